@@ -1,0 +1,79 @@
+//! How well and how fast the coach plays.
+//!
+//!     cargo bench --bench coach               100 seeded classic games
+//!     cargo bench --bench coach -- GAMES      as many as that
+//!     cargo bench --bench coach -- tune       search for better weights
+
+use std::time::Instant;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use ssh2048::game::{Game, Mode, Seed};
+use ssh2048::internals::{Budget, Coach, Weights};
+
+fn main() {
+    match std::env::args().skip(1).find(|word| word != "--bench").as_deref() {
+        Some("tune") => tune(),
+        Some(games) => measure(games.parse().expect("a number of games, or `tune`")),
+        None => measure(100),
+    }
+}
+
+fn play(coach: &mut Coach, number: u64, budget: Budget) -> Game {
+    let mut seed = [0; 32];
+    seed[..8].copy_from_slice(&number.to_le_bytes());
+    let mut game = Game::new(Mode::Classic, Seed::from(seed));
+    while let Some(dir) = coach.best_move(game.mode(), game.board(), budget) {
+        game.play(dir).expect("the coach's moves are legal");
+    }
+    game
+}
+
+fn measure(count: u64) {
+    let mut coach = Coach::default();
+    let start = Instant::now();
+    let games: Vec<Game> = (0..count)
+        .map(|number| play(&mut coach, number, Budget::STANDARD))
+        .inspect(|game| eprintln!("{:>7} points, tile {}", game.score(), game.board().max_tile()))
+        .collect();
+    let moves: u32 = games.iter().map(Game::moves).sum();
+    println!("games          {count}");
+    println!("mean score     {}", games.iter().map(Game::score).sum::<u64>() / count);
+    println!("time per move  {:.2} ms", start.elapsed().as_secs_f64() * 1e3 / f64::from(moves));
+    for tile in [2048, 4096, 8192, 16384, 32768] {
+        let reached = games.iter().filter(|game| game.board().max_tile() >= tile).count();
+        println!("reached {tile:<6} {reached}");
+    }
+}
+
+/// An evolution strategy over shallow searches, on seeds that `measure` does not use.
+fn tune() {
+    const CANDIDATES: usize = 24;
+    const KEPT: usize = 6;
+    const GAMES: u64 = 40;
+    const SHALLOW: Budget = Budget(3_000);
+    // Powers change a score far more than factors do.
+    const SPREAD: [f32; 9] = [0.7, 0.7, 0.6, 0.08, 0.6, 0.08, 0.9, 1.0, 0.15];
+
+    let mut random = ChaCha8Rng::seed_from_u64(2048);
+    let mut centre = Weights::TUNED;
+    for generation in 1..=30 {
+        let reach = 0.96f32.powi(generation as i32);
+        let mut trials: Vec<(u64, Weights)> = (0..CANDIDATES)
+            .map(|_| {
+                let weights = Weights(std::array::from_fn(|at| {
+                    centre.0[at] * (reach * SPREAD[at] * random.random_range(-1.0..1.0)).exp()
+                }));
+                let mut coach = Coach::with_weights(weights);
+                let scores = (0..GAMES).map(|n| play(&mut coach, generation << 32 | n, SHALLOW).score());
+                (scores.sum::<u64>() / GAMES, weights)
+            })
+            .collect();
+        trials.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
+        centre = Weights(std::array::from_fn(|at| {
+            let logs = trials[..KEPT].iter().map(|(_, weights)| weights.0[at].ln());
+            (logs.sum::<f32>() / KEPT as f32).exp()
+        }));
+        println!("median score {:>6}  {centre:.2?}", trials[CANDIDATES / 2].0);
+    }
+}

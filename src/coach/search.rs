@@ -1,0 +1,208 @@
+//! Expectimax, deepened while the budget lasts.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::judge::{Judge, Weights};
+use super::packed::Tables;
+use crate::game::{Board, Direction, Mode, possible_tiles};
+use crate::model::advice::{Advice, Rated};
+
+const MAX_DEPTH: u8 = 8;
+/// Lines of play less likely than this are judged where they stand.
+const UNLIKELY: f32 = 0.0004;
+/// About how many times more positions the next depth takes.
+const GROWTH: u32 = 6;
+/// A blocked board is this many times the stakes below a tidy one.
+const LOSS: f32 = 40.0;
+const MEMO_BITS: u32 = 15;
+
+/// The most positions that one search may look at.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget(pub u32);
+
+impl Budget {
+    /// For playing whole games.
+    pub const STANDARD: Budget = Budget(200_000);
+    /// For hints and reviews alike, so that the two agree.
+    pub(crate) const THOROUGH: Budget = Budget(800_000);
+}
+
+/// A game as the search sees it.
+pub(super) trait Rules {
+    type Position: Copy;
+    /// How many packed positions one of these takes as long as.
+    const COST: u32;
+
+    fn shift(&self, position: Self::Position, dir: Direction) -> Option<Self::Position>;
+    /// Visits each position that a new tile can make, with its probability.
+    fn each_tile(&self, position: Self::Position, after: Direction, each: impl FnMut(Self::Position, f32));
+    fn judge(&self, position: Self::Position) -> f32;
+    /// Equal for positions that have the same future.
+    fn key(&self, position: Self::Position, after: Direction) -> u64;
+}
+
+/// Any mode and any tiles, through the game's own rules.
+struct Plain<'a> {
+    mode: Mode,
+    judge: &'a Judge,
+}
+
+impl Rules for Plain<'_> {
+    type Position = Board;
+    const COST: u32 = 24;
+
+    fn shift(&self, board: Board, dir: Direction) -> Option<Board> {
+        board.shift(self.mode, dir).map(|(after, _)| after)
+    }
+
+    fn each_tile(&self, board: Board, after: Direction, mut each: impl FnMut(Board, f32)) {
+        possible_tiles(&board, self.mode, after, |cell, exponent, probability| {
+            let mut next = board;
+            next.set(cell, exponent);
+            each(next, probability);
+        });
+    }
+
+    fn judge(&self, board: Board) -> f32 {
+        self.judge.board(&board)
+    }
+
+    fn key(&self, board: Board, after: Direction) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (board, (self.mode == Mode::Step).then_some(after)).hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+/// An entry of the transposition table.
+#[derive(Clone, Copy, Default)]
+struct Memo {
+    key: u64,
+    value: f32,
+    depth: u8,
+    /// Entries of earlier searches are ignored, or an answer would depend on what came before.
+    search: u16,
+}
+
+/// The engine, with its tables. One serves any number of games, one search at a time.
+pub struct Coach {
+    judge: Judge,
+    tables: Tables,
+    memos: Vec<Memo>,
+    searches: u16,
+}
+
+impl Default for Coach {
+    fn default() -> Self {
+        Coach::with_weights(Weights::TUNED)
+    }
+}
+
+impl Coach {
+    /// A coach with other tastes, for tuning.
+    pub fn with_weights(weights: Weights) -> Coach {
+        let judge = Judge::new(weights);
+        let memos = vec![Memo::default(); 1 << MEMO_BITS];
+        Coach { tables: Tables::new(&judge), judge, memos, searches: 0 }
+    }
+
+    /// The move that the coach would make.
+    pub fn best_move(&mut self, mode: Mode, board: &Board, budget: Budget) -> Option<Direction> {
+        // A game is hard to lose while its tiles are small, so those moves get a small share.
+        let budget = Budget(budget.0 >> 12u8.saturating_sub(board.max_exponent()).min(3));
+        self.advise(mode, board, budget).best().map(|best| best.dir)
+    }
+
+    /// Rates every legal move.
+    pub(crate) fn advise(&mut self, mode: Mode, board: &Board, budget: Budget) -> Advice {
+        self.searches = self.searches.wrapping_add(1);
+        if self.searches == 0 {
+            self.memos.fill(Memo::default());
+            self.searches = 1;
+        }
+        let (tidy, stakes) = (self.judge.tidied(board), self.judge.stakes(board));
+        let search = Search {
+            memos: &mut self.memos,
+            id: self.searches,
+            lost: tidy - LOSS * stakes,
+            spent: 0,
+            budget: budget.0,
+        };
+        let mut values = match self.tables.fit(mode, board) {
+            Some((rules, packed)) => search.deepen(&rules, packed),
+            None => search.deepen(&Plain { mode, judge: &self.judge }, *board),
+        };
+        values.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let rate = |(dir, value): (Direction, f32)| {
+            // A logistic curve: near 100 for a tidy board, and near 0 for a lost one.
+            let untidiness = (tidy - value) / stakes;
+            Rated { dir, value: 100.0 / (1.0 + (0.7 * untidiness - 2.2).exp()) }
+        };
+        Advice { moves: values.into_iter().map(rate).collect() }
+    }
+}
+
+struct Search<'a> {
+    memos: &'a mut [Memo],
+    id: u16,
+    lost: f32,
+    spent: u32,
+    budget: u32,
+}
+
+impl Search<'_> {
+    /// The value of each legal move, at the greatest depth that the budget covers in full.
+    fn deepen<R: Rules>(mut self, rules: &R, position: R::Position) -> Vec<(Direction, f32)> {
+        let legal = || Direction::ALL.into_iter().filter_map(|dir| Some((dir, rules.shift(position, dir)?)));
+        let mut values: Vec<_> = legal().map(|(dir, after)| (dir, rules.judge(after))).collect();
+        for depth in 1..=MAX_DEPTH {
+            let deeper =
+                legal().map(|(dir, after)| (dir, self.chance(rules, after, dir, depth, 1.0))).collect();
+            if self.spent > self.budget {
+                break;
+            }
+            values = deeper;
+            if self.spent.saturating_mul(GROWTH) > self.budget {
+                break;
+            }
+        }
+        values
+    }
+
+    /// The mean over new tiles of the best reply to each.
+    fn chance<R: Rules>(
+        &mut self,
+        rules: &R,
+        position: R::Position,
+        after: Direction,
+        depth: u8,
+        odds: f32,
+    ) -> f32 {
+        let key = rules.key(position, after);
+        let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - MEMO_BITS)) as usize;
+        let memo = self.memos[slot];
+        if memo.key == key && memo.search == self.id && memo.depth >= depth {
+            return memo.value;
+        }
+        if self.spent > self.budget {
+            return 0.0;
+        }
+        let mut value = 0.0;
+        rules.each_tile(position, after, |next, probability| {
+            let odds = odds * probability;
+            let mut best = self.lost;
+            for dir in Direction::ALL {
+                let Some(moved) = rules.shift(next, dir) else { continue };
+                self.spent += R::COST;
+                best = best.max(if depth == 1 || odds < UNLIKELY {
+                    rules.judge(moved)
+                } else {
+                    self.chance(rules, moved, dir, depth - 1, odds)
+                });
+            }
+            value += probability * best;
+        });
+        self.memos[slot] = Memo { key, value, depth, search: self.id };
+        value
+    }
+}

@@ -1,0 +1,130 @@
+//! Settings: the defaults, then a file, then the environment.
+
+mod load;
+mod values;
+
+use std::net::{Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
+
+use ipnet::IpNet;
+use serde::Deserialize;
+
+pub use load::ConfigError;
+pub use values::{Database, PublicAddress};
+
+/// Everything that an operator can set. `config.toml` explains each field.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Config {
+    /// Where to accept SSH connections.
+    #[serde(deserialize_with = "values::listen")]
+    pub listen: Vec<SocketAddr>,
+    /// The address in commands shown to players.
+    pub public_address: Option<PublicAddress>,
+    /// The host key's file, made if it is missing.
+    pub host_key: PathBuf,
+    /// Where players and games are kept.
+    pub database: Database,
+    /// The public keys of admins, as lines of `authorized_keys`.
+    pub admins: Vec<String>,
+    /// Words that no name may contain.
+    pub blocked_names: Vec<String>,
+    /// How log lines are written.
+    pub log_format: LogFormat,
+    /// Where to serve `/metrics` and `/healthz`.
+    #[serde(deserialize_with = "values::address")]
+    pub metrics_listen: Option<SocketAddr>,
+    /// The peers whose PROXY headers are believed, and required.
+    #[serde(deserialize_with = "values::ranges")]
+    pub proxy_protocol_from: Vec<IpNet>,
+    /// Bounds on what clients may use.
+    pub limits: Limits,
+    /// Defaults for players who have not chosen.
+    pub ui: Ui,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Config {
+            listen: vec![(Ipv6Addr::UNSPECIFIED, 2048).into()],
+            public_address: None,
+            host_key: "keys/host_ed25519".into(),
+            database: Database::Sqlite("data/ssh2048.db".into()),
+            admins: Vec::new(),
+            blocked_names: Vec::new(),
+            log_format: LogFormat::Text,
+            metrics_listen: None,
+            proxy_protocol_from: Vec::new(),
+            limits: Limits::default(),
+            ui: Ui::default(),
+        }
+    }
+}
+
+/// How log lines are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum LogFormat {
+    /// For people.
+    Text,
+    /// One JSON object a line.
+    Json,
+}
+
+/// Bounds on what clients may use. 0 turns one off. An IPv6 /64 counts as one address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Connections at once.
+    pub connections: u32,
+    /// Connections at once from one address.
+    pub connections_per_ip: u32,
+    /// New connections from one address.
+    pub logins_per_minute_per_ip: u32,
+    /// New keys and guests from one address.
+    pub new_players_per_hour_per_ip: u32,
+    /// How long a connection may be open with no session on it.
+    pub login_seconds: u32,
+    /// How long a session may go with no key pressed and no game being watched.
+    pub idle_minutes: u32,
+    /// Keys handled for one terminal. The rest wait.
+    pub keys_per_second: u32,
+    /// Lines handled for all the bots of one address. The rest wait.
+    pub bot_moves_per_second: u32,
+    /// Hints for one address.
+    pub hints_per_minute_per_ip: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits {
+            connections: 10_000,
+            connections_per_ip: 64,
+            logins_per_minute_per_ip: 120,
+            new_players_per_hour_per_ip: 200,
+            login_seconds: 120,
+            idle_minutes: 30,
+            keys_per_second: 100,
+            bot_moves_per_second: 1000,
+            hints_per_minute_per_ip: 600,
+        }
+    }
+}
+
+/// Defaults for players who have not chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Ui {
+    /// Whether tiles slide.
+    pub animation: bool,
+}
+
+impl Default for Ui {
+    fn default() -> Self {
+        Ui { animation: true }
+    }
+}

@@ -1,0 +1,108 @@
+//! A place in a game's moves, live or recorded.
+//!
+//! Replays, ghosts, watching and undo are all a [`Feed`]. They differ only in
+//! who adds the moves and what moves the cursor.
+
+use super::moves::{Move, Moves};
+use super::{Game, Turn};
+
+/// A seek replays at most this many moves.
+const CHECKPOINT_EVERY: u32 = 256;
+/// A follower further behind than this skips ahead.
+const MAX_LAG: u32 = 12;
+
+#[derive(Clone, Copy, Debug)]
+struct Cursor {
+    game: Game,
+    offset: usize,
+    ms: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Feed {
+    moves: Moves,
+    cursor: Cursor,
+    start: Cursor,
+    /// Entry n is the position `(n + 1) * CHECKPOINT_EVERY` moves after the start.
+    checkpoints: Vec<Cursor>,
+}
+
+impl Feed {
+    pub fn new(start: Game, moves: Moves) -> Feed {
+        let start = Cursor { game: start, offset: 0, ms: 0 };
+        Feed { moves, cursor: start, start, checkpoints: Vec::new() }
+    }
+
+    /// A feed with nothing after this position yet.
+    pub fn at(game: Game) -> Feed {
+        Feed::new(game, Moves::default())
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.cursor.game
+    }
+
+    /// Play time at the cursor.
+    pub fn ms(&self) -> u64 {
+        self.cursor.ms
+    }
+
+    pub fn peek(&self) -> Option<Move> {
+        self.moves.read(self.cursor.offset).map(|(made, _)| made)
+    }
+
+    /// Plays the next move. `None` at the end, or where the record breaks the rules.
+    pub fn advance(&mut self) -> Option<Turn> {
+        let (made, next) = self.moves.read(self.cursor.offset)?;
+        let turn = self.cursor.game.play(made.dir)?;
+        self.cursor.offset = next;
+        self.cursor.ms += u64::from(made.after_ms);
+        let played = self.game().moves() - self.start.game.moves();
+        if played == (self.checkpoints.len() as u32 + 1) * CHECKPOINT_EVERY {
+            self.checkpoints.push(self.cursor);
+        }
+        Some(turn)
+    }
+
+    /// Plays every move made by `ms` of play time, and gives the last of them.
+    pub fn advance_to_time(&mut self, ms: u64) -> Option<Turn> {
+        let mut last = None;
+        while self.peek().is_some_and(|made| self.ms() + u64::from(made.after_ms) <= ms) {
+            last = Some(self.advance()?);
+        }
+        last
+    }
+
+    /// Goes to the position after move `target`, or as near as the feed reaches.
+    pub fn seek(&mut self, target: u32) {
+        let passed = (target.saturating_sub(self.start.game.moves()) / CHECKPOINT_EVERY) as usize;
+        self.cursor = *self.checkpoints.iter().take(passed).next_back().unwrap_or(&self.start);
+        while self.game().moves() < target && self.advance().is_some() {}
+    }
+
+    /// Makes a new move at the cursor, dropping whatever came after it.
+    pub fn branch(&mut self, made: Move) -> Option<Turn> {
+        let Cursor { mut game, offset, .. } = self.cursor;
+        game.play(made.dir)?;
+        self.moves.0.truncate(offset);
+        self.checkpoints.truncate(self.checkpoints.partition_point(|kept| kept.offset <= offset));
+        self.moves.push(made);
+        self.advance()
+    }
+
+    /// Aims at a live game that stands at `latest`, and whose last moves were `recent`.
+    /// The moves in between are queued if they are few and known, and skipped otherwise.
+    pub fn follow(&mut self, latest: &Game, recent: &Moves) {
+        let behind = latest.moves().checked_sub(self.game().moves());
+        let queued = behind.filter(|&behind| behind <= MAX_LAG).and_then(|behind| {
+            let seen = recent.iter().count().checked_sub(behind as usize)?;
+            let mut queued = Moves::default();
+            recent.iter().skip(seen).for_each(|made| queued.push(made));
+            Some(queued)
+        });
+        *self = match queued {
+            Some(queued) if latest.seed() == self.game().seed() => Feed::new(*self.game(), queued),
+            _ => Feed::at(*latest),
+        };
+    }
+}

@@ -1,0 +1,109 @@
+//! A game in play.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Board, BoardError, Direction, MAX_MOVES, Mode, Seed, Tile};
+
+const STARTING_TILES: u32 = 2;
+const WINNING_TILE: u64 = 2048;
+
+/// A position, and the seed that decides what follows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Game {
+    mode: Mode,
+    seed: Seed,
+    board: Board,
+    score: u64,
+    moves: u32,
+}
+
+/// What one move did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The board that the move was made on.
+    pub before: Board,
+    /// The move.
+    pub dir: Direction,
+    /// What its merges scored.
+    pub points: u64,
+    /// The tile that appeared after it.
+    pub tile: Tile,
+}
+
+impl Game {
+    /// A new game with its two starting tiles.
+    pub fn new(mode: Mode, seed: Seed) -> Game {
+        let mut board = Board::empty(mode);
+        for number in 0..STARTING_TILES {
+            seed.place(number, &mut board, mode, None);
+        }
+        Game { mode, seed, board, score: 0, moves: 0 }
+    }
+
+    /// A game that starts from a given position.
+    pub fn from_board(mode: Mode, seed: Seed, board: Board) -> Result<Game, BoardError> {
+        Game::resume(mode, seed, board, 0, 0)
+    }
+
+    /// Picks a game up where it stood, without replaying it.
+    pub fn resume(mode: Mode, seed: Seed, board: Board, score: u64, moves: u32) -> Result<Game, BoardError> {
+        if board.size() != mode.size() {
+            return Err(BoardError::WrongSize(mode));
+        }
+        Ok(Game { mode, seed, board, score, moves })
+    }
+
+    /// Makes a move. One that changes nothing is not a move, and gives `None`.
+    pub fn play(&mut self, dir: Direction) -> Option<Turn> {
+        if self.moves >= MAX_MOVES {
+            return None;
+        }
+        let before = self.board;
+        let (mut board, points) = before.shift(self.mode, dir)?;
+        let tile = self.seed.place(STARTING_TILES + self.moves, &mut board, self.mode, Some(dir))?;
+        self.board = board;
+        self.score = self.score.saturating_add(points);
+        self.moves += 1;
+        Some(Turn { before, dir, points, tile })
+    }
+
+    /// The rules that it is played by.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// The tiles as they stand.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The points so far.
+    pub fn score(&self) -> u64 {
+        self.score
+    }
+
+    /// How many moves have been made.
+    pub fn moves(&self) -> u32 {
+        self.moves
+    }
+
+    /// Whether a 2048 tile has been made. Play may go on.
+    pub fn is_won(&self) -> bool {
+        self.board.max_tile() >= WINNING_TILE
+    }
+
+    /// Whether no move is left.
+    pub fn is_over(&self) -> bool {
+        self.moves >= MAX_MOVES || self.board.is_blocked(self.mode)
+    }
+
+    pub(crate) fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    /// This game as it stood before its first move.
+    pub(crate) fn restarted(&self) -> Game {
+        Game::new(self.mode, self.seed)
+    }
+}

@@ -1,0 +1,37 @@
+//! The server's clock, which tests can move.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::{Duration, SystemTime};
+
+use crate::model::time::Timestamp;
+
+/// The system's time, plus an offset that is 0 outside tests. Clones share the offset.
+#[derive(Clone, Debug, Default)]
+pub struct Clock {
+    offset: Arc<AtomicI64>,
+}
+
+impl Clock {
+    pub(crate) fn now(&self) -> Timestamp {
+        Timestamp(self.unix_millis())
+    }
+
+    /// Milliseconds since 1970.
+    pub fn unix_millis(&self) -> i64 {
+        SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64 + self.offset()
+    }
+
+    /// Jumps ahead. Sessions that are waiting for a time notice within a moment.
+    pub fn advance(&self, by: Duration) {
+        self.offset.fetch_add(by.as_millis() as i64, Ordering::Relaxed);
+    }
+
+    pub(crate) fn offset(&self) -> i64 {
+        self.offset.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn until(&self, time: Timestamp) -> Duration {
+        Duration::from_millis((time - self.now()).try_into().unwrap_or(0))
+    }
+}

@@ -1,0 +1,79 @@
+//! Asking the coach for hints and reviews.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use parking_lot::Mutex;
+
+use super::door::Metered;
+use super::pool::Work;
+use super::{Refusal, Visit};
+use crate::coach::review::Reviewer;
+use crate::coach::{Budget, Coach};
+use crate::game::{Board, Mode};
+use crate::model::advice::{Advice, Review};
+use crate::model::id::GameId;
+use crate::model::run::Run;
+
+struct Progress<T> {
+    answer: Mutex<Option<T>>,
+    steps: AtomicU32,
+}
+
+/// An answer on its way. The visit's bell rings when it is in, and dropping this stops the search.
+pub(crate) struct Pending<T>(Arc<Progress<T>>);
+
+impl<T> Pending<T> {
+    pub fn take(&self) -> Option<T> {
+        self.0.answer.lock().take()
+    }
+
+    /// How many positions have been searched.
+    pub fn steps(&self) -> u32 {
+        self.0.steps.load(Relaxed)
+    }
+}
+
+pub(crate) struct Reviewing {
+    pub run: Run,
+    /// The number of steps that it will take.
+    pub length: u32,
+    pub review: Pending<Review>,
+}
+
+impl Visit {
+    fn ask<T: Send + 'static>(
+        &self,
+        work: Work,
+        mut step: impl FnMut(&mut Coach) -> Option<T> + Send + 'static,
+    ) -> Result<Pending<T>, Refusal> {
+        let progress = Arc::new(Progress { answer: Mutex::new(None), steps: AtomicU32::new(0) });
+        let (wanted, bell) = (Arc::downgrade(&progress), self.bell.clone());
+        let job = move |coach: &mut Coach| {
+            let Some(progress) = wanted.upgrade() else { return false };
+            progress.steps.fetch_add(1, Relaxed);
+            let Some(answer) = step(coach) else { return true };
+            *progress.answer.lock() = Some(answer);
+            bell.ring();
+            false
+        };
+        self.hub.coaches.submit(self.player, work, Box::new(job))?;
+        Ok(Pending(progress))
+    }
+
+    pub fn hint(&self, mode: Mode, board: Board) -> Result<Pending<Advice>, Refusal> {
+        self.spend(Metered::Hint).map_err(|_| Refusal::TooManyHints)?;
+        self.ask(Work::Hint, move |coach| Some(coach.advise(mode, &board, Budget::THOROUGH)))
+    }
+
+    /// A game in progress has no review: that would be a hint in a ranked game.
+    pub async fn review(&self, game: GameId) -> Result<Reviewing, Refusal> {
+        let (run, feed) = self.recording(game).await?;
+        if !run.is_over(self.hub.now()) {
+            return Err(Refusal::Unfinished);
+        }
+        let mut reviewer = Reviewer::new(feed, run.game.moves());
+        let review = self.ask(Work::Review, move |coach| reviewer.step(coach))?;
+        Ok(Reviewing { length: Reviewer::span(run.game.moves()), run, review })
+    }
+}

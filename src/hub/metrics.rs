@@ -1,0 +1,91 @@
+//! What the server counts, in Prometheus's terms.
+
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+
+use super::{Hub, Refusal};
+use crate::model::time::{Millis, SECOND};
+
+/// Saves this far behind mean that the database is in trouble.
+const HEALTHY_LAG: Millis = 5 * SECOND;
+
+pub(crate) struct Metrics {
+    pub(super) moves: Counter,
+    pub(super) save_failures: Counter,
+    pub(super) rows_set_aside: Counter,
+    refusals: Family<[(&'static str, &'static str); 1], Counter>,
+    pub frame_seconds: Histogram,
+}
+
+impl Metrics {
+    pub(super) fn new() -> Metrics {
+        Metrics {
+            moves: Counter::default(),
+            save_failures: Counter::default(),
+            rows_set_aside: Counter::default(),
+            refusals: Family::default(),
+            frame_seconds: Histogram::new(exponential_buckets(10e-6, 3.0, 10)),
+        }
+    }
+
+    pub fn count(&self, refusal: &Refusal) {
+        refusal.reason().into_iter().for_each(|reason| self.count_reason(reason));
+    }
+
+    pub fn count_reason(&self, reason: &'static str) {
+        self.refusals.get_or_create(&[("reason", reason)]).inc();
+    }
+}
+
+impl Hub {
+    /// Every metric, in the OpenMetrics text format.
+    pub fn metrics_text(&self) -> String {
+        let (status, metrics) = (self.status(), &self.metrics);
+        let playing = self.state.lock().playing;
+        let mut registry = Registry::with_prefix("ssh2048");
+        for (name, help, value) in [
+            ("connections", "Open SSH connections", f64::from(status.connections)),
+            ("playing", "Screens and bots on this server", playing as f64),
+            ("players", "Players on the site", status.players as f64),
+            ("unsaved_moves", "Moves waiting for the database", status.unsaved_moves as f64),
+            ("save_lag_seconds", "Time since the last save, if one is due", status.save_lag_ms as f64 / 1e3),
+            ("overloaded", "1 while animation and refreshes are held back", f64::from(status.overloaded)),
+        ] {
+            registry.register(name, help, ConstGauge::new(value));
+        }
+        registry.register("moves", "Moves played", metrics.moves.clone());
+        registry.register("refusals", "Clients turned away", metrics.refusals.clone());
+        registry.register(
+            "save_failures",
+            "Saves that failed and will be retried",
+            metrics.save_failures.clone(),
+        );
+        registry.register(
+            "rows_set_aside",
+            "Rows that the database rejected",
+            metrics.rows_set_aside.clone(),
+        );
+        registry.register(
+            "frame_seconds",
+            "Time to handle keys and draw a frame",
+            metrics.frame_seconds.clone(),
+        );
+        let mut text = String::new();
+        let _ = prometheus_client::encoding::text::encode(&mut text, &registry);
+        text
+    }
+
+    /// What is wrong, if a balancer should send new players elsewhere.
+    pub fn ailment(&self) -> Option<&'static str> {
+        let lag = self.status().save_lag_ms;
+        let state = self.state.lock();
+        if state.closing {
+            Some("shutting down")
+        } else {
+            (state.cut_off || lag > HEALTHY_LAG).then_some("cannot save to the database")
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Entering races, and running against finished ones.
+//!
+//! The database holds each race's entrants and start time, and changes to them
+//! take turns there, so the runners may be on any servers.
+
+use super::herald::Topic;
+use super::seating::Start;
+use super::state::State;
+use super::transaction::Transaction;
+use super::{Hub, Refusal, Seat, Subscription, Visit, fresh_seed};
+use crate::coach::house;
+use crate::game::feed::Feed;
+use crate::model::event::Event;
+use crate::model::id::{PlayerId, RaceId};
+use crate::model::listing::PastRace;
+use crate::model::name::Name;
+use crate::model::race::{COUNTDOWN, Closed, Entrant, Lane, MAX_RUNNERS, Race, Role, Room};
+use crate::model::run::{Kind, Run, Slot, Standing};
+use crate::model::time::{MINUTE, Timestamp};
+use crate::store::StoreError;
+
+const CHALLENGERS_SHOWN: usize = 50;
+const RECENT_RACES: usize = 30;
+
+/// A lane as it ended, and its moves if it can be run against.
+pub(crate) type Recorded = (Lane, Option<Feed>);
+
+impl State {
+    fn run_in(&self, race: RaceId, player: PlayerId) -> Option<&Run> {
+        self.games_of(player).map(|live| &live.run).find(|run| run.kind == Kind::Race(race))
+    }
+
+    /// Marks the entrants whose boards have blocked since the race was read.
+    fn freshened(&self, mut race: Race) -> Race {
+        for entrant in &mut race.entrants {
+            entrant.finished |= self.run_in(race.id, entrant.player).is_some_and(|run| run.ended);
+        }
+        race
+    }
+
+    /// Whether an entrant has left the lobby, or their server has died.
+    fn has_left(&self, race: RaceId, entrant: &Entrant) -> bool {
+        if entrant.server == self.server {
+            !self.topics.is_followed_by(Topic::Race(race), entrant.player)
+        } else {
+            !self.peers.contains_key(&entrant.server)
+        }
+    }
+
+    /// Frees the races that ended a while ago, and their games.
+    pub(super) fn drop_past_races(&mut self, now: Timestamp) {
+        let past = self.races.extract_if(|_, race| race.ends_at().is_some_and(|end| end + MINUTE < now));
+        if past.count() > 0 {
+            let idle: Vec<_> =
+                self.games.iter().filter(|(_, live)| !live.is_held()).map(|(&id, _)| id).collect();
+            idle.into_iter().for_each(|game| self.evict_game_if_idle(game));
+        }
+    }
+}
+
+impl Hub {
+    /// Frees the places of those who have left lobbies.
+    pub(super) async fn tidy_lobbies(&self) -> Result<(), StoreError> {
+        let untidy: Vec<_> = {
+            let state = self.state.lock();
+            let lobbies = state.races.values().filter(|race| race.starts_at.is_none());
+            let deserted =
+                |race: &&Race| race.entrants.iter().any(|entrant| state.has_left(race.id, entrant));
+            lobbies.filter(deserted).map(|race| race.id).collect()
+        };
+        for id in untidy {
+            self.change_race(id, |_| {}).await?;
+        }
+        Ok(())
+    }
+
+    async fn change_race(&self, id: RaceId, edit: impl FnOnce(&mut Race)) -> Result<(), StoreError> {
+        let mut change = self.begin().await?;
+        let Some(mut race) = change.sql.race(id).await? else {
+            self.state.lock().races.remove(&id);
+            return Ok(());
+        };
+        self.drop_leavers(&mut race);
+        edit(&mut race);
+        put(change, race).await
+    }
+
+    fn drop_leavers(&self, race: &mut Race) {
+        let (state, id) = (self.state.lock(), race.id);
+        race.drop_entrants(|entrant| state.has_left(id, entrant), self.now());
+    }
+}
+
+async fn put(mut change: Transaction<'_>, race: Race) -> Result<(), StoreError> {
+    change.sql.put_race(&race).await?;
+    change.tell(Event::Race(race));
+    change.commit().await
+}
+
+impl Visit {
+    /// Enters a room's race or a quick match, or returns to one. The place in a lobby lasts as long
+    /// as the subscription. `rematch_of` is how many ran the last race, or 0.
+    pub async fn enter_race(
+        &self,
+        room: Option<Room>,
+        rematch_of: usize,
+    ) -> Result<(Race, Subscription), Refusal> {
+        let (hub, player) = (&self.hub, self.player);
+        let mut change = self.begin_change().await?;
+        let now = hub.now();
+        let candidates = match &room {
+            Some(room) => change.sql.race_in_room(room).await?.into_iter().collect(),
+            None => change.sql.quick_matches(player, now).await?,
+        };
+        let mut candidates: Vec<_> =
+            candidates.into_iter().map(|race| hub.state.lock().freshened(race)).collect();
+        candidates.retain(|race| !race.is_over(now));
+        if room.is_none() {
+            let admits = |race: &Race| race.clone().join(player, hub.server, true, now).is_ok();
+            candidates.retain(|race| race.entrant(player).map_or_else(|| admits(race), |own| !own.finished));
+            candidates.sort_by_key(|race| race.entrant(player).is_some());
+        }
+        let mut race = candidates
+            .pop()
+            .unwrap_or_else(|| Race::new(RaceId(hub.next_id()), room, fresh_seed(), rematch_of, now));
+        let subscription = self.subscribe_to_race(race.id);
+        hub.drop_leavers(&mut race);
+        race.join(player, hub.server, rematch_of > 0, now).map_err(|closed| match closed {
+            Closed::Full => Refusal::RoomFull,
+            Closed::Started => Refusal::RaceStarted,
+        })?;
+        put(change, race.clone()).await?;
+        Ok((race, subscription))
+    }
+
+    pub fn subscribe_to_race(&self, race: RaceId) -> Subscription {
+        self.subscribe(Topic::Race(race))
+    }
+
+    pub async fn toggle_ready(&self, race: RaceId) -> Result<(), Refusal> {
+        self.spend_change()?;
+        Ok(self.hub.change_race(race, |race| race.toggle_ready(self.player, self.hub.now())).await?)
+    }
+
+    /// Brings a race and its entrants' lanes up to date with what memory knows.
+    pub fn follow_race(&self, race: &mut Race, lanes: &mut Vec<Lane>) {
+        let state = self.hub.state.lock();
+        if let Some(current) = state.races.get(&race.id) {
+            *race = state.freshened(current.clone());
+        }
+        lanes.retain(|lane| !matches!(lane.role, Role::Entrant(player) if race.entrant(player).is_none()));
+        for &Entrant { player, .. } in &race.entrants {
+            let lane = state.run_in(race.id, player).map(|run| Lane::of(run, state.name(player)));
+            match lanes.iter_mut().find(|lane| lane.is(player)) {
+                Some(known) => *known = lane.unwrap_or_else(|| known.clone()),
+                None => lanes.push(
+                    lane.unwrap_or_else(|| Lane::at_start(Role::Entrant(player), state.name(player), race)),
+                ),
+            }
+        }
+    }
+
+    /// The player's own run: in the race itself if they entered it, and as a challenger if not.
+    pub async fn run_race(&self, race: &Race) -> Result<Seat, Refusal> {
+        let start = match race.starts_at.filter(|_| race.entrant(self.player).is_some()) {
+            Some(at) => Start { seed: race.seed, at, standing: Standing::Ranked },
+            None => Start { seed: race.seed, at: self.hub.now() + COUNTDOWN, standing: Standing::Challenge },
+        };
+        self.sit(Slot::classic(Kind::Race(race.id)), start).await
+    }
+
+    /// The runs that count in a race's standings.
+    async fn runs_of(&self, race: &Race, challengers: usize) -> Result<Vec<Run>, Refusal> {
+        let mut runs: Vec<Run> = {
+            let state = self.hub.state.lock();
+            let players = race.entrants.iter().map(|entrant| entrant.player).chain([self.player]);
+            players.filter_map(|player| state.run_in(race.id, player)).cloned().collect()
+        };
+        runs.extend(self.hub.store.read().await?.runs_of_race(race.id, self.player, challengers).await?);
+        runs.sort_by_key(|run| run.id);
+        runs.dedup_by_key(|run| run.id);
+        let state = self.hub.state.lock();
+        runs.retain(|run| run.standing != Standing::Removed && state.bans.on_player(run.player).is_none());
+        Ok(runs)
+    }
+
+    /// The lanes of a race as they are stored.
+    pub async fn lanes_of(&self, race: &Race) -> Result<Vec<Lane>, Refusal> {
+        let runs = self.runs_of(race, 0).await?;
+        Ok(runs.iter().map(|run| Lane::of(run, self.hub.name_of(run.player))).collect())
+    }
+
+    /// A finished race with its standings. The entrants' lanes come with their moves.
+    pub async fn finished_race(&self, id: RaceId) -> Result<(Race, Vec<Recorded>), Refusal> {
+        let race = self.hub.store.read().await?.race(id).await?.ok_or(Refusal::UnknownRace)?;
+        let race = self.hub.state.lock().freshened(race);
+        if !race.is_over(self.hub.now()) {
+            return Err(Refusal::RaceNotOver);
+        }
+        let mut lanes = Vec::from_iter(self.house_bot(&race));
+        for run in self.runs_of(&race, CHALLENGERS_SHOWN).await? {
+            let is_ghost = run.standing == Standing::Ranked
+                && lanes.iter().flat_map(|(_, feed)| feed).count() < MAX_RUNNERS;
+            let feed = if is_ghost { Some(self.hub.feed(&run).await?) } else { None };
+            lanes.push((Lane::of(&run, self.hub.name_of(run.player)), feed));
+        }
+        Ok((race, lanes))
+    }
+
+    pub fn house_bot(&self, race: &Race) -> Option<Recorded> {
+        let feed = Feed::new(race.start(), house::run(race.has_house_bot().then(|| race.start())?));
+        let mut end = feed.clone();
+        end.seek(u32::MAX);
+        // No player can have this name: it holds a space.
+        let lane = Lane::at_start(Role::HouseBot, Name::stored("house bot"), race);
+        Some((Lane { game: *end.game(), blocked: end.game().is_over(), ..lane }, Some(feed)))
+    }
+
+    /// Finished races, newest first.
+    pub async fn recent_races(&self) -> Result<Vec<PastRace>, Refusal> {
+        let (now, mut past) = (self.hub.now(), Vec::new());
+        // Races that are still running would crowd out the finished ones on a busy site.
+        let running = self.hub.state.lock().races.len();
+        let races = self.hub.store.read().await?.recent_races(now, RECENT_RACES + running).await?;
+        for race in races {
+            let race = self.hub.state.lock().freshened(race);
+            if race.is_over(now) && past.len() < RECENT_RACES {
+                let mut lanes = self.lanes_of(&race).await?;
+                let run =
+                    race.entrant(self.player).is_some() || lanes.iter().any(|lane| lane.is(self.player));
+                lanes.retain(|lane| matches!(lane.role, Role::Entrant(_)));
+                lanes.extend(self.house_bot(&race).map(|(lane, _)| lane));
+                past.push(PastRace { winner: lanes.into_iter().min_by_key(Lane::place), run, race });
+            }
+        }
+        Ok(past)
+    }
+}

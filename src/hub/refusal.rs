@@ -1,0 +1,113 @@
+//! Every way that the server says no. Each names the cause and a way on.
+
+use crate::model::event::Dismissal;
+use crate::model::name::{Name, NameError};
+use crate::model::race::MAX_RUNNERS;
+use crate::store::StoreError;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("The server is full. Please try again in a few minutes.")]
+    ServerFull,
+    #[error("Too many connections from your address. Close one and try again.")]
+    AddressFull,
+    #[error("Too many logins from your address. Wait a minute and try again.")]
+    TooManyLogins,
+    #[error("Too many new players from your address. Use your key or pass, or try later.")]
+    TooManyNewPlayers,
+    #[error("Too many hints from your address. Wait a moment and try again.")]
+    TooManyHints,
+    #[error("Too many tries at link codes. Wait a few minutes and try again.")]
+    TooManyGuesses,
+    #[error("Too many changes in a short time. Wait a moment and try again.")]
+    TooManyChanges,
+    #[error("The coach is busy, try again in a moment.")]
+    CoachBusy,
+    #[error(transparent)]
+    Dismissed(#[from] Dismissal),
+    #[error("The server cannot reach its database. Nothing is lost; try again soon.")]
+    Unavailable,
+    #[error("That pass is unknown here. Check it, or log in as guest to start afresh.")]
+    UnknownPass,
+
+    #[error(transparent)]
+    BadName(#[from] NameError),
+    #[error("That name is taken, or looks like one that is. Try another.")]
+    NameTaken,
+    #[error("That name is not allowed on this server. Try another.")]
+    NameBlocked,
+    #[error("An admin chose your name, and only an admin can change it.")]
+    NameLocked,
+
+    #[error("No player has that name. `top` and `live` list some who do play.")]
+    UnknownPlayer,
+    #[error("No game has that id. `games` lists yours.")]
+    UnknownGame,
+    #[error("{0} is not playing right now. `watch` alone lists who is.")]
+    NotPlaying(Name),
+    #[error("{0} plays in private. `watch` alone lists the games that you can see.")]
+    Private(Name),
+    #[error("Today's daily games are sealed until midnight UTC. Come back then.")]
+    Sealed,
+    #[error("That game is still being played. Try again when it has ended.")]
+    Unfinished,
+    #[error("Your game is being opened somewhere else just now. Try again.")]
+    Contested,
+
+    #[error("That room is full: a race takes {MAX_RUNNERS}. Pick another room's name.")]
+    RoomFull,
+    #[error("That room's race has started. Try again when it ends, or pick another name.")]
+    RaceStarted,
+    #[error("No race has that code. `challenge` alone lists recent races.")]
+    UnknownRace,
+    #[error("That race is not over yet. Try again in three minutes.")]
+    RaceNotOver,
+
+    #[error("That code is unknown, used or expired. Run `link` again for a new one.")]
+    UnknownCode,
+    #[error("You are that player already. Use the code from your other machine.")]
+    OwnCode,
+    #[error("Linking needs an SSH key. Make one with `ssh-keygen`, then try again.")]
+    NeedsKey,
+    #[error("That would be more than {0} keys. `unlink` one first.")]
+    TooManyKeys(usize),
+    #[error("You have no such key. `keys` lists yours.")]
+    UnknownKey,
+    #[error("That is your only way in. `link` another key first, or `forget --yes`.")]
+    LastCredential,
+
+    #[error("`admin` is for this server's admins. `help` lists what you can do.")]
+    NotAdmin,
+    #[error("There is no such ban. `admin bans` lists them.")]
+    UnknownBan,
+    #[error("That ban would shut you out too. Choose a narrower one.")]
+    OwnBan,
+}
+
+impl Refusal {
+    /// The label that metrics count it under, if a limit or an outage caused it.
+    pub fn reason(&self) -> Option<&'static str> {
+        Some(match self {
+            Refusal::ServerFull => "connections",
+            Refusal::AddressFull => "connections_per_ip",
+            Refusal::TooManyLogins => "logins_per_minute_per_ip",
+            Refusal::TooManyNewPlayers => "new_players_per_hour_per_ip",
+            Refusal::TooManyHints => "hints_per_minute_per_ip",
+            Refusal::TooManyGuesses => "link_guesses",
+            Refusal::TooManyChanges => "changes",
+            Refusal::CoachBusy => "coach_busy",
+            Refusal::Dismissed(Dismissal::Banned(_)) => "banned",
+            Refusal::Unavailable => "database",
+            Refusal::UnknownPass => "unknown_pass",
+            _ => return None,
+        })
+    }
+}
+
+/// The operator reads the cause in the log; the player gets a plain sentence.
+impl From<StoreError> for Refusal {
+    fn from(error: StoreError) -> Refusal {
+        tracing::warn!(%error, "the database failed a request");
+        Refusal::Unavailable
+    }
+}

@@ -1,0 +1,296 @@
+//! The one writer of games: everything that changed, in one transaction, about once a second.
+//!
+//! A change stays in [`State::unsaved`] until a save that saw it has committed,
+//! so a failed or cancelled save needs no undoing.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::task::yield_now;
+use tokio::time::{Instant, sleep, timeout_at};
+
+use super::Hub;
+use super::state::{Footing, Holder, Live, State, Unsaved};
+use super::transaction::Transaction;
+use crate::model::event::{Dismissal, Event, Presence, SavedGame};
+use crate::model::id::{GameId, PlayerId};
+use crate::model::run::Kind;
+use crate::model::time::Timestamp;
+use crate::store::{Enrolment, Newcomer, Outcome, Saving, StoreError};
+
+const PERIOD: Duration = Duration::from_secs(1);
+/// Other servers see a move only once it is saved.
+const SHARED_PERIOD: Duration = Duration::from_millis(500);
+const MIN_GAP: Duration = Duration::from_millis(25);
+const COMPLAIN_EVERY: Duration = Duration::from_secs(30);
+/// Rows copied out of memory under one hold of the lock, so that no move waits long for it.
+const CHUNK: usize = 64;
+
+/// What to note in memory once a transaction has committed.
+enum Receipt {
+    Enrolled(PlayerId),
+    /// The newcomer turned out to be this player, who had enrolled through another server.
+    Duplicate {
+        newcomer: PlayerId,
+        of: PlayerId,
+    },
+    Game {
+        id: GameId,
+        changes: u32,
+        outcome: Outcome,
+    },
+    Habits {
+        player: PlayerId,
+        changes: u32,
+    },
+}
+
+impl Hub {
+    pub(super) async fn keep_saving(self: Arc<Hub>) {
+        let period = if self.store.is_shared() { SHARED_PERIOD } else { PERIOD };
+        let mut complained: Option<Instant> = None;
+        loop {
+            let started = Instant::now();
+            match self.save().await {
+                Ok(()) if complained.take().is_some() => {
+                    tracing::info!("the database is back, and all is saved")
+                }
+                Ok(()) => {}
+                Err(error) => {
+                    self.metrics.save_failures.inc();
+                    if complained.is_none_or(|at| at.elapsed() >= COMPLAIN_EVERY) {
+                        complained = Some(Instant::now());
+                        let unsaved_moves = self.state.lock().unsaved_moves;
+                        tracing::error!(%error, unsaved_moves, "cannot save; play goes on, and saving is retried");
+                    }
+                }
+            }
+            sleep(MIN_GAP).await;
+            let _ = timeout_at(started + period, self.save_soon.notified()).await;
+        }
+    }
+
+    /// Lets go of every game and saves, trying until `deadline`. Call it with the workers stopped.
+    pub async fn save_last(&self, deadline: Instant) -> Result<(), StoreError> {
+        {
+            let mut state = self.state.lock();
+            for game in state.games.keys().copied().collect::<Vec<_>>() {
+                state.release(game, self.store.is_shared());
+            }
+        }
+        let mut failure = StoreError::Timeout;
+        while let Ok(saved) = timeout_at(deadline, self.save()).await {
+            let Err(error) = saved else {
+                if self.store.is_shared() {
+                    let _ = timeout_at(deadline, self.tell_presence(Presence::default())).await;
+                }
+                return Ok(());
+            };
+            failure = error;
+            if timeout_at(deadline, sleep(MIN_GAP)).await.is_err() {
+                break;
+            }
+        }
+        Err(failure)
+    }
+
+    /// Saves all that changed before this call.
+    pub(super) async fn save(&self) -> Result<(), StoreError> {
+        let (started, moves) = (self.now(), self.state.lock().unsaved_moves);
+        // Names and keys can clash, so newcomers have a transaction of their own.
+        self.save_matching(|row| matches!(row, Unsaved::Newcomer(_))).await?;
+        self.save_matching(|row| !matches!(row, Unsaved::Newcomer(_))).await?;
+        let mut state = self.state.lock();
+        state.unsaved_moves = state.unsaved_moves.saturating_sub(moves);
+        state.saved_until = started;
+        Ok(())
+    }
+
+    /// A batch that the database rejects is halved until the bad row stands alone, and is set aside.
+    pub(super) async fn save_matching(&self, wanted: impl Fn(&Unsaved) -> bool) -> Result<(), StoreError> {
+        let mut rows: Vec<Unsaved> = self.state.lock().unsaved.iter().copied().filter(wanted).collect();
+        rows.sort_unstable();
+        let mut batches = vec![rows.as_slice()];
+        while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
+            match (self.save_batch(batch).await, batch) {
+                (Err(error), &[row]) if error.is_rejection() => {
+                    tracing::error!(%error, ?row, "the database rejects a row; setting it aside");
+                    self.metrics.rows_set_aside.inc();
+                    self.state.lock().set_aside(row);
+                }
+                (Err(error), _) if error.is_rejection() => {
+                    let (first, second) = batch.split_at(batch.len() / 2);
+                    batches.extend([second, first]);
+                }
+                (saved, _) => saved?,
+            }
+        }
+        Ok(())
+    }
+
+    async fn save_batch(&self, rows: &[Unsaved]) -> Result<(), StoreError> {
+        let mut change = self.begin().await?;
+        let mut receipts = Vec::with_capacity(rows.len());
+        for chunk in rows.chunks(CHUNK) {
+            self.write_newcomers(&mut change, chunk, &mut receipts).await?;
+            self.write_games(&mut change, chunk, &mut receipts).await?;
+            self.write_habits(&mut change, chunk, &mut receipts).await?;
+        }
+        let _turn = change.commit_and_keep_turn().await?;
+        for chunk in receipts.chunks(4 * CHUNK) {
+            let now = self.now();
+            chunk.iter().for_each(|receipt| self.state.lock().note(receipt, now));
+            yield_now().await;
+        }
+        Ok(())
+    }
+
+    async fn write_newcomers(
+        &self,
+        change: &mut Transaction<'_>,
+        rows: &[Unsaved],
+        receipts: &mut Vec<Receipt>,
+    ) -> Result<(), StoreError> {
+        for row in rows {
+            let Unsaved::Newcomer(id) = *row else { continue };
+            let Some(mut newcomer) = self.state.lock().newcomer(id) else { continue };
+            receipts.push(loop {
+                match change.sql.enrol(&newcomer, self.now()).await? {
+                    Enrolment::NameTaken => {
+                        newcomer.profile.name = self.free_name(&mut change.sql, None).await?
+                    }
+                    Enrolment::CredentialTaken(of) => break Receipt::Duplicate { newcomer: id, of },
+                    Enrolment::Done => {
+                        change.tell(Event::Profile(id, newcomer.profile));
+                        break Receipt::Enrolled(id);
+                    }
+                }
+            });
+        }
+        Ok(())
+    }
+
+    async fn write_games(
+        &self,
+        change: &mut Transaction<'_>,
+        rows: &[Unsaved],
+        receipts: &mut Vec<Receipt>,
+    ) -> Result<(), StoreError> {
+        let shared = self.store.is_shared();
+        let (games, changes): (Vec<_>, Vec<_>) = {
+            let state = self.state.lock();
+            let live = rows.iter().filter_map(|row| match row {
+                Unsaved::Game(game) => state.games.get(game),
+                _ => None,
+            });
+            live.filter(|live| live.is_ours() && state.is_stored(live.run.player))
+                .map(|live| {
+                    let server = (shared && live.is_held()).then_some(self.server);
+                    (Saving { run: live.run.clone(), server }, live.changes)
+                })
+                .unzip()
+        };
+        let outcomes = change.sql.save_games(&games).await?;
+        let (mut saved, mut bots) = (Vec::new(), BTreeSet::new());
+        for ((Saving { run, server }, changes), outcome) in games.into_iter().zip(changes).zip(outcomes) {
+            receipts.push(Receipt::Game { id: run.id, changes, outcome });
+            if run.kind == Kind::Bot && run.ended {
+                bots.insert((run.player, run.game.mode()));
+            }
+            if shared && outcome != Outcome::Stale {
+                saved.push(SavedGame { run, held: server.is_some() });
+            }
+        }
+        if !saved.is_empty() {
+            change.tell(Event::Saved(saved));
+        }
+        for (player, mode) in bots {
+            let pruned = change.sql.prune_bot_games(player, mode).await?;
+            let mut state = self.state.lock();
+            if pruned.iter().any(|&game| state.rankings.shows(player, game)) {
+                state.misranked.insert(player);
+            }
+        }
+        Ok(())
+    }
+
+    async fn write_habits(
+        &self,
+        change: &mut Transaction<'_>,
+        rows: &[Unsaved],
+        receipts: &mut Vec<Receipt>,
+    ) -> Result<(), StoreError> {
+        let mut players = Vec::new();
+        for row in rows {
+            if let Unsaved::Habits(player) = *row
+                && let Some(online) = self.state.lock().online.get(&player)
+                && online.footing == Footing::Enrolled
+            {
+                players.push((player, online.habits));
+                receipts.push(Receipt::Habits { player, changes: online.changes });
+            }
+        }
+        change.sql.save_habits(&players, self.now()).await
+    }
+}
+
+impl State {
+    fn newcomer(&self, id: PlayerId) -> Option<Newcomer> {
+        let Footing::Newcomer { credential } = &self.online.get(&id)?.footing else { return None };
+        Some(Newcomer { id, profile: self.profiles.get(&id)?.clone(), credential: credential.clone() })
+    }
+
+    fn note(&mut self, receipt: &Receipt, now: Timestamp) {
+        match *receipt {
+            Receipt::Enrolled(player) => {
+                self.unsaved.remove(&Unsaved::Newcomer(player));
+                self.unreserve_name(player);
+                if let Some(online) = self.online.get_mut(&player) {
+                    online.footing = Footing::Enrolled;
+                }
+            }
+            Receipt::Duplicate { newcomer, of } => {
+                for id in self.game_ids_of(newcomer) {
+                    let Some(mut run) = self.remove_game(id) else { continue };
+                    (run.player, run.ended) = (of, true);
+                    self.insert_game(Live { run, holder: Holder::Nobody, changes: 0, active_at: now });
+                    self.game_changed(id);
+                    self.rank_game(id, now);
+                }
+                self.expel(newcomer, Dismissal::Linked);
+            }
+            Receipt::Game { id, outcome: Outcome::Stale, .. } => self.set_aside(Unsaved::Game(id)),
+            Receipt::Game { id, changes, outcome: Outcome::Saved { moved } } => {
+                let Some(live) = self.games.get_mut(&id) else { return };
+                live.run.tail.0.drain(..moved.min(live.run.tail.0.len()));
+                live.run.tail_at += moved as u64;
+                if live.changes == changes {
+                    self.unsaved.remove(&Unsaved::Game(id));
+                    self.evict_game_if_idle(id);
+                }
+            }
+            Receipt::Habits { player, changes } => {
+                if self.online.get(&player).is_some_and(|online| online.changes == changes) {
+                    self.unsaved.remove(&Unsaved::Habits(player));
+                    self.evict_player_if_idle(player);
+                }
+            }
+        }
+    }
+
+    /// Gives up on a change. What the database has stands.
+    fn set_aside(&mut self, row: Unsaved) {
+        self.unsaved.remove(&row);
+        match row {
+            Unsaved::Newcomer(player) => self.expel(player, Dismissal::Forgotten),
+            Unsaved::Habits(player) => self.evict_player_if_idle(player),
+            Unsaved::Game(game) => {
+                if let Some(run) = self.remove_game(game) {
+                    self.misranked.insert(run.player);
+                    self.evict_player_if_idle(run.player);
+                }
+            }
+        }
+    }
+}

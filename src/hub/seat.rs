@@ -1,0 +1,139 @@
+//! Playing a game that this terminal holds. Nothing here waits.
+
+use std::sync::Arc;
+
+use super::state::{Holder, Live, State};
+use super::{Hub, fresh_seed};
+use crate::game::{Direction, Game, Turn};
+use crate::model::id::GameId;
+use crate::model::run::{Run, Slot};
+use crate::model::time::Timestamp;
+
+/// While the database is away, play goes on until this much is waiting for it: some 50 MB.
+pub(super) const MAX_UNSAVED_MOVES: usize = 5_000_000;
+const MAX_UNSAVED_ROWS: usize = 100_000;
+
+/// Why a seat cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Halt {
+    #[error("This game is now open in another terminal.")]
+    Taken,
+    #[error("The server cannot save just now, so play is paused. Nothing is lost.")]
+    Paused,
+}
+
+/// The right to move in one game, until another terminal takes it or this is dropped.
+pub(crate) struct Seat {
+    pub(super) hub: Arc<Hub>,
+    pub(super) holder: Holder,
+    pub id: GameId,
+    pub slot: Slot,
+    /// The game as this seat last saw it.
+    pub game: Game,
+    pub started_at: Timestamp,
+    deadline: Option<Timestamp>,
+    ended: bool,
+}
+
+impl State {
+    pub(super) fn can_take_more(&self) -> bool {
+        !self.closing && self.unsaved_moves < MAX_UNSAVED_MOVES && self.unsaved.len() < MAX_UNSAVED_ROWS
+    }
+
+    /// Takes a game from its terminal. If servers are sharing it, they learn so from the next save.
+    pub(super) fn release(&mut self, game: GameId, shared: bool) {
+        let Some(live) = self.games.get_mut(&game).filter(|live| live.is_ours()) else { return };
+        let holder = std::mem::replace(&mut live.holder, Holder::Nobody);
+        self.ring_holder(holder);
+        self.publicise(game);
+        if shared {
+            self.game_changed(game);
+        }
+        self.evict_game_if_idle(game);
+    }
+}
+
+impl Seat {
+    pub(super) fn at(hub: Arc<Hub>, live: &Live) -> Seat {
+        let Run { id, game, started_at, ended, .. } = live.run;
+        let (slot, deadline) = (live.run.slot(), live.run.deadline());
+        Seat { hub, holder: live.holder, id, slot, game, started_at, deadline, ended }
+    }
+
+    fn live<'a>(&self, state: &'a mut State) -> Result<&'a mut Live, Halt> {
+        state.games.get_mut(&self.id).filter(|live| live.holder == self.holder).ok_or(Halt::Taken)
+    }
+
+    /// `Ok(None)` if the move changes nothing, or comes before the start or after the end.
+    pub fn play(&mut self, dir: Direction) -> Result<Option<Turn>, Halt> {
+        let now = self.hub.now();
+        let mut state = self.hub.state.lock();
+        let room = state.can_take_more();
+        let live = self.live(&mut state)?;
+        if !room {
+            return Err(Halt::Paused);
+        }
+        if self.slot.kind.is_once() && now < self.started_at {
+            return Ok(None);
+        }
+        let Some(turn) = live.run.play(dir, now - live.active_at, now) else { return Ok(None) };
+        live.active_at = now;
+        (self.game, self.ended) = (live.run.game, live.run.ended);
+        if self.game.moves() == 1 {
+            let player = live.run.player;
+            state.keep(player);
+            self.hub.tell_peers_soon();
+        }
+        state.unsaved_moves += 1;
+        state.game_changed(self.id);
+        state.rank_game(self.id, now);
+        state.publicise(self.id);
+        self.hub.metrics.moves.inc();
+        Ok(Some(turn))
+    }
+
+    /// Ends this game, which keeps its score and its replay, and starts another in its place.
+    pub fn restart(&mut self) -> Result<(), Halt> {
+        let (hub, now) = (self.hub.clone(), self.hub.now());
+        let mut state = hub.state.lock();
+        let room = state.can_take_more();
+        let old = &mut self.live(&mut state)?.run;
+        if !room {
+            return Err(Halt::Paused);
+        }
+        let game = Game::new(self.slot.mode, fresh_seed());
+        let run = Run::new(GameId(hub.next_id()), old.player, old.kind, game, now);
+        old.ended = true;
+        state.game_changed(self.id);
+        let seat = state.seat(&hub, run, self.holder, now);
+        // The old seat's drop takes the lock.
+        drop(state);
+        *self = seat;
+        Ok(())
+    }
+
+    pub fn is_over(&self, now: Timestamp) -> bool {
+        self.ended || self.deadline.is_some_and(|deadline| deadline <= now)
+    }
+
+    /// When the clock ends this game, if it does.
+    pub fn deadline(&self) -> Option<Timestamp> {
+        self.deadline
+    }
+
+    /// How many are watching, or [`Halt::Taken`].
+    pub fn audience(&self) -> Result<usize, Halt> {
+        let mut state = self.hub.state.lock();
+        let performer = self.live(&mut state)?.run.performer();
+        Ok(state.audience(performer))
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        let mut state = self.hub.state.lock();
+        if self.live(&mut state).is_ok() {
+            state.release(self.id, self.hub.store.is_shared());
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! The settings that can change while the server runs.
+
+use std::collections::HashSet;
+
+use ipnet::IpNet;
+
+use crate::config::{Config, Limits, PublicAddress};
+use crate::model::credential::Credential;
+use crate::model::name::{Likeness, Name};
+
+pub(crate) struct Settings {
+    pub limits: Limits,
+    pub animation: bool,
+    pub public_address: Option<PublicAddress>,
+    pub proxies: Vec<IpNet>,
+    pub admins: HashSet<Credential>,
+    blocked_words: Vec<Likeness>,
+}
+
+impl Settings {
+    pub fn new(config: &Config, admins: HashSet<Credential>) -> Settings {
+        let words = config.blocked_names.iter().map(|word| word.trim()).filter(|word| !word.is_empty());
+        Settings {
+            limits: config.limits,
+            animation: config.ui.animation,
+            public_address: config.public_address.clone(),
+            proxies: config.proxy_protocol_from.clone(),
+            admins,
+            blocked_words: words.map(Likeness::of).collect(),
+        }
+    }
+
+    /// Punctuation does not hide a word: `b.a.d` holds `bad`.
+    pub fn blocks(&self, name: &Name) -> bool {
+        let forms =
+            [name.likeness(), Likeness::of(&name.as_str().replace(|c: char| c.is_ascii_punctuation(), ""))];
+        self.blocked_words.iter().any(|word| forms.iter().any(|form| form.contains(word)))
+    }
+}

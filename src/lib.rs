@@ -1,0 +1,75 @@
+//! Multiplayer 2048, served over SSH.
+//!
+//! To run a server inside your own program, start at [`Server`]. For the rules
+//! alone, see [`game`].
+//!
+//! # The map
+//!
+//! | module | job | |
+//! |---|---|---|
+//! | [`game`] | the rules: boards, moves, new tiles, feeds of moves | pure |
+//! | `model` | players, names, rankings, races, days | pure |
+//! | `coach` | search for hints and reviews, and the house bot | pure |
+//! | `ui` | bytes to keys, and scenes to bytes | pure |
+//! | [`config`] | settings | |
+//! | `store` | SQL, on SQLite and PostgreSQL | |
+//! | `hub` | live state: visitors, games, leaderboards, races, saving | |
+//! | `session` | a terminal's loop, its screens, and the commands | |
+//! | `ssh` | listening, limits, authentication; the only user of russh | |
+//! | `server`, `monitor`, `maintenance` | starting and stopping; metrics; backups | |
+//!
+//! A module imports only those above it. Pure means no I/O, no tokio, and time
+//! passed in as an argument.
+//!
+//! A key goes from `ssh` to `session`, is decoded by `ui`, and becomes a move in
+//! `hub` by the rules of `game`. A frame comes straight back. Nothing on that
+//! path waits for the database, or for another player.
+
+mod coach;
+pub mod config;
+pub mod game;
+mod hub;
+mod maintenance;
+mod model;
+mod monitor;
+mod server;
+mod session;
+mod ssh;
+mod store;
+mod ui;
+
+pub use config::Config;
+pub use server::{Reloader, Server, ServerError};
+
+/// For this crate's own binary, tests, benchmarks and fuzzers. Any of it may change in any release.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::coach::{Budget, Coach, Weights};
+    pub use crate::hub::Clock;
+    pub use crate::maintenance::{backup, restore, verify};
+    use crate::model::time::Timestamp;
+    use crate::{Config, Server, ServerError};
+
+    /// A server that tells the time by `clock`.
+    pub async fn bind_with_clock(config: Config, clock: Clock) -> Result<Server, ServerError> {
+        Server::bind_with_clock(config, clock).await
+    }
+
+    /// The keys that these bytes make, if they all arrive at once.
+    pub fn decode_keys<'a>(packets: impl Iterator<Item = &'a [u8]>) -> Vec<String> {
+        let (mut decoder, mut keys) = (crate::ui::keys::Decoder::default(), Default::default());
+        for packet in packets {
+            packet.iter().for_each(|&byte| decoder.push(byte, Timestamp(0), &mut keys));
+            decoder.expire(Timestamp(0), &mut keys);
+        }
+        decoder.expire(Timestamp(i64::MAX), &mut keys);
+        keys.iter().map(|key| format!("{key:?}")).collect()
+    }
+}
+
+/// Property tests run the same cases every time.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(2048);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -1,0 +1,159 @@
+//! Flags, logging and signals.
+
+use std::io::{IsTerminal, Write};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail};
+use clap::{Parser, Subcommand};
+use sd_notify::NotifyState;
+use ssh2048::config::LogFormat;
+use ssh2048::{Config, Server, internals};
+use tokio::signal::unix::{SignalKind, signal};
+use tracing::{error, info};
+use tracing_subscriber::EnvFilter;
+
+/// Multiplayer 2048 over SSH. With no command, serves until SIGTERM or SIGINT.
+#[derive(Parser)]
+#[command(version)]
+struct Flags {
+    /// The settings [default: config.toml, if there is one here]
+    #[arg(long, value_name = "FILE", global = true)]
+    config: Option<PathBuf>,
+    /// Where to listen, like 0.0.0.0:2048; may be repeated
+    #[arg(long, value_name = "ADDR")]
+    listen: Vec<SocketAddr>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Validate the settings without serving
+    Check,
+    /// Write a consistent SQLite copy of the database, even while a server runs
+    Backup { file: PathBuf },
+    /// Load a backup into an empty database, of either engine
+    Restore { file: PathBuf },
+    /// Replay every stored game, and report any whose score does not follow from its moves
+    Verify,
+}
+
+impl Flags {
+    fn load_config(&self) -> anyhow::Result<Config> {
+        let mut config = Config::load(self.config.as_deref())?;
+        if !self.listen.is_empty() {
+            config.listen.clone_from(&self.listen);
+        }
+        Ok(config)
+    }
+}
+
+fn main() -> ExitCode {
+    let flags = Flags::parse();
+    let done = flags.load_config().and_then(|config| {
+        start_logging(config.log_format);
+        let runtime = tokio::runtime::Runtime::new().context("cannot start threads")?;
+        let done = runtime.block_on(run(&flags, config));
+        // A name look-up for an unreachable database must not hold up the exit.
+        runtime.shutdown_background();
+        done
+    });
+    let Err(error) = done else { return ExitCode::SUCCESS };
+    let _ = writeln!(std::io::stderr(), "ssh2048: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn start_logging(format: LogFormat) {
+    let filter = EnvFilter::builder().with_default_directive(tracing::Level::INFO.into()).from_env_lossy();
+    let coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    // A log that cannot be written, as on a full disk, must not stop play.
+    let logs = tracing_subscriber::fmt()
+        .log_internal_errors(false)
+        .with_env_filter(filter)
+        .with_writer(std::io::stderr)
+        .with_target(false);
+    if format == LogFormat::Json { logs.json().init() } else { logs.with_ansi(coloured).init() }
+}
+
+async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
+    let mut out = std::io::stdout();
+    let key = config.host_key.display().to_string();
+    match &flags.command {
+        None => serve(flags, config).await?,
+        Some(Command::Check) => {
+            Server::check(&config)?;
+            let listen: Vec<_> = config.listen.iter().map(ToString::to_string).collect();
+            writeln!(
+                out,
+                "The settings are valid.\nlisten    {}\nhost key  {key}\ndatabase  {}",
+                listen.join(", "),
+                config.database
+            )?;
+        }
+        Some(Command::Backup { file }) => {
+            let rows = internals::backup(&config, file, &mut progress("rows")).await?;
+            writeln!(out, "Backed up {rows} rows to {}.\nCopy the host key too: {key}", file.display())?;
+        }
+        Some(Command::Restore { file }) => {
+            let rows = internals::restore(&config, file, &mut progress("rows")).await?;
+            writeln!(out, "Restored {rows} rows into {}.\nThe host key belongs at {key}", config.database)?;
+        }
+        Some(Command::Verify) => {
+            let mut flawed = 0;
+            let report = |flaw| {
+                flawed += 1;
+                let _ = writeln!(out, "{flaw}");
+            };
+            let games = internals::verify(&config, report, &mut progress("games")).await?;
+            if flawed > 0 {
+                bail!(
+                    "{flawed} of {games} games do not follow from their moves; `admin remove ID` unranks one"
+                );
+            }
+            writeln!(out, "Replayed {games} games. Every score follows from its moves.")?;
+        }
+    }
+    Ok(())
+}
+
+/// Reports on standard error about once a second, so a short run says nothing.
+fn progress(unit: &'static str) -> impl FnMut(u64, u64) {
+    let mut reported_at = Instant::now();
+    move |done, total| {
+        if reported_at.elapsed() >= Duration::from_secs(1) {
+            reported_at = Instant::now();
+            let _ =
+                writeln!(std::io::stderr(), "{:>3}%  {done} of {total} {unit}", 100 * done / total.max(1));
+        }
+    }
+}
+
+async fn serve(flags: &Flags, config: Config) -> anyhow::Result<()> {
+    // These come first, so that a signal during the start waits for it to finish.
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    // With a handler, passing `ulimit -f` is a failed write like any other, and not the end.
+    let _file_too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
+
+    let server = Server::bind(config).await?;
+    let reloader = server.reloader();
+    let _ = sd_notify::notify(&[NotifyState::Ready]);
+    let stopped = async {
+        loop {
+            tokio::select! {
+                _ = terminate.recv() => break,
+                _ = interrupt.recv() => break,
+                _ = hangup.recv() => match flags.load_config().and_then(|config| Ok(reloader.reload(&config)?)) {
+                    Ok(()) => info!("reloaded the settings"),
+                    Err(error) => error!(%error, "cannot reload; keeping the old settings"),
+                },
+            }
+        }
+        let _ = sd_notify::notify(&[NotifyState::Stopping]);
+    };
+    Ok(server.run(stopped).await?)
+}

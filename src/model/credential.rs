@@ -1,0 +1,119 @@
+//! What proves that a connection is a player: keys, passes and link codes.
+
+use std::{fmt, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+const PASS_PREFIX: &str = "guest-";
+const MIN_PASS_LENGTH: usize = 16;
+
+/// Letters and digits that are hard to misread, five bits each.
+fn spell(random: &[u8]) -> String {
+    random
+        .iter()
+        .map(|&byte| char::from(b"23456789abcdefghijkmnpqrstuvwxyz"[usize::from(byte % 32)]))
+        .collect()
+}
+
+fn digest(secret: &str) -> String {
+    Sha256::digest(secret).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A key's fingerprint (`SHA256:…`) or the hash of a pass (`pass:…`). Neither is a secret.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Credential(pub Arc<str>);
+
+impl Credential {
+    pub fn is_key(&self) -> bool {
+        self.0.starts_with("SHA256:")
+    }
+
+    /// What `keys` shows and `unlink` takes.
+    pub fn label(&self) -> &str {
+        if self.is_key() { &self.0 } else { self.0.get(..13).unwrap_or(&self.0) }
+    }
+}
+
+/// A guest's secret user name. It has no `Debug` or `Display`, so that it cannot slip into a log.
+#[derive(Clone)]
+pub(crate) struct Pass(Arc<str>);
+
+impl Pass {
+    pub fn new(random: [u8; 20]) -> Pass {
+        Pass(format!("{PASS_PREFIX}{}", spell(&random)).into())
+    }
+
+    pub fn from_login(user: &str) -> Option<Pass> {
+        let secret = user.strip_prefix(PASS_PREFIX)?;
+        let fits = secret.len() >= MIN_PASS_LENGTH && secret.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        fits.then(|| Pass(user.into()))
+    }
+
+    pub fn reveal(&self) -> &str {
+        &self.0
+    }
+
+    /// A plain hash is enough: a pass is 100 random bits, not a password.
+    pub fn credential(&self) -> Credential {
+        Credential(format!("pass:{}", digest(&self.0)).into())
+    }
+}
+
+/// How a connection logged in.
+#[derive(Clone)]
+pub(crate) enum Login {
+    Key {
+        credential: Credential,
+        suggested_name: Option<super::name::Name>,
+    },
+    /// A guest who came back with their pass.
+    Pass(Pass),
+    /// A guest who has just been given one.
+    NewGuest {
+        pass: Pass,
+        suggested_name: Option<super::name::Name>,
+    },
+}
+
+impl Login {
+    pub fn credential(&self) -> Credential {
+        match self {
+            Login::Key { credential, .. } => credential.clone(),
+            Login::Pass(pass) | Login::NewGuest { pass, .. } => pass.credential(),
+        }
+    }
+
+    pub fn pass(&self) -> Option<&Pass> {
+        match self {
+            Login::Key { .. } => None,
+            Login::Pass(pass) | Login::NewGuest { pass, .. } => Some(pass),
+        }
+    }
+}
+
+/// A one-time code that joins another key to a player.
+#[derive(Clone)]
+pub(crate) struct LinkCode(String);
+
+impl LinkCode {
+    pub fn new(random: [u8; 10]) -> LinkCode {
+        LinkCode(spell(&random))
+    }
+
+    /// Forgives capitals and a missing hyphen.
+    pub fn typed(text: &str) -> LinkCode {
+        LinkCode(text.replace('-', "").to_ascii_lowercase())
+    }
+
+    pub fn hash(&self) -> String {
+        digest(&self.0)
+    }
+}
+
+impl fmt::Display for LinkCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (first, second) = self.0.split_at_checked(5).unwrap_or((&self.0, ""));
+        write!(f, "{first}-{second}")
+    }
+}

@@ -1,0 +1,66 @@
+//! What a committed transaction tells the memory of every server, its own included.
+
+use serde::{Deserialize, Serialize};
+
+use super::ban::{Bans, Term};
+use super::credential::Credential;
+use super::id::{GameId, PlayerId};
+use super::player::{Performer, Profile};
+use super::race::Race;
+use super::ranking::Score;
+use super::run::Run;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Event {
+    /// Games that another server saved.
+    Saved(Vec<SavedGame>),
+    /// A server is alive, and these are its visitors.
+    Presence(Presence),
+    /// Another server asks the owner of this game to save it and let go.
+    Wanted(GameId),
+    /// A player was created or changed.
+    Profile(PlayerId, Profile),
+    /// A player's stored games changed other than by play; these are now their best.
+    Reranked(PlayerId, Vec<Score>),
+    /// A game was taken off the leaderboards.
+    Removed(GameId),
+    /// A game was ended in the database, and any copy in memory is out of date.
+    Superseded(GameId),
+    /// A player no longer exists.
+    Gone(PlayerId, Dismissal),
+    Kicked(PlayerId),
+    Unlinked(PlayerId, Credential),
+    Race(Race),
+    Bans(Bans),
+    Announcement(String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct SavedGame {
+    pub run: Run,
+    /// Whether a terminal on the saving server has it open.
+    pub held: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Presence {
+    pub players: usize,
+    pub watchers: Vec<(Performer, usize)>,
+}
+
+/// Why the server ends a visit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub(crate) enum Dismissal {
+    #[error("The server is shutting down. Please come back in a moment.")]
+    Shutdown,
+    #[error("An admin ended this session.")]
+    Kicked,
+    #[error("You are banned from this server {0}.")]
+    Banned(Term),
+    #[error("This player has been deleted.")]
+    Forgotten,
+    #[error("This player has joined another. Connect again to play as them.")]
+    Linked,
+    #[error("This key or pass has been unlinked from its player.")]
+    Unlinked,
+}

@@ -1,0 +1,77 @@
+//! Ids that any server can make without asking the database.
+//!
+//! Each start of a server takes the next [`ServerId`], and numbers what it
+//! creates from 1. An id is the two together, and reads as `3-1kq` in base 36.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+const SERIAL_BITS: u32 = 40;
+
+/// One run of one server process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct ServerId(pub i64);
+
+impl ServerId {
+    pub fn id(self, serial: i64) -> i64 {
+        self.0 << SERIAL_BITS | serial
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("an id looks like 3-1kq")]
+pub(crate) struct BadId;
+
+fn base36(number: i64, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    if number >= 36 {
+        base36(number / 36, f)?;
+    }
+    write!(f, "{}", char::from_digit((number % 36) as u32, 36).unwrap_or('?'))
+}
+
+fn parse(text: &str) -> Option<i64> {
+    let (server, serial) = text.split_once('-')?;
+    let part = |text, bits: u32| i64::from_str_radix(text, 36).ok().filter(|part| part >> bits == 0);
+    Some(ServerId(part(server, 63 - SERIAL_BITS)?).id(part(serial, SERIAL_BITS)?))
+}
+
+macro_rules! ids {
+    ($($name:ident),*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub(crate) struct $name(pub i64);
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                base36(self.0 >> SERIAL_BITS, f)?;
+                f.write_str("-")?;
+                base36(self.0 & ((1 << SERIAL_BITS) - 1), f)
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = BadId;
+
+            fn from_str(text: &str) -> Result<Self, BadId> {
+                parse(text).map($name).ok_or(BadId)
+            }
+        }
+    )*};
+}
+
+ids!(PlayerId, GameId, RaceId);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_read_back_and_nonsense_does_not() {
+        let id = GameId(ServerId(37).id(2042));
+        assert_eq!(id.to_string(), "11-1kq");
+        assert_eq!("11-1KQ".parse::<GameId>().unwrap(), id);
+        for text in ["", "11", "-1", "1--1", "zzzzzzzz-1", "1-zzzzzzzzzz", "é-1"] {
+            assert!(text.parse::<GameId>().is_err(), "{text}");
+        }
+    }
+}

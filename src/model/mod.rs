@@ -1,0 +1,17 @@
+//! The values that layers share: players, games, rankings, races, days.
+//!
+//! Nothing here does I/O or reads a clock.
+
+pub(crate) mod advice;
+pub(crate) mod ban;
+pub(crate) mod credential;
+pub(crate) mod event;
+pub(crate) mod id;
+pub(crate) mod listing;
+pub(crate) mod name;
+pub(crate) mod player;
+pub(crate) mod race;
+pub(crate) mod ranking;
+pub(crate) mod rate;
+pub(crate) mod run;
+pub(crate) mod time;

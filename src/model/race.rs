@@ -1,0 +1,249 @@
+//! A race: a seed, a start time and who is in it.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use super::id::{PlayerId, RaceId, ServerId};
+use super::name::Name;
+use super::run::{Run, Standing};
+use super::time::{MINUTE, Millis, SECOND, Timestamp};
+use crate::game::{Game, Mode, Seed};
+
+pub(crate) const RACE_LENGTH: Millis = 3 * MINUTE;
+pub(crate) const COUNTDOWN: Millis = 3 * SECOND;
+pub(crate) const MAX_RUNNERS: usize = 8;
+/// From asking for a quick match to its first move, with room to stay under 5 s.
+const QUICK_WAIT: Millis = 4500;
+/// How long a rematch waits for the rest of the last race's runners.
+const REMATCH_WAIT: Millis = 10 * SECOND;
+/// The field is settled this long before the start, so that every server knows it in time.
+const LAST_CALL: Millis = SECOND;
+
+/// A room's name. It is shown in a command for others to paste, so it holds nothing a shell reads.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Room(String);
+
+impl FromStr for Room {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Room, &'static str> {
+        let fits = super::name::plain_text(text).ok().filter(|text| {
+            (1..=20).contains(&super::name::width(text))
+                && text.starts_with(char::is_alphanumeric)
+                && text.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
+        });
+        fits.map(|text| Room(text.to_lowercase()))
+            .ok_or("a room's name is 1 to 20 letters, digits or hyphens")
+    }
+}
+
+impl fmt::Display for Room {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Entrant {
+    pub player: PlayerId,
+    /// Where they joined. If that server dies, their place in a lobby is freed.
+    pub server: ServerId,
+    pub ready: bool,
+    /// Whether their board is blocked.
+    pub finished: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Race {
+    pub id: RaceId,
+    /// `None` for a quick match.
+    pub room: Option<Room>,
+    pub seed: Seed,
+    pub starts_at: Option<Timestamp>,
+    /// For a rematch, how many ran the race before.
+    pub expected: usize,
+    pub entrants: Vec<Entrant>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Entrant(PlayerId),
+    /// Someone who ran the seed after the race.
+    Challenger(PlayerId),
+    HouseBot,
+}
+
+/// How one runner stands in a race.
+#[derive(Clone, Debug)]
+pub(crate) struct Lane {
+    pub role: Role,
+    pub name: Name,
+    pub game: Game,
+    /// How long after its start the score last rose, which settles ties.
+    pub scored_after: Millis,
+    /// Whether the board is blocked.
+    pub blocked: bool,
+}
+
+impl Lane {
+    /// A runner who has yet to move.
+    pub fn at_start(role: Role, name: Name, race: &Race) -> Lane {
+        Lane { role, name, game: race.start(), scored_after: RACE_LENGTH, blocked: false }
+    }
+
+    pub fn of(run: &Run, name: Name) -> Lane {
+        let late = run.standing == Standing::Challenge;
+        Lane {
+            role: if late { Role::Challenger(run.player) } else { Role::Entrant(run.player) },
+            name,
+            game: run.game,
+            scored_after: run.scored_at - run.started_at,
+            blocked: run.game.is_over(),
+        }
+    }
+
+    pub fn is(&self, player: PlayerId) -> bool {
+        matches!(self.role, Role::Entrant(id) | Role::Challenger(id) if id == player)
+    }
+
+    /// Sorts the leader first.
+    pub fn place(&self) -> impl Ord + use<> {
+        (std::cmp::Reverse(self.game.score()), self.scored_after)
+    }
+}
+
+/// Why a race takes no more runners.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Closed {
+    Full,
+    Started,
+}
+
+impl Race {
+    pub fn new(id: RaceId, room: Option<Room>, seed: Seed, expected: usize, now: Timestamp) -> Race {
+        let starts_at = room.is_none().then_some(now + QUICK_WAIT);
+        Race { id, room, seed, starts_at, expected, entrants: Vec::new() }
+    }
+
+    /// The position that every runner starts from.
+    pub fn start(&self) -> Game {
+        Game::new(Mode::Classic, self.seed)
+    }
+
+    pub fn entrant(&self, player: PlayerId) -> Option<&Entrant> {
+        self.entrants.iter().find(|entrant| entrant.player == player)
+    }
+
+    pub fn ends_at(&self) -> Option<Timestamp> {
+        Some(self.starts_at? + RACE_LENGTH)
+    }
+
+    pub fn has_started(&self, now: Timestamp) -> bool {
+        self.starts_at.is_some_and(|start| start <= now)
+    }
+
+    pub fn is_over(&self, now: Timestamp) -> bool {
+        self.ends_at().is_some_and(|end| end <= now)
+            || (self.has_started(now) && self.entrants.iter().all(|entrant| entrant.finished))
+    }
+
+    /// A quick match that nobody else joined is run against the house bot.
+    pub fn has_house_bot(&self) -> bool {
+        self.room.is_none() && self.entrants.len() == 1
+    }
+
+    fn is_settled(&self, now: Timestamp) -> bool {
+        self.has_started(now + LAST_CALL)
+    }
+
+    /// Adds a runner, or welcomes one back.
+    pub fn join(
+        &mut self,
+        player: PlayerId,
+        server: ServerId,
+        ready: bool,
+        now: Timestamp,
+    ) -> Result<(), Closed> {
+        if let Some(entrant) = self.entrants.iter_mut().find(|entrant| entrant.player == player) {
+            entrant.server = server;
+            entrant.ready |= ready;
+        } else if self.is_settled(now) {
+            return Err(Closed::Started);
+        } else if self.entrants.len() >= MAX_RUNNERS {
+            return Err(Closed::Full);
+        } else {
+            let ready = ready || self.starts_at.is_some();
+            self.entrants.push(Entrant { player, server, ready, finished: false });
+        }
+        self.schedule(now);
+        Ok(())
+    }
+
+    pub fn toggle_ready(&mut self, player: PlayerId, now: Timestamp) {
+        for entrant in self.entrants.iter_mut().filter(|entrant| entrant.player == player) {
+            entrant.ready = !entrant.ready || self.starts_at.is_some();
+        }
+        self.schedule(now);
+    }
+
+    /// Frees places in the lobby. Once the countdown runs, an entrant stays one, and may come back.
+    pub fn drop_entrants(&mut self, gone: impl Fn(&Entrant) -> bool, now: Timestamp) {
+        if self.starts_at.is_none() {
+            self.entrants.retain(|entrant| !gone(entrant));
+            self.schedule(now);
+        }
+    }
+
+    /// Starts the countdown once two or more are there and all are ready.
+    fn schedule(&mut self, now: Timestamp) {
+        let ready = self.entrants.len() >= 2 && self.entrants.iter().all(|entrant| entrant.ready);
+        if self.room.is_some() && ready {
+            let wait = if self.entrants.len() < self.expected { REMATCH_WAIT } else { COUNTDOWN };
+            self.starts_at = Some(self.starts_at.map_or(now + wait, |start| start.min(now + wait)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HERE: ServerId = ServerId(1);
+    const NOON: Timestamp = Timestamp(1_000_000);
+
+    fn room(expected: usize) -> Race {
+        Race::new(RaceId(1), "Friday".parse().ok(), Seed::from([0; 32]), expected, NOON)
+    }
+
+    #[test]
+    fn a_lobby_starts_when_the_last_unready_runner_leaves() {
+        let mut race = room(0);
+        race.join(PlayerId(1), HERE, true, NOON).unwrap();
+        assert_eq!(race.starts_at, None);
+        race.join(PlayerId(2), HERE, false, NOON).unwrap();
+        race.join(PlayerId(3), HERE, true, NOON).unwrap();
+        assert_eq!(race.starts_at, None);
+        race.drop_entrants(|entrant| entrant.player == PlayerId(2), NOON);
+        assert_eq!(race.starts_at, Some(NOON + COUNTDOWN));
+        assert_eq!(race.join(PlayerId(2), HERE, true, NOON + COUNTDOWN), Err(Closed::Started));
+        assert_eq!(race.join(PlayerId(3), HERE, true, NOON + MINUTE), Ok(()));
+        assert_eq!(race.starts_at, Some(NOON + COUNTDOWN));
+    }
+
+    #[test]
+    fn a_rematch_waits_a_while_for_everyone() {
+        let mut race = room(3);
+        (1..=2).for_each(|player| race.join(PlayerId(player), HERE, true, NOON).unwrap());
+        assert_eq!(race.starts_at, Some(NOON + REMATCH_WAIT));
+        race.join(PlayerId(3), HERE, true, NOON + SECOND).unwrap();
+        assert_eq!(race.starts_at, Some(NOON + SECOND + COUNTDOWN));
+    }
+
+    #[test]
+    fn a_room_name_is_safe_to_paste() {
+        for name in ["", "a;rm", "$(id)", "-x", "a b", "`x`", "a\u{202e}"] {
+            assert!(name.parse::<Room>().is_err(), "{name}");
+        }
+    }
+}

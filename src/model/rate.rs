@@ -1,0 +1,80 @@
+//! Rate limits that allow a period's worth at once, and then a steady flow.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use super::time::{Millis, Timestamp};
+
+/// More addresses than this in one period are a flood, and new ones are refused.
+const MAX_TRACKED: usize = 200_000;
+const MICROS: i64 = 1000;
+
+/// So many in a period. A count of 0 is no limit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rate {
+    pub count: u32,
+    pub per: Millis,
+}
+
+/// One client's allowance, kept as the time at which it would be whole again.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Allowance {
+    whole_at_micros: i64,
+}
+
+impl Allowance {
+    /// Takes one, or says when one can be taken.
+    pub fn take(&mut self, rate: Rate, now: Timestamp) -> Result<(), Timestamp> {
+        if rate.count == 0 {
+            return Ok(());
+        }
+        let (now_micros, period) = (now.0 * MICROS, rate.per * MICROS);
+        // The upper bound forgives a clock that was set back.
+        let whole_at = self.whole_at_micros.clamp(now_micros, now_micros + period);
+        let next = whole_at + period / i64::from(rate.count);
+        let early = next - period - now_micros;
+        self.whole_at_micros = if early > 0 { whole_at } else { next };
+        if early > 0 { Err(now + (early + MICROS - 1) / MICROS) } else { Ok(()) }
+    }
+}
+
+/// An allowance for each of many clients.
+pub(crate) struct Allowances<K>(HashMap<K, Allowance>);
+
+impl<K> Default for Allowances<K> {
+    fn default() -> Self {
+        Allowances(HashMap::new())
+    }
+}
+
+impl<K: Hash + Eq> Allowances<K> {
+    pub fn take(&mut self, client: K, rate: Rate, now: Timestamp) -> Result<(), Timestamp> {
+        if rate.count == 0 {
+            return Ok(());
+        }
+        if self.0.len() >= MAX_TRACKED && !self.0.contains_key(&client) {
+            return Err(now + rate.per);
+        }
+        self.0.entry(client).or_default().take(rate, now)
+    }
+
+    /// Forgets clients whose allowance is whole again.
+    pub fn tidy(&mut self, now: Timestamp) {
+        self.0.retain(|_, allowance| allowance.whole_at_micros > now.0 * MICROS);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_passes_and_the_rest_waits_its_turn() {
+        let (rate, now) = (Rate { count: 100, per: 1000 }, Timestamp(5000));
+        let mut allowance = Allowance::default();
+        assert_eq!((0..150).filter(|_| allowance.take(rate, now).is_ok()).count(), 100);
+        assert_eq!(allowance.take(rate, now + 9), Err(now + 10));
+        assert_eq!(allowance.take(rate, now + 10), Ok(()));
+        assert_eq!(allowance.take(rate, now + 10), Err(now + 20));
+    }
+}

@@ -1,0 +1,165 @@
+//! One player's run at one game: the record that is ranked, saved and replayed.
+
+use serde::{Deserialize, Serialize};
+
+use super::id::{GameId, PlayerId, RaceId};
+use super::player::Performer;
+use super::race::RACE_LENGTH;
+use super::time::{Day, Millis, SECOND, Timestamp};
+use crate::game::moves::{Move, Moves};
+use crate::game::{Direction, Game, Mode, Turn};
+
+/// Outside a race, a pause counts this long at most.
+const MAX_PAUSE: Millis = 10 * SECOND;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Kind {
+    Solo,
+    Daily(Day),
+    Race(RaceId),
+    Bot,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Solo => "solo",
+            Kind::Daily(_) => "daily",
+            Kind::Race(_) => "race",
+            Kind::Bot => "bot",
+        }
+    }
+
+    /// Whether a player gets one attempt only.
+    pub fn is_once(self) -> bool {
+        matches!(self, Kind::Daily(_) | Kind::Race(_))
+    }
+}
+
+/// A player has at most one game in progress in each slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Slot {
+    pub kind: Kind,
+    pub mode: Mode,
+}
+
+impl Slot {
+    pub fn solo(mode: Mode) -> Slot {
+        Slot { kind: Kind::Solo, mode }
+    }
+
+    pub fn classic(kind: Kind) -> Slot {
+        Slot { kind, mode: Mode::Classic }
+    }
+
+    /// The one word that says what is being played.
+    pub fn title(self) -> &'static str {
+        if self.kind.is_once() { self.kind.name() } else { self.mode.name() }
+    }
+}
+
+/// Where a game counts. The numbers are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Standing {
+    Ranked = 0,
+    /// A late run of a race's seed: in that race's standings, and nowhere else.
+    Challenge = 1,
+    /// The later of two attempts that met when two players were linked.
+    Repeat = 2,
+    /// Taken off the leaderboards by an admin.
+    Removed = 3,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub id: GameId,
+    pub player: PlayerId,
+    pub kind: Kind,
+    pub standing: Standing,
+    pub game: Game,
+    pub started_at: Timestamp,
+    /// When the score last rose, which settles ties.
+    pub scored_at: Timestamp,
+    pub played_ms: u64,
+    /// The play time at the first 2048.
+    pub won_ms: Option<u64>,
+    pub ended: bool,
+    /// Raised when a server takes the game. A save from an older epoch is refused.
+    pub epoch: u32,
+    /// The latest moves. The `tail_at` bytes before them are only in the database.
+    pub tail: Moves,
+    pub tail_at: u64,
+}
+
+impl Run {
+    pub fn new(id: GameId, player: PlayerId, kind: Kind, game: Game, started_at: Timestamp) -> Run {
+        Run {
+            id,
+            player,
+            kind,
+            standing: Standing::Ranked,
+            game,
+            started_at,
+            scored_at: started_at,
+            played_ms: 0,
+            won_ms: None,
+            ended: false,
+            epoch: 0,
+            tail: Moves::default(),
+            tail_at: 0,
+        }
+    }
+
+    pub fn slot(&self) -> Slot {
+        Slot { kind: self.kind, mode: self.game.mode() }
+    }
+
+    pub fn performer(&self) -> Performer {
+        Performer { player: self.player, bot: self.kind == Kind::Bot }
+    }
+
+    /// When the clock ends this game, if it does.
+    pub fn deadline(&self) -> Option<Timestamp> {
+        match self.kind {
+            Kind::Daily(day) => Some(day.end()),
+            Kind::Race(_) => Some(self.started_at + RACE_LENGTH),
+            Kind::Solo | Kind::Bot => None,
+        }
+    }
+
+    pub fn is_over(&self, now: Timestamp) -> bool {
+        self.ended || self.deadline().is_some_and(|deadline| deadline <= now)
+    }
+
+    /// Whether its board and moves are hidden from `viewer` until the day ends.
+    pub fn is_sealed(&self, viewer: PlayerId, now: Timestamp) -> bool {
+        viewer != self.player && matches!(self.kind, Kind::Daily(day) if now < day.end())
+    }
+
+    /// A game given up before its first move is not kept.
+    pub fn is_void(&self) -> bool {
+        self.ended && self.game.moves() == 0 && !self.kind.is_once()
+    }
+
+    /// Makes and records a move, `pause` after the one before.
+    pub fn play(&mut self, dir: Direction, pause: Millis, now: Timestamp) -> Option<Turn> {
+        if self.is_over(now) {
+            return None;
+        }
+        let turn = self.game.play(dir)?;
+        let after_ms = match self.kind {
+            Kind::Race(_) => (now - self.started_at).saturating_sub_unsigned(self.played_ms).max(0),
+            _ => pause.clamp(0, MAX_PAUSE),
+        };
+        self.tail.push(Move { dir, after_ms: after_ms as u32 });
+        self.played_ms += after_ms as u64;
+        if turn.points > 0 {
+            self.scored_at = now;
+        }
+        if self.won_ms.is_none() && self.game.is_won() {
+            self.won_ms = Some(self.played_ms.max(1));
+        }
+        self.ended = self.game.is_over();
+        Some(turn)
+    }
+}

@@ -1,0 +1,115 @@
+//! Instants, UTC days and ISO weeks.
+
+use std::{fmt, ops};
+
+use serde::{Deserialize, Serialize};
+
+/// A length of time, in milliseconds.
+pub(crate) type Millis = i64;
+
+pub(crate) const SECOND: Millis = 1000;
+pub(crate) const MINUTE: Millis = 60 * SECOND;
+pub(crate) const HOUR: Millis = 60 * MINUTE;
+pub(crate) const DAY: Millis = 24 * HOUR;
+
+/// Milliseconds since 1970.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Timestamp(pub i64);
+
+impl Timestamp {
+    pub fn day(self) -> Day {
+        Day(self.0.div_euclid(DAY))
+    }
+
+    fn format(self, pattern: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match jiff::Timestamp::from_millisecond(self.0) {
+            Ok(time) => write!(f, "{}", time.strftime(pattern)),
+            Err(_) => f.write_str("never"),
+        }
+    }
+}
+
+impl ops::Add<Millis> for Timestamp {
+    type Output = Timestamp;
+
+    fn add(self, span: Millis) -> Timestamp {
+        Timestamp(self.0.saturating_add(span))
+    }
+}
+
+impl ops::Sub for Timestamp {
+    type Output = Millis;
+
+    fn sub(self, earlier: Timestamp) -> Millis {
+        self.0.saturating_sub(earlier.0)
+    }
+}
+
+impl fmt::Display for Timestamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.format("%Y-%m-%d %H:%M", f)
+    }
+}
+
+/// Days since 1970, in UTC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Day(pub i64);
+
+impl Day {
+    pub fn start(self) -> Timestamp {
+        Timestamp(self.0.saturating_mul(DAY))
+    }
+
+    pub fn end(self) -> Timestamp {
+        self.start() + DAY
+    }
+
+    /// The first day of this day's ISO week.
+    pub fn monday(self) -> Day {
+        // Day 0 was a Thursday.
+        Day(self.0 - (self.0 + 3).rem_euclid(7))
+    }
+
+    /// How many days in a row were played, up to this one. Today may still be to come.
+    pub fn streak(self, newest_first: &[Day]) -> u32 {
+        let last = if newest_first.first() == Some(&self) { self.0 } else { self.0 - 1 };
+        newest_first.iter().zip(0..).take_while(|&(day, back)| day.0 == last - back).count() as u32
+    }
+}
+
+impl fmt::Display for Day {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.start().format("%Y-%m-%d", f)
+    }
+}
+
+/// Reads `90s`, `30m`, `12h` or `7d`.
+pub(crate) fn parse_span(text: &str) -> Result<Millis, &'static str> {
+    [('s', SECOND), ('m', MINUTE), ('h', HOUR), ('d', DAY)]
+        .into_iter()
+        .find_map(|(suffix, unit)| {
+            text.strip_suffix(suffix)?.parse::<u32>().ok().map(|n| i64::from(n) * unit)
+        })
+        .filter(|&span| span > 0)
+        .ok_or("give a number and a unit, like 30m, 12h or 7d")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn weeks_start_on_monday_across_a_new_year() {
+        let new_year = Day(20_819);
+        assert_eq!(new_year.to_string(), "2027-01-01");
+        assert_eq!(new_year.monday().to_string(), "2026-12-28");
+        assert_eq!(Day(20_821).monday(), new_year.monday());
+        assert_eq!(Day(20_822).monday(), Day(20_822));
+    }
+
+    #[test]
+    fn a_streak_survives_until_a_whole_day_is_missed() {
+        let played = [Day(9), Day(8), Day(6)];
+        assert_eq!([9, 10, 11].map(|today| Day(today).streak(&played)), [2, 2, 0]);
+    }
+}

@@ -1,0 +1,227 @@
+//! The parts, wired together: starting, serving and stopping.
+
+use std::error::Error;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::TcpListener;
+use tokio::time::{Instant, timeout};
+use tracing::{info, warn};
+
+use crate::config::Config;
+use crate::hub::{Clock, Hub, Settings};
+use crate::monitor;
+use crate::ssh::{self, HostKey, HostKeyError, Service};
+use crate::store::{Access, Store, StoreError};
+
+/// Shutting down takes at most the longer of the first two, and then the third: under 5 s.
+const FAREWELLS: Duration = Duration::from_secs(2);
+const LAST_SAVE: Duration = Duration::from_millis(3500);
+const CLOSING: Duration = Duration::from_millis(700);
+/// Descriptors kept back for the database, the listeners and clients that are being refused.
+const SPARE_DESCRIPTORS: u64 = 96;
+
+/// Why a server could not start, reload or stop cleanly. It reads as what failed, and why.
+#[derive(Debug, thiserror::Error)]
+#[error("{doing}: {cause}")]
+pub struct ServerError {
+    doing: String,
+    cause: Box<dyn Error + Send + Sync>,
+}
+
+impl ServerError {
+    pub(crate) fn new(
+        doing: impl Into<String>,
+        cause: impl Into<Box<dyn Error + Send + Sync>>,
+    ) -> ServerError {
+        ServerError { doing: doing.into(), cause: cause.into() }
+    }
+
+    pub(crate) fn database(config: &Config) -> impl Fn(StoreError) -> ServerError {
+        |cause| ServerError::new(format!("cannot use the database {}", config.database), cause)
+    }
+
+    fn host_key(config: &Config) -> impl Fn(HostKeyError) -> ServerError {
+        |cause| ServerError::new(format!("cannot use the host key {}", config.host_key.display()), cause)
+    }
+}
+
+/// A server that has its ports, its host key and its database, and is ready to run.
+///
+/// ```
+/// # #[tokio::main(flavor = "current_thread")]
+/// # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let folder = tempfile::tempdir()?;
+/// let mut config = ssh2048::Config::default();
+/// config.listen = vec!["127.0.0.1:0".parse()?];
+/// config.database = ssh2048::config::Database::Memory;
+/// config.host_key = folder.path().join("host_key");
+///
+/// let server = ssh2048::Server::bind(config).await?;
+/// assert_ne!(server.addresses()[0].port(), 0);
+/// server.run(async { /* until this ends */ }).await?;
+/// # Ok(())
+/// # }
+/// ```
+pub struct Server {
+    reloader: Reloader,
+    host_key: HostKey,
+    listeners: Vec<TcpListener>,
+    monitor: Option<TcpListener>,
+}
+
+/// Changes the settings of a running server.
+#[derive(Clone)]
+pub struct Reloader {
+    hub: Arc<Hub>,
+    started_with: Arc<Config>,
+}
+
+fn listen(address: SocketAddr, others: &[SocketAddr]) -> Result<TcpListener, ServerError> {
+    ssh::bind(address, others).map_err(|error| {
+        let cure = match error.kind() {
+            std::io::ErrorKind::AddrInUse => "; stop what is using the port, or choose another",
+            std::io::ErrorKind::PermissionDenied => "; ports below 1024 need CAP_NET_BIND_SERVICE",
+            _ => "; choose an address that this host has",
+        };
+        ServerError::new(format!("cannot listen on {address}"), format!("{error}{cure}"))
+    })
+}
+
+/// Checks the settings that only the SSH layer can read, and fits them to the process's descriptors.
+fn settings(config: &Config) -> Result<Settings, ServerError> {
+    let admin = |(index, line): (usize, &String)| {
+        ssh::credential_of_line(line).ok_or_else(|| {
+            ServerError::new(
+                format!("entry {} of `admins`", index + 1),
+                "not a public key; paste the whole line of a .pub file",
+            )
+        })
+    };
+    let mut settings =
+        Settings::new(config, config.admins.iter().enumerate().map(admin).collect::<Result<_, _>>()?);
+
+    let descriptors = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
+    let room = u32::try_from(descriptors - SPARE_DESCRIPTORS.min(descriptors / 2)).unwrap_or(u32::MAX);
+    let wanted = config.limits.connections;
+    if wanted > room {
+        warn!(
+            descriptors,
+            connections = wanted,
+            fits = room,
+            "too few file descriptors for limits.connections; raise `ulimit -n`"
+        );
+    }
+    settings.limits.connections = if wanted == 0 { room } else { wanted.min(room) };
+    Ok(settings)
+}
+
+impl Server {
+    /// Checks what can be checked without serving or changing anything.
+    pub fn check(config: &Config) -> Result<(), ServerError> {
+        settings(config)?;
+        HostKey::load(&config.host_key).map(drop).map_err(ServerError::host_key(config))
+    }
+
+    /// Takes the ports, and opens or creates the database and the host key.
+    /// It also raises the process's limit on open files as far as it may.
+    pub async fn bind(config: Config) -> Result<Server, ServerError> {
+        Server::bind_with_clock(config, Clock::default()).await
+    }
+
+    pub(crate) async fn bind_with_clock(config: Config, clock: Clock) -> Result<Server, ServerError> {
+        let settings = settings(&config)?;
+        let existing_key = HostKey::load(&config.host_key).map_err(ServerError::host_key(&config))?;
+        let listeners =
+            config.listen.iter().map(|&address| listen(address, &config.listen)).collect::<Result<_, _>>()?;
+        let monitor = config.metrics_listen.map(|address| listen(address, &[])).transpose()?;
+        let store =
+            Store::open(&config.database, Access::Serve).await.map_err(ServerError::database(&config))?;
+        let hub = Hub::load(store, settings, clock).await.map_err(ServerError::database(&config))?;
+
+        let (path, is_new) = (config.host_key.display(), existing_key.is_none());
+        let host_key = existing_key
+            .map_or_else(|| HostKey::create(&config.host_key), Ok)
+            .map_err(ServerError::host_key(&config))?;
+        info!(%path, fingerprint = %host_key.fingerprint(), "{}", if is_new { "made a host key" } else { "host key" });
+        if is_new && hub.player_count() > 0 {
+            warn!(%path, "the host key is new, but the database has players: their ssh will refuse it. Restore the old key if you can");
+        }
+        info!(database = %config.database, players = hub.player_count(), "loaded");
+        Ok(Server {
+            reloader: Reloader { hub, started_with: Arc::new(config) },
+            host_key,
+            listeners,
+            monitor,
+        })
+    }
+
+    /// Where it listens for SSH, with the real port wherever the settings said 0.
+    pub fn addresses(&self) -> Vec<SocketAddr> {
+        self.listeners.iter().flat_map(TcpListener::local_addr).collect()
+    }
+
+    /// Where it serves `/metrics`, if it does.
+    pub fn metrics_address(&self) -> Option<SocketAddr> {
+        self.monitor.as_ref()?.local_addr().ok()
+    }
+
+    /// A handle for changing settings while it runs.
+    pub fn reloader(&self) -> Reloader {
+        self.reloader.clone()
+    }
+
+    /// Serves until `shutdown` ends. It then tells the players and saves every move, within 5 s,
+    /// and fails if that save does.
+    pub async fn run(self, shutdown: impl Future<Output = ()>) -> Result<(), ServerError> {
+        self.addresses().iter().for_each(|address| info!(%address, "listening"));
+        self.metrics_address().iter().for_each(|address| info!(%address, "serving metrics"));
+        let hub = self.reloader.hub;
+        let service = Service::new(hub.clone(), self.host_key);
+        let mut tasks = hub.spawn_workers();
+        for listener in self.listeners {
+            tasks.spawn(service.clone().listen(listener));
+        }
+        if let Some(listener) = self.monitor {
+            tasks.spawn(monitor::serve(hub.clone(), listener));
+        }
+
+        // These tasks end only by a panic. Stopping is safer than serving on with no saver.
+        let failed = tokio::select! {
+            () = shutdown => None,
+            ended = tasks.join_next() => ended.and_then(Result::err),
+        };
+        info!("shutting down");
+        hub.close();
+        tasks.shutdown().await;
+        let (saved, ()) = tokio::join!(hub.save_last(Instant::now() + LAST_SAVE), service.drain(FAREWELLS));
+        let _ = timeout(CLOSING, hub.close_store()).await;
+        let unsaved = hub.status().unsaved_moves;
+        saved.map_err(|cause| {
+            ServerError::new(format!("the last save failed, and {unsaved} moves are lost"), cause)
+        })?;
+        info!("all is saved");
+        failed.map_or(Ok(()), |cause| Err(ServerError::new("a background task failed", cause)))
+    }
+}
+
+impl Reloader {
+    /// Applies the settings that can change while serving. On an error, the old ones all stay.
+    pub fn reload(&self, config: &Config) -> Result<(), ServerError> {
+        self.hub.reconfigure(settings(config)?);
+        let old = &self.started_with;
+        for (setting, changed) in [
+            ("listen", old.listen != config.listen),
+            ("host_key", old.host_key != config.host_key),
+            ("database", old.database != config.database),
+            ("metrics_listen", old.metrics_listen != config.metrics_listen),
+            ("log_format", old.log_format != config.log_format),
+        ] {
+            if changed {
+                warn!(setting, "this change needs a restart");
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! The stack of screens that a terminal shows, and the keys that work on all of them.
+
+use super::contact::Contact;
+use super::destination::{Destination, Errand};
+use super::link::Stop;
+use super::screens::{Context, Question, Screen, Step};
+use crate::hub::{Refusal, Visit};
+use crate::model::event::Dismissal;
+use crate::model::time::Timestamp;
+use crate::ui::terminal::Abilities;
+use crate::ui::{Key, Look, Scene, Tone};
+
+/// Screens that lead to each other could otherwise pile up without end.
+const MAX_DEPTH: usize = 5;
+
+pub(super) struct App {
+    /// Never empty. The last one is shown.
+    stack: Vec<Box<dyn Screen>>,
+    question: Option<Question>,
+    cx: Context,
+}
+
+impl App {
+    pub async fn open(
+        destination: Destination,
+        visit: Visit,
+        contact: Contact,
+        abilities: Abilities,
+    ) -> Result<App, Refusal> {
+        let mut cx = Context::new(visit, contact, abilities);
+        if !cx.visit.is_kept()
+            && matches!(destination, Destination::Play(_) | Destination::Daily | Destination::Practice(_))
+        {
+            cx.say(Tone::Plain, format!("You appear as {}. Press m to rename.", cx.name));
+        }
+        let screen = destination.open(&mut cx).await?;
+        Ok(App { stack: vec![screen], question: None, cx })
+    }
+
+    pub fn visit(&self) -> &Visit {
+        &self.cx.visit
+    }
+
+    pub fn contact(&self) -> &Contact {
+        &self.cx.contact
+    }
+
+    pub fn look(&self) -> Look {
+        self.cx.look
+    }
+
+    pub fn begin_turn(&mut self, now: Timestamp) {
+        self.cx.now = now;
+    }
+
+    pub async fn key(&mut self, key: Key) -> Result<(), Stop> {
+        let Some(screen) = self.stack.last_mut() else { return Ok(()) };
+        match key {
+            Key::Leave => return Err(Stop::Quit),
+            Key::Redraw => return Ok(()),
+            Key::Pasted(_) if !screen.takes_text() => return Ok(()),
+            _ => self.cx.clear_notice(),
+        }
+        let step = match (self.question.take(), key.letter()) {
+            (Some(Question::Quit), Some('y')) => return Err(Stop::Quit),
+            (Some(Question::NewGame), Some('y')) => screen.start_again(&mut self.cx),
+            (Some(_), _) => Step::Stay,
+            (None, letter) => match (screen.key(key, &mut self.cx), key, letter) {
+                (Some(step), ..) => step,
+                (None, _, Some('q')) if self.stack.iter().any(|screen| screen.is_racing(self.cx.now)) => {
+                    Step::Ask(Question::Quit)
+                }
+                (None, _, Some('q')) => return Err(Stop::Quit),
+                (None, Key::Escape, _) => Step::Back,
+                (None, Key::Tab, _) | (None, _, Some('t')) => Step::Open(Destination::Leaderboard),
+                (None, _, Some('m')) => Step::Open(Destination::Menu),
+                (None, _, Some('?')) => Step::Open(Destination::Help),
+                (None, ..) => Step::Stay,
+            },
+        };
+        self.take(step).await;
+        Ok(())
+    }
+
+    /// Brings the shown screen up to date, before it is drawn.
+    pub async fn update(&mut self) {
+        // A screen that leads straight to another needs a second pass.
+        for _ in 0..2 {
+            self.cx.begin_frame();
+            match self.stack.last_mut().map(|screen| screen.update(&mut self.cx)) {
+                Some(Step::Stay) | None => break,
+                Some(step) => self.take(step).await,
+            }
+        }
+    }
+
+    async fn take(&mut self, step: Step) {
+        match step {
+            Step::Stay => {}
+            Step::Ask(question) => self.question = Some(question),
+            // Boxed, so that a session that is only making moves does not carry this future's size.
+            step => {
+                if let Err(refusal) = Box::pin(self.navigate(step)).await {
+                    self.cx.refuse(&refusal);
+                }
+                self.cx.now = self.cx.visit.hub.now();
+                self.cx.refresh_next();
+            }
+        }
+    }
+
+    async fn navigate(&mut self, step: Step) -> Result<(), Refusal> {
+        let destination = match step {
+            Step::Open(destination) => destination,
+            Step::Do(errand) => {
+                let closes_screen = matches!(errand, Errand::Rename(_));
+                errand.run(&mut self.cx).await?;
+                self.stack.truncate(if closes_screen { 1 } else { MAX_DEPTH });
+                return Ok(());
+            }
+            Step::Back if self.stack.len() == 1 => Destination::Menu,
+            Step::Back => {
+                self.stack.pop();
+                return Ok(());
+            }
+            Step::Stay | Step::Ask(_) => return Ok(()),
+        };
+        let replaces_all = destination.is_game();
+        let screen = destination.open(&mut self.cx).await?;
+        if replaces_all {
+            self.stack.clear();
+        } else if self.stack.len() == MAX_DEPTH {
+            self.stack.remove(1);
+        }
+        self.stack.push(screen);
+        self.question = None;
+        Ok(())
+    }
+
+    pub fn draw(&mut self, scene: &mut Scene) {
+        if let Some(screen) = self.stack.last_mut() {
+            screen.draw(scene, &self.cx);
+        }
+        if let Some(question) = self.question {
+            scene.card(&question.card());
+        }
+        self.cx.end_frame(scene);
+    }
+
+    pub fn next_frame(&self) -> Option<Timestamp> {
+        let screen = self.stack.last().and_then(|screen| screen.next_frame(self.cx.now));
+        screen.into_iter().chain(self.cx.announcement_ends()).min()
+    }
+
+    /// Whether there is something to watch, so that no key need be pressed.
+    pub fn is_entertained(&self) -> bool {
+        self.stack.last().is_some_and(|screen| screen.is_showing())
+    }
+
+    /// What stays on the terminal afterwards: the score, and how to come back.
+    pub fn farewell(&self, stop: Stop) -> String {
+        if let Stop::Dismissed(Dismissal::Banned(_) | Dismissal::Forgotten | Dismissal::Unlinked) = stop {
+            return String::new();
+        }
+        let Context { contact, name, visit, share, .. } = &self.cx;
+        let parting = self.stack.iter().find_map(|screen| screen.parting(&self.cx));
+        let summary = parting.as_ref().map(|parting| format!(" {}", parting.summary)).unwrap_or_default();
+        let share = share.as_ref().map(|share| format!("\n{share}\n")).unwrap_or_default();
+        let command = match parting.and_then(|parting| parting.screen) {
+            // A guest who did nothing is not saved, and their pass with them.
+            _ if contact.is_new_guest && !visit.is_kept() && stop != Stop::Dismissed(Dismissal::Linked) => {
+                contact.public()
+            }
+            Some(screen) => contact.come_back_to(&screen),
+            None => contact.come_back(),
+        };
+        format!("Thanks for playing, {name}.{summary}\n{share}Come back with:  {command}\n")
+    }
+}

@@ -1,0 +1,105 @@
+//! One channel's life, whatever carries it: a command that prints, a bot, or a terminal.
+
+mod app;
+mod bot;
+mod commands;
+mod contact;
+mod destination;
+mod inbox;
+mod link;
+mod screens;
+mod terminal;
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+pub(crate) use inbox::Inbox;
+pub(crate) use link::{Output, Stream};
+
+use self::commands::{Request, parse};
+use self::contact::Contact;
+use self::link::{Link, Stop};
+use crate::hub::{Hub, Refusal};
+use crate::model::credential::Login;
+use crate::ui::terminal::Abilities;
+
+/// Who is on the other end of a connection.
+pub(crate) struct Client {
+    pub login: Login,
+    pub address: IpAddr,
+    /// The address that they connected to.
+    pub local: SocketAddr,
+}
+
+pub(crate) struct Session<O> {
+    pub hub: Arc<Hub>,
+    pub client: Arc<Client>,
+    /// What the client asked for; empty for a shell.
+    pub command: Vec<u8>,
+    pub terminal: Option<Abilities>,
+    pub inbox: Arc<Inbox>,
+    pub output: O,
+}
+
+/// Why a session did not end well.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("{0}")]
+    Usage(String),
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// A refusal that needs more words than a [`Refusal`] has.
+    #[error("{0}")]
+    Declined(String),
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+}
+
+impl<O: Output> Session<O> {
+    /// Runs to the end, and gives the exit status.
+    pub async fn run(self) -> u32 {
+        let Session { hub, client, command, terminal, inbox, output } = self;
+        let mut link = Link::new(hub.clone(), inbox, output, terminal.is_some());
+        let failure = match serve(&hub, &client, command, terminal, &mut link).await {
+            Ok(status) => return status,
+            Err(failure) => failure,
+        };
+        if let Failure::Refused(refusal) = &failure {
+            hub.metrics.count(refusal);
+            tracing::debug!(%refusal, "refused");
+        }
+        link.last_words(Stream::Errors, "", &format!("{failure}\n")).await;
+        if matches!(failure, Failure::Usage(_)) { 2 } else { 1 }
+    }
+}
+
+async fn serve(
+    hub: &Arc<Hub>,
+    client: &Client,
+    command: Vec<u8>,
+    terminal: Option<Abilities>,
+    link: &mut Link<impl Output>,
+) -> Result<u32, Failure> {
+    let contact = Contact::new(hub, client);
+    // The larger futures are boxed, so that a session holds memory only for the path that it takes.
+    let arrive = |bell| Box::pin(hub.visit(&client.login, client.address, bell));
+    match parse(&command).map_err(Failure::Usage)? {
+        Request::Help(text) => link.say(Stream::Output, &text).await?,
+        Request::Print(command) => {
+            let visit = arrive(link.inbox.bell.clone()).await?;
+            Box::pin(commands::run(command, &visit, &contact, link)).await?;
+        }
+        Request::Bot(mode) => {
+            let visit = arrive(link.inbox.bell.clone()).await?;
+            Box::pin(bot::run(mode, &visit, &contact, link)).await?;
+        }
+        Request::Screen(destination) => {
+            let Some(abilities) = terminal.filter(|abilities| !abilities.dumb) else {
+                return Err(Failure::Declined(contact.needs_terminal(&command, terminal.is_some())));
+            };
+            let visit = arrive(link.inbox.bell.clone()).await?;
+            return terminal::run(destination, visit, contact, abilities, link).await;
+        }
+    }
+    Ok(0)
+}

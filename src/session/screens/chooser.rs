@@ -1,0 +1,70 @@
+//! The one screen behind every list: the menu, the modes, live games, past games and races.
+
+use ratatui::layout::Rect;
+
+use super::{Context, Screen, Step};
+use crate::ui::list::{Cursor, Item};
+use crate::ui::{Key, Keys, Scene, Tone};
+
+pub(super) trait Choices: Send + 'static {
+    type Choice: Send;
+
+    const TITLE: &'static str;
+    const KEYS: Keys;
+    const LABEL_WIDTH: u16;
+    /// What is shown when there is nothing to choose.
+    const EMPTY: &'static str = "";
+
+    /// Brings a list that changes up to date.
+    fn refresh(&self, _: &mut Vec<Self::Choice>, _: &mut Cursor, _: &Context) {}
+
+    /// Draws what stands above the list, and gives the area that is left.
+    fn heading(&self, _: &mut Scene, area: Rect, _: &[Self::Choice]) -> Rect {
+        area
+    }
+
+    fn item(&self, choice: &Self::Choice, cx: &Context) -> Item;
+
+    fn key(&self, choice: &Self::Choice, key: Key, cx: &mut Context) -> Option<Step>;
+
+    fn screen(self, choices: Vec<Self::Choice>, chosen: usize) -> Box<dyn Screen>
+    where
+        Self: Sized,
+    {
+        Box::new(Chooser { kind: self, choices, cursor: Cursor::at(chosen) })
+    }
+}
+
+struct Chooser<C: Choices> {
+    kind: C,
+    choices: Vec<C::Choice>,
+    cursor: Cursor,
+}
+
+impl<C: Choices> Screen for Chooser<C> {
+    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Step> {
+        if self.cursor.key(key, self.choices.len()) {
+            return Some(Step::Stay);
+        }
+        self.kind.key(self.choices.get(self.cursor.chosen)?, key, cx)
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Step {
+        if cx.refreshing {
+            self.kind.refresh(&mut self.choices, &mut self.cursor, cx);
+        }
+        Step::Stay
+    }
+
+    fn draw(&mut self, scene: &mut Scene, cx: &Context) {
+        let Some(area) = scene.page(&cx.frame(C::TITLE, C::KEYS)) else { return };
+        let area = self.kind.heading(scene, area, &self.choices);
+        if self.choices.is_empty() {
+            scene.paragraph(area, Tone::Plain, C::EMPTY);
+        }
+        let label_width = C::LABEL_WIDTH.min(area.width / 2);
+        scene.list(area, &mut self.cursor, self.choices.len(), label_width, |index| {
+            self.kind.item(&self.choices[index], cx)
+        });
+    }
+}

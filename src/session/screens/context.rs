@@ -1,0 +1,121 @@
+//! What every screen of one terminal shares.
+
+use std::sync::Arc;
+
+use crate::game::Turn;
+use crate::hub::{Refusal, Visit};
+use crate::model::name::Name;
+use crate::model::player::Depth;
+use crate::model::ranking::Contest;
+use crate::model::time::{Millis, SECOND, Timestamp};
+use crate::session::contact::Contact;
+use crate::ui::board::Motion;
+use crate::ui::frame::Frame;
+use crate::ui::terminal::Abilities;
+use crate::ui::{Keys, Look, Scene, Tone};
+
+/// An announcement outlasts keys, or a player in mid-game would never see it.
+const ANNOUNCEMENT_LASTS: Millis = 15 * SECOND;
+
+pub(in crate::session) struct Context {
+    pub visit: Visit,
+    pub contact: Contact,
+    pub now: Timestamp,
+    /// Whether this frame should read leaderboards and lists again.
+    pub refreshing: bool,
+    pub name: Name,
+    pub private: bool,
+    pub look: Look,
+    pub animation: bool,
+    /// What the player was last playing, which is where the leaderboard opens.
+    pub contest: Contest,
+    /// Today's result, for the farewell.
+    pub share: Option<String>,
+    abilities: Abilities,
+    playing: usize,
+    notice: Option<(Tone, String)>,
+    announcement: Option<(Arc<str>, Timestamp)>,
+}
+
+impl Context {
+    pub fn new(visit: Visit, contact: Contact, abilities: Abilities) -> Context {
+        let mut cx = Context {
+            now: visit.hub.now(),
+            refreshing: true,
+            name: visit.profile().name,
+            private: false,
+            look: Look { theme: Default::default(), depth: abilities.depth(), ascii: abilities.ascii },
+            animation: false,
+            contest: Contest::Solo(visit.preferences().mode),
+            share: None,
+            abilities,
+            playing: 0,
+            notice: None,
+            announcement: None,
+            visit,
+            contact,
+        };
+        cx.begin_frame();
+        cx
+    }
+
+    /// Has the next frame read everything again, however busy the server is.
+    pub fn refresh_next(&mut self) {
+        self.refreshing = true;
+    }
+
+    pub fn begin_frame(&mut self) {
+        if let Some(text) = self.visit.bell.take_announcement() {
+            self.announcement = Some((text, self.now + ANNOUNCEMENT_LASTS));
+        }
+        self.announcement.take_if(|(_, until)| *until <= self.now);
+        self.refreshing |= self.visit.is_refresh_due(self.now);
+        if self.refreshing {
+            self.playing = self.visit.begin_refresh(self.now);
+            let (profile, preferences) = (self.visit.profile(), self.visit.preferences());
+            (self.name, self.private) = (profile.name, profile.private);
+            (self.look.theme, self.look.depth) =
+                (preferences.theme, preferences.depth.unwrap_or(self.abilities.depth()));
+            self.animation = preferences.animation.unwrap_or_else(|| self.visit.hub.settings().animation);
+        }
+    }
+
+    pub fn end_frame(&mut self, scene: &mut Scene) {
+        self.refreshing = false;
+        match (&self.announcement, &self.notice) {
+            (_, Some((tone @ Tone::Accent, text))) | (None, Some((tone, text))) => scene.notice(*tone, text),
+            (Some((text, _)), _) => scene.notice(Tone::Badge, &format!("Admin: {text}")),
+            (None, None) => {}
+        }
+    }
+
+    /// Shows a sentence until the next key.
+    pub fn say(&mut self, tone: Tone, text: impl Into<String>) {
+        self.notice = Some((tone, text.into()));
+    }
+
+    pub fn refuse(&mut self, refusal: &Refusal) {
+        self.visit.hub.metrics.count(refusal);
+        self.say(Tone::Accent, refusal.to_string());
+    }
+
+    pub fn clear_notice(&mut self) {
+        self.notice = None;
+    }
+
+    pub fn announcement_ends(&self) -> Option<Timestamp> {
+        self.announcement.as_ref().map(|&(_, until)| until)
+    }
+
+    pub fn detected_depth(&self) -> Depth {
+        self.abilities.depth()
+    }
+
+    pub fn frame<'a>(&'a self, title: &'a str, keys: Keys) -> Frame<'a> {
+        Frame { title, name: &self.name, playing: self.playing, watching: 0, keys }
+    }
+
+    pub fn motion(&self, turn: Turn) -> Motion {
+        Motion::of(turn, self.animation && !self.visit.hub.is_overloaded(), self.now)
+    }
+}

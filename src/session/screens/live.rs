@@ -1,0 +1,46 @@
+//! The list of games being played now.
+
+use super::chooser::Choices;
+use super::{Context, Screen, Step};
+use crate::model::listing::LiveGame;
+use crate::session::destination::Destination;
+use crate::ui::format::number;
+use crate::ui::list::{Cursor, Item};
+use crate::ui::{Key, Keys};
+
+const MAX_LISTED: usize = 100;
+
+struct Live;
+
+pub(in crate::session) fn open() -> Box<dyn Screen> {
+    Live.screen(Vec::new(), 0)
+}
+
+impl Choices for Live {
+    type Choice = LiveGame;
+    const TITLE: &'static str = "watch";
+    const KEYS: Keys = &[("↑↓", "choose"), ("Enter", "watch"), ("Esc", "back"), ("q", "quit")];
+    const LABEL_WIDTH: u16 = 17;
+    const EMPTY: &'static str = "Nobody else is playing in public just now. Games appear here as they start. \
+        Meanwhile, press t: every game on the leaderboard can be replayed.";
+
+    fn refresh(&self, games: &mut Vec<LiveGame>, cursor: &mut Cursor, cx: &Context) {
+        // The order changes under the cursor, which stays with its player.
+        let chosen = games.get(cursor.chosen).map(|game| game.performer);
+        *games = cx.visit.live_games(MAX_LISTED);
+        games.retain(|game| game.performer.player != cx.visit.player || game.performer.bot);
+        cursor.chosen = games.iter().position(|game| Some(game.performer) == chosen).unwrap_or(cursor.chosen);
+    }
+
+    fn item(&self, game: &LiveGame, _: &Context) -> Item {
+        let bot = if game.performer.bot { " (bot)" } else { "" };
+        Item {
+            label: game.name.to_string(),
+            detail: format!("{:>9}   {}{bot}", number(game.score), game.slot.title()),
+        }
+    }
+
+    fn key(&self, game: &LiveGame, key: Key, _: &mut Context) -> Option<Step> {
+        (key == Key::Enter).then_some(Step::Open(Destination::Watch(game.performer)))
+    }
+}

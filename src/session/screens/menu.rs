@@ -1,0 +1,159 @@
+//! The menu, and the list of modes.
+
+use ratatui::layout::Rect;
+
+use super::chooser::Choices;
+use super::{Context, Screen, Step};
+use crate::game::{Direction, Game, Mode};
+use crate::hub::fresh_seed;
+use crate::model::player::{Depth, Theme};
+use crate::session::destination::{Destination, Errand};
+use crate::ui::frame::below;
+use crate::ui::help::describe;
+use crate::ui::list::Item;
+use crate::ui::{Key, Keys, Scene, Tone};
+
+const THEMES: [Theme; 3] = [Theme::Dark, Theme::Light, Theme::ColourBlind];
+const DEPTHS: [Option<Depth>; 5] =
+    [None, Some(Depth::True), Some(Depth::Indexed), Some(Depth::Sixteen), Some(Depth::Mono)];
+
+enum Entry {
+    Open(&'static str, &'static str, Destination),
+    Practice,
+    Name,
+    Theme,
+    Colours,
+    Animation,
+    Privacy,
+}
+
+struct Menu;
+
+pub(in crate::session) fn open() -> Box<dyn Screen> {
+    let entries = vec![
+        Entry::Open("Modes", "classic, 3x3, 5x5, 6x6, retro, step", Destination::Modes),
+        Entry::Open("Daily", "the same tiles for everyone, one attempt", Destination::Daily),
+        Entry::Open(
+            "Race",
+            "three minutes against whoever is here",
+            Destination::Race { room: None, rematch_of: 0 },
+        ),
+        Entry::Open("Race friends", "in a room of your own", Destination::NameRoom),
+        Entry::Open("Challenges", "run a past race against its ghosts", Destination::PastRaces),
+        Entry::Practice,
+        Entry::Open("Watch", "games being played now", Destination::LiveGames),
+        Entry::Open("Leaderboard", "by mode, all time and this week", Destination::Leaderboard),
+        Entry::Open("My games", "your record, replays and reviews", Destination::MyGames),
+        Entry::Name,
+        Entry::Theme,
+        Entry::Colours,
+        Entry::Animation,
+        Entry::Privacy,
+        Entry::Open("Link", "play as yourself from another machine", Destination::Link),
+    ];
+    Menu.screen(entries, 0)
+}
+
+fn cycle<T: Copy + PartialEq, const N: usize>(all: [T; N], current: &mut T, backwards: bool) {
+    let place = all.iter().position(|option| option == current).unwrap_or(0);
+    *current = all[(place + if backwards { N - 1 } else { 1 }) % N];
+}
+
+fn depth_name(depth: Depth) -> &'static str {
+    match depth {
+        Depth::True => "true colour",
+        Depth::Indexed => "256",
+        Depth::Sixteen => "16",
+        Depth::Mono => "none",
+    }
+}
+
+impl Choices for Menu {
+    type Choice = Entry;
+    const TITLE: &'static str = "menu";
+    const KEYS: Keys = &[("↑↓", "choose"), ("Enter", "open or change"), ("Esc", "back"), ("q", "quit")];
+    const LABEL_WIDTH: u16 = 16;
+
+    fn item(&self, entry: &Entry, cx: &Context) -> Item {
+        let preferences = cx.visit.preferences();
+        let (label, detail) = match entry {
+            Entry::Open(label, detail, _) => (*label, *detail),
+            Entry::Practice => ("Practice", "unranked, with undo and hints"),
+            Entry::Name => ("Name", cx.name.as_str()),
+            Entry::Theme => match preferences.theme {
+                Theme::Dark => ("Theme", "dark"),
+                Theme::Light => ("Theme", "light"),
+                Theme::ColourBlind => ("Theme", "colour-blind"),
+            },
+            Entry::Colours => match preferences.depth {
+                Some(depth) => ("Colours", depth_name(depth)),
+                None => ("Colours", &*format!("automatic ({})", depth_name(cx.detected_depth()))),
+            },
+            Entry::Animation => ("Animation", if cx.animation { "on" } else { "off" }),
+            Entry::Privacy => (
+                "Privacy",
+                if cx.private { "private: nobody can watch you" } else { "public: others can watch you" },
+            ),
+        };
+        Item { label: label.to_owned(), detail: detail.to_owned() }
+    }
+
+    fn heading(&self, scene: &mut Scene, area: Rect, _: &[Entry]) -> Rect {
+        scene.swatches(area)
+    }
+
+    fn key(&self, entry: &Entry, key: Key, cx: &mut Context) -> Option<Step> {
+        if key.letter() == Some('m') {
+            return Some(Step::Back);
+        }
+        let (opens, backwards) = (key == Key::Enter, key.direction() == Some(Direction::Left));
+        if !opens && key.direction().is_none() {
+            return None;
+        }
+        cx.refresh_next();
+        match entry {
+            Entry::Open(.., destination) if opens => return Some(Step::Open(destination.clone())),
+            Entry::Practice if opens => {
+                return Some(Step::Open(Destination::Practice(Game::new(
+                    cx.visit.preferences().mode,
+                    fresh_seed(),
+                ))));
+            }
+            Entry::Name if opens => return Some(Step::Open(Destination::Rename)),
+            Entry::Privacy => return Some(Step::Do(Errand::SetPrivate(!cx.visit.profile().private))),
+            Entry::Theme => cx.visit.prefer(|all| cycle(THEMES, &mut all.theme, backwards)),
+            Entry::Colours => cx.visit.prefer(|all| cycle(DEPTHS, &mut all.depth, backwards)),
+            Entry::Animation => {
+                cx.visit.prefer(|all| all.animation = Some(!all.animation.unwrap_or(cx.animation)))
+            }
+            Entry::Open(..) | Entry::Practice | Entry::Name => {}
+        }
+        Some(Step::Stay)
+    }
+}
+
+struct Modes;
+
+pub(in crate::session) fn modes(cx: &Context) -> Box<dyn Screen> {
+    let current = cx.visit.preferences().mode;
+    Modes.screen(Mode::ALL.to_vec(), Mode::ALL.iter().position(|&mode| mode == current).unwrap_or(0))
+}
+
+impl Choices for Modes {
+    type Choice = Mode;
+    const TITLE: &'static str = "modes";
+    const KEYS: Keys = &[("↑↓", "choose"), ("Enter", "play"), ("Esc", "back")];
+    const LABEL_WIDTH: u16 = 9;
+
+    fn heading(&self, scene: &mut Scene, area: Rect, _: &[Mode]) -> Rect {
+        below(scene.paragraph(area, Tone::Faint, "Each keeps its own game."), 1)
+    }
+
+    fn item(&self, mode: &Mode, _: &Context) -> Item {
+        Item { label: mode.to_string(), detail: describe(*mode).to_owned() }
+    }
+
+    fn key(&self, mode: &Mode, key: Key, _: &mut Context) -> Option<Step> {
+        (key == Key::Enter).then_some(Step::Open(Destination::Play(Some(*mode))))
+    }
+}

@@ -1,0 +1,40 @@
+//! The list of recent races, each a challenge.
+
+use super::chooser::Choices;
+use super::{Context, Screen, Step};
+use crate::hub::Refusal;
+use crate::model::listing::PastRace;
+use crate::session::destination::Destination;
+use crate::ui::format::{fit, number};
+use crate::ui::list::Item;
+use crate::ui::{Key, Keys};
+
+struct PastRaces;
+
+pub(in crate::session) async fn open(cx: &mut Context) -> Result<Box<dyn Screen>, Refusal> {
+    Ok(PastRaces.screen(cx.visit.recent_races().await?, 0))
+}
+
+impl Choices for PastRaces {
+    type Choice = PastRace;
+    const TITLE: &'static str = "challenges";
+    const KEYS: Keys = &[("↑↓", "choose"), ("Enter", "run it"), ("Esc", "back"), ("q", "quit")];
+    const LABEL_WIDTH: u16 = 26;
+    const EMPTY: &'static str =
+        "No race has finished yet. Run one from the menu, and it waits here for challengers.";
+
+    fn item(&self, PastRace { race, winner, run }: &PastRace, _: &Context) -> Item {
+        let (score, name) =
+            winner.as_ref().map_or((0, "nobody"), |lane| (lane.game.score(), lane.name.as_str()));
+        let room = race.room.as_ref().map_or("quick match".into(), ToString::to_string);
+        let last = if *run { "you ran it".into() } else { race.id.to_string() };
+        Item {
+            label: format!("{:>6} by {name}", number(score)),
+            detail: format!("{} {}  {last}", fit(&room, 14), race.starts_at.unwrap_or_default()),
+        }
+    }
+
+    fn key(&self, past: &PastRace, key: Key, _: &mut Context) -> Option<Step> {
+        (key == Key::Enter).then_some(Step::Open(Destination::Challenge(Some(past.race.id))))
+    }
+}

@@ -1,0 +1,244 @@
+//! A ranked game on one's own: any mode, or the daily.
+
+use super::{Context, Parting, Question, Screen, Step, soonest};
+use crate::game::{Direction, Mode};
+use crate::hub::{Halt, Refusal, Seat};
+use crate::model::ranking::{Contest, Excerpt};
+use crate::model::run::Kind;
+use crate::model::time::{Day, Millis, SECOND, Timestamp};
+use crate::session::destination::Destination;
+use crate::ui::board::Motion;
+use crate::ui::format::{count, number};
+use crate::ui::frame::{Card, Frame};
+use crate::ui::stage::{Figures, Stage};
+use crate::ui::{Key, Keys, Scene, Tone, daily};
+
+const KEYS: Keys =
+    &[("←↑↓→", "move"), ("n", "new"), ("t", "top"), ("m", "menu"), ("?", "help"), ("q", "quit")];
+const DAILY_KEYS: Keys = &[("←↑↓→", "move"), ("t", "top"), ("m", "menu"), ("?", "help"), ("q", "quit")];
+const OVER_KEYS: Keys =
+    &[("v", "review"), ("p", "replay"), ("t", "top"), ("n", "new game"), ("m", "menu"), ("q", "quit")];
+const DAILY_OVER_KEYS: Keys = &[("v", "review"), ("p", "replay"), ("t", "top"), ("m", "menu"), ("q", "quit")];
+const PANEL_LINES: usize = 8;
+const CELEBRATION: Millis = 5 * SECOND;
+
+struct Play {
+    seat: Seat,
+    motion: Motion,
+    ranking: Excerpt,
+    /// How many lines the ranking was read for.
+    ranking_lines: usize,
+    audience: Result<usize, Halt>,
+    celebrating_until: Option<Timestamp>,
+    /// For the daily, the days played, newest first.
+    days: Vec<Day>,
+}
+
+pub(in crate::session) async fn solo(
+    mode: Option<Mode>,
+    cx: &mut Context,
+) -> Result<Box<dyn Screen>, Refusal> {
+    Ok(open(cx.visit.play(mode).await?, Vec::new(), cx))
+}
+
+pub(in crate::session) async fn daily(cx: &mut Context) -> Result<Box<dyn Screen>, Refusal> {
+    let (days, seat) = (cx.visit.daily_days().await?, cx.visit.play_daily().await?);
+    if seat.is_over(cx.now) {
+        cx.say(Tone::Accent, "You have already played today's daily. The next starts at midnight UTC.");
+    }
+    Ok(open(seat, days, cx))
+}
+
+fn open(seat: Seat, days: Vec<Day>, cx: &mut Context) -> Box<dyn Screen> {
+    cx.contest = Contest::of(seat.slot);
+    let ranking = cx.visit.panel(cx.contest.ladder(false, seat.started_at.day()), PANEL_LINES);
+    Box::new(Play {
+        seat,
+        motion: Motion::default(),
+        ranking,
+        ranking_lines: PANEL_LINES,
+        audience: Ok(0),
+        celebrating_until: None,
+        days,
+    })
+}
+
+pub(super) fn taken_card() -> Card {
+    Card::new(
+        "Playing elsewhere",
+        ["This game is now open", "in another terminal.", "", "Enter: take it back"],
+    )
+}
+
+impl Play {
+    fn day(&self) -> Option<Day> {
+        if let Kind::Daily(day) = self.seat.slot.kind { Some(day) } else { None }
+    }
+
+    fn streak(&self, day: Day) -> u32 {
+        day.streak(&self.days) + u32::from(self.seat.game.moves() > 0 && self.days.first() != Some(&day))
+    }
+
+    fn make_move(&mut self, dir: Direction, cx: &mut Context) {
+        let had_won = self.seat.game.is_won();
+        match self.seat.play(dir) {
+            Ok(Some(turn)) => self.motion = cx.motion(turn),
+            Ok(None) | Err(Halt::Taken) => {}
+            Err(halt) => cx.say(Tone::Accent, halt.to_string()),
+        }
+        if self.seat.game.is_won() && !had_won {
+            self.celebrating_until = Some(cx.now + CELEBRATION);
+        }
+    }
+
+    fn read_ranking(&mut self, lines: usize, cx: &Context) {
+        (self.ranking, self.ranking_lines) = (cx.visit.panel(self.ranking.ladder, lines), lines);
+    }
+
+    /// The player's rank, and the number ranked.
+    fn rank(&self, cx: &Context) -> Option<(usize, usize)> {
+        let Excerpt { own, total, .. } = cx.visit.page(self.ranking.ladder, 0, 0);
+        Some((own?.rank, total))
+    }
+
+    fn best(&self) -> u64 {
+        self.ranking.own.as_ref().map_or(0, |own| own.entry.score).max(self.seat.game.score())
+    }
+
+    fn result(&self, cx: &Context) -> Card {
+        let game = &self.seat.game;
+        let rank = self
+            .rank(cx)
+            .map(|(rank, total)| format!("Rank {} of {}", number(rank as u64), number(total as u64)));
+        let note = match self.day() {
+            Some(day) => format!("Streak: {}", count(self.streak(day).into(), "day")),
+            None if self.best() == game.score() => "Your best yet!".to_owned(),
+            None => format!("with your best, {}", number(self.best())),
+        };
+        let title = match (game.is_over(), game.is_won()) {
+            (false, _) => "Game over: the day has ended",
+            (true, true) => "Game over, and you won!",
+            (true, false) => "Game over",
+        };
+        let figures =
+            [format!("Score {}", number(game.score())), format!("Largest tile {}", game.board().max_tile())];
+        Card::new(title, figures.into_iter().chain(rank).chain([note]))
+    }
+}
+
+impl Screen for Play {
+    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Step> {
+        let (over, is_daily) = (self.seat.is_over(cx.now), self.day().is_some());
+        if let Some(dir) = key.direction() {
+            self.make_move(dir, cx);
+            return Some(Step::Stay);
+        }
+        let taken = self.seat.audience().is_err();
+        Some(match (key, key.letter()) {
+            (Key::Enter, _) if is_daily && (taken || self.day() != Some(cx.now.day())) => {
+                Step::Open(Destination::Daily)
+            }
+            (Key::Enter, _) if taken => Step::Open(Destination::Play(Some(self.seat.slot.mode))),
+            (_, Some('n' | 'r')) if taken => Step::Stay,
+            (_, Some('n' | 'r')) if is_daily => {
+                cx.say(Tone::Accent, "The daily is one attempt. Press m for other games.");
+                Step::Stay
+            }
+            (_, Some('n' | 'r')) if over => self.start_again(cx),
+            (_, Some('n' | 'r')) => Step::Ask(Question::NewGame),
+            (_, Some('v')) if over => Step::Open(Destination::Review(Some(self.seat.id))),
+            (_, Some('p')) if over => Step::Open(Destination::Replay(Some(self.seat.id))),
+            (_, Some('u' | 'i')) => {
+                cx.say(Tone::Plain, "This game is ranked. Undo and hints are in practice: press m.");
+                Step::Stay
+            }
+            _ => return None,
+        })
+    }
+
+    fn start_again(&mut self, cx: &mut Context) -> Step {
+        cx.refresh_next();
+        match self.seat.restart() {
+            Ok(()) => (self.motion, self.celebrating_until) = (Motion::default(), None),
+            Err(halt) => cx.say(Tone::Accent, halt.to_string()),
+        }
+        Step::Stay
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Step {
+        self.audience = self.seat.audience();
+        if cx.refreshing || self.seat.is_over(cx.now) {
+            self.read_ranking(self.ranking_lines, cx);
+        }
+        self.celebrating_until.take_if(|until| *until <= cx.now);
+        if let Some(day) = self.day().filter(|_| self.seat.is_over(cx.now)) {
+            cx.share = Some(daily::share(
+                day,
+                &self.seat.game,
+                self.rank(cx),
+                self.streak(day),
+                &cx.contact.invitation("daily"),
+            ));
+        }
+        Step::Stay
+    }
+
+    fn draw(&mut self, scene: &mut Scene, cx: &Context) {
+        let (game, over) = (self.seat.game, self.seat.is_over(cx.now));
+        let (title, keys) = match self.day() {
+            Some(day) => (&*format!("daily {day}"), if over { DAILY_OVER_KEYS } else { DAILY_KEYS }),
+            None => (self.seat.slot.title(), if over { OVER_KEYS } else { KEYS }),
+        };
+        let frame = Frame { watching: self.audience.unwrap_or(0), ..cx.frame(title, keys) };
+        let Some(stage) = scene.stage(&frame, &game, &self.motion, cx.now) else { return };
+
+        let (celebrating, has_panel) = (self.celebrating_until.is_some(), matches!(stage, Stage::Panel(_)));
+        let rest = if over {
+            scene.result(&stage, &self.result(cx))
+        } else if celebrating && has_panel {
+            scene.result(&stage, &Card::new("2048! You win!", ["Keep going: it all counts."]))
+        } else {
+            let beside = match self.day() {
+                Some(day) => ("STREAK", count(self.streak(day).into(), "day")),
+                None => ("BEST", number(self.best())),
+            };
+            scene.figures(&stage, Figures { game: &game, motion: &self.motion, beside })
+        };
+        if let Some(share) = cx.share.as_ref().filter(|_| over && self.day().is_some()) {
+            scene.share(rest, share);
+        } else if rest.height > 3 {
+            let lines = PANEL_LINES.min(usize::from(rest.height) - 1);
+            if lines != self.ranking_lines {
+                self.read_ranking(lines, cx);
+            }
+            scene.ranking_panel(rest, &self.ranking);
+        }
+        if self.audience.is_err() {
+            scene.card(&taken_card());
+        } else if celebrating && !has_panel && !over {
+            scene.notice(Tone::Accent, "You win! Keep going.");
+        }
+    }
+
+    fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
+        soonest([
+            self.motion.next_frame(now),
+            self.celebrating_until,
+            self.seat.deadline().filter(|&end| end > now),
+        ])
+    }
+
+    fn parting(&self, cx: &Context) -> Option<Parting> {
+        let over = self.seat.is_over(cx.now);
+        let rank = self.rank(cx).map(|(rank, total)| format!(", rank {rank} of {total}")).unwrap_or_default();
+        let kept = if over || !cx.visit.is_kept() { "" } else { " Your game is kept." };
+        Some(Parting {
+            summary: format!(
+                "Score {} in {}{rank}.{kept}",
+                number(self.seat.game.score()),
+                self.seat.slot.title()
+            ),
+            screen: self.day().filter(|_| !over).map(|_| "daily".into()),
+        })
+    }
+}

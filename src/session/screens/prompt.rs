@@ -1,0 +1,63 @@
+//! Screens that ask for a line of text.
+
+use super::{Context, Screen, Step};
+use crate::session::destination::{Destination, Errand};
+use crate::ui::field::Field;
+use crate::ui::{Key, Keys, Scene, Tone};
+
+const KEYS: Keys = &[("Enter", "done"), ("Esc", "cancel")];
+
+struct Prompt {
+    title: &'static str,
+    question: &'static str,
+    hint: &'static str,
+    field: Field,
+    submit: fn(&str) -> Result<Step, &'static str>,
+}
+
+pub(in crate::session) fn rename() -> Box<dyn Screen> {
+    Box::new(Prompt {
+        title: "name",
+        question: "What should others call you?",
+        hint: "2 to 16 characters in any script, with no spaces.",
+        field: Field::default(),
+        submit: |text| Ok(Step::Do(Errand::Rename(text.to_owned()))),
+    })
+}
+
+pub(in crate::session) fn room() -> Box<dyn Screen> {
+    Box::new(Prompt {
+        title: "race friends",
+        question: "What is the room called?",
+        hint: "Make one up, like friday, or type the one that a friend gave you.",
+        field: Field::default(),
+        submit: |text| match text.trim().parse() {
+            Ok(room) => Ok(Step::Open(Destination::Race { room: Some(room), rematch_of: 0 })),
+            Err(_) => Err("A room's name is 1 to 20 letters, digits or hyphens."),
+        },
+    })
+}
+
+impl Screen for Prompt {
+    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Step> {
+        match key {
+            Key::Escape => return Some(Step::Back),
+            Key::Enter => match (self.submit)(&self.field.text) {
+                Ok(step) => return Some(step),
+                Err(problem) => cx.say(Tone::Accent, problem),
+            },
+            _ => self.field.key(key),
+        }
+        Some(Step::Stay)
+    }
+
+    fn draw(&mut self, scene: &mut Scene, cx: &Context) {
+        if let Some(area) = scene.page(&cx.frame(self.title, KEYS)) {
+            scene.field(area, self.question, &self.field, self.hint);
+        }
+    }
+
+    fn takes_text(&self) -> bool {
+        true
+    }
+}

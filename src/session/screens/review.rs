@@ -1,0 +1,79 @@
+//! The coach's review of a finished game.
+
+use super::{Context, Screen, Step};
+use crate::game::Game;
+use crate::hub::{Refusal, Reviewing, fresh_seed};
+use crate::model::advice::Review;
+use crate::model::id::GameId;
+use crate::model::time::{Millis, Timestamp};
+use crate::session::destination::Destination;
+use crate::ui::board::Motion;
+use crate::ui::format::number;
+use crate::ui::frame::{below, line};
+use crate::ui::list::Cursor;
+use crate::ui::{Key, Keys, Scene, Tone};
+
+const WORKING_KEYS: Keys = &[("Esc", "cancel"), ("q", "quit")];
+const KEYS: Keys = &[("p", "replay"), ("↑↓", "choose"), ("Enter", "try it again"), ("Esc", "back")];
+const PROGRESS_EVERY: Millis = 100;
+
+struct ReviewScreen {
+    /// `None` once cancelled.
+    work: Option<Reviewing>,
+    review: Option<Review>,
+    cursor: Cursor,
+}
+
+pub(in crate::session) async fn open(id: GameId, cx: &mut Context) -> Result<Box<dyn Screen>, Refusal> {
+    Ok(Box::new(ReviewScreen {
+        work: Some(cx.visit.review(id).await?),
+        review: None,
+        cursor: Cursor::default(),
+    }))
+}
+
+impl Screen for ReviewScreen {
+    fn key(&mut self, key: Key, _: &mut Context) -> Option<Step> {
+        let Some(review) = &self.review else {
+            self.work.take_if(|_| key == Key::Escape);
+            return None;
+        };
+        if self.cursor.key(key, review.mistakes.len()) {
+            return Some(Step::Stay);
+        }
+        if key.letter() == Some('p') {
+            return Some(Step::Open(Destination::Replay(self.work.as_ref().map(|work| work.run.id))));
+        }
+        // With a seed of its own: a daily's or a race's tiles must not be tried out in advance.
+        let game = review.mistakes.get(self.cursor.chosen).filter(|_| key == Key::Enter)?.position;
+        let game = Game::resume(game.mode(), fresh_seed(), *game.board(), game.score(), game.moves()).ok()?;
+        Some(Step::Open(Destination::Retry(game)))
+    }
+
+    fn update(&mut self, _: &mut Context) -> Step {
+        self.review = self.review.take().or_else(|| self.work.as_ref()?.review.take());
+        Step::Stay
+    }
+
+    fn draw(&mut self, scene: &mut Scene, cx: &Context) {
+        if let (Some(work), Some(review)) = (&self.work, &self.review) {
+            let game =
+                review.mistakes.get(self.cursor.chosen).map_or(&work.run.game, |mistake| &mistake.position);
+            if let Some(stage) = scene.stage(&cx.frame("review", KEYS), game, &Motion::default(), cx.now) {
+                scene.review(&stage, review, self.cursor.chosen);
+            }
+            return;
+        }
+        let Some(area) = scene.page(&cx.frame("review", WORKING_KEYS)) else { return };
+        let area = below(area, area.height / 3);
+        let Some(work) = &self.work else { return scene.text(area, Tone::Plain, "Review cancelled.") };
+        let (done, total) = (work.review.steps().min(work.length).into(), work.length.into());
+        scene.text(area, Tone::Strong, "The coach is thinking.");
+        scene.bar(line(area, 2), Tone::Good, done, total);
+        scene.text(line(area, 3), Tone::Faint, format!("move {} of {}", number(done), number(total)));
+    }
+
+    fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
+        (self.work.is_some() && self.review.is_none()).then_some(now + PROGRESS_EVERY)
+    }
+}

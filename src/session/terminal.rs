@@ -1,0 +1,157 @@
+//! A terminal's loop: take keys, draw a frame, send it, wait.
+//!
+//! One frame is in flight at a time. While a slow client takes it, keys and news
+//! collect, and the next frame covers them all.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use ratatui::layout::Size;
+
+use super::app::App;
+use super::contact::Contact;
+use super::destination::Destination;
+use super::link::{Link, Stop};
+use super::{Failure, Inbox, Output, Stream};
+use crate::hub::Visit;
+use crate::model::event::Dismissal;
+use crate::model::rate::{Allowance, Rate};
+use crate::model::time::{SECOND, Timestamp};
+use crate::ui::keys::Decoder;
+use crate::ui::terminal::{Abilities, ENTER, LEAVE, usable_size};
+use crate::ui::{Key, Painter, Scene};
+
+/// Input handled before a frame is drawn and other sessions get their turn.
+const BYTES_PER_TURN: usize = 512;
+/// A whole frame costs many ordinary ones, so resizes and Ctrl-L are paced.
+const REPAINTS: Rate = Rate { count: 20, per: SECOND };
+
+/// Keys, at the pace that the limit allows.
+#[derive(Default)]
+struct Keyboard {
+    decoder: Decoder,
+    decoded: VecDeque<Key>,
+    allowance: Allowance,
+    /// When the keys that are being held back may go on.
+    resume_at: Option<Timestamp>,
+}
+
+impl Keyboard {
+    fn next(&mut self, inbox: &Inbox, budget: &mut usize, rate: Rate, now: Timestamp) -> Option<Key> {
+        self.resume_at = None;
+        while self.decoded.is_empty() {
+            let Some(left) = budget.checked_sub(1) else {
+                self.resume_at = Some(now);
+                return None;
+            };
+            *budget = left;
+            let Some(byte) = inbox.pop() else {
+                self.decoder.expire(now, &mut self.decoded);
+                break;
+            };
+            self.decoder.push(byte, now, &mut self.decoded);
+        }
+        // Pasted text makes no moves, so a long paste need not hold up the keys behind it.
+        if !matches!(self.decoded.front()?, Key::Pasted(_)) {
+            self.resume_at = self.allowance.take(rate, now).err();
+        }
+        self.decoded.pop_front_if(|_| self.resume_at.is_none())
+    }
+}
+
+/// The terminal's content and size.
+struct Display {
+    painter: Painter,
+    size: Size,
+    /// A whole frame is owed, and nothing else is drawn until it may be.
+    repaint_owed: bool,
+    repaints: Allowance,
+}
+
+impl Display {
+    /// The bytes of the next frame, or when to ask again.
+    fn frame(&mut self, app: &mut App, now: Timestamp) -> Result<Vec<u8>, Timestamp> {
+        if self.repaint_owed {
+            self.repaints.take(REPAINTS, now)?;
+            self.repaint_owed = false;
+            self.painter.forget();
+        }
+        let (mut scene, mut bytes) = (Scene::new(self.size), Vec::with_capacity(1024));
+        app.draw(&mut scene);
+        self.painter.paint(scene, app.look(), &mut bytes);
+        Ok(bytes)
+    }
+}
+
+pub(super) async fn run(
+    destination: Destination,
+    visit: Visit,
+    contact: Contact,
+    abilities: Abilities,
+    link: &mut Link<impl Output>,
+) -> Result<u32, Failure> {
+    visit.appear()?;
+    let mut app = Box::pin(App::open(destination, visit, contact, abilities)).await?;
+    tracing::info!(player = %app.visit().player, name = app.visit().profile().name.as_str(), "playing");
+    if app.contact().is_new_guest {
+        link.say(Stream::Output, &app.contact().pass_note()).await?;
+    }
+    let Err(stop) = converse(&mut app, link).await;
+    tracing::info!(why = ?stop, "left");
+    let reason = if stop == Stop::Quit { String::new() } else { format!("{stop}\n") };
+    let farewell = format!("{reason}{}", app.farewell(stop));
+    drop(app);
+    link.last_words(Stream::Output, LEAVE, &farewell).await;
+    Ok(u32::from(!matches!(stop, Stop::Quit | Stop::Idle | Stop::Dismissed(Dismissal::Shutdown))))
+}
+
+async fn converse(app: &mut App, link: &mut Link<impl Output>) -> Result<std::convert::Infallible, Stop> {
+    let hub = app.visit().hub.clone();
+    let mut keyboard = Keyboard::default();
+    let size = usable_size(0, 0);
+    let mut display =
+        Display { painter: Painter::default(), size, repaint_owed: false, repaints: Allowance::default() };
+    let (mut active_at, mut prologue) = (hub.now(), ENTER);
+    loop {
+        let (started, now) = (Instant::now(), hub.now());
+        let stop = link.inbox.stop();
+        if let Some(stop @ Stop::Dismissed(_)) = stop {
+            return Err(stop);
+        }
+        app.begin_turn(now);
+        let rate = Rate { count: hub.settings().limits.keys_per_second, per: SECOND };
+        let mut budget = BYTES_PER_TURN;
+        while let Some(key) = keyboard.next(&link.inbox, &mut budget, rate, now) {
+            active_at = now;
+            display.repaint_owed |= key == Key::Redraw;
+            app.key(key).await?;
+        }
+        if app.is_entertained() {
+            active_at = now;
+        }
+        let idle_at = link.idle_at(active_at);
+        let drained = (keyboard.resume_at.is_none() && link.inbox.is_drained()).then_some(Stop::Quit);
+        if let Some(stop) = stop.or(drained).or(idle_at.filter(|&idle_at| idle_at <= now).map(|_| Stop::Idle))
+        {
+            return Err(stop);
+        }
+
+        app.update().await;
+        if let Some(size) = link.inbox.take_size() {
+            (display.size, display.repaint_owed) = (size, true);
+        }
+        let frame = display.frame(app, now);
+        let repaint_at = frame.as_ref().err().copied();
+        if let Some(mut bytes) = frame.ok().filter(|bytes| !bytes.is_empty()) {
+            bytes.splice(..0, std::mem::take(&mut prologue).bytes());
+            hub.metrics.frame_seconds.observe(started.elapsed().as_secs_f64());
+            link.send(Stream::Output, bytes).await?;
+        }
+        if keyboard.resume_at == Some(now) {
+            tokio::task::yield_now().await;
+        } else {
+            let typing = keyboard.resume_at.or(keyboard.decoder.deadline());
+            link.wait([typing, repaint_at.or(app.next_frame()), idle_at].into_iter().flatten().min()).await;
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Running a session on a channel, and ending the channel properly.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::FutureExt;
+use russh::ChannelWriteHalf;
+use russh::server::Msg;
+use tokio::sync::watch;
+use tokio::time::timeout;
+
+use crate::hub::Hub;
+use crate::session::{Client, Inbox, Output, Session, Stream};
+use crate::ui::terminal::{Abilities, LEAVE};
+
+const STANDARD_ERROR: u32 = 1;
+const CLOSE_WAIT: Duration = Duration::from_secs(10);
+const APOLOGY: &str =
+    "Sorry, something went wrong on the server. Your game is kept; please connect again.\r\n";
+
+/// Of russh's three ways to send, this is the one that waits for the client's window.
+impl Output for &ChannelWriteHalf<Msg> {
+    async fn send(&self, stream: Stream, bytes: Bytes) -> bool {
+        match stream {
+            Stream::Output => self.data_bytes(bytes).await.is_ok(),
+            Stream::Errors => self.extended_data_bytes(STANDARD_ERROR, bytes).await.is_ok(),
+        }
+    }
+}
+
+/// Counts one session among its connection's, until it is dropped.
+pub(super) struct Running(watch::Sender<usize>);
+
+impl Running {
+    pub fn among(sessions: &watch::Sender<usize>) -> Running {
+        sessions.send_modify(|count| *count += 1);
+        Running(sessions.clone())
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.send_modify(|count| *count -= 1);
+    }
+}
+
+/// A channel that has been opened, up to the request that starts its session.
+pub(super) struct Opened {
+    pub writer: ChannelWriteHalf<Msg>,
+    pub inbox: Arc<Inbox>,
+    pub terminal: Option<Abilities>,
+}
+
+impl Opened {
+    pub async fn run(self, hub: Arc<Hub>, client: Arc<Client>, command: Vec<u8>, _running: Running) {
+        let Opened { writer, inbox, terminal } = self;
+        let session = Session { hub, client, command, terminal, inbox: inbox.clone(), output: &writer };
+        // The session's drop guards have put the hub in order by the time that a panic gets here.
+        let status = AssertUnwindSafe(session.run()).catch_unwind().await.ok();
+        inbox.hang_up();
+        let closing = async {
+            if status.is_none() {
+                tracing::error!("a session panicked");
+                writer
+                    .data_bytes(format!("{}{APOLOGY}", if terminal.is_some() { LEAVE } else { "" }))
+                    .await?;
+            }
+            writer.exit_status(status.unwrap_or(1)).await?;
+            writer.eof().await?;
+            writer.close().await
+        };
+        let _ = Box::pin(timeout(CLOSE_WAIT, closing)).await;
+    }
+}

@@ -1,0 +1,105 @@
+//! One connection, from its socket to its end.
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use russh::Disconnect;
+use socket2::{SockRef, TcpKeepalive};
+use tokio::net::TcpStream;
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tracing::{Instrument, debug, info_span, warn};
+
+use super::handler::Handler;
+use super::{Service, proxy};
+
+const PROXY_HEADER_WAIT: Duration = Duration::from_secs(5);
+/// For the last words of a connection to get out.
+const FLUSH: Duration = Duration::from_millis(300);
+/// The kernel's own probes find a vanished client even when `login_seconds = 0` turns SSH's off.
+const TCP_KEEPALIVE: Duration = Duration::from_secs(300);
+
+pub(super) async fn serve(service: Arc<Service>, mut socket: TcpStream, peer: SocketAddr) {
+    let Some(address) = Box::pin(client_address(&service, &mut socket, peer.ip().to_canonical())).await
+    else {
+        return;
+    };
+    let span = info_span!("connection", %address, port = peer.port());
+    match service.hub.admit(address) {
+        Err(refusal) => Box::pin(service.turn_away(socket, &refusal).instrument(span)).await,
+        Ok(_place) => {
+            if let Err(error) = converse(&service, socket, address).instrument(span.clone()).await {
+                debug!(parent: &span, %error, "the connection failed");
+            }
+        }
+    }
+}
+
+/// The peer's address, or the one that it passes on if it is a trusted proxy.
+async fn client_address(service: &Service, socket: &mut TcpStream, peer: IpAddr) -> Option<IpAddr> {
+    if !service.hub.settings().proxies.iter().any(|range| range.contains(&peer)) {
+        return Some(peer);
+    }
+    let _permit = service.unidentified.try_acquire().ok()?;
+    match timeout(PROXY_HEADER_WAIT, proxy::read_source(socket)).await {
+        Ok(Ok(source)) => return Some(source.unwrap_or(peer).to_canonical()),
+        // A balancer's health check connects, and leaves at once.
+        Ok(Err(error)) if error.kind() != std::io::ErrorKind::InvalidData => return None,
+        _ => warn!(%peer, "no PROXY header from a peer in proxy_protocol_from"),
+    }
+    service.hub.metrics.count_reason("proxy_header");
+    None
+}
+
+async fn converse(service: &Arc<Service>, socket: TcpStream, address: IpAddr) -> Result<(), russh::Error> {
+    socket.set_nodelay(true)?;
+    SockRef::from(&socket).set_tcp_keepalive(&TcpKeepalive::new().with_time(TCP_KEEPALIVE))?;
+    let login_seconds = service.hub.settings().limits.login_seconds;
+    let patience = Duration::from_secs(if login_seconds == 0 { u32::MAX } else { login_seconds }.into());
+    let mut deadline = Instant::now() + patience;
+
+    let (sessions, mut running) = watch::channel(0);
+    let handler = Handler::new(service.clone(), address, socket.local_addr()?, sessions);
+    // russh's futures are large. Boxed at once, they are held once and not copied into this one.
+    let start = Box::pin(async {
+        let (handle, ssh) =
+            russh::server::start_stream(service.protocol(login_seconds), socket, handler).await?;
+        Ok::<_, russh::Error>((handle, Box::pin(ssh)))
+    });
+    let (handle, mut ssh) = tokio::select! {
+        started = start => started?,
+        () = sleep_until(deadline) => {
+            service.hub.metrics.count_reason("login_seconds");
+            return Err(russh::Error::ConnectionTimeout);
+        }
+        () = service.closing.cancelled() => return Ok(()),
+    };
+
+    // A connection earns its place by having a session on it.
+    let unused = async {
+        loop {
+            tokio::select! {
+                _ = running.wait_for(|&sessions| sessions > 0) => {}
+                () = sleep_until(deadline) => break "No session was started in time. Please connect again.",
+                () = async { service.closing.cancelled().await; sleep(FLUSH).await } => break "The server is shutting down.",
+            }
+            let _ = running.wait_for(|&sessions| sessions == 0).await;
+            deadline = Instant::now() + patience;
+        }
+    };
+    let why = tokio::select! {
+        biased;
+        ended = &mut ssh => return ended,
+        why = unused => why,
+        () = service.closed.cancelled() => return Ok(()),
+    };
+    if !service.closing.is_cancelled() {
+        service.hub.metrics.count_reason("login_seconds");
+    }
+    let _ = timeout(FLUSH, async {
+        tokio::join!(handle.disconnect(Disconnect::ByApplication, why.into(), String::new()), ssh)
+    })
+    .await;
+    Ok(())
+}

@@ -1,0 +1,242 @@
+//! russh's callbacks. They run on the task that also sends, so none of them may wait.
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+use russh::keys::Certificate;
+use russh::server::{Auth, ChannelOpenHandle, Msg, Response, Session, VerifiedPublicKey};
+use russh::{Channel, ChannelId, ChannelOpenFailure, ChannelWriteHalf, Error, Pty};
+use tokio::sync::watch;
+use tracing::Instrument;
+
+use super::auth::{Offer, login};
+use super::channel::{Opened, Running};
+use super::{Service, protocol};
+use crate::session::{Client, Inbox};
+use crate::ui::terminal::{Abilities, usable_size};
+
+const MAX_CHANNELS: usize = 10;
+/// A client that is refused this many channels in a row is not listening, and is dropped.
+const MAX_REFUSALS: u32 = 100;
+
+struct Slot {
+    id: ChannelId,
+    inbox: Arc<Inbox>,
+    abilities: Abilities,
+    has_terminal: bool,
+    /// The session takes it when it starts.
+    writer: Option<ChannelWriteHalf<Msg>>,
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.inbox.hang_up();
+    }
+}
+
+pub(super) struct Handler {
+    service: Arc<Service>,
+    address: IpAddr,
+    local: SocketAddr,
+    client: Option<Arc<Client>>,
+    slots: Vec<Slot>,
+    sessions: watch::Sender<usize>,
+    refusals: u32,
+}
+
+fn answer(session: &mut Session, channel: ChannelId, granted: bool) -> Result<(), Error> {
+    if granted { session.channel_success(channel) } else { session.channel_failure(channel) }
+}
+
+impl Handler {
+    pub fn new(
+        service: Arc<Service>,
+        address: IpAddr,
+        local: SocketAddr,
+        sessions: watch::Sender<usize>,
+    ) -> Handler {
+        Handler { service, address, local, client: None, slots: Vec::with_capacity(1), sessions, refusals: 0 }
+    }
+
+    fn authenticate(&mut self, user: &str, offer: Offer) -> Result<Auth, Error> {
+        self.client = login(user, offer)
+            .map(|login| Arc::new(Client { login, address: self.address, local: self.local }));
+        Ok(match self.client {
+            Some(_) => Auth::Accept,
+            None => Auth::Reject { proceed_with_methods: Some(protocol::methods()), partial_success: false },
+        })
+    }
+
+    fn slot(&mut self, id: ChannelId) -> Option<&mut Slot> {
+        self.slots.iter_mut().find(|slot| slot.id == id)
+    }
+
+    /// The channel, if its session has yet to start.
+    fn unstarted(&mut self, id: ChannelId) -> Option<&mut Slot> {
+        self.slot(id).filter(|slot| slot.writer.is_some())
+    }
+
+    fn start(&mut self, id: ChannelId, command: &[u8]) -> Option<()> {
+        let client = self.client.clone()?;
+        let slot = self.slot(id)?;
+        let terminal = slot.has_terminal.then_some(slot.abilities);
+        let opened = Opened { writer: slot.writer.take()?, inbox: slot.inbox.clone(), terminal };
+        let session =
+            opened.run(self.service.hub.clone(), client, command.to_vec(), Running::among(&self.sessions));
+        self.service.tasks.spawn(session.in_current_span());
+        Some(())
+    }
+}
+
+/// What is not here, such as forwarding of ports and agents, russh refuses by default.
+impl russh::server::Handler for Handler {
+    type Error = Error;
+
+    async fn auth_none(&mut self, user: &str) -> Result<Auth, Error> {
+        self.authenticate(user, Offer::Nothing)
+    }
+
+    async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Result<Auth, Error> {
+        self.authenticate(user, Offer::Key(key.public_key.key_data()))
+    }
+
+    async fn auth_openssh_certificate(
+        &mut self,
+        user: &str,
+        certificate: &Certificate,
+    ) -> Result<Auth, Error> {
+        self.authenticate(user, Offer::Key(certificate.public_key()))
+    }
+
+    async fn auth_password(&mut self, user: &str, _: &str) -> Result<Auth, Error> {
+        self.authenticate(user, Offer::NoKey)
+    }
+
+    async fn auth_keyboard_interactive<'a>(
+        &'a mut self,
+        user: &str,
+        _: &str,
+        _: Option<Response<'a>>,
+    ) -> Result<Auth, Error> {
+        self.authenticate(user, Offer::NoKey)
+    }
+
+    async fn channel_open_session(
+        &mut self,
+        channel: Channel<Msg>,
+        reply: ChannelOpenHandle,
+        _: &mut Session,
+    ) -> Result<(), Error> {
+        // russh does not report a close that the server began.
+        self.slots.retain(|slot| !slot.inbox.is_hung_up());
+        // A session takes a moment to end after its channel has, and those moments must not add up.
+        if self.slots.len() >= MAX_CHANNELS || *self.sessions.borrow() >= 2 * MAX_CHANNELS {
+            self.service.hub.metrics.count_reason("channels");
+            self.refusals += 1;
+            let reason = format!("at most {MAX_CHANNELS} sessions on one connection; close one first");
+            reply.reject(ChannelOpenFailure::Other { code: 4, reason }).await;
+            return if self.refusals < MAX_REFUSALS { Ok(()) } else { Err(Error::Disconnect) };
+        }
+        self.refusals = 0;
+        // The reading half is dropped: unread, it would freeze the connection. Input comes by `data`.
+        let (id, (_, writer)) = (channel.id(), channel.split());
+        let (inbox, abilities) = (Arc::default(), Abilities::default());
+        self.slots.push(Slot { id, inbox, abilities, has_terminal: false, writer: Some(writer) });
+        reply.accept().await;
+        Ok(())
+    }
+
+    async fn pty_request(
+        &mut self,
+        id: ChannelId,
+        term: &str,
+        columns: u32,
+        rows: u32,
+        _: u32,
+        _: u32,
+        _: &[(Pty, u32)],
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let granted = self.unstarted(id).map(|slot| {
+            slot.has_terminal = true;
+            slot.abilities.note_term(term);
+            slot.inbox.resize(usable_size(columns, rows));
+        });
+        answer(session, id, granted.is_some())
+    }
+
+    async fn env_request(
+        &mut self,
+        id: ChannelId,
+        name: &str,
+        value: &str,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        answer(session, id, self.unstarted(id).is_some_and(|slot| slot.abilities.note_variable(name, value)))
+    }
+
+    async fn shell_request(&mut self, id: ChannelId, session: &mut Session) -> Result<(), Error> {
+        answer(session, id, self.start(id, b"").is_some())
+    }
+
+    async fn exec_request(
+        &mut self,
+        id: ChannelId,
+        command: &[u8],
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        answer(session, id, self.start(id, command).is_some())
+    }
+
+    async fn subsystem_request(
+        &mut self,
+        id: ChannelId,
+        _: &str,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        answer(session, id, false)
+    }
+
+    async fn x11_request(
+        &mut self,
+        id: ChannelId,
+        _: bool,
+        _: &str,
+        _: &str,
+        _: u32,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        answer(session, id, false)
+    }
+
+    async fn window_change_request(
+        &mut self,
+        id: ChannelId,
+        columns: u32,
+        rows: u32,
+        _: u32,
+        _: u32,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        answer(session, id, self.slot(id).map(|slot| slot.inbox.resize(usable_size(columns, rows))).is_some())
+    }
+
+    async fn data(&mut self, id: ChannelId, bytes: &[u8], _: &mut Session) -> Result<(), Error> {
+        if let Some(slot) = self.slot(id) {
+            slot.inbox.push(bytes, slot.has_terminal);
+        }
+        Ok(())
+    }
+
+    async fn channel_eof(&mut self, id: ChannelId, _: &mut Session) -> Result<(), Error> {
+        if let Some(slot) = self.slot(id) {
+            slot.inbox.end();
+        }
+        Ok(())
+    }
+
+    async fn channel_close(&mut self, id: ChannelId, _: &mut Session) -> Result<(), Error> {
+        self.slots.retain(|slot| slot.id != id);
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! What russh is told to offer, and its timers.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use russh::keys::Algorithm;
+use russh::server::Config;
+use russh::{MethodKind, MethodSet, Preferred, SshId, cipher, kex};
+
+use super::Service;
+
+pub(super) const SERVER_ID: &str = "SSH-2.0-ssh2048";
+/// A client that answers no keepalive for about three of these is gone.
+const MIN_KEEPALIVE: Duration = Duration::from_secs(60);
+
+pub(super) fn methods() -> MethodSet {
+    MethodSet::from(&[MethodKind::PublicKey, MethodKind::KeyboardInteractive, MethodKind::Password][..])
+}
+
+fn algorithms() -> Preferred {
+    let mut preferred = Preferred::DEFAULT;
+    // ML-KEM stays first. These two are for older clients.
+    preferred.kex.to_mut().push(kex::ECDH_SHA2_NISTP256);
+    preferred.cipher.to_mut().push(cipher::AES_128_GCM);
+    // This list is also sent as the signatures that users may log in with.
+    preferred.key.to_mut().extend([Algorithm::SkEd25519, Algorithm::SkEcdsaSha2NistP256]);
+    preferred
+}
+
+impl Service {
+    pub(super) fn protocol(&self, login_seconds: u32) -> Arc<Config> {
+        let mut cached = self.protocol.lock();
+        cached.take_if(|(made_for, _)| *made_for != login_seconds);
+        cached.get_or_insert_with(|| (login_seconds, Arc::new(self.configure(login_seconds)))).1.clone()
+    }
+
+    fn configure(&self, login_seconds: u32) -> Config {
+        // OpenSSH dies on a keepalive that comes before it has logged in, so the login deadline is first.
+        let keepalive = (login_seconds > 0)
+            .then(|| MIN_KEEPALIVE.max(Duration::from_secs(u64::from(login_seconds) + 10)));
+        Config {
+            server_id: SshId::Standard(SERVER_ID.into()),
+            methods: methods(),
+            keys: vec![self.host_key.0.clone()],
+            preferred: algorithms(),
+            // Nothing here can be guessed, so a pause after a rejection would only slow every login.
+            auth_rejection_time: Duration::ZERO,
+            auth_rejection_time_initial: Some(Duration::ZERO),
+            keepalive_interval: keepalive,
+            keepalive_max: 2,
+            inactivity_timeout: keepalive.map(|keepalive| 4 * keepalive),
+            // These bound what russh holds for a client that floods, or does not read.
+            window_size: 128 * 1024,
+            event_buffer_size: 4,
+            ..Config::default()
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Finding games, and changing them other than by play.
+
+use super::sql::{Row, Value, values};
+use super::{Result, Sql, StoreError};
+use crate::game::moves::Moves;
+use crate::game::{Game, RULES_VERSION};
+use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
+use crate::model::player::Career;
+use crate::model::race::RACE_LENGTH;
+use crate::model::run::{Kind, Run, Slot, Standing};
+use crate::model::time::{Day, Timestamp};
+
+/// Every column of `games`, in the order of [`write_run`] and [`read_run`].
+pub(super) const COLUMNS: &str = "id, player, kind, event, mode, rules, seed, standing, started_at, epoch, \
+    server, ended, score, moves, board, scored_at, played_ms, won_ms, tail_at, tail";
+
+/// The condition of `games_one_attempt`. A query must repeat it to use that index.
+const ATTEMPT: &str = "event <> 0 AND standing <> 2";
+
+/// A stored game, and the server that has it open.
+pub(crate) type Held = (Run, Option<ServerId>);
+
+fn event(kind: Kind) -> i64 {
+    match kind {
+        Kind::Daily(day) => day.0,
+        Kind::Race(race) => race.0,
+        Kind::Solo | Kind::Bot => 0,
+    }
+}
+
+pub(super) fn read_slot(row: &mut Row) -> Result<Slot> {
+    let kind = match (row.get::<String>()?.as_str(), row.get()?) {
+        ("solo", _) => Kind::Solo,
+        ("bot", _) => Kind::Bot,
+        ("daily", day) => Kind::Daily(Day(day)),
+        ("race", race) => Kind::Race(RaceId(race)),
+        _ => return Err(StoreError::Damaged("kind of game")),
+    };
+    Ok(Slot { kind, mode: row.parse("mode")? })
+}
+
+/// `tail` is what remains of the run's tail once the rest of it has become a piece.
+pub(super) fn write_run(run: &Run, server: Option<ServerId>, tail: &[u8]) -> Vec<Value> {
+    let Run { game, .. } = run;
+    values![
+        run.id,
+        run.player,
+        run.kind.name(),
+        event(run.kind),
+        game.mode().name(),
+        RULES_VERSION,
+        game.seed(),
+        run.standing as i64,
+        run.started_at,
+        run.epoch,
+        server.map_or(0, |server| server.0),
+        run.ended,
+        game.score(),
+        game.moves(),
+        *game.board(),
+        run.scored_at,
+        run.played_ms,
+        run.won_ms.unwrap_or(0),
+        run.tail_at + (run.tail.0.len() - tail.len()) as u64,
+        tail.to_vec(),
+    ]
+}
+
+/// Reads the columns after `id`.
+pub(super) fn read_run(id: GameId, row: &mut Row) -> Result<Held> {
+    let (player, Slot { kind, mode }) = (row.get()?, read_slot(row)?);
+    if row.get::<u32>()? != RULES_VERSION {
+        return Err(StoreError::Damaged("rules version"));
+    }
+    let seed = row.get()?;
+    let standings = [Standing::Ranked, Standing::Challenge, Standing::Repeat, Standing::Removed];
+    let standing = *standings.get(row.get::<usize>()?).ok_or(StoreError::Damaged("standing"))?;
+    let (started_at, epoch, server, ended) = (row.get()?, row.get()?, row.nonzero(ServerId)?, row.get()?);
+    let (score, moves, board) = (row.get()?, row.get()?, row.get()?);
+    let run = Run {
+        id,
+        player,
+        kind,
+        standing,
+        game: Game::resume(mode, seed, board, score, moves).map_err(|_| StoreError::Damaged("board"))?,
+        started_at,
+        epoch,
+        ended,
+        scored_at: row.get()?,
+        played_ms: row.get()?,
+        won_ms: row.nonzero(i64::unsigned_abs)?,
+        tail_at: row.get()?,
+        tail: Moves(row.get()?),
+    };
+    Ok((run, server))
+}
+
+/// Logs and skips a game that cannot be read, so that it does not keep its player from the others.
+pub(super) fn unless_damaged<T>(id: GameId, read: Result<T>) -> Option<T> {
+    read.inspect_err(|error| tracing::error!(game = %id, %error, "skipping a stored game")).ok()
+}
+
+impl Sql {
+    async fn held_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Held>> {
+        let text = format!("SELECT {COLUMNS} FROM games WHERE {condition}");
+        let found = self.rows(&text, values, |row| {
+            let id = row.get()?;
+            Ok(unless_damaged(id, read_run(id, row)))
+        });
+        Ok(found.await?.into_iter().flatten().collect())
+    }
+
+    async fn runs_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Run>> {
+        Ok(self.held_where(condition, values).await?.into_iter().map(|(run, _)| run).collect())
+    }
+
+    pub async fn game(&mut self, id: GameId) -> Result<Option<Held>> {
+        Ok(self.held_where("id = ?", values![id]).await?.pop())
+    }
+
+    /// The player's attempt at a daily or a race, or else their games in progress, oldest first.
+    pub async fn games_in_slot(&mut self, player: PlayerId, slot: Slot) -> Result<Vec<Held>> {
+        let kind = slot.kind.name();
+        if slot.kind.is_once() {
+            let condition = format!("kind = ? AND event = ? AND player = ? AND {ATTEMPT}");
+            return self.held_where(&condition, values![kind, event(slot.kind), player]).await;
+        }
+        let condition = "player = ? AND ended = 0 AND kind = ? AND mode = ?";
+        let mut games = self.held_where(condition, values![player, kind, slot.mode.name()]).await?;
+        games.sort_by_key(|(run, _)| (run.game.moves() > 0, run.started_at));
+        Ok(games)
+    }
+
+    /// Games in progress that some server has open.
+    pub async fn open_games(&mut self) -> Result<Vec<Held>> {
+        self.held_where("ended = 0 AND server <> 0", values![]).await
+    }
+
+    pub async fn count_games_of(&mut self, player: PlayerId) -> Result<usize> {
+        Ok(self
+            .value("SELECT COUNT(*) FROM games WHERE player = ? AND moves > 0", values![player])
+            .await?
+            .unwrap_or(0))
+    }
+
+    /// Newest first.
+    pub async fn games_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<Run>> {
+        self.runs_where("player = ? ORDER BY started_at DESC, id DESC LIMIT ?", values![player, limit]).await
+    }
+
+    /// The runs of a race's entrants, the `limit` best of its challengers, and `viewer`'s own.
+    pub async fn runs_of_race(&mut self, race: RaceId, viewer: PlayerId, limit: usize) -> Result<Vec<Run>> {
+        let of_race = format!("kind = 'race' AND event = ? AND {ATTEMPT}");
+        let condition = format!(
+            "{of_race} AND (standing = 0 OR player = ? OR id IN
+                (SELECT id FROM games WHERE {of_race} AND standing = 1 ORDER BY score DESC, scored_at LIMIT ?))"
+        );
+        self.runs_where(&condition, values![race, viewer, race, limit]).await
+    }
+
+    /// All of a game's moves. Pieces only grow, so they may be read at any time after the run.
+    pub async fn moves_of(&mut self, run: &Run) -> Result<Moves> {
+        let mut bytes = Vec::new();
+        if run.tail_at > 0 {
+            let text = "SELECT moves FROM pieces WHERE game = ? ORDER BY starts_at";
+            bytes = self.column::<Vec<u8>>(text, values![run.id]).await?.concat();
+        }
+        if (bytes.len() as u64) < run.tail_at {
+            return Err(StoreError::Damaged("list of moves"));
+        }
+        bytes.truncate(run.tail_at as usize);
+        bytes.extend(&run.tail.0);
+        Ok(Moves(bytes))
+    }
+
+    /// The player's record, leaving out `except`, which the caller has fresher.
+    pub async fn career(&mut self, player: PlayerId, except: &[GameId]) -> Result<Career> {
+        let text = format!(
+            "SELECT COUNT(*), COUNT(NULLIF(won_ms, 0)), COALESCE(MAX(score), 0), COALESCE(MIN(NULLIF(won_ms, 0)), 0)
+             FROM games WHERE player = ? AND kind <> 'bot' AND moves > 0 AND id NOT IN (0{})",
+            ",?".repeat(except.len())
+        );
+        let values = std::iter::once(player.into()).chain(except.iter().map(|&id| id.into())).collect();
+        let career = self.rows(&text, values, |row| {
+            let (games, wins, best) = (row.get()?, row.get()?, row.get()?);
+            Ok(Career { games, wins, best, fastest_win_ms: row.nonzero(i64::unsigned_abs)? })
+        });
+        Ok(career.await?.pop().unwrap_or_default())
+    }
+
+    /// The days on which the player made a move in the daily, newest first.
+    pub async fn daily_days(&mut self, player: PlayerId) -> Result<Vec<Day>> {
+        let text = "SELECT DISTINCT event FROM games WHERE player = ? AND kind = 'daily' AND moves > 0 ORDER BY event DESC";
+        self.column(text, values![player]).await
+    }
+
+    /// Makes `server` the owner of a game, unless someone else has since the caller read `epoch`.
+    pub async fn claim(&mut self, game: GameId, epoch: u32, server: ServerId) -> Result<Option<Run>> {
+        let text = format!(
+            "UPDATE games SET server = ?, epoch = epoch + 1 WHERE id = ? AND epoch = ? RETURNING {COLUMNS}"
+        );
+        let claimed = self.rows(&text, values![server, game, epoch], |row| read_run(row.get()?, row));
+        Ok(claimed.await?.pop().map(|(run, _)| run))
+    }
+
+    /// Ends a game for good: no server's copy of it can be saved after this.
+    pub async fn end_game(&mut self, game: GameId) -> Result<()> {
+        self.run("UPDATE games SET ended = 1, server = 0, epoch = epoch + 1 WHERE id = ?", values![game])
+            .await?;
+        self.run("DELETE FROM games WHERE id = ? AND moves = 0", values![game]).await
+    }
+
+    pub(super) async fn end_games_of(&mut self, player: PlayerId) -> Result<()> {
+        for game in
+            self.column("SELECT id FROM games WHERE player = ? AND ended = 0", values![player]).await?
+        {
+            self.end_game(game).await?;
+        }
+        Ok(())
+    }
+
+    /// Dailies and races whose time has run out, but whose rows do not say so.
+    pub async fn expired_games(&mut self, now: Timestamp) -> Result<Vec<GameId>> {
+        let text = "SELECT id FROM games WHERE ended = 0 AND event <> 0
+                    AND ((kind = 'daily' AND event < ?) OR (kind = 'race' AND started_at < ?))";
+        self.column(text, values![now.day(), now + -RACE_LENGTH]).await
+    }
+
+    /// Unlike [`Sql::end_game`], this lets a late save of earlier moves land.
+    pub async fn mark_ended(&mut self, games: &[GameId]) -> Result<()> {
+        let rows = games.iter().map(|&game| values![game]).collect();
+        self.run_many("UPDATE games SET ended = 1 WHERE id IN (VALUES {rows})", rows).await.map(drop)
+    }
+
+    /// Takes a game off the leaderboards, and gives its player.
+    pub async fn remove_game(&mut self, game: GameId) -> Result<Option<PlayerId>> {
+        let text = "UPDATE games SET standing = CASE standing WHEN 2 THEN 2 ELSE 3 END WHERE id = ? RETURNING player";
+        self.value(text, values![game]).await
+    }
+}

@@ -1,0 +1,73 @@
+//! The database: SQLite or PostgreSQL behind one set of queries.
+//!
+//! A [`Store`] hands out [`Sql`] connections, and each file here adds the
+//! queries for one subject to that type.
+
+pub(crate) mod copy;
+mod games;
+mod journal;
+mod open;
+mod players;
+mod races;
+mod saving;
+mod schema;
+mod scores;
+mod site;
+mod sql;
+#[cfg(test)]
+mod tests;
+pub(crate) mod verify;
+
+use std::io;
+
+pub(crate) use journal::{Change, Revision, Visitor};
+pub(crate) use open::{Access, Store};
+pub(crate) use players::{Enrolment, Newcomer};
+pub(crate) use saving::{Outcome, Saving};
+pub(crate) use sql::Sql;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StoreError {
+    #[error("{0}")]
+    Sql(#[from] sqlx::Error),
+    #[error("the database did not answer in time")]
+    Timeout,
+    #[error("a stored {0} is damaged")]
+    Damaged(&'static str),
+    #[error("{0}")]
+    File(#[from] io::Error),
+    #[error("another ssh2048 is using it; stop that one, or give this one a database of its own")]
+    InUse,
+    #[error("it was written by a newer ssh2048 (schema {0}); upgrade this one")]
+    Newer(i64),
+    #[error("it holds another program's tables; give ssh2048 a database of its own")]
+    Foreign,
+    #[error("it does not exist or has never been served; check the path and `--config`")]
+    Missing,
+    #[error("it has an older schema; start the server on it once to upgrade it")]
+    Older,
+    #[error("it is not empty, and nothing is ever overwritten; point `database` at a new one")]
+    NotEmpty,
+    #[error("it exists, and nothing is ever overwritten; choose another name")]
+    Exists,
+}
+
+pub(crate) type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+impl StoreError {
+    /// Whether the database objects to the data itself, so that trying again cannot help.
+    pub fn is_rejection(&self) -> bool {
+        const SQLITE_TOO_BIG: u32 = 18;
+        const SQLITE_CONSTRAINT: u32 = 19;
+        let StoreError::Sql(sqlx::Error::Database(error)) = self else {
+            return matches!(self, StoreError::Damaged(_));
+        };
+        let code = error.code().unwrap_or_default();
+        if error.try_downcast_ref::<sqlx::sqlite::SqliteError>().is_some() {
+            code.parse::<u32>().is_ok_and(|code| matches!(code & 0xff, SQLITE_TOO_BIG | SQLITE_CONSTRAINT))
+        } else {
+            // Data exceptions and integrity violations.
+            code.starts_with("22") || code.starts_with("23")
+        }
+    }
+}

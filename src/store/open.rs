@@ -1,0 +1,172 @@
+//! Opening a database, and handing out its connections.
+
+use std::fs::{self, File, TryLockError};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+use std::time::Duration;
+
+use sqlx::pool::PoolOptions;
+use sqlx::postgres::PgConnectOptions;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection, PgPool, SqlitePool};
+
+use super::sql::patiently;
+use super::{Result, Sql, StoreError};
+use crate::config::Database;
+
+/// How long a player waits for a connection before being told that the database is away.
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
+/// How long a write waits for another program's lock on a SQLite file.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
+const SQLITE_READERS: u32 = 2;
+const POSTGRES_READERS: u32 = 6;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Access {
+    /// Create and upgrade the database as needed, and keep other servers off a SQLite file.
+    Serve,
+    /// Create a SQLite file that stands alone, with no log or lock beside it.
+    Archive,
+    /// Change nothing. A server may be running.
+    Read,
+}
+
+/// Writes have a pool of their own, so that no crowd of readers can hold up a save.
+pub(super) enum Pools {
+    Sqlite { readers: SqlitePool, writer: SqlitePool },
+    Postgres { readers: PgPool, writer: PgPool },
+}
+
+pub(crate) struct Store {
+    pub(super) pools: Pools,
+    _lock: Option<File>,
+}
+
+fn pool<Engine: sqlx::Database>(connections: u32) -> PoolOptions<Engine> {
+    PoolOptions::new().max_connections(connections).acquire_timeout(ACQUIRE_TIMEOUT)
+}
+
+fn sqlite_pool(connections: u32, options: SqliteConnectOptions) -> SqlitePool {
+    let options = options.busy_timeout(BUSY_TIMEOUT).row_buffer_size(1024).disable_statement_logging();
+    // Connections stay open: reopening needs a descriptor, and `:memory:` would be lost.
+    pool(connections)
+        .idle_timeout(None)
+        .max_lifetime(None)
+        .test_before_acquire(false)
+        .connect_lazy_with(options)
+}
+
+/// Opens a file, and creates it for its owner only if need be. A database holds secret seeds.
+fn private(path: &Path) -> std::io::Result<File> {
+    File::options().append(true).create(true).mode(0o600).open(path)
+}
+
+/// Creates the database's file if need be, and takes the lock beside it.
+fn lock(path: &Path) -> Result<File> {
+    if !path.exists() {
+        fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
+        private(path)?;
+    }
+    let lock = private(&path.canonicalize()?.with_added_extension("lock"))?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => Err(StoreError::InUse),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}
+
+impl Store {
+    pub async fn open(database: &Database, access: Access) -> Result<Store> {
+        let store = match database {
+            Database::Memory => {
+                let only = sqlite_pool(1, SqliteConnectOptions::new().in_memory(true));
+                Store { pools: Pools::Sqlite { readers: only.clone(), writer: only }, _lock: None }
+            }
+            Database::Sqlite(path) => Store::sqlite(path, access)?,
+            Database::Postgres(url) => Store::postgres(url).await?,
+        };
+        if let Err(error) = store.prepare(access).await {
+            store.close().await;
+            return Err(error);
+        }
+        Ok(store)
+    }
+
+    fn sqlite(path: &Path, access: Access) -> Result<Store> {
+        let lock = match access {
+            Access::Serve => Some(lock(path)?),
+            Access::Archive => private(path).map(|_| None)?,
+            Access::Read if path.exists() => None,
+            Access::Read => return Err(StoreError::Missing),
+        };
+        // With a write-ahead log, `Normal` survives any crash of the process without a sync per save.
+        let options = SqliteConnectOptions::new()
+            .filename(path)
+            .read_only(access == Access::Read)
+            .synchronous(SqliteSynchronous::Normal);
+        let writer = sqlite_pool(1, options.clone().pragma("cache_size", "-8000"));
+        Ok(Store {
+            pools: Pools::Sqlite { readers: sqlite_pool(SQLITE_READERS, options), writer },
+            _lock: lock,
+        })
+    }
+
+    async fn postgres(url: &str) -> Result<Store> {
+        let options =
+            url.parse::<PgConnectOptions>()?.application_name("ssh2048").disable_statement_logging();
+        // A pool hides why it cannot connect, so the first connection is made without one.
+        patiently(options.connect()).await?.close().await?;
+        // A frozen server must not keep the lock that every other server's saves wait for.
+        let writing = options.clone().options([("idle_in_transaction_session_timeout", "5s")]);
+        let pools = Pools::Postgres {
+            readers: pool(POSTGRES_READERS).connect_lazy_with(options),
+            writer: pool(2).connect_lazy_with(writing),
+        };
+        Ok(Store { pools, _lock: None })
+    }
+
+    /// Whether other servers may be using the same database.
+    pub fn is_shared(&self) -> bool {
+        matches!(self.pools, Pools::Postgres { .. })
+    }
+
+    pub async fn read(&self) -> Result<Sql> {
+        Ok(match &self.pools {
+            Pools::Sqlite { readers, .. } => Sql::Sqlite(readers.acquire().await?),
+            Pools::Postgres { readers, .. } => Sql::Postgres(readers.acquire().await?),
+        })
+    }
+
+    /// A transaction that sees one moment of the database, however long it reads.
+    pub async fn snapshot(&self) -> Result<Sql> {
+        Ok(match &self.pools {
+            Pools::Sqlite { readers, .. } => Sql::SqliteTransaction(readers.begin().await?),
+            Pools::Postgres { readers, .. } => Sql::PostgresTransaction(
+                patiently(readers.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")).await?,
+            ),
+        })
+    }
+
+    pub async fn write(&self) -> Result<Sql> {
+        Ok(match &self.pools {
+            Pools::Sqlite { writer, .. } => {
+                Sql::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
+            }
+            Pools::Postgres { writer, .. } => Sql::PostgresTransaction(patiently(writer.begin()).await?),
+        })
+    }
+
+    /// Closes every connection, which folds SQLite's log back into its file.
+    pub async fn close(&self) {
+        match &self.pools {
+            Pools::Sqlite { readers, writer } => {
+                readers.close().await;
+                writer.close().await;
+            }
+            Pools::Postgres { readers, writer } => {
+                readers.close().await;
+                writer.close().await;
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Saving games, at a cost that does not grow with their length.
+//!
+//! A game's row holds its position and its latest moves. When those pass
+//! [`PIECE_BYTES`] they move to a row of `pieces`, and when the game ends its
+//! pieces are folded into one. Every statement writes absolute values, so a
+//! save whose answer was lost can be made again.
+
+use std::collections::HashSet;
+
+use super::games::{COLUMNS, write_run};
+use super::sql::values;
+use super::{Result, Sql};
+use crate::game::Mode;
+use crate::model::id::{GameId, PlayerId, ServerId};
+use crate::model::run::Run;
+
+const PIECE_BYTES: usize = 128;
+/// Of a bot's games in a mode, this many latest are kept, and its best.
+const BOT_GAMES_KEPT: usize = 10;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Saving {
+    pub run: Run,
+    /// The server that has it open, where that matters to others.
+    pub server: Option<ServerId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    /// This many bytes of the tail are now a piece, and can leave memory.
+    Saved { moved: usize },
+    /// The game has a newer epoch: someone else owns it.
+    Stale,
+}
+
+fn bytes_to_move(run: &Run) -> usize {
+    if run.ended || run.tail.0.len() >= PIECE_BYTES { run.tail.0.len() } else { 0 }
+}
+
+impl Sql {
+    /// Gives an outcome for each game, in order.
+    pub async fn save_games(&mut self, games: &[Saving]) -> Result<Vec<Outcome>> {
+        let upsert = format!(
+            "INSERT INTO games ({COLUMNS}) VALUES {{rows}} ON CONFLICT (id) DO UPDATE SET
+                server = excluded.server, ended = excluded.ended, score = excluded.score, moves = excluded.moves,
+                board = excluded.board, scored_at = excluded.scored_at, played_ms = excluded.played_ms,
+                won_ms = excluded.won_ms, tail_at = excluded.tail_at, tail = excluded.tail
+             WHERE games.epoch = excluded.epoch RETURNING id"
+        );
+        let row =
+            |Saving { run, server }: &Saving| write_run(run, *server, &run.tail.0[bytes_to_move(run)..]);
+        let saved: HashSet<i64> =
+            self.run_many(&upsert, games.iter().map(row).collect()).await?.into_iter().collect();
+
+        let mut pieces = Vec::new();
+        for Saving { run, .. } in games.iter().filter(|game| saved.contains(&game.run.id.0)) {
+            if run.is_void() {
+                self.run("DELETE FROM games WHERE id = ?", values![run.id]).await?;
+            } else if run.ended && run.tail_at > 0 {
+                pieces.push(values![run.id, 0i64, self.moves_of(run).await?.0]);
+                self.run("DELETE FROM pieces WHERE game = ?", values![run.id]).await?;
+            } else if bytes_to_move(run) > 0 {
+                pieces.push(values![run.id, run.tail_at, run.tail.0.clone()]);
+            }
+        }
+        let text = "INSERT INTO pieces VALUES {rows} ON CONFLICT (game, starts_at) DO UPDATE SET moves = excluded.moves";
+        self.run_many(text, pieces).await?;
+
+        let outcome = |Saving { run, .. }: &Saving| {
+            if saved.contains(&run.id.0) {
+                Outcome::Saved { moved: bytes_to_move(run) }
+            } else {
+                Outcome::Stale
+            }
+        };
+        Ok(games.iter().map(outcome).collect())
+    }
+
+    /// Deletes a bot's finished games but for its best and its latest, and gives their ids.
+    pub async fn prune_bot_games(&mut self, player: PlayerId, mode: Mode) -> Result<Vec<GameId>> {
+        let finished = "FROM games WHERE player = ? AND kind = 'bot' AND mode = ? AND ended = 1";
+        let text = format!(
+            "DELETE {finished}
+             AND id NOT IN (SELECT id {finished} ORDER BY started_at DESC, id DESC LIMIT {BOT_GAMES_KEPT})
+             AND id NOT IN (SELECT id {finished} AND standing = 0 ORDER BY score DESC, scored_at LIMIT 1)
+             RETURNING id"
+        );
+        self.column(&text, values![player, mode.name(), player, mode.name(), player, mode.name()]).await
+    }
+}

@@ -1,0 +1,54 @@
+//! Rebuilding the leaderboards without reading every game.
+
+use super::games::{read_slot, unless_damaged};
+use super::sql::{Row, values};
+use super::{Result, Sql};
+use crate::game::Board;
+use crate::model::id::{GameId, PlayerId};
+use crate::model::ranking::{Entry, Score};
+use crate::model::time::{Day, Timestamp};
+
+const COLUMNS: &str = "id, g.player, g.kind, event, g.mode, started_at, score, scored_at, moves, board";
+
+fn read_score(game: GameId, row: &mut Row) -> Result<Score> {
+    let (player, slot, day) = (row.get()?, read_slot(row)?, row.get::<Timestamp>()?.day());
+    let (score, scored_at, moves) = (row.get()?, row.get()?, row.get()?);
+    let max_exponent = row.get::<Board>()?.max_exponent();
+    Ok(Score { slot, day, entry: Entry { player, game, score, scored_at, moves, max_exponent } })
+}
+
+impl Sql {
+    /// Every stored game that may be on a current leaderboard, of one player or of all.
+    pub async fn scores(&mut self, only: Option<PlayerId>, today: Day) -> Result<Vec<Score>> {
+        let whose = only.map_or(String::new(), |player| format!("AND player = {}", player.0));
+        // Both halves are answered from the index `games_by_merit` alone.
+        let finished = "ended = 1 AND standing = 0 AND started_at >= ?";
+        let best_since = format!(
+            "SELECT {COLUMNS} FROM
+                (SELECT player, kind, mode FROM games WHERE {finished} AND kind <> 'daily' {whose}
+                 GROUP BY player, kind, mode) AS slot
+             JOIN games AS g ON g.id =
+                (SELECT id FROM games WHERE {finished} AND player = slot.player AND kind = slot.kind
+                 AND mode = slot.mode ORDER BY score DESC, scored_at LIMIT 1)
+             WHERE moves > 0"
+        );
+        let ranked = format!("SELECT {COLUMNS} FROM games AS g WHERE standing = 0 AND moves > 0 {whose}");
+        let in_progress = format!("{ranked} AND ended = 0");
+        let dailies = format!("{ranked} AND kind = 'daily' AND event >= ? AND event <> 0 AND standing <> 2");
+        let week = today.monday().start();
+        let mut scores = Vec::new();
+        for (text, values) in [
+            (&best_since, values![0i64, 0i64]),
+            (&best_since, values![week, week]),
+            (&in_progress, values![]),
+            (&dailies, values![today.0 - 1]),
+        ] {
+            let found = self.rows(text, values, |row| {
+                let game = row.get()?;
+                Ok(unless_damaged(game, read_score(game, row)))
+            });
+            scores.extend(found.await?.into_iter().flatten());
+        }
+        Ok(scores)
+    }
+}

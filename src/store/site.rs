@@ -1,0 +1,45 @@
+//! What belongs to the site as a whole: its servers, its secret and its bans.
+
+use super::sql::values;
+use super::{Result, Sql, StoreError};
+use crate::game::Seed;
+use crate::model::ban::{Banned, Bans, Term};
+use crate::model::id::ServerId;
+use crate::model::time::Timestamp;
+
+fn target(banned: Banned) -> String {
+    match banned {
+        Banned::Player(player) => player.to_string(),
+        Banned::Range(range) => range.to_string(),
+    }
+}
+
+impl Sql {
+    /// Numbers a starting server, and gives it the site's secret.
+    pub async fn register_server(&mut self) -> Result<(ServerId, Seed)> {
+        let text = "UPDATE site SET servers = servers + 1 RETURNING servers, secret";
+        let mut rows = self.rows(text, values![], |row| Ok((row.get()?, row.get()?))).await?;
+        rows.pop().ok_or(StoreError::Damaged("site"))
+    }
+
+    pub async fn bans(&mut self) -> Result<Bans> {
+        let bans = self.rows("SELECT target, ends_at FROM bans", values![], |row| {
+            let target: String = row.get()?;
+            let banned = target.parse().map(Banned::Range).or_else(|_| target.parse().map(Banned::Player));
+            Ok((banned.map_err(|_| StoreError::Damaged("ban"))?, Term(row.nonzero(Timestamp)?)))
+        });
+        Ok(Bans(bans.await?.into_iter().collect()))
+    }
+
+    pub async fn ban(&mut self, banned: Banned, term: Term) -> Result<()> {
+        let text =
+            "INSERT INTO bans VALUES (?, ?) ON CONFLICT (target) DO UPDATE SET ends_at = excluded.ends_at";
+        self.run(text, values![target(banned), term.0.unwrap_or_default()]).await
+    }
+
+    /// Says whether there was such a ban.
+    pub async fn unban(&mut self, banned: Banned) -> Result<bool> {
+        let text = "DELETE FROM bans WHERE target = ? RETURNING ends_at";
+        Ok(self.value::<i64>(text, values![target(banned)]).await?.is_some())
+    }
+}

@@ -1,0 +1,106 @@
+//! The coach's hints and reviews.
+
+use ratatui::layout::Rect;
+
+use super::format::number;
+use super::frame::{below, line, split};
+use super::stage::Stage;
+use super::{Scene, Tone};
+use crate::game::Direction;
+use crate::model::advice::{Advice, Review};
+
+fn arrow(dir: Direction) -> char {
+    match dir {
+        Direction::Up => '↑',
+        Direction::Down => '↓',
+        Direction::Left => '←',
+        Direction::Right => '→',
+    }
+}
+
+/// The share of moves that were the coach's own choice, as a percentage.
+pub(crate) fn agreement(review: &Review) -> u32 {
+    100 * review.agreed / (review.standing.len() as u32).max(1)
+}
+
+impl Scene {
+    /// In the panel if there is room, and as a notice otherwise.
+    pub fn advice(&mut self, area: Rect, advice: &Advice) {
+        let Some(best) = advice.best() else { return };
+        if area.height < 5 {
+            let moves: Vec<_> =
+                advice.moves.iter().map(|rated| format!("{} {:.0}", arrow(rated.dir), rated.value)).collect();
+            return self.notice(Tone::Accent, &moves.join(" "));
+        }
+        self.text(area, Tone::Accent, format!("Best move: {}", best.dir.name()));
+        for (index, rated) in (1..).zip(&advice.moves) {
+            let (label, rest) = split(line(area, index), 9);
+            let (bar, value) = split(rest, rest.width.saturating_sub(6));
+            let tone = if index == 1 { Tone::Good } else { Tone::Plain };
+            self.text(label, tone, format!("{} {}", arrow(rated.dir), rated.dir.name()));
+            self.bar(bar, tone, rated.value.round() as u64, 100);
+            self.text(value, tone, format!("{:>6.1}", rated.value));
+        }
+        self.paragraph(below(area, 6), Tone::Faint, "How the position stands after each move: 0 is lost.");
+    }
+
+    /// The notes beside a board, which shows the position of the chosen mistake.
+    pub fn review(&mut self, stage: &Stage, review: &Review, chosen: usize) {
+        let agreed = format!("{}% were the coach's move", agreement(review));
+        let mistake = |index: usize| {
+            let mistake = review.mistakes.get(index)?;
+            let number = number(u64::from(mistake.position.moves()) + 1);
+            Some((number, mistake.played.dir, mistake.better.dir, mistake.cost()))
+        };
+        match mistake(chosen) {
+            Some((number, played, better, _)) => {
+                self.notice(
+                    Tone::Accent,
+                    &format!("Move {number} was {}. Better: {}.", played.name(), better.name()),
+                );
+            }
+            None => self.notice(Tone::Good, "The coach has nothing to add."),
+        }
+        let panel = match *stage {
+            Stage::Panel(panel) => panel,
+            Stage::Strip(strip) => return self.text(strip, Tone::Strong, agreed),
+        };
+        self.text(panel, Tone::Faint, "HOW THE POSITION STOOD");
+        let chart = Rect { height: panel.height.saturating_sub(11).clamp(2, 10), ..below(panel, 1) };
+        // Each column shows the lowest point of its moves, so that no crisis is averaged away.
+        let (moves, columns) = (review.standing.len(), usize::from(chart.width));
+        let low = |column: usize| {
+            let first = column * moves / columns;
+            review.standing.get(first..((column + 1) * moves / columns).max(first + 1))?.iter().copied().min()
+        };
+        self.chart(chart, Tone::Good, (0..columns).filter_map(low));
+        let rest = below(panel, chart.height + 1);
+        if let Some(mistake) = review.mistakes.get(chosen) {
+            let column = (mistake.position.moves() - review.skipped) as usize * columns / moves.max(1);
+            self.text(split(rest, column as u16).1, Tone::Accent, "^");
+        }
+        let (first, last) = (u64::from(review.skipped), u64::from(review.skipped) + moves as u64);
+        self.text(
+            below(rest, 1),
+            Tone::Faint,
+            format!("Of moves {} to {},", number(first + 1), number(last)),
+        );
+        self.text(below(rest, 2), Tone::Strong, agreed);
+        let rest = below(rest, if rest.height > 7 { 4 } else { 3 });
+        self.text(rest, Tone::Faint, " MOVE  PLAYED  BETTER  COST");
+        for (index, (number, played, better, cost)) in (0..).map_while(mistake).enumerate() {
+            let text = format!(
+                "{number:>5}  {} {:<6}{} {:<6}{cost:>4.1}",
+                arrow(played),
+                played.name(),
+                arrow(better),
+                better.name()
+            );
+            self.text(
+                line(rest, index as u16 + 1),
+                if index == chosen { Tone::Badge } else { Tone::Plain },
+                text,
+            );
+        }
+    }
+}

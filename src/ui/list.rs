@@ -1,0 +1,87 @@
+//! Moving through a list, and drawing one.
+
+use std::ops::Range;
+
+use ratatui::layout::Rect;
+
+use super::format::fit;
+use super::frame::{line, split};
+use super::{Key, Scene, Tone};
+use crate::game::Direction;
+
+/// The chosen line of a list, and the part of the list that is in view.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cursor {
+    pub chosen: usize,
+    first: usize,
+    height: usize,
+}
+
+impl Cursor {
+    pub fn at(chosen: usize) -> Cursor {
+        Cursor { chosen, ..Cursor::default() }
+    }
+
+    /// Says whether the key was one that moves it.
+    pub fn key(&mut self, key: Key, length: usize) -> bool {
+        let chosen = match (key, key.direction()) {
+            (_, Some(Direction::Up)) => self.chosen.saturating_sub(1),
+            (_, Some(Direction::Down)) => self.chosen + 1,
+            (Key::PageUp, _) => self.chosen.saturating_sub(self.height),
+            (Key::PageDown, _) => self.chosen + self.height,
+            (Key::Home, _) => 0,
+            (Key::End, _) => length,
+            _ => return false,
+        };
+        self.chosen = chosen.min(length.saturating_sub(1));
+        true
+    }
+
+    /// Scrolls as little as keeps the chosen line in view, and gives the lines to show.
+    pub fn view(&mut self, length: usize, height: u16) -> Range<usize> {
+        self.height = usize::from(height).max(1);
+        self.chosen = self.chosen.min(length.saturating_sub(1));
+        let first = self.first.clamp((self.chosen + 1).saturating_sub(self.height), self.chosen);
+        self.first = first.min(length.saturating_sub(self.height));
+        self.first..length.min(self.first + self.height)
+    }
+}
+
+/// A line of a list: what it is, and what there is to know about it.
+pub(crate) struct Item {
+    pub label: String,
+    pub detail: String,
+}
+
+impl Scene {
+    pub fn list(
+        &mut self,
+        area: Rect,
+        cursor: &mut Cursor,
+        length: usize,
+        label_width: u16,
+        item: impl Fn(usize) -> Item,
+    ) {
+        let view = cursor.view(length, area.height);
+        for (index, at) in view.clone().zip(0..) {
+            let Item { label, detail } = item(index);
+            let (left, right) = split(line(area, at), label_width + 2);
+            let more_above = index == view.start && index > 0;
+            let mark = if more_above {
+                '↑'
+            } else if index + 1 == view.end && view.end < length {
+                '↓'
+            } else {
+                ' '
+            };
+            let tones =
+                if index == cursor.chosen { (Tone::Badge, Tone::Badge) } else { (Tone::Plain, Tone::Faint) };
+            self.text(left, tones.0, format!(" {label}"));
+            self.text(
+                right,
+                tones.1,
+                format!("{}{mark}", fit(&detail, usize::from(right.width.saturating_sub(1)))),
+            );
+        }
+    }
+}

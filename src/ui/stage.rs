@@ -1,0 +1,135 @@
+//! The layout of every screen that has a board: the board, and a panel beside it if there is room.
+
+use ratatui::layout::{Alignment, Position, Rect, Size};
+
+use super::board::{Grid, Motion};
+use super::format::number;
+use super::frame::{Card, Frame, MIN_SIZE, below, centred, line, split};
+use super::{Scene, Tone};
+use crate::game::{Board, Game};
+use crate::model::time::Timestamp;
+
+const PANEL_GAP: u16 = 3;
+const PANEL_WIDTH: std::ops::RangeInclusive<u16> = 28..=35;
+/// A panel is this tall even beside a shorter board, if the terminal is.
+const PANEL_HEIGHT: u16 = 17;
+const MIN_PANEL_HEIGHT: u16 = 11;
+/// The lines that the figures take at the top of a panel, with the gap below them.
+const FIGURES_HEIGHT: u16 = 6;
+
+/// Where a screen may draw more.
+pub(crate) enum Stage {
+    Panel(Rect),
+    /// One line above the board.
+    Strip(Rect),
+}
+
+/// A game, and the numbers that go with it.
+pub(crate) struct Figures<'a> {
+    pub game: &'a Game,
+    pub motion: &'a Motion,
+    /// The figure beside the score, with its label.
+    pub beside: (&'static str, String),
+}
+
+/// The largest tiles that fit. The panel goes before the tiles get small, and the padding after.
+fn choose(screen: Rect, board: &Board) -> Option<(Grid, bool)> {
+    let grids = Grid::ALL.map(|grid| grid.holding(board));
+    let fits = |grid: Grid, panel: bool| {
+        let Size { width, height } = grid.size(board);
+        if panel {
+            width + PANEL_GAP + PANEL_WIDTH.start() <= screen.width
+                && height.max(MIN_PANEL_HEIGHT) + 3 <= screen.height
+        } else {
+            width.max(MIN_SIZE.width) <= screen.width && (height + 4).max(MIN_SIZE.height) <= screen.height
+        }
+    };
+    let roomy = grids.into_iter().find(|&grid| grid.tile.height >= 3 && fits(grid, true));
+    let grid = roomy.or_else(|| grids.into_iter().find(|&grid| fits(grid, false)))?;
+    Some((grid, fits(grid, true)))
+}
+
+impl Scene {
+    /// Draws the frame and the board. `None` if the terminal is too small, which it then says.
+    pub fn stage(&mut self, frame: &Frame, game: &Game, motion: &Motion, now: Timestamp) -> Option<Stage> {
+        let screen = self.area;
+        let Some((grid, has_panel)) = choose(screen, game.board()) else {
+            let least = Grid::ALL[Grid::ALL.len() - 1].holding(game.board()).size(game.board());
+            self.too_small(Size::new(least.width.max(MIN_SIZE.width), MIN_SIZE.height));
+            return None;
+        };
+        let size = grid.size(game.board());
+        let (area, origin, stage) = if has_panel {
+            let height = size.height.max(PANEL_HEIGHT.min(screen.height - 3));
+            let area = centred(screen, size.width + PANEL_GAP + PANEL_WIDTH.end(), height + 4);
+            let body = Rect { y: area.bottom() - 2 - height, height, ..area };
+            (area, body.as_position(), Stage::Panel(split(body, size.width + PANEL_GAP).1))
+        } else {
+            let area = centred(screen, size.width.max(38), size.height + 5);
+            let origin = Position::new(centred(area, size.width, 1).x, area.bottom() - 2 - size.height);
+            (area, origin, Stage::Strip(line(area, origin.y - area.y - 1)))
+        };
+        self.frame(area, frame);
+        self.board(origin, grid, game, motion, now);
+        self.focus = (origin, size).into();
+        Some(stage)
+    }
+
+    /// Draws the figures, and gives the rest of the panel, which is empty if there is none.
+    pub fn figures(
+        &mut self,
+        stage: &Stage,
+        Figures { game, motion, beside: (label, beside) }: Figures,
+    ) -> Rect {
+        let score = number(game.score());
+        let panel = match *stage {
+            Stage::Panel(panel) => panel,
+            Stage::Strip(strip) => {
+                let (left, right) = split(strip, score.len() as u16 + 7);
+                self.text(left, Tone::Strong, format!("Score {score}"));
+                let label = label.to_lowercase();
+                let choices = [
+                    format!("{label} {beside} · {} moves", number(game.moves().into())),
+                    format!("{label} {beside}"),
+                ];
+                let fitting = choices.into_iter().find(|text| text.chars().count() <= right.width.into());
+                self.aligned(right, Alignment::Right, Tone::Faint, fitting.unwrap_or(beside));
+                return Rect::ZERO;
+            }
+        };
+        let (left, right) = split(panel, panel.width / 2 + 1);
+        let (total, gain) = split(line(left, 1), score.len() as u16 + 1);
+        self.text(left, Tone::Faint, "SCORE");
+        self.text(total, Tone::Strong, score);
+        self.text(
+            gain,
+            Tone::Good,
+            if motion.points() > 0 { format!("+{}", motion.points()) } else { String::new() },
+        );
+        self.figure(right, label, beside);
+        self.figure(below(left, 3), "LARGEST", game.board().max_tile().to_string());
+        self.figure(below(right, 3), "MOVES", number(game.moves().into()));
+        below(panel, FIGURES_HEIGHT)
+    }
+
+    /// A label with its value beneath.
+    pub fn figure(&mut self, area: Rect, label: &'static str, value: String) {
+        self.text(area, Tone::Faint, label);
+        self.text(line(area, 1), Tone::Strong, value);
+    }
+
+    /// A result, in place of the figures so that the last board stays in view. Gives the rest of the panel.
+    pub fn result(&mut self, stage: &Stage, card: &Card) -> Rect {
+        match *stage {
+            Stage::Panel(panel) => {
+                let height = (card.lines.len() as u16 + 4).min(panel.height);
+                self.card_in(Rect { height, ..panel }, card);
+                below(panel, height + 1)
+            }
+            Stage::Strip(_) => {
+                self.card(card);
+                Rect::ZERO
+            }
+        }
+    }
+}
