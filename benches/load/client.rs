@@ -1,0 +1,177 @@
+//! One simulated player: a real SSH connection, and a clock on each key.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use russh::client::{Config, Handle, Msg, Session};
+use russh::keys::ssh_key::private::Ed25519Keypair;
+use russh::keys::{PrivateKey, PrivateKeyWithHashAlg, PublicKeyOrCertificate};
+use russh::{ChannelId, ChannelMsg, ChannelWriteHalf, Error};
+use ssh2048::game::{Direction, Mode};
+use tokio::sync::Notify;
+
+use crate::screen::Screen;
+use crate::servers::{Kind, Server};
+
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub fn key(player: usize) -> PrivateKey {
+    let mut seed = [0; 32];
+    seed[..size_of::<usize>()].copy_from_slice(&player.to_le_bytes());
+    Ed25519Keypair::from_seed(&seed).into()
+}
+
+#[derive(Default)]
+pub struct Seen {
+    pub screen: Screen,
+    pub bytes: usize,
+    pub latencies: Vec<Duration>,
+    pub key_sent_at: Option<Instant>,
+}
+
+#[derive(Default)]
+struct Shared {
+    seen: Mutex<Seen>,
+    heard: Notify,
+}
+
+struct Listener {
+    shared: Arc<Shared>,
+    /// Our server also sends frames unasked, and only one that changes the board answers a key.
+    reads_screen: bool,
+}
+
+impl russh::client::Handler for Listener {
+    type Error = Error;
+
+    async fn check_server_key(&mut self, _: &PublicKeyOrCertificate) -> Result<bool, Error> {
+        Ok(true)
+    }
+
+    async fn data(&mut self, _: ChannelId, bytes: &[u8], _: &mut Session) -> Result<(), Error> {
+        let (now, mut seen) = (Instant::now(), self.shared.seen.lock());
+        seen.bytes += bytes.len();
+        if (!self.reads_screen || seen.screen.feed(bytes))
+            && let Some(sent_at) = seen.key_sent_at.take()
+        {
+            seen.latencies.push(now - sent_at);
+        }
+        self.shared.heard.notify_one();
+        Ok(())
+    }
+}
+
+struct CloseOnDrop(Option<ChannelWriteHalf<Msg>>);
+
+impl Drop for CloseOnDrop {
+    fn drop(&mut self) {
+        if let Some(channel) = self.0.take() {
+            tokio::spawn(async move { channel.close().await });
+        }
+    }
+}
+
+pub struct Player {
+    connection: Handle<Listener>,
+    terminal: Option<ChannelWriteHalf<Msg>>,
+    shared: Arc<Shared>,
+    reads_screen: bool,
+}
+
+impl Player {
+    pub async fn connect(server: &Server, player: usize) -> Player {
+        let (shared, reads_screen) = (Arc::<Shared>::default(), matches!(server.kind, Kind::Ours | Kind::Animated));
+        let config = Arc::new(Config { nodelay: true, ..Config::default() });
+        let listener = Listener { shared: shared.clone(), reads_screen };
+        let mut connection = russh::client::connect(config, ("127.0.0.1", server.port), listener).await.expect("connecting");
+        let user = if server.kind == Kind::Sshd { std::env::var("USER").unwrap_or("root".into()) } else { format!("player{player}") };
+        let login = connection.authenticate_publickey(user, PrivateKeyWithHashAlg::new(Arc::new(key(player)), None));
+        assert!(login.await.expect("logging in").success(), "{} refused a key", server.kind.name());
+        Player { connection, terminal: None, shared, reads_screen }
+    }
+
+    /// Connects, runs a command or else the shell, and waits for its first screen.
+    pub async fn open(server: &Server, player: usize, command: Option<&str>) -> Player {
+        let mut player = Player::connect(server, player).await;
+        let (_, terminal) = player.connection.channel_open_session().await.expect("a channel").split();
+        terminal.request_pty(false, "xterm-256color", 80, 24, 0, 0, &[]).await.expect("a terminal");
+        match command {
+            Some(command) => terminal.exec(false, command).await.expect("a command"),
+            None => terminal.request_shell(false).await.expect("a shell"),
+        }
+        player.terminal = Some(terminal);
+        player.until(|seen| seen.bytes > 0).await;
+        player
+    }
+
+    /// Runs a command that prints, and gives its output.
+    pub async fn run(&self, command: &str, input: &str) -> String {
+        let mut channel = self.connection.channel_open_session().await.expect("a channel");
+        channel.exec(false, command).await.expect("a command");
+        channel.data(input.as_bytes()).await.expect("sending");
+        channel.eof().await.expect("sending");
+        let mut output = Vec::new();
+        while let Some(message) = channel.wait().await {
+            if let ChannelMsg::Data { data } = message {
+                output.extend(data);
+            }
+        }
+        String::from_utf8(output).expect("text")
+    }
+
+    /// Opens a screen until it shows `text` or is refused, and closes it.
+    pub async fn view(&self, command: &str, text: &str) {
+        let (mut reader, writer) = self.connection.channel_open_session().await.expect("a channel").split();
+        let writer = CloseOnDrop(Some(writer));
+        let terminal = writer.0.as_ref().expect("it is not dropped yet");
+        terminal.request_pty(false, "xterm-256color", 80, 24, 0, 0, &[]).await.expect("a terminal");
+        terminal.exec(false, command).await.expect("a command");
+        let mut screen = Screen::default();
+        while let Some(message) = reader.wait().await {
+            if let ChannelMsg::Data { data } = message {
+                screen.feed(&data);
+            }
+            if screen.shows(text) {
+                break;
+            }
+        }
+    }
+
+    pub fn seen(&self) -> parking_lot::MutexGuard<'_, Seen> {
+        self.shared.seen.lock()
+    }
+
+    pub async fn until(&self, condition: impl Fn(&Seen) -> bool) {
+        while !condition(&self.seen()) {
+            tokio::time::timeout(PATIENCE, self.shared.heard.notified()).await.expect("an answer from the server");
+        }
+    }
+
+    pub async fn press(&self, keys: &str) {
+        let terminal = self.terminal.as_ref().expect("a terminal");
+        terminal.data_bytes(keys.to_owned()).await.expect("every player stays connected");
+    }
+
+    /// Makes a random legal move and times it, or starts a new game if there is none.
+    pub async fn make_move(&self) {
+        let mut dirs = Direction::ALL.to_vec();
+        if self.reads_screen {
+            let seen = self.seen();
+            // A player who has not seen their last move waits for it.
+            let Some(board) = seen.screen.board().filter(|_| seen.key_sent_at.is_none()) else { return };
+            dirs.retain(|&dir| board.shift(Mode::Classic, dir).is_some());
+        }
+        if dirs.is_empty() {
+            return self.press("n").await;
+        }
+        let arrow = match dirs[rand::random_range(..dirs.len())] {
+            Direction::Up => "\x1b[A",
+            Direction::Down => "\x1b[B",
+            Direction::Right => "\x1b[C",
+            Direction::Left => "\x1b[D",
+        };
+        self.seen().key_sent_at = Some(Instant::now());
+        self.press(arrow).await;
+    }
+}

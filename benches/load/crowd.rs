@@ -1,0 +1,128 @@
+//! Many players at once, and the figures that come of it.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use futures_util::{StreamExt, stream};
+use tokio::time::sleep;
+
+use crate::client::Player;
+use crate::process;
+use crate::servers::Server;
+
+const LOGINS_AT_ONCE: usize = 16;
+pub const SPELL: Duration = Duration::from_secs(6);
+/// Past this share of its core, the client's own delays are in the figures.
+const CLIENT_BUSY: f64 = 0.85;
+
+pub async fn gather(server: &Server, players: Range<usize>, command: impl Fn(usize) -> Option<String>) -> Vec<Player> {
+    let open = |player| {
+        let command = command(player);
+        async move { Player::open(server, player, command.as_deref()).await }
+    };
+    stream::iter(players).map(open).buffered(LOGINS_AT_ONCE).collect().await
+}
+
+/// Plays each game to its middle, where boards are full and frames are at their largest.
+pub async fn warm_up(players: &[Player]) {
+    for players in players.chunks(100) {
+        for player in players {
+            player.press(&"asds".repeat(15)).await;
+        }
+        sleep(Duration::from_millis(25)).await;
+    }
+    sleep(Duration::from_secs(3)).await;
+}
+
+/// The value below which `percent` of them lie.
+pub fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() * percent / 100).copied().unwrap_or(f64::NAN)
+}
+
+pub fn millis(span: Duration) -> f64 {
+    span.as_secs_f64() * 1e3
+}
+
+/// How busy the client was between two moments.
+pub struct ClientLoad(Instant, Duration);
+
+impl ClientLoad {
+    pub fn start() -> ClientLoad {
+        ClientLoad(Instant::now(), process::own_cpu(std::process::id()))
+    }
+
+    pub fn warn_if_limiting(&self, what: &str) {
+        let share = (process::own_cpu(std::process::id()) - self.1).div_duration_f64(self.0.elapsed());
+        if share > CLIENT_BUSY {
+            println!("note: the load client is the bottleneck for {what} ({:.0}% of its core)", share * 100.0);
+        }
+    }
+}
+
+pub struct Play {
+    pub moves_per_second: f64,
+    pub cpu_micros: f64,
+    pub bytes: f64,
+    pub p50: f64,
+    pub p99: f64,
+}
+
+/// Has each player move `rate` times a second, spread evenly, for one spell.
+pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
+    for player in players {
+        let mut seen = player.seen();
+        (seen.bytes, seen.latencies, seen.key_sent_at) = (0, Vec::new(), None);
+    }
+    let (started, cpu, load) = (Instant::now(), server.cpu(), ClientLoad::start());
+    let gap = Duration::from_secs(1) / (players.len() * rate) as u32;
+    for (turn, player) in (0..).zip(players.iter().cycle()).take_while(|&(turn, _)| gap * turn < SPELL) {
+        if started.elapsed() < gap * turn {
+            tokio::time::sleep_until((started + gap * turn).into()).await;
+        }
+        player.make_move().await;
+    }
+    load.warn_if_limiting(&format!("moves on {}", server.kind.name()));
+    let elapsed = started.elapsed();
+    sleep(Duration::from_millis(200)).await;
+    let cpu = server.cpu() - cpu;
+
+    let latencies: Vec<f64> = players.iter().flat_map(|player| player.seen().latencies.clone()).map(millis).collect();
+    let moves = latencies.len() as f64;
+    Play {
+        moves_per_second: moves / elapsed.as_secs_f64(),
+        cpu_micros: millis(cpu) * 1e3 / moves,
+        bytes: players.iter().map(|player| player.seen().bytes).sum::<usize>() as f64 / moves,
+        p50: percentile(latencies.clone(), 50),
+        p99: percentile(latencies, 99),
+    }
+}
+
+/// Named figures from one run.
+pub type Figures = Vec<(&'static str, f64)>;
+
+/// Prints the median of each column's runs, and the ratio of the second column to the first.
+pub fn report(title: &str, columns: &[(&str, Vec<Figures>)]) {
+    let names: Vec<_> = columns.iter().map(|(name, runs)| format!("{name} ({})", runs.len())).collect();
+    println!("\n| {title} | {} | 2nd / 1st |\n|{}", names.join(" | "), "---|".repeat(columns.len() + 2));
+    for (row, (name, _)) in columns[0].1[0].iter().enumerate() {
+        let median = |(_, runs): &(_, Vec<Figures>)| percentile(runs.iter().map(|run| run[row].1).collect(), 50);
+        let medians: Vec<f64> = columns.iter().map(median).collect();
+        let cells: Vec<_> = medians.iter().map(|&value| format!("{value:.*}", if value < 20.0 { 2 } else { 0 })).collect();
+        let ratio = medians.get(1).map(|second| second / medians[0]).filter(|ratio| ratio.is_finite());
+        println!("| {name} | {} | {} |", cells.join(" | "), ratio.map_or(String::new(), |ratio| format!("{ratio:.2}")));
+    }
+    println!();
+}
+
+impl Play {
+    pub fn figures(&self) -> Figures {
+        vec![
+            ("moves a second", self.moves_per_second),
+            ("CPU per move, µs", self.cpu_micros),
+            ("bytes per move", self.bytes),
+            ("key to frame p50, ms", self.p50),
+            ("key to frame p99, ms", self.p99),
+        ]
+    }
+}

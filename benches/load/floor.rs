@@ -1,0 +1,46 @@
+//! The least that a russh server can do: let anyone in, and answer each key with 200 fixed bytes.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use russh::server::{Auth, ChannelOpenHandle, Config, Msg, Session, VerifiedPublicKey};
+use russh::{Channel, ChannelId, Error};
+
+const ANSWER: &[u8] = &[b'.'; 200];
+
+struct Floor;
+
+impl russh::server::Handler for Floor {
+    type Error = Error;
+
+    async fn auth_publickey(&mut self, _: &str, _: VerifiedPublicKey<'_>) -> Result<Auth, Error> {
+        Ok(Auth::Accept)
+    }
+
+    async fn channel_open_session(&mut self, _: Channel<Msg>, reply: ChannelOpenHandle, _: &mut Session) -> Result<(), Error> {
+        reply.accept().await;
+        Ok(())
+    }
+
+    async fn shell_request(&mut self, channel: ChannelId, session: &mut Session) -> Result<(), Error> {
+        session.data(channel, ANSWER)
+    }
+
+    async fn data(&mut self, channel: ChannelId, _: &[u8], session: &mut Session) -> Result<(), Error> {
+        session.data(channel, ANSWER)
+    }
+}
+
+pub async fn serve(port: u16) {
+    let config = Arc::new(Config {
+        keys: vec![crate::client::key(usize::MAX)],
+        auth_rejection_time: Duration::ZERO,
+        auth_rejection_time_initial: Some(Duration::ZERO),
+        ..Config::default()
+    });
+    let listener = tokio::net::TcpListener::bind(("127.0.0.1", port)).await.expect("a free port");
+    while let Ok((socket, _)) = listener.accept().await {
+        socket.set_nodelay(true).expect("a live socket");
+        tokio::spawn(russh::server::run_stream(config.clone(), socket, Floor));
+    }
+}

@@ -1,0 +1,49 @@
+//! The release server under load, over real SSH on loopback. Linux only.
+//!
+//!     cargo bench --bench load                    everything but `postgres`
+//!     cargo bench --bench load -- 1000 watchers   only these parts
+//!
+//! Servers are held to one core and this client to another. `docs/performance.md`
+//! explains each figure.
+
+mod client;
+mod crowd;
+mod floor;
+mod history;
+mod process;
+mod scenarios;
+mod screen;
+mod servers;
+
+const PARTS: [&str; 8] = ["100", "1000", "10000", "history", "churn", "watchers", "races", "reviews"];
+
+fn main() {
+    let mut parts: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    rlimit::increase_nofile_limit(u64::MAX).expect("raising the limit on open files");
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().expect("a runtime");
+    if let [role, port] = &parts[..]
+        && role == "floor"
+    {
+        return runtime.block_on(floor::serve(port.parse().expect("a port")));
+    }
+    if parts.is_empty() {
+        parts = PARTS.map(String::from).into();
+    }
+    process::use_client_core();
+    runtime.block_on(async {
+        for part in parts {
+            match part.as_str() {
+                "history" => history::compare().await,
+                "churn" => scenarios::churn().await,
+                "watchers" => scenarios::watchers().await,
+                "races" => scenarios::races().await,
+                "reviews" => scenarios::reviews().await,
+                "postgres" => scenarios::postgres().await,
+                count => match count.parse() {
+                    Ok(count) => scenarios::players(count).await,
+                    Err(_) => panic!("{count} is not one of {PARTS:?}, or postgres"),
+                },
+            }
+        }
+    });
+}

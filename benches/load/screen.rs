@@ -1,0 +1,68 @@
+//! Just enough of a terminal to read an 80×24 board, and cheap enough to run ten thousand of.
+
+use ssh2048::game::Board;
+
+const TILES_AT: (usize, usize) = (5, 4);
+const TILE_STEP: (usize, usize) = (4, 9);
+const TILE_WIDTH: usize = 7;
+
+pub struct Screen {
+    cells: [[u8; 80]; 24],
+    cursor: (usize, usize),
+    /// The numbers of the escape sequence being read, and which of them is next.
+    sequence: Option<([usize; 2], usize)>,
+}
+
+impl Default for Screen {
+    fn default() -> Self {
+        Screen { cells: [[b' '; 80]; 24], cursor: (0, 0), sequence: None }
+    }
+}
+
+impl Screen {
+    /// Says whether anything was drawn on the board.
+    pub fn feed(&mut self, bytes: &[u8]) -> bool {
+        let mut board_changed = false;
+        for &byte in bytes {
+            match (&mut self.sequence, byte) {
+                (_, 0x1b) => self.sequence = Some(([0; 2], 0)),
+                (Some((numbers, at)), b'0'..=b'9') => numbers[*at] = numbers[*at] % 1000 * 10 + usize::from(byte - b'0'),
+                (Some((_, at)), b';') => *at = 1,
+                (Some(_), b'[' | b'?') | (None, 0x80..=0xbf) => {}
+                (Some(([first, second], _)), last) => {
+                    match last {
+                        b'H' => self.cursor = (first.saturating_sub(1), second.saturating_sub(1)),
+                        b'C' => self.cursor.1 += *first,
+                        b'J' => self.cells = [[b' '; 80]; 24],
+                        _ => {}
+                    }
+                    self.sequence = None;
+                }
+                (None, _) => {
+                    let (row, col) = self.cursor;
+                    if let Some(cell) = self.cells.get_mut(row).and_then(|row| row.get_mut(col)) {
+                        board_changed |= (3..20).contains(&row) && col < 40;
+                        *cell = byte;
+                    }
+                    self.cursor.1 += 1;
+                }
+            }
+        }
+        board_changed
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.cells.iter().any(|row| row.windows(text.len()).any(|window| window == text.as_bytes()))
+    }
+
+    pub fn board(&self) -> Option<Board> {
+        let exponent = |cell: usize| {
+            let (row, col) = (TILES_AT.0 + cell / 4 * TILE_STEP.0, TILES_AT.1 + cell % 4 * TILE_STEP.1);
+            match str::from_utf8(&self.cells[row][col..col + TILE_WIDTH]).ok()?.trim() {
+                "" => Some(0),
+                digits => Some(digits.parse::<u64>().ok()?.checked_ilog2()? as u8),
+            }
+        };
+        (0..16).map(exponent).collect::<Option<Vec<u8>>>()?.try_into().ok()
+    }
+}

@@ -1,0 +1,123 @@
+//! Starting the servers that are measured. Each listens on loopback, and stops when dropped.
+
+use std::fs;
+use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use russh::keys::ssh_key::LineEnding;
+use tempfile::TempDir;
+
+use crate::{client, process};
+
+const SSHD: &str = "/usr/sbin/sshd";
+const DEBIAN_2048: &str = "/usr/games/2048";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Floor,
+    Ours,
+    Animated,
+    Sshd,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Floor => "floor",
+            Kind::Ours => "ssh2048",
+            Kind::Animated => "animation on",
+            Kind::Sshd => "sshd + 2048",
+        }
+    }
+}
+
+pub struct Server {
+    pub kind: Kind,
+    pub port: u16,
+    child: Child,
+    _folder: TempDir,
+}
+
+/// On the disk that the build is on, since `/tmp` may be memory.
+pub fn folder() -> TempDir {
+    tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).expect("a scratch folder")
+}
+
+pub fn has_sshd() -> bool {
+    Path::new(SSHD).exists() && Path::new(DEBIAN_2048).exists()
+}
+
+impl Server {
+    pub fn start(kind: Kind) -> Server {
+        Server::start_on(kind, "ssh2048.db")
+    }
+
+    pub fn start_on(kind: Kind, database: &str) -> Server {
+        let folder = folder();
+        let port = TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a free port").port();
+        let mut command = match kind {
+            Kind::Floor => {
+                let mut command = Command::new(std::env::current_exe().expect("this program"));
+                command.args(["floor", &port.to_string()]);
+                command
+            }
+            Kind::Ours | Kind::Animated => ours(folder.path(), port, database, kind == Kind::Animated),
+            Kind::Sshd => sshd(folder.path(), port),
+        };
+        let log = fs::File::create(folder.path().join("log")).expect("a log file");
+        let child = process::spawn_on_server_core(command.current_dir(&folder).stdin(Stdio::null()).stderr(log));
+        let (server, started) = (Server { kind, port, child, _folder: folder }, Instant::now());
+        // The version line comes only once the server has loaded everything.
+        while TcpStream::connect(("127.0.0.1", port)).and_then(|socket| socket.peek(&mut [0])).is_err() {
+            assert!(started.elapsed() < Duration::from_secs(30), "{} did not start", kind.name());
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        server
+    }
+
+    pub fn cpu(&self) -> Duration {
+        process::cpu(self.child.id())
+    }
+
+    pub fn memory(&self) -> f64 {
+        process::memory(self.child.id())
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn ours(folder: &Path, port: u16, database: &str, animation: bool) -> Command {
+    // Every client has the same address, so the limits on one address are off.
+    let config = format!(
+        "listen = '127.0.0.1:{port}'\ndatabase = '{database}'\n[ui]\nanimation = {animation}\n[limits]\n\
+         connections = 0\nconnections_per_ip = 0\nlogins_per_minute_per_ip = 0\nnew_players_per_hour_per_ip = 0\n\
+         bot_moves_per_second = 0\n"
+    );
+    fs::write(folder.join("config.toml"), config).expect("writing settings");
+    Command::new(env!("CARGO_BIN_EXE_ssh2048"))
+}
+
+fn sshd(folder: &Path, port: u16) -> Command {
+    client::key(usize::MAX).write_openssh_file(&folder.join("host_key"), LineEnding::LF).expect("writing a key");
+    let keys: Vec<_> = (0..200).flat_map(|player| client::key(player).public_key().to_openssh()).collect();
+    fs::write(folder.join("authorized_keys"), keys.join("\n")).expect("writing keys");
+    let folder = folder.display();
+    let config = format!(
+        "ListenAddress 127.0.0.1:{port}\nHostKey {folder}/host_key\nAuthorizedKeysFile {folder}/authorized_keys\n\
+         PidFile none\nStrictModes no\nUsePAM no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\n\
+         DisableForwarding yes\nMaxStartups 200\nSetEnv HOME={folder}\nForceCommand exec {DEBIAN_2048}\n"
+    );
+    fs::write(format!("{folder}/sshd_config"), config).expect("writing settings");
+    // As root, sshd needs this folder, which its service would otherwise make.
+    let _ = fs::create_dir_all("/run/sshd");
+    let mut command = Command::new(SSHD);
+    command.args(["-D", "-e", "-f", &format!("{folder}/sshd_config")]);
+    command
+}

@@ -1,0 +1,168 @@
+//! Two server processes on one PostgreSQL.
+
+use rustix::process::Signal;
+
+use crate::races::start_race;
+use crate::support::*;
+
+struct Cluster {
+    a: Daemon,
+    b: Daemon,
+    url: String,
+    /// Both servers reach the database through this.
+    relay: Relay,
+    _folder: Folder,
+}
+
+async fn cluster() -> Cluster {
+    let url = new_postgres().await;
+    let port = url.rsplit([':', '/']).nth(1).unwrap().to_owned();
+    let relay = Relay::to(port.parse().unwrap()).await;
+    let relayed = url.replace(&format!(":{port}/"), &format!(":{}/", relay.port.0));
+    let certificate = std::env::var("PGDATA").unwrap() + "/server.crt";
+    let folder = Folder::with(&format!(
+        "database = '{relayed}?sslmode=verify-full&sslrootcert={certificate}'\nadmins = ['{}']\n\
+         [ui]\nanimation = false\n[limits]\nkeys_per_second = 0",
+        public_key("boss")
+    ));
+    let (a, b) = tokio::join!(folder.serve(), folder.serve());
+    Cluster { a, b, url, relay, _folder: folder }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn players_leaderboards_the_daily_and_watching_are_shared() {
+    let Cluster { a, b, .. } = &cluster().await;
+    let (ada, bob) = (a.terminal("ada", "").await, b.terminal("bob", "").await);
+    ada.make_moves(3).await;
+    bob.shows("1 ada").await;
+    bob.shows("2 playing").await;
+    bob.ssh.run("name ADA").await.fails(1, "taken");
+    let watcher = b.terminal("eve", "watch ada").await;
+    ada.shows("1 watching").await;
+    ada.make_moves(5).await;
+    watcher.counts("MOVES", 8).await;
+    ada.press("ny").await;
+    watcher.counts("MOVES", 0).await;
+
+    let (here, there) = (a.terminal("ada", "daily").await, b.terminal("bob", "daily").await);
+    tokio::join!(here.make_moves(10), there.make_moves(10));
+    assert_eq!(here.board().await, there.board().await);
+    watcher.shows("Sealed").await;
+
+    let (first, second) = tokio::join!(ada.ssh.run("name same"), bob.ssh.run("name same"));
+    assert_eq!(first.status.unwrap() + second.status.unwrap(), 1);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn moderation_and_linking_reach_every_server() {
+    let Cluster { a, b, .. } = &cluster().await;
+    let (ada, boss) = (a.terminal("ada", "").await, b.player("boss").await);
+    ada.make_moves(3).await;
+    eventually("ada is listed", async || column(&boss.json("admin who").await, "name") == json!(["ada"])).await;
+    let laptop = b.terminal("laptop", "play retro").await;
+    laptop.make_moves(2).await;
+    laptop.ssh.run(&format!("link {} --yes", text(&ada.ssh.json("link").await["code"]))).await.ok();
+    eventually("the games move over", async || ada.ssh.json("top retro").await[0]["name"] == "ada").await;
+    boss.run("admin announce hello").await.ok();
+    ada.shows("hello").await;
+    boss.run("admin ban ada").await.ok();
+    assert_eq!(ada.ends().await, Some(1));
+    let onlooker = a.player("eve").await;
+    assert_eq!(onlooker.json("top").await, json!([]));
+    boss.run("admin unban ada").await.ok();
+    eventually("ada is back", async || onlooker.json("top").await[0]["moves"] == 3).await;
+    assert_has(&boss.run("admin prune").await.ok(), "No guest");
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_race_spans_servers() {
+    let Cluster { a, b, .. } = &cluster().await;
+    let runners = start_race(&[(**a, "ada"), (**b, "bob")], "room").await;
+    runners[0].make_moves(20).await;
+    runners[1].counts("ada", &runners[0].ssh.game().await["score"]).await;
+    for runner in &runners {
+        runner.mash().await;
+    }
+    for runner in &runners {
+        runner.shows("standings").await;
+    }
+    let challenger = b.terminal("eve", &format!("challenge {}", runners[0].word_after(" challenge "))).await;
+    challenger.shows("of 3").await;
+    let (ada, bob) = tokio::join!(a.terminal("ada", "race"), b.terminal("bob", "race"));
+    assert_eq!(ada.board().await, bob.board().await);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_takeover_loses_no_move_and_a_killed_server_only_its_last() {
+    let mut cluster = cluster().await;
+    let mut terminal = cluster.a.terminal("ada", "").await;
+    terminal.ssh.run("name ada").await.ok();
+    for (round, server) in [&cluster.b, &cluster.a, &cluster.b, &cluster.a].into_iter().enumerate() {
+        terminal.make_moves(5).await;
+        let old = std::mem::replace(&mut terminal, server.terminal("ada", "").await);
+        terminal.counts("MOVES", 5 * (round + 1)).await;
+        old.shows("another terminal").await;
+    }
+    terminal.make_moves(5).await;
+    let onlooker = cluster.b.player("eve").await;
+    eventually("the moves are saved", async || onlooker.json("top").await[0]["moves"] == 25).await;
+    cluster.a.end(Signal::KILL).await;
+    let rescued = cluster.b.terminal("ada", "").await;
+    rescued.counts("MOVES", 25).await;
+    rescued.make_moves(1).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_frozen_server_cannot_overwrite_a_game_that_was_taken_from_it() {
+    let Cluster { a, b, url, .. } = &cluster().await;
+    let (old, onlooker) = (a.terminal("ada", "").await, b.player("eve").await);
+    old.make_moves(5).await;
+    eventually("the moves are saved", async || onlooker.json("top").await[0]["moves"] == 5).await;
+    a.signal(Signal::STOP);
+    old.press("asdwasdw").await;
+    let ada = b.player("ada").await;
+    // The frozen server may hold the writers' turn until PostgreSQL takes it away.
+    eventually("writes work", async || ada.run("name ada").await.status == Some(0)).await;
+    let new = ada.screen("").await;
+    new.make_moves(2).await;
+    a.signal(Signal::CONT);
+    old.shows("another terminal").await;
+    eventually("both agree", async || old.ssh.json("top").await[0]["moves"] == 7).await;
+    Folder::with(&format!("database = '{url}'")).run(&["verify"]).ok();
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn games_go_on_while_postgres_is_down_and_all_is_saved_when_it_returns() {
+    let Cluster { a, b, relay, .. } = &cluster().await;
+    let (ada, bob) = (a.terminal("ada", "").await, b.terminal("bob", "").await);
+    ada.make_moves(3).await;
+    bob.shows("1 ada").await;
+    relay.set(Flow::Cut);
+    ada.make_moves(7).await;
+    a.logs("cannot save; play goes on").await;
+    b.player("newcomer").await.open("").await.shows("cannot reach its database").await;
+    a.terminal("ada", "").await.make_moves(5).await;
+    relay.set(Flow::Open);
+    eventually("the moves arrive", async || bob.ssh.json("top").await[0]["moves"] == 15).await;
+    b.terminal("ada", "").await.counts("MOVES", 15).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_server_that_missed_the_journal_reloads() {
+    let Cluster { a, b, url, .. } = &cluster().await;
+    let (pool, bob) = (sqlx::PgPool::connect(url).await.unwrap(), b.player("bob").await);
+    // A change that reaches no server: no notification, and no row in the journal.
+    let unannounced = "INSERT INTO bans VALUES ('127.0.0.9/32', 0); UPDATE site SET revision = revision + 1";
+    sqlx::raw_sql(unannounced).execute(&pool).await.unwrap();
+    b.logs("reloading the leaderboards").await;
+    a.terminal("ada", "").await.make_moves(3).await;
+    eventually("the journal is followed again", async || bob.json("top").await[0]["moves"] == 3).await;
+    assert_has(&b.refusal_for(9).await, "banned");
+}

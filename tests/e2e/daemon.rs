@@ -1,0 +1,134 @@
+//! The binary: starting, signals, settings and logs.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use rustix::process::Signal;
+
+use crate::support::*;
+
+#[tokio::test]
+async fn a_signal_tells_the_players_saves_every_move_and_exits_0() {
+    let folder = Folder::with("[ui]\nanimation = false");
+    for (signal, moves) in [(Signal::TERM, 4), (Signal::INT, 8)] {
+        let mut daemon = Daemon::start(folder.command().env("NO_COLOR", "1").env("TERM", "dumb")).await;
+        let ada = daemon.terminal("ada", "").await;
+        assert_has(&ada.raw(), "48;5;");
+        ada.make_moves(4).await;
+        ada.counts("MOVES", moves).await;
+        assert_eq!(daemon.end(signal).await, Some(0));
+        ada.ends().await;
+        assert_has(&ada.text(), "shutting down");
+    }
+    assert_eq!(number(&mut folder.database().await, "SELECT moves FROM games").await, 8);
+}
+
+#[tokio::test]
+async fn the_host_key_is_made_once_and_never_replaced() {
+    let folder = Folder::with("");
+    let path = folder.path("keys/host_ed25519");
+    let mut daemon = folder.serve().await;
+    daemon.player("ada").await.run("name ada").await.ok();
+    assert_has(&daemon.log(), "fingerprint=SHA256:");
+    assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
+    folder.run(&[]).fails(1, "another ssh2048 is using it");
+    daemon.end(Signal::TERM).await;
+    let key = fs::read(&path).unwrap();
+    assert!(!folder.serve().await.log().contains("host key is new"));
+    assert_eq!(fs::read(&path).unwrap(), key);
+
+    fs::write(&path, "rubbish").unwrap();
+    folder.run(&[]).fails(1, "cannot use the host key keys/host_ed25519");
+    assert_eq!(fs::read(&path).unwrap(), b"rubbish");
+    fs::remove_file(&path).unwrap();
+    assert_has(&folder.serve().await.log(), "the host key is new, but the database has players");
+}
+
+#[tokio::test]
+async fn a_database_that_is_not_ours_to_use_is_left_untouched() {
+    let folder = Folder::with("");
+    let path = folder.path("data/ssh2048.db");
+    folder.serve().await.end(Signal::TERM).await;
+    let refuses = |reason| {
+        let before = fs::read(&path).unwrap();
+        folder.run(&[]).fails(1, reason);
+        assert!(fs::read(&path).unwrap() == before);
+    };
+    for (change, reason) in [("UPDATE site SET schema_version = 99", "newer ssh2048"), ("DROP TABLE site", "another program's")] {
+        let mut sql = folder.database().await;
+        execute(&mut sql, change).await;
+        sqlx::Connection::close(sql).await.unwrap();
+        refuses(reason);
+    }
+    fs::write(&path, "not a database, but somebody's notes").unwrap();
+    refuses("cannot use the database data/ssh2048.db");
+}
+
+#[tokio::test]
+async fn bad_settings_stop_the_start_and_name_the_cause() {
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = taken.local_addr().unwrap().to_string();
+    let folder = Folder::with("");
+    folder.run(&["--listen", &address]).fails(1, &format!("cannot listen on {address}"));
+    folder.run(&["--config", "missing.toml"]).fails(1, "missing.toml");
+    assert_has(&folder.run(&["check"]).ok(), "valid");
+    for (settings, cause) in [
+        ("[limits]\nconections = 1", "line 3 (conections): unknown setting"),
+        ("[ui]\nanimation = 'yes'", "line 3 (animation)"),
+        ("admins = ['ssh-ed25519 oops']", "entry 1 of `admins`"),
+    ] {
+        folder.configure(settings);
+        folder.run(&[]).fails(1, cause);
+        folder.run(&["check"]).fails(1, cause);
+    }
+    assert!(!folder.path("data").exists() && !folder.path("keys").exists());
+}
+
+#[tokio::test]
+async fn sighup_reloads_limits_and_admins_and_a_bad_file_keeps_the_old_ones() {
+    let folder = Folder::with("");
+    let daemon = folder.serve().await;
+    let boss = daemon.player("boss").await;
+    boss.run("admin status").await.fails(1, "admins");
+    folder.configure(&format!("admins = ['restrict {} me@home']\n[limits]\nconnections = 1", public_key("boss")));
+    daemon.signal(Signal::HUP);
+    daemon.logs("reloaded").await;
+    folder.configure("admins = 7");
+    daemon.signal(Signal::HUP);
+    daemon.logs("keeping the old settings error=config.toml, line 2 (admins)").await;
+    assert_eq!(boss.json("admin status").await["connections"], 1);
+    assert_has(&daemon.refusal_for(1).await, "server is full");
+}
+
+#[tokio::test]
+async fn json_logs_have_a_span_for_each_connection_and_no_secrets() {
+    let folder = Folder::with("log_format = 'json'\nmetrics_listen = '127.0.0.1:0'\n[ui]\nanimation = false");
+    let daemon = Daemon::start(folder.command().env("RUST_LOG", "trace")).await;
+    let guest = daemon.keyless("guest").await.screen("").await;
+    guest.make_moves(2).await;
+    guest.quit().await;
+    let secret = guest.word_after("guest-");
+    daemon.keyless(&format!("guest-{secret}")).await.run("name back").await.ok();
+    daemon.logs("renamed").await;
+    assert!(!daemon.log().contains(&secret));
+    let lines: Vec<Value> = daemon.log().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(lines.iter().find(|line| line["fields"]["message"] == "playing").unwrap()["span"]["address"], "127.0.0.1");
+
+    let port = daemon.port_after("serving metrics").await;
+    assert_has(&http_get(port, "/healthz").await, "200 OK");
+    assert_has(&http_get(port, "/other").await, "404");
+    let metrics = http_get(port, "/metrics").await;
+    for line in ["moves_total 2\n", "connections ", "frame_seconds_bucket", "save_lag_seconds ", "save_failures_total 0\n"] {
+        assert_has(&metrics, &format!("\nssh2048_{line}"));
+    }
+}
+
+#[tokio::test]
+async fn systemd_is_told_when_the_server_is_ready() {
+    let folder = Folder::with("");
+    let systemd = tokio::net::UnixDatagram::bind(folder.path("notify")).unwrap();
+    let _daemon = Daemon::start(folder.command().env("NOTIFY_SOCKET", folder.path("notify"))).await;
+    let mut message = [0; 7];
+    tokio::time::timeout(PATIENCE, systemd.recv(&mut message)).await.unwrap().unwrap();
+    assert_eq!(&message, b"READY=1");
+}

@@ -1,0 +1,96 @@
+//! Backups, restores, verification, and databases of earlier releases.
+
+use std::fs;
+
+use crate::support::*;
+
+/// All that a player can see of what is stored.
+async fn portrait(ssh: &Ssh) -> Value {
+    let (games, mut replays) = (ssh.json("games").await, Vec::new());
+    for game in games.as_array().unwrap() {
+        replays.push(ssh.json(&format!("replay {}", text(&game["id"]))).await);
+    }
+    json!([ssh.json("me").await, games, replays, column(&ssh.json("top").await, "game")])
+}
+
+/// Backs up a running server, restores that into `target`, and backs that up and restores it again.
+async fn round_trip(target: &str) {
+    let first = Folder::with(&format!("admins = ['{}']\n[ui]\nanimation = false\n[limits]\nkeys_per_second = 0", public_key("ada")));
+    let daemon = first.serve().await;
+    let ada = daemon.terminal("ada", "play 5x5").await;
+    ada.reach(&("asdw".repeat(60) + "ny?"), "Slide").await;
+    let daily = daemon.terminal("ada", "daily").await;
+    let start = daily.board().await;
+    daily.make_moves(4).await;
+    eventually("all is saved", async || ada.ssh.json("admin status").await["unsaved_moves"] == 0).await;
+    let original = portrait(&ada.ssh).await;
+
+    let mut source = first;
+    for database in [target, "last.db"] {
+        let file = source.path("backup.db").display().to_string();
+        assert_has(&source.run(&["backup", &file]).ok(), "keys/host_ed25519");
+        source.run(&["backup", &file]).fails(1, "exists");
+        let next = Folder::with(&format!("database = '{database}'"));
+        next.run(&["restore", &file]).ok();
+        next.run(&["restore", &file]).fails(1, "not empty");
+        assert_has(&next.run(&["verify"]).ok(), "Replayed 3 games");
+        let daemon = next.serve().await;
+        assert_eq!(portrait(&daemon.player("ada").await).await, original);
+        assert_eq!(daemon.terminal("bob", "daily").await.board().await, start);
+        source = next;
+    }
+}
+
+#[tokio::test]
+async fn a_backup_restores_whole() {
+    round_trip("restored.db").await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_backup_moves_to_postgres_and_back() {
+    round_trip(&new_postgres().await).await;
+}
+
+#[tokio::test]
+async fn data_commands_say_what_is_missing() {
+    let folder = Folder::with("");
+    for command in [&["verify"][..], &["backup", "out.db"], &["restore", "in.db"]] {
+        folder.run(command).fails(1, "does not exist");
+    }
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
+}
+
+fn folder_with_release(release: &str) -> Folder {
+    let folder = Folder::with("");
+    fs::create_dir(folder.path("data")).unwrap();
+    fs::copy(format!("{}/tests/releases/{release}.db", env!("CARGO_MANIFEST_DIR")), folder.path("data/ssh2048.db")).unwrap();
+    folder
+}
+
+#[tokio::test]
+async fn the_first_releases_database_opens_and_its_games_replay() {
+    let folder = folder_with_release("0.1.0");
+    let daemon = folder.serve().await;
+    let expected: Value = serde_json::from_str(include_str!("../releases/0.1.0.json")).unwrap();
+    let visitor = daemon.player("visitor").await;
+    for (command, answer) in expected.as_object().unwrap() {
+        assert_eq!(&visitor.json(command).await, answer, "{command}");
+    }
+    assert_has(&folder.run(&["verify"]).ok(), "Every score follows from its moves");
+}
+
+#[tokio::test]
+async fn verify_reports_each_game_that_does_not_add_up() {
+    let folder = folder_with_release("0.1.0");
+    let tampering = "UPDATE games SET score = score + 4 WHERE mode = 'retro';
+                     UPDATE games SET board = x'00' WHERE mode = 'step';
+                     DELETE FROM pieces WHERE game IN (SELECT id FROM games WHERE mode = '3x3')";
+    execute(&mut folder.database().await, tampering).await;
+    let outcome = folder.run(&["verify"]);
+    for flaw in ["but its moves make", "Board is damaged", "list of moves is damaged"] {
+        assert_has(&outcome.output, flaw);
+    }
+    outcome.fails(1, "3 of");
+    folder.serve().await.terminal("ada", "").await.board().await;
+}

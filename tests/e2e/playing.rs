@@ -1,0 +1,193 @@
+//! The board, its keys and its screens.
+
+use crate::support::*;
+
+const CORNER: &str = "0,0,0,0/0,0,0,0/0,0,0,0/0,0,0";
+
+#[tokio::test]
+async fn a_game_is_played_to_its_end_and_seen_live_by_another() {
+    let site = Site::start().await;
+    let (ada, bob) = (site.terminal("ada", "").await, site.terminal("bob", "").await);
+    ada.shows("You appear as ada").await;
+    assert_eq!(ada.board().await.tiles().count(), 2);
+    ada.mash().await;
+    ada.shows("Rank 1 of 1").await;
+    let game = ada.ssh.game().await;
+    assert_eq!((&game["over"], &game["board"]), (&json!(true), &json!(ada.board().await.rows())));
+    let score = game["score"].to_string();
+    bob.until("ada's score", |seen| seen.text().lines().any(|line| line.contains("1 ada") && line.replace(',', "").contains(&score))).await;
+
+    // Help and back proves that the mashed keys have all been handled.
+    ada.reach("wasdhjklWASD\x1b[A?", "Slide the tiles").await;
+    ada.reach("?", &format!("Largest tile {}", game["max_tile"])).await;
+    assert_has(&ada.text(), "Game over");
+    ada.press("n").await;
+    ada.counts("MOVES", 0).await;
+    ada.counts("BEST", score).await;
+}
+
+#[tokio::test]
+async fn the_score_counts_on_after_the_win() {
+    let mut site = Site::start().await;
+    site.terminal("ada", "").await.make_moves(1).await;
+    site.stop().await;
+    execute(&mut site.database().await, "UPDATE games SET score = 0, board = x'0a0a0000000000000000000005050505'").await;
+    site.restart().await;
+    let ada = site.terminal("ada", "").await;
+    ada.reach("a", "You win").await;
+    ada.press("a").await;
+    site.clock.advance(minutes(1));
+    ada.hides("You win").await;
+    let game = ada.ssh.game().await;
+    assert_eq!((&game["won"], &game["over"]), (&json!(true), &json!(false)));
+    assert!(game["score"].as_u64().unwrap() >= 2048 + 128 + 128);
+}
+
+#[tokio::test]
+async fn a_full_board_with_one_merge_left_survives_the_wrong_direction() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "practice --board 8,8,64,32/64,32,16,128/32,16,128,64/16,128,64,32").await;
+    ada.reach("wsi", "Best move").await;
+    ada.counts("MOVES", 0).await;
+    ada.reach("a", "Game over").await;
+    ada.shows("Score 16").await;
+    ada.press("u").await;
+    ada.counts("SCORE", 0).await;
+    assert_eq!(ada.board().await.rows()[0], [8, 8, 64, 32]);
+    assert_eq!(ada.ssh.json("top").await, json!([]));
+}
+
+#[tokio::test]
+async fn six_digit_tiles_are_drawn_whole_at_any_size() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "practice --board 65536,65536,0,0/0,0,0,0/0,0,0,0/0,0,0,0").await;
+    ada.reach("a", "131072").await;
+    for (columns, rows) in [(24, 12), (200, 60), (40, 20)] {
+        ada.resize(23, 11).await;
+        ada.shows("too small").await;
+        ada.resize(columns, rows).await;
+        ada.shows("131072").await;
+    }
+}
+
+#[tokio::test]
+async fn arrows_work_however_they_are_spelt_and_split() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", &format!("practice --board {CORNER},64")).await;
+    for packets in [&["\x1b[D"][..], &["\x1bOD"], &["\x1b[1;5D"], &["\x1b[d"], &["\x1b[", "D"], &["A"], &["H"]] {
+        for packet in packets {
+            ada.press(packet).await;
+        }
+        ada.counts("MOVES", 1).await;
+        assert_eq!(ada.board().await.rows()[3][0], 64, "{packets:?}");
+        ada.press("u").await;
+        ada.counts("MOVES", 0).await;
+    }
+    // On the largest board, forty moves in a circle each change something.
+    let bob = site.terminal("bob", "practice 6x6 --board 64,0,0,0,0,0/0,0,0,0,0,0/0,0,0,0,0,0/0,0,0,0,0,0/0,0,0,0,0,0/0,0,0,0,0,0").await;
+    bob.press(&"\x1b[C\x1b[B\x1b[D\x1b[A".repeat(10)).await;
+    bob.counts("MOVES", 40).await;
+}
+
+#[tokio::test]
+async fn escape_and_pasted_text_lose_nothing() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(3).await;
+    let game = ada.ssh.game().await;
+    ada.reach("\x1b[200~wasd ny q\x03\r\x1b[201~\x1bn", "Animation").await;
+    ada.reach(ESC, "SCORE").await;
+    ada.reach("n", "Start a new game?").await;
+    ada.press("\r").await;
+    ada.hides("Start a new game?").await;
+    assert_eq!(ada.ssh.game().await, game);
+}
+
+#[tokio::test]
+async fn odd_terminals_get_a_board_or_a_reason() {
+    let site = Site::start().await;
+    let ssh = site.player("ada").await;
+    Terminal::open(&ssh, "", "xterm", (0, 0)).await.board().await;
+    Terminal::open(&ssh, "", "xterm", (65535, 65535)).await.shows("SCORE").await;
+    let tiny = Terminal::open(&ssh, "", "xterm", (1, 1)).await;
+    tiny.until("something", |seen| !seen.raw.is_empty()).await;
+    tiny.resize(24, 12).await;
+    tiny.shows("Score 0").await;
+
+    let dumb = Terminal::open(&ssh, "", "dumb", (80, 24)).await;
+    assert_eq!(dumb.ends().await, Some(1));
+    assert!(dumb.raw().contains("cannot draw a board") && !dumb.raw().contains(ESC));
+    ssh.run("").await.fails(1, "ssh -t");
+    ssh.run("practice").await.fails(1, "ssh -t");
+}
+
+#[tokio::test]
+async fn colours_follow_the_terminal() {
+    let site = Site::start().await;
+    let ssh = site.player("ada").await;
+    for (term, uses, avoids) in
+        [("xterm-kitty", "48;2;", "48;5;"), ("screen", "48;5;", "48;2;"), ("linux", "30;4", "48;"), ("vt100", "7m", "←")]
+    {
+        let terminal = Terminal::open(&ssh, "", term, (80, 24)).await;
+        terminal.shows("quit").await;
+        assert!(terminal.raw().contains(uses) && !terminal.raw().contains(avoids), "{term}: {:?}", terminal.raw());
+    }
+}
+
+#[tokio::test]
+async fn choices_and_each_modes_game_survive_a_restart() {
+    let mut site = Site::start().await;
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(5).await;
+    let classic = ada.ssh.game().await;
+    ada.choose("Theme").await;
+    ada.shows("light").await;
+    ada.reach("m", "SCORE").await;
+    ada.choose("Modes").await;
+    ada.reach("j\r", "2048  3x3").await;
+    site.restart().await;
+    assert_eq!(ada.ends().await, Some(0));
+    assert_has(&ada.text(), "shutting down");
+    assert_has(&ada.text(), "Come back with:  ssh -p");
+
+    let ada = site.terminal("ada", "").await;
+    ada.shows("2048  3x3").await;
+    ada.reach("m", "light").await;
+    let ada = site.terminal("ada", "play classic").await;
+    assert_eq!((ada.ssh.game().await, json!(ada.board().await.rows())), (classic.clone(), classic["board"].clone()));
+}
+
+#[tokio::test]
+async fn every_way_of_quitting_restores_the_terminal() {
+    let site = Site::start().await;
+    for key in ["q", "Q", "\x03", "\x04"] {
+        let ada = site.terminal("ada", "").await;
+        ada.make_moves(1).await;
+        ada.press(key).await;
+        assert_eq!(ada.ends().await, Some(0));
+        assert_has(&ada.text(), &format!("Score {} in classic", ada.ssh.game().await["score"]));
+    }
+}
+
+#[tokio::test]
+async fn the_leaderboard_scrolls_and_keeps_your_own_row_in_view() {
+    let site = Site::start().await;
+    for number in 0..20 {
+        let player = site.terminal(&format!("player{number}"), "").await;
+        player.reach(&"asds".repeat(8), "TOP").await;
+        player.quit().await;
+    }
+    let last = site.terminal("last", "").await;
+    last.make_moves(1).await;
+    last.shows("21 last").await;
+    last.reach("t", "21 players").await;
+    assert!(last.text().contains("21 last") && !last.text().contains("20 player"));
+    last.reach("\x1b[F", "20 player").await;
+    last.reach("\t", "this week").await;
+    last.reach("d", "Nobody has a score").await;
+
+    assert_eq!(last.ssh.json("top --week").await.as_array().unwrap().len(), 10);
+    site.clock.advance(minutes(7 * 24 * 60));
+    assert_eq!(last.ssh.json("top --week").await, json!([]));
+    assert_eq!(last.ssh.json("top --limit 30").await[20]["name"], "last");
+}

@@ -1,0 +1,127 @@
+//! The real binary, in a folder of its own.
+
+use std::io::{BufRead, BufReader};
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::TempDir;
+
+use super::{Outcome, Port, eventually};
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    /// Holds only a `config.toml`: a free loopback port, and then these settings.
+    pub fn with(settings: &str) -> Folder {
+        let folder = Folder(tempfile::tempdir().unwrap());
+        folder.configure(settings);
+        folder
+    }
+
+    pub fn configure(&self, settings: &str) {
+        std::fs::write(self.path("config.toml"), format!("listen = '127.0.0.1:0'\n{settings}\n")).unwrap();
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.0).stdin(Stdio::null()).env_remove("RUST_LOG");
+        command
+    }
+
+    pub fn command(&self) -> Command {
+        self.program(env!("CARGO_BIN_EXE_ssh2048"))
+    }
+
+    /// Runs the binary to its end.
+    pub fn run(&self, arguments: &[&str]) -> Outcome {
+        self.command().args(arguments).output().unwrap().into()
+    }
+
+    pub async fn serve(&self) -> Daemon {
+        Daemon::start(&mut self.command()).await
+    }
+
+    pub async fn database(&self) -> sqlx::SqliteConnection {
+        super::sqlite(&self.path("data/ssh2048.db")).await
+    }
+}
+
+/// A process that a test started. It is killed when dropped.
+pub struct Daemon {
+    child: Child,
+    log: Arc<Mutex<String>>,
+    port: Port,
+}
+
+impl Deref for Daemon {
+    type Target = Port;
+
+    fn deref(&self) -> &Port {
+        &self.port
+    }
+}
+
+impl Daemon {
+    pub fn spawn(command: &mut Command) -> Daemon {
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let (lines, log) = (BufReader::new(child.stderr.take().unwrap()).lines(), Arc::<Mutex<String>>::default());
+        let written = log.clone();
+        std::thread::spawn(move || lines.map_while(Result::ok).for_each(|line| *written.lock() += &(line + "\n")));
+        Daemon { child, log, port: Port(0) }
+    }
+
+    pub async fn start(command: &mut Command) -> Daemon {
+        let mut daemon = Daemon::spawn(command);
+        daemon.port = Port(daemon.port_after("listening").await);
+        daemon
+    }
+
+    /// The port on the first line of the log that has these words.
+    pub async fn port_after(&self, words: &str) -> u16 {
+        self.logs(words).await;
+        let log = self.log();
+        let line = log.lines().find(|line| line.contains(words)).unwrap();
+        line.trim_end_matches(['"', '}']).rsplit(':').next().unwrap().parse().unwrap()
+    }
+
+    pub fn log(&self) -> String {
+        self.log.lock().clone()
+    }
+
+    pub async fn logs(&self, words: &str) {
+        eventually(words, async || self.log().contains(words)).await;
+    }
+
+    pub fn pid(&self) -> i32 {
+        self.child.id() as i32
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_raw(self.pid()).unwrap(), signal).unwrap();
+    }
+
+    /// Sends a signal, and gives the exit status.
+    pub async fn end(&mut self, signal: Signal) -> Option<i32> {
+        self.signal(signal);
+        eventually("the server exits", async || self.child.try_wait().unwrap().is_some()).await;
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+        if std::thread::panicking() {
+            eprintln!("the log:\n{}", self.log());
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Servers to test, and clients to test them with.
+
+mod daemon;
+mod relay;
+mod site;
+mod ssh;
+mod terminal;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+pub use daemon::{Daemon, Folder};
+pub use relay::{Flow, Relay};
+pub use serde_json::{Value, json};
+pub use site::Site;
+use sqlx::{ConnectOptions, SqliteConnection};
+pub use ssh::{Outcome, Port, Ssh, key, public_key};
+pub use terminal::Terminal;
+
+/// How long any condition is waited for.
+pub const PATIENCE: Duration = Duration::from_secs(30);
+pub const ESC: &str = "\x1b";
+
+pub fn minutes(count: u64) -> Duration {
+    Duration::from_secs(60 * count)
+}
+
+/// Polls for something that cannot announce itself.
+pub async fn eventually(what: &str, mut condition: impl AsyncFnMut() -> bool) {
+    let started = Instant::now();
+    while !condition().await {
+        assert!(started.elapsed() < PATIENCE, "never happened: {what}");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+}
+
+pub async fn sqlite(path: &Path) -> SqliteConnection {
+    sqlx::sqlite::SqliteConnectOptions::new().filename(path).connect().await.unwrap()
+}
+
+pub async fn execute(sql: &mut SqliteConnection, text: &str) {
+    sqlx::raw_sql(sqlx::AssertSqlSafe(text)).execute(sql).await.unwrap();
+}
+
+pub async fn number(sql: &mut SqliteConnection, text: &str) -> i64 {
+    sqlx::query_scalar(sqlx::AssertSqlSafe(text)).fetch_one(sql).await.unwrap()
+}
+
+/// The URL of a new, empty database on the PostgreSQL that `.ci/with-postgres` started.
+pub async fn new_postgres() -> String {
+    let url = std::env::var("TEST_POSTGRES").expect("run this under .ci/with-postgres");
+    let name = format!("test_{:x}", rand::random::<u64>());
+    let mut sql = url.parse::<sqlx::postgres::PgConnectOptions>().unwrap().connect().await.unwrap();
+    sqlx::raw_sql(sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}"))).execute(&mut sql).await.unwrap();
+    format!("{}/{name}", url.rsplit_once('/').unwrap().0)
+}
+
+/// One field of each object in a list.
+pub fn column(list: &Value, field: &str) -> Value {
+    list.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+/// The body of an HTTP answer, after its status line.
+pub async fn http_get(port: u16, path: &str) -> String {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+    let (mut socket, mut answer) = (tokio::net::TcpStream::connect(("127.0.0.1", port)).await.unwrap(), String::new());
+    socket.write_all(format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes()).await.unwrap();
+    socket.read_to_string(&mut answer).await.unwrap();
+    answer
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}

@@ -1,0 +1,59 @@
+//! A TCP relay on loopback that can go wrong on demand.
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::sync::watch;
+
+use super::Port;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flow {
+    Open,
+    /// Nothing that the server sends is read.
+    Deaf,
+    /// Nothing passes either way, and nothing is closed.
+    Frozen,
+    /// Every connection is closed, and new ones at once.
+    Cut,
+}
+
+pub struct Relay {
+    pub port: Port,
+    flow: watch::Sender<Flow>,
+}
+
+async fn pump(mut from: OwnedReadHalf, mut to: OwnedWriteHalf, mut flow: watch::Receiver<Flow>, passes: fn(&Flow) -> bool) -> Option<()> {
+    let mut buffer = [0; 4096];
+    loop {
+        let length = from.read(&mut buffer).await.ok()?;
+        flow.wait_for(passes).await.ok()?;
+        to.write_all(buffer.get(..length).filter(|bytes| !bytes.is_empty())?).await.ok()?;
+    }
+}
+
+impl Relay {
+    pub async fn to(target: u16) -> Relay {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let (port, (flow, flows)) = (Port(listener.local_addr().unwrap().port()), watch::channel(Flow::Open));
+        tokio::spawn(async move {
+            while let Ok((near, _)) = listener.accept().await {
+                let (far, mut flow) = (TcpSocket::new_v4().unwrap(), flows.clone());
+                far.set_recv_buffer_size(16 * 1024).unwrap();
+                let far = far.connect(([127, 0, 0, 1], target).into()).await.unwrap();
+                near.set_nodelay(true).and(far.set_nodelay(true)).unwrap();
+                let (near, far) = (near.into_split(), far.into_split());
+                let up = pump(near.0, far.1, flow.clone(), |flow| matches!(flow, Flow::Open | Flow::Deaf));
+                let down = pump(far.0, near.1, flow.clone(), |flow| *flow == Flow::Open);
+                tokio::spawn(async move {
+                    tokio::select! { _ = up => {}, _ = down => {}, _ = flow.wait_for(|flow| *flow == Flow::Cut) => {} }
+                });
+            }
+        });
+        Relay { port, flow }
+    }
+
+    pub fn set(&self, flow: Flow) {
+        self.flow.send_replace(flow);
+    }
+}

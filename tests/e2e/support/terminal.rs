@@ -1,0 +1,170 @@
+//! A terminal emulator on an SSH channel.
+
+use std::num::NonZeroU16;
+use std::sync::Arc;
+
+use russh::client::Msg;
+use russh::{ChannelMsg, ChannelWriteHalf};
+use ssh2048::game::{Board, Direction, Mode};
+use tokio::sync::watch;
+use tokio::time::timeout;
+
+use super::{PATIENCE, Ssh};
+
+pub struct Seen {
+    pub emulator: vt100::Parser,
+    pub raw: Vec<u8>,
+    pub status: Option<u32>,
+    pub closed: bool,
+}
+
+impl Seen {
+    pub fn text(&self) -> String {
+        let screen = self.emulator.screen();
+        screen.rows(0, screen.size().1.get()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The 4×4 board of an 80×24 screen.
+    pub fn board(&self) -> Option<Board> {
+        let row = |row: u16| {
+            let tile = |col: u16| self.emulator.screen().contents_between(5 + 4 * row, 4 + 9 * col, 5 + 4 * row, 11 + 9 * col);
+            (0..4).map(|col| format!("0{}", tile(col).trim())).collect::<Vec<_>>().join(",")
+        };
+        (0..4).map(row).collect::<Vec<_>>().join("/").parse().ok()
+    }
+
+    /// The text under a label, such as `SCORE`.
+    pub fn figure(&self, label: &str) -> Option<String> {
+        let text = self.text();
+        let (above, below) = text.lines().zip(text.lines().skip(1)).find(|(line, _)| line.contains(label))?;
+        Some(below.get(above.find(label)?..)?.split(' ').next()?.replace(',', ""))
+    }
+}
+
+pub struct Terminal {
+    pub ssh: Ssh,
+    pub channel: ChannelWriteHalf<Msg>,
+    seen: Arc<watch::Sender<Seen>>,
+}
+
+fn side(cells: u32, unknown: u16) -> NonZeroU16 {
+    NonZeroU16::new(if cells == 0 { unknown } else { cells.clamp(2, 500) as u16 }).unwrap()
+}
+
+impl Terminal {
+    pub async fn open(ssh: &Ssh, command: &str, term: &str, (columns, rows): (u32, u32)) -> Terminal {
+        let (mut reader, channel) = ssh.handle.channel_open_session().await.unwrap().split();
+        channel.request_pty(true, term, columns, rows, 0, 0, &[]).await.unwrap();
+        if command.is_empty() { channel.request_shell(true).await } else { channel.exec(true, command).await }.unwrap();
+        let emulator = vt100::Parser::new(side(rows, 24), side(columns, 80), 0);
+        let seen = Arc::new(watch::Sender::new(Seen { emulator, raw: Vec::new(), status: None, closed: false }));
+        let writing = seen.clone();
+        tokio::spawn(async move {
+            while let Some(message) = reader.wait().await {
+                writing.send_modify(|seen| match message {
+                    ChannelMsg::Data { data } | ChannelMsg::ExtendedData { data, .. } => {
+                        seen.emulator.process(&data);
+                        seen.raw.extend(data);
+                    }
+                    ChannelMsg::ExitStatus { exit_status } => seen.status = Some(exit_status),
+                    _ => {}
+                });
+            }
+            writing.send_modify(|seen| seen.closed = true);
+        });
+        Terminal { ssh: ssh.clone(), channel, seen }
+    }
+
+    pub fn seen(&self) -> watch::Ref<'_, Seen> {
+        self.seen.borrow()
+    }
+
+    pub fn text(&self) -> String {
+        self.seen().text()
+    }
+
+    pub fn raw(&self) -> String {
+        String::from_utf8_lossy(&self.seen().raw).into_owned()
+    }
+
+    pub async fn press(&self, keys: &str) {
+        self.channel.data_bytes(keys.to_owned()).await.unwrap();
+    }
+
+    pub async fn resize(&self, columns: u32, rows: u32) {
+        self.seen.send_modify(|seen| seen.emulator.screen_mut().set_size(side(rows, 24), side(columns, 80)));
+        self.channel.window_change(columns, rows, 0, 0).await.unwrap();
+    }
+
+    pub async fn until(&self, what: &str, condition: impl Fn(&Seen) -> bool) {
+        let mut changes = self.seen.subscribe();
+        let _ = timeout(PATIENCE, changes.wait_for(|seen| seen.closed || condition(seen))).await.map(drop);
+        assert!(condition(&self.seen()), "expected {what} on this screen:\n{}", self.text());
+    }
+
+    pub async fn shows(&self, text: &str) {
+        self.until(text, |seen| seen.text().contains(text)).await;
+    }
+
+    pub async fn hides(&self, text: &str) {
+        self.until(&format!("no {text}"), |seen| !seen.text().contains(text)).await;
+    }
+
+    pub async fn counts(&self, label: &str, value: impl ToString) {
+        let value = value.to_string();
+        self.until(&format!("{label} {value}"), |seen| seen.figure(label).as_ref() == Some(&value)).await;
+    }
+
+    /// Presses keys, and waits for the screen that they lead to.
+    pub async fn reach(&self, keys: &str, text: &str) {
+        self.press(keys).await;
+        self.shows(text).await;
+    }
+
+    /// Opens the menu, and presses Enter on an entry.
+    pub async fn choose(&self, entry: &str) {
+        self.reach("m", "Animation").await;
+        let text = self.text();
+        let line = |label: &str| text.lines().position(|line| line.trim_start().starts_with(label)).unwrap();
+        self.press(&("j".repeat(line(entry) - line("Modes")) + "\r")).await;
+    }
+
+    pub async fn board(&self) -> Board {
+        self.until("a board", |seen| seen.board().is_some()).await;
+        self.seen().board().unwrap()
+    }
+
+    /// Makes legal moves on a classic board, and waits for each.
+    pub async fn make_moves(&self, count: usize) {
+        for _ in 0..count {
+            let board = self.board().await;
+            let keys = [(Direction::Left, "a"), (Direction::Down, "s"), (Direction::Right, "d"), (Direction::Up, "w")];
+            self.press(keys.iter().find(|(dir, _)| board.shift(Mode::Classic, *dir).is_some()).unwrap().1).await;
+            self.until("a move", |seen| seen.board() != Some(board)).await;
+        }
+    }
+
+    /// Far more moves than random play survives.
+    pub async fn mash(&self) {
+        self.press(&"asdw".repeat(1000)).await;
+    }
+
+    /// Waits for the channel to close, and gives the exit status. The terminal must be as it was found.
+    pub async fn ends(&self) -> Option<u32> {
+        self.until("the end", |seen| seen.closed).await;
+        let seen = self.seen();
+        let screen = seen.emulator.screen();
+        assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+        seen.status
+    }
+
+    pub async fn quit(&self) {
+        self.press("q").await;
+        assert_eq!(self.ends().await, Some(0));
+    }
+
+    /// The word that follows `before` on the screen.
+    pub fn word_after(&self, before: &str) -> String {
+        self.text().split_once(before).unwrap().1.split(['@', ' ', '\n']).next().unwrap().to_owned()
+    }
+}

@@ -1,0 +1,89 @@
+//! Watching and replaying.
+
+use crate::support::*;
+
+#[tokio::test]
+async fn a_watcher_sees_each_move_and_follows_into_the_next_game() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(2).await;
+    let (by_name, by_list, by_row) =
+        (site.terminal("bob", "watch ADA").await, site.terminal("eve", "watch").await, site.terminal("joe", "").await);
+    by_list.shows("ada").await;
+    by_list.reach("\r", "watching ada").await;
+    by_row.reach("t", "1 ada").await;
+    by_row.reach("\r", "watching ada").await;
+    ada.shows("3 watching").await;
+    for round in 0..6 {
+        if round == 3 {
+            ada.press("ny").await;
+            ada.counts("MOVES", 0).await;
+        }
+        ada.make_moves(1).await;
+        let board = ada.board().await;
+        for watcher in [&by_name, &by_list, &by_row] {
+            watcher.until("ada's board", |seen| seen.board() == Some(board)).await;
+        }
+    }
+    ada.mash().await;
+    by_name.shows("Game over").await;
+    ada.quit().await;
+    by_name.shows("ada has left").await;
+    by_name.ssh.open("watch ada").await.shows("ada is not playing").await;
+    by_name.ssh.open("watch nobody").await.shows("No player has that name").await;
+}
+
+#[tokio::test]
+async fn a_private_game_is_hidden_everywhere_until_it_ends() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(2).await;
+    let (bob, replay) = (site.terminal("bob", "watch ada").await, format!("replay {} --json", text(&ada.ssh.game().await["id"])));
+    assert_eq!(column(&bob.ssh.json("live").await, "name"), json!(["ada"]));
+    ada.choose("Privacy").await;
+    bob.shows("plays in private").await;
+    assert_eq!(bob.ssh.json("live").await, json!([]));
+    assert_eq!(bob.ssh.json("games ada").await[0]["board"], Value::Null);
+    bob.ssh.run(&replay).await.fails(1, "private");
+    ada.press("mny").await;
+    ada.counts("MOVES", 0).await;
+    bob.ssh.run(&replay).await.ok();
+    bob.counts("MOVES", 2).await;
+    ada.ssh.run("private off").await.ok();
+    bob.counts("MOVES", 0).await;
+}
+
+#[tokio::test]
+async fn a_watcher_who_stops_reading_skips_ahead_and_slows_nobody() {
+    let site = Site::start().await;
+    let (ada, relay) = (site.terminal("ada", "").await, Relay::to(site.0).await);
+    let bob = relay.port.terminal("bob", "watch ada").await;
+    relay.set(Flow::Deaf);
+    ada.make_moves(40).await;
+    relay.set(Flow::Open);
+    bob.counts("MOVES", 40).await;
+}
+
+#[tokio::test]
+async fn a_replay_pauses_steps_both_ways_and_seeks() {
+    let site = Site::start().await;
+    let (ada, mut boards) = (site.terminal("ada", "").await, Vec::new());
+    for _ in 0..20 {
+        boards.push(ada.board().await);
+        ada.make_moves(1).await;
+    }
+    boards.push(ada.board().await);
+    let score = ada.ssh.game().await["score"].clone();
+    ada.press("ny").await;
+    ada.choose("My games").await;
+    ada.counts("GAMES", 1).await;
+    ada.counts("BEST", score).await;
+    ada.reach("\r", "replay of ada").await;
+    ada.reach("ww", "The end").await;
+    for (keys, at) in [("a", 19), ("aa", 17), ("d", 18), ("5", 10), ("\x1b[H", 0), ("a", 0), ("\x1b[F", 20), ("2", 4)] {
+        ada.reach(keys, &format!("move {at} of 20")).await;
+        assert_eq!(ada.board().await, boards[at]);
+    }
+    ada.shows("Paused · 4×").await;
+    ada.reach(" ", "The end").await;
+}
