@@ -4,10 +4,9 @@
 //!     cargo bench --bench coach -- GAMES      as many as that
 //!     cargo bench --bench coach -- tune       search for better weights
 
-use std::time::Instant;
-
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rustix::time::{ClockId, clock_gettime};
 use ssh2048::game::{Game, Mode, Seed};
 use ssh2048::internals::{Budget, Coach, Weights};
 
@@ -31,15 +30,17 @@ fn play(coach: &mut Coach, number: u64, budget: Budget) -> Game {
 
 fn measure(count: u64) {
     let mut coach = Coach::default();
-    let start = Instant::now();
     let games: Vec<Game> = (0..count)
         .map(|number| play(&mut coach, number, Budget::STANDARD))
         .inspect(|game| eprintln!("{:>7} points, tile {}", game.score(), game.board().max_tile()))
         .collect();
     let moves: u32 = games.iter().map(Game::moves).sum();
+    // Time on the core, so that other programs do not count.
+    let cpu = clock_gettime(ClockId::ThreadCPUTime);
+    let millis = cpu.tv_sec as f64 * 1e3 + cpu.tv_nsec as f64 / 1e6;
     println!("games          {count}");
     println!("mean score     {}", games.iter().map(Game::score).sum::<u64>() / count);
-    println!("time per move  {:.2} ms", start.elapsed().as_secs_f64() * 1e3 / f64::from(moves));
+    println!("time per move  {:.2} ms", millis / f64::from(moves));
     for tile in [2048, 4096, 8192, 16384, 32768] {
         let reached = games.iter().filter(|game| game.board().max_tile() >= tile).count();
         println!("reached {tile:<6} {reached}");

@@ -29,7 +29,7 @@ mod coach;
 pub mod config;
 pub mod game;
 mod hub;
-mod maintenance;
+pub mod maintenance;
 mod model;
 mod monitor;
 mod server;
@@ -41,12 +41,11 @@ mod ui;
 pub use config::Config;
 pub use server::{Reloader, Server, ServerError};
 
-/// For this crate's own binary, tests, benchmarks and fuzzers. Any of it may change in any release.
+/// For this crate's own tests, benchmarks and fuzzers. Any of it may change in any release.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::coach::{Budget, Coach, Weights};
     pub use crate::hub::Clock;
-    pub use crate::maintenance::{backup, restore, verify};
     use crate::model::time::Timestamp;
     use crate::{Config, Server, ServerError};
 

@@ -10,10 +10,11 @@ use anyhow::{Context, bail};
 use clap::{Parser, Subcommand};
 use sd_notify::NotifyState;
 use ssh2048::config::LogFormat;
-use ssh2048::{Config, Server, internals};
+use ssh2048::{Config, Server, maintenance};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::{error, info};
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 /// Multiplayer 2048 over SSH. With no command, serves until SIGTERM or SIGINT.
 #[derive(Parser)]
@@ -67,15 +68,19 @@ fn main() -> ExitCode {
 }
 
 fn start_logging(format: LogFormat) {
-    let filter = EnvFilter::builder().with_default_directive(tracing::Level::INFO.into()).from_env_lossy();
+    let filter = std::env::var("RUST_LOG")
+        .ok()
+        .filter(|levels| !levels.is_empty())
+        .and_then(|levels| levels.parse().ok());
+    let filter = filter.unwrap_or(Targets::new().with_default(tracing::Level::INFO));
     let coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     // A log that cannot be written, as on a full disk, must not stop play.
-    let logs = tracing_subscriber::fmt()
+    let logs = tracing_subscriber::fmt::layer()
         .log_internal_errors(false)
-        .with_env_filter(filter)
         .with_writer(std::io::stderr)
         .with_target(false);
-    if format == LogFormat::Json { logs.json().init() } else { logs.with_ansi(coloured).init() }
+    let logs = if format == LogFormat::Json { logs.json().boxed() } else { logs.with_ansi(coloured).boxed() };
+    tracing_subscriber::registry().with(logs).with(filter).init();
 }
 
 async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
@@ -94,11 +99,11 @@ async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
             )?;
         }
         Some(Command::Backup { file }) => {
-            let rows = internals::backup(&config, file, &mut progress("rows")).await?;
+            let rows = maintenance::backup(&config, file, &mut progress("rows")).await?;
             writeln!(out, "Backed up {rows} rows to {}.\nCopy the host key too: {key}", file.display())?;
         }
         Some(Command::Restore { file }) => {
-            let rows = internals::restore(&config, file, &mut progress("rows")).await?;
+            let rows = maintenance::restore(&config, file, &mut progress("rows")).await?;
             writeln!(out, "Restored {rows} rows into {}.\nThe host key belongs at {key}", config.database)?;
         }
         Some(Command::Verify) => {
@@ -107,7 +112,7 @@ async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
                 flawed += 1;
                 let _ = writeln!(out, "{flaw}");
             };
-            let games = internals::verify(&config, report, &mut progress("games")).await?;
+            let games = maintenance::verify(&config, report, &mut progress("games")).await?;
             if flawed > 0 {
                 bail!(
                     "{flawed} of {games} games do not follow from their moves; `admin remove ID` unranks one"

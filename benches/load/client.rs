@@ -81,12 +81,19 @@ pub struct Player {
 
 impl Player {
     pub async fn connect(server: &Server, player: usize) -> Player {
-        let (shared, reads_screen) = (Arc::<Shared>::default(), matches!(server.kind, Kind::Ours | Kind::Animated));
+        let (shared, reads_screen) =
+            (Arc::<Shared>::default(), matches!(server.kind, Kind::Ours | Kind::Animated));
         let config = Arc::new(Config { nodelay: true, ..Config::default() });
         let listener = Listener { shared: shared.clone(), reads_screen };
-        let mut connection = russh::client::connect(config, ("127.0.0.1", server.port), listener).await.expect("connecting");
-        let user = if server.kind == Kind::Sshd { std::env::var("USER").unwrap_or("root".into()) } else { format!("player{player}") };
-        let login = connection.authenticate_publickey(user, PrivateKeyWithHashAlg::new(Arc::new(key(player)), None));
+        let mut connection =
+            russh::client::connect(config, ("127.0.0.1", server.port), listener).await.expect("connecting");
+        let user = if server.kind == Kind::Sshd {
+            std::env::var("USER").unwrap_or("root".into())
+        } else {
+            format!("player{player}")
+        };
+        let login =
+            connection.authenticate_publickey(user, PrivateKeyWithHashAlg::new(Arc::new(key(player)), None));
         assert!(login.await.expect("logging in").success(), "{} refused a key", server.kind.name());
         Player { connection, terminal: None, shared, reads_screen }
     }
@@ -144,7 +151,9 @@ impl Player {
 
     pub async fn until(&self, condition: impl Fn(&Seen) -> bool) {
         while !condition(&self.seen()) {
-            tokio::time::timeout(PATIENCE, self.shared.heard.notified()).await.expect("an answer from the server");
+            tokio::time::timeout(PATIENCE, self.shared.heard.notified())
+                .await
+                .expect("an answer from the server");
         }
     }
 

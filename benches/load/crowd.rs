@@ -15,7 +15,11 @@ pub const SPELL: Duration = Duration::from_secs(6);
 /// Past this share of its core, the client's own delays are in the figures.
 const CLIENT_BUSY: f64 = 0.85;
 
-pub async fn gather(server: &Server, players: Range<usize>, command: impl Fn(usize) -> Option<String>) -> Vec<Player> {
+pub async fn gather(
+    server: &Server,
+    players: Range<usize>,
+    command: impl Fn(usize) -> Option<String>,
+) -> Vec<Player> {
     let open = |player| {
         let command = command(player);
         async move { Player::open(server, player, command.as_deref()).await }
@@ -55,7 +59,10 @@ impl ClientLoad {
     pub fn warn_if_limiting(&self, what: &str) {
         let share = (process::own_cpu(std::process::id()) - self.1).div_duration_f64(self.0.elapsed());
         if share > CLIENT_BUSY {
-            println!("note: the load client is the bottleneck for {what} ({:.0}% of its core)", share * 100.0);
+            println!(
+                "note: the load client is the bottleneck for {what} ({:.0}% of its core)",
+                share * 100.0
+            );
         }
     }
 }
@@ -87,7 +94,8 @@ pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
     sleep(Duration::from_millis(200)).await;
     let cpu = server.cpu() - cpu;
 
-    let latencies: Vec<f64> = players.iter().flat_map(|player| player.seen().latencies.clone()).map(millis).collect();
+    let latencies: Vec<f64> =
+        players.iter().flat_map(|player| player.seen().latencies.clone()).map(millis).collect();
     let moves = latencies.len() as f64;
     Play {
         moves_per_second: moves / elapsed.as_secs_f64(),
@@ -106,11 +114,17 @@ pub fn report(title: &str, columns: &[(&str, Vec<Figures>)]) {
     let names: Vec<_> = columns.iter().map(|(name, runs)| format!("{name} ({})", runs.len())).collect();
     println!("\n| {title} | {} | 2nd / 1st |\n|{}", names.join(" | "), "---|".repeat(columns.len() + 2));
     for (row, (name, _)) in columns[0].1[0].iter().enumerate() {
-        let median = |(_, runs): &(_, Vec<Figures>)| percentile(runs.iter().map(|run| run[row].1).collect(), 50);
+        let median =
+            |(_, runs): &(_, Vec<Figures>)| percentile(runs.iter().map(|run| run[row].1).collect(), 50);
         let medians: Vec<f64> = columns.iter().map(median).collect();
-        let cells: Vec<_> = medians.iter().map(|&value| format!("{value:.*}", if value < 20.0 { 2 } else { 0 })).collect();
+        let cells: Vec<_> =
+            medians.iter().map(|&value| format!("{value:.*}", if value < 20.0 { 2 } else { 0 })).collect();
         let ratio = medians.get(1).map(|second| second / medians[0]).filter(|ratio| ratio.is_finite());
-        println!("| {name} | {} | {} |", cells.join(" | "), ratio.map_or(String::new(), |ratio| format!("{ratio:.2}")));
+        println!(
+            "| {name} | {} | {} |",
+            cells.join(" | "),
+            ratio.map_or(String::new(), |ratio| format!("{ratio:.2}"))
+        );
     }
     println!();
 }

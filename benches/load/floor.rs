@@ -17,7 +17,12 @@ impl russh::server::Handler for Floor {
         Ok(Auth::Accept)
     }
 
-    async fn channel_open_session(&mut self, _: Channel<Msg>, reply: ChannelOpenHandle, _: &mut Session) -> Result<(), Error> {
+    async fn channel_open_session(
+        &mut self,
+        _: Channel<Msg>,
+        reply: ChannelOpenHandle,
+        _: &mut Session,
+    ) -> Result<(), Error> {
         reply.accept().await;
         Ok(())
     }

@@ -34,7 +34,11 @@ async fn fill(path: &str) -> sqlx::Result<()> {
     sqlx::raw_sql(templates).execute(&mut sql).await?;
     for number in 0..TEMPLATES {
         let in_progress = number >= 241;
-        let mode = if number % 5 > 0 || in_progress { Mode::Classic } else { [Mode::Three, Mode::Retro][usize::from(number % 2)] };
+        let mode = if number % 5 > 0 || in_progress {
+            Mode::Classic
+        } else {
+            [Mode::Three, Mode::Retro][usize::from(number % 2)]
+        };
         let (mut game, mut record) = (Game::new(mode, Seed::from([number; 32])), Vec::new());
         while !(game.is_over() || in_progress && game.moves() == 5) {
             let dir = rand::random_range(..4usize);
@@ -43,7 +47,8 @@ async fn fill(path: &str) -> sqlx::Result<()> {
                 record.extend([0xd0 | dir as u8, 0x0f]);
             }
         }
-        let insert = sqlx::query("INSERT INTO templates VALUES (?, ?, ?, ?, ?, ?, ?)").bind(number).bind(mode.name());
+        let insert =
+            sqlx::query("INSERT INTO templates VALUES (?, ?, ?, ?, ?, ?, ?)").bind(number).bind(mode.name());
         let insert = insert.bind(vec![number; 32]).bind(game.score() as i64).bind(game.moves());
         insert.bind(Vec::from(*game.board())).bind(record).execute(&mut sql).await?;
     }
@@ -58,7 +63,7 @@ async fn fill(path: &str) -> sqlx::Result<()> {
 }
 
 async fn one_run(database: &str, round: usize) -> Figures {
-    const TOPS: usize = 2000;
+    const TOPS: usize = 900;
     let started = Instant::now();
     let server = Server::start_on(Kind::Ours, database);
     let (start, memory, cpu) = (started.elapsed(), server.memory(), server.cpu());

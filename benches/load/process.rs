@@ -57,7 +57,9 @@ pub fn cpu(pid: u32) -> Duration {
 pub fn memory(pid: u32) -> f64 {
     let pss = |pid| {
         let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
-        rollup.lines().find_map(|line| line.strip_prefix("Pss:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok())
+        rollup
+            .lines()
+            .find_map(|line| line.strip_prefix("Pss:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok())
     };
     family(pid).into_iter().filter_map(pss).sum()
 }

@@ -105,7 +105,12 @@ pub async fn races() {
     for runner in &runners {
         runner.press("\r").await;
     }
-    join_all(runners.iter().map(|runner| runner.until(|seen| seen.screen.shows("2:5") && seen.screen.shows(" of 4")))).await;
+    join_all(
+        runners
+            .iter()
+            .map(|runner| runner.until(|seen| seen.screen.shows("2:5") && seen.screen.shows(" of 4"))),
+    )
+    .await;
     // Rivals would otherwise all move within the same millisecond or two.
     let mut runners: Vec<_> = runners.into_iter().enumerate().collect();
     runners.sort_by_key(|(number, _)| number % 4);
@@ -123,7 +128,8 @@ async fn game_to_review(server: &Server) -> String {
     let mut line = String::new();
     loop {
         let answer = bot.run("bot", &line).await;
-        let game: serde_json::Value = serde_json::from_str(answer.lines().last().expect("a game")).expect("JSON");
+        let game: serde_json::Value =
+            serde_json::from_str(answer.lines().last().expect("a game")).expect("JSON");
         if game["moves"] == 1000 {
             bot.run("bot", "new").await;
             return game["id"].as_str().expect("an id").to_owned();
@@ -142,15 +148,18 @@ pub async fn reviews() {
     println!("\nOne review of 1,000 moves, alone: {:.1} s", started.elapsed().as_secs_f64());
 
     let players = gather(server, 0..1000, |_| None).await;
-    let reviewers = join_all((1000..1020).map(|reviewer| Player::connect(server, reviewer))).await;
     warm_up(&players).await;
     let (mut without, mut with, asked) = (Vec::new(), Vec::new(), &Cell::new(0));
     for _ in 0..rounds() {
         without.push(play(server, &players, 2).await.figures());
-        let asking = reviewers.iter().map(|reviewer| async move {
+        let asking = (1000..1020).map(|reviewer| async move {
             loop {
-                asked.set(asked.get() + 1);
-                reviewer.view(command, "coach's move").await;
+                // A connection is good for 1,000 sessions.
+                let reviewer = Player::connect(server, reviewer).await;
+                for _ in 0..900 {
+                    asked.set(asked.get() + 1);
+                    reviewer.view(command, "coach's move").await;
+                }
             }
         });
         tokio::select! {
@@ -159,12 +168,16 @@ pub async fn reviews() {
         }
     }
     println!("Reviews asked for, served or refused as busy: {}", asked.get());
-    report("1,000 players, 2 moves a second each", &[("no reviews", without), ("20 asking for reviews", with)]);
+    report(
+        "1,000 players, 2 moves a second each",
+        &[("no reviews", without), ("20 asking for reviews", with)],
+    );
 }
 
 /// Run it under `.ci/with-postgres`, which starts a database and sets these variables.
 pub async fn postgres() {
-    let variable = |name| std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set; use .ci/with-postgres"));
+    let variable =
+        |name| std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set; use .ci/with-postgres"));
     let url = variable("TEST_POSTGRES");
     let pid = std::fs::read_to_string(variable("PGDATA") + "/postmaster.pid").expect("a running PostgreSQL");
     let pid = pid.lines().next().and_then(|pid| pid.parse().ok()).expect("its process id");
@@ -185,7 +198,8 @@ pub async fn postgres() {
         let (held, samples) = (Cell::new(0.0), Cell::new(0.0));
         let sampling = async {
             loop {
-                let text = "SELECT EXISTS (SELECT FROM pg_stat_get_activity(NULL) WHERE backend_xid IS NOT NULL)";
+                let text =
+                    "SELECT EXISTS (SELECT FROM pg_stat_get_activity(NULL) WHERE backend_xid IS NOT NULL)";
                 let writing: bool = sqlx::query_scalar(text).fetch_one(&pool).await.expect("activity");
                 held.set(held.get() + f64::from(writing));
                 samples.set(samples.get() + 1.0);

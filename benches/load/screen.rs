@@ -26,7 +26,9 @@ impl Screen {
         for &byte in bytes {
             match (&mut self.sequence, byte) {
                 (_, 0x1b) => self.sequence = Some(([0; 2], 0)),
-                (Some((numbers, at)), b'0'..=b'9') => numbers[*at] = numbers[*at] % 1000 * 10 + usize::from(byte - b'0'),
+                (Some((numbers, at)), b'0'..=b'9') => {
+                    numbers[*at] = numbers[*at] % 1000 * 10 + usize::from(byte - b'0')
+                }
                 (Some((_, at)), b';') => *at = 1,
                 (Some(_), b'[' | b'?') | (None, 0x80..=0xbf) => {}
                 (Some(([first, second], _)), last) => {

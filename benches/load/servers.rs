@@ -56,7 +56,8 @@ impl Server {
 
     pub fn start_on(kind: Kind, database: &str) -> Server {
         let folder = folder();
-        let port = TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a free port").port();
+        let port =
+            TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a free port").port();
         let mut command = match kind {
             Kind::Floor => {
                 let mut command = Command::new(std::env::current_exe().expect("this program"));
@@ -67,7 +68,8 @@ impl Server {
             Kind::Sshd => sshd(folder.path(), port),
         };
         let log = fs::File::create(folder.path().join("log")).expect("a log file");
-        let child = process::spawn_on_server_core(command.current_dir(&folder).stdin(Stdio::null()).stderr(log));
+        let child =
+            process::spawn_on_server_core(command.current_dir(&folder).stdin(Stdio::null()).stderr(log));
         let (server, started) = (Server { kind, port, child, _folder: folder }, Instant::now());
         // The version line comes only once the server has loaded everything.
         while TcpStream::connect(("127.0.0.1", port)).and_then(|socket| socket.peek(&mut [0])).is_err() {
@@ -105,7 +107,9 @@ fn ours(folder: &Path, port: u16, database: &str, animation: bool) -> Command {
 }
 
 fn sshd(folder: &Path, port: u16) -> Command {
-    client::key(usize::MAX).write_openssh_file(&folder.join("host_key"), LineEnding::LF).expect("writing a key");
+    client::key(usize::MAX)
+        .write_openssh_file(&folder.join("host_key"), LineEnding::LF)
+        .expect("writing a key");
     let keys: Vec<_> = (0..200).flat_map(|player| client::key(player).public_key().to_openssh()).collect();
     fs::write(folder.join("authorized_keys"), keys.join("\n")).expect("writing keys");
     let folder = folder.display();

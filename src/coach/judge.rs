@@ -91,8 +91,9 @@ impl Judge {
         self.board(&tidy)
     }
 
-    /// The size of the differences that matter on a board with this largest tile.
+    /// The size of the differences that matter on this board. A roomy one forgives more.
     pub fn stakes(&self, board: &Board) -> f32 {
-        self.height[usize::from(board.max_exponent())] / 4.0 + 16.0 * self.space
+        let room = (board.exponents().len() as f32 / 16.0).powi(3).max(1.0);
+        room * (self.height[usize::from(board.max_exponent())] / 4.0 + 16.0 * self.space)
     }
 }

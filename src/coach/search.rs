@@ -49,7 +49,7 @@ struct Plain<'a> {
 
 impl Rules for Plain<'_> {
     type Position = Board;
-    const COST: u32 = 24;
+    const COST: u32 = 64;
 
     fn shift(&self, board: Board, dir: Direction) -> Option<Board> {
         board.shift(self.mode, dir).map(|(after, _)| after)

@@ -1,1 +1,75 @@
+use super::review::Reviewer;
+use super::*;
+use crate::game::feed::Feed;
+use crate::game::moves::{Move, Moves};
+use crate::game::{Board, Direction, Game, Mode, Seed};
+use crate::model::race::RACE_LENGTH;
 
+const QUICK: Budget = Budget(4000);
+
+#[test]
+fn every_mode_is_played_legally_and_classic_well() {
+    let mut coach = Coach::default();
+    for &mode in Mode::ALL {
+        let mut game = Game::new(mode, Seed::from([1; 32]));
+        while !game.is_over() && game.moves() < 1100 {
+            let advice = coach.advise(mode, game.board(), QUICK);
+            let legal = Direction::ALL.into_iter().filter(|&dir| game.board().shift(mode, dir).is_some());
+            assert_eq!(advice.moves.len(), legal.count());
+            game.play(advice.best().unwrap().dir).unwrap();
+        }
+        assert!(mode != Mode::Classic || game.is_won());
+    }
+}
+
+#[test]
+fn an_answer_does_not_depend_on_what_was_asked_before() {
+    let (mut used, board) = (Coach::default(), "2,4,8,16/0,2,64,32/0,0,128,256/0,0,2,512".parse().unwrap());
+    used.advise(Mode::Classic, &board, Budget::THOROUGH);
+    used.advise(Mode::Retro, &board, QUICK);
+    assert_eq!(
+        used.advise(Mode::Classic, &board, QUICK),
+        Coach::default().advise(Mode::Classic, &board, QUICK)
+    );
+}
+
+#[test]
+fn tiles_too_large_to_pack_still_merge() {
+    let board: Board = "65536,65536,8,4/64,32,16,2/2,4,8,16/4,8,16,32".parse().unwrap();
+    assert_eq!(Coach::default().best_move(Mode::Classic, &board, Budget::STANDARD), Some(Direction::Left));
+}
+
+#[test]
+fn a_review_finds_a_planted_blunder() {
+    let mut coach = Coach::default();
+    for seed in 0..4 {
+        let (mut game, mut moves) = (Game::new(Mode::Classic, Seed::from([seed; 32])), Moves::default());
+        let (mut start, mut planted) = (game, None);
+        // Good play for a while, then the first truly bad move that offers itself, then good play again.
+        while planted.is_none_or(|planted| game.moves() < planted + 20) && !game.is_over() {
+            if game.moves() == 300 {
+                (start, moves) = (game, Moves::default());
+            }
+            let advice = coach.advise(Mode::Classic, game.board(), Budget(20_000));
+            let (best, worst) = (advice.moves[0], advice.moves[advice.moves.len() - 1]);
+            let blunder = planted.is_none() && game.moves() > 320 && best.value - worst.value > 15.0;
+            planted = planted.or(blunder.then_some(game.moves()));
+            let dir = if blunder { worst.dir } else { best.dir };
+            game.play(dir).unwrap();
+            moves.push(Move { dir, after_ms: 0 });
+        }
+        let mut reviewer = Reviewer::new(Feed::new(start, moves), game.moves());
+        let review = std::iter::repeat_with(|| reviewer.step(&mut coach)).flatten().next().unwrap();
+        assert_eq!(Some(review.mistakes[0].position.moves()), planted, "seed {seed}");
+        assert!(2 * review.agreed as usize > review.standing.len());
+    }
+}
+
+#[test]
+fn the_house_bot_plays_legally_at_a_human_pace() {
+    let start = Game::new(Mode::Classic, Seed::from([3; 32]));
+    let mut feed = Feed::new(start, house::run(start));
+    feed.seek(u32::MAX);
+    assert!(feed.peek().is_none() && feed.ms() < RACE_LENGTH as u64 && feed.game().score() > 500);
+    assert!((400..900).contains(&(feed.ms() / u64::from(feed.game().moves()))));
+}

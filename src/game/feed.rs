@@ -10,6 +10,8 @@ use super::{Game, Turn};
 const CHECKPOINT_EVERY: u32 = 256;
 /// A follower further behind than this skips ahead.
 const MAX_LAG: u32 = 12;
+/// So does one that would have to read more than this to find its place.
+const MAX_RECENT_BYTES: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 struct Cursor {
@@ -94,12 +96,14 @@ impl Feed {
     /// The moves in between are queued if they are few and known, and skipped otherwise.
     pub fn follow(&mut self, latest: &Game, recent: &Moves) {
         let behind = latest.moves().checked_sub(self.game().moves());
-        let queued = behind.filter(|&behind| behind <= MAX_LAG).and_then(|behind| {
-            let seen = recent.iter().count().checked_sub(behind as usize)?;
-            let mut queued = Moves::default();
-            recent.iter().skip(seen).for_each(|made| queued.push(made));
-            Some(queued)
-        });
+        let queued = behind
+            .filter(|&behind| behind <= MAX_LAG && recent.0.len() <= MAX_RECENT_BYTES)
+            .and_then(|behind| {
+                let seen = recent.iter().count().checked_sub(behind as usize)?;
+                let mut queued = Moves::default();
+                recent.iter().skip(seen).for_each(|made| queued.push(made));
+                Some(queued)
+            });
         *self = match queued {
             Some(queued) if latest.seed() == self.game().seed() => Feed::new(*self.game(), queued),
             _ => Feed::at(*latest),

@@ -63,7 +63,7 @@ impl Hub {
 impl Visit {
     pub(super) async fn begin_change(&self) -> Result<Transaction<'_>, Refusal> {
         self.admit()?;
-        self.spend_change()?;
+        self.hub.spend_change(self.player)?;
         self.hub.begin_for(self.player).await
     }
 
@@ -121,6 +121,9 @@ impl Visit {
         if hub.state.lock().bans.on_player(host).is_some() {
             return Err(Refusal::UnknownCode);
         }
+        if change.sql.is_name_locked(joiner).await? {
+            return Err(Refusal::JoinerLocked);
+        }
         let games = change.sql.count_games_of(joiner).await?;
         if games > 0 && !consent {
             return Ok(Linking::NeedsConsent(hub.name_of(host), games));
@@ -149,7 +152,7 @@ impl Visit {
                 || credential.label().split_once(':').is_some_and(|(_, rest)| rest == label)
         };
         let (credential, _) = self.credentials().await?.into_iter().find(named).ok_or(Refusal::UnknownKey)?;
-        self.spend_change()?;
+        self.hub.spend_change(self.player)?;
         let mut change = self.hub.begin().await?;
         if change.sql.credentials(self.player).await?.len() < 2 {
             return Err(Refusal::LastCredential);
@@ -161,7 +164,7 @@ impl Visit {
     }
 
     pub async fn forget(&self) -> Result<(), Refusal> {
-        self.spend_change()?;
+        self.hub.spend_change(self.player)?;
         let mut change = self.hub.begin().await?;
         change.sql.delete_player(self.player).await?;
         change.tell(Event::Gone(self.player, Dismissal::Forgotten));

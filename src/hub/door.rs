@@ -16,7 +16,7 @@ use crate::model::time::{HOUR, MINUTE, SECOND, Timestamp};
 
 /// A link code is 50 bits and lives ten minutes, so this leaves no chance of a lucky guess.
 const GUESSES: Rate = Rate { count: 10, per: 10 * MINUTE };
-/// Renames, lobby changes and the like each take a transaction, which saves also wait for.
+/// Renames and lobby changes each take a transaction, and new games each take room for ever.
 const CHANGES: Rate = Rate { count: 120, per: MINUTE };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,6 +40,7 @@ impl Metered {
     }
 }
 
+/// Its lock may be taken while the state's is held, and never the other way round.
 #[derive(Default)]
 pub(super) struct Door {
     pub connections: u32,
@@ -72,6 +73,10 @@ impl Drop for Place {
 }
 
 impl Hub {
+    pub(super) fn spend_change(&self, player: PlayerId) -> Result<(), Refusal> {
+        self.door.lock().changes.take(player, CHANGES, self.now()).map_err(|_| Refusal::TooManyChanges)
+    }
+
     /// Decides on a new connection, before any cryptography is spent on it.
     pub fn admit(self: &Arc<Hub>, address: IpAddr) -> Result<Place, Refusal> {
         if let Some(term) = self.state.lock().bans.on_address(address) {
@@ -99,15 +104,6 @@ impl Visit {
     pub(super) fn spend(&self, what: Metered) -> Result<(), Timestamp> {
         let rate = what.rate(&self.hub.settings().limits);
         self.hub.door.lock().allowances.take((what, network_of(self.address)), rate, self.hub.now())
-    }
-
-    pub(super) fn spend_change(&self) -> Result<(), Refusal> {
-        self.hub
-            .door
-            .lock()
-            .changes
-            .take(self.player, CHANGES, self.hub.now())
-            .map_err(|_| Refusal::TooManyChanges)
     }
 
     pub fn spend_bot_move(&self) -> Result<(), Timestamp> {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::Hub;
 use super::herald::Topic;
-use super::state::{Holder, Live, Peer, State};
+use super::state::{Holder, Live, Peer, State, Unsaved};
 use crate::model::ban::{Banned, Bans};
 use crate::model::event::{Dismissal, Event, Presence, SavedGame};
 use crate::model::id::{PlayerId, ServerId};
-use crate::model::player::Performer;
+use crate::model::player::{Habits, Performer};
 use crate::model::race::Race;
 use crate::model::ranking::Score;
 use crate::model::run::Standing;
@@ -31,7 +31,10 @@ impl Hub {
                     state.release(game, true);
                     self.tell_peers_soon();
                 }
-                Event::Saved(_) | Event::Presence(_) | Event::Wanted(_) => {}
+                Event::Habits(players) if remote => {
+                    players.into_iter().for_each(|(player, habits)| state.adopt(player, habits))
+                }
+                Event::Saved(_) | Event::Presence(_) | Event::Wanted(_) | Event::Habits(_) => {}
                 Event::Profile(player, profile) => {
                     state.set_profile(player, profile);
                     state.stir_player(player);
@@ -102,6 +105,15 @@ impl State {
         self.evict_game_if_idle(id);
     }
 
+    /// Takes over choices made on another server, unless newer ones are waiting here.
+    fn adopt(&mut self, player: PlayerId, habits: Habits) {
+        if let Some(online) =
+            self.online.get_mut(&player).filter(|_| !self.unsaved.contains(&Unsaved::Habits(player)))
+        {
+            online.habits = habits;
+        }
+    }
+
     /// Wakes the player's own screens, and those of their watchers.
     fn stir_player(&mut self, player: PlayerId) {
         self.version += 1;
@@ -125,11 +137,13 @@ impl State {
             race.entrants.retain(|entrant| entrant.player != player);
             self.topics.stir(Topic::Race(race.id));
         }
+        self.races.retain(|_, race| !race.entrants.is_empty());
         self.erase_player(player);
     }
 
     pub(super) fn set_race(&mut self, race: Race) {
         self.topics.stir(Topic::Race(race.id));
+        self.version += 1;
         if race.entrants.is_empty() {
             self.races.remove(&race.id);
         } else {

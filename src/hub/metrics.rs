@@ -36,7 +36,11 @@ impl Metrics {
     }
 
     pub fn count_reason(&self, reason: &'static str) {
-        self.refusals.get_or_create(&[("reason", reason)]).inc();
+        let so_far = self.refusals.get_or_create(&[("reason", reason)]).inc() + 1;
+        // A flood of refusals must not become a flood of log lines.
+        if so_far.is_power_of_two() || so_far.is_multiple_of(1024) {
+            tracing::info!(reason, so_far, "refused a client");
+        }
     }
 }
 

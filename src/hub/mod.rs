@@ -19,9 +19,11 @@ mod herald;
 mod leaderboards;
 mod metrics;
 mod moderation;
+mod pace;
 mod peers;
 mod pool;
 mod races;
+mod receipts;
 mod refusal;
 mod saver;
 mod seat;
@@ -41,6 +43,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use parking_lot::{Mutex, RwLock};
 use rand::TryRng;
 use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
 
 pub(crate) use accounts::Linking;
 pub(crate) use bell::Bell;
@@ -74,7 +77,8 @@ pub(crate) struct Hub {
     secret: Seed,
     started_at: Timestamp,
     save_soon: Notify,
-    pace: herald::Pace,
+    closed: CancellationToken,
+    pace: pace::Pace,
     door: Mutex<door::Door>,
     coaches: pool::Pool,
     pub metrics: metrics::Metrics,
@@ -97,7 +101,8 @@ impl Hub {
             serial: AtomicI64::new(1),
             secret,
             save_soon: Notify::new(),
-            pace: herald::Pace::default(),
+            closed: CancellationToken::new(),
+            pace: pace::Pace::default(),
             door: Mutex::default(),
             coaches: pool::Pool::start()?,
             metrics: metrics::Metrics::new(),
@@ -124,6 +129,12 @@ impl Hub {
         let mut state = self.state.lock();
         state.closing = true;
         state.dismiss(|_| Some(Dismissal::Shutdown));
+        self.closed.cancel();
+    }
+
+    /// Ends when the server starts to shut down, for those who are waiting on the database.
+    pub async fn closing(&self) {
+        self.closed.cancelled().await;
     }
 
     pub async fn close_store(&self) {

@@ -122,8 +122,12 @@ impl Admin<'_> {
     }
 
     pub async fn kick(&self, name: &str) -> Result<Name, Refusal> {
-        let player = self.hub.player_named(name).await?;
-        let name = self.hub.name_of(player);
+        // A visitor who has not moved is known only to their own server, and to its roster.
+        let (player, name) = match self.who().await?.into_iter().find(|visitor| visitor.name.as_str() == name)
+        {
+            Some(visitor) => (visitor.player, visitor.name),
+            None => self.hub.player_named(name).await.map(|player| (player, self.hub.name_of(player)))?,
+        };
         self.hub.broadcast(Event::Kicked(player)).await?;
         self.log("kick", name.as_str());
         Ok(name)

@@ -36,7 +36,7 @@ impl Hub {
             rankings.offer(score, now.day());
         }
         let (bans, races) = (sql.bans().await?, sql.current_races(now).await?);
-        let open = if self.store.is_shared() { sql.open_games().await? } else { Vec::new() };
+        let open = if self.store.is_shared() { sql.open_games(now + -SILENCE).await? } else { Vec::new() };
 
         let mut state = self.state.lock();
         for player in state.online.keys().copied().collect::<Vec<_>>() {
@@ -70,22 +70,20 @@ impl Hub {
         Ok(revision)
     }
 
-    /// Applies the changes up to `latest` at least. If some are gone, everything is loaded again.
-    pub(super) async fn catch_up(
-        &self,
-        seen: &mut Turn<'_>,
-        sql: &mut Sql,
-        latest: Revision,
-    ) -> Result<(), StoreError> {
+    /// Applies the changes that follow on from `seen`. It stops short if some are gone.
+    pub(super) async fn catch_up(&self, seen: &mut Turn<'_>, sql: &mut Sql) -> Result<(), StoreError> {
         for Change { revision, server, events } in sql.changes_after(**seen).await? {
             let Some(events) = events.filter(|_| revision == **seen + 1) else { break };
             self.apply(server, events);
             **seen = revision;
         }
-        if **seen < latest {
-            tracing::warn!("missed changes made by other servers; reloading the leaderboards");
-            **seen = self.reload().await?;
-        }
+        Ok(())
+    }
+
+    /// For a server that cannot catch up.
+    pub(super) async fn start_over(&self, seen: &mut Turn<'_>) -> Result<(), StoreError> {
+        tracing::warn!("missed changes made by other servers; reloading the leaderboards");
+        **seen = self.reload().await?;
         Ok(())
     }
 
@@ -93,7 +91,11 @@ impl Hub {
         let mut sql = self.store.read().await?;
         let latest = sql.revision().await?;
         let mut seen = self.turn().await?;
-        if latest > *seen { self.catch_up(&mut seen, &mut sql, latest).await } else { Ok(()) }
+        if *seen < latest {
+            self.catch_up(&mut seen, &mut sql).await?;
+        }
+        drop(sql);
+        if *seen < latest { self.start_over(&mut seen).await } else { Ok(()) }
     }
 
     /// Brings the next save forward, if other servers may be about to look.
@@ -149,6 +151,7 @@ impl State {
         let playing = self.visits.values().filter(|visit| visit.playing);
         playing
             .map(|visit| Visitor {
+                player: visit.player,
                 name: self.name(visit.player),
                 address: visit.address,
                 since: visit.since,

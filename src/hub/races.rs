@@ -133,20 +133,44 @@ impl Visit {
         Ok((race, subscription))
     }
 
+    /// A race that is on, or only just over.
+    pub fn current_race(&self, id: RaceId) -> Option<Race> {
+        self.hub.state.lock().races.get(&id).cloned()
+    }
+
+    /// The race whose clock is running for this player, if they dropped out of one.
+    pub fn unfinished_race(&self) -> Option<Race> {
+        let (state, now) = (self.hub.state.lock(), self.hub.now());
+        let entered =
+            state.races.values().filter(|race| race.entrant(self.player).is_some() && race.has_started(now));
+        let mut entered = entered.map(|race| state.freshened(race.clone()));
+        entered.find(|race| !race.is_over(now) && race.entrant(self.player).is_some_and(|own| !own.finished))
+    }
+
+    /// How many are waiting for the next race in this race's room.
+    pub fn waiting_for_rematch(&self, race: &Race) -> usize {
+        let (state, now) = (self.hub.state.lock(), self.hub.now());
+        let mut next = state.races.values().filter(|next| next.room.is_some() && next.room == race.room);
+        next.find(|next| !next.has_started(now)).map_or(0, |next| next.entrants.len())
+    }
+
     pub fn subscribe_to_race(&self, race: RaceId) -> Subscription {
         self.subscribe(Topic::Race(race))
     }
 
     pub async fn toggle_ready(&self, race: RaceId) -> Result<(), Refusal> {
-        self.spend_change()?;
+        self.hub.spend_change(self.player)?;
         Ok(self.hub.change_race(race, |race| race.toggle_ready(self.player, self.hub.now())).await?)
     }
 
     /// Brings a race and its entrants' lanes up to date with what memory knows.
     pub fn follow_race(&self, race: &mut Race, lanes: &mut Vec<Lane>) {
         let state = self.hub.state.lock();
-        if let Some(current) = state.races.get(&race.id) {
-            *race = state.freshened(current.clone());
+        match state.races.get(&race.id) {
+            Some(current) => *race = state.freshened(current.clone()),
+            // A lobby is deleted when its last place is given up.
+            None if race.starts_at.is_none() => race.entrants.clear(),
+            None => {}
         }
         lanes.retain(|lane| !matches!(lane.role, Role::Entrant(player) if race.entrant(player).is_none()));
         for &Entrant { player, .. } in &race.entrants {

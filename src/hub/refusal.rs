@@ -13,7 +13,7 @@ pub(crate) enum Refusal {
     AddressFull,
     #[error("Too many logins from your address. Wait a minute and try again.")]
     TooManyLogins,
-    #[error("Too many new players from your address. Use your key or pass, or try later.")]
+    #[error("Too many new players from your address. Please try again in a few minutes.")]
     TooManyNewPlayers,
     #[error("Too many hints from your address. Wait a moment and try again.")]
     TooManyHints,
@@ -67,6 +67,8 @@ pub(crate) enum Refusal {
     UnknownCode,
     #[error("You are that player already. Use the code from your other machine.")]
     OwnCode,
+    #[error("An admin chose your name, so you cannot join another player. Link them to you.")]
+    JoinerLocked,
     #[error("Linking needs an SSH key. Make one with `ssh-keygen`, then try again.")]
     NeedsKey,
     #[error("That would be more than {0} keys. `unlink` one first.")]

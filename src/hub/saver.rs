@@ -1,6 +1,6 @@
 //! The one writer of games: everything that changed, in one transaction, about once a second.
 //!
-//! A change stays in [`State::unsaved`] until a save that saw it has committed,
+//! A change stays in `State::unsaved` until a save that saw it has committed,
 //! so a failed or cancelled save needs no undoing.
 
 use std::collections::BTreeSet;
@@ -11,13 +11,12 @@ use tokio::task::yield_now;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::Hub;
-use super::state::{Footing, Holder, Live, State, Unsaved};
+use super::receipts::Receipt;
+use super::state::{Footing, Unsaved};
 use super::transaction::Transaction;
-use crate::model::event::{Dismissal, Event, Presence, SavedGame};
-use crate::model::id::{GameId, PlayerId};
+use crate::model::event::{Event, Presence, SavedGame};
 use crate::model::run::Kind;
-use crate::model::time::Timestamp;
-use crate::store::{Enrolment, Newcomer, Outcome, Saving, StoreError};
+use crate::store::{Enrolment, Outcome, Saving, StoreError};
 
 const PERIOD: Duration = Duration::from_secs(1);
 /// Other servers see a move only once it is saved.
@@ -26,25 +25,6 @@ const MIN_GAP: Duration = Duration::from_millis(25);
 const COMPLAIN_EVERY: Duration = Duration::from_secs(30);
 /// Rows copied out of memory under one hold of the lock, so that no move waits long for it.
 const CHUNK: usize = 64;
-
-/// What to note in memory once a transaction has committed.
-enum Receipt {
-    Enrolled(PlayerId),
-    /// The newcomer turned out to be this player, who had enrolled through another server.
-    Duplicate {
-        newcomer: PlayerId,
-        of: PlayerId,
-    },
-    Game {
-        id: GameId,
-        changes: u32,
-        outcome: Outcome,
-    },
-    Habits {
-        player: PlayerId,
-        changes: u32,
-    },
-}
 
 impl Hub {
     pub(super) async fn keep_saving(self: Arc<Hub>) {
@@ -79,13 +59,17 @@ impl Hub {
                 state.release(game, self.store.is_shared());
             }
         }
-        let mut failure = StoreError::Timeout;
+        let (mut failure, set_aside) = (StoreError::Timeout, self.metrics.rows_set_aside.get());
         while let Ok(saved) = timeout_at(deadline, self.save()).await {
             let Err(error) = saved else {
                 if self.store.is_shared() {
                     let _ = timeout_at(deadline, self.tell_presence(Presence::default())).await;
                 }
-                return Ok(());
+                return if self.metrics.rows_set_aside.get() == set_aside {
+                    Ok(())
+                } else {
+                    Err(StoreError::Rejected)
+                };
             };
             failure = error;
             if timeout_at(deadline, sleep(MIN_GAP)).await.is_err() {
@@ -113,29 +97,36 @@ impl Hub {
         rows.sort_unstable();
         let mut batches = vec![rows.as_slice()];
         while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
-            match (self.save_batch(batch).await, batch) {
-                (Err(error), &[row]) if error.is_rejection() => {
+            match (self.save_batch(batch).await?, batch) {
+                (None, _) => {}
+                (Some(error), &[row]) => {
                     tracing::error!(%error, ?row, "the database rejects a row; setting it aside");
                     self.metrics.rows_set_aside.inc();
                     self.state.lock().set_aside(row);
                 }
-                (Err(error), _) if error.is_rejection() => {
+                (Some(_), _) => {
                     let (first, second) = batch.split_at(batch.len() / 2);
                     batches.extend([second, first]);
                 }
-                (saved, _) => saved?,
             }
         }
         Ok(())
     }
 
-    async fn save_batch(&self, rows: &[Unsaved]) -> Result<(), StoreError> {
+    /// Gives the database's objection, if it has one to these rows. Any other failure is an outage.
+    async fn save_batch(&self, rows: &[Unsaved]) -> Result<Option<StoreError>, StoreError> {
         let mut change = self.begin().await?;
         let mut receipts = Vec::with_capacity(rows.len());
         for chunk in rows.chunks(CHUNK) {
-            self.write_newcomers(&mut change, chunk, &mut receipts).await?;
-            self.write_games(&mut change, chunk, &mut receipts).await?;
-            self.write_habits(&mut change, chunk, &mut receipts).await?;
+            let written = async {
+                self.write_newcomers(&mut change, chunk, &mut receipts).await?;
+                self.write_games(&mut change, chunk, &mut receipts).await?;
+                self.write_habits(&mut change, chunk, &mut receipts).await
+            };
+            match written.await {
+                Err(error) if error.is_rejection() => return Ok(Some(error)),
+                written => written?,
+            }
         }
         let _turn = change.commit_and_keep_turn().await?;
         for chunk in receipts.chunks(4 * CHUNK) {
@@ -143,7 +134,7 @@ impl Hub {
             chunk.iter().for_each(|receipt| self.state.lock().note(receipt, now));
             yield_now().await;
         }
-        Ok(())
+        Ok(None)
     }
 
     async fn write_newcomers(
@@ -158,7 +149,8 @@ impl Hub {
             receipts.push(loop {
                 match change.sql.enrol(&newcomer, self.now()).await? {
                     Enrolment::NameTaken => {
-                        newcomer.profile.name = self.free_name(&mut change.sql, None).await?
+                        newcomer.profile.name =
+                            self.free_name(&mut change.sql, None, &newcomer.credential).await?
                     }
                     Enrolment::CredentialTaken(of) => break Receipt::Duplicate { newcomer: id, of },
                     Enrolment::Done => {
@@ -231,66 +223,10 @@ impl Hub {
                 receipts.push(Receipt::Habits { player, changes: online.changes });
             }
         }
-        change.sql.save_habits(&players, self.now()).await
-    }
-}
-
-impl State {
-    fn newcomer(&self, id: PlayerId) -> Option<Newcomer> {
-        let Footing::Newcomer { credential } = &self.online.get(&id)?.footing else { return None };
-        Some(Newcomer { id, profile: self.profiles.get(&id)?.clone(), credential: credential.clone() })
-    }
-
-    fn note(&mut self, receipt: &Receipt, now: Timestamp) {
-        match *receipt {
-            Receipt::Enrolled(player) => {
-                self.unsaved.remove(&Unsaved::Newcomer(player));
-                self.unreserve_name(player);
-                if let Some(online) = self.online.get_mut(&player) {
-                    online.footing = Footing::Enrolled;
-                }
-            }
-            Receipt::Duplicate { newcomer, of } => {
-                for id in self.game_ids_of(newcomer) {
-                    let Some(mut run) = self.remove_game(id) else { continue };
-                    (run.player, run.ended) = (of, true);
-                    self.insert_game(Live { run, holder: Holder::Nobody, changes: 0, active_at: now });
-                    self.game_changed(id);
-                    self.rank_game(id, now);
-                }
-                self.expel(newcomer, Dismissal::Linked);
-            }
-            Receipt::Game { id, outcome: Outcome::Stale, .. } => self.set_aside(Unsaved::Game(id)),
-            Receipt::Game { id, changes, outcome: Outcome::Saved { moved } } => {
-                let Some(live) = self.games.get_mut(&id) else { return };
-                live.run.tail.0.drain(..moved.min(live.run.tail.0.len()));
-                live.run.tail_at += moved as u64;
-                if live.changes == changes {
-                    self.unsaved.remove(&Unsaved::Game(id));
-                    self.evict_game_if_idle(id);
-                }
-            }
-            Receipt::Habits { player, changes } => {
-                if self.online.get(&player).is_some_and(|online| online.changes == changes) {
-                    self.unsaved.remove(&Unsaved::Habits(player));
-                    self.evict_player_if_idle(player);
-                }
-            }
+        change.sql.save_habits(&players, self.now()).await?;
+        if self.store.is_shared() && !players.is_empty() {
+            change.tell(Event::Habits(players));
         }
-    }
-
-    /// Gives up on a change. What the database has stands.
-    fn set_aside(&mut self, row: Unsaved) {
-        self.unsaved.remove(&row);
-        match row {
-            Unsaved::Newcomer(player) => self.expel(player, Dismissal::Forgotten),
-            Unsaved::Habits(player) => self.evict_player_if_idle(player),
-            Unsaved::Game(game) => {
-                if let Some(run) = self.remove_game(game) {
-                    self.misranked.insert(run.player);
-                    self.evict_player_if_idle(run.player);
-                }
-            }
-        }
+        Ok(())
     }
 }

@@ -6,12 +6,14 @@ use super::state::{Holder, Live, State};
 use super::{Hub, fresh_seed};
 use crate::game::{Direction, Game, Turn};
 use crate::model::id::GameId;
-use crate::model::run::{Run, Slot};
+use crate::model::run::{Kind, Run, Slot};
 use crate::model::time::Timestamp;
 
 /// While the database is away, play goes on until this much is waiting for it: some 50 MB.
 pub(super) const MAX_UNSAVED_MOVES: usize = 5_000_000;
 const MAX_UNSAVED_ROWS: usize = 100_000;
+/// So that no one player, or bot, can use all that room up.
+const MAX_GAMES_IN_MEMORY: usize = 200;
 
 /// Why a seat cannot be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,6 +22,8 @@ pub(crate) enum Halt {
     Taken,
     #[error("The server cannot save just now, so play is paused. Nothing is lost.")]
     Paused,
+    #[error("Too many new games in a short time. Wait a moment and try again.")]
+    TooManyGames,
 }
 
 /// The right to move in one game, until another terminal takes it or this is dropped.
@@ -31,6 +35,7 @@ pub(crate) struct Seat {
     /// The game as this seat last saw it.
     pub game: Game,
     pub started_at: Timestamp,
+    pub scored_at: Timestamp,
     deadline: Option<Timestamp>,
     ended: bool,
 }
@@ -54,10 +59,19 @@ impl State {
 }
 
 impl Seat {
-    pub(super) fn at(hub: Arc<Hub>, live: &Live) -> Seat {
-        let Run { id, game, started_at, ended, .. } = live.run;
-        let (slot, deadline) = (live.run.slot(), live.run.deadline());
-        Seat { hub, holder: live.holder, id, slot, game, started_at, deadline, ended }
+    pub(super) fn at(hub: Arc<Hub>, run: &Run, holder: Holder) -> Seat {
+        let Run { id, game, started_at, scored_at, ended, .. } = *run;
+        Seat {
+            hub,
+            holder,
+            id,
+            slot: run.slot(),
+            game,
+            started_at,
+            scored_at,
+            deadline: run.deadline(),
+            ended,
+        }
     }
 
     fn live<'a>(&self, state: &'a mut State) -> Result<&'a mut Live, Halt> {
@@ -78,7 +92,7 @@ impl Seat {
         }
         let Some(turn) = live.run.play(dir, now - live.active_at, now) else { return Ok(None) };
         live.active_at = now;
-        (self.game, self.ended) = (live.run.game, live.run.ended);
+        (self.game, self.scored_at, self.ended) = (live.run.game, live.run.scored_at, live.run.ended);
         if self.game.moves() == 1 {
             let player = live.run.player;
             state.keep(player);
@@ -97,13 +111,20 @@ impl Seat {
         let (hub, now) = (self.hub.clone(), self.hub.now());
         let mut state = hub.state.lock();
         let room = state.can_take_more();
-        let old = &mut self.live(&mut state)?.run;
+        let player = self.live(&mut state)?.run.player;
         if !room {
             return Err(Halt::Paused);
         }
+        // A bot's old games are pruned. A person's are kept for ever, so their number is metered.
+        let is_metered = self.slot.kind != Kind::Bot && self.game.moves() > 0;
+        if state.games_of(player).nth(MAX_GAMES_IN_MEMORY).is_some()
+            || (is_metered && hub.spend_change(player).is_err())
+        {
+            return Err(Halt::TooManyGames);
+        }
         let game = Game::new(self.slot.mode, fresh_seed());
-        let run = Run::new(GameId(hub.next_id()), old.player, old.kind, game, now);
-        old.ended = true;
+        let run = Run::new(GameId(hub.next_id()), player, self.slot.kind, game, now);
+        self.live(&mut state)?.run.ended = true;
         state.game_changed(self.id);
         let seat = state.seat(&hub, run, self.holder, now);
         // The old seat's drop takes the lock.

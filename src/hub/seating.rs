@@ -91,7 +91,7 @@ impl State {
     pub(super) fn seat(&mut self, hub: &Arc<Hub>, run: Run, holder: Holder, now: Timestamp) -> Seat {
         let (id, player, slot, shared) = (run.id, run.player, run.slot(), hub.store.is_shared());
         let mut live = Live { run, holder, changes: 0, active_at: now };
-        let seat = Seat::at(hub.clone(), &live);
+        let view = live.run.clone();
         if let Some(known) = self.games.get(&id) {
             // A save may be under way, and must still find its count of changes.
             live.changes = known.changes;
@@ -105,7 +105,7 @@ impl State {
                 self.release(other, shared);
             }
         }
-        if shared || seat.game.moves() == 0 {
+        if shared || view.game.moves() == 0 {
             self.game_changed(id);
         }
         if slot.kind != Kind::Bot {
@@ -118,7 +118,8 @@ impl State {
         }
         self.publicise(id);
         hub.tell_peers_soon();
-        seat
+        // Made last: a seat that a panic dropped here would wait for the lock that its caller holds.
+        Seat::at(hub.clone(), &view, holder)
     }
 }
 

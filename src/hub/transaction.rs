@@ -34,15 +34,21 @@ impl Hub {
 
     pub(super) async fn begin(&self) -> Result<Transaction<'_>, StoreError> {
         let mut turn = self.turn().await?;
-        let mut sql = self.store.write().await?;
-        let mut revision = *turn;
-        if self.store.is_shared() {
-            revision = sql.next_revision().await?;
-            if revision != *turn + 1 {
-                self.catch_up(&mut turn, &mut sql, revision - 1).await?;
+        loop {
+            let (mut sql, mut revision) = (self.store.write().await?, *turn + 1);
+            if self.store.is_shared() {
+                revision = sql.next_revision().await?;
             }
+            if revision != *turn + 1 {
+                self.catch_up(&mut turn, &mut sql).await?;
+            }
+            if revision == *turn + 1 {
+                return Ok(Transaction { sql, hub: self, turn, revision, events: Vec::new() });
+            }
+            // Reloading takes a while, and every server would wait for this transaction meanwhile.
+            drop(sql);
+            self.start_over(&mut turn).await?;
         }
-        Ok(Transaction { sql, hub: self, turn, revision, events: Vec::new() })
     }
 
     /// Tells every server something that is not stored.

@@ -78,7 +78,7 @@ impl Hub {
         Ok(Arrival {
             player: PlayerId(self.next_id()),
             profile: Profile {
-                name: self.free_name(&mut sql, suggested_name.clone()).await?,
+                name: self.free_name(&mut sql, suggested_name.clone(), credential).await?,
                 private: false,
             },
             habits: Habits::default(),
@@ -86,11 +86,17 @@ impl Hub {
         })
     }
 
-    /// The suggested name if it is free and allowed, and a made-up one otherwise.
-    pub(super) async fn free_name(&self, sql: &mut Sql, suggested: Option<Name>) -> Result<Name, StoreError> {
+    /// The suggested name if it is free and allowed, and otherwise a made-up one.
+    /// That follows from the credential, so that a visitor who is not stored keeps it from visit to visit.
+    pub(super) async fn free_name(
+        &self,
+        sql: &mut Sql,
+        suggested: Option<Name>,
+        credential: &Credential,
+    ) -> Result<Name, StoreError> {
         // Past this the blocked words are ignored, as they may rule out every made-up name.
         const FUSSY_ATTEMPTS: u32 = 32;
-        let (mut name, mut attempt) = (suggested.unwrap_or_else(|| Name::made_up(rand::random(), 0)), 0);
+        let (mut name, mut attempt) = (suggested.unwrap_or_else(|| Name::made_up(credential.dice(0), 0)), 0);
         loop {
             let likeness = name.likeness();
             let allowed = attempt > FUSSY_ATTEMPTS || !self.settings().blocks(&name);
@@ -100,7 +106,7 @@ impl Hub {
             {
                 return Ok(name);
             }
-            name = Name::made_up(rand::random(), attempt);
+            name = Name::made_up(credential.dice(attempt + 1), attempt);
             attempt += 1;
         }
     }

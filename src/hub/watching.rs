@@ -8,6 +8,7 @@ use crate::model::id::PlayerId;
 use crate::model::listing::LiveGame;
 use crate::model::name::Name;
 use crate::model::player::Performer;
+use crate::model::race::{Lane, Role};
 use crate::model::run::{Run, Slot};
 use crate::model::time::Timestamp;
 
@@ -90,6 +91,11 @@ impl Visit {
         let bot =
             state.games_of(player).filter(|live| live.is_held()).map(|live| live.run.performer().bot).min();
         Ok(Performer { player, bot: bot == Some(true) })
+    }
+
+    /// Whether a watcher may see this lane's board.
+    pub fn may_watch(&self, lane: &Lane) -> bool {
+        !matches!(lane.role, Role::Entrant(player) if player != self.player && self.hub.state.lock().is_private(player))
     }
 
     /// Starts following a performer, from where their game stands now.

@@ -29,6 +29,12 @@ impl Credential {
         self.0.starts_with("SHA256:")
     }
 
+    /// A number that is always the same for this credential and `variant`, and looks random.
+    pub fn dice(&self, variant: u32) -> u64 {
+        let hash = Sha256::new().chain_update(&*self.0).chain_update(variant.to_be_bytes()).finalize();
+        hash.iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
+    }
+
     /// What `keys` shows and `unlink` takes.
     pub fn label(&self) -> &str {
         if self.is_key() { &self.0 } else { self.0.get(..13).unwrap_or(&self.0) }

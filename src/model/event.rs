@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::ban::{Bans, Term};
 use super::credential::Credential;
 use super::id::{GameId, PlayerId};
-use super::player::{Performer, Profile};
+use super::player::{Habits, Performer, Profile};
 use super::race::Race;
 use super::ranking::Score;
 use super::run::Run;
@@ -20,6 +20,7 @@ pub(crate) enum Event {
     Wanted(GameId),
     /// A player was created or changed.
     Profile(PlayerId, Profile),
+    Habits(Vec<(PlayerId, Habits)>),
     /// A player's stored games changed other than by play; these are now their best.
     Reranked(PlayerId, Vec<Score>),
     /// A game was taken off the leaderboards.
@@ -63,4 +64,6 @@ pub(crate) enum Dismissal {
     Linked,
     #[error("This key or pass has been unlinked from its player.")]
     Unlinked,
+    #[error("Sorry, your latest moves could not be saved. Connect again to play on.")]
+    Unsaved,
 }

@@ -131,7 +131,7 @@ fn check_char(c: char) -> Result<(), TextError> {
 }
 
 /// A valid name, cheap to clone.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Name(Arc<str>);
 
 impl FromStr for Name {

@@ -46,7 +46,7 @@ pub(crate) struct Preferences {
 }
 
 /// What changes without a transaction of its own, and is saved with the next batch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Habits {
     pub preferences: Preferences,
     pub last_game: Option<GameId>,

@@ -61,7 +61,7 @@ pub(crate) struct Race {
     pub room: Option<Room>,
     pub seed: Seed,
     pub starts_at: Option<Timestamp>,
-    /// For a rematch, how many ran the race before.
+    /// For a rematch, how many ran the race before. For a quick match, how many have joined it.
     pub expected: usize,
     pub entrants: Vec<Entrant>,
 }
@@ -109,7 +109,7 @@ impl Lane {
 
     /// Sorts the leader first.
     pub fn place(&self) -> impl Ord + use<> {
-        (std::cmp::Reverse(self.game.score()), self.scored_after)
+        (std::cmp::Reverse(self.game.score()), self.scored_after, self.name.clone())
     }
 }
 
@@ -123,6 +123,7 @@ pub(crate) enum Closed {
 impl Race {
     pub fn new(id: RaceId, room: Option<Room>, seed: Seed, expected: usize, now: Timestamp) -> Race {
         let starts_at = room.is_none().then_some(now + QUICK_WAIT);
+        let expected = if room.is_some() { expected } else { 0 };
         Race { id, room, seed, starts_at, expected, entrants: Vec::new() }
     }
 
@@ -150,7 +151,7 @@ impl Race {
 
     /// A quick match that nobody else joined is run against the house bot.
     pub fn has_house_bot(&self) -> bool {
-        self.room.is_none() && self.entrants.len() == 1
+        self.room.is_none() && self.expected == 1
     }
 
     fn is_settled(&self, now: Timestamp) -> bool {
@@ -175,6 +176,7 @@ impl Race {
         } else {
             let ready = ready || self.starts_at.is_some();
             self.entrants.push(Entrant { player, server, ready, finished: false });
+            self.expected += usize::from(self.room.is_none());
         }
         self.schedule(now);
         Ok(())

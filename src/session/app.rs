@@ -28,11 +28,14 @@ impl App {
         abilities: Abilities,
     ) -> Result<App, Refusal> {
         let mut cx = Context::new(visit, contact, abilities);
-        if !cx.visit.is_kept()
-            && matches!(destination, Destination::Play(_) | Destination::Daily | Destination::Practice(_))
-        {
-            cx.say(Tone::Plain, format!("You appear as {}. Press m to rename.", cx.name));
-        }
+        let destination = match (destination, cx.visit.unfinished_race()) {
+            (Destination::Play(None) | Destination::Race { room: None, .. }, Some(race)) => {
+                Destination::Track(Box::new(race))
+            }
+            (destination, _) => destination,
+        };
+        cx.welcoming = !cx.visit.is_kept()
+            && matches!(destination, Destination::Play(_) | Destination::Daily | Destination::Practice(_));
         let screen = destination.open(&mut cx).await?;
         Ok(App { stack: vec![screen], question: None, cx })
     }
@@ -79,11 +82,17 @@ impl App {
             },
         };
         self.take(step).await;
+        self.cx.welcoming = false;
         Ok(())
     }
 
     /// Brings the shown screen up to date, before it is drawn.
     pub async fn update(&mut self) {
+        if let [game, _, ..] = &mut self.stack[..]
+            && game.needs_attention(&self.cx)
+        {
+            self.stack.truncate(1);
+        }
         // A screen that leads straight to another needs a second pass.
         for _ in 0..2 {
             self.cx.begin_frame();
@@ -100,7 +109,11 @@ impl App {
             Step::Ask(question) => self.question = Some(question),
             // Boxed, so that a session that is only making moves does not carry this future's size.
             step => {
-                if let Err(refusal) = Box::pin(self.navigate(step)).await {
+                let hub = self.cx.visit.hub.clone();
+                let navigating = async {
+                    tokio::select! { biased; done = self.navigate(step) => done, () = hub.closing() => Ok(()) }
+                };
+                if let Err(refusal) = Box::pin(navigating).await {
                     self.cx.refuse(&refusal);
                 }
                 self.cx.now = self.cx.visit.hub.now();
@@ -140,6 +153,11 @@ impl App {
     pub fn draw(&mut self, scene: &mut Scene) {
         if let Some(screen) = self.stack.last_mut() {
             screen.draw(scene, &self.cx);
+        }
+        if let [game, _, ..] = &self.stack[..]
+            && game.is_racing(self.cx.now)
+        {
+            scene.notice(Tone::Accent, "Your race's clock is running. Esc goes back to it.");
         }
         if let Some(question) = self.question {
             scene.card(&question.card());

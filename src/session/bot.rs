@@ -78,7 +78,7 @@ pub(super) async fn run(
             };
             replies += &match done {
                 Some(Ok(())) => game_line(&seat, visit),
-                Some(Err(halt @ Halt::Paused)) => error_line(&halt.to_string()),
+                Some(Err(halt @ (Halt::Paused | Halt::TooManyGames))) => error_line(&halt.to_string()),
                 Some(Err(Halt::Taken)) => break,
                 None => error_line(BAD_LINE),
             };

@@ -47,7 +47,7 @@ impl Contact {
 
     pub fn pass_note(&self) -> String {
         format!(
-            "You are playing as a guest. To come back to your games, keep this command:\n\n    {}\n\n",
+            "You are playing as a guest. Once you have moved, this command brings you back:\n\n    {}\n\n",
             self.come_back()
         )
     }

@@ -68,7 +68,7 @@ impl Destination {
             Destination::Review(game) => review::open(game.ok_or(Refusal::UnknownGame)?, cx).await?,
             Destination::Leaderboard => leaderboard::open(cx),
             Destination::MyGames => games::open(cx).await?,
-            Destination::Menu => menu::open(),
+            Destination::Menu => menu::open(cx),
             Destination::Modes => menu::modes(cx),
             Destination::Help => pages::help(cx),
             Destination::Rename => prompt::rename(),

@@ -15,6 +15,8 @@ use crate::model::time::{MINUTE, Millis, Timestamp};
 
 /// A client that takes none of our output for this long is dropped.
 const STALL: Millis = MINUTE;
+/// How long a write may go on once the session has been told to end.
+const GRACE: Millis = 300;
 const LAST_WORDS: Duration = Duration::from_secs(1);
 /// Long output is sent in pieces, each of which gets the full [`STALL`].
 pub(super) const PIECE: usize = 16 * 1024;
@@ -68,16 +70,18 @@ impl<O: Output> Link<O> {
             return sent;
         }
         // The bell may ring for other reasons meanwhile, and whoever waits next must hear of it.
-        let stalled_at = self.hub.now() + STALL;
+        let mut give_up_at = self.hub.now() + STALL;
         let sent = loop {
             tokio::select! {
                 biased;
                 sent = &mut sending => break sent,
-                _ = timeout(self.hub.clock().until(stalled_at), self.inbox.bell.wait()) => {}
+                _ = timeout(self.hub.clock().until(give_up_at), self.inbox.bell.wait()) => {}
             }
-            if let Some(stop) = self.inbox.stop().or((self.hub.now() >= stalled_at).then_some(Stop::Stalled))
-            {
-                break Err(stop);
+            let (stop, now) = (self.inbox.stop(), self.hub.now());
+            // `forget` and `link` end their own visit, and their answer must still get out.
+            give_up_at = give_up_at.min(now + if stop.is_some() { GRACE } else { STALL });
+            if now >= give_up_at {
+                break Err(stop.unwrap_or(Stop::Stalled));
             }
         };
         self.inbox.bell.ring();

@@ -66,7 +66,6 @@ impl<O: Output> Session<O> {
         };
         if let Failure::Refused(refusal) = &failure {
             hub.metrics.count(refusal);
-            tracing::debug!(%refusal, "refused");
         }
         link.last_words(Stream::Errors, "", &format!("{failure}\n")).await;
         if matches!(failure, Failure::Usage(_)) { 2 } else { 1 }

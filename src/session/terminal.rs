@@ -18,12 +18,12 @@ use crate::model::event::Dismissal;
 use crate::model::rate::{Allowance, Rate};
 use crate::model::time::{SECOND, Timestamp};
 use crate::ui::keys::Decoder;
-use crate::ui::terminal::{Abilities, ENTER, LEAVE, usable_size};
+use crate::ui::terminal::{Abilities, CLEAR, ENTER, LEAVE, usable_size};
 use crate::ui::{Key, Painter, Scene};
 
 /// Input handled before a frame is drawn and other sessions get their turn.
 const BYTES_PER_TURN: usize = 512;
-/// A whole frame costs many ordinary ones, so resizes and Ctrl-L are paced.
+/// A whole frame costs many ordinary ones, so resizes, themes and Ctrl-L are paced.
 const REPAINTS: Rate = Rate { count: 20, per: SECOND };
 
 /// Keys, at the pace that the limit allows.
@@ -71,7 +71,7 @@ struct Display {
 impl Display {
     /// The bytes of the next frame, or when to ask again.
     fn frame(&mut self, app: &mut App, now: Timestamp) -> Result<Vec<u8>, Timestamp> {
-        if self.repaint_owed {
+        if self.repaint_owed || self.painter.would_repaint(app.look()) {
             self.repaints.take(REPAINTS, now)?;
             self.repaint_owed = false;
             self.painter.forget();
@@ -96,22 +96,33 @@ pub(super) async fn run(
     if app.contact().is_new_guest {
         link.say(Stream::Output, &app.contact().pass_note()).await?;
     }
-    let Err(stop) = converse(&mut app, link).await;
+    // It goes out with the first frame, to save a packet.
+    let mut prologue = ENTER;
+    let Err(stop) = converse(&mut app, &mut prologue, link).await;
     tracing::info!(why = ?stop, "left");
     let reason = if stop == Stop::Quit { String::new() } else { format!("{stop}\n") };
     let farewell = format!("{reason}{}", app.farewell(stop));
     drop(app);
-    link.last_words(Stream::Output, LEAVE, &farewell).await;
+    link.last_words(
+        Stream::Output,
+        &if prologue.is_empty() { [CLEAR, LEAVE].concat() } else { String::new() },
+        &farewell,
+    )
+    .await;
     Ok(u32::from(!matches!(stop, Stop::Quit | Stop::Idle | Stop::Dismissed(Dismissal::Shutdown))))
 }
 
-async fn converse(app: &mut App, link: &mut Link<impl Output>) -> Result<std::convert::Infallible, Stop> {
+async fn converse(
+    app: &mut App,
+    prologue: &mut &str,
+    link: &mut Link<impl Output>,
+) -> Result<std::convert::Infallible, Stop> {
     let hub = app.visit().hub.clone();
     let mut keyboard = Keyboard::default();
     let size = usable_size(0, 0);
     let mut display =
         Display { painter: Painter::default(), size, repaint_owed: false, repaints: Allowance::default() };
-    let (mut active_at, mut prologue) = (hub.now(), ENTER);
+    let mut active_at = hub.now();
     loop {
         let (started, now) = (Instant::now(), hub.now());
         let stop = link.inbox.stop();
@@ -143,7 +154,9 @@ async fn converse(app: &mut App, link: &mut Link<impl Output>) -> Result<std::co
         let frame = display.frame(app, now);
         let repaint_at = frame.as_ref().err().copied();
         if let Some(mut bytes) = frame.ok().filter(|bytes| !bytes.is_empty()) {
-            bytes.splice(..0, std::mem::take(&mut prologue).bytes());
+            if !prologue.is_empty() {
+                bytes.splice(..0, std::mem::take(prologue).bytes());
+            }
             hub.metrics.frame_seconds.observe(started.elapsed().as_secs_f64());
             link.send(Stream::Output, bytes).await?;
         }

@@ -9,6 +9,7 @@ use socket2::{SockRef, TcpKeepalive};
 use tokio::net::TcpStream;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio_util::task::AbortOnDropHandle;
 use tracing::{Instrument, debug, info_span, warn};
 
 use super::handler::Handler;
@@ -61,11 +62,12 @@ async fn converse(service: &Arc<Service>, socket: TcpStream, address: IpAddr) ->
 
     let (sessions, mut running) = watch::channel(0);
     let handler = Handler::new(service.clone(), address, socket.local_addr()?, sessions);
-    // russh's futures are large. Boxed at once, they are held once and not copied into this one.
+    // russh's futures are large, and poll at every packet. In a task of its own, the connection is
+    // held once, and does not drag the timers below through the cache at each key.
     let start = Box::pin(async {
         let (handle, ssh) =
             russh::server::start_stream(service.protocol(login_seconds), socket, handler).await?;
-        Ok::<_, russh::Error>((handle, Box::pin(ssh)))
+        Ok::<_, russh::Error>((handle, AbortOnDropHandle::new(tokio::spawn(ssh))))
     });
     let (handle, mut ssh) = tokio::select! {
         started = start => started?,
@@ -90,7 +92,7 @@ async fn converse(service: &Arc<Service>, socket: TcpStream, address: IpAddr) ->
     };
     let why = tokio::select! {
         biased;
-        ended = &mut ssh => return ended,
+        ended = &mut ssh => return ended.unwrap_or(Err(russh::Error::Inconsistent)),
         why = unused => why,
         () = service.closed.cancelled() => return Ok(()),
     };

@@ -7,7 +7,7 @@ use russh::keys::Certificate;
 use russh::server::{Auth, ChannelOpenHandle, Msg, Response, Session, VerifiedPublicKey};
 use russh::{Channel, ChannelId, ChannelOpenFailure, ChannelWriteHalf, Error, Pty};
 use tokio::sync::watch;
-use tracing::Instrument;
+use tracing::{Instrument, Span};
 
 use super::auth::{Offer, login};
 use super::channel::{Opened, Running};
@@ -16,6 +16,8 @@ use crate::session::{Client, Inbox};
 use crate::ui::terminal::{Abilities, usable_size};
 
 const MAX_CHANNELS: usize = 10;
+/// russh keeps a few kilobytes for each channel that the server closes, until the connection ends.
+const MAX_CHANNELS_EVER: u32 = 1000;
 /// A client that is refused this many channels in a row is not listening, and is dropped.
 const MAX_REFUSALS: u32 = 100;
 
@@ -41,7 +43,9 @@ pub(super) struct Handler {
     client: Option<Arc<Client>>,
     slots: Vec<Slot>,
     sessions: watch::Sender<usize>,
+    opened: u32,
     refusals: u32,
+    span: Span,
 }
 
 fn answer(session: &mut Session, channel: ChannelId, granted: bool) -> Result<(), Error> {
@@ -55,7 +59,17 @@ impl Handler {
         local: SocketAddr,
         sessions: watch::Sender<usize>,
     ) -> Handler {
-        Handler { service, address, local, client: None, slots: Vec::with_capacity(1), sessions, refusals: 0 }
+        Handler {
+            service,
+            address,
+            local,
+            client: None,
+            slots: Vec::with_capacity(1),
+            sessions,
+            opened: 0,
+            refusals: 0,
+            span: Span::current(),
+        }
     }
 
     fn authenticate(&mut self, user: &str, offer: Offer) -> Result<Auth, Error> {
@@ -83,7 +97,7 @@ impl Handler {
         let opened = Opened { writer: slot.writer.take()?, inbox: slot.inbox.clone(), terminal };
         let session =
             opened.run(self.service.hub.clone(), client, command.to_vec(), Running::among(&self.sessions));
-        self.service.tasks.spawn(session.in_current_span());
+        self.service.tasks.spawn(session.instrument(self.span.clone()));
         Some(())
     }
 }
@@ -130,14 +144,20 @@ impl russh::server::Handler for Handler {
         // russh does not report a close that the server began.
         self.slots.retain(|slot| !slot.inbox.is_hung_up());
         // A session takes a moment to end after its channel has, and those moments must not add up.
-        if self.slots.len() >= MAX_CHANNELS || *self.sessions.borrow() >= 2 * MAX_CHANNELS {
+        let crowded = self.slots.len() >= MAX_CHANNELS || *self.sessions.borrow() >= 2 * MAX_CHANNELS;
+        if crowded || self.opened >= MAX_CHANNELS_EVER {
             self.service.hub.metrics.count_reason("channels");
             self.refusals += 1;
-            let reason = format!("at most {MAX_CHANNELS} sessions on one connection; close one first");
+            let reason = match crowded {
+                true => format!("at most {MAX_CHANNELS} sessions at once on a connection; close one first"),
+                false => {
+                    format!("at most {MAX_CHANNELS_EVER} sessions in all on a connection; make a new one")
+                }
+            };
             reply.reject(ChannelOpenFailure::Other { code: 4, reason }).await;
             return if self.refusals < MAX_REFUSALS { Ok(()) } else { Err(Error::Disconnect) };
         }
-        self.refusals = 0;
+        (self.opened, self.refusals) = (self.opened + 1, 0);
         // The reading half is dropped: unread, it would freeze the connection. Input comes by `data`.
         let (id, (_, writer)) = (channel.id(), channel.split());
         let (inbox, abilities) = (Arc::default(), Abilities::default());

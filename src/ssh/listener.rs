@@ -31,7 +31,7 @@ pub(crate) fn bind(address: SocketAddr, others: &[SocketAddr]) -> io::Result<Tcp
     };
     listen(address).or_else(|error| match Errno::from_io_error(&error) {
         Some(Errno::AFNOSUPPORT | Errno::ADDRNOTAVAIL)
-            if address.is_ipv6() && address.ip().is_unspecified() =>
+            if address.is_ipv6() && address.ip().is_unspecified() && !ipv4_is_taken =>
         {
             listen((Ipv4Addr::UNSPECIFIED, address.port()).into())
         }

@@ -32,7 +32,6 @@ fn farewell(text: &str) -> Vec<u8> {
 
 impl Service {
     pub(super) async fn turn_away(&self, mut socket: TcpStream, refusal: &Refusal) {
-        tracing::debug!(%refusal, "refused");
         self.hub.metrics.count(refusal);
         let telling = async {
             socket.write_all(&farewell(&refusal.to_string())).await?;

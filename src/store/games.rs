@@ -131,9 +131,13 @@ impl Sql {
         Ok(games)
     }
 
-    /// Games in progress that some server has open.
-    pub async fn open_games(&mut self) -> Result<Vec<Held>> {
-        self.held_where("ended = 0 AND server <> 0", values![]).await
+    /// Games in progress that are open on a server that has been heard from since `since`.
+    pub async fn open_games(&mut self, since: Timestamp) -> Result<Vec<Held>> {
+        self.held_where(
+            "ended = 0 AND server IN (SELECT server FROM changes WHERE made_at > ?)",
+            values![since],
+        )
+        .await
     }
 
     pub async fn count_games_of(&mut self, player: PlayerId) -> Result<usize> {

@@ -15,7 +15,7 @@ use super::open::Pools;
 use super::sql::{Row, values};
 use super::{Result, Sql, Store, StoreError};
 use crate::model::event::Event;
-use crate::model::id::ServerId;
+use crate::model::id::{PlayerId, ServerId};
 use crate::model::name::Name;
 use crate::model::time::Timestamp;
 
@@ -33,6 +33,7 @@ pub(crate) struct Change {
 /// A line of `admin who`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Visitor {
+    pub player: PlayerId,
     pub name: Name,
     pub address: IpAddr,
     pub since: Timestamp,

@@ -32,6 +32,8 @@ pub(crate) enum StoreError {
     Sql(#[from] sqlx::Error),
     #[error("the database did not answer in time")]
     Timeout,
+    #[error("the database rejected some rows; the log names them")]
+    Rejected,
     #[error("a stored {0} is damaged")]
     Damaged(&'static str),
     #[error("{0}")]
@@ -46,6 +48,8 @@ pub(crate) enum StoreError {
     Missing,
     #[error("it has an older schema; start the server on it once to upgrade it")]
     Older,
+    #[error("it is damaged, or is not a SQLite file; restore a backup, or move it away to start afresh")]
+    Unreadable,
     #[error("it is not empty, and nothing is ever overwritten; point `database` at a new one")]
     NotEmpty,
     #[error("it exists, and nothing is ever overwritten; choose another name")]
@@ -59,15 +63,30 @@ impl StoreError {
     pub fn is_rejection(&self) -> bool {
         const SQLITE_TOO_BIG: u32 = 18;
         const SQLITE_CONSTRAINT: u32 = 19;
-        let StoreError::Sql(sqlx::Error::Database(error)) = self else {
-            return matches!(self, StoreError::Damaged(_));
-        };
-        let code = error.code().unwrap_or_default();
-        if error.try_downcast_ref::<sqlx::sqlite::SqliteError>().is_some() {
-            code.parse::<u32>().is_ok_and(|code| matches!(code & 0xff, SQLITE_TOO_BIG | SQLITE_CONSTRAINT))
-        } else {
-            // Data exceptions and integrity violations.
-            code.starts_with("22") || code.starts_with("23")
+        match (self, self.sqlite_code()) {
+            (_, Some(code)) => matches!(code, SQLITE_TOO_BIG | SQLITE_CONSTRAINT),
+            // PostgreSQL's data exceptions and integrity violations.
+            (StoreError::Sql(sqlx::Error::Database(error)), None) => {
+                error.code().is_some_and(|code| code.starts_with("22") || code.starts_with("23"))
+            }
+            _ => matches!(self, StoreError::Damaged(_)),
         }
+    }
+
+    /// Puts SQLite's ways of saying that it cannot read a file into words that name the cure.
+    fn explained(self) -> StoreError {
+        const SQLITE_CORRUPT: u32 = 11;
+        const SQLITE_NOT_A_DATABASE: u32 = 26;
+        if matches!(self.sqlite_code(), Some(SQLITE_CORRUPT | SQLITE_NOT_A_DATABASE)) {
+            StoreError::Unreadable
+        } else {
+            self
+        }
+    }
+
+    fn sqlite_code(&self) -> Option<u32> {
+        let StoreError::Sql(sqlx::Error::Database(error)) = self else { return None };
+        error.try_downcast_ref::<sqlx::sqlite::SqliteError>()?;
+        Some(error.code()?.parse::<u32>().ok()? & 0xff)
     }
 }

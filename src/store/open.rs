@@ -87,7 +87,7 @@ impl Store {
         };
         if let Err(error) = store.prepare(access).await {
             store.close().await;
-            return Err(error);
+            return Err(error.explained());
         }
         Ok(store)
     }

@@ -172,7 +172,7 @@ impl Sql {
                            SELECT 1 FROM games AS other
                            WHERE other.kind = games.kind AND other.event = games.event AND other.player IN (?, ?)
                            AND other.event <> 0 AND other.standing <> 2
-                           AND (other.started_at, other.id) < (games.started_at, games.id))
+                           AND (other.moves = 0, other.started_at, other.id) < (games.moves = 0, games.started_at, games.id))
                        RETURNING id";
         let repeats = self.column(repeats, values![joiner, host, joiner, host]).await?;
         let shared_races =

@@ -68,7 +68,7 @@ impl Sql {
             let text = "UPDATE races SET open = 0 WHERE room = ? AND open = 1 AND id <> ?";
             self.run(text, values![&*room, race.id]).await?;
         }
-        let text = "INSERT INTO races VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET starts_at = excluded.starts_at";
+        let text = "INSERT INTO races VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET starts_at = excluded.starts_at, expected = excluded.expected";
         let starts_at = race.starts_at.unwrap_or_default();
         self.run(text, values![race.id, room, race.room.is_some(), race.seed, starts_at, race.expected])
             .await?;

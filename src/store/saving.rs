@@ -52,11 +52,11 @@ impl Sql {
         let saved: HashSet<i64> =
             self.run_many(&upsert, games.iter().map(row).collect()).await?.into_iter().collect();
 
-        let mut pieces = Vec::new();
+        let (mut pieces, mut void) = (Vec::new(), Vec::new());
         for Saving { run, .. } in games.iter().filter(|game| saved.contains(&game.run.id.0)) {
             if run.is_void() {
-                self.run("DELETE FROM games WHERE id = ?", values![run.id]).await?;
-            } else if run.ended && run.tail_at > 0 {
+                void.push(values![run.id]);
+            } else if run.ended && run.tail_at > 0 && !self.is_folded(run).await? {
                 pieces.push(values![run.id, 0i64, self.moves_of(run).await?.0]);
                 self.run("DELETE FROM pieces WHERE game = ?", values![run.id]).await?;
             } else if bytes_to_move(run) > 0 {
@@ -65,6 +65,7 @@ impl Sql {
         }
         let text = "INSERT INTO pieces VALUES {rows} ON CONFLICT (game, starts_at) DO UPDATE SET moves = excluded.moves";
         self.run_many(text, pieces).await?;
+        self.run_many("DELETE FROM games WHERE id IN (VALUES {rows})", void).await?;
 
         let outcome = |Saving { run, .. }: &Saving| {
             if saved.contains(&run.id.0) {
@@ -74,6 +75,11 @@ impl Sql {
             }
         };
         Ok(games.iter().map(outcome).collect())
+    }
+
+    async fn is_folded(&mut self, run: &Run) -> Result<bool> {
+        let text = "SELECT COUNT(*) FROM pieces WHERE game = ?";
+        Ok(run.tail.0.is_empty() && self.value::<i64>(text, values![run.id]).await? == Some(1))
     }
 
     /// Deletes a bot's finished games but for its best and its latest, and gives their ids.

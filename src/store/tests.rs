@@ -1,1 +1,212 @@
+//! Each test runs on SQLite, and on PostgreSQL when `.ci/with-postgres` provides one.
 
+use super::sql::values;
+use super::*;
+use crate::config::Database;
+use crate::game::{Direction, Game, Mode, Seed};
+use crate::model::ban::{Banned, Term};
+use crate::model::credential::{Credential, LinkCode};
+use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
+use crate::model::player::Profile;
+use crate::model::race::Race;
+use crate::model::run::{Kind, Run, Slot};
+use crate::model::time::{DAY, Day, Timestamp};
+
+const NOW: Timestamp = Timestamp(20_002 * DAY);
+const ADA: PlayerId = PlayerId(1);
+const BOB: PlayerId = PlayerId(2);
+
+async fn new_postgres() -> Database {
+    let url = std::env::var("TEST_POSTGRES").expect("run this under .ci/with-postgres");
+    let name = format!("test_{:x}", rand::random::<u64>());
+    let mut admin = Sql::Postgres(sqlx::PgPool::connect(&url).await.unwrap().acquire().await.unwrap());
+    admin.run(&format!("CREATE DATABASE {name}"), values![]).await.unwrap();
+    Database::Postgres(format!("{}/{name}", url.rsplit_once('/').unwrap().0))
+}
+
+fn newcomer(id: PlayerId, name: &str, key: &str) -> Newcomer {
+    Newcomer {
+        id,
+        profile: Profile { name: name.parse().unwrap(), private: false },
+        credential: Credential(key.into()),
+    }
+}
+
+/// A transaction on a new database that has two players.
+async fn start(database: Database) -> Sql {
+    let mut sql = Store::open(&database, Access::Serve).await.unwrap().write().await.unwrap();
+    for (id, name) in [(ADA, "ada"), (BOB, "bob")] {
+        assert_eq!(sql.enrol(&newcomer(id, name, name), NOW).await.unwrap(), Enrolment::Done);
+    }
+    sql
+}
+
+fn play(run: &mut Run, moves: u32) {
+    let target = run.game.moves() + moves;
+    for dir in Direction::ALL.into_iter().cycle() {
+        if run.game.moves() == target {
+            break;
+        }
+        run.play(dir, 700, run.started_at + 1);
+    }
+}
+
+fn run(id: i64, player: PlayerId, kind: Kind, moves: u32, started_at: Timestamp) -> Run {
+    let mut run = Run::new(GameId(id), player, kind, Game::new(Mode::Six, Seed::from([1; 32])), started_at);
+    play(&mut run, moves);
+    run
+}
+
+fn ended(run: Run) -> Run {
+    Run { ended: true, ..run }
+}
+
+async fn save(sql: &mut Sql, runs: &[Run]) -> Result<Vec<Outcome>> {
+    sql.save_games(&runs.iter().map(|run| Saving { run: run.clone(), server: None }).collect::<Vec<_>>())
+        .await
+}
+
+async fn a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat(mut sql: Sql) {
+    let (mut live, mut whole) = (run(1, ADA, Kind::Solo, 0, NOW), run(1, ADA, Kind::Solo, 0, NOW));
+    for round in 0..=20 {
+        play(&mut live, 25);
+        play(&mut whole, 25);
+        live.ended = round == 20;
+        // The first answer is lost, as when a connection breaks during the commit.
+        save(&mut sql, &[live.clone()]).await.unwrap();
+        let [Outcome::Saved { moved }] = save(&mut sql, &[live.clone()]).await.unwrap()[..] else {
+            panic!("stale")
+        };
+        live.tail.0.drain(..moved);
+        live.tail_at += moved as u64;
+        let (stored, _) = sql.game(live.id).await.unwrap().unwrap();
+        assert_eq!((&stored, sql.moves_of(&stored).await.unwrap()), (&live, whole.tail.clone()));
+        assert!(stored.tail.0.len() < 128);
+    }
+    assert_eq!(sql.count("pieces").await.unwrap(), 1);
+}
+
+async fn a_save_from_an_older_epoch_is_refused(mut sql: Sql) {
+    let mut game = run(1, ADA, Kind::Solo, 5, NOW);
+    save(&mut sql, &[game.clone()]).await.unwrap();
+    assert_eq!(sql.claim(game.id, 0, ServerId(7)).await.unwrap().unwrap().epoch, 1);
+    assert_eq!(sql.claim(game.id, 0, ServerId(8)).await.unwrap(), None);
+    play(&mut game, 100);
+    assert_eq!(save(&mut sql, &[game.clone()]).await.unwrap(), [Outcome::Stale]);
+    let (stored, owner) = sql.games_in_slot(ADA, Slot::solo(Mode::Six)).await.unwrap().remove(0);
+    assert_eq!((stored.game.moves(), owner, sql.count("pieces").await.unwrap()), (5, Some(ServerId(7)), 0));
+}
+
+async fn constraints_decide_names_keys_and_attempts(mut sql: Sql) {
+    let third = PlayerId(3);
+    assert_eq!(sql.enrol(&newcomer(third, "ADA", "new"), NOW).await.unwrap(), Enrolment::NameTaken);
+    assert_eq!(
+        sql.enrol(&newcomer(third, "eve", "bob"), NOW).await.unwrap(),
+        Enrolment::CredentialTaken(BOB)
+    );
+    let daily = Kind::Daily(NOW.day());
+    save(&mut sql, &[run(1, ADA, daily, 1, NOW), run(2, BOB, daily, 1, NOW)]).await.unwrap();
+    assert!(save(&mut sql, &[run(3, ADA, daily, 1, NOW)]).await.unwrap_err().is_rejection());
+}
+
+async fn scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_progress(mut sql: Sql) {
+    let long_ago = NOW + -30 * DAY;
+    let mut games: Vec<_> = (10..90).map(|id| ended(run(id, ADA, Kind::Solo, 10, long_ago))).collect();
+    games.extend([
+        ended(run(1, ADA, Kind::Solo, 90, long_ago)),
+        ended(run(2, ADA, Kind::Solo, 60, NOW)),
+        ended(run(3, ADA, Kind::Solo, 30, NOW)),
+        run(4, BOB, Kind::Solo, 5, long_ago),
+        run(5, BOB, Kind::Daily(long_ago.day()), 5, long_ago),
+    ]);
+    save(&mut sql, &games).await.unwrap();
+    let expired = sql.expired_games(NOW).await.unwrap();
+    sql.mark_ended(&expired).await.unwrap();
+    let ids = async |sql: &mut Sql, whose| {
+        sql.scores(whose, NOW.day()).await.unwrap().iter().map(|score| score.entry.game.0).collect::<Vec<_>>()
+    };
+    assert_eq!(ids(&mut sql, None).await, [1, 2, 4]);
+    sql.remove_game(GameId(1)).await.unwrap();
+    assert_eq!(ids(&mut sql, Some(ADA)).await, [2, 2]);
+    assert_eq!(sql.career(ADA, &[GameId(2)]).await.unwrap().games, 82);
+    assert_eq!(sql.daily_days(BOB).await.unwrap(), [Day(19_972)]);
+}
+
+async fn a_merge_keeps_everything_and_ranks_the_earlier_attempt_that_was_played(mut sql: Sql) {
+    let (today, tomorrow) = (Kind::Daily(NOW.day()), Kind::Daily((NOW + DAY).day()));
+    let games = [
+        run(1, ADA, today, 5, NOW + 9),
+        run(2, BOB, today, 5, NOW),
+        run(3, ADA, tomorrow, 0, NOW + DAY),
+        run(4, BOB, tomorrow, 5, NOW + DAY + 9),
+    ];
+    save(&mut sql, &games).await.unwrap();
+    let code = LinkCode::new([0; 10]);
+    sql.put_link_code(ADA, &code, NOW + 1).await.unwrap();
+    assert_eq!(sql.take_link_code(&code, NOW).await.unwrap(), Some(ADA));
+    let mut repeats = sql.merge_players(BOB, ADA).await.unwrap();
+    repeats.sort();
+    assert_eq!(repeats, [GameId(1), GameId(3)]);
+    assert_eq!(
+        (sql.games_of(ADA, 9).await.unwrap().len(), sql.credentials(ADA).await.unwrap().len()),
+        (4, 2)
+    );
+    assert_eq!(sql.profile(BOB).await.unwrap(), None);
+}
+
+async fn a_bot_keeps_its_best_and_its_last_ten(mut sql: Sql) {
+    let games: Vec<_> =
+        (1..=14).map(|id| ended(run(id, ADA, Kind::Bot, if id == 2 { 50 } else { 3 }, NOW + id))).collect();
+    save(&mut sql, &games).await.unwrap();
+    let mut pruned = sql.prune_bot_games(ADA, Mode::Six).await.unwrap();
+    pruned.sort();
+    assert_eq!(pruned, [1, 3, 4].map(GameId));
+}
+
+async fn races_and_bans_read_back(mut sql: Sql) {
+    let room = "friday".parse().ok();
+    for id in [1, 2] {
+        let mut race = Race::new(RaceId(id), room.clone(), Seed::from([2; 32]), 0, NOW);
+        [BOB, ADA].into_iter().for_each(|player| race.join(player, ServerId(1), true, NOW).unwrap());
+        sql.put_race(&race).await.unwrap();
+        assert_eq!(sql.race_in_room(room.as_ref().unwrap()).await.unwrap(), Some(race));
+    }
+    assert_eq!(sql.recent_races(NOW + DAY, 5).await.unwrap().len(), 2);
+    let bans = [
+        (Banned::Player(ADA), Term(None)),
+        (Banned::Range("2001:db8::/32".parse().unwrap()), Term(Some(NOW))),
+    ];
+    for (banned, term) in bans {
+        sql.ban(banned, term).await.unwrap();
+    }
+    assert_eq!(sql.bans().await.unwrap().0, bans.into());
+}
+
+macro_rules! on_both_engines {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            use super::*;
+
+            #[tokio::test]
+            async fn sqlite() {
+                $test(start(Database::Memory).await).await;
+            }
+
+            #[tokio::test]
+            #[ignore = "needs PostgreSQL"]
+            async fn postgres() {
+                $test(start(new_postgres().await).await).await;
+            }
+        }
+    )*};
+}
+
+on_both_engines!(
+    a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat,
+    a_save_from_an_older_epoch_is_refused,
+    constraints_decide_names_keys_and_attempts,
+    scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_progress,
+    a_merge_keeps_everything_and_ranks_the_earlier_attempt_that_was_played,
+    a_bot_keeps_its_best_and_its_last_ten,
+    races_and_bans_read_back,
+);

@@ -18,22 +18,30 @@ const FRAMES: Millis = 3;
 pub(super) struct Grid {
     pub tile: Size,
     gap: Size,
+    /// Whether the gap also runs round the outside.
+    framed: bool,
 }
 
 impl Grid {
     pub const fn new(width: u16, height: u16, gap_x: u16, gap_y: u16) -> Grid {
-        Grid { tile: Size::new(width, height), gap: Size::new(gap_x, gap_y) }
+        Grid { tile: Size::new(width, height), gap: Size::new(gap_x, gap_y), framed: false }
+    }
+
+    const fn framed(width: u16, height: u16) -> Grid {
+        Grid { framed: true, ..Grid::new(width, height, 2, 1) }
     }
 
     /// Largest first. A cell is about twice as tall as it is wide, so the first ones look square.
-    pub const ALL: [Grid; 10] = [
-        Grid::new(19, 9, 2, 1),
-        Grid::new(15, 7, 2, 1),
-        Grid::new(11, 5, 2, 1),
+    pub const ALL: [Grid; 12] = [
+        Grid::framed(15, 7),
+        Grid::framed(11, 5),
+        Grid::framed(7, 3),
         Grid::new(7, 3, 2, 1),
-        Grid::new(7, 3, 1, 0),
-        Grid::new(5, 2, 1, 0),
-        Grid::new(5, 2, 0, 0),
+        Grid::framed(5, 2),
+        Grid::framed(6, 1),
+        Grid::new(5, 1, 1, 1),
+        Grid::new(5, 1, 0, 1),
+        Grid::new(3, 1, 1, 1),
         Grid::new(5, 1, 1, 0),
         Grid::new(3, 1, 1, 0),
         Grid::new(4, 1, 0, 0),
@@ -45,9 +53,8 @@ impl Grid {
         Grid { tile: Size { width: self.tile.width.max(digits), ..self.tile }, ..self }
     }
 
-    /// Only a board with gaps between its rows has a margin round it.
     fn margin(self) -> Size {
-        if self.gap.height > 0 { self.gap } else { Size::ZERO }
+        if self.framed { self.gap } else { Size::ZERO }
     }
 
     pub fn size(self, board: &Board) -> Size {
@@ -96,10 +103,7 @@ impl Motion {
 
 impl Scene {
     fn tile(&mut self, area: Rect, grid: Grid, exponent: u8, fresh: bool) {
-        self.add(
-            area,
-            Content::Tile { exponent, fresh, ruled: grid.gap.height == 0 && grid.tile.height > 1 },
-        );
+        self.add(area, Content::Tile { exponent, fresh, dotted: grid.gap.height == 0 });
     }
 
     /// A row of tiles that shows the theme, if the area can spare it. Gives what is left.

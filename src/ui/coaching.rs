@@ -65,7 +65,7 @@ impl Scene {
             Stage::Panel(panel) => panel,
             Stage::Strip(strip) => return self.text(strip, Tone::Strong, agreed),
         };
-        self.text(panel, Tone::Faint, "HOW THE POSITION STOOD");
+        self.text(panel, Tone::Faint, "HOW THE POSITION STOOD, 0 TO 100");
         let chart = Rect { height: panel.height.saturating_sub(11).clamp(2, 10), ..below(panel, 1) };
         // Each column shows the lowest point of its moves, so that no crisis is averaged away.
         let (moves, columns) = (review.standing.len(), usize::from(chart.width));
@@ -73,12 +73,13 @@ impl Scene {
             let first = column * moves / columns;
             review.standing.get(first..((column + 1) * moves / columns).max(first + 1))?.iter().copied().min()
         };
-        self.chart(chart, Tone::Good, (0..columns).filter_map(low));
+        self.chart(chart, Tone::Good, (0..columns).map(low));
         let rest = below(panel, chart.height + 1);
-        if let Some(mistake) = review.mistakes.get(chosen) {
-            let column = (mistake.position.moves() - review.skipped) as usize * columns / moves.max(1);
-            self.text(split(rest, column as u16).1, Tone::Accent, "^");
+        let mut marks = vec![' '; columns];
+        for (mark, mistake) in ('1'..).zip(&review.mistakes).collect::<Vec<_>>().into_iter().rev() {
+            marks[(mistake.position.moves() - review.skipped) as usize * columns / moves.max(1)] = mark;
         }
+        self.text(rest, Tone::Accent, String::from_iter(marks));
         let (first, last) = (u64::from(review.skipped), u64::from(review.skipped) + moves as u64);
         self.text(
             below(rest, 1),
@@ -87,15 +88,10 @@ impl Scene {
         );
         self.text(below(rest, 2), Tone::Strong, agreed);
         let rest = below(rest, if rest.height > 7 { 4 } else { 3 });
-        self.text(rest, Tone::Faint, " MOVE  PLAYED  BETTER  COST");
+        self.text(rest, Tone::Faint, "    MOVE  PLAYED  BETTER  DROP");
         for (index, (number, played, better, cost)) in (0..).map_while(mistake).enumerate() {
-            let text = format!(
-                "{number:>5}  {} {:<6}{} {:<6}{cost:>4.1}",
-                arrow(played),
-                played.name(),
-                arrow(better),
-                better.name()
-            );
+            let text =
+                format!("{} {number:>6}  {:<8}{:<7}{cost:>5.1}", index + 1, played.name(), better.name());
             self.text(
                 line(rest, index as u16 + 1),
                 if index == chosen { Tone::Badge } else { Tone::Plain },

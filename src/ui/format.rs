@@ -3,15 +3,47 @@
 use crate::model::name::width;
 use crate::model::time::{Millis, SECOND};
 
+/// A number as text, with no allocation.
+pub(super) struct Digits {
+    bytes: [u8; 26],
+    start: usize,
+}
+
+impl Digits {
+    fn new(mut value: u64, grouped: bool) -> Digits {
+        let mut digits = Digits { bytes: [b','; 26], start: 26 };
+        for written in 1.. {
+            digits.start -= 1;
+            digits.bytes[digits.start] = b'0' + (value % 10) as u8;
+            value /= 10;
+            if value == 0 {
+                break;
+            }
+            digits.start -= usize::from(grouped && written % 3 == 0);
+        }
+        digits
+    }
+
+    pub fn plain(value: u64) -> Digits {
+        Digits::new(value, false)
+    }
+
+    pub fn grouped(value: u64) -> Digits {
+        Digits::new(value, true)
+    }
+}
+
+impl std::ops::Deref for Digits {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        str::from_utf8(&self.bytes[self.start..]).unwrap_or_default()
+    }
+}
+
 /// `12,408`.
 pub(crate) fn number(value: u64) -> String {
-    let mut text = value.to_string();
-    let mut at = text.len();
-    while at > 3 {
-        at -= 3;
-        text.insert(at, ',');
-    }
-    text
+    Digits::grouped(value).to_owned()
 }
 
 /// `1 game`, `2 games`.
@@ -22,7 +54,7 @@ pub(crate) fn count(value: u64, noun: &str) -> String {
 /// Exact up to 99, and then to two digits, so that a busy site's count does not flicker.
 pub(crate) fn roughly(value: usize) -> String {
     let unit = 10u64.pow(value.max(10).ilog10() - 1);
-    format!("{}{}", number(value as u64 / unit * unit), if unit > 1 { "+" } else { "" })
+    number(value as u64 / unit * unit) + if unit > 1 { "+" } else { "" }
 }
 
 /// `2:59`, or `1:02:59`.

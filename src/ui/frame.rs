@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Alignment, Rect, Size};
 
-use super::format::{roughly, wrap};
+use super::format::{fit, roughly, wrap};
 use super::part::Content;
 pub(crate) use super::scene::{below, centred, line, split};
 use super::{Keys, Scene, Tone};
@@ -41,12 +41,18 @@ impl Scene {
         let (title, rest) = split(split(rest, 1).1, width(frame.title) as u16 + 1);
         self.text(title, Tone::Strong, frame.title.to_owned());
 
-        let mut who = frame.name.to_string();
-        let watching = (frame.watching > 0).then(|| format!(" · {} watching", roughly(frame.watching)));
-        for more in watching.into_iter().chain([format!(" · {} playing", roughly(frame.playing))]) {
-            if width(&who) + width(&more) <= rest.width.into() {
-                who += &more;
+        let mut who = String::with_capacity(48) + frame.name.as_str();
+        for (count, doing) in [(frame.watching, " watching"), (frame.playing, " playing")] {
+            let shorter = who.len();
+            if count > 0 {
+                who.extend([" · ", &roughly(count), doing]);
             }
+            if width(&who) > rest.width.into() {
+                who.truncate(shorter);
+            }
+        }
+        if width(&who) > rest.width.into() {
+            who = fit(&who, rest.width.into());
         }
         self.aligned(rest, Alignment::Right, Tone::Faint, who);
         self.add(line(area, area.height - 1), Content::Keys(frame.keys));
@@ -60,7 +66,7 @@ impl Scene {
             self.too_small(MIN_SIZE);
             return None;
         }
-        let margin = if height >= 20 { 3 } else { 0 };
+        let margin = if height >= 20 { 2 } else { 0 };
         let area = centred(self.area, PAGE_SIZE.width, PAGE_SIZE.height.min(height - margin));
         self.frame(area, frame);
         self.focus = Rect { y: area.y + 2, height: area.height - 4, ..area };
@@ -90,6 +96,16 @@ impl Scene {
             Rect { y: self.notice_at.y.saturating_sub(height.saturating_sub(2)), height, ..self.notice_at };
         self.cover(area, Tone::Plain);
         self.paragraph(area, tone, text);
+    }
+
+    /// Tells a newcomer their name, in as many words as fit on one line.
+    pub fn welcome(&mut self, name: &Name) {
+        let forms = [
+            format!("You appear as {name}. Press m to change your name."),
+            format!("You are {name}; m renames"),
+        ];
+        let fitting = forms.into_iter().find(|text| width(text) <= self.notice_at.width.into());
+        self.notice(Tone::Plain, fitting.as_deref().unwrap_or("Press m to rename."));
     }
 
     /// A card in the middle of the board, or of the page.
@@ -126,13 +142,16 @@ impl Scene {
         self.text(rest, Tone::Faint, "─".repeat(rest.width.into()));
     }
 
-    /// Bars of 0 to 100, one a column.
-    pub fn chart(&mut self, area: Rect, tone: Tone, bars: impl Iterator<Item = u8>) {
+    /// Bars of 0 to 100, or gaps, one a column.
+    pub fn chart(&mut self, area: Rect, tone: Tone, bars: impl Iterator<Item = Option<u8>>) {
         // The smallest bar still shows, so that a low is not mistaken for a gap.
         let least = 100u16.div_ceil(8 * area.height.max(1)) as u8;
         self.add(
             area,
-            Content::Chart(bars.take(area.width.into()).map(|bar| bar.max(least)).collect(), tone),
+            Content::Chart(
+                bars.take(area.width.into()).map(|bar| bar.map_or(0, |bar| bar.max(least))).collect(),
+                tone,
+            ),
         );
     }
 }

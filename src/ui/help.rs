@@ -6,16 +6,16 @@ use super::format::{fit, wrap};
 use super::frame::line;
 use super::{Key, Scene, Tone};
 use crate::game::{Direction, Mode};
+use crate::model::ranking::Contest;
 
-const KEYS: [(&str, &str); 8] = [
+const KEYS: [(&str, &str); 7] = [
     ("←↑↓→", "move; so do wasd and hjkl"),
-    ("n", "new game"),
-    ("t", "leaderboards"),
+    ("n", "new game, except in a daily or a race"),
+    ("t", "leaderboards, where ● marks a game that you can watch"),
     ("m, Esc", "menu: modes, daily, races, watching, your name, themes"),
     ("u, i", "undo and hint, in practice"),
     ("Ctrl-L", "redraw"),
-    ("q", "quit; your game waits for you"),
-    ("", ""),
+    ("q", "quit; your game is kept, but a race's clock runs on"),
 ];
 
 /// Paragraphs, each in its tone.
@@ -58,9 +58,15 @@ pub(crate) fn describe(mode: Mode) -> &'static str {
 }
 
 /// `come_back` is the command that brings this player back; a guest's holds their pass.
-pub(crate) fn help(come_back: &str, is_guest: bool, commands: &str) -> Prose {
+pub(crate) fn help(contest: Contest, come_back: &str, is_guest: bool, commands: &str) -> Prose {
     let mut prose = Prose::default();
-    prose.add(Tone::Strong, "Slide the tiles. Equal tiles merge. Make 2048, then keep going.").gap();
+    prose.add(Tone::Strong, "Slide the tiles. Equal tiles merge. Make 2048, then keep going.");
+    let rule = match contest {
+        Contest::Solo(mode) | Contest::Bots(mode) => describe(mode),
+        Contest::Daily => "One attempt, the same tiles for everyone, until midnight UTC.",
+        Contest::Race => "Three minutes, the same tiles for all. The highest score wins.",
+    };
+    prose.add(Tone::Plain, format!("{}: {rule}", contest.name())).gap();
     for (key, does) in KEYS {
         prose.add(Tone::Plain, format!("{}{does}", fit(key, 9)));
     }
@@ -69,7 +75,7 @@ pub(crate) fn help(come_back: &str, is_guest: bool, commands: &str) -> Prose {
     } else {
         "Your SSH key is your account. Come back with:"
     };
-    prose.add(Tone::Faint, account).add(Tone::Accent, come_back).gap();
+    prose.gap().add(Tone::Faint, account).add(Tone::Accent, come_back).gap();
     prose.add(Tone::Faint, "There are commands too:").add(Tone::Plain, commands);
     prose
 }

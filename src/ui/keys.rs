@@ -89,7 +89,10 @@ pub(crate) struct Decoder {
 impl Decoder {
     /// Adds the keys that this byte completes: two at most.
     pub fn push(&mut self, byte: u8, now: Timestamp, keys: &mut VecDeque<Key>) {
-        self.heard_at = now;
+        // Esc and then a capital P looks like the start of a string, so a string gets no extra time.
+        if !matches!(self.state, State::Text { .. }) {
+            self.heard_at = now;
+        }
         let sequence = State::Sequence { number: 0, numbered: false, bare: true };
         self.state = match (self.state, byte) {
             (State::Return, b'\n' | 0) => State::Ground,
@@ -120,7 +123,7 @@ impl Decoder {
             },
             (State::Text { .. }, 0x07) | (State::Text { after_escape: true }, b'\\') => State::Ground,
             (State::Text { after_escape: true }, b'[' | b'O') => sequence,
-            (State::Text { .. }, _) => State::Text { after_escape: byte == ESC },
+            (State::Text { .. }, ESC | 0x20..) => State::Text { after_escape: byte == ESC },
             (State::Skip(left @ 2..), _) => State::Skip(left - 1),
             (State::Skip(_), _) => State::Ground,
             (State::Utf8 { mut bytes, length }, 0x80..=0xbf) => {
@@ -188,7 +191,7 @@ impl Decoder {
     pub fn deadline(&self) -> Option<Timestamp> {
         match self.state {
             State::Ground | State::Return if !self.pasting => None,
-            State::Escape if !self.pasting => Some(self.heard_at + ESCAPE_WAIT),
+            State::Escape | State::Text { .. } if !self.pasting => Some(self.heard_at + ESCAPE_WAIT),
             _ => Some(self.heard_at + SEQUENCE_WAIT),
         }
     }

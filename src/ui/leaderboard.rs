@@ -36,7 +36,9 @@ fn rank_line(row: &Row, excerpt: &Excerpt, moves: bool, chosen: bool) -> Content
 
 impl Scene {
     pub fn ranking_panel(&mut self, area: Rect, excerpt: &Excerpt) {
-        self.text(area, Tone::Faint, format!("TOP · {}", excerpt.ladder.period.name()));
+        let (title, legend) = split(area, 16);
+        self.text(title, Tone::Faint, ["TOP · ", excerpt.ladder.period.name()].concat());
+        self.aligned(legend, Alignment::Right, Tone::Faint, "● playing");
         let mut area = below(area, 1);
         if excerpt.rows.is_empty() {
             self.text(area, Tone::Plain, "Make a move, and be the first.");
@@ -64,9 +66,9 @@ impl Scene {
         }
         self.aligned(rest, Alignment::Right, Tone::Strong, excerpt.ladder.period.name());
 
-        let (players, headings) = split(line(area, 2), if wide { area.width - 35 } else { area.width });
-        self.text(players, Tone::Faint, count(excerpt.total as u64, "player"));
-        self.text(headings, Tone::Faint, "       SCORE   LARGEST      MOVES");
+        let (players, headings) = split(line(area, 2), if wide { area.width - 26 } else { area.width });
+        self.text(players, Tone::Faint, count(excerpt.total as u64, "player") + "   ● playing");
+        self.text(headings, Tone::Faint, "SCORE   LARGEST      MOVES");
         let rows = below(area, PAGE_EXTRAS - 1);
         if excerpt.rows.is_empty() {
             self.paragraph(below(rows, 1), Tone::Plain, "Nobody has a score here yet.");

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ratatui::layout::Rect;
 
 use super::format::fit;
-use super::frame::{line, split};
+use super::frame::{below, line, split};
 use super::{Key, Scene, Tone};
 use crate::game::Direction;
 
@@ -54,6 +54,19 @@ pub(crate) struct Item {
 }
 
 impl Scene {
+    /// Headings for a list's two columns. Gives the area below them.
+    pub fn headings(
+        &mut self,
+        area: Rect,
+        label_width: u16,
+        (label, detail): (&'static str, &'static str),
+    ) -> Rect {
+        let (left, right) = split(area, label_width + 2);
+        self.text(split(left, 1).1, Tone::Faint, label);
+        self.text(right, Tone::Faint, detail);
+        below(area, 1)
+    }
+
     pub fn list(
         &mut self,
         area: Rect,

@@ -7,6 +7,7 @@
 
 mod ansi;
 pub(crate) mod board;
+mod canvas;
 pub(crate) mod coaching;
 pub(crate) mod daily;
 pub(crate) mod field;

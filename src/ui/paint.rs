@@ -2,18 +2,18 @@
 
 use std::cell::RefCell;
 
-use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::ansi::Changes;
+use super::canvas::Canvas;
 use super::part::Part;
 use super::{Look, Scene};
 
-/// Buffers belong to the thread, not to a terminal, and stay warm in its cache.
+/// Canvases belong to the thread, not to a terminal, and stay warm in its cache.
 #[derive(Default)]
 struct Workbench {
-    before: Buffer,
-    after: Buffer,
+    before: Canvas,
+    after: Canvas,
     changes: Changes,
 }
 
@@ -35,6 +35,11 @@ impl Painter {
         self.shown = None;
     }
 
+    /// Whether the next frame in this look would be a whole one.
+    pub fn would_repaint(&self, look: Look) -> bool {
+        self.shown.is_some_and(|(_, shown)| shown != look)
+    }
+
     pub fn paint(&mut self, scene: Scene, look: Look, out: &mut Vec<u8>) {
         if self.shown.replace((scene.area, look)) != Some((scene.area, look)) {
             out.extend(b"\x1b[m\x1b[2J");
@@ -52,30 +57,23 @@ impl Painter {
     }
 }
 
-/// Regions that hold every difference between two lists of parts. No two overlap, and each holds
-/// the whole of any text that it touches.
+/// Regions that hold every difference between two lists of parts. No two overlap.
 fn damage(old: &[Part], new: &[Part]) -> Vec<Rect> {
-    let mut regions = Vec::new();
-    // Unchanged parts are matched in order, since order decides which covers which.
+    let mut regions = Vec::with_capacity(16);
+    // Parts are paired by their areas and in order, since order decides which covers which.
     let mut rest = old;
     for part in new {
-        match rest.iter().position(|earlier| earlier.area == part.area && earlier.content == part.content) {
-            Some(found) => {
-                rest[..found].iter().for_each(|gone| include(&mut regions, gone.area));
-                rest = &rest[found + 1..];
-            }
-            None => include(&mut regions, part.area),
+        let Some(found) = rest.iter().position(|earlier| earlier.area == part.area) else {
+            include(&mut regions, part.area);
+            continue;
+        };
+        rest[..found].iter().for_each(|gone| include(&mut regions, gone.area));
+        if rest[found].content != part.content {
+            include(&mut regions, part.area);
         }
+        rest = &rest[found + 1..];
     }
     rest.iter().for_each(|gone| include(&mut regions, gone.area));
-
-    let is_cut = |part: &&Part, regions: &[Rect]| {
-        !part.can_be_clipped()
-            && regions.iter().any(|&region| region.intersects(part.area) && region.union(part.area) != region)
-    };
-    while let Some(part) = old.iter().chain(new).find(|part| is_cut(part, &regions)) {
-        include(&mut regions, part.area);
-    }
     regions
 }
 
@@ -86,14 +84,11 @@ fn include(regions: &mut Vec<Rect>, mut area: Rect) {
     regions.push(area);
 }
 
-fn render(parts: &[Part], region: Rect, look: Look, buffer: &mut Buffer) {
-    buffer.resize(region);
-    // Nothing beneath a part that covers the whole region can show.
-    let floor = parts.iter().rposition(|part| part.area.union(region) == part.area);
-    if floor.is_none() {
-        buffer.reset();
-    }
-    for part in parts[floor.unwrap_or(0)..].iter().filter(|part| part.area.intersects(region)) {
-        part.render(look, buffer);
+fn render(parts: &[Part], region: Rect, look: Look, canvas: &mut Canvas) {
+    canvas.clear(region);
+    // Mostly a region is one part's area, and nothing beneath that part can show.
+    let floor = parts.iter().position(|part| part.area == region).unwrap_or(0);
+    for part in parts[floor..].iter().filter(|part| part.area.intersects(region)) {
+        part.render(look, canvas);
     }
 }

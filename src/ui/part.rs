@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use ratatui::buffer::Buffer;
 use ratatui::layout::{Alignment, Rect};
-use ratatui::style::{Modifier, Style};
-use ratatui::widgets::{Sparkline, Widget};
+use ratatui::widgets::Sparkline;
 
-use super::format::{fit, number};
+use super::canvas::{Canvas, Pen};
+use super::format::{Digits, fit};
 use super::{Look, Tone};
 use crate::game::value_of;
 use crate::model::name::{Name, width};
@@ -24,17 +23,19 @@ pub(super) struct Part {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Content {
     Fill(Tone),
-    /// `ruled` draws a line along the bottom, for boards with no gaps between their rows.
+    /// An empty cell is `dotted` on a board with no gaps between its rows.
     Tile {
         exponent: u8,
         fresh: bool,
-        ruled: bool,
+        dotted: bool,
     },
     Text {
         text: Cow<'static, str>,
         tone: Tone,
         align: Alignment,
     },
+    /// With its thousands marked. It is drawn at every move, and so holds no string.
+    Number(u64, Tone),
     Keys(Keys),
     Rank(RankLine),
     /// Bars of 0 to 100.
@@ -56,85 +57,68 @@ pub(super) struct RankLine {
 }
 
 impl Part {
-    /// Whether it can be rendered into a buffer that holds only some of its area.
-    pub fn can_be_clipped(&self) -> bool {
-        matches!(self.content, Content::Fill(_) | Content::Tile { .. })
+    pub fn is_text(&self) -> bool {
+        !matches!(self.content, Content::Fill(_) | Content::Tile { .. })
     }
 
     /// Sets every cell of its area, so that what lies beneath plays no part.
-    pub fn render(&self, look: Look, buffer: &mut Buffer) {
+    pub fn render(&self, look: Look, canvas: &mut Canvas) {
         let area = self.area;
+        let pen = Pen::from(match self.content {
+            Content::Tile { exponent, fresh, .. } => look.tile(exponent, fresh),
+            Content::Fill(tone)
+            | Content::Text { tone, .. }
+            | Content::Number(_, tone)
+            | Content::Chart(_, tone)
+            | Content::Rank(RankLine { tone, .. }) => look.style(tone),
+            Content::Keys(_) => look.style(Tone::Plain),
+        });
+        canvas.fill(area, pen);
         match &self.content {
-            Content::Fill(tone) => fill(area, look.style(*tone), buffer),
-            Content::Tile { exponent, fresh, ruled } => tile(area, *exponent, *fresh, *ruled, look, buffer),
-            Content::Text { text, tone, align } => {
-                fill(area, look.style(*tone), buffer);
-                let spare = area.width.saturating_sub(width(text) as u16);
+            Content::Fill(_) => {}
+            Content::Tile { exponent: 0, dotted, .. } if look.is_rich() && !dotted => {}
+            Content::Tile { exponent, fresh, .. } => {
+                tile(area, *exponent, *fresh && !look.is_rich(), pen, canvas)
+            }
+            Content::Text { text, align, .. } => {
+                let spare = || area.width.saturating_sub(width(text) as u16);
                 let indent = match align {
                     Alignment::Left => 0,
-                    Alignment::Center => spare / 2,
-                    Alignment::Right => spare,
+                    Alignment::Center => spare() / 2,
+                    Alignment::Right => spare(),
                 };
-                write(area, area.x + indent, text, Style::new(), buffer);
+                canvas.write(area, area.x + indent, text, pen);
             }
-            Content::Keys(keys) => footer(area, keys, look, buffer),
-            Content::Rank(line) => line.render(area, look, buffer),
-            Content::Chart(bars, tone) => {
-                fill(area, look.style(*tone), buffer);
-                Sparkline::default()
-                    .max(100)
-                    .data(bars.iter().map(|&bar| u64::from(bar)))
-                    .render(area, buffer);
+            Content::Number(value, _) => drop(canvas.write(area, area.x, &Digits::grouped(*value), pen)),
+            Content::Keys(keys) => footer(area, keys, look, canvas),
+            Content::Rank(line) => line.render(area, look, pen, canvas),
+            Content::Chart(bars, _) => {
+                canvas.widget(
+                    area,
+                    Sparkline::default().max(100).data(bars.iter().map(|&bar| u64::from(bar))),
+                    pen,
+                );
             }
         }
     }
 }
 
-fn fill(area: Rect, style: Style, buffer: &mut Buffer) {
-    for position in area.intersection(buffer.area).positions() {
-        let cell = &mut buffer[position];
-        cell.reset();
-        cell.set_style(style);
-    }
-}
-
-/// Writes from column `x` as far as the area reaches, and gives the next column.
-fn write(area: Rect, x: u16, text: &str, style: Style, buffer: &mut Buffer) -> u16 {
-    if x >= area.right() {
-        return x;
-    }
-    buffer.set_stringn(x, area.y, text, (area.right() - x).into(), style).0
-}
-
-fn tile(area: Rect, exponent: u8, fresh: bool, ruled: bool, look: Look, buffer: &mut Buffer) {
-    let style = look.tile(exponent, fresh);
-    fill(area, style, buffer);
-    if ruled && exponent > 0 {
-        let bottom = Rect { y: area.bottom() - 1, height: 1, ..area };
-        buffer.set_style(bottom, Style::new().add_modifier(Modifier::UNDERLINED));
-    }
-    let value = value_of(exponent);
-    let label = match (exponent, look.is_rich()) {
-        (0, true) => return,
-        (0, false) => ".".to_owned(),
-        (_, false) if fresh && value.ilog10() + 3 <= area.width.into() => format!("[{value}]"),
-        _ if value.ilog10() < area.width.into() => value.to_string(),
+/// Where colour cannot mark the new tile, it is `bracketed`.
+fn tile(area: Rect, exponent: u8, bracketed: bool, pen: Pen, canvas: &mut Canvas) {
+    let digits = Digits::plain(value_of(exponent));
+    let label = match exponent {
+        0 => Cow::Borrowed("."),
+        _ if bracketed && digits.len() + 2 <= area.width.into() => format!("[{}]", &*digits).into(),
+        _ if digits.len() <= area.width.into() => Cow::Borrowed(&*digits),
         // Only the miniature boards of rivals are too narrow for their digits.
-        (10.., _) => format!("{}k", value >> 10),
-        (_, rich) => if rich { "" } else { "##" }.to_owned(),
+        _ => format!("{}k", value_of(exponent) >> 10).into(),
     };
-    let (x, y) =
-        (area.x + area.width.saturating_sub(label.len() as u16).div_ceil(2), area.y + (area.height - 1) / 2);
-    for (x, digit) in (x..area.right()).zip(label.chars()) {
-        if let Some(cell) = buffer.cell_mut((x, y)) {
-            cell.set_char(digit);
-        }
-    }
+    let x = area.x + area.width.saturating_sub(label.len() as u16) / 2;
+    canvas.write(Rect { y: area.y + (area.height - 1) / 2, ..area }, x, &label, pen);
 }
 
 /// When not all fit, the last ones stay: they lead to the menu, to help and out.
-fn footer(area: Rect, keys: Keys, look: Look, buffer: &mut Buffer) {
-    fill(area, Style::new(), buffer);
+fn footer(area: Rect, keys: Keys, look: Look, canvas: &mut Canvas) {
     let needs = |keys: &[(&str, &str)], gap| -> usize {
         keys.iter().map(|(key, does)| width(key) + 1 + width(does) + gap).sum::<usize>() - gap
     };
@@ -145,32 +129,47 @@ fn footer(area: Rect, keys: Keys, look: Look, buffer: &mut Buffer) {
     let gap = if needs(&shown, 3) > area.width.into() { 2 } else { 3 };
     let mut x = area.x;
     for (key, does) in shown {
-        x = write(area, x, key, look.style(Tone::Strong), buffer) + 1;
-        x = write(area, x, does, look.style(Tone::Faint), buffer) + gap;
+        x = canvas.write(area, x, key, look.style(Tone::Strong).into()) + 1;
+        x = canvas.write(area, x, does, look.style(Tone::Faint).into()) + gap;
     }
 }
 
 impl RankLine {
-    fn render(&self, area: Rect, look: Look, buffer: &mut Buffer) {
-        fill(area, look.style(self.tone), buffer);
+    fn render(&self, area: Rect, look: Look, pen: Pen, canvas: &mut Canvas) {
         // On a plain line the name and the score stand out. Any other line is all of its own tone.
-        let aside = |tone| if self.tone == Tone::Plain { look.style(tone) } else { Style::new() };
-        let rank = format!("{:>1$} ", self.rank, self.rank_width.into());
-        let (score, details) = match (area.width, self.moves) {
-            (_, Some(moves)) => {
-                let details = format!("{:>10}{:>11}  ", value_of(self.exponent), number(moves.into()));
-                (format!("{:>12}", number(self.score)), details)
-            }
-            (32.., None) => {
-                (format!("{:>7}", number(self.score)), format!(" {:>5}", value_of(self.exponent)))
-            }
-            _ => (format!("{:>7}", number(self.score)), String::new()),
+        let aside = |tone| if self.tone == Tone::Plain { look.style(tone).into() } else { pen };
+        let (faint, tile) = (aside(Tone::Faint), Digits::plain(value_of(self.exponent)));
+        let mut right = area.right();
+        let mut column = |digits: Digits, cells: u16, pen| {
+            canvas.write(area, right.saturating_sub(digits.len() as u16).max(area.x), &digits, pen);
+            right = right.saturating_sub(cells.max(digits.len() as u16 + 1)).max(area.x);
         };
-        let room = usize::from(area.width).saturating_sub(rank.len() + 3 + score.len() + details.len());
-        let x = write(area, area.x, &rank, aside(Tone::Faint), buffer);
-        let x = write(area, x, &fit(self.name.as_str(), room), Style::new(), buffer);
-        let x = write(area, x, if self.live { " ● " } else { "   " }, aside(Tone::Good), buffer);
-        let x = write(area, x, &score, Style::new(), buffer);
-        write(area, x, &details, aside(Tone::Faint), buffer);
+        match self.moves {
+            Some(moves) => {
+                column(Digits::grouped(moves.into()), 11, faint);
+                column(tile, 10, faint);
+            }
+            None if area.width >= 30 => column(tile, 6, faint),
+            None => {}
+        }
+        column(Digits::grouped(self.score), 8, pen);
+
+        let rank = Digits::plain(self.rank.into());
+        let x = canvas.write(
+            area,
+            area.x + u16::from(self.rank_width).saturating_sub(rank.len() as u16),
+            &rank,
+            faint,
+        ) + 1;
+        let (name, room) = (self.name.as_str(), usize::from(right.saturating_sub(x + 2)));
+        let x = canvas.write(
+            area,
+            x,
+            &if width(name) > room { fit(name, room).into() } else { Cow::Borrowed(name) },
+            pen,
+        );
+        if self.live {
+            canvas.write(area, x + 1, "●", aside(Tone::Good));
+        }
     }
 }

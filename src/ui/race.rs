@@ -1,6 +1,6 @@
 //! A race's lobby, its track and its standings.
 
-use ratatui::layout::{Alignment, Position, Rect};
+use ratatui::layout::{Alignment, Position, Rect, Size};
 
 use super::board::{Grid, Motion};
 use super::format::{clock, count, fit, number, ordinal};
@@ -13,8 +13,9 @@ use crate::model::id::PlayerId;
 use crate::model::race::{Lane, MAX_RUNNERS, Race, Role};
 use crate::model::time::{Millis, SECOND, Timestamp};
 
-/// Rivals' boards with their numbers, and in colour alone when many must fit.
-const MINIATURES: [(Grid, u16); 2] = [(Grid::new(4, 1, 0, 0), 2), (Grid::new(2, 1, 0, 0), 1)];
+const MINIATURE: Grid = Grid::new(4, 1, 0, 0);
+/// The room for one rival: a name, a score, a miniature board, and the gaps to the next.
+const BAY: Size = Size::new(18, 7);
 const LAST_SECONDS: Millis = 10 * SECOND;
 
 /// The runner's place among the lanes, from 1.
@@ -68,7 +69,15 @@ impl Scene {
             Stage::Strip(strip) => {
                 let (left, right) = split(strip, 5);
                 self.text(left, urgency, time);
-                return self.aligned(right, Alignment::Right, Tone::Strong, format!("{score} · {place}"));
+                let leader = lanes.iter().filter(|lane| !lane.is(player)).map(|lane| lane.game.score()).max();
+                let rival =
+                    leader.filter(|_| right.width >= 30).map(|score| format!(" · rival {}", number(score)));
+                return self.aligned(
+                    right,
+                    Alignment::Right,
+                    Tone::Strong,
+                    format!("{score} · {place}{}", rival.unwrap_or_default()),
+                );
             }
         };
         let (first, rest) = split(panel, 9);
@@ -77,39 +86,55 @@ impl Scene {
         self.text(line(first, 1), urgency, time);
         self.figure(second, "SCORE", score);
         self.figure(third, "PLACE", place);
-        self.rivals(below(panel, 3), &lanes.iter().filter(|lane| !lane.is(player)).collect::<Vec<_>>());
+        let mut ranked: Vec<_> = lanes.iter().collect();
+        ranked.sort_by_key(|lane| lane.place());
+        self.rivals(
+            below(panel, 3),
+            &(1..).zip(ranked).filter(|(_, lane)| !lane.is(player)).collect::<Vec<_>>(),
+        );
     }
 
-    fn rivals(&mut self, area: Rect, rivals: &[&Lane]) {
-        const HEIGHT: u16 = 7;
-        let across = |(grid, gap): (Grid, u16)| (area.width + gap) / (4 * grid.tile.width + gap);
-        let fitting = MINIATURES
-            .into_iter()
-            .find(|&size| usize::from(across(size) * ((area.height + 1) / HEIGHT)) >= rivals.len());
-        for (index, lane) in (0..).zip(rivals) {
+    /// The leaders get a board each. If not all fit, the last bay lists the rest.
+    fn rivals(&mut self, area: Rect, rivals: &[(usize, &Lane)]) {
+        let across = ((area.width + 2) / BAY.width).max(1);
+        let bays = usize::from(across * ((area.height + 1) / BAY.height).max(1));
+        let bay = |index: usize| {
+            let (x, y) =
+                (area.x + index as u16 % across * BAY.width, area.y + index as u16 / across * BAY.height);
+            Rect::new(x, y, BAY.width - 2, BAY.height).intersection(area)
+        };
+        let boards = if rivals.len() > bays { bays - 1 } else { rivals.len() };
+        for (index, (place, lane)) in rivals.iter().enumerate() {
             let (score, tone) =
                 (number(lane.game.score()), if lane.blocked { Tone::Faint } else { Tone::Strong });
-            let Some(size @ (grid, gap)) = fitting else {
-                self.text(line(area, index), tone, format!("{} {score:>7}", fit(lane.name.as_str(), 16)));
-                continue;
-            };
-            let width = 4 * grid.tile.width;
-            let (x, y) =
-                (area.x + index % across(size) * (width + gap), area.y + index / across(size) * HEIGHT);
-            self.text(Rect::new(x, y, width, 1), Tone::Plain, fit(lane.name.as_str(), width.into()));
-            let blocked = if lane.blocked && width > 8 { " blocked" } else { "" };
-            self.text(Rect::new(x, y + 1, width, 1), tone, format!("{score}{blocked}"));
-            self.still_board(Position::new(x, y + 2), grid, lane.game.board(), None);
+            if index < boards {
+                let bay = bay(index);
+                let (name, place_at) = split(bay, bay.width - 4);
+                self.text(name, Tone::Plain, fit(lane.name.as_str(), name.width.into()));
+                self.aligned(place_at, Alignment::Right, Tone::Faint, ordinal(*place));
+                self.text(line(bay, 1), tone, score + if lane.blocked { " blocked" } else { "" });
+                self.still_board(Position::new(bay.x, bay.y + 2), MINIATURE, lane.game.board(), None);
+            } else {
+                let text = format!("{place} {} {score:>6}", fit(lane.name.as_str(), 7));
+                self.text(line(bay(boards), (index - boards) as u16), Tone::Plain, text);
+            }
         }
     }
 
     /// `lanes` are in order of place.
     pub fn standings(&mut self, area: Rect, lanes: &[Lane], player: PlayerId, challenge: &str) {
         let verdict = match place_of(player, lanes) {
+            _ if lanes.iter().all(|lane| lane.game.score() == 0) => "Nobody scored.".to_owned(),
             Some(1) => "You win!".to_owned(),
             Some(place) => format!("You came {} of {}.", ordinal(place), lanes.len()),
-            None => "The race is over.".to_owned(),
+            None => lanes.first().map_or(String::new(), |winner| format!("{} wins.", winner.name)),
         };
+        if lanes
+            .windows(2)
+            .any(|pair| pair[0].game.score() == pair[1].game.score() && pair[0].game.score() > 0)
+        {
+            self.text(line(area, 1), Tone::Faint, "A tie goes to whoever got there first.");
+        }
         self.text(area, Tone::Accent, verdict);
         let roomy = area.height >= 12;
         let height = (lanes.len() as u16).min(area.height - if roomy { 5 } else { 2 });

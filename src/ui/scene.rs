@@ -1,4 +1,4 @@
-//! A screen under construction. Later parts cover earlier ones.
+//! A screen under construction. Later parts cover earlier ones, and text is never partly covered.
 
 use std::borrow::Cow;
 
@@ -53,7 +53,7 @@ impl Scene {
 
     /// Paints over an area. Text that it touches goes altogether: half a wide letter cannot be drawn.
     pub(super) fn cover(&mut self, area: Rect, tone: Tone) {
-        self.parts.retain(|part| part.can_be_clipped() || !part.area.intersects(area));
+        self.parts.retain(|part| !part.is_text() || !part.area.intersects(area));
         self.add(area, Content::Fill(tone));
     }
 

@@ -3,8 +3,9 @@
 use ratatui::layout::{Alignment, Position, Rect, Size};
 
 use super::board::{Grid, Motion};
-use super::format::number;
+use super::format::{Digits, number};
 use super::frame::{Card, Frame, MIN_SIZE, below, centred, line, split};
+use super::part::Content;
 use super::{Scene, Tone};
 use crate::game::{Board, Game};
 use crate::model::time::Timestamp;
@@ -38,18 +39,43 @@ fn choose(screen: Rect, board: &Board) -> Option<(Grid, bool)> {
     let fits = |grid: Grid, panel: bool| {
         let Size { width, height } = grid.size(board);
         if panel {
-            width + PANEL_GAP + PANEL_WIDTH.start() <= screen.width
-                && height.max(MIN_PANEL_HEIGHT) + 3 <= screen.height
+            width + PANEL_GAP + PANEL_WIDTH.start() + 2 <= screen.width
+                && height.max(MIN_PANEL_HEIGHT) + 4 <= screen.height
         } else {
             width.max(MIN_SIZE.width) <= screen.width && (height + 4).max(MIN_SIZE.height) <= screen.height
         }
     };
-    let roomy = grids.into_iter().find(|&grid| grid.tile.height >= 3 && fits(grid, true));
+    let roomy = grids.into_iter().find(|&grid| grid.tile.height >= 2 && fits(grid, true));
     let grid = roomy.or_else(|| grids.into_iter().find(|&grid| fits(grid, false)))?;
     Some((grid, fits(grid, true)))
 }
 
+/// How a game ended, and then `more` lines.
+pub(crate) fn end_card(game: &Game, more: impl IntoIterator<Item = String>) -> Card {
+    let title = match (game.is_over(), game.is_won()) {
+        (false, _) => "Game over: the day has ended",
+        (true, true) => "Game over, and you won!",
+        (true, false) => "Game over",
+    };
+    let figures =
+        [format!("Score {}", number(game.score())), format!("Largest tile {}", game.board().max_tile())];
+    Card::new(title, figures.into_iter().chain(more))
+}
+
 impl Scene {
+    /// Marks the win without stopping play or hiding the board. Gives the rest of the panel.
+    pub fn celebrate(&mut self, stage: &Stage) -> Rect {
+        match *stage {
+            Stage::Panel(_) => {
+                self.result(stage, &Card::new("2048! You win!", ["Keep going: it all counts."]))
+            }
+            Stage::Strip(strip) => {
+                self.aligned(strip, Alignment::Center, Tone::Badge, "You win! Keep going.");
+                Rect::ZERO
+            }
+        }
+    }
+
     /// Draws the frame and the board. `None` if the terminal is too small, which it then says.
     pub fn stage(&mut self, frame: &Frame, game: &Game, motion: &Motion, now: Timestamp) -> Option<Stage> {
         let screen = self.area;
@@ -60,9 +86,10 @@ impl Scene {
         };
         let size = grid.size(game.board());
         let (area, origin, stage) = if has_panel {
-            let height = size.height.max(PANEL_HEIGHT.min(screen.height - 3));
-            let area = centred(screen, size.width + PANEL_GAP + PANEL_WIDTH.end(), height + 4);
-            let body = Rect { y: area.bottom() - 2 - height, height, ..area };
+            let height = size.height.max(PANEL_HEIGHT.min(screen.height - 4));
+            let width = (size.width + PANEL_GAP + PANEL_WIDTH.end()).min(screen.width - 2);
+            let area = centred(screen, width, height + 5);
+            let body = Rect { y: area.y + 2, height, ..area };
             (area, body.as_position(), Stage::Panel(split(body, size.width + PANEL_GAP).1))
         } else {
             let area = centred(screen, size.width.max(38), size.height + 5);
@@ -81,10 +108,10 @@ impl Scene {
         stage: &Stage,
         Figures { game, motion, beside: (label, beside) }: Figures,
     ) -> Rect {
-        let score = number(game.score());
         let panel = match *stage {
             Stage::Panel(panel) => panel,
             Stage::Strip(strip) => {
+                let score = number(game.score());
                 let (left, right) = split(strip, score.len() as u16 + 7);
                 self.text(left, Tone::Strong, format!("Score {score}"));
                 let label = label.to_lowercase();
@@ -98,17 +125,22 @@ impl Scene {
             }
         };
         let (left, right) = split(panel, panel.width / 2 + 1);
-        let (total, gain) = split(line(left, 1), score.len() as u16 + 1);
+        let (total, gain) = split(line(left, 1), (Digits::grouped(game.score()).len() as u16 + 1).max(7));
         self.text(left, Tone::Faint, "SCORE");
-        self.text(total, Tone::Strong, score);
+        self.add(total, Content::Number(game.score(), Tone::Strong));
         self.text(
             gain,
             Tone::Good,
-            if motion.points() > 0 { format!("+{}", motion.points()) } else { String::new() },
+            if motion.points() > 0 {
+                "+".to_owned() + &Digits::grouped(motion.points())
+            } else {
+                String::new()
+            },
         );
         self.figure(right, label, beside);
-        self.figure(below(left, 3), "LARGEST", game.board().max_tile().to_string());
-        self.figure(below(right, 3), "MOVES", number(game.moves().into()));
+        self.figure(below(left, 3), "LARGEST", Digits::plain(game.board().max_tile()).to_owned());
+        self.text(below(right, 3), Tone::Faint, "MOVES");
+        self.add(line(right, 4), Content::Number(game.moves().into(), Tone::Strong));
         below(panel, FIGURES_HEIGHT)
     }
 

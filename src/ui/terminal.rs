@@ -6,8 +6,10 @@ use crate::model::player::Depth;
 
 /// The alternate screen, no cursor, no wrapping at the last column, and bracketed paste.
 pub(crate) const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h";
-/// Undoes [`ENTER`]. It clears first, for terminals that have no alternate screen.
-pub(crate) const LEAVE: &str = "\x1b[m\x1b[2J\x1b[H\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
+/// For terminals that have no alternate screen, where the game would otherwise stay behind.
+pub(crate) const CLEAR: &str = "\x1b[m\x1b[2J\x1b[H";
+/// Undoes [`ENTER`].
+pub(crate) const LEAVE: &str = "\x1b[m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
 
 const DEFAULT_SIZE: Size = Size::new(80, 24);
 /// A larger terminal is used only this far.

@@ -165,7 +165,7 @@ impl Look {
             (Depth::Mono | Depth::Sixteen, Tone::Card | Tone::CardTitle) | (Depth::Mono, Tone::Badge) => {
                 plain.add_modifier(Modifier::REVERSED)
             }
-            (Depth::Sixteen, Tone::Accent) => bold.fg(Color::Yellow),
+            (Depth::Sixteen, Tone::Accent) => bold.fg(Color::Magenta),
             (Depth::Sixteen, Tone::Good) => plain.fg(Color::Green),
             (Depth::Sixteen, Tone::Badge) => plain.bg(Color::Yellow).fg(Color::Black),
             (_, Tone::Faint) => plain.fg(self.colour(palette.faint)),

@@ -8,7 +8,18 @@ async fn only_admins_keys_may_moderate() {
     let (boss, impostor) = (site.player("boss").await, site.keyless("boss").await);
     let ada = site.terminal("ada", "").await;
     boss.run(&format!("link {}", text(&ada.ssh.json("link").await["code"]))).await.ok();
-    for command in ["status", "who", "kick ada", "ban ada", "unban ada", "bans", "rename ada xx", "remove 1-1", "prune", "announce hi"] {
+    for command in [
+        "status",
+        "who",
+        "kick ada",
+        "ban ada",
+        "unban ada",
+        "bans",
+        "rename ada xx",
+        "remove 1-1",
+        "prune",
+        "announce hi",
+    ] {
         for client in [&impostor, &ada.ssh] {
             client.run(&format!("admin {command}")).await.fails(1, "admins");
         }
@@ -102,7 +113,10 @@ async fn prune_shows_long_gone_guests_before_it_deletes_them() {
     site.keyless("recent").await.screen("").await.make_moves(1).await;
     site.restart().await;
     let boss = site.player("boss").await;
-    assert_has(&boss.run("admin prune").await.ok(), "would delete 1 guest not seen for 90 days, with 1 game:\ngone\n");
+    assert_has(
+        &boss.run("admin prune").await.ok(),
+        "would delete 1 guest not seen for 90 days, with 1 game:\ngone\n",
+    );
     boss.run("games gone").await.ok();
     boss.run("admin prune --yes").await.ok();
     boss.run("games gone").await.fails(1, "No player");

@@ -23,8 +23,13 @@ sys.stdout.buffer.write(shell.makefile("rb").read())
 /// Runs a line of shell in the folder, which is also its home, with `input` typed ahead.
 fn shell(folder: &Folder, line: &str, input: &str) -> Outcome {
     let mut command = folder.program("timeout");
-    command.args(["60", "sh", "-c", line]).env("HOME", folder.path("")).env("TERM", "xterm").env_remove("SSH_AUTH_SOCK");
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    command
+        .args(["60", "sh", "-c", line])
+        .env("HOME", folder.path(""))
+        .env("TERM", "xterm")
+        .env_remove("SSH_AUTH_SOCK");
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     child.wait_with_output().unwrap().into()
 }
@@ -45,7 +50,10 @@ async fn openssh_plays_with_every_kind_of_key_and_with_none() {
     for kind in ["rsa", "ecdsa", "ed25519"] {
         shell(&folder, &format!("ssh-keygen -q -t {kind} -N '' -f {kind}"), "").ok();
         assert_played(shell(&folder, &format!("{ssh} -C -tt -i {kind} {kind}@127.0.0.1"), KEYS), false);
-        assert_has(&shell(&folder, &format!("{ssh} -n -i {kind} other@127.0.0.1 me | cat"), "").ok(), &format!("Name    {kind}"));
+        assert_has(
+            &shell(&folder, &format!("{ssh} -n -i {kind} other@127.0.0.1 me | cat"), "").ok(),
+            &format!("Name    {kind}"),
+        );
     }
     shell(&folder, "ssh-keygen -q -s rsa -I certified ed25519.pub", "").ok();
     assert_has(&shell(&folder, &format!("{ssh} -i ed25519 127.0.0.1 me"), "").ok(), "Name    ed25519");
@@ -60,16 +68,19 @@ async fn one_controlmaster_carries_several_shells_and_the_rest_is_refused() {
     let folder = Folder::with("[limits]\nconnections = 2");
     let daemon = folder.serve().await;
     let options = format!("{} -o Port={} -o User=guest", &OPENSSH[4..], daemon.0);
-    let master = Daemon::spawn(folder.program("sh").args(["-c", &format!("exec ssh {options} -N -M -S master 127.0.0.1")]));
+    let master = Daemon::spawn(
+        folder.program("sh").args(["-c", &format!("exec ssh {options} -N -M -S master 127.0.0.1")]),
+    );
     eventually("the master is up", async || folder.path("master").exists()).await;
     let ssh = format!("ssh {options} -S master");
-    let both = format!("for mode in 3x3 5x5 retro; do printf {KEYS} | {ssh} -tt 127.0.0.1 play $mode & done; wait");
+    let both =
+        format!("for mode in 3x3 5x5 retro; do printf {KEYS} | {ssh} -tt 127.0.0.1 play $mode & done; wait");
     assert_eq!(shell(&folder, &both, "").ok().matches("Your game is kept").count(), 3);
 
     let shared = format!("{options} -o ControlPath=master");
     for (line, reason) in [
         (format!("scp {shared} config.toml 127.0.0.1:"), "onnection closed"),
-        (format!("scp -O {shared} config.toml 127.0.0.1:"), "unrecognized subcommand 'scp'"),
+        (format!("scp -O {shared} config.toml 127.0.0.1:"), "no files to copy"),
         (format!("sftp {shared} 127.0.0.1"), "onnection closed"),
         (format!("{ssh} -W 127.0.0.1:{} 127.0.0.1", daemon.0), "refused"),
         (format!("{ssh} -O forward -R 127.0.0.1:0:127.0.0.1:{} 127.0.0.1", daemon.0), "failed"),
@@ -94,7 +105,10 @@ async fn putty_dropbear_and_paramiko_play_with_a_key_and_without() {
     let make_keys = "ssh-keygen -q -t ed25519 -N '' -f key && puttygen key -o key.ppk && dropbearkey -t ed25519 -f key.db";
     shell(&folder, make_keys, "").ok();
     for (client, key) in [
-        (format!("plink -batch -no-antispoof -t -hostkey {fingerprint} -P {port} KEY putty@127.0.0.1"), "-i key.ppk"),
+        (
+            format!("plink -batch -no-antispoof -t -hostkey {fingerprint} -P {port} KEY putty@127.0.0.1"),
+            "-i key.ppk",
+        ),
         // Dropbear asks for a terminal only if it has one itself.
         (format!("script -qec 'dbclient -y -y -t -p {port} KEY dropbear@127.0.0.1' /dev/null"), "-i key.db"),
         (format!("/usr/bin/python3 client.py {port} KEY"), "key"),
@@ -126,7 +140,10 @@ async fn the_default_address_takes_ipv4_and_ipv6_and_does_without_ipv6() {
     }
     drop(daemon);
     shell(&folder, "cc -shared -fPIC -o no_ipv6.so -x c -", NO_IPV6).ok();
-    let daemon = Daemon::start(folder.command().args(["--listen", "[::]:0"]).env("LD_PRELOAD", folder.path("no_ipv6.so"))).await;
+    let daemon = Daemon::start(
+        folder.command().args(["--listen", "[::]:0"]).env("LD_PRELOAD", folder.path("no_ipv6.so")),
+    )
+    .await;
     assert_has(&daemon.log(), "address=0.0.0.0:");
     daemon.terminal("ada", "").await;
 }
@@ -134,7 +151,10 @@ async fn the_default_address_takes_ipv4_and_ipv6_and_does_without_ipv6() {
 #[tokio::test]
 #[ignore = "needs haproxy"]
 async fn behind_haproxy_limits_and_bans_see_the_real_address() {
-    let settings = format!("proxy_protocol_from = ['127.0.0.2']\nadmins = ['{}']\n[limits]\nconnections_per_ip = 1", public_key("boss"));
+    let settings = format!(
+        "proxy_protocol_from = ['127.0.0.2']\nadmins = ['{}']\n[limits]\nconnections_per_ip = 1",
+        public_key("boss")
+    );
     let folder = Folder::with(&settings);
     let daemon = folder.serve().await;
     let boss = daemon.player("boss").await;
@@ -147,7 +167,8 @@ async fn behind_haproxy_limits_and_bans_see_the_real_address() {
         );
         std::fs::write(folder.path("haproxy.cfg"), config).unwrap();
         let _haproxy = Daemon::spawn(folder.program("/usr/sbin/haproxy").args(["-db", "-f", "haproxy.cfg"]));
-        eventually("haproxy listens", async || std::net::TcpStream::connect(("127.0.0.1", front.0)).is_ok()).await;
+        eventually("haproxy listens", async || std::net::TcpStream::connect(("127.0.0.1", front.0)).is_ok())
+            .await;
 
         let ada = front.player_from(host, "ada").await.screen("").await;
         assert_eq!(column(&boss.json("admin who").await, "address"), json!([format!("127.0.0.{host}")]));
@@ -159,7 +180,9 @@ async fn behind_haproxy_limits_and_bans_see_the_real_address() {
 
     // From anyone else, a header is not believed.
     let mut forger = daemon.socket_from(20).await;
-    tokio::io::AsyncWriteExt::write_all(&mut forger, b"PROXY TCP4 127.0.0.21 127.0.0.1 9 22\r\n").await.unwrap();
+    tokio::io::AsyncWriteExt::write_all(&mut forger, b"PROXY TCP4 127.0.0.21 127.0.0.1 9 22\r\n")
+        .await
+        .unwrap();
     forger.peek(&mut [0]).await.unwrap();
     daemon.player_from(21, "eve").await.run("me").await.ok();
 }
@@ -169,7 +192,12 @@ async fn behind_haproxy_limits_and_bans_see_the_real_address() {
 async fn the_example_bot_plays_a_game_to_its_end() {
     let folder = Folder::with("");
     let daemon = folder.serve().await;
-    let line = format!("python3 {}/examples/bot.py {} -p {} guest@127.0.0.1", env!("CARGO_MANIFEST_DIR"), &OPENSSH[4..], daemon.0);
+    let line = format!(
+        "python3 {}/examples/bot.py {} -p {} guest@127.0.0.1",
+        env!("CARGO_MANIFEST_DIR"),
+        &OPENSSH[4..],
+        daemon.0
+    );
     let (output, top) = (shell(&folder, &line, "").ok(), daemon.player("ada").await.json("top --bots").await);
     assert_has(&output, &format!("Score {},", top[0]["score"]));
 }

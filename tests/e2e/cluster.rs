@@ -60,7 +60,8 @@ async fn moderation_and_linking_reach_every_server() {
     let Cluster { a, b, .. } = &cluster().await;
     let (ada, boss) = (a.terminal("ada", "").await, b.player("boss").await);
     ada.make_moves(3).await;
-    eventually("ada is listed", async || column(&boss.json("admin who").await, "name") == json!(["ada"])).await;
+    eventually("ada is listed", async || column(&boss.json("admin who").await, "name") == json!(["ada"]))
+        .await;
     let laptop = b.terminal("laptop", "play retro").await;
     laptop.make_moves(2).await;
     laptop.ssh.run(&format!("link {} --yes", text(&ada.ssh.json("link").await["code"]))).await.ok();

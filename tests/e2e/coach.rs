@@ -20,7 +20,11 @@ async fn practice_and_the_command_give_the_same_hint_and_a_ranked_game_gives_non
     let ranked = site.terminal("ada", "").await;
     ranked.make_moves(1).await;
     ranked.reach("i", "This game is ranked").await;
-    ada.ssh.open(&format!("review {}", text(&ada.ssh.game().await["id"]))).await.shows("still being played").await;
+    ada.ssh
+        .open(&format!("review {}", text(&ada.ssh.game().await["id"])))
+        .await
+        .shows("still being played")
+        .await;
 }
 
 #[tokio::test]
@@ -43,8 +47,15 @@ async fn a_full_pool_says_busy_until_reviews_are_cancelled() {
     let bot = site.player("bot").await;
     let game = bot.bot("6x6", &("left\ndown\nright\nup\n".repeat(600) + "new")).await;
     let review = &format!("review {}", text(&game[0]["id"]));
-    let askers = join_all((0..20).map(async |number| site.player(&format!("asker{number}")).await.open(review).await)).await;
-    join_all(askers.iter().map(|asker| asker.until("an answer", |seen| seen.closed || seen.text().contains("of 2,000")))).await;
+    let askers =
+        join_all((0..20).map(async |number| site.player(&format!("asker{number}")).await.open(review).await))
+            .await;
+    join_all(
+        askers
+            .iter()
+            .map(|asker| asker.until("an answer", |seen| seen.closed || seen.text().contains("of 2,000"))),
+    )
+    .await;
     let (refused, served): (Vec<_>, Vec<_>) = askers.iter().partition(|asker| asker.seen().closed);
     assert!(!served.is_empty());
     assert_has(&refused[0].text(), "busy, try again");

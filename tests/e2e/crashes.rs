@@ -37,7 +37,11 @@ async fn kill_repeatedly(seed: u64) {
     for _ in 0..KILLS_EACH {
         let daemon = folder.serve().await;
         let bots = join_all((0..BOTS).map(async |bot| daemon.player(&format!("bot{bot}")).await)).await;
-        let playing = join_all(bots.into_iter().zip(["classic", "5x5", "retro", "6x6"]).map(|(ssh, mode)| play_until_killed(ssh, mode)));
+        let playing = join_all(
+            bots.into_iter()
+                .zip(["classic", "5x5", "retro", "6x6"])
+                .map(|(ssh, mode)| play_until_killed(ssh, mode)),
+        );
         let killing = async {
             tokio::time::sleep(Duration::from_millis(random.random_range(500..3500))).await;
             daemon.signal(Signal::KILL);
@@ -47,12 +51,19 @@ async fn kill_repeatedly(seed: u64) {
         drop(daemon);
 
         let mut verify = folder.command();
-        Outcome::from(tokio::task::spawn_blocking(move || verify.arg("verify").output()).await.unwrap().unwrap()).ok();
-        let rows: Vec<(i64, i64)> = sqlx::query_as("SELECT id, moves FROM games").fetch_all(&mut folder.database().await).await.unwrap();
+        Outcome::from(
+            tokio::task::spawn_blocking(move || verify.arg("verify").output()).await.unwrap().unwrap(),
+        )
+        .ok();
+        let rows: Vec<(i64, i64)> = sqlx::query_as("SELECT id, moves FROM games")
+            .fetch_all(&mut folder.database().await)
+            .await
+            .unwrap();
         let stored: HashMap<_, _> = rows.into_iter().collect();
         for (_, game) in answers.iter().flatten().filter(|(at, _)| killed_at.duration_since(*at) > AT_RISK) {
             let (server, serial) = text(&game["id"]).split_once('-').unwrap();
-            let id = i64::from_str_radix(server, 36).unwrap() << 40 | i64::from_str_radix(serial, 36).unwrap();
+            let id =
+                i64::from_str_radix(server, 36).unwrap() << 40 | i64::from_str_radix(serial, 36).unwrap();
             assert!(stored.get(&id).copied().unwrap_or(0) >= game["moves"].as_i64().unwrap(), "lost: {game}");
             checked += 1;
         }

@@ -54,7 +54,9 @@ async fn a_database_that_is_not_ours_to_use_is_left_untouched() {
         folder.run(&[]).fails(1, reason);
         assert!(fs::read(&path).unwrap() == before);
     };
-    for (change, reason) in [("UPDATE site SET schema_version = 99", "newer ssh2048"), ("DROP TABLE site", "another program's")] {
+    for (change, reason) in
+        [("UPDATE site SET schema_version = 99", "newer ssh2048"), ("DROP TABLE site", "another program's")]
+    {
         let mut sql = folder.database().await;
         execute(&mut sql, change).await;
         sqlx::Connection::close(sql).await.unwrap();
@@ -90,7 +92,10 @@ async fn sighup_reloads_limits_and_admins_and_a_bad_file_keeps_the_old_ones() {
     let daemon = folder.serve().await;
     let boss = daemon.player("boss").await;
     boss.run("admin status").await.fails(1, "admins");
-    folder.configure(&format!("admins = ['restrict {} me@home']\n[limits]\nconnections = 1", public_key("boss")));
+    folder.configure(&format!(
+        "admins = ['restrict {} me@home']\n[limits]\nconnections = 1",
+        public_key("boss")
+    ));
     daemon.signal(Signal::HUP);
     daemon.logs("reloaded").await;
     folder.configure("admins = 7");
@@ -112,13 +117,22 @@ async fn json_logs_have_a_span_for_each_connection_and_no_secrets() {
     daemon.logs("renamed").await;
     assert!(!daemon.log().contains(&secret));
     let lines: Vec<Value> = daemon.log().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(lines.iter().find(|line| line["fields"]["message"] == "playing").unwrap()["span"]["address"], "127.0.0.1");
+    assert_eq!(
+        lines.iter().find(|line| line["fields"]["message"] == "playing").unwrap()["span"]["address"],
+        "127.0.0.1"
+    );
 
     let port = daemon.port_after("serving metrics").await;
     assert_has(&http_get(port, "/healthz").await, "200 OK");
     assert_has(&http_get(port, "/other").await, "404");
     let metrics = http_get(port, "/metrics").await;
-    for line in ["moves_total 2\n", "connections ", "frame_seconds_bucket", "save_lag_seconds ", "save_failures_total 0\n"] {
+    for line in [
+        "moves_total 2\n",
+        "connections ",
+        "frame_seconds_bucket",
+        "save_lag_seconds ",
+        "save_failures_total 0\n",
+    ] {
         assert_has(&metrics, &format!("\nssh2048_{line}"));
     }
 }

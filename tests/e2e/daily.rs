@@ -26,7 +26,11 @@ async fn everyone_gets_the_same_tiles_once_and_they_survive_a_restart() {
     ada.mash().await;
     ada.shows("Game over").await;
     ada.quit().await;
-    assert!(ada.text().contains("ssh2048 daily 20") && ada.text().contains("rank 1 of 2") && ada.text().contains('🟦'));
+    assert!(
+        ada.text().contains("ssh2048 daily 20")
+            && ada.text().contains("rank 1 of 2")
+            && ada.text().contains('🟦')
+    );
     site.terminal("ada", "daily").await.shows("already played").await;
 }
 
@@ -43,7 +47,12 @@ async fn other_players_boards_are_sealed_until_midnight() {
 
     let (bob, game) = (site.player("bob").await, ada.ssh.game().await);
     let id = text(&game["id"]);
-    for command in ["watch ada".to_owned(), format!("replay {id}"), format!("review {id}"), format!("replay {id} --json")] {
+    for command in [
+        "watch ada".to_owned(),
+        format!("replay {id}"),
+        format!("review {id}"),
+        format!("replay {id} --json"),
+    ] {
         bob.open(&command).await.shows("sealed").await;
     }
     let listed = bob.json("games ada").await;

@@ -15,7 +15,10 @@ async fn portrait(ssh: &Ssh) -> Value {
 
 /// Backs up a running server, restores that into `target`, and backs that up and restores it again.
 async fn round_trip(target: &str) {
-    let first = Folder::with(&format!("admins = ['{}']\n[ui]\nanimation = false\n[limits]\nkeys_per_second = 0", public_key("ada")));
+    let first = Folder::with(&format!(
+        "admins = ['{}']\n[ui]\nanimation = false\n[limits]\nkeys_per_second = 0",
+        public_key("ada")
+    ));
     let daemon = first.serve().await;
     let ada = daemon.terminal("ada", "play 5x5").await;
     ada.reach(&("asdw".repeat(60) + "ny?"), "Slide").await;
@@ -64,7 +67,11 @@ async fn data_commands_say_what_is_missing() {
 fn folder_with_release(release: &str) -> Folder {
     let folder = Folder::with("");
     fs::create_dir(folder.path("data")).unwrap();
-    fs::copy(format!("{}/tests/releases/{release}.db", env!("CARGO_MANIFEST_DIR")), folder.path("data/ssh2048.db")).unwrap();
+    fs::copy(
+        format!("{}/tests/releases/{release}.db", env!("CARGO_MANIFEST_DIR")),
+        folder.path("data/ssh2048.db"),
+    )
+    .unwrap();
     folder
 }
 

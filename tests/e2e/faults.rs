@@ -25,7 +25,8 @@ async fn site_with_good_player() -> (Site, Terminal) {
 async fn a_client_that_gives_no_window_is_dropped() {
     let (site, good) = site_with_good_player().await;
     let config = russh::client::Config { window_size: 0, ..Default::default() };
-    let deaf = Ssh::over(site.socket_from(1).await, config).await.with_key("deaf", "deaf").await.open("").await;
+    let deaf =
+        Ssh::over(site.socket_from(1).await, config).await.with_key("deaf", "deaf").await.open("").await;
     site.measures("playing 2.0").await;
     deaf.press("asdw").await;
     good.make_moves(2).await;
@@ -83,7 +84,13 @@ async fn floods_of_keys_resizes_and_channels_hurt_only_their_sender() {
 async fn silence_and_bytes_that_are_not_ssh_free_their_places() {
     let (site, good) = site_with_good_player().await;
     let mut sockets = Vec::new();
-    for bytes in [&b""[..], b"GET / HTTP/1.1\r\n\r\n", &[0xff; 50_000], b"SSH-2.0-x\r\n\xff\xff\xff\xffjunkjunk", b"SSH-2.0-x\r\n"] {
+    for bytes in [
+        &b""[..],
+        b"GET / HTTP/1.1\r\n\r\n",
+        &[0xff; 50_000],
+        b"SSH-2.0-x\r\n\xff\xff\xff\xffjunkjunk",
+        b"SSH-2.0-x\r\n",
+    ] {
         sockets.push(site.socket_from(1).await);
         let _ = sockets.last_mut().unwrap().write_all(bytes).await;
     }
@@ -118,7 +125,10 @@ impl<S: tracing::Subscriber> tracing_subscriber::Layer<S> for Tripwire {
 
 #[tokio::test]
 async fn a_panic_ends_one_session_and_restores_its_terminal() {
-    tracing::subscriber::set_global_default(tracing_subscriber::registry().with(Tripwire).with(tracing::level_filters::LevelFilter::INFO)).unwrap();
+    tracing::subscriber::set_global_default(
+        tracing_subscriber::registry().with(Tripwire).with(tracing::level_filters::LevelFilter::INFO),
+    )
+    .unwrap();
     let (site, good) = site_with_good_player().await;
     let unlucky = site.terminal("unlucky", "").await;
     unlucky.make_moves(3).await;
@@ -174,7 +184,9 @@ async fn play_goes_on_while_the_database_is_locked_and_all_is_saved_after() {
 async fn play_goes_on_while_the_disk_is_full_and_all_is_saved_after() {
     let folder = Folder::with(QUIET);
     let mut daemon = folder.serve().await;
-    let room = |bytes| rlimit::prlimit(daemon.pid(), rlimit::Resource::FSIZE, Some((bytes, rlimit::INFINITY)), None).unwrap();
+    let room = |bytes| {
+        rlimit::prlimit(daemon.pid(), rlimit::Resource::FSIZE, Some((bytes, rlimit::INFINITY)), None).unwrap()
+    };
     let ada = daemon.terminal("ada", "").await;
     room(0);
     ada.make_moves(5).await;
@@ -185,4 +197,55 @@ async fn play_goes_on_while_the_disk_is_full_and_all_is_saved_after() {
     assert_eq!(daemon.end(Signal::TERM).await, Some(0));
     assert_eq!(number(&mut folder.database().await, SAVED_MOVES).await, 10);
     folder.run(&["verify"]).ok();
+}
+
+/// Every screen that keys can reach, at random sizes: none may panic, or drift from a full repaint.
+#[tokio::test]
+async fn random_keys_and_sizes_leave_a_screen_that_equals_a_repaint() {
+    use rand::{RngExt, SeedableRng};
+    const KEYS: [&str; 22] = [
+        "a",
+        "s",
+        "d",
+        "w",
+        "j",
+        "jjj",
+        "m",
+        "m",
+        "\r",
+        "\r",
+        "\x1b\x1b[D",
+        "t",
+        "?",
+        "n",
+        "y",
+        "u",
+        "i",
+        "v",
+        "p",
+        "b",
+        "\t",
+        "明",
+    ];
+    let site = Site::start().await;
+    let (ada, mut random) = (site.terminal("ada", "").await, rand_chacha::ChaCha8Rng::seed_from_u64(2048));
+    ada.mash().await;
+    let bob = site.terminal("bob", "").await;
+    bob.make_moves(9).await;
+    for _ in 0..150 {
+        let (columns, rows) = (random.random_range(1..130), random.random_range(1..45));
+        let before = ada.seen().raw.len();
+        ada.channel.window_change(columns, rows, 0, 0).await.unwrap();
+        ada.press(&(0..4).map(|_| KEYS[random.random_range(..KEYS.len())]).collect::<String>()).await;
+        ada.until("a frame", |seen| seen.raw.len() > before && !seen.closed).await;
+        site.clock.advance(std::time::Duration::from_secs(7));
+    }
+    bob.reach("tdam?", "Slide").await;
+    bob.reach("?", "Animation").await;
+    let (built, before) = (bob.text(), bob.seen().raw.len());
+    bob.press("\x0c").await;
+    bob.until("a repaint", |seen| {
+        seen.raw[before..].windows(4).any(|bytes| bytes == b"\x1b[2J") && seen.text() == built
+    })
+    .await;
 }

@@ -6,7 +6,8 @@ use crate::support::*;
 
 #[tokio::test]
 async fn connections_are_limited_in_all_and_for_each_address() {
-    let site = Site::with(|config| (config.limits.connections, config.limits.connections_per_ip) = (3, 2)).await;
+    let site =
+        Site::with(|config| (config.limits.connections, config.limits.connections_per_ip) = (3, 2)).await;
     let (ada, bob) = (site.terminal("ada", "").await, site.player("bob").await);
     assert_has(&site.refusal_for(1).await, "Too many connections from your address");
     let _eve = site.player_from(2, "eve").await;
@@ -89,7 +90,10 @@ async fn a_burst_of_keys_waits_its_turn_and_ctrl_c_does_not() {
 
 #[tokio::test]
 async fn hints_and_bot_moves_are_limited_for_each_address() {
-    let site = Site::with(|config| (config.limits.hints_per_minute_per_ip, config.limits.bot_moves_per_second) = (2, 10)).await;
+    let site = Site::with(|config| {
+        (config.limits.hints_per_minute_per_ip, config.limits.bot_moves_per_second) = (2, 10)
+    })
+    .await;
     let (ada, hint) = (site.player("ada").await, "hint --board 2,2,0/0,0,0/0,0,0");
     ada.run(hint).await.ok();
     ada.run(hint).await.ok();
@@ -97,7 +101,8 @@ async fn hints_and_bot_moves_are_limited_for_each_address() {
     site.clock.advance(Duration::from_secs(30));
     ada.run(hint).await.ok();
 
-    let (bob, lines, started) = (site.player("bob").await, "left\nright\n".repeat(5), site.clock.unix_millis());
+    let (bob, lines, started) =
+        (site.player("bob").await, "left\nright\n".repeat(5), site.clock.unix_millis());
     let (first, second) = tokio::join!(ada.bot("", &lines), bob.bot("", &lines));
     assert_eq!((first.len(), second.len()), (11, 11));
     assert!(site.clock.unix_millis() - started >= 990);
@@ -128,10 +133,16 @@ async fn a_connection_has_ten_channels_at_once() {
 
 #[tokio::test]
 async fn running_out_of_descriptors_passes() {
-    let folder = Folder::with("[ui]\nanimation = false\n[limits]\nconnections_per_ip = 0\nlogins_per_minute_per_ip = 0");
+    let folder = Folder::with(
+        "[ui]\nanimation = false\n[limits]\nconnections_per_ip = 0\nlogins_per_minute_per_ip = 0",
+    );
     let script = "ulimit -S -n 32 && ulimit -H -n 48 && exec \"$0\"";
-    let daemon = Daemon::start(folder.program("sh").args(["-c", script, env!("CARGO_BIN_EXE_ssh2048")])).await;
-    assert_has(&daemon.log(), "too few file descriptors for limits.connections; raise `ulimit -n` descriptors=48");
+    let daemon =
+        Daemon::start(folder.program("sh").args(["-c", script, env!("CARGO_BIN_EXE_ssh2048")])).await;
+    assert_has(
+        &daemon.log(),
+        "too few file descriptors for limits.connections; raise `ulimit -n` descriptors=48",
+    );
     let (ada, mut sockets) = (daemon.terminal("ada", "").await, Vec::new());
     for _ in 0..100 {
         sockets.push(daemon.socket_from(1).await);
@@ -139,7 +150,10 @@ async fn running_out_of_descriptors_passes() {
     daemon.logs("cannot accept connections for now").await;
     ada.make_moves(3).await;
     let mut sql = folder.database().await;
-    eventually("the moves are saved", async || number(&mut sql, "SELECT COALESCE(SUM(moves), 0) FROM games").await == 3).await;
+    eventually("the moves are saved", async || {
+        number(&mut sql, "SELECT COALESCE(SUM(moves), 0) FROM games").await == 3
+    })
+    .await;
     drop(sockets);
     eventually("the places are freed", async || {
         let (socket, mut greeting) = (daemon.socket_from(1).await, [0; 200]);

@@ -1,6 +1,7 @@
 //! Keys, guests, names, and the commands that print.
 
 use ssh2048::game::{Board, Direction, Mode};
+use unicode_width::UnicodeWidthStr;
 
 use crate::support::*;
 
@@ -30,7 +31,9 @@ async fn a_guest_resumes_with_a_pass_that_is_stored_hashed() {
 async fn a_key_is_the_account_whatever_the_user_name_but_guest() {
     let site = Site::start().await;
     site.player("ada").await.run("name lovelace").await.ok();
-    let login = async |user| Ssh::over(site.socket_from(1).await, Default::default()).await.with_key(user, "ada").await;
+    let login = async |user| {
+        Ssh::over(site.socket_from(1).await, Default::default()).await.with_key(user, "ada").await
+    };
     assert_eq!(login("someone").await.json("me").await["name"], "lovelace");
     assert_eq!(login("guest").await.json("me").await["guest"], true);
     assert_ne!(site.player("lovelace").await.json("me").await["name"], "lovelace");
@@ -106,7 +109,8 @@ async fn a_long_pause_counts_ten_seconds() {
     ada.make_moves(1).await;
     site.clock.advance(minutes(5));
     ada.make_moves(1).await;
-    let times = column(&ada.ssh.json(&format!("replay {}", text(&ada.ssh.game().await["id"]))).await["moves"], "ms");
+    let times =
+        column(&ada.ssh.json(&format!("replay {}", text(&ada.ssh.game().await["id"]))).await["moves"], "ms");
     assert_eq!(times[1].as_u64().unwrap() - times[0].as_u64().unwrap(), 10_000);
 }
 
@@ -135,8 +139,13 @@ async fn names_in_any_script_line_up_and_cannot_be_imitated() {
     }
     jose.shows("小明").await;
     jose.shows("José").await;
-    let dots: Vec<_> = jose.text().lines().filter_map(|line| line.split_once('●')).map(|(before, _)| unicode_width::UnicodeWidthStr::width(before)).collect();
-    assert!(dots.len() == 2 && dots[0] == dots[1], "{}", jose.text());
+    let panel: Vec<_> = jose
+        .text()
+        .lines()
+        .filter(|line| line.contains(" ● ") && !line.contains("TOP"))
+        .map(|line| line.trim_end().width())
+        .collect();
+    assert_eq!(panel, [78, 78], "{}", jose.text());
 
     let other = site.player("other").await;
     for (name, reason) in [

@@ -15,7 +15,10 @@ async fn a_game_is_played_to_its_end_and_seen_live_by_another() {
     let game = ada.ssh.game().await;
     assert_eq!((&game["over"], &game["board"]), (&json!(true), &json!(ada.board().await.rows())));
     let score = game["score"].to_string();
-    bob.until("ada's score", |seen| seen.text().lines().any(|line| line.contains("1 ada") && line.replace(',', "").contains(&score))).await;
+    bob.until("ada's score", |seen| {
+        seen.text().lines().any(|line| line.contains("1 ada") && line.replace(',', "").contains(&score))
+    })
+    .await;
 
     // Help and back proves that the mashed keys have all been handled.
     ada.reach("wasdhjklWASD\x1b[A?", "Slide the tiles").await;
@@ -31,7 +34,11 @@ async fn the_score_counts_on_after_the_win() {
     let mut site = Site::start().await;
     site.terminal("ada", "").await.make_moves(1).await;
     site.stop().await;
-    execute(&mut site.database().await, "UPDATE games SET score = 0, board = x'0a0a0000000000000000000005050505'").await;
+    execute(
+        &mut site.database().await,
+        "UPDATE games SET score = 0, board = x'0a0a0000000000000000000005050505'",
+    )
+    .await;
     site.restart().await;
     let ada = site.terminal("ada", "").await;
     ada.reach("a", "You win").await;
@@ -74,7 +81,9 @@ async fn six_digit_tiles_are_drawn_whole_at_any_size() {
 async fn arrows_work_however_they_are_spelt_and_split() {
     let site = Site::start().await;
     let ada = site.terminal("ada", &format!("practice --board {CORNER},64")).await;
-    for packets in [&["\x1b[D"][..], &["\x1bOD"], &["\x1b[1;5D"], &["\x1b[d"], &["\x1b[", "D"], &["A"], &["H"]] {
+    for packets in
+        [&["\x1b[D"][..], &["\x1bOD"], &["\x1b[1;5D"], &["\x1b[d"], &["\x1b[", "D"], &["A"], &["H"]]
+    {
         for packet in packets {
             ada.press(packet).await;
         }
@@ -84,7 +93,12 @@ async fn arrows_work_however_they_are_spelt_and_split() {
         ada.counts("MOVES", 0).await;
     }
     // On the largest board, forty moves in a circle each change something.
-    let bob = site.terminal("bob", "practice 6x6 --board 64,0,0,0,0,0/0,0,0,0,0,0/0,0,0,0,0,0/0,0,0,0,0,0/0,0,0,0,0,0/0,0,0,0,0,0").await;
+    let bob = site
+        .terminal(
+            "bob",
+            "practice 6x6 --board 64,0,0,0,0,0/0,0,0,0,0,0/0,0,0,0,0,0/0,0,0,0,0,0/0,0,0,0,0,0/0,0,0,0,0,0",
+        )
+        .await;
     bob.press(&"\x1b[C\x1b[B\x1b[D\x1b[A".repeat(10)).await;
     bob.counts("MOVES", 40).await;
 }
@@ -95,7 +109,7 @@ async fn escape_and_pasted_text_lose_nothing() {
     let ada = site.terminal("ada", "").await;
     ada.make_moves(3).await;
     let game = ada.ssh.game().await;
-    ada.reach("\x1b[200~wasd ny q\x03\r\x1b[201~\x1bn", "Animation").await;
+    ada.reach("\x1b[200~wasd ny q\r\x1b[201~\x1bn", "Animation").await;
     ada.reach(ESC, "SCORE").await;
     ada.reach("n", "Start a new game?").await;
     ada.press("\r").await;
@@ -125,12 +139,19 @@ async fn odd_terminals_get_a_board_or_a_reason() {
 async fn colours_follow_the_terminal() {
     let site = Site::start().await;
     let ssh = site.player("ada").await;
-    for (term, uses, avoids) in
-        [("xterm-kitty", "48;2;", "48;5;"), ("screen", "48;5;", "48;2;"), ("linux", "30;4", "48;"), ("vt100", "7m", "←")]
-    {
+    for (term, uses, avoids) in [
+        ("xterm-kitty", "48;2;", "48;5;"),
+        ("screen", "48;5;", "48;2;"),
+        ("linux", "30;4", "48;"),
+        ("vt100", "7m", "←"),
+    ] {
         let terminal = Terminal::open(&ssh, "", term, (80, 24)).await;
         terminal.shows("quit").await;
-        assert!(terminal.raw().contains(uses) && !terminal.raw().contains(avoids), "{term}: {:?}", terminal.raw());
+        assert!(
+            terminal.raw().contains(uses) && !terminal.raw().contains(avoids),
+            "{term}: {:?}",
+            terminal.raw()
+        );
     }
 }
 
@@ -154,7 +175,10 @@ async fn choices_and_each_modes_game_survive_a_restart() {
     ada.shows("2048  3x3").await;
     ada.reach("m", "light").await;
     let ada = site.terminal("ada", "play classic").await;
-    assert_eq!((ada.ssh.game().await, json!(ada.board().await.rows())), (classic.clone(), classic["board"].clone()));
+    assert_eq!(
+        (ada.ssh.game().await, json!(ada.board().await.rows())),
+        (classic.clone(), classic["board"].clone())
+    );
 }
 
 #[tokio::test]

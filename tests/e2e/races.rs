@@ -8,7 +8,9 @@ use crate::support::*;
 
 /// Gathers runners, each on their own port, in a room, and waits until the race is on.
 pub async fn start_race(runners: &[(Port, &str)], room: &str) -> Vec<Terminal> {
-    let terminals = join_all(runners.iter().map(async |(port, name)| port.terminal(name, &format!("race {room}")).await)).await;
+    let terminals =
+        join_all(runners.iter().map(async |(port, name)| port.terminal(name, &format!("race {room}")).await))
+            .await;
     for terminal in &terminals {
         terminal.shows(&format!("RUNNERS · {} of 8", runners.len())).await;
     }
@@ -101,7 +103,9 @@ async fn a_race_ends_when_every_board_is_blocked_and_one_key_starts_the_rematch(
 #[tokio::test]
 async fn a_room_takes_eight_and_a_place_is_freed_by_leaving() {
     let site = Site::start().await;
-    let runners = join_all((0..8).map(async |number| site.terminal(&format!("runner{number}"), "race full").await)).await;
+    let runners =
+        join_all((0..8).map(async |number| site.terminal(&format!("runner{number}"), "race full").await))
+            .await;
     runners[0].shows(&format!("ssh -t -p {} 127.0.0.1 race full", site.0)).await;
     let ninth = site.player("ninth").await;
     ninth.open("race full").await.shows("room is full").await;
@@ -122,7 +126,9 @@ async fn a_quick_match_is_against_whoever_is_there_or_the_house_bot() {
     site.clock.advance(Duration::from_secs(5));
     alone.make_moves(1).await;
     site.clock.advance(Duration::from_secs(30));
-    alone.until("the bot to score", |seen| seen.figure("house bot").is_some_and(|score| score.len() > 2)).await;
+    alone
+        .until("the bot to score", |seen| seen.figure("house bot").is_some_and(|score| score.len() > 2))
+        .await;
     site.clock.advance(minutes(3));
     alone.shows("1 house bot").await;
     assert_eq!(column(&alone.ssh.json("top race").await, "name"), json!(["eve"]));

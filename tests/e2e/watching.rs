@@ -7,8 +7,11 @@ async fn a_watcher_sees_each_move_and_follows_into_the_next_game() {
     let site = Site::start().await;
     let ada = site.terminal("ada", "").await;
     ada.make_moves(2).await;
-    let (by_name, by_list, by_row) =
-        (site.terminal("bob", "watch ADA").await, site.terminal("eve", "watch").await, site.terminal("joe", "").await);
+    let (by_name, by_list, by_row) = (
+        site.terminal("bob", "watch ADA").await,
+        site.terminal("eve", "watch").await,
+        site.terminal("joe", "").await,
+    );
     by_list.shows("ada").await;
     by_list.reach("\r", "watching ada").await;
     by_row.reach("t", "1 ada").await;
@@ -38,7 +41,10 @@ async fn a_private_game_is_hidden_everywhere_until_it_ends() {
     let site = Site::start().await;
     let ada = site.terminal("ada", "").await;
     ada.make_moves(2).await;
-    let (bob, replay) = (site.terminal("bob", "watch ada").await, format!("replay {} --json", text(&ada.ssh.game().await["id"])));
+    let (bob, replay) = (
+        site.terminal("bob", "watch ada").await,
+        format!("replay {} --json", text(&ada.ssh.game().await["id"])),
+    );
     assert_eq!(column(&bob.ssh.json("live").await, "name"), json!(["ada"]));
     ada.choose("Privacy").await;
     bob.shows("plays in private").await;
@@ -80,7 +86,9 @@ async fn a_replay_pauses_steps_both_ways_and_seeks() {
     ada.counts("BEST", score).await;
     ada.reach("\r", "replay of ada").await;
     ada.reach("ww", "The end").await;
-    for (keys, at) in [("a", 19), ("aa", 17), ("d", 18), ("5", 10), ("\x1b[H", 0), ("a", 0), ("\x1b[F", 20), ("2", 4)] {
+    for (keys, at) in
+        [("a", 19), ("aa", 17), ("d", 18), ("5", 10), ("\x1b[H", 0), ("a", 0), ("\x1b[F", 20), ("2", 4)]
+    {
         ada.reach(keys, &format!("move {at} of 20")).await;
         assert_eq!(ada.board().await, boards[at]);
     }

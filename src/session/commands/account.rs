@@ -73,7 +73,7 @@ pub(super) async fn link(code: &str, consent: bool, visit: &Visit) -> Result<Ans
         }
         Linking::NeedsConsent(host, games) => Err(Failure::Declined(format!(
             "You already play as {joiner}, with {}. {host} would take in {joiner}: the results move to {host}, \
-             {joiner}'s games in progress end, and the name {joiner} is given up.\nTo go ahead, add --yes.",
+             {joiner}'s games in progress end, and the name {joiner} is given up.\nOf two attempts at one daily or race, only the earlier will rank.\nTo go ahead, add --yes.",
             count(games as u64, "game")
         ))),
     }

@@ -245,6 +245,9 @@ pub(in crate::session) fn parse(line: &[u8]) -> Result<Request, String> {
     }
     let line = str::from_utf8(line)
         .map_err(|_| "error: the command is not UTF-8; check your terminal's encoding")?;
+    if line.starts_with("scp ") || line.starts_with("rsync ") {
+        return Err("This is a game server, and has no files to copy. Plain `ssh` plays 2048.".into());
+    }
     let Line { json, command } = match Line::try_parse_from(line.split(' ').filter(|word| !word.is_empty())) {
         Ok(line) => line,
         Err(help) if !help.use_stderr() => return Ok(Request::Help(help.to_string())),

@@ -12,6 +12,8 @@ pub(super) trait Choices: Send + 'static {
     const TITLE: &'static str;
     const KEYS: Keys;
     const LABEL_WIDTH: u16;
+    /// Over the labels, and over the details.
+    const HEADINGS: Option<(&'static str, &'static str)> = None;
     /// What is shown when there is nothing to choose.
     const EMPTY: &'static str = "";
 
@@ -63,6 +65,8 @@ impl<C: Choices> Screen for Chooser<C> {
             scene.paragraph(area, Tone::Plain, C::EMPTY);
         }
         let label_width = C::LABEL_WIDTH.min(area.width / 2);
+        let headings = C::HEADINGS.filter(|_| !self.choices.is_empty());
+        let area = headings.map_or(area, |headings| scene.headings(area, label_width, headings));
         scene.list(area, &mut self.cursor, self.choices.len(), label_width, |index| {
             self.kind.item(&self.choices[index], cx)
         });

@@ -31,6 +31,8 @@ pub(in crate::session) struct Context {
     pub contest: Contest,
     /// Today's result, for the farewell.
     pub share: Option<String>,
+    /// Whether a newcomer has yet to press a key.
+    pub welcoming: bool,
     abilities: Abilities,
     playing: usize,
     notice: Option<(Tone, String)>,
@@ -48,6 +50,7 @@ impl Context {
             animation: false,
             contest: Contest::Solo(visit.preferences().mode),
             share: None,
+            welcoming: false,
             abilities,
             playing: 0,
             notice: None,
@@ -85,6 +88,7 @@ impl Context {
         match (&self.announcement, &self.notice) {
             (_, Some((tone @ Tone::Accent, text))) | (None, Some((tone, text))) => scene.notice(*tone, text),
             (Some((text, _)), _) => scene.notice(Tone::Badge, &format!("Admin: {text}")),
+            (None, None) if self.welcoming => scene.welcome(&self.name),
             (None, None) => {}
         }
     }

@@ -29,6 +29,8 @@ impl Choices for Games {
     const TITLE: &'static str = "my games";
     const KEYS: Keys = &[("↑↓", "choose"), ("Enter", "replay"), ("v", "review"), ("Esc", "back")];
     const LABEL_WIDTH: u16 = 19;
+    const HEADINGS: Option<(&'static str, &'static str)> =
+        Some(("   SCORE  GAME", "TILE    STARTED (UTC)      ID"));
     const EMPTY: &'static str = "No games yet. Make a move, and your game appears here.";
 
     fn heading(&self, scene: &mut Scene, area: Rect, games: &[Run]) -> Rect {
@@ -54,17 +56,20 @@ impl Choices for Games {
         let Some(top) = scores.iter().copied().max().filter(|_| scores.len() > 1) else {
             return below(area, 3);
         };
-        let thickness = (usize::from(area.width) / scores.len()).min(3);
-        let bars = scores
-            .iter()
-            .rev()
-            .flat_map(|score| std::iter::repeat_n((100 * score / top.max(1)) as u8, thickness));
-        scene.chart(Rect { height: CHART_HEIGHT, ..below(area, 3) }, Tone::Good, bars);
-        scene.text(
-            below(area, 3 + CHART_HEIGHT),
-            Tone::Faint,
-            format!("Your last {} scores, oldest first", scores.len()),
+        let columns = (usize::from(area.width) / scores.len()).min(3);
+        // With room to spare, the last column of each bar is a gap.
+        let bar = |score: &u64| {
+            let height = (100 * score / top.max(1)) as u8;
+            (0..columns).map(move |column| (column == 0 || column + 1 < columns).then_some(height))
+        };
+        scene.chart(
+            Rect { height: CHART_HEIGHT, ..below(area, 3) },
+            Tone::Good,
+            scores.iter().rev().flat_map(bar),
         );
+        let caption =
+            format!("Your last {} scores, oldest first. The tallest is {}.", scores.len(), number(top));
+        scene.text(below(area, 3 + CHART_HEIGHT), Tone::Faint, caption);
         below(area, 5 + CHART_HEIGHT)
     }
 
@@ -73,7 +78,7 @@ impl Choices for Games {
         let title = if run.kind == Kind::Bot { "bot" } else { run.slot().title() };
         Item {
             label: format!("{:>8}  {title}", number(run.game.score())),
-            detail: format!("tile {:<7}{}   {state}", run.game.board().max_tile(), run.started_at),
+            detail: format!("{:<8}{}   {state}", run.game.board().max_tile(), run.started_at),
         }
     }
 

@@ -21,6 +21,7 @@ impl Choices for Live {
     const TITLE: &'static str = "watch";
     const KEYS: Keys = &[("↑↓", "choose"), ("Enter", "watch"), ("Esc", "back"), ("q", "quit")];
     const LABEL_WIDTH: u16 = 17;
+    const HEADINGS: Option<(&'static str, &'static str)> = Some(("PLAYER", "    SCORE   GAME"));
     const EMPTY: &'static str = "Nobody else is playing in public just now. Games appear here as they start. \
         Meanwhile, press t: every game on the leaderboard can be replayed.";
 

@@ -8,7 +8,7 @@ use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::session::destination::{Destination, Errand};
 use crate::ui::{Key, Keys, Scene, Tone};
 
-const KEYS: Keys = &[("Enter", "ready"), ("m", "menu"), ("q", "quit")];
+const KEYS: Keys = &[("Enter", "ready or not"), ("m", "menu"), ("q", "quit")];
 /// The game is opened this long before the start, so that the first key waits for nothing.
 const HEAD_START: Millis = SECOND / 2;
 
@@ -62,6 +62,11 @@ impl Screen for Lobby {
         })
     }
 
+    fn needs_attention(&mut self, cx: &Context) -> bool {
+        cx.visit.follow_race(&mut self.race, &mut self.lanes);
+        self.race.starts_at.is_some()
+    }
+
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {
         let (title, player) = (command_for(&self.race), cx.visit.player);
         let wait = self.race.starts_at.map(|start| start - cx.now);
@@ -89,7 +94,8 @@ impl Screen for Lobby {
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        soonest([next_tick(self.race.starts_at?, now), self.opens_at()])
+        let tick = self.race.starts_at.and_then(|start| next_tick(start, now));
+        soonest([tick, self.opens_at(), Some(self.retry_at).filter(|&retry_at| retry_at > now)])
     }
 
     fn is_racing(&self, _: Timestamp) -> bool {

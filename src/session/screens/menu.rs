@@ -29,7 +29,7 @@ enum Entry {
 
 struct Menu;
 
-pub(in crate::session) fn open() -> Box<dyn Screen> {
+pub(in crate::session) fn open(cx: &Context) -> Box<dyn Screen> {
     let entries = vec![
         Entry::Open("Modes", "classic, 3x3, 5x5, 6x6, retro, step", Destination::Modes),
         Entry::Open("Daily", "the same tiles for everyone, one attempt", Destination::Daily),
@@ -51,7 +51,9 @@ pub(in crate::session) fn open() -> Box<dyn Screen> {
         Entry::Privacy,
         Entry::Open("Link", "play as yourself from another machine", Destination::Link),
     ];
-    Menu.screen(entries, 0)
+    // A newcomer has just been told that m is the way to rename.
+    let name = entries.iter().position(|entry| cx.welcoming && matches!(entry, Entry::Name));
+    Menu.screen(entries, name.unwrap_or(0))
 }
 
 fn cycle<T: Copy + PartialEq, const N: usize>(all: [T; N], current: &mut T, backwards: bool) {

@@ -2,6 +2,7 @@
 
 mod chooser;
 mod context;
+mod field;
 pub(super) mod games;
 pub(super) mod leaderboard;
 pub(super) mod live;
@@ -20,7 +21,7 @@ pub(super) mod watch;
 pub(super) use context::Context;
 
 use super::destination::{Destination, Errand};
-use crate::model::time::{SECOND, Timestamp};
+use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::ui::frame::Card;
 use crate::ui::{Key, Scene};
 
@@ -72,6 +73,11 @@ pub(super) trait Screen: Send {
         None
     }
 
+    /// Asked of a game that other screens are covering. If it says yes, they are closed.
+    fn needs_attention(&mut self, _: &Context) -> bool {
+        false
+    }
+
     /// Called when [`Question::NewGame`] is answered yes.
     fn start_again(&mut self, _: &mut Context) -> Step {
         Step::Stay
@@ -95,6 +101,9 @@ pub(super) trait Screen: Send {
         false
     }
 }
+
+/// How long the win is marked on the screen.
+const CELEBRATION: Millis = 6 * SECOND;
 
 /// The earliest of some times.
 fn soonest<const N: usize>(times: [Option<Timestamp>; N]) -> Option<Timestamp> {

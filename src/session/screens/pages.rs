@@ -16,7 +16,7 @@ pub(in crate::session) fn help(cx: &Context) -> Box<dyn Screen> {
     let commands = format!("{} help", cx.contact.public());
     Box::new(Page {
         title: "help",
-        prose: help::help(&cx.contact.come_back(), cx.contact.has_pass(), &commands),
+        prose: help::help(cx.contest, &cx.contact.come_back(), cx.contact.has_pass(), &commands),
     })
 }
 

@@ -20,6 +20,8 @@ impl Choices for PastRaces {
     const TITLE: &'static str = "challenges";
     const KEYS: Keys = &[("↑↓", "choose"), ("Enter", "run it"), ("Esc", "back"), ("q", "quit")];
     const LABEL_WIDTH: u16 = 26;
+    const HEADINGS: Option<(&'static str, &'static str)> =
+        Some((" SCORE TO BEAT", "ROOM           STARTED (UTC)     CODE"));
     const EMPTY: &'static str =
         "No race has finished yet. Run one from the menu, and it waits here for challengers.";
 

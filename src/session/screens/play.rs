@@ -1,26 +1,26 @@
 //! A ranked game on one's own: any mode, or the daily.
 
-use super::{Context, Parting, Question, Screen, Step, soonest};
+use super::{CELEBRATION, Context, Parting, Question, Screen, Step, soonest};
 use crate::game::{Direction, Mode};
 use crate::hub::{Halt, Refusal, Seat};
 use crate::model::ranking::{Contest, Excerpt};
 use crate::model::run::Kind;
-use crate::model::time::{Day, Millis, SECOND, Timestamp};
+use crate::model::time::{Day, Timestamp};
 use crate::session::destination::Destination;
 use crate::ui::board::Motion;
 use crate::ui::format::{count, number};
 use crate::ui::frame::{Card, Frame};
-use crate::ui::stage::{Figures, Stage};
+use crate::ui::stage::{Figures, end_card};
 use crate::ui::{Key, Keys, Scene, Tone, daily};
 
 const KEYS: Keys =
     &[("←↑↓→", "move"), ("n", "new"), ("t", "top"), ("m", "menu"), ("?", "help"), ("q", "quit")];
 const DAILY_KEYS: Keys = &[("←↑↓→", "move"), ("t", "top"), ("m", "menu"), ("?", "help"), ("q", "quit")];
 const OVER_KEYS: Keys =
-    &[("v", "review"), ("p", "replay"), ("t", "top"), ("n", "new game"), ("m", "menu"), ("q", "quit")];
+    &[("v", "review"), ("p", "replay"), ("t", "top"), ("n", "new"), ("m", "menu"), ("q", "quit")];
 const DAILY_OVER_KEYS: Keys = &[("v", "review"), ("p", "replay"), ("t", "top"), ("m", "menu"), ("q", "quit")];
 const PANEL_LINES: usize = 8;
-const CELEBRATION: Millis = 5 * SECOND;
+const MAX_PANEL_LINES: usize = 24;
 
 struct Play {
     seat: Seat,
@@ -45,6 +45,8 @@ pub(in crate::session) async fn daily(cx: &mut Context) -> Result<Box<dyn Screen
     let (days, seat) = (cx.visit.daily_days().await?, cx.visit.play_daily().await?);
     if seat.is_over(cx.now) {
         cx.say(Tone::Accent, "You have already played today's daily. The next starts at midnight UTC.");
+    } else if seat.game.moves() == 0 {
+        cx.say(Tone::Plain, "One attempt, the same tiles for everyone, until midnight UTC.");
     }
     Ok(open(seat, days, cx))
 }
@@ -115,14 +117,7 @@ impl Play {
             None if self.best() == game.score() => "Your best yet!".to_owned(),
             None => format!("with your best, {}", number(self.best())),
         };
-        let title = match (game.is_over(), game.is_won()) {
-            (false, _) => "Game over: the day has ended",
-            (true, true) => "Game over, and you won!",
-            (true, false) => "Game over",
-        };
-        let figures =
-            [format!("Score {}", number(game.score())), format!("Largest tile {}", game.board().max_tile())];
-        Card::new(title, figures.into_iter().chain(rank).chain([note]))
+        end_card(game, rank.into_iter().chain([note]))
     }
 }
 
@@ -192,11 +187,10 @@ impl Screen for Play {
         let frame = Frame { watching: self.audience.unwrap_or(0), ..cx.frame(title, keys) };
         let Some(stage) = scene.stage(&frame, &game, &self.motion, cx.now) else { return };
 
-        let (celebrating, has_panel) = (self.celebrating_until.is_some(), matches!(stage, Stage::Panel(_)));
         let rest = if over {
             scene.result(&stage, &self.result(cx))
-        } else if celebrating && has_panel {
-            scene.result(&stage, &Card::new("2048! You win!", ["Keep going: it all counts."]))
+        } else if self.celebrating_until.is_some() {
+            scene.celebrate(&stage)
         } else {
             let beside = match self.day() {
                 Some(day) => ("STREAK", count(self.streak(day).into(), "day")),
@@ -207,7 +201,8 @@ impl Screen for Play {
         if let Some(share) = cx.share.as_ref().filter(|_| over && self.day().is_some()) {
             scene.share(rest, share);
         } else if rest.height > 3 {
-            let lines = PANEL_LINES.min(usize::from(rest.height) - 1);
+            let height = usize::from(rest.height);
+            let lines = PANEL_LINES.min(height - 1).max(height - 3).min(MAX_PANEL_LINES);
             if lines != self.ranking_lines {
                 self.read_ranking(lines, cx);
             }
@@ -215,8 +210,6 @@ impl Screen for Play {
         }
         if self.audience.is_err() {
             scene.card(&taken_card());
-        } else if celebrating && !has_panel && !over {
-            scene.notice(Tone::Accent, "You win! Keep going.");
         }
     }
 
@@ -231,7 +224,7 @@ impl Screen for Play {
     fn parting(&self, cx: &Context) -> Option<Parting> {
         let over = self.seat.is_over(cx.now);
         let rank = self.rank(cx).map(|(rank, total)| format!(", rank {rank} of {total}")).unwrap_or_default();
-        let kept = if over || !cx.visit.is_kept() { "" } else { " Your game is kept." };
+        let kept = if over || !cx.visit.is_kept() { "" } else { "\nYour game is kept." };
         Some(Parting {
             summary: format!(
                 "Score {} in {}{rank}.{kept}",

@@ -1,6 +1,6 @@
 //! Practice: undo and hints, and nothing saved or ranked.
 
-use super::{Context, Parting, Question, Screen, Step};
+use super::{CELEBRATION, Context, Parting, Question, Screen, Step, soonest};
 use crate::game::Game;
 use crate::game::feed::Feed;
 use crate::game::moves::Move;
@@ -9,12 +9,19 @@ use crate::model::advice::Advice;
 use crate::model::time::Timestamp;
 use crate::ui::board::Motion;
 use crate::ui::format::number;
-use crate::ui::frame::Card;
-use crate::ui::stage::Figures;
+use crate::ui::stage::{Figures, end_card};
 use crate::ui::{Key, Keys, Scene, Tone};
 
-const KEYS: Keys =
-    &[("←↑↓→", "move"), ("n", "new"), ("m", "menu"), ("u", "undo"), ("i", "hint"), ("q", "quit")];
+const KEYS: Keys = &[
+    ("←↑↓→", "move"),
+    ("n", "new"),
+    ("m", "menu"),
+    ("?", "help"),
+    ("u", "undo"),
+    ("i", "hint"),
+    ("q", "quit"),
+];
+const OVER_KEYS: Keys = &[("m", "menu"), ("u", "undo"), ("n", "new"), ("q", "quit")];
 const RETRY_KEYS: Keys = &[("←↑↓→", "move"), ("u", "undo"), ("i", "hint"), ("Esc", "back")];
 
 enum Hint {
@@ -27,12 +34,19 @@ struct Practice {
     feed: Feed,
     motion: Motion,
     hint: Hint,
+    celebrating_until: Option<Timestamp>,
     /// Whether a review lies beneath it.
     is_retry: bool,
 }
 
 pub(in crate::session) fn open(game: Game, is_retry: bool) -> Box<dyn Screen> {
-    Box::new(Practice { feed: Feed::at(game), motion: Motion::default(), hint: Hint::Unasked, is_retry })
+    Box::new(Practice {
+        feed: Feed::at(game),
+        motion: Motion::default(),
+        hint: Hint::Unasked,
+        celebrating_until: None,
+        is_retry,
+    })
 }
 
 impl Screen for Practice {
@@ -42,6 +56,9 @@ impl Screen for Practice {
             (Some(dir), _) => {
                 if let Some(turn) = self.feed.branch(Move { dir, after_ms: 0 }) {
                     (self.motion, self.hint) = (cx.motion(turn), Hint::Unasked);
+                    if self.feed.game().is_won() && !game.is_won() {
+                        self.celebrating_until = Some(cx.now + CELEBRATION);
+                    }
                 }
             }
             (_, Some('u')) => {
@@ -67,7 +84,8 @@ impl Screen for Practice {
         Step::Stay
     }
 
-    fn update(&mut self, _: &mut Context) -> Step {
+    fn update(&mut self, cx: &mut Context) -> Step {
+        self.celebrating_until.take_if(|until| *until <= cx.now || !self.feed.game().is_won());
         if let Hint::Coming(pending) = &self.hint
             && let Some(advice) = pending.take()
         {
@@ -78,36 +96,41 @@ impl Screen for Practice {
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {
         let game = self.feed.game();
-        let frame = cx.frame("practice", if self.is_retry { RETRY_KEYS } else { KEYS });
-        let Some(stage) = scene.stage(&frame, game, &self.motion, cx.now) else { return };
+        let keys = if self.is_retry {
+            RETRY_KEYS
+        } else if game.is_over() {
+            OVER_KEYS
+        } else {
+            KEYS
+        };
+        let Some(stage) = scene.stage(&cx.frame("practice", keys), game, &self.motion, cx.now) else {
+            return;
+        };
         if game.is_over() {
-            let (score, tile) = (number(game.score()), game.board().max_tile());
-            let lines =
-                [format!("Score {score}"), format!("Largest tile {tile}"), "u: undo    n: new game".into()];
-            scene.result(&stage, &Card::new("Game over", lines));
+            scene.result(&stage, &end_card(game, ["Press u to take a move back.".into()]));
             return;
         }
-        let rest = scene.figures(
-            &stage,
-            Figures { game, motion: &self.motion, beside: ("MODE", game.mode().to_string()) },
-        );
-        if game.is_won() && matches!(self.hint, Hint::Unasked) {
-            scene.notice(Tone::Good, "You win! Keep going.");
-        }
+        let rest = match self.celebrating_until {
+            Some(_) => scene.celebrate(&stage),
+            None => scene.figures(
+                &stage,
+                Figures { game, motion: &self.motion, beside: ("MODE", game.mode().to_string()) },
+            ),
+        };
         match &self.hint {
             Hint::Given(advice) => scene.advice(rest, advice),
             Hint::Coming(_) | Hint::Unasked => {
                 scene.paragraph(
                     rest,
                     Tone::Faint,
-                    "Nothing here is ranked. Take moves back with u, or ask the coach with i.",
+                    "Nothing here is ranked, so undo and ask for hints all you like.",
                 );
             }
         }
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        self.motion.next_frame(now)
+        soonest([self.motion.next_frame(now), self.celebrating_until])
     }
 
     fn parting(&self, _: &Context) -> Option<Parting> {

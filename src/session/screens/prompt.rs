@@ -19,7 +19,7 @@ pub(in crate::session) fn rename() -> Box<dyn Screen> {
     Box::new(Prompt {
         title: "name",
         question: "What should others call you?",
-        hint: "2 to 16 characters in any script, with no spaces.",
+        hint: "Any script, no spaces, and 2 to 16 cells wide. A character like 明 takes two.",
         field: Field::default(),
         submit: |text| Ok(Step::Do(Errand::Rename(text.to_owned()))),
     })

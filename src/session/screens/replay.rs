@@ -14,8 +14,14 @@ use crate::ui::frame::{below, line};
 use crate::ui::stage::Figures;
 use crate::ui::{Key, Keys, Scene, Tone};
 
-const KEYS: Keys =
-    &[("↑↓", "speed"), ("0-9", "seek"), ("v", "review"), ("←→", "step"), ("Space", "pause"), ("Esc", "back")];
+const KEYS: Keys = &[
+    ("↑↓", "speed"),
+    ("0-9", "seek"),
+    ("v", "review"),
+    ("←→", "step"),
+    ("Space", "play/pause"),
+    ("Esc", "back"),
+];
 /// At normal speed, a move is shown for as long as it took, within these bounds.
 const GAP: (Millis, Millis) = (120, 1000);
 const MAX_SPEED: Millis = 64;

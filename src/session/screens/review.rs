@@ -18,6 +18,7 @@ const KEYS: Keys = &[("p", "replay"), ("↑↓", "choose"), ("Enter", "try it ag
 const PROGRESS_EVERY: Millis = 100;
 
 struct ReviewScreen {
+    title: String,
     /// `None` once cancelled.
     work: Option<Reviewing>,
     review: Option<Review>,
@@ -25,11 +26,10 @@ struct ReviewScreen {
 }
 
 pub(in crate::session) async fn open(id: GameId, cx: &mut Context) -> Result<Box<dyn Screen>, Refusal> {
-    Ok(Box::new(ReviewScreen {
-        work: Some(cx.visit.review(id).await?),
-        review: None,
-        cursor: Cursor::default(),
-    }))
+    let work = cx.visit.review(id).await?;
+    let title =
+        format!("review of {}'s {}", cx.visit.hub.name_of(work.run.player), number(work.run.game.score()));
+    Ok(Box::new(ReviewScreen { title, work: Some(work), review: None, cursor: Cursor::default() }))
 }
 
 impl Screen for ReviewScreen {
@@ -59,7 +59,7 @@ impl Screen for ReviewScreen {
         if let (Some(work), Some(review)) = (&self.work, &self.review) {
             let game =
                 review.mistakes.get(self.cursor.chosen).map_or(&work.run.game, |mistake| &mistake.position);
-            if let Some(stage) = scene.stage(&cx.frame("review", KEYS), game, &Motion::default(), cx.now) {
+            if let Some(stage) = scene.stage(&cx.frame(&self.title, KEYS), game, &Motion::default(), cx.now) {
                 scene.review(&stage, review, self.cursor.chosen);
             }
             return;

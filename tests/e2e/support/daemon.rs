@@ -72,9 +72,12 @@ impl Deref for Daemon {
 impl Daemon {
     pub fn spawn(command: &mut Command) -> Daemon {
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-        let (lines, log) = (BufReader::new(child.stderr.take().unwrap()).lines(), Arc::<Mutex<String>>::default());
+        let (lines, log) =
+            (BufReader::new(child.stderr.take().unwrap()).lines(), Arc::<Mutex<String>>::default());
         let written = log.clone();
-        std::thread::spawn(move || lines.map_while(Result::ok).for_each(|line| *written.lock() += &(line + "\n")));
+        std::thread::spawn(move || {
+            lines.map_while(Result::ok).for_each(|line| *written.lock() += &(line + "\n"))
+        });
         Daemon { child, log, port: Port(0) }
     }
 

@@ -14,7 +14,7 @@ pub use relay::{Flow, Relay};
 pub use serde_json::{Value, json};
 pub use site::Site;
 use sqlx::{ConnectOptions, SqliteConnection};
-pub use ssh::{Outcome, Port, Ssh, key, public_key};
+pub use ssh::{Outcome, Port, Ssh, public_key};
 pub use terminal::Terminal;
 
 /// How long any condition is waited for.
@@ -67,7 +67,8 @@ pub fn text(value: &Value) -> &str {
 /// The body of an HTTP answer, after its status line.
 pub async fn http_get(port: u16, path: &str) -> String {
     use tokio::io::{AsyncReadExt, AsyncWriteExt};
-    let (mut socket, mut answer) = (tokio::net::TcpStream::connect(("127.0.0.1", port)).await.unwrap(), String::new());
+    let (mut socket, mut answer) =
+        (tokio::net::TcpStream::connect(("127.0.0.1", port)).await.unwrap(), String::new());
     socket.write_all(format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes()).await.unwrap();
     socket.read_to_string(&mut answer).await.unwrap();
     answer

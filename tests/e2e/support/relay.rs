@@ -23,7 +23,12 @@ pub struct Relay {
     flow: watch::Sender<Flow>,
 }
 
-async fn pump(mut from: OwnedReadHalf, mut to: OwnedWriteHalf, mut flow: watch::Receiver<Flow>, passes: fn(&Flow) -> bool) -> Option<()> {
+async fn pump(
+    mut from: OwnedReadHalf,
+    mut to: OwnedWriteHalf,
+    mut flow: watch::Receiver<Flow>,
+    passes: fn(&Flow) -> bool,
+) -> Option<()> {
     let mut buffer = [0; 4096];
     loop {
         let length = from.read(&mut buffer).await.ok()?;

@@ -68,12 +68,16 @@ impl Site {
         // The old server lets go of the file when the last of its connections has ended.
         let mut server = None;
         eventually("the database is free", async || {
-            server = bind_with_clock(self.config.clone(), self.clock.clone()).await.inspect_err(|error| eprintln!("{error}")).ok();
+            server = bind_with_clock(self.config.clone(), self.clock.clone())
+                .await
+                .inspect_err(|error| eprintln!("{error}"))
+                .ok();
             server.is_some()
         })
         .await;
         let (server, (stop, stopped)) = (server.unwrap(), oneshot::channel());
-        (self.port, self.metrics_port) = (Port(server.addresses()[0].port()), server.metrics_address().unwrap().port());
+        (self.port, self.metrics_port) =
+            (Port(server.addresses()[0].port()), server.metrics_address().unwrap().port());
         self.running = Some((stop, tokio::spawn(server.run(async { drop(stopped.await) }))));
     }
 
@@ -83,6 +87,9 @@ impl Site {
 
     /// Waits until `/metrics` has this line.
     pub async fn measures(&self, line: &str) {
-        eventually(line, async || http_get(self.metrics_port, "/metrics").await.contains(&format!("ssh2048_{line}\n"))).await;
+        eventually(line, async || {
+            http_get(self.metrics_port, "/metrics").await.contains(&format!("ssh2048_{line}\n"))
+        })
+        .await;
     }
 }

@@ -14,7 +14,7 @@ use tokio::time::timeout;
 
 use super::{PATIENCE, Terminal, Value, assert_has};
 
-pub fn key(name: &str) -> PrivateKey {
+fn key(name: &str) -> PrivateKey {
     Ed25519Keypair::from_seed(&Sha256::digest(name).into()).into()
 }
 
@@ -32,7 +32,11 @@ pub struct Outcome {
 impl From<std::process::Output> for Outcome {
     fn from(done: std::process::Output) -> Outcome {
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Outcome { output: text(&done.stdout), errors: text(&done.stderr), status: done.status.code().map(|code| code as u32) }
+        Outcome {
+            output: text(&done.stdout),
+            errors: text(&done.stderr),
+            status: done.status.code().map(|code| code as u32),
+        }
     }
 }
 
@@ -102,7 +106,10 @@ impl Port {
         let mut ssh = Ssh::over(self.socket_from(1).await, Config::default()).await;
         if !ssh.handle.authenticate_none(user).await.unwrap().success() {
             let answer = ssh.handle.authenticate_keyboard_interactive_start(user, None).await.unwrap();
-            assert!(matches!(answer, KeyboardInteractiveAuthResponse::Success), "a guest was asked a question");
+            assert!(
+                matches!(answer, KeyboardInteractiveAuthResponse::Success),
+                "a guest was asked a question"
+            );
         }
         ssh.logged_in()
     }
@@ -133,7 +140,8 @@ impl Ssh<Handle<Trusting>> {
     /// Exchanges keys, and does not log in yet.
     pub async fn over(socket: TcpStream, config: Config) -> Self {
         let goodbye = Arc::<Mutex<String>>::default();
-        let handle = russh::client::connect_stream(Arc::new(config), socket, Trusting(goodbye.clone())).await.unwrap();
+        let handle =
+            russh::client::connect_stream(Arc::new(config), socket, Trusting(goodbye.clone())).await.unwrap();
         Ssh { handle, goodbye }
     }
 }
@@ -158,7 +166,11 @@ impl Ssh {
                 _ => {}
             }
         }
-        Outcome { output: String::from_utf8(output).unwrap(), errors: String::from_utf8(errors).unwrap(), status }
+        Outcome {
+            output: String::from_utf8(output).unwrap(),
+            errors: String::from_utf8(errors).unwrap(),
+            status,
+        }
     }
 
     pub async fn json(&self, command: &str) -> Value {

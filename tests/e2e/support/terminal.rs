@@ -27,7 +27,9 @@ impl Seen {
     /// The 4×4 board of an 80×24 screen.
     pub fn board(&self) -> Option<Board> {
         let row = |row: u16| {
-            let tile = |col: u16| self.emulator.screen().contents_between(5 + 4 * row, 4 + 9 * col, 5 + 4 * row, 11 + 9 * col);
+            let tile = |col: u16| {
+                self.emulator.screen().contents_between(5 + 4 * row, 4 + 9 * col, 5 + 4 * row, 11 + 9 * col)
+            };
             (0..4).map(|col| format!("0{}", tile(col).trim())).collect::<Vec<_>>().join(",")
         };
         (0..4).map(row).collect::<Vec<_>>().join("/").parse().ok()
@@ -55,9 +57,15 @@ impl Terminal {
     pub async fn open(ssh: &Ssh, command: &str, term: &str, (columns, rows): (u32, u32)) -> Terminal {
         let (mut reader, channel) = ssh.handle.channel_open_session().await.unwrap().split();
         channel.request_pty(true, term, columns, rows, 0, 0, &[]).await.unwrap();
-        if command.is_empty() { channel.request_shell(true).await } else { channel.exec(true, command).await }.unwrap();
+        if command.is_empty() {
+            channel.request_shell(true).await
+        } else {
+            channel.exec(true, command).await
+        }
+        .unwrap();
         let emulator = vt100::Parser::new(side(rows, 24), side(columns, 80), 0);
-        let seen = Arc::new(watch::Sender::new(Seen { emulator, raw: Vec::new(), status: None, closed: false }));
+        let seen =
+            Arc::new(watch::Sender::new(Seen { emulator, raw: Vec::new(), status: None, closed: false }));
         let writing = seen.clone();
         tokio::spawn(async move {
             while let Some(message) = reader.wait().await {
@@ -126,7 +134,7 @@ impl Terminal {
         self.reach("m", "Animation").await;
         let text = self.text();
         let line = |label: &str| text.lines().position(|line| line.trim_start().starts_with(label)).unwrap();
-        self.press(&("j".repeat(line(entry) - line("Modes")) + "\r")).await;
+        self.press(&("\x1b[H".to_owned() + &"j".repeat(line(entry) - line("Modes")) + "\r")).await;
     }
 
     pub async fn board(&self) -> Board {
@@ -138,8 +146,14 @@ impl Terminal {
     pub async fn make_moves(&self, count: usize) {
         for _ in 0..count {
             let board = self.board().await;
-            let keys = [(Direction::Left, "a"), (Direction::Down, "s"), (Direction::Right, "d"), (Direction::Up, "w")];
-            self.press(keys.iter().find(|(dir, _)| board.shift(Mode::Classic, *dir).is_some()).unwrap().1).await;
+            let keys = [
+                (Direction::Left, "a"),
+                (Direction::Down, "s"),
+                (Direction::Right, "d"),
+                (Direction::Up, "w"),
+            ];
+            self.press(keys.iter().find(|(dir, _)| board.shift(Mode::Classic, *dir).is_some()).unwrap().1)
+                .await;
             self.until("a move", |seen| seen.board() != Some(board)).await;
         }
     }
