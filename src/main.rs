@@ -16,6 +16,10 @@ use tracing::{error, info};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+/// It keeps each session's memory close together, and much of a move's cost is cache misses.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Multiplayer 2048 over SSH. With no command, serves until SIGTERM or SIGINT.
 #[derive(Parser)]
 #[command(version)]

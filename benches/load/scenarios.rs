@@ -124,9 +124,9 @@ pub async fn races() {
 
 /// Has a bot play 1,000 good moves, and gives the finished game's id.
 async fn game_to_review(server: &Server) -> String {
-    let (bot, mut coach) = (Player::connect(server, usize::MAX - 1).await, Coach::default());
-    let mut line = String::new();
+    let (mut line, mut coach) = (String::new(), Coach::default());
     loop {
+        let bot = Player::connect(server, usize::MAX - 1).await;
         let answer = bot.run("bot", &line).await;
         let game: serde_json::Value =
             serde_json::from_str(answer.lines().last().expect("a game")).expect("JSON");

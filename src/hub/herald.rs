@@ -87,7 +87,7 @@ impl Visit {
     }
 }
 
-pub(super) async fn ring_gently(bells: Vec<Arc<Bell>>) {
+async fn ring_gently(bells: Vec<Arc<Bell>>) {
     for bells in bells.chunks(RINGS_AT_ONCE) {
         yield_now().await;
         bells.iter().for_each(|bell| bell.ring());

@@ -4,16 +4,20 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep_until};
+use tokio::runtime::Handle;
+use tokio::time::{Instant, sleep};
 
-use super::herald::ring_gently;
 use super::{Hub, Visit};
 use crate::model::time::{Millis, Timestamp};
 
 const SWEEP_EVERY: Duration = Duration::from_millis(200);
-/// A timer that fires this late means that the server is short of CPU.
-const OVERLOAD_LAG: Duration = Duration::from_millis(30);
-const OVERLOAD_LASTS: Duration = Duration::from_secs(2);
+/// In a sweep, this many screens are woken each millisecond or so.
+const RINGS_AT_ONCE: usize = 16;
+/// Animation stops when the threads work more than the first share of their time. It nearly
+/// triples the cost of a move, so it returns only below the second.
+const ANIMATE_BELOW: (f64, f64) = (0.7, 0.25);
+/// The same for keeping leaderboards fresh.
+const REFRESH_BELOW: (f64, f64) = (0.85, 0.6);
 /// Up to this many players, leaderboards on screen follow every move.
 const SMALL_CROWD: usize = 50;
 /// How old a screen's leaderboard may be: in a crowd, and under overload.
@@ -23,8 +27,28 @@ const OVERLOADED_AGE: Millis = 10_000;
 /// How much the server can afford beyond moves. Sessions read it without a lock.
 #[derive(Default)]
 pub(super) struct Pace {
-    overloaded: AtomicBool,
+    still: AtomicBool,
     max_age: AtomicI64,
+}
+
+/// Measures how busy the runtime's threads are.
+struct Load {
+    at: Instant,
+    busy: Duration,
+    share: f64,
+}
+
+impl Load {
+    /// The share of their time that they have lately spent working.
+    fn measure(&mut self) -> f64 {
+        let (metrics, now) = (Handle::current().metrics(), Instant::now());
+        let total: Duration =
+            (0..metrics.num_workers()).map(|worker| metrics.worker_total_busy_duration(worker)).sum();
+        let busy = total / metrics.num_workers() as u32;
+        let share = busy.saturating_sub(self.busy).div_duration_f64(now - self.at).min(1.0);
+        *self = Load { at: now, busy, share: (self.share + share) / 2.0 };
+        self.share
+    }
 }
 
 impl Visit {
@@ -45,29 +69,26 @@ impl Visit {
 }
 
 impl Hub {
-    /// While this holds, animation is off and leaderboards on screen lag.
+    /// While this holds, animation is off. With more load still, leaderboards on screen lag too.
     pub fn is_overloaded(&self) -> bool {
-        self.pace.overloaded.load(Relaxed)
+        self.pace.still.load(Relaxed)
     }
 
     /// Wakes screens whose leaderboards are out of date, and watches for overload.
     pub(super) async fn keep_screens_fresh(self: Arc<Hub>) {
-        let (mut settled, mut offset, mut calm_at) = (None, self.clock.offset(), Instant::now());
-        let mut was_late = false;
+        let (mut settled, mut offset) = (None, self.clock.offset());
+        let (mut load, mut lagging) = (Load { at: Instant::now(), busy: Duration::ZERO, share: 0.0 }, false);
         loop {
-            let due = Instant::now() + SWEEP_EVERY;
-            sleep_until(due).await;
-            let late = due.elapsed() > OVERLOAD_LAG;
-            if std::mem::replace(&mut was_late, late) && late {
-                calm_at = Instant::now() + OVERLOAD_LASTS;
-            }
-            let overloaded = Instant::now() < calm_at;
-            self.pace.overloaded.store(overloaded, Relaxed);
+            sleep(SWEEP_EVERY).await;
+            let share = load.measure();
+            let is_past = |(stop, resume), stopped| share > if stopped { resume } else { stop };
+            self.pace.still.store(is_past(ANIMATE_BELOW, self.is_overloaded()), Relaxed);
+            lagging = is_past(REFRESH_BELOW, lagging);
             let clock_jumped = std::mem::replace(&mut offset, self.clock.offset()) != offset;
 
-            let bells = {
+            let (bells, version): (Vec<_>, _) = {
                 let (state, now) = (self.state.lock(), self.now());
-                let max_age = match (overloaded, state.playing) {
+                let max_age = match (lagging, state.playing) {
                     (true, _) => OVERLOADED_AGE,
                     (false, ..=SMALL_CROWD) => 0,
                     (false, _) => CROWDED_AGE,
@@ -82,9 +103,22 @@ impl Hub {
                 let stale = screens
                     .filter(|bell| clock_jumped || !bell.shows(state.version))
                     .inspect(|_| settled = None);
-                stale.filter(|bell| clock_jumped || bell.shown_for(now) >= max_age).cloned().collect()
+                (
+                    stale.filter(|bell| clock_jumped || bell.shown_for(now) >= max_age).cloned().collect(),
+                    state.version,
+                )
             };
-            ring_gently(bells).await;
+            // A screen whose player has moved in the meantime is fresh already.
+            for bells in bells.chunks(RINGS_AT_ONCE) {
+                let now = self.now();
+                let max_age = self.pace.max_age.load(Relaxed);
+                let stale = bells
+                    .iter()
+                    .filter(|bell| clock_jumped || (!bell.shows(version) && bell.shown_for(now) >= max_age));
+                if stale.inspect(|bell| bell.ring()).count() > 0 {
+                    sleep(Duration::from_micros(1)).await;
+                }
+            }
         }
     }
 }

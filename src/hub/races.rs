@@ -198,7 +198,13 @@ impl Visit {
         let mut runs: Vec<Run> = {
             let state = self.hub.state.lock();
             let players = race.entrants.iter().map(|entrant| entrant.player).chain([self.player]);
-            players.filter_map(|player| state.run_in(race.id, player)).cloned().collect()
+            let in_race =
+                state.games.values().map(|live| &live.run).filter(|run| run.kind == Kind::Race(race.id));
+            // Finding challengers takes a look at every live game, so it is done only if they are wanted.
+            match challengers {
+                0 => players.filter_map(|player| state.run_in(race.id, player)).cloned().collect(),
+                _ => in_race.cloned().collect(),
+            }
         };
         runs.extend(self.hub.store.read().await?.runs_of_race(race.id, self.player, challengers).await?);
         runs.sort_by_key(|run| run.id);

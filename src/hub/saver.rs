@@ -25,6 +25,9 @@ const MIN_GAP: Duration = Duration::from_millis(25);
 const COMPLAIN_EVERY: Duration = Duration::from_secs(30);
 /// Rows copied out of memory under one hold of the lock, so that no move waits long for it.
 const CHUNK: usize = 64;
+/// A save rests a millisecond or two between chunks, so that moves do not queue behind it.
+/// Past this many rows that would take too long.
+const MAX_ROWS_AT_LEISURE: usize = 200 * CHUNK;
 
 impl Hub {
     pub(super) async fn keep_saving(self: Arc<Hub>) {
@@ -117,7 +120,13 @@ impl Hub {
     async fn save_batch(&self, rows: &[Unsaved]) -> Result<Option<StoreError>, StoreError> {
         let mut change = self.begin().await?;
         let mut receipts = Vec::with_capacity(rows.len());
-        for chunk in rows.chunks(CHUNK) {
+        // On a shared database, every other server would wait through the rests too.
+        let rests =
+            rows.len() <= MAX_ROWS_AT_LEISURE && !self.store.is_shared() && !self.closed.is_cancelled();
+        for (index, chunk) in rows.chunks(CHUNK).enumerate() {
+            if index > 0 && rests {
+                sleep(Duration::from_millis(1)).await;
+            }
             let written = async {
                 self.write_newcomers(&mut change, chunk, &mut receipts).await?;
                 self.write_games(&mut change, chunk, &mut receipts).await?;

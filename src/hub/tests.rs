@@ -69,12 +69,12 @@ async fn overload_holds_back_refreshes_until_it_passes() {
     let hub = hub().await;
     let (ada, _workers) = (visit(&hub, "ada").await, hub.spawn_workers());
     ada.begin_refresh(hub.now());
-    // Blocking the only thread is what a core with too much to do looks like to a timer.
+    // To the runtime, a blocked thread is a busy one.
     let load = std::time::Duration::from_millis(300);
-    for _ in 0..20 {
+    for _ in 0..40 {
         std::thread::sleep(load);
-        tokio::task::yield_now().await;
-        if hub.is_overloaded() {
+        tokio::time::sleep(load / 300).await;
+        if hub.is_overloaded() && !ada.is_refresh_due(hub.now()) {
             break;
         }
     }

@@ -8,7 +8,7 @@ use crate::model::id::{GameId, PlayerId};
 use crate::model::ranking::{Entry, Score};
 use crate::model::time::{Day, Timestamp};
 
-const COLUMNS: &str = "id, g.player, g.kind, event, g.mode, started_at, score, scored_at, moves, board";
+const COLUMNS: &str = "id, player, kind, event, mode, started_at, score, scored_at, moves, board";
 
 fn read_score(game: GameId, row: &mut Row) -> Result<Score> {
     let (player, slot, day) = (row.get()?, read_slot(row)?, row.get::<Timestamp>()?.day());
@@ -21,20 +21,20 @@ impl Sql {
     /// Every stored game that may be on a current leaderboard, of one player or of all.
     pub async fn scores(&mut self, only: Option<PlayerId>, today: Day) -> Result<Vec<Score>> {
         let whose = only.map_or(String::new(), |player| format!("AND player = {}", player.0));
-        // Both halves are answered from the index `games_by_merit` alone.
+        // The inner queries are answered from an index alone. `IN` then fetches the rows in their order
+        // on disk, where a join would jump about.
         let finished = "ended = 1 AND standing = 0 AND started_at >= ?";
+        let ranked = format!("SELECT {COLUMNS} FROM games WHERE standing = 0 AND moves > 0 AND id IN");
         let best_since = format!(
-            "SELECT {COLUMNS} FROM
-                (SELECT player, kind, mode FROM games WHERE {finished} AND kind <> 'daily' {whose}
-                 GROUP BY player, kind, mode) AS slot
-             JOIN games AS g ON g.id =
-                (SELECT id FROM games WHERE {finished} AND player = slot.player AND kind = slot.kind
-                 AND mode = slot.mode ORDER BY score DESC, scored_at LIMIT 1)
-             WHERE moves > 0"
+            "{ranked} (SELECT (SELECT id FROM games WHERE {finished} AND player = slot.player AND kind = slot.kind
+                               AND mode = slot.mode ORDER BY score DESC, scored_at LIMIT 1)
+                       FROM (SELECT player, kind, mode FROM games WHERE {finished} AND kind <> 'daily' {whose}
+                             GROUP BY player, kind, mode) AS slot)"
         );
-        let ranked = format!("SELECT {COLUMNS} FROM games AS g WHERE standing = 0 AND moves > 0 {whose}");
-        let in_progress = format!("{ranked} AND ended = 0");
-        let dailies = format!("{ranked} AND kind = 'daily' AND event >= ? AND event <> 0 AND standing <> 2");
+        let in_progress = format!("{ranked} (SELECT id FROM games WHERE ended = 0 {whose})");
+        let dailies = format!(
+            "{ranked} (SELECT id FROM games WHERE kind = 'daily' AND event >= ? AND event <> 0 AND standing <> 2 {whose})"
+        );
         let week = today.monday().start();
         let mut scores = Vec::new();
         for (text, values) in [

@@ -23,14 +23,14 @@ struct Run {
 impl Run {
     /// Takes in the next cell, if one pen will do for both.
     fn absorb(&mut self, cell: &Cell) -> bool {
-        let blank = cell.symbol() == b" ";
+        let blank = cell.letter == ' ';
         if self.blank && !blank && cell.pen.on_blank() == self.pen {
             self.pen = cell.pen;
         } else if cell.pen != if blank { self.pen.on_blank() } else { self.pen } {
             return false;
         }
-        self.columns += u16::from(cell.columns);
-        (self.blank, self.unsure) = (self.blank && blank, cell.symbol().len() > 1);
+        self.columns += 1;
+        (self.blank, self.unsure) = (self.blank && blank, !cell.is_ascii());
         true
     }
 }
@@ -48,8 +48,8 @@ impl Changes {
         let (area, width) = (after.area, usize::from(after.area.width));
         for (y, (old, new)) in (area.y..).zip(before.cells.chunks(width).zip(after.cells.chunks(width))) {
             let changed = |at: usize| old[at] != new[at];
-            let mut at = 0;
-            while let Some(first) = (at..width).find(|&at| changed(at) && new[at].columns > 0) {
+            let (mut at, mut last_change) = (0, 0);
+            while let Some(first) = (at..width).find(|&at| changed(at) && new[at].letter != Cell::COVERED) {
                 let (x, start) = (area.x + first as u16, self.text.len() as u32);
                 let mut run = Run {
                     x,
@@ -61,11 +61,16 @@ impl Changes {
                     unsure: false,
                 };
                 at = first;
-                while !run.unsure && (at..width).take(MAX_BRIDGE + 1).any(changed) && run.absorb(&new[at]) {
-                    match new[at].symbol() {
-                        &[byte] => self.text.push(byte),
-                        symbol => self.text.extend_from_slice(if ascii { plain(symbol) } else { symbol }),
+                while at < width && !run.unsure {
+                    if changed(at) {
+                        last_change = at;
+                    } else if !(at + 1..width.min(last_change + MAX_BRIDGE + 2)).any(changed) {
+                        break;
                     }
+                    if !run.absorb(&new[at]) {
+                        break;
+                    }
+                    spell(&new[at], ascii, &mut self.text);
                     at += 1;
                 }
                 run.text.end = self.text.len() as u32;
@@ -156,19 +161,28 @@ fn switch(mut from: Pen, to: Pen, out: &mut Vec<u8>) {
     out.push(b'm');
 }
 
+fn spell(cell: &Cell, ascii: bool, out: &mut Vec<u8>) {
+    if cell.is_ascii() {
+        return out.push(cell.letter as u8);
+    }
+    for c in std::iter::once(if ascii { plain(cell.letter) } else { cell.letter }).chain(cell.marks()) {
+        out.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes());
+    }
+}
+
 /// Our own symbols, for a terminal that predates them. Letters are left as they are.
-fn plain(symbol: &[u8]) -> &[u8] {
-    match str::from_utf8(symbol).unwrap_or_default() {
-        "←" => b"<",
-        "↑" => b"^",
-        "↓" => b"v",
-        "→" => b">",
-        "●" => b"*",
-        "·" | "─" => b"-",
-        "…" | "⋮" => b":",
-        "×" => b"x",
-        "▁" | "▂" | "▃" => b"_",
-        "▄" | "▅" | "▆" | "▇" | "█" | "━" => b"#",
+fn plain(symbol: char) -> char {
+    match symbol {
+        '←' => '<',
+        '↑' => '^',
+        '↓' => 'v',
+        '→' => '>',
+        '●' => '*',
+        '·' | '─' => '-',
+        '…' | '⋮' => ':',
+        '×' => 'x',
+        '▁'..='▃' => '_',
+        '▄'..='█' | '━' => '#',
         _ => symbol,
     }
 }

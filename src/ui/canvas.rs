@@ -78,31 +78,33 @@ impl Pen {
 /// Cells that look the same are equal.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Cell {
-    /// A character and its combining marks, in UTF-8.
-    bytes: [u8; 14],
-    length: u8,
-    /// 2 for a wide character, and 0 for the cell that its second half covers.
-    pub columns: u8,
+    pub letter: char,
     pub pen: Pen,
+    /// Its combining marks, 21 bits each, the first lowest. Names have three at most.
+    marks: u64,
 }
 
 impl Cell {
-    fn new(c: char, columns: u8, pen: Pen) -> Cell {
-        let mut bytes = [0; 14];
-        let length = c.encode_utf8(&mut bytes).len() as u8;
-        Cell { bytes, length, columns, pen: if c == ' ' { pen.on_blank() } else { pen } }
+    /// The letter of a cell that the second half of a wide character covers.
+    pub const COVERED: char = '\0';
+
+    fn new(letter: char, pen: Pen) -> Cell {
+        Cell { letter, pen: if letter == ' ' { pen.on_blank() } else { pen }, marks: 0 }
     }
 
     fn add_mark(&mut self, mark: char) {
-        if let Some(room) =
-            self.bytes.get_mut(self.length.into()..).filter(|room| room.len() >= mark.len_utf8())
-        {
-            self.length += mark.encode_utf8(room).len() as u8;
+        if let count @ ..3 = self.marks().count() {
+            self.marks |= u64::from(mark) << (21 * count);
         }
     }
 
-    pub fn symbol(&self) -> &[u8] {
-        &self.bytes[..self.length.into()]
+    pub fn marks(&self) -> impl Iterator<Item = char> {
+        let mark = |index| char::from_u32((self.marks >> (21 * index)) as u32 & 0x1f_ffff);
+        (0..3).filter_map(mark).take_while(|&mark| mark != '\0')
+    }
+
+    pub fn is_ascii(&self) -> bool {
+        self.letter.is_ascii() && self.marks == 0
     }
 }
 
@@ -117,7 +119,7 @@ impl Canvas {
     pub fn clear(&mut self, area: Rect) {
         self.area = area;
         self.cells.clear();
-        self.cells.resize(area.area() as usize, Cell::new(' ', 1, Pen::default()));
+        self.cells.resize(area.area() as usize, Cell::new(' ', Pen::default()));
     }
 
     fn cell(&mut self, x: u16, y: u16) -> Option<&mut Cell> {
@@ -126,7 +128,7 @@ impl Canvas {
     }
 
     pub fn fill(&mut self, area: Rect, pen: Pen) {
-        let (area, blank) = (area.intersection(self.area), Cell::new(' ', 1, pen));
+        let (area, blank) = (area.intersection(self.area), Cell::new(' ', pen));
         for y in (area.top()..area.bottom()).filter(|_| area.width > 0) {
             let start = usize::from(y - self.area.y) * usize::from(self.area.width)
                 + usize::from(area.x - self.area.x);
@@ -150,7 +152,7 @@ impl Canvas {
             last = Some(x);
             for half in 0..columns {
                 if let Some(cell) = self.cell(x, area.y) {
-                    *cell = Cell::new(c, if half == 0 { columns } else { 0 }, pen);
+                    *cell = Cell::new(if half == 0 { c } else { Cell::COVERED }, pen);
                 }
                 x += 1;
             }

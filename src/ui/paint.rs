@@ -77,8 +77,13 @@ fn damage(old: &[Part], new: &[Part]) -> Vec<Rect> {
     regions
 }
 
+/// As `Rect::intersects`, without its branches: this runs a thousand times a frame.
+fn overlap(a: Rect, b: Rect) -> bool {
+    (a.x < b.x + b.width) & (b.x < a.x + a.width) & (a.y < b.y + b.height) & (b.y < a.y + a.height)
+}
+
 fn include(regions: &mut Vec<Rect>, mut area: Rect) {
-    while let Some(touched) = regions.iter().position(|region| region.intersects(area)) {
+    while let Some(touched) = regions.iter().position(|region| overlap(*region, area)) {
         area = area.union(regions.swap_remove(touched));
     }
     regions.push(area);
@@ -88,7 +93,7 @@ fn render(parts: &[Part], region: Rect, look: Look, canvas: &mut Canvas) {
     canvas.clear(region);
     // Mostly a region is one part's area, and nothing beneath that part can show.
     let floor = parts.iter().position(|part| part.area == region).unwrap_or(0);
-    for part in parts[floor..].iter().filter(|part| part.area.intersects(region)) {
+    for part in parts[floor..].iter().filter(|part| overlap(part.area, region)) {
         part.render(look, canvas);
     }
 }

@@ -74,7 +74,7 @@ const COLOUR_BLIND: Palette = Palette {
     accent: Paint(0x2b8fd6, 32), good: Paint(0xc27d00, 172), faint: Paint(0x82868c, 244),
     tiles: [
         Paint(0x555e6a, 240), Paint(0xa9d6f5, 153), Paint(0x0067a5, 25), Paint(0xf0e442, 227),
-        Paint(0xa84400, 94), Paint(0x56b4e9, 74), Paint(0x5b3794, 54), Paint(0xe69f00, 214),
+        Paint(0xa84400, 88), Paint(0x56b4e9, 74), Paint(0x5b3794, 54), Paint(0xe69f00, 214),
         Paint(0x00694d, 23), Paint(0xe5a8cb, 218), Paint(0x1f3fd0, 20), Paint(0xfff3c4, 230),
         Paint(0x7a1f3d, 89), Paint(0x5fd7b8, 79), Paint(0x5c5200, 58), Paint(0xc7c2ff, 183),
         Paint(0x000000, 16),

@@ -28,7 +28,7 @@ async fn a_bots_games_are_apart_from_its_players_and_can_be_watched() {
     let watcher = site.terminal("bob", "watch").await;
     bot.press(&"left\rdown\rright\r".repeat(10)).await;
     watcher
-        .until("the bot on top", |seen| seen.text().lines().nth(3).is_some_and(|line| line.contains("(bot)")))
+        .until("the bot on top", |seen| seen.text().lines().nth(4).is_some_and(|line| line.contains("(bot)")))
         .await;
     watcher.reach("\x1b[H\r", "watching ada's bot").await;
     assert_eq!(ada.ssh.game().await, own);

@@ -21,7 +21,11 @@ pub struct Seen {
 impl Seen {
     pub fn text(&self) -> String {
         let screen = self.emulator.screen();
-        screen.rows(0, screen.size().1.get()).collect::<Vec<_>>().join("\n")
+        screen
+            .rows(0, screen.size().1.get())
+            .map(|row| row.trim_end().to_owned())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     /// The 4×4 board of an 80×24 screen.

@@ -1,0 +1,15 @@
+# From the top of the source:  docker build -f deploy/Dockerfile -t ssh2048 .
+FROM rust:1-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN cargo install --locked --path . --root /usr/local
+
+FROM debian:bookworm-slim
+COPY --from=build /usr/local/bin/ssh2048 /usr/local/bin/
+RUN useradd --system --uid 2048 ssh2048 && install -d -o ssh2048 -m 700 /data
+USER ssh2048
+# The host key, the database and an optional config.toml live here.
+WORKDIR /data
+VOLUME /data
+EXPOSE 2048
+ENTRYPOINT ["ssh2048"]
