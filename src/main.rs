@@ -16,10 +16,6 @@ use tracing::{error, info};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-/// It keeps each session's memory close together, and much of a move's cost is cache misses.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Multiplayer 2048 over SSH. With no command, serves until SIGTERM or SIGINT.
 #[derive(Parser)]
 #[command(version)]
@@ -28,7 +24,7 @@ struct Flags {
     #[arg(long, value_name = "FILE", global = true)]
     config: Option<PathBuf>,
     /// Where to listen, like 0.0.0.0:2048; may be repeated
-    #[arg(long, value_name = "ADDR")]
+    #[arg(long, value_name = "ADDR", global = true)]
     listen: Vec<SocketAddr>,
     #[command(subcommand)]
     command: Option<Command>,

@@ -121,6 +121,7 @@ impl Server {
     /// Checks what can be checked without serving or changing anything.
     pub fn check(config: &Config) -> Result<(), ServerError> {
         settings(config)?;
+        Store::check(&config.database).map_err(ServerError::database(config))?;
         HostKey::load(&config.host_key).map(drop).map_err(ServerError::host_key(config))
     }
 
@@ -148,7 +149,8 @@ impl Server {
         if is_new && hub.player_count() > 0 {
             warn!(%path, "the host key is new, but the database has players: their ssh will refuse it. Restore the old key if you can");
         }
-        info!(database = %config.database, players = hub.player_count(), "loaded");
+        hub.note_host_key(host_key.fingerprint());
+        info!(database = %config.database, server = hub.status().server, players = hub.player_count(), "loaded");
         Ok(Server {
             reloader: Reloader { hub, started_with: Arc::new(config) },
             host_key,

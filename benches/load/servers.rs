@@ -108,7 +108,7 @@ fn ours(folder: &Path, port: u16, database: &str, animation: bool) -> Command {
 
 fn sshd(folder: &Path, port: u16) -> Command {
     client::key(usize::MAX)
-        .write_openssh_file(&folder.join("host_key"), LineEnding::LF)
+        .write_openssh_file(folder.join("host_key"), LineEnding::LF)
         .expect("writing a key");
     let keys: Vec<_> = (0..200).flat_map(|player| client::key(player).public_key().to_openssh()).collect();
     fs::write(folder.join("authorized_keys"), keys.join("\n")).expect("writing keys");

@@ -74,6 +74,17 @@ impl State {
 
     pub(super) fn set_presence(&mut self, server: ServerId, presence: Presence) {
         let Some(peer) = self.peers.get_mut(&server).filter(|peer| peer.presence != presence) else { return };
+        if ![self.host_key.as_str(), peer.presence.host_key.as_str(), ""]
+            .contains(&presence.host_key.as_str())
+        {
+            let (ours, theirs) = (&self.host_key, &presence.host_key);
+            tracing::warn!(
+                server = server.0,
+                ours,
+                theirs,
+                "another server has a different host key; give them all the same file"
+            );
+        }
         peer.presence = presence;
         self.version += 1;
     }

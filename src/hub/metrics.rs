@@ -3,14 +3,10 @@
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::ConstGauge;
-use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
 use super::{Hub, Refusal};
-use crate::model::time::{Millis, SECOND};
-
-/// Saves this far behind mean that the database is in trouble.
-const HEALTHY_LAG: Millis = 5 * SECOND;
 
 pub(crate) struct Metrics {
     pub(super) moves: Counter,
@@ -27,7 +23,7 @@ impl Metrics {
             save_failures: Counter::default(),
             rows_set_aside: Counter::default(),
             refusals: Family::default(),
-            frame_seconds: Histogram::new(exponential_buckets(10e-6, 3.0, 10)),
+            frame_seconds: Histogram::new([1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 1.0]),
         }
     }
 
@@ -82,14 +78,16 @@ impl Hub {
         text
     }
 
-    /// What is wrong, if a balancer should send new players elsewhere.
+    /// What is wrong, if anything is.
     pub fn ailment(&self) -> Option<&'static str> {
-        let lag = self.status().save_lag_ms;
-        let state = self.state.lock();
-        if state.closing {
-            Some("shutting down")
-        } else {
-            (state.cut_off || lag > HEALTHY_LAG).then_some("cannot save to the database")
+        if self.closed.is_cancelled() {
+            return Some("shutting down");
         }
+        self.is_failing_to_save().then_some("cannot save to the database")
+    }
+
+    pub fn is_failing_to_save(&self) -> bool {
+        let state = self.state.lock();
+        state.cut_off || state.save_failed
     }
 }

@@ -117,6 +117,7 @@ impl Hub {
         workers.spawn(self.clone().keep_saving());
         workers.spawn(self.clone().keep_feeds_flowing());
         workers.spawn(self.clone().keep_screens_fresh());
+        workers.spawn(self.clone().keep_pace());
         workers.spawn(self.clone().keep_house());
         if self.store.is_shared() {
             workers.spawn(self.clone().keep_in_touch());
@@ -155,6 +156,10 @@ impl Hub {
 
     pub fn reconfigure(&self, settings: Settings) {
         *self.settings.write() = Arc::new(settings);
+    }
+
+    pub fn note_host_key(&self, fingerprint: String) {
+        self.state.lock().host_key = fingerprint;
     }
 
     pub fn player_count(&self) -> usize {

@@ -3,6 +3,7 @@
 use super::transaction::Transaction;
 use super::{Hub, Refusal, Visit};
 use crate::model::ban::{Banned, Bans, Term, parse_range};
+use crate::model::credential::Credential;
 use crate::model::event::{Dismissal, Event};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::name::Name;
@@ -36,11 +37,7 @@ pub(crate) struct Status {
 
 impl Visit {
     pub fn as_admin(&self) -> Result<Admin<'_>, Refusal> {
-        if self.hub.settings().admins.contains(&self.credential) {
-            return Ok(Admin { visit: self, hub: &self.hub });
-        }
-        tracing::warn!(key = self.credential.label(), "refused an admin command");
-        Err(Refusal::NotAdmin)
+        self.hub.check_admin(&self.credential).map(|()| Admin { visit: self, hub: &self.hub })
     }
 }
 
@@ -63,6 +60,14 @@ impl Transaction<'_> {
 }
 
 impl Hub {
+    pub fn check_admin(&self, credential: &Credential) -> Result<(), Refusal> {
+        if self.settings().admins.contains(credential) {
+            return Ok(());
+        }
+        tracing::warn!(key = credential.label(), "refused an admin command");
+        Err(Refusal::NotAdmin)
+    }
+
     pub fn status(&self) -> Status {
         let (connections, now) = (self.door.lock().connections, self.now());
         let state = self.state.lock();
@@ -99,7 +104,10 @@ impl Hub {
 
     pub fn describe(&self, banned: Banned) -> String {
         match banned {
-            Banned::Player(player) => self.name_of(player).to_string(),
+            Banned::Player(player) => match self.name_of(player) {
+                name if parse_range(name.as_str()).is_some() => format!("@{name}"),
+                name => name.to_string(),
+            },
             Banned::Range(range) => range.to_string(),
         }
     }
@@ -139,7 +147,10 @@ impl Admin<'_> {
             return Ok(Banned::Range(range));
         }
         let name = text.strip_prefix('@').filter(|name| parse_range(name).is_some()).unwrap_or(text);
-        self.hub.player_named(name).await.map(Banned::Player)
+        match self.hub.player_named(name).await {
+            Err(Refusal::UnknownPlayer) => Err(Refusal::UnknownTarget),
+            player => player.map(Banned::Player),
+        }
     }
 
     pub async fn ban(&self, target: &str, span: Option<Millis>) -> Result<(String, Term), Refusal> {

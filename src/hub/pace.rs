@@ -1,7 +1,7 @@
 //! Keeping leaderboards on screen up to date, as far as the server can afford to.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use tokio::runtime::Handle;
@@ -10,6 +10,7 @@ use tokio::time::{Instant, sleep};
 use super::{Hub, Visit};
 use crate::model::time::{Millis, Timestamp};
 
+const MEASURE_EVERY: Duration = Duration::from_millis(100);
 const SWEEP_EVERY: Duration = Duration::from_millis(200);
 /// In a sweep, this many screens are woken each millisecond or so.
 const RINGS_AT_ONCE: usize = 16;
@@ -28,26 +29,18 @@ const OVERLOADED_AGE: Millis = 10_000;
 #[derive(Default)]
 pub(super) struct Pace {
     still: AtomicBool,
-    max_age: AtomicI64,
+    lagging: AtomicBool,
+    crowded: AtomicBool,
 }
 
-/// Measures how busy the runtime's threads are.
-struct Load {
-    at: Instant,
-    busy: Duration,
-    share: f64,
-}
-
-impl Load {
-    /// The share of their time that they have lately spent working.
-    fn measure(&mut self) -> f64 {
-        let (metrics, now) = (Handle::current().metrics(), Instant::now());
-        let total: Duration =
-            (0..metrics.num_workers()).map(|worker| metrics.worker_total_busy_duration(worker)).sum();
-        let busy = total / metrics.num_workers() as u32;
-        let share = busy.saturating_sub(self.busy).div_duration_f64(now - self.at).min(1.0);
-        *self = Load { at: now, busy, share: (self.share + share) / 2.0 };
-        self.share
+impl Pace {
+    /// How old a leaderboard on screen may be.
+    fn max_age(&self) -> Millis {
+        match (self.lagging.load(Relaxed), self.crowded.load(Relaxed)) {
+            (true, _) => OVERLOADED_AGE,
+            (false, true) => CROWDED_AGE,
+            (false, false) => 0,
+        }
     }
 }
 
@@ -57,7 +50,7 @@ impl Visit {
     /// That is a little before the sweep would wake the screen for it, so a player who keeps moving
     /// gets the news with a frame that is sent anyway.
     pub fn is_refresh_due(&self, now: Timestamp) -> bool {
-        self.bell.shown_for(now) >= self.hub.pace.max_age.load(Relaxed) * 3 / 4
+        self.bell.shown_for(now) >= self.hub.pace.max_age() * 3 / 4
     }
 
     /// Notes that the screen is about to be brought up to date, and gives the number playing.
@@ -74,26 +67,39 @@ impl Hub {
         self.pace.still.load(Relaxed)
     }
 
-    /// Wakes screens whose leaderboards are out of date, and watches for overload.
+    /// Sheds what is not a move when the runtime's threads are short of time.
+    pub(super) async fn keep_pace(self: Arc<Hub>) {
+        let metrics = Handle::current().metrics();
+        let busy = || {
+            (0..metrics.num_workers())
+                .map(|worker| metrics.worker_total_busy_duration(worker))
+                .sum::<Duration>()
+        };
+        let mut load = 0.0;
+        loop {
+            let (since, before) = (Instant::now(), busy());
+            sleep(MEASURE_EVERY).await;
+            let share = (busy() - before).div_duration_f64(since.elapsed()) / metrics.num_workers() as f64;
+            load = (load + 2.0 * share.min(1.0)) / 3.0;
+            for (shed, (stop, resume)) in
+                [(&self.pace.still, ANIMATE_BELOW), (&self.pace.lagging, REFRESH_BELOW)]
+            {
+                shed.store(load > if shed.load(Relaxed) { resume } else { stop }, Relaxed);
+            }
+        }
+    }
+
+    /// Wakes screens whose leaderboards are out of date.
     pub(super) async fn keep_screens_fresh(self: Arc<Hub>) {
         let (mut settled, mut offset) = (None, self.clock.offset());
-        let (mut load, mut lagging) = (Load { at: Instant::now(), busy: Duration::ZERO, share: 0.0 }, false);
         loop {
             sleep(SWEEP_EVERY).await;
-            let share = load.measure();
-            let is_past = |(stop, resume), stopped| share > if stopped { resume } else { stop };
-            self.pace.still.store(is_past(ANIMATE_BELOW, self.is_overloaded()), Relaxed);
-            lagging = is_past(REFRESH_BELOW, lagging);
             let clock_jumped = std::mem::replace(&mut offset, self.clock.offset()) != offset;
 
             let (bells, version): (Vec<_>, _) = {
                 let (state, now) = (self.state.lock(), self.now());
-                let max_age = match (lagging, state.playing) {
-                    (true, _) => OVERLOADED_AGE,
-                    (false, ..=SMALL_CROWD) => 0,
-                    (false, _) => CROWDED_AGE,
-                };
-                self.pace.max_age.store(max_age, Relaxed);
+                self.pace.crowded.store(state.playing > SMALL_CROWD, Relaxed);
+                let max_age = self.pace.max_age();
                 // When every screen has seen this version, a sweep costs nothing.
                 if settled == Some(state.version) && !clock_jumped {
                     continue;
@@ -111,7 +117,7 @@ impl Hub {
             // A screen whose player has moved in the meantime is fresh already.
             for bells in bells.chunks(RINGS_AT_ONCE) {
                 let now = self.now();
-                let max_age = self.pace.max_age.load(Relaxed);
+                let max_age = self.pace.max_age();
                 let stale = bells
                     .iter()
                     .filter(|bell| clock_jumped || (!bell.shows(version) && bell.shown_for(now) >= max_age));

@@ -144,7 +144,7 @@ impl Hub {
 
 impl State {
     fn presence(&self) -> Presence {
-        Presence { players: self.playing, watchers: self.topics.watchers() }
+        Presence { host_key: self.host_key.clone(), players: self.playing, watchers: self.topics.watchers() }
     }
 
     pub(super) fn roster(&self) -> Vec<Visitor> {

@@ -80,6 +80,8 @@ pub(crate) enum Refusal {
 
     #[error("`admin` is for this server's admins. `help` lists what you can do.")]
     NotAdmin,
+    #[error("That is no player's name, address or range. A range looks like 203.0.113.0/24.")]
+    UnknownTarget,
     #[error("There is no such ban. `admin bans` lists them.")]
     UnknownBan,
     #[error("That ban would shut you out too. Choose a narrower one.")]

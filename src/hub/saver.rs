@@ -35,7 +35,9 @@ impl Hub {
         let mut complained: Option<Instant> = None;
         loop {
             let started = Instant::now();
-            match self.save().await {
+            let saved = self.save().await;
+            self.state.lock().save_failed = saved.is_err();
+            match saved {
                 Ok(()) if complained.take().is_some() => {
                     tracing::info!("the database is back, and all is saved")
                 }

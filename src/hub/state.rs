@@ -103,6 +103,7 @@ pub(super) struct Peer {
 
 pub(super) struct State {
     pub server: ServerId,
+    pub host_key: String,
     pub closing: bool,
     tickets: u64,
     /// Every stored player, and the visitors who are here now.
@@ -121,6 +122,7 @@ pub(super) struct State {
     pub unsaved_moves: usize,
     /// Everything that happened before this is in the database.
     pub saved_until: Timestamp,
+    pub save_failed: bool,
     pub rankings: Rankings,
     /// Players whose places on the leaderboards must be read again from the database.
     pub misranked: HashSet<PlayerId>,
@@ -138,6 +140,7 @@ impl State {
     pub fn new(server: ServerId, now: Timestamp) -> State {
         State {
             server,
+            host_key: String::new(),
             closing: false,
             tickets: 0,
             profiles: HashMap::new(),
@@ -152,6 +155,7 @@ impl State {
             unsaved: HashSet::new(),
             unsaved_moves: 0,
             saved_until: now,
+            save_failed: false,
             rankings: Rankings::default(),
             misranked: HashSet::new(),
             version: 1,

@@ -45,6 +45,8 @@ pub(crate) struct SavedGame {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Presence {
+    /// Its fingerprint. Servers that disagree about it look like impostors to players.
+    pub host_key: String,
     pub players: usize,
     pub watchers: Vec<(Performer, usize)>,
 }

@@ -84,6 +84,10 @@ async fn serve(
     let arrive = |bell| Box::pin(hub.visit(&client.login, client.address, bell));
     match parse(&command).map_err(Failure::Usage)? {
         Request::Help(text) => link.say(Stream::Output, &text).await?,
+        Request::Status { json } => {
+            hub.check_admin(&client.login.credential())?;
+            link.say(Stream::Output, &commands::status(hub, json)).await?;
+        }
         Request::Print(command) => {
             let visit = arrive(link.inbox.bell.clone()).await?;
             Box::pin(commands::run(command, &visit, &contact, link)).await?;

@@ -99,8 +99,8 @@ pub(super) async fn run(
     // It goes out with the first frame, to save a packet.
     let mut prologue = ENTER;
     let Err(stop) = converse(&mut app, &mut prologue, link).await;
-    tracing::info!(why = ?stop, "left");
     let reason = if stop == Stop::Quit { String::new() } else { format!("{stop}\n") };
+    tracing::info!(why = Some(reason.trim()).filter(|why| !why.is_empty()), "left");
     let farewell = format!("{reason}{}", app.farewell(stop));
     drop(app);
     link.last_words(

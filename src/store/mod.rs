@@ -29,7 +29,9 @@ pub(crate) use sql::Sql;
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum StoreError {
     #[error("{0}")]
-    Sql(#[from] sqlx::Error),
+    Sql(sqlx::Error),
+    #[error("no connection to the database could be had; check that it is up and can be reached")]
+    Unreachable,
     #[error("the database did not answer in time")]
     Timeout,
     #[error("the database rejected some rows; the log names them")]
@@ -44,11 +46,11 @@ pub(crate) enum StoreError {
     Newer(i64),
     #[error("it holds another program's tables; give ssh2048 a database of its own")]
     Foreign,
-    #[error("it does not exist or has never been served; check the path and `--config`")]
+    #[error("it does not exist, or is empty; check its path")]
     Missing,
     #[error("it has an older schema; start the server on it once to upgrade it")]
     Older,
-    #[error("it is damaged, or is not a SQLite file; restore a backup, or move it away to start afresh")]
+    #[error("it is damaged, or is not a SQLite file; use a backup that is whole, or move it away")]
     Unreadable,
     #[error("it is not empty, and nothing is ever overwritten; point `database` at a new one")]
     NotEmpty,
@@ -57,6 +59,16 @@ pub(crate) enum StoreError {
 }
 
 pub(crate) type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> StoreError {
+        if matches!(error, sqlx::Error::PoolTimedOut) {
+            StoreError::Unreachable
+        } else {
+            StoreError::Sql(error)
+        }
+    }
+}
 
 impl StoreError {
     /// Whether the database objects to the data itself, so that trying again cannot help.

@@ -76,6 +76,14 @@ fn lock(path: &Path) -> Result<File> {
 }
 
 impl Store {
+    /// Checks the form of a URL, without connecting.
+    pub fn check(database: &Database) -> Result<()> {
+        if let Database::Postgres(url) = database {
+            url.parse::<PgConnectOptions>()?;
+        }
+        Ok(())
+    }
+
     pub async fn open(database: &Database, access: Access) -> Result<Store> {
         let store = match database {
             Database::Memory => {

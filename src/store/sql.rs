@@ -219,8 +219,8 @@ impl Sql {
     /// Runs several statements, for as long as they take.
     pub(super) async fn script(&mut self, text: &'static str) -> Result<()> {
         match self.engine() {
-            Engine::Sqlite(connection) => drop(sqlx::raw_sql(text).execute(connection).await?),
-            Engine::Postgres(connection) => drop(sqlx::raw_sql(text).execute(connection).await?),
+            Engine::Sqlite(connection) => sqlx::raw_sql(text).execute(connection).await.map(|_| ())?,
+            Engine::Postgres(connection) => sqlx::raw_sql(text).execute(connection).await.map(|_| ())?,
         }
         Ok(())
     }

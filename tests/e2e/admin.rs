@@ -34,7 +34,7 @@ async fn who_announce_and_kick_act_at_once() {
     let who = boss.json("admin who").await;
     assert_eq!((column(&who, "name"), column(&who, "address")), (json!(["ada"]), json!(["127.0.0.7"])));
     boss.run("admin announce \x1b[2J").await.fails(1, "Control characters");
-    boss.run("admin announce Back in five minutes").await.ok();
+    boss.json("admin announce Back in five minutes").await;
     ada.make_moves(1).await;
     ada.shows("Back in five minutes").await;
     boss.run("admin kick ada").await.ok();

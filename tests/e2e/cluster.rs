@@ -148,6 +148,7 @@ async fn games_go_on_while_postgres_is_down_and_all_is_saved_when_it_returns() {
     ada.make_moves(7).await;
     a.logs("cannot save; play goes on").await;
     b.player("newcomer").await.open("").await.shows("cannot reach its database").await;
+    assert!(a.player("boss").await.json("admin status").await["save_failures"].as_u64() > Some(0));
     a.terminal("ada", "").await.make_moves(5).await;
     relay.set(Flow::Open);
     eventually("the moves arrive", async || bob.ssh.json("top").await[0]["moves"] == 15).await;
@@ -166,4 +167,15 @@ async fn a_server_that_missed_the_journal_reloads() {
     a.terminal("ada", "").await.make_moves(3).await;
     eventually("the journal is followed again", async || bob.json("top").await[0]["moves"] == 3).await;
     assert_has(&b.refusal_for(9).await, "banned");
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_server_with_another_host_key_is_reported() {
+    let Cluster { a, url, .. } = &cluster().await;
+    let folder = Folder::with(&format!("database = '{url}'"));
+    let odd_one = folder.serve().await;
+    for server in [a, &odd_one] {
+        server.logs("another server has a different host key").await;
+    }
 }

@@ -77,6 +77,7 @@ async fn bad_settings_stop_the_start_and_name_the_cause() {
     for (settings, cause) in [
         ("[limits]\nconections = 1", "line 3 (conections): unknown setting"),
         ("[ui]\nanimation = 'yes'", "line 3 (animation)"),
+        ("database = 'postgres://127.0.0.1/x?sslmode=bogus'", "bogus"),
         ("admins = ['ssh-ed25519 oops']", "entry 1 of `admins`"),
     ] {
         folder.configure(settings);

@@ -133,3 +133,21 @@ async fn a_quick_match_is_against_whoever_is_there_or_the_house_bot() {
     alone.shows("1 house bot").await;
     assert_eq!(column(&alone.ssh.json("top race").await, "name"), json!(["eve"]));
 }
+
+#[tokio::test]
+async fn a_race_fetches_its_runners_from_the_menu_and_from_a_bare_ssh() {
+    let site = Site::start().await;
+    let (ada, bob) = (site.terminal("ada", "race room").await, site.terminal("bob", "race room").await);
+    ada.reach("\rm", "Animation").await;
+    bob.press("\r").await;
+    ada.shows("Starting in").await;
+    site.clock.advance(Duration::from_secs(3));
+    bob.make_moves(3).await;
+    let watcher = site.terminal("eve", "watch ada").await;
+    watcher.counts("bob", &bob.ssh.game().await["score"]).await;
+    site.terminal("bob", "").await.shows("race room").await;
+    site.clock.advance(minutes(3));
+    watcher.shows(" challenge ").await;
+    ada.reach("r", "RUNNERS").await;
+    bob.shows("1 waiting for a rematch").await;
+}

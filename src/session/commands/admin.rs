@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::syntax::Admin as Command;
 use super::{Answer, table};
-use crate::hub::{Admin, Refusal, Visit};
+use crate::hub::{Admin, Hub, Refusal, Visit};
 use crate::model::ban::{Banned, Term};
 use crate::model::name::{plain_text, width};
 use crate::model::time::{DAY, Millis};
@@ -22,7 +22,7 @@ fn done(text: String) -> Answer {
 pub(super) async fn run(command: Command, visit: &Visit) -> Result<Answer, Failure> {
     let admin = visit.as_admin()?;
     Ok(match command {
-        Command::Status => status(visit),
+        Command::Status => status(&visit.hub),
         Command::Who => who(&admin.who().await?, visit),
         Command::Kick { name } => done(format!("Kicked {}.", admin.kick(&name).await?)),
         Command::Ban { target, span } => {
@@ -37,7 +37,7 @@ pub(super) async fn run(command: Command, visit: &Visit) -> Result<Answer, Failu
         }
         Command::Remove { id } => {
             let game = id.parse().map_err(|_| Refusal::UnknownGame)?;
-            done(format!("Game {game} by {} is off the leaderboards.", admin.remove(game).await?))
+            done(format!("Game {game} by {} is off the leaderboards for good.", admin.remove(game).await?))
         }
         Command::Prune { days, yes } => prune(days, yes, &admin, visit).await?,
         Command::Announce { text } => {
@@ -53,8 +53,8 @@ pub(super) async fn run(command: Command, visit: &Visit) -> Result<Answer, Failu
     })
 }
 
-fn status(visit: &Visit) -> Answer {
-    let status = json!(visit.hub.status());
+pub(super) fn status(hub: &Hub) -> Answer {
+    let status = json!(hub.status());
     let line = |(name, value): (&String, &serde_json::Value)| {
         format!("{:<16}{}", name.replace('_', " "), value.to_string().trim_matches('"'))
     };

@@ -12,7 +12,7 @@ use self::syntax::{Print, Printing};
 use super::contact::Contact;
 use super::link::Link;
 use super::{Failure, Output, Stream};
-use crate::hub::Visit;
+use crate::hub::{Hub, Visit};
 use crate::model::name::width;
 use crate::ui::format::fit;
 
@@ -25,6 +25,10 @@ struct Answer {
 impl Answer {
     fn new(text: impl Into<String>, json: impl serde::Serialize) -> Answer {
         Answer { text: text.into(), json: serde_json::to_string(&json).unwrap_or_default() }
+    }
+
+    fn line(self, as_json: bool) -> String {
+        (if as_json { self.json } else { self.text }) + "\n"
     }
 }
 
@@ -50,6 +54,10 @@ fn table<const N: usize>(
         row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn status(hub: &Hub, as_json: bool) -> String {
+    admin::status(hub).line(as_json)
 }
 
 pub(super) async fn run(
@@ -79,7 +87,7 @@ pub(super) async fn run(
         Print::Forget { yes } => account::forget(yes, visit).await?,
         Print::Admin(command) => admin::run(command, visit).await?,
     };
-    link.say(Stream::Output, &(if as_json { answer.json } else { answer.text } + "\n")).await?;
+    link.say(Stream::Output, &answer.line(as_json)).await?;
     if contact.is_new_guest && visit.is_kept() {
         link.say(Stream::Errors, &contact.pass_note()).await?;
     }

@@ -197,7 +197,7 @@ pub(in crate::session) enum Admin {
     },
     /// Show a line on every screen
     Announce {
-        #[arg(required = true, trailing_var_arg = true)]
+        #[arg(required = true)]
         text: Vec<String>,
     },
 }
@@ -225,6 +225,10 @@ pub(in crate::session) enum Request {
     Help(String),
     Screen(Destination),
     Bot(Mode),
+    /// `admin status`, which must work when the database does not, and so is nobody's visit.
+    Status {
+        json: bool,
+    },
     Print(Printing),
 }
 
@@ -258,6 +262,7 @@ pub(in crate::session) fn parse(line: &[u8]) -> Result<Request, String> {
         }
     };
     let screen = match command.unwrap_or(Command::Play { mode: None }) {
+        Command::Print(Print::Admin(Admin::Status)) => return Ok(Request::Status { json }),
         Command::Print(command) => return Ok(Request::Print(Printing::Answer { command, json })),
         Command::Replay { id } if json => return Ok(Request::Print(Printing::Replay(id.parse().ok()))),
         Command::Bot { mode } => return Ok(Request::Bot(mode.unwrap_or_default())),

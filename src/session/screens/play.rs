@@ -224,7 +224,17 @@ impl Screen for Play {
     fn parting(&self, cx: &Context) -> Option<Parting> {
         let over = self.seat.is_over(cx.now);
         let rank = self.rank(cx).map(|(rank, total)| format!(", rank {rank} of {total}")).unwrap_or_default();
-        let kept = if over || !cx.visit.is_kept() { "" } else { "\nYour game is kept." };
+        let kept = match (cx.visit.is_kept(), cx.visit.hub.is_failing_to_save(), over) {
+            (true, true, _) => {
+                "
+The server cannot save just now, so your latest moves are not safe yet."
+            }
+            (true, false, false) => {
+                "
+Your game is kept."
+            }
+            _ => "",
+        };
         Some(Parting {
             summary: format!(
                 "Score {} in {}{rank}.{kept}",

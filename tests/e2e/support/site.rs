@@ -14,12 +14,14 @@ use super::{Port, eventually, http_get, public_key, sqlite};
 
 const DAY_MS: i64 = 86_400_000;
 
+type Serving = JoinHandle<Result<(), ServerError>>;
+
 pub struct Site {
     pub config: Config,
     pub clock: Clock,
     port: Port,
     pub metrics_port: u16,
-    running: Option<(oneshot::Sender<()>, JoinHandle<Result<(), ServerError>>)>,
+    running: Option<(oneshot::Sender<()>, Serving)>,
     folder: TempDir,
 }
 
