@@ -16,14 +16,14 @@ const SWEEP_EVERY: Duration = Duration::from_millis(200);
 const RINGS_AT_ONCE: usize = 16;
 /// Animation stops when the threads work more than the first share of their time. It nearly
 /// triples the cost of a move, so it returns only below the second.
-const ANIMATE_BELOW: (f64, f64) = (0.7, 0.25);
+const ANIMATE_BELOW: (f64, f64) = (0.6, 0.2);
 /// The same for keeping leaderboards fresh.
-const REFRESH_BELOW: (f64, f64) = (0.85, 0.6);
+const REFRESH_BELOW: (f64, f64) = (0.7, 0.45);
 /// Up to this many players, leaderboards on screen follow every move.
 const SMALL_CROWD: usize = 50;
 /// How old a screen's leaderboard may be: in a crowd, and under overload.
 const CROWDED_AGE: Millis = 1100;
-const OVERLOADED_AGE: Millis = 10_000;
+const OVERLOADED_AGE: Millis = 6000;
 
 /// How much the server can afford beyond moves. Sessions read it without a lock.
 #[derive(Default)]
@@ -93,7 +93,8 @@ impl Hub {
     pub(super) async fn keep_screens_fresh(self: Arc<Hub>) {
         let (mut settled, mut offset) = (None, self.clock.offset());
         loop {
-            sleep(SWEEP_EVERY).await;
+            // A sweep looks at every screen while it holds the lock.
+            sleep(if self.pace.lagging.load(Relaxed) { 10 * SWEEP_EVERY } else { SWEEP_EVERY }).await;
             let clock_jumped = std::mem::replace(&mut offset, self.clock.offset()) != offset;
 
             let (bells, version): (Vec<_>, _) = {
