@@ -33,7 +33,8 @@ async fn one_run(kind: Kind, count: usize, rate: usize) -> Figures {
     let mut figures = play(&server, &players, rate).await.figures();
     figures.push(("memory per player, KiB", (server.memory() - empty) / count as f64));
 
-    sleep(Duration::from_millis(2500)).await;
+    // Idle begins once every screen has caught up, which after an overload takes longer.
+    sleep(Duration::from_millis(if kind != Kind::Floor && count >= 10_000 { 11_000 } else { 2500 })).await;
     let (cpu, quiet) = (server.cpu(), Duration::from_secs(2));
     sleep(quiet).await;
     figures.push(("idle CPU, % of the core", 100.0 * (server.cpu() - cpu).div_duration_f64(quiet)));

@@ -68,6 +68,7 @@ impl Visit {
 
     /// A game in progress has no review: that would be a hint in a ranked game.
     pub async fn review(&self, game: GameId) -> Result<Reviewing, Refusal> {
+        self.hub.coaches.check_room(self.player, Work::Review)?;
         let (run, feed) = self.recording(game).await?;
         if !run.is_over(self.hub.now()) {
             return Err(Refusal::Unfinished);

@@ -46,6 +46,19 @@ struct Queue {
     closed: bool,
 }
 
+impl Queue {
+    fn check_room(&self, player: PlayerId, work: Work, threads: usize) -> Result<(), Refusal> {
+        let (per_thread, per_player) = work.room();
+        let alike = || self.accepted.iter().filter(|(_, other)| *other == work);
+        let own = alike().filter(|(other, _)| *other == player).count();
+        if alike().count() >= per_thread * threads || own >= per_player {
+            Err(Refusal::CoachBusy)
+        } else {
+            Ok(())
+        }
+    }
+}
+
 pub(super) struct Pool {
     shared: Arc<(Mutex<Queue>, Condvar)>,
     threads: usize,
@@ -62,15 +75,14 @@ impl Pool {
         Ok(pool)
     }
 
+    /// Lets a caller give up before it spends anything on getting a job ready.
+    pub fn check_room(&self, player: PlayerId, work: Work) -> Result<(), Refusal> {
+        self.shared.0.lock().check_room(player, work, self.threads)
+    }
+
     pub fn submit(&self, player: PlayerId, work: Work, step: Step) -> Result<(), Refusal> {
-        let (per_thread, per_player) = work.room();
         let mut queue = self.shared.0.lock();
-        let alike = || queue.accepted.iter().filter(|(_, other)| *other == work);
-        if alike().count() >= per_thread * self.threads
-            || alike().filter(|(other, _)| *other == player).count() >= per_player
-        {
-            return Err(Refusal::CoachBusy);
-        }
+        queue.check_room(player, work, self.threads)?;
         queue.accepted.push((player, work));
         queue.waiting.push_back(Job { player, work, step });
         self.shared.1.notify_one();
