@@ -225,14 +225,8 @@ impl Screen for Play {
         let over = self.seat.is_over(cx.now);
         let rank = self.rank(cx).map(|(rank, total)| format!(", rank {rank} of {total}")).unwrap_or_default();
         let kept = match (cx.visit.is_kept(), cx.visit.hub.is_failing_to_save(), over) {
-            (true, true, _) => {
-                "
-The server cannot save just now, so your latest moves are not safe yet."
-            }
-            (true, false, false) => {
-                "
-Your game is kept."
-            }
+            (true, true, _) => "\nThe server cannot save just now, so your latest moves are not safe yet.",
+            (true, false, false) => "\nYour game is kept.",
             _ => "",
         };
         Some(Parting {
