@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use ratatui::layout::{Position, Rect};
+
 use super::canvas::{Canvas, Cell, Pen};
 
 /// Unchanged cells between two changes are sent again if that is shorter than jumping over them.
@@ -77,6 +79,21 @@ impl Changes {
                 self.runs.push(run);
             }
         }
+    }
+
+    /// Adds every cell of an area: spaces, and an ASCII label that lies within it.
+    pub fn fill(&mut self, area: Rect, pen: Pen, label: &str, at: Position) {
+        let (start, width) = (self.text.len(), usize::from(area.width));
+        // A line of spaces, and a line with the label.
+        self.text.resize(start + 2 * width, b' ');
+        self.text[start + width + usize::from(at.x - area.x)..][..label.len()]
+            .copy_from_slice(label.as_bytes());
+        self.runs.extend((area.top()..area.bottom()).map(|y| {
+            let blank = y != at.y || label.is_empty();
+            let (pen, start) = if blank { (pen.on_blank(), start) } else { (pen, start + width) };
+            let text = start as u32..(start + width) as u32;
+            Run { x: area.x, y, columns: area.width, pen, text, blank, unsure: false }
+        }));
     }
 
     /// Writes the changes and forgets them. It finds the terminal's pen reset, and leaves it so.

@@ -6,8 +6,10 @@ use ratatui::layout::Rect;
 
 use super::ansi::Changes;
 use super::canvas::Canvas;
-use super::part::Part;
+use super::format::Digits;
+use super::part::{Part, label_position};
 use super::{Look, Scene};
+use crate::game::value_of;
 
 /// Canvases belong to the thread, not to a terminal, and stay warm in its cache.
 #[derive(Default)]
@@ -47,9 +49,12 @@ impl Painter {
         }
         WORKBENCH.with_borrow_mut(|Workbench { before, after, changes }| {
             for region in damage(&self.parts, &scene.parts) {
-                render(&self.parts, region, look, before);
-                render(&scene.parts, region, look, after);
-                changes.compare(before, after, look.ascii);
+                let (old, new) = (showing(&self.parts, region), showing(&scene.parts, region));
+                if replace_tile(old, new, region, look, changes).is_none() {
+                    render(old, region, look, before);
+                    render(new, region, look, after);
+                    changes.compare(before, after, look.ascii);
+                }
             }
             changes.encode(out);
         });
@@ -89,11 +94,24 @@ fn include(regions: &mut Vec<Rect>, mut area: Rect) {
     regions.push(area);
 }
 
+/// The parts that may show in a region. Mostly that is one part, whose area the region is.
+fn showing(parts: &[Part], region: Rect) -> &[Part] {
+    let Some(top) = parts.iter().rposition(|part| overlap(part.area, region)) else { return &[] };
+    &parts[parts[..=top].iter().rposition(|part| part.area == region).unwrap_or(0)..=top]
+}
+
+/// Most of a move is tiles that change colour. All their cells differ, so there is nothing to compare.
+fn replace_tile(old: &[Part], new: &[Part], region: Rect, look: Look, changes: &mut Changes) -> Option<()> {
+    let tile = |parts: &[Part]| parts.last().filter(|top| top.area == region)?.as_flat_tile(look);
+    let ((old_pen, _), (pen, exponent)) = (tile(old)?, tile(new)?);
+    let digits = Digits::plain(value_of(exponent));
+    let label = if exponent == 0 { "" } else { &digits };
+    (pen.bg != old_pen.bg).then(|| changes.fill(region, pen, label, label_position(region, label)))
+}
+
 fn render(parts: &[Part], region: Rect, look: Look, canvas: &mut Canvas) {
     canvas.clear(region);
-    // Mostly a region is one part's area, and nothing beneath that part can show.
-    let floor = parts.iter().position(|part| part.area == region).unwrap_or(0);
-    for part in parts[floor..].iter().filter(|part| overlap(part.area, region)) {
+    for part in parts.iter().filter(|part| overlap(part.area, region)) {
         part.render(look, canvas);
     }
 }

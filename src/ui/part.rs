@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use ratatui::layout::{Alignment, Rect};
+use ratatui::layout::{Alignment, Position, Rect};
 use ratatui::widgets::Sparkline;
 
 use super::canvas::{Canvas, Pen};
@@ -61,6 +61,13 @@ impl Part {
         !matches!(self.content, Content::Fill(_) | Content::Tile { .. })
     }
 
+    /// Its pen and its exponent, if it is a tile that is only flat colour and digits.
+    pub fn as_flat_tile(&self, look: Look) -> Option<(Pen, u8)> {
+        let Content::Tile { exponent, fresh, dotted: false } = self.content else { return None };
+        let fits = value_of(exponent) < 10u64.saturating_pow(self.area.width.into());
+        (look.is_rich() && fits).then(|| (look.tile(exponent, fresh).into(), exponent))
+    }
+
     /// Sets every cell of its area, so that what lies beneath plays no part.
     pub fn render(&self, look: Look, canvas: &mut Canvas) {
         let area = self.area;
@@ -113,8 +120,13 @@ fn tile(area: Rect, exponent: u8, bracketed: bool, pen: Pen, canvas: &mut Canvas
         // Only the miniature boards of rivals are too narrow for their digits.
         _ => format!("{}k", value_of(exponent) >> 10).into(),
     };
-    let x = area.x + area.width.saturating_sub(label.len() as u16) / 2;
-    canvas.write(Rect { y: area.y + (area.height - 1) / 2, ..area }, x, &label, pen);
+    let Position { x, y } = label_position(area, &label);
+    canvas.write(Rect { y, ..area }, x, &label, pen);
+}
+
+/// Where a tile's label starts.
+pub(super) fn label_position(tile: Rect, label: &str) -> Position {
+    Position::new(tile.x + tile.width.saturating_sub(label.len() as u16) / 2, tile.y + (tile.height - 1) / 2)
 }
 
 /// When not all fit, the last ones stay: they lead to the menu, to help and out.
