@@ -1,13 +1,12 @@
 //! Telling watchers and rivals of each move, without getting in the way of the next one.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use tokio::sync::Notify;
 use tokio::task::yield_now;
 
 use super::{Bell, Hub, Visit};
-use crate::model::id::{PlayerId, RaceId};
+use crate::model::id::{IdMap, IdSet, PlayerId, RaceId};
 use crate::model::player::Performer;
 
 /// Screens woken before anyone's key gets a turn again.
@@ -22,8 +21,8 @@ pub(super) enum Topic {
 
 #[derive(Default)]
 pub(super) struct Topics {
-    followers: HashMap<Topic, HashMap<u64, (PlayerId, Arc<Bell>)>>,
-    stirred: HashSet<Topic>,
+    followers: IdMap<Topic, IdMap<u64, (PlayerId, Arc<Bell>)>>,
+    stirred: IdSet<Topic>,
     news: Arc<Notify>,
 }
 
@@ -36,7 +35,7 @@ impl Topics {
     }
 
     pub fn count(&self, topic: Topic) -> usize {
-        self.followers.get(&topic).map_or(0, HashMap::len)
+        self.followers.get(&topic).map_or(0, IdMap::len)
     }
 
     pub fn is_followed_by(&self, topic: Topic, player: PlayerId) -> bool {
@@ -44,7 +43,7 @@ impl Topics {
     }
 
     pub fn watchers(&self) -> Vec<(Performer, usize)> {
-        let count = |(topic, followers): (&Topic, &HashMap<_, _>)| match topic {
+        let count = |(topic, followers): (&Topic, &IdMap<_, _>)| match topic {
             Topic::Performer(performer) => Some((*performer, followers.len())),
             Topic::Race(_) => None,
         };
@@ -53,7 +52,7 @@ impl Topics {
 
     fn take_due(&mut self) -> Vec<Arc<Bell>> {
         let followers = self.stirred.drain().filter_map(|topic| self.followers.get(&topic));
-        followers.flat_map(HashMap::values).map(|(_, bell)| bell.clone()).collect()
+        followers.flat_map(IdMap::values).map(|(_, bell)| bell.clone()).collect()
     }
 }
 

@@ -1,6 +1,5 @@
 //! Keeping memory in step with the database, and so with the other servers that share it.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,7 +10,7 @@ use super::Hub;
 use super::state::{Holder, State};
 use super::transaction::Turn;
 use crate::model::event::{Dismissal, Event, Presence, SavedGame};
-use crate::model::id::ServerId;
+use crate::model::id::{IdMap, ServerId};
 use crate::model::ranking::Rankings;
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::store::{Change, Revision, Sql, StoreError, Visitor};
@@ -30,7 +29,7 @@ impl Hub {
         let now = self.now();
         let mut sql = self.store.snapshot().await?;
         let revision = sql.revision().await?;
-        let mut profiles: HashMap<_, _> = sql.profiles().await?.into_iter().collect();
+        let mut profiles: IdMap<_, _> = sql.profiles().await?.into_iter().collect();
         let mut rankings = Rankings::default();
         for score in sql.scores(None, now.day()).await? {
             rankings.offer(score, now.day());

@@ -1,6 +1,6 @@
 //! What the hub keeps in memory, and the bookkeeping that holds it together.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use super::herald::{Topic, Topics};
 use crate::model::ban::Bans;
 use crate::model::credential::Credential;
 use crate::model::event::{Dismissal, Presence};
-use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
+use crate::model::id::{GameId, IdMap, IdSet, PlayerId, RaceId, ServerId};
 use crate::model::name::{Likeness, Name};
 use crate::model::player::{Habits, Profile};
 use crate::model::race::Race;
@@ -107,31 +107,31 @@ pub(super) struct State {
     pub closing: bool,
     tickets: u64,
     /// Every stored player, and the visitors who are here now.
-    pub profiles: HashMap<PlayerId, Profile>,
-    pub online: HashMap<PlayerId, Online>,
+    pub profiles: IdMap<PlayerId, Profile>,
+    pub online: IdMap<PlayerId, Online>,
     pub logins: HashMap<Credential, PlayerId>,
     /// Both forms of each name that is in use here but not yet in the database.
     pub reserved_names: HashMap<String, PlayerId>,
-    pub visits: HashMap<VisitId, Visiting>,
+    pub visits: IdMap<VisitId, Visiting>,
     pub playing: usize,
     pub roster_changed: bool,
     /// Change its keys only through `insert_game` and `remove_game`.
-    pub games: HashMap<GameId, Live>,
+    pub games: IdMap<GameId, Live>,
     games_by_player: BTreeSet<(PlayerId, GameId)>,
-    pub unsaved: HashSet<Unsaved>,
+    pub unsaved: IdSet<Unsaved>,
     pub unsaved_moves: usize,
     /// Everything that happened before this is in the database.
     pub saved_until: Timestamp,
     pub save_failed: bool,
     pub rankings: Rankings,
     /// Players whose places on the leaderboards must be read again from the database.
-    pub misranked: HashSet<PlayerId>,
+    pub misranked: IdSet<PlayerId>,
     /// Rises whenever a leaderboard or a list may look different.
     pub version: u64,
     pub topics: Topics,
-    pub races: HashMap<RaceId, Race>,
+    pub races: IdMap<RaceId, Race>,
     pub bans: Bans,
-    pub peers: HashMap<ServerId, Peer>,
+    pub peers: IdMap<ServerId, Peer>,
     /// Whether the last attempt to hear from them failed.
     pub cut_off: bool,
 }
@@ -143,26 +143,26 @@ impl State {
             host_key: String::new(),
             closing: false,
             tickets: 0,
-            profiles: HashMap::new(),
-            online: HashMap::new(),
+            profiles: IdMap::default(),
+            online: IdMap::default(),
             logins: HashMap::new(),
             reserved_names: HashMap::new(),
-            visits: HashMap::new(),
+            visits: IdMap::default(),
             playing: 0,
             roster_changed: true,
-            games: HashMap::new(),
+            games: IdMap::default(),
             games_by_player: BTreeSet::new(),
-            unsaved: HashSet::new(),
+            unsaved: IdSet::default(),
             unsaved_moves: 0,
             saved_until: now,
             save_failed: false,
             rankings: Rankings::default(),
-            misranked: HashSet::new(),
+            misranked: IdSet::default(),
             version: 1,
             topics: Topics::default(),
-            races: HashMap::new(),
+            races: IdMap::default(),
             bans: Bans::default(),
-            peers: HashMap::new(),
+            peers: IdMap::default(),
             cut_off: false,
         }
     }

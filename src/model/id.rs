@@ -9,6 +9,10 @@ use serde::{Deserialize, Serialize};
 
 const SERIAL_BITS: u32 = 40;
 
+/// For keys that the server makes. Those that a client can choose keep the standard, stronger hash.
+pub(crate) type IdMap<K, V> = foldhash::HashMap<K, V>;
+pub(crate) type IdSet<K> = foldhash::HashSet<K>;
+
 /// One run of one server process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct ServerId(pub i64);

@@ -1,11 +1,10 @@
 //! Leaderboards: each player's best game, in order, with ranks in O(log n).
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::id::{GameId, PlayerId};
+use super::id::{GameId, IdMap, PlayerId};
 use super::name::Name;
 use super::run::{Kind, Run, Slot, Standing};
 use super::time::{Day, Timestamp};
@@ -150,12 +149,12 @@ pub(crate) struct Excerpt {
 
 pub(crate) struct Ranking {
     order: indexset::BTreeSet<Place>,
-    entries: HashMap<PlayerId, Entry>,
+    entries: IdMap<PlayerId, Entry>,
 }
 
 impl Ranking {
     fn new() -> Ranking {
-        Ranking { order: indexset::BTreeSet::with_maximum_node_size(NODE_SIZE), entries: HashMap::new() }
+        Ranking { order: indexset::BTreeSet::with_maximum_node_size(NODE_SIZE), entries: IdMap::default() }
     }
 
     /// Keeps the entry if it is its player's best, or news of their best. Says whether it did.
@@ -198,7 +197,7 @@ impl Ranking {
 
 /// Every current leaderboard.
 #[derive(Default)]
-pub(crate) struct Rankings(HashMap<Ladder, Ranking>);
+pub(crate) struct Rankings(IdMap<Ladder, Ranking>);
 
 impl Rankings {
     pub fn get(&self, ladder: Ladder) -> Option<&Ranking> {

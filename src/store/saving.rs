@@ -5,8 +5,6 @@
 //! pieces are folded into one. Every statement writes absolute values, so a
 //! save whose answer was lost can be made again.
 
-use std::collections::HashSet;
-
 use super::games::{COLUMNS, write_run};
 use super::sql::values;
 use super::{Result, Sql};
@@ -45,15 +43,16 @@ impl Sql {
                 server = excluded.server, ended = excluded.ended, score = excluded.score, moves = excluded.moves,
                 board = excluded.board, scored_at = excluded.scored_at, played_ms = excluded.played_ms,
                 won_ms = excluded.won_ms, tail_at = excluded.tail_at, tail = excluded.tail
-             WHERE games.epoch = excluded.epoch RETURNING id"
+             WHERE games.epoch = excluded.epoch"
         );
         let row =
             |Saving { run, server }: &Saving| write_run(run, *server, &run.tail.0[bytes_to_move(run)..]);
-        let saved: HashSet<i64> =
-            self.run_many(&upsert, games.iter().map(row).collect()).await?.into_iter().collect();
+        // Counting is cheaper than `RETURNING`, with which SQLite's thread hands over row by row.
+        let saved = self.run_many(&upsert, games.iter().map(row).collect()).await?;
+        let stale = if saved == games.len() as u64 { Vec::new() } else { self.stale_among(games).await? };
 
         let (mut pieces, mut void) = (Vec::new(), Vec::new());
-        for Saving { run, .. } in games.iter().filter(|game| saved.contains(&game.run.id.0)) {
+        for Saving { run, .. } in games.iter().filter(|game| !stale.contains(&game.run.id)) {
             if run.is_void() {
                 void.push(values![run.id]);
             } else if run.ended && run.tail_at > 0 && !self.is_folded(run).await? {
@@ -68,13 +67,22 @@ impl Sql {
         self.run_many("DELETE FROM games WHERE id IN (VALUES {rows})", void).await?;
 
         let outcome = |Saving { run, .. }: &Saving| {
-            if saved.contains(&run.id.0) {
-                Outcome::Saved { moved: bytes_to_move(run) }
-            } else {
+            if stale.contains(&run.id) {
                 Outcome::Stale
+            } else {
+                Outcome::Saved { moved: bytes_to_move(run) }
             }
         };
         Ok(games.iter().map(outcome).collect())
+    }
+
+    async fn stale_among(&mut self, games: &[Saving]) -> Result<Vec<GameId>> {
+        let mut stale = Vec::new();
+        for Saving { run, .. } in games {
+            let text = "SELECT id FROM games WHERE id = ? AND epoch <> ?";
+            stale.extend(self.value::<GameId>(text, values![run.id, run.epoch]).await?);
+        }
+        Ok(stale)
     }
 
     async fn is_folded(&mut self, run: &Run) -> Result<bool> {

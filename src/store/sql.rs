@@ -151,6 +151,17 @@ fn numbered(text: &str) -> String {
     numbered
 }
 
+/// A query with its values, for either engine.
+macro_rules! bound {
+    ($text:expr, $values:expr) => {
+        $values.into_iter().fold(sqlx::query(AssertSqlSafe($text)), |query, value| match value {
+            Value::Int(value) => query.bind(value),
+            Value::Text(value) => query.bind(value),
+            Value::Blob(value) => query.bind(value),
+        })
+    };
+}
+
 impl Sql {
     fn engine(&mut self) -> Engine<'_> {
         match self {
@@ -183,13 +194,7 @@ impl Sql {
         let mut found = Vec::new();
         macro_rules! fetch {
             ($connection:expr, $text:expr, $raw:path) => {{
-                let query =
-                    values.into_iter().fold(sqlx::query(AssertSqlSafe($text)), |query, value| match value {
-                        Value::Int(value) => query.bind(value),
-                        Value::Text(value) => query.bind(value),
-                        Value::Blob(value) => query.bind(value),
-                    });
-                let mut rows = query.fetch($connection);
+                let mut rows = bound!($text, values).fetch($connection);
                 while let Some(raw) = patiently(rows.try_next()).await? {
                     found.push(read(&mut Row { raw: $raw(raw), column: 0 })?);
                 }
@@ -213,7 +218,19 @@ impl Sql {
     }
 
     pub(super) async fn run(&mut self, text: &str, values: Vec<Value>) -> Result<()> {
-        self.rows(text, values, |_| Ok(())).await.map(drop)
+        self.change(text, values).await.map(drop)
+    }
+
+    /// Runs a statement, and gives the number of rows that it changed.
+    async fn change(&mut self, text: &str, values: Vec<Value>) -> Result<u64> {
+        Ok(match self.engine() {
+            Engine::Sqlite(connection) => {
+                patiently(bound!(text.to_owned(), values).execute(connection)).await?.rows_affected()
+            }
+            Engine::Postgres(connection) => {
+                patiently(bound!(numbered(text), values).execute(connection)).await?.rows_affected()
+            }
+        })
     }
 
     /// Runs several statements, for as long as they take.
@@ -225,17 +242,17 @@ impl Sql {
         Ok(())
     }
 
-    /// Runs `text` with `{rows}` standing for many rows of values, and gives the ids that it returns.
-    pub(super) async fn run_many(&mut self, text: &str, rows: Vec<Vec<Value>>) -> Result<Vec<i64>> {
+    /// Runs `text` with `{rows}` standing for many rows of values, and gives the number changed.
+    pub(super) async fn run_many(&mut self, text: &str, rows: Vec<Vec<Value>>) -> Result<u64> {
         let tuple = format!("({})", vec!["?"; rows.first().map_or(0, Vec::len)].join(","));
-        let (mut rows, mut returned) = (rows.into_iter(), Vec::new());
+        let (mut rows, mut changed) = (rows.into_iter(), 0);
         for size in BATCH_SIZES {
             while rows.len() >= size {
                 let text = text.replace("{rows}", &vec![tuple.as_str(); size].join(","));
                 let values = rows.by_ref().take(size).flatten().collect();
-                returned.extend(self.column::<i64>(&text, values).await?);
+                changed += self.change(&text, values).await?;
             }
         }
-        Ok(returned)
+        Ok(changed)
     }
 }

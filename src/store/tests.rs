@@ -92,7 +92,8 @@ async fn a_save_from_an_older_epoch_is_refused(mut sql: Sql) {
     assert_eq!(sql.claim(game.id, 0, ServerId(7)).await.unwrap().unwrap().epoch, 1);
     assert_eq!(sql.claim(game.id, 0, ServerId(8)).await.unwrap(), None);
     play(&mut game, 100);
-    assert_eq!(save(&mut sql, &[game.clone()]).await.unwrap(), [Outcome::Stale]);
+    let outcomes = save(&mut sql, &[run(2, BOB, Kind::Solo, 5, NOW), game.clone()]).await.unwrap();
+    assert_eq!(outcomes, [Outcome::Saved { moved: 0 }, Outcome::Stale]);
     let (stored, owner) = sql.games_in_slot(ADA, Slot::solo(Mode::Six)).await.unwrap().remove(0);
     assert_eq!((stored.game.moves(), owner, sql.count("pieces").await.unwrap()), (5, Some(ServerId(7)), 0));
 }
