@@ -11,6 +11,7 @@ use clap::{Parser, Subcommand};
 use sd_notify::NotifyState;
 use ssh2048::config::LogFormat;
 use ssh2048::{Config, Server, maintenance};
+use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::{error, info};
 use tracing_subscriber::filter::Targets;
@@ -56,7 +57,7 @@ fn main() -> ExitCode {
     let flags = Flags::parse();
     let done = flags.load_config().and_then(|config| {
         start_logging(config.log_format);
-        let runtime = tokio::runtime::Runtime::new().context("cannot start threads")?;
+        let runtime = runtime().context("cannot start threads")?;
         let done = runtime.block_on(run(&flags, config));
         // A name look-up for an unreachable database must not hold up the exit.
         runtime.shutdown_background();
@@ -65,6 +66,12 @@ fn main() -> ExitCode {
     let Err(error) = done else { return ExitCode::SUCCESS };
     let _ = writeln!(std::io::stderr(), "ssh2048: {error:#}");
     ExitCode::FAILURE
+}
+
+/// On one core there is no work to share out, and the simpler scheduler costs less.
+fn runtime() -> std::io::Result<Runtime> {
+    let one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
+    if one_core { Builder::new_current_thread() } else { Builder::new_multi_thread() }.enable_all().build()
 }
 
 fn start_logging(format: LogFormat) {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use russh::Disconnect;
 use socket2::{SockRef, TcpKeepalive};
+use tokio::io::BufReader;
 use tokio::net::TcpStream;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
@@ -20,6 +21,9 @@ const PROXY_HEADER_WAIT: Duration = Duration::from_secs(5);
 const FLUSH: Duration = Duration::from_millis(300);
 /// The kernel's own probes find a vanished client even when `login_seconds = 0` turns SSH's off.
 const TCP_KEEPALIVE: Duration = Duration::from_secs(300);
+/// russh reads a packet's length, its body, and then finds nothing more. With a buffer that holds a
+/// key's whole packet, those three system calls are one.
+const READ_BUFFER: usize = 256;
 
 pub(super) async fn serve(service: Arc<Service>, mut socket: TcpStream, peer: SocketAddr) {
     let Some(address) = Box::pin(client_address(&service, &mut socket, peer.ip().to_canonical())).await
@@ -62,6 +66,7 @@ async fn converse(service: &Arc<Service>, socket: TcpStream, address: IpAddr) ->
 
     let (sessions, mut running) = watch::channel(0);
     let handler = Handler::new(service.clone(), address, socket.local_addr()?, sessions);
+    let socket = BufReader::with_capacity(READ_BUFFER, socket);
     // russh's futures are large, and poll at every packet. In a task of its own, the connection is
     // held once, and does not drag the timers below through the cache at each key.
     let start = Box::pin(async {

@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use rustix::process::Signal;
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 use crate::support::*;
 
@@ -21,6 +22,26 @@ async fn a_signal_tells_the_players_saves_every_move_and_exits_0() {
         assert_has(&ada.text(), "shutting down");
     }
     assert_eq!(number(&mut folder.database().await, "SELECT moves FROM games").await, 8);
+}
+
+#[tokio::test]
+async fn on_one_core_it_serves_and_saves_with_no_worker_threads() {
+    let folder = Folder::with("");
+    // The server inherits this thread's cores.
+    let (all, mut one) = (sched_getaffinity(None).unwrap(), CpuSet::new());
+    one.set(sched_getcpu());
+    sched_setaffinity(None, &one).unwrap();
+    let mut daemon = folder.serve().await;
+    sched_setaffinity(None, &all).unwrap();
+
+    let ada = daemon.terminal("ada", "").await;
+    ada.make_moves(4).await;
+    for thread in fs::read_dir(format!("/proc/{}/task", daemon.pid())).unwrap() {
+        let name = fs::read_to_string(thread.unwrap().path().join("comm")).unwrap();
+        assert!(!name.starts_with("tokio"), "{name}");
+    }
+    assert_eq!(daemon.end(Signal::TERM).await, Some(0));
+    assert_eq!(number(&mut folder.database().await, "SELECT moves FROM games").await, 4);
 }
 
 #[tokio::test]
