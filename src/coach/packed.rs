@@ -1,5 +1,7 @@
 //! A 4×4 board in 64 bits, moved and judged a row at a time through tables.
 
+use std::hint::select_unpredictable;
+
 use super::judge::Judge;
 use super::search::Rules;
 use crate::game::{Board, Direction, Mode};
@@ -8,18 +10,30 @@ const ROWS: usize = 1 << 16;
 /// A cell has four bits. This leaves room for one more merge during a search.
 const MAX_EXPONENT: u8 = 14;
 
+/// A row moved left and moved right, and the score of each, all in one cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+struct Moved {
+    row: [u16; 2],
+    score: [f32; 2],
+}
+
+const LEFT: usize = 0;
+const RIGHT: usize = 1;
+
 pub(super) struct Tables {
-    left: Box<[u16; ROWS]>,
-    right: Box<[u16; ROWS]>,
+    moved: Box<[Moved; ROWS]>,
     score: Box<[f32; ROWS]>,
 }
 
-fn table<T: Copy + Default>(entry: impl Fn([u8; 4]) -> T) -> Box<[T; ROWS]> {
-    let mut table = Box::new([T::default(); ROWS]);
-    for (row, slot) in table.iter_mut().enumerate() {
-        *slot = entry(std::array::from_fn(|cell| (row >> (4 * cell)) as u8 & 15));
-    }
-    table
+fn cells(row: u16) -> [u8; 4] {
+    std::array::from_fn(|cell| (row >> (4 * cell)) as u8 & 15)
+}
+
+/// Built on the heap: a table is too large for a thread's stack.
+fn table<T>(entry: impl Fn([u8; 4]) -> T) -> Box<[T; ROWS]> {
+    let entries: Box<[T]> = (0..=u16::MAX).map(cells).map(entry).collect();
+    entries.try_into().unwrap_or_else(|_| unreachable!("there is an entry for each row"))
 }
 
 impl Tables {
@@ -30,11 +44,11 @@ impl Tables {
             row.into_iter().enumerate().for_each(|(cell, tile)| board.set(cell, tile));
             pack(&board.shift(Mode::Classic, dir).map_or(board, |(after, _)| after)) as u16
         };
-        Tables {
-            left: table(|row| shifted(row, Direction::Left)),
-            right: table(|row| shifted(row, Direction::Right)),
-            score: table(|row| judge.line(&row)),
-        }
+        let moved = |row| {
+            let row = [Direction::Left, Direction::Right].map(|dir| shifted(row, dir));
+            Moved { row, score: row.map(|row| judge.line(&cells(row))) }
+        };
+        Tables { moved: table(moved), score: table(|row| judge.line(&row)) }
     }
 
     /// The packed rules and position, if this game fits them.
@@ -66,20 +80,36 @@ pub(super) struct Packed<'a> {
     four: f32,
 }
 
+impl Packed<'_> {
+    /// The board with every row moved to one side, and the score of those rows.
+    #[inline(always)]
+    fn slide(&self, board: u64, side: usize) -> (u64, f32) {
+        let moved = rows(board).map(|row| &self.tables.moved[row]);
+        let after = moved.iter().rev().fold(0, |bits, moved| bits << 16 | u64::from(moved.row[side]));
+        (after, sum(moved.map(|moved| moved.score[side])))
+    }
+
+    #[inline(always)]
+    fn judge_rows(&self, board: u64) -> f32 {
+        sum(rows(board).map(|row| self.tables.score[row]))
+    }
+}
+
+fn sum([a, b, c, d]: [f32; 4]) -> f32 {
+    (a + b) + (c + d)
+}
+
 impl Rules for Packed<'_> {
     type Position = u64;
     const COST: u32 = 1;
 
     #[inline(always)]
     fn shift(&self, board: u64, dir: Direction) -> Option<u64> {
-        let by_rows = |board, table: &[u16; ROWS]| {
-            rows(board).iter().rev().fold(0, |bits, &row| bits << 16 | u64::from(table[row]))
-        };
         let after = match dir {
-            Direction::Left => by_rows(board, &self.tables.left),
-            Direction::Right => by_rows(board, &self.tables.right),
-            Direction::Up => transpose(by_rows(transpose(board), &self.tables.left)),
-            Direction::Down => transpose(by_rows(transpose(board), &self.tables.right)),
+            Direction::Left => self.slide(board, LEFT).0,
+            Direction::Right => self.slide(board, RIGHT).0,
+            Direction::Up => transpose(self.slide(transpose(board), LEFT).0),
+            Direction::Down => transpose(self.slide(transpose(board), RIGHT).0),
         };
         (after != board).then_some(after)
     }
@@ -98,11 +128,23 @@ impl Rules for Packed<'_> {
 
     #[inline(always)]
     fn judge(&self, board: u64) -> f32 {
-        let sum = |board| {
-            let [a, b, c, d] = rows(board).map(|row| self.tables.score[row]);
-            (a + b) + (c + d)
-        };
-        sum(board) + sum(transpose(board))
+        self.judge_rows(board) + self.judge_rows(transpose(board))
+    }
+
+    /// Nearly all of a search's time is here. A board and its transpose are judged alike, so a move
+    /// up or down need not be turned back.
+    #[inline(always)]
+    fn judge_moves(&self, board: u64, lost: f32) -> (f32, u32) {
+        let (mut best, mut legal) = (lost, 0);
+        for board in [board, transpose(board)] {
+            for side in [LEFT, RIGHT] {
+                let (after, score) = self.slide(board, side);
+                let value = score + self.judge_rows(transpose(after));
+                legal += u32::from(after != board);
+                best = select_unpredictable((after != board) & (value > best), value, best);
+            }
+        }
+        (best, legal)
     }
 
     fn key(&self, board: u64, _: Direction) -> u64 {

@@ -37,6 +37,11 @@ pub(super) trait Rules {
     /// Visits each position that a new tile can make, with its probability.
     fn each_tile(&self, position: Self::Position, after: Direction, each: impl FnMut(Self::Position, f32));
     fn judge(&self, position: Self::Position) -> f32;
+    /// The best judgement after one move, or else `lost`, and the number of legal moves.
+    fn judge_moves(&self, position: Self::Position, lost: f32) -> (f32, u32) {
+        let moved = Direction::ALL.into_iter().filter_map(|dir| self.shift(position, dir));
+        moved.fold((lost, 0), |(best, legal), moved| (best.max(self.judge(moved)), legal + 1))
+    }
     /// Equal for positions that have the same future.
     fn key(&self, position: Self::Position, after: Direction) -> u64;
 }
@@ -191,14 +196,16 @@ impl Search<'_> {
         rules.each_tile(position, after, |next, probability| {
             let odds = odds * probability;
             let mut best = self.lost;
-            for dir in Direction::ALL {
-                let Some(moved) = rules.shift(next, dir) else { continue };
-                self.spent += R::COST;
-                best = best.max(if depth == 1 || odds < UNLIKELY {
-                    rules.judge(moved)
-                } else {
-                    self.chance(rules, moved, dir, depth - 1, odds)
-                });
+            if depth == 1 || odds < UNLIKELY {
+                let legal;
+                (best, legal) = rules.judge_moves(next, best);
+                self.spent += legal * R::COST;
+            } else {
+                for dir in Direction::ALL {
+                    let Some(moved) = rules.shift(next, dir) else { continue };
+                    self.spent += R::COST;
+                    best = best.max(self.chance(rules, moved, dir, depth - 1, odds));
+                }
             }
             value += probability * best;
         });

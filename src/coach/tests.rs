@@ -1,4 +1,7 @@
+use super::judge::Judge;
+use super::packed::Tables;
 use super::review::Reviewer;
+use super::search::Rules;
 use super::*;
 use crate::game::feed::Feed;
 use crate::game::moves::{Move, Moves};
@@ -31,6 +34,23 @@ fn an_answer_does_not_depend_on_what_was_asked_before() {
         used.advise(Mode::Classic, &board, QUICK),
         Coach::default().advise(Mode::Classic, &board, QUICK)
     );
+}
+
+#[test]
+fn the_tables_judge_moves_as_the_rules_and_the_judge_do() {
+    let judge = Judge::new(Weights::TUNED);
+    let (tables, lost) = (Tables::new(&judge), -1e9);
+    let mut game = Game::new(Mode::Classic, Seed::from([2; 32]));
+    for dir in Direction::ALL.into_iter().cycle().take(1000) {
+        game.play(dir);
+        let moved = Direction::ALL.into_iter().filter_map(|dir| game.board().shift(Mode::Classic, dir));
+        let values: Vec<f32> = moved.map(|(after, _)| judge.board(&after)).collect();
+        let (rules, packed) = tables.fit(Mode::Classic, game.board()).unwrap();
+        let (best, legal) = rules.judge_moves(packed, lost);
+        assert_eq!(legal as usize, values.len());
+        assert!((best - values.into_iter().fold(lost, f32::max)).abs() < 1.0, "{:?}", game.board());
+    }
+    assert!(game.is_over());
 }
 
 #[test]
