@@ -33,7 +33,11 @@ async fn a_review_leads_from_the_game_over_screen_to_trying_a_mistake_again() {
     let ada = site.terminal("ada", "").await;
     ada.mash().await;
     ada.shows("Game over").await;
-    ada.reach("v", "were the coach's move").await;
+    ada.press("v").await;
+    // The coach has the lowest priority, so on a busy machine it may take any time. It must not stall.
+    while let Some(before) = Some(ada.text()).filter(|text| !text.contains("were the coach's move")) {
+        ada.until("progress", |seen| seen.text() != before).await;
+    }
     let (worst, better) = (ada.board().await, ada.word_after("Better: "));
     ada.reach("\r", "practice").await;
     assert_eq!(ada.board().await, worst);
