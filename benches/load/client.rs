@@ -76,15 +76,14 @@ pub struct Player {
     connection: Handle<Listener>,
     terminal: Option<ChannelWriteHalf<Msg>>,
     shared: Arc<Shared>,
-    reads_screen: bool,
+    kind: Kind,
 }
 
 impl Player {
     pub async fn connect(server: &Server, player: usize) -> Player {
-        let (shared, reads_screen) =
-            (Arc::<Shared>::default(), matches!(server.kind, Kind::Ours | Kind::Animated));
+        let (shared, kind) = (Arc::<Shared>::default(), server.kind);
         let config = Arc::new(Config { nodelay: true, ..Config::default() });
-        let listener = Listener { shared: shared.clone(), reads_screen };
+        let listener = Listener { shared: shared.clone(), reads_screen: kind.is_ours() };
         let mut connection =
             russh::client::connect(config, ("127.0.0.1", server.port), listener).await.expect("connecting");
         let user = if server.kind == Kind::Sshd {
@@ -95,7 +94,7 @@ impl Player {
         let login =
             connection.authenticate_publickey(user, PrivateKeyWithHashAlg::new(Arc::new(key(player)), None));
         assert!(login.await.expect("logging in").success(), "{} refused a key", server.kind.name());
-        Player { connection, terminal: None, shared, reads_screen }
+        Player { connection, terminal: None, shared, kind }
     }
 
     /// Connects, runs a command or else the shell, and waits for its first screen.
@@ -127,22 +126,25 @@ impl Player {
         String::from_utf8(output).expect("text")
     }
 
-    /// Opens a screen until it shows `text` or is refused, and closes it.
-    pub async fn view(&self, command: &str, text: &str) {
+    /// Opens a screen, and closes it once `enough` says so. Gives the server's complaint, if it ends first.
+    pub async fn view(&self, command: &str, mut enough: impl FnMut(&Screen) -> bool) -> Result<(), String> {
         let (mut reader, writer) = self.connection.channel_open_session().await.expect("a channel").split();
         let writer = CloseOnDrop(Some(writer));
         let terminal = writer.0.as_ref().expect("it is not dropped yet");
         terminal.request_pty(false, "xterm-256color", 80, 24, 0, 0, &[]).await.expect("a terminal");
         terminal.exec(false, command).await.expect("a command");
-        let mut screen = Screen::default();
+        let (mut screen, mut complaint) = (Screen::default(), String::new());
         while let Some(message) = reader.wait().await {
-            if let ChannelMsg::Data { data } = message {
-                screen.feed(&data);
+            match message {
+                ChannelMsg::Data { data } => drop(screen.feed(&data)),
+                ChannelMsg::ExtendedData { data, .. } => complaint += &String::from_utf8_lossy(&data),
+                _ => {}
             }
-            if screen.shows(text) {
-                break;
+            if enough(&screen) {
+                return Ok(());
             }
         }
+        Err(complaint)
     }
 
     pub fn seen(&self) -> parking_lot::MutexGuard<'_, Seen> {
@@ -164,11 +166,13 @@ impl Player {
 
     /// Makes a random legal move and times it, or starts a new game if there is none.
     pub async fn make_move(&self) {
+        // A player who has not seen their last move waits for it. sshd's game may never answer one.
+        if self.kind != Kind::Sshd && self.seen().key_sent_at.is_some() {
+            return;
+        }
         let mut dirs = Direction::ALL.to_vec();
-        if self.reads_screen {
-            let seen = self.seen();
-            // A player who has not seen their last move waits for it.
-            let Some(board) = seen.screen.board().filter(|_| seen.key_sent_at.is_none()) else { return };
+        if self.kind.is_ours() {
+            let Some(board) = self.seen().screen.board() else { return };
             dirs.retain(|&dir| board.shift(Mode::Classic, dir).is_some());
         }
         if dirs.is_empty() {

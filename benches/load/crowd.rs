@@ -8,10 +8,12 @@ use tokio::time::sleep;
 
 use crate::client::Player;
 use crate::process;
-use crate::servers::Server;
+use crate::servers::{Kind, Server};
 
 const LOGINS_AT_ONCE: usize = 16;
 pub const SPELL: Duration = Duration::from_secs(6);
+/// How often in a spell the server is asked how it is doing.
+const CHECKS: u32 = 5;
 /// Past this share of its core, the client's own delays are in the figures.
 const CLIENT_BUSY: f64 = 0.85;
 
@@ -73,6 +75,8 @@ pub struct Play {
     pub bytes: f64,
     pub p50: f64,
     pub p99: f64,
+    pub shedding_percent: f64,
+    pub save_lag: f64,
 }
 
 /// Has each player move `rate` times a second, spread evenly, for one spell.
@@ -83,19 +87,31 @@ pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
     }
     let (started, cpu, load) = (Instant::now(), server.cpu(), ClientLoad::start());
     let gap = Duration::from_secs(1) / (players.len() * rate) as u32;
-    for (turn, player) in (0..).zip(players.iter().cycle()).take_while(|&(turn, _)| gap * turn < SPELL) {
-        if started.elapsed() < gap * turn {
-            tokio::time::sleep_until((started + gap * turn).into()).await;
+    let moving = async {
+        for (turn, player) in (0..).zip(players.iter().cycle()).take_while(|&(turn, _)| gap * turn < SPELL) {
+            if started.elapsed() < gap * turn {
+                tokio::time::sleep_until((started + gap * turn).into()).await;
+            }
+            player.make_move().await;
         }
-        player.make_move().await;
-    }
+    };
+    let checking = stream::iter(0..CHECKS).then(|_| async {
+        sleep(SPELL / (CHECKS + 1)).await;
+        server.health().await
+    });
+    let ((), checks) = tokio::join!(moving, checking.collect::<Vec<_>>());
     load.warn_if_limiting(&format!("moves on {}", server.kind.name()));
     let elapsed = started.elapsed();
     sleep(Duration::from_millis(200)).await;
     let cpu = server.cpu() - cpu;
 
-    let latencies: Vec<f64> =
-        players.iter().flat_map(|player| player.seen().latencies.clone()).map(millis).collect();
+    let waits = |player: &Player| {
+        let seen = player.seen();
+        // A key that is still unanswered counts, for as long as it has waited.
+        let unanswered = seen.key_sent_at.filter(|_| server.kind != Kind::Sshd).map(|at| at.elapsed());
+        seen.latencies.clone().into_iter().chain(unanswered)
+    };
+    let latencies: Vec<f64> = players.iter().flat_map(waits).map(millis).collect();
     let moves = latencies.len() as f64;
     Play {
         moves_per_second: moves / elapsed.as_secs_f64(),
@@ -103,6 +119,9 @@ pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
         bytes: players.iter().map(|player| player.seen().bytes).sum::<usize>() as f64 / moves,
         p50: percentile(latencies.clone(), 50),
         p99: percentile(latencies, 99),
+        shedding_percent: 100.0 * checks.iter().filter(|check| check.shedding).count() as f64
+            / f64::from(CHECKS),
+        save_lag: checks.iter().map(|check| check.save_lag).fold(0.0, f64::max),
     }
 }
 
@@ -137,6 +156,8 @@ impl Play {
             ("bytes per move", self.bytes),
             ("key to frame p50, ms", self.p50),
             ("key to frame p99, ms", self.p99),
+            ("time with animation held back, %", self.shedding_percent),
+            ("oldest unsaved move seen, s", self.save_lag),
         ]
     }
 }

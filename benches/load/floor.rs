@@ -46,6 +46,8 @@ pub async fn serve(port: u16) {
     let listener = tokio::net::TcpListener::bind(("127.0.0.1", port)).await.expect("a free port");
     while let Ok((socket, _)) = listener.accept().await {
         socket.set_nodelay(true).expect("a live socket");
+        // The same saving of system calls as ssh2048 makes.
+        let socket = tokio::io::BufReader::with_capacity(256, socket);
         tokio::spawn(russh::server::run_stream(config.clone(), socket, Floor));
     }
 }

@@ -90,8 +90,9 @@ pub async fn watchers() {
     let (mut alone, mut watched) = (Vec::new(), Vec::new());
     for _ in 0..rounds() {
         let server = Server::start(Kind::Ours);
+        let loner = gather(&server, 1001..1002, |_| None).await;
+        alone.push(play(&server, &loner, RATE).await.figures());
         let star = gather(&server, 0..1, |_| None).await;
-        alone.push(play(&server, &star, RATE).await.figures());
         let audience = gather(&server, 1..1001, |_| Some("watch player0".into())).await;
         watched.push(play(&server, &star, RATE).await.figures());
         let board = star[0].seen().screen.board();
@@ -150,7 +151,8 @@ pub async fn reviews() {
 
     let players = gather(server, 0..1000, |_| None).await;
     warm_up(&players).await;
-    let (mut without, mut with, asked) = (Vec::new(), Vec::new(), &Cell::new(0));
+    let (mut without, mut with) = (Vec::new(), Vec::new());
+    let (served, refused) = (&Cell::new(0), &Cell::new(0));
     for _ in 0..rounds() {
         without.push(play(server, &players, 2).await.figures());
         let asking = (1000..1020).map(|reviewer| async move {
@@ -158,8 +160,18 @@ pub async fn reviews() {
                 // A connection is good for 1,000 sessions.
                 let reviewer = Player::connect(server, reviewer).await;
                 for _ in 0..900 {
-                    asked.set(asked.get() + 1);
-                    reviewer.view(command, "coach's move").await;
+                    let mut is_served = false;
+                    let viewing = reviewer.view(command, |screen| {
+                        if !is_served && screen.shows("thinking") && !screen.shows("move 0 of") {
+                            is_served = true;
+                            served.update(|served| served + 1);
+                        }
+                        screen.shows("coach's move")
+                    });
+                    if let Err(complaint) = viewing.await {
+                        assert!(complaint.contains("busy"), "{complaint}");
+                        refused.update(|refused| refused + 1);
+                    }
                 }
             }
         });
@@ -168,7 +180,8 @@ pub async fn reviews() {
             _ = join_all(asking) => {}
         }
     }
-    println!("Reviews asked for, served or refused as busy: {}", asked.get());
+    assert!(served.get() > 0, "the coach made no progress on any review");
+    println!("Reviews worked on: {}; refused as busy: {}", served.get(), refused.get());
     report(
         "1,000 players, 2 moves a second each",
         &[("no reviews", without), ("20 asking for reviews", with)],

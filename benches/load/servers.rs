@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use russh::keys::ssh_key::LineEnding;
 use tempfile::TempDir;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::{client, process};
 
@@ -23,6 +24,10 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub fn is_ours(self) -> bool {
+        matches!(self, Kind::Ours | Kind::Animated)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Kind::Floor => "floor",
@@ -33,9 +38,18 @@ impl Kind {
     }
 }
 
+#[derive(Default)]
+pub struct Health {
+    /// Whether animation is being held back.
+    pub shedding: bool,
+    /// In seconds: what a crash would lose.
+    pub save_lag: f64,
+}
+
 pub struct Server {
     pub kind: Kind,
     pub port: u16,
+    metrics_port: u16,
     child: Child,
     _folder: TempDir,
 }
@@ -56,27 +70,47 @@ impl Server {
 
     pub fn start_on(kind: Kind, database: &str) -> Server {
         let folder = folder();
-        let port =
-            TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a free port").port();
+        let [port, metrics_port] = [(); 2]
+            .map(|()| TcpListener::bind("127.0.0.1:0").expect("a free port"))
+            .map(|free| free.local_addr().expect("its address").port());
         let mut command = match kind {
             Kind::Floor => {
                 let mut command = Command::new(std::env::current_exe().expect("this program"));
                 command.args(["floor", &port.to_string()]);
                 command
             }
-            Kind::Ours | Kind::Animated => ours(folder.path(), port, database, kind == Kind::Animated),
+            Kind::Ours | Kind::Animated => {
+                ours(folder.path(), port, metrics_port, database, kind == Kind::Animated)
+            }
             Kind::Sshd => sshd(folder.path(), port),
         };
         let log = fs::File::create(folder.path().join("log")).expect("a log file");
         let child =
             process::spawn_on_server_core(command.current_dir(&folder).stdin(Stdio::null()).stderr(log));
-        let (server, started) = (Server { kind, port, child, _folder: folder }, Instant::now());
+        let (server, started) = (Server { kind, port, metrics_port, child, _folder: folder }, Instant::now());
         // The version line comes only once the server has loaded everything.
         while TcpStream::connect(("127.0.0.1", port)).and_then(|socket| socket.peek(&mut [0])).is_err() {
             assert!(started.elapsed() < Duration::from_secs(30), "{} did not start", kind.name());
             std::thread::sleep(Duration::from_millis(5));
         }
         server
+    }
+
+    /// Panics if a save has failed, as the figures would then leave saving out.
+    pub async fn health(&self) -> Health {
+        if !self.kind.is_ours() {
+            return Health::default();
+        }
+        let mut socket =
+            tokio::net::TcpStream::connect(("127.0.0.1", self.metrics_port)).await.expect("metrics");
+        socket.write_all(b"GET /metrics HTTP/1.1\r\n\r\n").await.expect("asking");
+        let mut text = String::new();
+        socket.read_to_string(&mut text).await.expect("an answer");
+        let metric = |name: &str| -> f64 {
+            text.lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok()).expect(name)
+        };
+        assert_eq!(metric("ssh2048_save_failures_total"), 0.0, "a save failed");
+        Health { shedding: metric("ssh2048_overloaded") > 0.0, save_lag: metric("ssh2048_save_lag_seconds") }
     }
 
     pub fn cpu(&self) -> Duration {
@@ -95,10 +129,11 @@ impl Drop for Server {
     }
 }
 
-fn ours(folder: &Path, port: u16, database: &str, animation: bool) -> Command {
+fn ours(folder: &Path, port: u16, metrics_port: u16, database: &str, animation: bool) -> Command {
     // Every client has the same address, so the limits on one address are off.
     let config = format!(
-        "listen = '127.0.0.1:{port}'\ndatabase = '{database}'\n[ui]\nanimation = {animation}\n[limits]\n\
+        "listen = '127.0.0.1:{port}'\nmetrics_listen = '127.0.0.1:{metrics_port}'\n\
+         database = '{database}'\n[ui]\nanimation = {animation}\n[limits]\n\
          connections = 0\nconnections_per_ip = 0\nlogins_per_minute_per_ip = 0\nnew_players_per_hour_per_ip = 0\n\
          bot_moves_per_second = 0\n"
     );

@@ -1,12 +1,9 @@
 //! Asking the coach for hints and reviews.
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::time::Duration;
 
 use parking_lot::Mutex;
-use tokio::time::sleep;
 
 use super::door::Metered;
 use super::pool::Work;
@@ -17,10 +14,6 @@ use crate::game::{Board, Mode};
 use crate::model::advice::{Advice, Review};
 use crate::model::id::GameId;
 use crate::model::run::Run;
-
-/// How long a review waits for a place before it is refused. Without the wait, clients that ask again
-/// at once would fill the core with refusals, and without its spread they would all ask together.
-const BUSY_WAIT_MS: Range<u64> = 100..300;
 
 struct Progress<T> {
     answer: Mutex<Option<T>>,
@@ -75,11 +68,7 @@ impl Visit {
 
     /// A game in progress has no review: that would be a hint in a ranked game.
     pub async fn review(&self, game: GameId) -> Result<Reviewing, Refusal> {
-        let check_room = || self.hub.coaches.check_room(self.player, Work::Review);
-        if check_room().is_err() {
-            sleep(Duration::from_millis(rand::random_range(BUSY_WAIT_MS))).await;
-            check_room()?;
-        }
+        self.hub.coaches.check_room(self.player, Work::Review)?;
         let (run, feed) = self.recording(game).await?;
         if !run.is_over(self.hub.now()) {
             return Err(Refusal::Unfinished);
