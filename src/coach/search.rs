@@ -195,18 +195,19 @@ impl Search<'_> {
         let mut value = 0.0;
         rules.each_tile(position, after, |next, probability| {
             let odds = odds * probability;
-            let mut best = self.lost;
-            if depth == 1 || odds < UNLIKELY {
-                let legal;
-                (best, legal) = rules.judge_moves(next, best);
+            let best = if depth == 1 || odds < UNLIKELY {
+                let (best, legal) = rules.judge_moves(next, self.lost);
                 self.spent += legal * R::COST;
+                best
             } else {
+                let mut best = self.lost;
                 for dir in Direction::ALL {
                     let Some(moved) = rules.shift(next, dir) else { continue };
                     self.spent += R::COST;
                     best = best.max(self.chance(rules, moved, dir, depth - 1, odds));
                 }
-            }
+                best
+            };
             value += probability * best;
         });
         self.memos[slot] = Memo { key, value, depth, search: self.id };

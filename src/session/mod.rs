@@ -11,7 +11,9 @@ mod screens;
 mod terminal;
 
 use std::net::{IpAddr, SocketAddr};
+use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub(crate) use inbox::Inbox;
 pub(crate) use link::{Output, Stream};
@@ -22,6 +24,10 @@ use self::link::{Link, Stop};
 use crate::hub::{Hub, Refusal};
 use crate::model::credential::Login;
 use crate::ui::terminal::Abilities;
+
+/// A session that is told "busy" stays open this much longer. Scripts that ask again at once would
+/// otherwise fill the core with refusals, and without the spread they would all ask together.
+const BUSY_LINGER_MS: Range<u64> = 100..300;
 
 /// Who is on the other end of a connection.
 pub(crate) struct Client {
@@ -68,6 +74,9 @@ impl<O: Output> Session<O> {
             hub.metrics.count(refusal);
         }
         link.last_words(Stream::Errors, "", &format!("{failure}\n")).await;
+        if matches!(failure, Failure::Refused(Refusal::CoachBusy)) {
+            tokio::time::sleep(Duration::from_millis(rand::random_range(BUSY_LINGER_MS))).await;
+        }
         if matches!(failure, Failure::Usage(_)) { 2 } else { 1 }
     }
 }

@@ -79,8 +79,9 @@ impl Sql {
     async fn stale_among(&mut self, games: &[Saving]) -> Result<Vec<GameId>> {
         let mut stale = Vec::new();
         for Saving { run, .. } in games {
-            let text = "SELECT id FROM games WHERE id = ? AND epoch <> ?";
-            stale.extend(self.value::<GameId>(text, values![run.id, run.epoch]).await?);
+            if self.value("SELECT epoch FROM games WHERE id = ?", values![run.id]).await? != Some(run.epoch) {
+                stale.push(run.id);
+            }
         }
         Ok(stale)
     }

@@ -1,8 +1,8 @@
 //! A rectangle of cells that are plain bits.
 //!
 //! ratatui's `Buffer` gives each cell a string and finds graphemes in all text.
-//! Filling and comparing those was a third of the server's CPU time, so parts
-//! draw here, and ratatui's widgets are copied in where one is needed.
+//! Filling and comparing those would take a third of the server's CPU time, so
+//! parts draw here, and ratatui's widgets are copied in where one is needed.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use ratatui::layout::Rect;
 
 use super::ansi::Changes;
-use super::canvas::Canvas;
+use super::canvas::{Canvas, Pen};
 use super::format::Digits;
 use super::part::{Part, label_position};
 use super::{Look, Scene};
@@ -50,7 +50,11 @@ impl Painter {
         WORKBENCH.with_borrow_mut(|Workbench { before, after, changes }| {
             for region in damage(&self.parts, &scene.parts) {
                 let (old, new) = (showing(&self.parts, region), showing(&scene.parts, region));
-                if replace_tile(old, new, region, look, changes).is_none() {
+                if let Some((pen, exponent)) = recoloured_tile(old, new, region, look) {
+                    let digits = Digits::plain(value_of(exponent));
+                    let label = if exponent == 0 { "" } else { &digits };
+                    changes.fill(region, pen, label, label_position(region, label));
+                } else {
                     render(old, region, look, before);
                     render(new, region, look, after);
                     changes.compare(before, after, look.ascii);
@@ -101,12 +105,10 @@ fn showing(parts: &[Part], region: Rect) -> &[Part] {
 }
 
 /// Most of a move is tiles that change colour. All their cells differ, so there is nothing to compare.
-fn replace_tile(old: &[Part], new: &[Part], region: Rect, look: Look, changes: &mut Changes) -> Option<()> {
+fn recoloured_tile(old: &[Part], new: &[Part], region: Rect, look: Look) -> Option<(Pen, u8)> {
     let tile = |parts: &[Part]| parts.last().filter(|top| top.area == region)?.as_flat_tile(look);
-    let ((old_pen, _), (pen, exponent)) = (tile(old)?, tile(new)?);
-    let digits = Digits::plain(value_of(exponent));
-    let label = if exponent == 0 { "" } else { &digits };
-    (pen.bg != old_pen.bg).then(|| changes.fill(region, pen, label, label_position(region, label)))
+    let (old_pen, _) = tile(old)?;
+    tile(new).filter(|(pen, _)| pen.bg != old_pen.bg)
 }
 
 fn render(parts: &[Part], region: Rect, look: Look, canvas: &mut Canvas) {

@@ -35,8 +35,10 @@ async fn a_review_leads_from_the_game_over_screen_to_trying_a_mistake_again() {
     ada.shows("Game over").await;
     ada.press("v").await;
     // The coach has the lowest priority, so on a busy machine it may take any time. It must not stall.
-    while let Some(before) = Some(ada.text()).filter(|text| !text.contains("were the coach's move")) {
-        ada.until("progress", |seen| seen.text() != before).await;
+    let mut screen = ada.text();
+    while !screen.contains("were the coach's move") {
+        ada.until("progress", |seen| seen.text() != screen).await;
+        screen = ada.text();
     }
     let (worst, better) = (ada.board().await, ada.word_after("Better: "));
     ada.reach("\r", "practice").await;
