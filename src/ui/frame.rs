@@ -63,7 +63,7 @@ impl Scene {
     pub fn page(&mut self, frame: &Frame) -> Option<Rect> {
         let Rect { width, height, .. } = self.area;
         if width < MIN_SIZE.width || height < MIN_SIZE.height {
-            self.too_small(MIN_SIZE);
+            self.too_small();
             return None;
         }
         let margin = if height >= 20 { 2 } else { 0 };
@@ -73,8 +73,8 @@ impl Scene {
         Some(self.focus)
     }
 
-    pub(super) fn too_small(&mut self, needed: Size) {
-        let text = format!("Terminal too small. It needs {}x{}.", needed.width, needed.height);
+    pub(super) fn too_small(&mut self) {
+        let text = format!("Terminal too small. It needs {}x{}.", MIN_SIZE.width, MIN_SIZE.height);
         let lines = if self.area.width < 20 {
             vec!["too small".to_owned()]
         } else {

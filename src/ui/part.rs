@@ -117,8 +117,10 @@ fn tile(area: Rect, exponent: u8, bracketed: bool, pen: Pen, canvas: &mut Canvas
         0 => Cow::Borrowed("."),
         _ if bracketed && digits.len() + 2 <= area.width.into() => format!("[{}]", &*digits).into(),
         _ if digits.len() <= area.width.into() => Cow::Borrowed(&*digits),
-        // Only the miniature boards of rivals are too narrow for their digits.
-        _ => format!("{}k", value_of(exponent) >> 10).into(),
+        // Only rivals' miniatures, and large boards on the least terminal, are too narrow for digits.
+        ..20 => format!("{}k", value_of(exponent) >> 10).into(),
+        20..30 => format!("{}M", value_of(exponent) >> 20).into(),
+        30.. => format!("{}G", value_of(exponent) >> 30).into(),
     };
     let Position { x, y } = label_position(area, &label);
     canvas.write(Rect { y, ..area }, x, &label, pen);

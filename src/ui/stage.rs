@@ -46,7 +46,9 @@ fn choose(screen: Rect, board: &Board) -> Option<(Grid, bool)> {
         }
     };
     let roomy = grids.into_iter().find(|&grid| grid.tile.height >= 2 && fits(grid, true));
-    let grid = roomy.or_else(|| grids.into_iter().find(|&grid| fits(grid, false)))?;
+    // Last comes a grid that shortens its numbers, so that no merge can make a terminal too small.
+    let tightest = Grid::ALL[Grid::ALL.len() - 1];
+    let grid = roomy.or_else(|| grids.into_iter().chain([tightest]).find(|&grid| fits(grid, false)))?;
     Some((grid, fits(grid, true)))
 }
 
@@ -66,9 +68,7 @@ impl Scene {
     /// Marks the win without stopping play or hiding the board. Gives the rest of the panel.
     pub fn celebrate(&mut self, stage: &Stage) -> Rect {
         match *stage {
-            Stage::Panel(_) => {
-                self.result(stage, &Card::new("2048! You win!", ["Keep going: it all counts."]))
-            }
+            Stage::Panel(_) => self.result(stage, &Card::new("2048! You win!", ["Keep going for more."])),
             Stage::Strip(strip) => {
                 self.aligned(strip, Alignment::Center, Tone::Badge, "You win! Keep going.");
                 Rect::ZERO
@@ -80,8 +80,7 @@ impl Scene {
     pub fn stage(&mut self, frame: &Frame, game: &Game, motion: &Motion, now: Timestamp) -> Option<Stage> {
         let screen = self.area;
         let Some((grid, has_panel)) = choose(screen, game.board()) else {
-            let least = Grid::ALL[Grid::ALL.len() - 1].holding(game.board()).size(game.board());
-            self.too_small(Size::new(least.width.max(MIN_SIZE.width), MIN_SIZE.height));
+            self.too_small();
             return None;
         };
         let size = grid.size(game.board());

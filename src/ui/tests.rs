@@ -221,6 +221,23 @@ fn every_mode_fits_the_smallest_terminal_and_has_its_panel_at_80_by_24() {
     }
 }
 
+#[test]
+fn no_tile_is_too_large_for_the_smallest_terminal() {
+    for &mode in Mode::ALL {
+        for (exponent, digits, short) in
+            [(14, "16384", "16k"), (19, "524288", "512k"), (29, "536870912", "512M")]
+        {
+            let mut board = crate::game::Board::empty(mode);
+            board.set(0, exponent);
+            let game = Game::from_board(mode, Seed::from([5; 32]), board).unwrap();
+            let sample = Sample { game, extras: 255, ..Sample::new(mode, Size::new(24, 12)) };
+            let screen = sample.painted_afresh().screen().contents();
+            let label = if digits.len() * mode.size() <= 24 { digits } else { short };
+            assert!(screen.contains(label), "{mode}:\n{screen}");
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 enum Change {
     Move(Direction),
