@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::net::SocketAddr;
+use std::os::fd::{AsFd, RawFd};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,6 +22,8 @@ const LAST_SAVE: Duration = Duration::from_millis(3500);
 const CLOSING: Duration = Duration::from_millis(700);
 /// Descriptors kept back for the database, the listeners and clients that are being refused.
 const SPARE_DESCRIPTORS: u64 = 96;
+/// Half a MiB of the kernel's memory. A server with more connections lets the table grow.
+const MAX_RESERVED_DESCRIPTORS: u64 = 65_536;
 
 /// Why a server could not start, reload or stop cleanly. It reads as what failed, and why.
 #[derive(Debug, thiserror::Error)]
@@ -117,6 +120,13 @@ fn settings(config: &Config) -> Result<Settings, ServerError> {
     Ok(settings)
 }
 
+/// Linux doubles its table of descriptors when that is full, and stalls the accepting thread for up
+/// to 10 ms. One high descriptor grows the table for good, before anyone is playing.
+fn reserve_descriptors(any: impl AsFd, connections: u32) {
+    let count = (u64::from(connections) + SPARE_DESCRIPTORS).min(MAX_RESERVED_DESCRIPTORS);
+    let _ = rustix::io::fcntl_dupfd_cloexec(any, count as RawFd - 1);
+}
+
 impl Server {
     /// Checks what can be checked without serving or changing anything.
     pub fn check(config: &Config) -> Result<(), ServerError> {
@@ -134,8 +144,11 @@ impl Server {
     pub(crate) async fn bind_with_clock(config: Config, clock: Clock) -> Result<Server, ServerError> {
         let settings = settings(&config)?;
         let existing_key = HostKey::load(&config.host_key).map_err(ServerError::host_key(&config))?;
-        let listeners =
+        let listeners: Vec<_> =
             config.listen.iter().map(|&address| listen(address, &config.listen)).collect::<Result<_, _>>()?;
+        if let Some(listener) = listeners.first() {
+            reserve_descriptors(listener, settings.limits.connections);
+        }
         let monitor = config.metrics_listen.map(|address| listen(address, &[])).transpose()?;
         let store =
             Store::open(&config.database, Access::Serve).await.map_err(ServerError::database(&config))?;

@@ -132,6 +132,16 @@ async fn a_connection_has_ten_channels_at_once() {
 }
 
 #[tokio::test]
+async fn the_table_of_descriptors_has_room_for_every_connection_from_the_start() {
+    let folder = Folder::with("[limits]\nconnections = 800");
+    let daemon = folder.serve().await;
+    let status = std::fs::read_to_string(format!("/proc/{}/status", daemon.pid())).unwrap();
+    let size: u32 =
+        status.lines().find_map(|line| line.strip_prefix("FDSize:")?.trim().parse().ok()).unwrap();
+    assert!(size > 800, "the table has {size} places");
+}
+
+#[tokio::test]
 async fn running_out_of_descriptors_passes() {
     let folder = Folder::with(
         "[ui]\nanimation = false\n[limits]\nconnections_per_ip = 0\nlogins_per_minute_per_ip = 0",
