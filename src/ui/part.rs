@@ -118,7 +118,7 @@ fn tile(area: Rect, exponent: u8, bracketed: bool, pen: Pen, canvas: &mut Canvas
         _ if bracketed && digits.len() + 2 <= area.width.into() => format!("[{}]", &*digits).into(),
         _ if digits.len() <= area.width.into() => Cow::Borrowed(&*digits),
         // Only rivals' miniatures, and large boards on the least terminal, are too narrow for digits.
-        ..20 => format!("{}k", value_of(exponent) >> 10).into(),
+        1..20 => format!("{}k", value_of(exponent) >> 10).into(),
         20..30 => format!("{}M", value_of(exponent) >> 20).into(),
         30.. => format!("{}G", value_of(exponent) >> 30).into(),
     };
