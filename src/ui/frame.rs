@@ -9,7 +9,7 @@ use super::{Keys, Scene, Tone};
 use crate::model::name::{Name, width};
 
 /// Nothing is drawn on a terminal smaller than this.
-pub(super) const MIN_SIZE: Size = Size::new(24, 12);
+const MIN_SIZE: Size = Size::new(24, 12);
 const PAGE_SIZE: Size = Size::new(76, 30);
 
 /// What surrounds a screen's own content.
@@ -61,11 +61,7 @@ impl Scene {
 
     /// Lays out a screen of text, and gives the area for that text.
     pub fn page(&mut self, frame: &Frame) -> Option<Rect> {
-        let Rect { width, height, .. } = self.area;
-        if width < MIN_SIZE.width || height < MIN_SIZE.height {
-            self.too_small();
-            return None;
-        }
+        let height = self.usable_area()?.height;
         let margin = if height >= 20 { 2 } else { 0 };
         let area = centred(self.area, PAGE_SIZE.width, PAGE_SIZE.height.min(height - margin));
         self.frame(area, frame);
@@ -73,7 +69,16 @@ impl Scene {
         Some(self.focus)
     }
 
-    pub(super) fn too_small(&mut self) {
+    /// The whole screen. `None` if the terminal is too small, which it then says.
+    pub(super) fn usable_area(&mut self) -> Option<Rect> {
+        if self.area.width < MIN_SIZE.width || self.area.height < MIN_SIZE.height {
+            self.too_small();
+            return None;
+        }
+        Some(self.area)
+    }
+
+    fn too_small(&mut self) {
         let text = format!("Terminal too small. It needs {}x{}.", MIN_SIZE.width, MIN_SIZE.height);
         let lines = if self.area.width < 20 {
             vec!["too small".to_owned()]

@@ -4,7 +4,7 @@ use ratatui::layout::{Alignment, Position, Rect, Size};
 
 use super::board::{Grid, Motion};
 use super::format::{Digits, number};
-use super::frame::{Card, Frame, MIN_SIZE, below, centred, line, split};
+use super::frame::{Card, Frame, below, centred, line, split};
 use super::part::Content;
 use super::{Scene, Tone};
 use crate::game::{Board, Game};
@@ -34,7 +34,7 @@ pub(crate) struct Figures<'a> {
 }
 
 /// The largest tiles that fit. The panel goes before the tiles get small, and the padding after.
-fn choose(screen: Rect, board: &Board) -> Option<(Grid, bool)> {
+fn choose(screen: Rect, board: &Board) -> (Grid, bool) {
     let grids = Grid::ALL.map(|grid| grid.holding(board));
     let fits = |grid: Grid, panel: bool| {
         let Size { width, height } = grid.size(board);
@@ -42,14 +42,14 @@ fn choose(screen: Rect, board: &Board) -> Option<(Grid, bool)> {
             width + PANEL_GAP + PANEL_WIDTH.start() + 2 <= screen.width
                 && height.max(MIN_PANEL_HEIGHT) + 4 <= screen.height
         } else {
-            width.max(MIN_SIZE.width) <= screen.width && (height + 4).max(MIN_SIZE.height) <= screen.height
+            width <= screen.width && height + 4 <= screen.height
         }
     };
     let roomy = grids.into_iter().find(|&grid| grid.tile.height >= 2 && fits(grid, true));
-    // Last comes a grid that shortens its numbers, so that no merge can make a terminal too small.
+    // This one shortens its numbers, so it fits the least terminal whatever the tiles are.
     let tightest = Grid::ALL[Grid::ALL.len() - 1];
-    let grid = roomy.or_else(|| grids.into_iter().chain([tightest]).find(|&grid| fits(grid, false)))?;
-    Some((grid, fits(grid, true)))
+    let grid = roomy.or_else(|| grids.into_iter().find(|&grid| fits(grid, false))).unwrap_or(tightest);
+    (grid, fits(grid, true))
 }
 
 /// How a game ended, and then `more` lines.
@@ -78,11 +78,8 @@ impl Scene {
 
     /// Draws the frame and the board. `None` if the terminal is too small, which it then says.
     pub fn stage(&mut self, frame: &Frame, game: &Game, motion: &Motion, now: Timestamp) -> Option<Stage> {
-        let screen = self.area;
-        let Some((grid, has_panel)) = choose(screen, game.board()) else {
-            self.too_small();
-            return None;
-        };
+        let screen = self.usable_area()?;
+        let (grid, has_panel) = choose(screen, game.board());
         let size = grid.size(game.board());
         let (area, origin, stage) = if has_panel {
             let height = size.height.max(PANEL_HEIGHT.min(screen.height - 4));
