@@ -26,7 +26,7 @@ async fn a_signal_tells_the_players_saves_every_move_and_exits_0() {
 
 #[tokio::test]
 async fn on_one_core_it_serves_and_saves_with_no_worker_threads() {
-    let folder = Folder::with("");
+    let folder = Folder::with("[ui]\nanimation = false");
     // The server inherits this thread's cores.
     let (all, mut one) = (sched_getaffinity(None).unwrap(), CpuSet::new());
     one.set(sched_getcpu());
@@ -36,6 +36,7 @@ async fn on_one_core_it_serves_and_saves_with_no_worker_threads() {
 
     let ada = daemon.terminal("ada", "").await;
     ada.make_moves(4).await;
+    ada.counts("MOVES", 4).await;
     for thread in fs::read_dir(format!("/proc/{}/task", daemon.pid())).unwrap() {
         let name = fs::read_to_string(thread.unwrap().path().join("comm")).unwrap();
         assert!(!name.starts_with("tokio"), "{name}");

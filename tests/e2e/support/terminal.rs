@@ -146,7 +146,8 @@ impl Terminal {
         self.seen().board().unwrap()
     }
 
-    /// Makes legal moves on a classic board, and waits for each.
+    /// Makes legal moves on a classic board, and waits for each. Animation must be off, or a frame
+    /// of one move would pass for the next.
     pub async fn make_moves(&self, count: usize) {
         for _ in 0..count {
             let board = self.board().await;
