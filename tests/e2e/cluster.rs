@@ -102,6 +102,12 @@ async fn a_takeover_loses_no_move_and_a_killed_server_only_its_last() {
     let mut cluster = cluster().await;
     let mut terminal = cluster.a.terminal("ada", "").await;
     terminal.ssh.run("name ada").await.ok();
+    // Another server can only take over a game that has a row. The moves below are still unsaved.
+    let pool = sqlx::PgPool::connect(&cluster.url).await.unwrap();
+    eventually("the game has a row", async || {
+        sqlx::query("SELECT FROM games").fetch_optional(&pool).await.unwrap().is_some()
+    })
+    .await;
     for (round, server) in [&cluster.b, &cluster.a, &cluster.b, &cluster.a].into_iter().enumerate() {
         terminal.make_moves(5).await;
         let old = std::mem::replace(&mut terminal, server.terminal("ada", "").await);
