@@ -45,13 +45,19 @@ pub use server::{Reloader, Server, ServerError};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::coach::{Budget, Coach, Weights};
+    use crate::game::Seed;
     pub use crate::hub::Clock;
     use crate::model::time::Timestamp;
     use crate::{Config, Server, ServerError};
 
     /// A server that tells the time by `clock`.
     pub async fn bind_with_clock(config: Config, clock: Clock) -> Result<Server, ServerError> {
-        Server::bind_with_clock(config, clock).await
+        Server::bind_with(config, clock, None).await
+    }
+
+    /// A server that also starts every game from `seed`, so that its screens are the same in every run.
+    pub async fn bind_with_seed(config: Config, clock: Clock, seed: Seed) -> Result<Server, ServerError> {
+        Server::bind_with(config, clock, Some(seed)).await
     }
 
     /// The keys that these bytes make, if they all arrive at once.

@@ -11,6 +11,7 @@ use tokio::time::{Instant, timeout};
 use tracing::{info, warn};
 
 use crate::config::Config;
+use crate::game::Seed;
 use crate::hub::{Clock, Hub, Settings};
 use crate::monitor;
 use crate::ssh::{self, HostKey, HostKeyError, Service};
@@ -138,10 +139,14 @@ impl Server {
     /// Takes the ports, and opens or creates the database and the host key.
     /// It also raises the process's limit on open files as far as it may.
     pub async fn bind(config: Config) -> Result<Server, ServerError> {
-        Server::bind_with_clock(config, Clock::default()).await
+        Server::bind_with(config, Clock::default(), None).await
     }
 
-    pub(crate) async fn bind_with_clock(config: Config, clock: Clock) -> Result<Server, ServerError> {
+    pub(crate) async fn bind_with(
+        config: Config,
+        clock: Clock,
+        fixed_seed: Option<Seed>,
+    ) -> Result<Server, ServerError> {
         let settings = settings(&config)?;
         let existing_key = HostKey::load(&config.host_key).map_err(ServerError::host_key(&config))?;
         let listeners: Vec<_> =
@@ -152,7 +157,8 @@ impl Server {
         let monitor = config.metrics_listen.map(|address| listen(address, &[])).transpose()?;
         let store =
             Store::open(&config.database, Access::Serve).await.map_err(ServerError::database(&config))?;
-        let hub = Hub::load(store, settings, clock).await.map_err(ServerError::database(&config))?;
+        let hub =
+            Hub::load(store, settings, clock, fixed_seed).await.map_err(ServerError::database(&config))?;
 
         let (path, is_new) = (config.host_key.display(), existing_key.is_none());
         let host_key = existing_key

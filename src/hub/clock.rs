@@ -10,16 +10,23 @@ use crate::model::time::Timestamp;
 #[derive(Clone, Debug, Default)]
 pub struct Clock {
     offset: Arc<AtomicI64>,
+    stopped_at: Option<i64>,
 }
 
 impl Clock {
+    /// A clock that shows this time, and moves only by [`Clock::advance`].
+    pub fn stopped_at(unix_millis: i64) -> Clock {
+        Clock { offset: Arc::default(), stopped_at: Some(unix_millis) }
+    }
+
     pub(crate) fn now(&self) -> Timestamp {
         Timestamp(self.unix_millis())
     }
 
     /// Milliseconds since 1970.
     pub fn unix_millis(&self) -> i64 {
-        SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64 + self.offset()
+        let system_time = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64;
+        self.stopped_at.unwrap_or_else(system_time) + self.offset()
     }
 
     /// Jumps ahead. Sessions that are waiting for a time notice within a moment.

@@ -75,6 +75,7 @@ pub(crate) struct Hub {
     server: ServerId,
     serial: AtomicI64,
     secret: Seed,
+    fixed_seed: Option<Seed>,
     started_at: Timestamp,
     save_soon: Notify,
     closed: CancellationToken,
@@ -86,7 +87,12 @@ pub(crate) struct Hub {
 
 impl Hub {
     /// Registers this server, and loads the leaderboards.
-    pub async fn load(store: Store, settings: Settings, clock: Clock) -> Result<Arc<Hub>, StoreError> {
+    pub async fn load(
+        store: Store,
+        settings: Settings,
+        clock: Clock,
+        fixed_seed: Option<Seed>,
+    ) -> Result<Arc<Hub>, StoreError> {
         let mut sql = store.write().await?;
         let (server, secret) = sql.register_server().await?;
         sql.commit().await?;
@@ -99,7 +105,8 @@ impl Hub {
             clock,
             server,
             serial: AtomicI64::new(1),
-            secret,
+            secret: fixed_seed.unwrap_or(secret),
+            fixed_seed,
             save_soon: Notify::new(),
             closed: CancellationToken::new(),
             pace: pace::Pace::default(),
@@ -164,6 +171,10 @@ impl Hub {
 
     pub fn player_count(&self) -> usize {
         self.state.lock().profiles.len()
+    }
+
+    fn new_seed(&self) -> Seed {
+        self.fixed_seed.unwrap_or_else(fresh_seed)
     }
 
     fn next_id(&self) -> i64 {

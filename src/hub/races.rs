@@ -7,7 +7,7 @@ use super::herald::Topic;
 use super::seating::Start;
 use super::state::State;
 use super::transaction::Transaction;
-use super::{Hub, Refusal, Seat, Subscription, Visit, fresh_seed};
+use super::{Hub, Refusal, Seat, Subscription, Visit};
 use crate::coach::house;
 use crate::game::feed::Feed;
 use crate::model::event::Event;
@@ -122,7 +122,7 @@ impl Visit {
         }
         let mut race = candidates
             .pop()
-            .unwrap_or_else(|| Race::new(RaceId(hub.next_id()), room, fresh_seed(), rematch_of, now));
+            .unwrap_or_else(|| Race::new(RaceId(hub.next_id()), room, hub.new_seed(), rematch_of, now));
         let subscription = self.subscribe_to_race(race.id);
         hub.drop_leavers(&mut race);
         race.join(player, hub.server, rematch_of > 0, now).map_err(|closed| match closed {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::Hub;
 use super::state::{Holder, Live, State};
-use super::{Hub, fresh_seed};
 use crate::game::{Direction, Game, Turn};
 use crate::model::id::GameId;
 use crate::model::run::{Kind, Run, Slot};
@@ -122,7 +122,7 @@ impl Seat {
         {
             return Err(Halt::TooManyGames);
         }
-        let game = Game::new(self.slot.mode, fresh_seed());
+        let game = Game::new(self.slot.mode, hub.new_seed());
         let run = Run::new(GameId(hub.next_id()), player, self.slot.kind, game, now);
         self.live(&mut state)?.run.ended = true;
         state.game_changed(self.id);

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use tokio::time::{Instant, sleep};
 
 use super::state::{Holder, Live, State, VisitId};
-use super::{Hub, Refusal, Seat, Visit, fresh_seed};
+use super::{Hub, Refusal, Seat, Visit};
 use crate::game::{Game, Mode, Seed};
 use crate::model::event::Event;
 use crate::model::id::{GameId, PlayerId, ServerId};
@@ -31,11 +31,11 @@ impl Visit {
     /// Resumes or starts a game in this mode, or in the one last played.
     pub async fn play(&self, mode: Option<Mode>) -> Result<Seat, Refusal> {
         let mode = mode.unwrap_or(self.preferences().mode);
-        self.sit(Slot::solo(mode), self.start_now(fresh_seed())).await
+        self.sit(Slot::solo(mode), self.start_now(self.hub.new_seed())).await
     }
 
     pub async fn play_as_bot(&self, mode: Mode) -> Result<Seat, Refusal> {
-        self.sit(Slot { kind: Kind::Bot, mode }, self.start_now(fresh_seed())).await
+        self.sit(Slot { kind: Kind::Bot, mode }, self.start_now(self.hub.new_seed())).await
     }
 
     /// Today's attempt, which may be over.

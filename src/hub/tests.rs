@@ -10,7 +10,9 @@ use crate::store::Access;
 
 async fn hub() -> Arc<Hub> {
     let store = Store::open(&Database::Memory, Access::Serve).await.unwrap();
-    Hub::load(store, Settings::new(&Config::default(), Default::default()), Clock::default()).await.unwrap()
+    Hub::load(store, Settings::new(&Config::default(), Default::default()), Clock::default(), None)
+        .await
+        .unwrap()
 }
 
 async fn visit(hub: &Arc<Hub>, key: &str) -> Visit {

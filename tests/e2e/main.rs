@@ -17,5 +17,6 @@ mod linking;
 mod players;
 mod playing;
 mod races;
+mod screens;
 mod support;
 mod watching;

@@ -1,6 +1,7 @@
 //! Servers to test, and clients to test them with.
 
 mod daemon;
+mod picture;
 mod relay;
 mod site;
 mod ssh;
@@ -10,6 +11,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 pub use daemon::{Daemon, Folder};
+pub use picture::picture;
 pub use relay::{Flow, Relay};
 pub use serde_json::{Value, json};
 pub use site::Site;

@@ -4,7 +4,8 @@ use std::ops::Deref;
 use std::time::Duration;
 
 use ssh2048::config::Database;
-use ssh2048::internals::{Clock, bind_with_clock};
+use ssh2048::game::Seed;
+use ssh2048::internals::{Clock, bind_with_clock, bind_with_seed};
 use ssh2048::{Config, ServerError};
 use tempfile::TempDir;
 use tokio::sync::oneshot;
@@ -19,6 +20,7 @@ type Serving = JoinHandle<Result<(), ServerError>>;
 pub struct Site {
     pub config: Config,
     pub clock: Clock,
+    seed: Option<Seed>,
     port: Port,
     pub metrics_port: u16,
     running: Option<(oneshot::Sender<()>, Serving)>,
@@ -40,6 +42,22 @@ impl Site {
     }
 
     pub async fn with(change: impl FnOnce(&mut Config)) -> Site {
+        // It is always just past midnight on a Monday, so that no test crosses a day by chance.
+        let clock = Clock::default();
+        let since_monday = (clock.unix_millis() + 3 * DAY_MS) % (7 * DAY_MS);
+        clock.advance(Duration::from_millis((7 * DAY_MS - since_monday + 1000) as u64));
+        Site::new(clock, None, change).await
+    }
+
+    /// A site whose screens are the same in every run: its clock stands still at noon on 2027-01-04,
+    /// and every game has the same seed.
+    pub async fn repeatable() -> Site {
+        let clock = Clock::stopped_at(20_822 * DAY_MS + DAY_MS / 2);
+        let address = "play.example.org".to_owned().try_into().unwrap();
+        Site::new(clock, Some(Seed::from([7; 32])), |config| config.public_address = Some(address)).await
+    }
+
+    async fn new(clock: Clock, seed: Option<Seed>, change: impl FnOnce(&mut Config)) -> Site {
         let (folder, mut config) = (tempfile::tempdir().unwrap(), Config::default());
         config.listen = vec!["127.0.0.1:0".parse().unwrap()];
         config.metrics_listen = Some(config.listen[0]);
@@ -49,11 +67,7 @@ impl Site {
         config.ui.animation = false;
         (config.limits.keys_per_second, config.limits.idle_minutes) = (0, 0);
         change(&mut config);
-        // It is always just past midnight on a Monday, so that no test crosses a day by chance.
-        let clock = Clock::default();
-        let since_monday = (clock.unix_millis() + 3 * DAY_MS) % (7 * DAY_MS);
-        clock.advance(Duration::from_millis((7 * DAY_MS - since_monday + 1000) as u64));
-        let mut site = Site { config, clock, port: Port(0), metrics_port: 0, running: None, folder };
+        let mut site = Site { config, clock, seed, port: Port(0), metrics_port: 0, running: None, folder };
         site.restart().await;
         site
     }
@@ -70,10 +84,12 @@ impl Site {
         // The old server lets go of the file when the last of its connections has ended.
         let mut server = None;
         eventually("the database is free", async || {
-            server = bind_with_clock(self.config.clone(), self.clock.clone())
-                .await
-                .inspect_err(|error| eprintln!("{error}"))
-                .ok();
+            let (config, clock) = (self.config.clone(), self.clock.clone());
+            let bound = match self.seed {
+                Some(seed) => bind_with_seed(config, clock, seed).await,
+                None => bind_with_clock(config, clock).await,
+            };
+            server = bound.inspect_err(|error| eprintln!("{error}")).ok();
             server.is_some()
         })
         .await;

@@ -108,6 +108,15 @@ impl Terminal {
         self.channel.window_change(columns, rows, 0, 0).await.unwrap();
     }
 
+    /// Resizes, and waits for the whole frame that follows.
+    pub async fn repaint(&self, columns: u32, rows: u32) {
+        const CLEAR: &[u8] = b"\x1b[2J";
+        let before = self.seen().raw.len();
+        self.resize(columns, rows).await;
+        self.until("a repaint", |seen| seen.raw[before..].windows(CLEAR.len()).any(|bytes| bytes == CLEAR))
+            .await;
+    }
+
     pub async fn until(&self, what: &str, condition: impl Fn(&Seen) -> bool) {
         let mut changes = self.seen.subscribe();
         let _ = timeout(PATIENCE, changes.wait_for(|seen| seen.closed || condition(seen))).await.map(drop);

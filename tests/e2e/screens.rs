@@ -1,0 +1,244 @@
+//! A snapshot of every screen at four sizes, from a site whose clock and tiles are fixed.
+//!
+//! After changing a screen on purpose, run `INSTA_UPDATE=always cargo test --test e2e screens`, and
+//! read the difference in `snapshots/`.
+
+use std::time::Duration;
+
+use crate::support::*;
+
+/// The last size is the one that the tests' helpers read boards at.
+const SIZES: [(u32, u32); 4] = [(24, 12), (45, 35), (160, 48), (80, 24)];
+const NEARLY_WON: &str = "1024,1024,8,4/64,32,16,2/2,4,8,16/4,8,16,32";
+
+async fn pictures(site: &Site, terminal: &Terminal) -> String {
+    let mut pictures = String::new();
+    for (columns, rows) in SIZES {
+        // The server allows one whole repaint in 50 ms.
+        site.clock.advance(Duration::from_millis(50));
+        terminal.repaint(columns, rows).await;
+        pictures += &picture(&terminal.seen());
+    }
+    pictures
+}
+
+fn assert_matches(name: &str, pictures: String) {
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(name, pictures);
+    });
+}
+
+async fn snapshot(name: &str, site: &Site, terminal: &Terminal) {
+    assert_matches(name, pictures(site, terminal).await);
+}
+
+/// Waits until the server has handled the keys sent so far, by opening help and closing it.
+async fn settle(terminal: &Terminal) {
+    terminal.reach("?", "Slide the tiles").await;
+    terminal.press("?").await;
+    terminal.hides("Slide the tiles").await;
+}
+
+/// Players with games in progress, each further on than the one before.
+async fn rivals(site: &Site, count: usize) -> Vec<Terminal> {
+    let names = ["bob", "小明", "a-very-long-name", "José", "eve", "joe", "kim", "lee", "max", "sue"];
+    let mut rivals = Vec::new();
+    for (index, name) in names.into_iter().take(count).enumerate() {
+        let rival = site.terminal(name, "").await;
+        rival.make_moves(12 + 4 * index).await;
+        rivals.push(rival);
+    }
+    rivals
+}
+
+#[tokio::test]
+async fn a_solo_game() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "").await;
+    snapshot("play_welcome", &site, &ada).await;
+    ada.make_moves(6).await;
+    let _rivals = rivals(&site, 10).await;
+    snapshot("play", &site, &ada).await;
+    ada.reach("n", "Start a new game?").await;
+    snapshot("play_new_game", &site, &ada).await;
+    ada.reach("nu", "This game is ranked").await;
+    snapshot("play_notice", &site, &ada).await;
+    let second = site.terminal("ada", "").await;
+    ada.shows("Playing elsewhere").await;
+    snapshot("play_taken", &site, &ada).await;
+    second.mash().await;
+    second.shows("Game over").await;
+    settle(&second).await;
+    snapshot("play_over", &site, &second).await;
+    site.player("boss").await.run("admin announce Back in five minutes").await.ok();
+    snapshot("play_announcement", &site, &second).await;
+}
+
+#[tokio::test]
+async fn other_boards_and_terminals() {
+    let site = Site::repeatable().await;
+    for (name, mode, term) in [
+        ("play_3x3_true_colour", "3x3", "xterm-direct"),
+        ("play_5x5_16_colours", "5x5", "linux"),
+        ("play_6x6_ascii", "6x6", "vt100"),
+    ] {
+        let ada = Terminal::open(&site.player("ada").await, &format!("play {mode}"), term, (80, 24)).await;
+        ada.press(&"asdw".repeat(5)).await;
+        settle(&ada).await;
+        snapshot(name, &site, &ada).await;
+        ada.quit().await;
+    }
+    let ada = site.terminal("ada", "").await;
+    ada.repaint(22, 10).await;
+    assert_matches("too_small", picture(&ada.seen()));
+}
+
+#[tokio::test]
+async fn the_daily() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "daily").await;
+    snapshot("daily", &site, &ada).await;
+    ada.mash().await;
+    settle(&ada).await;
+    snapshot("daily_over", &site, &ada).await;
+}
+
+#[tokio::test]
+async fn practice() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", &format!("practice --board {NEARLY_WON}")).await;
+    snapshot("practice", &site, &ada).await;
+    ada.reach("i", "Best move").await;
+    snapshot("practice_hint", &site, &ada).await;
+    ada.quit().await;
+    let blocked = site.terminal("ada", "practice --board 2,4,2/4,2,4/2,4,2").await;
+    snapshot("practice_over", &site, &blocked).await;
+    blocked.quit().await;
+    // The new tile is random, so only the lines that mark the win are compared.
+    let winner = site.terminal("ada", &format!("practice --board {NEARLY_WON}")).await;
+    winner.reach("a", "You win!").await;
+    let pictures = pictures(&site, &winner).await;
+    let marks_win = |line: &&str| ["====", "You win", "for more"].iter().any(|words| line.contains(words));
+    assert_matches("practice_won", pictures.lines().filter(marks_win).collect::<Vec<_>>().join("\n"));
+}
+
+#[tokio::test]
+async fn the_menu_and_its_pages() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "").await;
+    ada.reach("m", "Animation").await;
+    snapshot("menu", &site, &ada).await;
+    ada.reach("j\r", "light").await;
+    snapshot("menu_light", &site, &ada).await;
+    ada.quit().await;
+    for (name, entry, keys, text) in [
+        ("modes", "Modes", "", "Each keeps"),
+        ("rename", "Name", "明x", "明x_"),
+        ("room", "Race friends", "a;b\r", "A room's name is"),
+        ("challenges_empty", "Challenges", "", "No race has finished"),
+        ("live_games_empty", "Watch", "", "Nobody else"),
+        ("leaderboard_empty", "Leaderboard", "", "Nobody has a score"),
+        ("my_games_empty", "My games", "", "No games yet"),
+        ("help", "Modes", "?", "Slide the tiles"),
+    ] {
+        let bob = site.terminal("bob", "").await;
+        bob.choose(entry).await;
+        bob.reach(keys, text).await;
+        snapshot(name, &site, &bob).await;
+        bob.press("\x03").await;
+        bob.ends().await;
+    }
+    let bob = site.terminal("bob", "").await;
+    bob.choose("Link").await;
+    bob.shows("within 10 minutes").await;
+    let code = bob.word_after("org link ");
+    assert_matches("link", pictures(&site, &bob).await.replace(&code, "xxxxx-xxxxx"));
+}
+
+#[tokio::test]
+async fn leaderboards_and_watching() {
+    let site = Site::repeatable().await;
+    let rivals = rivals(&site, 10).await;
+    let bob = &rivals[0];
+    bob.reach("tj", "10 players").await;
+    settle(bob).await;
+    snapshot("leaderboard", &site, bob).await;
+    bob.reach("b\t", "this week").await;
+    snapshot("leaderboard_bots", &site, bob).await;
+    let ada = site.terminal("ada", "watch").await;
+    snapshot("live_games", &site, &ada).await;
+    ada.reach("\r", "watching sue").await;
+    snapshot("watch", &site, &ada).await;
+    rivals[9].ssh.run("private on").await.ok();
+    ada.shows("plays in private").await;
+    snapshot("watch_private", &site, &ada).await;
+}
+
+#[tokio::test]
+async fn past_games() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "").await;
+    for moves in [20, 40] {
+        ada.make_moves(moves).await;
+        ada.press("ny").await;
+        ada.counts("MOVES", 0).await;
+        site.clock.advance(minutes(5));
+    }
+    ada.make_moves(10).await;
+    ada.choose("My games").await;
+    ada.shows("FASTEST").await;
+    snapshot("my_games", &site, &ada).await;
+    ada.reach("j\r 5", "move 20 of 40").await;
+    snapshot("replay", &site, &ada).await;
+    ada.reach("v", "were the coach's move").await;
+    snapshot("review", &site, &ada).await;
+}
+
+#[tokio::test]
+async fn a_race() {
+    let site = Site::repeatable().await;
+    let mut runners = Vec::new();
+    for name in ["ada", "bob", "小明", "a-very-long-name", "eve", "joe"] {
+        runners.push(site.terminal(name, "race friday").await);
+    }
+    let ada = &runners[0];
+    runners[1].reach("\r", "● ready").await;
+    snapshot("lobby", &site, ada).await;
+    for runner in runners.iter().skip(2).chain([ada]) {
+        runner.press("\r").await;
+    }
+    ada.shows("Starting in").await;
+    snapshot("race_countdown", &site, ada).await;
+    site.clock.advance(Duration::from_secs(3));
+    for (index, runner) in runners.iter().enumerate() {
+        runner.make_moves(8 + 5 * index).await;
+    }
+    runners[1].mash().await;
+    settle(&runners[1]).await;
+    snapshot("race", &site, ada).await;
+    snapshot("race_blocked", &site, &runners[1]).await;
+    ada.reach("q", "Leave the race?").await;
+    snapshot("race_leave", &site, ada).await;
+    ada.reach("nm", "clock is running").await;
+    snapshot("race_menu", &site, ada).await;
+    ada.reach("m", "PLACE").await;
+    let watcher = site.terminal("sue", "watch ada").await;
+    snapshot("watch_race", &site, &watcher).await;
+    site.clock.advance(minutes(3));
+    snapshot("race_standings", &site, ada).await;
+    let challenger = site.terminal("kim", "challenge").await;
+    snapshot("challenges", &site, &challenger).await;
+    challenger.reach("\r", "Starting in").await;
+    site.clock.advance(Duration::from_secs(175));
+    snapshot("race_challenge", &site, &challenger).await;
+}
+
+#[tokio::test]
+async fn a_quick_match() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "race").await;
+    snapshot("race_looking", &site, &ada).await;
+    site.clock.advance(Duration::from_secs(60));
+    ada.make_moves(5).await;
+    snapshot("race_house_bot", &site, &ada).await;
+}
