@@ -114,15 +114,15 @@ async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
             writeln!(out, "Restored {rows} rows into {}.\nThe host key belongs at {key}", config.database)?;
         }
         Some(Command::Verify) => {
-            let mut flawed = 0;
-            let report = |flaw| {
-                flawed += 1;
-                let _ = writeln!(out, "{flaw}");
+            let mut mismatches = 0;
+            let report = |mismatch| {
+                mismatches += 1;
+                let _ = writeln!(out, "{mismatch}");
             };
             let games = maintenance::verify(&config, report, &mut progress("games")).await?;
-            if flawed > 0 {
+            if mismatches > 0 {
                 bail!(
-                    "{flawed} of {games} games do not follow from their moves; `admin remove ID` unranks one"
+                    "{mismatches} of {games} games do not follow from their moves; `admin remove ID` unranks one"
                 );
             }
             writeln!(out, "Replayed {games} games. Every score follows from its moves.")?;

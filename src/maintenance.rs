@@ -57,12 +57,13 @@ pub async fn restore(config: &Config, file: &Path, progress: Progress<'_>) -> Re
 /// Replays every game, and gives their number. `flawed` hears of each that does not add up.
 pub async fn verify(
     config: &Config,
-    mut flawed: impl FnMut(String),
+    mut mismatches: impl FnMut(String),
     progress: Progress<'_>,
 ) -> Result<u64, ServerError> {
     let store = Store::open(&config.database, Access::Read).await.map_err(ServerError::database(config))?;
     let verified =
-        verify::verify(&store, |game, flaw| flawed(format!("game {game}: {flaw}")), progress).await;
+        verify::verify(&store, |game, mismatch| mismatches(format!("game {game}: {mismatch}")), progress)
+            .await;
     store.close().await;
     verified.map_err(ServerError::database(config))
 }

@@ -14,7 +14,7 @@ use crate::ssh::accept;
 
 const MAX_CLIENTS: usize = 16;
 const MAX_REQUEST: u64 = 8 * 1024;
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub(crate) async fn serve(hub: Arc<Hub>, listener: TcpListener) {
@@ -23,7 +23,7 @@ pub(crate) async fn serve(hub: Arc<Hub>, listener: TcpListener) {
         let (socket, _) = accept(&listener, &mut complained_at).await;
         while clients.try_join_next().is_some() {}
         if clients.len() < MAX_CLIENTS {
-            clients.spawn(timeout(PATIENCE, answer(hub.clone(), socket)));
+            clients.spawn(timeout(TIMEOUT, answer(hub.clone(), socket)));
         }
     }
 }
@@ -35,11 +35,11 @@ async fn answer(hub: Arc<Hub>, mut socket: TcpStream) -> io::Result<()> {
 
     let mut words = request.split([' ', '?']);
     let (method, path) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-    let (status, kind, body) = match (method, path, hub.ailment()) {
+    let (status, kind, body) = match (method, path, hub.health_problem()) {
         ("GET" | "HEAD", "/metrics", _) => ("200 OK", OPENMETRICS, hub.metrics_text()),
         ("GET" | "HEAD" | "OPTIONS", "/healthz", None) => ("200 OK", "text/plain", "ok\n".into()),
-        ("GET" | "HEAD" | "OPTIONS", "/healthz", Some(ailment)) => {
-            ("503 Service Unavailable", "text/plain", format!("{ailment}\n"))
+        ("GET" | "HEAD" | "OPTIONS", "/healthz", Some(health_problem)) => {
+            ("503 Service Unavailable", "text/plain", format!("{health_problem}\n"))
         }
         _ => ("404 Not Found", "text/plain", "Try GET /metrics or GET /healthz.\n".into()),
     };

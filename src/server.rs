@@ -12,9 +12,9 @@ use tracing::{info, warn};
 
 use crate::config::Config;
 use crate::game::Seed;
-use crate::hub::{Clock, Hub, Settings};
+use crate::hub::{Clock, Hub, ServerSettings};
 use crate::monitor;
-use crate::ssh::{self, HostKey, HostKeyError, Service};
+use crate::ssh::{self, HostKey, HostKeyError, SshServer};
 use crate::store::{Access, Store, StoreError};
 
 /// Shutting down takes at most the longer of the first two, and then the third: under 5 s.
@@ -94,7 +94,7 @@ fn listen(address: SocketAddr, others: &[SocketAddr]) -> Result<TcpListener, Ser
 }
 
 /// Checks the settings that only the SSH layer can read, and fits them to the process's descriptors.
-fn settings(config: &Config) -> Result<Settings, ServerError> {
+fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
     let admin = |(index, line): (usize, &String)| {
         ssh::credential_of_line(line).ok_or_else(|| {
             ServerError::new(
@@ -104,7 +104,7 @@ fn settings(config: &Config) -> Result<Settings, ServerError> {
         })
     };
     let mut settings =
-        Settings::new(config, config.admins.iter().enumerate().map(admin).collect::<Result<_, _>>()?);
+        ServerSettings::new(config, config.admins.iter().enumerate().map(admin).collect::<Result<_, _>>()?);
 
     let descriptors = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
     let room = u32::try_from(descriptors - SPARE_DESCRIPTORS.min(descriptors / 2)).unwrap_or(u32::MAX);
@@ -199,10 +199,10 @@ impl Server {
         self.addresses().iter().for_each(|address| info!(%address, "listening"));
         self.metrics_address().iter().for_each(|address| info!(%address, "serving metrics"));
         let hub = self.reloader.hub;
-        let service = Service::new(hub.clone(), self.host_key);
+        let server = SshServer::new(hub.clone(), self.host_key);
         let mut tasks = hub.spawn_workers();
         for listener in self.listeners {
-            tasks.spawn(service.clone().listen(listener));
+            tasks.spawn(server.clone().listen(listener));
         }
         if let Some(listener) = self.monitor {
             tasks.spawn(monitor::serve(hub.clone(), listener));
@@ -216,7 +216,7 @@ impl Server {
         info!("shutting down");
         hub.close();
         tasks.shutdown().await;
-        let (saved, ()) = tokio::join!(hub.save_last(Instant::now() + LAST_SAVE), service.drain(FAREWELLS));
+        let (saved, ()) = tokio::join!(hub.save_last(Instant::now() + LAST_SAVE), server.drain(FAREWELLS));
         let _ = timeout(CLOSING, hub.close_store()).await;
         let unsaved = hub.status().unsaved_moves;
         saved.map_err(|cause| {

@@ -3,13 +3,13 @@
 //! The search is handed a board and a mode, never a seed. Its budget is counted
 //! in positions, so the same question always gets the same answer.
 
+mod evaluator;
 pub(crate) mod house;
-mod judge;
 mod packed;
 pub(crate) mod review;
 mod search;
 #[cfg(test)]
 mod tests;
 
-pub use judge::Weights;
+pub use evaluator::Weights;
 pub use search::{Budget, Coach};

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::judge::Judge;
+use super::evaluator::Evaluator;
 use super::search::Rules;
 use crate::game::{Board, Direction, Mode};
 
@@ -38,7 +38,7 @@ fn table<T>(entry: impl Fn([u8; 4]) -> T) -> Box<[T; ROWS]> {
 
 impl Tables {
     /// Fills the tables from the game's own move routine, so that the two cannot disagree.
-    pub fn new(judge: &Judge) -> Tables {
+    pub fn new(evaluator: &Evaluator) -> Tables {
         let shifted = |row: [u8; 4], dir| {
             let mut board = Board::empty(Mode::Classic);
             row.into_iter().enumerate().for_each(|(cell, tile)| board.set(cell, tile));
@@ -46,9 +46,9 @@ impl Tables {
         };
         let moved = |row| {
             let row = [Direction::Left, Direction::Right].map(|dir| shifted(row, dir));
-            Moved { row, score: row.map(|row| judge.line(&cells(row))) }
+            Moved { row, score: row.map(|row| evaluator.line(&cells(row))) }
         };
-        Tables { moved: table(moved), score: table(|row| judge.line(&row)) }
+        Tables { moved: table(moved), score: table(|row| evaluator.line(&row)) }
     }
 
     /// The packed rules and position, if this game fits them.
@@ -90,7 +90,7 @@ impl Packed<'_> {
     }
 
     #[inline(always)]
-    fn judge_rows(&self, board: u64) -> f32 {
+    fn evaluate_rows(&self, board: u64) -> f32 {
         sum(rows(board).map(|row| self.tables.score[row]))
     }
 }
@@ -127,19 +127,19 @@ impl Rules for Packed<'_> {
     }
 
     #[inline(always)]
-    fn judge(&self, board: u64) -> f32 {
-        self.judge_rows(board) + self.judge_rows(transpose(board))
+    fn evaluate(&self, board: u64) -> f32 {
+        self.evaluate_rows(board) + self.evaluate_rows(transpose(board))
     }
 
     /// Nearly all of a search's time is here. A board and its transpose are judged alike, so a move
     /// up or down need not be turned back.
     #[inline(always)]
-    fn judge_moves(&self, board: u64, lost: f32) -> (f32, u32) {
+    fn evaluate_moves(&self, board: u64, lost: f32) -> (f32, u32) {
         let (mut best, mut legal) = (lost, 0);
         for board in [board, transpose(board)] {
             for side in [LEFT, RIGHT] {
                 let (after, score) = self.slide(board, side);
-                let value = score + self.judge_rows(transpose(after));
+                let value = score + self.evaluate_rows(transpose(after));
                 legal += u32::from(after != board);
                 best = select_unpredictable((after != board) & (value > best), value, best);
             }

@@ -1,7 +1,7 @@
 //! Going over a finished game, one move at a time.
 
 use super::{Budget, Coach};
-use crate::game::feed::Feed;
+use crate::game::playback::Playback;
 use crate::model::advice::{Mistake, Review};
 
 /// Of a longer game, only this many last moves are reviewed.
@@ -11,14 +11,17 @@ const MISTAKES_KEPT: usize = 3;
 const TIE: f32 = 0.001;
 
 pub(crate) struct Reviewer {
-    feed: Feed,
+    playback: Playback,
     review: Review,
 }
 
 impl Reviewer {
     /// `length` is the number of moves in the feed.
-    pub fn new(feed: Feed, length: u32) -> Reviewer {
-        Reviewer { feed, review: Review { skipped: length.saturating_sub(MAX_MOVES), ..Review::default() } }
+    pub fn new(playback: Playback, length: u32) -> Reviewer {
+        Reviewer {
+            playback,
+            review: Review { skipped: length.saturating_sub(MAX_MOVES), ..Review::default() },
+        }
     }
 
     /// How many moves a review of a game this long covers.
@@ -28,22 +31,22 @@ impl Reviewer {
 
     /// Reviews one more move, and gives the review after the last.
     pub fn step(&mut self, coach: &mut Coach) -> Option<Review> {
-        match self.judge_next(coach) {
+        match self.review_next(coach) {
             Some(()) => None,
             None => Some(std::mem::take(&mut self.review)),
         }
     }
 
-    fn judge_next(&mut self, coach: &mut Coach) -> Option<()> {
-        if self.review.standing.is_empty() {
-            self.feed.seek(self.review.skipped);
+    fn review_next(&mut self, coach: &mut Coach) -> Option<()> {
+        if self.review.values.is_empty() {
+            self.playback.seek(self.review.skipped);
         }
-        let position = *self.feed.game();
-        let turn = self.feed.advance()?;
+        let position = *self.playback.game();
+        let turn = self.playback.advance()?;
         let advice = coach.advise(position.mode(), position.board(), Budget::THOROUGH);
         let played = *advice.moves.iter().find(|rated| rated.dir == turn.dir)?;
         let mistake = Mistake { position, played, better: advice.best()? };
-        self.review.standing.push(played.value.round() as u8);
+        self.review.values.push(played.value.round() as u8);
         if mistake.cost() <= TIE {
             self.review.agreed += 1;
         } else {

@@ -2,10 +2,10 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::judge::{Judge, Weights};
+use super::evaluator::{Evaluator, Weights};
 use super::packed::Tables;
 use crate::game::{Board, Direction, Mode, possible_tiles};
-use crate::model::advice::{Advice, Rated};
+use crate::model::advice::{Advice, RatedMove};
 
 const MAX_DEPTH: u8 = 8;
 /// Lines of play less likely than this are judged where they stand.
@@ -14,7 +14,7 @@ const UNLIKELY: f32 = 0.0004;
 const GROWTH: u32 = 6;
 /// A blocked board is this many times the stakes below a tidy one.
 const LOSS: f32 = 40.0;
-const MEMO_BITS: u32 = 15;
+const CACHE_BITS: u32 = 15;
 
 /// The most positions that one search may look at.
 #[derive(Clone, Copy, Debug)]
@@ -36,23 +36,23 @@ pub(super) trait Rules {
     fn shift(&self, position: Self::Position, dir: Direction) -> Option<Self::Position>;
     /// Visits each position that a new tile can make, with its probability.
     fn each_tile(&self, position: Self::Position, after: Direction, each: impl FnMut(Self::Position, f32));
-    fn judge(&self, position: Self::Position) -> f32;
+    fn evaluate(&self, position: Self::Position) -> f32;
     /// The best judgement after one move, or else `lost`, and the number of legal moves.
-    fn judge_moves(&self, position: Self::Position, lost: f32) -> (f32, u32) {
+    fn evaluate_moves(&self, position: Self::Position, lost: f32) -> (f32, u32) {
         let moved = Direction::ALL.into_iter().filter_map(|dir| self.shift(position, dir));
-        moved.fold((lost, 0), |(best, legal), moved| (best.max(self.judge(moved)), legal + 1))
+        moved.fold((lost, 0), |(best, legal), moved| (best.max(self.evaluate(moved)), legal + 1))
     }
     /// Equal for positions that have the same future.
     fn key(&self, position: Self::Position, after: Direction) -> u64;
 }
 
 /// Any mode and any tiles, through the game's own rules.
-struct Plain<'a> {
+struct Unpacked<'a> {
     mode: Mode,
-    judge: &'a Judge,
+    evaluator: &'a Evaluator,
 }
 
-impl Rules for Plain<'_> {
+impl Rules for Unpacked<'_> {
     type Position = Board;
     const COST: u32 = 64;
 
@@ -68,8 +68,8 @@ impl Rules for Plain<'_> {
         });
     }
 
-    fn judge(&self, board: Board) -> f32 {
-        self.judge.board(&board)
+    fn evaluate(&self, board: Board) -> f32 {
+        self.evaluator.board(&board)
     }
 
     fn key(&self, board: Board, after: Direction) -> u64 {
@@ -81,7 +81,7 @@ impl Rules for Plain<'_> {
 
 /// An entry of the transposition table.
 #[derive(Clone, Copy, Default)]
-struct Memo {
+struct CacheEntry {
     key: u64,
     value: f32,
     depth: u8,
@@ -91,9 +91,9 @@ struct Memo {
 
 /// The engine, with its tables. One serves any number of games, one search at a time.
 pub struct Coach {
-    judge: Judge,
+    evaluator: Evaluator,
     tables: Tables,
-    memos: Vec<Memo>,
+    cache: Vec<CacheEntry>,
     searches: u16,
 }
 
@@ -106,9 +106,9 @@ impl Default for Coach {
 impl Coach {
     /// A coach with other tastes, for tuning.
     pub fn with_weights(weights: Weights) -> Coach {
-        let judge = Judge::new(weights);
-        let memos = vec![Memo::default(); 1 << MEMO_BITS];
-        Coach { tables: Tables::new(&judge), judge, memos, searches: 0 }
+        let evaluator = Evaluator::new(weights);
+        let cache = vec![CacheEntry::default(); 1 << CACHE_BITS];
+        Coach { tables: Tables::new(&evaluator), evaluator, cache, searches: 0 }
     }
 
     /// The move that the coach would make.
@@ -122,33 +122,33 @@ impl Coach {
     pub(crate) fn advise(&mut self, mode: Mode, board: &Board, budget: Budget) -> Advice {
         self.searches = self.searches.wrapping_add(1);
         if self.searches == 0 {
-            self.memos.fill(Memo::default());
+            self.cache.fill(CacheEntry::default());
             self.searches = 1;
         }
-        let (tidy, stakes) = (self.judge.tidied(board), self.judge.stakes(board));
+        let (sorted, scale) = (self.evaluator.sorted_board(board), self.evaluator.scale(board));
         let search = Search {
-            memos: &mut self.memos,
+            cache: &mut self.cache,
             id: self.searches,
-            lost: tidy - LOSS * stakes,
+            lost: sorted - LOSS * scale,
             spent: 0,
             budget: budget.0,
         };
         let mut values = match self.tables.fit(mode, board) {
             Some((rules, packed)) => search.deepen(&rules, packed),
-            None => search.deepen(&Plain { mode, judge: &self.judge }, *board),
+            None => search.deepen(&Unpacked { mode, evaluator: &self.evaluator }, *board),
         };
         values.sort_by(|a, b| b.1.total_cmp(&a.1));
         let rate = |(dir, value): (Direction, f32)| {
             // A logistic curve: near 100 for a tidy board, and near 0 for a lost one.
-            let untidiness = (tidy - value) / stakes;
-            Rated { dir, value: 100.0 / (1.0 + (0.7 * untidiness - 2.2).exp()) }
+            let shortfall = (sorted - value) / scale;
+            RatedMove { dir, value: 100.0 / (1.0 + (0.7 * shortfall - 2.2).exp()) }
         };
         Advice { moves: values.into_iter().map(rate).collect() }
     }
 }
 
 struct Search<'a> {
-    memos: &'a mut [Memo],
+    cache: &'a mut [CacheEntry],
     id: u16,
     lost: f32,
     spent: u32,
@@ -159,7 +159,7 @@ impl Search<'_> {
     /// The value of each legal move, at the greatest depth that the budget covers in full.
     fn deepen<R: Rules>(mut self, rules: &R, position: R::Position) -> Vec<(Direction, f32)> {
         let legal = || Direction::ALL.into_iter().filter_map(|dir| Some((dir, rules.shift(position, dir)?)));
-        let mut values: Vec<_> = legal().map(|(dir, after)| (dir, rules.judge(after))).collect();
+        let mut values: Vec<_> = legal().map(|(dir, after)| (dir, rules.evaluate(after))).collect();
         for depth in 1..=MAX_DEPTH {
             let deeper =
                 legal().map(|(dir, after)| (dir, self.chance(rules, after, dir, depth, 1.0))).collect();
@@ -184,10 +184,10 @@ impl Search<'_> {
         odds: f32,
     ) -> f32 {
         let key = rules.key(position, after);
-        let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - MEMO_BITS)) as usize;
-        let memo = self.memos[slot];
-        if memo.key == key && memo.search == self.id && memo.depth >= depth {
-            return memo.value;
+        let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize;
+        let cached = self.cache[slot];
+        if cached.key == key && cached.search == self.id && cached.depth >= depth {
+            return cached.value;
         }
         if self.spent > self.budget {
             return 0.0;
@@ -196,7 +196,7 @@ impl Search<'_> {
         rules.each_tile(position, after, |next, probability| {
             let odds = odds * probability;
             let best = if depth == 1 || odds < UNLIKELY {
-                let (best, legal) = rules.judge_moves(next, self.lost);
+                let (best, legal) = rules.evaluate_moves(next, self.lost);
                 self.spent += legal * R::COST;
                 best
             } else {
@@ -210,7 +210,7 @@ impl Search<'_> {
             };
             value += probability * best;
         });
-        self.memos[slot] = Memo { key, value, depth, search: self.id };
+        self.cache[slot] = CacheEntry { key, value, depth, search: self.id };
         value
     }
 }

@@ -1,10 +1,10 @@
-use super::judge::Judge;
+use super::evaluator::Evaluator;
 use super::packed::Tables;
 use super::review::Reviewer;
 use super::search::Rules;
 use super::*;
-use crate::game::feed::Feed;
 use crate::game::moves::{Move, Moves};
+use crate::game::playback::Playback;
 use crate::game::{Board, Direction, Game, Mode, Seed};
 use crate::model::race::RACE_LENGTH;
 
@@ -38,15 +38,15 @@ fn an_answer_does_not_depend_on_what_was_asked_before() {
 
 #[test]
 fn the_tables_judge_moves_as_the_rules_and_the_judge_do() {
-    let judge = Judge::new(Weights::TUNED);
-    let (tables, lost) = (Tables::new(&judge), -1e9);
+    let evaluator = Evaluator::new(Weights::TUNED);
+    let (tables, lost) = (Tables::new(&evaluator), -1e9);
     let mut game = Game::new(Mode::Classic, Seed::from([2; 32]));
     for dir in Direction::ALL.into_iter().cycle().take(1000) {
         game.play(dir);
         let moved = Direction::ALL.into_iter().filter_map(|dir| game.board().shift(Mode::Classic, dir));
-        let values: Vec<f32> = moved.map(|(after, _)| judge.board(&after)).collect();
+        let values: Vec<f32> = moved.map(|(after, _)| evaluator.board(&after)).collect();
         let (rules, packed) = tables.fit(Mode::Classic, game.board()).unwrap();
-        let (best, legal) = rules.judge_moves(packed, lost);
+        let (best, legal) = rules.evaluate_moves(packed, lost);
         assert_eq!(legal as usize, values.len());
         assert!((best - values.into_iter().fold(lost, f32::max)).abs() < 1.0, "{:?}", game.board());
     }
@@ -78,18 +78,18 @@ fn a_review_finds_a_planted_blunder() {
             game.play(dir).unwrap();
             moves.push(Move { dir, after_ms: 0 });
         }
-        let mut reviewer = Reviewer::new(Feed::new(start, moves), game.moves());
+        let mut reviewer = Reviewer::new(Playback::new(start, moves), game.moves());
         let review = std::iter::repeat_with(|| reviewer.step(&mut coach)).flatten().next().unwrap();
         assert_eq!(Some(review.mistakes[0].position.moves()), planted, "seed {seed}");
-        assert!(2 * review.agreed as usize > review.standing.len());
+        assert!(2 * review.agreed as usize > review.values.len());
     }
 }
 
 #[test]
 fn the_house_bot_plays_legally_at_a_human_pace() {
     let start = Game::new(Mode::Classic, Seed::from([3; 32]));
-    let mut feed = Feed::new(start, house::run(start));
-    feed.seek(u32::MAX);
-    assert!(feed.peek().is_none() && feed.ms() < RACE_LENGTH as u64 && feed.game().score() > 500);
-    assert!((400..900).contains(&(feed.ms() / u64::from(feed.game().moves()))));
+    let mut playback = Playback::new(start, house::run(start));
+    playback.seek(u32::MAX);
+    assert!(playback.peek().is_none() && playback.ms() < RACE_LENGTH as u64 && playback.game().score() > 500);
+    assert!((400..900).contains(&(playback.ms() / u64::from(playback.game().moves()))));
 }

@@ -16,10 +16,10 @@
 
 mod board;
 mod chance;
-pub(crate) mod feed;
 mod mode;
 pub(crate) mod moves;
 mod play;
+pub(crate) mod playback;
 #[cfg(test)]
 mod tests;
 

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
-use super::feed::Feed;
 use super::moves::{Move, Moves};
+use super::playback::Playback;
 use super::*;
 
 fn board(text: &str) -> Board {
@@ -141,30 +141,33 @@ fn moves_are_stored_as_documented() {
 #[test]
 fn seeking_agrees_with_playing_and_a_branch_forgets_the_old_future() {
     let (end, moves) = cycle(Mode::Six, 1, 2000);
-    let mut feed = Feed::new(end.restarted(), moves);
+    let mut playback = Playback::new(end.restarted(), moves);
     for target in [2000, 0, 256, 255, 257, 1999, 512] {
-        feed.seek(target);
-        assert_eq!((*feed.game(), feed.ms()), (cycle(Mode::Six, 1, target).0, u64::from(target) * 100));
+        playback.seek(target);
+        assert_eq!(
+            (*playback.game(), playback.ms()),
+            (cycle(Mode::Six, 1, target).0, u64::from(target) * 100)
+        );
     }
-    feed.seek(300);
-    let mut game = *feed.game();
+    playback.seek(300);
+    let mut game = *playback.game();
     for dir in [Direction::Up, Direction::Left, Direction::Right].into_iter().cycle().take(600) {
-        assert_eq!(feed.branch(Move { dir, after_ms: 0 }), game.play(dir));
+        assert_eq!(playback.branch(Move { dir, after_ms: 0 }), game.play(dir));
     }
-    feed.seek(0);
-    feed.seek(u32::MAX);
-    assert_eq!(*feed.game(), game);
+    playback.seek(0);
+    playback.seek(u32::MAX);
+    assert_eq!(*playback.game(), game);
 }
 
 #[test]
 fn a_follower_steps_through_a_few_moves_and_skips_many() {
-    let mut feed = Feed::at(cycle(Mode::Six, 1, 10).0);
+    let mut playback = Playback::at(cycle(Mode::Six, 1, 10).0);
     let (near, recent) = cycle(Mode::Six, 1, 13);
-    feed.follow(&near, &recent);
-    assert_eq!((std::iter::from_fn(|| feed.advance()).count(), *feed.game()), (3, near));
+    playback.follow(&near, &recent);
+    assert_eq!((std::iter::from_fn(|| playback.advance()).count(), *playback.game()), (3, near));
     for (latest, recent) in [cycle(Mode::Six, 1, 100), cycle(Mode::Six, 2, 101)] {
-        feed.follow(&latest, &recent);
-        assert_eq!((*feed.game(), feed.peek()), (latest, None));
+        playback.follow(&latest, &recent);
+        assert_eq!((*playback.game(), playback.peek()), (latest, None));
     }
 }
 
@@ -199,8 +202,8 @@ proptest! {
     #[test]
     fn any_bytes_are_a_feed_that_stops(bytes: Vec<u8>) {
         let length = bytes.len() as u32;
-        let mut feed = Feed::new(Game::new(Mode::Classic, Seed::from([0; 32])), Moves(bytes));
-        feed.seek(u32::MAX);
-        prop_assert!(feed.game().moves() <= length);
+        let mut playback = Playback::new(Game::new(Mode::Classic, Seed::from([0; 32])), Moves(bytes));
+        playback.seek(u32::MAX);
+        prop_assert!(playback.game().moves() <= length);
     }
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use ipnet::IpNet;
 
-use super::{Hub, Refusal, Visit};
+use super::{Hub, PlayerSession, RequestError};
 use crate::config::Limits;
 use crate::model::ban::network_of;
-use crate::model::event::Dismissal;
+use crate::model::event::DisconnectReason;
 use crate::model::id::PlayerId;
-use crate::model::rate::{Allowances, Rate};
+use crate::model::rate::{Rate, RateLimiters};
 use crate::model::time::{HOUR, MINUTE, SECOND, Timestamp};
 
 /// A link code is 50 bits and lives ten minutes, so this leaves no chance of a lucky guess.
@@ -42,14 +42,14 @@ impl Metered {
 
 /// Its lock may be taken while the state's is held, and never the other way round.
 #[derive(Default)]
-pub(super) struct Door {
+pub(super) struct Admission {
     pub connections: u32,
     by_network: HashMap<IpNet, u32>,
-    allowances: Allowances<(Metered, IpNet)>,
-    changes: Allowances<PlayerId>,
+    allowances: RateLimiters<(Metered, IpNet)>,
+    changes: RateLimiters<PlayerId>,
 }
 
-impl Door {
+impl Admission {
     pub fn tidy(&mut self, now: Timestamp) {
         self.allowances.tidy(now);
         self.changes.tidy(now);
@@ -57,12 +57,12 @@ impl Door {
 }
 
 /// One connection's place, free again when this is dropped.
-pub(crate) struct Place {
+pub(crate) struct ConnectionPermit {
     hub: Arc<Hub>,
     network: IpNet,
 }
 
-impl Drop for Place {
+impl Drop for ConnectionPermit {
     fn drop(&mut self) {
         let mut door = self.hub.door.lock();
         door.connections -= 1;
@@ -73,33 +73,33 @@ impl Drop for Place {
 }
 
 impl Hub {
-    pub(super) fn spend_change(&self, player: PlayerId) -> Result<(), Refusal> {
-        self.door.lock().changes.take(player, CHANGES, self.now()).map_err(|_| Refusal::TooManyChanges)
+    pub(super) fn spend_change(&self, player: PlayerId) -> Result<(), RequestError> {
+        self.door.lock().changes.take(player, CHANGES, self.now()).map_err(|_| RequestError::TooManyChanges)
     }
 
     /// Decides on a new connection, before any cryptography is spent on it.
-    pub fn admit(self: &Arc<Hub>, address: IpAddr) -> Result<Place, Refusal> {
+    pub fn admit(self: &Arc<Hub>, address: IpAddr) -> Result<ConnectionPermit, RequestError> {
         if let Some(term) = self.state.lock().bans.on_address(address) {
-            return Err(Dismissal::Banned(term).into());
+            return Err(DisconnectReason::Banned(term).into());
         }
         let (limits, network) = (self.settings().limits, network_of(address));
         let reached = |count: u32, limit: u32| limit != 0 && count >= limit;
         let mut door = self.door.lock();
         if reached(door.connections, limits.connections) {
-            return Err(Refusal::ServerFull);
+            return Err(RequestError::ServerFull);
         }
         if reached(door.by_network.get(&network).copied().unwrap_or(0), limits.connections_per_ip) {
-            return Err(Refusal::AddressFull);
+            return Err(RequestError::AddressFull);
         }
         let login = door.allowances.take((Metered::Login, network), Metered::Login.rate(&limits), self.now());
-        login.map_err(|_| Refusal::TooManyLogins)?;
+        login.map_err(|_| RequestError::TooManyLogins)?;
         door.connections += 1;
         *door.by_network.entry(network).or_default() += 1;
-        Ok(Place { hub: self.clone(), network })
+        Ok(ConnectionPermit { hub: self.clone(), network })
     }
 }
 
-impl Visit {
+impl PlayerSession {
     /// Takes one from the address's allowance, or says when there will be one.
     pub(super) fn spend(&self, what: Metered) -> Result<(), Timestamp> {
         let rate = what.rate(&self.hub.settings().limits);

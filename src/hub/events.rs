@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::Hub;
 use super::herald::Topic;
 use super::state::{Holder, Live, Peer, State, Unsaved};
-use crate::model::ban::{Banned, Bans};
-use crate::model::event::{Dismissal, Event, Presence, SavedGame};
+use crate::model::ban::{BanTarget, Bans};
+use crate::model::event::{DisconnectReason, Event, Presence, SavedGame};
 use crate::model::id::{PlayerId, ServerId};
-use crate::model::player::{Habits, Performer};
+use crate::model::player::{PlayerSettings, WatchTarget};
 use crate::model::race::Race;
-use crate::model::ranking::Score;
-use crate::model::run::Standing;
+use crate::model::ranking::RankedScore;
+use crate::model::record::RankStatus;
 use crate::model::time::Timestamp;
 
 impl Hub {
@@ -31,10 +31,10 @@ impl Hub {
                     state.release(game, true);
                     self.tell_peers_soon();
                 }
-                Event::Habits(players) if remote => {
-                    players.into_iter().for_each(|(player, habits)| state.adopt(player, habits))
+                Event::PlayerSettings(players) if remote => {
+                    players.into_iter().for_each(|(player, settings)| state.adopt(player, settings))
                 }
-                Event::Saved(_) | Event::Presence(_) | Event::Wanted(_) | Event::Habits(_) => {}
+                Event::Saved(_) | Event::Presence(_) | Event::Wanted(_) | Event::PlayerSettings(_) => {}
                 Event::Profile(player, profile) => {
                     state.set_profile(player, profile);
                     state.stir_player(player);
@@ -42,24 +42,24 @@ impl Hub {
                 Event::Reranked(player, scores) => state.rerank(player, scores, now),
                 Event::Removed(game) => {
                     if let Some(live) = state.games.get_mut(&game) {
-                        live.run.standing = Standing::Removed;
+                        live.record.rank_status = RankStatus::Removed;
                     }
                 }
                 Event::Superseded(game) => drop(state.remove_game(game)),
                 Event::Gone(player, why) => state.expel(player, why),
                 Event::Kicked(player) => {
-                    state.visits_of(player).for_each(|visit| visit.bell.dismiss(Dismissal::Kicked))
+                    state.visits_of(player).for_each(|visit| visit.waker.dismiss(DisconnectReason::Kicked))
                 }
                 Event::Unlinked(player, credential) => {
                     let using_it = state.visits_of(player).filter(|visit| visit.credential == credential);
-                    using_it.for_each(|visit| visit.bell.dismiss(Dismissal::Unlinked));
+                    using_it.for_each(|visit| visit.waker.dismiss(DisconnectReason::Unlinked));
                     state.logins.remove(&credential);
                 }
                 Event::Race(race) => state.set_race(race),
                 Event::Bans(bans) => state.set_bans(bans),
                 Event::Announcement(text) => {
                     let text: Arc<str> = text.into();
-                    state.visits.values().for_each(|visit| visit.bell.announce(text.clone()));
+                    state.visits.values().for_each(|visit| visit.waker.announce(text.clone()));
                 }
             }
         }
@@ -90,59 +90,59 @@ impl State {
     }
 
     /// Takes in a game that another server saved.
-    pub(super) fn mirror(&mut self, server: ServerId, SavedGame { run, held }: SavedGame, now: Timestamp) {
-        if let Some(known) = self.games.get(&run.id) {
-            if known.run.epoch > run.epoch || (known.is_ours() && known.run.epoch == run.epoch) {
+    pub(super) fn mirror(&mut self, server: ServerId, SavedGame { record, held }: SavedGame, now: Timestamp) {
+        if let Some(known) = self.games.get(&record.id) {
+            if known.record.epoch > record.epoch || (known.is_ours() && known.record.epoch == record.epoch) {
                 return;
             }
             if known.is_ours() {
-                self.misranked.insert(run.player);
-                self.remove_game(run.id);
+                self.misranked.insert(record.player);
+                self.remove_game(record.id);
             }
         }
         // A game opened there takes the slot from an older one that a terminal here still shows.
-        let displaced = self.games_of(run.player).find(|ours| {
-            matches!(ours.holder, Holder::Seat { .. })
-                && ours.run.slot() == run.slot()
-                && (ours.run.ended || ours.run.started_at < run.started_at)
+        let displaced = self.games_of(record.player).find(|ours| {
+            matches!(ours.holder, Holder::Session { .. })
+                && ours.record.slot() == record.slot()
+                && (ours.record.ended || ours.record.started_at < record.started_at)
         });
-        if let Some(ours) = displaced.filter(|_| held && !run.ended) {
-            self.release(ours.run.id, true);
+        if let Some(ours) = displaced.filter(|_| held && !record.ended) {
+            self.release(ours.record.id, true);
         }
-        let id = run.id;
-        self.insert_game(Live { run, holder: Holder::Peer { server, held }, changes: 0, active_at: now });
+        let id = record.id;
+        self.insert_game(Live { record, holder: Holder::Peer { server, held }, changes: 0, active_at: now });
         self.rank_game(id, now);
         self.publicise(id);
         self.evict_game_if_idle(id);
     }
 
     /// Takes over choices made on another server, unless newer ones are waiting here.
-    fn adopt(&mut self, player: PlayerId, habits: Habits) {
+    fn adopt(&mut self, player: PlayerId, settings: PlayerSettings) {
         if let Some(online) =
-            self.online.get_mut(&player).filter(|_| !self.unsaved.contains(&Unsaved::Habits(player)))
+            self.online.get_mut(&player).filter(|_| !self.unsaved.contains(&Unsaved::PlayerSettings(player)))
         {
-            online.habits = habits;
+            online.settings = settings;
         }
     }
 
     /// Wakes the player's own screens, and those of their watchers.
     fn stir_player(&mut self, player: PlayerId) {
         self.version += 1;
-        self.visits_of(player).for_each(|visit| visit.bell.ring());
+        self.visits_of(player).for_each(|visit| visit.waker.wake());
         for bot in [false, true] {
-            self.topics.stir(Topic::Performer(Performer { player, bot }));
+            self.topics.stir(Topic::WatchTarget(WatchTarget { player, bot }));
         }
     }
 
-    fn rerank(&mut self, player: PlayerId, stored: Vec<Score>, now: Timestamp) {
+    fn rerank(&mut self, player: PlayerId, stored: Vec<RankedScore>, now: Timestamp) {
         self.rankings.remove(player);
         self.version += 1;
         stored.into_iter().for_each(|score| self.rank(score, now));
         self.game_ids_of(player).into_iter().for_each(|game| self.rank_game(game, now));
     }
 
-    pub(super) fn expel(&mut self, player: PlayerId, why: Dismissal) {
-        self.visits_of(player).for_each(|visit| visit.bell.dismiss(why));
+    pub(super) fn expel(&mut self, player: PlayerId, why: DisconnectReason) {
+        self.visits_of(player).for_each(|visit| visit.waker.dismiss(why));
         self.stir_player(player);
         for race in self.races.values_mut().filter(|race| race.entrant(player).is_some()) {
             race.entrants.retain(|entrant| entrant.player != player);
@@ -164,7 +164,7 @@ impl State {
 
     pub(super) fn set_bans(&mut self, bans: Bans) {
         for banned in bans.0.keys() {
-            if let Banned::Player(player) = *banned {
+            if let BanTarget::Player(player) = *banned {
                 self.rankings.remove(player);
             }
         }

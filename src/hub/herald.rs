@@ -5,9 +5,9 @@ use std::sync::Arc;
 use tokio::sync::Notify;
 use tokio::task::yield_now;
 
-use super::{Bell, Hub, Visit};
+use super::{Hub, PlayerSession, Waker};
 use crate::model::id::{IdMap, IdSet, PlayerId, RaceId};
-use crate::model::player::Performer;
+use crate::model::player::WatchTarget;
 
 /// Screens woken before anyone's key gets a turn again.
 const RINGS_AT_ONCE: usize = 8;
@@ -15,13 +15,13 @@ const RINGS_AT_ONCE: usize = 8;
 /// Something that changes, and that screens follow move by move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Topic {
-    Performer(Performer),
+    WatchTarget(WatchTarget),
     Race(RaceId),
 }
 
 #[derive(Default)]
 pub(super) struct Topics {
-    followers: IdMap<Topic, IdMap<u64, (PlayerId, Arc<Bell>)>>,
+    followers: IdMap<Topic, IdMap<u64, (PlayerId, Arc<Waker>)>>,
     stirred: IdSet<Topic>,
     news: Arc<Notify>,
 }
@@ -42,17 +42,17 @@ impl Topics {
         self.followers.get(&topic).is_some_and(|all| all.values().any(|(follower, _)| *follower == player))
     }
 
-    pub fn watchers(&self) -> Vec<(Performer, usize)> {
+    pub fn watchers(&self) -> Vec<(WatchTarget, usize)> {
         let count = |(topic, followers): (&Topic, &IdMap<_, _>)| match topic {
-            Topic::Performer(performer) => Some((*performer, followers.len())),
+            Topic::WatchTarget(watch_target) => Some((*watch_target, followers.len())),
             Topic::Race(_) => None,
         };
         self.followers.iter().filter_map(count).collect()
     }
 
-    fn take_due(&mut self) -> Vec<Arc<Bell>> {
+    fn take_due(&mut self) -> Vec<Arc<Waker>> {
         let followers = self.stirred.drain().filter_map(|topic| self.followers.get(&topic));
-        followers.flat_map(IdMap::values).map(|(_, bell)| bell.clone()).collect()
+        followers.flat_map(IdMap::values).map(|(_, waker)| waker.clone()).collect()
     }
 }
 
@@ -76,20 +76,20 @@ impl Drop for Subscription {
     }
 }
 
-impl Visit {
+impl PlayerSession {
     pub(super) fn subscribe(&self, topic: Topic) -> Subscription {
         let mut state = self.hub.state.lock();
         let ticket = state.next_ticket();
         state.version += 1;
-        state.topics.followers.entry(topic).or_default().insert(ticket, (self.player, self.bell.clone()));
+        state.topics.followers.entry(topic).or_default().insert(ticket, (self.player, self.waker.clone()));
         Subscription { hub: self.hub.clone(), topic, ticket }
     }
 }
 
-async fn ring_gently(bells: Vec<Arc<Bell>>) {
+async fn ring_gently(bells: Vec<Arc<Waker>>) {
     for bells in bells.chunks(RINGS_AT_ONCE) {
         yield_now().await;
-        bells.iter().for_each(|bell| bell.ring());
+        bells.iter().for_each(|waker| waker.wake());
     }
 }
 

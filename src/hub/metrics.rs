@@ -6,7 +6,7 @@ use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
-use super::{Hub, Refusal};
+use super::{Hub, RequestError};
 
 pub(crate) struct Metrics {
     pub(super) moves: Counter,
@@ -27,7 +27,7 @@ impl Metrics {
         }
     }
 
-    pub fn count(&self, refusal: &Refusal) {
+    pub fn count(&self, refusal: &RequestError) {
         refusal.reason().into_iter().for_each(|reason| self.count_reason(reason));
     }
 
@@ -79,7 +79,7 @@ impl Hub {
     }
 
     /// What is wrong, if anything is.
-    pub fn ailment(&self) -> Option<&'static str> {
+    pub fn health_problem(&self) -> Option<&'static str> {
         if self.closed.is_cancelled() {
             return Some("shutting down");
         }

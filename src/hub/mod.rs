@@ -5,12 +5,11 @@
 //! second. Whatever can clash goes through a [`transaction`] of its own, whose
 //! events then update the memory of every server.
 //!
-//! A session holds a [`Visit`], and through it a [`Seat`] at a game. Both clean
+//! A session holds a [`PlayerSession`], and through it a [`GameLease`] at a game. Both clean
 //! up when dropped, so a session may end in any way at all.
 
 mod accounts;
 mod archive;
-mod bell;
 mod clock;
 mod coaching;
 mod door;
@@ -35,6 +34,7 @@ mod tests;
 mod transaction;
 mod upkeep;
 mod visit;
+mod waker;
 mod watching;
 
 use std::sync::Arc;
@@ -46,20 +46,20 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use accounts::Linking;
-pub(crate) use bell::Bell;
 pub use clock::Clock;
 pub(crate) use coaching::{Pending, Reviewing};
 pub(crate) use herald::Subscription;
 pub(crate) use moderation::Admin;
 pub(crate) use races::Recorded;
-pub(crate) use refusal::Refusal;
-pub(crate) use seat::{Halt, Seat};
-pub(crate) use settings::Settings;
-pub(crate) use visit::Visit;
-pub(crate) use watching::Showing;
+pub(crate) use refusal::RequestError;
+pub(crate) use seat::{GameLease, PlayError};
+pub(crate) use settings::ServerSettings;
+pub(crate) use visit::PlayerSession;
+pub(crate) use waker::Waker;
+pub(crate) use watching::WatchedGame;
 
 use crate::game::Seed;
-use crate::model::event::Dismissal;
+use crate::model::event::DisconnectReason;
 use crate::model::id::ServerId;
 use crate::model::time::Timestamp;
 use crate::store::{Revision, Store, StoreError};
@@ -70,7 +70,7 @@ pub(crate) struct Hub {
     store: Store,
     /// The last revision applied to memory. Holding it is this server's turn to write.
     journal: tokio::sync::Mutex<Revision>,
-    settings: RwLock<Arc<Settings>>,
+    settings: RwLock<Arc<ServerSettings>>,
     clock: Clock,
     server: ServerId,
     serial: AtomicI64,
@@ -79,8 +79,8 @@ pub(crate) struct Hub {
     started_at: Timestamp,
     save_soon: Notify,
     closed: CancellationToken,
-    pace: pace::Pace,
-    door: Mutex<door::Door>,
+    pace: pace::LoadShedder,
+    door: Mutex<door::Admission>,
     coaches: pool::Pool,
     pub metrics: metrics::Metrics,
 }
@@ -89,7 +89,7 @@ impl Hub {
     /// Registers this server, and loads the leaderboards.
     pub async fn load(
         store: Store,
-        settings: Settings,
+        settings: ServerSettings,
         clock: Clock,
         fixed_seed: Option<Seed>,
     ) -> Result<Arc<Hub>, StoreError> {
@@ -109,7 +109,7 @@ impl Hub {
             fixed_seed,
             save_soon: Notify::new(),
             closed: CancellationToken::new(),
-            pace: pace::Pace::default(),
+            pace: pace::LoadShedder::default(),
             door: Mutex::default(),
             coaches: pool::Pool::start()?,
             metrics: metrics::Metrics::new(),
@@ -136,7 +136,7 @@ impl Hub {
     pub fn close(&self) {
         let mut state = self.state.lock();
         state.closing = true;
-        state.dismiss(|_| Some(Dismissal::Shutdown));
+        state.dismiss(|_| Some(DisconnectReason::Shutdown));
         self.closed.cancel();
     }
 
@@ -157,11 +157,11 @@ impl Hub {
         self.clock.now()
     }
 
-    pub fn settings(&self) -> Arc<Settings> {
+    pub fn settings(&self) -> Arc<ServerSettings> {
         self.settings.read().clone()
     }
 
-    pub fn reconfigure(&self, settings: Settings) {
+    pub fn reconfigure(&self, settings: ServerSettings) {
         *self.settings.write() = Arc::new(settings);
     }
 

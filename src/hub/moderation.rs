@@ -1,21 +1,21 @@
 //! What admins can do. Each action reaches every server at once, and is logged.
 
 use super::transaction::Transaction;
-use super::{Hub, Refusal, Visit};
-use crate::model::ban::{Banned, Bans, Term, parse_range};
+use super::{Hub, PlayerSession, RequestError};
+use crate::model::ban::{BanExpiry, BanTarget, Bans, parse_range};
 use crate::model::credential::Credential;
-use crate::model::event::{Dismissal, Event};
+use crate::model::event::{DisconnectReason, Event};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::name::Name;
 use crate::model::time::{Millis, Timestamp};
-use crate::store::{StoreError, Visitor};
+use crate::store::{RosterEntry, StoreError};
 
 /// Guests deleted in one transaction, so that saves get their turns in between.
 const PRUNED_AT_ONCE: usize = 200;
 
 /// Proof that a visit came with an admin's key.
 pub(crate) struct Admin<'a> {
-    visit: &'a Visit,
+    visit: &'a PlayerSession,
     hub: &'a Hub,
 }
 
@@ -35,24 +35,24 @@ pub(crate) struct Status {
     pub overloaded: bool,
 }
 
-impl Visit {
-    pub fn as_admin(&self) -> Result<Admin<'_>, Refusal> {
+impl PlayerSession {
+    pub fn as_admin(&self) -> Result<Admin<'_>, RequestError> {
         self.hub.check_admin(&self.credential).map(|()| Admin { visit: self, hub: &self.hub })
     }
 }
 
 impl Transaction<'_> {
-    async fn tell_bans(&mut self) -> Result<(), StoreError> {
+    async fn publish_bans(&mut self) -> Result<(), StoreError> {
         let bans = self.sql.bans().await?;
         self.tell(Event::Bans(bans));
         Ok(())
     }
 
     /// Says whether there was such a ban.
-    async fn lift(mut self, banned: Banned) -> Result<bool, StoreError> {
+    async fn lift(mut self, banned: BanTarget) -> Result<bool, StoreError> {
         let lifted = self.sql.unban(banned).await?;
-        self.tell_bans().await?;
-        if let Banned::Player(player) = banned {
+        self.publish_bans().await?;
+        if let BanTarget::Player(player) = banned {
             self.rerank(player).await?;
         }
         self.commit().await.map(|()| lifted)
@@ -60,12 +60,12 @@ impl Transaction<'_> {
 }
 
 impl Hub {
-    pub fn check_admin(&self, credential: &Credential) -> Result<(), Refusal> {
+    pub fn check_admin(&self, credential: &Credential) -> Result<(), RequestError> {
         if self.settings().admins.contains(credential) {
             return Ok(());
         }
         tracing::warn!(key = credential.label(), "refused an admin command");
-        Err(Refusal::NotAdmin)
+        Err(RequestError::NotAdmin)
     }
 
     pub fn status(&self) -> Status {
@@ -102,13 +102,13 @@ impl Hub {
         Ok(())
     }
 
-    pub fn describe(&self, banned: Banned) -> String {
+    pub fn describe(&self, banned: BanTarget) -> String {
         match banned {
-            Banned::Player(player) => match self.name_of(player) {
+            BanTarget::Player(player) => match self.name_of(player) {
                 name if parse_range(name.as_str()).is_some() => format!("@{name}"),
                 name => name.to_string(),
             },
-            Banned::Range(range) => range.to_string(),
+            BanTarget::Range(range) => range.to_string(),
         }
     }
 }
@@ -119,7 +119,7 @@ impl Admin<'_> {
     }
 
     /// Everyone who is playing, on all servers, longest first.
-    pub async fn who(&self) -> Result<Vec<Visitor>, Refusal> {
+    pub async fn who(&self) -> Result<Vec<RosterEntry>, RequestError> {
         let shared = self.hub.store.is_shared();
         let mut visitors = if shared { self.hub.store.read().await?.rosters().await? } else { Vec::new() };
         let state = self.hub.state.lock();
@@ -129,7 +129,7 @@ impl Admin<'_> {
         Ok(visitors)
     }
 
-    pub async fn kick(&self, name: &str) -> Result<Name, Refusal> {
+    pub async fn kick(&self, name: &str) -> Result<Name, RequestError> {
         // A visitor who has not moved is known only to their own server, and to its roster.
         let (player, name) = match self.who().await?.into_iter().find(|visitor| visitor.name.as_str() == name)
         {
@@ -142,35 +142,35 @@ impl Admin<'_> {
     }
 
     /// Text that reads as an address is one. `@` before it makes it a name.
-    async fn target(&self, text: &str) -> Result<Banned, Refusal> {
+    async fn target(&self, text: &str) -> Result<BanTarget, RequestError> {
         if let Some(range) = parse_range(text) {
-            return Ok(Banned::Range(range));
+            return Ok(BanTarget::Range(range));
         }
         let name = text.strip_prefix('@').filter(|name| parse_range(name).is_some()).unwrap_or(text);
         match self.hub.player_named(name).await {
-            Err(Refusal::UnknownPlayer) => Err(Refusal::UnknownTarget),
-            player => player.map(Banned::Player),
+            Err(RequestError::UnknownPlayer) => Err(RequestError::UnknownTarget),
+            player => player.map(BanTarget::Player),
         }
     }
 
-    pub async fn ban(&self, target: &str, span: Option<Millis>) -> Result<(String, Term), Refusal> {
-        let (banned, term) = (self.target(target).await?, Term(span.map(|span| self.hub.now() + span)));
+    pub async fn ban(&self, target: &str, span: Option<Millis>) -> Result<(String, BanExpiry), RequestError> {
+        let (banned, term) = (self.target(target).await?, BanExpiry(span.map(|span| self.hub.now() + span)));
         let mut change = match banned {
-            Banned::Player(player) if player != self.visit.player => self.hub.begin_for(player).await?,
-            Banned::Range(range) if !range.contains(&self.visit.address) => self.hub.begin().await?,
-            _ => return Err(Refusal::OwnBan),
+            BanTarget::Player(player) if player != self.visit.player => self.hub.begin_for(player).await?,
+            BanTarget::Range(range) if !range.contains(&self.visit.address) => self.hub.begin().await?,
+            _ => return Err(RequestError::OwnBan),
         };
         change.sql.ban(banned, term).await?;
-        change.tell_bans().await?;
+        change.publish_bans().await?;
         change.commit().await?;
         self.log("ban", &format!("{} {term}", self.hub.describe(banned)));
         Ok((self.hub.describe(banned), term))
     }
 
-    pub async fn unban(&self, target: &str) -> Result<String, Refusal> {
+    pub async fn unban(&self, target: &str) -> Result<String, RequestError> {
         let banned = self.target(target).await?;
         if !self.hub.begin().await?.lift(banned).await? {
-            return Err(Refusal::UnknownBan);
+            return Err(RequestError::UnknownBan);
         }
         self.log("unban", &self.hub.describe(banned));
         Ok(self.hub.describe(banned))
@@ -181,7 +181,7 @@ impl Admin<'_> {
     }
 
     /// Unless `lock` is false, the player cannot change the name again.
-    pub async fn rename(&self, old: &str, new: &str, lock: bool) -> Result<Name, Refusal> {
+    pub async fn rename(&self, old: &str, new: &str, lock: bool) -> Result<Name, RequestError> {
         let (player, name) = (self.hub.player_named(old).await?, new.parse()?);
         let old = self.hub.name_of(player);
         self.hub.rename(self.hub.begin_for(player).await?, player, &name, lock).await?;
@@ -189,10 +189,10 @@ impl Admin<'_> {
         Ok(name)
     }
 
-    pub async fn remove(&self, game: GameId) -> Result<Name, Refusal> {
+    pub async fn remove(&self, game: GameId) -> Result<Name, RequestError> {
         self.hub.save().await?;
         let mut change = self.hub.begin().await?;
-        let player = change.sql.remove_game(game).await?.ok_or(Refusal::UnknownGame)?;
+        let player = change.sql.remove_game(game).await?.ok_or(RequestError::UnknownGame)?;
         change.tell(Event::Removed(game));
         change.rerank(player).await?;
         change.commit().await?;
@@ -201,8 +201,8 @@ impl Admin<'_> {
     }
 
     /// Guests who have not been seen since `before`, with the number of their games.
-    pub async fn guests_gone_since(&self, before: Timestamp) -> Result<Vec<(PlayerId, u64)>, Refusal> {
-        let mut guests = self.hub.store.read().await?.guests_gone_since(before).await?;
+    pub async fn guests_unseen_since(&self, before: Timestamp) -> Result<Vec<(PlayerId, u64)>, RequestError> {
+        let mut guests = self.hub.store.read().await?.guests_unseen_since(before).await?;
         let state = self.hub.state.lock();
         // Deleting a banned guest would lift the ban's hold on their name.
         guests.retain(|&(guest, _)| {
@@ -213,12 +213,12 @@ impl Admin<'_> {
         Ok(guests)
     }
 
-    pub async fn prune(&self, guests: &[(PlayerId, u64)]) -> Result<(), Refusal> {
+    pub async fn prune(&self, guests: &[(PlayerId, u64)]) -> Result<(), RequestError> {
         for guests in guests.chunks(PRUNED_AT_ONCE) {
             let mut change = self.hub.begin().await?;
             for &(guest, _) in guests {
                 change.sql.delete_player(guest).await?;
-                change.tell(Event::Gone(guest, Dismissal::Forgotten));
+                change.tell(Event::Gone(guest, DisconnectReason::Forgotten));
             }
             change.commit().await?;
         }
@@ -226,7 +226,7 @@ impl Admin<'_> {
         Ok(())
     }
 
-    pub async fn announce(&self, text: String) -> Result<(), Refusal> {
+    pub async fn announce(&self, text: String) -> Result<(), RequestError> {
         self.hub.broadcast(Event::Announcement(text.clone())).await?;
         self.log("announce", &text);
         Ok(())

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::runtime::Handle;
 use tokio::time::{Instant, sleep};
 
-use super::{Hub, Visit};
+use super::{Hub, PlayerSession};
 use crate::model::time::{Millis, Timestamp};
 
 const MEASURE_EVERY: Duration = Duration::from_millis(100);
@@ -27,13 +27,13 @@ const OVERLOADED_AGE: Millis = 6000;
 
 /// How much the server can afford beyond moves. Sessions read it without a lock.
 #[derive(Default)]
-pub(super) struct Pace {
+pub(super) struct LoadShedder {
     still: AtomicBool,
     lagging: AtomicBool,
     crowded: AtomicBool,
 }
 
-impl Pace {
+impl LoadShedder {
     /// How old a leaderboard on screen may be.
     fn max_age(&self) -> Millis {
         match (self.lagging.load(Relaxed), self.crowded.load(Relaxed)) {
@@ -44,19 +44,19 @@ impl Pace {
     }
 }
 
-impl Visit {
+impl PlayerSession {
     /// Whether this frame should bring the leaderboards up to date.
     ///
     /// That is a little before the sweep would wake the screen for it, so a player who keeps moving
     /// gets the news with a frame that is sent anyway.
     pub fn is_refresh_due(&self, now: Timestamp) -> bool {
-        self.bell.shown_for(now) >= self.hub.pace.max_age() * 3 / 4
+        self.waker.shown_for(now) >= self.hub.pace.max_age() * 3 / 4
     }
 
     /// Notes that the screen is about to be brought up to date, and gives the number playing.
     pub fn begin_refresh(&self, now: Timestamp) -> usize {
         let state = self.hub.state.lock();
-        self.bell.mark_shown(state.version, now);
+        self.waker.mark_shown(state.version, now);
         state.playing_on_site()
     }
 }
@@ -106,12 +106,12 @@ impl Hub {
                     continue;
                 }
                 settled = Some(state.version);
-                let screens = state.visits.values().filter(|visit| visit.playing).map(|visit| &visit.bell);
+                let screens = state.visits.values().filter(|visit| visit.playing).map(|visit| &visit.waker);
                 let stale = screens
-                    .filter(|bell| clock_jumped || !bell.shows(state.version))
+                    .filter(|waker| clock_jumped || !waker.shows(state.version))
                     .inspect(|_| settled = None);
                 (
-                    stale.filter(|bell| clock_jumped || bell.shown_for(now) >= max_age).cloned().collect(),
+                    stale.filter(|waker| clock_jumped || waker.shown_for(now) >= max_age).cloned().collect(),
                     state.version,
                 )
             };
@@ -119,10 +119,10 @@ impl Hub {
             for bells in bells.chunks(RINGS_AT_ONCE) {
                 let now = self.now();
                 let max_age = self.pace.max_age();
-                let stale = bells
-                    .iter()
-                    .filter(|bell| clock_jumped || (!bell.shows(version) && bell.shown_for(now) >= max_age));
-                if stale.inspect(|bell| bell.ring()).count() > 0 {
+                let stale = bells.iter().filter(|waker| {
+                    clock_jumped || (!waker.shows(version) && waker.shown_for(now) >= max_age)
+                });
+                if stale.inspect(|waker| waker.wake()).count() > 0 {
                     sleep(Duration::from_micros(1)).await;
                 }
             }

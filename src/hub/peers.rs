@@ -8,12 +8,12 @@ use tokio::time::{Instant, timeout};
 
 use super::Hub;
 use super::state::{Holder, State};
-use super::transaction::Turn;
-use crate::model::event::{Dismissal, Event, Presence, SavedGame};
+use super::transaction::WriteLock;
+use crate::model::event::{DisconnectReason, Event, Presence, SavedGame};
 use crate::model::id::{IdMap, ServerId};
 use crate::model::ranking::Rankings;
 use crate::model::time::{Millis, SECOND, Timestamp};
-use crate::store::{Change, Revision, Sql, StoreError, Visitor};
+use crate::store::{Change, Revision, RosterEntry, Sql, StoreError};
 
 /// How long a missed notification can delay a change.
 const POLL: Duration = Duration::from_millis(250);
@@ -42,7 +42,7 @@ impl Hub {
             if !state.is_stored(player) {
                 profiles.extend(state.profiles.get(&player).map(|profile| (player, profile.clone())));
             } else if !profiles.contains_key(&player) {
-                state.expel(player, Dismissal::Forgotten);
+                state.expel(player, DisconnectReason::Forgotten);
             }
         }
         state.drop_mirrors(|_| true);
@@ -60,17 +60,17 @@ impl Hub {
                 .for_each(|entrant| state.hear_from(entrant.server, now));
             state.set_race(race);
         }
-        for (run, server) in open {
+        for (record, server) in open {
             if let Some(server) = server.filter(|&server| server != self.server) {
                 state.hear_from(server, now);
-                state.mirror(server, SavedGame { run, held: true }, now);
+                state.mirror(server, SavedGame { record, held: true }, now);
             }
         }
         Ok(revision)
     }
 
     /// Applies the changes that follow on from `seen`. It stops short if some are gone.
-    pub(super) async fn catch_up(&self, seen: &mut Turn<'_>, sql: &mut Sql) -> Result<(), StoreError> {
+    pub(super) async fn catch_up(&self, seen: &mut WriteLock<'_>, sql: &mut Sql) -> Result<(), StoreError> {
         for Change { revision, server, events } in sql.changes_after(**seen).await? {
             let Some(events) = events.filter(|_| revision == **seen + 1) else { break };
             self.apply(server, events);
@@ -80,7 +80,7 @@ impl Hub {
     }
 
     /// For a server that cannot catch up.
-    pub(super) async fn start_over(&self, seen: &mut Turn<'_>) -> Result<(), StoreError> {
+    pub(super) async fn start_over(&self, seen: &mut WriteLock<'_>) -> Result<(), StoreError> {
         tracing::warn!("missed changes made by other servers; reloading the leaderboards");
         **seen = self.reload().await?;
         Ok(())
@@ -146,10 +146,10 @@ impl State {
         Presence { host_key: self.host_key.clone(), players: self.playing, watchers: self.topics.watchers() }
     }
 
-    pub(super) fn roster(&self) -> Vec<Visitor> {
+    pub(super) fn roster(&self) -> Vec<RosterEntry> {
         let playing = self.visits.values().filter(|visit| visit.playing);
         playing
-            .map(|visit| Visitor {
+            .map(|visit| RosterEntry {
                 player: visit.player,
                 name: self.name(visit.player),
                 address: visit.address,

@@ -7,7 +7,7 @@ use std::{io, thread};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::Refusal;
+use super::RequestError;
 use crate::coach::Coach;
 use crate::model::id::PlayerId;
 
@@ -30,12 +30,12 @@ impl Work {
 }
 
 /// Does one search, and says whether there is more to do.
-type Step = Box<dyn FnMut(&mut Coach) -> bool + Send>;
+type JobStep = Box<dyn FnMut(&mut Coach) -> bool + Send>;
 
 struct Job {
     player: PlayerId,
     work: Work,
-    step: Step,
+    step: JobStep,
 }
 
 #[derive(Default)]
@@ -47,12 +47,12 @@ struct Queue {
 }
 
 impl Queue {
-    fn check_room(&self, player: PlayerId, work: Work, threads: usize) -> Result<(), Refusal> {
+    fn check_room(&self, player: PlayerId, work: Work, threads: usize) -> Result<(), RequestError> {
         let (per_thread, per_player) = work.room();
         let alike = || self.accepted.iter().filter(|(_, other)| *other == work);
         let own = alike().filter(|(other, _)| *other == player).count();
         if alike().count() >= per_thread * threads || own >= per_player {
-            Err(Refusal::CoachBusy)
+            Err(RequestError::CoachBusy)
         } else {
             Ok(())
         }
@@ -76,11 +76,11 @@ impl Pool {
     }
 
     /// Lets a caller give up before it spends anything on getting a job ready.
-    pub fn check_room(&self, player: PlayerId, work: Work) -> Result<(), Refusal> {
+    pub fn check_room(&self, player: PlayerId, work: Work) -> Result<(), RequestError> {
         self.shared.0.lock().check_room(player, work, self.threads)
     }
 
-    pub fn submit(&self, player: PlayerId, work: Work, step: Step) -> Result<(), Refusal> {
+    pub fn submit(&self, player: PlayerId, work: Work, step: JobStep) -> Result<(), RequestError> {
         let mut queue = self.shared.0.lock();
         queue.check_room(player, work, self.threads)?;
         queue.accepted.push((player, work));

@@ -7,15 +7,16 @@ use super::herald::Topic;
 use super::seating::Start;
 use super::state::State;
 use super::transaction::Transaction;
-use super::{Hub, Refusal, Seat, Subscription, Visit};
+use super::{GameLease, Hub, PlayerSession, RequestError, Subscription};
 use crate::coach::house;
-use crate::game::feed::Feed;
+use crate::game::playback::Playback;
 use crate::model::event::Event;
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::listing::PastRace;
 use crate::model::name::Name;
-use crate::model::race::{COUNTDOWN, Closed, Entrant, Lane, MAX_RUNNERS, Race, Role, Room};
-use crate::model::run::{Kind, Run, Slot, Standing};
+use crate::model::race::{COUNTDOWN, Entrant, JoinError, MAX_RUNNERS, Race, Room};
+use crate::model::record::{GameKind, GameRecord, GameSlot, RankStatus};
+use crate::model::runner::{Runner, RunnerRole};
 use crate::model::time::{MINUTE, Timestamp};
 use crate::store::StoreError;
 
@@ -23,17 +24,17 @@ const CHALLENGERS_SHOWN: usize = 50;
 const RECENT_RACES: usize = 30;
 
 /// A lane as it ended, and its moves if it can be run against.
-pub(crate) type Recorded = (Lane, Option<Feed>);
+pub(crate) type Recorded = (Runner, Option<Playback>);
 
 impl State {
-    fn run_in(&self, race: RaceId, player: PlayerId) -> Option<&Run> {
-        self.games_of(player).map(|live| &live.run).find(|run| run.kind == Kind::Race(race))
+    fn run_in(&self, race: RaceId, player: PlayerId) -> Option<&GameRecord> {
+        self.games_of(player).map(|live| &live.record).find(|record| record.kind == GameKind::Race(race))
     }
 
     /// Marks the entrants whose boards have blocked since the race was read.
     fn freshened(&self, mut race: Race) -> Race {
         for entrant in &mut race.entrants {
-            entrant.finished |= self.run_in(race.id, entrant.player).is_some_and(|run| run.ended);
+            entrant.finished |= self.run_in(race.id, entrant.player).is_some_and(|record| record.ended);
         }
         race
     }
@@ -97,14 +98,14 @@ async fn put(mut change: Transaction<'_>, race: Race) -> Result<(), StoreError> 
     change.commit().await
 }
 
-impl Visit {
+impl PlayerSession {
     /// Enters a room's race or a quick match, or returns to one. The place in a lobby lasts as long
     /// as the subscription. `rematch_of` is how many ran the last race, or 0.
     pub async fn enter_race(
         &self,
         room: Option<Room>,
         rematch_of: usize,
-    ) -> Result<(Race, Subscription), Refusal> {
+    ) -> Result<(Race, Subscription), RequestError> {
         let (hub, player) = (&self.hub, self.player);
         let mut change = self.begin_change().await?;
         let now = hub.now();
@@ -126,8 +127,8 @@ impl Visit {
         let subscription = self.subscribe_to_race(race.id);
         hub.drop_leavers(&mut race);
         race.join(player, hub.server, rematch_of > 0, now).map_err(|closed| match closed {
-            Closed::Full => Refusal::RoomFull,
-            Closed::Started => Refusal::RaceStarted,
+            JoinError::Full => RequestError::RoomFull,
+            JoinError::Started => RequestError::RaceStarted,
         })?;
         put(change, race.clone()).await?;
         Ok((race, subscription))
@@ -158,13 +159,13 @@ impl Visit {
         self.subscribe(Topic::Race(race))
     }
 
-    pub async fn toggle_ready(&self, race: RaceId) -> Result<(), Refusal> {
+    pub async fn toggle_ready(&self, race: RaceId) -> Result<(), RequestError> {
         self.hub.spend_change(self.player)?;
         Ok(self.hub.change_race(race, |race| race.toggle_ready(self.player, self.hub.now())).await?)
     }
 
     /// Brings a race and its entrants' lanes up to date with what memory knows.
-    pub fn follow_race(&self, race: &mut Race, lanes: &mut Vec<Lane>) {
+    pub fn follow_race(&self, race: &mut Race, runners: &mut Vec<Runner>) {
         let state = self.hub.state.lock();
         match state.races.get(&race.id) {
             Some(current) => *race = state.freshened(current.clone()),
@@ -172,82 +173,92 @@ impl Visit {
             None if race.starts_at.is_none() => race.entrants.clear(),
             None => {}
         }
-        lanes.retain(|lane| !matches!(lane.role, Role::Entrant(player) if race.entrant(player).is_none()));
+        runners.retain(
+            |runner| !matches!(runner.role, RunnerRole::Entrant(player) if race.entrant(player).is_none()),
+        );
         for &Entrant { player, .. } in &race.entrants {
-            let lane = state.run_in(race.id, player).map(|run| Lane::of(run, state.name(player)));
-            match lanes.iter_mut().find(|lane| lane.is(player)) {
-                Some(known) => *known = lane.unwrap_or_else(|| known.clone()),
-                None => lanes.push(
-                    lane.unwrap_or_else(|| Lane::at_start(Role::Entrant(player), state.name(player), race)),
-                ),
+            let runner = state.run_in(race.id, player).map(|record| Runner::of(record, state.name(player)));
+            match runners.iter_mut().find(|runner| runner.is(player)) {
+                Some(known) => *known = runner.unwrap_or_else(|| known.clone()),
+                None => runners.push(runner.unwrap_or_else(|| {
+                    Runner::at_start(RunnerRole::Entrant(player), state.name(player), race)
+                })),
             }
         }
     }
 
     /// The player's own run: in the race itself if they entered it, and as a challenger if not.
-    pub async fn run_race(&self, race: &Race) -> Result<Seat, Refusal> {
+    pub async fn run_race(&self, race: &Race) -> Result<GameLease, RequestError> {
         let start = match race.starts_at.filter(|_| race.entrant(self.player).is_some()) {
-            Some(at) => Start { seed: race.seed, at, standing: Standing::Ranked },
-            None => Start { seed: race.seed, at: self.hub.now() + COUNTDOWN, standing: Standing::Challenge },
+            Some(at) => Start { seed: race.seed, at, rank_status: RankStatus::Ranked },
+            None => {
+                Start { seed: race.seed, at: self.hub.now() + COUNTDOWN, rank_status: RankStatus::Challenge }
+            }
         };
-        self.sit(Slot::classic(Kind::Race(race.id)), start).await
+        self.sit(GameSlot::classic(GameKind::Race(race.id)), start).await
     }
 
     /// The runs that count in a race's standings.
-    async fn runs_of(&self, race: &Race, challengers: usize) -> Result<Vec<Run>, Refusal> {
-        let mut runs: Vec<Run> = {
+    async fn runs_of(&self, race: &Race, challengers: usize) -> Result<Vec<GameRecord>, RequestError> {
+        let mut records: Vec<GameRecord> = {
             let state = self.hub.state.lock();
             let players = race.entrants.iter().map(|entrant| entrant.player).chain([self.player]);
-            let in_race =
-                state.games.values().map(|live| &live.run).filter(|run| run.kind == Kind::Race(race.id));
+            let in_race = state
+                .games
+                .values()
+                .map(|live| &live.record)
+                .filter(|record| record.kind == GameKind::Race(race.id));
             // Finding challengers takes a look at every live game, so it is done only if they are wanted.
             match challengers {
                 0 => players.filter_map(|player| state.run_in(race.id, player)).cloned().collect(),
                 _ => in_race.cloned().collect(),
             }
         };
-        runs.extend(self.hub.store.read().await?.runs_of_race(race.id, self.player, challengers).await?);
-        runs.sort_by_key(|run| run.id);
-        runs.dedup_by_key(|run| run.id);
+        records
+            .extend(self.hub.store.read().await?.records_of_race(race.id, self.player, challengers).await?);
+        records.sort_by_key(|record| record.id);
+        records.dedup_by_key(|record| record.id);
         let state = self.hub.state.lock();
-        runs.retain(|run| run.standing != Standing::Removed && state.bans.on_player(run.player).is_none());
-        Ok(runs)
+        records.retain(|record| {
+            record.rank_status != RankStatus::Removed && state.bans.on_player(record.player).is_none()
+        });
+        Ok(records)
     }
 
     /// The lanes of a race as they are stored.
-    pub async fn lanes_of(&self, race: &Race) -> Result<Vec<Lane>, Refusal> {
-        let runs = self.runs_of(race, 0).await?;
-        Ok(runs.iter().map(|run| Lane::of(run, self.hub.name_of(run.player))).collect())
+    pub async fn lanes_of(&self, race: &Race) -> Result<Vec<Runner>, RequestError> {
+        let records = self.runs_of(race, 0).await?;
+        Ok(records.iter().map(|record| Runner::of(record, self.hub.name_of(record.player))).collect())
     }
 
     /// A finished race with its standings. The entrants' lanes come with their moves.
-    pub async fn finished_race(&self, id: RaceId) -> Result<(Race, Vec<Recorded>), Refusal> {
-        let race = self.hub.store.read().await?.race(id).await?.ok_or(Refusal::UnknownRace)?;
+    pub async fn finished_race(&self, id: RaceId) -> Result<(Race, Vec<Recorded>), RequestError> {
+        let race = self.hub.store.read().await?.race(id).await?.ok_or(RequestError::UnknownRace)?;
         let race = self.hub.state.lock().freshened(race);
         if !race.is_over(self.hub.now()) {
-            return Err(Refusal::RaceNotOver);
+            return Err(RequestError::RaceNotOver);
         }
-        let mut lanes = Vec::from_iter(self.house_bot(&race));
-        for run in self.runs_of(&race, CHALLENGERS_SHOWN).await? {
-            let is_ghost = run.standing == Standing::Ranked
-                && lanes.iter().flat_map(|(_, feed)| feed).count() < MAX_RUNNERS;
-            let feed = if is_ghost { Some(self.hub.feed(&run).await?) } else { None };
-            lanes.push((Lane::of(&run, self.hub.name_of(run.player)), feed));
+        let mut runners = Vec::from_iter(self.house_bot(&race));
+        for record in self.runs_of(&race, CHALLENGERS_SHOWN).await? {
+            let is_ghost = record.rank_status == RankStatus::Ranked
+                && runners.iter().flat_map(|(_, playback)| playback).count() < MAX_RUNNERS;
+            let playback = if is_ghost { Some(self.hub.playback(&record).await?) } else { None };
+            runners.push((Runner::of(&record, self.hub.name_of(record.player)), playback));
         }
-        Ok((race, lanes))
+        Ok((race, runners))
     }
 
     pub fn house_bot(&self, race: &Race) -> Option<Recorded> {
-        let feed = Feed::new(race.start(), house::run(race.has_house_bot().then(|| race.start())?));
-        let mut end = feed.clone();
+        let playback = Playback::new(race.start(), house::run(race.has_house_bot().then(|| race.start())?));
+        let mut end = playback.clone();
         end.seek(u32::MAX);
         // No player can have this name: it holds a space.
-        let lane = Lane::at_start(Role::HouseBot, Name::stored("house bot"), race);
-        Some((Lane { game: *end.game(), blocked: end.game().is_over(), ..lane }, Some(feed)))
+        let runner = Runner::at_start(RunnerRole::HouseBot, Name::stored("house bot"), race);
+        Some((Runner { game: *end.game(), blocked: end.game().is_over(), ..runner }, Some(playback)))
     }
 
     /// Finished races, newest first.
-    pub async fn recent_races(&self) -> Result<Vec<PastRace>, Refusal> {
+    pub async fn recent_races(&self) -> Result<Vec<PastRace>, RequestError> {
         let (now, mut past) = (self.hub.now(), Vec::new());
         // Races that are still running would crowd out the finished ones on a busy site.
         let running = self.hub.state.lock().races.len();
@@ -255,12 +266,16 @@ impl Visit {
         for race in races {
             let race = self.hub.state.lock().freshened(race);
             if race.is_over(now) && past.len() < RECENT_RACES {
-                let mut lanes = self.lanes_of(&race).await?;
-                let run =
-                    race.entrant(self.player).is_some() || lanes.iter().any(|lane| lane.is(self.player));
-                lanes.retain(|lane| matches!(lane.role, Role::Entrant(_)));
-                lanes.extend(self.house_bot(&race).map(|(lane, _)| lane));
-                past.push(PastRace { winner: lanes.into_iter().min_by_key(Lane::place), run, race });
+                let mut runners = self.lanes_of(&race).await?;
+                let attempted = race.entrant(self.player).is_some()
+                    || runners.iter().any(|runner| runner.is(self.player));
+                runners.retain(|runner| matches!(runner.role, RunnerRole::Entrant(_)));
+                runners.extend(self.house_bot(&race).map(|(runner, _)| runner));
+                past.push(PastRace {
+                    winner: runners.into_iter().min_by_key(Runner::place),
+                    attempted,
+                    race,
+                });
             }
         }
         Ok(past)

@@ -1,12 +1,12 @@
 //! Every way that the server says no. Each names the cause and a way on.
 
-use crate::model::event::Dismissal;
+use crate::model::event::DisconnectReason;
 use crate::model::name::{Name, NameError};
 use crate::model::race::MAX_RUNNERS;
 use crate::store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Refusal {
+pub(crate) enum RequestError {
     #[error("The server is full. Please try again in a few minutes.")]
     ServerFull,
     #[error("Too many connections from your address. Close one and try again.")]
@@ -24,7 +24,7 @@ pub(crate) enum Refusal {
     #[error("The coach is busy, try again in a moment.")]
     CoachBusy,
     #[error(transparent)]
-    Dismissed(#[from] Dismissal),
+    Dismissed(#[from] DisconnectReason),
     #[error("The server cannot reach its database. Nothing is lost; try again soon.")]
     Unavailable,
     #[error("That pass is unknown here. Check it, or log in as guest to start afresh.")]
@@ -88,30 +88,30 @@ pub(crate) enum Refusal {
     OwnBan,
 }
 
-impl Refusal {
+impl RequestError {
     /// The label that metrics count it under, if a limit or an outage caused it.
     pub fn reason(&self) -> Option<&'static str> {
         Some(match self {
-            Refusal::ServerFull => "connections",
-            Refusal::AddressFull => "connections_per_ip",
-            Refusal::TooManyLogins => "logins_per_minute_per_ip",
-            Refusal::TooManyNewPlayers => "new_players_per_hour_per_ip",
-            Refusal::TooManyHints => "hints_per_minute_per_ip",
-            Refusal::TooManyGuesses => "link_guesses",
-            Refusal::TooManyChanges => "changes",
-            Refusal::CoachBusy => "coach_busy",
-            Refusal::Dismissed(Dismissal::Banned(_)) => "banned",
-            Refusal::Unavailable => "database",
-            Refusal::UnknownPass => "unknown_pass",
+            RequestError::ServerFull => "connections",
+            RequestError::AddressFull => "connections_per_ip",
+            RequestError::TooManyLogins => "logins_per_minute_per_ip",
+            RequestError::TooManyNewPlayers => "new_players_per_hour_per_ip",
+            RequestError::TooManyHints => "hints_per_minute_per_ip",
+            RequestError::TooManyGuesses => "link_guesses",
+            RequestError::TooManyChanges => "changes",
+            RequestError::CoachBusy => "coach_busy",
+            RequestError::Dismissed(DisconnectReason::Banned(_)) => "banned",
+            RequestError::Unavailable => "database",
+            RequestError::UnknownPass => "unknown_pass",
             _ => return None,
         })
     }
 }
 
 /// The operator reads the cause in the log; the player gets a plain sentence.
-impl From<StoreError> for Refusal {
-    fn from(error: StoreError) -> Refusal {
+impl From<StoreError> for RequestError {
+    fn from(error: StoreError) -> RequestError {
         tracing::warn!(%error, "the database failed a request");
-        Refusal::Unavailable
+        RequestError::Unavailable
     }
 }

@@ -11,12 +11,12 @@ use tokio::task::yield_now;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::Hub;
-use super::receipts::Receipt;
-use super::state::{Footing, Unsaved};
+use super::receipts::SaveResult;
+use super::state::{Registration, Unsaved};
 use super::transaction::Transaction;
 use crate::model::event::{Event, Presence, SavedGame};
-use crate::model::run::Kind;
-use crate::store::{Enrolment, Outcome, Saving, StoreError};
+use crate::model::record::GameKind;
+use crate::store::{GameToSave, RegistrationOutcome, SaveOutcome, StoreError};
 
 const PERIOD: Duration = Duration::from_secs(1);
 /// Other servers see a move only once it is saved.
@@ -88,8 +88,8 @@ impl Hub {
     pub(super) async fn save(&self) -> Result<(), StoreError> {
         let (started, moves) = (self.now(), self.state.lock().unsaved_moves);
         // Names and keys can clash, so newcomers have a transaction of their own.
-        self.save_matching(|row| matches!(row, Unsaved::Newcomer(_))).await?;
-        self.save_matching(|row| !matches!(row, Unsaved::Newcomer(_))).await?;
+        self.save_matching(|row| matches!(row, Unsaved::NewPlayer(_))).await?;
+        self.save_matching(|row| !matches!(row, Unsaved::NewPlayer(_))).await?;
         let mut state = self.state.lock();
         state.unsaved_moves = state.unsaved_moves.saturating_sub(moves);
         state.saved_until = started;
@@ -152,21 +152,23 @@ impl Hub {
         &self,
         change: &mut Transaction<'_>,
         rows: &[Unsaved],
-        receipts: &mut Vec<Receipt>,
+        receipts: &mut Vec<SaveResult>,
     ) -> Result<(), StoreError> {
         for row in rows {
-            let Unsaved::Newcomer(id) = *row else { continue };
-            let Some(mut newcomer) = self.state.lock().newcomer(id) else { continue };
+            let Unsaved::NewPlayer(id) = *row else { continue };
+            let Some(mut new_player) = self.state.lock().new_player(id) else { continue };
             receipts.push(loop {
-                match change.sql.enrol(&newcomer, self.now()).await? {
-                    Enrolment::NameTaken => {
-                        newcomer.profile.name =
-                            self.free_name(&mut change.sql, None, &newcomer.credential).await?
+                match change.sql.register_player(&new_player, self.now()).await? {
+                    RegistrationOutcome::NameTaken => {
+                        new_player.profile.name =
+                            self.free_name(&mut change.sql, None, &new_player.credential).await?
                     }
-                    Enrolment::CredentialTaken(of) => break Receipt::Duplicate { newcomer: id, of },
-                    Enrolment::Done => {
-                        change.tell(Event::Profile(id, newcomer.profile));
-                        break Receipt::Enrolled(id);
+                    RegistrationOutcome::CredentialTaken(of) => {
+                        break SaveResult::Duplicate { new_player: id, of };
+                    }
+                    RegistrationOutcome::Done => {
+                        change.tell(Event::Profile(id, new_player.profile));
+                        break SaveResult::Enrolled(id);
                     }
                 }
             });
@@ -178,7 +180,7 @@ impl Hub {
         &self,
         change: &mut Transaction<'_>,
         rows: &[Unsaved],
-        receipts: &mut Vec<Receipt>,
+        receipts: &mut Vec<SaveResult>,
     ) -> Result<(), StoreError> {
         let shared = self.store.is_shared();
         let (games, changes): (Vec<_>, Vec<_>) = {
@@ -187,22 +189,24 @@ impl Hub {
                 Unsaved::Game(game) => state.games.get(game),
                 _ => None,
             });
-            live.filter(|live| live.is_ours() && state.is_stored(live.run.player))
+            live.filter(|live| live.is_ours() && state.is_stored(live.record.player))
                 .map(|live| {
                     let server = (shared && live.is_held()).then_some(self.server);
-                    (Saving { run: live.run.clone(), server }, live.changes)
+                    (GameToSave { record: live.record.clone(), server }, live.changes)
                 })
                 .unzip()
         };
         let outcomes = change.sql.save_games(&games).await?;
         let (mut saved, mut bots) = (Vec::new(), BTreeSet::new());
-        for ((Saving { run, server }, changes), outcome) in games.into_iter().zip(changes).zip(outcomes) {
-            receipts.push(Receipt::Game { id: run.id, changes, outcome });
-            if run.kind == Kind::Bot && run.ended {
-                bots.insert((run.player, run.game.mode()));
+        for ((GameToSave { record, server }, changes), outcome) in
+            games.into_iter().zip(changes).zip(outcomes)
+        {
+            receipts.push(SaveResult::Game { id: record.id, changes, outcome });
+            if record.kind == GameKind::Bot && record.ended {
+                bots.insert((record.player, record.game.mode()));
             }
-            if shared && outcome != Outcome::Stale {
-                saved.push(SavedGame { run, held: server.is_some() });
+            if shared && outcome != SaveOutcome::Stale {
+                saved.push(SavedGame { record, held: server.is_some() });
             }
         }
         if !saved.is_empty() {
@@ -222,21 +226,21 @@ impl Hub {
         &self,
         change: &mut Transaction<'_>,
         rows: &[Unsaved],
-        receipts: &mut Vec<Receipt>,
+        receipts: &mut Vec<SaveResult>,
     ) -> Result<(), StoreError> {
         let mut players = Vec::new();
         for row in rows {
-            if let Unsaved::Habits(player) = *row
+            if let Unsaved::PlayerSettings(player) = *row
                 && let Some(online) = self.state.lock().online.get(&player)
-                && online.footing == Footing::Enrolled
+                && online.footing == Registration::Enrolled
             {
-                players.push((player, online.habits));
-                receipts.push(Receipt::Habits { player, changes: online.changes });
+                players.push((player, online.settings));
+                receipts.push(SaveResult::PlayerSettings { player, changes: online.changes });
             }
         }
-        change.sql.save_habits(&players, self.now()).await?;
+        change.sql.save_settings(&players, self.now()).await?;
         if self.store.is_shared() && !players.is_empty() {
-            change.tell(Event::Habits(players));
+            change.tell(Event::PlayerSettings(players));
         }
         Ok(())
     }

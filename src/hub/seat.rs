@@ -6,7 +6,7 @@ use super::Hub;
 use super::state::{Holder, Live, State};
 use crate::game::{Direction, Game, Turn};
 use crate::model::id::GameId;
-use crate::model::run::{Kind, Run, Slot};
+use crate::model::record::{GameKind, GameRecord, GameSlot};
 use crate::model::time::Timestamp;
 
 /// While the database is away, play goes on until this much is waiting for it: some 50 MB.
@@ -17,7 +17,7 @@ const MAX_GAMES_IN_MEMORY: usize = 200;
 
 /// Why a seat cannot be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Halt {
+pub(crate) enum PlayError {
     #[error("This game is now open in another terminal.")]
     Taken,
     #[error("The server cannot save just now, so play is paused. Nothing is lost.")]
@@ -27,11 +27,11 @@ pub(crate) enum Halt {
 }
 
 /// The right to move in one game, until another terminal takes it or this is dropped.
-pub(crate) struct Seat {
+pub(crate) struct GameLease {
     pub(super) hub: Arc<Hub>,
     pub(super) holder: Holder,
     pub id: GameId,
-    pub slot: Slot,
+    pub slot: GameSlot,
     /// The game as this seat last saw it.
     pub game: Game,
     pub started_at: Timestamp,
@@ -58,43 +58,44 @@ impl State {
     }
 }
 
-impl Seat {
-    pub(super) fn at(hub: Arc<Hub>, run: &Run, holder: Holder) -> Seat {
-        let Run { id, game, started_at, scored_at, ended, .. } = *run;
-        Seat {
+impl GameLease {
+    pub(super) fn at(hub: Arc<Hub>, record: &GameRecord, holder: Holder) -> GameLease {
+        let GameRecord { id, game, started_at, scored_at, ended, .. } = *record;
+        GameLease {
             hub,
             holder,
             id,
-            slot: run.slot(),
+            slot: record.slot(),
             game,
             started_at,
             scored_at,
-            deadline: run.deadline(),
+            deadline: record.deadline(),
             ended,
         }
     }
 
-    fn live<'a>(&self, state: &'a mut State) -> Result<&'a mut Live, Halt> {
-        state.games.get_mut(&self.id).filter(|live| live.holder == self.holder).ok_or(Halt::Taken)
+    fn live<'a>(&self, state: &'a mut State) -> Result<&'a mut Live, PlayError> {
+        state.games.get_mut(&self.id).filter(|live| live.holder == self.holder).ok_or(PlayError::Taken)
     }
 
     /// `Ok(None)` if the move changes nothing, or comes before the start or after the end.
-    pub fn play(&mut self, dir: Direction) -> Result<Option<Turn>, Halt> {
+    pub fn play(&mut self, dir: Direction) -> Result<Option<Turn>, PlayError> {
         let now = self.hub.now();
         let mut state = self.hub.state.lock();
         let room = state.can_take_more();
         let live = self.live(&mut state)?;
         if !room {
-            return Err(Halt::Paused);
+            return Err(PlayError::Paused);
         }
-        if self.slot.kind.is_once() && now < self.started_at {
+        if self.slot.kind.has_one_attempt() && now < self.started_at {
             return Ok(None);
         }
-        let Some(turn) = live.run.play(dir, now - live.active_at, now) else { return Ok(None) };
+        let Some(turn) = live.record.play(dir, now - live.active_at, now) else { return Ok(None) };
         live.active_at = now;
-        (self.game, self.scored_at, self.ended) = (live.run.game, live.run.scored_at, live.run.ended);
+        (self.game, self.scored_at, self.ended) =
+            (live.record.game, live.record.scored_at, live.record.ended);
         if self.game.moves() == 1 {
-            let player = live.run.player;
+            let player = live.record.player;
             state.keep(player);
             self.hub.tell_peers_soon();
         }
@@ -107,26 +108,26 @@ impl Seat {
     }
 
     /// Ends this game, which keeps its score and its replay, and starts another in its place.
-    pub fn restart(&mut self) -> Result<(), Halt> {
+    pub fn restart(&mut self) -> Result<(), PlayError> {
         let (hub, now) = (self.hub.clone(), self.hub.now());
         let mut state = hub.state.lock();
         let room = state.can_take_more();
-        let player = self.live(&mut state)?.run.player;
+        let player = self.live(&mut state)?.record.player;
         if !room {
-            return Err(Halt::Paused);
+            return Err(PlayError::Paused);
         }
         // A bot's old games are pruned. A person's are kept for ever, so their number is metered.
-        let is_metered = self.slot.kind != Kind::Bot && self.game.moves() > 0;
+        let is_metered = self.slot.kind != GameKind::Bot && self.game.moves() > 0;
         if state.games_of(player).nth(MAX_GAMES_IN_MEMORY).is_some()
             || (is_metered && hub.spend_change(player).is_err())
         {
-            return Err(Halt::TooManyGames);
+            return Err(PlayError::TooManyGames);
         }
         let game = Game::new(self.slot.mode, hub.new_seed());
-        let run = Run::new(GameId(hub.next_id()), player, self.slot.kind, game, now);
-        self.live(&mut state)?.run.ended = true;
+        let record = GameRecord::new(GameId(hub.next_id()), player, self.slot.kind, game, now);
+        self.live(&mut state)?.record.ended = true;
         state.game_changed(self.id);
-        let seat = state.seat(&hub, run, self.holder, now);
+        let seat = state.seat(&hub, record, self.holder, now);
         // The old seat's drop takes the lock.
         drop(state);
         *self = seat;
@@ -142,15 +143,15 @@ impl Seat {
         self.deadline
     }
 
-    /// How many are watching, or [`Halt::Taken`].
-    pub fn audience(&self) -> Result<usize, Halt> {
+    /// How many are watching, or [`PlayError::Taken`].
+    pub fn audience(&self) -> Result<usize, PlayError> {
         let mut state = self.hub.state.lock();
-        let performer = self.live(&mut state)?.run.performer();
-        Ok(state.audience(performer))
+        let watch_target = self.live(&mut state)?.record.watch_target();
+        Ok(state.audience(watch_target))
     }
 }
 
-impl Drop for Seat {
+impl Drop for GameLease {
     fn drop(&mut self) {
         let mut state = self.hub.state.lock();
         if self.live(&mut state).is_ok() {

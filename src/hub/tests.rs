@@ -10,19 +10,19 @@ use crate::store::Access;
 
 async fn hub() -> Arc<Hub> {
     let store = Store::open(&Database::Memory, Access::Serve).await.unwrap();
-    Hub::load(store, Settings::new(&Config::default(), Default::default()), Clock::default(), None)
+    Hub::load(store, ServerSettings::new(&Config::default(), Default::default()), Clock::default(), None)
         .await
         .unwrap()
 }
 
-async fn visit(hub: &Arc<Hub>, key: &str) -> Visit {
+async fn visit(hub: &Arc<Hub>, key: &str) -> PlayerSession {
     let login = Login::Key { credential: Credential(format!("SHA256:{key}").into()), suggested_name: None };
     let visit = hub.visit(&login, Ipv4Addr::LOCALHOST.into(), Arc::default()).await.unwrap();
     visit.appear().unwrap();
     visit
 }
 
-fn make_move(seat: &mut Seat) -> Result<(), Halt> {
+fn make_move(seat: &mut GameLease) -> Result<(), PlayError> {
     Direction::ALL.into_iter().find_map(|dir| seat.play(dir).transpose()).unwrap().map(drop)
 }
 
@@ -35,7 +35,7 @@ async fn nothing_but_names_and_scores_stays_in_memory_after_visits() {
         (0..moves).for_each(|_| make_move(&mut seat).unwrap());
         seat.restart().unwrap();
         let _watching =
-            visit.watch(crate::model::player::Performer { player: visit.player, bot: false }).unwrap();
+            visit.watch(crate::model::player::WatchTarget { player: visit.player, bot: false }).unwrap();
     }
     hub.save().await.unwrap();
     let state = hub.state.lock();
@@ -60,7 +60,7 @@ async fn play_pauses_at_the_bound_on_unsaved_moves_and_goes_on_after_a_save() {
     hub.state.lock().unsaved_moves = seat::MAX_UNSAVED_MOVES - 1;
     assert_eq!(
         [make_move(&mut seat), make_move(&mut seat), seat.restart()],
-        [Ok(()), Err(Halt::Paused), Err(Halt::Paused)]
+        [Ok(()), Err(PlayError::Paused), Err(PlayError::Paused)]
     );
     hub.save().await.unwrap();
     assert_eq!((make_move(&mut seat), seat.game.moves()), (Ok(()), 2));

@@ -16,19 +16,19 @@ use crate::store::{Revision, Sql, StoreError};
 const TURN_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// This server's turn to write, which lasts until it is dropped.
-pub(super) type Turn<'a> = MutexGuard<'a, Revision>;
+pub(super) type WriteLock<'a> = MutexGuard<'a, Revision>;
 
 /// Dropping it undoes it.
 pub(super) struct Transaction<'a> {
     pub sql: Sql,
     hub: &'a Hub,
-    turn: Turn<'a>,
+    turn: WriteLock<'a>,
     revision: Revision,
     events: Vec<Event>,
 }
 
 impl Hub {
-    pub(super) async fn turn(&self) -> Result<Turn<'_>, StoreError> {
+    pub(super) async fn turn(&self) -> Result<WriteLock<'_>, StoreError> {
         timeout(TURN_TIMEOUT, self.journal.lock()).await.map_err(|_| StoreError::Timeout)
     }
 
@@ -76,7 +76,7 @@ impl<'a> Transaction<'a> {
     }
 
     /// For a caller that has more to do in memory before the next writer.
-    pub async fn commit_and_keep_turn(self) -> Result<Turn<'a>, StoreError> {
+    pub async fn commit_and_keep_turn(self) -> Result<WriteLock<'a>, StoreError> {
         let Transaction { mut sql, hub, mut turn, revision, events } = self;
         if hub.store.is_shared() {
             sql.publish(revision, hub.server, &events, hub.now()).await?;

@@ -4,22 +4,22 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use super::door::Metered;
-use super::state::{Footing, Online, State, VisitId, Visiting};
-use super::{Bell, Hub, Refusal};
+use super::state::{Online, Registration, SessionEntry, SessionId, State};
+use super::{Hub, RequestError, Waker};
 use crate::model::credential::{Credential, Login};
-use crate::model::event::Dismissal;
+use crate::model::event::DisconnectReason;
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
-use crate::model::player::{Habits, Preferences, Profile};
+use crate::model::player::{PlayerSettings, Preferences, Profile};
 use crate::store::{Sql, StoreError};
 
 /// A session's hold on the hub. Everything that a player does goes through one.
-pub(crate) struct Visit {
+pub(crate) struct PlayerSession {
     pub hub: Arc<Hub>,
     pub player: PlayerId,
     pub credential: Credential,
-    pub bell: Arc<Bell>,
-    pub(super) id: VisitId,
+    pub waker: Arc<Waker>,
+    pub(super) id: SessionId,
     pub(super) address: IpAddr,
 }
 
@@ -27,8 +27,8 @@ pub(crate) struct Visit {
 struct Arrival {
     player: PlayerId,
     profile: Profile,
-    habits: Habits,
-    footing: Footing,
+    settings: PlayerSettings,
+    footing: Registration,
 }
 
 impl Hub {
@@ -37,8 +37,8 @@ impl Hub {
         self: &Arc<Hub>,
         login: &Login,
         address: IpAddr,
-        bell: Arc<Bell>,
-    ) -> Result<Visit, Refusal> {
+        waker: Arc<Waker>,
+    ) -> Result<PlayerSession, RequestError> {
         let credential = login.credential();
         let mut arrival = None;
         loop {
@@ -46,17 +46,23 @@ impl Hub {
                 let mut state = self.state.lock();
                 let known = state.logins.get(&credential).copied();
                 if let Some(player) = known.or_else(|| state.take_in(arrival.take()?, &credential)) {
-                    let id = VisitId(state.next_ticket());
+                    let id = SessionId(state.next_ticket());
                     let (credential, since) = (credential.clone(), self.now());
-                    let visiting =
-                        Visiting { player, credential, address, since, bell: bell.clone(), playing: false };
+                    let visiting = SessionEntry {
+                        player,
+                        credential,
+                        address,
+                        since,
+                        waker: waker.clone(),
+                        playing: false,
+                    };
                     let refused = state.register(id, visiting);
                     drop(state);
-                    let visit = Visit {
+                    let visit = PlayerSession {
                         hub: self.clone(),
                         player,
                         credential: login.credential(),
-                        bell,
+                        waker,
                         id,
                         address,
                     };
@@ -67,13 +73,13 @@ impl Hub {
         }
     }
 
-    async fn identify(&self, login: &Login, credential: &Credential) -> Result<Arrival, Refusal> {
+    async fn identify(&self, login: &Login, credential: &Credential) -> Result<Arrival, RequestError> {
         let mut sql = self.store.read().await?;
-        if let Some((player, profile, habits)) = sql.player_with(credential).await? {
-            return Ok(Arrival { player, profile, habits, footing: Footing::Enrolled });
+        if let Some((player, profile, settings)) = sql.player_with(credential).await? {
+            return Ok(Arrival { player, profile, settings, footing: Registration::Enrolled });
         }
         let (Login::Key { suggested_name, .. } | Login::NewGuest { suggested_name, .. }) = login else {
-            return Err(Refusal::UnknownPass);
+            return Err(RequestError::UnknownPass);
         };
         Ok(Arrival {
             player: PlayerId(self.next_id()),
@@ -81,8 +87,8 @@ impl Hub {
                 name: self.free_name(&mut sql, suggested_name.clone(), credential).await?,
                 private: false,
             },
-            habits: Habits::default(),
-            footing: Footing::Visitor { credential: credential.clone(), admitted: false },
+            settings: PlayerSettings::default(),
+            footing: Registration::Visitor { credential: credential.clone(), admitted: false },
         })
     }
 
@@ -96,17 +102,18 @@ impl Hub {
     ) -> Result<Name, StoreError> {
         // Past this the blocked words are ignored, as they may rule out every made-up name.
         const FUSSY_ATTEMPTS: u32 = 32;
-        let (mut name, mut attempt) = (suggested.unwrap_or_else(|| Name::made_up(credential.dice(0), 0)), 0);
+        let (mut name, mut attempt) =
+            (suggested.unwrap_or_else(|| Name::generated(credential.hash_number(0), 0)), 0);
         loop {
-            let likeness = name.likeness();
+            let skeleton = name.skeleton();
             let allowed = attempt > FUSSY_ATTEMPTS || !self.settings().blocks(&name);
             if allowed
-                && self.state.lock().reserver_of(&likeness).is_none()
-                && sql.players_like(&likeness).await?.is_empty()
+                && self.state.lock().reserver_of(&skeleton).is_none()
+                && sql.players_with_skeleton(&skeleton).await?.is_empty()
             {
                 return Ok(name);
             }
-            name = Name::made_up(credential.dice(attempt + 1), attempt);
+            name = Name::generated(credential.hash_number(attempt + 1), attempt);
             attempt += 1;
         }
     }
@@ -115,13 +122,13 @@ impl Hub {
 impl State {
     /// `None` if another visitor took the name in the meantime.
     fn take_in(&mut self, arrival: Arrival, credential: &Credential) -> Option<PlayerId> {
-        let Arrival { player, profile, habits, footing } = arrival;
-        if footing != Footing::Enrolled && self.reserver_of(&profile.name.likeness()).is_some() {
+        let Arrival { player, profile, settings, footing } = arrival;
+        if footing != Registration::Enrolled && self.reserver_of(&profile.name.skeleton()).is_some() {
             return None;
         }
         let online = self.online.entry(player).or_insert_with(|| Online {
             footing,
-            habits,
+            settings,
             changes: 0,
             visits: Vec::new(),
             credentials: Vec::new(),
@@ -136,8 +143,8 @@ impl State {
     }
 
     /// Records a visit, and says why it must end at once, if it must.
-    fn register(&mut self, id: VisitId, visiting: Visiting) -> Option<Dismissal> {
-        let refused = self.ban_on(&visiting).or(self.closing.then_some(Dismissal::Shutdown));
+    fn register(&mut self, id: SessionId, visiting: SessionEntry) -> Option<DisconnectReason> {
+        let refused = self.ban_on(&visiting).or(self.closing.then_some(DisconnectReason::Shutdown));
         if let Some(online) = self.online.get_mut(&visiting.player) {
             online.visits.push(id);
         }
@@ -145,11 +152,11 @@ impl State {
         refused
     }
 
-    pub(super) fn ban_on(&self, visiting: &Visiting) -> Option<Dismissal> {
+    pub(super) fn ban_on(&self, visiting: &SessionEntry) -> Option<DisconnectReason> {
         self.bans
             .on_player(visiting.player)
             .or_else(|| self.bans.on_address(visiting.address))
-            .map(Dismissal::Banned)
+            .map(DisconnectReason::Banned)
     }
 
     /// Here and on the other servers.
@@ -158,24 +165,24 @@ impl State {
     }
 }
 
-impl Visit {
+impl PlayerSession {
     /// Counts a new player against their address. Call it before anything that may be saved.
-    pub fn admit(&self) -> Result<(), Refusal> {
+    pub fn admit(&self) -> Result<(), RequestError> {
         let mut state = self.hub.state.lock();
-        if let Some(Online { footing: Footing::Visitor { admitted: admitted @ false, .. }, .. }) =
+        if let Some(Online { footing: Registration::Visitor { admitted: admitted @ false, .. }, .. }) =
             state.online.get_mut(&self.player)
         {
-            self.spend(Metered::NewPlayer).map_err(|_| Refusal::TooManyNewPlayers)?;
+            self.spend(Metered::NewPlayer).map_err(|_| RequestError::TooManyNewPlayers)?;
             *admitted = true;
         }
         Ok(())
     }
 
     /// Joins those who are playing: counted, listed, and kept up to date.
-    pub fn appear(&self) -> Result<(), Refusal> {
+    pub fn appear(&self) -> Result<(), RequestError> {
         self.admit()?;
         let mut state = self.hub.state.lock();
-        if let Some(visiting @ Visiting { playing: false, .. }) = state.visits.get_mut(&self.id) {
+        if let Some(visiting @ SessionEntry { playing: false, .. }) = state.visits.get_mut(&self.id) {
             visiting.playing = true;
             state.playing += 1;
             state.roster_changed = true;
@@ -196,26 +203,26 @@ impl Visit {
         state
             .online
             .get(&self.player)
-            .is_some_and(|online| !matches!(online.footing, Footing::Visitor { .. }))
+            .is_some_and(|online| !matches!(online.footing, Registration::Visitor { .. }))
     }
 
-    pub(super) fn habits(&self) -> Habits {
-        self.hub.state.lock().online.get(&self.player).map(|online| online.habits).unwrap_or_default()
+    pub(super) fn settings(&self) -> PlayerSettings {
+        self.hub.state.lock().online.get(&self.player).map(|online| online.settings).unwrap_or_default()
     }
 
     pub fn preferences(&self) -> Preferences {
-        self.habits().preferences
+        self.settings().preferences
     }
 
     pub fn prefer(&self, change: impl FnOnce(&mut Preferences)) {
         let mut state = self.hub.state.lock();
         state.keep(self.player);
-        state.change_habits(self.player, |habits| change(&mut habits.preferences));
+        state.change_habits(self.player, |settings| change(&mut settings.preferences));
         state.version += 1;
     }
 }
 
-impl Drop for Visit {
+impl Drop for PlayerSession {
     fn drop(&mut self) {
         let mut state = self.hub.state.lock();
         if state.visits.remove(&self.id).is_some_and(|visiting| visiting.playing) {

@@ -4,7 +4,7 @@ use crate::game::{Direction, Game};
 
 /// A move, and how the position stands after it: 0 is lost, and 100 is as good as its tiles allow.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Rated {
+pub(crate) struct RatedMove {
     pub dir: Direction,
     pub value: f32,
 }
@@ -12,11 +12,11 @@ pub(crate) struct Rated {
 /// The legal moves of a position, best first.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Advice {
-    pub moves: Vec<Rated>,
+    pub moves: Vec<RatedMove>,
 }
 
 impl Advice {
-    pub fn best(&self) -> Option<Rated> {
+    pub fn best(&self) -> Option<RatedMove> {
         self.moves.first().copied()
     }
 }
@@ -26,8 +26,8 @@ impl Advice {
 pub(crate) struct Mistake {
     /// The game just before the move.
     pub position: Game,
-    pub played: Rated,
-    pub better: Rated,
+    pub played: RatedMove,
+    pub better: RatedMove,
 }
 
 impl Mistake {
@@ -42,7 +42,7 @@ pub(crate) struct Review {
     /// How many moves came before the first one reviewed.
     pub skipped: u32,
     /// How the position stood after each move reviewed.
-    pub standing: Vec<u8>,
+    pub values: Vec<u8>,
     /// How many of those moves were the coach's own choice.
     pub agreed: u32,
     /// The costliest moves, worst first.

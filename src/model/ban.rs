@@ -10,22 +10,22 @@ use super::id::PlayerId;
 use super::time::Timestamp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum Banned {
+pub(crate) enum BanTarget {
     Player(PlayerId),
     Range(IpNet),
 }
 
 /// When a ban ends, if it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Term(pub Option<Timestamp>);
+pub(crate) struct BanExpiry(pub Option<Timestamp>);
 
-impl Term {
+impl BanExpiry {
     pub fn has_ended(self, now: Timestamp) -> bool {
         self.0.is_some_and(|until| until <= now)
     }
 }
 
-impl std::fmt::Display for Term {
+impl std::fmt::Display for BanExpiry {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.0 {
             Some(until) => write!(f, "until {until} UTC"),
@@ -35,15 +35,16 @@ impl std::fmt::Display for Term {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Bans(pub BTreeMap<Banned, Term>);
+pub(crate) struct Bans(pub BTreeMap<BanTarget, BanExpiry>);
 
 impl Bans {
-    pub fn on_player(&self, player: PlayerId) -> Option<Term> {
-        self.0.get(&Banned::Player(player)).copied()
+    pub fn on_player(&self, player: PlayerId) -> Option<BanExpiry> {
+        self.0.get(&BanTarget::Player(player)).copied()
     }
 
-    pub fn on_address(&self, address: IpAddr) -> Option<Term> {
-        let covers = |banned: &Banned| matches!(banned, Banned::Range(range) if range.contains(&address));
+    pub fn on_address(&self, address: IpAddr) -> Option<BanExpiry> {
+        let covers =
+            |banned: &BanTarget| matches!(banned, BanTarget::Range(range) if range.contains(&address));
         self.0.iter().find(|(banned, _)| covers(banned)).map(|(_, &term)| term)
     }
 }

@@ -30,7 +30,7 @@ impl Credential {
     }
 
     /// A number that is always the same for this credential and `variant`, and looks random.
-    pub fn dice(&self, variant: u32) -> u64 {
+    pub fn hash_number(&self, variant: u32) -> u64 {
         let hash = Sha256::new().chain_update(&*self.0).chain_update(variant.to_be_bytes()).finalize();
         hash.iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
     }

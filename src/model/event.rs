@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ban::{Bans, Term};
+use super::ban::{BanExpiry, Bans};
 use super::credential::Credential;
 use super::id::{GameId, PlayerId};
-use super::player::{Habits, Performer, Profile};
+use super::player::{PlayerSettings, Profile, WatchTarget};
 use super::race::Race;
-use super::ranking::Score;
-use super::run::Run;
+use super::ranking::RankedScore;
+use super::record::GameRecord;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Event {
@@ -20,15 +20,15 @@ pub(crate) enum Event {
     Wanted(GameId),
     /// A player was created or changed.
     Profile(PlayerId, Profile),
-    Habits(Vec<(PlayerId, Habits)>),
+    PlayerSettings(Vec<(PlayerId, PlayerSettings)>),
     /// A player's stored games changed other than by play; these are now their best.
-    Reranked(PlayerId, Vec<Score>),
+    Reranked(PlayerId, Vec<RankedScore>),
     /// A game was taken off the leaderboards.
     Removed(GameId),
     /// A game was ended in the database, and any copy in memory is out of date.
     Superseded(GameId),
     /// A player no longer exists.
-    Gone(PlayerId, Dismissal),
+    Gone(PlayerId, DisconnectReason),
     Kicked(PlayerId),
     Unlinked(PlayerId, Credential),
     Race(Race),
@@ -38,7 +38,7 @@ pub(crate) enum Event {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SavedGame {
-    pub run: Run,
+    pub record: GameRecord,
     /// Whether a terminal on the saving server has it open.
     pub held: bool,
 }
@@ -48,18 +48,18 @@ pub(crate) struct Presence {
     /// Its fingerprint. Servers that disagree about it look like impostors to players.
     pub host_key: String,
     pub players: usize,
-    pub watchers: Vec<(Performer, usize)>,
+    pub watchers: Vec<(WatchTarget, usize)>,
 }
 
 /// Why the server ends a visit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-pub(crate) enum Dismissal {
+pub(crate) enum DisconnectReason {
     #[error("The server is shutting down. Please come back in a moment.")]
     Shutdown,
     #[error("An admin ended this session.")]
     Kicked,
     #[error("You are banned from this server {0}.")]
-    Banned(Term),
+    Banned(BanExpiry),
     #[error("This player has been deleted.")]
     Forgotten,
     #[error("This player has joined another. Connect again to play as them.")]

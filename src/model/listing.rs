@@ -1,16 +1,17 @@
 //! Lines of the lists that players browse.
 
 use super::name::Name;
-use super::player::Performer;
-use super::race::{Lane, Race};
-use super::run::Slot;
+use super::player::WatchTarget;
+use super::race::Race;
+use super::record::GameSlot;
+use super::runner::Runner;
 
 /// A game that someone is playing now.
 #[derive(Clone, Debug)]
 pub(crate) struct LiveGame {
-    pub performer: Performer,
+    pub watch_target: WatchTarget,
     pub name: Name,
-    pub slot: Slot,
+    pub slot: GameSlot,
     pub score: u64,
 }
 
@@ -18,7 +19,7 @@ pub(crate) struct LiveGame {
 #[derive(Clone, Debug)]
 pub(crate) struct PastRace {
     pub race: Race,
-    pub winner: Option<Lane>,
+    pub winner: Option<Runner>,
     /// Whether the viewer has had their attempt.
-    pub run: bool,
+    pub attempted: bool,
 }

@@ -13,5 +13,7 @@ pub(crate) mod player;
 pub(crate) mod race;
 pub(crate) mod ranking;
 pub(crate) mod rate;
-pub(crate) mod run;
+pub(crate) mod record;
+pub(crate) mod runner;
+pub(crate) mod stats;
 pub(crate) mod time;

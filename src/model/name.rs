@@ -5,7 +5,6 @@ use std::{fmt, str::FromStr, sync::Arc};
 use serde::{Deserialize, Serialize};
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
-use unicode_security::skeleton;
 use unicode_width::UnicodeWidthChar;
 
 pub(crate) const MAX_WIDTH: usize = 16;
@@ -145,7 +144,7 @@ impl FromStr for Name {
             Err(NameError::Short)
         } else if width(&text) > MAX_WIDTH {
             Err(NameError::Long)
-        } else if text.starts_with('-') || Likeness::of(&text).lower.starts_with("guest-") {
+        } else if text.starts_with('-') || NameSkeleton::of(&text).lower.starts_with("guest-") {
             Err(NameError::Reserved)
         } else {
             Ok(Name(text.into()))
@@ -161,7 +160,7 @@ impl Name {
     }
 
     /// A friendly name. Later attempts add more digits, as the short names run out.
-    pub fn made_up(random: u64, attempt: u32) -> Name {
+    pub fn generated(random: u64, attempt: u32) -> Name {
         let (adjective, animal) = (ADJECTIVES[random as usize % 32], ANIMALS[(random >> 5) as usize % 32]);
         let number = random >> 10;
         Name(match attempt {
@@ -180,8 +179,8 @@ impl Name {
         &self.0
     }
 
-    pub fn likeness(&self) -> Likeness {
-        Likeness::of(&self.0)
+    pub fn skeleton(&self) -> NameSkeleton {
+        NameSkeleton::of(&self.0)
     }
 }
 
@@ -196,19 +195,22 @@ impl fmt::Display for Name {
 /// One form would not do: Cyrillic В passes for B only as a capital, and Greek ν for v only as
 /// a small letter.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Likeness {
+pub(crate) struct NameSkeleton {
     pub upper: String,
     pub lower: String,
 }
 
-impl Likeness {
-    pub fn of(text: &str) -> Likeness {
+impl NameSkeleton {
+    pub fn of(text: &str) -> NameSkeleton {
         let text: String = text.nfkc().collect();
-        let fold = |text: String| skeleton(&skeleton(&text).collect::<String>().to_lowercase()).collect();
-        Likeness { upper: fold(text.to_uppercase()), lower: fold(text.to_lowercase()) }
+        let fold = |text: String| {
+            unicode_security::skeleton(&unicode_security::skeleton(&text).collect::<String>().to_lowercase())
+                .collect()
+        };
+        NameSkeleton { upper: fold(text.to_uppercase()), lower: fold(text.to_lowercase()) }
     }
 
-    pub fn contains(&self, word: &Likeness) -> bool {
+    pub fn contains(&self, word: &NameSkeleton) -> bool {
         self.upper.contains(&word.upper) || self.lower.contains(&word.lower)
     }
 }
@@ -218,7 +220,7 @@ mod tests {
     use super::*;
 
     fn clash(a: &str, b: &str) -> bool {
-        let (a, b) = (Likeness::of(a), Likeness::of(b));
+        let (a, b) = (NameSkeleton::of(a), NameSkeleton::of(b));
         a.upper == b.upper || a.lower == b.lower
     }
 
@@ -272,7 +274,7 @@ mod tests {
     #[test]
     fn made_up_names_are_valid() {
         for random in (0..4096u64).map(|n| n.wrapping_mul(0x9e37_79b9_7f4a_7c15)) {
-            let name = Name::made_up(random, (random >> 61) as u32);
+            let name = Name::generated(random, (random >> 61) as u32);
             assert_eq!(name.as_str().parse(), Ok(name.clone()));
         }
     }

@@ -5,8 +5,6 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::id::{PlayerId, RaceId, ServerId};
-use super::name::Name;
-use super::run::{Run, Standing};
 use super::time::{MINUTE, Millis, SECOND, Timestamp};
 use crate::game::{Game, Mode, Seed};
 
@@ -66,56 +64,9 @@ pub(crate) struct Race {
     pub entrants: Vec<Entrant>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
-    Entrant(PlayerId),
-    /// Someone who ran the seed after the race.
-    Challenger(PlayerId),
-    HouseBot,
-}
-
-/// How one runner stands in a race.
-#[derive(Clone, Debug)]
-pub(crate) struct Lane {
-    pub role: Role,
-    pub name: Name,
-    pub game: Game,
-    /// How long after its start the score last rose, which settles ties.
-    pub scored_after: Millis,
-    /// Whether the board is blocked.
-    pub blocked: bool,
-}
-
-impl Lane {
-    /// A runner who has yet to move.
-    pub fn at_start(role: Role, name: Name, race: &Race) -> Lane {
-        Lane { role, name, game: race.start(), scored_after: RACE_LENGTH, blocked: false }
-    }
-
-    pub fn of(run: &Run, name: Name) -> Lane {
-        let late = run.standing == Standing::Challenge;
-        Lane {
-            role: if late { Role::Challenger(run.player) } else { Role::Entrant(run.player) },
-            name,
-            game: run.game,
-            scored_after: run.scored_at - run.started_at,
-            blocked: run.game.is_over(),
-        }
-    }
-
-    pub fn is(&self, player: PlayerId) -> bool {
-        matches!(self.role, Role::Entrant(id) | Role::Challenger(id) if id == player)
-    }
-
-    /// Sorts the leader first.
-    pub fn place(&self) -> impl Ord + use<> {
-        (std::cmp::Reverse(self.game.score()), self.scored_after, self.name.clone())
-    }
-}
-
 /// Why a race takes no more runners.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Closed {
+pub(crate) enum JoinError {
     Full,
     Started,
 }
@@ -165,14 +116,14 @@ impl Race {
         server: ServerId,
         ready: bool,
         now: Timestamp,
-    ) -> Result<(), Closed> {
+    ) -> Result<(), JoinError> {
         if let Some(entrant) = self.entrants.iter_mut().find(|entrant| entrant.player == player) {
             entrant.server = server;
             entrant.ready |= ready;
         } else if self.is_settled(now) {
-            return Err(Closed::Started);
+            return Err(JoinError::Started);
         } else if self.entrants.len() >= MAX_RUNNERS {
-            return Err(Closed::Full);
+            return Err(JoinError::Full);
         } else {
             let ready = ready || self.starts_at.is_some();
             self.entrants.push(Entrant { player, server, ready, finished: false });
@@ -228,7 +179,7 @@ mod tests {
         assert_eq!(race.starts_at, None);
         race.drop_entrants(|entrant| entrant.player == PlayerId(2), NOON);
         assert_eq!(race.starts_at, Some(NOON + COUNTDOWN));
-        assert_eq!(race.join(PlayerId(2), HERE, true, NOON + COUNTDOWN), Err(Closed::Started));
+        assert_eq!(race.join(PlayerId(2), HERE, true, NOON + COUNTDOWN), Err(JoinError::Started));
         assert_eq!(race.join(PlayerId(3), HERE, true, NOON + MINUTE), Ok(()));
         assert_eq!(race.starts_at, Some(NOON + COUNTDOWN));
     }

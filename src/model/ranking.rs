@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::id::{GameId, IdMap, PlayerId};
 use super::name::Name;
-use super::run::{Kind, Run, Slot, Standing};
+use super::record::{GameKind, GameRecord, GameSlot, RankStatus};
 use super::time::{Day, Timestamp};
 use crate::game::Mode;
 
@@ -14,39 +14,39 @@ use crate::game::Mode;
 const NODE_SIZE: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Contest {
+pub(crate) enum Category {
     Solo(Mode),
     Bots(Mode),
     Daily,
     Race,
 }
 
-impl Contest {
-    pub fn of(slot: Slot) -> Contest {
+impl Category {
+    pub fn of(slot: GameSlot) -> Category {
         match slot.kind {
-            Kind::Solo => Contest::Solo(slot.mode),
-            Kind::Bot => Contest::Bots(slot.mode),
-            Kind::Daily(_) => Contest::Daily,
-            Kind::Race(_) => Contest::Race,
+            GameKind::Solo => Category::Solo(slot.mode),
+            GameKind::Bot => Category::Bots(slot.mode),
+            GameKind::Daily(_) => Category::Daily,
+            GameKind::Race(_) => Category::Race,
         }
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Contest::Solo(mode) | Contest::Bots(mode) => mode.name(),
-            Contest::Daily => "daily",
-            Contest::Race => "race",
+            Category::Solo(mode) | Category::Bots(mode) => mode.name(),
+            Category::Daily => "daily",
+            Category::Race => "race",
         }
     }
 
     /// The leaderboard that holds games started on `day`. The daily has one a day, and no other.
-    pub fn ladder(self, weekly: bool, day: Day) -> Ladder {
+    pub fn leaderboard(self, weekly: bool, day: Day) -> LeaderboardId {
         let period = match self {
-            Contest::Daily => Period::Day(day),
+            Category::Daily => Period::Day(day),
             _ if weekly => Period::Week(day.monday()),
             _ => Period::AllTime,
         };
-        Ladder { contest: self, period }
+        LeaderboardId { category: self, period }
     }
 }
 
@@ -78,14 +78,14 @@ impl Period {
 
 /// Which leaderboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Ladder {
-    pub contest: Contest,
+pub(crate) struct LeaderboardId {
+    pub category: Category,
     pub period: Period,
 }
 
 /// A game's line on a leaderboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub(crate) struct LeaderboardEntry {
     pub player: PlayerId,
     pub game: GameId,
     pub score: u64,
@@ -95,61 +95,61 @@ pub(crate) struct Entry {
 }
 
 /// Best first; of equal scores, whoever got there first.
-type Place = (Reverse<u64>, Timestamp, PlayerId);
+type SortKey = (Reverse<u64>, Timestamp, PlayerId);
 
-impl Entry {
-    fn place(&self) -> Place {
+impl LeaderboardEntry {
+    fn sort_key(&self) -> SortKey {
         (Reverse(self.score), self.scored_at, self.player)
     }
 }
 
 /// An entry, with what decides the leaderboards that it belongs on.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Score {
-    pub slot: Slot,
+pub(crate) struct RankedScore {
+    pub slot: GameSlot,
     pub day: Day,
-    pub entry: Entry,
+    pub entry: LeaderboardEntry,
 }
 
-impl Score {
-    pub fn of(run: &Run) -> Option<Score> {
-        let entry = Entry {
-            player: run.player,
-            game: run.id,
-            score: run.game.score(),
-            scored_at: run.scored_at,
-            moves: run.game.moves(),
-            max_exponent: run.game.board().max_exponent(),
+impl RankedScore {
+    pub fn of(record: &GameRecord) -> Option<RankedScore> {
+        let entry = LeaderboardEntry {
+            player: record.player,
+            game: record.id,
+            score: record.game.score(),
+            scored_at: record.scored_at,
+            moves: record.game.moves(),
+            max_exponent: record.game.board().max_exponent(),
         };
-        let ranked = run.standing == Standing::Ranked && entry.moves > 0;
-        ranked.then_some(Score { slot: run.slot(), day: run.started_at.day(), entry })
+        let ranked = record.rank_status == RankStatus::Ranked && entry.moves > 0;
+        ranked.then_some(RankedScore { slot: record.slot(), day: record.started_at.day(), entry })
     }
 }
 
 /// An entry as it is shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Row {
+pub(crate) struct LeaderboardRow {
     /// From 1.
     pub rank: usize,
     pub name: Name,
-    pub entry: Entry,
+    pub entry: LeaderboardEntry,
     /// Whether someone is playing that game now.
     pub live: bool,
 }
 
 /// Some rows of a leaderboard, for one viewer.
 #[derive(Clone, Debug)]
-pub(crate) struct Excerpt {
-    pub ladder: Ladder,
+pub(crate) struct LeaderboardPage {
+    pub leaderboard: LeaderboardId,
     /// How many players it holds in all.
     pub total: usize,
-    pub rows: Vec<Row>,
-    pub own: Option<Row>,
+    pub rows: Vec<LeaderboardRow>,
+    pub own: Option<LeaderboardRow>,
 }
 
 pub(crate) struct Ranking {
-    order: indexset::BTreeSet<Place>,
-    entries: IdMap<PlayerId, Entry>,
+    order: indexset::BTreeSet<SortKey>,
+    entries: IdMap<PlayerId, LeaderboardEntry>,
 }
 
 impl Ranking {
@@ -158,16 +158,17 @@ impl Ranking {
     }
 
     /// Keeps the entry if it is its player's best, or news of their best. Says whether it did.
-    fn offer(&mut self, entry: Entry) -> bool {
+    fn offer(&mut self, entry: LeaderboardEntry) -> bool {
         let Some(best) = self.entries.get_mut(&entry.player) else {
             self.entries.insert(entry.player, entry);
-            return self.order.insert(entry.place());
+            return self.order.insert(entry.sort_key());
         };
-        let kept = entry.place() < best.place() || (entry.game == best.game && entry.moves > best.moves);
+        let kept =
+            entry.sort_key() < best.sort_key() || (entry.game == best.game && entry.moves > best.moves);
         if kept {
-            if entry.place() != best.place() {
-                self.order.remove(&best.place());
-                self.order.insert(entry.place());
+            if entry.sort_key() != best.sort_key() {
+                self.order.remove(&best.sort_key());
+                self.order.insert(entry.sort_key());
             }
             *best = entry;
         }
@@ -178,16 +179,16 @@ impl Ranking {
         self.entries.len()
     }
 
-    pub fn entry(&self, player: PlayerId) -> Option<&Entry> {
+    pub fn entry(&self, player: PlayerId) -> Option<&LeaderboardEntry> {
         self.entries.get(&player)
     }
 
     /// How many players have a better game than this.
-    pub fn ahead_of(&self, entry: &Entry) -> usize {
-        self.order.rank(&entry.place())
+    pub fn ahead_of(&self, entry: &LeaderboardEntry) -> usize {
+        self.order.rank(&entry.sort_key())
     }
 
-    pub fn at(&self, index: usize) -> Option<&Entry> {
+    pub fn at(&self, index: usize) -> Option<&LeaderboardEntry> {
         if index >= self.len() {
             return None;
         }
@@ -197,20 +198,20 @@ impl Ranking {
 
 /// Every current leaderboard.
 #[derive(Default)]
-pub(crate) struct Rankings(IdMap<Ladder, Ranking>);
+pub(crate) struct Rankings(IdMap<LeaderboardId, Ranking>);
 
 impl Rankings {
-    pub fn get(&self, ladder: Ladder) -> Option<&Ranking> {
-        self.0.get(&ladder)
+    pub fn get(&self, leaderboard: LeaderboardId) -> Option<&Ranking> {
+        self.0.get(&leaderboard)
     }
 
     /// Puts a score wherever it belongs, and says whether any leaderboard changed.
-    pub fn offer(&mut self, score: Score, today: Day) -> bool {
+    pub fn offer(&mut self, score: RankedScore, today: Day) -> bool {
         let mut changed = false;
         for weekly in [false, true] {
-            let ladder = Contest::of(score.slot).ladder(weekly, score.day);
-            if ladder.period.is_kept(today) {
-                changed |= self.0.entry(ladder).or_insert_with(Ranking::new).offer(score.entry);
+            let leaderboard = Category::of(score.slot).leaderboard(weekly, score.day);
+            if leaderboard.period.is_kept(today) {
+                changed |= self.0.entry(leaderboard).or_insert_with(Ranking::new).offer(score.entry);
             }
         }
         changed
@@ -219,7 +220,7 @@ impl Rankings {
     pub fn remove(&mut self, player: PlayerId) {
         for ranking in self.0.values_mut() {
             if let Some(entry) = ranking.entries.remove(&player) {
-                ranking.order.remove(&entry.place());
+                ranking.order.remove(&entry.sort_key());
             }
         }
     }
@@ -229,7 +230,7 @@ impl Rankings {
     }
 
     pub fn drop_past(&mut self, today: Day) {
-        self.0.retain(|ladder, _| ladder.period.is_kept(today));
+        self.0.retain(|leaderboard, _| leaderboard.period.is_kept(today));
     }
 }
 
@@ -244,7 +245,7 @@ mod tests {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
         let (mut ranking, mut all) = (Ranking::new(), Vec::new());
         for time in 0..5000 {
-            let entry = Entry {
+            let entry = LeaderboardEntry {
                 player: PlayerId(random.random_range(0..700)),
                 game: GameId(time),
                 score: random.random_range(0..50),

@@ -18,11 +18,11 @@ pub(crate) struct Rate {
 
 /// One client's allowance, kept as the time at which it would be whole again.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Allowance {
+pub(crate) struct RateLimiter {
     whole_at_micros: i64,
 }
 
-impl Allowance {
+impl RateLimiter {
     /// Takes one, or says when one can be taken.
     pub fn take(&mut self, rate: Rate, now: Timestamp) -> Result<(), Timestamp> {
         if rate.count == 0 {
@@ -39,15 +39,15 @@ impl Allowance {
 }
 
 /// An allowance for each of many clients.
-pub(crate) struct Allowances<K>(HashMap<K, Allowance>);
+pub(crate) struct RateLimiters<K>(HashMap<K, RateLimiter>);
 
-impl<K> Default for Allowances<K> {
+impl<K> Default for RateLimiters<K> {
     fn default() -> Self {
-        Allowances(HashMap::new())
+        RateLimiters(HashMap::new())
     }
 }
 
-impl<K: Hash + Eq> Allowances<K> {
+impl<K: Hash + Eq> RateLimiters<K> {
     pub fn take(&mut self, client: K, rate: Rate, now: Timestamp) -> Result<(), Timestamp> {
         if rate.count == 0 {
             return Ok(());
@@ -71,7 +71,7 @@ mod tests {
     #[test]
     fn a_burst_passes_and_the_rest_waits_its_turn() {
         let (rate, now) = (Rate { count: 100, per: 1000 }, Timestamp(5000));
-        let mut allowance = Allowance::default();
+        let mut allowance = RateLimiter::default();
         assert_eq!((0..150).filter(|_| allowance.take(rate, now).is_ok()).count(), 100);
         assert_eq!(allowance.take(rate, now + 9), Err(now + 10));
         assert_eq!(allowance.take(rate, now + 10), Ok(()));

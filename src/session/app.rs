@@ -1,14 +1,14 @@
 //! The stack of screens that a terminal shows, and the keys that work on all of them.
 
-use super::contact::Contact;
-use super::destination::{Destination, Errand};
+use super::contact::ConnectCommand;
+use super::destination::{Route, Task};
 use super::link::Stop;
-use super::screens::{Context, Question, Screen, Step};
-use crate::hub::{Refusal, Visit};
-use crate::model::event::Dismissal;
+use super::screens::{Action, Context, Question, Screen};
+use crate::hub::{PlayerSession, RequestError};
+use crate::model::event::DisconnectReason;
 use crate::model::time::Timestamp;
-use crate::ui::terminal::Abilities;
-use crate::ui::{Key, Look, Scene, Tone};
+use crate::ui::terminal::Capabilities;
+use crate::ui::{Key, Scene, StyleRole, Theme};
 
 /// Screens that lead to each other could otherwise pile up without end.
 const MAX_DEPTH: usize = 5;
@@ -22,33 +22,31 @@ pub(super) struct App {
 
 impl App {
     pub async fn open(
-        destination: Destination,
-        visit: Visit,
-        contact: Contact,
-        abilities: Abilities,
-    ) -> Result<App, Refusal> {
-        let mut cx = Context::new(visit, contact, abilities);
+        destination: Route,
+        visit: PlayerSession,
+        contact: ConnectCommand,
+        capabilities: Capabilities,
+    ) -> Result<App, RequestError> {
+        let mut cx = Context::new(visit, contact, capabilities);
         let destination = match (destination, cx.visit.unfinished_race()) {
-            (Destination::Play(None) | Destination::Race { room: None, .. }, Some(race)) => {
-                Destination::Track(Box::new(race))
-            }
+            (Route::Play(None) | Route::Race { room: None, .. }, Some(race)) => Route::Track(Box::new(race)),
             (destination, _) => destination,
         };
-        cx.welcoming = !cx.visit.is_kept()
-            && matches!(destination, Destination::Play(_) | Destination::Daily | Destination::Practice(_));
+        cx.welcoming =
+            !cx.visit.is_kept() && matches!(destination, Route::Play(_) | Route::Daily | Route::Practice(_));
         let screen = destination.open(&mut cx).await?;
         Ok(App { stack: vec![screen], question: None, cx })
     }
 
-    pub fn visit(&self) -> &Visit {
+    pub fn visit(&self) -> &PlayerSession {
         &self.cx.visit
     }
 
-    pub fn contact(&self) -> &Contact {
+    pub fn contact(&self) -> &ConnectCommand {
         &self.cx.contact
     }
 
-    pub fn look(&self) -> Look {
+    pub fn look(&self) -> Theme {
         self.cx.look
     }
 
@@ -67,18 +65,18 @@ impl App {
         let step = match (self.question.take(), key.letter()) {
             (Some(Question::Quit), Some('y')) => return Err(Stop::Quit),
             (Some(Question::NewGame), Some('y')) => screen.start_again(&mut self.cx),
-            (Some(_), _) => Step::Stay,
+            (Some(_), _) => Action::Stay,
             (None, letter) => match (screen.key(key, &mut self.cx), key, letter) {
                 (Some(step), ..) => step,
                 (None, _, Some('q')) if self.stack.iter().any(|screen| screen.is_racing(self.cx.now)) => {
-                    Step::Ask(Question::Quit)
+                    Action::Ask(Question::Quit)
                 }
                 (None, _, Some('q')) => return Err(Stop::Quit),
-                (None, Key::Escape, _) => Step::Back,
-                (None, Key::Tab, _) | (None, _, Some('t')) => Step::Open(Destination::Leaderboard),
-                (None, _, Some('m')) => Step::Open(Destination::Menu),
-                (None, _, Some('?')) => Step::Open(Destination::Help),
-                (None, ..) => Step::Stay,
+                (None, Key::Escape, _) => Action::Back,
+                (None, Key::Tab, _) | (None, _, Some('t')) => Action::Open(Route::Leaderboard),
+                (None, _, Some('m')) => Action::Open(Route::Menu),
+                (None, _, Some('?')) => Action::Open(Route::Help),
+                (None, ..) => Action::Stay,
             },
         };
         self.take(step).await;
@@ -97,16 +95,16 @@ impl App {
         for _ in 0..2 {
             self.cx.begin_frame();
             match self.stack.last_mut().map(|screen| screen.update(&mut self.cx)) {
-                Some(Step::Stay) | None => break,
+                Some(Action::Stay) | None => break,
                 Some(step) => self.take(step).await,
             }
         }
     }
 
-    async fn take(&mut self, step: Step) {
+    async fn take(&mut self, step: Action) {
         match step {
-            Step::Stay => {}
-            Step::Ask(question) => self.question = Some(question),
+            Action::Stay => {}
+            Action::Ask(question) => self.question = Some(question),
             // Boxed, so that a session that is only making moves does not carry this future's size.
             step => {
                 let hub = self.cx.visit.hub.clone();
@@ -122,21 +120,21 @@ impl App {
         }
     }
 
-    async fn navigate(&mut self, step: Step) -> Result<(), Refusal> {
+    async fn navigate(&mut self, step: Action) -> Result<(), RequestError> {
         let destination = match step {
-            Step::Open(destination) => destination,
-            Step::Do(errand) => {
-                let closes_screen = matches!(errand, Errand::Rename(_));
+            Action::Open(destination) => destination,
+            Action::Do(errand) => {
+                let closes_screen = matches!(errand, Task::Rename(_));
                 errand.run(&mut self.cx).await?;
                 self.stack.truncate(if closes_screen { 1 } else { MAX_DEPTH });
                 return Ok(());
             }
-            Step::Back if self.stack.len() == 1 => Destination::Menu,
-            Step::Back => {
+            Action::Back if self.stack.len() == 1 => Route::Menu,
+            Action::Back => {
                 self.stack.pop();
                 return Ok(());
             }
-            Step::Stay | Step::Ask(_) => return Ok(()),
+            Action::Stay | Action::Ask(_) => return Ok(()),
         };
         let replaces_all = destination.is_game();
         let screen = destination.open(&mut self.cx).await?;
@@ -157,7 +155,7 @@ impl App {
         if let [game, _, ..] = &self.stack[..]
             && game.is_racing(self.cx.now)
         {
-            scene.notice(Tone::Accent, "Your race's clock is running. Esc goes back to it.");
+            scene.notice(StyleRole::Accent, "Your race's clock is running. Esc goes back to it.");
         }
         if let Some(question) = self.question {
             scene.card(&question.card());
@@ -177,7 +175,10 @@ impl App {
 
     /// What stays on the terminal afterwards: the score, and how to come back.
     pub fn farewell(&self, stop: Stop) -> String {
-        if let Stop::Dismissed(Dismissal::Banned(_) | Dismissal::Forgotten | Dismissal::Unlinked) = stop {
+        if let Stop::Dismissed(
+            DisconnectReason::Banned(_) | DisconnectReason::Forgotten | DisconnectReason::Unlinked,
+        ) = stop
+        {
             return String::new();
         }
         let Context { contact, name, visit, share, .. } = &self.cx;
@@ -186,7 +187,10 @@ impl App {
         let share = share.as_ref().map(|share| format!("\n{share}\n")).unwrap_or_default();
         let command = match parting.and_then(|parting| parting.screen) {
             // A guest who did nothing is not saved, and their pass with them.
-            _ if contact.is_new_guest && !visit.is_kept() && stop != Stop::Dismissed(Dismissal::Linked) => {
+            _ if contact.is_new_guest
+                && !visit.is_kept()
+                && stop != Stop::Dismissed(DisconnectReason::Linked) =>
+            {
                 contact.public()
             }
             Some(screen) => contact.come_back_to(&screen),

@@ -1,11 +1,11 @@
 //! `bot`: a direction a line in, and a game a line out.
 
 use super::commands::json::GameJson;
-use super::contact::Contact;
-use super::link::{Link, Stop};
+use super::contact::ConnectCommand;
+use super::link::{ClientIo, Stop};
 use super::{Failure, Output, Stream};
 use crate::game::{Direction, Mode};
-use crate::hub::{Halt, Seat, Visit};
+use crate::hub::{GameLease, PlayError, PlayerSession};
 
 const MAX_LINE: usize = 64;
 /// Lines answered in one write, and before other sessions get their turn.
@@ -42,16 +42,16 @@ fn error_line(error: &str) -> String {
     format!("{}\n", serde_json::json!({ "error": error }))
 }
 
-fn game_line(seat: &Seat, visit: &Visit) -> String {
+fn game_line(seat: &GameLease, visit: &PlayerSession) -> String {
     let game = GameJson::new(seat.id, seat.slot, &seat.game, seat.is_over(visit.hub.now()));
     serde_json::to_string(&game).unwrap_or_default() + "\n"
 }
 
 pub(super) async fn run(
     mode: Mode,
-    visit: &Visit,
-    contact: &Contact,
-    link: &mut Link<impl Output>,
+    visit: &PlayerSession,
+    contact: &ConnectCommand,
+    link: &mut ClientIo<impl Output>,
 ) -> Result<(), Failure> {
     visit.appear()?;
     let mut seat = visit.play_as_bot(mode).await?;
@@ -78,8 +78,10 @@ pub(super) async fn run(
             };
             replies += &match done {
                 Some(Ok(())) => game_line(&seat, visit),
-                Some(Err(halt @ (Halt::Paused | Halt::TooManyGames))) => error_line(&halt.to_string()),
-                Some(Err(Halt::Taken)) => break,
+                Some(Err(halt @ (PlayError::Paused | PlayError::TooManyGames))) => {
+                    error_line(&halt.to_string())
+                }
+                Some(Err(PlayError::Taken)) => break,
                 None => error_line(BAD_LINE),
             };
             (answered, active_at) = (answered + 1, visit.hub.now());

@@ -5,16 +5,16 @@ use crate::config::PublicAddress;
 use crate::hub::Hub;
 use crate::model::credential::{Login, Pass};
 
-pub(super) struct Contact {
+pub(super) struct ConnectCommand {
     address: PublicAddress,
     pass: Option<Pass>,
     /// Whether the pass was made for this connection.
     pub is_new_guest: bool,
 }
 
-impl Contact {
-    pub fn new(hub: &Hub, client: &Client) -> Contact {
-        Contact {
+impl ConnectCommand {
+    pub fn new(hub: &Hub, client: &Client) -> ConnectCommand {
+        ConnectCommand {
             address: hub.settings().public_address.clone().unwrap_or_else(|| client.local.into()),
             pass: client.login.pass().cloned(),
             is_new_guest: matches!(client.login, Login::NewGuest { .. }),

@@ -5,14 +5,14 @@ use super::screens::{
     replay, review, track, watch,
 };
 use crate::game::{Game, Mode};
-use crate::hub::Refusal;
+use crate::hub::RequestError;
 use crate::model::id::{GameId, RaceId};
-use crate::model::player::Performer;
+use crate::model::player::WatchTarget;
 use crate::model::race::{Race, Room};
-use crate::ui::Tone;
+use crate::ui::StyleRole;
 
 #[derive(Clone, Debug)]
-pub(super) enum Destination {
+pub(super) enum Route {
     /// In this mode, or the one last played.
     Play(Option<Mode>),
     Daily,
@@ -30,7 +30,7 @@ pub(super) enum Destination {
     Challenge(Option<RaceId>),
     PastRaces,
     LiveGames,
-    Watch(Performer),
+    Watch(WatchTarget),
     WatchNamed(String),
     Replay(Option<GameId>),
     Review(Option<GameId>),
@@ -44,58 +44,58 @@ pub(super) enum Destination {
     Link,
 }
 
-impl Destination {
+impl Route {
     /// Whether it takes the place of the game being played. The rest open on top of it.
     pub(super) fn is_game(&self) -> bool {
-        use Destination::*;
+        use Route::*;
         matches!(self, Play(_) | Daily | Practice(_) | Race { .. } | Track(_) | Challenge(_))
     }
 
-    pub(super) async fn open(self, cx: &mut Context) -> Result<Box<dyn Screen>, Refusal> {
+    pub(super) async fn open(self, cx: &mut Context) -> Result<Box<dyn Screen>, RequestError> {
         Ok(match self {
-            Destination::Play(mode) => play::solo(mode, cx).await?,
-            Destination::Daily => play::daily(cx).await?,
-            Destination::Practice(game) => practice::open(game, false),
-            Destination::Retry(game) => practice::open(game, true),
-            Destination::Race { room, rematch_of } => lobby::open(room, rematch_of, cx).await?,
-            Destination::Track(race) => track::live(*race, cx).await?,
-            Destination::Challenge(race) => track::challenge(race.ok_or(Refusal::UnknownRace)?, cx).await?,
-            Destination::PastRaces => past_races::open(cx).await?,
-            Destination::LiveGames => live::open(),
-            Destination::Watch(performer) => watch::open(performer, cx)?,
-            Destination::WatchNamed(name) => watch::open(cx.visit.performer_named(&name).await?, cx)?,
-            Destination::Replay(game) => replay::open(game.ok_or(Refusal::UnknownGame)?, cx).await?,
-            Destination::Review(game) => review::open(game.ok_or(Refusal::UnknownGame)?, cx).await?,
-            Destination::Leaderboard => leaderboard::open(cx),
-            Destination::MyGames => games::open(cx).await?,
-            Destination::Menu => menu::open(cx),
-            Destination::Modes => menu::modes(cx),
-            Destination::Help => pages::help(cx),
-            Destination::Rename => prompt::rename(),
-            Destination::NameRoom => prompt::room(),
-            Destination::Link => pages::link(cx).await?,
+            Route::Play(mode) => play::solo(mode, cx).await?,
+            Route::Daily => play::daily(cx).await?,
+            Route::Practice(game) => practice::open(game, false),
+            Route::Retry(game) => practice::open(game, true),
+            Route::Race { room, rematch_of } => lobby::open(room, rematch_of, cx).await?,
+            Route::Track(race) => track::live(*race, cx).await?,
+            Route::Challenge(race) => track::challenge(race.ok_or(RequestError::UnknownRace)?, cx).await?,
+            Route::PastRaces => past_races::open(cx).await?,
+            Route::LiveGames => live::open(),
+            Route::Watch(watch_target) => watch::open(watch_target, cx)?,
+            Route::WatchNamed(name) => watch::open(cx.visit.performer_named(&name).await?, cx)?,
+            Route::Replay(game) => replay::open(game.ok_or(RequestError::UnknownGame)?, cx).await?,
+            Route::Review(game) => review::open(game.ok_or(RequestError::UnknownGame)?, cx).await?,
+            Route::Leaderboard => leaderboard::open(cx),
+            Route::MyGames => games::open(cx).await?,
+            Route::Menu => menu::open(cx),
+            Route::Modes => menu::modes(cx),
+            Route::Help => pages::help(cx),
+            Route::Rename => prompt::rename(),
+            Route::NameRoom => prompt::room(),
+            Route::Link => pages::link(cx).await?,
         })
     }
 }
 
 /// A change that must wait for the database, and opens nothing.
 #[derive(Clone, Debug)]
-pub(super) enum Errand {
+pub(super) enum Task {
     Rename(String),
     SetPrivate(bool),
     ToggleReady(RaceId),
 }
 
-impl Errand {
-    pub async fn run(self, cx: &mut Context) -> Result<(), Refusal> {
+impl Task {
+    pub async fn run(self, cx: &mut Context) -> Result<(), RequestError> {
         match self {
-            Errand::Rename(text) => {
+            Task::Rename(text) => {
                 let name = cx.visit.rename(text.trim()).await?;
-                cx.say(Tone::Good, format!("You are now {name}."));
+                cx.say(StyleRole::Good, format!("You are now {name}."));
                 Ok(())
             }
-            Errand::SetPrivate(private) => cx.visit.set_private(private).await,
-            Errand::ToggleReady(race) => cx.visit.toggle_ready(race).await,
+            Task::SetPrivate(private) => cx.visit.set_private(private).await,
+            Task::ToggleReady(race) => cx.visit.toggle_ready(race).await,
         }
     }
 }

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use ratatui::layout::Size;
 
 use super::link::Stop;
-use crate::hub::Bell;
+use crate::hub::Waker;
 
 pub(crate) const MAX_WAITING_INPUT: usize = 64 * 1024;
 const CTRL_C: u8 = 0x03;
@@ -24,13 +24,13 @@ struct Waiting {
 #[derive(Default)]
 pub(crate) struct Inbox {
     waiting: Mutex<Waiting>,
-    pub(super) bell: Arc<Bell>,
+    pub(super) waker: Arc<Waker>,
 }
 
 impl Inbox {
     fn change(&self, change: impl FnOnce(&mut Waiting)) {
         change(&mut self.waiting.lock());
-        self.bell.ring();
+        self.waker.wake();
     }
 
     /// From a terminal, Ctrl-C jumps the queue.
@@ -84,6 +84,6 @@ impl Inbox {
 
     /// Why the session must end, if it must.
     pub(super) fn stop(&self) -> Option<Stop> {
-        self.waiting.lock().stop.or_else(|| self.bell.dismissal().map(Stop::Dismissed))
+        self.waiting.lock().stop.or_else(|| self.waker.dismissal().map(Stop::Dismissed))
     }
 }

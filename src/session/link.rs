@@ -10,7 +10,7 @@ use tokio::time::{Instant, Sleep, sleep, timeout};
 
 use super::inbox::{Inbox, MAX_WAITING_INPUT};
 use crate::hub::Hub;
-use crate::model::event::Dismissal;
+use crate::model::event::DisconnectReason;
 use crate::model::time::{MINUTE, Millis, Timestamp};
 
 /// A client that takes none of our output for this long is dropped.
@@ -47,10 +47,10 @@ pub(super) enum Stop {
     #[error("Closed, as you were idle for a while.")]
     Idle,
     #[error(transparent)]
-    Dismissed(Dismissal),
+    Dismissed(DisconnectReason),
 }
 
-pub(super) struct Link<O> {
+pub(super) struct ClientIo<O> {
     pub inbox: Arc<Inbox>,
     hub: Arc<Hub>,
     output: O,
@@ -58,9 +58,9 @@ pub(super) struct Link<O> {
     alarm: Pin<Box<Sleep>>,
 }
 
-impl<O: Output> Link<O> {
-    pub fn new(hub: Arc<Hub>, inbox: Arc<Inbox>, output: O, is_terminal: bool) -> Link<O> {
-        Link { inbox, hub, output, is_terminal, alarm: Box::pin(sleep(Duration::ZERO)) }
+impl<O: Output> ClientIo<O> {
+    pub fn new(hub: Arc<Hub>, inbox: Arc<Inbox>, output: O, is_terminal: bool) -> ClientIo<O> {
+        ClientIo { inbox, hub, output, is_terminal, alarm: Box::pin(sleep(Duration::ZERO)) }
     }
 
     pub async fn send(&self, stream: Stream, bytes: Vec<u8>) -> Result<(), Stop> {
@@ -75,7 +75,7 @@ impl<O: Output> Link<O> {
             tokio::select! {
                 biased;
                 sent = &mut sending => break sent,
-                _ = timeout(self.hub.clock().until(give_up_at), self.inbox.bell.wait()) => {}
+                _ = timeout(self.hub.clock().until(give_up_at), self.inbox.waker.wait()) => {}
             }
             let (stop, now) = (self.inbox.stop(), self.hub.now());
             // `forget` and `link` end their own visit, and their answer must still get out.
@@ -84,7 +84,7 @@ impl<O: Output> Link<O> {
                 break Err(stop.unwrap_or(Stop::Stalled));
             }
         };
-        self.inbox.bell.ring();
+        self.inbox.waker.wake();
         sent
     }
 
@@ -126,7 +126,7 @@ impl<O: Output> Link<O> {
         }
         tokio::select! {
             biased;
-            () = self.inbox.bell.wait() => {}
+            () = self.inbox.waker.wait() => {}
             () = &mut self.alarm => {}
         }
     }

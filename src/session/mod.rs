@@ -19,11 +19,11 @@ pub(crate) use inbox::Inbox;
 pub(crate) use link::{Output, Stream};
 
 use self::commands::{Request, parse};
-use self::contact::Contact;
-use self::link::{Link, Stop};
-use crate::hub::{Hub, Refusal};
+use self::contact::ConnectCommand;
+use self::link::{ClientIo, Stop};
+use crate::hub::{Hub, RequestError};
 use crate::model::credential::Login;
-use crate::ui::terminal::Abilities;
+use crate::ui::terminal::Capabilities;
 
 /// A session that is told "busy" stays open this much longer. Scripts that ask again at once would
 /// otherwise fill the core with refusals, and without the spread they would all ask together.
@@ -42,7 +42,7 @@ pub(crate) struct Session<O> {
     pub client: Arc<Client>,
     /// What the client asked for; empty for a shell.
     pub command: Vec<u8>,
-    pub terminal: Option<Abilities>,
+    pub terminal: Option<Capabilities>,
     pub inbox: Arc<Inbox>,
     pub output: O,
 }
@@ -53,8 +53,8 @@ enum Failure {
     #[error("{0}")]
     Usage(String),
     #[error(transparent)]
-    Refused(#[from] Refusal),
-    /// A refusal that needs more words than a [`Refusal`] has.
+    Refused(#[from] RequestError),
+    /// A refusal that needs more words than a [`RequestError`] has.
     #[error("{0}")]
     Declined(String),
     #[error(transparent)]
@@ -65,7 +65,7 @@ impl<O: Output> Session<O> {
     /// Runs to the end, and gives the exit status.
     pub async fn run(self) -> u32 {
         let Session { hub, client, command, terminal, inbox, output } = self;
-        let mut link = Link::new(hub.clone(), inbox, output, terminal.is_some());
+        let mut link = ClientIo::new(hub.clone(), inbox, output, terminal.is_some());
         let failure = match serve(&hub, &client, command, terminal, &mut link).await {
             Ok(status) => return status,
             Err(failure) => failure,
@@ -74,7 +74,7 @@ impl<O: Output> Session<O> {
             hub.metrics.count(refusal);
         }
         link.last_words(Stream::Errors, "", &format!("{failure}\n")).await;
-        if matches!(failure, Failure::Refused(Refusal::CoachBusy)) {
+        if matches!(failure, Failure::Refused(RequestError::CoachBusy)) {
             tokio::time::sleep(Duration::from_millis(rand::random_range(BUSY_LINGER_MS))).await;
         }
         if matches!(failure, Failure::Usage(_)) { 2 } else { 1 }
@@ -85,12 +85,12 @@ async fn serve(
     hub: &Arc<Hub>,
     client: &Client,
     command: Vec<u8>,
-    terminal: Option<Abilities>,
-    link: &mut Link<impl Output>,
+    terminal: Option<Capabilities>,
+    link: &mut ClientIo<impl Output>,
 ) -> Result<u32, Failure> {
-    let contact = Contact::new(hub, client);
+    let contact = ConnectCommand::new(hub, client);
     // The larger futures are boxed, so that a session holds memory only for the path that it takes.
-    let arrive = |bell| Box::pin(hub.visit(&client.login, client.address, bell));
+    let arrive = |waker| Box::pin(hub.visit(&client.login, client.address, waker));
     match parse(&command).map_err(Failure::Usage)? {
         Request::Help(text) => link.say(Stream::Output, &text).await?,
         Request::Status { json } => {
@@ -98,19 +98,19 @@ async fn serve(
             link.say(Stream::Output, &commands::status(hub, json)).await?;
         }
         Request::Print(command) => {
-            let visit = arrive(link.inbox.bell.clone()).await?;
+            let visit = arrive(link.inbox.waker.clone()).await?;
             Box::pin(commands::run(command, &visit, &contact, link)).await?;
         }
         Request::Bot(mode) => {
-            let visit = arrive(link.inbox.bell.clone()).await?;
+            let visit = arrive(link.inbox.waker.clone()).await?;
             Box::pin(bot::run(mode, &visit, &contact, link)).await?;
         }
         Request::Screen(destination) => {
-            let Some(abilities) = terminal.filter(|abilities| !abilities.dumb) else {
+            let Some(capabilities) = terminal.filter(|capabilities| !capabilities.dumb) else {
                 return Err(Failure::Declined(contact.needs_terminal(&command, terminal.is_some())));
             };
-            let visit = arrive(link.inbox.bell.clone()).await?;
-            return terminal::run(destination, visit, contact, abilities, link).await;
+            let visit = arrive(link.inbox.waker.clone()).await?;
+            return terminal::run(destination, visit, contact, capabilities, link).await;
         }
     }
     Ok(0)

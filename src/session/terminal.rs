@@ -9,16 +9,16 @@ use std::time::Instant;
 use ratatui::layout::Size;
 
 use super::app::App;
-use super::contact::Contact;
-use super::destination::Destination;
-use super::link::{Link, Stop};
+use super::contact::ConnectCommand;
+use super::destination::Route;
+use super::link::{ClientIo, Stop};
 use super::{Failure, Inbox, Output, Stream};
-use crate::hub::Visit;
-use crate::model::event::Dismissal;
-use crate::model::rate::{Allowance, Rate};
+use crate::hub::PlayerSession;
+use crate::model::event::DisconnectReason;
+use crate::model::rate::{Rate, RateLimiter};
 use crate::model::time::{SECOND, Timestamp};
 use crate::ui::keys::Decoder;
-use crate::ui::terminal::{Abilities, CLEAR, ENTER, LEAVE, usable_size};
+use crate::ui::terminal::{CLEAR, Capabilities, ENTER, LEAVE, usable_size};
 use crate::ui::{Key, Painter, Scene};
 
 /// Input handled before a frame is drawn and other sessions get their turn.
@@ -31,7 +31,7 @@ const REPAINTS: Rate = Rate { count: 20, per: SECOND };
 struct Keyboard {
     decoder: Decoder,
     decoded: VecDeque<Key>,
-    allowance: Allowance,
+    allowance: RateLimiter,
     /// When the keys that are being held back may go on.
     resume_at: Option<Timestamp>,
 }
@@ -65,7 +65,7 @@ struct Display {
     size: Size,
     /// A whole frame is owed, and nothing else is drawn until it may be.
     repaint_owed: bool,
-    repaints: Allowance,
+    repaints: RateLimiter,
 }
 
 impl Display {
@@ -84,14 +84,14 @@ impl Display {
 }
 
 pub(super) async fn run(
-    destination: Destination,
-    visit: Visit,
-    contact: Contact,
-    abilities: Abilities,
-    link: &mut Link<impl Output>,
+    destination: Route,
+    visit: PlayerSession,
+    contact: ConnectCommand,
+    capabilities: Capabilities,
+    link: &mut ClientIo<impl Output>,
 ) -> Result<u32, Failure> {
     visit.appear()?;
-    let mut app = Box::pin(App::open(destination, visit, contact, abilities)).await?;
+    let mut app = Box::pin(App::open(destination, visit, contact, capabilities)).await?;
     tracing::info!(player = %app.visit().player, name = app.visit().profile().name.as_str(), "playing");
     if app.contact().is_new_guest {
         link.say(Stream::Output, &app.contact().pass_note()).await?;
@@ -109,19 +109,19 @@ pub(super) async fn run(
         &farewell,
     )
     .await;
-    Ok(u32::from(!matches!(stop, Stop::Quit | Stop::Idle | Stop::Dismissed(Dismissal::Shutdown))))
+    Ok(u32::from(!matches!(stop, Stop::Quit | Stop::Idle | Stop::Dismissed(DisconnectReason::Shutdown))))
 }
 
 async fn converse(
     app: &mut App,
     prologue: &mut &str,
-    link: &mut Link<impl Output>,
+    link: &mut ClientIo<impl Output>,
 ) -> Result<std::convert::Infallible, Stop> {
     let hub = app.visit().hub.clone();
     let mut keyboard = Keyboard::default();
     let size = usable_size(0, 0);
     let mut display =
-        Display { painter: Painter::default(), size, repaint_owed: false, repaints: Allowance::default() };
+        Display { painter: Painter::default(), size, repaint_owed: false, repaints: RateLimiter::default() };
     let mut active_at = hub.now();
     loop {
         let (started, now) = (Instant::now(), hub.now());

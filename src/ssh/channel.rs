@@ -13,7 +13,7 @@ use tokio::time::timeout;
 
 use crate::hub::Hub;
 use crate::session::{Client, Inbox, Output, Session, Stream};
-use crate::ui::terminal::{Abilities, LEAVE};
+use crate::ui::terminal::{Capabilities, LEAVE};
 
 const STANDARD_ERROR: u32 = 1;
 const CLOSE_WAIT: Duration = Duration::from_secs(10);
@@ -31,31 +31,31 @@ impl Output for &ChannelWriteHalf<Msg> {
 }
 
 /// Counts one session among its connection's, until it is dropped.
-pub(super) struct Running(watch::Sender<usize>);
+pub(super) struct SessionGuard(watch::Sender<usize>);
 
-impl Running {
-    pub fn among(sessions: &watch::Sender<usize>) -> Running {
+impl SessionGuard {
+    pub fn among(sessions: &watch::Sender<usize>) -> SessionGuard {
         sessions.send_modify(|count| *count += 1);
-        Running(sessions.clone())
+        SessionGuard(sessions.clone())
     }
 }
 
-impl Drop for Running {
+impl Drop for SessionGuard {
     fn drop(&mut self) {
         self.0.send_modify(|count| *count -= 1);
     }
 }
 
 /// A channel that has been opened, up to the request that starts its session.
-pub(super) struct Opened {
+pub(super) struct ReadyChannel {
     pub writer: ChannelWriteHalf<Msg>,
     pub inbox: Arc<Inbox>,
-    pub terminal: Option<Abilities>,
+    pub terminal: Option<Capabilities>,
 }
 
-impl Opened {
-    pub async fn run(self, hub: Arc<Hub>, client: Arc<Client>, command: Vec<u8>, _running: Running) {
-        let Opened { writer, inbox, terminal } = self;
+impl ReadyChannel {
+    pub async fn run(self, hub: Arc<Hub>, client: Arc<Client>, command: Vec<u8>, _running: SessionGuard) {
+        let ReadyChannel { writer, inbox, terminal } = self;
         let session = Session { hub, client, command, terminal, inbox: inbox.clone(), output: &writer };
         // The session's drop guards have put the hub in order by the time that a panic gets here.
         let status = AssertUnwindSafe(session.run()).catch_unwind().await.ok();

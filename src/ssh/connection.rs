@@ -14,7 +14,7 @@ use tokio_util::task::AbortOnDropHandle;
 use tracing::{Instrument, debug, info_span, warn};
 
 use super::handler::Handler;
-use super::{Service, proxy};
+use super::{SshServer, proxy};
 
 const PROXY_HEADER_WAIT: Duration = Duration::from_secs(5);
 /// For the last words of a connection to get out.
@@ -25,16 +25,15 @@ const TCP_KEEPALIVE: Duration = Duration::from_secs(300);
 /// key's whole packet, those three system calls are one.
 const READ_BUFFER: usize = 256;
 
-pub(super) async fn serve(service: Arc<Service>, mut socket: TcpStream, peer: SocketAddr) {
-    let Some(address) = Box::pin(client_address(&service, &mut socket, peer.ip().to_canonical())).await
-    else {
+pub(super) async fn serve(server: Arc<SshServer>, mut socket: TcpStream, peer: SocketAddr) {
+    let Some(address) = Box::pin(client_address(&server, &mut socket, peer.ip().to_canonical())).await else {
         return;
     };
     let span = info_span!("connection", %address, port = peer.port());
-    match service.hub.admit(address) {
-        Err(refusal) => Box::pin(service.turn_away(socket, &refusal).instrument(span)).await,
+    match server.hub.admit(address) {
+        Err(refusal) => Box::pin(server.turn_away(socket, &refusal).instrument(span)).await,
         Ok(_place) => {
-            if let Err(error) = converse(&service, socket, address).instrument(span.clone()).await {
+            if let Err(error) = run_ssh(&server, socket, address).instrument(span.clone()).await {
                 debug!(parent: &span, %error, "the connection failed");
             }
         }
@@ -42,45 +41,45 @@ pub(super) async fn serve(service: Arc<Service>, mut socket: TcpStream, peer: So
 }
 
 /// The peer's address, or the one that it passes on if it is a trusted proxy.
-async fn client_address(service: &Service, socket: &mut TcpStream, peer: IpAddr) -> Option<IpAddr> {
-    if !service.hub.settings().proxies.iter().any(|range| range.contains(&peer)) {
+async fn client_address(server: &SshServer, socket: &mut TcpStream, peer: IpAddr) -> Option<IpAddr> {
+    if !server.hub.settings().proxies.iter().any(|range| range.contains(&peer)) {
         return Some(peer);
     }
-    let _permit = service.unidentified.try_acquire().ok()?;
+    let _permit = server.unidentified.try_acquire().ok()?;
     match timeout(PROXY_HEADER_WAIT, proxy::read_source(socket)).await {
         Ok(Ok(source)) => return Some(source.unwrap_or(peer).to_canonical()),
         // A balancer's health check connects, and leaves at once.
         Ok(Err(error)) if error.kind() != std::io::ErrorKind::InvalidData => return None,
         _ => warn!(%peer, "no PROXY header from a peer in proxy_protocol_from"),
     }
-    service.hub.metrics.count_reason("proxy_header");
+    server.hub.metrics.count_reason("proxy_header");
     None
 }
 
-async fn converse(service: &Arc<Service>, socket: TcpStream, address: IpAddr) -> Result<(), russh::Error> {
+async fn run_ssh(server: &Arc<SshServer>, socket: TcpStream, address: IpAddr) -> Result<(), russh::Error> {
     socket.set_nodelay(true)?;
     SockRef::from(&socket).set_tcp_keepalive(&TcpKeepalive::new().with_time(TCP_KEEPALIVE))?;
-    let login_seconds = service.hub.settings().limits.login_seconds;
-    let patience = Duration::from_secs(if login_seconds == 0 { u32::MAX } else { login_seconds }.into());
-    let mut deadline = Instant::now() + patience;
+    let login_seconds = server.hub.settings().limits.login_seconds;
+    let login_timeout = Duration::from_secs(if login_seconds == 0 { u32::MAX } else { login_seconds }.into());
+    let mut deadline = Instant::now() + login_timeout;
 
     let (sessions, mut running) = watch::channel(0);
-    let handler = Handler::new(service.clone(), address, socket.local_addr()?, sessions);
+    let handler = Handler::new(server.clone(), address, socket.local_addr()?, sessions);
     let socket = BufReader::with_capacity(READ_BUFFER, socket);
     // russh's futures are large, and poll at every packet. In a task of its own, the connection is
     // held once, and does not drag the timers below through the cache at each key.
     let start = Box::pin(async {
         let (handle, ssh) =
-            russh::server::start_stream(service.protocol(login_seconds), socket, handler).await?;
+            russh::server::start_stream(server.protocol(login_seconds), socket, handler).await?;
         Ok::<_, russh::Error>((handle, AbortOnDropHandle::new(tokio::spawn(ssh))))
     });
     let (handle, mut ssh) = tokio::select! {
         started = start => started?,
         () = sleep_until(deadline) => {
-            service.hub.metrics.count_reason("login_seconds");
+            server.hub.metrics.count_reason("login_seconds");
             return Err(russh::Error::ConnectionTimeout);
         }
-        () = service.closing.cancelled() => return Ok(()),
+        () = server.closing.cancelled() => return Ok(()),
     };
 
     // A connection earns its place by having a session on it.
@@ -89,20 +88,20 @@ async fn converse(service: &Arc<Service>, socket: TcpStream, address: IpAddr) ->
             tokio::select! {
                 _ = running.wait_for(|&sessions| sessions > 0) => {}
                 () = sleep_until(deadline) => break "No session was started in time. Please connect again.",
-                () = async { service.closing.cancelled().await; sleep(FLUSH).await } => break "The server is shutting down.",
+                () = async { server.closing.cancelled().await; sleep(FLUSH).await } => break "The server is shutting down.",
             }
             let _ = running.wait_for(|&sessions| sessions == 0).await;
-            deadline = Instant::now() + patience;
+            deadline = Instant::now() + login_timeout;
         }
     };
     let why = tokio::select! {
         biased;
         ended = &mut ssh => return ended.unwrap_or(Err(russh::Error::Inconsistent)),
         why = unused => why,
-        () = service.closed.cancelled() => return Ok(()),
+        () = server.closed.cancelled() => return Ok(()),
     };
-    if !service.closing.is_cancelled() {
-        service.hub.metrics.count_reason("login_seconds");
+    if !server.closing.is_cancelled() {
+        server.hub.metrics.count_reason("login_seconds");
     }
     let _ = timeout(FLUSH, async {
         tokio::join!(handle.disconnect(Disconnect::ByApplication, why.into(), String::new()), ssh)

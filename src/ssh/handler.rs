@@ -9,11 +9,11 @@ use russh::{Channel, ChannelId, ChannelOpenFailure, ChannelWriteHalf, Error, Pty
 use tokio::sync::watch;
 use tracing::{Instrument, Span};
 
-use super::auth::{Offer, login};
-use super::channel::{Opened, Running};
-use super::{Service, protocol};
+use super::auth::{AuthOffer, login};
+use super::channel::{ReadyChannel, SessionGuard};
+use super::{SshServer, protocol};
 use crate::session::{Client, Inbox};
-use crate::ui::terminal::{Abilities, usable_size};
+use crate::ui::terminal::{Capabilities, usable_size};
 
 const MAX_CHANNELS: usize = 10;
 /// russh keeps a few kilobytes for each channel that the server closes, until the connection ends.
@@ -21,27 +21,27 @@ const MAX_CHANNELS_EVER: u32 = 1000;
 /// A client that is refused this many channels in a row is not listening, and is dropped.
 const MAX_REFUSALS: u32 = 100;
 
-struct Slot {
+struct OpenChannel {
     id: ChannelId,
     inbox: Arc<Inbox>,
-    abilities: Abilities,
+    capabilities: Capabilities,
     has_terminal: bool,
     /// The session takes it when it starts.
     writer: Option<ChannelWriteHalf<Msg>>,
 }
 
-impl Drop for Slot {
+impl Drop for OpenChannel {
     fn drop(&mut self) {
         self.inbox.hang_up();
     }
 }
 
 pub(super) struct Handler {
-    service: Arc<Service>,
+    server: Arc<SshServer>,
     address: IpAddr,
     local: SocketAddr,
     client: Option<Arc<Client>>,
-    slots: Vec<Slot>,
+    channels: Vec<OpenChannel>,
     sessions: watch::Sender<usize>,
     opened: u32,
     refusals: u32,
@@ -54,17 +54,17 @@ fn answer(session: &mut Session, channel: ChannelId, granted: bool) -> Result<()
 
 impl Handler {
     pub fn new(
-        service: Arc<Service>,
+        server: Arc<SshServer>,
         address: IpAddr,
         local: SocketAddr,
         sessions: watch::Sender<usize>,
     ) -> Handler {
         Handler {
-            service,
+            server,
             address,
             local,
             client: None,
-            slots: Vec::with_capacity(1),
+            channels: Vec::with_capacity(1),
             sessions,
             opened: 0,
             refusals: 0,
@@ -72,7 +72,7 @@ impl Handler {
         }
     }
 
-    fn authenticate(&mut self, user: &str, offer: Offer) -> Result<Auth, Error> {
+    fn authenticate(&mut self, user: &str, offer: AuthOffer) -> Result<Auth, Error> {
         self.client = login(user, offer)
             .map(|login| Arc::new(Client { login, address: self.address, local: self.local }));
         Ok(match self.client {
@@ -81,23 +81,27 @@ impl Handler {
         })
     }
 
-    fn slot(&mut self, id: ChannelId) -> Option<&mut Slot> {
-        self.slots.iter_mut().find(|slot| slot.id == id)
+    fn channel(&mut self, id: ChannelId) -> Option<&mut OpenChannel> {
+        self.channels.iter_mut().find(|channel| channel.id == id)
     }
 
     /// The channel, if its session has yet to start.
-    fn unstarted(&mut self, id: ChannelId) -> Option<&mut Slot> {
-        self.slot(id).filter(|slot| slot.writer.is_some())
+    fn unstarted(&mut self, id: ChannelId) -> Option<&mut OpenChannel> {
+        self.channel(id).filter(|channel| channel.writer.is_some())
     }
 
     fn start(&mut self, id: ChannelId, command: &[u8]) -> Option<()> {
         let client = self.client.clone()?;
-        let slot = self.slot(id)?;
-        let terminal = slot.has_terminal.then_some(slot.abilities);
-        let opened = Opened { writer: slot.writer.take()?, inbox: slot.inbox.clone(), terminal };
-        let session =
-            opened.run(self.service.hub.clone(), client, command.to_vec(), Running::among(&self.sessions));
-        self.service.tasks.spawn(session.instrument(self.span.clone()));
+        let channel = self.channel(id)?;
+        let terminal = channel.has_terminal.then_some(channel.capabilities);
+        let opened = ReadyChannel { writer: channel.writer.take()?, inbox: channel.inbox.clone(), terminal };
+        let session = opened.run(
+            self.server.hub.clone(),
+            client,
+            command.to_vec(),
+            SessionGuard::among(&self.sessions),
+        );
+        self.server.tasks.spawn(session.instrument(self.span.clone()));
         Some(())
     }
 }
@@ -107,11 +111,11 @@ impl russh::server::Handler for Handler {
     type Error = Error;
 
     async fn auth_none(&mut self, user: &str) -> Result<Auth, Error> {
-        self.authenticate(user, Offer::Nothing)
+        self.authenticate(user, AuthOffer::Nothing)
     }
 
     async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Result<Auth, Error> {
-        self.authenticate(user, Offer::Key(key.public_key.key_data()))
+        self.authenticate(user, AuthOffer::Key(key.public_key.key_data()))
     }
 
     async fn auth_openssh_certificate(
@@ -119,11 +123,11 @@ impl russh::server::Handler for Handler {
         user: &str,
         certificate: &Certificate,
     ) -> Result<Auth, Error> {
-        self.authenticate(user, Offer::Key(certificate.public_key()))
+        self.authenticate(user, AuthOffer::Key(certificate.public_key()))
     }
 
     async fn auth_password(&mut self, user: &str, _: &str) -> Result<Auth, Error> {
-        self.authenticate(user, Offer::NoKey)
+        self.authenticate(user, AuthOffer::NoKey)
     }
 
     async fn auth_keyboard_interactive<'a>(
@@ -132,7 +136,7 @@ impl russh::server::Handler for Handler {
         _: &str,
         _: Option<Response<'a>>,
     ) -> Result<Auth, Error> {
-        self.authenticate(user, Offer::NoKey)
+        self.authenticate(user, AuthOffer::NoKey)
     }
 
     async fn channel_open_session(
@@ -142,11 +146,11 @@ impl russh::server::Handler for Handler {
         _: &mut Session,
     ) -> Result<(), Error> {
         // russh does not report a close that the server began.
-        self.slots.retain(|slot| !slot.inbox.is_hung_up());
+        self.channels.retain(|channel| !channel.inbox.is_hung_up());
         // A session takes a moment to end after its channel has, and those moments must not add up.
-        let crowded = self.slots.len() >= MAX_CHANNELS || *self.sessions.borrow() >= 2 * MAX_CHANNELS;
+        let crowded = self.channels.len() >= MAX_CHANNELS || *self.sessions.borrow() >= 2 * MAX_CHANNELS;
         if crowded || self.opened >= MAX_CHANNELS_EVER {
-            self.service.hub.metrics.count_reason("channels");
+            self.server.hub.metrics.count_reason("channels");
             self.refusals += 1;
             let reason = match crowded {
                 true => format!("at most {MAX_CHANNELS} sessions at once on a connection; close one first"),
@@ -160,8 +164,14 @@ impl russh::server::Handler for Handler {
         (self.opened, self.refusals) = (self.opened + 1, 0);
         // The reading half is dropped: unread, it would freeze the connection. Input comes by `data`.
         let (id, (_, writer)) = (channel.id(), channel.split());
-        let (inbox, abilities) = (Arc::default(), Abilities::default());
-        self.slots.push(Slot { id, inbox, abilities, has_terminal: false, writer: Some(writer) });
+        let (inbox, capabilities) = (Arc::default(), Capabilities::default());
+        self.channels.push(OpenChannel {
+            id,
+            inbox,
+            capabilities,
+            has_terminal: false,
+            writer: Some(writer),
+        });
         reply.accept().await;
         Ok(())
     }
@@ -177,10 +187,10 @@ impl russh::server::Handler for Handler {
         _: &[(Pty, u32)],
         session: &mut Session,
     ) -> Result<(), Error> {
-        let granted = self.unstarted(id).map(|slot| {
-            slot.has_terminal = true;
-            slot.abilities.note_term(term);
-            slot.inbox.resize(usable_size(columns, rows));
+        let granted = self.unstarted(id).map(|channel| {
+            channel.has_terminal = true;
+            channel.capabilities.note_term(term);
+            channel.inbox.resize(usable_size(columns, rows));
         });
         answer(session, id, granted.is_some())
     }
@@ -192,7 +202,11 @@ impl russh::server::Handler for Handler {
         value: &str,
         session: &mut Session,
     ) -> Result<(), Error> {
-        answer(session, id, self.unstarted(id).is_some_and(|slot| slot.abilities.note_variable(name, value)))
+        answer(
+            session,
+            id,
+            self.unstarted(id).is_some_and(|channel| channel.capabilities.note_variable(name, value)),
+        )
     }
 
     async fn shell_request(&mut self, id: ChannelId, session: &mut Session) -> Result<(), Error> {
@@ -238,25 +252,29 @@ impl russh::server::Handler for Handler {
         _: u32,
         session: &mut Session,
     ) -> Result<(), Error> {
-        answer(session, id, self.slot(id).map(|slot| slot.inbox.resize(usable_size(columns, rows))).is_some())
+        answer(
+            session,
+            id,
+            self.channel(id).map(|channel| channel.inbox.resize(usable_size(columns, rows))).is_some(),
+        )
     }
 
     async fn data(&mut self, id: ChannelId, bytes: &[u8], _: &mut Session) -> Result<(), Error> {
-        if let Some(slot) = self.slot(id) {
-            slot.inbox.push(bytes, slot.has_terminal);
+        if let Some(channel) = self.channel(id) {
+            channel.inbox.push(bytes, channel.has_terminal);
         }
         Ok(())
     }
 
     async fn channel_eof(&mut self, id: ChannelId, _: &mut Session) -> Result<(), Error> {
-        if let Some(slot) = self.slot(id) {
-            slot.inbox.end();
+        if let Some(channel) = self.channel(id) {
+            channel.inbox.end();
         }
         Ok(())
     }
 
     async fn channel_close(&mut self, id: ChannelId, _: &mut Session) -> Result<(), Error> {
-        self.slots.retain(|slot| slot.id != id);
+        self.channels.retain(|channel| channel.id != id);
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use rustix::io::Errno;
 use socket2::{Domain, Socket, Type};
 use tokio::net::{TcpListener, TcpStream};
 
-use super::{Service, connection};
+use super::{SshServer, connection};
 
 const BACKLOG: i32 = 4096;
 const RETRY_AFTER: Duration = Duration::from_millis(100);
@@ -59,7 +59,7 @@ pub(crate) async fn accept(
     }
 }
 
-impl Service {
+impl SshServer {
     /// Accepts connections until it is dropped.
     pub async fn listen(self: Arc<Self>, listener: TcpListener) {
         let mut complained_at = None;

@@ -31,7 +31,7 @@ const MAX_UNIDENTIFIED: usize = 512;
 const MAX_LINGERING: usize = 32;
 
 /// What all connections share.
-pub(crate) struct Service {
+pub(crate) struct SshServer {
     hub: Arc<Hub>,
     host_key: HostKey,
     /// russh's settings, and the `login_seconds` that they were made for.
@@ -43,9 +43,9 @@ pub(crate) struct Service {
     closed: CancellationToken,
 }
 
-impl Service {
-    pub fn new(hub: Arc<Hub>, host_key: HostKey) -> Arc<Service> {
-        Arc::new(Service {
+impl SshServer {
+    pub fn new(hub: Arc<Hub>, host_key: HostKey) -> Arc<SshServer> {
+        Arc::new(SshServer {
             hub,
             host_key,
             protocol: Mutex::new(None),

@@ -7,7 +7,7 @@ use russh::keys::Algorithm;
 use russh::server::Config;
 use russh::{MethodKind, MethodSet, Preferred, SshId, cipher, kex};
 
-use super::Service;
+use super::SshServer;
 
 pub(super) const SERVER_ID: &str = "SSH-2.0-ssh2048";
 /// A client that answers no keepalive for about three of these is gone.
@@ -27,7 +27,7 @@ fn algorithms() -> Preferred {
     preferred
 }
 
-impl Service {
+impl SshServer {
     pub(super) fn protocol(&self, login_seconds: u32) -> Arc<Config> {
         let mut cached = self.protocol.lock();
         cached.take_if(|(made_for, _)| *made_for != login_seconds);

@@ -9,9 +9,9 @@ use russh::Disconnect;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use super::Service;
+use super::SshServer;
 use super::protocol::SERVER_ID;
-use crate::hub::Refusal;
+use crate::hub::RequestError;
 
 const LINGER: Duration = Duration::from_secs(2);
 const MAX_READ: u64 = 16 * 1024;
@@ -30,8 +30,8 @@ fn farewell(text: &str) -> Vec<u8> {
         .concat()
 }
 
-impl Service {
-    pub(super) async fn turn_away(&self, mut socket: TcpStream, refusal: &Refusal) {
+impl SshServer {
+    pub(super) async fn turn_away(&self, mut socket: TcpStream, refusal: &RequestError) {
         self.hub.metrics.count(refusal);
         let telling = async {
             socket.write_all(&farewell(&refusal.to_string())).await?;

@@ -5,9 +5,9 @@ use super::{Result, Sql, StoreError};
 use crate::game::moves::Moves;
 use crate::game::{Game, RULES_VERSION};
 use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
-use crate::model::player::Career;
 use crate::model::race::RACE_LENGTH;
-use crate::model::run::{Kind, Run, Slot, Standing};
+use crate::model::record::{GameKind, GameRecord, GameSlot, RankStatus};
+use crate::model::stats::PlayerStats;
 use crate::model::time::{Day, Timestamp};
 
 /// Every column of `games`, in the order of [`write_run`] and [`read_run`].
@@ -18,70 +18,70 @@ pub(super) const COLUMNS: &str = "id, player, kind, event, mode, rules, seed, st
 const ATTEMPT: &str = "event <> 0 AND standing <> 2";
 
 /// A stored game, and the server that has it open.
-pub(crate) type Held = (Run, Option<ServerId>);
+pub(crate) type StoredGame = (GameRecord, Option<ServerId>);
 
-fn event(kind: Kind) -> i64 {
+fn event(kind: GameKind) -> i64 {
     match kind {
-        Kind::Daily(day) => day.0,
-        Kind::Race(race) => race.0,
-        Kind::Solo | Kind::Bot => 0,
+        GameKind::Daily(day) => day.0,
+        GameKind::Race(race) => race.0,
+        GameKind::Solo | GameKind::Bot => 0,
     }
 }
 
-pub(super) fn read_slot(row: &mut Row) -> Result<Slot> {
+pub(super) fn read_slot(row: &mut Row) -> Result<GameSlot> {
     let kind = match (row.get::<String>()?.as_str(), row.get()?) {
-        ("solo", _) => Kind::Solo,
-        ("bot", _) => Kind::Bot,
-        ("daily", day) => Kind::Daily(Day(day)),
-        ("race", race) => Kind::Race(RaceId(race)),
+        ("solo", _) => GameKind::Solo,
+        ("bot", _) => GameKind::Bot,
+        ("daily", day) => GameKind::Daily(Day(day)),
+        ("race", race) => GameKind::Race(RaceId(race)),
         _ => return Err(StoreError::Damaged("kind of game")),
     };
-    Ok(Slot { kind, mode: row.parse("mode")? })
+    Ok(GameSlot { kind, mode: row.parse("mode")? })
 }
 
 /// `tail` is what remains of the run's tail once the rest of it has become a piece.
-pub(super) fn write_run(run: &Run, server: Option<ServerId>, tail: &[u8]) -> Vec<Value> {
-    let Run { game, .. } = run;
+pub(super) fn write_record(record: &GameRecord, server: Option<ServerId>, tail: &[u8]) -> Vec<Value> {
+    let GameRecord { game, .. } = record;
     values![
-        run.id,
-        run.player,
-        run.kind.name(),
-        event(run.kind),
+        record.id,
+        record.player,
+        record.kind.name(),
+        event(record.kind),
         game.mode().name(),
         RULES_VERSION,
         game.seed(),
-        run.standing as i64,
-        run.started_at,
-        run.epoch,
+        record.rank_status as i64,
+        record.started_at,
+        record.epoch,
         server.map_or(0, |server| server.0),
-        run.ended,
+        record.ended,
         game.score(),
         game.moves(),
         *game.board(),
-        run.scored_at,
-        run.played_ms,
-        run.won_ms.unwrap_or(0),
-        run.tail_at + (run.tail.0.len() - tail.len()) as u64,
+        record.scored_at,
+        record.played_ms,
+        record.won_ms.unwrap_or(0),
+        record.tail_at + (record.tail.0.len() - tail.len()) as u64,
         tail.to_vec(),
     ]
 }
 
 /// Reads the columns after `id`.
-pub(super) fn read_run(id: GameId, row: &mut Row) -> Result<Held> {
-    let (player, Slot { kind, mode }) = (row.get()?, read_slot(row)?);
+pub(super) fn read_record(id: GameId, row: &mut Row) -> Result<StoredGame> {
+    let (player, GameSlot { kind, mode }) = (row.get()?, read_slot(row)?);
     if row.get::<u32>()? != RULES_VERSION {
         return Err(StoreError::Damaged("rules version"));
     }
     let seed = row.get()?;
-    let standings = [Standing::Ranked, Standing::Challenge, Standing::Repeat, Standing::Removed];
-    let standing = *standings.get(row.get::<usize>()?).ok_or(StoreError::Damaged("standing"))?;
+    let standings = [RankStatus::Ranked, RankStatus::Challenge, RankStatus::Repeat, RankStatus::Removed];
+    let rank_status = *standings.get(row.get::<usize>()?).ok_or(StoreError::Damaged("standing"))?;
     let (started_at, epoch, server, ended) = (row.get()?, row.get()?, row.nonzero(ServerId)?, row.get()?);
     let (score, moves, board) = (row.get()?, row.get()?, row.get()?);
-    let run = Run {
+    let record = GameRecord {
         id,
         player,
         kind,
-        standing,
+        rank_status,
         game: Game::resume(mode, seed, board, score, moves).map_err(|_| StoreError::Damaged("board"))?,
         started_at,
         epoch,
@@ -92,7 +92,7 @@ pub(super) fn read_run(id: GameId, row: &mut Row) -> Result<Held> {
         tail_at: row.get()?,
         tail: Moves(row.get()?),
     };
-    Ok((run, server))
+    Ok((record, server))
 }
 
 /// Logs and skips a game that cannot be read, so that it does not keep its player from the others.
@@ -101,39 +101,39 @@ pub(super) fn unless_damaged<T>(id: GameId, read: Result<T>) -> Option<T> {
 }
 
 impl Sql {
-    async fn held_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Held>> {
+    async fn stored_games_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<StoredGame>> {
         let text = format!("SELECT {COLUMNS} FROM games WHERE {condition}");
         let found = self.rows(&text, values, |row| {
             let id = row.get()?;
-            Ok(unless_damaged(id, read_run(id, row)))
+            Ok(unless_damaged(id, read_record(id, row)))
         });
         Ok(found.await?.into_iter().flatten().collect())
     }
 
-    async fn runs_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Run>> {
-        Ok(self.held_where(condition, values).await?.into_iter().map(|(run, _)| run).collect())
+    async fn records_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<GameRecord>> {
+        Ok(self.stored_games_where(condition, values).await?.into_iter().map(|(record, _)| record).collect())
     }
 
-    pub async fn game(&mut self, id: GameId) -> Result<Option<Held>> {
-        Ok(self.held_where("id = ?", values![id]).await?.pop())
+    pub async fn game(&mut self, id: GameId) -> Result<Option<StoredGame>> {
+        Ok(self.stored_games_where("id = ?", values![id]).await?.pop())
     }
 
     /// The player's attempt at a daily or a race, or else their games in progress, oldest first.
-    pub async fn games_in_slot(&mut self, player: PlayerId, slot: Slot) -> Result<Vec<Held>> {
+    pub async fn games_in_slot(&mut self, player: PlayerId, slot: GameSlot) -> Result<Vec<StoredGame>> {
         let kind = slot.kind.name();
-        if slot.kind.is_once() {
+        if slot.kind.has_one_attempt() {
             let condition = format!("kind = ? AND event = ? AND player = ? AND {ATTEMPT}");
-            return self.held_where(&condition, values![kind, event(slot.kind), player]).await;
+            return self.stored_games_where(&condition, values![kind, event(slot.kind), player]).await;
         }
         let condition = "player = ? AND ended = 0 AND kind = ? AND mode = ?";
-        let mut games = self.held_where(condition, values![player, kind, slot.mode.name()]).await?;
-        games.sort_by_key(|(run, _)| (run.game.moves() > 0, run.started_at));
+        let mut games = self.stored_games_where(condition, values![player, kind, slot.mode.name()]).await?;
+        games.sort_by_key(|(record, _)| (record.game.moves() > 0, record.started_at));
         Ok(games)
     }
 
     /// Games in progress that are open on a server that has been heard from since `since`.
-    pub async fn open_games(&mut self, since: Timestamp) -> Result<Vec<Held>> {
-        self.held_where(
+    pub async fn open_games(&mut self, since: Timestamp) -> Result<Vec<StoredGame>> {
+        self.stored_games_where(
             "ended = 0 AND server IN (SELECT server FROM changes WHERE made_at > ?)",
             values![since],
         )
@@ -148,48 +148,54 @@ impl Sql {
     }
 
     /// Newest first.
-    pub async fn games_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<Run>> {
-        self.runs_where("player = ? ORDER BY started_at DESC, id DESC LIMIT ?", values![player, limit]).await
+    pub async fn games_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<GameRecord>> {
+        self.records_where("player = ? ORDER BY started_at DESC, id DESC LIMIT ?", values![player, limit])
+            .await
     }
 
     /// The runs of a race's entrants, the `limit` best of its challengers, and `viewer`'s own.
-    pub async fn runs_of_race(&mut self, race: RaceId, viewer: PlayerId, limit: usize) -> Result<Vec<Run>> {
+    pub async fn records_of_race(
+        &mut self,
+        race: RaceId,
+        viewer: PlayerId,
+        limit: usize,
+    ) -> Result<Vec<GameRecord>> {
         let of_race = format!("kind = 'race' AND event = ? AND {ATTEMPT}");
         let condition = format!(
             "{of_race} AND (standing = 0 OR player = ? OR id IN
                 (SELECT id FROM games WHERE {of_race} AND standing = 1 ORDER BY score DESC, scored_at LIMIT ?))"
         );
-        self.runs_where(&condition, values![race, viewer, race, limit]).await
+        self.records_where(&condition, values![race, viewer, race, limit]).await
     }
 
     /// All of a game's moves. Pieces only grow, so they may be read at any time after the run.
-    pub async fn moves_of(&mut self, run: &Run) -> Result<Moves> {
+    pub async fn moves_of(&mut self, record: &GameRecord) -> Result<Moves> {
         let mut bytes = Vec::new();
-        if run.tail_at > 0 {
+        if record.tail_at > 0 {
             let text = "SELECT moves FROM pieces WHERE game = ? ORDER BY starts_at";
-            bytes = self.column::<Vec<u8>>(text, values![run.id]).await?.concat();
+            bytes = self.column::<Vec<u8>>(text, values![record.id]).await?.concat();
         }
-        if (bytes.len() as u64) < run.tail_at {
+        if (bytes.len() as u64) < record.tail_at {
             return Err(StoreError::Damaged("list of moves"));
         }
-        bytes.truncate(run.tail_at as usize);
-        bytes.extend(&run.tail.0);
+        bytes.truncate(record.tail_at as usize);
+        bytes.extend(&record.tail.0);
         Ok(Moves(bytes))
     }
 
     /// The player's record, leaving out `except`, which the caller has fresher.
-    pub async fn career(&mut self, player: PlayerId, except: &[GameId]) -> Result<Career> {
+    pub async fn player_stats(&mut self, player: PlayerId, except: &[GameId]) -> Result<PlayerStats> {
         let text = format!(
             "SELECT COUNT(*), COUNT(NULLIF(won_ms, 0)), COALESCE(MAX(score), 0), COALESCE(MIN(NULLIF(won_ms, 0)), 0)
              FROM games WHERE player = ? AND kind <> 'bot' AND moves > 0 AND id NOT IN (0{})",
             ",?".repeat(except.len())
         );
         let values = std::iter::once(player.into()).chain(except.iter().map(|&id| id.into())).collect();
-        let career = self.rows(&text, values, |row| {
+        let player_stats = self.rows(&text, values, |row| {
             let (games, wins, best) = (row.get()?, row.get()?, row.get()?);
-            Ok(Career { games, wins, best, fastest_win_ms: row.nonzero(i64::unsigned_abs)? })
+            Ok(PlayerStats { games, wins, best, fastest_win_ms: row.nonzero(i64::unsigned_abs)? })
         });
-        Ok(career.await?.pop().unwrap_or_default())
+        Ok(player_stats.await?.pop().unwrap_or_default())
     }
 
     /// The days on which the player made a move in the daily, newest first.
@@ -199,12 +205,12 @@ impl Sql {
     }
 
     /// Makes `server` the owner of a game, unless someone else has since the caller read `epoch`.
-    pub async fn claim(&mut self, game: GameId, epoch: u32, server: ServerId) -> Result<Option<Run>> {
+    pub async fn claim(&mut self, game: GameId, epoch: u32, server: ServerId) -> Result<Option<GameRecord>> {
         let text = format!(
             "UPDATE games SET server = ?, epoch = epoch + 1 WHERE id = ? AND epoch = ? RETURNING {COLUMNS}"
         );
-        let claimed = self.rows(&text, values![server, game, epoch], |row| read_run(row.get()?, row));
-        Ok(claimed.await?.pop().map(|(run, _)| run))
+        let claimed = self.rows(&text, values![server, game, epoch], |row| read_record(row.get()?, row));
+        Ok(claimed.await?.pop().map(|(record, _)| record))
     }
 
     /// Ends a game for good: no server's copy of it can be saved after this.

@@ -32,7 +32,7 @@ pub(crate) struct Change {
 
 /// A line of `admin who`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Visitor {
+pub(crate) struct RosterEntry {
     pub player: PlayerId,
     pub name: Name,
     pub address: IpAddr,
@@ -83,13 +83,14 @@ impl Sql {
         self.run("DELETE FROM rosters WHERE server NOT IN (SELECT server FROM changes)", values![]).await
     }
 
-    pub async fn put_roster(&mut self, server: ServerId, visitors: &[Visitor]) -> Result<()> {
+    pub async fn put_roster(&mut self, server: ServerId, visitors: &[RosterEntry]) -> Result<()> {
         let text = "INSERT INTO rosters VALUES (?, ?) ON CONFLICT (server) DO UPDATE SET visitors = excluded.visitors";
         self.run(text, values![server, encode(visitors)?]).await
     }
 
-    pub async fn rosters(&mut self) -> Result<Vec<Visitor>> {
-        let rosters = self.rows("SELECT visitors FROM rosters", values![], decode::<Vec<Visitor>>).await?;
+    pub async fn rosters(&mut self) -> Result<Vec<RosterEntry>> {
+        let rosters =
+            self.rows("SELECT visitors FROM rosters", values![], decode::<Vec<RosterEntry>>).await?;
         Ok(rosters.into_iter().flatten().flatten().collect())
     }
 }

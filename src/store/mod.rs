@@ -20,10 +20,10 @@ pub(crate) mod verify;
 
 use std::io;
 
-pub(crate) use journal::{Change, Revision, Visitor};
+pub(crate) use journal::{Change, Revision, RosterEntry};
 pub(crate) use open::{Access, Store};
-pub(crate) use players::{Enrolment, Newcomer};
-pub(crate) use saving::{Outcome, Saving};
+pub(crate) use players::{NewPlayer, RegistrationOutcome};
+pub(crate) use saving::{GameToSave, SaveOutcome};
 pub(crate) use sql::Sql;
 
 #[derive(Debug, thiserror::Error)]

@@ -10,7 +10,7 @@ use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, PgPool, SqlitePool};
 
-use super::sql::patiently;
+use super::sql::with_timeout;
 use super::{Result, Sql, StoreError};
 use crate::config::Database;
 
@@ -123,7 +123,7 @@ impl Store {
         let options =
             url.parse::<PgConnectOptions>()?.application_name("ssh2048").disable_statement_logging();
         // A pool hides why it cannot connect, so the first connection is made without one.
-        patiently(options.connect()).await?.close().await?;
+        with_timeout(options.connect()).await?.close().await?;
         // A frozen server must not keep the lock that every other server's saves wait for.
         let writing = options.clone().options([("idle_in_transaction_session_timeout", "5s")]);
         let pools = Pools::Postgres {
@@ -150,7 +150,7 @@ impl Store {
         Ok(match &self.pools {
             Pools::Sqlite { readers, .. } => Sql::SqliteTransaction(readers.begin().await?),
             Pools::Postgres { readers, .. } => Sql::PostgresTransaction(
-                patiently(readers.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")).await?,
+                with_timeout(readers.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")).await?,
             ),
         })
     }
@@ -160,7 +160,7 @@ impl Store {
             Pools::Sqlite { writer, .. } => {
                 Sql::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
             }
-            Pools::Postgres { writer, .. } => Sql::PostgresTransaction(patiently(writer.begin()).await?),
+            Pools::Postgres { writer, .. } => Sql::PostgresTransaction(with_timeout(writer.begin()).await?),
         })
     }
 

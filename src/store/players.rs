@@ -4,20 +4,20 @@ use super::sql::{Row, Value, values};
 use super::{Result, Sql};
 use crate::model::credential::{Credential, LinkCode};
 use crate::model::id::{GameId, PlayerId};
-use crate::model::name::{Likeness, Name};
-use crate::model::player::{Habits, Profile};
+use crate::model::name::{Name, NameSkeleton};
+use crate::model::player::{PlayerSettings, Profile};
 use crate::model::time::Timestamp;
 
 /// A player who is so far only in memory.
 #[derive(Clone)]
-pub(crate) struct Newcomer {
+pub(crate) struct NewPlayer {
     pub id: PlayerId,
     pub profile: Profile,
     pub credential: Credential,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Enrolment {
+pub(crate) enum RegistrationOutcome {
     Done,
     NameTaken,
     /// Another server enrolled the same key first, as this player.
@@ -41,49 +41,57 @@ impl Sql {
     pub async fn player_with(
         &mut self,
         credential: &Credential,
-    ) -> Result<Option<(PlayerId, Profile, Habits)>> {
+    ) -> Result<Option<(PlayerId, Profile, PlayerSettings)>> {
         let text = "SELECT id, name, private, preferences, last_game
                     FROM credentials JOIN players ON id = player WHERE credential = ?";
         let found = self.rows(text, values![&*credential.0], |row| {
             let (id, profile) = read_profile(row)?;
             let preferences = serde_json::from_str(&row.get::<String>()?).unwrap_or_default();
-            Ok((id, profile, Habits { preferences, last_game: row.nonzero(GameId)? }))
+            Ok((id, profile, PlayerSettings { preferences, last_game: row.nonzero(GameId)? }))
         });
         Ok(found.await?.pop())
     }
 
     /// The players whose names look like this: at most one for each form.
-    pub async fn players_like(&mut self, likeness: &Likeness) -> Result<Vec<PlayerId>> {
+    pub async fn players_with_skeleton(&mut self, skeleton: &NameSkeleton) -> Result<Vec<PlayerId>> {
         let text = "SELECT id FROM players WHERE upper_form = ? OR lower_form = ?";
-        self.column(text, values![&*likeness.upper, &*likeness.lower]).await
+        self.column(text, values![&*skeleton.upper, &*skeleton.lower]).await
     }
 
     /// Stores a new player. Trying again after an answer was lost is harmless.
-    pub async fn enrol(&mut self, newcomer: &Newcomer, now: Timestamp) -> Result<Enrolment> {
-        let Newcomer { id, profile, credential } = newcomer;
+    pub async fn register_player(
+        &mut self,
+        new_player: &NewPlayer,
+        now: Timestamp,
+    ) -> Result<RegistrationOutcome> {
+        let NewPlayer { id, profile, credential } = new_player;
         match self
             .value("SELECT player FROM credentials WHERE credential = ?", values![&*credential.0])
             .await?
         {
-            Some(owner) if owner == *id => return Ok(Enrolment::Done),
-            Some(owner) => return Ok(Enrolment::CredentialTaken(owner)),
+            Some(owner) if owner == *id => return Ok(RegistrationOutcome::Done),
+            Some(owner) => return Ok(RegistrationOutcome::CredentialTaken(owner)),
             None => {}
         }
-        let Likeness { upper, lower } = profile.name.likeness();
+        let NameSkeleton { upper, lower } = profile.name.skeleton();
         let text =
             "INSERT INTO players VALUES (?, ?, ?, ?, 0, ?, '{}', 0, ?) ON CONFLICT DO NOTHING RETURNING id";
         let row = values![*id, profile.name.as_str(), upper, lower, profile.private, now];
         if self.value::<PlayerId>(text, row).await?.is_none() {
-            return Ok(Enrolment::NameTaken);
+            return Ok(RegistrationOutcome::NameTaken);
         }
         self.add_credential(*id, credential, now).await?;
-        Ok(Enrolment::Done)
+        Ok(RegistrationOutcome::Done)
     }
 
-    pub async fn save_habits(&mut self, players: &[(PlayerId, Habits)], now: Timestamp) -> Result<()> {
-        let row = |(id, habits): &(PlayerId, Habits)| -> Vec<Value> {
-            let preferences = serde_json::to_string(&habits.preferences).unwrap_or_default();
-            values![*id, preferences, habits.last_game.map_or(0, |game| game.0), now]
+    pub async fn save_settings(
+        &mut self,
+        players: &[(PlayerId, PlayerSettings)],
+        now: Timestamp,
+    ) -> Result<()> {
+        let row = |(id, settings): &(PlayerId, PlayerSettings)| -> Vec<Value> {
+            let preferences = serde_json::to_string(&settings.preferences).unwrap_or_default();
+            values![*id, preferences, settings.last_game.map_or(0, |game| game.0), now]
         };
         let text = "UPDATE players SET preferences = v.column2, last_game = v.column3, seen_at = v.column4
                     FROM (VALUES {rows}) AS v WHERE id = v.column1";
@@ -95,7 +103,7 @@ impl Sql {
     }
 
     pub async fn rename(&mut self, player: PlayerId, name: &Name, locked: bool) -> Result<()> {
-        let Likeness { upper, lower } = name.likeness();
+        let NameSkeleton { upper, lower } = name.skeleton();
         let text =
             "UPDATE players SET name = ?, upper_form = ?, lower_form = ?, name_locked = ? WHERE id = ?";
         self.run(text, values![name.as_str(), upper, lower, locked, player]).await
@@ -111,7 +119,7 @@ impl Sql {
     }
 
     /// Players with no key who have neither been seen nor scored since `before`, with their game counts.
-    pub async fn guests_gone_since(&mut self, before: Timestamp) -> Result<Vec<(PlayerId, u64)>> {
+    pub async fn guests_unseen_since(&mut self, before: Timestamp) -> Result<Vec<(PlayerId, u64)>> {
         let text = "SELECT id, (SELECT COUNT(*) FROM games WHERE player = players.id) FROM players
                     WHERE seen_at < ? AND NOT EXISTS
                         (SELECT 1 FROM credentials WHERE player = players.id AND credential LIKE 'SHA256:%')

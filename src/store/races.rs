@@ -73,8 +73,8 @@ impl Sql {
         self.run(text, values![race.id, room, race.room.is_some(), race.seed, starts_at, race.expected])
             .await?;
         self.run("DELETE FROM entrants WHERE race = ?", values![race.id]).await?;
-        let row = |(lane, entrant): (usize, &Entrant)| {
-            values![race.id, entrant.player, lane, entrant.server, entrant.ready]
+        let row = |(runner, entrant): (usize, &Entrant)| {
+            values![race.id, entrant.player, runner, entrant.server, entrant.ready]
         };
         self.run_many(
             "INSERT INTO entrants VALUES {rows}",

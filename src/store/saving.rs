@@ -5,39 +5,39 @@
 //! pieces are folded into one. Every statement writes absolute values, so a
 //! save whose answer was lost can be made again.
 
-use super::games::{COLUMNS, write_run};
+use super::games::{COLUMNS, write_record};
 use super::sql::values;
 use super::{Result, Sql};
 use crate::game::Mode;
 use crate::model::id::{GameId, PlayerId, ServerId};
-use crate::model::run::Run;
+use crate::model::record::GameRecord;
 
 const PIECE_BYTES: usize = 128;
 /// Of a bot's games in a mode, this many latest are kept, and its best.
 const BOT_GAMES_KEPT: usize = 10;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Saving {
-    pub run: Run,
+pub(crate) struct GameToSave {
+    pub record: GameRecord,
     /// The server that has it open, where that matters to others.
     pub server: Option<ServerId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub(crate) enum SaveOutcome {
     /// This many bytes of the tail are now a piece, and can leave memory.
     Saved { moved: usize },
     /// The game has a newer epoch: someone else owns it.
     Stale,
 }
 
-fn bytes_to_move(run: &Run) -> usize {
-    if run.ended || run.tail.0.len() >= PIECE_BYTES { run.tail.0.len() } else { 0 }
+fn bytes_to_move(record: &GameRecord) -> usize {
+    if record.ended || record.tail.0.len() >= PIECE_BYTES { record.tail.0.len() } else { 0 }
 }
 
 impl Sql {
     /// Gives an outcome for each game, in order.
-    pub async fn save_games(&mut self, games: &[Saving]) -> Result<Vec<Outcome>> {
+    pub async fn save_games(&mut self, games: &[GameToSave]) -> Result<Vec<SaveOutcome>> {
         let upsert = format!(
             "INSERT INTO games ({COLUMNS}) VALUES {{rows}} ON CONFLICT (id) DO UPDATE SET
                 server = excluded.server, ended = excluded.ended, score = excluded.score, moves = excluded.moves,
@@ -45,50 +45,53 @@ impl Sql {
                 won_ms = excluded.won_ms, tail_at = excluded.tail_at, tail = excluded.tail
              WHERE games.epoch = excluded.epoch"
         );
-        let row =
-            |Saving { run, server }: &Saving| write_run(run, *server, &run.tail.0[bytes_to_move(run)..]);
+        let row = |GameToSave { record, server }: &GameToSave| {
+            write_record(record, *server, &record.tail.0[bytes_to_move(record)..])
+        };
         // Counting is cheaper than `RETURNING`, with which SQLite's thread hands over row by row.
         let saved = self.run_many(&upsert, games.iter().map(row).collect()).await?;
         let stale = if saved == games.len() as u64 { Vec::new() } else { self.stale_among(games).await? };
 
         let (mut pieces, mut void) = (Vec::new(), Vec::new());
-        for Saving { run, .. } in games.iter().filter(|game| !stale.contains(&game.run.id)) {
-            if run.is_void() {
-                void.push(values![run.id]);
-            } else if run.ended && run.tail_at > 0 && !self.is_folded(run).await? {
-                pieces.push(values![run.id, 0i64, self.moves_of(run).await?.0]);
-                self.run("DELETE FROM pieces WHERE game = ?", values![run.id]).await?;
-            } else if bytes_to_move(run) > 0 {
-                pieces.push(values![run.id, run.tail_at, run.tail.0.clone()]);
+        for GameToSave { record, .. } in games.iter().filter(|game| !stale.contains(&game.record.id)) {
+            if record.is_discarded() {
+                void.push(values![record.id]);
+            } else if record.ended && record.tail_at > 0 && !self.is_folded(record).await? {
+                pieces.push(values![record.id, 0i64, self.moves_of(record).await?.0]);
+                self.run("DELETE FROM pieces WHERE game = ?", values![record.id]).await?;
+            } else if bytes_to_move(record) > 0 {
+                pieces.push(values![record.id, record.tail_at, record.tail.0.clone()]);
             }
         }
         let text = "INSERT INTO pieces VALUES {rows} ON CONFLICT (game, starts_at) DO UPDATE SET moves = excluded.moves";
         self.run_many(text, pieces).await?;
         self.run_many("DELETE FROM games WHERE id IN (VALUES {rows})", void).await?;
 
-        let outcome = |Saving { run, .. }: &Saving| {
-            if stale.contains(&run.id) {
-                Outcome::Stale
+        let outcome = |GameToSave { record, .. }: &GameToSave| {
+            if stale.contains(&record.id) {
+                SaveOutcome::Stale
             } else {
-                Outcome::Saved { moved: bytes_to_move(run) }
+                SaveOutcome::Saved { moved: bytes_to_move(record) }
             }
         };
         Ok(games.iter().map(outcome).collect())
     }
 
-    async fn stale_among(&mut self, games: &[Saving]) -> Result<Vec<GameId>> {
+    async fn stale_among(&mut self, games: &[GameToSave]) -> Result<Vec<GameId>> {
         let mut stale = Vec::new();
-        for Saving { run, .. } in games {
-            if self.value("SELECT epoch FROM games WHERE id = ?", values![run.id]).await? != Some(run.epoch) {
-                stale.push(run.id);
+        for GameToSave { record, .. } in games {
+            if self.value("SELECT epoch FROM games WHERE id = ?", values![record.id]).await?
+                != Some(record.epoch)
+            {
+                stale.push(record.id);
             }
         }
         Ok(stale)
     }
 
-    async fn is_folded(&mut self, run: &Run) -> Result<bool> {
+    async fn is_folded(&mut self, record: &GameRecord) -> Result<bool> {
         let text = "SELECT COUNT(*) FROM pieces WHERE game = ?";
-        Ok(run.tail.0.is_empty() && self.value::<i64>(text, values![run.id]).await? == Some(1))
+        Ok(record.tail.0.is_empty() && self.value::<i64>(text, values![record.id]).await? == Some(1))
     }
 
     /// Deletes a bot's finished games but for its best and its latest, and gives their ids.

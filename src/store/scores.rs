@@ -5,21 +5,25 @@ use super::sql::{Row, values};
 use super::{Result, Sql};
 use crate::game::Board;
 use crate::model::id::{GameId, PlayerId};
-use crate::model::ranking::{Entry, Score};
+use crate::model::ranking::{LeaderboardEntry, RankedScore};
 use crate::model::time::{Day, Timestamp};
 
 const COLUMNS: &str = "id, player, kind, event, mode, started_at, score, scored_at, moves, board";
 
-fn read_score(game: GameId, row: &mut Row) -> Result<Score> {
+fn read_score(game: GameId, row: &mut Row) -> Result<RankedScore> {
     let (player, slot, day) = (row.get()?, read_slot(row)?, row.get::<Timestamp>()?.day());
     let (score, scored_at, moves) = (row.get()?, row.get()?, row.get()?);
     let max_exponent = row.get::<Board>()?.max_exponent();
-    Ok(Score { slot, day, entry: Entry { player, game, score, scored_at, moves, max_exponent } })
+    Ok(RankedScore {
+        slot,
+        day,
+        entry: LeaderboardEntry { player, game, score, scored_at, moves, max_exponent },
+    })
 }
 
 impl Sql {
     /// Every stored game that may be on a current leaderboard, of one player or of all.
-    pub async fn scores(&mut self, only: Option<PlayerId>, today: Day) -> Result<Vec<Score>> {
+    pub async fn scores(&mut self, only: Option<PlayerId>, today: Day) -> Result<Vec<RankedScore>> {
         let whose = only.map_or(String::new(), |player| format!("AND player = {}", player.0));
         // The inner queries are answered from an index alone. `IN` then fetches the rows in their order
         // on disk, where a join would jump about.

@@ -3,14 +3,14 @@
 use super::sql::values;
 use super::{Result, Sql, StoreError};
 use crate::game::Seed;
-use crate::model::ban::{Banned, Bans, Term};
+use crate::model::ban::{BanExpiry, BanTarget, Bans};
 use crate::model::id::ServerId;
 use crate::model::time::Timestamp;
 
-fn target(banned: Banned) -> String {
+fn target(banned: BanTarget) -> String {
     match banned {
-        Banned::Player(player) => player.to_string(),
-        Banned::Range(range) => range.to_string(),
+        BanTarget::Player(player) => player.to_string(),
+        BanTarget::Range(range) => range.to_string(),
     }
 }
 
@@ -25,20 +25,21 @@ impl Sql {
     pub async fn bans(&mut self) -> Result<Bans> {
         let bans = self.rows("SELECT target, ends_at FROM bans", values![], |row| {
             let target: String = row.get()?;
-            let banned = target.parse().map(Banned::Range).or_else(|_| target.parse().map(Banned::Player));
-            Ok((banned.map_err(|_| StoreError::Damaged("ban"))?, Term(row.nonzero(Timestamp)?)))
+            let banned =
+                target.parse().map(BanTarget::Range).or_else(|_| target.parse().map(BanTarget::Player));
+            Ok((banned.map_err(|_| StoreError::Damaged("ban"))?, BanExpiry(row.nonzero(Timestamp)?)))
         });
         Ok(Bans(bans.await?.into_iter().collect()))
     }
 
-    pub async fn ban(&mut self, banned: Banned, term: Term) -> Result<()> {
+    pub async fn ban(&mut self, banned: BanTarget, term: BanExpiry) -> Result<()> {
         let text =
             "INSERT INTO bans VALUES (?, ?) ON CONFLICT (target) DO UPDATE SET ends_at = excluded.ends_at";
         self.run(text, values![target(banned), term.0.unwrap_or_default()]).await
     }
 
     /// Says whether there was such a ban.
-    pub async fn unban(&mut self, banned: Banned) -> Result<bool> {
+    pub async fn unban(&mut self, banned: BanTarget) -> Result<bool> {
         let text = "DELETE FROM bans WHERE target = ? RETURNING ends_at";
         Ok(self.value::<i64>(text, values![target(banned)]).await?.is_some())
     }

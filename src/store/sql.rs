@@ -16,7 +16,7 @@ use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
 use crate::model::time::{Day, Timestamp};
 
 /// A database that is silent this long in the middle of a query is taken to be gone.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 /// Rows in one statement. A few fixed sizes keep every statement in the prepared cache.
 const BATCH_SIZES: [usize; 3] = [64, 8, 1];
 
@@ -135,8 +135,8 @@ enum Engine<'a> {
     Postgres(&'a mut PgConnection),
 }
 
-pub(super) async fn patiently<T>(work: impl Future<Output = Result<T, sqlx::Error>>) -> Result<T> {
-    Ok(tokio::time::timeout(PATIENCE, work).await.map_err(|_| StoreError::Timeout)??)
+pub(super) async fn with_timeout<T>(work: impl Future<Output = Result<T, sqlx::Error>>) -> Result<T> {
+    Ok(tokio::time::timeout(TIMEOUT, work).await.map_err(|_| StoreError::Timeout)??)
 }
 
 /// Turns each `?` into PostgreSQL's `$n`.
@@ -178,8 +178,8 @@ impl Sql {
 
     pub async fn commit(self) -> Result<()> {
         match self {
-            Sql::SqliteTransaction(transaction) => patiently(transaction.commit()).await,
-            Sql::PostgresTransaction(transaction) => patiently(transaction.commit()).await,
+            Sql::SqliteTransaction(transaction) => with_timeout(transaction.commit()).await,
+            Sql::PostgresTransaction(transaction) => with_timeout(transaction.commit()).await,
             Sql::Sqlite(_) | Sql::Postgres(_) => Ok(()),
         }
     }
@@ -195,7 +195,7 @@ impl Sql {
         macro_rules! fetch {
             ($connection:expr, $text:expr, $raw:path) => {{
                 let mut rows = bound!($text, values).fetch($connection);
-                while let Some(raw) = patiently(rows.try_next()).await? {
+                while let Some(raw) = with_timeout(rows.try_next()).await? {
                     found.push(read(&mut Row { raw: $raw(raw), column: 0 })?);
                 }
             }};
@@ -225,10 +225,10 @@ impl Sql {
     async fn change(&mut self, text: &str, values: Vec<Value>) -> Result<u64> {
         Ok(match self.engine() {
             Engine::Sqlite(connection) => {
-                patiently(bound!(text.to_owned(), values).execute(connection)).await?.rows_affected()
+                with_timeout(bound!(text.to_owned(), values).execute(connection)).await?.rows_affected()
             }
             Engine::Postgres(connection) => {
-                patiently(bound!(numbered(text), values).execute(connection)).await?.rows_affected()
+                with_timeout(bound!(numbered(text), values).execute(connection)).await?.rows_affected()
             }
         })
     }

@@ -4,12 +4,12 @@ use super::sql::values;
 use super::*;
 use crate::config::Database;
 use crate::game::{Direction, Game, Mode, Seed};
-use crate::model::ban::{Banned, Term};
+use crate::model::ban::{BanExpiry, BanTarget};
 use crate::model::credential::{Credential, LinkCode};
 use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
 use crate::model::player::Profile;
 use crate::model::race::Race;
-use crate::model::run::{Kind, Run, Slot};
+use crate::model::record::{GameKind, GameRecord, GameSlot};
 use crate::model::time::{DAY, Day, Timestamp};
 
 const NOW: Timestamp = Timestamp(20_002 * DAY);
@@ -24,8 +24,8 @@ async fn new_postgres() -> Database {
     Database::Postgres(format!("{}/{name}", url.rsplit_once('/').unwrap().0))
 }
 
-fn newcomer(id: PlayerId, name: &str, key: &str) -> Newcomer {
-    Newcomer {
+fn new_player(id: PlayerId, name: &str, key: &str) -> NewPlayer {
+    NewPlayer {
         id,
         profile: Profile { name: name.parse().unwrap(), private: false },
         credential: Credential(key.into()),
@@ -36,45 +36,51 @@ fn newcomer(id: PlayerId, name: &str, key: &str) -> Newcomer {
 async fn start(database: Database) -> Sql {
     let mut sql = Store::open(&database, Access::Serve).await.unwrap().write().await.unwrap();
     for (id, name) in [(ADA, "ada"), (BOB, "bob")] {
-        assert_eq!(sql.enrol(&newcomer(id, name, name), NOW).await.unwrap(), Enrolment::Done);
+        assert_eq!(
+            sql.register_player(&new_player(id, name, name), NOW).await.unwrap(),
+            RegistrationOutcome::Done
+        );
     }
     sql
 }
 
-fn play(run: &mut Run, moves: u32) {
-    let target = run.game.moves() + moves;
+fn play(record: &mut GameRecord, moves: u32) {
+    let target = record.game.moves() + moves;
     for dir in Direction::ALL.into_iter().cycle() {
-        if run.game.moves() == target {
+        if record.game.moves() == target {
             break;
         }
-        run.play(dir, 700, run.started_at + 1);
+        record.play(dir, 700, record.started_at + 1);
     }
 }
 
-fn run(id: i64, player: PlayerId, kind: Kind, moves: u32, started_at: Timestamp) -> Run {
-    let mut run = Run::new(GameId(id), player, kind, Game::new(Mode::Six, Seed::from([1; 32])), started_at);
-    play(&mut run, moves);
-    run
+fn run(id: i64, player: PlayerId, kind: GameKind, moves: u32, started_at: Timestamp) -> GameRecord {
+    let mut record =
+        GameRecord::new(GameId(id), player, kind, Game::new(Mode::Six, Seed::from([1; 32])), started_at);
+    play(&mut record, moves);
+    record
 }
 
-fn ended(run: Run) -> Run {
-    Run { ended: true, ..run }
+fn ended(record: GameRecord) -> GameRecord {
+    GameRecord { ended: true, ..record }
 }
 
-async fn save(sql: &mut Sql, runs: &[Run]) -> Result<Vec<Outcome>> {
-    sql.save_games(&runs.iter().map(|run| Saving { run: run.clone(), server: None }).collect::<Vec<_>>())
-        .await
+async fn save(sql: &mut Sql, records: &[GameRecord]) -> Result<Vec<SaveOutcome>> {
+    sql.save_games(
+        &records.iter().map(|record| GameToSave { record: record.clone(), server: None }).collect::<Vec<_>>(),
+    )
+    .await
 }
 
 async fn a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat(mut sql: Sql) {
-    let (mut live, mut whole) = (run(1, ADA, Kind::Solo, 0, NOW), run(1, ADA, Kind::Solo, 0, NOW));
+    let (mut live, mut whole) = (run(1, ADA, GameKind::Solo, 0, NOW), run(1, ADA, GameKind::Solo, 0, NOW));
     for round in 0..=20 {
         play(&mut live, 25);
         play(&mut whole, 25);
         live.ended = round == 20;
         // The first answer is lost, as when a connection breaks during the commit.
         save(&mut sql, &[live.clone()]).await.unwrap();
-        let [Outcome::Saved { moved }] = save(&mut sql, &[live.clone()]).await.unwrap()[..] else {
+        let [SaveOutcome::Saved { moved }] = save(&mut sql, &[live.clone()]).await.unwrap()[..] else {
             panic!("stale")
         };
         live.tail.0.drain(..moved);
@@ -87,38 +93,41 @@ async fn a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat(mut sql:
 }
 
 async fn a_save_from_an_older_epoch_is_refused(mut sql: Sql) {
-    let mut game = run(1, ADA, Kind::Solo, 5, NOW);
+    let mut game = run(1, ADA, GameKind::Solo, 5, NOW);
     save(&mut sql, &[game.clone()]).await.unwrap();
     assert_eq!(sql.claim(game.id, 0, ServerId(7)).await.unwrap().unwrap().epoch, 1);
     assert_eq!(sql.claim(game.id, 0, ServerId(8)).await.unwrap(), None);
     play(&mut game, 100);
-    let outcomes = save(&mut sql, &[run(2, BOB, Kind::Solo, 5, NOW), game.clone()]).await.unwrap();
-    assert_eq!(outcomes, [Outcome::Saved { moved: 0 }, Outcome::Stale]);
-    let (stored, owner) = sql.games_in_slot(ADA, Slot::solo(Mode::Six)).await.unwrap().remove(0);
+    let outcomes = save(&mut sql, &[run(2, BOB, GameKind::Solo, 5, NOW), game.clone()]).await.unwrap();
+    assert_eq!(outcomes, [SaveOutcome::Saved { moved: 0 }, SaveOutcome::Stale]);
+    let (stored, owner) = sql.games_in_slot(ADA, GameSlot::solo(Mode::Six)).await.unwrap().remove(0);
     assert_eq!((stored.game.moves(), owner, sql.count("pieces").await.unwrap()), (5, Some(ServerId(7)), 0));
 }
 
 async fn constraints_decide_names_keys_and_attempts(mut sql: Sql) {
     let third = PlayerId(3);
-    assert_eq!(sql.enrol(&newcomer(third, "ADA", "new"), NOW).await.unwrap(), Enrolment::NameTaken);
     assert_eq!(
-        sql.enrol(&newcomer(third, "eve", "bob"), NOW).await.unwrap(),
-        Enrolment::CredentialTaken(BOB)
+        sql.register_player(&new_player(third, "ADA", "new"), NOW).await.unwrap(),
+        RegistrationOutcome::NameTaken
     );
-    let daily = Kind::Daily(NOW.day());
+    assert_eq!(
+        sql.register_player(&new_player(third, "eve", "bob"), NOW).await.unwrap(),
+        RegistrationOutcome::CredentialTaken(BOB)
+    );
+    let daily = GameKind::Daily(NOW.day());
     save(&mut sql, &[run(1, ADA, daily, 1, NOW), run(2, BOB, daily, 1, NOW)]).await.unwrap();
     assert!(save(&mut sql, &[run(3, ADA, daily, 1, NOW)]).await.unwrap_err().is_rejection());
 }
 
 async fn scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_progress(mut sql: Sql) {
     let long_ago = NOW + -30 * DAY;
-    let mut games: Vec<_> = (10..90).map(|id| ended(run(id, ADA, Kind::Solo, 10, long_ago))).collect();
+    let mut games: Vec<_> = (10..90).map(|id| ended(run(id, ADA, GameKind::Solo, 10, long_ago))).collect();
     games.extend([
-        ended(run(1, ADA, Kind::Solo, 90, long_ago)),
-        ended(run(2, ADA, Kind::Solo, 60, NOW)),
-        ended(run(3, ADA, Kind::Solo, 30, NOW)),
-        run(4, BOB, Kind::Solo, 5, long_ago),
-        run(5, BOB, Kind::Daily(long_ago.day()), 5, long_ago),
+        ended(run(1, ADA, GameKind::Solo, 90, long_ago)),
+        ended(run(2, ADA, GameKind::Solo, 60, NOW)),
+        ended(run(3, ADA, GameKind::Solo, 30, NOW)),
+        run(4, BOB, GameKind::Solo, 5, long_ago),
+        run(5, BOB, GameKind::Daily(long_ago.day()), 5, long_ago),
     ]);
     save(&mut sql, &games).await.unwrap();
     let expired = sql.expired_games(NOW).await.unwrap();
@@ -129,12 +138,12 @@ async fn scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_pro
     assert_eq!(ids(&mut sql, None).await, [1, 2, 4]);
     sql.remove_game(GameId(1)).await.unwrap();
     assert_eq!(ids(&mut sql, Some(ADA)).await, [2, 2]);
-    assert_eq!(sql.career(ADA, &[GameId(2)]).await.unwrap().games, 82);
+    assert_eq!(sql.player_stats(ADA, &[GameId(2)]).await.unwrap().games, 82);
     assert_eq!(sql.daily_days(BOB).await.unwrap(), [Day(19_972)]);
 }
 
 async fn a_merge_keeps_everything_and_ranks_the_earlier_attempt_that_was_played(mut sql: Sql) {
-    let (today, tomorrow) = (Kind::Daily(NOW.day()), Kind::Daily((NOW + DAY).day()));
+    let (today, tomorrow) = (GameKind::Daily(NOW.day()), GameKind::Daily((NOW + DAY).day()));
     let games = [
         run(1, ADA, today, 5, NOW + 9),
         run(2, BOB, today, 5, NOW),
@@ -156,8 +165,9 @@ async fn a_merge_keeps_everything_and_ranks_the_earlier_attempt_that_was_played(
 }
 
 async fn a_bot_keeps_its_best_and_its_last_ten(mut sql: Sql) {
-    let games: Vec<_> =
-        (1..=14).map(|id| ended(run(id, ADA, Kind::Bot, if id == 2 { 50 } else { 3 }, NOW + id))).collect();
+    let games: Vec<_> = (1..=14)
+        .map(|id| ended(run(id, ADA, GameKind::Bot, if id == 2 { 50 } else { 3 }, NOW + id)))
+        .collect();
     save(&mut sql, &games).await.unwrap();
     let mut pruned = sql.prune_bot_games(ADA, Mode::Six).await.unwrap();
     pruned.sort();
@@ -174,8 +184,8 @@ async fn races_and_bans_read_back(mut sql: Sql) {
     }
     assert_eq!(sql.recent_races(NOW + DAY, 5).await.unwrap().len(), 2);
     let bans = [
-        (Banned::Player(ADA), Term(None)),
-        (Banned::Range("2001:db8::/32".parse().unwrap()), Term(Some(NOW))),
+        (BanTarget::Player(ADA), BanExpiry(None)),
+        (BanTarget::Range("2001:db8::/32".parse().unwrap()), BanExpiry(Some(NOW))),
     ];
     for (banned, term) in bans {
         sql.ban(banned, term).await.unwrap();

@@ -1,41 +1,41 @@
 //! Replaying stored games to check what their rows claim.
 
-use super::games::{COLUMNS, read_run};
+use super::games::{COLUMNS, read_record};
 use super::sql::values;
 use super::{Result, Sql, Store, StoreError};
-use crate::game::feed::Feed;
+use crate::game::playback::Playback;
 use crate::model::id::GameId;
-use crate::model::run::Run;
+use crate::model::record::GameRecord;
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Flaw {
+pub(crate) enum Mismatch {
     #[error("its score is stored as {stored}, but its moves make {replayed}")]
-    Score { stored: u64, replayed: u64 },
+    RankedScore { stored: u64, replayed: u64 },
     #[error("its stored board or move count does not follow from its moves")]
     Position,
     #[error("{0}")]
     Unreadable(StoreError),
 }
 
-async fn flaw_of(sql: &mut Sql, run: &Run) -> Result<Option<Flaw>> {
-    let mut feed = match sql.moves_of(run).await {
-        Ok(moves) => Feed::new(run.game.restarted(), moves),
-        Err(error @ StoreError::Damaged(_)) => return Ok(Some(Flaw::Unreadable(error))),
+async fn find_mismatch(sql: &mut Sql, record: &GameRecord) -> Result<Option<Mismatch>> {
+    let mut playback = match sql.moves_of(record).await {
+        Ok(moves) => Playback::new(record.game.restarted(), moves),
+        Err(error @ StoreError::Damaged(_)) => return Ok(Some(Mismatch::Unreadable(error))),
         Err(error) => return Err(error),
     };
-    feed.seek(u32::MAX);
-    let (stored, replayed) = (run.game.score(), feed.game().score());
+    playback.seek(u32::MAX);
+    let (stored, replayed) = (record.game.score(), playback.game().score());
     Ok(if stored != replayed {
-        Some(Flaw::Score { stored, replayed })
+        Some(Mismatch::RankedScore { stored, replayed })
     } else {
-        (*feed.game() != run.game || feed.peek().is_some()).then_some(Flaw::Position)
+        (*playback.game() != record.game || playback.peek().is_some()).then_some(Mismatch::Position)
     })
 }
 
 /// Replays every game, and gives how many there were. `progress` hears the games done and in all.
 pub(crate) async fn verify(
     store: &Store,
-    mut found: impl FnMut(GameId, Flaw),
+    mut found: impl FnMut(GameId, Mismatch),
     mut progress: impl FnMut(u64, u64),
 ) -> Result<u64> {
     let mut sql = store.snapshot().await?;
@@ -43,16 +43,17 @@ pub(crate) async fn verify(
     let text = format!("SELECT {COLUMNS} FROM games WHERE id > ? ORDER BY id LIMIT 1024");
     let (mut done, mut last) = (0, GameId(i64::MIN));
     loop {
-        let page = sql.rows(&text, values![last], |row| row.get().map(|id| (id, read_run(id, row)))).await?;
+        let page =
+            sql.rows(&text, values![last], |row| row.get().map(|id| (id, read_record(id, row)))).await?;
         if page.is_empty() {
             return Ok(done);
         }
         for (id, read) in page {
-            let flaw = match read {
-                Ok((run, _)) => flaw_of(&mut sql, &run).await?,
-                Err(error) => Some(Flaw::Unreadable(error)),
+            let mismatch = match read {
+                Ok((record, _)) => find_mismatch(&mut sql, &record).await?,
+                Err(error) => Some(Mismatch::Unreadable(error)),
             };
-            flaw.into_iter().for_each(|flaw| found(id, flaw));
+            mismatch.into_iter().for_each(|mismatch| found(id, mismatch));
             (done, last) = (done + 1, id);
             progress(done, total);
         }

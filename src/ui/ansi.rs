@@ -10,7 +10,7 @@ use super::canvas::{Canvas, Cell, Pen};
 const MAX_BRIDGE: usize = 3;
 
 /// Neighbouring cells that one pen can draw.
-struct Run {
+struct CellRun {
     x: u16,
     y: u16,
     columns: u16,
@@ -22,7 +22,7 @@ struct Run {
     unsure: bool,
 }
 
-impl Run {
+impl CellRun {
     /// Takes in the next cell, if one pen will do for both.
     fn absorb(&mut self, cell: &Cell) -> bool {
         let blank = cell.letter == ' ';
@@ -40,7 +40,7 @@ impl Run {
 /// The cells that one frame changes.
 #[derive(Default)]
 pub(super) struct Changes {
-    runs: Vec<Run>,
+    cell_runs: Vec<CellRun>,
     text: Vec<u8>,
 }
 
@@ -53,7 +53,7 @@ impl Changes {
             let (mut at, mut last_change) = (0, 0);
             while let Some(first) = (at..width).find(|&at| changed(at) && new[at].letter != Cell::COVERED) {
                 let (x, start) = (area.x + first as u16, self.text.len() as u32);
-                let mut run = Run {
+                let mut cells = CellRun {
                     x,
                     y,
                     columns: 0,
@@ -63,20 +63,20 @@ impl Changes {
                     unsure: false,
                 };
                 at = first;
-                while at < width && !run.unsure {
+                while at < width && !cells.unsure {
                     if changed(at) {
                         last_change = at;
                     } else if !(at + 1..width.min(last_change + MAX_BRIDGE + 2)).any(changed) {
                         break;
                     }
-                    if !run.absorb(&new[at]) {
+                    if !cells.absorb(&new[at]) {
                         break;
                     }
                     spell(&new[at], ascii, &mut self.text);
                     at += 1;
                 }
-                run.text.end = self.text.len() as u32;
-                self.runs.push(run);
+                cells.text.end = self.text.len() as u32;
+                self.cell_runs.push(cells);
             }
         }
     }
@@ -88,39 +88,39 @@ impl Changes {
         self.text.resize(start + 2 * width, b' ');
         self.text[start + width + usize::from(at.x - area.x)..][..label.len()]
             .copy_from_slice(label.as_bytes());
-        self.runs.extend((area.top()..area.bottom()).map(|y| {
+        self.cell_runs.extend((area.top()..area.bottom()).map(|y| {
             let blank = y != at.y || label.is_empty();
             let (pen, start) = if blank { (pen.on_blank(), start) } else { (pen, start + width) };
             let text = start as u32..(start + width) as u32;
-            Run { x: area.x, y, columns: area.width, pen, text, blank, unsure: false }
+            CellRun { x: area.x, y, columns: area.width, pen, text, blank, unsure: false }
         }));
     }
 
     /// Writes the changes and forgets them. It finds the terminal's pen reset, and leaves it so.
     pub fn encode(&mut self, out: &mut Vec<u8>) {
         // A colour costs more than a jump, so all that is on one background is drawn together.
-        self.runs.sort_by_key(|run| run.pen.bg);
+        self.cell_runs.sort_by_key(|cells| cells.pen.bg);
         let (mut pen, mut cursor) = (Pen::default(), None);
-        for (index, run) in self.runs.iter().enumerate() {
-            jump(cursor, run.x, run.y, out);
-            if run.pen != if run.blank { pen.on_blank() } else { pen } {
+        for (index, cells) in self.cell_runs.iter().enumerate() {
+            jump(cursor, cells.x, cells.y, out);
+            if cells.pen != if cells.blank { pen.on_blank() } else { pen } {
                 // For a blank, take the pen that the next letters on this background will need.
-                let mut alike = self.runs[index..]
+                let mut alike = self.cell_runs[index..]
                     .iter()
                     .take(4)
-                    .take_while(|next| next.pen.on_blank() == run.pen.on_blank());
+                    .take_while(|next| next.pen.on_blank() == cells.pen.on_blank());
                 let wanted = match alike.find(|next| !next.blank) {
                     Some(lettered) => lettered.pen,
-                    None if run.pen.reversed || pen.reversed => run.pen,
-                    None => Pen { bg: run.pen.bg, ..pen },
+                    None if cells.pen.reversed || pen.reversed => cells.pen,
+                    None => Pen { bg: cells.pen.bg, ..pen },
                 };
                 switch(std::mem::replace(&mut pen, wanted), wanted, out);
             }
-            out.extend_from_slice(&self.text[run.text.start as usize..run.text.end as usize]);
-            cursor = (!run.unsure).then_some((run.x + run.columns, run.y));
+            out.extend_from_slice(&self.text[cells.text.start as usize..cells.text.end as usize]);
+            cursor = (!cells.unsure).then_some((cells.x + cells.columns, cells.y));
         }
         switch(pen, Pen::default(), out);
-        self.runs.clear();
+        self.cell_runs.clear();
         self.text.clear();
     }
 }

@@ -4,7 +4,7 @@ use ratatui::layout::{Position, Rect, Size};
 
 use super::part::Content;
 use super::scene::below;
-use super::{Scene, Tone};
+use super::{Scene, StyleRole};
 use crate::game::{Board, Game, Turn};
 use crate::model::time::{Millis, Timestamp};
 
@@ -120,7 +120,7 @@ impl Scene {
     }
 
     pub(super) fn still_board(&mut self, origin: Position, grid: Grid, board: &Board, fresh: Option<usize>) {
-        self.add((origin, grid.size(board)).into(), Content::Fill(Tone::Board));
+        self.add((origin, grid.size(board)).into(), Content::Fill(StyleRole::Board));
         for (cell, &exponent) in board.exponents().iter().enumerate() {
             self.tile(grid.cell(origin, board, cell), grid, exponent, fresh == Some(cell));
         }

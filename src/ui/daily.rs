@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::format::{count, number};
 use super::frame::line;
-use super::{Scene, Tone};
+use super::{Scene, StyleRole};
 use crate::game::Game;
 use crate::model::time::Day;
 
@@ -43,8 +43,8 @@ impl Scene {
     /// The share text without its last line, which may not fit here.
     pub fn share(&mut self, area: Rect, text: &str) {
         for (index, text) in (0..6).zip(text.lines()) {
-            self.text(line(area, index), Tone::Plain, text.to_owned());
+            self.text(line(area, index), StyleRole::Plain, text.to_owned());
         }
-        self.text(line(area, 7), Tone::Faint, "Quit, and this stays to be pasted.");
+        self.text(line(area, 7), StyleRole::Faint, "Quit, and this stays to be pasted.");
     }
 }

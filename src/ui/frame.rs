@@ -5,7 +5,7 @@ use ratatui::layout::{Alignment, Rect, Size};
 use super::format::{fit, roughly, wrap};
 use super::part::Content;
 pub(crate) use super::scene::{below, centred, line, split};
-use super::{Keys, Scene, Tone};
+use super::{Keys, Scene, StyleRole};
 use crate::model::name::{Name, width};
 
 /// Nothing is drawn on a terminal smaller than this.
@@ -37,9 +37,9 @@ impl Scene {
     /// Draws the header on the area's first line and the footer on its last.
     pub(super) fn frame(&mut self, area: Rect, frame: &Frame) {
         let (logo, rest) = split(line(area, 0), 6);
-        self.text(logo, Tone::Badge, " 2048 ");
+        self.text(logo, StyleRole::Badge, " 2048 ");
         let (title, rest) = split(split(rest, 1).1, width(frame.title) as u16 + 1);
-        self.text(title, Tone::Strong, frame.title.to_owned());
+        self.text(title, StyleRole::Strong, frame.title.to_owned());
 
         let mut who = String::with_capacity(48) + frame.name.as_str();
         for (count, doing) in [(frame.watching, " watching"), (frame.playing, " playing")] {
@@ -54,7 +54,7 @@ impl Scene {
         if width(&who) > rest.width.into() {
             who = fit(&who, rest.width.into());
         }
-        self.aligned(rest, Alignment::Right, Tone::Faint, who);
+        self.aligned(rest, Alignment::Right, StyleRole::Faint, who);
         self.add(line(area, area.height - 1), Content::Keys(frame.keys));
         self.notice_at = line(area, area.height - 2);
     }
@@ -87,19 +87,19 @@ impl Scene {
         };
         let area = centred(self.area, self.area.width, lines.len() as u16);
         for (index, text) in (0..).zip(lines) {
-            self.aligned(line(area, index), Alignment::Center, Tone::Plain, text);
+            self.aligned(line(area, index), Alignment::Center, StyleRole::Plain, text);
         }
     }
 
     /// A sentence above the footer. A long one takes the footer's line too, and then grows upwards.
-    pub fn notice(&mut self, tone: Tone, text: &str) {
+    pub fn notice(&mut self, tone: StyleRole, text: &str) {
         if self.notice_at.is_empty() {
             return;
         }
         let height = wrap(text, self.notice_at.width.into()).len() as u16;
         let area =
             Rect { y: self.notice_at.y.saturating_sub(height.saturating_sub(2)), height, ..self.notice_at };
-        self.cover(area, Tone::Plain);
+        self.cover(area, StyleRole::Plain);
         self.paragraph(area, tone, text);
     }
 
@@ -110,7 +110,7 @@ impl Scene {
             format!("You are {name}; m renames"),
         ];
         let fitting = forms.into_iter().find(|text| width(text) <= self.notice_at.width.into());
-        self.notice(Tone::Plain, fitting.as_deref().unwrap_or("Press m to rename."));
+        self.notice(StyleRole::Plain, fitting.as_deref().unwrap_or("Press m to rename."));
     }
 
     /// A card in the middle of the board, or of the page.
@@ -131,24 +131,24 @@ impl Scene {
     }
 
     pub(super) fn card_in(&mut self, area: Rect, card: &Card) {
-        self.cover(area, Tone::Card);
+        self.cover(area, StyleRole::Card);
         let gap = u16::from(!card.lines.is_empty() && area.height >= card.lines.len() as u16 + 4);
         let inner = centred(area, area.width, 1 + gap + card.lines.len() as u16);
-        self.aligned(inner, Alignment::Center, Tone::CardTitle, card.title.clone());
+        self.aligned(inner, Alignment::Center, StyleRole::CardTitle, card.title.clone());
         for (index, text) in (1 + gap..).zip(&card.lines) {
-            self.aligned(line(inner, index), Alignment::Center, Tone::Card, text.clone());
+            self.aligned(line(inner, index), Alignment::Center, StyleRole::Card, text.clone());
         }
     }
 
     /// A bar that is `done` out of `total` full.
-    pub fn bar(&mut self, area: Rect, tone: Tone, done: u64, total: u64) {
+    pub fn bar(&mut self, area: Rect, tone: StyleRole, done: u64, total: u64) {
         let (full, rest) = split(area, (u64::from(area.width) * done.min(total) / total.max(1)) as u16);
         self.text(full, tone, "━".repeat(full.width.into()));
-        self.text(rest, Tone::Faint, "─".repeat(rest.width.into()));
+        self.text(rest, StyleRole::Faint, "─".repeat(rest.width.into()));
     }
 
     /// Bars of 0 to 100, or gaps, one a column.
-    pub fn chart(&mut self, area: Rect, tone: Tone, bars: impl Iterator<Item = Option<u8>>) {
+    pub fn chart(&mut self, area: Rect, tone: StyleRole, bars: impl Iterator<Item = Option<u8>>) {
         // The smallest bar still shows, so that a low is not mistaken for a gap.
         let least = 100u16.div_ceil(8 * area.height.max(1)) as u8;
         self.add(

@@ -4,9 +4,9 @@ use ratatui::layout::Rect;
 
 use super::format::{fit, wrap};
 use super::frame::line;
-use super::{Key, Scene, Tone};
+use super::{Key, Scene, StyleRole};
 use crate::game::{Direction, Mode};
-use crate::model::ranking::Contest;
+use crate::model::ranking::Category;
 
 const KEYS: [(&str, &str); 7] = [
     ("←↑↓→", "move; so do wasd and hjkl"),
@@ -21,18 +21,18 @@ const KEYS: [(&str, &str); 7] = [
 /// Paragraphs, each in its tone.
 #[derive(Default)]
 pub(crate) struct Prose {
-    pub paragraphs: Vec<(Tone, String)>,
+    pub paragraphs: Vec<(StyleRole, String)>,
     scrolled: usize,
 }
 
 impl Prose {
-    pub fn add(&mut self, tone: Tone, text: impl Into<String>) -> &mut Prose {
+    pub fn add(&mut self, tone: StyleRole, text: impl Into<String>) -> &mut Prose {
         self.paragraphs.push((tone, text.into()));
         self
     }
 
     pub fn gap(&mut self) -> &mut Prose {
-        self.add(Tone::Plain, "")
+        self.add(StyleRole::Plain, "")
     }
 
     /// Says whether the key was one that scrolls.
@@ -58,31 +58,31 @@ pub(crate) fn describe(mode: Mode) -> &'static str {
 }
 
 /// `come_back` is the command that brings this player back; a guest's holds their pass.
-pub(crate) fn help(contest: Contest, come_back: &str, is_guest: bool, commands: &str) -> Prose {
+pub(crate) fn help(category: Category, come_back: &str, is_guest: bool, commands: &str) -> Prose {
     let mut prose = Prose::default();
-    prose.add(Tone::Strong, "Slide the tiles. Equal tiles merge. Make 2048, then keep going.");
-    let rule = match contest {
-        Contest::Solo(mode) | Contest::Bots(mode) => describe(mode),
-        Contest::Daily => "One attempt, the same tiles for everyone, until midnight UTC.",
-        Contest::Race => "Three minutes, the same tiles for all. The highest score wins.",
+    prose.add(StyleRole::Strong, "Slide the tiles. Equal tiles merge. Make 2048, then keep going.");
+    let rule = match category {
+        Category::Solo(mode) | Category::Bots(mode) => describe(mode),
+        Category::Daily => "One attempt, the same tiles for everyone, until midnight UTC.",
+        Category::Race => "Three minutes, the same tiles for all. The highest score wins.",
     };
-    prose.add(Tone::Plain, format!("{}: {rule}", contest.name())).gap();
+    prose.add(StyleRole::Plain, format!("{}: {rule}", category.name())).gap();
     for (key, does) in KEYS {
-        prose.add(Tone::Plain, format!("{}{does}", fit(key, 9)));
+        prose.add(StyleRole::Plain, format!("{}{does}", fit(key, 9)));
     }
     let account = if is_guest {
         "You are a guest. This command is your pass; keep it to yourself:"
     } else {
         "Your SSH key is your account. Come back with:"
     };
-    prose.gap().add(Tone::Faint, account).add(Tone::Accent, come_back).gap();
-    prose.add(Tone::Faint, "There are commands too:").add(Tone::Plain, commands);
+    prose.gap().add(StyleRole::Faint, account).add(StyleRole::Accent, come_back).gap();
+    prose.add(StyleRole::Faint, "There are commands too:").add(StyleRole::Plain, commands);
     prose
 }
 
 impl Scene {
     pub fn prose(&mut self, area: Rect, prose: &mut Prose) {
-        let wrapped = |(tone, text): &(Tone, String)| {
+        let wrapped = |(tone, text): &(StyleRole, String)| {
             let tone = *tone;
             wrap(text, area.width.into()).into_iter().map(move |text| (tone, text))
         };
@@ -93,7 +93,7 @@ impl Scene {
             self.text(line(area, index), tone, text);
         }
         if prose.scrolled < hidden {
-            self.notice(Tone::Faint, "↓ more");
+            self.notice(StyleRole::Faint, "↓ more");
         }
     }
 }

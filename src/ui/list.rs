@@ -6,20 +6,20 @@ use ratatui::layout::Rect;
 
 use super::format::fit;
 use super::frame::{below, line, split};
-use super::{Key, Scene, Tone};
+use super::{Key, Scene, StyleRole};
 use crate::game::Direction;
 
 /// The chosen line of a list, and the part of the list that is in view.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cursor {
+pub(crate) struct Selection {
     pub chosen: usize,
     first: usize,
     height: usize,
 }
 
-impl Cursor {
-    pub fn at(chosen: usize) -> Cursor {
-        Cursor { chosen, ..Cursor::default() }
+impl Selection {
+    pub fn at(chosen: usize) -> Selection {
+        Selection { chosen, ..Selection::default() }
     }
 
     /// Says whether the key was one that moves it.
@@ -62,15 +62,15 @@ impl Scene {
         (label, detail): (&'static str, &'static str),
     ) -> Rect {
         let (left, right) = split(area, label_width + 2);
-        self.text(split(left, 1).1, Tone::Faint, label);
-        self.text(right, Tone::Faint, detail);
+        self.text(split(left, 1).1, StyleRole::Faint, label);
+        self.text(right, StyleRole::Faint, detail);
         below(area, 1)
     }
 
     pub fn list(
         &mut self,
         area: Rect,
-        cursor: &mut Cursor,
+        cursor: &mut Selection,
         length: usize,
         label_width: u16,
         item: impl Fn(usize) -> Item,
@@ -87,8 +87,11 @@ impl Scene {
             } else {
                 ' '
             };
-            let tones =
-                if index == cursor.chosen { (Tone::Badge, Tone::Badge) } else { (Tone::Plain, Tone::Faint) };
+            let tones = if index == cursor.chosen {
+                (StyleRole::Badge, StyleRole::Badge)
+            } else {
+                (StyleRole::Plain, StyleRole::Faint)
+            };
             self.text(left, tones.0, format!(" {label}"));
             self.text(
                 right,

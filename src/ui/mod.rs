@@ -31,4 +31,4 @@ pub(crate) use keys::Key;
 pub(crate) use paint::Painter;
 pub(crate) use part::Keys;
 pub(crate) use scene::Scene;
-pub(crate) use theme::{Look, Tone};
+pub(crate) use theme::{StyleRole, Theme};

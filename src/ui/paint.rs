@@ -8,19 +8,19 @@ use super::ansi::Changes;
 use super::canvas::{Canvas, Pen};
 use super::format::Digits;
 use super::part::{Part, label_position};
-use super::{Look, Scene};
+use super::{Scene, Theme};
 use crate::game::value_of;
 
 /// Canvases belong to the thread, not to a terminal, and stay warm in its cache.
 #[derive(Default)]
-struct Workbench {
+struct Scratch {
     before: Canvas,
     after: Canvas,
     changes: Changes,
 }
 
 thread_local! {
-    static WORKBENCH: RefCell<Workbench> = RefCell::default();
+    static WORKBENCH: RefCell<Scratch> = RefCell::default();
 }
 
 /// Knows what one terminal shows. Every byte that it gives must reach that terminal.
@@ -28,7 +28,7 @@ thread_local! {
 pub(crate) struct Painter {
     parts: Vec<Part>,
     /// `None` when the terminal's content is unknown.
-    shown: Option<(Rect, Look)>,
+    shown: Option<(Rect, Theme)>,
 }
 
 impl Painter {
@@ -38,16 +38,16 @@ impl Painter {
     }
 
     /// Whether the next frame in this look would be a whole one.
-    pub fn would_repaint(&self, look: Look) -> bool {
+    pub fn would_repaint(&self, look: Theme) -> bool {
         self.shown.is_some_and(|(_, shown)| shown != look)
     }
 
-    pub fn paint(&mut self, scene: Scene, look: Look, out: &mut Vec<u8>) {
+    pub fn paint(&mut self, scene: Scene, look: Theme, out: &mut Vec<u8>) {
         if self.shown.replace((scene.area, look)) != Some((scene.area, look)) {
             out.extend(b"\x1b[m\x1b[2J");
             self.parts.clear();
         }
-        WORKBENCH.with_borrow_mut(|Workbench { before, after, changes }| {
+        WORKBENCH.with_borrow_mut(|Scratch { before, after, changes }| {
             for region in damage(&self.parts, &scene.parts) {
                 let (old, new) = (showing(&self.parts, region), showing(&scene.parts, region));
                 if let Some((pen, exponent)) = recoloured_tile(old, new, region, look) {
@@ -105,13 +105,13 @@ fn showing(parts: &[Part], region: Rect) -> &[Part] {
 }
 
 /// Most of a move is tiles that change colour. All their cells differ, so there is nothing to compare.
-fn recoloured_tile(old: &[Part], new: &[Part], region: Rect, look: Look) -> Option<(Pen, u8)> {
+fn recoloured_tile(old: &[Part], new: &[Part], region: Rect, look: Theme) -> Option<(Pen, u8)> {
     let tile = |parts: &[Part]| parts.last().filter(|top| top.area == region)?.as_flat_tile(look);
     let (old_pen, _) = tile(old)?;
     tile(new).filter(|(pen, _)| pen.bg != old_pen.bg)
 }
 
-fn render(parts: &[Part], region: Rect, look: Look, canvas: &mut Canvas) {
+fn render(parts: &[Part], region: Rect, look: Theme, canvas: &mut Canvas) {
     canvas.clear(region);
     for part in parts.iter().filter(|part| overlap(part.area, region)) {
         part.render(look, canvas);

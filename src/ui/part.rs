@@ -7,7 +7,7 @@ use ratatui::widgets::Sparkline;
 
 use super::canvas::{Canvas, Pen};
 use super::format::{Digits, fit};
-use super::{Look, Tone};
+use super::{StyleRole, Theme};
 use crate::game::value_of;
 use crate::model::name::{Name, width};
 
@@ -22,7 +22,7 @@ pub(super) struct Part {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Content {
-    Fill(Tone),
+    Fill(StyleRole),
     /// An empty cell is `dotted` on a board with no gaps between its rows.
     Tile {
         exponent: u8,
@@ -31,15 +31,15 @@ pub(super) enum Content {
     },
     Text {
         text: Cow<'static, str>,
-        tone: Tone,
+        tone: StyleRole,
         align: Alignment,
     },
     /// With its thousands marked. It is drawn at every move, and so holds no string.
-    Number(u64, Tone),
+    Number(u64, StyleRole),
     Keys(Keys),
     Rank(RankLine),
     /// Bars of 0 to 100.
-    Chart(Box<[u8]>, Tone),
+    Chart(Box<[u8]>, StyleRole),
 }
 
 /// A line of a leaderboard.
@@ -53,7 +53,7 @@ pub(super) struct RankLine {
     /// Shown on wide lines only.
     pub moves: Option<u32>,
     pub live: bool,
-    pub tone: Tone,
+    pub tone: StyleRole,
 }
 
 impl Part {
@@ -62,14 +62,14 @@ impl Part {
     }
 
     /// Its pen and its exponent, if it is a tile that is only flat colour and digits.
-    pub fn as_flat_tile(&self, look: Look) -> Option<(Pen, u8)> {
+    pub fn as_flat_tile(&self, look: Theme) -> Option<(Pen, u8)> {
         let Content::Tile { exponent, fresh, dotted: false } = self.content else { return None };
         let fits = value_of(exponent) < 10u64.saturating_pow(self.area.width.into());
         (look.is_rich() && fits).then(|| (look.tile(exponent, fresh).into(), exponent))
     }
 
     /// Sets every cell of its area, so that what lies beneath plays no part.
-    pub fn render(&self, look: Look, canvas: &mut Canvas) {
+    pub fn render(&self, look: Theme, canvas: &mut Canvas) {
         let area = self.area;
         let pen = Pen::from(match self.content {
             Content::Tile { exponent, fresh, .. } => look.tile(exponent, fresh),
@@ -78,7 +78,7 @@ impl Part {
             | Content::Number(_, tone)
             | Content::Chart(_, tone)
             | Content::Rank(RankLine { tone, .. }) => look.style(tone),
-            Content::Keys(_) => look.style(Tone::Plain),
+            Content::Keys(_) => look.style(StyleRole::Plain),
         });
         canvas.fill(area, pen);
         match &self.content {
@@ -132,7 +132,7 @@ pub(super) fn label_position(tile: Rect, label: &str) -> Position {
 }
 
 /// When not all fit, the last ones stay: they lead to the menu, to help and out.
-fn footer(area: Rect, keys: Keys, look: Look, canvas: &mut Canvas) {
+fn footer(area: Rect, keys: Keys, look: Theme, canvas: &mut Canvas) {
     let needs = |keys: &[(&str, &str)], gap| -> usize {
         keys.iter().map(|(key, does)| width(key) + 1 + width(does) + gap).sum::<usize>() - gap
     };
@@ -143,16 +143,16 @@ fn footer(area: Rect, keys: Keys, look: Look, canvas: &mut Canvas) {
     let gap = if needs(&shown, 3) > area.width.into() { 2 } else { 3 };
     let mut x = area.x;
     for (key, does) in shown {
-        x = canvas.write(area, x, key, look.style(Tone::Strong).into()) + 1;
-        x = canvas.write(area, x, does, look.style(Tone::Faint).into()) + gap;
+        x = canvas.write(area, x, key, look.style(StyleRole::Strong).into()) + 1;
+        x = canvas.write(area, x, does, look.style(StyleRole::Faint).into()) + gap;
     }
 }
 
 impl RankLine {
-    fn render(&self, area: Rect, look: Look, pen: Pen, canvas: &mut Canvas) {
+    fn render(&self, area: Rect, look: Theme, pen: Pen, canvas: &mut Canvas) {
         // On a plain line the name and the score stand out. Any other line is all of its own tone.
-        let aside = |tone| if self.tone == Tone::Plain { look.style(tone).into() } else { pen };
-        let (faint, tile) = (aside(Tone::Faint), Digits::plain(value_of(self.exponent)));
+        let aside = |tone| if self.tone == StyleRole::Plain { look.style(tone).into() } else { pen };
+        let (faint, tile) = (aside(StyleRole::Faint), Digits::plain(value_of(self.exponent)));
         let mut right = area.right();
         let mut column = |digits: Digits, cells: u16, pen| {
             canvas.write(area, right.saturating_sub(digits.len() as u16).max(area.x), &digits, pen);
@@ -183,7 +183,7 @@ impl RankLine {
             pen,
         );
         if self.live {
-            canvas.write(area, x + 1, "●", aside(Tone::Good));
+            canvas.write(area, x + 1, "●", aside(StyleRole::Good));
         }
     }
 }

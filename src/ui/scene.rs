@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ratatui::layout::{Alignment, Rect, Size};
 
-use super::Tone;
+use super::StyleRole;
 use super::format::wrap;
 use super::part::{Content, Part};
 
@@ -52,7 +52,7 @@ impl Scene {
     }
 
     /// Paints over an area. Text that it touches goes altogether: half a wide letter cannot be drawn.
-    pub(super) fn cover(&mut self, area: Rect, tone: Tone) {
+    pub(super) fn cover(&mut self, area: Rect, tone: StyleRole) {
         self.parts.retain(|part| !part.is_text() || !part.area.intersects(area));
         self.add(area, Content::Fill(tone));
     }
@@ -61,19 +61,19 @@ impl Scene {
         &mut self,
         area: Rect,
         align: Alignment,
-        tone: Tone,
+        tone: StyleRole,
         text: impl Into<Cow<'static, str>>,
     ) {
         self.add(line(area, 0), Content::Text { text: text.into(), tone, align });
     }
 
     /// One line, at the top of the area.
-    pub fn text(&mut self, area: Rect, tone: Tone, text: impl Into<Cow<'static, str>>) {
+    pub fn text(&mut self, area: Rect, tone: StyleRole, text: impl Into<Cow<'static, str>>) {
         self.aligned(area, Alignment::Left, tone, text);
     }
 
     /// Wrapped text. Gives what is left of the area below it.
-    pub fn paragraph(&mut self, mut area: Rect, tone: Tone, text: &str) -> Rect {
+    pub fn paragraph(&mut self, mut area: Rect, tone: StyleRole, text: &str) -> Rect {
         for text in wrap(text, area.width.into()) {
             self.text(area, tone, text);
             area = below(area, 1);

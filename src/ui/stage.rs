@@ -6,7 +6,7 @@ use super::board::{Grid, Motion};
 use super::format::{Digits, number};
 use super::frame::{Card, Frame, below, centred, line, split};
 use super::part::Content;
-use super::{Scene, Tone};
+use super::{Scene, StyleRole};
 use crate::game::{Board, Game};
 use crate::model::time::Timestamp;
 
@@ -19,14 +19,14 @@ const MIN_PANEL_HEIGHT: u16 = 11;
 const FIGURES_HEIGHT: u16 = 6;
 
 /// Where a screen may draw more.
-pub(crate) enum Stage {
+pub(crate) enum BoardLayout {
     Panel(Rect),
     /// One line above the board.
     Strip(Rect),
 }
 
 /// A game, and the numbers that go with it.
-pub(crate) struct Figures<'a> {
+pub(crate) struct Stats<'a> {
     pub game: &'a Game,
     pub motion: &'a Motion,
     /// The figure beside the score, with its label.
@@ -66,18 +66,26 @@ pub(crate) fn end_card(game: &Game, more: impl IntoIterator<Item = String>) -> C
 
 impl Scene {
     /// Marks the win without stopping play or hiding the board. Gives the rest of the panel.
-    pub fn celebrate(&mut self, stage: &Stage) -> Rect {
+    pub fn celebrate(&mut self, stage: &BoardLayout) -> Rect {
         match *stage {
-            Stage::Panel(_) => self.result(stage, &Card::new("2048! You win!", ["Keep going for more."])),
-            Stage::Strip(strip) => {
-                self.aligned(strip, Alignment::Center, Tone::Badge, "You win! Keep going.");
+            BoardLayout::Panel(_) => {
+                self.result(stage, &Card::new("2048! You win!", ["Keep going for more."]))
+            }
+            BoardLayout::Strip(strip) => {
+                self.aligned(strip, Alignment::Center, StyleRole::Badge, "You win! Keep going.");
                 Rect::ZERO
             }
         }
     }
 
     /// Draws the frame and the board. `None` if the terminal is too small, which it then says.
-    pub fn stage(&mut self, frame: &Frame, game: &Game, motion: &Motion, now: Timestamp) -> Option<Stage> {
+    pub fn stage(
+        &mut self,
+        frame: &Frame,
+        game: &Game,
+        motion: &Motion,
+        now: Timestamp,
+    ) -> Option<BoardLayout> {
         let screen = self.usable_area()?;
         let (grid, has_panel) = choose(screen, game.board());
         let size = grid.size(game.board());
@@ -86,11 +94,11 @@ impl Scene {
             let width = (size.width + PANEL_GAP + PANEL_WIDTH.end()).min(screen.width - 2);
             let area = centred(screen, width, height + 5);
             let body = Rect { y: area.y + 2, height, ..area };
-            (area, body.as_position(), Stage::Panel(split(body, size.width + PANEL_GAP).1))
+            (area, body.as_position(), BoardLayout::Panel(split(body, size.width + PANEL_GAP).1))
         } else {
             let area = centred(screen, size.width.max(38), size.height + 5);
             let origin = Position::new(centred(area, size.width, 1).x, area.bottom() - 2 - size.height);
-            (area, origin, Stage::Strip(line(area, origin.y - area.y - 1)))
+            (area, origin, BoardLayout::Strip(line(area, origin.y - area.y - 1)))
         };
         self.frame(area, frame);
         self.board(origin, grid, game, motion, now);
@@ -101,32 +109,32 @@ impl Scene {
     /// Draws the figures, and gives the rest of the panel, which is empty if there is none.
     pub fn figures(
         &mut self,
-        stage: &Stage,
-        Figures { game, motion, beside: (label, beside) }: Figures,
+        stage: &BoardLayout,
+        Stats { game, motion, beside: (label, beside) }: Stats,
     ) -> Rect {
         let panel = match *stage {
-            Stage::Panel(panel) => panel,
-            Stage::Strip(strip) => {
+            BoardLayout::Panel(panel) => panel,
+            BoardLayout::Strip(strip) => {
                 let score = number(game.score());
                 let (left, right) = split(strip, score.len() as u16 + 7);
-                self.text(left, Tone::Strong, format!("Score {score}"));
+                self.text(left, StyleRole::Strong, format!("Score {score}"));
                 let label = label.to_lowercase();
                 let choices = [
                     format!("{label} {beside} · {} moves", number(game.moves().into())),
                     format!("{label} {beside}"),
                 ];
                 let fitting = choices.into_iter().find(|text| text.chars().count() <= right.width.into());
-                self.aligned(right, Alignment::Right, Tone::Faint, fitting.unwrap_or(beside));
+                self.aligned(right, Alignment::Right, StyleRole::Faint, fitting.unwrap_or(beside));
                 return Rect::ZERO;
             }
         };
         let (left, right) = split(panel, panel.width / 2 + 1);
         let (total, gain) = split(line(left, 1), (Digits::grouped(game.score()).len() as u16 + 1).max(7));
-        self.text(left, Tone::Faint, "SCORE");
-        self.add(total, Content::Number(game.score(), Tone::Strong));
+        self.text(left, StyleRole::Faint, "SCORE");
+        self.add(total, Content::Number(game.score(), StyleRole::Strong));
         self.text(
             gain,
-            Tone::Good,
+            StyleRole::Good,
             if motion.points() > 0 {
                 "+".to_owned() + &Digits::grouped(motion.points())
             } else {
@@ -135,26 +143,26 @@ impl Scene {
         );
         self.figure(right, label, beside);
         self.figure(below(left, 3), "LARGEST", Digits::plain(game.board().max_tile()).to_owned());
-        self.text(below(right, 3), Tone::Faint, "MOVES");
-        self.add(line(right, 4), Content::Number(game.moves().into(), Tone::Strong));
+        self.text(below(right, 3), StyleRole::Faint, "MOVES");
+        self.add(line(right, 4), Content::Number(game.moves().into(), StyleRole::Strong));
         below(panel, FIGURES_HEIGHT)
     }
 
     /// A label with its value beneath.
     pub fn figure(&mut self, area: Rect, label: &'static str, value: String) {
-        self.text(area, Tone::Faint, label);
-        self.text(line(area, 1), Tone::Strong, value);
+        self.text(area, StyleRole::Faint, label);
+        self.text(line(area, 1), StyleRole::Strong, value);
     }
 
     /// A result, in place of the figures so that the last board stays in view. Gives the rest of the panel.
-    pub fn result(&mut self, stage: &Stage, card: &Card) -> Rect {
+    pub fn result(&mut self, stage: &BoardLayout, card: &Card) -> Rect {
         match *stage {
-            Stage::Panel(panel) => {
+            BoardLayout::Panel(panel) => {
                 let height = (card.lines.len() as u16 + 4).min(panel.height);
                 self.card_in(Rect { height, ..panel }, card);
                 below(panel, height + 1)
             }
-            Stage::Strip(_) => {
+            BoardLayout::Strip(_) => {
                 self.card(card);
                 Rect::ZERO
             }

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Size;
 
-use crate::model::player::Depth;
+use crate::model::player::ColourDepth;
 
 /// The alternate screen, no cursor, no wrapping at the last column, and bracketed paste.
 pub(crate) const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h";
@@ -27,8 +27,8 @@ pub(crate) fn usable_size(columns: u32, rows: u32) -> Size {
 
 /// What the client's `TERM` and variables say. The server's own environment plays no part.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Abilities {
-    by_term: Option<Depth>,
+pub(crate) struct Capabilities {
+    by_term: Option<ColourDepth>,
     true_colour: bool,
     no_colour: bool,
     /// It cannot move its cursor, so no screen can be drawn on it.
@@ -37,7 +37,7 @@ pub(crate) struct Abilities {
     pub ascii: bool,
 }
 
-impl Abilities {
+impl Capabilities {
     pub fn note_term(&mut self, term: &str) {
         const TRUE_COLOUR: [&str; 7] =
             ["direct", "truecolor", "kitty", "ghostty", "alacritty", "wezterm", "foot"];
@@ -46,11 +46,11 @@ impl Abilities {
         self.ascii =
             term.strip_prefix("vt").is_some_and(|model| model.starts_with(|c: char| c.is_ascii_digit()));
         self.by_term = if self.ascii || term.ends_with("-mono") || term.ends_with("-m") {
-            Some(Depth::Mono)
+            Some(ColourDepth::Mono)
         } else if TRUE_COLOUR.iter().any(|name| term.contains(name)) {
-            Some(Depth::True)
+            Some(ColourDepth::True)
         } else {
-            SIXTEEN.contains(&term).then_some(Depth::Sixteen)
+            SIXTEEN.contains(&term).then_some(ColourDepth::Sixteen)
         };
     }
 
@@ -64,12 +64,12 @@ impl Abilities {
         true
     }
 
-    pub fn depth(&self) -> Depth {
+    pub fn depth(&self) -> ColourDepth {
         match self.by_term {
-            _ if self.no_colour => Depth::Mono,
+            _ if self.no_colour => ColourDepth::Mono,
             Some(depth) => depth,
-            None if self.true_colour => Depth::True,
-            None => Depth::Indexed,
+            None if self.true_colour => ColourDepth::True,
+            None => ColourDepth::Indexed,
         }
     }
 }

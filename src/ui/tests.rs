@@ -8,18 +8,19 @@ use ratatui::style::Color;
 use super::board::Motion;
 use super::frame::{Card, Frame};
 use super::keys::Decoder;
-use super::stage::Figures;
+use super::stage::Stats;
 use super::terminal::ENTER;
 use super::*;
 use crate::game::{Direction, Game, Mode, Seed};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::name::Name;
-use crate::model::player::{Depth, Theme};
-use crate::model::ranking::{Contest, Entry, Excerpt, Row};
+use crate::model::player::{ColourDepth, ThemeName};
+use crate::model::ranking::{Category, LeaderboardEntry, LeaderboardPage, LeaderboardRow};
 use crate::model::time::{Day, Timestamp};
 
-const THEMES: [Theme; 3] = [Theme::Dark, Theme::Light, Theme::ColourBlind];
-const DEPTHS: [Depth; 4] = [Depth::True, Depth::Indexed, Depth::Sixteen, Depth::Mono];
+const THEMES: [ThemeName; 3] = [ThemeName::Dark, ThemeName::Light, ThemeName::ColourBlind];
+const DEPTHS: [ColourDepth; 4] =
+    [ColourDepth::True, ColourDepth::Indexed, ColourDepth::Sixteen, ColourDepth::Mono];
 const LEFT: Key = Key::Arrow(Direction::Left);
 
 /// Decodes packets that arrive this many milliseconds apart.
@@ -77,16 +78,17 @@ fn contrast(a: Option<Color>, b: Option<Color>) -> f64 {
 
 #[test]
 fn tiles_have_a_contrast_of_four_and_a_half_and_no_two_are_alike() {
-    for (theme, depth) in THEMES.into_iter().flat_map(|theme| [(theme, Depth::True), (theme, Depth::Indexed)])
+    for (theme, depth) in
+        THEMES.into_iter().flat_map(|theme| [(theme, ColourDepth::True), (theme, ColourDepth::Indexed)])
     {
-        let look = Look { theme, depth, ascii: false };
+        let look = Theme { theme, depth, ascii: false };
         let tiles: Vec<_> =
             (0..=17).map(|exponent| look.tile(exponent, false)).chain([look.tile(1, true)]).collect();
-        for style in tiles.iter().chain(&[look.style(Tone::Card), look.style(Tone::Badge)]) {
+        for style in tiles.iter().chain(&[look.style(StyleRole::Card), look.style(StyleRole::Badge)]) {
             assert!(contrast(style.fg, style.bg) >= 4.5, "{look:?} {style:?}");
             assert!(tiles.iter().filter(|other| other.bg == style.bg).count() <= 1, "{look:?} {style:?}");
         }
-        if theme == Theme::ColourBlind {
+        if theme == ThemeName::ColourBlind {
             assert!(tiles[1..18].windows(2).all(|pair| contrast(pair[0].bg, pair[1].bg) >= 2.5), "{look:?}");
         }
     }
@@ -98,13 +100,13 @@ struct Sample {
     motion: Motion,
     now: Timestamp,
     size: Size,
-    look: Look,
+    look: Theme,
     extras: u8,
 }
 
 impl Sample {
     fn new(mode: Mode, size: Size) -> Sample {
-        let look = Look { theme: Theme::Dark, depth: Depth::Indexed, ascii: false };
+        let look = Theme { theme: ThemeName::Dark, depth: ColourDepth::Indexed, ascii: false };
         Sample {
             game: Game::new(mode, Seed::from([5; 32])),
             motion: Motion::default(),
@@ -127,8 +129,8 @@ impl Sample {
             keys: &[("←↑↓→", "move"), ("q", "quit")],
         };
         let Some(stage) = scene.stage(&frame, game, motion, self.now) else { return scene };
-        let rest = scene.figures(&stage, Figures { game, motion, beside: ("BEST", "12".into()) });
-        let entry = Entry {
+        let rest = scene.figures(&stage, Stats { game, motion, beside: ("BEST", "12".into()) });
+        let entry = LeaderboardEntry {
             player: PlayerId(1),
             game: GameId(1),
             score: game.score(),
@@ -136,17 +138,24 @@ impl Sample {
             moves: 1,
             max_exponent: 3,
         };
-        let rows = (1..4).map(|rank| Row { rank, name: name(rank), entry, live: extras & 1 == 0 }).collect();
+        let rows = (1..4)
+            .map(|rank| LeaderboardRow { rank, name: name(rank), entry, live: extras & 1 == 0 })
+            .collect();
         scene.ranking_panel(
             rest,
-            &Excerpt { ladder: Contest::Daily.ladder(false, Day(0)), total: 3, rows, own: None },
+            &LeaderboardPage {
+                leaderboard: Category::Daily.leaderboard(false, Day(0)),
+                total: 3,
+                rows,
+                own: None,
+            },
         );
         if extras & 6 == 0 {
             scene.card(&Card::new("Private", [format!("{} now plays in private", name(1))]));
         }
         if extras & 24 == 0 {
             scene.notice(
-                Tone::Accent,
+                StyleRole::Accent,
                 &format!("{} has left. Stay, and you will see them come back.", name(2)),
             );
         }
@@ -243,7 +252,7 @@ enum Change {
     Move(Direction),
     Wait(i64),
     Resize(u16, u16),
-    Look(Theme, Depth),
+    Theme(ThemeName, ColourDepth),
     Extras(u8),
 }
 
@@ -253,7 +262,7 @@ fn change() -> impl Strategy<Value = Change> {
         6 => select(&Direction::ALL[..]).prop_map(Change::Move),
         4 => (0..80i64).prop_map(Change::Wait),
         1 => (1..140u16, 1..45u16).prop_map(|(width, height)| Change::Resize(width, height)),
-        1 => (select(&THEMES[..]), select(&DEPTHS[..])).prop_map(|(theme, depth)| Change::Look(theme, depth)),
+        1 => (select(&THEMES[..]), select(&DEPTHS[..])).prop_map(|(theme, depth)| Change::Theme(theme, depth)),
         4 => any::<u8>().prop_map(Change::Extras),
     ]
 }
@@ -272,7 +281,7 @@ proptest! {
             match change {
                 Change::Move(dir) => sample.motion = sample.game.play(dir).map_or(sample.motion, |turn| Motion::of(turn, true, sample.now)),
                 Change::Wait(span) => sample.now = sample.now + span,
-                Change::Look(theme, depth) => (sample.look.theme, sample.look.depth) = (theme, depth),
+                Change::Theme(theme, depth) => (sample.look.theme, sample.look.depth) = (theme, depth),
                 Change::Extras(extras) => sample.extras = extras,
                 Change::Resize(width, height) => {
                     sample.size = Size::new(width, height);

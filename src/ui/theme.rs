@@ -3,11 +3,11 @@
 
 use ratatui::style::{Color, Modifier, Style};
 
-use crate::model::player::{Depth, Theme};
+use crate::model::player::{ColourDepth, ThemeName};
 
 /// What a piece of text is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tone {
+pub(crate) enum StyleRole {
     Plain,
     Strong,
     Faint,
@@ -106,28 +106,28 @@ pub(super) fn channels(colour: Color) -> Option<[u8; 3]> {
 
 /// A theme as one terminal shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Look {
-    pub theme: Theme,
-    pub depth: Depth,
+pub(crate) struct Theme {
+    pub theme: ThemeName,
+    pub depth: ColourDepth,
     pub ascii: bool,
 }
 
-impl Look {
+impl Theme {
     fn palette(self) -> &'static Palette {
         match self.theme {
-            Theme::Dark => &DARK,
-            Theme::Light => &LIGHT,
-            Theme::ColourBlind => &COLOUR_BLIND,
+            ThemeName::Dark => &DARK,
+            ThemeName::Light => &LIGHT,
+            ThemeName::ColourBlind => &COLOUR_BLIND,
         }
     }
 
     /// Whether there are colours enough to tell a board's parts apart without marks.
     pub(super) fn is_rich(self) -> bool {
-        matches!(self.depth, Depth::True | Depth::Indexed)
+        matches!(self.depth, ColourDepth::True | ColourDepth::Indexed)
     }
 
     fn colour(self, Paint(rgb, index): Paint) -> Color {
-        if self.depth == Depth::True { Color::from_u32(rgb) } else { Color::Indexed(index) }
+        if self.depth == ColourDepth::True { Color::from_u32(rgb) } else { Color::Indexed(index) }
     }
 
     /// A background, with black or white text: whichever stands out more.
@@ -143,9 +143,9 @@ impl Look {
     pub(super) fn tile(self, exponent: u8, fresh: bool) -> Style {
         let (palette, step) = (self.palette(), usize::from(exponent.saturating_sub(1)));
         match (self.depth, exponent) {
-            (Depth::Mono | Depth::Sixteen, 0) => Style::new(),
-            (Depth::Mono, _) => Style::new().add_modifier(Modifier::REVERSED),
-            (Depth::Sixteen, _) => {
+            (ColourDepth::Mono | ColourDepth::Sixteen, 0) => Style::new(),
+            (ColourDepth::Mono, _) => Style::new().add_modifier(Modifier::REVERSED),
+            (ColourDepth::Sixteen, _) => {
                 let (background, text) = BASIC_TILES[step % BASIC_TILES.len()];
                 Style::new().bg(background).fg(text)
             }
@@ -155,26 +155,26 @@ impl Look {
         }
     }
 
-    pub(super) fn style(self, tone: Tone) -> Style {
+    pub(super) fn style(self, tone: StyleRole) -> Style {
         let (plain, palette) = (Style::new(), self.palette());
         let bold = plain.add_modifier(Modifier::BOLD);
         match (self.depth, tone) {
-            (_, Tone::Plain) => plain,
-            (_, Tone::Strong) | (Depth::Mono, Tone::Accent) => bold,
-            (Depth::Mono, Tone::Good) | (Depth::Mono | Depth::Sixteen, Tone::Faint | Tone::Board) => plain,
-            (Depth::Mono | Depth::Sixteen, Tone::Card | Tone::CardTitle) | (Depth::Mono, Tone::Badge) => {
-                plain.add_modifier(Modifier::REVERSED)
-            }
-            (Depth::Sixteen, Tone::Accent) => bold.fg(Color::Magenta),
-            (Depth::Sixteen, Tone::Good) => plain.fg(Color::Green),
-            (Depth::Sixteen, Tone::Badge) => plain.bg(Color::Yellow).fg(Color::Black),
-            (_, Tone::Faint) => plain.fg(self.colour(palette.faint)),
-            (_, Tone::Accent) => bold.fg(self.colour(palette.accent)),
-            (_, Tone::Good) => plain.fg(self.colour(palette.good)),
-            (_, Tone::Badge) => self.surface(palette.badge).patch(bold),
-            (_, Tone::Board) => self.surface(palette.board),
-            (_, Tone::Card) => self.surface(palette.card),
-            (_, Tone::CardTitle) => self.surface(palette.card).patch(bold),
+            (_, StyleRole::Plain) => plain,
+            (_, StyleRole::Strong) | (ColourDepth::Mono, StyleRole::Accent) => bold,
+            (ColourDepth::Mono, StyleRole::Good)
+            | (ColourDepth::Mono | ColourDepth::Sixteen, StyleRole::Faint | StyleRole::Board) => plain,
+            (ColourDepth::Mono | ColourDepth::Sixteen, StyleRole::Card | StyleRole::CardTitle)
+            | (ColourDepth::Mono, StyleRole::Badge) => plain.add_modifier(Modifier::REVERSED),
+            (ColourDepth::Sixteen, StyleRole::Accent) => bold.fg(Color::Magenta),
+            (ColourDepth::Sixteen, StyleRole::Good) => plain.fg(Color::Green),
+            (ColourDepth::Sixteen, StyleRole::Badge) => plain.bg(Color::Yellow).fg(Color::Black),
+            (_, StyleRole::Faint) => plain.fg(self.colour(palette.faint)),
+            (_, StyleRole::Accent) => bold.fg(self.colour(palette.accent)),
+            (_, StyleRole::Good) => plain.fg(self.colour(palette.good)),
+            (_, StyleRole::Badge) => self.surface(palette.badge).patch(bold),
+            (_, StyleRole::Board) => self.surface(palette.board),
+            (_, StyleRole::Card) => self.surface(palette.card),
+            (_, StyleRole::CardTitle) => self.surface(palette.card).patch(bold),
         }
     }
 }

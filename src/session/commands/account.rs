@@ -5,15 +5,15 @@ use serde_json::json;
 use super::json::GameJson;
 use super::syntax::Switch;
 use super::{Answer, table};
-use crate::hub::{Linking, Visit};
+use crate::hub::{Linking, PlayerSession};
 use crate::model::credential::{Credential, LinkCode};
 use crate::model::time::Timestamp;
 use crate::session::Failure;
-use crate::session::contact::Contact;
+use crate::session::contact::ConnectCommand;
 use crate::ui::format::{count, number};
 
-pub(super) async fn me(visit: &Visit, contact: &Contact) -> Result<Answer, Failure> {
-    let (profile, run) = (visit.profile(), visit.last_game().await?);
+pub(super) async fn me(visit: &PlayerSession, contact: &ConnectCommand) -> Result<Answer, Failure> {
+    let (profile, record) = (visit.profile(), visit.last_game().await?);
     let key = visit.credential.is_key().then(|| visit.credential.label());
     let guest =
         key.is_none() && !visit.credentials().await?.iter().any(|(credential, _)| credential.is_key());
@@ -28,22 +28,22 @@ pub(super) async fn me(visit: &Visit, contact: &Contact) -> Result<Answer, Failu
     if streak > 0 {
         text += &format!("Streak  {}\n", count(streak.into(), "day"));
     }
-    text += &run.as_ref().map_or("Game    none yet".into(), |run| {
-        let (score, moves) = (number(run.game.score()), count(run.game.moves().into(), "move"));
-        let state = if run.is_over(visit.hub.now()) { "over" } else { "in progress" };
-        format!("Game    {} ({}, {state}): score {score} after {moves}", run.id, run.slot().title())
+    text += &record.as_ref().map_or("Game    none yet".into(), |record| {
+        let (score, moves) = (number(record.game.score()), count(record.game.moves().into(), "move"));
+        let state = if record.is_over(visit.hub.now()) { "over" } else { "in progress" };
+        format!("Game    {} ({}, {state}): score {score} after {moves}", record.id, record.slot().title())
     });
-    let game = run.map(|run| GameJson::seen_by(visit, &run));
+    let game = record.map(|record| GameJson::seen_by(visit, &record));
     let object = json!({ "name": profile.name, "guest": guest, "game": game, "fingerprint": key, "private": profile.private, "streak": streak });
     Ok(Answer::new(text, object))
 }
 
-pub(super) async fn rename(new: &str, visit: &Visit) -> Result<Answer, Failure> {
+pub(super) async fn rename(new: &str, visit: &PlayerSession) -> Result<Answer, Failure> {
     let name = visit.rename(new).await?;
     Ok(Answer::new(format!("You are now {name}."), json!({ "name": name })))
 }
 
-pub(super) async fn privacy(setting: Option<Switch>, visit: &Visit) -> Result<Answer, Failure> {
+pub(super) async fn privacy(setting: Option<Switch>, visit: &PlayerSession) -> Result<Answer, Failure> {
     if let Some(setting) = setting {
         visit.set_private(setting == Switch::On).await?;
     }
@@ -56,7 +56,7 @@ pub(super) async fn privacy(setting: Option<Switch>, visit: &Visit) -> Result<An
     Ok(Answer::new(text, json!({ "private": private })))
 }
 
-pub(super) async fn make_code(visit: &Visit, contact: &Contact) -> Result<Answer, Failure> {
+pub(super) async fn make_code(visit: &PlayerSession, contact: &ConnectCommand) -> Result<Answer, Failure> {
     let (code, name) = (visit.make_link_code().await?, visit.profile().name);
     let text = format!(
         "To play as {name} with another key, run this with that key within 10 minutes:\n\n    {} link {code}\n",
@@ -65,7 +65,7 @@ pub(super) async fn make_code(visit: &Visit, contact: &Contact) -> Result<Answer
     Ok(Answer::new(text, json!({ "code": code.to_string() })))
 }
 
-pub(super) async fn link(code: &str, consent: bool, visit: &Visit) -> Result<Answer, Failure> {
+pub(super) async fn link(code: &str, consent: bool, visit: &PlayerSession) -> Result<Answer, Failure> {
     let joiner = visit.profile().name;
     match visit.link(&LinkCode::typed(code), consent).await? {
         Linking::Joined(host) => {
@@ -79,7 +79,7 @@ pub(super) async fn link(code: &str, consent: bool, visit: &Visit) -> Result<Ans
     }
 }
 
-pub(super) async fn keys(visit: &Visit) -> Result<Answer, Failure> {
+pub(super) async fn keys(visit: &PlayerSession) -> Result<Answer, Failure> {
     let all = visit.credentials().await?;
     let in_use = |credential: &Credential| *credential == visit.credential;
     let line = |(credential, added): &(Credential, Timestamp)| {
@@ -96,12 +96,12 @@ pub(super) async fn keys(visit: &Visit) -> Result<Answer, Failure> {
     ))
 }
 
-pub(super) async fn unlink(fingerprint: &str, visit: &Visit) -> Result<Answer, Failure> {
+pub(super) async fn unlink(fingerprint: &str, visit: &PlayerSession) -> Result<Answer, Failure> {
     visit.unlink(fingerprint).await?;
     Ok(Answer::new("Unlinked. It no longer plays as you.", json!({ "unlinked": fingerprint })))
 }
 
-pub(super) async fn forget(confirmed: bool, visit: &Visit) -> Result<Answer, Failure> {
+pub(super) async fn forget(confirmed: bool, visit: &PlayerSession) -> Result<Answer, Failure> {
     let name = visit.profile().name;
     if !confirmed {
         return Err(Failure::Declined(format!(

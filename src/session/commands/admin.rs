@@ -4,12 +4,12 @@ use serde_json::json;
 
 use super::syntax::Admin as Command;
 use super::{Answer, table};
-use crate::hub::{Admin, Hub, Refusal, Visit};
-use crate::model::ban::{Banned, Term};
+use crate::hub::{Admin, Hub, PlayerSession, RequestError};
+use crate::model::ban::{BanExpiry, BanTarget};
 use crate::model::name::{plain_text, width};
 use crate::model::time::{DAY, Millis};
 use crate::session::Failure;
-use crate::store::Visitor;
+use crate::store::RosterEntry;
 use crate::ui::format::{clock, count};
 
 const MAX_ANNOUNCEMENT: usize = 140;
@@ -19,7 +19,7 @@ fn done(text: String) -> Answer {
     Answer::new(&*text, json!({ "done": text }))
 }
 
-pub(super) async fn run(command: Command, visit: &Visit) -> Result<Answer, Failure> {
+pub(super) async fn run(command: Command, visit: &PlayerSession) -> Result<Answer, Failure> {
     let admin = visit.as_admin()?;
     Ok(match command {
         Command::Status => status(&visit.hub),
@@ -36,7 +36,7 @@ pub(super) async fn run(command: Command, visit: &Visit) -> Result<Answer, Failu
             done(format!("Renamed to {name}. They {} change it.", if unlock { "may" } else { "cannot" }))
         }
         Command::Remove { id } => {
-            let game = id.parse().map_err(|_| Refusal::UnknownGame)?;
+            let game = id.parse().map_err(|_| RequestError::UnknownGame)?;
             done(format!("Game {game} by {} is off the leaderboards for good.", admin.remove(game).await?))
         }
         Command::Prune { days, yes } => prune(days, yes, &admin, visit).await?,
@@ -61,28 +61,33 @@ pub(super) fn status(hub: &Hub) -> Answer {
     Answer::new(status.as_object().into_iter().flatten().map(line).collect::<Vec<_>>().join("\n"), &status)
 }
 
-fn who(visitors: &[Visitor], visit: &Visit) -> Answer {
-    let stay = |visitor: &Visitor| visit.hub.now() - visitor.since;
-    let line = |who: &Visitor| {
+fn who(visitors: &[RosterEntry], visit: &PlayerSession) -> Answer {
+    let stay = |visitor: &RosterEntry| visit.hub.now() - visitor.since;
+    let line = |who: &RosterEntry| {
         [who.name.to_string(), who.address.to_string(), clock(stay(who)), who.server.0.to_string()]
     };
-    let object = |who: &Visitor| json!({ "name": who.name, "address": who.address, "seconds": stay(who) / 1000, "server": who.server });
+    let object = |who: &RosterEntry| json!({ "name": who.name, "address": who.address, "seconds": stay(who) / 1000, "server": who.server });
     let text = table(["NAME", "ADDRESS", ">FOR", ">SERVER"], visitors.iter().map(line), "Nobody is playing.");
     Answer::new(text, visitors.iter().map(object).collect::<Vec<_>>())
 }
 
-fn bans(admin: &Admin, visit: &Visit) -> Answer {
+fn bans(admin: &Admin, visit: &PlayerSession) -> Answer {
     let bans = admin.bans().0;
-    let line = |(&banned, term): (&Banned, &Term)| [visit.hub.describe(banned), term.to_string()];
-    let object = |(&banned, term): (&Banned, &Term)| json!({ "target": visit.hub.describe(banned), "until": term.0.map(|until| until.0 / 1000) });
+    let line = |(&banned, term): (&BanTarget, &BanExpiry)| [visit.hub.describe(banned), term.to_string()];
+    let object = |(&banned, term): (&BanTarget, &BanExpiry)| json!({ "target": visit.hub.describe(banned), "until": term.0.map(|until| until.0 / 1000) });
     Answer::new(
         table(["BANNED", ""], bans.iter().map(line), "Nobody is banned."),
         bans.iter().map(object).collect::<Vec<_>>(),
     )
 }
 
-async fn prune(days: u16, confirmed: bool, admin: &Admin<'_>, visit: &Visit) -> Result<Answer, Refusal> {
-    let guests = admin.guests_gone_since(visit.hub.now() + -Millis::from(days) * DAY).await?;
+async fn prune(
+    days: u16,
+    confirmed: bool,
+    admin: &Admin<'_>,
+    visit: &PlayerSession,
+) -> Result<Answer, RequestError> {
+    let guests = admin.guests_unseen_since(visit.hub.now() + -Millis::from(days) * DAY).await?;
     let games: u64 = guests.iter().map(|(_, games)| games).sum();
     let names: Vec<_> =
         guests.iter().take(GUESTS_NAMED).map(|&(guest, _)| visit.hub.name_of(guest).to_string()).collect();

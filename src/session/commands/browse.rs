@@ -6,32 +6,32 @@ use super::json::GameJson;
 use super::syntax::Top;
 use super::{Answer, table};
 use crate::game::{Game, value_of};
-use crate::hub::Visit;
-use crate::model::advice::Rated;
+use crate::hub::PlayerSession;
+use crate::model::advice::RatedMove;
 use crate::model::listing::LiveGame;
-use crate::model::ranking::{Contest, Row};
-use crate::model::run::{Kind, Run};
-use crate::session::link::Link;
+use crate::model::ranking::{Category, LeaderboardRow};
+use crate::model::record::{GameKind, GameRecord};
+use crate::session::link::ClientIo;
 use crate::session::{Failure, Output};
 use crate::ui::format::number;
 
 const MAX_LIVE: usize = 1000;
 
-pub(super) fn top(top: &Top, visit: &Visit) -> Result<Answer, Failure> {
-    let contest = match (top.contest, top.bots) {
-        (Contest::Daily, _) if top.week => {
+pub(super) fn top(top: &Top, visit: &PlayerSession) -> Result<Answer, Failure> {
+    let category = match (top.category, top.bots) {
+        (Category::Daily, _) if top.week => {
             return Err(Failure::Usage("error: the daily is ranked by day; leave out --week".into()));
         }
-        (Contest::Solo(mode), true) => Contest::Bots(mode),
+        (Category::Solo(mode), true) => Category::Bots(mode),
         (_, true) => {
             return Err(Failure::Usage(
                 "error: bots play only the modes; leave out --bots, or name a mode".into(),
             ));
         }
-        (contest, false) => contest,
+        (category, false) => category,
     };
-    let rows = visit.page(contest.ladder(top.week, visit.hub.now().day()), 0, top.limit.into()).rows;
-    let line = |Row { rank, name, entry, live }: &Row| {
+    let rows = visit.page(category.leaderboard(top.week, visit.hub.now().day()), 0, top.limit.into()).rows;
+    let line = |LeaderboardRow { rank, name, entry, live }: &LeaderboardRow| {
         let (tile, live) = (value_of(entry.max_exponent), if *live { "live" } else { "" });
         [
             rank.to_string(),
@@ -43,7 +43,7 @@ pub(super) fn top(top: &Top, visit: &Visit) -> Result<Answer, Failure> {
             live.into(),
         ]
     };
-    let object = |Row { rank, name, entry, live }: &Row| {
+    let object = |LeaderboardRow { rank, name, entry, live }: &LeaderboardRow| {
         json!({
             "rank": rank, "name": name, "score": entry.score, "max_tile": value_of(entry.max_exponent),
             "moves": entry.moves, "game": entry.game.to_string(), "live": live,
@@ -57,21 +57,28 @@ pub(super) fn top(top: &Top, visit: &Visit) -> Result<Answer, Failure> {
     Ok(Answer::new(text, rows.iter().map(object).collect::<Vec<_>>()))
 }
 
-pub(super) async fn games(name: Option<&str>, limit: usize, visit: &Visit) -> Result<Answer, Failure> {
+pub(super) async fn games(
+    name: Option<&str>,
+    limit: usize,
+    visit: &PlayerSession,
+) -> Result<Answer, Failure> {
     let player = match name {
         Some(name) => visit.player_named(name).await?,
         None => visit.player,
     };
-    let runs = visit.games_of(player, limit).await?;
-    let line = |run: &Run| {
-        let Run { game, .. } = run;
-        let title =
-            if run.kind == Kind::Bot { format!("{} (bot)", game.mode()) } else { run.slot().title().into() };
-        let state = if run.is_over(visit.hub.now()) { "" } else { "in progress" };
+    let records = visit.games_of(player, limit).await?;
+    let line = |record: &GameRecord| {
+        let GameRecord { game, .. } = record;
+        let title = if record.kind == GameKind::Bot {
+            format!("{} (bot)", game.mode())
+        } else {
+            record.slot().title().into()
+        };
+        let state = if record.is_over(visit.hub.now()) { "" } else { "in progress" };
         let (tile, moves) = (game.board().max_tile().to_string(), number(game.moves().into()));
         [
-            run.id.to_string(),
-            run.started_at.to_string(),
+            record.id.to_string(),
+            record.started_at.to_string(),
             title,
             number(game.score()),
             tile,
@@ -81,13 +88,13 @@ pub(super) async fn games(name: Option<&str>, limit: usize, visit: &Visit) -> Re
     };
     let text = table(
         ["GAME", "STARTED (UTC)", "MODE", ">SCORE", ">TILE", ">MOVES", ""],
-        runs.iter().map(line),
+        records.iter().map(line),
         "No games yet.",
     );
-    Ok(Answer::new(text, runs.iter().map(|run| GameJson::seen_by(visit, run)).collect::<Vec<_>>()))
+    Ok(Answer::new(text, records.iter().map(|record| GameJson::seen_by(visit, record)).collect::<Vec<_>>()))
 }
 
-pub(super) fn live(visit: &Visit) -> Answer {
+pub(super) fn live(visit: &PlayerSession) -> Answer {
     let games = visit.live_games(MAX_LIVE);
     let line = |game: &LiveGame| {
         [game.name.to_string(), game.slot.mode.to_string(), game.slot.kind.name().into(), number(game.score)]
@@ -101,7 +108,11 @@ pub(super) fn live(visit: &Visit) -> Answer {
     Answer::new(text, games.iter().map(object).collect::<Vec<_>>())
 }
 
-pub(super) async fn hint(game: Game, visit: &Visit, link: &mut Link<impl Output>) -> Result<Answer, Failure> {
+pub(super) async fn hint(
+    game: Game,
+    visit: &PlayerSession,
+    link: &mut ClientIo<impl Output>,
+) -> Result<Answer, Failure> {
     let pending = visit.hint(game.mode(), *game.board())?;
     let advice = loop {
         match (pending.take(), link.inbox.stop()) {
@@ -111,7 +122,7 @@ pub(super) async fn hint(game: Game, visit: &Visit, link: &mut Link<impl Output>
         }
     };
     let best = advice.best().map(|best| best.dir);
-    let line = |rated: &Rated| [rated.dir.name().to_owned(), format!("{:.1}", rated.value)];
+    let line = |rated: &RatedMove| [rated.dir.name().to_owned(), format!("{:.1}", rated.value)];
     let mut text =
         table(["MOVE", ">VALUE"], advice.moves.iter().map(line), "No move is legal: the game is over.");
     if let Some(best) = best {
@@ -120,8 +131,7 @@ pub(super) async fn hint(game: Game, visit: &Visit, link: &mut Link<impl Output>
             best.name()
         );
     }
-    let object =
-        |rated: &Rated| json!({ "dir": rated.dir, "value": (f64::from(rated.value) * 1e3).round() / 1e3 });
+    let object = |rated: &RatedMove| json!({ "dir": rated.dir, "value": (f64::from(rated.value) * 1e3).round() / 1e3 });
     Ok(Answer::new(
         text,
         json!({ "best": best, "moves": advice.moves.iter().map(object).collect::<Vec<_>>() }),

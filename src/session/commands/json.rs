@@ -5,10 +5,10 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use crate::game::{Game, Mode};
-use crate::hub::{Refusal, Visit};
+use crate::hub::{PlayerSession, RequestError};
 use crate::model::id::GameId;
-use crate::model::run::{Run, Slot};
-use crate::session::link::{Link, PIECE};
+use crate::model::record::{GameRecord, GameSlot};
+use crate::session::link::{ClientIo, PIECE};
 use crate::session::{Failure, Output, Stream};
 
 #[derive(Serialize)]
@@ -26,7 +26,7 @@ pub(in crate::session) struct GameJson {
 }
 
 impl GameJson {
-    pub fn new(id: GameId, slot: Slot, game: &Game, over: bool) -> GameJson {
+    pub fn new(id: GameId, slot: GameSlot, game: &Game, over: bool) -> GameJson {
         GameJson {
             id: id.to_string(),
             kind: slot.kind.name(),
@@ -40,36 +40,37 @@ impl GameJson {
         }
     }
 
-    pub(super) fn seen_by(visit: &Visit, run: &Run) -> GameJson {
-        let game = GameJson::new(run.id, run.slot(), &run.game, run.is_over(visit.hub.now()));
-        GameJson { board: game.board.filter(|_| visit.check_visible(run).is_ok()), ..game }
+    pub(super) fn seen_by(visit: &PlayerSession, record: &GameRecord) -> GameJson {
+        let game = GameJson::new(record.id, record.slot(), &record.game, record.is_over(visit.hub.now()));
+        GameJson { board: game.board.filter(|_| visit.check_visible(record).is_ok()), ..game }
     }
 }
 
 /// Writes a game's moves as they are replayed, so that a million of them take no more memory than ten.
 pub(super) async fn replay(
     id: Option<GameId>,
-    visit: &Visit,
-    link: &Link<impl Output>,
+    visit: &PlayerSession,
+    link: &ClientIo<impl Output>,
 ) -> Result<(), Failure> {
-    let (run, mut feed) = visit.recording(id.ok_or(Refusal::UnknownGame)?).await?;
+    let (record, mut playback) = visit.recording(id.ok_or(RequestError::UnknownGame)?).await?;
     let head = serde_json::json!({
-        "id": run.id.to_string(),
-        "name": visit.hub.name_of(run.player),
-        "kind": run.kind.name(),
-        "mode": run.game.mode(),
-        "score": run.game.score(),
-        "start": feed.game().board().tiles().collect::<Vec<_>>(),
+        "id": record.id.to_string(),
+        "name": visit.hub.name_of(record.player),
+        "kind": record.kind.name(),
+        "mode": record.game.mode(),
+        "score": record.game.score(),
+        "start": playback.game().board().tiles().collect::<Vec<_>>(),
     });
     let mut text = head.to_string();
     text.pop();
     text += r#","moves":["#;
-    while let Some(turn) = feed.advance() {
+    while let Some(turn) = playback.advance() {
         let (comma, tile) = (
-            if feed.game().moves() > 1 { "," } else { "" },
+            if playback.game().moves() > 1 { "," } else { "" },
             serde_json::to_string(&turn.tile).unwrap_or_default(),
         );
-        let _ = write!(text, r#"{comma}{{"dir":"{}","ms":{},"tile":{tile}}}"#, turn.dir.name(), feed.ms());
+        let _ =
+            write!(text, r#"{comma}{{"dir":"{}","ms":{},"tile":{tile}}}"#, turn.dir.name(), playback.ms());
         if text.len() >= PIECE {
             link.send(Stream::Output, std::mem::take(&mut text).into()).await?;
             tokio::task::yield_now().await;

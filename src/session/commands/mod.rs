@@ -9,10 +9,10 @@ mod syntax;
 pub(super) use syntax::{Request, parse};
 
 use self::syntax::{Print, Printing};
-use super::contact::Contact;
-use super::link::Link;
+use super::contact::ConnectCommand;
+use super::link::ClientIo;
 use super::{Failure, Output, Stream};
-use crate::hub::{Hub, Visit};
+use crate::hub::{Hub, PlayerSession};
 use crate::model::name::width;
 use crate::ui::format::fit;
 
@@ -62,9 +62,9 @@ pub(super) fn status(hub: &Hub, as_json: bool) -> String {
 
 pub(super) async fn run(
     printing: Printing,
-    visit: &Visit,
-    contact: &Contact,
-    link: &mut Link<impl Output>,
+    visit: &PlayerSession,
+    contact: &ConnectCommand,
+    link: &mut ClientIo<impl Output>,
 ) -> Result<(), Failure> {
     let (command, as_json) = match printing {
         Printing::Replay(game) => return json::replay(game, visit, link).await,

@@ -8,9 +8,9 @@ use crate::game::{Board, Game, Mode};
 use crate::hub::fresh_seed;
 use crate::model::id::GameId;
 use crate::model::race::Room;
-use crate::model::ranking::Contest;
+use crate::model::ranking::Category;
 use crate::model::time::{Millis, parse_span};
-use crate::session::destination::Destination;
+use crate::session::destination::Route;
 
 const MAX_LENGTH: usize = 1024;
 
@@ -143,8 +143,8 @@ pub(in crate::session) enum Switch {
 #[derive(Args)]
 pub(in crate::session) struct Top {
     /// A mode, daily or race
-    #[arg(value_name = "MODE", default_value = "classic", value_parser = contest)]
-    pub contest: Contest,
+    #[arg(value_name = "MODE", default_value = "classic", value_parser = category)]
+    pub category: Category,
     /// Only games started this week, from Monday UTC
     #[arg(long)]
     pub week: bool,
@@ -202,12 +202,12 @@ pub(in crate::session) enum Admin {
     },
 }
 
-fn contest(text: &str) -> Result<Contest, String> {
+fn category(text: &str) -> Result<Category, String> {
     match text.to_ascii_lowercase().as_str() {
-        "daily" => Ok(Contest::Daily),
-        "race" => Ok(Contest::Race),
+        "daily" => Ok(Category::Daily),
+        "race" => Ok(Category::Race),
         mode => Mode::from_str(mode)
-            .map(Contest::Solo)
+            .map(Category::Solo)
             .map_err(|error| format!("{error}; there are also daily and race")),
     }
 }
@@ -223,7 +223,7 @@ pub(in crate::session) enum Printing {
 
 pub(in crate::session) enum Request {
     Help(String),
-    Screen(Destination),
+    Screen(Route),
     Bot(Mode),
     /// `admin status`, which must work when the database does not, and so is nobody's visit.
     Status {
@@ -242,7 +242,7 @@ pub(super) fn game_on(mode: Option<Mode>, board: Option<Board>) -> Result<Game, 
 /// Reads a command line, or says what is wrong with it.
 pub(in crate::session) fn parse(line: &[u8]) -> Result<Request, String> {
     if line.is_empty() {
-        return Ok(Request::Screen(Destination::Play(None)));
+        return Ok(Request::Screen(Route::Play(None)));
     }
     if line.len() > MAX_LENGTH {
         return Err(format!("error: a command is at most {MAX_LENGTH} bytes; `help` lists the commands"));
@@ -271,16 +271,16 @@ pub(in crate::session) fn parse(line: &[u8]) -> Result<Request, String> {
                 "error: that command opens a screen, and has no --json; `help` lists those that do".into()
             );
         }
-        Command::Play { mode } => Destination::Play(mode),
-        Command::Practice { mode, board } => Destination::Practice(game_on(mode, board)?),
-        Command::Daily => Destination::Daily,
-        Command::Race { room } => Destination::Race { room, rematch_of: 0 },
+        Command::Play { mode } => Route::Play(mode),
+        Command::Practice { mode, board } => Route::Practice(game_on(mode, board)?),
+        Command::Daily => Route::Daily,
+        Command::Race { room } => Route::Race { room, rematch_of: 0 },
         Command::Challenge { code } => {
-            code.map_or(Destination::PastRaces, |code| Destination::Challenge(code.parse().ok()))
+            code.map_or(Route::PastRaces, |code| Route::Challenge(code.parse().ok()))
         }
-        Command::Watch { name } => name.map_or(Destination::LiveGames, Destination::WatchNamed),
-        Command::Replay { id } => Destination::Replay(id.parse().ok()),
-        Command::Review { id } => Destination::Review(id.parse().ok()),
+        Command::Watch { name } => name.map_or(Route::LiveGames, Route::WatchNamed),
+        Command::Replay { id } => Route::Replay(id.parse().ok()),
+        Command::Review { id } => Route::Review(id.parse().ok()),
     };
     Ok(Request::Screen(screen))
 }

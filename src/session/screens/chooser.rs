@@ -2,9 +2,9 @@
 
 use ratatui::layout::Rect;
 
-use super::{Context, Screen, Step};
-use crate::ui::list::{Cursor, Item};
-use crate::ui::{Key, Keys, Scene, Tone};
+use super::{Action, Context, Screen};
+use crate::ui::list::{Item, Selection};
+use crate::ui::{Key, Keys, Scene, StyleRole};
 
 pub(super) trait Choices: Send + 'static {
     type Choice: Send;
@@ -18,7 +18,7 @@ pub(super) trait Choices: Send + 'static {
     const EMPTY: &'static str = "";
 
     /// Brings a list that changes up to date.
-    fn refresh(&self, _: &mut Vec<Self::Choice>, _: &mut Cursor, _: &Context) {}
+    fn refresh(&self, _: &mut Vec<Self::Choice>, _: &mut Selection, _: &Context) {}
 
     /// Draws what stands above the list, and gives the area that is left.
     fn heading(&self, _: &mut Scene, area: Rect, _: &[Self::Choice]) -> Rect {
@@ -27,42 +27,42 @@ pub(super) trait Choices: Send + 'static {
 
     fn item(&self, choice: &Self::Choice, cx: &Context) -> Item;
 
-    fn key(&self, choice: &Self::Choice, key: Key, cx: &mut Context) -> Option<Step>;
+    fn key(&self, choice: &Self::Choice, key: Key, cx: &mut Context) -> Option<Action>;
 
     fn screen(self, choices: Vec<Self::Choice>, chosen: usize) -> Box<dyn Screen>
     where
         Self: Sized,
     {
-        Box::new(Chooser { kind: self, choices, cursor: Cursor::at(chosen) })
+        Box::new(Chooser { kind: self, choices, cursor: Selection::at(chosen) })
     }
 }
 
 struct Chooser<C: Choices> {
     kind: C,
     choices: Vec<C::Choice>,
-    cursor: Cursor,
+    cursor: Selection,
 }
 
 impl<C: Choices> Screen for Chooser<C> {
-    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Step> {
+    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
         if self.cursor.key(key, self.choices.len()) {
-            return Some(Step::Stay);
+            return Some(Action::Stay);
         }
         self.kind.key(self.choices.get(self.cursor.chosen)?, key, cx)
     }
 
-    fn update(&mut self, cx: &mut Context) -> Step {
+    fn update(&mut self, cx: &mut Context) -> Action {
         if cx.refreshing {
             self.kind.refresh(&mut self.choices, &mut self.cursor, cx);
         }
-        Step::Stay
+        Action::Stay
     }
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {
         let Some(area) = scene.page(&cx.frame(C::TITLE, C::KEYS)) else { return };
         let area = self.kind.heading(scene, area, &self.choices);
         if self.choices.is_empty() {
-            scene.paragraph(area, Tone::Plain, C::EMPTY);
+            scene.paragraph(area, StyleRole::Plain, C::EMPTY);
         }
         let label_width = C::LABEL_WIDTH.min(area.width / 2);
         let headings = C::HEADINGS.filter(|_| !self.choices.is_empty());

@@ -3,55 +3,55 @@
 use std::sync::Arc;
 
 use crate::game::Turn;
-use crate::hub::{Refusal, Visit};
+use crate::hub::{PlayerSession, RequestError};
 use crate::model::name::Name;
-use crate::model::player::Depth;
-use crate::model::ranking::Contest;
+use crate::model::player::ColourDepth;
+use crate::model::ranking::Category;
 use crate::model::time::{Millis, SECOND, Timestamp};
-use crate::session::contact::Contact;
+use crate::session::contact::ConnectCommand;
 use crate::ui::board::Motion;
 use crate::ui::frame::Frame;
-use crate::ui::terminal::Abilities;
-use crate::ui::{Keys, Look, Scene, Tone};
+use crate::ui::terminal::Capabilities;
+use crate::ui::{Keys, Scene, StyleRole, Theme};
 
 /// An announcement outlasts keys, or a player in mid-game would never see it.
 const ANNOUNCEMENT_LASTS: Millis = 15 * SECOND;
 
 pub(in crate::session) struct Context {
-    pub visit: Visit,
-    pub contact: Contact,
+    pub visit: PlayerSession,
+    pub contact: ConnectCommand,
     pub now: Timestamp,
     /// Whether this frame should read leaderboards and lists again.
     pub refreshing: bool,
     pub name: Name,
     pub private: bool,
-    pub look: Look,
+    pub look: Theme,
     pub animation: bool,
     /// What the player was last playing, which is where the leaderboard opens.
-    pub contest: Contest,
+    pub category: Category,
     /// Today's result, for the farewell.
     pub share: Option<String>,
     /// Whether a newcomer has yet to press a key.
     pub welcoming: bool,
-    abilities: Abilities,
+    capabilities: Capabilities,
     playing: usize,
-    notice: Option<(Tone, String)>,
+    notice: Option<(StyleRole, String)>,
     announcement: Option<(Arc<str>, Timestamp)>,
 }
 
 impl Context {
-    pub fn new(visit: Visit, contact: Contact, abilities: Abilities) -> Context {
+    pub fn new(visit: PlayerSession, contact: ConnectCommand, capabilities: Capabilities) -> Context {
         let mut cx = Context {
             now: visit.hub.now(),
             refreshing: true,
             name: visit.profile().name,
             private: false,
-            look: Look { theme: Default::default(), depth: abilities.depth(), ascii: abilities.ascii },
+            look: Theme { theme: Default::default(), depth: capabilities.depth(), ascii: capabilities.ascii },
             animation: false,
-            contest: Contest::Solo(visit.preferences().mode),
+            category: Category::Solo(visit.preferences().mode),
             share: None,
             welcoming: false,
-            abilities,
+            capabilities,
             playing: 0,
             notice: None,
             announcement: None,
@@ -68,7 +68,7 @@ impl Context {
     }
 
     pub fn begin_frame(&mut self) {
-        if let Some(text) = self.visit.bell.take_announcement() {
+        if let Some(text) = self.visit.waker.take_announcement() {
             self.announcement = Some((text, self.now + ANNOUNCEMENT_LASTS));
         }
         self.announcement.take_if(|(_, until)| *until <= self.now);
@@ -78,7 +78,7 @@ impl Context {
             let (profile, preferences) = (self.visit.profile(), self.visit.preferences());
             (self.name, self.private) = (profile.name, profile.private);
             (self.look.theme, self.look.depth) =
-                (preferences.theme, preferences.depth.unwrap_or(self.abilities.depth()));
+                (preferences.theme, preferences.depth.unwrap_or(self.capabilities.depth()));
             self.animation = preferences.animation.unwrap_or_else(|| self.visit.hub.settings().animation);
         }
     }
@@ -86,21 +86,23 @@ impl Context {
     pub fn end_frame(&mut self, scene: &mut Scene) {
         self.refreshing = false;
         match (&self.announcement, &self.notice) {
-            (_, Some((tone @ Tone::Accent, text))) | (None, Some((tone, text))) => scene.notice(*tone, text),
-            (Some((text, _)), _) => scene.notice(Tone::Badge, &format!("Admin: {text}")),
+            (_, Some((tone @ StyleRole::Accent, text))) | (None, Some((tone, text))) => {
+                scene.notice(*tone, text)
+            }
+            (Some((text, _)), _) => scene.notice(StyleRole::Badge, &format!("Admin: {text}")),
             (None, None) if self.welcoming => scene.welcome(&self.name),
             (None, None) => {}
         }
     }
 
     /// Shows a sentence until the next key.
-    pub fn say(&mut self, tone: Tone, text: impl Into<String>) {
+    pub fn say(&mut self, tone: StyleRole, text: impl Into<String>) {
         self.notice = Some((tone, text.into()));
     }
 
-    pub fn refuse(&mut self, refusal: &Refusal) {
+    pub fn refuse(&mut self, refusal: &RequestError) {
         self.visit.hub.metrics.count(refusal);
-        self.say(Tone::Accent, refusal.to_string());
+        self.say(StyleRole::Accent, refusal.to_string());
     }
 
     pub fn clear_notice(&mut self) {
@@ -111,8 +113,8 @@ impl Context {
         self.announcement.as_ref().map(|&(_, until)| until)
     }
 
-    pub fn detected_depth(&self) -> Depth {
-        self.abilities.depth()
+    pub fn detected_depth(&self) -> ColourDepth {
+        self.capabilities.depth()
     }
 
     pub fn frame<'a>(&'a self, title: &'a str, keys: Keys) -> Frame<'a> {

@@ -1,11 +1,11 @@
 //! The list of games being played now.
 
 use super::chooser::Choices;
-use super::{Context, Screen, Step};
+use super::{Action, Context, Screen};
 use crate::model::listing::LiveGame;
-use crate::session::destination::Destination;
+use crate::session::destination::Route;
 use crate::ui::format::number;
-use crate::ui::list::{Cursor, Item};
+use crate::ui::list::{Item, Selection};
 use crate::ui::{Key, Keys};
 
 const MAX_LISTED: usize = 100;
@@ -25,23 +25,24 @@ impl Choices for Live {
     const EMPTY: &'static str = "Nobody else is playing in public just now. Games appear here as they start. \
         Meanwhile, press t: every game on the leaderboard can be replayed.";
 
-    fn refresh(&self, games: &mut Vec<LiveGame>, cursor: &mut Cursor, cx: &Context) {
+    fn refresh(&self, games: &mut Vec<LiveGame>, cursor: &mut Selection, cx: &Context) {
         // The order changes under the cursor, which stays with its player.
-        let chosen = games.get(cursor.chosen).map(|game| game.performer);
+        let chosen = games.get(cursor.chosen).map(|game| game.watch_target);
         *games = cx.visit.live_games(MAX_LISTED);
-        games.retain(|game| game.performer.player != cx.visit.player || game.performer.bot);
-        cursor.chosen = games.iter().position(|game| Some(game.performer) == chosen).unwrap_or(cursor.chosen);
+        games.retain(|game| game.watch_target.player != cx.visit.player || game.watch_target.bot);
+        cursor.chosen =
+            games.iter().position(|game| Some(game.watch_target) == chosen).unwrap_or(cursor.chosen);
     }
 
     fn item(&self, game: &LiveGame, _: &Context) -> Item {
-        let bot = if game.performer.bot { " (bot)" } else { "" };
+        let bot = if game.watch_target.bot { " (bot)" } else { "" };
         Item {
             label: game.name.to_string(),
             detail: format!("{:>9}   {}{bot}", number(game.score), game.slot.title()),
         }
     }
 
-    fn key(&self, game: &LiveGame, key: Key, _: &mut Context) -> Option<Step> {
-        (key == Key::Enter).then_some(Step::Open(Destination::Watch(game.performer)))
+    fn key(&self, game: &LiveGame, key: Key, _: &mut Context) -> Option<Action> {
+        (key == Key::Enter).then_some(Action::Open(Route::Watch(game.watch_target)))
     }
 }

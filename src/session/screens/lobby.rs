@@ -1,12 +1,13 @@
 //! Waiting for a race to start: the lobby, and then the countdown.
 
-use super::{Context, Parting, Screen, Step, next_tick, soonest, track};
-use crate::hub::{Refusal, Subscription};
-use crate::model::race::{COUNTDOWN, Lane, RACE_LENGTH, Race, Room};
-use crate::model::ranking::Contest;
+use super::{Action, Context, ExitSummary, Screen, next_tick, soonest, track};
+use crate::hub::{RequestError, Subscription};
+use crate::model::race::{COUNTDOWN, RACE_LENGTH, Race, Room};
+use crate::model::ranking::Category;
+use crate::model::runner::Runner;
 use crate::model::time::{Millis, SECOND, Timestamp};
-use crate::session::destination::{Destination, Errand};
-use crate::ui::{Key, Keys, Scene, Tone};
+use crate::session::destination::{Route, Task};
+use crate::ui::{Key, Keys, Scene, StyleRole};
 
 const KEYS: Keys = &[("Enter", "ready or not"), ("m", "menu"), ("q", "quit")];
 /// The game is opened this long before the start, so that the first key waits for nothing.
@@ -14,7 +15,7 @@ const HEAD_START: Millis = SECOND / 2;
 
 struct Lobby {
     race: Race,
-    lanes: Vec<Lane>,
+    runners: Vec<Runner>,
     _place: Subscription,
     /// When opening the game may be tried again.
     retry_at: Timestamp,
@@ -24,10 +25,10 @@ pub(in crate::session) async fn open(
     room: Option<Room>,
     rematch_of: usize,
     cx: &mut Context,
-) -> Result<Box<dyn Screen>, Refusal> {
+) -> Result<Box<dyn Screen>, RequestError> {
     let (race, place) = cx.visit.enter_race(room, rematch_of).await?;
-    cx.contest = Contest::Race;
-    Ok(Box::new(Lobby { race, lanes: Vec::new(), _place: place, retry_at: cx.now }))
+    cx.category = Category::Race;
+    Ok(Box::new(Lobby { race, runners: Vec::new(), _place: place, retry_at: cx.now }))
 }
 
 /// The command that leads to a race, and its screen's title.
@@ -42,28 +43,28 @@ impl Lobby {
 }
 
 impl Screen for Lobby {
-    fn key(&mut self, key: Key, _: &mut Context) -> Option<Step> {
+    fn key(&mut self, key: Key, _: &mut Context) -> Option<Action> {
         (key == Key::Enter && self.race.starts_at.is_none())
-            .then_some(Step::Do(Errand::ToggleReady(self.race.id)))
+            .then_some(Action::Do(Task::ToggleReady(self.race.id)))
     }
 
-    fn update(&mut self, cx: &mut Context) -> Step {
-        cx.visit.follow_race(&mut self.race, &mut self.lanes);
+    fn update(&mut self, cx: &mut Context) -> Action {
+        cx.visit.follow_race(&mut self.race, &mut self.runners);
         // A server that was cut off for a while finds its runners' places given up.
         let entered = self.race.entrant(cx.visit.player).is_some();
         let due = if entered { self.opens_at() } else { Some(self.retry_at) };
         if due.is_none_or(|due| cx.now < due) {
-            return Step::Stay;
+            return Action::Stay;
         }
         self.retry_at = cx.now + SECOND;
-        Step::Open(match entered {
-            true => Destination::Track(Box::new(self.race.clone())),
-            false => Destination::Race { room: self.race.room.clone(), rematch_of: 0 },
+        Action::Open(match entered {
+            true => Route::Track(Box::new(self.race.clone())),
+            false => Route::Race { room: self.race.room.clone(), rematch_of: 0 },
         })
     }
 
     fn needs_attention(&mut self, cx: &Context) -> bool {
-        cx.visit.follow_race(&mut self.race, &mut self.lanes);
+        cx.visit.follow_race(&mut self.race, &mut self.runners);
         self.race.starts_at.is_some()
     }
 
@@ -72,23 +73,23 @@ impl Screen for Lobby {
         let wait = self.race.starts_at.map(|start| start - cx.now);
         if self.race.room.is_some() && wait.is_none_or(|wait| wait > COUNTDOWN) {
             let Some(area) = scene.page(&cx.frame(&title, KEYS)) else { return };
-            scene.lobby(area, &self.race, &self.lanes, player, &cx.contact.invitation(&title));
+            scene.lobby(area, &self.race, &self.runners, player, &cx.contact.invitation(&title));
             if let Some(wait) = wait {
                 scene.notice(
-                    Tone::Strong,
+                    StyleRole::Strong,
                     &format!("Starting in {}, or when the others are back.", wait / SECOND + 1),
                 );
             }
             return;
         }
         let wait = wait.unwrap_or(0).max(1);
-        let mut lanes = self.lanes.clone();
+        let mut runners = self.runners.clone();
         let bot = cx.visit.house_bot(&self.race).filter(|_| wait <= COUNTDOWN);
-        lanes.extend(bot.map(|(bot, _)| Lane::at_start(bot.role, bot.name, &self.race)));
+        runners.extend(bot.map(|(bot, _)| Runner::at_start(bot.role, bot.name, &self.race)));
         if let Some(stage) = scene.starting_line(&cx.frame(&title, track::KEYS), wait, cx.now) {
-            scene.track(&stage, &lanes, player, RACE_LENGTH);
-            if wait > COUNTDOWN && lanes.len() == 1 {
-                scene.notice(Tone::Plain, "Looking for rivals…");
+            scene.track(&stage, &runners, player, RACE_LENGTH);
+            if wait > COUNTDOWN && runners.len() == 1 {
+                scene.notice(StyleRole::Plain, "Looking for rivals…");
             }
         }
     }
@@ -102,7 +103,10 @@ impl Screen for Lobby {
         self.race.starts_at.is_some()
     }
 
-    fn parting(&self, _: &Context) -> Option<Parting> {
-        Some(Parting { summary: "You left before the start.".into(), screen: Some(command_for(&self.race)) })
+    fn parting(&self, _: &Context) -> Option<ExitSummary> {
+        Some(ExitSummary {
+            summary: "You left before the start.".into(),
+            screen: Some(command_for(&self.race)),
+        })
     }
 }

@@ -3,25 +3,30 @@
 use ratatui::layout::Rect;
 
 use super::chooser::Choices;
-use super::{Context, Screen, Step};
+use super::{Action, Context, Screen};
 use crate::game::{Direction, Game, Mode};
 use crate::hub::fresh_seed;
-use crate::model::player::{Depth, Theme};
-use crate::session::destination::{Destination, Errand};
+use crate::model::player::{ColourDepth, ThemeName};
+use crate::session::destination::{Route, Task};
 use crate::ui::frame::below;
 use crate::ui::help::describe;
 use crate::ui::list::Item;
-use crate::ui::{Key, Keys, Scene, Tone};
+use crate::ui::{Key, Keys, Scene, StyleRole};
 
-const THEMES: [Theme; 3] = [Theme::Dark, Theme::Light, Theme::ColourBlind];
-const DEPTHS: [Option<Depth>; 5] =
-    [None, Some(Depth::True), Some(Depth::Indexed), Some(Depth::Sixteen), Some(Depth::Mono)];
+const THEMES: [ThemeName; 3] = [ThemeName::Dark, ThemeName::Light, ThemeName::ColourBlind];
+const DEPTHS: [Option<ColourDepth>; 5] = [
+    None,
+    Some(ColourDepth::True),
+    Some(ColourDepth::Indexed),
+    Some(ColourDepth::Sixteen),
+    Some(ColourDepth::Mono),
+];
 
 enum Entry {
-    Open(&'static str, &'static str, Destination),
+    Open(&'static str, &'static str, Route),
     Practice,
     Name,
-    Theme,
+    ThemeName,
     Colours,
     Animation,
     Privacy,
@@ -31,25 +36,25 @@ struct Menu;
 
 pub(in crate::session) fn open(cx: &Context) -> Box<dyn Screen> {
     let entries = vec![
-        Entry::Open("Modes", "classic, 3x3, 5x5, 6x6, retro, step", Destination::Modes),
-        Entry::Open("Daily", "the same tiles for everyone, one attempt", Destination::Daily),
+        Entry::Open("Modes", "classic, 3x3, 5x5, 6x6, retro, step", Route::Modes),
+        Entry::Open("Daily", "the same tiles for everyone, one attempt", Route::Daily),
         Entry::Open(
             "Race",
             "three minutes against whoever is here",
-            Destination::Race { room: None, rematch_of: 0 },
+            Route::Race { room: None, rematch_of: 0 },
         ),
-        Entry::Open("Race friends", "in a room of your own", Destination::NameRoom),
-        Entry::Open("Challenges", "run a past race against its ghosts", Destination::PastRaces),
+        Entry::Open("Race friends", "in a room of your own", Route::NameRoom),
+        Entry::Open("Challenges", "run a past race against its ghosts", Route::PastRaces),
         Entry::Practice,
-        Entry::Open("Watch", "games being played now", Destination::LiveGames),
-        Entry::Open("Leaderboard", "by mode, all time and this week", Destination::Leaderboard),
-        Entry::Open("My games", "your record, replays and reviews", Destination::MyGames),
+        Entry::Open("Watch", "games being played now", Route::LiveGames),
+        Entry::Open("Leaderboard", "by mode, all time and this week", Route::Leaderboard),
+        Entry::Open("My games", "your record, replays and reviews", Route::MyGames),
         Entry::Name,
-        Entry::Theme,
+        Entry::ThemeName,
         Entry::Colours,
         Entry::Animation,
         Entry::Privacy,
-        Entry::Open("Link", "play as yourself from another machine", Destination::Link),
+        Entry::Open("Link", "play as yourself from another machine", Route::Link),
     ];
     // A newcomer has just been told that m is the way to rename.
     let name = entries.iter().position(|entry| cx.welcoming && matches!(entry, Entry::Name));
@@ -61,12 +66,12 @@ fn cycle<T: Copy + PartialEq, const N: usize>(all: [T; N], current: &mut T, back
     *current = all[(place + if backwards { N - 1 } else { 1 }) % N];
 }
 
-fn depth_name(depth: Depth) -> &'static str {
+fn depth_name(depth: ColourDepth) -> &'static str {
     match depth {
-        Depth::True => "true colour",
-        Depth::Indexed => "256",
-        Depth::Sixteen => "16",
-        Depth::Mono => "none",
+        ColourDepth::True => "true colour",
+        ColourDepth::Indexed => "256",
+        ColourDepth::Sixteen => "16",
+        ColourDepth::Mono => "none",
     }
 }
 
@@ -82,10 +87,10 @@ impl Choices for Menu {
             Entry::Open(label, detail, _) => (*label, *detail),
             Entry::Practice => ("Practice", "unranked, with undo and hints"),
             Entry::Name => ("Name", cx.name.as_str()),
-            Entry::Theme => match preferences.theme {
-                Theme::Dark => ("Theme", "dark"),
-                Theme::Light => ("Theme", "light"),
-                Theme::ColourBlind => ("Theme", "colour-blind"),
+            Entry::ThemeName => match preferences.theme {
+                ThemeName::Dark => ("Theme", "dark"),
+                ThemeName::Light => ("Theme", "light"),
+                ThemeName::ColourBlind => ("Theme", "colour-blind"),
             },
             Entry::Colours => match preferences.depth {
                 Some(depth) => ("Colours", depth_name(depth)),
@@ -104,9 +109,9 @@ impl Choices for Menu {
         scene.swatches(area)
     }
 
-    fn key(&self, entry: &Entry, key: Key, cx: &mut Context) -> Option<Step> {
+    fn key(&self, entry: &Entry, key: Key, cx: &mut Context) -> Option<Action> {
         if key.letter() == Some('m') {
-            return Some(Step::Back);
+            return Some(Action::Back);
         }
         let (opens, backwards) = (key == Key::Enter, key.direction() == Some(Direction::Left));
         if !opens && key.direction().is_none() {
@@ -114,23 +119,23 @@ impl Choices for Menu {
         }
         cx.refresh_next();
         match entry {
-            Entry::Open(.., destination) if opens => return Some(Step::Open(destination.clone())),
+            Entry::Open(.., destination) if opens => return Some(Action::Open(destination.clone())),
             Entry::Practice if opens => {
-                return Some(Step::Open(Destination::Practice(Game::new(
+                return Some(Action::Open(Route::Practice(Game::new(
                     cx.visit.preferences().mode,
                     fresh_seed(),
                 ))));
             }
-            Entry::Name if opens => return Some(Step::Open(Destination::Rename)),
-            Entry::Privacy => return Some(Step::Do(Errand::SetPrivate(!cx.visit.profile().private))),
-            Entry::Theme => cx.visit.prefer(|all| cycle(THEMES, &mut all.theme, backwards)),
+            Entry::Name if opens => return Some(Action::Open(Route::Rename)),
+            Entry::Privacy => return Some(Action::Do(Task::SetPrivate(!cx.visit.profile().private))),
+            Entry::ThemeName => cx.visit.prefer(|all| cycle(THEMES, &mut all.theme, backwards)),
             Entry::Colours => cx.visit.prefer(|all| cycle(DEPTHS, &mut all.depth, backwards)),
             Entry::Animation => {
                 cx.visit.prefer(|all| all.animation = Some(!all.animation.unwrap_or(cx.animation)))
             }
             Entry::Open(..) | Entry::Practice | Entry::Name => {}
         }
-        Some(Step::Stay)
+        Some(Action::Stay)
     }
 }
 
@@ -148,14 +153,14 @@ impl Choices for Modes {
     const LABEL_WIDTH: u16 = 9;
 
     fn heading(&self, scene: &mut Scene, area: Rect, _: &[Mode]) -> Rect {
-        below(scene.paragraph(area, Tone::Faint, "Each keeps its own game."), 1)
+        below(scene.paragraph(area, StyleRole::Faint, "Each keeps its own game."), 1)
     }
 
     fn item(&self, mode: &Mode, _: &Context) -> Item {
         Item { label: mode.to_string(), detail: describe(*mode).to_owned() }
     }
 
-    fn key(&self, mode: &Mode, key: Key, _: &mut Context) -> Option<Step> {
-        (key == Key::Enter).then_some(Step::Open(Destination::Play(Some(*mode))))
+    fn key(&self, mode: &Mode, key: Key, _: &mut Context) -> Option<Action> {
+        (key == Key::Enter).then_some(Action::Open(Route::Play(Some(*mode))))
     }
 }

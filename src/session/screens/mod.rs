@@ -20,17 +20,17 @@ pub(super) mod watch;
 
 pub(super) use context::Context;
 
-use super::destination::{Destination, Errand};
+use super::destination::{Route, Task};
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::ui::frame::Card;
 use crate::ui::{Key, Scene};
 
 /// What a screen wants done next. Whatever must wait for the database is done outside it.
-pub(super) enum Step {
+pub(super) enum Action {
     Stay,
     Back,
-    Open(Destination),
-    Do(Errand),
+    Open(Route),
+    Do(Task),
     Ask(Question),
 }
 
@@ -51,7 +51,7 @@ impl Question {
 }
 
 /// A screen's part of the farewell.
-pub(super) struct Parting {
+pub(super) struct ExitSummary {
     pub summary: String,
     /// The command that leads back to it, if a bare `ssh` does not.
     pub screen: Option<String>,
@@ -59,11 +59,11 @@ pub(super) struct Parting {
 
 pub(super) trait Screen: Send {
     /// `None` leaves the key to the keys that work everywhere.
-    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Step>;
+    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Action>;
 
     /// Called before each frame.
-    fn update(&mut self, _: &mut Context) -> Step {
-        Step::Stay
+    fn update(&mut self, _: &mut Context) -> Action {
+        Action::Stay
     }
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context);
@@ -79,11 +79,11 @@ pub(super) trait Screen: Send {
     }
 
     /// Called when [`Question::NewGame`] is answered yes.
-    fn start_again(&mut self, _: &mut Context) -> Step {
-        Step::Stay
+    fn start_again(&mut self, _: &mut Context) -> Action {
+        Action::Stay
     }
 
-    fn parting(&self, _: &Context) -> Option<Parting> {
+    fn parting(&self, _: &Context) -> Option<ExitSummary> {
         None
     }
 

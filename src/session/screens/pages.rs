@@ -1,9 +1,9 @@
 //! Pages that are only read: help, and a link code.
 
-use super::{Context, Screen, Step};
-use crate::hub::Refusal;
+use super::{Action, Context, Screen};
+use crate::hub::RequestError;
 use crate::ui::help::{self, Prose};
-use crate::ui::{Key, Keys, Scene, Tone};
+use crate::ui::{Key, Keys, Scene, StyleRole};
 
 const KEYS: Keys = &[("Esc", "back"), ("q", "quit")];
 
@@ -16,29 +16,29 @@ pub(in crate::session) fn help(cx: &Context) -> Box<dyn Screen> {
     let commands = format!("{} help", cx.contact.public());
     Box::new(Page {
         title: "help",
-        prose: help::help(cx.contest, &cx.contact.come_back(), cx.contact.has_pass(), &commands),
+        prose: help::help(cx.category, &cx.contact.come_back(), cx.contact.has_pass(), &commands),
     })
 }
 
-pub(in crate::session) async fn link(cx: &mut Context) -> Result<Box<dyn Screen>, Refusal> {
+pub(in crate::session) async fn link(cx: &mut Context) -> Result<Box<dyn Screen>, RequestError> {
     let (code, ssh) = (cx.visit.make_link_code().await?, cx.contact.public());
     let mut prose = Prose::default();
-    prose.add(Tone::Plain, "On your other machine, within 10 minutes, run:").gap();
-    prose.add(Tone::Accent, format!("{ssh} link {code}")).gap();
+    prose.add(StyleRole::Plain, "On your other machine, within 10 minutes, run:").gap();
+    prose.add(StyleRole::Accent, format!("{ssh} link {code}")).gap();
     prose.add(
-        Tone::Plain,
+        StyleRole::Plain,
         format!("Its SSH key will then play as {} too. The code works once; keep it to yourself.", cx.name),
     );
-    prose.gap().add(Tone::Faint, "The commands keys, unlink and forget manage what is linked.");
+    prose.gap().add(StyleRole::Faint, "The commands keys, unlink and forget manage what is linked.");
     Ok(Box::new(Page { title: "link", prose }))
 }
 
 impl Screen for Page {
-    fn key(&mut self, key: Key, _: &mut Context) -> Option<Step> {
+    fn key(&mut self, key: Key, _: &mut Context) -> Option<Action> {
         if self.prose.key(key) {
-            Some(Step::Stay)
+            Some(Action::Stay)
         } else {
-            matches!(key, Key::Enter | Key::Char('?')).then_some(Step::Back)
+            matches!(key, Key::Enter | Key::Char('?')).then_some(Action::Back)
         }
     }
 

@@ -1,17 +1,17 @@
 //! The list of recent races, each a challenge.
 
 use super::chooser::Choices;
-use super::{Context, Screen, Step};
-use crate::hub::Refusal;
+use super::{Action, Context, Screen};
+use crate::hub::RequestError;
 use crate::model::listing::PastRace;
-use crate::session::destination::Destination;
+use crate::session::destination::Route;
 use crate::ui::format::{fit, number};
 use crate::ui::list::Item;
 use crate::ui::{Key, Keys};
 
 struct PastRaces;
 
-pub(in crate::session) async fn open(cx: &mut Context) -> Result<Box<dyn Screen>, Refusal> {
+pub(in crate::session) async fn open(cx: &mut Context) -> Result<Box<dyn Screen>, RequestError> {
     Ok(PastRaces.screen(cx.visit.recent_races().await?, 0))
 }
 
@@ -25,18 +25,18 @@ impl Choices for PastRaces {
     const EMPTY: &'static str =
         "No race has finished yet. Run one from the menu, and it waits here for challengers.";
 
-    fn item(&self, PastRace { race, winner, run }: &PastRace, _: &Context) -> Item {
+    fn item(&self, PastRace { race, winner, attempted }: &PastRace, _: &Context) -> Item {
         let (score, name) =
-            winner.as_ref().map_or((0, "nobody"), |lane| (lane.game.score(), lane.name.as_str()));
+            winner.as_ref().map_or((0, "nobody"), |runner| (runner.game.score(), runner.name.as_str()));
         let room = race.room.as_ref().map_or("quick match".into(), ToString::to_string);
-        let last = if *run { "you ran it".into() } else { race.id.to_string() };
+        let last = if *attempted { "you ran it".into() } else { race.id.to_string() };
         Item {
             label: format!("{:>6} by {name}", number(score)),
             detail: format!("{} {}  {last}", fit(&room, 14), race.starts_at.unwrap_or_default()),
         }
     }
 
-    fn key(&self, past: &PastRace, key: Key, _: &mut Context) -> Option<Step> {
-        (key == Key::Enter).then_some(Step::Open(Destination::Challenge(Some(past.race.id))))
+    fn key(&self, past: &PastRace, key: Key, _: &mut Context) -> Option<Action> {
+        (key == Key::Enter).then_some(Action::Open(Route::Challenge(Some(past.race.id))))
     }
 }

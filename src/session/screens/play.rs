@@ -1,17 +1,17 @@
 //! A ranked game on one's own: any mode, or the daily.
 
-use super::{CELEBRATION, Context, Parting, Question, Screen, Step, soonest};
+use super::{Action, CELEBRATION, Context, ExitSummary, Question, Screen, soonest};
 use crate::game::{Direction, Mode};
-use crate::hub::{Halt, Refusal, Seat};
-use crate::model::ranking::{Contest, Excerpt};
-use crate::model::run::Kind;
+use crate::hub::{GameLease, PlayError, RequestError};
+use crate::model::ranking::{Category, LeaderboardPage};
+use crate::model::record::GameKind;
 use crate::model::time::{Day, Timestamp};
-use crate::session::destination::Destination;
+use crate::session::destination::Route;
 use crate::ui::board::Motion;
 use crate::ui::format::{count, number};
 use crate::ui::frame::{Card, Frame};
-use crate::ui::stage::{Figures, end_card};
-use crate::ui::{Key, Keys, Scene, Tone, daily};
+use crate::ui::stage::{Stats, end_card};
+use crate::ui::{Key, Keys, Scene, StyleRole, daily};
 
 const KEYS: Keys =
     &[("←↑↓→", "move"), ("n", "new"), ("t", "top"), ("m", "menu"), ("?", "help"), ("q", "quit")];
@@ -23,12 +23,12 @@ const PANEL_LINES: usize = 8;
 const MAX_PANEL_LINES: usize = 24;
 
 struct Play {
-    seat: Seat,
+    seat: GameLease,
     motion: Motion,
-    ranking: Excerpt,
+    ranking: LeaderboardPage,
     /// How many lines the ranking was read for.
     ranking_lines: usize,
-    audience: Result<usize, Halt>,
+    audience: Result<usize, PlayError>,
     celebrating_until: Option<Timestamp>,
     /// For the daily, the days played, newest first.
     days: Vec<Day>,
@@ -37,23 +37,23 @@ struct Play {
 pub(in crate::session) async fn solo(
     mode: Option<Mode>,
     cx: &mut Context,
-) -> Result<Box<dyn Screen>, Refusal> {
+) -> Result<Box<dyn Screen>, RequestError> {
     Ok(open(cx.visit.play(mode).await?, Vec::new(), cx))
 }
 
-pub(in crate::session) async fn daily(cx: &mut Context) -> Result<Box<dyn Screen>, Refusal> {
+pub(in crate::session) async fn daily(cx: &mut Context) -> Result<Box<dyn Screen>, RequestError> {
     let (days, seat) = (cx.visit.daily_days().await?, cx.visit.play_daily().await?);
     if seat.is_over(cx.now) {
-        cx.say(Tone::Accent, "You have already played today's daily. The next starts at midnight UTC.");
+        cx.say(StyleRole::Accent, "You have already played today's daily. The next starts at midnight UTC.");
     } else if seat.game.moves() == 0 {
-        cx.say(Tone::Plain, "One attempt, the same tiles for everyone, until midnight UTC.");
+        cx.say(StyleRole::Plain, "One attempt, the same tiles for everyone, until midnight UTC.");
     }
     Ok(open(seat, days, cx))
 }
 
-fn open(seat: Seat, days: Vec<Day>, cx: &mut Context) -> Box<dyn Screen> {
-    cx.contest = Contest::of(seat.slot);
-    let ranking = cx.visit.panel(cx.contest.ladder(false, seat.started_at.day()), PANEL_LINES);
+fn open(seat: GameLease, days: Vec<Day>, cx: &mut Context) -> Box<dyn Screen> {
+    cx.category = Category::of(seat.slot);
+    let ranking = cx.visit.panel(cx.category.leaderboard(false, seat.started_at.day()), PANEL_LINES);
     Box::new(Play {
         seat,
         motion: Motion::default(),
@@ -74,7 +74,7 @@ pub(super) fn taken_card() -> Card {
 
 impl Play {
     fn day(&self) -> Option<Day> {
-        if let Kind::Daily(day) = self.seat.slot.kind { Some(day) } else { None }
+        if let GameKind::Daily(day) = self.seat.slot.kind { Some(day) } else { None }
     }
 
     fn streak(&self, day: Day) -> u32 {
@@ -85,8 +85,8 @@ impl Play {
         let had_won = self.seat.game.is_won();
         match self.seat.play(dir) {
             Ok(Some(turn)) => self.motion = cx.motion(turn),
-            Ok(None) | Err(Halt::Taken) => {}
-            Err(halt) => cx.say(Tone::Accent, halt.to_string()),
+            Ok(None) | Err(PlayError::Taken) => {}
+            Err(halt) => cx.say(StyleRole::Accent, halt.to_string()),
         }
         if self.seat.game.is_won() && !had_won {
             self.celebrating_until = Some(cx.now + CELEBRATION);
@@ -94,12 +94,12 @@ impl Play {
     }
 
     fn read_ranking(&mut self, lines: usize, cx: &Context) {
-        (self.ranking, self.ranking_lines) = (cx.visit.panel(self.ranking.ladder, lines), lines);
+        (self.ranking, self.ranking_lines) = (cx.visit.panel(self.ranking.leaderboard, lines), lines);
     }
 
     /// The player's rank, and the number ranked.
     fn rank(&self, cx: &Context) -> Option<(usize, usize)> {
-        let Excerpt { own, total, .. } = cx.visit.page(self.ranking.ladder, 0, 0);
+        let LeaderboardPage { own, total, .. } = cx.visit.page(self.ranking.leaderboard, 0, 0);
         Some((own?.rank, total))
     }
 
@@ -122,45 +122,45 @@ impl Play {
 }
 
 impl Screen for Play {
-    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Step> {
+    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
         let (over, is_daily) = (self.seat.is_over(cx.now), self.day().is_some());
         if let Some(dir) = key.direction() {
             self.make_move(dir, cx);
-            return Some(Step::Stay);
+            return Some(Action::Stay);
         }
         let taken = self.seat.audience().is_err();
         Some(match (key, key.letter()) {
             (Key::Enter, _) if is_daily && (taken || self.day() != Some(cx.now.day())) => {
-                Step::Open(Destination::Daily)
+                Action::Open(Route::Daily)
             }
-            (Key::Enter, _) if taken => Step::Open(Destination::Play(Some(self.seat.slot.mode))),
-            (_, Some('n' | 'r')) if taken => Step::Stay,
+            (Key::Enter, _) if taken => Action::Open(Route::Play(Some(self.seat.slot.mode))),
+            (_, Some('n' | 'r')) if taken => Action::Stay,
             (_, Some('n' | 'r')) if is_daily => {
-                cx.say(Tone::Accent, "The daily is one attempt. Press m for other games.");
-                Step::Stay
+                cx.say(StyleRole::Accent, "The daily is one attempt. Press m for other games.");
+                Action::Stay
             }
             (_, Some('n' | 'r')) if over => self.start_again(cx),
-            (_, Some('n' | 'r')) => Step::Ask(Question::NewGame),
-            (_, Some('v')) if over => Step::Open(Destination::Review(Some(self.seat.id))),
-            (_, Some('p')) if over => Step::Open(Destination::Replay(Some(self.seat.id))),
+            (_, Some('n' | 'r')) => Action::Ask(Question::NewGame),
+            (_, Some('v')) if over => Action::Open(Route::Review(Some(self.seat.id))),
+            (_, Some('p')) if over => Action::Open(Route::Replay(Some(self.seat.id))),
             (_, Some('u' | 'i')) => {
-                cx.say(Tone::Plain, "This game is ranked. Undo and hints are in practice: press m.");
-                Step::Stay
+                cx.say(StyleRole::Plain, "This game is ranked. Undo and hints are in practice: press m.");
+                Action::Stay
             }
             _ => return None,
         })
     }
 
-    fn start_again(&mut self, cx: &mut Context) -> Step {
+    fn start_again(&mut self, cx: &mut Context) -> Action {
         cx.refresh_next();
         match self.seat.restart() {
             Ok(()) => (self.motion, self.celebrating_until) = (Motion::default(), None),
-            Err(halt) => cx.say(Tone::Accent, halt.to_string()),
+            Err(halt) => cx.say(StyleRole::Accent, halt.to_string()),
         }
-        Step::Stay
+        Action::Stay
     }
 
-    fn update(&mut self, cx: &mut Context) -> Step {
+    fn update(&mut self, cx: &mut Context) -> Action {
         self.audience = self.seat.audience();
         if cx.refreshing || self.seat.is_over(cx.now) {
             self.read_ranking(self.ranking_lines, cx);
@@ -175,7 +175,7 @@ impl Screen for Play {
                 &cx.contact.invitation("daily"),
             ));
         }
-        Step::Stay
+        Action::Stay
     }
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {
@@ -196,7 +196,7 @@ impl Screen for Play {
                 Some(day) => ("STREAK", count(self.streak(day).into(), "day")),
                 None => ("BEST", number(self.best())),
             };
-            scene.figures(&stage, Figures { game: &game, motion: &self.motion, beside })
+            scene.figures(&stage, Stats { game: &game, motion: &self.motion, beside })
         };
         if let Some(share) = cx.share.as_ref().filter(|_| over && self.day().is_some()) {
             scene.share(rest, share);
@@ -221,7 +221,7 @@ impl Screen for Play {
         ])
     }
 
-    fn parting(&self, cx: &Context) -> Option<Parting> {
+    fn parting(&self, cx: &Context) -> Option<ExitSummary> {
         let over = self.seat.is_over(cx.now);
         let rank = self.rank(cx).map(|(rank, total)| format!(", rank {rank} of {total}")).unwrap_or_default();
         let kept = match (cx.visit.is_kept(), cx.visit.hub.is_failing_to_save(), over) {
@@ -229,7 +229,7 @@ impl Screen for Play {
             (true, false, false) => "\nYour game is kept.",
             _ => "",
         };
-        Some(Parting {
+        Some(ExitSummary {
             summary: format!(
                 "Score {} in {}{rank}.{kept}",
                 number(self.seat.game.score()),

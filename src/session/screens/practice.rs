@@ -1,16 +1,16 @@
 //! Practice: undo and hints, and nothing saved or ranked.
 
-use super::{CELEBRATION, Context, Parting, Question, Screen, Step, soonest};
+use super::{Action, CELEBRATION, Context, ExitSummary, Question, Screen, soonest};
 use crate::game::Game;
-use crate::game::feed::Feed;
 use crate::game::moves::Move;
+use crate::game::playback::Playback;
 use crate::hub::{Pending, fresh_seed};
 use crate::model::advice::Advice;
 use crate::model::time::Timestamp;
 use crate::ui::board::Motion;
 use crate::ui::format::number;
-use crate::ui::stage::{Figures, end_card};
-use crate::ui::{Key, Keys, Scene, Tone};
+use crate::ui::stage::{Stats, end_card};
+use crate::ui::{Key, Keys, Scene, StyleRole};
 
 const KEYS: Keys = &[
     ("←↑↓→", "move"),
@@ -31,7 +31,7 @@ enum Hint {
 }
 
 struct Practice {
-    feed: Feed,
+    playback: Playback,
     motion: Motion,
     hint: Hint,
     celebrating_until: Option<Timestamp>,
@@ -41,7 +41,7 @@ struct Practice {
 
 pub(in crate::session) fn open(game: Game, is_retry: bool) -> Box<dyn Screen> {
     Box::new(Practice {
-        feed: Feed::at(game),
+        playback: Playback::at(game),
         motion: Motion::default(),
         hint: Hint::Unasked,
         celebrating_until: None,
@@ -50,19 +50,19 @@ pub(in crate::session) fn open(game: Game, is_retry: bool) -> Box<dyn Screen> {
 }
 
 impl Screen for Practice {
-    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Step> {
-        let game = *self.feed.game();
+    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        let game = *self.playback.game();
         match (key.direction(), key.letter()) {
             (Some(dir), _) => {
-                if let Some(turn) = self.feed.branch(Move { dir, after_ms: 0 }) {
+                if let Some(turn) = self.playback.branch(Move { dir, after_ms: 0 }) {
                     (self.motion, self.hint) = (cx.motion(turn), Hint::Unasked);
-                    if self.feed.game().is_won() && !game.is_won() {
+                    if self.playback.game().is_won() && !game.is_won() {
                         self.celebrating_until = Some(cx.now + CELEBRATION);
                     }
                 }
             }
             (_, Some('u')) => {
-                self.feed.seek(game.moves().saturating_sub(1));
+                self.playback.seek(game.moves().saturating_sub(1));
                 (self.motion, self.hint) = (Motion::default(), Hint::Unasked);
             }
             (_, Some('i')) if matches!(self.hint, Hint::Unasked) => {
@@ -72,30 +72,30 @@ impl Screen for Practice {
                 }
             }
             (_, Some('n' | 'r')) if game.is_over() => return Some(self.start_again(cx)),
-            (_, Some('n' | 'r')) => return Some(Step::Ask(Question::NewGame)),
+            (_, Some('n' | 'r')) => return Some(Action::Ask(Question::NewGame)),
             _ => return None,
         }
-        Some(Step::Stay)
+        Some(Action::Stay)
     }
 
-    fn start_again(&mut self, _: &mut Context) -> Step {
-        self.feed = Feed::at(Game::new(self.feed.game().mode(), fresh_seed()));
+    fn start_again(&mut self, _: &mut Context) -> Action {
+        self.playback = Playback::at(Game::new(self.playback.game().mode(), fresh_seed()));
         (self.motion, self.hint) = (Motion::default(), Hint::Unasked);
-        Step::Stay
+        Action::Stay
     }
 
-    fn update(&mut self, cx: &mut Context) -> Step {
-        self.celebrating_until.take_if(|until| *until <= cx.now || !self.feed.game().is_won());
+    fn update(&mut self, cx: &mut Context) -> Action {
+        self.celebrating_until.take_if(|until| *until <= cx.now || !self.playback.game().is_won());
         if let Hint::Coming(pending) = &self.hint
             && let Some(advice) = pending.take()
         {
             self.hint = Hint::Given(advice);
         }
-        Step::Stay
+        Action::Stay
     }
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {
-        let game = self.feed.game();
+        let game = self.playback.game();
         let keys = if self.is_retry {
             RETRY_KEYS
         } else if game.is_over() {
@@ -114,7 +114,7 @@ impl Screen for Practice {
             Some(_) => scene.celebrate(&stage),
             None => scene.figures(
                 &stage,
-                Figures { game, motion: &self.motion, beside: ("MODE", game.mode().to_string()) },
+                Stats { game, motion: &self.motion, beside: ("MODE", game.mode().to_string()) },
             ),
         };
         match &self.hint {
@@ -122,7 +122,7 @@ impl Screen for Practice {
             Hint::Coming(_) | Hint::Unasked => {
                 scene.paragraph(
                     rest,
-                    Tone::Faint,
+                    StyleRole::Faint,
                     "Nothing here is ranked, so undo and ask for hints all you like.",
                 );
             }
@@ -133,9 +133,9 @@ impl Screen for Practice {
         soonest([self.motion.next_frame(now), self.celebrating_until])
     }
 
-    fn parting(&self, _: &Context) -> Option<Parting> {
-        Some(Parting {
-            summary: format!("Score {} in practice.", number(self.feed.game().score())),
+    fn parting(&self, _: &Context) -> Option<ExitSummary> {
+        Some(ExitSummary {
+            summary: format!("Score {} in practice.", number(self.playback.game().score())),
             screen: None,
         })
     }

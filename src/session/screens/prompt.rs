@@ -1,9 +1,9 @@
 //! Screens that ask for a line of text.
 
-use super::{Context, Screen, Step};
-use crate::session::destination::{Destination, Errand};
-use crate::ui::field::Field;
-use crate::ui::{Key, Keys, Scene, Tone};
+use super::{Action, Context, Screen};
+use crate::session::destination::{Route, Task};
+use crate::ui::field::TextInput;
+use crate::ui::{Key, Keys, Scene, StyleRole};
 
 const KEYS: Keys = &[("Enter", "done"), ("Esc", "cancel")];
 
@@ -11,8 +11,8 @@ struct Prompt {
     title: &'static str,
     question: &'static str,
     hint: &'static str,
-    field: Field,
-    submit: fn(&str) -> Result<Step, &'static str>,
+    field: TextInput,
+    submit: fn(&str) -> Result<Action, &'static str>,
 }
 
 pub(in crate::session) fn rename() -> Box<dyn Screen> {
@@ -20,8 +20,8 @@ pub(in crate::session) fn rename() -> Box<dyn Screen> {
         title: "name",
         question: "What should others call you?",
         hint: "Any script, no spaces, and 2 to 16 cells wide. A character like 明 takes two.",
-        field: Field::default(),
-        submit: |text| Ok(Step::Do(Errand::Rename(text.to_owned()))),
+        field: TextInput::default(),
+        submit: |text| Ok(Action::Do(Task::Rename(text.to_owned()))),
     })
 }
 
@@ -30,25 +30,25 @@ pub(in crate::session) fn room() -> Box<dyn Screen> {
         title: "race friends",
         question: "What is the room called?",
         hint: "Make one up, like friday, or type the one that a friend gave you.",
-        field: Field::default(),
+        field: TextInput::default(),
         submit: |text| match text.trim().parse() {
-            Ok(room) => Ok(Step::Open(Destination::Race { room: Some(room), rematch_of: 0 })),
+            Ok(room) => Ok(Action::Open(Route::Race { room: Some(room), rematch_of: 0 })),
             Err(_) => Err("A room's name is 1 to 20 letters, digits or hyphens."),
         },
     })
 }
 
 impl Screen for Prompt {
-    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Step> {
+    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
         match key {
-            Key::Escape => return Some(Step::Back),
+            Key::Escape => return Some(Action::Back),
             Key::Enter => match (self.submit)(&self.field.text) {
                 Ok(step) => return Some(step),
-                Err(problem) => cx.say(Tone::Accent, problem),
+                Err(problem) => cx.say(StyleRole::Accent, problem),
             },
             _ => self.field.key(key),
         }
-        Some(Step::Stay)
+        Some(Action::Stay)
     }
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {

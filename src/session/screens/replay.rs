@@ -1,18 +1,18 @@
 //! Replaying a game: a recorded feed, moved by a clock and by keys.
 
-use super::{Context, Screen, Step, soonest};
+use super::{Action, Context, Screen, soonest};
 use crate::game::Direction;
-use crate::game::feed::Feed;
-use crate::hub::Refusal;
+use crate::game::playback::Playback;
+use crate::hub::RequestError;
 use crate::model::id::GameId;
-use crate::model::run::Run;
+use crate::model::record::GameRecord;
 use crate::model::time::{Millis, Timestamp};
-use crate::session::destination::Destination;
+use crate::session::destination::Route;
 use crate::ui::board::Motion;
 use crate::ui::format::{clock, number};
 use crate::ui::frame::{below, line};
-use crate::ui::stage::Figures;
-use crate::ui::{Key, Keys, Scene, Tone};
+use crate::ui::stage::Stats;
+use crate::ui::{Key, Keys, Scene, StyleRole};
 
 const KEYS: Keys = &[
     ("↑↓", "speed"),
@@ -28,22 +28,22 @@ const MAX_SPEED: Millis = 64;
 const MIN_FRAME: Millis = 30;
 
 struct Replay {
-    run: Run,
+    record: GameRecord,
     title: String,
-    feed: Feed,
+    playback: Playback,
     motion: Motion,
     speed: Millis,
     /// When the move on the screen was due. `None` while paused.
     playing_since: Option<Timestamp>,
 }
 
-pub(in crate::session) async fn open(id: GameId, cx: &mut Context) -> Result<Box<dyn Screen>, Refusal> {
-    let (run, feed) = cx.visit.recording(id).await?;
-    let title = format!("replay of {}", cx.visit.hub.name_of(run.player));
+pub(in crate::session) async fn open(id: GameId, cx: &mut Context) -> Result<Box<dyn Screen>, RequestError> {
+    let (record, playback) = cx.visit.recording(id).await?;
+    let title = format!("replay of {}", cx.visit.hub.name_of(record.player));
     Ok(Box::new(Replay {
-        run,
+        record,
         title,
-        feed,
+        playback,
         motion: Motion::default(),
         speed: 1,
         playing_since: Some(cx.now),
@@ -52,18 +52,21 @@ pub(in crate::session) async fn open(id: GameId, cx: &mut Context) -> Result<Box
 
 impl Replay {
     fn next_move_at(&self) -> Option<Timestamp> {
-        Some(self.playing_since? + Millis::from(self.feed.peek()?.after_ms).clamp(GAP.0, GAP.1) / self.speed)
+        Some(
+            self.playing_since?
+                + Millis::from(self.playback.peek()?.after_ms).clamp(GAP.0, GAP.1) / self.speed,
+        )
     }
 
     fn seek(&mut self, target: u32, now: Timestamp) {
-        self.feed.seek(target);
+        self.playback.seek(target);
         (self.motion, self.playing_since) = (Motion::default(), self.playing_since.map(|_| now));
     }
 }
 
 impl Screen for Replay {
-    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Step> {
-        let (at, length) = (self.feed.game().moves(), self.run.game.moves());
+    fn key(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        let (at, length) = (self.playback.game().moves(), self.record.game.moves());
         let leap = (length / 20).max(10);
         match (key, key.direction()) {
             (_, Some(Direction::Up)) | (Key::Char('+' | '='), _) => {
@@ -76,7 +79,7 @@ impl Screen for Replay {
             }
             (_, Some(Direction::Right)) => {
                 self.playing_since = None;
-                self.motion = self.feed.advance().map_or(self.motion, |turn| cx.motion(turn));
+                self.motion = self.playback.advance().map_or(self.motion, |turn| cx.motion(turn));
             }
             (Key::Char(' ') | Key::Enter, _) if at == length => {
                 self.playing_since = Some(cx.now);
@@ -90,53 +93,54 @@ impl Screen for Replay {
             (Key::PageDown | Key::Char(']'), _) => self.seek(at + leap, cx.now),
             (Key::Char('v' | 'V'), _) => {
                 self.playing_since = None;
-                return Some(Step::Open(Destination::Review(Some(self.run.id))));
+                return Some(Action::Open(Route::Review(Some(self.record.id))));
             }
             _ => return None,
         }
-        Some(Step::Stay)
+        Some(Action::Stay)
     }
 
-    fn update(&mut self, cx: &mut Context) -> Step {
+    fn update(&mut self, cx: &mut Context) -> Action {
         // Time spent under another screen is not caught up with.
         self.playing_since =
             self.playing_since.map(|since| since.max(cx.now + -(GAP.1 / self.speed + 2 * MIN_FRAME)));
         while let Some(due) = self.next_move_at().filter(|&due| due <= cx.now) {
-            let turn = self.feed.advance();
+            let turn = self.playback.advance();
             self.playing_since = turn.map(|_| due);
             self.motion = turn.map_or(self.motion, |turn| {
                 if self.speed <= 2 { cx.motion(turn) } else { Motion::of(turn, false, due) }
             });
         }
-        Step::Stay
+        Action::Stay
     }
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {
-        let (game, last) = (self.feed.game(), &self.run.game);
+        let (game, last) = (self.playback.game(), &self.record.game);
         let Some(stage) = scene.stage(&cx.frame(&self.title, KEYS), game, &self.motion, cx.now) else {
             return;
         };
         let rest = scene
-            .figures(&stage, Figures { game, motion: &self.motion, beside: ("FINAL", number(last.score())) });
-        let state = match (self.feed.peek(), self.playing_since) {
+            .figures(&stage, Stats { game, motion: &self.motion, beside: ("FINAL", number(last.score())) });
+        let state = match (self.playback.peek(), self.playing_since) {
             (None, _) => "The end".to_owned(),
             (_, None) => format!("Paused · {}×", self.speed),
             (_, Some(_)) => format!("Playing · {}×", self.speed),
         };
         let place = format!("move {} of {}", number(game.moves().into()), number(last.moves().into()));
         if rest.is_empty() {
-            return scene.notice(Tone::Faint, &format!("{state} · {}/{}", game.moves(), last.moves()));
+            return scene.notice(StyleRole::Faint, &format!("{state} · {}/{}", game.moves(), last.moves()));
         }
-        scene.text(rest, Tone::Accent, state);
-        scene.bar(line(rest, 1), Tone::Good, game.moves().into(), last.moves().into());
-        scene.text(line(rest, 2), Tone::Plain, place);
+        scene.text(rest, StyleRole::Accent, state);
+        scene.bar(line(rest, 1), StyleRole::Good, game.moves().into(), last.moves().into());
+        scene.text(line(rest, 2), StyleRole::Plain, place);
         scene.text(
             line(rest, 3),
-            Tone::Plain,
-            format!("{} of {}", clock(self.feed.ms() as i64), clock(self.run.played_ms as i64)),
+            StyleRole::Plain,
+            format!("{} of {}", clock(self.playback.ms() as i64), clock(self.record.played_ms as i64)),
         );
-        let about = format!("{} · {} · {}", self.run.slot().title(), self.run.started_at.day(), self.run.id);
-        scene.text(below(rest, 5), Tone::Faint, about);
+        let about =
+            format!("{} · {} · {}", self.record.slot().title(), self.record.started_at.day(), self.record.id);
+        scene.text(below(rest, 5), StyleRole::Faint, about);
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {

@@ -1,17 +1,17 @@
 //! The coach's review of a finished game.
 
-use super::{Context, Screen, Step};
+use super::{Action, Context, Screen};
 use crate::game::Game;
-use crate::hub::{Refusal, Reviewing, fresh_seed};
+use crate::hub::{RequestError, Reviewing, fresh_seed};
 use crate::model::advice::Review;
 use crate::model::id::GameId;
 use crate::model::time::{Millis, Timestamp};
-use crate::session::destination::Destination;
+use crate::session::destination::Route;
 use crate::ui::board::Motion;
 use crate::ui::format::number;
 use crate::ui::frame::{below, line};
-use crate::ui::list::Cursor;
-use crate::ui::{Key, Keys, Scene, Tone};
+use crate::ui::list::Selection;
+use crate::ui::{Key, Keys, Scene, StyleRole};
 
 const WORKING_KEYS: Keys = &[("Esc", "cancel"), ("q", "quit")];
 const KEYS: Keys = &[("p", "replay"), ("↑↓", "choose"), ("Enter", "try it again"), ("Esc", "back")];
@@ -22,43 +22,48 @@ struct ReviewScreen {
     /// `None` once cancelled.
     work: Option<Reviewing>,
     review: Option<Review>,
-    cursor: Cursor,
+    cursor: Selection,
 }
 
-pub(in crate::session) async fn open(id: GameId, cx: &mut Context) -> Result<Box<dyn Screen>, Refusal> {
+pub(in crate::session) async fn open(id: GameId, cx: &mut Context) -> Result<Box<dyn Screen>, RequestError> {
     let work = cx.visit.review(id).await?;
-    let title =
-        format!("review of {}'s {}", cx.visit.hub.name_of(work.run.player), number(work.run.game.score()));
-    Ok(Box::new(ReviewScreen { title, work: Some(work), review: None, cursor: Cursor::default() }))
+    let title = format!(
+        "review of {}'s {}",
+        cx.visit.hub.name_of(work.record.player),
+        number(work.record.game.score())
+    );
+    Ok(Box::new(ReviewScreen { title, work: Some(work), review: None, cursor: Selection::default() }))
 }
 
 impl Screen for ReviewScreen {
-    fn key(&mut self, key: Key, _: &mut Context) -> Option<Step> {
+    fn key(&mut self, key: Key, _: &mut Context) -> Option<Action> {
         let Some(review) = &self.review else {
             self.work.take_if(|_| key == Key::Escape);
             return None;
         };
         if self.cursor.key(key, review.mistakes.len()) {
-            return Some(Step::Stay);
+            return Some(Action::Stay);
         }
         if key.letter() == Some('p') {
-            return Some(Step::Open(Destination::Replay(self.work.as_ref().map(|work| work.run.id))));
+            return Some(Action::Open(Route::Replay(self.work.as_ref().map(|work| work.record.id))));
         }
         // With a seed of its own: a daily's or a race's tiles must not be tried out in advance.
         let game = review.mistakes.get(self.cursor.chosen).filter(|_| key == Key::Enter)?.position;
         let game = Game::resume(game.mode(), fresh_seed(), *game.board(), game.score(), game.moves()).ok()?;
-        Some(Step::Open(Destination::Retry(game)))
+        Some(Action::Open(Route::Retry(game)))
     }
 
-    fn update(&mut self, _: &mut Context) -> Step {
+    fn update(&mut self, _: &mut Context) -> Action {
         self.review = self.review.take().or_else(|| self.work.as_ref()?.review.take());
-        Step::Stay
+        Action::Stay
     }
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {
         if let (Some(work), Some(review)) = (&self.work, &self.review) {
-            let game =
-                review.mistakes.get(self.cursor.chosen).map_or(&work.run.game, |mistake| &mistake.position);
+            let game = review
+                .mistakes
+                .get(self.cursor.chosen)
+                .map_or(&work.record.game, |mistake| &mistake.position);
             if let Some(stage) = scene.stage(&cx.frame(&self.title, KEYS), game, &Motion::default(), cx.now) {
                 scene.review(&stage, review, self.cursor.chosen);
             }
@@ -66,11 +71,11 @@ impl Screen for ReviewScreen {
         }
         let Some(area) = scene.page(&cx.frame("review", WORKING_KEYS)) else { return };
         let area = below(area, area.height / 3);
-        let Some(work) = &self.work else { return scene.text(area, Tone::Plain, "Review cancelled.") };
+        let Some(work) = &self.work else { return scene.text(area, StyleRole::Plain, "Review cancelled.") };
         let (done, total) = (work.review.steps().min(work.length).into(), work.length.into());
-        scene.text(area, Tone::Strong, "The coach is thinking.");
-        scene.bar(line(area, 2), Tone::Good, done, total);
-        scene.text(line(area, 3), Tone::Faint, format!("move {} of {}", number(done), number(total)));
+        scene.text(area, StyleRole::Strong, "The coach is thinking.");
+        scene.bar(line(area, 2), StyleRole::Good, done, total);
+        scene.text(line(area, 3), StyleRole::Faint, format!("move {} of {}", number(done), number(total)));
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {

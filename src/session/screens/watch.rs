@@ -1,19 +1,19 @@
 //! Watching someone play: a feed that their moves are added to.
 
-use super::field::Field;
-use super::{Context, Screen, Step, next_tick, soonest};
-use crate::game::feed::Feed;
-use crate::hub::{Refusal, Showing, Subscription};
-use crate::model::player::Performer;
+use super::field::RaceProgress;
+use super::{Action, Context, Screen, next_tick, soonest};
+use crate::game::playback::Playback;
+use crate::hub::{RequestError, Subscription, WatchedGame};
+use crate::model::player::WatchTarget;
 use crate::model::race::RACE_LENGTH;
-use crate::model::ranking::{Contest, Excerpt};
-use crate::model::run::Kind;
+use crate::model::ranking::{Category, LeaderboardPage};
+use crate::model::record::GameKind;
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::ui::board::Motion;
 use crate::ui::format::clock;
 use crate::ui::frame::{Card, Frame};
-use crate::ui::stage::Figures;
-use crate::ui::{Key, Keys, Scene, Tone};
+use crate::ui::stage::Stats;
+use crate::ui::{Key, Keys, Scene, StyleRole};
 
 const KEYS: Keys = &[("t", "top"), ("m", "menu"), ("Esc", "back"), ("q", "quit")];
 /// Moves that arrive together, as they do from another server, are shown this far apart.
@@ -21,26 +21,29 @@ const MOVE_GAP: Millis = 40;
 const PANEL_LINES: usize = 8;
 
 struct Watch {
-    performer: Performer,
+    watch_target: WatchTarget,
     _subscription: Subscription,
-    feed: Feed,
-    showing: Showing,
+    playback: Playback,
+    showing: WatchedGame,
     /// Why there is nothing to see just now.
-    interruption: Option<Refusal>,
-    ranking: Option<Excerpt>,
+    interruption: Option<RequestError>,
+    ranking: Option<LeaderboardPage>,
     /// The live race that the performer is in.
-    race: Option<(Field, Subscription)>,
+    race: Option<(RaceProgress, Subscription)>,
     motion: Motion,
     moved_at: Timestamp,
 }
 
-pub(in crate::session) fn open(performer: Performer, cx: &Context) -> Result<Box<dyn Screen>, Refusal> {
-    let (subscription, mut feed) = cx.visit.watch(performer)?;
+pub(in crate::session) fn open(
+    watch_target: WatchTarget,
+    cx: &Context,
+) -> Result<Box<dyn Screen>, RequestError> {
+    let (subscription, mut playback) = cx.visit.watch(watch_target)?;
     Ok(Box::new(Watch {
-        showing: cx.visit.follow(performer, &mut feed, cx.now)?,
-        performer,
+        showing: cx.visit.follow(watch_target, &mut playback, cx.now)?,
+        watch_target,
         _subscription: subscription,
-        feed,
+        playback,
         interruption: None,
         ranking: None,
         race: None,
@@ -51,15 +54,15 @@ pub(in crate::session) fn open(performer: Performer, cx: &Context) -> Result<Box
 
 impl Watch {
     fn follow_race(&mut self, cx: &Context) {
-        let id = if let Kind::Race(id) = self.showing.slot.kind { Some(id) } else { None };
+        let id = if let GameKind::Race(id) = self.showing.slot.kind { Some(id) } else { None };
         if self.race.as_ref().map(|(field, _)| field.race.id) != id {
             // A challenger runs a race's seed, but is not in that race.
             let race = id
                 .and_then(|id| cx.visit.current_race(id))
-                .filter(|race| race.entrant(self.performer.player).is_some());
+                .filter(|race| race.entrant(self.watch_target.player).is_some());
             self.race = race
                 .map(|race| (cx.visit.subscribe_to_race(race.id), race))
-                .map(|(news, race)| (Field::new(race, Vec::new()), news));
+                .map(|(news, race)| (RaceProgress::new(race, Vec::new()), news));
         }
         if let Some((field, _)) = &mut self.race {
             field.follow(&cx.visit);
@@ -68,39 +71,42 @@ impl Watch {
 
     fn race_ends_at(&self) -> Option<Timestamp> {
         self.showing.deadline.filter(|_| {
-            matches!(self.showing.slot.kind, Kind::Race(_)) && (!self.showing.over || self.race.is_some())
+            matches!(self.showing.slot.kind, GameKind::Race(_)) && (!self.showing.over || self.race.is_some())
         })
     }
 }
 
 impl Screen for Watch {
-    fn key(&mut self, _: Key, _: &mut Context) -> Option<Step> {
+    fn key(&mut self, _: Key, _: &mut Context) -> Option<Action> {
         None
     }
 
-    fn update(&mut self, cx: &mut Context) -> Step {
-        let shown = *self.feed.game();
-        self.interruption =
-            cx.visit.follow(self.performer, &mut self.feed, cx.now).map(|now| self.showing = now).err();
-        if *self.feed.game() != shown {
+    fn update(&mut self, cx: &mut Context) -> Action {
+        let shown = *self.playback.game();
+        self.interruption = cx
+            .visit
+            .follow(self.watch_target, &mut self.playback, cx.now)
+            .map(|now| self.showing = now)
+            .err();
+        if *self.playback.game() != shown {
             self.motion = Motion::default();
         }
         if (cx.now - self.moved_at).abs() >= MOVE_GAP
-            && let Some(turn) = self.feed.advance()
+            && let Some(turn) = self.playback.advance()
         {
             (self.motion, self.moved_at) = (cx.motion(turn), cx.now);
         }
         self.follow_race(cx);
         if cx.refreshing {
-            let ladder = Contest::of(self.showing.slot).ladder(false, cx.now.day());
-            self.ranking = Some(cx.visit.page(ladder, 0, PANEL_LINES));
+            let leaderboard = Category::of(self.showing.slot).leaderboard(false, cx.now.day());
+            self.ranking = Some(cx.visit.page(leaderboard, 0, PANEL_LINES));
         }
-        Step::Stay
+        Action::Stay
     }
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {
-        let (game, Showing { name, slot, over, audience, .. }) = (self.feed.game(), &self.showing);
-        let title = format!("watching {name}{}", if self.performer.bot { "'s bot" } else { "" });
+        let (game, WatchedGame { name, slot, over, audience, .. }) = (self.playback.game(), &self.showing);
+        let title = format!("watching {name}{}", if self.watch_target.bot { "'s bot" } else { "" });
         let frame = Frame { watching: *audience, ..cx.frame(&title, KEYS) };
         if let Some((field, _)) = self.race.as_ref().filter(|(field, _)| field.race.is_over(cx.now)) {
             let Some(area) = scene.page(&frame) else { return };
@@ -116,39 +122,41 @@ impl Screen for Watch {
         if let (Some((field, _)), Some(left)) = (&mut self.race, left) {
             scene.track(
                 &stage,
-                &field.at(RACE_LENGTH - left, |lane| cx.visit.may_watch(lane)),
-                self.performer.player,
+                &field.at(RACE_LENGTH - left, |runner| cx.visit.may_watch(runner)),
+                self.watch_target.player,
                 left,
             );
         } else {
             let beside = left
                 .map_or_else(|| ("MODE", slot.title().to_owned()), |left| ("TIME", clock(left + SECOND - 1)));
-            let rest = scene.figures(&stage, Figures { game, motion: &self.motion, beside });
+            let rest = scene.figures(&stage, Stats { game, motion: &self.motion, beside });
             if let Some(ranking) = self.ranking.as_ref().filter(|ranking| !ranking.rows.is_empty()) {
                 scene.ranking_panel(rest, ranking);
             }
         }
         match &self.interruption {
-            Some(Refusal::Sealed) => {
+            Some(RequestError::Sealed) => {
                 scene.card(&Card::new("Sealed", [format!("{name} is playing"), "today's daily.".into()]))
             }
-            Some(Refusal::Private(_)) => {
+            Some(RequestError::Private(_)) => {
                 scene.card(&Card::new("Private", [format!("{name} now"), "plays in private.".into()]))
             }
-            Some(_) => scene
-                .notice(Tone::Accent, &format!("{name} has left. Stay, and you will see them come back.")),
+            Some(_) => scene.notice(
+                StyleRole::Accent,
+                &format!("{name} has left. Stay, and you will see them come back."),
+            ),
             None if *over && self.race.is_some() => {
-                scene.notice(Tone::Accent, "Blocked. The others are still running.")
+                scene.notice(StyleRole::Accent, "Blocked. The others are still running.")
             }
-            None if *over && self.feed.peek().is_none() => {
-                scene.notice(Tone::Accent, "Game over. Their next game will show here.")
+            None if *over && self.playback.peek().is_none() => {
+                scene.notice(StyleRole::Accent, "Game over. Their next game will show here.")
             }
             None => {}
         }
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        let next_move = self.feed.peek().map(|_| self.moved_at + MOVE_GAP);
+        let next_move = self.playback.peek().map(|_| self.moved_at + MOVE_GAP);
         let ghosts = self.race.as_ref().filter(|(field, _)| !field.race.is_over(now));
         let ghosts = ghosts.and_then(|(field, _)| field.next_frame(field.race.starts_at?, now));
         soonest([

@@ -1,6 +1,6 @@
 //! A place in a game's moves, live or recorded.
 //!
-//! Replays, ghosts, watching and undo are all a [`Feed`]. They differ only in
+//! Replays, ghosts, watching and undo are all a [`Playback`]. They differ only in
 //! who adds the moves and what moves the cursor.
 
 use super::moves::{Move, Moves};
@@ -14,30 +14,30 @@ const MAX_LAG: u32 = 12;
 const MAX_RECENT_BYTES: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
-struct Cursor {
+struct Checkpoint {
     game: Game,
     offset: usize,
     ms: u64,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Feed {
+pub(crate) struct Playback {
     moves: Moves,
-    cursor: Cursor,
-    start: Cursor,
+    cursor: Checkpoint,
+    start: Checkpoint,
     /// Entry n is the position `(n + 1) * CHECKPOINT_EVERY` moves after the start.
-    checkpoints: Vec<Cursor>,
+    checkpoints: Vec<Checkpoint>,
 }
 
-impl Feed {
-    pub fn new(start: Game, moves: Moves) -> Feed {
-        let start = Cursor { game: start, offset: 0, ms: 0 };
-        Feed { moves, cursor: start, start, checkpoints: Vec::new() }
+impl Playback {
+    pub fn new(start: Game, moves: Moves) -> Playback {
+        let start = Checkpoint { game: start, offset: 0, ms: 0 };
+        Playback { moves, cursor: start, start, checkpoints: Vec::new() }
     }
 
     /// A feed with nothing after this position yet.
-    pub fn at(game: Game) -> Feed {
-        Feed::new(game, Moves::default())
+    pub fn at(game: Game) -> Playback {
+        Playback::new(game, Moves::default())
     }
 
     pub fn game(&self) -> &Game {
@@ -84,7 +84,7 @@ impl Feed {
 
     /// Makes a new move at the cursor, dropping whatever came after it.
     pub fn branch(&mut self, made: Move) -> Option<Turn> {
-        let Cursor { mut game, offset, .. } = self.cursor;
+        let Checkpoint { mut game, offset, .. } = self.cursor;
         game.play(made.dir)?;
         self.moves.0.truncate(offset);
         self.checkpoints.truncate(self.checkpoints.partition_point(|kept| kept.offset <= offset));
@@ -105,8 +105,8 @@ impl Feed {
                 Some(queued)
             });
         *self = match queued {
-            Some(queued) if latest.seed() == self.game().seed() => Feed::new(*self.game(), queued),
-            _ => Feed::at(*latest),
+            Some(queued) if latest.seed() == self.game().seed() => Playback::new(*self.game(), queued),
+            _ => Playback::at(*latest),
         };
     }
 }

@@ -7,13 +7,13 @@ use crate::game::{Board, Direction};
 pub struct Weights(pub [f32; 9]);
 
 impl Weights {
-    /// The weights that the server plays by, in the order that `Judge::new` names them.
+    /// The weights that the server plays by, in the order that `Evaluator::new` names them.
     pub const TUNED: Weights = Weights([159.60, 239.12, 8.41, 3.42, 34.56, 3.22, 42.58, 0.56, 3.23]);
 }
 
 const EXPONENTS: usize = 40;
 
-pub(super) struct Judge {
+pub(super) struct Evaluator {
     space: f32,
     pair: f32,
     step: f32,
@@ -22,20 +22,20 @@ pub(super) struct Judge {
     /// By exponent: the height that slopes along a line are measured in.
     height: [f32; EXPONENTS],
     /// By exponent: the cost of a tile that touches neither end of its line.
-    adrift: [f32; EXPONENTS],
+    off_edge: [f32; EXPONENTS],
 }
 
-impl Judge {
-    pub fn new(weights: Weights) -> Judge {
-        let [space, pair, load, load_power, height, height_power, step, adrift, adrift_power] = weights.0;
+impl Evaluator {
+    pub fn new(weights: Weights) -> Evaluator {
+        let [space, pair, load, load_power, height, height_power, step, off_edge, off_edge_power] = weights.0;
         let curve = |scale: f32, power| std::array::from_fn(|at| scale * (at as f32).powf(power));
-        Judge {
+        Evaluator {
             space,
             pair,
             step,
             load: curve(load, load_power),
             height: curve(height, height_power),
-            adrift: curve(adrift, adrift_power),
+            off_edge: curve(off_edge, off_edge_power),
         }
     }
 
@@ -49,7 +49,7 @@ impl Judge {
             }
             score -= self.load[usize::from(tile)];
             if place != 0 && place != line.len() - 1 {
-                score -= self.adrift[usize::from(tile)];
+                score -= self.off_edge[usize::from(tile)];
             }
             match previous.replace(tile) {
                 Some(neighbour) if neighbour == tile => score += self.pair,
@@ -81,18 +81,18 @@ impl Judge {
     }
 
     /// The score of the same tiles laid out largest first, which searches are measured against.
-    pub fn tidied(&self, board: &Board) -> f32 {
+    pub fn sorted_board(&self, board: &Board) -> f32 {
         let mut tiles = board.exponents().to_vec();
         tiles.sort_unstable_by(|a, b| b.cmp(a));
-        let mut tidy = *board;
+        let mut sorted = *board;
         for (place, tile) in tiles.into_iter().enumerate() {
-            tidy.set(board.cell_at(Direction::Left, place / board.size(), place % board.size()), tile);
+            sorted.set(board.cell_at(Direction::Left, place / board.size(), place % board.size()), tile);
         }
-        self.board(&tidy)
+        self.board(&sorted)
     }
 
     /// The size of the differences that matter on this board. A roomy one forgives more.
-    pub fn stakes(&self, board: &Board) -> f32 {
+    pub fn scale(&self, board: &Board) -> f32 {
         let room = (board.exponents().len() as f32 / 16.0).powi(3).max(1.0);
         room * (self.height[usize::from(board.max_exponent())] / 4.0 + 16.0 * self.space)
     }

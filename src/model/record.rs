@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::id::{GameId, PlayerId, RaceId};
-use super::player::Performer;
+use super::player::WatchTarget;
 use super::race::RACE_LENGTH;
 use super::time::{Day, Millis, SECOND, Timestamp};
 use crate::game::moves::{Move, Moves};
@@ -13,54 +13,54 @@ use crate::game::{Direction, Game, Mode, Turn};
 const MAX_PAUSE: Millis = 10 * SECOND;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Kind {
+pub(crate) enum GameKind {
     Solo,
     Daily(Day),
     Race(RaceId),
     Bot,
 }
 
-impl Kind {
+impl GameKind {
     pub fn name(self) -> &'static str {
         match self {
-            Kind::Solo => "solo",
-            Kind::Daily(_) => "daily",
-            Kind::Race(_) => "race",
-            Kind::Bot => "bot",
+            GameKind::Solo => "solo",
+            GameKind::Daily(_) => "daily",
+            GameKind::Race(_) => "race",
+            GameKind::Bot => "bot",
         }
     }
 
     /// Whether a player gets one attempt only.
-    pub fn is_once(self) -> bool {
-        matches!(self, Kind::Daily(_) | Kind::Race(_))
+    pub fn has_one_attempt(self) -> bool {
+        matches!(self, GameKind::Daily(_) | GameKind::Race(_))
     }
 }
 
 /// A player has at most one game in progress in each slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Slot {
-    pub kind: Kind,
+pub(crate) struct GameSlot {
+    pub kind: GameKind,
     pub mode: Mode,
 }
 
-impl Slot {
-    pub fn solo(mode: Mode) -> Slot {
-        Slot { kind: Kind::Solo, mode }
+impl GameSlot {
+    pub fn solo(mode: Mode) -> GameSlot {
+        GameSlot { kind: GameKind::Solo, mode }
     }
 
-    pub fn classic(kind: Kind) -> Slot {
-        Slot { kind, mode: Mode::Classic }
+    pub fn classic(kind: GameKind) -> GameSlot {
+        GameSlot { kind, mode: Mode::Classic }
     }
 
     /// The one word that says what is being played.
     pub fn title(self) -> &'static str {
-        if self.kind.is_once() { self.kind.name() } else { self.mode.name() }
+        if self.kind.has_one_attempt() { self.kind.name() } else { self.mode.name() }
     }
 }
 
 /// Where a game counts. The numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Standing {
+pub(crate) enum RankStatus {
     Ranked = 0,
     /// A late run of a race's seed: in that race's standings, and nowhere else.
     Challenge = 1,
@@ -71,11 +71,11 @@ pub(crate) enum Standing {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Run {
+pub(crate) struct GameRecord {
     pub id: GameId,
     pub player: PlayerId,
-    pub kind: Kind,
-    pub standing: Standing,
+    pub kind: GameKind,
+    pub rank_status: RankStatus,
     pub game: Game,
     pub started_at: Timestamp,
     /// When the score last rose, which settles ties.
@@ -91,13 +91,19 @@ pub(crate) struct Run {
     pub tail_at: u64,
 }
 
-impl Run {
-    pub fn new(id: GameId, player: PlayerId, kind: Kind, game: Game, started_at: Timestamp) -> Run {
-        Run {
+impl GameRecord {
+    pub fn new(
+        id: GameId,
+        player: PlayerId,
+        kind: GameKind,
+        game: Game,
+        started_at: Timestamp,
+    ) -> GameRecord {
+        GameRecord {
             id,
             player,
             kind,
-            standing: Standing::Ranked,
+            rank_status: RankStatus::Ranked,
             game,
             started_at,
             scored_at: started_at,
@@ -110,20 +116,20 @@ impl Run {
         }
     }
 
-    pub fn slot(&self) -> Slot {
-        Slot { kind: self.kind, mode: self.game.mode() }
+    pub fn slot(&self) -> GameSlot {
+        GameSlot { kind: self.kind, mode: self.game.mode() }
     }
 
-    pub fn performer(&self) -> Performer {
-        Performer { player: self.player, bot: self.kind == Kind::Bot }
+    pub fn watch_target(&self) -> WatchTarget {
+        WatchTarget { player: self.player, bot: self.kind == GameKind::Bot }
     }
 
     /// When the clock ends this game, if it does.
     pub fn deadline(&self) -> Option<Timestamp> {
         match self.kind {
-            Kind::Daily(day) => Some(day.end()),
-            Kind::Race(_) => Some(self.started_at + RACE_LENGTH),
-            Kind::Solo | Kind::Bot => None,
+            GameKind::Daily(day) => Some(day.end()),
+            GameKind::Race(_) => Some(self.started_at + RACE_LENGTH),
+            GameKind::Solo | GameKind::Bot => None,
         }
     }
 
@@ -132,13 +138,13 @@ impl Run {
     }
 
     /// Whether its board and moves are hidden from `viewer` until the day ends.
-    pub fn is_sealed(&self, viewer: PlayerId, now: Timestamp) -> bool {
-        viewer != self.player && matches!(self.kind, Kind::Daily(day) if now < day.end())
+    pub fn is_hidden_daily(&self, viewer: PlayerId, now: Timestamp) -> bool {
+        viewer != self.player && matches!(self.kind, GameKind::Daily(day) if now < day.end())
     }
 
     /// A game given up before its first move is not kept.
-    pub fn is_void(&self) -> bool {
-        self.ended && self.game.moves() == 0 && !self.kind.is_once()
+    pub fn is_discarded(&self) -> bool {
+        self.ended && self.game.moves() == 0 && !self.kind.has_one_attempt()
     }
 
     /// Makes and records a move, `pause` after the one before.
@@ -148,7 +154,7 @@ impl Run {
         }
         let turn = self.game.play(dir)?;
         let after_ms = match self.kind {
-            Kind::Race(_) => (now - self.started_at).saturating_sub_unsigned(self.played_ms).max(0),
+            GameKind::Race(_) => (now - self.started_at).saturating_sub_unsigned(self.played_ms).max(0),
             _ => pause.clamp(0, MAX_PAUSE),
         };
         self.tail.push(Move { dir, after_ms: after_ms as u32 });

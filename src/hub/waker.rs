@@ -9,21 +9,21 @@ use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use crate::model::event::Dismissal;
+use crate::model::event::DisconnectReason;
 use crate::model::time::{Millis, Timestamp};
 
 #[derive(Default)]
-pub(crate) struct Bell {
+pub(crate) struct Waker {
     rung: Notify,
-    dismissal: Mutex<Option<Dismissal>>,
+    dismissal: Mutex<Option<DisconnectReason>>,
     announcement: Mutex<Option<Arc<str>>>,
     /// Which version of the leaderboards the screen shows, and since when.
     shown: AtomicU64,
     shown_at: AtomicI64,
 }
 
-impl Bell {
-    pub fn ring(&self) {
+impl Waker {
+    pub fn wake(&self) {
         self.rung.notify_one();
     }
 
@@ -32,18 +32,18 @@ impl Bell {
         self.rung.notified().await;
     }
 
-    pub(super) fn dismiss(&self, why: Dismissal) {
+    pub(super) fn dismiss(&self, why: DisconnectReason) {
         self.dismissal.lock().get_or_insert(why);
-        self.ring();
+        self.wake();
     }
 
-    pub fn dismissal(&self) -> Option<Dismissal> {
+    pub fn dismissal(&self) -> Option<DisconnectReason> {
         *self.dismissal.lock()
     }
 
     pub(super) fn announce(&self, text: Arc<str>) {
         *self.announcement.lock() = Some(text);
-        self.ring();
+        self.wake();
     }
 
     pub fn take_announcement(&self) -> Option<Arc<str>> {
