@@ -124,7 +124,10 @@ impl Hub {
         workers.spawn(self.clone().keep_saving());
         workers.spawn(self.clone().keep_feeds_flowing());
         workers.spawn(self.clone().keep_screens_fresh());
-        workers.spawn(self.clone().keep_pace());
+        // On a stopped clock, a leaderboard that may lag would never be due for a refresh.
+        if !self.clock.is_stopped() {
+            workers.spawn(self.clone().keep_pace());
+        }
         workers.spawn(self.clone().keep_house());
         if self.store.is_shared() {
             workers.spawn(self.clone().keep_in_touch());
