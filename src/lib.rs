@@ -25,17 +25,23 @@
 //! `hub` by the rules of `game`. A frame comes straight back. Nothing on that
 //! path waits for the database, or for another player.
 
+mod client;
+mod clock;
+mod cluster;
 mod coach;
+mod commands;
 pub mod config;
 pub mod game;
-mod hub;
+mod live;
 pub mod maintenance;
 mod model;
 mod monitor;
 mod server;
+mod service;
 mod session;
 mod ssh;
 mod store;
+mod text;
 mod ui;
 
 pub use config::Config;
@@ -44,9 +50,9 @@ pub use server::{Reloader, Server, ServerError};
 /// For this crate's own tests, benchmarks and fuzzers. Any of it may change in any release.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::clock::Clock;
     pub use crate::coach::{Budget, Coach, Weights};
     use crate::game::Seed;
-    pub use crate::hub::Clock;
     use crate::model::time::Timestamp;
     use crate::{Config, Server, ServerError};
 

@@ -10,10 +10,11 @@ use tokio::net::TcpListener;
 use tokio::time::{Instant, timeout};
 use tracing::{info, warn};
 
+use crate::clock::Clock;
 use crate::config::Config;
 use crate::game::Seed;
-use crate::hub::{Clock, Hub, ServerSettings};
 use crate::monitor;
+use crate::service::{ServerSettings, Services, lifecycle, status, workers};
 use crate::ssh::{self, HostKey, HostKeyError, SshServer};
 use crate::store::{Access, Store, StoreError};
 
@@ -78,7 +79,7 @@ pub struct Server {
 /// Changes the settings of a running server.
 #[derive(Clone)]
 pub struct Reloader {
-    hub: Arc<Hub>,
+    services: Arc<Services>,
     started_with: Arc<Config>,
 }
 
@@ -103,8 +104,7 @@ fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
             )
         })
     };
-    let mut settings =
-        ServerSettings::new(config, config.admins.iter().enumerate().map(admin).collect::<Result<_, _>>()?);
+    let admins = config.admins.iter().enumerate().map(admin).collect::<Result<_, _>>()?;
 
     let descriptors = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
     let room = u32::try_from(descriptors - SPARE_DESCRIPTORS.min(descriptors / 2)).unwrap_or(u32::MAX);
@@ -117,8 +117,9 @@ fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
             "too few file descriptors for limits.connections; raise `ulimit -n`"
         );
     }
-    settings.limits.connections = if wanted == 0 { room } else { wanted.min(room) };
-    Ok(settings)
+    let mut limits = config.limits;
+    limits.connections = if wanted == 0 { room } else { wanted.min(room) };
+    Ok(ServerSettings::new(config, limits, admins))
 }
 
 /// Linux doubles its table of descriptors when that is full, and stalls the accepting thread for up
@@ -152,26 +153,28 @@ impl Server {
         let listeners: Vec<_> =
             config.listen.iter().map(|&address| listen(address, &config.listen)).collect::<Result<_, _>>()?;
         if let Some(listener) = listeners.first() {
-            reserve_descriptors(listener, settings.limits.connections);
+            reserve_descriptors(listener, settings.limits().connections);
         }
         let monitor = config.metrics_listen.map(|address| listen(address, &[])).transpose()?;
         let store =
             Store::open(&config.database, Access::Serve).await.map_err(ServerError::database(&config))?;
-        let hub =
-            Hub::load(store, settings, clock, fixed_seed).await.map_err(ServerError::database(&config))?;
+        let services = lifecycle::start(store, settings, clock, fixed_seed)
+            .await
+            .map_err(ServerError::database(&config))?;
 
         let (path, is_new) = (config.host_key.display(), existing_key.is_none());
         let host_key = existing_key
             .map_or_else(|| HostKey::create(&config.host_key), Ok)
             .map_err(ServerError::host_key(&config))?;
         info!(%path, fingerprint = %host_key.fingerprint(), "{}", if is_new { "made a host key" } else { "host key" });
-        if is_new && hub.player_count() > 0 {
+        let status = status::status(&services);
+        if is_new && status.players > 0 {
             warn!(%path, "the host key is new, but the database has players: their ssh will refuse it. Restore the old key if you can");
         }
-        hub.note_host_key(host_key.fingerprint());
-        info!(database = %config.database, server = hub.status().server, players = hub.player_count(), "loaded");
+        lifecycle::set_host_key(&services, host_key.fingerprint());
+        info!(database = %config.database, server = status.server, players = status.players, "loaded");
         Ok(Server {
-            reloader: Reloader { hub, started_with: Arc::new(config) },
+            reloader: Reloader { services, started_with: Arc::new(config) },
             host_key,
             listeners,
             monitor,
@@ -198,14 +201,14 @@ impl Server {
     pub async fn run(self, shutdown: impl Future<Output = ()>) -> Result<(), ServerError> {
         self.addresses().iter().for_each(|address| info!(%address, "listening"));
         self.metrics_address().iter().for_each(|address| info!(%address, "serving metrics"));
-        let hub = self.reloader.hub;
-        let server = SshServer::new(hub.clone(), self.host_key);
-        let mut tasks = hub.spawn_workers();
+        let services = self.reloader.services;
+        let server = SshServer::new(services.clone(), self.host_key);
+        let mut tasks = workers::spawn(&services);
         for listener in self.listeners {
             tasks.spawn(server.clone().listen(listener));
         }
         if let Some(listener) = self.monitor {
-            tasks.spawn(monitor::serve(hub.clone(), listener));
+            tasks.spawn(monitor::serve(services.clone(), listener));
         }
 
         // These tasks end only by a panic. Stopping is safer than serving on with no saver.
@@ -214,11 +217,14 @@ impl Server {
             ended = tasks.join_next() => ended.and_then(Result::err),
         };
         info!("shutting down");
-        hub.close();
+        lifecycle::close(&services);
         tasks.shutdown().await;
-        let (saved, ()) = tokio::join!(hub.save_last(Instant::now() + LAST_SAVE), server.drain(FAREWELLS));
-        let _ = timeout(CLOSING, hub.close_store()).await;
-        let unsaved = hub.status().unsaved_moves;
+        let (saved, ()) = tokio::join!(
+            lifecycle::save_last(&services, Instant::now() + LAST_SAVE),
+            server.drain(FAREWELLS)
+        );
+        let _ = timeout(CLOSING, lifecycle::close_store(&services)).await;
+        let unsaved = status::status(&services).unsaved_moves;
         saved.map_err(|cause| {
             ServerError::new(format!("the last save failed, and {unsaved} moves are lost"), cause)
         })?;
@@ -230,7 +236,7 @@ impl Server {
 impl Reloader {
     /// Applies the settings that can change while serving. On an error, the old ones all stay.
     pub fn reload(&self, config: &Config) -> Result<(), ServerError> {
-        self.hub.reconfigure(settings(config)?);
+        lifecycle::reconfigure(&self.services, settings(config)?);
         let old = &self.started_with;
         for (setting, changed) in [
             ("listen", old.listen != config.listen),

@@ -55,8 +55,8 @@ impl Mode {
     }
 
     /// The first mode played on a board of this size.
-    pub(crate) fn for_board(board: &super::Board) -> Mode {
-        Mode::ALL.iter().copied().find(|mode| mode.size() == board.size()).unwrap_or_default()
+    pub(crate) fn for_size(size: usize) -> Mode {
+        Mode::ALL.iter().copied().find(|mode| mode.size() == size).unwrap_or_default()
     }
 
     /// A tile placed at random is a 4 one time in this many.

@@ -34,18 +34,34 @@ impl std::fmt::Display for BanExpiry {
     }
 }
 
+/// Every ban. Ranges have no host bits set, so that they can be looked up.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Bans(pub BTreeMap<BanTarget, BanExpiry>);
+pub(crate) struct Bans(BTreeMap<BanTarget, BanExpiry>);
 
 impl Bans {
+    pub fn iter(&self) -> impl Iterator<Item = (BanTarget, BanExpiry)> {
+        self.0.iter().map(|(&target, &expiry)| (target, expiry))
+    }
+
     pub fn on_player(&self, player: PlayerId) -> Option<BanExpiry> {
         self.0.get(&BanTarget::Player(player)).copied()
     }
 
+    /// The ban on the widest range that holds the address.
     pub fn on_address(&self, address: IpAddr) -> Option<BanExpiry> {
-        let covers =
-            |banned: &BanTarget| matches!(banned, BanTarget::Range(range) if range.contains(&address));
-        self.0.iter().find(|(banned, _)| covers(banned)).map(|(_, &term)| term)
+        let mut ranges = (0..).map_while(|prefix| IpNet::new(address, prefix).ok());
+        ranges.find_map(|range| self.0.get(&BanTarget::Range(range.trunc())).copied())
+    }
+
+    /// The ban that keeps this player out when they come from this address.
+    pub fn on_session(&self, player: PlayerId, address: IpAddr) -> Option<BanExpiry> {
+        self.on_player(player).or_else(|| self.on_address(address))
+    }
+}
+
+impl FromIterator<(BanTarget, BanExpiry)> for Bans {
+    fn from_iter<I: IntoIterator<Item = (BanTarget, BanExpiry)>>(bans: I) -> Bans {
+        Bans(bans.into_iter().collect())
     }
 }
 
@@ -65,6 +81,19 @@ pub(crate) fn network_of(address: IpAddr) -> IpNet {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_address_is_banned_by_the_widest_range_that_holds_it() {
+        let until = |time| BanExpiry(Some(Timestamp(time)));
+        let ban = |(range, time)| (BanTarget::Range(parse_range(range).unwrap()), until(time));
+        let ranges = [("192.0.2.9/24", 1), ("192.0.2.7", 2), ("198.51.100.7", 3), ("2001:db8::1", 4)];
+        let bans: Bans = ranges.into_iter().map(ban).collect();
+        let on = |address: &str| bans.on_address(address.parse().unwrap());
+        assert_eq!(on("192.0.2.7"), Some(until(1)));
+        assert_eq!(on("198.51.100.7"), Some(until(3)));
+        assert_eq!(on("2001:db8::ffff"), Some(until(4)));
+        assert_eq!(on("198.51.100.8"), None);
+    }
 
     #[test]
     fn an_ipv6_network_counts_once_and_mapped_ipv4_counts_as_ipv4() {

@@ -5,6 +5,9 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::name::Name;
+use super::time::Timestamp;
+
 const PASS_PREFIX: &str = "guest-";
 const MIN_PASS_LENGTH: usize = 16;
 
@@ -39,6 +42,18 @@ impl Credential {
     pub fn label(&self) -> &str {
         if self.is_key() { &self.0 } else { self.0.get(..13).unwrap_or(&self.0) }
     }
+
+    /// Whether `text` is its label, with or without the prefix.
+    pub fn has_label(&self, text: &str) -> bool {
+        let label = self.label();
+        label == text || label.split_once(':').is_some_and(|(_, rest)| rest == text)
+    }
+}
+
+/// A credential that logs in as a player.
+pub(crate) struct LinkedCredential {
+    pub credential: Credential,
+    pub added_at: Timestamp,
 }
 
 /// A guest's secret user name. It has no `Debug` or `Display`, so that it cannot slip into a log.
@@ -71,14 +86,14 @@ impl Pass {
 pub(crate) enum Login {
     Key {
         credential: Credential,
-        suggested_name: Option<super::name::Name>,
+        suggested_name: Option<Name>,
     },
     /// A guest who came back with their pass.
     Pass(Pass),
     /// A guest who has just been given one.
     NewGuest {
         pass: Pass,
-        suggested_name: Option<super::name::Name>,
+        suggested_name: Option<Name>,
     },
 }
 

@@ -13,6 +13,10 @@ const SERIAL_BITS: u32 = 40;
 pub(crate) type IdMap<K, V> = foldhash::HashMap<K, V>;
 pub(crate) type IdSet<K> = foldhash::HashSet<K>;
 
+/// One session on this server. It is never stored or shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct SessionId(pub u64);
+
 /// One run of one server process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct ServerId(pub i64);

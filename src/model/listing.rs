@@ -1,5 +1,6 @@
 //! Lines of the lists that players browse.
 
+use super::id::PlayerId;
 use super::name::Name;
 use super::player::WatchTarget;
 use super::race::Race;
@@ -9,7 +10,7 @@ use super::runner::Runner;
 /// A game that someone is playing now.
 #[derive(Clone, Debug)]
 pub(crate) struct LiveGame {
-    pub watch_target: WatchTarget,
+    pub target: WatchTarget,
     pub name: Name,
     pub slot: GameSlot,
     pub score: u64,
@@ -22,4 +23,11 @@ pub(crate) struct PastRace {
     pub winner: Option<Runner>,
     /// Whether the viewer has had their attempt.
     pub attempted: bool,
+}
+
+/// A guest who has not been back for a long time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct AbsentGuest {
+    pub player: PlayerId,
+    pub games: u64,
 }

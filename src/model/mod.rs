@@ -1,17 +1,18 @@
-//! The values that layers share: players, games, rankings, races, days.
+//! The values that layers share: players, games, leaderboards, races and days.
 //!
 //! Nothing here does I/O or reads a clock.
 
 pub(crate) mod advice;
 pub(crate) mod ban;
 pub(crate) mod credential;
-pub(crate) mod event;
+pub(crate) mod disconnect;
 pub(crate) mod id;
+pub(crate) mod leaderboard;
 pub(crate) mod listing;
 pub(crate) mod name;
 pub(crate) mod player;
+pub(crate) mod presence;
 pub(crate) mod race;
-pub(crate) mod ranking;
 pub(crate) mod rate;
 pub(crate) mod record;
 pub(crate) mod runner;

@@ -23,6 +23,13 @@ pub(crate) enum ThemeName {
     ColourBlind,
 }
 
+/// Whether a player may change their name. An admin can lock it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NameLock {
+    Unlocked,
+    Locked,
+}
+
 /// How many colours a terminal shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

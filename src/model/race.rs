@@ -15,11 +15,11 @@ pub(crate) const MAX_RUNNERS: usize = 8;
 const QUICK_WAIT: Millis = 4500;
 /// How long a rematch waits for the rest of the last race's runners.
 const REMATCH_WAIT: Millis = 10 * SECOND;
-/// The field is settled this long before the start, so that every server knows it in time.
-const LAST_CALL: Millis = SECOND;
+/// Nobody joins this close to the start, so that every server knows the runners in time.
+const ENTRY_CLOSES: Millis = SECOND;
 
 /// A room's name. It is shown in a command for others to paste, so it holds nothing a shell reads.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Room(String);
 
 impl FromStr for Room {
@@ -105,8 +105,15 @@ impl Race {
         self.room.is_none() && self.expected == 1
     }
 
-    fn is_settled(&self, now: Timestamp) -> bool {
-        self.has_started(now + LAST_CALL)
+    /// Whether one more runner may join.
+    pub fn check_open(&self, now: Timestamp) -> Result<(), JoinError> {
+        if self.has_started(now + ENTRY_CLOSES) {
+            return Err(JoinError::Started);
+        }
+        if self.entrants.len() >= MAX_RUNNERS {
+            return Err(JoinError::Full);
+        }
+        Ok(())
     }
 
     /// Adds a runner, or welcomes one back.
@@ -120,11 +127,8 @@ impl Race {
         if let Some(entrant) = self.entrants.iter_mut().find(|entrant| entrant.player == player) {
             entrant.server = server;
             entrant.ready |= ready;
-        } else if self.is_settled(now) {
-            return Err(JoinError::Started);
-        } else if self.entrants.len() >= MAX_RUNNERS {
-            return Err(JoinError::Full);
         } else {
+            self.check_open(now)?;
             let ready = ready || self.starts_at.is_some();
             self.entrants.push(Entrant { player, server, ready, finished: false });
             self.expected += usize::from(self.room.is_none());

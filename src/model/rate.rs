@@ -59,7 +59,7 @@ impl<K: Hash + Eq> RateLimiters<K> {
     }
 
     /// Forgets clients whose allowance is whole again.
-    pub fn tidy(&mut self, now: Timestamp) {
+    pub fn drop_expired(&mut self, now: Timestamp) {
         self.0.retain(|_, allowance| allowance.whole_at_micros > now.0 * MICROS);
     }
 }

@@ -1,4 +1,4 @@
-//! One player's run at one game: the record that is ranked, saved and replayed.
+//! The record of one player's game, which is what is ranked, saved and replayed.
 
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +30,21 @@ impl GameKind {
         }
     }
 
-    /// Whether a player gets one attempt only.
+    pub fn race(self) -> Option<RaceId> {
+        match self {
+            GameKind::Race(race) => Some(race),
+            _ => None,
+        }
+    }
+
+    /// The day of a daily.
+    pub fn day(self) -> Option<Day> {
+        match self {
+            GameKind::Daily(day) => Some(day),
+            _ => None,
+        }
+    }
+
     pub fn has_one_attempt(self) -> bool {
         matches!(self, GameKind::Daily(_) | GameKind::Race(_))
     }
@@ -124,22 +138,13 @@ impl GameRecord {
         WatchTarget { player: self.player, bot: self.kind == GameKind::Bot }
     }
 
-    /// When the clock ends this game, if it does.
-    pub fn deadline(&self) -> Option<Timestamp> {
-        match self.kind {
-            GameKind::Daily(day) => Some(day.end()),
-            GameKind::Race(_) => Some(self.started_at + RACE_LENGTH),
-            GameKind::Solo | GameKind::Bot => None,
-        }
+    pub fn summary(&self) -> GameSummary {
+        let GameRecord { id, player, game, started_at, scored_at, ended, .. } = *self;
+        GameSummary { id, player, slot: self.slot(), game, started_at, scored_at, ended }
     }
 
     pub fn is_over(&self, now: Timestamp) -> bool {
-        self.ended || self.deadline().is_some_and(|deadline| deadline <= now)
-    }
-
-    /// Whether its board and moves are hidden from `viewer` until the day ends.
-    pub fn is_hidden_daily(&self, viewer: PlayerId, now: Timestamp) -> bool {
-        viewer != self.player && matches!(self.kind, GameKind::Daily(day) if now < day.end())
+        self.summary().is_over(now)
     }
 
     /// A game given up before its first move is not kept.
@@ -147,9 +152,22 @@ impl GameRecord {
         self.ended && self.game.moves() == 0 && !self.kind.has_one_attempt()
     }
 
-    /// Makes and records a move, `pause` after the one before.
+    /// Whether opening its slot shows this game, and not a new one.
+    pub fn is_resumable(&self) -> bool {
+        !self.ended || self.kind.has_one_attempt()
+    }
+
+    /// Frees the first `bytes` of the tail, which the database now has.
+    pub fn drop_stored_moves(&mut self, bytes: usize) {
+        self.tail.0.drain(..bytes.min(self.tail.0.len()));
+        self.tail_at += bytes as u64;
+    }
+
+    /// Makes and records a move, `pause` after the one before. `None` if it changes nothing, or
+    /// comes before the start or after the end.
     pub fn play(&mut self, dir: Direction, pause: Millis, now: Timestamp) -> Option<Turn> {
-        if self.is_over(now) {
+        let is_early = self.kind.has_one_attempt() && now < self.started_at;
+        if is_early || self.is_over(now) {
             return None;
         }
         let turn = self.game.play(dir)?;
@@ -167,5 +185,32 @@ impl GameRecord {
         }
         self.ended = self.game.is_over();
         Some(turn)
+    }
+}
+
+/// Where a game stands, without its list of moves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GameSummary {
+    pub id: GameId,
+    pub player: PlayerId,
+    pub slot: GameSlot,
+    pub game: Game,
+    pub started_at: Timestamp,
+    pub scored_at: Timestamp,
+    pub ended: bool,
+}
+
+impl GameSummary {
+    /// When the clock ends this game, if it does.
+    pub fn deadline(&self) -> Option<Timestamp> {
+        match self.slot.kind {
+            GameKind::Daily(day) => Some(day.end()),
+            GameKind::Race(_) => Some(self.started_at + RACE_LENGTH),
+            GameKind::Solo | GameKind::Bot => None,
+        }
+    }
+
+    pub fn is_over(&self, now: Timestamp) -> bool {
+        self.ended || self.deadline().is_some_and(|deadline| deadline <= now)
     }
 }

@@ -33,6 +33,11 @@ impl Runner {
         Runner { role, name, game: race.start(), scored_after: RACE_LENGTH, blocked: false }
     }
 
+    /// The house bot at the start. No player can have its name, which holds a space.
+    pub fn house_bot(race: &Race) -> Runner {
+        Runner::at_start(RunnerRole::HouseBot, Name::stored("house bot"), race)
+    }
+
     pub fn of(record: &GameRecord, name: Name) -> Runner {
         let late = record.rank_status == RankStatus::Challenge;
         Runner {
@@ -53,7 +58,7 @@ impl Runner {
     }
 
     /// Sorts the leader first.
-    pub fn place(&self) -> impl Ord + use<> {
+    pub fn sort_key(&self) -> impl Ord + use<> {
         (std::cmp::Reverse(self.game.score()), self.scored_after, self.name.clone())
     }
 }

@@ -37,6 +37,14 @@ impl ops::Add<Millis> for Timestamp {
     }
 }
 
+impl ops::Sub<Millis> for Timestamp {
+    type Output = Timestamp;
+
+    fn sub(self, span: Millis) -> Timestamp {
+        Timestamp(self.0.saturating_sub(span))
+    }
+}
+
 impl ops::Sub for Timestamp {
     type Output = Millis;
 

@@ -1,12 +1,12 @@
 //! The stack of screens that a terminal shows, and the keys that work on all of them.
 
-use super::contact::ConnectCommand;
 use super::destination::{Route, Task};
-use super::link::Stop;
 use super::screens::{Action, Context, Question, Screen};
-use crate::hub::{PlayerSession, RequestError};
-use crate::model::event::DisconnectReason;
+use crate::client::ConnectCommand;
+use crate::client::StopReason;
+use crate::model::disconnect::DisconnectReason;
 use crate::model::time::Timestamp;
+use crate::service::{PlayerSession, RequestError};
 use crate::ui::terminal::Capabilities;
 use crate::ui::{Key, Scene, StyleRole, Theme};
 
@@ -28,12 +28,12 @@ impl App {
         capabilities: Capabilities,
     ) -> Result<App, RequestError> {
         let mut cx = Context::new(visit, contact, capabilities);
-        let destination = match (destination, cx.visit.unfinished_race()) {
+        let destination = match (destination, crate::service::race::unfinished(&cx.visit)) {
             (Route::Play(None) | Route::Race { room: None, .. }, Some(race)) => Route::Track(Box::new(race)),
             (destination, _) => destination,
         };
-        cx.welcoming =
-            !cx.visit.is_kept() && matches!(destination, Route::Play(_) | Route::Daily | Route::Practice(_));
+        cx.welcoming = !crate::service::account::is_kept(&cx.visit)
+            && matches!(destination, Route::Play(_) | Route::Daily | Route::Practice(_));
         let screen = destination.open(&mut cx).await?;
         Ok(App { stack: vec![screen], question: None, cx })
     }
@@ -54,16 +54,16 @@ impl App {
         self.cx.now = now;
     }
 
-    pub async fn key(&mut self, key: Key) -> Result<(), Stop> {
+    pub async fn key(&mut self, key: Key) -> Result<(), StopReason> {
         let Some(screen) = self.stack.last_mut() else { return Ok(()) };
         match key {
-            Key::Leave => return Err(Stop::Quit),
+            Key::Leave => return Err(StopReason::Quit),
             Key::Redraw => return Ok(()),
             Key::Pasted(_) if !screen.takes_text() => return Ok(()),
             _ => self.cx.clear_notice(),
         }
         let step = match (self.question.take(), key.letter()) {
-            (Some(Question::Quit), Some('y')) => return Err(Stop::Quit),
+            (Some(Question::Quit), Some('y')) => return Err(StopReason::Quit),
             (Some(Question::NewGame), Some('y')) => screen.start_again(&mut self.cx),
             (Some(_), _) => Action::Stay,
             (None, letter) => match (screen.key(key, &mut self.cx), key, letter) {
@@ -71,7 +71,7 @@ impl App {
                 (None, _, Some('q')) if self.stack.iter().any(|screen| screen.is_racing(self.cx.now)) => {
                     Action::Ask(Question::Quit)
                 }
-                (None, _, Some('q')) => return Err(Stop::Quit),
+                (None, _, Some('q')) => return Err(StopReason::Quit),
                 (None, Key::Escape, _) => Action::Back,
                 (None, Key::Tab, _) | (None, _, Some('t')) => Action::Open(Route::Leaderboard),
                 (None, _, Some('m')) => Action::Open(Route::Menu),
@@ -107,14 +107,14 @@ impl App {
             Action::Ask(question) => self.question = Some(question),
             // Boxed, so that a session that is only making moves does not carry this future's size.
             step => {
-                let hub = self.cx.visit.hub.clone();
+                let services = self.cx.visit.services().clone();
                 let navigating = async {
-                    tokio::select! { biased; done = self.navigate(step) => done, () = hub.closing() => Ok(()) }
+                    tokio::select! { biased; done = self.navigate(step) => done, () = crate::service::lifecycle::closing(&services) => Ok(()) }
                 };
                 if let Err(refusal) = Box::pin(navigating).await {
                     self.cx.refuse(&refusal);
                 }
-                self.cx.now = self.cx.visit.hub.now();
+                self.cx.now = self.cx.visit.services().now();
                 self.cx.refresh_next();
             }
         }
@@ -174,8 +174,8 @@ impl App {
     }
 
     /// What stays on the terminal afterwards: the score, and how to come back.
-    pub fn farewell(&self, stop: Stop) -> String {
-        if let Stop::Dismissed(
+    pub fn farewell(&self, stop: StopReason) -> String {
+        if let StopReason::Disconnected(
             DisconnectReason::Banned(_) | DisconnectReason::Forgotten | DisconnectReason::Unlinked,
         ) = stop
         {
@@ -187,14 +187,14 @@ impl App {
         let share = share.as_ref().map(|share| format!("\n{share}\n")).unwrap_or_default();
         let command = match parting.and_then(|parting| parting.screen) {
             // A guest who did nothing is not saved, and their pass with them.
-            _ if contact.is_new_guest
-                && !visit.is_kept()
-                && stop != Stop::Dismissed(DisconnectReason::Linked) =>
+            _ if contact.is_new_guest()
+                && !crate::service::account::is_kept(&visit)
+                && stop != StopReason::Disconnected(DisconnectReason::Linked) =>
             {
                 contact.public()
             }
-            Some(screen) => contact.come_back_to(&screen),
-            None => contact.come_back(),
+            Some(screen) => contact.own_to(&screen),
+            None => contact.own(),
         };
         format!("Thanks for playing, {name}.{summary}\n{share}Come back with:  {command}\n")
     }

@@ -5,14 +5,14 @@ use super::screens::{
     replay, review, track, watch,
 };
 use crate::game::{Game, Mode};
-use crate::hub::RequestError;
 use crate::model::id::{GameId, RaceId};
 use crate::model::player::WatchTarget;
 use crate::model::race::{Race, Room};
+use crate::service::RequestError;
 use crate::ui::StyleRole;
 
 #[derive(Clone, Debug)]
-pub(super) enum Route {
+pub(crate) enum Route {
     /// In this mode, or the one last played.
     Play(Option<Mode>),
     Daily,
@@ -27,13 +27,13 @@ pub(super) enum Route {
     /// A race that the player has entered, as it starts.
     Track(Box<Race>),
     /// An id that could not be read names nothing, like any unknown one.
-    Challenge(Option<RaceId>),
-    PastRaces,
+    Challenge(RaceId),
+    Challenges,
     LiveGames,
     Watch(WatchTarget),
     WatchNamed(String),
-    Replay(Option<GameId>),
-    Review(Option<GameId>),
+    Replay(GameId),
+    Review(GameId),
     Leaderboard,
     MyGames,
     Menu,
@@ -45,6 +45,10 @@ pub(super) enum Route {
 }
 
 impl Route {
+    pub fn lobby(room: Option<Room>) -> Route {
+        Route::Race { room, rematch_of: 0 }
+    }
+
     /// Whether it takes the place of the game being played. The rest open on top of it.
     pub(super) fn is_game(&self) -> bool {
         use Route::*;
@@ -59,13 +63,15 @@ impl Route {
             Route::Retry(game) => practice::open(game, true),
             Route::Race { room, rematch_of } => lobby::open(room, rematch_of, cx).await?,
             Route::Track(race) => track::live(*race, cx).await?,
-            Route::Challenge(race) => track::challenge(race.ok_or(RequestError::UnknownRace)?, cx).await?,
-            Route::PastRaces => past_races::open(cx).await?,
+            Route::Challenge(race) => track::challenge(race, cx).await?,
+            Route::Challenges => past_races::open(cx).await?,
             Route::LiveGames => live::open(),
             Route::Watch(watch_target) => watch::open(watch_target, cx)?,
-            Route::WatchNamed(name) => watch::open(cx.visit.performer_named(&name).await?, cx)?,
-            Route::Replay(game) => replay::open(game.ok_or(RequestError::UnknownGame)?, cx).await?,
-            Route::Review(game) => review::open(game.ok_or(RequestError::UnknownGame)?, cx).await?,
+            Route::WatchNamed(name) => {
+                watch::open(crate::service::watch::target_named(cx.visit.viewer(), &name).await?, cx)?
+            }
+            Route::Replay(game) => replay::open(game, cx).await?,
+            Route::Review(game) => review::open(game, cx).await?,
             Route::Leaderboard => leaderboard::open(cx),
             Route::MyGames => games::open(cx).await?,
             Route::Menu => menu::open(cx),
@@ -90,12 +96,12 @@ impl Task {
     pub async fn run(self, cx: &mut Context) -> Result<(), RequestError> {
         match self {
             Task::Rename(text) => {
-                let name = cx.visit.rename(text.trim()).await?;
+                let name = crate::service::account::rename(&cx.visit, text.trim()).await?;
                 cx.say(StyleRole::Good, format!("You are now {name}."));
                 Ok(())
             }
-            Task::SetPrivate(private) => cx.visit.set_private(private).await,
-            Task::ToggleReady(race) => cx.visit.toggle_ready(race).await,
+            Task::SetPrivate(private) => crate::service::account::set_private(&cx.visit, private).await,
+            Task::ToggleReady(race) => crate::service::race::lobby::toggle_ready(&cx.visit, race).await,
         }
     }
 }

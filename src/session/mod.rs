@@ -1,117 +1,111 @@
-//! One channel's life, whatever carries it: a command that prints, a bot, or a terminal.
+//! One session, from its command line to its exit status. It knows no transport.
+//!
+//! A session prints an answer, serves a bot, or runs a terminal. `terminal.rs` has the loop that
+//! every key goes through.
 
 mod app;
-mod bot;
-mod commands;
-mod contact;
-mod destination;
-mod inbox;
-mod link;
+pub(crate) mod destination;
 mod screens;
 mod terminal;
 
-use std::net::{IpAddr, SocketAddr};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use inbox::Inbox;
-pub(crate) use link::{Output, Stream};
-
-use self::commands::{Request, parse};
-use self::contact::ConnectCommand;
-use self::link::{ClientIo, Stop};
-use crate::hub::{Hub, RequestError};
-use crate::model::credential::Login;
+use crate::client::{Client, ClientIo, ConnectCommand, Inbox, Output, Stream};
+use crate::commands::{self, Command, CommandContext, CommandError, Request};
+use crate::service::{RequestError, Services, account, login};
 use crate::ui::terminal::Capabilities;
 
 /// A session that is told "busy" stays open this much longer. Scripts that ask again at once would
 /// otherwise fill the core with refusals, and without the spread they would all ask together.
-const BUSY_LINGER_MS: Range<u64> = 100..300;
+const BUSY_DELAY_MS: Range<u64> = 100..300;
 
-/// Who is on the other end of a connection.
-pub(crate) struct Client {
-    pub login: Login,
-    pub address: IpAddr,
-    /// The address that they connected to.
-    pub local: SocketAddr,
-}
-
-pub(crate) struct Session<O> {
-    pub hub: Arc<Hub>,
+/// What a transport knows when a session starts.
+pub(crate) struct SessionStart {
     pub client: Arc<Client>,
-    /// What the client asked for; empty for a shell.
+    /// Empty for a shell.
     pub command: Vec<u8>,
+    /// `None` if the client has no terminal.
     pub terminal: Option<Capabilities>,
     pub inbox: Arc<Inbox>,
-    pub output: O,
 }
 
-/// Why a session did not end well.
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error("{0}")]
-    Usage(String),
-    #[error(transparent)]
-    Refused(#[from] RequestError),
-    /// A refusal that needs more words than a [`RequestError`] has.
-    #[error("{0}")]
-    Declined(String),
-    #[error(transparent)]
-    Stopped(#[from] Stop),
-}
-
-impl<O: Output> Session<O> {
-    /// Runs to the end, and gives the exit status.
-    pub async fn run(self) -> u32 {
-        let Session { hub, client, command, terminal, inbox, output } = self;
-        let mut link = ClientIo::new(hub.clone(), inbox, output, terminal.is_some());
-        let failure = match serve(&hub, &client, command, terminal, &mut link).await {
-            Ok(status) => return status,
-            Err(failure) => failure,
-        };
-        if let Failure::Refused(refusal) = &failure {
-            hub.metrics.count(refusal);
-        }
-        link.last_words(Stream::Errors, "", &format!("{failure}\n")).await;
-        if matches!(failure, Failure::Refused(RequestError::CoachBusy)) {
-            tokio::time::sleep(Duration::from_millis(rand::random_range(BUSY_LINGER_MS))).await;
-        }
-        if matches!(failure, Failure::Usage(_)) { 2 } else { 1 }
+/// Runs a session to its end, and returns the exit status.
+pub(crate) async fn run(services: Arc<Services>, start: SessionStart, output: impl Output) -> u32 {
+    let mut io =
+        ClientIo::new(start.inbox.clone(), output, services.clock().clone(), start.terminal.is_some());
+    let error = match serve(&services, &start, &mut io).await {
+        Ok(status) => return status,
+        Err(error) => error,
+    };
+    if let CommandError::Refused(refusal) = &error {
+        services.metrics().count_error(refusal);
     }
+    io.print_last(Stream::Errors, &format!("{error}\n")).await;
+    if matches!(error, CommandError::Refused(RequestError::CoachBusy)) {
+        tokio::time::sleep(Duration::from_millis(rand::random_range(BUSY_DELAY_MS))).await;
+    }
+    error.exit_status()
 }
 
+/// The larger futures are boxed, so that a session holds memory only for the path that it takes.
 async fn serve(
-    hub: &Arc<Hub>,
-    client: &Client,
-    command: Vec<u8>,
-    terminal: Option<Capabilities>,
-    link: &mut ClientIo<impl Output>,
-) -> Result<u32, Failure> {
-    let contact = ConnectCommand::new(hub, client);
-    // The larger futures are boxed, so that a session holds memory only for the path that it takes.
-    let arrive = |waker| Box::pin(hub.visit(&client.login, client.address, waker));
-    match parse(&command).map_err(Failure::Usage)? {
-        Request::Help(text) => link.say(Stream::Output, &text).await?,
-        Request::Status { json } => {
-            hub.check_admin(&client.login.credential())?;
-            link.say(Stream::Output, &commands::status(hub, json)).await?;
+    services: &Arc<Services>,
+    start: &SessionStart,
+    io: &mut ClientIo<impl Output>,
+) -> Result<u32, CommandError> {
+    let client = &start.client;
+    let connect = ConnectCommand::new(client, services.settings().public_address());
+    let log_in =
+        || Box::pin(login::log_in(services, &client.login, client.address, start.inbox.waker().clone()));
+    match commands::parse(&start.command)? {
+        Request::Screen(route) => {
+            let capabilities = usable_terminal(start, &connect)?;
+            let session = log_in().await?;
+            return terminal::run(route?, session, connect, capabilities, io).await;
         }
-        Request::Print(command) => {
-            let visit = arrive(link.inbox.waker.clone()).await?;
-            Box::pin(commands::run(command, &visit, &contact, link)).await?;
+        Request::Print(command, format) => {
+            let session = log_in().await?;
+            let cx = CommandContext { session: &session, connect: &connect, inbox: &start.inbox };
+            let answer = Box::pin(command.run(&cx)).await?;
+            io.print(Stream::Output, &answer.into_output(format)).await?;
+            if connect.is_new_guest() && account::is_kept(&session) {
+                io.print(Stream::Errors, &connect.pass_note()).await?;
+            }
         }
         Request::Bot(mode) => {
-            let visit = arrive(link.inbox.waker.clone()).await?;
-            Box::pin(bot::run(mode, &visit, &contact, link)).await?;
+            let session = log_in().await?;
+            Box::pin(commands::bot::run(mode, &session, &connect, io)).await?;
         }
-        Request::Screen(destination) => {
-            let Some(capabilities) = terminal.filter(|capabilities| !capabilities.dumb) else {
-                return Err(Failure::Declined(contact.needs_terminal(&command, terminal.is_some())));
-            };
-            let visit = arrive(link.inbox.waker.clone()).await?;
-            return terminal::run(destination, visit, contact, capabilities, link).await;
+        Request::ReplayJson { id } => {
+            let session = log_in().await?;
+            Box::pin(commands::replay::print(&id, session.viewer(), io)).await?;
         }
+        Request::Status(format) => {
+            let answer = commands::status::answer(services, &client.login.credential())?;
+            io.print(Stream::Output, &answer.into_output(format)).await?;
+        }
+        Request::Help(text) => io.print(Stream::Output, &text).await?,
     }
     Ok(0)
+}
+
+/// The client's terminal, or an error that says how to get one that can show a board.
+fn usable_terminal(start: &SessionStart, connect: &ConnectCommand) -> Result<Capabilities, CommandError> {
+    let problem = match start.terminal {
+        Some(terminal) if !terminal.dumb => return Ok(terminal),
+        Some(_) => {
+            "This terminal (TERM=dumb) cannot draw a board. Try TERM=xterm, or another terminal.".into()
+        }
+        None => {
+            let words = String::from_utf8_lossy(&start.command).replace(char::is_control, " ");
+            let screen = if words.trim().is_empty() { "play" } else { words.trim() };
+            let retry =
+                if connect.is_new_guest() { connect.public_to(screen) } else { connect.own_to(screen) };
+            format!("This needs a terminal. Add -t:\n\n    {retry}\n")
+        }
+    };
+    let help = connect.public();
+    Err(CommandError::Declined(format!("{problem}\n`{help} help` lists what works without one.")))
 }

@@ -9,14 +9,15 @@ use std::time::Instant;
 use ratatui::layout::Size;
 
 use super::app::App;
-use super::contact::ConnectCommand;
 use super::destination::Route;
-use super::link::{ClientIo, Stop};
-use super::{Failure, Inbox, Output, Stream};
-use crate::hub::PlayerSession;
-use crate::model::event::DisconnectReason;
+use crate::client::ConnectCommand;
+use crate::client::{ClientIo, StopReason};
+use crate::client::{Inbox, Output, Stream};
+use crate::commands::CommandError;
+use crate::model::disconnect::DisconnectReason;
 use crate::model::rate::{Rate, RateLimiter};
 use crate::model::time::{SECOND, Timestamp};
+use crate::service::PlayerSession;
 use crate::ui::keys::Decoder;
 use crate::ui::terminal::{CLEAR, Capabilities, ENTER, LEAVE, usable_size};
 use crate::ui::{Key, Painter, Scene};
@@ -89,50 +90,49 @@ pub(super) async fn run(
     contact: ConnectCommand,
     capabilities: Capabilities,
     link: &mut ClientIo<impl Output>,
-) -> Result<u32, Failure> {
-    visit.appear()?;
+) -> Result<u32, CommandError> {
+    crate::service::login::start_playing(&visit)?;
     let mut app = Box::pin(App::open(destination, visit, contact, capabilities)).await?;
-    tracing::info!(player = %app.visit().player, name = app.visit().profile().name.as_str(), "playing");
-    if app.contact().is_new_guest {
-        link.say(Stream::Output, &app.contact().pass_note()).await?;
+    tracing::info!(player = %app.visit().player(), name = crate::service::account::profile(&app.visit(), ).name.as_str(), "playing");
+    if app.contact().is_new_guest() {
+        link.print(Stream::Output, &app.contact().pass_note()).await?;
     }
     // It goes out with the first frame, to save a packet.
     let mut prologue = ENTER;
     let Err(stop) = converse(&mut app, &mut prologue, link).await;
-    let reason = if stop == Stop::Quit { String::new() } else { format!("{stop}\n") };
+    let reason = if stop == StopReason::Quit { String::new() } else { format!("{stop}\n") };
     tracing::info!(why = Some(reason.trim()).filter(|why| !why.is_empty()), "left");
     let farewell = format!("{reason}{}", app.farewell(stop));
     drop(app);
-    link.last_words(
-        Stream::Output,
-        &if prologue.is_empty() { [CLEAR, LEAVE].concat() } else { String::new() },
-        &farewell,
-    )
-    .await;
-    Ok(u32::from(!matches!(stop, Stop::Quit | Stop::Idle | Stop::Dismissed(DisconnectReason::Shutdown))))
+    let restore = if prologue.is_empty() { [CLEAR, LEAVE].concat() } else { String::new() };
+    link.print_last(Stream::Output, &(restore + &farewell)).await;
+    Ok(u32::from(!matches!(
+        stop,
+        StopReason::Quit | StopReason::Idle | StopReason::Disconnected(DisconnectReason::Shutdown)
+    )))
 }
 
 async fn converse(
     app: &mut App,
     prologue: &mut &str,
     link: &mut ClientIo<impl Output>,
-) -> Result<std::convert::Infallible, Stop> {
-    let hub = app.visit().hub.clone();
+) -> Result<std::convert::Infallible, StopReason> {
+    let services = app.visit().services().clone();
     let mut keyboard = Keyboard::default();
     let size = usable_size(0, 0);
     let mut display =
         Display { painter: Painter::default(), size, repaint_owed: false, repaints: RateLimiter::default() };
-    let mut active_at = hub.now();
+    let mut active_at = services.now();
     loop {
-        let (started, now) = (Instant::now(), hub.now());
-        let stop = link.inbox.stop();
-        if let Some(stop @ Stop::Dismissed(_)) = stop {
+        let (started, now) = (Instant::now(), services.now());
+        let stop = link.inbox().stop_reason();
+        if let Some(stop @ StopReason::Disconnected(_)) = stop {
             return Err(stop);
         }
         app.begin_turn(now);
-        let rate = Rate { count: hub.settings().limits.keys_per_second, per: SECOND };
+        let rate = Rate { count: services.settings().limits().keys_per_second, per: SECOND };
         let mut budget = BYTES_PER_TURN;
-        while let Some(key) = keyboard.next(&link.inbox, &mut budget, rate, now) {
+        while let Some(key) = keyboard.next(link.inbox(), &mut budget, rate, now) {
             active_at = now;
             display.repaint_owed |= key == Key::Redraw;
             app.key(key).await?;
@@ -140,15 +140,16 @@ async fn converse(
         if app.is_entertained() {
             active_at = now;
         }
-        let idle_at = link.idle_at(active_at);
-        let drained = (keyboard.resume_at.is_none() && link.inbox.is_drained()).then_some(Stop::Quit);
-        if let Some(stop) = stop.or(drained).or(idle_at.filter(|&idle_at| idle_at <= now).map(|_| Stop::Idle))
+        let idle_at = services.settings().idle_at(active_at);
+        let drained = (keyboard.resume_at.is_none() && link.inbox().is_drained()).then_some(StopReason::Quit);
+        if let Some(stop) =
+            stop.or(drained).or(idle_at.filter(|&idle_at| idle_at <= now).map(|_| StopReason::Idle))
         {
             return Err(stop);
         }
 
         app.update().await;
-        if let Some(size) = link.inbox.take_size() {
+        if let Some(size) = link.inbox().take_size() {
             (display.size, display.repaint_owed) = (size, true);
         }
         let frame = display.frame(app, now);
@@ -157,7 +158,7 @@ async fn converse(
             if !prologue.is_empty() {
                 bytes.splice(..0, std::mem::take(prologue).bytes());
             }
-            hub.metrics.frame_seconds.observe(started.elapsed().as_secs_f64());
+            services.metrics().count_frame(started.elapsed());
             link.send(Stream::Output, bytes).await?;
         }
         if keyboard.resume_at == Some(now) {

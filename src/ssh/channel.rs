@@ -11,8 +11,9 @@ use russh::server::Msg;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use crate::hub::Hub;
-use crate::session::{Client, Inbox, Output, Session, Stream};
+use crate::client::{Client, Inbox, Output, Stream};
+use crate::service::Services;
+use crate::session::{self, SessionStart};
 use crate::ui::terminal::{Capabilities, LEAVE};
 
 const STANDARD_ERROR: u32 = 1;
@@ -54,12 +55,18 @@ pub(super) struct ReadyChannel {
 }
 
 impl ReadyChannel {
-    pub async fn run(self, hub: Arc<Hub>, client: Arc<Client>, command: Vec<u8>, _running: SessionGuard) {
+    pub async fn run(
+        self,
+        services: Arc<Services>,
+        client: Arc<Client>,
+        command: Vec<u8>,
+        _running: SessionGuard,
+    ) {
         let ReadyChannel { writer, inbox, terminal } = self;
-        let session = Session { hub, client, command, terminal, inbox: inbox.clone(), output: &writer };
+        let start = SessionStart { client, command, terminal, inbox: inbox.clone() };
         // The session's drop guards have put the hub in order by the time that a panic gets here.
-        let status = AssertUnwindSafe(session.run()).catch_unwind().await.ok();
-        inbox.hang_up();
+        let status = AssertUnwindSafe(session::run(services, start, &writer)).catch_unwind().await.ok();
+        inbox.close();
         let closing = async {
             if status.is_none() {
                 tracing::error!("a session panicked");

@@ -15,6 +15,7 @@ use tracing::{Instrument, debug, info_span, warn};
 
 use super::handler::Handler;
 use super::{SshServer, proxy};
+use crate::service::admission;
 
 const PROXY_HEADER_WAIT: Duration = Duration::from_secs(5);
 /// For the last words of a connection to get out.
@@ -30,7 +31,7 @@ pub(super) async fn serve(server: Arc<SshServer>, mut socket: TcpStream, peer: S
         return;
     };
     let span = info_span!("connection", %address, port = peer.port());
-    match server.hub.admit(address) {
+    match admission::admit(&server.services, address) {
         Err(refusal) => Box::pin(server.turn_away(socket, &refusal).instrument(span)).await,
         Ok(_place) => {
             if let Err(error) = run_ssh(&server, socket, address).instrument(span.clone()).await {
@@ -42,7 +43,7 @@ pub(super) async fn serve(server: Arc<SshServer>, mut socket: TcpStream, peer: S
 
 /// The peer's address, or the one that it passes on if it is a trusted proxy.
 async fn client_address(server: &SshServer, socket: &mut TcpStream, peer: IpAddr) -> Option<IpAddr> {
-    if !server.hub.settings().proxies.iter().any(|range| range.contains(&peer)) {
+    if !server.services.settings().is_proxy(peer) {
         return Some(peer);
     }
     let _permit = server.unidentified.try_acquire().ok()?;
@@ -52,14 +53,14 @@ async fn client_address(server: &SshServer, socket: &mut TcpStream, peer: IpAddr
         Ok(Err(error)) if error.kind() != std::io::ErrorKind::InvalidData => return None,
         _ => warn!(%peer, "no PROXY header from a peer in proxy_protocol_from"),
     }
-    server.hub.metrics.count_reason("proxy_header");
+    server.services.metrics().count_refusal("proxy_header");
     None
 }
 
 async fn run_ssh(server: &Arc<SshServer>, socket: TcpStream, address: IpAddr) -> Result<(), russh::Error> {
     socket.set_nodelay(true)?;
     SockRef::from(&socket).set_tcp_keepalive(&TcpKeepalive::new().with_time(TCP_KEEPALIVE))?;
-    let login_seconds = server.hub.settings().limits.login_seconds;
+    let login_seconds = server.services.settings().limits().login_seconds;
     let login_timeout = Duration::from_secs(if login_seconds == 0 { u32::MAX } else { login_seconds }.into());
     let mut deadline = Instant::now() + login_timeout;
 
@@ -76,7 +77,7 @@ async fn run_ssh(server: &Arc<SshServer>, socket: TcpStream, address: IpAddr) ->
     let (handle, mut ssh) = tokio::select! {
         started = start => started?,
         () = sleep_until(deadline) => {
-            server.hub.metrics.count_reason("login_seconds");
+            server.services.metrics().count_refusal("login_seconds");
             return Err(russh::Error::ConnectionTimeout);
         }
         () = server.closing.cancelled() => return Ok(()),
@@ -101,7 +102,7 @@ async fn run_ssh(server: &Arc<SshServer>, socket: TcpStream, address: IpAddr) ->
         () = server.closed.cancelled() => return Ok(()),
     };
     if !server.closing.is_cancelled() {
-        server.hub.metrics.count_reason("login_seconds");
+        server.services.metrics().count_refusal("login_seconds");
     }
     let _ = timeout(FLUSH, async {
         tokio::join!(handle.disconnect(Disconnect::ByApplication, why.into(), String::new()), ssh)

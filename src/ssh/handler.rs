@@ -12,7 +12,7 @@ use tracing::{Instrument, Span};
 use super::auth::{AuthOffer, login};
 use super::channel::{ReadyChannel, SessionGuard};
 use super::{SshServer, protocol};
-use crate::session::{Client, Inbox};
+use crate::client::{Client, Inbox};
 use crate::ui::terminal::{Capabilities, usable_size};
 
 const MAX_CHANNELS: usize = 10;
@@ -32,7 +32,7 @@ struct OpenChannel {
 
 impl Drop for OpenChannel {
     fn drop(&mut self) {
-        self.inbox.hang_up();
+        self.inbox.close();
     }
 }
 
@@ -74,7 +74,7 @@ impl Handler {
 
     fn authenticate(&mut self, user: &str, offer: AuthOffer) -> Result<Auth, Error> {
         self.client = login(user, offer)
-            .map(|login| Arc::new(Client { login, address: self.address, local: self.local }));
+            .map(|login| Arc::new(Client { login, address: self.address, server_address: self.local }));
         Ok(match self.client {
             Some(_) => Auth::Accept,
             None => Auth::Reject { proceed_with_methods: Some(protocol::methods()), partial_success: false },
@@ -96,7 +96,7 @@ impl Handler {
         let terminal = channel.has_terminal.then_some(channel.capabilities);
         let opened = ReadyChannel { writer: channel.writer.take()?, inbox: channel.inbox.clone(), terminal };
         let session = opened.run(
-            self.server.hub.clone(),
+            self.server.services.clone(),
             client,
             command.to_vec(),
             SessionGuard::among(&self.sessions),
@@ -146,11 +146,11 @@ impl russh::server::Handler for Handler {
         _: &mut Session,
     ) -> Result<(), Error> {
         // russh does not report a close that the server began.
-        self.channels.retain(|channel| !channel.inbox.is_hung_up());
+        self.channels.retain(|channel| !channel.inbox.is_closed());
         // A session takes a moment to end after its channel has, and those moments must not add up.
         let crowded = self.channels.len() >= MAX_CHANNELS || *self.sessions.borrow() >= 2 * MAX_CHANNELS;
         if crowded || self.opened >= MAX_CHANNELS_EVER {
-            self.server.hub.metrics.count_reason("channels");
+            self.server.services.metrics().count_refusal("channels");
             self.refusals += 1;
             let reason = match crowded {
                 true => format!("at most {MAX_CHANNELS} sessions at once on a connection; close one first"),
@@ -268,7 +268,7 @@ impl russh::server::Handler for Handler {
 
     async fn channel_eof(&mut self, id: ChannelId, _: &mut Session) -> Result<(), Error> {
         if let Some(channel) = self.channel(id) {
-            channel.inbox.end();
+            channel.inbox.end_input();
         }
         Ok(())
     }

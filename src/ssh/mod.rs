@@ -24,7 +24,7 @@ use tokio_util::task::TaskTracker;
 pub(crate) use keys::{HostKey, HostKeyError, credential_of_line};
 pub(crate) use listener::{accept, bind};
 
-use crate::hub::Hub;
+use crate::service::Services;
 
 /// Sockets that may wait for a PROXY header, and refused ones that may wait to be read.
 const MAX_UNIDENTIFIED: usize = 512;
@@ -32,7 +32,7 @@ const MAX_LINGERING: usize = 32;
 
 /// What all connections share.
 pub(crate) struct SshServer {
-    hub: Arc<Hub>,
+    services: Arc<Services>,
     host_key: HostKey,
     /// russh's settings, and the `login_seconds` that they were made for.
     protocol: Mutex<Option<(u32, Arc<russh::server::Config>)>>,
@@ -44,9 +44,9 @@ pub(crate) struct SshServer {
 }
 
 impl SshServer {
-    pub fn new(hub: Arc<Hub>, host_key: HostKey) -> Arc<SshServer> {
+    pub fn new(services: Arc<Services>, host_key: HostKey) -> Arc<SshServer> {
         Arc::new(SshServer {
-            hub,
+            services,
             host_key,
             protocol: Mutex::new(None),
             unidentified: Semaphore::new(MAX_UNIDENTIFIED),

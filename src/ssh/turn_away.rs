@@ -11,7 +11,7 @@ use tokio::net::TcpStream;
 
 use super::SshServer;
 use super::protocol::SERVER_ID;
-use crate::hub::RequestError;
+use crate::service::RequestError;
 
 const LINGER: Duration = Duration::from_secs(2);
 const MAX_READ: u64 = 16 * 1024;
@@ -32,7 +32,7 @@ fn farewell(text: &str) -> Vec<u8> {
 
 impl SshServer {
     pub(super) async fn turn_away(&self, mut socket: TcpStream, refusal: &RequestError) {
-        self.hub.metrics.count(refusal);
+        self.services.metrics().count_error(refusal);
         let telling = async {
             socket.write_all(&farewell(&refusal.to_string())).await?;
             // Closing on unread input resets the connection, and the client may then never see the text.

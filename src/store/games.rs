@@ -17,8 +17,11 @@ pub(super) const COLUMNS: &str = "id, player, kind, event, mode, rules, seed, st
 /// The condition of `games_one_attempt`. A query must repeat it to use that index.
 const ATTEMPT: &str = "event <> 0 AND standing <> 2";
 
-/// A stored game, and the server that has it open.
-pub(crate) type StoredGame = (GameRecord, Option<ServerId>);
+pub(crate) struct StoredGame {
+    pub record: GameRecord,
+    /// The server that has it open, where several share the database.
+    pub holder: Option<ServerId>,
+}
 
 fn event(kind: GameKind) -> i64 {
     match kind {
@@ -92,7 +95,7 @@ pub(super) fn read_record(id: GameId, row: &mut Row) -> Result<StoredGame> {
         tail_at: row.get()?,
         tail: Moves(row.get()?),
     };
-    Ok((record, server))
+    Ok(StoredGame { record, holder: server })
 }
 
 /// Logs and skips a game that cannot be read, so that it does not keep its player from the others.
@@ -111,7 +114,12 @@ impl Sql {
     }
 
     async fn records_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<GameRecord>> {
-        Ok(self.stored_games_where(condition, values).await?.into_iter().map(|(record, _)| record).collect())
+        Ok(self
+            .stored_games_where(condition, values)
+            .await?
+            .into_iter()
+            .map(|stored| stored.record)
+            .collect())
     }
 
     pub async fn game(&mut self, id: GameId) -> Result<Option<StoredGame>> {
@@ -127,7 +135,7 @@ impl Sql {
         }
         let condition = "player = ? AND ended = 0 AND kind = ? AND mode = ?";
         let mut games = self.stored_games_where(condition, values![player, kind, slot.mode.name()]).await?;
-        games.sort_by_key(|(record, _)| (record.game.moves() > 0, record.started_at));
+        games.sort_by_key(|StoredGame { record, .. }| (record.game.moves() > 0, record.started_at));
         Ok(games)
     }
 
@@ -157,7 +165,7 @@ impl Sql {
     pub async fn records_of_race(
         &mut self,
         race: RaceId,
-        viewer: PlayerId,
+        viewer: Option<PlayerId>,
         limit: usize,
     ) -> Result<Vec<GameRecord>> {
         let of_race = format!("kind = 'race' AND event = ? AND {ATTEMPT}");
@@ -165,7 +173,7 @@ impl Sql {
             "{of_race} AND (standing = 0 OR player = ? OR id IN
                 (SELECT id FROM games WHERE {of_race} AND standing = 1 ORDER BY score DESC, scored_at LIMIT ?))"
         );
-        self.records_where(&condition, values![race, viewer, race, limit]).await
+        self.records_where(&condition, values![race, viewer.map_or(0, |player| player.0), race, limit]).await
     }
 
     /// All of a game's moves. Pieces only grow, so they may be read at any time after the run.
@@ -210,7 +218,7 @@ impl Sql {
             "UPDATE games SET server = ?, epoch = epoch + 1 WHERE id = ? AND epoch = ? RETURNING {COLUMNS}"
         );
         let claimed = self.rows(&text, values![server, game, epoch], |row| read_record(row.get()?, row));
-        Ok(claimed.await?.pop().map(|(record, _)| record))
+        Ok(claimed.await?.pop().map(|stored| stored.record))
     }
 
     /// Ends a game for good: no server's copy of it can be saved after this.
@@ -233,7 +241,7 @@ impl Sql {
     pub async fn expired_games(&mut self, now: Timestamp) -> Result<Vec<GameId>> {
         let text = "SELECT id FROM games WHERE ended = 0 AND event <> 0
                     AND ((kind = 'daily' AND event < ?) OR (kind = 'race' AND started_at < ?))";
-        self.column(text, values![now.day(), now + -RACE_LENGTH]).await
+        self.column(text, values![now.day(), now - RACE_LENGTH]).await
     }
 
     /// Unlike [`Sql::end_game`], this lets a late save of earlier moves land.

@@ -20,7 +20,8 @@ pub(crate) mod verify;
 
 use std::io;
 
-pub(crate) use journal::{Change, Revision, RosterEntry};
+pub(crate) use games::StoredGame;
+pub(crate) use journal::Revision;
 pub(crate) use open::{Access, Store};
 pub(crate) use players::{NewPlayer, RegistrationOutcome};
 pub(crate) use saving::{GameToSave, SaveOutcome};

@@ -2,10 +2,11 @@
 
 use super::sql::{Row, Value, values};
 use super::{Result, Sql};
-use crate::model::credential::{Credential, LinkCode};
+use crate::model::credential::{Credential, LinkCode, LinkedCredential};
 use crate::model::id::{GameId, PlayerId};
+use crate::model::listing::AbsentGuest;
 use crate::model::name::{Name, NameSkeleton};
-use crate::model::player::{PlayerSettings, Profile};
+use crate::model::player::{NameLock, PlayerSettings, Profile};
 use crate::model::time::Timestamp;
 
 /// A player who is so far only in memory.
@@ -98,15 +99,16 @@ impl Sql {
         self.run_many(text, players.iter().map(row).collect()).await.map(drop)
     }
 
-    pub async fn is_name_locked(&mut self, player: PlayerId) -> Result<bool> {
-        Ok(self.value("SELECT name_locked FROM players WHERE id = ?", values![player]).await? == Some(true))
+    pub async fn name_lock(&mut self, player: PlayerId) -> Result<NameLock> {
+        let locked = self.value("SELECT name_locked FROM players WHERE id = ?", values![player]).await?;
+        Ok(if locked == Some(true) { NameLock::Locked } else { NameLock::Unlocked })
     }
 
-    pub async fn rename(&mut self, player: PlayerId, name: &Name, locked: bool) -> Result<()> {
+    pub async fn rename(&mut self, player: PlayerId, name: &Name, lock: NameLock) -> Result<()> {
         let NameSkeleton { upper, lower } = name.skeleton();
         let text =
             "UPDATE players SET name = ?, upper_form = ?, lower_form = ?, name_locked = ? WHERE id = ?";
-        self.run(text, values![name.as_str(), upper, lower, locked, player]).await
+        self.run(text, values![name.as_str(), upper, lower, lock == NameLock::Locked, player]).await
     }
 
     pub async fn set_private(&mut self, player: PlayerId, private: bool) -> Result<()> {
@@ -118,22 +120,28 @@ impl Sql {
         self.run("DELETE FROM players WHERE id = ?", values![player]).await
     }
 
-    /// Players with no key who have neither been seen nor scored since `before`, with their game counts.
-    pub async fn guests_unseen_since(&mut self, before: Timestamp) -> Result<Vec<(PlayerId, u64)>> {
+    /// Players with no key who have neither been seen nor scored since `before`.
+    pub async fn guests_unseen_since(&mut self, before: Timestamp) -> Result<Vec<AbsentGuest>> {
         let text = "SELECT id, (SELECT COUNT(*) FROM games WHERE player = players.id) FROM players
                     WHERE seen_at < ? AND NOT EXISTS
                         (SELECT 1 FROM credentials WHERE player = players.id AND credential LIKE 'SHA256:%')
                     AND NOT EXISTS (SELECT 1 FROM games WHERE player = players.id AND scored_at >= ?)
                     ORDER BY seen_at";
-        self.rows(text, values![before, before], |row| Ok((row.get()?, row.get()?))).await
+        self.rows(text, values![before, before], |row| {
+            Ok(AbsentGuest { player: row.get()?, games: row.get()? })
+        })
+        .await
     }
 
-    /// Oldest first, each with the time that it was added.
-    pub async fn credentials(&mut self, player: PlayerId) -> Result<Vec<(Credential, Timestamp)>> {
+    /// Oldest first.
+    pub async fn credentials(&mut self, player: PlayerId) -> Result<Vec<LinkedCredential>> {
         let text =
             "SELECT credential, added_at FROM credentials WHERE player = ? ORDER BY added_at, credential";
-        self.rows(text, values![player], |row| Ok((Credential(row.get::<String>()?.into()), row.get()?)))
-            .await
+        self.rows(text, values![player], |row| {
+            let credential = Credential(row.get::<String>()?.into());
+            Ok(LinkedCredential { credential, added_at: row.get()? })
+        })
+        .await
     }
 
     pub async fn add_credential(

@@ -44,12 +44,12 @@ impl Sql {
     /// The quick matches that the player may still be running, and those about to start.
     pub async fn quick_matches(&mut self, player: PlayerId, now: Timestamp) -> Result<Vec<Race>> {
         let choice = "room = '' AND starts_at > ? AND (starts_at > ? OR id IN (SELECT race FROM entrants WHERE player = ?))";
-        self.races_where(choice, values![now + -RACE_LENGTH, now, player]).await
+        self.races_where(choice, values![now - RACE_LENGTH, now, player]).await
     }
 
     /// Lobbies, and races whose time has not run out.
     pub async fn current_races(&mut self, now: Timestamp) -> Result<Vec<Race>> {
-        self.races_where("starts_at = 0 OR starts_at > ?", values![now + -RACE_LENGTH]).await
+        self.races_where("starts_at = 0 OR starts_at > ?", values![now - RACE_LENGTH]).await
     }
 
     /// Races that have started, newest first.

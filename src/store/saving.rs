@@ -20,7 +20,7 @@ const BOT_GAMES_KEPT: usize = 10;
 pub(crate) struct GameToSave {
     pub record: GameRecord,
     /// The server that has it open, where that matters to others.
-    pub server: Option<ServerId>,
+    pub holder: Option<ServerId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,8 +45,8 @@ impl Sql {
                 won_ms = excluded.won_ms, tail_at = excluded.tail_at, tail = excluded.tail
              WHERE games.epoch = excluded.epoch"
         );
-        let row = |GameToSave { record, server }: &GameToSave| {
-            write_record(record, *server, &record.tail.0[bytes_to_move(record)..])
+        let row = |GameToSave { record, holder }: &GameToSave| {
+            write_record(record, *holder, &record.tail.0[bytes_to_move(record)..])
         };
         // Counting is cheaper than `RETURNING`, with which SQLite's thread hands over row by row.
         let saved = self.run_many(&upsert, games.iter().map(row).collect()).await?;

@@ -5,7 +5,7 @@ use super::sql::{Row, values};
 use super::{Result, Sql};
 use crate::game::Board;
 use crate::model::id::{GameId, PlayerId};
-use crate::model::ranking::{LeaderboardEntry, RankedScore};
+use crate::model::leaderboard::{LeaderboardEntry, RankedScore};
 use crate::model::time::{Day, Timestamp};
 
 const COLUMNS: &str = "id, player, kind, event, mode, started_at, score, scored_at, moves, board";

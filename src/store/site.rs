@@ -29,7 +29,7 @@ impl Sql {
                 target.parse().map(BanTarget::Range).or_else(|_| target.parse().map(BanTarget::Player));
             Ok((banned.map_err(|_| StoreError::Damaged("ban"))?, BanExpiry(row.nonzero(Timestamp)?)))
         });
-        Ok(Bans(bans.await?.into_iter().collect()))
+        Ok(bans.await?.into_iter().collect())
     }
 
     pub async fn ban(&mut self, banned: BanTarget, term: BanExpiry) -> Result<()> {

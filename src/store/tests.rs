@@ -67,7 +67,7 @@ fn ended(record: GameRecord) -> GameRecord {
 
 async fn save(sql: &mut Sql, records: &[GameRecord]) -> Result<Vec<SaveOutcome>> {
     sql.save_games(
-        &records.iter().map(|record| GameToSave { record: record.clone(), server: None }).collect::<Vec<_>>(),
+        &records.iter().map(|record| GameToSave { record: record.clone(), holder: None }).collect::<Vec<_>>(),
     )
     .await
 }
@@ -83,9 +83,8 @@ async fn a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat(mut sql:
         let [SaveOutcome::Saved { moved }] = save(&mut sql, &[live.clone()]).await.unwrap()[..] else {
             panic!("stale")
         };
-        live.tail.0.drain(..moved);
-        live.tail_at += moved as u64;
-        let (stored, _) = sql.game(live.id).await.unwrap().unwrap();
+        live.drop_stored_moves(moved);
+        let stored = sql.game(live.id).await.unwrap().unwrap().record;
         assert_eq!((&stored, sql.moves_of(&stored).await.unwrap()), (&live, whole.tail.clone()));
         assert!(stored.tail.0.len() < 128);
     }
@@ -100,7 +99,8 @@ async fn a_save_from_an_older_epoch_is_refused(mut sql: Sql) {
     play(&mut game, 100);
     let outcomes = save(&mut sql, &[run(2, BOB, GameKind::Solo, 5, NOW), game.clone()]).await.unwrap();
     assert_eq!(outcomes, [SaveOutcome::Saved { moved: 0 }, SaveOutcome::Stale]);
-    let (stored, owner) = sql.games_in_slot(ADA, GameSlot::solo(Mode::Six)).await.unwrap().remove(0);
+    let StoredGame { record: stored, holder: owner } =
+        sql.games_in_slot(ADA, GameSlot::solo(Mode::Six)).await.unwrap().remove(0);
     assert_eq!((stored.game.moves(), owner, sql.count("pieces").await.unwrap()), (5, Some(ServerId(7)), 0));
 }
 
@@ -120,7 +120,7 @@ async fn constraints_decide_names_keys_and_attempts(mut sql: Sql) {
 }
 
 async fn scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_progress(mut sql: Sql) {
-    let long_ago = NOW + -30 * DAY;
+    let long_ago = NOW - 30 * DAY;
     let mut games: Vec<_> = (10..90).map(|id| ended(run(id, ADA, GameKind::Solo, 10, long_ago))).collect();
     games.extend([
         ended(run(1, ADA, GameKind::Solo, 90, long_ago)),
@@ -190,7 +190,7 @@ async fn races_and_bans_read_back(mut sql: Sql) {
     for (banned, term) in bans {
         sql.ban(banned, term).await.unwrap();
     }
-    assert_eq!(sql.bans().await.unwrap().0, bans.into());
+    assert_eq!(sql.bans().await.unwrap().iter().collect::<Vec<_>>(), bans);
 }
 
 macro_rules! on_both_engines {

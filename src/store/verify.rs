@@ -50,7 +50,7 @@ pub(crate) async fn verify(
         }
         for (id, read) in page {
             let mismatch = match read {
-                Ok((record, _)) => find_mismatch(&mut sql, &record).await?,
+                Ok(stored) => find_mismatch(&mut sql, &stored.record).await?,
                 Err(error) => Some(Mismatch::Unreadable(error)),
             };
             mismatch.into_iter().for_each(|mismatch| found(id, mismatch));

@@ -6,7 +6,7 @@ use super::format::{fit, wrap};
 use super::frame::line;
 use super::{Key, Scene, StyleRole};
 use crate::game::{Direction, Mode};
-use crate::model::ranking::Category;
+use crate::model::leaderboard::Category;
 
 const KEYS: [(&str, &str); 7] = [
     ("←↑↓→", "move; so do wasd and hjkl"),

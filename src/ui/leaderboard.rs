@@ -6,7 +6,7 @@ use super::format::count;
 use super::frame::{below, line, split};
 use super::part::{Content, RankLine};
 use super::{Scene, StyleRole};
-use crate::model::ranking::{Category, LeaderboardPage, LeaderboardRow};
+use crate::model::leaderboard::{Category, LeaderboardPage, LeaderboardRow};
 
 /// The lines of a page that are not rows: the tabs, a gap, the headings, and the viewer's own row.
 pub(crate) const PAGE_EXTRAS: u16 = 4;
@@ -37,7 +37,7 @@ fn rank_line(row: &LeaderboardRow, excerpt: &LeaderboardPage, moves: bool, chose
 impl Scene {
     pub fn ranking_panel(&mut self, area: Rect, excerpt: &LeaderboardPage) {
         let (title, legend) = split(area, 16);
-        self.text(title, StyleRole::Faint, ["TOP · ", excerpt.leaderboard.period.name()].concat());
+        self.text(title, StyleRole::Faint, ["TOP · ", excerpt.id.period.name()].concat());
         self.aligned(legend, Alignment::Right, StyleRole::Faint, "● playing");
         let mut area = below(area, 1);
         if excerpt.rows.is_empty() {
@@ -58,13 +58,13 @@ impl Scene {
     pub fn ranking_page(&mut self, area: Rect, tabs: &[Category], excerpt: &LeaderboardPage, chosen: usize) {
         let wide = area.width >= WIDE;
         let mut rest = line(area, 0);
-        for tab in tabs.iter().filter(|&&tab| wide || tab == excerpt.leaderboard.category) {
+        for tab in tabs.iter().filter(|&&tab| wide || tab == excerpt.id.category) {
             let (tab_area, after) = split(rest, tab.name().len() as u16 + 2);
-            let tone = if *tab == excerpt.leaderboard.category { StyleRole::Badge } else { StyleRole::Faint };
+            let tone = if *tab == excerpt.id.category { StyleRole::Badge } else { StyleRole::Faint };
             self.aligned(tab_area, Alignment::Center, tone, tab.name());
             rest = after;
         }
-        self.aligned(rest, Alignment::Right, StyleRole::Strong, excerpt.leaderboard.period.name());
+        self.aligned(rest, Alignment::Right, StyleRole::Strong, excerpt.id.period.name());
 
         let (players, headings) = split(line(area, 2), if wide { area.width - 26 } else { area.width });
         self.text(players, StyleRole::Faint, count(excerpt.total as u64, "player") + "   ● playing");

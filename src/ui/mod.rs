@@ -11,7 +11,7 @@ mod canvas;
 pub(crate) mod coaching;
 pub(crate) mod daily;
 pub(crate) mod field;
-pub(crate) mod format;
+pub(crate) use crate::text::format;
 pub(crate) mod frame;
 pub(crate) mod help;
 pub(crate) mod keys;

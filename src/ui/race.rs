@@ -22,7 +22,7 @@ const LAST_SECONDS: Millis = 10 * SECOND;
 /// The runner's place among the lanes, from 1.
 pub(crate) fn place_of(player: PlayerId, runners: &[Runner]) -> Option<usize> {
     let own = runners.iter().find(|runner| runner.is(player))?;
-    Some(1 + runners.iter().filter(|runner| runner.place() < own.place()).count())
+    Some(1 + runners.iter().filter(|runner| runner.sort_key() < own.sort_key()).count())
 }
 
 impl Scene {
@@ -99,7 +99,7 @@ impl Scene {
         self.figure(second, "SCORE", score);
         self.figure(third, "PLACE", place);
         let mut ranked: Vec<_> = runners.iter().collect();
-        ranked.sort_by_key(|runner| runner.place());
+        ranked.sort_by_key(|runner| runner.sort_key());
         self.rivals(
             below(panel, 3),
             &(1..).zip(ranked).filter(|(_, runner)| !runner.is(player)).collect::<Vec<_>>(),

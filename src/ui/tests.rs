@@ -13,9 +13,9 @@ use super::terminal::ENTER;
 use super::*;
 use crate::game::{Direction, Game, Mode, Seed};
 use crate::model::id::{GameId, PlayerId};
+use crate::model::leaderboard::{Category, LeaderboardEntry, LeaderboardPage, LeaderboardRow};
 use crate::model::name::Name;
 use crate::model::player::{ColourDepth, ThemeName};
-use crate::model::ranking::{Category, LeaderboardEntry, LeaderboardPage, LeaderboardRow};
 use crate::model::time::{Day, Timestamp};
 
 const THEMES: [ThemeName; 3] = [ThemeName::Dark, ThemeName::Light, ThemeName::ColourBlind];
@@ -143,12 +143,7 @@ impl Sample {
             .collect();
         scene.ranking_panel(
             rest,
-            &LeaderboardPage {
-                leaderboard: Category::Daily.leaderboard(false, Day(0)),
-                total: 3,
-                rows,
-                own: None,
-            },
+            &LeaderboardPage { id: Category::Daily.main(Day(0)), total: 3, rows, own: None },
         );
         if extras & 6 == 0 {
             scene.card(&Card::new("Private", [format!("{} now plays in private", name(1))]));

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use crate::client::ConnectCommand;
 use crate::game::Turn;
-use crate::hub::{PlayerSession, RequestError};
+use crate::model::leaderboard::Category;
 use crate::model::name::Name;
 use crate::model::player::ColourDepth;
-use crate::model::ranking::Category;
 use crate::model::time::{Millis, SECOND, Timestamp};
-use crate::session::contact::ConnectCommand;
+use crate::service::{PlayerSession, RequestError};
 use crate::ui::board::Motion;
 use crate::ui::frame::Frame;
 use crate::ui::terminal::Capabilities;
@@ -42,13 +42,13 @@ pub(in crate::session) struct Context {
 impl Context {
     pub fn new(visit: PlayerSession, contact: ConnectCommand, capabilities: Capabilities) -> Context {
         let mut cx = Context {
-            now: visit.hub.now(),
+            now: visit.services().now(),
             refreshing: true,
-            name: visit.profile().name,
+            name: crate::service::account::profile(&visit).name,
             private: false,
             look: Theme { theme: Default::default(), depth: capabilities.depth(), ascii: capabilities.ascii },
             animation: false,
-            category: Category::Solo(visit.preferences().mode),
+            category: Category::Solo(crate::service::account::preferences(&visit).mode),
             share: None,
             welcoming: false,
             capabilities,
@@ -68,18 +68,23 @@ impl Context {
     }
 
     pub fn begin_frame(&mut self) {
-        if let Some(text) = self.visit.waker.take_announcement() {
+        if let Some(text) = self.visit.waker().take_announcement() {
             self.announcement = Some((text, self.now + ANNOUNCEMENT_LASTS));
         }
         self.announcement.take_if(|(_, until)| *until <= self.now);
-        self.refreshing |= self.visit.is_refresh_due(self.now);
+        self.refreshing |= crate::service::refresh::is_due(&self.visit, self.now);
         if self.refreshing {
-            self.playing = self.visit.begin_refresh(self.now);
-            let (profile, preferences) = (self.visit.profile(), self.visit.preferences());
+            self.playing = crate::service::refresh::begin(&self.visit, self.now).playing;
+            let (profile, preferences) = (
+                crate::service::account::profile(&self.visit),
+                crate::service::account::preferences(&self.visit),
+            );
             (self.name, self.private) = (profile.name, profile.private);
             (self.look.theme, self.look.depth) =
                 (preferences.theme, preferences.depth.unwrap_or(self.capabilities.depth()));
-            self.animation = preferences.animation.unwrap_or_else(|| self.visit.hub.settings().animation);
+            self.animation = preferences
+                .animation
+                .unwrap_or_else(|| self.visit.services().settings().animates_by_default());
         }
     }
 
@@ -101,7 +106,7 @@ impl Context {
     }
 
     pub fn refuse(&mut self, refusal: &RequestError) {
-        self.visit.hub.metrics.count(refusal);
+        self.visit.services().metrics().count_error(refusal);
         self.say(StyleRole::Accent, refusal.to_string());
     }
 
@@ -122,6 +127,6 @@ impl Context {
     }
 
     pub fn motion(&self, turn: Turn) -> Motion {
-        Motion::of(turn, self.animation && !self.visit.hub.is_overloaded(), self.now)
+        Motion::of(turn, self.animation && crate::service::refresh::may_animate(&self.visit), self.now)
     }
 }

@@ -1,19 +1,12 @@
 //! Everyone in a race, live or recorded, for those who run it and those who watch.
 
-use crate::game::playback::Playback;
-use crate::hub::{PlayerSession, Recorded};
 use crate::model::race::Race;
 use crate::model::runner::Runner;
 use crate::model::time::{Millis, Timestamp};
+use crate::service::{PlayerSession, race::results::Ghost};
 
 /// Ghosts' moves are drawn together, so that seven of them cost no more frames than one.
 const GHOST_FRAME: Millis = 100;
-
-/// A recorded run, played back by the race's clock.
-struct Ghost {
-    finish: Runner,
-    playback: Playback,
-}
 
 pub(super) struct RaceProgress {
     pub race: Race,
@@ -23,25 +16,16 @@ pub(super) struct RaceProgress {
 }
 
 impl RaceProgress {
-    pub fn new(race: Race, recorded: Vec<Recorded>) -> RaceProgress {
-        let mut field = RaceProgress { race, runners: Vec::new(), ghosts: Vec::new() };
-        recorded.into_iter().for_each(|recorded| field.add(recorded));
-        field
-    }
-
-    fn add(&mut self, recorded: Recorded) {
-        match recorded {
-            (finish, Some(playback)) => self.ghosts.push(Ghost { finish, playback }),
-            (runner, None) => self.runners.push(runner),
-        }
+    pub fn new(race: Race, runners: Vec<Runner>, ghosts: Vec<Ghost>) -> RaceProgress {
+        RaceProgress { race, runners, ghosts }
     }
 
     /// Catches up with a live race, whose only ghost is the house bot.
     pub fn follow(&mut self, visit: &PlayerSession) {
-        visit.follow_race(&mut self.race, &mut self.runners);
+        crate::service::race::catch_up(visit.viewer(), &mut self.race, &mut self.runners);
         if self.race.has_house_bot() == self.ghosts.is_empty() {
             self.ghosts.clear();
-            visit.house_bot(&self.race).into_iter().for_each(|bot| self.add(bot));
+            self.ghosts.extend(crate::service::race::results::house_bot(&self.race));
         }
     }
 
@@ -70,7 +54,7 @@ impl RaceProgress {
     pub fn standings(&self) -> Vec<Runner> {
         let mut runners: Vec<_> =
             self.runners.iter().chain(self.ghosts.iter().map(|ghost| &ghost.finish)).cloned().collect();
-        runners.sort_by_key(Runner::place);
+        runners.sort_by_key(Runner::sort_key);
         runners
     }
 

@@ -4,9 +4,9 @@ use ratatui::layout::Rect;
 
 use super::chooser::Choices;
 use super::{Action, Context, Screen};
-use crate::hub::RequestError;
 use crate::model::record::{GameKind, GameRecord};
 use crate::model::stats::PlayerStats;
+use crate::service::RequestError;
 use crate::session::destination::Route;
 use crate::ui::format::{clock, count, number};
 use crate::ui::frame::{below, split};
@@ -19,9 +19,10 @@ const CHART_HEIGHT: u16 = 3;
 struct Games(PlayerStats);
 
 pub(in crate::session) async fn open(cx: &mut Context) -> Result<Box<dyn Screen>, RequestError> {
-    let mut games = cx.visit.games_of(cx.visit.player, MAX_LISTED).await?;
+    let mut games =
+        crate::service::history::games_of(cx.visit.viewer(), cx.visit.player(), MAX_LISTED).await?;
     games.retain(|record| record.game.moves() > 0);
-    Ok(Games(cx.visit.player_stats().await?).screen(games, 0))
+    Ok(Games(crate::service::history::stats_of(cx.visit.viewer(), cx.visit.player()).await?).screen(games, 0))
 }
 
 impl Choices for Games {
@@ -84,8 +85,8 @@ impl Choices for Games {
 
     fn key(&self, record: &GameRecord, key: Key, _: &mut Context) -> Option<Action> {
         match (key, key.letter()) {
-            (Key::Enter, _) => Some(Action::Open(Route::Replay(Some(record.id)))),
-            (_, Some('v')) => Some(Action::Open(Route::Review(Some(record.id)))),
+            (Key::Enter, _) => Some(Action::Open(Route::Replay(record.id))),
+            (_, Some('v')) => Some(Action::Open(Route::Review(record.id))),
             _ => None,
         }
     }

@@ -2,8 +2,8 @@
 
 use super::{Action, Context, Screen};
 use crate::game::{Direction, Mode};
+use crate::model::leaderboard::{Category, LeaderboardId, LeaderboardPage};
 use crate::model::player::WatchTarget;
-use crate::model::ranking::{Category, LeaderboardId, LeaderboardPage};
 use crate::session::destination::Route;
 use crate::ui::leaderboard::PAGE_EXTRAS;
 use crate::ui::list::Selection;
@@ -45,28 +45,29 @@ impl Leaderboard {
     }
 
     fn leaderboard(&self, cx: &Context) -> LeaderboardId {
-        self.category.leaderboard(self.weekly, cx.now.day())
+        if self.weekly { self.category.weekly(cx.now.day()) } else { self.category.main(cx.now.day()) }
     }
 
     fn view_chosen(&self, cx: &Context) -> Option<Route> {
         let seen =
             self.shown.iter().flat_map(|shown| &shown.rows).find(|row| row.rank == self.cursor.chosen + 1);
-        let row = seen
-            .cloned()
-            .or_else(|| cx.visit.page(self.leaderboard(cx), self.cursor.chosen, 1).rows.pop())?;
+        let row = seen.cloned().or_else(|| {
+            crate::service::leaderboard::page(cx.visit.viewer(), self.leaderboard(cx), self.cursor.chosen, 1)
+                .rows
+                .pop()
+        })?;
         let watch_target = WatchTarget { player: row.entry.player, bot: self.is_bots() };
-        let is_own = watch_target == WatchTarget { player: cx.visit.player, bot: false };
-        Some(if row.live && !is_own {
-            Route::Watch(watch_target)
-        } else {
-            Route::Replay(Some(row.entry.game))
-        })
+        let is_own = watch_target == WatchTarget { player: cx.visit.player(), bot: false };
+        Some(if row.live && !is_own { Route::Watch(watch_target) } else { Route::Replay(row.entry.game) })
     }
 }
 
 impl Screen for Leaderboard {
     fn key(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
-        if self.cursor.key(key, cx.visit.page(self.leaderboard(cx), 0, 0).total) {
+        if self
+            .cursor
+            .key(key, crate::service::leaderboard::page(cx.visit.viewer(), self.leaderboard(cx), 0, 0).total)
+        {
             return Some(Action::Stay);
         }
         let tabs = self.tabs();
@@ -94,8 +95,11 @@ impl Screen for Leaderboard {
         let title = if self.is_bots() { "leaderboard of bots" } else { "leaderboard" };
         let Some(area) = scene.page(&cx.frame(title, KEYS)) else { return };
         let leaderboard = self.leaderboard(cx);
-        let view = self.cursor.view(cx.visit.page(leaderboard, 0, 0).total, area.height - PAGE_EXTRAS);
-        let page = cx.visit.page(leaderboard, view.start, view.len());
+        let view = self.cursor.view(
+            crate::service::leaderboard::page(cx.visit.viewer(), leaderboard, 0, 0).total,
+            area.height - PAGE_EXTRAS,
+        );
+        let page = crate::service::leaderboard::page(cx.visit.viewer(), leaderboard, view.start, view.len());
         scene.ranking_page(area, &self.tabs(), &page, self.cursor.chosen);
         self.shown = Some(page);
     }

@@ -27,15 +27,14 @@ impl Choices for Live {
 
     fn refresh(&self, games: &mut Vec<LiveGame>, cursor: &mut Selection, cx: &Context) {
         // The order changes under the cursor, which stays with its player.
-        let chosen = games.get(cursor.chosen).map(|game| game.watch_target);
-        *games = cx.visit.live_games(MAX_LISTED);
-        games.retain(|game| game.watch_target.player != cx.visit.player || game.watch_target.bot);
-        cursor.chosen =
-            games.iter().position(|game| Some(game.watch_target) == chosen).unwrap_or(cursor.chosen);
+        let chosen = games.get(cursor.chosen).map(|game| game.target);
+        *games = crate::service::watch::live_games(cx.visit.viewer(), MAX_LISTED);
+        games.retain(|game| game.target.player != cx.visit.player() || game.target.bot);
+        cursor.chosen = games.iter().position(|game| Some(game.target) == chosen).unwrap_or(cursor.chosen);
     }
 
     fn item(&self, game: &LiveGame, _: &Context) -> Item {
-        let bot = if game.watch_target.bot { " (bot)" } else { "" };
+        let bot = if game.target.bot { " (bot)" } else { "" };
         Item {
             label: game.name.to_string(),
             detail: format!("{:>9}   {}{bot}", number(game.score), game.slot.title()),
@@ -43,6 +42,6 @@ impl Choices for Live {
     }
 
     fn key(&self, game: &LiveGame, key: Key, _: &mut Context) -> Option<Action> {
-        (key == Key::Enter).then_some(Action::Open(Route::Watch(game.watch_target)))
+        (key == Key::Enter).then_some(Action::Open(Route::Watch(game.target)))
     }
 }

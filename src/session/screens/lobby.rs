@@ -1,11 +1,11 @@
 //! Waiting for a race to start: the lobby, and then the countdown.
 
 use super::{Action, Context, ExitSummary, Screen, next_tick, soonest, track};
-use crate::hub::{RequestError, Subscription};
+use crate::model::leaderboard::Category;
 use crate::model::race::{COUNTDOWN, RACE_LENGTH, Race, Room};
-use crate::model::ranking::Category;
 use crate::model::runner::Runner;
 use crate::model::time::{Millis, SECOND, Timestamp};
+use crate::service::{RequestError, Subscription};
 use crate::session::destination::{Route, Task};
 use crate::ui::{Key, Keys, Scene, StyleRole};
 
@@ -26,7 +26,7 @@ pub(in crate::session) async fn open(
     rematch_of: usize,
     cx: &mut Context,
 ) -> Result<Box<dyn Screen>, RequestError> {
-    let (race, place) = cx.visit.enter_race(room, rematch_of).await?;
+    let (race, place) = crate::service::race::lobby::enter(&cx.visit, room, rematch_of).await?;
     cx.category = Category::Race;
     Ok(Box::new(Lobby { race, runners: Vec::new(), _place: place, retry_at: cx.now }))
 }
@@ -38,7 +38,7 @@ pub(super) fn command_for(race: &Race) -> String {
 
 impl Lobby {
     fn opens_at(&self) -> Option<Timestamp> {
-        Some((self.race.starts_at? + -HEAD_START).max(self.retry_at))
+        Some((self.race.starts_at? - HEAD_START).max(self.retry_at))
     }
 }
 
@@ -49,9 +49,9 @@ impl Screen for Lobby {
     }
 
     fn update(&mut self, cx: &mut Context) -> Action {
-        cx.visit.follow_race(&mut self.race, &mut self.runners);
+        crate::service::race::catch_up(cx.visit.viewer(), &mut self.race, &mut self.runners);
         // A server that was cut off for a while finds its runners' places given up.
-        let entered = self.race.entrant(cx.visit.player).is_some();
+        let entered = self.race.entrant(cx.visit.player()).is_some();
         let due = if entered { self.opens_at() } else { Some(self.retry_at) };
         if due.is_none_or(|due| cx.now < due) {
             return Action::Stay;
@@ -64,16 +64,16 @@ impl Screen for Lobby {
     }
 
     fn needs_attention(&mut self, cx: &Context) -> bool {
-        cx.visit.follow_race(&mut self.race, &mut self.runners);
+        crate::service::race::catch_up(cx.visit.viewer(), &mut self.race, &mut self.runners);
         self.race.starts_at.is_some()
     }
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {
-        let (title, player) = (command_for(&self.race), cx.visit.player);
+        let (title, player) = (command_for(&self.race), cx.visit.player());
         let wait = self.race.starts_at.map(|start| start - cx.now);
         if self.race.room.is_some() && wait.is_none_or(|wait| wait > COUNTDOWN) {
             let Some(area) = scene.page(&cx.frame(&title, KEYS)) else { return };
-            scene.lobby(area, &self.race, &self.runners, player, &cx.contact.invitation(&title));
+            scene.lobby(area, &self.race, &self.runners, player, &cx.contact.public_to(&title));
             if let Some(wait) = wait {
                 scene.notice(
                     StyleRole::Strong,
@@ -84,8 +84,8 @@ impl Screen for Lobby {
         }
         let wait = wait.unwrap_or(0).max(1);
         let mut runners = self.runners.clone();
-        let bot = cx.visit.house_bot(&self.race).filter(|_| wait <= COUNTDOWN);
-        runners.extend(bot.map(|(bot, _)| Runner::at_start(bot.role, bot.name, &self.race)));
+        let bot = crate::service::race::results::house_bot(&self.race).filter(|_| wait <= COUNTDOWN);
+        runners.extend(bot.map(|_| Runner::house_bot(&self.race)));
         if let Some(stage) = scene.starting_line(&cx.frame(&title, track::KEYS), wait, cx.now) {
             scene.track(&stage, &runners, player, RACE_LENGTH);
             if wait > COUNTDOWN && runners.len() == 1 {

@@ -5,8 +5,8 @@ use ratatui::layout::Rect;
 use super::chooser::Choices;
 use super::{Action, Context, Screen};
 use crate::game::{Direction, Game, Mode};
-use crate::hub::fresh_seed;
 use crate::model::player::{ColourDepth, ThemeName};
+use crate::service::seeds::random_seed as fresh_seed;
 use crate::session::destination::{Route, Task};
 use crate::ui::frame::below;
 use crate::ui::help::describe;
@@ -44,7 +44,7 @@ pub(in crate::session) fn open(cx: &Context) -> Box<dyn Screen> {
             Route::Race { room: None, rematch_of: 0 },
         ),
         Entry::Open("Race friends", "in a room of your own", Route::NameRoom),
-        Entry::Open("Challenges", "run a past race against its ghosts", Route::PastRaces),
+        Entry::Open("Challenges", "run a past race against its ghosts", Route::Challenges),
         Entry::Practice,
         Entry::Open("Watch", "games being played now", Route::LiveGames),
         Entry::Open("Leaderboard", "by mode, all time and this week", Route::Leaderboard),
@@ -82,7 +82,7 @@ impl Choices for Menu {
     const LABEL_WIDTH: u16 = 16;
 
     fn item(&self, entry: &Entry, cx: &Context) -> Item {
-        let preferences = cx.visit.preferences();
+        let preferences = crate::service::account::preferences(&cx.visit);
         let (label, detail) = match entry {
             Entry::Open(label, detail, _) => (*label, *detail),
             Entry::Practice => ("Practice", "unranked, with undo and hints"),
@@ -122,17 +122,25 @@ impl Choices for Menu {
             Entry::Open(.., destination) if opens => return Some(Action::Open(destination.clone())),
             Entry::Practice if opens => {
                 return Some(Action::Open(Route::Practice(Game::new(
-                    cx.visit.preferences().mode,
+                    crate::service::account::preferences(&cx.visit).mode,
                     fresh_seed(),
                 ))));
             }
             Entry::Name if opens => return Some(Action::Open(Route::Rename)),
-            Entry::Privacy => return Some(Action::Do(Task::SetPrivate(!cx.visit.profile().private))),
-            Entry::ThemeName => cx.visit.prefer(|all| cycle(THEMES, &mut all.theme, backwards)),
-            Entry::Colours => cx.visit.prefer(|all| cycle(DEPTHS, &mut all.depth, backwards)),
-            Entry::Animation => {
-                cx.visit.prefer(|all| all.animation = Some(!all.animation.unwrap_or(cx.animation)))
+            Entry::Privacy => {
+                return Some(Action::Do(Task::SetPrivate(
+                    !crate::service::account::profile(&cx.visit).private,
+                )));
             }
+            Entry::ThemeName => crate::service::account::change_preferences(&cx.visit, |all| {
+                cycle(THEMES, &mut all.theme, backwards)
+            }),
+            Entry::Colours => crate::service::account::change_preferences(&cx.visit, |all| {
+                cycle(DEPTHS, &mut all.depth, backwards)
+            }),
+            Entry::Animation => crate::service::account::change_preferences(&cx.visit, |all| {
+                all.animation = Some(!all.animation.unwrap_or(cx.animation))
+            }),
             Entry::Open(..) | Entry::Practice | Entry::Name => {}
         }
         Some(Action::Stay)
@@ -142,7 +150,7 @@ impl Choices for Menu {
 struct Modes;
 
 pub(in crate::session) fn modes(cx: &Context) -> Box<dyn Screen> {
-    let current = cx.visit.preferences().mode;
+    let current = crate::service::account::preferences(&cx.visit).mode;
     Modes.screen(Mode::ALL.to_vec(), Mode::ALL.iter().position(|&mode| mode == current).unwrap_or(0))
 }
 

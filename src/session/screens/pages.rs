@@ -1,7 +1,7 @@
 //! Pages that are only read: help, and a link code.
 
 use super::{Action, Context, Screen};
-use crate::hub::RequestError;
+use crate::service::RequestError;
 use crate::ui::help::{self, Prose};
 use crate::ui::{Key, Keys, Scene, StyleRole};
 
@@ -16,12 +16,12 @@ pub(in crate::session) fn help(cx: &Context) -> Box<dyn Screen> {
     let commands = format!("{} help", cx.contact.public());
     Box::new(Page {
         title: "help",
-        prose: help::help(cx.category, &cx.contact.come_back(), cx.contact.has_pass(), &commands),
+        prose: help::help(cx.category, &cx.contact.own(), cx.contact.has_pass(), &commands),
     })
 }
 
 pub(in crate::session) async fn link(cx: &mut Context) -> Result<Box<dyn Screen>, RequestError> {
-    let (code, ssh) = (cx.visit.make_link_code().await?, cx.contact.public());
+    let (code, ssh) = (crate::service::link::make_code(&cx.visit).await?, cx.contact.public());
     let mut prose = Prose::default();
     prose.add(StyleRole::Plain, "On your other machine, within 10 minutes, run:").gap();
     prose.add(StyleRole::Accent, format!("{ssh} link {code}")).gap();

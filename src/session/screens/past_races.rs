@@ -2,8 +2,8 @@
 
 use super::chooser::Choices;
 use super::{Action, Context, Screen};
-use crate::hub::RequestError;
 use crate::model::listing::PastRace;
+use crate::service::RequestError;
 use crate::session::destination::Route;
 use crate::ui::format::{fit, number};
 use crate::ui::list::Item;
@@ -12,7 +12,7 @@ use crate::ui::{Key, Keys};
 struct PastRaces;
 
 pub(in crate::session) async fn open(cx: &mut Context) -> Result<Box<dyn Screen>, RequestError> {
-    Ok(PastRaces.screen(cx.visit.recent_races().await?, 0))
+    Ok(PastRaces.screen(crate::service::race::results::recent(cx.visit.viewer()).await?, 0))
 }
 
 impl Choices for PastRaces {
@@ -37,6 +37,6 @@ impl Choices for PastRaces {
     }
 
     fn key(&self, past: &PastRace, key: Key, _: &mut Context) -> Option<Action> {
-        (key == Key::Enter).then_some(Action::Open(Route::Challenge(Some(past.race.id))))
+        (key == Key::Enter).then_some(Action::Open(Route::Challenge(past.race.id)))
     }
 }

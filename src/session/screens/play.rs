@@ -2,10 +2,10 @@
 
 use super::{Action, CELEBRATION, Context, ExitSummary, Question, Screen, soonest};
 use crate::game::{Direction, Mode};
-use crate::hub::{GameLease, PlayError, RequestError};
-use crate::model::ranking::{Category, LeaderboardPage};
+use crate::model::leaderboard::{Category, LeaderboardPage};
 use crate::model::record::GameKind;
 use crate::model::time::{Day, Timestamp};
+use crate::service::{RequestError, play::GameLease, play::PlayError};
 use crate::session::destination::Route;
 use crate::ui::board::Motion;
 use crate::ui::format::{count, number};
@@ -38,22 +38,29 @@ pub(in crate::session) async fn solo(
     mode: Option<Mode>,
     cx: &mut Context,
 ) -> Result<Box<dyn Screen>, RequestError> {
-    Ok(open(cx.visit.play(mode).await?, Vec::new(), cx))
+    Ok(open(crate::service::play::open_solo(&cx.visit, mode).await?, Vec::new(), cx))
 }
 
 pub(in crate::session) async fn daily(cx: &mut Context) -> Result<Box<dyn Screen>, RequestError> {
-    let (days, seat) = (cx.visit.daily_days().await?, cx.visit.play_daily().await?);
-    if seat.is_over(cx.now) {
+    let (days, seat) = (
+        crate::service::history::daily_days(cx.visit.viewer(), cx.visit.player()).await?,
+        crate::service::play::open_daily(&cx.visit).await?,
+    );
+    if seat.summary().is_over(cx.now) {
         cx.say(StyleRole::Accent, "You have already played today's daily. The next starts at midnight UTC.");
-    } else if seat.game.moves() == 0 {
+    } else if seat.summary().game.moves() == 0 {
         cx.say(StyleRole::Plain, "One attempt, the same tiles for everyone, until midnight UTC.");
     }
     Ok(open(seat, days, cx))
 }
 
 fn open(seat: GameLease, days: Vec<Day>, cx: &mut Context) -> Box<dyn Screen> {
-    cx.category = Category::of(seat.slot);
-    let ranking = cx.visit.panel(cx.category.leaderboard(false, seat.started_at.day()), PANEL_LINES);
+    cx.category = Category::of(seat.summary().slot);
+    let ranking = crate::service::leaderboard::top_and_own(
+        cx.visit.viewer(),
+        cx.category.main(seat.summary().started_at.day()),
+        PANEL_LINES,
+    );
     Box::new(Play {
         seat,
         motion: Motion::default(),
@@ -74,41 +81,44 @@ pub(super) fn taken_card() -> Card {
 
 impl Play {
     fn day(&self) -> Option<Day> {
-        if let GameKind::Daily(day) = self.seat.slot.kind { Some(day) } else { None }
+        if let GameKind::Daily(day) = self.seat.summary().slot.kind { Some(day) } else { None }
     }
 
     fn streak(&self, day: Day) -> u32 {
-        day.streak(&self.days) + u32::from(self.seat.game.moves() > 0 && self.days.first() != Some(&day))
+        day.streak(&self.days)
+            + u32::from(self.seat.summary().game.moves() > 0 && self.days.first() != Some(&day))
     }
 
     fn make_move(&mut self, dir: Direction, cx: &mut Context) {
-        let had_won = self.seat.game.is_won();
+        let had_won = self.seat.summary().game.is_won();
         match self.seat.play(dir) {
             Ok(Some(turn)) => self.motion = cx.motion(turn),
             Ok(None) | Err(PlayError::Taken) => {}
             Err(halt) => cx.say(StyleRole::Accent, halt.to_string()),
         }
-        if self.seat.game.is_won() && !had_won {
+        if self.seat.summary().game.is_won() && !had_won {
             self.celebrating_until = Some(cx.now + CELEBRATION);
         }
     }
 
     fn read_ranking(&mut self, lines: usize, cx: &Context) {
-        (self.ranking, self.ranking_lines) = (cx.visit.panel(self.ranking.leaderboard, lines), lines);
+        (self.ranking, self.ranking_lines) =
+            (crate::service::leaderboard::top_and_own(cx.visit.viewer(), self.ranking.id, lines), lines);
     }
 
     /// The player's rank, and the number ranked.
     fn rank(&self, cx: &Context) -> Option<(usize, usize)> {
-        let LeaderboardPage { own, total, .. } = cx.visit.page(self.ranking.leaderboard, 0, 0);
+        let LeaderboardPage { own, total, .. } =
+            crate::service::leaderboard::page(cx.visit.viewer(), self.ranking.id, 0, 0);
         Some((own?.rank, total))
     }
 
     fn best(&self) -> u64 {
-        self.ranking.own.as_ref().map_or(0, |own| own.entry.score).max(self.seat.game.score())
+        self.ranking.own.as_ref().map_or(0, |own| own.entry.score).max(self.seat.summary().game.score())
     }
 
     fn result(&self, cx: &Context) -> Card {
-        let game = &self.seat.game;
+        let game = &self.seat.summary().game;
         let rank = self
             .rank(cx)
             .map(|(rank, total)| format!("Rank {} of {}", number(rank as u64), number(total as u64)));
@@ -123,17 +133,17 @@ impl Play {
 
 impl Screen for Play {
     fn key(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
-        let (over, is_daily) = (self.seat.is_over(cx.now), self.day().is_some());
+        let (over, is_daily) = (self.seat.summary().is_over(cx.now), self.day().is_some());
         if let Some(dir) = key.direction() {
             self.make_move(dir, cx);
             return Some(Action::Stay);
         }
-        let taken = self.seat.audience().is_err();
+        let taken = self.seat.watchers().ok_or(crate::service::play::PlayError::Taken).is_err();
         Some(match (key, key.letter()) {
             (Key::Enter, _) if is_daily && (taken || self.day() != Some(cx.now.day())) => {
                 Action::Open(Route::Daily)
             }
-            (Key::Enter, _) if taken => Action::Open(Route::Play(Some(self.seat.slot.mode))),
+            (Key::Enter, _) if taken => Action::Open(Route::Play(Some(self.seat.summary().slot.mode))),
             (_, Some('n' | 'r')) if taken => Action::Stay,
             (_, Some('n' | 'r')) if is_daily => {
                 cx.say(StyleRole::Accent, "The daily is one attempt. Press m for other games.");
@@ -141,8 +151,8 @@ impl Screen for Play {
             }
             (_, Some('n' | 'r')) if over => self.start_again(cx),
             (_, Some('n' | 'r')) => Action::Ask(Question::NewGame),
-            (_, Some('v')) if over => Action::Open(Route::Review(Some(self.seat.id))),
-            (_, Some('p')) if over => Action::Open(Route::Replay(Some(self.seat.id))),
+            (_, Some('v')) if over => Action::Open(Route::Review(self.seat.summary().id)),
+            (_, Some('p')) if over => Action::Open(Route::Replay(self.seat.summary().id)),
             (_, Some('u' | 'i')) => {
                 cx.say(StyleRole::Plain, "This game is ranked. Undo and hints are in practice: press m.");
                 Action::Stay
@@ -161,28 +171,28 @@ impl Screen for Play {
     }
 
     fn update(&mut self, cx: &mut Context) -> Action {
-        self.audience = self.seat.audience();
-        if cx.refreshing || self.seat.is_over(cx.now) {
+        self.audience = self.seat.watchers().ok_or(crate::service::play::PlayError::Taken);
+        if cx.refreshing || self.seat.summary().is_over(cx.now) {
             self.read_ranking(self.ranking_lines, cx);
         }
         self.celebrating_until.take_if(|until| *until <= cx.now);
-        if let Some(day) = self.day().filter(|_| self.seat.is_over(cx.now)) {
+        if let Some(day) = self.day().filter(|_| self.seat.summary().is_over(cx.now)) {
             cx.share = Some(daily::share(
                 day,
-                &self.seat.game,
+                &self.seat.summary().game,
                 self.rank(cx),
                 self.streak(day),
-                &cx.contact.invitation("daily"),
+                &cx.contact.public_to("daily"),
             ));
         }
         Action::Stay
     }
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {
-        let (game, over) = (self.seat.game, self.seat.is_over(cx.now));
+        let (game, over) = (self.seat.summary().game, self.seat.summary().is_over(cx.now));
         let (title, keys) = match self.day() {
             Some(day) => (&*format!("daily {day}"), if over { DAILY_OVER_KEYS } else { DAILY_KEYS }),
-            None => (self.seat.slot.title(), if over { OVER_KEYS } else { KEYS }),
+            None => (self.seat.summary().slot.title(), if over { OVER_KEYS } else { KEYS }),
         };
         let frame = Frame { watching: self.audience.unwrap_or(0), ..cx.frame(title, keys) };
         let Some(stage) = scene.stage(&frame, &game, &self.motion, cx.now) else { return };
@@ -217,14 +227,18 @@ impl Screen for Play {
         soonest([
             self.motion.next_frame(now),
             self.celebrating_until,
-            self.seat.deadline().filter(|&end| end > now),
+            self.seat.summary().deadline().filter(|&end| end > now),
         ])
     }
 
     fn parting(&self, cx: &Context) -> Option<ExitSummary> {
-        let over = self.seat.is_over(cx.now);
+        let over = self.seat.summary().is_over(cx.now);
         let rank = self.rank(cx).map(|(rank, total)| format!(", rank {rank} of {total}")).unwrap_or_default();
-        let kept = match (cx.visit.is_kept(), cx.visit.hub.is_failing_to_save(), over) {
+        let kept = match (
+            crate::service::account::is_kept(&cx.visit),
+            crate::service::status::is_failing_to_save(cx.visit.services()),
+            over,
+        ) {
             (true, true, _) => "\nThe server cannot save just now, so your latest moves are not safe yet.",
             (true, false, false) => "\nYour game is kept.",
             _ => "",
@@ -232,8 +246,8 @@ impl Screen for Play {
         Some(ExitSummary {
             summary: format!(
                 "Score {} in {}{rank}.{kept}",
-                number(self.seat.game.score()),
-                self.seat.slot.title()
+                number(self.seat.summary().game.score()),
+                self.seat.summary().slot.title()
             ),
             screen: self.day().filter(|_| !over).map(|_| "daily".into()),
         })

@@ -4,9 +4,9 @@ use super::{Action, CELEBRATION, Context, ExitSummary, Question, Screen, soonest
 use crate::game::Game;
 use crate::game::moves::Move;
 use crate::game::playback::Playback;
-use crate::hub::{Pending, fresh_seed};
 use crate::model::advice::Advice;
 use crate::model::time::Timestamp;
+use crate::service::{coaching::PendingAnswer as Pending, seeds::random_seed as fresh_seed};
 use crate::ui::board::Motion;
 use crate::ui::format::number;
 use crate::ui::stage::{Stats, end_card};
@@ -66,7 +66,7 @@ impl Screen for Practice {
                 (self.motion, self.hint) = (Motion::default(), Hint::Unasked);
             }
             (_, Some('i')) if matches!(self.hint, Hint::Unasked) => {
-                match cx.visit.hint(game.mode(), *game.board()) {
+                match crate::service::coaching::hint(&cx.visit, game.mode(), *game.board()) {
                     Ok(advice) => self.hint = Hint::Coming(advice),
                     Err(refusal) => cx.refuse(&refusal),
                 }

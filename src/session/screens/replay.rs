@@ -3,10 +3,10 @@
 use super::{Action, Context, Screen, soonest};
 use crate::game::Direction;
 use crate::game::playback::Playback;
-use crate::hub::RequestError;
 use crate::model::id::GameId;
 use crate::model::record::GameRecord;
 use crate::model::time::{Millis, Timestamp};
+use crate::service::RequestError;
 use crate::session::destination::Route;
 use crate::ui::board::Motion;
 use crate::ui::format::{clock, number};
@@ -38,8 +38,9 @@ struct Replay {
 }
 
 pub(in crate::session) async fn open(id: GameId, cx: &mut Context) -> Result<Box<dyn Screen>, RequestError> {
-    let (record, playback) = cx.visit.recording(id).await?;
-    let title = format!("replay of {}", cx.visit.hub.name_of(record.player));
+    let crate::service::history::Recording { record, playback } =
+        crate::service::history::recording(cx.visit.viewer(), id).await?;
+    let title = format!("replay of {}", cx.visit.viewer().name_of(record.player));
     Ok(Box::new(Replay {
         record,
         title,
@@ -93,7 +94,7 @@ impl Screen for Replay {
             (Key::PageDown | Key::Char(']'), _) => self.seek(at + leap, cx.now),
             (Key::Char('v' | 'V'), _) => {
                 self.playing_since = None;
-                return Some(Action::Open(Route::Review(Some(self.record.id))));
+                return Some(Action::Open(Route::Review(self.record.id)));
             }
             _ => return None,
         }
@@ -103,7 +104,7 @@ impl Screen for Replay {
     fn update(&mut self, cx: &mut Context) -> Action {
         // Time spent under another screen is not caught up with.
         self.playing_since =
-            self.playing_since.map(|since| since.max(cx.now + -(GAP.1 / self.speed + 2 * MIN_FRAME)));
+            self.playing_since.map(|since| since.max(cx.now - (GAP.1 / self.speed + 2 * MIN_FRAME)));
         while let Some(due) = self.next_move_at().filter(|&due| due <= cx.now) {
             let turn = self.playback.advance();
             self.playing_since = turn.map(|_| due);

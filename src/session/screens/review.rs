@@ -2,10 +2,10 @@
 
 use super::{Action, Context, Screen};
 use crate::game::Game;
-use crate::hub::{RequestError, Reviewing, fresh_seed};
 use crate::model::advice::Review;
 use crate::model::id::GameId;
 use crate::model::time::{Millis, Timestamp};
+use crate::service::{RequestError, coaching::StartedReview as Reviewing, seeds::random_seed as fresh_seed};
 use crate::session::destination::Route;
 use crate::ui::board::Motion;
 use crate::ui::format::number;
@@ -26,11 +26,11 @@ struct ReviewScreen {
 }
 
 pub(in crate::session) async fn open(id: GameId, cx: &mut Context) -> Result<Box<dyn Screen>, RequestError> {
-    let work = cx.visit.review(id).await?;
+    let work = crate::service::coaching::review(&cx.visit, id).await?;
     let title = format!(
         "review of {}'s {}",
-        cx.visit.hub.name_of(work.record.player),
-        number(work.record.game.score())
+        cx.visit.viewer().name_of(work.game.player),
+        number(work.game.game.score())
     );
     Ok(Box::new(ReviewScreen { title, work: Some(work), review: None, cursor: Selection::default() }))
 }
@@ -45,7 +45,7 @@ impl Screen for ReviewScreen {
             return Some(Action::Stay);
         }
         if key.letter() == Some('p') {
-            return Some(Action::Open(Route::Replay(self.work.as_ref().map(|work| work.record.id))));
+            return Some(Action::Open(Route::Replay(self.work.as_ref()?.game.id)));
         }
         // With a seed of its own: a daily's or a race's tiles must not be tried out in advance.
         let game = review.mistakes.get(self.cursor.chosen).filter(|_| key == Key::Enter)?.position;
@@ -54,16 +54,14 @@ impl Screen for ReviewScreen {
     }
 
     fn update(&mut self, _: &mut Context) -> Action {
-        self.review = self.review.take().or_else(|| self.work.as_ref()?.review.take());
+        self.review = self.review.take().or_else(|| self.work.as_ref()?.answer.take());
         Action::Stay
     }
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {
         if let (Some(work), Some(review)) = (&self.work, &self.review) {
-            let game = review
-                .mistakes
-                .get(self.cursor.chosen)
-                .map_or(&work.record.game, |mistake| &mistake.position);
+            let game =
+                review.mistakes.get(self.cursor.chosen).map_or(&work.game.game, |mistake| &mistake.position);
             if let Some(stage) = scene.stage(&cx.frame(&self.title, KEYS), game, &Motion::default(), cx.now) {
                 scene.review(&stage, review, self.cursor.chosen);
             }
@@ -72,7 +70,8 @@ impl Screen for ReviewScreen {
         let Some(area) = scene.page(&cx.frame("review", WORKING_KEYS)) else { return };
         let area = below(area, area.height / 3);
         let Some(work) = &self.work else { return scene.text(area, StyleRole::Plain, "Review cancelled.") };
-        let (done, total) = (work.review.steps().min(work.length).into(), work.length.into());
+        let (done, total) =
+            (work.answer.positions_searched().min(work.positions).into(), work.positions.into());
         scene.text(area, StyleRole::Strong, "The coach is thinking.");
         scene.bar(line(area, 2), StyleRole::Good, done, total);
         scene.text(line(area, 3), StyleRole::Faint, format!("move {} of {}", number(done), number(total)));

@@ -4,12 +4,12 @@ use super::field::RaceProgress;
 use super::lobby::command_for;
 use super::play::taken_card;
 use super::{Action, Context, ExitSummary, Screen, next_tick, soonest};
-use crate::hub::{GameLease, PlayError, RequestError, Subscription};
 use crate::model::id::RaceId;
+use crate::model::leaderboard::Category;
 use crate::model::race::{RACE_LENGTH, Race};
-use crate::model::ranking::Category;
 use crate::model::runner::{Runner, RunnerRole};
 use crate::model::time::Timestamp;
+use crate::service::{RequestError, Subscription, play::GameLease, play::PlayError};
 use crate::session::destination::Route;
 use crate::ui::board::Motion;
 use crate::ui::format::{number, ordinal};
@@ -33,11 +33,11 @@ struct Track {
 }
 
 pub(in crate::session) async fn live(race: Race, cx: &mut Context) -> Result<Box<dyn Screen>, RequestError> {
-    let subscription = Some(cx.visit.subscribe_to_race(race.id));
-    let runners = cx.visit.lanes_of(&race).await?.into_iter().map(|runner| (runner, None)).collect();
-    let seat = Some(cx.visit.run_race(&race).await?);
+    let subscription = Some(crate::service::race::subscribe(&cx.visit, race.id));
+    let runners = crate::service::race::results::runners(cx.visit.viewer(), &race).await?;
+    let seat = Some(crate::service::race::open_game(&cx.visit, &race).await?);
     Ok(Box::new(Track {
-        field: RaceProgress::new(race, runners),
+        field: RaceProgress::new(race, runners, Vec::new()),
         subscription,
         seat,
         motion: Motion::default(),
@@ -48,12 +48,13 @@ pub(in crate::session) async fn challenge(
     id: RaceId,
     cx: &mut Context,
 ) -> Result<Box<dyn Screen>, RequestError> {
-    let (race, runners) = cx.visit.finished_race(id).await?;
-    let seat = match race.entrant(cx.visit.player) {
+    let crate::service::race::results::FinishedRace { race, ghosts, others } =
+        crate::service::race::results::finished(cx.visit.viewer(), id).await?;
+    let seat = match race.entrant(cx.visit.player()) {
         Some(_) => None,
-        None => Some(cx.visit.run_race(&race).await?),
+        None => Some(crate::service::race::open_game(&cx.visit, &race).await?),
     };
-    if seat.as_ref().is_none_or(|seat| seat.is_over(cx.now)) {
+    if seat.as_ref().is_none_or(|seat| seat.summary().is_over(cx.now)) {
         cx.say(
             StyleRole::Accent,
             "You have already run this race, and each gets one attempt. Press r for more.",
@@ -61,7 +62,7 @@ pub(in crate::session) async fn challenge(
     }
     cx.category = Category::Race;
     Ok(Box::new(Track {
-        field: RaceProgress::new(race, runners),
+        field: RaceProgress::new(race, others, ghosts),
         subscription: None,
         seat,
         motion: Motion::default(),
@@ -75,9 +76,9 @@ impl Track {
 
     /// The seat, for as long as there is a race to show.
     fn running(&self, now: Timestamp) -> Option<&GameLease> {
-        self.seat
-            .as_ref()
-            .filter(|seat| if self.is_live() { !self.field.race.is_over(now) } else { !seat.is_over(now) })
+        self.seat.as_ref().filter(|seat| {
+            if self.is_live() { !self.field.race.is_over(now) } else { !seat.summary().is_over(now) }
+        })
     }
 
     fn command(&self) -> String {
@@ -89,28 +90,29 @@ impl Track {
             true => {
                 Route::Race { room: self.field.race.room.clone(), rematch_of: self.field.race.entrants.len() }
             }
-            false => Route::PastRaces,
+            false => Route::Challenges,
         }
     }
 
     fn draw_race(&self, seat: &GameLease, runners: &[Runner], scene: &mut Scene, cx: &Context) {
-        let (title, audience) = (self.command(), seat.audience());
-        let keys = if seat.game.is_over() { BLOCKED_KEYS } else { KEYS };
+        let (title, audience) =
+            (self.command(), seat.watchers().ok_or(crate::service::play::PlayError::Taken));
+        let keys = if seat.summary().game.is_over() { BLOCKED_KEYS } else { KEYS };
         let frame = Frame { watching: audience.unwrap_or(0), ..cx.frame(&title, keys) };
-        let stage = match seat.started_at - cx.now {
+        let stage = match seat.summary().started_at - cx.now {
             wait @ 1.. => scene.starting_line(&frame, wait, cx.now),
-            _ => scene.stage(&frame, &seat.game, &self.motion, cx.now),
+            _ => scene.stage(&frame, &seat.summary().game, &self.motion, cx.now),
         };
         let Some(stage) = stage else { return };
         scene.track(
             &stage,
             runners,
-            cx.visit.player,
-            (seat.started_at + RACE_LENGTH - cx.now).min(RACE_LENGTH),
+            cx.visit.player(),
+            (seat.summary().started_at + RACE_LENGTH - cx.now).min(RACE_LENGTH),
         );
         if audience.is_err() {
             scene.card(&taken_card());
-        } else if seat.game.is_over() {
+        } else if seat.summary().game.is_over() {
             scene.notice(StyleRole::Accent, "Your board is blocked. Waiting for the others to finish.");
         }
     }
@@ -121,17 +123,17 @@ impl Screen for Track {
         if self.running(cx.now).is_none() {
             return match (key, key.letter()) {
                 (Key::Enter, _) | (_, Some('r')) => Some(Action::Open(self.rematch())),
-                (_, Some('v')) => Some(Action::Open(Route::Review(Some(self.seat.as_ref()?.id)))),
+                (_, Some('v')) => Some(Action::Open(Route::Review(self.seat.as_ref()?.summary().id))),
                 _ => None,
             };
         }
         let seat = self.seat.as_mut()?;
-        if key == Key::Enter && seat.audience().is_err() {
+        if key == Key::Enter && seat.watchers().ok_or(crate::service::play::PlayError::Taken).is_err() {
             let (race, live) = (self.field.race.clone(), self.is_live());
             return Some(Action::Open(if live {
                 Route::Track(Box::new(race))
             } else {
-                Route::Challenge(Some(race.id))
+                Route::Challenge(race.id)
             }));
         }
         match seat.play(key.direction()?) {
@@ -143,7 +145,7 @@ impl Screen for Track {
     }
 
     fn update(&mut self, cx: &mut Context) -> Action {
-        let player = cx.visit.player;
+        let player = cx.visit.player();
         if self.is_live() {
             self.field.follow(&cx.visit);
         } else if let Some(seat) = &self.seat {
@@ -151,17 +153,17 @@ impl Screen for Track {
             self.field.runners.push(Runner {
                 role: RunnerRole::Challenger(player),
                 name: cx.name.clone(),
-                game: seat.game,
-                scored_after: seat.scored_at - seat.started_at,
-                blocked: seat.game.is_over(),
+                game: seat.summary().game,
+                scored_after: seat.summary().scored_at - seat.summary().started_at,
+                blocked: seat.summary().game.is_over(),
             });
         }
         Action::Stay
     }
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {
-        let (player, live) = (cx.visit.player, self.is_live());
-        let elapsed = self.seat.as_ref().map_or(0, |seat| cx.now - seat.started_at);
+        let (player, live) = (cx.visit.player(), self.is_live());
+        let elapsed = self.seat.as_ref().map_or(0, |seat| cx.now - seat.summary().started_at);
         let runners = self.field.at(elapsed, |runner| live || runner.is(player));
         if let Some(seat) = self.running(cx.now) {
             return self.draw_race(seat, &runners, scene, cx);
@@ -172,9 +174,10 @@ impl Screen for Track {
             area,
             &self.field.standings(),
             player,
-            &cx.contact.invitation(&self.field.challenge()),
+            &cx.contact.public_to(&self.field.challenge()),
         );
-        if let waiting @ 1.. = cx.visit.waiting_for_rematch(&self.field.race)
+        if let waiting @ 1.. =
+            crate::service::race::lobby::waiting_for_rematch(cx.visit.viewer(), &self.field.race)
             && live
         {
             scene.notice(StyleRole::Good, &format!("{waiting} waiting for a rematch. Press r to join."));
@@ -182,7 +185,7 @@ impl Screen for Track {
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        let start = self.running(now)?.started_at;
+        let start = self.running(now)?.summary().started_at;
         soonest([
             self.motion.next_frame(now),
             next_tick(start + RACE_LENGTH, now),
@@ -191,17 +194,17 @@ impl Screen for Track {
     }
 
     fn is_racing(&self, now: Timestamp) -> bool {
-        self.running(now).is_some_and(|seat| !seat.is_over(now))
+        self.running(now).is_some_and(|seat| !seat.summary().is_over(now))
     }
 
     fn parting(&self, cx: &Context) -> Option<ExitSummary> {
-        let score = number(self.seat.as_ref()?.game.score());
+        let score = number(self.seat.as_ref()?.summary().game.score());
         if self.is_racing(cx.now) {
             let summary = format!("Score {score}, and the race's clock is still running.");
             return Some(ExitSummary { summary, screen: Some(self.command()) });
         }
         let runners = self.field.standings();
-        let place = ordinal(place_of(cx.visit.player, &runners)?);
+        let place = ordinal(place_of(cx.visit.player(), &runners)?);
         Some(ExitSummary {
             summary: format!("Score {score} in the race, {place} of {}.", runners.len()),
             screen: None,

@@ -3,12 +3,12 @@
 use super::field::RaceProgress;
 use super::{Action, Context, Screen, next_tick, soonest};
 use crate::game::playback::Playback;
-use crate::hub::{RequestError, Subscription, WatchedGame};
+use crate::model::leaderboard::{Category, LeaderboardPage};
 use crate::model::player::WatchTarget;
 use crate::model::race::RACE_LENGTH;
-use crate::model::ranking::{Category, LeaderboardPage};
 use crate::model::record::GameKind;
 use crate::model::time::{Millis, SECOND, Timestamp};
+use crate::service::{RequestError, Subscription, watch::WatchedGame};
 use crate::ui::board::Motion;
 use crate::ui::format::clock;
 use crate::ui::frame::{Card, Frame};
@@ -38,9 +38,9 @@ pub(in crate::session) fn open(
     watch_target: WatchTarget,
     cx: &Context,
 ) -> Result<Box<dyn Screen>, RequestError> {
-    let (subscription, mut playback) = cx.visit.watch(watch_target)?;
+    let (subscription, mut playback) = crate::service::watch::start(&cx.visit, watch_target)?;
     Ok(Box::new(Watch {
-        showing: cx.visit.follow(watch_target, &mut playback, cx.now)?,
+        showing: crate::service::watch::catch_up(cx.visit.viewer(), watch_target, &mut playback, cx.now)?,
         watch_target,
         _subscription: subscription,
         playback,
@@ -54,24 +54,25 @@ pub(in crate::session) fn open(
 
 impl Watch {
     fn follow_race(&mut self, cx: &Context) {
-        let id = if let GameKind::Race(id) = self.showing.slot.kind { Some(id) } else { None };
+        let id = if let GameKind::Race(id) = self.showing.summary.slot.kind { Some(id) } else { None };
         if self.race.as_ref().map(|(field, _)| field.race.id) != id {
             // A challenger runs a race's seed, but is not in that race.
             let race = id
-                .and_then(|id| cx.visit.current_race(id))
+                .and_then(|id| crate::service::race::current(cx.visit.viewer(), id))
                 .filter(|race| race.entrant(self.watch_target.player).is_some());
             self.race = race
-                .map(|race| (cx.visit.subscribe_to_race(race.id), race))
-                .map(|(news, race)| (RaceProgress::new(race, Vec::new()), news));
+                .map(|race| (crate::service::race::subscribe(&cx.visit, race.id), race))
+                .map(|(news, race)| (RaceProgress::new(race, Vec::new(), Vec::new()), news));
         }
         if let Some((field, _)) = &mut self.race {
             field.follow(&cx.visit);
         }
     }
 
-    fn race_ends_at(&self) -> Option<Timestamp> {
-        self.showing.deadline.filter(|_| {
-            matches!(self.showing.slot.kind, GameKind::Race(_)) && (!self.showing.over || self.race.is_some())
+    fn race_ends_at(&self, now: Timestamp) -> Option<Timestamp> {
+        self.showing.summary.deadline().filter(|_| {
+            matches!(self.showing.summary.slot.kind, GameKind::Race(_))
+                && (!self.showing.summary.is_over(now) || self.race.is_some())
         })
     }
 }
@@ -83,11 +84,10 @@ impl Screen for Watch {
 
     fn update(&mut self, cx: &mut Context) -> Action {
         let shown = *self.playback.game();
-        self.interruption = cx
-            .visit
-            .follow(self.watch_target, &mut self.playback, cx.now)
-            .map(|now| self.showing = now)
-            .err();
+        self.interruption =
+            crate::service::watch::catch_up(cx.visit.viewer(), self.watch_target, &mut self.playback, cx.now)
+                .map(|now| self.showing = now)
+                .err();
         if *self.playback.game() != shown {
             self.motion = Motion::default();
         }
@@ -98,14 +98,16 @@ impl Screen for Watch {
         }
         self.follow_race(cx);
         if cx.refreshing {
-            let leaderboard = Category::of(self.showing.slot).leaderboard(false, cx.now.day());
-            self.ranking = Some(cx.visit.page(leaderboard, 0, PANEL_LINES));
+            let leaderboard = Category::of(self.showing.summary.slot).main(cx.now.day());
+            self.ranking =
+                Some(crate::service::leaderboard::page(cx.visit.viewer(), leaderboard, 0, PANEL_LINES));
         }
         Action::Stay
     }
 
     fn draw(&mut self, scene: &mut Scene, cx: &Context) {
-        let (game, WatchedGame { name, slot, over, audience, .. }) = (self.playback.game(), &self.showing);
+        let (game, WatchedGame { name, summary, watchers: audience }) = (self.playback.game(), &self.showing);
+        let (slot, over) = (summary.slot, &summary.is_over(cx.now));
         let title = format!("watching {name}{}", if self.watch_target.bot { "'s bot" } else { "" });
         let frame = Frame { watching: *audience, ..cx.frame(&title, KEYS) };
         if let Some((field, _)) = self.race.as_ref().filter(|(field, _)| field.race.is_over(cx.now)) {
@@ -113,16 +115,18 @@ impl Screen for Watch {
             return scene.standings(
                 area,
                 &field.standings(),
-                cx.visit.player,
-                &cx.contact.invitation(&field.challenge()),
+                cx.visit.player(),
+                &cx.contact.public_to(&field.challenge()),
             );
         }
         let Some(stage) = scene.stage(&frame, game, &self.motion, cx.now) else { return };
-        let left = self.race_ends_at().map(|end| (end - cx.now).min(RACE_LENGTH));
+        let left = self.race_ends_at(cx.now).map(|end| (end - cx.now).min(RACE_LENGTH));
         if let (Some((field, _)), Some(left)) = (&mut self.race, left) {
             scene.track(
                 &stage,
-                &field.at(RACE_LENGTH - left, |runner| cx.visit.may_watch(runner)),
+                &field.at(RACE_LENGTH - left, |runner| {
+                    crate::service::watch::may_see(cx.visit.viewer(), runner)
+                }),
                 self.watch_target.player,
                 left,
             );
@@ -163,7 +167,7 @@ impl Screen for Watch {
             self.motion.next_frame(now),
             next_move,
             ghosts,
-            self.race_ends_at().and_then(|end| next_tick(end, now)),
+            self.race_ends_at(now).and_then(|end| next_tick(end, now)),
         ])
     }
 

@@ -1,0 +1,60 @@
+//! The `ssh` commands that are shown to a player, ready to paste.
+
+use super::Client;
+use crate::config::PublicAddress;
+use crate::model::credential::{Login, Pass};
+
+#[derive(Clone)]
+pub(crate) struct ConnectCommand {
+    address: PublicAddress,
+    pass: Option<Pass>,
+    is_new_guest: bool,
+}
+
+impl ConnectCommand {
+    /// Without a `public_address`, the commands have the one that the client connected to.
+    pub fn new(client: &Client, public_address: Option<&PublicAddress>) -> ConnectCommand {
+        ConnectCommand {
+            address: public_address.cloned().unwrap_or_else(|| client.server_address.into()),
+            pass: client.login.pass().cloned(),
+            is_new_guest: matches!(client.login, Login::NewGuest { .. }),
+        }
+    }
+
+    pub fn has_pass(&self) -> bool {
+        self.pass.is_some()
+    }
+
+    /// Whether the pass was made for this connection.
+    pub fn is_new_guest(&self) -> bool {
+        self.is_new_guest
+    }
+
+    /// What brings this player back. A guest's holds their pass.
+    pub fn own(&self) -> String {
+        self.address.command(self.pass.as_ref().map(Pass::reveal), None)
+    }
+
+    /// What brings this player back to one screen.
+    pub fn own_to(&self, screen: &str) -> String {
+        self.address.command(self.pass.as_ref().map(Pass::reveal), Some(screen))
+    }
+
+    /// What anyone may type.
+    pub fn public(&self) -> String {
+        self.address.command(None, None)
+    }
+
+    /// What anyone may type to open a screen.
+    pub fn public_to(&self, screen: &str) -> String {
+        self.address.command(None, Some(screen))
+    }
+
+    /// Tells a new guest their pass.
+    pub fn pass_note(&self) -> String {
+        let command = self.own();
+        format!(
+            "You are playing as a guest. Once you have moved, this command brings you back:\n\n    {command}\n\n"
+        )
+    }
+}

@@ -1,0 +1,118 @@
+//! What a client has sent that its session has not dealt with yet.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use ratatui::layout::Size;
+
+use crate::live::waker::Waker;
+use crate::model::disconnect::DisconnectReason;
+
+const MAX_WAITING_BYTES: usize = 64 * 1024;
+const CTRL_C: u8 = 0x03;
+
+/// Why a session ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum StopReason {
+    #[error("Interrupted.")]
+    Quit,
+    #[error("The connection was lost.")]
+    ConnectionLost,
+    #[error("Closed, as nothing that was sent to you was being read.")]
+    Stalled,
+    #[error("Closed, as too much input was waiting (over {} KiB). Send it more slowly.", MAX_WAITING_BYTES / 1024)]
+    Flooded,
+    #[error("Closed, as you were idle for a while.")]
+    Idle,
+    #[error(transparent)]
+    Disconnected(DisconnectReason),
+}
+
+#[derive(Default)]
+struct WaitingInput {
+    bytes: VecDeque<u8>,
+    /// Only the latest size matters, so a flood of resizes takes no room.
+    size: Option<Size>,
+    at_end: bool,
+    stop: Option<StopReason>,
+}
+
+/// A bounded queue from a transport to a session. Adding to it never waits, and wakes the session.
+#[derive(Default)]
+pub(crate) struct Inbox {
+    waiting: Mutex<WaitingInput>,
+    waker: Arc<Waker>,
+}
+
+/// For the transport.
+impl Inbox {
+    /// From a terminal, Ctrl-C ends the session without waiting for the keys before it.
+    pub fn push(&self, bytes: &[u8], from_terminal: bool) {
+        self.change(|waiting| {
+            if waiting.stop.is_some() {
+                return;
+            }
+            if waiting.bytes.len() + bytes.len() > MAX_WAITING_BYTES {
+                waiting.bytes = VecDeque::new();
+                waiting.stop = Some(StopReason::Flooded);
+                return;
+            }
+            waiting.bytes.extend(bytes);
+            if from_terminal && bytes.contains(&CTRL_C) {
+                waiting.stop = Some(StopReason::Quit);
+            }
+        });
+    }
+
+    pub fn resize(&self, size: Size) {
+        self.change(|waiting| waiting.size = Some(size));
+    }
+
+    /// The client will send no more, but still wants its answer.
+    pub fn end_input(&self) {
+        self.change(|waiting| waiting.at_end = true);
+    }
+
+    /// The client is gone.
+    pub fn close(&self) {
+        self.change(|waiting| waiting.stop = Some(StopReason::ConnectionLost));
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.waiting.lock().stop == Some(StopReason::ConnectionLost)
+    }
+
+    fn change(&self, change: impl FnOnce(&mut WaitingInput)) {
+        change(&mut self.waiting.lock());
+        self.waker.wake();
+    }
+}
+
+/// For the session.
+impl Inbox {
+    /// The session's one waker. The services use it too, so the session waits in one place.
+    pub fn waker(&self) -> &Arc<Waker> {
+        &self.waker
+    }
+
+    pub fn pop(&self) -> Option<u8> {
+        self.waiting.lock().bytes.pop_front()
+    }
+
+    pub fn take_size(&self) -> Option<Size> {
+        self.waiting.lock().size.take()
+    }
+
+    /// Whether the input has ended, and all of it has been read.
+    pub fn is_drained(&self) -> bool {
+        let waiting = self.waiting.lock();
+        waiting.at_end && waiting.bytes.is_empty()
+    }
+
+    /// Why the session must end, if it must.
+    pub fn stop_reason(&self) -> Option<StopReason> {
+        let from_client = self.waiting.lock().stop;
+        from_client.or_else(|| self.waker.disconnect_reason().map(StopReason::Disconnected))
+    }
+}

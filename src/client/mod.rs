@@ -1,0 +1,24 @@
+//! The other end of a session, whatever transport carries it.
+//!
+//! A transport fills an [`Inbox`] and provides an [`Output`]. A session uses the two through a
+//! [`ClientIo`].
+
+mod connect_command;
+mod inbox;
+mod io;
+
+use std::net::{IpAddr, SocketAddr};
+
+pub(crate) use connect_command::ConnectCommand;
+pub(crate) use inbox::{Inbox, StopReason};
+pub(crate) use io::{ClientIo, MAX_WRITE, Output, Stream};
+
+use crate::model::credential::Login;
+
+/// Who is on the other end of a connection.
+pub(crate) struct Client {
+    pub login: Login,
+    pub address: IpAddr,
+    /// The address that they connected to.
+    pub server_address: SocketAddr,
+}

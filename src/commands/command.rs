@@ -1,0 +1,99 @@
+//! What every command that prints has in common.
+
+use serde::Serialize;
+
+use crate::client::{ConnectCommand, Inbox, StopReason};
+use crate::service::{PlayerSession, RequestError};
+
+/// Implemented by a command's arguments. Their doc comments are its `--help`.
+pub(crate) trait Command {
+    async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError>;
+}
+
+pub(crate) struct CommandContext<'a> {
+    pub session: &'a PlayerSession,
+    pub connect: &'a ConnectCommand,
+    pub inbox: &'a Inbox,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Text,
+    Json,
+}
+
+/// What a command has to say, to a person and to a program.
+///
+/// Programs rely on the JSON. Fields may be added, and never renamed or removed.
+pub(crate) struct Answer {
+    text: String,
+    json: String,
+}
+
+impl Answer {
+    pub fn new(text: impl Into<String>, json: impl Serialize) -> Answer {
+        Answer { text: text.into(), json: serde_json::to_string(&json).unwrap_or_default() }
+    }
+
+    /// For a change that has nothing to report but that it was made.
+    pub fn done(text: String) -> Answer {
+        let json = serde_json::json!({ "done": text });
+        Answer::new(text, json)
+    }
+
+    /// With a newline at the end.
+    pub fn into_output(self, format: Format) -> String {
+        match format {
+            Format::Text => self.text + "\n",
+            Format::Json => self.json + "\n",
+        }
+    }
+}
+
+/// Why a command did not end well. Wrong usage exits with 2, and the rest with 1.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CommandError {
+    #[error("{0}")]
+    Usage(String),
+    #[error(transparent)]
+    Refused(#[from] RequestError),
+    /// A refusal in the command's own words.
+    #[error("{0}")]
+    Declined(String),
+    #[error(transparent)]
+    Stopped(#[from] StopReason),
+}
+
+impl CommandError {
+    /// Wrong usage, in the form that clap gives it.
+    pub fn usage(problem: impl std::fmt::Display) -> CommandError {
+        CommandError::Usage(format!("error: {problem}"))
+    }
+
+    pub fn exit_status(&self) -> u32 {
+        if matches!(self, CommandError::Usage(_)) { 2 } else { 1 }
+    }
+}
+
+/// Defines an enum of commands for clap, and a [`Command`] that runs whichever was given.
+macro_rules! subcommands {
+    ($(#[$meta:meta])* $name:ident { $($(#[$attribute:meta])* $variant:ident($command:ty),)* }) => {
+        $(#[$meta])*
+        #[derive(clap::Subcommand)]
+        pub(crate) enum $name {
+            $($(#[$attribute])* $variant($command),)*
+        }
+
+        impl $crate::commands::command::Command for $name {
+            async fn run(
+                self,
+                cx: &$crate::commands::command::CommandContext<'_>,
+            ) -> Result<$crate::commands::command::Answer, $crate::commands::command::CommandError> {
+                match self {
+                    $($name::$variant(command) => command.run(cx).await,)*
+                }
+            }
+        }
+    };
+}
+pub(super) use subcommands;

@@ -1,0 +1,28 @@
+//! `forget`.
+
+use serde_json::json;
+
+use super::command::{Answer, Command, CommandContext, CommandError};
+use crate::service::account;
+
+/// Delete your player and all your games
+#[derive(clap::Args)]
+pub(crate) struct ForgetCommand {
+    /// Confirm it; there is no undoing
+    #[arg(long)]
+    yes: bool,
+}
+
+impl Command for ForgetCommand {
+    async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
+        let name = account::profile(cx.session).name;
+        if !self.yes {
+            return Err(CommandError::Declined(format!(
+                "This deletes {name} and all of their games, for good. To go ahead, add --yes."
+            )));
+        }
+        account::forget(cx.session).await?;
+        let text = format!("{name} and all of their games are deleted.");
+        Ok(Answer::new(text, json!({ "forgotten": name })))
+    }
+}

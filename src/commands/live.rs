@@ -1,0 +1,37 @@
+//! `live`.
+
+use serde_json::{Value, json};
+
+use super::command::{Answer, Command, CommandContext, CommandError};
+use super::table::table;
+use crate::model::listing::LiveGame;
+use crate::service::watch;
+use crate::text::format::number;
+
+const MAX_LISTED: usize = 1000;
+
+/// List the games being played now
+#[derive(clap::Args)]
+pub(crate) struct LiveCommand;
+
+impl Command for LiveCommand {
+    async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
+        let games = watch::live_games(cx.session.viewer(), MAX_LISTED);
+        let headings = ["NAME", "MODE", "KIND", ">SCORE"];
+        let text = table(headings, games.iter().map(cells), "Nobody is playing in public just now.");
+        Ok(Answer::new(text, Value::from_iter(games.iter().map(object))))
+    }
+}
+
+fn cells(game: &LiveGame) -> [String; 4] {
+    [game.name.to_string(), game.slot.mode.to_string(), game.slot.kind.name().to_owned(), number(game.score)]
+}
+
+fn object(game: &LiveGame) -> Value {
+    json!({
+        "name": game.name,
+        "mode": game.slot.mode,
+        "kind": game.slot.kind.name(),
+        "score": game.score,
+    })
+}

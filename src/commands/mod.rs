@@ -1,0 +1,49 @@
+//! `ssh host COMMAND`.
+//!
+//! A command that prints is a file with its arguments and its [`Command`], and a variant in
+//! [`PrintCommand`]. `live.rs` is the one to copy.
+
+mod admin;
+pub(crate) mod bot;
+mod command;
+mod forget;
+mod game_json;
+mod games;
+mod hint;
+mod keys;
+mod link;
+mod live;
+mod me;
+mod name;
+mod parse;
+mod private;
+pub(crate) mod replay;
+mod screens;
+mod table;
+mod top;
+mod unlink;
+
+pub(crate) use admin::status;
+pub(crate) use command::{Command, CommandContext, CommandError};
+pub(crate) use parse::{Request, parse};
+
+use self::command::subcommands;
+
+subcommands! {
+    /// The commands that print text, or JSON with `--json`.
+    PrintCommand {
+        Me(me::MeCommand),
+        Top(top::TopCommand),
+        Games(games::GamesCommand),
+        Live(live::LiveCommand),
+        Hint(hint::HintCommand),
+        Name(name::NameCommand),
+        Private(private::PrivateCommand),
+        Link(link::LinkCommand),
+        Keys(keys::KeysCommand),
+        Unlink(unlink::UnlinkCommand),
+        Forget(forget::ForgetCommand),
+        #[command(subcommand)]
+        Admin(admin::AdminCommand),
+    }
+}

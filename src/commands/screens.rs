@@ -1,0 +1,64 @@
+//! The commands that open a screen.
+
+use clap::Subcommand;
+
+use super::command::CommandError;
+use crate::game::{Board, Game, Mode};
+use crate::model::race::Room;
+use crate::service::RequestError;
+use crate::service::seeds::random_seed;
+use crate::session::destination::Route;
+
+/// An id that cannot be read names nothing. It is refused when and as an unknown one would be.
+pub(crate) type RouteOrError = Result<Route, RequestError>;
+
+#[derive(Subcommand)]
+pub(super) enum ScreenCommand {
+    /// Resume your game, or start one
+    Play { mode: Option<Mode> },
+    /// Play unranked, with undo and hints
+    Practice {
+        mode: Option<Mode>,
+        /// Start from this board, like 2,0,0,2/0,0,0,0/0,0,0,0/0,0,4,4
+        #[arg(long, value_name = "B")]
+        board: Option<Board>,
+    },
+    /// Play today's game
+    Daily,
+    /// Race for three minutes: a quick match, or in a room with friends
+    Race { room: Option<Room> },
+    /// Run a finished race against its ghosts
+    Challenge { code: Option<String> },
+    /// Watch a game in progress
+    Watch { name: Option<String> },
+    /// Replay a game, or print its moves with --json
+    Replay { id: String },
+    /// Go over a finished game with the coach
+    Review { id: String },
+}
+
+impl ScreenCommand {
+    pub fn route(self) -> Result<RouteOrError, CommandError> {
+        Ok(match self {
+            ScreenCommand::Play { mode } => Ok(Route::Play(mode)),
+            ScreenCommand::Practice { mode, board } => Ok(Route::Practice(game_on(mode, board)?)),
+            ScreenCommand::Daily => Ok(Route::Daily),
+            ScreenCommand::Race { room } => Ok(Route::lobby(room)),
+            ScreenCommand::Challenge { code: None } => Ok(Route::Challenges),
+            ScreenCommand::Challenge { code: Some(code) } => {
+                code.parse().map(Route::Challenge).or(Err(RequestError::UnknownRace))
+            }
+            ScreenCommand::Watch { name: None } => Ok(Route::LiveGames),
+            ScreenCommand::Watch { name: Some(name) } => Ok(Route::WatchNamed(name)),
+            ScreenCommand::Replay { id } => id.parse().map(Route::Replay).or(Err(RequestError::UnknownGame)),
+            ScreenCommand::Review { id } => id.parse().map(Route::Review).or(Err(RequestError::UnknownGame)),
+        })
+    }
+}
+
+/// A game in this mode, on this board. Without a mode, the board's size picks one.
+pub(super) fn game_on(mode: Option<Mode>, board: Option<Board>) -> Result<Game, CommandError> {
+    let Some(board) = board else { return Ok(Game::new(mode.unwrap_or_default(), random_seed())) };
+    let mode = mode.unwrap_or(Mode::for_size(board.size()));
+    Game::from_board(mode, random_seed(), board).map_err(CommandError::usage)
+}

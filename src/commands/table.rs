@@ -1,0 +1,31 @@
+//! Text in columns.
+
+use crate::model::name::width;
+use crate::text::format::fit;
+
+/// Lines up rows under their headings, or gives `empty`. A heading that starts with `>` aligns right.
+pub(super) fn table<const N: usize>(
+    headings: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+    empty: &str,
+) -> String {
+    let mut lines = vec![headings.map(|heading| heading.trim_start_matches('>').to_owned())];
+    lines.extend(rows);
+    if lines.len() == 1 {
+        return empty.to_owned();
+    }
+    let widest = |column: usize| lines.iter().map(|cells| width(&cells[column])).max().unwrap_or(0);
+    let widths: [usize; N] = std::array::from_fn(widest);
+    let pad = |(column, text): (usize, &String)| {
+        if headings[column].starts_with('>') {
+            " ".repeat(widths[column] - width(text)) + text
+        } else {
+            fit(text, widths[column])
+        }
+    };
+    let join = |cells: &[String; N]| {
+        let padded: Vec<_> = cells.iter().enumerate().map(pad).collect();
+        padded.join("  ").trim_end().to_owned()
+    };
+    lines.iter().map(join).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,104 @@
+use super::*;
+use crate::game::{Game, Mode, Seed};
+use crate::model::record::GameKind;
+
+const ADA: PlayerId = PlayerId(1);
+const BOB: PlayerId = PlayerId(2);
+const GAME: GameId = GameId(1);
+const LAPTOP: SessionId = SessionId(1);
+const PHONE: SessionId = SessionId(2);
+const NOW: Timestamp = Timestamp(0);
+
+/// A game in which a move to the left scores 4.
+fn record(id: i64, player: PlayerId) -> GameRecord {
+    let board = "2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0".parse().unwrap();
+    let game = Game::from_board(Mode::Classic, Seed::from([1; 32]), board).unwrap();
+    GameRecord::new(GameId(id), player, GameKind::Solo, game, NOW)
+}
+
+fn taken_from(changes: &[GameChange]) -> Vec<SessionId> {
+    changes.iter().filter_map(|change| change.taken_from).collect()
+}
+
+#[test]
+fn a_new_lease_ends_the_old_one_on_the_game_and_on_its_slot() {
+    let mut games = Games::new(false);
+    let (first, _) = games.lease(record(1, ADA), LAPTOP, true, NOW);
+    let (second, changes) = games.lease(record(1, ADA), PHONE, true, NOW);
+    assert_eq!(taken_from(&changes), [LAPTOP]);
+    assert!(games.play(GAME, first, Direction::Left, NOW).is_none());
+    assert!(games.play(GAME, second, Direction::Left, NOW).is_some());
+
+    let (_, changes) = games.lease(record(2, ADA), LAPTOP, true, NOW);
+    assert_eq!(taken_from(&changes), [PHONE]);
+    assert!(!games.get(GAME).unwrap().is_open());
+}
+
+#[test]
+fn a_move_made_during_a_save_leaves_the_game_unsaved() {
+    let mut games = Games::new(false);
+    let (lease, _) = games.lease(record(1, ADA), LAPTOP, true, NOW);
+    let before_move = games.get(GAME).unwrap().version();
+    games.play(GAME, lease, Direction::Left, NOW).unwrap();
+    games.mark_saved(GAME, before_move, 0);
+    assert!(games.is_unsaved(GAME));
+
+    games.mark_saved(GAME, games.get(GAME).unwrap().version(), 1);
+    assert!(!games.is_unsaved(GAME));
+    assert_eq!(games.get(GAME).unwrap().record().tail_at, 1);
+}
+
+#[test]
+fn a_visitors_game_is_saved_only_once_they_are_kept() {
+    let mut games = Games::new(true);
+    games.lease(record(1, ADA), LAPTOP, false, NOW);
+    assert_eq!(games.unsaved().len(), 0);
+    games.keep_all_of(ADA);
+    assert!(games.is_unsaved(GAME));
+}
+
+#[test]
+fn closing_a_game_is_saved_only_where_holders_are() {
+    for saves_holders in [false, true] {
+        let mut games = Games::new(saves_holders);
+        games.lease(record(1, ADA), LAPTOP, true, NOW);
+        games.mark_saved(GAME, games.get(GAME).unwrap().version(), 0);
+        let _ = games.release(GAME).unwrap();
+        assert_eq!(games.is_unsaved(GAME), saves_holders);
+    }
+}
+
+#[test]
+fn the_indexes_follow_moves_transfers_and_removals() {
+    let mut games = Games::new(false);
+    let order = |games: &Games| games.best_first().map(|game| game.record().id.0).collect::<Vec<_>>();
+    games.lease(record(1, ADA), LAPTOP, true, NOW);
+    let (lease, _) = games.lease(record(2, BOB), PHONE, true, NOW);
+    assert_eq!(order(&games), [1, 2]);
+    games.play(GameId(2), lease, Direction::Left, NOW).unwrap();
+    assert_eq!(order(&games), [2, 1]);
+
+    let _ = games.transfer(GameId(2), ADA, NOW).unwrap();
+    assert_eq!(games.ids_of(ADA), [GAME, GameId(2)]);
+    assert_eq!(games.ids_of(BOB), []);
+    let _ = games.remove(GameId(2)).unwrap();
+    assert_eq!(games.index.best_first().collect::<Vec<_>>(), [GAME]);
+    assert_eq!(games.unsaved().collect::<Vec<_>>(), [GAME]);
+}
+
+#[test]
+fn a_copy_replaces_our_game_only_from_a_later_epoch() {
+    let mut games = Games::new(true);
+    games.lease(record(1, ADA), LAPTOP, true, NOW);
+    assert!(games.copy(record(1, ADA), ServerId(2), true, NOW).is_none());
+
+    let claimed = GameRecord { epoch: 1, ..record(1, ADA) };
+    let copied = games.copy(claimed, ServerId(2), true, NOW).unwrap();
+    assert!(copied.replaced_ours);
+    assert_eq!(taken_from(&copied.changes), [LAPTOP]);
+    assert!(!games.is_unsaved(GAME));
+    assert!(games.copy(record(1, ADA), ServerId(3), true, NOW).is_none());
+
+    assert_eq!(games.close_copies(|server| server == ServerId(2)), [GAME]);
+    assert!(!games.get(GAME).unwrap().is_open());
+}

@@ -1,0 +1,87 @@
+//! What the server leaves out when it is short of CPU time. Moves are never left out.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crate::model::time::Millis;
+
+/// Shares of the threads' time. Something is shed above `stop`, and comes back below `resume`.
+struct Thresholds {
+    stop: f64,
+    resume: f64,
+}
+
+/// Animation nearly triples the cost of a move, so it comes back only at a low load.
+const ANIMATION: Thresholds = Thresholds { stop: 0.6, resume: 0.2 };
+const FRESH_LISTS: Thresholds = Thresholds { stop: 0.7, resume: 0.45 };
+/// Up to this many players, the lists on screen follow every move.
+const SMALL_CROWD: usize = 50;
+const LIST_AGE_IN_A_CROWD: Millis = 1100;
+const LIST_AGE_UNDER_OVERLOAD: Millis = 6000;
+
+/// Workers set it, and sessions read it without a lock.
+#[derive(Default)]
+pub(crate) struct LoadShedder {
+    animation_shed: AtomicBool,
+    fresh_lists_shed: AtomicBool,
+    crowded: AtomicBool,
+}
+
+fn update(shed: &AtomicBool, thresholds: Thresholds, load: f64) {
+    let limit = if shed.load(Relaxed) { thresholds.resume } else { thresholds.stop };
+    shed.store(load > limit, Relaxed);
+}
+
+impl LoadShedder {
+    /// `load` is the share of their time that the runtime's threads are busy.
+    pub fn set_load(&self, load: f64) {
+        update(&self.animation_shed, ANIMATION, load);
+        update(&self.fresh_lists_shed, FRESH_LISTS, load);
+    }
+
+    pub fn set_playing_count(&self, playing: usize) {
+        self.crowded.store(playing > SMALL_CROWD, Relaxed);
+    }
+
+    pub fn sheds_animation(&self) -> bool {
+        self.animation_shed.load(Relaxed)
+    }
+
+    pub fn sheds_fresh_lists(&self) -> bool {
+        self.fresh_lists_shed.load(Relaxed)
+    }
+
+    /// How old a leaderboard or another list on a screen may be.
+    pub fn max_list_age(&self) -> Millis {
+        if self.sheds_fresh_lists() {
+            LIST_AGE_UNDER_OVERLOAD
+        } else if self.crowded.load(Relaxed) {
+            LIST_AGE_IN_A_CROWD
+        } else {
+            0
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn animation_goes_first_and_comes_back_last() {
+        let shedder = LoadShedder::default();
+        for (load, sheds_animation, list_age) in [
+            (0.5, false, 0),
+            (0.65, true, 0),
+            (0.8, true, 6000),
+            (0.5, true, 6000),
+            (0.3, true, 0),
+            (0.1, false, 0),
+        ] {
+            shedder.set_load(load);
+            assert_eq!(shedder.sheds_animation(), sheds_animation, "at {load}");
+            assert_eq!(shedder.max_list_age(), list_age, "at {load}");
+        }
+        shedder.set_playing_count(51);
+        assert_eq!(shedder.max_list_age(), 1100);
+    }
+}

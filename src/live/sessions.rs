@@ -1,0 +1,189 @@
+//! The sessions that are logged in on this server.
+
+use std::collections::BTreeSet;
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use super::waker::Waker;
+use crate::model::credential::Credential;
+use crate::model::disconnect::DisconnectReason;
+use crate::model::id::{IdMap, IdSet, PlayerId, SessionId};
+use crate::model::time::Timestamp;
+
+/// What does not change during a session.
+pub(crate) struct SessionInfo {
+    pub player: PlayerId,
+    pub credential: Credential,
+    pub address: IpAddr,
+    pub since: Timestamp,
+    pub waker: Arc<Waker>,
+}
+
+/// Every session, and those among them that are playing rather than running a command that prints.
+///
+/// - `by_player` and `playing` name only sessions that are in `sessions`.
+/// - Nothing here wakes a session. Wake-ups are queued, for the caller to deliver after unlocking.
+#[derive(Default)]
+pub(crate) struct Sessions {
+    sessions: IdMap<SessionId, Arc<SessionInfo>>,
+    by_player: BTreeSet<(PlayerId, SessionId)>,
+    playing: IdSet<SessionId>,
+    last_id: u64,
+    roster_changed: bool,
+    closed: bool,
+    to_wake: Vec<Arc<Waker>>,
+}
+
+impl Sessions {
+    pub fn add(&mut self, info: Arc<SessionInfo>) -> SessionId {
+        self.last_id += 1;
+        let id = SessionId(self.last_id);
+        self.by_player.insert((info.player, id));
+        self.sessions.insert(id, info);
+        id
+    }
+
+    /// Says whether the session was playing.
+    pub fn remove(&mut self, id: SessionId) -> bool {
+        if let Some(info) = self.sessions.remove(&id) {
+            self.by_player.remove(&(info.player, id));
+        }
+        let was_playing = self.playing.remove(&id);
+        self.roster_changed |= was_playing;
+        was_playing
+    }
+
+    pub fn start_playing(&mut self, id: SessionId) {
+        if self.sessions.contains_key(&id) {
+            self.playing.insert(id);
+            self.roster_changed = true;
+        }
+    }
+
+    pub fn playing(&self) -> impl Iterator<Item = &SessionInfo> {
+        self.playing.iter().filter_map(|id| self.sessions.get(id).map(Arc::as_ref))
+    }
+
+    pub fn playing_count(&self) -> usize {
+        self.playing.len()
+    }
+
+    pub fn ids(&self) -> Vec<SessionId> {
+        self.sessions.keys().copied().collect()
+    }
+
+    pub fn ids_of(&self, player: PlayerId) -> Vec<SessionId> {
+        let range = (player, SessionId(0))..=(player, SessionId(u64::MAX));
+        self.by_player.range(range).map(|&(_, id)| id).collect()
+    }
+
+    pub fn get(&self, id: SessionId) -> Option<&SessionInfo> {
+        self.sessions.get(&id).map(Arc::as_ref)
+    }
+
+    /// Whether a session has started or stopped playing since the last [`Sessions::mark_roster_sent`].
+    pub fn roster_changed(&self) -> bool {
+        self.roster_changed
+    }
+
+    pub fn mark_roster_sent(&mut self) {
+        self.roster_changed = false;
+    }
+
+    pub fn mark_roster_lost(&mut self) {
+        self.roster_changed = true;
+    }
+
+    pub fn wake(&mut self, id: SessionId) {
+        if let Some(info) = self.sessions.get(&id) {
+            self.to_wake.push(info.waker.clone());
+        }
+    }
+
+    /// Tells a session to end. It stays here until it has.
+    pub fn disconnect(&mut self, id: SessionId, reason: DisconnectReason) {
+        if let Some(info) = self.sessions.get(&id) {
+            info.waker.set_disconnect_reason(reason);
+        }
+        self.wake(id);
+    }
+
+    pub fn disconnect_player(&mut self, player: PlayerId, reason: DisconnectReason) {
+        for id in self.ids_of(player) {
+            self.disconnect(id, reason);
+        }
+    }
+
+    /// Tells every session that the server is shutting down.
+    pub fn close(&mut self) {
+        self.closed = true;
+        for id in self.ids() {
+            self.disconnect(id, DisconnectReason::Shutdown);
+        }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    pub fn announce(&mut self, text: Arc<str>) {
+        for info in self.sessions.values() {
+            info.waker.set_announcement(text.clone());
+            self.to_wake.push(info.waker.clone());
+        }
+    }
+
+    pub fn take_wake_ups(&mut self) -> Vec<Arc<Waker>> {
+        std::mem::take(&mut self.to_wake)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ADA: PlayerId = PlayerId(1);
+    const BOB: PlayerId = PlayerId(2);
+
+    fn add(sessions: &mut Sessions, player: PlayerId) -> (SessionId, Arc<Waker>) {
+        let waker = Arc::<Waker>::default();
+        let id = sessions.add(Arc::new(SessionInfo {
+            player,
+            credential: Credential("SHA256:key".into()),
+            address: [127, 0, 0, 1].into(),
+            since: Timestamp(0),
+            waker: waker.clone(),
+        }));
+        (id, waker)
+    }
+
+    #[test]
+    fn only_playing_sessions_are_counted_and_change_the_roster() {
+        let mut sessions = Sessions::default();
+        let (command, _) = add(&mut sessions, ADA);
+        let (screen, _) = add(&mut sessions, ADA);
+        sessions.start_playing(screen);
+        assert_eq!(sessions.playing_count(), 1);
+        sessions.mark_roster_sent();
+
+        assert!(!sessions.remove(command));
+        assert!(!sessions.roster_changed());
+        assert!(sessions.remove(screen));
+        assert!(sessions.roster_changed());
+        assert_eq!(sessions.playing_count(), 0);
+        assert_eq!(sessions.ids_of(ADA), []);
+    }
+
+    #[test]
+    fn a_disconnect_reaches_one_players_sessions_and_its_first_reason_stays() {
+        let mut sessions = Sessions::default();
+        let wakers = [ADA, BOB, ADA].map(|player| add(&mut sessions, player).1);
+        sessions.disconnect_player(ADA, DisconnectReason::Kicked);
+        assert_eq!(sessions.take_wake_ups().len(), 2);
+        assert_eq!(sessions.take_wake_ups().len(), 0);
+
+        sessions.close();
+        let reasons = wakers.map(|waker| waker.disconnect_reason().unwrap());
+        assert_eq!(reasons, [DisconnectReason::Kicked, DisconnectReason::Shutdown, DisconnectReason::Kicked]);
+    }
+}

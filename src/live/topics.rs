@@ -1,0 +1,144 @@
+//! What has changed that screens show, and who follows it move by move.
+
+use std::sync::Arc;
+
+use super::waker::Waker;
+use crate::model::id::{IdMap, IdSet, PlayerId, RaceId};
+use crate::model::player::WatchTarget;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Topic {
+    /// Whatever game a player or their bot is playing.
+    Games(WatchTarget),
+    Race(RaceId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct SubscriberId(u64);
+
+/// One topic's subscribers. A clone is a snapshot, and costs the same for any number of them.
+#[derive(Clone, Default)]
+pub(crate) struct Subscribers(Arc<IdMap<SubscriberId, (PlayerId, Arc<Waker>)>>);
+
+impl Subscribers {
+    pub fn wakers(&self) -> impl Iterator<Item = &Waker> {
+        self.0.values().map(|(_, waker)| waker.as_ref())
+    }
+}
+
+/// Subscriptions to topics, and one version number for all the lists that screens poll.
+///
+/// - A topic is in `subscribers` only while it has at least one.
+/// - Noting a change takes the same time for any number of subscribers. A worker wakes them.
+#[derive(Default)]
+pub(crate) struct Topics {
+    subscribers: IdMap<Topic, Subscribers>,
+    changed: IdSet<Topic>,
+    last_id: u64,
+    list_version: u64,
+}
+
+impl Topics {
+    /// Headers count watchers, so this changes the lists, as unsubscribing does.
+    pub fn subscribe(&mut self, topic: Topic, player: PlayerId, waker: Arc<Waker>) -> SubscriberId {
+        self.last_id += 1;
+        let id = SubscriberId(self.last_id);
+        let subscribers = self.subscribers.entry(topic).or_default();
+        Arc::make_mut(&mut subscribers.0).insert(id, (player, waker));
+        self.mark_lists_changed();
+        id
+    }
+
+    pub fn unsubscribe(&mut self, topic: Topic, id: SubscriberId) {
+        self.mark_lists_changed();
+        let Some(subscribers) = self.subscribers.get_mut(&topic) else { return };
+        Arc::make_mut(&mut subscribers.0).remove(&id);
+        if subscribers.0.is_empty() {
+            self.subscribers.remove(&topic);
+        }
+    }
+
+    pub fn subscriber_count(&self, topic: Topic) -> usize {
+        self.subscribers.get(&topic).map_or(0, |subscribers| subscribers.0.len())
+    }
+
+    pub fn has_subscriber(&self, topic: Topic, player: PlayerId) -> bool {
+        let Some(subscribers) = self.subscribers.get(&topic) else { return false };
+        subscribers.0.values().any(|(subscriber, _)| *subscriber == player)
+    }
+
+    /// Everyone who is being watched, with the number of their watchers.
+    pub fn watcher_counts(&self) -> Vec<(WatchTarget, usize)> {
+        let count = |(topic, subscribers): (&Topic, &Subscribers)| match topic {
+            Topic::Games(target) => Some((*target, subscribers.0.len())),
+            Topic::Race(_) => None,
+        };
+        self.subscribers.iter().filter_map(count).collect()
+    }
+
+    /// Whatever changes a topic may change a list too.
+    pub fn mark_changed(&mut self, topic: Topic) {
+        self.mark_lists_changed();
+        if self.subscribers.contains_key(&topic) {
+            self.changed.insert(topic);
+        }
+    }
+
+    pub fn has_changes(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    /// The subscribers of each topic that has changed since the last call.
+    pub fn take_changed(&mut self) -> Vec<Subscribers> {
+        let changed = self.changed.drain();
+        changed.filter_map(|topic| self.subscribers.get(&topic).cloned()).collect()
+    }
+
+    pub fn mark_lists_changed(&mut self) {
+        self.list_version += 1;
+    }
+
+    /// Rises whenever a leaderboard, the live games or a count in the header may look different.
+    pub fn list_version(&self) -> u64 {
+        self.list_version
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ADA: PlayerId = PlayerId(1);
+    const TARGET: WatchTarget = WatchTarget { player: PlayerId(2), bot: false };
+    const RACE: Topic = Topic::Race(RaceId(1));
+
+    #[test]
+    fn changes_are_merged_and_kept_only_for_subscribers() {
+        let mut topics = Topics::default();
+        topics.mark_changed(RACE);
+        assert!(!topics.has_changes());
+        assert_eq!(topics.list_version(), 1);
+
+        topics.subscribe(RACE, ADA, Arc::default());
+        topics.mark_changed(RACE);
+        topics.mark_changed(RACE);
+        assert_eq!(topics.take_changed().len(), 1);
+        assert!(!topics.has_changes());
+    }
+
+    #[test]
+    fn a_topic_goes_with_its_last_subscriber_and_a_snapshot_stays_whole() {
+        let mut topics = Topics::default();
+        let topic = Topic::Games(TARGET);
+        let ids = [(); 2].map(|()| topics.subscribe(topic, ADA, Arc::default()));
+        topics.mark_changed(topic);
+        let snapshot = topics.take_changed().remove(0);
+
+        topics.unsubscribe(topic, ids[0]);
+        assert!(topics.has_subscriber(topic, ADA));
+        assert_eq!(topics.watcher_counts(), [(TARGET, 1)]);
+        topics.unsubscribe(topic, ids[1]);
+        assert_eq!(topics.watcher_counts(), []);
+        assert_eq!(snapshot.wakers().count(), 2);
+    }
+}

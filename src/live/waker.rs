@@ -1,0 +1,66 @@
+//! How anything wakes a session.
+//!
+//! A wake-up carries no data and never waits. The session reads the state as it
+//! then is, so a slow session skips ahead and nothing queues up for it.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use tokio::sync::futures::Notified;
+
+use crate::model::disconnect::DisconnectReason;
+
+/// Wakes one session, and holds the two messages that the server can leave for it.
+#[derive(Default)]
+pub(crate) struct Waker {
+    notify: Notify,
+    disconnect_reason: Mutex<Option<DisconnectReason>>,
+    announcement: Mutex<Option<Arc<str>>>,
+}
+
+impl Waker {
+    pub fn wake(&self) {
+        self.notify.notify_one();
+    }
+
+    /// Ends at the next wake-up, or at once if there was one since the last wait.
+    pub fn woken(&self) -> Notified<'_> {
+        self.notify.notified()
+    }
+
+    /// The first reason stays.
+    pub(super) fn set_disconnect_reason(&self, reason: DisconnectReason) {
+        self.disconnect_reason.lock().get_or_insert(reason);
+    }
+
+    pub fn disconnect_reason(&self) -> Option<DisconnectReason> {
+        *self.disconnect_reason.lock()
+    }
+
+    /// The latest announcement stays.
+    pub(super) fn set_announcement(&self, text: Arc<str>) {
+        *self.announcement.lock() = Some(text);
+    }
+
+    pub fn take_announcement(&self) -> Option<Arc<str>> {
+        self.announcement.lock().take()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[test]
+    fn many_wake_ups_end_one_wait() {
+        let waker = Waker::default();
+        assert!(waker.woken().now_or_never().is_none());
+        waker.wake();
+        waker.wake();
+        assert!(waker.woken().now_or_never().is_some());
+        assert!(waker.woken().now_or_never().is_none());
+    }
+}

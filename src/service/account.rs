@@ -1,0 +1,97 @@
+//! A player's own name, preferences and privacy, and deleting the player.
+
+use super::error::RequestError;
+use super::session::PlayerSession;
+use super::{Services, admission, names, save};
+use crate::cluster::{Event, Transaction};
+use crate::model::disconnect::DisconnectReason;
+use crate::model::id::PlayerId;
+use crate::model::name::Name;
+use crate::model::player::{NameLock, Preferences, Profile};
+
+pub(crate) fn profile(session: &PlayerSession) -> Profile {
+    session.services().state().players.profile(session.player())
+}
+
+/// Whether the player has done anything that is saved.
+pub(crate) fn is_kept(session: &PlayerSession) -> bool {
+    let state = session.services().state();
+    let player = session.player();
+    state.players.is_online(player) && !state.players.registration(player).is_visitor()
+}
+
+pub(crate) fn preferences(session: &PlayerSession) -> Preferences {
+    session.services().state().players.settings(session.player()).preferences
+}
+
+pub(crate) fn change_preferences(session: &PlayerSession, change: impl FnOnce(&mut Preferences)) {
+    let mut state = session.services().state();
+    state.keep_player(session.player());
+    state.players.change_settings(session.player(), |settings| change(&mut settings.preferences));
+    state.topics.mark_lists_changed();
+}
+
+pub(crate) async fn rename(session: &PlayerSession, text: &str) -> Result<Name, RequestError> {
+    let services = session.services();
+    let player = session.player();
+    let name: Name = text.parse()?;
+    if services.settings().blocks(&name) {
+        return Err(RequestError::NameBlocked);
+    }
+    // This is checked again in the transaction. A visitor who is refused here does not get stored.
+    names::check_free(services, &mut services.store.read().await?, &name, player).await?;
+
+    let mut transaction = begin_change(session).await?;
+    if transaction.sql().name_lock(player).await? == NameLock::Locked {
+        return Err(RequestError::NameLocked);
+    }
+    write_name(services, &mut transaction, player, &name, NameLock::Unlocked).await?;
+    transaction.commit().await?;
+    tracing::info!(%player, name = name.as_str(), "renamed");
+    Ok(name)
+}
+
+pub(crate) async fn set_private(session: &PlayerSession, private: bool) -> Result<(), RequestError> {
+    let mut transaction = begin_change(session).await?;
+    transaction.sql().set_private(session.player(), private).await?;
+    publish_profile(&mut transaction, session.player()).await?;
+    Ok(transaction.commit().await?)
+}
+
+/// Deletes the player, with all their games.
+pub(crate) async fn forget(session: &PlayerSession) -> Result<(), RequestError> {
+    let player = session.player();
+    admission::count_change(session)?;
+    let mut transaction = session.services().begin().await?;
+    transaction.sql().delete_player(player).await?;
+    transaction.publish(Event::PlayerDeleted(player, DisconnectReason::Forgotten));
+    transaction.commit().await?;
+    tracing::info!(%player, "forgotten");
+    Ok(())
+}
+
+/// Starts a transaction that needs the session's player to be stored, within their rate limits.
+pub(super) async fn begin_change(session: &PlayerSession) -> Result<Transaction<'_>, RequestError> {
+    admission::count_new_player(session)?;
+    admission::count_change(session)?;
+    save::store_player(session.services(), session.player()).await?;
+    Ok(session.services().begin().await?)
+}
+
+pub(super) async fn write_name(
+    services: &Services,
+    transaction: &mut Transaction<'_>,
+    player: PlayerId,
+    name: &Name,
+    lock: NameLock,
+) -> Result<(), RequestError> {
+    names::check_free(services, transaction.sql(), name, player).await?;
+    transaction.sql().rename(player, name, lock).await?;
+    publish_profile(transaction, player).await
+}
+
+async fn publish_profile(transaction: &mut Transaction<'_>, player: PlayerId) -> Result<(), RequestError> {
+    let profile = transaction.sql().profile(player).await?.ok_or(RequestError::UnknownPlayer)?;
+    transaction.publish(Event::ProfileChanged(player, profile));
+    Ok(())
+}

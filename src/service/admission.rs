@@ -1,0 +1,69 @@
+//! Letting connections in, and holding sessions to the rate limits.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use super::Services;
+use super::error::RequestError;
+use super::session::PlayerSession;
+use crate::live::admission::{ConnectError, RateLimited};
+use crate::live::players::Registration;
+use crate::model::disconnect::DisconnectReason;
+use crate::model::time::Timestamp;
+
+/// Counts one connection against the limits, until it is dropped.
+pub(crate) struct ConnectionPermit {
+    services: Arc<Services>,
+    address: IpAddr,
+}
+
+impl Drop for ConnectionPermit {
+    fn drop(&mut self) {
+        self.services.admission.lock().disconnect(self.address);
+    }
+}
+
+/// Decides on a new connection, before any cryptography is spent on it.
+pub(crate) fn admit(services: &Arc<Services>, address: IpAddr) -> Result<ConnectionPermit, RequestError> {
+    let bans = services.state().bans.clone();
+    if let Some(expiry) = bans.on_address(address) {
+        return Err(DisconnectReason::Banned(expiry).into());
+    }
+    let limits = services.settings().limits();
+    let connected = services.admission.lock().connect(address, &limits, services.now());
+    match connected {
+        Ok(()) => Ok(ConnectionPermit { services: services.clone(), address }),
+        Err(ConnectError::ServerFull) => Err(RequestError::ServerFull),
+        Err(ConnectError::AddressFull) => Err(RequestError::AddressFull),
+        Err(ConnectError::TooManyLogins) => Err(RequestError::TooManyLogins),
+    }
+}
+
+/// Counts one use against the session's address, or says when there will be room for one.
+pub(super) fn count(session: &PlayerSession, what: RateLimited) -> Result<(), Timestamp> {
+    let services = session.services();
+    let limits = services.settings().limits();
+    services.admission.lock().count(what, session.address(), &limits, services.now())
+}
+
+pub(crate) fn count_bot_move(session: &PlayerSession) -> Result<(), Timestamp> {
+    count(session, RateLimited::BotMove)
+}
+
+/// Counts a visitor as a new player, once. Call it before anything that may get them stored.
+pub(super) fn count_new_player(session: &PlayerSession) -> Result<(), RequestError> {
+    let services = session.services();
+    if services.state().players.registration(session.player()) != Registration::Visitor {
+        return Ok(());
+    }
+    count(session, RateLimited::NewPlayer).map_err(|_| RequestError::TooManyNewPlayers)?;
+    services.state().players.mark_counted(session.player());
+    Ok(())
+}
+
+/// Counts something that takes a transaction against the session's player.
+pub(super) fn count_change(session: &PlayerSession) -> Result<(), RequestError> {
+    let services = session.services();
+    let counted = services.admission.lock().count_change(session.player(), services.now());
+    counted.map_err(|_| RequestError::TooManyChanges)
+}

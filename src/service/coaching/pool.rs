@@ -1,0 +1,150 @@
+//! The threads that searches run on. They are few, have a low priority, and serve players in turn.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::{io, thread};
+
+use parking_lot::{Condvar, Mutex};
+
+use crate::coach::Coach;
+use crate::model::id::PlayerId;
+use crate::service::error::RequestError;
+
+const MAX_THREADS: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum JobKind {
+    Hint,
+    Review,
+}
+
+impl JobKind {
+    fn max_per_thread(self) -> usize {
+        match self {
+            JobKind::Hint => 64,
+            JobKind::Review => 4,
+        }
+    }
+
+    fn max_per_player(self) -> usize {
+        match self {
+            JobKind::Hint => 10,
+            JobKind::Review => 2,
+        }
+    }
+}
+
+pub(super) enum JobStatus {
+    Unfinished,
+    Done,
+}
+
+/// Searches one position.
+type JobStep = Box<dyn FnMut(&mut Coach) -> JobStatus + Send>;
+
+struct Job {
+    player: PlayerId,
+    kind: JobKind,
+    step: JobStep,
+}
+
+#[derive(Default)]
+struct JobQueue {
+    waiting: VecDeque<Job>,
+    /// The jobs that are waiting, and those that a thread is running.
+    accepted: Vec<(PlayerId, JobKind)>,
+    closed: bool,
+}
+
+impl JobQueue {
+    fn check_room(&self, player: PlayerId, kind: JobKind, threads: usize) -> Result<(), RequestError> {
+        let of_kind = self.accepted.iter().filter(|&&(_, other)| other == kind).count();
+        let own = self.accepted.iter().filter(|&&job| job == (player, kind)).count();
+        if of_kind >= kind.max_per_thread() * threads || own >= kind.max_per_player() {
+            return Err(RequestError::CoachBusy);
+        }
+        Ok(())
+    }
+
+    fn put_back(&mut self, job: Job, status: JobStatus) {
+        // All of this player's jobs go to the back, so that having several earns no extra turns.
+        self.waiting.make_contiguous().sort_by_key(|other| other.player == job.player);
+        match status {
+            JobStatus::Unfinished => self.waiting.push_back(job),
+            JobStatus::Done => {
+                if let Some(index) = self.accepted.iter().position(|&other| other == (job.player, job.kind)) {
+                    self.accepted.swap_remove(index);
+                }
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct SharedQueue {
+    queue: Mutex<JobQueue>,
+    has_work: Condvar,
+}
+
+/// Dropping it stops its threads.
+pub(in crate::service) struct CoachPool {
+    shared: Arc<SharedQueue>,
+    threads: usize,
+}
+
+impl CoachPool {
+    pub fn start() -> io::Result<CoachPool> {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let pool = CoachPool { shared: Arc::default(), threads: (cores / 2).clamp(1, MAX_THREADS) };
+        for _ in 0..pool.threads {
+            let shared = pool.shared.clone();
+            thread::Builder::new().name("coach".into()).spawn(move || run_jobs(&shared))?;
+        }
+        Ok(pool)
+    }
+
+    /// Lets a caller give up before it spends anything on getting a job ready.
+    pub(super) fn check_room(&self, player: PlayerId, kind: JobKind) -> Result<(), RequestError> {
+        self.shared.queue.lock().check_room(player, kind, self.threads)
+    }
+
+    pub(super) fn submit(&self, player: PlayerId, kind: JobKind, step: JobStep) -> Result<(), RequestError> {
+        let mut queue = self.shared.queue.lock();
+        queue.check_room(player, kind, self.threads)?;
+        queue.accepted.push((player, kind));
+        queue.waiting.push_back(Job { player, kind, step });
+        self.shared.has_work.notify_one();
+        Ok(())
+    }
+}
+
+impl Drop for CoachPool {
+    fn drop(&mut self) {
+        self.shared.queue.lock().closed = true;
+        self.shared.has_work.notify_all();
+    }
+}
+
+fn run_jobs(shared: &SharedQueue) {
+    // Only Linux gives each thread a priority of its own. Elsewhere, searches compete with play.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 19);
+    // A coach's tables take memory, so they are built at the first job.
+    let mut coach = None;
+    while let Some(mut job) = next_job(shared) {
+        let coach = coach.get_or_insert_with(Coach::default);
+        let status = catch_unwind(AssertUnwindSafe(|| (job.step)(coach)));
+        shared.queue.lock().put_back(job, status.unwrap_or(JobStatus::Done));
+    }
+}
+
+/// Waits for a job. `None` once the pool is closed.
+fn next_job(shared: &SharedQueue) -> Option<Job> {
+    let mut queue = shared.queue.lock();
+    shared.has_work.wait_while(&mut queue, |queue| queue.waiting.is_empty() && !queue.closed);
+    if queue.closed {
+        return None;
+    }
+    queue.waiting.pop_front()
+}

@@ -1,0 +1,119 @@
+//! What a change to one subject means for the others. Several use cases share each of these.
+
+use super::State;
+use crate::live::games::GameChange;
+use crate::live::topics::Topic;
+use crate::model::disconnect::DisconnectReason;
+use crate::model::id::{GameId, PlayerId};
+use crate::model::leaderboard::RankedScore;
+use crate::model::player::WatchTarget;
+use crate::model::time::Timestamp;
+
+impl State {
+    /// Tells a game's watchers and rivals of a change, and the session that has lost the game.
+    pub(super) fn game_changed(&mut self, change: GameChange) {
+        self.topics.mark_changed(Topic::Games(change.target));
+        if let Some(race) = change.race {
+            self.topics.mark_changed(Topic::Race(race));
+        }
+        if let Some(session) = change.taken_from {
+            self.sessions.wake(session);
+        }
+    }
+
+    /// The same for games that may have been closed, which can then leave memory.
+    pub(super) fn holders_changed(&mut self, changes: impl IntoIterator<Item = GameChange>) {
+        for change in changes {
+            self.game_changed(change);
+            self.evict_game_if_idle(change.game);
+        }
+    }
+
+    /// Tells a player's own screens, and their watchers', that their profile has changed.
+    pub(super) fn profile_changed(&mut self, player: PlayerId) {
+        for session in self.sessions.ids_of(player) {
+            self.sessions.wake(session);
+        }
+        for bot in [false, true] {
+            self.topics.mark_changed(Topic::Games(WatchTarget { player, bot }));
+        }
+    }
+
+    /// Takes a game from the session that has it open.
+    pub(super) fn release_game(&mut self, game: GameId) {
+        let change = self.games.release(game);
+        self.holders_changed(change);
+    }
+
+    /// Drops a game from memory, saved or not.
+    pub(super) fn remove_game(&mut self, game: GameId) {
+        if let Some(change) = self.games.remove(game) {
+            self.game_changed(change);
+        }
+    }
+
+    pub(super) fn rank(&mut self, score: RankedScore, now: Timestamp) {
+        if self.bans.on_player(score.entry.player).is_none() {
+            self.leaderboards.offer(score, now.day());
+        }
+    }
+
+    pub(super) fn rank_game(&mut self, game: GameId, now: Timestamp) {
+        let Some(game) = self.games.get(game) else { return };
+        if let Some(score) = RankedScore::of(game.record()) {
+            self.rank(score, now);
+        }
+    }
+
+    /// Has the next save store a visitor, with the games that they have open.
+    pub(super) fn keep_player(&mut self, player: PlayerId) {
+        if self.players.keep(player) {
+            self.games.keep_all_of(player);
+        }
+    }
+
+    /// Frees a game that is closed and saved. A current race's games stay, for its standings.
+    pub(super) fn evict_game_if_idle(&mut self, id: GameId) {
+        let Some(game) = self.games.get(id) else { return };
+        let player = game.record().player;
+        let race = game.record().kind.race();
+        let is_in_current_race = race.is_some_and(|race| self.races.get(race).is_some());
+        if game.is_open() || is_in_current_race || self.games.is_unsaved(id) {
+            return;
+        }
+        self.remove_game(id);
+        self.evict_player_if_idle(player);
+    }
+
+    /// Frees a player who has left and has nothing unsaved. A visitor who has left is erased.
+    pub(super) fn evict_player_if_idle(&mut self, player: PlayerId) {
+        if !self.players.is_online(player) || !self.sessions.ids_of(player).is_empty() {
+            return;
+        }
+        if self.players.registration(player).is_visitor() {
+            return self.erase_player(player);
+        }
+        let has_unsaved_game = self.games.of(player).any(|game| self.games.is_unsaved(game.record().id));
+        if !has_unsaved_game && !self.players.has_unsaved_settings(player) {
+            self.players.go_offline(player);
+        }
+    }
+
+    /// Ends the sessions of a player who no longer exists, and erases them.
+    pub(super) fn delete_player(&mut self, player: PlayerId, reason: DisconnectReason) {
+        self.sessions.disconnect_player(player, reason);
+        self.profile_changed(player);
+        for race in self.races.remove_player(player) {
+            self.topics.mark_changed(Topic::Race(race));
+        }
+        self.erase_player(player);
+    }
+
+    fn erase_player(&mut self, player: PlayerId) {
+        for game in self.games.ids_of(player) {
+            self.remove_game(game);
+        }
+        self.leaderboards.remove(player);
+        self.players.erase(player);
+    }
+}

@@ -1,0 +1,106 @@
+//! Looking up players and their games. Where memory and the database both have a game, memory wins.
+
+use std::cmp::Reverse;
+
+use super::error::RequestError;
+use super::session::PlayerSession;
+use super::viewer::Viewer;
+use super::{Services, names};
+use crate::game::playback::Playback;
+use crate::model::id::{GameId, PlayerId};
+use crate::model::record::GameRecord;
+use crate::model::stats::PlayerStats;
+use crate::model::time::Day;
+use crate::store::StoreError;
+
+/// More of one player's games than this are in memory only while the database is away.
+const MAX_GAMES_FROM_MEMORY: usize = 256;
+
+/// A game with all its moves so far.
+pub(crate) struct Recording {
+    pub record: GameRecord,
+    /// At the first position.
+    pub playback: Playback,
+}
+
+/// To all but admins, a banned player does not exist.
+pub(crate) async fn player_named(viewer: Viewer<'_>, name: &str) -> Result<PlayerId, RequestError> {
+    let player = names::find(viewer.services(), name).await?;
+    if viewer.services().state().bans.on_player(player).is_some() {
+        return Err(RequestError::UnknownPlayer);
+    }
+    Ok(player)
+}
+
+pub(crate) async fn recording(viewer: Viewer<'_>, id: GameId) -> Result<Recording, RequestError> {
+    let record = game(viewer.services(), id).await?.ok_or(RequestError::UnknownGame)?;
+    viewer.check_game(&record)?;
+    let playback = playback_of(viewer.services(), &record).await?;
+    Ok(Recording { record, playback })
+}
+
+/// The ranked game that the player opened last.
+pub(crate) async fn last_game(session: &PlayerSession) -> Result<Option<GameRecord>, RequestError> {
+    let settings = session.services().state().players.settings(session.player());
+    let Some(id) = settings.last_game else { return Ok(None) };
+    Ok(game(session.services(), id).await?)
+}
+
+/// Newest first. Check each with [`Viewer::check_game`] before showing its board.
+pub(crate) async fn games_of(
+    viewer: Viewer<'_>,
+    player: PlayerId,
+    limit: usize,
+) -> Result<Vec<GameRecord>, RequestError> {
+    let services = viewer.services();
+    let mut records = in_memory(services, player);
+    records.extend(services.store.read().await?.games_of(player, limit).await?);
+    // The sort is stable, so of two copies of a game the one from memory is first, and stays.
+    records.sort_by_key(|record| Reverse((record.started_at, record.id)));
+    records.dedup_by_key(|record| record.id);
+    records.retain(|record| !record.is_discarded());
+    records.truncate(limit);
+    Ok(records)
+}
+
+pub(crate) async fn stats_of(viewer: Viewer<'_>, player: PlayerId) -> Result<PlayerStats, RequestError> {
+    let services = viewer.services();
+    let mut fresh = in_memory(services, player);
+    fresh.truncate(MAX_GAMES_FROM_MEMORY);
+    let fresh_ids: Vec<_> = fresh.iter().map(|record| record.id).collect();
+    let mut stats = services.store.read().await?.player_stats(player, &fresh_ids).await?;
+    for record in &fresh {
+        stats.add(record);
+    }
+    Ok(stats)
+}
+
+/// The days on which a player has moved in the daily, newest first.
+pub(crate) async fn daily_days(viewer: Viewer<'_>, player: PlayerId) -> Result<Vec<Day>, RequestError> {
+    let services = viewer.services();
+    let fresh = in_memory(services, player);
+    let mut days = services.store.read().await?.daily_days(player).await?;
+    let played = fresh.iter().filter(|record| record.game.moves() > 0);
+    days.extend(played.filter_map(|record| record.kind.day()));
+    days.sort_unstable_by_key(|&day| Reverse(day));
+    days.dedup();
+    Ok(days)
+}
+
+pub(super) async fn playback_of(services: &Services, record: &GameRecord) -> Result<Playback, StoreError> {
+    let moves = services.store.read().await?.moves_of(record).await?;
+    Ok(Playback::new(record.game.restarted(), moves))
+}
+
+async fn game(services: &Services, id: GameId) -> Result<Option<GameRecord>, StoreError> {
+    let mut record = services.state().games.get(id).map(|game| game.record().clone());
+    if record.is_none() {
+        let stored = services.store.read().await?.game(id).await?;
+        record = stored.map(|stored| stored.record);
+    }
+    Ok(record.filter(|record| !record.is_discarded()))
+}
+
+fn in_memory(services: &Services, player: PlayerId) -> Vec<GameRecord> {
+    services.state().games.of(player).map(|game| game.record().clone()).collect()
+}

@@ -1,0 +1,123 @@
+//! Starting, reconfiguring and stopping.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
+use std::time::Duration;
+
+use parking_lot::{Mutex, RwLock};
+use tokio::sync::Notify;
+use tokio::time::{Instant, sleep, timeout_at};
+use tokio_util::sync::CancellationToken;
+
+use super::coaching::CoachPool;
+use super::metrics::Metrics;
+use super::save::save_all;
+use super::seeds::Seeds;
+use super::settings::ServerSettings;
+use super::{Services, State};
+use crate::clock::Clock;
+use crate::cluster::{self, Cluster};
+use crate::game::Seed;
+use crate::live::games::Games;
+use crate::live::save_status::SaveStatus;
+use crate::store::{Store, StoreError};
+
+const RETRY_AFTER: Duration = Duration::from_millis(25);
+
+/// Registers this server, and loads the leaderboards. Only tests give a `fixed_seed`.
+pub(crate) async fn start(
+    store: Store,
+    settings: ServerSettings,
+    clock: Clock,
+    fixed_seed: Option<Seed>,
+) -> Result<Arc<Services>, StoreError> {
+    let mut sql = store.write().await?;
+    let (server, site_secret) = sql.register_server().await?;
+    sql.commit().await?;
+
+    let store = Arc::new(store);
+    let cluster = Cluster::new(store.clone(), clock.clone(), server);
+    let state = State {
+        sessions: Default::default(),
+        players: Default::default(),
+        games: Games::new(cluster.holder_to_store().is_some()),
+        leaderboards: Default::default(),
+        races: Default::default(),
+        topics: Default::default(),
+        peers: Default::default(),
+        save_status: SaveStatus::new(clock.now()),
+        bans: Default::default(),
+    };
+    let services = Services {
+        state: Mutex::new(state),
+        admission: Default::default(),
+        screens: Default::default(),
+        settings: RwLock::new(Arc::new(settings)),
+        load_shedder: Default::default(),
+        store,
+        cluster,
+        coaches: CoachPool::start()?,
+        metrics: Metrics::new(),
+        seeds: fixed_seed.map_or(Seeds::Random { site_secret }, Seeds::Fixed),
+        next_serial: AtomicI64::new(1),
+        started_at: clock.now(),
+        clock,
+        topics_changed: Notify::new(),
+        closing: CancellationToken::new(),
+    };
+    services.cluster.load(&services).await?;
+    Ok(Arc::new(services))
+}
+
+/// Other servers compare it with their own.
+pub(crate) fn set_host_key(services: &Services, fingerprint: String) {
+    services.state().peers.set_own_host_key(fingerprint);
+}
+
+pub(crate) fn reconfigure(services: &Services, settings: ServerSettings) {
+    *services.settings.write() = Arc::new(settings);
+}
+
+/// Stops play, and tells every session to end.
+pub(crate) fn close(services: &Services) {
+    services.state().sessions.close();
+    services.closing.cancel();
+}
+
+/// Ends when the server starts to shut down.
+pub(crate) async fn closing(services: &Services) {
+    services.closing.cancelled().await;
+}
+
+/// Closes every game and saves, trying until `deadline`. Call it with the workers stopped.
+pub(crate) async fn save_last(services: &Services, deadline: Instant) -> Result<(), StoreError> {
+    release_all_games(services);
+    let set_aside_before = services.metrics.rows_set_aside();
+    let mut last_error = StoreError::Timeout;
+    let saving = async {
+        while let Err(error) = save_all(services).await {
+            last_error = error;
+            sleep(RETRY_AFTER).await;
+        }
+    };
+    if timeout_at(deadline, saving).await.is_err() {
+        return Err(last_error);
+    }
+    // If this fails, the other servers notice the silence instead.
+    let _ = timeout_at(deadline, cluster::leave(&services.cluster, services)).await;
+    if services.metrics.rows_set_aside() > set_aside_before {
+        return Err(StoreError::Rejected);
+    }
+    Ok(())
+}
+
+fn release_all_games(services: &Services) {
+    let mut state = services.state();
+    for game in state.games.ids() {
+        state.release_game(game);
+    }
+}
+
+pub(crate) async fn close_store(services: &Services) {
+    services.store.close().await;
+}

@@ -1,0 +1,123 @@
+//! Several keys for one player: listing them, linking another and unlinking one.
+
+use super::error::RequestError;
+use super::session::PlayerSession;
+use super::{account, admission, leaderboard, save};
+use crate::cluster::{Event, Transaction};
+use crate::live::admission::RateLimited;
+use crate::model::credential::{LinkCode, LinkedCredential};
+use crate::model::disconnect::DisconnectReason;
+use crate::model::id::PlayerId;
+use crate::model::name::Name;
+use crate::model::player::NameLock;
+use crate::model::time::{MINUTE, Millis};
+
+const CODE_LIFE: Millis = 10 * MINUTE;
+const MAX_CREDENTIALS: usize = 32;
+
+/// What came of using a link code. The host is the player who made it.
+pub(crate) enum LinkOutcome {
+    Joined {
+        host: Name,
+    },
+    /// The joiner has games, and must agree to hand them over. The code is still good.
+    NeedsConsent {
+        host: Name,
+        games: usize,
+    },
+}
+
+/// Oldest first.
+pub(crate) async fn credentials(session: &PlayerSession) -> Result<Vec<LinkedCredential>, RequestError> {
+    let services = session.services();
+    let mut all = services.store.read().await?.credentials(session.player()).await?;
+    if all.is_empty() {
+        all.push(LinkedCredential { credential: session.credential().clone(), added_at: services.now() });
+    }
+    Ok(all)
+}
+
+pub(crate) async fn make_code(session: &PlayerSession) -> Result<LinkCode, RequestError> {
+    let code = LinkCode::new(rand::random());
+    let mut transaction = account::begin_change(session).await?;
+    let expires_at = session.services().now() + CODE_LIFE;
+    transaction.sql().put_link_code(session.player(), &code, expires_at).await?;
+    transaction.commit().await?;
+    Ok(code)
+}
+
+/// Joins the session's player, with all that they have, to the player who made the code.
+pub(crate) async fn use_code(
+    session: &PlayerSession,
+    code: &LinkCode,
+    consents: bool,
+) -> Result<LinkOutcome, RequestError> {
+    let services = session.services();
+    let joiner = session.player();
+    if !session.credential().is_key() && !account::is_kept(session) {
+        return Err(RequestError::NeedsKey);
+    }
+    admission::count(session, RateLimited::LinkGuess).map_err(|_| RequestError::TooManyGuesses)?;
+    save::save_all(services).await?;
+
+    // Each early return rolls this back, and so leaves the code unused.
+    let mut transaction = services.begin().await?;
+    let host = transaction.sql().take_link_code(code, services.now()).await?;
+    let host = host.ok_or(RequestError::UnknownCode)?;
+    if host == joiner {
+        return Err(RequestError::OwnCode);
+    }
+    if services.state().bans.on_player(host).is_some() {
+        return Err(RequestError::UnknownCode);
+    }
+    if transaction.sql().name_lock(joiner).await? == NameLock::Locked {
+        return Err(RequestError::JoinerLocked);
+    }
+    let games = transaction.sql().count_games_of(joiner).await?;
+    if games > 0 && !consents {
+        return Ok(LinkOutcome::NeedsConsent { host: session.viewer().name_of(host), games });
+    }
+    merge_into(session, &mut transaction, host).await?;
+    transaction.commit().await?;
+    tracing::info!(%joiner, %host, "linked");
+    Ok(LinkOutcome::Joined { host: session.viewer().name_of(host) })
+}
+
+async fn merge_into(
+    session: &PlayerSession,
+    transaction: &mut Transaction<'_>,
+    host: PlayerId,
+) -> Result<(), RequestError> {
+    let joiner = session.player();
+    let now = session.services().now();
+    let sql = transaction.sql();
+    let brought = sql.credentials(joiner).await?.len();
+    if sql.credentials(host).await?.len() + brought.max(1) > MAX_CREDENTIALS {
+        return Err(RequestError::TooManyKeys(MAX_CREDENTIALS));
+    }
+    // A visitor's key is not stored yet.
+    if brought == 0 {
+        sql.add_credential(host, session.credential(), now).await?;
+    }
+    for second_attempt in sql.merge_players(joiner, host).await? {
+        transaction.publish(Event::GameSuperseded(second_attempt));
+    }
+    transaction.publish(Event::PlayerDeleted(joiner, DisconnectReason::Linked));
+    Ok(leaderboard::rerank(transaction, host, now).await?)
+}
+
+/// `label` is as `keys` shows it, with or without its prefix.
+pub(crate) async fn unlink(session: &PlayerSession, label: &str) -> Result<(), RequestError> {
+    let player = session.player();
+    let mut all = credentials(session).await?.into_iter().map(|linked| linked.credential);
+    let credential = all.find(|credential| credential.has_label(label)).ok_or(RequestError::UnknownKey)?;
+    admission::count_change(session)?;
+
+    let mut transaction = session.services().begin().await?;
+    if transaction.sql().credentials(player).await?.len() < 2 {
+        return Err(RequestError::LastCredential);
+    }
+    transaction.sql().delete_credential(player, &credential).await?;
+    transaction.publish(Event::CredentialUnlinked(player, credential));
+    Ok(transaction.commit().await?)
+}

@@ -1,0 +1,96 @@
+//! Turning a key or a pass into a player.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use super::error::RequestError;
+use super::session::PlayerSession;
+use super::{Services, admission, names};
+use crate::live::players::{Arrival, Registration};
+use crate::live::sessions::SessionInfo;
+use crate::live::waker::Waker;
+use crate::model::credential::Login;
+use crate::model::disconnect::DisconnectReason;
+use crate::model::id::PlayerId;
+use crate::model::player::{PlayerSettings, Profile};
+
+/// Finds the login's player, or makes a visitor, who stays in memory until they do something.
+pub(crate) async fn log_in(
+    services: &Arc<Services>,
+    login: &Login,
+    address: IpAddr,
+    waker: Arc<Waker>,
+) -> Result<PlayerSession, RequestError> {
+    // A player who is already online needs no database, so memory is asked first.
+    let mut arrival = None;
+    loop {
+        if let Some(session) = join(services, login, arrival, address, &waker) {
+            check_welcome(&session)?;
+            return Ok(session);
+        }
+        arrival = Some(look_up(services, login).await?);
+    }
+}
+
+/// Starts a session for a player who is online, or who can be brought online as `arrival`.
+fn join(
+    services: &Arc<Services>,
+    login: &Login,
+    arrival: Option<Arrival>,
+    address: IpAddr,
+    waker: &Arc<Waker>,
+) -> Option<PlayerSession> {
+    let credential = login.credential();
+    let since = services.now();
+    let mut state = services.state();
+    let player = match state.players.online_with(&credential) {
+        Some(player) => player,
+        None => state.players.arrive(arrival?, &credential)?,
+    };
+    let info = Arc::new(SessionInfo { player, credential, address, since, waker: waker.clone() });
+    let id = state.sessions.add(info.clone());
+    drop(state);
+    Some(PlayerSession::new(services.clone(), id, info))
+}
+
+async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestError> {
+    let credential = login.credential();
+    let mut sql = services.store.read().await?;
+    if let Some((player, profile, settings)) = sql.player_with(&credential).await? {
+        return Ok(Arrival { player, profile, settings, registration: Registration::Stored });
+    }
+    let (Login::Key { suggested_name, .. } | Login::NewGuest { suggested_name, .. }) = login else {
+        return Err(RequestError::UnknownPass);
+    };
+    let name = names::choose(services, &mut sql, suggested_name.clone(), &credential).await?;
+    Ok(Arrival {
+        player: PlayerId(services.next_id()),
+        profile: Profile { name, private: false },
+        settings: PlayerSettings::default(),
+        registration: Registration::Visitor,
+    })
+}
+
+/// The session is already listed, so a ban or a shutdown that comes after this check reaches it too.
+fn check_welcome(session: &PlayerSession) -> Result<(), DisconnectReason> {
+    let state = session.services().state();
+    if let Some(expiry) = state.bans.on_session(session.player(), session.address()) {
+        return Err(DisconnectReason::Banned(expiry));
+    }
+    if state.sessions.is_closed() {
+        return Err(DisconnectReason::Shutdown);
+    }
+    Ok(())
+}
+
+/// Counts and lists the session among those playing, and has its screen kept up to date.
+pub(crate) fn start_playing(session: &PlayerSession) -> Result<(), RequestError> {
+    admission::count_new_player(session)?;
+    let services = session.services();
+    services.screens.lock().add(session.id(), session.freshness().clone());
+    let mut state = services.state();
+    state.sessions.start_playing(session.id());
+    state.players.mark_seen(session.player());
+    state.topics.mark_lists_changed();
+    Ok(())
+}

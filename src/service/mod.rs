@@ -1,0 +1,191 @@
+//! What the server does, a file for each use case.
+//!
+//! A use case is a function. It takes a [`PlayerSession`] if it acts for a player, or a [`Viewer`]
+//! if it only reads. It calls the subjects in `live`, the queries in `store` and `cluster`, and
+//! applies what one of them changed to the others.
+//!
+//! Play is served from memory, and never waits for the database: the saver writes what changed
+//! about once a second. Whatever can clash, such as a name or a place in a race, is written first,
+//! in a transaction whose events then update memory.
+
+pub(crate) mod account;
+pub(crate) mod admission;
+pub(crate) mod coaching;
+mod effects;
+mod error;
+pub(crate) mod history;
+pub(crate) mod leaderboard;
+pub(crate) mod lifecycle;
+pub(crate) mod link;
+pub(crate) mod login;
+mod metrics;
+pub(crate) mod moderate;
+mod names;
+pub(crate) mod play;
+pub(crate) mod race;
+pub(crate) mod refresh;
+mod replica;
+mod save;
+pub(crate) mod seeds;
+mod session;
+mod settings;
+pub(crate) mod status;
+mod subscription;
+#[cfg(test)]
+mod tests;
+mod viewer;
+pub(crate) mod watch;
+pub(crate) mod workers;
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use parking_lot::{Mutex, MutexGuard, RwLock};
+use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
+
+pub(crate) use error::RequestError;
+pub(crate) use session::PlayerSession;
+pub(crate) use settings::ServerSettings;
+pub(crate) use subscription::Subscription;
+pub(crate) use viewer::Viewer;
+
+use self::coaching::CoachPool;
+use self::metrics::Metrics;
+use self::seeds::Seeds;
+use crate::clock::Clock;
+use crate::cluster::{Cluster, Transaction};
+use crate::live::admission::Admission;
+use crate::live::games::Games;
+use crate::live::leaderboards::Leaderboards;
+use crate::live::load_shedder::LoadShedder;
+use crate::live::peers::Peers;
+use crate::live::players::Players;
+use crate::live::races::Races;
+use crate::live::save_status::SaveStatus;
+use crate::live::screens::Screens;
+use crate::live::sessions::Sessions;
+use crate::live::topics::Topics;
+use crate::live::waker::Waker;
+use crate::model::ban::Bans;
+use crate::model::time::Timestamp;
+use crate::store::{Store, StoreError};
+
+/// What the use cases work with. It has no behaviour of its own.
+///
+/// No code holds two of these locks at once, or holds one across an `await`.
+pub(crate) struct Services {
+    state: Mutex<State>,
+    admission: Mutex<Admission>,
+    screens: Mutex<Screens>,
+    settings: RwLock<Arc<ServerSettings>>,
+    load_shedder: LoadShedder,
+    store: Arc<Store>,
+    cluster: Cluster,
+    coaches: CoachPool,
+    metrics: Metrics,
+    clock: Clock,
+    seeds: Seeds,
+    next_serial: AtomicI64,
+    started_at: Timestamp,
+    /// Wakes the worker that wakes subscribers.
+    topics_changed: Notify,
+    closing: CancellationToken,
+}
+
+/// The subjects that one move can touch. They share a lock, so that they always agree.
+struct State {
+    sessions: Sessions,
+    players: Players,
+    games: Games,
+    leaderboards: Leaderboards,
+    races: Races,
+    topics: Topics,
+    peers: Peers,
+    save_status: SaveStatus,
+    /// Replaced whole, so that a clone is a snapshot to read without the lock.
+    bans: Arc<Bans>,
+}
+
+impl Services {
+    pub fn now(&self) -> Timestamp {
+        self.clock.now()
+    }
+
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    pub fn settings(&self) -> Arc<ServerSettings> {
+        self.settings.read().clone()
+    }
+
+    pub fn metrics(&self) -> &Metrics {
+        &self.metrics
+    }
+
+    fn state(&self) -> StateGuard<'_> {
+        let wake_ups = WakeUps { sessions: Vec::new(), topics_changed: None };
+        StateGuard { state: self.state.lock(), wake_ups, services: self }
+    }
+
+    async fn begin(&self) -> Result<Transaction<'_>, StoreError> {
+        Transaction::begin(&self.cluster, self).await
+    }
+
+    /// For a new player, game or race.
+    fn next_id(&self) -> i64 {
+        let serial = self.next_serial.fetch_add(1, Ordering::Relaxed);
+        self.cluster.server().id(serial)
+    }
+}
+
+/// The locked state. Dropping it unlocks first, and then wakes those whom the changes concern, so
+/// that nobody wakes only to wait for the lock.
+struct StateGuard<'a> {
+    // Fields are dropped in this order.
+    state: MutexGuard<'a, State>,
+    wake_ups: WakeUps<'a>,
+    services: &'a Services,
+}
+
+/// Delivered when it is dropped.
+struct WakeUps<'a> {
+    sessions: Vec<Arc<Waker>>,
+    topics_changed: Option<&'a Notify>,
+}
+
+impl Drop for StateGuard<'_> {
+    fn drop(&mut self) {
+        self.wake_ups.sessions = self.state.sessions.take_wake_ups();
+        if self.state.topics.has_changes() {
+            self.wake_ups.topics_changed = Some(&self.services.topics_changed);
+        }
+    }
+}
+
+impl Drop for WakeUps<'_> {
+    fn drop(&mut self) {
+        for waker in &self.sessions {
+            waker.wake();
+        }
+        if let Some(notify) = self.topics_changed {
+            notify.notify_one();
+        }
+    }
+}
+
+impl Deref for StateGuard<'_> {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
+}
+
+impl DerefMut for StateGuard<'_> {
+    fn deref_mut(&mut self) -> &mut State {
+        &mut self.state
+    }
+}

@@ -1,0 +1,113 @@
+//! What admins can do. Each action reaches every server at once, and is logged.
+
+pub(crate) mod bans;
+pub(crate) mod prune;
+
+use super::error::RequestError;
+use super::session::PlayerSession;
+use super::{Services, account, leaderboard, names, replica, save};
+use crate::cluster::Event;
+use crate::model::credential::Credential;
+use crate::model::id::GameId;
+use crate::model::name::Name;
+use crate::model::player::NameLock;
+use crate::model::presence::RosterEntry;
+
+/// Proof that a session came with an admin's key. Every action here takes one.
+#[derive(Clone, Copy)]
+pub(crate) struct Admin<'a> {
+    session: &'a PlayerSession,
+}
+
+impl<'a> Admin<'a> {
+    pub fn check(session: &'a PlayerSession) -> Result<Admin<'a>, RequestError> {
+        check_key(session.services(), session.credential())?;
+        Ok(Admin { session })
+    }
+
+    fn services(self) -> &'a Services {
+        self.session.services()
+    }
+
+    fn log(self, action: &str, target: &str) {
+        tracing::info!(admin = self.session.credential().label(), action, target, "admin action");
+    }
+}
+
+pub(crate) fn check_key(services: &Services, credential: &Credential) -> Result<(), RequestError> {
+    if services.settings().is_admin(credential) {
+        return Ok(());
+    }
+    tracing::warn!(key = credential.label(), "refused an admin command");
+    Err(RequestError::NotAdmin)
+}
+
+/// Everyone who is playing, on all servers, longest first.
+pub(crate) async fn who(admin: Admin<'_>) -> Result<Vec<RosterEntry>, RequestError> {
+    let services = admin.services();
+    let mut everyone = services.cluster.other_rosters(services).await?;
+    everyone.extend(replica::roster(&services.state(), services.cluster.server()));
+    everyone.sort_by_key(|entry| entry.since);
+    Ok(everyone)
+}
+
+pub(crate) async fn kick(admin: Admin<'_>, name: &str) -> Result<Name, RequestError> {
+    // A visitor who has not moved is known only to their own server, and through its roster.
+    let playing = who(admin).await?.into_iter().find(|entry| entry.name.as_str() == name);
+    let (player, name) = match playing {
+        Some(entry) => (entry.player, entry.name),
+        None => {
+            let player = names::find(admin.services(), name).await?;
+            (player, admin.session.viewer().name_of(player))
+        }
+    };
+    broadcast(admin, Event::PlayerKicked(player)).await?;
+    admin.log("kick", name.as_str());
+    Ok(name)
+}
+
+pub(crate) async fn rename(
+    admin: Admin<'_>,
+    old: &str,
+    new: &str,
+    lock: NameLock,
+) -> Result<Name, RequestError> {
+    let services = admin.services();
+    let player = names::find(services, old).await?;
+    let old = admin.session.viewer().name_of(player);
+    let new: Name = new.parse()?;
+    save::store_player(services, player).await?;
+
+    let mut transaction = services.begin().await?;
+    account::write_name(services, &mut transaction, player, &new, lock).await?;
+    transaction.commit().await?;
+    admin.log("rename", &format!("{old} to {new}"));
+    Ok(new)
+}
+
+/// Takes a game off the leaderboards, and returns its player's name.
+pub(crate) async fn remove_game(admin: Admin<'_>, game: GameId) -> Result<Name, RequestError> {
+    let services = admin.services();
+    save::save_all(services).await?;
+
+    let mut transaction = services.begin().await?;
+    let player = transaction.sql().remove_game(game).await?.ok_or(RequestError::UnknownGame)?;
+    transaction.publish(Event::GameUnranked(game));
+    leaderboard::rerank(&mut transaction, player, services.now()).await?;
+    transaction.commit().await?;
+    admin.log("remove", &game.to_string());
+    Ok(admin.session.viewer().name_of(player))
+}
+
+pub(crate) async fn announce(admin: Admin<'_>, text: &str) -> Result<(), RequestError> {
+    broadcast(admin, Event::Announcement(text.to_owned())).await?;
+    admin.log("announce", text);
+    Ok(())
+}
+
+/// Tells every server something that is not stored.
+async fn broadcast(admin: Admin<'_>, event: Event) -> Result<(), RequestError> {
+    let mut transaction = admin.services().begin().await?;
+    transaction.publish(event);
+    Ok(transaction.commit().await?)
+}

@@ -1,0 +1,69 @@
+//! Finding who has a name, and finding a name that nobody has.
+//!
+//! A name is either stored, or reserved in memory by a player who is not stored yet.
+
+use super::Services;
+use super::error::RequestError;
+use crate::model::credential::Credential;
+use crate::model::id::PlayerId;
+use crate::model::name::{Name, NameSkeleton};
+use crate::store::{Sql, StoreError};
+
+/// After this many names the blocked words are ignored, as they may rule out every generated one.
+const ATTEMPTS_WITH_BLOCKING: u32 = 32;
+
+/// The players whose names look like this.
+async fn owners(
+    services: &Services,
+    sql: &mut Sql,
+    skeleton: &NameSkeleton,
+) -> Result<Vec<PlayerId>, StoreError> {
+    // Memory is read first, so that a player who is being stored just now is found in one of the two.
+    let reserver = services.state().players.reserver_of(skeleton);
+    let mut owners = sql.players_with_skeleton(skeleton).await?;
+    owners.extend(reserver);
+    Ok(owners)
+}
+
+/// The player of this name, banned or not. An exact match wins over one that only looks alike.
+pub(super) async fn find(services: &Services, name: &str) -> Result<PlayerId, RequestError> {
+    let mut sql = services.store.read().await?;
+    let owners = owners(services, &mut sql, &NameSkeleton::of(name)).await?;
+    let state = services.state();
+    let best = owners.into_iter().max_by_key(|&owner| state.players.name(owner).as_str() == name);
+    best.ok_or(RequestError::UnknownPlayer)
+}
+
+/// Refuses a name that anyone but `player` has.
+pub(super) async fn check_free(
+    services: &Services,
+    sql: &mut Sql,
+    name: &Name,
+    player: PlayerId,
+) -> Result<(), RequestError> {
+    let owners = owners(services, sql, &name.skeleton()).await?;
+    if owners.iter().any(|&owner| owner != player) {
+        return Err(RequestError::NameTaken);
+    }
+    Ok(())
+}
+
+/// The suggested name if it is free and allowed, and otherwise a generated one. That follows from
+/// the credential, so a visitor who is not stored gets the same name each time.
+pub(super) async fn choose(
+    services: &Services,
+    sql: &mut Sql,
+    suggested: Option<Name>,
+    credential: &Credential,
+) -> Result<Name, StoreError> {
+    let mut name = suggested.unwrap_or_else(|| Name::generated(credential.hash_number(0), 0));
+    let mut attempt = 0;
+    loop {
+        let is_allowed = attempt > ATTEMPTS_WITH_BLOCKING || !services.settings().blocks(&name);
+        if is_allowed && owners(services, sql, &name.skeleton()).await?.is_empty() {
+            return Ok(name);
+        }
+        name = Name::generated(credential.hash_number(attempt + 1), attempt);
+        attempt += 1;
+    }
+}

@@ -1,0 +1,150 @@
+//! Moving in a game that this session has open. Nothing here waits.
+
+use std::sync::Arc;
+
+use super::accepts_moves;
+use crate::game::{Direction, Game, Turn};
+use crate::live::games::LeaseId;
+use crate::model::id::{GameId, SessionId};
+use crate::model::record::{GameKind, GameRecord, GameSummary};
+use crate::service::watch::watcher_count;
+use crate::service::{Services, State};
+
+/// So that no one player or bot can use up the room for unsaved games.
+const MAX_GAMES_IN_MEMORY: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum PlayError {
+    #[error("This game is now open in another terminal.")]
+    Taken,
+    #[error("The server cannot save just now, so play is paused. Nothing is lost.")]
+    Paused,
+    #[error("Too many new games in a short time. Wait a moment and try again.")]
+    TooManyGames,
+}
+
+/// The right to move in one game, until another terminal takes it or this is dropped.
+pub(crate) struct GameLease {
+    services: Arc<Services>,
+    session: SessionId,
+    id: LeaseId,
+    summary: GameSummary,
+}
+
+impl GameLease {
+    /// Leases a game to a session. Any other session that has its slot open loses it.
+    pub(super) fn take(
+        services: &Arc<Services>,
+        state: &mut State,
+        session: SessionId,
+        record: GameRecord,
+    ) -> GameLease {
+        let summary = record.summary();
+        let kept = !state.players.registration(summary.player).is_visitor();
+        let (id, changes) = state.games.lease(record, session, kept, services.now());
+        state.holders_changed(changes);
+        remember_as_last_game(state, &summary);
+        services.cluster.share_soon();
+        // The lease is made last, since its drop takes the lock that the caller holds.
+        GameLease { services: services.clone(), session, id, summary }
+    }
+
+    /// The game as it was after this lease's last move.
+    pub fn summary(&self) -> &GameSummary {
+        &self.summary
+    }
+
+    /// `Ok(None)` if the move changes nothing, or comes before the start or after the end.
+    pub fn play(&mut self, dir: Direction) -> Result<Option<Turn>, PlayError> {
+        let now = self.services.now();
+        let mut state = self.services.state();
+        self.check_playable(&state)?;
+        let Some(played) = state.games.play(self.summary.id, self.id, dir, now) else { return Ok(None) };
+        self.summary = played.summary;
+
+        if self.summary.game.moves() == 1 {
+            state.keep_player(self.summary.player);
+            self.services.cluster.share_soon();
+        }
+        state.rank_game(self.summary.id, now);
+        state.game_changed(played.change);
+        state.save_status.count_moves(1);
+        self.services.metrics.count_move();
+        Ok(Some(played.turn))
+    }
+
+    /// Ends this game, which keeps its score and its replay, and starts another in its slot.
+    pub fn restart(&mut self) -> Result<(), PlayError> {
+        let GameSummary { id, player, slot, game, .. } = self.summary;
+        let now = self.services.now();
+        self.check_room_for_new_game()?;
+        // A bot's old games are pruned. A person's are kept for ever, so their rate is limited.
+        if slot.kind != GameKind::Bot && game.moves() > 0 {
+            let counted = self.services.admission.lock().count_change(player, now);
+            counted.map_err(|_| PlayError::TooManyGames)?;
+        }
+        let new_game = Game::new(slot.mode, self.services.seeds.for_new_game());
+        let record = GameRecord::new(GameId(self.services.next_id()), player, slot.kind, new_game, now);
+
+        let mut state = self.services.state();
+        self.check_playable(&state)?;
+        state.games.end(id);
+        let new_lease = GameLease::take(&self.services, &mut state, self.session, record);
+        // Dropping the old lease takes the lock.
+        drop(state);
+        *self = new_lease;
+        Ok(())
+    }
+
+    /// How many are watching. `None` if another terminal has taken the game.
+    pub fn watchers(&self) -> Option<usize> {
+        let state = self.services.state();
+        let game = state.games.leased(self.summary.id, self.id)?;
+        Some(watcher_count(&state, game.record().watch_target()))
+    }
+
+    pub fn is_taken(&self) -> bool {
+        self.services.state().games.leased(self.summary.id, self.id).is_none()
+    }
+
+    fn check_playable(&self, state: &State) -> Result<(), PlayError> {
+        if state.games.leased(self.summary.id, self.id).is_none() {
+            return Err(PlayError::Taken);
+        }
+        if !accepts_moves(state) {
+            return Err(PlayError::Paused);
+        }
+        Ok(())
+    }
+
+    fn check_room_for_new_game(&self) -> Result<(), PlayError> {
+        let state = self.services.state();
+        self.check_playable(&state)?;
+        if state.games.of(self.summary.player).count() > MAX_GAMES_IN_MEMORY {
+            return Err(PlayError::TooManyGames);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for GameLease {
+    fn drop(&mut self) {
+        let mut state = self.services.state();
+        if state.games.leased(self.summary.id, self.id).is_some() {
+            state.release_game(self.summary.id);
+        }
+    }
+}
+
+/// `me` shows the last game, and a bare `ssh` resumes the last solo mode.
+fn remember_as_last_game(state: &mut State, game: &GameSummary) {
+    if game.slot.kind == GameKind::Bot {
+        return;
+    }
+    state.players.change_settings(game.player, |settings| {
+        settings.last_game = Some(game.id);
+        if game.slot.kind == GameKind::Solo {
+            settings.preferences.mode = game.slot.mode;
+        }
+    });
+}

@@ -1,0 +1,76 @@
+//! Memory as the cluster sees it: a copy of the site that events keep up to date.
+
+mod events;
+mod reload;
+
+use futures_util::future::BoxFuture;
+
+use super::{Services, State};
+use crate::cluster::{Event, Origin, Replica};
+use crate::live::sessions::SessionInfo;
+use crate::model::id::ServerId;
+use crate::model::presence::{Presence, RosterEntry};
+use crate::store::{Revision, StoreError};
+
+impl Replica for Services {
+    fn apply(&self, origin: Origin, events: Vec<Event>) {
+        events::apply_all(self, origin, events);
+    }
+
+    fn reload(&self) -> BoxFuture<'_, Result<Revision, StoreError>> {
+        Box::pin(reload::reload(self))
+    }
+
+    fn presence(&self) -> Presence {
+        let state = self.state();
+        Presence {
+            host_key: state.peers.own_host_key().to_owned(),
+            players: state.sessions.playing_count(),
+            watchers: state.topics.watcher_counts(),
+        }
+    }
+
+    fn roster_changed(&self) -> bool {
+        self.state().sessions.roster_changed()
+    }
+
+    fn take_roster(&self) -> Option<Vec<RosterEntry>> {
+        let mut state = self.state();
+        if !state.sessions.roster_changed() {
+            return None;
+        }
+        state.sessions.mark_roster_sent();
+        Some(roster(&state, self.cluster.server()))
+    }
+
+    fn is_alive(&self, server: ServerId) -> bool {
+        self.state().peers.is_alive(server)
+    }
+
+    fn mark_in_touch(&self) {
+        let mut state = self.state();
+        let dead = state.peers.mark_in_touch(self.now());
+        if !dead.is_empty() {
+            state.topics.mark_lists_changed();
+            events::close_copies(&mut state, |server| dead.contains(&server));
+        }
+    }
+
+    fn mark_cut_off(&self) {
+        let mut state = self.state();
+        state.peers.mark_cut_off(self.now());
+        state.sessions.mark_roster_lost();
+    }
+}
+
+/// The sessions that are playing on this server.
+pub(super) fn roster(state: &State, server: ServerId) -> Vec<RosterEntry> {
+    let entry = |session: &SessionInfo| RosterEntry {
+        player: session.player,
+        name: state.players.name(session.player),
+        address: session.address,
+        since: session.since,
+        server,
+    };
+    state.sessions.playing().map(entry).collect()
+}

@@ -1,0 +1,48 @@
+//! Filling memory from the database: at the start, and after missing other servers' events.
+
+use super::events::{close_copies, copy_game, put_race, set_bans};
+use crate::cluster::SavedGame;
+use crate::live::leaderboards::Leaderboards;
+use crate::live::races::Races;
+use crate::model::disconnect::DisconnectReason;
+use crate::service::Services;
+use crate::store::{Revision, StoreError};
+
+/// Reads one moment of the database, and returns its revision. This server's own games stay.
+pub(super) async fn reload(services: &Services) -> Result<Revision, StoreError> {
+    let now = services.now();
+    let mut sql = services.store.snapshot().await?;
+    let revision = sql.revision().await?;
+    let profiles = sql.profiles().await?.into_iter().collect();
+    let mut leaderboards = Leaderboards::default();
+    for score in sql.scores(None, now.day()).await? {
+        leaderboards.offer(score, now.day());
+    }
+    let bans = sql.bans().await?;
+    let races = sql.current_races(now).await?;
+    let open_elsewhere = services.cluster.games_open_elsewhere(&mut sql, now).await?;
+
+    let state = &mut *services.state();
+    close_copies(state, |_| true);
+    for player in state.players.replace_stored(profiles) {
+        state.delete_player(player, DisconnectReason::Forgotten);
+    }
+    state.leaderboards.replace(leaderboards);
+    set_bans(state, bans);
+    for game in state.games.ids() {
+        state.rank_game(game, now);
+    }
+    // The servers that these rows name count as alive until they have been silent for too long.
+    state.races = Races::default();
+    for race in races {
+        for server in services.cluster.other_servers_in(&race) {
+            state.peers.mark_heard(server, now);
+        }
+        put_race(state, race);
+    }
+    for (record, server) in open_elsewhere {
+        state.peers.mark_heard(server, now);
+        copy_game(state, server, SavedGame { record, open: true }, now);
+    }
+    Ok(revision)
+}

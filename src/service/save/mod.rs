@@ -1,0 +1,130 @@
+//! Writing what has changed in memory to the database.
+//!
+//! A row stays marked as unsaved until a save that saw its last change has committed, and saves
+//! write absolute values. So any save can fail, be cancelled or be repeated, with nothing to undo.
+
+mod results;
+mod write;
+
+use tokio::task::yield_now;
+
+use self::results::{apply_result, set_aside};
+use super::Services;
+use crate::live::games::GameVersion;
+use crate::live::players::SettingsVersion;
+use crate::model::id::{GameId, PlayerId};
+use crate::store::{SaveOutcome, StoreError};
+
+/// Rows copied out of memory under one hold of the lock, so that no move waits long for it.
+const CHUNK: usize = 64;
+/// A save pauses between chunks, so that moves do not queue behind it. With more rows than this,
+/// the pauses would add up to too much.
+const MAX_ROWS_WITH_PAUSES: usize = 200 * CHUNK;
+
+/// Something that the next save must write. Rows are written in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum UnsavedRow {
+    Player(PlayerId),
+    Game(GameId),
+    Settings(PlayerId),
+}
+
+/// What became of one row, to note in memory once its transaction has committed.
+enum SaveResult {
+    PlayerStored(PlayerId),
+    /// Another server had already stored the same key, as another player.
+    PlayerDuplicate {
+        player: PlayerId,
+        stored_as: PlayerId,
+    },
+    Game {
+        id: GameId,
+        version: GameVersion,
+        outcome: SaveOutcome,
+    },
+    Settings {
+        player: PlayerId,
+        version: SettingsVersion,
+    },
+}
+
+enum BatchOutcome {
+    Saved,
+    /// The database objects to the data of some row, so trying again cannot help.
+    Rejected(StoreError),
+}
+
+/// Saves all that changed before this call.
+pub(super) async fn save_all(services: &Services) -> Result<(), StoreError> {
+    let start = services.state().save_status.begin_save(services.now());
+    // Names and keys can clash, so new players have a transaction of their own.
+    let new_players = services.state().players.pending().map(UnsavedRow::Player).collect();
+    save_rows(services, new_players).await?;
+    save_rows(services, unsaved_games_and_settings(services)).await?;
+    services.state().save_status.finish_save(start);
+    Ok(())
+}
+
+/// Makes sure that a player has a row in the database, even one who has only visited.
+pub(super) async fn store_player(services: &Services, player: PlayerId) -> Result<(), StoreError> {
+    services.state().keep_player(player);
+    if services.state().players.pending_credential(player).is_none() {
+        return Ok(());
+    }
+    save_rows(services, vec![UnsavedRow::Player(player)]).await
+}
+
+fn unsaved_games_and_settings(services: &Services) -> Vec<UnsavedRow> {
+    let state = services.state();
+    let games = state.games.unsaved().map(UnsavedRow::Game);
+    let settings = state.players.with_unsaved_settings().map(UnsavedRow::Settings);
+    games.chain(settings).collect()
+}
+
+/// A batch that the database rejects is halved until the bad row stands alone, and is set aside.
+async fn save_rows(services: &Services, mut rows: Vec<UnsavedRow>) -> Result<(), StoreError> {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    rows.sort_unstable();
+    let mut batches = vec![rows.as_slice()];
+    while let Some(batch) = batches.pop() {
+        let BatchOutcome::Rejected(error) = save_batch(services, batch).await? else { continue };
+        if let &[row] = batch {
+            tracing::error!(%error, ?row, "the database rejects a row; setting it aside");
+            services.metrics.count_row_set_aside();
+            set_aside(&mut services.state(), row);
+        } else {
+            let (first, second) = batch.split_at(batch.len() / 2);
+            batches.extend([second, first]);
+        }
+    }
+    Ok(())
+}
+
+/// Writes the rows in one transaction.
+async fn save_batch(services: &Services, rows: &[UnsavedRow]) -> Result<BatchOutcome, StoreError> {
+    let mut transaction = services.begin().await?;
+    let pauses = rows.len() <= MAX_ROWS_WITH_PAUSES && !services.closing.is_cancelled();
+    let mut results = Vec::with_capacity(rows.len());
+    for (index, chunk) in rows.chunks(CHUNK).enumerate() {
+        if index > 0 && pauses {
+            transaction.pause().await;
+        }
+        match write::write_rows(services, &mut transaction, chunk).await {
+            Ok(written) => results.extend(written),
+            Err(error) if error.is_rejection() => return Ok(BatchOutcome::Rejected(error)),
+            Err(error) => return Err(error),
+        }
+    }
+    // The next save must not start until memory knows what this one wrote.
+    let _write_lock = transaction.commit_and_hold_lock().await?;
+    for chunk in results.chunks(4 * CHUNK) {
+        let now = services.now();
+        for result in chunk {
+            apply_result(&mut services.state(), result, now);
+        }
+        yield_now().await;
+    }
+    Ok(BatchOutcome::Saved)
+}

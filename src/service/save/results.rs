@@ -1,0 +1,61 @@
+//! What a save, or a rejected row, does to memory.
+
+use super::{SaveResult, UnsavedRow};
+use crate::model::disconnect::DisconnectReason;
+use crate::model::id::{GameId, PlayerId};
+use crate::model::time::Timestamp;
+use crate::service::State;
+use crate::store::SaveOutcome;
+
+pub(super) fn apply_result(state: &mut State, result: &SaveResult, now: Timestamp) {
+    match *result {
+        SaveResult::PlayerStored(player) => state.players.mark_stored(player),
+        SaveResult::PlayerDuplicate { player, stored_as } => merge_duplicate(state, player, stored_as, now),
+        SaveResult::Game { id, outcome: SaveOutcome::Stale, .. } => abandon_game(state, id),
+        SaveResult::Game { id, version, outcome: SaveOutcome::Saved { moved } } => {
+            state.games.mark_saved(id, version, moved);
+            state.evict_game_if_idle(id);
+        }
+        SaveResult::Settings { player, version } => {
+            state.players.mark_settings_saved(player, version);
+            state.evict_player_if_idle(player);
+        }
+    }
+}
+
+/// Gives up on a row that the database rejects. What the database already has stands.
+pub(super) fn set_aside(state: &mut State, row: UnsavedRow) {
+    match row {
+        UnsavedRow::Player(player) => state.delete_player(player, DisconnectReason::Unsaved),
+        UnsavedRow::Game(game) => {
+            if let Some(session) = state.games.get(game).and_then(|game| game.session()) {
+                state.sessions.disconnect(session, DisconnectReason::Unsaved);
+            }
+            abandon_game(state, game);
+        }
+        UnsavedRow::Settings(player) => {
+            state.players.stop_saving_settings(player);
+            state.evict_player_if_idle(player);
+        }
+    }
+}
+
+/// Gives a duplicate's games to the player that was stored first.
+fn merge_duplicate(state: &mut State, duplicate: PlayerId, stored_as: PlayerId, now: Timestamp) {
+    for game in state.games.ids_of(duplicate) {
+        if let Some(change) = state.games.transfer(game, stored_as, now) {
+            state.game_changed(change);
+            state.rank_game(game, now);
+        }
+    }
+    state.delete_player(duplicate, DisconnectReason::Linked);
+}
+
+/// Drops our copy of a game. The leaderboards may show a score that only it had.
+fn abandon_game(state: &mut State, id: GameId) {
+    let Some(game) = state.games.get(id) else { return };
+    let player = game.record().player;
+    state.remove_game(id);
+    state.leaderboards.mark_outdated(player);
+    state.evict_player_if_idle(player);
+}

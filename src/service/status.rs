@@ -1,0 +1,88 @@
+//! How the server is doing, for operators.
+
+use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::registry::Registry;
+
+use super::Services;
+use crate::model::time::{Millis, SECOND};
+
+/// The answer to `admin status`.
+#[derive(serde::Serialize)]
+pub(crate) struct Status {
+    pub version: &'static str,
+    pub server: i64,
+    pub uptime_seconds: i64,
+    pub servers: usize,
+    pub connections: u32,
+    /// On the whole site.
+    pub playing: usize,
+    pub players: usize,
+    pub moves: u64,
+    pub unsaved_moves: usize,
+    pub save_lag_ms: Millis,
+    pub save_failures: u64,
+    pub overloaded: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum HealthProblem {
+    #[error("shutting down")]
+    ShuttingDown,
+    #[error("cannot save to the database")]
+    CannotSave,
+}
+
+pub(crate) fn status(services: &Services) -> Status {
+    let now = services.now();
+    let connections = services.admission.lock().connections();
+    let state = services.state();
+    let unsaved_rows = state.games.unsaved().len() + state.players.unsaved_count();
+    Status {
+        version: env!("CARGO_PKG_VERSION"),
+        server: services.cluster.server().0,
+        uptime_seconds: (now - services.started_at) / SECOND,
+        servers: 1 + state.peers.count(),
+        connections,
+        playing: state.sessions.playing_count() + state.peers.playing_count(),
+        players: state.players.count(),
+        moves: services.metrics.moves(),
+        unsaved_moves: state.save_status.unsaved_moves(),
+        save_lag_ms: if unsaved_rows == 0 { 0 } else { state.save_status.lag(now) },
+        save_failures: services.metrics.save_failures(),
+        overloaded: services.load_shedder.sheds_animation(),
+    }
+}
+
+pub(crate) fn is_failing_to_save(services: &Services) -> bool {
+    let state = services.state();
+    state.peers.is_cut_off() || state.save_status.is_failing()
+}
+
+pub(crate) fn health_problem(services: &Services) -> Option<HealthProblem> {
+    if services.closing.is_cancelled() {
+        return Some(HealthProblem::ShuttingDown);
+    }
+    is_failing_to_save(services).then_some(HealthProblem::CannotSave)
+}
+
+/// Every metric, in the OpenMetrics text format.
+pub(crate) fn metrics_text(services: &Services) -> String {
+    let status = status(services);
+    let playing_here = services.state().sessions.playing_count();
+    let mut registry = Registry::with_prefix("ssh2048");
+    for (name, help, value) in [
+        ("connections", "Open SSH connections", f64::from(status.connections)),
+        ("playing", "Screens and bots on this server", playing_here as f64),
+        ("players", "Players on the site", status.players as f64),
+        ("unsaved_moves", "Moves waiting for the database", status.unsaved_moves as f64),
+        ("save_lag_seconds", "Time since the last save, if one is due", status.save_lag_ms as f64 / 1e3),
+        ("overloaded", "1 while animation and refreshes are held back", f64::from(status.overloaded)),
+    ] {
+        registry.register(name, help, ConstGauge::new(value));
+    }
+    services.metrics.register(&mut registry);
+    let mut text = String::new();
+    // Writing to a string cannot fail.
+    let _ = prometheus_client::encoding::text::encode(&mut text, &registry);
+    text
+}

@@ -1,0 +1,125 @@
+//! What a client cannot see: that memory is freed, and what happens at its bounds.
+
+use std::net::Ipv4Addr;
+use std::time::{Duration, Instant};
+
+use super::play::{GameLease, MAX_UNSAVED_MOVES, PlayError};
+use super::save::save_all;
+use super::*;
+use crate::config::{Config, Database};
+use crate::game::{Direction, Mode};
+use crate::model::credential::{Credential, Login};
+use crate::model::leaderboard::Category;
+use crate::model::name::NameSkeleton;
+use crate::model::player::WatchTarget;
+use crate::store::Access;
+
+async fn start() -> Arc<Services> {
+    let store = Store::open(&Database::Memory, Access::Serve).await.unwrap();
+    let settings = ServerSettings::new(&Config::default(), Default::default(), Default::default());
+    lifecycle::start(store, settings, Clock::default(), None).await.unwrap()
+}
+
+fn key(name: &str) -> Credential {
+    Credential(format!("SHA256:{name}").into())
+}
+
+async fn log_in(services: &Arc<Services>, name: &str) -> PlayerSession {
+    let login = Login::Key { credential: key(name), suggested_name: name.parse().ok() };
+    let session = login::log_in(services, &login, Ipv4Addr::LOCALHOST.into(), Arc::default()).await.unwrap();
+    login::start_playing(&session).unwrap();
+    session
+}
+
+fn make_move(lease: &mut GameLease) -> Result<(), PlayError> {
+    let played = Direction::ALL.into_iter().find_map(|dir| lease.play(dir).transpose());
+    played.unwrap().map(drop)
+}
+
+#[tokio::test]
+async fn nothing_but_names_and_scores_stays_in_memory_after_sessions() {
+    let services = start().await;
+    let mut players = Vec::new();
+    for (name, moves) in [("ada", 3), ("onlooker", 0), ("ada", 0), ("bob", 1)] {
+        let session = log_in(&services, name).await;
+        let mut lease = play::open_solo(&session, None).await.unwrap();
+        for _ in 0..moves {
+            make_move(&mut lease).unwrap();
+        }
+        lease.restart().unwrap();
+        let _watching = watch::start(&session, WatchTarget { player: session.player(), bot: false }).unwrap();
+        players.push((name, session.player()));
+    }
+    save_all(&services).await.unwrap();
+
+    assert!(services.screens.lock().all_show(u64::MAX));
+    let state = services.state();
+    for (name, player) in players {
+        assert!(!state.players.is_online(player), "{name}");
+        assert_eq!(state.players.online_with(&key(name)), None);
+        assert_eq!(state.players.reserver_of(&NameSkeleton::of(name)), None);
+    }
+    assert_eq!(state.games.ids(), []);
+    assert_eq!(state.sessions.ids(), []);
+    assert_eq!(state.topics.watcher_counts(), []);
+    assert_eq!(state.games.unsaved().len() + state.players.unsaved_count(), 0);
+    assert_eq!(state.players.count(), 2);
+}
+
+#[tokio::test]
+async fn play_pauses_at_the_bound_on_unsaved_moves_and_goes_on_after_a_save() {
+    let services = start().await;
+    let ada = log_in(&services, "ada").await;
+    let mut lease = play::open_solo(&ada, None).await.unwrap();
+    services.state().save_status.count_moves(MAX_UNSAVED_MOVES - 1);
+    assert_eq!(make_move(&mut lease), Ok(()));
+    assert_eq!(make_move(&mut lease), Err(PlayError::Paused));
+    assert_eq!(lease.restart(), Err(PlayError::Paused));
+
+    save_all(&services).await.unwrap();
+    assert_eq!(make_move(&mut lease), Ok(()));
+    assert_eq!(lease.summary().game.moves(), 2);
+}
+
+#[tokio::test]
+async fn a_viewer_who_is_no_player_reads_what_is_public_and_nothing_else() {
+    let services = start().await;
+    let ada = log_in(&services, "ada").await;
+    let mut solo = play::open_solo(&ada, None).await.unwrap();
+    make_move(&mut solo).unwrap();
+    let anyone = Viewer::new(&services, None);
+    let page = leaderboard::page(anyone, Category::Solo(Mode::Classic).main(services.now().day()), 0, 10);
+    assert_eq!(page.rows[0].name.as_str(), "ada");
+    assert_eq!(page.own, None);
+    assert_eq!(watch::live_games(anyone, 10).len(), 1);
+
+    account::set_private(&ada, true).await.unwrap();
+    assert!(watch::live_games(anyone, 10).is_empty());
+    assert!(matches!(history::recording(anyone, solo.summary().id).await, Err(RequestError::Private(_))));
+    let daily = play::open_daily(&ada).await.unwrap();
+    assert!(matches!(history::recording(anyone, daily.summary().id).await, Err(RequestError::Sealed)));
+}
+
+#[tokio::test]
+async fn overload_holds_back_refreshes_until_it_passes() {
+    let services = start().await;
+    let ada = log_in(&services, "ada").await;
+    let _workers = workers::spawn(&services);
+    let deadline = Instant::now() + Duration::from_secs(60);
+    let is_held_back = || {
+        let now = services.now();
+        refresh::begin(&ada, now);
+        !refresh::is_due(&ada, now)
+    };
+    while refresh::may_animate(&ada) || !is_held_back() {
+        assert!(Instant::now() < deadline, "the load was never noticed");
+        // To the runtime, a blocked thread is a busy one.
+        std::thread::sleep(Duration::from_millis(300));
+        tokio::time::sleep(Duration::from_millis(1)).await;
+    }
+    while !refresh::may_animate(&ada) {
+        assert!(Instant::now() < deadline, "animation never came back");
+        tokio::time::sleep(Duration::from_millis(30)).await;
+    }
+    assert!(!is_held_back());
+}

@@ -1,0 +1,64 @@
+//! Who is reading, and what is hidden from them.
+
+use super::error::RequestError;
+use super::{Services, State};
+use crate::model::id::PlayerId;
+use crate::model::name::Name;
+use crate::model::record::GameRecord;
+use crate::model::time::Timestamp;
+
+/// Whoever a use case reads for. They need not be a player.
+#[derive(Clone, Copy)]
+pub(crate) struct Viewer<'a> {
+    services: &'a Services,
+    player: Option<PlayerId>,
+}
+
+impl<'a> Viewer<'a> {
+    pub fn new(services: &'a Services, player: Option<PlayerId>) -> Viewer<'a> {
+        Viewer { services, player }
+    }
+
+    pub fn services(self) -> &'a Services {
+        self.services
+    }
+
+    pub fn player(self) -> Option<PlayerId> {
+        self.player
+    }
+
+    pub fn name_of(self, player: PlayerId) -> Name {
+        self.services.state().players.name(player)
+    }
+
+    /// Whether this viewer may see a game's board and moves. A banned player's games do not exist.
+    pub fn check_game(self, record: &GameRecord) -> Result<(), RequestError> {
+        let now = self.services.now();
+        let state = self.services.state();
+        if state.bans.on_player(record.player).is_some() {
+            return Err(RequestError::UnknownGame);
+        }
+        self.check_daily(record, now)?;
+        if record.is_over(now) {
+            return Ok(());
+        }
+        self.check_privacy(&state, record.player)
+    }
+
+    /// Other players' dailies are hidden until the day ends.
+    pub(super) fn check_daily(self, record: &GameRecord, now: Timestamp) -> Result<(), RequestError> {
+        let is_todays = record.kind.day().is_some_and(|day| now < day.end());
+        if is_todays && self.player != Some(record.player) {
+            return Err(RequestError::Sealed);
+        }
+        Ok(())
+    }
+
+    /// A private player's games in progress are hidden from everyone else.
+    pub(super) fn check_privacy(self, state: &State, player: PlayerId) -> Result<(), RequestError> {
+        if self.player != Some(player) && state.players.is_private(player) {
+            return Err(RequestError::Private(state.players.name(player)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! Watching games in progress.
+
+use super::error::RequestError;
+use super::session::PlayerSession;
+use super::subscription::Subscription;
+use super::viewer::Viewer;
+use super::{State, history};
+use crate::game::playback::Playback;
+use crate::live::topics::Topic;
+use crate::model::listing::LiveGame;
+use crate::model::name::Name;
+use crate::model::player::WatchTarget;
+use crate::model::record::{GameRecord, GameSummary};
+use crate::model::runner::{Runner, RunnerRole};
+use crate::model::time::Timestamp;
+
+/// What a watcher is told beside the moves.
+pub(crate) struct WatchedGame {
+    pub name: Name,
+    pub summary: GameSummary,
+    pub watchers: usize,
+}
+
+/// The games that can be watched, best first.
+pub(crate) fn live_games(viewer: Viewer, limit: usize) -> Vec<LiveGame> {
+    let now = viewer.services().now();
+    let state = viewer.services().state();
+    let is_shown = |record: &&GameRecord| {
+        let shown = current_game(&state, viewer, record.watch_target(), now);
+        shown.is_ok_and(|shown| shown.id == record.id)
+    };
+    let line = |record: &GameRecord| LiveGame {
+        target: record.watch_target(),
+        name: state.players.name(record.player),
+        slot: record.slot(),
+        score: record.game.score(),
+    };
+    let being_played = state.games.best_first().filter(|game| game.is_being_played(now));
+    being_played.map(|game| game.record()).filter(is_shown).take(limit).map(line).collect()
+}
+
+/// The player of that name, or their bot if only it is playing.
+pub(crate) async fn target_named(viewer: Viewer<'_>, name: &str) -> Result<WatchTarget, RequestError> {
+    let player = history::player_named(viewer, name).await?;
+    let state = viewer.services().state();
+    let has_open_game = |bot| {
+        let mut open = state.games.of(player).filter(|game| game.is_open());
+        open.any(|game| game.record().watch_target().bot == bot)
+    };
+    Ok(WatchTarget { player, bot: has_open_game(true) && !has_open_game(false) })
+}
+
+/// Starts following a target. The playback stands where their game does now.
+pub(crate) fn start(
+    session: &PlayerSession,
+    target: WatchTarget,
+) -> Result<(Subscription, Playback), RequestError> {
+    let services = session.services();
+    let game = current_game(&services.state(), session.viewer(), target, services.now())?.game;
+    Ok((Subscription::new(session, Topic::Games(target)), Playback::at(game)))
+}
+
+/// Queues the target's latest moves in the playback. They may by now be in another game.
+pub(crate) fn catch_up(
+    viewer: Viewer,
+    target: WatchTarget,
+    playback: &mut Playback,
+    now: Timestamp,
+) -> Result<WatchedGame, RequestError> {
+    let state = viewer.services().state();
+    let record = current_game(&state, viewer, target, now)?;
+    playback.follow(&record.game, &record.tail);
+    Ok(WatchedGame {
+        name: state.players.name(record.player),
+        summary: record.summary(),
+        watchers: watcher_count(&state, target),
+    })
+}
+
+/// Whether a watcher of a race may see this runner's board.
+pub(crate) fn may_see(viewer: Viewer, runner: &Runner) -> bool {
+    let RunnerRole::Entrant(player) = runner.role else { return true };
+    viewer.check_privacy(&viewer.services().state(), player).is_ok()
+}
+
+/// On all servers. Those who wait for a private player see nothing, and are not counted.
+pub(super) fn watcher_count(state: &State, target: WatchTarget) -> usize {
+    let count = state.topics.subscriber_count(Topic::Games(target)) + state.peers.watcher_count(target);
+    if count > 0 && state.players.is_private(target.player) { 0 } else { count }
+}
+
+/// Of the games that the target has open, the one last touched.
+fn current_game<'a>(
+    state: &'a State,
+    viewer: Viewer,
+    target: WatchTarget,
+    now: Timestamp,
+) -> Result<&'a GameRecord, RequestError> {
+    viewer.check_privacy(state, target.player)?;
+    let open = state.games.of(target.player).filter(|game| game.is_open());
+    let targets = open.filter(|game| game.record().watch_target() == target);
+    let Some(latest) = targets.max_by_key(|game| game.active_at()) else {
+        return Err(RequestError::NotPlaying(state.players.name(target.player)));
+    };
+    viewer.check_daily(latest.record(), now)?;
+    Ok(latest.record())
+}

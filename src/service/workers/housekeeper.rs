@@ -1,0 +1,66 @@
+//! Does whatever falls due with time.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::sleep;
+
+use crate::model::time::{MINUTE, Timestamp};
+use crate::service::moderate::bans;
+use crate::service::race::lobby;
+use crate::service::{Services, leaderboard};
+use crate::store::StoreError;
+
+const PERIOD: Duration = Duration::from_millis(250);
+
+pub(super) async fn run(services: Arc<Services>) {
+    let mut expired_at = services.now();
+    loop {
+        sleep(PERIOD).await;
+        log_failure(finish_changes(&services).await);
+        let now = services.now();
+        if (now - expired_at).abs() >= MINUTE {
+            expired_at = now;
+            drop_expired_entries(&services, now);
+            log_failure(end_expired_games(&services, now).await);
+            log_failure(services.cluster.trim_journal(services.as_ref()).await);
+        }
+    }
+}
+
+/// All of this is tried again, and the saver already reports an outage.
+fn log_failure(result: Result<(), StoreError>) {
+    if let Err(error) = result {
+        tracing::debug!(%error, "housekeeping failed");
+    }
+}
+
+/// The changes that players are waiting to see.
+async fn finish_changes(services: &Services) -> Result<(), StoreError> {
+    lobby::free_places(services).await?;
+    bans::lift_expired(services).await?;
+    leaderboard::rerank_outdated(services).await
+}
+
+fn drop_expired_entries(services: &Services, now: Timestamp) {
+    services.admission.lock().drop_expired(now);
+    let mut state = services.state();
+    state.leaderboards.drop_past(now.day());
+    for race in state.races.remove_past(now) {
+        let games: Vec<_> = state.games.in_race(race).map(|record| record.id).collect();
+        for game in games {
+            state.evict_game_if_idle(game);
+        }
+    }
+}
+
+/// Marks the dailies and races whose time has run out as ended.
+async fn end_expired_games(services: &Services, now: Timestamp) -> Result<(), StoreError> {
+    let expired = services.store.read().await?.expired_games(now).await?;
+    if expired.is_empty() {
+        return Ok(());
+    }
+    let mut transaction = services.begin().await?;
+    transaction.sql().mark_ended(&expired).await?;
+    transaction.commit().await
+}

@@ -1,0 +1,35 @@
+//! Saves all that has changed about once a second, and reports when it cannot.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep};
+
+use crate::service::Services;
+use crate::service::save::save_all;
+
+/// Even a save that is wanted at once waits this long after the last.
+const MIN_GAP: Duration = Duration::from_millis(25);
+const LOG_FAILURE_EVERY: Duration = Duration::from_secs(30);
+
+pub(super) async fn run(services: Arc<Services>) {
+    let mut failure_logged_at: Option<Instant> = None;
+    loop {
+        let started = Instant::now();
+        let saved = save_all(&services).await;
+        services.state().save_status.set_failing(saved.is_err());
+        if let Err(error) = saved {
+            services.metrics.count_save_failure();
+            if failure_logged_at.is_none_or(|at| at.elapsed() >= LOG_FAILURE_EVERY) {
+                failure_logged_at = Some(Instant::now());
+                let unsaved_moves = services.state().save_status.unsaved_moves();
+                tracing::error!(%error, unsaved_moves, "cannot save; play goes on, and saving is retried");
+            }
+        } else if failure_logged_at.is_some() {
+            failure_logged_at = None;
+            tracing::info!("the database is back, and all is saved");
+        }
+        sleep(MIN_GAP).await;
+        services.cluster.save_due(started).await;
+    }
+}

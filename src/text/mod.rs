@@ -1,0 +1,3 @@
+//! Wording that screens and commands share.
+
+pub(crate) mod format;
