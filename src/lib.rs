@@ -41,8 +41,9 @@ mod service;
 mod session;
 mod ssh;
 mod store;
+mod term;
 mod text;
-mod ui;
+mod tui;
 
 pub use config::Config;
 pub use server::{Reloader, Server, ServerError};
@@ -68,13 +69,16 @@ pub mod internals {
 
     /// The keys that these bytes make, if they all arrive at once.
     pub fn decode_keys<'a>(packets: impl Iterator<Item = &'a [u8]>) -> Vec<String> {
-        let (mut decoder, mut keys) = (crate::ui::keys::Decoder::default(), Default::default());
+        let mut decoder = crate::term::Decoder::default();
         for packet in packets {
-            packet.iter().for_each(|&byte| decoder.push(byte, Timestamp(0), &mut keys));
-            decoder.expire(Timestamp(0), &mut keys);
+            for &byte in packet {
+                decoder.push(byte, Timestamp(0));
+            }
+            decoder.expire(Timestamp(0));
         }
-        decoder.expire(Timestamp(i64::MAX), &mut keys);
-        keys.iter().map(|key| format!("{key:?}")).collect()
+        decoder.expire(Timestamp(i64::MAX));
+        let keys = std::iter::from_fn(|| decoder.pop());
+        keys.map(|key| format!("{key:?}")).collect()
     }
 }
 

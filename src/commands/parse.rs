@@ -7,7 +7,7 @@ use super::admin::AdminCommand;
 use super::command::{CommandError, Format};
 use super::screens::{RouteOrError, ScreenCommand};
 use crate::game::Mode;
-use crate::session::destination::Route;
+use crate::tui::route::Route;
 
 const MAX_LENGTH: usize = 1024;
 

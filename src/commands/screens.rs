@@ -7,7 +7,7 @@ use crate::game::{Board, Game, Mode};
 use crate::model::race::Room;
 use crate::service::RequestError;
 use crate::service::seeds::random_seed;
-use crate::session::destination::Route;
+use crate::tui::route::Route;
 
 /// An id that cannot be read names nothing. It is refused when and as an unknown one would be.
 pub(crate) type RouteOrError = Result<Route, RequestError>;

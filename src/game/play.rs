@@ -98,6 +98,11 @@ impl Game {
         self.moves >= MAX_MOVES || self.board.is_blocked(self.mode)
     }
 
+    /// A board with no tiles, to show before a game begins.
+    pub(crate) fn empty(mode: Mode) -> Game {
+        Game { mode, seed: Seed::from([0; 32]), board: Board::empty(mode), score: 0, moves: 0 }
+    }
+
     pub(crate) fn seed(&self) -> Seed {
         self.seed
     }

@@ -48,3 +48,10 @@ pub(crate) struct Review {
     /// The costliest moves, worst first.
     pub mistakes: Vec<Mistake>,
 }
+
+impl Review {
+    /// The share of the reviewed moves that were the coach's own choice.
+    pub fn percent_agreed(&self) -> u32 {
+        100 * self.agreed / (self.values.len() as u32).max(1)
+    }
+}

@@ -149,4 +149,16 @@ impl LeaderboardPage {
     pub fn empty(id: LeaderboardId) -> LeaderboardPage {
         LeaderboardPage { id, total: 0, rows: Vec::new(), own: None }
     }
+
+    /// The viewer's, if they are ranked.
+    pub fn placing(&self) -> Option<Placing> {
+        Some(Placing { rank: self.own.as_ref()?.rank, total: self.total })
+    }
+}
+
+/// A player's rank, from 1, and how many are ranked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placing {
+    pub rank: usize,
+    pub total: usize,
 }

@@ -62,3 +62,10 @@ impl Runner {
         (std::cmp::Reverse(self.game.score()), self.scored_after, self.name.clone())
     }
 }
+
+/// A player's place among the runners, from 1.
+pub(crate) fn place_of(player: PlayerId, runners: &[Runner]) -> Option<usize> {
+    let own = runners.iter().find(|runner| runner.is(player))?.sort_key();
+    let ahead = runners.iter().filter(|runner| runner.sort_key() < own);
+    Some(1 + ahead.count())
+}

@@ -29,6 +29,16 @@ impl Timestamp {
     }
 }
 
+/// The first of the times that there are.
+pub(crate) fn earliest<const N: usize>(times: [Option<Timestamp>; N]) -> Option<Timestamp> {
+    times.into_iter().flatten().min()
+}
+
+/// When a clock that counts whole seconds down to `end` next changes.
+pub(crate) fn next_tick(end: Timestamp, now: Timestamp) -> Option<Timestamp> {
+    (now < end).then(|| now + ((end - now - 1) % SECOND + 1))
+}
+
 impl ops::Add<Millis> for Timestamp {
     type Output = Timestamp;
 

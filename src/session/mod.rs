@@ -3,9 +3,8 @@
 //! A session prints an answer, serves a bot, or runs a terminal. `terminal.rs` has the loop that
 //! every key goes through.
 
-mod app;
-pub(crate) mod destination;
-mod screens;
+mod display;
+mod keyboard;
 mod terminal;
 
 use std::ops::Range;
@@ -15,7 +14,7 @@ use std::time::Duration;
 use crate::client::{Client, ClientIo, ConnectCommand, Inbox, Output, Stream};
 use crate::commands::{self, Command, CommandContext, CommandError, Request};
 use crate::service::{RequestError, Services, account, login};
-use crate::ui::terminal::Capabilities;
+use crate::term::Capabilities;
 
 /// A session that is told "busy" stays open this much longer. Scripts that ask again at once would
 /// otherwise fill the core with refusals, and without the spread they would all ask together.
@@ -94,7 +93,7 @@ async fn serve(
 /// The client's terminal, or an error that says how to get one that can show a board.
 fn usable_terminal(start: &SessionStart, connect: &ConnectCommand) -> Result<Capabilities, CommandError> {
     let problem = match start.terminal {
-        Some(terminal) if !terminal.dumb => return Ok(terminal),
+        Some(terminal) if !terminal.is_dumb() => return Ok(terminal),
         Some(_) => {
             "This terminal (TERM=dumb) cannot draw a board. Try TERM=xterm, or another terminal.".into()
         }

@@ -1,171 +1,160 @@
-//! A terminal's loop: take keys, draw a frame, send it, wait.
+//! A terminal's loop: handle keys, draw a frame, send it, wait.
 //!
-//! One frame is in flight at a time. While a slow client takes it, keys and news
-//! collect, and the next frame covers them all.
+//! One frame is in flight at a time. While a slow client takes it, keys and changes collect, and
+//! the next frame covers them all.
 
-use std::collections::VecDeque;
+use std::convert::Infallible;
+use std::sync::Arc;
 use std::time::Instant;
 
-use ratatui::layout::Size;
-
-use super::app::App;
-use super::destination::Route;
-use crate::client::ConnectCommand;
-use crate::client::{ClientIo, StopReason};
-use crate::client::{Inbox, Output, Stream};
+use super::display::TerminalDisplay;
+use super::keyboard::Keyboard;
+use crate::client::{ClientIo, ConnectCommand, Output, StopReason, Stream};
 use crate::commands::CommandError;
 use crate::model::disconnect::DisconnectReason;
-use crate::model::rate::{Rate, RateLimiter};
-use crate::model::time::{SECOND, Timestamp};
-use crate::service::PlayerSession;
-use crate::ui::keys::Decoder;
-use crate::ui::terminal::{CLEAR, Capabilities, ENTER, LEAVE, usable_size};
-use crate::ui::{Key, Painter, Scene};
+use crate::model::rate::Rate;
+use crate::model::time::{SECOND, Timestamp, earliest};
+use crate::service::{PlayerSession, Services, account, login};
+use crate::term::{Capabilities, Key, escape};
+use crate::tui::App;
+use crate::tui::route::Route;
 
-/// Input handled before a frame is drawn and other sessions get their turn.
-const BYTES_PER_TURN: usize = 512;
-/// A whole frame costs many ordinary ones, so resizes, themes and Ctrl-L are paced.
-const REPAINTS: Rate = Rate { count: 20, per: SECOND };
-
-/// Keys, at the pace that the limit allows.
-#[derive(Default)]
-struct Keyboard {
-    decoder: Decoder,
-    decoded: VecDeque<Key>,
-    allowance: RateLimiter,
-    /// When the keys that are being held back may go on.
-    resume_at: Option<Timestamp>,
-}
-
-impl Keyboard {
-    fn next(&mut self, inbox: &Inbox, budget: &mut usize, rate: Rate, now: Timestamp) -> Option<Key> {
-        self.resume_at = None;
-        while self.decoded.is_empty() {
-            let Some(left) = budget.checked_sub(1) else {
-                self.resume_at = Some(now);
-                return None;
-            };
-            *budget = left;
-            let Some(byte) = inbox.pop() else {
-                self.decoder.expire(now, &mut self.decoded);
-                break;
-            };
-            self.decoder.push(byte, now, &mut self.decoded);
-        }
-        // Pasted text makes no moves, so a long paste need not hold up the keys behind it.
-        if !matches!(self.decoded.front()?, Key::Pasted(_)) {
-            self.resume_at = self.allowance.take(rate, now).err();
-        }
-        self.decoded.pop_front_if(|_| self.resume_at.is_none())
-    }
-}
-
-/// The terminal's content and size.
-struct Display {
-    painter: Painter,
-    size: Size,
-    /// A whole frame is owed, and nothing else is drawn until it may be.
-    repaint_owed: bool,
-    repaints: RateLimiter,
-}
-
-impl Display {
-    /// The bytes of the next frame, or when to ask again.
-    fn frame(&mut self, app: &mut App, now: Timestamp) -> Result<Vec<u8>, Timestamp> {
-        if self.repaint_owed || self.painter.would_repaint(app.look()) {
-            self.repaints.take(REPAINTS, now)?;
-            self.repaint_owed = false;
-            self.painter.forget();
-        }
-        let (mut scene, mut bytes) = (Scene::new(self.size), Vec::with_capacity(1024));
-        app.draw(&mut scene);
-        self.painter.paint(scene, app.look(), &mut bytes);
-        Ok(bytes)
-    }
-}
-
+/// Shows screens until the session ends, and returns its exit status.
 pub(super) async fn run(
-    destination: Route,
-    visit: PlayerSession,
-    contact: ConnectCommand,
+    route: Route,
+    session: PlayerSession,
+    connect: ConnectCommand,
     capabilities: Capabilities,
-    link: &mut ClientIo<impl Output>,
+    io: &mut ClientIo<impl Output>,
 ) -> Result<u32, CommandError> {
-    crate::service::login::start_playing(&visit)?;
-    let mut app = Box::pin(App::open(destination, visit, contact, capabilities)).await?;
-    tracing::info!(player = %app.visit().player(), name = crate::service::account::profile(&app.visit(), ).name.as_str(), "playing");
-    if app.contact().is_new_guest() {
-        link.print(Stream::Output, &app.contact().pass_note()).await?;
+    login::start_playing(&session)?;
+    let services = session.services().clone();
+    let player = session.player();
+    let name = account::profile(&session).name;
+    let pass_note = connect.is_new_guest().then(|| connect.pass_note());
+
+    let app = Box::pin(App::open(route, session, connect, capabilities)).await?;
+    tracing::info!(%player, name = name.as_str(), "playing");
+    let mut terminal = TerminalLoop::new(services, app, capabilities);
+    if let Some(note) = pass_note {
+        io.print(Stream::Output, &note).await?;
     }
-    // It goes out with the first frame, to save a packet.
-    let mut prologue = ENTER;
-    let Err(stop) = converse(&mut app, &mut prologue, link).await;
-    let reason = if stop == StopReason::Quit { String::new() } else { format!("{stop}\n") };
-    tracing::info!(why = Some(reason.trim()).filter(|why| !why.is_empty()), "left");
-    let farewell = format!("{reason}{}", app.farewell(stop));
-    drop(app);
-    let restore = if prologue.is_empty() { [CLEAR, LEAVE].concat() } else { String::new() };
-    link.print_last(Stream::Output, &(restore + &farewell)).await;
-    Ok(u32::from(!matches!(
-        stop,
-        StopReason::Quit | StopReason::Idle | StopReason::Disconnected(DisconnectReason::Shutdown)
-    )))
+
+    let Err(reason) = terminal.run_until_stopped(io).await;
+    let why = (reason != StopReason::Quit).then(|| reason.to_string());
+    tracing::info!(why, "left");
+    io.print_last(Stream::Output, &terminal.close(reason)).await;
+    Ok(exit_status(reason))
 }
 
-async fn converse(
-    app: &mut App,
-    prologue: &mut &str,
-    link: &mut ClientIo<impl Output>,
-) -> Result<std::convert::Infallible, StopReason> {
-    let services = app.visit().services().clone();
-    let mut keyboard = Keyboard::default();
-    let size = usable_size(0, 0);
-    let mut display =
-        Display { painter: Painter::default(), size, repaint_owed: false, repaints: RateLimiter::default() };
-    let mut active_at = services.now();
-    loop {
-        let (started, now) = (Instant::now(), services.now());
-        let stop = link.inbox().stop_reason();
-        if let Some(stop @ StopReason::Disconnected(_)) = stop {
-            return Err(stop);
-        }
-        app.begin_turn(now);
-        let rate = Rate { count: services.settings().limits().keys_per_second, per: SECOND };
-        let mut budget = BYTES_PER_TURN;
-        while let Some(key) = keyboard.next(link.inbox(), &mut budget, rate, now) {
-            active_at = now;
-            display.repaint_owed |= key == Key::Redraw;
-            app.key(key).await?;
-        }
-        if app.is_entertained() {
-            active_at = now;
-        }
-        let idle_at = services.settings().idle_at(active_at);
-        let drained = (keyboard.resume_at.is_none() && link.inbox().is_drained()).then_some(StopReason::Quit);
-        if let Some(stop) =
-            stop.or(drained).or(idle_at.filter(|&idle_at| idle_at <= now).map(|_| StopReason::Idle))
-        {
-            return Err(stop);
-        }
+fn exit_status(reason: StopReason) -> u32 {
+    match reason {
+        StopReason::Quit | StopReason::Idle | StopReason::Disconnected(DisconnectReason::Shutdown) => 0,
+        _ => 1,
+    }
+}
 
-        app.update().await;
-        if let Some(size) = link.inbox().take_size() {
-            (display.size, display.repaint_owed) = (size, true);
+struct TerminalLoop {
+    services: Arc<Services>,
+    app: App,
+    keyboard: Keyboard,
+    display: TerminalDisplay,
+    /// Whether the terminal has been switched to its alternate screen.
+    has_entered: bool,
+    last_active_at: Timestamp,
+}
+
+impl TerminalLoop {
+    fn new(services: Arc<Services>, app: App, capabilities: Capabilities) -> TerminalLoop {
+        TerminalLoop {
+            display: TerminalDisplay::new(capabilities, app.theme()),
+            keyboard: Keyboard::default(),
+            has_entered: false,
+            last_active_at: services.now(),
+            services,
+            app,
         }
-        let frame = display.frame(app, now);
-        let repaint_at = frame.as_ref().err().copied();
-        if let Some(mut bytes) = frame.ok().filter(|bytes| !bytes.is_empty()) {
-            if !prologue.is_empty() {
-                bytes.splice(..0, std::mem::take(prologue).bytes());
+    }
+
+    async fn run_until_stopped(&mut self, io: &mut ClientIo<impl Output>) -> Result<Infallible, StopReason> {
+        loop {
+            let started = Instant::now();
+            let now = self.services.now();
+            self.app.begin_frame(now);
+            self.handle_input(io, now)?;
+            let idle_at = self.check_idle(now)?;
+
+            self.app.update();
+            let frame = self.draw(io, now);
+            if !frame.is_empty() {
+                self.services.metrics().count_frame(started.elapsed());
+                io.send(Stream::Output, frame).await?;
             }
-            services.metrics().count_frame(started.elapsed());
-            link.send(Stream::Output, bytes).await?;
+
+            let next_key = self.keyboard.deadline().filter(|_| self.app.takes_keys());
+            let next_frame = self.display.redraw_allowed_at().or(self.app.next_frame());
+            if next_key == Some(now) {
+                tokio::task::yield_now().await;
+            } else {
+                io.wait(earliest([next_key, next_frame, idle_at])).await;
+            }
         }
-        if keyboard.resume_at == Some(now) {
-            tokio::task::yield_now().await;
-        } else {
-            let typing = keyboard.resume_at.or(keyboard.decoder.deadline());
-            link.wait([typing, repaint_at.or(app.next_frame()), idle_at].into_iter().flatten().min()).await;
+    }
+
+    /// Gives the waiting keys to the app. Returns an error if the session must end.
+    fn handle_input(&mut self, io: &ClientIo<impl Output>, now: Timestamp) -> Result<(), StopReason> {
+        let inbox = io.inbox();
+        // The keys that a client sent before it left still count, unless the server ended the session.
+        let stop = inbox.stop_reason();
+        if let Some(reason @ StopReason::Disconnected(_)) = stop {
+            return Err(reason);
         }
+        let rate = Rate { count: self.services.settings().limits().keys_per_second, per: SECOND };
+        self.keyboard.begin_frame();
+        while self.app.takes_keys()
+            && let Some(key) = self.keyboard.next_key(inbox, rate, now)
+        {
+            self.last_active_at = now;
+            match key {
+                Key::Redraw => self.display.request_redraw(),
+                key => self.app.input(key)?,
+            }
+        }
+        let has_handled_all = self.app.takes_keys() && !self.keyboard.is_holding_input();
+        match stop {
+            Some(reason) => Err(reason),
+            None if has_handled_all && inbox.is_drained() => Err(StopReason::Quit),
+            None => Ok(()),
+        }
+    }
+
+    /// Returns when the session will count as idle, or an error if it does by now.
+    fn check_idle(&mut self, now: Timestamp) -> Result<Option<Timestamp>, StopReason> {
+        if self.app.is_showing_game() {
+            self.last_active_at = now;
+        }
+        match self.services.settings().idle_at(self.last_active_at) {
+            Some(idle_at) if idle_at <= now => Err(StopReason::Idle),
+            idle_at => Ok(idle_at),
+        }
+    }
+
+    fn draw(&mut self, io: &ClientIo<impl Output>, now: Timestamp) -> Vec<u8> {
+        if let Some(size) = io.inbox().take_size() {
+            self.display.resize(size);
+        }
+        let frame = self.display.frame(&mut self.app, now);
+        if self.has_entered || frame.is_empty() {
+            return frame;
+        }
+        // The switch goes out with the first frame, to save a packet.
+        self.has_entered = true;
+        [escape::ENTER.as_bytes(), &frame].concat()
+    }
+
+    /// Logs the player out. Returns what restores the terminal, and the text that then stays on it.
+    fn close(self, reason: StopReason) -> String {
+        let farewell = self.app.close(reason);
+        if self.has_entered { [escape::CLEAR, escape::LEAVE, &farewell].concat() } else { farewell }
     }
 }

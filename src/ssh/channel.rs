@@ -14,7 +14,8 @@ use tokio::time::timeout;
 use crate::client::{Client, Inbox, Output, Stream};
 use crate::service::Services;
 use crate::session::{self, SessionStart};
-use crate::ui::terminal::{Capabilities, LEAVE};
+use crate::term::Capabilities;
+use crate::term::escape::LEAVE;
 
 const STANDARD_ERROR: u32 = 1;
 const CLOSE_WAIT: Duration = Duration::from_secs(10);

@@ -13,7 +13,7 @@ use super::auth::{AuthOffer, login};
 use super::channel::{ReadyChannel, SessionGuard};
 use super::{SshServer, protocol};
 use crate::client::{Client, Inbox};
-use crate::ui::terminal::{Capabilities, usable_size};
+use crate::term::{Capabilities, usable_size};
 
 const MAX_CHANNELS: usize = 10;
 /// russh keeps a few kilobytes for each channel that the server closes, until the connection ends.
@@ -189,7 +189,7 @@ impl russh::server::Handler for Handler {
     ) -> Result<(), Error> {
         let granted = self.unstarted(id).map(|channel| {
             channel.has_terminal = true;
-            channel.capabilities.note_term(term);
+            channel.capabilities.set_term(term);
             channel.inbox.resize(usable_size(columns, rows));
         });
         answer(session, id, granted.is_some())
@@ -205,7 +205,7 @@ impl russh::server::Handler for Handler {
         answer(
             session,
             id,
-            self.unstarted(id).is_some_and(|channel| channel.capabilities.note_variable(name, value)),
+            self.unstarted(id).is_some_and(|channel| channel.capabilities.set_variable(name, value)),
         )
     }
 

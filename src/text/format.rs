@@ -3,47 +3,15 @@
 use crate::model::name::width;
 use crate::model::time::{Millis, SECOND};
 
-/// A number as text, with no allocation.
-pub(crate) struct Digits {
-    bytes: [u8; 26],
-    start: usize,
-}
-
-impl Digits {
-    fn new(mut value: u64, grouped: bool) -> Digits {
-        let mut digits = Digits { bytes: [b','; 26], start: 26 };
-        for written in 1.. {
-            digits.start -= 1;
-            digits.bytes[digits.start] = b'0' + (value % 10) as u8;
-            value /= 10;
-            if value == 0 {
-                break;
-            }
-            digits.start -= usize::from(grouped && written % 3 == 0);
-        }
-        digits
-    }
-
-    pub fn plain(value: u64) -> Digits {
-        Digits::new(value, false)
-    }
-
-    pub fn grouped(value: u64) -> Digits {
-        Digits::new(value, true)
-    }
-}
-
-impl std::ops::Deref for Digits {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        str::from_utf8(&self.bytes[self.start..]).unwrap_or_default()
-    }
-}
-
 /// `12,408`.
 pub(crate) fn number(value: u64) -> String {
-    Digits::grouped(value).to_owned()
+    let mut text = value.to_string();
+    let mut ungrouped = text.len();
+    while ungrouped > 3 {
+        ungrouped -= 3;
+        text.insert(ungrouped, ',');
+    }
+    text
 }
 
 /// `1 game`, `2 games`.
@@ -66,6 +34,11 @@ pub(crate) fn clock(span: Millis) -> String {
     }
 }
 
+/// As [`clock`], but rounded up, so that it shows `0:00` only when the time is up.
+pub(crate) fn countdown(time_left: Millis) -> String {
+    clock(time_left + SECOND - 1)
+}
+
 /// `1st`, `12th`, `22nd`.
 pub(crate) fn ordinal(place: usize) -> String {
     let suffix = match (place % 100, place % 10) {
@@ -81,29 +54,45 @@ pub(crate) fn ordinal(place: usize) -> String {
 pub(crate) fn fit(text: &str, cells: usize) -> String {
     let mut fitted = text.to_owned();
     if width(text) > cells {
-        while width(&fitted) >= cells && fitted.pop().is_some() {}
-        fitted.extend((cells > 0).then_some('…'));
+        while !fitted.is_empty() && width(&fitted) >= cells {
+            fitted.pop();
+        }
+        if cells > 0 {
+            fitted.push('…');
+        }
     }
     fitted.extend(std::iter::repeat_n(' ', cells - width(&fitted)));
     fitted
 }
 
-/// Breaks at spaces, and inside a word only if it is wider than a line.
-pub(crate) fn wrap(text: &str, cells: usize) -> Vec<String> {
-    let (mut lines, mut line) = (Vec::new(), String::new());
-    for word in text.split(' ') {
-        if !line.is_empty() && width(&line) + 1 + width(word) > cells {
-            lines.push(std::mem::take(&mut line));
-        } else if !line.is_empty() {
-            line.push(' ');
-        }
-        for c in word.chars() {
-            if !line.is_empty() && width(&line) + width(c.encode_utf8(&mut [0; 4])) > cells {
-                lines.push(std::mem::take(&mut line));
-            }
-            line.push(c);
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers() {
+        assert_eq!(
+            [0, 999, 1000, 123_456, 1_234_567].map(number),
+            ["0", "999", "1,000", "123,456", "1,234,567"]
+        );
+        assert_eq!([0, 99, 100, 1299].map(roughly), ["0", "99", "100+", "1,200+"]);
+        assert_eq!(
+            [1, 2, 3, 4, 11, 22, 113].map(ordinal),
+            ["1st", "2nd", "3rd", "4th", "11th", "22nd", "113th"]
+        );
     }
-    lines.push(line);
-    lines
+
+    #[test]
+    fn times() {
+        assert_eq!([-5, 999, 179_000, 3_779_000].map(clock), ["0:00", "0:00", "2:59", "1:02:59"]);
+        assert_eq!([0, 1, 1000, 1001].map(countdown), ["0:00", "0:01", "0:01", "0:02"]);
+    }
+
+    #[test]
+    fn text_is_padded_or_cut_to_a_width() {
+        assert_eq!(
+            [0, 1, 2, 3, 4, 5].map(|cells| fit("小明", cells)),
+            ["", "…", "… ", "小…", "小明", "小明 "]
+        );
+    }
 }

@@ -1,0 +1,63 @@
+//! Takes keys from a client's bytes, no faster than the limit allows.
+
+use crate::client::Inbox;
+use crate::model::rate::{Rate, RateLimiter};
+use crate::model::time::Timestamp;
+use crate::term::{Decoder, Key};
+
+/// How much input is handled before a frame is drawn, and other sessions get their turn.
+const BYTES_PER_FRAME: usize = 512;
+
+#[derive(Default)]
+pub(super) struct Keyboard {
+    decoder: Decoder,
+    limiter: RateLimiter,
+    bytes_this_frame: usize,
+    /// When the input that is being held back may go on.
+    held_until: Option<Timestamp>,
+}
+
+impl Keyboard {
+    pub fn begin_frame(&mut self) {
+        self.bytes_this_frame = 0;
+        self.held_until = None;
+    }
+
+    /// `None` if no key is waiting, or if the next one must wait. No key is dropped.
+    pub fn next_key(&mut self, inbox: &Inbox, rate: Rate, now: Timestamp) -> Option<Key> {
+        let key = self.decode_next(inbox, now)?;
+        // Pasted text makes no moves, so a long paste need not hold up the keys behind it.
+        let is_limited = !matches!(key, Key::Pasted(_));
+        if is_limited && let Err(allowed_at) = self.limiter.take(rate, now) {
+            self.held_until = Some(allowed_at);
+            return None;
+        }
+        self.decoder.pop()
+    }
+
+    pub fn is_holding_input(&self) -> bool {
+        self.held_until.is_some()
+    }
+
+    /// When there may be a key even if no more bytes come.
+    pub fn deadline(&self) -> Option<Timestamp> {
+        self.held_until.or(self.decoder.deadline())
+    }
+
+    /// Feeds the decoder until it has a key, and leaves that key in it.
+    fn decode_next(&mut self, inbox: &Inbox, now: Timestamp) -> Option<Key> {
+        while self.decoder.peek().is_none() {
+            if self.bytes_this_frame == BYTES_PER_FRAME {
+                self.held_until = Some(now);
+                break;
+            }
+            let Some(byte) = inbox.pop() else {
+                self.decoder.expire(now);
+                break;
+            };
+            self.bytes_this_frame += 1;
+            self.decoder.push(byte, now);
+        }
+        self.decoder.peek()
+    }
+}

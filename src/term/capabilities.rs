@@ -1,0 +1,63 @@
+//! What a terminal can do, judged by its `TERM` and the variables that its client sends.
+
+use crate::model::player::ColourDepth;
+
+/// A `TERM` that contains one of these has true colour.
+const TRUE_COLOUR: [&str; 7] = ["direct", "truecolor", "kitty", "ghostty", "alacritty", "wezterm", "foot"];
+const SIXTEEN_COLOURS: [&str; 5] = ["linux", "ansi", "cons25", "xterm-color", "xterm-16color"];
+
+/// The server's own environment plays no part in these.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Capabilities {
+    depth_by_term: Option<ColourDepth>,
+    claims_true_colour: bool,
+    wants_no_colour: bool,
+    is_dumb: bool,
+    is_ascii: bool,
+}
+
+impl Capabilities {
+    pub fn set_term(&mut self, term: &str) {
+        let vt_model = term.strip_prefix("vt").unwrap_or_default();
+        self.is_ascii = vt_model.starts_with(|c: char| c.is_ascii_digit());
+        self.is_dumb = matches!(term, "dumb" | "unknown");
+        self.depth_by_term = if self.is_ascii || term.ends_with("-mono") || term.ends_with("-m") {
+            Some(ColourDepth::Mono)
+        } else if TRUE_COLOUR.iter().any(|name| term.contains(name)) {
+            Some(ColourDepth::True)
+        } else if SIXTEEN_COLOURS.contains(&term) {
+            Some(ColourDepth::Sixteen)
+        } else {
+            None
+        };
+    }
+
+    /// Returns whether the variable is one that matters.
+    pub fn set_variable(&mut self, name: &str, value: &str) -> bool {
+        match name {
+            "COLORTERM" => self.claims_true_colour = matches!(value, "truecolor" | "24bit"),
+            "NO_COLOR" => self.wants_no_colour = !value.is_empty(),
+            _ => return false,
+        }
+        true
+    }
+
+    pub fn depth(&self) -> ColourDepth {
+        match self.depth_by_term {
+            _ if self.wants_no_colour => ColourDepth::Mono,
+            Some(depth) => depth,
+            None if self.claims_true_colour => ColourDepth::True,
+            None => ColourDepth::Indexed,
+        }
+    }
+
+    /// Whether it cannot move its cursor, so that no screen can be drawn on it.
+    pub fn is_dumb(&self) -> bool {
+        self.is_dumb
+    }
+
+    /// Whether it is older than Unicode.
+    pub fn is_ascii(&self) -> bool {
+        self.is_ascii
+    }
+}

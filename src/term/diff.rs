@@ -1,0 +1,68 @@
+//! Finds the cells to send, given a region before and after a change.
+//!
+//! ratatui's own diff counts a space whose text colour changed, and that is most spaces in a frame.
+
+use ratatui::buffer::{Buffer, Cell, CellWidth};
+use ratatui::layout::Position;
+use ratatui::style::Modifier;
+
+/// Up to this many unchanged cells between two changes take fewer bytes to send than to jump over.
+const MAX_RESENT_CELLS: usize = 3;
+
+/// Adds the positions of the cells to send, row by row. Both buffers have the same area.
+pub(super) fn changed_cells(before: &Buffer, after: &Buffer, changed: &mut Vec<Position>) {
+    let area = after.area;
+    let old_rows = before.content.chunks(area.width.into());
+    let new_rows = after.content.chunks(area.width.into());
+    for (y, (old, new)) in (area.y..).zip(old_rows.zip(new_rows)) {
+        changed_in_row(old, new, |index| changed.push(Position::new(area.x + index as u16, y)));
+    }
+}
+
+fn changed_in_row(old: &[Cell], new: &[Cell], mut send: impl FnMut(usize)) {
+    // A wide character covers the cells after it. These are the first that are not covered.
+    let mut old_uncovered = 0;
+    let mut new_uncovered = 0;
+    let mut last_sent = None;
+    for index in 0..new.len() {
+        let was_covered = index < old_uncovered;
+        if !was_covered {
+            old_uncovered = index + usize::from(old[index].cell_width());
+        }
+        if index < new_uncovered {
+            continue;
+        }
+        new_uncovered = index + usize::from(new[index].cell_width());
+        if !was_covered && look_the_same(&old[index], &new[index]) {
+            continue;
+        }
+        if let Some(last) = last_sent
+            && is_cheap_to_resend(&new[last], &new[last + 1..index])
+        {
+            (last + 1..index).for_each(&mut send);
+        }
+        send(index);
+        last_sent = Some(index);
+    }
+}
+
+/// Whether the cells that follow `sent` are few, and need no change of style.
+fn is_cheap_to_resend(sent: &Cell, following: &[Cell]) -> bool {
+    let is_ascii = |cell: &Cell| cell.symbol().is_ascii();
+    following.len() <= MAX_RESENT_CELLS
+        && is_ascii(sent)
+        && following.iter().all(|cell| is_ascii(cell) && looks_the_same_in_style_of(cell, sent))
+}
+
+fn look_the_same(old: &Cell, new: &Cell) -> bool {
+    old.symbol() == new.symbol() && looks_the_same_in_style_of(new, old)
+}
+
+/// Of a space that is not reversed, only the background shows.
+fn looks_the_same_in_style_of(cell: &Cell, other: &Cell) -> bool {
+    let either_is_reversed = (cell.modifier | other.modifier).contains(Modifier::REVERSED);
+    if cell.symbol() == " " && !either_is_reversed {
+        return cell.bg == other.bg;
+    }
+    cell.bg == other.bg && cell.fg == other.fg && cell.modifier == other.modifier
+}

@@ -1,0 +1,144 @@
+use std::num::NonZeroU16;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use ratatui::layout::Size;
+use ratatui::style::{Color, Style};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Paragraph;
+
+use super::*;
+use crate::term::SolidBox;
+use crate::term::escape::ENTER;
+
+const SIZE: Size = Size::new(16, 6);
+const TEXTS: [&str; 8] = ["", "ada", "a d a", "12,408", "12,512", "x小明小明x", "José 🦀", "प्रिया ●"];
+const STYLES: [Style; 7] = [
+    Style::new(),
+    Style::new().bold(),
+    Style::new().reversed(),
+    Style::new().fg(Color::Green),
+    Style::new().fg(Color::White).bg(Color::Blue),
+    Style::new().fg(Color::Indexed(16)).bg(Color::Indexed(214)).bold(),
+    Style::new().fg(Color::Indexed(231)).bg(Color::Rgb(1, 20, 255)),
+];
+
+#[derive(Clone, Copy, Debug)]
+enum SampleKind {
+    Solid,
+    Span,
+    CentredLine,
+    Paragraph,
+}
+
+#[derive(Clone, Debug)]
+struct SampleWidget {
+    kind: SampleKind,
+    area: Rect,
+    text: &'static str,
+    style: Style,
+}
+
+fn sample_widget() -> impl Strategy<Value = SampleWidget> {
+    use SampleKind::*;
+    // There are few areas, so that a widget is often replaced by another in the same place.
+    let area = (0..4u16, 0..3u16, 1..4u16, 1..3u16);
+    let area = area.prop_map(|(x, y, width, height)| Rect::new(3 * x, 2 * y, 4 * width, height));
+    let kind = select(&[Solid, Solid, Span, CentredLine, Paragraph][..]);
+    (kind, area, select(&TEXTS[..]), select(&STYLES[..])).prop_map(|(kind, area, text, style)| SampleWidget {
+        kind,
+        area,
+        text,
+        style,
+    })
+}
+
+fn view_of(samples: &[SampleWidget]) -> View {
+    let mut view = View::new(SIZE);
+    for &SampleWidget { kind, area, text, style } in samples {
+        match kind {
+            SampleKind::Solid if text.is_ascii() => {
+                view.add_solid(SolidBox { style, label: text.into() }, area)
+            }
+            SampleKind::Solid => view.add_solid(SolidBox::blank(style), area),
+            SampleKind::Span => view.add(Span::styled(text, style), area),
+            SampleKind::CentredLine => view.add(Line::styled(text, style).centered(), area),
+            SampleKind::Paragraph => view.add(Paragraph::new(vec![text.into(); 2]).style(style), area),
+        }
+    }
+    view
+}
+
+fn emulator() -> vt100::Parser {
+    let side = |cells| NonZeroU16::new(cells).unwrap();
+    let mut emulator = vt100::Parser::new(side(SIZE.height), side(SIZE.width), 0);
+    emulator.process(ENTER.as_bytes());
+    emulator
+}
+
+/// What can be seen of each cell. The colour of a space's text cannot.
+fn appearance(emulator: &vt100::Parser) -> Vec<String> {
+    let describe = |at: Position| {
+        let cell = emulator.screen().cell(at.y, at.x).unwrap();
+        let background = format!("{:?} {}", cell.bgcolor(), cell.inverse());
+        match cell.contents().trim() {
+            _ if cell.is_wide_continuation() => String::new(),
+            "" => background,
+            text => format!("{text} {background} {:?} {}", cell.fgcolor(), cell.bold()),
+        }
+    };
+    Rect::new(0, 0, SIZE.width, SIZE.height).positions().map(describe).collect()
+}
+
+fn renderer() -> Renderer {
+    Renderer::new(Capabilities::default())
+}
+
+fn text_view(text: &'static str) -> View {
+    let mut view = View::new(SIZE);
+    view.add(Span::raw(text), Rect::new(2, 1, 12, 1));
+    view
+}
+
+#[test]
+fn only_what_changed_is_sent() {
+    let mut renderer = renderer();
+    assert_eq!(renderer.render(text_view("Score 12,408")), b"\x1b[m\x1b[2J\x1b[2;3HScore 12,408");
+    assert_eq!(renderer.render(text_view("Score 12,408")), b"");
+    assert_eq!(renderer.render(text_view("Score 13,508")), b"\x1b[2;10H3,5");
+    assert_eq!(renderer.render(text_view("score 13,509")), b"\x1b[2;3Hs\x1b[10C9");
+    renderer.forget_screen();
+    assert_eq!(renderer.render(text_view("s")), b"\x1b[m\x1b[2J\x1b[2;3Hs");
+}
+
+#[test]
+fn control_characters_in_text_do_not_reach_the_terminal() {
+    let mut renderer = renderer();
+    renderer.render(text_view(""));
+    assert_eq!(renderer.render(text_view("a\x1b[2J\x07\u{9b}b")), b"\x1b[2;3Ha[2Jb");
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(256))]
+
+    #[test]
+    fn a_screen_built_from_changes_equals_one_drawn_whole(
+        changes in prop::collection::vec((0..6usize, prop::option::of(sample_widget())), 1..30),
+    ) {
+        let mut samples = vec![None; 6];
+        let mut changing = renderer();
+        let mut changed = emulator();
+        for (index, sample) in changes {
+            samples[index] = sample;
+            let shown: Vec<_> = samples.iter().flatten().cloned().collect();
+            changed.process(&changing.render(view_of(&shown)));
+
+            let mut whole = emulator();
+            whole.process(&renderer().render(view_of(&shown)));
+            prop_assert!(
+                appearance(&changed) == appearance(&whole),
+                "{}\nis not\n{}", changed.screen().contents(), whole.screen().contents()
+            );
+        }
+    }
+}

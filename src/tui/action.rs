@@ -1,0 +1,35 @@
+//! What a screen can ask for in answer to a key.
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+
+use super::route::Route;
+use crate::service::RequestError;
+
+pub(super) enum Action {
+    /// Keeps this screen.
+    Stay,
+    /// Closes this screen.
+    Back,
+    Open(Route),
+    /// Closes every screen but the lowest, and shows this good news on it.
+    Finish(String),
+    Ask(Question),
+    /// Made by [`Action::run`].
+    Run(BoxFuture<'static, Result<Action, RequestError>>),
+}
+
+impl Action {
+    /// Runs something that waits for the database, and then takes the action that it returns, or
+    /// shows its error. Meanwhile the screen is still drawn, and keys wait.
+    pub fn run(task: impl Future<Output = Result<Action, RequestError>> + Send + 'static) -> Action {
+        Action::Run(task.boxed())
+    }
+}
+
+/// Only `y` says yes.
+#[derive(Clone, Copy)]
+pub(super) enum Question {
+    NewGame,
+    LeaveRace,
+}

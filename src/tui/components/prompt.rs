@@ -1,0 +1,79 @@
+//! A screen that asks for a line of text.
+
+use ratatui::layout::Alignment;
+use tui_input::{Input, InputRequest};
+
+use crate::model::name::{plain_text, width};
+use crate::term::Key;
+use crate::tui::action::Action;
+use crate::tui::context::Context;
+use crate::tui::frame::{Frame, Labels};
+use crate::tui::layout::{below, split_at};
+use crate::tui::screen::Screen;
+use crate::tui::theme::StyleRole;
+use crate::tui::widgets::KeyHints;
+
+const KEYS: KeyHints = &[("Enter", "done"), ("Esc", "cancel")];
+const FIELD_WIDTH: u16 = 24;
+/// Text this wide takes no more. That leaves room for a wide last letter, a space and the cursor.
+const FULL_WIDTH: usize = 21;
+/// Combining marks have no width, so they need a limit of their own.
+const MAX_BYTES: usize = 256;
+
+pub(crate) struct PromptText {
+    pub title: &'static str,
+    pub question: &'static str,
+    pub hint: &'static str,
+}
+
+/// Is given what was typed, without spaces at its ends.
+type Submit = fn(&str, &mut Context) -> Action;
+
+pub(crate) struct Prompt {
+    text: &'static PromptText,
+    submit: Submit,
+    input: Input,
+}
+
+impl Prompt {
+    pub fn new(text: &'static PromptText, submit: Submit) -> Prompt {
+        Prompt { text, submit, input: Input::default() }
+    }
+
+    fn is_full(&self) -> bool {
+        width(self.input.value()) >= FULL_WIDTH || self.input.value().len() >= MAX_BYTES
+    }
+}
+
+impl Screen for Prompt {
+    fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        let edit = match key {
+            Key::Escape => return Some(Action::Back),
+            Key::Enter => return Some((self.submit)(self.input.value().trim(), cx)),
+            Key::Char(c) | Key::Pasted(c) if !self.is_full() => InputRequest::InsertChar(c),
+            Key::Backspace => InputRequest::DeletePrevChar,
+            Key::ClearLine => InputRequest::DeleteLine,
+            _ => return Some(Action::Stay),
+        };
+        self.input.handle(edit);
+        Some(Action::Stay)
+    }
+
+    fn view(&self, frame: &mut Frame) {
+        let area = frame.page(Labels::new(self.text.title, KEYS));
+        let rest = frame.paragraph(area, StyleRole::Strong, self.text.question);
+        let (field, _) = split_at(below(rest, 1), FIELD_WIDTH);
+        let typed: String = self.input.value().chars().map(safe_to_show).collect();
+        frame.aligned_text(field, Alignment::Left, StyleRole::Card, format!(" {typed}_"));
+        frame.paragraph(below(rest, 3), StyleRole::Faint, self.text.hint);
+    }
+
+    fn takes_text(&self) -> bool {
+        true
+    }
+}
+
+/// What is typed has not been checked yet. The letter in front lets a combining mark pass.
+fn safe_to_show(c: char) -> char {
+    if plain_text(&format!("a{c}")).is_ok() { c } else { '?' }
+}

@@ -1,0 +1,214 @@
+//! What all screens of one terminal share: the player's session, the time and their preferences.
+
+use std::sync::Arc;
+
+use ratatui::layout::{Rect, Size};
+
+use super::frame::FrameInfo;
+use super::layout::PageLayout;
+use super::notices::Notices;
+use super::theme::{StyleRole, Theme};
+use crate::client::ConnectCommand;
+use crate::model::id::PlayerId;
+use crate::model::leaderboard::Category;
+use crate::model::name::Name;
+use crate::model::player::Preferences;
+use crate::model::time::Timestamp;
+use crate::service::refresh::{self, Overview};
+use crate::service::{PlayerSession, RequestError, Viewer};
+use crate::term::{Capabilities, DEFAULT_SIZE};
+
+/// Screens get this in `input` and `update`, but not in `view`.
+pub(super) struct Context {
+    session: Arc<PlayerSession>,
+    connect: ConnectCommand,
+    capabilities: Capabilities,
+    frame_info: FrameInfo,
+    preferences: Preferences,
+    is_private: bool,
+    wants_animation: bool,
+    is_refreshing: bool,
+    must_refresh: bool,
+    notices: Notices,
+    category: Category,
+    daily_result: Option<String>,
+}
+
+/// For screens.
+impl Context {
+    /// Clone it for a task that waits for the database.
+    pub fn session(&self) -> &Arc<PlayerSession> {
+        &self.session
+    }
+
+    pub fn viewer(&self) -> Viewer<'_> {
+        self.session.viewer()
+    }
+
+    pub fn player(&self) -> PlayerId {
+        self.session.player()
+    }
+
+    pub fn name(&self) -> &Name {
+        &self.frame_info.name
+    }
+
+    pub fn connect(&self) -> &ConnectCommand {
+        &self.connect
+    }
+
+    pub fn capabilities(&self) -> Capabilities {
+        self.capabilities
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.frame_info.now
+    }
+
+    pub fn size(&self) -> Size {
+        self.frame_info.size
+    }
+
+    /// Where a screen that has no board puts its content.
+    pub fn page_body(&self) -> Rect {
+        self.frame_info.page.body
+    }
+
+    pub fn preferences(&self) -> Preferences {
+        self.preferences
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.is_private
+    }
+
+    /// The player's choice, or else the operator's.
+    pub fn wants_animation(&self) -> bool {
+        self.wants_animation
+    }
+
+    /// Whether to animate a move now. A busy server does not.
+    pub fn should_animate(&self) -> bool {
+        self.wants_animation && refresh::may_animate(&self.session)
+    }
+
+    /// Whether this update should read leaderboards and other lists again.
+    pub fn is_refreshing(&self) -> bool {
+        self.is_refreshing
+    }
+
+    /// Has the next update read everything again, however busy the server is.
+    pub fn refresh_next_frame(&mut self) {
+        self.must_refresh = true;
+    }
+
+    /// Shows a sentence until the next key.
+    pub fn say(&mut self, role: StyleRole, text: impl Into<String>) {
+        self.notices.say(role, text.into());
+    }
+
+    pub fn show_error(&mut self, error: &RequestError) {
+        self.session.services().metrics().count_error(error);
+        self.say(StyleRole::Accent, error.to_string());
+    }
+
+    pub fn notices(&self) -> &Notices {
+        &self.notices
+    }
+
+    /// What the player was last playing. The leaderboard and help open at it.
+    pub fn category(&self) -> Category {
+        self.category
+    }
+
+    pub fn set_category(&mut self, category: Category) {
+        self.category = category;
+    }
+
+    /// Today's result, which is printed when the session ends.
+    pub fn daily_result(&self) -> Option<&str> {
+        self.daily_result.as_deref()
+    }
+
+    pub fn set_daily_result(&mut self, result: String) {
+        self.daily_result = Some(result);
+    }
+}
+
+/// For the app.
+impl Context {
+    pub fn new(session: PlayerSession, connect: ConnectCommand, capabilities: Capabilities) -> Context {
+        let now = session.services().now();
+        let Overview { profile, preferences, playing } = refresh::begin(&session, now);
+        let frame_info = FrameInfo {
+            size: DEFAULT_SIZE,
+            page: PageLayout::new(DEFAULT_SIZE),
+            theme: theme(preferences, capabilities),
+            now,
+            player: session.player(),
+            name: profile.name,
+            playing,
+        };
+        Context {
+            session: Arc::new(session),
+            connect,
+            capabilities,
+            frame_info,
+            preferences,
+            is_private: profile.private,
+            wants_animation: false,
+            is_refreshing: false,
+            must_refresh: true,
+            notices: Notices::default(),
+            category: Category::Solo(preferences.mode),
+            daily_result: None,
+        }
+    }
+
+    pub fn frame_info(&self) -> &FrameInfo {
+        &self.frame_info
+    }
+
+    pub fn notices_mut(&mut self) -> &mut Notices {
+        &mut self.notices
+    }
+
+    pub fn set_time(&mut self, now: Timestamp) {
+        self.frame_info.now = now;
+    }
+
+    pub fn resize(&mut self, size: Size) {
+        self.frame_info.size = size;
+        self.frame_info.page = PageLayout::new(size);
+    }
+
+    /// Call it before each update of a screen.
+    pub fn begin_update(&mut self) {
+        let now = self.now();
+        if let Some(text) = self.session.waker().take_announcement() {
+            self.notices.announce(text, now);
+        }
+        self.notices.expire(now);
+
+        self.is_refreshing = self.must_refresh || refresh::is_due(&self.session, now);
+        self.must_refresh = false;
+        if self.is_refreshing {
+            self.refresh(now);
+        }
+    }
+
+    fn refresh(&mut self, now: Timestamp) {
+        let Overview { profile, preferences, playing } = refresh::begin(&self.session, now);
+        let by_default = || self.session.services().settings().animates_by_default();
+        self.wants_animation = preferences.animation.unwrap_or_else(by_default);
+        self.preferences = preferences;
+        self.is_private = profile.private;
+        self.frame_info.name = profile.name;
+        self.frame_info.playing = playing;
+        self.frame_info.theme = theme(preferences, self.capabilities);
+    }
+}
+
+fn theme(preferences: Preferences, capabilities: Capabilities) -> Theme {
+    Theme::new(preferences.theme, preferences.depth.unwrap_or(capabilities.depth()))
+}

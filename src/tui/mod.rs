@@ -1,0 +1,39 @@
+//! The screens that a player sees, built from ratatui widgets.
+//!
+//! An [`App`] holds one terminal's stack of screens. It gives keys to the top one, has it update
+//! itself from the services, and asks it for a view. `screen.rs` says what a screen is.
+//!
+//! To add a screen, write a file in `screens/`, and give it a variant in `route.rs` and an arm in
+//! `router.rs`. `screens/room.rs` and `screens/modes.rs` are short ones to start from.
+//!
+//! Imports go down this list:
+//!
+//! | | |
+//! |---|---|
+//! | `app`, `router` | the stack of screens, and opening one |
+//! | `screens/` | one file for each; none imports another |
+//! | `components/` | the parts that several screens share, with their state |
+//! | `screen`, `action`, `context`, `frame` | what screens implement, return, read and draw on |
+//! | `widgets/` | ratatui widgets of our own, which know only the theme |
+//! | `layout/`, `theme`, `route` | plain values |
+
+mod action;
+mod app;
+mod components;
+mod context;
+mod farewell;
+mod frame;
+mod layout;
+mod notices;
+mod pending;
+pub(crate) mod route;
+mod router;
+mod screen;
+mod screens;
+#[cfg(test)]
+mod testing;
+mod theme;
+mod widgets;
+
+pub(crate) use app::App;
+pub(crate) use theme::Theme;

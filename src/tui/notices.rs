@@ -1,0 +1,81 @@
+//! The one sentence above the footer, and what competes for it.
+
+use std::sync::Arc;
+
+use super::frame::Frame;
+use super::theme::StyleRole;
+use crate::model::name::width;
+use crate::model::time::{Millis, SECOND, Timestamp};
+
+/// An announcement outlasts keys, or a player in mid-game would never see it.
+const ANNOUNCEMENT_LASTS: Millis = 15 * SECOND;
+
+struct Announcement {
+    text: Arc<str>,
+    until: Timestamp,
+}
+
+/// A warning is shown first, then an admin's announcement, then any other message, then the welcome.
+#[derive(Default)]
+pub(super) struct Notices {
+    message: Option<(StyleRole, String)>,
+    announcement: Option<Announcement>,
+    is_welcoming: bool,
+}
+
+impl Notices {
+    pub fn say(&mut self, role: StyleRole, text: String) {
+        self.message = Some((role, text));
+    }
+
+    /// Removes what [`Notices::say`] said.
+    pub fn clear(&mut self) {
+        self.message = None;
+    }
+
+    pub fn announce(&mut self, text: Arc<str>, now: Timestamp) {
+        self.announcement = Some(Announcement { text, until: now + ANNOUNCEMENT_LASTS });
+    }
+
+    pub fn expire(&mut self, now: Timestamp) {
+        self.announcement.take_if(|announcement| announcement.until <= now);
+    }
+
+    pub fn next_change(&self) -> Option<Timestamp> {
+        Some(self.announcement.as_ref()?.until)
+    }
+
+    /// Tells a newcomer their name, and how to change it.
+    pub fn welcome(&mut self) {
+        self.is_welcoming = true;
+    }
+
+    pub fn end_welcome(&mut self) {
+        self.is_welcoming = false;
+    }
+
+    pub fn is_welcoming(&self) -> bool {
+        self.is_welcoming
+    }
+
+    pub fn view(&self, frame: &mut Frame) {
+        match (&self.message, &self.announcement) {
+            (Some((role @ StyleRole::Accent, text)), _) | (Some((role, text)), None) => {
+                frame.notice(*role, text)
+            }
+            (_, Some(Announcement { text, .. })) => frame.notice(StyleRole::Badge, &format!("Admin: {text}")),
+            (None, None) if self.is_welcoming => view_welcome(frame),
+            (None, None) => {}
+        }
+    }
+}
+
+/// It uses as many words as fit on one line.
+fn view_welcome(frame: &mut Frame) {
+    let name = &frame.info().name;
+    let longest_first =
+        [format!("You appear as {name}. Press m to change your name."), format!("You are {name}; m renames")];
+    let columns = usize::from(frame.notice_width());
+    let fitting = longest_first.iter().find(|text| width(text) <= columns);
+    frame.notice(StyleRole::Plain, fitting.map_or("Press m to rename.", String::as_str));
+}

@@ -1,0 +1,50 @@
+//! Opens the screen that a route names. This is the only file that imports the screens.
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+
+use super::context::Context;
+use super::route::Route;
+use super::screen::Screen;
+use super::screens::*;
+use crate::service::RequestError;
+
+/// A screen that may first have to wait for the database.
+pub(super) type LoadingScreen = BoxFuture<'static, Result<Box<dyn Screen>, RequestError>>;
+
+pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
+    let session = cx.session().clone();
+    match route {
+        Route::Play(mode) => loading(play::open_solo(session, mode)),
+        Route::Daily => loading(play::open_daily(session)),
+        Route::Practice(game) => ready(practice::open(game)),
+        Route::Retry(game) => ready(practice::open_retry(game)),
+        Route::Lobby { room, last_runners } => loading(lobby::open(session, room, last_runners)),
+        Route::Race(race) => loading(race::open_live(session, *race)),
+        Route::Challenge(id) => loading(race::open_challenge(session, id)),
+        Route::Challenges => loading(challenges::open(session)),
+        Route::LiveGames => ready(live_games::open()),
+        Route::Watch(target) => loading(watch::open(session, target)),
+        Route::WatchNamed(name) => loading(watch::open_named(session, name)),
+        Route::Replay(id) => loading(replay::open(session, id)),
+        Route::Review(id) => loading(review::open(session, id)),
+        Route::Leaderboard => ready(leaderboard::open(cx)),
+        Route::MyGames => loading(my_games::open(session)),
+        Route::Menu => ready(menu::open(cx)),
+        Route::Modes => ready(modes::open(cx)),
+        Route::Help => ready(help::open(cx)),
+        Route::Rename => ready(rename::open()),
+        Route::Room => ready(room::open()),
+        Route::Link => loading(link::open(session, cx.connect().public())),
+    }
+}
+
+fn ready(screen: impl Screen) -> LoadingScreen {
+    loading(async { Ok(screen) })
+}
+
+fn loading<S: Screen>(
+    screen: impl Future<Output = Result<S, RequestError>> + Send + 'static,
+) -> LoadingScreen {
+    screen.map(|screen| Ok(Box::new(screen?) as Box<dyn Screen>)).boxed()
+}

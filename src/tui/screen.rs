@@ -1,0 +1,73 @@
+//! What a screen is.
+
+use super::action::Action;
+use super::context::Context;
+use super::frame::Frame;
+use super::route::Route;
+use crate::model::time::Timestamp;
+use crate::term::Key;
+
+/// A screen's state and behaviour. For each frame the app calls [`Screen::input`] with any keys,
+/// then [`Screen::update`], then [`Screen::view`]. Most screens need no other method.
+pub(super) trait Screen: Send + 'static {
+    /// Returns `None` to leave the key to the keys that work everywhere, such as `q` and Esc.
+    fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action>;
+
+    /// Reads from the services whatever the view needs, and adapts to the terminal's size.
+    fn update(&mut self, _cx: &mut Context) {}
+
+    /// Adds the screen's widgets to a frame. It changes nothing, and cannot reach the services.
+    fn view(&self, frame: &mut Frame);
+
+    /// When the view will next change by itself.
+    fn next_frame(&self, _now: Timestamp) -> Option<Timestamp> {
+        None
+    }
+
+    /// Called once, before the first update.
+    fn opened(&mut self, _cx: &mut Context) {}
+
+    /// Called after each update. Returns a screen to open without waiting for a key.
+    fn redirect(&mut self, _cx: &Context) -> Option<Route> {
+        None
+    }
+
+    /// Whether a paste is typed here. On other screens it is dropped.
+    fn takes_text(&self) -> bool {
+        false
+    }
+
+    /// Whether a game is being shown, so that a player who presses no key is not idle.
+    fn is_showing_game(&self) -> bool {
+        false
+    }
+
+    /// A game takes the place of all other screens when it opens. The rest open on top of it.
+    fn is_game(&self) -> bool {
+        false
+    }
+
+    /// For a game: called when the player says yes to a new one.
+    fn start_new_game(&mut self, _cx: &mut Context) {}
+
+    /// For a game under other screens: whether to close those, so that it is seen.
+    fn needs_attention(&mut self, _cx: &Context) -> bool {
+        false
+    }
+
+    /// For a game: whether leaving would cost a race.
+    fn is_racing(&self, _now: Timestamp) -> bool {
+        false
+    }
+
+    /// For a game: what to print when the session ends.
+    fn exit_summary(&self, _cx: &Context) -> Option<ExitSummary> {
+        None
+    }
+}
+
+pub(super) struct ExitSummary {
+    pub text: String,
+    /// The command that leads back to the game, if a bare `ssh` does not.
+    pub command: Option<String>,
+}

@@ -1,0 +1,186 @@
+//! Waits for a race to start: first the list of entrants, and then the countdown.
+
+use ratatui::layout::Rect;
+
+use super::prelude::*;
+use crate::game::{Board, Mode};
+use crate::model::leaderboard::Category;
+use crate::model::race::{COUNTDOWN, Entrant, MAX_RUNNERS, RACE_LENGTH, Race, Room};
+use crate::model::runner::Runner;
+use crate::model::time::{Millis, SECOND, earliest, next_tick};
+use crate::service::Subscription;
+use crate::service::race::{self, lobby};
+use crate::tui::components::{BoardPane, race_command, race_panel};
+use crate::tui::layout::{below, row, split_at};
+use crate::tui::screen::ExitSummary;
+
+const KEYS: KeyHints = &[("Enter", "ready or not"), ("m", "menu"), ("q", "quit")];
+/// The race's own screen opens this long before the start, so that the first key waits for nothing.
+const OPEN_RACE_EARLY: Millis = SECOND / 2;
+const RETRY_INTERVAL: Millis = SECOND;
+const NAME_COLUMN: u16 = 18;
+const NOT_READY: &str = "not ready";
+
+struct LobbyScreen {
+    race: Race,
+    /// Dropping it gives up the player's place.
+    _subscription: Subscription,
+    runners: Vec<Runner>,
+    /// The command that brings a friend here.
+    invitation: String,
+    board: BoardPane,
+    /// When the next screen may be opened again, if the last try failed.
+    retry_at: Timestamp,
+}
+
+pub(crate) async fn open(
+    session: Arc<PlayerSession>,
+    room: Option<Room>,
+    last_runners: usize,
+) -> Result<impl Screen, RequestError> {
+    let (race, subscription) = lobby::enter(&session, room, last_runners).await?;
+    Ok(LobbyScreen {
+        race,
+        _subscription: subscription,
+        runners: Vec::new(),
+        invitation: String::new(),
+        board: BoardPane::default(),
+        retry_at: Timestamp::default(),
+    })
+}
+
+impl Screen for LobbyScreen {
+    fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        if key != Key::Enter || self.race.starts_at.is_some() {
+            return None;
+        }
+        let session = cx.session().clone();
+        let id = self.race.id;
+        Some(Action::run(async move {
+            lobby::toggle_ready(&session, id).await?;
+            Ok(Action::Stay)
+        }))
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        race::catch_up(cx.viewer(), &mut self.race, &mut self.runners);
+        self.board.fit(cx.size(), &Board::empty(Mode::Classic));
+    }
+
+    fn view(&self, frame: &mut Frame) {
+        let until_start = self.race.starts_at.map(|start| start - frame.now());
+        match (&self.race.room, until_start) {
+            (None, _) | (_, Some(..=COUNTDOWN)) => {
+                self.view_countdown(frame, until_start.unwrap_or(0).max(1))
+            }
+            (Some(_), _) => self.view_room(frame, until_start),
+        }
+    }
+
+    fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
+        let clock = self.race.starts_at.and_then(|start| next_tick(start, now));
+        let still_to_come = |at: &Timestamp| now < *at;
+        earliest([
+            clock,
+            self.race_opens_at().filter(still_to_come),
+            Some(self.retry_at).filter(still_to_come),
+        ])
+    }
+
+    fn opened(&mut self, cx: &mut Context) {
+        cx.set_category(Category::Race);
+        self.invitation = cx.connect().public_to(&race_command(&self.race));
+    }
+
+    fn redirect(&mut self, cx: &Context) -> Option<Route> {
+        if cx.now() < self.retry_at {
+            return None;
+        }
+        let route = if self.race.entrant(cx.player()).is_none() {
+            // A server that was cut off for a while finds its players' places given up.
+            Route::lobby(self.race.room.clone())
+        } else if self.race_opens_at()? <= cx.now() {
+            Route::Race(Box::new(self.race.clone()))
+        } else {
+            return None;
+        };
+        self.retry_at = cx.now() + RETRY_INTERVAL;
+        Some(route)
+    }
+
+    fn is_game(&self) -> bool {
+        true
+    }
+
+    fn needs_attention(&mut self, cx: &Context) -> bool {
+        race::catch_up(cx.viewer(), &mut self.race, &mut self.runners);
+        self.race.starts_at.is_some()
+    }
+
+    fn is_racing(&self, _: Timestamp) -> bool {
+        self.race.starts_at.is_some()
+    }
+
+    fn exit_summary(&self, _: &Context) -> Option<ExitSummary> {
+        Some(ExitSummary {
+            text: "You left before the start.".to_owned(),
+            command: Some(race_command(&self.race)),
+        })
+    }
+}
+
+impl LobbyScreen {
+    fn race_opens_at(&self) -> Option<Timestamp> {
+        Some(self.race.starts_at? - OPEN_RACE_EARLY)
+    }
+
+    fn view_countdown(&self, frame: &mut Frame, until_start: Millis) {
+        let is_settled = until_start <= COUNTDOWN;
+        let mut runners = self.runners.clone();
+        if is_settled && self.race.has_house_bot() {
+            runners.push(Runner::house_bot(&self.race));
+        }
+        runners.sort_by_key(Runner::sort_key);
+
+        let labels = Labels::new(race_command(&self.race), race_panel::KEYS);
+        race_panel::view_countdown(frame, &self.board, labels, until_start);
+        race_panel::view(frame, self.board.info_area(), &runners, frame.info().player, RACE_LENGTH);
+        if !is_settled && runners.len() == 1 {
+            frame.notice(StyleRole::Plain, "Looking for rivals…");
+        }
+    }
+
+    fn view_room(&self, frame: &mut Frame, until_start: Option<Millis>) {
+        let area = frame.page(Labels::new(race_command(&self.race), KEYS));
+        let rest = frame.paragraph(area, StyleRole::Faint, "Send your friends this command:");
+        let rest = frame.paragraph(rest, StyleRole::Accent, &self.invitation);
+        let list = below(rest, 1);
+        let entrants = &self.race.entrants;
+        frame.text(list, StyleRole::Faint, format!("RUNNERS · {} of {MAX_RUNNERS}", entrants.len()));
+        for (index, entrant) in (1..).zip(entrants) {
+            self.view_entrant(frame, row(list, index), entrant);
+        }
+
+        let is_ready = self.race.entrant(frame.info().player).is_some_and(|own| own.ready);
+        let next_step = match until_start {
+            Some(wait) => &format!("Starting in {}, or when the others are back.", wait / SECOND + 1),
+            None if !is_ready => "Press Enter when you are ready.",
+            None if entrants.len() < 2 => "Waiting for a friend to join.",
+            None => "It starts when everyone is ready.",
+        };
+        frame.notice(StyleRole::Strong, next_step);
+    }
+
+    fn view_entrant(&self, frame: &mut Frame, area: Rect, entrant: &Entrant) {
+        let Some(runner) = self.runners.iter().find(|runner| runner.is(entrant.player)) else { return };
+        let name_width = NAME_COLUMN.min(area.width - NOT_READY.len() as u16);
+        let (name_area, state_area) = split_at(area, name_width);
+        let role = if entrant.player == frame.info().player { StyleRole::Strong } else { StyleRole::Plain };
+        frame.text(name_area, role, runner.name.to_string());
+        if entrant.ready {
+            frame.text(state_area, StyleRole::Good, "● ready");
+        } else {
+            frame.text(state_area, StyleRole::Faint, NOT_READY);
+        }
+    }
+}

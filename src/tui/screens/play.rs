@@ -1,0 +1,283 @@
+//! A ranked game on one's own: any mode, or the daily.
+
+use ratatui::layout::Rect;
+
+use super::prelude::*;
+use crate::game::{Direction, Mode};
+use crate::model::leaderboard::{Category, LeaderboardPage, Placing};
+use crate::model::record::GameSummary;
+use crate::model::time::{Day, earliest};
+use crate::service::play::{self, GameLease};
+use crate::service::{account, history, leaderboard, status};
+use crate::text::daily::DailyResult;
+use crate::text::format::{count, number};
+use crate::text::rules;
+use crate::tui::action::Question;
+use crate::tui::components::{BoardPane, Headline, game_over_card, leaderboard_panel, leased_game};
+use crate::tui::layout::below;
+use crate::tui::screen::ExitSummary;
+use crate::tui::widgets::Card;
+
+const KEYS: KeyHints =
+    &[("←↑↓→", "move"), ("n", "new"), ("t", "top"), ("m", "menu"), ("?", "help"), ("q", "quit")];
+const DAILY_KEYS: KeyHints = &[("←↑↓→", "move"), ("t", "top"), ("m", "menu"), ("?", "help"), ("q", "quit")];
+const OVER_KEYS: KeyHints =
+    &[("v", "review"), ("p", "replay"), ("t", "top"), ("n", "new"), ("m", "menu"), ("q", "quit")];
+const DAILY_OVER_KEYS: KeyHints =
+    &[("v", "review"), ("p", "replay"), ("t", "top"), ("m", "menu"), ("q", "quit")];
+
+struct PlayScreen {
+    lease: GameLease,
+    board: BoardPane,
+    /// `None` while another terminal has the game.
+    watchers: Option<usize>,
+    leaderboard: LeaderboardPage,
+    /// How many lines of the leaderboard the panel has room for.
+    leaderboard_lines: usize,
+    /// For the daily, the days on which the player has played it, newest first.
+    days_played: Vec<Day>,
+}
+
+pub(crate) async fn open_solo(
+    session: Arc<PlayerSession>,
+    mode: Option<Mode>,
+) -> Result<impl Screen, RequestError> {
+    let lease = play::open_solo(&session, mode).await?;
+    Ok(PlayScreen::new(lease, Vec::new()))
+}
+
+pub(crate) async fn open_daily(session: Arc<PlayerSession>) -> Result<impl Screen, RequestError> {
+    let days_played = history::daily_days(session.viewer(), session.player()).await?;
+    let lease = play::open_daily(&session).await?;
+    Ok(PlayScreen::new(lease, days_played))
+}
+
+impl Screen for PlayScreen {
+    fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        if let Some(direction) = key.direction() {
+            self.make_move(direction, cx);
+            return Some(Action::Stay);
+        }
+        let GameSummary { id, slot, .. } = *self.summary();
+        let is_over = self.summary().is_over(cx.now());
+        match key.lowercase() {
+            Key::Enter => match self.day() {
+                Some(day) if day != cx.now().day() || self.lease.is_taken() => {
+                    Some(Action::Open(Route::Daily))
+                }
+                None if self.lease.is_taken() => Some(Action::Open(Route::Play(Some(slot.mode)))),
+                _ => None,
+            },
+            Key::Char('n' | 'r') => Some(self.ask_for_new_game(cx)),
+            Key::Char('v') if is_over => Some(Action::Open(Route::Review(id))),
+            Key::Char('p') if is_over => Some(Action::Open(Route::Replay(id))),
+            Key::Char('u' | 'i') => {
+                cx.say(StyleRole::Plain, "This game is ranked. Undo and hints are in practice: press m.");
+                Some(Action::Stay)
+            }
+            _ => None,
+        }
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        self.watchers = self.lease.watchers();
+        self.board.fit(cx.size(), self.lease.summary().game.board());
+        // The rank on a result must not lag behind, however busy the server is.
+        if cx.is_refreshing() || self.summary().is_over(cx.now()) {
+            self.read_leaderboard(cx);
+        }
+        let room = self.headline(cx.now()).area_below(self.board.info_area());
+        let lines = leaderboard_panel::lines_in(room);
+        if lines != self.leaderboard_lines {
+            self.leaderboard_lines = lines;
+            self.read_leaderboard(cx);
+        }
+        if let Some(result) = self.daily_result(cx.now()) {
+            let text = format!("{result}{}\n", cx.connect().public_to("daily"));
+            cx.set_daily_result(text);
+        }
+    }
+
+    fn view(&self, frame: &mut Frame) {
+        let game = &self.summary().game;
+        let now = frame.now();
+        self.board.view(frame, self.labels(now), game);
+        let rest = self.board.view_headline(frame, self.headline(now), game);
+        if let Some(result) = self.daily_result(now) {
+            view_daily_result(frame, rest, &result);
+        } else if self.leaderboard_lines > 0 {
+            leaderboard_panel::view(frame, rest, &self.leaderboard);
+        }
+        if self.watchers.is_none() {
+            frame.popup(leased_game::taken_card());
+        }
+    }
+
+    fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
+        let end_of_day = self.summary().deadline().filter(|&end| now < end);
+        earliest([self.board.next_frame(now), end_of_day])
+    }
+
+    fn opened(&mut self, cx: &mut Context) {
+        cx.set_category(self.leaderboard.id.category);
+        if self.day().is_none() {
+            return;
+        }
+        if self.summary().is_over(cx.now()) {
+            cx.say(
+                StyleRole::Accent,
+                "You have already played today's daily. The next starts at midnight UTC.",
+            );
+        } else if self.summary().game.moves() == 0 {
+            cx.say(StyleRole::Plain, rules::DAILY);
+        }
+    }
+
+    fn is_game(&self) -> bool {
+        true
+    }
+
+    fn start_new_game(&mut self, cx: &mut Context) {
+        cx.refresh_next_frame();
+        match self.lease.restart() {
+            Ok(()) => self.board.forget_move(),
+            Err(error) => cx.say(StyleRole::Accent, error.to_string()),
+        }
+    }
+
+    fn exit_summary(&self, cx: &Context) -> Option<ExitSummary> {
+        let GameSummary { game, slot, .. } = self.summary();
+        let is_over = self.summary().is_over(cx.now());
+        let mut text = format!("Score {} in {}", number(game.score()), slot.title());
+        if let Some(Placing { rank, total }) =
+            leaderboard::own_rank(cx.viewer(), self.leaderboard.id).placing()
+        {
+            text += &format!(", rank {rank} of {total}");
+        }
+        text += ".";
+        if account::is_kept(cx.session()) {
+            if status::is_failing_to_save(cx.session().services()) {
+                text += "\nThe server cannot save just now, so your latest moves are not safe yet.";
+            } else if !is_over {
+                text += "\nYour game is kept.";
+            }
+        }
+        let is_unfinished_daily = self.day().is_some() && !is_over;
+        Some(ExitSummary { text, command: is_unfinished_daily.then(|| "daily".to_owned()) })
+    }
+}
+
+impl PlayScreen {
+    fn new(lease: GameLease, days_played: Vec<Day>) -> PlayScreen {
+        let GameSummary { slot, started_at, .. } = *lease.summary();
+        PlayScreen {
+            lease,
+            board: BoardPane::default(),
+            watchers: Some(0),
+            leaderboard: LeaderboardPage::empty(Category::of(slot).main(started_at.day())),
+            leaderboard_lines: 0,
+            days_played,
+        }
+    }
+
+    fn summary(&self) -> &GameSummary {
+        self.lease.summary()
+    }
+
+    /// `None` unless this is a daily.
+    fn day(&self) -> Option<Day> {
+        self.summary().slot.kind.day()
+    }
+
+    fn make_move(&mut self, direction: Direction, cx: &mut Context) {
+        let had_won = self.summary().game.is_won();
+        leased_game::make_move(&mut self.lease, direction, &mut self.board, cx);
+        if !had_won && self.summary().game.is_won() {
+            self.board.mark_win(cx.now());
+        }
+    }
+
+    fn ask_for_new_game(&mut self, cx: &mut Context) -> Action {
+        if self.lease.is_taken() {
+            return Action::Stay;
+        }
+        if self.day().is_some() {
+            cx.say(StyleRole::Accent, "The daily is one attempt. Press m for other games.");
+            return Action::Stay;
+        }
+        if !self.summary().is_over(cx.now()) {
+            return Action::Ask(Question::NewGame);
+        }
+        self.start_new_game(cx);
+        Action::Stay
+    }
+
+    fn read_leaderboard(&mut self, cx: &Context) {
+        self.leaderboard = leaderboard::top_and_own(cx.viewer(), self.leaderboard.id, self.leaderboard_lines);
+    }
+
+    fn best_score(&self) -> u64 {
+        let ranked = self.leaderboard.own.as_ref().map_or(0, |own| own.entry.score);
+        ranked.max(self.summary().game.score())
+    }
+
+    /// How many days running the player has played the daily, up to this one.
+    fn streak(&self, day: Day) -> u32 {
+        let was_counted = self.days_played.first() == Some(&day);
+        let has_moved = self.summary().game.moves() > 0;
+        day.streak(&self.days_played) + u32::from(has_moved && !was_counted)
+    }
+
+    fn labels(&self, now: Timestamp) -> Labels {
+        let is_over = self.summary().is_over(now);
+        let labels = match self.day() {
+            Some(day) => {
+                Labels::new(format!("daily {day}"), if is_over { DAILY_OVER_KEYS } else { DAILY_KEYS })
+            }
+            None => Labels::new(self.summary().slot.title(), if is_over { OVER_KEYS } else { KEYS }),
+        };
+        labels.with_watchers(self.watchers.unwrap_or(0))
+    }
+
+    fn headline(&self, now: Timestamp) -> Headline {
+        match self.day() {
+            _ if self.summary().is_over(now) => Headline::Result(self.result_card()),
+            _ if self.board.has_just_won(&self.summary().game, now) => Headline::Win,
+            Some(day) => Headline::Score { label: "STREAK", value: count(self.streak(day).into(), "day") },
+            None => Headline::Score { label: "BEST", value: number(self.best_score()) },
+        }
+    }
+
+    fn result_card(&self) -> Card {
+        let game = &self.summary().game;
+        let mut lines = Vec::new();
+        if let Some(Placing { rank, total }) = self.leaderboard.placing() {
+            lines.push(format!("Rank {} of {}", number(rank as u64), number(total as u64)));
+        }
+        lines.push(match self.day() {
+            Some(day) => format!("Streak: {}", count(self.streak(day).into(), "day")),
+            None if self.best_score() == game.score() => "Your best yet!".to_owned(),
+            None => format!("with your best, {}", number(self.best_score())),
+        });
+        game_over_card(game, lines)
+    }
+
+    /// `None` unless this is a daily that is over.
+    fn daily_result(&self, now: Timestamp) -> Option<DailyResult<'_>> {
+        let day = self.day().filter(|_| self.summary().is_over(now))?;
+        Some(DailyResult {
+            day,
+            game: &self.summary().game,
+            placing: self.leaderboard.placing(),
+            streak: self.streak(day),
+        })
+    }
+}
+
+fn view_daily_result(frame: &mut Frame, mut area: Rect, result: &DailyResult) {
+    for line in result.to_string().lines() {
+        frame.text(area, StyleRole::Plain, line.to_owned());
+        area = below(area, 1);
+    }
+    frame.text(below(area, 1), StyleRole::Faint, "Quit, and this stays to be pasted.");
+}

@@ -1,0 +1,209 @@
+//! Practice: undo and hints, and nothing saved or ranked.
+
+use ratatui::layout::Rect;
+
+use super::prelude::*;
+use crate::game::moves::Move;
+use crate::game::playback::Playback;
+use crate::game::{Direction, Game};
+use crate::model::advice::{Advice, RatedMove};
+use crate::service::coaching::{self, PendingAnswer};
+use crate::service::seeds;
+use crate::text::format::number;
+use crate::tui::action::Question;
+use crate::tui::components::{BoardPane, Headline, game_over_card};
+use crate::tui::layout::{below, row, split_at};
+use crate::tui::screen::ExitSummary;
+use crate::tui::widgets::progress_bar;
+
+const KEYS: KeyHints = &[
+    ("←↑↓→", "move"),
+    ("n", "new"),
+    ("m", "menu"),
+    ("?", "help"),
+    ("u", "undo"),
+    ("i", "hint"),
+    ("q", "quit"),
+];
+const OVER_KEYS: KeyHints = &[("m", "menu"), ("u", "undo"), ("n", "new"), ("q", "quit")];
+const RETRY_KEYS: KeyHints = &[("←↑↓→", "move"), ("u", "undo"), ("i", "hint"), ("Esc", "back")];
+/// The best move, and a row for each of the four.
+const ADVICE_HEIGHT: u16 = 5;
+
+enum HintState {
+    NotAsked,
+    Waiting(PendingAnswer<Advice>),
+    Given(Advice),
+}
+
+struct PracticeScreen {
+    /// It keeps the moves, for undo.
+    playback: Playback,
+    board: BoardPane,
+    hint: HintState,
+    /// Whether a review lies beneath it.
+    is_retry: bool,
+}
+
+pub(crate) fn open(game: Game) -> impl Screen {
+    PracticeScreen::new(game)
+}
+
+pub(crate) fn open_retry(game: Game) -> impl Screen {
+    PracticeScreen { is_retry: true, ..PracticeScreen::new(game) }
+}
+
+impl Screen for PracticeScreen {
+    fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        match (key.lowercase(), key.direction()) {
+            (_, Some(direction)) => self.make_move(direction, cx),
+            (Key::Char('u'), _) => self.undo(),
+            (Key::Char('i'), _) => self.ask_for_hint(cx),
+            (Key::Char('n' | 'r'), _) if self.game().is_over() => self.start_new_game(cx),
+            (Key::Char('n' | 'r'), _) => return Some(Action::Ask(Question::NewGame)),
+            _ => return None,
+        }
+        Some(Action::Stay)
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        self.board.fit(cx.size(), self.playback.game().board());
+        if let HintState::Waiting(answer) = &self.hint
+            && let Some(advice) = answer.take()
+        {
+            self.hint = HintState::Given(advice);
+        }
+    }
+
+    fn view(&self, frame: &mut Frame) {
+        let game = self.game();
+        self.board.view(frame, Labels::new("practice", self.keys()), game);
+        let rest = self.board.view_headline(frame, self.headline(frame.now()), game);
+        match &self.hint {
+            _ if game.is_over() => {}
+            HintState::Given(advice) => view_advice(frame, rest, advice),
+            HintState::NotAsked | HintState::Waiting(_) => {
+                let text = "Nothing here is ranked, so undo and ask for hints all you like.";
+                frame.paragraph(rest, StyleRole::Faint, text);
+            }
+        }
+    }
+
+    fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
+        self.board.next_frame(now)
+    }
+
+    fn is_game(&self) -> bool {
+        !self.is_retry
+    }
+
+    fn start_new_game(&mut self, _: &mut Context) {
+        self.playback = Playback::at(Game::new(self.game().mode(), seeds::random_seed()));
+        self.board.forget_move();
+        self.hint = HintState::NotAsked;
+    }
+
+    fn exit_summary(&self, _: &Context) -> Option<ExitSummary> {
+        let text = format!("Score {} in practice.", number(self.game().score()));
+        Some(ExitSummary { text, command: None })
+    }
+}
+
+impl PracticeScreen {
+    fn new(game: Game) -> PracticeScreen {
+        PracticeScreen {
+            playback: Playback::at(game),
+            board: BoardPane::default(),
+            hint: HintState::NotAsked,
+            is_retry: false,
+        }
+    }
+
+    fn game(&self) -> &Game {
+        self.playback.game()
+    }
+
+    fn make_move(&mut self, dir: Direction, cx: &Context) {
+        let had_won = self.game().is_won();
+        let Some(turn) = self.playback.branch(Move { dir, after_ms: 0 }) else { return };
+        self.board.show_move(turn, cx);
+        self.hint = HintState::NotAsked;
+        if !had_won && self.game().is_won() {
+            self.board.mark_win(cx.now());
+        }
+    }
+
+    fn undo(&mut self) {
+        self.playback.seek(self.game().moves().saturating_sub(1));
+        self.board.forget_move();
+        self.hint = HintState::NotAsked;
+    }
+
+    fn ask_for_hint(&mut self, cx: &mut Context) {
+        if !matches!(self.hint, HintState::NotAsked) {
+            return;
+        }
+        match coaching::hint(cx.session(), self.game().mode(), *self.game().board()) {
+            Ok(answer) => self.hint = HintState::Waiting(answer),
+            Err(error) => cx.show_error(&error),
+        }
+    }
+
+    fn keys(&self) -> KeyHints {
+        if self.is_retry {
+            RETRY_KEYS
+        } else if self.game().is_over() {
+            OVER_KEYS
+        } else {
+            KEYS
+        }
+    }
+
+    fn headline(&self, now: Timestamp) -> Headline {
+        let game = self.game();
+        if game.is_over() {
+            Headline::Result(game_over_card(game, ["Press u to take a move back.".to_owned()]))
+        } else if self.board.has_just_won(game, now) {
+            Headline::Win
+        } else {
+            Headline::Score { label: "MODE", value: game.mode().to_string() }
+        }
+    }
+}
+
+/// In the panel if there is room, and as a notice otherwise.
+fn view_advice(frame: &mut Frame, area: Rect, advice: &Advice) {
+    let Some(best) = advice.best() else { return };
+    if area.height < ADVICE_HEIGHT {
+        let describe = |rated: &RatedMove| format!("{} {:.0}", arrow(rated.dir), rated.value);
+        let moves: Vec<_> = advice.moves.iter().map(describe).collect();
+        frame.notice(StyleRole::Accent, &moves.join(" "));
+        return;
+    }
+    frame.text(area, StyleRole::Accent, format!("Best move: {}", best.dir.name()));
+    for (index, rated) in (1..).zip(&advice.moves) {
+        let role = if rated.dir == best.dir { StyleRole::Good } else { StyleRole::Plain };
+        view_rated_move(frame, row(area, index), rated, role);
+    }
+    let key = "How the position stands after each move: 0 is lost.";
+    frame.paragraph(below(area, ADVICE_HEIGHT + 1), StyleRole::Faint, key);
+}
+
+fn view_rated_move(frame: &mut Frame, area: Rect, rated: &RatedMove, role: StyleRole) {
+    let value = format!("{:>6.1}", rated.value);
+    let (label_area, rest) = split_at(area, 9);
+    let (bar_area, value_area) = split_at(rest, rest.width.saturating_sub(value.len() as u16));
+    let bar = progress_bar(rated.value.round() as u64, 100, bar_area.width, role, frame.theme());
+    frame.text(label_area, role, format!("{} {}", arrow(rated.dir), rated.dir.name()));
+    frame.render_widget(bar, bar_area);
+    frame.text(value_area, role, value);
+}
+
+fn arrow(direction: Direction) -> char {
+    match direction {
+        Direction::Up => '↑',
+        Direction::Down => '↓',
+        Direction::Left => '←',
+        Direction::Right => '→',
+    }
+}

@@ -1,0 +1,232 @@
+//! The coach's review of a finished game: its progress, and then the costliest moves.
+
+use ratatui::layout::Rect;
+use ratatui::widgets::{List, ListItem};
+
+use super::prelude::*;
+use crate::game::Game;
+use crate::model::advice::{Mistake, Review};
+use crate::model::id::GameId;
+use crate::model::record::GameSummary;
+use crate::model::time::Millis;
+use crate::service::coaching::{self, PendingAnswer, StartedReview};
+use crate::service::seeds;
+use crate::text::format::number;
+use crate::tui::components::{BoardPane, Selection};
+use crate::tui::layout::{InfoArea, below, row, top};
+use crate::tui::widgets::{bar_chart, progress_bar};
+
+const SEARCHING_KEYS: KeyHints = &[("Esc", "cancel"), ("q", "quit")];
+const KEYS: KeyHints = &[("p", "replay"), ("↑↓", "choose"), ("Enter", "try it again"), ("Esc", "back")];
+const PROGRESS_INTERVAL: Millis = 100;
+/// What a panel needs for everything but the chart.
+const ROWS_BESIDE_CHART: u16 = 11;
+
+enum ReviewState {
+    Searching { answer: PendingAnswer<Review>, searched: u32, total: u32 },
+    Cancelled,
+    Done(Review),
+}
+
+struct ReviewScreen {
+    title: String,
+    game: GameSummary,
+    state: ReviewState,
+    /// Among the mistakes.
+    selection: Selection,
+    board: BoardPane,
+}
+
+pub(crate) async fn open(session: Arc<PlayerSession>, id: GameId) -> Result<impl Screen, RequestError> {
+    let StartedReview { game, positions, answer } = coaching::review(&session, id).await?;
+    let name = session.viewer().name_of(game.player);
+    Ok(ReviewScreen {
+        title: format!("review of {name}'s {}", number(game.game.score())),
+        game,
+        state: ReviewState::Searching { answer, searched: 0, total: positions },
+        selection: Selection::default(),
+        board: BoardPane::default(),
+    })
+}
+
+impl Screen for ReviewScreen {
+    fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
+        let ReviewState::Done(review) = &self.state else {
+            // If this is the lowest screen, Esc leaves it open under the menu, so the search is stopped here.
+            if key == Key::Escape {
+                self.state = ReviewState::Cancelled;
+            }
+            return None;
+        };
+        match key.lowercase() {
+            Key::Char('p') => Some(Action::Open(Route::Replay(self.game.id))),
+            Key::Enter => retry(self.chosen_mistake()?).map(Action::Open),
+            _ => self.selection.input(key, review.mistakes.len()).then_some(Action::Stay),
+        }
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        if let ReviewState::Searching { answer, searched, total } = &mut self.state {
+            *searched = answer.positions_searched().min(*total);
+            if let Some(review) = answer.take() {
+                self.state = ReviewState::Done(review);
+            }
+        }
+        let board = *self.shown_game().board();
+        self.board.fit(cx.size(), &board);
+    }
+
+    fn view(&self, frame: &mut Frame) {
+        match &self.state {
+            ReviewState::Searching { searched, total, .. } => view_progress(frame, *searched, *total),
+            ReviewState::Cancelled => {
+                let area = waiting_page(frame);
+                frame.text(area, StyleRole::Plain, "Review cancelled.");
+            }
+            ReviewState::Done(review) => self.view_review(frame, review),
+        }
+    }
+
+    fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
+        matches!(self.state, ReviewState::Searching { .. }).then_some(now + PROGRESS_INTERVAL)
+    }
+}
+
+impl ReviewScreen {
+    fn chosen_mistake(&self) -> Option<&Mistake> {
+        let ReviewState::Done(review) = &self.state else { return None };
+        review.mistakes.get(self.selection.chosen())
+    }
+
+    /// The position before the chosen mistake, or the last one if there was no mistake.
+    fn shown_game(&self) -> &Game {
+        self.chosen_mistake().map_or(&self.game.game, |mistake| &mistake.position)
+    }
+
+    fn view_review(&self, frame: &mut Frame, review: &Review) {
+        self.board.view(frame, Labels::new(self.title.clone(), KEYS), self.shown_game());
+        match self.chosen_mistake() {
+            Some(mistake) => {
+                let played = mistake.played.dir.name();
+                let better = mistake.better.dir.name();
+                let text = format!("Move {} was {played}. Better: {better}.", move_number(mistake));
+                frame.notice(StyleRole::Accent, &text);
+            }
+            None => frame.notice(StyleRole::Good, "The coach has nothing to add."),
+        }
+        let agreement = format!("{}% were the coach's move", review.percent_agreed());
+        match self.board.info_area() {
+            InfoArea::Strip(strip) => frame.text(strip, StyleRole::Strong, agreement),
+            InfoArea::Panel(panel) => {
+                let rest = view_chart(frame, panel, review);
+                let first = u64::from(review.skipped) + 1;
+                let last = u64::from(review.skipped) + review.values.len() as u64;
+                frame.text(
+                    rest,
+                    StyleRole::Faint,
+                    format!("Of moves {} to {},", number(first), number(last)),
+                );
+                frame.text(row(rest, 1), StyleRole::Strong, agreement);
+                let gap = u16::from(rest.height > 6);
+                self.view_mistakes(frame, below(rest, 2 + gap), review);
+            }
+        }
+    }
+
+    fn view_mistakes(&self, frame: &mut Frame, area: Rect, review: &Review) {
+        frame.text(area, StyleRole::Faint, "    MOVE  PLAYED  BETTER  DROP");
+        let item = |(index, mistake): (usize, &Mistake)| {
+            let played = mistake.played.dir.name();
+            let better = mistake.better.dir.name();
+            let text = format!(
+                "{} {:>6}  {played:<8}{better:<7}{:>5.1}",
+                index + 1,
+                move_number(mistake),
+                mistake.cost()
+            );
+            let role = if index == self.selection.chosen() { StyleRole::Badge } else { StyleRole::Plain };
+            ListItem::new(text).style(frame.style(role))
+        };
+        let list = List::new(review.mistakes.iter().enumerate().map(item));
+        frame.render_widget(list, below(area, 1));
+    }
+}
+
+/// The position gets a seed of its own, since a daily's or a race's tiles must not be tried in advance.
+fn retry(mistake: &Mistake) -> Option<Route> {
+    let game = &mistake.position;
+    let reseeded = Game::resume(game.mode(), seeds::random_seed(), *game.board(), game.score(), game.moves());
+    reseeded.ok().map(Route::Retry)
+}
+
+fn move_number(mistake: &Mistake) -> String {
+    number(u64::from(mistake.position.moves()) + 1)
+}
+
+/// Returns the area for the page's message.
+fn waiting_page(frame: &mut Frame) -> Rect {
+    let area = frame.page(Labels::new("review", SEARCHING_KEYS));
+    below(area, area.height / 3)
+}
+
+fn view_progress(frame: &mut Frame, searched: u32, total: u32) {
+    let area = waiting_page(frame);
+    let bar = progress_bar(searched.into(), total.into(), area.width, StyleRole::Good, frame.theme());
+    let moves = format!("move {} of {}", number(searched.into()), number(total.into()));
+    frame.text(area, StyleRole::Strong, "The coach is thinking.");
+    frame.render_widget(bar, row(area, 2));
+    frame.text(row(area, 3), StyleRole::Faint, moves);
+}
+
+/// The chart of the game, with each mistake's number below it. Returns the rest of the panel.
+fn view_chart(frame: &mut Frame, panel: Rect, review: &Review) -> Rect {
+    let moves = review.values.len();
+    let columns = usize::from(panel.width);
+    // Each column shows the lowest point of its moves, so that no crisis is averaged away.
+    let lowest = |column: usize| {
+        let start = column * moves / columns;
+        let end = ((column + 1) * moves / columns).max(start + 1);
+        review.values.get(start..end)?.iter().copied().min()
+    };
+    let area = top(below(panel, 1), panel.height.saturating_sub(ROWS_BESIDE_CHART).clamp(2, 10));
+    frame.text(panel, StyleRole::Faint, "HOW THE POSITION STOOD, 0 TO 100");
+    frame.render_widget(bar_chart((0..columns).map(lowest), area, frame.theme()), area);
+
+    // Where two mistakes share a column, the worse one is marked.
+    let mut marks = vec![None; columns];
+    for (mark, mistake) in ('1'..).zip(&review.mistakes) {
+        let reviewed_move = (mistake.position.moves() - review.skipped) as usize;
+        marks[reviewed_move * columns / moves.max(1)].get_or_insert(mark);
+    }
+    let marks: String = marks.into_iter().map(|mark| mark.unwrap_or(' ')).collect();
+    frame.text(row(panel, area.height + 1), StyleRole::Accent, marks);
+    below(panel, area.height + 2)
+}
+
+#[cfg(test)]
+mod tests {
+    use ratatui::layout::Size;
+
+    use super::*;
+    use crate::tui::testing::screen_text;
+
+    #[test]
+    fn the_progress_of_a_search() {
+        let screen = screen_text(Size::new(24, 12), |frame| view_progress(frame, 300, 1200));
+        let expected = [
+            " 2048  review        ada",
+            "",
+            "",
+            "",
+            "The coach is thinking.",
+            "",
+            "━━━━━━──────────────────",
+            "move 300 of 1,200",
+            "",
+            "",
+            "",
+            "Esc cancel   q quit",
+        ];
+        assert_eq!(screen, expected.join("\n"));
+    }
+}

@@ -1,0 +1,215 @@
+//! Watches someone play, from one game to their next.
+
+use super::prelude::*;
+use crate::game::playback::Playback;
+use crate::model::leaderboard::{Category, LeaderboardPage};
+use crate::model::player::WatchTarget;
+use crate::model::race::RACE_LENGTH;
+use crate::model::runner::Runner;
+use crate::model::time::{Millis, earliest, next_tick};
+use crate::service::watch::{self, WatchedGame};
+use crate::service::{Subscription, leaderboard, race};
+use crate::text::format::countdown;
+use crate::tui::components::{BoardPane, Headline, RaceProgress, Standings, leaderboard_panel, race_panel};
+use crate::tui::widgets::Card;
+
+const KEYS: KeyHints = &[("t", "top"), ("m", "menu"), ("Esc", "back"), ("q", "quit")];
+/// Moves that arrive together, as they do from another server, are shown this far apart.
+const MOVE_GAP: Millis = 40;
+
+struct WatchScreen {
+    target: WatchTarget,
+    _subscription: Subscription,
+    watched: WatchedGame,
+    /// The moves that have arrived but are not shown yet follow its position.
+    playback: Playback,
+    last_move_at: Timestamp,
+    board: BoardPane,
+    /// Why there is nothing new to see just now.
+    interruption: Option<RequestError>,
+    leaderboard: Option<LeaderboardPage>,
+    race: Option<WatchedRace>,
+}
+
+/// The live race that the target is in.
+struct WatchedRace {
+    progress: RaceProgress,
+    _subscription: Subscription,
+    /// Those whom this viewer may see.
+    runners: Vec<Runner>,
+    /// `None` until the race is over.
+    standings: Option<Standings>,
+}
+
+pub(crate) async fn open(
+    session: Arc<PlayerSession>,
+    target: WatchTarget,
+) -> Result<impl Screen, RequestError> {
+    let (subscription, mut playback) = watch::start(&session, target)?;
+    let watched = watch::catch_up(session.viewer(), target, &mut playback, session.services().now())?;
+    Ok(WatchScreen {
+        target,
+        _subscription: subscription,
+        watched,
+        playback,
+        last_move_at: Timestamp::default(),
+        board: BoardPane::default(),
+        interruption: None,
+        leaderboard: None,
+        race: None,
+    })
+}
+
+pub(crate) async fn open_named(
+    session: Arc<PlayerSession>,
+    name: String,
+) -> Result<impl Screen, RequestError> {
+    let target = watch::target_named(session.viewer(), &name).await?;
+    open(session, target).await
+}
+
+impl Screen for WatchScreen {
+    fn input(&mut self, _: Key, _: &mut Context) -> Option<Action> {
+        None
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        self.follow_game(cx);
+        self.follow_race(cx);
+        self.board.fit(cx.size(), self.playback.game().board());
+        if cx.is_refreshing() {
+            let id = Category::of(self.watched.summary.slot).main(cx.now().day());
+            let page = leaderboard::page(cx.viewer(), id, 0, leaderboard_panel::USUAL_LINES);
+            self.leaderboard = Some(page).filter(|page| !page.rows.is_empty());
+        }
+    }
+
+    fn view(&self, frame: &mut Frame) {
+        let title = format!("watching {}{}", self.watched.name, if self.target.bot { "'s bot" } else { "" });
+        let labels = Labels::new(title, KEYS).with_watchers(self.watched.watchers);
+        if let Some(WatchedRace { standings: Some(standings), .. }) = &self.race {
+            standings.view(frame, labels);
+            return;
+        }
+        self.board.view(frame, labels, self.playback.game());
+        match (&self.race, self.time_left(frame.now())) {
+            (Some(race), Some(time_left)) => {
+                race_panel::view(frame, self.board.info_area(), &race.runners, self.target.player, time_left);
+            }
+            (_, time_left) => self.view_score(frame, time_left),
+        }
+        self.view_interruption(frame);
+    }
+
+    fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
+        let next_move = self.playback.peek().map(|_| self.last_move_at + MOVE_GAP);
+        let clock = self.race_ends_at(now).and_then(|end| next_tick(end, now));
+        let ghosts = self.race.as_ref().and_then(|race| race.next_frame(now));
+        earliest([self.board.next_frame(now), next_move, clock, ghosts])
+    }
+
+    fn is_showing_game(&self) -> bool {
+        self.interruption.is_none()
+    }
+}
+
+impl WatchScreen {
+    fn follow_game(&mut self, cx: &Context) {
+        let shown = *self.playback.game();
+        match watch::catch_up(cx.viewer(), self.target, &mut self.playback, cx.now()) {
+            Ok(watched) => {
+                self.watched = watched;
+                self.interruption = None;
+            }
+            Err(error) => self.interruption = Some(error),
+        }
+        if *self.playback.game() != shown {
+            self.board.forget_move();
+        }
+        // The clock may have been set back.
+        let is_due = (cx.now() - self.last_move_at).abs() >= MOVE_GAP;
+        if is_due && let Some(turn) = self.playback.advance() {
+            self.board.show_move(turn, cx);
+            self.last_move_at = cx.now();
+        }
+    }
+
+    fn follow_race(&mut self, cx: &Context) {
+        let followed = self.race.as_ref().map(|race| race.progress.race().id);
+        if followed != self.watched.summary.slot.kind.race() {
+            self.race = self.find_race(cx);
+        }
+        let time_left = self.time_left(cx.now()).unwrap_or(0);
+        let Some(WatchedRace { progress, runners, standings, .. }) = &mut self.race else { return };
+        progress.follow(cx.viewer());
+        *runners =
+            progress.runners_after(RACE_LENGTH - time_left, |runner| watch::may_see(cx.viewer(), runner));
+        *standings = progress.race().is_over(cx.now()).then(|| Standings::new(progress, cx));
+    }
+
+    fn find_race(&self, cx: &Context) -> Option<WatchedRace> {
+        let race = race::current(cx.viewer(), self.watched.summary.slot.kind.race()?)?;
+        // A challenger runs a race's tiles, but is not in that race.
+        race.entrant(self.target.player)?;
+        Some(WatchedRace {
+            _subscription: race::subscribe(cx.session(), race.id),
+            progress: RaceProgress::new(race, Vec::new(), Vec::new()),
+            runners: Vec::new(),
+            standings: None,
+        })
+    }
+
+    /// `None` unless the target is in a live race, or still running a challenge.
+    fn race_ends_at(&self, now: Timestamp) -> Option<Timestamp> {
+        let summary = &self.watched.summary;
+        let is_running = summary.slot.kind.race().is_some() && !summary.is_over(now);
+        summary.deadline().filter(|_| is_running || self.race.is_some())
+    }
+
+    fn time_left(&self, now: Timestamp) -> Option<Millis> {
+        Some(RACE_LENGTH.min(self.race_ends_at(now)? - now))
+    }
+
+    fn view_score(&self, frame: &mut Frame, time_left: Option<Millis>) {
+        let headline = match time_left {
+            Some(time_left) => Headline::Score { label: "TIME", value: countdown(time_left) },
+            None => Headline::Score { label: "MODE", value: self.watched.summary.slot.title().to_owned() },
+        };
+        let rest = self.board.view_headline(frame, headline, self.playback.game());
+        if let Some(page) = &self.leaderboard {
+            leaderboard_panel::view(frame, rest, page);
+        }
+    }
+
+    fn view_interruption(&self, frame: &mut Frame) {
+        let name = &self.watched.name;
+        let is_over = self.watched.summary.is_over(frame.now());
+        match &self.interruption {
+            Some(RequestError::Sealed) => {
+                frame.popup(Card::new("Sealed", [&format!("{name} is playing"), "today's daily."]))
+            }
+            Some(RequestError::Private(_)) => {
+                frame.popup(Card::new("Private", [&format!("{name} now"), "plays in private."]))
+            }
+            Some(_) => frame.notice(
+                StyleRole::Accent,
+                &format!("{name} has left. Stay, and you will see them come back."),
+            ),
+            None if is_over && self.race.is_some() => {
+                frame.notice(StyleRole::Accent, "Blocked. The others are still running.")
+            }
+            None if is_over && self.playback.peek().is_none() => {
+                frame.notice(StyleRole::Accent, "Game over. Their next game will show here.");
+            }
+            None => {}
+        }
+    }
+}
+
+impl WatchedRace {
+    fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
+        let race = self.progress.race();
+        let start = race.starts_at.filter(|_| !race.is_over(now))?;
+        self.progress.next_frame(start, now)
+    }
+}

@@ -1,0 +1,40 @@
+//! Draws views for unit tests, with no server.
+
+use ratatui::buffer::CellWidth;
+use ratatui::layout::Size;
+
+use super::frame::{Frame, FrameInfo};
+use super::layout::PageLayout;
+use super::theme::Theme;
+use crate::model::id::PlayerId;
+use crate::model::name::Name;
+use crate::model::player::{ColourDepth, ThemeName};
+use crate::model::time::Timestamp;
+
+pub(super) fn frame_info(size: Size) -> FrameInfo {
+    FrameInfo {
+        size,
+        page: PageLayout::new(size),
+        theme: Theme::new(ThemeName::Dark, ColourDepth::Indexed),
+        now: Timestamp(0),
+        player: PlayerId(1),
+        name: Name::stored("ada"),
+        playing: 1,
+    }
+}
+
+/// The characters that `draw` puts on a terminal of this size.
+pub(super) fn screen_text(size: Size, draw: impl FnOnce(&mut Frame)) -> String {
+    let buffer = Frame::build(&frame_info(size), draw).to_buffer();
+    let mut lines = Vec::new();
+    for cells in buffer.content.chunks(size.width.into()) {
+        let mut line = String::new();
+        let mut column = 0;
+        while let Some(cell) = cells.get(column) {
+            line += cell.symbol();
+            column += usize::from(cell.cell_width().max(1));
+        }
+        lines.push(line.trim_end().to_owned());
+    }
+    lines.join("\n")
+}

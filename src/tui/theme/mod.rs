@@ -1,0 +1,149 @@
+//! Colours. Text outside the board sits on the terminal's own background, in colours that can be
+//! read on dark and light alike.
+
+mod palettes;
+#[cfg(test)]
+mod tests;
+
+use ratatui::style::{Color, Style};
+
+use self::palettes::{Palette, PaletteColour, SIXTEEN_COLOUR_TILES};
+use crate::model::player::{ColourDepth, ThemeName};
+
+/// Among the 256 colours. Unlike the first 16, these do not depend on the terminal's settings.
+const BLACK: Color = Color::Indexed(16);
+const WHITE: Color = Color::Indexed(231);
+
+/// What a piece of text is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum StyleRole {
+    Plain,
+    Strong,
+    Faint,
+    Accent,
+    Good,
+    /// The logo, and the chosen row of a list.
+    Badge,
+    Board,
+    Card,
+    CardTitle,
+}
+
+/// A set of colours, as one terminal can show it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Theme {
+    name: ThemeName,
+    depth: ColourDepth,
+}
+
+impl Theme {
+    pub(super) fn new(name: ThemeName, depth: ColourDepth) -> Theme {
+        Theme { name, depth }
+    }
+
+    /// Whether colour alone can mark empty cells and the new tile.
+    pub(super) fn has_many_colours(self) -> bool {
+        matches!(self.depth, ColourDepth::True | ColourDepth::Indexed)
+    }
+
+    pub(super) fn style(self, role: StyleRole) -> Style {
+        match self.depth {
+            ColourDepth::True | ColourDepth::Indexed => self.style_from_palette(role),
+            ColourDepth::Sixteen => style_in_sixteen_colours(role),
+            ColourDepth::Mono => style_without_colour(role),
+        }
+    }
+
+    /// The style of a tile, or of an empty cell for exponent 0.
+    pub(super) fn tile(self, exponent: u8) -> Style {
+        let palette = self.palette();
+        let index = usize::from(exponent.saturating_sub(1));
+        match (self.depth, exponent) {
+            (ColourDepth::Mono | ColourDepth::Sixteen, 0) => Style::new(),
+            (ColourDepth::Mono, _) => Style::new().reversed(),
+            (ColourDepth::Sixteen, _) => SIXTEEN_COLOUR_TILES[index % SIXTEEN_COLOUR_TILES.len()],
+            (_, 0) => self.text_on(palette.empty),
+            (_, _) => self.text_on(palette.tiles[index % palette.tiles.len()]).bold(),
+        }
+    }
+
+    /// The style of the tile that has just appeared.
+    pub(super) fn new_tile(self, exponent: u8) -> Style {
+        if self.has_many_colours() {
+            self.text_on(self.palette().new_tile).bold()
+        } else {
+            self.tile(exponent)
+        }
+    }
+
+    fn style_from_palette(self, role: StyleRole) -> Style {
+        let palette = self.palette();
+        match role {
+            StyleRole::Plain => Style::new(),
+            StyleRole::Strong => Style::new().bold(),
+            StyleRole::Faint => Style::new().fg(self.colour(palette.faint)),
+            StyleRole::Accent => Style::new().fg(self.colour(palette.accent)).bold(),
+            StyleRole::Good => Style::new().fg(self.colour(palette.good)),
+            StyleRole::Badge => self.text_on(palette.badge).bold(),
+            StyleRole::Board => self.text_on(palette.board),
+            StyleRole::Card => self.text_on(palette.card),
+            StyleRole::CardTitle => self.text_on(palette.card).bold(),
+        }
+    }
+
+    fn palette(self) -> &'static Palette {
+        match self.name {
+            ThemeName::Dark => &palettes::DARK,
+            ThemeName::Light => &palettes::LIGHT,
+            ThemeName::ColourBlind => &palettes::COLOUR_BLIND,
+        }
+    }
+
+    fn colour(self, PaletteColour(rgb, index): PaletteColour) -> Color {
+        if self.depth == ColourDepth::True { Color::from_u32(rgb) } else { Color::Indexed(index) }
+    }
+
+    /// A background with black or white text, whichever stands out more.
+    fn text_on(self, background: PaletteColour) -> Style {
+        let background = self.colour(background);
+        Style::new().bg(background).fg(if is_light(background) { BLACK } else { WHITE })
+    }
+}
+
+fn style_in_sixteen_colours(role: StyleRole) -> Style {
+    match role {
+        StyleRole::Accent => Style::new().fg(Color::Magenta).bold(),
+        StyleRole::Good => Style::new().fg(Color::Green),
+        StyleRole::Badge => Style::new().fg(Color::Black).bg(Color::Yellow),
+        _ => style_without_colour(role),
+    }
+}
+
+fn style_without_colour(role: StyleRole) -> Style {
+    match role {
+        StyleRole::Plain | StyleRole::Faint | StyleRole::Good | StyleRole::Board => Style::new(),
+        StyleRole::Strong | StyleRole::Accent => Style::new().bold(),
+        StyleRole::Badge | StyleRole::Card | StyleRole::CardTitle => Style::new().reversed(),
+    }
+}
+
+/// Whether its luminance is over 21%. Squaring a channel is close enough to undoing its gamma.
+fn is_light(colour: Color) -> bool {
+    let channels = red_green_blue(colour).unwrap_or_default();
+    let [red, green, blue] = channels.map(|channel| u32::from(channel).pow(2));
+    21 * red + 72 * green + 7 * blue > 21 * 255 * 255
+}
+
+/// `None` for a colour that depends on the terminal's settings.
+fn red_green_blue(colour: Color) -> Option<[u8; 3]> {
+    // Colours 16 to 231 are all mixes of six levels of red, green and blue. The rest are greys.
+    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+    match colour {
+        Color::Rgb(red, green, blue) => Some([red, green, blue]),
+        Color::Indexed(grey @ 232..) => Some([8 + 10 * (grey - 232); 3]),
+        Color::Indexed(mix @ 16..) => {
+            Some([36, 6, 1].map(|place| LEVELS[usize::from((mix - 16) / place % 6)]))
+        }
+        _ => None,
+    }
+}

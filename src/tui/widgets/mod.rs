@@ -1,0 +1,18 @@
+//! Ratatui widgets of our own, and functions that set up stock ones. All own their data and can be
+//! compared, so that a frame renders only those that changed.
+
+mod card;
+mod charts;
+mod footer;
+mod header;
+mod rank_line;
+mod text;
+mod tile;
+
+pub(super) use card::Card;
+pub(super) use charts::{bar_chart, progress_bar};
+pub(super) use footer::{Footer, KeyHints};
+pub(super) use header::Header;
+pub(super) use rank_line::RankLine;
+pub(super) use text::{aligned_line, wrap};
+pub(super) use tile::TileStyler;
