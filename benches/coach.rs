@@ -11,7 +11,11 @@ use ssh2048::game::{Game, Mode, Seed};
 use ssh2048::internals::{Budget, Coach, Weights};
 
 fn main() {
-    match std::env::args().skip(1).find(|word| word != "--bench").as_deref() {
+    match std::env::args()
+        .skip(1)
+        .find(|word| word != "--bench")
+        .as_deref()
+    {
         Some("tune") => tune(),
         Some(games) => measure(games.parse().expect("a number of games, or `tune`")),
         None => measure(100),
@@ -30,19 +34,31 @@ fn play(coach: &mut Coach, number: u64, budget: Budget) -> Game {
 
 fn measure(count: u64) {
     let mut coach = Coach::default();
-    let games: Vec<Game> = (0..count)
-        .map(|number| play(&mut coach, number, Budget::STANDARD))
-        .inspect(|game| eprintln!("{:>7} points, tile {}", game.score(), game.board().max_tile()))
-        .collect();
+    let mut games = Vec::new();
+    for number in 0..count {
+        let game = play(&mut coach, number, Budget::STANDARD);
+        eprintln!(
+            "{:>7} points, tile {}",
+            game.score(),
+            game.board().max_tile()
+        );
+        games.push(game);
+    }
     let moves: u32 = games.iter().map(Game::moves).sum();
     // Time on the core, so that other programs do not count.
     let cpu = clock_gettime(ClockId::ThreadCPUTime);
     let millis = cpu.tv_sec as f64 * 1e3 + cpu.tv_nsec as f64 / 1e6;
     println!("games          {count}");
-    println!("mean score     {}", games.iter().map(Game::score).sum::<u64>() / count);
+    println!(
+        "mean score     {}",
+        games.iter().map(Game::score).sum::<u64>() / count
+    );
     println!("time per move  {:.2} ms", millis / f64::from(moves));
     for tile in [2048, 4096, 8192, 16384, 32768] {
-        let reached = games.iter().filter(|game| game.board().max_tile() >= tile).count();
+        let reached = games
+            .iter()
+            .filter(|game| game.board().max_tile() >= tile)
+            .count();
         println!("reached {tile:<6} {reached}");
     }
 }
@@ -66,7 +82,8 @@ fn tune() {
                     centre.0[at] * (reach * SPREAD[at] * random.random_range(-1.0..1.0)).exp()
                 }));
                 let mut coach = Coach::with_weights(weights);
-                let scores = (0..GAMES).map(|n| play(&mut coach, generation << 32 | n, SHALLOW).score());
+                let scores =
+                    (0..GAMES).map(|n| play(&mut coach, generation << 32 | n, SHALLOW).score());
                 (scores.sum::<u64>() / GAMES, weights)
             })
             .collect();

@@ -16,7 +16,10 @@ pub struct Clock {
 impl Clock {
     /// A clock that shows this time, and moves only by [`Clock::advance`].
     pub fn stopped_at(unix_millis: i64) -> Clock {
-        Clock { offset: Arc::default(), stopped_at: Some(unix_millis) }
+        Clock {
+            offset: Arc::default(),
+            stopped_at: Some(unix_millis),
+        }
     }
 
     pub(crate) fn now(&self) -> Timestamp {
@@ -25,13 +28,19 @@ impl Clock {
 
     /// Milliseconds since 1970.
     pub fn unix_millis(&self) -> i64 {
-        let system_time = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64;
+        let system_time = || {
+            SystemTime::UNIX_EPOCH
+                .elapsed()
+                .unwrap_or_default()
+                .as_millis() as i64
+        };
         self.stopped_at.unwrap_or_else(system_time) + self.offset()
     }
 
     /// Jumps ahead. Sessions that are waiting for a time notice within a moment.
     pub fn advance(&self, by: Duration) {
-        self.offset.fetch_add(by.as_millis() as i64, Ordering::Relaxed);
+        self.offset
+            .fetch_add(by.as_millis() as i64, Ordering::Relaxed);
     }
 
     pub(crate) fn is_stopped(&self) -> bool {

@@ -5,25 +5,30 @@
 //!
 //! # The map
 //!
+//! A module imports only those that are above it in this table. Pure means that it does no I/O,
+//! and is handed the time.
+//!
 //! | module | job | |
 //! |---|---|---|
-//! | [`game`] | the rules: boards, moves, new tiles, feeds of moves | pure |
-//! | `model` | players, names, rankings, races, days | pure |
+//! | [`game`] | the rules: boards, moves, new tiles, playback | pure |
+//! | `model` | values: players, names, leaderboards, races, days | pure |
 //! | `coach` | search for hints and reviews, and the house bot | pure |
-//! | `ui` | bytes to keys, and scenes to bytes | pure |
-//! | [`config`] | settings | |
+//! | `text` | numbers and sentences that screens and commands share | pure |
+//! | `term` | bytes to keys, and ratatui widgets to bytes | pure |
+//! | [`config`], `clock`, `listener` | settings; the time; a listening socket | |
+//! | `live` | what is in memory, a type for each subject | never waits |
 //! | `store` | SQL, on SQLite and PostgreSQL | |
-//! | `hub` | live state: visitors, games, leaderboards, races, saving | |
-//! | `session` | a terminal's loop, its screens, and the commands | |
-//! | `ssh` | listening, limits, authentication; the only user of russh | |
-//! | `server`, `monitor`, `maintenance` | starting and stopping; metrics; backups | |
+//! | `cluster` | what servers tell each other | |
+//! | `service` | use cases, and the workers that save and clean up | |
+//! | `client` | a session's input and output, whatever carries them | |
+//! | `tui` | the screens | |
+//! | `commands` | `ssh host COMMAND`, and the bot protocol | |
+//! | `session` | one session's loop | |
+//! | `ssh` | the transport, and the only user of russh | |
+//! | `monitor`, `server`, [`maintenance`] | metrics; starting and stopping; backups | |
 //!
-//! A module imports only those above it. Pure means no I/O, no tokio, and time
-//! passed in as an argument.
-//!
-//! A key goes from `ssh` to `session`, is decoded by `ui`, and becomes a move in
-//! `hub` by the rules of `game`. A frame comes straight back. Nothing on that
-//! path waits for the database, or for another player.
+//! `docs/architecture.md` follows a key and a command through these, and says who owns each piece
+//! of state.
 
 mod client;
 mod clock;
@@ -32,6 +37,7 @@ mod coach;
 mod commands;
 pub mod config;
 pub mod game;
+mod listener;
 mod live;
 pub mod maintenance;
 mod model;
@@ -63,7 +69,11 @@ pub mod internals {
     }
 
     /// A server that also starts every game from `seed`, so that its screens are the same in every run.
-    pub async fn bind_with_seed(config: Config, clock: Clock, seed: Seed) -> Result<Server, ServerError> {
+    pub async fn bind_with_seed(
+        config: Config,
+        clock: Clock,
+        seed: Seed,
+    ) -> Result<Server, ServerError> {
         Server::bind_with(config, clock, Some(seed)).await
     }
 
@@ -86,5 +96,10 @@ pub mod internals {
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(2048);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, bail};
 use clap::{Parser, Subcommand};
 use sd_notify::NotifyState;
 use ssh2048::config::LogFormat;
-use ssh2048::{Config, Server, maintenance};
+use ssh2048::{Config, Reloader, Server, maintenance};
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::{error, info};
@@ -28,11 +28,11 @@ struct Flags {
     #[arg(long, value_name = "ADDR", global = true)]
     listen: Vec<SocketAddr>,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Validate the settings without serving
     Check,
     /// Write a consistent SQLite copy of the database, even while a server runs
@@ -54,24 +54,32 @@ impl Flags {
 }
 
 fn main() -> ExitCode {
-    let flags = Flags::parse();
-    let done = flags.load_config().and_then(|config| {
-        start_logging(config.log_format);
-        let runtime = runtime().context("cannot start threads")?;
-        let done = runtime.block_on(run(&flags, config));
-        // A name look-up for an unreachable database must not hold up the exit.
-        runtime.shutdown_background();
-        done
-    });
-    let Err(error) = done else { return ExitCode::SUCCESS };
+    let Err(error) = start(&Flags::parse()) else {
+        return ExitCode::SUCCESS;
+    };
     let _ = writeln!(std::io::stderr(), "ssh2048: {error:#}");
     ExitCode::FAILURE
+}
+
+fn start(flags: &Flags) -> anyhow::Result<()> {
+    let config = flags.load_config()?;
+    start_logging(config.log_format);
+    let runtime = runtime().context("cannot start threads")?;
+    let result = runtime.block_on(run(flags, config));
+    // A name look-up for an unreachable database must not hold up the exit.
+    runtime.shutdown_background();
+    result
 }
 
 /// On one core there is no work to share out, and the simpler scheduler costs less.
 fn runtime() -> std::io::Result<Runtime> {
     let one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
-    if one_core { Builder::new_current_thread() } else { Builder::new_multi_thread() }.enable_all().build()
+    let mut builder = if one_core {
+        Builder::new_current_thread()
+    } else {
+        Builder::new_multi_thread()
+    };
+    builder.enable_all().build()
 }
 
 fn start_logging(format: LogFormat) {
@@ -86,8 +94,15 @@ fn start_logging(format: LogFormat) {
         .log_internal_errors(false)
         .with_writer(std::io::stderr)
         .with_target(false);
-    let logs = if format == LogFormat::Json { logs.json().boxed() } else { logs.with_ansi(coloured).boxed() };
-    tracing_subscriber::registry().with(logs).with(filter).init();
+    let logs = if format == LogFormat::Json {
+        logs.json().boxed()
+    } else {
+        logs.with_ansi(coloured).boxed()
+    };
+    tracing_subscriber::registry()
+        .with(logs)
+        .with(filter)
+        .init();
 }
 
 async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
@@ -95,7 +110,7 @@ async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
     let key = config.host_key.display().to_string();
     match &flags.command {
         None => serve(flags, config).await?,
-        Some(Command::Check) => {
+        Some(CliCommand::Check) => {
             Server::check(&config)?;
             let listen: Vec<_> = config.listen.iter().map(ToString::to_string).collect();
             writeln!(
@@ -105,15 +120,23 @@ async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
                 config.database
             )?;
         }
-        Some(Command::Backup { file }) => {
+        Some(CliCommand::Backup { file }) => {
             let rows = maintenance::backup(&config, file, &mut progress("rows")).await?;
-            writeln!(out, "Backed up {rows} rows to {}.\nCopy the host key too: {key}", file.display())?;
+            writeln!(
+                out,
+                "Backed up {rows} rows to {}.\nCopy the host key too: {key}",
+                file.display()
+            )?;
         }
-        Some(Command::Restore { file }) => {
+        Some(CliCommand::Restore { file }) => {
             let rows = maintenance::restore(&config, file, &mut progress("rows")).await?;
-            writeln!(out, "Restored {rows} rows into {}.\nThe host key belongs at {key}", config.database)?;
+            writeln!(
+                out,
+                "Restored {rows} rows into {}.\nThe host key belongs at {key}",
+                config.database
+            )?;
         }
-        Some(Command::Verify) => {
+        Some(CliCommand::Verify) => {
             let mut mismatches = 0;
             let report = |mismatch| {
                 mismatches += 1;
@@ -125,7 +148,10 @@ async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
                     "{mismatches} of {games} games do not follow from their moves; `admin remove ID` unranks one"
                 );
             }
-            writeln!(out, "Replayed {games} games. Every score follows from its moves.")?;
+            writeln!(
+                out,
+                "Replayed {games} games. Every score follows from its moves."
+            )?;
         }
     }
     Ok(())
@@ -137,8 +163,11 @@ fn progress(unit: &'static str) -> impl FnMut(u64, u64) {
     move |done, total| {
         if reported_at.elapsed() >= Duration::from_secs(1) {
             reported_at = Instant::now();
-            let _ =
-                writeln!(std::io::stderr(), "{:>3}%  {done} of {total} {unit}", 100 * done / total.max(1));
+            let _ = writeln!(
+                std::io::stderr(),
+                "{:>3}%  {done} of {total} {unit}",
+                100 * done / total.max(1)
+            );
         }
     }
 }
@@ -148,7 +177,7 @@ async fn serve(flags: &Flags, config: Config) -> anyhow::Result<()> {
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut hangup = signal(SignalKind::hangup())?;
-    // With a handler, passing `ulimit -f` is a failed write like any other, and not the end.
+    // With a handler, passing `ulimit -f` fails one write and does not end the process.
     let _file_too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
 
     let server = Server::bind(config).await?;
@@ -159,13 +188,20 @@ async fn serve(flags: &Flags, config: Config) -> anyhow::Result<()> {
             tokio::select! {
                 _ = terminate.recv() => break,
                 _ = interrupt.recv() => break,
-                _ = hangup.recv() => match flags.load_config().and_then(|config| Ok(reloader.reload(&config)?)) {
-                    Ok(()) => info!("reloaded the settings"),
-                    Err(error) => error!(%error, "cannot reload; keeping the old settings"),
-                },
+                _ = hangup.recv() => reload(flags, &reloader),
             }
         }
         let _ = sd_notify::notify(&[NotifyState::Stopping]);
     };
     Ok(server.run(stopped).await?)
+}
+
+fn reload(flags: &Flags, reloader: &Reloader) {
+    let result = flags
+        .load_config()
+        .and_then(|config| Ok(reloader.reload(&config)?));
+    match result {
+        Ok(()) => info!("reloaded the settings"),
+        Err(error) => error!(%error, "cannot reload; keeping the old settings"),
+    }
 }

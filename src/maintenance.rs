@@ -8,16 +8,24 @@ use crate::server::ServerError;
 use crate::store::copy::copy;
 use crate::store::{Access, Store, StoreError, verify};
 
-/// Hears how much is done, and how much there is in all.
+/// Is called with how much is done, and how much there is in all.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
 
 /// Writes one moment of the database to a new SQLite file, and gives the number of rows.
-pub async fn backup(config: &Config, file: &Path, progress: Progress<'_>) -> Result<u64, ServerError> {
-    let failed = |cause: StoreError| ServerError::new(format!("cannot back up to {}", file.display()), cause);
+pub async fn backup(
+    config: &Config,
+    file: &Path,
+    progress: Progress<'_>,
+) -> Result<u64, ServerError> {
+    let failed = |cause: StoreError| {
+        ServerError::new(format!("cannot back up to {}", file.display()), cause)
+    };
     if file.symlink_metadata().is_ok() {
         return Err(failed(StoreError::Exists));
     }
-    let source = Store::open(&config.database, Access::Read).await.map_err(ServerError::database(config))?;
+    let source = Store::open(&config.database, Access::Read)
+        .await
+        .map_err(ServerError::database(config))?;
     // The backup gets its name only when it is whole.
     let draft = file.with_added_extension(format!("{:08x}.partial", rand::random::<u32>()));
     let written = async {
@@ -31,39 +39,54 @@ pub async fn backup(config: &Config, file: &Path, progress: Progress<'_>) -> Res
         fs::rename(&draft, file)?;
         Ok(rows)
     };
-    let written = written.await.inspect_err(|_| drop(fs::remove_file(&draft)));
+    let written = written.await;
+    if written.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
     source.close().await;
     written.map_err(failed)
 }
 
 /// Loads a backup into the configured database, which must be new, and gives the number of rows.
-pub async fn restore(config: &Config, file: &Path, progress: Progress<'_>) -> Result<u64, ServerError> {
-    let unreadable = |cause| ServerError::new(format!("cannot read the backup {}", file.display()), cause);
-    let refused = |cause| ServerError::new(format!("cannot restore into {}", config.database), cause);
+pub async fn restore(
+    config: &Config,
+    file: &Path,
+    progress: Progress<'_>,
+) -> Result<u64, ServerError> {
+    let unreadable =
+        |cause| ServerError::new(format!("cannot read the backup {}", file.display()), cause);
+    let refused =
+        |cause| ServerError::new(format!("cannot restore into {}", config.database), cause);
     if config.database == Database::Memory {
         return Err(ServerError::new(
             "cannot restore into :memory:",
             "point `database` at a file or at PostgreSQL",
         ));
     }
-    let source = Store::open(&Database::Sqlite(file.into()), Access::Read).await.map_err(unreadable)?;
-    let target = Store::open(&config.database, Access::Serve).await.map_err(refused)?;
+    let source = Store::open(&Database::Sqlite(file.into()), Access::Read)
+        .await
+        .map_err(unreadable)?;
+    let target = Store::open(&config.database, Access::Serve)
+        .await
+        .map_err(refused)?;
     let copied = copy(&source, &target, progress).await;
     target.close().await;
     source.close().await;
     copied.map_err(refused)
 }
 
-/// Replays every game, and gives their number. `flawed` hears of each that does not add up.
+/// Replays every game, and gives their number. `report` is told of each that does not
+/// follow from its moves.
 pub async fn verify(
     config: &Config,
-    mut mismatches: impl FnMut(String),
+    mut report: impl FnMut(String),
     progress: Progress<'_>,
 ) -> Result<u64, ServerError> {
-    let store = Store::open(&config.database, Access::Read).await.map_err(ServerError::database(config))?;
-    let verified =
-        verify::verify(&store, |game, mismatch| mismatches(format!("game {game}: {mismatch}")), progress)
-            .await;
+    let store = Store::open(&config.database, Access::Read)
+        .await
+        .map_err(ServerError::database(config))?;
+    let found = |game, mismatch| report(format!("game {game}: {mismatch}"));
+    let verified = verify::verify(&store, found, progress).await;
     store.close().await;
     verified.map_err(ServerError::database(config))
 }

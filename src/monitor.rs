@@ -1,52 +1,69 @@
-//! `/metrics` and `/healthz`: as little HTTP as Prometheus and a balancer need.
+//! `/metrics` and `/healthz`, for Prometheus and for a load balancer.
 
-use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::net::{TcpListener, TcpStream};
+use axum::Router;
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use axum::routing::get;
+use hyper::server::conn::http1;
+use hyper_util::rt::TokioIo;
+use hyper_util::service::TowerToHyperService;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
+use crate::listener::Listener;
 use crate::service::{Services, status};
-use crate::ssh::accept;
 
 const MAX_CLIENTS: usize = 16;
-const MAX_REQUEST: u64 = 8 * 1024;
+const MAX_REQUEST_BYTES: usize = 8 * 1024;
+/// For a whole request and its answer.
 const TIMEOUT: Duration = Duration::from_secs(3);
 const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-pub(crate) async fn serve(services: Arc<Services>, listener: TcpListener) {
-    let (mut clients, mut complained_at) = (JoinSet::new(), None);
+/// It accepts the connections itself, since `axum::serve` limits neither their number nor their time.
+pub(crate) async fn serve(services: Arc<Services>, mut listener: Listener) {
+    let router = Router::new()
+        .route("/metrics", get(metrics))
+        .route("/healthz", get(health).options(health))
+        .fallback(not_found)
+        .method_not_allowed_fallback(not_found)
+        .with_state(services);
+    let mut http = http1::Builder::new();
+    http.max_buf_size(MAX_REQUEST_BYTES);
+    http.keep_alive(false);
+    // These two are for checks written with `nc` and `grep`.
+    http.half_close(true);
+    http.title_case_headers(true);
+
+    let mut clients = JoinSet::new();
     loop {
-        let (socket, _) = accept(&listener, &mut complained_at).await;
+        let (socket, _) = listener.accept().await;
         while clients.try_join_next().is_some() {}
         if clients.len() < MAX_CLIENTS {
-            clients.spawn(timeout(TIMEOUT, answer(services.clone(), socket)));
+            let service = TowerToHyperService::new(router.clone());
+            let connection = http.serve_connection(TokioIo::new(socket), service);
+            clients.spawn(timeout(TIMEOUT, connection));
         }
     }
 }
 
-async fn answer(services: Arc<Services>, mut socket: TcpStream) -> io::Result<()> {
-    let mut lines = BufReader::new((&mut socket).take(MAX_REQUEST)).lines();
-    let request = lines.next_line().await?.unwrap_or_default();
-    while lines.next_line().await?.is_some_and(|header| !header.is_empty()) {}
+async fn metrics(State(services): State<Arc<Services>>) -> impl IntoResponse {
+    (
+        [(header::CONTENT_TYPE, OPENMETRICS)],
+        status::metrics_text(&services),
+    )
+}
 
-    let mut words = request.split([' ', '?']);
-    let (method, path) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-    let (status, kind, body) = match (method, path, status::health_problem(&services)) {
-        ("GET" | "HEAD", "/metrics", _) => ("200 OK", OPENMETRICS, status::metrics_text(&services)),
-        ("GET" | "HEAD" | "OPTIONS", "/healthz", None) => ("200 OK", "text/plain", "ok\n".into()),
-        ("GET" | "HEAD" | "OPTIONS", "/healthz", Some(health_problem)) => {
-            ("503 Service Unavailable", "text/plain", format!("{health_problem}\n"))
-        }
-        _ => ("404 Not Found", "text/plain", "Try GET /metrics or GET /healthz.\n".into()),
-    };
-    let head = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n",
-        body.len()
-    );
-    socket.write_all((head + if method == "HEAD" { "" } else { &body }).as_bytes()).await?;
-    socket.shutdown().await
+async fn health(State(services): State<Arc<Services>>) -> impl IntoResponse {
+    match status::health_problem(&services) {
+        None => (StatusCode::OK, "ok\n".to_owned()),
+        Some(problem) => (StatusCode::SERVICE_UNAVAILABLE, format!("{problem}\n")),
+    }
+}
+
+async fn not_found() -> impl IntoResponse {
+    (StatusCode::NOT_FOUND, "Try GET /metrics or GET /healthz.\n")
 }

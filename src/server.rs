@@ -1,4 +1,4 @@
-//! The parts, wired together: starting, serving and stopping.
+//! Starts all parts of a server, and stops them.
 
 use std::error::Error;
 use std::net::SocketAddr;
@@ -6,22 +6,22 @@ use std::os::fd::{AsFd, RawFd};
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::net::TcpListener;
 use tokio::time::{Instant, timeout};
 use tracing::{info, warn};
 
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::game::Seed;
+use crate::listener::Listener;
 use crate::monitor;
 use crate::service::{ServerSettings, Services, lifecycle, status, workers};
 use crate::ssh::{self, HostKey, HostKeyError, SshServer};
 use crate::store::{Access, Store, StoreError};
 
-/// Shutting down takes at most the longer of the first two, and then the third: under 5 s.
-const FAREWELLS: Duration = Duration::from_secs(2);
-const LAST_SAVE: Duration = Duration::from_millis(3500);
-const CLOSING: Duration = Duration::from_millis(700);
+// Shutting down takes at most the longer of the first two, and then the third: under 5 s.
+const TIME_FOR_SESSIONS: Duration = Duration::from_secs(2);
+const TIME_FOR_LAST_SAVE: Duration = Duration::from_millis(3500);
+const TIME_FOR_DATABASE: Duration = Duration::from_millis(700);
 /// Descriptors kept back for the database, the listeners and clients that are being refused.
 const SPARE_DESCRIPTORS: u64 = 96;
 /// Half a MiB of the kernel's memory. A server with more connections lets the table grow.
@@ -40,15 +40,28 @@ impl ServerError {
         doing: impl Into<String>,
         cause: impl Into<Box<dyn Error + Send + Sync>>,
     ) -> ServerError {
-        ServerError { doing: doing.into(), cause: cause.into() }
+        ServerError {
+            doing: doing.into(),
+            cause: cause.into(),
+        }
     }
 
     pub(crate) fn database(config: &Config) -> impl Fn(StoreError) -> ServerError {
-        |cause| ServerError::new(format!("cannot use the database {}", config.database), cause)
+        |cause| {
+            ServerError::new(
+                format!("cannot use the database {}", config.database),
+                cause,
+            )
+        }
     }
 
     fn host_key(config: &Config) -> impl Fn(HostKeyError) -> ServerError {
-        |cause| ServerError::new(format!("cannot use the host key {}", config.host_key.display()), cause)
+        |cause| {
+            ServerError::new(
+                format!("cannot use the host key {}", config.host_key.display()),
+                cause,
+            )
+        }
     }
 }
 
@@ -72,8 +85,8 @@ impl ServerError {
 pub struct Server {
     reloader: Reloader,
     host_key: HostKey,
-    listeners: Vec<TcpListener>,
-    monitor: Option<TcpListener>,
+    listeners: Vec<Listener>,
+    monitor: Option<Listener>,
 }
 
 /// Changes the settings of a running server.
@@ -83,14 +96,17 @@ pub struct Reloader {
     started_with: Arc<Config>,
 }
 
-fn listen(address: SocketAddr, others: &[SocketAddr]) -> Result<TcpListener, ServerError> {
-    ssh::bind(address, others).map_err(|error| {
+fn listen(address: SocketAddr, others: &[SocketAddr]) -> Result<Listener, ServerError> {
+    Listener::bind(address, others).map_err(|error| {
         let cure = match error.kind() {
             std::io::ErrorKind::AddrInUse => "; stop what is using the port, or choose another",
             std::io::ErrorKind::PermissionDenied => "; ports below 1024 need CAP_NET_BIND_SERVICE",
             _ => "; choose an address that this host has",
         };
-        ServerError::new(format!("cannot listen on {address}"), format!("{error}{cure}"))
+        ServerError::new(
+            format!("cannot listen on {address}"),
+            format!("{error}{cure}"),
+        )
     })
 }
 
@@ -104,11 +120,23 @@ fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
             )
         })
     };
-    let admins = config.admins.iter().enumerate().map(admin).collect::<Result<_, _>>()?;
+    let admins = config
+        .admins
+        .iter()
+        .enumerate()
+        .map(admin)
+        .collect::<Result<_, _>>()?;
 
+    let mut limits = config.limits;
+    limits.connections = connections_that_fit(limits.connections);
+    Ok(ServerSettings::new(config, limits, admins))
+}
+
+/// Raises the limit on open files as far as it may. `wanted` is 0 for as many as that allows.
+fn connections_that_fit(wanted: u32) -> u32 {
     let descriptors = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
-    let room = u32::try_from(descriptors - SPARE_DESCRIPTORS.min(descriptors / 2)).unwrap_or(u32::MAX);
-    let wanted = config.limits.connections;
+    let spare = SPARE_DESCRIPTORS.min(descriptors / 2);
+    let room = u32::try_from(descriptors - spare).unwrap_or(u32::MAX);
     if wanted > room {
         warn!(
             descriptors,
@@ -117,9 +145,7 @@ fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
             "too few file descriptors for limits.connections; raise `ulimit -n`"
         );
     }
-    let mut limits = config.limits;
-    limits.connections = if wanted == 0 { room } else { wanted.min(room) };
-    Ok(ServerSettings::new(config, limits, admins))
+    if wanted == 0 { room } else { wanted.min(room) }
 }
 
 /// Linux doubles its table of descriptors when that is full, and stalls the accepting thread for up
@@ -129,12 +155,28 @@ fn reserve_descriptors(any: impl AsFd, connections: u32) {
     let _ = rustix::io::fcntl_dupfd_cloexec(any, count as RawFd - 1);
 }
 
+fn create_host_key(config: &Config, players: usize) -> Result<HostKey, ServerError> {
+    let key = HostKey::create(&config.host_key).map_err(ServerError::host_key(config))?;
+    let path = config.host_key.display();
+    info!(%path, fingerprint = %key.fingerprint(), "made a host key");
+    if players > 0 {
+        warn!(
+            %path,
+            "the host key is new, but the database has players: their ssh will refuse it. \
+             Restore the old key if you can"
+        );
+    }
+    Ok(key)
+}
+
 impl Server {
     /// Checks what can be checked without serving or changing anything.
     pub fn check(config: &Config) -> Result<(), ServerError> {
         settings(config)?;
         Store::check(&config.database).map_err(ServerError::database(config))?;
-        HostKey::load(&config.host_key).map(drop).map_err(ServerError::host_key(config))
+        HostKey::load(&config.host_key)
+            .map(drop)
+            .map_err(ServerError::host_key(config))
     }
 
     /// Takes the ports, and opens or creates the database and the host key.
@@ -149,32 +191,42 @@ impl Server {
         fixed_seed: Option<Seed>,
     ) -> Result<Server, ServerError> {
         let settings = settings(&config)?;
-        let existing_key = HostKey::load(&config.host_key).map_err(ServerError::host_key(&config))?;
-        let listeners: Vec<_> =
-            config.listen.iter().map(|&address| listen(address, &config.listen)).collect::<Result<_, _>>()?;
+        let existing_key =
+            HostKey::load(&config.host_key).map_err(ServerError::host_key(&config))?;
+        let listeners: Vec<_> = config
+            .listen
+            .iter()
+            .map(|&address| listen(address, &config.listen))
+            .collect::<Result<_, _>>()?;
         if let Some(listener) = listeners.first() {
             reserve_descriptors(listener, settings.limits().connections);
         }
-        let monitor = config.metrics_listen.map(|address| listen(address, &[])).transpose()?;
-        let store =
-            Store::open(&config.database, Access::Serve).await.map_err(ServerError::database(&config))?;
+        let monitor = config
+            .metrics_listen
+            .map(|address| listen(address, &[]))
+            .transpose()?;
+        let store = Store::open(&config.database, Access::Serve)
+            .await
+            .map_err(ServerError::database(&config))?;
         let services = lifecycle::start(store, settings, clock, fixed_seed)
             .await
             .map_err(ServerError::database(&config))?;
 
-        let (path, is_new) = (config.host_key.display(), existing_key.is_none());
-        let host_key = existing_key
-            .map_or_else(|| HostKey::create(&config.host_key), Ok)
-            .map_err(ServerError::host_key(&config))?;
-        info!(%path, fingerprint = %host_key.fingerprint(), "{}", if is_new { "made a host key" } else { "host key" });
         let status = status::status(&services);
-        if is_new && status.players > 0 {
-            warn!(%path, "the host key is new, but the database has players: their ssh will refuse it. Restore the old key if you can");
-        }
+        let host_key = match existing_key {
+            Some(key) => {
+                info!(path = %config.host_key.display(), fingerprint = %key.fingerprint(), "host key");
+                key
+            }
+            None => create_host_key(&config, status.players)?,
+        };
         lifecycle::set_host_key(&services, host_key.fingerprint());
         info!(database = %config.database, server = status.server, players = status.players, "loaded");
         Ok(Server {
-            reloader: Reloader { services, started_with: Arc::new(config) },
+            reloader: Reloader {
+                services,
+                started_with: Arc::new(config),
+            },
             host_key,
             listeners,
             monitor,
@@ -183,12 +235,12 @@ impl Server {
 
     /// Where it listens for SSH, with the real port wherever the settings said 0.
     pub fn addresses(&self) -> Vec<SocketAddr> {
-        self.listeners.iter().flat_map(TcpListener::local_addr).collect()
+        self.listeners.iter().flat_map(Listener::address).collect()
     }
 
     /// Where it serves `/metrics`, if it does.
     pub fn metrics_address(&self) -> Option<SocketAddr> {
-        self.monitor.as_ref()?.local_addr().ok()
+        self.monitor.as_ref()?.address()
     }
 
     /// A handle for changing settings while it runs.
@@ -199,8 +251,12 @@ impl Server {
     /// Serves until `shutdown` ends. It then tells the players and saves every move, within 5 s,
     /// and fails if that save does.
     pub async fn run(self, shutdown: impl Future<Output = ()>) -> Result<(), ServerError> {
-        self.addresses().iter().for_each(|address| info!(%address, "listening"));
-        self.metrics_address().iter().for_each(|address| info!(%address, "serving metrics"));
+        for address in self.addresses() {
+            info!(%address, "listening");
+        }
+        if let Some(address) = self.metrics_address() {
+            info!(%address, "serving metrics");
+        }
         let services = self.reloader.services;
         let server = SshServer::new(services.clone(), self.host_key);
         let mut tasks = workers::spawn(&services);
@@ -219,17 +275,21 @@ impl Server {
         info!("shutting down");
         lifecycle::close(&services);
         tasks.shutdown().await;
-        let (saved, ()) = tokio::join!(
-            lifecycle::save_last(&services, Instant::now() + LAST_SAVE),
-            server.drain(FAREWELLS)
-        );
-        let _ = timeout(CLOSING, lifecycle::close_store(&services)).await;
+        let saving = lifecycle::save_last(&services, Instant::now() + TIME_FOR_LAST_SAVE);
+        let (saved, ()) = tokio::join!(saving, server.shut_down(TIME_FOR_SESSIONS));
+        let _ = timeout(TIME_FOR_DATABASE, lifecycle::close_store(&services)).await;
         let unsaved = status::status(&services).unsaved_moves;
         saved.map_err(|cause| {
-            ServerError::new(format!("the last save failed, and {unsaved} moves are lost"), cause)
+            ServerError::new(
+                format!("the last save failed, and {unsaved} moves are lost"),
+                cause,
+            )
         })?;
         info!("all is saved");
-        failed.map_or(Ok(()), |cause| Err(ServerError::new("a background task failed", cause)))
+        match failed {
+            Some(cause) => Err(ServerError::new("a background task failed", cause)),
+            None => Ok(()),
+        }
     }
 }
 
@@ -242,7 +302,10 @@ impl Reloader {
             ("listen", old.listen != config.listen),
             ("host_key", old.host_key != config.host_key),
             ("database", old.database != config.database),
-            ("metrics_listen", old.metrics_listen != config.metrics_listen),
+            (
+                "metrics_listen",
+                old.metrics_listen != config.metrics_listen,
+            ),
             ("log_format", old.log_format != config.log_format),
         ] {
             if changed {

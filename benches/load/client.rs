@@ -50,7 +50,8 @@ impl russh::client::Handler for Listener {
     }
 
     async fn data(&mut self, _: ChannelId, bytes: &[u8], _: &mut Session) -> Result<(), Error> {
-        let (now, mut seen) = (Instant::now(), self.shared.seen.lock());
+        let now = Instant::now();
+        let mut seen = self.shared.seen.lock();
         seen.bytes += bytes.len();
         if (!self.reads_screen || seen.screen.feed(bytes))
             && let Some(sent_at) = seen.key_sent_at.take()
@@ -81,27 +82,54 @@ pub struct Player {
 
 impl Player {
     pub async fn connect(server: &Server, player: usize) -> Player {
-        let (shared, kind) = (Arc::<Shared>::default(), server.kind);
-        let config = Arc::new(Config { nodelay: true, ..Config::default() });
-        let listener = Listener { shared: shared.clone(), reads_screen: kind.is_ours() };
-        let mut connection =
-            russh::client::connect(config, ("127.0.0.1", server.port), listener).await.expect("connecting");
+        let shared = Arc::<Shared>::default();
+        let kind = server.kind;
+        let config = Arc::new(Config {
+            nodelay: true,
+            ..Config::default()
+        });
+        let listener = Listener {
+            shared: shared.clone(),
+            reads_screen: kind.is_ours(),
+        };
+        let mut connection = russh::client::connect(config, ("127.0.0.1", server.port), listener)
+            .await
+            .expect("connecting");
         let user = if server.kind == Kind::Sshd {
             std::env::var("USER").unwrap_or("root".into())
         } else {
             format!("player{player}")
         };
-        let login =
-            connection.authenticate_publickey(user, PrivateKeyWithHashAlg::new(Arc::new(key(player)), None));
-        assert!(login.await.expect("logging in").success(), "{} refused a key", server.kind.name());
-        Player { connection, terminal: None, shared, kind }
+        let login = connection.authenticate_publickey(
+            user,
+            PrivateKeyWithHashAlg::new(Arc::new(key(player)), None),
+        );
+        assert!(
+            login.await.expect("logging in").success(),
+            "{} refused a key",
+            server.kind.name()
+        );
+        Player {
+            connection,
+            terminal: None,
+            shared,
+            kind,
+        }
     }
 
     /// Connects, runs a command or else the shell, and waits for its first screen.
     pub async fn open(server: &Server, player: usize, command: Option<&str>) -> Player {
         let mut player = Player::connect(server, player).await;
-        let (_, terminal) = player.connection.channel_open_session().await.expect("a channel").split();
-        terminal.request_pty(false, "xterm-256color", 80, 24, 0, 0, &[]).await.expect("a terminal");
+        let (_, terminal) = player
+            .connection
+            .channel_open_session()
+            .await
+            .expect("a channel")
+            .split();
+        terminal
+            .request_pty(false, "xterm-256color", 80, 24, 0, 0, &[])
+            .await
+            .expect("a terminal");
         match command {
             Some(command) => terminal.exec(false, command).await.expect("a command"),
             None => terminal.request_shell(false).await.expect("a shell"),
@@ -113,7 +141,11 @@ impl Player {
 
     /// Runs a command that prints, and gives its output.
     pub async fn run(&self, command: &str, input: &str) -> String {
-        let mut channel = self.connection.channel_open_session().await.expect("a channel");
+        let mut channel = self
+            .connection
+            .channel_open_session()
+            .await
+            .expect("a channel");
         channel.exec(false, command).await.expect("a command");
         channel.data(input.as_bytes()).await.expect("sending");
         channel.eof().await.expect("sending");
@@ -127,17 +159,32 @@ impl Player {
     }
 
     /// Opens a screen, and closes it once `enough` says so. Gives the server's complaint, if it ends first.
-    pub async fn view(&self, command: &str, mut enough: impl FnMut(&Screen) -> bool) -> Result<(), String> {
-        let (mut reader, writer) = self.connection.channel_open_session().await.expect("a channel").split();
+    pub async fn view(
+        &self,
+        command: &str,
+        mut enough: impl FnMut(&Screen) -> bool,
+    ) -> Result<(), String> {
+        let (mut reader, writer) = self
+            .connection
+            .channel_open_session()
+            .await
+            .expect("a channel")
+            .split();
         let writer = CloseOnDrop(Some(writer));
         let terminal = writer.0.as_ref().expect("it is not dropped yet");
-        terminal.request_pty(false, "xterm-256color", 80, 24, 0, 0, &[]).await.expect("a terminal");
+        terminal
+            .request_pty(false, "xterm-256color", 80, 24, 0, 0, &[])
+            .await
+            .expect("a terminal");
         terminal.exec(false, command).await.expect("a command");
-        let (mut screen, mut complaint) = (Screen::default(), String::new());
+        let mut screen = Screen::default();
+        let mut complaint = String::new();
         while let Some(message) = reader.wait().await {
             match message {
                 ChannelMsg::Data { data } => drop(screen.feed(&data)),
-                ChannelMsg::ExtendedData { data, .. } => complaint += &String::from_utf8_lossy(&data),
+                ChannelMsg::ExtendedData { data, .. } => {
+                    complaint += &String::from_utf8_lossy(&data)
+                }
                 _ => {}
             }
             if enough(&screen) {
@@ -161,7 +208,10 @@ impl Player {
 
     pub async fn press(&self, keys: &str) {
         let terminal = self.terminal.as_ref().expect("a terminal");
-        terminal.data_bytes(keys.to_owned()).await.expect("every player stays connected");
+        terminal
+            .data_bytes(keys.to_owned())
+            .await
+            .expect("every player stays connected");
     }
 
     /// Makes a random legal move and times it, or starts a new game if there is none.
@@ -172,7 +222,9 @@ impl Player {
         }
         let mut dirs = Direction::ALL.to_vec();
         if self.kind.is_ours() {
-            let Some(board) = self.seen().screen.board() else { return };
+            let Some(board) = self.seen().screen.board() else {
+                return;
+            };
             dirs.retain(|&dir| board.shift(Mode::Classic, dir).is_some());
         }
         if dirs.is_empty() {

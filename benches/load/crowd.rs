@@ -11,8 +11,8 @@ use crate::process;
 use crate::servers::{Kind, Server};
 
 const LOGINS_AT_ONCE: usize = 16;
-pub const SPELL: Duration = Duration::from_secs(6);
-/// How often in a spell the server is asked how it is doing.
+pub const PLAY_TIME: Duration = Duration::from_secs(6);
+/// How often in that time the server is asked how it is doing.
 const CHECKS: u32 = 5;
 /// Past this share of its core, the client's own delays are in the figures.
 const CLIENT_BUSY: f64 = 0.85;
@@ -26,7 +26,11 @@ pub async fn gather(
         let command = command(player);
         async move { Player::open(server, player, command.as_deref()).await }
     };
-    stream::iter(players).map(open).buffered(LOGINS_AT_ONCE).collect().await
+    stream::iter(players)
+        .map(open)
+        .buffered(LOGINS_AT_ONCE)
+        .collect()
+        .await
 }
 
 /// Plays each game to its middle, where boards are full and frames are at their largest.
@@ -43,7 +47,10 @@ pub async fn warm_up(players: &[Player]) {
 /// The value below which `percent` of them lie.
 pub fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
     values.sort_by(f64::total_cmp);
-    values.get(values.len() * percent / 100).copied().unwrap_or(f64::NAN)
+    values
+        .get(values.len() * percent / 100)
+        .copied()
+        .unwrap_or(f64::NAN)
 }
 
 pub fn millis(span: Duration) -> f64 {
@@ -59,7 +66,8 @@ impl ClientLoad {
     }
 
     pub fn warn_if_limiting(&self, what: &str) {
-        let share = (process::own_cpu(std::process::id()) - self.1).div_duration_f64(self.0.elapsed());
+        let share =
+            (process::own_cpu(std::process::id()) - self.1).div_duration_f64(self.0.elapsed());
         if share > CLIENT_BUSY {
             println!(
                 "note: the load client is the bottleneck for {what} ({:.0}% of its core)",
@@ -79,16 +87,23 @@ pub struct Play {
     pub save_lag: f64,
 }
 
-/// Has each player move `rate` times a second, spread evenly, for one spell.
+/// Has each player move `rate` times a second, spread evenly, for [`PLAY_TIME`].
 pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
     for player in players {
         let mut seen = player.seen();
-        (seen.bytes, seen.latencies, seen.key_sent_at) = (0, Vec::new(), None);
+        seen.bytes = 0;
+        seen.latencies = Vec::new();
+        seen.key_sent_at = None;
     }
-    let (started, cpu, load) = (Instant::now(), server.cpu(), ClientLoad::start());
+    let started = Instant::now();
+    let cpu = server.cpu();
+    let load = ClientLoad::start();
     let gap = Duration::from_secs(1) / (players.len() * rate) as u32;
     let moving = async {
-        for (turn, player) in (0..).zip(players.iter().cycle()).take_while(|&(turn, _)| gap * turn < SPELL) {
+        for (turn, player) in (0..)
+            .zip(players.iter().cycle())
+            .take_while(|&(turn, _)| gap * turn < PLAY_TIME)
+        {
             if started.elapsed() < gap * turn {
                 tokio::time::sleep_until((started + gap * turn).into()).await;
             }
@@ -96,7 +111,7 @@ pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
         }
     };
     let checking = stream::iter(0..CHECKS).then(|_| async {
-        sleep(SPELL / (CHECKS + 1)).await;
+        sleep(PLAY_TIME / (CHECKS + 1)).await;
         server.health().await
     });
     let ((), checks) = tokio::join!(moving, checking.collect::<Vec<_>>());
@@ -108,7 +123,10 @@ pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
     let waits = |player: &Player| {
         let seen = player.seen();
         // A key that is still unanswered counts, for as long as it has waited.
-        let unanswered = seen.key_sent_at.filter(|_| server.kind != Kind::Sshd).map(|at| at.elapsed());
+        let unanswered = seen
+            .key_sent_at
+            .filter(|_| server.kind != Kind::Sshd)
+            .map(|at| at.elapsed());
         seen.latencies.clone().into_iter().chain(unanswered)
     };
     let latencies: Vec<f64> = players.iter().flat_map(waits).map(millis).collect();
@@ -116,12 +134,19 @@ pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
     Play {
         moves_per_second: moves / elapsed.as_secs_f64(),
         cpu_micros: millis(cpu) * 1e3 / moves,
-        bytes: players.iter().map(|player| player.seen().bytes).sum::<usize>() as f64 / moves,
+        bytes: players
+            .iter()
+            .map(|player| player.seen().bytes)
+            .sum::<usize>() as f64
+            / moves,
         p50: percentile(latencies.clone(), 50),
         p99: percentile(latencies, 99),
         shedding_percent: 100.0 * checks.iter().filter(|check| check.shedding).count() as f64
             / f64::from(CHECKS),
-        save_lag: checks.iter().map(|check| check.save_lag).fold(0.0, f64::max),
+        save_lag: checks
+            .iter()
+            .map(|check| check.save_lag)
+            .fold(0.0, f64::max),
     }
 }
 
@@ -130,15 +155,28 @@ pub type Figures = Vec<(&'static str, f64)>;
 
 /// Prints the median of each column's runs, and the ratio of the second column to the first.
 pub fn report(title: &str, columns: &[(&str, Vec<Figures>)]) {
-    let names: Vec<_> = columns.iter().map(|(name, runs)| format!("{name} ({})", runs.len())).collect();
-    println!("\n| {title} | {} | 2nd / 1st |\n|{}", names.join(" | "), "---|".repeat(columns.len() + 2));
+    let names: Vec<_> = columns
+        .iter()
+        .map(|(name, runs)| format!("{name} ({})", runs.len()))
+        .collect();
+    println!(
+        "\n| {title} | {} | 2nd / 1st |\n|{}",
+        names.join(" | "),
+        "---|".repeat(columns.len() + 2)
+    );
     for (row, (name, _)) in columns[0].1[0].iter().enumerate() {
-        let median =
-            |(_, runs): &(_, Vec<Figures>)| percentile(runs.iter().map(|run| run[row].1).collect(), 50);
+        let median = |(_, runs): &(_, Vec<Figures>)| {
+            percentile(runs.iter().map(|run| run[row].1).collect(), 50)
+        };
         let medians: Vec<f64> = columns.iter().map(median).collect();
-        let cells: Vec<_> =
-            medians.iter().map(|&value| format!("{value:.*}", if value < 20.0 { 2 } else { 0 })).collect();
-        let ratio = medians.get(1).map(|second| second / medians[0]).filter(|ratio| ratio.is_finite());
+        let cells: Vec<_> = medians
+            .iter()
+            .map(|&value| format!("{value:.*}", if value < 20.0 { 2 } else { 0 }))
+            .collect();
+        let ratio = medians
+            .get(1)
+            .map(|second| second / medians[0])
+            .filter(|ratio| ratio.is_finite());
         println!(
             "| {name} | {} | {} |",
             cells.join(" | "),

@@ -27,11 +27,20 @@ impl russh::server::Handler for Floor {
         Ok(())
     }
 
-    async fn shell_request(&mut self, channel: ChannelId, session: &mut Session) -> Result<(), Error> {
+    async fn shell_request(
+        &mut self,
+        channel: ChannelId,
+        session: &mut Session,
+    ) -> Result<(), Error> {
         session.data(channel, ANSWER)
     }
 
-    async fn data(&mut self, channel: ChannelId, _: &[u8], session: &mut Session) -> Result<(), Error> {
+    async fn data(
+        &mut self,
+        channel: ChannelId,
+        _: &[u8],
+        session: &mut Session,
+    ) -> Result<(), Error> {
         session.data(channel, ANSWER)
     }
 }
@@ -43,7 +52,9 @@ pub async fn serve(port: u16) {
         auth_rejection_time_initial: Some(Duration::ZERO),
         ..Config::default()
     });
-    let listener = tokio::net::TcpListener::bind(("127.0.0.1", port)).await.expect("a free port");
+    let listener = tokio::net::TcpListener::bind(("127.0.0.1", port))
+        .await
+        .expect("a free port");
     while let Ok((socket, _)) = listener.accept().await {
         socket.set_nodelay(true).expect("a live socket");
         // The same saving of system calls as ssh2048 makes.

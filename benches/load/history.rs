@@ -28,7 +28,9 @@ const FILL: &str = "
 
 async fn fill(path: &str) -> sqlx::Result<()> {
     drop(Server::start_on(Kind::Ours, path));
-    let options = sqlx::sqlite::SqliteConnectOptions::new().filename(path).pragma("cache_size", "-500000");
+    let options = sqlx::sqlite::SqliteConnectOptions::new()
+        .filename(path)
+        .pragma("cache_size", "-500000");
     let mut sql = options.pragma("synchronous", "OFF").connect().await?;
     let templates = "CREATE TEMP TABLE templates (number INTEGER PRIMARY KEY, mode, seed UNIQUE, score, moves, board, record)";
     sqlx::raw_sql(templates).execute(&mut sql).await?;
@@ -39,7 +41,8 @@ async fn fill(path: &str) -> sqlx::Result<()> {
         } else {
             [Mode::Three, Mode::Retro][usize::from(number % 2)]
         };
-        let (mut game, mut record) = (Game::new(mode, Seed::from([number; 32])), Vec::new());
+        let mut game = Game::new(mode, Seed::from([number; 32]));
+        let mut record = Vec::new();
         while !(game.is_over() || in_progress && game.moves() == 5) {
             let dir = rand::random_range(..4usize);
             if game.play(Direction::ALL[dir]).is_some() {
@@ -47,17 +50,28 @@ async fn fill(path: &str) -> sqlx::Result<()> {
                 record.extend([0xd0 | dir as u8, 0x0f]);
             }
         }
-        let insert =
-            sqlx::query("INSERT INTO templates VALUES (?, ?, ?, ?, ?, ?, ?)").bind(number).bind(mode.name());
-        let insert = insert.bind(vec![number; 32]).bind(game.score() as i64).bind(game.moves());
-        insert.bind(Vec::from(*game.board())).bind(record).execute(&mut sql).await?;
+        let insert = sqlx::query("INSERT INTO templates VALUES (?, ?, ?, ?, ?, ?, ?)")
+            .bind(number)
+            .bind(mode.name());
+        let insert = insert
+            .bind(vec![number; 32])
+            .bind(game.score() as i64)
+            .bind(game.moves());
+        insert
+            .bind(Vec::from(*game.board()))
+            .bind(record)
+            .execute(&mut sql)
+            .await?;
     }
     sqlx::raw_sql(FILL).execute(&mut sql).await?;
     // Those who play in the benchmark are old players, from all over the tables.
     for player in 0..PLAYERS * rounds() {
         let fingerprint = key(player).fingerprint(Default::default()).to_string();
         let insert = sqlx::query("INSERT INTO credentials VALUES (?, ?, 0)").bind(fingerprint);
-        insert.bind(1 + player as i64 * 31 % 100_000).execute(&mut sql).await?;
+        insert
+            .bind(1 + player as i64 * 31 % 100_000)
+            .execute(&mut sql)
+            .await?;
     }
     sql.close().await
 }
@@ -66,7 +80,9 @@ async fn one_run(database: &str, round: usize) -> Figures {
     const TOPS: usize = 900;
     let started = Instant::now();
     let server = Server::start_on(Kind::Ours, database);
-    let (start, memory, cpu) = (started.elapsed(), server.memory(), server.cpu());
+    let start = started.elapsed();
+    let memory = server.memory();
+    let cpu = server.cpu();
     let players = gather(&server, round * PLAYERS..(round + 1) * PLAYERS, |_| None).await;
     let login = millis(server.cpu() - cpu) * 1e3 / PLAYERS as f64;
     warm_up(&players).await;
@@ -79,7 +95,10 @@ async fn one_run(database: &str, round: usize) -> Figures {
     }
     figures.extend([
         ("CPU per login, µs", login),
-        ("CPU per `top`, µs", millis(server.cpu() - cpu) * 1e3 / TOPS as f64),
+        (
+            "CPU per `top`, µs",
+            millis(server.cpu() - cpu) * 1e3 / TOPS as f64,
+        ),
         ("start, s", start.as_secs_f64()),
         ("memory at the start, MiB", memory / 1024.0),
     ]);
@@ -90,10 +109,14 @@ pub async fn compare() {
     let folder = folder();
     let path = folder.path().join("history.db").display().to_string();
     fill(&path).await.expect("filling the database");
-    let (mut empty, mut full) = (Vec::new(), Vec::new());
+    let mut empty = Vec::new();
+    let mut full = Vec::new();
     for round in 0..rounds() {
         empty.push(one_run("empty.db", round).await);
         full.push(one_run(&path, round).await);
     }
-    report("1,000 players, 2 moves a second each", &[("empty", empty), ("1,000,000 games", full)]);
+    report(
+        "1,000 players, 2 moves a second each",
+        &[("empty", empty), ("1,000,000 games", full)],
+    );
 }

@@ -1,6 +1,6 @@
 //! The release server under load, over real SSH on loopback. Linux only.
 //!
-//!     cargo bench --bench load                    everything but `postgres`
+//!     cargo bench --bench load                    everything but `baseline` and `postgres`
 //!     cargo bench --bench load -- 1000 watchers   only these parts
 //!
 //! Servers are held to one core and this client to another. `docs/performance.md`
@@ -15,12 +15,20 @@ mod scenarios;
 mod screen;
 mod servers;
 
-const PARTS: [&str; 8] = ["100", "1000", "10000", "history", "churn", "watchers", "races", "reviews"];
+const PARTS: [&str; 8] = [
+    "100", "1000", "10000", "history", "churn", "watchers", "races", "reviews",
+];
 
 fn main() {
-    let mut parts: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let mut parts: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| word != "--bench")
+        .collect();
     rlimit::increase_nofile_limit(u64::MAX).expect("raising the limit on open files");
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().expect("a runtime");
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .expect("a runtime");
     if let [role, port] = &parts[..]
         && role == "floor"
     {
@@ -38,10 +46,11 @@ fn main() {
                 "watchers" => scenarios::watchers().await,
                 "races" => scenarios::races().await,
                 "reviews" => scenarios::reviews().await,
+                "baseline" => scenarios::baseline().await,
                 "postgres" => scenarios::postgres().await,
                 count => match count.parse() {
                     Ok(count) => scenarios::players(count).await,
-                    Err(_) => panic!("{count} is not one of {PARTS:?}, or postgres"),
+                    Err(_) => panic!("{count} is not one of {PARTS:?}, baseline or postgres"),
                 },
             }
         }

@@ -33,20 +33,33 @@ pub fn spawn_on_server_core(command: &mut Command) -> Child {
 }
 
 fn of_each_thread(pid: u32, file: &str) -> Vec<String> {
-    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    threads.filter_map(|thread| fs::read_to_string(thread.path().join(file)).ok()).collect()
+    let threads = fs::read_dir(format!("/proc/{pid}/task"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    threads
+        .filter_map(|thread| fs::read_to_string(thread.path().join(file)).ok())
+        .collect()
 }
 
 fn family(pid: u32) -> Vec<u32> {
     let children = of_each_thread(pid, "children").join(" ");
-    let descendants = children.split_whitespace().flat_map(str::parse).flat_map(family);
+    let descendants = children
+        .split_whitespace()
+        .flat_map(str::parse)
+        .flat_map(family);
     descendants.chain([pid]).collect()
 }
 
 /// Time on a core, in the kernel and out of it, of one process's threads.
 pub fn own_cpu(pid: u32) -> Duration {
     let nanos = |stat: &String| stat.split(' ').next()?.parse::<u64>().ok();
-    Duration::from_nanos(of_each_thread(pid, "schedstat").iter().filter_map(nanos).sum())
+    Duration::from_nanos(
+        of_each_thread(pid, "schedstat")
+            .iter()
+            .filter_map(nanos)
+            .sum(),
+    )
 }
 
 pub fn cpu(pid: u32) -> Duration {
@@ -57,9 +70,13 @@ pub fn cpu(pid: u32) -> Duration {
 pub fn memory(pid: u32) -> f64 {
     let pss = |pid| {
         let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
-        rollup
-            .lines()
-            .find_map(|line| line.strip_prefix("Pss:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok())
+        rollup.lines().find_map(|line| {
+            line.strip_prefix("Pss:")?
+                .trim()
+                .strip_suffix(" kB")?
+                .parse::<f64>()
+                .ok()
+        })
     };
     family(pid).into_iter().filter_map(pss).sum()
 }

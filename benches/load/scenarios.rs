@@ -23,7 +23,9 @@ async fn one_run(kind: Kind, count: usize, rate: usize) -> Figures {
     let server = Server::start(kind);
     // The first login loads code and tables that later ones share.
     drop(Player::open(&server, count, None).await);
-    let (empty, started, load) = (server.memory(), Instant::now(), ClientLoad::start());
+    let empty = server.memory();
+    let started = Instant::now();
+    let load = ClientLoad::start();
     let players = gather(&server, 0..count, |_| None).await;
     let logins = count as f64 / started.elapsed().as_secs_f64();
     load.warn_if_limiting(&format!("logins on {}", kind.name()));
@@ -31,13 +33,27 @@ async fn one_run(kind: Kind, count: usize, rate: usize) -> Figures {
         warm_up(&players).await;
     }
     let mut figures = play(&server, &players, rate).await.figures();
-    figures.push(("memory per player, KiB", (server.memory() - empty) / count as f64));
+    figures.push((
+        "memory per player, KiB",
+        (server.memory() - empty) / count as f64,
+    ));
 
     // Idle begins once every screen has caught up, which after an overload takes longer.
-    sleep(Duration::from_millis(if kind != Kind::Floor && count >= 10_000 { 11_000 } else { 2500 })).await;
-    let (cpu, quiet) = (server.cpu(), Duration::from_secs(2));
+    sleep(Duration::from_millis(
+        if kind != Kind::Floor && count >= 10_000 {
+            11_000
+        } else {
+            2500
+        },
+    ))
+    .await;
+    let cpu = server.cpu();
+    let quiet = Duration::from_secs(2);
     sleep(quiet).await;
-    figures.push(("idle CPU, % of the core", 100.0 * (server.cpu() - cpu).div_duration_f64(quiet)));
+    figures.push((
+        "idle CPU, % of the core",
+        100.0 * (server.cpu() - cpu).div_duration_f64(quiet),
+    ));
 
     let mut waits = Vec::new();
     for player in count..count + 31 {
@@ -45,21 +61,53 @@ async fn one_run(kind: Kind, count: usize, rate: usize) -> Figures {
         let _player = Player::open(&server, player, None).await;
         waits.push(millis(started.elapsed()));
     }
-    figures.extend([("connect to first screen p50, ms", percentile(waits, 50)), ("logins a second", logins)]);
+    figures.extend([
+        ("connect to first screen p50, ms", percentile(waits, 50)),
+        ("logins a second", logins),
+    ]);
     figures
+}
+
+/// Runs two servers in turn, so that whatever else slows the machine slows both.
+async fn alternate(
+    kinds: [Kind; 2],
+    count: usize,
+    rate: usize,
+) -> Vec<(&'static str, Vec<Figures>)> {
+    let mut columns = Vec::from(kinds.map(|kind| (kind.name(), Vec::new())));
+    for _ in 0..rounds() {
+        for (kind, (_, runs)) in kinds.into_iter().zip(&mut columns) {
+            runs.push(one_run(kind, count, rate).await);
+        }
+    }
+    columns
+}
+
+/// Compares this build with the one that `BASELINE` names.
+pub async fn baseline() {
+    for kinds in [
+        [Kind::Baseline, Kind::Ours],
+        [Kind::AnimatedBaseline, Kind::Animated],
+    ] {
+        report(
+            "1000 players, 2 a second each",
+            &alternate(kinds, 1000, 2).await,
+        );
+    }
 }
 
 pub async fn players(count: usize) {
     let rate = if count < 10_000 { 2 } else { 1 };
-    let mut columns = Vec::from([Kind::Floor, Kind::Ours].map(|kind| (kind.name(), Vec::new())));
-    for _ in 0..rounds() {
-        for (kind, (_, runs)) in [Kind::Floor, Kind::Ours].into_iter().zip(&mut columns) {
-            runs.push(one_run(kind, count, rate).await);
-        }
-    }
-    columns.push((Kind::Animated.name(), vec![one_run(Kind::Animated, count, rate).await]));
+    let mut columns = alternate([Kind::Floor, Kind::Ours], count, rate).await;
+    columns.push((
+        Kind::Animated.name(),
+        vec![one_run(Kind::Animated, count, rate).await],
+    ));
     if count == 100 && has_sshd() {
-        columns.push((Kind::Sshd.name(), vec![one_run(Kind::Sshd, count, rate).await]));
+        columns.push((
+            Kind::Sshd.name(),
+            vec![one_run(Kind::Sshd, count, rate).await],
+        ));
     } else if count == 100 {
         println!("note: install Debian's openssh-server and 2048 to compare with them");
     }
@@ -74,12 +122,15 @@ pub async fn churn() {
     for done in (STEP..=100_000).step_by(STEP) {
         let visit = |visit: usize| async move {
             let regular = visit.is_multiple_of(2);
-            let player = Player::open(server, if regular { visit % 2000 } else { visit }, None).await;
+            let player =
+                Player::open(server, if regular { visit % 2000 } else { visit }, None).await;
             if regular {
                 player.make_move().await;
             }
         };
-        stream::iter(done - STEP..done).for_each_concurrent(16, visit).await;
+        stream::iter(done - STEP..done)
+            .for_each_concurrent(16, visit)
+            .await;
         sleep(Duration::from_secs(2)).await;
         println!("| {done} | {:.1} |", server.memory() / 1024.0);
     }
@@ -87,7 +138,8 @@ pub async fn churn() {
 
 pub async fn watchers() {
     const RATE: usize = 10;
-    let (mut alone, mut watched) = (Vec::new(), Vec::new());
+    let mut alone = Vec::new();
+    let mut watched = Vec::new();
     for _ in 0..rounds() {
         let server = Server::start(Kind::Ours);
         let loner = gather(&server, 1001..1002, |_| None).await;
@@ -96,21 +148,32 @@ pub async fn watchers() {
         let audience = gather(&server, 1..1001, |_| Some("watch player0".into())).await;
         watched.push(play(&server, &star, RATE).await.figures());
         let board = star[0].seen().screen.board();
-        join_all(audience.iter().map(|watcher| watcher.until(|seen| seen.screen.board() == board))).await;
+        join_all(
+            audience
+                .iter()
+                .map(|watcher| watcher.until(|seen| seen.screen.board() == board)),
+        )
+        .await;
     }
-    report("one player, 10 moves a second", &[("alone", alone), ("with 1,000 watchers", watched)]);
+    report(
+        "one player, 10 moves a second",
+        &[("alone", alone), ("with 1,000 watchers", watched)],
+    );
 }
 
 pub async fn races() {
     let server = Server::start(Kind::Ours);
-    let runners = gather(&server, 0..1000, |runner| Some(format!("race room{}", runner / 4))).await;
+    let runners = gather(&server, 0..1000, |runner| {
+        Some(format!("race room{}", runner / 4))
+    })
+    .await;
     for runner in &runners {
         runner.press("\r").await;
     }
     join_all(
-        runners
-            .iter()
-            .map(|runner| runner.until(|seen| seen.screen.shows("2:5") && seen.screen.shows(" of 4"))),
+        runners.iter().map(|runner| {
+            runner.until(|seen| seen.screen.shows("2:5") && seen.screen.shows(" of 4"))
+        }),
     )
     .await;
     // Rivals would otherwise all move within the same millisecond or two.
@@ -121,12 +184,16 @@ pub async fn races() {
     for _ in 0..rounds() {
         runs.push(play(&server, &runners, 2).await.figures());
     }
-    report("250 races of four, 2 moves a second each", &[("ssh2048", runs)]);
+    report(
+        "250 races of four, 2 moves a second each",
+        &[("ssh2048", runs)],
+    );
 }
 
 /// Has a bot play 1,000 good moves, and gives the finished game's id.
 async fn game_to_review(server: &Server) -> String {
-    let (mut line, mut coach) = (String::new(), Coach::default());
+    let mut line = String::new();
+    let mut coach = Coach::default();
     loop {
         let bot = Player::connect(server, usize::MAX - 1).await;
         let answer = bot.run("bot", &line).await;
@@ -136,8 +203,15 @@ async fn game_to_review(server: &Server) -> String {
             bot.run("bot", "new").await;
             return game["id"].as_str().expect("an id").to_owned();
         }
-        let rows = game["board"].to_string().replace("],[", "/").replace(['[', ']'], "");
-        let best = coach.best_move(Mode::Classic, &rows.parse::<Board>().expect("a board"), Budget(20_000));
+        let rows = game["board"]
+            .to_string()
+            .replace("],[", "/")
+            .replace(['[', ']'], "");
+        let best = coach.best_move(
+            Mode::Classic,
+            &rows.parse::<Board>().expect("a board"),
+            Budget(20_000),
+        );
         line = best.map_or("new", |dir| dir.name()).to_owned();
     }
 }
@@ -145,14 +219,22 @@ async fn game_to_review(server: &Server) -> String {
 pub async fn reviews() {
     let server = &Server::start(Kind::Ours);
     let command = &format!("review {}", game_to_review(server).await);
-    let (reviewer, started) = (Player::open(server, 2000, Some(command)).await, Instant::now());
-    reviewer.until(|seen| seen.screen.shows("coach's move")).await;
-    println!("\nOne review of 1,000 moves, alone: {:.1} s", started.elapsed().as_secs_f64());
+    let reviewer = Player::open(server, 2000, Some(command)).await;
+    let started = Instant::now();
+    reviewer
+        .until(|seen| seen.screen.shows("coach's move"))
+        .await;
+    println!(
+        "\nOne review of 1,000 moves, alone: {:.1} s",
+        started.elapsed().as_secs_f64()
+    );
 
     let players = gather(server, 0..1000, |_| None).await;
     warm_up(&players).await;
-    let (mut without, mut with) = (Vec::new(), Vec::new());
-    let (served, refused) = (&Cell::new(0), &Cell::new(0));
+    let mut without = Vec::new();
+    let mut with = Vec::new();
+    let served = &Cell::new(0);
+    let refused = &Cell::new(0);
     for _ in 0..rounds() {
         without.push(play(server, &players, 2).await.figures());
         let asking = (1000..1020).map(|reviewer| async move {
@@ -181,7 +263,11 @@ pub async fn reviews() {
         }
     }
     assert!(served.get() > 0, "the coach made no progress on any review");
-    println!("Reviews worked on: {}; refused as busy: {}", served.get(), refused.get());
+    println!(
+        "Reviews worked on: {}; refused as busy: {}",
+        served.get(),
+        refused.get()
+    );
     report(
         "1,000 players, 2 moves a second each",
         &[("no reviews", without), ("20 asking for reviews", with)],
@@ -190,15 +276,26 @@ pub async fn reviews() {
 
 /// Run it under `.ci/with-postgres`, which starts a database and sets these variables.
 pub async fn postgres() {
-    let variable =
-        |name| std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set; use .ci/with-postgres"));
+    let variable = |name| {
+        std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set; use .ci/with-postgres"))
+    };
     let url = variable("TEST_POSTGRES");
-    let pid = std::fs::read_to_string(variable("PGDATA") + "/postmaster.pid").expect("a running PostgreSQL");
-    let pid = pid.lines().next().and_then(|pid| pid.parse().ok()).expect("its process id");
-    let pool = sqlx::PgPool::connect(&url).await.expect("connecting to PostgreSQL");
+    let pid = std::fs::read_to_string(variable("PGDATA") + "/postmaster.pid")
+        .expect("a running PostgreSQL");
+    let pid = pid
+        .lines()
+        .next()
+        .and_then(|pid| pid.parse().ok())
+        .expect("its process id");
+    let pool = sqlx::PgPool::connect(&url)
+        .await
+        .expect("connecting to PostgreSQL");
     let counters = async || {
         let text = "SELECT (pg_current_wal_lsn() - '0/0')::float8, revision::float8 FROM site";
-        let (log, writes): (f64, f64) = sqlx::query_as(text).fetch_one(&pool).await.expect("counters");
+        let (log, writes): (f64, f64) = sqlx::query_as(text)
+            .fetch_one(&pool)
+            .await
+            .expect("counters");
         (log, writes, process::cpu(pid), Instant::now())
     };
     let servers = [(); 2].map(|()| Server::start_on(Kind::Ours, &url));
@@ -209,12 +306,15 @@ pub async fn postgres() {
     for _ in 0..rounds() {
         let before = counters().await;
         // Writers take turns, so the share of the time that one is at work bounds the whole site.
-        let (held, samples) = (Cell::new(0.0), Cell::new(0.0));
+        let held = Cell::new(0.0);
+        let samples = Cell::new(0.0);
         let sampling = async {
             loop {
-                let text =
-                    "SELECT EXISTS (SELECT FROM pg_stat_get_activity(NULL) WHERE backend_xid IS NOT NULL)";
-                let writing: bool = sqlx::query_scalar(text).fetch_one(&pool).await.expect("activity");
+                let text = "SELECT EXISTS (SELECT FROM pg_stat_get_activity(NULL) WHERE backend_xid IS NOT NULL)";
+                let writing: bool = sqlx::query_scalar(text)
+                    .fetch_one(&pool)
+                    .await
+                    .expect("activity");
                 held.set(held.get() + f64::from(writing));
                 samples.set(samples.get() + 1.0);
                 sleep(Duration::from_millis(rand::random_range(5..15))).await;
@@ -226,10 +326,22 @@ pub async fn postgres() {
         runs.push(vec![
             ("moves a second", played.moves_per_second),
             ("key to frame p99, ms", played.p99),
-            ("database CPU, % of a core", 100.0 * (after.2.saturating_sub(before.2)).as_secs_f64() / seconds),
-            ("write transactions a second", (after.1 - before.1) / seconds),
-            ("write-ahead log, KiB a second", (after.0 - before.0) / 1024.0 / seconds),
-            ("time with a writer at work, %", 100.0 * held.get() / samples.get()),
+            (
+                "database CPU, % of a core",
+                100.0 * (after.2.saturating_sub(before.2)).as_secs_f64() / seconds,
+            ),
+            (
+                "write transactions a second",
+                (after.1 - before.1) / seconds,
+            ),
+            (
+                "write-ahead log, KiB a second",
+                (after.0 - before.0) / 1024.0 / seconds,
+            ),
+            (
+                "time with a writer at work, %",
+                100.0 * held.get() / samples.get(),
+            ),
         ]);
     }
     report("1,000 players on two servers", &[("PostgreSQL", runs)]);

@@ -15,7 +15,11 @@ pub struct Screen {
 
 impl Default for Screen {
     fn default() -> Self {
-        Screen { cells: [[b' '; 80]; 24], cursor: (0, 0), sequence: None }
+        Screen {
+            cells: [[b' '; 80]; 24],
+            cursor: (0, 0),
+            sequence: None,
+        }
     }
 }
 
@@ -54,17 +58,28 @@ impl Screen {
     }
 
     pub fn shows(&self, text: &str) -> bool {
-        self.cells.iter().any(|row| row.windows(text.len()).any(|window| window == text.as_bytes()))
+        self.cells.iter().any(|row| {
+            row.windows(text.len())
+                .any(|window| window == text.as_bytes())
+        })
     }
 
     pub fn board(&self) -> Option<Board> {
         let exponent = |cell: usize| {
-            let (row, col) = (TILES_AT.0 + cell / 4 * TILE_STEP.0, TILES_AT.1 + cell % 4 * TILE_STEP.1);
-            match str::from_utf8(&self.cells[row][col..col + TILE_WIDTH]).ok()?.trim() {
+            let row = TILES_AT.0 + cell / 4 * TILE_STEP.0;
+            let col = TILES_AT.1 + cell % 4 * TILE_STEP.1;
+            match str::from_utf8(&self.cells[row][col..col + TILE_WIDTH])
+                .ok()?
+                .trim()
+            {
                 "" => Some(0),
                 digits => Some(digits.parse::<u64>().ok()?.checked_ilog2()? as u8),
             }
         };
-        (0..16).map(exponent).collect::<Option<Vec<u8>>>()?.try_into().ok()
+        (0..16)
+            .map(exponent)
+            .collect::<Option<Vec<u8>>>()?
+            .try_into()
+            .ok()
     }
 }

@@ -20,12 +20,15 @@ pub enum Kind {
     Floor,
     Ours,
     Animated,
+    /// The build that `BASELINE` names.
+    Baseline,
+    AnimatedBaseline,
     Sshd,
 }
 
 impl Kind {
     pub fn is_ours(self) -> bool {
-        matches!(self, Kind::Ours | Kind::Animated)
+        !matches!(self, Kind::Floor | Kind::Sshd)
     }
 
     pub fn name(self) -> &'static str {
@@ -33,6 +36,8 @@ impl Kind {
             Kind::Floor => "floor",
             Kind::Ours => "ssh2048",
             Kind::Animated => "animation on",
+            Kind::Baseline => "baseline",
+            Kind::AnimatedBaseline => "baseline, animation on",
             Kind::Sshd => "sshd + 2048",
         }
     }
@@ -79,18 +84,34 @@ impl Server {
                 command.args(["floor", &port.to_string()]);
                 command
             }
-            Kind::Ours | Kind::Animated => {
-                ours(folder.path(), port, metrics_port, database, kind == Kind::Animated)
-            }
             Kind::Sshd => sshd(folder.path(), port),
+            _ => ours(kind, folder.path(), port, metrics_port, database),
         };
         let log = fs::File::create(folder.path().join("log")).expect("a log file");
-        let child =
-            process::spawn_on_server_core(command.current_dir(&folder).stdin(Stdio::null()).stderr(log));
-        let (server, started) = (Server { kind, port, metrics_port, child, _folder: folder }, Instant::now());
+        let child = process::spawn_on_server_core(
+            command
+                .current_dir(&folder)
+                .stdin(Stdio::null())
+                .stderr(log),
+        );
+        let server = Server {
+            kind,
+            port,
+            metrics_port,
+            child,
+            _folder: folder,
+        };
+        let started = Instant::now();
         // The version line comes only once the server has loaded everything.
-        while TcpStream::connect(("127.0.0.1", port)).and_then(|socket| socket.peek(&mut [0])).is_err() {
-            assert!(started.elapsed() < Duration::from_secs(30), "{} did not start", kind.name());
+        while TcpStream::connect(("127.0.0.1", port))
+            .and_then(|socket| socket.peek(&mut [0]))
+            .is_err()
+        {
+            assert!(
+                started.elapsed() < Duration::from_secs(30),
+                "{} did not start",
+                kind.name()
+            );
             std::thread::sleep(Duration::from_millis(5));
         }
         server
@@ -101,16 +122,25 @@ impl Server {
         if !self.kind.is_ours() {
             return Health::default();
         }
-        let mut socket =
-            tokio::net::TcpStream::connect(("127.0.0.1", self.metrics_port)).await.expect("metrics");
-        socket.write_all(b"GET /metrics HTTP/1.1\r\n\r\n").await.expect("asking");
+        let mut socket = tokio::net::TcpStream::connect(("127.0.0.1", self.metrics_port))
+            .await
+            .expect("metrics");
+        socket
+            .write_all(b"GET /metrics HTTP/1.1\r\n\r\n")
+            .await
+            .expect("asking");
         let mut text = String::new();
         socket.read_to_string(&mut text).await.expect("an answer");
         let metric = |name: &str| -> f64 {
-            text.lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok()).expect(name)
+            text.lines()
+                .find_map(|line| line.strip_prefix(name)?.trim().parse().ok())
+                .expect(name)
         };
         assert_eq!(metric("ssh2048_save_failures_total"), 0.0, "a save failed");
-        Health { shedding: metric("ssh2048_overloaded") > 0.0, save_lag: metric("ssh2048_save_lag_seconds") }
+        Health {
+            shedding: metric("ssh2048_overloaded") > 0.0,
+            save_lag: metric("ssh2048_save_lag_seconds"),
+        }
     }
 
     pub fn cpu(&self) -> Duration {
@@ -129,7 +159,8 @@ impl Drop for Server {
     }
 }
 
-fn ours(folder: &Path, port: u16, metrics_port: u16, database: &str, animation: bool) -> Command {
+fn ours(kind: Kind, folder: &Path, port: u16, metrics_port: u16, database: &str) -> Command {
+    let animation = matches!(kind, Kind::Animated | Kind::AnimatedBaseline);
     // Every client has the same address, so the limits on one address are off.
     let config = format!(
         "listen = '127.0.0.1:{port}'\nmetrics_listen = '127.0.0.1:{metrics_port}'\n\
@@ -138,14 +169,22 @@ fn ours(folder: &Path, port: u16, metrics_port: u16, database: &str, animation: 
          bot_moves_per_second = 0\n"
     );
     fs::write(folder.join("config.toml"), config).expect("writing settings");
-    Command::new(env!("CARGO_BIN_EXE_ssh2048"))
+    match kind {
+        Kind::Baseline | Kind::AnimatedBaseline => {
+            let path = std::env::var("BASELINE").expect("BASELINE is the path of another build");
+            Command::new(fs::canonicalize(path).expect("finding BASELINE"))
+        }
+        _ => Command::new(env!("CARGO_BIN_EXE_ssh2048")),
+    }
 }
 
 fn sshd(folder: &Path, port: u16) -> Command {
     client::key(usize::MAX)
         .write_openssh_file(folder.join("host_key"), LineEnding::LF)
         .expect("writing a key");
-    let keys: Vec<_> = (0..200).flat_map(|player| client::key(player).public_key().to_openssh()).collect();
+    let keys: Vec<_> = (0..200)
+        .flat_map(|player| client::key(player).public_key().to_openssh())
+        .collect();
     fs::write(folder.join("authorized_keys"), keys.join("\n")).expect("writing keys");
     let folder = folder.display();
     let config = format!(

@@ -4,12 +4,22 @@
 use ssh2048::game::{Board, Direction, Game, Mode};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let Ok(board) = text.parse::<Board>() else { return };
+    let Ok(board) = text.parse::<Board>() else {
+        return;
+    };
     assert_eq!(board.to_string().parse(), Ok(board));
-    for mut game in Mode::ALL.iter().flat_map(|&mode| Game::from_board(mode, [0; 32].into(), board)) {
+    for mut game in Mode::ALL
+        .iter()
+        .flat_map(|&mode| Game::from_board(mode, [0; 32].into(), board))
+    {
         for dir in Direction::ALL {
             game.play(dir);
         }
-        assert!(game.board().rows().concat().contains(&game.board().max_tile()));
+        assert!(
+            game.board()
+                .rows()
+                .concat()
+                .contains(&game.board().max_tile())
+        );
     }
 });

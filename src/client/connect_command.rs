@@ -15,7 +15,9 @@ impl ConnectCommand {
     /// Without a `public_address`, the commands have the one that the client connected to.
     pub fn new(client: &Client, public_address: Option<&PublicAddress>) -> ConnectCommand {
         ConnectCommand {
-            address: public_address.cloned().unwrap_or_else(|| client.server_address.into()),
+            address: public_address
+                .cloned()
+                .unwrap_or_else(|| client.server_address.into()),
             pass: client.login.pass().cloned(),
             is_new_guest: matches!(client.login, Login::NewGuest { .. }),
         }
@@ -32,12 +34,14 @@ impl ConnectCommand {
 
     /// What brings this player back. A guest's holds their pass.
     pub fn own(&self) -> String {
-        self.address.command(self.pass.as_ref().map(Pass::reveal), None)
+        self.address
+            .command(self.pass.as_ref().map(Pass::reveal), None)
     }
 
     /// What brings this player back to one screen.
     pub fn own_to(&self, screen: &str) -> String {
-        self.address.command(self.pass.as_ref().map(Pass::reveal), Some(screen))
+        self.address
+            .command(self.pass.as_ref().map(Pass::reveal), Some(screen))
     }
 
     /// What anyone may type.

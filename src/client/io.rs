@@ -44,7 +44,13 @@ pub(crate) struct ClientIo<O> {
 
 impl<O: Output> ClientIo<O> {
     pub fn new(inbox: Arc<Inbox>, output: O, clock: Clock, is_terminal: bool) -> ClientIo<O> {
-        ClientIo { inbox, output, clock, is_terminal, timer: Box::pin(sleep(Duration::ZERO)) }
+        ClientIo {
+            inbox,
+            output,
+            clock,
+            is_terminal,
+            timer: Box::pin(sleep(Duration::ZERO)),
+        }
     }
 
     pub fn inbox(&self) -> &Inbox {
@@ -58,7 +64,11 @@ impl<O: Output> ClientIo<O> {
             Some(is_open) => is_open,
             None => self.wait_for_slow_client(sending).await?,
         };
-        if is_open { Ok(()) } else { Err(StopReason::ConnectionLost) }
+        if is_open {
+            Ok(())
+        } else {
+            Err(StopReason::ConnectionLost)
+        }
     }
 
     async fn wait_for_slow_client(
@@ -76,7 +86,11 @@ impl<O: Output> ClientIo<O> {
             let now = self.clock.now();
             let stop = self.inbox.stop_reason();
             // `forget` and `link` end their own session, and their answer must still get out.
-            let time_left = if stop.is_some() { STOP_TIMEOUT } else { STALL_TIMEOUT };
+            let time_left = if stop.is_some() {
+                STOP_TIMEOUT
+            } else {
+                STALL_TIMEOUT
+            };
             give_up_at = give_up_at.min(now + time_left);
             if now >= give_up_at {
                 break Err(stop.unwrap_or(StopReason::Stalled));
@@ -97,13 +111,19 @@ impl<O: Output> ClientIo<O> {
     /// Prints the last text of a session, if the client takes it soon.
     pub async fn print_last(&self, stream: Stream, text: &str) {
         if !self.inbox.is_closed() {
-            let sending = self.output.send(stream, self.with_line_endings(text).into());
+            let sending = self
+                .output
+                .send(stream, self.with_line_endings(text).into());
             let _ = timeout(LAST_WRITE_TIMEOUT, sending).await;
         }
     }
 
     fn with_line_endings(&self, text: &str) -> String {
-        if self.is_terminal { text.replace('\n', "\r\n") } else { text.to_owned() }
+        if self.is_terminal {
+            text.replace('\n', "\r\n")
+        } else {
+            text.to_owned()
+        }
     }
 
     /// Waits for a wake-up, or until `deadline`. It may return early.

@@ -26,7 +26,10 @@ pub(crate) async fn follow(cluster: &Cluster, replica: &dyn Replica) {
     let written = Notify::new();
     let listening = cluster.store.listen(|| written.notify_one());
     let following = async {
-        let mut heartbeat = Heartbeat { presence: Presence::default(), sent_at: Instant::now() - HEARTBEAT };
+        let mut heartbeat = Heartbeat {
+            presence: Presence::default(),
+            sent_at: Instant::now() - HEARTBEAT,
+        };
         loop {
             let _ = timeout(POLL_EVERY, written.notified()).await;
             match exchange(cluster, replica, &mut heartbeat).await {
@@ -52,7 +55,11 @@ struct Heartbeat {
     sent_at: Instant,
 }
 
-async fn exchange(cluster: &Cluster, replica: &dyn Replica, last: &mut Heartbeat) -> Result<(), StoreError> {
+async fn exchange(
+    cluster: &Cluster,
+    replica: &dyn Replica,
+    last: &mut Heartbeat,
+) -> Result<(), StoreError> {
     catch_up(cluster, replica).await?;
     if last.sent_at.elapsed() < MIN_PRESENCE_GAP {
         return Ok(());
@@ -63,7 +70,10 @@ async fn exchange(cluster: &Cluster, replica: &dyn Replica, last: &mut Heartbeat
         return Ok(());
     }
     let published = publish_presence(cluster, replica, presence.clone()).await;
-    *last = Heartbeat { presence, sent_at: Instant::now() };
+    *last = Heartbeat {
+        presence,
+        sent_at: Instant::now(),
+    };
     published
 }
 
@@ -74,7 +84,10 @@ async fn publish_presence(
 ) -> Result<(), StoreError> {
     let mut transaction = Transaction::begin(cluster, replica).await?;
     if let Some(roster) = replica.take_roster() {
-        transaction.sql().put_roster(cluster.server, encode(&roster)?).await?;
+        transaction
+            .sql()
+            .put_roster(cluster.server, encode(&roster)?)
+            .await?;
     }
     transaction.publish(Event::Presence(presence));
     transaction.commit().await

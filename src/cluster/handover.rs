@@ -36,8 +36,15 @@ pub(crate) async fn claim_game(
     slot: GameSlot,
 ) -> Result<Option<GameRecord>, ClaimError> {
     for _ in 0..ATTEMPTS {
-        let mut earlier = cluster.store.read().await?.games_in_slot(player, slot).await?;
-        let Some(StoredGame { record, holder }) = earlier.pop() else { return Ok(None) };
+        let mut earlier = cluster
+            .store
+            .read()
+            .await?
+            .games_in_slot(player, slot)
+            .await?;
+        let Some(StoredGame { record, holder }) = earlier.pop() else {
+            return Ok(None);
+        };
         if !cluster.shared && earlier.is_empty() {
             return Ok(Some(record));
         }
@@ -50,7 +57,10 @@ pub(crate) async fn claim_game(
             transaction.sql().end_game(game.record.id).await?;
             transaction.publish(Event::GameSuperseded(game.record.id));
         }
-        let claimed = transaction.sql().claim(record.id, record.epoch, cluster.server).await?;
+        let claimed = transaction
+            .sql()
+            .claim(record.id, record.epoch, cluster.server)
+            .await?;
         transaction.commit().await?;
         if claimed.as_ref().is_some_and(GameRecord::is_resumable) {
             return Ok(claimed);

@@ -50,7 +50,14 @@ pub(crate) struct Cluster {
 impl Cluster {
     pub fn new(store: Arc<Store>, clock: Clock, server: ServerId) -> Cluster {
         let shared = store.is_shared();
-        Cluster { store, clock, server, shared, applied: Mutex::new(0), early_save: Notify::new() }
+        Cluster {
+            store,
+            clock,
+            server,
+            shared,
+            applied: Mutex::new(0),
+            early_save: Notify::new(),
+        }
     }
 
     pub fn server(&self) -> ServerId {
@@ -78,7 +85,11 @@ impl Cluster {
 
     /// Waits until the save after the one that began at `last_save` is due.
     pub async fn save_due(&self, last_save: Instant) {
-        let period = if self.shared { SHARED_SAVE_PERIOD } else { SAVE_PERIOD };
+        let period = if self.shared {
+            SHARED_SAVE_PERIOD
+        } else {
+            SAVE_PERIOD
+        };
         let _ = timeout_at(last_save + period, self.early_save.notified()).await;
     }
 
@@ -92,7 +103,9 @@ impl Cluster {
             return Ok(Vec::new());
         }
         let open = sql.open_games(now - MAX_SILENCE).await?;
-        let held = open.into_iter().filter_map(|stored| Some((stored.record, stored.holder?)));
+        let held = open
+            .into_iter()
+            .filter_map(|stored| Some((stored.record, stored.holder?)));
         Ok(held.filter(|&(_, server)| server != self.server).collect())
     }
 
@@ -106,13 +119,21 @@ impl Cluster {
     }
 
     /// Who is playing on the other servers that are alive.
-    pub async fn other_rosters(&self, replica: &dyn Replica) -> Result<Vec<RosterEntry>, StoreError> {
+    pub async fn other_rosters(
+        &self,
+        replica: &dyn Replica,
+    ) -> Result<Vec<RosterEntry>, StoreError> {
         if !self.shared {
             return Ok(Vec::new());
         }
         let stored = self.store.read().await?.rosters().await?;
-        let rosters = stored.iter().filter_map(|bytes| event::decode::<Vec<RosterEntry>>(bytes));
-        Ok(rosters.flatten().filter(|entry| replica.is_alive(entry.server)).collect())
+        let rosters = stored
+            .iter()
+            .filter_map(|bytes| event::decode::<Vec<RosterEntry>>(bytes));
+        Ok(rosters
+            .flatten()
+            .filter(|entry| replica.is_alive(entry.server))
+            .collect())
     }
 
     /// Deletes the journal's old entries.
@@ -121,7 +142,10 @@ impl Cluster {
             return Ok(());
         }
         let mut transaction = Transaction::begin(self, replica).await?;
-        transaction.sql().trim_journal(self.clock.now() - JOURNAL_LIFE).await?;
+        transaction
+            .sql()
+            .trim_journal(self.clock.now() - JOURNAL_LIFE)
+            .await?;
         transaction.commit().await
     }
 }

@@ -36,12 +36,22 @@ impl<'a> Transaction<'a> {
         let mut lock = write_lock(cluster).await?;
         loop {
             let mut sql = cluster.store.write().await?;
-            let latest = if cluster.shared { sql.next_revision().await? - 1 } else { *lock };
+            let latest = if cluster.shared {
+                sql.next_revision().await? - 1
+            } else {
+                *lock
+            };
             if *lock != latest {
                 apply_journal(cluster, replica, &mut lock, &mut sql).await?;
             }
             if *lock == latest {
-                return Ok(Transaction { cluster, replica, sql, lock, events: Vec::new() });
+                return Ok(Transaction {
+                    cluster,
+                    replica,
+                    sql,
+                    lock,
+                    events: Vec::new(),
+                });
             }
             // A reload takes a while, and every server would wait for this transaction meanwhile.
             drop(sql);
@@ -79,11 +89,18 @@ impl<'a> Transaction<'a> {
 
     /// For a caller that has more to do in memory. No other write starts until the result is dropped.
     pub async fn commit_and_hold_lock(self) -> Result<WriteLock<'a>, StoreError> {
-        let Transaction { cluster, replica, mut sql, mut lock, events } = self;
+        let Transaction {
+            cluster,
+            replica,
+            mut sql,
+            mut lock,
+            events,
+        } = self;
         let revision = *lock + 1;
         if cluster.shared {
             let now = cluster.clock.now();
-            sql.append_to_journal(revision, cluster.server, encode(&events)?, now).await?;
+            sql.append_to_journal(revision, cluster.server, encode(&events)?, now)
+                .await?;
         }
         sql.commit().await?;
         *lock = revision;
@@ -123,9 +140,14 @@ async fn apply_journal(
         if entry.revision != *applied + 1 {
             break;
         }
-        let Some(events) = decode(&entry.events) else { break };
-        let origin =
-            if entry.server == cluster.server { Origin::ThisServer } else { Origin::Other(entry.server) };
+        let Some(events) = decode(&entry.events) else {
+            break;
+        };
+        let origin = if entry.server == cluster.server {
+            Origin::ThisServer
+        } else {
+            Origin::Other(entry.server)
+        };
         replica.apply(origin, events);
         *applied = entry.revision;
     }

@@ -8,7 +8,8 @@ pub struct Weights(pub [f32; 9]);
 
 impl Weights {
     /// The weights that the server plays by, in the order that `Evaluator::new` names them.
-    pub const TUNED: Weights = Weights([159.60, 239.12, 8.41, 3.42, 34.56, 3.22, 42.58, 0.56, 3.23]);
+    pub const TUNED: Weights =
+        Weights([159.60, 239.12, 8.41, 3.42, 34.56, 3.22, 42.58, 0.56, 3.23]);
 }
 
 const EXPONENTS: usize = 40;
@@ -27,7 +28,17 @@ pub(super) struct Evaluator {
 
 impl Evaluator {
     pub fn new(weights: Weights) -> Evaluator {
-        let [space, pair, load, load_power, height, height_power, step, off_edge, off_edge_power] = weights.0;
+        let [
+            space,
+            pair,
+            load,
+            load_power,
+            height,
+            height_power,
+            step,
+            off_edge,
+            off_edge_power,
+        ] = weights.0;
         let curve = |scale: f32, power| std::array::from_fn(|at| scale * (at as f32).powf(power));
         Evaluator {
             space,
@@ -57,8 +68,9 @@ impl Evaluator {
                 None => {}
             }
         }
-        // A line should slope one way: whatever runs against its main slope costs.
-        let (mut rises, mut falls) = (0.0f32, 0.0f32);
+        // A line should only rise or only fall, so the smaller of the two is a cost.
+        let mut rises = 0.0f32;
+        let mut falls = 0.0f32;
         for pair in line.windows(2) {
             let slope = self.height[usize::from(pair[1])] - self.height[usize::from(pair[0])];
             rises += slope.max(0.0);
@@ -68,7 +80,8 @@ impl Evaluator {
     }
 
     pub fn board(&self, board: &Board) -> f32 {
-        let (size, cells) = (board.size(), board.exponents());
+        let size = board.size();
+        let cells = board.exponents();
         let mut column = [0; 6];
         let mut score = 0.0;
         for (index, row) in cells.chunks(size).enumerate() {
@@ -86,12 +99,15 @@ impl Evaluator {
         tiles.sort_unstable_by(|a, b| b.cmp(a));
         let mut sorted = *board;
         for (place, tile) in tiles.into_iter().enumerate() {
-            sorted.set(board.cell_at(Direction::Left, place / board.size(), place % board.size()), tile);
+            sorted.set(
+                board.cell_at(Direction::Left, place / board.size(), place % board.size()),
+                tile,
+            );
         }
         self.board(&sorted)
     }
 
-    /// The size of the differences that matter on this board. A roomy one forgives more.
+    /// The size of the differences that matter on this board. They are larger on a larger board.
     pub fn scale(&self, board: &Board) -> f32 {
         let room = (board.exponents().len() as f32 / 16.0).powi(3).max(1.0);
         room * (self.height[usize::from(board.max_exponent())] / 4.0 + 16.0 * self.space)

@@ -1,4 +1,4 @@
-//! The house bot: a simple corner player at a human pace.
+//! The house bot: a simple player that keeps to a corner, at a human pace.
 
 use crate::game::moves::{Move, Moves};
 use crate::game::{Direction, Game};
@@ -25,7 +25,9 @@ pub(crate) fn run(mut game: Game) -> Moves {
 /// Left or down, whichever scores more, and the other two only when it must.
 fn choose(game: &Game) -> Option<Direction> {
     let best_of = |dirs: &[Direction]| {
-        let scored = dirs.iter().filter_map(|&dir| Some((game.board().shift(game.mode(), dir)?.1, dir)));
+        let scored = dirs
+            .iter()
+            .filter_map(|&dir| Some((game.board().shift(game.mode(), dir)?.1, dir)));
         scored.max_by_key(|&(points, _)| points).map(|(_, dir)| dir)
     };
     best_of(&[Direction::Left, Direction::Down])

@@ -7,6 +7,7 @@ mod evaluator;
 pub(crate) mod house;
 mod packed;
 pub(crate) mod review;
+mod rules;
 mod search;
 #[cfg(test)]
 mod tests;

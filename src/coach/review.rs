@@ -1,6 +1,6 @@
 //! Going over a finished game, one move at a time.
 
-use super::{Budget, Coach};
+use super::search::{Budget, Coach};
 use crate::game::playback::Playback;
 use crate::model::advice::{Mistake, Review};
 
@@ -16,11 +16,14 @@ pub(crate) struct Reviewer {
 }
 
 impl Reviewer {
-    /// `length` is the number of moves in the feed.
+    /// `length` is the number of moves in the game.
     pub fn new(playback: Playback, length: u32) -> Reviewer {
         Reviewer {
             playback,
-            review: Review { skipped: length.saturating_sub(MAX_MOVES), ..Review::default() },
+            review: Review {
+                skipped: length.saturating_sub(MAX_MOVES),
+                ..Review::default()
+            },
         }
     }
 
@@ -45,13 +48,18 @@ impl Reviewer {
         let turn = self.playback.advance()?;
         let advice = coach.advise(position.mode(), position.board(), Budget::THOROUGH);
         let played = *advice.moves.iter().find(|rated| rated.dir == turn.dir)?;
-        let mistake = Mistake { position, played, better: advice.best()? };
+        let mistake = Mistake {
+            position,
+            played,
+            better: advice.best()?,
+        };
         self.review.values.push(played.value.round() as u8);
         if mistake.cost() <= TIE {
             self.review.agreed += 1;
         } else {
             let mistakes = &mut self.review.mistakes;
-            mistakes.insert(mistakes.partition_point(|worse| worse.cost() >= mistake.cost()), mistake);
+            let index = mistakes.partition_point(|worse| worse.cost() >= mistake.cost());
+            mistakes.insert(index, mistake);
             mistakes.truncate(MISTAKES_KEPT);
         }
         Some(())

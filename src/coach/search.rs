@@ -1,18 +1,17 @@
 //! Expectimax, deepened while the budget lasts.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use super::evaluator::{Evaluator, Weights};
-use super::packed::Tables;
-use crate::game::{Board, Direction, Mode, possible_tiles};
+use super::packed::RowTables;
+use super::rules::{Rules, Unpacked};
+use crate::game::{Board, Direction, Mode};
 use crate::model::advice::{Advice, RatedMove};
 
 const MAX_DEPTH: u8 = 8;
-/// Lines of play less likely than this are judged where they stand.
+/// Lines of play less likely than this are evaluated without searching further.
 const UNLIKELY: f32 = 0.0004;
 /// About how many times more positions the next depth takes.
 const GROWTH: u32 = 6;
-/// A blocked board is this many times the stakes below a tidy one.
+/// A blocked board is worth this many times [`Evaluator::scale`] less than a sorted one.
 const LOSS: f32 = 40.0;
 const CACHE_BITS: u32 = 15;
 
@@ -25,58 +24,6 @@ impl Budget {
     pub const STANDARD: Budget = Budget(200_000);
     /// For hints and reviews alike, so that the two agree.
     pub(crate) const THOROUGH: Budget = Budget(800_000);
-}
-
-/// A game as the search sees it.
-pub(super) trait Rules {
-    type Position: Copy;
-    /// How many packed positions one of these takes as long as.
-    const COST: u32;
-
-    fn shift(&self, position: Self::Position, dir: Direction) -> Option<Self::Position>;
-    /// Visits each position that a new tile can make, with its probability.
-    fn each_tile(&self, position: Self::Position, after: Direction, each: impl FnMut(Self::Position, f32));
-    fn evaluate(&self, position: Self::Position) -> f32;
-    /// The best judgement after one move, or else `lost`, and the number of legal moves.
-    fn evaluate_moves(&self, position: Self::Position, lost: f32) -> (f32, u32) {
-        let moved = Direction::ALL.into_iter().filter_map(|dir| self.shift(position, dir));
-        moved.fold((lost, 0), |(best, legal), moved| (best.max(self.evaluate(moved)), legal + 1))
-    }
-    /// Equal for positions that have the same future.
-    fn key(&self, position: Self::Position, after: Direction) -> u64;
-}
-
-/// Any mode and any tiles, through the game's own rules.
-struct Unpacked<'a> {
-    mode: Mode,
-    evaluator: &'a Evaluator,
-}
-
-impl Rules for Unpacked<'_> {
-    type Position = Board;
-    const COST: u32 = 64;
-
-    fn shift(&self, board: Board, dir: Direction) -> Option<Board> {
-        board.shift(self.mode, dir).map(|(after, _)| after)
-    }
-
-    fn each_tile(&self, board: Board, after: Direction, mut each: impl FnMut(Board, f32)) {
-        possible_tiles(&board, self.mode, after, |cell, exponent, probability| {
-            let mut next = board;
-            next.set(cell, exponent);
-            each(next, probability);
-        });
-    }
-
-    fn evaluate(&self, board: Board) -> f32 {
-        self.evaluator.board(&board)
-    }
-
-    fn key(&self, board: Board, after: Direction) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        (board, (self.mode == Mode::Step).then_some(after)).hash(&mut hasher);
-        hasher.finish()
-    }
 }
 
 /// An entry of the transposition table.
@@ -92,7 +39,7 @@ struct CacheEntry {
 /// The engine, with its tables. One serves any number of games, one search at a time.
 pub struct Coach {
     evaluator: Evaluator,
-    tables: Tables,
+    tables: RowTables,
     cache: Vec<CacheEntry>,
     searches: u16,
 }
@@ -104,11 +51,16 @@ impl Default for Coach {
 }
 
 impl Coach {
-    /// A coach with other tastes, for tuning.
+    /// A coach with other weights, for tuning.
     pub fn with_weights(weights: Weights) -> Coach {
         let evaluator = Evaluator::new(weights);
         let cache = vec![CacheEntry::default(); 1 << CACHE_BITS];
-        Coach { tables: Tables::new(&evaluator), evaluator, cache, searches: 0 }
+        Coach {
+            tables: RowTables::new(&evaluator),
+            evaluator,
+            cache,
+            searches: 0,
+        }
     }
 
     /// The move that the coach would make.
@@ -125,7 +77,8 @@ impl Coach {
             self.cache.fill(CacheEntry::default());
             self.searches = 1;
         }
-        let (sorted, scale) = (self.evaluator.sorted_board(board), self.evaluator.scale(board));
+        let sorted = self.evaluator.sorted_board(board);
+        let scale = self.evaluator.scale(board);
         let search = Search {
             cache: &mut self.cache,
             id: self.searches,
@@ -135,15 +88,26 @@ impl Coach {
         };
         let mut values = match self.tables.fit(mode, board) {
             Some((rules, packed)) => search.deepen(&rules, packed),
-            None => search.deepen(&Unpacked { mode, evaluator: &self.evaluator }, *board),
+            None => search.deepen(
+                &Unpacked {
+                    mode,
+                    evaluator: &self.evaluator,
+                },
+                *board,
+            ),
         };
         values.sort_by(|a, b| b.1.total_cmp(&a.1));
         let rate = |(dir, value): (Direction, f32)| {
-            // A logistic curve: near 100 for a tidy board, and near 0 for a lost one.
+            // A logistic curve: near 100 for a sorted board, and near 0 for a lost one.
             let shortfall = (sorted - value) / scale;
-            RatedMove { dir, value: 100.0 / (1.0 + (0.7 * shortfall - 2.2).exp()) }
+            RatedMove {
+                dir,
+                value: 100.0 / (1.0 + (0.7 * shortfall - 2.2).exp()),
+            }
         };
-        Advice { moves: values.into_iter().map(rate).collect() }
+        Advice {
+            moves: values.into_iter().map(rate).collect(),
+        }
     }
 }
 
@@ -158,11 +122,18 @@ struct Search<'a> {
 impl Search<'_> {
     /// The value of each legal move, at the greatest depth that the budget covers in full.
     fn deepen<R: Rules>(mut self, rules: &R, position: R::Position) -> Vec<(Direction, f32)> {
-        let legal = || Direction::ALL.into_iter().filter_map(|dir| Some((dir, rules.shift(position, dir)?)));
-        let mut values: Vec<_> = legal().map(|(dir, after)| (dir, rules.evaluate(after))).collect();
+        let legal = || {
+            Direction::ALL
+                .into_iter()
+                .filter_map(|dir| Some((dir, rules.shift(position, dir)?)))
+        };
+        let mut values: Vec<_> = legal()
+            .map(|(dir, after)| (dir, rules.evaluate(after)))
+            .collect();
         for depth in 1..=MAX_DEPTH {
-            let deeper =
-                legal().map(|(dir, after)| (dir, self.chance(rules, after, dir, depth, 1.0))).collect();
+            let deeper = legal()
+                .map(|(dir, after)| (dir, self.chance(rules, after, dir, depth, 1.0)))
+                .collect();
             if self.spent > self.budget {
                 break;
             }
@@ -202,7 +173,9 @@ impl Search<'_> {
             } else {
                 let mut best = self.lost;
                 for dir in Direction::ALL {
-                    let Some(moved) = rules.shift(next, dir) else { continue };
+                    let Some(moved) = rules.shift(next, dir) else {
+                        continue;
+                    };
                     self.spent += R::COST;
                     best = best.max(self.chance(rules, moved, dir, depth - 1, odds));
                 }
@@ -210,7 +183,12 @@ impl Search<'_> {
             };
             value += probability * best;
         });
-        self.cache[slot] = CacheEntry { key, value, depth, search: self.id };
+        self.cache[slot] = CacheEntry {
+            key,
+            value,
+            depth,
+            search: self.id,
+        };
         value
     }
 }

@@ -26,7 +26,12 @@ pub(crate) async fn run(
     if connect.is_new_guest() {
         io.print(Stream::Errors, &connect.pass_note()).await?;
     }
-    let mut bot = Bot { session, lease, reader: LineReader::default(), active_at: services.now() };
+    let mut bot = Bot {
+        session,
+        lease,
+        reader: LineReader::default(),
+        active_at: services.now(),
+    };
     let mut replies = bot.game_line();
     loop {
         let pause = bot.answer_lines(io.inbox(), &mut replies);
@@ -75,13 +80,19 @@ impl Bot<'_> {
     fn answer_lines(&mut self, inbox: &Inbox, replies: &mut String) -> BotPause {
         for _ in 0..LINES_AT_ONCE {
             if !self.reader.fill(inbox) {
-                return if self.reader.at_end { BotPause::EndOfInput } else { BotPause::ForInput };
+                return if self.reader.at_end {
+                    BotPause::EndOfInput
+                } else {
+                    BotPause::ForInput
+                };
             }
             if let Err(allowed_at) = admission::count_bot_move(self.session) {
                 return BotPause::Until(allowed_at);
             }
             let word = self.reader.take_word();
-            let Some(reply) = self.answer(&word) else { break };
+            let Some(reply) = self.answer(&word) else {
+                break;
+            };
             *replies += &reply;
             self.active_at = self.session.services().now();
         }

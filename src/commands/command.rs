@@ -32,7 +32,10 @@ pub(crate) struct Answer {
 
 impl Answer {
     pub fn new(text: impl Into<String>, json: impl Serialize) -> Answer {
-        Answer { text: text.into(), json: serde_json::to_string(&json).unwrap_or_default() }
+        Answer {
+            text: text.into(),
+            json: serde_json::to_string(&json).unwrap_or_default(),
+        }
     }
 
     /// For a change that has nothing to report but that it was made.
@@ -71,7 +74,11 @@ impl CommandError {
     }
 
     pub fn exit_status(&self) -> u32 {
-        if matches!(self, CommandError::Usage(_)) { 2 } else { 1 }
+        if matches!(self, CommandError::Usage(_)) {
+            2
+        } else {
+            1
+        }
     }
 }
 

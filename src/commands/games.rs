@@ -26,15 +26,34 @@ impl Command for GamesCommand {
         };
         let records = history::games_of(viewer, player, self.limit.into()).await?;
         let now = viewer.services().now();
-        let headings = ["GAME", "STARTED (UTC)", "MODE", ">SCORE", ">TILE", ">MOVES", ""];
-        let text = table(headings, records.iter().map(|record| cells(record, now)), "No games yet.");
-        let json: Vec<_> = records.iter().map(|record| GameJson::seen_by(viewer, record)).collect();
+        let headings = [
+            "GAME",
+            "STARTED (UTC)",
+            "MODE",
+            ">SCORE",
+            ">TILE",
+            ">MOVES",
+            "",
+        ];
+        let text = table(
+            headings,
+            records.iter().map(|record| cells(record, now)),
+            "No games yet.",
+        );
+        let json: Vec<_> = records
+            .iter()
+            .map(|record| GameJson::seen_by(viewer, record))
+            .collect();
         Ok(Answer::new(text, json))
     }
 }
 
 fn cells(record: &GameRecord, now: Timestamp) -> [String; 7] {
-    let bot = if record.kind == GameKind::Bot { " (bot)" } else { "" };
+    let bot = if record.kind == GameKind::Bot {
+        " (bot)"
+    } else {
+        ""
+    };
     [
         record.id.to_string(),
         record.started_at.to_string(),
@@ -42,6 +61,11 @@ fn cells(record: &GameRecord, now: Timestamp) -> [String; 7] {
         number(record.game.score()),
         record.game.board().max_tile().to_string(),
         number(record.game.moves().into()),
-        if record.is_over(now) { "" } else { "in progress" }.to_owned(),
+        if record.is_over(now) {
+            ""
+        } else {
+            "in progress"
+        }
+        .to_owned(),
     ]
 }

@@ -37,8 +37,11 @@ impl Command for HintCommand {
 fn answer(advice: &Advice) -> Answer {
     let best = advice.best().map(|best| best.dir);
     let cells = |rated: &RatedMove| [rated.dir.name().to_owned(), format!("{:.1}", rated.value)];
-    let mut text =
-        table(["MOVE", ">VALUE"], advice.moves.iter().map(cells), "No move is legal: the game is over.");
+    let mut text = table(
+        ["MOVE", ">VALUE"],
+        advice.moves.iter().map(cells),
+        "No move is legal: the game is over.",
+    );
     if let Some(best) = best {
         let note = "A value is how the position stands after the move, from 0 (lost) to 100.";
         text = format!("Best move: {}\n\n{text}\n\n{note}", best.name());

@@ -17,7 +17,11 @@ impl Command for KeysCommand {
         let is_current = |linked: &LinkedCredential| linked.credential == *cx.session.credential();
         let cells = |linked: &LinkedCredential| {
             let note = if is_current(linked) { "in use" } else { "" };
-            [linked.credential.label().to_owned(), linked.added_at.to_string(), note.to_owned()]
+            [
+                linked.credential.label().to_owned(),
+                linked.added_at.to_string(),
+                note.to_owned(),
+            ]
         };
         let object = |linked: &LinkedCredential| {
             json!({
@@ -26,7 +30,11 @@ impl Command for KeysCommand {
                 "current": is_current(linked),
             })
         };
-        let text = table(["FINGERPRINT", "ADDED (UTC)", ""], all.iter().map(cells), "");
+        let text = table(
+            ["FINGERPRINT", "ADDED (UTC)", ""],
+            all.iter().map(cells),
+            "",
+        );
         Ok(Answer::new(text, Value::from_iter(all.iter().map(object))))
     }
 }

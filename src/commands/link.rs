@@ -19,12 +19,15 @@ pub(crate) struct LinkCommand {
 
 impl Command for LinkCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        let Some(code) = self.code else { return make_code(cx).await };
+        let Some(code) = self.code else {
+            return make_code(cx).await;
+        };
         let joiner = account::profile(cx.session).name;
         match link::use_code(cx.session, &LinkCode::typed(&code), self.yes).await? {
-            LinkOutcome::Joined { host } => {
-                Ok(Answer::new(format!("Linked. You now play as {host}."), json!({ "name": host })))
-            }
+            LinkOutcome::Joined { host } => Ok(Answer::new(
+                format!("Linked. You now play as {host}."),
+                json!({ "name": host }),
+            )),
             LinkOutcome::NeedsConsent { host, games } => Err(CommandError::Declined(format!(
                 "You already play as {joiner}, with {}. {host} would take in {joiner}: \
                  the results move to {host}, {joiner}'s games in progress end, \

@@ -18,13 +18,25 @@ impl Command for LiveCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let games = watch::live_games(cx.session.viewer(), MAX_LISTED);
         let headings = ["NAME", "MODE", "KIND", ">SCORE"];
-        let text = table(headings, games.iter().map(cells), "Nobody is playing in public just now.");
-        Ok(Answer::new(text, Value::from_iter(games.iter().map(object))))
+        let text = table(
+            headings,
+            games.iter().map(cells),
+            "Nobody is playing in public just now.",
+        );
+        Ok(Answer::new(
+            text,
+            Value::from_iter(games.iter().map(object)),
+        ))
     }
 }
 
 fn cells(game: &LiveGame) -> [String; 4] {
-    [game.name.to_string(), game.slot.mode.to_string(), game.slot.kind.name().to_owned(), number(game.score)]
+    [
+        game.name.to_string(),
+        game.slot.mode.to_string(),
+        game.slot.kind.name().to_owned(),
+        number(game.score),
+    ]
 }
 
 fn object(game: &LiveGame) -> Value {

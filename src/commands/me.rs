@@ -17,14 +17,21 @@ impl Command for MeCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let session = cx.session;
         let profile = account::profile(session);
-        let key = session.credential().is_key().then(|| session.credential().label());
+        let key = session
+            .credential()
+            .is_key()
+            .then(|| session.credential().label());
         let is_guest = is_guest(session).await?;
         let last_game = history::last_game(session).await?;
         let days = history::daily_days(session.viewer(), session.player()).await?;
         let now = session.services().now();
         let streak = now.day().streak(&days);
 
-        let mut lines = vec![format!("Name    {}{}", profile.name, if is_guest { " (guest)" } else { "" })];
+        let mut lines = vec![format!(
+            "Name    {}{}",
+            profile.name,
+            if is_guest { " (guest)" } else { "" }
+        )];
         if let Some(key) = key {
             lines.push(format!("Key     {key}"));
         } else if account::is_kept(session) {
@@ -57,9 +64,19 @@ async fn is_guest(session: &PlayerSession) -> Result<bool, RequestError> {
 }
 
 fn describe(record: Option<&GameRecord>, now: Timestamp) -> String {
-    let Some(record) = record else { return "none yet".into() };
-    let state = if record.is_over(now) { "over" } else { "in progress" };
+    let Some(record) = record else {
+        return "none yet".into();
+    };
+    let state = if record.is_over(now) {
+        "over"
+    } else {
+        "in progress"
+    };
     let score = number(record.game.score());
     let moves = count(record.game.moves().into(), "move");
-    format!("{} ({}, {state}): score {score} after {moves}", record.id, record.slot().title())
+    format!(
+        "{} ({}, {state}): score {score} after {moves}",
+        record.id,
+        record.slot().title()
+    )
 }

@@ -15,6 +15,9 @@ pub(crate) struct NameCommand {
 impl Command for NameCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let name = account::rename(cx.session, &self.new.join(" ")).await?;
-        Ok(Answer::new(format!("You are now {name}."), json!({ "name": name })))
+        Ok(Answer::new(
+            format!("You are now {name}."),
+            json!({ "name": name }),
+        ))
     }
 }

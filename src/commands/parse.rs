@@ -55,7 +55,9 @@ pub(crate) fn parse(line: &[u8]) -> Result<Request, CommandError> {
         Err(help) if !help.use_stderr() => Ok(Request::Help(help.to_string())),
         Err(error) => {
             // The message quotes the client's own words.
-            let text = error.to_string().replace(|c: char| c.is_control() && c != '\n', "?");
+            let text = error
+                .to_string()
+                .replace(|c: char| c.is_control() && c != '\n', "?");
             let text = text.replace("try '--help'", "try the command `help`");
             Err(CommandError::Usage(text.trim_end().to_owned()))
         }
@@ -69,7 +71,9 @@ fn as_text(line: &[u8]) -> Result<&str, CommandError> {
         )));
     }
     let Ok(line) = str::from_utf8(line) else {
-        return Err(CommandError::usage("the command is not UTF-8; check your terminal's encoding"));
+        return Err(CommandError::usage(
+            "the command is not UTF-8; check your terminal's encoding",
+        ));
     };
     if line.starts_with("scp ") || line.starts_with("rsync ") {
         return Err(CommandError::Usage(
@@ -80,13 +84,23 @@ fn as_text(line: &[u8]) -> Result<&str, CommandError> {
 }
 
 fn request(line: CommandLine) -> Result<Request, CommandError> {
-    let format = if line.json { Format::Json } else { Format::Text };
-    let command = line.command.unwrap_or(AnyCommand::Screen(ScreenCommand::Play { mode: None }));
+    let format = if line.json {
+        Format::Json
+    } else {
+        Format::Text
+    };
+    let command = line
+        .command
+        .unwrap_or(AnyCommand::Screen(ScreenCommand::Play { mode: None }));
     match command {
-        AnyCommand::Print(PrintCommand::Admin(AdminCommand::Status(_))) => Ok(Request::Status(format)),
+        AnyCommand::Print(PrintCommand::Admin(AdminCommand::Status(_))) => {
+            Ok(Request::Status(format))
+        }
         AnyCommand::Print(command) => Ok(Request::Print(command, format)),
         AnyCommand::Bot { mode } => Ok(Request::Bot(mode.unwrap_or_default())),
-        AnyCommand::Screen(command) if format == Format::Text => Ok(Request::Screen(command.route()?)),
+        AnyCommand::Screen(command) if format == Format::Text => {
+            Ok(Request::Screen(command.route()?))
+        }
         AnyCommand::Screen(ScreenCommand::Replay { id }) => Ok(Request::ReplayJson { id }),
         AnyCommand::Screen(_) => Err(CommandError::usage(
             "that command opens a screen, and has no --json; `help` lists those that do",

@@ -23,7 +23,10 @@ pub(crate) async fn print(
     io: &ClientIo<impl Output>,
 ) -> Result<(), CommandError> {
     let id = id.parse().map_err(|_| RequestError::UnknownGame)?;
-    let Recording { record, mut playback } = history::recording(viewer, id).await?;
+    let Recording {
+        record,
+        mut playback,
+    } = history::recording(viewer, id).await?;
     let head = json!({
         "id": record.id.to_string(),
         "name": viewer.name_of(record.player),
@@ -38,12 +41,17 @@ pub(crate) async fn print(
     text += r#","moves":["#;
     let mut separator = "";
     while let Some(turn) = playback.advance() {
-        let made = MoveJson { dir: turn.dir, ms: playback.ms(), tile: turn.tile };
+        let made = MoveJson {
+            dir: turn.dir,
+            ms: playback.ms(),
+            tile: turn.tile,
+        };
         text += separator;
         text += &serde_json::to_string(&made).unwrap_or_default();
         separator = ",";
         if text.len() >= MAX_WRITE {
-            io.send(Stream::Output, std::mem::take(&mut text).into()).await?;
+            io.send(Stream::Output, std::mem::take(&mut text).into())
+                .await?;
             tokio::task::yield_now().await;
         }
     }

@@ -45,20 +45,29 @@ impl ScreenCommand {
             ScreenCommand::Daily => Ok(Route::Daily),
             ScreenCommand::Race { room } => Ok(Route::lobby(room)),
             ScreenCommand::Challenge { code: None } => Ok(Route::Challenges),
-            ScreenCommand::Challenge { code: Some(code) } => {
-                code.parse().map(Route::Challenge).or(Err(RequestError::UnknownRace))
-            }
+            ScreenCommand::Challenge { code: Some(code) } => code
+                .parse()
+                .map(Route::Challenge)
+                .or(Err(RequestError::UnknownRace)),
             ScreenCommand::Watch { name: None } => Ok(Route::LiveGames),
             ScreenCommand::Watch { name: Some(name) } => Ok(Route::WatchNamed(name)),
-            ScreenCommand::Replay { id } => id.parse().map(Route::Replay).or(Err(RequestError::UnknownGame)),
-            ScreenCommand::Review { id } => id.parse().map(Route::Review).or(Err(RequestError::UnknownGame)),
+            ScreenCommand::Replay { id } => id
+                .parse()
+                .map(Route::Replay)
+                .or(Err(RequestError::UnknownGame)),
+            ScreenCommand::Review { id } => id
+                .parse()
+                .map(Route::Review)
+                .or(Err(RequestError::UnknownGame)),
         })
     }
 }
 
 /// A game in this mode, on this board. Without a mode, the board's size picks one.
 pub(super) fn game_on(mode: Option<Mode>, board: Option<Board>) -> Result<Game, CommandError> {
-    let Some(board) = board else { return Ok(Game::new(mode.unwrap_or_default(), random_seed())) };
+    let Some(board) = board else {
+        return Ok(Game::new(mode.unwrap_or_default(), random_seed()));
+    };
     let mode = mode.unwrap_or(Mode::for_size(board.size()));
     Game::from_board(mode, random_seed(), board).map_err(CommandError::usage)
 }

@@ -14,7 +14,13 @@ pub(super) fn table<const N: usize>(
     if lines.len() == 1 {
         return empty.to_owned();
     }
-    let widest = |column: usize| lines.iter().map(|cells| width(&cells[column])).max().unwrap_or(0);
+    let widest = |column: usize| {
+        lines
+            .iter()
+            .map(|cells| width(&cells[column]))
+            .max()
+            .unwrap_or(0)
+    };
     let widths: [usize; N] = std::array::from_fn(widest);
     let pad = |(column, text): (usize, &String)| {
         if headings[column].starts_with('>') {

@@ -32,7 +32,11 @@ impl Command for TopCommand {
         let id = self.leaderboard(cx.session.services().now().day())?;
         let rows = leaderboard::page(cx.session.viewer(), id, 0, self.limit.into()).rows;
         let headings = [">RANK", "NAME", ">SCORE", ">TILE", ">MOVES", "GAME", ""];
-        let text = table(headings, rows.iter().map(cells), "Nobody has a score here yet.");
+        let text = table(
+            headings,
+            rows.iter().map(cells),
+            "Nobody has a score here yet.",
+        );
         Ok(Answer::new(text, Value::from_iter(rows.iter().map(object))))
     }
 }
@@ -40,7 +44,9 @@ impl Command for TopCommand {
 impl TopCommand {
     fn leaderboard(&self, today: Day) -> Result<LeaderboardId, CommandError> {
         if self.week && self.category == Category::Daily {
-            return Err(CommandError::usage("the daily is ranked by day; leave out --week"));
+            return Err(CommandError::usage(
+                "the daily is ranked by day; leave out --week",
+            ));
         }
         let category = match self.category {
             category if !self.bots => category,
@@ -51,7 +57,11 @@ impl TopCommand {
                 ));
             }
         };
-        Ok(if self.week { category.weekly(today) } else { category.main(today) })
+        Ok(if self.week {
+            category.weekly(today)
+        } else {
+            category.main(today)
+        })
     }
 }
 

@@ -46,7 +46,11 @@ impl fmt::Display for Database {
             Database::Postgres(url) => {
                 let after_user = url.rsplit('@').next().unwrap_or_default();
                 let place = after_user.rsplit("://").next().unwrap_or_default();
-                write!(f, "postgres://{}", place.split('?').next().unwrap_or_default())
+                write!(
+                    f,
+                    "postgres://{}",
+                    place.split('?').next().unwrap_or_default()
+                )
             }
         }
     }
@@ -70,16 +74,25 @@ impl PublicAddress {
     /// The `ssh` command that reaches it, as `user` if given, and running `screen` if given.
     pub(crate) fn command(&self, user: Option<&str>, screen: Option<&str>) -> String {
         let terminal = if screen.is_some() { " -t" } else { "" };
-        let port = if self.port == SSH_PORT { String::new() } else { format!(" -p {}", self.port) };
+        let port = if self.port == SSH_PORT {
+            String::new()
+        } else {
+            format!(" -p {}", self.port)
+        };
         let user = user.map(|user| format!("{user}@")).unwrap_or_default();
-        let screen = screen.map(|screen| format!(" {screen}")).unwrap_or_default();
+        let screen = screen
+            .map(|screen| format!(" {screen}"))
+            .unwrap_or_default();
         format!("ssh{terminal}{port} {user}{}{screen}", self.host)
     }
 }
 
 impl From<SocketAddr> for PublicAddress {
     fn from(address: SocketAddr) -> Self {
-        PublicAddress { host: address.ip().to_canonical().to_string(), port: address.port() }
+        PublicAddress {
+            host: address.ip().to_canonical().to_string(),
+            port: address.port(),
+        }
     }
 }
 
@@ -87,14 +100,25 @@ impl TryFrom<String> for PublicAddress {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, &'static str> {
-        if let Ok(address) = text.parse().or_else(|_| text.parse().map(|ip| SocketAddr::new(ip, SSH_PORT))) {
+        if let Ok(address) = text
+            .parse()
+            .or_else(|_| text.parse().map(|ip| SocketAddr::new(ip, SSH_PORT)))
+        {
             return Ok(address.into());
         }
-        let (host, port) =
-            text.split_once(':').map_or((&*text, Ok(SSH_PORT)), |(host, port)| (host, port.parse()));
-        let is_host = !host.is_empty() && host.chars().all(|c| c.is_alphanumeric() || "-._".contains(c));
+        let (host, port) = match text.split_once(':') {
+            Some((host, port)) => (host, port.parse()),
+            None => (&*text, Ok(SSH_PORT)),
+        };
+        let is_host = !host.is_empty()
+            && host
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-._".contains(c));
         match port {
-            Ok(port @ 1..) if is_host => Ok(PublicAddress { host: host.to_owned(), port }),
+            Ok(port @ 1..) if is_host => Ok(PublicAddress {
+                host: host.to_owned(),
+                port,
+            }),
             _ => Err("expected a host and an optional port, like \"play.example.org:22\""),
         }
     }
@@ -102,7 +126,9 @@ impl TryFrom<String> for PublicAddress {
 
 fn socket_address<E: Error>(text: &str) -> Result<SocketAddr, E> {
     text.parse().map_err(|_| {
-        E::custom(format!("{text:?} is not an IP address and a port, like \"0.0.0.0:2048\" or \"[::]:2048\""))
+        E::custom(format!(
+            "{text:?} is not an IP address and a port, like \"0.0.0.0:2048\" or \"[::]:2048\""
+        ))
     })
 }
 
@@ -112,14 +138,19 @@ pub(super) fn address<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Socke
 
 pub(super) fn listen<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<SocketAddr>, D::Error> {
     #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected an address like \"[::]:2048\", or a list of them")]
+    #[serde(
+        untagged,
+        expecting = "expected an address like \"[::]:2048\", or a list of them"
+    )]
     enum OneOrMany {
         One(String),
         Many(Vec<String>),
     }
     match OneOrMany::deserialize(from)? {
         OneOrMany::One(text) => Ok(vec![socket_address(&text)?]),
-        OneOrMany::Many(texts) if texts.is_empty() => Err(Error::custom("expected at least one address")),
+        OneOrMany::Many(texts) if texts.is_empty() => {
+            Err(Error::custom("expected at least one address"))
+        }
         OneOrMany::Many(texts) => texts.iter().map(|text| socket_address(text)).collect(),
     }
 }
@@ -127,8 +158,14 @@ pub(super) fn listen<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<SocketAdd
 pub(super) fn ranges<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<IpNet>, D::Error> {
     let range = |text: &String| {
         let range = IpNet::from_str(text).or_else(|_| IpAddr::from_str(text).map(IpNet::from));
-        range
-            .map_err(|_| Error::custom(format!("{text:?} is not an address or a range, like \"10.0.0.0/8\"")))
+        range.map_err(|_| {
+            Error::custom(format!(
+                "{text:?} is not an address or a range, like \"10.0.0.0/8\""
+            ))
+        })
     };
-    Vec::<String>::deserialize(from)?.iter().map(range).collect()
+    Vec::<String>::deserialize(from)?
+        .iter()
+        .map(range)
+        .collect()
 }

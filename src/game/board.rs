@@ -67,7 +67,10 @@ pub(crate) fn value_of(exponent: u8) -> u64 {
 
 impl Board {
     pub(crate) fn empty(mode: Mode) -> Board {
-        Board { size: mode.size() as u8, cells: [0; MAX_SIZE * MAX_SIZE] }
+        Board {
+            size: mode.size() as u8,
+            cells: [0; MAX_SIZE * MAX_SIZE],
+        }
     }
 
     /// The number of cells along a side.
@@ -83,7 +86,9 @@ impl Board {
 
     /// The tiles, in reading order.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> + '_ {
-        (0..self.exponents().len()).map(|cell| self.tile(cell)).filter(|tile| tile.value > 0)
+        (0..self.exponents().len())
+            .map(|cell| self.tile(cell))
+            .filter(|tile| tile.value > 0)
     }
 
     /// The value of the largest tile.
@@ -104,7 +109,11 @@ impl Board {
     }
 
     pub(super) fn tile(&self, cell: usize) -> Tile {
-        Tile { row: cell / self.size(), col: cell % self.size(), value: value_of(self.cells[cell]) }
+        Tile {
+            row: cell / self.size(),
+            col: cell % self.size(),
+            value: value_of(self.cells[cell]),
+        }
     }
 
     pub(super) fn empty_cells(&self) -> impl Iterator<Item = usize> + '_ {
@@ -128,14 +137,17 @@ impl Board {
         self.trace(mode, dir, |_, _| {})
     }
 
-    /// [`Board::shift`], telling `travel` the cell that each tile leaves and the cell it reaches.
+    /// [`Board::shift`], calling `on_tile` with the cell that each tile leaves and the cell it reaches.
     pub(crate) fn trace(
         &self,
         mode: Mode,
         dir: Direction,
-        mut travel: impl FnMut(usize, usize),
+        mut on_tile: impl FnMut(usize, usize),
     ) -> Option<(Board, u64)> {
-        let mut after = Board { size: self.size, cells: [0; MAX_SIZE * MAX_SIZE] };
+        let mut after = Board {
+            size: self.size,
+            cells: [0; MAX_SIZE * MAX_SIZE],
+        };
         let mut points = 0;
         for line in 0..self.size() {
             let cell = |depth| self.cell_at(dir, line, depth);
@@ -143,7 +155,11 @@ impl Board {
             for (depth, tile) in tiles[..self.size()].iter_mut().enumerate() {
                 *tile = self.cells[cell(depth)];
             }
-            let landings = if mode == Mode::Step { step(&tiles) } else { slide(&tiles) };
+            let landings = if mode == Mode::Step {
+                step(&tiles)
+            } else {
+                slide(&tiles)
+            };
             for (depth, &exponent) in tiles.iter().enumerate().filter(|(_, tile)| **tile > 0) {
                 let to = cell(landings[depth]);
                 if after.cells[to] == 0 {
@@ -152,7 +168,7 @@ impl Board {
                     after.cells[to] += 1;
                     points += mode.points_for(value_of(exponent + 1));
                 }
-                travel(cell(depth), to);
+                on_tile(cell(depth), to);
             }
         }
         (after != *self).then_some((after, points))
@@ -160,7 +176,9 @@ impl Board {
 
     /// Whether no direction changes the board.
     pub fn is_blocked(&self, mode: Mode) -> bool {
-        Direction::ALL.iter().all(|&dir| self.shift(mode, dir).is_none())
+        Direction::ALL
+            .iter()
+            .all(|&dir| self.shift(mode, dir).is_none())
     }
 }
 
@@ -181,10 +199,15 @@ fn slide(line: &[u8; MAX_SIZE]) -> [usize; MAX_SIZE] {
     landings
 }
 
-/// The same for [`Mode::Step`]: everything behind the first cell that gives advances by one.
+/// The same for [`Mode::Step`]: every tile behind the first gap or merge advances by one cell.
 fn step(line: &[u8; MAX_SIZE]) -> [usize; MAX_SIZE] {
-    let gives = line.windows(2).position(|pair| pair[0] == 0 || pair[0] == pair[1]);
-    std::array::from_fn(|depth| depth - usize::from(gives.is_some_and(|gives| depth > gives)))
+    let first_opening = line
+        .windows(2)
+        .position(|pair| pair[0] == 0 || pair[0] == pair[1]);
+    std::array::from_fn(|depth| match first_opening {
+        Some(opening) if depth > opening => depth - 1,
+        _ => depth,
+    })
 }
 
 /// Why a board was not accepted.
@@ -226,15 +249,24 @@ impl TryFrom<Vec<u8>> for Board {
         if size * size != exponents.len() || !(MIN_SIZE..=MAX_SIZE).contains(&size) {
             return Err(BoardError::Shape);
         }
-        if let Some(cell) = exponents.iter().position(|&exponent| exponent > MAX_EXPONENT) {
-            return Err(BoardError::Value { row: cell / size + 1, col: cell % size + 1 });
+        if let Some(cell) = exponents
+            .iter()
+            .position(|&exponent| exponent > MAX_EXPONENT)
+        {
+            return Err(BoardError::Value {
+                row: cell / size + 1,
+                col: cell % size + 1,
+            });
         }
         if exponents.iter().all(|&exponent| exponent == 0) {
             return Err(BoardError::Empty);
         }
         let mut cells = [0; MAX_SIZE * MAX_SIZE];
         cells[..exponents.len()].copy_from_slice(&exponents);
-        Ok(Board { size: size as u8, cells })
+        Ok(Board {
+            size: size as u8,
+            cells,
+        })
     }
 }
 
@@ -250,9 +282,16 @@ impl FromStr for Board {
             Ok(0) => Ok(0),
             Ok(value) if value > 1 && value.is_power_of_two() => Ok(value.ilog2() as u8),
             _ if size < MIN_SIZE => Err(BoardError::Shape),
-            _ => Err(BoardError::Value { row: cell / size + 1, col: cell % size + 1 }),
+            _ => Err(BoardError::Value {
+                row: cell / size + 1,
+                col: cell % size + 1,
+            }),
         };
-        text.split(['/', ',']).enumerate().map(exponent).collect::<Result<Vec<_>, _>>()?.try_into()
+        text.split(['/', ','])
+            .enumerate()
+            .map(exponent)
+            .collect::<Result<Vec<_>, _>>()?
+            .try_into()
     }
 }
 

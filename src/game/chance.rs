@@ -48,14 +48,20 @@ impl Seed {
         after: Option<Direction>,
     ) -> Option<Tile> {
         let (value_word, cell_word) = self.words(number);
-        let any_cell =
-            || board.empty_cells().nth(below(board.empty_cells().count() as u32, cell_word) as usize);
-        let (cell, exponent) = match (mode, after) {
-            (Mode::Step, Some(dir)) => {
-                (step_cell(board, dir)?, 1 + below(step_values(board).into(), value_word) as u8)
+        let cell = match (mode, after) {
+            (Mode::Step, Some(dir)) => step_cell(board, dir)?,
+            _ => {
+                let empty_count = board.empty_cells().count() as u32;
+                board
+                    .empty_cells()
+                    .nth(below(empty_count, cell_word) as usize)?
             }
-            (Mode::Step, None) => (any_cell()?, 1),
-            _ => (any_cell()?, if below(mode.four_one_in(), value_word) == 0 { 2 } else { 1 }),
+        };
+        let exponent = match (mode, after) {
+            (Mode::Step, Some(_)) => 1 + below(step_values(board).into(), value_word) as u8,
+            (Mode::Step, None) => 1,
+            _ if below(mode.four_one_in(), value_word) == 0 => 2,
+            _ => 1,
         };
         board.set(cell, exponent);
         Some(board.tile(cell))
@@ -67,6 +73,7 @@ fn below(bound: u32, word: u32) -> u32 {
     ((u64::from(word) * u64::from(bound)) >> 32) as u32
 }
 
+/// In [`Mode::Step`], a new tile takes the first empty cell on the side that the move left.
 fn step_cell(board: &Board, dir: Direction) -> Option<usize> {
     (0..board.size())
         .rev()
@@ -74,6 +81,7 @@ fn step_cell(board: &Board, dir: Direction) -> Option<usize> {
         .find(|&cell| board.exponents()[cell] == 0)
 }
 
+/// In [`Mode::Step`], a new tile has any exponent from 1 to this.
 fn step_values(board: &Board) -> u8 {
     board.max_exponent().min(STEP_MAX_EXPONENT)
 }
@@ -86,9 +94,13 @@ pub(crate) fn possible_tiles(
     mut each: impl FnMut(usize, u8, f32),
 ) {
     if mode == Mode::Step {
-        let Some(cell) = step_cell(board, after) else { return };
+        let Some(cell) = step_cell(board, after) else {
+            return;
+        };
         let values = step_values(board);
-        (1..=values).for_each(|exponent| each(cell, exponent, 1.0 / f32::from(values)));
+        for exponent in 1..=values {
+            each(cell, exponent, 1.0 / f32::from(values));
+        }
     } else {
         let share = 1.0 / board.empty_cells().count() as f32;
         let four = 1.0 / mode.four_one_in() as f32;

@@ -5,7 +5,9 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 /// A variant of the rules. Each has its own leaderboard.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Mode {
@@ -29,8 +31,14 @@ pub enum Mode {
 
 impl Mode {
     /// Every mode, in the order that menus show them.
-    pub const ALL: &'static [Mode] =
-        &[Mode::Classic, Mode::Three, Mode::Five, Mode::Six, Mode::Retro, Mode::Step];
+    pub const ALL: &'static [Mode] = &[
+        Mode::Classic,
+        Mode::Three,
+        Mode::Five,
+        Mode::Six,
+        Mode::Retro,
+        Mode::Step,
+    ];
 
     /// The name used in commands, JSON and storage.
     pub fn name(self) -> &'static str {
@@ -56,7 +64,11 @@ impl Mode {
 
     /// The first mode played on a board of this size.
     pub(crate) fn for_size(size: usize) -> Mode {
-        Mode::ALL.iter().copied().find(|mode| mode.size() == size).unwrap_or_default()
+        Mode::ALL
+            .iter()
+            .copied()
+            .find(|mode| mode.size() == size)
+            .unwrap_or_default()
     }
 
     /// A tile placed at random is a 4 one time in this many.
@@ -65,7 +77,11 @@ impl Mode {
     }
 
     pub(super) fn points_for(self, merged: u64) -> u64 {
-        if self == Mode::Retro { merged / 2 } else { merged }
+        if self == Mode::Retro {
+            merged / 2
+        } else {
+            merged
+        }
     }
 }
 

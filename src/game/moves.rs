@@ -32,7 +32,13 @@ impl Moves {
             word |= u64::from(byte & 0x7f) << (7 * index);
             if byte < 0x80 {
                 let dir = Direction::ALL[(word & 3) as usize];
-                return Some((Move { dir, after_ms: (word >> 2) as u32 }, offset + index + 1));
+                return Some((
+                    Move {
+                        dir,
+                        after_ms: (word >> 2) as u32,
+                    },
+                    offset + index + 1,
+                ));
             }
         }
         None

@@ -38,7 +38,13 @@ impl Game {
         for number in 0..STARTING_TILES {
             seed.place(number, &mut board, mode, None);
         }
-        Game { mode, seed, board, score: 0, moves: 0 }
+        Game {
+            mode,
+            seed,
+            board,
+            score: 0,
+            moves: 0,
+        }
     }
 
     /// A game that starts from a given position.
@@ -47,11 +53,23 @@ impl Game {
     }
 
     /// Picks a game up where it stood, without replaying it.
-    pub fn resume(mode: Mode, seed: Seed, board: Board, score: u64, moves: u32) -> Result<Game, BoardError> {
+    pub fn resume(
+        mode: Mode,
+        seed: Seed,
+        board: Board,
+        score: u64,
+        moves: u32,
+    ) -> Result<Game, BoardError> {
         if board.size() != mode.size() {
             return Err(BoardError::WrongSize(mode));
         }
-        Ok(Game { mode, seed, board, score, moves })
+        Ok(Game {
+            mode,
+            seed,
+            board,
+            score,
+            moves,
+        })
     }
 
     /// Makes a move. One that changes nothing is not a move, and gives `None`.
@@ -61,11 +79,21 @@ impl Game {
         }
         let before = self.board;
         let (mut board, points) = before.shift(self.mode, dir)?;
-        let tile = self.seed.place(STARTING_TILES + self.moves, &mut board, self.mode, Some(dir))?;
+        let tile = self.seed.place(
+            STARTING_TILES + self.moves,
+            &mut board,
+            self.mode,
+            Some(dir),
+        )?;
         self.board = board;
         self.score = self.score.saturating_add(points);
         self.moves += 1;
-        Some(Turn { before, dir, points, tile })
+        Some(Turn {
+            before,
+            dir,
+            points,
+            tile,
+        })
     }
 
     /// The rules that it is played by.
@@ -100,7 +128,13 @@ impl Game {
 
     /// A board with no tiles, to show before a game begins.
     pub(crate) fn empty(mode: Mode) -> Game {
-        Game { mode, seed: Seed::from([0; 32]), board: Board::empty(mode), score: 0, moves: 0 }
+        Game {
+            mode,
+            seed: Seed::from([0; 32]),
+            board: Board::empty(mode),
+            score: 0,
+            moves: 0,
+        }
     }
 
     pub(crate) fn seed(&self) -> Seed {

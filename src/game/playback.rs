@@ -31,11 +31,20 @@ pub(crate) struct Playback {
 
 impl Playback {
     pub fn new(start: Game, moves: Moves) -> Playback {
-        let start = Checkpoint { game: start, offset: 0, ms: 0 };
-        Playback { moves, cursor: start, start, checkpoints: Vec::new() }
+        let start = Checkpoint {
+            game: start,
+            offset: 0,
+            ms: 0,
+        };
+        Playback {
+            moves,
+            cursor: start,
+            start,
+            checkpoints: Vec::new(),
+        }
     }
 
-    /// A feed with nothing after this position yet.
+    /// A playback with no moves after this position yet.
     pub fn at(game: Game) -> Playback {
         Playback::new(game, Moves::default())
     }
@@ -69,44 +78,63 @@ impl Playback {
     /// Plays every move made by `ms` of play time, and gives the last of them.
     pub fn advance_to_time(&mut self, ms: u64) -> Option<Turn> {
         let mut last = None;
-        while self.peek().is_some_and(|made| self.ms() + u64::from(made.after_ms) <= ms) {
+        while self
+            .peek()
+            .is_some_and(|made| self.ms() + u64::from(made.after_ms) <= ms)
+        {
             last = Some(self.advance()?);
         }
         last
     }
 
-    /// Goes to the position after move `target`, or as near as the feed reaches.
+    /// Goes to the position after move `target`, or as near as its moves reach.
     pub fn seek(&mut self, target: u32) {
         let passed = (target.saturating_sub(self.start.game.moves()) / CHECKPOINT_EVERY) as usize;
-        self.cursor = *self.checkpoints.iter().take(passed).next_back().unwrap_or(&self.start);
+        self.cursor = *self
+            .checkpoints
+            .iter()
+            .take(passed)
+            .next_back()
+            .unwrap_or(&self.start);
         while self.game().moves() < target && self.advance().is_some() {}
     }
 
     /// Makes a new move at the cursor, dropping whatever came after it.
     pub fn branch(&mut self, made: Move) -> Option<Turn> {
-        let Checkpoint { mut game, offset, .. } = self.cursor;
+        let Checkpoint {
+            mut game, offset, ..
+        } = self.cursor;
         game.play(made.dir)?;
         self.moves.0.truncate(offset);
-        self.checkpoints.truncate(self.checkpoints.partition_point(|kept| kept.offset <= offset));
+        self.checkpoints
+            .retain(|checkpoint| checkpoint.offset <= offset);
         self.moves.push(made);
         self.advance()
     }
 
-    /// Aims at a live game that stands at `latest`, and whose last moves were `recent`.
+    /// Catches up with a live game that stands at `latest`, and whose last moves were `recent`.
     /// The moves in between are queued if they are few and known, and skipped otherwise.
     pub fn follow(&mut self, latest: &Game, recent: &Moves) {
-        let behind = latest.moves().checked_sub(self.game().moves());
-        let queued = behind
-            .filter(|&behind| behind <= MAX_LAG && recent.0.len() <= MAX_RECENT_BYTES)
-            .and_then(|behind| {
-                let seen = recent.iter().count().checked_sub(behind as usize)?;
-                let mut queued = Moves::default();
-                recent.iter().skip(seen).for_each(|made| queued.push(made));
-                Some(queued)
-            });
-        *self = match queued {
-            Some(queued) if latest.seed() == self.game().seed() => Playback::new(*self.game(), queued),
-            _ => Playback::at(*latest),
+        *self = match self.moves_missed(latest, recent) {
+            Some(missed) => Playback::new(*self.game(), missed),
+            None => Playback::at(*latest),
         };
+    }
+
+    /// The moves from the cursor to `latest`, if they are few and all in `recent`.
+    fn moves_missed(&self, latest: &Game, recent: &Moves) -> Option<Moves> {
+        let behind = latest.moves().checked_sub(self.game().moves())?;
+        if latest.seed() != self.game().seed()
+            || behind > MAX_LAG
+            || recent.0.len() > MAX_RECENT_BYTES
+        {
+            return None;
+        }
+        let already_seen = recent.iter().count().checked_sub(behind as usize)?;
+        let mut missed = Moves::default();
+        for made in recent.iter().skip(already_seen) {
+            missed.push(made);
+        }
+        Some(missed)
     }
 }

@@ -12,9 +12,15 @@ use crate::model::rate::{Rate, RateLimiters};
 use crate::model::time::{HOUR, MINUTE, SECOND, Timestamp};
 
 /// A link code is 50 bits and lives ten minutes, so this leaves no chance of a lucky guess.
-const LINK_GUESSES: Rate = Rate { count: 10, per: 10 * MINUTE };
+const LINK_GUESSES: Rate = Rate {
+    count: 10,
+    per: 10 * MINUTE,
+};
 /// Renames and lobby changes each take a transaction, and each new game is stored for ever.
-const CHANGES: Rate = Rate { count: 120, per: MINUTE };
+const CHANGES: Rate = Rate {
+    count: 120,
+    per: MINUTE,
+};
 
 /// What an address may do only so often.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,10 +35,22 @@ pub(crate) enum RateLimited {
 impl RateLimited {
     fn rate(self, limits: &Limits) -> Rate {
         match self {
-            RateLimited::Login => Rate { count: limits.logins_per_minute_per_ip, per: MINUTE },
-            RateLimited::NewPlayer => Rate { count: limits.new_players_per_hour_per_ip, per: HOUR },
-            RateLimited::BotMove => Rate { count: limits.bot_moves_per_second, per: SECOND },
-            RateLimited::Hint => Rate { count: limits.hints_per_minute_per_ip, per: MINUTE },
+            RateLimited::Login => Rate {
+                count: limits.logins_per_minute_per_ip,
+                per: MINUTE,
+            },
+            RateLimited::NewPlayer => Rate {
+                count: limits.new_players_per_hour_per_ip,
+                per: HOUR,
+            },
+            RateLimited::BotMove => Rate {
+                count: limits.bot_moves_per_second,
+                per: SECOND,
+            },
+            RateLimited::Hint => Rate {
+                count: limits.hints_per_minute_per_ip,
+                per: MINUTE,
+            },
             RateLimited::LinkGuess => LINK_GUESSES,
         }
     }
@@ -67,7 +85,12 @@ impl Admission {
         self.connections
     }
 
-    pub fn connect(&mut self, address: IpAddr, limits: &Limits, now: Timestamp) -> Result<(), ConnectError> {
+    pub fn connect(
+        &mut self,
+        address: IpAddr,
+        limits: &Limits,
+        now: Timestamp,
+    ) -> Result<(), ConnectError> {
         let network = network_of(address);
         if is_reached(self.connections, limits.connections) {
             return Err(ConnectError::ServerFull);
@@ -76,7 +99,10 @@ impl Admission {
         if is_reached(from_network, limits.connections_per_ip) {
             return Err(ConnectError::AddressFull);
         }
-        if self.count(RateLimited::Login, address, limits, now).is_err() {
+        if self
+            .count(RateLimited::Login, address, limits, now)
+            .is_err()
+        {
             return Err(ConnectError::TooManyLogins);
         }
         self.connections += 1;
@@ -86,7 +112,9 @@ impl Admission {
 
     pub fn disconnect(&mut self, address: IpAddr) {
         let network = network_of(address);
-        let Some(count) = self.by_network.remove(&network) else { return };
+        let Some(count) = self.by_network.remove(&network) else {
+            return;
+        };
         self.connections -= 1;
         if count > 1 {
             self.by_network.insert(network, count - 1);
@@ -101,7 +129,8 @@ impl Admission {
         limits: &Limits,
         now: Timestamp,
     ) -> Result<(), Timestamp> {
-        self.address_rates.take((what, network_of(address)), what.rate(limits), now)
+        self.address_rates
+            .take((what, network_of(address)), what.rate(limits), now)
     }
 
     /// Counts a rename, a lobby change, a new game or the like.
@@ -131,18 +160,28 @@ mod tests {
         let [home, same_network, other] =
             ["2001:db8::1", "2001:db8::2", "192.0.2.1"].map(|text| text.parse::<IpAddr>().unwrap());
         let mut admission = Admission::default();
-        let connect = |admission: &mut Admission, address| admission.connect(address, &limits, Timestamp(0));
+        let connect =
+            |admission: &mut Admission, address| admission.connect(address, &limits, Timestamp(0));
 
         assert_eq!(connect(&mut admission, home), Ok(()));
         assert_eq!(connect(&mut admission, same_network), Ok(()));
-        assert_eq!(connect(&mut admission, home), Err(ConnectError::AddressFull));
+        assert_eq!(
+            connect(&mut admission, home),
+            Err(ConnectError::AddressFull)
+        );
         assert_eq!(connect(&mut admission, other), Ok(()));
-        assert_eq!(connect(&mut admission, other), Err(ConnectError::ServerFull));
+        assert_eq!(
+            connect(&mut admission, other),
+            Err(ConnectError::ServerFull)
+        );
 
         admission.disconnect(home);
         assert_eq!(connect(&mut admission, home), Ok(()));
         admission.disconnect(home);
-        assert_eq!(connect(&mut admission, home), Err(ConnectError::TooManyLogins));
+        assert_eq!(
+            connect(&mut admission, home),
+            Err(ConnectError::TooManyLogins)
+        );
         assert_eq!(admission.connections(), 2);
     }
 }

@@ -11,8 +11,14 @@ struct Thresholds {
 }
 
 /// Animation nearly triples the cost of a move, so it comes back only at a low load.
-const ANIMATION: Thresholds = Thresholds { stop: 0.6, resume: 0.2 };
-const FRESH_LISTS: Thresholds = Thresholds { stop: 0.7, resume: 0.45 };
+const ANIMATION: Thresholds = Thresholds {
+    stop: 0.6,
+    resume: 0.2,
+};
+const FRESH_LISTS: Thresholds = Thresholds {
+    stop: 0.7,
+    resume: 0.45,
+};
 /// Up to this many players, the lists on screen follow every move.
 const SMALL_CROWD: usize = 50;
 const LIST_AGE_IN_A_CROWD: Millis = 1100;
@@ -27,7 +33,11 @@ pub(crate) struct LoadShedder {
 }
 
 fn update(shed: &AtomicBool, thresholds: Thresholds, load: f64) {
-    let limit = if shed.load(Relaxed) { thresholds.resume } else { thresholds.stop };
+    let limit = if shed.load(Relaxed) {
+        thresholds.resume
+    } else {
+        thresholds.stop
+    };
     shed.store(load > limit, Relaxed);
 }
 

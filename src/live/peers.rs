@@ -43,17 +43,26 @@ impl Peers {
 
     pub fn watcher_count(&self, target: WatchTarget) -> usize {
         let counts = self.peers.values().flat_map(|peer| &peer.presence.watchers);
-        counts.filter(|(watched, _)| *watched == target).map(|(_, count)| count).sum()
+        counts
+            .filter(|(watched, _)| *watched == target)
+            .map(|(_, count)| count)
+            .sum()
     }
 
     pub fn mark_heard(&mut self, server: ServerId, now: Timestamp) {
-        let new = || Peer { presence: Presence::default(), heard_at: now };
+        let new = || Peer {
+            presence: Presence::default(),
+            heard_at: now,
+        };
         self.peers.entry(server).or_insert_with(new).heard_at = now;
     }
 
     /// Returns the server's earlier presence, if this one differs from it.
     pub fn set_presence(&mut self, server: ServerId, presence: Presence) -> Option<Presence> {
-        let peer = self.peers.get_mut(&server).filter(|peer| peer.presence != presence)?;
+        let peer = self
+            .peers
+            .get_mut(&server)
+            .filter(|peer| peer.presence != presence)?;
         Some(std::mem::replace(&mut peer.presence, presence))
     }
 
@@ -72,7 +81,9 @@ impl Peers {
     /// Notes that all there was to hear has been heard. Removes and returns the silent servers.
     pub fn mark_in_touch(&mut self, now: Timestamp) -> Vec<ServerId> {
         self.cut_off = false;
-        let silent = self.peers.extract_if(|_, peer| now - peer.heard_at > MAX_SILENCE);
+        let silent = self
+            .peers
+            .extract_if(|_, peer| now - peer.heard_at > MAX_SILENCE);
         silent.map(|(server, _)| server).collect()
     }
 }
@@ -99,8 +110,15 @@ mod tests {
     #[test]
     fn counts_add_up_over_servers() {
         let mut peers = Peers::default();
-        let target = WatchTarget { player: PlayerId(1), bot: false };
-        let presence = Presence { host_key: "key".into(), players: 3, watchers: vec![(target, 2)] };
+        let target = WatchTarget {
+            player: PlayerId(1),
+            bot: false,
+        };
+        let presence = Presence {
+            host_key: "key".into(),
+            players: 3,
+            watchers: vec![(target, 2)],
+        };
         for server in [OTHER, ServerId(3)] {
             peers.mark_heard(server, Timestamp(0));
             assert!(peers.set_presence(server, presence.clone()).is_some());
@@ -108,6 +126,12 @@ mod tests {
         assert!(peers.set_presence(OTHER, presence).is_none());
         assert_eq!(peers.playing_count(), 6);
         assert_eq!(peers.watcher_count(target), 4);
-        assert_eq!(peers.watcher_count(WatchTarget { bot: true, ..target }), 0);
+        assert_eq!(
+            peers.watcher_count(WatchTarget {
+                bot: true,
+                ..target
+            }),
+            0
+        );
     }
 }

@@ -39,7 +39,9 @@ impl Races {
     }
 
     pub fn in_room(&self, room: &Room) -> impl Iterator<Item = &Race> {
-        let ids = self.by_room.range((room.clone(), FIRST)..=(room.clone(), LAST));
+        let ids = self
+            .by_room
+            .range((room.clone(), FIRST)..=(room.clone(), LAST));
         ids.filter_map(|&(_, id)| self.get(id))
     }
 
@@ -66,7 +68,9 @@ impl Races {
     }
 
     pub fn remove(&mut self, id: RaceId) {
-        let Some(race) = self.races.remove(&id) else { return };
+        let Some(race) = self.races.remove(&id) else {
+            return;
+        };
         for entrant in &race.entrants {
             self.by_player.remove(&(entrant.player, id));
         }
@@ -90,7 +94,12 @@ impl Races {
     /// Removes the races that ended a while ago, and returns them.
     pub fn remove_past(&mut self, now: Timestamp) -> Vec<RaceId> {
         let is_past = |race: &&Race| race.ends_at().is_some_and(|end| end + KEPT_FOR < now);
-        let past: Vec<_> = self.races.values().filter(is_past).map(|race| race.id).collect();
+        let past: Vec<_> = self
+            .races
+            .values()
+            .filter(is_past)
+            .map(|race| race.id)
+            .collect();
         for &id in &past {
             self.remove(id);
         }

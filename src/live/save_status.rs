@@ -18,7 +18,11 @@ pub(crate) struct SaveStatus {
 
 impl SaveStatus {
     pub fn new(now: Timestamp) -> SaveStatus {
-        SaveStatus { unsaved_moves: 0, saved_until: now, failing: false }
+        SaveStatus {
+            unsaved_moves: 0,
+            saved_until: now,
+            failing: false,
+        }
     }
 
     pub fn count_moves(&mut self, moves: usize) {
@@ -30,7 +34,10 @@ impl SaveStatus {
     }
 
     pub fn begin_save(&self, now: Timestamp) -> SaveStart {
-        SaveStart { moves: self.unsaved_moves, at: now }
+        SaveStart {
+            moves: self.unsaved_moves,
+            at: now,
+        }
     }
 
     pub fn finish_save(&mut self, start: SaveStart) {

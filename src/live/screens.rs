@@ -16,7 +16,11 @@ pub(crate) struct Freshness {
 
 impl Freshness {
     pub fn new(waker: Arc<Waker>) -> Freshness {
-        Freshness { waker, version: AtomicU64::new(0), read_at: AtomicI64::new(0) }
+        Freshness {
+            waker,
+            version: AtomicU64::new(0),
+            read_at: AtomicI64::new(0),
+        }
     }
 
     pub fn mark_read(&self, version: u64, now: Timestamp) {
@@ -59,15 +63,22 @@ impl Screens {
     }
 
     pub fn wake_all(&self) {
-        self.screens.values().for_each(|screen| screen.wake());
+        for screen in self.screens.values() {
+            screen.wake();
+        }
     }
 
     pub fn all_show(&self, version: u64) -> bool {
-        self.screens.values().all(|screen| !screen.is_behind(version))
+        self.screens
+            .values()
+            .all(|screen| !screen.is_behind(version))
     }
 
     pub fn due(&self, version: u64, max_age: Millis, now: Timestamp) -> Vec<Arc<Freshness>> {
-        let due = self.screens.values().filter(|screen| screen.is_due(version, max_age, now));
+        let due = self
+            .screens
+            .values()
+            .filter(|screen| screen.is_due(version, max_age, now));
         due.cloned().collect()
     }
 }

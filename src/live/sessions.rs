@@ -61,7 +61,9 @@ impl Sessions {
     }
 
     pub fn playing(&self) -> impl Iterator<Item = &SessionInfo> {
-        self.playing.iter().filter_map(|id| self.sessions.get(id).map(Arc::as_ref))
+        self.playing
+            .iter()
+            .filter_map(|id| self.sessions.get(id).map(Arc::as_ref))
     }
 
     pub fn playing_count(&self) -> usize {
@@ -184,6 +186,13 @@ mod tests {
 
         sessions.close();
         let reasons = wakers.map(|waker| waker.disconnect_reason().unwrap());
-        assert_eq!(reasons, [DisconnectReason::Kicked, DisconnectReason::Shutdown, DisconnectReason::Kicked]);
+        assert_eq!(
+            reasons,
+            [
+                DisconnectReason::Kicked,
+                DisconnectReason::Shutdown,
+                DisconnectReason::Kicked
+            ]
+        );
     }
 }

@@ -51,7 +51,9 @@ impl Topics {
 
     pub fn unsubscribe(&mut self, topic: Topic, id: SubscriberId) {
         self.mark_lists_changed();
-        let Some(subscribers) = self.subscribers.get_mut(&topic) else { return };
+        let Some(subscribers) = self.subscribers.get_mut(&topic) else {
+            return;
+        };
         Arc::make_mut(&mut subscribers.0).remove(&id);
         if subscribers.0.is_empty() {
             self.subscribers.remove(&topic);
@@ -59,12 +61,19 @@ impl Topics {
     }
 
     pub fn subscriber_count(&self, topic: Topic) -> usize {
-        self.subscribers.get(&topic).map_or(0, |subscribers| subscribers.0.len())
+        self.subscribers
+            .get(&topic)
+            .map_or(0, |subscribers| subscribers.0.len())
     }
 
     pub fn has_subscriber(&self, topic: Topic, player: PlayerId) -> bool {
-        let Some(subscribers) = self.subscribers.get(&topic) else { return false };
-        subscribers.0.values().any(|(subscriber, _)| *subscriber == player)
+        let Some(subscribers) = self.subscribers.get(&topic) else {
+            return false;
+        };
+        subscribers
+            .0
+            .values()
+            .any(|(subscriber, _)| *subscriber == player)
     }
 
     /// Everyone who is being watched, with the number of their watchers.
@@ -91,7 +100,9 @@ impl Topics {
     /// The subscribers of each topic that has changed since the last call.
     pub fn take_changed(&mut self) -> Vec<Subscribers> {
         let changed = self.changed.drain();
-        changed.filter_map(|topic| self.subscribers.get(&topic).cloned()).collect()
+        changed
+            .filter_map(|topic| self.subscribers.get(&topic).cloned())
+            .collect()
     }
 
     pub fn mark_lists_changed(&mut self) {
@@ -109,7 +120,10 @@ mod tests {
     use super::*;
 
     const ADA: PlayerId = PlayerId(1);
-    const TARGET: WatchTarget = WatchTarget { player: PlayerId(2), bot: false };
+    const TARGET: WatchTarget = WatchTarget {
+        player: PlayerId(2),
+        bot: false,
+    };
     const RACE: Topic = Topic::Race(RaceId(1));
 
     #[test]

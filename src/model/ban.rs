@@ -67,7 +67,10 @@ impl FromIterator<(BanTarget, BanExpiry)> for Bans {
 
 /// Reads an address or a range. A bare IPv6 address means its /64.
 pub(crate) fn parse_range(text: &str) -> Option<IpNet> {
-    text.parse::<IpNet>().map(|range| range.trunc()).ok().or_else(|| text.parse().ok().map(network_of))
+    text.parse::<IpNet>()
+        .map(|range| range.trunc())
+        .ok()
+        .or_else(|| text.parse().ok().map(network_of))
 }
 
 /// What limits count as one address: an IPv4 address, or an IPv6 /64.
@@ -86,7 +89,12 @@ mod tests {
     fn an_address_is_banned_by_the_widest_range_that_holds_it() {
         let until = |time| BanExpiry(Some(Timestamp(time)));
         let ban = |(range, time)| (BanTarget::Range(parse_range(range).unwrap()), until(time));
-        let ranges = [("192.0.2.9/24", 1), ("192.0.2.7", 2), ("198.51.100.7", 3), ("2001:db8::1", 4)];
+        let ranges = [
+            ("192.0.2.9/24", 1),
+            ("192.0.2.7", 2),
+            ("198.51.100.7", 3),
+            ("2001:db8::1", 4),
+        ];
         let bans: Bans = ranges.into_iter().map(ban).collect();
         let on = |address: &str| bans.on_address(address.parse().unwrap());
         assert_eq!(on("192.0.2.7"), Some(until(1)));

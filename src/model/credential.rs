@@ -12,7 +12,7 @@ const PASS_PREFIX: &str = "guest-";
 const MIN_PASS_LENGTH: usize = 16;
 
 /// Letters and digits that are hard to misread, five bits each.
-fn spell(random: &[u8]) -> String {
+fn readable_text(random: &[u8]) -> String {
     random
         .iter()
         .map(|&byte| char::from(b"23456789abcdefghijkmnpqrstuvwxyz"[usize::from(byte % 32)]))
@@ -20,7 +20,10 @@ fn spell(random: &[u8]) -> String {
 }
 
 fn digest(secret: &str) -> String {
-    Sha256::digest(secret).iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(secret)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 /// A key's fingerprint (`SHA256:…`) or the hash of a pass (`pass:…`). Neither is a secret.
@@ -34,13 +37,21 @@ impl Credential {
 
     /// A number that is always the same for this credential and `variant`, and looks random.
     pub fn hash_number(&self, variant: u32) -> u64 {
-        let hash = Sha256::new().chain_update(&*self.0).chain_update(variant.to_be_bytes()).finalize();
-        hash.iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
+        let hash = Sha256::new()
+            .chain_update(&*self.0)
+            .chain_update(variant.to_be_bytes())
+            .finalize();
+        hash.iter()
+            .fold(0, |number, &byte| number << 8 | u64::from(byte))
     }
 
     /// What `keys` shows and `unlink` takes.
     pub fn label(&self) -> &str {
-        if self.is_key() { &self.0 } else { self.0.get(..13).unwrap_or(&self.0) }
+        if self.is_key() {
+            &self.0
+        } else {
+            self.0.get(..13).unwrap_or(&self.0)
+        }
     }
 
     /// Whether `text` is its label, with or without the prefix.
@@ -62,12 +73,13 @@ pub(crate) struct Pass(Arc<str>);
 
 impl Pass {
     pub fn new(random: [u8; 20]) -> Pass {
-        Pass(format!("{PASS_PREFIX}{}", spell(&random)).into())
+        Pass(format!("{PASS_PREFIX}{}", readable_text(&random)).into())
     }
 
     pub fn from_login(user: &str) -> Option<Pass> {
         let secret = user.strip_prefix(PASS_PREFIX)?;
-        let fits = secret.len() >= MIN_PASS_LENGTH && secret.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let fits = secret.len() >= MIN_PASS_LENGTH
+            && secret.bytes().all(|byte| byte.is_ascii_alphanumeric());
         fits.then(|| Pass(user.into()))
     }
 
@@ -119,10 +131,10 @@ pub(crate) struct LinkCode(String);
 
 impl LinkCode {
     pub fn new(random: [u8; 10]) -> LinkCode {
-        LinkCode(spell(&random))
+        LinkCode(readable_text(&random))
     }
 
-    /// Forgives capitals and a missing hyphen.
+    /// Accepts capitals, and a missing hyphen.
     pub fn typed(text: &str) -> LinkCode {
         LinkCode(text.replace('-', "").to_ascii_lowercase())
     }

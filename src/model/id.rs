@@ -35,12 +35,20 @@ fn base36(number: i64, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     if number >= 36 {
         base36(number / 36, f)?;
     }
-    write!(f, "{}", char::from_digit((number % 36) as u32, 36).unwrap_or('?'))
+    write!(
+        f,
+        "{}",
+        char::from_digit((number % 36) as u32, 36).unwrap_or('?')
+    )
 }
 
 fn parse(text: &str) -> Option<i64> {
     let (server, serial) = text.split_once('-')?;
-    let part = |text, bits: u32| i64::from_str_radix(text, 36).ok().filter(|part| part >> bits == 0);
+    let part = |text, bits: u32| {
+        i64::from_str_radix(text, 36)
+            .ok()
+            .filter(|part| part >> bits == 0)
+    };
     Some(ServerId(part(server, 63 - SERIAL_BITS)?).id(part(serial, SERIAL_BITS)?))
 }
 

@@ -51,8 +51,15 @@ impl Category {
     }
 
     fn over(self, period: Period, day: Day) -> LeaderboardId {
-        let period = if self == Category::Daily { Period::Day(day) } else { period };
-        LeaderboardId { category: self, period }
+        let period = if self == Category::Daily {
+            Period::Day(day)
+        } else {
+            period
+        };
+        LeaderboardId {
+            category: self,
+            period,
+        }
     }
 }
 
@@ -119,7 +126,11 @@ impl RankedScore {
             max_exponent: record.game.board().max_exponent(),
         };
         let ranked = record.rank_status == RankStatus::Ranked && entry.moves > 0;
-        ranked.then_some(RankedScore { slot: record.slot(), day: record.started_at.day(), entry })
+        ranked.then_some(RankedScore {
+            slot: record.slot(),
+            day: record.started_at.day(),
+            entry,
+        })
     }
 }
 
@@ -147,12 +158,20 @@ pub(crate) struct LeaderboardPage {
 
 impl LeaderboardPage {
     pub fn empty(id: LeaderboardId) -> LeaderboardPage {
-        LeaderboardPage { id, total: 0, rows: Vec::new(), own: None }
+        LeaderboardPage {
+            id,
+            total: 0,
+            rows: Vec::new(),
+            own: None,
+        }
     }
 
     /// The viewer's, if they are ranked.
     pub fn placing(&self) -> Option<Placing> {
-        Some(Placing { rank: self.own.as_ref()?.rank, total: self.total })
+        Some(Placing {
+            rank: self.own.as_ref()?.rank,
+            total: self.total,
+        })
     }
 }
 

@@ -49,14 +49,14 @@ const GENERIC: &[&str] = &[
     "2048",
 ];
 const ADJECTIVES: [&str; 32] = [
-    "amber", "bold", "brave", "brisk", "calm", "clever", "cosy", "deft", "eager", "fair", "fond", "glad",
-    "happy", "jolly", "keen", "kind", "lucky", "merry", "neat", "nimble", "plucky", "proud", "quick",
-    "quiet", "rosy", "sly", "snug", "sunny", "swift", "tidy", "wise", "witty",
+    "amber", "bold", "brave", "brisk", "calm", "clever", "cosy", "deft", "eager", "fair", "fond",
+    "glad", "happy", "jolly", "keen", "kind", "lucky", "merry", "neat", "nimble", "plucky",
+    "proud", "quick", "quiet", "rosy", "sly", "snug", "sunny", "swift", "tidy", "wise", "witty",
 ];
 const ANIMALS: [&str; 32] = [
-    "bear", "bison", "crane", "deer", "dove", "finch", "fox", "frog", "gecko", "hare", "heron", "ibis",
-    "koala", "lark", "lemur", "lynx", "mole", "moose", "newt", "orca", "otter", "owl", "panda", "quail",
-    "raven", "robin", "seal", "swan", "tapir", "tiger", "wren", "yak",
+    "bear", "bison", "crane", "deer", "dove", "finch", "fox", "frog", "gecko", "hare", "heron",
+    "ibis", "koala", "lark", "lemur", "lynx", "mole", "moose", "newt", "orca", "otter", "owl",
+    "panda", "quail", "raven", "robin", "seal", "swan", "tapir", "tiger", "wren", "yak",
 ];
 
 /// Why some text may not be shown to others.
@@ -109,16 +109,27 @@ pub(crate) fn plain_text(text: &str) -> Result<String, TextError> {
 
 fn check_char(c: char) -> Result<(), TextError> {
     Err(match (c, get_general_category(c)) {
-        (_, Category::Control | Category::LineSeparator | Category::ParagraphSeparator) => TextError::Control,
-        ('\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}', _) => {
-            TextError::Direction
+        (_, Category::Control | Category::LineSeparator | Category::ParagraphSeparator) => {
+            TextError::Control
         }
+        (
+            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}',
+            _,
+        ) => TextError::Direction,
         // Joiners, fillers, variation selectors and blanks that Unicode files as letters or marks.
         (_, Category::Format)
-        | ('\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}', _)
-        | ('\u{2800}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{ffa0}' | '\u{e0100}'..='\u{e01ef}', _) => {
-            TextError::Invisible(c)
-        }
+        | (
+            '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}',
+            _,
+        )
+        | (
+            '\u{2800}'
+            | '\u{3164}'
+            | '\u{fe00}'..='\u{fe0f}'
+            | '\u{ffa0}'
+            | '\u{e0100}'..='\u{e01ef}',
+            _,
+        ) => TextError::Invisible(c),
         // Flags and skin tones join their neighbours on some terminals only.
         (_, Category::Unassigned | Category::PrivateUse | Category::Surrogate)
         | ('\u{fffc}' | '\u{fffd}' | '\u{1f1e6}'..='\u{1f1ff}' | '\u{1f3fb}'..='\u{1f3ff}', _) => {
@@ -155,13 +166,16 @@ impl FromStr for Name {
 impl Name {
     /// The name that an SSH user name suggests, if it is a personal one.
     pub fn from_login(user: &str) -> Option<Name> {
-        let generic = GENERIC.iter().any(|generic| generic.eq_ignore_ascii_case(user));
+        let generic = GENERIC
+            .iter()
+            .any(|generic| generic.eq_ignore_ascii_case(user));
         user.parse().ok().filter(|_| !generic)
     }
 
     /// A friendly name. Later attempts add more digits, as the short names run out.
     pub fn generated(random: u64, attempt: u32) -> Name {
-        let (adjective, animal) = (ADJECTIVES[random as usize % 32], ANIMALS[(random >> 5) as usize % 32]);
+        let adjective = ADJECTIVES[random as usize % 32];
+        let animal = ANIMALS[(random >> 5) as usize % 32];
         let number = random >> 10;
         Name(match attempt {
             0 => format!("{adjective}-{animal}").into(),
@@ -204,10 +218,13 @@ impl NameSkeleton {
     pub fn of(text: &str) -> NameSkeleton {
         let text: String = text.nfkc().collect();
         let fold = |text: String| {
-            unicode_security::skeleton(&unicode_security::skeleton(&text).collect::<String>().to_lowercase())
-                .collect()
+            let skeleton: String = unicode_security::skeleton(&text).collect();
+            unicode_security::skeleton(&skeleton.to_lowercase()).collect()
         };
-        NameSkeleton { upper: fold(text.to_uppercase()), lower: fold(text.to_lowercase()) }
+        NameSkeleton {
+            upper: fold(text.to_uppercase()),
+            lower: fold(text.to_lowercase()),
+        }
     }
 
     pub fn contains(&self, word: &NameSkeleton) -> bool {
@@ -226,8 +243,17 @@ mod tests {
 
     #[test]
     fn any_script_is_welcome() {
-        for name in ["小明", "José", "Nguyễn", "Вова", "محمد", "प्रिया", "민수", "o'neil", "🦀"]
-        {
+        for name in [
+            "小明",
+            "José",
+            "Nguyễn",
+            "Вова",
+            "محمد",
+            "प्रिया",
+            "민수",
+            "o'neil",
+            "🦀",
+        ] {
             assert_eq!(name.parse::<Name>().unwrap().as_str(), name);
         }
         assert_eq!("Jose\u{301}".parse::<Name>().unwrap().as_str(), "José");

@@ -5,6 +5,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::id::{PlayerId, RaceId, ServerId};
+use super::name::{plain_text, width};
 use super::time::{MINUTE, Millis, SECOND, Timestamp};
 use crate::game::{Game, Mode, Seed};
 
@@ -26,13 +27,18 @@ impl FromStr for Room {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Room, &'static str> {
-        let fits = super::name::plain_text(text).ok().filter(|text| {
-            (1..=20).contains(&super::name::width(text))
-                && text.starts_with(char::is_alphanumeric)
-                && text.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
-        });
-        fits.map(|text| Room(text.to_lowercase()))
-            .ok_or("a room's name is 1 to 20 letters, digits or hyphens")
+        const RULE: &str = "a room's name is 1 to 20 letters, digits or hyphens";
+        let text = plain_text(text).map_err(|_| RULE)?;
+        let is_valid = (1..=20).contains(&width(&text))
+            && text.starts_with(char::is_alphanumeric)
+            && text
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_.".contains(c));
+        if is_valid {
+            Ok(Room(text.to_lowercase()))
+        } else {
+            Err(RULE)
+        }
     }
 }
 
@@ -72,10 +78,23 @@ pub(crate) enum JoinError {
 }
 
 impl Race {
-    pub fn new(id: RaceId, room: Option<Room>, seed: Seed, expected: usize, now: Timestamp) -> Race {
+    pub fn new(
+        id: RaceId,
+        room: Option<Room>,
+        seed: Seed,
+        expected: usize,
+        now: Timestamp,
+    ) -> Race {
         let starts_at = room.is_none().then_some(now + QUICK_WAIT);
         let expected = if room.is_some() { expected } else { 0 };
-        Race { id, room, seed, starts_at, expected, entrants: Vec::new() }
+        Race {
+            id,
+            room,
+            seed,
+            starts_at,
+            expected,
+            entrants: Vec::new(),
+        }
     }
 
     /// The position that every runner starts from.
@@ -84,7 +103,9 @@ impl Race {
     }
 
     pub fn entrant(&self, player: PlayerId) -> Option<&Entrant> {
-        self.entrants.iter().find(|entrant| entrant.player == player)
+        self.entrants
+            .iter()
+            .find(|entrant| entrant.player == player)
     }
 
     pub fn ends_at(&self) -> Option<Timestamp> {
@@ -116,7 +137,7 @@ impl Race {
         Ok(())
     }
 
-    /// Adds a runner, or welcomes one back.
+    /// Adds a runner, or notes the server that one has come back on.
     pub fn join(
         &mut self,
         player: PlayerId,
@@ -124,13 +145,22 @@ impl Race {
         ready: bool,
         now: Timestamp,
     ) -> Result<(), JoinError> {
-        if let Some(entrant) = self.entrants.iter_mut().find(|entrant| entrant.player == player) {
+        if let Some(entrant) = self
+            .entrants
+            .iter_mut()
+            .find(|entrant| entrant.player == player)
+        {
             entrant.server = server;
             entrant.ready |= ready;
         } else {
             self.check_open(now)?;
             let ready = ready || self.starts_at.is_some();
-            self.entrants.push(Entrant { player, server, ready, finished: false });
+            self.entrants.push(Entrant {
+                player,
+                server,
+                ready,
+                finished: false,
+            });
             self.expected += usize::from(self.room.is_none());
         }
         self.schedule(now);
@@ -138,7 +168,11 @@ impl Race {
     }
 
     pub fn toggle_ready(&mut self, player: PlayerId, now: Timestamp) {
-        for entrant in self.entrants.iter_mut().filter(|entrant| entrant.player == player) {
+        for entrant in self
+            .entrants
+            .iter_mut()
+            .filter(|entrant| entrant.player == player)
+        {
             entrant.ready = !entrant.ready || self.starts_at.is_some();
         }
         self.schedule(now);
@@ -156,8 +190,15 @@ impl Race {
     fn schedule(&mut self, now: Timestamp) {
         let ready = self.entrants.len() >= 2 && self.entrants.iter().all(|entrant| entrant.ready);
         if self.room.is_some() && ready {
-            let wait = if self.entrants.len() < self.expected { REMATCH_WAIT } else { COUNTDOWN };
-            self.starts_at = Some(self.starts_at.map_or(now + wait, |start| start.min(now + wait)));
+            let wait = if self.entrants.len() < self.expected {
+                REMATCH_WAIT
+            } else {
+                COUNTDOWN
+            };
+            self.starts_at = Some(
+                self.starts_at
+                    .map_or(now + wait, |start| start.min(now + wait)),
+            );
         }
     }
 }
@@ -170,7 +211,13 @@ mod tests {
     const NOON: Timestamp = Timestamp(1_000_000);
 
     fn room(expected: usize) -> Race {
-        Race::new(RaceId(1), "Friday".parse().ok(), Seed::from([0; 32]), expected, NOON)
+        Race::new(
+            RaceId(1),
+            "Friday".parse().ok(),
+            Seed::from([0; 32]),
+            expected,
+            NOON,
+        )
     }
 
     #[test]
@@ -183,7 +230,10 @@ mod tests {
         assert_eq!(race.starts_at, None);
         race.drop_entrants(|entrant| entrant.player == PlayerId(2), NOON);
         assert_eq!(race.starts_at, Some(NOON + COUNTDOWN));
-        assert_eq!(race.join(PlayerId(2), HERE, true, NOON + COUNTDOWN), Err(JoinError::Started));
+        assert_eq!(
+            race.join(PlayerId(2), HERE, true, NOON + COUNTDOWN),
+            Err(JoinError::Started)
+        );
         assert_eq!(race.join(PlayerId(3), HERE, true, NOON + MINUTE), Ok(()));
         assert_eq!(race.starts_at, Some(NOON + COUNTDOWN));
     }
@@ -191,7 +241,9 @@ mod tests {
     #[test]
     fn a_rematch_waits_a_while_for_everyone() {
         let mut race = room(3);
-        (1..=2).for_each(|player| race.join(PlayerId(player), HERE, true, NOON).unwrap());
+        for player in 1..=2 {
+            race.join(PlayerId(player), HERE, true, NOON).unwrap();
+        }
         assert_eq!(race.starts_at, Some(NOON + REMATCH_WAIT));
         race.join(PlayerId(3), HERE, true, NOON + SECOND).unwrap();
         assert_eq!(race.starts_at, Some(NOON + SECOND + COUNTDOWN));

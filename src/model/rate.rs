@@ -16,10 +16,10 @@ pub(crate) struct Rate {
     pub per: Millis,
 }
 
-/// One client's allowance, kept as the time at which it would be whole again.
+/// One client's allowance, kept as the time at which it would be full again.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct RateLimiter {
-    whole_at_micros: i64,
+    full_at_micros: i64,
 }
 
 impl RateLimiter {
@@ -28,13 +28,17 @@ impl RateLimiter {
         if rate.count == 0 {
             return Ok(());
         }
-        let (now_micros, period) = (now.0 * MICROS, rate.per * MICROS);
-        // The upper bound forgives a clock that was set back.
-        let whole_at = self.whole_at_micros.clamp(now_micros, now_micros + period);
-        let next = whole_at + period / i64::from(rate.count);
-        let early = next - period - now_micros;
-        self.whole_at_micros = if early > 0 { whole_at } else { next };
-        if early > 0 { Err(now + (early + MICROS - 1) / MICROS) } else { Ok(()) }
+        let now_micros = now.0 * MICROS;
+        let period = rate.per * MICROS;
+        // The upper bound allows for a clock that was set back.
+        self.full_at_micros = self.full_at_micros.clamp(now_micros, now_micros + period);
+        let after_taking = self.full_at_micros + period / i64::from(rate.count);
+        let too_early_by = after_taking - period - now_micros;
+        if too_early_by > 0 {
+            return Err(now + (too_early_by + MICROS - 1) / MICROS);
+        }
+        self.full_at_micros = after_taking;
+        Ok(())
     }
 }
 
@@ -58,9 +62,10 @@ impl<K: Hash + Eq> RateLimiters<K> {
         self.0.entry(client).or_default().take(rate, now)
     }
 
-    /// Forgets clients whose allowance is whole again.
+    /// Forgets clients whose allowance is full again.
     pub fn drop_expired(&mut self, now: Timestamp) {
-        self.0.retain(|_, allowance| allowance.whole_at_micros > now.0 * MICROS);
+        self.0
+            .retain(|_, allowance| allowance.full_at_micros > now.0 * MICROS);
     }
 }
 
@@ -70,9 +75,18 @@ mod tests {
 
     #[test]
     fn a_burst_passes_and_the_rest_waits_its_turn() {
-        let (rate, now) = (Rate { count: 100, per: 1000 }, Timestamp(5000));
+        let rate = Rate {
+            count: 100,
+            per: 1000,
+        };
+        let now = Timestamp(5000);
         let mut allowance = RateLimiter::default();
-        assert_eq!((0..150).filter(|_| allowance.take(rate, now).is_ok()).count(), 100);
+        assert_eq!(
+            (0..150)
+                .filter(|_| allowance.take(rate, now).is_ok())
+                .count(),
+            100
+        );
         assert_eq!(allowance.take(rate, now + 9), Err(now + 10));
         assert_eq!(allowance.take(rate, now + 10), Ok(()));
         assert_eq!(allowance.take(rate, now + 10), Err(now + 20));

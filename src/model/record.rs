@@ -9,7 +9,7 @@ use super::time::{Day, Millis, SECOND, Timestamp};
 use crate::game::moves::{Move, Moves};
 use crate::game::{Direction, Game, Mode, Turn};
 
-/// Outside a race, a pause counts this long at most.
+/// Outside a race, a longer pause between two moves is recorded as this long.
 const MAX_PAUSE: Millis = 10 * SECOND;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -59,16 +59,26 @@ pub(crate) struct GameSlot {
 
 impl GameSlot {
     pub fn solo(mode: Mode) -> GameSlot {
-        GameSlot { kind: GameKind::Solo, mode }
+        GameSlot {
+            kind: GameKind::Solo,
+            mode,
+        }
     }
 
     pub fn classic(kind: GameKind) -> GameSlot {
-        GameSlot { kind, mode: Mode::Classic }
+        GameSlot {
+            kind,
+            mode: Mode::Classic,
+        }
     }
 
     /// The one word that says what is being played.
     pub fn title(self) -> &'static str {
-        if self.kind.has_one_attempt() { self.kind.name() } else { self.mode.name() }
+        if self.kind.has_one_attempt() {
+            self.kind.name()
+        } else {
+            self.mode.name()
+        }
     }
 }
 
@@ -78,7 +88,7 @@ pub(crate) enum RankStatus {
     Ranked = 0,
     /// A late run of a race's seed: in that race's standings, and nowhere else.
     Challenge = 1,
-    /// The later of two attempts that met when two players were linked.
+    /// The later of two attempts at one daily or race, by players who have since been linked.
     Repeat = 2,
     /// Taken off the leaderboards by an admin.
     Removed = 3,
@@ -131,16 +141,38 @@ impl GameRecord {
     }
 
     pub fn slot(&self) -> GameSlot {
-        GameSlot { kind: self.kind, mode: self.game.mode() }
+        GameSlot {
+            kind: self.kind,
+            mode: self.game.mode(),
+        }
     }
 
     pub fn watch_target(&self) -> WatchTarget {
-        WatchTarget { player: self.player, bot: self.kind == GameKind::Bot }
+        WatchTarget {
+            player: self.player,
+            bot: self.kind == GameKind::Bot,
+        }
     }
 
     pub fn summary(&self) -> GameSummary {
-        let GameRecord { id, player, game, started_at, scored_at, ended, .. } = *self;
-        GameSummary { id, player, slot: self.slot(), game, started_at, scored_at, ended }
+        let GameRecord {
+            id,
+            player,
+            game,
+            started_at,
+            scored_at,
+            ended,
+            ..
+        } = *self;
+        GameSummary {
+            id,
+            player,
+            slot: self.slot(),
+            game,
+            started_at,
+            scored_at,
+            ended,
+        }
     }
 
     pub fn is_over(&self, now: Timestamp) -> bool {
@@ -172,10 +204,15 @@ impl GameRecord {
         }
         let turn = self.game.play(dir)?;
         let after_ms = match self.kind {
-            GameKind::Race(_) => (now - self.started_at).saturating_sub_unsigned(self.played_ms).max(0),
+            GameKind::Race(_) => (now - self.started_at)
+                .saturating_sub_unsigned(self.played_ms)
+                .max(0),
             _ => pause.clamp(0, MAX_PAUSE),
         };
-        self.tail.push(Move { dir, after_ms: after_ms as u32 });
+        self.tail.push(Move {
+            dir,
+            after_ms: after_ms as u32,
+        });
         self.played_ms += after_ms as u64;
         if turn.points > 0 {
             self.scored_at = now;

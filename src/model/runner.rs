@@ -30,7 +30,13 @@ pub(crate) struct Runner {
 impl Runner {
     /// A runner who has yet to move.
     pub fn at_start(role: RunnerRole, name: Name, race: &Race) -> Runner {
-        Runner { role, name, game: race.start(), scored_after: RACE_LENGTH, blocked: false }
+        Runner {
+            role,
+            name,
+            game: race.start(),
+            scored_after: RACE_LENGTH,
+            blocked: false,
+        }
     }
 
     /// The house bot at the start. No player can have its name, which holds a space.
@@ -59,7 +65,11 @@ impl Runner {
 
     /// Sorts the leader first.
     pub fn sort_key(&self) -> impl Ord + use<> {
-        (std::cmp::Reverse(self.game.score()), self.scored_after, self.name.clone())
+        (
+            std::cmp::Reverse(self.game.score()),
+            self.scored_after,
+            self.name.clone(),
+        )
     }
 }
 

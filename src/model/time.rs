@@ -90,8 +90,16 @@ impl Day {
 
     /// How many days in a row were played, up to this one. Today may still be to come.
     pub fn streak(self, newest_first: &[Day]) -> u32 {
-        let last = if newest_first.first() == Some(&self) { self.0 } else { self.0 - 1 };
-        newest_first.iter().zip(0..).take_while(|&(day, back)| day.0 == last - back).count() as u32
+        let last = if newest_first.first() == Some(&self) {
+            self.0
+        } else {
+            self.0 - 1
+        };
+        newest_first
+            .iter()
+            .zip(0..)
+            .take_while(|&(day, back)| day.0 == last - back)
+            .count() as u32
     }
 }
 
@@ -103,13 +111,14 @@ impl fmt::Display for Day {
 
 /// Reads `90s`, `30m`, `12h` or `7d`.
 pub(crate) fn parse_span(text: &str) -> Result<Millis, &'static str> {
-    [('s', SECOND), ('m', MINUTE), ('h', HOUR), ('d', DAY)]
-        .into_iter()
-        .find_map(|(suffix, unit)| {
-            text.strip_suffix(suffix)?.parse::<u32>().ok().map(|n| i64::from(n) * unit)
-        })
-        .filter(|&span| span > 0)
-        .ok_or("give a number and a unit, like 30m, 12h or 7d")
+    for (suffix, unit) in [('s', SECOND), ('m', MINUTE), ('h', HOUR), ('d', DAY)] {
+        if let Some(number) = text.strip_suffix(suffix)
+            && let Ok(count @ 1..) = number.parse::<u32>()
+        {
+            return Ok(i64::from(count) * unit);
+        }
+    }
+    Err("give a number and a unit, like 30m, 12h or 7d")
 }
 
 #[cfg(test)]
@@ -128,6 +137,9 @@ mod tests {
     #[test]
     fn a_streak_survives_until_a_whole_day_is_missed() {
         let played = [Day(9), Day(8), Day(6)];
-        assert_eq!([9, 10, 11].map(|today| Day(today).streak(&played)), [2, 2, 0]);
+        assert_eq!(
+            [9, 10, 11].map(|today| Day(today).streak(&played)),
+            [2, 2, 0]
+        );
     }
 }

@@ -21,13 +21,20 @@ pub(crate) fn is_kept(session: &PlayerSession) -> bool {
 }
 
 pub(crate) fn preferences(session: &PlayerSession) -> Preferences {
-    session.services().state().players.settings(session.player()).preferences
+    session
+        .services()
+        .state()
+        .players
+        .settings(session.player())
+        .preferences
 }
 
 pub(crate) fn change_preferences(session: &PlayerSession, change: impl FnOnce(&mut Preferences)) {
     let mut state = session.services().state();
     state.keep_player(session.player());
-    state.players.change_settings(session.player(), |settings| change(&mut settings.preferences));
+    state.players.change_settings(session.player(), |settings| {
+        change(&mut settings.preferences)
+    });
     state.topics.mark_lists_changed();
 }
 
@@ -45,15 +52,28 @@ pub(crate) async fn rename(session: &PlayerSession, text: &str) -> Result<Name, 
     if transaction.sql().name_lock(player).await? == NameLock::Locked {
         return Err(RequestError::NameLocked);
     }
-    write_name(services, &mut transaction, player, &name, NameLock::Unlocked).await?;
+    write_name(
+        services,
+        &mut transaction,
+        player,
+        &name,
+        NameLock::Unlocked,
+    )
+    .await?;
     transaction.commit().await?;
     tracing::info!(%player, name = name.as_str(), "renamed");
     Ok(name)
 }
 
-pub(crate) async fn set_private(session: &PlayerSession, private: bool) -> Result<(), RequestError> {
+pub(crate) async fn set_private(
+    session: &PlayerSession,
+    private: bool,
+) -> Result<(), RequestError> {
     let mut transaction = begin_change(session).await?;
-    transaction.sql().set_private(session.player(), private).await?;
+    transaction
+        .sql()
+        .set_private(session.player(), private)
+        .await?;
     publish_profile(&mut transaction, session.player()).await?;
     Ok(transaction.commit().await?)
 }
@@ -90,8 +110,15 @@ pub(super) async fn write_name(
     publish_profile(transaction, player).await
 }
 
-async fn publish_profile(transaction: &mut Transaction<'_>, player: PlayerId) -> Result<(), RequestError> {
-    let profile = transaction.sql().profile(player).await?.ok_or(RequestError::UnknownPlayer)?;
+async fn publish_profile(
+    transaction: &mut Transaction<'_>,
+    player: PlayerId,
+) -> Result<(), RequestError> {
+    let profile = transaction
+        .sql()
+        .profile(player)
+        .await?
+        .ok_or(RequestError::UnknownPlayer)?;
     transaction.publish(Event::ProfileChanged(player, profile));
     Ok(())
 }

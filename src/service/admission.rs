@@ -24,15 +24,24 @@ impl Drop for ConnectionPermit {
 }
 
 /// Decides on a new connection, before any cryptography is spent on it.
-pub(crate) fn admit(services: &Arc<Services>, address: IpAddr) -> Result<ConnectionPermit, RequestError> {
+pub(crate) fn admit(
+    services: &Arc<Services>,
+    address: IpAddr,
+) -> Result<ConnectionPermit, RequestError> {
     let bans = services.state().bans.clone();
     if let Some(expiry) = bans.on_address(address) {
         return Err(DisconnectReason::Banned(expiry).into());
     }
     let limits = services.settings().limits();
-    let connected = services.admission.lock().connect(address, &limits, services.now());
+    let connected = services
+        .admission
+        .lock()
+        .connect(address, &limits, services.now());
     match connected {
-        Ok(()) => Ok(ConnectionPermit { services: services.clone(), address }),
+        Ok(()) => Ok(ConnectionPermit {
+            services: services.clone(),
+            address,
+        }),
         Err(ConnectError::ServerFull) => Err(RequestError::ServerFull),
         Err(ConnectError::AddressFull) => Err(RequestError::AddressFull),
         Err(ConnectError::TooManyLogins) => Err(RequestError::TooManyLogins),
@@ -43,7 +52,10 @@ pub(crate) fn admit(services: &Arc<Services>, address: IpAddr) -> Result<Connect
 pub(super) fn count(session: &PlayerSession, what: RateLimited) -> Result<(), Timestamp> {
     let services = session.services();
     let limits = services.settings().limits();
-    services.admission.lock().count(what, session.address(), &limits, services.now())
+    services
+        .admission
+        .lock()
+        .count(what, session.address(), &limits, services.now())
 }
 
 pub(crate) fn count_bot_move(session: &PlayerSession) -> Result<(), Timestamp> {
@@ -64,6 +76,9 @@ pub(super) fn count_new_player(session: &PlayerSession) -> Result<(), RequestErr
 /// Counts something that takes a transaction against the session's player.
 pub(super) fn count_change(session: &PlayerSession) -> Result<(), RequestError> {
     let services = session.services();
-    let counted = services.admission.lock().count_change(session.player(), services.now());
+    let counted = services
+        .admission
+        .lock()
+        .count_change(session.player(), services.now());
     counted.map_err(|_| RequestError::TooManyChanges)
 }

@@ -35,7 +35,8 @@ impl State {
             self.sessions.wake(session);
         }
         for bot in [false, true] {
-            self.topics.mark_changed(Topic::Games(WatchTarget { player, bot }));
+            self.topics
+                .mark_changed(Topic::Games(WatchTarget { player, bot }));
         }
     }
 
@@ -59,7 +60,9 @@ impl State {
     }
 
     pub(super) fn rank_game(&mut self, game: GameId, now: Timestamp) {
-        let Some(game) = self.games.get(game) else { return };
+        let Some(game) = self.games.get(game) else {
+            return;
+        };
         if let Some(score) = RankedScore::of(game.record()) {
             self.rank(score, now);
         }
@@ -74,7 +77,9 @@ impl State {
 
     /// Frees a game that is closed and saved. A current race's games stay, for its standings.
     pub(super) fn evict_game_if_idle(&mut self, id: GameId) {
-        let Some(game) = self.games.get(id) else { return };
+        let Some(game) = self.games.get(id) else {
+            return;
+        };
         let player = game.record().player;
         let race = game.record().kind.race();
         let is_in_current_race = race.is_some_and(|race| self.races.get(race).is_some());
@@ -93,7 +98,10 @@ impl State {
         if self.players.registration(player).is_visitor() {
             return self.erase_player(player);
         }
-        let has_unsaved_game = self.games.of(player).any(|game| self.games.is_unsaved(game.record().id));
+        let has_unsaved_game = self
+            .games
+            .of(player)
+            .any(|game| self.games.is_unsaved(game.record().id));
         if !has_unsaved_game && !self.players.has_unsaved_settings(player) {
             self.players.go_offline(player);
         }

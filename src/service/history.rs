@@ -33,7 +33,9 @@ pub(crate) async fn player_named(viewer: Viewer<'_>, name: &str) -> Result<Playe
 }
 
 pub(crate) async fn recording(viewer: Viewer<'_>, id: GameId) -> Result<Recording, RequestError> {
-    let record = game(viewer.services(), id).await?.ok_or(RequestError::UnknownGame)?;
+    let record = game(viewer.services(), id)
+        .await?
+        .ok_or(RequestError::UnknownGame)?;
     viewer.check_game(&record)?;
     let playback = playback_of(viewer.services(), &record).await?;
     Ok(Recording { record, playback })
@@ -41,8 +43,14 @@ pub(crate) async fn recording(viewer: Viewer<'_>, id: GameId) -> Result<Recordin
 
 /// The ranked game that the player opened last.
 pub(crate) async fn last_game(session: &PlayerSession) -> Result<Option<GameRecord>, RequestError> {
-    let settings = session.services().state().players.settings(session.player());
-    let Some(id) = settings.last_game else { return Ok(None) };
+    let settings = session
+        .services()
+        .state()
+        .players
+        .settings(session.player());
+    let Some(id) = settings.last_game else {
+        return Ok(None);
+    };
     Ok(game(session.services(), id).await?)
 }
 
@@ -63,12 +71,20 @@ pub(crate) async fn games_of(
     Ok(records)
 }
 
-pub(crate) async fn stats_of(viewer: Viewer<'_>, player: PlayerId) -> Result<PlayerStats, RequestError> {
+pub(crate) async fn stats_of(
+    viewer: Viewer<'_>,
+    player: PlayerId,
+) -> Result<PlayerStats, RequestError> {
     let services = viewer.services();
     let mut fresh = in_memory(services, player);
     fresh.truncate(MAX_GAMES_FROM_MEMORY);
     let fresh_ids: Vec<_> = fresh.iter().map(|record| record.id).collect();
-    let mut stats = services.store.read().await?.player_stats(player, &fresh_ids).await?;
+    let mut stats = services
+        .store
+        .read()
+        .await?
+        .player_stats(player, &fresh_ids)
+        .await?;
     for record in &fresh {
         stats.add(record);
     }
@@ -76,7 +92,10 @@ pub(crate) async fn stats_of(viewer: Viewer<'_>, player: PlayerId) -> Result<Pla
 }
 
 /// The days on which a player has moved in the daily, newest first.
-pub(crate) async fn daily_days(viewer: Viewer<'_>, player: PlayerId) -> Result<Vec<Day>, RequestError> {
+pub(crate) async fn daily_days(
+    viewer: Viewer<'_>,
+    player: PlayerId,
+) -> Result<Vec<Day>, RequestError> {
     let services = viewer.services();
     let fresh = in_memory(services, player);
     let mut days = services.store.read().await?.daily_days(player).await?;
@@ -87,13 +106,20 @@ pub(crate) async fn daily_days(viewer: Viewer<'_>, player: PlayerId) -> Result<V
     Ok(days)
 }
 
-pub(super) async fn playback_of(services: &Services, record: &GameRecord) -> Result<Playback, StoreError> {
+pub(super) async fn playback_of(
+    services: &Services,
+    record: &GameRecord,
+) -> Result<Playback, StoreError> {
     let moves = services.store.read().await?.moves_of(record).await?;
     Ok(Playback::new(record.game.restarted(), moves))
 }
 
 async fn game(services: &Services, id: GameId) -> Result<Option<GameRecord>, StoreError> {
-    let mut record = services.state().games.get(id).map(|game| game.record().clone());
+    let mut record = services
+        .state()
+        .games
+        .get(id)
+        .map(|game| game.record().clone());
     if record.is_none() {
         let stored = services.store.read().await?.game(id).await?;
         record = stored.map(|stored| stored.record);
@@ -102,5 +128,10 @@ async fn game(services: &Services, id: GameId) -> Result<Option<GameRecord>, Sto
 }
 
 fn in_memory(services: &Services, player: PlayerId) -> Vec<GameRecord> {
-    services.state().games.of(player).map(|game| game.record().clone()).collect()
+    services
+        .state()
+        .games
+        .of(player)
+        .map(|game| game.record().clone())
+        .collect()
 }

@@ -9,7 +9,12 @@ use crate::model::time::Timestamp;
 use crate::store::StoreError;
 
 /// `count` rows, from index `first`.
-pub(crate) fn page(viewer: Viewer, id: LeaderboardId, first: usize, count: usize) -> LeaderboardPage {
+pub(crate) fn page(
+    viewer: Viewer,
+    id: LeaderboardId,
+    first: usize,
+    count: usize,
+) -> LeaderboardPage {
     read(viewer, id, |_| first..first.saturating_add(count))
 }
 
@@ -41,8 +46,15 @@ fn read<I: Iterator<Item = usize>>(
     let own_entry = viewer.player().and_then(|player| ranking.entry_of(player));
     let own = own_entry.map(|entry| row(&state, ranking.index_of(entry), entry, now));
     let indices = choose(own.as_ref().map(|own| own.rank - 1));
-    let rows = indices.map_while(|index| Some(row(&state, index, ranking.at(index)?, now))).collect();
-    LeaderboardPage { id, total: ranking.len(), rows, own }
+    let rows = indices
+        .map_while(|index| Some(row(&state, index, ranking.at(index)?, now)))
+        .collect();
+    LeaderboardPage {
+        id,
+        total: ranking.len(),
+        rows,
+        own,
+    }
 }
 
 fn row(state: &State, index: usize, entry: &LeaderboardEntry, now: Timestamp) -> LeaderboardRow {
@@ -50,7 +62,10 @@ fn row(state: &State, index: usize, entry: &LeaderboardEntry, now: Timestamp) ->
         rank: index + 1,
         name: state.players.name(entry.player),
         entry: *entry,
-        live: state.games.get(entry.game).is_some_and(|game| game.is_being_played(now)),
+        live: state
+            .games
+            .get(entry.game)
+            .is_some_and(|game| game.is_being_played(now)),
     }
 }
 

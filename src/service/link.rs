@@ -28,11 +28,21 @@ pub(crate) enum LinkOutcome {
 }
 
 /// Oldest first.
-pub(crate) async fn credentials(session: &PlayerSession) -> Result<Vec<LinkedCredential>, RequestError> {
+pub(crate) async fn credentials(
+    session: &PlayerSession,
+) -> Result<Vec<LinkedCredential>, RequestError> {
     let services = session.services();
-    let mut all = services.store.read().await?.credentials(session.player()).await?;
+    let mut all = services
+        .store
+        .read()
+        .await?
+        .credentials(session.player())
+        .await?;
     if all.is_empty() {
-        all.push(LinkedCredential { credential: session.credential().clone(), added_at: services.now() });
+        all.push(LinkedCredential {
+            credential: session.credential().clone(),
+            added_at: services.now(),
+        });
     }
     Ok(all)
 }
@@ -41,7 +51,10 @@ pub(crate) async fn make_code(session: &PlayerSession) -> Result<LinkCode, Reque
     let code = LinkCode::new(rand::random());
     let mut transaction = account::begin_change(session).await?;
     let expires_at = session.services().now() + CODE_LIFE;
-    transaction.sql().put_link_code(session.player(), &code, expires_at).await?;
+    transaction
+        .sql()
+        .put_link_code(session.player(), &code, expires_at)
+        .await?;
     transaction.commit().await?;
     Ok(code)
 }
@@ -62,7 +75,10 @@ pub(crate) async fn use_code(
 
     // Each early return rolls this back, and so leaves the code unused.
     let mut transaction = services.begin().await?;
-    let host = transaction.sql().take_link_code(code, services.now()).await?;
+    let host = transaction
+        .sql()
+        .take_link_code(code, services.now())
+        .await?;
     let host = host.ok_or(RequestError::UnknownCode)?;
     if host == joiner {
         return Err(RequestError::OwnCode);
@@ -75,12 +91,17 @@ pub(crate) async fn use_code(
     }
     let games = transaction.sql().count_games_of(joiner).await?;
     if games > 0 && !consents {
-        return Ok(LinkOutcome::NeedsConsent { host: session.viewer().name_of(host), games });
+        return Ok(LinkOutcome::NeedsConsent {
+            host: session.viewer().name_of(host),
+            games,
+        });
     }
     merge_into(session, &mut transaction, host).await?;
     transaction.commit().await?;
     tracing::info!(%joiner, %host, "linked");
-    Ok(LinkOutcome::Joined { host: session.viewer().name_of(host) })
+    Ok(LinkOutcome::Joined {
+        host: session.viewer().name_of(host),
+    })
 }
 
 async fn merge_into(
@@ -109,15 +130,23 @@ async fn merge_into(
 /// `label` is as `keys` shows it, with or without its prefix.
 pub(crate) async fn unlink(session: &PlayerSession, label: &str) -> Result<(), RequestError> {
     let player = session.player();
-    let mut all = credentials(session).await?.into_iter().map(|linked| linked.credential);
-    let credential = all.find(|credential| credential.has_label(label)).ok_or(RequestError::UnknownKey)?;
+    let mut all = credentials(session)
+        .await?
+        .into_iter()
+        .map(|linked| linked.credential);
+    let credential = all
+        .find(|credential| credential.has_label(label))
+        .ok_or(RequestError::UnknownKey)?;
     admission::count_change(session)?;
 
     let mut transaction = session.services().begin().await?;
     if transaction.sql().credentials(player).await?.len() < 2 {
         return Err(RequestError::LastCredential);
     }
-    transaction.sql().delete_credential(player, &credential).await?;
+    transaction
+        .sql()
+        .delete_credential(player, &credential)
+        .await?;
     transaction.publish(Event::CredentialUnlinked(player, credential));
     Ok(transaction.commit().await?)
 }

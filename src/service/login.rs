@@ -47,7 +47,13 @@ fn join(
         Some(player) => player,
         None => state.players.arrive(arrival?, &credential)?,
     };
-    let info = Arc::new(SessionInfo { player, credential, address, since, waker: waker.clone() });
+    let info = Arc::new(SessionInfo {
+        player,
+        credential,
+        address,
+        since,
+        waker: waker.clone(),
+    });
     let id = state.sessions.add(info.clone());
     drop(state);
     Some(PlayerSession::new(services.clone(), id, info))
@@ -57,7 +63,12 @@ async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestE
     let credential = login.credential();
     let mut sql = services.store.read().await?;
     if let Some((player, profile, settings)) = sql.player_with(&credential).await? {
-        return Ok(Arrival { player, profile, settings, registration: Registration::Stored });
+        return Ok(Arrival {
+            player,
+            profile,
+            settings,
+            registration: Registration::Stored,
+        });
     }
     let (Login::Key { suggested_name, .. } | Login::NewGuest { suggested_name, .. }) = login else {
         return Err(RequestError::UnknownPass);
@@ -65,7 +76,10 @@ async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestE
     let name = names::choose(services, &mut sql, suggested_name.clone(), &credential).await?;
     Ok(Arrival {
         player: PlayerId(services.next_id()),
-        profile: Profile { name, private: false },
+        profile: Profile {
+            name,
+            private: false,
+        },
         settings: PlayerSettings::default(),
         registration: Registration::Visitor,
     })
@@ -87,7 +101,10 @@ fn check_welcome(session: &PlayerSession) -> Result<(), DisconnectReason> {
 pub(crate) fn start_playing(session: &PlayerSession) -> Result<(), RequestError> {
     admission::count_new_player(session)?;
     let services = session.services();
-    services.screens.lock().add(session.id(), session.freshness().clone());
+    services
+        .screens
+        .lock()
+        .add(session.id(), session.freshness().clone());
     let mut state = services.state();
     state.sessions.start_playing(session.id());
     state.players.mark_seen(session.player());

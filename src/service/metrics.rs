@@ -24,7 +24,9 @@ impl Metrics {
             save_failures: Counter::default(),
             rows_set_aside: Counter::default(),
             refusals: Family::default(),
-            frame_seconds: Histogram::new([1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 1.0]),
+            frame_seconds: Histogram::new([
+                1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 1.0,
+            ]),
         }
     }
 
@@ -79,7 +81,11 @@ impl Metrics {
             "Saves that failed and will be retried",
             self.save_failures.clone(),
         );
-        registry.register("rows_set_aside", "Rows that the database rejected", self.rows_set_aside.clone());
+        registry.register(
+            "rows_set_aside",
+            "Rows that the database rejected",
+            self.rows_set_aside.clone(),
+        );
         registry.register(
             "frame_seconds",
             "Time to handle keys and draw a frame",

@@ -126,8 +126,15 @@ impl Services {
     }
 
     fn state(&self) -> StateGuard<'_> {
-        let wake_ups = WakeUps { sessions: Vec::new(), topics_changed: None };
-        StateGuard { state: self.state.lock(), wake_ups, services: self }
+        let wake_ups = WakeUps {
+            sessions: Vec::new(),
+            topics_changed: None,
+        };
+        StateGuard {
+            state: self.state.lock(),
+            wake_ups,
+            services: self,
+        }
     }
 
     async fn begin(&self) -> Result<Transaction<'_>, StoreError> {

@@ -30,7 +30,9 @@ pub(super) async fn find(services: &Services, name: &str) -> Result<PlayerId, Re
     let mut sql = services.store.read().await?;
     let owners = owners(services, &mut sql, &NameSkeleton::of(name)).await?;
     let state = services.state();
-    let best = owners.into_iter().max_by_key(|&owner| state.players.name(owner).as_str() == name);
+    let best = owners
+        .into_iter()
+        .max_by_key(|&owner| state.players.name(owner).as_str() == name);
     best.ok_or(RequestError::UnknownPlayer)
 }
 

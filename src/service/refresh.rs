@@ -24,7 +24,9 @@ pub(crate) fn is_due(session: &PlayerSession, now: Timestamp) -> bool {
 /// Notes that the screen is about to read its lists.
 pub(crate) fn begin(session: &PlayerSession, now: Timestamp) -> Overview {
     let state = session.services().state();
-    session.freshness().mark_read(state.topics.list_version(), now);
+    session
+        .freshness()
+        .mark_read(state.topics.list_version(), now);
     Overview {
         profile: state.players.profile(session.player()),
         preferences: state.players.settings(session.player()).preferences,

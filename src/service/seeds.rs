@@ -24,8 +24,13 @@ impl Seeds {
 
     /// The same on every server of the site, and not to be guessed from the date.
     pub fn for_daily(&self, day: Day) -> Seed {
-        let (Seeds::Random { site_secret: secret } | Seeds::Fixed(secret)) = self;
-        let hash = Sha256::new().chain_update(secret.bytes()).chain_update(day.0.to_be_bytes());
+        let (Seeds::Random {
+            site_secret: secret,
+        }
+        | Seeds::Fixed(secret)) = self;
+        let hash = Sha256::new()
+            .chain_update(secret.bytes())
+            .chain_update(day.0.to_be_bytes());
         <[u8; 32]>::from(hash.finalize()).into()
     }
 }

@@ -21,9 +21,18 @@ pub(crate) struct PlayerSession {
 
 impl PlayerSession {
     /// `id` is what `Sessions::add` returned for `info`.
-    pub(super) fn new(services: Arc<Services>, id: SessionId, info: Arc<SessionInfo>) -> PlayerSession {
+    pub(super) fn new(
+        services: Arc<Services>,
+        id: SessionId,
+        info: Arc<SessionInfo>,
+    ) -> PlayerSession {
         let freshness = Arc::new(Freshness::new(info.waker.clone()));
-        PlayerSession { services, id, info, freshness }
+        PlayerSession {
+            services,
+            id,
+            info,
+            freshness,
+        }
     }
 
     pub fn services(&self) -> &Arc<Services> {

@@ -23,7 +23,11 @@ pub(crate) struct ServerSettings {
 impl ServerSettings {
     /// `limits` are those of `config`, fitted to what the process can hold.
     pub fn new(config: &Config, limits: Limits, admins: HashSet<Credential>) -> ServerSettings {
-        let words = config.blocked_names.iter().map(|word| word.trim()).filter(|word| !word.is_empty());
+        let words = config
+            .blocked_names
+            .iter()
+            .map(|word| word.trim())
+            .filter(|word| !word.is_empty());
         ServerSettings {
             limits,
             animation: config.ui.animation,
@@ -65,8 +69,14 @@ impl ServerSettings {
     pub fn blocks(&self, name: &Name) -> bool {
         let forms = [
             name.skeleton(),
-            NameSkeleton::of(&name.as_str().replace(|c: char| c.is_ascii_punctuation(), "")),
+            NameSkeleton::of(
+                &name
+                    .as_str()
+                    .replace(|c: char| c.is_ascii_punctuation(), ""),
+            ),
         ];
-        self.blocked_words.iter().any(|word| forms.iter().any(|form| form.contains(word)))
+        self.blocked_words
+            .iter()
+            .any(|word| forms.iter().any(|form| form.contains(word)))
     }
 }

@@ -47,7 +47,11 @@ pub(crate) fn status(services: &Services) -> Status {
         players: state.players.count(),
         moves: services.metrics.moves(),
         unsaved_moves: state.save_status.unsaved_moves(),
-        save_lag_ms: if unsaved_rows == 0 { 0 } else { state.save_status.lag(now) },
+        save_lag_ms: if unsaved_rows == 0 {
+            0
+        } else {
+            state.save_status.lag(now)
+        },
         save_failures: services.metrics.save_failures(),
         overloaded: services.load_shedder.sheds_animation(),
     }
@@ -71,12 +75,32 @@ pub(crate) fn metrics_text(services: &Services) -> String {
     let playing_here = services.state().sessions.playing_count();
     let mut registry = Registry::with_prefix("ssh2048");
     for (name, help, value) in [
-        ("connections", "Open SSH connections", f64::from(status.connections)),
-        ("playing", "Screens and bots on this server", playing_here as f64),
+        (
+            "connections",
+            "Open SSH connections",
+            f64::from(status.connections),
+        ),
+        (
+            "playing",
+            "Screens and bots on this server",
+            playing_here as f64,
+        ),
         ("players", "Players on the site", status.players as f64),
-        ("unsaved_moves", "Moves waiting for the database", status.unsaved_moves as f64),
-        ("save_lag_seconds", "Time since the last save, if one is due", status.save_lag_ms as f64 / 1e3),
-        ("overloaded", "1 while animation and refreshes are held back", f64::from(status.overloaded)),
+        (
+            "unsaved_moves",
+            "Moves waiting for the database",
+            status.unsaved_moves as f64,
+        ),
+        (
+            "save_lag_seconds",
+            "Time since the last save, if one is due",
+            status.save_lag_ms as f64 / 1e3,
+        ),
+        (
+            "overloaded",
+            "1 while animation and refreshes are held back",
+            f64::from(status.overloaded),
+        ),
     ] {
         registry.register(name, help, ConstGauge::new(value));
     }

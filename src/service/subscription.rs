@@ -16,13 +16,24 @@ pub(crate) struct Subscription {
 impl Subscription {
     pub(super) fn new(session: &PlayerSession, topic: Topic) -> Subscription {
         let services = session.services().clone();
-        let id = services.state().topics.subscribe(topic, session.player(), session.waker().clone());
-        Subscription { services, topic, id }
+        let id =
+            services
+                .state()
+                .topics
+                .subscribe(topic, session.player(), session.waker().clone());
+        Subscription {
+            services,
+            topic,
+            id,
+        }
     }
 }
 
 impl Drop for Subscription {
     fn drop(&mut self) {
-        self.services.state().topics.unsubscribe(self.topic, self.id);
+        self.services
+            .state()
+            .topics
+            .unsubscribe(self.topic, self.id);
     }
 }

@@ -17,7 +17,9 @@ use crate::store::Access;
 async fn start() -> Arc<Services> {
     let store = Store::open(&Database::Memory, Access::Serve).await.unwrap();
     let settings = ServerSettings::new(&Config::default(), Default::default(), Default::default());
-    lifecycle::start(store, settings, Clock::default(), None).await.unwrap()
+    lifecycle::start(store, settings, Clock::default(), None)
+        .await
+        .unwrap()
 }
 
 fn key(name: &str) -> Credential {
@@ -25,14 +27,21 @@ fn key(name: &str) -> Credential {
 }
 
 async fn log_in(services: &Arc<Services>, name: &str) -> PlayerSession {
-    let login = Login::Key { credential: key(name), suggested_name: name.parse().ok() };
-    let session = login::log_in(services, &login, Ipv4Addr::LOCALHOST.into(), Arc::default()).await.unwrap();
+    let login = Login::Key {
+        credential: key(name),
+        suggested_name: name.parse().ok(),
+    };
+    let session = login::log_in(services, &login, Ipv4Addr::LOCALHOST.into(), Arc::default())
+        .await
+        .unwrap();
     login::start_playing(&session).unwrap();
     session
 }
 
 fn make_move(lease: &mut GameLease) -> Result<(), PlayError> {
-    let played = Direction::ALL.into_iter().find_map(|dir| lease.play(dir).transpose());
+    let played = Direction::ALL
+        .into_iter()
+        .find_map(|dir| lease.play(dir).transpose());
     played.unwrap().map(drop)
 }
 
@@ -47,7 +56,14 @@ async fn nothing_but_names_and_scores_stays_in_memory_after_sessions() {
             make_move(&mut lease).unwrap();
         }
         lease.restart().unwrap();
-        let _watching = watch::start(&session, WatchTarget { player: session.player(), bot: false }).unwrap();
+        let _watching = watch::start(
+            &session,
+            WatchTarget {
+                player: session.player(),
+                bot: false,
+            },
+        )
+        .unwrap();
         players.push((name, session.player()));
     }
     save_all(&services).await.unwrap();
@@ -62,7 +78,10 @@ async fn nothing_but_names_and_scores_stays_in_memory_after_sessions() {
     assert_eq!(state.games.ids(), []);
     assert_eq!(state.sessions.ids(), []);
     assert_eq!(state.topics.watcher_counts(), []);
-    assert_eq!(state.games.unsaved().len() + state.players.unsaved_count(), 0);
+    assert_eq!(
+        state.games.unsaved().len() + state.players.unsaved_count(),
+        0
+    );
     assert_eq!(state.players.count(), 2);
 }
 
@@ -71,7 +90,10 @@ async fn play_pauses_at_the_bound_on_unsaved_moves_and_goes_on_after_a_save() {
     let services = start().await;
     let ada = log_in(&services, "ada").await;
     let mut lease = play::open_solo(&ada, None).await.unwrap();
-    services.state().save_status.count_moves(MAX_UNSAVED_MOVES - 1);
+    services
+        .state()
+        .save_status
+        .count_moves(MAX_UNSAVED_MOVES - 1);
     assert_eq!(make_move(&mut lease), Ok(()));
     assert_eq!(make_move(&mut lease), Err(PlayError::Paused));
     assert_eq!(lease.restart(), Err(PlayError::Paused));
@@ -88,16 +110,27 @@ async fn a_viewer_who_is_no_player_reads_what_is_public_and_nothing_else() {
     let mut solo = play::open_solo(&ada, None).await.unwrap();
     make_move(&mut solo).unwrap();
     let anyone = Viewer::new(&services, None);
-    let page = leaderboard::page(anyone, Category::Solo(Mode::Classic).main(services.now().day()), 0, 10);
+    let page = leaderboard::page(
+        anyone,
+        Category::Solo(Mode::Classic).main(services.now().day()),
+        0,
+        10,
+    );
     assert_eq!(page.rows[0].name.as_str(), "ada");
     assert_eq!(page.own, None);
     assert_eq!(watch::live_games(anyone, 10).len(), 1);
 
     account::set_private(&ada, true).await.unwrap();
     assert!(watch::live_games(anyone, 10).is_empty());
-    assert!(matches!(history::recording(anyone, solo.summary().id).await, Err(RequestError::Private(_))));
+    assert!(matches!(
+        history::recording(anyone, solo.summary().id).await,
+        Err(RequestError::Private(_))
+    ));
     let daily = play::open_daily(&ada).await.unwrap();
-    assert!(matches!(history::recording(anyone, daily.summary().id).await, Err(RequestError::Sealed)));
+    assert!(matches!(
+        history::recording(anyone, daily.summary().id).await,
+        Err(RequestError::Sealed)
+    ));
 }
 
 #[tokio::test]

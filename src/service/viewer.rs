@@ -46,7 +46,11 @@ impl<'a> Viewer<'a> {
     }
 
     /// Other players' dailies are hidden until the day ends.
-    pub(super) fn check_daily(self, record: &GameRecord, now: Timestamp) -> Result<(), RequestError> {
+    pub(super) fn check_daily(
+        self,
+        record: &GameRecord,
+        now: Timestamp,
+    ) -> Result<(), RequestError> {
         let is_todays = record.kind.day().is_some_and(|day| now < day.end());
         if is_todays && self.player != Some(record.player) {
             return Err(RequestError::Sealed);

@@ -35,19 +35,33 @@ pub(crate) fn live_games(viewer: Viewer, limit: usize) -> Vec<LiveGame> {
         slot: record.slot(),
         score: record.game.score(),
     };
-    let being_played = state.games.best_first().filter(|game| game.is_being_played(now));
-    being_played.map(|game| game.record()).filter(is_shown).take(limit).map(line).collect()
+    let being_played = state
+        .games
+        .best_first()
+        .filter(|game| game.is_being_played(now));
+    being_played
+        .map(|game| game.record())
+        .filter(is_shown)
+        .take(limit)
+        .map(line)
+        .collect()
 }
 
 /// The player of that name, or their bot if only it is playing.
-pub(crate) async fn target_named(viewer: Viewer<'_>, name: &str) -> Result<WatchTarget, RequestError> {
+pub(crate) async fn target_named(
+    viewer: Viewer<'_>,
+    name: &str,
+) -> Result<WatchTarget, RequestError> {
     let player = history::player_named(viewer, name).await?;
     let state = viewer.services().state();
     let has_open_game = |bot| {
         let mut open = state.games.of(player).filter(|game| game.is_open());
         open.any(|game| game.record().watch_target().bot == bot)
     };
-    Ok(WatchTarget { player, bot: has_open_game(true) && !has_open_game(false) })
+    Ok(WatchTarget {
+        player,
+        bot: has_open_game(true) && !has_open_game(false),
+    })
 }
 
 /// Starts following a target. The playback stands where their game does now.
@@ -57,7 +71,10 @@ pub(crate) fn start(
 ) -> Result<(Subscription, Playback), RequestError> {
     let services = session.services();
     let game = current_game(&services.state(), session.viewer(), target, services.now())?.game;
-    Ok((Subscription::new(session, Topic::Games(target)), Playback::at(game)))
+    Ok((
+        Subscription::new(session, Topic::Games(target)),
+        Playback::at(game),
+    ))
 }
 
 /// Queues the target's latest moves in the playback. They may by now be in another game.
@@ -79,14 +96,23 @@ pub(crate) fn catch_up(
 
 /// Whether a watcher of a race may see this runner's board.
 pub(crate) fn may_see(viewer: Viewer, runner: &Runner) -> bool {
-    let RunnerRole::Entrant(player) = runner.role else { return true };
-    viewer.check_privacy(&viewer.services().state(), player).is_ok()
+    let RunnerRole::Entrant(player) = runner.role else {
+        return true;
+    };
+    viewer
+        .check_privacy(&viewer.services().state(), player)
+        .is_ok()
 }
 
 /// On all servers. Those who wait for a private player see nothing, and are not counted.
 pub(super) fn watcher_count(state: &State, target: WatchTarget) -> usize {
-    let count = state.topics.subscriber_count(Topic::Games(target)) + state.peers.watcher_count(target);
-    if count > 0 && state.players.is_private(target.player) { 0 } else { count }
+    let count =
+        state.topics.subscriber_count(Topic::Games(target)) + state.peers.watcher_count(target);
+    if count > 0 && state.players.is_private(target.player) {
+        0
+    } else {
+        count
+    }
 }
 
 /// Of the games that the target has open, the one last touched.

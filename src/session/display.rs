@@ -8,7 +8,10 @@ use crate::term::{Capabilities, DEFAULT_SIZE, Renderer};
 use crate::tui::{App, Theme};
 
 /// A whole frame costs many ordinary ones, so resizes, changes of theme and Ctrl-L are limited.
-const REDRAW_RATE: Rate = Rate { count: 20, per: SECOND };
+const REDRAW_RATE: Rate = Rate {
+    count: 20,
+    per: SECOND,
+};
 
 pub(super) struct TerminalDisplay {
     renderer: Renderer,

@@ -32,8 +32,12 @@ pub(crate) struct SessionStart {
 
 /// Runs a session to its end, and returns the exit status.
 pub(crate) async fn run(services: Arc<Services>, start: SessionStart, output: impl Output) -> u32 {
-    let mut io =
-        ClientIo::new(start.inbox.clone(), output, services.clock().clone(), start.terminal.is_some());
+    let mut io = ClientIo::new(
+        start.inbox.clone(),
+        output,
+        services.clock().clone(),
+        start.terminal.is_some(),
+    );
     let error = match serve(&services, &start, &mut io).await {
         Ok(status) => return status,
         Err(error) => error,
@@ -56,8 +60,14 @@ async fn serve(
 ) -> Result<u32, CommandError> {
     let client = &start.client;
     let connect = ConnectCommand::new(client, services.settings().public_address());
-    let log_in =
-        || Box::pin(login::log_in(services, &client.login, client.address, start.inbox.waker().clone()));
+    let log_in = || {
+        Box::pin(login::log_in(
+            services,
+            &client.login,
+            client.address,
+            start.inbox.waker().clone(),
+        ))
+    };
     match commands::parse(&start.command)? {
         Request::Screen(route) => {
             let capabilities = usable_terminal(start, &connect)?;
@@ -66,9 +76,14 @@ async fn serve(
         }
         Request::Print(command, format) => {
             let session = log_in().await?;
-            let cx = CommandContext { session: &session, connect: &connect, inbox: &start.inbox };
+            let cx = CommandContext {
+                session: &session,
+                connect: &connect,
+                inbox: &start.inbox,
+            };
             let answer = Box::pin(command.run(&cx)).await?;
-            io.print(Stream::Output, &answer.into_output(format)).await?;
+            io.print(Stream::Output, &answer.into_output(format))
+                .await?;
             if connect.is_new_guest() && account::is_kept(&session) {
                 io.print(Stream::Errors, &connect.pass_note()).await?;
             }
@@ -83,7 +98,8 @@ async fn serve(
         }
         Request::Status(format) => {
             let answer = commands::status::answer(services, &client.login.credential())?;
-            io.print(Stream::Output, &answer.into_output(format)).await?;
+            io.print(Stream::Output, &answer.into_output(format))
+                .await?;
         }
         Request::Help(text) => io.print(Stream::Output, &text).await?,
     }
@@ -91,20 +107,33 @@ async fn serve(
 }
 
 /// The client's terminal, or an error that says how to get one that can show a board.
-fn usable_terminal(start: &SessionStart, connect: &ConnectCommand) -> Result<Capabilities, CommandError> {
+fn usable_terminal(
+    start: &SessionStart,
+    connect: &ConnectCommand,
+) -> Result<Capabilities, CommandError> {
     let problem = match start.terminal {
         Some(terminal) if !terminal.is_dumb() => return Ok(terminal),
         Some(_) => {
-            "This terminal (TERM=dumb) cannot draw a board. Try TERM=xterm, or another terminal.".into()
+            "This terminal (TERM=dumb) cannot draw a board. Try TERM=xterm, or another terminal."
+                .into()
         }
         None => {
             let words = String::from_utf8_lossy(&start.command).replace(char::is_control, " ");
-            let screen = if words.trim().is_empty() { "play" } else { words.trim() };
-            let retry =
-                if connect.is_new_guest() { connect.public_to(screen) } else { connect.own_to(screen) };
+            let screen = if words.trim().is_empty() {
+                "play"
+            } else {
+                words.trim()
+            };
+            let retry = if connect.is_new_guest() {
+                connect.public_to(screen)
+            } else {
+                connect.own_to(screen)
+            };
             format!("This needs a terminal. Add -t:\n\n    {retry}\n")
         }
     };
     let help = connect.public();
-    Err(CommandError::Declined(format!("{problem}\n`{help} help` lists what works without one.")))
+    Err(CommandError::Declined(format!(
+        "{problem}\n`{help} help` lists what works without one."
+    )))
 }

@@ -49,7 +49,9 @@ pub(super) async fn run(
 
 fn exit_status(reason: StopReason) -> u32 {
     match reason {
-        StopReason::Quit | StopReason::Idle | StopReason::Disconnected(DisconnectReason::Shutdown) => 0,
+        StopReason::Quit
+        | StopReason::Idle
+        | StopReason::Disconnected(DisconnectReason::Shutdown) => 0,
         _ => 1,
     }
 }
@@ -76,7 +78,10 @@ impl TerminalLoop {
         }
     }
 
-    async fn run_until_stopped(&mut self, io: &mut ClientIo<impl Output>) -> Result<Infallible, StopReason> {
+    async fn run_until_stopped(
+        &mut self,
+        io: &mut ClientIo<impl Output>,
+    ) -> Result<Infallible, StopReason> {
         loop {
             let started = Instant::now();
             let now = self.services.now();
@@ -102,14 +107,21 @@ impl TerminalLoop {
     }
 
     /// Gives the waiting keys to the app. Returns an error if the session must end.
-    fn handle_input(&mut self, io: &ClientIo<impl Output>, now: Timestamp) -> Result<(), StopReason> {
+    fn handle_input(
+        &mut self,
+        io: &ClientIo<impl Output>,
+        now: Timestamp,
+    ) -> Result<(), StopReason> {
         let inbox = io.inbox();
         // The keys that a client sent before it left still count, unless the server ended the session.
         let stop = inbox.stop_reason();
         if let Some(reason @ StopReason::Disconnected(_)) = stop {
             return Err(reason);
         }
-        let rate = Rate { count: self.services.settings().limits().keys_per_second, per: SECOND };
+        let rate = Rate {
+            count: self.services.settings().limits().keys_per_second,
+            per: SECOND,
+        };
         self.keyboard.begin_frame();
         while self.app.takes_keys()
             && let Some(key) = self.keyboard.next_key(inbox, rate, now)
@@ -155,6 +167,10 @@ impl TerminalLoop {
     /// Logs the player out. Returns what restores the terminal, and the text that then stays on it.
     fn close(self, reason: StopReason) -> String {
         let farewell = self.app.close(reason);
-        if self.has_entered { [escape::CLEAR, escape::LEAVE, &farewell].concat() } else { farewell }
+        if self.has_entered {
+            [escape::CLEAR, escape::LEAVE, &farewell].concat()
+        } else {
+            farewell
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Who a login is. Nobody is ever asked a question.
+//! Decides whom a client logs in as. Nobody is asked for a password.
 
 use russh::keys::ssh_key::public::KeyData;
 
@@ -12,7 +12,7 @@ pub(super) enum AuthOffer<'a> {
     Nothing,
     /// A key that it has proved to hold.
     Key(&'a KeyData),
-    /// A password, or the will to answer questions: it has no key.
+    /// A password or keyboard-interactive, which clients try when they have no key.
     NoKey,
 }
 
@@ -24,9 +24,13 @@ pub(super) fn login(user: &str, offer: AuthOffer) -> Option<Login> {
     let suggested_name = Name::from_login(user);
     match offer {
         AuthOffer::Nothing if user != "guest" => None,
-        AuthOffer::Key(key) if user != "guest" => {
-            Some(Login::Key { credential: credential_of(key), suggested_name })
-        }
-        _ => Some(Login::NewGuest { pass: Pass::new(rand::random()), suggested_name }),
+        AuthOffer::Key(key) if user != "guest" => Some(Login::Key {
+            credential: credential_of(key),
+            suggested_name,
+        }),
+        _ => Some(Login::NewGuest {
+            pass: Pass::new(rand::random()),
+            suggested_name,
+        }),
     }
 }

@@ -27,7 +27,10 @@ impl Output for &ChannelWriteHalf<Msg> {
     async fn send(&self, stream: Stream, bytes: Bytes) -> bool {
         match stream {
             Stream::Output => self.data_bytes(bytes).await.is_ok(),
-            Stream::Errors => self.extended_data_bytes(STANDARD_ERROR, bytes).await.is_ok(),
+            Stream::Errors => self
+                .extended_data_bytes(STANDARD_ERROR, bytes)
+                .await
+                .is_ok(),
         }
     }
 }
@@ -36,7 +39,7 @@ impl Output for &ChannelWriteHalf<Msg> {
 pub(super) struct SessionGuard(watch::Sender<usize>);
 
 impl SessionGuard {
-    pub fn among(sessions: &watch::Sender<usize>) -> SessionGuard {
+    pub fn new(sessions: &watch::Sender<usize>) -> SessionGuard {
         sessions.send_modify(|count| *count += 1);
         SessionGuard(sessions.clone())
     }
@@ -61,19 +64,30 @@ impl ReadyChannel {
         services: Arc<Services>,
         client: Arc<Client>,
         command: Vec<u8>,
-        _running: SessionGuard,
+        _guard: SessionGuard,
     ) {
-        let ReadyChannel { writer, inbox, terminal } = self;
-        let start = SessionStart { client, command, terminal, inbox: inbox.clone() };
-        // The session's drop guards have put the hub in order by the time that a panic gets here.
-        let status = AssertUnwindSafe(session::run(services, start, &writer)).catch_unwind().await.ok();
+        let ReadyChannel {
+            writer,
+            inbox,
+            terminal,
+        } = self;
+        let start = SessionStart {
+            client,
+            command,
+            terminal,
+            inbox: inbox.clone(),
+        };
+        // By the time that a panic gets here, the session's guards have released all that it held.
+        let status = AssertUnwindSafe(session::run(services, start, &writer))
+            .catch_unwind()
+            .await
+            .ok();
         inbox.close();
         let closing = async {
             if status.is_none() {
                 tracing::error!("a session panicked");
-                writer
-                    .data_bytes(format!("{}{APOLOGY}", if terminal.is_some() { LEAVE } else { "" }))
-                    .await?;
+                let restore = if terminal.is_some() { LEAVE } else { "" };
+                writer.data_bytes(format!("{restore}{APOLOGY}")).await?;
             }
             writer.exit_status(status.unwrap_or(1)).await?;
             writer.eof().await?;

@@ -11,8 +11,10 @@ use tracing::{Instrument, Span};
 
 use super::auth::{AuthOffer, login};
 use super::channel::{ReadyChannel, SessionGuard};
-use super::{SshServer, protocol};
+use super::protocol;
+use super::shutdown::Shutdown;
 use crate::client::{Client, Inbox};
+use crate::service::Services;
 use crate::term::{Capabilities, usable_size};
 
 const MAX_CHANNELS: usize = 10;
@@ -20,6 +22,8 @@ const MAX_CHANNELS: usize = 10;
 const MAX_CHANNELS_EVER: u32 = 1000;
 /// A client that is refused this many channels in a row is not listening, and is dropped.
 const MAX_REFUSALS: u32 = 100;
+/// See RFC 4254, section 5.1.
+const RESOURCE_SHORTAGE: u32 = 4;
 
 struct OpenChannel {
     id: ChannelId,
@@ -37,48 +41,63 @@ impl Drop for OpenChannel {
 }
 
 pub(super) struct Handler {
-    server: Arc<SshServer>,
+    services: Arc<Services>,
+    shutdown: Shutdown,
     address: IpAddr,
-    local: SocketAddr,
+    server_address: SocketAddr,
     client: Option<Arc<Client>>,
     channels: Vec<OpenChannel>,
+    /// How many sessions are running.
     sessions: watch::Sender<usize>,
-    opened: u32,
-    refusals: u32,
+    channels_opened: u32,
+    refusals_in_a_row: u32,
     span: Span,
 }
 
 fn answer(session: &mut Session, channel: ChannelId, granted: bool) -> Result<(), Error> {
-    if granted { session.channel_success(channel) } else { session.channel_failure(channel) }
+    if granted {
+        session.channel_success(channel)
+    } else {
+        session.channel_failure(channel)
+    }
 }
 
 impl Handler {
     pub fn new(
-        server: Arc<SshServer>,
+        services: Arc<Services>,
+        shutdown: Shutdown,
         address: IpAddr,
-        local: SocketAddr,
+        server_address: SocketAddr,
         sessions: watch::Sender<usize>,
     ) -> Handler {
         Handler {
-            server,
+            services,
+            shutdown,
             address,
-            local,
+            server_address,
             client: None,
             channels: Vec::with_capacity(1),
             sessions,
-            opened: 0,
-            refusals: 0,
+            channels_opened: 0,
+            refusals_in_a_row: 0,
             span: Span::current(),
         }
     }
 
     fn authenticate(&mut self, user: &str, offer: AuthOffer) -> Result<Auth, Error> {
-        self.client = login(user, offer)
-            .map(|login| Arc::new(Client { login, address: self.address, server_address: self.local }));
-        Ok(match self.client {
-            Some(_) => Auth::Accept,
-            None => Auth::Reject { proceed_with_methods: Some(protocol::methods()), partial_success: false },
-        })
+        let Some(login) = login(user, offer) else {
+            return Ok(Auth::Reject {
+                proceed_with_methods: Some(protocol::methods()),
+                partial_success: false,
+            });
+        };
+        let client = Client {
+            login,
+            address: self.address,
+            server_address: self.server_address,
+        };
+        self.client = Some(Arc::new(client));
+        Ok(Auth::Accept)
     }
 
     fn channel(&mut self, id: ChannelId) -> Option<&mut OpenChannel> {
@@ -90,18 +109,39 @@ impl Handler {
         self.channel(id).filter(|channel| channel.writer.is_some())
     }
 
-    fn start(&mut self, id: ChannelId, command: &[u8]) -> Option<()> {
+    /// Why the client may not open another channel, if it may not.
+    fn reason_to_refuse_channel(&self) -> Option<String> {
+        // A session takes a moment to end after its channel has, so sessions are limited too.
+        if self.channels.len() >= MAX_CHANNELS || *self.sessions.borrow() >= 2 * MAX_CHANNELS {
+            Some(format!(
+                "at most {MAX_CHANNELS} sessions at once on a connection; close one first"
+            ))
+        } else if self.channels_opened >= MAX_CHANNELS_EVER {
+            Some(format!(
+                "at most {MAX_CHANNELS_EVER} sessions in all on a connection; make a new one"
+            ))
+        } else {
+            None
+        }
+    }
+
+    /// Spawns the channel's session. Returns `None` if it has one already.
+    fn start_session(&mut self, id: ChannelId, command: &[u8]) -> Option<()> {
         let client = self.client.clone()?;
         let channel = self.channel(id)?;
         let terminal = channel.has_terminal.then_some(channel.capabilities);
-        let opened = ReadyChannel { writer: channel.writer.take()?, inbox: channel.inbox.clone(), terminal };
-        let session = opened.run(
-            self.server.services.clone(),
+        let ready = ReadyChannel {
+            writer: channel.writer.take()?,
+            inbox: channel.inbox.clone(),
+            terminal,
+        };
+        let session = ready.run(
+            self.services.clone(),
             client,
             command.to_vec(),
-            SessionGuard::among(&self.sessions),
+            SessionGuard::new(&self.sessions),
         );
-        self.server.tasks.spawn(session.instrument(self.span.clone()));
+        self.shutdown.spawn(session.instrument(self.span.clone()));
         Some(())
     }
 }
@@ -114,7 +154,11 @@ impl russh::server::Handler for Handler {
         self.authenticate(user, AuthOffer::Nothing)
     }
 
-    async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Result<Auth, Error> {
+    async fn auth_publickey(
+        &mut self,
+        user: &str,
+        key: VerifiedPublicKey<'_>,
+    ) -> Result<Auth, Error> {
         self.authenticate(user, AuthOffer::Key(key.public_key.key_data()))
     }
 
@@ -147,28 +191,30 @@ impl russh::server::Handler for Handler {
     ) -> Result<(), Error> {
         // russh does not report a close that the server began.
         self.channels.retain(|channel| !channel.inbox.is_closed());
-        // A session takes a moment to end after its channel has, and those moments must not add up.
-        let crowded = self.channels.len() >= MAX_CHANNELS || *self.sessions.borrow() >= 2 * MAX_CHANNELS;
-        if crowded || self.opened >= MAX_CHANNELS_EVER {
-            self.server.services.metrics().count_refusal("channels");
-            self.refusals += 1;
-            let reason = match crowded {
-                true => format!("at most {MAX_CHANNELS} sessions at once on a connection; close one first"),
-                false => {
-                    format!("at most {MAX_CHANNELS_EVER} sessions in all on a connection; make a new one")
-                }
+        if let Some(reason) = self.reason_to_refuse_channel() {
+            self.services.metrics().count_refusal("channels");
+            self.refusals_in_a_row += 1;
+            reply
+                .reject(ChannelOpenFailure::Other {
+                    code: RESOURCE_SHORTAGE,
+                    reason,
+                })
+                .await;
+            return if self.refusals_in_a_row < MAX_REFUSALS {
+                Ok(())
+            } else {
+                Err(Error::Disconnect)
             };
-            reply.reject(ChannelOpenFailure::Other { code: 4, reason }).await;
-            return if self.refusals < MAX_REFUSALS { Ok(()) } else { Err(Error::Disconnect) };
         }
-        (self.opened, self.refusals) = (self.opened + 1, 0);
-        // The reading half is dropped: unread, it would freeze the connection. Input comes by `data`.
-        let (id, (_, writer)) = (channel.id(), channel.split());
-        let (inbox, capabilities) = (Arc::default(), Capabilities::default());
+        self.channels_opened += 1;
+        self.refusals_in_a_row = 0;
+        let id = channel.id();
+        // Input comes through `data`. If the reading half were kept unread, it would block the connection.
+        let (_, writer) = channel.split();
         self.channels.push(OpenChannel {
             id,
-            inbox,
-            capabilities,
+            inbox: Arc::default(),
+            capabilities: Capabilities::default(),
             has_terminal: false,
             writer: Some(writer),
         });
@@ -187,12 +233,13 @@ impl russh::server::Handler for Handler {
         _: &[(Pty, u32)],
         session: &mut Session,
     ) -> Result<(), Error> {
-        let granted = self.unstarted(id).map(|channel| {
-            channel.has_terminal = true;
-            channel.capabilities.set_term(term);
-            channel.inbox.resize(usable_size(columns, rows));
-        });
-        answer(session, id, granted.is_some())
+        let Some(channel) = self.unstarted(id) else {
+            return session.channel_failure(id);
+        };
+        channel.has_terminal = true;
+        channel.capabilities.set_term(term);
+        channel.inbox.resize(usable_size(columns, rows));
+        session.channel_success(id)
     }
 
     async fn env_request(
@@ -202,15 +249,16 @@ impl russh::server::Handler for Handler {
         value: &str,
         session: &mut Session,
     ) -> Result<(), Error> {
-        answer(
-            session,
-            id,
-            self.unstarted(id).is_some_and(|channel| channel.capabilities.set_variable(name, value)),
-        )
+        let Some(channel) = self.unstarted(id) else {
+            return session.channel_failure(id);
+        };
+        let is_known = channel.capabilities.set_variable(name, value);
+        answer(session, id, is_known)
     }
 
     async fn shell_request(&mut self, id: ChannelId, session: &mut Session) -> Result<(), Error> {
-        answer(session, id, self.start(id, b"").is_some())
+        let started = self.start_session(id, b"");
+        answer(session, id, started.is_some())
     }
 
     async fn exec_request(
@@ -219,7 +267,8 @@ impl russh::server::Handler for Handler {
         command: &[u8],
         session: &mut Session,
     ) -> Result<(), Error> {
-        answer(session, id, self.start(id, command).is_some())
+        let started = self.start_session(id, command);
+        answer(session, id, started.is_some())
     }
 
     async fn subsystem_request(
@@ -228,7 +277,7 @@ impl russh::server::Handler for Handler {
         _: &str,
         session: &mut Session,
     ) -> Result<(), Error> {
-        answer(session, id, false)
+        session.channel_failure(id)
     }
 
     async fn x11_request(
@@ -240,7 +289,7 @@ impl russh::server::Handler for Handler {
         _: u32,
         session: &mut Session,
     ) -> Result<(), Error> {
-        answer(session, id, false)
+        session.channel_failure(id)
     }
 
     async fn window_change_request(
@@ -252,13 +301,14 @@ impl russh::server::Handler for Handler {
         _: u32,
         session: &mut Session,
     ) -> Result<(), Error> {
-        answer(
-            session,
-            id,
-            self.channel(id).map(|channel| channel.inbox.resize(usable_size(columns, rows))).is_some(),
-        )
+        let Some(channel) = self.channel(id) else {
+            return session.channel_failure(id);
+        };
+        channel.inbox.resize(usable_size(columns, rows));
+        session.channel_success(id)
     }
 
+    /// Every key starts here. Pushing to the inbox wakes the session, whose loop is in `session/terminal.rs`.
     async fn data(&mut self, id: ChannelId, bytes: &[u8], _: &mut Session) -> Result<(), Error> {
         if let Some(channel) = self.channel(id) {
             channel.inbox.push(bytes, channel.has_terminal);

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use russh::keys::ssh_key::public::KeyData;
 use russh::keys::ssh_key::{AuthorizedKeys, LineEnding};
-use russh::keys::{Algorithm, HashAlg, PrivateKey};
+use russh::keys::{Algorithm, HashAlg, PrivateKey, PublicKey};
 
 use crate::model::credential::Credential;
 
@@ -23,16 +23,23 @@ pub(crate) enum HostKeyError {
     Encrypted,
 }
 
-pub(crate) struct HostKey(pub(super) PrivateKey);
+pub(crate) struct HostKey(PrivateKey);
 
 impl HostKey {
     /// `None` if there is no such file.
     pub fn load(path: &Path) -> Result<Option<HostKey>, HostKeyError> {
-        if path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
+        if path
+            .symlink_metadata()
+            .is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+        {
             return Ok(None);
         }
         let key = PrivateKey::from_openssh(fs::read(path)?)?;
-        if key.is_encrypted() { Err(HostKeyError::Encrypted) } else { Ok(Some(HostKey(key))) }
+        if key.is_encrypted() {
+            Err(HostKeyError::Encrypted)
+        } else {
+            Ok(Some(HostKey(key)))
+        }
     }
 
     /// The file appears whole or not at all, and never takes the place of another.
@@ -40,7 +47,11 @@ impl HostKey {
         let key = PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519)?;
         fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
         let draft = path.with_added_extension(format!("{:08x}", rand::random::<u32>()));
-        let mut file = File::options().write(true).create_new(true).mode(0o600).open(&draft)?;
+        let mut file = File::options()
+            .write(true)
+            .create_new(true)
+            .mode(0o600)
+            .open(&draft)?;
         let text = key.to_openssh(LineEnding::LF)?;
         let placed = file
             .write_all(text.as_bytes())
@@ -54,6 +65,10 @@ impl HostKey {
         }
     }
 
+    pub(super) fn private_key(&self) -> &PrivateKey {
+        &self.0
+    }
+
     pub fn fingerprint(&self) -> String {
         self.0.fingerprint(HashAlg::Sha256).to_string()
     }
@@ -65,7 +80,10 @@ pub(super) fn credential_of(key: &KeyData) -> Credential {
 
 /// Reads a line of `authorized_keys`.
 pub(crate) fn credential_of_line(line: &str) -> Option<Credential> {
-    let plain = russh::keys::PublicKey::from_openssh(line.trim()).ok();
-    let key = plain.or_else(|| Some(AuthorizedKeys::new(line.trim()).next()?.ok()?.public_key().clone()))?;
-    Some(credential_of(key.key_data()))
+    let line = line.trim();
+    if let Ok(key) = PublicKey::from_openssh(line) {
+        return Some(credential_of(key.key_data()));
+    }
+    let with_options = AuthorizedKeys::new(line).next()?.ok()?;
+    Some(credential_of(with_options.public_key().key_data()))
 }

@@ -3,18 +3,25 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use russh::keys::Algorithm;
 use russh::server::Config;
 use russh::{MethodKind, MethodSet, Preferred, SshId, cipher, kex};
 
-use super::SshServer;
+use super::keys::HostKey;
 
 pub(super) const SERVER_ID: &str = "SSH-2.0-ssh2048";
 /// A client that answers no keepalive for about three of these is gone.
 const MIN_KEEPALIVE: Duration = Duration::from_secs(60);
 
 pub(super) fn methods() -> MethodSet {
-    MethodSet::from(&[MethodKind::PublicKey, MethodKind::KeyboardInteractive, MethodKind::Password][..])
+    MethodSet::from(
+        &[
+            MethodKind::PublicKey,
+            MethodKind::KeyboardInteractive,
+            MethodKind::Password,
+        ][..],
+    )
 }
 
 fn algorithms() -> Preferred {
@@ -23,25 +30,48 @@ fn algorithms() -> Preferred {
     preferred.kex.to_mut().push(kex::ECDH_SHA2_NISTP256);
     preferred.cipher.to_mut().push(cipher::AES_128_GCM);
     // This list is also sent as the signatures that users may log in with.
-    preferred.key.to_mut().extend([Algorithm::SkEd25519, Algorithm::SkEcdsaSha2NistP256]);
+    preferred
+        .key
+        .to_mut()
+        .extend([Algorithm::SkEd25519, Algorithm::SkEcdsaSha2NistP256]);
     preferred
 }
 
-impl SshServer {
-    pub(super) fn protocol(&self, login_seconds: u32) -> Arc<Config> {
-        let mut cached = self.protocol.lock();
-        cached.take_if(|(made_for, _)| *made_for != login_seconds);
-        cached.get_or_insert_with(|| (login_seconds, Arc::new(self.configure(login_seconds)))).1.clone()
+/// Makes russh's settings, and shares one copy among all connections.
+pub(super) struct Protocol {
+    host_key: HostKey,
+    /// The latest settings, and the `login_seconds` that they were made for.
+    cached: Mutex<Option<(u32, Arc<Config>)>>,
+}
+
+impl Protocol {
+    pub fn new(host_key: HostKey) -> Protocol {
+        Protocol {
+            host_key,
+            cached: Mutex::new(None),
+        }
+    }
+
+    pub fn config(&self, login_seconds: u32) -> Arc<Config> {
+        let mut cached = self.cached.lock();
+        if let Some((made_for, config)) = &*cached
+            && *made_for == login_seconds
+        {
+            return config.clone();
+        }
+        let config = Arc::new(self.configure(login_seconds));
+        *cached = Some((login_seconds, config.clone()));
+        config
     }
 
     fn configure(&self, login_seconds: u32) -> Config {
-        // OpenSSH dies on a keepalive that comes before it has logged in, so the login deadline is first.
-        let keepalive = (login_seconds > 0)
-            .then(|| MIN_KEEPALIVE.max(Duration::from_secs(u64::from(login_seconds) + 10)));
+        // OpenSSH quits on a keepalive that comes before it has logged in, so none is sent that early.
+        let after_login = Duration::from_secs(u64::from(login_seconds) + 10);
+        let keepalive = (login_seconds > 0).then_some(MIN_KEEPALIVE.max(after_login));
         Config {
             server_id: SshId::Standard(SERVER_ID.into()),
             methods: methods(),
-            keys: vec![self.host_key.0.clone()],
+            keys: vec![self.host_key.private_key().clone()],
             preferred: algorithms(),
             // Nothing here can be guessed, so a pause after a rejection would only slow every login.
             auth_rejection_time: Duration::ZERO,

@@ -1,11 +1,11 @@
 //! Copying a whole database into an empty one, between any two engines.
 
-use super::sql::{Row, Value, values};
-use super::{Result, Sql, Store, StoreError, games};
+use super::value::{Row, Value, values};
+use super::{Result, Sql, Store, StoreError, game_row};
 
 const PAGE: usize = 2048;
 
-struct Table {
+struct TableShape {
     name: &'static str,
     columns: &'static str,
     /// A letter a column: integer, text or blob.
@@ -15,20 +15,55 @@ struct Table {
 }
 
 /// Parents come before the tables that refer to them.
-const TABLES: [Table; 8] = [
-    Table {
+const TABLES: [TableShape; 8] = [
+    TableShape {
         name: "players",
         columns: "id, name, upper_form, lower_form, name_locked, private, preferences, last_game, seen_at",
         types: "itttiitii",
         key: 1,
     },
-    Table { name: "credentials", columns: "credential, player, added_at", types: "tii", key: 1 },
-    Table { name: "link_codes", columns: "player, code_hash, expires_at", types: "iti", key: 1 },
-    Table { name: "games", columns: games::COLUMNS, types: "iititibiiiiiiibiiiib", key: 1 },
-    Table { name: "pieces", columns: "game, starts_at, moves", types: "iib", key: 2 },
-    Table { name: "races", columns: "id, room, open, seed, starts_at, expected", types: "itibii", key: 1 },
-    Table { name: "entrants", columns: "race, player, lane, server, ready", types: "iiiii", key: 2 },
-    Table { name: "bans", columns: "target, ends_at", types: "ti", key: 1 },
+    TableShape {
+        name: "credentials",
+        columns: "credential, player, added_at",
+        types: "tii",
+        key: 1,
+    },
+    TableShape {
+        name: "link_codes",
+        columns: "player, code_hash, expires_at",
+        types: "iti",
+        key: 1,
+    },
+    TableShape {
+        name: "games",
+        columns: game_row::COLUMNS,
+        types: "iititibiiiiiiibiiiib",
+        key: 1,
+    },
+    TableShape {
+        name: "pieces",
+        columns: "game, starts_at, moves",
+        types: "iib",
+        key: 2,
+    },
+    TableShape {
+        name: "races",
+        columns: "id, room, open, seed, starts_at, expected",
+        types: "itibii",
+        key: 1,
+    },
+    TableShape {
+        name: "entrants",
+        columns: "race, player, lane, server, ready",
+        types: "iiiii",
+        key: 2,
+    },
+    TableShape {
+        name: "bans",
+        columns: "target, ends_at",
+        types: "ti",
+        key: 1,
+    },
 ];
 
 fn read_values(types: &str, row: &mut Row) -> Result<Vec<Value>> {
@@ -42,13 +77,25 @@ fn read_values(types: &str, row: &mut Row) -> Result<Vec<Value>> {
 
 impl Sql {
     pub(super) async fn count(&mut self, table: &'static str) -> Result<u64> {
-        Ok(self.value(&format!("SELECT COUNT(*) FROM {table}"), values![]).await?.unwrap_or(0))
+        Ok(self
+            .value(&format!("SELECT COUNT(*) FROM {table}"), values![])
+            .await?
+            .unwrap_or(0))
     }
 
     /// The next rows in key order. `after` is the key of the last row so far, or empty at first.
-    async fn page(&mut self, table: &Table, after: Vec<Value>) -> Result<Vec<Vec<Value>>> {
-        let Table { name, columns, types, .. } = table;
-        let key = columns.split(',').take(table.key).collect::<Vec<_>>().join(",");
+    async fn page(&mut self, table: &TableShape, after: Vec<Value>) -> Result<Vec<Vec<Value>>> {
+        let TableShape {
+            name,
+            columns,
+            types,
+            ..
+        } = table;
+        let key = columns
+            .split(',')
+            .take(table.key)
+            .collect::<Vec<_>>()
+            .join(",");
         let later = format!("WHERE ({key}) > ({})", vec!["?"; table.key].join(","));
         let later = if after.is_empty() { "" } else { &later };
         let text = format!("SELECT {columns} FROM {name} {later} ORDER BY {key} LIMIT {PAGE}");
@@ -56,28 +103,46 @@ impl Sql {
     }
 }
 
-/// Copies one moment of `from`, all or nothing. `progress` hears the rows done and the rows in all.
-pub(crate) async fn copy(from: &Store, to: &Store, mut progress: impl FnMut(u64, u64)) -> Result<u64> {
+/// Copies one moment of `from`, all or nothing. `progress` is given the rows done and the total.
+pub(crate) async fn copy(
+    from: &Store,
+    to: &Store,
+    mut progress: impl FnMut(u64, u64),
+) -> Result<u64> {
     let mut source = from.snapshot().await?;
     let mut total = 0;
     for table in &TABLES {
         total += source.count(table.name).await?;
     }
-    let site =
-        source.rows("SELECT secret, servers FROM site", values![], |row| read_values("bi", row)).await?;
+    let site = source
+        .rows("SELECT secret, servers FROM site", values![], |row| {
+            read_values("bi", row)
+        })
+        .await?;
 
     let mut target = to.write().await?;
     if target.is_postgres() {
-        target.script("SET LOCAL idle_in_transaction_session_timeout = 0").await?;
+        target
+            .script("SET LOCAL idle_in_transaction_session_timeout = 0")
+            .await?;
     }
     // A server that ever started here may still be running, and making ids that the copy also has.
-    if target.value::<i64>("SELECT servers FROM site", values![]).await? != Some(0) {
+    if target
+        .value::<i64>("SELECT servers FROM site", values![])
+        .await?
+        != Some(0)
+    {
         return Err(StoreError::NotEmpty);
     }
-    target.run("UPDATE site SET secret = ?, servers = ?", site.concat()).await?;
+    target
+        .run("UPDATE site SET secret = ?, servers = ?", site.concat())
+        .await?;
     let mut done = 0;
     for table in &TABLES {
-        let insert = format!("INSERT INTO {} ({}) VALUES {{rows}}", table.name, table.columns);
+        let insert = format!(
+            "INSERT INTO {} ({}) VALUES {{rows}}",
+            table.name, table.columns
+        );
         let mut page = source.page(table, Vec::new()).await?;
         while let Some(last) = page.last().map(|row| row[..table.key].to_vec()) {
             done += page.len() as u64;

@@ -1,110 +1,24 @@
 //! Finding games, and changing them other than by play.
 
-use super::sql::{Row, Value, values};
+use super::game_row::{COLUMNS, StoredGame, event, read_record, unless_damaged};
+use super::value::{Value, values};
 use super::{Result, Sql, StoreError};
 use crate::game::moves::Moves;
-use crate::game::{Game, RULES_VERSION};
 use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
 use crate::model::race::RACE_LENGTH;
-use crate::model::record::{GameKind, GameRecord, GameSlot, RankStatus};
+use crate::model::record::{GameRecord, GameSlot};
 use crate::model::stats::PlayerStats;
 use crate::model::time::{Day, Timestamp};
-
-/// Every column of `games`, in the order of [`write_run`] and [`read_run`].
-pub(super) const COLUMNS: &str = "id, player, kind, event, mode, rules, seed, standing, started_at, epoch, \
-    server, ended, score, moves, board, scored_at, played_ms, won_ms, tail_at, tail";
 
 /// The condition of `games_one_attempt`. A query must repeat it to use that index.
 const ATTEMPT: &str = "event <> 0 AND standing <> 2";
 
-pub(crate) struct StoredGame {
-    pub record: GameRecord,
-    /// The server that has it open, where several share the database.
-    pub holder: Option<ServerId>,
-}
-
-fn event(kind: GameKind) -> i64 {
-    match kind {
-        GameKind::Daily(day) => day.0,
-        GameKind::Race(race) => race.0,
-        GameKind::Solo | GameKind::Bot => 0,
-    }
-}
-
-pub(super) fn read_slot(row: &mut Row) -> Result<GameSlot> {
-    let kind = match (row.get::<String>()?.as_str(), row.get()?) {
-        ("solo", _) => GameKind::Solo,
-        ("bot", _) => GameKind::Bot,
-        ("daily", day) => GameKind::Daily(Day(day)),
-        ("race", race) => GameKind::Race(RaceId(race)),
-        _ => return Err(StoreError::Damaged("kind of game")),
-    };
-    Ok(GameSlot { kind, mode: row.parse("mode")? })
-}
-
-/// `tail` is what remains of the run's tail once the rest of it has become a piece.
-pub(super) fn write_record(record: &GameRecord, server: Option<ServerId>, tail: &[u8]) -> Vec<Value> {
-    let GameRecord { game, .. } = record;
-    values![
-        record.id,
-        record.player,
-        record.kind.name(),
-        event(record.kind),
-        game.mode().name(),
-        RULES_VERSION,
-        game.seed(),
-        record.rank_status as i64,
-        record.started_at,
-        record.epoch,
-        server.map_or(0, |server| server.0),
-        record.ended,
-        game.score(),
-        game.moves(),
-        *game.board(),
-        record.scored_at,
-        record.played_ms,
-        record.won_ms.unwrap_or(0),
-        record.tail_at + (record.tail.0.len() - tail.len()) as u64,
-        tail.to_vec(),
-    ]
-}
-
-/// Reads the columns after `id`.
-pub(super) fn read_record(id: GameId, row: &mut Row) -> Result<StoredGame> {
-    let (player, GameSlot { kind, mode }) = (row.get()?, read_slot(row)?);
-    if row.get::<u32>()? != RULES_VERSION {
-        return Err(StoreError::Damaged("rules version"));
-    }
-    let seed = row.get()?;
-    let standings = [RankStatus::Ranked, RankStatus::Challenge, RankStatus::Repeat, RankStatus::Removed];
-    let rank_status = *standings.get(row.get::<usize>()?).ok_or(StoreError::Damaged("standing"))?;
-    let (started_at, epoch, server, ended) = (row.get()?, row.get()?, row.nonzero(ServerId)?, row.get()?);
-    let (score, moves, board) = (row.get()?, row.get()?, row.get()?);
-    let record = GameRecord {
-        id,
-        player,
-        kind,
-        rank_status,
-        game: Game::resume(mode, seed, board, score, moves).map_err(|_| StoreError::Damaged("board"))?,
-        started_at,
-        epoch,
-        ended,
-        scored_at: row.get()?,
-        played_ms: row.get()?,
-        won_ms: row.nonzero(i64::unsigned_abs)?,
-        tail_at: row.get()?,
-        tail: Moves(row.get()?),
-    };
-    Ok(StoredGame { record, holder: server })
-}
-
-/// Logs and skips a game that cannot be read, so that it does not keep its player from the others.
-pub(super) fn unless_damaged<T>(id: GameId, read: Result<T>) -> Option<T> {
-    read.inspect_err(|error| tracing::error!(game = %id, %error, "skipping a stored game")).ok()
-}
-
 impl Sql {
-    async fn stored_games_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<StoredGame>> {
+    async fn stored_games_where(
+        &mut self,
+        condition: &str,
+        values: Vec<Value>,
+    ) -> Result<Vec<StoredGame>> {
         let text = format!("SELECT {COLUMNS} FROM games WHERE {condition}");
         let found = self.rows(&text, values, |row| {
             let id = row.get()?;
@@ -113,13 +27,13 @@ impl Sql {
         Ok(found.await?.into_iter().flatten().collect())
     }
 
-    async fn records_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<GameRecord>> {
-        Ok(self
-            .stored_games_where(condition, values)
-            .await?
-            .into_iter()
-            .map(|stored| stored.record)
-            .collect())
+    async fn records_where(
+        &mut self,
+        condition: &str,
+        values: Vec<Value>,
+    ) -> Result<Vec<GameRecord>> {
+        let games = self.stored_games_where(condition, values).await?;
+        Ok(games.into_iter().map(|stored| stored.record).collect())
     }
 
     pub async fn game(&mut self, id: GameId) -> Result<Option<StoredGame>> {
@@ -127,14 +41,22 @@ impl Sql {
     }
 
     /// The player's attempt at a daily or a race, or else their games in progress, oldest first.
-    pub async fn games_in_slot(&mut self, player: PlayerId, slot: GameSlot) -> Result<Vec<StoredGame>> {
+    pub async fn games_in_slot(
+        &mut self,
+        player: PlayerId,
+        slot: GameSlot,
+    ) -> Result<Vec<StoredGame>> {
         let kind = slot.kind.name();
         if slot.kind.has_one_attempt() {
             let condition = format!("kind = ? AND event = ? AND player = ? AND {ATTEMPT}");
-            return self.stored_games_where(&condition, values![kind, event(slot.kind), player]).await;
+            return self
+                .stored_games_where(&condition, values![kind, event(slot.kind), player])
+                .await;
         }
         let condition = "player = ? AND ended = 0 AND kind = ? AND mode = ?";
-        let mut games = self.stored_games_where(condition, values![player, kind, slot.mode.name()]).await?;
+        let mut games = self
+            .stored_games_where(condition, values![player, kind, slot.mode.name()])
+            .await?;
         games.sort_by_key(|StoredGame { record, .. }| (record.game.moves() > 0, record.started_at));
         Ok(games)
     }
@@ -149,19 +71,20 @@ impl Sql {
     }
 
     pub async fn count_games_of(&mut self, player: PlayerId) -> Result<usize> {
-        Ok(self
-            .value("SELECT COUNT(*) FROM games WHERE player = ? AND moves > 0", values![player])
-            .await?
-            .unwrap_or(0))
+        let text = "SELECT COUNT(*) FROM games WHERE player = ? AND moves > 0";
+        Ok(self.value(text, values![player]).await?.unwrap_or(0))
     }
 
     /// Newest first.
     pub async fn games_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<GameRecord>> {
-        self.records_where("player = ? ORDER BY started_at DESC, id DESC LIMIT ?", values![player, limit])
-            .await
+        self.records_where(
+            "player = ? ORDER BY started_at DESC, id DESC LIMIT ?",
+            values![player, limit],
+        )
+        .await
     }
 
-    /// The runs of a race's entrants, the `limit` best of its challengers, and `viewer`'s own.
+    /// The games of a race's entrants, the `limit` best of its challengers, and `viewer`'s own.
     pub async fn records_of_race(
         &mut self,
         race: RaceId,
@@ -173,15 +96,22 @@ impl Sql {
             "{of_race} AND (standing = 0 OR player = ? OR id IN
                 (SELECT id FROM games WHERE {of_race} AND standing = 1 ORDER BY score DESC, scored_at LIMIT ?))"
         );
-        self.records_where(&condition, values![race, viewer.map_or(0, |player| player.0), race, limit]).await
+        self.records_where(
+            &condition,
+            values![race, viewer.map_or(0, |player| player.0), race, limit],
+        )
+        .await
     }
 
-    /// All of a game's moves. Pieces only grow, so they may be read at any time after the run.
+    /// All of a game's moves. Pieces only grow, so they may be read at any time after the record.
     pub async fn moves_of(&mut self, record: &GameRecord) -> Result<Moves> {
         let mut bytes = Vec::new();
         if record.tail_at > 0 {
             let text = "SELECT moves FROM pieces WHERE game = ? ORDER BY starts_at";
-            bytes = self.column::<Vec<u8>>(text, values![record.id]).await?.concat();
+            bytes = self
+                .column::<Vec<u8>>(text, values![record.id])
+                .await?
+                .concat();
         }
         if (bytes.len() as u64) < record.tail_at {
             return Err(StoreError::Damaged("list of moves"));
@@ -191,17 +121,27 @@ impl Sql {
         Ok(Moves(bytes))
     }
 
-    /// The player's record, leaving out `except`, which the caller has fresher.
-    pub async fn player_stats(&mut self, player: PlayerId, except: &[GameId]) -> Result<PlayerStats> {
+    /// The player's record, leaving out the games in `except`, of which the caller has newer copies.
+    pub async fn player_stats(
+        &mut self,
+        player: PlayerId,
+        except: &[GameId],
+    ) -> Result<PlayerStats> {
         let text = format!(
             "SELECT COUNT(*), COUNT(NULLIF(won_ms, 0)), COALESCE(MAX(score), 0), COALESCE(MIN(NULLIF(won_ms, 0)), 0)
              FROM games WHERE player = ? AND kind <> 'bot' AND moves > 0 AND id NOT IN (0{})",
             ",?".repeat(except.len())
         );
-        let values = std::iter::once(player.into()).chain(except.iter().map(|&id| id.into())).collect();
+        let values = std::iter::once(player.into())
+            .chain(except.iter().map(|&id| id.into()))
+            .collect();
         let player_stats = self.rows(&text, values, |row| {
-            let (games, wins, best) = (row.get()?, row.get()?, row.get()?);
-            Ok(PlayerStats { games, wins, best, fastest_win_ms: row.nonzero(i64::unsigned_abs)? })
+            Ok(PlayerStats {
+                games: row.get()?,
+                wins: row.get()?,
+                best: row.get()?,
+                fastest_win_ms: row.nonzero(i64::unsigned_abs)?,
+            })
         });
         Ok(player_stats.await?.pop().unwrap_or_default())
     }
@@ -213,25 +153,38 @@ impl Sql {
     }
 
     /// Makes `server` the owner of a game, unless someone else has since the caller read `epoch`.
-    pub async fn claim(&mut self, game: GameId, epoch: u32, server: ServerId) -> Result<Option<GameRecord>> {
+    pub async fn claim(
+        &mut self,
+        game: GameId,
+        epoch: u32,
+        server: ServerId,
+    ) -> Result<Option<GameRecord>> {
         let text = format!(
             "UPDATE games SET server = ?, epoch = epoch + 1 WHERE id = ? AND epoch = ? RETURNING {COLUMNS}"
         );
-        let claimed = self.rows(&text, values![server, game, epoch], |row| read_record(row.get()?, row));
+        let claimed = self.rows(&text, values![server, game, epoch], |row| {
+            read_record(row.get()?, row)
+        });
         Ok(claimed.await?.pop().map(|stored| stored.record))
     }
 
     /// Ends a game for good: no server's copy of it can be saved after this.
     pub async fn end_game(&mut self, game: GameId) -> Result<()> {
-        self.run("UPDATE games SET ended = 1, server = 0, epoch = epoch + 1 WHERE id = ?", values![game])
-            .await?;
-        self.run("DELETE FROM games WHERE id = ? AND moves = 0", values![game]).await
+        self.run(
+            "UPDATE games SET ended = 1, server = 0, epoch = epoch + 1 WHERE id = ?",
+            values![game],
+        )
+        .await?;
+        self.run(
+            "DELETE FROM games WHERE id = ? AND moves = 0",
+            values![game],
+        )
+        .await
     }
 
     pub(super) async fn end_games_of(&mut self, player: PlayerId) -> Result<()> {
-        for game in
-            self.column("SELECT id FROM games WHERE player = ? AND ended = 0", values![player]).await?
-        {
+        let text = "SELECT id FROM games WHERE player = ? AND ended = 0";
+        for game in self.column(text, values![player]).await? {
             self.end_game(game).await?;
         }
         Ok(())
@@ -241,13 +194,19 @@ impl Sql {
     pub async fn expired_games(&mut self, now: Timestamp) -> Result<Vec<GameId>> {
         let text = "SELECT id FROM games WHERE ended = 0 AND event <> 0
                     AND ((kind = 'daily' AND event < ?) OR (kind = 'race' AND started_at < ?))";
-        self.column(text, values![now.day(), now - RACE_LENGTH]).await
+        self.column(text, values![now.day(), now - RACE_LENGTH])
+            .await
     }
 
-    /// Unlike [`Sql::end_game`], this lets a late save of earlier moves land.
+    /// Unlike [`Sql::end_game`], this still allows a late save of earlier moves.
     pub async fn mark_ended(&mut self, games: &[GameId]) -> Result<()> {
         let rows = games.iter().map(|&game| values![game]).collect();
-        self.run_many("UPDATE games SET ended = 1 WHERE id IN (VALUES {rows})", rows).await.map(drop)
+        self.run_many(
+            "UPDATE games SET ended = 1 WHERE id IN (VALUES {rows})",
+            rows,
+        )
+        .await
+        .map(drop)
     }
 
     /// Takes a game off the leaderboards, and gives its player.

@@ -8,8 +8,7 @@ use std::time::Duration;
 
 use sqlx::postgres::PgListener;
 
-use super::open::Pools;
-use super::sql::values;
+use super::value::values;
 use super::{Result, Sql, Store, StoreError};
 use crate::model::id::ServerId;
 use crate::model::time::Timestamp;
@@ -27,12 +26,16 @@ pub(crate) struct JournalEntry {
 
 impl Sql {
     pub async fn revision(&mut self) -> Result<Revision> {
-        self.value("SELECT revision FROM site", values![]).await?.ok_or(StoreError::Damaged("site"))
+        self.value("SELECT revision FROM site", values![])
+            .await?
+            .ok_or(StoreError::Damaged("site"))
     }
 
     pub async fn next_revision(&mut self) -> Result<Revision> {
         let text = "UPDATE site SET revision = revision + 1 RETURNING revision";
-        self.value(text, values![]).await?.ok_or(StoreError::Damaged("site"))
+        self.value(text, values![])
+            .await?
+            .ok_or(StoreError::Damaged("site"))
     }
 
     pub async fn append_to_journal(
@@ -42,22 +45,34 @@ impl Sql {
         events: Vec<u8>,
         now: Timestamp,
     ) -> Result<()> {
-        let text = "WITH added AS (INSERT INTO changes VALUES (?, ?, ?, ?)) SELECT pg_notify(?, '')";
-        self.run(text, values![revision, server, now, events, CHANNEL]).await
+        let text =
+            "WITH added AS (INSERT INTO changes VALUES (?, ?, ?, ?)) SELECT pg_notify(?, '')";
+        self.run(text, values![revision, server, now, events, CHANNEL])
+            .await
     }
 
     pub async fn journal_after(&mut self, seen: Revision) -> Result<Vec<JournalEntry>> {
-        let text = "SELECT revision, server, events FROM changes WHERE revision > ? ORDER BY revision";
+        let text =
+            "SELECT revision, server, events FROM changes WHERE revision > ? ORDER BY revision";
         self.rows(text, values![seen], |row| {
-            Ok(JournalEntry { revision: row.get()?, server: row.get()?, events: row.get()? })
+            Ok(JournalEntry {
+                revision: row.get()?,
+                server: row.get()?,
+                events: row.get()?,
+            })
         })
         .await
     }
 
     /// Deletes old changes, and the rosters of servers that have made none since.
     pub async fn trim_journal(&mut self, before: Timestamp) -> Result<()> {
-        self.run("DELETE FROM changes WHERE made_at < ?", values![before]).await?;
-        self.run("DELETE FROM rosters WHERE server NOT IN (SELECT server FROM changes)", values![]).await
+        self.run("DELETE FROM changes WHERE made_at < ?", values![before])
+            .await?;
+        self.run(
+            "DELETE FROM rosters WHERE server NOT IN (SELECT server FROM changes)",
+            values![],
+        )
+        .await
     }
 
     pub async fn put_roster(&mut self, server: ServerId, roster: Vec<u8>) -> Result<()> {
@@ -73,7 +88,9 @@ impl Sql {
 impl Store {
     /// Calls `wake` when any server publishes, for ever. Wake-ups can be missed, so poll as well.
     pub async fn listen(&self, wake: impl Fn()) {
-        let Pools::Postgres { readers, .. } = &self.pools else { return };
+        let Some(readers) = self.postgres_readers() else {
+            return;
+        };
         loop {
             if let Ok(mut listener) = PgListener::connect_with(readers).await
                 && listener.listen(CHANNEL).await.is_ok()

@@ -10,6 +10,7 @@ use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, PgPool, SqlitePool};
 
+use super::schema::VERSION;
 use super::sql::with_timeout;
 use super::{Result, Sql, StoreError};
 use crate::config::Database;
@@ -31,23 +32,34 @@ pub(crate) enum Access {
     Read,
 }
 
-/// Writes have a pool of their own, so that no crowd of readers can hold up a save.
-pub(super) enum Pools {
-    Sqlite { readers: SqlitePool, writer: SqlitePool },
-    Postgres { readers: PgPool, writer: PgPool },
+/// Writes have a pool of their own, so that readers cannot hold up a save.
+enum Pools {
+    Sqlite {
+        readers: SqlitePool,
+        writer: SqlitePool,
+    },
+    Postgres {
+        readers: PgPool,
+        writer: PgPool,
+    },
 }
 
 pub(crate) struct Store {
-    pub(super) pools: Pools,
+    pools: Pools,
     _lock: Option<File>,
 }
 
 fn pool<Engine: sqlx::Database>(connections: u32) -> PoolOptions<Engine> {
-    PoolOptions::new().max_connections(connections).acquire_timeout(ACQUIRE_TIMEOUT)
+    PoolOptions::new()
+        .max_connections(connections)
+        .acquire_timeout(ACQUIRE_TIMEOUT)
 }
 
 fn sqlite_pool(connections: u32, options: SqliteConnectOptions) -> SqlitePool {
-    let options = options.busy_timeout(BUSY_TIMEOUT).row_buffer_size(1024).disable_statement_logging();
+    let options = options
+        .busy_timeout(BUSY_TIMEOUT)
+        .row_buffer_size(1024)
+        .disable_statement_logging();
     // Connections stay open: reopening needs a descriptor, and `:memory:` would be lost.
     pool(connections)
         .idle_timeout(None)
@@ -57,17 +69,21 @@ fn sqlite_pool(connections: u32, options: SqliteConnectOptions) -> SqlitePool {
 }
 
 /// Opens a file, and creates it for its owner only if need be. A database holds secret seeds.
-fn private(path: &Path) -> std::io::Result<File> {
-    File::options().append(true).create(true).mode(0o600).open(path)
+fn open_private(path: &Path) -> std::io::Result<File> {
+    File::options()
+        .append(true)
+        .create(true)
+        .mode(0o600)
+        .open(path)
 }
 
 /// Creates the database's file if need be, and takes the lock beside it.
 fn lock(path: &Path) -> Result<File> {
     if !path.exists() {
         fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
-        private(path)?;
+        open_private(path)?;
     }
-    let lock = private(&path.canonicalize()?.with_added_extension("lock"))?;
+    let lock = open_private(&path.canonicalize()?.with_added_extension("lock"))?;
     match lock.try_lock() {
         Ok(()) => Ok(lock),
         Err(TryLockError::WouldBlock) => Err(StoreError::InUse),
@@ -88,7 +104,13 @@ impl Store {
         let store = match database {
             Database::Memory => {
                 let only = sqlite_pool(1, SqliteConnectOptions::new().in_memory(true));
-                Store { pools: Pools::Sqlite { readers: only.clone(), writer: only }, _lock: None }
+                Store {
+                    pools: Pools::Sqlite {
+                        readers: only.clone(),
+                        writer: only,
+                    },
+                    _lock: None,
+                }
             }
             Database::Sqlite(path) => Store::sqlite(path, access)?,
             Database::Postgres(url) => Store::postgres(url).await?,
@@ -103,7 +125,7 @@ impl Store {
     fn sqlite(path: &Path, access: Access) -> Result<Store> {
         let lock = match access {
             Access::Serve => Some(lock(path)?),
-            Access::Archive => private(path).map(|_| None)?,
+            Access::Archive => open_private(path).map(|_| None)?,
             Access::Read if path.exists() => None,
             Access::Read => return Err(StoreError::Missing),
         };
@@ -114,23 +136,60 @@ impl Store {
             .synchronous(SqliteSynchronous::Normal);
         let writer = sqlite_pool(1, options.clone().pragma("cache_size", "-8000"));
         Ok(Store {
-            pools: Pools::Sqlite { readers: sqlite_pool(SQLITE_READERS, options), writer },
+            pools: Pools::Sqlite {
+                readers: sqlite_pool(SQLITE_READERS, options),
+                writer,
+            },
             _lock: lock,
         })
     }
 
     async fn postgres(url: &str) -> Result<Store> {
-        let options =
-            url.parse::<PgConnectOptions>()?.application_name("ssh2048").disable_statement_logging();
+        let options = url
+            .parse::<PgConnectOptions>()?
+            .application_name("ssh2048")
+            .disable_statement_logging();
         // A pool hides why it cannot connect, so the first connection is made without one.
         with_timeout(options.connect()).await?.close().await?;
         // A frozen server must not keep the lock that every other server's saves wait for.
-        let writing = options.clone().options([("idle_in_transaction_session_timeout", "5s")]);
+        let writing = options
+            .clone()
+            .options([("idle_in_transaction_session_timeout", "5s")]);
         let pools = Pools::Postgres {
             readers: pool(POSTGRES_READERS).connect_lazy_with(options),
             writer: pool(2).connect_lazy_with(writing),
         };
         Ok(Store { pools, _lock: None })
+    }
+
+    /// Checks whose database this is before anything is written, then brings it up to date.
+    async fn prepare(&self, access: Access) -> Result<()> {
+        let version = self.read().await?.schema_version().await?;
+        match (access, version) {
+            (Access::Read, 0) => return Err(StoreError::Missing),
+            (Access::Read, VERSION) => return Ok(()),
+            (Access::Read, _) => return Err(StoreError::Older),
+            (Access::Serve | Access::Archive, _) => {}
+        }
+        if let (Pools::Sqlite { writer, .. }, Access::Serve) = (&self.pools, access) {
+            Sql::Sqlite(writer.acquire().await?)
+                .script("PRAGMA journal_mode = WAL")
+                .await?;
+        }
+        if version < VERSION {
+            let mut sql = self.write().await?;
+            sql.migrate().await?;
+            sql.commit().await?;
+        }
+        Ok(())
+    }
+
+    /// `None` for SQLite.
+    pub(super) fn postgres_readers(&self) -> Option<&PgPool> {
+        match &self.pools {
+            Pools::Postgres { readers, .. } => Some(readers),
+            Pools::Sqlite { .. } => None,
+        }
     }
 
     /// Whether other servers may be using the same database.
@@ -150,7 +209,8 @@ impl Store {
         Ok(match &self.pools {
             Pools::Sqlite { readers, .. } => Sql::SqliteTransaction(readers.begin().await?),
             Pools::Postgres { readers, .. } => Sql::PostgresTransaction(
-                with_timeout(readers.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")).await?,
+                with_timeout(readers.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"))
+                    .await?,
             ),
         })
     }
@@ -160,11 +220,13 @@ impl Store {
             Pools::Sqlite { writer, .. } => {
                 Sql::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
             }
-            Pools::Postgres { writer, .. } => Sql::PostgresTransaction(with_timeout(writer.begin()).await?),
+            Pools::Postgres { writer, .. } => {
+                Sql::PostgresTransaction(with_timeout(writer.begin()).await?)
+            }
         })
     }
 
-    /// Closes every connection, which folds SQLite's log back into its file.
+    /// Closes every connection, which moves SQLite's log into its main file.
     pub async fn close(&self) {
         match &self.pools {
             Pools::Sqlite { readers, writer } => {

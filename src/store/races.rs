@@ -1,30 +1,44 @@
 //! Races and their entrants.
 
-use super::sql::{Value, values};
+use super::value::{Value, values};
 use super::{Result, Sql};
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::race::{Entrant, RACE_LENGTH, Race, Room};
 use crate::model::time::Timestamp;
 
 impl Sql {
-    /// `choice` picks and orders rows of `races`.
-    async fn races_where(&mut self, choice: &str, values: Vec<Value>) -> Result<Vec<Race>> {
+    /// `condition` picks and orders rows of `races`.
+    async fn races_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Race>> {
         let text = format!(
             "SELECT r.id, room, r.seed, starts_at, expected, e.player, e.server, ready, COALESCE(g.ended, 0)
-             FROM (SELECT * FROM races WHERE {choice}) AS r JOIN entrants AS e ON e.race = r.id
+             FROM (SELECT * FROM races WHERE {condition}) AS r JOIN entrants AS e ON e.race = r.id
              LEFT JOIN games AS g
                 ON g.kind = 'race' AND g.event = r.id AND g.player = e.player AND g.event <> 0 AND g.standing <> 2
              ORDER BY starts_at DESC, r.id, lane"
         );
         let mut races: Vec<Race> = Vec::new();
         let read = self.rows(&text, values, |row| {
-            let (id, room, seed) = (row.get()?, row.get::<String>()?.parse().ok(), row.get()?);
-            let (starts_at, expected) = (row.nonzero(Timestamp)?, row.get()?);
-            let entrant =
-                Entrant { player: row.get()?, server: row.get()?, ready: row.get()?, finished: row.get()? };
+            let id = row.get()?;
+            let room = row.get::<String>()?.parse().ok();
+            let seed = row.get()?;
+            let starts_at = row.nonzero(Timestamp)?;
+            let expected = row.get()?;
+            let entrant = Entrant {
+                player: row.get()?,
+                server: row.get()?,
+                ready: row.get()?,
+                finished: row.get()?,
+            };
             match races.last_mut().filter(|race| race.id == id) {
                 Some(race) => race.entrants.push(entrant),
-                None => races.push(Race { id, room, seed, starts_at, expected, entrants: vec![entrant] }),
+                None => races.push(Race {
+                    id,
+                    room,
+                    seed,
+                    starts_at,
+                    expected,
+                    entrants: vec![entrant],
+                }),
             }
             Ok(())
         });
@@ -38,30 +52,38 @@ impl Sql {
 
     /// The last race to hold this room's name. It may be over.
     pub async fn race_in_room(&mut self, room: &Room) -> Result<Option<Race>> {
-        Ok(self.races_where("room = ? AND open = 1", values![room.to_string()]).await?.pop())
+        Ok(self
+            .races_where("room = ? AND open = 1", values![room.to_string()])
+            .await?
+            .pop())
     }
 
     /// The quick matches that the player may still be running, and those about to start.
     pub async fn quick_matches(&mut self, player: PlayerId, now: Timestamp) -> Result<Vec<Race>> {
-        let choice = "room = '' AND starts_at > ? AND (starts_at > ? OR id IN (SELECT race FROM entrants WHERE player = ?))";
-        self.races_where(choice, values![now - RACE_LENGTH, now, player]).await
+        let condition = "room = '' AND starts_at > ? AND (starts_at > ? OR id IN (SELECT race FROM entrants WHERE player = ?))";
+        self.races_where(condition, values![now - RACE_LENGTH, now, player])
+            .await
     }
 
     /// Lobbies, and races whose time has not run out.
     pub async fn current_races(&mut self, now: Timestamp) -> Result<Vec<Race>> {
-        self.races_where("starts_at = 0 OR starts_at > ?", values![now - RACE_LENGTH]).await
+        self.races_where("starts_at = 0 OR starts_at > ?", values![now - RACE_LENGTH])
+            .await
     }
 
     /// Races that have started, newest first.
     pub async fn recent_races(&mut self, started_by: Timestamp, limit: usize) -> Result<Vec<Race>> {
-        let choice = "starts_at BETWEEN 1 AND ? ORDER BY starts_at DESC LIMIT ?";
-        self.races_where(choice, values![started_by, limit]).await
+        let condition = "starts_at BETWEEN 1 AND ? ORDER BY starts_at DESC LIMIT ?";
+        self.races_where(condition, values![started_by, limit])
+            .await
     }
 
     /// Stores a race as it now is. It takes over its room's name, and with no entrants it is deleted.
     pub async fn put_race(&mut self, race: &Race) -> Result<()> {
         if race.entrants.is_empty() {
-            return self.run("DELETE FROM races WHERE id = ?", values![race.id]).await;
+            return self
+                .run("DELETE FROM races WHERE id = ?", values![race.id])
+                .await;
         }
         let room = race.room.as_ref().map(Room::to_string).unwrap_or_default();
         if race.room.is_some() {
@@ -70,17 +92,32 @@ impl Sql {
         }
         let text = "INSERT INTO races VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET starts_at = excluded.starts_at, expected = excluded.expected";
         let starts_at = race.starts_at.unwrap_or_default();
-        self.run(text, values![race.id, room, race.room.is_some(), race.seed, starts_at, race.expected])
-            .await?;
-        self.run("DELETE FROM entrants WHERE race = ?", values![race.id]).await?;
-        let row = |(runner, entrant): (usize, &Entrant)| {
-            values![race.id, entrant.player, runner, entrant.server, entrant.ready]
-        };
-        self.run_many(
-            "INSERT INTO entrants VALUES {rows}",
-            race.entrants.iter().enumerate().map(row).collect(),
+        self.run(
+            text,
+            values![
+                race.id,
+                room,
+                race.room.is_some(),
+                race.seed,
+                starts_at,
+                race.expected
+            ],
         )
-        .await
-        .map(drop)
+        .await?;
+        self.run("DELETE FROM entrants WHERE race = ?", values![race.id])
+            .await?;
+        let row = |(index, entrant): (usize, &Entrant)| {
+            values![
+                race.id,
+                entrant.player,
+                index,
+                entrant.server,
+                entrant.ready
+            ]
+        };
+        let rows = race.entrants.iter().enumerate().map(row).collect();
+        self.run_many("INSERT INTO entrants VALUES {rows}", rows)
+            .await?;
+        Ok(())
     }
 }

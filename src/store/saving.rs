@@ -2,11 +2,11 @@
 //!
 //! A game's row holds its position and its latest moves. When those pass
 //! [`PIECE_BYTES`] they move to a row of `pieces`, and when the game ends its
-//! pieces are folded into one. Every statement writes absolute values, so a
+//! pieces are joined into one. Every statement writes absolute values, so a
 //! save whose answer was lost can be made again.
 
-use super::games::{COLUMNS, write_record};
-use super::sql::values;
+use super::game_row::{COLUMNS, write_record};
+use super::value::values;
 use super::{Result, Sql};
 use crate::game::Mode;
 use crate::model::id::{GameId, PlayerId, ServerId};
@@ -32,7 +32,11 @@ pub(crate) enum SaveOutcome {
 }
 
 fn bytes_to_move(record: &GameRecord) -> usize {
-    if record.ended || record.tail.0.len() >= PIECE_BYTES { record.tail.0.len() } else { 0 }
+    if record.ended || record.tail.0.len() >= PIECE_BYTES {
+        record.tail.0.len()
+    } else {
+        0
+    }
 }
 
 impl Sql {
@@ -48,30 +52,43 @@ impl Sql {
         let row = |GameToSave { record, holder }: &GameToSave| {
             write_record(record, *holder, &record.tail.0[bytes_to_move(record)..])
         };
-        // Counting is cheaper than `RETURNING`, with which SQLite's thread hands over row by row.
-        let saved = self.run_many(&upsert, games.iter().map(row).collect()).await?;
-        let stale = if saved == games.len() as u64 { Vec::new() } else { self.stale_among(games).await? };
+        // Counting is cheaper than `RETURNING`, for which SQLite's thread sends each row separately.
+        let saved = self
+            .run_many(&upsert, games.iter().map(row).collect())
+            .await?;
+        let stale = if saved == games.len() as u64 {
+            Vec::new()
+        } else {
+            self.stale_among(games).await?
+        };
 
-        let (mut pieces, mut void) = (Vec::new(), Vec::new());
-        for GameToSave { record, .. } in games.iter().filter(|game| !stale.contains(&game.record.id)) {
+        let mut pieces = Vec::new();
+        let mut discarded = Vec::new();
+        for GameToSave { record, .. } in
+            games.iter().filter(|game| !stale.contains(&game.record.id))
+        {
             if record.is_discarded() {
-                void.push(values![record.id]);
-            } else if record.ended && record.tail_at > 0 && !self.is_folded(record).await? {
+                discarded.push(values![record.id]);
+            } else if record.ended && record.tail_at > 0 && !self.is_in_one_piece(record).await? {
                 pieces.push(values![record.id, 0i64, self.moves_of(record).await?.0]);
-                self.run("DELETE FROM pieces WHERE game = ?", values![record.id]).await?;
+                self.run("DELETE FROM pieces WHERE game = ?", values![record.id])
+                    .await?;
             } else if bytes_to_move(record) > 0 {
                 pieces.push(values![record.id, record.tail_at, record.tail.0.clone()]);
             }
         }
         let text = "INSERT INTO pieces VALUES {rows} ON CONFLICT (game, starts_at) DO UPDATE SET moves = excluded.moves";
         self.run_many(text, pieces).await?;
-        self.run_many("DELETE FROM games WHERE id IN (VALUES {rows})", void).await?;
+        self.run_many("DELETE FROM games WHERE id IN (VALUES {rows})", discarded)
+            .await?;
 
         let outcome = |GameToSave { record, .. }: &GameToSave| {
             if stale.contains(&record.id) {
                 SaveOutcome::Stale
             } else {
-                SaveOutcome::Saved { moved: bytes_to_move(record) }
+                SaveOutcome::Saved {
+                    moved: bytes_to_move(record),
+                }
             }
         };
         Ok(games.iter().map(outcome).collect())
@@ -80,18 +97,20 @@ impl Sql {
     async fn stale_among(&mut self, games: &[GameToSave]) -> Result<Vec<GameId>> {
         let mut stale = Vec::new();
         for GameToSave { record, .. } in games {
-            if self.value("SELECT epoch FROM games WHERE id = ?", values![record.id]).await?
-                != Some(record.epoch)
-            {
+            let stored_epoch = self
+                .value("SELECT epoch FROM games WHERE id = ?", values![record.id])
+                .await?;
+            if stored_epoch != Some(record.epoch) {
                 stale.push(record.id);
             }
         }
         Ok(stale)
     }
 
-    async fn is_folded(&mut self, record: &GameRecord) -> Result<bool> {
+    async fn is_in_one_piece(&mut self, record: &GameRecord) -> Result<bool> {
         let text = "SELECT COUNT(*) FROM pieces WHERE game = ?";
-        Ok(record.tail.0.is_empty() && self.value::<i64>(text, values![record.id]).await? == Some(1))
+        Ok(record.tail.0.is_empty()
+            && self.value::<i64>(text, values![record.id]).await? == Some(1))
     }
 
     /// Deletes a bot's finished games but for its best and its latest, and gives their ids.
@@ -103,6 +122,17 @@ impl Sql {
              AND id NOT IN (SELECT id {finished} AND standing = 0 ORDER BY score DESC, scored_at LIMIT 1)
              RETURNING id"
         );
-        self.column(&text, values![player, mode.name(), player, mode.name(), player, mode.name()]).await
+        self.column(
+            &text,
+            values![
+                player,
+                mode.name(),
+                player,
+                mode.name(),
+                player,
+                mode.name()
+            ],
+        )
+        .await
     }
 }

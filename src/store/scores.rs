@@ -1,7 +1,7 @@
 //! Rebuilding the leaderboards without reading every game.
 
-use super::games::{read_slot, unless_damaged};
-use super::sql::{Row, values};
+use super::game_row::{read_slot, unless_damaged};
+use super::value::{Row, values};
 use super::{Result, Sql};
 use crate::game::Board;
 use crate::model::id::{GameId, PlayerId};
@@ -11,14 +11,18 @@ use crate::model::time::{Day, Timestamp};
 const COLUMNS: &str = "id, player, kind, event, mode, started_at, score, scored_at, moves, board";
 
 fn read_score(game: GameId, row: &mut Row) -> Result<RankedScore> {
-    let (player, slot, day) = (row.get()?, read_slot(row)?, row.get::<Timestamp>()?.day());
-    let (score, scored_at, moves) = (row.get()?, row.get()?, row.get()?);
-    let max_exponent = row.get::<Board>()?.max_exponent();
-    Ok(RankedScore {
-        slot,
-        day,
-        entry: LeaderboardEntry { player, game, score, scored_at, moves, max_exponent },
-    })
+    let player = row.get()?;
+    let slot = read_slot(row)?;
+    let day = row.get::<Timestamp>()?.day();
+    let entry = LeaderboardEntry {
+        player,
+        game,
+        score: row.get()?,
+        scored_at: row.get()?,
+        moves: row.get()?,
+        max_exponent: row.get::<Board>()?.max_exponent(),
+    };
+    Ok(RankedScore { slot, day, entry })
 }
 
 impl Sql {
@@ -28,7 +32,8 @@ impl Sql {
         // The inner queries are answered from an index alone. `IN` then fetches the rows in their order
         // on disk, where a join would jump about.
         let finished = "ended = 1 AND standing = 0 AND started_at >= ?";
-        let ranked = format!("SELECT {COLUMNS} FROM games WHERE standing = 0 AND moves > 0 AND id IN");
+        let ranked =
+            format!("SELECT {COLUMNS} FROM games WHERE standing = 0 AND moves > 0 AND id IN");
         let best_since = format!(
             "{ranked} (SELECT (SELECT id FROM games WHERE {finished} AND player = slot.player AND kind = slot.kind
                                AND mode = slot.mode ORDER BY score DESC, scored_at LIMIT 1)

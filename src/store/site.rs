@@ -1,6 +1,6 @@
 //! What belongs to the site as a whole: its servers, its secret and its bans.
 
-use super::sql::values;
+use super::value::values;
 use super::{Result, Sql, StoreError};
 use crate::game::Seed;
 use crate::model::ban::{BanExpiry, BanTarget, Bans};
@@ -18,29 +18,39 @@ impl Sql {
     /// Numbers a starting server, and gives it the site's secret.
     pub async fn register_server(&mut self) -> Result<(ServerId, Seed)> {
         let text = "UPDATE site SET servers = servers + 1 RETURNING servers, secret";
-        let mut rows = self.rows(text, values![], |row| Ok((row.get()?, row.get()?))).await?;
+        let mut rows = self
+            .rows(text, values![], |row| Ok((row.get()?, row.get()?)))
+            .await?;
         rows.pop().ok_or(StoreError::Damaged("site"))
     }
 
     pub async fn bans(&mut self) -> Result<Bans> {
         let bans = self.rows("SELECT target, ends_at FROM bans", values![], |row| {
             let target: String = row.get()?;
-            let banned =
-                target.parse().map(BanTarget::Range).or_else(|_| target.parse().map(BanTarget::Player));
-            Ok((banned.map_err(|_| StoreError::Damaged("ban"))?, BanExpiry(row.nonzero(Timestamp)?)))
+            let banned = target
+                .parse()
+                .map(BanTarget::Range)
+                .or_else(|_| target.parse().map(BanTarget::Player));
+            Ok((
+                banned.map_err(|_| StoreError::Damaged("ban"))?,
+                BanExpiry(row.nonzero(Timestamp)?),
+            ))
         });
         Ok(bans.await?.into_iter().collect())
     }
 
-    pub async fn ban(&mut self, banned: BanTarget, term: BanExpiry) -> Result<()> {
-        let text =
-            "INSERT INTO bans VALUES (?, ?) ON CONFLICT (target) DO UPDATE SET ends_at = excluded.ends_at";
-        self.run(text, values![target(banned), term.0.unwrap_or_default()]).await
+    pub async fn ban(&mut self, banned: BanTarget, expiry: BanExpiry) -> Result<()> {
+        let text = "INSERT INTO bans VALUES (?, ?) ON CONFLICT (target) DO UPDATE SET ends_at = excluded.ends_at";
+        self.run(text, values![target(banned), expiry.0.unwrap_or_default()])
+            .await
     }
 
     /// Says whether there was such a ban.
     pub async fn unban(&mut self, banned: BanTarget) -> Result<bool> {
         let text = "DELETE FROM bans WHERE target = ? RETURNING ends_at";
-        Ok(self.value::<i64>(text, values![target(banned)]).await?.is_some())
+        Ok(self
+            .value::<i64>(text, values![target(banned)])
+            .await?
+            .is_some())
     }
 }

@@ -1,6 +1,6 @@
 //! Each test runs on SQLite, and on PostgreSQL when `.ci/with-postgres` provides one.
 
-use super::sql::values;
+use super::value::values;
 use super::*;
 use crate::config::Database;
 use crate::game::{Direction, Game, Mode, Seed};
@@ -19,25 +19,45 @@ const BOB: PlayerId = PlayerId(2);
 async fn new_postgres() -> Database {
     let url = std::env::var("TEST_POSTGRES").expect("run this under .ci/with-postgres");
     let name = format!("test_{:x}", rand::random::<u64>());
-    let mut admin = Sql::Postgres(sqlx::PgPool::connect(&url).await.unwrap().acquire().await.unwrap());
-    admin.run(&format!("CREATE DATABASE {name}"), values![]).await.unwrap();
+    let mut admin = Sql::Postgres(
+        sqlx::PgPool::connect(&url)
+            .await
+            .unwrap()
+            .acquire()
+            .await
+            .unwrap(),
+    );
+    admin
+        .run(&format!("CREATE DATABASE {name}"), values![])
+        .await
+        .unwrap();
     Database::Postgres(format!("{}/{name}", url.rsplit_once('/').unwrap().0))
 }
 
 fn new_player(id: PlayerId, name: &str, key: &str) -> NewPlayer {
     NewPlayer {
         id,
-        profile: Profile { name: name.parse().unwrap(), private: false },
+        profile: Profile {
+            name: name.parse().unwrap(),
+            private: false,
+        },
         credential: Credential(key.into()),
     }
 }
 
 /// A transaction on a new database that has two players.
 async fn start(database: Database) -> Sql {
-    let mut sql = Store::open(&database, Access::Serve).await.unwrap().write().await.unwrap();
+    let mut sql = Store::open(&database, Access::Serve)
+        .await
+        .unwrap()
+        .write()
+        .await
+        .unwrap();
     for (id, name) in [(ADA, "ada"), (BOB, "bob")] {
         assert_eq!(
-            sql.register_player(&new_player(id, name, name), NOW).await.unwrap(),
+            sql.register_player(&new_player(id, name, name), NOW)
+                .await
+                .unwrap(),
             RegistrationOutcome::Done
         );
     }
@@ -54,86 +74,162 @@ fn play(record: &mut GameRecord, moves: u32) {
     }
 }
 
-fn run(id: i64, player: PlayerId, kind: GameKind, moves: u32, started_at: Timestamp) -> GameRecord {
-    let mut record =
-        GameRecord::new(GameId(id), player, kind, Game::new(Mode::Six, Seed::from([1; 32])), started_at);
+fn record(
+    id: i64,
+    player: PlayerId,
+    kind: GameKind,
+    moves: u32,
+    started_at: Timestamp,
+) -> GameRecord {
+    let mut record = GameRecord::new(
+        GameId(id),
+        player,
+        kind,
+        Game::new(Mode::Six, Seed::from([1; 32])),
+        started_at,
+    );
     play(&mut record, moves);
     record
 }
 
 fn ended(record: GameRecord) -> GameRecord {
-    GameRecord { ended: true, ..record }
+    GameRecord {
+        ended: true,
+        ..record
+    }
 }
 
 async fn save(sql: &mut Sql, records: &[GameRecord]) -> Result<Vec<SaveOutcome>> {
     sql.save_games(
-        &records.iter().map(|record| GameToSave { record: record.clone(), holder: None }).collect::<Vec<_>>(),
+        &records
+            .iter()
+            .map(|record| GameToSave {
+                record: record.clone(),
+                holder: None,
+            })
+            .collect::<Vec<_>>(),
     )
     .await
 }
 
 async fn a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat(mut sql: Sql) {
-    let (mut live, mut whole) = (run(1, ADA, GameKind::Solo, 0, NOW), run(1, ADA, GameKind::Solo, 0, NOW));
+    let mut live = record(1, ADA, GameKind::Solo, 0, NOW);
+    let mut whole = record(1, ADA, GameKind::Solo, 0, NOW);
     for round in 0..=20 {
         play(&mut live, 25);
         play(&mut whole, 25);
         live.ended = round == 20;
         // The first answer is lost, as when a connection breaks during the commit.
         save(&mut sql, &[live.clone()]).await.unwrap();
-        let [SaveOutcome::Saved { moved }] = save(&mut sql, &[live.clone()]).await.unwrap()[..] else {
+        let [SaveOutcome::Saved { moved }] = save(&mut sql, &[live.clone()]).await.unwrap()[..]
+        else {
             panic!("stale")
         };
         live.drop_stored_moves(moved);
         let stored = sql.game(live.id).await.unwrap().unwrap().record;
-        assert_eq!((&stored, sql.moves_of(&stored).await.unwrap()), (&live, whole.tail.clone()));
+        assert_eq!(
+            (&stored, sql.moves_of(&stored).await.unwrap()),
+            (&live, whole.tail.clone())
+        );
         assert!(stored.tail.0.len() < 128);
     }
     assert_eq!(sql.count("pieces").await.unwrap(), 1);
 }
 
 async fn a_save_from_an_older_epoch_is_refused(mut sql: Sql) {
-    let mut game = run(1, ADA, GameKind::Solo, 5, NOW);
+    let mut game = record(1, ADA, GameKind::Solo, 5, NOW);
     save(&mut sql, &[game.clone()]).await.unwrap();
-    assert_eq!(sql.claim(game.id, 0, ServerId(7)).await.unwrap().unwrap().epoch, 1);
+    assert_eq!(
+        sql.claim(game.id, 0, ServerId(7))
+            .await
+            .unwrap()
+            .unwrap()
+            .epoch,
+        1
+    );
     assert_eq!(sql.claim(game.id, 0, ServerId(8)).await.unwrap(), None);
     play(&mut game, 100);
-    let outcomes = save(&mut sql, &[run(2, BOB, GameKind::Solo, 5, NOW), game.clone()]).await.unwrap();
-    assert_eq!(outcomes, [SaveOutcome::Saved { moved: 0 }, SaveOutcome::Stale]);
-    let StoredGame { record: stored, holder: owner } =
-        sql.games_in_slot(ADA, GameSlot::solo(Mode::Six)).await.unwrap().remove(0);
-    assert_eq!((stored.game.moves(), owner, sql.count("pieces").await.unwrap()), (5, Some(ServerId(7)), 0));
+    let outcomes = save(
+        &mut sql,
+        &[record(2, BOB, GameKind::Solo, 5, NOW), game.clone()],
+    )
+    .await
+    .unwrap();
+    assert_eq!(
+        outcomes,
+        [SaveOutcome::Saved { moved: 0 }, SaveOutcome::Stale]
+    );
+    let StoredGame {
+        record: stored,
+        holder: owner,
+    } = sql
+        .games_in_slot(ADA, GameSlot::solo(Mode::Six))
+        .await
+        .unwrap()
+        .remove(0);
+    assert_eq!(
+        (
+            stored.game.moves(),
+            owner,
+            sql.count("pieces").await.unwrap()
+        ),
+        (5, Some(ServerId(7)), 0)
+    );
 }
 
 async fn constraints_decide_names_keys_and_attempts(mut sql: Sql) {
     let third = PlayerId(3);
     assert_eq!(
-        sql.register_player(&new_player(third, "ADA", "new"), NOW).await.unwrap(),
+        sql.register_player(&new_player(third, "ADA", "new"), NOW)
+            .await
+            .unwrap(),
         RegistrationOutcome::NameTaken
     );
     assert_eq!(
-        sql.register_player(&new_player(third, "eve", "bob"), NOW).await.unwrap(),
+        sql.register_player(&new_player(third, "eve", "bob"), NOW)
+            .await
+            .unwrap(),
         RegistrationOutcome::CredentialTaken(BOB)
     );
     let daily = GameKind::Daily(NOW.day());
-    save(&mut sql, &[run(1, ADA, daily, 1, NOW), run(2, BOB, daily, 1, NOW)]).await.unwrap();
-    assert!(save(&mut sql, &[run(3, ADA, daily, 1, NOW)]).await.unwrap_err().is_rejection());
+    save(
+        &mut sql,
+        &[record(1, ADA, daily, 1, NOW), record(2, BOB, daily, 1, NOW)],
+    )
+    .await
+    .unwrap();
+    assert!(
+        save(&mut sql, &[record(3, ADA, daily, 1, NOW)])
+            .await
+            .unwrap_err()
+            .is_rejection()
+    );
 }
 
-async fn scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_progress(mut sql: Sql) {
+async fn scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_progress(
+    mut sql: Sql,
+) {
     let long_ago = NOW - 30 * DAY;
-    let mut games: Vec<_> = (10..90).map(|id| ended(run(id, ADA, GameKind::Solo, 10, long_ago))).collect();
+    let mut games: Vec<_> = (10..90)
+        .map(|id| ended(record(id, ADA, GameKind::Solo, 10, long_ago)))
+        .collect();
     games.extend([
-        ended(run(1, ADA, GameKind::Solo, 90, long_ago)),
-        ended(run(2, ADA, GameKind::Solo, 60, NOW)),
-        ended(run(3, ADA, GameKind::Solo, 30, NOW)),
-        run(4, BOB, GameKind::Solo, 5, long_ago),
-        run(5, BOB, GameKind::Daily(long_ago.day()), 5, long_ago),
+        ended(record(1, ADA, GameKind::Solo, 90, long_ago)),
+        ended(record(2, ADA, GameKind::Solo, 60, NOW)),
+        ended(record(3, ADA, GameKind::Solo, 30, NOW)),
+        record(4, BOB, GameKind::Solo, 5, long_ago),
+        record(5, BOB, GameKind::Daily(long_ago.day()), 5, long_ago),
     ]);
     save(&mut sql, &games).await.unwrap();
     let expired = sql.expired_games(NOW).await.unwrap();
     sql.mark_ended(&expired).await.unwrap();
     let ids = async |sql: &mut Sql, whose| {
-        sql.scores(whose, NOW.day()).await.unwrap().iter().map(|score| score.entry.game.0).collect::<Vec<_>>()
+        sql.scores(whose, NOW.day())
+            .await
+            .unwrap()
+            .iter()
+            .map(|score| score.entry.game.0)
+            .collect::<Vec<_>>()
     };
     assert_eq!(ids(&mut sql, None).await, [1, 2, 4]);
     sql.remove_game(GameId(1)).await.unwrap();
@@ -143,12 +239,13 @@ async fn scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_pro
 }
 
 async fn a_merge_keeps_everything_and_ranks_the_earlier_attempt_that_was_played(mut sql: Sql) {
-    let (today, tomorrow) = (GameKind::Daily(NOW.day()), GameKind::Daily((NOW + DAY).day()));
+    let today = GameKind::Daily(NOW.day());
+    let tomorrow = GameKind::Daily((NOW + DAY).day());
     let games = [
-        run(1, ADA, today, 5, NOW + 9),
-        run(2, BOB, today, 5, NOW),
-        run(3, ADA, tomorrow, 0, NOW + DAY),
-        run(4, BOB, tomorrow, 5, NOW + DAY + 9),
+        record(1, ADA, today, 5, NOW + 9),
+        record(2, BOB, today, 5, NOW),
+        record(3, ADA, tomorrow, 0, NOW + DAY),
+        record(4, BOB, tomorrow, 5, NOW + DAY + 9),
     ];
     save(&mut sql, &games).await.unwrap();
     let code = LinkCode::new([0; 10]);
@@ -158,7 +255,10 @@ async fn a_merge_keeps_everything_and_ranks_the_earlier_attempt_that_was_played(
     repeats.sort();
     assert_eq!(repeats, [GameId(1), GameId(3)]);
     assert_eq!(
-        (sql.games_of(ADA, 9).await.unwrap().len(), sql.credentials(ADA).await.unwrap().len()),
+        (
+            sql.games_of(ADA, 9).await.unwrap().len(),
+            sql.credentials(ADA).await.unwrap().len()
+        ),
         (4, 2)
     );
     assert_eq!(sql.profile(BOB).await.unwrap(), None);
@@ -166,7 +266,15 @@ async fn a_merge_keeps_everything_and_ranks_the_earlier_attempt_that_was_played(
 
 async fn a_bot_keeps_its_best_and_its_last_ten(mut sql: Sql) {
     let games: Vec<_> = (1..=14)
-        .map(|id| ended(run(id, ADA, GameKind::Bot, if id == 2 { 50 } else { 3 }, NOW + id)))
+        .map(|id| {
+            ended(record(
+                id,
+                ADA,
+                GameKind::Bot,
+                if id == 2 { 50 } else { 3 },
+                NOW + id,
+            ))
+        })
         .collect();
     save(&mut sql, &games).await.unwrap();
     let mut pruned = sql.prune_bot_games(ADA, Mode::Six).await.unwrap();
@@ -178,14 +286,22 @@ async fn races_and_bans_read_back(mut sql: Sql) {
     let room = "friday".parse().ok();
     for id in [1, 2] {
         let mut race = Race::new(RaceId(id), room.clone(), Seed::from([2; 32]), 0, NOW);
-        [BOB, ADA].into_iter().for_each(|player| race.join(player, ServerId(1), true, NOW).unwrap());
+        for player in [BOB, ADA] {
+            race.join(player, ServerId(1), true, NOW).unwrap();
+        }
         sql.put_race(&race).await.unwrap();
-        assert_eq!(sql.race_in_room(room.as_ref().unwrap()).await.unwrap(), Some(race));
+        assert_eq!(
+            sql.race_in_room(room.as_ref().unwrap()).await.unwrap(),
+            Some(race)
+        );
     }
     assert_eq!(sql.recent_races(NOW + DAY, 5).await.unwrap().len(), 2);
     let bans = [
         (BanTarget::Player(ADA), BanExpiry(None)),
-        (BanTarget::Range("2001:db8::/32".parse().unwrap()), BanExpiry(Some(NOW))),
+        (
+            BanTarget::Range("2001:db8::/32".parse().unwrap()),
+            BanExpiry(Some(NOW)),
+        ),
     ];
     for (banned, term) in bans {
         sql.ban(banned, term).await.unwrap();

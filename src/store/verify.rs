@@ -1,7 +1,7 @@
 //! Replaying stored games to check what their rows claim.
 
-use super::games::{COLUMNS, read_record};
-use super::sql::values;
+use super::game_row::{COLUMNS, read_record};
+use super::value::values;
 use super::{Result, Sql, Store, StoreError};
 use crate::game::playback::Playback;
 use crate::model::id::GameId;
@@ -10,7 +10,7 @@ use crate::model::record::GameRecord;
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Mismatch {
     #[error("its score is stored as {stored}, but its moves make {replayed}")]
-    RankedScore { stored: u64, replayed: u64 },
+    Score { stored: u64, replayed: u64 },
     #[error("its stored board or move count does not follow from its moves")]
     Position,
     #[error("{0}")]
@@ -24,15 +24,16 @@ async fn find_mismatch(sql: &mut Sql, record: &GameRecord) -> Result<Option<Mism
         Err(error) => return Err(error),
     };
     playback.seek(u32::MAX);
-    let (stored, replayed) = (record.game.score(), playback.game().score());
+    let stored = record.game.score();
+    let replayed = playback.game().score();
     Ok(if stored != replayed {
-        Some(Mismatch::RankedScore { stored, replayed })
+        Some(Mismatch::Score { stored, replayed })
     } else {
         (*playback.game() != record.game || playback.peek().is_some()).then_some(Mismatch::Position)
     })
 }
 
-/// Replays every game, and gives how many there were. `progress` hears the games done and in all.
+/// Replays every game, and gives how many there were. `progress` is given the games done and the total.
 pub(crate) async fn verify(
     store: &Store,
     mut found: impl FnMut(GameId, Mismatch),
@@ -41,10 +42,14 @@ pub(crate) async fn verify(
     let mut sql = store.snapshot().await?;
     let total = sql.count("games").await?;
     let text = format!("SELECT {COLUMNS} FROM games WHERE id > ? ORDER BY id LIMIT 1024");
-    let (mut done, mut last) = (0, GameId(i64::MIN));
+    let mut done = 0;
+    let mut last = GameId(i64::MIN);
     loop {
-        let page =
-            sql.rows(&text, values![last], |row| row.get().map(|id| (id, read_record(id, row)))).await?;
+        let page = sql
+            .rows(&text, values![last], |row| {
+                row.get().map(|id| (id, read_record(id, row)))
+            })
+            .await?;
         if page.is_empty() {
             return Ok(done);
         }
@@ -53,8 +58,11 @@ pub(crate) async fn verify(
                 Ok(stored) => find_mismatch(&mut sql, &stored.record).await?,
                 Err(error) => Some(Mismatch::Unreadable(error)),
             };
-            mismatch.into_iter().for_each(|mismatch| found(id, mismatch));
-            (done, last) = (done + 1, id);
+            if let Some(mismatch) = mismatch {
+                found(id, mismatch);
+            }
+            done += 1;
+            last = id;
             progress(done, total);
         }
     }

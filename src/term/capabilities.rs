@@ -3,7 +3,15 @@
 use crate::model::player::ColourDepth;
 
 /// A `TERM` that contains one of these has true colour.
-const TRUE_COLOUR: [&str; 7] = ["direct", "truecolor", "kitty", "ghostty", "alacritty", "wezterm", "foot"];
+const TRUE_COLOUR: [&str; 7] = [
+    "direct",
+    "truecolor",
+    "kitty",
+    "ghostty",
+    "alacritty",
+    "wezterm",
+    "foot",
+];
 const SIXTEEN_COLOURS: [&str; 5] = ["linux", "ansi", "cons25", "xterm-color", "xterm-16color"];
 
 /// The server's own environment plays no part in these.

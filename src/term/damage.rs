@@ -36,11 +36,16 @@ pub(super) fn changed_regions(old: &[PlacedWidget], new: &[PlacedWidget]) -> Vec
 
 /// The widgets that can show in a region, lowest first. Mostly that is one, whose area the region is.
 pub(super) fn visible_in(widgets: &[PlacedWidget], region: Rect) -> &[PlacedWidget] {
-    let Some(highest) = widgets.iter().rposition(|widget| overlap(widget.area, region)) else {
+    let Some(highest) = widgets
+        .iter()
+        .rposition(|widget| overlap(widget.area, region))
+    else {
         return &[];
     };
     let widgets = &widgets[..=highest];
-    let hides_the_rest = widgets.iter().rposition(|widget| contains(widget.area, region));
+    let hides_the_rest = widgets
+        .iter()
+        .rposition(|widget| contains(widget.area, region));
     &widgets[hides_the_rest.unwrap_or(0)..]
 }
 
@@ -48,7 +53,11 @@ pub(super) fn visible_in(widgets: &[PlacedWidget], region: Rect) -> &[PlacedWidg
 fn partly_covered(widgets: &[PlacedWidget], regions: &[Rect]) -> Option<Rect> {
     let not_solid = widgets.iter().filter(|widget| widget.as_solid().is_none());
     let mut areas = not_solid.map(|widget| widget.area);
-    areas.find(|&area| regions.iter().any(|&region| overlap(region, area) && !contains(region, area)))
+    areas.find(|&area| {
+        regions
+            .iter()
+            .any(|&region| overlap(region, area) && !contains(region, area))
+    })
 }
 
 /// Merges the area with the regions that it overlaps.

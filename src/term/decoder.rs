@@ -76,7 +76,9 @@ impl Decoder {
         use DecoderState::*;
         match self.state {
             BetweenKeys | AfterReturn if !self.is_pasting => None,
-            AfterEscape | String { .. } if !self.is_pasting => Some(self.last_byte_at + ESCAPE_TIMEOUT),
+            AfterEscape | String { .. } if !self.is_pasting => {
+                Some(self.last_byte_at + ESCAPE_TIMEOUT)
+            }
             _ => Some(self.last_byte_at + SEQUENCE_TIMEOUT),
         }
     }
@@ -102,7 +104,9 @@ impl Decoder {
 
             (AfterEscape | AfterLateEscape, b'[') => SequenceStart,
             (AfterEscape | AfterLateEscape, b'O') => SequenceRest(0),
-            (AfterEscape, b']' | b'P' | b'_' | b'^') => String { after_escape: false },
+            (AfterEscape, b']' | b'P' | b'_' | b'^') => String {
+                after_escape: false,
+            },
             (AfterEscape, _) => {
                 self.emit(Key::Escape);
                 self.start_key(byte)
@@ -120,7 +124,9 @@ impl Decoder {
 
             (String { .. }, BEL) | (String { after_escape: true }, b'\\') => BetweenKeys,
             (String { after_escape: true }, b'[' | b'O') => SequenceStart,
-            (String { .. }, ESC | 0x20..) => String { after_escape: byte == ESC },
+            (String { .. }, ESC | 0x20..) => String {
+                after_escape: byte == ESC,
+            },
 
             (Skipping(left @ 2..), _) => Skipping(left - 1),
             (Skipping(_), _) => BetweenKeys,
@@ -136,7 +142,12 @@ impl Decoder {
     fn start_key(&mut self, byte: u8) -> DecoderState {
         let key = match byte {
             ESC => return DecoderState::AfterEscape,
-            0xc2..=0xf4 => return DecoderState::Utf8 { bytes: [byte, 0, 0, 0], length: 1 },
+            0xc2..=0xf4 => {
+                return DecoderState::Utf8 {
+                    bytes: [byte, 0, 0, 0],
+                    length: 1,
+                };
+            }
             b'\r' | b'\n' => Key::Enter,
             b'\t' => Key::Tab,
             0x03 | 0x04 => Key::Interrupt,
@@ -147,7 +158,11 @@ impl Decoder {
             _ => return DecoderState::BetweenKeys,
         };
         self.emit(key);
-        if byte == b'\r' { DecoderState::AfterReturn } else { DecoderState::BetweenKeys }
+        if byte == b'\r' {
+            DecoderState::AfterReturn
+        } else {
+            DecoderState::BetweenKeys
+        }
     }
 
     fn continue_character(&mut self, bytes: [u8; 4], length: u8) -> DecoderState {
@@ -228,7 +243,16 @@ mod tests {
 
     #[test]
     fn arrows_are_arrows_in_every_spelling_and_split_anywhere() {
-        for arrow in ["\x1b[D", "\x1bOD", "\x1b[1;5D", "\x1b[d", "\x1bOd", "\x1b[1;2D"].map(str::as_bytes) {
+        for arrow in [
+            "\x1b[D",
+            "\x1bOD",
+            "\x1b[1;5D",
+            "\x1b[d",
+            "\x1bOd",
+            "\x1b[1;2D",
+        ]
+        .map(str::as_bytes)
+        {
             for cut in 0..arrow.len() {
                 assert_eq!(decode(&[&arrow[..cut], &arrow[cut..]], 50), [LEFT]);
             }

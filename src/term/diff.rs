@@ -15,7 +15,9 @@ pub(super) fn changed_cells(before: &Buffer, after: &Buffer, changed: &mut Vec<P
     let old_rows = before.content.chunks(area.width.into());
     let new_rows = after.content.chunks(area.width.into());
     for (y, (old, new)) in (area.y..).zip(old_rows.zip(new_rows)) {
-        changed_in_row(old, new, |index| changed.push(Position::new(area.x + index as u16, y)));
+        changed_in_row(old, new, |index| {
+            changed.push(Position::new(area.x + index as u16, y))
+        });
     }
 }
 
@@ -39,7 +41,9 @@ fn changed_in_row(old: &[Cell], new: &[Cell], mut send: impl FnMut(usize)) {
         if let Some(last) = last_sent
             && is_cheap_to_resend(&new[last], &new[last + 1..index])
         {
-            (last + 1..index).for_each(&mut send);
+            for unchanged in last + 1..index {
+                send(unchanged);
+            }
         }
         send(index);
         last_sent = Some(index);
@@ -51,7 +55,9 @@ fn is_cheap_to_resend(sent: &Cell, following: &[Cell]) -> bool {
     let is_ascii = |cell: &Cell| cell.symbol().is_ascii();
     following.len() <= MAX_RESENT_CELLS
         && is_ascii(sent)
-        && following.iter().all(|cell| is_ascii(cell) && looks_the_same_in_style_of(cell, sent))
+        && following
+            .iter()
+            .all(|cell| is_ascii(cell) && looks_the_same_in_style_of(cell, sent))
 }
 
 fn look_the_same(old: &Cell, new: &Cell) -> bool {

@@ -34,7 +34,10 @@ pub(crate) struct Renderer {
 
 impl Renderer {
     pub fn new(capabilities: Capabilities) -> Renderer {
-        Renderer { capabilities, shown: None }
+        Renderer {
+            capabilities,
+            shown: None,
+        }
     }
 
     /// Makes the next frame clear the screen and draw all of it.
@@ -44,15 +47,24 @@ impl Renderer {
 
     /// The bytes that make the terminal show `view`. They are none if it already does.
     pub fn render(&mut self, view: View) -> Vec<u8> {
-        let shown = self.shown.take().filter(|shown| shown.area() == view.area());
+        let shown = self
+            .shown
+            .take()
+            .filter(|shown| shown.area() == view.area());
         let bytes = SCRATCH.with_borrow_mut(|scratch| {
-            scratch.backend.begin_frame(view.area().as_size(), self.capabilities);
+            scratch
+                .backend
+                .begin_frame(view.area().as_size(), self.capabilities);
             if shown.is_none() {
                 let Ok(()) = scratch.backend.clear();
             }
             let old = shown.as_ref().map_or(&[][..], View::widgets);
             for region in changed_regions(old, view.widgets()) {
-                scratch.draw_region(region, visible_in(old, region), visible_in(view.widgets(), region));
+                scratch.draw_region(
+                    region,
+                    visible_in(old, region),
+                    visible_in(view.widgets(), region),
+                );
             }
             let Ok(()) = scratch.backend.flush();
             scratch.backend.take_output()
@@ -68,26 +80,36 @@ impl Scratch {
         render_region(new, region, &mut self.after);
         if is_recoloured(old, new) {
             let cells = region.positions().zip(&self.after.content);
-            let Ok(()) = self.backend.draw(cells.map(|(at, cell)| (at.x, at.y, cell)));
+            let Ok(()) = self
+                .backend
+                .draw(cells.map(|(at, cell)| (at.x, at.y, cell)));
             return;
         }
         render_region(old, region, &mut self.before);
         self.changed.clear();
         changed_cells(&self.before, &self.after, &mut self.changed);
-        let Ok(()) = self.backend.draw(self.changed.iter().map(|&at| (at.x, at.y, &self.after[at])));
+        let Ok(()) = self
+            .backend
+            .draw(self.changed.iter().map(|&at| (at.x, at.y, &self.after[at])));
     }
 }
 
 /// Most of a move is tiles that change colour. All their cells differ, so there is nothing to compare.
 fn is_recoloured(old: &[PlacedWidget], new: &[PlacedWidget]) -> bool {
-    let ([old], [new]) = (old, new) else { return false };
-    let (Some(old_box), Some(new_box)) = (old.as_solid(), new.as_solid()) else { return false };
+    let ([old], [new]) = (old, new) else {
+        return false;
+    };
+    let (Some(old_box), Some(new_box)) = (old.as_solid(), new.as_solid()) else {
+        return false;
+    };
     old.area == new.area && old_box.style.bg != new_box.style.bg
 }
 
 fn render_region(widgets: &[PlacedWidget], region: Rect, buffer: &mut Buffer) {
     buffer.resize(region);
-    let sets_every_cell = widgets.first().is_some_and(|lowest| contains(lowest.area, region));
+    let sets_every_cell = widgets
+        .first()
+        .is_some_and(|lowest| contains(lowest.area, region));
     if !sets_every_cell {
         buffer.reset();
     }

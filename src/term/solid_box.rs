@@ -17,7 +17,10 @@ pub(crate) struct SolidBox {
 
 impl SolidBox {
     pub fn blank(style: Style) -> SolidBox {
-        SolidBox { style, label: Cow::Borrowed("") }
+        SolidBox {
+            style,
+            label: Cow::Borrowed(""),
+        }
     }
 }
 

@@ -79,7 +79,10 @@ pub(crate) struct View {
 
 impl View {
     pub fn new(size: Size) -> View {
-        View { area: Rect::new(0, 0, size.width, size.height), widgets: Vec::with_capacity(USUAL_LENGTH) }
+        View {
+            area: Rect::new(0, 0, size.width, size.height),
+            widgets: Vec::with_capacity(USUAL_LENGTH),
+        }
     }
 
     pub fn area(&self) -> Rect {

@@ -16,7 +16,11 @@ pub(crate) fn number(value: u64) -> String {
 
 /// `1 game`, `2 games`.
 pub(crate) fn count(value: u64, noun: &str) -> String {
-    format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        number(value),
+        if value == 1 { "" } else { "s" }
+    )
 }
 
 /// Exact up to 99, and then to two digits, so that a busy site's count does not flicker.
@@ -75,7 +79,10 @@ mod tests {
             [0, 999, 1000, 123_456, 1_234_567].map(number),
             ["0", "999", "1,000", "123,456", "1,234,567"]
         );
-        assert_eq!([0, 99, 100, 1299].map(roughly), ["0", "99", "100+", "1,200+"]);
+        assert_eq!(
+            [0, 99, 100, 1299].map(roughly),
+            ["0", "99", "100+", "1,200+"]
+        );
         assert_eq!(
             [1, 2, 3, 4, 11, 22, 113].map(ordinal),
             ["1st", "2nd", "3rd", "4th", "11th", "22nd", "113th"]
@@ -84,8 +91,14 @@ mod tests {
 
     #[test]
     fn times() {
-        assert_eq!([-5, 999, 179_000, 3_779_000].map(clock), ["0:00", "0:00", "2:59", "1:02:59"]);
-        assert_eq!([0, 1, 1000, 1001].map(countdown), ["0:00", "0:01", "0:01", "0:02"]);
+        assert_eq!(
+            [-5, 999, 179_000, 3_779_000].map(clock),
+            ["0:00", "0:00", "2:59", "1:02:59"]
+        );
+        assert_eq!(
+            [0, 1, 1000, 1001].map(countdown),
+            ["0:00", "0:01", "0:01", "0:02"]
+        );
     }
 
     #[test]

@@ -22,7 +22,9 @@ pub(super) enum Action {
 impl Action {
     /// Runs something that waits for the database, and then takes the action that it returns, or
     /// shows its error. Meanwhile the screen is still drawn, and keys wait.
-    pub fn run(task: impl Future<Output = Result<Action, RequestError>> + Send + 'static) -> Action {
+    pub fn run(
+        task: impl Future<Output = Result<Action, RequestError>> + Send + 'static,
+    ) -> Action {
         Action::Run(task.boxed())
     }
 }

@@ -50,7 +50,9 @@ impl App {
     ) -> Result<App, RequestError> {
         // Someone who lost their connection in a race gets back into it.
         let route = match (route, race::unfinished(&session)) {
-            (Route::Play(None) | Route::Lobby { room: None, .. }, Some(race)) => Route::Race(Box::new(race)),
+            (Route::Play(None) | Route::Lobby { room: None, .. }, Some(race)) => {
+                Route::Race(Box::new(race))
+            }
             (route, _) => route,
         };
         let is_newcomer = !account::is_kept(&session);
@@ -61,7 +63,13 @@ impl App {
         let mut top = router::open(route, &cx).await?;
         cx.set_time(cx.session().services().now());
         top.opened(&mut cx);
-        let mut app = App { top, beneath: Vec::new(), question: None, pending: None, cx };
+        let mut app = App {
+            top,
+            beneath: Vec::new(),
+            question: None,
+            pending: None,
+            cx,
+        };
         app.update_top();
         Ok(app)
     }
@@ -104,7 +112,11 @@ impl App {
 
     /// Brings the shown screen up to date. Call it before [`App::view`].
     pub fn update(&mut self) {
-        if self.beneath.first_mut().is_some_and(|game| game.needs_attention(&self.cx)) {
+        if self
+            .beneath
+            .first_mut()
+            .is_some_and(|game| game.needs_attention(&self.cx))
+        {
             self.close_all_but_lowest();
         }
         self.update_top();
@@ -125,8 +137,15 @@ impl App {
     pub fn view(&self) -> View {
         Frame::build(self.cx.frame_info(), |frame| {
             self.top.view(frame);
-            if self.beneath.first().is_some_and(|game| game.is_racing(self.cx.now())) {
-                frame.notice(StyleRole::Accent, "Your race's clock is running. Esc goes back to it.");
+            if self
+                .beneath
+                .first()
+                .is_some_and(|game| game.is_racing(self.cx.now()))
+            {
+                frame.notice(
+                    StyleRole::Accent,
+                    "Your race's clock is running. Esc goes back to it.",
+                );
             }
             if let Some(question) = self.question {
                 frame.popup(question_card(question));
@@ -137,7 +156,10 @@ impl App {
 
     /// When the view will next change by itself.
     pub fn next_frame(&self) -> Option<Timestamp> {
-        earliest([self.top.next_frame(self.cx.now()), self.cx.notices().next_change()])
+        earliest([
+            self.top.next_frame(self.cx.now()),
+            self.cx.notices().next_change(),
+        ])
     }
 
     /// Whether there is something to watch, so that a player who presses no key is not idle.
@@ -151,7 +173,9 @@ impl App {
 
     /// Ends the session, and returns the text that stays on the terminal.
     pub fn close(self, reason: StopReason) -> String {
-        let summary = self.screens().find_map(|screen| screen.exit_summary(&self.cx));
+        let summary = self
+            .screens()
+            .find_map(|screen| screen.exit_summary(&self.cx));
         farewell::text(reason, summary, &self.cx)
     }
 

@@ -137,9 +137,17 @@ impl Context {
 
 /// For the app.
 impl Context {
-    pub fn new(session: PlayerSession, connect: ConnectCommand, capabilities: Capabilities) -> Context {
+    pub fn new(
+        session: PlayerSession,
+        connect: ConnectCommand,
+        capabilities: Capabilities,
+    ) -> Context {
         let now = session.services().now();
-        let Overview { profile, preferences, playing } = refresh::begin(&session, now);
+        let Overview {
+            profile,
+            preferences,
+            playing,
+        } = refresh::begin(&session, now);
         let frame_info = FrameInfo {
             size: DEFAULT_SIZE,
             page: PageLayout::new(DEFAULT_SIZE),
@@ -198,7 +206,11 @@ impl Context {
     }
 
     fn refresh(&mut self, now: Timestamp) {
-        let Overview { profile, preferences, playing } = refresh::begin(&self.session, now);
+        let Overview {
+            profile,
+            preferences,
+            playing,
+        } = refresh::begin(&self.session, now);
         let by_default = || self.session.services().settings().animates_by_default();
         self.wants_animation = preferences.animation.unwrap_or_else(by_default);
         self.preferences = preferences;
@@ -210,5 +222,8 @@ impl Context {
 }
 
 fn theme(preferences: Preferences, capabilities: Capabilities) -> Theme {
-    Theme::new(preferences.theme, preferences.depth.unwrap_or(capabilities.depth()))
+    Theme::new(
+        preferences.theme,
+        preferences.depth.unwrap_or(capabilities.depth()),
+    )
 }

@@ -11,7 +11,10 @@ pub(super) fn text(reason: StopReason, summary: Option<ExitSummary>, cx: &Contex
         StopReason::Quit => String::new(),
         _ => format!("{reason}\n"),
     };
-    if matches!(reason, StopReason::Disconnected(Banned(_) | Forgotten | Unlinked)) {
+    if matches!(
+        reason,
+        StopReason::Disconnected(Banned(_) | Forgotten | Unlinked)
+    ) {
         return text;
     }
     text += &format!("Thanks for playing, {}.", cx.name());

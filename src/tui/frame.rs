@@ -36,7 +36,11 @@ pub(super) struct Labels {
 
 impl Labels {
     pub fn new(title: impl Into<Cow<'static, str>>, keys: KeyHints) -> Labels {
-        Labels { title: title.into(), keys, watchers: 0 }
+        Labels {
+            title: title.into(),
+            keys,
+            watchers: 0,
+        }
     }
 
     pub fn with_watchers(self, watchers: usize) -> Labels {
@@ -54,7 +58,11 @@ pub(super) struct Frame<'a> {
 impl<'a> Frame<'a> {
     /// The view that `draw` makes. A terminal that is too small for any screen is told so instead.
     pub fn build(info: &'a FrameInfo, draw: impl FnOnce(&mut Frame)) -> View {
-        let mut frame = Frame { info, view: View::new(info.size), layout: info.page };
+        let mut frame = Frame {
+            info,
+            view: View::new(info.size),
+            layout: info.page,
+        };
         if info.size.width < MIN_SIZE.width || info.size.height < MIN_SIZE.height {
             frame.too_small();
         } else {
@@ -95,10 +103,23 @@ impl<'a> Frame<'a> {
     }
 
     pub fn header_and_footer(&mut self, layout: PageLayout, labels: Labels) {
-        let Labels { title, keys, watchers } = labels;
+        let Labels {
+            title,
+            keys,
+            watchers,
+        } = labels;
         let FrameInfo { theme, playing, .. } = *self.info;
         let name = self.info.name.clone();
-        self.render_widget(Header { title, name, watchers, playing, theme }, layout.header);
+        self.render_widget(
+            Header {
+                title,
+                name,
+                watchers,
+                playing,
+                theme,
+            },
+            layout.header,
+        );
         self.render_widget(Footer { keys, theme }, layout.footer);
         self.layout = layout;
     }
@@ -124,7 +145,10 @@ impl<'a> Frame<'a> {
     pub fn paragraph(&mut self, area: Rect, role: StyleRole, text: &str) -> Rect {
         let lines = wrap(text, area.width);
         let height = lines.len() as u16;
-        self.render_widget(Paragraph::new(lines).style(self.style(role)), top(area, height));
+        self.render_widget(
+            Paragraph::new(lines).style(self.style(role)),
+            top(area, height),
+        );
         below(area, height)
     }
 
@@ -132,7 +156,11 @@ impl<'a> Frame<'a> {
     pub fn notice(&mut self, role: StyleRole, text: &str) {
         let usual = self.layout.notice;
         let height = wrap(text, usual.width).len() as u16;
-        let area = Rect { y: usual.y.saturating_sub(height.saturating_sub(2)), height, ..usual };
+        let area = Rect {
+            y: usual.y.saturating_sub(height.saturating_sub(2)),
+            height,
+            ..usual
+        };
         self.view.remove_lines_in(area);
         self.paragraph(area, role, text);
     }
@@ -162,7 +190,10 @@ impl<'a> Frame<'a> {
         let screen = self.view.area();
         let text = match screen.width {
             ..20 => "too small".to_owned(),
-            _ => format!("Terminal too small. It needs {}x{}.", MIN_SIZE.width, MIN_SIZE.height),
+            _ => format!(
+                "Terminal too small. It needs {}x{}.",
+                MIN_SIZE.width, MIN_SIZE.height
+            ),
         };
         let lines = wrap(&text, screen.width);
         let area = centred(screen, screen.width, lines.len() as u16);

@@ -34,11 +34,15 @@ impl Notices {
     }
 
     pub fn announce(&mut self, text: Arc<str>, now: Timestamp) {
-        self.announcement = Some(Announcement { text, until: now + ANNOUNCEMENT_LASTS });
+        self.announcement = Some(Announcement {
+            text,
+            until: now + ANNOUNCEMENT_LASTS,
+        });
     }
 
     pub fn expire(&mut self, now: Timestamp) {
-        self.announcement.take_if(|announcement| announcement.until <= now);
+        self.announcement
+            .take_if(|announcement| announcement.until <= now);
     }
 
     pub fn next_change(&self) -> Option<Timestamp> {
@@ -63,7 +67,9 @@ impl Notices {
             (Some((role @ StyleRole::Accent, text)), _) | (Some((role, text)), None) => {
                 frame.notice(*role, text)
             }
-            (_, Some(Announcement { text, .. })) => frame.notice(StyleRole::Badge, &format!("Admin: {text}")),
+            (_, Some(Announcement { text, .. })) => {
+                frame.notice(StyleRole::Badge, &format!("Admin: {text}"))
+            }
             (None, None) if self.is_welcoming => view_welcome(frame),
             (None, None) => {}
         }
@@ -73,9 +79,14 @@ impl Notices {
 /// It uses as many words as fit on one line.
 fn view_welcome(frame: &mut Frame) {
     let name = &frame.info().name;
-    let longest_first =
-        [format!("You appear as {name}. Press m to change your name."), format!("You are {name}; m renames")];
+    let longest_first = [
+        format!("You appear as {name}. Press m to change your name."),
+        format!("You are {name}; m renames"),
+    ];
     let columns = usize::from(frame.notice_width());
     let fitting = longest_first.iter().find(|text| width(text) <= columns);
-    frame.notice(StyleRole::Plain, fitting.map_or("Press m to rename.", String::as_str));
+    frame.notice(
+        StyleRole::Plain,
+        fitting.map_or("Press m to rename.", String::as_str),
+    );
 }

@@ -40,6 +40,9 @@ pub(crate) enum Route {
 impl Route {
     /// The lobby of a race that is not a rematch.
     pub const fn lobby(room: Option<Room>) -> Route {
-        Route::Lobby { room, last_runners: 0 }
+        Route::Lobby {
+            room,
+            last_runners: 0,
+        }
     }
 }

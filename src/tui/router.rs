@@ -46,5 +46,7 @@ fn ready(screen: impl Screen) -> LoadingScreen {
 fn loading<S: Screen>(
     screen: impl Future<Output = Result<S, RequestError>> + Send + 'static,
 ) -> LoadingScreen {
-    screen.map(|screen| Ok(Box::new(screen?) as Box<dyn Screen>)).boxed()
+    screen
+        .map(|screen| Ok(Box::new(screen?) as Box<dyn Screen>))
+        .boxed()
 }

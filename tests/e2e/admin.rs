@@ -5,9 +5,15 @@ use crate::support::*;
 #[tokio::test]
 async fn only_admins_keys_may_moderate() {
     let site = Site::start().await;
-    let (boss, impostor) = (site.player("boss").await, site.keyless("boss").await);
+    let boss = site.player("boss").await;
+    let impostor = site.keyless("boss").await;
     let ada = site.terminal("ada", "").await;
-    boss.run(&format!("link {}", text(&ada.ssh.json("link").await["code"]))).await.ok();
+    boss.run(&format!(
+        "link {}",
+        text(&ada.ssh.json("link").await["code"])
+    ))
+    .await
+    .ok();
     for command in [
         "status",
         "who",
@@ -21,7 +27,10 @@ async fn only_admins_keys_may_moderate() {
         "announce hi",
     ] {
         for client in [&impostor, &ada.ssh] {
-            client.run(&format!("admin {command}")).await.fails(1, "admins");
+            client
+                .run(&format!("admin {command}"))
+                .await
+                .fails(1, "admins");
         }
     }
     assert_eq!(boss.json("admin status").await["playing"], 1);
@@ -30,10 +39,16 @@ async fn only_admins_keys_may_moderate() {
 #[tokio::test]
 async fn who_announce_and_kick_act_at_once() {
     let site = Site::start().await;
-    let (boss, ada) = (site.player("boss").await, site.player_from(7, "ada").await.screen("").await);
+    let boss = site.player("boss").await;
+    let ada = site.player_from(7, "ada").await.screen("").await;
     let who = boss.json("admin who").await;
-    assert_eq!((column(&who, "name"), column(&who, "address")), (json!(["ada"]), json!(["127.0.0.7"])));
-    boss.run("admin announce \x1b[2J").await.fails(1, "Control characters");
+    assert_eq!(
+        (column(&who, "name"), column(&who, "address")),
+        (json!(["ada"]), json!(["127.0.0.7"]))
+    );
+    boss.run("admin announce \x1b[2J")
+        .await
+        .fails(1, "Control characters");
     boss.json("admin announce Back in five minutes").await;
     ada.make_moves(1).await;
     ada.shows("Back in five minutes").await;
@@ -57,7 +72,10 @@ async fn a_banned_player_leaves_the_leaderboards_and_comes_back_whole() {
         site.restart().await;
     }
     let boss = site.player("boss").await;
-    assert_eq!(boss.json("admin bans").await, json!([{"target": "ada", "until": null}]));
+    assert_eq!(
+        boss.json("admin bans").await,
+        json!([{"target": "ada", "until": null}])
+    );
     boss.run("admin unban ada").await.ok();
     boss.run("admin unban ada").await.fails(1, "no such ban");
     assert_eq!(boss.json("top").await[0]["game"], game["id"]);
@@ -66,37 +84,54 @@ async fn a_banned_player_leaves_the_leaderboards_and_comes_back_whole() {
     boss.run("admin ban ada --for 2h").await.ok();
     assert_eq!(boss.json("top").await, json!([]));
     site.clock.advance(minutes(120));
-    eventually("the ban ends", async || boss.json("top").await[0]["name"] == "ada").await;
+    eventually("the ban ends", async || {
+        boss.json("top").await[0]["name"] == "ada"
+    })
+    .await;
 }
 
 #[tokio::test]
 async fn a_banned_range_is_turned_away() {
     let mut site = Site::start().await;
-    let (boss, ada) = (site.player("boss").await, site.player_from(9, "ada").await.screen("").await);
-    boss.run("admin ban 127.0.0.0/8").await.fails(1, "shut you out");
+    let boss = site.player("boss").await;
+    let ada = site.player_from(9, "ada").await.screen("").await;
+    boss.run("admin ban 127.0.0.0/8")
+        .await
+        .fails(1, "shut you out");
     boss.run("admin ban 127.0.0.8/29 --for 1d").await.ok();
     ada.ends().await;
     site.restart().await;
-    assert_has(&site.refusal_for(15).await, "banned from this server until 20");
+    assert_has(
+        &site.refusal_for(15).await,
+        "banned from this server until 20",
+    );
     site.player_from(16, "ada").await.run("me").await.ok();
 }
 
 #[tokio::test]
 async fn a_rename_and_a_removal_stick() {
     let mut site = Site::start().await;
-    let (boss, ada) = (site.player("boss").await, site.terminal("ada", "").await);
+    let boss = site.player("boss").await;
+    let ada = site.terminal("ada", "").await;
     ada.make_moves(2).await;
     let modest = ada.ssh.game().await["id"].clone();
     ada.press("ny").await;
     ada.counts("MOVES", 0).await;
     ada.make_moves(30).await;
-    boss.run(&format!("admin remove {}", text(&ada.ssh.game().await["id"]))).await.ok();
+    boss.run(&format!(
+        "admin remove {}",
+        text(&ada.ssh.game().await["id"])
+    ))
+    .await
+    .ok();
     boss.run("admin rename ada polite").await.ok();
     ada.shows("1 polite").await;
     ada.make_moves(2).await;
     for _ in 0..2 {
         let ada = site.player("ada").await;
-        ada.run("name ada").await.fails(1, "An admin chose your name");
+        ada.run("name ada")
+            .await
+            .fails(1, "An admin chose your name");
         assert_eq!(column(&ada.json("top").await, "game"), json!([modest]));
         site.restart().await;
     }
@@ -105,12 +140,22 @@ async fn a_rename_and_a_removal_stick() {
 #[tokio::test]
 async fn prune_shows_long_gone_guests_before_it_deletes_them() {
     let mut site = Site::start().await;
-    site.keyless("gone").await.screen("").await.make_moves(1).await;
+    site.keyless("gone")
+        .await
+        .screen("")
+        .await
+        .make_moves(1)
+        .await;
     site.terminal("keyed", "").await.make_moves(1).await;
     site.stop().await;
     site.clock.advance(minutes(91 * 24 * 60));
     site.restart().await;
-    site.keyless("recent").await.screen("").await.make_moves(1).await;
+    site.keyless("recent")
+        .await
+        .screen("")
+        .await
+        .make_moves(1)
+        .await;
     site.restart().await;
     let boss = site.player("boss").await;
     assert_has(

@@ -28,9 +28,18 @@ fn shell(folder: &Folder, line: &str, input: &str) -> Outcome {
         .env("HOME", folder.path(""))
         .env("TERM", "xterm")
         .env_remove("SSH_AUTH_SOCK");
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(input.as_bytes())
+        .unwrap();
     child.wait_with_output().unwrap().into()
 }
 
@@ -48,17 +57,51 @@ async fn openssh_plays_with_every_kind_of_key_and_with_none() {
     let daemon = folder.serve().await;
     let ssh = format!("{OPENSSH} -p {}", daemon.0);
     for kind in ["rsa", "ecdsa", "ed25519"] {
-        shell(&folder, &format!("ssh-keygen -q -t {kind} -N '' -f {kind}"), "").ok();
-        assert_played(shell(&folder, &format!("{ssh} -C -tt -i {kind} {kind}@127.0.0.1"), KEYS), false);
+        shell(
+            &folder,
+            &format!("ssh-keygen -q -t {kind} -N '' -f {kind}"),
+            "",
+        )
+        .ok();
+        assert_played(
+            shell(
+                &folder,
+                &format!("{ssh} -C -tt -i {kind} {kind}@127.0.0.1"),
+                KEYS,
+            ),
+            false,
+        );
         assert_has(
-            &shell(&folder, &format!("{ssh} -n -i {kind} other@127.0.0.1 me | cat"), "").ok(),
+            &shell(
+                &folder,
+                &format!("{ssh} -n -i {kind} other@127.0.0.1 me | cat"),
+                "",
+            )
+            .ok(),
             &format!("Name    {kind}"),
         );
     }
     shell(&folder, "ssh-keygen -q -s rsa -I certified ed25519.pub", "").ok();
-    assert_has(&shell(&folder, &format!("{ssh} -i ed25519 127.0.0.1 me"), "").ok(), "Name    ed25519");
-    assert_played(shell(&folder, &format!("{ssh} -tt -o PubkeyAuthentication=no 127.0.0.1"), KEYS), true);
-    assert_played(shell(&folder, &format!("{ssh} -tt -o BatchMode=yes guest@127.0.0.1"), KEYS), true);
+    assert_has(
+        &shell(&folder, &format!("{ssh} -i ed25519 127.0.0.1 me"), "").ok(),
+        "Name    ed25519",
+    );
+    assert_played(
+        shell(
+            &folder,
+            &format!("{ssh} -tt -o PubkeyAuthentication=no 127.0.0.1"),
+            KEYS,
+        ),
+        true,
+    );
+    assert_played(
+        shell(
+            &folder,
+            &format!("{ssh} -tt -o BatchMode=yes guest@127.0.0.1"),
+            KEYS,
+        ),
+        true,
+    );
     shell(&folder, &format!("{ssh} -T -i rsa 127.0.0.1"), "").fails(1, "ssh -t");
 }
 
@@ -68,25 +111,51 @@ async fn one_controlmaster_carries_several_shells_and_the_rest_is_refused() {
     let folder = Folder::with("[limits]\nconnections = 2");
     let daemon = folder.serve().await;
     let options = format!("{} -o Port={} -o User=guest", &OPENSSH[4..], daemon.0);
-    let master = Daemon::spawn(
-        folder.program("sh").args(["-c", &format!("exec ssh {options} -N -M -S master 127.0.0.1")]),
-    );
+    let master = Daemon::spawn(folder.program("sh").args([
+        "-c",
+        &format!("exec ssh {options} -N -M -S master 127.0.0.1"),
+    ]));
     eventually("the master is up", async || folder.path("master").exists()).await;
     let ssh = format!("ssh {options} -S master");
-    let both =
-        format!("for mode in 3x3 5x5 retro; do printf {KEYS} | {ssh} -tt 127.0.0.1 play $mode & done; wait");
-    assert_eq!(shell(&folder, &both, "").ok().matches("Your game is kept").count(), 3);
+    let both = format!(
+        "for mode in 3x3 5x5 retro; do printf {KEYS} | {ssh} -tt 127.0.0.1 play $mode & done; wait"
+    );
+    assert_eq!(
+        shell(&folder, &both, "")
+            .ok()
+            .matches("Your game is kept")
+            .count(),
+        3
+    );
 
     let shared = format!("{options} -o ControlPath=master");
     for (line, reason) in [
-        (format!("scp {shared} config.toml 127.0.0.1:"), "onnection closed"),
-        (format!("scp -O {shared} config.toml 127.0.0.1:"), "no files to copy"),
+        (
+            format!("scp {shared} config.toml 127.0.0.1:"),
+            "onnection closed",
+        ),
+        (
+            format!("scp -O {shared} config.toml 127.0.0.1:"),
+            "no files to copy",
+        ),
         (format!("sftp {shared} 127.0.0.1"), "onnection closed"),
-        (format!("{ssh} -W 127.0.0.1:{} 127.0.0.1", daemon.0), "refused"),
-        (format!("{ssh} -O forward -R 127.0.0.1:0:127.0.0.1:{} 127.0.0.1", daemon.0), "failed"),
+        (
+            format!("{ssh} -W 127.0.0.1:{} 127.0.0.1", daemon.0),
+            "refused",
+        ),
+        (
+            format!(
+                "{ssh} -O forward -R 127.0.0.1:0:127.0.0.1:{} 127.0.0.1",
+                daemon.0
+            ),
+            "failed",
+        ),
     ] {
         let outcome = shell(&folder, &line, "");
-        assert!(outcome.status != Some(0) && outcome.errors.contains(reason), "{line}: {outcome:?}");
+        assert!(
+            outcome.status != Some(0) && outcome.errors.contains(reason),
+            "{line}: {outcome:?}"
+        );
     }
     shell(&folder, &format!("{ssh} 127.0.0.1 top"), "").ok();
     let _second = daemon.player("ada").await;
@@ -99,18 +168,30 @@ async fn one_controlmaster_carries_several_shells_and_the_rest_is_refused() {
 async fn putty_dropbear_and_paramiko_play_with_a_key_and_without() {
     let folder = Folder::with("");
     let daemon = folder.serve().await;
-    let (port, log) = (daemon.0, daemon.log());
-    let fingerprint = log.split_once("fingerprint=").unwrap().1.lines().next().unwrap();
+    let port = daemon.0;
+    let log = daemon.log();
+    let fingerprint = log
+        .split_once("fingerprint=")
+        .unwrap()
+        .1
+        .lines()
+        .next()
+        .unwrap();
     std::fs::write(folder.path("client.py"), PARAMIKO).unwrap();
     let make_keys = "ssh-keygen -q -t ed25519 -N '' -f key && puttygen key -o key.ppk && dropbearkey -t ed25519 -f key.db";
     shell(&folder, make_keys, "").ok();
     for (client, key) in [
         (
-            format!("plink -batch -no-antispoof -t -hostkey {fingerprint} -P {port} KEY putty@127.0.0.1"),
+            format!(
+                "plink -batch -no-antispoof -t -hostkey {fingerprint} -P {port} KEY putty@127.0.0.1"
+            ),
             "-i key.ppk",
         ),
         // Dropbear asks for a terminal only if it has one itself.
-        (format!("script -qec 'dbclient -y -y -t -p {port} KEY dropbear@127.0.0.1' /dev/null"), "-i key.db"),
+        (
+            format!("script -qec 'dbclient -y -y -t -p {port} KEY dropbear@127.0.0.1' /dev/null"),
+            "-i key.db",
+        ),
         (format!("/usr/bin/python3 client.py {port} KEY"), "key"),
     ] {
         assert_played(shell(&folder, &client.replace("KEY", key), KEYS), false);
@@ -136,12 +217,22 @@ async fn the_default_address_takes_ipv4_and_ipv6_and_does_without_ipv6() {
     let folder = Folder::with("");
     let daemon = Daemon::start(folder.command().args(["--listen", "[::]:0"])).await;
     for host in ["127.0.0.1", "::1"] {
-        assert_played(shell(&folder, &format!("{OPENSSH} -tt -p {} -l guest {host}", daemon.0), KEYS), true);
+        assert_played(
+            shell(
+                &folder,
+                &format!("{OPENSSH} -tt -p {} -l guest {host}", daemon.0),
+                KEYS,
+            ),
+            true,
+        );
     }
     drop(daemon);
     shell(&folder, "cc -shared -fPIC -o no_ipv6.so -x c -", NO_IPV6).ok();
     let daemon = Daemon::start(
-        folder.command().args(["--listen", "[::]:0"]).env("LD_PRELOAD", folder.path("no_ipv6.so")),
+        folder
+            .command()
+            .args(["--listen", "[::]:0"])
+            .env("LD_PRELOAD", folder.path("no_ipv6.so")),
     )
     .await;
     assert_has(&daemon.log(), "address=0.0.0.0:");
@@ -159,20 +250,39 @@ async fn behind_haproxy_limits_and_bans_see_the_real_address() {
     let daemon = folder.serve().await;
     let boss = daemon.player("boss").await;
     for (version, host) in [("send-proxy", 11), ("send-proxy-v2", 12)] {
-        let front = Port(std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port());
+        let front = Port(
+            std::net::TcpListener::bind("127.0.0.1:0")
+                .unwrap()
+                .local_addr()
+                .unwrap()
+                .port(),
+        );
         let config = format!(
             "defaults\n mode tcp\n timeout connect 5s\n timeout client 1m\n timeout server 1m\n\
              listen ssh\n bind 127.0.0.1:{}\n server one 127.0.0.1:{} source 127.0.0.2 {version}\n",
             front.0, daemon.0
         );
         std::fs::write(folder.path("haproxy.cfg"), config).unwrap();
-        let _haproxy = Daemon::spawn(folder.program("/usr/sbin/haproxy").args(["-db", "-f", "haproxy.cfg"]));
-        eventually("haproxy listens", async || std::net::TcpStream::connect(("127.0.0.1", front.0)).is_ok())
-            .await;
+        let _haproxy =
+            Daemon::spawn(
+                folder
+                    .program("/usr/sbin/haproxy")
+                    .args(["-db", "-f", "haproxy.cfg"]),
+            );
+        eventually("haproxy listens", async || {
+            std::net::TcpStream::connect(("127.0.0.1", front.0)).is_ok()
+        })
+        .await;
 
         let ada = front.player_from(host, "ada").await.screen("").await;
-        assert_eq!(column(&boss.json("admin who").await, "address"), json!([format!("127.0.0.{host}")]));
-        assert_has(&front.refusal_for(host).await, "Too many connections from your address");
+        assert_eq!(
+            column(&boss.json("admin who").await, "address"),
+            json!([format!("127.0.0.{host}")])
+        );
+        assert_has(
+            &front.refusal_for(host).await,
+            "Too many connections from your address",
+        );
         boss.run(&format!("admin ban 127.0.0.{host}")).await.ok();
         ada.ends().await;
         assert_has(&front.refusal_for(host).await, "banned");
@@ -198,6 +308,7 @@ async fn the_example_bot_plays_a_game_to_its_end() {
         &OPENSSH[4..],
         daemon.0
     );
-    let (output, top) = (shell(&folder, &line, "").ok(), daemon.player("ada").await.json("top --bots").await);
+    let output = shell(&folder, &line, "").ok();
+    let top = daemon.player("ada").await.json("top --bots").await;
     assert_has(&output, &format!("Score {},", top[0]["score"]));
 }

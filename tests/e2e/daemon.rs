@@ -12,7 +12,8 @@ use crate::support::*;
 async fn a_signal_tells_the_players_saves_every_move_and_exits_0() {
     let folder = Folder::with("[ui]\nanimation = false");
     for (signal, moves) in [(Signal::TERM, 4), (Signal::INT, 8)] {
-        let mut daemon = Daemon::start(folder.command().env("NO_COLOR", "1").env("TERM", "dumb")).await;
+        let mut daemon =
+            Daemon::start(folder.command().env("NO_COLOR", "1").env("TERM", "dumb")).await;
         let ada = daemon.terminal("ada", "").await;
         assert_has(&ada.raw(), "48;5;");
         ada.make_moves(4).await;
@@ -21,14 +22,18 @@ async fn a_signal_tells_the_players_saves_every_move_and_exits_0() {
         ada.ends().await;
         assert_has(&ada.text(), "shutting down");
     }
-    assert_eq!(number(&mut folder.database().await, "SELECT moves FROM games").await, 8);
+    assert_eq!(
+        number(&mut folder.database().await, "SELECT moves FROM games").await,
+        8
+    );
 }
 
 #[tokio::test]
 async fn on_one_core_it_serves_and_saves_with_no_worker_threads() {
     let folder = Folder::with("[ui]\nanimation = false");
     // The server inherits this thread's cores.
-    let (all, mut one) = (sched_getaffinity(None).unwrap(), CpuSet::new());
+    let all = sched_getaffinity(None).unwrap();
+    let mut one = CpuSet::new();
     one.set(sched_getcpu());
     sched_setaffinity(None, &one).unwrap();
     let mut daemon = folder.serve().await;
@@ -42,7 +47,10 @@ async fn on_one_core_it_serves_and_saves_with_no_worker_threads() {
         assert!(!name.starts_with("tokio"), "{name}");
     }
     assert_eq!(daemon.end(Signal::TERM).await, Some(0));
-    assert_eq!(number(&mut folder.database().await, "SELECT moves FROM games").await, 4);
+    assert_eq!(
+        number(&mut folder.database().await, "SELECT moves FROM games").await,
+        4
+    );
 }
 
 #[tokio::test]
@@ -52,7 +60,10 @@ async fn the_host_key_is_made_once_and_never_replaced() {
     let mut daemon = folder.serve().await;
     daemon.player("ada").await.run("name ada").await.ok();
     assert_has(&daemon.log(), "fingerprint=SHA256:");
-    assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(
+        fs::metadata(&path).unwrap().permissions().mode() & 0o777,
+        0o600
+    );
     folder.run(&[]).fails(1, "another ssh2048 is using it");
     daemon.end(Signal::TERM).await;
     let key = fs::read(&path).unwrap();
@@ -60,10 +71,15 @@ async fn the_host_key_is_made_once_and_never_replaced() {
     assert_eq!(fs::read(&path).unwrap(), key);
 
     fs::write(&path, "rubbish").unwrap();
-    folder.run(&[]).fails(1, "cannot use the host key keys/host_ed25519");
+    folder
+        .run(&[])
+        .fails(1, "cannot use the host key keys/host_ed25519");
     assert_eq!(fs::read(&path).unwrap(), b"rubbish");
     fs::remove_file(&path).unwrap();
-    assert_has(&folder.serve().await.log(), "the host key is new, but the database has players");
+    assert_has(
+        &folder.serve().await.log(),
+        "the host key is new, but the database has players",
+    );
 }
 
 #[tokio::test]
@@ -76,9 +92,10 @@ async fn a_database_that_is_not_ours_to_use_is_left_untouched() {
         folder.run(&[]).fails(1, reason);
         assert!(fs::read(&path).unwrap() == before);
     };
-    for (change, reason) in
-        [("UPDATE site SET schema_version = 99", "newer ssh2048"), ("DROP TABLE site", "another program's")]
-    {
+    for (change, reason) in [
+        ("UPDATE site SET schema_version = 99", "newer ssh2048"),
+        ("DROP TABLE site", "another program's"),
+    ] {
         let mut sql = folder.database().await;
         execute(&mut sql, change).await;
         sqlx::Connection::close(sql).await.unwrap();
@@ -93,11 +110,18 @@ async fn bad_settings_stop_the_start_and_name_the_cause() {
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap().to_string();
     let folder = Folder::with("");
-    folder.run(&["--listen", &address]).fails(1, &format!("cannot listen on {address}"));
-    folder.run(&["--config", "missing.toml"]).fails(1, "missing.toml");
+    folder
+        .run(&["--listen", &address])
+        .fails(1, &format!("cannot listen on {address}"));
+    folder
+        .run(&["--config", "missing.toml"])
+        .fails(1, "missing.toml");
     assert_has(&folder.run(&["check"]).ok(), "valid");
     for (settings, cause) in [
-        ("[limits]\nconections = 1", "line 3 (conections): unknown setting"),
+        (
+            "[limits]\nconections = 1",
+            "line 3 (conections): unknown setting",
+        ),
         ("[ui]\nanimation = 'yes'", "line 3 (animation)"),
         ("database = 'postgres://127.0.0.1/x?sslmode=bogus'", "bogus"),
         ("admins = ['ssh-ed25519 oops']", "entry 1 of `admins`"),
@@ -123,25 +147,41 @@ async fn sighup_reloads_limits_and_admins_and_a_bad_file_keeps_the_old_ones() {
     daemon.logs("reloaded").await;
     folder.configure("admins = 7");
     daemon.signal(Signal::HUP);
-    daemon.logs("keeping the old settings error=config.toml, line 2 (admins)").await;
+    daemon
+        .logs("keeping the old settings error=config.toml, line 2 (admins)")
+        .await;
     assert_eq!(boss.json("admin status").await["connections"], 1);
     assert_has(&daemon.refusal_for(1).await, "server is full");
 }
 
 #[tokio::test]
 async fn json_logs_have_a_span_for_each_connection_and_no_secrets() {
-    let folder = Folder::with("log_format = 'json'\nmetrics_listen = '127.0.0.1:0'\n[ui]\nanimation = false");
+    let folder = Folder::with(
+        "log_format = 'json'\nmetrics_listen = '127.0.0.1:0'\n[ui]\nanimation = false",
+    );
     let daemon = Daemon::start(folder.command().env("RUST_LOG", "trace")).await;
     let guest = daemon.keyless("guest").await.screen("").await;
     guest.make_moves(2).await;
     guest.quit().await;
     let secret = guest.word_after("guest-");
-    daemon.keyless(&format!("guest-{secret}")).await.run("name back").await.ok();
+    daemon
+        .keyless(&format!("guest-{secret}"))
+        .await
+        .run("name back")
+        .await
+        .ok();
     daemon.logs("renamed").await;
     assert!(!daemon.log().contains(&secret));
-    let lines: Vec<Value> = daemon.log().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let lines: Vec<Value> = daemon
+        .log()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert_eq!(
-        lines.iter().find(|line| line["fields"]["message"] == "playing").unwrap()["span"]["address"],
+        lines
+            .iter()
+            .find(|line| line["fields"]["message"] == "playing")
+            .unwrap()["span"]["address"],
         "127.0.0.1"
     );
 
@@ -166,6 +206,9 @@ async fn systemd_is_told_when_the_server_is_ready() {
     let systemd = tokio::net::UnixDatagram::bind(folder.path("notify")).unwrap();
     let _daemon = Daemon::start(folder.command().env("NOTIFY_SOCKET", folder.path("notify"))).await;
     let mut message = [0; 7];
-    tokio::time::timeout(PATIENCE, systemd.recv(&mut message)).await.unwrap().unwrap();
+    tokio::time::timeout(PATIENCE, systemd.recv(&mut message))
+        .await
+        .unwrap()
+        .unwrap();
     assert_eq!(&message, b"READY=1");
 }

@@ -31,7 +31,10 @@ async fn everyone_gets_the_same_tiles_once_and_they_survive_a_restart() {
             && ada.text().contains("rank 1 of 2")
             && ada.text().contains('🟦')
     );
-    site.terminal("ada", "daily").await.shows("already played").await;
+    site.terminal("ada", "daily")
+        .await
+        .shows("already played")
+        .await;
 }
 
 #[tokio::test]
@@ -45,7 +48,8 @@ async fn other_players_boards_are_sealed_until_midnight() {
     watcher.shows("Sealed").await;
     watcher.counts("MOVES", 0).await;
 
-    let (bob, game) = (site.player("bob").await, ada.ssh.game().await);
+    let bob = site.player("bob").await;
+    let game = ada.ssh.game().await;
     let id = text(&game["id"]);
     for command in [
         "watch ada".to_owned(),
@@ -56,12 +60,21 @@ async fn other_players_boards_are_sealed_until_midnight() {
         bob.open(&command).await.shows("sealed").await;
     }
     let listed = bob.json("games ada").await;
-    assert_eq!((&listed[0]["board"], &listed[0]["score"]), (&Value::Null, &game["score"]));
+    assert_eq!(
+        (&listed[0]["board"], &listed[0]["score"]),
+        (&Value::Null, &game["score"])
+    );
     assert_eq!(bob.json("top daily").await[0]["score"], game["score"]);
 
     site.clock.advance(minutes(DAY));
     ada.reach("asdw", "the day has ended").await;
-    assert_eq!(bob.json(&format!("replay {id}")).await["moves"].as_array().unwrap().len(), 10);
+    assert_eq!(
+        bob.json(&format!("replay {id}")).await["moves"]
+            .as_array()
+            .unwrap()
+            .len(),
+        10
+    );
     assert_eq!(bob.json("games ada").await[0]["board"], game["board"]);
     assert_eq!(bob.json("top daily").await, json!([]));
 }

@@ -6,11 +6,17 @@ use crate::support::*;
 
 /// All that a player can see of what is stored.
 async fn portrait(ssh: &Ssh) -> Value {
-    let (games, mut replays) = (ssh.json("games").await, Vec::new());
+    let games = ssh.json("games").await;
+    let mut replays = Vec::new();
     for game in games.as_array().unwrap() {
         replays.push(ssh.json(&format!("replay {}", text(&game["id"]))).await);
     }
-    json!([ssh.json("me").await, games, replays, column(&ssh.json("top").await, "game")])
+    json!([
+        ssh.json("me").await,
+        games,
+        replays,
+        column(&ssh.json("top").await, "game")
+    ])
 }
 
 /// Backs up a running server, restores that into `target`, and backs that up and restores it again.
@@ -25,7 +31,10 @@ async fn round_trip(target: &str) {
     let daily = daemon.terminal("ada", "daily").await;
     let start = daily.board().await;
     daily.make_moves(4).await;
-    eventually("all is saved", async || ada.ssh.json("admin status").await["unsaved_moves"] == 0).await;
+    eventually("all is saved", async || {
+        ada.ssh.json("admin status").await["unsaved_moves"] == 0
+    })
+    .await;
     let original = portrait(&ada.ssh).await;
 
     let mut source = first;
@@ -58,7 +67,11 @@ async fn a_backup_moves_to_postgres_and_back() {
 #[tokio::test]
 async fn data_commands_say_what_is_missing() {
     let folder = Folder::with("");
-    for command in [&["verify"][..], &["backup", "out.db"], &["restore", "in.db"]] {
+    for command in [
+        &["verify"][..],
+        &["backup", "out.db"],
+        &["restore", "in.db"],
+    ] {
         folder.run(command).fails(1, "does not exist");
     }
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
@@ -84,7 +97,10 @@ async fn the_first_releases_database_opens_and_its_games_replay() {
     for (command, answer) in expected.as_object().unwrap() {
         assert_eq!(&visitor.json(command).await, answer, "{command}");
     }
-    assert_has(&folder.run(&["verify"]).ok(), "Every score follows from its moves");
+    assert_has(
+        &folder.run(&["verify"]).ok(),
+        "Every score follows from its moves",
+    );
 }
 
 #[tokio::test]
@@ -95,7 +111,11 @@ async fn verify_reports_each_game_that_does_not_add_up() {
                      DELETE FROM pieces WHERE game IN (SELECT id FROM games WHERE mode = '3x3')";
     execute(&mut folder.database().await, tampering).await;
     let outcome = folder.run(&["verify"]);
-    for flaw in ["but its moves make", "Board is damaged", "list of moves is damaged"] {
+    for flaw in [
+        "but its moves make",
+        "Board is damaged",
+        "list of moves is damaged",
+    ] {
         assert_has(&outcome.output, flaw);
     }
     outcome.fails(1, "3 of");

@@ -15,7 +15,9 @@ async fn plays_on(mut site: Site, good: Terminal) {
 }
 
 async fn site_with_good_player() -> (Site, Terminal) {
-    let site = Site::with(|config| (config.limits.login_seconds, config.limits.idle_minutes) = (3, 30)).await;
+    let site =
+        Site::with(|config| (config.limits.login_seconds, config.limits.idle_minutes) = (3, 30))
+            .await;
     let good = site.terminal("good", "").await;
     good.make_moves(2).await;
     (site, good)
@@ -24,9 +26,16 @@ async fn site_with_good_player() -> (Site, Terminal) {
 #[tokio::test]
 async fn a_client_that_gives_no_window_is_dropped() {
     let (site, good) = site_with_good_player().await;
-    let config = russh::client::Config { window_size: 0, ..Default::default() };
-    let deaf =
-        Ssh::over(site.socket_from(1).await, config).await.with_key("deaf", "deaf").await.open("").await;
+    let config = russh::client::Config {
+        window_size: 0,
+        ..Default::default()
+    };
+    let deaf = Ssh::over(site.socket_from(1).await, config)
+        .await
+        .with_key("deaf", "deaf")
+        .await
+        .open("")
+        .await;
     site.measures("playing 2.0").await;
     deaf.press("asdw").await;
     good.make_moves(2).await;
@@ -40,7 +49,13 @@ async fn a_client_that_gives_no_window_is_dropped() {
 async fn a_client_that_stops_reading_while_it_sends_keys_is_dropped() {
     let (site, good) = site_with_good_player().await;
     let relay = Relay::to(site.0).await;
-    let deaf = Terminal::open(&relay.port.player("deaf").await, "", "xterm-kitty", (300, 100)).await;
+    let deaf = Terminal::open(
+        &relay.port.player("deaf").await,
+        "",
+        "xterm-kitty",
+        (300, 100),
+    )
+    .await;
     deaf.shows("SCORE").await;
     relay.set(Flow::Deaf);
     // Each round draws whole screens, until the buffers between us are full and the server gives up.
@@ -51,7 +66,9 @@ async fn a_client_that_stops_reading_while_it_sends_keys_is_dropped() {
             good.reach("?", "SCORE").await;
         }
         site.clock.advance(minutes(2));
-        http_get(site.metrics_port, "/metrics").await.contains("ssh2048_playing 1.0")
+        http_get(site.metrics_port, "/metrics")
+            .await
+            .contains("ssh2048_playing 1.0")
     })
     .await;
     site.measures("connections 1.0").await;
@@ -61,9 +78,14 @@ async fn a_client_that_stops_reading_while_it_sends_keys_is_dropped() {
 #[tokio::test]
 async fn floods_of_keys_resizes_and_channels_hurt_only_their_sender() {
     let site = Site::with(|config| config.limits.keys_per_second = 100).await;
-    let (good, flooder) = (site.terminal("good", "").await, site.terminal("flooder", "").await);
+    let good = site.terminal("good", "").await;
+    let flooder = site.terminal("flooder", "").await;
     for width in (0..5000).map(|step| 30 + step % 400) {
-        flooder.channel.window_change(width, 100, 0, 0).await.unwrap();
+        flooder
+            .channel
+            .window_change(width, 100, 0, 0)
+            .await
+            .unwrap();
     }
     flooder.channel.window_change(80, 24, 0, 0).await.unwrap();
     good.make_moves(2).await;
@@ -119,14 +141,19 @@ struct Tripwire;
 
 impl<S: tracing::Subscriber> tracing_subscriber::Layer<S> for Tripwire {
     fn on_event(&self, event: &tracing::Event<'_>, _: Context<'_, S>) {
-        assert!(!format!("{event:?}").contains("tripwire"), "a planted panic");
+        assert!(
+            !format!("{event:?}").contains("tripwire"),
+            "a planted panic"
+        );
     }
 }
 
 #[tokio::test]
 async fn a_panic_ends_one_session_and_restores_its_terminal() {
     tracing::subscriber::set_global_default(
-        tracing_subscriber::registry().with(Tripwire).with(tracing::level_filters::LevelFilter::INFO),
+        tracing_subscriber::registry()
+            .with(Tripwire)
+            .with(tracing::level_filters::LevelFilter::INFO),
     )
     .unwrap();
     let (site, good) = site_with_good_player().await;
@@ -160,7 +187,8 @@ const SAVED_MOVES: &str = "SELECT COALESCE(SUM(moves), 0) FROM games";
 #[tokio::test]
 async fn play_goes_on_while_the_database_is_locked_and_all_is_saved_after() {
     let folder = Folder::with(QUIET);
-    let (mut daemon, mut sql) = (folder.serve().await, folder.database().await);
+    let mut daemon = folder.serve().await;
+    let mut sql = folder.database().await;
     let ada = daemon.terminal("ada", "").await;
     execute(&mut sql, "BEGIN IMMEDIATE").await;
     ada.make_moves(5).await;
@@ -171,7 +199,10 @@ async fn play_goes_on_while_the_database_is_locked_and_all_is_saved_after() {
     daemon.terminal("bob", "").await.make_moves(5).await;
     execute(&mut sql, "COMMIT").await;
     daemon.logs("the database is back").await;
-    eventually("all is saved", async || number(&mut sql, SAVED_MOVES).await == 15).await;
+    eventually("all is saved", async || {
+        number(&mut sql, SAVED_MOVES).await == 15
+    })
+    .await;
 
     execute(&mut sql, "BEGIN IMMEDIATE").await;
     ada.make_moves(2).await;
@@ -185,7 +216,13 @@ async fn play_goes_on_while_the_disk_is_full_and_all_is_saved_after() {
     let folder = Folder::with(QUIET);
     let mut daemon = folder.serve().await;
     let room = |bytes| {
-        rlimit::prlimit(daemon.pid(), rlimit::Resource::FSIZE, Some((bytes, rlimit::INFINITY)), None).unwrap()
+        rlimit::prlimit(
+            daemon.pid(),
+            rlimit::Resource::FSIZE,
+            Some((bytes, rlimit::INFINITY)),
+            None,
+        )
+        .unwrap()
     };
     let ada = daemon.terminal("ada", "").await;
     room(0);
@@ -228,24 +265,39 @@ async fn random_keys_and_sizes_leave_a_screen_that_equals_a_repaint() {
         "明",
     ];
     let site = Site::start().await;
-    let (ada, mut random) = (site.terminal("ada", "").await, rand_chacha::ChaCha8Rng::seed_from_u64(2048));
+    let ada = site.terminal("ada", "").await;
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(2048);
     ada.mash().await;
     let bob = site.terminal("bob", "").await;
     bob.make_moves(9).await;
     for _ in 0..150 {
-        let (columns, rows) = (random.random_range(1..130), random.random_range(1..45));
+        let columns = random.random_range(1..130);
+        let rows = random.random_range(1..45);
         let before = ada.seen().raw.len();
-        ada.channel.window_change(columns, rows, 0, 0).await.unwrap();
-        ada.press(&(0..4).map(|_| KEYS[random.random_range(..KEYS.len())]).collect::<String>()).await;
-        ada.until("a frame", |seen| seen.raw.len() > before && !seen.closed).await;
+        ada.channel
+            .window_change(columns, rows, 0, 0)
+            .await
+            .unwrap();
+        ada.press(
+            &(0..4)
+                .map(|_| KEYS[random.random_range(..KEYS.len())])
+                .collect::<String>(),
+        )
+        .await;
+        ada.until("a frame", |seen| seen.raw.len() > before && !seen.closed)
+            .await;
         site.clock.advance(std::time::Duration::from_secs(7));
     }
     bob.reach("tdam?", "Slide").await;
     bob.reach("?", "Animation").await;
-    let (built, before) = (bob.text(), bob.seen().raw.len());
+    let built = bob.text();
+    let before = bob.seen().raw.len();
     bob.press("\x0c").await;
     bob.until("a repaint", |seen| {
-        seen.raw[before..].windows(4).any(|bytes| bytes == b"\x1b[2J") && seen.text() == built
+        seen.raw[before..]
+            .windows(4)
+            .any(|bytes| bytes == b"\x1b[2J")
+            && seen.text() == built
     })
     .await;
 }

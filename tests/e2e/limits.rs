@@ -7,12 +7,18 @@ use crate::support::*;
 #[tokio::test]
 async fn connections_are_limited_in_all_and_for_each_address() {
     let site =
-        Site::with(|config| (config.limits.connections, config.limits.connections_per_ip) = (3, 2)).await;
-    let (ada, bob) = (site.terminal("ada", "").await, site.player("bob").await);
-    assert_has(&site.refusal_for(1).await, "Too many connections from your address");
+        Site::with(|config| (config.limits.connections, config.limits.connections_per_ip) = (3, 2))
+            .await;
+    let ada = site.terminal("ada", "").await;
+    let bob = site.player("bob").await;
+    assert_has(
+        &site.refusal_for(1).await,
+        "Too many connections from your address",
+    );
     let _eve = site.player_from(2, "eve").await;
     assert_has(&site.refusal_for(3).await, "server is full");
-    site.measures("refusals_total{reason=\"connections\"} 1").await;
+    site.measures("refusals_total{reason=\"connections\"} 1")
+        .await;
     ada.make_moves(2).await;
     drop(bob);
     site.measures("connections 2.0").await;
@@ -22,7 +28,8 @@ async fn connections_are_limited_in_all_and_for_each_address() {
 #[tokio::test]
 async fn logins_are_limited_for_each_address() {
     let site = Site::with(|config| config.limits.logins_per_minute_per_ip = 2).await;
-    let (ada, _bob) = (site.terminal("ada", "").await, site.player("bob").await);
+    let ada = site.terminal("ada", "").await;
+    let _bob = site.player("bob").await;
     assert_has(&site.refusal_for(1).await, "Too many logins");
     site.player_from(2, "eve").await.run("me").await.ok();
     ada.make_moves(2).await;
@@ -52,7 +59,8 @@ async fn a_connection_that_starts_no_session_loses_its_place() {
     let undecided = Ssh::over(site.socket_from(1).await, Default::default()).await;
     let idle = site.player("bob").await;
     let _unused_channel = idle.handle.channel_open_session().await.unwrap();
-    site.measures("refusals_total{reason=\"login_seconds\"} 3").await;
+    site.measures("refusals_total{reason=\"login_seconds\"} 3")
+        .await;
     site.measures("connections 1.0").await;
     assert_has(&undecided.goodbye.lock(), "in time");
     ada.make_moves(2).await;
@@ -61,7 +69,8 @@ async fn a_connection_that_starts_no_session_loses_its_place() {
 #[tokio::test]
 async fn an_idle_player_is_sent_home_but_a_watcher_is_not() {
     let site = Site::with(|config| config.limits.idle_minutes = 30).await;
-    let (ada, bob) = (site.terminal("ada", "").await, site.terminal("bob", "").await);
+    let ada = site.terminal("ada", "").await;
+    let bob = site.terminal("bob", "").await;
     let watcher = site.terminal("eve", "watch bob").await;
     site.clock.advance(minutes(29));
     bob.make_moves(1).await;
@@ -77,32 +86,52 @@ async fn an_idle_player_is_sent_home_but_a_watcher_is_not() {
 async fn a_burst_of_keys_waits_its_turn_and_ctrl_c_does_not() {
     let site = Site::with(|config| config.limits.keys_per_second = 10).await;
     let ada = site.terminal("ada", "play 6x6").await;
-    ada.reach(&("asdw".repeat(5) + "?"), "Slide the tiles").await;
-    let replay = ada.ssh.json(&format!("replay {}", text(&ada.ssh.game().await["id"]))).await;
+    ada.reach(&("asdw".repeat(5) + "?"), "Slide the tiles")
+        .await;
+    let replay = ada
+        .ssh
+        .json(&format!("replay {}", text(&ada.ssh.game().await["id"])))
+        .await;
     let times = column(&replay["moves"], "ms");
-    let times: Vec<_> = times.as_array().unwrap().iter().map(|ms| ms.as_u64().unwrap()).collect();
+    let times: Vec<_> = times
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|ms| ms.as_u64().unwrap())
+        .collect();
     // Ten go at once and the rest at ten a second; a few may have moved nothing.
-    assert!(times.len() >= 17 && times[times.len() - 1] - times[0] >= 700, "{times:?}");
+    assert!(
+        times.len() >= 17 && times[times.len() - 1] - times[0] >= 700,
+        "{times:?}"
+    );
 
-    ada.press(&("?".to_owned() + &"asdw".repeat(5000) + "\x03")).await;
+    ada.press(&("?".to_owned() + &"asdw".repeat(5000) + "\x03"))
+        .await;
     assert_eq!(ada.ends().await, Some(0));
 }
 
 #[tokio::test]
 async fn hints_and_bot_moves_are_limited_for_each_address() {
     let site = Site::with(|config| {
-        (config.limits.hints_per_minute_per_ip, config.limits.bot_moves_per_second) = (2, 10)
+        config.limits.hints_per_minute_per_ip = 2;
+        config.limits.bot_moves_per_second = 10;
     })
     .await;
-    let (ada, hint) = (site.player("ada").await, "hint --board 2,2,0/0,0,0/0,0,0");
+    let ada = site.player("ada").await;
+    let hint = "hint --board 2,2,0/0,0,0/0,0,0";
     ada.run(hint).await.ok();
     ada.run(hint).await.ok();
-    site.player("bob").await.run(hint).await.fails(1, "Too many hints");
+    site.player("bob")
+        .await
+        .run(hint)
+        .await
+        .fails(1, "Too many hints");
     site.clock.advance(Duration::from_secs(30));
     ada.run(hint).await.ok();
 
-    let (bob, lines, started) =
-        (site.player("bob").await, "left\nright\n".repeat(5), site.clock.unix_millis());
+    let bob = site.player("bob").await;
+    let lines = "left\nright\n".repeat(5);
+    let started = site.clock.unix_millis();
     let (first, second) = tokio::join!(ada.bot("", &lines), bob.bot("", &lines));
     assert_eq!((first.len(), second.len()), (11, 11));
     assert!(site.clock.unix_millis() - started >= 990);
@@ -113,13 +142,22 @@ async fn one_player_cannot_start_games_without_end() {
     let site = Site::start().await;
     let ada = site.terminal("ada", "").await;
     ada.reach(&"asny".repeat(200), "Too many").await;
-    assert!(ada.ssh.json("games --limit 1000").await.as_array().unwrap().len() < 150);
+    assert!(
+        ada.ssh
+            .json("games --limit 1000")
+            .await
+            .as_array()
+            .unwrap()
+            .len()
+            < 150
+    );
 }
 
 #[tokio::test]
 async fn a_connection_has_ten_channels_at_once() {
     let site = Site::start().await;
-    let (ada, mut terminals) = (site.player("ada").await, Vec::new());
+    let ada = site.player("ada").await;
+    let mut terminals = Vec::new();
     for _ in 0..10 {
         terminals.push(ada.screen("practice").await);
     }
@@ -136,8 +174,10 @@ async fn the_table_of_descriptors_has_room_for_every_connection_from_the_start()
     let folder = Folder::with("[limits]\nconnections = 800");
     let daemon = folder.serve().await;
     let status = std::fs::read_to_string(format!("/proc/{}/status", daemon.pid())).unwrap();
-    let size: u32 =
-        status.lines().find_map(|line| line.strip_prefix("FDSize:")?.trim().parse().ok()).unwrap();
+    let size: u32 = status
+        .lines()
+        .find_map(|line| line.strip_prefix("FDSize:")?.trim().parse().ok())
+        .unwrap();
     assert!(size > 800, "the table has {size} places");
 }
 
@@ -148,12 +188,18 @@ async fn running_out_of_descriptors_passes() {
     );
     let script = "ulimit -S -n 32 && ulimit -H -n 48 && exec \"$0\"";
     let daemon =
-        Daemon::start(folder.program("sh").args(["-c", script, env!("CARGO_BIN_EXE_ssh2048")])).await;
+        Daemon::start(
+            folder
+                .program("sh")
+                .args(["-c", script, env!("CARGO_BIN_EXE_ssh2048")]),
+        )
+        .await;
     assert_has(
         &daemon.log(),
         "too few file descriptors for limits.connections; raise `ulimit -n` descriptors=48",
     );
-    let (ada, mut sockets) = (daemon.terminal("ada", "").await, Vec::new());
+    let ada = daemon.terminal("ada", "").await;
+    let mut sockets = Vec::new();
     for _ in 0..100 {
         sockets.push(daemon.socket_from(1).await);
     }
@@ -166,8 +212,10 @@ async fn running_out_of_descriptors_passes() {
     .await;
     drop(sockets);
     eventually("the places are freed", async || {
-        let (socket, mut greeting) = (daemon.socket_from(1).await, [0; 200]);
-        socket.peek(&mut greeting).await.is_ok() && !String::from_utf8_lossy(&greeting).contains("full")
+        let socket = daemon.socket_from(1).await;
+        let mut greeting = [0; 200];
+        socket.peek(&mut greeting).await.is_ok()
+            && !String::from_utf8_lossy(&greeting).contains("full")
     })
     .await;
     daemon.terminal("bob", "").await.make_moves(1).await;

@@ -13,18 +13,31 @@ async fn a_guest_resumes_with_a_pass_that_is_stored_hashed() {
     let me = guest.ssh.json("me").await;
     guest.reach("?", "guest-").await;
     let pass = format!("guest-{}", guest.word_after("guest-"));
-    assert!(guest.raw().find(&pass) < guest.raw().find("\x1b[?1049h"), "the pass comes before the game");
+    assert!(
+        guest.raw().find(&pass) < guest.raw().find("\x1b[?1049h"),
+        "the pass comes before the game"
+    );
     guest.quit().await;
-    assert_has(&guest.text(), &format!("Come back with:  ssh -p {} {pass}@127.0.0.1", site.0));
+    assert_has(
+        &guest.text(),
+        &format!("Come back with:  ssh -p {} {pass}@127.0.0.1", site.0),
+    );
     assert!(me["guest"] == true && me["name"] != "root");
 
     site.restart().await;
     let back = site.keyless(&pass).await;
     assert_eq!(back.json("me").await, me);
     assert_eq!(back.json("top").await[0]["name"], me["name"]);
-    let hashed = format!("SELECT COUNT(*) FROM credentials WHERE credential NOT LIKE '%{}%'", &pass[6..]);
+    let hashed = format!(
+        "SELECT COUNT(*) FROM credentials WHERE credential NOT LIKE '%{}%'",
+        &pass[6..]
+    );
     assert_eq!(number(&mut site.database().await, &hashed).await, 1);
-    site.keyless("guest-0123456789abcdef").await.run("me").await.fails(1, "pass is unknown");
+    site.keyless("guest-0123456789abcdef")
+        .await
+        .run("me")
+        .await
+        .fails(1, "pass is unknown");
 }
 
 #[tokio::test]
@@ -32,11 +45,17 @@ async fn a_key_is_the_account_whatever_the_user_name_but_guest() {
     let site = Site::start().await;
     site.player("ada").await.run("name lovelace").await.ok();
     let login = async |user| {
-        Ssh::over(site.socket_from(1).await, Default::default()).await.with_key(user, "ada").await
+        Ssh::over(site.socket_from(1).await, Default::default())
+            .await
+            .with_key(user, "ada")
+            .await
     };
     assert_eq!(login("someone").await.json("me").await["name"], "lovelace");
     assert_eq!(login("guest").await.json("me").await["guest"], true);
-    assert_ne!(site.player("lovelace").await.json("me").await["name"], "lovelace");
+    assert_ne!(
+        site.player("lovelace").await.json("me").await["name"],
+        "lovelace"
+    );
 }
 
 #[tokio::test]
@@ -81,7 +100,10 @@ async fn a_new_game_ends_the_old_one_which_keeps_its_score_and_replay() {
     site.restart().await;
 
     let ada = site.player("ada").await;
-    assert_eq!(column(&ada.json("games").await, "over"), json!([false, true]));
+    assert_eq!(
+        column(&ada.json("games").await, "over"),
+        json!([false, true])
+    );
     let row = json!({"rank": 1, "name": "ada", "score": old["score"], "max_tile": old["max_tile"], "moves": 20, "game": old["id"], "live": false});
     assert_eq!(ada.json("top").await, json!([row]));
 
@@ -92,13 +114,28 @@ async fn a_new_game_ends_the_old_one_which_keeps_its_score_and_replay() {
         cells[(4 * field("row") + field("col")) as usize] = field("value").ilog2() as u8;
         cells
     };
-    let (mut cells, mut score) = (replay["start"].as_array().unwrap().iter().fold(vec![0; 16], place), 0);
+    let mut cells = replay["start"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .fold(vec![0; 16], place);
+    let mut score = 0;
     for made in replay["moves"].as_array().unwrap() {
-        let dir = Direction::ALL.into_iter().find(|dir| made["dir"] == dir.name()).unwrap();
-        let (board, points) = Board::try_from(cells).unwrap().shift(Mode::Classic, dir).unwrap();
-        (cells, score) = (place(board.into(), &made["tile"]), score + points);
+        let dir = Direction::ALL
+            .into_iter()
+            .find(|dir| made["dir"] == dir.name())
+            .unwrap();
+        let (board, points) = Board::try_from(cells)
+            .unwrap()
+            .shift(Mode::Classic, dir)
+            .unwrap();
+        cells = place(board.into(), &made["tile"]);
+        score += points;
     }
-    assert_eq!(json!([Board::try_from(cells).unwrap().rows(), score]), json!([old["board"], old["score"]]));
+    assert_eq!(
+        json!([Board::try_from(cells).unwrap().rows(), score]),
+        json!([old["board"], old["score"]])
+    );
     assert!(!replay.to_string().contains("seed"));
 }
 
@@ -109,28 +146,40 @@ async fn a_long_pause_counts_ten_seconds() {
     ada.make_moves(1).await;
     site.clock.advance(minutes(5));
     ada.make_moves(1).await;
-    let times =
-        column(&ada.ssh.json(&format!("replay {}", text(&ada.ssh.game().await["id"]))).await["moves"], "ms");
-    assert_eq!(times[1].as_u64().unwrap() - times[0].as_u64().unwrap(), 10_000);
+    let times = column(
+        &ada.ssh
+            .json(&format!("replay {}", text(&ada.ssh.game().await["id"])))
+            .await["moves"],
+        "ms",
+    );
+    assert_eq!(
+        times[1].as_u64().unwrap() - times[0].as_u64().unwrap(),
+        10_000
+    );
 }
 
 #[tokio::test]
 async fn ties_go_to_whoever_got_there_first() {
     let mut site = Site::start().await;
     // Two players of one daily who make the same moves make the same score.
-    let (late, early) = (site.terminal("late", "daily").await, site.terminal("early", "daily").await);
+    let late = site.terminal("late", "daily").await;
+    let early = site.terminal("early", "daily").await;
     early.make_moves(10).await;
     site.clock.advance(minutes(1));
     late.make_moves(10).await;
     site.restart().await;
     let top = site.player("ada").await.json("top daily").await;
-    assert_eq!((column(&top, "name"), &top[0]["score"]), (json!(["early", "late"]), &top[1]["score"]));
+    assert_eq!(
+        (column(&top, "name"), &top[0]["score"]),
+        (json!(["early", "late"]), &top[1]["score"])
+    );
 }
 
 #[tokio::test]
 async fn names_in_any_script_line_up_and_cannot_be_imitated() {
     let site = Site::with(|config| config.blocked_names = vec!["darn".into()]).await;
-    let (ming, jose) = (site.terminal("ming", "").await, site.terminal("jose", "").await);
+    let ming = site.terminal("ming", "").await;
+    let jose = site.terminal("jose", "").await;
     ming.choose("Name").await;
     ming.reach("小明x\x7f\r", "You are now 小明.").await;
     jose.ssh.run("name Jose\u{301}").await.ok();
@@ -161,7 +210,10 @@ async fn names_in_any_script_line_up_and_cannot_be_imitated() {
         other.run(&format!("name {name}")).await.fails(1, reason);
     }
     assert_eq!(other.json("name x');--").await["name"], "x');--");
-    assert_ne!(site.player("darnit").await.json("me").await["name"], "darnit");
+    assert_ne!(
+        site.player("darnit").await.json("me").await["name"],
+        "darnit"
+    );
 }
 
 #[tokio::test]

@@ -7,22 +7,29 @@ const CORNER: &str = "0,0,0,0/0,0,0,0/0,0,0,0/0,0,0";
 #[tokio::test]
 async fn a_game_is_played_to_its_end_and_seen_live_by_another() {
     let site = Site::start().await;
-    let (ada, bob) = (site.terminal("ada", "").await, site.terminal("bob", "").await);
+    let ada = site.terminal("ada", "").await;
+    let bob = site.terminal("bob", "").await;
     ada.shows("You appear as ada").await;
     assert_eq!(ada.board().await.tiles().count(), 2);
     ada.mash().await;
     ada.shows("Rank 1 of 1").await;
     let game = ada.ssh.game().await;
-    assert_eq!((&game["over"], &game["board"]), (&json!(true), &json!(ada.board().await.rows())));
+    assert_eq!(
+        (&game["over"], &game["board"]),
+        (&json!(true), &json!(ada.board().await.rows()))
+    );
     let score = game["score"].to_string();
     bob.until("ada's score", |seen| {
-        seen.text().lines().any(|line| line.contains("1 ada") && line.replace(',', "").contains(&score))
+        seen.text()
+            .lines()
+            .any(|line| line.contains("1 ada") && line.replace(',', "").contains(&score))
     })
     .await;
 
     // Help and back proves that the mashed keys have all been handled.
     ada.reach("wasdhjklWASD\x1b[A?", "Slide the tiles").await;
-    ada.reach("?", &format!("Largest tile {}", game["max_tile"])).await;
+    ada.reach("?", &format!("Largest tile {}", game["max_tile"]))
+        .await;
     assert_has(&ada.text(), "Game over");
     ada.press("n").await;
     ada.counts("MOVES", 0).await;
@@ -53,7 +60,12 @@ async fn the_score_counts_on_after_the_win() {
 #[tokio::test]
 async fn a_full_board_with_one_merge_left_survives_the_wrong_direction() {
     let site = Site::start().await;
-    let ada = site.terminal("ada", "practice --board 8,8,64,32/64,32,16,128/32,16,128,64/16,128,64,32").await;
+    let ada = site
+        .terminal(
+            "ada",
+            "practice --board 8,8,64,32/64,32,16,128/32,16,128,64/16,128,64,32",
+        )
+        .await;
     ada.reach("wsi", "Best move").await;
     ada.counts("MOVES", 0).await;
     ada.reach("a", "Game over").await;
@@ -67,7 +79,12 @@ async fn a_full_board_with_one_merge_left_survives_the_wrong_direction() {
 #[tokio::test]
 async fn six_digit_tiles_are_drawn_whole_at_any_size() {
     let site = Site::start().await;
-    let ada = site.terminal("ada", "practice --board 65536,65536,0,0/0,0,0,0/0,0,0,0/0,0,0,0").await;
+    let ada = site
+        .terminal(
+            "ada",
+            "practice --board 65536,65536,0,0/0,0,0,0/0,0,0,0/0,0,0,0",
+        )
+        .await;
     ada.reach("a", "131072").await;
     for (columns, rows) in [(24, 12), (200, 60), (40, 20)] {
         ada.resize(23, 11).await;
@@ -80,10 +97,18 @@ async fn six_digit_tiles_are_drawn_whole_at_any_size() {
 #[tokio::test]
 async fn arrows_work_however_they_are_spelt_and_split() {
     let site = Site::start().await;
-    let ada = site.terminal("ada", &format!("practice --board {CORNER},64")).await;
-    for packets in
-        [&["\x1b[D"][..], &["\x1bOD"], &["\x1b[1;5D"], &["\x1b[d"], &["\x1b[", "D"], &["A"], &["H"]]
-    {
+    let ada = site
+        .terminal("ada", &format!("practice --board {CORNER},64"))
+        .await;
+    for packets in [
+        &["\x1b[D"][..],
+        &["\x1bOD"],
+        &["\x1b[1;5D"],
+        &["\x1b[d"],
+        &["\x1b[", "D"],
+        &["A"],
+        &["H"],
+    ] {
         for packet in packets {
             ada.press(packet).await;
         }
@@ -109,7 +134,8 @@ async fn escape_and_pasted_text_lose_nothing() {
     let ada = site.terminal("ada", "").await;
     ada.make_moves(3).await;
     let game = ada.ssh.game().await;
-    ada.reach("\x1b[200~wasd ny q\r\x1b[201~\x1bn", "Animation").await;
+    ada.reach("\x1b[200~wasd ny q\r\x1b[201~\x1bn", "Animation")
+        .await;
     ada.reach(ESC, "SCORE").await;
     ada.reach("n", "Start a new game?").await;
     ada.press("\r").await;
@@ -121,8 +147,14 @@ async fn escape_and_pasted_text_lose_nothing() {
 async fn odd_terminals_get_a_board_or_a_reason() {
     let site = Site::start().await;
     let ssh = site.player("ada").await;
-    Terminal::open(&ssh, "", "xterm", (0, 0)).await.board().await;
-    Terminal::open(&ssh, "", "xterm", (65535, 65535)).await.shows("SCORE").await;
+    Terminal::open(&ssh, "", "xterm", (0, 0))
+        .await
+        .board()
+        .await;
+    Terminal::open(&ssh, "", "xterm", (65535, 65535))
+        .await
+        .shows("SCORE")
+        .await;
     let tiny = Terminal::open(&ssh, "", "xterm", (1, 1)).await;
     tiny.until("something", |seen| !seen.raw.is_empty()).await;
     tiny.resize(24, 12).await;
@@ -189,7 +221,10 @@ async fn every_way_of_quitting_restores_the_terminal() {
         ada.make_moves(1).await;
         ada.press(key).await;
         assert_eq!(ada.ends().await, Some(0));
-        assert_has(&ada.text(), &format!("Score {} in classic", ada.ssh.game().await["score"]));
+        assert_has(
+            &ada.text(),
+            &format!("Score {} in classic", ada.ssh.game().await["score"]),
+        );
     }
 }
 
@@ -210,7 +245,10 @@ async fn the_leaderboard_scrolls_and_keeps_your_own_row_in_view() {
     last.reach("\t", "this week").await;
     last.reach("d", "Nobody has a score").await;
 
-    assert_eq!(last.ssh.json("top --week").await.as_array().unwrap().len(), 10);
+    assert_eq!(
+        last.ssh.json("top --week").await.as_array().unwrap().len(),
+        10
+    );
     site.clock.advance(minutes(7 * 24 * 60));
     assert_eq!(last.ssh.json("top --week").await, json!([]));
     assert_eq!(last.ssh.json("top --limit 30").await[20]["name"], "last");

@@ -8,11 +8,16 @@ use crate::support::*;
 
 /// Gathers runners, each on their own port, in a room, and waits until the race is on.
 pub async fn start_race(runners: &[(Port, &str)], room: &str) -> Vec<Terminal> {
-    let terminals =
-        join_all(runners.iter().map(async |(port, name)| port.terminal(name, &format!("race {room}")).await))
-            .await;
+    let terminals = join_all(
+        runners
+            .iter()
+            .map(async |(port, name)| port.terminal(name, &format!("race {room}")).await),
+    )
+    .await;
     for terminal in &terminals {
-        terminal.shows(&format!("RUNNERS · {} of 8", runners.len())).await;
+        terminal
+            .shows(&format!("RUNNERS · {} of 8", runners.len()))
+            .await;
     }
     for terminal in &terminals {
         terminal.press("\r").await;
@@ -29,14 +34,25 @@ pub async fn start_race(runners: &[(Port, &str)], room: &str) -> Vec<Terminal> {
 async fn three_race_a_fourth_watches_and_a_fifth_takes_the_challenge_after_a_restart() {
     let mut site = Site::start().await;
     let runners = start_race(&[(*site, "ada"), (*site, "bob"), (*site, "eve")], "Friday").await;
-    let [ada, bob, eve] = &runners[..] else { unreachable!() };
-    let (start, watcher) = (ada.board().await, site.terminal("joe", "watch ada").await);
+    let [ada, bob, eve] = &runners[..] else {
+        unreachable!()
+    };
+    let start = ada.board().await;
+    let watcher = site.terminal("joe", "watch ada").await;
     ada.make_moves(30).await;
-    let (score, board) = (ada.ssh.game().await["score"].to_string(), ada.board().await);
-    watcher.until("ada's board", |seen| seen.board() == Some(board)).await;
+    let score = ada.ssh.game().await["score"].to_string();
+    let board = ada.board().await;
+    watcher
+        .until("ada's board", |seen| seen.board() == Some(board))
+        .await;
     bob.counts("ada", &score).await;
     bob.shows("2:5").await;
-    site.player("late").await.open("race friday").await.shows("has started").await;
+    site.player("late")
+        .await
+        .open("race friday")
+        .await
+        .shows("has started")
+        .await;
 
     eve.mash().await;
     eve.shows("blocked").await;
@@ -60,14 +76,25 @@ async fn three_race_a_fourth_watches_and_a_fifth_takes_the_challenge_after_a_res
     site.clock.advance(minutes(2));
     fifth.shows("challenger").await;
     assert_eq!(fifth.ssh.game().await["score"].to_string(), score);
-    assert_eq!(column(&fifth.ssh.json("top race").await, "name"), json!(["eve", "ada", "bob"]));
+    assert_eq!(
+        column(&fifth.ssh.json("top race").await, "name"),
+        json!(["eve", "ada", "bob"])
+    );
     for name in ["sue", "ada"] {
         let again = site.terminal(name, &challenge).await;
         again.shows("already run this race").await;
         again.shows("of 4.").await;
     }
-    site.terminal("joe", "race friday").await.shows("RUNNERS · 1 of 8").await;
-    site.player("joe").await.open("challenge 9-9").await.shows("No race has that code").await;
+    site.terminal("joe", "race friday")
+        .await
+        .shows("RUNNERS · 1 of 8")
+        .await;
+    site.player("joe")
+        .await
+        .open("challenge 9-9")
+        .await
+        .shows("No race has that code")
+        .await;
 }
 
 #[tokio::test]
@@ -77,7 +104,8 @@ async fn a_dropped_runner_carries_on_even_across_a_restart() {
     for runner in &runners {
         runner.make_moves(10).await;
     }
-    let (board, score) = (runners[0].board().await, runners[1].ssh.game().await["score"].clone());
+    let board = runners[0].board().await;
+    let score = runners[1].ssh.game().await["score"].clone();
     site.restart().await;
     let ada = site.terminal("ada", "race room").await;
     assert_eq!(ada.board().await, board);
@@ -94,7 +122,12 @@ async fn a_race_ends_when_every_board_is_blocked_and_one_key_starts_the_rematch(
     let first = runners[0].ssh.game().await["id"].clone();
     join_all(runners.iter().map(Terminal::mash)).await;
     join_all(runners.iter().map(|runner| runner.shows("standings"))).await;
-    join_all(runners.iter().map(|runner| runner.reach("r", "Starting in"))).await;
+    join_all(
+        runners
+            .iter()
+            .map(|runner| runner.reach("r", "Starting in")),
+    )
+    .await;
     site.clock.advance(Duration::from_secs(3));
     runners[0].make_moves(1).await;
     assert_ne!(runners[0].ssh.game().await["id"], first);
@@ -103,10 +136,13 @@ async fn a_race_ends_when_every_board_is_blocked_and_one_key_starts_the_rematch(
 #[tokio::test]
 async fn a_room_takes_eight_and_a_place_is_freed_by_leaving() {
     let site = Site::start().await;
-    let runners =
-        join_all((0..8).map(async |number| site.terminal(&format!("runner{number}"), "race full").await))
-            .await;
-    runners[0].shows(&format!("ssh -t -p {} 127.0.0.1 race full", site.0)).await;
+    let runners = join_all(
+        (0..8).map(async |number| site.terminal(&format!("runner{number}"), "race full").await),
+    )
+    .await;
+    runners[0]
+        .shows(&format!("ssh -t -p {} 127.0.0.1 race full", site.0))
+        .await;
     let ninth = site.player("ninth").await;
     ninth.open("race full").await.shows("room is full").await;
     runners[7].quit().await;
@@ -127,17 +163,24 @@ async fn a_quick_match_is_against_whoever_is_there_or_the_house_bot() {
     alone.make_moves(1).await;
     site.clock.advance(Duration::from_secs(30));
     alone
-        .until("the bot to score", |seen| seen.figure("house bot").is_some_and(|score| score.len() > 2))
+        .until("the bot to score", |seen| {
+            seen.figure("house bot")
+                .is_some_and(|score| score.len() > 2)
+        })
         .await;
     site.clock.advance(minutes(3));
     alone.shows("1 house bot").await;
-    assert_eq!(column(&alone.ssh.json("top race").await, "name"), json!(["eve"]));
+    assert_eq!(
+        column(&alone.ssh.json("top race").await, "name"),
+        json!(["eve"])
+    );
 }
 
 #[tokio::test]
 async fn a_race_fetches_its_runners_from_the_menu_and_from_a_bare_ssh() {
     let site = Site::start().await;
-    let (ada, bob) = (site.terminal("ada", "race room").await, site.terminal("bob", "race room").await);
+    let ada = site.terminal("ada", "race room").await;
+    let bob = site.terminal("bob", "race room").await;
     ada.reach("\rm", "Animation").await;
     bob.press("\r").await;
     ada.shows("Starting in").await;

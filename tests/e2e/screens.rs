@@ -41,7 +41,18 @@ async fn settle(terminal: &Terminal) {
 
 /// Players with games in progress, each further on than the one before.
 async fn rivals(site: &Site, count: usize) -> Vec<Terminal> {
-    let names = ["bob", "小明", "a-very-long-name", "José", "eve", "joe", "kim", "lee", "max", "sue"];
+    let names = [
+        "bob",
+        "小明",
+        "a-very-long-name",
+        "José",
+        "eve",
+        "joe",
+        "kim",
+        "lee",
+        "max",
+        "sue",
+    ];
     let mut rivals = Vec::new();
     for (index, name) in names.into_iter().take(count).enumerate() {
         let rival = site.terminal(name, "").await;
@@ -70,7 +81,11 @@ async fn a_solo_game() {
     second.shows("Game over").await;
     settle(&second).await;
     snapshot("play_over", &site, &second).await;
-    site.player("boss").await.run("admin announce Back in five minutes").await.ok();
+    site.player("boss")
+        .await
+        .run("admin announce Back in five minutes")
+        .await
+        .ok();
     snapshot("play_announcement", &site, &second).await;
 }
 
@@ -82,7 +97,13 @@ async fn other_boards_and_terminals() {
         ("play_5x5_16_colours", "5x5", "linux"),
         ("play_6x6_ascii", "6x6", "vt100"),
     ] {
-        let ada = Terminal::open(&site.player("ada").await, &format!("play {mode}"), term, (80, 24)).await;
+        let ada = Terminal::open(
+            &site.player("ada").await,
+            &format!("play {mode}"),
+            term,
+            (80, 24),
+        )
+        .await;
         ada.press(&"asdw".repeat(5)).await;
         settle(&ada).await;
         snapshot(name, &site, &ada).await;
@@ -106,20 +127,37 @@ async fn the_daily() {
 #[tokio::test]
 async fn practice() {
     let site = Site::repeatable().await;
-    let ada = site.terminal("ada", &format!("practice --board {NEARLY_WON}")).await;
+    let ada = site
+        .terminal("ada", &format!("practice --board {NEARLY_WON}"))
+        .await;
     snapshot("practice", &site, &ada).await;
     ada.reach("i", "Best move").await;
     snapshot("practice_hint", &site, &ada).await;
     ada.quit().await;
-    let blocked = site.terminal("ada", "practice --board 2,4,2/4,2,4/2,4,2").await;
+    let blocked = site
+        .terminal("ada", "practice --board 2,4,2/4,2,4/2,4,2")
+        .await;
     snapshot("practice_over", &site, &blocked).await;
     blocked.quit().await;
     // The new tile is random, so only the lines that mark the win are compared.
-    let winner = site.terminal("ada", &format!("practice --board {NEARLY_WON}")).await;
+    let winner = site
+        .terminal("ada", &format!("practice --board {NEARLY_WON}"))
+        .await;
     winner.reach("a", "You win!").await;
     let pictures = pictures(&site, &winner).await;
-    let marks_win = |line: &&str| ["====", "You win", "for more"].iter().any(|words| line.contains(words));
-    assert_matches("practice_won", pictures.lines().filter(marks_win).collect::<Vec<_>>().join("\n"));
+    let marks_win = |line: &&str| {
+        ["====", "You win", "for more"]
+            .iter()
+            .any(|words| line.contains(words))
+    };
+    assert_matches(
+        "practice_won",
+        pictures
+            .lines()
+            .filter(marks_win)
+            .collect::<Vec<_>>()
+            .join("\n"),
+    );
 }
 
 #[tokio::test]
@@ -152,7 +190,10 @@ async fn the_menu_and_its_pages() {
     bob.choose("Link").await;
     bob.shows("within 10 minutes").await;
     let code = bob.word_after("org link ");
-    assert_matches("link", pictures(&site, &bob).await.replace(&code, "xxxxx-xxxxx"));
+    assert_matches(
+        "link",
+        pictures(&site, &bob).await.replace(&code, "xxxxx-xxxxx"),
+    );
 }
 
 #[tokio::test]

@@ -7,11 +7,9 @@ async fn a_watcher_sees_each_move_and_follows_into_the_next_game() {
     let site = Site::start().await;
     let ada = site.terminal("ada", "").await;
     ada.make_moves(2).await;
-    let (by_name, by_list, by_row) = (
-        site.terminal("bob", "watch ADA").await,
-        site.terminal("eve", "watch").await,
-        site.terminal("joe", "").await,
-    );
+    let by_name = site.terminal("bob", "watch ADA").await;
+    let by_list = site.terminal("eve", "watch").await;
+    let by_row = site.terminal("joe", "").await;
     by_list.shows("ada").await;
     by_list.reach("\r", "watching ada").await;
     by_row.reach("t", "1 ada").await;
@@ -25,15 +23,27 @@ async fn a_watcher_sees_each_move_and_follows_into_the_next_game() {
         ada.make_moves(1).await;
         let board = ada.board().await;
         for watcher in [&by_name, &by_list, &by_row] {
-            watcher.until("ada's board", |seen| seen.board() == Some(board)).await;
+            watcher
+                .until("ada's board", |seen| seen.board() == Some(board))
+                .await;
         }
     }
     ada.mash().await;
     by_name.shows("Game over").await;
     ada.quit().await;
     by_name.shows("ada has left").await;
-    by_name.ssh.open("watch ada").await.shows("ada is not playing").await;
-    by_name.ssh.open("watch nobody").await.shows("No player has that name").await;
+    by_name
+        .ssh
+        .open("watch ada")
+        .await
+        .shows("ada is not playing")
+        .await;
+    by_name
+        .ssh
+        .open("watch nobody")
+        .await
+        .shows("No player has that name")
+        .await;
 }
 
 #[tokio::test]
@@ -41,10 +51,8 @@ async fn a_private_game_is_hidden_everywhere_until_it_ends() {
     let site = Site::start().await;
     let ada = site.terminal("ada", "").await;
     ada.make_moves(2).await;
-    let (bob, replay) = (
-        site.terminal("bob", "watch ada").await,
-        format!("replay {} --json", text(&ada.ssh.game().await["id"])),
-    );
+    let bob = site.terminal("bob", "watch ada").await;
+    let replay = format!("replay {} --json", text(&ada.ssh.game().await["id"]));
     assert_eq!(column(&bob.ssh.json("live").await, "name"), json!(["ada"]));
     ada.choose("Privacy").await;
     bob.shows("plays in private").await;
@@ -62,7 +70,8 @@ async fn a_private_game_is_hidden_everywhere_until_it_ends() {
 #[tokio::test]
 async fn a_watcher_who_stops_reading_skips_ahead_and_slows_nobody() {
     let site = Site::start().await;
-    let (ada, relay) = (site.terminal("ada", "").await, Relay::to(site.0).await);
+    let ada = site.terminal("ada", "").await;
+    let relay = Relay::to(site.0).await;
     let bob = relay.port.terminal("bob", "watch ada").await;
     relay.set(Flow::Deaf);
     ada.make_moves(40).await;
@@ -73,7 +82,8 @@ async fn a_watcher_who_stops_reading_skips_ahead_and_slows_nobody() {
 #[tokio::test]
 async fn a_replay_pauses_steps_both_ways_and_seeks() {
     let site = Site::start().await;
-    let (ada, mut boards) = (site.terminal("ada", "").await, Vec::new());
+    let ada = site.terminal("ada", "").await;
+    let mut boards = Vec::new();
     for _ in 0..20 {
         boards.push(ada.board().await);
         ada.make_moves(1).await;
@@ -86,9 +96,16 @@ async fn a_replay_pauses_steps_both_ways_and_seeks() {
     ada.counts("BEST", score).await;
     ada.reach("\r", "replay of ada").await;
     ada.reach("ww", "The end").await;
-    for (keys, at) in
-        [("a", 19), ("aa", 17), ("d", 18), ("5", 10), ("\x1b[H", 0), ("a", 0), ("\x1b[F", 20), ("2", 4)]
-    {
+    for (keys, at) in [
+        ("a", 19),
+        ("aa", 17),
+        ("d", 18),
+        ("5", 10),
+        ("\x1b[H", 0),
+        ("a", 0),
+        ("\x1b[F", 20),
+        ("2", 4),
+    ] {
         ada.reach(keys, &format!("move {at} of 20")).await;
         assert_eq!(ada.board().await, boards[at]);
     }

@@ -17,6 +17,9 @@ pub(crate) struct BanCommand {
 impl Command for BanCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let ban = bans::ban(Admin::check(cx.session)?, &self.target, self.span).await?;
-        Ok(Answer::done(format!("Banned {} {}.", ban.target, ban.expiry)))
+        Ok(Answer::done(format!(
+            "Banned {} {}.",
+            ban.target, ban.expiry
+        )))
     }
 }

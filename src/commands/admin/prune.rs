@@ -27,8 +27,9 @@ impl Command for PruneCommand {
         let guests = prune::absent_guests(admin, since).await?;
         let games: u64 = guests.iter().map(|guest| guest.games).sum();
         let named = guests.iter().take(GUESTS_NAMED);
-        let names: Vec<_> =
-            named.map(|guest| cx.session.viewer().name_of(guest.player).to_string()).collect();
+        let names: Vec<_> = named
+            .map(|guest| cx.session.viewer().name_of(guest.player).to_string())
+            .collect();
 
         let days = count(self.days.into(), "day");
         let what = format!(
@@ -42,8 +43,15 @@ impl Command for PruneCommand {
             prune::delete(admin, &guests).await?;
             format!("Deleted {what}.")
         } else {
-            let more = if guests.len() > names.len() { ", …" } else { "" };
-            format!("This would delete {what}:\n{}{more}\nTo go ahead, add --yes.", names.join(", "))
+            let more = if guests.len() > names.len() {
+                ", …"
+            } else {
+                ""
+            };
+            format!(
+                "This would delete {what}:\n{}{more}\nTo go ahead, add --yes.",
+                names.join(", ")
+            )
         };
         let json = json!({
             "guests": guests.len(),

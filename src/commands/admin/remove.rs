@@ -15,6 +15,8 @@ impl Command for RemoveCommand {
         let admin = Admin::check(cx.session)?;
         let game = self.id.parse().map_err(|_| RequestError::UnknownGame)?;
         let name = moderate::remove_game(admin, game).await?;
-        Ok(Answer::done(format!("Game {game} by {name} is off the leaderboards for good.")))
+        Ok(Answer::done(format!(
+            "Game {game} by {name} is off the leaderboards for good."
+        )))
     }
 }

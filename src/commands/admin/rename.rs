@@ -17,9 +17,15 @@ pub(crate) struct RenameCommand {
 impl Command for RenameCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let admin = Admin::check(cx.session)?;
-        let lock = if self.unlock { NameLock::Unlocked } else { NameLock::Locked };
+        let lock = if self.unlock {
+            NameLock::Unlocked
+        } else {
+            NameLock::Locked
+        };
         let name = moderate::rename(admin, &self.name, &self.new, lock).await?;
         let may = if self.unlock { "may" } else { "cannot" };
-        Ok(Answer::done(format!("Renamed to {name}. They {may} change it.")))
+        Ok(Answer::done(format!(
+            "Renamed to {name}. They {may} change it."
+        )))
     }
 }

@@ -21,7 +21,11 @@ pub(crate) fn answer(services: &Services, credential: &Credential) -> Result<Ans
     moderate::check_key(services, credential)?;
     let json = json!(status::status(services));
     let line = |(name, value): (&String, &Value)| {
-        format!("{:<16}{}", name.replace('_', " "), value.to_string().trim_matches('"'))
+        format!(
+            "{:<16}{}",
+            name.replace('_', " "),
+            value.to_string().trim_matches('"')
+        )
     };
     let lines: Vec<_> = json.as_object().into_iter().flatten().map(line).collect();
     Ok(Answer::new(lines.join("\n"), json))

@@ -35,6 +35,9 @@ impl Command for WhoCommand {
         };
         let headings = ["NAME", "ADDRESS", ">FOR", ">SERVER"];
         let text = table(headings, everyone.iter().map(cells), "Nobody is playing.");
-        Ok(Answer::new(text, Value::from_iter(everyone.iter().map(object))))
+        Ok(Answer::new(
+            text,
+            Value::from_iter(everyone.iter().map(object)),
+        ))
     }
 }

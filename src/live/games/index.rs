@@ -19,7 +19,8 @@ pub(super) struct GameIndex {
 impl GameIndex {
     pub fn insert(&mut self, record: &GameRecord) {
         self.by_player.insert((record.player, record.id));
-        self.by_score.insert((Reverse(record.game.score()), record.id));
+        self.by_score
+            .insert((Reverse(record.game.score()), record.id));
         if let Some(race) = record.kind.race() {
             self.by_race.insert((race, record.id));
         }
@@ -27,7 +28,8 @@ impl GameIndex {
 
     pub fn remove(&mut self, record: &GameRecord) {
         self.by_player.remove(&(record.player, record.id));
-        self.by_score.remove(&(Reverse(record.game.score()), record.id));
+        self.by_score
+            .remove(&(Reverse(record.game.score()), record.id));
         if let Some(race) = record.kind.race() {
             self.by_race.remove(&(race, record.id));
         }
@@ -41,11 +43,15 @@ impl GameIndex {
     }
 
     pub fn of_player(&self, player: PlayerId) -> impl Iterator<Item = GameId> {
-        self.by_player.range((player, FIRST)..=(player, LAST)).map(|&(_, game)| game)
+        self.by_player
+            .range((player, FIRST)..=(player, LAST))
+            .map(|&(_, game)| game)
     }
 
     pub fn in_race(&self, race: RaceId) -> impl Iterator<Item = GameId> {
-        self.by_race.range((race, FIRST)..=(race, LAST)).map(|&(_, game)| game)
+        self.by_race
+            .range((race, FIRST)..=(race, LAST))
+            .map(|&(_, game)| game)
     }
 
     pub fn best_first(&self) -> impl Iterator<Item = GameId> {

@@ -53,7 +53,10 @@ impl LoadedGame {
 
     /// Whether a session on any server has it open.
     pub fn is_open(&self) -> bool {
-        matches!(self.holder, Holder::Session { .. } | Holder::OtherServer { open: true, .. })
+        matches!(
+            self.holder,
+            Holder::Session { .. } | Holder::OtherServer { open: true, .. }
+        )
     }
 
     /// Whether it is open, and has moves still to come.

@@ -28,7 +28,12 @@ pub(crate) struct GameChange {
 
 impl GameChange {
     fn new(record: &GameRecord, taken_from: Option<SessionId>) -> GameChange {
-        GameChange { game: record.id, target: record.watch_target(), race: record.kind.race(), taken_from }
+        GameChange {
+            game: record.id,
+            target: record.watch_target(),
+            race: record.kind.race(),
+            taken_from,
+        }
     }
 }
 
@@ -79,8 +84,7 @@ impl Games {
 
     /// The game, if this lease on it is still valid.
     pub fn leased(&self, id: GameId, lease: LeaseId) -> Option<&LoadedGame> {
-        let is_held =
-            |game: &&LoadedGame| matches!(game.holder, Holder::Session { lease: held, .. } if held == lease);
+        let is_held = |game: &&LoadedGame| matches!(game.holder, Holder::Session { lease: held, .. } if held == lease);
         self.get(id).filter(is_held)
     }
 
@@ -99,11 +103,16 @@ impl Games {
 
     /// The games of a race's entrants and challengers.
     pub fn in_race(&self, race: RaceId) -> impl Iterator<Item = &GameRecord> {
-        self.index.in_race(race).filter_map(|id| self.get(id)).map(LoadedGame::record)
+        self.index
+            .in_race(race)
+            .filter_map(|id| self.get(id))
+            .map(LoadedGame::record)
     }
 
     pub fn attempt_at(&self, race: RaceId, player: PlayerId) -> Option<&GameRecord> {
-        self.of(player).map(LoadedGame::record).find(|record| record.kind.race() == Some(race))
+        self.of(player)
+            .map(LoadedGame::record)
+            .find(|record| record.kind.race() == Some(race))
     }
 
     pub fn best_first(&self) -> impl Iterator<Item = &LoadedGame> {
@@ -123,10 +132,15 @@ impl Games {
         now: Timestamp,
     ) -> (LeaseId, Vec<GameChange>) {
         let id = record.id;
-        let in_slot = self.of(record.player).filter(|other| other.record.slot() == record.slot());
+        let in_slot = self
+            .of(record.player)
+            .filter(|other| other.record.slot() == record.slot());
         let others = in_slot.filter(|other| other.is_open() && other.record.id != id);
         let others: Vec<_> = others.map(|other| other.record.id).collect();
-        let mut changes: Vec<_> = others.into_iter().filter_map(|other| self.release(other)).collect();
+        let mut changes: Vec<_> = others
+            .into_iter()
+            .filter_map(|other| self.release(other))
+            .collect();
 
         // A save may be under way, and must not mistake a later change for the one that it wrote.
         let version = self.get(id).map(LoadedGame::version).unwrap_or_default();
@@ -134,7 +148,13 @@ impl Games {
         self.last_lease += 1;
         let lease = LeaseId(self.last_lease);
         let holder = Holder::Session { session, lease };
-        changes.push(self.insert(LoadedGame { record, holder, version, active_at: now, kept }));
+        changes.push(self.insert(LoadedGame {
+            record,
+            holder,
+            version,
+            active_at: now,
+            kept,
+        }));
         if is_new || self.saves_holders {
             self.mark_unsaved(id);
         }
@@ -153,17 +173,28 @@ impl Games {
     }
 
     /// `None` if the move changes nothing, or the lease has ended.
-    pub fn play(&mut self, id: GameId, lease: LeaseId, dir: Direction, now: Timestamp) -> Option<PlayedMove> {
+    pub fn play(
+        &mut self,
+        id: GameId,
+        lease: LeaseId,
+        dir: Direction,
+        now: Timestamp,
+    ) -> Option<PlayedMove> {
         self.leased(id, lease)?;
         let game = self.games.get_mut(&id)?;
         let old_score = game.record.game.score();
         let turn = game.record.play(dir, now - game.active_at, now)?;
         game.active_at = now;
-        self.index.change_score(id, old_score, game.record.game.score());
+        self.index
+            .change_score(id, old_score, game.record.game.score());
         let change = GameChange::new(&game.record, None);
         let summary = game.record.summary();
         self.mark_unsaved(id);
-        Some(PlayedMove { turn, summary, change })
+        Some(PlayedMove {
+            turn,
+            summary,
+            change,
+        })
     }
 
     /// Ends a game that its player gives up.
@@ -185,10 +216,19 @@ impl Games {
     pub fn transfer(&mut self, id: GameId, player: PlayerId, now: Timestamp) -> Option<GameChange> {
         let game = self.get(id)?;
         let change = GameChange::new(&game.record, game.session());
-        let record = GameRecord { player, ended: true, ..game.record.clone() };
+        let record = GameRecord {
+            player,
+            ended: true,
+            ..game.record.clone()
+        };
         let version = game.version;
-        let _ =
-            self.insert(LoadedGame { record, holder: Holder::Nobody, version, active_at: now, kept: true });
+        let _ = self.insert(LoadedGame {
+            record,
+            holder: Holder::Nobody,
+            version,
+            active_at: now,
+            kept: true,
+        });
         self.mark_unsaved(id);
         Some(change)
     }
@@ -226,7 +266,9 @@ impl Games {
     }
 
     fn mark_unsaved(&mut self, id: GameId) {
-        let Some(game) = self.games.get_mut(&id) else { return };
+        let Some(game) = self.games.get_mut(&id) else {
+            return;
+        };
         game.version.0 = game.version.0.wrapping_add(1);
         if game.kept {
             self.unsaved.insert(id);
@@ -243,7 +285,9 @@ impl Games {
 
     /// Notes a committed save of `version`, after which `stored_bytes` of the moves can leave memory.
     pub fn mark_saved(&mut self, id: GameId, version: GameVersion, stored_bytes: usize) {
-        let Some(game) = self.games.get_mut(&id) else { return };
+        let Some(game) = self.games.get_mut(&id) else {
+            return;
+        };
         game.record.drop_stored_moves(stored_bytes);
         if game.version == version {
             self.unsaved.remove(&id);
@@ -264,7 +308,8 @@ impl Games {
         let known = self.get(record.id);
         let replaced_ours = known.is_some_and(LoadedGame::is_ours);
         let known_epoch = known.map(|known| known.record.epoch);
-        if known_epoch > Some(record.epoch) || (replaced_ours && known_epoch == Some(record.epoch)) {
+        if known_epoch > Some(record.epoch) || (replaced_ours && known_epoch == Some(record.epoch))
+        {
             return None;
         }
         let mut changes = Vec::new();
@@ -277,14 +322,27 @@ impl Games {
         }
         let holder = Holder::OtherServer { server, open };
         let version = GameVersion::default();
-        changes.push(self.insert(LoadedGame { record, holder, version, active_at: now, kept: true }));
-        Some(Copied { changes, replaced_ours })
+        changes.push(self.insert(LoadedGame {
+            record,
+            holder,
+            version,
+            active_at: now,
+            kept: true,
+        }));
+        Some(Copied {
+            changes,
+            replaced_ours,
+        })
     }
 
     /// The game that a session here still shows in the slot of one opened elsewhere.
     fn older_in_slot(&self, record: &GameRecord) -> Option<GameId> {
-        let open_here = self.of(record.player).filter(|game| game.session().is_some());
-        let mut in_slot = open_here.map(LoadedGame::record).filter(|ours| ours.slot() == record.slot());
+        let open_here = self
+            .of(record.player)
+            .filter(|game| game.session().is_some());
+        let mut in_slot = open_here
+            .map(LoadedGame::record)
+            .filter(|ours| ours.slot() == record.slot());
         let older = in_slot.find(|ours| ours.ended || ours.started_at < record.started_at)?;
         Some(older.id)
     }

@@ -17,7 +17,10 @@ fn record(id: i64, player: PlayerId) -> GameRecord {
 }
 
 fn taken_from(changes: &[GameChange]) -> Vec<SessionId> {
-    changes.iter().filter_map(|change| change.taken_from).collect()
+    changes
+        .iter()
+        .filter_map(|change| change.taken_from)
+        .collect()
 }
 
 #[test]
@@ -71,7 +74,12 @@ fn closing_a_game_is_saved_only_where_holders_are() {
 #[test]
 fn the_indexes_follow_moves_transfers_and_removals() {
     let mut games = Games::new(false);
-    let order = |games: &Games| games.best_first().map(|game| game.record().id.0).collect::<Vec<_>>();
+    let order = |games: &Games| {
+        games
+            .best_first()
+            .map(|game| game.record().id.0)
+            .collect::<Vec<_>>()
+    };
     games.lease(record(1, ADA), LAPTOP, true, NOW);
     let (lease, _) = games.lease(record(2, BOB), PHONE, true, NOW);
     assert_eq!(order(&games), [1, 2]);
@@ -92,7 +100,10 @@ fn a_copy_replaces_our_game_only_from_a_later_epoch() {
     games.lease(record(1, ADA), LAPTOP, true, NOW);
     assert!(games.copy(record(1, ADA), ServerId(2), true, NOW).is_none());
 
-    let claimed = GameRecord { epoch: 1, ..record(1, ADA) };
+    let claimed = GameRecord {
+        epoch: 1,
+        ..record(1, ADA)
+    };
     let copied = games.copy(claimed, ServerId(2), true, NOW).unwrap();
     assert!(copied.replaced_ours);
     assert_eq!(taken_from(&copied.changes), [LAPTOP]);

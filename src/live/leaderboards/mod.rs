@@ -40,7 +40,10 @@ impl Leaderboards {
     }
 
     pub fn shows(&self, player: PlayerId, game: GameId) -> bool {
-        let mut entries = self.rankings.values().filter_map(|ranking| ranking.entry_of(player));
+        let mut entries = self
+            .rankings
+            .values()
+            .filter_map(|ranking| ranking.entry_of(player));
         entries.any(|entry| entry.game == game)
     }
 
@@ -87,7 +90,11 @@ mod tests {
             moves: 1,
             max_exponent: 1,
         };
-        RankedScore { slot: GameSlot::solo(Mode::Classic), day, entry }
+        RankedScore {
+            slot: GameSlot::solo(Mode::Classic),
+            day,
+            entry,
+        }
     }
 
     #[test]

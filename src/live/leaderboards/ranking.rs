@@ -24,7 +24,10 @@ pub(crate) struct Ranking {
 
 impl Ranking {
     pub(super) fn new() -> Ranking {
-        Ranking { order: indexset::BTreeSet::with_maximum_node_size(NODE_SIZE), entries: IdMap::default() }
+        Ranking {
+            order: indexset::BTreeSet::with_maximum_node_size(NODE_SIZE),
+            entries: IdMap::default(),
+        }
     }
 
     /// Keeps the entry if it beats its player's best, or is a later position of that same game.

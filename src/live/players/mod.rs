@@ -78,7 +78,10 @@ impl Players {
 
     /// A player who has just been deleted is called `?`.
     pub fn profile(&self, player: PlayerId) -> Profile {
-        let unknown = || Profile { name: Name::stored("?"), private: false };
+        let unknown = || Profile {
+            name: Name::stored("?"),
+            private: false,
+        };
         self.profiles.get(&player).cloned().unwrap_or_else(unknown)
     }
 
@@ -87,7 +90,9 @@ impl Players {
     }
 
     pub fn is_private(&self, player: PlayerId) -> bool {
-        self.profiles.get(&player).is_some_and(|profile| profile.private)
+        self.profiles
+            .get(&player)
+            .is_some_and(|profile| profile.private)
     }
 
     /// The player who is not stored yet, and has a name that looks like this.
@@ -136,8 +141,15 @@ impl Players {
 
     /// `None` if another visitor has taken the name in the meantime.
     pub fn arrive(&mut self, arrival: Arrival, credential: &Credential) -> Option<PlayerId> {
-        let Arrival { player, profile, settings, registration } = arrival;
-        if registration != Registration::Stored && self.reserver_of(&profile.name.skeleton()).is_some() {
+        let Arrival {
+            player,
+            profile,
+            settings,
+            registration,
+        } = arrival;
+        if registration != Registration::Stored
+            && self.reserver_of(&profile.name.skeleton()).is_some()
+        {
             return None;
         }
         let online = self.online.entry(player).or_insert_with(|| OnlinePlayer {
@@ -166,7 +178,9 @@ impl Players {
 
     /// Keeps only the profile. Call it for a stored player with nothing unsaved.
     pub fn go_offline(&mut self, player: PlayerId) {
-        let Some(online) = self.online.remove(&player) else { return };
+        let Some(online) = self.online.remove(&player) else {
+            return;
+        };
         for credential in &online.credentials {
             self.logins.remove(credential);
         }
@@ -185,7 +199,9 @@ impl Players {
 impl Players {
     /// A player who is not online can only be a stored one.
     pub fn registration(&self, player: PlayerId) -> Registration {
-        self.online.get(&player).map_or(Registration::Stored, |online| online.registration)
+        self.online
+            .get(&player)
+            .map_or(Registration::Stored, |online| online.registration)
     }
 
     pub fn mark_counted(&mut self, player: PlayerId) {
@@ -211,7 +227,10 @@ impl Players {
 
     /// What to store a player with, if they are still waiting for that.
     pub fn pending_credential(&self, player: PlayerId) -> Option<Credential> {
-        let online = self.online.get(&player).filter(|_| self.pending.contains(&player))?;
+        let online = self
+            .online
+            .get(&player)
+            .filter(|_| self.pending.contains(&player))?;
         online.credentials.first().cloned()
     }
 
@@ -231,11 +250,16 @@ impl Players {
 /// Settings.
 impl Players {
     pub fn settings(&self, player: PlayerId) -> PlayerSettings {
-        self.online.get(&player).map(|online| online.settings).unwrap_or_default()
+        self.online
+            .get(&player)
+            .map(|online| online.settings)
+            .unwrap_or_default()
     }
 
     pub fn change_settings(&mut self, player: PlayerId, change: impl FnOnce(&mut PlayerSettings)) {
-        let Some(online) = self.online.get_mut(&player) else { return };
+        let Some(online) = self.online.get_mut(&player) else {
+            return;
+        };
         change(&mut online.settings);
         online.version.0 = online.version.0.wrapping_add(1);
         if !online.registration.is_visitor() {
@@ -273,7 +297,11 @@ impl Players {
 
     /// Settings that have changed since `version` stay unsaved.
     pub fn mark_settings_saved(&mut self, player: PlayerId, version: SettingsVersion) {
-        if self.online.get(&player).is_some_and(|online| online.version == version) {
+        if self
+            .online
+            .get(&player)
+            .is_some_and(|online| online.version == version)
+        {
             self.unsaved_settings.remove(&player);
         }
     }

@@ -11,7 +11,10 @@ pub(super) struct ReservedNames(HashMap<String, PlayerId>);
 
 impl ReservedNames {
     pub fn owner(&self, skeleton: &NameSkeleton) -> Option<PlayerId> {
-        let owner = self.0.get(&skeleton.upper).or_else(|| self.0.get(&skeleton.lower));
+        let owner = self
+            .0
+            .get(&skeleton.upper)
+            .or_else(|| self.0.get(&skeleton.lower));
         owner.copied()
     }
 

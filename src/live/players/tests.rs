@@ -14,24 +14,44 @@ fn arrive(
     name: &str,
     registration: Registration,
 ) -> Option<PlayerId> {
-    let profile = Profile { name: name.parse().unwrap(), private: false };
-    let arrival = Arrival { player, profile, settings: PlayerSettings::default(), registration };
+    let profile = Profile {
+        name: name.parse().unwrap(),
+        private: false,
+    };
+    let arrival = Arrival {
+        player,
+        profile,
+        settings: PlayerSettings::default(),
+        registration,
+    };
     players.arrive(arrival, &key(player))
 }
 
 fn last_game(id: i64) -> PlayerSettings {
-    PlayerSettings { last_game: Some(GameId(id)), ..PlayerSettings::default() }
+    PlayerSettings {
+        last_game: Some(GameId(id)),
+        ..PlayerSettings::default()
+    }
 }
 
 #[test]
 fn a_visitors_name_is_reserved_until_they_are_stored_or_gone() {
     let mut players = Players::default();
-    assert_eq!(arrive(&mut players, ADA, "ada", Registration::Visitor), Some(ADA));
-    assert_eq!(arrive(&mut players, BOB, "ADA", Registration::Visitor), None);
+    assert_eq!(
+        arrive(&mut players, ADA, "ada", Registration::Visitor),
+        Some(ADA)
+    );
+    assert_eq!(
+        arrive(&mut players, BOB, "ADA", Registration::Visitor),
+        None
+    );
 
     players.erase(ADA);
     assert_eq!(players.online_with(&key(ADA)), None);
-    assert_eq!(arrive(&mut players, BOB, "ADA", Registration::Visitor), Some(BOB));
+    assert_eq!(
+        arrive(&mut players, BOB, "ADA", Registration::Visitor),
+        Some(BOB)
+    );
 
     players.keep(BOB);
     assert_eq!(players.reserver_of(&NameSkeleton::of("ada")), Some(BOB));

@@ -52,13 +52,20 @@ pub(crate) fn hint(
     board: Board,
 ) -> Result<PendingAnswer<Advice>, RequestError> {
     admission::count(session, RateLimited::Hint).map_err(|_| RequestError::TooManyHints)?;
-    submit(session, JobKind::Hint, move |coach| Some(coach.advise(mode, &board, Budget::THOROUGH)))
+    submit(session, JobKind::Hint, move |coach| {
+        Some(coach.advise(mode, &board, Budget::THOROUGH))
+    })
 }
 
 /// A game in progress has no review, since that would be a hint in a ranked game.
-pub(crate) async fn review(session: &PlayerSession, id: GameId) -> Result<StartedReview, RequestError> {
+pub(crate) async fn review(
+    session: &PlayerSession,
+    id: GameId,
+) -> Result<StartedReview, RequestError> {
     let services = session.services();
-    services.coaches.check_room(session.player(), JobKind::Review)?;
+    services
+        .coaches
+        .check_room(session.player(), JobKind::Review)?;
     let recording = history::recording(session.viewer(), id).await?;
     let game = recording.record.summary();
     if !game.is_over(services.now()) {
@@ -67,7 +74,11 @@ pub(crate) async fn review(session: &PlayerSession, id: GameId) -> Result<Starte
     let moves = game.game.moves();
     let mut reviewer = Reviewer::new(recording.playback, moves);
     let answer = submit(session, JobKind::Review, move |coach| reviewer.step(coach))?;
-    Ok(StartedReview { game, positions: Reviewer::span(moves), answer })
+    Ok(StartedReview {
+        game,
+        positions: Reviewer::span(moves),
+        answer,
+    })
 }
 
 /// `step` searches one position, and gives the answer after the last.
@@ -76,18 +87,27 @@ fn submit<T: Send + 'static>(
     kind: JobKind,
     mut step: impl FnMut(&mut Coach) -> Option<T> + Send + 'static,
 ) -> Result<PendingAnswer<T>, RequestError> {
-    let progress =
-        Arc::new(SearchProgress { answer: Mutex::new(None), positions_searched: AtomicU32::new(0) });
+    let progress = Arc::new(SearchProgress {
+        answer: Mutex::new(None),
+        positions_searched: AtomicU32::new(0),
+    });
     let while_wanted = Arc::downgrade(&progress);
     let waker = session.waker().clone();
     let job = move |coach: &mut Coach| {
-        let Some(progress) = while_wanted.upgrade() else { return JobStatus::Done };
+        let Some(progress) = while_wanted.upgrade() else {
+            return JobStatus::Done;
+        };
         progress.positions_searched.fetch_add(1, Relaxed);
-        let Some(answer) = step(coach) else { return JobStatus::Unfinished };
+        let Some(answer) = step(coach) else {
+            return JobStatus::Unfinished;
+        };
         *progress.answer.lock() = Some(answer);
         waker.wake();
         JobStatus::Done
     };
-    session.services().coaches.submit(session.player(), kind, Box::new(job))?;
+    session
+        .services()
+        .coaches
+        .submit(session.player(), kind, Box::new(job))?;
     Ok(PendingAnswer(progress))
 }

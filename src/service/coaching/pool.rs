@@ -58,9 +58,22 @@ struct JobQueue {
 }
 
 impl JobQueue {
-    fn check_room(&self, player: PlayerId, kind: JobKind, threads: usize) -> Result<(), RequestError> {
-        let of_kind = self.accepted.iter().filter(|&&(_, other)| other == kind).count();
-        let own = self.accepted.iter().filter(|&&job| job == (player, kind)).count();
+    fn check_room(
+        &self,
+        player: PlayerId,
+        kind: JobKind,
+        threads: usize,
+    ) -> Result<(), RequestError> {
+        let of_kind = self
+            .accepted
+            .iter()
+            .filter(|&&(_, other)| other == kind)
+            .count();
+        let own = self
+            .accepted
+            .iter()
+            .filter(|&&job| job == (player, kind))
+            .count();
         if of_kind >= kind.max_per_thread() * threads || own >= kind.max_per_player() {
             return Err(RequestError::CoachBusy);
         }
@@ -69,11 +82,17 @@ impl JobQueue {
 
     fn put_back(&mut self, job: Job, status: JobStatus) {
         // All of this player's jobs go to the back, so that having several earns no extra turns.
-        self.waiting.make_contiguous().sort_by_key(|other| other.player == job.player);
+        self.waiting
+            .make_contiguous()
+            .sort_by_key(|other| other.player == job.player);
         match status {
             JobStatus::Unfinished => self.waiting.push_back(job),
             JobStatus::Done => {
-                if let Some(index) = self.accepted.iter().position(|&other| other == (job.player, job.kind)) {
+                if let Some(index) = self
+                    .accepted
+                    .iter()
+                    .position(|&other| other == (job.player, job.kind))
+                {
                     self.accepted.swap_remove(index);
                 }
             }
@@ -96,20 +115,33 @@ pub(in crate::service) struct CoachPool {
 impl CoachPool {
     pub fn start() -> io::Result<CoachPool> {
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let pool = CoachPool { shared: Arc::default(), threads: (cores / 2).clamp(1, MAX_THREADS) };
+        let pool = CoachPool {
+            shared: Arc::default(),
+            threads: (cores / 2).clamp(1, MAX_THREADS),
+        };
         for _ in 0..pool.threads {
             let shared = pool.shared.clone();
-            thread::Builder::new().name("coach".into()).spawn(move || run_jobs(&shared))?;
+            thread::Builder::new()
+                .name("coach".into())
+                .spawn(move || run_jobs(&shared))?;
         }
         Ok(pool)
     }
 
     /// Lets a caller give up before it spends anything on getting a job ready.
     pub(super) fn check_room(&self, player: PlayerId, kind: JobKind) -> Result<(), RequestError> {
-        self.shared.queue.lock().check_room(player, kind, self.threads)
+        self.shared
+            .queue
+            .lock()
+            .check_room(player, kind, self.threads)
     }
 
-    pub(super) fn submit(&self, player: PlayerId, kind: JobKind, step: JobStep) -> Result<(), RequestError> {
+    pub(super) fn submit(
+        &self,
+        player: PlayerId,
+        kind: JobKind,
+        step: JobStep,
+    ) -> Result<(), RequestError> {
         let mut queue = self.shared.queue.lock();
         queue.check_room(player, kind, self.threads)?;
         queue.accepted.push((player, kind));
@@ -135,14 +167,19 @@ fn run_jobs(shared: &SharedQueue) {
     while let Some(mut job) = next_job(shared) {
         let coach = coach.get_or_insert_with(Coach::default);
         let status = catch_unwind(AssertUnwindSafe(|| (job.step)(coach)));
-        shared.queue.lock().put_back(job, status.unwrap_or(JobStatus::Done));
+        shared
+            .queue
+            .lock()
+            .put_back(job, status.unwrap_or(JobStatus::Done));
     }
 }
 
 /// Waits for a job. `None` once the pool is closed.
 fn next_job(shared: &SharedQueue) -> Option<Job> {
     let mut queue = shared.queue.lock();
-    shared.has_work.wait_while(&mut queue, |queue| queue.waiting.is_empty() && !queue.closed);
+    shared.has_work.wait_while(&mut queue, |queue| {
+        queue.waiting.is_empty() && !queue.closed
+    });
     if queue.closed {
         return None;
     }

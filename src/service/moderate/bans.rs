@@ -17,7 +17,12 @@ pub(crate) struct NamedBan {
 pub(crate) fn list(admin: Admin) -> Vec<NamedBan> {
     let services = admin.services();
     let bans = services.state().bans.clone();
-    bans.iter().map(|(target, expiry)| NamedBan { target: describe(services, target), expiry }).collect()
+    bans.iter()
+        .map(|(target, expiry)| NamedBan {
+            target: describe(services, target),
+            expiry,
+        })
+        .collect()
 }
 
 /// With no `span`, the ban has no end.
@@ -66,7 +71,9 @@ pub(in crate::service) async fn lift_expired(services: &Services) -> Result<(), 
     while first_expired(services).is_some() {
         // Beginning catches up with other servers, which may have renewed the ban.
         let transaction = services.begin().await?;
-        let Some(target) = first_expired(services) else { break };
+        let Some(target) = first_expired(services) else {
+            break;
+        };
         lift(services, transaction, target).await?;
         tracing::info!(target = describe(services, target), "a ban has ended");
     }
@@ -106,7 +113,9 @@ async fn find_target(services: &Services, text: &str) -> Result<BanTarget, Reque
     if let Some(range) = parse_range(text) {
         return Ok(BanTarget::Range(range));
     }
-    let escaped = text.strip_prefix('@').filter(|name| parse_range(name).is_some());
+    let escaped = text
+        .strip_prefix('@')
+        .filter(|name| parse_range(name).is_some());
     match names::find(services, escaped.unwrap_or(text)).await {
         Ok(player) => Ok(BanTarget::Player(player)),
         Err(RequestError::UnknownPlayer) => Err(RequestError::UnknownTarget),
@@ -120,7 +129,11 @@ fn describe(services: &Services, target: BanTarget) -> String {
         BanTarget::Range(range) => range.to_string(),
         BanTarget::Player(player) => {
             let name = services.state().players.name(player);
-            if parse_range(name.as_str()).is_some() { format!("@{name}") } else { name.to_string() }
+            if parse_range(name.as_str()).is_some() {
+                format!("@{name}")
+            } else {
+                name.to_string()
+            }
         }
     }
 }

@@ -30,7 +30,12 @@ impl<'a> Admin<'a> {
     }
 
     fn log(self, action: &str, target: &str) {
-        tracing::info!(admin = self.session.credential().label(), action, target, "admin action");
+        tracing::info!(
+            admin = self.session.credential().label(),
+            action,
+            target,
+            "admin action"
+        );
     }
 }
 
@@ -46,14 +51,20 @@ pub(crate) fn check_key(services: &Services, credential: &Credential) -> Result<
 pub(crate) async fn who(admin: Admin<'_>) -> Result<Vec<RosterEntry>, RequestError> {
     let services = admin.services();
     let mut everyone = services.cluster.other_rosters(services).await?;
-    everyone.extend(replica::roster(&services.state(), services.cluster.server()));
+    everyone.extend(replica::roster(
+        &services.state(),
+        services.cluster.server(),
+    ));
     everyone.sort_by_key(|entry| entry.since);
     Ok(everyone)
 }
 
 pub(crate) async fn kick(admin: Admin<'_>, name: &str) -> Result<Name, RequestError> {
     // A visitor who has not moved is known only to their own server, and through its roster.
-    let playing = who(admin).await?.into_iter().find(|entry| entry.name.as_str() == name);
+    let playing = who(admin)
+        .await?
+        .into_iter()
+        .find(|entry| entry.name.as_str() == name);
     let (player, name) = match playing {
         Some(entry) => (entry.player, entry.name),
         None => {
@@ -91,7 +102,11 @@ pub(crate) async fn remove_game(admin: Admin<'_>, game: GameId) -> Result<Name, 
     save::save_all(services).await?;
 
     let mut transaction = services.begin().await?;
-    let player = transaction.sql().remove_game(game).await?.ok_or(RequestError::UnknownGame)?;
+    let player = transaction
+        .sql()
+        .remove_game(game)
+        .await?
+        .ok_or(RequestError::UnknownGame)?;
     transaction.publish(Event::GameUnranked(game));
     leaderboard::rerank(&mut transaction, player, services.now()).await?;
     transaction.commit().await?;

@@ -16,7 +16,12 @@ pub(crate) async fn absent_guests(
     since: Timestamp,
 ) -> Result<Vec<AbsentGuest>, RequestError> {
     let services = admin.services();
-    let mut guests = services.store.read().await?.guests_unseen_since(since).await?;
+    let mut guests = services
+        .store
+        .read()
+        .await?
+        .guests_unseen_since(since)
+        .await?;
     guests.retain(|&AbsentGuest { player, .. }| {
         let state = services.state();
         let is_here = state.players.is_online(player) || state.games.of(player).next().is_some();
@@ -31,7 +36,10 @@ pub(crate) async fn delete(admin: Admin<'_>, guests: &[AbsentGuest]) -> Result<(
         let mut transaction = admin.services().begin().await?;
         for guest in batch {
             transaction.sql().delete_player(guest.player).await?;
-            transaction.publish(Event::PlayerDeleted(guest.player, DisconnectReason::Forgotten));
+            transaction.publish(Event::PlayerDeleted(
+                guest.player,
+                DisconnectReason::Forgotten,
+            ));
         }
         transaction.commit().await?;
     }

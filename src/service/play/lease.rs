@@ -46,7 +46,12 @@ impl GameLease {
         remember_as_last_game(state, &summary);
         services.cluster.share_soon();
         // The lease is made last, since its drop takes the lock that the caller holds.
-        GameLease { services: services.clone(), session, id, summary }
+        GameLease {
+            services: services.clone(),
+            session,
+            id,
+            summary,
+        }
     }
 
     /// The game as it was after this lease's last move.
@@ -59,7 +64,9 @@ impl GameLease {
         let now = self.services.now();
         let mut state = self.services.state();
         self.check_playable(&state)?;
-        let Some(played) = state.games.play(self.summary.id, self.id, dir, now) else { return Ok(None) };
+        let Some(played) = state.games.play(self.summary.id, self.id, dir, now) else {
+            return Ok(None);
+        };
         self.summary = played.summary;
 
         if self.summary.game.moves() == 1 {
@@ -75,7 +82,13 @@ impl GameLease {
 
     /// Ends this game, which keeps its score and its replay, and starts another in its slot.
     pub fn restart(&mut self) -> Result<(), PlayError> {
-        let GameSummary { id, player, slot, game, .. } = self.summary;
+        let GameSummary {
+            id,
+            player,
+            slot,
+            game,
+            ..
+        } = self.summary;
         let now = self.services.now();
         self.check_room_for_new_game()?;
         // A bot's old games are pruned. A person's are kept for ever, so their rate is limited.
@@ -84,7 +97,13 @@ impl GameLease {
             counted.map_err(|_| PlayError::TooManyGames)?;
         }
         let new_game = Game::new(slot.mode, self.services.seeds.for_new_game());
-        let record = GameRecord::new(GameId(self.services.next_id()), player, slot.kind, new_game, now);
+        let record = GameRecord::new(
+            GameId(self.services.next_id()),
+            player,
+            slot.kind,
+            new_game,
+            now,
+        );
 
         let mut state = self.services.state();
         self.check_playable(&state)?;
@@ -104,7 +123,11 @@ impl GameLease {
     }
 
     pub fn is_taken(&self) -> bool {
-        self.services.state().games.leased(self.summary.id, self.id).is_none()
+        self.services
+            .state()
+            .games
+            .leased(self.summary.id, self.id)
+            .is_none()
     }
 
     fn check_playable(&self, state: &State) -> Result<(), PlayError> {

@@ -35,8 +35,18 @@ pub(crate) async fn open_solo(
     open_now(session, GameSlot::solo(mode)).await
 }
 
-pub(crate) async fn open_for_bot(session: &PlayerSession, mode: Mode) -> Result<GameLease, RequestError> {
-    open_now(session, GameSlot { kind: GameKind::Bot, mode }).await
+pub(crate) async fn open_for_bot(
+    session: &PlayerSession,
+    mode: Mode,
+) -> Result<GameLease, RequestError> {
+    open_now(
+        session,
+        GameSlot {
+            kind: GameKind::Bot,
+            mode,
+        },
+    )
+    .await
 }
 
 /// Today's attempt, which may be over.
@@ -44,13 +54,31 @@ pub(crate) async fn open_daily(session: &PlayerSession) -> Result<GameLease, Req
     let now = session.services().now();
     let slot = GameSlot::classic(GameKind::Daily(now.day()));
     let seed = session.services().seeds.for_daily(now.day());
-    open(session, NewGame { slot, seed, starts_at: now, rank_status: RankStatus::Ranked }).await
+    open(
+        session,
+        NewGame {
+            slot,
+            seed,
+            starts_at: now,
+            rank_status: RankStatus::Ranked,
+        },
+    )
+    .await
 }
 
 async fn open_now(session: &PlayerSession, slot: GameSlot) -> Result<GameLease, RequestError> {
     let services = session.services();
     let seed = services.seeds.for_new_game();
-    open(session, NewGame { slot, seed, starts_at: services.now(), rank_status: RankStatus::Ranked }).await
+    open(
+        session,
+        NewGame {
+            slot,
+            seed,
+            starts_at: services.now(),
+            rank_status: RankStatus::Ranked,
+        },
+    )
+    .await
 }
 
 /// Finds the slot's game in memory or in the database, or starts one, and leases it to the session.
@@ -58,11 +86,15 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
     let services = session.services();
     let player = session.player();
     let opening_lock = services.state().players.opening_lock(player);
-    let _opening = opening_lock.ok_or(RequestError::UnknownPlayer)?.lock_owned().await;
+    let _opening = opening_lock
+        .ok_or(RequestError::UnknownPlayer)?
+        .lock_owned()
+        .await;
 
     let may_be_stored = {
         let mut state = services.state();
-        let resumable = ours_in_slot(&state, player, new.slot).filter(|record| record.is_resumable());
+        let resumable =
+            ours_in_slot(&state, player, new.slot).filter(|record| record.is_resumable());
         if let Some(record) = resumable.last().cloned() {
             return Ok(GameLease::take(services, &mut state, session.id(), record));
         }
@@ -71,14 +103,26 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
         !is_in_memory && state.players.registration(player) == Registration::Stored
     };
     if may_be_stored {
-        let stored = cluster::claim_game(&services.cluster, services.as_ref(), player, new.slot).await?;
+        let stored =
+            cluster::claim_game(&services.cluster, services.as_ref(), player, new.slot).await?;
         if let Some(record) = stored {
-            return Ok(GameLease::take(services, &mut services.state(), session.id(), record));
+            return Ok(GameLease::take(
+                services,
+                &mut services.state(),
+                session.id(),
+                record,
+            ));
         }
     }
 
     let game = Game::new(new.slot.mode, new.seed);
-    let mut record = GameRecord::new(GameId(services.next_id()), player, new.slot.kind, game, new.starts_at);
+    let mut record = GameRecord::new(
+        GameId(services.next_id()),
+        player,
+        new.slot.kind,
+        game,
+        new.starts_at,
+    );
     record.rank_status = new.rank_status;
     let mut state = services.state();
     if !accepts_moves(&state) {
@@ -87,9 +131,14 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
     Ok(GameLease::take(services, &mut state, session.id(), record))
 }
 
-fn ours_in_slot(state: &State, player: PlayerId, slot: GameSlot) -> impl Iterator<Item = &GameRecord> {
+fn ours_in_slot(
+    state: &State,
+    player: PlayerId,
+    slot: GameSlot,
+) -> impl Iterator<Item = &GameRecord> {
     let ours = state.games.of(player).filter(|game| game.is_ours());
-    ours.map(|game| game.record()).filter(move |record| record.slot() == slot)
+    ours.map(|game| game.record())
+        .filter(move |record| record.slot() == slot)
 }
 
 /// False during a shutdown, and while too much is waiting to be saved.

@@ -28,7 +28,13 @@ pub(crate) async fn enter(
     };
     let now = services.now();
     let mut race = found.unwrap_or_else(|| {
-        Race::new(RaceId(services.next_id()), room, services.seeds.for_new_game(), last_runners, now)
+        Race::new(
+            RaceId(services.next_id()),
+            room,
+            services.seeds.for_new_game(),
+            last_runners,
+            now,
+        )
     });
     let subscription = subscribe(session, race.id);
     drop_leavers(services, &mut race);
@@ -41,7 +47,10 @@ pub(crate) async fn enter(
 pub(crate) async fn toggle_ready(session: &PlayerSession, id: RaceId) -> Result<(), RequestError> {
     let services = session.services();
     admission::count_change(session)?;
-    Ok(change_race(services, id, |race| race.toggle_ready(session.player(), services.now())).await?)
+    Ok(change_race(services, id, |race| {
+        race.toggle_ready(session.player(), services.now())
+    })
+    .await?)
 }
 
 /// How many are waiting for the next race in this race's room.
@@ -49,7 +58,10 @@ pub(crate) fn waiting_for_rematch(viewer: Viewer, race: &Race) -> usize {
     let Some(room) = &race.room else { return 0 };
     let now = viewer.services().now();
     let state = viewer.services().state();
-    let next = state.races.in_room(room).find(|next| !next.has_started(now));
+    let next = state
+        .races
+        .in_room(room)
+        .find(|next| !next.has_started(now));
     next.map_or(0, |next| next.entrants.len())
 }
 
@@ -61,7 +73,11 @@ pub(in crate::service) async fn free_places(services: &Services) -> Result<(), S
     Ok(())
 }
 
-async fn race_in_room(services: &Services, sql: &mut Sql, room: &Room) -> Result<Option<Race>, StoreError> {
+async fn race_in_room(
+    services: &Services,
+    sql: &mut Sql,
+    room: &Room,
+) -> Result<Option<Race>, StoreError> {
     let stored = sql.race_in_room(room).await?;
     let race = stored.map(|race| with_finishers(&services.state(), race));
     Ok(race.filter(|race| !race.is_over(services.now())))
@@ -79,7 +95,9 @@ async fn quick_match_for(
         Some(own) => !own.finished,
         None => race.check_open(now).is_ok(),
     };
-    let races = newest_first.into_iter().map(|race| with_finishers(&services.state(), race));
+    let races = newest_first
+        .into_iter()
+        .map(|race| with_finishers(&services.state(), race));
     let open = races.filter(|race| !race.is_over(now) && is_open(race));
     // Of equals, `max_by_key` takes the last, which is the oldest.
     Ok(open.max_by_key(|race| race.entrant(player).is_some()))
@@ -110,22 +128,35 @@ async fn commit_race(mut transaction: Transaction<'_>, race: Race) -> Result<(),
 fn lobbies_with_leavers(services: &Services) -> Vec<RaceId> {
     let here = services.cluster.server();
     let state = services.state();
-    let has_leaver =
-        |race: &&Race| race.entrants.iter().any(|entrant| has_left(&state, here, race.id, entrant));
-    state.races.lobbies().filter(has_leaver).map(|race| race.id).collect()
+    let has_leaver = |race: &&Race| {
+        race.entrants
+            .iter()
+            .any(|entrant| has_left(&state, here, race.id, entrant))
+    };
+    state
+        .races
+        .lobbies()
+        .filter(has_leaver)
+        .map(|race| race.id)
+        .collect()
 }
 
 fn drop_leavers(services: &Services, race: &mut Race) {
     let here = services.cluster.server();
     let id = race.id;
     let state = services.state();
-    race.drop_entrants(|entrant| has_left(&state, here, id, entrant), services.now());
+    race.drop_entrants(
+        |entrant| has_left(&state, here, id, entrant),
+        services.now(),
+    );
 }
 
 /// Whether an entrant has closed the lobby's screen, or their server has died.
 fn has_left(state: &State, here: ServerId, race: RaceId, entrant: &Entrant) -> bool {
     if entrant.server == here {
-        !state.topics.has_subscriber(Topic::Race(race), entrant.player)
+        !state
+            .topics
+            .has_subscriber(Topic::Race(race), entrant.player)
     } else {
         !state.peers.is_alive(entrant.server)
     }

@@ -31,20 +31,35 @@ pub(crate) fn unfinished(session: &PlayerSession) -> Option<Race> {
     let player = session.player();
     let now = session.services().now();
     let state = session.services().state();
-    let started = state.races.entered_by(player).filter(|race| race.has_started(now));
+    let started = state
+        .races
+        .entered_by(player)
+        .filter(|race| race.has_started(now));
     let mut started = started.map(|race| with_finishers(&state, race.clone()));
     started.find(|race| !race.is_over(now) && race.entrant(player).is_some_and(|own| !own.finished))
 }
 
 /// Opens the player's game: in the race itself if they entered it, and as a challenger if not.
-pub(crate) async fn open_game(session: &PlayerSession, race: &Race) -> Result<GameLease, RequestError> {
+pub(crate) async fn open_game(
+    session: &PlayerSession,
+    race: &Race,
+) -> Result<GameLease, RequestError> {
     let has_entered = race.entrant(session.player()).is_some();
     let (starts_at, rank_status) = match race.starts_at {
         Some(start) if has_entered => (start, RankStatus::Ranked),
         _ => (session.services().now() + COUNTDOWN, RankStatus::Challenge),
     };
     let slot = GameSlot::classic(GameKind::Race(race.id));
-    play::open(session, NewGame { slot, seed: race.seed, starts_at, rank_status }).await
+    play::open(
+        session,
+        NewGame {
+            slot,
+            seed: race.seed,
+            starts_at,
+            rank_status,
+        },
+    )
+    .await
 }
 
 /// Brings a race and its runners up to date. A runner whose game is not in memory stays as they are.

@@ -33,12 +33,21 @@ pub(crate) struct FinishedRace {
 /// The entrants who have a game in this race, and the viewer if they have.
 pub(crate) async fn runners(viewer: Viewer<'_>, race: &Race) -> Result<Vec<Runner>, RequestError> {
     let records = records_of(viewer, race, 0).await?;
-    Ok(records.iter().map(|record| Runner::of(record, viewer.name_of(record.player))).collect())
+    Ok(records
+        .iter()
+        .map(|record| Runner::of(record, viewer.name_of(record.player)))
+        .collect())
 }
 
 pub(crate) async fn finished(viewer: Viewer<'_>, id: RaceId) -> Result<FinishedRace, RequestError> {
     let services = viewer.services();
-    let stored = services.store.read().await?.race(id).await?.ok_or(RequestError::UnknownRace)?;
+    let stored = services
+        .store
+        .read()
+        .await?
+        .race(id)
+        .await?
+        .ok_or(RequestError::UnknownRace)?;
     let race = with_finishers(&services.state(), stored);
     if !race.is_over(services.now()) {
         return Err(RequestError::RaceNotOver);
@@ -48,12 +57,19 @@ pub(crate) async fn finished(viewer: Viewer<'_>, id: RaceId) -> Result<FinishedR
     for record in records_of(viewer, &race, CHALLENGERS_SHOWN).await? {
         let finish = Runner::of(&record, viewer.name_of(record.player));
         if record.rank_status == RankStatus::Ranked && ghosts.len() < MAX_RUNNERS {
-            ghosts.push(Ghost { finish, playback: playback_of(services, &record).await? });
+            ghosts.push(Ghost {
+                finish,
+                playback: playback_of(services, &record).await?,
+            });
         } else {
             others.push(finish);
         }
     }
-    Ok(FinishedRace { race, ghosts, others })
+    Ok(FinishedRace {
+        race,
+        ghosts,
+        others,
+    })
 }
 
 /// Finished races, newest first.
@@ -62,7 +78,12 @@ pub(crate) async fn recent(viewer: Viewer<'_>) -> Result<Vec<PastRace>, RequestE
     let now = services.now();
     // Races that are still running would otherwise crowd out the finished ones on a busy site.
     let limit = RECENT_RACES + services.state().races.count();
-    let started = services.store.read().await?.recent_races(now, limit).await?;
+    let started = services
+        .store
+        .read()
+        .await?
+        .recent_races(now, limit)
+        .await?;
     let mut past = Vec::new();
     for race in started {
         let race = with_finishers(&services.state(), race);
@@ -80,18 +101,27 @@ pub(crate) fn house_bot(race: &Race) -> Option<Ghost> {
     let playback = Playback::new(race.start(), house::run(race.start()));
     let mut end = playback.clone();
     end.seek(u32::MAX);
-    let finish = Runner { game: *end.game(), blocked: end.game().is_over(), ..Runner::house_bot(race) };
+    let finish = Runner {
+        game: *end.game(),
+        blocked: end.game().is_over(),
+        ..Runner::house_bot(race)
+    };
     Some(Ghost { finish, playback })
 }
 
 async fn past_race(viewer: Viewer<'_>, race: Race) -> Result<PastRace, RequestError> {
     let mut runners = runners(viewer, &race).await?;
-    let has_run = |player| race.entrant(player).is_some() || runners.iter().any(|runner| runner.is(player));
+    let has_run =
+        |player| race.entrant(player).is_some() || runners.iter().any(|runner| runner.is(player));
     let attempted = viewer.player().is_some_and(has_run);
     runners.retain(|runner| matches!(runner.role, RunnerRole::Entrant(_)));
     runners.extend(house_bot(&race).map(|bot| bot.finish));
     let winner = runners.into_iter().min_by_key(Runner::sort_key);
-    Ok(PastRace { race, winner, attempted })
+    Ok(PastRace {
+        race,
+        winner,
+        attempted,
+    })
 }
 
 /// The games that count in a race's standings: the entrants', the viewer's, and some challengers'.
@@ -102,11 +132,22 @@ async fn records_of(
 ) -> Result<Vec<GameRecord>, RequestError> {
     let services = viewer.services();
     let is_wanted = |record: &&GameRecord| {
-        challengers > 0 || race.entrant(record.player).is_some() || viewer.player() == Some(record.player)
+        challengers > 0
+            || race.entrant(record.player).is_some()
+            || viewer.player() == Some(record.player)
     };
-    let mut records: Vec<_> = services.state().games.in_race(race.id).filter(is_wanted).cloned().collect();
+    let mut records: Vec<_> = services
+        .state()
+        .games
+        .in_race(race.id)
+        .filter(is_wanted)
+        .cloned()
+        .collect();
     let mut sql = services.store.read().await?;
-    records.extend(sql.records_of_race(race.id, viewer.player(), challengers).await?);
+    records.extend(
+        sql.records_of_race(race.id, viewer.player(), challengers)
+            .await?,
+    );
     // The sort is stable, so of two copies of a game the one from memory is first, and stays.
     records.sort_by_key(|record| record.id);
     records.dedup_by_key(|record| record.id);

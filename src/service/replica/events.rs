@@ -36,9 +36,9 @@ fn apply(services: &Services, origin: Origin, event: Event, now: Timestamp) {
         (Event::GameUnranked(game), _) => state.games.unrank(game),
         (Event::GameSuperseded(game), _) => state.remove_game(game),
         (Event::PlayerDeleted(player, reason), _) => state.delete_player(player, reason),
-        (Event::PlayerKicked(player), _) => {
-            state.sessions.disconnect_player(player, DisconnectReason::Kicked)
-        }
+        (Event::PlayerKicked(player), _) => state
+            .sessions
+            .disconnect_player(player, DisconnectReason::Kicked),
         (Event::CredentialUnlinked(player, credential), _) => unlink(state, player, &credential),
         (Event::RaceChanged(race), _) => put_race(state, race),
         (Event::BansChanged(bans), _) => set_bans(state, bans),
@@ -78,7 +78,11 @@ fn rerank(state: &mut State, player: PlayerId, stored: Vec<RankedScore>, now: Ti
 
 fn unlink(state: &mut State, player: PlayerId, credential: &Credential) {
     for id in state.sessions.ids_of(player) {
-        if state.sessions.get(id).is_some_and(|session| session.credential == *credential) {
+        if state
+            .sessions
+            .get(id)
+            .is_some_and(|session| session.credential == *credential)
+        {
             state.sessions.disconnect(id, DisconnectReason::Unlinked);
         }
     }
@@ -97,9 +101,13 @@ pub(super) fn set_bans(state: &mut State, bans: Bans) {
         }
     }
     for id in state.sessions.ids() {
-        let Some(session) = state.sessions.get(id) else { continue };
+        let Some(session) = state.sessions.get(id) else {
+            continue;
+        };
         if let Some(expiry) = bans.on_session(session.player, session.address) {
-            state.sessions.disconnect(id, DisconnectReason::Banned(expiry));
+            state
+                .sessions
+                .disconnect(id, DisconnectReason::Banned(expiry));
         }
     }
     state.bans = Arc::new(bans);
@@ -110,7 +118,9 @@ pub(super) fn set_bans(state: &mut State, bans: Bans) {
 pub(super) fn copy_game(state: &mut State, server: ServerId, saved: SavedGame, now: Timestamp) {
     let id = saved.record.id;
     let player = saved.record.player;
-    let Some(copied) = state.games.copy(saved.record, server, saved.open, now) else { return };
+    let Some(copied) = state.games.copy(saved.record, server, saved.open, now) else {
+        return;
+    };
     if copied.replaced_ours {
         state.leaderboards.mark_outdated(player);
     }
@@ -127,7 +137,9 @@ pub(super) fn close_copies(state: &mut State, is_from: impl Fn(ServerId) -> bool
 
 fn set_presence(state: &mut State, server: ServerId, presence: Presence) {
     let theirs = presence.host_key.clone();
-    let Some(earlier) = state.peers.set_presence(server, presence) else { return };
+    let Some(earlier) = state.peers.set_presence(server, presence) else {
+        return;
+    };
     state.topics.mark_lists_changed();
     // A server that is leaving sends no key.
     let ours = state.peers.own_host_key();

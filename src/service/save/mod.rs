@@ -58,7 +58,12 @@ enum BatchOutcome {
 pub(super) async fn save_all(services: &Services) -> Result<(), StoreError> {
     let start = services.state().save_status.begin_save(services.now());
     // Names and keys can clash, so new players have a transaction of their own.
-    let new_players = services.state().players.pending().map(UnsavedRow::Player).collect();
+    let new_players = services
+        .state()
+        .players
+        .pending()
+        .map(UnsavedRow::Player)
+        .collect();
     save_rows(services, new_players).await?;
     save_rows(services, unsaved_games_and_settings(services)).await?;
     services.state().save_status.finish_save(start);
@@ -68,7 +73,12 @@ pub(super) async fn save_all(services: &Services) -> Result<(), StoreError> {
 /// Makes sure that a player has a row in the database, even one who has only visited.
 pub(super) async fn store_player(services: &Services, player: PlayerId) -> Result<(), StoreError> {
     services.state().keep_player(player);
-    if services.state().players.pending_credential(player).is_none() {
+    if services
+        .state()
+        .players
+        .pending_credential(player)
+        .is_none()
+    {
         return Ok(());
     }
     save_rows(services, vec![UnsavedRow::Player(player)]).await
@@ -77,7 +87,10 @@ pub(super) async fn store_player(services: &Services, player: PlayerId) -> Resul
 fn unsaved_games_and_settings(services: &Services) -> Vec<UnsavedRow> {
     let state = services.state();
     let games = state.games.unsaved().map(UnsavedRow::Game);
-    let settings = state.players.with_unsaved_settings().map(UnsavedRow::Settings);
+    let settings = state
+        .players
+        .with_unsaved_settings()
+        .map(UnsavedRow::Settings);
     games.chain(settings).collect()
 }
 
@@ -89,7 +102,9 @@ async fn save_rows(services: &Services, mut rows: Vec<UnsavedRow>) -> Result<(),
     rows.sort_unstable();
     let mut batches = vec![rows.as_slice()];
     while let Some(batch) = batches.pop() {
-        let BatchOutcome::Rejected(error) = save_batch(services, batch).await? else { continue };
+        let BatchOutcome::Rejected(error) = save_batch(services, batch).await? else {
+            continue;
+        };
         if let &[row] = batch {
             tracing::error!(%error, ?row, "the database rejects a row; setting it aside");
             services.metrics.count_row_set_aside();

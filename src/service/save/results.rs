@@ -10,9 +10,19 @@ use crate::store::SaveOutcome;
 pub(super) fn apply_result(state: &mut State, result: &SaveResult, now: Timestamp) {
     match *result {
         SaveResult::PlayerStored(player) => state.players.mark_stored(player),
-        SaveResult::PlayerDuplicate { player, stored_as } => merge_duplicate(state, player, stored_as, now),
-        SaveResult::Game { id, outcome: SaveOutcome::Stale, .. } => abandon_game(state, id),
-        SaveResult::Game { id, version, outcome: SaveOutcome::Saved { moved } } => {
+        SaveResult::PlayerDuplicate { player, stored_as } => {
+            merge_duplicate(state, player, stored_as, now)
+        }
+        SaveResult::Game {
+            id,
+            outcome: SaveOutcome::Stale,
+            ..
+        } => abandon_game(state, id),
+        SaveResult::Game {
+            id,
+            version,
+            outcome: SaveOutcome::Saved { moved },
+        } => {
             state.games.mark_saved(id, version, moved);
             state.evict_game_if_idle(id);
         }
@@ -29,7 +39,9 @@ pub(super) fn set_aside(state: &mut State, row: UnsavedRow) {
         UnsavedRow::Player(player) => state.delete_player(player, DisconnectReason::Unsaved),
         UnsavedRow::Game(game) => {
             if let Some(session) = state.games.get(game).and_then(|game| game.session()) {
-                state.sessions.disconnect(session, DisconnectReason::Unsaved);
+                state
+                    .sessions
+                    .disconnect(session, DisconnectReason::Unsaved);
             }
             abandon_game(state, game);
         }
@@ -53,7 +65,9 @@ fn merge_duplicate(state: &mut State, duplicate: PlayerId, stored_as: PlayerId, 
 
 /// Drops our copy of a game. The leaderboards may show a score that only it had.
 fn abandon_game(state: &mut State, id: GameId) {
-    let Some(game) = state.games.get(id) else { return };
+    let Some(game) = state.games.get(id) else {
+        return;
+    };
     let player = game.record().player;
     state.remove_game(id);
     state.leaderboards.mark_outdated(player);

@@ -23,7 +23,9 @@ pub(super) async fn write_rows(
     let mut settings = Vec::new();
     for &row in rows {
         match row {
-            UnsavedRow::Player(player) => results.extend(write_player(services, transaction, player).await?),
+            UnsavedRow::Player(player) => {
+                results.extend(write_player(services, transaction, player).await?)
+            }
             UnsavedRow::Game(game) => games.push(game),
             UnsavedRow::Settings(player) => settings.push(player),
         }
@@ -38,9 +40,15 @@ async fn write_player(
     transaction: &mut Transaction<'_>,
     player: PlayerId,
 ) -> Result<Option<SaveResult>, StoreError> {
-    let Some(mut new) = new_player(services, player) else { return Ok(None) };
+    let Some(mut new) = new_player(services, player) else {
+        return Ok(None);
+    };
     loop {
-        match transaction.sql().register_player(&new, services.now()).await? {
+        match transaction
+            .sql()
+            .register_player(&new, services.now())
+            .await?
+        {
             RegistrationOutcome::Done => {
                 transaction.publish(Event::ProfileChanged(player, new.profile));
                 return Ok(Some(SaveResult::PlayerStored(player)));
@@ -49,7 +57,8 @@ async fn write_player(
                 return Ok(Some(SaveResult::PlayerDuplicate { player, stored_as }));
             }
             RegistrationOutcome::NameTaken => {
-                new.profile.name = names::choose(services, transaction.sql(), None, &new.credential).await?;
+                new.profile.name =
+                    names::choose(services, transaction.sql(), None, &new.credential).await?;
             }
         }
     }
@@ -58,7 +67,11 @@ async fn write_player(
 fn new_player(services: &Services, id: PlayerId) -> Option<NewPlayer> {
     let state = services.state();
     let credential = state.players.pending_credential(id)?;
-    Some(NewPlayer { id, profile: state.players.profile(id), credential })
+    Some(NewPlayer {
+        id,
+        profile: state.players.profile(id),
+        credential,
+    })
 }
 
 async fn write_games(
@@ -74,12 +87,19 @@ async fn write_games(
     let mut finished_bots = BTreeSet::new();
     for ((game, version), outcome) in games.into_iter().zip(versions).zip(outcomes) {
         let GameToSave { record, holder } = game;
-        results.push(SaveResult::Game { id: record.id, version, outcome });
+        results.push(SaveResult::Game {
+            id: record.id,
+            version,
+            outcome,
+        });
         if record.kind == GameKind::Bot && record.ended {
             finished_bots.insert((record.player, record.game.mode()));
         }
         if outcome != SaveOutcome::Stale {
-            saved.push(SavedGame { record, open: holder.is_some() });
+            saved.push(SavedGame {
+                record,
+                open: holder.is_some(),
+            });
         }
     }
     if !saved.is_empty() {
@@ -99,8 +119,14 @@ fn copy_games(services: &Services, ids: &[GameId]) -> (Vec<GameToSave>, Vec<Game
     for game in ids.iter().filter_map(|&id| state.games.get(id)) {
         let record = game.record();
         if game.is_ours() && state.players.registration(record.player) == Registration::Stored {
-            let holder = services.cluster.holder_to_store().filter(|_| game.is_open());
-            games.push(GameToSave { record: record.clone(), holder });
+            let holder = services
+                .cluster
+                .holder_to_store()
+                .filter(|_| game.is_open());
+            games.push(GameToSave {
+                record: record.clone(),
+                holder,
+            });
             versions.push(game.version());
         }
     }
@@ -115,7 +141,10 @@ async fn prune_bot_games(
 ) -> Result<(), StoreError> {
     let pruned = transaction.sql().prune_bot_games(player, mode).await?;
     let mut state = services.state();
-    if pruned.iter().any(|&game| state.leaderboards.shows(player, game)) {
+    if pruned
+        .iter()
+        .any(|&game| state.leaderboards.shows(player, game))
+    {
         state.leaderboards.mark_outdated(player);
     }
     Ok(())
@@ -135,7 +164,10 @@ async fn write_settings(
         }
     }
     if !rows.is_empty() {
-        transaction.sql().save_settings(&rows, services.now()).await?;
+        transaction
+            .sql()
+            .save_settings(&rows, services.now())
+            .await?;
         transaction.publish_to_others(Event::SettingsSaved(rows));
     }
     Ok(results)

@@ -26,5 +26,7 @@ pub(super) async fn run(services: Arc<Services>) {
 }
 
 fn busy_time(runtime: &RuntimeMetrics) -> Duration {
-    (0..runtime.num_workers()).map(|worker| runtime.worker_total_busy_duration(worker)).sum()
+    (0..runtime.num_workers())
+        .map(|worker| runtime.worker_total_busy_duration(worker))
+        .sum()
 }

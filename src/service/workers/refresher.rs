@@ -18,7 +18,12 @@ pub(super) async fn run(services: Arc<Services>) {
     let mut clock_offset = services.clock.offset();
     loop {
         let is_overloaded = services.load_shedder.sheds_fresh_lists();
-        sleep(if is_overloaded { PERIOD_UNDER_OVERLOAD } else { PERIOD }).await;
+        sleep(if is_overloaded {
+            PERIOD_UNDER_OVERLOAD
+        } else {
+            PERIOD
+        })
+        .await;
 
         // Only tests move the clock. Screens that wait for a time must then look again.
         if clock_offset != services.clock.offset() {
@@ -42,13 +47,19 @@ pub(super) async fn run(services: Arc<Services>) {
 
 async fn wake_due_screens(services: &Services, version: u64) {
     let max_age = services.load_shedder.max_list_age();
-    let due = services.screens.lock().due(version, max_age, services.now());
+    let due = services
+        .screens
+        .lock()
+        .due(version, max_age, services.now());
     for screens in due.chunks(WOKEN_AT_ONCE) {
         let now = services.now();
         let max_age = services.load_shedder.max_list_age();
         let mut woke_any = false;
         // A screen whose player has moved in the meantime is fresh already.
-        for screen in screens.iter().filter(|screen| screen.is_due(version, max_age, now)) {
+        for screen in screens
+            .iter()
+            .filter(|screen| screen.is_due(version, max_age, now))
+        {
             screen.wake();
             woke_any = true;
         }

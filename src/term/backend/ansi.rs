@@ -25,17 +25,35 @@ pub(super) struct CellStyle {
 
 impl CellStyle {
     pub fn of(cell: &Cell) -> CellStyle {
-        CellStyle { fg: cell.fg, bg: cell.bg, modifier: cell.modifier }
+        CellStyle {
+            fg: cell.fg,
+            bg: cell.bg,
+            modifier: cell.modifier,
+        }
     }
 
     /// The part of it that shows on a space.
     pub fn on_blank(self) -> CellStyle {
-        if self.is_reversed() { self } else { CellStyle { bg: self.bg, ..CellStyle::default() } }
+        if self.is_reversed() {
+            self
+        } else {
+            CellStyle {
+                bg: self.bg,
+                ..CellStyle::default()
+            }
+        }
     }
 
     /// The nearest style to this in which a space looks as it does in `other`.
     pub fn with_background_of(self, other: CellStyle) -> CellStyle {
-        if self.is_reversed() || other.is_reversed() { other } else { CellStyle { bg: other.bg, ..self } }
+        if self.is_reversed() || other.is_reversed() {
+            other
+        } else {
+            CellStyle {
+                bg: other.bg,
+                ..self
+            }
+        }
     }
 
     /// A sort key that brings equal backgrounds together, the terminal's own first.

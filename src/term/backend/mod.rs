@@ -33,7 +33,8 @@ struct CellRun {
 impl CellRun {
     /// Where the cursor is after it, if that is certain.
     fn end(&self) -> Option<Position> {
-        self.is_ascii.then_some(Position::new(self.start.x + self.columns, self.start.y))
+        self.is_ascii
+            .then_some(Position::new(self.start.x + self.columns, self.start.y))
     }
 
     /// The one style that suits both this run and another cell, if there is one.
@@ -85,7 +86,9 @@ impl AnsiBackend {
         let text_start = self.text.len();
         match symbol.as_bytes() {
             &[byte] => self.text.push(byte),
-            _ if self.capabilities.is_ascii() => self.text.extend(ansi::in_ascii(symbol).as_bytes()),
+            _ if self.capabilities.is_ascii() => {
+                self.text.extend(ansi::in_ascii(symbol).as_bytes())
+            }
             bytes => self.text.extend(bytes),
         }
 
@@ -100,7 +103,14 @@ impl AnsiBackend {
             run.is_ascii = is_ascii;
         } else {
             let text = text_start..self.text.len();
-            self.runs.push(CellRun { start: position, columns: 1, style, text, is_blank, is_ascii });
+            self.runs.push(CellRun {
+                start: position,
+                columns: 1,
+                style,
+                text,
+                is_blank,
+                is_ascii,
+            });
         }
     }
 }
@@ -116,8 +126,10 @@ fn style_for(runs: &[CellRun], current: CellStyle) -> CellStyle {
         return current;
     }
     // A tile starts with a blank row. Choosing its label's style now saves a second sequence.
-    let mut on_same_background =
-        runs.iter().take(LOOK_AHEAD).take_while(|run| run.style.on_blank() == background);
+    let mut on_same_background = runs
+        .iter()
+        .take(LOOK_AHEAD)
+        .take_while(|run| run.style.on_blank() == background);
     match on_same_background.find(|run| !run.is_blank) {
         Some(with_text) => with_text.style,
         None => current.with_background_of(background),
@@ -192,6 +204,9 @@ impl Backend for AnsiBackend {
     }
 
     fn window_size(&mut self) -> Result<WindowSize, Infallible> {
-        Ok(WindowSize { columns_rows: self.size, pixels: Size::ZERO })
+        Ok(WindowSize {
+            columns_rows: self.size,
+            pixels: Size::ZERO,
+        })
     }
 }

@@ -12,15 +12,29 @@ use crate::term::SolidBox;
 use crate::term::escape::ENTER;
 
 const SIZE: Size = Size::new(16, 6);
-const TEXTS: [&str; 8] = ["", "ada", "a d a", "12,408", "12,512", "x小明小明x", "José 🦀", "प्रिया ●"];
+const TEXTS: [&str; 8] = [
+    "",
+    "ada",
+    "a d a",
+    "12,408",
+    "12,512",
+    "x小明小明x",
+    "José 🦀",
+    "प्रिया ●",
+];
 const STYLES: [Style; 7] = [
     Style::new(),
     Style::new().bold(),
     Style::new().reversed(),
     Style::new().fg(Color::Green),
     Style::new().fg(Color::White).bg(Color::Blue),
-    Style::new().fg(Color::Indexed(16)).bg(Color::Indexed(214)).bold(),
-    Style::new().fg(Color::Indexed(231)).bg(Color::Rgb(1, 20, 255)),
+    Style::new()
+        .fg(Color::Indexed(16))
+        .bg(Color::Indexed(214))
+        .bold(),
+    Style::new()
+        .fg(Color::Indexed(231))
+        .bg(Color::Rgb(1, 20, 255)),
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -45,25 +59,39 @@ fn sample_widget() -> impl Strategy<Value = SampleWidget> {
     let area = (0..4u16, 0..3u16, 1..4u16, 1..3u16);
     let area = area.prop_map(|(x, y, width, height)| Rect::new(3 * x, 2 * y, 4 * width, height));
     let kind = select(&[Solid, Solid, Span, CentredLine, Paragraph][..]);
-    (kind, area, select(&TEXTS[..]), select(&STYLES[..])).prop_map(|(kind, area, text, style)| SampleWidget {
-        kind,
-        area,
-        text,
-        style,
+    (kind, area, select(&TEXTS[..]), select(&STYLES[..])).prop_map(|(kind, area, text, style)| {
+        SampleWidget {
+            kind,
+            area,
+            text,
+            style,
+        }
     })
 }
 
 fn view_of(samples: &[SampleWidget]) -> View {
     let mut view = View::new(SIZE);
-    for &SampleWidget { kind, area, text, style } in samples {
+    for &SampleWidget {
+        kind,
+        area,
+        text,
+        style,
+    } in samples
+    {
         match kind {
-            SampleKind::Solid if text.is_ascii() => {
-                view.add_solid(SolidBox { style, label: text.into() }, area)
-            }
+            SampleKind::Solid if text.is_ascii() => view.add_solid(
+                SolidBox {
+                    style,
+                    label: text.into(),
+                },
+                area,
+            ),
             SampleKind::Solid => view.add_solid(SolidBox::blank(style), area),
             SampleKind::Span => view.add(Span::styled(text, style), area),
             SampleKind::CentredLine => view.add(Line::styled(text, style).centered(), area),
-            SampleKind::Paragraph => view.add(Paragraph::new(vec![text.into(); 2]).style(style), area),
+            SampleKind::Paragraph => {
+                view.add(Paragraph::new(vec![text.into(); 2]).style(style), area)
+            }
         }
     }
     view
@@ -87,7 +115,10 @@ fn appearance(emulator: &vt100::Parser) -> Vec<String> {
             text => format!("{text} {background} {:?} {}", cell.fgcolor(), cell.bold()),
         }
     };
-    Rect::new(0, 0, SIZE.width, SIZE.height).positions().map(describe).collect()
+    Rect::new(0, 0, SIZE.width, SIZE.height)
+        .positions()
+        .map(describe)
+        .collect()
 }
 
 fn renderer() -> Renderer {
@@ -103,10 +134,16 @@ fn text_view(text: &'static str) -> View {
 #[test]
 fn only_what_changed_is_sent() {
     let mut renderer = renderer();
-    assert_eq!(renderer.render(text_view("Score 12,408")), b"\x1b[m\x1b[2J\x1b[2;3HScore 12,408");
+    assert_eq!(
+        renderer.render(text_view("Score 12,408")),
+        b"\x1b[m\x1b[2J\x1b[2;3HScore 12,408"
+    );
     assert_eq!(renderer.render(text_view("Score 12,408")), b"");
     assert_eq!(renderer.render(text_view("Score 13,508")), b"\x1b[2;10H3,5");
-    assert_eq!(renderer.render(text_view("score 13,509")), b"\x1b[2;3Hs\x1b[10C9");
+    assert_eq!(
+        renderer.render(text_view("score 13,509")),
+        b"\x1b[2;3Hs\x1b[10C9"
+    );
     renderer.forget_screen();
     assert_eq!(renderer.render(text_view("s")), b"\x1b[m\x1b[2J\x1b[2;3Hs");
 }
@@ -115,7 +152,10 @@ fn only_what_changed_is_sent() {
 fn control_characters_in_text_do_not_reach_the_terminal() {
     let mut renderer = renderer();
     renderer.render(text_view(""));
-    assert_eq!(renderer.render(text_view("a\x1b[2J\x07\u{9b}b")), b"\x1b[2;3Ha[2Jb");
+    assert_eq!(
+        renderer.render(text_view("a\x1b[2J\x07\u{9b}b")),
+        b"\x1b[2;3Ha[2Jb"
+    );
 }
 
 proptest! {

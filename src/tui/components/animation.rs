@@ -4,8 +4,11 @@ use crate::game::Turn;
 use crate::model::time::{Millis, Timestamp};
 
 const FRAME_LENGTH: Millis = 33;
-const FRAMES: [AnimationStep; 3] =
-    [AnimationStep::Sliding { percent: 45 }, AnimationStep::Sliding { percent: 80 }, AnimationStep::Merging];
+const FRAMES: [AnimationStep; 3] = [
+    AnimationStep::Sliding { percent: 45 },
+    AnimationStep::Sliding { percent: 80 },
+    AnimationStep::Merging,
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum AnimationStep {
@@ -28,7 +31,8 @@ pub(super) struct LastMove {
 
 impl LastMove {
     pub fn step(&self, now: Timestamp) -> AnimationStep {
-        self.frame_index(now).map_or(AnimationStep::Done, |index| FRAMES[index])
+        self.frame_index(now)
+            .map_or(AnimationStep::Done, |index| FRAMES[index])
     }
 
     pub fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
@@ -53,7 +57,10 @@ mod tests {
         let board = "0,0,0,2/0,0,0,0/0,0,0,0/0,0,4,4".parse().unwrap();
         let mut game = Game::from_board(Mode::Classic, Seed::from([0; 32]), board).unwrap();
         let mut now = Timestamp(1000);
-        let last_move = LastMove { turn: game.play(Direction::Left).unwrap(), animated_from: Some(now) };
+        let last_move = LastMove {
+            turn: game.play(Direction::Left).unwrap(),
+            animated_from: Some(now),
+        };
 
         let mut steps = Vec::new();
         while let Some(next) = last_move.next_frame(now) {

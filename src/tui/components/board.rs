@@ -22,7 +22,12 @@ pub(super) fn view(
     if !grid.has_gaps_between_rows() {
         tiles = tiles.with_dots();
     }
-    let drawing = BoardDrawing { origin, grid, game, tiles };
+    let drawing = BoardDrawing {
+        origin,
+        grid,
+        game,
+        tiles,
+    };
     let Some(last_move) = last_move else {
         return drawing.still(frame, game.board(), None);
     };
@@ -70,7 +75,11 @@ impl BoardDrawing<'_> {
         turn.before.trace(self.game.mode(), turn.dir, |from, to| {
             let start = self.area_of(from);
             let end = self.area_of(to);
-            let area = Rect { x: between(start.x, end.x), y: between(start.y, end.y), ..start };
+            let area = Rect {
+                x: between(start.x, end.x),
+                y: between(start.y, end.y),
+                ..start
+            };
             frame.render_solid(self.tiles.tile(turn.before.exponents()[from]), area);
         });
     }
@@ -81,13 +90,18 @@ impl BoardDrawing<'_> {
             let exponent = self.game.board().exponents()[to];
             if exponent != turn.before.exponents()[from] {
                 let usual = self.area_of(to);
-                let area = Rect { x: usual.x - growth, width: usual.width + 2 * growth, ..usual };
+                let area = Rect {
+                    x: usual.x - growth,
+                    width: usual.width + 2 * growth,
+                    ..usual
+                };
                 frame.render_solid(self.tiles.tile(exponent), area);
             }
         });
     }
 
     fn area_of(&self, cell: usize) -> Rect {
-        self.grid.tile_area(self.origin, self.game.board().size(), cell)
+        self.grid
+            .tile_area(self.origin, self.game.board().size(), cell)
     }
 }

@@ -36,11 +36,17 @@ impl BoardPane {
     /// Animates the move, if the player and the server allow it.
     pub fn show_move(&mut self, turn: Turn, cx: &Context) {
         let animated_from = cx.should_animate().then_some(cx.now());
-        self.last_move = Some(LastMove { turn, animated_from });
+        self.last_move = Some(LastMove {
+            turn,
+            animated_from,
+        });
     }
 
     pub fn show_move_at_once(&mut self, turn: Turn) {
-        self.last_move = Some(LastMove { turn, animated_from: None });
+        self.last_move = Some(LastMove {
+            turn,
+            animated_from: None,
+        });
     }
 
     /// For a board that changed by anything but one move.
@@ -57,7 +63,10 @@ impl BoardPane {
     }
 
     pub fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        let animation = self.last_move.as_ref().and_then(|last_move| last_move.next_frame(now));
+        let animation = self
+            .last_move
+            .as_ref()
+            .and_then(|last_move| last_move.next_frame(now));
         earliest([animation, self.win_shown_until.filter(|&until| now < until)])
     }
 
@@ -69,12 +78,21 @@ impl BoardPane {
     pub fn view(&self, frame: &mut Frame, labels: Labels, game: &Game) {
         let BoardLayout { page, grid, .. } = self.layout;
         frame.header_and_footer(page, labels);
-        board::view(frame, page.body.as_position(), grid, game, self.last_move.as_ref());
+        board::view(
+            frame,
+            page.body.as_position(),
+            grid,
+            game,
+            self.last_move.as_ref(),
+        );
     }
 
     /// Draws what stands first in the panel or the strip. Returns [`Headline::area_below`].
     pub fn view_headline(&self, frame: &mut Frame, headline: Headline, game: &Game) -> Rect {
-        let points = self.last_move.as_ref().map_or(0, |last_move| last_move.turn.points);
+        let points = self
+            .last_move
+            .as_ref()
+            .map_or(0, |last_move| last_move.turn.points);
         let rest = headline.area_below(self.layout.info);
         headline.view(frame, self.layout.info, game, points);
         rest
@@ -94,7 +112,14 @@ mod tests {
         pane.fit(size, game.board());
         screen_text(size, |frame| {
             pane.view(frame, Labels::new("test", &[("q", "quit")]), game);
-            pane.view_headline(frame, Headline::Score { label: "BEST", value: "12".into() }, game);
+            pane.view_headline(
+                frame,
+                Headline::Score {
+                    label: "BEST",
+                    value: "12".into(),
+                },
+                game,
+            );
         })
     }
 
@@ -117,14 +142,20 @@ mod tests {
     #[test]
     fn no_tile_is_too_large_for_the_smallest_terminal() {
         for &mode in Mode::ALL {
-            for (exponent, digits, short) in
-                [(14, "16384", "16k"), (19, "524288", "512k"), (29, "536870912", "512M")]
-            {
+            for (exponent, digits, short) in [
+                (14, "16384", "16k"),
+                (19, "524288", "512k"),
+                (29, "536870912", "512M"),
+            ] {
                 let mut board = Board::empty(mode);
                 board.set(0, exponent);
                 let game = Game::from_board(mode, Seed::from([5; 32]), board).unwrap();
                 let screen = text_of(&game, SMALLEST);
-                let label = if digits.len() * mode.size() <= 24 { digits } else { short };
+                let label = if digits.len() * mode.size() <= 24 {
+                    digits
+                } else {
+                    short
+                };
                 assert!(screen.contains(label), "{mode}:\n{screen}");
             }
         }

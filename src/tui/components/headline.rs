@@ -27,7 +27,9 @@ pub(crate) enum Headline {
 impl Headline {
     /// The rest of the panel. It is empty if there is no panel.
     pub fn area_below(&self, info: InfoArea) -> Rect {
-        let InfoArea::Panel(panel) = info else { return Rect::ZERO };
+        let InfoArea::Panel(panel) = info else {
+            return Rect::ZERO;
+        };
         let height = match self {
             Headline::Score { .. } => SCORE_HEIGHT,
             Headline::Win => win_card().height(),
@@ -43,7 +45,12 @@ impl Headline {
                 let (left, right) = split_at(panel, panel.width / 2 + 1);
                 view_score(frame, left, game.score(), points);
                 view_statistic(frame, right, label, value);
-                view_statistic(frame, below(left, 3), "LARGEST", game.board().max_tile().to_string());
+                view_statistic(
+                    frame,
+                    below(left, 3),
+                    "LARGEST",
+                    game.board().max_tile().to_string(),
+                );
                 view_statistic(frame, below(right, 3), "MOVES", number(game.moves().into()));
             }
             (Headline::Score { label, value }, InfoArea::Strip(strip)) => {
@@ -53,9 +60,16 @@ impl Headline {
                 Headline::Result(win_card()).view(frame, info, game, points)
             }
             (Headline::Win, InfoArea::Strip(strip)) => {
-                frame.aligned_text(strip, Alignment::Center, StyleRole::Badge, "You win! Keep going.");
+                frame.aligned_text(
+                    strip,
+                    Alignment::Center,
+                    StyleRole::Badge,
+                    "You win! Keep going.",
+                );
             }
-            (Headline::Result(card), InfoArea::Panel(panel)) => frame.card(top(panel, card.height()), card),
+            (Headline::Result(card), InfoArea::Panel(panel)) => {
+                frame.card(top(panel, card.height()), card)
+            }
             (Headline::Result(card), InfoArea::Strip(_)) => frame.popup(card),
         }
     }
@@ -85,11 +99,16 @@ fn win_card() -> Card {
 
 fn view_score(frame: &mut Frame, area: Rect, score: u64, points: u64) {
     let score = number(score);
-    let (score_area, points_area) = split_at(row(area, 1), MIN_SCORE_WIDTH.max(score.len() as u16 + 1));
+    let (score_area, points_area) =
+        split_at(row(area, 1), MIN_SCORE_WIDTH.max(score.len() as u16 + 1));
     frame.text(area, StyleRole::Faint, "SCORE");
     frame.text(score_area, StyleRole::Strong, score);
     if points > 0 {
-        frame.text(points_area, StyleRole::Good, "+".to_owned() + &number(points));
+        frame.text(
+            points_area,
+            StyleRole::Good,
+            "+".to_owned() + &number(points),
+        );
     }
 }
 
@@ -101,6 +120,13 @@ fn view_strip(frame: &mut Frame, strip: Rect, game: &Game, label: &str, value: S
 
     let labelled = format!("{} {value}", label.to_lowercase());
     let with_moves = format!("{labelled} · {} moves", number(game.moves().into()));
-    let fitting = [with_moves, labelled].into_iter().find(|text| width(text) <= right.width.into());
-    frame.aligned_text(right, Alignment::Right, StyleRole::Faint, fitting.unwrap_or(value));
+    let fitting = [with_moves, labelled]
+        .into_iter()
+        .find(|text| width(text) <= right.width.into());
+    frame.aligned_text(
+        right,
+        Alignment::Right,
+        StyleRole::Faint,
+        fitting.unwrap_or(value),
+    );
 }

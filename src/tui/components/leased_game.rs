@@ -25,6 +25,11 @@ pub(crate) fn make_move(
 pub(crate) fn taken_card() -> Card {
     Card::new(
         "Playing elsewhere",
-        ["This game is now open", "in another terminal.", "", "Enter: take it back"],
+        [
+            "This game is now open",
+            "in another terminal.",
+            "",
+            "Enter: take it back",
+        ],
     )
 }

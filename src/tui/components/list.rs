@@ -28,7 +28,10 @@ pub(crate) struct ListRow {
 
 impl ListRow {
     pub fn new(label: impl Into<String>, detail: impl Into<String>) -> ListRow {
-        ListRow { label: label.into(), detail: detail.into() }
+        ListRow {
+            label: label.into(),
+            detail: detail.into(),
+        }
     }
 }
 
@@ -42,7 +45,12 @@ pub(crate) struct SelectList<T> {
 
 impl<T> SelectList<T> {
     pub fn new(format: &'static ListFormat, items: Vec<T>) -> SelectList<T> {
-        SelectList { format, items, selection: Selection::default(), area: Rect::ZERO }
+        SelectList {
+            format,
+            items,
+            selection: Selection::default(),
+            area: Rect::ZERO,
+        }
     }
 
     pub fn replace_items(&mut self, items: Vec<T>) {
@@ -62,12 +70,15 @@ impl<T> SelectList<T> {
 
     /// Handles the keys that move through a list.
     pub fn input(&mut self, key: Key) -> Option<Action> {
-        self.selection.input(key, self.items.len()).then_some(Action::Stay)
+        self.selection
+            .input(key, self.items.len())
+            .then_some(Action::Stay)
     }
 
     pub fn place(&mut self, area: Rect) {
         let heading_rows = u16::from(self.format.headings.is_some());
-        self.selection.scroll(self.items.len(), area.height.saturating_sub(heading_rows));
+        self.selection
+            .scroll(self.items.len(), area.height.saturating_sub(heading_rows));
         self.area = area;
     }
 
@@ -98,7 +109,10 @@ impl ListColumns {
     pub fn new(area: Rect, label_width: u16) -> ListColumns {
         // A label has a space on each side.
         let label = (label_width + 2).min(area.width);
-        ListColumns { label, detail: area.width - label }
+        ListColumns {
+            label,
+            detail: area.width - label,
+        }
     }
 
     /// The visible rows. An arrow at the end of the first or the last says that there are more.
@@ -118,7 +132,10 @@ impl ListColumns {
             };
             let ListRow { label, detail } = describe(&items[index]);
             let label = Span::raw(format!(" {label}"));
-            let detail = Span::raw(format!("{}{arrow}", fit(&detail, self.detail.saturating_sub(1).into())));
+            let detail = Span::raw(format!(
+                "{}{arrow}",
+                fit(&detail, self.detail.saturating_sub(1).into())
+            ));
             if index == selection.chosen() {
                 Row::new([label, detail]).style(theme.style(StyleRole::Badge))
             } else {

@@ -37,7 +37,11 @@ pub(crate) struct Prompt {
 
 impl Prompt {
     pub fn new(text: &'static PromptText, submit: Submit) -> Prompt {
-        Prompt { text, submit, input: Input::default() }
+        Prompt {
+            text,
+            submit,
+            input: Input::default(),
+        }
     }
 
     fn is_full(&self) -> bool {
@@ -64,7 +68,12 @@ impl Screen for Prompt {
         let rest = frame.paragraph(area, StyleRole::Strong, self.text.question);
         let (field, _) = split_at(below(rest, 1), FIELD_WIDTH);
         let typed: String = self.input.value().chars().map(safe_to_show).collect();
-        frame.aligned_text(field, Alignment::Left, StyleRole::Card, format!(" {typed}_"));
+        frame.aligned_text(
+            field,
+            Alignment::Left,
+            StyleRole::Card,
+            format!(" {typed}_"),
+        );
         frame.paragraph(below(rest, 3), StyleRole::Faint, self.text.hint);
     }
 
@@ -75,5 +84,9 @@ impl Screen for Prompt {
 
 /// What is typed has not been checked yet. The letter in front lets a combining mark pass.
 fn safe_to_show(c: char) -> char {
-    if plain_text(&format!("a{c}")).is_ok() { c } else { '?' }
+    if plain_text(&format!("a{c}")).is_ok() {
+        c
+    } else {
+        '?'
+    }
 }

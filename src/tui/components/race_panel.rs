@@ -15,7 +15,12 @@ use crate::tui::layout::{Grid, InfoArea, below, row, split_at};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::{Card, KeyHints};
 
-pub(crate) const KEYS: KeyHints = &[("←↑↓→", "move"), ("m", "menu"), ("?", "help"), ("q", "quit")];
+pub(crate) const KEYS: KeyHints = &[
+    ("←↑↓→", "move"),
+    ("m", "menu"),
+    ("?", "help"),
+    ("q", "quit"),
+];
 
 /// The room for one rival: a name, a score, a small board, and a gap below.
 const RIVAL_SIZE: Size = Size::new(16, 7);
@@ -27,10 +32,22 @@ const LAST_SECONDS: Millis = 10 * SECOND;
 const MIN_WIDTH_FOR_RIVAL: u16 = 30;
 
 /// Draws the header, the footer and an empty board with the countdown on it.
-pub(crate) fn view_countdown(frame: &mut Frame, pane: &BoardPane, labels: Labels, until_start: Millis) {
+pub(crate) fn view_countdown(
+    frame: &mut Frame,
+    pane: &BoardPane,
+    labels: Labels,
+    until_start: Millis,
+) {
     pane.view(frame, labels, &Game::empty(Mode::Classic));
     let title = format!("Starting in {}", (until_start + SECOND - 1) / SECOND);
-    frame.popup(Card::new(title, ["Three minutes.", "The same tiles for all.", "Highest score wins."]));
+    frame.popup(Card::new(
+        title,
+        [
+            "Three minutes.",
+            "The same tiles for all.",
+            "Highest score wins.",
+        ],
+    ));
 }
 
 /// `runners` has the leader first. `player` is the one whose board is large.
@@ -43,9 +60,20 @@ pub(crate) fn view(
 ) {
     let own = runners.iter().find(|runner| runner.is(player));
     let score = number(own.map_or(0, |own| own.game.score()));
-    let place = format!("{} of {}", ordinal(place_of(player, runners).unwrap_or(1)), runners.len());
-    let rivals: Vec<_> = (1..).zip(runners).filter(|(_, runner)| !runner.is(player)).collect();
-    let clock_role = if time_left <= LAST_SECONDS { StyleRole::Accent } else { StyleRole::Strong };
+    let place = format!(
+        "{} of {}",
+        ordinal(place_of(player, runners).unwrap_or(1)),
+        runners.len()
+    );
+    let rivals: Vec<_> = (1..)
+        .zip(runners)
+        .filter(|(_, runner)| !runner.is(player))
+        .collect();
+    let clock_role = if time_left <= LAST_SECONDS {
+        StyleRole::Accent
+    } else {
+        StyleRole::Strong
+    };
     match info {
         InfoArea::Panel(panel) => {
             let (time_area, rest) = split_at(panel, STATISTIC_WIDTH);
@@ -80,26 +108,49 @@ fn view_rivals(frame: &mut Frame, area: Rect, rivals: &[(usize, &Runner)]) {
         Rect::from((Position::new(x, y), RIVAL_SIZE)).intersection(area)
     };
     let room = usize::from(across * down);
-    let boards = if rivals.len() > room { room - 1 } else { rivals.len() };
+    let boards = if rivals.len() > room {
+        room - 1
+    } else {
+        rivals.len()
+    };
     let (leaders, others) = rivals.split_at(boards);
     for (index, &(place, runner)) in leaders.iter().enumerate() {
         view_rival(frame, area_of(index), place, runner);
     }
     for (index, (place, runner)) in (0..).zip(others) {
-        let text = format!("{place} {} {:>6}", fit(runner.name.as_str(), 7), number(runner.game.score()));
+        let text = format!(
+            "{place} {} {:>6}",
+            fit(runner.name.as_str(), 7),
+            number(runner.game.score())
+        );
         frame.text(row(area_of(boards), index), StyleRole::Plain, text);
     }
 }
 
 fn view_rival(frame: &mut Frame, area: Rect, place: usize, runner: &Runner) {
     let (name_area, place_area) = split_at(area, area.width.saturating_sub(4));
-    frame.text(name_area, StyleRole::Plain, fit(runner.name.as_str(), name_area.width.into()));
-    frame.aligned_text(place_area, Alignment::Right, StyleRole::Faint, ordinal(place));
+    frame.text(
+        name_area,
+        StyleRole::Plain,
+        fit(runner.name.as_str(), name_area.width.into()),
+    );
+    frame.aligned_text(
+        place_area,
+        Alignment::Right,
+        StyleRole::Faint,
+        ordinal(place),
+    );
     let score = number(runner.game.score());
     if runner.blocked {
         frame.text(row(area, 1), StyleRole::Faint, score + " blocked");
     } else {
         frame.text(row(area, 1), StyleRole::Strong, score);
     }
-    board::view(frame, below(area, 2).as_position(), Grid::SMALLEST, &runner.game, None);
+    board::view(
+        frame,
+        below(area, 2).as_position(),
+        Grid::SMALLEST,
+        &runner.game,
+        None,
+    );
 }

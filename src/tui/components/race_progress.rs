@@ -28,7 +28,11 @@ pub(crate) fn race_command(race: &Race) -> String {
 
 impl RaceProgress {
     pub fn new(race: Race, runners: Vec<Runner>, ghosts: Vec<Ghost>) -> RaceProgress {
-        RaceProgress { race, runners, ghosts }
+        RaceProgress {
+            race,
+            runners,
+            ghosts,
+        }
     }
 
     pub fn race(&self) -> &Race {
@@ -57,12 +61,25 @@ impl RaceProgress {
 
     /// The ghosts as they stand this long after the start, and the other runners that are `shown`.
     /// The leader is first.
-    pub fn runners_after(&mut self, elapsed: Millis, shown: impl Fn(&Runner) -> bool) -> Vec<Runner> {
-        let mut runners: Vec<_> = self.runners.iter().filter(|runner| shown(runner)).cloned().collect();
+    pub fn runners_after(
+        &mut self,
+        elapsed: Millis,
+        shown: impl Fn(&Runner) -> bool,
+    ) -> Vec<Runner> {
+        let mut runners: Vec<_> = self
+            .runners
+            .iter()
+            .filter(|runner| shown(runner))
+            .cloned()
+            .collect();
         for Ghost { finish, playback } in &mut self.ghosts {
             playback.advance_to_time(elapsed.try_into().unwrap_or(0));
             let blocked = finish.blocked && playback.peek().is_none();
-            runners.push(Runner { game: *playback.game(), blocked, ..finish.clone() });
+            runners.push(Runner {
+                game: *playback.game(),
+                blocked,
+                ..finish.clone()
+            });
         }
         runners.sort_by_key(Runner::sort_key);
         runners
@@ -78,8 +95,9 @@ impl RaceProgress {
 
     /// When a ghost is next seen to move, in a run that began at `start`.
     pub fn next_frame(&self, start: Timestamp, now: Timestamp) -> Option<Timestamp> {
-        let next_move_after =
-            |Ghost { playback, .. }: &Ghost| Some(playback.ms() + u64::from(playback.peek()?.after_ms));
+        let next_move_after = |Ghost { playback, .. }: &Ghost| {
+            Some(playback.ms() + u64::from(playback.peek()?.after_ms))
+        };
         let soonest = self.ghosts.iter().filter_map(next_move_after).min()?;
         Some((start + soonest as Millis).max(now + GHOST_FRAME))
     }

@@ -54,8 +54,14 @@ impl Selection {
 
 /// The option to the left of the current one, or else to its right. The two ends are neighbours.
 pub(crate) fn neighbour<T: Copy + PartialEq>(options: &[T], current: T, side: Direction) -> T {
-    let Some(index) = options.iter().position(|&option| option == current) else { return current };
-    let step = if side == Direction::Left { options.len() - 1 } else { 1 };
+    let Some(index) = options.iter().position(|&option| option == current) else {
+        return current;
+    };
+    let step = if side == Direction::Left {
+        options.len() - 1
+    } else {
+        1
+    };
     options[(index + step) % options.len()]
 }
 
@@ -65,12 +71,26 @@ mod tests {
 
     use super::*;
 
-    const KEYS: [Key; 6] = [Key::Char('j'), Key::Char('k'), Key::PageUp, Key::PageDown, Key::Home, Key::End];
+    const KEYS: [Key; 6] = [
+        Key::Char('j'),
+        Key::Char('k'),
+        Key::PageUp,
+        Key::PageDown,
+        Key::Home,
+        Key::End,
+    ];
 
     #[test]
     fn it_scrolls_only_when_the_chosen_row_would_leave_the_view() {
         let mut selection = Selection::default();
-        for (key, visible) in [('j', 0..3), ('j', 0..3), ('j', 1..4), ('k', 1..4), ('k', 1..4), ('k', 0..3)] {
+        for (key, visible) in [
+            ('j', 0..3),
+            ('j', 0..3),
+            ('j', 1..4),
+            ('k', 1..4),
+            ('k', 1..4),
+            ('k', 0..3),
+        ] {
             selection.input(Key::Char(key), 10);
             selection.scroll(10, 3);
             assert_eq!(selection.visible(10), visible);

@@ -29,14 +29,21 @@ pub(crate) struct Standings {
 impl Standings {
     pub fn new(progress: &RaceProgress, cx: &Context) -> Standings {
         let challenge_command = cx.connect().public_to(&progress.challenge_command());
-        Standings { runners: progress.final_results(), challenge_command }
+        Standings {
+            runners: progress.final_results(),
+            challenge_command,
+        }
     }
 
     pub fn view(&self, frame: &mut Frame, labels: Labels) {
         let area = frame.page(labels);
         frame.text(area, StyleRole::Accent, self.verdict(frame.info().player));
         if self.has_tie() {
-            frame.text(row(area, 1), StyleRole::Faint, "A tie goes to whoever got there first.");
+            frame.text(
+                row(area, 1),
+                StyleRole::Faint,
+                "A tie goes to whoever got there first.",
+            );
         }
         let rest = below(area, 2);
         if area.height < MIN_HEIGHT_FOR_COMMAND {
@@ -50,7 +57,11 @@ impl Standings {
     }
 
     fn verdict(&self, player: PlayerId) -> String {
-        let Some(winner) = self.runners.first().filter(|winner| winner.game.score() > 0) else {
+        let Some(winner) = self
+            .runners
+            .first()
+            .filter(|winner| winner.game.score() > 0)
+        else {
             return "Nobody scored.".to_owned();
         };
         match place_of(player, &self.runners) {
@@ -70,14 +81,25 @@ impl Standings {
         let area = top(area, self.runners.len() as u16);
         let player = frame.info().player;
         let mut selection = Selection::default();
-        selection.choose(self.runners.iter().position(|runner| runner.is(player)).unwrap_or(0));
+        selection.choose(
+            self.runners
+                .iter()
+                .position(|runner| runner.is(player))
+                .unwrap_or(0),
+        );
         selection.scroll(self.runners.len(), area.height);
 
-        let name_width = area.width.saturating_sub(COLUMNS_BESIDE_NAME + 2).min(MAX_WIDTH as u16);
+        let name_width = area
+            .width
+            .saturating_sub(COLUMNS_BESIDE_NAME + 2)
+            .min(MAX_WIDTH as u16);
         let columns = ListColumns::new(area, name_width + COLUMNS_BESIDE_NAME);
         let placed: Vec<_> = (1..).zip(&self.runners).collect();
         let describe = |&(place, runner): &(usize, &Runner)| list_row(place, runner, name_width);
-        frame.render_widget(columns.table(&placed, &selection, describe, frame.theme()), area);
+        frame.render_widget(
+            columns.table(&placed, &selection, describe, frame.theme()),
+            area,
+        );
         area.height
     }
 }
@@ -87,6 +109,13 @@ fn list_row(place: usize, runner: &Runner, name_width: u16) -> ListRow {
     let score = number(runner.game.score());
     let tile = runner.game.board().max_tile();
     let moves = count(runner.game.moves().into(), "move");
-    let note = if matches!(runner.role, RunnerRole::Challenger(_)) { " · challenger" } else { "" };
-    ListRow::new(format!("{place:>2} {name} {score:>7}"), format!(" tile {tile:<5}{moves}{note}"))
+    let note = if matches!(runner.role, RunnerRole::Challenger(_)) {
+        " · challenger"
+    } else {
+        ""
+    };
+    ListRow::new(
+        format!("{place:>2} {name} {score:>7}"),
+        format!(" tile {tile:<5}{moves}{note}"),
+    )
 }

@@ -25,7 +25,13 @@ pub(crate) struct TextPage {
 
 impl TextPage {
     pub fn new(title: &'static str) -> TextPage {
-        TextPage { title, paragraphs: Vec::new(), lines: Vec::new(), wrapped_width: 0, first_visible: 0 }
+        TextPage {
+            title,
+            paragraphs: Vec::new(),
+            lines: Vec::new(),
+            wrapped_width: 0,
+            first_visible: 0,
+        }
     }
 
     pub fn paragraph(mut self, role: StyleRole, text: impl Into<String>) -> TextPage {
@@ -41,7 +47,8 @@ impl TextPage {
         self.wrapped_width = width;
         self.lines.clear();
         for (role, text) in &self.paragraphs {
-            self.lines.extend(wrap(text, width).into_iter().map(|line| (*role, line)));
+            self.lines
+                .extend(wrap(text, width).into_iter().map(|line| (*role, line)));
         }
     }
 }
@@ -69,7 +76,9 @@ impl Screen for TextPage {
     fn view(&self, frame: &mut Frame) {
         let area = frame.page(Labels::new(self.title, KEYS));
         let rest = self.lines.iter().skip(self.first_visible);
-        let lines: Vec<_> = rest.map(|(role, line)| line.clone().style(frame.style(*role))).collect();
+        let lines: Vec<_> = rest
+            .map(|(role, line)| line.clone().style(frame.style(*role)))
+            .collect();
         if lines.len() > area.height.into() {
             frame.notice(StyleRole::Faint, "↓ more");
         }

@@ -30,7 +30,11 @@ pub(crate) struct BoardShape {
 impl BoardShape {
     pub fn new(terminal: Size, board: &Board) -> BoardShape {
         let digits = board.max_tile().max(1).ilog10() as u16 + 1;
-        BoardShape { terminal, side: board.size(), digits }
+        BoardShape {
+            terminal,
+            side: board.size(),
+            digits,
+        }
     }
 }
 
@@ -74,9 +78,12 @@ impl BoardLayout {
 fn choose_grid(screen: Rect, shape: BoardShape) -> Grid {
     let grids = Grid::ALL.map(|grid| grid.widened_to(shape.digits));
     let size = |grid: &Grid| grid.board_size(shape.side);
-    let beside_panel =
-        grids.into_iter().find(|grid| grid.tile_height() >= 2 && fits_with_panel(screen, size(grid)));
-    let alone = grids.into_iter().find(|grid| fits_alone(screen, size(grid)));
+    let beside_panel = grids
+        .into_iter()
+        .find(|grid| grid.tile_height() >= 2 && fits_with_panel(screen, size(grid)));
+    let alone = grids
+        .into_iter()
+        .find(|grid| fits_alone(screen, size(grid)));
     beside_panel.or(alone).unwrap_or(Grid::SMALLEST)
 }
 
@@ -91,22 +98,46 @@ fn fits_with_panel(screen: Rect, board: Size) -> bool {
 
 fn with_panel(screen: Rect, grid: Grid, board: Size) -> BoardLayout {
     let width = (board.width + PANEL_GAP + MAX_PANEL_WIDTH).min(screen.width - SIDE_MARGINS);
-    let height = board.height.max(USUAL_PANEL_HEIGHT.min(screen.height - ROWS_AROUND_BODY));
+    let height = board
+        .height
+        .max(USUAL_PANEL_HEIGHT.min(screen.height - ROWS_AROUND_BODY));
     // The extra row, if the terminal has it, is a gap above the notice.
     let mut page = PageLayout::within(centred(screen, width, height + ROWS_AROUND_BODY + 1));
-    let columns =
-        Layout::horizontal([Constraint::Length(board.width), Constraint::Fill(1)]).spacing(PANEL_GAP);
-    let [left, panel] = columns.areas(Rect { height, ..page.body });
-    page.body = Rect { height: board.height, ..left };
-    BoardLayout { page, grid, info: InfoArea::Panel(panel) }
+    let columns = Layout::horizontal([Constraint::Length(board.width), Constraint::Fill(1)])
+        .spacing(PANEL_GAP);
+    let [left, panel] = columns.areas(Rect {
+        height,
+        ..page.body
+    });
+    page.body = Rect {
+        height: board.height,
+        ..left
+    };
+    BoardLayout {
+        page,
+        grid,
+        info: InfoArea::Panel(panel),
+    }
 }
 
 fn with_strip(screen: Rect, grid: Grid, board: Size) -> BoardLayout {
     let width = board.width.max(MIN_HEADER_WIDTH);
     // Without the extra row, the strip takes the gap below the header.
     let mut page = PageLayout::within(centred(screen, width, board.height + ROWS_AROUND_BODY + 1));
-    let board_rows = Rect { y: page.notice.y - board.height, height: board.height, ..page.body };
-    let strip = Rect { y: board_rows.y - 1, height: 1, ..board_rows };
+    let board_rows = Rect {
+        y: page.notice.y - board.height,
+        height: board.height,
+        ..page.body
+    };
+    let strip = Rect {
+        y: board_rows.y - 1,
+        height: 1,
+        ..board_rows
+    };
     page.body = centred(board_rows, board.width, board.height);
-    BoardLayout { page, grid, info: InfoArea::Strip(strip) }
+    BoardLayout {
+        page,
+        grid,
+        info: InfoArea::Strip(strip),
+    }
 }

@@ -33,11 +33,19 @@ impl Grid {
 
     const fn with_margin(tile: Size) -> Grid {
         let gap = Size::new(2, 1);
-        Grid { tile, gap, margin: gap }
+        Grid {
+            tile,
+            gap,
+            margin: gap,
+        }
     }
 
     const fn without_margin(tile: Size, gap: Size) -> Grid {
-        Grid { tile, gap, margin: Size::ZERO }
+        Grid {
+            tile,
+            gap,
+            margin: Size::ZERO,
+        }
     }
 
     /// The same, with tiles at least this wide.

@@ -30,11 +30,21 @@ impl PageLayout {
         let row = Constraint::Length(1);
         let [header, _gap, body, notice, footer] =
             Layout::vertical([row, row, Constraint::Fill(1), row, row]).areas(area);
-        PageLayout { header, body, notice, footer }
+        PageLayout {
+            header,
+            body,
+            notice,
+            footer,
+        }
     }
 }
 
 /// At least [`MIN_SIZE`], so that no layout has to allow for less.
 pub(super) fn screen_area(terminal: Size) -> Rect {
-    Rect::new(0, 0, terminal.width.max(MIN_SIZE.width), terminal.height.max(MIN_SIZE.height))
+    Rect::new(
+        0,
+        0,
+        terminal.width.max(MIN_SIZE.width),
+        terminal.height.max(MIN_SIZE.height),
+    )
 }

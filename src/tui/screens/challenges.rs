@@ -6,7 +6,12 @@ use crate::service::race::results;
 use crate::text::format::{fit, number};
 use crate::tui::components::{ListFormat, ListRow, SelectList};
 
-const KEYS: KeyHints = &[("↑↓", "choose"), ("Enter", "run it"), ("Esc", "back"), ("q", "quit")];
+const KEYS: KeyHints = &[
+    ("↑↓", "choose"),
+    ("Enter", "run it"),
+    ("Esc", "back"),
+    ("q", "quit"),
+];
 const LIST: ListFormat = ListFormat {
     label_width: 26,
     headings: Some([" SCORE TO BEAT", "ROOM           STARTED (UTC)     CODE"]),
@@ -19,7 +24,9 @@ struct ChallengesScreen {
 
 pub(crate) async fn open(session: Arc<PlayerSession>) -> Result<impl Screen, RequestError> {
     let races = results::recent(session.viewer()).await?;
-    Ok(ChallengesScreen { races: SelectList::new(&LIST, races) })
+    Ok(ChallengesScreen {
+        races: SelectList::new(&LIST, races),
+    })
 }
 
 impl Screen for ChallengesScreen {
@@ -40,13 +47,26 @@ impl Screen for ChallengesScreen {
     }
 }
 
-fn list_row(PastRace { race, winner, attempted }: &PastRace) -> ListRow {
+fn list_row(
+    PastRace {
+        race,
+        winner,
+        attempted,
+    }: &PastRace,
+) -> ListRow {
     let to_beat = match winner {
         Some(winner) => format!("{:>6} by {}", number(winner.game.score()), winner.name),
         None => format!("{:>6} by nobody", 0),
     };
-    let room = race.room.as_ref().map_or("quick match".to_owned(), ToString::to_string);
+    let room = race
+        .room
+        .as_ref()
+        .map_or("quick match".to_owned(), ToString::to_string);
     let started = race.starts_at.unwrap_or_default();
-    let code = if *attempted { "you ran it".to_owned() } else { race.id.to_string() };
+    let code = if *attempted {
+        "you ran it".to_owned()
+    } else {
+        race.id.to_string()
+    };
     ListRow::new(to_beat, format!("{} {started}  {code}", fit(&room, 14)))
 }

@@ -9,7 +9,10 @@ const KEYS: KeyHints = &[
     ("←↑↓→", "move; so do wasd and hjkl"),
     ("n", "new game, except in a daily or a race"),
     ("t", "leaderboards, where ● marks a game that you can watch"),
-    ("m, Esc", "menu: modes, daily, races, watching, your name, themes"),
+    (
+        "m, Esc",
+        "menu: modes, daily, races, watching, your name, themes",
+    ),
     ("u, i", "undo and hint, in practice"),
     ("Ctrl-L", "redraw"),
     ("q", "quit; your game is kept, but a race's clock runs on"),
@@ -19,8 +22,14 @@ const KEY_COLUMN: usize = 9;
 pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
     let category = cx.category();
     let mut page = TextPage::new("help")
-        .paragraph(StyleRole::Strong, "Slide the tiles. Equal tiles merge. Make 2048, then keep going.")
-        .paragraph(StyleRole::Plain, format!("{}: {}", category.name(), rules::of_category(category)))
+        .paragraph(
+            StyleRole::Strong,
+            "Slide the tiles. Equal tiles merge. Make 2048, then keep going.",
+        )
+        .paragraph(
+            StyleRole::Plain,
+            format!("{}: {}", category.name(), rules::of_category(category)),
+        )
         .gap();
     for (key, effect) in KEYS {
         page = page.paragraph(StyleRole::Plain, fit(key, KEY_COLUMN) + effect);

@@ -38,7 +38,12 @@ struct LeaderboardScreen {
 pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
     let category = cx.category();
     let page = LeaderboardPage::empty(category.main(cx.now().day()));
-    LeaderboardScreen { category, is_weekly: false, selection: Selection::default(), page }
+    LeaderboardScreen {
+        category,
+        is_weekly: false,
+        selection: Selection::default(),
+        page,
+    }
 }
 
 impl Screen for LeaderboardScreen {
@@ -64,17 +69,26 @@ impl Screen for LeaderboardScreen {
         let id = self.id(cx);
         let total = leaderboard::own_rank(cx.viewer(), id).total;
         // The last row is for the viewer's own rank.
-        self.selection.scroll(total, cx.page_body().height - ROWS_ABOVE_LIST - 1);
+        self.selection
+            .scroll(total, cx.page_body().height - ROWS_ABOVE_LIST - 1);
         let visible = self.selection.visible(total);
         self.page = leaderboard::page(cx.viewer(), id, visible.start, visible.len());
     }
 
     fn view(&self, frame: &mut Frame) {
-        let title = if self.is_for_bots() { "leaderboard of bots" } else { "leaderboard" };
+        let title = if self.is_for_bots() {
+            "leaderboard of bots"
+        } else {
+            "leaderboard"
+        };
         let area = frame.page(Labels::new(title, KEYS));
         self.view_tabs(frame, row(area, 0));
 
-        let headings_width = if area.width >= WIDE_PAGE { HEADINGS.len() as u16 } else { 0 };
+        let headings_width = if area.width >= WIDE_PAGE {
+            HEADINGS.len() as u16
+        } else {
+            0
+        };
         let (total_area, headings_area) = split_at(row(area, 2), area.width - headings_width);
         let total = count(self.page.total as u64, "player");
         frame.text(total_area, StyleRole::Faint, format!("{total}   ● playing"));
@@ -93,13 +107,20 @@ impl LeaderboardScreen {
         if self.is_for_bots() {
             modes.map(Category::Bots).collect()
         } else {
-            modes.map(Category::Solo).chain([Category::Daily, Category::Race]).collect()
+            modes
+                .map(Category::Solo)
+                .chain([Category::Daily, Category::Race])
+                .collect()
         }
     }
 
     fn id(&self, cx: &Context) -> LeaderboardId {
         let today = cx.now().day();
-        if self.is_weekly { self.category.weekly(today) } else { self.category.main(today) }
+        if self.is_weekly {
+            self.category.weekly(today)
+        } else {
+            self.category.main(today)
+        }
     }
 
     fn is_chosen(&self, line: &LeaderboardRow) -> bool {
@@ -111,30 +132,59 @@ impl LeaderboardScreen {
         let chosen = match self.page.rows.iter().find(|line| self.is_chosen(line)) {
             Some(shown) => shown.clone(),
             // Keys that arrive together can choose a row before it has been drawn.
-            None => leaderboard::page(cx.viewer(), self.id(cx), self.selection.chosen(), 1).rows.pop()?,
+            None => leaderboard::page(cx.viewer(), self.id(cx), self.selection.chosen(), 1)
+                .rows
+                .pop()?,
         };
-        let target = WatchTarget { player: chosen.entry.player, bot: self.is_for_bots() };
+        let target = WatchTarget {
+            player: chosen.entry.player,
+            bot: self.is_for_bots(),
+        };
         let is_own = target.player == cx.player() && !target.bot;
-        Some(if chosen.live && !is_own { Route::Watch(target) } else { Route::Replay(chosen.entry.game) })
+        Some(if chosen.live && !is_own {
+            Route::Watch(target)
+        } else {
+            Route::Replay(chosen.entry.game)
+        })
     }
 
     fn view_tabs(&self, frame: &mut Frame, area: Rect) {
-        let categories = if area.width >= WIDE_PAGE { self.tabs() } else { vec![self.category] };
-        let titles: Vec<_> = categories.iter().map(|category| format!(" {} ", category.name())).collect();
+        let categories = if area.width >= WIDE_PAGE {
+            self.tabs()
+        } else {
+            vec![self.category]
+        };
+        let titles: Vec<_> = categories
+            .iter()
+            .map(|category| format!(" {} ", category.name()))
+            .collect();
         let (tabs_area, rest) = split_at(area, titles.concat().len() as u16);
         let tabs = Tabs::new(titles)
-            .select(categories.iter().position(|&category| category == self.category))
+            .select(
+                categories
+                    .iter()
+                    .position(|&category| category == self.category),
+            )
             .style(frame.style(StyleRole::Faint))
             .highlight_style(frame.style(StyleRole::Badge))
             .padding("", "")
             .divider("");
         frame.render_widget(tabs, tabs_area);
-        frame.aligned_text(rest, Alignment::Right, StyleRole::Strong, self.page.id.period.name());
+        frame.aligned_text(
+            rest,
+            Alignment::Right,
+            StyleRole::Strong,
+            self.page.id.period.name(),
+        );
     }
 
     fn view_rows(&self, frame: &mut Frame, area: Rect) {
         if self.page.rows.is_empty() {
-            frame.paragraph(below(area, 1), StyleRole::Plain, "Nobody has a score here yet.");
+            frame.paragraph(
+                below(area, 1),
+                StyleRole::Plain,
+                "Nobody has a score here yet.",
+            );
         }
         for (line, line_area) in self.page.rows.iter().zip(area.rows()) {
             self.view_row(frame, line_area, line);

@@ -5,17 +5,27 @@ use crate::service::{account, link};
 use crate::tui::components::TextPage;
 
 /// `ssh` is the command that connects to this site.
-pub(crate) async fn open(session: Arc<PlayerSession>, ssh: String) -> Result<impl Screen, RequestError> {
+pub(crate) async fn open(
+    session: Arc<PlayerSession>,
+    ssh: String,
+) -> Result<impl Screen, RequestError> {
     let code = link::make_code(&session).await?;
     let name = account::profile(&session).name;
-    let effect =
-        format!("Its SSH key will then play as {name} too. The code works once; keep it to yourself.");
+    let effect = format!(
+        "Its SSH key will then play as {name} too. The code works once; keep it to yourself."
+    );
     Ok(TextPage::new("link")
-        .paragraph(StyleRole::Plain, "On your other machine, within 10 minutes, run:")
+        .paragraph(
+            StyleRole::Plain,
+            "On your other machine, within 10 minutes, run:",
+        )
         .gap()
         .paragraph(StyleRole::Accent, format!("{ssh} link {code}"))
         .gap()
         .paragraph(StyleRole::Plain, effect)
         .gap()
-        .paragraph(StyleRole::Faint, "The commands keys, unlink and forget manage what is linked."))
+        .paragraph(
+            StyleRole::Faint,
+            "The commands keys, unlink and forget manage what is linked.",
+        ))
 }

@@ -7,7 +7,12 @@ use crate::service::watch;
 use crate::text::format::number;
 use crate::tui::components::{ListFormat, ListRow, SelectList};
 
-const KEYS: KeyHints = &[("↑↓", "choose"), ("Enter", "watch"), ("Esc", "back"), ("q", "quit")];
+const KEYS: KeyHints = &[
+    ("↑↓", "choose"),
+    ("Enter", "watch"),
+    ("Esc", "back"),
+    ("q", "quit"),
+];
 const LIST: ListFormat = ListFormat {
     label_width: 17,
     headings: Some(["PLAYER", "    SCORE   GAME"]),
@@ -21,12 +26,17 @@ struct LiveGamesScreen {
 }
 
 pub(crate) fn open() -> impl Screen {
-    LiveGamesScreen { games: SelectList::new(&LIST, Vec::new()) }
+    LiveGamesScreen {
+        games: SelectList::new(&LIST, Vec::new()),
+    }
 }
 
 impl LiveGamesScreen {
     fn read_games(&mut self, cx: &Context) {
-        let own = WatchTarget { player: cx.player(), bot: false };
+        let own = WatchTarget {
+            player: cx.player(),
+            bot: false,
+        };
         let mut games = watch::live_games(cx.viewer(), MAX_LISTED);
         games.retain(|game| game.target != own);
 
@@ -60,5 +70,8 @@ impl Screen for LiveGamesScreen {
 
 fn list_row(game: &LiveGame) -> ListRow {
     let bot = if game.target.bot { " (bot)" } else { "" };
-    ListRow::new(game.name.as_str(), format!("{:>9}   {}{bot}", number(game.score), game.slot.title()))
+    ListRow::new(
+        game.name.as_str(),
+        format!("{:>9}   {}{bot}", number(game.score), game.slot.title()),
+    )
 }

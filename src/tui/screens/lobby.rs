@@ -144,7 +144,13 @@ impl LobbyScreen {
 
         let labels = Labels::new(race_command(&self.race), race_panel::KEYS);
         race_panel::view_countdown(frame, &self.board, labels, until_start);
-        race_panel::view(frame, self.board.info_area(), &runners, frame.info().player, RACE_LENGTH);
+        race_panel::view(
+            frame,
+            self.board.info_area(),
+            &runners,
+            frame.info().player,
+            RACE_LENGTH,
+        );
         if !is_settled && runners.len() == 1 {
             frame.notice(StyleRole::Plain, "Looking for rivals…");
         }
@@ -156,14 +162,24 @@ impl LobbyScreen {
         let rest = frame.paragraph(rest, StyleRole::Accent, &self.invitation);
         let list = below(rest, 1);
         let entrants = &self.race.entrants;
-        frame.text(list, StyleRole::Faint, format!("RUNNERS · {} of {MAX_RUNNERS}", entrants.len()));
+        frame.text(
+            list,
+            StyleRole::Faint,
+            format!("RUNNERS · {} of {MAX_RUNNERS}", entrants.len()),
+        );
         for (index, entrant) in (1..).zip(entrants) {
             self.view_entrant(frame, row(list, index), entrant);
         }
 
-        let is_ready = self.race.entrant(frame.info().player).is_some_and(|own| own.ready);
+        let is_ready = self
+            .race
+            .entrant(frame.info().player)
+            .is_some_and(|own| own.ready);
         let next_step = match until_start {
-            Some(wait) => &format!("Starting in {}, or when the others are back.", wait / SECOND + 1),
+            Some(wait) => &format!(
+                "Starting in {}, or when the others are back.",
+                wait / SECOND + 1
+            ),
             None if !is_ready => "Press Enter when you are ready.",
             None if entrants.len() < 2 => "Waiting for a friend to join.",
             None => "It starts when everyone is ready.",
@@ -172,10 +188,16 @@ impl LobbyScreen {
     }
 
     fn view_entrant(&self, frame: &mut Frame, area: Rect, entrant: &Entrant) {
-        let Some(runner) = self.runners.iter().find(|runner| runner.is(entrant.player)) else { return };
+        let Some(runner) = self.runners.iter().find(|runner| runner.is(entrant.player)) else {
+            return;
+        };
         let name_width = NAME_COLUMN.min(area.width - NOT_READY.len() as u16);
         let (name_area, state_area) = split_at(area, name_width);
-        let role = if entrant.player == frame.info().player { StyleRole::Strong } else { StyleRole::Plain };
+        let role = if entrant.player == frame.info().player {
+            StyleRole::Strong
+        } else {
+            StyleRole::Plain
+        };
         frame.text(name_area, role, runner.name.to_string());
         if entrant.ready {
             frame.text(state_area, StyleRole::Good, "● ready");

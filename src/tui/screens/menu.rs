@@ -10,19 +10,48 @@ use crate::tui::components::{ListFormat, ListRow, SelectList, neighbour};
 use crate::tui::layout::below;
 use crate::tui::widgets::TileStyler;
 
-const KEYS: KeyHints = &[("↑↓", "choose"), ("Enter", "open or change"), ("Esc", "back"), ("q", "quit")];
-const LIST: ListFormat = ListFormat { label_width: 16, headings: None, when_empty: "" };
+const KEYS: KeyHints = &[
+    ("↑↓", "choose"),
+    ("Enter", "open or change"),
+    ("Esc", "back"),
+    ("q", "quit"),
+];
+const LIST: ListFormat = ListFormat {
+    label_width: 16,
+    headings: None,
+    when_empty: "",
+};
 
 const ENTRIES: [MenuEntry; 15] = [
     MenuEntry::Open("Modes", "classic, 3x3, 5x5, 6x6, retro, step", Route::Modes),
-    MenuEntry::Open("Daily", "the same tiles for everyone, one attempt", Route::Daily),
-    MenuEntry::Open("Race", "three minutes against whoever is here", Route::lobby(None)),
+    MenuEntry::Open(
+        "Daily",
+        "the same tiles for everyone, one attempt",
+        Route::Daily,
+    ),
+    MenuEntry::Open(
+        "Race",
+        "three minutes against whoever is here",
+        Route::lobby(None),
+    ),
     MenuEntry::Open("Race friends", "in a room of your own", Route::Room),
-    MenuEntry::Open("Challenges", "run a past race against its ghosts", Route::Challenges),
+    MenuEntry::Open(
+        "Challenges",
+        "run a past race against its ghosts",
+        Route::Challenges,
+    ),
     MenuEntry::Practice,
     MenuEntry::Open("Watch", "games being played now", Route::LiveGames),
-    MenuEntry::Open("Leaderboard", "by mode, all time and this week", Route::Leaderboard),
-    MenuEntry::Open("My games", "your record, replays and reviews", Route::MyGames),
+    MenuEntry::Open(
+        "Leaderboard",
+        "by mode, all time and this week",
+        Route::Leaderboard,
+    ),
+    MenuEntry::Open(
+        "My games",
+        "your record, replays and reviews",
+        Route::MyGames,
+    ),
     MenuEntry::Name,
     MenuEntry::Setting(MenuSetting::Theme),
     MenuEntry::Setting(MenuSetting::Colours),
@@ -88,9 +117,11 @@ impl Screen for MenuScreen {
         match (key.lowercase(), key.direction(), self.entries.chosen()?) {
             (Key::Char('m'), ..) => Some(Action::Back),
             (Key::Enter, _, entry) => Some(activate(entry, cx)),
-            (_, Some(side @ (Direction::Left | Direction::Right)), &MenuEntry::Setting(setting)) => {
-                Some(change(setting, side, cx))
-            }
+            (
+                _,
+                Some(side @ (Direction::Left | Direction::Right)),
+                &MenuEntry::Setting(setting),
+            ) => Some(change(setting, side, cx)),
             _ => self.entries.input(key),
         }
     }
@@ -100,7 +131,11 @@ impl Screen for MenuScreen {
         self.wants_animation = cx.wants_animation();
         self.is_private = cx.is_private();
         let area = cx.page_body();
-        self.entries.place(if has_room_for_samples(area) { below(area, SAMPLE_ROWS) } else { area });
+        self.entries.place(if has_room_for_samples(area) {
+            below(area, SAMPLE_ROWS)
+        } else {
+            area
+        });
     }
 
     fn view(&self, frame: &mut Frame) {
@@ -124,7 +159,10 @@ impl MenuScreen {
             MenuSetting::Theme => ListRow::new("Theme", theme_name(self.preferences.theme)),
             MenuSetting::Colours => match self.preferences.depth {
                 Some(depth) => ListRow::new("Colours", depth_name(depth)),
-                None => ListRow::new("Colours", format!("automatic ({})", depth_name(self.detected_depth))),
+                None => ListRow::new(
+                    "Colours",
+                    format!("automatic ({})", depth_name(self.detected_depth)),
+                ),
             },
             MenuSetting::Animation if self.wants_animation => ListRow::new("Animation", "on"),
             MenuSetting::Animation => ListRow::new("Animation", "off"),
@@ -141,7 +179,10 @@ fn activate(entry: &MenuEntry, cx: &mut Context) -> Action {
         MenuEntry::Open(.., route) => Action::Open(route.clone()),
         MenuEntry::Practice => {
             let last_played = account::preferences(cx.session()).mode;
-            Action::Open(Route::Practice(Game::new(last_played, seeds::random_seed())))
+            Action::Open(Route::Practice(Game::new(
+                last_played,
+                seeds::random_seed(),
+            )))
         }
         MenuEntry::Name => Action::Open(Route::Rename),
         MenuEntry::Setting(setting) => change(*setting, Direction::Right, cx),
@@ -182,7 +223,12 @@ fn has_room_for_samples(area: Rect) -> bool {
 fn view_sample_tiles(frame: &mut Frame, area: Rect) {
     let tiles = TileStyler::new(frame.theme(), SAMPLE_TILE_WIDTH);
     for index in 0..area.width / SAMPLE_TILE_WIDTH {
-        let tile_area = Rect::new(area.x + index * SAMPLE_TILE_WIDTH, area.y, SAMPLE_TILE_WIDTH, 1);
+        let tile_area = Rect::new(
+            area.x + index * SAMPLE_TILE_WIDTH,
+            area.y,
+            SAMPLE_TILE_WIDTH,
+            1,
+        );
         frame.render_solid(tiles.tile(index as u8 + 1), tile_area);
     }
 }

@@ -8,7 +8,11 @@ use crate::tui::components::{ListFormat, ListRow, SelectList};
 use crate::tui::layout::below;
 
 const KEYS: KeyHints = &[("↑↓", "choose"), ("Enter", "play"), ("Esc", "back")];
-const LIST: ListFormat = ListFormat { label_width: 9, headings: None, when_empty: "" };
+const LIST: ListFormat = ListFormat {
+    label_width: 9,
+    headings: None,
+    when_empty: "",
+};
 
 struct ModesScreen {
     modes: SelectList<Mode>,
@@ -36,6 +40,8 @@ impl Screen for ModesScreen {
     fn view(&self, frame: &mut Frame) {
         let area = frame.page(Labels::new("modes", KEYS));
         frame.text(area, StyleRole::Faint, "Each keeps its own game.");
-        self.modes.view(frame, |&mode| ListRow::new(mode.name(), rules::of_mode(mode)));
+        self.modes.view(frame, |&mode| {
+            ListRow::new(mode.name(), rules::of_mode(mode))
+        });
     }
 }

@@ -12,7 +12,12 @@ use crate::tui::components::{ListFormat, ListRow, SelectList, view_statistic};
 use crate::tui::layout::{below, split_at, top};
 use crate::tui::widgets::{bar_chart, wrap};
 
-const KEYS: KeyHints = &[("↑↓", "choose"), ("Enter", "replay"), ("v", "review"), ("Esc", "back")];
+const KEYS: KeyHints = &[
+    ("↑↓", "choose"),
+    ("Enter", "replay"),
+    ("v", "review"),
+    ("Esc", "back"),
+];
 const LIST: ListFormat = ListFormat {
     label_width: 19,
     headings: Some(["   SCORE  GAME", "TILE    STARTED (UTC)      ID"]),
@@ -39,7 +44,11 @@ pub(crate) async fn open(session: Arc<PlayerSession>) -> Result<impl Screen, Req
     let stats = history::stats_of(session.viewer(), session.player()).await?;
     let own_games = games.iter().filter(|record| record.kind != GameKind::Bot);
     let scores = own_games.map(|record| record.game.score()).collect();
-    Ok(MyGamesScreen { stats, games: SelectList::new(&LIST, games), scores })
+    Ok(MyGamesScreen {
+        stats,
+        games: SelectList::new(&LIST, games),
+        scores,
+    })
 }
 
 impl Screen for MyGamesScreen {
@@ -85,12 +94,24 @@ impl MyGamesScreen {
     }
 
     fn summary(&self) -> String {
-        let PlayerStats { games, wins, best, .. } = self.stats;
-        format!("{}, {}, best {}", count(games, "game"), count(wins, "win"), number(best))
+        let PlayerStats {
+            games, wins, best, ..
+        } = self.stats;
+        format!(
+            "{}, {}, best {}",
+            count(games, "game"),
+            count(wins, "win"),
+            number(best)
+        )
     }
 
     fn view_statistics(&self, frame: &mut Frame, mut area: Rect) {
-        let PlayerStats { games, wins, best, fastest_win_ms } = self.stats;
+        let PlayerStats {
+            games,
+            wins,
+            best,
+            fastest_win_ms,
+        } = self.stats;
         let fastest = fastest_win_ms.map_or("not yet".to_owned(), |ms| clock(ms as Millis));
         let statistics = [
             ("GAMES", number(games)),
@@ -113,13 +134,17 @@ impl MyGamesScreen {
         let bar = |score: &u64| {
             let percentage = (100 * score / best.max(1)) as u8;
             // The last column of a wide bar is a gap.
-            (0..bar_width).map(move |column| (column == 0 || column + 1 < bar_width).then_some(percentage))
+            (0..bar_width)
+                .map(move |column| (column == 0 || column + 1 < bar_width).then_some(percentage))
         };
         let chart_area = top(area, CHART_HEIGHT);
         let chart = bar_chart(scores.iter().rev().flat_map(bar), chart_area, frame.theme());
         frame.render_widget(chart, chart_area);
-        let caption =
-            format!("Your last {} scores, oldest first. The tallest is {}.", scores.len(), number(best));
+        let caption = format!(
+            "Your last {} scores, oldest first. The tallest is {}.",
+            scores.len(),
+            number(best)
+        );
         frame.text(below(area, CHART_HEIGHT), StyleRole::Faint, caption);
     }
 }
@@ -131,8 +156,19 @@ fn is_small(area: Rect) -> bool {
 
 fn list_row(record: &GameRecord, now: Timestamp) -> ListRow {
     let score = number(record.game.score());
-    let title = if record.kind == GameKind::Bot { "bot" } else { record.slot().title() };
+    let title = if record.kind == GameKind::Bot {
+        "bot"
+    } else {
+        record.slot().title()
+    };
     let tile = record.game.board().max_tile();
-    let id = if record.is_over(now) { record.id.to_string() } else { "in progress".to_owned() };
-    ListRow::new(format!("{score:>8}  {title}"), format!("{tile:<8}{}   {id}", record.started_at))
+    let id = if record.is_over(now) {
+        record.id.to_string()
+    } else {
+        "in progress".to_owned()
+    };
+    ListRow::new(
+        format!("{score:>8}  {title}"),
+        format!("{tile:<8}{}   {id}", record.started_at),
+    )
 }

@@ -18,13 +18,36 @@ use crate::tui::layout::below;
 use crate::tui::screen::ExitSummary;
 use crate::tui::widgets::Card;
 
-const KEYS: KeyHints =
-    &[("←↑↓→", "move"), ("n", "new"), ("t", "top"), ("m", "menu"), ("?", "help"), ("q", "quit")];
-const DAILY_KEYS: KeyHints = &[("←↑↓→", "move"), ("t", "top"), ("m", "menu"), ("?", "help"), ("q", "quit")];
-const OVER_KEYS: KeyHints =
-    &[("v", "review"), ("p", "replay"), ("t", "top"), ("n", "new"), ("m", "menu"), ("q", "quit")];
-const DAILY_OVER_KEYS: KeyHints =
-    &[("v", "review"), ("p", "replay"), ("t", "top"), ("m", "menu"), ("q", "quit")];
+const KEYS: KeyHints = &[
+    ("←↑↓→", "move"),
+    ("n", "new"),
+    ("t", "top"),
+    ("m", "menu"),
+    ("?", "help"),
+    ("q", "quit"),
+];
+const DAILY_KEYS: KeyHints = &[
+    ("←↑↓→", "move"),
+    ("t", "top"),
+    ("m", "menu"),
+    ("?", "help"),
+    ("q", "quit"),
+];
+const OVER_KEYS: KeyHints = &[
+    ("v", "review"),
+    ("p", "replay"),
+    ("t", "top"),
+    ("n", "new"),
+    ("m", "menu"),
+    ("q", "quit"),
+];
+const DAILY_OVER_KEYS: KeyHints = &[
+    ("v", "review"),
+    ("p", "replay"),
+    ("t", "top"),
+    ("m", "menu"),
+    ("q", "quit"),
+];
 
 struct PlayScreen {
     lease: GameLease,
@@ -72,7 +95,10 @@ impl Screen for PlayScreen {
             Key::Char('v') if is_over => Some(Action::Open(Route::Review(id))),
             Key::Char('p') if is_over => Some(Action::Open(Route::Replay(id))),
             Key::Char('u' | 'i') => {
-                cx.say(StyleRole::Plain, "This game is ranked. Undo and hints are in practice: press m.");
+                cx.say(
+                    StyleRole::Plain,
+                    "This game is ranked. Undo and hints are in practice: press m.",
+                );
                 Some(Action::Stay)
             }
             _ => None,
@@ -163,13 +189,18 @@ impl Screen for PlayScreen {
             }
         }
         let is_unfinished_daily = self.day().is_some() && !is_over;
-        Some(ExitSummary { text, command: is_unfinished_daily.then(|| "daily".to_owned()) })
+        Some(ExitSummary {
+            text,
+            command: is_unfinished_daily.then(|| "daily".to_owned()),
+        })
     }
 }
 
 impl PlayScreen {
     fn new(lease: GameLease, days_played: Vec<Day>) -> PlayScreen {
-        let GameSummary { slot, started_at, .. } = *lease.summary();
+        let GameSummary {
+            slot, started_at, ..
+        } = *lease.summary();
         PlayScreen {
             lease,
             board: BoardPane::default(),
@@ -202,7 +233,10 @@ impl PlayScreen {
             return Action::Stay;
         }
         if self.day().is_some() {
-            cx.say(StyleRole::Accent, "The daily is one attempt. Press m for other games.");
+            cx.say(
+                StyleRole::Accent,
+                "The daily is one attempt. Press m for other games.",
+            );
             return Action::Stay;
         }
         if !self.summary().is_over(cx.now()) {
@@ -213,11 +247,16 @@ impl PlayScreen {
     }
 
     fn read_leaderboard(&mut self, cx: &Context) {
-        self.leaderboard = leaderboard::top_and_own(cx.viewer(), self.leaderboard.id, self.leaderboard_lines);
+        self.leaderboard =
+            leaderboard::top_and_own(cx.viewer(), self.leaderboard.id, self.leaderboard_lines);
     }
 
     fn best_score(&self) -> u64 {
-        let ranked = self.leaderboard.own.as_ref().map_or(0, |own| own.entry.score);
+        let ranked = self
+            .leaderboard
+            .own
+            .as_ref()
+            .map_or(0, |own| own.entry.score);
         ranked.max(self.summary().game.score())
     }
 
@@ -231,10 +270,14 @@ impl PlayScreen {
     fn labels(&self, now: Timestamp) -> Labels {
         let is_over = self.summary().is_over(now);
         let labels = match self.day() {
-            Some(day) => {
-                Labels::new(format!("daily {day}"), if is_over { DAILY_OVER_KEYS } else { DAILY_KEYS })
-            }
-            None => Labels::new(self.summary().slot.title(), if is_over { OVER_KEYS } else { KEYS }),
+            Some(day) => Labels::new(
+                format!("daily {day}"),
+                if is_over { DAILY_OVER_KEYS } else { DAILY_KEYS },
+            ),
+            None => Labels::new(
+                self.summary().slot.title(),
+                if is_over { OVER_KEYS } else { KEYS },
+            ),
         };
         labels.with_watchers(self.watchers.unwrap_or(0))
     }
@@ -243,8 +286,14 @@ impl PlayScreen {
         match self.day() {
             _ if self.summary().is_over(now) => Headline::Result(self.result_card()),
             _ if self.board.has_just_won(&self.summary().game, now) => Headline::Win,
-            Some(day) => Headline::Score { label: "STREAK", value: count(self.streak(day).into(), "day") },
-            None => Headline::Score { label: "BEST", value: number(self.best_score()) },
+            Some(day) => Headline::Score {
+                label: "STREAK",
+                value: count(self.streak(day).into(), "day"),
+            },
+            None => Headline::Score {
+                label: "BEST",
+                value: number(self.best_score()),
+            },
         }
     }
 
@@ -252,7 +301,11 @@ impl PlayScreen {
         let game = &self.summary().game;
         let mut lines = Vec::new();
         if let Some(Placing { rank, total }) = self.leaderboard.placing() {
-            lines.push(format!("Rank {} of {}", number(rank as u64), number(total as u64)));
+            lines.push(format!(
+                "Rank {} of {}",
+                number(rank as u64),
+                number(total as u64)
+            ));
         }
         lines.push(match self.day() {
             Some(day) => format!("Streak: {}", count(self.streak(day).into(), "day")),
@@ -279,5 +332,9 @@ fn view_daily_result(frame: &mut Frame, mut area: Rect, result: &DailyResult) {
         frame.text(area, StyleRole::Plain, line.to_owned());
         area = below(area, 1);
     }
-    frame.text(below(area, 1), StyleRole::Faint, "Quit, and this stays to be pasted.");
+    frame.text(
+        below(area, 1),
+        StyleRole::Faint,
+        "Quit, and this stays to be pasted.",
+    );
 }

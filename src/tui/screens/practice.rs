@@ -26,7 +26,12 @@ const KEYS: KeyHints = &[
     ("q", "quit"),
 ];
 const OVER_KEYS: KeyHints = &[("m", "menu"), ("u", "undo"), ("n", "new"), ("q", "quit")];
-const RETRY_KEYS: KeyHints = &[("←↑↓→", "move"), ("u", "undo"), ("i", "hint"), ("Esc", "back")];
+const RETRY_KEYS: KeyHints = &[
+    ("←↑↓→", "move"),
+    ("u", "undo"),
+    ("i", "hint"),
+    ("Esc", "back"),
+];
 /// The best move, and a row for each of the four.
 const ADVICE_HEIGHT: u16 = 5;
 
@@ -50,7 +55,10 @@ pub(crate) fn open(game: Game) -> impl Screen {
 }
 
 pub(crate) fn open_retry(game: Game) -> impl Screen {
-    PracticeScreen { is_retry: true, ..PracticeScreen::new(game) }
+    PracticeScreen {
+        is_retry: true,
+        ..PracticeScreen::new(game)
+    }
 }
 
 impl Screen for PracticeScreen {
@@ -77,8 +85,11 @@ impl Screen for PracticeScreen {
 
     fn view(&self, frame: &mut Frame) {
         let game = self.game();
-        self.board.view(frame, Labels::new("practice", self.keys()), game);
-        let rest = self.board.view_headline(frame, self.headline(frame.now()), game);
+        self.board
+            .view(frame, Labels::new("practice", self.keys()), game);
+        let rest = self
+            .board
+            .view_headline(frame, self.headline(frame.now()), game);
         match &self.hint {
             _ if game.is_over() => {}
             HintState::Given(advice) => view_advice(frame, rest, advice),
@@ -105,7 +116,10 @@ impl Screen for PracticeScreen {
 
     fn exit_summary(&self, _: &Context) -> Option<ExitSummary> {
         let text = format!("Score {} in practice.", number(self.game().score()));
-        Some(ExitSummary { text, command: None })
+        Some(ExitSummary {
+            text,
+            command: None,
+        })
     }
 }
 
@@ -125,7 +139,9 @@ impl PracticeScreen {
 
     fn make_move(&mut self, dir: Direction, cx: &Context) {
         let had_won = self.game().is_won();
-        let Some(turn) = self.playback.branch(Move { dir, after_ms: 0 }) else { return };
+        let Some(turn) = self.playback.branch(Move { dir, after_ms: 0 }) else {
+            return;
+        };
         self.board.show_move(turn, cx);
         self.hint = HintState::NotAsked;
         if !had_won && self.game().is_won() {
@@ -162,11 +178,17 @@ impl PracticeScreen {
     fn headline(&self, now: Timestamp) -> Headline {
         let game = self.game();
         if game.is_over() {
-            Headline::Result(game_over_card(game, ["Press u to take a move back.".to_owned()]))
+            Headline::Result(game_over_card(
+                game,
+                ["Press u to take a move back.".to_owned()],
+            ))
         } else if self.board.has_just_won(game, now) {
             Headline::Win
         } else {
-            Headline::Score { label: "MODE", value: game.mode().to_string() }
+            Headline::Score {
+                label: "MODE",
+                value: game.mode().to_string(),
+            }
         }
     }
 }
@@ -180,9 +202,17 @@ fn view_advice(frame: &mut Frame, area: Rect, advice: &Advice) {
         frame.notice(StyleRole::Accent, &moves.join(" "));
         return;
     }
-    frame.text(area, StyleRole::Accent, format!("Best move: {}", best.dir.name()));
+    frame.text(
+        area,
+        StyleRole::Accent,
+        format!("Best move: {}", best.dir.name()),
+    );
     for (index, rated) in (1..).zip(&advice.moves) {
-        let role = if rated.dir == best.dir { StyleRole::Good } else { StyleRole::Plain };
+        let role = if rated.dir == best.dir {
+            StyleRole::Good
+        } else {
+            StyleRole::Plain
+        };
         view_rated_move(frame, row(area, index), rated, role);
     }
     let key = "How the position stands after each move: 0 is lost.";
@@ -193,8 +223,18 @@ fn view_rated_move(frame: &mut Frame, area: Rect, rated: &RatedMove, role: Style
     let value = format!("{:>6.1}", rated.value);
     let (label_area, rest) = split_at(area, 9);
     let (bar_area, value_area) = split_at(rest, rest.width.saturating_sub(value.len() as u16));
-    let bar = progress_bar(rated.value.round() as u64, 100, bar_area.width, role, frame.theme());
-    frame.text(label_area, role, format!("{} {}", arrow(rated.dir), rated.dir.name()));
+    let bar = progress_bar(
+        rated.value.round() as u64,
+        100,
+        bar_area.width,
+        role,
+        frame.theme(),
+    );
+    frame.text(
+        label_area,
+        role,
+        format!("{} {}", arrow(rated.dir), rated.dir.name()),
+    );
     frame.render_widget(bar, bar_area);
     frame.text(value_area, role, value);
 }

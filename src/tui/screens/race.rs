@@ -12,14 +12,26 @@ use crate::service::play::GameLease;
 use crate::service::race::results::{self, FinishedRace};
 use crate::service::race::{self, lobby};
 use crate::text::format::{number, ordinal};
-use crate::tui::components::{BoardPane, RaceProgress, Standings, leased_game, race_command, race_panel};
+use crate::tui::components::{
+    BoardPane, RaceProgress, Standings, leased_game, race_command, race_panel,
+};
 use crate::tui::screen::ExitSummary;
 
 const BLOCKED_KEYS: KeyHints = &[("m", "menu"), ("q", "quit")];
-const RESULT_KEYS: KeyHints =
-    &[("v", "review"), ("t", "top"), ("r", "rematch"), ("m", "menu"), ("q", "quit")];
-const CHALLENGE_RESULT_KEYS: KeyHints =
-    &[("v", "review"), ("t", "top"), ("r", "more races"), ("m", "menu"), ("q", "quit")];
+const RESULT_KEYS: KeyHints = &[
+    ("v", "review"),
+    ("t", "top"),
+    ("r", "rematch"),
+    ("m", "menu"),
+    ("q", "quit"),
+];
+const CHALLENGE_RESULT_KEYS: KeyHints = &[
+    ("v", "review"),
+    ("t", "top"),
+    ("r", "more races"),
+    ("m", "menu"),
+    ("q", "quit"),
+];
 
 struct RaceScreen {
     progress: RaceProgress,
@@ -47,7 +59,10 @@ enum RacePhase {
     Opening,
 }
 
-pub(crate) async fn open_live(session: Arc<PlayerSession>, race: Race) -> Result<impl Screen, RequestError> {
+pub(crate) async fn open_live(
+    session: Arc<PlayerSession>,
+    race: Race,
+) -> Result<impl Screen, RequestError> {
     let subscription = race::subscribe(&session, race.id);
     let runners = results::runners(session.viewer(), &race).await?;
     let lease = race::open_game(&session, &race).await?;
@@ -59,12 +74,20 @@ pub(crate) async fn open_challenge(
     session: Arc<PlayerSession>,
     id: RaceId,
 ) -> Result<impl Screen, RequestError> {
-    let FinishedRace { race, ghosts, others } = results::finished(session.viewer(), id).await?;
+    let FinishedRace {
+        race,
+        ghosts,
+        others,
+    } = results::finished(session.viewer(), id).await?;
     let lease = match race.entrant(session.player()) {
         Some(_) => None,
         None => Some(race::open_game(&session, &race).await?),
     };
-    Ok(RaceScreen::new(RaceProgress::new(race, others, ghosts), None, lease))
+    Ok(RaceScreen::new(
+        RaceProgress::new(race, others, ghosts),
+        None,
+        lease,
+    ))
 }
 
 impl Screen for RaceScreen {
@@ -86,16 +109,23 @@ impl Screen for RaceScreen {
         if is_live {
             self.progress.follow(cx.viewer());
         } else if let Some(lease) = &self.lease {
-            self.progress.set_runner(player, challenger(lease.summary(), cx));
+            self.progress
+                .set_runner(player, challenger(lease.summary(), cx));
         }
         self.phase = match self.running_game(cx.now()) {
             Some(game) => {
                 self.board.fit(cx.size(), game.game.board());
                 // Other challengers' results have no recording, and show only in the standings.
                 let is_shown = |runner: &Runner| is_live || runner.is(player);
-                let runners = self.progress.runners_after(cx.now() - game.started_at, is_shown);
+                let runners = self
+                    .progress
+                    .runners_after(cx.now() - game.started_at, is_shown);
                 let watchers = self.lease.as_ref().and_then(GameLease::watchers);
-                RacePhase::Running { game, runners, watchers }
+                RacePhase::Running {
+                    game,
+                    runners,
+                    watchers,
+                }
             }
             None => RacePhase::Over {
                 standings: Standings::new(&self.progress, cx),
@@ -106,14 +136,22 @@ impl Screen for RaceScreen {
 
     fn view(&self, frame: &mut Frame) {
         match &self.phase {
-            RacePhase::Running { game, runners, watchers } => self.view_race(frame, game, runners, *watchers),
+            RacePhase::Running {
+                game,
+                runners,
+                watchers,
+            } => self.view_race(frame, game, runners, *watchers),
             RacePhase::Over { standings, .. } if !self.is_live() => {
                 standings.view(frame, Labels::new("standings", CHALLENGE_RESULT_KEYS));
             }
-            RacePhase::Over { standings, waiting_for_rematch } => {
+            RacePhase::Over {
+                standings,
+                waiting_for_rematch,
+            } => {
                 standings.view(frame, Labels::new("standings", RESULT_KEYS));
                 if *waiting_for_rematch > 0 {
-                    let text = format!("{waiting_for_rematch} waiting for a rematch. Press r to join.");
+                    let text =
+                        format!("{waiting_for_rematch} waiting for a rematch. Press r to join.");
                     frame.notice(StyleRole::Good, &text);
                 }
             }
@@ -145,19 +183,26 @@ impl Screen for RaceScreen {
     }
 
     fn is_racing(&self, now: Timestamp) -> bool {
-        self.running_game(now).is_some_and(|game| !game.is_over(now))
+        self.running_game(now)
+            .is_some_and(|game| !game.is_over(now))
     }
 
     fn exit_summary(&self, cx: &Context) -> Option<ExitSummary> {
         let score = number(self.lease.as_ref()?.summary().game.score());
         if self.is_racing(cx.now()) {
             let text = format!("Score {score}, and the race's clock is still running.");
-            return Some(ExitSummary { text, command: Some(self.command()) });
+            return Some(ExitSummary {
+                text,
+                command: Some(self.command()),
+            });
         }
         let runners = self.progress.final_results();
         let place = ordinal(place_of(cx.player(), &runners)?);
         let text = format!("Score {score} in the race, {place} of {}.", runners.len());
-        Some(ExitSummary { text, command: None })
+        Some(ExitSummary {
+            text,
+            command: None,
+        })
     }
 }
 
@@ -167,7 +212,13 @@ impl RaceScreen {
         subscription: Option<Subscription>,
         lease: Option<GameLease>,
     ) -> RaceScreen {
-        RaceScreen { progress, subscription, lease, board: BoardPane::default(), phase: RacePhase::Opening }
+        RaceScreen {
+            progress,
+            subscription,
+            lease,
+            board: BoardPane::default(),
+            phase: RacePhase::Opening,
+        }
     }
 
     fn is_live(&self) -> bool {
@@ -178,26 +229,39 @@ impl RaceScreen {
     /// others after the player's own board blocks.
     fn running_game(&self, now: Timestamp) -> Option<GameSummary> {
         let game = *self.lease.as_ref()?.summary();
-        let is_over = if self.is_live() { self.progress.race().is_over(now) } else { game.is_over(now) };
+        let is_over = if self.is_live() {
+            self.progress.race().is_over(now)
+        } else {
+            game.is_over(now)
+        };
         (!is_over).then_some(game)
     }
 
     fn command(&self) -> String {
-        if self.is_live() { race_command(self.progress.race()) } else { self.progress.challenge_command() }
+        if self.is_live() {
+            race_command(self.progress.race())
+        } else {
+            self.progress.challenge_command()
+        }
     }
 
     /// Opening it again takes the game back from another terminal.
     fn own_route(&self) -> Route {
         let race = self.progress.race();
-        if self.is_live() { Route::Race(Box::new(race.clone())) } else { Route::Challenge(race.id) }
+        if self.is_live() {
+            Route::Race(Box::new(race.clone()))
+        } else {
+            Route::Challenge(race.id)
+        }
     }
 
     fn input_on_standings(&self, key: Key) -> Option<Action> {
         let race = self.progress.race();
         let route = match key.lowercase() {
-            Key::Enter | Key::Char('r') if self.is_live() => {
-                Route::Lobby { room: race.room.clone(), last_runners: race.entrants.len() }
-            }
+            Key::Enter | Key::Char('r') if self.is_live() => Route::Lobby {
+                room: race.room.clone(),
+                last_runners: race.entrants.len(),
+            },
             Key::Enter | Key::Char('r') => Route::Challenges,
             Key::Char('v') => Route::Review(self.lease.as_ref()?.summary().id),
             _ => return None,
@@ -213,7 +277,11 @@ impl RaceScreen {
         watchers: Option<usize>,
     ) {
         let is_blocked = summary.game.is_over();
-        let keys = if is_blocked { BLOCKED_KEYS } else { race_panel::KEYS };
+        let keys = if is_blocked {
+            BLOCKED_KEYS
+        } else {
+            race_panel::KEYS
+        };
         let labels = Labels::new(self.command(), keys).with_watchers(watchers.unwrap_or(0));
         let elapsed = frame.now() - summary.started_at;
         if elapsed < 0 {
@@ -222,11 +290,20 @@ impl RaceScreen {
             self.board.view(frame, labels, &summary.game);
         }
         let time_left = RACE_LENGTH - elapsed.max(0);
-        race_panel::view(frame, self.board.info_area(), runners, summary.player, time_left);
+        race_panel::view(
+            frame,
+            self.board.info_area(),
+            runners,
+            summary.player,
+            time_left,
+        );
         if watchers.is_none() {
             frame.popup(leased_game::taken_card());
         } else if is_blocked {
-            frame.notice(StyleRole::Accent, "Your board is blocked. Waiting for the others to finish.");
+            frame.notice(
+                StyleRole::Accent,
+                "Your board is blocked. Waiting for the others to finish.",
+            );
         }
     }
 }

@@ -40,7 +40,10 @@ struct ReplayScreen {
     last_move_at: Option<Timestamp>,
 }
 
-pub(crate) async fn open(session: Arc<PlayerSession>, id: GameId) -> Result<impl Screen, RequestError> {
+pub(crate) async fn open(
+    session: Arc<PlayerSession>,
+    id: GameId,
+) -> Result<impl Screen, RequestError> {
     let Recording { record, playback } = history::recording(session.viewer(), id).await?;
     Ok(ReplayScreen {
         title: format!("replay of {}", session.viewer().name_of(record.player)),
@@ -99,8 +102,12 @@ impl Screen for ReplayScreen {
 
     fn view(&self, frame: &mut Frame) {
         let game = self.playback.game();
-        let headline = Headline::Score { label: "FINAL", value: number(self.record.game.score()) };
-        self.board.view(frame, Labels::new(self.title.clone(), KEYS), game);
+        let headline = Headline::Score {
+            label: "FINAL",
+            value: number(self.record.game.score()),
+        };
+        self.board
+            .view(frame, Labels::new(self.title.clone(), KEYS), game);
         let rest = self.board.view_headline(frame, headline, game);
         if rest.is_empty() {
             let progress = format!("{} · {}/{}", self.state(), game.moves(), self.length());
@@ -175,13 +182,26 @@ impl ReplayScreen {
     }
 
     fn view_progress(&self, frame: &mut Frame, area: Rect) {
-        let GameRecord { id, started_at, played_ms, .. } = self.record;
+        let GameRecord {
+            id,
+            started_at,
+            played_ms,
+            ..
+        } = self.record;
         let position = self.playback.game().moves().into();
         let length = self.length().into();
         let bar = progress_bar(position, length, area.width, StyleRole::Good, frame.theme());
         let moves = format!("move {} of {}", number(position), number(length));
-        let time = format!("{} of {}", clock(self.playback.ms() as Millis), clock(played_ms as Millis));
-        let about = format!("{} · {} · {id}", self.record.slot().title(), started_at.day());
+        let time = format!(
+            "{} of {}",
+            clock(self.playback.ms() as Millis),
+            clock(played_ms as Millis)
+        );
+        let about = format!(
+            "{} · {} · {id}",
+            self.record.slot().title(),
+            started_at.day()
+        );
         frame.text(row(area, 0), StyleRole::Accent, self.state());
         frame.render_widget(bar, row(area, 1));
         frame.text(row(area, 2), StyleRole::Plain, moves);

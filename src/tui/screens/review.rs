@@ -17,13 +17,22 @@ use crate::tui::layout::{InfoArea, below, row, top};
 use crate::tui::widgets::{bar_chart, progress_bar};
 
 const SEARCHING_KEYS: KeyHints = &[("Esc", "cancel"), ("q", "quit")];
-const KEYS: KeyHints = &[("p", "replay"), ("↑↓", "choose"), ("Enter", "try it again"), ("Esc", "back")];
+const KEYS: KeyHints = &[
+    ("p", "replay"),
+    ("↑↓", "choose"),
+    ("Enter", "try it again"),
+    ("Esc", "back"),
+];
 const PROGRESS_INTERVAL: Millis = 100;
 /// What a panel needs for everything but the chart.
 const ROWS_BESIDE_CHART: u16 = 11;
 
 enum ReviewState {
-    Searching { answer: PendingAnswer<Review>, searched: u32, total: u32 },
+    Searching {
+        answer: PendingAnswer<Review>,
+        searched: u32,
+        total: u32,
+    },
     Cancelled,
     Done(Review),
 }
@@ -37,13 +46,24 @@ struct ReviewScreen {
     board: BoardPane,
 }
 
-pub(crate) async fn open(session: Arc<PlayerSession>, id: GameId) -> Result<impl Screen, RequestError> {
-    let StartedReview { game, positions, answer } = coaching::review(&session, id).await?;
+pub(crate) async fn open(
+    session: Arc<PlayerSession>,
+    id: GameId,
+) -> Result<impl Screen, RequestError> {
+    let StartedReview {
+        game,
+        positions,
+        answer,
+    } = coaching::review(&session, id).await?;
     let name = session.viewer().name_of(game.player);
     Ok(ReviewScreen {
         title: format!("review of {name}'s {}", number(game.game.score())),
         game,
-        state: ReviewState::Searching { answer, searched: 0, total: positions },
+        state: ReviewState::Searching {
+            answer,
+            searched: 0,
+            total: positions,
+        },
         selection: Selection::default(),
         board: BoardPane::default(),
     })
@@ -61,12 +81,20 @@ impl Screen for ReviewScreen {
         match key.lowercase() {
             Key::Char('p') => Some(Action::Open(Route::Replay(self.game.id))),
             Key::Enter => retry(self.chosen_mistake()?).map(Action::Open),
-            _ => self.selection.input(key, review.mistakes.len()).then_some(Action::Stay),
+            _ => self
+                .selection
+                .input(key, review.mistakes.len())
+                .then_some(Action::Stay),
         }
     }
 
     fn update(&mut self, cx: &mut Context) {
-        if let ReviewState::Searching { answer, searched, total } = &mut self.state {
+        if let ReviewState::Searching {
+            answer,
+            searched,
+            total,
+        } = &mut self.state
+        {
             *searched = answer.positions_searched().min(*total);
             if let Some(review) = answer.take() {
                 self.state = ReviewState::Done(review);
@@ -78,7 +106,9 @@ impl Screen for ReviewScreen {
 
     fn view(&self, frame: &mut Frame) {
         match &self.state {
-            ReviewState::Searching { searched, total, .. } => view_progress(frame, *searched, *total),
+            ReviewState::Searching {
+                searched, total, ..
+            } => view_progress(frame, *searched, *total),
             ReviewState::Cancelled => {
                 let area = waiting_page(frame);
                 frame.text(area, StyleRole::Plain, "Review cancelled.");
@@ -94,22 +124,32 @@ impl Screen for ReviewScreen {
 
 impl ReviewScreen {
     fn chosen_mistake(&self) -> Option<&Mistake> {
-        let ReviewState::Done(review) = &self.state else { return None };
+        let ReviewState::Done(review) = &self.state else {
+            return None;
+        };
         review.mistakes.get(self.selection.chosen())
     }
 
     /// The position before the chosen mistake, or the last one if there was no mistake.
     fn shown_game(&self) -> &Game {
-        self.chosen_mistake().map_or(&self.game.game, |mistake| &mistake.position)
+        self.chosen_mistake()
+            .map_or(&self.game.game, |mistake| &mistake.position)
     }
 
     fn view_review(&self, frame: &mut Frame, review: &Review) {
-        self.board.view(frame, Labels::new(self.title.clone(), KEYS), self.shown_game());
+        self.board.view(
+            frame,
+            Labels::new(self.title.clone(), KEYS),
+            self.shown_game(),
+        );
         match self.chosen_mistake() {
             Some(mistake) => {
                 let played = mistake.played.dir.name();
                 let better = mistake.better.dir.name();
-                let text = format!("Move {} was {played}. Better: {better}.", move_number(mistake));
+                let text = format!(
+                    "Move {} was {played}. Better: {better}.",
+                    move_number(mistake)
+                );
                 frame.notice(StyleRole::Accent, &text);
             }
             None => frame.notice(StyleRole::Good, "The coach has nothing to add."),
@@ -144,7 +184,11 @@ impl ReviewScreen {
                 move_number(mistake),
                 mistake.cost()
             );
-            let role = if index == self.selection.chosen() { StyleRole::Badge } else { StyleRole::Plain };
+            let role = if index == self.selection.chosen() {
+                StyleRole::Badge
+            } else {
+                StyleRole::Plain
+            };
             ListItem::new(text).style(frame.style(role))
         };
         let list = List::new(review.mistakes.iter().enumerate().map(item));
@@ -155,7 +199,13 @@ impl ReviewScreen {
 /// The position gets a seed of its own, since a daily's or a race's tiles must not be tried in advance.
 fn retry(mistake: &Mistake) -> Option<Route> {
     let game = &mistake.position;
-    let reseeded = Game::resume(game.mode(), seeds::random_seed(), *game.board(), game.score(), game.moves());
+    let reseeded = Game::resume(
+        game.mode(),
+        seeds::random_seed(),
+        *game.board(),
+        game.score(),
+        game.moves(),
+    );
     reseeded.ok().map(Route::Retry)
 }
 
@@ -171,8 +221,18 @@ fn waiting_page(frame: &mut Frame) -> Rect {
 
 fn view_progress(frame: &mut Frame, searched: u32, total: u32) {
     let area = waiting_page(frame);
-    let bar = progress_bar(searched.into(), total.into(), area.width, StyleRole::Good, frame.theme());
-    let moves = format!("move {} of {}", number(searched.into()), number(total.into()));
+    let bar = progress_bar(
+        searched.into(),
+        total.into(),
+        area.width,
+        StyleRole::Good,
+        frame.theme(),
+    );
+    let moves = format!(
+        "move {} of {}",
+        number(searched.into()),
+        number(total.into())
+    );
     frame.text(area, StyleRole::Strong, "The coach is thinking.");
     frame.render_widget(bar, row(area, 2));
     frame.text(row(area, 3), StyleRole::Faint, moves);
@@ -188,9 +248,15 @@ fn view_chart(frame: &mut Frame, panel: Rect, review: &Review) -> Rect {
         let end = ((column + 1) * moves / columns).max(start + 1);
         review.values.get(start..end)?.iter().copied().min()
     };
-    let area = top(below(panel, 1), panel.height.saturating_sub(ROWS_BESIDE_CHART).clamp(2, 10));
+    let area = top(
+        below(panel, 1),
+        panel.height.saturating_sub(ROWS_BESIDE_CHART).clamp(2, 10),
+    );
     frame.text(panel, StyleRole::Faint, "HOW THE POSITION STOOD, 0 TO 100");
-    frame.render_widget(bar_chart((0..columns).map(lowest), area, frame.theme()), area);
+    frame.render_widget(
+        bar_chart((0..columns).map(lowest), area, frame.theme()),
+        area,
+    );
 
     // Where two mistakes share a column, the worse one is marked.
     let mut marks = vec![None; columns];

@@ -10,7 +10,9 @@ use crate::model::time::{Millis, earliest, next_tick};
 use crate::service::watch::{self, WatchedGame};
 use crate::service::{Subscription, leaderboard, race};
 use crate::text::format::countdown;
-use crate::tui::components::{BoardPane, Headline, RaceProgress, Standings, leaderboard_panel, race_panel};
+use crate::tui::components::{
+    BoardPane, Headline, RaceProgress, Standings, leaderboard_panel, race_panel,
+};
 use crate::tui::widgets::Card;
 
 const KEYS: KeyHints = &[("t", "top"), ("m", "menu"), ("Esc", "back"), ("q", "quit")];
@@ -46,7 +48,12 @@ pub(crate) async fn open(
     target: WatchTarget,
 ) -> Result<impl Screen, RequestError> {
     let (subscription, mut playback) = watch::start(&session, target)?;
-    let watched = watch::catch_up(session.viewer(), target, &mut playback, session.services().now())?;
+    let watched = watch::catch_up(
+        session.viewer(),
+        target,
+        &mut playback,
+        session.services().now(),
+    )?;
     Ok(WatchScreen {
         target,
         _subscription: subscription,
@@ -85,16 +92,30 @@ impl Screen for WatchScreen {
     }
 
     fn view(&self, frame: &mut Frame) {
-        let title = format!("watching {}{}", self.watched.name, if self.target.bot { "'s bot" } else { "" });
+        let title = format!(
+            "watching {}{}",
+            self.watched.name,
+            if self.target.bot { "'s bot" } else { "" }
+        );
         let labels = Labels::new(title, KEYS).with_watchers(self.watched.watchers);
-        if let Some(WatchedRace { standings: Some(standings), .. }) = &self.race {
+        if let Some(WatchedRace {
+            standings: Some(standings),
+            ..
+        }) = &self.race
+        {
             standings.view(frame, labels);
             return;
         }
         self.board.view(frame, labels, self.playback.game());
         match (&self.race, self.time_left(frame.now())) {
             (Some(race), Some(time_left)) => {
-                race_panel::view(frame, self.board.info_area(), &race.runners, self.target.player, time_left);
+                race_panel::view(
+                    frame,
+                    self.board.info_area(),
+                    &race.runners,
+                    self.target.player,
+                    time_left,
+                );
             }
             (_, time_left) => self.view_score(frame, time_left),
         }
@@ -140,11 +161,23 @@ impl WatchScreen {
             self.race = self.find_race(cx);
         }
         let time_left = self.time_left(cx.now()).unwrap_or(0);
-        let Some(WatchedRace { progress, runners, standings, .. }) = &mut self.race else { return };
+        let Some(WatchedRace {
+            progress,
+            runners,
+            standings,
+            ..
+        }) = &mut self.race
+        else {
+            return;
+        };
         progress.follow(cx.viewer());
-        *runners =
-            progress.runners_after(RACE_LENGTH - time_left, |runner| watch::may_see(cx.viewer(), runner));
-        *standings = progress.race().is_over(cx.now()).then(|| Standings::new(progress, cx));
+        *runners = progress.runners_after(RACE_LENGTH - time_left, |runner| {
+            watch::may_see(cx.viewer(), runner)
+        });
+        *standings = progress
+            .race()
+            .is_over(cx.now())
+            .then(|| Standings::new(progress, cx));
     }
 
     fn find_race(&self, cx: &Context) -> Option<WatchedRace> {
@@ -163,7 +196,9 @@ impl WatchScreen {
     fn race_ends_at(&self, now: Timestamp) -> Option<Timestamp> {
         let summary = &self.watched.summary;
         let is_running = summary.slot.kind.race().is_some() && !summary.is_over(now);
-        summary.deadline().filter(|_| is_running || self.race.is_some())
+        summary
+            .deadline()
+            .filter(|_| is_running || self.race.is_some())
     }
 
     fn time_left(&self, now: Timestamp) -> Option<Millis> {
@@ -172,10 +207,18 @@ impl WatchScreen {
 
     fn view_score(&self, frame: &mut Frame, time_left: Option<Millis>) {
         let headline = match time_left {
-            Some(time_left) => Headline::Score { label: "TIME", value: countdown(time_left) },
-            None => Headline::Score { label: "MODE", value: self.watched.summary.slot.title().to_owned() },
+            Some(time_left) => Headline::Score {
+                label: "TIME",
+                value: countdown(time_left),
+            },
+            None => Headline::Score {
+                label: "MODE",
+                value: self.watched.summary.slot.title().to_owned(),
+            },
         };
-        let rest = self.board.view_headline(frame, headline, self.playback.game());
+        let rest = self
+            .board
+            .view_headline(frame, headline, self.playback.game());
         if let Some(page) = &self.leaderboard {
             leaderboard_panel::view(frame, rest, page);
         }
@@ -185,12 +228,14 @@ impl WatchScreen {
         let name = &self.watched.name;
         let is_over = self.watched.summary.is_over(frame.now());
         match &self.interruption {
-            Some(RequestError::Sealed) => {
-                frame.popup(Card::new("Sealed", [&format!("{name} is playing"), "today's daily."]))
-            }
-            Some(RequestError::Private(_)) => {
-                frame.popup(Card::new("Private", [&format!("{name} now"), "plays in private."]))
-            }
+            Some(RequestError::Sealed) => frame.popup(Card::new(
+                "Sealed",
+                [&format!("{name} is playing"), "today's daily."],
+            )),
+            Some(RequestError::Private(_)) => frame.popup(Card::new(
+                "Private",
+                [&format!("{name} now"), "plays in private."],
+            )),
             Some(_) => frame.notice(
                 StyleRole::Accent,
                 &format!("{name} has left. Stay, and you will see them come back."),
@@ -199,7 +244,10 @@ impl WatchScreen {
                 frame.notice(StyleRole::Accent, "Blocked. The others are still running.")
             }
             None if is_over && self.playback.peek().is_none() => {
-                frame.notice(StyleRole::Accent, "Game over. Their next game will show here.");
+                frame.notice(
+                    StyleRole::Accent,
+                    "Game over. Their next game will show here.",
+                );
             }
             None => {}
         }

@@ -63,7 +63,9 @@ impl Theme {
             (ColourDepth::Mono, _) => Style::new().reversed(),
             (ColourDepth::Sixteen, _) => SIXTEEN_COLOUR_TILES[index % SIXTEEN_COLOUR_TILES.len()],
             (_, 0) => self.text_on(palette.empty),
-            (_, _) => self.text_on(palette.tiles[index % palette.tiles.len()]).bold(),
+            (_, _) => self
+                .text_on(palette.tiles[index % palette.tiles.len()])
+                .bold(),
         }
     }
 
@@ -100,13 +102,19 @@ impl Theme {
     }
 
     fn colour(self, PaletteColour(rgb, index): PaletteColour) -> Color {
-        if self.depth == ColourDepth::True { Color::from_u32(rgb) } else { Color::Indexed(index) }
+        if self.depth == ColourDepth::True {
+            Color::from_u32(rgb)
+        } else {
+            Color::Indexed(index)
+        }
     }
 
     /// A background with black or white text, whichever stands out more.
     fn text_on(self, background: PaletteColour) -> Style {
         let background = self.colour(background);
-        Style::new().bg(background).fg(if is_light(background) { BLACK } else { WHITE })
+        Style::new()
+            .bg(background)
+            .fg(if is_light(background) { BLACK } else { WHITE })
     }
 }
 

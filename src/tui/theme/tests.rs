@@ -24,7 +24,10 @@ fn tiles_have_a_contrast_of_four_and_a_half_and_no_two_are_alike() {
     for theme in names.into_iter().flat_map(with_many_colours) {
         let mut tiles: Vec<_> = (0..=17).map(|exponent| theme.tile(exponent)).collect();
         tiles.push(theme.new_tile(1));
-        for style in tiles.iter().chain(&[theme.style(StyleRole::Card), theme.style(StyleRole::Badge)]) {
+        for style in tiles
+            .iter()
+            .chain(&[theme.style(StyleRole::Card), theme.style(StyleRole::Badge)])
+        {
             let alike = tiles.iter().filter(|other| other.bg == style.bg);
             assert!(contrast(style.fg, style.bg) >= 4.5, "{theme:?} {style:?}");
             assert!(alike.count() <= 1, "{theme:?} {style:?}");

@@ -24,13 +24,25 @@ pub(crate) struct Card {
 }
 
 impl Card {
-    pub fn new(title: impl Into<String>, lines: impl IntoIterator<Item = impl Into<String>>) -> Card {
+    pub fn new(
+        title: impl Into<String>,
+        lines: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Card {
         let lines = lines.into_iter().map(Into::into).collect();
-        Card { title: title.into(), lines, style: Style::new(), title_style: Style::new() }
+        Card {
+            title: title.into(),
+            lines,
+            style: Style::new(),
+            title_style: Style::new(),
+        }
     }
 
     pub fn with_theme(self, theme: Theme) -> Card {
-        Card { style: theme.style(StyleRole::Card), title_style: theme.style(StyleRole::CardTitle), ..self }
+        Card {
+            style: theme.style(StyleRole::Card),
+            title_style: theme.style(StyleRole::CardTitle),
+            ..self
+        }
     }
 
     /// The same card, with no line wider than `columns`.
@@ -41,7 +53,11 @@ impl Card {
     }
 
     pub fn width(&self) -> u16 {
-        let widest = self.lines.iter().map(|line| width(line)).fold(width(&self.title), usize::max);
+        let widest = self
+            .lines
+            .iter()
+            .map(|line| width(line))
+            .fold(width(&self.title), usize::max);
         MIN_WIDTH.max(widest as u16 + 2 * SIDE_PADDING)
     }
 
@@ -55,10 +71,15 @@ impl Widget for &Card {
         Block::new().style(self.style).render(area, buffer);
         let title_rows = if area.height >= self.height() { 2 } else { 1 };
         let text = centred(area, area.width, title_rows + self.lines.len() as u16);
-        let centre = |text: &String| aligned_line(text.clone().into(), Alignment::Center, area.width);
-        centre(&self.title).style(self.title_style).render(row(text, 0), buffer);
+        let centre =
+            |text: &String| aligned_line(text.clone().into(), Alignment::Center, area.width);
+        centre(&self.title)
+            .style(self.title_style)
+            .render(row(text, 0), buffer);
         for (index, line) in (title_rows..).zip(&self.lines) {
-            centre(line).style(self.style).render(row(text, index), buffer);
+            centre(line)
+                .style(self.style)
+                .render(row(text, index), buffer);
         }
     }
 }

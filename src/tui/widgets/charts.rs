@@ -33,7 +33,11 @@ pub(crate) fn bar_chart(
 ) -> Sparkline<'static> {
     // The shortest bar still shows, so that it is not mistaken for a gap.
     let shortest = 100u64.div_ceil(LEVELS_PER_ROW * u64::from(area.height.max(1)));
-    let height = |percentage: Option<u8>| percentage.map_or(0, |percentage| shortest.max(percentage.into()));
+    let height =
+        |percentage: Option<u8>| percentage.map_or(0, |percentage| shortest.max(percentage.into()));
     let heights = percentages.take(area.width.into()).map(height);
-    Sparkline::default().max(100).data(heights).style(theme.style(StyleRole::Good))
+    Sparkline::default()
+        .max(100)
+        .data(heights)
+        .style(theme.style(StyleRole::Good))
 }

@@ -42,7 +42,11 @@ impl Widget for &Footer {
         while hints.len() > 1 && !fits(&hints, NARROW_GAP) {
             hints.remove(hints.len().saturating_sub(KEPT_LONGEST + 1));
         }
-        let gap = if fits(&hints, WIDE_GAP) { WIDE_GAP } else { NARROW_GAP };
+        let gap = if fits(&hints, WIDE_GAP) {
+            WIDE_GAP
+        } else {
+            NARROW_GAP
+        };
         self.line(&hints, gap).render(area, buffer);
     }
 }

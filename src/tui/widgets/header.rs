@@ -33,7 +33,11 @@ impl Header {
                 status = longer;
             }
         }
-        if width(&status) > columns { fit(&status, columns) } else { status }
+        if width(&status) > columns {
+            fit(&status, columns)
+        } else {
+            status
+        }
     }
 }
 

@@ -34,7 +34,12 @@ impl RankLine {
     /// `row` is one of `page`. The viewer's own row stands out.
     pub fn new(row: &LeaderboardRow, page: &LeaderboardPage, theme: Theme) -> RankLine {
         let own_rank = page.own.as_ref().map(|own| own.rank);
-        let last_rank = page.rows.last().map(|last| last.rank).max(own_rank).unwrap_or(1);
+        let last_rank = page
+            .rows
+            .last()
+            .map(|last| last.rank)
+            .max(own_rank)
+            .unwrap_or(1);
         RankLine {
             rank: row.rank,
             rank_columns: last_rank.ilog10().max(1) as usize + 1,
@@ -43,23 +48,38 @@ impl RankLine {
             score: row.entry.score,
             max_exponent: row.entry.max_exponent,
             moves: None,
-            role: if own_rank == Some(row.rank) { StyleRole::Accent } else { StyleRole::Plain },
+            role: if own_rank == Some(row.rank) {
+                StyleRole::Accent
+            } else {
+                StyleRole::Plain
+            },
             theme,
         }
     }
 
     /// With wider columns, and one for the number of moves.
     pub fn wide(self, moves: u32) -> RankLine {
-        RankLine { moves: Some(moves), rank_columns: self.rank_columns + 1, ..self }
+        RankLine {
+            moves: Some(moves),
+            rank_columns: self.rank_columns + 1,
+            ..self
+        }
     }
 
     pub fn chosen(self) -> RankLine {
-        RankLine { role: StyleRole::Badge, ..self }
+        RankLine {
+            role: StyleRole::Badge,
+            ..self
+        }
     }
 
     /// Only a plain row has parts in other styles.
     fn style_of_part(&self, role: StyleRole) -> Style {
-        self.theme.style(if self.role == StyleRole::Plain { role } else { self.role })
+        self.theme.style(if self.role == StyleRole::Plain {
+            role
+        } else {
+            self.role
+        })
     }
 }
 
@@ -101,5 +121,8 @@ fn right_column(digits: &str, columns: u16, style: Style, area: Rect, buffer: &m
     let length = digits.len() as u16;
     let x = area.x + area.width.saturating_sub(length);
     buffer.set_stringn(x, area.y, digits, area.width.into(), style);
-    Rect { width: area.width.saturating_sub(columns.max(length + 1)), ..area }
+    Rect {
+        width: area.width.saturating_sub(columns.max(length + 1)),
+        ..area
+    }
 }

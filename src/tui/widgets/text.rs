@@ -14,11 +14,18 @@ use crate::model::name::width;
 pub(crate) fn wrap(text: &str, columns: u16) -> Vec<Line<'static>> {
     let options = Options::new(columns.into()).word_splitter(WordSplitter::NoHyphenation);
     let lines = textwrap::wrap(text, options);
-    lines.into_iter().map(|line| Line::raw(line.into_owned())).collect()
+    lines
+        .into_iter()
+        .map(|line| Line::raw(line.into_owned()))
+        .collect()
 }
 
 /// Text that is too wide loses its end, and never its start.
-pub(crate) fn aligned_line(text: Cow<'static, str>, alignment: Alignment, columns: u16) -> Line<'static> {
+pub(crate) fn aligned_line(
+    text: Cow<'static, str>,
+    alignment: Alignment,
+    columns: u16,
+) -> Line<'static> {
     let fits = width(&text) <= columns.into();
     Line::from(Span::raw(text)).alignment(if fits { alignment } else { Alignment::Left })
 }

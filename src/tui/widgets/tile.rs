@@ -8,8 +8,11 @@ use crate::term::SolidBox;
 use crate::tui::theme::Theme;
 
 /// The number on a tile, by its exponent. Every frame has a board of these, and so allocates none.
-static DIGITS: LazyLock<Vec<String>> =
-    LazyLock::new(|| (0..u64::BITS as u8).map(|exponent| value_of(exponent).to_string()).collect());
+static DIGITS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    (0..u64::BITS as u8)
+        .map(|exponent| value_of(exponent).to_string())
+        .collect()
+});
 
 /// Makes the widgets for tiles of one width.
 #[derive(Clone, Copy)]
@@ -21,17 +24,27 @@ pub(crate) struct TileStyler {
 
 impl TileStyler {
     pub fn new(theme: Theme, columns: u16) -> TileStyler {
-        TileStyler { theme, columns: columns.into(), dots_empty_cells: !theme.has_many_colours() }
+        TileStyler {
+            theme,
+            columns: columns.into(),
+            dots_empty_cells: !theme.has_many_colours(),
+        }
     }
 
     /// For a board on which empty cells would run into each other.
     pub fn with_dots(self) -> TileStyler {
-        TileStyler { dots_empty_cells: true, ..self }
+        TileStyler {
+            dots_empty_cells: true,
+            ..self
+        }
     }
 
     /// A tile, or an empty cell for exponent 0.
     pub fn tile(self, exponent: u8) -> SolidBox {
-        SolidBox { style: self.theme.tile(exponent), label: self.label(exponent) }
+        SolidBox {
+            style: self.theme.tile(exponent),
+            label: self.label(exponent),
+        }
     }
 
     /// The tile that has just appeared. Where colour cannot mark it, brackets do.
@@ -40,11 +53,16 @@ impl TileStyler {
         if !self.theme.has_many_colours() && label.len() + 2 <= self.columns {
             label = format!("[{label}]").into();
         }
-        SolidBox { style: self.theme.new_tile(exponent), label }
+        SolidBox {
+            style: self.theme.new_tile(exponent),
+            label,
+        }
     }
 
     fn label(self, exponent: u8) -> Cow<'static, str> {
-        let digits = DIGITS.get(usize::from(exponent)).filter(|digits| digits.len() <= self.columns);
+        let digits = DIGITS
+            .get(usize::from(exponent))
+            .filter(|digits| digits.len() <= self.columns);
         match (exponent, digits) {
             (0, _) if self.dots_empty_cells => ".".into(),
             (0, _) => "".into(),

@@ -23,7 +23,11 @@ impl Folder {
     }
 
     pub fn configure(&self, settings: &str) {
-        std::fs::write(self.path("config.toml"), format!("listen = '127.0.0.1:0'\n{settings}\n")).unwrap();
+        std::fs::write(
+            self.path("config.toml"),
+            format!("listen = '127.0.0.1:0'\n{settings}\n"),
+        )
+        .unwrap();
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -32,7 +36,10 @@ impl Folder {
 
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.0).stdin(Stdio::null()).env_remove("RUST_LOG");
+        command
+            .current_dir(&self.0)
+            .stdin(Stdio::null())
+            .env_remove("RUST_LOG");
         command
     }
 
@@ -72,13 +79,19 @@ impl Deref for Daemon {
 impl Daemon {
     pub fn spawn(command: &mut Command) -> Daemon {
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-        let (lines, log) =
-            (BufReader::new(child.stderr.take().unwrap()).lines(), Arc::<Mutex<String>>::default());
+        let lines = BufReader::new(child.stderr.take().unwrap()).lines();
+        let log = Arc::<Mutex<String>>::default();
         let written = log.clone();
         std::thread::spawn(move || {
-            lines.map_while(Result::ok).for_each(|line| *written.lock() += &(line + "\n"))
+            for line in lines.map_while(Result::ok) {
+                *written.lock() += &(line + "\n");
+            }
         });
-        Daemon { child, log, port: Port(0) }
+        Daemon {
+            child,
+            log,
+            port: Port(0),
+        }
     }
 
     pub async fn start(command: &mut Command) -> Daemon {
@@ -92,7 +105,12 @@ impl Daemon {
         self.logs(words).await;
         let log = self.log();
         let line = log.lines().find(|line| line.contains(words)).unwrap();
-        line.trim_end_matches(['"', '}']).rsplit(':').next().unwrap().parse().unwrap()
+        line.trim_end_matches(['"', '}'])
+            .rsplit(':')
+            .next()
+            .unwrap()
+            .parse()
+            .unwrap()
     }
 
     pub fn log(&self) -> String {
@@ -114,7 +132,10 @@ impl Daemon {
     /// Sends a signal, and gives the exit status.
     pub async fn end(&mut self, signal: Signal) -> Option<i32> {
         self.signal(signal);
-        eventually("the server exits", async || self.child.try_wait().unwrap().is_some()).await;
+        eventually("the server exits", async || {
+            self.child.try_wait().unwrap().is_some()
+        })
+        .await;
         self.child.wait().unwrap().code()
     }
 }

@@ -37,29 +37,51 @@ pub async fn eventually(what: &str, mut condition: impl AsyncFnMut() -> bool) {
 }
 
 pub async fn sqlite(path: &Path) -> SqliteConnection {
-    sqlx::sqlite::SqliteConnectOptions::new().filename(path).connect().await.unwrap()
+    sqlx::sqlite::SqliteConnectOptions::new()
+        .filename(path)
+        .connect()
+        .await
+        .unwrap()
 }
 
 pub async fn execute(sql: &mut SqliteConnection, text: &str) {
-    sqlx::raw_sql(sqlx::AssertSqlSafe(text)).execute(sql).await.unwrap();
+    sqlx::raw_sql(sqlx::AssertSqlSafe(text))
+        .execute(sql)
+        .await
+        .unwrap();
 }
 
 pub async fn number(sql: &mut SqliteConnection, text: &str) -> i64 {
-    sqlx::query_scalar(sqlx::AssertSqlSafe(text)).fetch_one(sql).await.unwrap()
+    sqlx::query_scalar(sqlx::AssertSqlSafe(text))
+        .fetch_one(sql)
+        .await
+        .unwrap()
 }
 
 /// The URL of a new, empty database on the PostgreSQL that `.ci/with-postgres` started.
 pub async fn new_postgres() -> String {
     let url = std::env::var("TEST_POSTGRES").expect("run this under .ci/with-postgres");
     let name = format!("test_{:x}", rand::random::<u64>());
-    let mut sql = url.parse::<sqlx::postgres::PgConnectOptions>().unwrap().connect().await.unwrap();
-    sqlx::raw_sql(sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}"))).execute(&mut sql).await.unwrap();
+    let mut sql = url
+        .parse::<sqlx::postgres::PgConnectOptions>()
+        .unwrap()
+        .connect()
+        .await
+        .unwrap();
+    sqlx::raw_sql(sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}")))
+        .execute(&mut sql)
+        .await
+        .unwrap();
     format!("{}/{name}", url.rsplit_once('/').unwrap().0)
 }
 
 /// One field of each object in a list.
 pub fn column(list: &Value, field: &str) -> Value {
-    list.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row[field].clone())
+        .collect()
 }
 
 pub fn text(value: &Value) -> &str {
@@ -69,9 +91,14 @@ pub fn text(value: &Value) -> &str {
 /// The body of an HTTP answer, after its status line.
 pub async fn http_get(port: u16, path: &str) -> String {
     use tokio::io::{AsyncReadExt, AsyncWriteExt};
-    let (mut socket, mut answer) =
-        (tokio::net::TcpStream::connect(("127.0.0.1", port)).await.unwrap(), String::new());
-    socket.write_all(format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes()).await.unwrap();
+    let mut socket = tokio::net::TcpStream::connect(("127.0.0.1", port))
+        .await
+        .unwrap();
+    let mut answer = String::new();
+    socket
+        .write_all(format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes())
+        .await
+        .unwrap();
     socket.read_to_string(&mut answer).await.unwrap();
     answer
 }

@@ -33,7 +33,13 @@ fn appearance(cell: &vt100::Cell) -> Appearance {
 
 /// Each column at which the style changes, as `column:text/background`.
 fn style_changes(screen: &vt100::Screen, row: u16) -> String {
-    let mut runs = vec![(0, Appearance { background: "-".to_owned(), text: None })];
+    let mut runs = vec![(
+        0,
+        Appearance {
+            background: "-".to_owned(),
+            text: None,
+        },
+    )];
     for column in 0..screen.size().1.get() {
         let cell = screen.cell(row, column).unwrap();
         if cell.is_wide_continuation() {
@@ -49,7 +55,11 @@ fn style_changes(screen: &vt100::Screen, row: u16) -> String {
         }
     }
     let describe = |(column, run): &(u16, Appearance)| {
-        format!("{column}:{}/{}", run.text.as_deref().unwrap_or(""), run.background)
+        format!(
+            "{column}:{}/{}",
+            run.text.as_deref().unwrap_or(""),
+            run.background
+        )
     };
     runs.iter().map(describe).collect::<Vec<_>>().join(" ")
 }

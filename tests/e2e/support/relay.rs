@@ -33,22 +33,29 @@ async fn pump(
     loop {
         let length = from.read(&mut buffer).await.ok()?;
         flow.wait_for(passes).await.ok()?;
-        to.write_all(buffer.get(..length).filter(|bytes| !bytes.is_empty())?).await.ok()?;
+        to.write_all(buffer.get(..length).filter(|bytes| !bytes.is_empty())?)
+            .await
+            .ok()?;
     }
 }
 
 impl Relay {
     pub async fn to(target: u16) -> Relay {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let (port, (flow, flows)) = (Port(listener.local_addr().unwrap().port()), watch::channel(Flow::Open));
+        let port = Port(listener.local_addr().unwrap().port());
+        let (flow, flows) = watch::channel(Flow::Open);
         tokio::spawn(async move {
             while let Ok((near, _)) = listener.accept().await {
-                let (far, mut flow) = (TcpSocket::new_v4().unwrap(), flows.clone());
+                let far = TcpSocket::new_v4().unwrap();
+                let mut flow = flows.clone();
                 far.set_recv_buffer_size(16 * 1024).unwrap();
                 let far = far.connect(([127, 0, 0, 1], target).into()).await.unwrap();
                 near.set_nodelay(true).and(far.set_nodelay(true)).unwrap();
-                let (near, far) = (near.into_split(), far.into_split());
-                let up = pump(near.0, far.1, flow.clone(), |flow| matches!(flow, Flow::Open | Flow::Deaf));
+                let near = near.into_split();
+                let far = far.into_split();
+                let up = pump(near.0, far.1, flow.clone(), |flow| {
+                    matches!(flow, Flow::Open | Flow::Deaf)
+                });
                 let down = pump(far.0, near.1, flow.clone(), |flow| *flow == Flow::Open);
                 tokio::spawn(async move {
                     tokio::select! { _ = up => {}, _ = down => {}, _ = flow.wait_for(|flow| *flow == Flow::Cut) => {} }

@@ -45,7 +45,9 @@ impl Site {
         // It is always just past midnight on a Monday, so that no test crosses a day by chance.
         let clock = Clock::default();
         let since_monday = (clock.unix_millis() + 3 * DAY_MS) % (7 * DAY_MS);
-        clock.advance(Duration::from_millis((7 * DAY_MS - since_monday + 1000) as u64));
+        clock.advance(Duration::from_millis(
+            (7 * DAY_MS - since_monday + 1000) as u64,
+        ));
         Site::new(clock, None, change).await
     }
 
@@ -54,20 +56,33 @@ impl Site {
     pub async fn repeatable() -> Site {
         let clock = Clock::stopped_at(20_822 * DAY_MS + DAY_MS / 2);
         let address = "play.example.org".to_owned().try_into().unwrap();
-        Site::new(clock, Some(Seed::from([7; 32])), |config| config.public_address = Some(address)).await
+        Site::new(clock, Some(Seed::from([7; 32])), |config| {
+            config.public_address = Some(address)
+        })
+        .await
     }
 
     async fn new(clock: Clock, seed: Option<Seed>, change: impl FnOnce(&mut Config)) -> Site {
-        let (folder, mut config) = (tempfile::tempdir().unwrap(), Config::default());
+        let folder = tempfile::tempdir().unwrap();
+        let mut config = Config::default();
         config.listen = vec!["127.0.0.1:0".parse().unwrap()];
         config.metrics_listen = Some(config.listen[0]);
         config.host_key = folder.path().join("host_key");
         config.database = Database::Sqlite(folder.path().join("game.db"));
         config.admins = vec![public_key("boss")];
         config.ui.animation = false;
-        (config.limits.keys_per_second, config.limits.idle_minutes) = (0, 0);
+        config.limits.keys_per_second = 0;
+        config.limits.idle_minutes = 0;
         change(&mut config);
-        let mut site = Site { config, clock, seed, port: Port(0), metrics_port: 0, running: None, folder };
+        let mut site = Site {
+            config,
+            clock,
+            seed,
+            port: Port(0),
+            metrics_port: 0,
+            running: None,
+            folder,
+        };
         site.restart().await;
         site
     }
@@ -84,19 +99,27 @@ impl Site {
         // The old server lets go of the file when the last of its connections has ended.
         let mut server = None;
         eventually("the database is free", async || {
-            let (config, clock) = (self.config.clone(), self.clock.clone());
+            let config = self.config.clone();
+            let clock = self.clock.clone();
             let bound = match self.seed {
                 Some(seed) => bind_with_seed(config, clock, seed).await,
                 None => bind_with_clock(config, clock).await,
             };
-            server = bound.inspect_err(|error| eprintln!("{error}")).ok();
+            match bound {
+                Ok(bound) => server = Some(bound),
+                Err(error) => eprintln!("{error}"),
+            }
             server.is_some()
         })
         .await;
-        let (server, (stop, stopped)) = (server.unwrap(), oneshot::channel());
-        (self.port, self.metrics_port) =
-            (Port(server.addresses()[0].port()), server.metrics_address().unwrap().port());
-        self.running = Some((stop, tokio::spawn(server.run(async { drop(stopped.await) }))));
+        let server = server.unwrap();
+        let (stop, stopped) = oneshot::channel();
+        self.port = Port(server.addresses()[0].port());
+        self.metrics_port = server.metrics_address().unwrap().port();
+        self.running = Some((
+            stop,
+            tokio::spawn(server.run(async { drop(stopped.await) })),
+        ));
     }
 
     pub async fn database(&self) -> sqlx::SqliteConnection {
@@ -106,7 +129,9 @@ impl Site {
     /// Waits until `/metrics` has this line.
     pub async fn measures(&self, line: &str) {
         eventually(line, async || {
-            http_get(self.metrics_port, "/metrics").await.contains(&format!("ssh2048_{line}\n"))
+            http_get(self.metrics_port, "/metrics")
+                .await
+                .contains(&format!("ssh2048_{line}\n"))
         })
         .await;
     }

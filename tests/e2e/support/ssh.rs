@@ -81,7 +81,10 @@ impl Port {
     pub async fn socket_from(self, host: u8) -> TcpStream {
         let socket = TcpSocket::new_v4().unwrap();
         socket.bind(([127, 0, 0, host], 0).into()).unwrap();
-        let socket = socket.connect(([127, 0, 0, 1], self.0).into()).await.unwrap();
+        let socket = socket
+            .connect(([127, 0, 0, 1], self.0).into())
+            .await
+            .unwrap();
         socket.set_nodelay(true).unwrap();
         socket
     }
@@ -89,7 +92,13 @@ impl Port {
     /// All that the server sends to a silent client from 127.0.0.`host`, up to its hanging up.
     pub async fn refusal_for(self, host: u8) -> String {
         let mut said = Vec::new();
-        timeout(PATIENCE, self.socket_from(host).await.read_to_end(&mut said)).await.unwrap().unwrap();
+        timeout(
+            PATIENCE,
+            self.socket_from(host).await.read_to_end(&mut said),
+        )
+        .await
+        .unwrap()
+        .unwrap();
         String::from_utf8_lossy(&said).into_owned()
     }
 
@@ -98,14 +107,21 @@ impl Port {
     }
 
     pub async fn player_from(self, host: u8, name: &str) -> Ssh {
-        Ssh::over(self.socket_from(host).await, Config::default()).await.with_key(name, name).await
+        Ssh::over(self.socket_from(host).await, Config::default())
+            .await
+            .with_key(name, name)
+            .await
     }
 
     /// A client with no key.
     pub async fn keyless(self, user: &str) -> Ssh {
         let mut ssh = Ssh::over(self.socket_from(1).await, Config::default()).await;
         if !ssh.handle.authenticate_none(user).await.unwrap().success() {
-            let answer = ssh.handle.authenticate_keyboard_interactive_start(user, None).await.unwrap();
+            let answer = ssh
+                .handle
+                .authenticate_keyboard_interactive_start(user, None)
+                .await
+                .unwrap();
             assert!(
                 matches!(answer, KeyboardInteractiveAuthResponse::Success),
                 "a guest was asked a question"
@@ -129,19 +145,30 @@ pub struct Ssh<H = Arc<Handle<Trusting>>> {
 impl Ssh<Handle<Trusting>> {
     pub async fn with_key(mut self, user: &str, name: &str) -> Ssh {
         let key = PrivateKeyWithHashAlg::new(Arc::new(key(name)), None);
-        assert!(self.handle.authenticate_publickey(user, key).await.unwrap().success());
+        assert!(
+            self.handle
+                .authenticate_publickey(user, key)
+                .await
+                .unwrap()
+                .success()
+        );
         self.logged_in()
     }
 
     pub fn logged_in(self) -> Ssh {
-        Ssh { handle: Arc::new(self.handle), goodbye: self.goodbye }
+        Ssh {
+            handle: Arc::new(self.handle),
+            goodbye: self.goodbye,
+        }
     }
 
     /// Exchanges keys, and does not log in yet.
     pub async fn over(socket: TcpStream, config: Config) -> Self {
         let goodbye = Arc::<Mutex<String>>::default();
         let handle =
-            russh::client::connect_stream(Arc::new(config), socket, Trusting(goodbye.clone())).await.unwrap();
+            russh::client::connect_stream(Arc::new(config), socket, Trusting(goodbye.clone()))
+                .await
+                .unwrap();
         Ssh { handle, goodbye }
     }
 }
@@ -157,8 +184,13 @@ impl Ssh {
         channel.exec(true, command).await.unwrap();
         channel.data(input.as_bytes()).await.unwrap();
         channel.eof().await.unwrap();
-        let (mut output, mut errors, mut status) = (Vec::new(), Vec::new(), None);
-        while let Some(message) = timeout(PATIENCE, channel.wait()).await.expect("the command ends") {
+        let mut output = Vec::new();
+        let mut errors = Vec::new();
+        let mut status = None;
+        while let Some(message) = timeout(PATIENCE, channel.wait())
+            .await
+            .expect("the command ends")
+        {
             match message {
                 ChannelMsg::Data { data } => output.extend(data),
                 ChannelMsg::ExtendedData { data, .. } => errors.extend(data),
@@ -185,7 +217,10 @@ impl Ssh {
     /// Has the player's bot send these lines, and gives the lines that come back.
     pub async fn bot(&self, mode: &str, lines: &str) -> Vec<Value> {
         let output = self.pipe(&format!("bot {mode}"), lines).await.ok();
-        output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        output
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     /// An 80×24 terminal, with nothing waited for.

@@ -32,9 +32,17 @@ impl Seen {
     pub fn board(&self) -> Option<Board> {
         let row = |row: u16| {
             let tile = |col: u16| {
-                self.emulator.screen().contents_between(5 + 4 * row, 4 + 9 * col, 5 + 4 * row, 11 + 9 * col)
+                self.emulator.screen().contents_between(
+                    5 + 4 * row,
+                    4 + 9 * col,
+                    5 + 4 * row,
+                    11 + 9 * col,
+                )
             };
-            (0..4).map(|col| format!("0{}", tile(col).trim())).collect::<Vec<_>>().join(",")
+            (0..4)
+                .map(|col| format!("0{}", tile(col).trim()))
+                .collect::<Vec<_>>()
+                .join(",")
         };
         (0..4).map(row).collect::<Vec<_>>().join("/").parse().ok()
     }
@@ -42,8 +50,17 @@ impl Seen {
     /// The text under a label, such as `SCORE`.
     pub fn figure(&self, label: &str) -> Option<String> {
         let text = self.text();
-        let (above, below) = text.lines().zip(text.lines().skip(1)).find(|(line, _)| line.contains(label))?;
-        Some(below.get(above.find(label)?..)?.split(' ').next()?.replace(',', ""))
+        let (above, below) = text
+            .lines()
+            .zip(text.lines().skip(1))
+            .find(|(line, _)| line.contains(label))?;
+        Some(
+            below
+                .get(above.find(label)?..)?
+                .split(' ')
+                .next()?
+                .replace(',', ""),
+        )
     }
 }
 
@@ -54,13 +71,26 @@ pub struct Terminal {
 }
 
 fn side(cells: u32, unknown: u16) -> NonZeroU16 {
-    NonZeroU16::new(if cells == 0 { unknown } else { cells.clamp(2, 500) as u16 }).unwrap()
+    NonZeroU16::new(if cells == 0 {
+        unknown
+    } else {
+        cells.clamp(2, 500) as u16
+    })
+    .unwrap()
 }
 
 impl Terminal {
-    pub async fn open(ssh: &Ssh, command: &str, term: &str, (columns, rows): (u32, u32)) -> Terminal {
+    pub async fn open(
+        ssh: &Ssh,
+        command: &str,
+        term: &str,
+        (columns, rows): (u32, u32),
+    ) -> Terminal {
         let (mut reader, channel) = ssh.handle.channel_open_session().await.unwrap().split();
-        channel.request_pty(true, term, columns, rows, 0, 0, &[]).await.unwrap();
+        channel
+            .request_pty(true, term, columns, rows, 0, 0, &[])
+            .await
+            .unwrap();
         if command.is_empty() {
             channel.request_shell(true).await
         } else {
@@ -68,8 +98,12 @@ impl Terminal {
         }
         .unwrap();
         let emulator = vt100::Parser::new(side(rows, 24), side(columns, 80), 0);
-        let seen =
-            Arc::new(watch::Sender::new(Seen { emulator, raw: Vec::new(), status: None, closed: false }));
+        let seen = Arc::new(watch::Sender::new(Seen {
+            emulator,
+            raw: Vec::new(),
+            status: None,
+            closed: false,
+        }));
         let writing = seen.clone();
         tokio::spawn(async move {
             while let Some(message) = reader.wait().await {
@@ -84,7 +118,11 @@ impl Terminal {
             }
             writing.send_modify(|seen| seen.closed = true);
         });
-        Terminal { ssh: ssh.clone(), channel, seen }
+        Terminal {
+            ssh: ssh.clone(),
+            channel,
+            seen,
+        }
     }
 
     pub fn seen(&self) -> watch::Ref<'_, Seen> {
@@ -104,8 +142,15 @@ impl Terminal {
     }
 
     pub async fn resize(&self, columns: u32, rows: u32) {
-        self.seen.send_modify(|seen| seen.emulator.screen_mut().set_size(side(rows, 24), side(columns, 80)));
-        self.channel.window_change(columns, rows, 0, 0).await.unwrap();
+        self.seen.send_modify(|seen| {
+            seen.emulator
+                .screen_mut()
+                .set_size(side(rows, 24), side(columns, 80))
+        });
+        self.channel
+            .window_change(columns, rows, 0, 0)
+            .await
+            .unwrap();
     }
 
     /// Resizes, and waits for the whole frame that follows.
@@ -113,14 +158,27 @@ impl Terminal {
         const CLEAR: &[u8] = b"\x1b[2J";
         let before = self.seen().raw.len();
         self.resize(columns, rows).await;
-        self.until("a repaint", |seen| seen.raw[before..].windows(CLEAR.len()).any(|bytes| bytes == CLEAR))
-            .await;
+        self.until("a repaint", |seen| {
+            seen.raw[before..]
+                .windows(CLEAR.len())
+                .any(|bytes| bytes == CLEAR)
+        })
+        .await;
     }
 
     pub async fn until(&self, what: &str, condition: impl Fn(&Seen) -> bool) {
         let mut changes = self.seen.subscribe();
-        let _ = timeout(PATIENCE, changes.wait_for(|seen| seen.closed || condition(seen))).await.map(drop);
-        assert!(condition(&self.seen()), "expected {what} on this screen:\n{}", self.text());
+        let _ = timeout(
+            PATIENCE,
+            changes.wait_for(|seen| seen.closed || condition(seen)),
+        )
+        .await
+        .map(drop);
+        assert!(
+            condition(&self.seen()),
+            "expected {what} on this screen:\n{}",
+            self.text()
+        );
     }
 
     pub async fn shows(&self, text: &str) {
@@ -128,12 +186,16 @@ impl Terminal {
     }
 
     pub async fn hides(&self, text: &str) {
-        self.until(&format!("no {text}"), |seen| !seen.text().contains(text)).await;
+        self.until(&format!("no {text}"), |seen| !seen.text().contains(text))
+            .await;
     }
 
     pub async fn counts(&self, label: &str, value: impl ToString) {
         let value = value.to_string();
-        self.until(&format!("{label} {value}"), |seen| seen.figure(label).as_ref() == Some(&value)).await;
+        self.until(&format!("{label} {value}"), |seen| {
+            seen.figure(label).as_ref() == Some(&value)
+        })
+        .await;
     }
 
     /// Presses keys, and waits for the screen that they lead to.
@@ -146,8 +208,13 @@ impl Terminal {
     pub async fn choose(&self, entry: &str) {
         self.reach("m", "Animation").await;
         let text = self.text();
-        let line = |label: &str| text.lines().position(|line| line.trim_start().starts_with(label)).unwrap();
-        self.press(&("\x1b[H".to_owned() + &"j".repeat(line(entry) - line("Modes")) + "\r")).await;
+        let line = |label: &str| {
+            text.lines()
+                .position(|line| line.trim_start().starts_with(label))
+                .unwrap()
+        };
+        self.press(&("\x1b[H".to_owned() + &"j".repeat(line(entry) - line("Modes")) + "\r"))
+            .await;
     }
 
     pub async fn board(&self) -> Board {
@@ -166,9 +233,15 @@ impl Terminal {
                 (Direction::Right, "d"),
                 (Direction::Up, "w"),
             ];
-            self.press(keys.iter().find(|(dir, _)| board.shift(Mode::Classic, *dir).is_some()).unwrap().1)
+            self.press(
+                keys.iter()
+                    .find(|(dir, _)| board.shift(Mode::Classic, *dir).is_some())
+                    .unwrap()
+                    .1,
+            )
+            .await;
+            self.until("a move", |seen| seen.board() != Some(board))
                 .await;
-            self.until("a move", |seen| seen.board() != Some(board)).await;
         }
     }
 
@@ -193,6 +266,13 @@ impl Terminal {
 
     /// The word that follows `before` on the screen.
     pub fn word_after(&self, before: &str) -> String {
-        self.text().split_once(before).unwrap().1.split(['@', ' ', '\n']).next().unwrap().to_owned()
+        self.text()
+            .split_once(before)
+            .unwrap()
+            .1
+            .split(['@', ' ', '\n'])
+            .next()
+            .unwrap()
+            .to_owned()
     }
 }

@@ -1,0 +1,102 @@
+//! Accepts connections, finds out whose they are, and admits or refuses each.
+
+use std::io::ErrorKind;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::TcpStream;
+use tokio::sync::Semaphore;
+use tokio::time::timeout;
+use tracing::{Instrument, debug, info_span, warn};
+
+use super::keys::HostKey;
+use super::protocol::Protocol;
+use super::refusal::Refusals;
+use super::shutdown::Shutdown;
+use super::{connection, proxy};
+use crate::listener::Listener;
+use crate::service::{Services, admission};
+
+const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(5);
+/// These connections have no address yet, so no other limit counts them.
+const MAX_AWAITING_PROXY_HEADER: usize = 512;
+
+pub(crate) struct SshServer {
+    services: Arc<Services>,
+    protocol: Protocol,
+    refusals: Refusals,
+    awaiting_proxy_header: Semaphore,
+    shutdown: Shutdown,
+}
+
+impl SshServer {
+    pub fn new(services: Arc<Services>, host_key: HostKey) -> Arc<SshServer> {
+        Arc::new(SshServer {
+            services,
+            protocol: Protocol::new(host_key),
+            refusals: Refusals::new(),
+            awaiting_proxy_header: Semaphore::new(MAX_AWAITING_PROXY_HEADER),
+            shutdown: Shutdown::default(),
+        })
+    }
+
+    /// Accepts connections until it is dropped.
+    pub async fn listen(self: Arc<Self>, mut listener: Listener) {
+        loop {
+            let (socket, peer) = listener.accept().await;
+            self.shutdown.spawn(self.clone().serve(socket, peer));
+            // A key exchange costs as much as dozens of moves, so waiting moves go before the next one.
+            tokio::task::yield_now().await;
+        }
+    }
+
+    /// Gives connections `grace` to finish by themselves, and then cuts them off.
+    pub async fn shut_down(&self, grace: Duration) {
+        self.shutdown.run(grace).await;
+    }
+
+    /// The steps that are soon over are boxed, so that a long connection holds no memory for them.
+    async fn serve(self: Arc<Self>, mut socket: TcpStream, peer: SocketAddr) {
+        let finding_address = self.client_address(&mut socket, peer.ip().to_canonical());
+        let Some(address) = Box::pin(finding_address).await else {
+            return;
+        };
+        let span = info_span!("connection", %address, port = peer.port());
+        let _permit = match admission::admit(&self.services, address) {
+            Ok(permit) => permit,
+            Err(refusal) => {
+                self.services.metrics().count_error(&refusal);
+                return Box::pin(self.refusals.send(socket, refusal.to_string())).await;
+            }
+        };
+        let running = connection::run(
+            socket,
+            address,
+            &self.services,
+            &self.protocol,
+            &self.shutdown,
+        );
+        if let Err(error) = running.instrument(span.clone()).await {
+            debug!(parent: &span, %error, "the connection failed");
+        }
+    }
+
+    /// The peer's address, or the one that it passes on if it is a trusted proxy.
+    async fn client_address(&self, socket: &mut TcpStream, peer: IpAddr) -> Option<IpAddr> {
+        if !self.services.settings().is_proxy(peer) {
+            return Some(peer);
+        }
+        let _permit = self.awaiting_proxy_header.try_acquire().ok()?;
+        match timeout(PROXY_HEADER_TIMEOUT, proxy::read_source(socket)).await {
+            Ok(Ok(source)) => Some(source.unwrap_or(peer).to_canonical()),
+            // A balancer's health check connects, and leaves at once.
+            Ok(Err(error)) if error.kind() != ErrorKind::InvalidData => None,
+            _ => {
+                warn!(%peer, "no PROXY header from a peer in proxy_protocol_from");
+                self.services.metrics().count_refusal("proxy_header");
+                None
+            }
+        }
+    }
+}

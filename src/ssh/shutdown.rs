@@ -1,0 +1,42 @@
+//! Keeps track of connections and sessions, so that they can be ended together.
+
+use std::time::Duration;
+
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+/// Clones share one set of tasks.
+#[derive(Clone, Default)]
+pub(super) struct Shutdown {
+    tasks: TaskTracker,
+    begun: CancellationToken,
+    out_of_time: CancellationToken,
+}
+
+impl Shutdown {
+    /// Spawns a task that a shutdown waits for.
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        self.tasks.spawn(task);
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.begun.is_cancelled()
+    }
+
+    pub fn begun(&self) -> impl Future<Output = ()> {
+        self.begun.cancelled()
+    }
+
+    /// Ends when the tasks that are still running must stop at once.
+    pub fn out_of_time(&self) -> impl Future<Output = ()> {
+        self.out_of_time.cancelled()
+    }
+
+    /// Gives the tasks `grace` to finish by themselves, and then tells them to stop.
+    pub async fn run(&self, grace: Duration) {
+        self.begun.cancel();
+        self.tasks.close();
+        let _ = tokio::time::timeout(grace, self.tasks.wait()).await;
+        self.out_of_time.cancel();
+    }
+}

@@ -1,0 +1,85 @@
+//! What can go wrong with a database, in words that name the cure.
+
+use std::io;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StoreError {
+    #[error("{0}")]
+    Sql(sqlx::Error),
+    #[error("no connection to the database could be had; check that it is up and can be reached")]
+    Unreachable,
+    #[error("the database did not answer in time")]
+    Timeout,
+    #[error("the database rejected some rows; the log names them")]
+    Rejected,
+    #[error("a stored {0} is damaged")]
+    Damaged(&'static str),
+    #[error("{0}")]
+    File(#[from] io::Error),
+    #[error("another ssh2048 is using it; stop that one, or give this one a database of its own")]
+    InUse,
+    #[error("it was written by a newer ssh2048 (schema {0}); upgrade this one")]
+    Newer(i64),
+    #[error("it holds another program's tables; give ssh2048 a database of its own")]
+    Foreign,
+    #[error("it does not exist, or is empty; check its path")]
+    Missing,
+    #[error("it has an older schema; start the server on it once to upgrade it")]
+    Older,
+    #[error("it is damaged, or is not a SQLite file; use a backup that is whole, or move it away")]
+    Unreadable,
+    #[error("it is not empty, and nothing is ever overwritten; point `database` at a new one")]
+    NotEmpty,
+    #[error("it exists, and nothing is ever overwritten; choose another name")]
+    Exists,
+}
+
+pub(crate) type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> StoreError {
+        if matches!(error, sqlx::Error::PoolTimedOut) {
+            StoreError::Unreachable
+        } else {
+            StoreError::Sql(error)
+        }
+    }
+}
+
+impl StoreError {
+    /// Whether the database objects to the data itself, so that trying again cannot help.
+    pub fn is_rejection(&self) -> bool {
+        const SQLITE_TOO_BIG: u32 = 18;
+        const SQLITE_CONSTRAINT: u32 = 19;
+        match (self, self.sqlite_code()) {
+            (_, Some(code)) => matches!(code, SQLITE_TOO_BIG | SQLITE_CONSTRAINT),
+            // PostgreSQL's data exceptions and integrity violations.
+            (StoreError::Sql(sqlx::Error::Database(error)), None) => error
+                .code()
+                .is_some_and(|code| code.starts_with("22") || code.starts_with("23")),
+            _ => matches!(self, StoreError::Damaged(_)),
+        }
+    }
+
+    /// Puts SQLite's ways of saying that it cannot read a file into words that name the cure.
+    pub(super) fn explained(self) -> StoreError {
+        const SQLITE_CORRUPT: u32 = 11;
+        const SQLITE_NOT_A_DATABASE: u32 = 26;
+        if matches!(
+            self.sqlite_code(),
+            Some(SQLITE_CORRUPT | SQLITE_NOT_A_DATABASE)
+        ) {
+            StoreError::Unreadable
+        } else {
+            self
+        }
+    }
+
+    fn sqlite_code(&self) -> Option<u32> {
+        let StoreError::Sql(sqlx::Error::Database(error)) = self else {
+            return None;
+        };
+        error.try_downcast_ref::<sqlx::sqlite::SqliteError>()?;
+        Some(error.code()?.parse::<u32>().ok()? & 0xff)
+    }
+}

@@ -1,0 +1,137 @@
+//! Converts between our types and the three kinds of value that the database holds.
+
+use std::str::FromStr;
+
+use sqlx::Row as _;
+use sqlx::postgres::PgRow;
+use sqlx::sqlite::SqliteRow;
+
+use super::{Result, StoreError};
+use crate::game::{Board, Seed};
+use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
+use crate::model::time::{Day, Timestamp};
+
+#[derive(Clone, Debug)]
+pub(super) enum Value {
+    Int(i64),
+    Text(String),
+    Blob(Vec<u8>),
+}
+
+/// The parameters of a query.
+macro_rules! values {
+    ($($value:expr),* $(,)?) => { vec![$($crate::store::value::Value::from($value)),*] };
+}
+pub(super) use values;
+
+/// A row, read from left to right.
+pub(super) struct Row {
+    raw: RawRow,
+    column: usize,
+}
+
+enum RawRow {
+    Sqlite(SqliteRow),
+    Postgres(PgRow),
+}
+
+impl From<SqliteRow> for Row {
+    fn from(row: SqliteRow) -> Row {
+        Row {
+            raw: RawRow::Sqlite(row),
+            column: 0,
+        }
+    }
+}
+
+impl From<PgRow> for Row {
+    fn from(row: PgRow) -> Row {
+        Row {
+            raw: RawRow::Postgres(row),
+            column: 0,
+        }
+    }
+}
+
+pub(super) trait Column: Sized {
+    fn read(row: &mut Row) -> Result<Self>;
+}
+
+impl Row {
+    pub fn get<T: Column>(&mut self) -> Result<T> {
+        T::read(self)
+    }
+
+    pub fn parse<T: FromStr>(&mut self, what: &'static str) -> Result<T> {
+        self.get::<String>()?
+            .parse()
+            .map_err(|_| StoreError::Damaged(what))
+    }
+
+    /// Reads an integer column in which 0 stands for none.
+    pub fn nonzero<T>(&mut self, wrap: impl FnOnce(i64) -> T) -> Result<Option<T>> {
+        let number = self.get::<i64>()?;
+        Ok((number != 0).then(|| wrap(number)))
+    }
+}
+
+macro_rules! native_columns {
+    ($($type:ty => $variant:ident),*) => {$(
+        impl Column for $type {
+            fn read(row: &mut Row) -> Result<Self> {
+                let column = row.column;
+                row.column += 1;
+                Ok(match &row.raw {
+                    RawRow::Sqlite(raw) => raw.try_get(column)?,
+                    RawRow::Postgres(raw) => raw.try_get(column)?,
+                })
+            }
+        }
+
+        impl From<$type> for Value {
+            fn from(value: $type) -> Value {
+                Value::$variant(value)
+            }
+        }
+    )*};
+}
+native_columns!(i64 => Int, String => Text, Vec<u8> => Blob);
+
+/// Types that are stored as another: how to write one, and how to read it back.
+macro_rules! columns {
+    ($($type:ty as $stored:ty: $write:expr, $read:expr;)*) => {$(
+        impl Column for $type {
+            fn read(row: &mut Row) -> Result<Self> {
+                let read: fn($stored) -> Option<$type> = $read;
+                read(row.get()?).ok_or(StoreError::Damaged(stringify!($type)))
+            }
+        }
+
+        impl From<$type> for Value {
+            fn from(value: $type) -> Value {
+                let write: fn($type) -> $stored = $write;
+                write(value).into()
+            }
+        }
+    )*};
+}
+columns! {
+    bool as i64: i64::from, |n| Some(n != 0);
+    u32 as i64: i64::from, |n| n.try_into().ok();
+    u64 as i64: |n| n.try_into().unwrap_or(i64::MAX), |n| n.try_into().ok();
+    usize as i64: |n| n.try_into().unwrap_or(i64::MAX), |n| n.try_into().ok();
+    PlayerId as i64: |id| id.0, |n| Some(PlayerId(n));
+    GameId as i64: |id| id.0, |n| Some(GameId(n));
+    RaceId as i64: |id| id.0, |n| Some(RaceId(n));
+    ServerId as i64: |id| id.0, |n| Some(ServerId(n));
+    Timestamp as i64: |time| time.0, |n| Some(Timestamp(n));
+    Day as i64: |day| day.0, |n| Some(Day(n));
+    Board as Vec<u8>: Vec::from, |cells| cells.try_into().ok();
+    Seed as Vec<u8>: |seed| seed.bytes().to_vec(), |bytes| <[u8; 32]>::try_from(bytes).ok().map(Seed::from);
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Value {
+        Value::Text(text.to_owned())
+    }
+}

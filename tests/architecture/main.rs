@@ -1,0 +1,241 @@
+//! Reads `src/`, and checks the rules that `docs/architecture.md` states.
+
+mod source;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use source::{Module, ModulePath, Source};
+
+/// Each top-level module, and the others that it may import.
+const LAYERS: &[(&str, &[&str])] = &[
+    ("game", &[]),
+    ("model", &["game"]),
+    ("coach", &["game", "model"]),
+    ("text", &["game", "model"]),
+    ("term", &["game", "model"]),
+    ("config", &[]),
+    ("clock", &["model"]),
+    ("listener", &[]),
+    ("live", &["game", "model", "config"]),
+    ("store", &["game", "model", "config"]),
+    ("cluster", &["game", "model", "clock", "store"]),
+    (
+        "service",
+        &[
+            "game", "model", "coach", "config", "clock", "live", "store", "cluster",
+        ],
+    ),
+    ("client", &["model", "config", "clock", "live::waker"]),
+    (
+        "tui",
+        &["game", "model", "text", "term", "service", "client"],
+    ),
+    (
+        "commands",
+        &["game", "model", "text", "service", "client", "tui::route"],
+    ),
+    (
+        "session",
+        &["model", "term", "service", "client", "tui", "commands"],
+    ),
+    (
+        "ssh",
+        &["model", "term", "listener", "service", "client", "session"],
+    ),
+    ("monitor", &["listener", "service"]),
+    (
+        "server",
+        &[
+            "game", "config", "clock", "listener", "store", "service", "ssh", "monitor",
+        ],
+    ),
+    ("maintenance", &["config", "store", "server"]),
+];
+
+/// The modules that do no I/O, and never wait.
+const NEVER_WAIT: [&str; 6] = ["game", "model", "coach", "text", "term", "live"];
+
+/// Libraries, and the only modules that may use each.
+const LIBRARIES: &[(&str, &[&str])] = &[
+    ("russh", &["ssh"]),
+    ("sqlx", &["store"]),
+    ("postcard", &["cluster"]),
+    (
+        "ratatui",
+        &["term", "tui", "session::display", "client::inbox"],
+    ),
+];
+
+const MAX_FILES_WITH_METHODS: usize = 4;
+
+fn assert_none(problems: Vec<String>) {
+    assert!(problems.is_empty(), "\n{}\n", problems.join("\n"));
+}
+
+fn against_the_layers(source: &Source) -> Vec<String> {
+    let mut problems = Vec::new();
+    for module in source.modules() {
+        let Some(layer) = module.path.top() else {
+            continue;
+        };
+        let Some((_, allowed)) = LAYERS.iter().find(|(name, _)| *name == layer) else {
+            problems.push(format!("{layer} is not in LAYERS"));
+            continue;
+        };
+        for import in source.imports_of(module) {
+            if !import.is_within(layer) && !allowed.iter().any(|allowed| import.is_within(allowed))
+            {
+                problems.push(format!("{} may not import {import}", module.path));
+            }
+        }
+    }
+    problems
+}
+
+/// A module may import its own children, and they may import it.
+fn circles(source: &Source) -> Vec<String> {
+    let imports = |module: &Module| {
+        let mut imports = source.imports_of(module);
+        imports.retain(|import| !import.is_related_to(&module.path));
+        (module.path.clone(), imports)
+    };
+    let mut graph: BTreeMap<ModulePath, BTreeSet<ModulePath>> =
+        source.modules().map(imports).collect();
+    // A module that imports nothing, or that nothing imports, is in no circle.
+    loop {
+        let remaining: BTreeSet<_> = graph.keys().cloned().collect();
+        let imported: BTreeSet<_> = graph.values().flatten().cloned().collect();
+        graph.retain(|module, imports| {
+            imported.contains(module) && !imports.is_disjoint(&remaining)
+        });
+        if graph.len() == remaining.len() {
+            return graph
+                .keys()
+                .map(|module| format!("{module} is in a circle of imports"))
+                .collect();
+        }
+    }
+}
+
+#[test]
+fn imports_follow_the_layers() {
+    assert_none(against_the_layers(&Source::read()));
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    assert_none(circles(&Source::read()));
+}
+
+#[test]
+fn only_the_router_imports_screens() {
+    let source = Source::read();
+    let mut problems = Vec::new();
+    for module in source
+        .modules()
+        .filter(|module| !module.path.is_within("tui::router"))
+    {
+        let is_screen = |path: &&ModulePath| {
+            path.is_within("tui::screens") && !path.is_within("tui::screens::prelude")
+        };
+        for screen in source.imports_of(module).iter().filter(is_screen) {
+            if !screen.is_related_to(&module.path) {
+                problems.push(format!(
+                    "{} imports {screen}; name it by its Route",
+                    module.path
+                ));
+            }
+        }
+    }
+    assert_none(problems);
+}
+
+#[test]
+fn libraries_stay_in_their_modules() {
+    let mut problems = Vec::new();
+    for module in Source::read().modules() {
+        for (library, users) in LIBRARIES {
+            if module.uses_library(library) && !users.iter().any(|user| module.path.is_within(user))
+            {
+                problems.push(format!("{} may not use {library}", module.path));
+            }
+        }
+        if module.awaits && NEVER_WAIT.iter().any(|layer| module.path.is_within(layer)) {
+            problems.push(format!("{} may not await", module.path));
+        }
+    }
+    assert_none(problems);
+}
+
+#[test]
+fn each_name_is_that_of_one_type() {
+    let mut defined_in = BTreeMap::new();
+    let mut problems = Vec::new();
+    for module in Source::read().modules() {
+        for name in &module.types {
+            if let Some(other) = defined_in.insert(name.clone(), module.path.clone()) {
+                problems.push(format!(
+                    "{name} is a type in both {other} and {}",
+                    module.path
+                ));
+            }
+        }
+    }
+    assert_none(problems);
+}
+
+/// The store is exempt: each of its files adds one subject's queries to `Sql`.
+#[test]
+fn a_type_has_its_methods_in_few_files() {
+    let mut files = BTreeMap::<String, Vec<String>>::new();
+    for module in Source::read()
+        .modules()
+        .filter(|module| !module.path.is_within("store"))
+    {
+        for name in &module.types_given_methods {
+            files
+                .entry(name.clone())
+                .or_default()
+                .push(module.path.to_string());
+        }
+    }
+    files.retain(|_, files| files.len() > MAX_FILES_WITH_METHODS);
+    assert_none(
+        files
+            .iter()
+            .map(|(name, files)| format!("{name} has methods in {files:?}"))
+            .collect(),
+    );
+}
+
+#[test]
+fn the_checks_see_through_re_exports_and_inline_paths() {
+    let source = Source::parse([
+        (
+            "game",
+            "pub use self::board::Board; pub use self::mode::Mode;",
+        ),
+        ("game::board", "use super::Mode; pub struct Board;"),
+        ("game::mode", "pub struct Mode(crate::game::Board);"),
+        (
+            "game::moves",
+            "fn f() { println!(\"{}\", crate::store::NAME) }",
+        ),
+        (
+            "store",
+            "#[cfg(test)] mod tests { use crate::game::moves; use crate::ssh; }",
+        ),
+        ("ssh", ""),
+    ]);
+    assert_eq!(
+        against_the_layers(&source),
+        ["game::moves may not import store"]
+    );
+    assert_eq!(
+        circles(&source),
+        [
+            "game::board is in a circle of imports",
+            "game::mode is in a circle of imports"
+        ]
+    );
+}
