@@ -68,7 +68,7 @@ pub mod internals {
         Server::bind_with(config, clock, None).await
     }
 
-    /// A server that also starts every game from `seed`, so that its screens are the same in every run.
+    /// A server that also starts every game from `seed`, so that its screens never vary.
     pub async fn bind_with_seed(
         config: Config,
         clock: Clock,

@@ -19,7 +19,8 @@ pub(crate) struct Listener {
 }
 
 impl Listener {
-    /// `[::]` takes IPv4 too, unless one of `others` does. On a host without IPv6 it takes only IPv4.
+    /// `[::]` takes IPv4 too, unless one of `others` does. On a host without IPv6 it takes only
+    /// IPv4.
     pub fn bind(address: SocketAddr, others: &[SocketAddr]) -> io::Result<Listener> {
         let ipv4_is_taken = others
             .iter()
@@ -42,7 +43,7 @@ impl Listener {
         self.socket.local_addr().ok()
     }
 
-    /// The next connection. Errors, such as running out of descriptors, pass in time, and are waited out.
+    /// The next connection. After an error, such as running out of descriptors, it tries again.
     pub async fn accept(&mut self) -> (TcpStream, SocketAddr) {
         loop {
             match self.socket.accept().await {

@@ -145,7 +145,8 @@ async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
             let games = maintenance::verify(&config, report, &mut progress("games")).await?;
             if mismatches > 0 {
                 bail!(
-                    "{mismatches} of {games} games do not follow from their moves; `admin remove ID` unranks one"
+                    "{mismatches} of {games} games do not follow from their moves; \
+                     `admin remove ID` unranks one"
                 );
             }
             writeln!(

@@ -23,7 +23,7 @@ const MAX_REQUEST_BYTES: usize = 8 * 1024;
 const TIMEOUT: Duration = Duration::from_secs(3);
 const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-/// It accepts the connections itself, since `axum::serve` limits neither their number nor their time.
+/// It accepts connections itself, since `axum::serve` limits neither their number nor their time.
 pub(crate) async fn serve(services: Arc<Services>, mut listener: Listener) {
     let router = Router::new()
         .route("/metrics", get(metrics))

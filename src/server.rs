@@ -110,7 +110,7 @@ fn listen(address: SocketAddr, others: &[SocketAddr]) -> Result<Listener, Server
     })
 }
 
-/// Checks the settings that only the SSH layer can read, and fits them to the process's descriptors.
+/// Checks the settings that only `ssh` can read, and fits them to the limit on open files.
 fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
     let admin = |(index, line): (usize, &String)| {
         ssh::credential_of_line(line).ok_or_else(|| {
@@ -215,13 +215,19 @@ impl Server {
         let status = status::status(&services);
         let host_key = match existing_key {
             Some(key) => {
-                info!(path = %config.host_key.display(), fingerprint = %key.fingerprint(), "host key");
+                let fingerprint = key.fingerprint();
+                info!(path = %config.host_key.display(), %fingerprint, "host key");
                 key
             }
             None => create_host_key(&config, status.players)?,
         };
         lifecycle::set_host_key(&services, host_key.fingerprint());
-        info!(database = %config.database, server = status.server, players = status.players, "loaded");
+        info!(
+            database = %config.database,
+            server = status.server,
+            players = status.players,
+            "loaded"
+        );
         Ok(Server {
             reloader: Reloader {
                 services,

@@ -158,7 +158,8 @@ impl Player {
         String::from_utf8(output).expect("text")
     }
 
-    /// Opens a screen, and closes it once `enough` says so. Gives the server's complaint, if it ends first.
+    /// Opens a screen, and closes it once `enough` says so. Gives the server's complaint, if it
+    /// ends first.
     pub async fn view(
         &self,
         command: &str,

@@ -320,7 +320,10 @@ pub async fn postgres() {
                 sleep(Duration::from_millis(rand::random_range(5..15))).await;
             }
         };
-        let played = tokio::select! { played = play(&servers[0], &players, 2) => played, () = sampling => unreachable!() };
+        let played = tokio::select! {
+            played = play(&servers[0], &players, 2) => played,
+            () = sampling => unreachable!(),
+        };
         let after = counters().await;
         let seconds = (after.3 - before.3).as_secs_f64();
         runs.push(vec![

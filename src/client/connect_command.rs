@@ -58,7 +58,8 @@ impl ConnectCommand {
     pub fn pass_note(&self) -> String {
         let command = self.own();
         format!(
-            "You are playing as a guest. Once you have moved, this command brings you back:\n\n    {command}\n\n"
+            "You are playing as a guest. Once you have moved, \
+             this command brings you back:\n\n    {command}\n\n"
         )
     }
 }

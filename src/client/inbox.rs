@@ -21,7 +21,10 @@ pub(crate) enum StopReason {
     ConnectionLost,
     #[error("Closed, as nothing that was sent to you was being read.")]
     Stalled,
-    #[error("Closed, as too much input was waiting (over {} KiB). Send it more slowly.", MAX_WAITING_BYTES / 1024)]
+    #[error(
+        "Closed, as too much input was waiting (over {} KiB). Send it more slowly.",
+        MAX_WAITING_BYTES / 1024
+    )]
     Flooded,
     #[error("Closed, as you were idle for a while.")]
     Idle,

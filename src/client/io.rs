@@ -1,4 +1,4 @@
-//! Sending to a client and waiting for it. One write is in flight at a time, and no wait is endless.
+//! Sending to a client and waiting for it. One write is in flight at a time, and every wait ends.
 
 use std::pin::{Pin, pin};
 use std::sync::Arc;
@@ -130,7 +130,7 @@ impl<O: Output> ClientIo<O> {
     pub async fn wait(&mut self, deadline: Option<Timestamp>) {
         let until_deadline = deadline.map_or(LONGEST_WAIT, |deadline| self.clock.until(deadline));
         let due = Instant::now() + until_deadline.min(LONGEST_WAIT);
-        // A timer that is set too early is left to fire, which is cheaper than moving it at every key.
+        // A timer that is set too early is left to fire, which is cheaper than moving it each key.
         if self.timer.is_elapsed() || due < self.timer.deadline() {
             self.timer.as_mut().reset(due);
         }

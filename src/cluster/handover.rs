@@ -52,7 +52,7 @@ pub(crate) async fn claim_game(
             ask_for(cluster, replica, record.id, holder).await?;
         }
         let mut transaction = Transaction::begin(cluster, replica).await?;
-        // Two servers can each start a game in one slot at the same moment. The earlier one ends here.
+        // Two servers can each start a game in one slot at once. The earlier game ends here.
         for game in earlier {
             transaction.sql().end_game(game.record.id).await?;
             transaction.publish(Event::GameSuperseded(game.record.id));

@@ -75,7 +75,8 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    /// Lets moves go first in the middle of a long write, unless other servers would have to wait too.
+    /// Lets moves go first in the middle of a long write, unless other servers would have to wait
+    /// too.
     pub async fn pause(&mut self) {
         if !self.cluster.shared {
             sleep(PAUSE).await;
@@ -87,7 +88,8 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    /// For a caller that has more to do in memory. No other write starts until the result is dropped.
+    /// For a caller that has more to do in memory. No other write starts until the result is
+    /// dropped.
     pub async fn commit_and_hold_lock(self) -> Result<WriteLock<'a>, StoreError> {
         let Transaction {
             cluster,

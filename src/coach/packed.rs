@@ -163,8 +163,8 @@ impl Rules for Packed<'_> {
         self.evaluate_rows(board) + self.evaluate_rows(transpose(board))
     }
 
-    /// Nearly all of a search's time is here. A board and its transpose have the same value, so a move
-    /// up or down need not be turned back.
+    /// Nearly all of a search's time is here. A board and its transpose have the same value, so a
+    /// move up or down need not be turned back.
     #[inline(always)]
     fn evaluate_moves(&self, board: u64, lost: f32) -> (f32, u32) {
         let mut best = lost;

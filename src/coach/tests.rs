@@ -82,7 +82,7 @@ fn a_review_finds_a_planted_blunder() {
         let mut moves = Moves::default();
         let mut start = game;
         let mut planted = None;
-        // Good play for a while, then the first truly bad move that offers itself, then good play again.
+        // Good play for a while, then the first bad move that is possible, then good play again.
         while planted.is_none_or(|planted| game.moves() < planted + 20) && !game.is_over() {
             if game.moves() == 300 {
                 start = game;

@@ -153,7 +153,8 @@ impl LineReader {
         self.complete
     }
 
-    /// The line, without spaces, quotes or capitals. One that is too long, or is not text, is empty.
+    /// The line, without spaces, quotes or capitals. One that is too long, or is not text, is
+    /// empty.
     fn take_word(&mut self) -> String {
         self.complete = false;
         let bytes = std::mem::take(&mut self.bytes);

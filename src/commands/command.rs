@@ -91,11 +91,11 @@ macro_rules! subcommands {
             $($(#[$attribute])* $variant($command),)*
         }
 
-        impl $crate::commands::command::Command for $name {
+        impl $crate::commands::Command for $name {
             async fn run(
                 self,
-                cx: &$crate::commands::command::CommandContext<'_>,
-            ) -> Result<$crate::commands::command::Answer, $crate::commands::command::CommandError> {
+                cx: &$crate::commands::CommandContext<'_>,
+            ) -> Result<$crate::commands::Answer, $crate::commands::CommandError> {
                 match self {
                     $($name::$variant(command) => command.run(cx).await,)*
                 }

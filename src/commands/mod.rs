@@ -1,7 +1,7 @@
 //! `ssh host COMMAND`.
 //!
 //! A command that prints is a file with its arguments and its [`Command`], and a variant in
-//! [`PrintCommand`]. `live.rs` is the one to copy.
+//! [`PrintCommand`]. `name.rs` is a short one to start from. List it in `help.txt` too.
 
 mod admin;
 pub(crate) mod bot;
@@ -24,7 +24,7 @@ mod top;
 mod unlink;
 
 pub(crate) use admin::status;
-pub(crate) use command::{Command, CommandContext, CommandError};
+pub(crate) use command::{Answer, Command, CommandContext, CommandError};
 pub(crate) use parse::{Request, parse};
 
 use self::command::subcommands;

@@ -12,7 +12,8 @@ use crate::tui::route::Route;
 const MAX_LENGTH: usize = 1024;
 
 #[derive(Parser)]
-#[command(name = "ssh2048", bin_name = "ssh HOST", no_binary_name = true, override_help = include_str!("help.txt"))]
+#[command(name = "ssh2048", bin_name = "ssh HOST", no_binary_name = true)]
+#[command(override_help = include_str!("help.txt"))]
 struct CommandLine {
     /// Print JSON
     #[arg(long, global = true)]

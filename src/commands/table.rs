@@ -3,7 +3,7 @@
 use crate::model::name::width;
 use crate::text::format::fit;
 
-/// Lines up rows under their headings, or gives `empty`. A heading that starts with `>` aligns right.
+/// Rows under their headings, or `empty` if there are none. A `>` before a heading aligns it right.
 pub(super) fn table<const N: usize>(
     headings: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,

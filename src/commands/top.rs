@@ -23,7 +23,8 @@ pub(crate) struct TopCommand {
     #[arg(long)]
     bots: bool,
     /// How many rows
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1000))]
     limit: u16,
 }
 

@@ -137,7 +137,8 @@ impl Board {
         self.trace(mode, dir, |_, _| {})
     }
 
-    /// [`Board::shift`], calling `on_tile` with the cell that each tile leaves and the cell it reaches.
+    /// [`Board::shift`], calling `on_tile` with the cell that each tile leaves and the cell it
+    /// reaches.
     pub(crate) fn trace(
         &self,
         mode: Mode,
@@ -230,7 +231,10 @@ pub enum BoardError {
     #[error("a board needs at least one tile")]
     Empty,
     /// The mode is played on a board of another size.
-    #[error("{0} is played on {size} rows of {size} cells; change the board or the mode", size = .0.size())]
+    #[error(
+        "{0} is played on {size} rows of {size} cells; change the board or the mode",
+        size = .0.size()
+    )]
     WrongSize(Mode),
 }
 

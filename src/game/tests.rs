@@ -270,7 +270,8 @@ proptest! {
         let total = |board: &Board| board.tiles().map(|tile| tile.value).sum::<u64>();
         let mut game = Game::new(mode, seed.into());
         for dir in dirs {
-            let mut resumed = Game::resume(mode, seed.into(), *game.board(), game.score(), game.moves()).unwrap();
+            let mut resumed =
+            Game::resume(mode, seed.into(), *game.board(), game.score(), game.moves()).unwrap();
             let turn = game.play(dir);
             prop_assert_eq!((turn, game), (resumed.play(dir), resumed));
             if let Some(turn) = turn {
@@ -289,7 +290,8 @@ proptest! {
     #[test]
     fn any_bytes_are_a_feed_that_stops(bytes: Vec<u8>) {
         let length = bytes.len() as u32;
-        let mut playback = Playback::new(Game::new(Mode::Classic, Seed::from([0; 32])), Moves(bytes));
+        let start = Game::new(Mode::Classic, Seed::from([0; 32]));
+        let mut playback = Playback::new(start, Moves(bytes));
         playback.seek(u32::MAX);
         prop_assert!(playback.game().moves() <= length);
     }

@@ -1,4 +1,4 @@
-//! How old the lists on each screen are. The lists are leaderboards, live games and the header's counts.
+//! How old each screen's lists are: its leaderboards, its live games and the header's counts.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};

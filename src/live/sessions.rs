@@ -83,7 +83,8 @@ impl Sessions {
         self.sessions.get(&id).map(Arc::as_ref)
     }
 
-    /// Whether a session has started or stopped playing since the last [`Sessions::mark_roster_sent`].
+    /// Whether a session has started or stopped playing since the last
+    /// [`Sessions::mark_roster_sent`].
     pub fn roster_changed(&self) -> bool {
         self.roster_changed
     }

@@ -85,7 +85,7 @@ async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestE
     })
 }
 
-/// The session is already listed, so a ban or a shutdown that comes after this check reaches it too.
+/// The session is already listed, so a ban or a shutdown after this check reaches it too.
 fn check_welcome(session: &PlayerSession) -> Result<(), DisconnectReason> {
     let state = session.services().state();
     if let Some(expiry) = state.bans.on_session(session.player(), session.address()) {

@@ -18,7 +18,7 @@ async fn owners(
     sql: &mut Sql,
     skeleton: &NameSkeleton,
 ) -> Result<Vec<PlayerId>, StoreError> {
-    // Memory is read first, so that a player who is being stored just now is found in one of the two.
+    // Memory is read first, so that a player who is being stored just now is not missed.
     let reserver = services.state().players.reserver_of(skeleton);
     let mut owners = sql.players_with_skeleton(skeleton).await?;
     owners.extend(reserver);

@@ -113,7 +113,7 @@ impl TerminalLoop {
         now: Timestamp,
     ) -> Result<(), StopReason> {
         let inbox = io.inbox();
-        // The keys that a client sent before it left still count, unless the server ended the session.
+        // Keys that a client sent before it left still count, unless the server ended the session.
         let stop = inbox.stop_reason();
         if let Some(reason @ StopReason::Disconnected(_)) = stop {
             return Err(reason);

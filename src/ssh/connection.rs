@@ -95,7 +95,9 @@ async fn until_unused(
         };
         tokio::select! {
             _ = session_count.wait_for(|&count| count > 0) => {}
-            () = sleep_until(deadline) => return "No session was started in time. Please connect again.",
+            () = sleep_until(deadline) => {
+                return "No session was started in time. Please connect again.";
+            }
             () = shutting_down => return "The server is shutting down.",
         }
         let _ = session_count.wait_for(|&count| count == 0).await;

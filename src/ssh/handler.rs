@@ -209,7 +209,7 @@ impl russh::server::Handler for Handler {
         self.channels_opened += 1;
         self.refusals_in_a_row = 0;
         let id = channel.id();
-        // Input comes through `data`. If the reading half were kept unread, it would block the connection.
+        // Input comes through `data`. A reading half that is kept unread blocks the connection.
         let (_, writer) = channel.split();
         self.channels.push(OpenChannel {
             id,
@@ -308,7 +308,8 @@ impl russh::server::Handler for Handler {
         session.channel_success(id)
     }
 
-    /// Every key starts here. Pushing to the inbox wakes the session, whose loop is in `session/terminal.rs`.
+    /// Every key starts here. Pushing to the inbox wakes the session, whose loop is in
+    /// `session/terminal.rs`.
     async fn data(&mut self, id: ChannelId, bytes: &[u8], _: &mut Session) -> Result<(), Error> {
         if let Some(channel) = self.channel(id) {
             channel.inbox.push(bytes, channel.has_terminal);

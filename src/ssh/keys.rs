@@ -16,7 +16,8 @@ pub(crate) enum HostKeyError {
     #[error("{0}")]
     File(#[from] io::Error),
     #[error(
-        "it is not an OpenSSH private key ({0}); restore it from a backup, or move it away to have a new one made"
+        "it is not an OpenSSH private key ({0}); \
+         restore it from a backup, or move it away to have a new one made"
     )]
     Invalid(#[from] russh::keys::ssh_key::Error),
     #[error("it has a passphrase; remove that with `ssh-keygen -p`")]

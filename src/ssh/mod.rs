@@ -2,7 +2,8 @@
 //! user of russh.
 //!
 //! Each connection runs in a task of its own, and each session on it in another. The connection
-//! never waits for a session: `handler.rs` puts input into the session's bounded inbox, and goes on.
+//! never waits for a session: `handler.rs` puts input into the session's bounded inbox, and goes
+//! on.
 
 mod auth;
 mod channel;

@@ -65,7 +65,7 @@ impl Protocol {
     }
 
     fn configure(&self, login_seconds: u32) -> Config {
-        // OpenSSH quits on a keepalive that comes before it has logged in, so none is sent that early.
+        // OpenSSH quits on a keepalive that comes before its login, so none is sent that early.
         let after_login = Duration::from_secs(u64::from(login_seconds) + 10);
         let keepalive = (login_seconds > 0).then_some(MIN_KEEPALIVE.max(after_login));
         Config {
@@ -73,7 +73,7 @@ impl Protocol {
             methods: methods(),
             keys: vec![self.host_key.private_key().clone()],
             preferred: algorithms(),
-            // Nothing here can be guessed, so a pause after a rejection would only slow every login.
+            // Nothing here can be guessed, so a pause after a rejection would only slow logins.
             auth_rejection_time: Duration::ZERO,
             auth_rejection_time_initial: Some(Duration::ZERO),
             keepalive_interval: keepalive,

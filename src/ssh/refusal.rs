@@ -1,6 +1,6 @@
 //! Tells a client why it is refused, at no cost in cryptography.
 //!
-//! SSH allows a disconnect message before the key exchange, in the clear, and clients show its text.
+//! SSH allows an unencrypted disconnect message before the key exchange, and clients show it.
 
 use std::io;
 use std::time::Duration;
@@ -35,7 +35,8 @@ impl Refusals {
     async fn send_and_close(&self, mut socket: TcpStream, text: &str) -> io::Result<()> {
         let bytes = [SERVER_ID.as_bytes(), b"\r\n", &disconnect_packet(text)].concat();
         socket.write_all(&bytes).await?;
-        // Closing on unread input resets the connection, and the client may then never see the text.
+        // Closing on unread input resets the connection, and the client may then never see the
+        // text.
         if let Ok(_permit) = self.being_read.try_acquire() {
             socket.shutdown().await?;
             tokio::io::copy(&mut socket.take(MAX_BYTES_READ), &mut tokio::io::sink()).await?;

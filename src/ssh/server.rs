@@ -46,7 +46,7 @@ impl SshServer {
         loop {
             let (socket, peer) = listener.accept().await;
             self.shutdown.spawn(self.clone().serve(socket, peer));
-            // A key exchange costs as much as dozens of moves, so waiting moves go before the next one.
+            // A key exchange costs as much as dozens of moves, so waiting moves go first.
             tokio::task::yield_now().await;
         }
     }

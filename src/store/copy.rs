@@ -18,7 +18,8 @@ struct TableShape {
 const TABLES: [TableShape; 8] = [
     TableShape {
         name: "players",
-        columns: "id, name, upper_form, lower_form, name_locked, private, preferences, last_game, seen_at",
+        columns: "id, name, upper_form, lower_form, name_locked, private, \
+            preferences, last_game, seen_at",
         types: "itttiitii",
         key: 1,
     },

@@ -9,8 +9,9 @@ use crate::model::record::{GameKind, GameRecord, GameSlot, RankStatus};
 use crate::model::time::Day;
 
 /// Every column of `games`, in the order of [`write_record`] and [`read_record`].
-pub(super) const COLUMNS: &str = "id, player, kind, event, mode, rules, seed, standing, started_at, epoch, \
-    server, ended, score, moves, board, scored_at, played_ms, won_ms, tail_at, tail";
+pub(super) const COLUMNS: &str = "id, player, kind, event, mode, rules, seed, standing, \
+    started_at, epoch, server, ended, score, moves, board, scored_at, \
+    played_ms, won_ms, tail_at, tail";
 
 /// By their numbers in the `standing` column.
 const RANK_STATUSES: [RankStatus; 4] = [

@@ -94,7 +94,8 @@ impl Sql {
         let of_race = format!("kind = 'race' AND event = ? AND {ATTEMPT}");
         let condition = format!(
             "{of_race} AND (standing = 0 OR player = ? OR id IN
-                (SELECT id FROM games WHERE {of_race} AND standing = 1 ORDER BY score DESC, scored_at LIMIT ?))"
+                (SELECT id FROM games WHERE {of_race} AND standing = 1
+                 ORDER BY score DESC, scored_at LIMIT ?))"
         );
         self.records_where(
             &condition,
@@ -121,14 +122,15 @@ impl Sql {
         Ok(Moves(bytes))
     }
 
-    /// The player's record, leaving out the games in `except`, of which the caller has newer copies.
+    /// The player's totals, without the games in `except`, of which the caller has newer copies.
     pub async fn player_stats(
         &mut self,
         player: PlayerId,
         except: &[GameId],
     ) -> Result<PlayerStats> {
         let text = format!(
-            "SELECT COUNT(*), COUNT(NULLIF(won_ms, 0)), COALESCE(MAX(score), 0), COALESCE(MIN(NULLIF(won_ms, 0)), 0)
+            "SELECT COUNT(*), COUNT(NULLIF(won_ms, 0)), COALESCE(MAX(score), 0),
+                COALESCE(MIN(NULLIF(won_ms, 0)), 0)
              FROM games WHERE player = ? AND kind <> 'bot' AND moves > 0 AND id NOT IN (0{})",
             ",?".repeat(except.len())
         );
@@ -148,7 +150,8 @@ impl Sql {
 
     /// The days on which the player made a move in the daily, newest first.
     pub async fn daily_days(&mut self, player: PlayerId) -> Result<Vec<Day>> {
-        let text = "SELECT DISTINCT event FROM games WHERE player = ? AND kind = 'daily' AND moves > 0 ORDER BY event DESC";
+        let text = "SELECT DISTINCT event FROM games
+                    WHERE player = ? AND kind = 'daily' AND moves > 0 ORDER BY event DESC";
         self.column(text, values![player]).await
     }
 
@@ -160,7 +163,8 @@ impl Sql {
         server: ServerId,
     ) -> Result<Option<GameRecord>> {
         let text = format!(
-            "UPDATE games SET server = ?, epoch = epoch + 1 WHERE id = ? AND epoch = ? RETURNING {COLUMNS}"
+            "UPDATE games SET server = ?, epoch = epoch + 1
+             WHERE id = ? AND epoch = ? RETURNING {COLUMNS}"
         );
         let claimed = self.rows(&text, values![server, game, epoch], |row| {
             read_record(row.get()?, row)
@@ -211,7 +215,8 @@ impl Sql {
 
     /// Takes a game off the leaderboards, and gives its player.
     pub async fn remove_game(&mut self, game: GameId) -> Result<Option<PlayerId>> {
-        let text = "UPDATE games SET standing = CASE standing WHEN 2 THEN 2 ELSE 3 END WHERE id = ? RETURNING player";
+        let text = "UPDATE games SET standing = CASE standing WHEN 2 THEN 2 ELSE 3 END
+                    WHERE id = ? RETURNING player";
         self.value(text, values![game]).await
     }
 }

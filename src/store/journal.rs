@@ -76,7 +76,8 @@ impl Sql {
     }
 
     pub async fn put_roster(&mut self, server: ServerId, roster: Vec<u8>) -> Result<()> {
-        let text = "INSERT INTO rosters VALUES (?, ?) ON CONFLICT (server) DO UPDATE SET visitors = excluded.visitors";
+        let text = "INSERT INTO rosters VALUES (?, ?)
+                    ON CONFLICT (server) DO UPDATE SET visitors = excluded.visitors";
         self.run(text, values![server, roster]).await
     }
 

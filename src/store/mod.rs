@@ -1,7 +1,7 @@
 //! The database: SQLite or PostgreSQL behind one set of queries.
 //!
-//! A [`Store`] hands out [`Sql`] connections. Each subject, such as players or races, has a file that
-//! adds its queries to that type.
+//! A [`Store`] hands out [`Sql`] connections. Each subject, such as players or races, has a file
+//! that adds its queries to that type.
 
 pub(crate) mod copy;
 mod error;

@@ -129,7 +129,8 @@ impl Store {
             Access::Read if path.exists() => None,
             Access::Read => return Err(StoreError::Missing),
         };
-        // With a write-ahead log, `Normal` survives any crash of the process without a sync per save.
+        // With a write-ahead log, `Normal` survives any crash of the process without a sync per
+        // save.
         let options = SqliteConnectOptions::new()
             .filename(path)
             .read_only(access == Access::Read)

@@ -103,7 +103,8 @@ impl Sql {
             None => {}
         }
         let NameSkeleton { upper, lower } = profile.name.skeleton();
-        let text = "INSERT INTO players VALUES (?, ?, ?, ?, 0, ?, '{}', 0, ?) ON CONFLICT DO NOTHING RETURNING id";
+        let text = "INSERT INTO players VALUES (?, ?, ?, ?, 0, ?, '{}', 0, ?)
+                    ON CONFLICT DO NOTHING RETURNING id";
         let row = values![
             *id,
             profile.name.as_str(),
@@ -157,7 +158,8 @@ impl Sql {
 
     pub async fn rename(&mut self, player: PlayerId, name: &Name, lock: NameLock) -> Result<()> {
         let NameSkeleton { upper, lower } = name.skeleton();
-        let text = "UPDATE players SET name = ?, upper_form = ?, lower_form = ?, name_locked = ? WHERE id = ?";
+        let text = "UPDATE players SET name = ?, upper_form = ?, lower_form = ?, name_locked = ?
+                    WHERE id = ?";
         self.run(
             text,
             values![
@@ -189,8 +191,10 @@ impl Sql {
     pub async fn guests_unseen_since(&mut self, before: Timestamp) -> Result<Vec<AbsentGuest>> {
         let text = "SELECT id, (SELECT COUNT(*) FROM games WHERE player = players.id) FROM players
                     WHERE seen_at < ? AND NOT EXISTS
-                        (SELECT 1 FROM credentials WHERE player = players.id AND credential LIKE 'SHA256:%')
-                    AND NOT EXISTS (SELECT 1 FROM games WHERE player = players.id AND scored_at >= ?)
+                        (SELECT 1 FROM credentials
+                         WHERE player = players.id AND credential LIKE 'SHA256:%')
+                    AND NOT EXISTS
+                        (SELECT 1 FROM games WHERE player = players.id AND scored_at >= ?)
                     ORDER BY seen_at";
         self.rows(text, values![before, before], |row| {
             Ok(AbsentGuest {
@@ -203,7 +207,8 @@ impl Sql {
 
     /// Oldest first.
     pub async fn credentials(&mut self, player: PlayerId) -> Result<Vec<LinkedCredential>> {
-        let text = "SELECT credential, added_at FROM credentials WHERE player = ? ORDER BY added_at, credential";
+        let text = "SELECT credential, added_at FROM credentials
+                    WHERE player = ? ORDER BY added_at, credential";
         self.rows(text, values![player], |row| {
             let credential = Credential(row.get::<String>()?.into());
             Ok(LinkedCredential {
@@ -269,14 +274,17 @@ impl Sql {
         let repeats = "UPDATE games SET standing = 2, ended = 1, epoch = epoch + 1
                        WHERE player IN (?, ?) AND event <> 0 AND standing <> 2 AND EXISTS (
                            SELECT 1 FROM games AS other
-                           WHERE other.kind = games.kind AND other.event = games.event AND other.player IN (?, ?)
+                           WHERE other.kind = games.kind AND other.event = games.event
+                           AND other.player IN (?, ?)
                            AND other.event <> 0 AND other.standing <> 2
-                           AND (other.moves = 0, other.started_at, other.id) < (games.moves = 0, games.started_at, games.id))
+                           AND (other.moves = 0, other.started_at, other.id)
+                             < (games.moves = 0, games.started_at, games.id))
                        RETURNING id";
         let repeats = self
             .column(repeats, values![joiner, host, joiner, host])
             .await?;
-        let shared_races = "DELETE FROM entrants WHERE player = ? AND race IN (SELECT race FROM entrants WHERE player = ?)";
+        let shared_races = "DELETE FROM entrants WHERE player = ?
+                            AND race IN (SELECT race FROM entrants WHERE player = ?)";
         self.run(shared_races, values![joiner, host]).await?;
         for table in ["games", "entrants", "credentials"] {
             self.run(

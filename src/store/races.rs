@@ -10,10 +10,12 @@ impl Sql {
     /// `condition` picks and orders rows of `races`.
     async fn races_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Race>> {
         let text = format!(
-            "SELECT r.id, room, r.seed, starts_at, expected, e.player, e.server, ready, COALESCE(g.ended, 0)
+            "SELECT r.id, room, r.seed, starts_at, expected,
+                e.player, e.server, ready, COALESCE(g.ended, 0)
              FROM (SELECT * FROM races WHERE {condition}) AS r JOIN entrants AS e ON e.race = r.id
              LEFT JOIN games AS g
-                ON g.kind = 'race' AND g.event = r.id AND g.player = e.player AND g.event <> 0 AND g.standing <> 2
+                ON g.kind = 'race' AND g.event = r.id AND g.player = e.player
+                AND g.event <> 0 AND g.standing <> 2
              ORDER BY starts_at DESC, r.id, lane"
         );
         let mut races: Vec<Race> = Vec::new();
@@ -60,7 +62,8 @@ impl Sql {
 
     /// The quick matches that the player may still be running, and those about to start.
     pub async fn quick_matches(&mut self, player: PlayerId, now: Timestamp) -> Result<Vec<Race>> {
-        let condition = "room = '' AND starts_at > ? AND (starts_at > ? OR id IN (SELECT race FROM entrants WHERE player = ?))";
+        let condition = "room = '' AND starts_at > ? AND
+                         (starts_at > ? OR id IN (SELECT race FROM entrants WHERE player = ?))";
         self.races_where(condition, values![now - RACE_LENGTH, now, player])
             .await
     }
@@ -78,7 +81,7 @@ impl Sql {
             .await
     }
 
-    /// Stores a race as it now is. It takes over its room's name, and with no entrants it is deleted.
+    /// Stores a race, which takes over its room's name. A race with no entrants is deleted.
     pub async fn put_race(&mut self, race: &Race) -> Result<()> {
         if race.entrants.is_empty() {
             return self
@@ -90,7 +93,8 @@ impl Sql {
             let text = "UPDATE races SET open = 0 WHERE room = ? AND open = 1 AND id <> ?";
             self.run(text, values![&*room, race.id]).await?;
         }
-        let text = "INSERT INTO races VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET starts_at = excluded.starts_at, expected = excluded.expected";
+        let text = "INSERT INTO races VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id)
+                    DO UPDATE SET starts_at = excluded.starts_at, expected = excluded.expected";
         let starts_at = race.starts_at.unwrap_or_default();
         self.run(
             text,

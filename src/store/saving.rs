@@ -44,15 +44,17 @@ impl Sql {
     pub async fn save_games(&mut self, games: &[GameToSave]) -> Result<Vec<SaveOutcome>> {
         let upsert = format!(
             "INSERT INTO games ({COLUMNS}) VALUES {{rows}} ON CONFLICT (id) DO UPDATE SET
-                server = excluded.server, ended = excluded.ended, score = excluded.score, moves = excluded.moves,
-                board = excluded.board, scored_at = excluded.scored_at, played_ms = excluded.played_ms,
-                won_ms = excluded.won_ms, tail_at = excluded.tail_at, tail = excluded.tail
+                server = excluded.server, ended = excluded.ended, score = excluded.score,
+                moves = excluded.moves, board = excluded.board, scored_at = excluded.scored_at,
+                played_ms = excluded.played_ms, won_ms = excluded.won_ms,
+                tail_at = excluded.tail_at, tail = excluded.tail
              WHERE games.epoch = excluded.epoch"
         );
         let row = |GameToSave { record, holder }: &GameToSave| {
             write_record(record, *holder, &record.tail.0[bytes_to_move(record)..])
         };
-        // Counting is cheaper than `RETURNING`, for which SQLite's thread sends each row separately.
+        // Counting is cheaper than `RETURNING`, for which SQLite's thread sends each row
+        // separately.
         let saved = self
             .run_many(&upsert, games.iter().map(row).collect())
             .await?;
@@ -77,7 +79,8 @@ impl Sql {
                 pieces.push(values![record.id, record.tail_at, record.tail.0.clone()]);
             }
         }
-        let text = "INSERT INTO pieces VALUES {rows} ON CONFLICT (game, starts_at) DO UPDATE SET moves = excluded.moves";
+        let text = "INSERT INTO pieces VALUES {rows}
+                    ON CONFLICT (game, starts_at) DO UPDATE SET moves = excluded.moves";
         self.run_many(text, pieces).await?;
         self.run_many("DELETE FROM games WHERE id IN (VALUES {rows})", discarded)
             .await?;
@@ -118,8 +121,10 @@ impl Sql {
         let finished = "FROM games WHERE player = ? AND kind = 'bot' AND mode = ? AND ended = 1";
         let text = format!(
             "DELETE {finished}
-             AND id NOT IN (SELECT id {finished} ORDER BY started_at DESC, id DESC LIMIT {BOT_GAMES_KEPT})
-             AND id NOT IN (SELECT id {finished} AND standing = 0 ORDER BY score DESC, scored_at LIMIT 1)
+             AND id NOT IN
+                (SELECT id {finished} ORDER BY started_at DESC, id DESC LIMIT {BOT_GAMES_KEPT})
+             AND id NOT IN
+                (SELECT id {finished} AND standing = 0 ORDER BY score DESC, scored_at LIMIT 1)
              RETURNING id"
         );
         self.column(

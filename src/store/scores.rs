@@ -29,20 +29,25 @@ impl Sql {
     /// Every stored game that may be on a current leaderboard, of one player or of all.
     pub async fn scores(&mut self, only: Option<PlayerId>, today: Day) -> Result<Vec<RankedScore>> {
         let whose = only.map_or(String::new(), |player| format!("AND player = {}", player.0));
-        // The inner queries are answered from an index alone. `IN` then fetches the rows in their order
-        // on disk, where a join would jump about.
+        // The inner queries are answered from an index alone. `IN` then fetches the rows in their
+        // order on disk, where a join would jump about.
         let finished = "ended = 1 AND standing = 0 AND started_at >= ?";
         let ranked =
             format!("SELECT {COLUMNS} FROM games WHERE standing = 0 AND moves > 0 AND id IN");
         let best_since = format!(
-            "{ranked} (SELECT (SELECT id FROM games WHERE {finished} AND player = slot.player AND kind = slot.kind
-                               AND mode = slot.mode ORDER BY score DESC, scored_at LIMIT 1)
-                       FROM (SELECT player, kind, mode FROM games WHERE {finished} AND kind <> 'daily' {whose}
-                             GROUP BY player, kind, mode) AS slot)"
+            "{ranked} (
+                SELECT (SELECT id FROM games
+                        WHERE {finished} AND player = slot.player AND kind = slot.kind
+                        AND mode = slot.mode ORDER BY score DESC, scored_at LIMIT 1)
+                FROM (SELECT player, kind, mode FROM games
+                      WHERE {finished} AND kind <> 'daily' {whose}
+                      GROUP BY player, kind, mode) AS slot)"
         );
         let in_progress = format!("{ranked} (SELECT id FROM games WHERE ended = 0 {whose})");
         let dailies = format!(
-            "{ranked} (SELECT id FROM games WHERE kind = 'daily' AND event >= ? AND event <> 0 AND standing <> 2 {whose})"
+            "{ranked} (SELECT id FROM games
+                       WHERE kind = 'daily' AND event >= ? AND event <> 0
+                       AND standing <> 2 {whose})"
         );
         let week = today.monday().start();
         let mut scores = Vec::new();

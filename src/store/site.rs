@@ -40,7 +40,8 @@ impl Sql {
     }
 
     pub async fn ban(&mut self, banned: BanTarget, expiry: BanExpiry) -> Result<()> {
-        let text = "INSERT INTO bans VALUES (?, ?) ON CONFLICT (target) DO UPDATE SET ends_at = excluded.ends_at";
+        let text = "INSERT INTO bans VALUES (?, ?)
+                    ON CONFLICT (target) DO UPDATE SET ends_at = excluded.ends_at";
         self.run(text, values![target(banned), expiry.0.unwrap_or_default()])
             .await
     }

@@ -127,7 +127,8 @@ columns! {
     Timestamp as i64: |time| time.0, |n| Some(Timestamp(n));
     Day as i64: |day| day.0, |n| Some(Day(n));
     Board as Vec<u8>: Vec::from, |cells| cells.try_into().ok();
-    Seed as Vec<u8>: |seed| seed.bytes().to_vec(), |bytes| <[u8; 32]>::try_from(bytes).ok().map(Seed::from);
+    Seed as Vec<u8>: |seed| seed.bytes().to_vec(),
+        |bytes| <[u8; 32]>::try_from(bytes).ok().map(Seed::from);
 }
 
 impl From<&str> for Value {

@@ -33,7 +33,7 @@ async fn find_mismatch(sql: &mut Sql, record: &GameRecord) -> Result<Option<Mism
     })
 }
 
-/// Replays every game, and gives how many there were. `progress` is given the games done and the total.
+/// Replays every game, and returns their number. `progress` gets the games done and the total.
 pub(crate) async fn verify(
     store: &Store,
     mut found: impl FnMut(GameId, Mismatch),

@@ -34,7 +34,7 @@ pub(super) fn changed_regions(old: &[PlacedWidget], new: &[PlacedWidget]) -> Vec
     regions
 }
 
-/// The widgets that can show in a region, lowest first. Mostly that is one, whose area the region is.
+/// The widgets that can show in a region, lowest first. Usually one widget fills the region.
 pub(super) fn visible_in(widgets: &[PlacedWidget], region: Rect) -> &[PlacedWidget] {
     let Some(highest) = widgets
         .iter()

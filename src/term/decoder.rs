@@ -24,7 +24,7 @@ enum DecoderState {
     /// An LF or NUL that follows a CR is part of the same Enter.
     AfterReturn,
     AfterEscape,
-    /// An `ESC` was reported as the Esc key, but the rest of an arrow may yet come over a slow link.
+    /// An `ESC` was reported as the Esc key, but on a slow link the rest of an arrow may follow.
     AfterLateEscape,
     /// Just after `ESC [`.
     SequenceStart,
@@ -56,7 +56,8 @@ pub(crate) struct Decoder {
 impl Decoder {
     /// Take all keys with [`Decoder::pop`] before pushing more bytes.
     pub fn push(&mut self, byte: u8, now: Timestamp) {
-        // Esc and then a capital P looks like the start of a string, so a string gets no extra time.
+        // Esc and then a capital P looks like the start of a string, so a string gets no extra
+        // time.
         if !matches!(self.state, DecoderState::String { .. }) {
             self.last_byte_at = now;
         }
@@ -258,7 +259,8 @@ mod tests {
             }
             assert_eq!(decode(&[&arrow.repeat(40)], 0), [LEFT; 40]);
         }
-        // Over a slow link the Esc cannot be taken back, but the `D` must not be a move to the right.
+        // Over a slow link the Esc cannot be taken back, but the `D` must not be a move to the
+        // right.
         assert_eq!(decode(&[b"\x1b", b"[D"], 500), [Key::Escape, LEFT]);
     }
 
@@ -285,7 +287,10 @@ mod tests {
 
         #[test]
         fn any_bytes_decode_the_same_however_they_are_split(
-            bytes in prop::collection::vec(prop_oneof![any::<u8>(), select(&b"\x1b[O;201~AM]"[..])], 0..60),
+            bytes in prop::collection::vec(
+                prop_oneof![any::<u8>(), select(&b"\x1b[O;201~AM]"[..])],
+                0..60,
+            ),
             cut: Index,
         ) {
             let keys = decode(&[&bytes], 0);

@@ -3,7 +3,8 @@
 //!
 //! ratatui's `Terminal` keeps two full buffers, which would be 180 KB for each player, and draws
 //! every widget in every frame. A [`Renderer`] keeps only the last [`View`], a short list of
-//! widgets. It renders the regions in which the next view differs, and sends the cells that changed.
+//! widgets. It renders the regions in which the next view differs, and sends the cells that
+//! changed.
 //!
 //! ```text
 //! old and new View ─▶ damage (regions) ─▶ two Buffers ─▶ diff (cells) ─▶ AnsiBackend ─▶ bytes

@@ -94,7 +94,7 @@ impl Scratch {
     }
 }
 
-/// Most of a move is tiles that change colour. All their cells differ, so there is nothing to compare.
+/// Most of a move is tiles that change colour. All their cells differ, so none is compared.
 fn is_recoloured(old: &[PlacedWidget], new: &[PlacedWidget]) -> bool {
     let ([old], [new]) = (old, new) else {
         return false;

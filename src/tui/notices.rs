@@ -15,7 +15,7 @@ struct Announcement {
     until: Timestamp,
 }
 
-/// A warning is shown first, then an admin's announcement, then any other message, then the welcome.
+/// In order of priority: a warning, an admin's announcement, any other message, the welcome.
 #[derive(Default)]
 pub(super) struct Notices {
     message: Option<(StyleRole, String)>,

@@ -12,7 +12,8 @@ use tracing::Instrument;
 
 use crate::service::{PlayerSession, lifecycle};
 
-/// How long work may go on after its session has ended, so that a rename and a quick Ctrl-C both count.
+/// How long work may go on after its session has ended, so that a rename and a quick Ctrl-C both
+/// count.
 const TIME_AFTER_SESSION: Duration = Duration::from_secs(10);
 
 /// The result of work that goes on in a task of its own. The session is woken when it is in.

@@ -46,7 +46,8 @@ async fn a_review_leads_from_the_game_over_screen_to_trying_a_mistake_again() {
     ada.mash().await;
     ada.shows("Game over").await;
     ada.press("v").await;
-    // The coach has the lowest priority, so on a busy machine it may take any time. It must not stall.
+    // The coach has the lowest priority, so on a busy machine it may take any time. It must not
+    // stall.
     let mut screen = ada.text();
     while !screen.contains("were the coach's move") {
         ada.until("progress", |seen| seen.text() != screen).await;

@@ -40,7 +40,8 @@ async fn play_until_killed(ssh: Ssh, mode: &str) -> Vec<(Instant, Value)> {
 }
 
 async fn kill_repeatedly(seed: u64) {
-    // At this pace games outlive a round and end in a later one, and none is old enough to be pruned.
+    // At this pace games outlive a round and end in a later one, and none is old enough to be
+    // pruned.
     let folder = Folder::with("[limits]\nbot_moves_per_second = 150");
     let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
     let mut checked = 0;

@@ -1,4 +1,5 @@
-//! Clients that misbehave, and storage that fails. In each, a good player plays on and loses nothing.
+//! Clients that misbehave, and storage that fails. In each, a good player plays on and loses
+//! nothing.
 
 use rustix::process::Signal;
 use tokio::io::AsyncWriteExt;
@@ -58,7 +59,8 @@ async fn a_client_that_stops_reading_while_it_sends_keys_is_dropped() {
     .await;
     deaf.shows("SCORE").await;
     relay.set(Flow::Deaf);
-    // Each round draws whole screens, until the buffers between us are full and the server gives up.
+    // Each round draws whole screens, until the buffers between us are full and the server gives
+    // up.
     eventually("the session is dropped", async || {
         for _ in 0..20 {
             deaf.press("m").await;

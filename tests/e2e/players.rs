@@ -104,7 +104,10 @@ async fn a_new_game_ends_the_old_one_which_keeps_its_score_and_replay() {
         column(&ada.json("games").await, "over"),
         json!([false, true])
     );
-    let row = json!({"rank": 1, "name": "ada", "score": old["score"], "max_tile": old["max_tile"], "moves": 20, "game": old["id"], "live": false});
+    let row = json!({
+        "rank": 1, "name": "ada", "score": old["score"], "max_tile": old["max_tile"],
+        "moves": 20, "game": old["id"], "live": false,
+    });
     assert_eq!(ada.json("top").await, json!([row]));
 
     // The replay alone is enough to rebuild the game.

@@ -84,7 +84,10 @@ impl Games {
 
     /// The game, if this lease on it is still valid.
     pub fn leased(&self, id: GameId, lease: LeaseId) -> Option<&LoadedGame> {
-        let is_held = |game: &&LoadedGame| matches!(game.holder, Holder::Session { lease: held, .. } if held == lease);
+        let is_held = |game: &&LoadedGame| match game.holder {
+            Holder::Session { lease: held, .. } => held == lease,
+            _ => false,
+        };
         self.get(id).filter(is_held)
     }
 
@@ -283,7 +286,8 @@ impl Games {
         self.unsaved.contains(&id)
     }
 
-    /// Notes a committed save of `version`, after which `stored_bytes` of the moves can leave memory.
+    /// Notes a committed save of `version`, after which `stored_bytes` of the moves can leave
+    /// memory.
     pub fn mark_saved(&mut self, id: GameId, version: GameVersion, stored_bytes: usize) {
         let Some(game) = self.games.get_mut(&id) else {
             return;

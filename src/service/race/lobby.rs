@@ -13,7 +13,8 @@ use crate::service::{Services, State, account, admission};
 use crate::store::{Sql, StoreError};
 
 /// Enters a room's race or a quick match, or returns to one. The place in a lobby lasts as long as
-/// the subscription. For a rematch, `last_runners` is how many ran the race before; otherwise it is 0.
+/// the subscription. For a rematch, `last_runners` is how many ran the race before; otherwise it is
+/// 0.
 pub(crate) async fn enter(
     session: &PlayerSession,
     room: Option<Room>,

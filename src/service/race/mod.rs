@@ -62,7 +62,7 @@ pub(crate) async fn open_game(
     .await
 }
 
-/// Brings a race and its runners up to date. A runner whose game is not in memory stays as they are.
+/// Updates a race and its runners. A runner whose game is not in memory is left unchanged.
 pub(crate) fn catch_up(viewer: Viewer, race: &mut Race, runners: &mut Vec<Runner>) {
     let state = viewer.services().state();
     match state.races.get(race.id) {

@@ -17,13 +17,12 @@ pub(super) async fn run(services: Arc<Services>) {
     let mut shown_by_all = None;
     let mut clock_offset = services.clock.offset();
     loop {
-        let is_overloaded = services.load_shedder.sheds_fresh_lists();
-        sleep(if is_overloaded {
+        let period = if services.load_shedder.sheds_fresh_lists() {
             PERIOD_UNDER_OVERLOAD
         } else {
             PERIOD
-        })
-        .await;
+        };
+        sleep(period).await;
 
         // Only tests move the clock. Screens that wait for a time must then look again.
         if clock_offset != services.clock.offset() {

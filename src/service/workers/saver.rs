@@ -23,7 +23,11 @@ pub(super) async fn run(services: Arc<Services>) {
             if failure_logged_at.is_none_or(|at| at.elapsed() >= LOG_FAILURE_EVERY) {
                 failure_logged_at = Some(Instant::now());
                 let unsaved_moves = services.state().save_status.unsaved_moves();
-                tracing::error!(%error, unsaved_moves, "cannot save; play goes on, and saving is retried");
+                tracing::error!(
+                    %error,
+                    unsaved_moves,
+                    "cannot save; play goes on, and saving is retried"
+                );
             }
         } else if failure_logged_at.is_some() {
             failure_logged_at = None;

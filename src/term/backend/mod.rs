@@ -150,7 +150,7 @@ impl Backend for AnsiBackend {
     }
 
     fn flush(&mut self) -> Result<(), Infallible> {
-        // A colour takes more bytes than a jump, so all that is on one background is written together.
+        // A colour takes more bytes than a jump, so runs on one background are written together.
         self.runs.sort_by_key(|run| run.style.background_order());
         let mut style = CellStyle::default();
         for (index, run) in self.runs.iter().enumerate() {

@@ -102,7 +102,10 @@ mod tests {
 
         #[test]
         fn the_view_is_full_and_holds_the_chosen_row(
-            steps in prop::collection::vec((prop::sample::select(&KEYS[..]), 0..30usize, 1..12u16), 1..20),
+            steps in prop::collection::vec(
+                (prop::sample::select(&KEYS[..]), 0..30usize, 1..12u16),
+                1..20,
+            ),
         ) {
             let mut selection = Selection::default();
             for (key, length, height) in steps {

@@ -36,7 +36,7 @@ pub(crate) fn split_at(area: Rect, columns: u16) -> (Rect, Rect) {
     )
 }
 
-/// A box of this size in the middle, or as much of it as fits. An odd cell goes to the right and below.
+/// A box of this size in the middle, or as much of it as fits. A spare cell goes right and below.
 pub(crate) fn centred(area: Rect, width: u16, height: u16) -> Rect {
     let width = width.min(area.width);
     let height = height.min(area.height);

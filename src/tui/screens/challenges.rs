@@ -15,7 +15,8 @@ const KEYS: KeyHints = &[
 const LIST: ListFormat = ListFormat {
     label_width: 26,
     headings: Some([" SCORE TO BEAT", "ROOM           STARTED (UTC)     CODE"]),
-    when_empty: "No race has finished yet. Run one from the menu, and it waits here for challengers.",
+    when_empty: "No race has finished yet. \
+        Run one from the menu, and it waits here for challengers.",
 };
 
 struct ChallengesScreen {

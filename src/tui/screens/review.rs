@@ -72,7 +72,7 @@ pub(crate) async fn open(
 impl Screen for ReviewScreen {
     fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
         let ReviewState::Done(review) = &self.state else {
-            // If this is the lowest screen, Esc leaves it open under the menu, so the search is stopped here.
+            // As the lowest screen this stays open under the menu, so Esc must stop the search.
             if key == Key::Escape {
                 self.state = ReviewState::Cancelled;
             }
@@ -196,7 +196,7 @@ impl ReviewScreen {
     }
 }
 
-/// The position gets a seed of its own, since a daily's or a race's tiles must not be tried in advance.
+/// The position gets a new seed, so that a daily's or a race's tiles cannot be tried ahead.
 fn retry(mistake: &Mistake) -> Option<Route> {
     let game = &mistake.position;
     let reseeded = Game::resume(

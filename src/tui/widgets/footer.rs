@@ -12,7 +12,8 @@ pub(crate) type KeyHints = &'static [(&'static str, &'static str)];
 
 const WIDE_GAP: &str = "   ";
 const NARROW_GAP: &str = "  ";
-/// When not all hints fit, this many at the end stay longest. They lead to the menu, to help and out.
+/// When not all hints fit, this many at the end stay longest. They lead to the menu, to help and
+/// out.
 const KEPT_LONGEST: usize = 3;
 
 #[derive(PartialEq)]

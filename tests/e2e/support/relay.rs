@@ -58,7 +58,11 @@ impl Relay {
                 });
                 let down = pump(far.0, near.1, flow.clone(), |flow| *flow == Flow::Open);
                 tokio::spawn(async move {
-                    tokio::select! { _ = up => {}, _ = down => {}, _ = flow.wait_for(|flow| *flow == Flow::Cut) => {} }
+                    tokio::select! {
+                        _ = up => {}
+                        _ = down => {}
+                        _ = flow.wait_for(|flow| *flow == Flow::Cut) => {}
+                    }
                 });
             }
         });

@@ -51,8 +51,8 @@ impl Site {
         Site::new(clock, None, change).await
     }
 
-    /// A site whose screens are the same in every run: its clock stands still at noon on 2027-01-04,
-    /// and every game has the same seed.
+    /// A site whose screens are the same in every run: its clock stands still at noon on
+    /// 2027-01-04, and every game has the same seed.
     pub async fn repeatable() -> Site {
         let clock = Clock::stopped_at(20_822 * DAY_MS + DAY_MS / 2);
         let address = "play.example.org".to_owned().try_into().unwrap();

@@ -250,7 +250,8 @@ impl Terminal {
         self.press(&"asdw".repeat(1000)).await;
     }
 
-    /// Waits for the channel to close, and gives the exit status. The terminal must be as it was found.
+    /// Waits for the channel to close, and gives the exit status. The terminal must be as it was
+    /// found.
     pub async fn ends(&self) -> Option<u32> {
         self.until("the end", |seen| seen.closed).await;
         let seen = self.seen();
