@@ -52,8 +52,9 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("maintenance", &["config", "store", "server"]),
 ];
 
-/// The modules that do no I/O, and never wait.
-const NEVER_WAIT: [&str; 6] = ["game", "model", "coach", "text", "term", "live"];
+/// The modules that do no I/O, never wait, and are handed the time and anything random.
+const WITHOUT_IO: [&str; 6] = ["game", "model", "coach", "text", "term", "live"];
+const IO_NAMES: [&str; 6] = ["Instant", "SystemTime", "fs", "io", "env", "rand"];
 
 /// Libraries, and the only modules that may use each.
 const LIBRARIES: &[(&str, &[&str])] = &[
@@ -160,8 +161,22 @@ fn libraries_stay_in_their_modules() {
                 problems.push(format!("{} may not use {library}", module.path));
             }
         }
-        if module.awaits && NEVER_WAIT.iter().any(|layer| module.path.is_within(layer)) {
+    }
+    assert_none(problems);
+}
+
+#[test]
+fn the_lowest_layers_do_no_io() {
+    let mut problems = Vec::new();
+    for module in Source::read().modules() {
+        if !WITHOUT_IO.iter().any(|layer| module.path.is_within(layer)) {
+            continue;
+        }
+        if module.awaits {
             problems.push(format!("{} may not await", module.path));
+        }
+        for name in IO_NAMES.iter().filter(|name| module.mentions(name)) {
+            problems.push(format!("{} may not use {name}", module.path));
         }
     }
     assert_none(problems);
@@ -219,7 +234,7 @@ fn the_checks_see_through_re_exports_and_inline_paths() {
         ("game::mode", "pub struct Mode(crate::game::Board);"),
         (
             "game::moves",
-            "fn f() { println!(\"{}\", crate::store::NAME) }",
+            "fn f() { info!(name = %crate::store::NAME) }",
         ),
         (
             "store",

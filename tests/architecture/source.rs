@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{fmt, fs};
 
-use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Expr, Item, Token, Type, UseTree};
+use syn::{Attribute, Item, Type, UseTree};
 
 /// A path from the crate's root, such as `tui::route`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,6 +62,11 @@ impl Module {
         self.paths
             .iter()
             .any(|path| path.len() > 1 && path[0] == library)
+    }
+
+    /// Whether some path in it has this name among its parts.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.paths.iter().flatten().any(|part| part == name)
     }
 
     fn add_use(&mut self, mut path: Vec<String>, tree: &UseTree) {
@@ -132,11 +136,14 @@ impl Visit<'_> for Module {
         visit::visit_path(self, path);
     }
 
-    /// The arguments of most macros are expressions.
+    /// A macro's arguments have a syntax of its own, so they are read as words.
     fn visit_macro(&mut self, call: &syn::Macro) {
-        let arguments = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
-        for argument in arguments.unwrap_or_default() {
-            self.visit_expr(&argument);
+        let text = call.tokens.to_string().replace(" :: ", "::");
+        for word in text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != ':') {
+            self.awaits |= word == "await";
+            if word.contains("::") {
+                self.paths.insert(ModulePath::parse(word).0);
+            }
         }
         visit::visit_macro(self, call);
     }
