@@ -33,8 +33,8 @@ pub(crate) async fn follow(cluster: &Cluster, replica: &dyn Replica) {
         loop {
             let _ = timeout(POLL_EVERY, written.notified()).await;
             match exchange(cluster, replica, &mut heartbeat).await {
-                Ok(()) => replica.mark_in_touch(),
-                Err(_) => replica.mark_cut_off(),
+                Ok(()) => replica.mark_synced(),
+                Err(_) => replica.mark_sync_failed(),
             }
         }
     };

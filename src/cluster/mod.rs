@@ -1,4 +1,4 @@
-//! What servers that share a database tell each other. No other module knows whether there are any.
+//! What servers that share a database tell each other. Only this module asks whether there are any.
 //!
 //! Every write is a [`Transaction`], whose [`Event`]s update this server's memory when it commits.
 //! On PostgreSQL the events also go into a journal, which the other servers follow. On SQLite there
@@ -77,7 +77,7 @@ impl Cluster {
     }
 
     /// Brings the next save forward, since another server may be about to look for a game.
-    pub fn share_soon(&self) {
+    pub fn request_early_save(&self) {
         if self.shared {
             self.early_save.notify_one();
         }

@@ -32,8 +32,8 @@ pub(crate) trait Replica: Sync {
     fn is_alive(&self, server: ServerId) -> bool;
 
     /// Notes that all that the other servers have said has been applied.
-    fn mark_in_touch(&self);
+    fn mark_synced(&self);
 
     /// Notes that the database could not be reached.
-    fn mark_cut_off(&self);
+    fn mark_sync_failed(&self);
 }

@@ -47,10 +47,10 @@ pub(crate) async fn run(
             return Err(StopReason::Idle.into());
         }
         if bot.lease.is_taken() {
-            return Err(CommandError::Declined(TAKEN.into()));
+            return Err(CommandError::Message(TAKEN.into()));
         }
         // A bot shows no lists, so the refresher need not wake it again for this version of them.
-        refresh::begin(session, now);
+        refresh::mark_lists_read(session, now);
         match pause {
             BotPause::Yield => tokio::task::yield_now().await,
             BotPause::Until(time) => io.wait(Some(time)).await,

@@ -59,10 +59,10 @@ pub(crate) enum CommandError {
     #[error("{0}")]
     Usage(String),
     #[error(transparent)]
-    Refused(#[from] RequestError),
+    Request(#[from] RequestError),
     /// A refusal in the command's own words.
     #[error("{0}")]
-    Declined(String),
+    Message(String),
     #[error(transparent)]
     Stopped(#[from] StopReason),
 }

@@ -17,7 +17,7 @@ impl Command for ForgetCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let name = account::profile(cx.session).name;
         if !self.yes {
-            return Err(CommandError::Declined(format!(
+            return Err(CommandError::Message(format!(
                 "This deletes {name} and all of their games, for good. To go ahead, add --yes."
             )));
         }

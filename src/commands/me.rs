@@ -34,7 +34,7 @@ impl Command for MeCommand {
         )];
         if let Some(key) = key {
             lines.push(format!("Key     {key}"));
-        } else if account::is_kept(session) {
+        } else if account::is_registered(session) {
             lines.push(format!("Pass    {}", cx.connect.own()));
         }
         if streak > 0 {

@@ -8,12 +8,12 @@
 pub(crate) mod admission;
 pub(crate) mod games;
 pub(crate) mod leaderboards;
+pub(crate) mod list_readers;
 pub(crate) mod load_shedder;
 pub(crate) mod peers;
 pub(crate) mod players;
 pub(crate) mod races;
 pub(crate) mod save_status;
-pub(crate) mod screens;
 pub(crate) mod sessions;
 pub(crate) mod topics;
 pub(crate) mod waker;

@@ -71,7 +71,7 @@ impl Peers {
         self.cut_off
     }
 
-    pub fn mark_cut_off(&mut self, now: Timestamp) {
+    pub fn mark_sync_failed(&mut self, now: Timestamp) {
         self.cut_off = true;
         for peer in self.peers.values_mut() {
             peer.heard_at = now;
@@ -79,7 +79,7 @@ impl Peers {
     }
 
     /// Notes that all there was to hear has been heard. Removes and returns the silent servers.
-    pub fn mark_in_touch(&mut self, now: Timestamp) -> Vec<ServerId> {
+    pub fn mark_synced(&mut self, now: Timestamp) -> Vec<ServerId> {
         self.cut_off = false;
         let silent = self
             .peers
@@ -100,10 +100,10 @@ mod tests {
         let mut peers = Peers::default();
         peers.mark_heard(OTHER, Timestamp(0));
         let outage = Timestamp(10 * MAX_SILENCE);
-        peers.mark_cut_off(outage);
+        peers.mark_sync_failed(outage);
         assert!(peers.is_cut_off());
-        assert_eq!(peers.mark_in_touch(outage + MAX_SILENCE), []);
-        assert_eq!(peers.mark_in_touch(outage + MAX_SILENCE + 1), [OTHER]);
+        assert_eq!(peers.mark_synced(outage + MAX_SILENCE), []);
+        assert_eq!(peers.mark_synced(outage + MAX_SILENCE + 1), [OTHER]);
         assert!(!peers.is_cut_off() && !peers.is_alive(OTHER));
     }
 

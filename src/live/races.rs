@@ -80,6 +80,11 @@ impl Races {
         self.lobbies.remove(&id);
     }
 
+    /// Removes every race, and returns them.
+    pub fn remove_all(&mut self) -> Vec<RaceId> {
+        std::mem::take(self).races.into_keys().collect()
+    }
+
     /// Takes a deleted player out of their races, and returns those.
     pub fn remove_player(&mut self, player: PlayerId) -> Vec<RaceId> {
         let entered: Vec<Race> = self.entered_by(player).cloned().collect();

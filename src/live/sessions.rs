@@ -48,9 +48,7 @@ impl Sessions {
         if let Some(info) = self.sessions.remove(&id) {
             self.by_player.remove(&(info.player, id));
         }
-        let was_playing = self.playing.remove(&id);
-        self.roster_changed |= was_playing;
-        was_playing
+        self.stop_playing(id)
     }
 
     pub fn start_playing(&mut self, id: SessionId) {
@@ -58,6 +56,17 @@ impl Sessions {
             self.playing.insert(id);
             self.roster_changed = true;
         }
+    }
+
+    /// Says whether the session was playing.
+    pub fn stop_playing(&mut self, id: SessionId) -> bool {
+        let was_playing = self.playing.remove(&id);
+        self.roster_changed |= was_playing;
+        was_playing
+    }
+
+    pub fn is_playing(&self, id: SessionId) -> bool {
+        self.playing.contains(&id)
     }
 
     pub fn playing(&self) -> impl Iterator<Item = &SessionInfo> {

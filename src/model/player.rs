@@ -51,6 +51,23 @@ pub(crate) struct Preferences {
     pub mode: Mode,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum PreferenceChange {
+    Theme(ThemeName),
+    Depth(Option<ColourDepth>),
+    Animation(bool),
+}
+
+impl Preferences {
+    pub fn apply(&mut self, change: PreferenceChange) {
+        match change {
+            PreferenceChange::Theme(theme) => self.theme = theme,
+            PreferenceChange::Depth(depth) => self.depth = depth,
+            PreferenceChange::Animation(is_on) => self.animation = Some(is_on),
+        }
+    }
+}
+
 /// What changes without a transaction of its own, and is saved with the next batch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct PlayerSettings {

@@ -48,6 +48,12 @@ impl fmt::Display for Room {
     }
 }
 
+/// What a player who asks for a rematch brings from the last race.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rematch {
+    pub runners: usize,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Entrant {
     pub player: PlayerId,

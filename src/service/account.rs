@@ -7,14 +7,14 @@ use crate::cluster::{Event, Transaction};
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
-use crate::model::player::{NameLock, Preferences, Profile};
+use crate::model::player::{NameLock, PreferenceChange, Preferences, Profile};
 
 pub(crate) fn profile(session: &PlayerSession) -> Profile {
     session.services().state().players.profile(session.player())
 }
 
 /// Whether the player has done anything that is saved.
-pub(crate) fn is_kept(session: &PlayerSession) -> bool {
+pub(crate) fn is_registered(session: &PlayerSession) -> bool {
     let state = session.services().state();
     let player = session.player();
     state.players.is_online(player) && !state.players.registration(player).is_visitor()
@@ -29,12 +29,13 @@ pub(crate) fn preferences(session: &PlayerSession) -> Preferences {
         .preferences
 }
 
-pub(crate) fn change_preferences(session: &PlayerSession, change: impl FnOnce(&mut Preferences)) {
+pub(crate) fn change_preference(session: &PlayerSession, change: PreferenceChange) {
+    let player = session.player();
     let mut state = session.services().state();
-    state.keep_player(session.player());
-    state.players.change_settings(session.player(), |settings| {
-        change(&mut settings.preferences)
-    });
+    state.register_player(player);
+    state
+        .players
+        .change_settings(player, |settings| settings.preferences.apply(change));
     state.topics.mark_lists_changed();
 }
 

@@ -4,7 +4,7 @@ use super::State;
 use crate::live::games::GameChange;
 use crate::live::topics::Topic;
 use crate::model::disconnect::DisconnectReason;
-use crate::model::id::{GameId, PlayerId};
+use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::leaderboard::RankedScore;
 use crate::model::player::WatchTarget;
 use crate::model::time::Timestamp;
@@ -22,10 +22,21 @@ impl State {
     }
 
     /// The same for games that may have been closed, which can then leave memory.
-    pub(super) fn holders_changed(&mut self, changes: impl IntoIterator<Item = GameChange>) {
+    pub(super) fn games_opened_or_closed(&mut self, changes: impl IntoIterator<Item = GameChange>) {
         for change in changes {
             self.game_changed(change);
             self.evict_game_if_idle(change.game);
+        }
+    }
+
+    /// Tells a race's screens of a change. If the race has left memory, its games may follow.
+    pub(super) fn race_changed(&mut self, race: RaceId) {
+        self.topics.mark_changed(Topic::Race(race));
+        if self.races.get(race).is_none() {
+            let games: Vec<_> = self.games.in_race(race).map(|record| record.id).collect();
+            for game in games {
+                self.evict_game_if_idle(game);
+            }
         }
     }
 
@@ -43,7 +54,7 @@ impl State {
     /// Takes a game from the session that has it open.
     pub(super) fn release_game(&mut self, game: GameId) {
         let change = self.games.release(game);
-        self.holders_changed(change);
+        self.games_opened_or_closed(change);
     }
 
     /// Drops a game from memory, saved or not.
@@ -69,9 +80,9 @@ impl State {
     }
 
     /// Has the next save store a visitor, with the games that they have open.
-    pub(super) fn keep_player(&mut self, player: PlayerId) {
-        if self.players.keep(player) {
-            self.games.keep_all_of(player);
+    pub(super) fn register_player(&mut self, player: PlayerId) {
+        if self.players.register(player) {
+            self.games.start_saving_all_of(player);
         }
     }
 
@@ -112,7 +123,7 @@ impl State {
         self.sessions.disconnect_player(player, reason);
         self.profile_changed(player);
         for race in self.races.remove_player(player) {
-            self.topics.mark_changed(Topic::Race(race));
+            self.race_changed(race);
         }
         self.erase_player(player);
     }

@@ -49,7 +49,7 @@ pub(crate) enum RequestError {
     #[error("{0} plays in private. `watch` alone lists the games that you can see.")]
     Private(Name),
     #[error("Today's daily games are sealed until midnight UTC. Come back then.")]
-    Sealed,
+    DailyHidden,
     #[error("That game is still being played. Try again when it has ended.")]
     Unfinished,
     #[error("Your game is being opened somewhere else just now. Try again.")]

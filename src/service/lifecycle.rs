@@ -51,7 +51,7 @@ pub(crate) async fn start(
     let services = Services {
         state: Mutex::new(state),
         admission: Default::default(),
-        screens: Default::default(),
+        list_readers: Default::default(),
         settings: RwLock::new(Arc::new(settings)),
         load_shedder: Default::default(),
         store,

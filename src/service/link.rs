@@ -67,7 +67,7 @@ pub(crate) async fn use_code(
 ) -> Result<LinkOutcome, RequestError> {
     let services = session.services();
     let joiner = session.player();
-    if !session.credential().is_key() && !account::is_kept(session) {
+    if !session.credential().is_key() && !account::is_registered(session) {
         return Err(RequestError::NeedsKey);
     }
     admission::count(session, RateLimited::LinkGuess).map_err(|_| RequestError::TooManyGuesses)?;

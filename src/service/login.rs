@@ -102,12 +102,22 @@ pub(crate) fn start_playing(session: &PlayerSession) -> Result<(), RequestError>
     admission::count_new_player(session)?;
     let services = session.services();
     services
-        .screens
+        .list_readers
         .lock()
-        .add(session.id(), session.freshness().clone());
+        .add(session.id(), session.list_age().clone());
     let mut state = services.state();
     state.sessions.start_playing(session.id());
     state.players.mark_seen(session.player());
     state.topics.mark_lists_changed();
     Ok(())
+}
+
+/// Undoes [`start_playing`]. The session can then open no game.
+pub(crate) fn stop_playing(session: &PlayerSession) {
+    let services = session.services();
+    services.list_readers.lock().remove(session.id());
+    let mut state = services.state();
+    if state.sessions.stop_playing(session.id()) {
+        state.topics.mark_lists_changed();
+    }
 }

@@ -59,12 +59,12 @@ use crate::cluster::{Cluster, Transaction};
 use crate::live::admission::Admission;
 use crate::live::games::Games;
 use crate::live::leaderboards::Leaderboards;
+use crate::live::list_readers::ListReaders;
 use crate::live::load_shedder::LoadShedder;
 use crate::live::peers::Peers;
 use crate::live::players::Players;
 use crate::live::races::Races;
 use crate::live::save_status::SaveStatus;
-use crate::live::screens::Screens;
 use crate::live::sessions::Sessions;
 use crate::live::topics::Topics;
 use crate::live::waker::Waker;
@@ -72,13 +72,13 @@ use crate::model::ban::Bans;
 use crate::model::time::Timestamp;
 use crate::store::{Store, StoreError};
 
-/// What the use cases work with. It has no behaviour of its own.
+/// What the use cases work with. They are functions, and not its methods.
 ///
 /// No code holds two of these locks at once, or holds one across an `await`.
 pub(crate) struct Services {
     state: Mutex<State>,
     admission: Mutex<Admission>,
-    screens: Mutex<Screens>,
+    list_readers: Mutex<ListReaders>,
     settings: RwLock<Arc<ServerSettings>>,
     load_shedder: LoadShedder,
     store: Arc<Store>,

@@ -18,14 +18,14 @@ pub(crate) struct Overview {
 /// moving gets the news in a frame that is sent anyway.
 pub(crate) fn is_due(session: &PlayerSession, now: Timestamp) -> bool {
     let max_age = session.services().load_shedder.max_list_age();
-    session.freshness().age(now) >= max_age * 3 / 4
+    session.list_age().age(now) >= max_age * 3 / 4
 }
 
-/// Notes that the screen is about to read its lists.
-pub(crate) fn begin(session: &PlayerSession, now: Timestamp) -> Overview {
+/// Call it just before the screen reads its lists. The overview is as fresh as they will be.
+pub(crate) fn mark_lists_read(session: &PlayerSession, now: Timestamp) -> Overview {
     let state = session.services().state();
     session
-        .freshness()
+        .list_age()
         .mark_read(state.topics.list_version(), now);
     Overview {
         profile: state.players.profile(session.player()),

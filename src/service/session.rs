@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Services;
 use super::viewer::Viewer;
-use crate::live::screens::Freshness;
+use crate::live::list_readers::ListAge;
 use crate::live::sessions::SessionInfo;
 use crate::live::waker::Waker;
 use crate::model::credential::Credential;
@@ -16,7 +16,7 @@ pub(crate) struct PlayerSession {
     services: Arc<Services>,
     id: SessionId,
     info: Arc<SessionInfo>,
-    freshness: Arc<Freshness>,
+    list_age: Arc<ListAge>,
 }
 
 impl PlayerSession {
@@ -26,12 +26,12 @@ impl PlayerSession {
         id: SessionId,
         info: Arc<SessionInfo>,
     ) -> PlayerSession {
-        let freshness = Arc::new(Freshness::new(info.waker.clone()));
+        let list_age = Arc::new(ListAge::new(info.waker.clone()));
         PlayerSession {
             services,
             id,
             info,
-            freshness,
+            list_age,
         }
     }
 
@@ -64,14 +64,14 @@ impl PlayerSession {
         self.info.address
     }
 
-    pub(super) fn freshness(&self) -> &Arc<Freshness> {
-        &self.freshness
+    pub(super) fn list_age(&self) -> &Arc<ListAge> {
+        &self.list_age
     }
 }
 
 impl Drop for PlayerSession {
     fn drop(&mut self) {
-        self.services.screens.lock().remove(self.id);
+        self.services.list_readers.lock().remove(self.id);
         let mut state = self.services.state();
         let was_playing = state.sessions.remove(self.id);
         if was_playing {

@@ -68,7 +68,7 @@ async fn nothing_but_names_and_scores_stays_in_memory_after_sessions() {
     }
     save_all(&services).await.unwrap();
 
-    assert!(services.screens.lock().all_show(u64::MAX));
+    assert!(services.list_readers.lock().all_show(u64::MAX));
     let state = services.state();
     for (name, player) in players {
         assert!(!state.players.is_online(player), "{name}");
@@ -83,6 +83,35 @@ async fn nothing_but_names_and_scores_stays_in_memory_after_sessions() {
         0
     );
     assert_eq!(state.players.count(), 2);
+}
+
+#[tokio::test]
+async fn the_games_of_a_race_leave_memory_with_it() {
+    let services = start().await;
+    let ada = log_in(&services, "ada").await;
+    let bob = log_in(&services, "bob").await;
+    let (race, _place) = race::lobby::enter(&ada, None, None).await.unwrap();
+    account::set_private(&bob, false).await.unwrap();
+    let lease = race::open_game(&bob, &race).await.unwrap();
+    let game = lease.summary().id;
+    drop(lease);
+    save_all(&services).await.unwrap();
+    assert_eq!(services.state().games.ids(), [game]);
+
+    account::forget(&ada).await.unwrap();
+    assert_eq!(services.state().games.ids(), []);
+}
+
+#[tokio::test]
+async fn a_session_that_has_ended_takes_no_game_from_a_newer_one() {
+    let services = start().await;
+    let old = log_in(&services, "ada").await;
+    let new = log_in(&services, "ada").await;
+    let lease = play::open_daily(&new).await.unwrap();
+    login::stop_playing(&old);
+    assert!(play::open_daily(&old).await.is_err());
+    assert!(!lease.is_taken());
+    assert_eq!(services.state().sessions.playing_count(), 1);
 }
 
 #[tokio::test]
@@ -129,7 +158,7 @@ async fn a_viewer_who_is_no_player_reads_what_is_public_and_nothing_else() {
     let daily = play::open_daily(&ada).await.unwrap();
     assert!(matches!(
         history::recording(anyone, daily.summary().id).await,
-        Err(RequestError::Sealed)
+        Err(RequestError::DailyHidden)
     ));
 }
 
@@ -141,7 +170,7 @@ async fn overload_holds_back_refreshes_until_it_passes() {
     let deadline = Instant::now() + Duration::from_secs(60);
     let is_held_back = || {
         let now = services.now();
-        refresh::begin(&ada, now);
+        refresh::mark_lists_read(&ada, now);
         !refresh::is_due(&ada, now)
     };
     while refresh::may_animate(&ada) || !is_held_back() {

@@ -53,7 +53,7 @@ impl<'a> Viewer<'a> {
     ) -> Result<(), RequestError> {
         let is_todays = record.kind.day().is_some_and(|day| now < day.end());
         if is_todays && self.player != Some(record.player) {
-            return Err(RequestError::Sealed);
+            return Err(RequestError::DailyHidden);
         }
         Ok(())
     }

@@ -5,21 +5,21 @@ use crate::model::rate::{Rate, RateLimiter};
 use crate::model::time::Timestamp;
 use crate::term::{Decoder, Key};
 
-/// How much input is handled before a frame is drawn, and other sessions get their turn.
-const BYTES_PER_FRAME: usize = 512;
+/// How much input one pass of the loop handles, before it draws and lets other sessions run.
+const BYTES_PER_PASS: usize = 512;
 
 #[derive(Default)]
 pub(super) struct Keyboard {
     decoder: Decoder,
     limiter: RateLimiter,
-    bytes_this_frame: usize,
+    bytes_this_pass: usize,
     /// When the input that is being held back may go on.
     held_until: Option<Timestamp>,
 }
 
 impl Keyboard {
-    pub fn begin_frame(&mut self) {
-        self.bytes_this_frame = 0;
+    pub fn begin_pass(&mut self) {
+        self.bytes_this_pass = 0;
         self.held_until = None;
     }
 
@@ -27,12 +27,16 @@ impl Keyboard {
     pub fn next_key(&mut self, inbox: &Inbox, rate: Rate, now: Timestamp) -> Option<Key> {
         let key = self.decode_next(inbox, now)?;
         // Pasted text makes no moves, so a long paste need not hold up the keys behind it.
-        let is_limited = !matches!(key, Key::Pasted(_));
-        if is_limited && let Err(allowed_at) = self.limiter.take(rate, now) {
-            self.held_until = Some(allowed_at);
-            return None;
+        if matches!(key, Key::Pasted(_)) {
+            return self.decoder.pop();
         }
-        self.decoder.pop()
+        match self.limiter.take(rate, now) {
+            Ok(()) => self.decoder.pop(),
+            Err(allowed_at) => {
+                self.held_until = Some(allowed_at);
+                None
+            }
+        }
     }
 
     pub fn is_holding_input(&self) -> bool {
@@ -47,7 +51,7 @@ impl Keyboard {
     /// Feeds the decoder until it has a key, and leaves that key in it.
     fn decode_next(&mut self, inbox: &Inbox, now: Timestamp) -> Option<Key> {
         while self.decoder.peek().is_none() {
-            if self.bytes_this_frame == BYTES_PER_FRAME {
+            if self.bytes_this_pass == BYTES_PER_PASS {
                 self.held_until = Some(now);
                 break;
             }
@@ -55,7 +59,7 @@ impl Keyboard {
                 self.decoder.expire(now);
                 break;
             };
-            self.bytes_this_frame += 1;
+            self.bytes_this_pass += 1;
             self.decoder.push(byte, now);
         }
         self.decoder.peek()

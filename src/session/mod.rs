@@ -42,11 +42,11 @@ pub(crate) async fn run(services: Arc<Services>, start: SessionStart, output: im
         Ok(status) => return status,
         Err(error) => error,
     };
-    if let CommandError::Refused(refusal) = &error {
+    if let CommandError::Request(refusal) = &error {
         services.metrics().count_error(refusal);
     }
     io.print_last(Stream::Errors, &format!("{error}\n")).await;
-    if matches!(error, CommandError::Refused(RequestError::CoachBusy)) {
+    if matches!(error, CommandError::Request(RequestError::CoachBusy)) {
         tokio::time::sleep(Duration::from_millis(rand::random_range(BUSY_DELAY_MS))).await;
     }
     error.exit_status()
@@ -84,7 +84,7 @@ async fn serve(
             let answer = Box::pin(command.run(&cx)).await?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
-            if connect.is_new_guest() && account::is_kept(&session) {
+            if connect.is_new_guest() && account::is_registered(&session) {
                 io.print(Stream::Errors, &connect.pass_note()).await?;
             }
         }
@@ -133,7 +133,7 @@ fn usable_terminal(
         }
     };
     let help = connect.public();
-    Err(CommandError::Declined(format!(
+    Err(CommandError::Message(format!(
         "{problem}\n`{help} help` lists what works without one."
     )))
 }

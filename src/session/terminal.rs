@@ -1,7 +1,7 @@
 //! A terminal's loop: handle keys, draw a frame, send it, wait.
 //!
-//! One frame is in flight at a time. While a slow client takes it, keys and changes collect, and
-//! the next frame covers them all.
+//! A frame is the bytes that bring the terminal up to date. One is in flight at a time. While a
+//! slow client takes it, keys and changes collect, and the next frame covers them all.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -43,7 +43,8 @@ pub(super) async fn run(
     let Err(reason) = terminal.run_until_stopped(io).await;
     let why = (reason != StopReason::Quit).then(|| reason.to_string());
     tracing::info!(why, "left");
-    io.print_last(Stream::Output, &terminal.close(reason)).await;
+    let farewell = Box::pin(terminal.close(reason)).await;
+    io.print_last(Stream::Output, &farewell).await;
     Ok(exit_status(reason))
 }
 
@@ -85,7 +86,7 @@ impl TerminalLoop {
         loop {
             let started = Instant::now();
             let now = self.services.now();
-            self.app.begin_frame(now);
+            self.app.begin_pass(now);
             self.handle_input(io, now)?;
             let idle_at = self.check_idle(now)?;
 
@@ -96,12 +97,13 @@ impl TerminalLoop {
                 io.send(Stream::Output, frame).await?;
             }
 
-            let next_key = self.keyboard.deadline().filter(|_| self.app.takes_keys());
-            let next_frame = self.display.redraw_allowed_at().or(self.app.next_frame());
-            if next_key == Some(now) {
+            let key_at = self.keyboard.deadline().filter(|_| self.app.takes_keys());
+            let frame_at = self.display.redraw_allowed_at().or(self.app.next_frame());
+            if key_at == Some(now) {
+                // Input is left over from this pass. Other tasks run first, and then it goes on.
                 tokio::task::yield_now().await;
             } else {
-                io.wait(earliest([next_key, next_frame, idle_at])).await;
+                io.wait(earliest([key_at, frame_at, idle_at])).await;
             }
         }
     }
@@ -114,6 +116,7 @@ impl TerminalLoop {
     ) -> Result<(), StopReason> {
         let inbox = io.inbox();
         // Keys that a client sent before it left still count, unless the server ended the session.
+        // Those that are behind a task that waits for the database are dropped.
         let stop = inbox.stop_reason();
         if let Some(reason @ StopReason::Disconnected(_)) = stop {
             return Err(reason);
@@ -122,7 +125,7 @@ impl TerminalLoop {
             count: self.services.settings().limits().keys_per_second,
             per: SECOND,
         };
-        self.keyboard.begin_frame();
+        self.keyboard.begin_pass();
         while self.app.takes_keys()
             && let Some(key) = self.keyboard.next_key(inbox, rate, now)
         {
@@ -164,9 +167,9 @@ impl TerminalLoop {
         [escape::ENTER.as_bytes(), &frame].concat()
     }
 
-    /// Logs the player out. Returns what restores the terminal, and the text that then stays on it.
-    fn close(self, reason: StopReason) -> String {
-        let farewell = self.app.close(reason);
+    /// Returns what restores the terminal, and the text that then stays on it.
+    async fn close(self, reason: StopReason) -> String {
+        let farewell = self.app.close(reason).await;
         if self.has_entered {
             [escape::CLEAR, escape::LEAVE, &farewell].concat()
         } else {

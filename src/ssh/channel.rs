@@ -36,16 +36,16 @@ impl Output for &ChannelWriteHalf<Msg> {
 }
 
 /// Counts one session among its connection's, until it is dropped.
-pub(super) struct SessionGuard(watch::Sender<usize>);
+pub(super) struct SessionCountGuard(watch::Sender<usize>);
 
-impl SessionGuard {
-    pub fn new(sessions: &watch::Sender<usize>) -> SessionGuard {
+impl SessionCountGuard {
+    pub fn new(sessions: &watch::Sender<usize>) -> SessionCountGuard {
         sessions.send_modify(|count| *count += 1);
-        SessionGuard(sessions.clone())
+        SessionCountGuard(sessions.clone())
     }
 }
 
-impl Drop for SessionGuard {
+impl Drop for SessionCountGuard {
     fn drop(&mut self) {
         self.0.send_modify(|count| *count -= 1);
     }
@@ -64,7 +64,7 @@ impl ReadyChannel {
         services: Arc<Services>,
         client: Arc<Client>,
         command: Vec<u8>,
-        _guard: SessionGuard,
+        _guard: SessionCountGuard,
     ) {
         let ReadyChannel {
             writer,

@@ -10,7 +10,7 @@ use tokio::sync::watch;
 use tracing::{Instrument, Span};
 
 use super::auth::{AuthOffer, login};
-use super::channel::{ReadyChannel, SessionGuard};
+use super::channel::{ReadyChannel, SessionCountGuard};
 use super::protocol;
 use super::shutdown::Shutdown;
 use crate::client::{Client, Inbox};
@@ -125,24 +125,27 @@ impl Handler {
         }
     }
 
-    /// Spawns the channel's session. Returns `None` if it has one already.
-    fn start_session(&mut self, id: ChannelId, command: &[u8]) -> Option<()> {
-        let client = self.client.clone()?;
+    /// Spawns the channel's session, unless it has one already. Says whether it did.
+    fn start_session(&mut self, id: ChannelId, command: &[u8]) -> bool {
+        let Some(client) = self.client.clone() else {
+            return false;
+        };
+        let Some(channel) = self.take_ready_channel(id) else {
+            return false;
+        };
+        let guard = SessionCountGuard::new(&self.sessions);
+        let session = channel.run(self.services.clone(), client, command.to_vec(), guard);
+        self.shutdown.spawn(session.instrument(self.span.clone()));
+        true
+    }
+
+    fn take_ready_channel(&mut self, id: ChannelId) -> Option<ReadyChannel> {
         let channel = self.channel(id)?;
-        let terminal = channel.has_terminal.then_some(channel.capabilities);
-        let ready = ReadyChannel {
+        Some(ReadyChannel {
             writer: channel.writer.take()?,
             inbox: channel.inbox.clone(),
-            terminal,
-        };
-        let session = ready.run(
-            self.services.clone(),
-            client,
-            command.to_vec(),
-            SessionGuard::new(&self.sessions),
-        );
-        self.shutdown.spawn(session.instrument(self.span.clone()));
-        Some(())
+            terminal: channel.has_terminal.then_some(channel.capabilities),
+        })
     }
 }
 
@@ -258,7 +261,7 @@ impl russh::server::Handler for Handler {
 
     async fn shell_request(&mut self, id: ChannelId, session: &mut Session) -> Result<(), Error> {
         let started = self.start_session(id, b"");
-        answer(session, id, started.is_some())
+        answer(session, id, started)
     }
 
     async fn exec_request(
@@ -268,7 +271,7 @@ impl russh::server::Handler for Handler {
         session: &mut Session,
     ) -> Result<(), Error> {
         let started = self.start_session(id, command);
-        answer(session, id, started.is_some())
+        answer(session, id, started)
     }
 
     async fn subsystem_request(

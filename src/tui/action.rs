@@ -13,7 +13,7 @@ pub(super) enum Action {
     Back,
     Open(Route),
     /// Closes every screen but the lowest, and shows this good news on it.
-    Finish(String),
+    ReturnToGame(String),
     Ask(Question),
     /// Made by [`Action::run`].
     Run(BoxFuture<'static, Result<Action, RequestError>>),

@@ -1,10 +1,11 @@
-//! One terminal's stack of screens, and the keys that work on all of them.
+//! Gives keys to one terminal's top screen, and carries out the actions that it asks for.
 
-use std::task::Poll;
+use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, TryFutureExt};
 use ratatui::layout::Size;
+use tokio::time::timeout;
 
 use super::action::{Action, Question};
 use super::context::Context;
@@ -12,16 +13,17 @@ use super::frame::Frame;
 use super::pending::Pending;
 use super::route::Route;
 use super::screen::Screen;
+use super::stack::ScreenStack;
 use super::theme::{StyleRole, Theme};
 use super::widgets::Card;
 use super::{farewell, router};
 use crate::client::{ConnectCommand, StopReason};
 use crate::model::time::{Timestamp, earliest};
-use crate::service::{PlayerSession, RequestError, account, race};
+use crate::service::{PlayerSession, RequestError, account, login, race};
 use crate::term::{Capabilities, Key, View};
 
-/// Screens that lead to each other could otherwise pile up without end.
-const MAX_SCREENS: usize = 5;
+/// How long a session that is ending waits for its task, so that the farewell can show the result.
+const LAST_TASK_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// What a task that may wait for the database ends with.
 enum TaskOutput {
@@ -32,10 +34,7 @@ enum TaskOutput {
 type TaskResult = Result<TaskOutput, RequestError>;
 
 pub(crate) struct App {
-    /// The screen that is shown.
-    top: Box<dyn Screen>,
-    /// The screens that Esc goes back to, lowest first.
-    beneath: Vec<Box<dyn Screen>>,
+    screens: ScreenStack,
     question: Option<Question>,
     pending: Option<Pending<TaskResult>>,
     cx: Context,
@@ -55,7 +54,7 @@ impl App {
             }
             (route, _) => route,
         };
-        let is_newcomer = !account::is_kept(&session);
+        let is_newcomer = !account::is_registered(&session);
         let mut cx = Context::new(session, connect, capabilities);
         if is_newcomer && matches!(route, Route::Play(_) | Route::Daily | Route::Practice(_)) {
             cx.notices_mut().welcome();
@@ -64,8 +63,7 @@ impl App {
         cx.set_time(cx.session().services().now());
         top.opened(&mut cx);
         let mut app = App {
-            top,
-            beneath: Vec::new(),
+            screens: ScreenStack::new(top),
             question: None,
             pending: None,
             cx,
@@ -75,10 +73,10 @@ impl App {
     }
 
     /// Sets the time for the calls that follow, and finishes a task whose result has come in.
-    pub fn begin_frame(&mut self, now: Timestamp) {
+    pub fn begin_pass(&mut self, now: Timestamp) {
         self.cx.set_time(now);
         if let Some(pending) = &mut self.pending
-            && let Poll::Ready(result) = pending.poll()
+            && let Some(result) = pending.try_take()
         {
             self.pending = None;
             self.finish_task(result);
@@ -94,14 +92,14 @@ impl App {
     pub fn input(&mut self, key: Key) -> Result<(), StopReason> {
         match key {
             Key::Interrupt => return Err(StopReason::Quit),
-            Key::Pasted(_) if !self.top.takes_text() => return Ok(()),
+            Key::Pasted(_) if !self.screens.top().takes_text() => return Ok(()),
             _ => {}
         }
         self.cx.notices_mut().clear();
         if let Some(question) = self.question.take() {
             return self.answer(question, key);
         }
-        let action = match self.top.input(key, &mut self.cx) {
+        let action = match self.screens.top_mut().input(key, &mut self.cx) {
             Some(action) => action,
             None => self.global_key(key)?,
         };
@@ -112,16 +110,14 @@ impl App {
 
     /// Brings the shown screen up to date. Call it before [`App::view`].
     pub fn update(&mut self) {
-        if self
-            .beneath
-            .first_mut()
-            .is_some_and(|game| game.needs_attention(&self.cx))
+        if let Some(game) = self.screens.hidden_game_mut()
+            && game.needs_attention(&self.cx)
         {
-            self.close_all_but_lowest();
+            self.return_to_game();
         }
         self.update_top();
         if self.pending.is_none()
-            && let Some(route) = self.top.redirect(&self.cx)
+            && let Some(route) = self.screens.top_mut().redirect(&self.cx)
         {
             self.apply(Action::Open(route));
         }
@@ -136,11 +132,9 @@ impl App {
 
     pub fn view(&self) -> View {
         Frame::build(self.cx.frame_info(), |frame| {
-            self.top.view(frame);
-            if self
-                .beneath
-                .first()
-                .is_some_and(|game| game.is_racing(self.cx.now()))
+            self.screens.top().view(frame);
+            if let Some(game) = self.screens.hidden_game()
+                && game.is_racing(self.cx.now())
             {
                 frame.notice(
                     StyleRole::Accent,
@@ -157,14 +151,14 @@ impl App {
     /// When the view will next change by itself.
     pub fn next_frame(&self) -> Option<Timestamp> {
         earliest([
-            self.top.next_frame(self.cx.now()),
+            self.screens.top().next_frame(self.cx.now()),
             self.cx.notices().next_change(),
         ])
     }
 
     /// Whether there is something to watch, so that a player who presses no key is not idle.
     pub fn is_showing_game(&self) -> bool {
-        self.top.is_showing_game()
+        self.screens.top().is_showing_game()
     }
 
     pub fn theme(&self) -> Theme {
@@ -172,20 +166,28 @@ impl App {
     }
 
     /// Ends the session, and returns the text that stays on the terminal.
-    pub fn close(self, reason: StopReason) -> String {
+    pub async fn close(mut self, reason: StopReason) -> String {
+        if let Some(pending) = self.pending.take()
+            && let Ok(Some(result)) = timeout(LAST_TASK_TIMEOUT, pending.wait()).await
+        {
+            self.finish_task(result);
+            self.update_top();
+        }
+        // A task that is still waiting shares the session, so dropping it here is not enough.
+        login::stop_playing(self.cx.session());
         let summary = self
-            .screens()
+            .screens
+            .iter()
             .find_map(|screen| screen.exit_summary(&self.cx));
         farewell::text(reason, summary, &self.cx)
     }
 
-    /// Lowest first.
-    fn screens(&self) -> impl Iterator<Item = &dyn Screen> {
-        self.beneath.iter().chain([&self.top]).map(Box::as_ref)
-    }
-
     fn global_key(&self, key: Key) -> Result<Action, StopReason> {
-        let is_racing = || self.screens().any(|screen| screen.is_racing(self.cx.now()));
+        let is_racing = || {
+            self.screens
+                .iter()
+                .any(|screen| screen.is_racing(self.cx.now()))
+        };
         Ok(match key.lowercase() {
             Key::Char('q') if is_racing() => Action::Ask(Question::LeaveRace),
             Key::Char('q') => return Err(StopReason::Quit),
@@ -200,7 +202,7 @@ impl App {
     fn answer(&mut self, question: Question, key: Key) -> Result<(), StopReason> {
         if key.lowercase() == Key::Char('y') {
             match question {
-                Question::NewGame => self.top.start_new_game(&mut self.cx),
+                Question::NewGame => self.screens.top_mut().start_new_game(&mut self.cx),
                 Question::LeaveRace => return Err(StopReason::Quit),
             }
         }
@@ -211,13 +213,16 @@ impl App {
         match action {
             Action::Stay => {}
             Action::Ask(question) => self.question = Some(question),
-            Action::Back => match self.beneath.pop() {
-                Some(previous) => self.return_to(previous),
-                None => self.apply(Action::Open(Route::Menu)),
-            },
-            Action::Finish(news) => {
-                self.cx.say(StyleRole::Good, news);
-                self.close_all_but_lowest();
+            Action::Back => {
+                if self.screens.pop() {
+                    self.cx.refresh_next_frame();
+                } else {
+                    self.apply(Action::Open(Route::Menu));
+                }
+            }
+            Action::ReturnToGame(news) => {
+                self.cx.report_success(news);
+                self.return_to_game();
             }
             Action::Open(route) => {
                 let loading = router::open(route, &self.cx);
@@ -245,34 +250,20 @@ impl App {
     }
 
     fn show(&mut self, screen: Box<dyn Screen>) {
-        let previous = std::mem::replace(&mut self.top, screen);
-        self.beneath.push(previous);
-        if self.top.is_game() {
-            self.beneath.clear();
-        } else if self.beneath.len() == MAX_SCREENS {
-            // The lowest screen is the game, which must stay.
-            self.beneath.remove(1);
-        }
+        self.screens.push(screen);
         self.question = None;
-        self.top.opened(&mut self.cx);
+        self.screens.top_mut().opened(&mut self.cx);
         self.update_top();
     }
 
-    fn close_all_but_lowest(&mut self) {
-        self.beneath.truncate(1);
-        if let Some(lowest) = self.beneath.pop() {
-            self.return_to(lowest);
-        }
-    }
-
-    fn return_to(&mut self, screen: Box<dyn Screen>) {
-        self.top = screen;
+    fn return_to_game(&mut self) {
+        self.screens.close_all_but_lowest();
         self.cx.refresh_next_frame();
     }
 
     fn update_top(&mut self) {
         self.cx.begin_update();
-        self.top.update(&mut self.cx);
+        self.screens.top_mut().update(&mut self.cx);
     }
 }
 

@@ -6,8 +6,8 @@ use ratatui::layout::{Rect, Size};
 
 use super::frame::FrameInfo;
 use super::layout::PageLayout;
-use super::notices::Notices;
-use super::theme::{StyleRole, Theme};
+use super::notices::{MessageKind, Notices};
+use super::theme::Theme;
 use crate::client::ConnectCommand;
 use crate::model::id::PlayerId;
 use crate::model::leaderboard::Category;
@@ -103,13 +103,22 @@ impl Context {
     }
 
     /// Shows a sentence until the next key.
-    pub fn say(&mut self, role: StyleRole, text: impl Into<String>) {
-        self.notices.say(role, text.into());
+    pub fn inform(&mut self, text: impl Into<String>) {
+        self.notices.show(MessageKind::Information, text.into());
+    }
+
+    pub fn report_success(&mut self, text: impl Into<String>) {
+        self.notices.show(MessageKind::Success, text.into());
+    }
+
+    /// For something that cannot be done. It is shown even over an admin's announcement.
+    pub fn warn(&mut self, text: impl Into<String>) {
+        self.notices.show(MessageKind::Warning, text.into());
     }
 
     pub fn show_error(&mut self, error: &RequestError) {
         self.session.services().metrics().count_error(error);
-        self.say(StyleRole::Accent, error.to_string());
+        self.warn(error.to_string());
     }
 
     pub fn notices(&self) -> &Notices {
@@ -147,7 +156,7 @@ impl Context {
             profile,
             preferences,
             playing,
-        } = refresh::begin(&session, now);
+        } = refresh::mark_lists_read(&session, now);
         let frame_info = FrameInfo {
             size: DEFAULT_SIZE,
             page: PageLayout::new(DEFAULT_SIZE),
@@ -210,7 +219,7 @@ impl Context {
             profile,
             preferences,
             playing,
-        } = refresh::begin(&self.session, now);
+        } = refresh::mark_lists_read(&self.session, now);
         let by_default = || self.session.services().settings().animates_by_default();
         self.wants_animation = preferences.animation.unwrap_or_else(by_default);
         self.preferences = preferences;

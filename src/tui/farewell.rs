@@ -33,7 +33,8 @@ pub(super) fn text(reason: StopReason, summary: Option<ExitSummary>, cx: &Contex
 fn way_back(reason: StopReason, command: Option<String>, cx: &Context) -> String {
     let connect = cx.connect();
     // A guest who did nothing is not saved, and nor is their pass.
-    let is_saved = account::is_kept(cx.session()) || reason == StopReason::Disconnected(Linked);
+    let is_saved =
+        account::is_registered(cx.session()) || reason == StopReason::Disconnected(Linked);
     match command {
         _ if connect.is_new_guest() && !is_saved => connect.public(),
         Some(command) => connect.own_to(&command),

@@ -10,7 +10,7 @@
 //!
 //! | | |
 //! |---|---|
-//! | `app`, `router` | the stack of screens, and opening one |
+//! | `app`, `stack`, `router` | keys and actions; the open screens; opening one |
 //! | `screens/` | one file for each; none imports another |
 //! | `components/` | the parts that several screens share, with their state |
 //! | `screen`, `action`, `context`, `frame` | what screens implement, return, read and draw on |
@@ -30,6 +30,7 @@ pub(crate) mod route;
 mod router;
 mod screen;
 mod screens;
+mod stack;
 #[cfg(test)]
 mod testing;
 mod theme;

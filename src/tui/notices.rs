@@ -10,6 +10,23 @@ use crate::model::time::{Millis, SECOND, Timestamp};
 /// An announcement outlasts keys, or a player in mid-game would never see it.
 const ANNOUNCEMENT_LASTS: Millis = 15 * SECOND;
 
+#[derive(Clone, Copy)]
+pub(super) enum MessageKind {
+    Information,
+    Success,
+    Warning,
+}
+
+impl MessageKind {
+    fn role(self) -> StyleRole {
+        match self {
+            MessageKind::Information => StyleRole::Plain,
+            MessageKind::Success => StyleRole::Good,
+            MessageKind::Warning => StyleRole::Accent,
+        }
+    }
+}
+
 struct Announcement {
     text: Arc<str>,
     until: Timestamp,
@@ -18,17 +35,17 @@ struct Announcement {
 /// In order of priority: a warning, an admin's announcement, any other message, the welcome.
 #[derive(Default)]
 pub(super) struct Notices {
-    message: Option<(StyleRole, String)>,
+    message: Option<(MessageKind, String)>,
     announcement: Option<Announcement>,
     is_welcoming: bool,
 }
 
 impl Notices {
-    pub fn say(&mut self, role: StyleRole, text: String) {
-        self.message = Some((role, text));
+    pub fn show(&mut self, kind: MessageKind, text: String) {
+        self.message = Some((kind, text));
     }
 
-    /// Removes what [`Notices::say`] said.
+    /// Removes the message, and leaves an announcement.
     pub fn clear(&mut self) {
         self.message = None;
     }
@@ -64,8 +81,8 @@ impl Notices {
 
     pub fn view(&self, frame: &mut Frame) {
         match (&self.message, &self.announcement) {
-            (Some((role @ StyleRole::Accent, text)), _) | (Some((role, text)), None) => {
-                frame.notice(*role, text)
+            (Some((kind @ MessageKind::Warning, text)), _) | (Some((kind, text)), None) => {
+                frame.notice(kind.role(), text)
             }
             (_, Some(Announcement { text, .. })) => {
                 frame.notice(StyleRole::Badge, &format!("Admin: {text}"))

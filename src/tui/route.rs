@@ -3,7 +3,7 @@
 use crate::game::{Game, Mode};
 use crate::model::id::{GameId, RaceId};
 use crate::model::player::WatchTarget;
-use crate::model::race::{Race, Room};
+use crate::model::race::{Race, Rematch, Room};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Route {
@@ -11,12 +11,12 @@ pub(crate) enum Route {
     Play(Option<Mode>),
     Daily,
     Practice(Game),
-    /// Practice from a position of a review, which Esc goes back to.
-    Retry(Game),
-    /// A room, or a quick match. For a rematch, `last_runners` is how many ran the last race.
+    /// Esc goes back to the review.
+    PracticeFromReview(Game),
+    /// With no room, a quick match.
     Lobby {
         room: Option<Room>,
-        last_runners: usize,
+        rematch: Option<Rematch>,
     },
     /// A race that the player has entered, as it starts.
     Race(Box<Race>),
@@ -33,7 +33,7 @@ pub(crate) enum Route {
     Modes,
     Help,
     Rename,
-    Room,
+    RoomPrompt,
     Link,
 }
 
@@ -42,7 +42,7 @@ impl Route {
     pub const fn lobby(room: Option<Room>) -> Route {
         Route::Lobby {
             room,
-            last_runners: 0,
+            rematch: None,
         }
     }
 }

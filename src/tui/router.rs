@@ -18,8 +18,8 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::Play(mode) => loading(play::open_solo(session, mode)),
         Route::Daily => loading(play::open_daily(session)),
         Route::Practice(game) => ready(practice::open(game)),
-        Route::Retry(game) => ready(practice::open_retry(game)),
-        Route::Lobby { room, last_runners } => loading(lobby::open(session, room, last_runners)),
+        Route::PracticeFromReview(game) => ready(practice::open_retry(game)),
+        Route::Lobby { room, rematch } => loading(lobby::open(session, room, rematch)),
         Route::Race(race) => loading(race::open_live(session, *race)),
         Route::Challenge(id) => loading(race::open_challenge(session, id)),
         Route::Challenges => loading(challenges::open(session)),
@@ -34,15 +34,18 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::Modes => ready(modes::open(cx)),
         Route::Help => ready(help::open(cx)),
         Route::Rename => ready(rename::open()),
-        Route::Room => ready(room::open()),
+        Route::RoomPrompt => ready(room::open()),
         Route::Link => loading(link::open(session, cx.connect().public())),
     }
 }
 
+/// For an `open` that is not `async`. If it takes the context, its return type needs `+ use<>` to
+/// say that the screen does not borrow that.
 fn ready(screen: impl Screen) -> LoadingScreen {
     loading(async { Ok(screen) })
 }
 
+/// For an `open` that is `async`, since it may wait for the database.
 fn loading<S: Screen>(
     screen: impl Future<Output = Result<S, RequestError>> + Send + 'static,
 ) -> LoadingScreen {

@@ -13,10 +13,11 @@ pub(super) trait Screen: Send + 'static {
     /// Returns `None` to leave the key to the keys that work everywhere, such as `q` and Esc.
     fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action>;
 
-    /// Reads from the services whatever the view needs, and adapts to the terminal's size.
+    /// Reads from the services whatever the view needs, and adapts to the terminal's size. Read
+    /// leaderboards and other lists only when [`Context::is_refreshing`].
     fn update(&mut self, _cx: &mut Context) {}
 
-    /// Adds the screen's widgets to a frame. It changes nothing, and cannot reach the services.
+    /// Adds the screen's widgets to a frame. It must not change anything, or call the services.
     fn view(&self, frame: &mut Frame);
 
     /// When the view will next change by itself.

@@ -41,6 +41,19 @@ async fn a_guest_resumes_with_a_pass_that_is_stored_hashed() {
 }
 
 #[tokio::test]
+async fn a_guest_who_renames_and_interrupts_at_once_is_told_their_pass() {
+    let site = Site::start().await;
+    let guest = site.keyless("root").await.screen("").await;
+    guest.choose("Name").await;
+    guest.shows("call you?").await;
+    guest.press("lovelace\r\x03").await;
+    assert_eq!(guest.ends().await, Some(0));
+    assert_has(&guest.text(), "Thanks for playing, lovelace.");
+    let with_pass = format!("Come back with:  ssh -p {} guest-", site.0);
+    assert_has(&guest.text(), &with_pass);
+}
+
+#[tokio::test]
 async fn a_key_is_the_account_whatever_the_user_name_but_guest() {
     let site = Site::start().await;
     site.player("ada").await.run("name lovelace").await.ok();

@@ -17,9 +17,9 @@ impl Command for AnnounceCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let admin = Admin::check(cx.session)?;
         let text = plain_text(&self.text.join(" "))
-            .map_err(|error| CommandError::Declined(error.to_string()))?;
+            .map_err(|error| CommandError::Message(error.to_string()))?;
         if width(&text) > MAX_WIDTH {
-            return Err(CommandError::Declined(format!(
+            return Err(CommandError::Message(format!(
                 "An announcement is at most {MAX_WIDTH} characters. Shorten it."
             )));
         }

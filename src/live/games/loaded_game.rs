@@ -29,7 +29,7 @@ pub(crate) struct LoadedGame {
     pub(super) version: GameVersion,
     pub(super) active_at: Timestamp,
     /// False while its player is a visitor, of whom nothing is saved.
-    pub(super) kept: bool,
+    pub(super) should_save: bool,
 }
 
 impl LoadedGame {

@@ -126,12 +126,12 @@ impl Games {
 /// Playing.
 impl Games {
     /// Gives a session the right to move in a game, and closes any other game in the same slot.
-    /// Unless the game is `kept`, it is not saved before [`Games::keep_all_of`].
+    /// Without `should_save`, the game is not saved before [`Games::start_saving_all_of`].
     pub fn lease(
         &mut self,
         record: GameRecord,
         session: SessionId,
-        kept: bool,
+        should_save: bool,
         now: Timestamp,
     ) -> (LeaseId, Vec<GameChange>) {
         let id = record.id;
@@ -156,7 +156,7 @@ impl Games {
             holder,
             version,
             active_at: now,
-            kept,
+            should_save,
         }));
         if is_new || self.saves_holders {
             self.mark_unsaved(id);
@@ -230,7 +230,7 @@ impl Games {
             holder: Holder::Nobody,
             version,
             active_at: now,
-            kept: true,
+            should_save: true,
         });
         self.mark_unsaved(id);
         Some(change)
@@ -259,10 +259,10 @@ impl Games {
 /// Saving.
 impl Games {
     /// Starts saving the games of a player who was a visitor.
-    pub fn keep_all_of(&mut self, player: PlayerId) {
+    pub fn start_saving_all_of(&mut self, player: PlayerId) {
         for id in self.ids_of(player) {
             if let Some(game) = self.games.get_mut(&id) {
-                game.kept = true;
+                game.should_save = true;
             }
             self.mark_unsaved(id);
         }
@@ -273,7 +273,7 @@ impl Games {
             return;
         };
         game.version.0 = game.version.0.wrapping_add(1);
-        if game.kept {
+        if game.should_save {
             self.unsaved.insert(id);
         }
     }
@@ -331,7 +331,7 @@ impl Games {
             holder,
             version,
             active_at: now,
-            kept: true,
+            should_save: true,
         }));
         Some(Copied {
             changes,

@@ -56,7 +56,7 @@ fn a_visitors_game_is_saved_only_once_they_are_kept() {
     let mut games = Games::new(true);
     games.lease(record(1, ADA), LAPTOP, false, NOW);
     assert_eq!(games.unsaved().len(), 0);
-    games.keep_all_of(ADA);
+    games.start_saving_all_of(ADA);
     assert!(games.is_unsaved(GAME));
 }
 

@@ -211,7 +211,7 @@ impl Players {
     }
 
     /// Has the next save store a visitor. Says whether the player was one.
-    pub fn keep(&mut self, player: PlayerId) -> bool {
+    pub fn register(&mut self, player: PlayerId) -> bool {
         let was_visitor = self.registration(player).is_visitor();
         if was_visitor {
             self.set_registration(player, Registration::Pending);

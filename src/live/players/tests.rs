@@ -53,7 +53,7 @@ fn a_visitors_name_is_reserved_until_they_are_stored_or_gone() {
         Some(BOB)
     );
 
-    players.keep(BOB);
+    players.register(BOB);
     assert_eq!(players.reserver_of(&NameSkeleton::of("ada")), Some(BOB));
     players.mark_stored(BOB);
     assert_eq!(players.reserver_of(&NameSkeleton::of("ada")), None);
@@ -67,8 +67,8 @@ fn nothing_of_a_visitors_is_saved_until_they_are_kept() {
     assert_eq!(players.unsaved_count(), 0);
     assert_eq!(players.pending_credential(ADA), None);
 
-    assert!(players.keep(ADA));
-    assert!(!players.keep(ADA));
+    assert!(players.register(ADA));
+    assert!(!players.register(ADA));
     assert_eq!(players.pending_credential(ADA), Some(key(ADA)));
     assert!(players.settings_to_save(ADA).is_none());
     players.mark_stored(ADA);

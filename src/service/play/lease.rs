@@ -8,7 +8,7 @@ use crate::live::games::LeaseId;
 use crate::model::id::{GameId, SessionId};
 use crate::model::record::{GameKind, GameRecord, GameSummary};
 use crate::service::watch::watcher_count;
-use crate::service::{Services, State};
+use crate::service::{Services, State, StateGuard};
 
 /// So that no one player or bot can use up the room for unsaved games.
 const MAX_GAMES_IN_MEMORY: usize = 200;
@@ -23,6 +23,24 @@ pub(crate) enum PlayError {
     TooManyGames,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LeaseStatus {
+    Held {
+        watchers: usize,
+    },
+    /// Another terminal has the game.
+    Taken,
+}
+
+impl LeaseStatus {
+    pub fn watchers(self) -> usize {
+        match self {
+            LeaseStatus::Held { watchers } => watchers,
+            LeaseStatus::Taken => 0,
+        }
+    }
+}
+
 /// The right to move in one game, until another terminal takes it or this is dropped.
 pub(crate) struct GameLease {
     services: Arc<Services>,
@@ -33,19 +51,23 @@ pub(crate) struct GameLease {
 
 impl GameLease {
     /// Leases a game to a session. Any other session that has its slot open loses it.
+    ///
+    /// It releases the lock that it is given, since dropping a lease takes that lock.
     pub(super) fn take(
         services: &Arc<Services>,
-        state: &mut State,
+        mut state: StateGuard,
         session: SessionId,
         record: GameRecord,
     ) -> GameLease {
         let summary = record.summary();
-        let kept = !state.players.registration(summary.player).is_visitor();
-        let (id, changes) = state.games.lease(record, session, kept, services.now());
-        state.holders_changed(changes);
-        remember_as_last_game(state, &summary);
-        services.cluster.share_soon();
-        // The lease is made last, since its drop takes the lock that the caller holds.
+        let should_save = !state.players.registration(summary.player).is_visitor();
+        let (id, changes) = state
+            .games
+            .lease(record, session, should_save, services.now());
+        state.games_opened_or_closed(changes);
+        remember_as_last_game(&mut state, &summary);
+        drop(state);
+        services.cluster.request_early_save();
         GameLease {
             services: services.clone(),
             session,
@@ -69,11 +91,13 @@ impl GameLease {
         };
         self.summary = played.summary;
 
+        // Nothing of a visitor's is saved before their first move.
         if self.summary.game.moves() == 1 {
-            state.keep_player(self.summary.player);
-            self.services.cluster.share_soon();
+            state.register_player(self.summary.player);
+            self.services.cluster.request_early_save();
         }
         state.rank_game(self.summary.id, now);
+        // Watchers and rivals are woken once `state` is dropped.
         state.game_changed(played.change);
         state.save_status.count_moves(1);
         self.services.metrics.count_move();
@@ -108,26 +132,21 @@ impl GameLease {
         let mut state = self.services.state();
         self.check_playable(&state)?;
         state.games.end(id);
-        let new_lease = GameLease::take(&self.services, &mut state, self.session, record);
-        // Dropping the old lease takes the lock.
-        drop(state);
-        *self = new_lease;
+        *self = GameLease::take(&self.services, state, self.session, record);
         Ok(())
     }
 
-    /// How many are watching. `None` if another terminal has taken the game.
-    pub fn watchers(&self) -> Option<usize> {
+    pub fn status(&self) -> LeaseStatus {
         let state = self.services.state();
-        let game = state.games.leased(self.summary.id, self.id)?;
-        Some(watcher_count(&state, game.record().watch_target()))
+        let Some(game) = state.games.leased(self.summary.id, self.id) else {
+            return LeaseStatus::Taken;
+        };
+        let watchers = watcher_count(&state, game.record().watch_target());
+        LeaseStatus::Held { watchers }
     }
 
     pub fn is_taken(&self) -> bool {
-        self.services
-            .state()
-            .games
-            .leased(self.summary.id, self.id)
-            .is_none()
+        self.status() == LeaseStatus::Taken
     }
 
     fn check_playable(&self, state: &State) -> Result<(), PlayError> {

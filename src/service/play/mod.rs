@@ -2,7 +2,7 @@
 
 mod lease;
 
-pub(crate) use lease::{GameLease, PlayError};
+pub(crate) use lease::{GameLease, LeaseStatus, PlayError};
 
 use super::error::RequestError;
 use super::session::PlayerSession;
@@ -92,11 +92,15 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
         .await;
 
     let may_be_stored = {
-        let mut state = services.state();
+        let state = services.state();
+        // Work can outlast its terminal, and must not then take the game from a newer session.
+        if !state.sessions.is_playing(session.id()) {
+            return Err(RequestError::Unavailable);
+        }
         let resumable =
             ours_in_slot(&state, player, new.slot).filter(|record| record.is_resumable());
         if let Some(record) = resumable.last().cloned() {
-            return Ok(GameLease::take(services, &mut state, session.id(), record));
+            return Ok(GameLease::take(services, state, session.id(), record));
         }
         // A game in memory is newer than any that the database has in the same slot.
         let is_in_memory = ours_in_slot(&state, player, new.slot).next().is_some();
@@ -108,7 +112,7 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
         if let Some(record) = stored {
             return Ok(GameLease::take(
                 services,
-                &mut services.state(),
+                services.state(),
                 session.id(),
                 record,
             ));
@@ -124,11 +128,11 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
         new.starts_at,
     );
     record.rank_status = new.rank_status;
-    let mut state = services.state();
+    let state = services.state();
     if !accepts_moves(&state) {
         return Err(RequestError::Unavailable);
     }
-    Ok(GameLease::take(services, &mut state, session.id(), record))
+    Ok(GameLease::take(services, state, session.id(), record))
 }
 
 fn ours_in_slot(

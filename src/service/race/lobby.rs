@@ -4,7 +4,7 @@ use super::{subscribe, with_finishers};
 use crate::cluster::{Event, Transaction};
 use crate::live::topics::Topic;
 use crate::model::id::{PlayerId, RaceId, ServerId};
-use crate::model::race::{Entrant, Race, Room};
+use crate::model::race::{Entrant, Race, Rematch, Room};
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
 use crate::service::subscription::Subscription;
@@ -13,12 +13,11 @@ use crate::service::{Services, State, account, admission};
 use crate::store::{Sql, StoreError};
 
 /// Enters a room's race or a quick match, or returns to one. The place in a lobby lasts as long as
-/// the subscription. For a rematch, `last_runners` is how many ran the race before; otherwise it is
-/// 0.
+/// the subscription.
 pub(crate) async fn enter(
     session: &PlayerSession,
     room: Option<Room>,
-    last_runners: usize,
+    rematch: Option<Rematch>,
 ) -> Result<(Race, Subscription), RequestError> {
     let services = session.services();
     let player = session.player();
@@ -33,13 +32,13 @@ pub(crate) async fn enter(
             RaceId(services.next_id()),
             room,
             services.seeds.for_new_game(),
-            last_runners,
+            rematch.map_or(0, |rematch| rematch.runners),
             now,
         )
     });
     let subscription = subscribe(session, race.id);
     drop_leavers(services, &mut race);
-    let is_ready = last_runners > 0;
+    let is_ready = rematch.is_some();
     race.join(player, services.cluster.server(), is_ready, now)?;
     commit_race(transaction, race.clone()).await?;
     Ok((race, subscription))

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use crate::cluster::{Event, Origin, SavedGame};
-use crate::live::topics::Topic;
 use crate::model::ban::{BanTarget, Bans};
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
@@ -59,7 +58,7 @@ fn apply(services: &Services, origin: Origin, event: Event, now: Timestamp) {
         (Event::Presence(presence), Origin::Other(server)) => set_presence(state, server, presence),
         (Event::GameWanted(game), Origin::Other(_)) => {
             state.release_game(game);
-            services.cluster.share_soon();
+            services.cluster.request_early_save();
         }
     }
 }
@@ -90,8 +89,9 @@ fn unlink(state: &mut State, player: PlayerId, credential: &Credential) {
 }
 
 pub(super) fn put_race(state: &mut State, race: Race) {
-    state.topics.mark_changed(Topic::Race(race.id));
+    let id = race.id;
     state.races.put(race);
+    state.race_changed(id);
 }
 
 pub(super) fn set_bans(state: &mut State, bans: Bans) {
@@ -125,7 +125,7 @@ pub(super) fn copy_game(state: &mut State, server: ServerId, saved: SavedGame, n
         state.leaderboards.mark_outdated(player);
     }
     state.rank_game(id, now);
-    state.holders_changed(copied.changes);
+    state.games_opened_or_closed(copied.changes);
 }
 
 /// Stops showing these servers' games as being played.

@@ -47,18 +47,18 @@ impl Replica for Services {
         self.state().peers.is_alive(server)
     }
 
-    fn mark_in_touch(&self) {
+    fn mark_synced(&self) {
         let mut state = self.state();
-        let dead = state.peers.mark_in_touch(self.now());
+        let dead = state.peers.mark_synced(self.now());
         if !dead.is_empty() {
             state.topics.mark_lists_changed();
             events::close_copies(&mut state, |server| dead.contains(&server));
         }
     }
 
-    fn mark_cut_off(&self) {
+    fn mark_sync_failed(&self) {
         let mut state = self.state();
-        state.peers.mark_cut_off(self.now());
+        state.peers.mark_sync_failed(self.now());
         state.sessions.mark_roster_lost();
     }
 }

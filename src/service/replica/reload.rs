@@ -3,7 +3,6 @@
 use super::events::{close_copies, copy_game, put_race, set_bans};
 use crate::cluster::SavedGame;
 use crate::live::leaderboards::Leaderboards;
-use crate::live::races::Races;
 use crate::model::disconnect::DisconnectReason;
 use crate::service::Services;
 use crate::store::{Revision, StoreError};
@@ -32,13 +31,16 @@ pub(super) async fn reload(services: &Services) -> Result<Revision, StoreError> 
     for game in state.games.ids() {
         state.rank_game(game, now);
     }
+    let earlier_races = state.races.remove_all();
     // The servers that these rows name count as alive until they have been silent for too long.
-    state.races = Races::default();
     for race in races {
         for server in services.cluster.other_servers_in(&race) {
             state.peers.mark_heard(server, now);
         }
         put_race(state, race);
+    }
+    for race in earlier_races {
+        state.race_changed(race);
     }
     for (record, server) in open_elsewhere {
         state.peers.mark_heard(server, now);

@@ -72,7 +72,7 @@ pub(super) async fn save_all(services: &Services) -> Result<(), StoreError> {
 
 /// Makes sure that a player has a row in the database, even one who has only visited.
 pub(super) async fn store_player(services: &Services, player: PlayerId) -> Result<(), StoreError> {
-    services.state().keep_player(player);
+    services.state().register_player(player);
     if services
         .state()
         .players

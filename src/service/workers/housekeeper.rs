@@ -17,7 +17,7 @@ pub(super) async fn run(services: Arc<Services>) {
     let mut expired_at = services.now();
     loop {
         sleep(PERIOD).await;
-        log_failure(finish_changes(&services).await);
+        log_failure(apply_due_changes(&services).await);
         let now = services.now();
         if (now - expired_at).abs() >= MINUTE {
             expired_at = now;
@@ -36,7 +36,7 @@ fn log_failure(result: Result<(), StoreError>) {
 }
 
 /// The changes that players are waiting to see.
-async fn finish_changes(services: &Services) -> Result<(), StoreError> {
+async fn apply_due_changes(services: &Services) -> Result<(), StoreError> {
     lobby::free_places(services).await?;
     bans::lift_expired(services).await?;
     leaderboard::rerank_outdated(services).await
@@ -47,10 +47,7 @@ fn drop_expired_entries(services: &Services, now: Timestamp) {
     let mut state = services.state();
     state.leaderboards.drop_past(now.day());
     for race in state.races.remove_past(now) {
-        let games: Vec<_> = state.games.in_race(race).map(|record| record.id).collect();
-        for game in games {
-            state.evict_game_if_idle(game);
-        }
+        state.race_changed(race);
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) async fn run(services: Arc<Services>) {
         // Only tests move the clock. Screens that wait for a time must then look again.
         if clock_offset != services.clock.offset() {
             clock_offset = services.clock.offset();
-            services.screens.lock().wake_all();
+            services.list_readers.lock().wake_all();
         }
         let playing = services.state().sessions.playing_count();
         services.load_shedder.set_playing_count(playing);
@@ -36,7 +36,7 @@ pub(super) async fn run(services: Arc<Services>) {
         if shown_by_all == Some(version) {
             continue;
         }
-        if services.screens.lock().all_show(version) {
+        if services.list_readers.lock().all_show(version) {
             shown_by_all = Some(version);
         } else {
             wake_due_screens(&services, version).await;
@@ -47,7 +47,7 @@ pub(super) async fn run(services: Arc<Services>) {
 async fn wake_due_screens(services: &Services, version: u64) {
     let max_age = services.load_shedder.max_list_age();
     let due = services
-        .screens
+        .list_readers
         .lock()
         .due(version, max_age, services.now());
     for screens in due.chunks(WOKEN_AT_ONCE) {

@@ -4,7 +4,6 @@ use super::board_pane::BoardPane;
 use crate::game::Direction;
 use crate::service::play::{GameLease, PlayError};
 use crate::tui::context::Context;
-use crate::tui::theme::StyleRole;
 use crate::tui::widgets::Card;
 
 /// Makes a move and shows it, or says why it cannot be made.
@@ -18,7 +17,7 @@ pub(crate) fn make_move(
         Ok(Some(turn)) => board.show_move(turn, cx),
         // A game that is taken has a card that says so.
         Ok(None) | Err(PlayError::Taken) => {}
-        Err(error) => cx.say(StyleRole::Accent, error.to_string()),
+        Err(error) => cx.warn(error.to_string()),
     }
 }
 

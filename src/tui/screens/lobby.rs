@@ -1,17 +1,19 @@
 //! Waits for a race to start: first the list of entrants, and then the countdown.
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Constraint, Rect};
+use ratatui::text::Span;
+use ratatui::widgets::{Row, Table};
 
 use super::prelude::*;
 use crate::game::{Board, Mode};
 use crate::model::leaderboard::Category;
-use crate::model::race::{COUNTDOWN, Entrant, MAX_RUNNERS, RACE_LENGTH, Race, Room};
+use crate::model::race::{COUNTDOWN, Entrant, MAX_RUNNERS, RACE_LENGTH, Race, Rematch, Room};
 use crate::model::runner::Runner;
 use crate::model::time::{Millis, SECOND, earliest, next_tick};
 use crate::service::Subscription;
 use crate::service::race::{self, lobby};
 use crate::tui::components::{BoardPane, race_command, race_panel};
-use crate::tui::layout::{below, row, split_at};
+use crate::tui::layout::{below, top};
 use crate::tui::screen::ExitSummary;
 
 const KEYS: KeyHints = &[("Enter", "ready or not"), ("m", "menu"), ("q", "quit")];
@@ -36,9 +38,9 @@ struct LobbyScreen {
 pub(crate) async fn open(
     session: Arc<PlayerSession>,
     room: Option<Room>,
-    last_runners: usize,
+    rematch: Option<Rematch>,
 ) -> Result<impl Screen, RequestError> {
-    let (race, subscription) = lobby::enter(&session, room, last_runners).await?;
+    let (race, subscription) = lobby::enter(&session, room, rematch).await?;
     Ok(LobbyScreen {
         race,
         _subscription: subscription,
@@ -167,9 +169,7 @@ impl LobbyScreen {
             StyleRole::Faint,
             format!("RUNNERS · {} of {MAX_RUNNERS}", entrants.len()),
         );
-        for (index, entrant) in (1..).zip(entrants) {
-            self.view_entrant(frame, row(list, index), entrant);
-        }
+        self.view_entrants(frame, below(list, 1));
 
         let is_ready = self
             .race
@@ -187,22 +187,35 @@ impl LobbyScreen {
         frame.notice(StyleRole::Strong, next_step);
     }
 
-    fn view_entrant(&self, frame: &mut Frame, area: Rect, entrant: &Entrant) {
+    fn view_entrants(&self, frame: &mut Frame, area: Rect) {
+        let entrants = &self.race.entrants;
+        let rows: Vec<_> = entrants
+            .iter()
+            .map(|entrant| self.entrant_row(frame, entrant))
+            .collect();
+        let widths = [
+            Constraint::Max(NAME_COLUMN),
+            Constraint::Min(NOT_READY.len() as u16),
+        ];
+        let table = Table::new(rows, widths).column_spacing(0);
+        frame.render_widget(table, top(area, entrants.len() as u16));
+    }
+
+    fn entrant_row(&self, frame: &Frame, entrant: &Entrant) -> Row<'static> {
         let Some(runner) = self.runners.iter().find(|runner| runner.is(entrant.player)) else {
-            return;
+            return Row::default();
         };
-        let name_width = NAME_COLUMN.min(area.width - NOT_READY.len() as u16);
-        let (name_area, state_area) = split_at(area, name_width);
         let role = if entrant.player == frame.info().player {
             StyleRole::Strong
         } else {
             StyleRole::Plain
         };
-        frame.text(name_area, role, runner.name.to_string());
-        if entrant.ready {
-            frame.text(state_area, StyleRole::Good, "● ready");
+        let name = Span::styled(runner.name.to_string(), frame.style(role));
+        let readiness = if entrant.ready {
+            Span::styled("● ready", frame.style(StyleRole::Good))
         } else {
-            frame.text(state_area, StyleRole::Faint, NOT_READY);
-        }
+            Span::styled(NOT_READY, frame.style(StyleRole::Faint))
+        };
+        Row::new([name, readiness])
     }
 }

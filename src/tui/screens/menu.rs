@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::prelude::*;
 use crate::game::{Direction, Game};
-use crate::model::player::{ColourDepth, Preferences, ThemeName};
+use crate::model::player::{ColourDepth, PreferenceChange, Preferences, ThemeName};
 use crate::service::{account, seeds};
 use crate::tui::components::{ListFormat, ListRow, SelectList, neighbour};
 use crate::tui::layout::below;
@@ -34,7 +34,7 @@ const ENTRIES: [MenuEntry; 15] = [
         "three minutes against whoever is here",
         Route::lobby(None),
     ),
-    MenuEntry::Open("Race friends", "in a room of your own", Route::Room),
+    MenuEntry::Open("Race friends", "in a room of your own", Route::RoomPrompt),
     MenuEntry::Open(
         "Challenges",
         "run a past race against its ghosts",
@@ -193,26 +193,24 @@ fn activate(entry: &MenuEntry, cx: &mut Context) -> Action {
 fn change(setting: MenuSetting, side: Direction, cx: &mut Context) -> Action {
     cx.refresh_next_frame();
     let session = cx.session().clone();
-    match setting {
-        MenuSetting::Theme => account::change_preferences(&session, |preferences| {
-            preferences.theme = neighbour(&THEMES, preferences.theme, side);
-        }),
-        MenuSetting::Colours => account::change_preferences(&session, |preferences| {
-            preferences.depth = neighbour(&DEPTHS, preferences.depth, side);
-        }),
-        MenuSetting::Animation => account::change_preferences(&session, |preferences| {
-            let is_on = preferences.animation.unwrap_or(cx.wants_animation());
-            preferences.animation = Some(!is_on);
-        }),
-        MenuSetting::Privacy => {
-            return Action::run(async move {
-                let is_private = account::profile(&session).private;
-                account::set_private(&session, !is_private).await?;
-                Ok(Action::Stay)
-            });
+    let current = account::preferences(&session);
+    let change = match setting {
+        MenuSetting::Theme => PreferenceChange::Theme(neighbour(&THEMES, current.theme, side)),
+        MenuSetting::Colours => PreferenceChange::Depth(neighbour(&DEPTHS, current.depth, side)),
+        MenuSetting::Animation => {
+            let is_on = current.animation.unwrap_or(cx.wants_animation());
+            PreferenceChange::Animation(!is_on)
         }
-    }
+        MenuSetting::Privacy => return Action::run(toggle_privacy(session)),
+    };
+    account::change_preference(&session, change);
     Action::Stay
+}
+
+async fn toggle_privacy(session: Arc<PlayerSession>) -> Result<Action, RequestError> {
+    let is_private = account::profile(&session).private;
+    account::set_private(&session, !is_private).await?;
+    Ok(Action::Stay)
 }
 
 fn has_room_for_samples(area: Rect) -> bool {

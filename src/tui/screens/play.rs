@@ -7,7 +7,7 @@ use crate::game::{Direction, Mode};
 use crate::model::leaderboard::{Category, LeaderboardPage, Placing};
 use crate::model::record::GameSummary;
 use crate::model::time::{Day, earliest};
-use crate::service::play::{self, GameLease};
+use crate::service::play::{self, GameLease, LeaseStatus};
 use crate::service::{account, history, leaderboard, status};
 use crate::text::daily::DailyResult;
 use crate::text::format::{count, number};
@@ -51,9 +51,8 @@ const DAILY_OVER_KEYS: KeyHints = &[
 
 struct PlayScreen {
     lease: GameLease,
+    lease_status: LeaseStatus,
     board: BoardPane,
-    /// `None` while another terminal has the game.
-    watchers: Option<usize>,
     leaderboard: LeaderboardPage,
     /// How many lines of the leaderboard the panel has room for.
     leaderboard_lines: usize,
@@ -95,10 +94,7 @@ impl Screen for PlayScreen {
             Key::Char('v') if is_over => Some(Action::Open(Route::Review(id))),
             Key::Char('p') if is_over => Some(Action::Open(Route::Replay(id))),
             Key::Char('u' | 'i') => {
-                cx.say(
-                    StyleRole::Plain,
-                    "This game is ranked. Undo and hints are in practice: press m.",
-                );
+                cx.inform("This game is ranked. Undo and hints are in practice: press m.");
                 Some(Action::Stay)
             }
             _ => None,
@@ -106,7 +102,7 @@ impl Screen for PlayScreen {
     }
 
     fn update(&mut self, cx: &mut Context) {
-        self.watchers = self.lease.watchers();
+        self.lease_status = self.lease.status();
         self.board.fit(cx.size(), self.lease.summary().game.board());
         // The rank on a result must not lag behind, however busy the server is.
         if cx.is_refreshing() || self.summary().is_over(cx.now()) {
@@ -134,7 +130,7 @@ impl Screen for PlayScreen {
         } else if self.leaderboard_lines > 0 {
             leaderboard_panel::view(frame, rest, &self.leaderboard);
         }
-        if self.watchers.is_none() {
+        if self.lease_status == LeaseStatus::Taken {
             frame.popup(leased_game::taken_card());
         }
     }
@@ -150,12 +146,9 @@ impl Screen for PlayScreen {
             return;
         }
         if self.summary().is_over(cx.now()) {
-            cx.say(
-                StyleRole::Accent,
-                "You have already played today's daily. The next starts at midnight UTC.",
-            );
+            cx.warn("You have already played today's daily. The next starts at midnight UTC.");
         } else if self.summary().game.moves() == 0 {
-            cx.say(StyleRole::Plain, rules::DAILY);
+            cx.inform(rules::DAILY);
         }
     }
 
@@ -167,7 +160,7 @@ impl Screen for PlayScreen {
         cx.refresh_next_frame();
         match self.lease.restart() {
             Ok(()) => self.board.forget_move(),
-            Err(error) => cx.say(StyleRole::Accent, error.to_string()),
+            Err(error) => cx.warn(error.to_string()),
         }
     }
 
@@ -181,7 +174,7 @@ impl Screen for PlayScreen {
             text += &format!(", rank {rank} of {total}");
         }
         text += ".";
-        if account::is_kept(cx.session()) {
+        if account::is_registered(cx.session()) {
             if status::is_failing_to_save(cx.session().services()) {
                 text += "\nThe server cannot save just now, so your latest moves are not safe yet.";
             } else if !is_over {
@@ -203,8 +196,8 @@ impl PlayScreen {
         } = *lease.summary();
         PlayScreen {
             lease,
+            lease_status: LeaseStatus::Held { watchers: 0 },
             board: BoardPane::default(),
-            watchers: Some(0),
             leaderboard: LeaderboardPage::empty(Category::of(slot).main(started_at.day())),
             leaderboard_lines: 0,
             days_played,
@@ -233,10 +226,7 @@ impl PlayScreen {
             return Action::Stay;
         }
         if self.day().is_some() {
-            cx.say(
-                StyleRole::Accent,
-                "The daily is one attempt. Press m for other games.",
-            );
+            cx.warn("The daily is one attempt. Press m for other games.");
             return Action::Stay;
         }
         if !self.summary().is_over(cx.now()) {
@@ -279,7 +269,7 @@ impl PlayScreen {
                 if is_over { OVER_KEYS } else { KEYS },
             ),
         };
-        labels.with_watchers(self.watchers.unwrap_or(0))
+        labels.with_watchers(self.lease_status.watchers())
     }
 
     fn headline(&self, now: Timestamp) -> Headline {

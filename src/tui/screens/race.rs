@@ -3,12 +3,12 @@
 use super::prelude::*;
 use crate::model::id::RaceId;
 use crate::model::leaderboard::Category;
-use crate::model::race::{RACE_LENGTH, Race};
+use crate::model::race::{RACE_LENGTH, Race, Rematch};
 use crate::model::record::GameSummary;
 use crate::model::runner::{Runner, RunnerRole, place_of};
 use crate::model::time::{earliest, next_tick};
 use crate::service::Subscription;
-use crate::service::play::GameLease;
+use crate::service::play::{GameLease, LeaseStatus};
 use crate::service::race::results::{self, FinishedRace};
 use crate::service::race::{self, lobby};
 use crate::text::format::{number, ordinal};
@@ -45,11 +45,10 @@ struct RaceScreen {
 
 /// What the last update found.
 enum RacePhase {
-    /// `watchers` is `None` while another terminal has the game.
     Running {
         game: GameSummary,
         runners: Vec<Runner>,
-        watchers: Option<usize>,
+        lease_status: LeaseStatus,
     },
     Over {
         standings: Standings,
@@ -120,11 +119,14 @@ impl Screen for RaceScreen {
                 let runners = self
                     .progress
                     .runners_after(cx.now() - game.started_at, is_shown);
-                let watchers = self.lease.as_ref().and_then(GameLease::watchers);
+                let lease_status = self
+                    .lease
+                    .as_ref()
+                    .map_or(LeaseStatus::Taken, GameLease::status);
                 RacePhase::Running {
                     game,
                     runners,
-                    watchers,
+                    lease_status,
                 }
             }
             None => RacePhase::Over {
@@ -139,8 +141,8 @@ impl Screen for RaceScreen {
             RacePhase::Running {
                 game,
                 runners,
-                watchers,
-            } => self.view_race(frame, game, runners, *watchers),
+                lease_status,
+            } => self.view_race(frame, game, runners, *lease_status),
             RacePhase::Over { standings, .. } if !self.is_live() => {
                 standings.view(frame, Labels::new("standings", CHALLENGE_RESULT_KEYS));
             }
@@ -171,10 +173,7 @@ impl Screen for RaceScreen {
     fn opened(&mut self, cx: &mut Context) {
         cx.set_category(Category::Race);
         if !self.is_live() && self.running_game(cx.now()).is_none() {
-            cx.say(
-                StyleRole::Accent,
-                "You have already run this race, and each gets one attempt. Press r for more.",
-            );
+            cx.warn("You have already run this race, and each gets one attempt. Press r for more.");
         }
     }
 
@@ -260,7 +259,9 @@ impl RaceScreen {
         let route = match key.lowercase() {
             Key::Enter | Key::Char('r') if self.is_live() => Route::Lobby {
                 room: race.room.clone(),
-                last_runners: race.entrants.len(),
+                rematch: Some(Rematch {
+                    runners: race.entrants.len(),
+                }),
             },
             Key::Enter | Key::Char('r') => Route::Challenges,
             Key::Char('v') => Route::Review(self.lease.as_ref()?.summary().id),
@@ -274,7 +275,7 @@ impl RaceScreen {
         frame: &mut Frame,
         summary: &GameSummary,
         runners: &[Runner],
-        watchers: Option<usize>,
+        lease_status: LeaseStatus,
     ) {
         let is_blocked = summary.game.is_over();
         let keys = if is_blocked {
@@ -282,7 +283,7 @@ impl RaceScreen {
         } else {
             race_panel::KEYS
         };
-        let labels = Labels::new(self.command(), keys).with_watchers(watchers.unwrap_or(0));
+        let labels = Labels::new(self.command(), keys).with_watchers(lease_status.watchers());
         let elapsed = frame.now() - summary.started_at;
         if elapsed < 0 {
             race_panel::view_countdown(frame, &self.board, labels, -elapsed);
@@ -297,7 +298,7 @@ impl RaceScreen {
             summary.player,
             time_left,
         );
-        if watchers.is_none() {
+        if lease_status == LeaseStatus::Taken {
             frame.popup(leased_game::taken_card());
         } else if is_blocked {
             frame.notice(

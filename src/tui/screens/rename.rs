@@ -19,6 +19,6 @@ fn rename(text: &str, cx: &mut Context) -> Action {
     let text = text.to_owned();
     Action::run(async move {
         let name = account::rename(&session, &text).await?;
-        Ok(Action::Finish(format!("You are now {name}.")))
+        Ok(Action::ReturnToGame(format!("You are now {name}.")))
     })
 }

@@ -206,7 +206,7 @@ fn retry(mistake: &Mistake) -> Option<Route> {
         game.score(),
         game.moves(),
     );
-    reseeded.ok().map(Route::Retry)
+    reseeded.ok().map(Route::PracticeFromReview)
 }
 
 fn move_number(mistake: &Mistake) -> String {

@@ -15,10 +15,7 @@ pub(crate) fn open() -> impl Screen {
 
 fn enter_room(text: &str, cx: &mut Context) -> Action {
     let Ok(room) = text.parse() else {
-        cx.say(
-            StyleRole::Accent,
-            "A room's name is 1 to 20 letters, digits or hyphens.",
-        );
+        cx.warn("A room's name is 1 to 20 letters, digits or hyphens.");
         return Action::Stay;
     };
     Action::Open(Route::lobby(Some(room)))

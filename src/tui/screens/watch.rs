@@ -228,7 +228,7 @@ impl WatchScreen {
         let name = &self.watched.name;
         let is_over = self.watched.summary.is_over(frame.now());
         match &self.interruption {
-            Some(RequestError::Sealed) => frame.popup(Card::new(
+            Some(RequestError::DailyHidden) => frame.popup(Card::new(
                 "Sealed",
                 [&format!("{name} is playing"), "today's daily."],
             )),

@@ -8,15 +8,15 @@ use crate::model::id::{IdMap, SessionId};
 use crate::model::time::{Millis, Timestamp};
 
 /// When one screen last read the lists. Its session writes this without a lock.
-pub(crate) struct Freshness {
+pub(crate) struct ListAge {
     waker: Arc<Waker>,
     version: AtomicU64,
     read_at: AtomicI64,
 }
 
-impl Freshness {
-    pub fn new(waker: Arc<Waker>) -> Freshness {
-        Freshness {
+impl ListAge {
+    pub fn new(waker: Arc<Waker>) -> ListAge {
+        ListAge {
             waker,
             version: AtomicU64::new(0),
             read_at: AtomicI64::new(0),
@@ -49,12 +49,12 @@ impl Freshness {
 /// The screen of every session that is playing. It has a lock of its own, since the refresher
 /// reads all of it, and a move must not wait for that.
 #[derive(Default)]
-pub(crate) struct Screens {
-    screens: IdMap<SessionId, Arc<Freshness>>,
+pub(crate) struct ListReaders {
+    screens: IdMap<SessionId, Arc<ListAge>>,
 }
 
-impl Screens {
-    pub fn add(&mut self, session: SessionId, screen: Arc<Freshness>) {
+impl ListReaders {
+    pub fn add(&mut self, session: SessionId, screen: Arc<ListAge>) {
         self.screens.insert(session, screen);
     }
 
@@ -74,7 +74,7 @@ impl Screens {
             .all(|screen| !screen.is_behind(version))
     }
 
-    pub fn due(&self, version: u64, max_age: Millis, now: Timestamp) -> Vec<Arc<Freshness>> {
+    pub fn due(&self, version: u64, max_age: Millis, now: Timestamp) -> Vec<Arc<ListAge>> {
         let due = self
             .screens
             .values()
@@ -89,8 +89,8 @@ mod tests {
 
     #[test]
     fn a_screen_is_due_when_it_is_both_behind_and_old_enough() {
-        let mut screens = Screens::default();
-        let screen = Arc::new(Freshness::new(Arc::default()));
+        let mut screens = ListReaders::default();
+        let screen = Arc::new(ListAge::new(Arc::default()));
         screens.add(SessionId(1), screen.clone());
         screen.mark_read(5, Timestamp(1000));
         let due = |version, now| screens.due(version, 500, Timestamp(now)).len();

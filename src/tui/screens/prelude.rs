@@ -1,0 +1,14 @@
+//! What every screen needs.
+
+pub(super) use std::sync::Arc;
+
+pub(super) use crate::model::time::Timestamp;
+pub(super) use crate::service::{PlayerSession, RequestError};
+pub(super) use crate::term::Key;
+pub(super) use crate::tui::action::Action;
+pub(super) use crate::tui::context::Context;
+pub(super) use crate::tui::frame::{Frame, Labels};
+pub(super) use crate::tui::route::Route;
+pub(super) use crate::tui::screen::Screen;
+pub(super) use crate::tui::theme::StyleRole;
+pub(super) use crate::tui::widgets::KeyHints;
