@@ -1,15 +1,77 @@
 //! Finds the regions of the screen in which two views differ.
 
+use std::iter::zip;
+
 use ratatui::layout::Rect;
 
 use super::view::PlacedWidget;
+
+/// Enough for an ordinary move.
+const USUAL_REGIONS: usize = 24;
+
+/// A part of the screen, and the widgets that can show in it before and after, lowest first.
+pub(super) struct Region<'a> {
+    pub area: Rect,
+    pub old: &'a [PlacedWidget],
+    pub new: &'a [PlacedWidget],
+}
 
 /// Regions that hold every difference between two lists of widgets.
 ///
 /// No two regions overlap. A widget that is not solid lies wholly inside one region or outside all
 /// of them, since ratatui's widgets lay themselves out in whatever part of their area a buffer has.
-pub(super) fn changed_regions(old: &[PlacedWidget], new: &[PlacedWidget]) -> Vec<Rect> {
-    let mut regions = Vec::with_capacity(16);
+pub(super) fn changed_regions<'a>(
+    old: &'a [PlacedWidget],
+    new: &'a [PlacedWidget],
+) -> Vec<Region<'a>> {
+    if let Some(regions) = changes_in_place(old, new) {
+        return regions;
+    }
+    let region = |area| Region {
+        area,
+        old: visible_in(old, area),
+        new: visible_in(new, area),
+    };
+    changed_areas(old, new).into_iter().map(region).collect()
+}
+
+/// The usual case: no widget has moved, and each one that changed is a region by itself.
+fn changes_in_place<'a>(
+    old: &'a [PlacedWidget],
+    new: &'a [PlacedWidget],
+) -> Option<Vec<Region<'a>>> {
+    let has_same_areas = old.len() == new.len() && zip(old, new).all(|(a, b)| a.area == b.area);
+    if !has_same_areas {
+        return None;
+    }
+    let mut regions = Vec::with_capacity(USUAL_REGIONS);
+    for (index, widget) in new.iter().enumerate() {
+        if old[index].has_same_widget(widget) {
+            continue;
+        }
+        if !stands_alone(new, index) {
+            return None;
+        }
+        regions.push(Region {
+            area: widget.area,
+            old: &old[index..=index],
+            new: &new[index..=index],
+        });
+    }
+    Some(regions)
+}
+
+/// Whether nothing is above a widget, and only solid boxes are beneath it.
+fn stands_alone(widgets: &[PlacedWidget], index: usize) -> bool {
+    let overlaps = |other: &PlacedWidget| overlap(other.area, widgets[index].area);
+    let mut not_solid_beneath = widgets[..index]
+        .iter()
+        .filter(|widget| widget.as_solid().is_none());
+    !widgets[index + 1..].iter().any(overlaps) && !not_solid_beneath.any(overlaps)
+}
+
+fn changed_areas(old: &[PlacedWidget], new: &[PlacedWidget]) -> Vec<Rect> {
+    let mut regions = Vec::with_capacity(USUAL_REGIONS);
     // Widgets are paired by their areas and in order, since order decides which hides which.
     let mut unpaired = old;
     for widget in new {
@@ -34,8 +96,8 @@ pub(super) fn changed_regions(old: &[PlacedWidget], new: &[PlacedWidget]) -> Vec
     regions
 }
 
-/// The widgets that can show in a region, lowest first. Usually one widget fills the region.
-pub(super) fn visible_in(widgets: &[PlacedWidget], region: Rect) -> &[PlacedWidget] {
+/// The widgets that can show in a region, lowest first.
+fn visible_in(widgets: &[PlacedWidget], region: Rect) -> &[PlacedWidget] {
     let Some(highest) = widgets
         .iter()
         .rposition(|widget| overlap(widget.area, region))

@@ -8,8 +8,9 @@ use ratatui::layout::{Position, Rect};
 
 use super::backend::AnsiBackend;
 use super::capabilities::Capabilities;
-use super::damage::{changed_regions, contains, overlap, visible_in};
+use super::damage::{Region, changed_regions, contains, overlap};
 use super::diff::changed_cells;
+use super::solid_box::SolidBox;
 use super::view::{PlacedWidget, View};
 
 /// Working memory. It belongs to the thread and not to a terminal, so it stays in the CPU's cache.
@@ -60,11 +61,7 @@ impl Renderer {
             }
             let old = shown.as_ref().map_or(&[][..], View::widgets);
             for region in changed_regions(old, view.widgets()) {
-                scratch.draw_region(
-                    region,
-                    visible_in(old, region),
-                    visible_in(view.widgets(), region),
-                );
+                scratch.draw_region(&region);
             }
             let Ok(()) = scratch.backend.flush();
             scratch.backend.take_output()
@@ -76,16 +73,13 @@ impl Renderer {
 
 impl Scratch {
     /// Gives the backend the cells of a region that differ between the old widgets and the new.
-    fn draw_region(&mut self, region: Rect, old: &[PlacedWidget], new: &[PlacedWidget]) {
-        render_region(new, region, &mut self.after);
-        if is_recoloured(old, new) {
-            let cells = region.positions().zip(&self.after.content);
-            let Ok(()) = self
-                .backend
-                .draw(cells.map(|(at, cell)| (at.x, at.y, cell)));
+    fn draw_region(&mut self, region: &Region) {
+        if let Some(solid) = recoloured_box(region) {
+            self.backend.draw_solid(solid, region.area);
             return;
         }
-        render_region(old, region, &mut self.before);
+        render_region(region.old, region.area, &mut self.before);
+        render_region(region.new, region.area, &mut self.after);
         self.changed.clear();
         changed_cells(&self.before, &self.after, &mut self.changed);
         let Ok(()) = self
@@ -95,14 +89,14 @@ impl Scratch {
 }
 
 /// Most of a move is tiles that change colour. All their cells differ, so none is compared.
-fn is_recoloured(old: &[PlacedWidget], new: &[PlacedWidget]) -> bool {
-    let ([old], [new]) = (old, new) else {
-        return false;
+fn recoloured_box<'a>(region: &Region<'a>) -> Option<&'a SolidBox> {
+    let ([old], [new]) = (region.old, region.new) else {
+        return None;
     };
-    let (Some(old_box), Some(new_box)) = (old.as_solid(), new.as_solid()) else {
-        return false;
-    };
-    old.area == new.area && old_box.style.bg != new_box.style.bg
+    let fills_region = old.area == region.area && new.area == region.area;
+    let solid = new.as_solid()?;
+    let is_recoloured = old.as_solid()?.style.bg != solid.style.bg;
+    (fills_region && is_recoloured).then_some(solid)
 }
 
 fn render_region(widgets: &[PlacedWidget], region: Rect, buffer: &mut Buffer) {

@@ -8,7 +8,7 @@ use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 /// Most of each frame is these. Unlike text, one can be partly covered or rendered in part.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SolidBox {
     pub style: Style,
     /// ASCII, shown in the middle.

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
+use ratatui::text::Span;
 use ratatui::widgets::{Clear, Widget};
 
 use super::solid_box::SolidBox;
@@ -32,8 +33,10 @@ where
     }
 }
 
+/// The two most common widgets are kept without an allocation.
 enum ViewWidget {
     Solid(SolidBox),
+    Span(Span<'static>),
     Other(Box<dyn ComparableWidget>),
 }
 
@@ -47,13 +50,14 @@ impl PlacedWidget {
     pub fn as_solid(&self) -> Option<&SolidBox> {
         match &self.widget {
             ViewWidget::Solid(solid) => Some(solid),
-            ViewWidget::Other(_) => None,
+            _ => None,
         }
     }
 
     pub fn has_same_widget(&self, other: &PlacedWidget) -> bool {
         match (&self.widget, &other.widget) {
             (ViewWidget::Solid(own), ViewWidget::Solid(other)) => own == other,
+            (ViewWidget::Span(own), ViewWidget::Span(other)) => own == other,
             (ViewWidget::Other(own), ViewWidget::Other(other)) => own.equals(other.as_ref()),
             _ => false,
         }
@@ -63,11 +67,24 @@ impl PlacedWidget {
     pub fn render(&self, buffer: &mut Buffer) {
         match &self.widget {
             ViewWidget::Solid(solid) => Widget::render(solid, self.area, buffer),
+            ViewWidget::Span(span) => {
+                clear(self.area, buffer);
+                Widget::render(span, self.area, buffer);
+            }
             ViewWidget::Other(widget) => {
-                Clear.render(self.area, buffer);
+                clear(self.area, buffer);
                 widget.as_ref().render(self.area, buffer);
             }
         }
+    }
+}
+
+fn clear(area: Rect, buffer: &mut Buffer) {
+    // `Clear` finds each cell by its position, which is several times slower.
+    if area == buffer.area {
+        buffer.reset();
+    } else {
+        Clear.render(area, buffer);
     }
 }
 
@@ -96,6 +113,11 @@ impl View {
     /// As [`View::add`], but cheaper to keep, to compare and to render.
     pub fn add_solid(&mut self, solid: SolidBox, area: Rect) {
         self.place(ViewWidget::Solid(solid), area);
+    }
+
+    /// As [`View::add`], but cheaper to keep and to compare.
+    pub fn add_span(&mut self, span: Span<'static>, area: Rect) {
+        self.place(ViewWidget::Span(span), area);
     }
 
     /// Removes the single lines of text that reach into an area, so that no scraps of them show

@@ -126,7 +126,8 @@ impl<'a> Frame<'a> {
 
     /// Text on the first row of an area.
     pub fn text(&mut self, area: Rect, role: StyleRole, text: impl Into<Cow<'static, str>>) {
-        self.render_widget(Span::styled(text, self.style(role)), row(area, 0));
+        self.view
+            .add_span(Span::styled(text, self.style(role)), row(area, 0));
     }
 
     /// As [`Frame::text`]. The role's background fills the whole row.

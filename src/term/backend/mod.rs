@@ -1,51 +1,23 @@
 //! A ratatui `Backend` that encodes cells in few bytes, with sequences that every terminal knows.
 
 mod ansi;
+mod runs;
+mod solid_cache;
 
 use std::convert::Infallible;
-use std::ops::Range;
 
 use ratatui::backend::{Backend, ClearType, WindowSize};
 use ratatui::buffer::Cell;
-use ratatui::layout::{Position, Size};
+use ratatui::layout::{Position, Rect, Size};
 
 use self::ansi::CellStyle;
+use self::runs::CellRuns;
+use self::solid_cache::SolidCache;
 use super::capabilities::Capabilities;
+use super::solid_box::SolidBox;
 
 /// Enough for the frame of an ordinary move.
 const USUAL_OUTPUT: usize = 1024;
-/// How many runs ahead to look for the text colour that a background will need.
-const LOOK_AHEAD: usize = 4;
-
-/// Neighbouring cells that can be written in one style.
-struct CellRun {
-    start: Position,
-    columns: u16,
-    style: CellStyle,
-    /// Its bytes in [`AnsiBackend::text`].
-    text: Range<usize>,
-    /// Whether it is all spaces, for which the colour of text does not matter.
-    is_blank: bool,
-    /// Terminals disagree about the width of other characters, so one ends its run.
-    is_ascii: bool,
-}
-
-impl CellRun {
-    /// Where the cursor is after it, if that is certain.
-    fn end(&self) -> Option<Position> {
-        self.is_ascii
-            .then_some(Position::new(self.start.x + self.columns, self.start.y))
-    }
-
-    /// The one style that suits both this run and another cell, if there is one.
-    fn style_with(&self, style: CellStyle, is_blank: bool) -> Option<CellStyle> {
-        if !is_blank && !self.is_blank {
-            return (self.style == style).then_some(style);
-        }
-        let shared = if is_blank { self.style } else { style };
-        (self.style.on_blank() == style.on_blank()).then_some(shared)
-    }
-}
 
 /// Collects the cells of a frame, and encodes them when it is flushed.
 ///
@@ -55,8 +27,9 @@ impl CellRun {
 pub(super) struct AnsiBackend {
     size: Size,
     capabilities: Capabilities,
-    runs: Vec<CellRun>,
-    text: Vec<u8>,
+    /// Drawn, and not yet flushed.
+    cells: CellRuns,
+    solids: SolidCache,
     cursor: Option<Position>,
     output: Vec<u8>,
 }
@@ -66,8 +39,7 @@ impl AnsiBackend {
     pub fn begin_frame(&mut self, size: Size, capabilities: Capabilities) {
         self.size = size;
         self.capabilities = capabilities;
-        self.runs.clear();
-        self.text.clear();
+        self.cells.clear();
         self.cursor = None;
         self.output.clear();
         self.output.reserve(USUAL_OUTPUT);
@@ -77,62 +49,10 @@ impl AnsiBackend {
         std::mem::take(&mut self.output)
     }
 
-    fn add_cell(&mut self, position: Position, cell: &Cell) {
-        let symbol = cell.symbol();
-        let style = CellStyle::of(cell);
-        let is_blank = symbol == " ";
-        let is_ascii = symbol.len() == 1;
-
-        let text_start = self.text.len();
-        match symbol.as_bytes() {
-            &[byte] => self.text.push(byte),
-            _ if self.capabilities.is_ascii() => {
-                self.text.extend(ansi::in_ascii(symbol).as_bytes())
-            }
-            bytes => self.text.extend(bytes),
-        }
-
-        if let Some(run) = self.runs.last_mut()
-            && run.end() == Some(position)
-            && let Some(shared_style) = run.style_with(style, is_blank)
-        {
-            run.style = shared_style;
-            run.columns += 1;
-            run.text.end = self.text.len();
-            run.is_blank &= is_blank;
-            run.is_ascii = is_ascii;
-        } else {
-            let text = text_start..self.text.len();
-            self.runs.push(CellRun {
-                start: position,
-                columns: 1,
-                style,
-                text,
-                is_blank,
-                is_ascii,
-            });
-        }
-    }
-}
-
-/// The style to write the first of `runs` in, when the terminal is in the `current` one.
-fn style_for(runs: &[CellRun], current: CellStyle) -> CellStyle {
-    let run = &runs[0];
-    if !run.is_blank {
-        return run.style;
-    }
-    let background = run.style.on_blank();
-    if current.on_blank() == background {
-        return current;
-    }
-    // A tile starts with a blank row. Choosing its label's style now saves a second sequence.
-    let mut on_same_background = runs
-        .iter()
-        .take(LOOK_AHEAD)
-        .take_while(|run| run.style.on_blank() == background);
-    match on_same_background.find(|run| !run.is_blank) {
-        Some(with_text) => with_text.style,
-        None => current.with_background_of(background),
+    /// Draws every cell of a solid box. It is rendered only the first time.
+    pub fn draw_solid(&mut self, solid: &SolidBox, area: Rect) {
+        let cells = self.solids.cells_of(solid, area.as_size());
+        self.cells.append(cells, area.as_position());
     }
 }
 
@@ -144,26 +64,18 @@ impl Backend for AnsiBackend {
         I: Iterator<Item = (u16, u16, &'a Cell)>,
     {
         for (x, y, cell) in content {
-            self.add_cell(Position::new(x, y), cell);
+            let mut symbol = cell.symbol();
+            if self.capabilities.is_ascii() {
+                symbol = ansi::in_ascii(symbol);
+            }
+            self.cells
+                .add_cell(Position::new(x, y), symbol, CellStyle::of(cell));
         }
         Ok(())
     }
 
     fn flush(&mut self) -> Result<(), Infallible> {
-        // A colour takes more bytes than a jump, so runs on one background are written together.
-        self.runs.sort_by_key(|run| run.style.background_order());
-        let mut style = CellStyle::default();
-        for (index, run) in self.runs.iter().enumerate() {
-            ansi::move_cursor(self.cursor, run.start, &mut self.output);
-            let next_style = style_for(&self.runs[index..], style);
-            ansi::change_style(style, next_style, &mut self.output);
-            style = next_style;
-            self.output.extend(&self.text[run.text.clone()]);
-            self.cursor = run.end();
-        }
-        ansi::change_style(style, CellStyle::default(), &mut self.output);
-        self.runs.clear();
-        self.text.clear();
+        self.cells.encode(&mut self.cursor, &mut self.output);
         Ok(())
     }
 

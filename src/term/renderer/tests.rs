@@ -87,7 +87,7 @@ fn view_of(samples: &[SampleWidget]) -> View {
                 area,
             ),
             SampleKind::Solid => view.add_solid(SolidBox::blank(style), area),
-            SampleKind::Span => view.add(Span::styled(text, style), area),
+            SampleKind::Span => view.add_span(Span::styled(text, style), area),
             SampleKind::CentredLine => view.add(Line::styled(text, style).centered(), area),
             SampleKind::Paragraph => {
                 view.add(Paragraph::new(vec![text.into(); 2]).style(style), area)

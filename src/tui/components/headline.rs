@@ -103,13 +103,12 @@ fn view_score(frame: &mut Frame, area: Rect, score: u64, points: u64) {
         split_at(row(area, 1), MIN_SCORE_WIDTH.max(score.len() as u16 + 1));
     frame.text(area, StyleRole::Faint, "SCORE");
     frame.text(score_area, StyleRole::Strong, score);
-    if points > 0 {
-        frame.text(
-            points_area,
-            StyleRole::Good,
-            "+".to_owned() + &number(points),
-        );
-    }
+    // The widget is there even with no points, since a view is cheaper if no widget comes or goes.
+    let points = match points {
+        0 => String::new(),
+        _ => "+".to_owned() + &number(points),
+    };
+    frame.text(points_area, StyleRole::Good, points);
 }
 
 /// The score, and as much else as fits on one row.

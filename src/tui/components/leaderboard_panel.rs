@@ -1,6 +1,6 @@
 //! The short leaderboard beside a board.
 
-use ratatui::layout::{Alignment, Rect};
+use ratatui::layout::Rect;
 
 use crate::model::leaderboard::{LeaderboardPage, Period};
 use crate::tui::frame::Frame;
@@ -12,6 +12,8 @@ use crate::tui::widgets::RankLine;
 pub(crate) const USUAL_LINES: usize = 8;
 const MAX_LINES: usize = 24;
 const TITLE_WIDTH: u16 = 16;
+const LEGEND: &str = "● playing";
+const LEGEND_WIDTH: u16 = 9;
 
 /// How many lines to show below the title. It is 0 if the area is too short to be worth using.
 pub(crate) fn lines_in(area: Rect) -> usize {
@@ -23,14 +25,15 @@ pub(crate) fn lines_in(area: Rect) -> usize {
 }
 
 pub(crate) fn view(frame: &mut Frame, area: Rect, page: &LeaderboardPage) {
-    let (title_area, legend_area) = split_at(area, TITLE_WIDTH);
+    let legend_column = area.width.saturating_sub(LEGEND_WIDTH).max(TITLE_WIDTH);
+    let (title_area, legend_area) = split_at(area, legend_column);
     let title = match page.id.period {
         Period::AllTime => "TOP · all time",
         Period::Week(_) => "TOP · this week",
         Period::Day(_) => "TOP · today",
     };
     frame.text(title_area, StyleRole::Faint, title);
-    frame.aligned_text(legend_area, Alignment::Right, StyleRole::Faint, "● playing");
+    frame.text(legend_area, StyleRole::Faint, LEGEND);
 
     let mut rest = below(area, 1);
     if page.rows.is_empty() {

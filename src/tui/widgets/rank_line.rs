@@ -87,7 +87,9 @@ impl Widget for &RankLine {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let style = self.theme.style(self.role);
         let faint = self.style_of_part(StyleRole::Faint);
-        buffer.set_style(area, style);
+        if self.role == StyleRole::Badge {
+            buffer.set_style(area, style);
+        }
 
         let mut rest = area;
         let tile = value_of(self.max_exponent).to_string();
@@ -103,7 +105,7 @@ impl Widget for &RankLine {
         let room = usize::from(rest.width).saturating_sub(rank.len() + width(LIVE_MARK));
         let mut x = area.x;
         let mut write = |text: &str, style: Style| {
-            (x, _) = buffer.set_stringn(x, area.y, text, (area.right() - x).into(), style);
+            x = write_from(x, text, style, area, buffer);
         };
         write(&rank, faint);
         match self.name.as_str() {
@@ -120,9 +122,24 @@ impl Widget for &RankLine {
 fn right_column(digits: &str, columns: u16, style: Style, area: Rect, buffer: &mut Buffer) -> Rect {
     let length = digits.len() as u16;
     let x = area.x + area.width.saturating_sub(length);
-    buffer.set_stringn(x, area.y, digits, area.width.into(), style);
+    write_from(x, digits, style, area, buffer);
     Rect {
         width: area.width.saturating_sub(columns.max(length + 1)),
         ..area
     }
+}
+
+/// Writes text from column `x` to at most the end of an area. Returns the column after it.
+fn write_from(mut x: u16, text: &str, style: Style, area: Rect, buffer: &mut Buffer) -> u16 {
+    let room = usize::from(area.right() - x);
+    let is_plain_ascii = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if !is_plain_ascii {
+        return buffer.set_stringn(x, area.y, text, room, style).0;
+    }
+    // Most moves change a few rows, and this saves splitting their text into graphemes.
+    for c in text.chars().take(room) {
+        buffer[(x, area.y)].set_char(c).set_style(style);
+        x += 1;
+    }
+    x
 }
