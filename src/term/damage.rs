@@ -40,18 +40,19 @@ fn changes_in_place<'a>(
     old: &'a [PlacedWidget],
     new: &'a [PlacedWidget],
 ) -> Option<Vec<Region<'a>>> {
-    let has_same_areas = old.len() == new.len() && zip(old, new).all(|(a, b)| a.area == b.area);
-    if !has_same_areas {
+    if old.len() != new.len() || !zip(old, new).all(|(old, new)| has_same_shape(old, new)) {
         return None;
     }
     let mut regions = Vec::with_capacity(USUAL_REGIONS);
     for (index, widget) in new.iter().enumerate() {
+        widget.stands_alone.set(old[index].stands_alone.get());
         if old[index].has_same_widget(widget) {
             continue;
         }
-        if !stands_alone(new, index) {
+        if !widget.stands_alone.get() && !stands_alone(new, index) {
             return None;
         }
+        widget.stands_alone.set(true);
         regions.push(Region {
             area: widget.area,
             old: &old[index..=index],
@@ -59,6 +60,10 @@ fn changes_in_place<'a>(
         });
     }
     Some(regions)
+}
+
+fn has_same_shape(old: &PlacedWidget, new: &PlacedWidget) -> bool {
+    old.area == new.area && old.as_solid().is_some() == new.as_solid().is_some()
 }
 
 /// Whether nothing is above a widget, and only solid boxes are beneath it.

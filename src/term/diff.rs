@@ -28,6 +28,9 @@ fn changed_in_row(old: &[Cell], new: &[Cell], mut send: impl FnMut(usize)) {
     let mut last_sent = None;
     for index in 0..new.len() {
         let was_covered = index < old_uncovered;
+        if !was_covered && is_same_ascii(&old[index], &new[index]) {
+            continue;
+        }
         if !was_covered {
             old_uncovered = index + usize::from(old[index].cell_width());
         }
@@ -58,6 +61,14 @@ fn is_cheap_to_resend(sent: &Cell, following: &[Cell]) -> bool {
         && following
             .iter()
             .all(|cell| is_ascii(cell) && looks_the_same_in_style_of(cell, sent))
+}
+
+/// Most cells are these, and this spares measuring their width.
+fn is_same_ascii(old: &Cell, new: &Cell) -> bool {
+    let ([old_byte], [new_byte]) = (old.symbol().as_bytes(), new.symbol().as_bytes()) else {
+        return false;
+    };
+    old_byte == new_byte && old.fg == new.fg && old.bg == new.bg && old.modifier == new.modifier
 }
 
 fn look_the_same(old: &Cell, new: &Cell) -> bool {

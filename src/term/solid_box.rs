@@ -12,15 +12,12 @@ use ratatui::widgets::Widget;
 pub(crate) struct SolidBox {
     pub style: Style,
     /// ASCII, shown in the middle.
-    pub label: Cow<'static, str>,
+    pub label: Option<Cow<'static, str>>,
 }
 
 impl SolidBox {
     pub fn blank(style: Style) -> SolidBox {
-        SolidBox {
-            style,
-            label: Cow::Borrowed(""),
-        }
+        SolidBox { style, label: None }
     }
 }
 
@@ -38,9 +35,12 @@ impl Widget for &SolidBox {
             buffer.content[start..][..visible.width.into()].fill(blank.clone());
         }
 
-        let indent = area.width.saturating_sub(self.label.len() as u16) / 2;
+        let Some(label) = &self.label else {
+            return;
+        };
+        let indent = area.width.saturating_sub(label.len() as u16) / 2;
         let y = area.y + (area.height - 1) / 2;
-        for (x, c) in (area.x + indent..area.right()).zip(self.label.chars()) {
+        for (x, c) in (area.x + indent..area.right()).zip(label.chars()) {
             if let Some(cell) = buffer.cell_mut((x, y)) {
                 cell.set_char(c);
             }

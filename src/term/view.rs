@@ -1,6 +1,7 @@
 //! What one frame shows, as a list of widgets.
 
 use std::any::Any;
+use std::cell::Cell;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
@@ -44,6 +45,8 @@ enum ViewWidget {
 pub(super) struct PlacedWidget {
     pub area: Rect,
     widget: ViewWidget,
+    /// Set once `damage` has found that it can be drawn by itself, so that it need not look again.
+    pub stands_alone: Cell<bool>,
 }
 
 impl PlacedWidget {
@@ -136,7 +139,11 @@ impl View {
     fn place(&mut self, widget: ViewWidget, area: Rect) {
         let area = area.intersection(self.area);
         if !area.is_empty() {
-            self.widgets.push(PlacedWidget { area, widget });
+            self.widgets.push(PlacedWidget {
+                area,
+                widget,
+                stands_alone: Cell::new(false),
+            });
         }
     }
 }

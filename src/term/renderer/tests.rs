@@ -82,7 +82,7 @@ fn view_of(samples: &[SampleWidget]) -> View {
             SampleKind::Solid if text.is_ascii() => view.add_solid(
                 SolidBox {
                     style,
-                    label: text.into(),
+                    label: Some(text.into()),
                 },
                 area,
             ),

@@ -1,5 +1,7 @@
 //! What stands first beside or above a board: the score, the win, or the result.
 
+use std::borrow::Cow;
+
 use ratatui::layout::{Alignment, Rect};
 
 use crate::game::Game;
@@ -105,8 +107,8 @@ fn view_score(frame: &mut Frame, area: Rect, score: u64, points: u64) {
     frame.text(score_area, StyleRole::Strong, score);
     // The widget is there even with no points, since a view is cheaper if no widget comes or goes.
     let points = match points {
-        0 => String::new(),
-        _ => "+".to_owned() + &number(points),
+        0 => Cow::Borrowed(" "),
+        _ => Cow::Owned("+".to_owned() + &number(points)),
     };
     frame.text(points_area, StyleRole::Good, points);
 }

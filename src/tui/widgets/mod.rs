@@ -6,6 +6,7 @@ mod charts;
 mod footer;
 mod header;
 mod rank_line;
+mod row_writer;
 mod text;
 mod tile;
 

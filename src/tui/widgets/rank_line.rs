@@ -7,6 +7,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
+use super::row_writer::RowWriter;
 use crate::game::value_of;
 use crate::model::leaderboard::{LeaderboardPage, LeaderboardRow};
 use crate::model::name::{Name, width};
@@ -15,7 +16,9 @@ use crate::tui::theme::{StyleRole, Theme};
 
 /// A narrower row leaves out the largest tile.
 const MIN_WIDTH_FOR_TILE: u16 = 30;
-const LIVE_MARK: &str = " ●";
+const LIVE_MARK: &str = "●";
+/// With the space before it.
+const LIVE_MARK_COLUMNS: usize = 2;
 
 #[derive(PartialEq)]
 pub(crate) struct RankLine {
@@ -90,56 +93,29 @@ impl Widget for &RankLine {
         if self.role == StyleRole::Badge {
             buffer.set_style(area, style);
         }
+        let mut row = RowWriter::new(area, buffer);
 
-        let mut rest = area;
-        let tile = value_of(self.max_exponent).to_string();
+        let tile = value_of(self.max_exponent);
         if let Some(moves) = self.moves {
-            rest = right_column(&number(moves.into()), 11, faint, rest, buffer);
-            rest = right_column(&tile, 10, faint, rest, buffer);
+            row.right(&number(moves.into()), 11, faint);
+            row.right(&tile.to_string(), 10, faint);
         } else if area.width >= MIN_WIDTH_FOR_TILE {
-            rest = right_column(&tile, 6, faint, rest, buffer);
+            row.right(&tile.to_string(), 6, faint);
         }
-        rest = right_column(&number(self.score), 8, style, rest, buffer);
+        row.right(&number(self.score), 8, style);
 
-        let rank = format!("{:>1$} ", self.rank, self.rank_columns);
-        let room = usize::from(rest.width).saturating_sub(rank.len() + width(LIVE_MARK));
-        let mut x = area.x;
-        let mut write = |text: &str, style: Style| {
-            x = write_from(x, text, style, area, buffer);
-        };
-        write(&rank, faint);
+        let rank = self.rank.to_string();
+        row.skip(self.rank_columns.saturating_sub(rank.len()));
+        row.left(&rank, faint);
+        row.skip(1);
+        let room = row.room().saturating_sub(LIVE_MARK_COLUMNS);
         match self.name.as_str() {
-            name if width(name) <= room => write(name, style),
-            name => write(&fit(name, room), style),
+            name if width(name) <= room => row.left(name, style),
+            name => row.left(&fit(name, room), style),
         }
         if self.is_live {
-            write(LIVE_MARK, self.style_of_part(StyleRole::Good));
+            row.skip(1);
+            row.symbol(LIVE_MARK, self.style_of_part(StyleRole::Good));
         }
     }
-}
-
-/// Writes digits at the right of an area, in a column at least this wide. Returns what is left.
-fn right_column(digits: &str, columns: u16, style: Style, area: Rect, buffer: &mut Buffer) -> Rect {
-    let length = digits.len() as u16;
-    let x = area.x + area.width.saturating_sub(length);
-    write_from(x, digits, style, area, buffer);
-    Rect {
-        width: area.width.saturating_sub(columns.max(length + 1)),
-        ..area
-    }
-}
-
-/// Writes text from column `x` to at most the end of an area. Returns the column after it.
-fn write_from(mut x: u16, text: &str, style: Style, area: Rect, buffer: &mut Buffer) -> u16 {
-    let room = usize::from(area.right() - x);
-    let is_plain_ascii = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
-    if !is_plain_ascii {
-        return buffer.set_stringn(x, area.y, text, room, style).0;
-    }
-    // Most moves change a few rows, and this saves splitting their text into graphemes.
-    for c in text.chars().take(room) {
-        buffer[(x, area.y)].set_char(c).set_style(style);
-        x += 1;
-    }
-    x
 }

@@ -50,8 +50,11 @@ impl TileStyler {
     /// The tile that has just appeared. Where colour cannot mark it, brackets do.
     pub fn new_tile(self, exponent: u8) -> SolidBox {
         let mut label = self.label(exponent);
-        if !self.theme.has_many_colours() && label.len() + 2 <= self.columns {
-            label = format!("[{label}]").into();
+        if let Some(text) = &mut label
+            && !self.theme.has_many_colours()
+            && text.len() + 2 <= self.columns
+        {
+            *text = format!("[{text}]").into();
         }
         SolidBox {
             style: self.theme.new_tile(exponent),
@@ -59,17 +62,17 @@ impl TileStyler {
         }
     }
 
-    fn label(self, exponent: u8) -> Cow<'static, str> {
+    fn label(self, exponent: u8) -> Option<Cow<'static, str>> {
         let digits = DIGITS
             .get(usize::from(exponent))
             .filter(|digits| digits.len() <= self.columns);
-        match (exponent, digits) {
+        Some(match (exponent, digits) {
             (0, _) if self.dots_empty_cells => ".".into(),
-            (0, _) => "".into(),
+            (0, _) => return None,
             (_, Some(digits)) => digits.as_str().into(),
             (1..20, None) => format!("{}k", value_of(exponent) >> 10).into(),
             (20..30, None) => format!("{}M", value_of(exponent) >> 20).into(),
             (30.., None) => format!("{}G", value_of(exponent) >> 30).into(),
-        }
+        })
     }
 }
