@@ -1,7 +1,6 @@
 //! Text in columns.
 
 use crate::model::name::width;
-use crate::text::format::fit;
 
 /// Rows under their headings, or `empty` if there are none. A `>` before a heading aligns it right.
 pub(super) fn table<const N: usize>(
@@ -23,10 +22,11 @@ pub(super) fn table<const N: usize>(
     };
     let widths: [usize; N] = std::array::from_fn(widest);
     let pad = |(column, text): (usize, &String)| {
+        let padding = " ".repeat(widths[column] - width(text));
         if headings[column].starts_with('>') {
-            " ".repeat(widths[column] - width(text)) + text
+            padding + text
         } else {
-            fit(text, widths[column])
+            text.clone() + &padding
         }
     };
     let join = |cells: &[String; N]| {

@@ -2,9 +2,10 @@
 //!
 //! ratatui's own diff counts a space whose text colour changed, and that is most spaces in a frame.
 
-use ratatui::buffer::{Buffer, Cell, CellWidth};
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Position;
 use ratatui::style::Modifier;
+use unicode_width::UnicodeWidthStr;
 
 /// Up to this many unchanged cells between two changes take fewer bytes to send than to jump over.
 const MAX_RESENT_CELLS: usize = 3;
@@ -32,12 +33,12 @@ fn changed_in_row(old: &[Cell], new: &[Cell], mut send: impl FnMut(usize)) {
             continue;
         }
         if !was_covered {
-            old_uncovered = index + usize::from(old[index].cell_width());
+            old_uncovered = index + columns(&old[index]);
         }
         if index < new_uncovered {
             continue;
         }
-        new_uncovered = index + usize::from(new[index].cell_width());
+        new_uncovered = index + columns(&new[index]);
         if !was_covered && look_the_same(&old[index], &new[index]) {
             continue;
         }
@@ -50,6 +51,14 @@ fn changed_in_row(old: &[Cell], new: &[Cell], mut send: impl FnMut(usize)) {
         }
         send(index);
         last_sent = Some(index);
+    }
+}
+
+/// How many columns a terminal fills. ratatui may have left more, and those must be sent as blanks.
+fn columns(cell: &Cell) -> usize {
+    match cell.symbol() {
+        symbol if symbol.len() == 1 => 1,
+        symbol => symbol.width(),
     }
 }
 

@@ -1,6 +1,5 @@
-//! Numbers, times and columns as text.
+//! Numbers and times as text.
 
-use crate::model::name::width;
 use crate::model::time::{Millis, SECOND};
 
 /// `12,408`.
@@ -54,21 +53,6 @@ pub(crate) fn ordinal(place: usize) -> String {
     format!("{place}{suffix}")
 }
 
-/// Exactly `cells` wide: padded with spaces, or cut with an ellipsis.
-pub(crate) fn fit(text: &str, cells: usize) -> String {
-    let mut fitted = text.to_owned();
-    if width(text) > cells {
-        while !fitted.is_empty() && width(&fitted) >= cells {
-            fitted.pop();
-        }
-        if cells > 0 {
-            fitted.push('…');
-        }
-    }
-    fitted.extend(std::iter::repeat_n(' ', cells - width(&fitted)));
-    fitted
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -98,14 +82,6 @@ mod tests {
         assert_eq!(
             [0, 1, 1000, 1001].map(countdown),
             ["0:00", "0:01", "0:01", "0:02"]
-        );
-    }
-
-    #[test]
-    fn text_is_padded_or_cut_to_a_width() {
-        assert_eq!(
-            [0, 1, 2, 3, 4, 5].map(|cells| fit("小明", cells)),
-            ["", "…", "… ", "小…", "小明", "小明 "]
         );
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::frame::Frame;
 use super::theme::StyleRole;
-use crate::model::name::width;
+use super::widgets::width;
 use crate::model::time::{Millis, SECOND, Timestamp};
 
 /// An announcement outlasts keys, or a player in mid-game would never see it.

@@ -192,6 +192,25 @@ async fn ties_go_to_whoever_got_there_first() {
 }
 
 #[tokio::test]
+async fn half_width_kana_in_a_name_push_nothing_off_the_screen() {
+    let site = Site::start().await;
+    let player = site.terminal("kana", "").await;
+    player.ssh.run("name ｶﾞｷﾞｸﾞｹﾞｺﾞｻﾞｼﾞｽﾞ").await.ok();
+    player.make_moves(12).await;
+    let score = player.seen().figure("SCORE").unwrap();
+    let has_score = |line: &str| {
+        let after_name = line.split_once('●').filter(|(name, _)| name.contains("ｶﾞ"));
+        after_name.is_some_and(|(_, rest)| rest.split_whitespace().next() == Some(&score))
+    };
+    player
+        .until("the score beside the name", |seen| {
+            seen.text().lines().any(has_score)
+        })
+        .await;
+    player.shows("1 playing").await;
+}
+
+#[tokio::test]
 async fn names_in_any_script_line_up_and_cannot_be_imitated() {
     let site = Site::with(|config| config.blocked_names = vec!["darn".into()]).await;
     let ming = site.terminal("ming", "").await;

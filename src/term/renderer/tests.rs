@@ -12,7 +12,7 @@ use crate::term::SolidBox;
 use crate::term::escape::ENTER;
 
 const SIZE: Size = Size::new(16, 6);
-const TEXTS: [&str; 8] = [
+const TEXTS: [&str; 9] = [
     "",
     "ada",
     "a d a",
@@ -20,6 +20,7 @@ const TEXTS: [&str; 8] = [
     "12,512",
     "x小明小明x",
     "José 🦀",
+    "ｶﾞﾝﾀﾞﾑ",
     "प्रिया ●",
 ];
 const STYLES: [Style; 7] = [

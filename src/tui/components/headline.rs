@@ -5,12 +5,11 @@ use std::borrow::Cow;
 use ratatui::layout::{Alignment, Rect};
 
 use crate::game::Game;
-use crate::model::name::width;
 use crate::text::format::number;
 use crate::tui::frame::Frame;
 use crate::tui::layout::{InfoArea, below, row, split_at, top};
 use crate::tui::theme::StyleRole;
-use crate::tui::widgets::Card;
+use crate::tui::widgets::{Card, width};
 
 /// Two rows of statistics, with the gap between them.
 const SCORE_HEIGHT: u16 = 5;

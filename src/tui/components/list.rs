@@ -6,11 +6,11 @@ use ratatui::widgets::{Row, Table};
 
 use super::selection::Selection;
 use crate::term::Key;
-use crate::text::format::fit;
 use crate::tui::action::Action;
 use crate::tui::frame::Frame;
 use crate::tui::layout::top;
 use crate::tui::theme::{StyleRole, Theme};
+use crate::tui::widgets::fit;
 
 pub(crate) struct ListFormat {
     /// A narrow terminal gives labels half its width at most.

@@ -3,7 +3,7 @@
 use ratatui::layout::Alignment;
 use tui_input::{Input, InputRequest};
 
-use crate::model::name::{plain_text, width};
+use crate::model::name::plain_text;
 use crate::term::Key;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
@@ -11,7 +11,7 @@ use crate::tui::frame::{Frame, Labels};
 use crate::tui::layout::{below, split_at};
 use crate::tui::screen::Screen;
 use crate::tui::theme::StyleRole;
-use crate::tui::widgets::KeyHints;
+use crate::tui::widgets::{KeyHints, width};
 
 const KEYS: KeyHints = &[("Enter", "done"), ("Esc", "cancel")];
 const FIELD_WIDTH: u16 = 24;

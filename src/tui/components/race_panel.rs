@@ -9,11 +9,11 @@ use crate::game::{Game, Mode};
 use crate::model::id::PlayerId;
 use crate::model::runner::{Runner, place_of};
 use crate::model::time::{Millis, SECOND};
-use crate::text::format::{countdown, fit, number, ordinal};
+use crate::text::format::{countdown, number, ordinal};
 use crate::tui::frame::{Frame, Labels};
 use crate::tui::layout::{Grid, InfoArea, below, row, split_at};
 use crate::tui::theme::StyleRole;
-use crate::tui::widgets::{Card, KeyHints};
+use crate::tui::widgets::{Card, KeyHints, fit};
 
 pub(crate) const KEYS: KeyHints = &[
     ("←↑↓→", "move"),

@@ -8,11 +8,12 @@ use super::selection::Selection;
 use crate::model::id::PlayerId;
 use crate::model::name::MAX_WIDTH;
 use crate::model::runner::{Runner, RunnerRole, place_of};
-use crate::text::format::{count, fit, number, ordinal};
+use crate::text::format::{count, number, ordinal};
 use crate::tui::context::Context;
 use crate::tui::frame::{Frame, Labels};
 use crate::tui::layout::{below, row, top};
 use crate::tui::theme::StyleRole;
+use crate::tui::widgets::fit;
 
 /// A shorter page leaves out the command that runs the race again.
 const MIN_HEIGHT_FOR_COMMAND: u16 = 12;

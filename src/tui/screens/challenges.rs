@@ -3,8 +3,9 @@
 use super::prelude::*;
 use crate::model::listing::PastRace;
 use crate::service::race::results;
-use crate::text::format::{fit, number};
+use crate::text::format::number;
 use crate::tui::components::{ListFormat, ListRow, SelectList};
+use crate::tui::widgets::fit;
 
 const KEYS: KeyHints = &[
     ("↑↓", "choose"),

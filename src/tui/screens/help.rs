@@ -1,9 +1,9 @@
 //! The rules, the keys, and how to come back.
 
 use super::prelude::*;
-use crate::text::format::fit;
 use crate::text::rules;
 use crate::tui::components::TextPage;
+use crate::tui::widgets::fit;
 
 const KEYS: KeyHints = &[
     ("←↑↓→", "move; so do wasd and hjkl"),

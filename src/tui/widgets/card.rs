@@ -5,8 +5,7 @@ use ratatui::layout::{Alignment, Rect};
 use ratatui::style::Style;
 use ratatui::widgets::{Block, Widget};
 
-use super::text::{aligned_line, wrap};
-use crate::model::name::width;
+use super::text::{aligned_line, width, wrap};
 use crate::tui::layout::{centred, row};
 use crate::tui::theme::{StyleRole, Theme};
 

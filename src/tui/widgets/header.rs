@@ -7,8 +7,9 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 use ratatui::widgets::Widget;
 
-use crate::model::name::{Name, width};
-use crate::text::format::{fit, roughly};
+use super::text::{fit, width};
+use crate::model::name::Name;
+use crate::text::format::roughly;
 use crate::tui::layout::split_at;
 use crate::tui::theme::{StyleRole, Theme};
 

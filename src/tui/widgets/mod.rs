@@ -15,5 +15,5 @@ pub(super) use charts::{bar_chart, progress_bar};
 pub(super) use footer::{Footer, KeyHints};
 pub(super) use header::Header;
 pub(super) use rank_line::RankLine;
-pub(super) use text::{aligned_line, wrap};
+pub(super) use text::{aligned_line, fit, width, wrap};
 pub(super) use tile::TileStyler;

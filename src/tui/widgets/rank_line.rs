@@ -8,10 +8,11 @@ use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use super::row_writer::RowWriter;
+use super::text::{fit, width};
 use crate::game::value_of;
 use crate::model::leaderboard::{LeaderboardPage, LeaderboardRow};
-use crate::model::name::{Name, width};
-use crate::text::format::{fit, number};
+use crate::model::name::Name;
+use crate::text::format::number;
 use crate::tui::theme::{StyleRole, Theme};
 
 /// A narrower row leaves out the largest tile.

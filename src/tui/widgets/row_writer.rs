@@ -1,16 +1,11 @@
 //! Fills one row of a buffer from both ends.
 //!
 //! It sets the cells of ASCII text directly. Most moves change a few rows of a leaderboard, and
-//! having ratatui split those into graphemes would add a twentieth to the cost of a move.
+//! having ratatui split those into graphemes would add a few per cent to the cost of a move.
 
-use std::sync::LazyLock;
-
-use ratatui::buffer::{Buffer, Cell};
+use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-
-/// A cell for each ASCII character. Cloning one is faster than setting a cell's symbol.
-static ASCII_CELLS: LazyLock<Vec<Cell>> = LazyLock::new(|| ('\0'..='~').map(Cell::from).collect());
 
 /// Text that does not fit between what has been written at either end is cut short.
 pub(super) struct RowWriter<'a> {
@@ -77,8 +72,7 @@ impl<'a> RowWriter<'a> {
         let first = self.buffer.index_of(x, self.y);
         let cells = &mut self.buffer.content[first..first + length];
         for (cell, byte) in cells.iter_mut().zip(text.bytes()) {
-            *cell = ASCII_CELLS[usize::from(byte)].clone();
-            cell.set_style(style);
+            cell.set_char(byte.into()).set_style(style);
         }
         x + length as u16
     }

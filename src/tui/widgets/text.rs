@@ -2,11 +2,39 @@
 
 use std::borrow::Cow;
 
+use ratatui::buffer::CellWidth;
 use ratatui::layout::Alignment;
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use textwrap::{Options, WordSplitter};
 
-use crate::model::name::width;
+/// How many cells ratatui gives the text. Screens must measure as it does, and not as a terminal
+/// would: it gives the half-width kana marks `ﾞ` and `ﾟ` two cells, and terminals give them one.
+pub(crate) fn width(text: &str) -> usize {
+    if text.is_ascii() {
+        return text.len();
+    }
+    let span = Span::raw(text);
+    let graphemes = span.styled_graphemes(Style::new());
+    graphemes
+        .map(|grapheme| usize::from(grapheme.symbol.cell_width()))
+        .sum()
+}
+
+/// Exactly `cells` wide: padded with spaces, or cut with an ellipsis.
+pub(crate) fn fit(text: &str, cells: usize) -> String {
+    let mut fitted = text.to_owned();
+    if width(text) > cells {
+        while !fitted.is_empty() && width(&fitted) >= cells {
+            fitted.pop();
+        }
+        if cells > 0 {
+            fitted.push('…');
+        }
+    }
+    fitted.extend(std::iter::repeat_n(' ', cells - width(&fitted)));
+    fitted
+}
 
 /// Breaks at spaces only, so that a command or a name with a hyphen stays whole if it can.
 ///
@@ -28,4 +56,17 @@ pub(crate) fn aligned_line(
 ) -> Line<'static> {
     let fits = width(&text) <= columns.into();
     Line::from(Span::raw(text)).alignment(if fits { alignment } else { Alignment::Left })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_padded_or_cut_to_a_width() {
+        assert_eq!(
+            [0, 1, 2, 3, 4, 5].map(|cells| fit("小明", cells)),
+            ["", "…", "… ", "小…", "小明", "小明 "]
+        );
+    }
 }
