@@ -108,6 +108,18 @@ struct State {
     bans: Arc<Bans>,
 }
 
+impl State {
+    /// The games and players that the next save must write.
+    fn unsaved_rows(&self) -> usize {
+        self.games.unsaved().len() + self.players.unsaved_count()
+    }
+
+    /// On this server and on all others.
+    fn playing_on_site(&self) -> usize {
+        self.sessions.playing_count() + self.peers.playing_count()
+    }
+}
+
 impl Services {
     pub fn now(&self) -> Timestamp {
         self.clock.now()

@@ -30,7 +30,7 @@ pub(crate) fn mark_lists_read(session: &PlayerSession, now: Timestamp) -> Overvi
     Overview {
         profile: state.players.profile(session.player()),
         preferences: state.players.settings(session.player()).preferences,
-        playing: state.sessions.playing_count() + state.peers.playing_count(),
+        playing: state.playing_on_site(),
     }
 }
 

@@ -36,18 +36,17 @@ pub(crate) fn status(services: &Services) -> Status {
     let now = services.now();
     let connections = services.admission.lock().connections();
     let state = services.state();
-    let unsaved_rows = state.games.unsaved().len() + state.players.unsaved_count();
     Status {
         version: env!("CARGO_PKG_VERSION"),
         server: services.cluster.server().0,
         uptime_seconds: (now - services.started_at) / SECOND,
         servers: 1 + state.peers.count(),
         connections,
-        playing: state.sessions.playing_count() + state.peers.playing_count(),
+        playing: state.playing_on_site(),
         players: state.players.count(),
         moves: services.metrics.moves(),
         unsaved_moves: state.save_status.unsaved_moves(),
-        save_lag_ms: if unsaved_rows == 0 {
+        save_lag_ms: if state.unsaved_rows() == 0 {
             0
         } else {
             state.save_status.lag(now)

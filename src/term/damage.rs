@@ -135,7 +135,7 @@ fn add_region(regions: &mut Vec<Rect>, mut area: Rect) {
     regions.push(area);
 }
 
-/// As `Rect::intersects`, without its branches: this runs a thousand times a frame.
+/// As `Rect::intersects`, without its branches: an animated frame calls this many times.
 pub(super) fn overlap(a: Rect, b: Rect) -> bool {
     (a.x < b.x + b.width) & (b.x < a.x + a.width) & (a.y < b.y + b.height) & (b.y < a.y + a.height)
 }

@@ -147,8 +147,7 @@ fn ours_in_slot(
 
 /// False during a shutdown, and while too much is waiting to be saved.
 fn accepts_moves(state: &State) -> bool {
-    let unsaved_rows = state.games.unsaved().len() + state.players.unsaved_count();
     !state.sessions.is_closed()
         && state.save_status.unsaved_moves() < MAX_UNSAVED_MOVES
-        && unsaved_rows < MAX_UNSAVED_ROWS
+        && state.unsaved_rows() < MAX_UNSAVED_ROWS
 }
