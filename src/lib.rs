@@ -25,11 +25,12 @@
 //! | `commands` | `ssh host COMMAND`, and the bot protocol | |
 //! | `session` | one session's loop | |
 //! | `ssh` | the transport, and the only user of russh | |
-//! | `monitor`, `server`, [`maintenance`] | metrics; starting and stopping; backups | |
+//! | `monitor`, `server`, `check`, [`maintenance`] | metrics; running; checking; backups | |
 //!
 //! `docs/architecture.md` follows a key and a command through these, and says who owns each piece
 //! of state.
 
+mod check;
 mod client;
 mod clock;
 mod cluster;
@@ -51,16 +52,18 @@ mod term;
 mod text;
 mod tui;
 
+pub use check::{CheckReport, check};
 pub use config::Config;
 pub use server::{Reloader, Server, ServerError};
 
-/// For this crate's own tests, benchmarks and fuzzers. Any of it may change in any release.
+/// For this crate's own binary, tests, benchmarks and fuzzers. Any of it may change in any release.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::clock::Clock;
     pub use crate::coach::{Budget, Coach, Weights};
     use crate::game::Seed;
     use crate::model::time::Timestamp;
+    pub use crate::text::format::count;
     use crate::{Config, Server, ServerError};
 
     /// A server that tells the time by `clock`.

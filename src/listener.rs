@@ -22,18 +22,10 @@ impl Listener {
     /// `[::]` takes IPv4 too, unless one of `others` does. On a host without IPv6 it takes only
     /// IPv4.
     pub fn bind(address: SocketAddr, others: &[SocketAddr]) -> io::Result<Listener> {
-        let ipv4_is_taken = others
-            .iter()
-            .any(|other| other.is_ipv4() && other.port() == address.port());
-        let wants_ipv4_too = address.is_ipv6() && address.ip().is_unspecified() && !ipv4_is_taken;
-        let socket = match listen(address, ipv4_is_taken) {
-            Err(error) if wants_ipv4_too && means_no_ipv6(&error) => {
-                listen((Ipv4Addr::UNSPECIFIED, address.port()).into(), false)?
-            }
-            result => result?,
-        };
+        let socket = bind_socket(address, others)?;
+        socket.listen(BACKLOG)?;
         Ok(Listener {
-            socket,
+            socket: TcpListener::from_std(socket.into())?,
             logged_error_at: None,
         })
     }
@@ -74,7 +66,38 @@ impl AsFd for Listener {
     }
 }
 
-fn listen(address: SocketAddr, only_ipv6: bool) -> io::Result<TcpListener> {
+/// Fails as [`Listener::bind`] would, and takes no connection.
+pub(crate) fn try_address(address: SocketAddr, others: &[SocketAddr]) -> io::Result<()> {
+    bind_socket(address, others).map(drop)
+}
+
+/// Two of the addresses that cannot both be bound, if there are such.
+pub(crate) fn find_overlap(addresses: &[SocketAddr]) -> Option<[SocketAddr; 2]> {
+    let overlaps = |a: SocketAddr, b: SocketAddr| {
+        let has_wildcard = a.ip().is_unspecified() || b.ip().is_unspecified();
+        let shares_host = a.ip() == b.ip() || (has_wildcard && a.is_ipv4() == b.is_ipv4());
+        shares_host && a.port() == b.port() && a.port() != 0
+    };
+    addresses.iter().enumerate().find_map(|(index, &later)| {
+        let mut earlier = addresses[..index].iter();
+        Some([*earlier.find(|&&other| overlaps(other, later))?, later])
+    })
+}
+
+fn bind_socket(address: SocketAddr, others: &[SocketAddr]) -> io::Result<Socket> {
+    let ipv4_is_taken = others
+        .iter()
+        .any(|other| other.is_ipv4() && other.port() == address.port());
+    let wants_ipv4_too = address.is_ipv6() && address.ip().is_unspecified() && !ipv4_is_taken;
+    match new_socket(address, ipv4_is_taken) {
+        Err(error) if wants_ipv4_too && means_no_ipv6(&error) => {
+            new_socket((Ipv4Addr::UNSPECIFIED, address.port()).into(), false)
+        }
+        result => result,
+    }
+}
+
+fn new_socket(address: SocketAddr, only_ipv6: bool) -> io::Result<Socket> {
     let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
     if address.is_ipv6() {
         socket.set_only_v6(only_ipv6)?;
@@ -82,8 +105,7 @@ fn listen(address: SocketAddr, only_ipv6: bool) -> io::Result<TcpListener> {
     socket.set_reuse_address(true)?;
     socket.set_nonblocking(true)?;
     socket.bind(&address.into())?;
-    socket.listen(BACKLOG)?;
-    TcpListener::from_std(socket.into())
+    Ok(socket)
 }
 
 fn means_no_ipv6(error: &io::Error) -> bool {

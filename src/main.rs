@@ -1,21 +1,21 @@
-//! Flags, logging and signals.
+//! Flags and signals.
 
-use std::io::{IsTerminal, Write};
+mod logging;
+
+use std::io::Write;
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use clap::{Parser, Subcommand};
 use sd_notify::NotifyState;
-use ssh2048::config::LogFormat;
+use ssh2048::internals::count;
 use ssh2048::{Config, Reloader, Server, maintenance};
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::{error, info};
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
 /// Multiplayer 2048 over SSH. With no command, serves until SIGTERM or SIGINT.
 #[derive(Parser)]
@@ -33,7 +33,7 @@ struct Flags {
 
 #[derive(Subcommand)]
 enum CliCommand {
-    /// Validate the settings without serving
+    /// Find what would stop the start, without serving or changing anything
     Check,
     /// Write a consistent SQLite copy of the database, even while a server runs
     Backup { file: PathBuf },
@@ -63,7 +63,7 @@ fn main() -> ExitCode {
 
 fn start(flags: &Flags) -> anyhow::Result<()> {
     let config = flags.load_config()?;
-    start_logging(config.log_format);
+    logging::start(config.log_format);
     let runtime = runtime().context("cannot start threads")?;
     let result = runtime.block_on(run(flags, config));
     // A name look-up for an unreachable database must not hold up the exit.
@@ -82,49 +82,18 @@ fn runtime() -> std::io::Result<Runtime> {
     builder.enable_all().build()
 }
 
-fn start_logging(format: LogFormat) {
-    let filter = std::env::var("RUST_LOG")
-        .ok()
-        .filter(|levels| !levels.is_empty())
-        .and_then(|levels| levels.parse().ok());
-    let filter = filter.unwrap_or(Targets::new().with_default(tracing::Level::INFO));
-    let coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    // A log that cannot be written, as on a full disk, must not stop play.
-    let logs = tracing_subscriber::fmt::layer()
-        .log_internal_errors(false)
-        .with_writer(std::io::stderr)
-        .with_target(false);
-    let logs = if format == LogFormat::Json {
-        logs.json().boxed()
-    } else {
-        logs.with_ansi(coloured).boxed()
-    };
-    tracing_subscriber::registry()
-        .with(logs)
-        .with(filter)
-        .init();
-}
-
 async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
     let mut out = std::io::stdout();
     let key = config.host_key.display().to_string();
     match &flags.command {
         None => serve(flags, config).await?,
-        Some(CliCommand::Check) => {
-            Server::check(&config)?;
-            let listen: Vec<_> = config.listen.iter().map(ToString::to_string).collect();
-            writeln!(
-                out,
-                "The settings are valid.\nlisten    {}\nhost key  {key}\ndatabase  {}",
-                listen.join(", "),
-                config.database
-            )?;
-        }
+        Some(CliCommand::Check) => check(flags, &config).await?,
         Some(CliCommand::Backup { file }) => {
             let rows = maintenance::backup(&config, file, &mut progress("rows")).await?;
             writeln!(
                 out,
-                "Backed up {rows} rows to {}.\nCopy the host key too: {key}",
+                "Backed up {} to {}.\nCopy the host key too: {key}",
+                count(rows, "row"),
                 file.display()
             )?;
         }
@@ -132,7 +101,8 @@ async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
             let rows = maintenance::restore(&config, file, &mut progress("rows")).await?;
             writeln!(
                 out,
-                "Restored {rows} rows into {}.\nThe host key belongs at {key}",
+                "Restored {} into {}.\nThe host key belongs at {key}",
+                count(rows, "row"),
                 config.database
             )?;
         }
@@ -143,17 +113,42 @@ async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
                 let _ = writeln!(out, "{mismatch}");
             };
             let games = maintenance::verify(&config, report, &mut progress("games")).await?;
+            let games = count(games, "game");
             if mismatches > 0 {
                 bail!(
-                    "{mismatches} of {games} games do not follow from their moves; \
+                    "{mismatches} of {games} did not replay as stored; \
                      `admin remove ID` unranks one"
                 );
             }
-            writeln!(
-                out,
-                "Replayed {games} games. Every score follows from its moves."
-            )?;
+            writeln!(out, "Replayed {games}. Every score follows from its moves.")?;
         }
+    }
+    Ok(())
+}
+
+async fn check(flags: &Flags, config: &Config) -> anyhow::Result<()> {
+    let report = ssh2048::check(config).await?;
+    let default_file = Some(Path::new(Config::DEFAULT_FILE)).filter(|file| file.exists());
+    let file = match flags.config.as_deref().or(default_file) {
+        Some(file) => std::path::absolute(file)?.display().to_string(),
+        None => format!("none, as there is no {} here", Config::DEFAULT_FILE),
+    };
+    let listen: Vec<_> = config.listen.iter().map(ToString::to_string).collect();
+    let mut rows = vec![("file", file), ("listen", listen.join(", "))];
+    rows.extend(config.metrics_listen.map(|at| ("metrics", at.to_string())));
+    rows.push(("host key", config.host_key.display().to_string()));
+    if report.fingerprints.is_empty() {
+        rows.push(("", "not there yet; the first start makes it".to_owned()));
+    }
+    rows.extend(report.fingerprints.into_iter().map(|print| ("", print)));
+    rows.push(("database", config.database.to_string()));
+    rows.push(("admins", count(config.admins.len() as u64, "admin key")));
+    rows.extend(report.notes.into_iter().map(|note| ("note", note)));
+
+    let mut out = std::io::stdout();
+    writeln!(out, "The settings are valid.")?;
+    for (label, value) in rows {
+        writeln!(out, "{label:<10}{value}")?;
     }
     Ok(())
 }

@@ -11,6 +11,19 @@ use crate::store::{Access, Store, StoreError, verify};
 /// Is called with how much is done, and how much there is in all.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
 
+/// Refuses the names that other programs take for a stream or a server.
+fn check_file_name(file: &Path) -> Result<(), ServerError> {
+    let name = file.to_string_lossy();
+    let is_stream = name == "-" || name.starts_with("/dev/std") || name.starts_with("/dev/fd/");
+    if is_stream || name.contains("://") {
+        return Err(ServerError::new(
+            "a backup is a SQLite file, and cannot be a pipe or a URL",
+            "name a file, like backup.db",
+        ));
+    }
+    Ok(())
+}
+
 /// Writes one moment of the database to a new SQLite file, and gives the number of rows.
 pub async fn backup(
     config: &Config,
@@ -20,6 +33,7 @@ pub async fn backup(
     let failed = |cause: StoreError| {
         ServerError::new(format!("cannot back up to {}", file.display()), cause)
     };
+    check_file_name(file)?;
     if file.symlink_metadata().is_ok() {
         return Err(failed(StoreError::Exists));
     }
@@ -57,6 +71,7 @@ pub async fn restore(
         |cause| ServerError::new(format!("cannot read the backup {}", file.display()), cause);
     let refused =
         |cause| ServerError::new(format!("cannot restore into {}", config.database), cause);
+    check_file_name(file)?;
     if config.database == Database::Memory {
         return Err(ServerError::new(
             "cannot restore into :memory:",

@@ -1,27 +1,31 @@
 //! Starts all parts of a server, and stops them.
 
 use std::error::Error;
-use std::net::SocketAddr;
+use std::io;
+use std::net::{Ipv6Addr, SocketAddr};
 use std::os::fd::{AsFd, RawFd};
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::time::{Instant, timeout};
+use tokio::time::{Instant, sleep, timeout};
 use tracing::{info, warn};
 
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::game::Seed;
-use crate::listener::Listener;
+use crate::listener::{self, Listener};
 use crate::monitor;
 use crate::service::{ServerSettings, Services, lifecycle, status, workers};
 use crate::ssh::{self, HostKey, HostKeyError, SshServer};
 use crate::store::{Access, Store, StoreError};
+use crate::text::format::count;
 
-// Shutting down takes at most the longer of the first two, and then the third: under 5 s.
-const TIME_FOR_SESSIONS: Duration = Duration::from_secs(2);
+// Shutting down takes at most the sum of these three: under 5 s.
 const TIME_FOR_LAST_SAVE: Duration = Duration::from_millis(3500);
+const TIME_FOR_FAREWELLS: Duration = Duration::from_millis(500);
 const TIME_FOR_DATABASE: Duration = Duration::from_millis(700);
+/// However quick the last save is, sessions have this long to end.
+const TIME_FOR_SESSIONS: Duration = Duration::from_secs(2);
 /// Descriptors kept back for the database, the listeners and clients that are being refused.
 const SPARE_DESCRIPTORS: u64 = 96;
 /// Half a MiB of the kernel's memory. A server with more connections lets the table grow.
@@ -55,7 +59,19 @@ impl ServerError {
         }
     }
 
-    fn host_key(config: &Config) -> impl Fn(HostKeyError) -> ServerError {
+    pub(crate) fn listen(address: SocketAddr, error: io::Error) -> ServerError {
+        let cure = match error.kind() {
+            io::ErrorKind::AddrInUse => "stop what is using the port, or choose another",
+            io::ErrorKind::PermissionDenied => "ports below 1024 need CAP_NET_BIND_SERVICE",
+            _ => "choose an address that this host has",
+        };
+        ServerError::new(
+            format!("cannot listen on {address}"),
+            format!("{error}; {cure}"),
+        )
+    }
+
+    pub(crate) fn host_key(config: &Config) -> impl Fn(HostKeyError) -> ServerError {
         |cause| {
             ServerError::new(
                 format!("cannot use the host key {}", config.host_key.display()),
@@ -97,28 +113,38 @@ pub struct Reloader {
 }
 
 fn listen(address: SocketAddr, others: &[SocketAddr]) -> Result<Listener, ServerError> {
-    Listener::bind(address, others).map_err(|error| {
-        let cure = match error.kind() {
-            std::io::ErrorKind::AddrInUse => "; stop what is using the port, or choose another",
-            std::io::ErrorKind::PermissionDenied => "; ports below 1024 need CAP_NET_BIND_SERVICE",
-            _ => "; choose an address that this host has",
-        };
-        ServerError::new(
-            format!("cannot listen on {address}"),
-            format!("{error}{cure}"),
-        )
-    })
+    Listener::bind(address, others).map_err(|error| ServerError::listen(address, error))
+}
+
+/// Refuses addresses that clash with each other, which the system would report as in use.
+fn check_addresses(config: &Config) -> Result<(), ServerError> {
+    let clash = |[a, b]: [SocketAddr; 2], settings: &str| {
+        let problem = format!("{a} has that port already; in {settings}, give each its own");
+        Err(ServerError::new(format!("cannot listen on {b}"), problem))
+    };
+    if let Some(pair) = listener::find_overlap(&config.listen) {
+        return clash(pair, "`listen`");
+    }
+    let Some(metrics) = config.metrics_listen else {
+        return Ok(());
+    };
+    for &ssh in &config.listen {
+        // Here `[::]` takes IPv4 too.
+        let takes_all = |address: SocketAddr| address.ip() == Ipv6Addr::UNSPECIFIED;
+        let shares_port = ssh.port() == metrics.port() && ssh.port() != 0;
+        let covers = shares_port && (takes_all(ssh) || takes_all(metrics));
+        if covers || listener::find_overlap(&[ssh, metrics]).is_some() {
+            return clash([ssh, metrics], "`listen` and `metrics_listen`");
+        }
+    }
+    Ok(())
 }
 
 /// Checks the settings that only `ssh` can read, and fits them to the limit on open files.
 fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
     let admin = |(index, line): (usize, &String)| {
-        ssh::credential_of_line(line).ok_or_else(|| {
-            ServerError::new(
-                format!("entry {} of `admins`", index + 1),
-                "not a public key; paste the whole line of a .pub file",
-            )
-        })
+        ssh::read_admin_key(line)
+            .map_err(|cause| ServerError::new(format!("entry {} of `admins`", index + 1), cause))
     };
     let admins = config
         .admins
@@ -173,6 +199,7 @@ impl Server {
     /// Checks what can be checked without serving or changing anything.
     pub fn check(config: &Config) -> Result<(), ServerError> {
         settings(config)?;
+        check_addresses(config)?;
         Store::check(&config.database).map_err(ServerError::database(config))?;
         HostKey::load(&config.host_key)
             .map(drop)
@@ -191,6 +218,7 @@ impl Server {
         fixed_seed: Option<Seed>,
     ) -> Result<Server, ServerError> {
         let settings = settings(&config)?;
+        check_addresses(&config)?;
         let existing_key =
             HostKey::load(&config.host_key).map_err(ServerError::host_key(&config))?;
         let listeners: Vec<_> = config
@@ -221,6 +249,9 @@ impl Server {
             }
             None => create_host_key(&config, status.players)?,
         };
+        if let Some(fingerprint) = host_key.ecdsa_fingerprint() {
+            info!(%fingerprint, "ECDSA host key, for clients without Ed25519");
+        }
         lifecycle::set_host_key(&services, host_key.fingerprint());
         info!(
             database = %config.database,
@@ -282,12 +313,23 @@ impl Server {
         lifecycle::close(&services);
         tasks.shutdown().await;
         let saving = lifecycle::save_last(&services, Instant::now() + TIME_FOR_LAST_SAVE);
-        let (saved, ()) = tokio::join!(saving, server.shut_down(TIME_FOR_SESSIONS));
+        // A farewell says whether its player's moves were saved, so it comes after the save.
+        let grace = async {
+            tokio::join!(
+                sleep(TIME_FOR_SESSIONS),
+                lifecycle::last_save_ended(&services)
+            );
+            sleep(TIME_FOR_FAREWELLS).await;
+        };
+        let (saved, ()) = tokio::join!(saving, server.shut_down(grace));
         let _ = timeout(TIME_FOR_DATABASE, lifecycle::close_store(&services)).await;
         let unsaved = status::status(&services).unsaved_moves;
         saved.map_err(|cause| {
             ServerError::new(
-                format!("the last save failed, and {unsaved} moves are lost"),
+                format!(
+                    "the last save failed, with {} unsaved",
+                    count(unsaved as u64, "move")
+                ),
                 cause,
             )
         })?;

@@ -2,13 +2,14 @@
 
 use super::Client;
 use crate::config::PublicAddress;
-use crate::model::credential::{Login, Pass};
+use crate::model::credential::{Login, Pass, UnusableKey};
 
 #[derive(Clone)]
 pub(crate) struct ConnectCommand {
     address: PublicAddress,
     pass: Option<Pass>,
     is_new_guest: bool,
+    unusable_key: Option<UnusableKey>,
 }
 
 impl ConnectCommand {
@@ -20,6 +21,7 @@ impl ConnectCommand {
                 .unwrap_or_else(|| client.server_address.into()),
             pass: client.login.pass().cloned(),
             is_new_guest: matches!(client.login, Login::NewGuest { .. }),
+            unusable_key: client.unusable_key,
         }
     }
 
@@ -54,11 +56,20 @@ impl ConnectCommand {
         self.address.command(None, Some(screen))
     }
 
+    /// Tells a new guest who offered a key why it did not count.
+    pub fn key_note(&self) -> Option<String> {
+        let key = self.unusable_key.filter(|_| self.is_new_guest)?;
+        Some(format!(
+            "You are a guest, as {key} cannot log in here. Try `ssh-keygen -t ed25519`."
+        ))
+    }
+
     /// Tells a new guest their pass.
     pub fn pass_note(&self) -> String {
         let command = self.own();
+        let why = self.key_note().map(|note| note + "\n").unwrap_or_default();
         format!(
-            "You are playing as a guest. Once you have moved, \
+            "{why}You are playing as a guest. Once you have moved, \
              this command brings you back:\n\n    {command}\n\n"
         )
     }

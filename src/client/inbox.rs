@@ -9,7 +9,8 @@ use ratatui::layout::Size;
 use crate::live::waker::Waker;
 use crate::model::disconnect::DisconnectReason;
 
-const MAX_WAITING_BYTES: usize = 64 * 1024;
+/// In bytes, and again in keys once they are decoded.
+pub(crate) const MAX_WAITING_INPUT: usize = 64 * 1024;
 const CTRL_C: u8 = 0x03;
 
 /// Why a session ends.
@@ -23,7 +24,7 @@ pub(crate) enum StopReason {
     Stalled,
     #[error(
         "Closed, as too much input was waiting (over {} KiB). Send it more slowly.",
-        MAX_WAITING_BYTES / 1024
+        MAX_WAITING_INPUT / 1024
     )]
     Flooded,
     #[error("Closed, as you were idle for a while.")]
@@ -38,6 +39,7 @@ struct WaitingInput {
     /// Only the latest size matters, so a flood of resizes takes no room.
     size: Option<Size>,
     at_end: bool,
+    session_handles_ctrl_c: bool,
     stop: Option<StopReason>,
 }
 
@@ -56,13 +58,13 @@ impl Inbox {
             if waiting.stop.is_some() {
                 return;
             }
-            if waiting.bytes.len() + bytes.len() > MAX_WAITING_BYTES {
+            if waiting.bytes.len() + bytes.len() > MAX_WAITING_INPUT {
                 waiting.bytes = VecDeque::new();
                 waiting.stop = Some(StopReason::Flooded);
                 return;
             }
             waiting.bytes.extend(bytes);
-            if from_terminal && bytes.contains(&CTRL_C) {
+            if from_terminal && !waiting.session_handles_ctrl_c && bytes.contains(&CTRL_C) {
                 waiting.stop = Some(StopReason::Quit);
             }
         });
@@ -97,6 +99,11 @@ impl Inbox {
     /// The session's one waker. The services use it too, so the session waits in one place.
     pub fn waker(&self) -> &Arc<Waker> {
         &self.waker
+    }
+
+    /// For a session that decodes keys, and so can tell a pasted Ctrl-C from a pressed one.
+    pub fn stop_watching_for_ctrl_c(&self) {
+        self.waiting.lock().session_handles_ctrl_c = true;
     }
 
     pub fn pop(&self) -> Option<u8> {

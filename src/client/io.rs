@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::FutureExt;
+use parking_lot::Mutex;
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
 use super::inbox::{Inbox, StopReason};
+use super::pacer::{LinkState, Pacer};
 use crate::clock::Clock;
 use crate::model::time::{MINUTE, Millis, Timestamp};
 
@@ -32,6 +34,9 @@ pub(crate) enum Stream {
 pub(crate) trait Output: Send + Sync {
     /// Waits while the client is not reading. Says whether the channel is still open.
     fn send(&self, stream: Stream, bytes: Bytes) -> impl Future<Output = bool> + Send;
+
+    /// Ends once the client has read all that was sent before its first poll, or is gone.
+    fn probe(&self) -> impl Future<Output = ()> + Send + 'static;
 }
 
 pub(crate) struct ClientIo<O> {
@@ -40,6 +45,8 @@ pub(crate) struct ClientIo<O> {
     clock: Clock,
     is_terminal: bool,
     timer: Pin<Box<Sleep>>,
+    /// The tasks that wait for answers to probes share it.
+    pacer: Arc<Mutex<Pacer>>,
 }
 
 impl<O: Output> ClientIo<O> {
@@ -50,11 +57,57 @@ impl<O: Output> ClientIo<O> {
             clock,
             is_terminal,
             timer: Box::pin(sleep(Duration::ZERO)),
+            pacer: Arc::default(),
         }
     }
 
     pub fn inbox(&self) -> &Inbox {
         &self.inbox
+    }
+
+    pub fn link_state(&self) -> LinkState {
+        self.pacer.lock().state(self.clock.uptime())
+    }
+
+    /// Call it for each key. It fails for a client that goes on typing and reads nothing.
+    pub fn check_reading(&self) -> Result<(), StopReason> {
+        if self.pacer.lock().is_typing_blind(self.clock.uptime()) {
+            return Err(StopReason::Stalled);
+        }
+        Ok(())
+    }
+
+    /// Sends a terminal's frame, and the probes that [`ClientIo::link_state`] goes by.
+    pub async fn send_frame(&self, frame: Vec<u8>) -> Result<(), StopReason> {
+        let now = self.clock.uptime();
+        let bytes = frame.len();
+        if self.pacer.lock().probe_before_frame(now) {
+            self.send_probe();
+        }
+        self.send(Stream::Output, frame).await?;
+        if self.pacer.lock().probe_after_frame(bytes, now) {
+            self.send_probe();
+        }
+        Ok(())
+    }
+
+    /// The answer is taken in a task of its own, so that it seldom costs the session a pass.
+    fn send_probe(&self) {
+        let probe = self.output.probe();
+        let pacer = self.pacer.clone();
+        let clock = self.clock.clone();
+        let waker = self.inbox.waker().clone();
+        let mut answering = Box::pin(async move {
+            probe.await;
+            let was_full = pacer.lock().take_answer(clock.uptime());
+            if was_full {
+                waker.wake();
+            }
+        });
+        // The first poll gives the probe its place among the frames.
+        if answering.as_mut().now_or_never().is_none() {
+            tokio::spawn(answering);
+        }
     }
 
     /// Returns once the transport has taken the bytes.
@@ -76,14 +129,15 @@ impl<O: Output> ClientIo<O> {
         mut sending: Pin<&mut impl Future<Output = bool>>,
     ) -> Result<bool, StopReason> {
         let waker = self.inbox.waker();
-        let mut give_up_at = self.clock.now() + STALL_TIMEOUT;
+        let mut give_up_at = self.clock.uptime() + STALL_TIMEOUT;
         let sent = loop {
+            let deadline = self.clock.now() + (give_up_at - self.clock.uptime());
             tokio::select! {
                 biased;
                 is_open = &mut sending => break Ok(is_open),
-                _ = timeout(self.clock.until(give_up_at), waker.woken()) => {}
+                _ = timeout(self.clock.until(deadline), waker.woken()) => {}
             }
-            let now = self.clock.now();
+            let now = self.clock.uptime();
             let stop = self.inbox.stop_reason();
             // `forget` and `link` end their own session, and their answer must still get out.
             let time_left = if stop.is_some() {

@@ -6,7 +6,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::model::ban::Bans;
+use crate::model::ban::{BanExpiry, BanTarget};
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::{GameId, PlayerId};
@@ -37,8 +37,9 @@ pub(crate) enum Event {
     PlayerKicked(PlayerId),
     CredentialUnlinked(PlayerId, Credential),
     RaceChanged(Race),
-    BansChanged(Bans),
+    Banned(BanTarget, BanExpiry),
     Announcement(String),
+    Unbanned(BanTarget),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use super::command::CommandError;
 use super::game_json::GameJson;
 use crate::client::{ClientIo, ConnectCommand, Inbox, Output, StopReason, Stream};
 use crate::game::{Direction, Mode};
-use crate::model::time::Timestamp;
+use crate::model::time::{Millis, Timestamp};
 use crate::service::play::{self, GameLease, PlayError};
 use crate::service::{PlayerSession, admission, login, refresh};
 
@@ -30,7 +30,7 @@ pub(crate) async fn run(
         session,
         lease,
         reader: LineReader::default(),
-        active_at: services.now(),
+        active_at: services.clock().uptime(),
     };
     let mut replies = bot.game_line();
     loop {
@@ -38,8 +38,8 @@ pub(crate) async fn run(
         io.print(Stream::Output, &replies).await?;
         replies.clear();
 
+        let idle_at = services.idle_at(bot.active_at);
         let now = services.now();
-        let idle_at = services.settings().idle_at(bot.active_at);
         if let Some(reason) = io.inbox().stop_reason() {
             return Err(reason.into());
         }
@@ -73,7 +73,8 @@ struct Bot<'a> {
     session: &'a PlayerSession,
     lease: GameLease,
     reader: LineReader,
-    active_at: Timestamp,
+    /// The server's uptime at the last line.
+    active_at: Millis,
 }
 
 impl Bot<'_> {
@@ -94,7 +95,7 @@ impl Bot<'_> {
                 break;
             };
             *replies += &reply;
-            self.active_at = self.session.services().now();
+            self.active_at = self.session.services().clock().uptime();
         }
         BotPause::Yield
     }

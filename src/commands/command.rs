@@ -5,6 +5,9 @@ use serde::Serialize;
 use crate::client::{ConnectCommand, Inbox, StopReason};
 use crate::service::{PlayerSession, RequestError};
 
+/// A longer list is written out in the background.
+const SHORT_LIST: usize = 50;
+
 /// Implemented by a command's arguments. Their doc comments are its `--help`.
 pub(crate) trait Command {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError>;
@@ -14,6 +17,21 @@ pub(crate) struct CommandContext<'a> {
     pub session: &'a PlayerSession,
     pub connect: &'a ConnectCommand,
     pub inbox: &'a Inbox,
+}
+
+impl CommandContext<'_> {
+    /// For an answer that is a list, however long.
+    pub async fn answer_list<T: Send + 'static>(
+        &self,
+        rows: Vec<T>,
+        write: impl FnOnce(&[T]) -> Answer + Send + 'static,
+    ) -> Answer {
+        if rows.len() <= SHORT_LIST {
+            return write(&rows);
+        }
+        let background = self.session.services().background();
+        background.run(move || write(&rows)).await
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,11 +86,6 @@ pub(crate) enum CommandError {
 }
 
 impl CommandError {
-    /// Wrong usage, in the form that clap gives it.
-    pub fn usage(problem: impl std::fmt::Display) -> CommandError {
-        CommandError::Usage(format!("error: {problem}"))
-    }
-
     pub fn exit_status(&self) -> u32 {
         if matches!(self, CommandError::Usage(_)) {
             2

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::game::Mode;
-use crate::model::record::{GameRecord, GameSummary};
+use crate::model::record::{GameRecord, GameSummary, RankStatus};
 use crate::model::time::Timestamp;
 use crate::service::Viewer;
 
@@ -19,6 +19,9 @@ pub(super) struct GameJson {
     moves: u32,
     won: bool,
     over: bool,
+    /// Whether an admin has taken it off the leaderboards. It is left out if not.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    removed: bool,
 }
 
 impl GameJson {
@@ -34,14 +37,17 @@ impl GameJson {
             moves: game.moves(),
             won: game.is_won(),
             over: summary.is_over(now),
+            removed: summary.rank_status == RankStatus::Removed,
         }
     }
 
     pub fn seen_by(viewer: Viewer, record: &GameRecord) -> GameJson {
-        let mut json = GameJson::new(&record.summary(), viewer.services().now());
-        if viewer.check_game(record).is_err() {
-            json.board = None;
-        }
-        json
+        let json = GameJson::new(&record.summary(), viewer.services().now());
+        json.with_board_if(viewer.check_game(record).is_ok())
+    }
+
+    pub fn with_board_if(mut self, is_visible: bool) -> GameJson {
+        self.board = self.board.filter(|_| is_visible);
+        self
     }
 }

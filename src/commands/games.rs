@@ -3,7 +3,8 @@
 use super::command::{Answer, Command, CommandContext, CommandError};
 use super::game_json::GameJson;
 use super::table::table;
-use crate::model::record::{GameKind, GameRecord};
+use super::usage::number_in;
+use crate::model::record::{GameKind, GameRecord, RankStatus};
 use crate::model::time::Timestamp;
 use crate::service::history;
 use crate::text::format::number;
@@ -14,7 +15,7 @@ pub(crate) struct GamesCommand {
     name: Option<String>,
     /// How many
     #[arg(long, value_name = "N", default_value_t = 100)]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=1000))]
+    #[arg(value_parser = number_in::<1, 1000>)]
     limit: u16,
 }
 
@@ -27,26 +28,29 @@ impl Command for GamesCommand {
         };
         let records = history::games_of(viewer, player, self.limit.into()).await?;
         let now = viewer.services().now();
-        let headings = [
-            "GAME",
-            "STARTED (UTC)",
-            "MODE",
-            ">SCORE",
-            ">TILE",
-            ">MOVES",
-            "",
-        ];
-        let text = table(
-            headings,
-            records.iter().map(|record| cells(record, now)),
-            "No games yet.",
-        );
-        let json: Vec<_> = records
-            .iter()
-            .map(|record| GameJson::seen_by(viewer, record))
-            .collect();
-        Ok(Answer::new(text, json))
+        let with_visibility = |record| (viewer.check_game(&record).is_ok(), record);
+        let rows = records.into_iter().map(with_visibility).collect();
+        Ok(cx.answer_list(rows, move |rows| answer(rows, now)).await)
     }
+}
+
+/// Each record comes with whether the viewer may see its board.
+fn answer(rows: &[(bool, GameRecord)], now: Timestamp) -> Answer {
+    let headings = [
+        "GAME",
+        "STARTED (UTC)",
+        "MODE",
+        ">SCORE",
+        ">TILE",
+        ">MOVES",
+        "",
+    ];
+    let lines = rows.iter().map(|(_, record)| cells(record, now));
+    let object = |(is_visible, record): &(bool, GameRecord)| {
+        GameJson::new(&record.summary(), now).with_board_if(*is_visible)
+    };
+    let json: Vec<_> = rows.iter().map(object).collect();
+    Answer::new(table(headings, lines, "No games yet."), json)
 }
 
 fn cells(record: &GameRecord, now: Timestamp) -> [String; 7] {
@@ -55,6 +59,12 @@ fn cells(record: &GameRecord, now: Timestamp) -> [String; 7] {
     } else {
         ""
     };
+    let note = match (record.is_over(now), record.rank_status) {
+        (true, RankStatus::Removed) => "removed by an admin",
+        (false, RankStatus::Removed) => "in progress, removed by an admin",
+        (true, _) => "",
+        (false, _) => "in progress",
+    };
     [
         record.id.to_string(),
         record.started_at.to_string(),
@@ -62,11 +72,6 @@ fn cells(record: &GameRecord, now: Timestamp) -> [String; 7] {
         number(record.game.score()),
         record.game.board().max_tile().to_string(),
         number(record.game.moves().into()),
-        if record.is_over(now) {
-            ""
-        } else {
-            "in progress"
-        }
-        .to_owned(),
+        note.to_owned(),
     ]
 }

@@ -5,10 +5,8 @@ use serde_json::{Value, json};
 use super::command::{Answer, Command, CommandContext, CommandError};
 use super::table::table;
 use crate::model::listing::LiveGame;
-use crate::service::watch;
+use crate::service::live_list::{MAX_LISTED, live_games};
 use crate::text::format::number;
-
-const MAX_LISTED: usize = 1000;
 
 /// List the games being played now
 #[derive(clap::Args)]
@@ -16,18 +14,19 @@ pub(crate) struct LiveCommand;
 
 impl Command for LiveCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        let games = watch::live_games(cx.session.viewer(), MAX_LISTED);
-        let headings = ["NAME", "MODE", "KIND", ">SCORE"];
-        let text = table(
-            headings,
-            games.iter().map(cells),
-            "Nobody is playing in public just now.",
-        );
-        Ok(Answer::new(
-            text,
-            Value::from_iter(games.iter().map(object)),
-        ))
+        let games = live_games(cx.session.viewer(), MAX_LISTED);
+        Ok(cx.answer_list(games, answer).await)
     }
+}
+
+fn answer(games: &[LiveGame]) -> Answer {
+    let headings = ["NAME", "MODE", "KIND", ">SCORE"];
+    let text = table(
+        headings,
+        games.iter().map(cells),
+        "Nobody is playing in public just now.",
+    );
+    Answer::new(text, Value::from_iter(games.iter().map(object)))
 }
 
 fn cells(game: &LiveGame) -> [String; 4] {

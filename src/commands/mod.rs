@@ -15,6 +15,7 @@ mod link;
 mod live;
 mod me;
 mod name;
+mod other_tools;
 mod parse;
 mod private;
 pub(crate) mod replay;
@@ -22,6 +23,7 @@ mod screens;
 mod table;
 mod top;
 mod unlink;
+mod usage;
 
 pub(crate) use admin::status;
 pub(crate) use command::{Answer, Command, CommandContext, CommandError};

@@ -1,11 +1,11 @@
 //! From a command line to what the client is asking for.
 
-use clap::{Parser, Subcommand};
+use clap::{Arg, CommandFactory, Parser, Subcommand};
 
-use super::PrintCommand;
 use super::admin::AdminCommand;
 use super::command::{CommandError, Format};
 use super::screens::{RouteOrError, ScreenCommand};
+use super::{PrintCommand, other_tools, usage};
 use crate::game::Mode;
 use crate::tui::route::Route;
 
@@ -50,38 +50,77 @@ pub(crate) fn parse(line: &[u8]) -> Result<Request, CommandError> {
     if line.is_empty() {
         return Ok(Request::Screen(Ok(Route::Play(None))));
     }
-    let words = as_text(line)?.split(' ').filter(|word| !word.is_empty());
-    match CommandLine::try_parse_from(words) {
+    let text = String::from_utf8_lossy(line);
+    if !starts_with_command(&text)
+        && let Some(answer) = other_tools::answer(&text)
+    {
+        return Err(CommandError::Usage(answer.into()));
+    }
+    let words = words_of(as_text(line)?);
+    match CommandLine::try_parse_from(&words) {
         Ok(line) => request(line),
         Err(help) if !help.use_stderr() => Ok(Request::Help(help.to_string())),
-        Err(error) => {
-            // The message quotes the client's own words.
-            let text = error
-                .to_string()
-                .replace(|c: char| c.is_control() && c != '\n', "?");
-            let text = text.replace("try '--help'", "try the command `help`");
-            Err(CommandError::Usage(text.trim_end().to_owned()))
-        }
+        Err(error) => Err(CommandError::Usage(usage::explain(&error, form_of(&words)))),
     }
+}
+
+fn starts_with_command(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    let first = words.find(|word| !word.starts_with('-'));
+    first.is_none_or(|word| AnyCommand::has_subcommand(&word.to_ascii_lowercase()))
 }
 
 fn as_text(line: &[u8]) -> Result<&str, CommandError> {
     if line.len() > MAX_LENGTH {
-        return Err(CommandError::usage(format!(
-            "a command is at most {MAX_LENGTH} bytes; `help` lists the commands"
+        return Err(CommandError::Usage(format!(
+            "A command is at most {MAX_LENGTH} bytes. `help` lists the commands."
         )));
     }
-    let Ok(line) = str::from_utf8(line) else {
-        return Err(CommandError::usage(
-            "the command is not UTF-8; check your terminal's encoding",
-        ));
+    let not_text = "The command is not UTF-8. Check your terminal's encoding.";
+    str::from_utf8(line).map_err(|_| CommandError::Usage(not_text.into()))
+}
+
+/// Commands and options may be in any case. Names and text keep theirs.
+fn words_of(line: &str) -> Vec<String> {
+    let mut expects_command = true;
+    let normalise = |word: &str| {
+        let is_option = word.starts_with("--") && !word.contains('=');
+        if !is_option && !expects_command {
+            return word.to_owned();
+        }
+        let word = word.to_ascii_lowercase();
+        if !is_option {
+            expects_command = word == "admin" || word == "help";
+        }
+        word
     };
-    if line.starts_with("scp ") || line.starts_with("rsync ") {
-        return Err(CommandError::Usage(
-            "This is a game server, and has no files to copy. Plain `ssh` plays 2048.".into(),
-        ));
+    line.split_whitespace().map(normalise).collect()
+}
+
+/// How the command that the words name is written, or which commands can follow it.
+fn form_of(words: &[String]) -> Option<String> {
+    let mut all = CommandLine::command();
+    all.build();
+    let mut names = words.iter().filter(|word| !word.starts_with('-'));
+    let mut command = all.find_subcommand(names.next().filter(|name| *name != "help")?)?;
+    if let Some(inner) = names.next().and_then(|name| command.find_subcommand(name)) {
+        command = inner;
     }
-    Ok(line)
+    if command.has_subcommands() {
+        let inner: Vec<_> = command.get_subcommands().map(|c| c.get_name()).collect();
+        return Some(format!("It is one of: {}.", inner.join(", ")));
+    }
+    let form = |argument: &Arg| match argument.is_required_set() || argument.is_positional() {
+        true => argument.to_string(),
+        false => format!("[{argument}]"),
+    };
+    let is_own = |argument: &&Arg| !matches!(argument.get_long(), Some("help" | "json"));
+    let mut parts = vec![command.get_bin_name()?.to_owned()];
+    parts.extend(command.get_arguments().filter(is_own).map(form));
+    Some(format!(
+        "Usage: {}",
+        parts.join(" ").replace(['<', '>'], "")
+    ))
 }
 
 fn request(line: CommandLine) -> Result<Request, CommandError> {
@@ -103,15 +142,14 @@ fn request(line: CommandLine) -> Result<Request, CommandError> {
             Ok(Request::Screen(command.route()?))
         }
         AnyCommand::Screen(ScreenCommand::Replay { id }) => Ok(Request::ReplayJson { id }),
-        AnyCommand::Screen(_) => Err(CommandError::usage(
-            "that command opens a screen, and has no --json; `help` lists those that do",
+        AnyCommand::Screen(_) => Err(CommandError::Usage(
+            "That command opens a screen, and has no --json. `help` lists those that do.".into(),
         )),
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
     use proptest::prelude::*;
 
     use super::*;

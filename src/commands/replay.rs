@@ -5,9 +5,9 @@ use serde_json::json;
 
 use super::command::CommandError;
 use crate::client::{ClientIo, MAX_WRITE, Output, Stream};
+use crate::game::playback::Playback;
 use crate::game::{Direction, Tile};
-use crate::service::history::{self, Recording};
-use crate::service::{RequestError, Viewer};
+use crate::service::{Recording, RequestError, Viewer, history};
 
 #[derive(Serialize)]
 struct MoveJson {
@@ -23,10 +23,7 @@ pub(crate) async fn print(
     io: &ClientIo<impl Output>,
 ) -> Result<(), CommandError> {
     let id = id.parse().map_err(|_| RequestError::UnknownGame)?;
-    let Recording {
-        record,
-        mut playback,
-    } = history::recording(viewer, id).await?;
+    let Recording { record, playback } = history::recording(viewer, id).await?;
     let head = json!({
         "id": record.id.to_string(),
         "name": viewer.name_of(record.player),
@@ -39,22 +36,42 @@ pub(crate) async fn print(
     let mut text = head.to_string();
     text.pop();
     text += r#","moves":["#;
-    let mut separator = "";
-    while let Some(turn) = playback.advance() {
-        let made = MoveJson {
-            dir: turn.dir,
-            ms: playback.ms(),
-            tile: turn.tile,
+    let mut writer = MoveWriter { playback, text };
+    loop {
+        let filling = move || {
+            writer.fill();
+            writer
         };
-        text += separator;
-        text += &serde_json::to_string(&made).unwrap_or_default();
-        separator = ",";
-        if text.len() >= MAX_WRITE {
-            io.send(Stream::Output, std::mem::take(&mut text).into())
-                .await?;
-            tokio::task::yield_now().await;
+        writer = viewer.services().background().run(filling).await;
+        let text = std::mem::take(&mut writer.text);
+        if text.len() < MAX_WRITE {
+            let last_part = text + "]}\n";
+            return Ok(io.print(Stream::Output, &last_part).await?);
+        }
+        io.send(Stream::Output, text.into()).await?;
+    }
+}
+
+struct MoveWriter {
+    playback: Playback,
+    text: String,
+}
+
+impl MoveWriter {
+    /// Adds moves until the text is enough for one write, or the game ends.
+    fn fill(&mut self) {
+        while self.text.len() < MAX_WRITE
+            && let Some(turn) = self.playback.advance()
+        {
+            if self.playback.game().moves() > 1 {
+                self.text.push(',');
+            }
+            let made = MoveJson {
+                dir: turn.dir,
+                ms: self.playback.ms(),
+                tile: turn.tile,
+            };
+            self.text += &serde_json::to_string(&made).unwrap_or_default();
         }
     }
-    text += "]}\n";
-    Ok(io.print(Stream::Output, &text).await?)
 }

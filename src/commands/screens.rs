@@ -69,5 +69,6 @@ pub(super) fn game_on(mode: Option<Mode>, board: Option<Board>) -> Result<Game, 
         return Ok(Game::new(mode.unwrap_or_default(), random_seed()));
     };
     let mode = mode.unwrap_or(Mode::for_size(board.size()));
-    Game::from_board(mode, random_seed(), board).map_err(CommandError::usage)
+    Game::from_board(mode, random_seed(), board)
+        .map_err(|error| CommandError::Usage(format!("That board will not do: {error}.")))
 }

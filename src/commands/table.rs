@@ -1,6 +1,6 @@
 //! Text in columns.
 
-use crate::model::name::width;
+use crate::model::plain_text::width;
 
 /// Rows under their headings, or `empty` if there are none. A `>` before a heading aligns it right.
 pub(super) fn table<const N: usize>(

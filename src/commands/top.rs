@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::command::{Answer, Command, CommandContext, CommandError};
 use super::table::table;
+use super::usage::number_in;
 use crate::game::value_of;
 use crate::model::leaderboard::{Category, LeaderboardId, LeaderboardRow};
 use crate::model::time::Day;
@@ -24,7 +25,7 @@ pub(crate) struct TopCommand {
     bots: bool,
     /// How many rows
     #[arg(long, value_name = "N", default_value_t = 10)]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=1000))]
+    #[arg(value_parser = number_in::<1, 1000>)]
     limit: u16,
 }
 
@@ -32,29 +33,23 @@ impl Command for TopCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let id = self.leaderboard(cx.session.services().now().day())?;
         let rows = leaderboard::page(cx.session.viewer(), id, 0, self.limit.into()).rows;
-        let headings = [">RANK", "NAME", ">SCORE", ">TILE", ">MOVES", "GAME", ""];
-        let text = table(
-            headings,
-            rows.iter().map(cells),
-            "Nobody has a score here yet.",
-        );
-        Ok(Answer::new(text, Value::from_iter(rows.iter().map(object))))
+        Ok(cx.answer_list(rows, answer).await)
     }
 }
 
 impl TopCommand {
     fn leaderboard(&self, today: Day) -> Result<LeaderboardId, CommandError> {
         if self.week && self.category == Category::Daily {
-            return Err(CommandError::usage(
-                "the daily is ranked by day; leave out --week",
+            return Err(CommandError::Usage(
+                "The daily is ranked by day. Leave out --week.".into(),
             ));
         }
         let category = match self.category {
             category if !self.bots => category,
             Category::Solo(mode) => Category::Bots(mode),
             _ => {
-                return Err(CommandError::usage(
-                    "bots play only the modes; leave out --bots, or name a mode",
+                return Err(CommandError::Usage(
+                    "Bots play only the modes. Leave out --bots, or name a mode.".into(),
                 ));
             }
         };
@@ -75,6 +70,16 @@ fn parse_category(text: &str) -> Result<Category, String> {
             .map(Category::Solo)
             .map_err(|error| format!("{error}; there are also daily and race")),
     }
+}
+
+fn answer(rows: &[LeaderboardRow]) -> Answer {
+    let headings = [">RANK", "NAME", ">SCORE", ">TILE", ">MOVES", "GAME", ""];
+    let text = table(
+        headings,
+        rows.iter().map(cells),
+        "Nobody has a score here yet.",
+    );
+    Answer::new(text, Value::from_iter(rows.iter().map(object)))
 }
 
 fn cells(row: &LeaderboardRow) -> [String; 7] {

@@ -1,44 +1,21 @@
 //! Reading the file and the environment.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{fs, io};
 
 use toml::{Table, Value};
 
-use super::{Config, Database};
-
-const DEFAULT_FILE: &str = "config.toml";
-const PREFIX: &str = "SSH2048_";
-
-/// Why the settings could not be loaded.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ConfigError {
-    /// The file could not be read.
-    #[error("cannot read {}: {cause}", path.display())]
-    #[non_exhaustive]
-    Unreadable {
-        /// The file.
-        path: PathBuf,
-        /// What the system said.
-        cause: io::Error,
-    },
-    /// A setting is unknown, or has a wrong value.
-    #[error("{place}: {problem}")]
-    #[non_exhaustive]
-    Invalid {
-        /// The file, line and key, or the variable.
-        place: String,
-        /// What is wrong there.
-        problem: String,
-    },
-}
+use super::setting::Setting;
+use super::{Config, ConfigError, Database, sources};
 
 impl Config {
+    /// The file that is read if none is named.
+    pub const DEFAULT_FILE: &str = "config.toml";
+
     /// Loads `file`, or else the working directory's `config.toml` if there is one,
     /// and then the `SSH2048_*` variables.
     pub fn load(file: Option<&Path>) -> Result<Config, ConfigError> {
-        let path = file.unwrap_or(Path::new(DEFAULT_FILE));
+        let path = file.unwrap_or(Path::new(Config::DEFAULT_FILE));
         let text = match fs::read(path).and_then(decode) {
             Err(error) if file.is_none() && error.kind() == io::ErrorKind::NotFound => {
                 String::new()
@@ -58,22 +35,19 @@ impl Config {
         path: &Path,
         variables: impl Iterator<Item = (String, String)>,
     ) -> Result<Config, ConfigError> {
-        let in_file = |error| error_in_file(&error, text, path);
-        let mut config: Config = toml::from_str(text).map_err(in_file)?;
-        let mut table: Table = toml::from_str(text).map_err(in_file)?;
+        let mut assignments = sources::from_file(text, path)?;
         for (name, value) in variables {
-            let Some(key) = name.strip_prefix(PREFIX).map(str::to_lowercase) else {
-                continue;
-            };
-            let invalid = |problem: &str| ConfigError::Invalid {
-                place: name.clone(),
-                problem: problem.to_owned(),
-            };
-            set(&mut table, &key, value).map_err(invalid)?;
+            assignments.extend(sources::from_variable(&name, value)?);
+        }
+        let mut config = Config::default();
+        let mut table = Table::new();
+        // Reading the table after each value tells which value is wrong.
+        for assignment in assignments {
+            set(&mut table, assignment.setting, assignment.value);
             config = table
                 .clone()
                 .try_into()
-                .map_err(|error| invalid(&describe(&error)))?;
+                .map_err(|error| ConfigError::invalid(assignment.place, describe(&error)))?;
         }
         let folder = path.parent().unwrap_or(Path::new(""));
         config.host_key = folder.join(&config.host_key);
@@ -85,6 +59,7 @@ impl Config {
 }
 
 /// Reads UTF-8, or the encoding that a byte order mark names, as Windows programs write one.
+/// Lines may end in any system's way.
 fn decode(bytes: Vec<u8>) -> io::Result<String> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if is_malformed {
@@ -93,57 +68,36 @@ fn decode(bytes: Vec<u8>) -> io::Result<String> {
             "it is not Unicode text; save it as UTF-8",
         ));
     }
-    Ok(text.into_owned())
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Sets `key`, or `section__key`, from the text of a variable.
-fn set(table: &mut Table, key: &str, text: String) -> Result<(), &'static str> {
-    if let Some((section, key)) = key.split_once("__") {
-        let section = table.entry(section).or_insert(Table::new().into());
-        let section = section.as_table_mut().ok_or("that setting has no parts")?;
-        section.insert(key.to_owned(), value_of(text));
-    } else {
-        table.insert(key.to_owned(), value_of(text));
+fn set(table: &mut Table, setting: Setting, value: Value) {
+    let table = match setting.section {
+        Some(section) => table
+            .entry(section)
+            .or_insert(Table::new().into())
+            .as_table_mut(),
+        None => Some(table),
+    };
+    if let Some(table) = table {
+        table.insert(setting.name.to_owned(), setting.tidy(value));
     }
-    Ok(())
-}
-
-/// Numbers, booleans and lists are written as in the file. Anything else is a string.
-fn value_of(text: String) -> Value {
-    text.parse().unwrap_or(Value::String(text))
 }
 
 /// serde's message, in the words that an operator knows.
 fn describe(error: &toml::de::Error) -> String {
     error
         .message()
-        .replace("unknown field", "unknown setting")
         .replace("u32", "a whole number, 0 or more")
-}
-
-/// Names the line and its key, but does not quote it: it may hold a password.
-fn error_in_file(error: &toml::de::Error, text: &str, path: &Path) -> ConfigError {
-    let before = error
-        .span()
-        .and_then(|span| text.get(..span.start))
-        .unwrap_or_default();
-    let number = before.matches('\n').count();
-    let key = text
-        .lines()
-        .nth(number)
-        .and_then(|line| line.split_once('='));
-    let key = key
-        .map(|(key, _)| format!(" ({})", key.trim().escape_debug()))
-        .unwrap_or_default();
-    ConfigError::Invalid {
-        place: format!("{}, line {}{key}", path.display(), number + 1),
-        problem: describe(error),
-    }
+        .replace("a boolean", "true or false")
+        .replace("a sequence", "a list")
+        .replace("unknown variant", "unknown value")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::config::setting::{SETTINGS, is_section};
 
     const SHIPPED: &str = include_str!("../../config.toml");
 
@@ -151,15 +105,29 @@ mod tests {
         let variables = variables
             .iter()
             .map(|&(name, value)| (name.to_owned(), value.to_owned()));
-        Config::parse(text, Path::new(DEFAULT_FILE), variables).map_err(|error| error.to_string())
+        Config::parse(text, Path::new(Config::DEFAULT_FILE), variables)
+            .map_err(|error| error.to_string())
     }
 
     #[test]
     fn the_shipped_file_is_the_defaults_however_windows_saves_it() {
         let windows = format!("\u{feff}{}", SHIPPED.replace('\n', "\r\n"));
         let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [SHIPPED.into(), windows.into_bytes(), utf16] {
+        let old_mac = SHIPPED.replace('\n', "\r").into();
+        for bytes in [SHIPPED.into(), windows.into_bytes(), utf16, old_mac] {
             assert_eq!(parse(&decode(bytes).unwrap(), &[]), Ok(Config::default()));
+        }
+    }
+
+    #[test]
+    fn every_field_is_a_setting_and_is_in_the_shipped_file() {
+        let defaults = format!("{:#?}", Config::default());
+        let fields = defaults.lines().filter_map(|line| line.split_once(": "));
+        let mut fields: Vec<_> = fields.map(|(name, _)| name.trim()).collect();
+        fields.retain(|name| !is_section(name));
+        assert_eq!(fields, SETTINGS.map(|setting| setting.name));
+        for name in fields {
+            assert!(SHIPPED.contains(&format!("{name} = ")), "{name}");
         }
     }
 
@@ -193,7 +161,7 @@ mod tests {
         for (text, expected) in [
             (
                 "\nlistn = 1",
-                "line 2 (listn): unknown setting `listn`, expected one of `listen`",
+                "line 2 (listn): unknown setting; did you mean `listen`?",
             ),
             (
                 "[limits]\nconnections = -1",
@@ -216,11 +184,5 @@ mod tests {
                 .unwrap_err()
                 .starts_with("SSH2048_LIMITS__IDLE: unknown")
         );
-    }
-
-    #[test]
-    fn a_database_password_is_never_shown() {
-        let database = Database::Postgres("postgres://me:se@cret@db:5432/game?password=x".into());
-        assert_eq!(format!("{database:?}"), "postgres://db:5432/game");
     }
 }

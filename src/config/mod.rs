@@ -1,6 +1,11 @@
 //! Settings: the defaults, then a file, then the environment.
 
+mod database;
+mod error;
 mod load;
+mod postgres_url;
+mod setting;
+mod sources;
 mod values;
 
 use std::net::{Ipv6Addr, SocketAddr};
@@ -9,8 +14,10 @@ use std::path::PathBuf;
 use ipnet::IpNet;
 use serde::Deserialize;
 
-pub use load::ConfigError;
-pub use values::{Database, PublicAddress};
+pub use database::Database;
+pub use error::ConfigError;
+pub(crate) use postgres_url::{PostgresUrl, UrlError};
+pub use values::PublicAddress;
 
 /// Everything that an operator can set. `config.toml` explains each field.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -23,12 +30,14 @@ pub struct Config {
     /// The address in commands shown to players.
     pub public_address: Option<PublicAddress>,
     /// The host key's file, made if it is missing.
+    #[serde(deserialize_with = "values::key_path")]
     pub host_key: PathBuf,
     /// Where players and games are kept.
     pub database: Database,
     /// The public keys of admins, as lines of `authorized_keys`.
     pub admins: Vec<String>,
-    /// Words that no name may contain.
+    /// Words that no name, room or announcement may contain.
+    #[serde(deserialize_with = "values::words")]
     pub blocked_names: Vec<String>,
     /// How log lines are written.
     pub log_format: LogFormat,

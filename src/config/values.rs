@@ -2,65 +2,13 @@
 
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use ipnet::IpNet;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 const SSH_PORT: u16 = 22;
-
-/// Where players and games are kept. Neither `Debug` nor `Display` shows a password.
-#[derive(Clone, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
-#[non_exhaustive]
-pub enum Database {
-    /// A SQLite file, for one server.
-    Sqlite(PathBuf),
-    /// Nowhere: all is lost when the server stops.
-    Memory,
-    /// A PostgreSQL URL, for any number of servers.
-    Postgres(String),
-}
-
-impl TryFrom<String> for Database {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, &'static str> {
-        match text.split_once("://") {
-            Some(("postgres" | "postgresql", _)) => Ok(Database::Postgres(text)),
-            None if text == ":memory:" => Ok(Database::Memory),
-            None if !text.trim().is_empty() && !text.contains(char::is_control) => {
-                Ok(Database::Sqlite(text.into()))
-            }
-            _ => Err("expected the path of a SQLite file, \":memory:\" or \"postgres://…\""),
-        }
-    }
-}
-
-impl fmt::Display for Database {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Database::Sqlite(path) => path.display().fmt(f),
-            Database::Memory => f.write_str(":memory:"),
-            Database::Postgres(url) => {
-                let after_user = url.rsplit('@').next().unwrap_or_default();
-                let place = after_user.rsplit("://").next().unwrap_or_default();
-                write!(
-                    f,
-                    "postgres://{}",
-                    place.split('?').next().unwrap_or_default()
-                )
-            }
-        }
-    }
-}
-
-impl fmt::Debug for Database {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
 
 /// The host and port that players type, as in `play.example.org:22`. The port defaults to 22.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -168,4 +116,42 @@ pub(super) fn ranges<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<IpNet>, D
         .iter()
         .map(range)
         .collect()
+}
+
+/// A name has no spaces, so a word with one would block nothing.
+pub(super) fn words<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    let words = Vec::<String>::deserialize(from)?;
+    let has_space = |word: &&String| word.trim().contains(char::is_whitespace);
+    match words.iter().find(has_space) {
+        Some(word) => Err(Error::custom(format!(
+            "{word:?} has a space, and no name does; \
+             list its words apart, like [\"one\", \"two\"], or join them"
+        ))),
+        None => Ok(words),
+    }
+}
+
+pub(super) fn key_path<'de, D: Deserializer<'de>>(from: D) -> Result<PathBuf, D::Error> {
+    let text = String::deserialize(from)?;
+    if text.contains("PRIVATE KEY") {
+        return Err(Error::custom(
+            "expected the path of a file, not the key itself",
+        ));
+    }
+    check_path(&text).map_err(Error::custom)?;
+    Ok(text.into())
+}
+
+/// Refuses what a shell or a template should have replaced.
+pub(super) fn check_path(text: &str) -> Result<(), &'static str> {
+    if text.starts_with("~/") || text.starts_with(['$', '%', '{', '<']) {
+        return Err(
+            "~ and variables are not expanded here; write the whole path, \
+                    or start it with ./ if that is really its name",
+        );
+    }
+    if text.trim().is_empty() || text.contains(char::is_control) {
+        return Err("expected the path of a file");
+    }
+    Ok(())
 }

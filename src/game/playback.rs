@@ -3,11 +3,13 @@
 //! Replays, ghosts, watching and undo are all a [`Playback`]. They differ only in
 //! who adds the moves and what moves the cursor.
 
+use std::sync::Arc;
+
 use super::moves::{Move, Moves};
 use super::{Game, Turn};
 
-/// A seek replays at most this many moves.
-const CHECKPOINT_EVERY: u32 = 256;
+/// A seek among moves that have been played once replays fewer than this many.
+const CHECKPOINT_EVERY: u32 = 64;
 /// A follower further behind than this skips ahead.
 const MAX_LAG: u32 = 12;
 /// So does one that would have to read more than this to find its place.
@@ -21,12 +23,18 @@ struct Checkpoint {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Playback {
+struct Track {
     moves: Moves,
-    cursor: Checkpoint,
     start: Checkpoint,
     /// Entry n is the position `(n + 1) * CHECKPOINT_EVERY` moves after the start.
     checkpoints: Vec<Checkpoint>,
+}
+
+/// Clones share their moves and checkpoints, until one of them adds to those.
+#[derive(Clone, Debug)]
+pub(crate) struct Playback {
+    track: Arc<Track>,
+    cursor: Checkpoint,
 }
 
 impl Playback {
@@ -36,17 +44,25 @@ impl Playback {
             offset: 0,
             ms: 0,
         };
-        Playback {
+        let track = Track {
             moves,
-            cursor: start,
             start,
             checkpoints: Vec::new(),
+        };
+        Playback {
+            track: Arc::new(track),
+            cursor: start,
         }
     }
 
     /// A playback with no moves after this position yet.
     pub fn at(game: Game) -> Playback {
         Playback::new(game, Moves::default())
+    }
+
+    /// Whether a clone of it exists.
+    pub fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.track) > 1
     }
 
     pub fn game(&self) -> &Game {
@@ -59,43 +75,51 @@ impl Playback {
     }
 
     pub fn peek(&self) -> Option<Move> {
-        self.moves.read(self.cursor.offset).map(|(made, _)| made)
+        self.track
+            .moves
+            .read(self.cursor.offset)
+            .map(|(made, _)| made)
     }
 
     /// Plays the next move. `None` at the end, or where the record breaks the rules.
     pub fn advance(&mut self) -> Option<Turn> {
-        let (made, next) = self.moves.read(self.cursor.offset)?;
+        let (made, next) = self.track.moves.read(self.cursor.offset)?;
         let turn = self.cursor.game.play(made.dir)?;
         self.cursor.offset = next;
         self.cursor.ms += u64::from(made.after_ms);
-        let played = self.game().moves() - self.start.game.moves();
-        if played == (self.checkpoints.len() as u32 + 1) * CHECKPOINT_EVERY {
-            self.checkpoints.push(self.cursor);
+        let played = self.game().moves() - self.track.start.game.moves();
+        if played == (self.track.checkpoints.len() as u32 + 1) * CHECKPOINT_EVERY {
+            Arc::make_mut(&mut self.track).checkpoints.push(self.cursor);
         }
         Some(turn)
     }
 
-    /// Plays every move made by `ms` of play time, and gives the last of them.
-    pub fn advance_to_time(&mut self, ms: u64) -> Option<Turn> {
-        let mut last = None;
-        while self
-            .peek()
-            .is_some_and(|made| self.ms() + u64::from(made.after_ms) <= ms)
+    /// Goes on to the position after every move made by `ms` of play time.
+    pub fn advance_to_time(&mut self, ms: u64) {
+        let checkpoints = &self.track.checkpoints;
+        let passed = checkpoints.partition_point(|checkpoint| checkpoint.ms <= ms);
+        if let Some(&nearest) = checkpoints[..passed].last()
+            && nearest.offset > self.cursor.offset
         {
-            last = Some(self.advance()?);
+            self.cursor = nearest;
         }
-        last
+        while let Some(made) = self.peek()
+            && self.ms() + u64::from(made.after_ms) <= ms
+            && self.advance().is_some()
+        {}
     }
 
     /// Goes to the position after move `target`, or as near as its moves reach.
     pub fn seek(&mut self, target: u32) {
-        let passed = (target.saturating_sub(self.start.game.moves()) / CHECKPOINT_EVERY) as usize;
+        let passed =
+            (target.saturating_sub(self.track.start.game.moves()) / CHECKPOINT_EVERY) as usize;
         self.cursor = *self
+            .track
             .checkpoints
             .iter()
             .take(passed)
             .next_back()
-            .unwrap_or(&self.start);
+            .unwrap_or(&self.track.start);
         while self.game().moves() < target && self.advance().is_some() {}
     }
 
@@ -105,10 +129,13 @@ impl Playback {
             mut game, offset, ..
         } = self.cursor;
         game.play(made.dir)?;
-        self.moves.0.truncate(offset);
-        self.checkpoints
-            .retain(|checkpoint| checkpoint.offset <= offset);
-        self.moves.push(made);
+        let track = Arc::make_mut(&mut self.track);
+        track.moves.0.truncate(offset);
+        track.moves.push(made);
+        let kept = track
+            .checkpoints
+            .partition_point(|checkpoint| checkpoint.offset <= offset);
+        track.checkpoints.truncate(kept);
         self.advance()
     }
 

@@ -16,6 +16,11 @@ const LINK_GUESSES: Rate = Rate {
     count: 10,
     per: 10 * MINUTE,
 };
+/// Scripts that ask without pause would otherwise fill the core.
+const COMMANDS: Rate = Rate {
+    count: 100,
+    per: SECOND,
+};
 /// Renames and lobby changes each take a transaction, and each new game is stored for ever.
 const CHANGES: Rate = Rate {
     count: 120,
@@ -30,6 +35,7 @@ pub(crate) enum RateLimited {
     BotMove,
     Hint,
     LinkGuess,
+    Command,
 }
 
 impl RateLimited {
@@ -52,6 +58,7 @@ impl RateLimited {
                 per: MINUTE,
             },
             RateLimited::LinkGuess => LINK_GUESSES,
+            RateLimited::Command => COMMANDS,
         }
     }
 }

@@ -29,7 +29,7 @@ impl ListAge {
     }
 
     pub fn age(&self, now: Timestamp) -> Millis {
-        (now - Timestamp(self.read_at.load(Relaxed))).abs()
+        now - Timestamp(self.read_at.load(Relaxed))
     }
 
     fn is_behind(&self, version: u64) -> bool {

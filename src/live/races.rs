@@ -45,8 +45,8 @@ impl Races {
         ids.filter_map(|&(_, id)| self.get(id))
     }
 
-    pub fn lobbies(&self) -> impl Iterator<Item = &Race> {
-        self.lobbies.iter().filter_map(|&id| self.get(id))
+    pub fn lobbies(&self) -> impl Iterator<Item = RaceId> {
+        self.lobbies.iter().copied()
     }
 
     /// Adds or replaces a race. One with no entrants is removed.

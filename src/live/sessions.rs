@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use ipnet::IpNet;
+
 use super::waker::Waker;
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
+use crate::model::head_count::HeadCount;
 use crate::model::id::{IdMap, IdSet, PlayerId, SessionId};
 use crate::model::time::Timestamp;
 
@@ -21,13 +24,16 @@ pub(crate) struct SessionInfo {
 
 /// Every session, and those among them that are playing rather than running a command that prints.
 ///
-/// - `by_player` and `playing` name only sessions that are in `sessions`.
+/// - `by_player`, `by_address` and `playing` name only sessions that are in `sessions`.
+/// - `people_playing` has the player of each session in `playing`.
 /// - Nothing here wakes a session. Wake-ups are queued, for the caller to deliver after unlocking.
 #[derive(Default)]
 pub(crate) struct Sessions {
     sessions: IdMap<SessionId, Arc<SessionInfo>>,
     by_player: BTreeSet<(PlayerId, SessionId)>,
+    by_address: BTreeSet<(IpAddr, SessionId)>,
     playing: IdSet<SessionId>,
+    people_playing: HeadCount,
     last_id: u64,
     roster_changed: bool,
     closed: bool,
@@ -39,21 +45,26 @@ impl Sessions {
         self.last_id += 1;
         let id = SessionId(self.last_id);
         self.by_player.insert((info.player, id));
+        self.by_address.insert((info.address, id));
         self.sessions.insert(id, info);
         id
     }
 
     /// Says whether the session was playing.
     pub fn remove(&mut self, id: SessionId) -> bool {
+        let was_playing = self.stop_playing(id);
         if let Some(info) = self.sessions.remove(&id) {
             self.by_player.remove(&(info.player, id));
+            self.by_address.remove(&(info.address, id));
         }
-        self.stop_playing(id)
+        was_playing
     }
 
     pub fn start_playing(&mut self, id: SessionId) {
-        if self.sessions.contains_key(&id) {
-            self.playing.insert(id);
+        if let Some(info) = self.sessions.get(&id)
+            && self.playing.insert(id)
+        {
+            self.people_playing.add(info.player);
             self.roster_changed = true;
         }
     }
@@ -61,7 +72,10 @@ impl Sessions {
     /// Says whether the session was playing.
     pub fn stop_playing(&mut self, id: SessionId) -> bool {
         let was_playing = self.playing.remove(&id);
-        self.roster_changed |= was_playing;
+        if was_playing && let Some(info) = self.sessions.get(&id) {
+            self.people_playing.remove(info.player);
+            self.roster_changed = true;
+        }
         was_playing
     }
 
@@ -69,12 +83,16 @@ impl Sessions {
         self.playing.contains(&id)
     }
 
-    pub fn playing(&self) -> impl Iterator<Item = &SessionInfo> {
-        self.playing
-            .iter()
-            .filter_map(|id| self.sessions.get(id).map(Arc::as_ref))
+    pub fn playing_ids(&self) -> Vec<SessionId> {
+        self.playing.iter().copied().collect()
     }
 
+    /// Each counts once, however many screens and bots they have.
+    pub fn people_playing(&self) -> usize {
+        self.people_playing.people()
+    }
+
+    /// Of screens and bots.
     pub fn playing_count(&self) -> usize {
         self.playing.len()
     }
@@ -126,6 +144,14 @@ impl Sessions {
         }
     }
 
+    pub fn disconnect_range(&mut self, range: IpNet, reason: DisconnectReason) {
+        let bounds = (range.network(), SessionId(0))..=(range.broadcast(), SessionId(u64::MAX));
+        let within: Vec<_> = self.by_address.range(bounds).map(|&(_, id)| id).collect();
+        for id in within {
+            self.disconnect(id, reason);
+        }
+    }
+
     /// Tells every session that the server is shutting down.
     pub fn close(&mut self) {
         self.closed = true;
@@ -136,13 +162,6 @@ impl Sessions {
 
     pub fn is_closed(&self) -> bool {
         self.closed
-    }
-
-    pub fn announce(&mut self, text: Arc<str>) {
-        for info in self.sessions.values() {
-            info.waker.set_announcement(text.clone());
-            self.to_wake.push(info.waker.clone());
-        }
     }
 
     pub fn take_wake_ups(&mut self) -> Vec<Arc<Waker>> {

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::waker::Waker;
+use crate::model::announcement::Announcement;
+use crate::model::head_count::HeadCount;
 use crate::model::id::{IdMap, IdSet, PlayerId, RaceId};
 use crate::model::player::WatchTarget;
 
@@ -20,6 +22,12 @@ pub(crate) struct SubscriberId(u64);
 #[derive(Clone, Default)]
 pub(crate) struct Subscribers(Arc<IdMap<SubscriberId, (PlayerId, Arc<Waker>)>>);
 
+#[derive(Default)]
+struct Audience {
+    subscribers: Subscribers,
+    people: HeadCount,
+}
+
 impl Subscribers {
     pub fn wakers(&self) -> impl Iterator<Item = &Waker> {
         self.0.values().map(|(_, waker)| waker.as_ref())
@@ -28,14 +36,15 @@ impl Subscribers {
 
 /// Subscriptions to topics, and one version number for all the lists that screens poll.
 ///
-/// - A topic is in `subscribers` only while it has at least one.
+/// - A topic is in `audiences` only while it has a subscriber.
 /// - Noting a change takes the same time for any number of subscribers. A worker wakes them.
 #[derive(Default)]
 pub(crate) struct Topics {
-    subscribers: IdMap<Topic, Subscribers>,
+    audiences: IdMap<Topic, Audience>,
     changed: IdSet<Topic>,
     last_id: u64,
     list_version: u64,
+    announcement: Option<Announcement>,
 }
 
 impl Topics {
@@ -43,52 +52,50 @@ impl Topics {
     pub fn subscribe(&mut self, topic: Topic, player: PlayerId, waker: Arc<Waker>) -> SubscriberId {
         self.last_id += 1;
         let id = SubscriberId(self.last_id);
-        let subscribers = self.subscribers.entry(topic).or_default();
-        Arc::make_mut(&mut subscribers.0).insert(id, (player, waker));
+        let audience = self.audiences.entry(topic).or_default();
+        Arc::make_mut(&mut audience.subscribers.0).insert(id, (player, waker));
+        audience.people.add(player);
         self.mark_lists_changed();
         id
     }
 
     pub fn unsubscribe(&mut self, topic: Topic, id: SubscriberId) {
         self.mark_lists_changed();
-        let Some(subscribers) = self.subscribers.get_mut(&topic) else {
+        let Some(audience) = self.audiences.get_mut(&topic) else {
             return;
         };
-        Arc::make_mut(&mut subscribers.0).remove(&id);
-        if subscribers.0.is_empty() {
-            self.subscribers.remove(&topic);
+        if let Some((player, _)) = Arc::make_mut(&mut audience.subscribers.0).remove(&id) {
+            audience.people.remove(player);
+        }
+        if audience.subscribers.0.is_empty() {
+            self.audiences.remove(&topic);
         }
     }
 
+    /// A player who subscribes several times counts once.
     pub fn subscriber_count(&self, topic: Topic) -> usize {
-        self.subscribers
-            .get(&topic)
-            .map_or(0, |subscribers| subscribers.0.len())
+        let audience = self.audiences.get(&topic);
+        audience.map_or(0, |audience| audience.people.people())
     }
 
     pub fn has_subscriber(&self, topic: Topic, player: PlayerId) -> bool {
-        let Some(subscribers) = self.subscribers.get(&topic) else {
-            return false;
-        };
-        subscribers
-            .0
-            .values()
-            .any(|(subscriber, _)| *subscriber == player)
+        let audience = self.audiences.get(&topic);
+        audience.is_some_and(|audience| audience.people.contains(player))
     }
 
     /// Everyone who is being watched, with the number of their watchers.
     pub fn watcher_counts(&self) -> Vec<(WatchTarget, usize)> {
-        let count = |(topic, subscribers): (&Topic, &Subscribers)| match topic {
-            Topic::Games(target) => Some((*target, subscribers.0.len())),
+        let count = |(topic, audience): (&Topic, &Audience)| match topic {
+            Topic::Games(target) => Some((*target, audience.people.people())),
             Topic::Race(_) => None,
         };
-        self.subscribers.iter().filter_map(count).collect()
+        self.audiences.iter().filter_map(count).collect()
     }
 
     /// Whatever changes a topic may change a list too.
     pub fn mark_changed(&mut self, topic: Topic) {
         self.mark_lists_changed();
-        if self.subscribers.contains_key(&topic) {
+        if self.audiences.contains_key(&topic) {
             self.changed.insert(topic);
         }
     }
@@ -101,8 +108,19 @@ impl Topics {
     pub fn take_changed(&mut self) -> Vec<Subscribers> {
         let changed = self.changed.drain();
         changed
-            .filter_map(|topic| self.subscribers.get(&topic).cloned())
+            .filter_map(|topic| Some(self.audiences.get(&topic)?.subscribers.clone()))
             .collect()
+    }
+
+    /// Screens read it with their lists, so they are woken for it a few at a time.
+    pub fn announce(&mut self, announcement: Announcement) {
+        self.announcement = Some(announcement);
+        self.mark_lists_changed();
+    }
+
+    /// The latest, which may have expired.
+    pub fn announcement(&self) -> Option<&Announcement> {
+        self.announcement.as_ref()
     }
 
     pub fn mark_lists_changed(&mut self) {

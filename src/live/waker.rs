@@ -3,20 +3,17 @@
 //! A wake-up carries no data and never waits. The session reads the state as it
 //! then is, so a slow session skips ahead and nothing queues up for it.
 
-use std::sync::Arc;
-
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::sync::futures::Notified;
 
 use crate::model::disconnect::DisconnectReason;
 
-/// Wakes one session, and holds the two messages that the server can leave for it.
+/// Wakes one session, and holds the reason if it must end.
 #[derive(Default)]
 pub(crate) struct Waker {
     notify: Notify,
     disconnect_reason: Mutex<Option<DisconnectReason>>,
-    announcement: Mutex<Option<Arc<str>>>,
 }
 
 impl Waker {
@@ -36,15 +33,6 @@ impl Waker {
 
     pub fn disconnect_reason(&self) -> Option<DisconnectReason> {
         *self.disconnect_reason.lock()
-    }
-
-    /// The latest announcement stays.
-    pub(super) fn set_announcement(&self, text: Arc<str>) {
-        *self.announcement.lock() = Some(text);
-    }
-
-    pub fn take_announcement(&self) -> Option<Arc<str>> {
-        self.announcement.lock().take()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Who is kept out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 
 use ipnet::IpNet;
@@ -19,12 +19,6 @@ pub(crate) enum BanTarget {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct BanExpiry(pub Option<Timestamp>);
 
-impl BanExpiry {
-    pub fn has_ended(self, now: Timestamp) -> bool {
-        self.0.is_some_and(|until| until <= now)
-    }
-}
-
 impl std::fmt::Display for BanExpiry {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.0 {
@@ -35,33 +29,46 @@ impl std::fmt::Display for BanExpiry {
 }
 
 /// Every ban. Ranges have no host bits set, so that they can be looked up.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Bans(BTreeMap<BanTarget, BanExpiry>);
+///
+/// `by_end` has those of `bans` that have an end.
+#[derive(Debug, Default)]
+pub(crate) struct Bans {
+    bans: BTreeMap<BanTarget, BanExpiry>,
+    by_end: BTreeSet<(Timestamp, BanTarget)>,
+}
 
 impl Bans {
-    pub fn iter(&self) -> impl Iterator<Item = (BanTarget, BanExpiry)> {
-        self.0.iter().map(|(&target, &expiry)| (target, expiry))
+    /// Replaces any earlier ban on the target.
+    pub fn insert(&mut self, target: BanTarget, expiry: BanExpiry) {
+        self.remove(target);
+        self.bans.insert(target, expiry);
+        self.by_end.extend(expiry.0.map(|end| (end, target)));
+    }
+
+    pub fn remove(&mut self, target: BanTarget) {
+        if let Some(BanExpiry(Some(end))) = self.bans.remove(&target) {
+            self.by_end.remove(&(end, target));
+        }
+    }
+
+    pub fn first_ended(&self, now: Timestamp) -> Option<BanTarget> {
+        let &(end, target) = self.by_end.first()?;
+        (end <= now).then_some(target)
     }
 
     pub fn on_player(&self, player: PlayerId) -> Option<BanExpiry> {
-        self.0.get(&BanTarget::Player(player)).copied()
+        self.bans.get(&BanTarget::Player(player)).copied()
     }
 
     /// The ban on the widest range that holds the address.
     pub fn on_address(&self, address: IpAddr) -> Option<BanExpiry> {
         let mut ranges = (0..).map_while(|prefix| IpNet::new(address, prefix).ok());
-        ranges.find_map(|range| self.0.get(&BanTarget::Range(range.trunc())).copied())
+        ranges.find_map(|range| self.bans.get(&BanTarget::Range(range.trunc())).copied())
     }
 
     /// The ban that keeps this player out when they come from this address.
     pub fn on_session(&self, player: PlayerId, address: IpAddr) -> Option<BanExpiry> {
         self.on_player(player).or_else(|| self.on_address(address))
-    }
-}
-
-impl FromIterator<(BanTarget, BanExpiry)> for Bans {
-    fn from_iter<I: IntoIterator<Item = (BanTarget, BanExpiry)>>(bans: I) -> Bans {
-        Bans(bans.into_iter().collect())
     }
 }
 
@@ -95,7 +102,10 @@ mod tests {
             ("198.51.100.7", 3),
             ("2001:db8::1", 4),
         ];
-        let bans: Bans = ranges.into_iter().map(ban).collect();
+        let mut bans = Bans::default();
+        for (target, expiry) in ranges.map(ban) {
+            bans.insert(target, expiry);
+        }
         let on = |address: &str| bans.on_address(address.parse().unwrap());
         assert_eq!(on("192.0.2.7"), Some(until(1)));
         assert_eq!(on("198.51.100.7"), Some(until(3)));

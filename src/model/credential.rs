@@ -1,10 +1,13 @@
 //! What proves that a connection is a player: keys, passes and link codes.
 
+use std::net::IpAddr;
 use std::{fmt, sync::Arc};
 
+use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::digest::digest;
 use super::name::Name;
 use super::time::Timestamp;
 
@@ -16,13 +19,6 @@ fn readable_text(random: &[u8]) -> String {
     random
         .iter()
         .map(|&byte| char::from(b"23456789abcdefghijkmnpqrstuvwxyz"[usize::from(byte % 32)]))
-        .collect()
-}
-
-fn digest(secret: &str) -> String {
-    Sha256::digest(secret)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
         .collect()
 }
 
@@ -65,6 +61,33 @@ impl Credential {
 pub(crate) struct LinkedCredential {
     pub credential: Credential,
     pub added_at: Timestamp,
+}
+
+/// A key that may run admin commands.
+#[derive(Debug)]
+pub(crate) struct AdminKey {
+    pub credential: Credential,
+    /// Where it may do so from. `None` is anywhere.
+    pub sources: Option<Vec<IpNet>>,
+}
+
+impl AdminKey {
+    pub fn allows(&self, credential: &Credential, address: IpAddr) -> bool {
+        let holds_address =
+            |ranges: &Vec<IpNet>| ranges.iter().any(|range| range.contains(&address));
+        self.credential == *credential && self.sources.as_ref().is_none_or(holds_address)
+    }
+}
+
+/// A kind of key whose signatures cannot be checked here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum UnusableKey {
+    #[error("an RSA key of {0} bits")]
+    Rsa(u32),
+    #[error("a DSA key")]
+    Dsa,
+    #[error("that kind of key")]
+    UnknownKind,
 }
 
 /// A guest's secret user name. It has no `Debug` or `Display`, so that it cannot slip into a log.

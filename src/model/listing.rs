@@ -20,7 +20,8 @@ pub(crate) struct LiveGame {
 #[derive(Clone, Debug)]
 pub(crate) struct PastRace {
     pub race: Race,
-    pub winner: Option<Runner>,
+    /// The best run so far, which may be a challenger's.
+    pub best: Runner,
     /// Whether the viewer has had their attempt.
     pub attempted: bool,
 }

@@ -3,14 +3,13 @@
 use std::{fmt, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use unicode_general_category::{GeneralCategory as Category, get_general_category};
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
-use unicode_width::UnicodeWidthChar;
+use unicode_normalization::UnicodeNormalization;
+
+use super::digest::digest;
+use super::plain_text::{TextError, is_joiner, plain_text, width};
 
 pub(crate) const MAX_WIDTH: usize = 16;
 const MIN_WIDTH: usize = 2;
-/// Enough for Vietnamese, Thai and Tibetan, and too few to spill into another row.
-const MAX_MARKS: usize = 3;
 
 /// Login names that say nothing about who is behind them.
 const GENERIC: &[&str] = &[
@@ -59,21 +58,6 @@ const ANIMALS: [&str; 32] = [
     "panda", "quail", "raven", "robin", "seal", "swan", "tapir", "tiger", "wren", "yak",
 ];
 
-/// Why some text may not be shown to others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum TextError {
-    #[error("Control characters are not allowed. Use letters, digits or symbols.")]
-    Control,
-    #[error("Direction overrides are not allowed. Leave them out.")]
-    Direction,
-    #[error("Invisible characters are not allowed (U+{:04X}). Leave them out.", u32::from(*.0))]
-    Invisible(char),
-    #[error("U+{:04X} does not look the same on all terminals. Leave it out.", u32::from(*.0))]
-    Unreliable(char),
-    #[error("Too many combining marks. Put at most {MAX_MARKS} on a letter.")]
-    Marks,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum NameError {
     #[error(transparent)]
@@ -86,58 +70,6 @@ pub(crate) enum NameError {
     Long,
     #[error("A name cannot start with \"guest-\" or \"-\". Start it another way.")]
     Reserved,
-}
-
-/// How many terminal cells the text takes.
-pub(crate) fn width(text: &str) -> usize {
-    text.chars().filter_map(UnicodeWidthChar::width).sum()
-}
-
-/// Checks that text shows as itself on anyone's terminal, and gives it in composed form.
-pub(crate) fn plain_text(text: &str) -> Result<String, TextError> {
-    let composed: String = text.nfc().collect();
-    composed.chars().try_for_each(check_char)?;
-    let mut marks = MAX_MARKS; // The first character has no letter to sit on.
-    for c in text.nfd() {
-        marks = if is_combining_mark(c) { marks + 1 } else { 0 };
-        if marks > MAX_MARKS {
-            return Err(TextError::Marks);
-        }
-    }
-    Ok(composed)
-}
-
-fn check_char(c: char) -> Result<(), TextError> {
-    Err(match (c, get_general_category(c)) {
-        (_, Category::Control | Category::LineSeparator | Category::ParagraphSeparator) => {
-            TextError::Control
-        }
-        (
-            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}',
-            _,
-        ) => TextError::Direction,
-        // Joiners, fillers, variation selectors and blanks that Unicode files as letters or marks.
-        (_, Category::Format)
-        | (
-            '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}',
-            _,
-        )
-        | (
-            '\u{2800}'
-            | '\u{3164}'
-            | '\u{fe00}'..='\u{fe0f}'
-            | '\u{ffa0}'
-            | '\u{e0100}'..='\u{e01ef}',
-            _,
-        ) => TextError::Invisible(c),
-        // Flags and skin tones join their neighbours on some terminals only.
-        (_, Category::Unassigned | Category::PrivateUse | Category::Surrogate)
-        | ('\u{fffc}' | '\u{fffd}' | '\u{1f1e6}'..='\u{1f1ff}' | '\u{1f3fb}'..='\u{1f3ff}', _) => {
-            TextError::Unreliable(c)
-        }
-        _ if !is_combining_mark(c) && !matches!(c.width(), Some(1 | 2)) => TextError::Unreliable(c),
-        _ => return Ok(()),
-    })
 }
 
 /// A valid name, cheap to clone.
@@ -216,7 +148,7 @@ pub(crate) struct NameSkeleton {
 
 impl NameSkeleton {
     pub fn of(text: &str) -> NameSkeleton {
-        let text: String = text.nfkc().collect();
+        let text: String = text.nfkc().filter(|&c| !is_joiner(c)).collect();
         let fold = |text: String| {
             let skeleton: String = unicode_security::skeleton(&text).collect();
             unicode_security::skeleton(&skeleton.to_lowercase()).collect()
@@ -227,8 +159,8 @@ impl NameSkeleton {
         }
     }
 
-    pub fn contains(&self, word: &NameSkeleton) -> bool {
-        self.upper.contains(&word.upper) || self.lower.contains(&word.lower)
+    pub fn hashes(&self) -> [String; 2] {
+        [digest(&self.upper), digest(&self.lower)]
     }
 }
 
@@ -251,6 +183,16 @@ mod tests {
             "محمد",
             "प्रिया",
             "민수",
+            "علی\u{200c}رضا",
+            "ကျော်",
+            "လျှို့ဝှက်",
+            "བསྒྲུབས",
+            "ශ්\u{200d}රියානි",
+            "র\u{200d}্যাব",
+            "അവന്\u{200d}",
+            "ស្រីមុំ",
+            "葛\u{e0100}城",
+            "ᠨᠠᠷ\u{180e}ᠠ",
             "o'neil",
             "🦀",
         ] {
@@ -268,6 +210,15 @@ mod tests {
             ("a\u{200b}b", TextError::Invisible('\u{200b}').into()),
             ("\u{3164}\u{3164}", TextError::Invisible('\u{3164}').into()),
             ("za\u{301}\u{302}\u{303}\u{304}", TextError::Marks.into()),
+            ("a\u{200c}b", TextError::Invisible('\u{200c}').into()),
+            ("علی\u{200c}", TextError::Invisible('\u{200c}').into()),
+            (
+                "ع\u{200c}\u{200c}لی",
+                TextError::Invisible('\u{200c}').into(),
+            ),
+            ("ab\u{fe0f}", TextError::Invisible('\u{fe0f}').into()),
+            ("ကိိိိက", TextError::Marks.into()),
+            ("กิีึื้ก", TextError::Marks.into()),
             ("\u{301}ab", TextError::Marks.into()),
             ("a\u{a0}b", NameError::Space),
             ("a", NameError::Short),
@@ -288,6 +239,7 @@ mod tests {
             ("Вова", "вова"),
             ("Bob", "В0b"),
             ("vera", "νera"),
+            ("علی\u{200c}رضا", "علیرضا"),
             ("Ian", "lan"),
             ("mia", "rnia"),
             ("straße", "STRASSE"),

@@ -40,6 +40,16 @@ pub(crate) enum ColourDepth {
     Mono,
 }
 
+/// Which letters move tiles, besides `wasd` and `hjkl`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum KeyLayout {
+    #[default]
+    Qwerty,
+    /// `z` moves up, and `q` moves left and does not quit.
+    Azerty,
+}
+
 /// Choices that are remembered. `None` leaves one to the terminal or the operator.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -49,6 +59,7 @@ pub(crate) struct Preferences {
     pub animation: Option<bool>,
     /// The mode that a bare `ssh host` resumes.
     pub mode: Mode,
+    pub keys: KeyLayout,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +67,7 @@ pub(crate) enum PreferenceChange {
     Theme(ThemeName),
     Depth(Option<ColourDepth>),
     Animation(bool),
+    Keys(KeyLayout),
 }
 
 impl Preferences {
@@ -64,6 +76,7 @@ impl Preferences {
             PreferenceChange::Theme(theme) => self.theme = theme,
             PreferenceChange::Depth(depth) => self.depth = depth,
             PreferenceChange::Animation(is_on) => self.animation = Some(is_on),
+            PreferenceChange::Keys(layout) => self.keys = layout,
         }
     }
 }

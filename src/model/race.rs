@@ -3,9 +3,10 @@
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::char::is_combining_mark;
 
 use super::id::{PlayerId, RaceId, ServerId};
-use super::name::{plain_text, width};
+use super::plain_text::{is_joiner, plain_text, width};
 use super::time::{MINUTE, Millis, SECOND, Timestamp};
 use crate::game::{Game, Mode, Seed};
 
@@ -29,11 +30,12 @@ impl FromStr for Room {
     fn from_str(text: &str) -> Result<Room, &'static str> {
         const RULE: &str = "a room's name is 1 to 20 letters, digits or hyphens";
         let text = plain_text(text).map_err(|_| RULE)?;
+        let is_part_of_word = |c: char| c.is_alphanumeric() || is_combining_mark(c) || is_joiner(c);
         let is_valid = (1..=20).contains(&width(&text))
             && text.starts_with(char::is_alphanumeric)
             && text
                 .chars()
-                .all(|c| c.is_alphanumeric() || "-_.".contains(c));
+                .all(|c| is_part_of_word(c) || "-_.".contains(c));
         if is_valid {
             Ok(Room(text.to_lowercase()))
         } else {

@@ -30,8 +30,7 @@ impl RateLimiter {
         }
         let now_micros = now.0 * MICROS;
         let period = rate.per * MICROS;
-        // The upper bound allows for a clock that was set back.
-        self.full_at_micros = self.full_at_micros.clamp(now_micros, now_micros + period);
+        self.full_at_micros = self.full_at_micros.max(now_micros);
         let after_taking = self.full_at_micros + period / i64::from(rate.count);
         let too_early_by = after_taking - period - now_micros;
         if too_early_by > 0 {

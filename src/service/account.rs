@@ -8,6 +8,7 @@ use crate::model::disconnect::DisconnectReason;
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::player::{NameLock, PreferenceChange, Preferences, Profile};
+use crate::store::Sql;
 
 pub(crate) fn profile(session: &PlayerSession) -> Profile {
     session.services().state().players.profile(session.player())
@@ -43,27 +44,33 @@ pub(crate) async fn rename(session: &PlayerSession, text: &str) -> Result<Name, 
     let services = session.services();
     let player = session.player();
     let name: Name = text.parse()?;
-    if services.settings().blocks(&name) {
+    if services.settings().blocks(name.as_str()) {
         return Err(RequestError::NameBlocked);
     }
     // This is checked again in the transaction. A visitor who is refused here does not get stored.
-    names::check_free(services, &mut services.store.read().await?, &name, player).await?;
+    check_may_take(services, &mut services.store.read().await?, &name, player).await?;
 
     let mut transaction = begin_change(session).await?;
     if transaction.sql().name_lock(player).await? == NameLock::Locked {
         return Err(RequestError::NameLocked);
     }
-    write_name(
-        services,
-        &mut transaction,
-        player,
-        &name,
-        NameLock::Unlocked,
-    )
-    .await?;
+    check_may_take(services, transaction.sql(), &name, player).await?;
+    write_name(&mut transaction, player, &name, NameLock::Unlocked).await?;
     transaction.commit().await?;
     tracing::info!(%player, name = name.as_str(), "renamed");
     Ok(name)
+}
+
+async fn check_may_take(
+    services: &Services,
+    sql: &mut Sql,
+    name: &Name,
+    player: PlayerId,
+) -> Result<(), RequestError> {
+    if sql.is_name_retired(name).await? {
+        return Err(RequestError::NameRetired);
+    }
+    names::check_free(services, sql, name, player).await
 }
 
 pub(crate) async fn set_private(
@@ -87,6 +94,7 @@ pub(crate) async fn forget(session: &PlayerSession) -> Result<(), RequestError> 
     transaction.sql().delete_player(player).await?;
     transaction.publish(Event::PlayerDeleted(player, DisconnectReason::Forgotten));
     transaction.commit().await?;
+    session.services().store.erase_deleted().await;
     tracing::info!(%player, "forgotten");
     Ok(())
 }
@@ -96,17 +104,26 @@ pub(super) async fn begin_change(session: &PlayerSession) -> Result<Transaction<
     admission::count_new_player(session)?;
     admission::count_change(session)?;
     save::store_player(session.services(), session.player()).await?;
-    Ok(session.services().begin().await?)
+    begin_as(session).await
 }
 
+/// Starts a transaction, unless the session's player was deleted while it waited for its turn.
+pub(super) async fn begin_as(session: &PlayerSession) -> Result<Transaction<'_>, RequestError> {
+    let services = session.services();
+    let transaction = services.begin().await?;
+    if !services.state().players.is_online(session.player()) {
+        return Err(session.why_gone());
+    }
+    Ok(transaction)
+}
+
+/// The name must have been found free in this transaction.
 pub(super) async fn write_name(
-    services: &Services,
     transaction: &mut Transaction<'_>,
     player: PlayerId,
     name: &Name,
     lock: NameLock,
 ) -> Result<(), RequestError> {
-    names::check_free(services, transaction.sql(), name, player).await?;
     transaction.sql().rename(player, name, lock).await?;
     publish_profile(transaction, player).await
 }

@@ -28,8 +28,7 @@ pub(crate) fn admit(
     services: &Arc<Services>,
     address: IpAddr,
 ) -> Result<ConnectionPermit, RequestError> {
-    let bans = services.state().bans.clone();
-    if let Some(expiry) = bans.on_address(address) {
+    if let Some(expiry) = services.state().bans.on_address(address) {
         return Err(DisconnectReason::Banned(expiry).into());
     }
     let limits = services.settings().limits();
@@ -50,12 +49,19 @@ pub(crate) fn admit(
 
 /// Counts one use against the session's address, or says when there will be room for one.
 pub(super) fn count(session: &PlayerSession, what: RateLimited) -> Result<(), Timestamp> {
-    let services = session.services();
+    count_at(session.services(), session.address(), what)
+}
+
+fn count_at(services: &Services, address: IpAddr, what: RateLimited) -> Result<(), Timestamp> {
     let limits = services.settings().limits();
     services
         .admission
         .lock()
-        .count(what, session.address(), &limits, services.now())
+        .count(what, address, &limits, services.now())
+}
+
+pub(crate) fn count_command(services: &Services, address: IpAddr) -> Result<(), Timestamp> {
+    count_at(services, address, RateLimited::Command)
 }
 
 pub(crate) fn count_bot_move(session: &PlayerSession) -> Result<(), Timestamp> {

@@ -22,12 +22,18 @@ pub(crate) enum RequestError {
     TooManyGuesses,
     #[error("Too many changes in a short time. Wait a moment and try again.")]
     TooManyChanges,
+    #[error("Too many long games are being replayed just now. Try again in a few minutes.")]
+    TooManyReplays,
     #[error("The coach is busy, try again in a moment.")]
     CoachBusy,
     #[error(transparent)]
     Disconnected(#[from] DisconnectReason),
     #[error("The server cannot reach its database. Nothing is lost; try again soon.")]
     Unavailable,
+    #[error("The record of that game is damaged, so it cannot be shown. Others are not affected.")]
+    Damaged,
+    #[error("The database would not take that change, so nothing was changed. Tell an admin.")]
+    Rejected,
     #[error("That pass is unknown here. Check it, or log in as guest to start afresh.")]
     UnknownPass,
 
@@ -37,6 +43,10 @@ pub(crate) enum RequestError {
     NameTaken,
     #[error("That name is not allowed on this server. Try another.")]
     NameBlocked,
+    #[error("That holds a word that is not allowed on this server. Put it another way.")]
+    TextBlocked,
+    #[error("An admin has withdrawn that name. Try another.")]
+    NameRetired,
     #[error("An admin chose your name, and only an admin can change it.")]
     NameLocked,
 
@@ -64,7 +74,9 @@ pub(crate) enum RequestError {
     #[error("That race is not over yet. Try again in three minutes.")]
     RaceNotOver,
 
-    #[error("That code is unknown, used or expired. Run `link` again for a new one.")]
+    #[error(
+        "That code is unknown, used or expired, or its player is gone. Run `link` for a new one."
+    )]
     UnknownCode,
     #[error("You are that player already. Use the code from your other machine.")]
     OwnCode,
@@ -100,6 +112,7 @@ impl RequestError {
             RequestError::TooManyHints => "hints_per_minute_per_ip",
             RequestError::TooManyGuesses => "link_guesses",
             RequestError::TooManyChanges => "changes",
+            RequestError::TooManyReplays => "replays",
             RequestError::CoachBusy => "coach_busy",
             RequestError::Disconnected(DisconnectReason::Banned(_)) => "banned",
             RequestError::Unavailable => "database",
@@ -113,7 +126,13 @@ impl RequestError {
 impl From<StoreError> for RequestError {
     fn from(error: StoreError) -> RequestError {
         tracing::warn!(%error, "the database failed a request");
-        RequestError::Unavailable
+        if error.is_damage() {
+            RequestError::Damaged
+        } else if error.is_rejection() {
+            RequestError::Rejected
+        } else {
+            RequestError::Unavailable
+        }
     }
 }
 

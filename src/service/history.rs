@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::error::RequestError;
+use super::recordings::{self, Recording};
 use super::session::PlayerSession;
 use super::viewer::Viewer;
 use super::{Services, names};
-use crate::game::playback::Playback;
 use crate::model::id::{GameId, PlayerId};
 use crate::model::record::GameRecord;
 use crate::model::stats::PlayerStats;
@@ -15,13 +15,6 @@ use crate::store::StoreError;
 
 /// More of one player's games than this are in memory only while the database is away.
 const MAX_GAMES_FROM_MEMORY: usize = 256;
-
-/// A game with all its moves so far.
-pub(crate) struct Recording {
-    pub record: GameRecord,
-    /// At the first position.
-    pub playback: Playback,
-}
 
 /// To all but admins, a banned player does not exist.
 pub(crate) async fn player_named(viewer: Viewer<'_>, name: &str) -> Result<PlayerId, RequestError> {
@@ -37,11 +30,10 @@ pub(crate) async fn recording(viewer: Viewer<'_>, id: GameId) -> Result<Recordin
         .await?
         .ok_or(RequestError::UnknownGame)?;
     viewer.check_game(&record)?;
-    let playback = playback_of(viewer.services(), &record).await?;
-    Ok(Recording { record, playback })
+    recordings::load(viewer.services(), record).await
 }
 
-/// The ranked game that the player opened last.
+/// The ranked game that the player opened last, unless it is damaged.
 pub(crate) async fn last_game(session: &PlayerSession) -> Result<Option<GameRecord>, RequestError> {
     let settings = session
         .services()
@@ -51,7 +43,10 @@ pub(crate) async fn last_game(session: &PlayerSession) -> Result<Option<GameReco
     let Some(id) = settings.last_game else {
         return Ok(None);
     };
-    Ok(game(session.services(), id).await?)
+    match game(session.services(), id).await {
+        Err(error) if error.is_damage() => Ok(None),
+        found => Ok(found?),
+    }
 }
 
 /// Newest first. Check each with [`Viewer::check_game`] before showing its board.
@@ -104,14 +99,6 @@ pub(crate) async fn daily_days(
     days.sort_unstable_by_key(|&day| Reverse(day));
     days.dedup();
     Ok(days)
-}
-
-pub(super) async fn playback_of(
-    services: &Services,
-    record: &GameRecord,
-) -> Result<Playback, StoreError> {
-    let moves = services.store.read().await?.moves_of(record).await?;
-    Ok(Playback::new(record.game.restarted(), moves))
 }
 
 async fn game(services: &Services, id: GameId) -> Result<Option<GameRecord>, StoreError> {

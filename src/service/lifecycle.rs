@@ -9,6 +9,7 @@ use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::sync::CancellationToken;
 
+use super::background::Background;
 use super::coaching::CoachPool;
 use super::metrics::Metrics;
 use super::save::save_all;
@@ -52,18 +53,22 @@ pub(crate) async fn start(
         state: Mutex::new(state),
         admission: Default::default(),
         list_readers: Default::default(),
+        live_list: Default::default(),
+        recordings: Default::default(),
         settings: RwLock::new(Arc::new(settings)),
         load_shedder: Default::default(),
         store,
         cluster,
         coaches: CoachPool::start()?,
+        background: Background::start()?,
         metrics: Metrics::new(),
         seeds: fixed_seed.map_or(Seeds::Random { site_secret }, Seeds::Fixed),
         next_serial: AtomicI64::new(1),
-        started_at: clock.now(),
+        started_at: clock.uptime(),
         clock,
         topics_changed: Notify::new(),
         closing: CancellationToken::new(),
+        last_save_ended: CancellationToken::new(),
     };
     services.cluster.load(&services).await?;
     Ok(Arc::new(services))
@@ -80,8 +85,8 @@ pub(crate) fn reconfigure(services: &Services, settings: ServerSettings) {
 
 /// Stops play, and tells every session to end.
 pub(crate) fn close(services: &Services) {
-    services.state().sessions.close();
     services.closing.cancel();
+    services.state().sessions.close();
 }
 
 /// Ends when the server starts to shut down.
@@ -89,8 +94,13 @@ pub(crate) async fn closing(services: &Services) {
     services.closing.cancelled().await;
 }
 
+pub(crate) async fn last_save_ended(services: &Services) {
+    services.last_save_ended.cancelled().await;
+}
+
 /// Closes every game and saves, trying until `deadline`. Call it with the workers stopped.
 pub(crate) async fn save_last(services: &Services, deadline: Instant) -> Result<(), StoreError> {
+    let _ended = services.last_save_ended.drop_guard_ref();
     release_all_games(services);
     let set_aside_before = services.metrics.rows_set_aside();
     let mut last_error = StoreError::Timeout;

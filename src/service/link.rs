@@ -71,14 +71,17 @@ pub(crate) async fn use_code(
         return Err(RequestError::NeedsKey);
     }
     admission::count(session, RateLimited::LinkGuess).map_err(|_| RequestError::TooManyGuesses)?;
-    save::save_all(services).await?;
+    let now = services.now();
+    let mut sql = services.store.read().await?;
+    let host = sql.maker_of_link_code(code, now).await?;
+    drop(sql);
+    // The merge goes by what is stored.
+    save::save_all_of(services, host.ok_or(RequestError::UnknownCode)?).await?;
+    save::save_all_of(services, joiner).await?;
 
     // Each early return rolls this back, and so leaves the code unused.
-    let mut transaction = services.begin().await?;
-    let host = transaction
-        .sql()
-        .take_link_code(code, services.now())
-        .await?;
+    let mut transaction = account::begin_as(session).await?;
+    let host = transaction.sql().take_link_code(code, now).await?;
     let host = host.ok_or(RequestError::UnknownCode)?;
     if host == joiner {
         return Err(RequestError::OwnCode);
@@ -139,7 +142,7 @@ pub(crate) async fn unlink(session: &PlayerSession, label: &str) -> Result<(), R
         .ok_or(RequestError::UnknownKey)?;
     admission::count_change(session)?;
 
-    let mut transaction = session.services().begin().await?;
+    let mut transaction = account::begin_as(session).await?;
     if transaction.sql().credentials(player).await?.len() < 2 {
         return Err(RequestError::LastCredential);
     }

@@ -38,10 +38,15 @@ impl Metrics {
     }
 
     pub fn count_refusal(&self, reason: &'static str) {
+        self.count_refusal_with(reason, None);
+    }
+
+    /// `detail` goes only into the log.
+    pub fn count_refusal_with(&self, reason: &'static str, detail: Option<&str>) {
         let so_far = self.refusals.get_or_create(&[("reason", reason)]).inc() + 1;
         // A flood of refusals must not become a flood of log lines.
         if so_far.is_power_of_two() || so_far.is_multiple_of(1024) {
-            tracing::info!(reason, so_far, "refused a client");
+            tracing::info!(reason, so_far, detail, "refused a client");
         }
     }
 

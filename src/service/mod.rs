@@ -10,6 +10,7 @@
 
 pub(crate) mod account;
 pub(crate) mod admission;
+mod background;
 pub(crate) mod coaching;
 mod effects;
 mod error;
@@ -17,12 +18,14 @@ pub(crate) mod history;
 pub(crate) mod leaderboard;
 pub(crate) mod lifecycle;
 pub(crate) mod link;
+pub(crate) mod live_list;
 pub(crate) mod login;
 mod metrics;
 pub(crate) mod moderate;
 mod names;
 pub(crate) mod play;
 pub(crate) mod race;
+mod recordings;
 pub(crate) mod refresh;
 mod replica;
 mod save;
@@ -46,13 +49,19 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use error::RequestError;
+pub(crate) use recordings::Recording;
 pub(crate) use session::PlayerSession;
 pub(crate) use settings::ServerSettings;
 pub(crate) use subscription::Subscription;
 pub(crate) use viewer::Viewer;
 
+pub(crate) use crate::live::waker::Waker;
+
+use self::background::Background;
 use self::coaching::CoachPool;
+use self::live_list::LiveList;
 use self::metrics::Metrics;
+use self::recordings::Recordings;
 use self::seeds::Seeds;
 use crate::clock::Clock;
 use crate::cluster::{Cluster, Transaction};
@@ -67,10 +76,11 @@ use crate::live::races::Races;
 use crate::live::save_status::SaveStatus;
 use crate::live::sessions::Sessions;
 use crate::live::topics::Topics;
-use crate::live::waker::Waker;
 use crate::model::ban::Bans;
-use crate::model::time::Timestamp;
+use crate::model::time::{Millis, Timestamp};
 use crate::store::{Store, StoreError};
+
+const READ_AT_ONCE: usize = 256;
 
 /// What the use cases work with. They are functions, and not its methods.
 ///
@@ -79,19 +89,25 @@ pub(crate) struct Services {
     state: Mutex<State>,
     admission: Mutex<Admission>,
     list_readers: Mutex<ListReaders>,
+    live_list: Mutex<Option<LiveList>>,
+    recordings: Mutex<Recordings>,
     settings: RwLock<Arc<ServerSettings>>,
     load_shedder: LoadShedder,
     store: Arc<Store>,
     cluster: Cluster,
     coaches: CoachPool,
+    background: Background,
     metrics: Metrics,
     clock: Clock,
     seeds: Seeds,
     next_serial: AtomicI64,
-    started_at: Timestamp,
+    /// The clock's uptime at the start.
+    started_at: Millis,
     /// Wakes the worker that wakes subscribers.
     topics_changed: Notify,
     closing: CancellationToken,
+    /// Is cancelled when the last save of a shutdown has succeeded or been given up.
+    last_save_ended: CancellationToken,
 }
 
 /// The subjects that one move can touch. They share a lock, so that they always agree.
@@ -104,8 +120,7 @@ struct State {
     topics: Topics,
     peers: Peers,
     save_status: SaveStatus,
-    /// Replaced whole, so that a clone is a snapshot to read without the lock.
-    bans: Arc<Bans>,
+    bans: Bans,
 }
 
 impl State {
@@ -114,9 +129,9 @@ impl State {
         self.games.unsaved().len() + self.players.unsaved_count()
     }
 
-    /// On this server and on all others.
+    /// The people on this server and on all others.
     fn playing_on_site(&self) -> usize {
-        self.sessions.playing_count() + self.peers.playing_count()
+        self.sessions.people_playing() + self.peers.playing_count()
     }
 }
 
@@ -133,6 +148,16 @@ impl Services {
         self.settings.read().clone()
     }
 
+    /// When a session will count as idle, if it was last active at this uptime.
+    pub fn idle_at(&self, active_at: Millis) -> Option<Timestamp> {
+        let idle_for = self.clock.uptime() - active_at;
+        Some(self.now() + (self.settings().idle_limit()? - idle_for))
+    }
+
+    pub fn background(&self) -> &Background {
+        &self.background
+    }
+
     pub fn metrics(&self) -> &Metrics {
         &self.metrics
     }
@@ -147,6 +172,19 @@ impl Services {
             wake_ups,
             services: self,
         }
+    }
+
+    /// Reads the state for each of many items, and lets moves go first after every few.
+    async fn read_each<I, T>(&self, items: &[I], read: impl Fn(&State, &I) -> Option<T>) -> Vec<T> {
+        let mut found = Vec::new();
+        for (index, slice) in items.chunks(READ_AT_ONCE).enumerate() {
+            if index > 0 {
+                tokio::task::yield_now().await;
+            }
+            let state = self.state();
+            found.extend(slice.iter().filter_map(|item| read(&state, item)));
+        }
+        found
     }
 
     async fn begin(&self) -> Result<Transaction<'_>, StoreError> {

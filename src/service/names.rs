@@ -61,8 +61,12 @@ pub(super) async fn choose(
     let mut name = suggested.unwrap_or_else(|| Name::generated(credential.hash_number(0), 0));
     let mut attempt = 0;
     loop {
-        let is_allowed = attempt > ATTEMPTS_WITH_BLOCKING || !services.settings().blocks(&name);
-        if is_allowed && owners(services, sql, &name.skeleton()).await?.is_empty() {
+        let is_allowed =
+            attempt > ATTEMPTS_WITH_BLOCKING || !services.settings().blocks(name.as_str());
+        if is_allowed
+            && owners(services, sql, &name.skeleton()).await?.is_empty()
+            && !sql.is_name_retired(&name).await?
+        {
             return Ok(name);
         }
         name = Name::generated(credential.hash_number(attempt + 1), attempt);

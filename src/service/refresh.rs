@@ -1,6 +1,7 @@
 //! When a screen reads its lists again, and what every screen shows around its content.
 
 use super::session::PlayerSession;
+use crate::model::announcement::Announcement;
 use crate::model::player::{Preferences, Profile};
 use crate::model::time::Timestamp;
 
@@ -8,8 +9,9 @@ use crate::model::time::Timestamp;
 pub(crate) struct Overview {
     pub profile: Profile,
     pub preferences: Preferences,
-    /// On the whole site.
+    /// The people on the whole site.
     pub playing: usize,
+    pub announcement: Option<Announcement>,
 }
 
 /// Whether this frame should read leaderboards and other lists again.
@@ -31,6 +33,7 @@ pub(crate) fn mark_lists_read(session: &PlayerSession, now: Timestamp) -> Overvi
         profile: state.players.profile(session.player()),
         preferences: state.players.settings(session.player()).preferences,
         playing: state.playing_on_site(),
+        announcement: state.topics.announcement().cloned(),
     }
 }
 

@@ -4,11 +4,13 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use super::Services;
+use super::error::RequestError;
 use super::viewer::Viewer;
 use crate::live::list_readers::ListAge;
 use crate::live::sessions::SessionInfo;
 use crate::live::waker::Waker;
 use crate::model::credential::Credential;
+use crate::model::disconnect::DisconnectReason;
 use crate::model::id::{PlayerId, SessionId};
 
 /// Says who a use case acts for. Dropping it logs the session out, however it ended.
@@ -56,11 +58,17 @@ impl PlayerSession {
         Viewer::new(&self.services, Some(self.player()))
     }
 
+    /// The error for work that finds its player deleted.
+    pub(super) fn why_gone(&self) -> RequestError {
+        let reason = self.waker().disconnect_reason();
+        reason.unwrap_or(DisconnectReason::Forgotten).into()
+    }
+
     pub(super) fn id(&self) -> SessionId {
         self.id
     }
 
-    pub(super) fn address(&self) -> IpAddr {
+    pub fn address(&self) -> IpAddr {
         self.info.address
     }
 

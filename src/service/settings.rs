@@ -1,14 +1,13 @@
 //! The settings that can change while the server runs.
 
-use std::collections::HashSet;
 use std::net::IpAddr;
 
 use ipnet::IpNet;
 
 use crate::config::{Config, Limits, PublicAddress};
-use crate::model::credential::Credential;
-use crate::model::name::{Name, NameSkeleton};
-use crate::model::time::{MINUTE, Millis, Timestamp};
+use crate::model::blocklist::Blocklist;
+use crate::model::credential::{AdminKey, Credential};
+use crate::model::time::{MINUTE, Millis};
 
 /// A reload replaces it whole.
 pub(crate) struct ServerSettings {
@@ -16,25 +15,20 @@ pub(crate) struct ServerSettings {
     animation: bool,
     public_address: Option<PublicAddress>,
     proxies: Vec<IpNet>,
-    admins: HashSet<Credential>,
-    blocked_words: Vec<NameSkeleton>,
+    admins: Vec<AdminKey>,
+    blocked_words: Blocklist,
 }
 
 impl ServerSettings {
     /// `limits` are those of `config`, fitted to what the process can hold.
-    pub fn new(config: &Config, limits: Limits, admins: HashSet<Credential>) -> ServerSettings {
-        let words = config
-            .blocked_names
-            .iter()
-            .map(|word| word.trim())
-            .filter(|word| !word.is_empty());
+    pub fn new(config: &Config, limits: Limits, admins: Vec<AdminKey>) -> ServerSettings {
         ServerSettings {
             limits,
             animation: config.ui.animation,
             public_address: config.public_address.clone(),
             proxies: config.proxy_protocol_from.clone(),
             admins,
-            blocked_words: words.map(NameSkeleton::of).collect(),
+            blocked_words: Blocklist::new(&config.blocked_names),
         }
     }
 
@@ -42,10 +36,9 @@ impl ServerSettings {
         self.limits
     }
 
-    /// When a session that was last active at this time counts as idle.
-    pub fn idle_at(&self, active_at: Timestamp) -> Option<Timestamp> {
+    pub(super) fn idle_limit(&self) -> Option<Millis> {
         let minutes = Millis::from(self.limits.idle_minutes);
-        (minutes > 0).then(|| active_at + minutes * MINUTE)
+        (minutes > 0).then_some(minutes * MINUTE)
     }
 
     pub fn animates_by_default(&self) -> bool {
@@ -61,22 +54,14 @@ impl ServerSettings {
         self.proxies.iter().any(|range| range.contains(&peer))
     }
 
-    pub fn is_admin(&self, credential: &Credential) -> bool {
-        self.admins.contains(credential)
+    pub fn is_admin(&self, credential: &Credential, address: IpAddr) -> bool {
+        self.admins
+            .iter()
+            .any(|key| key.allows(credential, address))
     }
 
-    /// Punctuation does not hide a word: `b.a.d` holds `bad`.
-    pub fn blocks(&self, name: &Name) -> bool {
-        let forms = [
-            name.skeleton(),
-            NameSkeleton::of(
-                &name
-                    .as_str()
-                    .replace(|c: char| c.is_ascii_punctuation(), ""),
-            ),
-        ];
-        self.blocked_words
-            .iter()
-            .any(|word| forms.iter().any(|form| form.contains(word)))
+    /// Whether text that others would see holds a blocked word.
+    pub fn blocks(&self, text: &str) -> bool {
+        self.blocked_words.blocks(text)
     }
 }

@@ -3,7 +3,7 @@
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
 
-use super::Services;
+use super::{PlayerSession, Services, lifecycle};
 use crate::model::time::{Millis, SECOND};
 
 /// The answer to `admin status`.
@@ -14,7 +14,7 @@ pub(crate) struct Status {
     pub uptime_seconds: i64,
     pub servers: usize,
     pub connections: u32,
-    /// On the whole site.
+    /// The people on the whole site.
     pub playing: usize,
     pub players: usize,
     pub moves: u64,
@@ -39,7 +39,7 @@ pub(crate) fn status(services: &Services) -> Status {
     Status {
         version: env!("CARGO_PKG_VERSION"),
         server: services.cluster.server().0,
-        uptime_seconds: (now - services.started_at) / SECOND,
+        uptime_seconds: (services.clock.uptime() - services.started_at) / SECOND,
         servers: 1 + state.peers.count(),
         connections,
         playing: state.playing_on_site(),
@@ -56,7 +56,37 @@ pub(crate) fn status(services: &Services) -> Status {
     }
 }
 
-pub(crate) fn is_failing_to_save(services: &Services) -> bool {
+/// What will become of a player's moves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum MoveSafety {
+    /// They are saved, or will be within a moment.
+    Safe,
+    /// They wait in memory for a database that is failing.
+    AtRisk,
+    /// The server is stopping without them.
+    Lost,
+}
+
+/// During a shutdown, this waits for the last save.
+pub(crate) async fn safety_of_moves(session: &PlayerSession) -> MoveSafety {
+    let services = session.services();
+    let has_unsaved_moves = || {
+        let state = services.state();
+        let mut records = state.games.of(session.player()).map(|game| game.record());
+        records.any(|record| record.game.moves() > 0 && state.games.is_unsaved(record.id))
+    };
+    let is_closing = services.closing.is_cancelled();
+    if is_closing && has_unsaved_moves() {
+        lifecycle::last_save_ended(services).await;
+    }
+    match has_unsaved_moves() {
+        true if is_closing => MoveSafety::Lost,
+        true if is_failing_to_save(services) => MoveSafety::AtRisk,
+        _ => MoveSafety::Safe,
+    }
+}
+
+fn is_failing_to_save(services: &Services) -> bool {
     let state = services.state();
     state.peers.is_cut_off() || state.save_status.is_failing()
 }

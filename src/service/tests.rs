@@ -147,10 +147,10 @@ async fn a_viewer_who_is_no_player_reads_what_is_public_and_nothing_else() {
     );
     assert_eq!(page.rows[0].name.as_str(), "ada");
     assert_eq!(page.own, None);
-    assert_eq!(watch::live_games(anyone, 10).len(), 1);
+    assert_eq!(live_list::live_games(anyone, 10).len(), 1);
 
     account::set_private(&ada, true).await.unwrap();
-    assert!(watch::live_games(anyone, 10).is_empty());
+    assert!(live_list::live_games(anyone, 10).is_empty());
     assert!(matches!(
         history::recording(anyone, solo.summary().id).await,
         Err(RequestError::Private(_))

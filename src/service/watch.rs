@@ -7,7 +7,6 @@ use super::viewer::Viewer;
 use super::{State, history};
 use crate::game::playback::Playback;
 use crate::live::topics::Topic;
-use crate::model::listing::LiveGame;
 use crate::model::name::Name;
 use crate::model::player::WatchTarget;
 use crate::model::record::{GameRecord, GameSummary};
@@ -19,32 +18,6 @@ pub(crate) struct WatchedGame {
     pub name: Name,
     pub summary: GameSummary,
     pub watchers: usize,
-}
-
-/// The games that can be watched, best first.
-pub(crate) fn live_games(viewer: Viewer, limit: usize) -> Vec<LiveGame> {
-    let now = viewer.services().now();
-    let state = viewer.services().state();
-    let is_shown = |record: &&GameRecord| {
-        let shown = current_game(&state, viewer, record.watch_target(), now);
-        shown.is_ok_and(|shown| shown.id == record.id)
-    };
-    let line = |record: &GameRecord| LiveGame {
-        target: record.watch_target(),
-        name: state.players.name(record.player),
-        slot: record.slot(),
-        score: record.game.score(),
-    };
-    let being_played = state
-        .games
-        .best_first()
-        .filter(|game| game.is_being_played(now));
-    being_played
-        .map(|game| game.record())
-        .filter(is_shown)
-        .take(limit)
-        .map(line)
-        .collect()
 }
 
 /// The player of that name, or their bot if only it is playing.
@@ -115,8 +88,8 @@ pub(super) fn watcher_count(state: &State, target: WatchTarget) -> usize {
     }
 }
 
-/// Of the games that the target has open, the one last touched.
-fn current_game<'a>(
+/// Of the games that the target has open, the one last touched. One that is over comes last.
+pub(super) fn current_game<'a>(
     state: &'a State,
     viewer: Viewer,
     target: WatchTarget,
@@ -125,7 +98,8 @@ fn current_game<'a>(
     viewer.check_privacy(state, target.player)?;
     let open = state.games.of(target.player).filter(|game| game.is_open());
     let targets = open.filter(|game| game.record().watch_target() == target);
-    let Some(latest) = targets.max_by_key(|game| game.active_at()) else {
+    let Some(latest) = targets.max_by_key(|game| (game.is_being_played(now), game.active_at()))
+    else {
         return Err(RequestError::NotPlaying(state.players.name(target.player)));
     };
     viewer.check_daily(latest.record(), now)?;

@@ -1,67 +1,128 @@
-//! Takes keys from a client's bytes, no faster than the limit allows.
+//! Decodes a client's bytes as they come, and hands out the keys no faster than the limit allows.
+//!
+//! Decoding does not wait for a key's turn. So the time between bytes tells Esc from an Alt chord,
+//! and Ctrl-C and `q` are seen behind any queue.
 
-use crate::client::Inbox;
+use std::collections::VecDeque;
+
+use crate::client::{Inbox, MAX_WAITING_INPUT, StopReason};
 use crate::model::rate::{Rate, RateLimiter};
-use crate::model::time::Timestamp;
+use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::term::{Decoder, Key};
 
-/// How much input one pass of the loop handles, before it draws and lets other sessions run.
-const BYTES_PER_PASS: usize = 512;
+/// How much one pass of the loop decodes, before it lets other sessions run.
+const BYTES_PER_PASS: usize = 4096;
+/// How long a `q` waits for the keys ahead of it.
+const QUIT_PATIENCE: Millis = 2 * SECOND;
+/// The queue gives back its memory beyond this many keys when it is empty.
+const KEPT_CAPACITY: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Keyboard {
     decoder: Decoder,
+    keys: VecDeque<Key>,
     limiter: RateLimiter,
-    bytes_this_pass: usize,
-    /// When the input that is being held back may go on.
+    /// Whether the last [`Keyboard::read`] left bytes in the inbox.
+    is_behind: bool,
+    /// When the rate limit lets the next key go, if it is holding one back.
     held_until: Option<Timestamp>,
+    /// Whether Ctrl-C or Ctrl-D is among `keys`.
+    is_interrupted: bool,
+    /// How many of `keys` are `q`, and when the first of them will have waited long enough.
+    waiting_quits: usize,
+    quit_overdue_at: Option<Timestamp>,
+}
+
+fn is_quit(key: Key) -> bool {
+    key.on_latin_keyboard().lowercase() == Key::Char('q')
 }
 
 impl Keyboard {
-    pub fn begin_pass(&mut self) {
-        self.bytes_this_pass = 0;
+    /// Decodes what has arrived. Call it at the start of each pass.
+    pub fn read(&mut self, inbox: &Inbox, now: Timestamp) -> Result<(), StopReason> {
         self.held_until = None;
-    }
-
-    /// `None` if no key is waiting, or if the next one must wait. No key is dropped.
-    pub fn next_key(&mut self, inbox: &Inbox, rate: Rate, now: Timestamp) -> Option<Key> {
-        let key = self.decode_next(inbox, now)?;
-        // Pasted text makes no moves, so a long paste need not hold up the keys behind it.
-        if matches!(key, Key::Pasted(_)) {
-            return self.decoder.pop();
-        }
-        match self.limiter.take(rate, now) {
-            Ok(()) => self.decoder.pop(),
-            Err(allowed_at) => {
-                self.held_until = Some(allowed_at);
-                None
+        self.is_behind = true;
+        for _ in 0..BYTES_PER_PASS {
+            let byte = inbox.pop();
+            match byte {
+                Some(byte) => self.decoder.push(byte, now),
+                None => self.decoder.expire(now),
+            }
+            while let Some(key) = self.decoder.pop() {
+                self.enqueue(key, now);
+            }
+            if byte.is_none() {
+                self.is_behind = false;
+                break;
             }
         }
+        if self.keys.len() > MAX_WAITING_INPUT {
+            return Err(StopReason::Flooded);
+        }
+        Ok(())
     }
 
-    pub fn is_holding_input(&self) -> bool {
-        self.held_until.is_some()
+    fn enqueue(&mut self, key: Key, now: Timestamp) {
+        self.is_interrupted |= key == Key::Interrupt;
+        if is_quit(key) {
+            self.waiting_quits += 1;
+            self.quit_overdue_at.get_or_insert(now + QUIT_PATIENCE);
+        }
+        self.keys.push_back(key);
+    }
+
+    /// `None` if no key is waiting, or if the next one must wait.
+    pub fn next_key(&mut self, rate: Rate, now: Timestamp) -> Option<Key> {
+        let key = *self.keys.front()?;
+        // Pasted text makes no moves, so a long paste need not hold up the keys behind it.
+        if !matches!(key, Key::Pasted(_))
+            && let Err(allowed_at) = self.limiter.take(rate, now)
+        {
+            self.held_until = Some(allowed_at);
+            return None;
+        }
+        self.keys.pop_front();
+        if self.keys.is_empty() {
+            self.keys.shrink_to(KEPT_CAPACITY);
+        }
+        if is_quit(key) {
+            self.waiting_quits -= 1;
+            self.quit_overdue_at = (self.waiting_quits > 0).then_some(now + QUIT_PATIENCE);
+        }
+        Some(key)
+    }
+
+    /// Drops the waiting keys, except those that ask to leave.
+    pub fn discard(&mut self) {
+        self.keys
+            .retain(|&key| key == Key::Interrupt || is_quit(key));
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.is_interrupted
+    }
+
+    /// When a waiting `q` stops waiting for the keys ahead of it.
+    pub fn quit_overdue_at(&self) -> Option<Timestamp> {
+        self.quit_overdue_at
+    }
+
+    /// Whether there are bytes still to decode.
+    pub fn is_behind(&self) -> bool {
+        self.is_behind
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty() && !self.is_behind
+    }
+
+    /// Whether a key is waiting that the rate limit is not holding back.
+    pub fn has_key_ready(&self) -> bool {
+        !self.keys.is_empty() && self.held_until.is_none()
     }
 
     /// When there may be a key even if no more bytes come.
     pub fn deadline(&self) -> Option<Timestamp> {
         self.held_until.or(self.decoder.deadline())
-    }
-
-    /// Feeds the decoder until it has a key, and leaves that key in it.
-    fn decode_next(&mut self, inbox: &Inbox, now: Timestamp) -> Option<Key> {
-        while self.decoder.peek().is_none() {
-            if self.bytes_this_pass == BYTES_PER_PASS {
-                self.held_until = Some(now);
-                break;
-            }
-            let Some(byte) = inbox.pop() else {
-                self.decoder.expire(now);
-                break;
-            };
-            self.bytes_this_pass += 1;
-            self.decoder.push(byte, now);
-        }
-        self.decoder.peek()
     }
 }

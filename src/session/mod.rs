@@ -6,19 +6,23 @@
 mod display;
 mod keyboard;
 mod terminal;
+mod waiting;
 
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::client::{Client, ClientIo, ConnectCommand, Inbox, Output, Stream};
+use crate::client::{Client, ClientIo, ConnectCommand, Inbox, Output, StopReason, Stream};
 use crate::commands::{self, Command, CommandContext, CommandError, Request};
-use crate::service::{RequestError, Services, account, login};
+use crate::model::time::Millis;
+use crate::service::{RequestError, Services, account, admission, login};
 use crate::term::Capabilities;
 
 /// A session that is told "busy" stays open this much longer. Scripts that ask again at once would
 /// otherwise fill the core with refusals, and without the spread they would all ask together.
 const BUSY_DELAY_MS: Range<u64> = 100..300;
+/// Keeps commands that wait for their turn from all trying again at once.
+const RETRY_SPREAD: Range<Millis> = 0..200;
 
 /// What a transport knows when a session starts.
 pub(crate) struct SessionStart {
@@ -61,17 +65,21 @@ async fn serve(
     let client = &start.client;
     let connect = ConnectCommand::new(client, services.settings().public_address());
     let log_in = || {
-        Box::pin(login::log_in(
-            services,
-            &client.login,
-            client.address,
-            start.inbox.waker().clone(),
-        ))
+        let services = services.clone();
+        let client = client.clone();
+        let waker = start.inbox.waker().clone();
+        Box::pin(
+            async move { login::log_in(&services, &client.login, client.address, waker).await },
+        )
     };
-    match commands::parse(&start.command)? {
+    let request = commands::parse(&start.command);
+    if !matches!(request, Ok(Request::Screen(_))) {
+        wait_for_turn(services, client, io).await?;
+    }
+    match request? {
         Request::Screen(route) => {
             let capabilities = usable_terminal(start, &connect)?;
-            let session = log_in().await?;
+            let session = Box::pin(waiting::wait_for(log_in(), services, io)).await??;
             return terminal::run(route?, session, connect, capabilities, io).await;
         }
         Request::Print(command, format) => {
@@ -86,6 +94,8 @@ async fn serve(
                 .await?;
             if connect.is_new_guest() && account::is_registered(&session) {
                 io.print(Stream::Errors, &connect.pass_note()).await?;
+            } else if let Some(note) = connect.key_note() {
+                io.print(Stream::Errors, &format!("{note}\n")).await?;
             }
         }
         Request::Bot(mode) => {
@@ -97,13 +107,30 @@ async fn serve(
             Box::pin(commands::replay::print(&id, session.viewer(), io)).await?;
         }
         Request::Status(format) => {
-            let answer = commands::status::answer(services, &client.login.credential())?;
+            let answer =
+                commands::status::answer(services, &client.login.credential(), client.address)?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
         }
         Request::Help(text) => io.print(Stream::Output, &text).await?,
     }
     Ok(0)
+}
+
+/// Waits until the client's address may run another command.
+async fn wait_for_turn(
+    services: &Services,
+    client: &Client,
+    io: &mut ClientIo<impl Output>,
+) -> Result<(), StopReason> {
+    while let Err(allowed_at) = admission::count_command(services, client.address) {
+        if let Some(reason) = io.inbox().stop_reason() {
+            return Err(reason);
+        }
+        io.wait(Some(allowed_at + rand::random_range(RETRY_SPREAD)))
+            .await;
+    }
+    Ok(())
 }
 
 /// The client's terminal, or an error that says how to get one that can show a board.

@@ -1,23 +1,27 @@
 //! A terminal's loop: handle keys, draw a frame, send it, wait.
 //!
-//! A frame is the bytes that bring the terminal up to date. One is in flight at a time. While a
-//! slow client takes it, keys and changes collect, and the next frame covers them all.
+//! A frame is the bytes that bring the terminal up to date. While a slow link is full, none is
+//! drawn. Keys and changes collect, and the next frame covers them all.
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::display::TerminalDisplay;
 use super::keyboard::Keyboard;
-use crate::client::{ClientIo, ConnectCommand, Output, StopReason, Stream};
+use super::waiting::wait_for;
+use crate::client::{ClientIo, ConnectCommand, LinkState, Output, StopReason, Stream};
 use crate::commands::CommandError;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::rate::Rate;
-use crate::model::time::{SECOND, Timestamp, earliest};
+use crate::model::time::{Millis, SECOND, Timestamp, earliest};
 use crate::service::{PlayerSession, Services, account, login};
 use crate::term::{Capabilities, Key, escape};
 use crate::tui::App;
 use crate::tui::route::Route;
+
+/// How long one pass goes on handling keys, before it draws and lets other sessions run.
+const TIME_FOR_KEYS: Duration = Duration::from_micros(500);
 
 /// Shows screens until the session ends, and returns its exit status.
 pub(super) async fn run(
@@ -28,22 +32,28 @@ pub(super) async fn run(
     io: &mut ClientIo<impl Output>,
 ) -> Result<u32, CommandError> {
     login::start_playing(&session)?;
+    let session = Arc::new(session);
     let services = session.services().clone();
-    let player = session.player();
-    let name = account::profile(&session).name;
     let pass_note = connect.is_new_guest().then(|| connect.pass_note());
 
-    let app = Box::pin(App::open(route, session, connect, capabilities)).await?;
-    tracing::info!(%player, name = name.as_str(), "playing");
-    let mut terminal = TerminalLoop::new(services, app, capabilities);
+    let opening = App::open(route, session.clone(), connect, capabilities);
+    let opened = Box::pin(wait_for(opening, &services, io)).await;
+    if opened.is_err() {
+        login::stop_playing(&session);
+    }
+    let mut terminal = TerminalLoop::new(services, opened??, capabilities);
+    let name = account::profile(&session).name;
+    tracing::info!(player = %session.player(), name = name.as_str(), "playing");
     if let Some(note) = pass_note {
         io.print(Stream::Output, &note).await?;
     }
 
+    io.inbox().stop_watching_for_ctrl_c();
     let Err(reason) = terminal.run_until_stopped(io).await;
     let why = (reason != StopReason::Quit).then(|| reason.to_string());
     tracing::info!(why, "left");
     let farewell = Box::pin(terminal.close(reason)).await;
+    drop(session);
     io.print_last(Stream::Output, &farewell).await;
     Ok(exit_status(reason))
 }
@@ -64,7 +74,8 @@ struct TerminalLoop {
     display: TerminalDisplay,
     /// Whether the terminal has been switched to its alternate screen.
     has_entered: bool,
-    last_active_at: Timestamp,
+    /// The server's uptime at the last key, or when there was last a game to watch.
+    active_at: Millis,
 }
 
 impl TerminalLoop {
@@ -73,7 +84,7 @@ impl TerminalLoop {
             display: TerminalDisplay::new(capabilities, app.theme()),
             keyboard: Keyboard::default(),
             has_entered: false,
-            last_active_at: services.now(),
+            active_at: services.clock().uptime(),
             services,
             app,
         }
@@ -86,24 +97,29 @@ impl TerminalLoop {
         loop {
             let started = Instant::now();
             let now = self.services.now();
-            self.app.begin_pass(now);
-            self.handle_input(io, now)?;
-            let idle_at = self.check_idle(now)?;
+            let link = io.link_state();
+            self.app.begin_pass(now, link);
+            self.handle_input(io, now, started)?;
+            let idle_at = self.check_idle()?;
 
             self.app.update();
-            let frame = self.draw(io, now);
-            if !frame.is_empty() {
-                self.services.metrics().count_frame(started.elapsed());
-                io.send(Stream::Output, frame).await?;
-            }
+            let frame_at = if let LinkState::Full(wait) = link {
+                earliest([wait.map(|wait| now + wait), self.app.next_frame()])
+            } else {
+                let frame = self.draw(io, now);
+                if !frame.is_empty() {
+                    self.services.metrics().count_frame(started.elapsed());
+                    io.send_frame(frame).await?;
+                }
+                self.display.redraw_allowed_at().or(self.app.next_frame())
+            };
 
-            let key_at = self.keyboard.deadline().filter(|_| self.app.takes_keys());
-            let frame_at = self.display.redraw_allowed_at().or(self.app.next_frame());
-            if key_at == Some(now) {
-                // Input is left over from this pass. Other tasks run first, and then it goes on.
+            if self.has_input_left() {
                 tokio::task::yield_now().await;
             } else {
-                io.wait(earliest([key_at, frame_at, idle_at])).await;
+                let key_at = self.keyboard.deadline();
+                io.wait(earliest([key_at, self.quit_at(), frame_at, idle_at]))
+                    .await;
             }
         }
     }
@@ -113,43 +129,65 @@ impl TerminalLoop {
         &mut self,
         io: &ClientIo<impl Output>,
         now: Timestamp,
+        started: Instant,
     ) -> Result<(), StopReason> {
         let inbox = io.inbox();
-        // Keys that a client sent before it left still count, unless the server ended the session.
-        // Those that are behind a task that waits for the database are dropped.
         let stop = inbox.stop_reason();
         if let Some(reason @ StopReason::Disconnected(_)) = stop {
             return Err(reason);
+        }
+        self.keyboard.read(inbox, now)?;
+        if self.app.take_failure() {
+            self.keyboard.discard();
         }
         let rate = Rate {
             count: self.services.settings().limits().keys_per_second,
             per: SECOND,
         };
-        self.keyboard.begin_pass();
         while self.app.takes_keys()
-            && let Some(key) = self.keyboard.next_key(inbox, rate, now)
+            && let Some(key) = self.keyboard.next_key(rate, now)
         {
-            self.last_active_at = now;
+            io.check_reading()?;
+            self.active_at = self.services.clock().uptime();
             match key {
                 Key::Redraw => self.display.request_redraw(),
                 key => self.app.input(key)?,
             }
+            if started.elapsed() > TIME_FOR_KEYS {
+                break;
+            }
         }
-        let has_handled_all = self.app.takes_keys() && !self.keyboard.is_holding_input();
+
+        let has_ended = self.keyboard.is_empty() && self.app.takes_keys() && inbox.is_drained();
+        let is_quit_overdue = self.quit_at().is_some_and(|at| at <= now);
         match stop {
+            _ if is_quit_overdue => Err(StopReason::Quit),
+            // Keys that a client sent before it left still count, unless they would have to wait.
+            _ if self.has_input_left() => Ok(()),
             Some(reason) => Err(reason),
-            None if has_handled_all && inbox.is_drained() => Err(StopReason::Quit),
+            None if has_ended || self.keyboard.is_interrupted() => Err(StopReason::Quit),
             None => Ok(()),
         }
     }
 
+    /// Whether this pass left input that the next can handle at once.
+    fn has_input_left(&self) -> bool {
+        self.keyboard.is_behind() || (self.keyboard.has_key_ready() && self.app.takes_keys())
+    }
+
+    /// When a `q` that is waiting behind other keys ends the session anyway.
+    fn quit_at(&self) -> Option<Timestamp> {
+        let overdue_at = self.keyboard.quit_overdue_at()?;
+        self.app.quits_on_q().then_some(overdue_at)
+    }
+
     /// Returns when the session will count as idle, or an error if it does by now.
-    fn check_idle(&mut self, now: Timestamp) -> Result<Option<Timestamp>, StopReason> {
+    fn check_idle(&mut self) -> Result<Option<Timestamp>, StopReason> {
         if self.app.is_showing_game() {
-            self.last_active_at = now;
+            self.active_at = self.services.clock().uptime();
         }
-        match self.services.settings().idle_at(self.last_active_at) {
-            Some(idle_at) if idle_at <= now => Err(StopReason::Idle),
+        match self.services.idle_at(self.active_at) {
+            Some(idle_at) if idle_at <= self.services.now() => Err(StopReason::Idle),
             idle_at => Ok(idle_at),
         }
     }

@@ -7,10 +7,11 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures_util::FutureExt;
 use russh::ChannelWriteHalf;
-use russh::server::Msg;
+use russh::server::{Handle, Msg};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
+use super::probe;
 use crate::client::{Client, Inbox, Output, Stream};
 use crate::service::Services;
 use crate::session::{self, SessionStart};
@@ -22,12 +23,22 @@ const CLOSE_WAIT: Duration = Duration::from_secs(10);
 const APOLOGY: &str =
     "Sorry, something went wrong on the server. Your game is kept; please connect again.\r\n";
 
-/// Of russh's three ways to send, this is the one that waits for the client's window.
-impl Output for &ChannelWriteHalf<Msg> {
+struct ChannelOutput<'a> {
+    writer: &'a ChannelWriteHalf<Msg>,
+    connection: Handle,
+}
+
+impl Output for ChannelOutput<'_> {
+    fn probe(&self) -> impl Future<Output = ()> + Send + 'static {
+        probe::round_trip(self.connection.clone())
+    }
+
+    /// Of russh's three ways to send, this is the one that waits for the client's window.
     async fn send(&self, stream: Stream, bytes: Bytes) -> bool {
         match stream {
-            Stream::Output => self.data_bytes(bytes).await.is_ok(),
+            Stream::Output => self.writer.data_bytes(bytes).await.is_ok(),
             Stream::Errors => self
+                .writer
                 .extended_data_bytes(STANDARD_ERROR, bytes)
                 .await
                 .is_ok(),
@@ -54,6 +65,7 @@ impl Drop for SessionCountGuard {
 /// A channel that has been opened, up to the request that starts its session.
 pub(super) struct ReadyChannel {
     pub writer: ChannelWriteHalf<Msg>,
+    pub connection: Handle,
     pub inbox: Arc<Inbox>,
     pub terminal: Option<Capabilities>,
 }
@@ -68,6 +80,7 @@ impl ReadyChannel {
     ) {
         let ReadyChannel {
             writer,
+            connection,
             inbox,
             terminal,
         } = self;
@@ -77,8 +90,12 @@ impl ReadyChannel {
             terminal,
             inbox: inbox.clone(),
         };
+        let output = ChannelOutput {
+            writer: &writer,
+            connection,
+        };
         // By the time that a panic gets here, the session's guards have released all that it held.
-        let status = AssertUnwindSafe(session::run(services, start, &writer))
+        let status = AssertUnwindSafe(session::run(services, start, output))
             .catch_unwind()
             .await
             .ok();

@@ -4,16 +4,20 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use russh::keys::Certificate;
-use russh::server::{Auth, ChannelOpenHandle, Msg, Response, Session, VerifiedPublicKey};
+use russh::server::{
+    Auth, ChannelOpenHandle, Msg, PublicKeyOffer, Response, Session, VerifiedPublicKey,
+};
 use russh::{Channel, ChannelId, ChannelOpenFailure, ChannelWriteHalf, Error, Pty};
 use tokio::sync::watch;
 use tracing::{Instrument, Span};
 
 use super::auth::{AuthOffer, login};
 use super::channel::{ReadyChannel, SessionCountGuard};
+use super::keys::check_usable;
 use super::protocol;
 use super::shutdown::Shutdown;
 use crate::client::{Client, Inbox};
+use crate::model::credential::UnusableKey;
 use crate::service::Services;
 use crate::term::{Capabilities, usable_size};
 
@@ -24,6 +28,8 @@ const MAX_CHANNELS_EVER: u32 = 1000;
 const MAX_REFUSALS: u32 = 100;
 /// See RFC 4254, section 5.1.
 const RESOURCE_SHORTAGE: u32 = 4;
+const PROHIBITED: u32 = 1;
+const NO_FORWARDING: &str = "This is a game server, and forwards no ports. Plain `ssh` plays 2048.";
 
 struct OpenChannel {
     id: ChannelId,
@@ -46,6 +52,7 @@ pub(super) struct Handler {
     address: IpAddr,
     server_address: SocketAddr,
     client: Option<Arc<Client>>,
+    unusable_key: Option<UnusableKey>,
     channels: Vec<OpenChannel>,
     /// How many sessions are running.
     sessions: watch::Sender<usize>,
@@ -59,6 +66,13 @@ fn answer(session: &mut Session, channel: ChannelId, granted: bool) -> Result<()
         session.channel_success(channel)
     } else {
         session.channel_failure(channel)
+    }
+}
+
+fn ask_for_another() -> Auth {
+    Auth::Reject {
+        proceed_with_methods: Some(protocol::methods()),
+        partial_success: false,
     }
 }
 
@@ -76,6 +90,7 @@ impl Handler {
             address,
             server_address,
             client: None,
+            unusable_key: None,
             channels: Vec::with_capacity(1),
             sessions,
             channels_opened: 0,
@@ -86,13 +101,11 @@ impl Handler {
 
     fn authenticate(&mut self, user: &str, offer: AuthOffer) -> Result<Auth, Error> {
         let Some(login) = login(user, offer) else {
-            return Ok(Auth::Reject {
-                proceed_with_methods: Some(protocol::methods()),
-                partial_success: false,
-            });
+            return Ok(ask_for_another());
         };
         let client = Client {
             login,
+            unusable_key: self.unusable_key,
             address: self.address,
             server_address: self.server_address,
         };
@@ -125,12 +138,28 @@ impl Handler {
         }
     }
 
+    async fn refuse_channel(
+        &mut self,
+        reply: ChannelOpenHandle,
+        code: u32,
+        reason: String,
+    ) -> Result<(), Error> {
+        reply
+            .reject(ChannelOpenFailure::Other { code, reason })
+            .await;
+        self.refusals_in_a_row += 1;
+        if self.refusals_in_a_row >= MAX_REFUSALS {
+            return Err(Error::Disconnect);
+        }
+        Ok(())
+    }
+
     /// Spawns the channel's session, unless it has one already. Says whether it did.
-    fn start_session(&mut self, id: ChannelId, command: &[u8]) -> bool {
+    fn start_session(&mut self, id: ChannelId, command: &[u8], session: &Session) -> bool {
         let Some(client) = self.client.clone() else {
             return false;
         };
-        let Some(channel) = self.take_ready_channel(id) else {
+        let Some(channel) = self.take_ready_channel(id, session) else {
             return false;
         };
         let guard = SessionCountGuard::new(&self.sessions);
@@ -139,22 +168,35 @@ impl Handler {
         true
     }
 
-    fn take_ready_channel(&mut self, id: ChannelId) -> Option<ReadyChannel> {
+    fn take_ready_channel(&mut self, id: ChannelId, session: &Session) -> Option<ReadyChannel> {
         let channel = self.channel(id)?;
         Some(ReadyChannel {
             writer: channel.writer.take()?,
+            connection: session.handle(),
             inbox: channel.inbox.clone(),
             terminal: channel.has_terminal.then_some(channel.capabilities),
         })
     }
 }
 
-/// What is not here, such as forwarding of ports and agents, russh refuses by default.
+/// What is not here, such as forwarding of agents, russh refuses by default.
 impl russh::server::Handler for Handler {
     type Error = Error;
 
     async fn auth_none(&mut self, user: &str) -> Result<Auth, Error> {
         self.authenticate(user, AuthOffer::Nothing)
+    }
+
+    async fn auth_publickey_offered(
+        &mut self,
+        _: &str,
+        offer: PublicKeyOffer<'_>,
+    ) -> Result<Auth, Error> {
+        let Err(unusable) = check_usable(offer.public_key.key_data()) else {
+            return Ok(Auth::Accept);
+        };
+        self.unusable_key = Some(unusable);
+        Ok(ask_for_another())
     }
 
     async fn auth_publickey(
@@ -196,18 +238,7 @@ impl russh::server::Handler for Handler {
         self.channels.retain(|channel| !channel.inbox.is_closed());
         if let Some(reason) = self.reason_to_refuse_channel() {
             self.services.metrics().count_refusal("channels");
-            self.refusals_in_a_row += 1;
-            reply
-                .reject(ChannelOpenFailure::Other {
-                    code: RESOURCE_SHORTAGE,
-                    reason,
-                })
-                .await;
-            return if self.refusals_in_a_row < MAX_REFUSALS {
-                Ok(())
-            } else {
-                Err(Error::Disconnect)
-            };
+            return self.refuse_channel(reply, RESOURCE_SHORTAGE, reason).await;
         }
         self.channels_opened += 1;
         self.refusals_in_a_row = 0;
@@ -223,6 +254,20 @@ impl russh::server::Handler for Handler {
         });
         reply.accept().await;
         Ok(())
+    }
+
+    async fn channel_open_direct_tcpip(
+        &mut self,
+        _: Channel<Msg>,
+        _: &str,
+        _: u32,
+        _: &str,
+        _: u32,
+        reply: ChannelOpenHandle,
+        _: &mut Session,
+    ) -> Result<(), Error> {
+        self.refuse_channel(reply, PROHIBITED, NO_FORWARDING.into())
+            .await
     }
 
     async fn pty_request(
@@ -260,7 +305,7 @@ impl russh::server::Handler for Handler {
     }
 
     async fn shell_request(&mut self, id: ChannelId, session: &mut Session) -> Result<(), Error> {
-        let started = self.start_session(id, b"");
+        let started = self.start_session(id, b"", session);
         answer(session, id, started)
     }
 
@@ -270,17 +315,19 @@ impl russh::server::Handler for Handler {
         command: &[u8],
         session: &mut Session,
     ) -> Result<(), Error> {
-        let started = self.start_session(id, command);
+        let started = self.start_session(id, command, session);
         answer(session, id, started)
     }
 
+    /// A refusal could carry no reason, so `sftp` gets a session that gives one.
     async fn subsystem_request(
         &mut self,
         id: ChannelId,
-        _: &str,
+        name: &str,
         session: &mut Session,
     ) -> Result<(), Error> {
-        session.channel_failure(id)
+        let started = name == "sftp" && self.start_session(id, b"sftp", session);
+        answer(session, id, started)
     }
 
     async fn x11_request(

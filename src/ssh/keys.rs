@@ -1,90 +1,121 @@
-//! The host key, and the fingerprints of players' keys.
+//! Players' and admins' public keys.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
-use std::path::Path;
+use std::net::IpAddr;
+use std::ops::RangeInclusive;
 
+use ipnet::IpNet;
 use russh::keys::ssh_key::public::KeyData;
-use russh::keys::ssh_key::{AuthorizedKeys, LineEnding};
-use russh::keys::{Algorithm, HashAlg, PrivateKey, PublicKey};
+use russh::keys::{HashAlg, PublicKey};
 
-use crate::model::credential::Credential;
+use crate::model::credential::{AdminKey, Credential, UnusableKey};
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum HostKeyError {
-    #[error("{0}")]
-    File(#[from] io::Error),
-    #[error(
-        "it is not an OpenSSH private key ({0}); \
-         restore it from a backup, or move it away to have a new one made"
-    )]
-    Invalid(#[from] russh::keys::ssh_key::Error),
-    #[error("it has a passphrase; remove that with `ssh-keygen -p`")]
-    Encrypted,
-}
+/// The sizes whose signatures russh can check.
+const RSA_BITS: RangeInclusive<u32> = 1024..=8192;
+/// Options of `authorized_keys` that concern only what an admin's commands never use.
+const HARMLESS_OPTIONS: [&str; 16] = [
+    "restrict",
+    "pty",
+    "no-pty",
+    "agent-forwarding",
+    "no-agent-forwarding",
+    "port-forwarding",
+    "no-port-forwarding",
+    "x11-forwarding",
+    "no-x11-forwarding",
+    "user-rc",
+    "no-user-rc",
+    "permitopen",
+    "permitlisten",
+    "tunnel",
+    "environment",
+    "no-touch-required",
+];
 
-pub(crate) struct HostKey(PrivateKey);
-
-impl HostKey {
-    /// `None` if there is no such file.
-    pub fn load(path: &Path) -> Result<Option<HostKey>, HostKeyError> {
-        if path
-            .symlink_metadata()
-            .is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
-        {
-            return Ok(None);
-        }
-        let key = PrivateKey::from_openssh(fs::read(path)?)?;
-        if key.is_encrypted() {
-            Err(HostKeyError::Encrypted)
-        } else {
-            Ok(Some(HostKey(key)))
-        }
-    }
-
-    /// The file appears whole or not at all, and never takes the place of another.
-    pub fn create(path: &Path) -> Result<HostKey, HostKeyError> {
-        let key = PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519)?;
-        fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
-        let draft = path.with_added_extension(format!("{:08x}", rand::random::<u32>()));
-        let mut file = File::options()
-            .write(true)
-            .create_new(true)
-            .mode(0o600)
-            .open(&draft)?;
-        let text = key.to_openssh(LineEnding::LF)?;
-        let placed = file
-            .write_all(text.as_bytes())
-            .and_then(|()| file.sync_all())
-            .and_then(|()| fs::hard_link(&draft, path));
-        fs::remove_file(&draft)?;
-        match placed {
-            Ok(()) => Ok(HostKey(key)),
-            // Another server that shares the file made it first.
-            Err(error) => HostKey::load(path)?.ok_or(error.into()),
-        }
-    }
-
-    pub(super) fn private_key(&self) -> &PrivateKey {
-        &self.0
-    }
-
-    pub fn fingerprint(&self) -> String {
-        self.0.fingerprint(HashAlg::Sha256).to_string()
-    }
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum AdminKeyError {
+    #[error("not a public key; paste the whole line of a .pub file")]
+    NotAKey,
+    #[error("it holds more than one key; give each an entry of its own")]
+    SeveralKeys,
+    #[error("{0} cannot log in here; make another with `ssh-keygen -t ed25519`")]
+    Unusable(UnusableKey),
+    #[error("the option {0:?} is not supported here; remove it, or use another key")]
+    Option(String),
+    #[error("{0:?} in from= is not supported; list addresses or ranges, like 192.0.2.0/24")]
+    Source(String),
 }
 
 pub(super) fn credential_of(key: &KeyData) -> Credential {
     Credential(key.fingerprint(HashAlg::Sha256).to_string().into())
 }
 
-/// Reads a line of `authorized_keys`.
-pub(crate) fn credential_of_line(line: &str) -> Option<Credential> {
-    let line = line.trim();
-    if let Ok(key) = PublicKey::from_openssh(line) {
-        return Some(credential_of(key.key_data()));
+/// Refuses a key whose signature russh would fail to check.
+pub(super) fn check_usable(key: &KeyData) -> Result<(), UnusableKey> {
+    match key {
+        KeyData::Rsa(rsa) if !RSA_BITS.contains(&rsa.key_size()) => {
+            Err(UnusableKey::Rsa(rsa.key_size()))
+        }
+        KeyData::Dsa(_) => Err(UnusableKey::Dsa),
+        KeyData::Other(_) => Err(UnusableKey::UnknownKind),
+        _ => Ok(()),
     }
-    let with_options = AuthorizedKeys::new(line).next()?.ok()?;
-    Some(credential_of(with_options.public_key().key_data()))
+}
+
+/// Reads a line of `authorized_keys`. ssh-key's own parser takes no spaces in an option, and takes
+/// options for a key if there is no comment.
+pub(crate) fn read_admin_key(line: &str) -> Result<AdminKey, AdminKeyError> {
+    let words = split_outside_quotes(line, char::is_whitespace);
+    let key_at = |index: usize| {
+        let [kind, data] = words.get(index..)?.first_chunk()?;
+        let key = PublicKey::from_openssh(&format!("{kind} {data}")).ok()?;
+        Some((index, key))
+    };
+    let (index, key) = key_at(0)
+        .or_else(|| key_at(1))
+        .ok_or(AdminKeyError::NotAKey)?;
+    let comment = &words[index + 2..];
+    if comment.iter().any(|word| word.starts_with("AAAA")) {
+        return Err(AdminKeyError::SeveralKeys);
+    }
+    check_usable(key.key_data()).map_err(AdminKeyError::Unusable)?;
+    Ok(AdminKey {
+        credential: credential_of(key.key_data()),
+        sources: read_options(&words[..index].concat())?,
+    })
+}
+
+/// Returns the ranges of `from`, if it is among the options.
+fn read_options(options: &str) -> Result<Option<Vec<IpNet>>, AdminKeyError> {
+    let mut sources = None;
+    for option in split_outside_quotes(options, |c| c == ',') {
+        let (name, value) = option.split_once('=').unwrap_or((option, ""));
+        let name = name.to_ascii_lowercase();
+        if name == "from" && sources.is_none() {
+            let ranges = value.trim_matches('"').split(',').map(read_source);
+            sources = Some(ranges.collect::<Result<_, _>>()?);
+        } else if !HARMLESS_OPTIONS.contains(&name.as_str()) {
+            return Err(AdminKeyError::Option(name));
+        }
+    }
+    Ok(sources)
+}
+
+fn read_source(text: &str) -> Result<IpNet, AdminKeyError> {
+    let text = text.trim();
+    text.parse()
+        .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
+        .map_err(|_| AdminKeyError::Source(text.to_owned()))
+}
+
+/// Leaves out empty parts.
+fn split_outside_quotes(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
+    let mut is_quoted = false;
+    let mut previous = ' ';
+    let separates = |c: char| {
+        is_quoted ^= c == '"' && previous != '\\';
+        previous = c;
+        !is_quoted && is_separator(c)
+    };
+    let parts = text.split(separates);
+    parts.filter(|part| !part.is_empty()).collect()
 }

@@ -9,12 +9,15 @@ mod auth;
 mod channel;
 mod connection;
 mod handler;
+mod host_key;
 mod keys;
+mod probe;
 mod protocol;
 mod proxy;
 mod refusal;
 mod server;
 mod shutdown;
 
-pub(crate) use keys::{HostKey, HostKeyError, credential_of_line};
+pub(crate) use host_key::{HostKey, HostKeyError};
+pub(crate) use keys::read_admin_key;
 pub(crate) use server::SshServer;

@@ -8,7 +8,7 @@ use russh::keys::Algorithm;
 use russh::server::Config;
 use russh::{MethodKind, MethodSet, Preferred, SshId, cipher, kex};
 
-use super::keys::HostKey;
+use super::host_key::HostKey;
 
 pub(super) const SERVER_ID: &str = "SSH-2.0-ssh2048";
 /// A client that answers no keepalive for about three of these is gone.
@@ -71,7 +71,7 @@ impl Protocol {
         Config {
             server_id: SshId::Standard(SERVER_ID.into()),
             methods: methods(),
-            keys: vec![self.host_key.private_key().clone()],
+            keys: self.host_key.private_keys(),
             preferred: algorithms(),
             // Nothing here can be guessed, so a pause after a rejection would only slow logins.
             auth_rejection_time: Duration::ZERO,

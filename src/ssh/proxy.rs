@@ -1,7 +1,7 @@
 //! The PROXY protocol, by which a balancer passes on the client's address.
 
 use std::io;
-use std::net::IpAddr;
+use std::net::SocketAddr;
 
 use ppp::{v1, v2};
 use tokio::io::{AsyncRead, AsyncReadExt};
@@ -15,7 +15,7 @@ const V2_LONGEST: usize = 4096;
 /// Reads a header and not a byte more. `None` if it names no client, as in a health check.
 pub(super) async fn read_source(
     stream: &mut (impl AsyncRead + Unpin),
-) -> io::Result<Option<IpAddr>> {
+) -> io::Result<Option<SocketAddr>> {
     let invalid = || io::Error::new(io::ErrorKind::InvalidData, "not a PROXY header");
     let mut header = vec![0; SHORTEST];
     stream.read_exact(&mut header).await?;
@@ -30,10 +30,10 @@ pub(super) async fn read_source(
         let header = v2::Header::try_from(&header[..]).map_err(|_| invalid())?;
         return Ok(match (header.command, header.addresses) {
             (v2::Command::Proxy, v2::Addresses::IPv4(addresses)) => {
-                Some(addresses.source_address.into())
+                Some((addresses.source_address, addresses.source_port).into())
             }
             (v2::Command::Proxy, v2::Addresses::IPv6(addresses)) => {
-                Some(addresses.source_address.into())
+                Some((addresses.source_address, addresses.source_port).into())
             }
             _ => None,
         });
@@ -46,8 +46,12 @@ pub(super) async fn read_source(
             .map_err(|_| invalid())?
             .addresses
         {
-            v1::Addresses::Tcp4(addresses) => Some(addresses.source_address.into()),
-            v1::Addresses::Tcp6(addresses) => Some(addresses.source_address.into()),
+            v1::Addresses::Tcp4(addresses) => {
+                Some((addresses.source_address, addresses.source_port).into())
+            }
+            v1::Addresses::Tcp6(addresses) => {
+                Some((addresses.source_address, addresses.source_port).into())
+            }
             v1::Addresses::Unknown => None,
         },
     )
@@ -67,10 +71,10 @@ mod tests {
         for (header, source) in [
             (
                 &b"PROXY TCP6 2001:db8::7 2001:db8::1 9 22\r\n"[..],
-                Some("2001:db8::7"),
+                Some("[2001:db8::7]:9"),
             ),
             (b"PROXY UNKNOWN\r\n", None),
-            (&v2, Some("192.0.2.7")),
+            (&v2, Some("192.0.2.7:9")),
         ] {
             let bytes = [header, b"SSH-2.0"].concat();
             let mut stream = &bytes[..];

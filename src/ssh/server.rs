@@ -1,7 +1,7 @@
 //! Accepts connections, finds out whose they are, and admits or refuses each.
 
 use std::io::ErrorKind;
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use tokio::sync::Semaphore;
 use tokio::time::timeout;
 use tracing::{Instrument, debug, info_span, warn};
 
-use super::keys::HostKey;
+use super::host_key::HostKey;
 use super::protocol::Protocol;
 use super::refusal::Refusals;
 use super::shutdown::Shutdown;
@@ -21,6 +21,8 @@ use crate::service::{Services, admission};
 const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(5);
 /// These connections have no address yet, so no other limit counts them.
 const MAX_AWAITING_PROXY_HEADER: usize = 512;
+/// Of the list of algorithms that a client offers.
+const MAX_LOGGED_BYTES: usize = 300;
 
 pub(crate) struct SshServer {
     services: Arc<Services>,
@@ -51,18 +53,19 @@ impl SshServer {
         }
     }
 
-    /// Gives connections `grace` to finish by themselves, and then cuts them off.
-    pub async fn shut_down(&self, grace: Duration) {
+    /// Lets connections finish by themselves until `grace` ends, and then cuts them off.
+    pub async fn shut_down(&self, grace: impl Future<Output = ()>) {
         self.shutdown.run(grace).await;
     }
 
     /// The steps that are soon over are boxed, so that a long connection holds no memory for them.
     async fn serve(self: Arc<Self>, mut socket: TcpStream, peer: SocketAddr) {
-        let finding_address = self.client_address(&mut socket, peer.ip().to_canonical());
-        let Some(address) = Box::pin(finding_address).await else {
+        let finding_address = self.client_address(&mut socket, peer);
+        let Some(client) = Box::pin(finding_address).await else {
             return;
         };
-        let span = info_span!("connection", %address, port = peer.port());
+        let address = client.ip().to_canonical();
+        let span = info_span!("connection", %address, port = client.port());
         let _permit = match admission::admit(&self.services, address) {
             Ok(permit) => permit,
             Err(refusal) => {
@@ -78,18 +81,30 @@ impl SshServer {
             &self.shutdown,
         );
         if let Err(error) = running.instrument(span.clone()).await {
-            debug!(parent: &span, %error, "the connection failed");
+            span.in_scope(|| self.log_failure(&error));
         }
     }
 
+    fn log_failure(&self, error: &russh::Error) {
+        let russh::Error::NoCommonAlgo { kind, theirs, .. } = error else {
+            return debug!(%error, "the connection failed");
+        };
+        let mut offered = theirs.join(",");
+        offered.truncate(offered.floor_char_boundary(MAX_LOGGED_BYTES));
+        let detail = format!("no {kind:?} algorithm in common; the client offers {offered}");
+        self.services
+            .metrics()
+            .count_refusal_with("algorithms", Some(&detail));
+    }
+
     /// The peer's address, or the one that it passes on if it is a trusted proxy.
-    async fn client_address(&self, socket: &mut TcpStream, peer: IpAddr) -> Option<IpAddr> {
-        if !self.services.settings().is_proxy(peer) {
+    async fn client_address(&self, socket: &mut TcpStream, peer: SocketAddr) -> Option<SocketAddr> {
+        if !self.services.settings().is_proxy(peer.ip().to_canonical()) {
             return Some(peer);
         }
         let _permit = self.awaiting_proxy_header.try_acquire().ok()?;
         match timeout(PROXY_HEADER_TIMEOUT, proxy::read_source(socket)).await {
-            Ok(Ok(source)) => Some(source.unwrap_or(peer).to_canonical()),
+            Ok(Ok(source)) => Some(source.unwrap_or(peer)),
             // A balancer's health check connects, and leaves at once.
             Ok(Err(error)) if error.kind() != ErrorKind::InvalidData => None,
             _ => {

@@ -1,7 +1,5 @@
 //! Keeps track of connections and sessions, so that they can be ended together.
 
-use std::time::Duration;
-
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -32,11 +30,14 @@ impl Shutdown {
         self.out_of_time.cancelled()
     }
 
-    /// Gives the tasks `grace` to finish by themselves, and then tells them to stop.
-    pub async fn run(&self, grace: Duration) {
+    /// Lets the tasks finish by themselves until `grace` ends, and then tells them to stop.
+    pub async fn run(&self, grace: impl Future<Output = ()>) {
         self.begun.cancel();
         self.tasks.close();
-        let _ = tokio::time::timeout(grace, self.tasks.wait()).await;
+        tokio::select! {
+            () = self.tasks.wait() => {}
+            () = grace => {}
+        }
         self.out_of_time.cancel();
     }
 }

@@ -12,58 +12,75 @@ struct TableShape {
     types: &'static str,
     /// How many leading columns make up the primary key.
     key: usize,
+    /// The first schema version that has it.
+    since: i64,
 }
 
 /// Parents come before the tables that refer to them.
-const TABLES: [TableShape; 8] = [
+const TABLES: [TableShape; 9] = [
     TableShape {
         name: "players",
         columns: "id, name, upper_form, lower_form, name_locked, private, \
             preferences, last_game, seen_at",
         types: "itttiitii",
         key: 1,
+        since: 1,
     },
     TableShape {
         name: "credentials",
         columns: "credential, player, added_at",
         types: "tii",
         key: 1,
+        since: 1,
     },
     TableShape {
         name: "link_codes",
         columns: "player, code_hash, expires_at",
         types: "iti",
         key: 1,
+        since: 1,
     },
     TableShape {
         name: "games",
         columns: game_row::COLUMNS,
         types: "iititibiiiiiiibiiiib",
         key: 1,
+        since: 1,
     },
     TableShape {
         name: "pieces",
         columns: "game, starts_at, moves",
         types: "iib",
         key: 2,
+        since: 1,
     },
     TableShape {
         name: "races",
         columns: "id, room, open, seed, starts_at, expected",
         types: "itibii",
         key: 1,
+        since: 1,
     },
     TableShape {
         name: "entrants",
         columns: "race, player, lane, server, ready",
         types: "iiiii",
         key: 2,
+        since: 1,
     },
     TableShape {
         name: "bans",
         columns: "target, ends_at",
         types: "ti",
         key: 1,
+        since: 1,
+    },
+    TableShape {
+        name: "retired_names",
+        columns: "form_hash, player",
+        types: "ti",
+        key: 1,
+        since: 2,
     },
 ];
 
@@ -111,8 +128,13 @@ pub(crate) async fn copy(
     mut progress: impl FnMut(u64, u64),
 ) -> Result<u64> {
     let mut source = from.snapshot().await?;
+    let version = source.schema_version().await?;
+    let tables: Vec<_> = TABLES
+        .iter()
+        .filter(|table| table.since <= version)
+        .collect();
     let mut total = 0;
-    for table in &TABLES {
+    for table in &tables {
         total += source.count(table.name).await?;
     }
     let site = source
@@ -139,7 +161,7 @@ pub(crate) async fn copy(
         .run("UPDATE site SET secret = ?, servers = ?", site.concat())
         .await?;
     let mut done = 0;
-    for table in &TABLES {
+    for table in &tables {
         let insert = format!(
             "INSERT INTO {} ({}) VALUES {{rows}}",
             table.name, table.columns

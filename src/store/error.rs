@@ -2,6 +2,8 @@
 
 use std::io;
 
+use crate::config::UrlError;
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum StoreError {
     #[error("{0}")]
@@ -16,6 +18,8 @@ pub(crate) enum StoreError {
     Damaged(&'static str),
     #[error("{0}")]
     File(#[from] io::Error),
+    #[error("{0}")]
+    Url(#[from] UrlError),
     #[error("another ssh2048 is using it; stop that one, or give this one a database of its own")]
     InUse,
     #[error("it was written by a newer ssh2048 (schema {0}); upgrade this one")]
@@ -24,8 +28,8 @@ pub(crate) enum StoreError {
     Foreign,
     #[error("it does not exist, or is empty; check its path")]
     Missing,
-    #[error("it has an older schema; start the server on it once to upgrade it")]
-    Older,
+    #[error("this user may not write to it; grant that, or point `database` at another")]
+    ReadOnly,
     #[error("it is damaged, or is not a SQLite file; use a backup that is whole, or move it away")]
     Unreadable,
     #[error("it is not empty, and nothing is ever overwritten; point `database` at a new one")]
@@ -61,18 +65,40 @@ impl StoreError {
         }
     }
 
+    /// Whether something that is stored cannot be read, though the database is there.
+    pub fn is_damage(&self) -> bool {
+        matches!(self, StoreError::Damaged(_)) || self.is_corrupt_file()
+    }
+
+    /// Whether no server answered, which may pass.
+    pub fn is_outage(&self) -> bool {
+        const STARTING_OR_STOPPING: &str = "57P03";
+        match self {
+            // rustls reports a certificate that it refuses as invalid data.
+            StoreError::Sql(sqlx::Error::Io(error)) => error.kind() != io::ErrorKind::InvalidData,
+            StoreError::Sql(sqlx::Error::Database(error)) => error
+                .code()
+                .is_some_and(|code| code == STARTING_OR_STOPPING),
+            _ => matches!(self, StoreError::Unreachable | StoreError::Timeout),
+        }
+    }
+
     /// Puts SQLite's ways of saying that it cannot read a file into words that name the cure.
     pub(super) fn explained(self) -> StoreError {
-        const SQLITE_CORRUPT: u32 = 11;
-        const SQLITE_NOT_A_DATABASE: u32 = 26;
-        if matches!(
-            self.sqlite_code(),
-            Some(SQLITE_CORRUPT | SQLITE_NOT_A_DATABASE)
-        ) {
+        if self.is_corrupt_file() {
             StoreError::Unreadable
         } else {
             self
         }
+    }
+
+    fn is_corrupt_file(&self) -> bool {
+        const SQLITE_CORRUPT: u32 = 11;
+        const SQLITE_NOT_A_DATABASE: u32 = 26;
+        matches!(
+            self.sqlite_code(),
+            Some(SQLITE_CORRUPT | SQLITE_NOT_A_DATABASE)
+        )
     }
 
     fn sqlite_code(&self) -> Option<u32> {

@@ -36,8 +36,11 @@ impl Sql {
         Ok(games.into_iter().map(|stored| stored.record).collect())
     }
 
+    /// Unlike the lists, this fails for a game that is damaged.
     pub async fn game(&mut self, id: GameId) -> Result<Option<StoredGame>> {
-        Ok(self.stored_games_where("id = ?", values![id]).await?.pop())
+        let text = format!("SELECT {COLUMNS} FROM games WHERE id = ?");
+        let found = self.rows(&text, values![id], |row| read_record(row.get()?, row));
+        Ok(found.await?.pop())
     }
 
     /// The player's attempt at a daily or a race, or else their games in progress, oldest first.

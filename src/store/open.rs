@@ -6,13 +6,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use sqlx::pool::PoolOptions;
-use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, PgPool, SqlitePool};
 
 use super::schema::VERSION;
 use super::sql::with_timeout;
-use super::{Result, Sql, StoreError};
+use super::{Result, Sql, StoreError, postgres_options};
 use crate::config::Database;
 
 /// How long a player waits for a connection before being told that the database is away.
@@ -28,7 +27,7 @@ pub(crate) enum Access {
     Serve,
     /// Create a SQLite file that stands alone, with no log or lock beside it.
     Archive,
-    /// Change nothing. A server may be running.
+    /// Change nothing. A server may be running, and the schema may be an older one.
     Read,
 }
 
@@ -95,13 +94,35 @@ impl Store {
     /// Checks the form of a URL, without connecting.
     pub fn check(database: &Database) -> Result<()> {
         if let Database::Postgres(url) = database {
-            url.parse::<PgConnectOptions>()?;
+            postgres_options::from_url(url)?;
         }
         Ok(())
     }
 
+    /// Finds what would keep a server from using a database that exists, and changes nothing.
+    pub async fn try_out(database: &Database) -> Result<()> {
+        let store = Store::connect(database, Access::Read).await?;
+        let checking = async {
+            let mut sql = store.read().await?;
+            let version = sql.schema_version().await?;
+            sql.check_may_write(version).await
+        };
+        let checked = checking.await;
+        store.close().await;
+        checked.map_err(StoreError::explained)
+    }
+
     pub async fn open(database: &Database, access: Access) -> Result<Store> {
-        let store = match database {
+        let store = Store::connect(database, access).await?;
+        if let Err(error) = store.prepare(access).await {
+            store.close().await;
+            return Err(error.explained());
+        }
+        Ok(store)
+    }
+
+    async fn connect(database: &Database, access: Access) -> Result<Store> {
+        Ok(match database {
             Database::Memory => {
                 let only = sqlite_pool(1, SqliteConnectOptions::new().in_memory(true));
                 Store {
@@ -114,12 +135,7 @@ impl Store {
             }
             Database::Sqlite(path) => Store::sqlite(path, access)?,
             Database::Postgres(url) => Store::postgres(url).await?,
-        };
-        if let Err(error) = store.prepare(access).await {
-            store.close().await;
-            return Err(error.explained());
-        }
-        Ok(store)
+        })
     }
 
     fn sqlite(path: &Path, access: Access) -> Result<Store> {
@@ -135,7 +151,12 @@ impl Store {
             .filename(path)
             .read_only(access == Access::Read)
             .synchronous(SqliteSynchronous::Normal);
-        let writer = sqlite_pool(1, options.clone().pragma("cache_size", "-8000"));
+        // Without `secure_delete`, a forgotten player would stay readable in the file's free space.
+        let writing = options
+            .clone()
+            .pragma("cache_size", "-8000")
+            .pragma("secure_delete", "ON");
+        let writer = sqlite_pool(1, writing);
         Ok(Store {
             pools: Pools::Sqlite {
                 readers: sqlite_pool(SQLITE_READERS, options),
@@ -146,10 +167,8 @@ impl Store {
     }
 
     async fn postgres(url: &str) -> Result<Store> {
-        let options = url
-            .parse::<PgConnectOptions>()?
-            .application_name("ssh2048")
-            .disable_statement_logging();
+        let options = postgres_options::from_url(url)?;
+        postgres_options::log_warnings(url)?;
         // A pool hides why it cannot connect, so the first connection is made without one.
         with_timeout(options.connect()).await?.close().await?;
         // A frozen server must not keep the lock that every other server's saves wait for.
@@ -168,8 +187,7 @@ impl Store {
         let version = self.read().await?.schema_version().await?;
         match (access, version) {
             (Access::Read, 0) => return Err(StoreError::Missing),
-            (Access::Read, VERSION) => return Ok(()),
-            (Access::Read, _) => return Err(StoreError::Older),
+            (Access::Read, _) => return Ok(()),
             (Access::Serve | Access::Archive, _) => {}
         }
         if let (Pools::Sqlite { writer, .. }, Access::Serve) = (&self.pools, access) {
@@ -225,6 +243,16 @@ impl Store {
                 Sql::PostgresTransaction(with_timeout(writer.begin()).await?)
             }
         })
+    }
+
+    /// Empties SQLite's log, which still has what was deleted. If that fails, it is emptied later.
+    pub async fn erase_deleted(&self) {
+        if let Pools::Sqlite { writer, .. } = &self.pools
+            && let Ok(connection) = writer.acquire().await
+        {
+            let checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)";
+            let _ = Sql::Sqlite(connection).script(checkpoint).await;
+        }
     }
 
     /// Closes every connection, which moves SQLite's log into its main file.

@@ -257,6 +257,15 @@ impl Sql {
             .await
     }
 
+    pub async fn maker_of_link_code(
+        &mut self,
+        code: &LinkCode,
+        now: Timestamp,
+    ) -> Result<Option<PlayerId>> {
+        let text = "SELECT player FROM link_codes WHERE code_hash = ? AND expires_at > ?";
+        self.value(text, values![code.hash(), now]).await
+    }
+
     /// Uses a code up, and gives the player who made it.
     pub async fn take_link_code(
         &mut self,

@@ -4,7 +4,7 @@ use super::value::{Value, values};
 use super::{Result, Sql};
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::race::{Entrant, RACE_LENGTH, Race, Room};
-use crate::model::time::Timestamp;
+use crate::model::time::{MINUTE, Timestamp};
 
 impl Sql {
     /// `condition` picks and orders rows of `races`.
@@ -74,10 +74,14 @@ impl Sql {
             .await
     }
 
-    /// Races that have started, newest first.
-    pub async fn recent_races(&mut self, started_by: Timestamp, limit: usize) -> Result<Vec<Race>> {
-        let condition = "starts_at BETWEEN 1 AND ? ORDER BY starts_at DESC LIMIT ?";
-        self.races_where(condition, values![started_by, limit])
+    /// Races that have started, newest first. Those in which no entrant moved are left out, unless
+    /// they are so new that their moves may be unsaved.
+    pub async fn recent_races(&mut self, now: Timestamp, limit: usize) -> Result<Vec<Race>> {
+        let condition = "starts_at BETWEEN 1 AND ? AND (starts_at > ? OR EXISTS (
+                            SELECT 1 FROM games WHERE kind = 'race' AND event = races.id
+                            AND event <> 0 AND standing <> 2 AND standing = 0 AND moves > 0))
+                         ORDER BY starts_at DESC LIMIT ?";
+        self.races_where(condition, values![now, now - RACE_LENGTH - MINUTE, limit])
             .await
     }
 

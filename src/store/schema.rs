@@ -8,10 +8,16 @@ struct Migration {
     postgres: &'static str,
 }
 
-const MIGRATIONS: &[Migration] = &[Migration {
-    sqlite: include_str!("migrations/0001.sqlite.sql"),
-    postgres: include_str!("migrations/0001.postgres.sql"),
-}];
+const MIGRATIONS: &[Migration] = &[
+    Migration {
+        sqlite: include_str!("migrations/0001.sqlite.sql"),
+        postgres: include_str!("migrations/0001.postgres.sql"),
+    },
+    Migration {
+        sqlite: include_str!("migrations/0002.sql"),
+        postgres: include_str!("migrations/0002.sql"),
+    },
+];
 
 pub(super) const VERSION: i64 = MIGRATIONS.len() as i64;
 
@@ -38,6 +44,23 @@ impl Sql {
             Some(version) if version > VERSION => Err(StoreError::Newer(version)),
             _ => Err(StoreError::Damaged("schema version")),
         }
+    }
+
+    /// Whether PostgreSQL would let this user migrate and write. For SQLite, the file's mode says.
+    pub(super) async fn check_may_write(&mut self, version: i64) -> Result<()> {
+        if !self.is_postgres() {
+            return Ok(());
+        }
+        let mut conditions = vec!["current_setting('transaction_read_only') = 'off'"];
+        if version < VERSION {
+            conditions.push("has_schema_privilege(current_schema(), 'CREATE')");
+        }
+        if version > 0 {
+            conditions.push("has_table_privilege('site', 'UPDATE')");
+        }
+        let text = format!("SELECT 1::bigint WHERE {}", conditions.join(" AND "));
+        let allowed: Option<i64> = self.value(&text, values![]).await?;
+        allowed.map(drop).ok_or(StoreError::ReadOnly)
     }
 
     pub(super) async fn migrate(&mut self) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::value::values;
 use super::{Result, Sql, StoreError};
 use crate::game::Seed;
-use crate::model::ban::{BanExpiry, BanTarget, Bans};
+use crate::model::ban::{BanExpiry, BanTarget};
 use crate::model::id::ServerId;
 use crate::model::time::Timestamp;
 
@@ -24,7 +24,7 @@ impl Sql {
         rows.pop().ok_or(StoreError::Damaged("site"))
     }
 
-    pub async fn bans(&mut self) -> Result<Bans> {
+    pub async fn bans(&mut self) -> Result<Vec<(BanTarget, BanExpiry)>> {
         let bans = self.rows("SELECT target, ends_at FROM bans", values![], |row| {
             let target: String = row.get()?;
             let banned = target
@@ -36,7 +36,7 @@ impl Sql {
                 BanExpiry(row.nonzero(Timestamp)?),
             ))
         });
-        Ok(bans.await?.into_iter().collect())
+        bans.await
     }
 
     pub async fn ban(&mut self, banned: BanTarget, expiry: BanExpiry) -> Result<()> {

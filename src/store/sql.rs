@@ -6,6 +6,7 @@ use std::time::Duration;
 use futures_util::TryStreamExt;
 use sqlx::pool::PoolConnection;
 use sqlx::{AssertSqlSafe, PgConnection, Postgres, Sqlite, SqliteConnection, Transaction};
+use tokio::task::coop::consume_budget;
 
 use super::value::{Column, Row, Value};
 use super::{Result, StoreError};
@@ -98,6 +99,8 @@ impl Sql {
                 let mut rows = bound!($text, values).fetch($connection);
                 while let Some(raw) = with_timeout(rows.try_next()).await? {
                     found.push(read(&mut Row::from(raw))?);
+                    // Rows that are already buffered would otherwise keep other tasks waiting.
+                    consume_budget().await;
                 }
             }};
         }

@@ -10,7 +10,7 @@ use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
 use crate::model::player::Profile;
 use crate::model::race::Race;
 use crate::model::record::{GameKind, GameRecord, GameSlot};
-use crate::model::time::{DAY, Day, Timestamp};
+use crate::model::time::{DAY, Day, MINUTE, Timestamp};
 
 const NOW: Timestamp = Timestamp(20_002 * DAY);
 const ADA: PlayerId = PlayerId(1);
@@ -295,7 +295,9 @@ async fn races_and_bans_read_back(mut sql: Sql) {
             Some(race)
         );
     }
-    assert_eq!(sql.recent_races(NOW + DAY, 5).await.unwrap().len(), 2);
+    // Nobody moved in them, which is known for sure once they are long over.
+    assert_eq!(sql.recent_races(NOW + MINUTE, 5).await.unwrap().len(), 2);
+    assert_eq!(sql.recent_races(NOW + DAY, 5).await.unwrap().len(), 0);
     let bans = [
         (BanTarget::Player(ADA), BanExpiry(None)),
         (
@@ -306,7 +308,7 @@ async fn races_and_bans_read_back(mut sql: Sql) {
     for (banned, term) in bans {
         sql.ban(banned, term).await.unwrap();
     }
-    assert_eq!(sql.bans().await.unwrap().iter().collect::<Vec<_>>(), bans);
+    assert_eq!(sql.bans().await.unwrap(), bans);
 }
 
 macro_rules! on_both_engines {

@@ -1,4 +1,7 @@
 //! Decodes a terminal's bytes into keys, in constant memory, however they are split into packets.
+//!
+//! A terminal sends Alt and a key as `ESC` and that key at once. No chord means anything here, so
+//! each is dropped whole.
 
 use std::collections::VecDeque;
 
@@ -8,14 +11,26 @@ use crate::model::time::{Millis, Timestamp};
 
 const ESC: u8 = 0x1b;
 const BEL: u8 = 0x07;
+/// A key that follows an `ESC` within this time is an Alt chord. No hand is as quick.
+const CHORD_GAP: Millis = 20;
 /// An `ESC` with nothing after it for this long is the Esc key.
 const ESCAPE_TIMEOUT: Millis = 100;
 /// A sequence or a paste that stops halfway for this long is given up.
 const SEQUENCE_TIMEOUT: Millis = 2000;
 const PASTE_START: u16 = 200;
 const PASTE_END: u16 = 201;
-/// Stands in for the number of a sequence that is not a key.
-const NOT_A_KEY: u16 = u16::MAX;
+/// A sequence's second number is 1 more than the bits of its modifiers. These are Alt and Meta.
+const ALT_BITS: u16 = 0b1010;
+
+/// The numbers of a sequence so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Parameters {
+    key: u16,
+    /// `None` until the `;` before them.
+    modifiers: Option<u16>,
+    /// A reply or a report, though it may end like an arrow.
+    is_not_a_key: bool,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum DecoderState {
@@ -24,14 +39,15 @@ enum DecoderState {
     /// An LF or NUL that follows a CR is part of the same Enter.
     AfterReturn,
     AfterEscape,
+    /// Esc twice, or the start of Alt and an arrow.
+    AfterTwoEscapes,
     /// An `ESC` was reported as the Esc key, but on a slow link the rest of an arrow may follow.
     AfterLateEscape,
     /// Just after `ESC [`.
     SequenceStart,
-    /// In the first number of a sequence.
-    SequenceNumber(u16),
-    /// Past the first number, which is the only one that matters.
-    SequenceRest(u16),
+    /// Just after `ESC O`, which starts the keypad's keys and some arrows.
+    KeypadStart,
+    Sequence(Parameters),
     /// In a string such as `ESC ]`, which ends at BEL or `ESC \`.
     String {
         after_escape: bool,
@@ -48,24 +64,23 @@ enum DecoderState {
 pub(crate) struct Decoder {
     state: DecoderState,
     is_pasting: bool,
+    /// Whether the key that is being read has Alt held.
+    is_chord: bool,
     last_byte_at: Timestamp,
-    /// One byte completes two keys at most.
+    /// One byte completes three keys at most.
     keys: VecDeque<Key>,
 }
 
 impl Decoder {
     /// Take all keys with [`Decoder::pop`] before pushing more bytes.
     pub fn push(&mut self, byte: u8, now: Timestamp) {
+        let gap = now - self.last_byte_at;
         // Esc and then a capital P looks like the start of a string, so a string gets no extra
         // time.
         if !matches!(self.state, DecoderState::String { .. }) {
             self.last_byte_at = now;
         }
-        self.state = self.next_state(byte);
-    }
-
-    pub fn peek(&self) -> Option<Key> {
-        self.keys.front().copied()
+        self.state = self.next_state(byte, gap);
     }
 
     pub fn pop(&mut self) -> Option<Key> {
@@ -77,7 +92,7 @@ impl Decoder {
         use DecoderState::*;
         match self.state {
             BetweenKeys | AfterReturn if !self.is_pasting => None,
-            AfterEscape | String { .. } if !self.is_pasting => {
+            AfterEscape | AfterTwoEscapes | String { .. } if !self.is_pasting => {
                 Some(self.last_byte_at + ESCAPE_TIMEOUT)
             }
             _ => Some(self.last_byte_at + SEQUENCE_TIMEOUT),
@@ -89,42 +104,79 @@ impl Decoder {
         if self.deadline().is_none_or(|deadline| now < deadline) {
             return;
         }
-        if self.state == DecoderState::AfterEscape && !self.is_pasting {
-            self.keys.push_back(Key::Escape);
-            self.state = DecoderState::AfterLateEscape;
-        } else {
-            self.state = DecoderState::BetweenKeys;
-        }
+        let escapes = match self.state {
+            DecoderState::AfterEscape if !self.is_pasting => 1,
+            DecoderState::AfterTwoEscapes if !self.is_pasting => 2,
+            _ => 0,
+        };
+        self.keys.extend(std::iter::repeat_n(Key::Escape, escapes));
+        self.state = match escapes {
+            0 => DecoderState::BetweenKeys,
+            _ => DecoderState::AfterLateEscape,
+        };
         self.is_pasting = false;
     }
 
-    fn next_state(&mut self, byte: u8) -> DecoderState {
+    /// `gap` is the time since the byte before.
+    fn next_state(&mut self, byte: u8, gap: Millis) -> DecoderState {
         use DecoderState::*;
+        let is_at_once = gap <= CHORD_GAP;
         match (self.state, byte) {
             (AfterReturn, b'\n' | 0) => BetweenKeys,
 
-            (AfterEscape | AfterLateEscape, b'[') => SequenceStart,
-            (AfterEscape | AfterLateEscape, b'O') => SequenceRest(0),
+            (AfterEscape | AfterLateEscape | AfterTwoEscapes, b'[' | b'O') => {
+                self.is_chord = self.state == AfterTwoEscapes;
+                if byte == b'[' {
+                    SequenceStart
+                } else {
+                    KeypadStart
+                }
+            }
+            (AfterTwoEscapes, _) => {
+                self.emit_escape();
+                self.state = AfterEscape;
+                self.next_state(byte, gap)
+            }
             (AfterEscape, b']' | b'P' | b'_' | b'^') => String {
                 after_escape: false,
             },
+            (AfterEscape, ESC) if is_at_once => AfterTwoEscapes,
+            (AfterEscape, _) if is_at_once => {
+                self.is_chord = true;
+                self.read_key(byte)
+            }
             (AfterEscape, _) => {
-                self.emit(Key::Escape);
+                self.emit_escape();
                 self.start_key(byte)
             }
 
+            // After a pause, `ESC [` or `ESC O` was a chord, unless the rest of an arrow follows.
+            (SequenceStart | KeypadStart, _)
+                if gap >= ESCAPE_TIMEOUT && !matches!(byte, b'A'..=b'D') =>
+            {
+                self.start_key(byte)
+            }
+            (KeypadStart, b'p'..=b'y') => self.end_key(Key::Char((byte - b'p' + b'0').into())),
+            (KeypadStart, b'M') => self.end_key(Key::Enter),
             // The Linux console's function keys, and the oldest mouse reports.
             (SequenceStart, b'[') => Skipping(1),
             (SequenceStart, b'M') => Skipping(3),
-            // Replies such as `ESC [ ? 1 c` are not keys, though they end like rxvt's arrows.
-            (SequenceStart, b'<'..=b'?') => SequenceRest(NOT_A_KEY),
-            (SequenceStart, 0x20..=0x7e) => self.continue_number(0, byte),
-            (SequenceNumber(number), 0x20..=0x7e) => self.continue_number(number, byte),
-            (SequenceRest(number), 0x20..=0x3f) => SequenceRest(number),
-            (SequenceRest(number), 0x40..=0x7e) => self.end_sequence(number, byte),
+            (SequenceStart, 0x20..=0x7e) => self.continue_sequence(Parameters::default(), byte),
+            // A lone number after `ESC O` gives the modifiers.
+            (KeypadStart, 0x20..=0x7e) => {
+                let parameters = Parameters {
+                    modifiers: Some(0),
+                    ..Parameters::default()
+                };
+                self.continue_sequence(parameters, byte)
+            }
+            (Sequence(parameters), 0x20..=0x7e) => self.continue_sequence(parameters, byte),
 
             (String { .. }, BEL) | (String { after_escape: true }, b'\\') => BetweenKeys,
-            (String { after_escape: true }, b'[' | b'O') => SequenceStart,
+            (String { after_escape: true }, b'[' | b'O') => {
+                self.state = AfterEscape;
+                self.next_state(byte, gap)
+            }
             (String { .. }, ESC | 0x20..) => String {
                 after_escape: byte == ESC,
             },
@@ -140,7 +192,18 @@ impl Decoder {
         }
     }
 
+    fn emit_escape(&mut self) {
+        if !self.is_pasting {
+            self.keys.push_back(Key::Escape);
+        }
+    }
+
     fn start_key(&mut self, byte: u8) -> DecoderState {
+        self.is_chord = false;
+        self.read_key(byte)
+    }
+
+    fn read_key(&mut self, byte: u8) -> DecoderState {
         let key = match byte {
             ESC => return DecoderState::AfterEscape,
             0xc2..=0xf4 => {
@@ -149,7 +212,11 @@ impl Decoder {
                     length: 1,
                 };
             }
-            b'\r' | b'\n' => Key::Enter,
+            b'\r' => {
+                self.end_key(Key::Enter);
+                return DecoderState::AfterReturn;
+            }
+            b'\n' => Key::Enter,
             b'\t' => Key::Tab,
             0x03 | 0x04 => Key::Interrupt,
             0x08 | 0x7f => Key::Backspace,
@@ -158,64 +225,65 @@ impl Decoder {
             0x20..=0x7e => Key::Char(byte.into()),
             _ => return DecoderState::BetweenKeys,
         };
-        self.emit(key);
-        if byte == b'\r' {
-            DecoderState::AfterReturn
-        } else {
-            DecoderState::BetweenKeys
-        }
+        self.end_key(key)
     }
 
     fn continue_character(&mut self, bytes: [u8; 4], length: u8) -> DecoderState {
-        match str::from_utf8(&bytes[..length.into()]) {
-            Ok(text) => {
-                for c in text.chars() {
-                    self.emit(Key::Char(c));
-                }
-                DecoderState::BetweenKeys
-            }
+        match str::from_utf8(&bytes[..length.into()]).map(|text| text.chars().next()) {
+            Ok(Some(c)) => self.end_key(Key::Char(c)),
             Err(error) if error.error_len().is_none() => DecoderState::Utf8 { bytes, length },
-            Err(_) => DecoderState::BetweenKeys,
+            _ => DecoderState::BetweenKeys,
         }
     }
 
-    fn continue_number(&mut self, number: u16, byte: u8) -> DecoderState {
+    fn continue_sequence(&mut self, mut parameters: Parameters, byte: u8) -> DecoderState {
         match byte {
             b'0'..=b'9' => {
-                let digit = u16::from(byte - b'0');
-                DecoderState::SequenceNumber(number.saturating_mul(10).saturating_add(digit))
+                let number = parameters.modifiers.as_mut().unwrap_or(&mut parameters.key);
+                *number = number
+                    .saturating_mul(10)
+                    .saturating_add((byte - b'0').into());
             }
-            // rxvt ends some keys with `$`.
-            b'$' | 0x40.. => self.end_sequence(number, byte),
-            _ => DecoderState::SequenceRest(number),
+            b';' => parameters.modifiers = Some(0),
+            // rxvt ends some keys with `$`. Replies have more after it.
+            b'$' if !parameters.is_not_a_key => return DecoderState::BetweenKeys,
+            0x40.. => return self.end_sequence(parameters, byte),
+            _ => parameters.is_not_a_key = true,
         }
+        DecoderState::Sequence(parameters)
     }
 
-    fn end_sequence(&mut self, number: u16, last_byte: u8) -> DecoderState {
-        match (last_byte, number) {
-            (_, NOT_A_KEY) => {}
-            (b'A' | b'a', _) => self.emit(Key::Arrow(Direction::Up)),
-            (b'B' | b'b', _) => self.emit(Key::Arrow(Direction::Down)),
-            (b'C' | b'c', _) => self.emit(Key::Arrow(Direction::Right)),
-            (b'D' | b'd', _) => self.emit(Key::Arrow(Direction::Left)),
-            (b'H', _) | (b'~', 1 | 7) => self.emit(Key::Home),
-            (b'F', _) | (b'~', 4 | 8) => self.emit(Key::End),
-            (b'~', 5) => self.emit(Key::PageUp),
-            (b'~', 6) => self.emit(Key::PageDown),
-            (b'~', PASTE_START) => self.is_pasting = true,
-            (b'~', PASTE_END) => self.is_pasting = false,
-            _ => {}
-        }
-        DecoderState::BetweenKeys
+    fn end_sequence(&mut self, parameters: Parameters, last_byte: u8) -> DecoderState {
+        let modifier_bits = parameters.modifiers.unwrap_or(0).saturating_sub(1);
+        self.is_chord |= modifier_bits & ALT_BITS != 0;
+        let key = match (last_byte, parameters.key) {
+            _ if parameters.is_not_a_key => return DecoderState::BetweenKeys,
+            (b'A' | b'a', _) => Key::Arrow(Direction::Up),
+            (b'B' | b'b', _) => Key::Arrow(Direction::Down),
+            (b'C' | b'c', _) => Key::Arrow(Direction::Right),
+            (b'D' | b'd', _) => Key::Arrow(Direction::Left),
+            (b'H', _) | (b'~', 1 | 7) => Key::Home,
+            (b'F', _) | (b'~', 4 | 8) => Key::End,
+            (b'~', 5) => Key::PageUp,
+            (b'~', 6) => Key::PageDown,
+            (b'~', number @ (PASTE_START | PASTE_END)) => {
+                self.is_pasting = number == PASTE_START;
+                return DecoderState::BetweenKeys;
+            }
+            _ => return DecoderState::BetweenKeys,
+        };
+        self.end_key(key)
     }
 
     /// Of a paste, only the characters count.
-    fn emit(&mut self, key: Key) {
-        match key {
-            _ if !self.is_pasting => self.keys.push_back(key),
-            Key::Char(c) => self.keys.push_back(Key::Pasted(c)),
-            _ => {}
-        }
+    fn end_key(&mut self, key: Key) -> DecoderState {
+        let key = match key {
+            Key::Char(c) if self.is_pasting => Some(Key::Pasted(c)),
+            _ if self.is_pasting || self.is_chord => None,
+            _ => Some(key),
+        };
+        self.keys.extend(key);
+        DecoderState::BetweenKeys
     }
 }
 
@@ -265,10 +333,39 @@ mod tests {
     }
 
     #[test]
+    fn a_chord_is_no_key_and_takes_none_with_it() {
+        for chord in [
+            "\x1bb",
+            "\x1bq",
+            "\x1b\x7f",
+            "\x1b\r",
+            "\x1bф",
+            "\x1b[",
+            "\x1bO",
+            "\x1b]",
+            "\x1b\x1b[D",
+            "\x1b\x1bOA",
+            "\x1b[1;3D",
+            "\x1b[1;7A",
+            "\x1b[1;9C",
+            "\x1bO3D",
+            "\x1b[5;3~",
+            "\x1b[27;3;97~",
+            "\x1b[97;3u",
+        ] {
+            let keys = decode(&[chord.as_bytes(), b"a", b"\x1b[D"], 150);
+            assert_eq!(keys, [Key::Char('a'), LEFT], "{chord:?}");
+        }
+        assert_eq!(decode(&[b"\x1b", b"b"], 50), [Key::Escape, Key::Char('b')]);
+    }
+
+    #[test]
     fn other_keys_and_sequences() {
         let a = Key::Char('a');
         for (bytes, keys) in [
-            ("\x1ba", &[Key::Escape, a][..]),
+            ("\x1b\x1b", &[Key::Escape; 2][..]),
+            ("\x1bOt\x1bOM", &[Key::Char('4'), Key::Enter]),
+            ("\x1b[200~\x03\x04\x1b[201~\x1b\x04\x03", &[Key::Interrupt]),
             ("\x1b", &[Key::Escape]),
             ("\r\n\r\0\n\r", &[Key::Enter; 4]),
             ("\x1b[I\x1b[<0;3;4M\x1b[Mabc\x1b[?1;2c\x1b[[Aa", &[a]),

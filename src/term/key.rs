@@ -1,5 +1,6 @@
 //! A key that the player pressed.
 
+use super::layouts::latin_letter;
 use crate::game::Direction;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,25 @@ impl Key {
         match self {
             Key::Char(c) => Key::Char(c.to_ascii_lowercase()),
             other => other,
+        }
+    }
+
+    /// The same key on a US keyboard, for a letter of a layout that is known.
+    pub fn on_latin_keyboard(self) -> Key {
+        match self {
+            Key::Char(c) => Key::Char(latin_letter(c).unwrap_or(c)),
+            other => other,
+        }
+    }
+
+    /// As [`Key::direction`], and for the keypad's digits too.
+    pub fn move_on_board(self) -> Option<Direction> {
+        match self {
+            Key::Char('8') => Some(Direction::Up),
+            Key::Char('2') => Some(Direction::Down),
+            Key::Char('4') => Some(Direction::Left),
+            Key::Char('6') => Some(Direction::Right),
+            other => other.direction(),
         }
     }
 

@@ -17,6 +17,7 @@ mod decoder;
 mod diff;
 pub(crate) mod escape;
 mod key;
+mod layouts;
 mod renderer;
 mod size;
 mod solid_box;

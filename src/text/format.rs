@@ -14,7 +14,7 @@ pub(crate) fn number(value: u64) -> String {
 }
 
 /// `1 game`, `2 games`.
-pub(crate) fn count(value: u64, noun: &str) -> String {
+pub fn count(value: u64, noun: &str) -> String {
     format!(
         "{} {noun}{}",
         number(value),
@@ -38,7 +38,7 @@ pub(crate) fn clock(span: Millis) -> String {
 }
 
 /// As [`clock`], but rounded up, so that it shows `0:00` only when the time is up.
-pub(crate) fn countdown(time_left: Millis) -> String {
+pub fn countdown(time_left: Millis) -> String {
     clock(time_left + SECOND - 1)
 }
 

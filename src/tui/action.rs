@@ -34,4 +34,5 @@ impl Action {
 pub(super) enum Question {
     NewGame,
     LeaveRace,
+    UseAzerty,
 }

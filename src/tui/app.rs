@@ -1,6 +1,6 @@
 //! Gives keys to one terminal's top screen, and carries out the actions that it asks for.
 
-use std::time::Duration;
+use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, TryFutureExt};
@@ -10,20 +10,20 @@ use tokio::time::timeout;
 use super::action::{Action, Question};
 use super::context::Context;
 use super::frame::Frame;
-use super::pending::Pending;
+use super::pending::{Pending, WAITING};
 use super::route::Route;
 use super::screen::Screen;
 use super::stack::ScreenStack;
 use super::theme::{StyleRole, Theme};
 use super::widgets::Card;
-use super::{farewell, router};
-use crate::client::{ConnectCommand, StopReason};
+use super::{farewell, key_layout, router};
+use crate::client::{ConnectCommand, LinkState, StopReason};
+use crate::model::player::{KeyLayout, PreferenceChange};
 use crate::model::time::{Timestamp, earliest};
-use crate::service::{PlayerSession, RequestError, account, login, race};
+use crate::service::{PlayerSession, RequestError, account, login, race, status};
 use crate::term::{Capabilities, Key, View};
 
-/// How long a session that is ending waits for its task, so that the farewell can show the result.
-const LAST_TASK_TIMEOUT: Duration = Duration::from_secs(1);
+const OTHER_SCRIPT: &str = "That letter does nothing here. Use the arrow keys.";
 
 /// What a task that may wait for the database ends with.
 enum TaskOutput {
@@ -37,23 +37,18 @@ pub(crate) struct App {
     screens: ScreenStack,
     question: Option<Question>,
     pending: Option<Pending<TaskResult>>,
+    has_failed_slowly: bool,
     cx: Context,
 }
 
 impl App {
     pub async fn open(
         route: Route,
-        session: PlayerSession,
+        session: Arc<PlayerSession>,
         connect: ConnectCommand,
         capabilities: Capabilities,
     ) -> Result<App, RequestError> {
-        // Someone who lost their connection in a race gets back into it.
-        let route = match (route, race::unfinished(&session)) {
-            (Route::Play(None) | Route::Lobby { room: None, .. }, Some(race)) => {
-                Route::Race(Box::new(race))
-            }
-            (route, _) => route,
-        };
+        let route = first_route(route, &session).await;
         let is_newcomer = !account::is_registered(&session);
         let mut cx = Context::new(session, connect, capabilities);
         if is_newcomer && matches!(route, Route::Play(_) | Route::Daily | Route::Practice(_)) {
@@ -62,10 +57,14 @@ impl App {
         let mut top = router::open(route, &cx).await?;
         cx.set_time(cx.session().services().now());
         top.opened(&mut cx);
+        if let Some(note) = cx.connect().key_note() {
+            cx.warn(note);
+        }
         let mut app = App {
             screens: ScreenStack::new(top),
             question: None,
             pending: None,
+            has_failed_slowly: false,
             cx,
         };
         app.update_top();
@@ -73,11 +72,13 @@ impl App {
     }
 
     /// Sets the time for the calls that follow, and finishes a task whose result has come in.
-    pub fn begin_pass(&mut self, now: Timestamp) {
+    pub fn begin_pass(&mut self, now: Timestamp, link: LinkState) {
+        self.cx.set_link(link);
         self.cx.set_time(now);
         if let Some(pending) = &mut self.pending
             && let Some(result) = pending.try_take()
         {
+            self.has_failed_slowly = result.is_err() && pending.slow_at() <= now;
             self.pending = None;
             self.finish_task(result);
         }
@@ -88,19 +89,34 @@ impl App {
         self.pending.is_none()
     }
 
+    /// Whether a task has just failed after a long wait. The keys that were pressed meanwhile were
+    /// meant for what it would have opened, and would only start the wait again.
+    pub fn take_failure(&mut self) -> bool {
+        std::mem::take(&mut self.has_failed_slowly)
+    }
+
+    /// Whether `q` would ask to leave, and not be typed or move.
+    pub fn quits_on_q(&self) -> bool {
+        !self.screens.top().takes_text() && self.cx.preferences().keys == KeyLayout::Qwerty
+    }
+
     /// Returns an error if the key ends the session.
-    pub fn input(&mut self, key: Key) -> Result<(), StopReason> {
-        match key {
+    pub fn input(&mut self, pressed: Key) -> Result<(), StopReason> {
+        let key = match pressed {
             Key::Interrupt => return Err(StopReason::Quit),
-            Key::Pasted(_) if !self.screens.top().takes_text() => return Ok(()),
-            _ => {}
-        }
+            _ if self.screens.top().takes_text() => pressed,
+            Key::Pasted(_) => return Ok(()),
+            _ => key_layout::translate(pressed, self.cx.preferences().keys),
+        };
         self.cx.notices_mut().clear();
         if let Some(question) = self.question.take() {
             return self.answer(question, key);
         }
         let action = match self.screens.top_mut().input(key, &mut self.cx) {
             Some(action) => action,
+            None if pressed.lowercase() == Key::Char('z') && key == pressed => {
+                Action::Ask(Question::UseAzerty)
+            }
             None => self.global_key(key)?,
         };
         self.apply(action);
@@ -144,7 +160,11 @@ impl App {
             if let Some(question) = self.question {
                 frame.popup(question_card(question));
             }
-            self.cx.notices().view(frame);
+            if self.slow_at().is_some_and(|at| at <= self.cx.now()) {
+                frame.notice(StyleRole::Accent, WAITING);
+            } else {
+                self.cx.notices().view(frame);
+            }
         })
     }
 
@@ -153,7 +173,12 @@ impl App {
         earliest([
             self.screens.top().next_frame(self.cx.now()),
             self.cx.notices().next_change(),
+            self.slow_at().filter(|&at| self.cx.now() < at),
         ])
+    }
+
+    fn slow_at(&self) -> Option<Timestamp> {
+        self.pending.as_ref().map(Pending::slow_at)
     }
 
     /// Whether there is something to watch, so that a player who presses no key is not idle.
@@ -167,8 +192,10 @@ impl App {
 
     /// Ends the session, and returns the text that stays on the terminal.
     pub async fn close(mut self, reason: StopReason) -> String {
+        // A task that is not slow is waited for, so that the farewell can show its result.
+        let clock = self.cx.session().services().clock();
         if let Some(pending) = self.pending.take()
-            && let Ok(Some(result)) = timeout(LAST_TASK_TIMEOUT, pending.wait()).await
+            && let Ok(Some(result)) = timeout(clock.until(pending.slow_at()), pending.wait()).await
         {
             self.finish_task(result);
             self.update_top();
@@ -179,10 +206,11 @@ impl App {
             .screens
             .iter()
             .find_map(|screen| screen.exit_summary(&self.cx));
-        farewell::text(reason, summary, &self.cx)
+        let safety = status::safety_of_moves(self.cx.session()).await;
+        farewell::text(reason, summary, safety, &self.cx)
     }
 
-    fn global_key(&self, key: Key) -> Result<Action, StopReason> {
+    fn global_key(&mut self, key: Key) -> Result<Action, StopReason> {
         let is_racing = || {
             self.screens
                 .iter()
@@ -195,16 +223,28 @@ impl App {
             Key::Tab | Key::Char('t') => Action::Open(Route::Leaderboard),
             Key::Char('m') => Action::Open(Route::Menu),
             Key::Char('?') => Action::Open(Route::Help),
+            Key::Char(c) if !c.is_ascii() => {
+                self.cx.inform(OTHER_SCRIPT);
+                Action::Stay
+            }
             _ => Action::Stay,
         })
     }
 
     fn answer(&mut self, question: Question, key: Key) -> Result<(), StopReason> {
-        if key.lowercase() == Key::Char('y') {
-            match question {
-                Question::NewGame => self.screens.top_mut().start_new_game(&mut self.cx),
-                Question::LeaveRace => return Err(StopReason::Quit),
+        match (question, key.lowercase()) {
+            (Question::NewGame, Key::Char('y')) => {
+                self.screens.top_mut().start_new_game(&mut self.cx)
             }
+            (Question::LeaveRace, Key::Char('y')) => return Err(StopReason::Quit),
+            (Question::UseAzerty, Key::Char('y') | Key::Enter) => self
+                .cx
+                .change_preference(PreferenceChange::Keys(KeyLayout::Azerty)),
+            // A hand that goes on playing must not close the card, and then quit with its next q.
+            (Question::UseAzerty, Key::Char('z' | 'q' | 's' | 'd')) => {
+                self.question = Some(question)
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -236,7 +276,10 @@ impl App {
     fn start_task(&mut self, mut task: BoxFuture<'static, TaskResult>) {
         match task.as_mut().now_or_never() {
             Some(result) => self.finish_task(result),
-            None => self.pending = Some(Pending::spawn(task, self.cx.session())),
+            None => {
+                let session = self.cx.session();
+                self.pending = Some(Pending::spawn(task, session.services(), session.waker()));
+            }
         }
     }
 
@@ -267,10 +310,28 @@ impl App {
     }
 }
 
+/// Someone who lost their connection in a race or a challenge gets back into it.
+async fn first_route(asked: Route, session: &PlayerSession) -> Route {
+    match (asked, race::unfinished(session)) {
+        (Route::Play(None) | Route::Lobby { room: None, .. }, Some(race)) => {
+            Route::Race(Box::new(race))
+        }
+        (Route::Play(None), None) => {
+            let challenge = race::unfinished_challenge(session).await;
+            challenge.map_or(Route::Play(None), Route::Challenge)
+        }
+        (asked, _) => asked,
+    }
+}
+
 fn question_card(question: Question) -> Card {
     let keys = "y: yes    n: no";
     match question {
         Question::NewGame => Card::new("Start a new game?", ["This one ends here.", keys]),
         Question::LeaveRace => Card::new("Leave the race?", ["The clock keeps running.", keys]),
+        Question::UseAzerty => Card::new(
+            "AZERTY keyboard?",
+            ["Move with Z Q S D,", "and quit with Ctrl-C.", keys],
+        ),
     }
 }

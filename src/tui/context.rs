@@ -8,14 +8,14 @@ use super::frame::FrameInfo;
 use super::layout::PageLayout;
 use super::notices::{MessageKind, Notices};
 use super::theme::Theme;
-use crate::client::ConnectCommand;
+use crate::client::{ConnectCommand, LinkState};
 use crate::model::id::PlayerId;
 use crate::model::leaderboard::Category;
 use crate::model::name::Name;
-use crate::model::player::Preferences;
+use crate::model::player::{PreferenceChange, Preferences};
 use crate::model::time::Timestamp;
 use crate::service::refresh::{self, Overview};
-use crate::service::{PlayerSession, RequestError, Viewer};
+use crate::service::{PlayerSession, RequestError, Viewer, account};
 use crate::term::{Capabilities, DEFAULT_SIZE};
 
 /// Screens get this in `input` and `update`, but not in `view`.
@@ -27,6 +27,7 @@ pub(super) struct Context {
     preferences: Preferences,
     is_private: bool,
     wants_animation: bool,
+    link: LinkState,
     is_refreshing: bool,
     must_refresh: bool,
     notices: Notices,
@@ -78,6 +79,13 @@ impl Context {
         self.preferences
     }
 
+    /// It holds from the next key on.
+    pub fn change_preference(&mut self, change: PreferenceChange) {
+        account::change_preference(&self.session, change);
+        self.preferences.apply(change);
+        self.refresh_next_frame();
+    }
+
     pub fn is_private(&self) -> bool {
         self.is_private
     }
@@ -87,9 +95,9 @@ impl Context {
         self.wants_animation
     }
 
-    /// Whether to animate a move now. A busy server does not.
+    /// Whether to animate a move now. A slow link or a busy server does not.
     pub fn should_animate(&self) -> bool {
-        self.wants_animation && refresh::may_animate(&self.session)
+        self.wants_animation && self.link == LinkState::Fast && refresh::may_animate(&self.session)
     }
 
     /// Whether this update should read leaderboards and other lists again.
@@ -147,7 +155,7 @@ impl Context {
 /// For the app.
 impl Context {
     pub fn new(
-        session: PlayerSession,
+        session: Arc<PlayerSession>,
         connect: ConnectCommand,
         capabilities: Capabilities,
     ) -> Context {
@@ -156,24 +164,27 @@ impl Context {
             profile,
             preferences,
             playing,
+            ..
         } = refresh::mark_lists_read(&session, now);
         let frame_info = FrameInfo {
             size: DEFAULT_SIZE,
             page: PageLayout::new(DEFAULT_SIZE),
             theme: theme(preferences, capabilities),
+            key_layout: preferences.keys,
             now,
             player: session.player(),
             name: profile.name,
             playing,
         };
         Context {
-            session: Arc::new(session),
+            session,
             connect,
             capabilities,
             frame_info,
             preferences,
             is_private: profile.private,
             wants_animation: false,
+            link: LinkState::Fast,
             is_refreshing: false,
             must_refresh: true,
             notices: Notices::default(),
@@ -194,6 +205,10 @@ impl Context {
         self.frame_info.now = now;
     }
 
+    pub fn set_link(&mut self, link: LinkState) {
+        self.link = link;
+    }
+
     pub fn resize(&mut self, size: Size) {
         self.frame_info.size = size;
         self.frame_info.page = PageLayout::new(size);
@@ -202,16 +217,12 @@ impl Context {
     /// Call it before each update of a screen.
     pub fn begin_update(&mut self) {
         let now = self.now();
-        if let Some(text) = self.session.waker().take_announcement() {
-            self.notices.announce(text, now);
-        }
-        self.notices.expire(now);
-
         self.is_refreshing = self.must_refresh || refresh::is_due(&self.session, now);
         self.must_refresh = false;
         if self.is_refreshing {
             self.refresh(now);
         }
+        self.notices.expire(now);
     }
 
     fn refresh(&mut self, now: Timestamp) {
@@ -219,10 +230,13 @@ impl Context {
             profile,
             preferences,
             playing,
+            announcement,
         } = refresh::mark_lists_read(&self.session, now);
         let by_default = || self.session.services().settings().animates_by_default();
         self.wants_animation = preferences.animation.unwrap_or_else(by_default);
         self.preferences = preferences;
+        self.notices.set_announcement(announcement);
+        self.frame_info.key_layout = preferences.keys;
         self.is_private = profile.private;
         self.frame_info.name = profile.name;
         self.frame_info.playing = playing;

@@ -5,8 +5,14 @@ use super::screen::ExitSummary;
 use crate::client::StopReason;
 use crate::model::disconnect::DisconnectReason::{Banned, Forgotten, Linked, Unlinked};
 use crate::service::account;
+use crate::service::status::MoveSafety;
 
-pub(super) fn text(reason: StopReason, summary: Option<ExitSummary>, cx: &Context) -> String {
+pub(super) fn text(
+    reason: StopReason,
+    summary: Option<ExitSummary>,
+    safety: MoveSafety,
+    cx: &Context,
+) -> String {
     let mut text = match reason {
         StopReason::Quit => String::new(),
         _ => format!("{reason}\n"),
@@ -22,6 +28,17 @@ pub(super) fn text(reason: StopReason, summary: Option<ExitSummary>, cx: &Contex
         text += &format!(" {}", summary.text);
     }
     text += "\n";
+    let is_kept = summary.as_ref().is_some_and(|summary| summary.is_kept);
+    text += match safety {
+        MoveSafety::Lost => "Sorry: the last save failed, so your latest moves are lost.\n",
+        MoveSafety::AtRisk => {
+            "The server cannot save just now, so your latest moves are not safe yet.\n"
+        }
+        MoveSafety::Safe if is_kept && account::is_registered(cx.session()) => {
+            "Your game is kept.\n"
+        }
+        MoveSafety::Safe => "",
+    };
     if let Some(result) = cx.daily_result() {
         text += &format!("\n{result}\n");
     }

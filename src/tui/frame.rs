@@ -7,11 +7,13 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 use ratatui::widgets::Paragraph;
 
+use super::key_layout;
 use super::layout::{MIN_SIZE, PageLayout, below, centred, row, top};
 use super::theme::{StyleRole, Theme};
 use super::widgets::{Card, Footer, Header, KeyHints, aligned_line, wrap};
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
+use crate::model::player::KeyLayout;
 use crate::model::time::Timestamp;
 use crate::term::{ComparableWidget, SolidBox, View};
 
@@ -20,6 +22,7 @@ pub(super) struct FrameInfo {
     pub size: Size,
     pub page: PageLayout,
     pub theme: Theme,
+    pub key_layout: KeyLayout,
     pub now: Timestamp,
     pub player: PlayerId,
     pub name: Name,
@@ -120,7 +123,15 @@ impl<'a> Frame<'a> {
             },
             layout.header,
         );
-        self.render_widget(Footer { keys, theme }, layout.footer);
+        let quit_key = key_layout::quit_key(self.info.key_layout);
+        self.render_widget(
+            Footer {
+                keys,
+                quit_key,
+                theme,
+            },
+            layout.footer,
+        );
         self.layout = layout;
     }
 

@@ -23,6 +23,7 @@ mod components;
 mod context;
 mod farewell;
 mod frame;
+mod key_layout;
 mod layout;
 mod notices;
 mod pending;
@@ -37,4 +38,5 @@ mod theme;
 mod widgets;
 
 pub(crate) use app::App;
+pub(crate) use pending::{Pending, WAITING};
 pub(crate) use theme::Theme;

@@ -1,14 +1,10 @@
 //! The one sentence above the footer, and what competes for it.
 
-use std::sync::Arc;
-
 use super::frame::Frame;
 use super::theme::StyleRole;
 use super::widgets::width;
-use crate::model::time::{Millis, SECOND, Timestamp};
-
-/// An announcement outlasts keys, or a player in mid-game would never see it.
-const ANNOUNCEMENT_LASTS: Millis = 15 * SECOND;
+use crate::model::announcement::Announcement;
+use crate::model::time::Timestamp;
 
 #[derive(Clone, Copy)]
 pub(super) enum MessageKind {
@@ -25,11 +21,6 @@ impl MessageKind {
             MessageKind::Warning => StyleRole::Accent,
         }
     }
-}
-
-struct Announcement {
-    text: Arc<str>,
-    until: Timestamp,
 }
 
 /// In order of priority: a warning, an admin's announcement, any other message, the welcome.
@@ -50,11 +41,8 @@ impl Notices {
         self.message = None;
     }
 
-    pub fn announce(&mut self, text: Arc<str>, now: Timestamp) {
-        self.announcement = Some(Announcement {
-            text,
-            until: now + ANNOUNCEMENT_LASTS,
-        });
+    pub fn set_announcement(&mut self, latest: Option<Announcement>) {
+        self.announcement = latest;
     }
 
     pub fn expire(&mut self, now: Timestamp) {

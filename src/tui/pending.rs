@@ -1,6 +1,7 @@
 //! Work that waits for the database, run beside a terminal's loop.
 
 use std::panic::{AssertUnwindSafe, resume_unwind};
+use std::sync::Arc;
 use std::thread;
 
 use futures_util::FutureExt;
@@ -8,21 +9,32 @@ use futures_util::future::BoxFuture;
 use tokio::sync::oneshot;
 use tracing::Instrument;
 
-use crate::service::{PlayerSession, lifecycle};
+use crate::model::time::{Millis, Timestamp};
+use crate::service::{Services, Waker, lifecycle};
+
+/// What a player is told once work is slow.
+pub(crate) const WAITING: &str = "Waiting for the server… Ctrl-C leaves.";
+const SLOW_AFTER: Millis = 400;
 
 /// The result of work that goes on in a task of its own. The session is woken when it is in.
 ///
 /// Dropping this does not cancel the work, since a write that is cancelled during its commit would
 /// leave memory behind the database. The store's timeouts bound how long it goes on.
-pub(super) struct Pending<T> {
+pub(crate) struct Pending<T> {
     result: oneshot::Receiver<thread::Result<T>>,
+    slow_at: Timestamp,
 }
 
 impl<T: Send + 'static> Pending<T> {
-    pub fn spawn(work: BoxFuture<'static, T>, session: &PlayerSession) -> Pending<T> {
+    pub fn spawn(
+        work: BoxFuture<'static, T>,
+        services: &Arc<Services>,
+        waker: &Arc<Waker>,
+    ) -> Pending<T> {
         let (sender, result) = oneshot::channel();
-        let services = session.services().clone();
-        let waker = session.waker().clone();
+        let slow_at = services.now() + SLOW_AFTER;
+        let services = services.clone();
+        let waker = waker.clone();
         let task = async move {
             let result = tokio::select! {
                 biased;
@@ -34,7 +46,12 @@ impl<T: Send + 'static> Pending<T> {
             }
         };
         tokio::spawn(task.in_current_span());
-        Pending { result }
+        Pending { result, slow_at }
+    }
+
+    /// When the player should be told that they are waiting.
+    pub fn slow_at(&self) -> Timestamp {
+        self.slow_at
     }
 
     /// `None` until the result is in.

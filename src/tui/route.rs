@@ -9,6 +9,8 @@ use crate::model::race::{Race, Rematch, Room};
 pub(crate) enum Route {
     /// In this mode, or the one last played.
     Play(Option<Mode>),
+    /// This game, which another terminal has taken, or whatever followed it in its mode.
+    TakeBack(GameId, Mode),
     Daily,
     Practice(Game),
     /// Esc goes back to the review.

@@ -16,6 +16,7 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
     let session = cx.session().clone();
     match route {
         Route::Play(mode) => loading(play::open_solo(session, mode)),
+        Route::TakeBack(id, mode) => loading(play::take_back(session, id, mode)),
         Route::Daily => loading(play::open_daily(session)),
         Route::Practice(game) => ready(practice::open(game)),
         Route::PracticeFromReview(game) => ready(practice::open_retry(game)),

@@ -69,6 +69,8 @@ pub(super) trait Screen: Send + 'static {
 
 pub(super) struct ExitSummary {
     pub text: String,
+    /// Whether the game waits for the player, provided that it is saved.
+    pub is_kept: bool,
     /// The command that leads back to the game, if a bare `ssh` does not.
     pub command: Option<String>,
 }

@@ -16,6 +16,7 @@ pub(super) fn frame_info(size: Size) -> FrameInfo {
         size,
         page: PageLayout::new(size),
         theme: Theme::new(ThemeName::Dark, ColourDepth::Indexed),
+        key_layout: Default::default(),
         now: Timestamp(0),
         player: PlayerId(1),
         name: Name::stored("ada"),

@@ -28,7 +28,15 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("client", &["model", "config", "clock", "live::waker"]),
     (
         "tui",
-        &["game", "model", "text", "term", "service", "client"],
+        &[
+            "game",
+            "model",
+            "text",
+            "term",
+            "live::waker",
+            "service",
+            "client",
+        ],
     ),
     (
         "commands",
@@ -46,9 +54,11 @@ const LAYERS: &[(&str, &[&str])] = &[
     (
         "server",
         &[
-            "game", "config", "clock", "listener", "store", "service", "ssh", "monitor",
+            "game", "text", "config", "clock", "listener", "store", "service", "ssh", "monitor",
         ],
     ),
+    ("check", &["config", "listener", "store", "ssh", "server"]),
+    ("logging", &[]),
     ("maintenance", &["config", "store", "server"]),
 ];
 

@@ -124,12 +124,17 @@ async fn a_rename_and_a_removal_stick() {
     ))
     .await
     .ok();
+    ada.shows("An admin took this game off the leaderboards")
+        .await;
+    let games = ada.ssh.json("games").await;
+    assert_eq!(column(&games, "removed"), json!([true, null]));
+    assert_has(&ada.ssh.run("games").await.ok(), "removed");
     boss.run("admin rename ada polite").await.ok();
     ada.shows("1 polite").await;
     ada.make_moves(2).await;
     for _ in 0..2 {
         let ada = site.player("ada").await;
-        ada.run("name ada")
+        ada.run("name rude")
             .await
             .fails(1, "An admin chose your name");
         assert_eq!(column(&ada.json("top").await, "game"), json!([modest]));

@@ -1,12 +1,7 @@
 //! Other people's programs: SSH clients, haproxy, and the example bot.
 
-use std::io::Write;
-use std::process::Stdio;
-
 use crate::support::*;
 
-const OPENSSH: &str = "ssh -F /dev/null -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o LogLevel=INFO \
-                       -o IdentitiesOnly=yes -o IdentityAgent=none";
 const KEYS: &str = "asdwasdwq";
 
 const PARAMIKO: &str = r#"
@@ -19,29 +14,6 @@ shell = client.invoke_shell("xterm")
 shell.send(sys.stdin.read())
 sys.stdout.buffer.write(shell.makefile("rb").read())
 "#;
-
-/// Runs a line of shell in the folder, which is also its home, with `input` typed ahead.
-fn shell(folder: &Folder, line: &str, input: &str) -> Outcome {
-    let mut command = folder.program("timeout");
-    command
-        .args(["60", "sh", "-c", line])
-        .env("HOME", folder.path(""))
-        .env("TERM", "xterm")
-        .env_remove("SSH_AUTH_SOCK");
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(input.as_bytes())
-        .unwrap();
-    child.wait_with_output().unwrap().into()
-}
 
 #[track_caller]
 fn assert_played(outcome: Outcome, as_guest: bool) {
@@ -132,16 +104,16 @@ async fn one_controlmaster_carries_several_shells_and_the_rest_is_refused() {
     for (line, reason) in [
         (
             format!("scp {shared} config.toml 127.0.0.1:"),
-            "onnection closed",
+            "no files to copy",
         ),
         (
             format!("scp -O {shared} config.toml 127.0.0.1:"),
             "no files to copy",
         ),
-        (format!("sftp {shared} 127.0.0.1"), "onnection closed"),
+        (format!("sftp {shared} 127.0.0.1"), "no files to copy"),
         (
-            format!("{ssh} -W 127.0.0.1:{} 127.0.0.1", daemon.0),
-            "refused",
+            format!("ssh {options} -W 127.0.0.1:{} 127.0.0.1", daemon.0),
+            "forwards no ports",
         ),
         (
             format!(
@@ -311,4 +283,59 @@ async fn the_example_bot_plays_a_game_to_its_end() {
     let output = shell(&folder, &line, "").ok();
     let top = daemon.player("ada").await.json("top --bots").await;
     assert_has(&output, &format!("Score {},", top[0]["score"]));
+}
+
+#[tokio::test]
+#[ignore = "needs OpenSSH's client"]
+async fn a_client_without_ed25519_gets_an_ecdsa_key_that_follows_from_the_stored_one() {
+    let folder = Folder::with("");
+    let log_in = |port: u16, known_hosts: &str, options: &str| {
+        let line = format!(
+            "ssh -F /dev/null -o HostKeyAlias=site -o UserKnownHostsFile={known_hosts} {options} \
+             -p {port} guest@127.0.0.1 top"
+        );
+        shell(&folder, &line, "")
+    };
+    let (new, strict) = (
+        "-o StrictHostKeyChecking=accept-new",
+        "-o StrictHostKeyChecking=yes",
+    );
+    let only = |kind: &str, checking: &str| format!("-o HostKeyAlgorithms={kind} {checking}");
+    let first = folder.serve().await;
+    log_in(first.0, "old", &only("ssh-ed25519", new)).ok();
+    log_in(first.0, "ecdsa", &only("ecdsa-sha2-nistp256", new)).ok();
+
+    // Another server is given only the one file.
+    let key = folder.path("keys/host_ed25519");
+    let other = Folder::with(&format!("host_key = '{}'", key.display()));
+    let second = other.serve().await;
+    for known_hosts in ["old", "ecdsa"] {
+        let outcome = log_in(second.0, known_hosts, strict);
+        assert_eq!((outcome.status, &*outcome.errors), (Some(0), ""));
+    }
+    assert_eq!(std::fs::read_dir(folder.path("keys")).unwrap().count(), 1);
+
+    log_in(second.0, "old", &only("rsa-sha2-512", strict)).fails(255, "no matching host key");
+    second.logs("the client offers rsa-sha2-512").await;
+}
+
+#[tokio::test]
+#[ignore = "needs OpenSSH's client"]
+async fn a_key_that_cannot_log_in_is_named_to_its_owner() {
+    use russh::keys::ssh_key::public::{KeyData, RsaPublicKey};
+    use russh::keys::ssh_key::{Mpint, PublicKey};
+    let folder = Folder::with("");
+    let daemon = folder.serve().await;
+    // Only the public half is ever offered, so any odd number will do.
+    let exponent = Mpint::from_bytes(&[1, 0, 1]).unwrap();
+    let modulus = Mpint::from_bytes(&[&[0][..], &[0xff; 2048]].concat()).unwrap();
+    let key = KeyData::Rsa(RsaPublicKey::new(exponent, modulus).unwrap());
+    let line = PublicKey::from(key).to_openssh().unwrap();
+    std::fs::write(folder.path("large.pub"), line).unwrap();
+    let ssh = format!("{OPENSSH} -i large.pub -p {} ada@127.0.0.1 me", daemon.0);
+    let outcome = shell(&folder, &ssh, "");
+    assert_has(
+        &outcome.errors,
+        "an RSA key of 16384 bits cannot log in here",
+    );
 }

@@ -1,4 +1,4 @@
-//! The binary: starting, signals, settings and logs.
+//! The binary: starting, signals and logs.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -106,30 +106,13 @@ async fn a_database_that_is_not_ours_to_use_is_left_untouched() {
 }
 
 #[tokio::test]
-async fn bad_settings_stop_the_start_and_name_the_cause() {
+async fn an_address_that_is_taken_stops_the_start_before_any_file_is_made() {
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap().to_string();
     let folder = Folder::with("");
     folder
         .run(&["--listen", &address])
         .fails(1, &format!("cannot listen on {address}"));
-    folder
-        .run(&["--config", "missing.toml"])
-        .fails(1, "missing.toml");
-    assert_has(&folder.run(&["check"]).ok(), "valid");
-    for (settings, cause) in [
-        (
-            "[limits]\nconections = 1",
-            "line 3 (conections): unknown setting",
-        ),
-        ("[ui]\nanimation = 'yes'", "line 3 (animation)"),
-        ("database = 'postgres://127.0.0.1/x?sslmode=bogus'", "bogus"),
-        ("admins = ['ssh-ed25519 oops']", "entry 1 of `admins`"),
-    ] {
-        folder.configure(settings);
-        folder.run(&[]).fails(1, cause);
-        folder.run(&["check"]).fails(1, cause);
-    }
     assert!(!folder.path("data").exists() && !folder.path("keys").exists());
 }
 

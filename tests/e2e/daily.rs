@@ -91,3 +91,25 @@ async fn a_streak_grows_by_the_day_and_ends_with_a_missed_one() {
         site.restart().await;
     }
 }
+
+#[tokio::test]
+async fn tab_on_the_dailys_table_changes_no_other_table() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "daily").await;
+    ada.reach("t", "leaderboard").await;
+    let daily = ada.text();
+    let next_table = async || {
+        ada.press("a").await;
+        ada.until("another table", |seen| seen.text() != daily)
+            .await;
+        let text = ada.text();
+        ada.press("d").await;
+        ada.until("the daily", |seen| seen.text() == daily).await;
+        text
+    };
+    let before = next_table().await;
+    ada.reach("\t", "ranked by day only").await;
+    ada.press("x").await;
+    ada.hides("ranked by day only").await;
+    assert_eq!(next_table().await, before);
+}

@@ -74,6 +74,9 @@ async fn data_commands_say_what_is_missing() {
     ] {
         folder.run(command).fails(1, "does not exist");
     }
+    for command in ["backup", "restore"] {
+        folder.run(&[command, "-"]).fails(1, "cannot be a pipe");
+    }
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
 }
 
@@ -91,16 +94,54 @@ fn folder_with_release(release: &str) -> Folder {
 #[tokio::test]
 async fn the_first_releases_database_opens_and_its_games_replay() {
     let folder = folder_with_release("0.1.0");
+    // These two only read, so they work before the upgrade too.
+    folder.run(&["verify"]).ok();
+    folder.run(&["backup", "before.db"]).ok();
+    assert_has_first_release(&folder).await;
+}
+
+async fn assert_has_first_release(folder: &Folder) {
     let daemon = folder.serve().await;
     let expected: Value = serde_json::from_str(include_str!("../releases/0.1.0.json")).unwrap();
     let visitor = daemon.player("visitor").await;
     for (command, answer) in expected.as_object().unwrap() {
         assert_eq!(&visitor.json(command).await, answer, "{command}");
     }
+    visitor
+        .run(&format!("name n{}", rand::random::<u32>()))
+        .await
+        .ok();
     assert_has(
         &folder.run(&["verify"]).ok(),
         "Every score follows from its moves",
     );
+}
+
+/// A backup has the same form as the database that it was made of.
+async fn restores_first_release(target: &str) {
+    let old = folder_with_release("0.1.0");
+    let backup = old.path("data/ssh2048.db");
+    let before = fs::read(&backup).unwrap();
+    let folder = Folder::with(&format!("database = '{target}'"));
+    folder.run(&["restore", backup.to_str().unwrap()]).ok();
+    assert!(fs::read(&backup).unwrap() == before);
+    assert_has_first_release(&folder).await;
+}
+
+#[tokio::test]
+async fn the_first_releases_backup_restores() {
+    restores_first_release("restored.db").await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn the_first_releases_backup_restores_into_postgres_and_its_schema_there_is_upgraded() {
+    let url = new_postgres().await;
+    restores_first_release(&url).await;
+    let pool = sqlx::PgPool::connect(&url).await.unwrap();
+    let to_schema_1 = "DROP TABLE retired_names; UPDATE site SET schema_version = 1";
+    sqlx::raw_sql(to_schema_1).execute(&pool).await.unwrap();
+    assert_has_first_release(&Folder::with(&format!("database = '{url}'"))).await;
 }
 
 #[tokio::test]

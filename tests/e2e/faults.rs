@@ -210,6 +210,9 @@ async fn play_goes_on_while_the_database_is_locked_and_all_is_saved_after() {
     ada.make_moves(2).await;
     assert_eq!(daemon.end(Signal::TERM).await, Some(1));
     daemon.logs("the last save failed").await;
+    ada.ends().await;
+    assert_has(&ada.text(), "your latest moves are lost");
+    assert!(!ada.text().contains("is kept"));
 }
 
 #[cfg(target_os = "linux")]
@@ -238,68 +241,42 @@ async fn play_goes_on_while_the_disk_is_full_and_all_is_saved_after() {
     folder.run(&["verify"]).ok();
 }
 
-/// Every screen that keys can reach, at random sizes: none may panic, or drift from a full repaint.
 #[tokio::test]
-async fn random_keys_and_sizes_leave_a_screen_that_equals_a_repaint() {
-    use rand::{RngExt, SeedableRng};
-    const KEYS: [&str; 22] = [
-        "a",
-        "s",
-        "d",
-        "w",
-        "j",
-        "jjj",
-        "m",
-        "m",
-        "\r",
-        "\r",
-        "\x1b\x1b[D",
-        "t",
-        "?",
-        "n",
-        "y",
-        "u",
-        "i",
-        "v",
-        "p",
-        "b",
-        "\t",
-        "明",
-    ];
-    let site = Site::start().await;
+async fn a_wait_for_a_locked_database_is_shown_and_ctrl_c_leaves_it() {
+    let folder = Folder::with(QUIET);
+    let daemon = folder.serve().await;
+    let mut sql = folder.database().await;
+    let ada = daemon.terminal("ada", "").await;
+    ada.make_moves(2).await;
+    execute(&mut sql, "BEGIN IMMEDIATE").await;
+    ada.choose("Race").await;
+    ada.reach(&"\r".repeat(10), "Waiting for the server").await;
+    ada.press("\x03").await;
+    assert_eq!(ada.ends().await, Some(0));
+
+    // The same goes for a session that has no screen yet.
+    let bob = daemon.player("bob").await.open("race").await;
+    bob.shows("Waiting for the server").await;
+    bob.press("\x03").await;
+    bob.ends().await;
+    assert!(!(ada.raw() + &bob.raw()).contains("cannot reach"));
+}
+
+#[tokio::test]
+async fn a_damaged_game_is_not_called_an_outage() {
+    let mut site = Site::start().await;
     let ada = site.terminal("ada", "").await;
-    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(2048);
     ada.mash().await;
-    let bob = site.terminal("bob", "").await;
-    bob.make_moves(9).await;
-    for _ in 0..150 {
-        let columns = random.random_range(1..130);
-        let rows = random.random_range(1..45);
-        let before = ada.seen().raw.len();
-        ada.channel
-            .window_change(columns, rows, 0, 0)
-            .await
-            .unwrap();
-        ada.press(
-            &(0..4)
-                .map(|_| KEYS[random.random_range(..KEYS.len())])
-                .collect::<String>(),
-        )
-        .await;
-        ada.until("a frame", |seen| seen.raw.len() > before && !seen.closed)
-            .await;
-        site.clock.advance(std::time::Duration::from_secs(7));
-    }
-    bob.reach("tdam?", "Slide").await;
-    bob.reach("?", "Animation").await;
-    let built = bob.text();
-    let before = bob.seen().raw.len();
-    bob.press("\x0c").await;
-    bob.until("a repaint", |seen| {
-        seen.raw[before..]
-            .windows(4)
-            .any(|bytes| bytes == b"\x1b[2J")
-            && seen.text() == built
-    })
-    .await;
+    ada.shows("Game over").await;
+    let id = ada.ssh.game().await["id"].clone();
+    site.stop().await;
+    let damage = "DELETE FROM pieces; UPDATE games SET tail = x''";
+    execute(&mut site.database().await, damage).await;
+    site.restart().await;
+    let bob = site.player("bob").await;
+    let replay = format!("replay {}", text(&id));
+    bob.run(&format!("{replay} --json"))
+        .await
+        .fails(1, "damaged");
+    bob.open(&replay).await.shows("damaged").await;
 }

@@ -130,3 +130,18 @@ async fn forget_deletes_the_player_and_their_games() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_link_to_a_player_who_is_being_forgotten_is_not_called_an_outage() {
+    let site = Site::start().await;
+    for round in 0..10 {
+        let host = site.player(&format!("host{round}")).await;
+        let joiner = site.player_from(2 + round, &format!("joiner{round}")).await;
+        let link = link_command(&host).await;
+        let (linked, forgotten) = tokio::join!(joiner.run(&link), host.run("forget --yes"));
+        forgotten.ok();
+        if linked.status != Some(0) {
+            linked.fails(1, "its player is gone");
+        }
+    }
+}

@@ -1,7 +1,6 @@
-//! Keys, guests, names, and the commands that print.
+//! Keys, guests, and the commands that print.
 
 use ssh2048::game::{Board, Direction, Mode};
-use unicode_width::UnicodeWidthStr;
 
 use crate::support::*;
 
@@ -192,74 +191,22 @@ async fn ties_go_to_whoever_got_there_first() {
 }
 
 #[tokio::test]
-async fn half_width_kana_in_a_name_push_nothing_off_the_screen() {
-    let site = Site::start().await;
-    let player = site.terminal("kana", "").await;
-    player.ssh.run("name ｶﾞｷﾞｸﾞｹﾞｺﾞｻﾞｼﾞｽﾞ").await.ok();
-    player.make_moves(12).await;
-    let score = player.seen().figure("SCORE").unwrap();
-    let has_score = |line: &str| {
-        let after_name = line.split_once('●').filter(|(name, _)| name.contains("ｶﾞ"));
-        after_name.is_some_and(|(_, rest)| rest.split_whitespace().next() == Some(&score))
-    };
-    player
-        .until("the score beside the name", |seen| {
-            seen.text().lines().any(has_score)
-        })
-        .await;
-    player.shows("1 playing").await;
-}
-
-#[tokio::test]
-async fn names_in_any_script_line_up_and_cannot_be_imitated() {
-    let site = Site::with(|config| config.blocked_names = vec!["darn".into()]).await;
-    let ming = site.terminal("ming", "").await;
-    let jose = site.terminal("jose", "").await;
-    ming.choose("Name").await;
-    ming.reach("小明x\x7f\r", "You are now 小明.").await;
-    jose.ssh.run("name Jose\u{301}").await.ok();
-    for player in [&ming, &jose] {
-        player.make_moves(1).await;
-    }
-    jose.shows("小明").await;
-    jose.shows("José").await;
-    let panel: Vec<_> = jose
-        .text()
-        .lines()
-        .filter(|line| line.contains(" ● ") && !line.contains("TOP"))
-        .map(|line| line.trim_end().width())
-        .collect();
-    assert_eq!(panel, [78, 78], "{}", jose.text());
-
-    let other = site.player("other").await;
-    for (name, reason) in [
-        ("JOSÉ", "taken"),
-        ("J\u{43e}sé", "taken"),
-        ("a\x1b[2J", "Control characters"),
-        ("a\u{202e}b", "Direction overrides"),
-        ("a\u{200d}b", "Invisible"),
-        ("two words", "no spaces"),
-        ("guest-1", "cannot start"),
-        ("xD.\u{430}RNx", "not allowed"),
-    ] {
-        other.run(&format!("name {name}")).await.fails(1, reason);
-    }
-    assert_eq!(other.json("name x');--").await["name"], "x');--");
-    assert_ne!(
-        site.player("darnit").await.json("me").await["name"],
-        "darnit"
-    );
-}
-
-#[tokio::test]
 async fn wrong_usage_exits_2_and_a_refusal_exits_1() {
     let site = Site::start().await;
     let ada = site.player("ada").await;
     assert_has(&ada.run("help").await.ok(), "practice [MODE] [--board B]");
     for (command, status, words) in [
         ("frobnicate", 2, "help"),
+        (
+            "dialy",
+            2,
+            "There is no command `dialy`. Did you mean `daily`?",
+        ),
+        ("top --limt 5", 2, "Did you mean `--limit`?"),
+        ("me too", 2, "`too` is one word too many"),
+        ("replay", 2, "This needs "),
         ("top 7x7", 2, "classic, 3x3"),
-        ("top --limit 0", 2, "1..=1000"),
+        ("top --limit 0", 2, "from 1 to 1000"),
         ("practice --board 2,3/0,0", 2, "3 to 6 rows"),
         ("practice --board 2,0,0/0,3,0/0,0,0", 2, "row 2, cell 2"),
         ("practice 5x5 --board 2,0,0/0,0,0/0,0,0", 2, "5 rows of 5"),
@@ -270,7 +217,99 @@ async fn wrong_usage_exits_2_and_a_refusal_exits_1() {
     ] {
         ada.run(command).await.fails(status, words);
     }
+    assert_eq!(ada.json("TOP Classic").await, ada.json("top").await);
     let with_terminal = ada.open("help").await;
     with_terminal.ends().await;
     assert!(!with_terminal.raw().replace("\r\n", "").contains('\n'));
+}
+
+#[tokio::test]
+async fn each_tool_that_is_pointed_at_the_port_gets_one_sentence() {
+    let site = Site::start().await;
+    let ada = site.player("ada").await;
+    for (line, words) in [
+        (
+            "mosh-server 'new' '-c' '256' '-s' '-l' 'LANG=C.UTF-8'",
+            "mosh",
+        ),
+        (
+            "sh -c '[ -n \"$SSH_CONNECTION\" ]' ; mosh-server new",
+            "mosh",
+        ),
+        (
+            "rsync --server -vlogDtpre.iLsfxCIvu . /",
+            "no files to copy",
+        ),
+        ("scp -t -- /", "no files to copy"),
+        ("git-upload-pack '/game.git'", "no repositories"),
+        ("exec sh -c 'cat >> .ssh/authorized_keys'", "ssh-copy-id"),
+        ("/bin/sh -c 'echo ~ && sleep 0'", "no shell"),
+        ("bash", "no shell"),
+    ] {
+        let outcome = ada.run(line).await;
+        assert_eq!(outcome.errors.lines().count(), 1, "{outcome:?}");
+        assert_has(&outcome.errors, words);
+        assert!(outcome.output.is_empty() && outcome.status != Some(0));
+    }
+}
+
+#[tokio::test]
+async fn an_ml_dsa_key_is_an_account_like_any_other() {
+    use russh::keys::{Algorithm, PrivateKey};
+    let site = Site::start().await;
+    for kind in [Algorithm::MlDsa44Ed25519, Algorithm::MlDsa87P384] {
+        let key = PrivateKey::random(&mut rand::rng(), kind).unwrap();
+        let log_in = async |user| {
+            let connection = Ssh::over(site.socket_from(1).await, Default::default()).await;
+            connection.with_private_key(user, key.clone()).await
+        };
+        let name = format!("q{}", rand::random::<u32>());
+        log_in("first")
+            .await
+            .run(&format!("name {name}"))
+            .await
+            .ok();
+        let me = log_in("second").await.json("me").await;
+        assert_eq!((&me["name"], &me["guest"]), (&json!(name), &json!(false)));
+    }
+}
+
+#[tokio::test]
+async fn a_game_that_ended_in_the_other_terminal_is_not_silently_replaced() {
+    let site = Site::start().await;
+    let first = site.terminal("ada", "").await;
+    first.make_moves(2).await;
+    let second = site.terminal("ada", "").await;
+    first.shows("another terminal").await;
+    second.mash().await;
+    second.shows("Game over").await;
+    first
+        .reach("\r", "That game ended in the other terminal")
+        .await;
+    first.counts("MOVES", 0).await;
+}
+
+#[tokio::test]
+async fn one_person_on_many_terminals_is_counted_once() {
+    let site = Site::start().await;
+    let bob = site.terminal("bob", "").await;
+    bob.make_moves(1).await;
+    let mut terminals = Vec::new();
+    for command in [
+        "",
+        "play 3x3",
+        "daily",
+        "practice",
+        "watch bob",
+        "watch bob",
+    ] {
+        terminals.push(site.terminal("ada", command).await);
+    }
+    site.measures("playing 7.0").await;
+    bob.make_moves(1).await;
+    bob.shows("1 watching").await;
+    terminals[3].reach("?", "Slide").await;
+    terminals[3].shows("2 playing").await;
+    let status = site.player("boss").await.json("admin status").await;
+    assert_eq!(status["playing"], 2);
 }

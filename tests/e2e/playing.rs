@@ -134,8 +134,8 @@ async fn escape_and_pasted_text_lose_nothing() {
     let ada = site.terminal("ada", "").await;
     ada.make_moves(3).await;
     let game = ada.ssh.game().await;
-    ada.reach("\x1b[200~wasd ny q\r\x1b[201~\x1bn", "Animation")
-        .await;
+    ada.press("\x1b[200~wasd ny q\r\x03\x04\x1b[201~").await;
+    ada.reach(ESC, "Animation").await;
     ada.reach(ESC, "SCORE").await;
     ada.reach("n", "Start a new game?").await;
     ada.press("\r").await;
@@ -252,4 +252,16 @@ async fn the_leaderboard_scrolls_and_keeps_your_own_row_in_view() {
     site.clock.advance(minutes(7 * 24 * 60));
     assert_eq!(last.ssh.json("top --week").await, json!([]));
     assert_eq!(last.ssh.json("top --limit 30").await[20]["name"], "last");
+}
+
+#[tokio::test]
+async fn one_move_is_not_called_moves() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(1).await;
+    ada.repaint(40, 24).await;
+    ada.shows(" 1 move").await;
+    ada.quit().await;
+    let all = ada.raw() + &ada.ssh.run("me").await.ok();
+    assert!(!all.contains(" 1 moves"), "{all}");
 }

@@ -194,3 +194,36 @@ async fn a_race_fetches_its_runners_from_the_menu_and_from_a_bare_ssh() {
     ada.reach("r", "RUNNERS").await;
     bob.shows("1 waiting for a rematch").await;
 }
+
+#[tokio::test]
+async fn challenges_list_real_races_with_the_best_score_and_a_dropped_challenger_gets_back_in() {
+    let site = Site::start().await;
+    let idle = start_race(&[(*site, "ada"), (*site, "bob")], "idle").await;
+    let runners = start_race(&[(*site, "eve"), (*site, "joe")], "real").await;
+    runners[0].make_moves(10).await;
+    site.measures("unsaved_moves 0.0").await;
+    site.clock.advance(minutes(4));
+    idle[0].shows("standings").await;
+    runners[0].shows("You win!").await;
+    let code = runners[0].word_after(" challenge ");
+
+    let sue = site.terminal("sue", "challenge").await;
+    sue.shows("by eve").await;
+    assert!(!sue.text().contains("idle"));
+    sue.reach("\r", "Starting in").await;
+    site.clock.advance(Duration::from_secs(3));
+    sue.make_moves(5).await;
+    let board = sue.board().await;
+    sue.channel.close().await.unwrap();
+
+    let sue = site.terminal("sue", "").await;
+    sue.counts("eve", &runners[0].ssh.game().await["score"])
+        .await;
+    assert_eq!(sue.board().await, board);
+    sue.make_moves(35).await;
+    site.clock.advance(minutes(3));
+    sue.shows("challenger").await;
+    let list = site.terminal("sue", "challenge").await;
+    list.shows("by sue").await;
+    list.shows(&format!("{code} you ran it")).await;
+}

@@ -68,18 +68,6 @@ async fn a_private_game_is_hidden_everywhere_until_it_ends() {
 }
 
 #[tokio::test]
-async fn a_watcher_who_stops_reading_skips_ahead_and_slows_nobody() {
-    let site = Site::start().await;
-    let ada = site.terminal("ada", "").await;
-    let relay = Relay::to(site.0).await;
-    let bob = relay.port.terminal("bob", "watch ada").await;
-    relay.set(Flow::Deaf);
-    ada.make_moves(40).await;
-    relay.set(Flow::Open);
-    bob.counts("MOVES", 40).await;
-}
-
-#[tokio::test]
 async fn a_replay_pauses_steps_both_ways_and_seeks() {
     let site = Site::start().await;
     let ada = site.terminal("ada", "").await;
@@ -111,4 +99,23 @@ async fn a_replay_pauses_steps_both_ways_and_seeks() {
     }
     ada.shows("Paused · 4×").await;
     ada.reach(" ", "The end").await;
+}
+
+#[tokio::test]
+async fn a_player_who_finishes_one_game_stays_listed_with_their_other() {
+    let site = Site::start().await;
+    let open = site.terminal("ada", "").await;
+    open.make_moves(3).await;
+    let finished = site.terminal("ada", "play 3x3").await;
+    finished.mash().await;
+    finished.shows("Game over").await;
+    let bob = site.player("bob").await;
+    eventually("the open game is listed", async || {
+        column(&bob.json("live").await, "mode") == json!(["classic"])
+    })
+    .await;
+    assert_eq!(
+        bob.screen("watch ada").await.board().await,
+        open.board().await
+    );
 }

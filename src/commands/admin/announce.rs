@@ -1,7 +1,7 @@
 //! `admin announce`.
 
 use crate::commands::command::{Answer, Command, CommandContext, CommandError};
-use crate::model::name::{plain_text, width};
+use crate::model::plain_text::{plain_text, width};
 use crate::service::moderate::{self, Admin};
 
 const MAX_WIDTH: usize = 140;

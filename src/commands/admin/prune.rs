@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::commands::command::{Answer, Command, CommandContext, CommandError};
+use crate::commands::usage::number_in;
 use crate::model::time::{DAY, Millis};
 use crate::service::moderate::{Admin, prune};
 use crate::text::format::count;
@@ -13,7 +14,7 @@ const GUESTS_NAMED: usize = 20;
 #[derive(clap::Args)]
 pub(crate) struct PruneCommand {
     /// How many days they must have been away
-    #[arg(long, value_name = "N", default_value_t = 90)]
+    #[arg(long, value_name = "N", default_value_t = 90, value_parser = number_in::<0, 65_535>)]
     days: u16,
     /// Really delete them
     #[arg(long)]

@@ -1,5 +1,7 @@
 //! `admin status`.
 
+use std::net::IpAddr;
+
 use serde_json::{Value, json};
 
 use crate::commands::command::{Answer, Command, CommandContext, CommandError};
@@ -12,13 +14,21 @@ pub(crate) struct StatusCommand;
 
 impl Command for StatusCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        answer(cx.session.services(), cx.session.credential())
+        answer(
+            cx.session.services(),
+            cx.session.credential(),
+            cx.session.address(),
+        )
     }
 }
 
 /// It needs no login, and so no database.
-pub(crate) fn answer(services: &Services, credential: &Credential) -> Result<Answer, CommandError> {
-    moderate::check_key(services, credential)?;
+pub(crate) fn answer(
+    services: &Services,
+    credential: &Credential,
+    address: IpAddr,
+) -> Result<Answer, CommandError> {
+    moderate::check_key(services, credential, address)?;
     let json = json!(status::status(services));
     let line = |(name, value): (&String, &Value)| {
         format!(

@@ -9,6 +9,7 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::coach::Coach;
 use crate::model::id::PlayerId;
+use crate::service::background::spawn_low_priority;
 use crate::service::error::RequestError;
 
 const MAX_THREADS: usize = 4;
@@ -121,9 +122,7 @@ impl CoachPool {
         };
         for _ in 0..pool.threads {
             let shared = pool.shared.clone();
-            thread::Builder::new()
-                .name("coach".into())
-                .spawn(move || run_jobs(&shared))?;
+            spawn_low_priority("coach", move || run_jobs(&shared))?;
         }
         Ok(pool)
     }
@@ -159,9 +158,6 @@ impl Drop for CoachPool {
 }
 
 fn run_jobs(shared: &SharedQueue) {
-    // Only Linux gives each thread a priority of its own. Elsewhere, searches compete with play.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 19);
     // A coach's tables take memory, so they are built at the first job.
     let mut coach = None;
     while let Some(mut job) = next_job(shared) {

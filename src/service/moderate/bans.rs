@@ -5,7 +5,7 @@ use crate::cluster::{Event, Transaction};
 use crate::model::ban::{BanExpiry, BanTarget, parse_range};
 use crate::model::time::Millis;
 use crate::service::error::RequestError;
-use crate::service::{Services, leaderboard, names, save};
+use crate::service::{Services, State, leaderboard, names, save};
 use crate::store::StoreError;
 
 /// A ban, with its target as an admin would type it.
@@ -14,15 +14,20 @@ pub(crate) struct NamedBan {
     pub expiry: BanExpiry,
 }
 
-pub(crate) fn list(admin: Admin) -> Vec<NamedBan> {
+/// Players first, and then ranges.
+pub(crate) async fn list(admin: Admin<'_>) -> Result<Vec<NamedBan>, RequestError> {
     let services = admin.services();
-    let bans = services.state().bans.clone();
-    bans.iter()
-        .map(|(target, expiry)| NamedBan {
-            target: describe(services, target),
-            expiry,
-        })
-        .collect()
+    let mut bans = services.store.read().await?.bans().await?;
+    let sorting = move || {
+        bans.sort_unstable_by_key(|&(target, _)| target);
+        bans
+    };
+    let bans = services.background.run(sorting).await;
+    let named = |state: &State, &(target, expiry): &(BanTarget, BanExpiry)| {
+        let target = describe(state, target);
+        Some(NamedBan { target, expiry })
+    };
+    Ok(services.read_each(&bans, named).await)
 }
 
 /// With no `span`, the ban has no end.
@@ -47,9 +52,9 @@ pub(crate) async fn ban(
 
     let mut transaction = services.begin().await?;
     transaction.sql().ban(target, expiry).await?;
-    publish_bans(&mut transaction).await?;
+    transaction.publish(Event::Banned(target, expiry));
     transaction.commit().await?;
-    let target = describe(services, target);
+    let target = describe(&services.state(), target);
     admin.log("ban", &format!("{target} {expiry}"));
     Ok(NamedBan { target, expiry })
 }
@@ -62,7 +67,7 @@ pub(crate) async fn unban(admin: Admin<'_>, text: &str) -> Result<String, Reques
     if !was_banned {
         return Err(RequestError::UnknownBan);
     }
-    let target = describe(services, target);
+    let target = describe(&services.state(), target);
     admin.log("unban", &target);
     Ok(target)
 }
@@ -75,16 +80,14 @@ pub(in crate::service) async fn lift_expired(services: &Services) -> Result<(), 
             break;
         };
         lift(services, transaction, target).await?;
-        tracing::info!(target = describe(services, target), "a ban has ended");
+        let target = describe(&services.state(), target);
+        tracing::info!(target, "a ban has ended");
     }
     Ok(())
 }
 
 fn first_expired(services: &Services) -> Option<BanTarget> {
-    let now = services.now();
-    let bans = services.state().bans.clone();
-    let (target, _) = bans.iter().find(|(_, expiry)| expiry.has_ended(now))?;
-    Some(target)
+    services.state().bans.first_ended(services.now())
 }
 
 /// Says whether there was such a ban.
@@ -94,18 +97,12 @@ async fn lift(
     target: BanTarget,
 ) -> Result<bool, StoreError> {
     let was_banned = transaction.sql().unban(target).await?;
-    publish_bans(&mut transaction).await?;
+    transaction.publish(Event::Unbanned(target));
     if let BanTarget::Player(player) = target {
         leaderboard::rerank(&mut transaction, player, services.now()).await?;
     }
     transaction.commit().await?;
     Ok(was_banned)
-}
-
-async fn publish_bans(transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-    let bans = transaction.sql().bans().await?;
-    transaction.publish(Event::BansChanged(bans));
-    Ok(())
 }
 
 /// Text that reads as an address is one. `@` before it makes it a name.
@@ -124,11 +121,11 @@ async fn find_target(services: &Services, text: &str) -> Result<BanTarget, Reque
 }
 
 /// The reverse of [`find_target`].
-fn describe(services: &Services, target: BanTarget) -> String {
+fn describe(state: &State, target: BanTarget) -> String {
     match target {
         BanTarget::Range(range) => range.to_string(),
         BanTarget::Player(player) => {
-            let name = services.state().players.name(player);
+            let name = state.players.name(player);
             if parse_range(name.as_str()).is_some() {
                 format!("@{name}")
             } else {

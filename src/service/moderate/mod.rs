@@ -3,12 +3,14 @@
 pub(crate) mod bans;
 pub(crate) mod prune;
 
+use std::net::IpAddr;
+
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::{Services, account, leaderboard, names, replica, save};
+use super::{Services, State, account, leaderboard, names, replica, save};
 use crate::cluster::Event;
 use crate::model::credential::Credential;
-use crate::model::id::GameId;
+use crate::model::id::{GameId, SessionId};
 use crate::model::name::Name;
 use crate::model::player::NameLock;
 use crate::model::presence::RosterEntry;
@@ -21,7 +23,7 @@ pub(crate) struct Admin<'a> {
 
 impl<'a> Admin<'a> {
     pub fn check(session: &'a PlayerSession) -> Result<Admin<'a>, RequestError> {
-        check_key(session.services(), session.credential())?;
+        check_key(session.services(), session.credential(), session.address())?;
         Ok(Admin { session })
     }
 
@@ -39,8 +41,12 @@ impl<'a> Admin<'a> {
     }
 }
 
-pub(crate) fn check_key(services: &Services, credential: &Credential) -> Result<(), RequestError> {
-    if services.settings().is_admin(credential) {
+pub(crate) fn check_key(
+    services: &Services,
+    credential: &Credential,
+    address: IpAddr,
+) -> Result<(), RequestError> {
+    if services.settings().is_admin(credential, address) {
         return Ok(());
     }
     tracing::warn!(key = credential.label(), "refused an admin command");
@@ -51,12 +57,15 @@ pub(crate) fn check_key(services: &Services, credential: &Credential) -> Result<
 pub(crate) async fn who(admin: Admin<'_>) -> Result<Vec<RosterEntry>, RequestError> {
     let services = admin.services();
     let mut everyone = services.cluster.other_rosters(services).await?;
-    everyone.extend(replica::roster(
-        &services.state(),
-        services.cluster.server(),
-    ));
-    everyone.sort_by_key(|entry| entry.since);
-    Ok(everyone)
+    let here = services.cluster.server();
+    let playing = services.state().sessions.playing_ids();
+    let entry = |state: &State, &id: &SessionId| replica::roster_entry(state, id, here);
+    everyone.extend(services.read_each(&playing, entry).await);
+    let sorting = move || {
+        everyone.sort_by_key(|entry| entry.since);
+        everyone
+    };
+    Ok(services.background.run(sorting).await)
 }
 
 pub(crate) async fn kick(admin: Admin<'_>, name: &str) -> Result<Name, RequestError> {
@@ -77,6 +86,8 @@ pub(crate) async fn kick(admin: Admin<'_>, name: &str) -> Result<Name, RequestEr
     Ok(name)
 }
 
+/// With a lock, the old name is retired, so that the player cannot come back under it. Without
+/// one, all their old names are free again.
 pub(crate) async fn rename(
     admin: Admin<'_>,
     old: &str,
@@ -87,10 +98,20 @@ pub(crate) async fn rename(
     let player = names::find(services, old).await?;
     let old = admin.session.viewer().name_of(player);
     let new: Name = new.parse()?;
+    if services.settings().blocks(new.as_str()) {
+        return Err(RequestError::NameBlocked);
+    }
     save::store_player(services, player).await?;
 
     let mut transaction = services.begin().await?;
-    account::write_name(services, &mut transaction, player, &new, lock).await?;
+    let sql = transaction.sql();
+    names::check_free(services, sql, &new, player).await?;
+    match lock {
+        NameLock::Locked => sql.retire_name(&old, player).await?,
+        NameLock::Unlocked => sql.free_names_of(player).await?,
+    }
+    sql.free_name(&new).await?;
+    account::write_name(&mut transaction, player, &new, lock).await?;
     transaction.commit().await?;
     admin.log("rename", &format!("{old} to {new}"));
     Ok(new)
@@ -99,7 +120,14 @@ pub(crate) async fn rename(
 /// Takes a game off the leaderboards, and returns its player's name.
 pub(crate) async fn remove_game(admin: Admin<'_>, game: GameId) -> Result<Name, RequestError> {
     let services = admin.services();
-    save::save_all(services).await?;
+    let in_memory = services
+        .state()
+        .games
+        .get(game)
+        .map(|game| game.record().player);
+    if let Some(player) = in_memory {
+        save::save_all_of(services, player).await?;
+    }
 
     let mut transaction = services.begin().await?;
     let player = transaction
@@ -115,6 +143,9 @@ pub(crate) async fn remove_game(admin: Admin<'_>, game: GameId) -> Result<Name, 
 }
 
 pub(crate) async fn announce(admin: Admin<'_>, text: &str) -> Result<(), RequestError> {
+    if admin.services().settings().blocks(text) {
+        return Err(RequestError::TextBlocked);
+    }
     broadcast(admin, Event::Announcement(text.to_owned())).await?;
     admin.log("announce", text);
     Ok(())

@@ -5,6 +5,7 @@ use crate::cluster::Event;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::listing::AbsentGuest;
 use crate::model::time::Timestamp;
+use crate::service::State;
 use crate::service::error::RequestError;
 
 /// Guests deleted in one transaction, so that saves can run in between.
@@ -16,19 +17,19 @@ pub(crate) async fn absent_guests(
     since: Timestamp,
 ) -> Result<Vec<AbsentGuest>, RequestError> {
     let services = admin.services();
-    let mut guests = services
+    let guests = services
         .store
         .read()
         .await?
         .guests_unseen_since(since)
         .await?;
-    guests.retain(|&AbsentGuest { player, .. }| {
-        let state = services.state();
+    let if_absent = |state: &State, guest: &AbsentGuest| {
+        let player = guest.player;
         let is_here = state.players.is_online(player) || state.games.of(player).next().is_some();
         // Deleting a banned guest would free their name.
-        !is_here && state.bans.on_player(player).is_none()
-    });
-    Ok(guests)
+        (!is_here && state.bans.on_player(player).is_none()).then_some(*guest)
+    };
+    Ok(services.read_each(&guests, if_absent).await)
 }
 
 pub(crate) async fn delete(admin: Admin<'_>, guests: &[AbsentGuest]) -> Result<(), RequestError> {
@@ -43,6 +44,7 @@ pub(crate) async fn delete(admin: Admin<'_>, guests: &[AbsentGuest]) -> Result<(
         }
         transaction.commit().await?;
     }
-    admin.log("prune", &format!("{} guests", guests.len()));
+    admin.services().store.erase_deleted().await;
+    admin.log("prune", &format!("guests: {}", guests.len()));
     Ok(())
 }

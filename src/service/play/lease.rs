@@ -6,7 +6,7 @@ use super::accepts_moves;
 use crate::game::{Direction, Game, Turn};
 use crate::live::games::LeaseId;
 use crate::model::id::{GameId, SessionId};
-use crate::model::record::{GameKind, GameRecord, GameSummary};
+use crate::model::record::{GameKind, GameRecord, GameSummary, RankStatus};
 use crate::service::watch::watcher_count;
 use crate::service::{Services, State, StateGuard};
 
@@ -27,6 +27,8 @@ pub(crate) enum PlayError {
 pub(crate) enum LeaseStatus {
     Held {
         watchers: usize,
+        /// Whether an admin has taken the game off the leaderboards.
+        is_removed: bool,
     },
     /// Another terminal has the game.
     Taken,
@@ -35,9 +37,19 @@ pub(crate) enum LeaseStatus {
 impl LeaseStatus {
     pub fn watchers(self) -> usize {
         match self {
-            LeaseStatus::Held { watchers } => watchers,
+            LeaseStatus::Held { watchers, .. } => watchers,
             LeaseStatus::Taken => 0,
         }
+    }
+
+    pub fn is_removed(self) -> bool {
+        matches!(
+            self,
+            LeaseStatus::Held {
+                is_removed: true,
+                ..
+            }
+        )
     }
 }
 
@@ -142,7 +154,11 @@ impl GameLease {
             return LeaseStatus::Taken;
         };
         let watchers = watcher_count(&state, game.record().watch_target());
-        LeaseStatus::Held { watchers }
+        let is_removed = game.record().rank_status == RankStatus::Removed;
+        LeaseStatus::Held {
+            watchers,
+            is_removed,
+        }
     }
 
     pub fn is_taken(&self) -> bool {

@@ -10,6 +10,7 @@ use super::{State, account};
 use crate::cluster;
 use crate::game::{Game, Mode, Seed};
 use crate::live::players::Registration;
+use crate::model::disconnect::DisconnectReason;
 use crate::model::id::{GameId, PlayerId};
 use crate::model::record::{GameKind, GameRecord, GameSlot, RankStatus};
 use crate::model::time::Timestamp;
@@ -87,7 +88,7 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
     let player = session.player();
     let opening_lock = services.state().players.opening_lock(player);
     let _opening = opening_lock
-        .ok_or(RequestError::UnknownPlayer)?
+        .ok_or_else(|| session.why_gone())?
         .lock_owned()
         .await;
 
@@ -95,7 +96,7 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
         let state = services.state();
         // Work can outlast its terminal, and must not then take the game from a newer session.
         if !state.sessions.is_playing(session.id()) {
-            return Err(RequestError::Unavailable);
+            return Err(RequestError::Contested);
         }
         let resumable =
             ours_in_slot(&state, player, new.slot).filter(|record| record.is_resumable());
@@ -129,6 +130,9 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
     );
     record.rank_status = new.rank_status;
     let state = services.state();
+    if state.sessions.is_closed() {
+        return Err(DisconnectReason::Shutdown.into());
+    }
     if !accepts_moves(&state) {
         return Err(RequestError::Unavailable);
     }

@@ -1,6 +1,6 @@
 //! Entering a race, getting ready, and leaving before it starts.
 
-use super::{subscribe, with_finishers};
+use super::{is_blocked, subscribe, with_finishers};
 use crate::cluster::{Event, Transaction};
 use crate::live::topics::Topic;
 use crate::model::id::{PlayerId, RaceId, ServerId};
@@ -21,6 +21,9 @@ pub(crate) async fn enter(
 ) -> Result<(Race, Subscription), RequestError> {
     let services = session.services();
     let player = session.player();
+    if is_blocked(services, room.as_ref()) {
+        return Err(RequestError::NameBlocked);
+    }
     let mut transaction = account::begin_change(session).await?;
     let found = match &room {
         Some(room) => race_in_room(services, transaction.sql(), room).await?,
@@ -67,7 +70,7 @@ pub(crate) fn waiting_for_rematch(viewer: Viewer, race: &Race) -> usize {
 
 /// Frees the places of those who have left lobbies.
 pub(in crate::service) async fn free_places(services: &Services) -> Result<(), StoreError> {
-    for id in lobbies_with_leavers(services) {
+    for id in lobbies_with_leavers(services).await {
         change_race(services, id, |_| {}).await?;
     }
     Ok(())
@@ -125,20 +128,15 @@ async fn commit_race(mut transaction: Transaction<'_>, race: Race) -> Result<(),
     transaction.commit().await
 }
 
-fn lobbies_with_leavers(services: &Services) -> Vec<RaceId> {
+async fn lobbies_with_leavers(services: &Services) -> Vec<RaceId> {
     let here = services.cluster.server();
-    let state = services.state();
-    let has_leaver = |race: &&Race| {
-        race.entrants
-            .iter()
-            .any(|entrant| has_left(&state, here, race.id, entrant))
+    let lobbies: Vec<_> = services.state().races.lobbies().collect();
+    let if_left = |state: &State, &id: &RaceId| {
+        let mut entrants = state.races.get(id)?.entrants.iter();
+        let has_leaver = entrants.any(|entrant| has_left(state, here, id, entrant));
+        has_leaver.then_some(id)
     };
-    state
-        .races
-        .lobbies()
-        .filter(has_leaver)
-        .map(|race| race.id)
-        .collect()
+    services.read_each(&lobbies, if_left).await
 }
 
 fn drop_leavers(services: &Services, race: &mut Race) {

@@ -5,15 +5,15 @@
 pub(crate) mod lobby;
 pub(crate) mod results;
 
-use super::State;
 use super::error::RequestError;
 use super::play::{self, GameLease, NewGame};
 use super::session::PlayerSession;
 use super::subscription::Subscription;
 use super::viewer::Viewer;
+use super::{Services, State, history};
 use crate::live::topics::Topic;
 use crate::model::id::RaceId;
-use crate::model::race::{COUNTDOWN, Race};
+use crate::model::race::{COUNTDOWN, RACE_LENGTH, Race, Room};
 use crate::model::record::{GameKind, GameSlot, RankStatus};
 use crate::model::runner::{Runner, RunnerRole};
 
@@ -39,6 +39,15 @@ pub(crate) fn unfinished(session: &PlayerSession) -> Option<Race> {
     started.find(|race| !race.is_over(now) && race.entrant(player).is_some_and(|own| !own.finished))
 }
 
+/// The race that the player is running as a challenge, if that is the game that they opened last.
+pub(crate) async fn unfinished_challenge(session: &PlayerSession) -> Option<RaceId> {
+    // If the database is away, opening any game says so.
+    let record = history::last_game(session).await.ok()??;
+    let is_running = !record.is_over(session.services().now());
+    let is_challenge = record.rank_status == RankStatus::Challenge;
+    record.kind.race().filter(|_| is_running && is_challenge)
+}
+
 /// Opens the player's game: in the race itself if they entered it, and as a challenger if not.
 pub(crate) async fn open_game(
     session: &PlayerSession,
@@ -49,6 +58,8 @@ pub(crate) async fn open_game(
         Some(start) if has_entered => (start, RankStatus::Ranked),
         _ => (session.services().now() + COUNTDOWN, RankStatus::Challenge),
     };
+    let clock = session.services().clock();
+    clock.keep_steady_until(starts_at + RACE_LENGTH);
     let slot = GameSlot::classic(GameKind::Race(race.id));
     play::open(
         session,
@@ -85,6 +96,10 @@ pub(crate) fn catch_up(viewer: Viewer, race: &mut Race, runners: &mut Vec<Runner
             (None, None) => runners.push(Runner::at_start(RunnerRole::Entrant(player), name, race)),
         }
     }
+}
+
+fn is_blocked(services: &Services, room: Option<&Room>) -> bool {
+    room.is_some_and(|room| services.settings().blocks(&room.to_string()))
 }
 
 /// Marks the entrants whose boards have blocked since the race was read.

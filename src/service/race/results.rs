@@ -1,6 +1,6 @@
 //! Standings, and finished races to run against.
 
-use super::with_finishers;
+use super::{is_blocked, with_finishers};
 use crate::coach::house;
 use crate::game::playback::Playback;
 use crate::model::id::RaceId;
@@ -8,11 +8,14 @@ use crate::model::listing::PastRace;
 use crate::model::race::{MAX_RUNNERS, Race};
 use crate::model::record::{GameRecord, RankStatus};
 use crate::model::runner::{Runner, RunnerRole};
+use crate::service::State;
 use crate::service::error::RequestError;
-use crate::service::history::playback_of;
+use crate::service::recordings::{self, Recording};
 use crate::service::viewer::Viewer;
 
 const CHALLENGERS_SHOWN: usize = 50;
+/// Of a race's games in memory. The rest are read as they were last saved.
+const MAX_FROM_MEMORY: usize = 256;
 const RECENT_RACES: usize = 30;
 
 /// A recorded run that others race against.
@@ -32,7 +35,16 @@ pub(crate) struct FinishedRace {
 
 /// The entrants who have a game in this race, and the viewer if they have.
 pub(crate) async fn runners(viewer: Viewer<'_>, race: &Race) -> Result<Vec<Runner>, RequestError> {
-    let records = records_of(viewer, race, 0).await?;
+    runners_with(viewer, race, 0).await
+}
+
+/// The same, and this many of the best challengers.
+async fn runners_with(
+    viewer: Viewer<'_>,
+    race: &Race,
+    challengers: usize,
+) -> Result<Vec<Runner>, RequestError> {
+    let records = records_of(viewer, race, challengers).await?;
     Ok(records
         .iter()
         .map(|record| Runner::of(record, viewer.name_of(record.player)))
@@ -56,13 +68,15 @@ pub(crate) async fn finished(viewer: Viewer<'_>, id: RaceId) -> Result<FinishedR
     let mut others = Vec::new();
     for record in records_of(viewer, &race, CHALLENGERS_SHOWN).await? {
         let finish = Runner::of(&record, viewer.name_of(record.player));
-        if record.rank_status == RankStatus::Ranked && ghosts.len() < MAX_RUNNERS {
-            ghosts.push(Ghost {
-                finish,
-                playback: playback_of(services, &record).await?,
-            });
-        } else {
+        if record.rank_status != RankStatus::Ranked || ghosts.len() >= MAX_RUNNERS {
             others.push(finish);
+            continue;
+        }
+        match recordings::load(services, record).await {
+            Ok(Recording { playback, .. }) => ghosts.push(Ghost { finish, playback }),
+            // One damaged run must not close the race to challengers.
+            Err(RequestError::Damaged) => others.push(finish),
+            Err(error) => return Err(error),
         }
     }
     Ok(FinishedRace {
@@ -72,7 +86,7 @@ pub(crate) async fn finished(viewer: Viewer<'_>, id: RaceId) -> Result<FinishedR
     })
 }
 
-/// Finished races, newest first.
+/// Finished races in which someone moved, newest first.
 pub(crate) async fn recent(viewer: Viewer<'_>) -> Result<Vec<PastRace>, RequestError> {
     let services = viewer.services();
     let now = services.now();
@@ -84,11 +98,17 @@ pub(crate) async fn recent(viewer: Viewer<'_>) -> Result<Vec<PastRace>, RequestE
         .await?
         .recent_races(now, limit)
         .await?;
+    let if_over = |state: &State, race: &Race| {
+        let race = with_finishers(state, race.clone());
+        race.is_over(now).then_some(race)
+    };
     let mut past = Vec::new();
-    for race in started {
-        let race = with_finishers(&services.state(), race);
-        if race.is_over(now) && past.len() < RECENT_RACES {
-            past.push(past_race(viewer, race).await?);
+    for race in services.read_each(&started, if_over).await {
+        if past.len() == RECENT_RACES {
+            break;
+        }
+        if !is_blocked(services, race.room.as_ref()) {
+            past.extend(past_race(viewer, race).await?);
         }
     }
     Ok(past)
@@ -98,30 +118,39 @@ pub(crate) fn house_bot(race: &Race) -> Option<Ghost> {
     if !race.has_house_bot() {
         return None;
     }
-    let playback = Playback::new(race.start(), house::run(race.start()));
-    let mut end = playback.clone();
-    end.seek(u32::MAX);
+    let mut playback = Playback::new(race.start(), house::run(race.start()));
+    playback.seek(u32::MAX);
     let finish = Runner {
-        game: *end.game(),
-        blocked: end.game().is_over(),
+        game: *playback.game(),
+        blocked: playback.game().is_over(),
         ..Runner::house_bot(race)
     };
+    playback.seek(0);
     Some(Ghost { finish, playback })
 }
 
-async fn past_race(viewer: Viewer<'_>, race: Race) -> Result<PastRace, RequestError> {
-    let mut runners = runners(viewer, &race).await?;
+/// `None` if no entrant moved.
+async fn past_race(viewer: Viewer<'_>, race: Race) -> Result<Option<PastRace>, RequestError> {
+    let mut runners = runners_with(viewer, &race, 1).await?;
+    let has_raced =
+        |runner: &Runner| matches!(runner.role, RunnerRole::Entrant(_)) && runner.game.moves() > 0;
+    if !runners.iter().any(has_raced) {
+        return Ok(None);
+    }
     let has_run =
         |player| race.entrant(player).is_some() || runners.iter().any(|runner| runner.is(player));
     let attempted = viewer.player().is_some_and(has_run);
-    runners.retain(|runner| matches!(runner.role, RunnerRole::Entrant(_)));
-    runners.extend(house_bot(&race).map(|bot| bot.finish));
-    let winner = runners.into_iter().min_by_key(Runner::sort_key);
-    Ok(PastRace {
+    if race.has_house_bot() {
+        let race = race.clone();
+        let running = viewer.services().background.run(move || house_bot(&race));
+        runners.extend(running.await.map(|bot| bot.finish));
+    }
+    let best = runners.into_iter().min_by_key(Runner::sort_key);
+    Ok(best.map(|best| PastRace {
         race,
-        winner,
+        best,
         attempted,
-    })
+    }))
 }
 
 /// The games that count in a race's standings: the entrants', the viewer's, and some challengers'.
@@ -131,18 +160,15 @@ async fn records_of(
     challengers: usize,
 ) -> Result<Vec<GameRecord>, RequestError> {
     let services = viewer.services();
-    let is_wanted = |record: &&GameRecord| {
-        challengers > 0
-            || race.entrant(record.player).is_some()
-            || viewer.player() == Some(record.player)
+    let mut records: Vec<GameRecord> = {
+        let games = &services.state().games;
+        let entrants = race.entrants.iter().map(|entrant| entrant.player);
+        let players = entrants.chain(viewer.player());
+        let attempts = players.filter_map(|player| games.attempt_at(race.id, player));
+        let others = if challengers > 0 { MAX_FROM_MEMORY } else { 0 };
+        let all = attempts.chain(games.in_race(race.id).take(others));
+        all.cloned().collect()
     };
-    let mut records: Vec<_> = services
-        .state()
-        .games
-        .in_race(race.id)
-        .filter(is_wanted)
-        .cloned()
-        .collect();
     let mut sql = services.store.read().await?;
     records.extend(
         sql.records_of_race(race.id, viewer.player(), challengers)
@@ -152,9 +178,9 @@ async fn records_of(
     records.sort_by_key(|record| record.id);
     records.dedup_by_key(|record| record.id);
 
-    let bans = services.state().bans.clone();
+    let state = services.state();
     records.retain(|record| {
-        record.rank_status != RankStatus::Removed && bans.on_player(record.player).is_none()
+        record.rank_status != RankStatus::Removed && state.bans.on_player(record.player).is_none()
     });
     Ok(records)
 }

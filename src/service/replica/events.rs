@@ -1,12 +1,11 @@
 //! What each committed event does to memory.
 
-use std::sync::Arc;
-
 use crate::cluster::{Event, Origin, SavedGame};
-use crate::model::ban::{BanTarget, Bans};
+use crate::model::announcement::Announcement;
+use crate::model::ban::{BanExpiry, BanTarget};
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
-use crate::model::id::{PlayerId, ServerId};
+use crate::model::id::{GameId, PlayerId, ServerId};
 use crate::model::leaderboard::RankedScore;
 use crate::model::presence::Presence;
 use crate::model::race::Race;
@@ -32,16 +31,22 @@ fn apply(services: &Services, origin: Origin, event: Event, now: Timestamp) {
             state.profile_changed(player);
         }
         (Event::Reranked(player, scores), _) => rerank(state, player, scores, now),
-        (Event::GameUnranked(game), _) => state.games.unrank(game),
+        (Event::GameUnranked(game), _) => unrank(state, game),
         (Event::GameSuperseded(game), _) => state.remove_game(game),
         (Event::PlayerDeleted(player, reason), _) => state.delete_player(player, reason),
         (Event::PlayerKicked(player), _) => state
             .sessions
             .disconnect_player(player, DisconnectReason::Kicked),
         (Event::CredentialUnlinked(player, credential), _) => unlink(state, player, &credential),
-        (Event::RaceChanged(race), _) => put_race(state, race),
-        (Event::BansChanged(bans), _) => set_bans(state, bans),
-        (Event::Announcement(text), _) => state.sessions.announce(text.into()),
+        (Event::RaceChanged(race), _) => {
+            if let Some(end) = race.ends_at() {
+                services.clock.keep_steady_until(end);
+            }
+            put_race(state, race);
+        }
+        (Event::Banned(target, expiry), _) => ban(state, target, expiry),
+        (Event::Unbanned(target), _) => state.bans.remove(target),
+        (Event::Announcement(text), _) => state.topics.announce(Announcement::new(&text, now)),
 
         // The rest tell other servers what the sender's memory already has.
         (_, Origin::ThisServer) => {}
@@ -94,24 +99,25 @@ pub(super) fn put_race(state: &mut State, race: Race) {
     state.race_changed(id);
 }
 
-pub(super) fn set_bans(state: &mut State, bans: Bans) {
-    for (target, _) in bans.iter() {
-        if let BanTarget::Player(player) = target {
+pub(super) fn ban(state: &mut State, target: BanTarget, expiry: BanExpiry) {
+    let reason = DisconnectReason::Banned(expiry);
+    match target {
+        BanTarget::Player(player) => {
             state.leaderboards.remove(player);
+            state.sessions.disconnect_player(player, reason);
         }
+        BanTarget::Range(range) => state.sessions.disconnect_range(range, reason),
     }
-    for id in state.sessions.ids() {
-        let Some(session) = state.sessions.get(id) else {
-            continue;
-        };
-        if let Some(expiry) = bans.on_session(session.player, session.address) {
-            state
-                .sessions
-                .disconnect(id, DisconnectReason::Banned(expiry));
-        }
-    }
-    state.bans = Arc::new(bans);
+    state.bans.insert(target, expiry);
     state.topics.mark_lists_changed();
+}
+
+/// The game's player is woken, to be told.
+fn unrank(state: &mut State, game: GameId) {
+    state.games.unrank(game);
+    if let Some(session) = state.games.get(game).and_then(|game| game.session()) {
+        state.sessions.wake(session);
+    }
 }
 
 /// Takes in a game that another server saved.

@@ -7,8 +7,7 @@ use futures_util::future::BoxFuture;
 
 use super::{Services, State};
 use crate::cluster::{Event, Origin, Replica};
-use crate::live::sessions::SessionInfo;
-use crate::model::id::ServerId;
+use crate::model::id::{ServerId, SessionId};
 use crate::model::presence::{Presence, RosterEntry};
 use crate::store::{Revision, StoreError};
 
@@ -25,7 +24,7 @@ impl Replica for Services {
         let state = self.state();
         Presence {
             host_key: state.peers.own_host_key().to_owned(),
-            players: state.sessions.playing_count(),
+            players: state.sessions.people_playing(),
             watchers: state.topics.watcher_counts(),
         }
     }
@@ -40,7 +39,9 @@ impl Replica for Services {
             return None;
         }
         state.sessions.mark_roster_sent();
-        Some(roster(&state, self.cluster.server()))
+        let playing = state.sessions.playing_ids().into_iter();
+        let entry = |id| roster_entry(&state, id, self.cluster.server());
+        Some(playing.filter_map(entry).collect())
     }
 
     fn is_alive(&self, server: ServerId) -> bool {
@@ -63,14 +64,14 @@ impl Replica for Services {
     }
 }
 
-/// The sessions that are playing on this server.
-pub(super) fn roster(state: &State, server: ServerId) -> Vec<RosterEntry> {
-    let entry = |session: &SessionInfo| RosterEntry {
+/// `None` if the session has ended.
+pub(super) fn roster_entry(state: &State, id: SessionId, server: ServerId) -> Option<RosterEntry> {
+    let session = state.sessions.get(id)?;
+    Some(RosterEntry {
         player: session.player,
         name: state.players.name(session.player),
         address: session.address,
         since: session.since,
         server,
-    };
-    state.sessions.playing().map(entry).collect()
+    })
 }

@@ -1,8 +1,9 @@
 //! Filling memory from the database: at the start, and after missing other servers' events.
 
-use super::events::{close_copies, copy_game, put_race, set_bans};
+use super::events::{ban, close_copies, copy_game, put_race};
 use crate::cluster::SavedGame;
 use crate::live::leaderboards::Leaderboards;
+use crate::model::ban::Bans;
 use crate::model::disconnect::DisconnectReason;
 use crate::service::Services;
 use crate::store::{Revision, StoreError};
@@ -27,7 +28,11 @@ pub(super) async fn reload(services: &Services) -> Result<Revision, StoreError> 
         state.delete_player(player, DisconnectReason::Forgotten);
     }
     state.leaderboards.replace(leaderboards);
-    set_bans(state, bans);
+    state.bans = Bans::default();
+    for (target, expiry) in bans {
+        ban(state, target, expiry);
+    }
+    state.topics.mark_lists_changed();
     for game in state.games.ids() {
         state.rank_game(game, now);
     }

@@ -70,6 +70,21 @@ pub(super) async fn save_all(services: &Services) -> Result<(), StoreError> {
     Ok(())
 }
 
+/// Saves one player and their games, unless they are only a visitor.
+pub(super) async fn save_all_of(services: &Services, player: PlayerId) -> Result<(), StoreError> {
+    if services.state().players.registration(player).is_visitor() {
+        return Ok(());
+    }
+    store_player(services, player).await?;
+    let games = {
+        let state = services.state();
+        let ids = state.games.ids_of(player).into_iter();
+        let unsaved = ids.filter(|&game| state.games.is_unsaved(game));
+        unsaved.map(UnsavedRow::Game).collect()
+    };
+    save_rows(services, games).await
+}
+
 /// Makes sure that a player has a row in the database, even one who has only visited.
 pub(super) async fn store_player(services: &Services, player: PlayerId) -> Result<(), StoreError> {
     services.state().register_player(player);

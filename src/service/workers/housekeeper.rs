@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use crate::model::time::{MINUTE, Timestamp};
+use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
 use crate::service::moderate::bans;
 use crate::service::race::lobby;
 use crate::service::{Services, leaderboard};
@@ -15,17 +15,32 @@ const PERIOD: Duration = Duration::from_millis(250);
 
 pub(super) async fn run(services: Arc<Services>) {
     let mut expired_at = services.now();
+    let mut has_warned_of_time = false;
     loop {
         sleep(PERIOD).await;
+        let system_ahead_by = services.clock.follow_system_time();
+        let is_time_wrong = system_ahead_by.abs() >= MINUTE;
+        if is_time_wrong && !has_warned_of_time {
+            warn_of_wrong_time(system_ahead_by);
+        }
+        has_warned_of_time = is_time_wrong;
+        services.recordings.lock().drop_unused();
         log_failure(apply_due_changes(&services).await);
         let now = services.now();
-        if (now - expired_at).abs() >= MINUTE {
+        if now - expired_at >= MINUTE {
             expired_at = now;
             drop_expired_entries(&services, now);
             log_failure(end_expired_games(&services, now).await);
             log_failure(services.cluster.trim_journal(services.as_ref()).await);
         }
     }
+}
+
+fn warn_of_wrong_time(system_ahead_by: Millis) {
+    tracing::warn!(
+        seconds = system_ahead_by / SECOND,
+        "the system's clock was set; the server is following it slowly, or at once on a restart"
+    );
 }
 
 /// All of this is tried again, and the saver already reports an outage.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use ratatui::layout::{Alignment, Rect};
 
 use crate::game::Game;
-use crate::text::format::number;
+use crate::text::format::{count, number};
 use crate::tui::frame::Frame;
 use crate::tui::layout::{InfoArea, below, row, split_at, top};
 use crate::tui::theme::StyleRole;
@@ -119,7 +119,7 @@ fn view_strip(frame: &mut Frame, strip: Rect, game: &Game, label: &str, value: S
     frame.text(left, StyleRole::Strong, score);
 
     let labelled = format!("{} {value}", label.to_lowercase());
-    let with_moves = format!("{labelled} · {} moves", number(game.moves().into()));
+    let with_moves = format!("{labelled} · {}", count(game.moves().into(), "move"));
     let fitting = [with_moves, labelled]
         .into_iter()
         .find(|text| width(text) <= right.width.into());

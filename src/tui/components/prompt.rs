@@ -3,7 +3,7 @@
 use ratatui::layout::Alignment;
 use tui_input::{Input, InputRequest};
 
-use crate::model::name::plain_text;
+use crate::model::plain_text::plain_text;
 use crate::term::Key;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
@@ -67,7 +67,7 @@ impl Screen for Prompt {
         let area = frame.page(Labels::new(self.text.title, KEYS));
         let rest = frame.paragraph(area, StyleRole::Strong, self.text.question);
         let (field, _) = split_at(below(rest, 1), FIELD_WIDTH);
-        let typed: String = self.input.value().chars().map(safe_to_show).collect();
+        let typed = safe_to_show(self.input.value());
         frame.aligned_text(
             field,
             Alignment::Left,
@@ -82,11 +82,9 @@ impl Screen for Prompt {
     }
 }
 
-/// What is typed has not been checked yet. The letter in front lets a combining mark pass.
-fn safe_to_show(c: char) -> char {
-    if plain_text(&format!("a{c}")).is_ok() {
-        c
-    } else {
-        '?'
-    }
+/// What is typed has not been checked yet, so a character that would be refused shows as `?`.
+fn safe_to_show(typed: &str) -> String {
+    // The letter in front lets a combining mark pass.
+    let alone = |c: char| plain_text(&format!("a{c}")).map_or('?', |_| c);
+    plain_text(typed).unwrap_or_else(|_| typed.chars().map(alone).collect())
 }

@@ -15,7 +15,7 @@ const KEYS: KeyHints = &[
 ];
 const LIST: ListFormat = ListFormat {
     label_width: 26,
-    headings: Some([" SCORE TO BEAT", "ROOM           STARTED (UTC)     CODE"]),
+    headings: Some([" SCORE TO BEAT", "ROOM        STARTED (UTC)     CODE"]),
     when_empty: "No race has finished yet. \
         Run one from the menu, and it waits here for challengers.",
 };
@@ -52,23 +52,17 @@ impl Screen for ChallengesScreen {
 fn list_row(
     PastRace {
         race,
-        winner,
+        best,
         attempted,
     }: &PastRace,
 ) -> ListRow {
-    let to_beat = match winner {
-        Some(winner) => format!("{:>6} by {}", number(winner.game.score()), winner.name),
-        None => format!("{:>6} by nobody", 0),
-    };
+    let to_beat = format!("{:>6} by {}", number(best.game.score()), best.name);
     let room = race
         .room
         .as_ref()
         .map_or("quick match".to_owned(), ToString::to_string);
     let started = race.starts_at.unwrap_or_default();
-    let code = if *attempted {
-        "you ran it".to_owned()
-    } else {
-        race.id.to_string()
-    };
-    ListRow::new(to_beat, format!("{} {started}  {code}", fit(&room, 14)))
+    let note = if *attempted { " you ran it" } else { "" };
+    let detail = format!("{} {started}  {}{note}", fit(&room, 11), race.id);
+    ListRow::new(to_beat, detail)
 }

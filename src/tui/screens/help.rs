@@ -3,10 +3,10 @@
 use super::prelude::*;
 use crate::text::rules;
 use crate::tui::components::TextPage;
+use crate::tui::key_layout;
 use crate::tui::widgets::fit;
 
 const KEYS: KeyHints = &[
-    ("←↑↓→", "move; so do wasd and hjkl"),
     ("n", "new game, except in a daily or a race"),
     ("t", "leaderboards, where ● marks a game that you can watch"),
     (
@@ -15,8 +15,8 @@ const KEYS: KeyHints = &[
     ),
     ("u, i", "undo and hint, in practice"),
     ("Ctrl-L", "redraw"),
-    ("q", "quit; your game is kept, but a race's clock runs on"),
 ];
+const QUITTING: &str = "quit; your game is kept, but a race's clock runs on";
 const KEY_COLUMN: usize = 9;
 
 pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
@@ -31,7 +31,14 @@ pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
             format!("{}: {}", category.name(), rules::of_category(category)),
         )
         .gap();
-    for (key, effect) in KEYS {
+    let layout = cx.preferences().keys;
+    let moving = format!(
+        "move; so do {}, hjkl and the keypad",
+        key_layout::move_letters(layout)
+    );
+    let first = ("←↑↓→", moving.as_str());
+    let last = (key_layout::quit_key(layout), QUITTING);
+    for (key, effect) in [&[first], KEYS, &[last]].concat() {
         page = page.paragraph(StyleRole::Plain, fit(key, KEY_COLUMN) + effect);
     }
     let account = if cx.connect().has_pass() {

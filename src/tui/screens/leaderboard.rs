@@ -56,6 +56,10 @@ impl Screen for LeaderboardScreen {
             (Key::Enter, _) => return self.route_to_chosen(cx).map(Action::Open),
             (Key::Char('t'), _) => return Some(Action::Back),
             (Key::Char('b'), _) => self.category = with_bots_toggled(self.category),
+            (Key::Tab, _) if self.category == Category::Daily => {
+                cx.inform("The daily is ranked by day only.");
+                return Some(Action::Stay);
+            }
             (Key::Tab, _) => self.is_weekly = !self.is_weekly,
             (_, Some(side)) => self.category = neighbour(&self.tabs(), self.category, side),
             _ => return None,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::model::listing::LiveGame;
 use crate::model::player::WatchTarget;
-use crate::service::watch;
+use crate::service::live_list;
 use crate::text::format::number;
 use crate::tui::components::{ListFormat, ListRow, SelectList};
 
@@ -37,7 +37,7 @@ impl LiveGamesScreen {
             player: cx.player(),
             bot: false,
         };
-        let mut games = watch::live_games(cx.viewer(), MAX_LISTED);
+        let mut games = live_list::live_games(cx.viewer(), MAX_LISTED);
         games.retain(|game| game.target != own);
 
         // The order changes with the scores, and the selection stays with its player.
@@ -60,6 +60,11 @@ impl Screen for LiveGamesScreen {
             self.read_games(cx);
         }
         self.games.place(cx.page_body());
+    }
+
+    /// The shared list may be a moment old, and nothing wakes this screen when it is made again.
+    fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
+        Some(now + 2 * live_list::MAX_AGE)
     }
 
     fn view(&self, frame: &mut Frame) {

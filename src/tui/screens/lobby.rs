@@ -126,6 +126,7 @@ impl Screen for LobbyScreen {
     fn exit_summary(&self, _: &Context) -> Option<ExitSummary> {
         Some(ExitSummary {
             text: "You left before the start.".to_owned(),
+            is_kept: false,
             command: Some(race_command(&self.race)),
         })
     }

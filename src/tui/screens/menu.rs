@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::prelude::*;
 use crate::game::{Direction, Game};
-use crate::model::player::{ColourDepth, PreferenceChange, Preferences, ThemeName};
+use crate::model::player::{ColourDepth, KeyLayout, PreferenceChange, Preferences, ThemeName};
 use crate::service::{account, seeds};
 use crate::tui::components::{ListFormat, ListRow, SelectList, neighbour};
 use crate::tui::layout::below;
@@ -22,7 +22,7 @@ const LIST: ListFormat = ListFormat {
     when_empty: "",
 };
 
-const ENTRIES: [MenuEntry; 15] = [
+const ENTRIES: [MenuEntry; 16] = [
     MenuEntry::Open("Modes", "classic, 3x3, 5x5, 6x6, retro, step", Route::Modes),
     MenuEntry::Open(
         "Daily",
@@ -56,10 +56,12 @@ const ENTRIES: [MenuEntry; 15] = [
     MenuEntry::Setting(MenuSetting::Theme),
     MenuEntry::Setting(MenuSetting::Colours),
     MenuEntry::Setting(MenuSetting::Animation),
+    MenuEntry::Setting(MenuSetting::Keys),
     MenuEntry::Setting(MenuSetting::Privacy),
     MenuEntry::Open("Link", "play as yourself from another machine", Route::Link),
 ];
 const THEMES: [ThemeName; 3] = [ThemeName::Dark, ThemeName::Light, ThemeName::ColourBlind];
+const KEY_LAYOUTS: [KeyLayout; 2] = [KeyLayout::Qwerty, KeyLayout::Azerty];
 const DEPTHS: [Option<ColourDepth>; 5] = [
     None,
     Some(ColourDepth::True),
@@ -86,6 +88,7 @@ enum MenuSetting {
     Theme,
     Colours,
     Animation,
+    Keys,
     Privacy,
 }
 
@@ -166,6 +169,10 @@ impl MenuScreen {
             },
             MenuSetting::Animation if self.wants_animation => ListRow::new("Animation", "on"),
             MenuSetting::Animation => ListRow::new("Animation", "off"),
+            MenuSetting::Keys => match self.preferences.keys {
+                KeyLayout::Qwerty => ListRow::new("Keys", "QWERTY: wasd moves"),
+                KeyLayout::Azerty => ListRow::new("Keys", "AZERTY: zqsd moves"),
+            },
             MenuSetting::Privacy if self.is_private => {
                 ListRow::new("Privacy", "private: nobody can watch you")
             }
@@ -191,7 +198,6 @@ fn activate(entry: &MenuEntry, cx: &mut Context) -> Action {
 
 /// Gives a setting its next value, or with [`Direction::Left`] its previous one.
 fn change(setting: MenuSetting, side: Direction, cx: &mut Context) -> Action {
-    cx.refresh_next_frame();
     let session = cx.session().clone();
     let current = account::preferences(&session);
     let change = match setting {
@@ -201,9 +207,10 @@ fn change(setting: MenuSetting, side: Direction, cx: &mut Context) -> Action {
             let is_on = current.animation.unwrap_or(cx.wants_animation());
             PreferenceChange::Animation(!is_on)
         }
+        MenuSetting::Keys => PreferenceChange::Keys(neighbour(&KEY_LAYOUTS, current.keys, side)),
         MenuSetting::Privacy => return Action::run(toggle_privacy(session)),
     };
-    account::change_preference(&session, change);
+    cx.change_preference(change);
     Action::Stay
 }
 

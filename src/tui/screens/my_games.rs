@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::prelude::*;
-use crate::model::record::{GameKind, GameRecord};
+use crate::model::record::{GameKind, GameRecord, RankStatus};
 use crate::model::stats::PlayerStats;
 use crate::model::time::Millis;
 use crate::service::history;
@@ -162,10 +162,10 @@ fn list_row(record: &GameRecord, now: Timestamp) -> ListRow {
         record.slot().title()
     };
     let tile = record.game.board().max_tile();
-    let id = if record.is_over(now) {
-        record.id.to_string()
-    } else {
-        "in progress".to_owned()
+    let id = match record.rank_status {
+        RankStatus::Removed => format!("{} removed", record.id),
+        _ if record.is_over(now) => record.id.to_string(),
+        _ => "in progress".to_owned(),
     };
     ListRow::new(
         format!("{score:>8}  {title}"),

@@ -4,11 +4,12 @@ use ratatui::layout::Rect;
 
 use super::prelude::*;
 use crate::game::{Direction, Mode};
+use crate::model::id::GameId;
 use crate::model::leaderboard::{Category, LeaderboardPage, Placing};
 use crate::model::record::GameSummary;
 use crate::model::time::{Day, earliest};
 use crate::service::play::{self, GameLease, LeaseStatus};
-use crate::service::{account, history, leaderboard, status};
+use crate::service::{history, leaderboard};
 use crate::text::daily::DailyResult;
 use crate::text::format::{count, number};
 use crate::text::rules;
@@ -58,6 +59,8 @@ struct PlayScreen {
     leaderboard_lines: usize,
     /// For the daily, the days on which the player has played it, newest first.
     days_played: Vec<Day>,
+    /// Whether the player asked for a game that has since ended.
+    replaces_ended_game: bool,
 }
 
 pub(crate) async fn open_solo(
@@ -68,6 +71,18 @@ pub(crate) async fn open_solo(
     Ok(PlayScreen::new(lease, Vec::new()))
 }
 
+pub(crate) async fn take_back(
+    session: Arc<PlayerSession>,
+    id: GameId,
+    mode: Mode,
+) -> Result<impl Screen, RequestError> {
+    let lease = play::open_solo(&session, Some(mode)).await?;
+    Ok(PlayScreen {
+        replaces_ended_game: lease.summary().id != id,
+        ..PlayScreen::new(lease, Vec::new())
+    })
+}
+
 pub(crate) async fn open_daily(session: Arc<PlayerSession>) -> Result<impl Screen, RequestError> {
     let days_played = history::daily_days(session.viewer(), session.player()).await?;
     let lease = play::open_daily(&session).await?;
@@ -76,7 +91,7 @@ pub(crate) async fn open_daily(session: Arc<PlayerSession>) -> Result<impl Scree
 
 impl Screen for PlayScreen {
     fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
-        if let Some(direction) = key.direction() {
+        if let Some(direction) = key.move_on_board() {
             self.make_move(direction, cx);
             return Some(Action::Stay);
         }
@@ -87,7 +102,7 @@ impl Screen for PlayScreen {
                 Some(day) if day != cx.now().day() || self.lease.is_taken() => {
                     Some(Action::Open(Route::Daily))
                 }
-                None if self.lease.is_taken() => Some(Action::Open(Route::Play(Some(slot.mode)))),
+                None if self.lease.is_taken() => Some(Action::Open(Route::TakeBack(id, slot.mode))),
                 _ => None,
             },
             Key::Char('n' | 'r') => Some(self.ask_for_new_game(cx)),
@@ -130,9 +145,7 @@ impl Screen for PlayScreen {
         } else if self.leaderboard_lines > 0 {
             leaderboard_panel::view(frame, rest, &self.leaderboard);
         }
-        if self.lease_status == LeaseStatus::Taken {
-            frame.popup(leased_game::taken_card());
-        }
+        leased_game::view_status(frame, self.lease_status);
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
@@ -142,6 +155,9 @@ impl Screen for PlayScreen {
 
     fn opened(&mut self, cx: &mut Context) {
         cx.set_category(self.leaderboard.id.category);
+        if self.replaces_ended_game {
+            cx.warn("That game ended in the other terminal. This is a new one.");
+        }
         if self.day().is_none() {
             return;
         }
@@ -165,6 +181,10 @@ impl Screen for PlayScreen {
     }
 
     fn exit_summary(&self, cx: &Context) -> Option<ExitSummary> {
+        // This terminal no longer knows the score.
+        if self.lease_status == LeaseStatus::Taken {
+            return None;
+        }
         let GameSummary { game, slot, .. } = self.summary();
         let is_over = self.summary().is_over(cx.now());
         let mut text = format!("Score {} in {}", number(game.score()), slot.title());
@@ -174,16 +194,10 @@ impl Screen for PlayScreen {
             text += &format!(", rank {rank} of {total}");
         }
         text += ".";
-        if account::is_registered(cx.session()) {
-            if status::is_failing_to_save(cx.session().services()) {
-                text += "\nThe server cannot save just now, so your latest moves are not safe yet.";
-            } else if !is_over {
-                text += "\nYour game is kept.";
-            }
-        }
         let is_unfinished_daily = self.day().is_some() && !is_over;
         Some(ExitSummary {
             text,
+            is_kept: !is_over,
             command: is_unfinished_daily.then(|| "daily".to_owned()),
         })
     }
@@ -196,11 +210,15 @@ impl PlayScreen {
         } = *lease.summary();
         PlayScreen {
             lease,
-            lease_status: LeaseStatus::Held { watchers: 0 },
+            lease_status: LeaseStatus::Held {
+                watchers: 0,
+                is_removed: false,
+            },
             board: BoardPane::default(),
             leaderboard: LeaderboardPage::empty(Category::of(slot).main(started_at.day())),
             leaderboard_lines: 0,
             days_played,
+            replaces_ended_game: false,
         }
     }
 
@@ -299,6 +317,7 @@ impl PlayScreen {
         }
         lines.push(match self.day() {
             Some(day) => format!("Streak: {}", count(self.streak(day).into(), "day")),
+            None if self.lease_status.is_removed() => "This game is not ranked.".to_owned(),
             None if self.best_score() == game.score() => "Your best yet!".to_owned(),
             None => format!("with your best, {}", number(self.best_score())),
         });

@@ -63,7 +63,7 @@ pub(crate) fn open_retry(game: Game) -> impl Screen {
 
 impl Screen for PracticeScreen {
     fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
-        match (key.lowercase(), key.direction()) {
+        match (key.lowercase(), key.move_on_board()) {
             (_, Some(direction)) => self.make_move(direction, cx),
             (Key::Char('u'), _) => self.undo(),
             (Key::Char('i'), _) => self.ask_for_hint(cx),
@@ -118,6 +118,7 @@ impl Screen for PracticeScreen {
         let text = format!("Score {} in practice.", number(self.game().score()));
         Some(ExitSummary {
             text,
+            is_kept: false,
             command: None,
         })
     }

@@ -98,7 +98,7 @@ impl Screen for RaceScreen {
         if key == Key::Enter && lease.is_taken() {
             return Some(Action::Open(self.own_route()));
         }
-        leased_game::make_move(lease, key.direction()?, &mut self.board, cx);
+        leased_game::make_move(lease, key.move_on_board()?, &mut self.board, cx);
         Some(Action::Stay)
     }
 
@@ -192,6 +192,7 @@ impl Screen for RaceScreen {
             let text = format!("Score {score}, and the race's clock is still running.");
             return Some(ExitSummary {
                 text,
+                is_kept: false,
                 command: Some(self.command()),
             });
         }
@@ -200,6 +201,7 @@ impl Screen for RaceScreen {
         let text = format!("Score {score} in the race, {place} of {}.", runners.len());
         Some(ExitSummary {
             text,
+            is_kept: false,
             command: None,
         })
     }
@@ -298,14 +300,13 @@ impl RaceScreen {
             summary.player,
             time_left,
         );
-        if lease_status == LeaseStatus::Taken {
-            frame.popup(leased_game::taken_card());
-        } else if is_blocked {
+        if is_blocked {
             frame.notice(
                 StyleRole::Accent,
                 "Your board is blocked. Waiting for the others to finish.",
             );
         }
+        leased_game::view_status(frame, lease_status);
     }
 }
 

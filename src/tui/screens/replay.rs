@@ -8,7 +8,7 @@ use crate::game::playback::Playback;
 use crate::model::id::GameId;
 use crate::model::record::GameRecord;
 use crate::model::time::{Millis, earliest};
-use crate::service::history::{self, Recording};
+use crate::service::{Recording, history};
 use crate::text::format::{clock, number};
 use crate::tui::components::{BoardPane, Headline};
 use crate::tui::layout::row;

@@ -147,8 +147,7 @@ impl WatchScreen {
         if *self.playback.game() != shown {
             self.board.forget_move();
         }
-        // The clock may have been set back.
-        let is_due = (cx.now() - self.last_move_at).abs() >= MOVE_GAP;
+        let is_due = cx.now() - self.last_move_at >= MOVE_GAP;
         if is_due && let Some(turn) = self.playback.advance() {
             self.board.show_move(turn, cx);
             self.last_move_at = cx.now();

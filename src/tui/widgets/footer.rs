@@ -19,6 +19,8 @@ const KEPT_LONGEST: usize = 3;
 #[derive(PartialEq)]
 pub(crate) struct Footer {
     pub keys: KeyHints,
+    /// What is shown in place of `q`.
+    pub quit_key: &'static str,
     pub theme: Theme,
 }
 
@@ -26,6 +28,7 @@ impl Footer {
     fn line(&self, hints: &[(&'static str, &'static str)], gap: &'static str) -> Line<'static> {
         let mut spans = Vec::new();
         for &(key, effect) in hints {
+            let key = if key == "q" { self.quit_key } else { key };
             spans.push(Span::styled(key, self.theme.style(StyleRole::Strong)));
             spans.push(Span::raw(" "));
             spans.push(Span::styled(effect, self.theme.style(StyleRole::Faint)));

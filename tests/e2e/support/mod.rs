@@ -3,6 +3,7 @@
 mod daemon;
 mod picture;
 mod relay;
+mod shell;
 mod site;
 mod ssh;
 mod terminal;
@@ -14,10 +15,11 @@ pub use daemon::{Daemon, Folder};
 pub use picture::picture;
 pub use relay::{Flow, Relay};
 pub use serde_json::{Value, json};
+pub use shell::{OPENSSH, shell};
 pub use site::Site;
 use sqlx::{ConnectOptions, SqliteConnection};
 pub use ssh::{Outcome, Port, Ssh, public_key};
-pub use terminal::Terminal;
+pub use terminal::{Terminal, legal_key};
 
 /// How long any condition is waited for.
 pub const PATIENCE: Duration = Duration::from_secs(30);

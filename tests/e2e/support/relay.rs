@@ -1,9 +1,12 @@
 //! A TCP relay on loopback that can go wrong on demand.
 
+use std::time::Duration;
+
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
 use tokio::net::{TcpListener, TcpSocket};
-use tokio::sync::watch;
+use tokio::sync::{mpsc, watch};
+use tokio::time::{Instant, sleep_until};
 
 use super::Port;
 
@@ -28,19 +31,39 @@ async fn pump(
     mut to: OwnedWriteHalf,
     mut flow: watch::Receiver<Flow>,
     passes: fn(&Flow) -> bool,
-) -> Option<()> {
-    let mut buffer = [0; 4096];
-    loop {
-        let length = from.read(&mut buffer).await.ok()?;
-        flow.wait_for(passes).await.ok()?;
-        to.write_all(buffer.get(..length).filter(|bytes| !bytes.is_empty())?)
-            .await
-            .ok()?;
-    }
+    delay: Duration,
+) {
+    let (sender, mut in_flight) = mpsc::unbounded_channel();
+    let reading = async move {
+        let mut buffer = [0; 4096];
+        loop {
+            let length = from.read(&mut buffer).await.ok()?;
+            flow.wait_for(passes).await.ok()?;
+            if length == 0 {
+                return Some(());
+            }
+            let bytes = buffer[..length].to_vec();
+            sender.send((Instant::now() + delay, bytes)).ok()?;
+        }
+    };
+    let writing = async move {
+        while let Some((arrival, bytes)) = in_flight.recv().await {
+            if !delay.is_zero() {
+                sleep_until(arrival).await;
+            }
+            to.write_all(&bytes).await.ok()?;
+        }
+        Some(())
+    };
+    tokio::join!(reading, writing);
 }
 
 impl Relay {
     pub async fn to(target: u16) -> Relay {
+        Relay::with_round_trip(target, Duration::ZERO).await
+    }
+
+    pub async fn with_round_trip(target: u16, round_trip: Duration) -> Relay {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let port = Port(listener.local_addr().unwrap().port());
         let (flow, flows) = watch::channel(Flow::Open);
@@ -53,10 +76,10 @@ impl Relay {
                 near.set_nodelay(true).and(far.set_nodelay(true)).unwrap();
                 let near = near.into_split();
                 let far = far.into_split();
-                let up = pump(near.0, far.1, flow.clone(), |flow| {
-                    matches!(flow, Flow::Open | Flow::Deaf)
-                });
-                let down = pump(far.0, near.1, flow.clone(), |flow| *flow == Flow::Open);
+                let goes_up = |flow: &Flow| matches!(flow, Flow::Open | Flow::Deaf);
+                let goes_down = |flow: &Flow| *flow == Flow::Open;
+                let up = pump(near.0, far.1, flow.clone(), goes_up, round_trip / 2);
+                let down = pump(far.0, near.1, flow.clone(), goes_down, round_trip / 2);
                 tokio::spawn(async move {
                     tokio::select! {
                         _ = up => {}

@@ -1,6 +1,7 @@
 //! A server inside the test's own process, with a clock that the test can move.
 
 use std::ops::Deref;
+use std::path::Path;
 use std::time::Duration;
 
 use ssh2048::config::Database;
@@ -8,6 +9,7 @@ use ssh2048::game::Seed;
 use ssh2048::internals::{Clock, bind_with_clock, bind_with_seed};
 use ssh2048::{Config, ServerError};
 use tempfile::TempDir;
+use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
@@ -24,7 +26,16 @@ pub struct Site {
     port: Port,
     pub metrics_port: u16,
     running: Option<(oneshot::Sender<()>, Serving)>,
+    /// Several threads of its own, as in production, so that sessions really run at once.
+    runtime: Option<Runtime>,
     folder: TempDir,
+}
+
+impl Drop for Site {
+    fn drop(&mut self) {
+        // A plain drop would block, which a test's own runtime does not allow.
+        self.runtime.take().unwrap().shutdown_background();
+    }
 }
 
 impl Deref for Site {
@@ -74,6 +85,10 @@ impl Site {
         config.limits.keys_per_second = 0;
         config.limits.idle_minutes = 0;
         change(&mut config);
+        let runtime = Builder::new_multi_thread()
+            .worker_threads(3)
+            .enable_all()
+            .build();
         let mut site = Site {
             config,
             clock,
@@ -81,6 +96,7 @@ impl Site {
             port: Port(0),
             metrics_port: 0,
             running: None,
+            runtime: Some(runtime.unwrap()),
             folder,
         };
         site.restart().await;
@@ -98,14 +114,15 @@ impl Site {
         self.stop().await;
         // The old server lets go of the file when the last of its connections has ended.
         let mut server = None;
+        let runtime = self.runtime.as_ref().unwrap();
         eventually("the database is free", async || {
             let config = self.config.clone();
             let clock = self.clock.clone();
-            let bound = match self.seed {
-                Some(seed) => bind_with_seed(config, clock, seed).await,
-                None => bind_with_clock(config, clock).await,
+            let binding = match self.seed {
+                Some(seed) => runtime.spawn(bind_with_seed(config, clock, seed)),
+                None => runtime.spawn(bind_with_clock(config, clock)),
             };
-            match bound {
+            match binding.await.unwrap() {
                 Ok(bound) => server = Some(bound),
                 Err(error) => eprintln!("{error}"),
             }
@@ -118,12 +135,16 @@ impl Site {
         self.metrics_port = server.metrics_address().unwrap().port();
         self.running = Some((
             stop,
-            tokio::spawn(server.run(async { drop(stopped.await) })),
+            runtime.spawn(server.run(async { drop(stopped.await) })),
         ));
     }
 
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
     pub async fn database(&self) -> sqlx::SqliteConnection {
-        sqlite(&self.folder.path().join("game.db")).await
+        sqlite(&self.folder().join("game.db")).await
     }
 
     /// Waits until `/metrics` has this line.

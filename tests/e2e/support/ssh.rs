@@ -143,8 +143,12 @@ pub struct Ssh<H = Arc<Handle<Trusting>>> {
 }
 
 impl Ssh<Handle<Trusting>> {
-    pub async fn with_key(mut self, user: &str, name: &str) -> Ssh {
-        let key = PrivateKeyWithHashAlg::new(Arc::new(key(name)), None);
+    pub async fn with_key(self, user: &str, name: &str) -> Ssh {
+        self.with_private_key(user, key(name)).await
+    }
+
+    pub async fn with_private_key(mut self, user: &str, key: PrivateKey) -> Ssh {
+        let key = PrivateKeyWithHashAlg::new(Arc::new(key), None);
         assert!(
             self.handle
                 .authenticate_publickey(user, key)

@@ -14,6 +14,8 @@ use super::{PATIENCE, Ssh};
 pub struct Seen {
     pub emulator: vt100::Parser,
     pub raw: Vec<u8>,
+    /// How many packets it came in. A frame is one packet.
+    pub packets: usize,
     pub status: Option<u32>,
     pub closed: bool,
 }
@@ -79,6 +81,18 @@ fn side(cells: u32, unknown: u16) -> NonZeroU16 {
     .unwrap()
 }
 
+/// A key that moves on this classic board.
+pub fn legal_key(board: &Board) -> &'static str {
+    let keys = [
+        (Direction::Left, "a"),
+        (Direction::Down, "s"),
+        (Direction::Right, "d"),
+        (Direction::Up, "w"),
+    ];
+    let is_legal = |(dir, _): &(Direction, _)| board.shift(Mode::Classic, *dir).is_some();
+    keys.into_iter().find(is_legal).unwrap().1
+}
+
 impl Terminal {
     pub async fn open(
         ssh: &Ssh,
@@ -101,6 +115,7 @@ impl Terminal {
         let seen = Arc::new(watch::Sender::new(Seen {
             emulator,
             raw: Vec::new(),
+            packets: 0,
             status: None,
             closed: false,
         }));
@@ -111,6 +126,7 @@ impl Terminal {
                     ChannelMsg::Data { data } | ChannelMsg::ExtendedData { data, .. } => {
                         seen.emulator.process(&data);
                         seen.raw.extend(data);
+                        seen.packets += 1;
                     }
                     ChannelMsg::ExitStatus { exit_status } => seen.status = Some(exit_status),
                     _ => {}
@@ -227,19 +243,7 @@ impl Terminal {
     pub async fn make_moves(&self, count: usize) {
         for _ in 0..count {
             let board = self.board().await;
-            let keys = [
-                (Direction::Left, "a"),
-                (Direction::Down, "s"),
-                (Direction::Right, "d"),
-                (Direction::Up, "w"),
-            ];
-            self.press(
-                keys.iter()
-                    .find(|(dir, _)| board.shift(Mode::Classic, *dir).is_some())
-                    .unwrap()
-                    .1,
-            )
-            .await;
+            self.press(legal_key(&board)).await;
             self.until("a move", |seen| seen.board() != Some(board))
                 .await;
         }

@@ -1,0 +1,98 @@
+//! `ssh2048 check`: finds what would stop a start, without serving or changing anything.
+
+use std::io::{self, ErrorKind};
+use std::net::SocketAddr;
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::fs::Access;
+use tokio::time::timeout;
+
+use crate::config::{Config, Database};
+use crate::listener;
+use crate::server::{Server, ServerError};
+use crate::ssh::HostKey;
+use crate::store::{Store, StoreError};
+
+const DATABASE_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// What a check found besides errors.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct CheckReport {
+    /// Those of the host keys. There are none before the first start.
+    pub fingerprints: Vec<String>,
+    /// What would stop a start now, but may be as it should: a running server has its own ports.
+    pub notes: Vec<String>,
+}
+
+/// Makes the checks of [`Server::check`], and then tries the addresses, the files and the database.
+pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
+    Server::check(config)?;
+    let mut report = CheckReport::default();
+    for &address in config.listen.iter().chain(&config.metrics_listen) {
+        report.notes.extend(check_address(address, &config.listen)?);
+    }
+    let key_error = ServerError::host_key(config);
+    match HostKey::load(&config.host_key).map_err(&key_error)? {
+        Some(key) => {
+            report.fingerprints.push(key.fingerprint());
+            report.fingerprints.extend(key.ecdsa_fingerprint());
+        }
+        None => check_writable(&config.host_key).map_err(|error| key_error(error.into()))?,
+    }
+    match check_database(&config.database).await {
+        Err(error) if error.is_outage() => {
+            let note = format!("the database cannot be reached just now: {error}");
+            report.notes.push(note);
+        }
+        checked => checked.map_err(ServerError::database(config))?,
+    }
+    Ok(report)
+}
+
+fn check_address(address: SocketAddr, all: &[SocketAddr]) -> Result<Option<String>, ServerError> {
+    let Err(error) = listener::try_address(address, all) else {
+        return Ok(None);
+    };
+    let note = match error.kind() {
+        ErrorKind::AddrInUse => "is in use; unless that is this server, it will not start",
+        ErrorKind::PermissionDenied => "needs CAP_NET_BIND_SERVICE, which this shell lacks",
+        _ => return Err(ServerError::listen(address, error)),
+    };
+    Ok(Some(format!("{address} {note}")))
+}
+
+async fn check_database(database: &Database) -> Result<(), StoreError> {
+    if let Database::Sqlite(path) = database {
+        check_writable(path)?;
+        if !path.exists() {
+            return Ok(());
+        }
+    }
+    let trying = timeout(DATABASE_TIMEOUT, Store::try_out(database));
+    trying.await.map_err(|_| StoreError::Timeout)?
+}
+
+/// Whether this user can write the file, and make files beside it.
+fn check_writable(file: &Path) -> io::Result<()> {
+    if file.is_dir() {
+        return Err(io::Error::other("it is a folder; name a file in it"));
+    }
+    let file = std::path::absolute(file)?;
+    let folder = file.ancestors().skip(1).find(|folder| folder.exists());
+    if let Some(other) = folder.filter(|folder| !folder.is_dir()) {
+        let problem = format!("{} is not a folder; choose another path", other.display());
+        return Err(io::Error::other(problem));
+    }
+    let existing = Some(file.as_path()).filter(|file| file.exists());
+    for path in existing.into_iter().chain(folder) {
+        rustix::fs::access(path, Access::WRITE_OK).map_err(|cause| {
+            io::Error::other(format!(
+                "this user cannot write {}: {cause}; run as the server's user, or change its owner",
+                path.display()
+            ))
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,247 @@
+//! Keeps frames from piling up on a slow link.
+//!
+//! That a write has returned says nothing: the SSH window, the kernel and any proxy hold megabytes.
+//! So the session sends a *probe* after every few frames. The client answers it once it has read
+//! all that came before. An answer that takes longer than a bare round trip has waited in a queue.
+//!
+//! A late answer makes the link *slow*, which stops animation. If probes then go unanswered, frames
+//! are held back, and the next one that is sent covers them all.
+
+use std::collections::VecDeque;
+
+use crate::model::time::{MINUTE, Millis, SECOND};
+
+/// A probe follows once this much has been sent. That is about three moves, or one with animation.
+const BYTES_PER_PROBE: usize = 1500;
+/// An answer that takes this much longer than a round trip makes the link slow.
+const SLOW_DELAY: Millis = 150;
+/// The link is fast again once the average delay is below this.
+const FAST_DELAY: Millis = 50;
+/// A longer delay counts as this long, so that one stall is soon forgotten.
+const MAX_DELAY: Millis = 500;
+/// Frames are held back while this many probes are unanswered.
+const SLOW_WINDOW: usize = 2;
+const FAST_WINDOW: usize = 32;
+/// After this long with nothing sent, the link is taken to be empty.
+const QUIET_TIME: Millis = SECOND;
+/// A client that has not answered its first probe by then is not paced until it does.
+const FIRST_ANSWER_TIMEOUT: Millis = 3 * SECOND;
+/// A client that presses keys for this long while its frames are held back is not reading.
+const MAX_BLIND_TYPING: Millis = MINUTE;
+
+/// What a terminal's link can take just now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LinkState {
+    Fast,
+    /// Frames, but no animation.
+    Slow,
+    /// No frame, until the client answers or this much time has passed.
+    Full(Option<Millis>),
+}
+
+struct Probe {
+    sent_at: Millis,
+    /// Whether the link was empty, so that its answer takes a bare round trip.
+    is_alone: bool,
+}
+
+/// Times are the server's uptime. The client answers probes in order.
+#[derive(Default)]
+pub(super) struct Pacer {
+    unanswered: VecDeque<Probe>,
+    bytes_since_probe: usize,
+    last_frame_at: Option<Millis>,
+    /// `None` until the client has answered once.
+    round_trip: Option<Millis>,
+    average_delay: Millis,
+    is_slow: bool,
+    is_full: bool,
+    typing_blind_since: Option<Millis>,
+}
+
+impl Pacer {
+    pub fn state(&mut self, now: Millis) -> LinkState {
+        let state = match self.round_trip {
+            Some(round_trip) => self.measured_state(round_trip, now),
+            None => self.first_state(now),
+        };
+        self.is_full = matches!(state, LinkState::Full(_));
+        state
+    }
+
+    fn measured_state(&mut self, round_trip: Millis, now: Millis) -> LinkState {
+        let is_late = |probe: &Probe| now - probe.sent_at > round_trip + SLOW_DELAY;
+        self.is_slow |= self.unanswered.front().is_some_and(is_late);
+        match (self.is_slow, self.unanswered.len()) {
+            (true, SLOW_WINDOW..) | (false, FAST_WINDOW..) => LinkState::Full(None),
+            (true, _) => LinkState::Slow,
+            (false, _) => LinkState::Fast,
+        }
+    }
+
+    fn first_state(&self, now: Millis) -> LinkState {
+        let first = self.unanswered.front();
+        match first.map(|probe| probe.sent_at + FIRST_ANSWER_TIMEOUT) {
+            Some(until) if now < until && self.unanswered.len() >= SLOW_WINDOW => {
+                LinkState::Full(Some(until - now))
+            }
+            _ => LinkState::Fast,
+        }
+    }
+
+    /// Says whether to send a probe ahead of the next frame, to measure the round trip. A slow link
+    /// is measured again, since it may only have become longer.
+    pub fn probe_before_frame(&mut self, now: Millis) -> bool {
+        let is_quiet = self.last_frame_at.is_none_or(|at| now - at >= QUIET_TIME);
+        let needs_measuring = self.round_trip.is_none() || self.is_slow;
+        let probes = is_quiet && needs_measuring && self.unanswered.is_empty();
+        if probes {
+            self.add_probe(now, true);
+        }
+        probes
+    }
+
+    /// Counts a frame that has been sent, and says whether a probe must follow it.
+    pub fn probe_after_frame(&mut self, bytes: usize, now: Millis) -> bool {
+        self.last_frame_at = Some(now);
+        self.bytes_since_probe = self.bytes_since_probe.saturating_add(bytes);
+        let may_answer = self.round_trip.is_some() || self.unanswered.len() < SLOW_WINDOW;
+        let probes = may_answer && self.bytes_since_probe >= BYTES_PER_PROBE;
+        if probes {
+            self.add_probe(now, false);
+        }
+        probes
+    }
+
+    fn add_probe(&mut self, sent_at: Millis, is_alone: bool) {
+        self.bytes_since_probe = 0;
+        self.unanswered.push_back(Probe { sent_at, is_alone });
+    }
+
+    /// Takes the answer to the oldest probe. Says whether frames were being held back.
+    pub fn take_answer(&mut self, now: Millis) -> bool {
+        let Some(probe) = self.unanswered.pop_front() else {
+            return false;
+        };
+        let took = now - probe.sent_at;
+        match self.round_trip {
+            Some(round_trip) if !probe.is_alone => {
+                self.round_trip = Some(round_trip.min(took));
+                self.note_delay((took - round_trip).clamp(0, MAX_DELAY));
+            }
+            _ => self.round_trip = Some(took),
+        }
+        self.typing_blind_since = None;
+        self.is_full
+    }
+
+    fn note_delay(&mut self, delay: Millis) {
+        if delay > SLOW_DELAY {
+            self.is_slow = true;
+            self.average_delay = delay;
+        } else {
+            self.average_delay = (3 * self.average_delay + delay) / 4;
+            self.is_slow &= self.average_delay >= FAST_DELAY;
+        }
+    }
+
+    /// Notes a key, and says whether the client has stopped reading though its link is up. One
+    /// that is silent may be in a tunnel, and is left to the keepalives.
+    pub fn is_typing_blind(&mut self, now: Millis) -> bool {
+        self.is_full && now - *self.typing_blind_since.get_or_insert(now) >= MAX_BLIND_TYPING
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FIRST_FRAME: usize = 3000;
+    const MOVE_FRAME: usize = 600;
+    /// The frames that follow a move's first when it is animated, and their gap.
+    const ANIMATION: (Millis, usize, Millis) = (3, 250, 33);
+    const PROBE_BYTES: usize = 60;
+
+    /// What a minute of play comes to.
+    #[derive(Debug, Default)]
+    struct Played {
+        /// From a key's press until the frame that shows it has arrived.
+        worst_lag: Millis,
+        last_unanimated_at: Option<Millis>,
+    }
+
+    /// Five moves a second, over a link whose speed in kbit/s may change with time.
+    fn play(round_trip: Millis, kbits: impl Fn(Millis) -> usize) -> Played {
+        let mut pacer = Pacer::default();
+        let mut played = Played::default();
+        let mut answers = VecDeque::new();
+        let mut free_at = 0;
+        let mut unshown_key = None;
+        let mut animated_from = None;
+        for now in 0..MINUTE {
+            while answers.pop_front_if(|at| *at <= now).is_some() {
+                pacer.take_answer(now);
+            }
+            let state = pacer.state(now);
+            if now > round_trip && now % 200 == 0 {
+                unshown_key.get_or_insert(now - round_trip / 2);
+                animated_from = (state == LinkState::Fast).then_some(now);
+                if animated_from.is_none() {
+                    played.last_unanimated_at = Some(now);
+                }
+            }
+            let (frames, frame_bytes, gap) = ANIMATION;
+            let is_step = |from| (now - from) % gap == 0 && now - from <= frames * gap;
+            let bytes = match state {
+                LinkState::Full(_) => continue,
+                _ if now == 0 => FIRST_FRAME,
+                _ if unshown_key.is_some() => MOVE_FRAME,
+                _ if animated_from.is_some_and(is_step) => frame_bytes,
+                _ => continue,
+            };
+            let mut send = |bytes: usize| {
+                free_at = free_at.max(now) + (8 * bytes / kbits(now)) as Millis;
+                free_at
+            };
+            if pacer.probe_before_frame(now) {
+                answers.push_back(send(PROBE_BYTES) + round_trip);
+            }
+            let arrives_at = send(bytes) + round_trip / 2;
+            if let Some(pressed_at) = unshown_key.take() {
+                played.worst_lag = played.worst_lag.max(arrives_at - pressed_at);
+            }
+            if pacer.probe_after_frame(bytes, now) {
+                answers.push_back(send(PROBE_BYTES) + round_trip);
+            }
+        }
+        played
+    }
+
+    #[test]
+    fn a_slow_link_is_never_far_behind_whenever_it_becomes_slow() {
+        for slow_from in (0..4000).step_by(130) {
+            for slow in [32, 48, 64] {
+                let played = play(300, |now| if now < slow_from { 10_000 } else { slow });
+                assert!(played.worst_lag < 1500, "{slow} {slow_from} {played:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_fast_link_animates_however_long_it_is_and_so_does_one_that_recovers() {
+        for round_trip in [0, 300, 900] {
+            assert_eq!(play(round_trip, |_| 2000).last_unanimated_at, None);
+        }
+        let recovered = play(300, |now| if now < 20_000 { 32 } else { 2000 });
+        assert!(matches!(recovered.last_unanimated_at, Some(20_000..25_000)));
+    }
+
+    #[test]
+    fn a_client_that_never_answers_waits_once_and_is_not_asked_again() {
+        let mut pacer = Pacer::default();
+        assert!(pacer.probe_before_frame(0) && pacer.probe_after_frame(FIRST_FRAME, 0));
+        assert_eq!(pacer.state(0), LinkState::Full(Some(FIRST_ANSWER_TIMEOUT)));
+        assert_eq!(pacer.state(FIRST_ANSWER_TIMEOUT), LinkState::Fast);
+        assert!(!pacer.probe_before_frame(MINUTE) && !pacer.probe_after_frame(FIRST_FRAME, MINUTE));
+    }
+}

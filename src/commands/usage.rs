@@ -1,0 +1,76 @@
+//! Says what is wrong with a command line, in sentences.
+
+use std::error::Error as _;
+
+use clap::error::{ContextKind, Error, ErrorKind};
+
+/// A client's word is quoted up to this many characters.
+const MAX_QUOTED: usize = 40;
+
+/// `usage` is the form of the command that the line names, if it names one.
+pub(super) fn explain(error: &Error, usage: Option<String>) -> String {
+    let mut text = problem(error);
+    let suggestion = [ContextKind::SuggestedSubcommand, ContextKind::SuggestedArg]
+        .into_iter()
+        .find_map(|kind| error.get(kind))
+        .map(ToString::to_string);
+    // clap lists the best guess last.
+    if let Some(guess) = suggestion.as_ref().and_then(|all| all.rsplit(", ").next()) {
+        text += &format!(" Did you mean `{guess}`?");
+    }
+    match usage {
+        Some(usage) => text + "\n" + &usage,
+        None => text + " `help` lists the commands.",
+    }
+}
+
+fn problem(error: &Error) -> String {
+    let context = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let argument = context(ContextKind::InvalidArg).replace(['[', ']', '<', '>'], "");
+    let value = context(ContextKind::InvalidValue);
+    match error.kind() {
+        ErrorKind::InvalidSubcommand => {
+            let command = quoted(&context(ContextKind::InvalidSubcommand));
+            format!("There is no command {command}.")
+        }
+        ErrorKind::UnknownArgument if argument.starts_with('-') => {
+            format!("There is no option {} here.", quoted(&argument))
+        }
+        ErrorKind::UnknownArgument => format!("{} is one word too many.", quoted(&argument)),
+        ErrorKind::MissingRequiredArgument => format!("This needs {argument}."),
+        ErrorKind::MissingSubcommand | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            "This needs a command after it.".to_owned()
+        }
+        ErrorKind::InvalidValue if value.is_empty() => format!("{argument} needs its value."),
+        ErrorKind::InvalidValue => {
+            let choices = context(ContextKind::ValidValue).replace(", ", " or ");
+            format!("{} will not do here: give {choices}.", quoted(&value))
+        }
+        ErrorKind::ValueValidation => {
+            let cause = error.source().map(ToString::to_string).unwrap_or_default();
+            format!(
+                "{} will not do here: {}.",
+                quoted(&value),
+                printable(&cause)
+            )
+        }
+        ErrorKind::ArgumentConflict => format!("Give {argument} only once."),
+        ErrorKind::TooManyValues => format!("{argument} takes no value."),
+        _ => "That is not how the command is written.".to_owned(),
+    }
+}
+
+fn quoted(word: &str) -> String {
+    let start: String = word.chars().take(MAX_QUOTED).collect();
+    format!("`{}`", printable(&start))
+}
+
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "?")
+}
+
+/// Reads a whole number, for a `value_parser`.
+pub(super) fn number_in<const MIN: u16, const MAX: u16>(text: &str) -> Result<u16, String> {
+    let number = text.parse().ok().filter(|n| (MIN..=MAX).contains(n));
+    number.ok_or(format!("give a whole number from {MIN} to {MAX}"))
+}

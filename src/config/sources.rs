@@ -1,0 +1,193 @@
+//! Finds the settings that a file and the environment give, and where each stands.
+
+use std::path::Path;
+
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value};
+
+use super::ConfigError;
+use super::setting::{Setting, is_section, normal_name};
+
+const PREFIX: &str = "SSH2048_";
+const SEE_ALL: &str = "the config.toml of the source lists them all";
+
+/// One setting's value.
+pub(super) struct Assignment {
+    pub setting: Setting,
+    pub value: Value,
+    /// The file, line and key, or the variable.
+    pub place: String,
+}
+
+pub(super) fn from_file(text: &str, path: &Path) -> Result<Vec<Assignment>, ConfigError> {
+    let mut file = FileReader {
+        text,
+        path,
+        found: Vec::new(),
+    };
+    let values: Table = toml::from_str(text).map_err(|error| file.syntax_error(&error))?;
+    // The same table, with the position of each key.
+    let keys = DeTable::parse(text).map_err(|error| file.syntax_error(&error))?;
+    file.read_table(None, keys.get_ref(), &values)?;
+    Ok(file.found)
+}
+
+struct FileReader<'a> {
+    text: &'a str,
+    path: &'a Path,
+    found: Vec<Assignment>,
+}
+
+impl FileReader<'_> {
+    fn read_table(
+        &mut self,
+        section: Option<&str>,
+        keys: &DeTable,
+        values: &Table,
+    ) -> Result<(), ConfigError> {
+        for (key, inner_keys) in keys {
+            let name = normal_name(key.get_ref());
+            let place = self.place(key.span().start);
+            match (inner_keys.get_ref(), values.get(key.get_ref().as_ref())) {
+                (DeValue::Table(keys), Some(Value::Table(values))) if section.is_none() => {
+                    if !is_section(&name) {
+                        let problem = "unknown section; there are [limits] and [ui]";
+                        return Err(ConfigError::invalid(place, problem));
+                    }
+                    self.read_table(Some(&name), keys, values)?;
+                }
+                (_, Some(value)) => self.add(section, &name, value.clone(), place)?,
+                (_, None) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        section: Option<&str>,
+        name: &str,
+        value: Value,
+        place: String,
+    ) -> Result<(), ConfigError> {
+        let Some(setting) = Setting::find(section, name) else {
+            return Err(ConfigError::invalid(place, unknown_in_file(section, name)));
+        };
+        if let Some(earlier) = self.found.iter().find(|found| found.setting == setting) {
+            let problem = format!("this is set twice; see also {}", earlier.place);
+            return Err(ConfigError::invalid(place, problem));
+        }
+        self.found.push(Assignment {
+            setting,
+            value,
+            place,
+        });
+        Ok(())
+    }
+
+    fn syntax_error(&self, error: &toml::de::Error) -> ConfigError {
+        let offset = error.span().unwrap_or_default().start;
+        let (_, line) = self.line_at(offset);
+        let problem = if line.contains(['“', '”', '‘', '’']) {
+            "these quotes are curly; use straight ones, like \"this\""
+        } else {
+            error.message()
+        };
+        ConfigError::invalid(self.place(offset), problem)
+    }
+
+    /// The line's number, from 1, and its text.
+    fn line_at(&self, offset: usize) -> (usize, &str) {
+        let before = self.text.get(..offset).unwrap_or_default();
+        let index = before.matches('\n').count();
+        (index + 1, self.text.lines().nth(index).unwrap_or_default())
+    }
+
+    /// Names the line and its key, but quotes nothing else of it: it may hold a password.
+    fn place(&self, offset: usize) -> String {
+        let (number, line) = self.line_at(offset);
+        let is_plain = |key: &&str| {
+            key.chars()
+                .all(|c| c.is_alphanumeric() || "_-.".contains(c))
+        };
+        let key = line.split_once('=').map(|(key, _)| key.trim());
+        let key = key.filter(is_plain).map(|key| format!(" ({key})"));
+        let path = self.path.display();
+        format!("{path}, line {number}{}", key.unwrap_or_default())
+    }
+}
+
+fn unknown_in_file(section: Option<&str>, name: &str) -> String {
+    let Some(meant) = Setting::most_like(name) else {
+        return format!("unknown setting; {SEE_ALL}");
+    };
+    let place = meant.place_in_file();
+    if meant.name == name {
+        format!("`{name}` belongs {place}; move it there")
+    } else if meant.section == section {
+        format!("unknown setting; did you mean `{}`?", meant.name)
+    } else {
+        format!("unknown setting; did you mean `{}`, {place}?", meant.name)
+    }
+}
+
+/// `None` for a variable that is not one of ours.
+pub(super) fn from_variable(name: &str, text: String) -> Result<Option<Assignment>, ConfigError> {
+    let Some(key) = name.strip_prefix(PREFIX).map(normal_name) else {
+        return Ok(None);
+    };
+    let setting = match key.split_once("__") {
+        Some((section, name)) => Setting::find(Some(section), name),
+        None => Setting::find(None, &key),
+    };
+    match setting {
+        Some(setting) => Ok(Some(Assignment {
+            setting,
+            value: value_of(text),
+            place: name.to_owned(),
+        })),
+        None if is_from_kubernetes(&key, &text) => Ok(None),
+        None => Err(ConfigError::invalid(
+            name.to_owned(),
+            unknown_variable(&key),
+        )),
+    }
+}
+
+/// Lists and quoted strings are written as in the file. Anything else is taken as it stands.
+fn value_of(text: String) -> Value {
+    match text.parse() {
+        Ok(value @ (Value::Array(_) | Value::String(_))) => value,
+        _ => Value::String(text),
+    }
+}
+
+/// Kubernetes describes each service in variables that start with its name, such as
+/// `SSH2048_SERVICE_HOST`, `SSH2048_DB_PORT=tcp://…` and `SSH2048_PORT_22_TCP_ADDR`.
+fn is_from_kubernetes(key: &str, value: &str) -> bool {
+    let words: Vec<_> = key.split('_').collect();
+    let is_protocol = |word: &str| matches!(word, "tcp" | "udp" | "sctp");
+    let has_protocol = value
+        .split_once("://")
+        .is_some_and(|(scheme, _)| is_protocol(scheme));
+    (0..words.len()).any(|start| match words[start..] {
+        ["service", "host"] | ["service", "port", ..] => true,
+        ["port"] => has_protocol,
+        ["port", number, protocol, ..] => number.parse::<u16>().is_ok() && is_protocol(protocol),
+        _ => false,
+    })
+}
+
+fn unknown_variable(key: &str) -> String {
+    let name = match key.split_once('_') {
+        Some((section, name)) if is_section(section) => name.trim_start_matches('_'),
+        _ => key,
+    };
+    match Setting::most_like(name) {
+        Some(meant) => format!(
+            "unknown setting; did you mean {PREFIX}{}?",
+            meant.variable()
+        ),
+        None => format!("unknown setting; {SEE_ALL}"),
+    }
+}

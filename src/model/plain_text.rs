@@ -1,0 +1,142 @@
+//! Text from a user that others will see: it must show as itself, and stay in its row.
+
+use unicode_general_category::{GeneralCategory as Category, get_general_category};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::{canonical_combining_class, is_combining_mark};
+use unicode_script::{Script, UnicodeScript};
+use unicode_width::UnicodeWidthChar;
+
+/// Of each kind on one letter: those that sit above or below it, and those that stand beside it.
+/// That is enough for Vietnamese and Thai, and too few to spill into another row.
+const MAX_MARKS: usize = 3;
+/// Burmese, Tibetan and Khmer write whole syllables as one letter with marks.
+const MAX_SYLLABLE_MARKS: usize = 5;
+const ZERO_WIDTH_NON_JOINER: char = '\u{200c}';
+const ZERO_WIDTH_JOINER: char = '\u{200d}';
+/// The combining class of the marks that join consonants in the scripts of South Asia.
+const VIRAMA: u8 = 9;
+
+/// Why some text may not be shown to others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum TextError {
+    #[error("Control characters are not allowed. Use letters, digits or symbols.")]
+    Control,
+    #[error("Direction overrides are not allowed. Leave them out.")]
+    Direction,
+    #[error("Invisible characters are not allowed (U+{:04X}). Leave them out.", u32::from(*.0))]
+    Invisible(char),
+    #[error("U+{:04X} does not look the same on all terminals. Leave it out.", u32::from(*.0))]
+    Unreliable(char),
+    #[error("Too many combining marks. Put at most {MAX_MARKS} on a letter.")]
+    Marks,
+}
+
+/// How many terminal cells the text takes.
+pub(crate) fn width(text: &str) -> usize {
+    text.chars().filter_map(UnicodeWidthChar::width).sum()
+}
+
+/// Checks that text shows as itself on anyone's terminal, and gives it in composed form.
+pub(crate) fn plain_text(text: &str) -> Result<String, TextError> {
+    let composed: Vec<char> = text.nfc().collect();
+    for (index, &c) in composed.iter().enumerate() {
+        let before = composed[..index].last().copied();
+        let after = composed.get(index + 1).copied();
+        if !before.is_some_and(|before| is_spelling(before, c, after)) {
+            check_char(c)?;
+        }
+    }
+    check_marks(text)?;
+    Ok(composed.into_iter().collect())
+}
+
+/// Whether the character has no shape, and only changes how its neighbours are drawn.
+pub(crate) fn is_joiner(c: char) -> bool {
+    matches!(
+        c,
+        ZERO_WIDTH_NON_JOINER
+            | ZERO_WIDTH_JOINER
+            | '\u{180b}'..='\u{180f}'
+            | '\u{fe00}'..='\u{fe0f}'
+            | '\u{e0100}'..='\u{e01ef}'
+    )
+}
+
+/// Whether `c` is a joiner in a place where a language's spelling has one.
+fn is_spelling(before: char, c: char, after: Option<char>) -> bool {
+    let is_virama = |c: char| canonical_combining_class(c) == VIRAMA;
+    let is_letter_of = |c: char, script| c.is_alphabetic() && c.script() == script;
+    let is_arabic = |c: char| is_letter_of(c, Script::Arabic);
+    match c {
+        _ if !is_joiner(c) || is_joiner(before) => false,
+        ZERO_WIDTH_NON_JOINER | ZERO_WIDTH_JOINER => {
+            let is_in_arabic_word = is_arabic(before) && after.is_some_and(is_arabic);
+            is_in_arabic_word || is_virama(before) || after.is_some_and(is_virama)
+        }
+        '\u{180b}'..='\u{180f}' => is_letter_of(before, Script::Mongolian),
+        // Japanese family names choose among the forms of a kanji.
+        _ => is_letter_of(before, Script::Han),
+    }
+}
+
+fn check_marks(text: &str) -> Result<(), TextError> {
+    let decomposed: Vec<char> = text.nfd().filter(|&c| !is_joiner(c)).collect();
+    for cluster in decomposed.chunk_by(|_, &next| is_combining_mark(next)) {
+        let [letter, marks @ ..] = cluster else {
+            continue;
+        };
+        let is_spacing = |&&mark: &&char| get_general_category(mark) == Category::SpacingMark;
+        let beside = marks.iter().filter(is_spacing).count();
+        let max_stacked = if is_syllable(*letter, marks) {
+            MAX_SYLLABLE_MARKS
+        } else {
+            MAX_MARKS
+        };
+        if is_combining_mark(*letter) || beside > MAX_MARKS || marks.len() - beside > max_stacked {
+            return Err(TextError::Marks);
+        }
+    }
+    Ok(())
+}
+
+/// A syllable's marks are all of its own script, and all different.
+fn is_syllable(letter: char, marks: &[char]) -> bool {
+    let script = letter.script();
+    let belongs =
+        |(index, mark): (usize, &char)| mark.script() == script && !marks[..index].contains(mark);
+    matches!(script, Script::Myanmar | Script::Tibetan | Script::Khmer)
+        && marks.iter().enumerate().all(belongs)
+}
+
+fn check_char(c: char) -> Result<(), TextError> {
+    Err(match (c, get_general_category(c)) {
+        (_, Category::Control | Category::LineSeparator | Category::ParagraphSeparator) => {
+            TextError::Control
+        }
+        (
+            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}',
+            _,
+        ) => TextError::Direction,
+        // Joiners, fillers, variation selectors and blanks that Unicode files as letters or marks.
+        (_, Category::Format)
+        | (
+            '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}',
+            _,
+        )
+        | (
+            '\u{2800}'
+            | '\u{3164}'
+            | '\u{fe00}'..='\u{fe0f}'
+            | '\u{ffa0}'
+            | '\u{e0100}'..='\u{e01ef}',
+            _,
+        ) => TextError::Invisible(c),
+        // Flags and skin tones join their neighbours on some terminals only.
+        (_, Category::Unassigned | Category::PrivateUse | Category::Surrogate)
+        | ('\u{fffc}' | '\u{fffd}' | '\u{1f1e6}'..='\u{1f1ff}' | '\u{1f3fb}'..='\u{1f3ff}', _) => {
+            TextError::Unreliable(c)
+        }
+        _ if !is_combining_mark(c) && !matches!(c.width(), Some(1 | 2)) => TextError::Unreliable(c),
+        _ => return Ok(()),
+    })
+}

@@ -1,0 +1,55 @@
+//! A thread of low priority, for work that would hold up moves if a runtime thread did it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::mpsc;
+use std::{io, thread};
+
+use tokio::sync::oneshot;
+
+type BackgroundJob = Box<dyn FnOnce() + Send>;
+
+/// Jobs run in the order given, so each should take a few milliseconds at most. Whoever gives one
+/// waits for it, which bounds the queue. Dropping this stops the thread.
+pub(crate) struct Background {
+    jobs: mpsc::Sender<BackgroundJob>,
+}
+
+impl Background {
+    pub(super) fn start() -> io::Result<Background> {
+        let (jobs, queue) = mpsc::channel::<BackgroundJob>();
+        spawn_low_priority("background", move || {
+            for job in queue {
+                job();
+            }
+        })?;
+        Ok(Background { jobs })
+    }
+
+    /// `work` must take no lock that a move needs, since this thread may be kept from running
+    /// while it holds one. If it panics, so does the caller.
+    pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> T {
+        let (sender, result) = oneshot::channel();
+        let job = move || {
+            if !sender.is_closed() {
+                let _ = sender.send(catch_unwind(AssertUnwindSafe(work)));
+            }
+        };
+        let _ = self.jobs.send(Box::new(job));
+        let result = result.await.expect("the thread runs while `self` exists");
+        result.unwrap_or_else(|panic| resume_unwind(panic))
+    }
+}
+
+/// Only Linux gives each thread a priority of its own. Elsewhere, the thread competes with play.
+pub(super) fn spawn_low_priority(
+    name: &str,
+    work: impl FnOnce() + Send + 'static,
+) -> io::Result<()> {
+    let run = || {
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 19);
+        work();
+    };
+    thread::Builder::new().name(name.into()).spawn(run)?;
+    Ok(())
+}

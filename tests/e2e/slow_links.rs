@@ -1,0 +1,77 @@
+//! Links that take less than the server would send. The load benchmark times them.
+
+use std::time::Duration;
+
+use crate::support::*;
+
+const MOVES: usize = 60;
+/// Some five frames. All the moves' frames together take several times as much.
+const MAX_BACKLOG: usize = 8000;
+
+/// The relay reads nothing, but its buffers and the SSH window would take all that is sent.
+#[tokio::test]
+async fn a_watcher_who_stops_reading_skips_ahead_and_slows_nobody() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(1).await;
+    let relay = Relay::to(site.0).await;
+    let slow = relay.port.terminal("bob", "watch ada").await;
+    let fast = site.terminal("eve", "watch ada").await;
+    slow.ssh.run("me").await.ok();
+    let received = || [&slow, &fast].map(|watcher| watcher.seen().raw.len());
+    let before = received();
+
+    relay.set(Flow::Deaf);
+    for moves in 2..=MOVES {
+        site.clock.advance(Duration::from_millis(200));
+        ada.make_moves(1).await;
+        fast.counts("MOVES", moves).await;
+    }
+    relay.set(Flow::Open);
+    slow.counts("MOVES", MOVES).await;
+    assert_eq!(slow.board().await, ada.board().await);
+    let after = received();
+    assert!(
+        after[1] - before[1] > 2 * MAX_BACKLOG,
+        "{before:?} {after:?}"
+    );
+    assert!(after[0] - before[0] < MAX_BACKLOG, "{before:?} {after:?}");
+}
+
+#[tokio::test]
+async fn a_player_whose_frames_are_held_up_loses_no_move_and_gets_no_backlog() {
+    let site = Site::start().await;
+    let relay = Relay::to(site.0).await;
+    let ada = relay.port.terminal("ada", "").await;
+    ada.make_moves(1).await;
+    let watcher = site.terminal("eve", "watch ada").await;
+    let before = ada.seen().raw.len();
+
+    relay.set(Flow::Deaf);
+    for moves in 2..=MOVES {
+        site.clock.advance(Duration::from_millis(200));
+        ada.press(legal_key(&watcher.board().await)).await;
+        watcher.counts("MOVES", moves).await;
+    }
+    relay.set(Flow::Open);
+    ada.counts("MOVES", MOVES).await;
+    let backlog = ada.seen().raw.len() - before;
+    assert!(backlog < MAX_BACKLOG, "{backlog}");
+}
+
+#[tokio::test]
+async fn a_fast_link_with_a_long_round_trip_keeps_its_animation() {
+    let site = Site::with(|config| config.ui.animation = true).await;
+    let relay = Relay::with_round_trip(site.0, Duration::from_millis(400)).await;
+    let ada = relay.port.terminal("ada", "practice").await;
+    // By the tenth move, several round trips have been measured.
+    let mut moves = 0;
+    eventually("a later move is animated", async || {
+        let packets = ada.seen().packets;
+        ada.press(["a", "s", "d", "w"][moves % 4]).await;
+        moves += 1;
+        ada.ssh.run("help").await.ok();
+        moves > 10 && ada.seen().packets >= packets + 3
+    })
+    .await;
+}
