@@ -15,8 +15,8 @@ use crate::model::time::{MINUTE, Millis, SECOND};
 const BYTES_PER_PROBE: usize = 1500;
 /// An answer that takes this much longer than a round trip makes the link slow.
 const SLOW_DELAY: Millis = 150;
-/// The link is fast again once the average delay is below this.
-const FAST_DELAY: Millis = 50;
+/// The link is fast again once frames pass at this rate, which is 120 kbit/s.
+const FAST_BYTES_PER_MILLI: usize = 15;
 /// A longer delay counts as this long, so that one stall is soon forgotten.
 const MAX_DELAY: Millis = 500;
 /// Frames are held back while this many probes are unanswered.
@@ -41,8 +41,9 @@ pub(crate) enum LinkState {
 
 struct Probe {
     sent_at: Millis,
-    /// Whether the link was empty, so that its answer takes a bare round trip.
-    is_alone: bool,
+    /// The size of the frame just ahead of it. `None` if the link was empty, so that its answer
+    /// takes a bare round trip.
+    frame_bytes: Option<usize>,
 }
 
 /// Times are the server's uptime. The client answers probes in order.
@@ -53,7 +54,10 @@ pub(super) struct Pacer {
     last_frame_at: Option<Millis>,
     /// `None` until the client has answered once.
     round_trip: Option<Millis>,
+    /// Of recent probes, and of the frames just ahead of them. A small frame passes quickly on any
+    /// link, so a delay tells nothing without its size.
     average_delay: Millis,
+    average_frame_bytes: usize,
     is_slow: bool,
     is_full: bool,
     typing_blind_since: Option<Millis>,
@@ -96,7 +100,7 @@ impl Pacer {
         let needs_measuring = self.round_trip.is_none() || self.is_slow;
         let probes = is_quiet && needs_measuring && self.unanswered.is_empty();
         if probes {
-            self.add_probe(now, true);
+            self.add_probe(now, None);
         }
         probes
     }
@@ -108,14 +112,17 @@ impl Pacer {
         let may_answer = self.round_trip.is_some() || self.unanswered.len() < SLOW_WINDOW;
         let probes = may_answer && self.bytes_since_probe >= BYTES_PER_PROBE;
         if probes {
-            self.add_probe(now, false);
+            self.add_probe(now, Some(bytes));
         }
         probes
     }
 
-    fn add_probe(&mut self, sent_at: Millis, is_alone: bool) {
+    fn add_probe(&mut self, sent_at: Millis, frame_bytes: Option<usize>) {
         self.bytes_since_probe = 0;
-        self.unanswered.push_back(Probe { sent_at, is_alone });
+        self.unanswered.push_back(Probe {
+            sent_at,
+            frame_bytes,
+        });
     }
 
     /// Takes the answer to the oldest probe. Says whether frames were being held back.
@@ -124,10 +131,10 @@ impl Pacer {
             return false;
         };
         let took = now - probe.sent_at;
-        match self.round_trip {
-            Some(round_trip) if !probe.is_alone => {
+        match (self.round_trip, probe.frame_bytes) {
+            (Some(round_trip), Some(frame_bytes)) => {
                 self.round_trip = Some(round_trip.min(took));
-                self.note_delay((took - round_trip).clamp(0, MAX_DELAY));
+                self.note_delay((took - round_trip).clamp(0, MAX_DELAY), frame_bytes);
             }
             _ => self.round_trip = Some(took),
         }
@@ -135,13 +142,15 @@ impl Pacer {
         self.is_full
     }
 
-    fn note_delay(&mut self, delay: Millis) {
+    fn note_delay(&mut self, delay: Millis, frame_bytes: usize) {
+        self.average_frame_bytes = (3 * self.average_frame_bytes + frame_bytes) / 4;
         if delay > SLOW_DELAY {
             self.is_slow = true;
             self.average_delay = delay;
         } else {
             self.average_delay = (3 * self.average_delay + delay) / 4;
-            self.is_slow &= self.average_delay >= FAST_DELAY;
+            let fast_delay = self.average_frame_bytes / FAST_BYTES_PER_MILLI;
+            self.is_slow &= self.average_delay > fast_delay as Millis;
         }
     }
 
@@ -157,7 +166,8 @@ mod tests {
     use super::*;
 
     const FIRST_FRAME: usize = 3000;
-    const MOVE_FRAME: usize = 600;
+    /// Moves change few tiles or many.
+    const MOVE_FRAMES: [usize; 7] = [900, 560, 100, 600, 850, 60, 700];
     /// The frames that follow a move's first when it is animated, and their gap.
     const ANIMATION: (Millis, usize, Millis) = (3, 250, 33);
     const PROBE_BYTES: usize = 60;
@@ -167,6 +177,7 @@ mod tests {
     struct Played {
         /// From a key's press until the frame that shows it has arrived.
         worst_lag: Millis,
+        last_animated_at: Option<Millis>,
         last_unanimated_at: Option<Millis>,
     }
 
@@ -186,8 +197,9 @@ mod tests {
             if now > round_trip && now % 200 == 0 {
                 unshown_key.get_or_insert(now - round_trip / 2);
                 animated_from = (state == LinkState::Fast).then_some(now);
-                if animated_from.is_none() {
-                    played.last_unanimated_at = Some(now);
+                match animated_from {
+                    Some(_) => played.last_animated_at = Some(now),
+                    None => played.last_unanimated_at = Some(now),
                 }
             }
             let (frames, frame_bytes, gap) = ANIMATION;
@@ -195,7 +207,7 @@ mod tests {
             let bytes = match state {
                 LinkState::Full(_) => continue,
                 _ if now == 0 => FIRST_FRAME,
-                _ if unshown_key.is_some() => MOVE_FRAME,
+                _ if unshown_key.is_some() => MOVE_FRAMES[now as usize / 200 % MOVE_FRAMES.len()],
                 _ if animated_from.is_some_and(is_step) => frame_bytes,
                 _ => continue,
             };
@@ -225,6 +237,23 @@ mod tests {
                 assert!(played.worst_lag < 1500, "{slow} {slow_from} {played:?}");
             }
         }
+    }
+
+    #[test]
+    fn small_frames_do_not_make_a_slow_link_seem_fast() {
+        let mut pacer = Pacer::default();
+        assert!(pacer.probe_before_frame(0));
+        pacer.take_answer(300);
+        // At 32 kbit/s, a byte takes a quarter of a millisecond.
+        let mut now = 300;
+        for bytes in [FIRST_FRAME].into_iter().chain([40; 1000]) {
+            if pacer.probe_after_frame(bytes, now) {
+                now += 300 + bytes as Millis / 4;
+                pacer.take_answer(now);
+                assert_eq!(pacer.state(now), LinkState::Slow);
+            }
+        }
+        assert!(play(300, |_| 32).last_animated_at < Some(SECOND));
     }
 
     #[test]
