@@ -339,3 +339,17 @@ async fn a_key_that_cannot_log_in_is_named_to_its_owner() {
         "an RSA key of 16384 bits cannot log in here",
     );
 }
+
+#[tokio::test]
+async fn behind_a_proxy_the_log_has_the_clients_own_port() {
+    let folder = Folder::with("proxy_protocol_from = '127.0.0.2'");
+    let daemon = folder.serve().await;
+    let mut socket = daemon.socket_from(2).await;
+    let header = b"PROXY TCP4 192.0.2.7 127.0.0.1 4321 22\r\n";
+    tokio::io::AsyncWriteExt::write_all(&mut socket, header)
+        .await
+        .unwrap();
+    let ssh = Ssh::over(socket, Default::default()).await;
+    let _terminal = ssh.with_key("ada", "ada").await.screen("").await;
+    daemon.logs("address=192.0.2.7 port=4321").await;
+}

@@ -119,3 +119,31 @@ async fn a_player_who_finishes_one_game_stays_listed_with_their_other() {
         open.board().await
     );
 }
+
+#[tokio::test]
+async fn viewers_of_a_long_game_seek_apart_and_a_later_one_gets_its_later_moves() {
+    let site = Site::with(|config| config.limits.bot_moves_per_second = 0).await;
+    let ada = site.player("ada").await;
+    let play = async |rounds| {
+        let lines = ada
+            .bot("6x6", &"left\ndown\nright\nup\n".repeat(rounds))
+            .await;
+        lines.last().unwrap().clone()
+    };
+    let early = play(1300).await;
+    let command = format!("replay {}", text(&early["id"]));
+    let bob = site.terminal("bob", &command).await;
+    let eve = site.terminal("eve", &command).await;
+    bob.press("\x1b[F").await;
+    eve.reach(" \x1b[H", "move 0 of 5,").await;
+    bob.counts("SCORE", &early["score"]).await;
+
+    let late = play(100).await;
+    let sue = site.terminal("sue", &command).await;
+    sue.press("\x1b[F").await;
+    sue.counts("SCORE", &late["score"]).await;
+    eve.press("\x1b[F").await;
+    eve.counts("SCORE", &early["score"]).await;
+    let moves = ada.json(&command).await["moves"].as_array().unwrap().len();
+    assert_eq!(late["moves"], moves);
+}
