@@ -11,10 +11,10 @@ use russh::{ChannelId, ChannelMsg, ChannelWriteHalf, Error};
 use ssh2048::game::{Direction, Mode};
 use tokio::sync::Notify;
 
-use crate::screen::Screen;
-use crate::servers::{Kind, Server};
+use crate::screen::{Screen, Size, USUAL_SIZE};
+use crate::servers::{Endpoint, Kind};
 
-const PATIENCE: Duration = Duration::from_secs(30);
+pub const PATIENCE: Duration = Duration::from_secs(30);
 
 pub fn key(player: usize) -> PrivateKey {
     let mut seed = [0; 32];
@@ -81,7 +81,8 @@ pub struct Player {
 }
 
 impl Player {
-    pub async fn connect(server: &Server, player: usize) -> Player {
+    pub async fn connect(server: impl Into<Endpoint>, player: usize) -> Player {
+        let server = server.into();
         let shared = Arc::<Shared>::default();
         let kind = server.kind;
         let config = Arc::new(Config {
@@ -118,25 +119,38 @@ impl Player {
     }
 
     /// Connects, runs a command or else the shell, and waits for its first screen.
-    pub async fn open(server: &Server, player: usize, command: Option<&str>) -> Player {
+    pub async fn open(server: impl Into<Endpoint>, player: usize, command: Option<&str>) -> Player {
         let mut player = Player::connect(server, player).await;
-        let (_, terminal) = player
+        player.open_terminal(command, USUAL_SIZE).await;
+        player
+    }
+
+    pub async fn open_terminal(&mut self, command: Option<&str>, size: Size) {
+        self.seen().screen = Screen::new(size);
+        let (_, terminal) = self
             .connection
             .channel_open_session()
             .await
             .expect("a channel")
             .split();
         terminal
-            .request_pty(false, "xterm-256color", 80, 24, 0, 0, &[])
+            .request_pty(
+                false,
+                "xterm-256color",
+                size.0 as u32,
+                size.1 as u32,
+                0,
+                0,
+                &[],
+            )
             .await
             .expect("a terminal");
         match command {
             Some(command) => terminal.exec(false, command).await.expect("a command"),
             None => terminal.request_shell(false).await.expect("a shell"),
         }
-        player.terminal = Some(terminal);
-        player.until(|seen| seen.bytes > 0).await;
-        player
+        self.terminal = Some(terminal);
+        self.until(|seen| seen.bytes > 0).await;
     }
 
     /// Runs a command that prints, and gives its output.

@@ -10,14 +10,24 @@ mod client;
 mod crowd;
 mod floor;
 mod history;
+mod longest_game;
 mod process;
 mod scenarios;
 mod screen;
 mod servers;
+mod slow_links;
+mod worst_cases;
 
-const PARTS: [&str; 8] = [
-    "100", "1000", "10000", "history", "churn", "watchers", "races", "reviews",
+const PARTS: [&str; 10] = [
+    "100", "1000", "10000", "history", "churn", "watchers", "races", "reviews", "slow", "worst",
 ];
+
+fn runtime() -> tokio::runtime::Runtime {
+    tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .expect("a runtime")
+}
 
 fn main() {
     let mut parts: Vec<String> = std::env::args()
@@ -25,10 +35,7 @@ fn main() {
         .filter(|word| word != "--bench")
         .collect();
     rlimit::increase_nofile_limit(u64::MAX).expect("raising the limit on open files");
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()
-        .expect("a runtime");
+    let runtime = runtime();
     if let [role, port] = &parts[..]
         && role == "floor"
     {
@@ -46,6 +53,8 @@ fn main() {
                 "watchers" => scenarios::watchers().await,
                 "races" => scenarios::races().await,
                 "reviews" => scenarios::reviews().await,
+                "slow" => slow_links::compare().await,
+                "worst" => worst_cases::compare().await,
                 "baseline" => scenarios::baseline().await,
                 "postgres" => scenarios::postgres().await,
                 count => match count.parse() {

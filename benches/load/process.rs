@@ -25,6 +25,12 @@ pub fn use_client_core() {
     use_core(CORES.1);
 }
 
+/// Lets every other thread on this core go first.
+pub fn lower_thread_priority() {
+    let thread = rustix::thread::gettid();
+    rustix::process::setpriority_process(Some(thread), 19).expect("lowering a priority");
+}
+
 pub fn spawn_on_server_core(command: &mut Command) -> Child {
     use_core(CORES.0);
     let child = command.spawn().expect("starting a server");

@@ -1,13 +1,18 @@
-//! Just enough of a terminal to read an 80×24 board, and cheap enough to run ten thousand of.
+//! Just enough of a terminal to read text, and a board at 80×24. It is cheap enough to run ten
+//! thousand of.
 
 use ssh2048::game::Board;
 
+/// Columns and rows.
+pub type Size = (usize, usize);
+
+pub const USUAL_SIZE: Size = (80, 24);
 const TILES_AT: (usize, usize) = (5, 4);
 const TILE_STEP: (usize, usize) = (4, 9);
 const TILE_WIDTH: usize = 7;
 
 pub struct Screen {
-    cells: [[u8; 80]; 24],
+    cells: Vec<Vec<u8>>,
     cursor: (usize, usize),
     /// The numbers of the escape sequence being read, and which of them is next.
     sequence: Option<([usize; 2], usize)>,
@@ -15,15 +20,19 @@ pub struct Screen {
 
 impl Default for Screen {
     fn default() -> Self {
-        Screen {
-            cells: [[b' '; 80]; 24],
-            cursor: (0, 0),
-            sequence: None,
-        }
+        Screen::new(USUAL_SIZE)
     }
 }
 
 impl Screen {
+    pub fn new((columns, rows): Size) -> Screen {
+        Screen {
+            cells: vec![vec![b' '; columns]; rows],
+            cursor: (0, 0),
+            sequence: None,
+        }
+    }
+
     /// Says whether anything was drawn on the board.
     pub fn feed(&mut self, bytes: &[u8]) -> bool {
         let mut board_changed = false;
@@ -39,7 +48,7 @@ impl Screen {
                     match last {
                         b'H' => self.cursor = (first.saturating_sub(1), second.saturating_sub(1)),
                         b'C' => self.cursor.1 += *first,
-                        b'J' => self.cells = [[b' '; 80]; 24],
+                        b'J' => self.cells.iter_mut().for_each(|row| row.fill(b' ')),
                         _ => {}
                     }
                     self.sequence = None;
@@ -58,10 +67,21 @@ impl Screen {
     }
 
     pub fn shows(&self, text: &str) -> bool {
-        self.cells.iter().any(|row| {
-            row.windows(text.len())
-                .any(|window| window == text.as_bytes())
+        self.find(text).is_some()
+    }
+
+    fn find(&self, text: &str) -> Option<(usize, usize)> {
+        self.cells.iter().enumerate().find_map(|(row, cells)| {
+            let mut windows = cells.windows(text.len());
+            Some((row, windows.position(|window| window == text.as_bytes())?))
         })
+    }
+
+    /// The number that stands under a label.
+    pub fn figure(&self, label: &str) -> Option<usize> {
+        let (row, col) = self.find(label)?;
+        let below = String::from_utf8_lossy(&self.cells.get(row + 1)?[col..]);
+        below.split(' ').next()?.replace(',', "").parse().ok()
     }
 
     pub fn board(&self) -> Option<Board> {

@@ -14,6 +14,8 @@ use crate::{client, process};
 
 const SSHD: &str = "/usr/sbin/sshd";
 const DEBIAN_2048: &str = "/usr/games/2048";
+/// The number of the player who is an admin.
+pub const ADMIN: usize = usize::MAX - 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -49,6 +51,22 @@ pub struct Health {
     pub shedding: bool,
     /// In seconds: what a crash would lose.
     pub save_lag: f64,
+}
+
+/// Where a client connects: a server, or a relay to one.
+#[derive(Clone, Copy)]
+pub struct Endpoint {
+    pub kind: Kind,
+    pub port: u16,
+}
+
+impl From<&Server> for Endpoint {
+    fn from(server: &Server) -> Endpoint {
+        Endpoint {
+            kind: server.kind,
+            port: server.port,
+        }
+    }
 }
 
 pub struct Server {
@@ -161,10 +179,11 @@ impl Drop for Server {
 
 fn ours(kind: Kind, folder: &Path, port: u16, metrics_port: u16, database: &str) -> Command {
     let animation = matches!(kind, Kind::Animated | Kind::AnimatedBaseline);
+    let admin = client::key(ADMIN).public_key().to_string();
     // Every client has the same address, so the limits on one address are off.
     let config = format!(
         "listen = '127.0.0.1:{port}'\nmetrics_listen = '127.0.0.1:{metrics_port}'\n\
-         database = '{database}'\n[ui]\nanimation = {animation}\n[limits]\n\
+         database = '{database}'\nadmins = ['{admin}']\n[ui]\nanimation = {animation}\n[limits]\n\
          connections = 0\nconnections_per_ip = 0\nlogins_per_minute_per_ip = 0\nnew_players_per_hour_per_ip = 0\n\
          bot_moves_per_second = 0\n"
     );
