@@ -7,18 +7,18 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-/// The crates that log.
-const TARGETS: [&str; 2] = ["ssh2048", "sqlx"];
+const OUR_TARGET: &str = "ssh2048";
 /// It logs whole lines of `.pgpass` that it cannot read.
 const LOGS_SECRETS: &str = "sqlx_postgres::options::pgpass";
 
 pub fn start(format: LogFormat) {
     let levels = std::env::var("RUST_LOG").unwrap_or_default();
-    let filter = read_filter(levels.trim());
-    let is_understood = filter.is_some();
-    let filter = filter
-        .unwrap_or(Targets::new().with_default(LevelFilter::INFO))
-        .with_target(LOGS_SECRETS, LevelFilter::OFF);
+    let levels = levels.trim();
+    let mut filter = read_filter(levels).with_target(LOGS_SECRETS, LevelFilter::OFF);
+    let has_our_level = sets_our_level(&filter);
+    if !has_our_level {
+        filter = filter.with_default(LevelFilter::INFO);
+    }
 
     let coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     // A log that cannot be written, as on a full disk, must not stop play.
@@ -35,7 +35,7 @@ pub fn start(format: LogFormat) {
         .with(logs)
         .with(filter)
         .init();
-    if !is_understood && !levels.trim().is_empty() {
+    if !has_our_level && !levels.is_empty() {
         tracing::warn!(
             RUST_LOG = levels,
             "RUST_LOG sets no level for ssh2048, so it is info; use error, warn, info, debug or trace"
@@ -43,12 +43,16 @@ pub fn start(format: LogFormat) {
     }
 }
 
-/// `None` if it says nothing of this program. Any word that is not a level names a crate.
-fn read_filter(levels: &str) -> Option<Targets> {
+/// Any word that is not a level names a crate. Text that cannot be read sets nothing.
+fn read_filter(levels: &str) -> Targets {
+    // `Targets` would read empty text as the level `error`.
     if levels.is_empty() {
-        return None;
+        return Targets::new();
     }
-    let filter: Targets = levels.parse().ok()?;
-    let is_ours = |(target, _): (&str, _)| TARGETS.iter().any(|ours| target.starts_with(ours));
-    (filter.default_level().is_some() || filter.iter().any(is_ours)).then_some(filter)
+    levels.parse().unwrap_or_default()
+}
+
+fn sets_our_level(filter: &Targets) -> bool {
+    let is_ours = |(target, _): (&str, _)| target.split("::").next() == Some(OUR_TARGET);
+    filter.default_level().is_some() || filter.iter().any(is_ours)
 }

@@ -28,6 +28,8 @@ const QUIET_TIME: Millis = SECOND;
 const FIRST_ANSWER_TIMEOUT: Millis = 3 * SECOND;
 /// A client that presses keys for this long while its frames are held back is not reading.
 const MAX_BLIND_TYPING: Millis = MINUTE;
+/// After a longer gap between keys the count starts again, since the link may have been down.
+const MAX_TYPING_GAP: Millis = 10 * SECOND;
 
 /// What a terminal's link can take just now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +63,7 @@ pub(super) struct Pacer {
     is_slow: bool,
     is_full: bool,
     typing_blind_since: Option<Millis>,
+    last_key_at: Millis,
 }
 
 impl Pacer {
@@ -157,6 +160,10 @@ impl Pacer {
     /// Notes a key, and says whether the client has stopped reading though its link is up. One
     /// that is silent may be in a tunnel, and is left to the keepalives.
     pub fn is_typing_blind(&mut self, now: Millis) -> bool {
+        if now - self.last_key_at > MAX_TYPING_GAP {
+            self.typing_blind_since = None;
+        }
+        self.last_key_at = now;
         self.is_full && now - *self.typing_blind_since.get_or_insert(now) >= MAX_BLIND_TYPING
     }
 }
@@ -263,6 +270,20 @@ mod tests {
         }
         let recovered = play(300, |now| if now < 20_000 { 32 } else { 2000 });
         assert!(matches!(recovered.last_unanimated_at, Some(20_000..25_000)));
+    }
+
+    #[test]
+    fn a_minute_of_typing_without_reading_is_not_a_minute_in_a_tunnel() {
+        let mut pacer = Pacer::default();
+        pacer.probe_before_frame(0);
+        pacer.take_answer(300);
+        while pacer.state(SECOND) != LinkState::Full(None) {
+            pacer.probe_after_frame(FIRST_FRAME, SECOND);
+        }
+        assert!(!pacer.is_typing_blind(SECOND));
+
+        let mut keys = (5 * MINUTE..10 * MINUTE).step_by(SECOND as usize);
+        assert_eq!(keys.find(|&at| pacer.is_typing_blind(at)), Some(6 * MINUTE));
     }
 
     #[test]

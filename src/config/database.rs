@@ -58,8 +58,11 @@ impl TryFrom<String> for Database {
 
 /// False for whatever is plainly meant as a connection string, or as the name of an engine.
 fn is_file_name(text: &str) -> bool {
+    if text.contains("password=") {
+        return false;
+    }
     if text.starts_with(['/', '.']) {
-        return !text.contains("password=");
+        return true;
     }
     let first_part = text.split('/').next().unwrap_or_default();
     let first_word = first_part.split([':', ' ']).next().unwrap_or_default();
@@ -75,7 +78,7 @@ fn is_file_name(text: &str) -> bool {
         .iter()
         .any(|extension| text.ends_with(extension));
     let has_login = text.contains(':') && text.contains('@');
-    let is_address = has_login || (first_part.contains([':', '@']) && !has_extension);
+    let is_address = has_login || (first_part.contains([':', '@', '=']) && !has_extension);
     !(names_engine || is_address || has_key_and_value(text) || matches!(text, "" | "-"))
 }
 
@@ -117,6 +120,8 @@ mod tests {
             "host = /run/postgresql dbname=game",
             "Server=db;User Id=u;Password=s3cret",
             "dbname=game.db",
+            "PGHOST=db PGPASSWORD=s3cret PGDATABASE=game.db",
+            "hostname=db pass=s3cret",
             "postgres:u:s3cret@db/game",
             "postgres:/u:s3cret@db/game",
             "postgres//db/game",
@@ -144,6 +149,7 @@ mod tests {
         for text in [
             "game",
             "my games/a=b.db",
+            "a=b.db",
             "postgres/game.db",
             "sqlite.db",
             "site@home.db",

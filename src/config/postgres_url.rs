@@ -2,7 +2,8 @@
 //!
 //! sqlx skips a parameter that it does not know, and logs it with its value.
 
-use std::fmt;
+use std::fs::File;
+use std::{fmt, io};
 
 use url::Url;
 
@@ -49,6 +50,19 @@ const DEMANDS: [&str; 4] = [
     "sslcertmode",
 ];
 const NO_DEMAND: [&str; 4] = ["any", "disable", "allow", "prefer"];
+/// Errors quote the values of these. One with an `=` has run into the next, which may be a secret.
+const QUOTED: [&str; 8] = [
+    "host",
+    "hostaddr",
+    "port",
+    "dbname",
+    "user",
+    "sslmode",
+    "ssl-mode",
+    "statement-cache-capacity",
+];
+const ROOT_CERTIFICATE: [&str; 3] = ["sslrootcert", "ssl-root-cert", "ssl-ca"];
+const CLIENT_CERTIFICATE: [&str; 4] = ["sslcert", "ssl-cert", "sslkey", "ssl-key"];
 /// The rest of libpq's.
 const UNSUPPORTED: [&str; 11] = [
     "sslpassword",
@@ -75,6 +89,8 @@ pub(crate) enum UrlError {
     SeveralHosts,
     #[error("the parameter {0:?} is not supported, and would have no effect; remove it")]
     Unsupported(String),
+    #[error("the file that {0} names cannot be read: {1}; correct its path, or its owner")]
+    UnreadableFile(&'static str, io::ErrorKind),
 }
 
 pub(super) fn is_parameter(name: &str) -> bool {
@@ -90,6 +106,7 @@ pub(crate) struct PostgresUrl {
     honoured: Vec<(String, String)>,
     ignored: Vec<String>,
     has_bare_at_sign: bool,
+    trusts_system_roots: bool,
 }
 
 impl PostgresUrl {
@@ -103,7 +120,8 @@ impl PostgresUrl {
         }
         let full = Url::parse(text).map_err(|_| UrlError::Malformed)?;
         let is_cut_short = full.path().contains('@') && authority.contains(':');
-        if is_cut_short || full.fragment().is_some() || full.path().contains('=') {
+        let has_stray_parameter = hosts.contains('=') || full.path().contains('=');
+        if is_cut_short || has_stray_parameter || full.fragment().is_some() {
             return Err(UrlError::Malformed);
         }
         let mut url = PostgresUrl {
@@ -111,6 +129,7 @@ impl PostgresUrl {
             honoured: Vec::new(),
             ignored: Vec::new(),
             has_bare_at_sign: authority.matches('@').count() > 1,
+            trusts_system_roots: false,
         };
         url.base.set_query(None);
         for (name, value) in full.query_pairs() {
@@ -125,8 +144,12 @@ impl PostgresUrl {
 
     fn add_parameter(&mut self, name: String, value: String) -> Result<(), UrlError> {
         let demands_nothing = DEMANDS.contains(&&*name) && NO_DEMAND.contains(&&*value);
-        if name == "host" && value.contains(',') {
+        if QUOTED.contains(&&*name) && value.contains('=') {
+            return Err(UrlError::Malformed);
+        } else if name == "host" && value.contains(',') {
             return Err(UrlError::SeveralHosts);
+        } else if name == "sslrootcert" && value == "system" {
+            self.trusts_system_roots = true;
         } else if HONOURED.contains(&&*name) || name.starts_with("options[") {
             self.honoured.push((name, value));
         } else if HARMLESS.contains(&&*name) || demands_nothing {
@@ -144,8 +167,24 @@ impl PostgresUrl {
     }
 
     pub fn has_root_certificate(&self) -> bool {
-        let mut spellings = ["sslrootcert", "ssl-root-cert", "ssl-ca"].into_iter();
+        let mut spellings = ROOT_CERTIFICATE.into_iter();
         spellings.any(|name| self.parameter(name).is_some())
+    }
+
+    /// Whether it has `sslrootcert=system`, which names no file.
+    pub fn trusts_system_roots(&self) -> bool {
+        self.trusts_system_roots
+    }
+
+    /// sqlx reports a file that it cannot read as it does a failed connection, with no name.
+    pub fn check_certificate_files(&self) -> Result<(), UrlError> {
+        for name in ROOT_CERTIFICATE.into_iter().chain(CLIENT_CERTIFICATE) {
+            let is_path = |value: &&str| !value.trim_start().starts_with("-----BEGIN");
+            if let Some(path) = self.parameter(name).filter(is_path) {
+                File::open(path).map_err(|error| UrlError::UnreadableFile(name, error.kind()))?;
+            }
+        }
+        Ok(())
     }
 
     /// The parameters that have no effect here.
@@ -213,6 +252,10 @@ mod tests {
             "db/game?password=a&b",
             "db/game password=a",
             "db?password=a#b",
+            "db;user=u;password=a",
+            "db?dbname=game password=a",
+            "db?sslmode=require;password=a",
+            "db?user=u?password=a",
         ] {
             assert_eq!(read(text), Err(UrlError::Malformed), "{text}");
         }

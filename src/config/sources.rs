@@ -88,8 +88,13 @@ impl FileReader<'_> {
     fn syntax_error(&self, error: &toml::de::Error) -> ConfigError {
         let offset = error.span().unwrap_or_default().start;
         let (_, line) = self.line_at(offset);
+        let is_unusual_space = |c: char| c.is_whitespace() && !c.is_ascii();
         let problem = if line.contains(['“', '”', '‘', '’']) {
             "these quotes are curly; use straight ones, like \"this\""
+        } else if line.contains(is_unusual_space) {
+            "this line has a non-breaking or wide space; type its spaces again"
+        } else if line.starts_with("```") {
+            "this line is Markdown; remove it"
         } else {
             error.message()
         };
@@ -131,27 +136,54 @@ fn unknown_in_file(section: Option<&str>, name: &str) -> String {
     }
 }
 
-/// `None` for a variable that is not one of ours.
-pub(super) fn from_variable(name: &str, text: String) -> Result<Option<Assignment>, ConfigError> {
+/// A variable that is not one of ours gives none.
+pub(super) fn from_variable(name: &str, text: String) -> Result<Vec<Assignment>, ConfigError> {
     let Some(key) = name.strip_prefix(PREFIX).map(normal_name) else {
-        return Ok(None);
+        return Ok(Vec::new());
     };
+    if is_section(&key)
+        && let Ok(Value::Table(table)) = text.parse()
+    {
+        return from_section_variable(name, &key, table);
+    }
     let setting = match key.split_once("__") {
         Some((section, name)) => Setting::find(Some(section), name),
         None => Setting::find(None, &key),
     };
     match setting {
-        Some(setting) => Ok(Some(Assignment {
+        Some(setting) => Ok(vec![Assignment {
             setting,
             value: value_of(text),
             place: name.to_owned(),
-        })),
-        None if is_from_kubernetes(&key, &text) => Ok(None),
+        }]),
+        None if is_from_kubernetes(&key, &text) => Ok(Vec::new()),
         None => Err(ConfigError::invalid(
             name.to_owned(),
             unknown_variable(&key),
         )),
     }
+}
+
+/// Reads a variable like `SSH2048_UI={ animation = false }`.
+fn from_section_variable(
+    variable: &str,
+    section: &str,
+    table: Table,
+) -> Result<Vec<Assignment>, ConfigError> {
+    let assign = |(key, value): (String, Value)| {
+        let name = normal_name(&key);
+        let place = format!("{variable} ({key})");
+        let Some(setting) = Setting::find(Some(section), &name) else {
+            let problem = unknown_in_file(Some(section), &name);
+            return Err(ConfigError::invalid(place, problem));
+        };
+        Ok(Assignment {
+            setting,
+            value,
+            place,
+        })
+    };
+    table.into_iter().map(assign).collect()
 }
 
 /// Lists and quoted strings are written as in the file. Anything else is taken as it stands.

@@ -16,10 +16,11 @@ const LINK_GUESSES: Rate = Rate {
     count: 10,
     per: 10 * MINUTE,
 };
-/// Scripts that ask without pause would otherwise fill the core.
+/// Scripts that ask without pause would otherwise fill the core. The period is short, since a
+/// period's worth may come at once.
 const COMMANDS: Rate = Rate {
-    count: 100,
-    per: SECOND,
+    count: 20,
+    per: SECOND / 5,
 };
 /// Renames and lobby changes each take a transaction, and each new game is stored for ever.
 const CHANGES: Rate = Rate {

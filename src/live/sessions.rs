@@ -24,7 +24,7 @@ pub(crate) struct SessionInfo {
 
 /// Every session, and those among them that are playing rather than running a command that prints.
 ///
-/// - `by_player`, `by_address` and `playing` name only sessions that are in `sessions`.
+/// - The other collections name only sessions that are in `sessions`.
 /// - `people_playing` has the player of each session in `playing`.
 /// - Nothing here wakes a session. Wake-ups are queued, for the caller to deliver after unlocking.
 #[derive(Default)]
@@ -34,6 +34,7 @@ pub(crate) struct Sessions {
     by_address: BTreeSet<(IpAddr, SessionId)>,
     playing: IdSet<SessionId>,
     people_playing: HeadCount,
+    with_lost_moves: IdSet<SessionId>,
     last_id: u64,
     roster_changed: bool,
     closed: bool,
@@ -56,6 +57,7 @@ impl Sessions {
         if let Some(info) = self.sessions.remove(&id) {
             self.by_player.remove(&(info.player, id));
             self.by_address.remove(&(info.address, id));
+            self.with_lost_moves.remove(&id);
         }
         was_playing
     }
@@ -122,6 +124,16 @@ impl Sessions {
 
     pub fn mark_roster_lost(&mut self) {
         self.roster_changed = true;
+    }
+
+    /// Notes that some of a player's moves will never be saved, for their sessions to tell them.
+    pub fn mark_moves_lost(&mut self, player: PlayerId) {
+        let ids = self.ids_of(player);
+        self.with_lost_moves.extend(ids);
+    }
+
+    pub fn has_lost_moves(&self, id: SessionId) -> bool {
+        self.with_lost_moves.contains(&id)
     }
 
     pub fn wake(&mut self, id: SessionId) {

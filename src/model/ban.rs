@@ -51,6 +51,12 @@ impl Bans {
         }
     }
 
+    /// Players first, and then ranges.
+    pub fn all(&self) -> Vec<(BanTarget, BanExpiry)> {
+        let bans = self.bans.iter();
+        bans.map(|(&target, &expiry)| (target, expiry)).collect()
+    }
+
     pub fn first_ended(&self, now: Timestamp) -> Option<BanTarget> {
         let &(end, target) = self.by_end.first()?;
         (end <= now).then_some(target)

@@ -27,6 +27,8 @@ impl Letter {
 pub(crate) struct Blocklist(Vec<Vec<Letter>>);
 
 fn letters(text: &str) -> Vec<Letter> {
+    // In capitals it is two letters.
+    let text = text.replace(['ß', 'ẞ'], "ss");
     let visible = text.nfkd().filter(|&c| !is_joiner(c));
     visible.map(Letter::new).collect()
 }
@@ -76,7 +78,16 @@ mod tests {
     use super::*;
 
     fn blocklist() -> Blocklist {
-        let words = ["porn", "ANAL", "nazi", "bum", "дурак", "a$$", "笨蛋"];
+        let words = [
+            "porn",
+            "ANAL",
+            "nazi",
+            "bum",
+            "дурак",
+            "a$$",
+            "笨蛋",
+            "scheiße",
+        ];
         Blocklist::new(&words.map(String::from))
     }
 
@@ -94,6 +105,7 @@ mod tests {
             "ДУРАК",
             "дypak",
             "A$$",
+            "Scheisse",
             "大笨蛋",
             "no porn here",
         ] {

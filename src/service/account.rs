@@ -90,11 +90,15 @@ pub(crate) async fn set_private(
 pub(crate) async fn forget(session: &PlayerSession) -> Result<(), RequestError> {
     let player = session.player();
     admission::count_change(session)?;
+    let may_be_stored = is_registered(session);
     let mut transaction = session.services().begin().await?;
     transaction.sql().delete_player(player).await?;
     transaction.publish(Event::PlayerDeleted(player, DisconnectReason::Forgotten));
     transaction.commit().await?;
-    session.services().store.erase_deleted().await;
+    // Erasing holds up saves, and no limit counts visitors.
+    if may_be_stored {
+        session.services().store.erase_deleted().await;
+    }
     tracing::info!(%player, "forgotten");
     Ok(())
 }

@@ -31,6 +31,8 @@ pub(crate) enum RequestError {
     #[error("The server cannot reach its database. Nothing is lost; try again soon.")]
     Unavailable,
     #[error("The record of that game is damaged, so it cannot be shown. Others are not affected.")]
+    DamagedGame,
+    #[error("The server cannot read something that it stored, since it is damaged. Tell an admin.")]
     Damaged,
     #[error("The database would not take that change, so nothing was changed. Tell an admin.")]
     Rejected,
@@ -102,6 +104,13 @@ pub(crate) enum RequestError {
 }
 
 impl RequestError {
+    pub(super) fn from_reading_game(error: StoreError) -> RequestError {
+        match error.into() {
+            RequestError::Damaged => RequestError::DamagedGame,
+            other => other,
+        }
+    }
+
     /// The label that metrics count it under, if a limit or an outage caused it.
     pub fn metric_label(&self) -> Option<&'static str> {
         Some(match self {

@@ -27,7 +27,8 @@ pub(crate) async fn player_named(viewer: Viewer<'_>, name: &str) -> Result<Playe
 
 pub(crate) async fn recording(viewer: Viewer<'_>, id: GameId) -> Result<Recording, RequestError> {
     let record = game(viewer.services(), id)
-        .await?
+        .await
+        .map_err(RequestError::from_reading_game)?
         .ok_or(RequestError::UnknownGame)?;
     viewer.check_game(&record)?;
     recordings::load(viewer.services(), record).await

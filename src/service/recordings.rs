@@ -1,5 +1,6 @@
 //! Games that are loaded for replays, reviews and ghosts. All viewers of a game share one copy.
 
+use std::mem::take;
 use std::sync::Arc;
 
 use tokio::sync::Mutex;
@@ -10,8 +11,8 @@ use crate::game::playback::Playback;
 use crate::model::id::{GameId, IdMap};
 use crate::model::record::GameRecord;
 
-/// This many moves are played through on the caller's thread, which covers most games' wait.
-const FIRST_SLICE: u32 = 256;
+/// This many moves are played through on the caller's thread, which covers most games.
+const FIRST_SLICE: u32 = 2048;
 /// The rest are played in the background, in slices, so that a long game holds up no other.
 const SLICE: u32 = 4096;
 /// Some 200 MB. Past this, only games of one slice are loaded.
@@ -28,34 +29,61 @@ pub(crate) struct Recording {
 /// Whoever loads a game holds the lock, and its other viewers wait for that.
 type SharedRecording = Arc<Mutex<Option<Recording>>>;
 
-/// The games that are being viewed or loaded, and the number of moves of each.
+/// The games that are being viewed or loaded.
 #[derive(Default)]
-pub(super) struct Recordings(IdMap<GameId, (SharedRecording, u32)>);
+pub(super) struct Recordings {
+    latest: IdMap<GameId, Counted<SharedRecording>>,
+    /// Earlier copies of games that have moved on, which their viewers still hold.
+    outdated: Vec<Counted<Playback>>,
+}
+
+#[derive(Default)]
+struct Counted<T> {
+    copy: T,
+    moves: u32,
+}
 
 impl Recordings {
-    fn entry(&mut self, record: &GameRecord) -> Result<SharedRecording, RequestError> {
-        if let Some((shared, _)) = self.0.get(&record.id) {
-            return Ok(shared.clone());
-        }
-        let moves = record.game.moves();
+    fn entry(&mut self, game: GameId) -> SharedRecording {
+        self.latest.entry(game).or_default().copy.clone()
+    }
+
+    /// Counts a copy that is about to be loaded in place of `old`, if there is room for it.
+    fn reserve(
+        &mut self,
+        game: GameId,
+        moves: u32,
+        old: Option<Playback>,
+    ) -> Result<(), RequestError> {
+        let old_moves = take(&mut self.latest.entry(game).or_default().moves);
+        self.outdated.extend(old.map(|copy| Counted {
+            copy,
+            moves: old_moves,
+        }));
         if moves > SLICE {
             self.drop_unused();
-            let loaded: u64 = self.0.values().map(|&(_, moves)| u64::from(moves)).sum();
-            if loaded > MAX_LOADED_MOVES {
+            if self.loaded_moves() + u64::from(moves) > MAX_LOADED_MOVES {
                 return Err(RequestError::TooManyReplays);
             }
         }
-        let shared = SharedRecording::default();
-        self.0.insert(record.id, (shared.clone(), moves));
-        Ok(shared)
+        self.latest.entry(game).or_default().moves = moves;
+        Ok(())
+    }
+
+    fn loaded_moves(&self) -> u64 {
+        let latest = self.latest.values().map(|counted| counted.moves);
+        let outdated = self.outdated.iter().map(|counted| counted.moves);
+        latest.chain(outdated).map(u64::from).sum()
     }
 
     pub fn drop_unused(&mut self) {
         let is_viewed = |recording: &Recording| recording.playback.is_shared();
-        self.0.retain(|_, (shared, _)| match Arc::get_mut(shared) {
-            Some(idle) => idle.get_mut().as_ref().is_some_and(is_viewed),
-            None => true,
-        });
+        self.latest
+            .retain(|_, counted| match Arc::get_mut(&mut counted.copy) {
+                Some(idle) => idle.get_mut().as_ref().is_some_and(is_viewed),
+                None => true,
+            });
+        self.outdated.retain(|counted| counted.copy.is_shared());
     }
 }
 
@@ -64,7 +92,7 @@ pub(super) async fn load(
     services: &Services,
     record: GameRecord,
 ) -> Result<Recording, RequestError> {
-    let shared = services.recordings.lock().entry(&record)?;
+    let shared = services.recordings.lock().entry(record.id);
     let mut loaded = shared.lock().await;
     if let Some(Recording {
         record: known,
@@ -83,13 +111,17 @@ pub(super) async fn load(
         .get(record.id)
         .map(|game| game.record().clone());
     let record = in_memory.unwrap_or(record);
+    let old = loaded.take().map(|old| old.playback);
+    let moves = record.game.moves();
+    services.recordings.lock().reserve(record.id, moves, old)?;
     let playback = play_through(services, &record).await?;
     Ok(loaded.insert(Recording { record, playback }).clone())
 }
 
 /// Reads the moves and plays them once, which makes the checkpoints and finds any damage.
 async fn play_through(services: &Services, record: &GameRecord) -> Result<Playback, RequestError> {
-    let moves = services.store.read().await?.moves_of(record).await?;
+    let moves = services.store.read().await?.moves_of(record).await;
+    let moves = moves.map_err(RequestError::from_reading_game)?;
     let mut playback = Playback::new(record.game.restarted(), moves);
     let mut target = FIRST_SLICE;
     playback.seek(target);
@@ -103,8 +135,34 @@ async fn play_through(services: &Services, record: &GameRecord) -> Result<Playba
     }
     if playback.game().moves() != record.game.moves() {
         tracing::error!(game = %record.id, "a stored game does not replay");
-        return Err(RequestError::Damaged);
+        return Err(RequestError::DamagedGame);
     }
     playback.seek(0);
     Ok(playback)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, Mode, Seed};
+
+    #[test]
+    fn an_outdated_copy_counts_for_as_long_as_it_is_viewed() {
+        const GAME: GameId = GameId(1);
+        const HALF: u32 = MAX_LOADED_MOVES as u32 / 2;
+        let new_copy = || Playback::at(Game::new(Mode::Classic, Seed::from([0; 32])));
+        let (first, second) = (new_copy(), new_copy());
+        let mut recordings = Recordings::default();
+        let _loading = recordings.entry(GAME);
+        assert!(recordings.reserve(GAME, HALF, None).is_ok());
+        assert!(recordings.reserve(GAME, HALF, Some(first.clone())).is_ok());
+        assert!(
+            recordings
+                .reserve(GAME, HALF, Some(second.clone()))
+                .is_err()
+        );
+        assert!(recordings.reserve(GameId(2), SLICE, None).is_ok());
+        drop(first);
+        assert!(recordings.reserve(GAME, HALF, None).is_ok());
+    }
 }

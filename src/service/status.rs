@@ -63,7 +63,7 @@ pub(crate) enum MoveSafety {
     Safe,
     /// They wait in memory for a database that is failing.
     AtRisk,
-    /// The server is stopping without them.
+    /// The database has rejected them, or the server is stopping without them.
     Lost,
 }
 
@@ -78,6 +78,9 @@ pub(crate) async fn safety_of_moves(session: &PlayerSession) -> MoveSafety {
     let is_closing = services.closing.is_cancelled();
     if is_closing && has_unsaved_moves() {
         lifecycle::last_save_ended(services).await;
+    }
+    if services.state().sessions.has_lost_moves(session.id()) {
+        return MoveSafety::Lost;
     }
     match has_unsaved_moves() {
         true if is_closing => MoveSafety::Lost,

@@ -26,7 +26,7 @@ pub(super) struct Keyboard {
     is_behind: bool,
     /// When the rate limit lets the next key go, if it is holding one back.
     held_until: Option<Timestamp>,
-    /// Whether Ctrl-C or Ctrl-D is among `keys`.
+    /// Whether Ctrl-C or Ctrl-D has been pressed.
     is_interrupted: bool,
     /// How many of `keys` are `q`, and when the first of them will have waited long enough.
     waiting_quits: usize,
@@ -92,10 +92,11 @@ impl Keyboard {
         Some(key)
     }
 
-    /// Drops the waiting keys, except those that ask to leave.
-    pub fn discard(&mut self) {
-        self.keys
-            .retain(|&key| key == Key::Interrupt || is_quit(key));
+    /// Drops the waiting keys, and says whether a `q` was among them. Ctrl-C still interrupts.
+    pub fn discard(&mut self) -> bool {
+        self.keys.clear();
+        self.quit_overdue_at = None;
+        std::mem::take(&mut self.waiting_quits) > 0
     }
 
     pub fn is_interrupted(&self) -> bool {

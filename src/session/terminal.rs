@@ -138,7 +138,10 @@ impl TerminalLoop {
         }
         self.keyboard.read(inbox, now)?;
         if self.app.take_failure() {
-            self.keyboard.discard();
+            let had_quit = self.keyboard.discard();
+            if had_quit && self.app.quits_on_q() {
+                self.app.input(Key::Char('q'))?;
+            }
         }
         let rate = Rate {
             count: self.services.settings().limits().keys_per_second,

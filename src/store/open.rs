@@ -90,6 +90,14 @@ fn lock(path: &Path) -> Result<File> {
     }
 }
 
+/// Schema 1 was written without `secure_delete`, so its free space holds copies of old rows.
+async fn erase_free_space(mut sql: Sql) {
+    let rewrite = "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)";
+    if let Err(error) = sql.script(rewrite).await {
+        tracing::warn!(%error, "deleted rows may stay in the file until you run VACUUM on it");
+    }
+}
+
 impl Store {
     /// Checks the form of a URL, without connecting.
     pub fn check(database: &Database) -> Result<()> {
@@ -191,9 +199,11 @@ impl Store {
             (Access::Serve | Access::Archive, _) => {}
         }
         if let (Pools::Sqlite { writer, .. }, Access::Serve) = (&self.pools, access) {
-            Sql::Sqlite(writer.acquire().await?)
-                .script("PRAGMA journal_mode = WAL")
-                .await?;
+            let mut sql = Sql::Sqlite(writer.acquire().await?);
+            sql.script("PRAGMA journal_mode = WAL").await?;
+            if version == 1 {
+                erase_free_space(sql).await;
+            }
         }
         if version < VERSION {
             let mut sql = self.write().await?;

@@ -1,6 +1,7 @@
 //! Turns a URL into sqlx's options for connecting.
 
 use std::env;
+use std::path::Path;
 
 use sqlx::ConnectOptions;
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
@@ -10,15 +11,30 @@ use crate::config::PostgresUrl;
 
 pub(super) fn from_url(text: &str) -> Result<PgConnectOptions> {
     let url = PostgresUrl::parse(text)?;
-    let mut options = PgConnectOptions::from_url(&url.reveal())?;
-    // With a root certificate, libpq's `require` checks the server's certificate. sqlx's does not.
-    let has_root = url.has_root_certificate() || env::var_os("PGSSLROOTCERT").is_some();
-    if has_root && matches!(options.get_ssl_mode(), PgSslMode::Require) {
-        options = options.ssl_mode(PgSslMode::VerifyCa);
+    let options = PgConnectOptions::from_url(&url.reveal())?;
+    let ssl_mode = ssl_mode_of_libpq(&url, options.get_ssl_mode());
+    if matches!(
+        ssl_mode,
+        PgSslMode::Require | PgSslMode::VerifyCa | PgSslMode::VerifyFull
+    ) {
+        url.check_certificate_files()?;
     }
     Ok(options
+        .ssl_mode(ssl_mode)
         .application_name("ssh2048")
         .disable_statement_logging())
+}
+
+/// Given a root certificate, libpq checks the server's against it. sqlx goes by the mode alone.
+fn ssl_mode_of_libpq(url: &PostgresUrl, asked: PgSslMode) -> PgSslMode {
+    let has_root_in_environment =
+        env::var_os("PGSSLROOTCERT").is_some_and(|path| Path::new(&path).exists());
+    let has_root = url.has_root_certificate() || has_root_in_environment;
+    match asked {
+        _ if url.trusts_system_roots() => PgSslMode::VerifyFull,
+        PgSslMode::Require if has_root => PgSslMode::VerifyCa,
+        _ => asked,
+    }
 }
 
 pub(super) fn log_warnings(text: &str) -> Result<()> {

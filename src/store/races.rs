@@ -77,6 +77,7 @@ impl Sql {
     /// Races that have started, newest first. Those in which no entrant moved are left out, unless
     /// they are so new that their moves may be unsaved.
     pub async fn recent_races(&mut self, now: Timestamp, limit: usize) -> Result<Vec<Race>> {
+        // Standing 0 is ranked. The two `<>` terms match the partial index `games_one_attempt`.
         let condition = "starts_at BETWEEN 1 AND ? AND (starts_at > ? OR EXISTS (
                             SELECT 1 FROM games WHERE kind = 'race' AND event = races.id
                             AND event <> 0 AND standing <> 2 AND standing = 0 AND moves > 0))

@@ -117,7 +117,7 @@ impl App {
             None if pressed.lowercase() == Key::Char('z') && key == pressed => {
                 Action::Ask(Question::UseAzerty)
             }
-            None => self.global_key(key)?,
+            None => self.global_key(key, pressed)?,
         };
         self.apply(action);
         self.cx.notices_mut().end_welcome();
@@ -210,7 +210,7 @@ impl App {
         farewell::text(reason, summary, safety, &self.cx)
     }
 
-    fn global_key(&mut self, key: Key) -> Result<Action, StopReason> {
+    fn global_key(&mut self, key: Key, pressed: Key) -> Result<Action, StopReason> {
         let is_racing = || {
             self.screens
                 .iter()
@@ -223,7 +223,7 @@ impl App {
             Key::Tab | Key::Char('t') => Action::Open(Route::Leaderboard),
             Key::Char('m') => Action::Open(Route::Menu),
             Key::Char('?') => Action::Open(Route::Help),
-            Key::Char(c) if !c.is_ascii() => {
+            _ if matches!(pressed, Key::Char(c) if !c.is_ascii()) => {
                 self.cx.inform(OTHER_SCRIPT);
                 Action::Stay
             }

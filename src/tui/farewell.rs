@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::screen::ExitSummary;
 use crate::client::StopReason;
-use crate::model::disconnect::DisconnectReason::{Banned, Forgotten, Linked, Unlinked};
+use crate::model::disconnect::DisconnectReason::{Banned, Forgotten, Linked, Unlinked, Unsaved};
 use crate::service::account;
 use crate::service::status::MoveSafety;
 
@@ -30,7 +30,9 @@ pub(super) fn text(
     text += "\n";
     let is_kept = summary.as_ref().is_some_and(|summary| summary.is_kept);
     text += match safety {
-        MoveSafety::Lost => "Sorry: the last save failed, so your latest moves are lost.\n",
+        // The reason has said it already.
+        MoveSafety::Lost if reason == StopReason::Disconnected(Unsaved) => "",
+        MoveSafety::Lost => "Sorry: a save failed, so your latest moves are lost.\n",
         MoveSafety::AtRisk => {
             "The server cannot save just now, so your latest moves are not safe yet.\n"
         }

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use rustix::process::Signal;
+
 use crate::support::*;
 
 /// All that a player can see of what is stored.
@@ -98,6 +100,21 @@ async fn the_first_releases_database_opens_and_its_games_replay() {
     folder.run(&["verify"]).ok();
     folder.run(&["backup", "before.db"]).ok();
     assert_has_first_release(&folder).await;
+}
+
+#[tokio::test]
+async fn the_upgrade_erases_what_the_first_release_left_in_free_space() {
+    let folder = folder_with_release("0.1.0");
+    let file = folder.path("data/ssh2048.db");
+    let has_name = || String::from_utf8_lossy(&fs::read(&file).unwrap()).contains("xyzzy");
+    let mut sql = folder.database().await;
+    let come_and_go = "INSERT INTO players VALUES (9, 'xyzzy', 'XYZZY', 'xyzzy', 0, 0, '{}', 0, 0);
+                       DELETE FROM players WHERE id = 9";
+    execute(&mut sql, come_and_go).await;
+    sqlx::Connection::close(sql).await.unwrap();
+    assert!(has_name());
+    folder.serve().await.end(Signal::TERM).await;
+    assert!(!has_name());
 }
 
 async fn assert_has_first_release(folder: &Folder) {

@@ -179,8 +179,34 @@ async fn a_row_that_the_database_rejects_does_not_hold_up_the_rest() {
     bad.make_moves(1).await;
     good.make_moves(1).await;
     site.measures("rows_set_aside_total 1").await;
-    bad.shows("could not be saved").await;
+    bad.ends().await;
+    assert_has(&bad.text(), "could not be saved");
+    assert!(!bad.text().contains("is kept"));
     plays_on(site, good).await;
+}
+
+#[tokio::test]
+async fn a_player_whose_game_the_last_save_rejects_is_told() {
+    let folder = Folder::with(QUIET);
+    let daemon = folder.serve().await;
+    let mut sql = folder.database().await;
+    let ada = daemon.terminal("ada", "").await;
+    ada.make_moves(1).await;
+    eventually("the game is saved", async || {
+        number(&mut sql, SAVED_MOVES).await == 1
+    })
+    .await;
+
+    // The lock keeps the regular saves out until the shutdown has begun.
+    execute(&mut sql, "BEGIN IMMEDIATE").await;
+    let trap = "CREATE TRIGGER trap BEFORE UPDATE ON games BEGIN SELECT RAISE(ABORT, 'no'); END";
+    execute(&mut sql, trap).await;
+    ada.make_moves(2).await;
+    daemon.signal(Signal::TERM);
+    daemon.logs("shutting down").await;
+    execute(&mut sql, "COMMIT").await;
+    ada.ends().await;
+    assert_has(&ada.text(), "your latest moves are lost");
 }
 
 const QUIET: &str = "[ui]\nanimation = false";
@@ -277,6 +303,6 @@ async fn a_damaged_game_is_not_called_an_outage() {
     let replay = format!("replay {}", text(&id));
     bob.run(&format!("{replay} --json"))
         .await
-        .fails(1, "damaged");
+        .fails(1, "that game is damaged");
     bob.open(&replay).await.shows("damaged").await;
 }

@@ -93,7 +93,7 @@ async fn other_scripts_and_the_keypad_move_as_the_keys_that_they_are_on() {
     ] {
         assert_moves(&ada, keys).await;
     }
-    for letter in ["ش", "ש", "ㅁ", "ฟ"] {
+    for letter in ["ش", "ש", "ㅁ", "ฟ", "а", "ж"] {
         ada.reach(letter, "Use the arrow keys").await;
         ada.press("x").await;
         ada.hides("Use the arrow keys").await;

@@ -26,6 +26,9 @@ async fn bad_settings_stop_the_start_and_name_the_cause_but_no_secret() {
             format!("[ui]\nadmins = ['{key}']"),
             "belongs at the top of the file",
         ),
+        ("admins\u{a0}= []".into(), "non-breaking"),
+        ("log_format = “json”".into(), "curly"),
+        ("```toml".into(), "Markdown"),
         ("idle_minutes = 5".into(), "belongs under [limits]"),
         ("blocked_names = ['one two']".into(), "list its words apart"),
         (
@@ -71,6 +74,15 @@ async fn bad_settings_stop_the_start_and_name_the_cause_but_no_secret() {
             "\"target_session_attrs\"",
         ),
         (url("u:s3cret@127.0.0.1/game?sslmode=bogus"), "bogus"),
+        (url("127.0.0.1;password=s3cret"), "not a URL like"),
+        (
+            url("127.0.0.1/game?sslmode=require;password=s3cret"),
+            "not a URL like",
+        ),
+        (
+            url("u:s3cret@127.0.0.1/game?sslmode=require&sslrootcert=missing.crt"),
+            "the file that sslrootcert names",
+        ),
     ] {
         folder.configure(&settings);
         for arguments in [&[][..], &["check"]] {
@@ -133,8 +145,23 @@ async fn the_variables_of_kubernetes_are_not_taken_for_mistyped_settings() {
 #[tokio::test]
 async fn a_log_level_that_is_none_does_not_silence_the_log() {
     let folder = Folder::with("");
-    let daemon = Daemon::start(folder.command().env("RUST_LOG", "verbose")).await;
-    assert_has(&daemon.log(), "use error, warn, info, debug or trace");
+    for levels in ["verbose", "ssh2048:debug", "sqlx=warn", "ssh2048=loud"] {
+        let mut daemon = Daemon::start(folder.command().env("RUST_LOG", levels)).await;
+        assert_has(&daemon.log(), "use error, warn, info, debug or trace");
+        daemon.end(Signal::TERM).await;
+    }
+}
+
+#[tokio::test]
+async fn a_variable_can_hold_a_whole_section() {
+    let folder = Folder::with("");
+    let mut command = folder.command();
+    command.env("SSH2048_LIMITS", "{ connections_per_ip = 1 }");
+    let daemon = Daemon::start(&mut command).await;
+    let _ada = daemon.player("ada").await;
+    assert_has(&daemon.refusal_for(1).await, "Too many connections");
+    let mistyped = command.env("SSH2048_UI", "{ animaton = false }").output();
+    Outcome::from(mistyped.unwrap()).fails(1, "did you mean `animation`?");
 }
 
 #[tokio::test]

@@ -66,12 +66,19 @@ async fn a_fast_link_with_a_long_round_trip_keeps_its_animation() {
     let ada = relay.port.terminal("ada", "practice").await;
     // By the tenth move, several round trips have been measured.
     let mut moves = 0;
-    eventually("a later move is animated", async || {
+    let mut animated_in_a_row = 0;
+    eventually("several later moves in a row are animated", async || {
         let packets = ada.seen().packets;
         ada.press(["a", "s", "d", "w"][moves % 4]).await;
         moves += 1;
         ada.ssh.run("help").await.ok();
-        moves > 10 && ada.seen().packets >= packets + 3
+        let is_animated = ada.seen().packets >= packets + 3;
+        animated_in_a_row = if is_animated {
+            animated_in_a_row + 1
+        } else {
+            0
+        };
+        moves > 10 && animated_in_a_row >= 4
     })
     .await;
 }

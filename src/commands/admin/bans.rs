@@ -14,7 +14,7 @@ pub(crate) struct BansCommand;
 
 impl Command for BansCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        let all = bans::list(Admin::check(cx.session)?).await?;
+        let all = bans::list(Admin::check(cx.session)?).await;
         Ok(cx.answer_list(all, answer).await)
     }
 }

@@ -15,19 +15,14 @@ pub(crate) struct NamedBan {
 }
 
 /// Players first, and then ranges.
-pub(crate) async fn list(admin: Admin<'_>) -> Result<Vec<NamedBan>, RequestError> {
+pub(crate) async fn list(admin: Admin<'_>) -> Vec<NamedBan> {
     let services = admin.services();
-    let mut bans = services.store.read().await?.bans().await?;
-    let sorting = move || {
-        bans.sort_unstable_by_key(|&(target, _)| target);
-        bans
-    };
-    let bans = services.background.run(sorting).await;
+    let bans = services.state().bans.all();
     let named = |state: &State, &(target, expiry): &(BanTarget, BanExpiry)| {
         let target = describe(state, target);
         Some(NamedBan { target, expiry })
     };
-    Ok(services.read_each(&bans, named).await)
+    services.read_each(&bans, named).await
 }
 
 /// With no `span`, the ban has no end.

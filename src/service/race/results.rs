@@ -75,7 +75,7 @@ pub(crate) async fn finished(viewer: Viewer<'_>, id: RaceId) -> Result<FinishedR
         match recordings::load(services, record).await {
             Ok(Recording { playback, .. }) => ghosts.push(Ghost { finish, playback }),
             // One damaged run must not close the race to challengers.
-            Err(RequestError::Damaged) => others.push(finish),
+            Err(RequestError::DamagedGame) => others.push(finish),
             Err(error) => return Err(error),
         }
     }

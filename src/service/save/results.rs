@@ -36,20 +36,28 @@ pub(super) fn apply_result(state: &mut State, result: &SaveResult, now: Timestam
 /// Gives up on a row that the database rejects. What the database already has stands.
 pub(super) fn set_aside(state: &mut State, row: UnsavedRow) {
     match row {
-        UnsavedRow::Player(player) => state.delete_player(player, DisconnectReason::Unsaved),
-        UnsavedRow::Game(game) => {
-            if let Some(session) = state.games.get(game).and_then(|game| game.session()) {
-                state
-                    .sessions
-                    .disconnect(session, DisconnectReason::Unsaved);
-            }
-            abandon_game(state, game);
+        UnsavedRow::Player(player) => {
+            state.sessions.mark_moves_lost(player);
+            state.delete_player(player, DisconnectReason::Unsaved);
         }
+        UnsavedRow::Game(game) => set_game_aside(state, game),
         UnsavedRow::Settings(player) => {
             state.players.stop_saving_settings(player);
             state.evict_player_if_idle(player);
         }
     }
+}
+
+fn set_game_aside(state: &mut State, id: GameId) {
+    let Some(game) = state.games.get(id) else {
+        return;
+    };
+    state.sessions.mark_moves_lost(game.record().player);
+    if let Some(session) = game.session() {
+        let reason = DisconnectReason::Unsaved;
+        state.sessions.disconnect(session, reason);
+    }
+    abandon_game(state, id);
 }
 
 /// Gives a duplicate's games to the player that was stored first.
