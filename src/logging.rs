@@ -45,8 +45,8 @@ pub fn start(format: LogFormat) {
 
 /// Any word that is not a level names a crate. Text that cannot be read sets nothing.
 fn read_filter(levels: &str) -> Targets {
-    // `Targets` would read empty text as the level `error`.
-    if levels.is_empty() {
+    // `Targets` would read both as the level `error`, where people mean "unset" and "on".
+    if levels.is_empty() || levels == "1" {
         return Targets::new();
     }
     levels.parse().unwrap_or_default()

@@ -25,7 +25,7 @@ struct Flags {
     #[arg(long, value_name = "FILE", global = true)]
     config: Option<PathBuf>,
     /// Where to listen, like 0.0.0.0:2048; may be repeated
-    #[arg(long, value_name = "ADDR", global = true)]
+    #[arg(long, value_name = "ADDR", global = true, value_parser = listen_address)]
     listen: Vec<SocketAddr>,
     #[command(subcommand)]
     command: Option<CliCommand>,
@@ -41,6 +41,11 @@ enum CliCommand {
     Restore { file: PathBuf },
     /// Replay every stored game, and report any whose score does not follow from its moves
     Verify,
+}
+
+fn listen_address(text: &str) -> Result<SocketAddr, &'static str> {
+    let expected = "give an IP address and a port, like 0.0.0.0:2048 or 127.0.0.1:2048";
+    text.parse().map_err(|_| expected)
 }
 
 impl Flags {

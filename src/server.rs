@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep, timeout};
 use tracing::{info, warn};
 
 use crate::clock::Clock;
-use crate::config::Config;
+use crate::config::{Config, Database};
 use crate::game::Seed;
 use crate::listener::{self, Listener};
 use crate::monitor;
@@ -141,6 +141,16 @@ fn check_addresses(config: &Config) -> Result<(), ServerError> {
 }
 
 /// Checks the settings that only `ssh` can read, and fits them to the limit on open files.
+fn check_files(config: &Config) -> Result<(), ServerError> {
+    match &config.database {
+        Database::Sqlite(file) if *file == config.host_key => Err(ServerError::new(
+            "`database` and `host_key` name the same file",
+            "give each its own",
+        )),
+        _ => Ok(()),
+    }
+}
+
 fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
     let admin = |(index, line): (usize, &String)| {
         ssh::read_admin_key(line)
@@ -200,6 +210,7 @@ impl Server {
     pub fn check(config: &Config) -> Result<(), ServerError> {
         settings(config)?;
         check_addresses(config)?;
+        check_files(config)?;
         Store::check(&config.database).map_err(ServerError::database(config))?;
         HostKey::load(&config.host_key)
             .map(drop)
@@ -219,6 +230,7 @@ impl Server {
     ) -> Result<Server, ServerError> {
         let settings = settings(&config)?;
         check_addresses(&config)?;
+        check_files(&config)?;
         let existing_key =
             HostKey::load(&config.host_key).map_err(ServerError::host_key(&config))?;
         let listeners: Vec<_> = config

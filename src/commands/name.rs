@@ -8,6 +8,7 @@ use crate::service::account;
 /// Change your name
 #[derive(clap::Args)]
 pub(crate) struct NameCommand {
+    /// The new name
     #[arg(required = true)]
     new: Vec<String>,
 }

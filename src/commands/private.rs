@@ -8,7 +8,7 @@ use crate::service::account;
 /// Show or set whether your games in progress are hidden from others
 #[derive(clap::Args)]
 pub(crate) struct PrivateCommand {
-    #[arg(ignore_case = true)]
+    #[arg(ignore_case = true, value_name = "on|off")]
     setting: Option<Switch>,
 }
 

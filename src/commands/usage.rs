@@ -4,24 +4,34 @@ use std::error::Error as _;
 
 use clap::error::{ContextKind, Error, ErrorKind};
 
+use crate::game::Mode;
+use crate::model::plain_text::safe_to_show;
+
 /// A client's word is quoted up to this many characters.
 const MAX_QUOTED: usize = 40;
 
 /// `usage` is the form of the command that the line names, if it names one.
 pub(super) fn explain(error: &Error, usage: Option<String>) -> String {
     let mut text = problem(error);
-    let suggestion = [ContextKind::SuggestedSubcommand, ContextKind::SuggestedArg]
-        .into_iter()
-        .find_map(|kind| error.get(kind))
-        .map(ToString::to_string);
-    // clap lists the best guess last.
-    if let Some(guess) = suggestion.as_ref().and_then(|all| all.rsplit(", ").next()) {
+    if let Some(guess) = guess(error) {
         text += &format!(" Did you mean `{guess}`?");
     }
     match usage {
         Some(usage) => text + "\n" + &usage,
         None => text + " `help` lists the commands.",
     }
+}
+
+fn guess(error: &Error) -> Option<String> {
+    let context = |kind| error.get(kind).map(ToString::to_string);
+    let command = context(ContextKind::InvalidSubcommand).unwrap_or_default();
+    if command.parse::<Mode>().is_ok() {
+        return Some(format!("play {command}"));
+    }
+    let guesses =
+        context(ContextKind::SuggestedSubcommand).or(context(ContextKind::SuggestedArg))?;
+    // clap lists the best guess last.
+    guesses.rsplit(", ").next().map(str::to_owned)
 }
 
 fn problem(error: &Error) -> String {
@@ -37,7 +47,9 @@ fn problem(error: &Error) -> String {
             format!("There is no option {} here.", quoted(&argument))
         }
         ErrorKind::UnknownArgument => format!("{} is one word too many.", quoted(&argument)),
-        ErrorKind::MissingRequiredArgument => format!("This needs {argument}."),
+        ErrorKind::MissingRequiredArgument => {
+            format!("This needs {}.", argument.trim_end_matches('.'))
+        }
         ErrorKind::MissingSubcommand | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             "This needs a command after it.".to_owned()
         }
@@ -51,7 +63,7 @@ fn problem(error: &Error) -> String {
             format!(
                 "{} will not do here: {}.",
                 quoted(&value),
-                printable(&cause)
+                safe_to_show(&cause)
             )
         }
         ErrorKind::ArgumentConflict => format!("Give {argument} only once."),
@@ -62,11 +74,7 @@ fn problem(error: &Error) -> String {
 
 fn quoted(word: &str) -> String {
     let start: String = word.chars().take(MAX_QUOTED).collect();
-    format!("`{}`", printable(&start))
-}
-
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "?")
+    format!("`{}`", safe_to_show(&start))
 }
 
 /// Reads a whole number, for a `value_parser`.

@@ -79,7 +79,8 @@ fn is_file_name(text: &str) -> bool {
         .any(|extension| text.ends_with(extension));
     let has_login = text.contains(':') && text.contains('@');
     let is_address = has_login || (first_part.contains([':', '@', '=']) && !has_extension);
-    !(names_engine || is_address || has_key_and_value(text) || matches!(text, "" | "-"))
+    let means_no_file = matches!(text, "" | "-" | "memory" | "none" | "null");
+    !(names_engine || is_address || has_key_and_value(text) || means_no_file)
 }
 
 fn has_key_and_value(text: &str) -> bool {
@@ -135,6 +136,7 @@ mod tests {
             "sqlite:game.db",
             "file:game.db",
             ":memory",
+            "memory",
             "$DATABASE_URL",
             "{{ database }}",
             "~/game.db",

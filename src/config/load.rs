@@ -88,9 +88,10 @@ fn set(table: &mut Table, setting: Setting, value: Value) {
 fn describe(error: &toml::de::Error) -> String {
     error
         .message()
-        .replace("u32", "a whole number, 0 or more")
+        .replace("u32", "a whole number, 0 or more, of at most 9 digits")
         .replace("a boolean", "true or false")
-        .replace("a sequence", "a list")
+        .replace("a sequence", "a list, like [\"one\", \"two\"]")
+        .replace("a string", "text in quotes")
         .replace("unknown variant", "unknown value")
 }
 

@@ -2,10 +2,12 @@
 //!
 //! sqlx skips a parameter that it does not know, and logs it with its value.
 
+use std::fmt;
 use std::fs::File;
-use std::{fmt, io};
 
 use url::Url;
+
+use super::setting::closest;
 
 /// The parameters that sqlx acts on.
 const HONOURED: [&str; 18] = [
@@ -63,6 +65,16 @@ const QUOTED: [&str; 8] = [
 ];
 const ROOT_CERTIFICATE: [&str; 3] = ["sslrootcert", "ssl-root-cert", "ssl-ca"];
 const CLIENT_CERTIFICATE: [&str; 4] = ["sslcert", "ssl-cert", "sslkey", "ssl-key"];
+const SSL_MODES: [&str; 6] = [
+    "disable",
+    "allow",
+    "prefer",
+    "require",
+    "verify-ca",
+    "verify-full",
+];
+/// How other drivers, and old versions of libpq, turn TLS on.
+const OTHER_TLS_SWITCHES: [&str; 4] = ["ssl", "tls", "usessl", "requiressl"];
 /// The rest of libpq's.
 const UNSUPPORTED: [&str; 11] = [
     "sslpassword",
@@ -87,10 +99,28 @@ pub(crate) enum UrlError {
     Malformed,
     #[error("it names several hosts, which is not supported; name one, or a proxy for them")]
     SeveralHosts,
-    #[error("the parameter {0:?} is not supported, and would have no effect; remove it")]
+    #[error("the parameter {0:?} is not supported; remove it, if you can do without it")]
     Unsupported(String),
+    #[error("the parameter {0:?} is not supported; did you mean {1:?}?")]
+    Mistyped(String, &'static str),
+    #[error("the parameter {0:?} is not supported; for TLS, write sslmode=verify-full")]
+    OtherTlsSwitch(String),
+    #[error("sslmode {0:?} is unknown; use one of {modes}", modes = SSL_MODES.join(", "))]
+    UnknownSslMode(String),
     #[error("the file that {0} names cannot be read: {1}; correct its path, or its owner")]
-    UnreadableFile(&'static str, io::ErrorKind),
+    UnreadableFile(&'static str, String),
+}
+
+impl UrlError {
+    fn for_parameter(name: String) -> UrlError {
+        if OTHER_TLS_SWITCHES.contains(&&*name.to_lowercase()) {
+            return UrlError::OtherTlsSwitch(name);
+        }
+        match closest(HONOURED, &name.to_lowercase()) {
+            Some(meant) if !is_parameter(&name) => UrlError::Mistyped(name, meant),
+            _ => UrlError::Unsupported(name),
+        }
+    }
 }
 
 pub(super) fn is_parameter(name: &str) -> bool {
@@ -144,8 +174,11 @@ impl PostgresUrl {
 
     fn add_parameter(&mut self, name: String, value: String) -> Result<(), UrlError> {
         let demands_nothing = DEMANDS.contains(&&*name) && NO_DEMAND.contains(&&*value);
+        let is_ssl_mode = name == "sslmode" || name == "ssl-mode";
         if QUOTED.contains(&&*name) && value.contains('=') {
             return Err(UrlError::Malformed);
+        } else if is_ssl_mode && !SSL_MODES.contains(&&*value.to_lowercase()) {
+            return Err(UrlError::UnknownSslMode(value));
         } else if name == "host" && value.contains(',') {
             return Err(UrlError::SeveralHosts);
         } else if name == "sslrootcert" && value == "system" {
@@ -155,7 +188,7 @@ impl PostgresUrl {
         } else if HARMLESS.contains(&&*name) || demands_nothing {
             self.ignored.push(name);
         } else {
-            return Err(UrlError::Unsupported(name));
+            return Err(UrlError::for_parameter(name));
         }
         Ok(())
     }
@@ -181,7 +214,8 @@ impl PostgresUrl {
         for name in ROOT_CERTIFICATE.into_iter().chain(CLIENT_CERTIFICATE) {
             let is_path = |value: &&str| !value.trim_start().starts_with("-----BEGIN");
             if let Some(path) = self.parameter(name).filter(is_path) {
-                File::open(path).map_err(|error| UrlError::UnreadableFile(name, error.kind()))?;
+                File::open(path)
+                    .map_err(|error| UrlError::UnreadableFile(name, error.to_string()))?;
             }
         }
         Ok(())
@@ -267,7 +301,6 @@ mod tests {
             ("target_session_attrs", "read-write"),
             ("channel_binding", "require"),
             ("sslpassword", "s3cret"),
-            ("sslmod", "require"),
         ] {
             let error = read(&format!("db/game?{name}={value}"));
             assert_eq!(error, Err(UrlError::Unsupported(name.into())));

@@ -67,6 +67,18 @@ pub(super) fn normal_name(name: &str) -> String {
     name.to_lowercase().replace('-', "_")
 }
 
+/// The one of `names` that was most likely meant, if any is close.
+pub(super) fn closest<const N: usize>(
+    names: [&'static str; N],
+    typed: &str,
+) -> Option<&'static str> {
+    let likeness = |name: &str| strsim::jaro_winkler(name, typed);
+    let close = names
+        .into_iter()
+        .filter(|name| likeness(name) >= MIN_LIKENESS);
+    close.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
 pub(super) fn is_section(name: &str) -> bool {
     SETTINGS.iter().any(|setting| setting.section == Some(name))
 }
@@ -79,11 +91,8 @@ impl Setting {
 
     /// The setting, in any section, that was most likely meant.
     pub fn most_like(name: &str) -> Option<Setting> {
-        let likeness = |setting: &Setting| strsim::jaro_winkler(setting.name, name);
-        let best = SETTINGS
-            .into_iter()
-            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
-        (likeness(&best) >= MIN_LIKENESS).then_some(best)
+        let meant = closest(SETTINGS.map(|setting| setting.name), name)?;
+        SETTINGS.into_iter().find(|setting| setting.name == meant)
     }
 
     /// Where it stands in the file.

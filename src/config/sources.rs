@@ -95,6 +95,10 @@ impl FileReader<'_> {
             "this line has a non-breaking or wide space; type its spaces again"
         } else if line.starts_with("```") {
             "this line is Markdown; remove it"
+        } else if line.contains("\"from=\"") {
+            "this key has quotes in it; put single ones around it, like 'from=\"…\" ssh-ed25519 …'"
+        } else if has_grouped_digits(line) {
+            "write a number with no commas or spaces, like 10000"
         } else {
             error.message()
         };
@@ -122,7 +126,26 @@ impl FileReader<'_> {
     }
 }
 
+fn has_grouped_digits(line: &str) -> bool {
+    let value = line.split_once('=').map_or("", |(_, value)| value.trim());
+    let mut groups = value.split([',', ' ']);
+    value.contains([',', ' ']) && groups.all(|group| group.parse::<u32>().is_ok())
+}
+
+/// What to use in place of a setting that other servers have.
+fn counterpart(name: &str) -> Option<&'static str> {
+    match name {
+        "port" | "host" | "address" | "bind" => Some("`listen` has the address and the port"),
+        "log_level" | "loglevel" | "log" => Some("the variable RUST_LOG sets the log's level"),
+        "config" | "config_file" => Some("the flag --config names the file"),
+        _ => None,
+    }
+}
+
 fn unknown_in_file(section: Option<&str>, name: &str) -> String {
+    if let Some(counterpart) = counterpart(name) {
+        return format!("unknown setting; {counterpart}");
+    }
     let Some(meant) = Setting::most_like(name) else {
         return format!("unknown setting; {SEE_ALL}");
     };
@@ -215,6 +238,9 @@ fn unknown_variable(key: &str) -> String {
         Some((section, name)) if is_section(section) => name.trim_start_matches('_'),
         _ => key,
     };
+    if let Some(counterpart) = counterpart(name) {
+        return format!("unknown setting; {counterpart}");
+    }
     match Setting::most_like(name) {
         Some(meant) => format!(
             "unknown setting; did you mean {PREFIX}{}?",

@@ -118,16 +118,26 @@ pub(super) fn ranges<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<IpNet>, D
         .collect()
 }
 
-/// A name has no spaces, so a word with one would block nothing.
+/// Refuses a word that would block nothing.
 pub(super) fn words<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
     let words = Vec::<String>::deserialize(from)?;
-    let has_space = |word: &&String| word.trim().contains(char::is_whitespace);
-    match words.iter().find(has_space) {
-        Some(word) => Err(Error::custom(format!(
-            "{word:?} has a space, and no name does; \
-             list its words apart, like [\"one\", \"two\"], or join them"
-        ))),
-        None => Ok(words),
+    for word in &words {
+        check_word(word.trim()).map_err(|problem| Error::custom(format!("{word:?} {problem}")))?;
+    }
+    Ok(words)
+}
+
+fn check_word(word: &str) -> Result<(), &'static str> {
+    // Stars in a row stand for letters, as in `f***`, and a name can be written that way.
+    let has_wildcard = (word.starts_with('*') || word.ends_with('*')) && !word.contains("**");
+    if word.contains(char::is_whitespace) {
+        Err("has a space, and no name does; list its words apart, like [\"one\", \"two\"]")
+    } else if has_wildcard {
+        Err("has a wildcard; leave it out, since a word is found anywhere in a name")
+    } else if word.ends_with(".txt") {
+        Err("names a file, and none is read; list the words here, like [\"one\", \"two\"]")
+    } else {
+        Ok(())
     }
 }
 
@@ -142,7 +152,7 @@ pub(super) fn key_path<'de, D: Deserializer<'de>>(from: D) -> Result<PathBuf, D:
     Ok(text.into())
 }
 
-/// Refuses what a shell or a template should have replaced.
+/// Refuses a folder, and what a shell or a template should have replaced.
 pub(super) fn check_path(text: &str) -> Result<(), &'static str> {
     if text.starts_with("~/") || text.starts_with(['$', '%', '{', '<']) {
         return Err(
@@ -152,6 +162,9 @@ pub(super) fn check_path(text: &str) -> Result<(), &'static str> {
     }
     if text.trim().is_empty() || text.contains(char::is_control) {
         return Err("expected the path of a file");
+    }
+    if text.ends_with('/') {
+        return Err("this is a folder; name a file in it");
     }
     Ok(())
 }

@@ -40,7 +40,7 @@ impl Blocklist {
     }
 
     /// Whether any word of the text holds a blocked one, in any case, with look-alike letters or
-    /// with punctuation in it.
+    /// with punctuation in it. An accent makes another word, as in `año`.
     pub fn blocks(&self, text: &str) -> bool {
         !self.0.is_empty() && text.split_whitespace().any(|word| self.blocks_word(word))
     }

@@ -38,6 +38,7 @@ pub(crate) fn width(text: &str) -> usize {
 
 /// Checks that text shows as itself on anyone's terminal, and gives it in composed form.
 pub(crate) fn plain_text(text: &str) -> Result<String, TextError> {
+    let text = without_emoji_style(text);
     let composed: Vec<char> = text.nfc().collect();
     for (index, &c) in composed.iter().enumerate() {
         let before = composed[..index].last().copied();
@@ -46,8 +47,29 @@ pub(crate) fn plain_text(text: &str) -> Result<String, TextError> {
             check_char(c)?;
         }
     }
-    check_marks(text)?;
+    check_marks(&text)?;
     Ok(composed.into_iter().collect())
+}
+
+/// For text that has not been checked: a character that would be refused shows as `?`.
+pub(crate) fn safe_to_show(text: &str) -> String {
+    // The letter in front lets a combining mark pass.
+    let alone = |c: char| plain_text(&format!("a{c}")).map_or('?', |_| c);
+    plain_text(text).unwrap_or_else(|_| text.chars().map(alone).collect())
+}
+
+/// Keyboards add a selector to symbols such as ❤, unseen by whoever types them. Terminals disagree
+/// on the width of the pair, so only the symbol is kept.
+fn without_emoji_style(text: &str) -> String {
+    let is_symbol = |c: char| !c.is_ascii() && !c.is_alphabetic();
+    let mut kept = String::new();
+    for c in text.chars() {
+        let is_style = matches!(c, '\u{fe0e}' | '\u{fe0f}') && kept.ends_with(is_symbol);
+        if !is_style {
+            kept.push(c);
+        }
+    }
+    kept
 }
 
 /// Whether the character has no shape, and only changes how its neighbours are drawn.

@@ -45,8 +45,8 @@ pub(crate) enum RequestError {
     NameTaken,
     #[error("That name is not allowed on this server. Try another.")]
     NameBlocked,
-    #[error("That holds a word that is not allowed on this server. Put it another way.")]
-    TextBlocked,
+    #[error("{0:?} is not allowed, as it holds one of `blocked_names`. Put it another way.")]
+    WordBlocked(String),
     #[error("An admin has withdrawn that name. Try another.")]
     NameRetired,
     #[error("An admin chose your name, and only an admin can change it.")]

@@ -1,6 +1,6 @@
 //! A key that the player pressed.
 
-use super::layouts::latin_letter;
+use super::layouts::us_character;
 use crate::game::Direction;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,10 +34,10 @@ impl Key {
         }
     }
 
-    /// The same key on a US keyboard, for a letter of a layout that is known.
+    /// The same key on a US keyboard, for a character of a layout that is known.
     pub fn on_latin_keyboard(self) -> Key {
         match self {
-            Key::Char(c) => Key::Char(latin_letter(c).unwrap_or(c)),
+            Key::Char(c) => Key::Char(us_character(c).unwrap_or(c)),
             other => other,
         }
     }

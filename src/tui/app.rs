@@ -23,7 +23,7 @@ use crate::model::time::{Timestamp, earliest};
 use crate::service::{PlayerSession, RequestError, account, login, race, status};
 use crate::term::{Capabilities, Key, View};
 
-const OTHER_SCRIPT: &str = "That letter does nothing here. Use the arrow keys.";
+const OTHER_SCRIPT: &str = "That key does nothing here. Use the arrow keys.";
 
 /// What a task that may wait for the database ends with.
 enum TaskOutput {

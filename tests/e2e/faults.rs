@@ -59,15 +59,12 @@ async fn a_client_that_stops_reading_while_it_sends_keys_is_dropped() {
     .await;
     deaf.shows("SCORE").await;
     relay.set(Flow::Deaf);
-    // Each round draws whole screens, until the buffers between us are full and the server gives
-    // up.
+    // The keys come a few seconds apart. After a long gap, the link might only have been down.
     eventually("the session is dropped", async || {
-        for _ in 0..20 {
-            deaf.press("m").await;
-            good.reach("?", "Slide").await;
-            good.reach("?", "SCORE").await;
-        }
-        site.clock.advance(minutes(2));
+        deaf.press("m").await;
+        good.reach("?", "Slide").await;
+        good.reach("?", "SCORE").await;
+        site.clock.advance(std::time::Duration::from_secs(3));
         http_get(site.metrics_port, "/metrics")
             .await
             .contains("ssh2048_playing 1.0")

@@ -82,6 +82,7 @@ async fn ordinary_names_are_accepted_and_invisible_or_stacked_ones_are_not() {
         assert_eq!(player.json(&format!("name {name}")).await["name"], name);
     }
     let other = site.player("other").await;
+    assert_eq!(other.json("name ❤\u{fe0f}bob").await["name"], "❤bob");
     for (name, reason) in [
         ("علیرضا", "taken"),
         ("ab\u{200c}cd", "Invisible"),
@@ -108,9 +109,10 @@ async fn a_blocked_word_is_refused_in_any_text_that_others_would_see() {
     ada.choose("Race friends").await;
     ada.reach("d4rn\x7f\x7f\x7farn\r", "not allowed").await;
     let boss = site.player("boss").await;
-    for command in ["admin rename ada darnit", "admin announce oh darn"] {
-        boss.run(command).await.fails(1, "not allowed");
-    }
+    let renamed = boss.run("admin rename ada darnit").await;
+    renamed.fails(1, "not allowed");
+    let announced = boss.run("admin announce oh darnit all").await;
+    announced.fails(1, "\"darnit\" is not allowed");
 }
 
 #[tokio::test]

@@ -31,6 +31,23 @@ async fn bad_settings_stop_the_start_and_name_the_cause_but_no_secret() {
         ("```toml".into(), "Markdown"),
         ("idle_minutes = 5".into(), "belongs under [limits]"),
         ("blocked_names = ['one two']".into(), "list its words apart"),
+        ("blocked_names = ['darn*']".into(), "has a wildcard"),
+        ("blocked_names = 'words.txt'".into(), "list the words here"),
+        ("port = 2222".into(), "`listen` has"),
+        ("metrics_listen = 9100".into(), "expected text in quotes"),
+        ("[limits]\nconnections = 10,000".into(), "like 10000"),
+        ("database = 'data/'".into(), "name a file in it"),
+        ("host_key = 'keys/'".into(), "name a file in it"),
+        ("host_key = 'x'\ndatabase = 'x'".into(), "the same file"),
+        (
+            format!("admins = [\"from=\"192.0.2.1\" {key}\"]"),
+            "put single ones around it",
+        ),
+        (url("127.0.0.1/game?ssl=true"), "write sslmode=verify-full"),
+        (
+            url("127.0.0.1/game?pasword=s3cret"),
+            "did you mean \"password\"?",
+        ),
         (
             "admins = ['ssh-ed25519 oops']".into(),
             "entry 1 of `admins`",
@@ -73,7 +90,10 @@ async fn bad_settings_stop_the_start_and_name_the_cause_but_no_secret() {
             url("127.0.0.1/game?target_session_attrs=read-write"),
             "\"target_session_attrs\"",
         ),
-        (url("u:s3cret@127.0.0.1/game?sslmode=bogus"), "bogus"),
+        (
+            url("u:s3cret@127.0.0.1/game?sslmode=bogus"),
+            "\"bogus\" is unknown; use one of disable",
+        ),
         (url("127.0.0.1;password=s3cret"), "not a URL like"),
         (
             url("127.0.0.1/game?sslmode=require;password=s3cret"),
@@ -145,7 +165,7 @@ async fn the_variables_of_kubernetes_are_not_taken_for_mistyped_settings() {
 #[tokio::test]
 async fn a_log_level_that_is_none_does_not_silence_the_log() {
     let folder = Folder::with("");
-    for levels in ["verbose", "ssh2048:debug", "sqlx=warn", "ssh2048=loud"] {
+    for levels in ["verbose", "1", "ssh2048:debug", "sqlx=warn", "ssh2048=loud"] {
         let mut daemon = Daemon::start(folder.command().env("RUST_LOG", levels)).await;
         assert_has(&daemon.log(), "use error, warn, info, debug or trace");
         daemon.end(Signal::TERM).await;

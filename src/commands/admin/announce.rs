@@ -9,6 +9,7 @@ const MAX_WIDTH: usize = 140;
 /// Show a line on every screen
 #[derive(clap::Args)]
 pub(crate) struct AnnounceCommand {
+    /// The line; put `--` before it if a word starts with a dash
     #[arg(required = true)]
     text: Vec<String>,
 }

@@ -143,8 +143,9 @@ pub(crate) async fn remove_game(admin: Admin<'_>, game: GameId) -> Result<Name, 
 }
 
 pub(crate) async fn announce(admin: Admin<'_>, text: &str) -> Result<(), RequestError> {
-    if admin.services().settings().blocks(text) {
-        return Err(RequestError::TextBlocked);
+    let is_blocked = |word: &&str| admin.services().settings().blocks(word);
+    if let Some(word) = text.split_whitespace().find(is_blocked) {
+        return Err(RequestError::WordBlocked(word.to_owned()));
     }
     broadcast(admin, Event::Announcement(text.to_owned())).await?;
     admin.log("announce", text);

@@ -3,7 +3,7 @@
 use ratatui::layout::Alignment;
 use tui_input::{Input, InputRequest};
 
-use crate::model::plain_text::plain_text;
+use crate::model::plain_text::safe_to_show;
 use crate::term::Key;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
@@ -80,11 +80,4 @@ impl Screen for Prompt {
     fn takes_text(&self) -> bool {
         true
     }
-}
-
-/// What is typed has not been checked yet, so a character that would be refused shows as `?`.
-fn safe_to_show(typed: &str) -> String {
-    // The letter in front lets a combining mark pass.
-    let alone = |c: char| plain_text(&format!("a{c}")).map_or('?', |_| c);
-    plain_text(typed).unwrap_or_else(|_| typed.chars().map(alone).collect())
 }

@@ -21,6 +21,13 @@ const KEYS: KeyHints = &[
     ("Enter", "view"),
     ("Esc", "back"),
 ];
+const DAILY_KEYS: KeyHints = &[
+    ("←→", "mode"),
+    ("↑↓", "scroll"),
+    ("b", "bots"),
+    ("Enter", "view"),
+    ("Esc", "back"),
+];
 const HEADINGS: &str = "SCORE   LARGEST      MOVES";
 /// The tabs, a gap and the headings.
 const ROWS_ABOVE_LIST: u16 = 3;
@@ -85,7 +92,11 @@ impl Screen for LeaderboardScreen {
         } else {
             "leaderboard"
         };
-        let area = frame.page(Labels::new(title, KEYS));
+        let keys = match self.category {
+            Category::Daily => DAILY_KEYS,
+            _ => KEYS,
+        };
+        let area = frame.page(Labels::new(title, keys));
         self.view_tabs(frame, row(area, 0));
 
         let headings_width = if area.width >= WIDE_PAGE {

@@ -156,7 +156,7 @@ impl Screen for PlayScreen {
     fn opened(&mut self, cx: &mut Context) {
         cx.set_category(self.leaderboard.id.category);
         if self.replaces_ended_game {
-            cx.warn("That game ended in the other terminal. This is a new one.");
+            cx.warn("That game ended in the other terminal. This is your next one.");
         }
         if self.day().is_none() {
             return;
