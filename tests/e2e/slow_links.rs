@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::support::*;
 
+/// Random tiles could end a game this soon, so the tests that play them all use a fixed seed.
 const MOVES: usize = 60;
 /// Some five frames. All the moves' frames together take about twice as much, or more.
 const MAX_BACKLOG: usize = 8000;
@@ -11,7 +12,7 @@ const MAX_BACKLOG: usize = 8000;
 /// The relay reads nothing, but its buffers and the SSH window would take all that is sent.
 #[tokio::test]
 async fn a_watcher_who_stops_reading_skips_ahead_and_slows_nobody() {
-    let site = Site::start().await;
+    let site = Site::seeded().await;
     let ada = site.terminal("ada", "").await;
     ada.make_moves(1).await;
     let relay = Relay::to(site.0).await;
@@ -38,7 +39,7 @@ async fn a_watcher_who_stops_reading_skips_ahead_and_slows_nobody() {
 
 #[tokio::test]
 async fn a_player_whose_frames_are_held_up_loses_no_move_and_gets_no_backlog() {
-    let site = Site::start().await;
+    let site = Site::seeded().await;
     let relay = Relay::to(site.0).await;
     let ada = relay.port.terminal("ada", "").await;
     ada.make_moves(1).await;

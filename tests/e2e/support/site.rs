@@ -16,6 +16,7 @@ use tokio::task::JoinHandle;
 use super::{Port, eventually, http_get, public_key, sqlite};
 
 const DAY_MS: i64 = 86_400_000;
+const SEED: [u8; 32] = [7; 32];
 
 type Serving = JoinHandle<Result<(), ServerError>>;
 
@@ -46,6 +47,15 @@ impl Deref for Site {
     }
 }
 
+/// A clock that runs from just past midnight on a Monday, so that no test crosses a day by chance.
+fn monday_clock() -> Clock {
+    let clock = Clock::default();
+    let since_monday = (clock.unix_millis() + 3 * DAY_MS) % (7 * DAY_MS);
+    let until_next_monday = 7 * DAY_MS - since_monday;
+    clock.advance(Duration::from_millis(until_next_monday as u64 + 1000));
+    clock
+}
+
 impl Site {
     /// Keys are not rate-limited, nobody idles out, and the key named `boss` is an admin.
     pub async fn start() -> Site {
@@ -53,13 +63,12 @@ impl Site {
     }
 
     pub async fn with(change: impl FnOnce(&mut Config)) -> Site {
-        // It is always just past midnight on a Monday, so that no test crosses a day by chance.
-        let clock = Clock::default();
-        let since_monday = (clock.unix_millis() + 3 * DAY_MS) % (7 * DAY_MS);
-        clock.advance(Duration::from_millis(
-            (7 * DAY_MS - since_monday + 1000) as u64,
-        ));
-        Site::new(clock, None, change).await
+        Site::new(monday_clock(), None, change).await
+    }
+
+    /// A site where every game has the same seed, so that the same keys always last as long.
+    pub async fn seeded() -> Site {
+        Site::new(monday_clock(), Some(Seed::from(SEED)), |_| {}).await
     }
 
     /// A site whose screens are the same in every run: its clock stands still at noon on
@@ -67,7 +76,7 @@ impl Site {
     pub async fn repeatable() -> Site {
         let clock = Clock::stopped_at(20_822 * DAY_MS + DAY_MS / 2);
         let address = "play.example.org".to_owned().try_into().unwrap();
-        Site::new(clock, Some(Seed::from([7; 32])), |config| {
+        Site::new(clock, Some(Seed::from(SEED)), |config| {
             config.public_address = Some(address)
         })
         .await
