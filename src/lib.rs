@@ -13,8 +13,8 @@
 //! | [`game`] | the rules: boards, moves, new tiles, playback | pure |
 //! | `model` | values: players, names, leaderboards, races, days | pure |
 //! | `coach` | search for hints and reviews, and the house bot | pure |
-//! | `text` | numbers and sentences that screens and commands share | pure |
-//! | `term` | bytes to keys, and ratatui widgets to bytes | pure |
+//! | `text` | every sentence that a player reads, in each language | pure |
+//! | `term` | bytes to keys and clicks, and ratatui widgets to bytes | pure |
 //! | [`config`], `clock`, `listener` | settings; the time; a listening socket | |
 //! | `live` | what is in memory, a type for each subject | never waits |
 //! | `store` | SQL, on SQLite and PostgreSQL | |
@@ -22,6 +22,7 @@
 //! | `service` | use cases, and the workers that save and clean up | |
 //! | `client` | a session's input and output, whatever carries them | |
 //! | `tui` | the screens | |
+//! | `plain` | the game as lines of text | |
 //! | `commands` | `ssh host COMMAND`, and the bot protocol | |
 //! | `session` | one session's loop | |
 //! | `ssh` | the transport, and the only user of russh | |
@@ -43,6 +44,7 @@ mod live;
 pub mod maintenance;
 mod model;
 mod monitor;
+mod plain;
 mod server;
 mod service;
 mod session;
@@ -80,7 +82,7 @@ pub mod internals {
         Server::bind_with(config, clock, Some(seed)).await
     }
 
-    /// The keys that these bytes make, if they all arrive at once.
+    /// The keys, clicks and replies that these bytes make, if they all arrive at once.
     pub fn decode_keys<'a>(packets: impl Iterator<Item = &'a [u8]>) -> Vec<String> {
         let mut decoder = crate::term::Decoder::default();
         for packet in packets {

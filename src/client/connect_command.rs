@@ -3,6 +3,7 @@
 use super::Client;
 use crate::config::PublicAddress;
 use crate::model::credential::{Login, Pass, UnusableKey};
+use crate::text::{Language, Message, Text};
 
 #[derive(Clone)]
 pub(crate) struct ConnectCommand {
@@ -57,20 +58,16 @@ impl ConnectCommand {
     }
 
     /// Tells a new guest who offered a key why it did not count.
-    pub fn key_note(&self) -> Option<String> {
+    pub fn key_note(&self) -> Option<Text> {
         let key = self.unusable_key.filter(|_| self.is_new_guest)?;
-        Some(format!(
-            "You are a guest, as {key} cannot log in here. Try `ssh-keygen -t ed25519`."
-        ))
+        Some(key.into())
     }
 
     /// Tells a new guest their pass.
-    pub fn pass_note(&self) -> String {
-        let command = self.own();
-        let why = self.key_note().map(|note| note + "\n").unwrap_or_default();
-        format!(
-            "{why}You are playing as a guest. Once you have moved, \
-             this command brings you back:\n\n    {command}\n\n"
-        )
+    pub fn pass_note(&self, language: Language) -> String {
+        let why = self.key_note().map(|note| note.translate(language) + "\n");
+        let why = why.unwrap_or_default();
+        let note = Message::GuestPassNote.translate(language);
+        format!("{why}{note}\n\n    {}\n\n", self.own())
     }
 }

@@ -8,29 +8,46 @@ use ratatui::layout::Size;
 
 use crate::live::waker::Waker;
 use crate::model::disconnect::DisconnectReason;
+use crate::text::{Message, Text};
 
 /// In bytes, and again in keys once they are decoded.
 pub(crate) const MAX_WAITING_INPUT: usize = 64 * 1024;
 const CTRL_C: u8 = 0x03;
 
 /// Why a session ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StopReason {
-    #[error("Interrupted.")]
     Quit,
-    #[error("The connection was lost.")]
     ConnectionLost,
-    #[error("Closed, as nothing that was sent to you was being read.")]
     Stalled,
-    #[error(
-        "Closed, as too much input was waiting (over {} KiB). Send it more slowly.",
-        MAX_WAITING_INPUT / 1024
-    )]
     Flooded,
-    #[error("Closed, as you were idle for a while.")]
     Idle,
-    #[error(transparent)]
     Disconnected(DisconnectReason),
+}
+
+impl StopReason {
+    /// For a session in which a person has played.
+    pub fn exit_status(self) -> u32 {
+        match self {
+            StopReason::Quit
+            | StopReason::Idle
+            | StopReason::Disconnected(DisconnectReason::Shutdown) => 0,
+            _ => 1,
+        }
+    }
+}
+
+impl From<StopReason> for Text {
+    fn from(reason: StopReason) -> Text {
+        match reason {
+            StopReason::Quit => Message::StopQuit.into(),
+            StopReason::ConnectionLost => Message::StopConnectionLost.into(),
+            StopReason::Stalled => Message::StopStalled.into(),
+            StopReason::Flooded => Message::StopFlooded.with("limit", MAX_WAITING_INPUT / 1024),
+            StopReason::Idle => Message::StopIdle.into(),
+            StopReason::Disconnected(reason) => reason.into(),
+        }
+    }
 }
 
 #[derive(Default)]

@@ -65,6 +65,11 @@ impl<O: Output> ClientIo<O> {
         &self.inbox
     }
 
+    /// Whether the client has a terminal, which shows only what it is sent, and not what is typed.
+    pub fn is_terminal(&self) -> bool {
+        self.is_terminal
+    }
+
     pub fn link_state(&self) -> LinkState {
         self.pacer.lock().state(self.clock.uptime())
     }

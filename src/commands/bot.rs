@@ -7,6 +7,7 @@ use crate::game::{Direction, Mode};
 use crate::model::time::{Millis, Timestamp};
 use crate::service::play::{self, GameLease, PlayError};
 use crate::service::{PlayerSession, admission, login, refresh};
+use crate::text::{Language, Text};
 
 const MAX_LINE: usize = 64;
 /// Lines answered in one write, and before other sessions may run.
@@ -24,7 +25,8 @@ pub(crate) async fn run(
     login::start_playing(session)?;
     let lease = play::open_for_bot(session, mode).await?;
     if connect.is_new_guest() {
-        io.print(Stream::Errors, &connect.pass_note()).await?;
+        io.print(Stream::Errors, &connect.pass_note(Language::ENGLISH))
+            .await?;
     }
     let mut bot = Bot {
         session,
@@ -110,7 +112,7 @@ impl Bot<'_> {
         match done {
             Ok(()) => Some(self.game_line()),
             Err(PlayError::Taken) => None,
-            Err(error) => Some(error_line(&error.to_string())),
+            Err(error) => Some(error_line(&Text::from(error).to_string())),
         }
     }
 

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::client::{ConnectCommand, Inbox, StopReason};
 use crate::service::{PlayerSession, RequestError};
+use crate::text::Text;
 
 /// A longer list is written out in the background.
 const SHORT_LIST: usize = 50;
@@ -72,20 +73,36 @@ impl Answer {
 }
 
 /// Why a command did not end well. Wrong usage exits with 2, and the rest with 1.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub(crate) enum CommandError {
-    #[error("{0}")]
     Usage(String),
-    #[error(transparent)]
-    Request(#[from] RequestError),
+    Request(RequestError),
     /// A refusal in the command's own words.
-    #[error("{0}")]
     Message(String),
-    #[error(transparent)]
-    Stopped(#[from] StopReason),
+    Stopped(StopReason),
+}
+
+impl From<RequestError> for CommandError {
+    fn from(error: RequestError) -> CommandError {
+        CommandError::Request(error)
+    }
+}
+
+impl From<StopReason> for CommandError {
+    fn from(reason: StopReason) -> CommandError {
+        CommandError::Stopped(reason)
+    }
 }
 
 impl CommandError {
+    pub fn text(&self) -> Text {
+        match self {
+            CommandError::Usage(text) | CommandError::Message(text) => text.clone().into(),
+            CommandError::Request(error) => error.text(),
+            CommandError::Stopped(reason) => Text::from(*reason),
+        }
+    }
+
     pub fn exit_status(&self) -> u32 {
         if matches!(self, CommandError::Usage(_)) {
             2

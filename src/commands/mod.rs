@@ -20,6 +20,7 @@ mod parse;
 mod private;
 pub(crate) mod replay;
 mod screens;
+mod settings;
 mod table;
 mod top;
 mod unlink;
@@ -41,6 +42,7 @@ subcommands! {
         Hint(hint::HintCommand),
         Name(name::NameCommand),
         Private(private::PrivateCommand),
+        Settings(settings::SettingsCommand),
         Link(link::LinkCommand),
         Keys(keys::KeysCommand),
         Unlink(unlink::UnlinkCommand),

@@ -26,6 +26,8 @@ struct CommandLine {
 enum AnyCommand {
     #[command(flatten)]
     Screen(ScreenCommand),
+    /// Play in lines of text, for a screen reader, a braille display or a dumb terminal
+    Plain { mode: Option<Mode> },
     /// Play by program: a direction or `new` on each line in, and a game on each line out
     Bot { mode: Option<Mode> },
     #[command(flatten)]
@@ -35,6 +37,8 @@ enum AnyCommand {
 pub(crate) enum Request {
     Help(String),
     Screen(RouteOrError),
+    /// In this mode, or the one last played.
+    Plain(Option<Mode>),
     Bot(Mode),
     Print(PrintCommand, Format),
     /// `replay ID --json`, whose output can be too long to hold in memory.
@@ -137,6 +141,10 @@ fn request(line: CommandLine) -> Result<Request, CommandError> {
             Ok(Request::Status(format))
         }
         AnyCommand::Print(command) => Ok(Request::Print(command, format)),
+        AnyCommand::Plain { mode } if format == Format::Text => Ok(Request::Plain(mode)),
+        AnyCommand::Plain { .. } => Err(CommandError::Usage(
+            "`plain` is for people, and has no --json. `bot` plays in JSON.".into(),
+        )),
         AnyCommand::Bot { mode } => Ok(Request::Bot(mode.unwrap_or_default())),
         AnyCommand::Screen(command) if format == Format::Text => {
             Ok(Request::Screen(command.route()?))
@@ -180,7 +188,7 @@ mod tests {
             ],
         ) {
             if let Err(error) = parse(&[start.as_bytes(), &rest].concat()) {
-                let error = error.to_string();
+                let error = error.text().to_string();
                 prop_assert!(error.len() < 2000, "{error:?}");
                 prop_assert!(!error.contains(|c: char| c.is_control() && c != '\n'), "{error:?}");
             }

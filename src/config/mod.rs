@@ -19,6 +19,8 @@ pub use error::ConfigError;
 pub(crate) use postgres_url::{PostgresUrl, UrlError};
 pub use values::PublicAddress;
 
+pub use crate::text::Language;
+
 /// Everything that an operator can set. `config.toml` explains each field.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -130,10 +132,15 @@ impl Default for Limits {
 pub struct Ui {
     /// Whether tiles slide.
     pub animation: bool,
+    /// For players whose locale names no language that the game speaks.
+    pub language: Language,
 }
 
 impl Default for Ui {
     fn default() -> Self {
-        Ui { animation: true }
+        Ui {
+            animation: true,
+            language: Language::ENGLISH,
+        }
     }
 }

@@ -40,7 +40,7 @@ const fn limit(name: &'static str) -> Setting {
 }
 
 /// Every field of `Config`. No two have the same name.
-pub(super) const SETTINGS: [Setting; 19] = [
+pub(super) const SETTINGS: [Setting; 20] = [
     setting(None, "listen", ADDRESSES),
     setting(None, "public_address", ValueForm::Text),
     setting(None, "host_key", ValueForm::Text),
@@ -60,6 +60,7 @@ pub(super) const SETTINGS: [Setting; 19] = [
     limit("bot_moves_per_second"),
     limit("hints_per_minute_per_ip"),
     setting(Some("ui"), "animation", ValueForm::Switch),
+    setting(Some("ui"), "language", ValueForm::Text),
 ];
 
 /// A name in any case, with hyphens or underscores, as the code spells it.

@@ -7,7 +7,7 @@ use super::time::{Millis, SECOND, Timestamp};
 /// It outlasts keys, or a player in mid-game would never see it.
 const SHOWN_FOR: Millis = 15 * SECOND;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Announcement {
     pub text: Arc<str>,
     pub until: Timestamp,

@@ -27,14 +27,6 @@ impl Category {
         }
     }
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Category::Solo(mode) | Category::Bots(mode) => mode.name(),
-            Category::Daily => "daily",
-            Category::Race => "race",
-        }
-    }
-
     /// The leaderboard of all time. The daily has none, and gives that of `day`.
     pub fn main(self, day: Day) -> LeaderboardId {
         self.over(Period::AllTime, day)
@@ -71,14 +63,6 @@ pub(crate) enum Period {
 }
 
 impl Period {
-    pub fn name(self) -> &'static str {
-        match self {
-            Period::AllTime => "all time",
-            Period::Week(_) => "this week",
-            Period::Day(_) => "today",
-        }
-    }
-
     /// Yesterday's daily is kept, for those whose game midnight has just ended.
     pub fn is_kept(self, today: Day) -> bool {
         match self {

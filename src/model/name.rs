@@ -9,7 +9,7 @@ use super::digest::digest;
 use super::plain_text::{TextError, is_joiner, plain_text, width};
 
 pub(crate) const MAX_WIDTH: usize = 16;
-const MIN_WIDTH: usize = 2;
+pub(crate) const MIN_WIDTH: usize = 2;
 
 /// Login names that say nothing about who is behind them.
 const GENERIC: &[&str] = &[
@@ -58,17 +58,12 @@ const ANIMALS: [&str; 32] = [
     "panda", "quail", "raven", "robin", "seal", "swan", "tapir", "tiger", "wren", "yak",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NameError {
-    #[error(transparent)]
-    Text(#[from] TextError),
-    #[error("A name has no spaces. Try - or _ instead.")]
+    Text(TextError),
     Space,
-    #[error("That is too short. A name is {MIN_WIDTH} to {MAX_WIDTH} cells wide.")]
     Short,
-    #[error("That is too long. A name is {MIN_WIDTH} to {MAX_WIDTH} cells wide.")]
     Long,
-    #[error("A name cannot start with \"guest-\" or \"-\". Start it another way.")]
     Reserved,
 }
 
@@ -80,7 +75,7 @@ impl FromStr for Name {
     type Err = NameError;
 
     fn from_str(text: &str) -> Result<Name, NameError> {
-        let text = plain_text(text)?;
+        let text = plain_text(text).map_err(NameError::Text)?;
         if text.contains(char::is_whitespace) {
             Err(NameError::Space)
         } else if width(&text) < MIN_WIDTH {
@@ -204,22 +199,40 @@ mod tests {
     #[test]
     fn each_refusal_names_its_reason() {
         for (name, reason) in [
-            ("a\x1b[2Jb", TextError::Control.into()),
-            ("ab\u{9b}", TextError::Control.into()),
-            ("ab\u{202e}c", TextError::Direction.into()),
-            ("a\u{200b}b", TextError::Invisible('\u{200b}').into()),
-            ("\u{3164}\u{3164}", TextError::Invisible('\u{3164}').into()),
-            ("za\u{301}\u{302}\u{303}\u{304}", TextError::Marks.into()),
-            ("a\u{200c}b", TextError::Invisible('\u{200c}').into()),
-            ("علی\u{200c}", TextError::Invisible('\u{200c}').into()),
+            ("a\x1b[2Jb", NameError::Text(TextError::Control)),
+            ("ab\u{9b}", NameError::Text(TextError::Control)),
+            ("ab\u{202e}c", NameError::Text(TextError::Direction)),
+            (
+                "a\u{200b}b",
+                NameError::Text(TextError::Invisible('\u{200b}')),
+            ),
+            (
+                "\u{3164}\u{3164}",
+                NameError::Text(TextError::Invisible('\u{3164}')),
+            ),
+            (
+                "za\u{301}\u{302}\u{303}\u{304}",
+                NameError::Text(TextError::Marks),
+            ),
+            (
+                "a\u{200c}b",
+                NameError::Text(TextError::Invisible('\u{200c}')),
+            ),
+            (
+                "علی\u{200c}",
+                NameError::Text(TextError::Invisible('\u{200c}')),
+            ),
             (
                 "ع\u{200c}\u{200c}لی",
-                TextError::Invisible('\u{200c}').into(),
+                NameError::Text(TextError::Invisible('\u{200c}')),
             ),
-            ("ab\u{fe0f}", TextError::Invisible('\u{fe0f}').into()),
-            ("ကိိိိက", TextError::Marks.into()),
-            ("กิีึื้ก", TextError::Marks.into()),
-            ("\u{301}ab", TextError::Marks.into()),
+            (
+                "ab\u{fe0f}",
+                NameError::Text(TextError::Invisible('\u{fe0f}')),
+            ),
+            ("ကိိိိက", NameError::Text(TextError::Marks)),
+            ("กิีึื้ก", NameError::Text(TextError::Marks)),
+            ("\u{301}ab", NameError::Text(TextError::Marks)),
             ("a\u{a0}b", NameError::Space),
             ("a", NameError::Short),
             ("小明小明小明小明小", NameError::Long),

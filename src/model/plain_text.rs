@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthChar;
 
 /// Of each kind on one letter: those that sit above or below it, and those that stand beside it.
 /// That is enough for Vietnamese and Thai, and too few to spill into another row.
-const MAX_MARKS: usize = 3;
+pub(crate) const MAX_MARKS: usize = 3;
 /// Burmese, Tibetan and Khmer write whole syllables as one letter with marks.
 const MAX_SYLLABLE_MARKS: usize = 5;
 const ZERO_WIDTH_NON_JOINER: char = '\u{200c}';
@@ -17,17 +17,12 @@ const ZERO_WIDTH_JOINER: char = '\u{200d}';
 const VIRAMA: u8 = 9;
 
 /// Why some text may not be shown to others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TextError {
-    #[error("Control characters are not allowed. Use letters, digits or symbols.")]
     Control,
-    #[error("Direction overrides are not allowed. Leave them out.")]
     Direction,
-    #[error("Invisible characters are not allowed (U+{:04X}). Leave them out.", u32::from(*.0))]
     Invisible(char),
-    #[error("U+{:04X} does not look the same on all terminals. Leave it out.", u32::from(*.0))]
     Unreliable(char),
-    #[error("Too many combining marks. Put at most {MAX_MARKS} on a letter.")]
     Marks,
 }
 

@@ -161,6 +161,7 @@ impl GameRecord {
             game,
             started_at,
             scored_at,
+            played_ms,
             ended,
             ..
         } = *self;
@@ -172,6 +173,7 @@ impl GameRecord {
             game,
             started_at,
             scored_at,
+            played_ms,
             ended,
         }
     }
@@ -236,6 +238,7 @@ pub(crate) struct GameSummary {
     pub game: Game,
     pub started_at: Timestamp,
     pub scored_at: Timestamp,
+    pub played_ms: u64,
     pub ended: bool,
 }
 

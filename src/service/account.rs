@@ -6,9 +6,12 @@ use super::{Services, admission, names, save};
 use crate::cluster::{Event, Transaction};
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::PlayerId;
+use crate::model::locale::ClientLocale;
 use crate::model::name::Name;
-use crate::model::player::{NameLock, PreferenceChange, Preferences, Profile};
+use crate::model::player::{NameLock, Profile};
+use crate::model::preferences::{PreferenceChange, Preferences};
 use crate::store::Sql;
+use crate::text::Language;
 
 pub(crate) fn profile(session: &PlayerSession) -> Profile {
     session.services().state().players.profile(session.player())
@@ -21,13 +24,20 @@ pub(crate) fn is_registered(session: &PlayerSession) -> bool {
     state.players.is_online(player) && !state.players.registration(player).is_visitor()
 }
 
+/// The player's choices, with the operator's for animation if they have made none.
 pub(crate) fn preferences(session: &PlayerSession) -> Preferences {
-    session
-        .services()
-        .state()
-        .players
-        .settings(session.player())
-        .preferences
+    let services = session.services();
+    let settings = services.state().players.settings(session.player());
+    let mut preferences = settings.preferences;
+    let by_default = || services.settings().ui().animation;
+    preferences.animation.get_or_insert_with(by_default);
+    preferences
+}
+
+/// The language of the player's screens, on a client that has this locale.
+pub(crate) fn language(session: &PlayerSession, locale: &ClientLocale) -> Language {
+    let of_site = session.services().settings().ui().language;
+    Language::for_player(preferences(session).language, locale, of_site)
 }
 
 pub(crate) fn change_preference(session: &PlayerSession, change: PreferenceChange) {

@@ -1,109 +1,134 @@
 //! Every reason for refusing a request. Each message names the cause, and what to do about it.
 
+use std::fmt;
+
 use crate::cluster::ClaimError;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::name::{Name, NameError};
 use crate::model::race::{JoinError, MAX_RUNNERS};
 use crate::store::StoreError;
+use crate::text::{Message, Text};
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub(crate) enum RequestError {
-    #[error("The server is full. Please try again in a few minutes.")]
     ServerFull,
-    #[error("Too many connections from your address. Close one and try again.")]
     AddressFull,
-    #[error("Too many logins from your address. Wait a minute and try again.")]
     TooManyLogins,
-    #[error("Too many new players from your address. Please try again in a few minutes.")]
     TooManyNewPlayers,
-    #[error("Too many hints from your address. Wait a moment and try again.")]
     TooManyHints,
-    #[error("Too many tries at link codes. Wait a few minutes and try again.")]
     TooManyGuesses,
-    #[error("Too many changes in a short time. Wait a moment and try again.")]
     TooManyChanges,
-    #[error("Too many long games are being replayed just now. Try again in a few minutes.")]
     TooManyReplays,
-    #[error("The coach is busy, try again in a moment.")]
     CoachBusy,
-    #[error(transparent)]
-    Disconnected(#[from] DisconnectReason),
-    #[error("The server cannot reach its database. Nothing is lost; try again soon.")]
+    Disconnected(DisconnectReason),
     Unavailable,
-    #[error("The record of that game is damaged, so it cannot be shown. Others are not affected.")]
     DamagedGame,
-    #[error("The server cannot read something that it stored, since it is damaged. Tell an admin.")]
     Damaged,
-    #[error("The database would not take that change, so nothing was changed. Tell an admin.")]
     Rejected,
-    #[error("That pass is unknown here. Check it, or log in as guest to start afresh.")]
     UnknownPass,
 
-    #[error(transparent)]
-    BadName(#[from] NameError),
-    #[error("That name is taken, or looks like one that is. Try another.")]
+    BadName(NameError),
     NameTaken,
-    #[error("That name is not allowed on this server. Try another.")]
     NameBlocked,
-    #[error("{0:?} is not allowed, as it holds one of `blocked_names`. Put it another way.")]
     WordBlocked(String),
-    #[error("An admin has withdrawn that name. Try another.")]
     NameRetired,
-    #[error("An admin chose your name, and only an admin can change it.")]
     NameLocked,
 
-    #[error("No player has that name. `top` and `live` list some who do play.")]
     UnknownPlayer,
-    #[error("No game has that id. `games` lists yours.")]
     UnknownGame,
-    #[error("{0} is not playing right now. `watch` alone lists who is.")]
     NotPlaying(Name),
-    #[error("{0} plays in private. `watch` alone lists the games that you can see.")]
     Private(Name),
-    #[error("Today's daily games are sealed until midnight UTC. Come back then.")]
     DailyHidden,
-    #[error("That game is still being played. Try again when it has ended.")]
     Unfinished,
-    #[error("Your game is being opened somewhere else just now. Try again.")]
     Contested,
 
-    #[error("That room is full: a race takes {MAX_RUNNERS}. Pick another room's name.")]
     RoomFull,
-    #[error("That room's race has started. Try again when it ends, or pick another name.")]
     RaceStarted,
-    #[error("No race has that code. `challenge` alone lists recent races.")]
     UnknownRace,
-    #[error("That race is not over yet. Try again in three minutes.")]
     RaceNotOver,
 
-    #[error(
-        "That code is unknown, used or expired, or its player is gone. Run `link` for a new one."
-    )]
     UnknownCode,
-    #[error("You are that player already. Use the code from your other machine.")]
     OwnCode,
-    #[error("An admin chose your name, so you cannot join another player. Link them to you.")]
     JoinerLocked,
-    #[error("Linking needs an SSH key. Make one with `ssh-keygen`, then try again.")]
     NeedsKey,
-    #[error("That would be more than {0} keys. `unlink` one first.")]
     TooManyKeys(usize),
-    #[error("You have no such key. `keys` lists yours.")]
     UnknownKey,
-    #[error("That is your only way in. `link` another key first, or `forget --yes`.")]
     LastCredential,
 
-    #[error("`admin` is for this server's admins. `help` lists what you can do.")]
     NotAdmin,
-    #[error("That is no player's name, address or range. A range looks like 203.0.113.0/24.")]
     UnknownTarget,
-    #[error("There is no such ban. `admin bans` lists them.")]
     UnknownBan,
-    #[error("That ban would shut you out too. Choose a narrower one.")]
     OwnBan,
 }
 
 impl RequestError {
+    /// Those that only commands meet are in English alone, as commands are.
+    pub fn text(&self) -> Text {
+        use RequestError::*;
+        match self {
+            ServerFull => Message::ErrorServerFull.into(),
+            AddressFull => Message::ErrorAddressFull.into(),
+            TooManyLogins => Message::ErrorTooManyLogins.into(),
+            TooManyNewPlayers => Message::ErrorTooManyNewPlayers.into(),
+            TooManyHints => Message::ErrorTooManyHints.into(),
+            TooManyChanges => Message::ErrorTooManyChanges.into(),
+            TooManyReplays => Message::ErrorTooManyReplays.into(),
+            CoachBusy => Message::ErrorCoachBusy.into(),
+            Unavailable => Message::ErrorUnavailable.into(),
+            DamagedGame => Message::ErrorDamagedGame.into(),
+            Damaged => Message::ErrorDamaged.into(),
+            Rejected => Message::ErrorRejected.into(),
+            UnknownPass => Message::ErrorUnknownPass.into(),
+            NameTaken => Message::ErrorNameTaken.into(),
+            NameBlocked => Message::ErrorNameBlocked.into(),
+            NameRetired => Message::ErrorNameRetired.into(),
+            NameLocked => Message::ErrorNameLocked.into(),
+            UnknownPlayer => Message::ErrorUnknownPlayer.into(),
+            UnknownGame => Message::ErrorUnknownGame.into(),
+            DailyHidden => Message::ErrorDailyHidden.into(),
+            Unfinished => Message::ErrorUnfinished.into(),
+            Contested => Message::ErrorContested.into(),
+            RaceStarted => Message::ErrorRaceStarted.into(),
+            UnknownRace => Message::ErrorUnknownRace.into(),
+            RaceNotOver => Message::ErrorRaceNotOver.into(),
+            Disconnected(reason) => Text::from(*reason),
+            BadName(error) => Text::from(*error),
+            WordBlocked(word) => Message::ErrorWordBlocked.with("word", format!("{word:?}")),
+            NotPlaying(name) => Message::ErrorNotPlaying.with("name", name),
+            Private(name) => Message::ErrorPrivate.with("name", name),
+            RoomFull => Message::ErrorRoomFull.with("limit", MAX_RUNNERS),
+
+            TooManyGuesses => {
+                "Too many tries at link codes. Wait a few minutes and try again.".into()
+            }
+            UnknownCode => "That code is unknown, used or expired, or its player is gone. \
+                Run `link` for a new one."
+                .into(),
+            OwnCode => "You are that player already. Use the code from your other machine.".into(),
+            JoinerLocked => {
+                "An admin chose your name, so you cannot join another player. Link them to you."
+                    .into()
+            }
+            NeedsKey => {
+                "Linking needs an SSH key. Make one with `ssh-keygen`, then try again.".into()
+            }
+            TooManyKeys(limit) => {
+                format!("That would be more than {limit} keys. `unlink` one first.").into()
+            }
+            UnknownKey => "You have no such key. `keys` lists yours.".into(),
+            LastCredential => {
+                "That is your only way in. `link` another key first, or `forget --yes`.".into()
+            }
+            NotAdmin => "`admin` is for this server's admins. `help` lists what you can do.".into(),
+            UnknownTarget => {
+                "That is no player's name, address or range. A range looks like 203.0.113.0/24."
+                    .into()
+            }
+            UnknownBan => "There is no such ban. `admin bans` lists them.".into(),
+            OwnBan => "That ban would shut you out too. Choose a narrower one.".into(),
+        }
+    }
+
     pub(super) fn from_reading_game(error: StoreError) -> RequestError {
         match error.into() {
             RequestError::Damaged => RequestError::DamagedGame,
@@ -128,6 +153,26 @@ impl RequestError {
             RequestError::UnknownPass => "unknown_pass",
             _ => return None,
         })
+    }
+}
+
+impl fmt::Display for RequestError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text().fmt(f)
+    }
+}
+
+impl std::error::Error for RequestError {}
+
+impl From<DisconnectReason> for RequestError {
+    fn from(reason: DisconnectReason) -> RequestError {
+        RequestError::Disconnected(reason)
+    }
+}
+
+impl From<NameError> for RequestError {
+    fn from(error: NameError) -> RequestError {
+        RequestError::BadName(error)
     }
 }
 

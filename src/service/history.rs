@@ -6,7 +6,7 @@ use super::error::RequestError;
 use super::recordings::{self, Recording};
 use super::session::PlayerSession;
 use super::viewer::Viewer;
-use super::{Services, names};
+use super::{Services, names, status};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::record::GameRecord;
 use crate::model::stats::PlayerStats;
@@ -100,6 +100,16 @@ pub(crate) async fn daily_days(
     days.sort_unstable_by_key(|&day| Reverse(day));
     days.dedup();
     Ok(days)
+}
+
+/// Whether a game can still be played on. It is false if only the database knows, and that fails.
+pub(crate) async fn is_in_progress(viewer: Viewer<'_>, id: GameId) -> bool {
+    let services = viewer.services();
+    let is_in_memory = services.state().games.get(id).is_some();
+    if !is_in_memory && status::is_failing_to_save(services) {
+        return false;
+    }
+    matches!(game(services, id).await, Ok(Some(record)) if !record.is_over(services.now()))
 }
 
 async fn game(services: &Services, id: GameId) -> Result<Option<GameRecord>, StoreError> {

@@ -11,6 +11,8 @@ use crate::model::listing::LiveGame;
 use crate::model::time::{Millis, Timestamp};
 
 pub(crate) const MAX_LISTED: usize = 1000;
+/// A screen lists this many at most.
+pub(crate) const MAX_SHOWN: usize = 100;
 /// On a crowded server, the list is made again no sooner than this.
 pub(crate) const MAX_AGE: Millis = 500;
 

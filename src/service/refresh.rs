@@ -2,13 +2,17 @@
 
 use super::session::PlayerSession;
 use crate::model::announcement::Announcement;
-use crate::model::player::{Preferences, Profile};
+use crate::model::player::Profile;
+use crate::model::preferences::Preferences;
 use crate::model::time::Timestamp;
+use crate::text::Language;
 
 /// What a screen's header and theme come from.
 pub(crate) struct Overview {
     pub profile: Profile,
+    /// With the operator's choice for animation, if the player has made none.
     pub preferences: Preferences,
+    pub site_language: Language,
     /// The people on the whole site.
     pub playing: usize,
     pub announcement: Option<Announcement>,
@@ -25,13 +29,17 @@ pub(crate) fn is_due(session: &PlayerSession, now: Timestamp) -> bool {
 
 /// Call it just before the screen reads its lists. The overview is as fresh as they will be.
 pub(crate) fn mark_lists_read(session: &PlayerSession, now: Timestamp) -> Overview {
+    let ui = session.services().settings().ui();
     let state = session.services().state();
     session
         .list_age()
         .mark_read(state.topics.list_version(), now);
+    let mut preferences = state.players.settings(session.player()).preferences;
+    preferences.animation.get_or_insert(ui.animation);
     Overview {
         profile: state.players.profile(session.player()),
-        preferences: state.players.settings(session.player()).preferences,
+        preferences,
+        site_language: ui.language,
         playing: state.playing_on_site(),
         announcement: state.topics.announcement().cloned(),
     }

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use crate::config::{Config, Limits, PublicAddress};
+use crate::config::{Config, Limits, PublicAddress, Ui};
 use crate::model::blocklist::Blocklist;
 use crate::model::credential::{AdminKey, Credential};
 use crate::model::time::{MINUTE, Millis};
@@ -12,7 +12,7 @@ use crate::model::time::{MINUTE, Millis};
 /// A reload replaces it whole.
 pub(crate) struct ServerSettings {
     limits: Limits,
-    animation: bool,
+    ui: Ui,
     public_address: Option<PublicAddress>,
     proxies: Vec<IpNet>,
     admins: Vec<AdminKey>,
@@ -24,7 +24,7 @@ impl ServerSettings {
     pub fn new(config: &Config, limits: Limits, admins: Vec<AdminKey>) -> ServerSettings {
         ServerSettings {
             limits,
-            animation: config.ui.animation,
+            ui: config.ui,
             public_address: config.public_address.clone(),
             proxies: config.proxy_protocol_from.clone(),
             admins,
@@ -41,8 +41,9 @@ impl ServerSettings {
         (minutes > 0).then_some(minutes * MINUTE)
     }
 
-    pub fn animates_by_default(&self) -> bool {
-        self.animation
+    /// The defaults for players who have not chosen.
+    pub fn ui(&self) -> Ui {
+        self.ui
     }
 
     pub fn public_address(&self) -> Option<&PublicAddress> {

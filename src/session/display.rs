@@ -1,11 +1,11 @@
-//! Turns the app's view into a frame for one terminal, and limits how often all of it is redrawn.
+//! Turns the app's view into a frame for one terminal, and keeps that terminal's modes right.
 
 use ratatui::layout::Size;
 
 use crate::model::rate::{Rate, RateLimiter};
 use crate::model::time::{SECOND, Timestamp};
-use crate::term::{Capabilities, DEFAULT_SIZE, Renderer};
-use crate::tui::{App, Theme};
+use crate::term::{Capabilities, DEFAULT_SIZE, Renderer, Symbols, escape};
+use crate::tui::{App, Appearance};
 
 /// A whole frame costs many ordinary ones, so resizes, changes of theme and Ctrl-L are limited.
 const REDRAW_RATE: Rate = Rate {
@@ -16,19 +16,27 @@ const REDRAW_RATE: Rate = Rate {
 pub(super) struct TerminalDisplay {
     renderer: Renderer,
     size: Size,
-    theme: Theme,
+    appearance: Appearance,
+    /// Whether the terminal is too old to be asked questions or to have a mouse.
+    is_old: bool,
+    /// Whether the terminal has been switched to its alternate screen.
+    has_entered: bool,
+    is_mouse_on: bool,
     needs_redraw: bool,
     limiter: RateLimiter,
     redraw_allowed_at: Option<Timestamp>,
 }
 
 impl TerminalDisplay {
-    pub fn new(capabilities: Capabilities, theme: Theme) -> TerminalDisplay {
+    pub fn new(capabilities: Capabilities, appearance: Appearance) -> TerminalDisplay {
         TerminalDisplay {
-            renderer: Renderer::new(capabilities),
+            renderer: Renderer::default(),
             size: DEFAULT_SIZE,
-            theme,
-            needs_redraw: false,
+            appearance,
+            is_old: capabilities.is_ascii(),
+            has_entered: false,
+            is_mouse_on: false,
+            needs_redraw: true,
             limiter: RateLimiter::default(),
             redraw_allowed_at: None,
         }
@@ -46,21 +54,68 @@ impl TerminalDisplay {
     /// The bytes of the next frame. They are none if nothing changed, or while a redraw must wait.
     pub fn frame(&mut self, app: &mut App, now: Timestamp) -> Vec<u8> {
         self.redraw_allowed_at = None;
-        if self.needs_redraw || self.theme != app.theme() {
+        if self.needs_redraw || self.appearance != app.appearance() {
             if let Err(allowed_at) = self.limiter.take(REDRAW_RATE, now) {
                 self.redraw_allowed_at = Some(allowed_at);
                 return Vec::new();
             }
-            app.resize(self.size);
-            self.renderer.forget_screen();
-            self.theme = app.theme();
-            self.needs_redraw = false;
+            self.prepare_redraw(app);
         }
-        self.renderer.render(app.view())
+        let commands = self.commands(app);
+        let cells = self.renderer.render(app.view());
+        if commands.is_empty() {
+            return cells;
+        }
+        [commands.as_bytes(), &cells].concat()
     }
 
     /// When the redraw that is waiting may be done, if one is.
     pub fn redraw_allowed_at(&self) -> Option<Timestamp> {
         self.redraw_allowed_at
+    }
+
+    pub fn has_entered(&self) -> bool {
+        self.has_entered
+    }
+
+    fn prepare_redraw(&mut self, app: &mut App) {
+        app.resize(self.size);
+        self.appearance = app.appearance();
+        self.renderer.set_symbols(self.appearance.symbols);
+        if std::mem::take(&mut self.needs_redraw) {
+            self.renderer.forget_screen();
+        }
+    }
+
+    /// What the terminal must be told besides its cells. It goes with the frame, to save a packet.
+    fn commands(&mut self, app: &mut App) -> String {
+        let mut commands = String::new();
+        if !self.has_entered {
+            self.has_entered = true;
+            commands += escape::ENTER;
+            commands += &self.questions();
+        }
+        let wants_mouse = app.wants_mouse() && !self.is_old;
+        if wants_mouse != self.is_mouse_on {
+            self.is_mouse_on = wants_mouse;
+            commands += if wants_mouse {
+                escape::MOUSE_ON
+            } else {
+                escape::MOUSE_OFF
+            };
+        }
+        if let Some(text) = app.take_copied_text() {
+            commands += &escape::copy(&text);
+        }
+        commands
+    }
+
+    /// Nothing waits for the answers. They arrive as input, if they ever do.
+    fn questions(&self) -> String {
+        match self.appearance.symbols {
+            _ if self.is_old => String::new(),
+            Symbols::Ascii => escape::ASK_BACKGROUND.to_owned(),
+            _ => [escape::ASK_BACKGROUND, escape::ASK_SYMBOL_WIDTH].concat(),
+        }
     }
 }

@@ -1,10 +1,11 @@
 //! One session, from its command line to its exit status. It knows no transport.
 //!
-//! A session prints an answer, serves a bot, or runs a terminal. `terminal.rs` has the loop that
-//! every key goes through.
+//! A session prints an answer, serves a bot, plays in plain text, or runs a terminal.
+//! `terminal.rs` has the loop that every key goes through.
 
 mod display;
-mod keyboard;
+mod farewell;
+mod input_queue;
 mod terminal;
 mod waiting;
 
@@ -12,11 +13,17 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
+use self::farewell::Farewell;
 use crate::client::{Client, ClientIo, ConnectCommand, Inbox, Output, StopReason, Stream};
 use crate::commands::{self, Command, CommandContext, CommandError, Request};
+use crate::game::Mode;
+use crate::model::locale::ClientLocale;
 use crate::model::time::Millis;
-use crate::service::{RequestError, Services, account, admission, login};
+use crate::plain::{self, PlainGame};
+use crate::service::{PlayerSession, RequestError, Services, account, admission, login};
 use crate::term::Capabilities;
+use crate::text::{Language, Message};
+use crate::tui::route::Route;
 
 /// A session that is told "busy" stays open this much longer. Scripts that ask again at once would
 /// otherwise fill the core with refusals, and without the spread they would all ask together.
@@ -31,6 +38,7 @@ pub(crate) struct SessionStart {
     pub command: Vec<u8>,
     /// `None` if the client has no terminal.
     pub terminal: Option<Capabilities>,
+    pub locale: ClientLocale,
     pub inbox: Arc<Inbox>,
 }
 
@@ -42,25 +50,30 @@ pub(crate) async fn run(services: Arc<Services>, start: SessionStart, output: im
         services.clock().clone(),
         start.terminal.is_some(),
     );
-    let error = match serve(&services, &start, &mut io).await {
+    let mut language = Language::ENGLISH;
+    let error = match serve(&services, &start, &mut io, &mut language).await {
         Ok(status) => return status,
         Err(error) => error,
     };
     if let CommandError::Request(refusal) = &error {
         services.metrics().count_error(refusal);
     }
-    io.print_last(Stream::Errors, &format!("{error}\n")).await;
+    let text = error.text().translate(language) + "\n";
+    io.print_last(Stream::Errors, &text).await;
     if matches!(error, CommandError::Request(RequestError::CoachBusy)) {
         tokio::time::sleep(Duration::from_millis(rand::random_range(BUSY_DELAY_MS))).await;
     }
     error.exit_status()
 }
 
+/// It sets `language`, in which an error is told, once it knows that a person is to play.
+///
 /// The larger futures are boxed, so that a session holds memory only for the path that it takes.
 async fn serve(
     services: &Arc<Services>,
     start: &SessionStart,
     io: &mut ClientIo<impl Output>,
+    language: &mut Language,
 ) -> Result<u32, CommandError> {
     let client = &start.client;
     let connect = ConnectCommand::new(client, services.settings().public_address());
@@ -72,15 +85,24 @@ async fn serve(
             async move { login::log_in(&services, &client.login, client.address, waker).await },
         )
     };
-    let request = commands::parse(&start.command);
-    if !matches!(request, Ok(Request::Screen(_))) {
+    let request = commands::parse(&start.command).map(|request| fit_to_terminal(request, start));
+    if matches!(request, Ok(Request::Screen(_) | Request::Plain(_))) {
+        *language = Language::for_player(None, &start.locale, services.settings().ui().language);
+    } else {
         wait_for_turn(services, client, io).await?;
     }
     match request? {
         Request::Screen(route) => {
-            let capabilities = usable_terminal(start, &connect)?;
-            let session = Box::pin(waiting::wait_for(log_in(), services, io)).await??;
-            return terminal::run(route?, session, connect, capabilities, io).await;
+            let capabilities = usable_terminal(start, &connect, *language)?;
+            let waiting = waiting::wait_for(log_in(), services, io, *language);
+            let session = Box::pin(waiting).await??;
+            *language = account::language(&session, &start.locale);
+            return terminal::run(route?, session, connect, capabilities, start.locale, io).await;
+        }
+        Request::Plain(mode) => {
+            let session = log_in().await?;
+            *language = account::language(&session, &start.locale);
+            return Box::pin(play_in_text(mode, &session, &connect, *language, io)).await;
         }
         Request::Print(command, format) => {
             let session = log_in().await?;
@@ -93,7 +115,8 @@ async fn serve(
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
             if connect.is_new_guest() && account::is_registered(&session) {
-                io.print(Stream::Errors, &connect.pass_note()).await?;
+                io.print(Stream::Errors, &connect.pass_note(*language))
+                    .await?;
             } else if let Some(note) = connect.key_note() {
                 io.print(Stream::Errors, &format!("{note}\n")).await?;
             }
@@ -117,6 +140,32 @@ async fn serve(
     Ok(0)
 }
 
+async fn play_in_text(
+    mode: Option<Mode>,
+    session: &PlayerSession,
+    connect: &ConnectCommand,
+    language: Language,
+    io: &mut ClientIo<impl Output>,
+) -> Result<u32, CommandError> {
+    login::start_playing(session)?;
+    let mut game = PlainGame::open(session, mode).await?;
+    if connect.is_new_guest() {
+        io.print(Stream::Output, &connect.pass_note(language))
+            .await?;
+    }
+    let Err(reason) = plain::run(&mut game, language, io).await;
+    let farewell = Farewell {
+        reason,
+        summary: game.close(),
+        daily_result: None,
+        session,
+        connect,
+    };
+    let text = farewell.stop_playing(language).await;
+    io.print_last(Stream::Output, &text).await;
+    Ok(reason.exit_status())
+}
+
 /// Waits until the client's address may run another command.
 async fn wait_for_turn(
     services: &Services,
@@ -133,34 +182,46 @@ async fn wait_for_turn(
     Ok(())
 }
 
+/// A terminal that cannot draw a board plays in plain text.
+fn fit_to_terminal(request: Request, start: &SessionStart) -> Request {
+    let is_dumb = start.terminal.is_some_and(|terminal| terminal.is_dumb());
+    match request {
+        Request::Screen(Ok(Route::Play(mode))) if is_dumb => Request::Plain(mode),
+        other => other,
+    }
+}
+
 /// The client's terminal, or an error that says how to get one that can show a board.
 fn usable_terminal(
     start: &SessionStart,
     connect: &ConnectCommand,
+    language: Language,
 ) -> Result<Capabilities, CommandError> {
     let problem = match start.terminal {
         Some(terminal) if !terminal.is_dumb() => return Ok(terminal),
-        Some(_) => {
-            "This terminal (TERM=dumb) cannot draw a board. Try TERM=xterm, or another terminal."
-                .into()
-        }
+        Some(_) => Message::TerminalDumb.translate(language).to_owned(),
         None => {
-            let words = String::from_utf8_lossy(&start.command).replace(char::is_control, " ");
-            let screen = if words.trim().is_empty() {
-                "play"
-            } else {
-                words.trim()
-            };
-            let retry = if connect.is_new_guest() {
-                connect.public_to(screen)
-            } else {
-                connect.own_to(screen)
-            };
-            format!("This needs a terminal. Add -t:\n\n    {retry}\n")
+            let advice = Message::TerminalMissing.translate(language);
+            format!(
+                "{advice}\n\n    {}\n",
+                command_with_terminal(start, connect)
+            )
         }
     };
-    let help = connect.public();
-    Err(CommandError::Message(format!(
-        "{problem}\n`{help} help` lists what works without one."
-    )))
+    let without = Message::TerminalWithout.with("ssh", connect.public());
+    let without = without.translate(language);
+    Err(CommandError::Message(format!("{problem}\n{without}")))
+}
+
+fn command_with_terminal(start: &SessionStart, connect: &ConnectCommand) -> String {
+    let words = String::from_utf8_lossy(&start.command).replace(char::is_control, " ");
+    let screen = match words.trim() {
+        "" => "play",
+        words => words,
+    };
+    if connect.is_new_guest() {
+        connect.public_to(screen)
+    } else {
+        connect.own_to(screen)
+    }
 }

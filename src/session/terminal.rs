@@ -8,17 +8,19 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::display::TerminalDisplay;
-use super::keyboard::Keyboard;
+use super::farewell::Farewell;
+use super::input_queue::InputQueue;
 use super::waiting::wait_for;
 use crate::client::{ClientIo, ConnectCommand, LinkState, Output, StopReason, Stream};
 use crate::commands::CommandError;
-use crate::model::disconnect::DisconnectReason;
+use crate::model::locale::ClientLocale;
 use crate::model::rate::Rate;
 use crate::model::time::{Millis, SECOND, Timestamp, earliest};
 use crate::service::{PlayerSession, Services, account, login};
-use crate::term::{Capabilities, Key, escape};
-use crate::tui::App;
+use crate::term::{Capabilities, Key, TerminalInput, escape};
+use crate::text::Text;
 use crate::tui::route::Route;
+use crate::tui::{App, Appearance};
 
 /// How long one pass goes on handling keys, before it draws and lets other sessions run.
 const TIME_FOR_KEYS: Duration = Duration::from_micros(500);
@@ -29,15 +31,23 @@ pub(super) async fn run(
     session: PlayerSession,
     connect: ConnectCommand,
     capabilities: Capabilities,
+    locale: ClientLocale,
     io: &mut ClientIo<impl Output>,
 ) -> Result<u32, CommandError> {
     login::start_playing(&session)?;
     let session = Arc::new(session);
     let services = session.services().clone();
-    let pass_note = connect.is_new_guest().then(|| connect.pass_note());
+    let language = account::language(&session, &locale);
+    let pass_note = connect.is_new_guest().then(|| connect.pass_note(language));
 
-    let opening = App::open(route, session.clone(), connect, capabilities);
-    let opened = Box::pin(wait_for(opening, &services, io)).await;
+    let opening = App::open(
+        route,
+        session.clone(),
+        connect.clone(),
+        capabilities,
+        locale,
+    );
+    let opened = Box::pin(wait_for(opening, &services, io, language)).await;
     if opened.is_err() {
         login::stop_playing(&session);
     }
@@ -50,30 +60,19 @@ pub(super) async fn run(
 
     io.inbox().stop_watching_for_ctrl_c();
     let Err(reason) = terminal.run_until_stopped(io).await;
-    let why = (reason != StopReason::Quit).then(|| reason.to_string());
+    let why = (reason != StopReason::Quit).then(|| Text::from(reason).to_string());
     tracing::info!(why, "left");
-    let farewell = Box::pin(terminal.close(reason)).await;
+    let farewell = Box::pin(terminal.close(reason, &session, &connect)).await;
     drop(session);
     io.print_last(Stream::Output, &farewell).await;
-    Ok(exit_status(reason))
-}
-
-fn exit_status(reason: StopReason) -> u32 {
-    match reason {
-        StopReason::Quit
-        | StopReason::Idle
-        | StopReason::Disconnected(DisconnectReason::Shutdown) => 0,
-        _ => 1,
-    }
+    Ok(reason.exit_status())
 }
 
 struct TerminalLoop {
     services: Arc<Services>,
     app: App,
-    keyboard: Keyboard,
+    inputs: InputQueue,
     display: TerminalDisplay,
-    /// Whether the terminal has been switched to its alternate screen.
-    has_entered: bool,
     /// The server's uptime at the last key, or when there was last a game to watch.
     active_at: Millis,
 }
@@ -81,9 +80,8 @@ struct TerminalLoop {
 impl TerminalLoop {
     fn new(services: Arc<Services>, app: App, capabilities: Capabilities) -> TerminalLoop {
         TerminalLoop {
-            display: TerminalDisplay::new(capabilities, app.theme()),
-            keyboard: Keyboard::default(),
-            has_entered: false,
+            display: TerminalDisplay::new(capabilities, app.appearance()),
+            inputs: InputQueue::default(),
             active_at: services.clock().uptime(),
             services,
             app,
@@ -117,7 +115,7 @@ impl TerminalLoop {
             if self.has_input_left() {
                 tokio::task::yield_now().await;
             } else {
-                let key_at = self.keyboard.deadline();
+                let key_at = self.inputs.deadline();
                 io.wait(earliest([key_at, self.quit_at(), frame_at, idle_at]))
                     .await;
             }
@@ -136,11 +134,11 @@ impl TerminalLoop {
         if let Some(reason @ StopReason::Disconnected(_)) = stop {
             return Err(reason);
         }
-        self.keyboard.read(inbox, now)?;
+        self.inputs.read(inbox, now)?;
         if self.app.take_failure() {
-            let had_quit = self.keyboard.discard();
+            let had_quit = self.inputs.discard();
             if had_quit && self.app.quits_on_q() {
-                self.app.input(Key::Char('q'))?;
+                self.app.press(Key::Char('q'))?;
             }
         }
         let rate = Rate {
@@ -148,39 +146,41 @@ impl TerminalLoop {
             per: SECOND,
         };
         while self.app.takes_keys()
-            && let Some(key) = self.keyboard.next_key(rate, now)
+            && let Some(input) = self.inputs.next(rate, now)
         {
             io.check_reading()?;
             self.active_at = self.services.clock().uptime();
-            match key {
-                Key::Redraw => self.display.request_redraw(),
-                key => self.app.input(key)?,
+            match input {
+                TerminalInput::Key(Key::Redraw) => self.display.request_redraw(),
+                TerminalInput::Key(key) => self.app.press(key)?,
+                TerminalInput::Mouse(gesture) => self.app.use_mouse(gesture)?,
+                TerminalInput::Reply(reply) => self.app.learn(reply),
             }
             if started.elapsed() > TIME_FOR_KEYS {
                 break;
             }
         }
 
-        let has_ended = self.keyboard.is_empty() && self.app.takes_keys() && inbox.is_drained();
+        let has_ended = self.inputs.is_empty() && self.app.takes_keys() && inbox.is_drained();
         let is_quit_overdue = self.quit_at().is_some_and(|at| at <= now);
         match stop {
             _ if is_quit_overdue => Err(StopReason::Quit),
             // Keys that a client sent before it left still count, unless they would have to wait.
             _ if self.has_input_left() => Ok(()),
             Some(reason) => Err(reason),
-            None if has_ended || self.keyboard.is_interrupted() => Err(StopReason::Quit),
+            None if has_ended || self.inputs.is_interrupted() => Err(StopReason::Quit),
             None => Ok(()),
         }
     }
 
     /// Whether this pass left input that the next can handle at once.
     fn has_input_left(&self) -> bool {
-        self.keyboard.is_behind() || (self.keyboard.has_key_ready() && self.app.takes_keys())
+        self.inputs.is_behind() || (self.inputs.has_key_ready() && self.app.takes_keys())
     }
 
     /// When a `q` that is waiting behind other keys ends the session anyway.
     fn quit_at(&self) -> Option<Timestamp> {
-        let overdue_at = self.keyboard.quit_overdue_at()?;
+        let overdue_at = self.inputs.quit_overdue_at()?;
         self.app.quits_on_q().then_some(overdue_at)
     }
 
@@ -199,22 +199,32 @@ impl TerminalLoop {
         if let Some(size) = io.inbox().take_size() {
             self.display.resize(size);
         }
-        let frame = self.display.frame(&mut self.app, now);
-        if self.has_entered || frame.is_empty() {
-            return frame;
-        }
-        // The switch goes out with the first frame, to save a packet.
-        self.has_entered = true;
-        [escape::ENTER.as_bytes(), &frame].concat()
+        self.display.frame(&mut self.app, now)
     }
 
     /// Returns what restores the terminal, and the text that then stays on it.
-    async fn close(self, reason: StopReason) -> String {
-        let farewell = self.app.close(reason).await;
-        if self.has_entered {
-            [escape::CLEAR, escape::LEAVE, &farewell].concat()
+    async fn close(
+        mut self,
+        reason: StopReason,
+        session: &PlayerSession,
+        connect: &ConnectCommand,
+    ) -> String {
+        self.app.finish_quick_task().await;
+        let Appearance {
+            language, symbols, ..
+        } = self.app.appearance();
+        let farewell = Farewell {
+            reason,
+            summary: self.app.exit_summary(),
+            daily_result: self.app.daily_result().map(str::to_owned),
+            session,
+            connect,
+        };
+        let text = symbols.convert(&farewell.stop_playing(language).await);
+        if self.display.has_entered() {
+            [escape::CLEAR, escape::LEAVE, &text].concat()
         } else {
-            farewell
+            text
         }
     }
 }

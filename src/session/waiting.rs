@@ -6,13 +6,15 @@ use futures_util::FutureExt;
 
 use crate::client::{ClientIo, Output, StopReason, Stream};
 use crate::service::Services;
-use crate::tui::{Pending, WAITING};
+use crate::text::{Language, Message};
+use crate::tui::Pending;
 
 /// Runs `work`. If it takes long, the player is told so, and can leave without its result.
 pub(super) async fn wait_for<T: Send + 'static>(
     work: impl Future<Output = T> + Send + 'static,
     services: &Arc<Services>,
     io: &mut ClientIo<impl Output>,
+    language: Language,
 ) -> Result<T, StopReason> {
     let mut work = work.boxed();
     if let Some(result) = work.as_mut().now_or_never() {
@@ -33,7 +35,8 @@ pub(super) async fn wait_for<T: Send + 'static>(
             io.wait(None).await;
         } else {
             has_told = true;
-            io.print(Stream::Errors, &format!("{WAITING}\n")).await?;
+            let text = Message::Waiting.translate(language);
+            io.print(Stream::Errors, &format!("{text}\n")).await?;
         }
     }
 }

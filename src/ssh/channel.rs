@@ -13,6 +13,7 @@ use tokio::time::timeout;
 
 use super::probe;
 use crate::client::{Client, Inbox, Output, Stream};
+use crate::model::locale::ClientLocale;
 use crate::service::Services;
 use crate::session::{self, SessionStart};
 use crate::term::Capabilities;
@@ -68,6 +69,7 @@ pub(super) struct ReadyChannel {
     pub connection: Handle,
     pub inbox: Arc<Inbox>,
     pub terminal: Option<Capabilities>,
+    pub locale: ClientLocale,
 }
 
 impl ReadyChannel {
@@ -83,11 +85,13 @@ impl ReadyChannel {
             connection,
             inbox,
             terminal,
+            locale,
         } = self;
         let start = SessionStart {
             client,
             command,
             terminal,
+            locale,
             inbox: inbox.clone(),
         };
         let output = ChannelOutput {
@@ -103,7 +107,8 @@ impl ReadyChannel {
         let closing = async {
             if status.is_none() {
                 tracing::error!("a session panicked");
-                let restore = if terminal.is_some() { LEAVE } else { "" };
+                let has_screens = terminal.is_some_and(|terminal| !terminal.is_dumb());
+                let restore = if has_screens { LEAVE } else { "" };
                 writer.data_bytes(format!("{restore}{APOLOGY}")).await?;
             }
             writer.exit_status(status.unwrap_or(1)).await?;

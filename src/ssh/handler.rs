@@ -18,6 +18,7 @@ use super::protocol;
 use super::shutdown::Shutdown;
 use crate::client::{Client, Inbox};
 use crate::model::credential::UnusableKey;
+use crate::model::locale::ClientLocale;
 use crate::service::Services;
 use crate::term::{Capabilities, usable_size};
 
@@ -35,6 +36,7 @@ struct OpenChannel {
     id: ChannelId,
     inbox: Arc<Inbox>,
     capabilities: Capabilities,
+    locale: ClientLocale,
     has_terminal: bool,
     /// The session takes it when it starts.
     writer: Option<ChannelWriteHalf<Msg>>,
@@ -175,6 +177,7 @@ impl Handler {
             connection: session.handle(),
             inbox: channel.inbox.clone(),
             terminal: channel.has_terminal.then_some(channel.capabilities),
+            locale: channel.locale,
         })
     }
 }
@@ -249,6 +252,7 @@ impl russh::server::Handler for Handler {
             id,
             inbox: Arc::default(),
             capabilities: Capabilities::default(),
+            locale: ClientLocale::default(),
             has_terminal: false,
             writer: Some(writer),
         });
@@ -300,7 +304,8 @@ impl russh::server::Handler for Handler {
         let Some(channel) = self.unstarted(id) else {
             return session.channel_failure(id);
         };
-        let is_known = channel.capabilities.set_variable(name, value);
+        let is_known = channel.capabilities.set_variable(name, value)
+            || channel.locale.set_variable(name, value);
         answer(session, id, is_known)
     }
 

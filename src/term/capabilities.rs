@@ -1,6 +1,7 @@
-//! What a terminal can do, judged by its `TERM` and the variables that its client sends.
+//! What a terminal can do, judged by its `TERM`, its variables and its replies.
 
-use crate::model::player::ColourDepth;
+use super::input::{Brightness, SymbolWidth, TerminalReply};
+use crate::model::preferences::ColourDepth;
 
 /// A `TERM` that contains one of these has true colour.
 const TRUE_COLOUR: [&str; 7] = [
@@ -22,6 +23,8 @@ pub(crate) struct Capabilities {
     wants_no_colour: bool,
     is_dumb: bool,
     is_ascii: bool,
+    background: Option<Brightness>,
+    symbol_width: Option<SymbolWidth>,
 }
 
 impl Capabilities {
@@ -48,6 +51,28 @@ impl Capabilities {
             _ => return false,
         }
         true
+    }
+
+    /// Each question is asked once, so only its first answer counts.
+    pub fn learn(&mut self, reply: TerminalReply) {
+        match reply {
+            TerminalReply::Background(brightness) => {
+                self.background.get_or_insert(brightness);
+            }
+            TerminalReply::SymbolWidth(width) => {
+                self.symbol_width.get_or_insert(width);
+            }
+        }
+    }
+
+    /// `None` until the terminal says.
+    pub fn background(&self) -> Option<Brightness> {
+        self.background
+    }
+
+    /// `None` until the terminal says.
+    pub fn symbol_width(&self) -> Option<SymbolWidth> {
+        self.symbol_width
     }
 
     pub fn depth(&self) -> ColourDepth {

@@ -1,11 +1,14 @@
-//! Decodes a terminal's bytes into keys, in constant memory, however they are split into packets.
+//! Decodes a terminal's bytes in constant memory, however they are split into packets.
 //!
 //! A terminal sends Alt and a key as `ESC` and that key at once. No chord means anything here, so
 //! each is dropped whole.
 
 use std::collections::VecDeque;
 
+use super::escape;
+use super::input::{TerminalInput, TerminalReply};
 use super::key::Key;
+use super::mouse::{Mouse, MouseReport};
 use crate::game::Direction;
 use crate::model::time::{Millis, Timestamp};
 
@@ -21,15 +24,27 @@ const PASTE_START: u16 = 200;
 const PASTE_END: u16 = 201;
 /// A sequence's second number is 1 more than the bits of its modifiers. These are Alt and Meta.
 const ALT_BITS: u16 = 0b1010;
+/// No more of a string is kept. The longest that is read is `11;rgba:ffff/ffff/ffff/ffff`.
+const MAX_STRING: usize = 32;
 
-/// The numbers of a sequence so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum SequenceKind {
+    /// A key, or the cursor's position.
+    #[default]
+    Plain,
+    Mouse,
+    /// Some other reply or report, though it may end like an arrow.
+    Unknown,
+}
+
+/// A sequence so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Parameters {
-    key: u16,
-    /// `None` until the `;` before them.
-    modifiers: Option<u16>,
-    /// A reply or a report, though it may end like an arrow.
-    is_not_a_key: bool,
+    kind: SequenceKind,
+    /// For a key, its number and then its modifiers.
+    numbers: [u16; 3],
+    /// Which number is being read.
+    index: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,12 +82,15 @@ pub(crate) struct Decoder {
     /// Whether the key that is being read has Alt held.
     is_chord: bool,
     last_byte_at: Timestamp,
-    /// One byte completes three keys at most.
-    keys: VecDeque<Key>,
+    /// The start of the string that is being read.
+    string: Vec<u8>,
+    mouse: Mouse,
+    /// One byte completes three at most.
+    decoded: VecDeque<TerminalInput>,
 }
 
 impl Decoder {
-    /// Take all keys with [`Decoder::pop`] before pushing more bytes.
+    /// Take all input with [`Decoder::pop`] before pushing more bytes.
     pub fn push(&mut self, byte: u8, now: Timestamp) {
         let gap = now - self.last_byte_at;
         // Esc and then a capital P looks like the start of a string, so a string gets no extra
@@ -83,8 +101,8 @@ impl Decoder {
         self.state = self.next_state(byte, gap);
     }
 
-    pub fn pop(&mut self) -> Option<Key> {
-        self.keys.pop_front()
+    pub fn pop(&mut self) -> Option<TerminalInput> {
+        self.decoded.pop_front()
     }
 
     /// When [`Decoder::expire`] has something to do, if no byte comes first.
@@ -92,6 +110,10 @@ impl Decoder {
         use DecoderState::*;
         match self.state {
             BetweenKeys | AfterReturn if !self.is_pasting => None,
+            // On a slow link the rest of a reply can be late, and its letters must not be moves.
+            String { .. } if self.string.starts_with(escape::BACKGROUND_REPLY) => {
+                Some(self.last_byte_at + SEQUENCE_TIMEOUT)
+            }
             AfterEscape | AfterTwoEscapes | String { .. } if !self.is_pasting => {
                 Some(self.last_byte_at + ESCAPE_TIMEOUT)
             }
@@ -109,7 +131,8 @@ impl Decoder {
             DecoderState::AfterTwoEscapes if !self.is_pasting => 2,
             _ => 0,
         };
-        self.keys.extend(std::iter::repeat_n(Key::Escape, escapes));
+        let escape = TerminalInput::Key(Key::Escape);
+        self.decoded.extend(std::iter::repeat_n(escape, escapes));
         self.state = match escapes {
             0 => DecoderState::BetweenKeys,
             _ => DecoderState::AfterLateEscape,
@@ -137,9 +160,12 @@ impl Decoder {
                 self.state = AfterEscape;
                 self.next_state(byte, gap)
             }
-            (AfterEscape, b']' | b'P' | b'_' | b'^') => String {
-                after_escape: false,
-            },
+            (AfterEscape, b']' | b'P' | b'_' | b'^') => {
+                self.string.clear();
+                String {
+                    after_escape: false,
+                }
+            }
             (AfterEscape, ESC) if is_at_once => AfterTwoEscapes,
             (AfterEscape, _) if is_at_once => {
                 self.is_chord = true;
@@ -161,25 +187,28 @@ impl Decoder {
             // The Linux console's function keys, and the oldest mouse reports.
             (SequenceStart, b'[') => Skipping(1),
             (SequenceStart, b'M') => Skipping(3),
+            (SequenceStart, b'<') => Sequence(Parameters {
+                kind: SequenceKind::Mouse,
+                ..Parameters::default()
+            }),
             (SequenceStart, 0x20..=0x7e) => self.continue_sequence(Parameters::default(), byte),
             // A lone number after `ESC O` gives the modifiers.
             (KeypadStart, 0x20..=0x7e) => {
                 let parameters = Parameters {
-                    modifiers: Some(0),
+                    index: 1,
                     ..Parameters::default()
                 };
                 self.continue_sequence(parameters, byte)
             }
             (Sequence(parameters), 0x20..=0x7e) => self.continue_sequence(parameters, byte),
 
-            (String { .. }, BEL) | (String { after_escape: true }, b'\\') => BetweenKeys,
+            (String { .. }, BEL) | (String { after_escape: true }, b'\\') => self.end_string(),
             (String { after_escape: true }, b'[' | b'O') => {
                 self.state = AfterEscape;
                 self.next_state(byte, gap)
             }
-            (String { .. }, ESC | 0x20..) => String {
-                after_escape: byte == ESC,
-            },
+            (String { .. }, ESC) => String { after_escape: true },
+            (String { .. }, 0x20..) => self.continue_string(byte),
 
             (Skipping(left @ 2..), _) => Skipping(left - 1),
             (Skipping(_), _) => BetweenKeys,
@@ -194,7 +223,7 @@ impl Decoder {
 
     fn emit_escape(&mut self) {
         if !self.is_pasting {
-            self.keys.push_back(Key::Escape);
+            self.decoded.push_back(TerminalInput::Key(Key::Escape));
         }
     }
 
@@ -236,28 +265,66 @@ impl Decoder {
         }
     }
 
+    fn continue_string(&mut self, byte: u8) -> DecoderState {
+        if self.string.len() < MAX_STRING {
+            self.string.push(byte);
+        }
+        DecoderState::String {
+            after_escape: false,
+        }
+    }
+
+    fn end_string(&mut self) -> DecoderState {
+        let reply = escape::background(&self.string).map(TerminalReply::Background);
+        self.end_report(reply.map(TerminalInput::Reply))
+    }
+
     fn continue_sequence(&mut self, mut parameters: Parameters, byte: u8) -> DecoderState {
         match byte {
             b'0'..=b'9' => {
-                let number = parameters.modifiers.as_mut().unwrap_or(&mut parameters.key);
+                let number = &mut parameters.numbers[parameters.index];
                 *number = number
                     .saturating_mul(10)
                     .saturating_add((byte - b'0').into());
             }
-            b';' => parameters.modifiers = Some(0),
+            b';' if parameters.index + 1 < parameters.numbers.len() => parameters.index += 1,
             // rxvt ends some keys with `$`. Replies have more after it.
-            b'$' if !parameters.is_not_a_key => return DecoderState::BetweenKeys,
+            b'$' if parameters.kind == SequenceKind::Plain => return DecoderState::BetweenKeys,
             0x40.. => return self.end_sequence(parameters, byte),
-            _ => parameters.is_not_a_key = true,
+            _ => parameters.kind = SequenceKind::Unknown,
         }
         DecoderState::Sequence(parameters)
     }
 
     fn end_sequence(&mut self, parameters: Parameters, last_byte: u8) -> DecoderState {
-        let modifier_bits = parameters.modifiers.unwrap_or(0).saturating_sub(1);
-        self.is_chord |= modifier_bits & ALT_BITS != 0;
-        let key = match (last_byte, parameters.key) {
-            _ if parameters.is_not_a_key => return DecoderState::BetweenKeys,
+        let Parameters { kind, numbers, .. } = parameters;
+        let [first, second, _] = numbers;
+        match (kind, last_byte) {
+            (SequenceKind::Mouse, b'M' | b'm') => {
+                let is_release = last_byte == b'm';
+                let gesture = self.mouse.follow(MouseReport {
+                    numbers,
+                    is_release,
+                });
+                self.end_report(gesture.map(TerminalInput::Mouse))
+            }
+            (SequenceKind::Plain, b'R') => {
+                let reply = escape::symbol_width(first, second).map(TerminalReply::SymbolWidth);
+                self.end_report(reply.map(TerminalInput::Reply))
+            }
+            (SequenceKind::Plain, _) => self.end_key_sequence(first, second, last_byte),
+            _ => DecoderState::BetweenKeys,
+        }
+    }
+
+    fn end_report(&mut self, input: Option<TerminalInput>) -> DecoderState {
+        self.decoded.extend(input.filter(|_| !self.is_pasting));
+        DecoderState::BetweenKeys
+    }
+
+    fn end_key_sequence(&mut self, number: u16, modifiers: u16, last_byte: u8) -> DecoderState {
+        self.is_chord |= modifiers.saturating_sub(1) & ALT_BITS != 0;
+        let key = match (last_byte, number) {
             (b'A' | b'a', _) => Key::Arrow(Direction::Up),
             (b'B' | b'b', _) => Key::Arrow(Direction::Down),
             (b'C' | b'c', _) => Key::Arrow(Direction::Right),
@@ -282,118 +349,10 @@ impl Decoder {
             _ if self.is_pasting || self.is_chord => None,
             _ => Some(key),
         };
-        self.keys.extend(key);
+        self.decoded.extend(key.map(TerminalInput::Key));
         DecoderState::BetweenKeys
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::sample::{Index, select};
-
-    use super::*;
-
-    const LEFT: Key = Key::Arrow(Direction::Left);
-
-    /// Decodes packets that arrive this many milliseconds apart.
-    fn decode(packets: &[&[u8]], apart: Millis) -> Vec<Key> {
-        let mut decoder = Decoder::default();
-        let mut now = Timestamp(0);
-        for packet in packets {
-            for &byte in *packet {
-                decoder.push(byte, now);
-            }
-            now = now + apart;
-            decoder.expire(now);
-        }
-        std::iter::from_fn(|| decoder.pop()).collect()
-    }
-
-    #[test]
-    fn arrows_are_arrows_in_every_spelling_and_split_anywhere() {
-        for arrow in [
-            "\x1b[D",
-            "\x1bOD",
-            "\x1b[1;5D",
-            "\x1b[d",
-            "\x1bOd",
-            "\x1b[1;2D",
-        ]
-        .map(str::as_bytes)
-        {
-            for cut in 0..arrow.len() {
-                assert_eq!(decode(&[&arrow[..cut], &arrow[cut..]], 50), [LEFT]);
-            }
-            assert_eq!(decode(&[&arrow.repeat(40)], 0), [LEFT; 40]);
-        }
-        // Over a slow link the Esc cannot be taken back, but the `D` must not be a move to the
-        // right.
-        assert_eq!(decode(&[b"\x1b", b"[D"], 500), [Key::Escape, LEFT]);
-    }
-
-    #[test]
-    fn a_chord_is_no_key_and_takes_none_with_it() {
-        for chord in [
-            "\x1bb",
-            "\x1bq",
-            "\x1b\x7f",
-            "\x1b\r",
-            "\x1bф",
-            "\x1b[",
-            "\x1bO",
-            "\x1b]",
-            "\x1b\x1b[D",
-            "\x1b\x1bOA",
-            "\x1b[1;3D",
-            "\x1b[1;7A",
-            "\x1b[1;9C",
-            "\x1bO3D",
-            "\x1b[5;3~",
-            "\x1b[27;3;97~",
-            "\x1b[97;3u",
-        ] {
-            let keys = decode(&[chord.as_bytes(), b"a", b"\x1b[D"], 150);
-            assert_eq!(keys, [Key::Char('a'), LEFT], "{chord:?}");
-        }
-        assert_eq!(decode(&[b"\x1b", b"b"], 50), [Key::Escape, Key::Char('b')]);
-    }
-
-    #[test]
-    fn other_keys_and_sequences() {
-        let a = Key::Char('a');
-        for (bytes, keys) in [
-            ("\x1b\x1b", &[Key::Escape; 2][..]),
-            ("\x1bOt\x1bOM", &[Key::Char('4'), Key::Enter]),
-            ("\x1b[200~\x03\x04\x1b[201~\x1b\x04\x03", &[Key::Interrupt]),
-            ("\x1b", &[Key::Escape]),
-            ("\r\n\r\0\n\r", &[Key::Enter; 4]),
-            ("\x1b[I\x1b[<0;3;4M\x1b[Mabc\x1b[?1;2c\x1b[[Aa", &[a]),
-            ("\x1bOP\x1b[15~\x1b]11;rgb:aa/dd\x07\x1b[2$a", &[a]),
-            ("\x1b[200~a\r\x1b[A\x1b[201~a", &[Key::Pasted('a'), a]),
-            ("é明", &[Key::Char('é'), Key::Char('明')]),
-        ] {
-            assert_eq!(decode(&[bytes.as_bytes()], 100), keys, "{bytes:?}");
-        }
-        assert_eq!(decode(&[b"\x1bP", b"a", b"a"], 60), [a]);
-        assert_eq!(decode(&[b"\x1b[200~", b"a"], 5000), [a]);
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded(1024))]
-
-        #[test]
-        fn any_bytes_decode_the_same_however_they_are_split(
-            bytes in prop::collection::vec(
-                prop_oneof![any::<u8>(), select(&b"\x1b[O;201~AM]"[..])],
-                0..60,
-            ),
-            cut: Index,
-        ) {
-            let keys = decode(&[&bytes], 0);
-            let (first, second) = bytes.split_at(cut.index(bytes.len() + 1));
-            prop_assert!(keys.len() <= bytes.len());
-            prop_assert_eq!(decode(&[first, second], 0), keys);
-        }
-    }
-}
+mod tests;

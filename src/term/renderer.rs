@@ -7,10 +7,10 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
 use super::backend::AnsiBackend;
-use super::capabilities::Capabilities;
 use super::damage::{Region, changed_regions, contains, overlap};
 use super::diff::changed_cells;
 use super::solid_box::SolidBox;
+use super::symbols::Symbols;
 use super::view::{PlacedWidget, View};
 
 /// Working memory. It belongs to the thread and not to a terminal, so it stays in the CPU's cache.
@@ -27,18 +27,20 @@ thread_local! {
 }
 
 /// Knows what one terminal shows. Every byte that it returns must reach that terminal.
+#[derive(Default)]
 pub(crate) struct Renderer {
-    capabilities: Capabilities,
+    symbols: Symbols,
     /// `None` when the terminal's content is unknown.
     shown: Option<View>,
 }
 
 impl Renderer {
-    pub fn new(capabilities: Capabilities) -> Renderer {
-        Renderer {
-            capabilities,
-            shown: None,
+    pub fn set_symbols(&mut self, symbols: Symbols) {
+        let is_confirmed = symbols == Symbols::Narrow && self.symbols != Symbols::Ascii;
+        if symbols != self.symbols && !is_confirmed {
+            self.forget_screen();
         }
+        self.symbols = symbols;
     }
 
     /// Makes the next frame clear the screen and draw all of it.
@@ -55,7 +57,7 @@ impl Renderer {
         let bytes = SCRATCH.with_borrow_mut(|scratch| {
             scratch
                 .backend
-                .begin_frame(view.area().as_size(), self.capabilities);
+                .begin_frame(view.area().as_size(), self.symbols);
             if shown.is_none() {
                 let Ok(()) = scratch.backend.clear();
             }

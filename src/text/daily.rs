@@ -1,8 +1,8 @@
 //! The daily's result, as lines to paste into a chat.
 
-use std::fmt;
-
-use super::format::{count, number};
+use super::language::Language;
+use super::message::Message;
+use super::names::with_placing;
 use crate::game::Game;
 use crate::model::leaderboard::Placing;
 use crate::model::time::Day;
@@ -13,25 +13,30 @@ pub(crate) struct DailyResult<'a> {
     pub placing: Option<Placing>,
     /// In days.
     pub streak: u32,
+    /// What others type to play it.
+    pub command: String,
 }
 
-impl fmt::Display for DailyResult<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "ssh2048 daily {}", self.day)?;
-        write!(f, "Score {}", number(self.game.score()))?;
-        if let Some(Placing { rank, total }) = self.placing {
-            write!(f, " · rank {rank} of {total}")?;
-        }
-        if self.streak > 1 {
-            write!(f, " · {} running", count(self.streak.into(), "day"))?;
-        }
-        writeln!(f)?;
+impl DailyResult<'_> {
+    pub fn translate(self, language: Language) -> String {
         let board = self.game.board();
+        let score = match self.placing {
+            Some(placing) => with_placing(Message::ShareScoreAndRank, placing),
+            None => Message::ShareScore.into(),
+        };
+        let tile = Message::ShareTile.with("tile", board.max_tile().to_string());
+        let mut lines = vec![
+            Message::ShareTitle.with("day", self.day.to_string()),
+            score.with("score", self.game.score()),
+            tile.with("streak", self.streak),
+        ];
         for row in board.exponents().chunks(board.size()) {
             let squares: String = row.iter().copied().map(square).collect();
-            writeln!(f, "{squares}")?;
+            lines.push(squares.into());
         }
-        Ok(())
+        lines.push(self.command.into());
+        let lines = lines.into_iter().map(|line| line.translate(language));
+        lines.collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -40,11 +45,10 @@ fn square(exponent: u8) -> char {
     match exponent {
         0 => '⬛',
         1..=2 => '⬜',
-        3..=4 => '🟦',
-        5..=6 => '🟩',
-        7..=8 => '🟨',
-        9..=10 => '🟧',
-        11 => '🟥',
-        _ => '🟪',
+        3..=4 => '🟧',
+        5..=6 => '🟥',
+        7..=10 => '🟨',
+        11 => '🟪',
+        _ => '🟦',
     }
 }

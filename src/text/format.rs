@@ -42,17 +42,6 @@ pub fn countdown(time_left: Millis) -> String {
     clock(time_left + SECOND - 1)
 }
 
-/// `1st`, `12th`, `22nd`.
-pub(crate) fn ordinal(place: usize) -> String {
-    let suffix = match (place % 100, place % 10) {
-        (11..=13, _) | (_, 0 | 4..) => "th",
-        (_, 1) => "st",
-        (_, 2) => "nd",
-        _ => "rd",
-    };
-    format!("{place}{suffix}")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -66,10 +55,6 @@ mod tests {
         assert_eq!(
             [0, 99, 100, 1299].map(roughly),
             ["0", "99", "100+", "1,200+"]
-        );
-        assert_eq!(
-            [1, 2, 3, 4, 11, 22, 113].map(ordinal),
-            ["1st", "2nd", "3rd", "4th", "11th", "22nd", "113th"]
         );
     }
 

@@ -1,5 +1,22 @@
-//! Wording that screens and commands share.
+//! Every sentence that a player reads, in each language.
+//!
+//! The sentences are in `locales/`, in Fluent. Code names one by a [`Message`], gives it its
+//! variables to make a [`Text`], and chooses the [`Language`] only when it shows that.
 
+mod catalogue;
 pub(crate) mod daily;
+mod errors;
 pub(crate) mod format;
-pub(crate) mod rules;
+mod language;
+mod message;
+pub(crate) mod names;
+pub(crate) mod preferences;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod value;
+
+pub use language::Language;
+pub(crate) use message::Message;
+pub(crate) use summary::ExitSummary;
+pub(crate) use value::Text;

@@ -3,8 +3,10 @@
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
+use super::question::Question;
 use super::route::Route;
 use crate::service::RequestError;
+use crate::text::Text;
 
 pub(super) enum Action {
     /// Keeps this screen.
@@ -13,7 +15,7 @@ pub(super) enum Action {
     Back,
     Open(Route),
     /// Closes every screen but the lowest, and shows this good news on it.
-    ReturnToGame(String),
+    ReturnToGame(Text),
     Ask(Question),
     /// Made by [`Action::run`].
     Run(BoxFuture<'static, Result<Action, RequestError>>),
@@ -27,12 +29,4 @@ impl Action {
     ) -> Action {
         Action::Run(task.boxed())
     }
-}
-
-/// Only `y` says yes.
-#[derive(Clone, Copy)]
-pub(super) enum Question {
-    NewGame,
-    LeaveRace,
-    UseAzerty,
 }

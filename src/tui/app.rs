@@ -1,4 +1,4 @@
-//! Gives keys to one terminal's top screen, and carries out the actions that it asks for.
+//! Gives keys and clicks to one terminal's top screen, and carries out the actions that it asks for.
 
 use std::sync::Arc;
 
@@ -7,23 +7,25 @@ use futures_util::{FutureExt, TryFutureExt};
 use ratatui::layout::Size;
 use tokio::time::timeout;
 
-use super::action::{Action, Question};
+use super::action::Action;
+use super::appearance::Appearance;
 use super::context::Context;
 use super::frame::Frame;
-use super::pending::{Pending, WAITING};
+use super::pending::Pending;
+use super::question::Question;
 use super::route::Route;
 use super::screen::Screen;
 use super::stack::ScreenStack;
-use super::theme::{StyleRole, Theme};
-use super::widgets::Card;
-use super::{farewell, key_layout, router};
+use super::target::MouseTarget;
+use super::theme::StyleRole;
+use super::{key_layout, router};
 use crate::client::{ConnectCommand, LinkState, StopReason};
-use crate::model::player::{KeyLayout, PreferenceChange};
+use crate::model::locale::ClientLocale;
+use crate::model::preferences::{KeyLayout, PreferenceChange};
 use crate::model::time::{Timestamp, earliest};
-use crate::service::{PlayerSession, RequestError, account, login, race, status};
-use crate::term::{Capabilities, Key, View};
-
-const OTHER_SCRIPT: &str = "That key does nothing here. Use the arrow keys.";
+use crate::service::{PlayerSession, RequestError, account, race};
+use crate::term::{Capabilities, Gesture, Key, TerminalReply, View};
+use crate::text::{ExitSummary, Message};
 
 /// What a task that may wait for the database ends with.
 enum TaskOutput {
@@ -47,10 +49,11 @@ impl App {
         session: Arc<PlayerSession>,
         connect: ConnectCommand,
         capabilities: Capabilities,
+        locale: ClientLocale,
     ) -> Result<App, RequestError> {
         let route = first_route(route, &session).await;
         let is_newcomer = !account::is_registered(&session);
-        let mut cx = Context::new(session, connect, capabilities);
+        let mut cx = Context::new(session, connect, capabilities, locale);
         if is_newcomer && matches!(route, Route::Play(_) | Route::Daily | Route::Practice(_)) {
             cx.notices_mut().welcome();
         }
@@ -101,13 +104,58 @@ impl App {
     }
 
     /// Returns an error if the key ends the session.
-    pub fn input(&mut self, pressed: Key) -> Result<(), StopReason> {
+    pub fn press(&mut self, pressed: Key) -> Result<(), StopReason> {
         let key = match pressed {
             Key::Interrupt => return Err(StopReason::Quit),
             _ if self.screens.top().takes_text() => pressed,
             Key::Pasted(_) => return Ok(()),
             _ => key_layout::translate(pressed, self.cx.preferences().keys),
         };
+        self.handle_key(key, pressed)
+    }
+
+    /// Most gestures press a key. Returns an error if that ends the session.
+    pub fn use_mouse(&mut self, gesture: Gesture) -> Result<(), StopReason> {
+        // Reports can still be on their way when the mouse is turned off.
+        if !self.wants_mouse() {
+            return Ok(());
+        }
+        self.update_top();
+        let targets = Frame::find_targets(self.cx.frame_info(), |frame| self.draw(frame));
+        let key = match gesture {
+            Gesture::Click(position) => targets.at(position).and_then(|target| self.click(target)),
+            Gesture::Drag { from, towards } => {
+                (targets.at(from) == Some(MouseTarget::Board)).then_some(Key::Arrow(towards))
+            }
+            Gesture::Wheel(direction) => targets.has_list().then_some(Key::Arrow(direction)),
+        };
+        key.map_or(Ok(()), |key| self.handle_key(key, key))
+    }
+
+    pub fn learn(&mut self, reply: TerminalReply) {
+        self.cx.learn(reply);
+    }
+
+    /// Returns the key that the click presses, if it presses one.
+    fn click(&mut self, target: MouseTarget) -> Option<Key> {
+        let screen = self.screens.top_mut();
+        match target {
+            MouseTarget::Key(key) => return Some(key),
+            MouseTarget::Card => {}
+            _ if self.question.is_some() => return Some(Key::Escape),
+            MouseTarget::RowToOpen(index) => {
+                screen.choose_row(index);
+                return Some(Key::Enter);
+            }
+            MouseTarget::RowToChoose(index) => screen.choose_row(index),
+            MouseTarget::Tab(index) => screen.choose_tab(index, &mut self.cx),
+            MouseTarget::Board => {}
+        }
+        None
+    }
+
+    /// `key` is what `pressed` means on the player's keyboard.
+    fn handle_key(&mut self, key: Key, pressed: Key) -> Result<(), StopReason> {
         self.cx.notices_mut().clear();
         if let Some(question) = self.question.take() {
             return self.answer(question, key);
@@ -140,32 +188,33 @@ impl App {
     }
 
     pub fn resize(&mut self, size: Size) {
-        if size != self.cx.frame_info().size {
+        if size != self.cx.surface().size {
             self.cx.resize(size);
             self.update_top();
         }
     }
 
     pub fn view(&self) -> View {
-        Frame::build(self.cx.frame_info(), |frame| {
-            self.screens.top().view(frame);
-            if let Some(game) = self.screens.hidden_game()
-                && game.is_racing(self.cx.now())
-            {
-                frame.notice(
-                    StyleRole::Accent,
-                    "Your race's clock is running. Esc goes back to it.",
-                );
-            }
-            if let Some(question) = self.question {
-                frame.popup(question_card(question));
-            }
-            if self.slow_at().is_some_and(|at| at <= self.cx.now()) {
-                frame.notice(StyleRole::Accent, WAITING);
-            } else {
-                self.cx.notices().view(frame);
-            }
-        })
+        Frame::build(self.cx.frame_info(), |frame| self.draw(frame))
+    }
+
+    fn draw(&self, frame: &mut Frame) {
+        let screen = self.screens.top();
+        screen.view(frame);
+        if let Some(game) = self.screens.hidden_game()
+            && game.is_racing(self.cx.now())
+        {
+            frame.notice(StyleRole::Accent, Message::RaceIsRunning);
+        }
+        if let Some(question) = self.question {
+            question.view(frame);
+        }
+        if self.slow_at().is_some_and(|at| at <= self.cx.now()) {
+            frame.notice(StyleRole::Accent, Message::Waiting);
+        } else {
+            let tells_guest = screen.is_game() && self.cx.connect().has_pass();
+            self.cx.notices().view(frame, tells_guest);
+        }
     }
 
     /// When the view will next change by itself.
@@ -186,13 +235,20 @@ impl App {
         self.screens.top().is_showing_game()
     }
 
-    pub fn theme(&self) -> Theme {
-        self.cx.frame_info().theme
+    pub fn appearance(&self) -> Appearance {
+        self.cx.frame_info().appearance
     }
 
-    /// Ends the session, and returns the text that stays on the terminal.
-    pub async fn close(mut self, reason: StopReason) -> String {
-        // A task that is not slow is waited for, so that the farewell can show its result.
+    pub fn wants_mouse(&self) -> bool {
+        self.cx.preferences().mouse && self.screens.top().text_to_copy().is_none()
+    }
+
+    pub fn take_copied_text(&mut self) -> Option<String> {
+        self.cx.take_copied_text()
+    }
+
+    /// Waits for a task that is not slow, so that the farewell can show its result.
+    pub async fn finish_quick_task(&mut self) {
         let clock = self.cx.session().services().clock();
         if let Some(pending) = self.pending.take()
             && let Ok(Some(result)) = timeout(clock.until(pending.slow_at()), pending.wait()).await
@@ -200,14 +256,15 @@ impl App {
             self.finish_task(result);
             self.update_top();
         }
-        // A task that is still waiting shares the session, so dropping it here is not enough.
-        login::stop_playing(self.cx.session());
-        let summary = self
-            .screens
-            .iter()
-            .find_map(|screen| screen.exit_summary(&self.cx));
-        let safety = status::safety_of_moves(self.cx.session()).await;
-        farewell::text(reason, summary, safety, &self.cx)
+    }
+
+    pub fn exit_summary(&self) -> Option<ExitSummary> {
+        let mut screens = self.screens.iter();
+        screens.find_map(|screen| screen.exit_summary(&self.cx))
+    }
+
+    pub fn daily_result(&self) -> Option<&str> {
+        self.cx.daily_result()
     }
 
     fn global_key(&mut self, key: Key, pressed: Key) -> Result<Action, StopReason> {
@@ -223,8 +280,14 @@ impl App {
             Key::Tab | Key::Char('t') => Action::Open(Route::Leaderboard),
             Key::Char('m') => Action::Open(Route::Menu),
             Key::Char('?') => Action::Open(Route::Help),
+            Key::Char('c') => {
+                if let Some(text) = self.screens.top().text_to_copy() {
+                    self.cx.copy(text);
+                }
+                Action::Stay
+            }
             _ if matches!(pressed, Key::Char(c) if !c.is_ascii()) => {
-                self.cx.inform(OTHER_SCRIPT);
+                self.cx.inform(Message::OtherScript);
                 Action::Stay
             }
             _ => Action::Stay,
@@ -321,17 +384,5 @@ async fn first_route(asked: Route, session: &PlayerSession) -> Route {
             challenge.map_or(Route::Play(None), Route::Challenge)
         }
         (asked, _) => asked,
-    }
-}
-
-fn question_card(question: Question) -> Card {
-    let keys = "y: yes    n: no";
-    match question {
-        Question::NewGame => Card::new("Start a new game?", ["This one ends here.", keys]),
-        Question::LeaveRace => Card::new("Leave the race?", ["The clock keeps running.", keys]),
-        Question::UseAzerty => Card::new(
-            "AZERTY keyboard?",
-            ["Move with Z Q S D,", "and quit with Ctrl-C.", keys],
-        ),
     }
 }

@@ -4,35 +4,40 @@ use std::sync::Arc;
 
 use ratatui::layout::{Rect, Size};
 
+use super::appearance::Appearance;
 use super::frame::FrameInfo;
-use super::layout::PageLayout;
+use super::layout::{PageLayout, Surface};
 use super::notices::{MessageKind, Notices};
-use super::theme::Theme;
 use crate::client::{ConnectCommand, LinkState};
 use crate::model::id::PlayerId;
 use crate::model::leaderboard::Category;
+use crate::model::locale::ClientLocale;
 use crate::model::name::Name;
-use crate::model::player::{PreferenceChange, Preferences};
+use crate::model::preferences::{PreferenceChange, Preferences};
 use crate::model::time::Timestamp;
 use crate::service::refresh::{self, Overview};
 use crate::service::{PlayerSession, RequestError, Viewer, account};
-use crate::term::{Capabilities, DEFAULT_SIZE};
+use crate::term::{Capabilities, DEFAULT_SIZE, TerminalReply};
+use crate::text::{Language, Message, Text};
 
 /// Screens get this in `input` and `update`, but not in `view`.
 pub(super) struct Context {
     session: Arc<PlayerSession>,
     connect: ConnectCommand,
     capabilities: Capabilities,
+    locale: ClientLocale,
+    site_language: Language,
     frame_info: FrameInfo,
     preferences: Preferences,
     is_private: bool,
-    wants_animation: bool,
     link: LinkState,
     is_refreshing: bool,
     must_refresh: bool,
     notices: Notices,
     category: Category,
     daily_result: Option<String>,
+    /// What is to go to the clipboard with the next frame.
+    copied_text: Option<String>,
 }
 
 /// For screens.
@@ -58,16 +63,16 @@ impl Context {
         &self.connect
     }
 
-    pub fn capabilities(&self) -> Capabilities {
-        self.capabilities
+    pub fn language(&self) -> Language {
+        self.frame_info.appearance.language
     }
 
     pub fn now(&self) -> Timestamp {
         self.frame_info.now
     }
 
-    pub fn size(&self) -> Size {
-        self.frame_info.size
+    pub fn surface(&self) -> Surface {
+        self.frame_info.surface
     }
 
     /// Where a screen that has no board puts its content.
@@ -83,6 +88,7 @@ impl Context {
     pub fn change_preference(&mut self, change: PreferenceChange) {
         account::change_preference(&self.session, change);
         self.preferences.apply(change);
+        self.update_appearance();
         self.refresh_next_frame();
     }
 
@@ -90,14 +96,10 @@ impl Context {
         self.is_private
     }
 
-    /// The player's choice, or else the operator's.
-    pub fn wants_animation(&self) -> bool {
-        self.wants_animation
-    }
-
     /// Whether to animate a move now. A slow link or a busy server does not.
     pub fn should_animate(&self) -> bool {
-        self.wants_animation && self.link == LinkState::Fast && refresh::may_animate(&self.session)
+        let is_wanted = self.preferences.animation == Some(true);
+        is_wanted && self.link == LinkState::Fast && refresh::may_animate(&self.session)
     }
 
     /// Whether this update should read leaderboards and other lists again.
@@ -111,22 +113,28 @@ impl Context {
     }
 
     /// Shows a sentence until the next key.
-    pub fn inform(&mut self, text: impl Into<String>) {
+    pub fn inform(&mut self, text: impl Into<Text>) {
         self.notices.show(MessageKind::Information, text.into());
     }
 
-    pub fn report_success(&mut self, text: impl Into<String>) {
+    pub fn report_success(&mut self, text: impl Into<Text>) {
         self.notices.show(MessageKind::Success, text.into());
     }
 
     /// For something that cannot be done. It is shown even over an admin's announcement.
-    pub fn warn(&mut self, text: impl Into<String>) {
+    pub fn warn(&mut self, text: impl Into<Text>) {
         self.notices.show(MessageKind::Warning, text.into());
     }
 
     pub fn show_error(&mut self, error: &RequestError) {
         self.session.services().metrics().count_error(error);
-        self.warn(error.to_string());
+        self.warn(error.text());
+    }
+
+    /// Puts text on the terminal's clipboard.
+    pub fn copy(&mut self, text: &str) {
+        self.copied_text = Some(self.frame_info.appearance.symbols.convert(text));
+        self.report_success(Message::Copied);
     }
 
     pub fn notices(&self) -> &Notices {
@@ -158,18 +166,21 @@ impl Context {
         session: Arc<PlayerSession>,
         connect: ConnectCommand,
         capabilities: Capabilities,
+        locale: ClientLocale,
     ) -> Context {
         let now = session.services().now();
         let Overview {
             profile,
             preferences,
             playing,
+            site_language,
             ..
         } = refresh::mark_lists_read(&session, now);
+        let appearance = Appearance::new(preferences, capabilities, &locale, site_language);
         let frame_info = FrameInfo {
-            size: DEFAULT_SIZE,
+            surface: Surface::new(DEFAULT_SIZE, appearance),
             page: PageLayout::new(DEFAULT_SIZE),
-            theme: theme(preferences, capabilities),
+            appearance,
             key_layout: preferences.keys,
             now,
             player: session.player(),
@@ -180,16 +191,18 @@ impl Context {
             session,
             connect,
             capabilities,
+            locale,
+            site_language,
             frame_info,
             preferences,
             is_private: profile.private,
-            wants_animation: false,
             link: LinkState::Fast,
             is_refreshing: false,
             must_refresh: true,
             notices: Notices::default(),
             category: Category::Solo(preferences.mode),
             daily_result: None,
+            copied_text: None,
         }
     }
 
@@ -210,8 +223,17 @@ impl Context {
     }
 
     pub fn resize(&mut self, size: Size) {
-        self.frame_info.size = size;
+        self.frame_info.surface = Surface::new(size, self.frame_info.appearance);
         self.frame_info.page = PageLayout::new(size);
+    }
+
+    pub fn learn(&mut self, reply: TerminalReply) {
+        self.capabilities.learn(reply);
+        self.update_appearance();
+    }
+
+    pub fn take_copied_text(&mut self) -> Option<String> {
+        self.copied_text.take()
     }
 
     /// Call it before each update of a screen.
@@ -231,22 +253,28 @@ impl Context {
             preferences,
             playing,
             announcement,
+            site_language,
         } = refresh::mark_lists_read(&self.session, now);
-        let by_default = || self.session.services().settings().animates_by_default();
-        self.wants_animation = preferences.animation.unwrap_or_else(by_default);
-        self.preferences = preferences;
         self.notices.set_announcement(announcement);
-        self.frame_info.key_layout = preferences.keys;
         self.is_private = profile.private;
         self.frame_info.name = profile.name;
         self.frame_info.playing = playing;
-        self.frame_info.theme = theme(preferences, self.capabilities);
+        if (preferences, site_language) != (self.preferences, self.site_language) {
+            self.preferences = preferences;
+            self.site_language = site_language;
+            self.update_appearance();
+        }
     }
-}
 
-fn theme(preferences: Preferences, capabilities: Capabilities) -> Theme {
-    Theme::new(
-        preferences.theme,
-        preferences.depth.unwrap_or(capabilities.depth()),
-    )
+    fn update_appearance(&mut self) {
+        let appearance = Appearance::new(
+            self.preferences,
+            self.capabilities,
+            &self.locale,
+            self.site_language,
+        );
+        self.frame_info.appearance = appearance;
+        self.frame_info.surface = Surface::new(self.surface().size, appearance);
+        self.frame_info.key_layout = self.preferences.keys;
+    }
 }

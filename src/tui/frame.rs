@@ -2,26 +2,30 @@
 
 use std::borrow::Cow;
 
-use ratatui::layout::{Alignment, Rect, Size};
+use ratatui::layout::{Alignment, Rect};
 use ratatui::style::Style;
 use ratatui::text::Span;
 use ratatui::widgets::Paragraph;
 
+use super::appearance::Appearance;
+use super::hint::KeyHints;
 use super::key_layout;
-use super::layout::{MIN_SIZE, PageLayout, below, centred, row, top};
+use super::layout::{MIN_SIZE, PageLayout, Surface, below, centred, row, top};
+use super::target::{MouseTarget, MouseTargets};
 use super::theme::{StyleRole, Theme};
-use super::widgets::{Card, Footer, Header, KeyHints, aligned_line, wrap};
+use super::widgets::{Header, KeyRow, aligned_line, shorten, width, wrap};
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
-use crate::model::player::KeyLayout;
+use crate::model::preferences::KeyLayout;
 use crate::model::time::Timestamp;
 use crate::term::{ComparableWidget, SolidBox, View};
+use crate::text::{Language, Message, Text};
 
 /// All that a view can know besides its own screen's state.
 pub(super) struct FrameInfo {
-    pub size: Size,
+    pub surface: Surface,
     pub page: PageLayout,
-    pub theme: Theme,
+    pub appearance: Appearance,
     pub key_layout: KeyLayout,
     pub now: Timestamp,
     pub player: PlayerId,
@@ -32,13 +36,13 @@ pub(super) struct FrameInfo {
 
 /// What a screen puts in the header and the footer.
 pub(super) struct Labels {
-    title: Cow<'static, str>,
+    title: Text,
     keys: KeyHints,
     watchers: usize,
 }
 
 impl Labels {
-    pub fn new(title: impl Into<Cow<'static, str>>, keys: KeyHints) -> Labels {
+    pub fn new(title: impl Into<Text>, keys: KeyHints) -> Labels {
         Labels {
             title: title.into(),
             keys,
@@ -56,22 +60,43 @@ pub(super) struct Frame<'a> {
     view: View,
     /// The layout that the screen chose, which says where notices and popups go.
     layout: PageLayout,
+    notice: Option<(StyleRole, Text)>,
+    /// `None` unless this frame is built to find what the mouse is on.
+    targets: Option<MouseTargets>,
 }
 
 impl<'a> Frame<'a> {
     /// The view that `draw` makes. A terminal that is too small for any screen is told so instead.
     pub fn build(info: &'a FrameInfo, draw: impl FnOnce(&mut Frame)) -> View {
+        Frame::drawn(info, None, draw).view
+    }
+
+    /// The targets in that view. Clicks are far fewer than frames, so frames do not keep these.
+    pub fn find_targets(info: &'a FrameInfo, draw: impl FnOnce(&mut Frame)) -> MouseTargets {
+        let frame = Frame::drawn(info, Some(MouseTargets::default()), draw);
+        frame.targets.unwrap_or_default()
+    }
+
+    fn drawn(
+        info: &'a FrameInfo,
+        targets: Option<MouseTargets>,
+        draw: impl FnOnce(&mut Frame),
+    ) -> Frame<'a> {
+        let size = info.surface.size;
         let mut frame = Frame {
             info,
-            view: View::new(info.size),
+            view: View::new(size),
             layout: info.page,
+            notice: None,
+            targets,
         };
-        if info.size.width < MIN_SIZE.width || info.size.height < MIN_SIZE.height {
+        if size.width < MIN_SIZE.width || size.height < MIN_SIZE.height {
             frame.too_small();
         } else {
             draw(&mut frame);
+            frame.draw_notice();
         }
-        frame.view
+        frame
     }
 
     pub fn info(&self) -> &'a FrameInfo {
@@ -83,11 +108,32 @@ impl<'a> Frame<'a> {
     }
 
     pub fn theme(&self) -> Theme {
-        self.info.theme
+        self.info.appearance.theme
     }
 
     pub fn style(&self, role: StyleRole) -> Style {
-        self.info.theme.style(role)
+        self.theme().style(role)
+    }
+
+    pub fn language(&self) -> Language {
+        self.info.appearance.language
+    }
+
+    pub fn translate(&self, text: impl Into<Text>) -> Cow<'static, str> {
+        text.into().translate(self.language())
+    }
+
+    pub fn width_of(&self, text: impl Into<Text>) -> u16 {
+        width(&self.translate(text)) as u16
+    }
+
+    pub fn screen(&self) -> Rect {
+        self.view.area()
+    }
+
+    /// The layout that the screen chose. With a board, its body is that board.
+    pub fn layout(&self) -> PageLayout {
+        self.layout
     }
 
     /// The widget hides whatever was in its area before.
@@ -95,8 +141,27 @@ impl<'a> Frame<'a> {
         self.view.add(widget, area);
     }
 
+    /// As [`Frame::render_widget`], and leaves no scraps of the lines that it partly covers.
+    pub fn render_over(&mut self, widget: impl ComparableWidget, area: Rect) {
+        self.view.remove_lines_in(area);
+        self.view.add(widget, area);
+    }
+
     pub fn render_solid(&mut self, solid: SolidBox, area: Rect) {
         self.view.add_solid(solid, area);
+    }
+
+    pub fn add_target(&mut self, area: Rect, target: MouseTarget) {
+        if let Some(targets) = &mut self.targets {
+            targets.add(area, target);
+        }
+    }
+
+    /// Lets the wheel press the up and down keys.
+    pub fn scroll_with_wheel(&mut self) {
+        if let Some(targets) = &mut self.targets {
+            targets.add_list();
+        }
     }
 
     /// Draws the header and the footer of a screen that has no board, and returns the area between.
@@ -106,37 +171,40 @@ impl<'a> Frame<'a> {
     }
 
     pub fn header_and_footer(&mut self, layout: PageLayout, labels: Labels) {
-        let Labels {
-            title,
-            keys,
-            watchers,
-        } = labels;
-        let FrameInfo { theme, playing, .. } = *self.info;
-        let name = self.info.name.clone();
-        self.render_widget(
-            Header {
-                title,
-                name,
-                watchers,
-                playing,
-                theme,
-            },
-            layout.header,
-        );
-        let quit_key = key_layout::quit_key(self.info.key_layout);
-        self.render_widget(
-            Footer {
-                keys,
-                quit_key,
-                theme,
-            },
-            layout.footer,
-        );
+        let header = Header {
+            title: labels.title,
+            name: self.info.name.clone(),
+            watchers: labels.watchers,
+            playing: self.info.playing,
+            theme: self.theme(),
+            language: self.language(),
+        };
+        self.render_widget(header, layout.header);
+        self.keys(layout.footer, labels.keys);
         self.layout = layout;
     }
 
-    /// Text on the first row of an area.
-    pub fn text(&mut self, area: Rect, role: StyleRole, text: impl Into<Cow<'static, str>>) {
+    /// Keys and what they do. Each can be clicked.
+    pub fn keys(&mut self, area: Rect, keys: KeyHints) {
+        let row = KeyRow {
+            keys,
+            quit_key: key_layout::quit_key(self.info.key_layout),
+            theme: self.theme(),
+            language: self.language(),
+        };
+        if let Some(targets) = &mut self.targets {
+            for (shown, place) in row.places(area) {
+                if let Some(key) = shown.hint.key {
+                    targets.add(place, MouseTarget::Key(key));
+                }
+            }
+        }
+        self.render_widget(row, area);
+    }
+
+    /// Text on the first row of an area. An ellipsis ends text that is too wide.
+    pub fn text(&mut self, area: Rect, role: StyleRole, text: impl Into<Text>) {
+        let text = shorten(self.translate(text), area.width);
         self.view
             .add_span(Span::styled(text, self.style(role)), row(area, 0));
     }
@@ -147,67 +215,69 @@ impl<'a> Frame<'a> {
         area: Rect,
         alignment: Alignment,
         role: StyleRole,
-        text: impl Into<Cow<'static, str>>,
+        text: impl Into<Text>,
     ) {
-        let line = aligned_line(text.into(), alignment, area.width);
+        let line = aligned_line(self.translate(text), alignment, area.width);
         self.render_widget(line.style(self.style(role)), row(area, 0));
     }
 
+    /// The first of the texts that fits on one row, or else the last.
+    pub fn first_that_fits<const N: usize>(&self, columns: u16, texts: [Text; N]) -> Text {
+        let mut chosen = Cow::Borrowed("");
+        for text in texts {
+            chosen = self.translate(text);
+            if width(&chosen) <= columns.into() {
+                break;
+            }
+        }
+        chosen.into()
+    }
+
     /// Wrapped text at the top of an area. Returns what is left below it.
-    pub fn paragraph(&mut self, area: Rect, role: StyleRole, text: &str) -> Rect {
-        let lines = wrap(text, area.width);
+    pub fn paragraph(&mut self, area: Rect, role: StyleRole, text: impl Into<Text>) -> Rect {
+        let lines = wrap(&self.translate(text), area.width);
         let height = lines.len() as u16;
-        self.render_widget(
-            Paragraph::new(lines).style(self.style(role)),
-            top(area, height),
-        );
+        let paragraph = Paragraph::new(lines).style(self.style(role));
+        self.render_widget(paragraph, top(area, height));
         below(area, height)
     }
 
-    /// A sentence above the footer. A long one takes the footer's row too, and then grows upwards.
-    pub fn notice(&mut self, role: StyleRole, text: &str) {
-        let usual = self.layout.notice;
-        let height = wrap(text, usual.width).len() as u16;
-        let area = Rect {
-            y: usual.y.saturating_sub(height.saturating_sub(2)),
-            height,
-            ..usual
+    /// A sentence above the footer, in place of any earlier one. A long one grows upwards.
+    pub fn notice(&mut self, role: StyleRole, text: impl Into<Text>) {
+        self.notice = Some((role, text.into()));
+    }
+
+    pub fn has_notice(&self) -> bool {
+        self.notice.is_some()
+    }
+
+    fn draw_notice(&mut self) {
+        let Some((role, text)) = self.notice.take() else {
+            return;
         };
-        self.view.remove_lines_in(area);
-        self.paragraph(area, role, text);
-    }
-
-    pub fn notice_width(&self) -> u16 {
-        self.layout.notice.width
-    }
-
-    pub fn card(&mut self, area: Rect, card: Card) {
-        self.view.remove_lines_in(area);
-        self.render_widget(card.with_theme(self.theme()), area);
-    }
-
-    /// A card in the middle of the board, or of the page.
-    pub fn popup(&mut self, card: Card) {
-        let screen = self.view.area();
-        let width = card.width().min(screen.width);
-        let card = card.wrapped(width);
-        let height = card.height().min(screen.height);
-        let body = self.layout.body;
-        let x = (body.x + body.width / 2).saturating_sub(width / 2);
-        let y = (body.y + body.height / 2).saturating_sub(height / 2);
-        self.card(Rect::new(x, y, width, height).clamp(screen), card);
+        let text = self.translate(text);
+        let last_row = self.layout.notice;
+        if role != StyleRole::Badge && width(&text) <= last_row.width.into() {
+            return self.text(last_row, role, text);
+        }
+        let lines = wrap(&text, last_row.width);
+        let height = last_row.bottom().min(lines.len() as u16);
+        let area = Rect {
+            y: last_row.bottom() - height,
+            height,
+            ..last_row
+        };
+        self.render_over(Paragraph::new(lines).style(self.style(role)), area);
     }
 
     fn too_small(&mut self) {
         let screen = self.view.area();
+        let size = format!("{}x{}", MIN_SIZE.width, MIN_SIZE.height);
         let text = match screen.width {
-            ..20 => "too small".to_owned(),
-            _ => format!(
-                "Terminal too small. It needs {}x{}.",
-                MIN_SIZE.width, MIN_SIZE.height
-            ),
+            ..20 => Message::TooSmallShort.into(),
+            _ => Message::TooSmall.with("size", size),
         };
-        let lines = wrap(&text, screen.width);
+        let lines = wrap(&self.translate(text), screen.width);
         let area = centred(screen, screen.width, lines.len() as u16);
         for (line, row) in lines.into_iter().zip(area.rows()) {
             self.render_widget(line.centered(), row);

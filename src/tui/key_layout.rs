@@ -1,7 +1,7 @@
 //! What a key means outside text fields, on the player's keyboard.
 
 use crate::game::Direction;
-use crate::model::player::KeyLayout;
+use crate::model::preferences::KeyLayout;
 use crate::term::Key;
 
 /// The key that screens know it as.

@@ -1,7 +1,8 @@
 //! The screens that a player sees, built from ratatui widgets.
 //!
-//! An [`App`] holds one terminal's stack of screens. It gives keys to the top one, has it update
-//! itself from the services, and asks it for a view. `screen.rs` says what a screen is.
+//! An [`App`] holds one terminal's stack of screens. It gives keys and clicks to the top one, has
+//! it update itself from the services, and asks it for a view.
+//! `screen.rs` says what a screen is.
 //!
 //! To add a screen, write a file in `screens/`, and give it a variant in `route.rs` and an arm in
 //! `router.rs`. `screens/room.rs` and `screens/modes.rs` are short ones to start from.
@@ -15,28 +16,32 @@
 //! | `components/` | the parts that several screens share, with their state |
 //! | `screen`, `action`, `context`, `frame` | what screens implement, return, read and draw on |
 //! | `widgets/` | ratatui widgets of our own, which know only the theme |
-//! | `layout/`, `theme`, `route` | plain values |
+//! | `layout/`, `theme`, `appearance`, `hint`, `target`, `route` | plain values |
 
 mod action;
 mod app;
+mod appearance;
 mod components;
 mod context;
-mod farewell;
 mod frame;
+mod hint;
 mod key_layout;
 mod layout;
 mod notices;
 mod pending;
+mod popup;
+mod question;
 pub(crate) mod route;
 mod router;
 mod screen;
 mod screens;
 mod stack;
+mod target;
 #[cfg(test)]
 mod testing;
 mod theme;
 mod widgets;
 
 pub(crate) use app::App;
-pub(crate) use pending::{Pending, WAITING};
-pub(crate) use theme::Theme;
+pub(crate) use appearance::Appearance;
+pub(crate) use pending::Pending;

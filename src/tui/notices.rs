@@ -1,10 +1,12 @@
 //! The one sentence above the footer, and what competes for it.
 
 use super::frame::Frame;
+use super::target::MouseTarget;
 use super::theme::StyleRole;
-use super::widgets::width;
 use crate::model::announcement::Announcement;
 use crate::model::time::Timestamp;
+use crate::term::Key;
+use crate::text::{Message, Text};
 
 #[derive(Clone, Copy)]
 pub(super) enum MessageKind {
@@ -26,13 +28,13 @@ impl MessageKind {
 /// In order of priority: a warning, an admin's announcement, any other message, the welcome.
 #[derive(Default)]
 pub(super) struct Notices {
-    message: Option<(MessageKind, String)>,
+    message: Option<(MessageKind, Text)>,
     announcement: Option<Announcement>,
     is_welcoming: bool,
 }
 
 impl Notices {
-    pub fn show(&mut self, kind: MessageKind, text: String) {
+    pub fn show(&mut self, kind: MessageKind, text: Text) {
         self.message = Some((kind, text));
     }
 
@@ -67,31 +69,50 @@ impl Notices {
         self.is_welcoming
     }
 
-    pub fn view(&self, frame: &mut Frame) {
+    /// A guest is told that they are one whenever nothing else is to be said.
+    pub fn view(&self, frame: &mut Frame, tells_guest: bool) {
         match (&self.message, &self.announcement) {
             (Some((kind @ MessageKind::Warning, text)), _) | (Some((kind, text)), None) => {
-                frame.notice(kind.role(), text)
+                frame.notice(kind.role(), text.clone())
             }
             (_, Some(Announcement { text, .. })) => {
-                frame.notice(StyleRole::Badge, &format!("Admin: {text}"))
+                let text = Message::Announcement.with("text", text.to_string());
+                frame.notice(StyleRole::Badge, text)
             }
+            (None, None) if tells_guest => view_guest_note(frame, self.is_welcoming),
             (None, None) if self.is_welcoming => view_welcome(frame),
             (None, None) => {}
         }
     }
 }
 
-/// It uses as many words as fit on one line.
 fn view_welcome(frame: &mut Frame) {
     let name = &frame.info().name;
-    let longest_first = [
-        format!("You appear as {name}. Press m to change your name."),
-        format!("You are {name}; m renames"),
+    let texts = [
+        Message::Welcome.with("name", name),
+        Message::WelcomeShort.with("name", name),
+        Message::WelcomeShortest.into(),
     ];
-    let columns = usize::from(frame.notice_width());
-    let fitting = longest_first.iter().find(|text| width(text) <= columns);
-    frame.notice(
-        StyleRole::Plain,
-        fitting.map_or("Press m to rename.", String::as_str),
-    );
+    let text = frame.first_that_fits(frame.layout().notice.width, texts);
+    frame.notice(StyleRole::Plain, text);
+}
+
+fn view_guest_note(frame: &mut Frame, is_welcoming: bool) {
+    if frame.has_notice() {
+        return;
+    }
+    let area = frame.layout().notice;
+    let (role, longest) = if is_welcoming {
+        let name = &frame.info().name;
+        (StyleRole::Plain, Message::WelcomeGuest.with("name", name))
+    } else {
+        (StyleRole::Faint, Message::GuestNote.into())
+    };
+    let texts = [
+        longest,
+        Message::GuestNote.into(),
+        Message::GuestNoteShort.into(),
+    ];
+    frame.notice(role, frame.first_that_fits(area.width, texts));
+    frame.add_target(area, MouseTarget::Key(Key::Char('?')));
 }

@@ -12,8 +12,6 @@ use tracing::Instrument;
 use crate::model::time::{Millis, Timestamp};
 use crate::service::{Services, Waker, lifecycle};
 
-/// What a player is told once work is slow.
-pub(crate) const WAITING: &str = "Waiting for the server… Ctrl-C leaves.";
 const SLOW_AFTER: Millis = 400;
 
 /// The result of work that goes on in a task of its own. The session is woken when it is in.

@@ -33,7 +33,10 @@ pub(crate) enum Route {
     MyGames,
     Menu,
     Modes,
+    Settings,
     Help,
+    /// Shows this text, to be selected and copied.
+    Share(String),
     Rename,
     RoomPrompt,
     Link,

@@ -6,6 +6,7 @@ use super::frame::Frame;
 use super::route::Route;
 use crate::model::time::Timestamp;
 use crate::term::Key;
+use crate::text::ExitSummary;
 
 /// A screen's state and behaviour. For each frame the app calls [`Screen::input`] with any keys,
 /// then [`Screen::update`], then [`Screen::view`]. Most screens need no other method.
@@ -30,6 +31,16 @@ pub(super) trait Screen: Send + 'static {
 
     /// Called after each update. Returns a screen to open without waiting for a key.
     fn redirect(&mut self, _cx: &Context) -> Option<Route> {
+        None
+    }
+
+    /// Called for a click on a row of the screen's list. Rows count from 0.
+    fn choose_row(&mut self, _index: usize) {}
+
+    fn choose_tab(&mut self, _index: usize, _cx: &mut Context) {}
+
+    /// While a screen has some, `c` copies it, and the mouse is left to the terminal to select it.
+    fn text_to_copy(&self) -> Option<&str> {
         None
     }
 
@@ -65,12 +76,4 @@ pub(super) trait Screen: Send + 'static {
     fn exit_summary(&self, _cx: &Context) -> Option<ExitSummary> {
         None
     }
-}
-
-pub(super) struct ExitSummary {
-    pub text: String,
-    /// Whether the game waits for the player, provided that it is saved.
-    pub is_kept: bool,
-    /// The command that leads back to the game, if a bare `ssh` does not.
-    pub command: Option<String>,
 }

@@ -3,19 +3,27 @@
 use ratatui::buffer::CellWidth;
 use ratatui::layout::Size;
 
+use super::appearance::Appearance;
 use super::frame::{Frame, FrameInfo};
-use super::layout::PageLayout;
+use super::layout::{PageLayout, Surface};
 use super::theme::Theme;
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
-use crate::model::player::{ColourDepth, ThemeName};
+use crate::model::preferences::ColourDepth;
 use crate::model::time::Timestamp;
+use crate::term::Symbols;
+use crate::text::Language;
 
 pub(super) fn frame_info(size: Size) -> FrameInfo {
+    let appearance = Appearance {
+        theme: Theme::new(None, ColourDepth::Indexed, None),
+        symbols: Symbols::Narrow,
+        language: Language::ENGLISH,
+    };
     FrameInfo {
-        size,
+        surface: Surface::new(size, appearance),
         page: PageLayout::new(size),
-        theme: Theme::new(ThemeName::Dark, ColourDepth::Indexed),
+        appearance,
         key_layout: Default::default(),
         now: Timestamp(0),
         player: PlayerId(1),

@@ -13,7 +13,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("coach", &["game", "model"]),
     ("text", &["game", "model"]),
     ("term", &["game", "model"]),
-    ("config", &[]),
+    ("config", &["text"]),
     ("clock", &["model"]),
     ("listener", &[]),
     ("live", &["game", "model", "config"]),
@@ -22,10 +22,13 @@ const LAYERS: &[(&str, &[&str])] = &[
     (
         "service",
         &[
-            "game", "model", "coach", "config", "clock", "live", "store", "cluster",
+            "game", "model", "coach", "text", "config", "clock", "live", "store", "cluster",
         ],
     ),
-    ("client", &["model", "config", "clock", "live::waker"]),
+    (
+        "client",
+        &["model", "text", "config", "clock", "live::waker"],
+    ),
     (
         "tui",
         &[
@@ -43,8 +46,14 @@ const LAYERS: &[(&str, &[&str])] = &[
         &["game", "model", "text", "service", "client", "tui::route"],
     ),
     (
+        "plain",
+        &["game", "model", "text", "term", "service", "client"],
+    ),
+    (
         "session",
-        &["model", "term", "service", "client", "tui", "commands"],
+        &[
+            "game", "model", "text", "term", "service", "client", "tui", "plain", "commands",
+        ],
     ),
     (
         "ssh",

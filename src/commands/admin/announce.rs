@@ -3,6 +3,7 @@
 use crate::commands::command::{Answer, Command, CommandContext, CommandError};
 use crate::model::plain_text::{plain_text, width};
 use crate::service::moderate::{self, Admin};
+use crate::text::Text;
 
 const MAX_WIDTH: usize = 140;
 
@@ -18,7 +19,7 @@ impl Command for AnnounceCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let admin = Admin::check(cx.session)?;
         let text = plain_text(&self.text.join(" "))
-            .map_err(|error| CommandError::Message(error.to_string()))?;
+            .map_err(|error| CommandError::Message(Text::from(error).to_string()))?;
         if width(&text) > MAX_WIDTH {
             return Err(CommandError::Message(format!(
                 "An announcement is at most {MAX_WIDTH} characters. Shorten it."

@@ -9,18 +9,26 @@ use crate::model::id::{GameId, SessionId};
 use crate::model::record::{GameKind, GameRecord, GameSummary, RankStatus};
 use crate::service::watch::watcher_count;
 use crate::service::{Services, State, StateGuard};
+use crate::text::{Message, Text};
 
 /// So that no one player or bot can use up the room for unsaved games.
 const MAX_GAMES_IN_MEMORY: usize = 200;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PlayError {
-    #[error("This game is now open in another terminal.")]
     Taken,
-    #[error("The server cannot save just now, so play is paused. Nothing is lost.")]
     Paused,
-    #[error("Too many new games in a short time. Wait a moment and try again.")]
     TooManyGames,
+}
+
+impl From<PlayError> for Text {
+    fn from(error: PlayError) -> Text {
+        Text::from(match error {
+            PlayError::Taken => Message::ErrorTaken,
+            PlayError::Paused => Message::ErrorPaused,
+            PlayError::TooManyGames => Message::ErrorTooManyGames,
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -171,20 +171,3 @@ fn write_number(number: u16, end: u8, output: &mut Vec<u8>) {
         _ => output.extend([digit(1), end]),
     }
 }
-
-/// The game's own symbols, for a terminal that is older than Unicode. Letters stay as they are.
-pub(super) fn in_ascii(symbol: &str) -> &str {
-    match symbol {
-        "←" => "<",
-        "↑" => "^",
-        "↓" => "v",
-        "→" => ">",
-        "●" => "*",
-        "·" | "─" => "-",
-        "…" | "⋮" => ":",
-        "×" => "x",
-        "▁" | "▂" | "▃" => "_",
-        "▄" | "▅" | "▆" | "▇" | "█" | "━" => "#",
-        _ => symbol,
-    }
-}

@@ -10,11 +10,10 @@ use ratatui::backend::{Backend, ClearType, WindowSize};
 use ratatui::buffer::Cell;
 use ratatui::layout::{Position, Rect, Size};
 
-use self::ansi::CellStyle;
 use self::runs::CellRuns;
 use self::solid_cache::SolidCache;
-use super::capabilities::Capabilities;
 use super::solid_box::SolidBox;
+use super::symbols::Symbols;
 
 /// Enough for the frame of an ordinary move.
 const USUAL_OUTPUT: usize = 1024;
@@ -26,7 +25,7 @@ const USUAL_OUTPUT: usize = 1024;
 #[derive(Default)]
 pub(super) struct AnsiBackend {
     size: Size,
-    capabilities: Capabilities,
+    symbols: Symbols,
     /// Drawn, and not yet flushed.
     cells: CellRuns,
     solids: SolidCache,
@@ -36,9 +35,9 @@ pub(super) struct AnsiBackend {
 
 impl AnsiBackend {
     /// Starts afresh, so that one backend can serve many terminals in turn.
-    pub fn begin_frame(&mut self, size: Size, capabilities: Capabilities) {
+    pub fn begin_frame(&mut self, size: Size, symbols: Symbols) {
         self.size = size;
-        self.capabilities = capabilities;
+        self.symbols = symbols;
         self.cells.clear();
         self.cursor = None;
         self.output.clear();
@@ -51,7 +50,7 @@ impl AnsiBackend {
 
     /// Draws every cell of a solid box. It is rendered only the first time.
     pub fn draw_solid(&mut self, solid: &SolidBox, area: Rect) {
-        let cells = self.solids.cells_of(solid, area.as_size());
+        let cells = self.solids.cells_of(solid, area.as_size(), self.symbols);
         self.cells.append(cells, area.as_position());
     }
 }
@@ -64,12 +63,7 @@ impl Backend for AnsiBackend {
         I: Iterator<Item = (u16, u16, &'a Cell)>,
     {
         for (x, y, cell) in content {
-            let mut symbol = cell.symbol();
-            if self.capabilities.is_ascii() {
-                symbol = ansi::in_ascii(symbol);
-            }
-            self.cells
-                .add_cell(Position::new(x, y), symbol, CellStyle::of(cell));
+            self.cells.add_cell(Position::new(x, y), cell, self.symbols);
         }
         Ok(())
     }

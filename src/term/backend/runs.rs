@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use ratatui::buffer::Cell;
 use ratatui::layout::Position;
 
 use super::ansi::{self, CellStyle};
+use crate::term::symbols::Symbols;
 
 /// How many runs ahead to look for the text colour that a background will need.
 const LOOK_AHEAD: usize = 4;
@@ -21,14 +23,14 @@ struct CellRun {
     text: Range<usize>,
     /// Whether it is all spaces, for which the colour of text does not matter.
     is_blank: bool,
-    /// Terminals disagree about the width of other characters, so one ends its run.
-    is_ascii: bool,
+    /// A character whose width is not certain ends its run.
+    has_certain_end: bool,
 }
 
 impl CellRun {
     /// Where the cursor is after it, if that is certain.
     fn end(&self) -> Option<Position> {
-        self.is_ascii
+        self.has_certain_end
             .then_some(Position::new(self.start.x + self.columns, self.start.y))
     }
 
@@ -55,9 +57,11 @@ impl CellRuns {
         self.text.clear();
     }
 
-    pub fn add_cell(&mut self, position: Position, symbol: &str, style: CellStyle) {
+    pub fn add_cell(&mut self, position: Position, cell: &Cell, symbols: Symbols) {
+        let symbol = symbols.convert_cell(cell.symbol());
+        let style = CellStyle::of(cell);
         let is_blank = symbol == " ";
-        let is_ascii = symbol.len() == 1;
+        let width = symbols.certain_width(symbol);
         let text_start = self.text.len();
         match symbol.as_bytes() {
             &[byte] => self.text.push(byte),
@@ -69,19 +73,19 @@ impl CellRuns {
             && let Some(shared_style) = run.style_with(style, is_blank)
         {
             run.style = shared_style;
-            run.columns += 1;
+            run.columns += width.unwrap_or(0);
             run.text.end = self.text.len();
             run.is_blank &= is_blank;
-            run.is_ascii = is_ascii;
+            run.has_certain_end = width.is_some();
         } else {
             self.runs.push(CellRun {
                 start: position,
-                columns: 1,
+                columns: width.unwrap_or(0),
                 style,
                 order: style.background_order(),
                 text: text_start..self.text.len(),
                 is_blank,
-                is_ascii,
+                has_certain_end: width.is_some(),
             });
         }
     }

@@ -80,13 +80,9 @@ fn view_of(samples: &[SampleWidget]) -> View {
     } in samples
     {
         match kind {
-            SampleKind::Solid if text.is_ascii() => view.add_solid(
-                SolidBox {
-                    style,
-                    label: Some(text.into()),
-                },
-                area,
-            ),
+            SampleKind::Solid if text.is_ascii() => {
+                view.add_solid(SolidBox::labelled(style, text.into()), area)
+            }
             SampleKind::Solid => view.add_solid(SolidBox::blank(style), area),
             SampleKind::Span => view.add_span(Span::styled(text, style), area),
             SampleKind::CentredLine => view.add(Line::styled(text, style).centered(), area),
@@ -123,7 +119,7 @@ fn appearance(emulator: &vt100::Parser) -> Vec<String> {
 }
 
 fn renderer() -> Renderer {
-    Renderer::new(Capabilities::default())
+    Renderer::default()
 }
 
 fn text_view(text: &'static str) -> View {
@@ -147,6 +143,23 @@ fn only_what_changed_is_sent() {
     );
     renderer.forget_screen();
     assert_eq!(renderer.render(text_view("s")), b"\x1b[m\x1b[2J\x1b[2;3Hs");
+}
+
+#[test]
+fn the_cursor_is_placed_again_only_after_a_character_of_doubtful_width() {
+    for (symbols, text, sent) in [
+        (Symbols::Unmeasured, "分数，得 8", "分数，得 8"),
+        (Symbols::Unmeasured, "←→a", "←\x1b[2;4H→\x1b[2;5Ha"),
+        (Symbols::Narrow, "←→a", "←→a"),
+        (Symbols::Narrow, "🦀a", "🦀\x1b[2;5Ha"),
+        (Symbols::Ascii, "←→分", "<>分"),
+    ] {
+        let mut renderer = renderer();
+        renderer.set_symbols(symbols);
+        renderer.render(text_view("xxxxxxxxxx"));
+        let bytes = String::from_utf8(renderer.render(text_view(text))).unwrap();
+        assert_eq!(bytes.trim_end(), format!("\x1b[2;3H{sent}"));
+    }
 }
 
 #[test]

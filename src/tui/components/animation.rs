@@ -3,11 +3,12 @@
 use crate::game::Turn;
 use crate::model::time::{Millis, Timestamp};
 
-const FRAME_LENGTH: Millis = 33;
-const FRAMES: [AnimationStep; 3] = [
-    AnimationStep::Sliding { percent: 45 },
-    AnimationStep::Sliding { percent: 80 },
-    AnimationStep::Merging,
+/// Each frame, and how long it is shown. Tiles start fast, and slow down as they arrive.
+const FRAMES: [(AnimationStep, Millis); 4] = [
+    (AnimationStep::Sliding { percent: 30 }, 25),
+    (AnimationStep::Sliding { percent: 60 }, 25),
+    (AnimationStep::Sliding { percent: 85 }, 25),
+    (AnimationStep::Arriving, 60),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,8 +17,8 @@ pub(super) enum AnimationStep {
     Sliding {
         percent: u32,
     },
-    /// The tiles that merged are wider for a moment.
-    Merging,
+    /// The tiles that merged are larger for a moment, and the new one is smaller.
+    Arriving,
     Done,
 }
 
@@ -31,19 +32,24 @@ pub(super) struct LastMove {
 
 impl LastMove {
     pub fn step(&self, now: Timestamp) -> AnimationStep {
-        self.frame_index(now)
-            .map_or(AnimationStep::Done, |index| FRAMES[index])
+        self.frame_at(now)
+            .map_or(AnimationStep::Done, |(step, _)| step)
     }
 
     pub fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        let frames_shown = self.frame_index(now)? as Millis + 1;
-        Some(self.animated_from? + frames_shown * FRAME_LENGTH)
+        self.frame_at(now).map(|(_, end)| end)
     }
 
-    fn frame_index(&self, now: Timestamp) -> Option<usize> {
-        let elapsed = now - self.animated_from?;
-        let index = usize::try_from(elapsed.div_euclid(FRAME_LENGTH)).ok()?;
-        (index < FRAMES.len()).then_some(index)
+    /// The frame that is shown at this time, and when it ends.
+    fn frame_at(&self, now: Timestamp) -> Option<(AnimationStep, Timestamp)> {
+        let mut end = self.animated_from.filter(|&start| start <= now)?;
+        for (step, length) in FRAMES {
+            end = end + length;
+            if now < end {
+                return Some((step, end));
+            }
+        }
+        None
     }
 }
 
@@ -53,7 +59,7 @@ mod tests {
     use crate::game::{Direction, Game, Mode, Seed};
 
     #[test]
-    fn a_move_takes_a_tenth_of_a_second() {
+    fn a_move_shows_each_frame_and_ends() {
         let board = "0,0,0,2/0,0,0,0/0,0,0,0/0,0,4,4".parse().unwrap();
         let mut game = Game::from_board(Mode::Classic, Seed::from([0; 32]), board).unwrap();
         let mut now = Timestamp(1000);
@@ -67,8 +73,8 @@ mod tests {
             steps.push(last_move.step(now));
             now = next;
         }
-        assert_eq!(steps, FRAMES);
-        assert_eq!(now, Timestamp(1099));
+        assert_eq!(steps, FRAMES.map(|(step, _)| step));
+        assert_eq!(now, Timestamp(1135));
         assert_eq!(last_move.step(now), AnimationStep::Done);
         assert_eq!(last_move.step(Timestamp(999)), AnimationStep::Done);
     }

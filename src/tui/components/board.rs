@@ -1,68 +1,84 @@
 //! Draws a board at any size, still or in motion.
 
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::{Margin, Position, Rect};
 
 use super::animation::{AnimationStep, LastMove};
-use crate::game::{Board, Game, Turn};
-use crate::term::SolidBox;
+use crate::game::{Board, Game, Mode, Turn};
+use crate::term::{Font, SolidBox};
 use crate::tui::frame::Frame;
-use crate::tui::layout::Grid;
+use crate::tui::layout::{Grid, centred};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::TileStyler;
 
 /// Each tile is a widget of its own, so that a move renders only the tiles that it changed.
-pub(super) fn view(
-    frame: &mut Frame,
-    origin: Position,
-    grid: Grid,
-    game: &Game,
-    last_move: Option<&LastMove>,
-) {
-    let mut tiles = TileStyler::new(frame.theme(), grid.tile_width());
-    if !grid.has_gaps_between_rows() {
-        tiles = tiles.with_dots();
-    }
-    let drawing = BoardDrawing {
-        origin,
-        grid,
-        game,
-        tiles,
-    };
-    let Some(last_move) = last_move else {
-        return drawing.still(frame, game.board(), None);
-    };
-    let turn = &last_move.turn;
-    let new_tile = Some(turn.tile.row * game.board().size() + turn.tile.col);
-    match last_move.step(frame.now()) {
-        AnimationStep::Sliding { percent } => {
-            drawing.still(frame, &Board::empty(game.mode()), None);
-            drawing.sliding_tiles(frame, turn, percent);
-        }
-        AnimationStep::Merging => {
-            drawing.still(frame, game.board(), new_tile);
-            drawing.merged_tiles(frame, turn);
-        }
-        AnimationStep::Done => drawing.still(frame, game.board(), new_tile),
-    }
-}
-
-struct BoardDrawing<'a> {
+pub(super) struct BoardDrawing<'a> {
     origin: Position,
     grid: Grid,
     game: &'a Game,
     tiles: TileStyler,
+    has_bright_edge: bool,
 }
 
-impl BoardDrawing<'_> {
-    fn still(&self, frame: &mut Frame, board: &Board, new_tile: Option<usize>) {
-        let area = Rect::from((self.origin, self.grid.board_size(board.size())));
+impl<'a> BoardDrawing<'a> {
+    pub fn new(frame: &Frame, origin: Position, grid: Grid, game: &'a Game) -> BoardDrawing<'a> {
+        BoardDrawing {
+            origin,
+            grid,
+            game,
+            tiles: TileStyler::new(frame.theme(), grid),
+            has_bright_edge: false,
+        }
+    }
+
+    pub fn with_bright_edge(self, has_bright_edge: bool) -> BoardDrawing<'a> {
+        BoardDrawing {
+            has_bright_edge,
+            ..self
+        }
+    }
+
+    pub fn view(&self, frame: &mut Frame, last_move: Option<&LastMove>) {
+        self.background(frame);
+        let board = self.game.board();
+        let Some(last_move) = last_move else {
+            return self.still_tiles(frame, board, None);
+        };
+        let turn = &last_move.turn;
+        let new_cell = turn.tile.row * board.size() + turn.tile.col;
+        match last_move.step(frame.now()) {
+            AnimationStep::Sliding { percent } => {
+                self.still_tiles(frame, &Board::empty(self.mode()), None);
+                self.sliding_tiles(frame, turn, percent);
+            }
+            AnimationStep::Arriving => {
+                let mut before_new_tile = *board;
+                before_new_tile.set(new_cell, 0);
+                self.still_tiles(frame, &before_new_tile, None);
+                self.merged_tiles(frame, turn);
+                self.growing_tile(frame, new_cell);
+            }
+            // A new tile that was not seen to grow in has a mark instead.
+            AnimationStep::Done => {
+                let marked = last_move.animated_from.is_none().then_some(new_cell);
+                self.still_tiles(frame, board, marked);
+            }
+        }
+    }
+
+    fn background(&self, frame: &mut Frame) {
+        let mut area = Rect::from((self.origin, self.grid.board_size(self.mode().size())));
+        if self.has_bright_edge {
+            frame.render_solid(SolidBox::blank(frame.style(StyleRole::Badge)), area);
+            let margin = self.grid.margin();
+            area = area.inner(Margin::new(margin.width, margin.height));
+        }
         frame.render_solid(SolidBox::blank(frame.style(StyleRole::Board)), area);
+    }
+
+    fn still_tiles(&self, frame: &mut Frame, board: &Board, marked: Option<usize>) {
         for (cell, &exponent) in board.exponents().iter().enumerate() {
-            let tile = if new_tile == Some(cell) {
-                self.tiles.new_tile(exponent)
-            } else {
-                self.tiles.tile(exponent)
-            };
+            let mut tile = self.tiles.tile(exponent);
+            tile.is_marked = marked == Some(cell);
             frame.render_solid(tile, self.area_of(cell));
         }
     }
@@ -72,7 +88,7 @@ impl BoardDrawing<'_> {
             let hundredths = u32::from(start) * (100 - percent) + u32::from(end) * percent;
             ((hundredths + 50) / 100) as u16
         };
-        turn.before.trace(self.game.mode(), turn.dir, |from, to| {
+        turn.before.trace(self.mode(), turn.dir, |from, to| {
             let start = self.area_of(from);
             let end = self.area_of(to);
             let area = Rect {
@@ -84,24 +100,37 @@ impl BoardDrawing<'_> {
         });
     }
 
+    /// Each grows by half a gap on every side, as far as the grid and the terminal allow.
     fn merged_tiles(&self, frame: &mut Frame, turn: &Turn) {
-        let growth = self.grid.spare_columns();
-        turn.before.trace(self.game.mode(), turn.dir, |from, to| {
-            let exponent = self.game.board().exponents()[to];
-            if exponent != turn.before.exponents()[from] {
-                let usual = self.area_of(to);
-                let area = Rect {
-                    x: usual.x - growth,
-                    width: usual.width + 2 * growth,
-                    ..usual
-                };
-                frame.render_solid(self.tiles.tile(exponent), area);
+        let margin = self.grid.margin();
+        let grows_upwards = margin.height > 0 && frame.info().surface.has_half_rows;
+        let growth = Margin::new(margin.width / 2, grows_upwards.into());
+        for cell in turn.merged_cells(self.mode()) {
+            let mut tile = self.tiles.tile(self.game.board().exponents()[cell]);
+            if grows_upwards {
+                tile.half_rows_on = frame.style(StyleRole::Board).bg;
             }
-        });
+            frame.render_solid(tile, self.area_of(cell).outer(growth));
+        }
+    }
+
+    fn growing_tile(&self, frame: &mut Frame, cell: usize) {
+        let full = self.area_of(cell);
+        let odd_half = |length: u16| (length / 2) | 1;
+        let area = centred(full, odd_half(full.width), odd_half(full.height));
+        let mut tile = self.tiles.tile(self.game.board().exponents()[cell]);
+        tile.half_rows_on = None;
+        if tile.font.size_of(1).height > area.height {
+            tile.font = Font::Plain;
+        }
+        frame.render_solid(tile, area);
+    }
+
+    fn mode(&self) -> Mode {
+        self.game.mode()
     }
 
     fn area_of(&self, cell: usize) -> Rect {
-        self.grid
-            .tile_area(self.origin, self.game.board().size(), cell)
+        self.grid.tile_area(self.origin, self.mode().size(), cell)
     }
 }

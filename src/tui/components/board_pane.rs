@@ -1,36 +1,51 @@
 //! The board of a screen, with its layout and its animation.
 
-use ratatui::layout::{Rect, Size};
+use ratatui::layout::Rect;
 
 use super::animation::LastMove;
-use super::board;
+use super::board::BoardDrawing;
 use super::headline::Headline;
 use crate::game::{Board, Game, Turn};
-use crate::model::time::{Millis, SECOND, Timestamp, earliest};
+use crate::model::time::{Millis, Timestamp, earliest};
+use crate::term::Font;
 use crate::tui::context::Context;
 use crate::tui::frame::{Frame, Labels};
-use crate::tui::layout::{BoardLayout, BoardShape, InfoArea};
+use crate::tui::layout::{BoardLayout, BoardShape, Grid, InfoArea, PanelWidth, Surface};
+use crate::tui::target::MouseTarget;
 
-/// How long the first 2048 is marked on the screen.
-const WIN_SHOWN_FOR: Millis = 6 * SECOND;
+/// A player whose next key is already on its way still sees the win for this long.
+const SHORTEST_WIN: Millis = 1500;
+
+/// The first 2048 of a game. It is shown until a key is pressed, and swallows none.
+#[derive(Clone, Copy)]
+struct WinMoment {
+    earliest_end: Timestamp,
+    waits_for_key: bool,
+}
 
 /// The screen owns the game, and calls [`BoardPane::fit`] in each update.
 #[derive(Default)]
 pub(crate) struct BoardPane {
     shape: BoardShape,
     layout: BoardLayout,
+    /// For the score beside a board that has block digits.
+    score_font: Font,
     last_move: Option<LastMove>,
-    win_shown_until: Option<Timestamp>,
+    win: Option<WinMoment>,
 }
 
 impl BoardPane {
     /// Lays the screen out again if the terminal or the board's numbers have changed in size.
-    pub fn fit(&mut self, terminal: Size, board: &Board) {
-        let shape = BoardShape::new(terminal, board);
-        if shape != self.shape {
-            self.shape = shape;
-            self.layout = BoardLayout::new(shape);
+    pub fn fit(&mut self, surface: Surface, board: &Board, panel: PanelWidth) {
+        let shape = BoardShape::new(surface, board, panel);
+        if shape == self.shape {
+            return;
         }
+        self.shape = shape;
+        self.layout = BoardLayout::new(shape);
+        let has_block_digits = self.layout.grid.font() != Font::Plain;
+        let font = surface.smallest_block_font().filter(|_| has_block_digits);
+        self.score_font = font.unwrap_or_default();
     }
 
     /// Animates the move, if the player and the server allow it.
@@ -52,86 +67,105 @@ impl BoardPane {
     /// For a board that changed by anything but one move.
     pub fn forget_move(&mut self) {
         self.last_move = None;
+        self.win = None;
     }
 
-    pub fn mark_win(&mut self, now: Timestamp) {
-        self.win_shown_until = Some(now + WIN_SHOWN_FOR);
+    pub fn show_win(&mut self, now: Timestamp) {
+        self.win = Some(WinMoment {
+            earliest_end: now + SHORTEST_WIN,
+            waits_for_key: true,
+        });
     }
 
-    pub fn has_just_won(&self, game: &Game, now: Timestamp) -> bool {
-        self.win_shown_until.is_some_and(|until| now < until) && game.is_won()
+    /// Call it for each key.
+    pub fn dismiss_win(&mut self) {
+        if let Some(win) = &mut self.win {
+            win.waits_for_key = false;
+        }
+    }
+
+    pub fn is_showing_win(&self, now: Timestamp) -> bool {
+        self.win
+            .is_some_and(|win| win.waits_for_key || now < win.earliest_end)
     }
 
     pub fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
         let animation = self
             .last_move
             .as_ref()
-            .and_then(|last_move| last_move.next_frame(now));
-        earliest([animation, self.win_shown_until.filter(|&until| now < until)])
+            .and_then(|last| last.next_frame(now));
+        let end_of_win = self.win.map(|win| win.earliest_end);
+        earliest([animation, end_of_win.filter(|&end| now < end)])
     }
 
     pub fn info_area(&self) -> InfoArea {
         self.layout.info
     }
 
+    pub fn grid(&self) -> Grid {
+        self.layout.grid
+    }
+
+    /// What a headline leaves of the panel. It is empty if there is no panel.
+    pub fn area_below(&self, headline: &Headline) -> Rect {
+        headline.area_below(self.layout.info, self.score_font)
+    }
+
     /// Draws the header, the footer and the board.
     pub fn view(&self, frame: &mut Frame, labels: Labels, game: &Game) {
         let BoardLayout { page, grid, .. } = self.layout;
         frame.header_and_footer(page, labels);
-        board::view(
-            frame,
-            page.body.as_position(),
-            grid,
-            game,
-            self.last_move.as_ref(),
-        );
+        frame.add_target(page.body, MouseTarget::Board);
+        BoardDrawing::new(frame, page.body.as_position(), grid, game)
+            .with_bright_edge(self.is_showing_win(frame.now()))
+            .view(frame, self.last_move.as_ref());
     }
 
-    /// Draws what stands first in the panel or the strip. Returns [`Headline::area_below`].
+    /// Draws what stands first in the panel or the strip. Returns [`BoardPane::area_below`].
     pub fn view_headline(&self, frame: &mut Frame, headline: Headline, game: &Game) -> Rect {
-        let points = self
-            .last_move
-            .as_ref()
-            .map_or(0, |last_move| last_move.turn.points);
-        let rest = headline.area_below(self.layout.info);
-        headline.view(frame, self.layout.info, game, points);
+        let points = self.last_move.as_ref().map_or(0, |last| last.turn.points);
+        let rest = self.area_below(&headline);
+        match self.layout.info {
+            InfoArea::Panel(panel) => {
+                headline.view_in_panel(frame, panel, self.score_font, game, points)
+            }
+            InfoArea::Strip(strip) => headline.view_in_strip(frame, strip, game),
+        }
         rest
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use ratatui::layout::Size;
+
     use super::*;
     use crate::game::{Mode, Seed};
-    use crate::tui::testing::screen_text;
+    use crate::text::Message;
+    use crate::tui::testing::{frame_info, screen_text};
 
     const SMALLEST: Size = Size::new(24, 12);
 
     fn text_of(game: &Game, size: Size) -> String {
         let mut pane = BoardPane::default();
-        pane.fit(size, game.board());
+        pane.fit(frame_info(size).surface, game.board(), PanelWidth::Usual);
         screen_text(size, |frame| {
-            pane.view(frame, Labels::new("test", &[("q", "quit")]), game);
-            pane.view_headline(
-                frame,
-                Headline::Score {
-                    label: "BEST",
-                    value: "12".into(),
-                },
-                game,
-            );
+            pane.view(frame, Labels::new("test", &[]), game);
+            pane.view_headline(frame, Headline::score(Message::LabelBest, 12u64), game);
         })
     }
 
     #[test]
-    fn every_mode_fits_the_smallest_terminal_and_has_its_panel_at_80_by_24() {
+    fn every_mode_fits_the_smallest_terminal_and_has_its_panel_where_there_is_room() {
         for &mode in Mode::ALL {
             let game = Game::new(mode, Seed::from([5; 32]));
             for (size, text) in [
                 (SMALLEST, "Score 0"),
                 (Size::new(23, 12), "too small"),
                 (Size::new(1, 9), "t\no\no"),
-                (Size::new(80, 24), "LARGEST"),
+                (Size::new(45, 35), "MOVES"),
+                (Size::new(80, 24), "MOVES"),
+                (Size::new(200, 55), "█▀█"),
             ] {
                 let screen = text_of(&game, size);
                 assert!(screen.contains(text), "{mode} {size}:\n{screen}");
@@ -140,23 +174,20 @@ mod tests {
     }
 
     #[test]
-    fn no_tile_is_too_large_for_the_smallest_terminal() {
+    fn up_to_100_by_30_every_number_is_plain_and_apart_from_the_next() {
         for &mode in Mode::ALL {
-            for (exponent, digits, short) in [
-                (14, "16384", "16k"),
-                (19, "524288", "512k"),
-                (29, "536870912", "512M"),
-            ] {
-                let mut board = Board::empty(mode);
-                board.set(0, exponent);
+            for (exponent, digits, short) in [(10, "1024", "1k"), (17, "131072", ".1M")] {
+                let cells = mode.size().pow(2);
+                let board = Board::try_from(vec![exponent; cells]).unwrap();
                 let game = Game::from_board(mode, Seed::from([5; 32]), board).unwrap();
-                let screen = text_of(&game, SMALLEST);
-                let label = if digits.len() * mode.size() <= 24 {
-                    digits
-                } else {
-                    short
-                };
-                assert!(screen.contains(label), "{mode}:\n{screen}");
+                for width in (24..=100).step_by(4) {
+                    for height in 12..=30 {
+                        let screen = text_of(&game, Size::new(width, height));
+                        let is_tile = |word: &&str| [digits, short].contains(word);
+                        let tiles = screen.split_whitespace().filter(is_tile);
+                        assert_eq!(tiles.count(), cells, "{width}x{height}\n{screen}");
+                    }
+                }
             }
         }
     }

@@ -1,132 +1,171 @@
 //! What stands first beside or above a board: the score, the win, or the result.
 
-use std::borrow::Cow;
-
 use ratatui::layout::{Alignment, Rect};
 
+use super::game_result::GameResult;
 use crate::game::Game;
-use crate::text::format::{count, number};
+use crate::term::{Font, SolidBox};
+use crate::text::format::number;
+use crate::text::{Message, Text};
 use crate::tui::frame::Frame;
 use crate::tui::layout::{InfoArea, below, row, split_at, top};
 use crate::tui::theme::StyleRole;
-use crate::tui::widgets::{Card, width};
+use crate::tui::widgets::Card;
 
-/// Two rows of statistics, with the gap between them.
-const SCORE_HEIGHT: u16 = 5;
+/// A label, and its value beneath.
+const FIGURE_HEIGHT: u16 = 2;
+const FIGURE_WIDTH: u16 = 12;
+const MOVES_WIDTH: u16 = 7;
+const WIN_HEIGHT: u16 = 6;
 /// The points of the last move start no further left than this, so that they seldom shift.
 const MIN_SCORE_WIDTH: u16 = 7;
 
 pub(crate) enum Headline {
-    /// The game's numbers, and one more that the screen chooses.
-    Score { label: &'static str, value: String },
-    /// Marks the win without stopping play or hiding the board.
+    /// The score, a figure that the screen chooses, and the moves.
+    Score {
+        label: Message,
+        value: Text,
+        /// A line below the figures.
+        note: Option<Text>,
+    },
     Win,
-    /// In a panel it takes the score's place, so that the last board stays in view.
-    Result(Card),
+    Result(GameResult),
 }
 
 impl Headline {
-    /// The rest of the panel. It is empty if there is no panel.
-    pub fn area_below(&self, info: InfoArea) -> Rect {
+    pub fn score(label: Message, value: impl Into<Text>) -> Headline {
+        Headline::Score {
+            label,
+            value: value.into(),
+            note: None,
+        }
+    }
+
+    pub(super) fn area_below(&self, info: InfoArea, font: Font) -> Rect {
         let InfoArea::Panel(panel) = info else {
             return Rect::ZERO;
         };
         let height = match self {
-            Headline::Score { .. } => SCORE_HEIGHT,
-            Headline::Win => win_card().height(),
-            Headline::Result(card) => card.height(),
+            Headline::Score { note, .. } => {
+                block_score_height(font) + FIGURE_HEIGHT + u16::from(note.is_some())
+            }
+            Headline::Win => WIN_HEIGHT,
+            Headline::Result(_) => GameResult::HEIGHT,
         };
         below(panel, height + 1)
     }
 
     /// `points` are those of the last move.
-    pub(super) fn view(self, frame: &mut Frame, info: InfoArea, game: &Game, points: u64) {
-        match (self, info) {
-            (Headline::Score { label, value }, InfoArea::Panel(panel)) => {
-                let (left, right) = split_at(panel, panel.width / 2 + 1);
-                view_score(frame, left, game.score(), points);
-                view_statistic(frame, right, label, value);
-                view_statistic(
-                    frame,
-                    below(left, 3),
-                    "LARGEST",
-                    game.board().max_tile().to_string(),
-                );
-                view_statistic(frame, below(right, 3), "MOVES", number(game.moves().into()));
+    pub(super) fn view_in_panel(
+        self,
+        frame: &mut Frame,
+        panel: Rect,
+        font: Font,
+        game: &Game,
+        points: u64,
+    ) {
+        match self {
+            Headline::Score { label, value, note } => {
+                let figures = view_score(frame, panel, font, game.score(), points);
+                let (chosen, moves) = split_at(figures, FIGURE_WIDTH);
+                view_figure(frame, chosen, label, value);
+                view_figure(frame, moves, Message::LabelMoves, game.moves());
+                if let Some(note) = note {
+                    let area = below(panel, block_score_height(font) + FIGURE_HEIGHT);
+                    frame.text(area, StyleRole::Good, note);
+                }
             }
-            (Headline::Score { label, value }, InfoArea::Strip(strip)) => {
-                view_strip(frame, strip, game, label, value)
+            Headline::Win => {
+                let text = frame.translate(Message::WinText);
+                let style = frame.style(StyleRole::Badge);
+                let card = Card::new(frame.translate(Message::WinTitle), &text, panel.width);
+                frame.render_widget(card.styled(style, style), top(panel, WIN_HEIGHT));
             }
-            (Headline::Win, InfoArea::Panel(_)) => {
-                Headline::Result(win_card()).view(frame, info, game, points)
+            Headline::Result(result) => result.view_in_panel(frame, panel, game),
+        }
+    }
+
+    pub(super) fn view_in_strip(self, frame: &mut Frame, strip: Rect, game: &Game) {
+        match self {
+            Headline::Score { label, value, .. } => {
+                let score = frame.translate(Message::StripScore.with("score", game.score()));
+                let (left, right) = split_at(strip, frame.width_of(score.clone()) + 1);
+                frame.text(left, StyleRole::Strong, score);
+                view_rest_of_strip(frame, right, label, value, game);
             }
-            (Headline::Win, InfoArea::Strip(strip)) => {
+            Headline::Win => {
                 frame.aligned_text(
                     strip,
                     Alignment::Center,
                     StyleRole::Badge,
-                    "You win! Keep going.",
+                    Message::WinTitle,
                 );
+                frame.notice(StyleRole::Accent, Message::WinShort);
             }
-            (Headline::Result(card), InfoArea::Panel(panel)) => {
-                frame.card(top(panel, card.height()), card)
-            }
-            (Headline::Result(card), InfoArea::Strip(_)) => frame.popup(card),
+            Headline::Result(result) => result.view_in_strip(frame, strip, game),
         }
     }
 }
 
-/// How a game ended, and then `more` lines.
-pub(crate) fn game_over_card(game: &Game, more: impl IntoIterator<Item = String>) -> Card {
-    let title = match (game.is_over(), game.is_won()) {
-        (false, _) => "Game over: the day has ended",
-        (true, true) => "Game over, and you won!",
-        (true, false) => "Game over",
-    };
-    let score = format!("Score {}", number(game.score()));
-    let largest = format!("Largest tile {}", game.board().max_tile());
-    Card::new(title, [score, largest].into_iter().chain(more))
-}
-
 /// A label with its value beneath.
-pub(crate) fn view_statistic(frame: &mut Frame, area: Rect, label: &'static str, value: String) {
+pub(crate) fn view_figure(frame: &mut Frame, area: Rect, label: Message, value: impl Into<Text>) {
     frame.text(area, StyleRole::Faint, label);
     frame.text(row(area, 1), StyleRole::Strong, value);
 }
 
-fn win_card() -> Card {
-    Card::new("2048! You win!", ["Keep going for more."])
+/// The rows that a score in block digits takes above the other figures, with its label and a gap.
+fn block_score_height(font: Font) -> u16 {
+    match font {
+        Font::Plain => 0,
+        _ => font.size_of(1).height + 2,
+    }
 }
 
-fn view_score(frame: &mut Frame, area: Rect, score: u64, points: u64) {
-    let score = number(score);
-    let (score_area, points_area) =
-        split_at(row(area, 1), MIN_SCORE_WIDTH.max(score.len() as u16 + 1));
-    frame.text(area, StyleRole::Faint, "SCORE");
-    frame.text(score_area, StyleRole::Strong, score);
-    // The widget is there even with no points, since a view is cheaper if no widget comes or goes.
-    let points = match points {
-        0 => Cow::Borrowed(" "),
-        _ => Cow::Owned("+".to_owned() + &number(points)),
+/// Returns the area for the other figures.
+fn view_score(frame: &mut Frame, panel: Rect, font: Font, score: u64, points: u64) -> Rect {
+    let (area, figures) = match font {
+        Font::Plain => split_at(
+            panel,
+            panel.width.saturating_sub(FIGURE_WIDTH + MOVES_WIDTH),
+        ),
+        _ => (panel, below(panel, block_score_height(font))),
     };
-    frame.text(points_area, StyleRole::Good, points);
+    frame.text(area, StyleRole::Faint, Message::LabelScore);
+    let points_area = view_number(frame, below(area, 1), font, score);
+    // The widget is there even with no points, since a view is cheaper if no widget comes or goes.
+    let points = (points > 0).then(|| "+".to_owned() + &number(points));
+    let points = points.filter(|points| points.len() < points_area.width.into());
+    frame.text(
+        points_area,
+        StyleRole::Good,
+        points.map_or(" ".into(), Text::from),
+    );
+    figures
 }
 
-/// The score, and as much else as fits on one row.
-fn view_strip(frame: &mut Frame, strip: Rect, game: &Game, label: &str, value: String) {
-    let score = format!("Score {}", number(game.score()));
-    let (left, right) = split_at(strip, score.len() as u16 + 1);
-    frame.text(left, StyleRole::Strong, score);
+/// In block digits if they fit. Returns the row to its right.
+fn view_number(frame: &mut Frame, area: Rect, font: Font, value: u64) -> Rect {
+    let size = font.size_of(value.max(1).ilog10() as u16 + 1);
+    if font == Font::Plain || size.width > area.width {
+        let text = number(value);
+        let (left, right) = split_at(area, MIN_SCORE_WIDTH.max(text.len() as u16 + 1));
+        frame.text(left, StyleRole::Strong, text);
+        return right;
+    }
+    let (left, right) = split_at(top(area, size.height), size.width);
+    let digits = SolidBox::labelled(frame.style(StyleRole::Plain), value.to_string().into());
+    frame.render_solid(SolidBox { font, ..digits }, left);
+    let (_, right) = split_at(right, 2);
+    below(right, size.height - 1)
+}
 
-    let labelled = format!("{} {value}", label.to_lowercase());
-    let with_moves = format!("{labelled} · {}", count(game.moves().into(), "move"));
-    let fitting = [with_moves, labelled]
-        .into_iter()
-        .find(|text| width(text) <= right.width.into());
-    frame.aligned_text(
-        right,
-        Alignment::Right,
-        StyleRole::Faint,
-        fitting.unwrap_or(value),
-    );
+/// As much of the other figures as fits.
+fn view_rest_of_strip(frame: &mut Frame, area: Rect, label: Message, value: Text, game: &Game) {
+    let label = frame.translate(label).to_lowercase();
+    let labelled = format!("{label} {}", frame.translate(value.clone()));
+    let moves = frame.translate(Message::Moves.with("count", game.moves()));
+    let with_moves = format!("{labelled} · {moves}");
+    let texts = [with_moves.into(), labelled.into(), value, Text::EMPTY];
+    let text = frame.first_that_fits(area.width, texts);
+    frame.aligned_text(area, Alignment::Right, StyleRole::Faint, text);
 }

@@ -3,10 +3,14 @@
 use super::board_pane::BoardPane;
 use crate::game::Direction;
 use crate::service::play::{GameLease, LeaseStatus, PlayError};
+use crate::text::Message;
 use crate::tui::context::Context;
 use crate::tui::frame::Frame;
+use crate::tui::hint::{KeyHint, KeyHints};
+use crate::tui::popup;
 use crate::tui::theme::StyleRole;
-use crate::tui::widgets::Card;
+
+const TAKE_BACK: KeyHints = &[KeyHint::enter(Message::KeyTakeBack)];
 
 /// Makes a move and shows it, or says why it cannot be made.
 pub(crate) fn make_move(
@@ -19,28 +23,15 @@ pub(crate) fn make_move(
         Ok(Some(turn)) => board.show_move(turn, cx),
         // A game that is taken has a card that says so.
         Ok(None) | Err(PlayError::Taken) => {}
-        Err(error) => cx.warn(error.to_string()),
+        Err(error) => cx.warn(error),
     }
 }
 
 /// Says so if the game has been taken by another terminal, or removed by an admin.
 pub(crate) fn view_status(frame: &mut Frame, status: LeaseStatus) {
     if status == LeaseStatus::Taken {
-        frame.popup(taken_card());
+        popup::view(frame, Message::TakenTitle, Message::TakenText, TAKE_BACK);
     } else if status.is_removed() {
-        let text = "An admin took this game off the leaderboards.";
-        frame.notice(StyleRole::Accent, text);
+        frame.notice(StyleRole::Accent, Message::GameRemoved);
     }
-}
-
-fn taken_card() -> Card {
-    Card::new(
-        "Playing elsewhere",
-        [
-            "This game is now open",
-            "in another terminal.",
-            "",
-            "Enter: take it back",
-        ],
-    )
 }

@@ -1,56 +1,70 @@
-//! A list to choose from, drawn as a `Table` of labels and details.
+//! A table to choose a row from, by key or by mouse.
 
-use ratatui::layout::{Constraint, Rect};
-use ratatui::text::Span;
-use ratatui::widgets::{Row, Table};
+use ratatui::layout::Rect;
 
 use super::selection::Selection;
+use super::table::{self, TableColumn, TableRow, VisibleRows};
 use crate::term::Key;
+use crate::text::{Message, Text};
 use crate::tui::action::Action;
 use crate::tui::frame::Frame;
-use crate::tui::layout::top;
-use crate::tui::theme::{StyleRole, Theme};
-use crate::tui::widgets::fit;
+use crate::tui::layout::{below, row};
+use crate::tui::target::MouseTarget;
+use crate::tui::theme::StyleRole;
 
-pub(crate) struct ListFormat {
-    /// A narrow terminal gives labels half its width at most.
-    pub label_width: u16,
-    /// Above the labels, and above the details.
-    pub headings: Option<[&'static str; 2]>,
-    /// What is shown when there is nothing to choose.
-    pub when_empty: &'static str,
-}
-
-pub(crate) struct ListRow {
-    label: String,
-    detail: String,
-}
-
-impl ListRow {
-    pub fn new(label: impl Into<String>, detail: impl Into<String>) -> ListRow {
-        ListRow {
-            label: label.into(),
-            detail: detail.into(),
-        }
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum ListLine {
+    Item(usize),
+    Group(Message),
+    Gap,
 }
 
 /// Its screen calls [`SelectList::place`] in each update.
 pub(crate) struct SelectList<T> {
-    format: &'static ListFormat,
+    columns: &'static [TableColumn],
     items: Vec<T>,
+    /// Among the items.
     selection: Selection,
+    /// The name of each group, and the index of its first item.
+    groups: Vec<(Message, usize)>,
+    lines: Vec<ListLine>,
+    /// Among the lines.
+    window: Selection,
+    when_empty: Option<Message>,
+    click: fn(usize) -> MouseTarget,
     area: Rect,
 }
 
 impl<T> SelectList<T> {
-    pub fn new(format: &'static ListFormat, items: Vec<T>) -> SelectList<T> {
+    pub fn new(columns: &'static [TableColumn], items: Vec<T>) -> SelectList<T> {
         SelectList {
-            format,
+            columns,
             items,
             selection: Selection::default(),
+            groups: Vec::new(),
+            lines: Vec::new(),
+            window: Selection::default(),
+            when_empty: None,
+            click: MouseTarget::RowToOpen,
             area: Rect::ZERO,
         }
+    }
+
+    pub fn add_group(&mut self, name: Message, items: impl IntoIterator<Item = T>) {
+        self.groups.push((name, self.items.len()));
+        self.items.extend(items);
+    }
+
+    /// Sets what is shown while there is nothing to choose.
+    pub fn when_empty(mut self, text: Message) -> SelectList<T> {
+        self.when_empty = Some(text);
+        self
+    }
+
+    /// A click then chooses a row, and does not open it.
+    pub fn opened_only_by_enter(mut self) -> SelectList<T> {
+        self.click = MouseTarget::RowToChoose;
+        self
     }
 
     pub fn replace_items(&mut self, items: Vec<T>) {
@@ -64,8 +78,12 @@ impl<T> SelectList<T> {
     /// Chooses the first item that matches, if any does.
     pub fn choose(&mut self, matches: impl Fn(&T) -> bool) {
         if let Some(index) = self.items.iter().position(matches) {
-            self.selection.choose(index);
+            self.choose_row(index);
         }
+    }
+
+    pub fn choose_row(&mut self, index: usize) {
+        self.selection.choose(index);
     }
 
     /// Handles the keys that move through a list.
@@ -76,73 +94,70 @@ impl<T> SelectList<T> {
     }
 
     pub fn place(&mut self, area: Rect) {
-        let heading_rows = u16::from(self.format.headings.is_some());
-        self.selection
-            .scroll(self.items.len(), area.height.saturating_sub(heading_rows));
+        let height = area
+            .height
+            .saturating_sub(table::heading_rows(self.columns));
         self.area = area;
+        self.selection.scroll(self.items.len(), height);
+        self.lay_out_lines(height);
+        // The name of a group comes into view with its first item.
+        let chosen = ListLine::Item(self.selection.chosen());
+        let line = self
+            .lines
+            .iter()
+            .position(|&line| line == chosen)
+            .unwrap_or(0);
+        if line > 0 && matches!(self.lines[line - 1], ListLine::Group(_)) {
+            self.window.choose(line - 1);
+            self.window.scroll(self.lines.len(), height);
+        }
+        self.window.choose(line);
+        self.window.scroll(self.lines.len(), height);
     }
 
-    pub fn view(&self, frame: &mut Frame, describe: impl Fn(&T) -> ListRow) {
-        if self.items.is_empty() {
-            frame.paragraph(self.area, StyleRole::Plain, self.format.when_empty);
+    /// `describe` gives an item's cells, one for each column.
+    pub fn view(&self, frame: &mut Frame, describe: impl Fn(&T) -> Vec<Text>) {
+        if self.items.is_empty() || self.area.is_empty() {
+            if let Some(text) = self.when_empty {
+                frame.paragraph(self.area, StyleRole::Plain, text);
+            }
             return;
         }
-        let columns = ListColumns::new(self.area, self.format.label_width.min(self.area.width / 2));
-        let mut table = columns.table(&self.items, &self.selection, describe, frame.theme());
-        let mut height = self.selection.visible(self.items.len()).len() as u16;
-        if let Some([label, detail]) = self.format.headings {
-            let headings = Row::new([format!(" {label}"), detail.to_owned()]);
-            table = table.header(headings.style(frame.style(StyleRole::Faint)));
-            height += 1;
-        }
-        frame.render_widget(table, top(self.area, height));
-    }
-}
-
-/// The widths of a list's two columns.
-pub(super) struct ListColumns {
-    label: u16,
-    detail: u16,
-}
-
-impl ListColumns {
-    pub fn new(area: Rect, label_width: u16) -> ListColumns {
-        // A label has a space on each side.
-        let label = (label_width + 2).min(area.width);
-        ListColumns {
-            label,
-            detail: area.width - label,
-        }
-    }
-
-    /// The visible rows. An arrow at the end of the first or the last says that there are more.
-    pub fn table<T>(
-        &self,
-        items: &[T],
-        selection: &Selection,
-        describe: impl Fn(&T) -> ListRow,
-        theme: Theme,
-    ) -> Table<'static> {
-        let visible = selection.visible(items.len());
-        let row = |index: usize| {
-            let arrow = match index {
-                1.. if index == visible.start => '↑',
-                _ if index + 1 == visible.end && visible.end < items.len() => '↓',
-                _ => ' ',
-            };
-            let ListRow { label, detail } = describe(&items[index]);
-            let label = Span::raw(format!(" {label}"));
-            let detail = Span::raw(format!(
-                "{}{arrow}",
-                fit(&detail, self.detail.saturating_sub(1).into())
-            ));
-            if index == selection.chosen() {
-                Row::new([label, detail]).style(theme.style(StyleRole::Badge))
-            } else {
-                Row::new([label, detail.style(theme.style(StyleRole::Faint))])
-            }
+        let range = self.window.visible(self.lines.len());
+        let lines = &self.lines[range.clone()];
+        let to_row = |line: &ListLine| match *line {
+            ListLine::Item(index) => TableRow::Cells(describe(&self.items[index])),
+            ListLine::Group(name) => TableRow::Group(name),
+            ListLine::Gap => TableRow::Gap,
         };
-        let widths = [self.label, self.detail].map(Constraint::Length);
-        Table::new(visible.clone().map(row), widths).column_spacing(0)
+        let visible = VisibleRows {
+            rows: lines.iter().map(to_row).collect(),
+            chosen: Some(self.window.chosen() - range.start),
+            has_more_above: range.start > 0,
+            has_more_below: range.end < self.lines.len(),
+        };
+        table::view(frame, self.area, self.columns, visible);
+
+        frame.scroll_with_wheel();
+        let rows = below(self.area, table::heading_rows(self.columns));
+        for (number, line) in (0..).zip(lines) {
+            if let ListLine::Item(index) = *line {
+                frame.add_target(row(rows, number), (self.click)(index));
+            }
+        }
+    }
+
+    /// Groups have gaps between them only if all lines then fit.
+    fn lay_out_lines(&mut self, height: u16) {
+        let has_gaps = self.items.len() + 2 * self.groups.len() <= usize::from(height) + 1;
+        self.lines.clear();
+        for index in 0..self.items.len() {
+            if let Some(&(name, _)) = self.groups.iter().find(|(_, first)| *first == index) {
+                self.lines
+                    .extend((has_gaps && index > 0).then_some(ListLine::Gap));
+                self.lines.push(ListLine::Group(name));
+            }
+            self.lines.push(ListLine::Item(index));
+        }
     }
 }

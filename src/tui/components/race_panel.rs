@@ -1,35 +1,30 @@
 //! What goes with the board in a race: the clock, the runner's score and place, and the rivals.
 
-use ratatui::layout::{Alignment, Position, Rect, Size};
+use ratatui::layout::Alignment;
 
-use super::board;
 use super::board_pane::BoardPane;
-use super::headline::view_statistic;
+use super::headline::view_figure;
+use super::rivals::{self, Rival};
 use crate::game::{Game, Mode};
 use crate::model::id::PlayerId;
+use crate::model::leaderboard::Placing;
 use crate::model::runner::{Runner, place_of};
 use crate::model::time::{Millis, SECOND};
-use crate::text::format::{countdown, number, ordinal};
+use crate::text::format::countdown;
+use crate::text::{Message, names};
 use crate::tui::frame::{Frame, Labels};
-use crate::tui::layout::{Grid, InfoArea, below, row, split_at};
+use crate::tui::hint::{self, KeyHints};
+use crate::tui::layout::{InfoArea, below, row, split_at};
+use crate::tui::popup;
 use crate::tui::theme::StyleRole;
-use crate::tui::widgets::{Card, KeyHints, fit};
 
-pub(crate) const KEYS: KeyHints = &[
-    ("←↑↓→", "move"),
-    ("m", "menu"),
-    ("?", "help"),
-    ("q", "quit"),
-];
+pub(crate) const KEYS: KeyHints = &[hint::MOVE, hint::MENU, hint::HELP, hint::QUIT];
 
-/// The room for one rival: a name, a score, a small board, and a gap below.
-const RIVAL_SIZE: Size = Size::new(16, 7);
-const RIVAL_GAP: u16 = 2;
-const STATISTIC_WIDTH: u16 = 9;
+const FIGURE_WIDTH: u16 = 9;
+/// The figures, and the gap below them.
+const ROWS_ABOVE_RIVALS: u16 = 3;
 /// The clock stands out for this long before the end.
 const LAST_SECONDS: Millis = 10 * SECOND;
-/// A strip that has this much room beside the clock also shows the best rival's score.
-const MIN_WIDTH_FOR_RIVAL: u16 = 30;
 
 /// Draws the header, the footer and an empty board with the countdown on it.
 pub(crate) fn view_countdown(
@@ -39,118 +34,58 @@ pub(crate) fn view_countdown(
     until_start: Millis,
 ) {
     pane.view(frame, labels, &Game::empty(Mode::Classic));
-    let title = format!("Starting in {}", (until_start + SECOND - 1) / SECOND);
-    frame.popup(Card::new(
-        title,
-        [
-            "Three minutes.",
-            "The same tiles for all.",
-            "Highest score wins.",
-        ],
-    ));
+    let seconds = (until_start + SECOND - 1) / SECOND;
+    let title = Message::CountdownTitle.with("seconds", seconds as u64);
+    popup::view(frame, title, Message::CountdownText, &[]);
 }
 
-/// `runners` has the leader first. `player` is the one whose board is large.
+/// `runners` has the leader first. `player` is the one whose board is in `pane`.
 pub(crate) fn view(
     frame: &mut Frame,
-    info: InfoArea,
+    pane: &BoardPane,
     runners: &[Runner],
     player: PlayerId,
     time_left: Millis,
 ) {
     let own = runners.iter().find(|runner| runner.is(player));
-    let score = number(own.map_or(0, |own| own.game.score()));
-    let place = format!(
-        "{} of {}",
-        ordinal(place_of(player, runners).unwrap_or(1)),
-        runners.len()
-    );
-    let rivals: Vec<_> = (1..)
+    let score = own.map_or(0, |own| own.game.score());
+    let placing = Placing {
+        rank: place_of(player, runners).unwrap_or(1),
+        total: runners.len(),
+    };
+    let place = names::with_placing(Message::PlaceOf, placing);
+    let placed = (1..)
         .zip(runners)
-        .filter(|(_, runner)| !runner.is(player))
-        .collect();
+        .map(|(place, runner)| Rival { place, runner });
+    let rivals: Vec<_> = placed.filter(|rival| !rival.runner.is(player)).collect();
     let clock_role = if time_left <= LAST_SECONDS {
         StyleRole::Accent
     } else {
         StyleRole::Strong
     };
-    match info {
+    match pane.info_area() {
         InfoArea::Panel(panel) => {
-            let (time_area, rest) = split_at(panel, STATISTIC_WIDTH);
-            let (score_area, place_area) = split_at(rest, STATISTIC_WIDTH);
-            frame.text(time_area, StyleRole::Faint, "TIME");
+            let (time_area, rest) = split_at(panel, FIGURE_WIDTH);
+            let (score_area, place_area) = split_at(rest, FIGURE_WIDTH);
+            frame.text(time_area, StyleRole::Faint, Message::LabelTime);
             frame.text(row(time_area, 1), clock_role, countdown(time_left));
-            view_statistic(frame, score_area, "SCORE", score);
-            view_statistic(frame, place_area, "PLACE", place);
-            view_rivals(frame, below(panel, 3), &rivals);
+            view_figure(frame, score_area, Message::LabelScore, score);
+            view_figure(frame, place_area, Message::LabelPlace, place);
+            rivals::view(frame, below(panel, ROWS_ABOVE_RIVALS), pane.grid(), &rivals);
         }
         InfoArea::Strip(strip) => {
             let (time_area, rest) = split_at(strip, 5);
-            let mut text = format!("{score} · {place}");
-            if let Some((_, best)) = rivals.first()
-                && rest.width >= MIN_WIDTH_FOR_RIVAL
-            {
-                text += &format!(" · rival {}", number(best.game.score()));
-            }
+            let own = format!("{} · {}", frame.translate(score), frame.translate(place));
+            let with_best_rival = match rivals.first() {
+                Some(best) => {
+                    let rival = Message::StripRival.with("score", best.runner.game.score());
+                    format!("{own} · {}", frame.translate(rival))
+                }
+                None => own.clone(),
+            };
+            let text = frame.first_that_fits(rest.width, [with_best_rival.into(), own.into()]);
             frame.text(time_area, clock_role, countdown(time_left));
             frame.aligned_text(rest, Alignment::Right, StyleRole::Strong, text);
         }
     }
-}
-
-/// The leaders get a board each. If not all fit, the room of the last board lists the rest.
-fn view_rivals(frame: &mut Frame, area: Rect, rivals: &[(usize, &Runner)]) {
-    let across = ((area.width + RIVAL_GAP) / (RIVAL_SIZE.width + RIVAL_GAP)).max(1);
-    let down = ((area.height + 1) / RIVAL_SIZE.height).max(1);
-    let area_of = |index: usize| {
-        let x = area.x + index as u16 % across * (RIVAL_SIZE.width + RIVAL_GAP);
-        let y = area.y + index as u16 / across * RIVAL_SIZE.height;
-        Rect::from((Position::new(x, y), RIVAL_SIZE)).intersection(area)
-    };
-    let room = usize::from(across * down);
-    let boards = if rivals.len() > room {
-        room - 1
-    } else {
-        rivals.len()
-    };
-    let (leaders, others) = rivals.split_at(boards);
-    for (index, &(place, runner)) in leaders.iter().enumerate() {
-        view_rival(frame, area_of(index), place, runner);
-    }
-    for (index, (place, runner)) in (0..).zip(others) {
-        let text = format!(
-            "{place} {} {:>6}",
-            fit(runner.name.as_str(), 7),
-            number(runner.game.score())
-        );
-        frame.text(row(area_of(boards), index), StyleRole::Plain, text);
-    }
-}
-
-fn view_rival(frame: &mut Frame, area: Rect, place: usize, runner: &Runner) {
-    let (name_area, place_area) = split_at(area, area.width.saturating_sub(4));
-    frame.text(
-        name_area,
-        StyleRole::Plain,
-        fit(runner.name.as_str(), name_area.width.into()),
-    );
-    frame.aligned_text(
-        place_area,
-        Alignment::Right,
-        StyleRole::Faint,
-        ordinal(place),
-    );
-    let score = number(runner.game.score());
-    if runner.blocked {
-        frame.text(row(area, 1), StyleRole::Faint, score + " blocked");
-    } else {
-        frame.text(row(area, 1), StyleRole::Strong, score);
-    }
-    board::view(
-        frame,
-        below(area, 2).as_position(),
-        Grid::SMALLEST,
-        &runner.game,
-        None,
-    );
 }

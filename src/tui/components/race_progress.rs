@@ -7,6 +7,7 @@ use crate::model::time::{Millis, Timestamp};
 use crate::service::Viewer;
 use crate::service::race::catch_up;
 use crate::service::race::results::{Ghost, house_bot};
+use crate::text::{Message, Text};
 
 /// Ghosts' moves are drawn together, so that seven of them cost no more frames than one.
 const GHOST_FRAME: Millis = 100;
@@ -18,11 +19,18 @@ pub(crate) struct RaceProgress {
     ghosts: Vec<Ghost>,
 }
 
-/// The command that leads to a race's lobby. It is also the title of the race's screens.
+/// The command that leads to a race's lobby.
 pub(crate) fn race_command(race: &Race) -> String {
     match &race.room {
         Some(room) => format!("race {room}"),
         None => "race".to_owned(),
+    }
+}
+
+pub(crate) fn race_title(race: &Race) -> Text {
+    match &race.room {
+        Some(room) => Message::TitleRoom.with("room", room.to_string()),
+        None => Message::ModeRace.into(),
     }
 }
 

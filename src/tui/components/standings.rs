@@ -2,24 +2,29 @@
 
 use ratatui::layout::Rect;
 
-use super::list::{ListColumns, ListRow};
 use super::race_progress::RaceProgress;
 use super::selection::Selection;
+use super::table::{self, TableColumn, TableRow, VisibleRows};
 use crate::model::id::PlayerId;
-use crate::model::name::MAX_WIDTH;
+use crate::model::leaderboard::Placing;
 use crate::model::runner::{Runner, RunnerRole, place_of};
-use crate::text::format::{count, number, ordinal};
+use crate::text::{Message, Text, names};
 use crate::tui::context::Context;
 use crate::tui::frame::{Frame, Labels};
 use crate::tui::layout::{below, row, top};
 use crate::tui::theme::StyleRole;
-use crate::tui::widgets::fit;
 
 /// A shorter page leaves out the command that runs the race again.
 const MIN_HEIGHT_FOR_COMMAND: u16 = 12;
 const COMMAND_ROWS: u16 = 3;
-/// The place and the score, on either side of a name.
-const COLUMNS_BESIDE_NAME: u16 = 12;
+const COLUMNS: &[TableColumn] = &[
+    TableColumn::NUMBER,
+    TableColumn::TEXT.headed(Message::LabelPlayer),
+    TableColumn::NUMBER.headed(Message::LabelScore),
+    TableColumn::NUMBER.headed(Message::LabelTile).minor(),
+    TableColumn::NUMBER.headed(Message::LabelMoves).minor(),
+    TableColumn::TEXT.minor(),
+];
 
 pub(crate) struct Standings {
     /// The winner is first.
@@ -36,15 +41,15 @@ impl Standings {
         }
     }
 
+    pub fn challenge_command(&self) -> &str {
+        &self.challenge_command
+    }
+
     pub fn view(&self, frame: &mut Frame, labels: Labels) {
         let area = frame.page(labels);
         frame.text(area, StyleRole::Accent, self.verdict(frame.info().player));
         if self.has_tie() {
-            frame.text(
-                row(area, 1),
-                StyleRole::Faint,
-                "A tie goes to whoever got there first.",
-            );
+            frame.text(row(area, 1), StyleRole::Faint, Message::StandingsTie);
         }
         let rest = below(area, 2);
         if area.height < MIN_HEIGHT_FOR_COMMAND {
@@ -52,23 +57,24 @@ impl Standings {
             return;
         }
         let rows = self.view_table(frame, top(rest, rest.height - COMMAND_ROWS));
-        let invitation = "Anyone can run the same tiles against these ghosts:";
-        let rest = frame.paragraph(below(rest, rows + 1), StyleRole::Faint, invitation);
-        frame.paragraph(rest, StyleRole::Plain, &self.challenge_command);
+        let rest = below(rest, rows + 1);
+        let rest = frame.paragraph(rest, StyleRole::Faint, Message::StandingsInvitation);
+        frame.paragraph(rest, StyleRole::Plain, self.challenge_command.clone());
     }
 
-    fn verdict(&self, player: PlayerId) -> String {
-        let Some(winner) = self
-            .runners
-            .first()
-            .filter(|winner| winner.game.score() > 0)
-        else {
-            return "Nobody scored.".to_owned();
+    fn verdict(&self, player: PlayerId) -> Text {
+        let winner = self.runners.first();
+        let Some(winner) = winner.filter(|winner| winner.game.score() > 0) else {
+            return Message::StandingsNobody.into();
         };
+        let total = self.runners.len();
         match place_of(player, &self.runners) {
-            Some(1) => "You win!".to_owned(),
-            Some(place) => format!("You came {} of {}.", ordinal(place), self.runners.len()),
-            None => format!("{} wins.", winner.name),
+            Some(1) => Message::StandingsWon.into(),
+            Some(rank) => {
+                let place = names::with_placing(Message::PlaceOf, Placing { rank, total });
+                Message::StandingsPlace.with("place", place)
+            }
+            None => Message::StandingsWinner.with("name", names::runner(winner)),
         }
     }
 
@@ -79,44 +85,35 @@ impl Standings {
 
     /// Returns how many rows it took. The viewer's own is always among them.
     fn view_table(&self, frame: &mut Frame, area: Rect) -> u16 {
-        let area = top(area, self.runners.len() as u16);
         let player = frame.info().player;
+        let own = self.runners.iter().position(|runner| runner.is(player));
         let mut selection = Selection::default();
-        selection.choose(
-            self.runners
-                .iter()
-                .position(|runner| runner.is(player))
-                .unwrap_or(0),
-        );
-        selection.scroll(self.runners.len(), area.height);
-
-        let name_width = area
-            .width
-            .saturating_sub(COLUMNS_BESIDE_NAME + 2)
-            .min(MAX_WIDTH as u16);
-        let columns = ListColumns::new(area, name_width + COLUMNS_BESIDE_NAME);
-        let placed: Vec<_> = (1..).zip(&self.runners).collect();
-        let describe = |&(place, runner): &(usize, &Runner)| list_row(place, runner, name_width);
-        frame.render_widget(
-            columns.table(&placed, &selection, describe, frame.theme()),
-            area,
-        );
-        area.height
+        selection.choose(own.unwrap_or(0));
+        selection.scroll(self.runners.len(), area.height - 1);
+        let range = selection.visible(self.runners.len());
+        let to_row = |index: usize| table_row(index + 1, &self.runners[index]);
+        let visible = VisibleRows {
+            rows: range.clone().map(to_row).collect(),
+            chosen: own.map(|own| own - range.start),
+            has_more_above: range.start > 0,
+            has_more_below: range.end < self.runners.len(),
+        };
+        table::view(frame, area, COLUMNS, visible);
+        range.len() as u16 + 1
     }
 }
 
-fn list_row(place: usize, runner: &Runner, name_width: u16) -> ListRow {
-    let name = fit(runner.name.as_str(), name_width.into());
-    let score = number(runner.game.score());
-    let tile = runner.game.board().max_tile();
-    let moves = count(runner.game.moves().into(), "move");
-    let note = if matches!(runner.role, RunnerRole::Challenger(_)) {
-        " · challenger"
-    } else {
-        ""
+fn table_row(place: usize, runner: &Runner) -> TableRow {
+    let note = match runner.role {
+        RunnerRole::Challenger(_) => Message::StandingsChallenger.into(),
+        _ => Text::EMPTY,
     };
-    ListRow::new(
-        format!("{place:>2} {name} {score:>7}"),
-        format!(" tile {tile:<5}{moves}{note}"),
-    )
+    TableRow::Cells(vec![
+        place.into(),
+        names::runner(runner),
+        runner.game.score().into(),
+        runner.game.board().max_tile().to_string().into(),
+        runner.game.moves().into(),
+        note,
+    ])
 }

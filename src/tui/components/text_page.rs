@@ -1,87 +1,145 @@
 //! A screen of text that is only read, and scrolls if it must.
 
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
 use crate::game::Direction;
 use crate::term::Key;
+use crate::text::{Language, Message, Text};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::frame::{Frame, Labels};
+use crate::tui::hint::{self, KeyHints};
 use crate::tui::screen::Screen;
 use crate::tui::theme::StyleRole;
-use crate::tui::widgets::{KeyHints, wrap};
+use crate::tui::widgets::{fit, wrap};
 
-const KEYS: KeyHints = &[("Esc", "back"), ("q", "quit")];
+const KEYS: KeyHints = &[hint::BACK, hint::QUIT];
+const COPYING_KEYS: KeyHints = &[hint::COPY, hint::BACK, hint::QUIT];
+const KEY_COLUMN: u16 = 8;
+
+struct PageParagraph {
+    /// A key, in a column of its own before the text.
+    key: Option<&'static str>,
+    role: StyleRole,
+    text: Text,
+}
+
+struct PageLine {
+    /// The key's column, or nothing.
+    start: String,
+    role: StyleRole,
+    text: String,
+}
 
 pub(crate) struct TextPage {
-    title: &'static str,
-    paragraphs: Vec<(StyleRole, String)>,
-    /// The paragraphs, wrapped to `wrapped_width`.
-    lines: Vec<(StyleRole, Line<'static>)>,
-    wrapped_width: u16,
+    title: Message,
+    paragraphs: Vec<PageParagraph>,
+    text_to_copy: Option<String>,
+    /// The paragraphs, in the width and the language of `wrapped_for`.
+    lines: Vec<PageLine>,
+    wrapped_for: Option<(u16, Language)>,
     first_visible: usize,
 }
 
 impl TextPage {
-    pub fn new(title: &'static str) -> TextPage {
+    pub fn new(title: Message) -> TextPage {
         TextPage {
             title,
             paragraphs: Vec::new(),
+            text_to_copy: None,
             lines: Vec::new(),
-            wrapped_width: 0,
+            wrapped_for: None,
             first_visible: 0,
         }
     }
 
-    pub fn paragraph(mut self, role: StyleRole, text: impl Into<String>) -> TextPage {
-        self.paragraphs.push((role, text.into()));
-        self
+    pub fn paragraph(self, role: StyleRole, text: impl Into<Text>) -> TextPage {
+        self.add(None, role, text.into())
+    }
+
+    pub fn key(self, key: &'static str, effect: impl Into<Text>) -> TextPage {
+        self.add(Some(key), StyleRole::Plain, effect.into())
+    }
+
+    /// A paragraph that can be selected, and that `c` copies.
+    pub fn paragraph_to_copy(mut self, role: StyleRole, text: String) -> TextPage {
+        self.text_to_copy = Some(text.clone());
+        self.paragraph(role, text)
     }
 
     pub fn gap(self) -> TextPage {
         self.paragraph(StyleRole::Plain, "")
     }
 
-    fn wrap_to(&mut self, width: u16) {
-        self.wrapped_width = width;
+    fn add(mut self, key: Option<&'static str>, role: StyleRole, text: Text) -> TextPage {
+        self.paragraphs.push(PageParagraph { key, role, text });
+        self
+    }
+
+    fn wrap_to(&mut self, width: u16, language: Language) {
+        self.wrapped_for = Some((width, language));
         self.lines.clear();
-        for (role, text) in &self.paragraphs {
-            self.lines
-                .extend(wrap(text, width).into_iter().map(|line| (*role, line)));
+        for paragraph in &self.paragraphs {
+            let indent = paragraph.key.map_or(0, |_| KEY_COLUMN);
+            let text = paragraph.text.clone().translate(language);
+            let mut key = paragraph.key;
+            for line in wrap(&text, width - indent) {
+                self.lines.push(PageLine {
+                    start: fit(key.take().unwrap_or_default(), indent.into()),
+                    role: paragraph.role,
+                    text: line.into(),
+                });
+            }
         }
     }
 }
 
 impl Screen for TextPage {
-    fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
-        match (key, key.direction()) {
-            (_, Some(Direction::Up)) => self.first_visible = self.first_visible.saturating_sub(1),
-            (_, Some(Direction::Down)) => self.first_visible += 1,
+    fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        let page = usize::from(cx.page_body().height);
+        self.first_visible = match (key, key.direction()) {
+            (_, Some(Direction::Up)) => self.first_visible.saturating_sub(1),
+            (_, Some(Direction::Down)) => self.first_visible + 1,
+            (Key::PageUp, _) => self.first_visible.saturating_sub(page),
+            (Key::PageDown, _) => self.first_visible + page,
             (Key::Enter | Key::Char('?'), _) => return Some(Action::Back),
             _ => return None,
-        }
+        };
         Some(Action::Stay)
     }
 
     fn update(&mut self, cx: &mut Context) {
         let area = cx.page_body();
-        if area.width != self.wrapped_width {
-            self.wrap_to(area.width);
+        if self.wrapped_for != Some((area.width, cx.language())) {
+            self.wrap_to(area.width, cx.language());
         }
         let hidden = self.lines.len().saturating_sub(area.height.into());
         self.first_visible = self.first_visible.min(hidden);
     }
 
     fn view(&self, frame: &mut Frame) {
-        let area = frame.page(Labels::new(self.title, KEYS));
-        let rest = self.lines.iter().skip(self.first_visible);
-        let lines: Vec<_> = rest
-            .map(|(role, line)| line.clone().style(frame.style(*role)))
+        let keys = self.text_to_copy.as_ref().map_or(KEYS, |_| COPYING_KEYS);
+        let area = frame.page(Labels::new(self.title, keys));
+        let styled = |line: &PageLine| {
+            let start = Span::styled(line.start.clone(), frame.style(StyleRole::Strong));
+            let text = Span::styled(line.text.clone(), frame.style(line.role));
+            Line::from(vec![start, text])
+        };
+        let lines: Vec<_> = self
+            .lines
+            .iter()
+            .skip(self.first_visible)
+            .map(styled)
             .collect();
         if lines.len() > area.height.into() {
-            frame.notice(StyleRole::Faint, "↓ more");
+            frame.notice(StyleRole::Faint, Message::MoreBelow);
         }
         frame.render_widget(Paragraph::new(lines), area);
+        frame.scroll_with_wheel();
+    }
+
+    fn text_to_copy(&self) -> Option<&str> {
+        self.text_to_copy.as_deref()
     }
 }

@@ -1,39 +1,50 @@
-//! The layout of every screen that has a board: the board, and a panel beside it if there is room.
+//! The layout of every screen that has a board: the board, and a panel where there is room.
 
-use ratatui::layout::{Constraint, Layout, Rect, Size};
+use ratatui::layout::{Rect, Size};
 
-use super::area::centred;
-use super::grid::Grid;
-use super::page::{PageLayout, screen_area};
+use super::area::{below, centred, row, split_at, top};
+use super::grid::{Grid, digits_on};
+use super::page::{PageLayout, footer_rows, screen_area};
+use super::surface::Surface;
 use crate::game::Board;
 
-/// The header, the gap below it, the notice and the footer.
+/// The header, the gap below it, the notice and one row of footer.
 const ROWS_AROUND_BODY: u16 = 4;
 /// To the left and right of a board and its panel, together.
 const SIDE_MARGINS: u16 = 2;
 const PANEL_GAP: u16 = 3;
-const MIN_PANEL: Size = Size::new(28, 11);
-const MAX_PANEL_WIDTH: u16 = 35;
-/// A panel is this tall even beside a shorter board, if the terminal is.
-const USUAL_PANEL_HEIGHT: u16 = 17;
+const MIN_SIDE_PANEL: Size = Size::new(28, 11);
+const USUAL_PANEL: Size = Size::new(35, 17);
+const MIN_LOWER_PANEL: Size = Size::new(28, 9);
 /// The header and the footer are at least this wide, even around a narrow board.
 const MIN_HEADER_WIDTH: u16 = 38;
+/// A board is not made narrower than this for the sake of a panel.
+const MIN_WIDTH_WITH_PANEL: u16 = 29;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum PanelWidth {
+    #[default]
+    Usual,
+    /// As wide as the board, if the terminal is, so that it can hold another.
+    ForRivals,
+}
 
 /// All that a layout depends on. It changes on a resize, and when a tile gets one more digit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct BoardShape {
-    terminal: Size,
+    surface: Surface,
     side: usize,
     digits: u16,
+    panel: PanelWidth,
 }
 
 impl BoardShape {
-    pub fn new(terminal: Size, board: &Board) -> BoardShape {
-        let digits = board.max_tile().max(1).ilog10() as u16 + 1;
+    pub fn new(surface: Surface, board: &Board, panel: PanelWidth) -> BoardShape {
         BoardShape {
-            terminal,
+            surface,
             side: board.size(),
-            digits,
+            digits: digits_on(board),
+            panel,
         }
     }
 }
@@ -41,7 +52,7 @@ impl BoardShape {
 /// Where a screen shows the score, and whatever else goes with its board.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum InfoArea {
-    /// Beside the board.
+    /// Beside the board, or below it on a tall and narrow terminal.
     Panel(Rect),
     /// One row above the board, on a terminal that has no room for a panel.
     Strip(Rect),
@@ -63,81 +74,103 @@ pub(crate) struct BoardLayout {
 
 impl BoardLayout {
     pub fn new(shape: BoardShape) -> BoardLayout {
-        let screen = screen_area(shape.terminal);
+        let screen = screen_area(shape.surface.size);
         let grid = choose_grid(screen, shape);
         let board = grid.board_size(shape.side);
-        if fits_with_panel(screen, board) {
-            with_panel(screen, grid, board)
+        let (page, info) = if fits_beside_panel(screen, board) {
+            with_side_panel(screen, board, shape.panel)
+        } else if fits_above_panel(screen, board) {
+            with_lower_panel(screen, board)
         } else {
-            with_strip(screen, grid, board)
-        }
+            with_strip(screen, board)
+        };
+        BoardLayout { page, grid, info }
     }
 }
 
-/// The largest tiles that fit. The panel is given up before tiles shrink to one row.
+/// The largest tiles that leave room for a panel. The panel is given up before they get small.
 fn choose_grid(screen: Rect, shape: BoardShape) -> Grid {
-    let grids = Grid::ALL.map(|grid| grid.widened_to(shape.digits));
-    let size = |grid: &Grid| grid.board_size(shape.side);
-    let beside_panel = grids
-        .into_iter()
-        .find(|grid| grid.tile_height() >= 2 && fits_with_panel(screen, size(grid)));
-    let alone = grids
-        .into_iter()
-        .find(|grid| fits_alone(screen, size(grid)));
-    beside_panel.or(alone).unwrap_or(Grid::SMALLEST)
-}
-
-fn fits_alone(screen: Rect, board: Size) -> bool {
-    board.width <= screen.width && board.height + ROWS_AROUND_BODY <= screen.height
-}
-
-fn fits_with_panel(screen: Rect, board: Size) -> bool {
-    let width = board.width + PANEL_GAP + MIN_PANEL.width + SIDE_MARGINS;
-    fits_alone(screen, Size::new(width, board.height.max(MIN_PANEL.height)))
-}
-
-fn with_panel(screen: Rect, grid: Grid, board: Size) -> BoardLayout {
-    let width = (board.width + PANEL_GAP + MAX_PANEL_WIDTH).min(screen.width - SIDE_MARGINS);
-    let height = board
-        .height
-        .max(USUAL_PANEL_HEIGHT.min(screen.height - ROWS_AROUND_BODY));
-    // The extra row, if the terminal has it, is a gap above the notice.
-    let mut page = PageLayout::within(centred(screen, width, height + ROWS_AROUND_BODY + 1));
-    let columns = Layout::horizontal([Constraint::Length(board.width), Constraint::Fill(1)])
-        .spacing(PANEL_GAP);
-    let [left, panel] = columns.areas(Rect {
-        height,
-        ..page.body
+    let mut grids = Grid::all(shape.surface, shape.digits);
+    let with_panel = grids.clone().find(|grid| {
+        let board = grid.board_size(shape.side);
+        let is_large = grid.tile_size().height > 1 && board.width >= MIN_WIDTH_WITH_PANEL;
+        is_large && (fits_beside_panel(screen, board) || fits_above_panel(screen, board))
     });
-    page.body = Rect {
-        height: board.height,
-        ..left
-    };
-    BoardLayout {
-        page,
-        grid,
-        info: InfoArea::Panel(panel),
-    }
+    let alone = || grids.find(|grid| fits(screen, grid.board_size(shape.side)));
+    with_panel.or_else(alone).unwrap_or(Grid::SMALLEST)
 }
 
-fn with_strip(screen: Rect, grid: Grid, board: Size) -> BoardLayout {
+fn fits(screen: Rect, body: Size) -> bool {
+    body.width <= screen.width && body.height + ROWS_AROUND_BODY <= screen.height
+}
+
+fn fits_beside_panel(screen: Rect, board: Size) -> bool {
+    let width = board.width + PANEL_GAP + MIN_SIDE_PANEL.width + SIDE_MARGINS;
+    fits(
+        screen,
+        Size::new(width, board.height.max(MIN_SIDE_PANEL.height)),
+    )
+}
+
+fn fits_above_panel(screen: Rect, board: Size) -> bool {
+    let width = board.width.max(MIN_LOWER_PANEL.width);
+    fits(
+        screen,
+        Size::new(width, board.height + 1 + MIN_LOWER_PANEL.height),
+    )
+}
+
+/// A page in the middle of the screen. Spare rows go first below the body, and then to the footer.
+fn page_around(screen: Rect, body: Size) -> PageLayout {
+    let needed = body.height + ROWS_AROUND_BODY;
+    let has_two_spare = screen.height >= needed + 2;
+    let footer = if has_two_spare {
+        footer_rows(body.width)
+    } else {
+        1
+    };
+    PageLayout::within(centred(screen, body.width, needed + footer), footer)
+}
+
+fn with_side_panel(screen: Rect, board: Size, panel: PanelWidth) -> (PageLayout, InfoArea) {
+    let panel_width = match panel {
+        PanelWidth::Usual => USUAL_PANEL.width.max(board.width * 2 / 5),
+        PanelWidth::ForRivals if screen.width <= 80 => USUAL_PANEL.width,
+        PanelWidth::ForRivals => USUAL_PANEL.width.max(board.width),
+    };
+    let width = (board.width + PANEL_GAP + panel_width).min(screen.width - SIDE_MARGINS);
+    let panel_height = USUAL_PANEL.height.min(screen.height - ROWS_AROUND_BODY);
+    let height = board.height.max(panel_height);
+    let mut page = page_around(screen, Size::new(width, height));
+    let (left, rest) = split_at(top(page.body, height), board.width);
+    let (_, panel) = split_at(rest, PANEL_GAP);
+    page.body = top(left, board.height);
+    (page, InfoArea::Panel(panel))
+}
+
+fn with_lower_panel(screen: Rect, board: Size) -> (PageLayout, InfoArea) {
     let width = board.width.max(MIN_HEADER_WIDTH);
-    // Without the extra row, the strip takes the gap below the header.
-    let mut page = PageLayout::within(centred(screen, width, board.height + ROWS_AROUND_BODY + 1));
-    let board_rows = Rect {
-        y: page.notice.y - board.height,
-        height: board.height,
-        ..page.body
+    let room = screen.height - ROWS_AROUND_BODY - board.height - 1;
+    let footer = if room > MIN_LOWER_PANEL.height {
+        footer_rows(width)
+    } else {
+        1
     };
+    let height = ROWS_AROUND_BODY + board.height + USUAL_PANEL.height + footer;
+    let mut page = PageLayout::within(centred(screen, width, height), footer);
+    let panel = below(page.body, board.height + 1);
+    page.body = centred(top(page.body, board.height), board.width, board.height);
+    (page, InfoArea::Panel(panel))
+}
+
+/// The strip takes the gap below the header.
+fn with_strip(screen: Rect, board: Size) -> (PageLayout, InfoArea) {
+    let width = board.width.max(MIN_HEADER_WIDTH);
+    let mut page = page_around(screen, Size::new(width, board.height));
     let strip = Rect {
-        y: board_rows.y - 1,
-        height: 1,
-        ..board_rows
+        y: page.header.bottom(),
+        ..row(page.body, 0)
     };
-    page.body = centred(board_rows, board.width, board.height);
-    BoardLayout {
-        page,
-        grid,
-        info: InfoArea::Strip(strip),
-    }
+    page.body = centred(top(page.body, board.height), board.width, board.height);
+    (page, InfoArea::Strip(strip))
 }

@@ -2,73 +2,125 @@
 
 use ratatui::layout::{Position, Rect, Size};
 
-/// The size of tiles, and of the gaps between them.
-#[derive(Clone, Copy, Debug, Default)]
+use super::surface::Surface;
+use crate::game::Board;
+use crate::term::Font;
+
+/// A board has block digits only if this many fit on a tile, so that it keeps them as it grows.
+const MIN_BLOCK_DIGITS: u16 = 4;
+const USUAL_GAP: Size = Size::new(2, 1);
+
+/// Largest first. A cell is about twice as tall as it is wide, so most of these look square.
+/// Heights are odd, so that a number has a middle row.
+const GRIDS: [Grid; 15] = [
+    Grid::with_margin(25, 11),
+    Grid::with_margin(21, 9),
+    Grid::with_margin(17, 7),
+    Grid::WIDE,
+    Grid::with_margin(11, 5),
+    Grid::with_margin(7, 3),
+    Grid::without_margin(7, 3, USUAL_GAP),
+    Grid::with_margin(5, 3),
+    Grid::HALF_ROWS,
+    Grid::with_margin(5, 1),
+    Grid::without_margin(5, 1, Size::new(1, 1)),
+    Grid::without_margin(3, 1, Size::new(1, 1)),
+    Grid::without_margin(5, 1, Size::new(1, 0)),
+    Grid::without_margin(4, 1, Size::new(1, 0)),
+    Grid::SMALLEST,
+];
+
+/// The size of tiles and of the gaps between them, and how their numbers are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Grid {
     tile: Size,
     gap: Size,
     /// The space between the outer tiles and the board's edge.
     margin: Size,
+    font: Font,
+}
+
+/// How many digits the largest tile has.
+pub(crate) fn digits_on(board: &Board) -> u16 {
+    board.max_tile().max(1).ilog10() as u16 + 1
 }
 
 impl Grid {
-    /// For rivals' boards, and for the smallest terminal. Long numbers are shortened to fit it.
-    pub const SMALLEST: Grid = Grid::without_margin(Size::new(4, 1), Size::ZERO);
+    /// The last resort. Long numbers are shortened to fit it.
+    pub const SMALLEST: Grid = Grid::without_margin(3, 1, Size::new(1, 0));
+    /// It is not square, and so is used only for the sake of its block digits.
+    const WIDE: Grid = Grid::with_margin(17, 5);
+    /// Its tiles are two rows high, with the gaps in the halves of their first and last rows.
+    const HALF_ROWS: Grid = Grid {
+        gap: Size::new(2, 0),
+        margin: Size::new(2, 0),
+        ..Grid::with_margin(5, 3)
+    };
 
-    /// Largest first. A cell is about twice as tall as it is wide, so the first ones look square.
-    pub(super) const ALL: [Grid; 12] = [
-        Grid::with_margin(Size::new(15, 7)),
-        Grid::with_margin(Size::new(11, 5)),
-        Grid::with_margin(Size::new(7, 3)),
-        Grid::without_margin(Size::new(7, 3), Size::new(2, 1)),
-        Grid::with_margin(Size::new(5, 2)),
-        Grid::with_margin(Size::new(6, 1)),
-        Grid::without_margin(Size::new(5, 1), Size::new(1, 1)),
-        Grid::without_margin(Size::new(5, 1), Size::new(0, 1)),
-        Grid::without_margin(Size::new(3, 1), Size::new(1, 1)),
-        Grid::without_margin(Size::new(5, 1), Size::new(1, 0)),
-        Grid::without_margin(Size::new(3, 1), Size::new(1, 0)),
-        Grid::SMALLEST,
-    ];
+    /// The grids that a terminal can show, largest first, with room for numbers of this length.
+    pub fn all(surface: Surface, digits: u16) -> impl Iterator<Item = Grid> + Clone {
+        let fit = move |grid: Grid| {
+            let font = grid.largest_font(surface);
+            let is_usable = match grid {
+                Grid::WIDE => font != Font::Plain,
+                Grid::HALF_ROWS => surface.has_half_rows,
+                _ => true,
+            };
+            is_usable.then(|| Grid { font, ..grid }.widened_to(digits))
+        };
+        GRIDS.into_iter().filter_map(fit)
+    }
 
-    const fn with_margin(tile: Size) -> Grid {
-        let gap = Size::new(2, 1);
+    const fn with_margin(width: u16, height: u16) -> Grid {
         Grid {
-            tile,
-            gap,
-            margin: gap,
+            margin: USUAL_GAP,
+            ..Grid::without_margin(width, height, USUAL_GAP)
         }
     }
 
-    const fn without_margin(tile: Size, gap: Size) -> Grid {
+    const fn without_margin(width: u16, height: u16, gap: Size) -> Grid {
         Grid {
-            tile,
+            tile: Size::new(width, height),
             gap,
             margin: Size::ZERO,
+            font: Font::Plain,
         }
     }
 
-    /// The same, with tiles at least this wide.
-    pub(super) fn widened_to(mut self, columns: u16) -> Grid {
-        self.tile.width = self.tile.width.max(columns);
+    fn largest_font(self, surface: Surface) -> Font {
+        let fits = |font: &Font| {
+            let number = font.size_of(MIN_BLOCK_DIGITS);
+            number.width + 2 <= self.tile.width && number.height + 2 <= self.tile.height
+        };
+        surface.fonts.iter().copied().find(fits).unwrap_or_default()
+    }
+
+    fn widened_to(mut self, digits: u16) -> Grid {
+        let padding = if self.font == Font::Plain { 0 } else { 2 };
+        let needed = self.font.size_of(digits).width + padding;
+        self.tile.width = self.tile.width.max(needed);
         self
     }
 
-    pub fn tile_width(self) -> u16 {
-        self.tile.width
+    pub fn tile_size(self) -> Size {
+        self.tile
     }
 
-    pub(super) fn tile_height(self) -> u16 {
-        self.tile.height
+    pub fn font(self) -> Font {
+        self.font
+    }
+
+    pub fn has_half_rows(self) -> bool {
+        self.gap.height == 0 && self.tile.height > 1
     }
 
     pub fn has_gaps_between_rows(self) -> bool {
-        self.gap.height > 0
+        self.gap.height > 0 || self.has_half_rows()
     }
 
-    /// How far a tile can grow to each side and stay on the board.
-    pub fn spare_columns(self) -> u16 {
-        self.margin.width / 2
+    /// The space between the outer tiles and the board's edge.
+    pub fn margin(self) -> Size {
+        self.margin
     }
 
     /// The size of a board that has this many tiles to a side.

@@ -4,8 +4,10 @@ mod area;
 mod board;
 mod grid;
 mod page;
+mod surface;
 
 pub(super) use area::{below, centred, row, split_at, top};
-pub(super) use board::{BoardLayout, BoardShape, InfoArea};
-pub(super) use grid::Grid;
+pub(super) use board::{BoardLayout, BoardShape, InfoArea, PanelWidth};
+pub(super) use grid::{Grid, digits_on};
 pub(super) use page::{MIN_SIZE, PageLayout};
+pub(super) use surface::Surface;

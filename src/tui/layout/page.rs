@@ -7,7 +7,9 @@ use super::area::centred;
 /// No screen is drawn on a smaller terminal.
 pub(crate) const MIN_SIZE: Size = Size::new(24, 12);
 /// A page is no larger than this, however large the terminal is.
-const MAX_PAGE_SIZE: Size = Size::new(76, 30);
+const MAX_PAGE_SIZE: Size = Size::new(84, 36);
+/// A narrower footer has a second row, if the terminal can spare one.
+const MIN_ONE_ROW_FOOTER: u16 = 64;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PageLayout {
@@ -21,15 +23,23 @@ impl PageLayout {
     /// For a screen that has no board.
     pub fn new(terminal: Size) -> PageLayout {
         let screen = screen_area(terminal);
-        let margins = if screen.height >= 20 { 2 } else { 0 };
-        let height = MAX_PAGE_SIZE.height.min(screen.height - margins);
-        PageLayout::within(centred(screen, MAX_PAGE_SIZE.width, height))
+        let side_margins = match screen.width {
+            ..40 => 0,
+            40..64 => 2,
+            64.. => 4,
+        };
+        let is_tall = screen.height >= 20;
+        let width = MAX_PAGE_SIZE.width.min(screen.width - side_margins);
+        let height = screen.height - if is_tall { 2 } else { 0 };
+        let area = centred(screen, width, height.min(MAX_PAGE_SIZE.height));
+        PageLayout::within(area, if is_tall { footer_rows(width) } else { 1 })
     }
 
-    pub(super) fn within(area: Rect) -> PageLayout {
+    pub(super) fn within(area: Rect, footer_rows: u16) -> PageLayout {
         let row = Constraint::Length(1);
+        let footer = Constraint::Length(footer_rows);
         let [header, _gap, body, notice, footer] =
-            Layout::vertical([row, row, Constraint::Fill(1), row, row]).areas(area);
+            Layout::vertical([row, row, Constraint::Fill(1), row, footer]).areas(area);
         PageLayout {
             header,
             body,
@@ -37,6 +47,11 @@ impl PageLayout {
             footer,
         }
     }
+}
+
+/// How many rows a footer of this width would like.
+pub(super) fn footer_rows(width: u16) -> u16 {
+    if width < MIN_ONE_ROW_FOOTER { 2 } else { 1 }
 }
 
 /// At least [`MIN_SIZE`], so that no layout has to allow for less.

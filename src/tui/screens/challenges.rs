@@ -3,22 +3,22 @@
 use super::prelude::*;
 use crate::model::listing::PastRace;
 use crate::service::race::results;
-use crate::text::format::number;
-use crate::tui::components::{ListFormat, ListRow, SelectList};
-use crate::tui::widgets::fit;
+use crate::text::names;
+use crate::tui::components::{SelectList, TableColumn};
 
 const KEYS: KeyHints = &[
-    ("↑↓", "choose"),
-    ("Enter", "run it"),
-    ("Esc", "back"),
-    ("q", "quit"),
+    hint::CHOOSE,
+    KeyHint::enter(Message::KeyRun),
+    hint::BACK,
+    hint::QUIT,
 ];
-const LIST: ListFormat = ListFormat {
-    label_width: 26,
-    headings: Some([" SCORE TO BEAT", "ROOM        STARTED (UTC)     CODE"]),
-    when_empty: "No race has finished yet. \
-        Run one from the menu, and it waits here for challengers.",
-};
+const COLUMNS: &[TableColumn] = &[
+    TableColumn::NUMBER.headed(Message::LabelToBeat),
+    TableColumn::TEXT.headed(Message::LabelPlayer),
+    TableColumn::TEXT.headed(Message::LabelRoom).minor(),
+    TableColumn::TEXT.headed(Message::LabelCode).minor(),
+    TableColumn::TEXT.headed(Message::LabelStarted).minor(),
+];
 
 struct ChallengesScreen {
     races: SelectList<PastRace>,
@@ -27,7 +27,7 @@ struct ChallengesScreen {
 pub(crate) async fn open(session: Arc<PlayerSession>) -> Result<impl Screen, RequestError> {
     let races = results::recent(session.viewer()).await?;
     Ok(ChallengesScreen {
-        races: SelectList::new(&LIST, races),
+        races: SelectList::new(COLUMNS, races).when_empty(Message::ChallengesEmpty),
     })
 }
 
@@ -39,30 +39,36 @@ impl Screen for ChallengesScreen {
         }
     }
 
+    fn choose_row(&mut self, index: usize) {
+        self.races.choose_row(index);
+    }
+
     fn update(&mut self, cx: &mut Context) {
         self.races.place(cx.page_body());
     }
 
     fn view(&self, frame: &mut Frame) {
-        frame.page(Labels::new("challenges", KEYS));
-        self.races.view(frame, list_row);
+        frame.page(Labels::new(Message::TitleChallenges, KEYS));
+        self.races.view(frame, cells);
     }
 }
 
-fn list_row(
-    PastRace {
-        race,
-        best,
-        attempted,
-    }: &PastRace,
-) -> ListRow {
-    let to_beat = format!("{:>6} by {}", number(best.game.score()), best.name);
-    let room = race
-        .room
-        .as_ref()
-        .map_or("quick match".to_owned(), ToString::to_string);
-    let started = race.starts_at.unwrap_or_default();
-    let note = if *attempted { " you ran it" } else { "" };
-    let detail = format!("{} {started}  {}{note}", fit(&room, 11), race.id);
-    ListRow::new(to_beat, detail)
+fn cells(past: &PastRace) -> Vec<Text> {
+    let PastRace { race, best, .. } = past;
+    let room = match &race.room {
+        Some(room) => room.to_string().into(),
+        None => Text::from(Message::ChallengesQuickMatch),
+    };
+    let code = match past.attempted {
+        true => Message::ChallengesAttempted.into(),
+        false => Text::from(race.id.to_string()),
+    };
+    let started = race.starts_at.unwrap_or_default().to_string();
+    vec![
+        best.game.score().into(),
+        names::runner(best),
+        room,
+        code,
+        started.into(),
+    ]
 }

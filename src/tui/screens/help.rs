@@ -1,55 +1,43 @@
 //! The rules, the keys, and how to come back.
 
 use super::prelude::*;
-use crate::text::rules;
+use crate::text::names;
 use crate::tui::components::TextPage;
 use crate::tui::key_layout;
-use crate::tui::widgets::fit;
-
-const KEYS: KeyHints = &[
-    ("n", "new game, except in a daily or a race"),
-    ("t", "leaderboards, where ● marks a game that you can watch"),
-    (
-        "m, Esc",
-        "menu: modes, daily, races, watching, your name, themes",
-    ),
-    ("u, i", "undo and hint, in practice"),
-    ("Ctrl-L", "redraw"),
-];
-const QUITTING: &str = "quit; your game is kept, but a race's clock runs on";
-const KEY_COLUMN: usize = 9;
 
 pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
-    let category = cx.category();
-    let mut page = TextPage::new("help")
-        .paragraph(
-            StyleRole::Strong,
-            "Slide the tiles. Equal tiles merge. Make 2048, then keep going.",
-        )
+    let mut page = TextPage::new(Message::TitleHelp);
+    // A guest comes here for their pass, so it is first, where no terminal is too small for it.
+    if cx.connect().has_pass() {
+        page = page
+            .paragraph(StyleRole::Plain, Message::HelpGuest)
+            .paragraph_to_copy(StyleRole::Accent, cx.connect().own())
+            .gap();
+    }
+    let layout = cx.preferences().keys;
+    let letters = key_layout::move_letters(layout);
+    let rules = Message::HelpRules.with("mode", names::category(cx.category()));
+    page = page
+        .paragraph(StyleRole::Strong, Message::HelpGoal)
         .paragraph(
             StyleRole::Plain,
-            format!("{}: {}", category.name(), rules::of_category(category)),
+            rules.with("rules", names::rules(cx.category())),
         )
-        .gap();
-    let layout = cx.preferences().keys;
-    let moving = format!(
-        "move; so do {}, hjkl and the keypad",
-        key_layout::move_letters(layout)
-    );
-    let first = ("←↑↓→", moving.as_str());
-    let last = (key_layout::quit_key(layout), QUITTING);
-    for (key, effect) in [&[first], KEYS, &[last]].concat() {
-        page = page.paragraph(StyleRole::Plain, fit(key, KEY_COLUMN) + effect);
-    }
-    let account = if cx.connect().has_pass() {
-        "You are a guest. This command is your pass; keep it to yourself:"
-    } else {
-        "Your SSH key is your account. Come back with:"
-    };
-    page.gap()
-        .paragraph(StyleRole::Faint, account)
-        .paragraph(StyleRole::Accent, cx.connect().own())
         .gap()
-        .paragraph(StyleRole::Faint, "There are commands too:")
+        .key("←↑↓→", Message::HelpMove.with("letters", letters))
+        .key("n", Message::HelpNew)
+        .key("t", Message::HelpTop)
+        .key("m, Esc", Message::HelpMenu)
+        .key("u, i", Message::HelpPractice)
+        .key("Ctrl-L", Message::HelpRedraw)
+        .key(key_layout::quit_key(layout), Message::HelpQuit)
+        .gap();
+    if !cx.connect().has_pass() {
+        page = page
+            .paragraph(StyleRole::Faint, Message::HelpAccount)
+            .paragraph(StyleRole::Accent, cx.connect().own())
+            .gap();
+    }
+    page.paragraph(StyleRole::Faint, Message::HelpCommands)
         .paragraph(StyleRole::Plain, format!("{} help", cx.connect().public()))
 }

@@ -4,34 +4,26 @@ use ratatui::layout::{Alignment, Rect};
 use ratatui::widgets::Tabs;
 
 use super::prelude::*;
-use crate::game::Mode;
+use crate::game::{Direction, Mode};
 use crate::model::leaderboard::{Category, LeaderboardId, LeaderboardPage, LeaderboardRow};
 use crate::model::player::WatchTarget;
 use crate::service::leaderboard;
-use crate::text::format::count;
+use crate::text::names;
 use crate::tui::components::{Selection, neighbour};
 use crate::tui::layout::{below, row, split_at};
-use crate::tui::widgets::RankLine;
+use crate::tui::target::MouseTarget;
+use crate::tui::widgets::{RankLine, width};
 
-const KEYS: KeyHints = &[
-    ("←→", "mode"),
-    ("↑↓", "scroll"),
-    ("b", "bots"),
-    ("Tab", "week or all"),
-    ("Enter", "view"),
-    ("Esc", "back"),
-];
-const DAILY_KEYS: KeyHints = &[
-    ("←→", "mode"),
-    ("↑↓", "scroll"),
-    ("b", "bots"),
-    ("Enter", "view"),
-    ("Esc", "back"),
-];
-const HEADINGS: &str = "SCORE   LARGEST      MOVES";
+const MODE: KeyHint = KeyHint::several("←→", Message::KeyMode);
+const SCROLL: KeyHint = KeyHint::several("↑↓", Message::KeyScroll);
+const BOTS: KeyHint = KeyHint::letter("b", Message::KeyBots);
+const PERIOD: KeyHint = KeyHint::new("Tab", Key::Tab, Message::KeyPeriod);
+const VIEW: KeyHint = KeyHint::enter(Message::KeyView);
+const KEYS: KeyHints = &[MODE, SCROLL, PERIOD, BOTS, VIEW, hint::BACK];
+const DAILY_KEYS: KeyHints = &[MODE, SCROLL, BOTS, VIEW, hint::BACK];
 /// The tabs, a gap and the headings.
 const ROWS_ABOVE_LIST: u16 = 3;
-/// A narrower page shows only the chosen tab, and fewer columns.
+/// A narrower page has fewer columns.
 const WIDE_PAGE: u16 = 60;
 
 struct LeaderboardScreen {
@@ -64,16 +56,24 @@ impl Screen for LeaderboardScreen {
             (Key::Char('t'), _) => return Some(Action::Back),
             (Key::Char('b'), _) => self.category = with_bots_toggled(self.category),
             (Key::Tab, _) if self.category == Category::Daily => {
-                cx.inform("The daily is ranked by day only.");
+                cx.inform(Message::LeaderboardDailyOnly);
                 return Some(Action::Stay);
             }
             (Key::Tab, _) => self.is_weekly = !self.is_weekly,
             (_, Some(side)) => self.category = neighbour(&self.tabs(), self.category, side),
             _ => return None,
         }
-        self.selection = Selection::default();
-        self.page = LeaderboardPage::empty(self.id(cx));
+        self.go_to_top(cx);
         Some(Action::Stay)
+    }
+
+    fn choose_row(&mut self, index: usize) {
+        self.selection.choose(index);
+    }
+
+    fn choose_tab(&mut self, index: usize, cx: &mut Context) {
+        self.category = self.tabs()[index];
+        self.go_to_top(cx);
     }
 
     fn update(&mut self, cx: &mut Context) {
@@ -88,9 +88,9 @@ impl Screen for LeaderboardScreen {
 
     fn view(&self, frame: &mut Frame) {
         let title = if self.is_for_bots() {
-            "leaderboard of bots"
+            Message::TitleLeaderboardOfBots
         } else {
-            "leaderboard"
+            Message::TitleLeaderboard
         };
         let keys = match self.category {
             Category::Daily => DAILY_KEYS,
@@ -98,21 +98,18 @@ impl Screen for LeaderboardScreen {
         };
         let area = frame.page(Labels::new(title, keys));
         self.view_tabs(frame, row(area, 0));
-
-        let headings_width = if area.width >= WIDE_PAGE {
-            HEADINGS.len() as u16
-        } else {
-            0
-        };
-        let (total_area, headings_area) = split_at(row(area, 2), area.width - headings_width);
-        let total = count(self.page.total as u64, "player");
-        frame.text(total_area, StyleRole::Faint, format!("{total}   ● playing"));
-        frame.text(headings_area, StyleRole::Faint, HEADINGS);
+        self.view_headings(frame, row(area, 2));
         self.view_rows(frame, below(area, ROWS_ABOVE_LIST));
+        frame.scroll_with_wheel();
     }
 }
 
 impl LeaderboardScreen {
+    fn go_to_top(&mut self, cx: &Context) {
+        self.selection = Selection::default();
+        self.page = LeaderboardPage::empty(self.id(cx));
+    }
+
     fn is_for_bots(&self) -> bool {
         matches!(self.category, Category::Bots(_))
     }
@@ -164,42 +161,61 @@ impl LeaderboardScreen {
     }
 
     fn view_tabs(&self, frame: &mut Frame, area: Rect) {
-        let categories = if area.width >= WIDE_PAGE {
-            self.tabs()
-        } else {
-            vec![self.category]
-        };
-        let titles: Vec<_> = categories
-            .iter()
-            .map(|category| format!(" {} ", category.name()))
-            .collect();
-        let (tabs_area, rest) = split_at(area, titles.concat().len() as u16);
-        let tabs = Tabs::new(titles)
-            .select(
-                categories
-                    .iter()
-                    .position(|&category| category == self.category),
-            )
+        let period = names::period(self.page.id.period);
+        let (mut rest, period_area) = split_at(area, area.width - frame.width_of(period));
+        frame.text(period_area, StyleRole::Strong, period);
+        frame.add_target(period_area, MouseTarget::Key(Key::Tab));
+
+        let (titles, targets): (Vec<_>, Vec<_>) =
+            self.tabs_in(frame, rest.width).into_iter().unzip();
+        let chosen = tab_title(frame, self.category);
+        let tabs = Tabs::new(titles.clone())
+            .select(titles.iter().position(|title| *title == chosen))
             .style(frame.style(StyleRole::Faint))
             .highlight_style(frame.style(StyleRole::Badge))
             .padding("", "")
             .divider("");
-        frame.render_widget(tabs, tabs_area);
-        frame.aligned_text(
-            rest,
-            Alignment::Right,
-            StyleRole::Strong,
-            self.page.id.period.name(),
-        );
+        frame.render_widget(tabs, rest);
+        for (title, target) in titles.iter().zip(targets) {
+            let (tab, after) = split_at(rest, width(title) as u16);
+            frame.add_target(tab, target);
+            rest = after;
+        }
+    }
+
+    /// All tabs if they fit. Otherwise the chosen one, between arrows that lead to the others.
+    fn tabs_in(&self, frame: &Frame, columns: u16) -> Vec<(String, MouseTarget)> {
+        let tab = |(index, category)| (tab_title(frame, category), MouseTarget::Tab(index));
+        let all: Vec<_> = self.tabs().into_iter().enumerate().map(tab).collect();
+        if all.iter().map(|(title, _)| width(title)).sum::<usize>() < columns.into() {
+            return all;
+        }
+        let press = |direction| MouseTarget::Key(Key::Arrow(direction));
+        vec![
+            ("← ".to_owned(), press(Direction::Left)),
+            (tab_title(frame, self.category), press(Direction::Right)),
+            (" → ".to_owned(), press(Direction::Right)),
+        ]
+    }
+
+    fn view_headings(&self, frame: &mut Frame, mut area: Rect) {
+        if area.width >= WIDE_PAGE {
+            let labels = [Message::LabelMoves, Message::LabelTile, Message::LabelScore];
+            for (label, columns) in labels.into_iter().zip(RankLine::WIDE_COLUMNS) {
+                let (rest, column) = split_at(area, area.width - columns);
+                frame.aligned_text(column, Alignment::Right, StyleRole::Faint, label);
+                area = rest;
+            }
+        }
+        let total = frame.translate(Message::Players.with("count", self.page.total));
+        let with_legend = format!("{total}   {}", frame.translate(Message::LegendPlaying));
+        let text = frame.first_that_fits(area.width, [with_legend.into(), total.into()]);
+        frame.text(area, StyleRole::Faint, text);
     }
 
     fn view_rows(&self, frame: &mut Frame, area: Rect) {
         if self.page.rows.is_empty() {
-            frame.paragraph(
-                below(area, 1),
-                StyleRole::Plain,
-                "Nobody has a score here yet.",
-            );
+            frame.paragraph(below(area, 1), StyleRole::Plain, Message::LeaderboardEmpty);
         }
         for (line, line_area) in self.page.rows.iter().zip(area.rows()) {
             self.view_row(frame, line_area, line);
@@ -220,7 +236,12 @@ impl LeaderboardScreen {
             widget = widget.chosen();
         }
         frame.render_widget(widget, area);
+        frame.add_target(area, MouseTarget::RowToOpen(line.rank - 1));
     }
+}
+
+fn tab_title(frame: &Frame, category: Category) -> String {
+    format!(" {} ", frame.translate(names::category(category)))
 }
 
 fn with_bots_toggled(category: Category) -> Category {

@@ -11,21 +11,12 @@ pub(crate) async fn open(
 ) -> Result<impl Screen, RequestError> {
     let code = link::make_code(&session).await?;
     let name = account::profile(&session).name;
-    let effect = format!(
-        "Its SSH key will then play as {name} too. The code works once; keep it to yourself."
-    );
-    Ok(TextPage::new("link")
-        .paragraph(
-            StyleRole::Plain,
-            "On your other machine, within 10 minutes, run:",
-        )
+    Ok(TextPage::new(Message::TitleLink)
+        .paragraph(StyleRole::Plain, Message::LinkInstruction)
         .gap()
-        .paragraph(StyleRole::Accent, format!("{ssh} link {code}"))
+        .paragraph_to_copy(StyleRole::Accent, format!("{ssh} link {code}"))
         .gap()
-        .paragraph(StyleRole::Plain, effect)
+        .paragraph(StyleRole::Plain, Message::LinkEffect.with("name", &name))
         .gap()
-        .paragraph(
-            StyleRole::Faint,
-            "The commands keys, unlink and forget manage what is linked.",
-        ))
+        .paragraph(StyleRole::Faint, Message::LinkCommands))
 }

@@ -1,25 +1,24 @@
 //! The list of games being played now.
 
 use super::prelude::*;
+use crate::model::leaderboard::Category;
 use crate::model::listing::LiveGame;
 use crate::model::player::WatchTarget;
 use crate::service::live_list;
-use crate::text::format::number;
-use crate::tui::components::{ListFormat, ListRow, SelectList};
+use crate::text::names;
+use crate::tui::components::{SelectList, TableColumn};
 
 const KEYS: KeyHints = &[
-    ("↑↓", "choose"),
-    ("Enter", "watch"),
-    ("Esc", "back"),
-    ("q", "quit"),
+    hint::CHOOSE,
+    KeyHint::enter(Message::KeyWatch),
+    hint::BACK,
+    hint::QUIT,
 ];
-const LIST: ListFormat = ListFormat {
-    label_width: 17,
-    headings: Some(["PLAYER", "    SCORE   GAME"]),
-    when_empty: "Nobody else is playing in public just now. Games appear here as they start. \
-        Meanwhile, press t: every game on the leaderboard can be replayed.",
-};
-const MAX_LISTED: usize = 100;
+const COLUMNS: &[TableColumn] = &[
+    TableColumn::TEXT.headed(Message::LabelPlayer).at_least(16),
+    TableColumn::NUMBER.headed(Message::LabelScore).at_least(7),
+    TableColumn::TEXT.headed(Message::LabelGame).minor(),
+];
 
 struct LiveGamesScreen {
     games: SelectList<LiveGame>,
@@ -27,7 +26,7 @@ struct LiveGamesScreen {
 
 pub(crate) fn open() -> impl Screen {
     LiveGamesScreen {
-        games: SelectList::new(&LIST, Vec::new()),
+        games: SelectList::new(COLUMNS, Vec::new()).when_empty(Message::WatchEmpty),
     }
 }
 
@@ -37,7 +36,7 @@ impl LiveGamesScreen {
             player: cx.player(),
             bot: false,
         };
-        let mut games = live_list::live_games(cx.viewer(), MAX_LISTED);
+        let mut games = live_list::live_games(cx.viewer(), live_list::MAX_SHOWN);
         games.retain(|game| game.target != own);
 
         // The order changes with the scores, and the selection stays with its player.
@@ -55,6 +54,10 @@ impl Screen for LiveGamesScreen {
         }
     }
 
+    fn choose_row(&mut self, index: usize) {
+        self.games.choose_row(index);
+    }
+
     fn update(&mut self, cx: &mut Context) {
         if cx.is_refreshing() {
             self.read_games(cx);
@@ -68,15 +71,15 @@ impl Screen for LiveGamesScreen {
     }
 
     fn view(&self, frame: &mut Frame) {
-        frame.page(Labels::new("watch", KEYS));
-        self.games.view(frame, list_row);
+        frame.page(Labels::new(Message::TitleWatch, KEYS));
+        self.games.view(frame, cells);
     }
 }
 
-fn list_row(game: &LiveGame) -> ListRow {
-    let bot = if game.target.bot { " (bot)" } else { "" };
-    ListRow::new(
-        game.name.as_str(),
-        format!("{:>9}   {}{bot}", number(game.score), game.slot.title()),
-    )
+fn cells(game: &LiveGame) -> Vec<Text> {
+    let mut mode = Text::from(names::category(Category::of(game.slot)));
+    if game.target.bot {
+        mode = Message::ModeOfBot.with("mode", mode);
+    }
+    vec![Text::from(&game.name), game.score.into(), mode]
 }

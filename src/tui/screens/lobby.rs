@@ -1,8 +1,6 @@
 //! Waits for a race to start: first the list of entrants, and then the countdown.
 
-use ratatui::layout::{Constraint, Rect};
-use ratatui::text::Span;
-use ratatui::widgets::{Row, Table};
+use ratatui::layout::Rect;
 
 use super::prelude::*;
 use crate::game::{Board, Mode};
@@ -12,16 +10,24 @@ use crate::model::runner::Runner;
 use crate::model::time::{Millis, SECOND, earliest, next_tick};
 use crate::service::Subscription;
 use crate::service::race::{self, lobby};
-use crate::tui::components::{BoardPane, race_command, race_panel};
-use crate::tui::layout::{below, top};
-use crate::tui::screen::ExitSummary;
+use crate::text::ExitSummary;
+use crate::tui::components::table::{self, TableColumn, TableRow, VisibleRows};
+use crate::tui::components::{BoardPane, race_command, race_panel, race_title};
+use crate::tui::layout::{PanelWidth, below};
 
-const KEYS: KeyHints = &[("Enter", "ready or not"), ("m", "menu"), ("q", "quit")];
+const KEYS: KeyHints = &[
+    KeyHint::enter(Message::KeyReady),
+    hint::COPY,
+    hint::MENU,
+    hint::QUIT,
+];
+const COLUMNS: &[TableColumn] = &[
+    TableColumn::TEXT.at_least(16),
+    TableColumn::TEXT.styled(StyleRole::Good),
+];
 /// The race's own screen opens this long before the start, so that the first key waits for nothing.
 const OPEN_RACE_EARLY: Millis = SECOND / 2;
 const RETRY_INTERVAL: Millis = SECOND;
-const NAME_COLUMN: u16 = 18;
-const NOT_READY: &str = "not ready";
 
 struct LobbyScreen {
     race: Race,
@@ -30,6 +36,8 @@ struct LobbyScreen {
     runners: Vec<Runner>,
     /// The command that brings a friend here.
     invitation: String,
+    /// Whether this is a room whose countdown has not begun.
+    is_waiting_in_room: bool,
     board: BoardPane,
     /// When the next screen may be opened again, if the last try failed.
     retry_at: Timestamp,
@@ -46,6 +54,7 @@ pub(crate) async fn open(
         _subscription: subscription,
         runners: Vec::new(),
         invitation: String::new(),
+        is_waiting_in_room: false,
         board: BoardPane::default(),
         retry_at: Timestamp::default(),
     })
@@ -66,17 +75,29 @@ impl Screen for LobbyScreen {
 
     fn update(&mut self, cx: &mut Context) {
         race::catch_up(cx.viewer(), &mut self.race, &mut self.runners);
-        self.board.fit(cx.size(), &Board::empty(Mode::Classic));
+        let is_counting_down = self
+            .race
+            .starts_at
+            .is_some_and(|at| at - cx.now() <= COUNTDOWN);
+        self.is_waiting_in_room = self.race.room.is_some() && !is_counting_down;
+        self.board.fit(
+            cx.surface(),
+            &Board::empty(Mode::Classic),
+            PanelWidth::ForRivals,
+        );
     }
 
     fn view(&self, frame: &mut Frame) {
         let until_start = self.race.starts_at.map(|start| start - frame.now());
-        match (&self.race.room, until_start) {
-            (None, _) | (_, Some(..=COUNTDOWN)) => {
-                self.view_countdown(frame, until_start.unwrap_or(0).max(1))
-            }
-            (Some(_), _) => self.view_room(frame, until_start),
+        if self.is_waiting_in_room {
+            self.view_room(frame, until_start);
+        } else {
+            self.view_countdown(frame, until_start.unwrap_or(0).max(1));
         }
+    }
+
+    fn text_to_copy(&self) -> Option<&str> {
+        self.is_waiting_in_room.then_some(&self.invitation)
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
@@ -124,11 +145,8 @@ impl Screen for LobbyScreen {
     }
 
     fn exit_summary(&self, _: &Context) -> Option<ExitSummary> {
-        Some(ExitSummary {
-            text: "You left before the start.".to_owned(),
-            is_kept: false,
-            command: Some(race_command(&self.race)),
-        })
+        let summary = ExitSummary::new(Message::FarewellBeforeStart);
+        Some(summary.returning_by(race_command(&self.race)))
     }
 }
 
@@ -145,30 +163,32 @@ impl LobbyScreen {
         }
         runners.sort_by_key(Runner::sort_key);
 
-        let labels = Labels::new(race_command(&self.race), race_panel::KEYS);
+        let labels = Labels::new(race_title(&self.race), race_panel::KEYS);
         race_panel::view_countdown(frame, &self.board, labels, until_start);
         race_panel::view(
             frame,
-            self.board.info_area(),
+            &self.board,
             &runners,
             frame.info().player,
             RACE_LENGTH,
         );
         if !is_settled && runners.len() == 1 {
-            frame.notice(StyleRole::Plain, "Looking for rivals…");
+            frame.notice(StyleRole::Plain, Message::LobbyLooking);
         }
     }
 
     fn view_room(&self, frame: &mut Frame, until_start: Option<Millis>) {
-        let area = frame.page(Labels::new(race_command(&self.race), KEYS));
-        let rest = frame.paragraph(area, StyleRole::Faint, "Send your friends this command:");
-        let rest = frame.paragraph(rest, StyleRole::Accent, &self.invitation);
+        let area = frame.page(Labels::new(race_title(&self.race), KEYS));
+        let rest = frame.paragraph(area, StyleRole::Faint, Message::LobbyInvitation);
+        let rest = frame.paragraph(rest, StyleRole::Accent, self.invitation.clone());
         let list = below(rest, 1);
         let entrants = &self.race.entrants;
         frame.text(
             list,
             StyleRole::Faint,
-            format!("RUNNERS · {} of {MAX_RUNNERS}", entrants.len()),
+            Message::LobbyRunners
+                .with("count", entrants.len())
+                .with("limit", MAX_RUNNERS),
         );
         self.view_entrants(frame, below(list, 1));
 
@@ -177,46 +197,37 @@ impl LobbyScreen {
             .entrant(frame.info().player)
             .is_some_and(|own| own.ready);
         let next_step = match until_start {
-            Some(wait) => &format!(
-                "Starting in {}, or when the others are back.",
-                wait / SECOND + 1
-            ),
-            None if !is_ready => "Press Enter when you are ready.",
-            None if entrants.len() < 2 => "Waiting for a friend to join.",
-            None => "It starts when everyone is ready.",
+            Some(wait) => Message::LobbyStarting.with("seconds", (wait / SECOND + 1) as u64),
+            None if !is_ready => Message::LobbyPressEnter.into(),
+            None if entrants.len() < 2 => Message::LobbyWaitingForFriend.into(),
+            None => Message::LobbyWaitingForAll.into(),
         };
         frame.notice(StyleRole::Strong, next_step);
     }
 
     fn view_entrants(&self, frame: &mut Frame, area: Rect) {
         let entrants = &self.race.entrants;
-        let rows: Vec<_> = entrants
-            .iter()
-            .map(|entrant| self.entrant_row(frame, entrant))
-            .collect();
-        let widths = [
-            Constraint::Max(NAME_COLUMN),
-            Constraint::Min(NOT_READY.len() as u16),
-        ];
-        let table = Table::new(rows, widths).column_spacing(0);
-        frame.render_widget(table, top(area, entrants.len() as u16));
+        let player = frame.info().player;
+        let visible = VisibleRows {
+            rows: entrants
+                .iter()
+                .map(|entrant| self.entrant_row(entrant))
+                .collect(),
+            chosen: entrants.iter().position(|entrant| entrant.player == player),
+            has_more_above: false,
+            has_more_below: false,
+        };
+        table::view(frame, area, COLUMNS, visible);
     }
 
-    fn entrant_row(&self, frame: &Frame, entrant: &Entrant) -> Row<'static> {
+    fn entrant_row(&self, entrant: &Entrant) -> TableRow {
         let Some(runner) = self.runners.iter().find(|runner| runner.is(entrant.player)) else {
-            return Row::default();
+            return TableRow::Gap;
         };
-        let role = if entrant.player == frame.info().player {
-            StyleRole::Strong
-        } else {
-            StyleRole::Plain
+        let readiness = match entrant.ready {
+            true => Message::LobbyReady.into(),
+            false => Text::EMPTY,
         };
-        let name = Span::styled(runner.name.to_string(), frame.style(role));
-        let readiness = if entrant.ready {
-            Span::styled("● ready", frame.style(StyleRole::Good))
-        } else {
-            Span::styled(NOT_READY, frame.style(StyleRole::Faint))
-        };
-        Row::new([name, readiness])
+        TableRow::Cells(vec![Text::from(&runner.name), readiness])
     }
 }

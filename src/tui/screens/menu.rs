@@ -1,256 +1,196 @@
-//! The menu: everywhere to go, and the player's settings.
+//! The menu: everywhere to go, and how things stand there.
 
 use ratatui::layout::Rect;
 
 use super::prelude::*;
-use crate::game::{Direction, Game};
-use crate::model::player::{ColourDepth, KeyLayout, PreferenceChange, Preferences, ThemeName};
-use crate::service::{account, seeds};
-use crate::tui::components::{ListFormat, ListRow, SelectList, neighbour};
+use crate::game::Game;
+use crate::model::leaderboard::Category;
+use crate::service::{account, history, leaderboard, live_list, seeds};
+use crate::term::SolidBox;
+use crate::text::format::roughly;
+use crate::text::names;
+use crate::tui::components::{SelectList, TableColumn};
 use crate::tui::layout::below;
-use crate::tui::widgets::TileStyler;
 
 const KEYS: KeyHints = &[
-    ("↑↓", "choose"),
-    ("Enter", "open or change"),
-    ("Esc", "back"),
-    ("q", "quit"),
+    hint::CHOOSE,
+    KeyHint::enter(Message::KeyOpen),
+    hint::BACK,
+    hint::QUIT,
 ];
-const LIST: ListFormat = ListFormat {
-    label_width: 16,
-    headings: None,
-    when_empty: "",
-};
-
-const ENTRIES: [MenuEntry; 16] = [
-    MenuEntry::Open("Modes", "classic, 3x3, 5x5, 6x6, retro, step", Route::Modes),
-    MenuEntry::Open(
-        "Daily",
-        "the same tiles for everyone, one attempt",
-        Route::Daily,
-    ),
-    MenuEntry::Open(
-        "Race",
-        "three minutes against whoever is here",
-        Route::lobby(None),
-    ),
-    MenuEntry::Open("Race friends", "in a room of your own", Route::RoomPrompt),
-    MenuEntry::Open(
-        "Challenges",
-        "run a past race against its ghosts",
-        Route::Challenges,
-    ),
-    MenuEntry::Practice,
-    MenuEntry::Open("Watch", "games being played now", Route::LiveGames),
-    MenuEntry::Open(
-        "Leaderboard",
-        "by mode, all time and this week",
-        Route::Leaderboard,
-    ),
-    MenuEntry::Open(
-        "My games",
-        "your record, replays and reviews",
-        Route::MyGames,
-    ),
-    MenuEntry::Name,
-    MenuEntry::Setting(MenuSetting::Theme),
-    MenuEntry::Setting(MenuSetting::Colours),
-    MenuEntry::Setting(MenuSetting::Animation),
-    MenuEntry::Setting(MenuSetting::Keys),
-    MenuEntry::Setting(MenuSetting::Privacy),
-    MenuEntry::Open("Link", "play as yourself from another machine", Route::Link),
-];
-const THEMES: [ThemeName; 3] = [ThemeName::Dark, ThemeName::Light, ThemeName::ColourBlind];
-const KEY_LAYOUTS: [KeyLayout; 2] = [KeyLayout::Qwerty, KeyLayout::Azerty];
-const DEPTHS: [Option<ColourDepth>; 5] = [
-    None,
-    Some(ColourDepth::True),
-    Some(ColourDepth::Indexed),
-    Some(ColourDepth::Sixteen),
-    Some(ColourDepth::Mono),
+const COLUMNS: &[TableColumn] = &[
+    TableColumn::TEXT,
+    TableColumn::TEXT.minor().styled(StyleRole::Good),
+    TableColumn::DESCRIPTION,
 ];
 
-const SAMPLE_TILE_WIDTH: u16 = 6;
-/// The row of sample tiles, and the gap below it.
-const SAMPLE_ROWS: u16 = 2;
+/// The logo's digits, each with the exponent of the tile whose colour it has.
+const LOGO: [(&str, u8); 4] = [("2", 1), ("0", 3), ("4", 5), ("8", 9)];
+/// A shorter page has no room for the logo above the entries.
+const MIN_HEIGHT_FOR_LOGO: u16 = 26;
+const LOGO_ROWS: u16 = 6;
 
-#[derive(Clone)]
-enum MenuEntry {
-    /// A label, a description, and where it leads.
-    Open(&'static str, &'static str, Route),
-    Practice,
-    Name,
-    Setting(MenuSetting),
+struct MenuEntry {
+    label: Message,
+    state: Text,
+    description: Message,
+    route: Route,
 }
 
-#[derive(Clone, Copy)]
-enum MenuSetting {
-    Theme,
-    Colours,
-    Animation,
-    Keys,
-    Privacy,
+impl MenuEntry {
+    fn new(label: Message, description: Message, route: Route) -> MenuEntry {
+        MenuEntry {
+            label,
+            state: Text::EMPTY,
+            description,
+            route,
+        }
+    }
+
+    fn with_state(self, state: impl Into<Text>) -> MenuEntry {
+        let state = state.into();
+        MenuEntry { state, ..self }
+    }
 }
 
 struct MenuScreen {
     entries: SelectList<MenuEntry>,
-    detected_depth: ColourDepth,
-    preferences: Preferences,
-    wants_animation: bool,
-    is_private: bool,
 }
 
-pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
-    let mut entries = SelectList::new(&LIST, ENTRIES.to_vec());
-    // A newcomer has just been told that m is the way to change their name.
-    if cx.notices().is_welcoming() {
-        entries.choose(|entry| matches!(entry, MenuEntry::Name));
+/// A newcomer has just been told that this is the way to change their name, and starts there.
+pub(crate) async fn open(
+    session: Arc<PlayerSession>,
+    is_newcomer: bool,
+) -> Result<impl Screen, RequestError> {
+    let mut entries = SelectList::new(COLUMNS, Vec::new());
+    entries.add_group(Message::MenuPlay, entries_to_play(&session).await);
+    entries.add_group(Message::MenuCompete, entries_to_compete(&session));
+    entries.add_group(Message::MenuYou, own_entries(&session));
+    if is_newcomer {
+        entries.choose(|entry| matches!(entry.route, Route::Rename));
     }
-    MenuScreen {
-        entries,
-        detected_depth: cx.capabilities().depth(),
-        preferences: cx.preferences(),
-        wants_animation: cx.wants_animation(),
-        is_private: cx.is_private(),
+    Ok(MenuScreen { entries })
+}
+
+async fn entries_to_play(session: &PlayerSession) -> [MenuEntry; 3] {
+    let mode = account::preferences(session).mode;
+    let practice = Route::Practice(Game::new(mode, seeds::random_seed()));
+    [
+        MenuEntry::new(Message::MenuModes, Message::AboutModes, Route::Modes)
+            .with_state(names::mode(mode)),
+        MenuEntry::new(Message::MenuDaily, Message::AboutDaily, Route::Daily)
+            .with_state(state_of_daily(session).await),
+        MenuEntry::new(Message::MenuPractice, Message::AboutPractice, practice),
+    ]
+}
+
+async fn state_of_daily(session: &PlayerSession) -> Message {
+    let today = Category::Daily.main(session.services().now().day());
+    match leaderboard::own_rank(session.viewer(), today).own {
+        None => Message::DailyNotPlayed,
+        Some(own) if history::is_in_progress(session.viewer(), own.entry.game).await => {
+            Message::InProgress
+        }
+        Some(_) => Message::DailyPlayed,
     }
+}
+
+fn entries_to_compete(session: &PlayerSession) -> [MenuEntry; 5] {
+    let category = Category::Solo(account::preferences(session).mode);
+    let id = category.main(session.services().now().day());
+    let placing = leaderboard::own_rank(session.viewer(), id).placing();
+    let rank = placing.map(|placing| names::with_placing(Message::RankOf, placing));
+
+    let games = live_list::live_games(session.viewer(), live_list::MAX_SHOWN);
+    let others = games
+        .iter()
+        .filter(|game| game.target.player != session.player());
+    let playing = Some(others.count()).filter(|&count| count > 0);
+    let playing = playing.map(|count| Message::HeaderPlaying.with("count", roughly(count)));
+    [
+        MenuEntry::new(Message::MenuRace, Message::AboutRace, Route::lobby(None)),
+        MenuEntry::new(
+            Message::MenuRaceFriends,
+            Message::AboutRaceFriends,
+            Route::RoomPrompt,
+        ),
+        MenuEntry::new(
+            Message::MenuChallenges,
+            Message::AboutChallenges,
+            Route::Challenges,
+        ),
+        MenuEntry::new(Message::MenuWatch, Message::AboutWatch, Route::LiveGames)
+            .with_state(playing.unwrap_or(Text::EMPTY)),
+        MenuEntry::new(
+            Message::MenuLeaderboard,
+            Message::AboutLeaderboard,
+            Route::Leaderboard,
+        )
+        .with_state(rank.unwrap_or(Text::EMPTY)),
+    ]
+}
+
+fn own_entries(session: &PlayerSession) -> [MenuEntry; 4] {
+    [
+        MenuEntry::new(Message::MenuMyGames, Message::AboutMyGames, Route::MyGames),
+        MenuEntry::new(Message::MenuName, Message::AboutName, Route::Rename)
+            .with_state(&account::profile(session).name),
+        MenuEntry::new(Message::MenuLink, Message::AboutLink, Route::Link),
+        MenuEntry::new(
+            Message::MenuSettings,
+            Message::AboutSettings,
+            Route::Settings,
+        ),
+    ]
 }
 
 impl Screen for MenuScreen {
-    fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
-        match (key.lowercase(), key.direction(), self.entries.chosen()?) {
-            (Key::Char('m'), ..) => Some(Action::Back),
-            (Key::Enter, _, entry) => Some(activate(entry, cx)),
-            (
-                _,
-                Some(side @ (Direction::Left | Direction::Right)),
-                &MenuEntry::Setting(setting),
-            ) => Some(change(setting, side, cx)),
+    fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
+        match key.lowercase() {
+            Key::Char('m') => Some(Action::Back),
+            Key::Enter => Some(Action::Open(self.entries.chosen()?.route.clone())),
             _ => self.entries.input(key),
         }
     }
 
+    fn choose_row(&mut self, index: usize) {
+        self.entries.choose_row(index);
+    }
+
     fn update(&mut self, cx: &mut Context) {
-        self.preferences = cx.preferences();
-        self.wants_animation = cx.wants_animation();
-        self.is_private = cx.is_private();
         let area = cx.page_body();
-        self.entries.place(if has_room_for_samples(area) {
-            below(area, SAMPLE_ROWS)
-        } else {
-            area
-        });
+        let rows_above = if has_logo(area) { LOGO_ROWS } else { 0 };
+        self.entries.place(below(area, rows_above));
     }
 
     fn view(&self, frame: &mut Frame) {
-        let area = frame.page(Labels::new("menu", KEYS));
-        if has_room_for_samples(area) {
-            view_sample_tiles(frame, area);
+        let area = frame.page(Labels::new(Message::TitleMenu, KEYS));
+        if has_logo(area) {
+            view_logo(frame, area);
         }
-        let name = &frame.info().name;
-        self.entries.view(frame, |entry| match *entry {
-            MenuEntry::Open(label, description, _) => ListRow::new(label, description),
-            MenuEntry::Practice => ListRow::new("Practice", "unranked, with undo and hints"),
-            MenuEntry::Name => ListRow::new("Name", name.as_str()),
-            MenuEntry::Setting(setting) => self.setting_row(setting),
+        self.entries.view(frame, |entry| {
+            vec![
+                entry.label.into(),
+                entry.state.clone(),
+                entry.description.into(),
+            ]
         });
     }
 }
 
-impl MenuScreen {
-    fn setting_row(&self, setting: MenuSetting) -> ListRow {
-        match setting {
-            MenuSetting::Theme => ListRow::new("Theme", theme_name(self.preferences.theme)),
-            MenuSetting::Colours => match self.preferences.depth {
-                Some(depth) => ListRow::new("Colours", depth_name(depth)),
-                None => ListRow::new(
-                    "Colours",
-                    format!("automatic ({})", depth_name(self.detected_depth)),
-                ),
-            },
-            MenuSetting::Animation if self.wants_animation => ListRow::new("Animation", "on"),
-            MenuSetting::Animation => ListRow::new("Animation", "off"),
-            MenuSetting::Keys => match self.preferences.keys {
-                KeyLayout::Qwerty => ListRow::new("Keys", "QWERTY: wasd moves"),
-                KeyLayout::Azerty => ListRow::new("Keys", "AZERTY: zqsd moves"),
-            },
-            MenuSetting::Privacy if self.is_private => {
-                ListRow::new("Privacy", "private: nobody can watch you")
-            }
-            MenuSetting::Privacy => ListRow::new("Privacy", "public: others can watch you"),
-        }
-    }
+fn has_logo(area: Rect) -> bool {
+    area.height >= MIN_HEIGHT_FOR_LOGO
 }
 
-fn activate(entry: &MenuEntry, cx: &mut Context) -> Action {
-    match entry {
-        MenuEntry::Open(.., route) => Action::Open(route.clone()),
-        MenuEntry::Practice => {
-            let last_played = account::preferences(cx.session()).mode;
-            Action::Open(Route::Practice(Game::new(
-                last_played,
-                seeds::random_seed(),
-            )))
-        }
-        MenuEntry::Name => Action::Open(Route::Rename),
-        MenuEntry::Setting(setting) => change(*setting, Direction::Right, cx),
-    }
-}
-
-/// Gives a setting its next value, or with [`Direction::Left`] its previous one.
-fn change(setting: MenuSetting, side: Direction, cx: &mut Context) -> Action {
-    let session = cx.session().clone();
-    let current = account::preferences(&session);
-    let change = match setting {
-        MenuSetting::Theme => PreferenceChange::Theme(neighbour(&THEMES, current.theme, side)),
-        MenuSetting::Colours => PreferenceChange::Depth(neighbour(&DEPTHS, current.depth, side)),
-        MenuSetting::Animation => {
-            let is_on = current.animation.unwrap_or(cx.wants_animation());
-            PreferenceChange::Animation(!is_on)
-        }
-        MenuSetting::Keys => PreferenceChange::Keys(neighbour(&KEY_LAYOUTS, current.keys, side)),
-        MenuSetting::Privacy => return Action::run(toggle_privacy(session)),
-    };
-    cx.change_preference(change);
-    Action::Stay
-}
-
-async fn toggle_privacy(session: Arc<PlayerSession>) -> Result<Action, RequestError> {
-    let is_private = account::profile(&session).private;
-    account::set_private(&session, !is_private).await?;
-    Ok(Action::Stay)
-}
-
-fn has_room_for_samples(area: Rect) -> bool {
-    area.height >= ENTRIES.len() as u16 + SAMPLE_ROWS
-}
-
-/// A row of tiles that shows the theme.
-fn view_sample_tiles(frame: &mut Frame, area: Rect) {
-    let tiles = TileStyler::new(frame.theme(), SAMPLE_TILE_WIDTH);
-    for index in 0..area.width / SAMPLE_TILE_WIDTH {
-        let tile_area = Rect::new(
-            area.x + index * SAMPLE_TILE_WIDTH,
-            area.y,
-            SAMPLE_TILE_WIDTH,
-            1,
-        );
-        frame.render_solid(tiles.tile(index as u8 + 1), tile_area);
-    }
-}
-
-fn theme_name(theme: ThemeName) -> &'static str {
-    match theme {
-        ThemeName::Dark => "dark",
-        ThemeName::Light => "light",
-        ThemeName::ColourBlind => "colour-blind",
-    }
-}
-
-fn depth_name(depth: ColourDepth) -> &'static str {
-    match depth {
-        ColourDepth::True => "true colour",
-        ColourDepth::Indexed => "256",
-        ColourDepth::Sixteen => "16",
-        ColourDepth::Mono => "none",
+fn view_logo(frame: &mut Frame, area: Rect) {
+    let height = LOGO_ROWS - 1;
+    let width = (2 * height + 1).min(area.width / 4 - 2);
+    let mut fonts = frame.info().surface.fonts.iter().copied();
+    let font = fonts.find(|font| font.size_of(1).height + 2 <= height);
+    for (index, (digit, exponent)) in (0..).zip(LOGO) {
+        let mut tile = SolidBox::labelled(frame.theme().tile(exponent), digit.into());
+        tile.font = font.unwrap_or_default();
+        let x = area.x + index * (width + 2);
+        frame.render_solid(tile, Rect::new(x, area.y, width, height));
     }
 }

@@ -17,4 +17,6 @@ pub(super) mod rename;
 pub(super) mod replay;
 pub(super) mod review;
 pub(super) mod room;
+pub(super) mod settings;
+pub(super) mod share;
 pub(super) mod watch;

@@ -2,17 +2,14 @@
 
 use super::prelude::*;
 use crate::game::Mode;
+use crate::model::leaderboard::Category;
 use crate::service::account;
-use crate::text::rules;
-use crate::tui::components::{ListFormat, ListRow, SelectList};
+use crate::text::names;
+use crate::tui::components::{SelectList, TableColumn};
 use crate::tui::layout::below;
 
-const KEYS: KeyHints = &[("↑↓", "choose"), ("Enter", "play"), ("Esc", "back")];
-const LIST: ListFormat = ListFormat {
-    label_width: 9,
-    headings: None,
-    when_empty: "",
-};
+const KEYS: KeyHints = &[hint::CHOOSE, KeyHint::enter(Message::KeyPlay), hint::BACK];
+const COLUMNS: &[TableColumn] = &[TableColumn::TEXT.at_least(8), TableColumn::DESCRIPTION];
 
 struct ModesScreen {
     modes: SelectList<Mode>,
@@ -20,7 +17,7 @@ struct ModesScreen {
 
 pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
     let last_played = account::preferences(cx.session()).mode;
-    let mut modes = SelectList::new(&LIST, Mode::ALL.to_vec());
+    let mut modes = SelectList::new(COLUMNS, Mode::ALL.to_vec());
     modes.choose(|&mode| mode == last_played);
     ModesScreen { modes }
 }
@@ -33,15 +30,22 @@ impl Screen for ModesScreen {
         }
     }
 
+    fn choose_row(&mut self, index: usize) {
+        self.modes.choose_row(index);
+    }
+
     fn update(&mut self, cx: &mut Context) {
         self.modes.place(below(cx.page_body(), 2));
     }
 
     fn view(&self, frame: &mut Frame) {
-        let area = frame.page(Labels::new("modes", KEYS));
-        frame.text(area, StyleRole::Faint, "Each keeps its own game.");
+        let area = frame.page(Labels::new(Message::TitleModes, KEYS));
+        frame.text(area, StyleRole::Faint, Message::ModesNote);
         self.modes.view(frame, |&mode| {
-            ListRow::new(mode.name(), rules::of_mode(mode))
+            vec![
+                names::mode(mode).into(),
+                names::rules(Category::Solo(mode)).into(),
+            ]
         });
     }
 }

@@ -3,32 +3,37 @@
 use ratatui::layout::Rect;
 
 use super::prelude::*;
+use crate::model::leaderboard::Category;
 use crate::model::record::{GameKind, GameRecord, RankStatus};
 use crate::model::stats::PlayerStats;
 use crate::model::time::Millis;
 use crate::service::history;
-use crate::text::format::{clock, count, number};
-use crate::tui::components::{ListFormat, ListRow, SelectList, view_statistic};
+use crate::text::format::clock;
+use crate::text::names;
+use crate::tui::components::{SelectList, TableColumn, view_figure};
 use crate::tui::layout::{below, split_at, top};
-use crate::tui::widgets::{bar_chart, wrap};
+use crate::tui::widgets::bar_chart;
 
 const KEYS: KeyHints = &[
-    ("↑↓", "choose"),
-    ("Enter", "replay"),
-    ("v", "review"),
-    ("Esc", "back"),
+    hint::CHOOSE,
+    KeyHint::enter(Message::KeyReplay),
+    hint::REVIEW,
+    hint::BACK,
 ];
-const LIST: ListFormat = ListFormat {
-    label_width: 19,
-    headings: Some(["   SCORE  GAME", "TILE    STARTED (UTC)      ID"]),
-    when_empty: "No games yet. Make a move, and your game appears here.",
-};
+const COLUMNS: &[TableColumn] = &[
+    TableColumn::NUMBER.headed(Message::LabelScore).at_least(7),
+    TableColumn::TEXT.headed(Message::LabelGame).at_least(7),
+    TableColumn::NUMBER.headed(Message::LabelTile).minor(),
+    TableColumn::TEXT.headed(Message::LabelStarted).minor(),
+    TableColumn::TEXT.headed(Message::LabelId).minor(),
+];
 const MAX_LISTED: usize = 200;
 
-const STATISTIC_WIDTH: u16 = 13;
+const FIGURE_WIDTH: u16 = 9;
 /// With the gap below them.
-const STATISTICS_HEIGHT: u16 = 3;
-const CHART_HEIGHT: u16 = 3;
+const FIGURES_HEIGHT: u16 = 3;
+/// The caption, and the gap below it.
+const ROWS_BELOW_CHART: u16 = 2;
 const MAX_BAR_WIDTH: usize = 3;
 
 struct MyGamesScreen {
@@ -46,7 +51,7 @@ pub(crate) async fn open(session: Arc<PlayerSession>) -> Result<impl Screen, Req
     let scores = own_games.map(|record| record.game.score()).collect();
     Ok(MyGamesScreen {
         stats,
-        games: SelectList::new(&LIST, games),
+        games: SelectList::new(COLUMNS, games).when_empty(Message::MyGamesEmpty),
         scores,
     })
 }
@@ -60,73 +65,68 @@ impl Screen for MyGamesScreen {
         }
     }
 
+    fn choose_row(&mut self, index: usize) {
+        self.games.choose_row(index);
+    }
+
     fn update(&mut self, cx: &mut Context) {
         let area = cx.page_body();
-        let rows_above = if is_small(area) {
-            wrap(&self.summary(), area.width).len() as u16
-        } else if self.has_chart() {
-            // The chart has a caption and a gap below it.
-            STATISTICS_HEIGHT + CHART_HEIGHT + 2
-        } else {
-            STATISTICS_HEIGHT
+        let rows_above = match self.chart_height(area) {
+            _ if is_small(area) => 1,
+            0 => FIGURES_HEIGHT,
+            chart => FIGURES_HEIGHT + chart + ROWS_BELOW_CHART,
         };
         self.games.place(below(area, rows_above));
     }
 
     fn view(&self, frame: &mut Frame) {
-        let area = frame.page(Labels::new("my games", KEYS));
+        let area = frame.page(Labels::new(Message::TitleMyGames, KEYS));
         if is_small(area) {
-            frame.paragraph(area, StyleRole::Faint, &self.summary());
+            let summary = Message::MyGamesSummary.with("count", self.stats.games);
+            frame.text(
+                area,
+                StyleRole::Faint,
+                summary.with("best", self.stats.best),
+            );
         } else {
-            self.view_statistics(frame, area);
-            if self.has_chart() {
-                self.view_chart(frame, below(area, STATISTICS_HEIGHT));
-            }
+            self.view_figures(frame, area);
+            self.view_chart(frame, below(area, FIGURES_HEIGHT), self.chart_height(area));
         }
         let now = frame.now();
-        self.games.view(frame, |record| list_row(record, now));
+        self.games.view(frame, |record| cells(record, now));
     }
 }
 
 impl MyGamesScreen {
-    fn has_chart(&self) -> bool {
-        self.scores.len() > 1
-    }
-
-    fn summary(&self) -> String {
-        let PlayerStats {
-            games, wins, best, ..
-        } = self.stats;
-        format!(
-            "{}, {}, best {}",
-            count(games, "game"),
-            count(wins, "win"),
-            number(best)
-        )
-    }
-
-    fn view_statistics(&self, frame: &mut Frame, mut area: Rect) {
-        let PlayerStats {
-            games,
-            wins,
-            best,
-            fastest_win_ms,
-        } = self.stats;
-        let fastest = fastest_win_ms.map_or("not yet".to_owned(), |ms| clock(ms as Millis));
-        let statistics = [
-            ("GAMES", number(games)),
-            ("WINS", number(wins)),
-            ("BEST", number(best)),
-            ("FASTEST 2048", fastest),
-        ];
-        for (label, value) in statistics {
-            let (column, rest) = split_at(area, STATISTIC_WIDTH);
-            view_statistic(frame, column, label, value);
-            area = rest;
+    /// It is 0 if there is no chart.
+    fn chart_height(&self, page: Rect) -> u16 {
+        if self.scores.len() > 1 {
+            page.height / 5
+        } else {
+            0
         }
     }
 
-    fn view_chart(&self, frame: &mut Frame, area: Rect) {
+    fn view_figures(&self, frame: &mut Frame, mut area: Rect) {
+        let stats = &self.stats;
+        let fastest = stats.fastest_win_ms.map(|ms| clock(ms as Millis).into());
+        let fastest = fastest.unwrap_or(Text::from(Message::NotYet));
+        for (label, value) in [
+            (Message::LabelGames, stats.games),
+            (Message::LabelWins, stats.wins),
+            (Message::LabelBest, stats.best),
+        ] {
+            let (column, rest) = split_at(area, FIGURE_WIDTH.max(area.width / 6));
+            view_figure(frame, column, label, value);
+            area = rest;
+        }
+        view_figure(frame, area, Message::LabelFastest, fastest);
+    }
+
+    fn view_chart(&self, frame: &mut Frame, area: Rect, height: u16) {
+        if height == 0 {
+            return;
+        }
         let columns = usize::from(area.width);
         let scores = &self.scores[..self.scores.len().min(columns)];
         let best = scores.iter().copied().max().unwrap_or(0);
@@ -137,38 +137,38 @@ impl MyGamesScreen {
             (0..bar_width)
                 .map(move |column| (column == 0 || column + 1 < bar_width).then_some(percentage))
         };
-        let chart_area = top(area, CHART_HEIGHT);
+        let chart_area = top(area, height);
         let chart = bar_chart(scores.iter().rev().flat_map(bar), chart_area, frame.theme());
         frame.render_widget(chart, chart_area);
-        let caption = format!(
-            "Your last {} scores, oldest first. The tallest is {}.",
-            scores.len(),
-            number(best)
+        let caption = Message::MyGamesChart.with("count", scores.len());
+        frame.text(
+            below(area, height),
+            StyleRole::Faint,
+            caption.with("best", best),
         );
-        frame.text(below(area, CHART_HEIGHT), StyleRole::Faint, caption);
     }
 }
 
-/// Whether a page has room only for a sentence above the list.
+/// Whether a page has room only for a line above the list.
 fn is_small(area: Rect) -> bool {
-    area.width < 4 * STATISTIC_WIDTH || area.height < 14
+    area.width < 40 || area.height < 14
 }
 
-fn list_row(record: &GameRecord, now: Timestamp) -> ListRow {
-    let score = number(record.game.score());
-    let title = if record.kind == GameKind::Bot {
-        "bot"
-    } else {
-        record.slot().title()
+fn cells(record: &GameRecord, now: Timestamp) -> Vec<Text> {
+    let mode = match record.kind {
+        GameKind::Bot => Message::ModeBot,
+        _ => names::category(Category::of(record.slot())),
     };
-    let tile = record.game.board().max_tile();
     let id = match record.rank_status {
-        RankStatus::Removed => format!("{} removed", record.id),
-        _ if record.is_over(now) => record.id.to_string(),
-        _ => "in progress".to_owned(),
+        RankStatus::Removed => Message::MyGamesRemoved.with("id", record.id.to_string()),
+        _ if record.is_over(now) => record.id.to_string().into(),
+        _ => Message::InProgress.into(),
     };
-    ListRow::new(
-        format!("{score:>8}  {title}"),
-        format!("{tile:<8}{}   {id}", record.started_at),
-    )
+    vec![
+        record.game.score().into(),
+        mode.into(),
+        record.game.board().max_tile().to_string().into(),
+        record.started_at.to_string().into(),
+        id,
+    ]
 }

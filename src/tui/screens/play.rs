@@ -1,54 +1,31 @@
 //! A ranked game on one's own: any mode, or the daily.
 
-use ratatui::layout::Rect;
-
 use super::prelude::*;
 use crate::game::{Direction, Mode};
 use crate::model::id::GameId;
-use crate::model::leaderboard::{Category, LeaderboardPage, Placing};
+use crate::model::leaderboard::{Category, LeaderboardPage};
 use crate::model::record::GameSummary;
-use crate::model::time::{Day, earliest};
+use crate::model::time::{Day, Millis, earliest};
 use crate::service::play::{self, GameLease, LeaseStatus};
 use crate::service::{history, leaderboard};
 use crate::text::daily::DailyResult;
-use crate::text::format::{count, number};
-use crate::text::rules;
-use crate::tui::action::Question;
-use crate::tui::components::{BoardPane, Headline, game_over_card, leaderboard_panel, leased_game};
-use crate::tui::layout::below;
-use crate::tui::screen::ExitSummary;
-use crate::tui::widgets::Card;
+use crate::text::{ExitSummary, names};
+use crate::tui::components::{BoardPane, GameResult, Headline, leaderboard_panel, leased_game};
+use crate::tui::hint::{HELP, MENU, MOVE, NEW, QUIT, REPLAY, REVIEW, TOP};
+use crate::tui::layout::PanelWidth;
+use crate::tui::question::Question;
 
-const KEYS: KeyHints = &[
-    ("←↑↓→", "move"),
-    ("n", "new"),
-    ("t", "top"),
-    ("m", "menu"),
-    ("?", "help"),
-    ("q", "quit"),
+const SHARE: KeyHint = KeyHint::letter("c", Message::KeyShare).essential();
+const KEYS: KeyHints = &[MOVE, NEW, TOP, MENU, HELP, QUIT];
+const DAILY_KEYS: KeyHints = &[MOVE, TOP, MENU, HELP, QUIT];
+const OVER_KEYS: KeyHints = &[NEW.essential(), REVIEW, REPLAY, TOP, MENU, QUIT];
+const DAILY_OVER_KEYS: KeyHints = &[SHARE, REVIEW, REPLAY, TOP, MENU, QUIT];
+const AFTER_GAME: KeyHints = &[
+    KeyHint::letter("n", Message::KeyPlayAgain),
+    KeyHint::letter("v", Message::KeyAskCoach),
 ];
-const DAILY_KEYS: KeyHints = &[
-    ("←↑↓→", "move"),
-    ("t", "top"),
-    ("m", "menu"),
-    ("?", "help"),
-    ("q", "quit"),
-];
-const OVER_KEYS: KeyHints = &[
-    ("v", "review"),
-    ("p", "replay"),
-    ("t", "top"),
-    ("n", "new"),
-    ("m", "menu"),
-    ("q", "quit"),
-];
-const DAILY_OVER_KEYS: KeyHints = &[
-    ("v", "review"),
-    ("p", "replay"),
-    ("t", "top"),
-    ("m", "menu"),
-    ("q", "quit"),
-];
+const AFTER_DAILY: KeyHints = &[KeyHint::letter("c", Message::KeyCopyResult)];
+const AFTER_MIDNIGHT: KeyHints = &[KeyHint::enter(Message::KeyNextDaily)];
 
 struct PlayScreen {
     lease: GameLease,
@@ -91,6 +68,7 @@ pub(crate) async fn open_daily(session: Arc<PlayerSession>) -> Result<impl Scree
 
 impl Screen for PlayScreen {
     fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        self.board.dismiss_win();
         if let Some(direction) = key.move_on_board() {
             self.make_move(direction, cx);
             return Some(Action::Stay);
@@ -108,8 +86,13 @@ impl Screen for PlayScreen {
             Key::Char('n' | 'r') => Some(self.ask_for_new_game(cx)),
             Key::Char('v') if is_over => Some(Action::Open(Route::Review(id))),
             Key::Char('p') if is_over => Some(Action::Open(Route::Replay(id))),
+            Key::Char('c') => {
+                let result = self.daily_result(cx)?;
+                cx.copy(&result);
+                Some(Action::Open(Route::Share(result)))
+            }
             Key::Char('u' | 'i') => {
-                cx.inform("This game is ranked. Undo and hints are in practice: press m.");
+                cx.inform(Message::NoUndo);
                 Some(Action::Stay)
             }
             _ => None,
@@ -118,20 +101,23 @@ impl Screen for PlayScreen {
 
     fn update(&mut self, cx: &mut Context) {
         self.lease_status = self.lease.status();
-        self.board.fit(cx.size(), self.lease.summary().game.board());
+        self.board.fit(
+            cx.surface(),
+            self.lease.summary().game.board(),
+            PanelWidth::Usual,
+        );
         // The rank on a result must not lag behind, however busy the server is.
         if cx.is_refreshing() || self.summary().is_over(cx.now()) {
             self.read_leaderboard(cx);
         }
-        let room = self.headline(cx.now()).area_below(self.board.info_area());
+        let room = self.board.area_below(&self.headline(cx.now()));
         let lines = leaderboard_panel::lines_in(room);
         if lines != self.leaderboard_lines {
             self.leaderboard_lines = lines;
             self.read_leaderboard(cx);
         }
-        if let Some(result) = self.daily_result(cx.now()) {
-            let text = format!("{result}{}\n", cx.connect().public_to("daily"));
-            cx.set_daily_result(text);
+        if let Some(result) = self.daily_result(cx) {
+            cx.set_daily_result(result);
         }
     }
 
@@ -140,31 +126,30 @@ impl Screen for PlayScreen {
         let now = frame.now();
         self.board.view(frame, self.labels(now), game);
         let rest = self.board.view_headline(frame, self.headline(now), game);
-        if let Some(result) = self.daily_result(now) {
-            view_daily_result(frame, rest, &result);
-        } else if self.leaderboard_lines > 0 {
+        if self.leaderboard_lines > 0 {
             leaderboard_panel::view(frame, rest, &self.leaderboard);
         }
         leased_game::view_status(frame, self.lease_status);
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        let end_of_day = self.summary().deadline().filter(|&end| now < end);
-        earliest([self.board.next_frame(now), end_of_day])
+        let end_of_day = self.summary().deadline();
+        let countdown = end_of_day.and_then(|end| names::time_left_changes_at(end, now));
+        earliest([self.board.next_frame(now), countdown])
     }
 
     fn opened(&mut self, cx: &mut Context) {
         cx.set_category(self.leaderboard.id.category);
         if self.replaces_ended_game {
-            cx.warn("That game ended in the other terminal. This is your next one.");
+            cx.warn(Message::EndedElsewhere);
         }
         if self.day().is_none() {
             return;
         }
         if self.summary().is_over(cx.now()) {
-            cx.warn("You have already played today's daily. The next starts at midnight UTC.");
+            cx.warn(Message::DailyAlreadyPlayed);
         } else if self.summary().game.moves() == 0 {
-            cx.inform(rules::DAILY);
+            cx.inform(Message::RulesDaily);
         }
     }
 
@@ -176,7 +161,7 @@ impl Screen for PlayScreen {
         cx.refresh_next_frame();
         match self.lease.restart() {
             Ok(()) => self.board.forget_move(),
-            Err(error) => cx.warn(error.to_string()),
+            Err(error) => cx.warn(error),
         }
     }
 
@@ -185,21 +170,12 @@ impl Screen for PlayScreen {
         if self.lease_status == LeaseStatus::Taken {
             return None;
         }
-        let GameSummary { game, slot, .. } = self.summary();
-        let is_over = self.summary().is_over(cx.now());
-        let mut text = format!("Score {} in {}", number(game.score()), slot.title());
-        if let Some(Placing { rank, total }) =
-            leaderboard::own_rank(cx.viewer(), self.leaderboard.id).placing()
-        {
-            text += &format!(", rank {rank} of {total}");
+        let placing = leaderboard::own_rank(cx.viewer(), self.leaderboard.id).placing();
+        let summary = ExitSummary::ranked(self.summary(), placing, cx.now());
+        if self.day().is_some() && summary.is_kept {
+            return Some(summary.returning_by("daily".to_owned()));
         }
-        text += ".";
-        let is_unfinished_daily = self.day().is_some() && !is_over;
-        Some(ExitSummary {
-            text,
-            is_kept: !is_over,
-            command: is_unfinished_daily.then(|| "daily".to_owned()),
-        })
+        Some(summary)
     }
 }
 
@@ -235,7 +211,7 @@ impl PlayScreen {
         let had_won = self.summary().game.is_won();
         leased_game::make_move(&mut self.lease, direction, &mut self.board, cx);
         if !had_won && self.summary().game.is_won() {
-            self.board.mark_win(cx.now());
+            self.board.show_win(cx.now());
         }
     }
 
@@ -244,7 +220,7 @@ impl PlayScreen {
             return Action::Stay;
         }
         if self.day().is_some() {
-            cx.warn("The daily is one attempt. Press m for other games.");
+            cx.warn(Message::DailyOneAttempt);
             return Action::Stay;
         }
         if !self.summary().is_over(cx.now()) {
@@ -279,11 +255,11 @@ impl PlayScreen {
         let is_over = self.summary().is_over(now);
         let labels = match self.day() {
             Some(day) => Labels::new(
-                format!("daily {day}"),
+                Message::TitleDaily.with("day", day.to_string()),
                 if is_over { DAILY_OVER_KEYS } else { DAILY_KEYS },
             ),
             None => Labels::new(
-                self.summary().slot.title(),
+                names::mode(self.summary().slot.mode),
                 if is_over { OVER_KEYS } else { KEYS },
             ),
         };
@@ -292,58 +268,53 @@ impl PlayScreen {
 
     fn headline(&self, now: Timestamp) -> Headline {
         match self.day() {
-            _ if self.summary().is_over(now) => Headline::Result(self.result_card()),
-            _ if self.board.has_just_won(&self.summary().game, now) => Headline::Win,
+            _ if self.summary().is_over(now) => Headline::Result(self.result(now)),
+            _ if self.board.is_showing_win(now) => Headline::Win,
             Some(day) => Headline::Score {
-                label: "STREAK",
-                value: count(self.streak(day).into(), "day"),
+                label: Message::LabelEndsIn,
+                value: names::time_left(day.end() - now),
+                note: Some(Message::DailyStreak.with("streak", self.streak(day))),
             },
-            None => Headline::Score {
-                label: "BEST",
-                value: number(self.best_score()),
-            },
+            None => Headline::score(Message::LabelBest, self.best_score()),
         }
     }
 
-    fn result_card(&self) -> Card {
-        let game = &self.summary().game;
-        let mut lines = Vec::new();
-        if let Some(Placing { rank, total }) = self.leaderboard.placing() {
-            lines.push(format!(
-                "Rank {} of {}",
-                number(rank as u64),
-                number(total as u64)
-            ));
+    fn result(&self, now: Timestamp) -> GameResult {
+        let best = self.best_score();
+        let (note, next) = match self.day() {
+            Some(day) if day.end() <= now => (
+                Message::DailyStreak.with("streak", self.streak(day)),
+                AFTER_MIDNIGHT,
+            ),
+            Some(day) => {
+                let note = Message::DailyNext.with("streak", self.streak(day));
+                (
+                    note.with("time", names::time_left(day.end() - now)),
+                    AFTER_DAILY,
+                )
+            }
+            None if self.lease_status.is_removed() => (Message::ResultUnranked.into(), AFTER_GAME),
+            None if best == self.summary().game.score() => (Message::ResultBest.into(), AFTER_GAME),
+            None => (Message::ResultNotBest.with("best", best), AFTER_GAME),
+        };
+        GameResult {
+            placing: self.leaderboard.placing(),
+            played: Some(self.summary().played_ms as Millis),
+            note,
+            next,
         }
-        lines.push(match self.day() {
-            Some(day) => format!("Streak: {}", count(self.streak(day).into(), "day")),
-            None if self.lease_status.is_removed() => "This game is not ranked.".to_owned(),
-            None if self.best_score() == game.score() => "Your best yet!".to_owned(),
-            None => format!("with your best, {}", number(self.best_score())),
-        });
-        game_over_card(game, lines)
     }
 
-    /// `None` unless this is a daily that is over.
-    fn daily_result(&self, now: Timestamp) -> Option<DailyResult<'_>> {
-        let day = self.day().filter(|_| self.summary().is_over(now))?;
-        Some(DailyResult {
+    /// The text to share. It is `None` unless this is a daily that is over.
+    fn daily_result(&self, cx: &Context) -> Option<String> {
+        let day = self.day().filter(|_| self.summary().is_over(cx.now()))?;
+        let result = DailyResult {
             day,
             game: &self.summary().game,
             placing: self.leaderboard.placing(),
             streak: self.streak(day),
-        })
+            command: cx.connect().public_to("daily"),
+        };
+        Some(result.translate(cx.language()))
     }
-}
-
-fn view_daily_result(frame: &mut Frame, mut area: Rect, result: &DailyResult) {
-    for line in result.to_string().lines() {
-        frame.text(area, StyleRole::Plain, line.to_owned());
-        area = below(area, 1);
-    }
-    frame.text(
-        below(area, 1),
-        StyleRole::Faint,
-        "Quit, and this stays to be pasted.",
-    );
 }

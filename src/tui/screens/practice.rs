@@ -9,29 +9,19 @@ use crate::game::{Direction, Game};
 use crate::model::advice::{Advice, RatedMove};
 use crate::service::coaching::{self, PendingAnswer};
 use crate::service::seeds;
-use crate::text::format::number;
-use crate::tui::action::Question;
-use crate::tui::components::{BoardPane, Headline, game_over_card};
-use crate::tui::layout::{below, row, split_at};
-use crate::tui::screen::ExitSummary;
+use crate::text::{ExitSummary, names};
+use crate::tui::components::{BoardPane, GameResult, Headline};
+use crate::tui::hint::{BACK, HELP, MENU, MOVE, NEW, QUIT};
+use crate::tui::layout::{PanelWidth, below, row, split_at};
+use crate::tui::question::Question;
 use crate::tui::widgets::progress_bar;
 
-const KEYS: KeyHints = &[
-    ("←↑↓→", "move"),
-    ("n", "new"),
-    ("m", "menu"),
-    ("?", "help"),
-    ("u", "undo"),
-    ("i", "hint"),
-    ("q", "quit"),
-];
-const OVER_KEYS: KeyHints = &[("m", "menu"), ("u", "undo"), ("n", "new"), ("q", "quit")];
-const RETRY_KEYS: KeyHints = &[
-    ("←↑↓→", "move"),
-    ("u", "undo"),
-    ("i", "hint"),
-    ("Esc", "back"),
-];
+const UNDO: KeyHint = KeyHint::letter("u", Message::KeyUndo).essential();
+const HINT: KeyHint = KeyHint::letter("i", Message::KeyHint).essential();
+const KEYS: KeyHints = &[MOVE, UNDO, HINT, NEW, MENU, HELP, QUIT];
+const OVER_KEYS: KeyHints = &[UNDO, NEW.essential(), MENU, QUIT];
+const RETRY_KEYS: KeyHints = &[MOVE, UNDO, HINT, BACK];
+const AFTER_GAME: KeyHints = &[UNDO, KeyHint::letter("n", Message::KeyPlayAgain)];
 /// The best move, and a row for each of the four.
 const ADVICE_HEIGHT: u16 = 5;
 
@@ -63,6 +53,7 @@ pub(crate) fn open_retry(game: Game) -> impl Screen {
 
 impl Screen for PracticeScreen {
     fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        self.board.dismiss_win();
         match (key.lowercase(), key.move_on_board()) {
             (_, Some(direction)) => self.make_move(direction, cx),
             (Key::Char('u'), _) => self.undo(),
@@ -75,7 +66,11 @@ impl Screen for PracticeScreen {
     }
 
     fn update(&mut self, cx: &mut Context) {
-        self.board.fit(cx.size(), self.playback.game().board());
+        self.board.fit(
+            cx.surface(),
+            self.playback.game().board(),
+            PanelWidth::Usual,
+        );
         if let HintState::Waiting(answer) = &self.hint
             && let Some(advice) = answer.take()
         {
@@ -85,8 +80,11 @@ impl Screen for PracticeScreen {
 
     fn view(&self, frame: &mut Frame) {
         let game = self.game();
-        self.board
-            .view(frame, Labels::new("practice", self.keys()), game);
+        self.board.view(
+            frame,
+            Labels::new(Message::TitlePractice, self.keys()),
+            game,
+        );
         let rest = self
             .board
             .view_headline(frame, self.headline(frame.now()), game);
@@ -94,8 +92,7 @@ impl Screen for PracticeScreen {
             _ if game.is_over() => {}
             HintState::Given(advice) => view_advice(frame, rest, advice),
             HintState::NotAsked | HintState::Waiting(_) => {
-                let text = "Nothing here is ranked, so undo and ask for hints all you like.";
-                frame.paragraph(rest, StyleRole::Faint, text);
+                frame.paragraph(rest, StyleRole::Faint, Message::PracticeNote);
             }
         }
     }
@@ -115,12 +112,8 @@ impl Screen for PracticeScreen {
     }
 
     fn exit_summary(&self, _: &Context) -> Option<ExitSummary> {
-        let text = format!("Score {} in practice.", number(self.game().score()));
-        Some(ExitSummary {
-            text,
-            is_kept: false,
-            command: None,
-        })
+        let text = Message::FarewellScore.with("score", self.game().score());
+        Some(ExitSummary::new(text.with("mode", Message::TitlePractice)))
     }
 }
 
@@ -146,7 +139,7 @@ impl PracticeScreen {
         self.board.show_move(turn, cx);
         self.hint = HintState::NotAsked;
         if !had_won && self.game().is_won() {
-            self.board.mark_win(cx.now());
+            self.board.show_win(cx.now());
         }
     }
 
@@ -179,17 +172,16 @@ impl PracticeScreen {
     fn headline(&self, now: Timestamp) -> Headline {
         let game = self.game();
         if game.is_over() {
-            Headline::Result(game_over_card(
-                game,
-                ["Press u to take a move back.".to_owned()],
-            ))
-        } else if self.board.has_just_won(game, now) {
+            Headline::Result(GameResult {
+                placing: None,
+                played: None,
+                note: Text::EMPTY,
+                next: AFTER_GAME,
+            })
+        } else if self.board.is_showing_win(now) {
             Headline::Win
         } else {
-            Headline::Score {
-                label: "MODE",
-                value: game.mode().to_string(),
-            }
+            Headline::score(Message::LabelMode, names::mode(game.mode()))
         }
     }
 }
@@ -200,13 +192,13 @@ fn view_advice(frame: &mut Frame, area: Rect, advice: &Advice) {
     if area.height < ADVICE_HEIGHT {
         let describe = |rated: &RatedMove| format!("{} {:.0}", arrow(rated.dir), rated.value);
         let moves: Vec<_> = advice.moves.iter().map(describe).collect();
-        frame.notice(StyleRole::Accent, &moves.join(" "));
+        frame.notice(StyleRole::Accent, moves.join(" "));
         return;
     }
     frame.text(
         area,
         StyleRole::Accent,
-        format!("Best move: {}", best.dir.name()),
+        Message::HintBest.with("direction", names::direction(best.dir)),
     );
     for (index, rated) in (1..).zip(&advice.moves) {
         let role = if rated.dir == best.dir {
@@ -216,8 +208,11 @@ fn view_advice(frame: &mut Frame, area: Rect, advice: &Advice) {
         };
         view_rated_move(frame, row(area, index), rated, role);
     }
-    let key = "How the position stands after each move: 0 is lost.";
-    frame.paragraph(below(area, ADVICE_HEIGHT + 1), StyleRole::Faint, key);
+    frame.paragraph(
+        below(area, ADVICE_HEIGHT + 1),
+        StyleRole::Faint,
+        Message::HintScale,
+    );
 }
 
 fn view_rated_move(frame: &mut Frame, area: Rect, rated: &RatedMove, role: StyleRole) {
@@ -231,11 +226,8 @@ fn view_rated_move(frame: &mut Frame, area: Rect, rated: &RatedMove, role: Style
         role,
         frame.theme(),
     );
-    frame.text(
-        label_area,
-        role,
-        format!("{} {}", arrow(rated.dir), rated.dir.name()),
-    );
+    let name = frame.translate(names::direction(rated.dir));
+    frame.text(label_area, role, format!("{} {name}", arrow(rated.dir)));
     frame.render_widget(bar, bar_area);
     frame.text(value_area, role, value);
 }

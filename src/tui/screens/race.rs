@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::model::id::RaceId;
-use crate::model::leaderboard::Category;
+use crate::model::leaderboard::{Category, Placing};
 use crate::model::race::{RACE_LENGTH, Race, Rematch};
 use crate::model::record::GameSummary;
 use crate::model::runner::{Runner, RunnerRole, place_of};
@@ -11,26 +11,30 @@ use crate::service::Subscription;
 use crate::service::play::{GameLease, LeaseStatus};
 use crate::service::race::results::{self, FinishedRace};
 use crate::service::race::{self, lobby};
-use crate::text::format::{number, ordinal};
+use crate::text::{ExitSummary, names};
 use crate::tui::components::{
-    BoardPane, RaceProgress, Standings, leased_game, race_command, race_panel,
+    BoardPane, RaceProgress, Standings, leased_game, race_command, race_panel, race_title,
 };
-use crate::tui::screen::ExitSummary;
+use crate::tui::layout::PanelWidth;
 
-const BLOCKED_KEYS: KeyHints = &[("m", "menu"), ("q", "quit")];
+const REMATCH: KeyHint = KeyHint::letter("r", Message::KeyRematch).essential();
+const MORE_RACES: KeyHint = KeyHint::letter("r", Message::KeyMoreRaces).essential();
+const BLOCKED_KEYS: KeyHints = &[hint::MENU, hint::QUIT];
 const RESULT_KEYS: KeyHints = &[
-    ("v", "review"),
-    ("t", "top"),
-    ("r", "rematch"),
-    ("m", "menu"),
-    ("q", "quit"),
+    REMATCH,
+    hint::REVIEW,
+    hint::COPY,
+    hint::TOP,
+    hint::MENU,
+    hint::QUIT,
 ];
 const CHALLENGE_RESULT_KEYS: KeyHints = &[
-    ("v", "review"),
-    ("t", "top"),
-    ("r", "more races"),
-    ("m", "menu"),
-    ("q", "quit"),
+    MORE_RACES,
+    hint::REVIEW,
+    hint::COPY,
+    hint::TOP,
+    hint::MENU,
+    hint::QUIT,
 ];
 
 struct RaceScreen {
@@ -113,7 +117,8 @@ impl Screen for RaceScreen {
         }
         self.phase = match self.running_game(cx.now()) {
             Some(game) => {
-                self.board.fit(cx.size(), game.game.board());
+                self.board
+                    .fit(cx.surface(), game.game.board(), PanelWidth::ForRivals);
                 // Other challengers' results have no recording, and show only in the standings.
                 let is_shown = |runner: &Runner| is_live || runner.is(player);
                 let runners = self
@@ -144,17 +149,19 @@ impl Screen for RaceScreen {
                 lease_status,
             } => self.view_race(frame, game, runners, *lease_status),
             RacePhase::Over { standings, .. } if !self.is_live() => {
-                standings.view(frame, Labels::new("standings", CHALLENGE_RESULT_KEYS));
+                standings.view(
+                    frame,
+                    Labels::new(Message::TitleStandings, CHALLENGE_RESULT_KEYS),
+                );
             }
             RacePhase::Over {
                 standings,
                 waiting_for_rematch,
             } => {
-                standings.view(frame, Labels::new("standings", RESULT_KEYS));
+                standings.view(frame, Labels::new(Message::TitleStandings, RESULT_KEYS));
                 if *waiting_for_rematch > 0 {
-                    let text =
-                        format!("{waiting_for_rematch} waiting for a rematch. Press r to join.");
-                    frame.notice(StyleRole::Good, &text);
+                    let text = Message::WaitingForRematch.with("count", *waiting_for_rematch);
+                    frame.notice(StyleRole::Good, text);
                 }
             }
             RacePhase::Opening => {}
@@ -173,7 +180,14 @@ impl Screen for RaceScreen {
     fn opened(&mut self, cx: &mut Context) {
         cx.set_category(Category::Race);
         if !self.is_live() && self.running_game(cx.now()).is_none() {
-            cx.warn("You have already run this race, and each gets one attempt. Press r for more.");
+            cx.warn(Message::RaceAlreadyRun);
+        }
+    }
+
+    fn text_to_copy(&self) -> Option<&str> {
+        match &self.phase {
+            RacePhase::Over { standings, .. } => Some(standings.challenge_command()),
+            _ => None,
         }
     }
 
@@ -187,23 +201,21 @@ impl Screen for RaceScreen {
     }
 
     fn exit_summary(&self, cx: &Context) -> Option<ExitSummary> {
-        let score = number(self.lease.as_ref()?.summary().game.score());
+        let score = self.lease.as_ref()?.summary().game.score();
         if self.is_racing(cx.now()) {
-            let text = format!("Score {score}, and the race's clock is still running.");
-            return Some(ExitSummary {
-                text,
-                is_kept: false,
-                command: Some(self.command()),
-            });
+            let summary = ExitSummary::new(Message::FarewellRacing.with("score", score));
+            return Some(summary.returning_by(self.command()));
         }
         let runners = self.progress.final_results();
-        let place = ordinal(place_of(cx.player(), &runners)?);
-        let text = format!("Score {score} in the race, {place} of {}.", runners.len());
-        Some(ExitSummary {
-            text,
-            is_kept: false,
-            command: None,
-        })
+        let placing = Placing {
+            rank: place_of(cx.player(), &runners)?,
+            total: runners.len(),
+        };
+        let text = Message::FarewellRace.with("score", score);
+        Some(ExitSummary::new(text.with(
+            "place",
+            names::with_placing(Message::PlaceOf, placing),
+        )))
     }
 }
 
@@ -236,6 +248,15 @@ impl RaceScreen {
             game.is_over(now)
         };
         (!is_over).then_some(game)
+    }
+
+    fn title(&self) -> Text {
+        let race = self.progress.race();
+        if self.is_live() {
+            race_title(race)
+        } else {
+            Message::TitleChallenge.with("code", race.id.to_string())
+        }
     }
 
     fn command(&self) -> String {
@@ -285,7 +306,7 @@ impl RaceScreen {
         } else {
             race_panel::KEYS
         };
-        let labels = Labels::new(self.command(), keys).with_watchers(lease_status.watchers());
+        let labels = Labels::new(self.title(), keys).with_watchers(lease_status.watchers());
         let elapsed = frame.now() - summary.started_at;
         if elapsed < 0 {
             race_panel::view_countdown(frame, &self.board, labels, -elapsed);
@@ -293,18 +314,9 @@ impl RaceScreen {
             self.board.view(frame, labels, &summary.game);
         }
         let time_left = RACE_LENGTH - elapsed.max(0);
-        race_panel::view(
-            frame,
-            self.board.info_area(),
-            runners,
-            summary.player,
-            time_left,
-        );
+        race_panel::view(frame, &self.board, runners, summary.player, time_left);
         if is_blocked {
-            frame.notice(
-                StyleRole::Accent,
-                "Your board is blocked. Waiting for the others to finish.",
-            );
+            frame.notice(StyleRole::Accent, Message::RaceBlocked);
         }
         leased_game::view_status(frame, lease_status);
     }

@@ -5,9 +5,9 @@ use crate::service::account;
 use crate::tui::components::{Prompt, PromptText};
 
 const TEXT: PromptText = PromptText {
-    title: "name",
-    question: "What should others call you?",
-    hint: "Any script, no spaces, and 2 to 16 cells wide. A character like 明 takes two.",
+    title: Message::TitleName,
+    question: Message::NameQuestion,
+    hint: Message::NameHint,
 };
 
 pub(crate) fn open() -> impl Screen {
@@ -19,6 +19,8 @@ fn rename(text: &str, cx: &mut Context) -> Action {
     let text = text.to_owned();
     Action::run(async move {
         let name = account::rename(&session, &text).await?;
-        Ok(Action::ReturnToGame(format!("You are now {name}.")))
+        Ok(Action::ReturnToGame(
+            Message::NameChanged.with("name", &name),
+        ))
     })
 }

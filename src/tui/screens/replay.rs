@@ -6,21 +6,23 @@ use super::prelude::*;
 use crate::game::Direction;
 use crate::game::playback::Playback;
 use crate::model::id::GameId;
+use crate::model::leaderboard::Category;
 use crate::model::record::GameRecord;
 use crate::model::time::{Millis, earliest};
 use crate::service::{Recording, history};
-use crate::text::format::{clock, number};
+use crate::text::format::clock;
+use crate::text::names;
 use crate::tui::components::{BoardPane, Headline};
-use crate::tui::layout::row;
+use crate::tui::layout::{PanelWidth, row};
 use crate::tui::widgets::progress_bar;
 
 const KEYS: KeyHints = &[
-    ("↑↓", "speed"),
-    ("0-9", "seek"),
-    ("v", "review"),
-    ("←→", "step"),
-    ("Space", "play/pause"),
-    ("Esc", "back"),
+    KeyHint::new("Space", Key::Char(' '), Message::KeyPause).essential(),
+    KeyHint::several("←→", Message::KeyStep),
+    KeyHint::several("↑↓", Message::KeySpeed),
+    KeyHint::several("0-9", Message::KeySeek),
+    hint::REVIEW,
+    hint::BACK,
 ];
 /// At normal speed, a move is shown for as long as it took, within these bounds.
 const SHORTEST_MOVE: Millis = 120;
@@ -31,7 +33,7 @@ const MAX_ANIMATED_SPEED: Millis = 2;
 const SHORTEST_FRAME: Millis = 30;
 
 struct ReplayScreen {
-    title: String,
+    title: Text,
     record: GameRecord,
     playback: Playback,
     board: BoardPane,
@@ -46,7 +48,7 @@ pub(crate) async fn open(
 ) -> Result<impl Screen, RequestError> {
     let Recording { record, playback } = history::recording(session.viewer(), id).await?;
     Ok(ReplayScreen {
-        title: format!("replay of {}", session.viewer().name_of(record.player)),
+        title: Message::TitleReplay.with("name", &session.viewer().name_of(record.player)),
         record,
         playback,
         board: BoardPane::default(),
@@ -97,21 +99,23 @@ impl Screen for ReplayScreen {
                 None => self.pause(),
             }
         }
-        self.board.fit(cx.size(), self.playback.game().board());
+        self.board.fit(
+            cx.surface(),
+            self.playback.game().board(),
+            PanelWidth::Usual,
+        );
     }
 
     fn view(&self, frame: &mut Frame) {
         let game = self.playback.game();
-        let headline = Headline::Score {
-            label: "FINAL",
-            value: number(self.record.game.score()),
-        };
+        let headline = Headline::score(Message::LabelFinal, self.record.game.score());
         self.board
             .view(frame, Labels::new(self.title.clone(), KEYS), game);
         let rest = self.board.view_headline(frame, headline, game);
         if rest.is_empty() {
-            let progress = format!("{} · {}/{}", self.state(), game.moves(), self.length());
-            frame.notice(StyleRole::Faint, &progress);
+            let state = frame.translate(self.state());
+            let progress = format!("{state} · {}/{}", game.moves(), self.length());
+            frame.notice(StyleRole::Faint, progress);
         } else {
             self.view_progress(frame, rest);
         }
@@ -173,11 +177,11 @@ impl ReplayScreen {
         self.last_move_at = self.last_move_at.and(Some(now));
     }
 
-    fn state(&self) -> String {
+    fn state(&self) -> Text {
         match (self.playback.peek(), self.last_move_at) {
-            (None, _) => "The end".to_owned(),
-            (_, None) => format!("Paused · {}×", self.speed),
-            (_, Some(_)) => format!("Playing · {}×", self.speed),
+            (None, _) => Message::ReplayEnded.into(),
+            (_, None) => Message::ReplayPaused.with("speed", self.speed as u64),
+            (_, Some(_)) => Message::ReplayPlaying.with("speed", self.speed as u64),
         }
     }
 
@@ -191,17 +195,13 @@ impl ReplayScreen {
         let position = self.playback.game().moves().into();
         let length = self.length().into();
         let bar = progress_bar(position, length, area.width, StyleRole::Good, frame.theme());
-        let moves = format!("move {} of {}", number(position), number(length));
-        let time = format!(
-            "{} of {}",
-            clock(self.playback.ms() as Millis),
-            clock(played_ms as Millis)
-        );
-        let about = format!(
-            "{} · {} · {id}",
-            self.record.slot().title(),
-            started_at.day()
-        );
+        let moves = Message::MoveOf
+            .with("number", position)
+            .with("total", length);
+        let elapsed = clock(self.playback.ms() as Millis);
+        let time = format!("{elapsed} / {}", clock(played_ms as Millis));
+        let mode = frame.translate(names::category(Category::of(self.record.slot())));
+        let about = format!("{mode} · {} · {id}", started_at.day());
         frame.text(row(area, 0), StyleRole::Accent, self.state());
         frame.render_widget(bar, row(area, 1));
         frame.text(row(area, 2), StyleRole::Plain, moves);

@@ -1,7 +1,6 @@
 //! The coach's review of a finished game: its progress, and then the costliest moves.
 
 use ratatui::layout::Rect;
-use ratatui::widgets::{List, ListItem};
 
 use super::prelude::*;
 use crate::game::Game;
@@ -11,21 +10,30 @@ use crate::model::record::GameSummary;
 use crate::model::time::Millis;
 use crate::service::coaching::{self, PendingAnswer, StartedReview};
 use crate::service::seeds;
-use crate::text::format::number;
-use crate::tui::components::{BoardPane, Selection};
-use crate::tui::layout::{InfoArea, below, row, top};
+use crate::text::names;
+use crate::tui::components::{BoardPane, SelectList, TableColumn};
+use crate::tui::layout::{InfoArea, PanelWidth, below, row, top};
 use crate::tui::widgets::{bar_chart, progress_bar};
 
-const SEARCHING_KEYS: KeyHints = &[("Esc", "cancel"), ("q", "quit")];
+const SEARCHING_KEYS: KeyHints = &[KeyHint::escape(Message::KeyCancel), hint::QUIT];
 const KEYS: KeyHints = &[
-    ("p", "replay"),
-    ("↑↓", "choose"),
-    ("Enter", "try it again"),
-    ("Esc", "back"),
+    hint::CHOOSE,
+    KeyHint::enter(Message::KeyRetry),
+    hint::REPLAY,
+    hint::BACK,
+];
+const COLUMNS: &[TableColumn] = &[
+    TableColumn::NUMBER,
+    TableColumn::NUMBER.headed(Message::LabelMove),
+    TableColumn::TEXT.headed(Message::LabelPlayed),
+    TableColumn::TEXT.headed(Message::LabelBetter),
+    TableColumn::NUMBER.headed(Message::LabelDrop).minor(),
 ];
 const PROGRESS_INTERVAL: Millis = 100;
 /// What a panel needs for everything but the chart.
 const ROWS_BESIDE_CHART: u16 = 11;
+/// The chart's title and marks, and two lines about the moves.
+const ROWS_WITH_CHART: u16 = 4;
 
 enum ReviewState {
     Searching {
@@ -38,11 +46,11 @@ enum ReviewState {
 }
 
 struct ReviewScreen {
-    title: String,
+    title: Text,
     game: GameSummary,
     state: ReviewState,
-    /// Among the mistakes.
-    selection: Selection,
+    /// Each with its number, from 1.
+    mistakes: SelectList<(usize, Mistake)>,
     board: BoardPane,
 }
 
@@ -57,21 +65,23 @@ pub(crate) async fn open(
     } = coaching::review(&session, id).await?;
     let name = session.viewer().name_of(game.player);
     Ok(ReviewScreen {
-        title: format!("review of {name}'s {}", number(game.game.score())),
+        title: Message::TitleReviewOf
+            .with("name", &name)
+            .with("score", game.game.score()),
         game,
         state: ReviewState::Searching {
             answer,
             searched: 0,
             total: positions,
         },
-        selection: Selection::default(),
+        mistakes: SelectList::new(COLUMNS, Vec::new()).opened_only_by_enter(),
         board: BoardPane::default(),
     })
 }
 
 impl Screen for ReviewScreen {
     fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
-        let ReviewState::Done(review) = &self.state else {
+        let ReviewState::Done(_) = &self.state else {
             // As the lowest screen this stays open under the menu, so Esc must stop the search.
             if key == Key::Escape {
                 self.state = ReviewState::Cancelled;
@@ -81,11 +91,12 @@ impl Screen for ReviewScreen {
         match key.lowercase() {
             Key::Char('p') => Some(Action::Open(Route::Replay(self.game.id))),
             Key::Enter => retry(self.chosen_mistake()?).map(Action::Open),
-            _ => self
-                .selection
-                .input(key, review.mistakes.len())
-                .then_some(Action::Stay),
+            _ => self.mistakes.input(key),
         }
+    }
+
+    fn choose_row(&mut self, index: usize) {
+        self.mistakes.choose_row(index);
     }
 
     fn update(&mut self, cx: &mut Context) {
@@ -97,11 +108,17 @@ impl Screen for ReviewScreen {
         {
             *searched = answer.positions_searched().min(*total);
             if let Some(review) = answer.take() {
+                let numbered = (1..).zip(review.mistakes.iter().copied());
+                self.mistakes.replace_items(numbered.collect());
                 self.state = ReviewState::Done(review);
             }
         }
         let board = *self.shown_game().board();
-        self.board.fit(cx.size(), &board);
+        self.board.fit(cx.surface(), &board, PanelWidth::Usual);
+        if let InfoArea::Panel(panel) = self.board.info_area() {
+            let rest = below(panel, chart_height(panel) + ROWS_WITH_CHART);
+            self.mistakes.place(below(rest, (rest.height > 6).into()));
+        }
     }
 
     fn view(&self, frame: &mut Frame) {
@@ -111,7 +128,7 @@ impl Screen for ReviewScreen {
             } => view_progress(frame, *searched, *total),
             ReviewState::Cancelled => {
                 let area = waiting_page(frame);
-                frame.text(area, StyleRole::Plain, "Review cancelled.");
+                frame.text(area, StyleRole::Plain, Message::ReviewCancelled);
             }
             ReviewState::Done(review) => self.view_review(frame, review),
         }
@@ -124,10 +141,7 @@ impl Screen for ReviewScreen {
 
 impl ReviewScreen {
     fn chosen_mistake(&self) -> Option<&Mistake> {
-        let ReviewState::Done(review) = &self.state else {
-            return None;
-        };
-        review.mistakes.get(self.selection.chosen())
+        self.mistakes.chosen().map(|(_, mistake)| mistake)
     }
 
     /// The position before the chosen mistake, or the last one if there was no mistake.
@@ -144,56 +158,37 @@ impl ReviewScreen {
         );
         match self.chosen_mistake() {
             Some(mistake) => {
-                let played = mistake.played.dir.name();
-                let better = mistake.better.dir.name();
-                let text = format!(
-                    "Move {} was {played}. Better: {better}.",
-                    move_number(mistake)
-                );
-                frame.notice(StyleRole::Accent, &text);
+                let text = Message::ReviewMistake
+                    .with("number", move_number(mistake))
+                    .with("played", names::direction(mistake.played.dir))
+                    .with("better", names::direction(mistake.better.dir));
+                frame.notice(StyleRole::Accent, text);
             }
-            None => frame.notice(StyleRole::Good, "The coach has nothing to add."),
+            None => frame.notice(StyleRole::Good, Message::ReviewFlawless),
         }
-        let agreement = format!("{}% were the coach's move", review.percent_agreed());
+        let agreement = Message::ReviewAgreement.with("percent", review.percent_agreed());
         match self.board.info_area() {
             InfoArea::Strip(strip) => frame.text(strip, StyleRole::Strong, agreement),
             InfoArea::Panel(panel) => {
                 let rest = view_chart(frame, panel, review);
-                let first = u64::from(review.skipped) + 1;
-                let last = u64::from(review.skipped) + review.values.len() as u64;
-                frame.text(
-                    rest,
-                    StyleRole::Faint,
-                    format!("Of moves {} to {},", number(first), number(last)),
-                );
+                let last = review.skipped as usize + review.values.len();
+                let range = Message::ReviewRange.with("first", review.skipped + 1);
+                frame.text(rest, StyleRole::Faint, range.with("last", last));
                 frame.text(row(rest, 1), StyleRole::Strong, agreement);
-                let gap = u16::from(rest.height > 6);
-                self.view_mistakes(frame, below(rest, 2 + gap), review);
+                self.mistakes.view(frame, cells);
             }
         }
     }
+}
 
-    fn view_mistakes(&self, frame: &mut Frame, area: Rect, review: &Review) {
-        frame.text(area, StyleRole::Faint, "    MOVE  PLAYED  BETTER  DROP");
-        let item = |(index, mistake): (usize, &Mistake)| {
-            let played = mistake.played.dir.name();
-            let better = mistake.better.dir.name();
-            let text = format!(
-                "{} {:>6}  {played:<8}{better:<7}{:>5.1}",
-                index + 1,
-                move_number(mistake),
-                mistake.cost()
-            );
-            let role = if index == self.selection.chosen() {
-                StyleRole::Badge
-            } else {
-                StyleRole::Plain
-            };
-            ListItem::new(text).style(frame.style(role))
-        };
-        let list = List::new(review.mistakes.iter().enumerate().map(item));
-        frame.render_widget(list, below(area, 1));
-    }
+fn cells((number, mistake): &(usize, Mistake)) -> Vec<Text> {
+    vec![
+        Text::from(*number),
+        move_number(mistake).into(),
+        names::direction(mistake.played.dir).into(),
+        names::direction(mistake.better.dir).into(),
+        format!("{:.1}", mistake.cost()).into(),
+    ]
 }
 
 /// The position gets a new seed, so that a daily's or a race's tiles cannot be tried ahead.
@@ -209,13 +204,13 @@ fn retry(mistake: &Mistake) -> Option<Route> {
     reseeded.ok().map(Route::PracticeFromReview)
 }
 
-fn move_number(mistake: &Mistake) -> String {
-    number(u64::from(mistake.position.moves()) + 1)
+fn move_number(mistake: &Mistake) -> u32 {
+    mistake.position.moves() + 1
 }
 
 /// Returns the area for the page's message.
 fn waiting_page(frame: &mut Frame) -> Rect {
-    let area = frame.page(Labels::new("review", SEARCHING_KEYS));
+    let area = frame.page(Labels::new(Message::TitleReview, SEARCHING_KEYS));
     below(area, area.height / 3)
 }
 
@@ -228,14 +223,16 @@ fn view_progress(frame: &mut Frame, searched: u32, total: u32) {
         StyleRole::Good,
         frame.theme(),
     );
-    let moves = format!(
-        "move {} of {}",
-        number(searched.into()),
-        number(total.into())
-    );
-    frame.text(area, StyleRole::Strong, "The coach is thinking.");
+    let moves = Message::MoveOf
+        .with("number", searched)
+        .with("total", total);
+    frame.text(area, StyleRole::Strong, Message::ReviewThinking);
     frame.render_widget(bar, row(area, 2));
     frame.text(row(area, 3), StyleRole::Faint, moves);
+}
+
+fn chart_height(panel: Rect) -> u16 {
+    panel.height.saturating_sub(ROWS_BESIDE_CHART).clamp(2, 10)
 }
 
 /// The chart of the game, with each mistake's number below it. Returns the rest of the panel.
@@ -248,11 +245,8 @@ fn view_chart(frame: &mut Frame, panel: Rect, review: &Review) -> Rect {
         let end = ((column + 1) * moves / columns).max(start + 1);
         review.values.get(start..end)?.iter().copied().min()
     };
-    let area = top(
-        below(panel, 1),
-        panel.height.saturating_sub(ROWS_BESIDE_CHART).clamp(2, 10),
-    );
-    frame.text(panel, StyleRole::Faint, "HOW THE POSITION STOOD, 0 TO 100");
+    let area = top(below(panel, 1), chart_height(panel));
+    frame.text(panel, StyleRole::Faint, Message::ReviewChart);
     frame.render_widget(
         bar_chart((0..columns).map(lowest), area, frame.theme()),
         area,

@@ -1,21 +1,24 @@
 //! Asks which room to race friends in.
 
 use super::prelude::*;
+use crate::model::name::Name;
 use crate::tui::components::{Prompt, PromptText};
 
 const TEXT: PromptText = PromptText {
-    title: "race friends",
-    question: "What is the room called?",
-    hint: "Make one up, like friday, or type the one that a friend gave you.",
+    title: Message::TitleRaceFriends,
+    question: Message::RoomQuestion,
+    hint: Message::RoomHint,
 };
 
 pub(crate) fn open() -> impl Screen {
-    Prompt::new(&TEXT, enter_room)
+    // The digits make it unlikely that strangers are offered the same room.
+    let suggestion = Name::generated(rand::random(), 1);
+    Prompt::new(&TEXT, enter_room).suggesting(suggestion.to_string())
 }
 
 fn enter_room(text: &str, cx: &mut Context) -> Action {
     let Ok(room) = text.parse() else {
-        cx.warn("A room's name is 1 to 20 letters, digits or hyphens.");
+        cx.warn(Message::RoomRule);
         return Action::Stay;
     };
     Action::Open(Route::lobby(Some(room)))

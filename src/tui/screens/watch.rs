@@ -10,12 +10,14 @@ use crate::model::time::{Millis, earliest, next_tick};
 use crate::service::watch::{self, WatchedGame};
 use crate::service::{Subscription, leaderboard, race};
 use crate::text::format::countdown;
+use crate::text::names;
 use crate::tui::components::{
     BoardPane, Headline, RaceProgress, Standings, leaderboard_panel, race_panel,
 };
-use crate::tui::widgets::Card;
+use crate::tui::layout::PanelWidth;
+use crate::tui::popup;
 
-const KEYS: KeyHints = &[("t", "top"), ("m", "menu"), ("Esc", "back"), ("q", "quit")];
+const KEYS: KeyHints = &[hint::TOP, hint::MENU, hint::BACK, hint::QUIT];
 /// Moves that arrive together, as they do from another server, are shown this far apart.
 const MOVE_GAP: Millis = 40;
 
@@ -30,6 +32,8 @@ struct WatchScreen {
     /// Why there is nothing new to see just now.
     interruption: Option<RequestError>,
     leaderboard: Option<LeaderboardPage>,
+    /// How many lines of the leaderboard the panel has room for.
+    leaderboard_lines: usize,
     race: Option<WatchedRace>,
 }
 
@@ -63,6 +67,7 @@ pub(crate) async fn open(
         board: BoardPane::default(),
         interruption: None,
         leaderboard: None,
+        leaderboard_lines: 0,
         race: None,
     })
 }
@@ -83,20 +88,33 @@ impl Screen for WatchScreen {
     fn update(&mut self, cx: &mut Context) {
         self.follow_game(cx);
         self.follow_race(cx);
-        self.board.fit(cx.size(), self.playback.game().board());
-        if cx.is_refreshing() {
+        let panel = match self.race {
+            Some(_) => PanelWidth::ForRivals,
+            None => PanelWidth::Usual,
+        };
+        self.board
+            .fit(cx.surface(), self.playback.game().board(), panel);
+        let room = self.board.area_below(&self.headline(cx.now()));
+        let lines = leaderboard_panel::lines_in(room);
+        if cx.is_refreshing() || lines != self.leaderboard_lines {
             let id = Category::of(self.watched.summary.slot).main(cx.now().day());
-            let page = leaderboard::page(cx.viewer(), id, 0, leaderboard_panel::USUAL_LINES);
+            let page = leaderboard::page(cx.viewer(), id, 0, lines);
             self.leaderboard = Some(page).filter(|page| !page.rows.is_empty());
+            self.leaderboard_lines = lines;
         }
     }
 
+    fn text_to_copy(&self) -> Option<&str> {
+        let standings = self.race.as_ref()?.standings.as_ref()?;
+        Some(standings.challenge_command())
+    }
+
     fn view(&self, frame: &mut Frame) {
-        let title = format!(
-            "watching {}{}",
-            self.watched.name,
-            if self.target.bot { "'s bot" } else { "" }
-        );
+        let title = match self.target.bot {
+            true => Message::TitleWatchingBot,
+            false => Message::TitleWatching,
+        };
+        let title = title.with("name", &self.watched.name);
         let labels = Labels::new(title, KEYS).with_watchers(self.watched.watchers);
         if let Some(WatchedRace {
             standings: Some(standings),
@@ -111,13 +129,13 @@ impl Screen for WatchScreen {
             (Some(race), Some(time_left)) => {
                 race_panel::view(
                     frame,
-                    self.board.info_area(),
+                    &self.board,
                     &race.runners,
                     self.target.player,
                     time_left,
                 );
             }
-            (_, time_left) => self.view_score(frame, time_left),
+            _ => self.view_score(frame),
         }
         self.view_interruption(frame);
     }
@@ -204,17 +222,16 @@ impl WatchScreen {
         Some(RACE_LENGTH.min(self.race_ends_at(now)? - now))
     }
 
-    fn view_score(&self, frame: &mut Frame, time_left: Option<Millis>) {
-        let headline = match time_left {
-            Some(time_left) => Headline::Score {
-                label: "TIME",
-                value: countdown(time_left),
-            },
-            None => Headline::Score {
-                label: "MODE",
-                value: self.watched.summary.slot.title().to_owned(),
-            },
-        };
+    fn headline(&self, now: Timestamp) -> Headline {
+        let mode = names::category(Category::of(self.watched.summary.slot));
+        match self.time_left(now) {
+            Some(time_left) => Headline::score(Message::LabelTime, countdown(time_left)),
+            None => Headline::score(Message::LabelMode, mode),
+        }
+    }
+
+    fn view_score(&self, frame: &mut Frame) {
+        let headline = self.headline(frame.now());
         let rest = self
             .board
             .view_headline(frame, headline, self.playback.game());
@@ -227,26 +244,20 @@ impl WatchScreen {
         let name = &self.watched.name;
         let is_over = self.watched.summary.is_over(frame.now());
         match &self.interruption {
-            Some(RequestError::DailyHidden) => frame.popup(Card::new(
-                "Sealed",
-                [&format!("{name} is playing"), "today's daily."],
-            )),
-            Some(RequestError::Private(_)) => frame.popup(Card::new(
-                "Private",
-                [&format!("{name} now"), "plays in private."],
-            )),
-            Some(_) => frame.notice(
-                StyleRole::Accent,
-                &format!("{name} has left. Stay, and you will see them come back."),
-            ),
+            Some(RequestError::DailyHidden) => {
+                let text = Message::WatchSealedText.with("name", name);
+                popup::view(frame, Message::WatchSealed, text, &[]);
+            }
+            Some(RequestError::Private(_)) => {
+                let text = Message::WatchPrivateText.with("name", name);
+                popup::view(frame, Message::WatchPrivate, text, &[]);
+            }
+            Some(_) => frame.notice(StyleRole::Accent, Message::WatchLeft.with("name", name)),
             None if is_over && self.race.is_some() => {
-                frame.notice(StyleRole::Accent, "Blocked. The others are still running.")
+                frame.notice(StyleRole::Accent, Message::WatchBlocked)
             }
             None if is_over && self.playback.peek().is_none() => {
-                frame.notice(
-                    StyleRole::Accent,
-                    "Game over. Their next game will show here.",
-                );
+                frame.notice(StyleRole::Accent, Message::WatchOver)
             }
             None => {}
         }

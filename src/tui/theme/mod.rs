@@ -1,5 +1,4 @@
-//! Colours. Text outside the board sits on the terminal's own background, in colours that can be
-//! read on dark and light alike.
+//! Colours. Text outside the board sits on the terminal's own background.
 
 mod palettes;
 #[cfg(test)]
@@ -7,12 +6,15 @@ mod tests;
 
 use ratatui::style::{Color, Style};
 
-use self::palettes::{Palette, PaletteColour, SIXTEEN_COLOUR_TILES};
-use crate::model::player::{ColourDepth, ThemeName};
+use self::palettes::{Palette, PaletteColour, SIXTEEN_COLOUR_TILES, TextColours};
+use crate::model::preferences::{ColourDepth, ThemeName};
+use crate::term::Brightness;
 
 /// Among the 256 colours. Unlike the first 16, these do not depend on the terminal's settings.
 const BLACK: Color = Color::Indexed(16);
 const WHITE: Color = Color::Indexed(231);
+/// The exponent of 2048.
+const WINNING_EXPONENT: u8 = 11;
 
 /// What a piece of text is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,14 +36,33 @@ pub(super) enum StyleRole {
 pub(crate) struct Theme {
     name: ThemeName,
     depth: ColourDepth,
+    /// The terminal's own, if it has said.
+    background: Option<Brightness>,
 }
 
 impl Theme {
-    pub(super) fn new(name: ThemeName, depth: ColourDepth) -> Theme {
-        Theme { name, depth }
+    /// With no name, it follows the terminal's background.
+    pub(super) fn new(
+        name: Option<ThemeName>,
+        depth: ColourDepth,
+        background: Option<Brightness>,
+    ) -> Theme {
+        let suits_terminal = match background {
+            Some(Brightness::Light) => ThemeName::Light,
+            Some(Brightness::Dark) | None => ThemeName::Dark,
+        };
+        Theme {
+            name: name.unwrap_or(suits_terminal),
+            depth,
+            background,
+        }
     }
 
-    /// Whether colour alone can mark empty cells and the new tile.
+    pub(super) fn has_colours(self) -> bool {
+        self.depth != ColourDepth::Mono
+    }
+
+    /// Whether colour alone can mark empty cells.
     pub(super) fn has_many_colours(self) -> bool {
         matches!(self.depth, ColourDepth::True | ColourDepth::Indexed)
     }
@@ -57,39 +78,36 @@ impl Theme {
     /// The style of a tile, or of an empty cell for exponent 0.
     pub(super) fn tile(self, exponent: u8) -> Style {
         let palette = self.palette();
-        let index = usize::from(exponent.saturating_sub(1));
+        let index = tile_index(exponent);
         match (self.depth, exponent) {
-            (ColourDepth::Mono | ColourDepth::Sixteen, 0) => Style::new(),
+            (ColourDepth::Mono | ColourDepth::Sixteen, 0) => self.style(StyleRole::Board),
             (ColourDepth::Mono, _) => Style::new().reversed(),
-            (ColourDepth::Sixteen, _) => SIXTEEN_COLOUR_TILES[index % SIXTEEN_COLOUR_TILES.len()],
+            (ColourDepth::Sixteen, _) => SIXTEEN_COLOUR_TILES[index],
             (_, 0) => self.text_on(palette.empty),
-            (_, _) => self
-                .text_on(palette.tiles[index % palette.tiles.len()])
-                .bold(),
-        }
-    }
-
-    /// The style of the tile that has just appeared.
-    pub(super) fn new_tile(self, exponent: u8) -> Style {
-        if self.has_many_colours() {
-            self.text_on(self.palette().new_tile).bold()
-        } else {
-            self.tile(exponent)
+            (_, WINNING_EXPONENT) => {
+                let style = self.text_on(palette.tiles[index]).bold();
+                style.fg(self.colour(palettes::GOLD))
+            }
+            (_, _) => self.text_on(palette.tiles[index]).bold(),
         }
     }
 
     fn style_from_palette(self, role: StyleRole) -> Style {
         let palette = self.palette();
+        let text = self.text_colours();
         match role {
             StyleRole::Plain => Style::new(),
             StyleRole::Strong => Style::new().bold(),
-            StyleRole::Faint => Style::new().fg(self.colour(palette.faint)),
-            StyleRole::Accent => Style::new().fg(self.colour(palette.accent)).bold(),
-            StyleRole::Good => Style::new().fg(self.colour(palette.good)),
+            StyleRole::Faint => Style::new().fg(self.colour(text.faint)),
+            StyleRole::Accent => Style::new().fg(self.colour(text.accent)).bold(),
+            StyleRole::Good => Style::new().fg(self.colour(text.good)),
             StyleRole::Badge => self.text_on(palette.badge).bold(),
             StyleRole::Board => self.text_on(palette.board),
             StyleRole::Card => self.text_on(palette.card),
-            StyleRole::CardTitle => self.text_on(palette.card).bold(),
+            StyleRole::CardTitle => {
+                let style = self.text_on(palette.card).bold();
+                style.fg(self.colour(palette.badge))
+            }
         }
     }
 
@@ -98,6 +116,15 @@ impl Theme {
             ThemeName::Dark => &palettes::DARK,
             ThemeName::Light => &palettes::LIGHT,
             ThemeName::ColourBlind => &palettes::COLOUR_BLIND,
+        }
+    }
+
+    fn text_colours(self) -> &'static TextColours {
+        match (self.name, self.background) {
+            (ThemeName::ColourBlind, _) => &palettes::COLOUR_BLIND_TEXT,
+            (_, Some(Brightness::Dark)) => &palettes::TEXT_ON_DARK,
+            (_, Some(Brightness::Light)) | (ThemeName::Light, None) => &palettes::TEXT_ON_LIGHT,
+            (ThemeName::Dark, None) => &palettes::TEXT_ON_EITHER,
         }
     }
 
@@ -118,11 +145,20 @@ impl Theme {
     }
 }
 
+/// Tiles above 131072 take the colours of 4096 to 131072 again, and never those of small tiles.
+fn tile_index(exponent: u8) -> usize {
+    match usize::from(exponent) {
+        exponent @ ..=17 => exponent.saturating_sub(1),
+        exponent => 11 + (exponent - 18) % 6,
+    }
+}
+
 fn style_in_sixteen_colours(role: StyleRole) -> Style {
     match role {
         StyleRole::Accent => Style::new().fg(Color::Magenta).bold(),
         StyleRole::Good => Style::new().fg(Color::Green),
         StyleRole::Badge => Style::new().fg(Color::Black).bg(Color::Yellow),
+        StyleRole::Board => Style::new().fg(Color::Gray).bg(Color::Black),
         _ => style_without_colour(role),
     }
 }

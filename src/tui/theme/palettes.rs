@@ -6,89 +6,68 @@ use ratatui::style::{Color, Style};
 #[derive(Clone, Copy)]
 pub(super) struct PaletteColour(pub u32, pub u8);
 
+/// The colours that are backgrounds.
 pub(super) struct Palette {
     pub board: PaletteColour,
     pub empty: PaletteColour,
-    pub new_tile: PaletteColour,
     pub card: PaletteColour,
     pub badge: PaletteColour,
-    pub accent: PaletteColour,
-    pub good: PaletteColour,
-    pub faint: PaletteColour,
-    /// From 2 to 131072. Larger tiles use the same colours again.
+    /// From 2 to 131072.
     pub tiles: [PaletteColour; 17],
 }
 
+/// The colours of text on the terminal's own background.
+pub(super) struct TextColours {
+    pub accent: PaletteColour,
+    pub good: PaletteColour,
+    pub faint: PaletteColour,
+}
+
+pub(super) const GOLD: PaletteColour = PaletteColour(0xffd23f, 220);
+
+/// From paper through orange and red to gold, and from 2048 on through deep colours.
+const TILES: [PaletteColour; 17] = [
+    PaletteColour(0xf4eee4, 255),
+    PaletteColour(0xf3d9ae, 223),
+    PaletteColour(0xf7b270, 215),
+    PaletteColour(0xf58c42, 208),
+    PaletteColour(0xf2684e, 203),
+    PaletteColour(0xcf2d22, 160),
+    PaletteColour(0xfaefa2, 229),
+    PaletteColour(0xf8df62, 227),
+    PaletteColour(0xf5c21b, 220),
+    PaletteColour(0xd4950a, 178),
+    PaletteColour(0x7d1fa8, 91),
+    PaletteColour(0x5853d1, 62),
+    PaletteColour(0x1566b0, 25),
+    PaletteColour(0x0b6a6c, 23),
+    PaletteColour(0x237d2f, 28),
+    PaletteColour(0xb3175f, 125),
+    PaletteColour(0x6fe3ee, 87),
+];
+
 pub(super) const DARK: Palette = Palette {
-    board: PaletteColour(0x25242e, 235),
-    empty: PaletteColour(0x33313f, 237),
-    new_tile: PaletteColour(0xcdd0ec, 189),
-    card: PaletteColour(0xf3ead8, 230),
-    badge: PaletteColour(0xf5b83d, 214),
-    accent: PaletteColour(0xd9730d, 166),
-    good: PaletteColour(0x2f9e5b, 35),
-    faint: PaletteColour(0x84828f, 244),
-    tiles: [
-        PaletteColour(0x595c78, 60),
-        PaletteColour(0x3b67b5, 25),
-        PaletteColour(0x35aab5, 37),
-        PaletteColour(0x4fb56f, 71),
-        PaletteColour(0xb5cc52, 149),
-        PaletteColour(0xf3cd85, 222),
-        PaletteColour(0xf5983a, 208),
-        PaletteColour(0xf26a55, 203),
-        PaletteColour(0xc42a5c, 161),
-        PaletteColour(0x8a3dc2, 92),
-        PaletteColour(0xffe11a, 226),
-        PaletteColour(0x3fe8d0, 50),
-        PaletteColour(0x6b95ff, 69),
-        PaletteColour(0xff8ad8, 212),
-        PaletteColour(0x8cf06a, 119),
-        PaletteColour(0xa81616, 124),
-        PaletteColour(0xffffff, 231),
-    ],
+    board: PaletteColour(0x2a2725, 235),
+    empty: PaletteColour(0x3d3935, 237),
+    card: PaletteColour(0x12100f, 233),
+    badge: GOLD,
+    tiles: TILES,
 };
 
 pub(super) const LIGHT: Palette = Palette {
-    board: PaletteColour(0xbbada0, 248),
-    empty: PaletteColour(0xcdc1b4, 251),
-    new_tile: PaletteColour(0xcbe6ff, 153),
-    card: PaletteColour(0x4a4239, 238),
-    badge: PaletteColour(0xf2b179, 215),
-    accent: PaletteColour(0xb85c00, 130),
-    good: PaletteColour(0x1f8a48, 28),
-    faint: PaletteColour(0x7d766e, 243),
-    tiles: [
-        PaletteColour(0xf7f1e9, 255),
-        PaletteColour(0xecd6a4, 223),
-        PaletteColour(0xf5ad6e, 215),
-        PaletteColour(0xf07f3c, 202),
-        PaletteColour(0xf5837f, 210),
-        PaletteColour(0xc22f1e, 160),
-        PaletteColour(0xf5e27a, 228),
-        PaletteColour(0xb0cc52, 149),
-        PaletteColour(0x52b583, 72),
-        PaletteColour(0x1f7089, 24),
-        PaletteColour(0xffc400, 220),
-        PaletteColour(0x7b4bb7, 97),
-        PaletteColour(0x1f3d99, 19),
-        PaletteColour(0xe87bb8, 211),
-        PaletteColour(0x1d6b45, 22),
-        PaletteColour(0x7fd4e8, 116),
-        PaletteColour(0x2b2620, 235),
-    ],
+    board: PaletteColour(0xb3a496, 247),
+    empty: PaletteColour(0xc9bdb0, 250),
+    card: PaletteColour(0x3d3730, 236),
+    badge: GOLD,
+    tiles: TILES,
 };
 
 /// Neighbouring values alternate between dark and light, so that they differ in more than hue.
 pub(super) const COLOUR_BLIND: Palette = Palette {
     board: PaletteColour(0x1f2226, 234),
     empty: PaletteColour(0x2d3137, 236),
-    new_tile: PaletteColour(0xffffff, 231),
-    card: PaletteColour(0xeef2f6, 255),
+    card: PaletteColour(0x0c0d0f, 232),
     badge: PaletteColour(0x56b4e9, 74),
-    accent: PaletteColour(0x2b8fd6, 32),
-    good: PaletteColour(0xc27d00, 172),
-    faint: PaletteColour(0x82868c, 244),
     tiles: [
         PaletteColour(0x555e6a, 240),
         PaletteColour(0xa9d6f5, 153),
@@ -110,13 +89,52 @@ pub(super) const COLOUR_BLIND: Palette = Palette {
     ],
 };
 
-/// The backgrounds that every colour terminal has, each with a text colour that can be read on it.
-pub(super) const SIXTEEN_COLOUR_TILES: [Style; 7] = [
-    Style::new().bg(Color::Gray).fg(Color::Black),
-    Style::new().bg(Color::Cyan).fg(Color::Black),
-    Style::new().bg(Color::Green).fg(Color::Black),
+pub(super) const TEXT_ON_DARK: TextColours = TextColours {
+    accent: GOLD,
+    good: PaletteColour(0x87d787, 114),
+    faint: PaletteColour(0x9a948c, 246),
+};
+
+pub(super) const TEXT_ON_LIGHT: TextColours = TextColours {
+    accent: PaletteColour(0xa85400, 130),
+    good: PaletteColour(0x1b7a3e, 28),
+    faint: PaletteColour(0x6f6962, 242),
+};
+
+/// For a terminal that has not said what its background is.
+pub(super) const TEXT_ON_EITHER: TextColours = TextColours {
+    accent: PaletteColour(0xd9730d, 166),
+    good: PaletteColour(0x2f9e5b, 35),
+    faint: PaletteColour(0x85817b, 244),
+};
+
+pub(super) const COLOUR_BLIND_TEXT: TextColours = TextColours {
+    accent: PaletteColour(0x2b8fd6, 32),
+    good: PaletteColour(0xc27d00, 172),
+    faint: PaletteColour(0x82868c, 244),
+};
+
+/// From 2 to 131072, on a black board. That leaves fifteen backgrounds, so the last two tiles have
+/// those of 32 and 64, with other text.
+///
+/// The Linux console shows a bright background as the plain one. So the two of each pair are seven
+/// doublings apart.
+pub(super) const SIXTEEN_COLOUR_TILES: [Style; 17] = [
+    Style::new().bg(Color::White).fg(Color::Black),
     Style::new().bg(Color::Yellow).fg(Color::Black),
     Style::new().bg(Color::Red).fg(Color::White),
-    Style::new().bg(Color::Blue).fg(Color::White),
     Style::new().bg(Color::Magenta).fg(Color::White),
+    Style::new().bg(Color::Blue).fg(Color::White),
+    Style::new().bg(Color::Cyan).fg(Color::Black),
+    Style::new().bg(Color::Green).fg(Color::Black),
+    Style::new().bg(Color::Gray).fg(Color::Blue),
+    Style::new().bg(Color::LightYellow).fg(Color::Blue),
+    Style::new().bg(Color::LightRed).fg(Color::Black),
+    Style::new().bg(Color::LightMagenta).fg(Color::Black),
+    Style::new().bg(Color::LightBlue).fg(Color::White),
+    Style::new().bg(Color::LightCyan).fg(Color::Blue),
+    Style::new().bg(Color::LightGreen).fg(Color::Blue),
+    Style::new().bg(Color::DarkGray).fg(Color::Black),
+    Style::new().bg(Color::Blue).fg(Color::LightYellow),
+    Style::new().bg(Color::Cyan).fg(Color::Blue),
 ];

@@ -1,84 +1,67 @@
-//! A few centred lines on a background of their own: a question, or a result.
+//! A few centred lines on a background of their own: a question, or news.
+
+use std::borrow::Cow;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Alignment, Rect};
+use ratatui::layout::{Alignment, Rect, Size};
 use ratatui::style::Style;
 use ratatui::widgets::{Block, Widget};
 
 use super::text::{aligned_line, width, wrap};
-use crate::tui::layout::{centred, row};
-use crate::tui::theme::{StyleRole, Theme};
+use crate::tui::layout::row;
 
-const MIN_WIDTH: u16 = 20;
+const MIN_WIDTH: u16 = 22;
 const SIDE_PADDING: u16 = 3;
 /// The title, and a blank row above it, below it and at the bottom.
 const ROWS_BESIDE_LINES: u16 = 4;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Card {
-    title: String,
+    title: Cow<'static, str>,
     lines: Vec<String>,
     style: Style,
     title_style: Style,
 }
 
 impl Card {
-    pub fn new(
-        title: impl Into<String>,
-        lines: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Card {
-        let lines = lines.into_iter().map(Into::into).collect();
+    /// The text is wrapped so that the card is at most `columns` wide.
+    pub fn new(title: Cow<'static, str>, text: &str, columns: u16) -> Card {
+        let lines = wrap(text, columns.saturating_sub(2));
         Card {
-            title: title.into(),
-            lines,
+            title,
+            lines: lines.into_iter().map(String::from).collect(),
             style: Style::new(),
             title_style: Style::new(),
         }
     }
 
-    pub fn with_theme(self, theme: Theme) -> Card {
+    pub fn styled(self, style: Style, title_style: Style) -> Card {
         Card {
-            style: theme.style(StyleRole::Card),
-            title_style: theme.style(StyleRole::CardTitle),
+            style,
+            title_style,
             ..self
         }
     }
 
-    /// The same card, with no line wider than `columns`.
-    pub fn wrapped(self, columns: u16) -> Card {
-        let lines = self.lines.iter().flat_map(|line| wrap(line, columns));
-        let lines = lines.map(String::from).collect();
-        Card { lines, ..self }
-    }
-
-    pub fn width(&self) -> u16 {
-        let widest = self
-            .lines
-            .iter()
-            .map(|line| width(line))
-            .fold(width(&self.title), usize::max);
-        MIN_WIDTH.max(widest as u16 + 2 * SIDE_PADDING)
-    }
-
-    pub fn height(&self) -> u16 {
-        self.lines.len() as u16 + ROWS_BESIDE_LINES
+    pub fn size(&self) -> Size {
+        let widths = self.lines.iter().map(|line| width(line));
+        let widest = widths.fold(width(&self.title), usize::max) as u16;
+        Size::new(
+            MIN_WIDTH.max(widest + 2 * SIDE_PADDING),
+            self.lines.len() as u16 + ROWS_BESIDE_LINES,
+        )
     }
 }
 
 impl Widget for &Card {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         Block::new().style(self.style).render(area, buffer);
-        let title_rows = if area.height >= self.height() { 2 } else { 1 };
-        let text = centred(area, area.width, title_rows + self.lines.len() as u16);
-        let centre =
-            |text: &String| aligned_line(text.clone().into(), Alignment::Center, area.width);
-        centre(&self.title)
-            .style(self.title_style)
-            .render(row(text, 0), buffer);
-        for (index, line) in (title_rows..).zip(&self.lines) {
-            centre(line)
-                .style(self.style)
-                .render(row(text, index), buffer);
+        let centre = |text| aligned_line(text, Alignment::Center, area.width);
+        let title = centre(self.title.clone()).style(self.title_style);
+        title.render(row(area, 1), buffer);
+        for (index, line) in (3..).zip(&self.lines) {
+            let line = centre(line.clone().into()).style(self.style);
+            line.render(row(area, index), buffer);
         }
     }
 }

@@ -3,8 +3,8 @@
 
 mod card;
 mod charts;
-mod footer;
 mod header;
+mod key_row;
 mod rank_line;
 mod row_writer;
 mod text;
@@ -12,8 +12,8 @@ mod tile;
 
 pub(super) use card::Card;
 pub(super) use charts::{bar_chart, progress_bar};
-pub(super) use footer::{Footer, KeyHints};
 pub(super) use header::Header;
+pub(super) use key_row::KeyRow;
 pub(super) use rank_line::RankLine;
-pub(super) use text::{aligned_line, fit, width, wrap};
+pub(super) use text::{aligned_line, fit, shorten, width, wrap};
 pub(super) use tile::TileStyler;

@@ -35,6 +35,9 @@ pub(crate) struct RankLine {
 }
 
 impl RankLine {
+    /// The widths of the moves, the tile and the score in a wide row, from its right end.
+    pub const WIDE_COLUMNS: [u16; 3] = [11, 10, 8];
+
     /// `row` is one of `page`. The viewer's own row stands out.
     pub fn new(row: &LeaderboardRow, page: &LeaderboardPage, theme: Theme) -> RankLine {
         let own_rank = page.own.as_ref().map(|own| own.rank);
@@ -96,14 +99,15 @@ impl Widget for &RankLine {
         }
         let mut row = RowWriter::new(area, buffer);
 
+        let [moves_columns, tile_columns, score_columns] = RankLine::WIDE_COLUMNS.map(usize::from);
         let tile = value_of(self.max_exponent);
         if let Some(moves) = self.moves {
-            row.right(&number(moves.into()), 11, faint);
-            row.right(&tile.to_string(), 10, faint);
+            row.right(&number(moves.into()), moves_columns, faint);
+            row.right(&tile.to_string(), tile_columns, faint);
         } else if area.width >= MIN_WIDTH_FOR_TILE {
             row.right(&tile.to_string(), 6, faint);
         }
-        row.right(&number(self.score), 8, style);
+        row.right(&number(self.score), score_columns, style);
 
         let rank = self.rank.to_string();
         row.skip(self.rank_columns.saturating_sub(rank.len()));

@@ -36,7 +36,16 @@ pub(crate) fn fit(text: &str, cells: usize) -> String {
     fitted
 }
 
-/// Breaks at spaces only, so that a command or a name with a hyphen stays whole if it can.
+/// The text, cut with an ellipsis if it is wider than this.
+pub(crate) fn shorten(text: Cow<'static, str>, columns: u16) -> Cow<'static, str> {
+    // Text has no more cells than bytes, which spares measuring most of it.
+    if text.len() <= columns.into() || width(&text) <= columns.into() {
+        return text;
+    }
+    fit(&text, columns.into()).into()
+}
+
+/// Breaks at spaces and between Chinese characters, but not at the hyphen in a name or a command.
 ///
 /// `Paragraph` can wrap too, but then only it knows how many rows the text takes.
 pub(crate) fn wrap(text: &str, columns: u16) -> Vec<Line<'static>> {
@@ -54,8 +63,7 @@ pub(crate) fn aligned_line(
     alignment: Alignment,
     columns: u16,
 ) -> Line<'static> {
-    let fits = width(&text) <= columns.into();
-    Line::from(Span::raw(text)).alignment(if fits { alignment } else { Alignment::Left })
+    Line::from(Span::raw(shorten(text, columns))).alignment(alignment)
 }
 
 #[cfg(test)]

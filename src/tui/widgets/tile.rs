@@ -3,9 +3,12 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use ratatui::style::Color;
+
 use crate::game::value_of;
-use crate::term::SolidBox;
-use crate::tui::theme::Theme;
+use crate::term::{Font, SolidBox};
+use crate::tui::layout::Grid;
+use crate::tui::theme::{StyleRole, Theme};
 
 /// The number on a tile, by its exponent. Every frame has a board of these, and so allocates none.
 static DIGITS: LazyLock<Vec<String>> = LazyLock::new(|| {
@@ -14,28 +17,26 @@ static DIGITS: LazyLock<Vec<String>> = LazyLock::new(|| {
         .collect()
 });
 
-/// Makes the widgets for tiles of one width.
+/// Makes the widgets for the tiles of one grid.
 #[derive(Clone, Copy)]
 pub(crate) struct TileStyler {
     theme: Theme,
     columns: usize,
+    font: Font,
+    half_rows_on: Option<Color>,
+    /// For a board on which colour does not tell empty cells apart.
     dots_empty_cells: bool,
 }
 
 impl TileStyler {
-    pub fn new(theme: Theme, columns: u16) -> TileStyler {
+    pub fn new(theme: Theme, grid: Grid) -> TileStyler {
+        let board_colour = theme.style(StyleRole::Board).bg;
         TileStyler {
             theme,
-            columns: columns.into(),
-            dots_empty_cells: !theme.has_many_colours(),
-        }
-    }
-
-    /// For a board on which empty cells would run into each other.
-    pub fn with_dots(self) -> TileStyler {
-        TileStyler {
-            dots_empty_cells: true,
-            ..self
+            columns: grid.tile_size().width.into(),
+            font: grid.font(),
+            half_rows_on: board_colour.filter(|_| grid.has_half_rows()),
+            dots_empty_cells: !theme.has_many_colours() || !grid.has_gaps_between_rows(),
         }
     }
 
@@ -44,35 +45,41 @@ impl TileStyler {
         SolidBox {
             style: self.theme.tile(exponent),
             label: self.label(exponent),
-        }
-    }
-
-    /// The tile that has just appeared. Where colour cannot mark it, brackets do.
-    pub fn new_tile(self, exponent: u8) -> SolidBox {
-        let mut label = self.label(exponent);
-        if let Some(text) = &mut label
-            && !self.theme.has_many_colours()
-            && text.len() + 2 <= self.columns
-        {
-            *text = format!("[{text}]").into();
-        }
-        SolidBox {
-            style: self.theme.new_tile(exponent),
-            label,
+            font: if exponent == 0 {
+                Font::Plain
+            } else {
+                self.font
+            },
+            is_marked: false,
+            half_rows_on: self.half_rows_on,
         }
     }
 
     fn label(self, exponent: u8) -> Option<Cow<'static, str>> {
-        let digits = DIGITS
-            .get(usize::from(exponent))
-            .filter(|digits| digits.len() <= self.columns);
-        Some(match (exponent, digits) {
-            (0, _) if self.dots_empty_cells => ".".into(),
-            (0, _) => return None,
-            (_, Some(digits)) => digits.as_str().into(),
-            (1..20, None) => format!("{}k", value_of(exponent) >> 10).into(),
-            (20..30, None) => format!("{}M", value_of(exponent) >> 20).into(),
-            (30.., None) => format!("{}G", value_of(exponent) >> 30).into(),
-        })
+        match (exponent, DIGITS.get(usize::from(exponent))?) {
+            (0, _) => self.dots_empty_cells.then_some(".".into()),
+            (_, digits) if digits.len() <= self.columns => Some(digits.as_str().into()),
+            _ => Some(shortened(exponent).into()),
+        }
+    }
+}
+
+/// Three characters at most: `64k`, `.1M` or `2M`.
+fn shortened(exponent: u8) -> String {
+    let unit = |power: u8| char::from(b" kMGTPE?"[usize::from(power)]);
+    match (exponent / 10, value_of(exponent % 10).max(1)) {
+        (power, count @ ..100) => format!("{count}{}", unit(power)),
+        (power, count) => format!(".{}{}", count / 100, unit(power + 1)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_numbers_are_shortened_to_three_characters() {
+        let labels = [10, 16, 17, 19, 20, 63].map(shortened);
+        assert_eq!(labels, ["1k", "64k", ".1M", ".5M", "1M", "8E"]);
     }
 }

@@ -1,4 +1,4 @@
-//! Decodes a client's bytes as they come, and hands out the keys no faster than the limit allows.
+//! Decodes a client's bytes as they come, and hands out keys and clicks at a limited rate.
 //!
 //! Decoding does not wait for a key's turn. So the time between bytes tells Esc from an Alt chord,
 //! and Ctrl-C and `q` are seen behind any queue.
@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use crate::client::{Inbox, MAX_WAITING_INPUT, StopReason};
 use crate::model::rate::{Rate, RateLimiter};
 use crate::model::time::{Millis, SECOND, Timestamp};
-use crate::term::{Decoder, Key};
+use crate::term::{Decoder, Key, TerminalInput};
 
 /// How much one pass of the loop decodes, before it lets other sessions run.
 const BYTES_PER_PASS: usize = 4096;
@@ -18,26 +18,27 @@ const QUIT_PATIENCE: Millis = 2 * SECOND;
 const KEPT_CAPACITY: usize = 16;
 
 #[derive(Default)]
-pub(super) struct Keyboard {
+pub(super) struct InputQueue {
     decoder: Decoder,
-    keys: VecDeque<Key>,
+    waiting: VecDeque<TerminalInput>,
     limiter: RateLimiter,
-    /// Whether the last [`Keyboard::read`] left bytes in the inbox.
+    /// Whether the last [`InputQueue::read`] left bytes in the inbox.
     is_behind: bool,
     /// When the rate limit lets the next key go, if it is holding one back.
     held_until: Option<Timestamp>,
     /// Whether Ctrl-C or Ctrl-D has been pressed.
     is_interrupted: bool,
-    /// How many of `keys` are `q`, and when the first of them will have waited long enough.
+    /// How many of `waiting` are `q`, and when the first of them will have waited long enough.
     waiting_quits: usize,
     quit_overdue_at: Option<Timestamp>,
 }
 
-fn is_quit(key: Key) -> bool {
-    key.on_latin_keyboard().lowercase() == Key::Char('q')
+fn is_quit(input: TerminalInput) -> bool {
+    let is_q = |key: Key| key.on_latin_keyboard().lowercase() == Key::Char('q');
+    matches!(input, TerminalInput::Key(key) if is_q(key))
 }
 
-impl Keyboard {
+impl InputQueue {
     /// Decodes what has arrived. Call it at the start of each pass.
     pub fn read(&mut self, inbox: &Inbox, now: Timestamp) -> Result<(), StopReason> {
         self.held_until = None;
@@ -48,53 +49,53 @@ impl Keyboard {
                 Some(byte) => self.decoder.push(byte, now),
                 None => self.decoder.expire(now),
             }
-            while let Some(key) = self.decoder.pop() {
-                self.enqueue(key, now);
+            while let Some(input) = self.decoder.pop() {
+                self.enqueue(input, now);
             }
             if byte.is_none() {
                 self.is_behind = false;
                 break;
             }
         }
-        if self.keys.len() > MAX_WAITING_INPUT {
+        if self.waiting.len() > MAX_WAITING_INPUT {
             return Err(StopReason::Flooded);
         }
         Ok(())
     }
 
-    fn enqueue(&mut self, key: Key, now: Timestamp) {
-        self.is_interrupted |= key == Key::Interrupt;
-        if is_quit(key) {
+    fn enqueue(&mut self, input: TerminalInput, now: Timestamp) {
+        self.is_interrupted |= input == TerminalInput::Key(Key::Interrupt);
+        if is_quit(input) {
             self.waiting_quits += 1;
             self.quit_overdue_at.get_or_insert(now + QUIT_PATIENCE);
         }
-        self.keys.push_back(key);
+        self.waiting.push_back(input);
     }
 
     /// `None` if no key is waiting, or if the next one must wait.
-    pub fn next_key(&mut self, rate: Rate, now: Timestamp) -> Option<Key> {
-        let key = *self.keys.front()?;
+    pub fn next(&mut self, rate: Rate, now: Timestamp) -> Option<TerminalInput> {
+        let input = *self.waiting.front()?;
         // Pasted text makes no moves, so a long paste need not hold up the keys behind it.
-        if !matches!(key, Key::Pasted(_))
+        if !matches!(input, TerminalInput::Key(Key::Pasted(_)))
             && let Err(allowed_at) = self.limiter.take(rate, now)
         {
             self.held_until = Some(allowed_at);
             return None;
         }
-        self.keys.pop_front();
-        if self.keys.is_empty() {
-            self.keys.shrink_to(KEPT_CAPACITY);
+        self.waiting.pop_front();
+        if self.waiting.is_empty() {
+            self.waiting.shrink_to(KEPT_CAPACITY);
         }
-        if is_quit(key) {
+        if is_quit(input) {
             self.waiting_quits -= 1;
             self.quit_overdue_at = (self.waiting_quits > 0).then_some(now + QUIT_PATIENCE);
         }
-        Some(key)
+        Some(input)
     }
 
     /// Drops the waiting keys, and says whether a `q` was among them. Ctrl-C still interrupts.
     pub fn discard(&mut self) -> bool {
-        self.keys.clear();
+        self.waiting.clear();
         self.quit_overdue_at = None;
         std::mem::take(&mut self.waiting_quits) > 0
     }
@@ -114,12 +115,12 @@ impl Keyboard {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.keys.is_empty() && !self.is_behind
+        self.waiting.is_empty() && !self.is_behind
     }
 
     /// Whether a key is waiting that the rate limit is not holding back.
     pub fn has_key_ready(&self) -> bool {
-        !self.keys.is_empty() && self.held_until.is_none()
+        !self.waiting.is_empty() && self.held_until.is_none()
     }
 
     /// When there may be a key even if no more bytes come.

@@ -1,0 +1,528 @@
+### English. This file decides which messages there are, and every other has the same ones.
+###
+### A group's limit is in terminal cells, for each line, where a Chinese character takes two. It is
+### tested with a name of 16 cells, a score of 123,456, and 22 for any other variable.
+
+## The name of this language, in itself. At most 12 cells.
+
+language-name = English
+
+## Kinds of game, as tabs and titles. At most 8 cells.
+
+mode-classic = classic
+mode-three = 3x3
+mode-five = 5x5
+mode-six = 6x6
+mode-retro = retro
+mode-step = step
+mode-daily = daily
+mode-race = race
+mode-bot = bot
+
+## Directions. At most 6 cells.
+
+direction-up = up
+direction-down = down
+direction-left = left
+direction-right = right
+
+## Each kind of game in a sentence. At most 62 cells.
+
+rules-classic = The 4×4 game as you know it.
+rules-three = Nine cells. Short and unforgiving.
+rules-five = More room, and much bigger tiles.
+rules-six = So much room that it hardly ends.
+rules-retro = More 4s, and merges score half.
+rules-step = Tiles move one cell at a time, and new tiles grow.
+rules-daily = One attempt, the same tiles for everyone, until midnight UTC.
+rules-race = Three minutes, the same tiles for all. The highest score wins.
+
+## Figures and short phrases. At most 18 cells.
+
+moves =
+    { $count ->
+        [one] { $count } move
+       *[other] { $count } moves
+    }
+players =
+    { $count ->
+        [one] { $count } player
+       *[other] { $count } players
+    }
+place-of =
+    { NUMBER($rank, type: "ordinal") ->
+        [one] { $rank }st
+        [two] { $rank }nd
+        [few] { $rank }rd
+       *[other] { $rank }th
+    } of { $total }
+rank-of = { $rank } of { $total }
+move-of = move { $number } of { $total }
+mode-of-bot = { $mode } (bot)
+header-playing = { $count } playing
+header-watching = { $count } watching
+strip-score = Score { $score }
+strip-rival = rival { $score }
+rival-blocked = { $score } blocked
+top-all-time = TOP · all time
+top-week = TOP · this week
+top-day = TOP · today
+
+## Values in narrow columns. At most 11 cells.
+
+hours-and-minutes = { $hours }h { $minutes }m
+house-bot = house bot
+legend-playing = ● playing
+in-progress = in progress
+daily-not-played = not played
+daily-played = played
+not-yet = not yet
+period-all-time = all time
+period-week = this week
+period-day = today
+challenges-quick-match = quick match
+challenges-attempted = you ran it
+standings-challenger = challenger
+lobby-ready = ● ready
+more-below = ↓ more
+too-small-short = too small
+
+## Labels above figures and columns. At most 7 cells.
+
+label-score = SCORE
+label-best = BEST
+label-moves = MOVES
+label-ends-in = ENDS IN
+label-mode = MODE
+label-final = FINAL
+label-time = TIME
+label-place = PLACE
+label-player = PLAYER
+label-tile = TILE
+label-game = GAME
+label-games = GAMES
+label-wins = WINS
+label-id = ID
+label-to-beat = TO BEAT
+label-room = ROOM
+label-code = CODE
+label-move = MOVE
+label-played = PLAYED
+label-better = BETTER
+label-drop = DROP
+
+## Longer labels. At most 13 cells.
+
+label-started = STARTED (UTC)
+label-fastest = FASTEST 2048
+
+## What a key does, after its name in the footer. At most 11 cells.
+
+key-move = move
+key-choose = choose
+key-new = new
+key-top = top
+key-review = review
+key-replay = replay
+key-copy = copy
+key-share = share
+key-menu = menu
+key-help = help
+key-quit = quit
+key-back = back
+key-yes = yes
+key-no = no
+key-done = done
+key-cancel = cancel
+key-open = open
+key-change = change
+key-play = play
+key-run = run it
+key-watch = watch
+key-view = view
+key-mode = mode
+key-scroll = scroll
+key-bots = bots
+key-period = week or all
+key-ready = ready
+key-rematch = rematch
+key-more-races = more races
+key-undo = undo
+key-hint = hint
+key-pause = play/pause
+key-step = step
+key-speed = speed
+key-seek = seek
+key-retry = try again
+key-play-again = play again
+
+## What a key does, on a card or after a game. At most 24 cells.
+
+key-take-back = take it back
+key-ask-coach = ask the coach
+key-copy-result = copy your result
+key-next-daily = play today's
+
+## Titles in the header. At most 40 cells.
+
+title-menu = menu
+title-modes = modes
+title-settings = settings
+title-help = help
+title-share = your daily
+title-link = link
+title-name = name
+title-daily = daily { $day }
+title-practice = practice
+title-race-friends = race friends
+title-room = race { $room }
+title-challenge = challenge { $code }
+title-challenges = challenges
+title-standings = standings
+title-leaderboard = leaderboard
+title-leaderboard-of-bots = top bots
+title-my-games = my games
+title-watch = watch
+title-watching = watching { $name }
+title-watching-bot = watching { $name }'s bot
+title-replay = replay of { $name }
+title-review = review
+title-review-of = review of { $name }'s { $score }
+
+## The menu's groups and entries, and the settings and their values. At most 12 cells.
+
+menu-play = PLAY
+menu-compete = COMPETE
+menu-you = YOU
+menu-modes = Modes
+menu-daily = Daily
+menu-practice = Practice
+menu-race = Race
+menu-race-friends = Race friends
+menu-challenges = Challenges
+menu-watch = Watch
+menu-leaderboard = Leaderboard
+menu-my-games = My games
+menu-name = Name
+menu-link = Link
+menu-settings = Settings
+setting-language = Language
+setting-theme = Theme
+setting-colours = Colours
+setting-animation = Animation
+setting-mouse = Mouse
+setting-keys = Keys
+setting-ascii = ASCII
+setting-privacy = Privacy
+value-auto = automatic
+value-on = on
+value-off = off
+value-dark = dark
+value-light = light
+value-colour-blind = colour-blind
+value-true-colour = true colour
+value-indexed = 256
+value-sixteen = 16
+value-no-colour = none
+value-public = public
+value-private = private
+
+## What each entry and setting is for. At most 42 cells.
+
+about-modes = classic, 3x3, 5x5, 6x6, retro, step
+about-daily = the same tiles for everyone, one attempt
+about-practice = unranked, with undo and hints
+about-race = three minutes against whoever is here
+about-race-friends = in a room of your own
+about-challenges = run a past race against its ghosts
+about-watch = games being played now
+about-leaderboard = by mode, all time and this week
+about-my-games = your record, replays and reviews
+about-name = what others call you
+about-link = play as yourself from another machine
+about-settings = language, theme, mouse and privacy
+about-language = automatic follows your computer
+about-theme = automatic follows your terminal
+about-colours = choose fewer if the tiles look wrong
+about-animation = tiles slide, pop and grow
+about-mouse = drag to move, and click to choose
+about-keys = wasd moves on QWERTY, and zqsd on AZERTY
+about-ascii = no block, box or arrow characters
+about-public = others can watch you play
+about-private = nobody can watch you play
+
+## Labels of a result's figures. At most 5 cells.
+
+result-score = Score
+result-rank = Rank
+result-tile = Tile
+result-moves = Moves
+result-time = Time
+
+## Lines that must fit the narrowest terminal. At most 24 cells.
+
+result-over = Game over
+result-won = Game over, and you won!
+result-day-ended = The day has ended
+result-short = Game over · { $score }
+result-rank-short = Rank { $rank } of { $total }
+win-title = 2048! You win!
+win-short = Any key plays on.
+welcome-shortest = Press m to rename.
+guest-note-short = Guest · pass: press ?
+modes-note = Each keeps its own game.
+my-games-summary = { $count } played, best { $best }
+my-games-removed = { $id } removed
+lobby-runners = RUNNERS · { $count } of { $limit }
+standings-won = You win!
+standings-place = You came { $place }.
+standings-winner = { $name } wins.
+standings-nobody = Nobody scored.
+standings-tie = Ties go to the earlier.
+review-thinking = The coach is thinking.
+review-cancelled = Review cancelled.
+
+## Lines in the panel beside the board. At most 35 cells.
+
+result-best = Your best yet!
+result-not-best = Ranked by your best, { $best }.
+result-unranked = This game is not ranked.
+win-text =
+    There are bigger tiles to make.
+    Any key plays on.
+daily-streak =
+    Streak: { $streak ->
+        [one] { $streak } day
+       *[other] { $streak } days
+    }
+daily-next = Streak { $streak } · next daily in { $time }
+top-empty = Make a move, and be the first.
+hint-best = Best move: { $direction }
+replay-playing = Playing · { $speed }×
+replay-paused = Paused · { $speed }×
+replay-ended = The end
+review-chart = HOW THE POSITION STOOD, 0 TO 100
+review-range = Of moves { $first } to { $last },
+review-agreement = { $percent }% were the coach's move
+welcome-short = You are { $name }; m renames
+
+## Cards over the board: a title, and then its lines. At most 28 cells.
+
+ask-new-game = Start a new game?
+ask-new-game-text = This one ends here.
+ask-leave-race = Leave the race?
+ask-leave-race-text = The clock keeps running.
+ask-azerty = AZERTY keyboard?
+ask-azerty-text =
+    Move with Z Q S D,
+    and quit with Ctrl-C.
+taken-title = Playing elsewhere
+taken-text =
+    This game is now open
+    in another terminal.
+countdown-title = Starting in { $seconds }
+countdown-text =
+    Three minutes.
+    The same tiles for all.
+    Highest score wins.
+watch-sealed = Sealed
+watch-sealed-text =
+    { $name } is playing
+    today's daily.
+watch-private = Private
+watch-private-text =
+    { $name } now
+    plays in private.
+
+## Notices above the footer, and lines of pages. At most 76 cells.
+
+welcome = You appear as { $name }. Press m to change your name.
+welcome-guest = You are { $name }, a guest. Press ? for your pass, or m to rename.
+guest-note = You are a guest. Press ? for your pass.
+announcement = Admin: { $text }
+waiting = Waiting for the server. Ctrl-C leaves.
+other-script = That key does nothing here. Use the arrow keys.
+too-small = Terminal too small. It needs { $size }.
+copied = Copied, if your terminal allows it.
+no-undo = This game is ranked. Undo and hints are in practice: press m.
+ended-elsewhere = That game ended in the other terminal. This is your next one.
+game-removed = An admin took this game off the leaderboards.
+daily-already-played = You have already played today's daily. The next starts at midnight UTC.
+daily-one-attempt = The daily is one attempt. Press m for other games.
+practice-note = Nothing here is ranked, so undo and ask for hints all you like.
+hint-scale = How the position stands after each move: 0 is lost.
+review-mistake = Move { $number } was { $played }. Better: { $better }.
+review-flawless = The coach has nothing to add.
+race-is-running = Your race's clock is running. Esc goes back to it.
+race-blocked = Your board is blocked. Waiting for the others to finish.
+race-already-run = You have already run this race, and each gets one attempt. Press r for more.
+waiting-for-rematch = { $count } waiting for a rematch. Press r to join.
+standings-invitation = Anyone can run the same tiles against these ghosts:
+lobby-looking = Looking for rivals.
+lobby-invitation = Send your friends this command:
+lobby-starting = Starting in { $seconds }, or when the others are back.
+lobby-press-enter = Press Enter when you are ready.
+lobby-waiting-for-friend = Waiting for a friend to join.
+lobby-waiting-for-all = It starts when everyone is ready.
+room-question = What is the room called?
+room-hint = Enter takes this name. Or type your own, or the one that a friend gave you.
+room-rule = A room's name is 1 to 20 letters, digits or hyphens.
+name-question = What should others call you?
+name-hint = Any script, no spaces, and 2 to 16 cells wide. Wide characters take two.
+name-changed = You are now { $name }.
+leaderboard-empty = Nobody has a score here yet.
+leaderboard-daily-only = The daily is ranked by day only.
+my-games-empty = No games yet. Make a move, and your game appears here.
+my-games-chart = Your last { $count } scores, up to { $best }
+watch-left = { $name } has left. Stay, and you will see them come back.
+watch-blocked = Blocked. The others are still running.
+watch-over = Game over. Their next game will show here.
+link-instruction = On your other machine, within 10 minutes, run:
+link-commands = The commands keys, unlink and forget manage what is linked.
+share-hint = You can select it here too, and it stays on your terminal when you quit.
+help-goal = Slide the tiles. Equal tiles merge. Make 2048, then keep going.
+help-rules = { $mode }: { $rules }
+help-guest = You are a guest. This command is your pass; keep it to yourself:
+help-account = Your SSH key is your account. Come back with:
+help-commands = There are commands too:
+
+## What each key does, in help. At most 68 cells.
+
+help-move = move; so do { $letters }, hjkl, the keypad and a drag of the mouse
+help-new = new game, except in a daily or a race
+help-top = leaderboards, where ● marks a game that you can watch
+help-menu = menu: modes, daily, races, watching, your name, settings
+help-practice = undo and hint, in practice
+help-redraw = redraw
+help-quit = quit; your game is kept, but a race's clock runs on
+
+## Paragraphs, which are wrapped. At most 152 cells.
+
+challenges-empty = No race has finished yet. Run one from the menu, and it waits here for challengers.
+watch-empty = Nobody else is playing in public just now. Games appear here as they start. Meanwhile, press t: every game on the leaderboard can be replayed.
+link-effect = Its SSH key will then play as { $name } too. The code works once; keep it to yourself.
+
+## The daily's text to share. At most 60 cells.
+
+share-title = ssh2048 daily { $day }
+share-score = Score { $score }
+share-score-and-rank = Score { $score } · rank { $rank } of { $total }
+share-tile =
+    Largest tile { $tile } · streak { $streak ->
+        [one] { $streak } day
+       *[other] { $streak } days
+    }
+
+## What is printed before and after a session. At most 80 cells.
+
+guest-pass-note = You are playing as a guest. Once you have moved, this command brings you back:
+terminal-missing = This needs a terminal. Add -t:
+terminal-dumb = This terminal (TERM=dumb) cannot draw that screen. Try TERM=xterm.
+terminal-without =
+    `{ $ssh } plain` plays in lines of text.
+    `{ $ssh } help` lists what works without one.
+farewell = Thanks for playing, { $name }.
+farewell-with-summary = Thanks for playing, { $name }. { $summary }
+farewell-score = Score { $score } in { $mode }.
+farewell-score-and-rank = Score { $score } in { $mode }, rank { $rank } of { $total }.
+farewell-race = Score { $score } in the race, { $place }.
+farewell-racing = Score { $score }, and the race's clock is still running.
+farewell-before-start = You left before the start.
+farewell-kept = Your game is kept.
+farewell-lost = Sorry: a save failed, so your latest moves are lost.
+farewell-at-risk = The server cannot save just now, so your latest moves are not safe yet.
+farewell-come-back = Come back with:  { $command }
+stop-quit = Interrupted.
+stop-connection-lost = The connection was lost.
+stop-stalled = Closed, as nothing that was sent to you was being read.
+stop-flooded = Closed, as too much input was waiting (over { $limit } KiB). Send it more slowly.
+stop-idle = Closed, as you were idle for a while.
+stop-shutdown = The server is shutting down. Please come back in a moment.
+stop-kicked = An admin ended this session.
+stop-banned = You are banned from this server until further notice.
+stop-banned-until = You are banned from this server until { $time } UTC.
+stop-forgotten = This player has been deleted.
+stop-linked = This player has joined another. Connect again to play as them.
+stop-unlinked = This key or pass has been unlinked from its player.
+stop-unsaved = Sorry, your latest moves could not be saved. Connect again to play on.
+
+## Refusals. Each names the cause and the cure. At most 100 cells.
+
+guest-rsa-key = You are a guest, as an RSA key of { $bits } bits cannot log in here. Try `ssh-keygen -t ed25519`.
+guest-dsa-key = You are a guest, as a DSA key cannot log in here. Try `ssh-keygen -t ed25519`.
+guest-unknown-key = You are a guest, as that kind of key cannot log in here. Try `ssh-keygen -t ed25519`.
+error-server-full = The server is full. Please try again in a few minutes.
+error-address-full = Too many connections from your address. Close one and try again.
+error-too-many-logins = Too many logins from your address. Wait a minute and try again.
+error-too-many-new-players = Too many new players from your address. Please try again in a few minutes.
+error-too-many-hints = Too many hints from your address. Wait a moment and try again.
+error-too-many-changes = Too many changes in a short time. Wait a moment and try again.
+error-too-many-replays = Too many long games are being replayed just now. Try again in a few minutes.
+error-too-many-games = Too many new games in a short time. Wait a moment and try again.
+error-coach-busy = The coach is busy, try again in a moment.
+error-unavailable = The server cannot reach its database. Nothing is lost; try again soon.
+error-paused = The server cannot save just now, so play is paused. Nothing is lost.
+error-damaged-game = The record of that game is damaged, so it cannot be shown. Others are not affected.
+error-damaged = The server cannot read something that it stored, since it is damaged. Tell an admin.
+error-rejected = The database would not take that change, so nothing was changed. Tell an admin.
+error-unknown-pass = That pass is unknown here. Check it, or log in as guest to start afresh.
+error-name-space = A name has no spaces. Try - or _ instead.
+error-name-short = That is too short. A name is { $min } to { $max } cells wide.
+error-name-long = That is too long. A name is { $min } to { $max } cells wide.
+error-name-reserved = A name cannot start with "guest-" or "-". Start it another way.
+error-name-taken = That name is taken, or looks like one that is. Try another.
+error-name-blocked = That name is not allowed on this server. Try another.
+error-name-retired = An admin has withdrawn that name. Try another.
+error-name-locked = An admin chose your name, and only an admin can change it.
+error-word-blocked = { $word } is not allowed, as it holds one of `blocked_names`. Put it another way.
+error-text-control = Control characters are not allowed. Use letters, digits or symbols.
+error-text-direction = Direction overrides are not allowed. Leave them out.
+error-text-invisible = Invisible characters are not allowed ({ $code }). Leave them out.
+error-text-unreliable = { $code } does not look the same on all terminals. Leave it out.
+error-text-marks = Too many combining marks. Put at most { $limit } on a letter.
+error-unknown-player = No player has that name. `top` and `live` list some who do play.
+error-unknown-game = No game has that id. `games` lists yours.
+error-not-playing = { $name } is not playing right now. `watch` alone lists who is.
+error-private = { $name } plays in private. `watch` alone lists the games that you can see.
+error-daily-hidden = Today's daily games are sealed until midnight UTC. Come back then.
+error-unfinished = That game is still being played. Try again when it has ended.
+error-contested = Your game is being opened somewhere else just now. Try again.
+error-taken = This game is now open in another terminal.
+error-room-full = That room is full: a race takes { $limit }. Pick another room's name.
+error-race-started = That room's race has started. Try again when it ends, or pick another name.
+error-unknown-race = No race has that code. `challenge` alone lists recent races.
+error-race-not-over = That race is not over yet. Try again in three minutes.
+
+## The game in lines of text, which are often read aloud. Commands are typed in English.
+## At most 80 cells.
+
+plain-greeting = 2048, { $mode }. You are { $name }.
+plain-how-to-play = Type up, down, left or right, and press Enter. Type help for more.
+plain-merged = Merged { $tiles }; score { $score }; new { $tile } at row { $row }, column { $column }.
+plain-moved = No merge; score { $score }; new { $tile } at row { $row }, column { $column }.
+plain-no-move = Nothing moves { $direction }.
+plain-row = Row { $row }: { $tiles }.
+plain-column = Column { $column }: { $tiles }.
+plain-list = { $start }, { $next }
+plain-empty = empty
+plain-score = Score { $score }, after { $moves } in { $time }.
+plain-score-and-rank = Score { $score }, after { $moves } in { $time }. Your best has rank { $rank } of { $total }.
+plain-top-row = { $rank }. { $name }, { $score }.
+plain-won = You made 2048, and win! Keep going for more.
+plain-game-over = Game over: no move is left. Type new to play again.
+plain-new-game = New game.
+plain-taken-back = This game was open in another terminal. It is back here, and now stands so:
+plain-out-of-range = Give a number from 1 to { $size }, as in row 2 or column 3.
+plain-unknown = That is no command. Type up, down, left, right or help, one on each line.
+plain-help =
+    Slide the tiles. Equal tiles merge. Make 2048, then keep going.
+    { $rules }
+    Type one command on each line:
+    up, down, left or right, or w, s, a or d: move.
+    board: read every row, from the top.
+    row 1: read the top row, from the left.
+    column 1: read the left column, from the top.
+    score: your score, moves, time and rank.
+    top: the ten best players.
+    new: end this game, and start another.
+    quit: leave. Your game is kept.

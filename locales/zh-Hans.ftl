@@ -1,0 +1,502 @@
+### Simplified Chinese, written by a language model. en.ftl has the limits on width.
+
+## The name of this language, in itself.
+
+language-name = 简体中文
+
+## Kinds of game, as tabs and titles.
+
+mode-classic = 经典
+mode-three = 3x3
+mode-five = 5x5
+mode-six = 6x6
+mode-retro = 复古
+mode-step = 单步
+mode-daily = 每日
+mode-race = 竞速
+mode-bot = 机器人
+
+## Directions.
+
+direction-up = 上
+direction-down = 下
+direction-left = 左
+direction-right = 右
+
+## Each kind of game in a sentence.
+
+rules-classic = 你熟悉的 4×4 玩法。
+rules-three = 只有九格，一局很短，一步也不能错。
+rules-five = 空间更大，能合出大得多的方块。
+rules-six = 空间大到几乎玩不完。
+rules-retro = 4 出现得更多，合并得分减半。
+rules-step = 方块每次只走一格，新方块会越来越大。
+rules-daily = 只有一次机会，人人方块相同，UTC 零点截止。
+rules-race = 限时三分钟，人人方块相同，得分最高者获胜。
+
+## Figures and short phrases.
+
+moves = { $count } 步
+players = { $count } 名玩家
+place-of = 第 { $rank }/{ $total } 名
+rank-of = { $rank }/{ $total }
+move-of = 第 { $number }/{ $total } 步
+mode-of-bot = { $mode }（机器人）
+header-playing = { $count } 人在玩
+header-watching = { $count } 人观战
+strip-score = 得分 { $score }
+strip-rival = 对手 { $score }
+rival-blocked = { $score } 已结束
+top-all-time = 总排行
+top-week = 本周排行
+top-day = 今日排行
+
+## Values in narrow columns.
+
+hours-and-minutes = { $hours }小时{ $minutes }分
+house-bot = 电脑对手
+legend-playing = ● 游戏中
+in-progress = 进行中
+daily-not-played = 今天还没玩
+daily-played = 已完成
+not-yet = 暂无
+period-all-time = 总榜
+period-week = 本周
+period-day = 今日
+challenges-quick-match = 快速匹配
+challenges-attempted = 已挑战
+standings-challenger = 挑战者
+lobby-ready = ● 已准备
+more-below = ↓ 更多
+too-small-short = 窗口太小
+
+## Labels above figures and columns.
+
+label-score = 得分
+label-best = 最高分
+label-moves = 步数
+label-ends-in = 距截止
+label-mode = 模式
+label-final = 最终分
+label-time = 时间
+label-place = 名次
+label-player = 玩家
+label-tile = 方块
+label-game = 模式
+label-games = 局数
+label-wins = 胜局
+label-id = 编号
+label-to-beat = 目标分
+label-room = 房间
+label-code = 代码
+label-move = 步数
+label-played = 实走
+label-better = 更佳
+label-drop = 损失
+
+## Longer labels.
+
+label-started = 开始（UTC）
+label-fastest = 最快 2048
+
+## What a key does, after its name in the footer.
+
+key-move = 移动
+key-choose = 选择
+key-new = 新局
+key-top = 排行
+key-review = 复盘
+key-replay = 回放
+key-copy = 复制
+key-share = 分享
+key-menu = 菜单
+key-help = 帮助
+key-quit = 退出
+key-back = 返回
+key-yes = 是
+key-no = 否
+key-done = 确定
+key-cancel = 取消
+key-open = 打开
+key-change = 更改
+key-play = 开始
+key-run = 挑战
+key-watch = 观战
+key-view = 查看
+key-mode = 模式
+key-scroll = 滚动
+key-bots = 机器人
+key-period = 周榜/总榜
+key-ready = 准备
+key-rematch = 再战
+key-more-races = 更多比赛
+key-undo = 悔棋
+key-hint = 提示
+key-pause = 播放/暂停
+key-step = 单步
+key-speed = 速度
+key-seek = 跳转
+key-retry = 重走这步
+key-play-again = 再来一局
+
+## What a key does, on a card or after a game.
+
+key-take-back = 在这里继续
+key-ask-coach = 请教练复盘
+key-copy-result = 复制成绩，分享给朋友
+key-next-daily = 开始今天的挑战
+
+## Titles in the header.
+
+title-menu = 菜单
+title-modes = 模式
+title-settings = 设置
+title-help = 帮助
+title-share = 每日成绩
+title-link = 关联设备
+title-name = 昵称
+title-daily = 每日 { $day }
+title-practice = 练习
+title-race-friends = 好友竞速
+title-room = 竞速 { $room }
+title-challenge = 挑战 { $code }
+title-challenges = 挑战往期
+title-standings = 比赛结果
+title-leaderboard = 排行榜
+title-leaderboard-of-bots = 机器人排行榜
+title-my-games = 我的战绩
+title-watch = 观战
+title-watching = 观战 { $name }
+title-watching-bot = 观战 { $name } 的机器人
+title-replay = { $name } 的回放
+title-review = 复盘
+title-review-of = 复盘 { $name } 的 { $score } 分
+
+## The menu's groups and entries, and the settings and their values.
+
+menu-play = 游戏
+menu-compete = 对战
+menu-you = 我的
+menu-modes = 选择模式
+menu-daily = 每日挑战
+menu-practice = 自由练习
+menu-race = 快速竞速
+menu-race-friends = 好友竞速
+menu-challenges = 挑战往期
+menu-watch = 观战
+menu-leaderboard = 排行榜
+menu-my-games = 我的战绩
+menu-name = 昵称
+menu-link = 关联设备
+menu-settings = 设置
+setting-language = 语言
+setting-theme = 主题
+setting-colours = 色彩
+setting-animation = 动画
+setting-mouse = 鼠标
+setting-keys = 键盘
+setting-ascii = ASCII
+setting-privacy = 隐私
+value-auto = 自动
+value-on = 开
+value-off = 关
+value-dark = 深色
+value-light = 浅色
+value-colour-blind = 色盲友好
+value-true-colour = 真彩色
+value-indexed = 256 色
+value-sixteen = 16 色
+value-no-colour = 黑白
+value-public = 公开
+value-private = 私密
+
+## What each entry and setting is for.
+
+about-modes = 经典、3x3、5x5、6x6、复古、单步
+about-daily = 人人方块相同，每天一次机会
+about-practice = 不计排名，可以悔棋、看提示
+about-race = 和在线玩家比拼三分钟
+about-race-friends = 开个房间，邀请朋友
+about-challenges = 和往期比赛的录像一较高下
+about-watch = 看别人正在玩的对局
+about-leaderboard = 各模式的总榜和周榜
+about-my-games = 历史成绩、回放和复盘
+about-name = 别人看到的名字
+about-link = 在另一台电脑上用同一个账号
+about-settings = 语言（Language）、主题、鼠标和隐私
+about-language = Language：自动即跟随系统
+about-theme = 自动即跟随终端的背景色
+about-colours = 方块颜色不对时，选少一些
+about-animation = 方块滑动、合并和出现的效果
+about-mouse = 拖动即移动，点击即选择
+about-keys = QWERTY 用 wasd，AZERTY 用 zqsd
+about-ascii = 不用色块、制表符和箭头，防止错位
+about-public = 别人可以观看你的对局
+about-private = 别人不能观看你的对局
+
+## Labels of a result's figures.
+
+result-score = 得分
+result-rank = 排名
+result-tile = 方块
+result-moves = 步数
+result-time = 用时
+
+## Lines that must fit the narrowest terminal.
+
+result-over = 游戏结束
+result-won = 游戏结束，你赢了！
+result-day-ended = 当天的挑战已截止
+result-short = 游戏结束 · { $score }
+result-rank-short = 排名 { $rank }/{ $total }
+win-title = 2048！你赢了！
+win-short = 按任意键继续。
+welcome-shortest = 按 m 改昵称
+guest-note-short = 游客 · 按 ? 看通行证
+modes-note = 每种模式各存一局。
+my-games-summary = { $count } 局，最高 { $best }
+my-games-removed = { $id } 已移除
+lobby-runners = 选手 · { $count }/{ $limit }
+standings-won = 你赢了！
+standings-place = 你获得{ $place }。
+standings-winner = { $name } 获胜。
+standings-nobody = 无人得分。
+standings-tie = 同分时，先到者胜。
+review-thinking = 教练正在思考。
+review-cancelled = 已取消复盘。
+
+## Lines in the panel beside the board.
+
+result-best = 刷新了你的纪录！
+result-not-best = 按你的最高分 { $best } 排名。
+result-unranked = 本局不计排名。
+win-text =
+    还有更大的方块等着你。
+    按任意键继续。
+daily-streak = 连续 { $streak } 天
+daily-next = 连续 { $streak } 天 · 距下一局 { $time }
+top-empty = 走一步，你就是第一名。
+hint-best = 最佳走法：向{ $direction }
+replay-playing = 播放中 · { $speed }×
+replay-paused = 已暂停 · { $speed }×
+replay-ended = 播放完毕
+review-chart = 局势走向（0 到 100）
+review-range = 第 { $first } 到 { $last } 步中，
+review-agreement = { $percent }% 与教练一致
+welcome-short = 你是 { $name }，按 m 改名
+
+## Cards over the board: a title, and then its lines.
+
+ask-new-game = 开始新的一局？
+ask-new-game-text = 当前这局将就此结束。
+ask-leave-race = 退出比赛？
+ask-leave-race-text = 计时不会停止。
+ask-azerty = 使用 AZERTY 键盘？
+ask-azerty-text =
+    用 Z Q S D 移动，
+    用 Ctrl-C 退出。
+taken-title = 已在别处打开
+taken-text =
+    这局游戏正在
+    另一个终端里进行。
+countdown-title = { $seconds } 秒后开始
+countdown-text =
+    限时三分钟，
+    人人方块相同，
+    得分最高者获胜。
+watch-sealed = 暂不公开
+watch-sealed-text =
+    { $name }
+    正在玩今天的每日挑战。
+watch-private = 私密对局
+watch-private-text =
+    { $name }
+    已关闭观战。
+
+## Notices above the footer, and lines of pages.
+
+welcome = 你的昵称是 { $name }，按 m 可以修改。
+welcome-guest = 你是游客 { $name }。按 ? 查看通行证，按 m 改昵称。
+guest-note = 你是游客，按 ? 查看通行证。
+announcement = 管理员：{ $text }
+waiting = 正在等待服务器，按 Ctrl-C 退出。
+other-script = 这个键在这里无效。请用方向键，或关闭输入法。
+too-small = 终端太小，至少需要 { $size }。
+copied = 已复制（需要终端支持）。
+no-undo = 本局计入排名。想悔棋或看提示，请按 m 进入练习。
+ended-elsewhere = 那一局已在另一个终端结束，这是新的一局。
+game-removed = 管理员已将本局移出排行榜。
+daily-already-played = 你已完成今天的挑战，下一局在 UTC 零点开始。
+daily-one-attempt = 每日挑战只有一次机会。按 m 选择其他玩法。
+practice-note = 练习不计排名，尽管悔棋、看提示。
+hint-scale = 数字是走完这步后的局势，0 表示必输。
+review-mistake = 第 { $number } 步向{ $played }，不如向{ $better }。
+review-flawless = 教练挑不出毛病。
+race-is-running = 比赛仍在计时，按 Esc 返回。
+race-blocked = 你已无路可走，正在等其他人完赛。
+race-already-run = 你已参加过这场比赛，每人只有一次机会。按 r 查看更多。
+waiting-for-rematch = { $count } 人想再战一场，按 r 加入。
+standings-invitation = 任何人都能用同样的方块挑战这场比赛：
+lobby-looking = 正在寻找对手。
+lobby-invitation = 把这条命令发给朋友：
+lobby-starting = { $seconds } 秒后开始，人到齐则立即开始。
+lobby-press-enter = 准备好了就按 Enter。
+lobby-waiting-for-friend = 正在等朋友加入。
+lobby-waiting-for-all = 所有人准备好后开始。
+room-question = 房间叫什么名字？
+room-hint = 按 Enter 使用这个名字，也可以自己取，或输入朋友给你的房间名。
+room-rule = 房间名只能用文字、数字或连字符，宽 1 到 20 格。
+name-question = 想让别人怎么称呼你？
+name-hint = 任何文字都行，不能有空格，宽 2 到 16 格，一个汉字占两格。
+name-changed = 你现在叫 { $name }。
+leaderboard-empty = 这里还没有人上榜。
+leaderboard-daily-only = 每日挑战只按天排名。
+my-games-empty = 还没有战绩。走一步，对局就会出现在这里。
+my-games-chart = 最近 { $count } 局的得分，最高 { $best }
+watch-left = { $name } 已离开。留在这里，对方回来时就能接着看。
+watch-blocked = 已无路可走，其他人还在比赛。
+watch-over = 本局结束，下一局会显示在这里。
+link-instruction = 请在 10 分钟内，在另一台电脑上运行：
+link-commands = 用 keys、unlink 和 forget 命令管理已关联的密钥。
+share-hint = 也可以直接在这里选中复制。退出后，它会留在终端上。
+help-goal = 滑动方块，相同的会合并。合出 2048，再接再厉。
+help-rules = { $mode }：{ $rules }
+help-guest = 你是游客。这条命令就是你的通行证，请勿告诉别人：
+help-account = 你的 SSH 密钥就是账号。下次这样回来：
+help-commands = 查看更多命令：
+
+## What each key does, in help.
+
+help-move = 移动；也可以用 { $letters }、hjkl、小键盘，或用鼠标拖动
+help-new = 新开一局（每日挑战和竞速除外）
+help-top = 排行榜，带 ● 的对局可以观战
+help-menu = 菜单：模式、每日挑战、竞速、观战、昵称、设置
+help-practice = 练习时悔棋、看提示
+help-redraw = 重绘屏幕
+help-quit = 退出；进度会保存，但比赛不会暂停
+
+## Paragraphs, which are wrapped.
+
+challenges-empty = 还没有已结束的比赛。去菜单里比一场，它就会在这里等人挑战。
+watch-empty = 现在没有其他人在公开游戏，有人开局就会显示在这里。不妨先按 t，排行榜上的每一局都能回放。
+link-effect = 之后，那台电脑的 SSH 密钥也会以 { $name } 的身份登录。代码只能用一次，请勿告诉别人。
+
+## The daily's text to share.
+
+share-title = ssh2048 每日挑战 { $day }
+share-score = 得分 { $score }
+share-score-and-rank = 得分 { $score } · 排名 { $rank }/{ $total }
+share-tile = 最大方块 { $tile } · 连续 { $streak } 天
+
+## What is printed before and after a session.
+
+guest-pass-note = 你正以游客身份游戏。走过一步之后，用这条命令就能回来：
+terminal-missing = 这需要终端，请加上 -t：
+terminal-dumb = 这个终端（TERM=dumb）无法显示该界面，请试试 TERM=xterm。
+terminal-without =
+    `{ $ssh } plain` 可以用纯文本玩。
+    `{ $ssh } help` 列出不需要终端的命令。
+farewell = { $name }，感谢游玩。
+farewell-with-summary = { $name }，感谢游玩。{ $summary }
+farewell-score = { $mode }模式得分 { $score }。
+farewell-score-and-rank = { $mode }模式得分 { $score }，排名 { $rank }/{ $total }。
+farewell-race = 比赛得分 { $score }，{ $place }。
+farewell-racing = 得分 { $score }，比赛仍在计时。
+farewell-before-start = 你在开赛前离开了。
+farewell-kept = 进度已保存。
+farewell-lost = 抱歉，保存失败，你最后几步丢失了。
+farewell-at-risk = 服务器暂时无法保存，你最后几步还没有存好。
+farewell-come-back = 下次这样回来：  { $command }
+stop-quit = 已中断。
+stop-connection-lost = 连接已断开。
+stop-stalled = 你的客户端一直没有读取数据，连接已关闭。
+stop-flooded = 积压的输入太多（超过 { $limit } KiB），连接已关闭。请发慢一些。
+stop-idle = 你有一段时间没有操作，连接已关闭。
+stop-shutdown = 服务器正在关闭，请稍后再来。
+stop-kicked = 管理员结束了本次会话。
+stop-banned = 你已被本服务器封禁，解封时间另行通知。
+stop-banned-until = 你已被本服务器封禁，到 { $time }（UTC）为止。
+stop-forgotten = 该玩家已被删除。
+stop-linked = 该玩家已并入另一个账号，重新连接即可使用那个账号。
+stop-unlinked = 这把密钥或通行证已与玩家解除关联。
+stop-unsaved = 抱歉，你最后几步没能保存。请重新连接后继续。
+
+## Refusals. Each names the cause and the cure.
+
+guest-rsa-key = { $bits } 位的 RSA 密钥不能在这里登录，所以你是游客。请试试 `ssh-keygen -t ed25519`。
+guest-dsa-key = DSA 密钥不能在这里登录，所以你是游客。请试试 `ssh-keygen -t ed25519`。
+guest-unknown-key = 这种密钥不能在这里登录，所以你是游客。请试试 `ssh-keygen -t ed25519`。
+error-server-full = 服务器已满，请过几分钟再试。
+error-address-full = 来自你这个地址的连接太多，请关掉一个再试。
+error-too-many-logins = 你这个地址登录太频繁，请过一分钟再试。
+error-too-many-new-players = 来自你这个地址的新玩家太多，请过几分钟再试。
+error-too-many-hints = 你这个地址请求提示太频繁，请稍后再试。
+error-too-many-changes = 修改太频繁，请稍后再试。
+error-too-many-replays = 正在回放的长对局太多，请过几分钟再试。
+error-too-many-games = 开新局太频繁，请稍后再试。
+error-coach-busy = 教练正忙，请稍后再试。
+error-unavailable = 服务器连不上数据库。数据没有丢失，请稍后再试。
+error-paused = 服务器暂时无法保存，游戏已暂停。数据没有丢失。
+error-damaged-game = 那一局的记录已损坏，无法显示。其他对局不受影响。
+error-damaged = 服务器保存的部分数据已损坏，无法读取。请告诉管理员。
+error-rejected = 数据库拒绝了这次修改，一切保持原样。请告诉管理员。
+error-unknown-pass = 这里没有这张通行证。请检查一下，或用 guest 登录重新开始。
+error-name-space = 昵称不能有空格，可以改用 - 或 _。
+error-name-short = 太短了。昵称的宽度应为 { $min } 到 { $max } 格。
+error-name-long = 太长了。昵称的宽度应为 { $min } 到 { $max } 格。
+error-name-reserved = 昵称不能以 guest- 或 - 开头，请换个开头。
+error-name-taken = 这个昵称已被占用，或与别人的太像，请换一个。
+error-name-blocked = 本服务器不允许使用这个昵称，请换一个。
+error-name-retired = 管理员已收回这个昵称，请换一个。
+error-name-locked = 你的昵称由管理员指定，只有管理员能修改。
+error-word-blocked = { $word } 含有 `blocked_names` 中的禁用词，请换个说法。
+error-text-control = 不能使用控制字符，请用文字、数字或符号。
+error-text-direction = 不能使用改变文字方向的字符，请去掉。
+error-text-invisible = 不能使用不可见字符（{ $code }），请去掉。
+error-text-unreliable = { $code } 在不同终端上显示不一致，请去掉。
+error-text-marks = 组合符号太多，每个字母最多 { $limit } 个。
+error-unknown-player = 没有叫这个名字的玩家。可以用 `top` 或 `live` 查看玩家。
+error-unknown-game = 没有这个编号的对局。可以用 `games` 查看你的对局。
+error-not-playing = { $name } 现在没在玩。只输入 `watch` 可以查看谁在玩。
+error-private = { $name } 已关闭观战。只输入 `watch` 可以查看能观战的对局。
+error-daily-hidden = 今天的每日挑战要到 UTC 零点才公开，请到时再来。
+error-unfinished = 那一局还在进行，请等它结束后再试。
+error-contested = 你的对局正在别处打开，请再试一次。
+error-taken = 这局游戏已在另一个终端打开。
+error-room-full = 房间已满，一场最多 { $limit } 人。请换个房间名。
+error-race-started = 这个房间已经开赛。请等它结束，或换个房间名。
+error-unknown-race = 没有这个代码的比赛。只输入 `challenge` 可以查看最近的比赛。
+error-race-not-over = 那场比赛还没结束，请过三分钟再试。
+
+## The game in lines of text, which are often read aloud. Commands are typed in English.
+
+plain-greeting = 2048，{ $mode }模式。你是 { $name }。
+plain-how-to-play = 输入 w、s、a、d 或上、下、左、右，再按回车。输入 help 查看帮助。
+plain-merged = 合出 { $tiles }，得分 { $score }，新的 { $tile } 在第 { $row } 行第 { $column } 列。
+plain-moved = 没有合并，得分 { $score }，新的 { $tile } 在第 { $row } 行第 { $column } 列。
+plain-no-move = 无法向{ $direction }移动。
+plain-row = 第 { $row } 行：{ $tiles }。
+plain-column = 第 { $column } 列：{ $tiles }。
+plain-list = { $start }、{ $next }
+plain-empty = 空
+plain-score = 得分 { $score }，走了 { $moves }，用时 { $time }。
+plain-score-and-rank = 得分 { $score }，走了 { $moves }，用时 { $time }。你的最高分在 { $total } 人中排第 { $rank }。
+plain-top-row = 第 { $rank } 名，{ $name }，{ $score } 分。
+plain-won = 合出了 2048，你赢了！可以继续玩下去。
+plain-game-over = 无路可走，游戏结束。输入 new 再来一局。
+plain-new-game = 新的一局。
+plain-taken-back = 这局游戏曾在另一个终端打开，现已回到这里。当前棋盘：
+plain-out-of-range = 请给出 1 到 { $size } 的数字，例如 row 2 或 column 3。
+plain-unknown = 没有这个命令。每行输入一个：w、s、a、d 或 help。
+plain-help =
+    滑动方块，相同的会合并。合出 2048，再接再厉。
+    { $rules }
+    每行输入一个命令：
+    up、down、left、right，或 w、s、a、d，或上、下、左、右：移动。
+    board：从上到下读出每一行。
+    row 1：从左到右读出最上面一行。
+    column 1：从上到下读出最左边一列。
+    score：得分、步数、用时和排名。
+    top：前十名。
+    new：结束本局，新开一局。
+    quit：退出，进度会保存。

@@ -1,0 +1,502 @@
+### Traditional Chinese as in Taiwan, written by a language model. en.ftl has the limits on width.
+
+## The name of this language, in itself.
+
+language-name = 繁體中文
+
+## Kinds of game, as tabs and titles.
+
+mode-classic = 經典
+mode-three = 3x3
+mode-five = 5x5
+mode-six = 6x6
+mode-retro = 復古
+mode-step = 單步
+mode-daily = 每日
+mode-race = 競速
+mode-bot = 機器人
+
+## Directions.
+
+direction-up = 上
+direction-down = 下
+direction-left = 左
+direction-right = 右
+
+## Each kind of game in a sentence.
+
+rules-classic = 你熟悉的 4×4 玩法。
+rules-three = 只有九格，一局很短，一步也不能錯。
+rules-five = 空間更大，能合出大得多的方塊。
+rules-six = 空間大到幾乎玩不完。
+rules-retro = 4 出現得更多，合併得分減半。
+rules-step = 方塊每次只走一格，新方塊會越來越大。
+rules-daily = 只有一次機會，人人方塊相同，UTC 零時截止。
+rules-race = 限時三分鐘，人人方塊相同，得分最高者獲勝。
+
+## Figures and short phrases.
+
+moves = { $count } 步
+players = { $count } 位玩家
+place-of = 第 { $rank }/{ $total } 名
+rank-of = { $rank }/{ $total }
+move-of = 第 { $number }/{ $total } 步
+mode-of-bot = { $mode }（機器人）
+header-playing = { $count } 人在玩
+header-watching = { $count } 人觀戰
+strip-score = 得分 { $score }
+strip-rival = 對手 { $score }
+rival-blocked = { $score } 已結束
+top-all-time = 總排行
+top-week = 本週排行
+top-day = 今日排行
+
+## Values in narrow columns.
+
+hours-and-minutes = { $hours }小時{ $minutes }分
+house-bot = 電腦對手
+legend-playing = ● 遊戲中
+in-progress = 進行中
+daily-not-played = 今天還沒玩
+daily-played = 已完成
+not-yet = 尚無
+period-all-time = 總榜
+period-week = 本週
+period-day = 今日
+challenges-quick-match = 快速配對
+challenges-attempted = 已挑戰
+standings-challenger = 挑戰者
+lobby-ready = ● 已準備
+more-below = ↓ 更多
+too-small-short = 視窗太小
+
+## Labels above figures and columns.
+
+label-score = 得分
+label-best = 最高分
+label-moves = 步數
+label-ends-in = 距截止
+label-mode = 模式
+label-final = 最終分
+label-time = 時間
+label-place = 名次
+label-player = 玩家
+label-tile = 方塊
+label-game = 模式
+label-games = 局數
+label-wins = 勝場
+label-id = 編號
+label-to-beat = 目標分
+label-room = 房間
+label-code = 代碼
+label-move = 步數
+label-played = 實走
+label-better = 更佳
+label-drop = 損失
+
+## Longer labels.
+
+label-started = 開始（UTC）
+label-fastest = 最快 2048
+
+## What a key does, after its name in the footer.
+
+key-move = 移動
+key-choose = 選擇
+key-new = 新局
+key-top = 排行
+key-review = 覆盤
+key-replay = 重播
+key-copy = 複製
+key-share = 分享
+key-menu = 選單
+key-help = 說明
+key-quit = 離開
+key-back = 返回
+key-yes = 是
+key-no = 否
+key-done = 確定
+key-cancel = 取消
+key-open = 開啟
+key-change = 變更
+key-play = 開始
+key-run = 挑戰
+key-watch = 觀戰
+key-view = 查看
+key-mode = 模式
+key-scroll = 捲動
+key-bots = 機器人
+key-period = 週榜/總榜
+key-ready = 準備
+key-rematch = 再戰
+key-more-races = 更多比賽
+key-undo = 悔棋
+key-hint = 提示
+key-pause = 播放/暫停
+key-step = 單步
+key-speed = 速度
+key-seek = 跳轉
+key-retry = 重走這步
+key-play-again = 再來一局
+
+## What a key does, on a card or after a game.
+
+key-take-back = 在這裡繼續
+key-ask-coach = 請教練覆盤
+key-copy-result = 複製成績，分享給朋友
+key-next-daily = 開始今天的挑戰
+
+## Titles in the header.
+
+title-menu = 選單
+title-modes = 模式
+title-settings = 設定
+title-help = 說明
+title-share = 每日成績
+title-link = 連結裝置
+title-name = 暱稱
+title-daily = 每日 { $day }
+title-practice = 練習
+title-race-friends = 好友競速
+title-room = 競速 { $room }
+title-challenge = 挑戰 { $code }
+title-challenges = 挑戰過往比賽
+title-standings = 比賽結果
+title-leaderboard = 排行榜
+title-leaderboard-of-bots = 機器人排行榜
+title-my-games = 我的戰績
+title-watch = 觀戰
+title-watching = 觀戰 { $name }
+title-watching-bot = 觀戰 { $name } 的機器人
+title-replay = { $name } 的重播
+title-review = 覆盤
+title-review-of = 覆盤 { $name } 的 { $score } 分
+
+## The menu's groups and entries, and the settings and their values.
+
+menu-play = 遊戲
+menu-compete = 對戰
+menu-you = 我的
+menu-modes = 選擇模式
+menu-daily = 每日挑戰
+menu-practice = 自由練習
+menu-race = 快速競速
+menu-race-friends = 好友競速
+menu-challenges = 過往比賽
+menu-watch = 觀戰
+menu-leaderboard = 排行榜
+menu-my-games = 我的戰績
+menu-name = 暱稱
+menu-link = 連結裝置
+menu-settings = 設定
+setting-language = 語言
+setting-theme = 主題
+setting-colours = 色彩
+setting-animation = 動畫
+setting-mouse = 滑鼠
+setting-keys = 鍵盤
+setting-ascii = ASCII
+setting-privacy = 隱私
+value-auto = 自動
+value-on = 開
+value-off = 關
+value-dark = 深色
+value-light = 淺色
+value-colour-blind = 色盲友善
+value-true-colour = 全彩
+value-indexed = 256 色
+value-sixteen = 16 色
+value-no-colour = 黑白
+value-public = 公開
+value-private = 不公開
+
+## What each entry and setting is for.
+
+about-modes = 經典、3x3、5x5、6x6、復古、單步
+about-daily = 人人方塊相同，每天一次機會
+about-practice = 不計排名，可以悔棋、看提示
+about-race = 和線上玩家較量三分鐘
+about-race-friends = 開個房間，邀請朋友
+about-challenges = 和過往比賽的紀錄一較高下
+about-watch = 看別人正在玩的對局
+about-leaderboard = 各模式的總榜和週榜
+about-my-games = 歷史成績、重播和覆盤
+about-name = 別人看到的名字
+about-link = 在另一台電腦上用同一個帳號
+about-settings = 語言（Language）、主題、滑鼠和隱私
+about-language = Language：自動即跟隨系統
+about-theme = 自動即跟隨終端機的背景色
+about-colours = 方塊顏色不對時，選少一些
+about-animation = 方塊滑動、合併和出現的效果
+about-mouse = 拖曳即移動，點按即選擇
+about-keys = QWERTY 用 wasd，AZERTY 用 zqsd
+about-ascii = 不用色塊、框線和箭頭，避免錯位
+about-public = 別人可以觀看你的對局
+about-private = 別人不能觀看你的對局
+
+## Labels of a result's figures.
+
+result-score = 得分
+result-rank = 排名
+result-tile = 方塊
+result-moves = 步數
+result-time = 用時
+
+## Lines that must fit the narrowest terminal.
+
+result-over = 遊戲結束
+result-won = 遊戲結束，你贏了！
+result-day-ended = 當天的挑戰已截止
+result-short = 遊戲結束 · { $score }
+result-rank-short = 排名 { $rank }/{ $total }
+win-title = 2048！你贏了！
+win-short = 按任意鍵繼續。
+welcome-shortest = 按 m 改暱稱
+guest-note-short = 訪客 · 按 ? 看通行證
+modes-note = 每種模式各存一局。
+my-games-summary = { $count } 局，最高 { $best }
+my-games-removed = { $id } 已移除
+lobby-runners = 選手 · { $count }/{ $limit }
+standings-won = 你贏了！
+standings-place = 你獲得{ $place }。
+standings-winner = { $name } 獲勝。
+standings-nobody = 無人得分。
+standings-tie = 同分時，先到者勝。
+review-thinking = 教練正在思考。
+review-cancelled = 已取消覆盤。
+
+## Lines in the panel beside the board.
+
+result-best = 刷新了你的紀錄！
+result-not-best = 依你的最高分 { $best } 排名。
+result-unranked = 本局不計排名。
+win-text =
+    還有更大的方塊等著你。
+    按任意鍵繼續。
+daily-streak = 連續 { $streak } 天
+daily-next = 連續 { $streak } 天 · 距下一局 { $time }
+top-empty = 走一步，你就是第一名。
+hint-best = 最佳走法：向{ $direction }
+replay-playing = 播放中 · { $speed }×
+replay-paused = 已暫停 · { $speed }×
+replay-ended = 播放完畢
+review-chart = 局勢走向（0 到 100）
+review-range = 第 { $first } 到 { $last } 步中，
+review-agreement = { $percent }% 與教練一致
+welcome-short = 你是 { $name }，按 m 改名
+
+## Cards over the board: a title, and then its lines.
+
+ask-new-game = 開始新的一局？
+ask-new-game-text = 目前這局將就此結束。
+ask-leave-race = 離開比賽？
+ask-leave-race-text = 計時不會停止。
+ask-azerty = 使用 AZERTY 鍵盤？
+ask-azerty-text =
+    用 Z Q S D 移動，
+    用 Ctrl-C 離開。
+taken-title = 已在別處開啟
+taken-text =
+    這局遊戲正在
+    另一個終端機裡進行。
+countdown-title = { $seconds } 秒後開始
+countdown-text =
+    限時三分鐘，
+    人人方塊相同，
+    得分最高者獲勝。
+watch-sealed = 暫不公開
+watch-sealed-text =
+    { $name }
+    正在玩今天的每日挑戰。
+watch-private = 不公開的對局
+watch-private-text =
+    { $name }
+    已關閉觀戰。
+
+## Notices above the footer, and lines of pages.
+
+welcome = 你的暱稱是 { $name }，按 m 可以修改。
+welcome-guest = 你是訪客 { $name }。按 ? 查看通行證，按 m 改暱稱。
+guest-note = 你是訪客，按 ? 查看通行證。
+announcement = 管理員：{ $text }
+waiting = 正在等待伺服器，按 Ctrl-C 離開。
+other-script = 這個鍵在這裡無效。請用方向鍵，或關閉輸入法。
+too-small = 終端機太小，至少需要 { $size }。
+copied = 已複製（需要終端機支援）。
+no-undo = 本局計入排名。想悔棋或看提示，請按 m 進入練習。
+ended-elsewhere = 那一局已在另一個終端機結束，這是新的一局。
+game-removed = 管理員已將本局移出排行榜。
+daily-already-played = 你已完成今天的挑戰，下一局在 UTC 零時開始。
+daily-one-attempt = 每日挑戰只有一次機會。按 m 選擇其他玩法。
+practice-note = 練習不計排名，儘管悔棋、看提示。
+hint-scale = 數字是走完這步後的局勢，0 表示必輸。
+review-mistake = 第 { $number } 步向{ $played }，不如向{ $better }。
+review-flawless = 教練挑不出毛病。
+race-is-running = 比賽仍在計時，按 Esc 返回。
+race-blocked = 你已無路可走，正在等其他人完賽。
+race-already-run = 你已參加過這場比賽，每人只有一次機會。按 r 查看更多。
+waiting-for-rematch = { $count } 人想再戰一場，按 r 加入。
+standings-invitation = 任何人都能用同樣的方塊挑戰這場比賽：
+lobby-looking = 正在尋找對手。
+lobby-invitation = 把這行指令傳給朋友：
+lobby-starting = { $seconds } 秒後開始，人到齊則立即開始。
+lobby-press-enter = 準備好了就按 Enter。
+lobby-waiting-for-friend = 正在等朋友加入。
+lobby-waiting-for-all = 所有人準備好後開始。
+room-question = 房間叫什麼名字？
+room-hint = 按 Enter 使用這個名字，也可以自己取，或輸入朋友給你的房間名稱。
+room-rule = 房間名稱只能用文字、數字或連字號，寬 1 到 20 格。
+name-question = 想讓別人怎麼稱呼你？
+name-hint = 任何文字都行，不能有空格，寬 2 到 16 格，一個中文字佔兩格。
+name-changed = 你現在叫 { $name }。
+leaderboard-empty = 這裡還沒有人上榜。
+leaderboard-daily-only = 每日挑戰只依當天排名。
+my-games-empty = 還沒有戰績。走一步，對局就會出現在這裡。
+my-games-chart = 最近 { $count } 局的得分，最高 { $best }
+watch-left = { $name } 已離開。留在這裡，對方回來時就能接著看。
+watch-blocked = 已無路可走，其他人還在比賽。
+watch-over = 本局結束，下一局會顯示在這裡。
+link-instruction = 請在 10 分鐘內，在另一台電腦上執行：
+link-commands = 用 keys、unlink 和 forget 指令管理已連結的金鑰。
+share-hint = 也可以直接在這裡選取複製。離開後，它會留在終端機上。
+help-goal = 滑動方塊，相同的會合併。合出 2048，再接再厲。
+help-rules = { $mode }：{ $rules }
+help-guest = 你是訪客。這行指令就是你的通行證，請勿告訴別人：
+help-account = 你的 SSH 金鑰就是帳號。下次這樣回來：
+help-commands = 查看更多指令：
+
+## What each key does, in help.
+
+help-move = 移動；也可以用 { $letters }、hjkl、數字鍵盤，或用滑鼠拖曳
+help-new = 新開一局（每日挑戰和競速除外）
+help-top = 排行榜，有 ● 的對局可以觀戰
+help-menu = 選單：模式、每日挑戰、競速、觀戰、暱稱、設定
+help-practice = 練習時悔棋、看提示
+help-redraw = 重繪畫面
+help-quit = 離開；進度會儲存，但比賽不會暫停
+
+## Paragraphs, which are wrapped.
+
+challenges-empty = 還沒有已結束的比賽。到選單裡比一場，它就會在這裡等人挑戰。
+watch-empty = 現在沒有其他人在公開遊戲，有人開局就會顯示在這裡。不妨先按 t，排行榜上的每一局都能重播。
+link-effect = 之後，那台電腦的 SSH 金鑰也會以 { $name } 的身分登入。代碼只能用一次，請勿告訴別人。
+
+## The daily's text to share.
+
+share-title = ssh2048 每日挑戰 { $day }
+share-score = 得分 { $score }
+share-score-and-rank = 得分 { $score } · 排名 { $rank }/{ $total }
+share-tile = 最大方塊 { $tile } · 連續 { $streak } 天
+
+## What is printed before and after a session.
+
+guest-pass-note = 你正以訪客身分遊玩。走過一步之後，用這行指令就能回來：
+terminal-missing = 這需要終端機，請加上 -t：
+terminal-dumb = 這個終端機（TERM=dumb）無法顯示該畫面，請試試 TERM=xterm。
+terminal-without =
+    `{ $ssh } plain` 可以用純文字玩。
+    `{ $ssh } help` 列出不需要終端機的指令。
+farewell = { $name }，感謝遊玩。
+farewell-with-summary = { $name }，感謝遊玩。{ $summary }
+farewell-score = { $mode }模式得分 { $score }。
+farewell-score-and-rank = { $mode }模式得分 { $score }，排名 { $rank }/{ $total }。
+farewell-race = 比賽得分 { $score }，{ $place }。
+farewell-racing = 得分 { $score }，比賽仍在計時。
+farewell-before-start = 你在開賽前離開了。
+farewell-kept = 進度已儲存。
+farewell-lost = 抱歉，儲存失敗，你最後幾步遺失了。
+farewell-at-risk = 伺服器暫時無法儲存，你最後幾步還沒有存好。
+farewell-come-back = 下次這樣回來：  { $command }
+stop-quit = 已中斷。
+stop-connection-lost = 連線已中斷。
+stop-stalled = 你的用戶端一直沒有讀取資料，連線已關閉。
+stop-flooded = 累積的輸入太多（超過 { $limit } KiB），連線已關閉。請傳慢一些。
+stop-idle = 你有一段時間沒有操作，連線已關閉。
+stop-shutdown = 伺服器正在關閉，請稍後再來。
+stop-kicked = 管理員結束了這次連線。
+stop-banned = 你已被本伺服器停權，解除時間另行通知。
+stop-banned-until = 你已被本伺服器停權，到 { $time }（UTC）為止。
+stop-forgotten = 這位玩家已被刪除。
+stop-linked = 這位玩家已併入另一個帳號，重新連線即可使用那個帳號。
+stop-unlinked = 這把金鑰或通行證已與玩家解除連結。
+stop-unsaved = 抱歉，你最後幾步沒能儲存。請重新連線後繼續。
+
+## Refusals. Each names the cause and the cure.
+
+guest-rsa-key = { $bits } 位元的 RSA 金鑰不能在這裡登入，所以你是訪客。請試試 `ssh-keygen -t ed25519`。
+guest-dsa-key = DSA 金鑰不能在這裡登入，所以你是訪客。請試試 `ssh-keygen -t ed25519`。
+guest-unknown-key = 這種金鑰不能在這裡登入，所以你是訪客。請試試 `ssh-keygen -t ed25519`。
+error-server-full = 伺服器已滿，請過幾分鐘再試。
+error-address-full = 來自你這個位址的連線太多，請關掉一個再試。
+error-too-many-logins = 你這個位址登入太頻繁，請過一分鐘再試。
+error-too-many-new-players = 來自你這個位址的新玩家太多，請過幾分鐘再試。
+error-too-many-hints = 你這個位址要求提示太頻繁，請稍後再試。
+error-too-many-changes = 修改太頻繁，請稍後再試。
+error-too-many-replays = 正在重播的長對局太多，請過幾分鐘再試。
+error-too-many-games = 開新局太頻繁，請稍後再試。
+error-coach-busy = 教練正忙，請稍後再試。
+error-unavailable = 伺服器連不上資料庫。資料沒有遺失，請稍後再試。
+error-paused = 伺服器暫時無法儲存，遊戲已暫停。資料沒有遺失。
+error-damaged-game = 那一局的紀錄已損毀，無法顯示。其他對局不受影響。
+error-damaged = 伺服器儲存的部分資料已損毀，無法讀取。請告訴管理員。
+error-rejected = 資料庫拒絕了這次修改，一切維持原狀。請告訴管理員。
+error-unknown-pass = 這裡沒有這張通行證。請檢查一下，或用 guest 登入重新開始。
+error-name-space = 暱稱不能有空格，可以改用 - 或 _。
+error-name-short = 太短了。暱稱的寬度應為 { $min } 到 { $max } 格。
+error-name-long = 太長了。暱稱的寬度應為 { $min } 到 { $max } 格。
+error-name-reserved = 暱稱不能以 guest- 或 - 開頭，請換個開頭。
+error-name-taken = 這個暱稱已有人使用，或與別人的太像，請換一個。
+error-name-blocked = 本伺服器不允許使用這個暱稱，請換一個。
+error-name-retired = 管理員已收回這個暱稱，請換一個。
+error-name-locked = 你的暱稱由管理員指定，只有管理員能修改。
+error-word-blocked = { $word } 含有 `blocked_names` 中的禁用詞，請換個說法。
+error-text-control = 不能使用控制字元，請用文字、數字或符號。
+error-text-direction = 不能使用改變文字方向的字元，請移除。
+error-text-invisible = 不能使用不可見字元（{ $code }），請移除。
+error-text-unreliable = { $code } 在不同終端機上顯示不一致，請移除。
+error-text-marks = 組合符號太多，每個字母最多 { $limit } 個。
+error-unknown-player = 沒有叫這個名字的玩家。可以用 `top` 或 `live` 查看玩家。
+error-unknown-game = 沒有這個編號的對局。可以用 `games` 查看你的對局。
+error-not-playing = { $name } 現在沒在玩。只輸入 `watch` 可以查看誰在玩。
+error-private = { $name } 已關閉觀戰。只輸入 `watch` 可以查看能觀戰的對局。
+error-daily-hidden = 今天的每日挑戰要到 UTC 零時才公開，請到時再來。
+error-unfinished = 那一局還在進行，請等它結束後再試。
+error-contested = 你的對局正在別處開啟，請再試一次。
+error-taken = 這局遊戲已在另一個終端機開啟。
+error-room-full = 房間已滿，一場最多 { $limit } 人。請換個房間名稱。
+error-race-started = 這個房間已經開賽。請等它結束，或換個房間名稱。
+error-unknown-race = 沒有這個代碼的比賽。只輸入 `challenge` 可以查看最近的比賽。
+error-race-not-over = 那場比賽還沒結束，請過三分鐘再試。
+
+## The game in lines of text, which are often read aloud. Commands are typed in English.
+
+plain-greeting = 2048，{ $mode }模式。你是 { $name }。
+plain-how-to-play = 輸入 w、s、a、d 或上、下、左、右，再按 Enter。輸入 help 查看說明。
+plain-merged = 合出 { $tiles }，得分 { $score }，新的 { $tile } 在第 { $row } 列第 { $column } 欄。
+plain-moved = 沒有合併，得分 { $score }，新的 { $tile } 在第 { $row } 列第 { $column } 欄。
+plain-no-move = 無法向{ $direction }移動。
+plain-row = 第 { $row } 列：{ $tiles }。
+plain-column = 第 { $column } 欄：{ $tiles }。
+plain-list = { $start }、{ $next }
+plain-empty = 空
+plain-score = 得分 { $score }，走了 { $moves }，用時 { $time }。
+plain-score-and-rank = 得分 { $score }，走了 { $moves }，用時 { $time }。你的最高分在 { $total } 人中排第 { $rank }。
+plain-top-row = 第 { $rank } 名，{ $name }，{ $score } 分。
+plain-won = 合出了 2048，你贏了！可以繼續玩下去。
+plain-game-over = 無路可走，遊戲結束。輸入 new 再來一局。
+plain-new-game = 新的一局。
+plain-taken-back = 這局遊戲曾在另一個終端機開啟，現已回到這裡。目前的盤面：
+plain-out-of-range = 請給出 1 到 { $size } 的數字，例如 row 2 或 column 3。
+plain-unknown = 沒有這個指令。每行輸入一個：w、s、a、d 或 help。
+plain-help =
+    滑動方塊，相同的會合併。合出 2048，再接再厲。
+    { $rules }
+    每行輸入一個指令：
+    up、down、left、right，或 w、s、a、d，或上、下、左、右：移動。
+    board：由上到下讀出每一列。
+    row 1：由左到右讀出最上面一列。
+    column 1：由上到下讀出最左邊一欄。
+    score：得分、步數、用時和排名。
+    top：前十名。
+    new：結束本局，新開一局。
+    quit：離開，進度會儲存。

@@ -1,0 +1,87 @@
+//! `settings`.
+
+use std::collections::BTreeMap;
+
+use super::command::{Answer, Command, CommandContext, CommandError};
+use super::table::table;
+use crate::model::preferences::{PreferenceChange, Preferences};
+use crate::service::account;
+use crate::text::Language;
+use crate::text::preferences::Preference;
+
+/// Show your settings, or change one
+#[derive(clap::Args)]
+pub(crate) struct SettingsCommand {
+    /// language, theme, colours, animation, mouse, keys or ascii
+    #[arg(value_parser = preference_named, requires = "value")]
+    name: Option<Preference>,
+    /// `settings` alone lists the values of each
+    value: Option<String>,
+}
+
+impl Command for SettingsCommand {
+    async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
+        if let (Some(preference), Some(value)) = (self.name, &self.value) {
+            let change = change_to(preference, value).ok_or_else(|| {
+                let name = preference.word();
+                CommandError::Usage(format!("`{name}` is one of: {}.", values_of(preference)))
+            })?;
+            account::change_preference(cx.session, change);
+        }
+        Ok(answer(account::preferences(cx.session)))
+    }
+}
+
+fn answer(preferences: Preferences) -> Answer {
+    let value = |preference: Preference| preference.current(preferences).word;
+    let json = Preference::ALL.map(|preference| (preference.word(), value(preference)));
+    let row = |preference: Preference| {
+        let name = preference.word().to_owned();
+        [name, value(preference), values_of(preference)]
+    };
+    let text = table(["NAME", "VALUE", "CHOICES"], Preference::ALL.map(row), "");
+    Answer::new(text, BTreeMap::from(json))
+}
+
+fn values_of(preference: Preference) -> String {
+    let words = preference.choices().into_iter().map(|choice| choice.word);
+    words.collect::<Vec<_>>().join(", ")
+}
+
+/// A word without its capitals, its hyphens or its American spelling.
+fn normal_word(word: &str) -> String {
+    let word = word.to_lowercase().replace(['-', '_'], "");
+    word.replace("color", "colour")
+}
+
+fn preference_named(name: &str) -> Result<Preference, String> {
+    let name = normal_word(name);
+    let is_named = |preference: &Preference| {
+        let word = preference.word();
+        word == name || word.strip_suffix('s') == Some(&name)
+    };
+    let found = Preference::ALL.into_iter().find(is_named);
+    found.ok_or_else(|| {
+        let names = Preference::ALL.map(Preference::word);
+        format!("give one of {}", names.join(", "))
+    })
+}
+
+fn change_to(preference: Preference, value: &str) -> Option<PreferenceChange> {
+    if preference == Preference::Language
+        && let Ok(language) = value.parse::<Language>()
+    {
+        return Some(PreferenceChange::Language(Some(language.tag())));
+    }
+    let value = normal_word(value);
+    let synonym = match value.as_str() {
+        "true" | "yes" => "on",
+        "false" | "no" => "off",
+        "truecolour" | "24bit" => "true",
+        other => other,
+    };
+    let mut choices = preference.choices().into_iter();
+    let choice =
+        choices.find(|choice| normal_word(&choice.word) == value || choice.word == synonym);
+    Some(choice?.change)
+}

@@ -1,0 +1,178 @@
+//! A game that is played in lines, and its answer to each.
+
+use super::command::PlainCommand;
+use super::describe;
+use crate::client::StopReason;
+use crate::game::{Direction, Game, Mode};
+use crate::model::announcement::Announcement;
+use crate::model::leaderboard::{Category, LeaderboardId, LeaderboardRow, Placing};
+use crate::model::time::Millis;
+use crate::service::play::{self, GameLease};
+use crate::service::{PlayerSession, RequestError, account, leaderboard};
+use crate::text::format::clock;
+use crate::text::{ExitSummary, Message, Text, names};
+
+const TOP_LINES: usize = 10;
+
+pub(crate) struct PlainGame<'a> {
+    session: &'a PlayerSession,
+    lease: GameLease,
+    last_announcement: Option<Announcement>,
+}
+
+impl<'a> PlainGame<'a> {
+    /// Resumes or starts a game in this mode, or in the one last played.
+    pub async fn open(
+        session: &'a PlayerSession,
+        mode: Option<Mode>,
+    ) -> Result<PlainGame<'a>, RequestError> {
+        Ok(PlainGame {
+            session,
+            lease: play::open_solo(session, mode).await?,
+            last_announcement: None,
+        })
+    }
+
+    /// Has nothing to say of a game that another terminal has taken.
+    pub fn close(self) -> Option<ExitSummary> {
+        let now = self.session.services().now();
+        let summary = ExitSummary::ranked(self.lease.summary(), self.placing(), now);
+        (!self.lease.is_taken()).then(|| summary.returning_by("plain".to_owned()))
+    }
+
+    pub(super) fn session(&self) -> &'a PlayerSession {
+        self.session
+    }
+
+    pub(super) fn greeting(&self) -> Vec<Text> {
+        let name = account::profile(self.session).name;
+        let greeting = Message::PlainGreeting.with("name", &name);
+        let greeting = greeting.with("mode", names::mode(self.game().mode()));
+        let mut lines = vec![greeting, Message::PlainHowToPlay.into(), self.score()];
+        lines.extend(describe::board(self.game().board()));
+        lines
+    }
+
+    /// An admin's announcement, the first time that it is seen.
+    pub(super) fn news(&mut self, latest: Option<Announcement>) -> Vec<Text> {
+        let now = self.session.services().now();
+        let is_news = |latest: &Announcement| {
+            now < latest.until && self.last_announcement.as_ref() != Some(latest)
+        };
+        let Some(announcement) = latest.filter(is_news) else {
+            return Vec::new();
+        };
+        let text = announcement.text.to_string();
+        self.last_announcement = Some(announcement);
+        vec![Message::Announcement.with("text", text)]
+    }
+
+    pub(super) async fn answer(&mut self, command: PlainCommand) -> Result<Vec<Text>, StopReason> {
+        let board = *self.game().board();
+        let out_of_range = || Message::PlainOutOfRange.with("size", board.size());
+        let line = match command {
+            PlainCommand::Quit => return Err(StopReason::Quit),
+            PlainCommand::Nothing => return Ok(Vec::new()),
+            PlainCommand::Help => Message::PlainHelp.with("rules", names::rules(self.category())),
+            PlainCommand::Unknown => Message::PlainUnknown.into(),
+            PlainCommand::Top => return Ok(self.top()),
+            _ if self.lease.is_taken() => return Ok(self.take_back().await),
+            PlainCommand::Move(direction) => return Ok(self.make_move(direction)),
+            PlainCommand::New => return Ok(self.start_new_game()),
+            PlainCommand::Board => return Ok(describe::board(&board)),
+            PlainCommand::Row(number) => {
+                describe::row(&board, number.unwrap_or(0)).unwrap_or_else(out_of_range)
+            }
+            PlainCommand::Column(number) => {
+                describe::column(&board, number.unwrap_or(0)).unwrap_or_else(out_of_range)
+            }
+            PlainCommand::Score => self.score(),
+        };
+        Ok(vec![line])
+    }
+
+    fn game(&self) -> &Game {
+        &self.lease.summary().game
+    }
+
+    fn category(&self) -> Category {
+        Category::Solo(self.game().mode())
+    }
+
+    fn leaderboard_id(&self) -> LeaderboardId {
+        self.category().main(self.session.services().now().day())
+    }
+
+    fn placing(&self) -> Option<Placing> {
+        leaderboard::own_rank(self.session.viewer(), self.leaderboard_id()).placing()
+    }
+
+    fn make_move(&mut self, direction: Direction) -> Vec<Text> {
+        let had_won = self.game().is_won();
+        let turn = match self.lease.play(direction) {
+            Ok(Some(turn)) => turn,
+            Ok(None) if self.game().is_over() => return vec![Message::PlainGameOver.into()],
+            Ok(None) => {
+                let direction = names::direction(direction);
+                return vec![Message::PlainNoMove.with("direction", direction)];
+            }
+            Err(error) => return vec![error.into()],
+        };
+        let mut lines = vec![describe::turn(&turn, self.game())];
+        if self.game().is_won() && !had_won {
+            lines.push(Message::PlainWon.into());
+        }
+        if self.game().is_over() {
+            lines.extend([Message::PlainGameOver.into(), self.score()]);
+        }
+        lines
+    }
+
+    fn start_new_game(&mut self) -> Vec<Text> {
+        match self.lease.restart() {
+            Ok(()) => self.with_board(Message::PlainNewGame),
+            Err(error) => vec![error.into()],
+        }
+    }
+
+    /// The command was meant for a board that has since changed, so it is not carried out.
+    async fn take_back(&mut self) -> Vec<Text> {
+        match play::open_solo(self.session, Some(self.game().mode())).await {
+            Ok(lease) => {
+                self.lease = lease;
+                self.with_board(Message::PlainTakenBack)
+            }
+            Err(error) => vec![error.text()],
+        }
+    }
+
+    fn with_board(&self, first_line: Message) -> Vec<Text> {
+        let mut lines = vec![first_line.into()];
+        lines.extend(describe::board(self.game().board()));
+        lines
+    }
+
+    fn score(&self) -> Text {
+        let sentence = match self.placing() {
+            Some(placing) => names::with_placing(Message::PlainScoreAndRank, placing),
+            None => Message::PlainScore.into(),
+        };
+        sentence
+            .with("score", self.game().score())
+            .with("moves", Message::Moves.with("count", self.game().moves()))
+            .with("time", clock(self.lease.summary().played_ms as Millis))
+    }
+
+    fn top(&self) -> Vec<Text> {
+        let page = leaderboard::page(self.session.viewer(), self.leaderboard_id(), 0, TOP_LINES);
+        if page.rows.is_empty() {
+            return vec![Message::LeaderboardEmpty.into()];
+        }
+        let own = page.own.filter(|own| own.rank > TOP_LINES);
+        let line = |row: LeaderboardRow| {
+            let line = Message::PlainTopRow.with("rank", row.rank);
+            line.with("name", &row.name).with("score", row.entry.score)
+        };
+        page.rows.into_iter().chain(own).map(line).collect()
+    }
+}

@@ -1,0 +1,74 @@
+//! What stays on the terminal after a session: the score, and how to come back.
+
+use crate::client::{ConnectCommand, StopReason};
+use crate::model::disconnect::DisconnectReason::{Banned, Forgotten, Linked, Unlinked, Unsaved};
+use crate::service::status::{self, MoveSafety};
+use crate::service::{PlayerSession, account, login};
+use crate::text::{ExitSummary, Language, Message, Text};
+
+pub(super) struct Farewell<'a> {
+    pub reason: StopReason,
+    pub summary: Option<ExitSummary>,
+    /// The text to share, if the player has finished today's.
+    pub daily_result: Option<String>,
+    pub session: &'a PlayerSession,
+    pub connect: &'a ConnectCommand,
+}
+
+impl Farewell<'_> {
+    /// Ends the player's play, and gives the lines to print.
+    pub async fn stop_playing(self, language: Language) -> String {
+        // A task that is still waiting shares the session, so dropping that is not enough.
+        login::stop_playing(self.session);
+        let safety = status::safety_of_moves(self.session).await;
+        let lines = self.lines(safety).into_iter();
+        lines.map(|line| line.translate(language) + "\n").collect()
+    }
+
+    fn lines(&self, safety: MoveSafety) -> Vec<Text> {
+        let mut lines = Vec::new();
+        if self.reason != StopReason::Quit {
+            lines.push(self.reason.into());
+        }
+        if let StopReason::Disconnected(Banned(_) | Forgotten | Unlinked) = self.reason {
+            return lines;
+        }
+        let thanks = match &self.summary {
+            Some(summary) => Message::FarewellWithSummary.with("summary", summary.text.clone()),
+            None => Message::Farewell.into(),
+        };
+        lines.push(thanks.with("name", &account::profile(self.session).name));
+        lines.extend(self.safety_note(safety).map(Text::from));
+        if let Some(result) = &self.daily_result {
+            lines.push(format!("\n{result}\n").into());
+        }
+        lines.push(Message::FarewellComeBack.with("command", self.way_back()));
+        lines
+    }
+
+    fn safety_note(&self, safety: MoveSafety) -> Option<Message> {
+        let is_kept = self.summary.as_ref().is_some_and(|summary| summary.is_kept);
+        match safety {
+            // The reason has said it already.
+            MoveSafety::Lost if self.reason == StopReason::Disconnected(Unsaved) => None,
+            MoveSafety::Lost => Some(Message::FarewellLost),
+            MoveSafety::AtRisk => Some(Message::FarewellAtRisk),
+            MoveSafety::Safe if is_kept && account::is_registered(self.session) => {
+                Some(Message::FarewellKept)
+            }
+            MoveSafety::Safe => None,
+        }
+    }
+
+    fn way_back(&self) -> String {
+        // A guest who did nothing is not saved, and nor is their pass.
+        let is_saved =
+            account::is_registered(self.session) || self.reason == StopReason::Disconnected(Linked);
+        let command = self.summary.as_ref().and_then(|game| game.command.as_ref());
+        match command {
+            _ if self.connect.is_new_guest() && !is_saved => self.connect.public(),
+            Some(command) => self.connect.own_to(command),
+            None => self.connect.own(),
+        }
+    }
+}

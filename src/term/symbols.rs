@@ -1,0 +1,70 @@
+//! Which characters a terminal is sent, and which of them have a certain width.
+
+use unicode_width::UnicodeWidthChar;
+
+/// What can be done with block, box and arrow characters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Symbols {
+    /// The terminal has shown that each takes one cell.
+    Narrow,
+    /// They most likely take one cell, but the terminal has not said.
+    #[default]
+    Unmeasured,
+    /// They take two cells, or may well do. None can stand next to another.
+    Wide,
+    /// None is sent.
+    Ascii,
+}
+
+impl Symbols {
+    /// How far a cell's text moves the cursor. `None` where terminals disagree.
+    pub(super) fn certain_width(self, text: &str) -> Option<u16> {
+        if text.len() == 1 {
+            return Some(1);
+        }
+        let c: char = text.parse().ok()?;
+        let is_ambiguous = c.width() == Some(1) && c.width_cjk() == Some(2);
+        match c {
+            // Chinese and Japanese punctuation, kana, ideographs, hangul and full-width forms.
+            '、'..='】' | 'ぁ'..='ん' | 'ァ'..='ー' | '一'..='龥' | '가'..='힣' | '！'..='～' => {
+                Some(2)
+            }
+            _ if is_ambiguous && self == Symbols::Narrow => Some(1),
+            _ => None,
+        }
+    }
+
+    /// For text that is printed, and not drawn.
+    pub fn convert(self, text: &str) -> String {
+        let convert = |c: &str| self.convert_cell(c).to_owned();
+        text.split_inclusive(|_| true).map(convert).collect()
+    }
+
+    /// Only the game's own symbols have stand-ins. Letters stay as they are.
+    pub(super) fn convert_cell(self, text: &str) -> &str {
+        if self != Symbols::Ascii {
+            return text;
+        }
+        match text {
+            "←" => "<",
+            "↑" => "^",
+            "↓" => "v",
+            "→" => ">",
+            "●" => "*",
+            "·" | "─" => "-",
+            "…" => "~",
+            "⋮" => ":",
+            "×" => "x",
+            "▁" | "▂" | "▃" => "_",
+            "▄" | "▅" | "▆" | "▇" | "█" | "━" => "#",
+            // The squares of the daily's text take two cells.
+            "⬛" => "  ",
+            "⬜" => "..",
+            "🟧" => "::",
+            "🟥" => "++",
+            "🟨" => "##",
+            "🟪" | "🟦" => "@@",
+            _ => text,
+        }
+    }
+}

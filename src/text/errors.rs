@@ -1,0 +1,63 @@
+//! The sentences for the model's errors.
+
+use super::message::Message;
+use super::value::Text;
+use crate::model::ban::BanExpiry;
+use crate::model::credential::UnusableKey;
+use crate::model::disconnect::DisconnectReason;
+use crate::model::name::{MAX_WIDTH, MIN_WIDTH, NameError};
+use crate::model::plain_text::{MAX_MARKS, TextError};
+
+impl From<DisconnectReason> for Text {
+    fn from(reason: DisconnectReason) -> Text {
+        match reason {
+            DisconnectReason::Shutdown => Message::StopShutdown.into(),
+            DisconnectReason::Kicked => Message::StopKicked.into(),
+            DisconnectReason::Banned(BanExpiry(None)) => Message::StopBanned.into(),
+            DisconnectReason::Banned(BanExpiry(Some(end))) => {
+                Message::StopBannedUntil.with("time", end.to_string())
+            }
+            DisconnectReason::Forgotten => Message::StopForgotten.into(),
+            DisconnectReason::Linked => Message::StopLinked.into(),
+            DisconnectReason::Unlinked => Message::StopUnlinked.into(),
+            DisconnectReason::Unsaved => Message::StopUnsaved.into(),
+        }
+    }
+}
+
+impl From<NameError> for Text {
+    fn from(error: NameError) -> Text {
+        let with_limits = |message: Message| message.with("min", MIN_WIDTH).with("max", MAX_WIDTH);
+        match error {
+            NameError::Text(error) => error.into(),
+            NameError::Space => Message::ErrorNameSpace.into(),
+            NameError::Short => with_limits(Message::ErrorNameShort),
+            NameError::Long => with_limits(Message::ErrorNameLong),
+            NameError::Reserved => Message::ErrorNameReserved.into(),
+        }
+    }
+}
+
+impl From<TextError> for Text {
+    fn from(error: TextError) -> Text {
+        let code = |c: char| format!("U+{:04X}", u32::from(c));
+        match error {
+            TextError::Control => Message::ErrorTextControl.into(),
+            TextError::Direction => Message::ErrorTextDirection.into(),
+            TextError::Invisible(c) => Message::ErrorTextInvisible.with("code", code(c)),
+            TextError::Unreliable(c) => Message::ErrorTextUnreliable.with("code", code(c)),
+            TextError::Marks => Message::ErrorTextMarks.with("limit", MAX_MARKS),
+        }
+    }
+}
+
+/// Why someone who offered this key is a guest.
+impl From<UnusableKey> for Text {
+    fn from(key: UnusableKey) -> Text {
+        match key {
+            UnusableKey::Rsa(bits) => Message::GuestRsaKey.with("bits", bits.to_string()),
+            UnusableKey::Dsa => Message::GuestDsaKey.into(),
+            UnusableKey::UnknownKind => Message::GuestUnknownKey.into(),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The languages that the game speaks, and which one a player gets.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Deserialize;
+
+use super::catalogue::{CATALOGUES, Catalogue, FILES};
+use crate::model::locale::{ClientLocale, LanguageTag, LocaleEncoding};
+
+/// A language that the game speaks. It is read from and shown as a tag, such as `zh-Hans`.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Language(u8);
+
+impl Language {
+    /// The language of commands and logs, and the default for players.
+    pub const ENGLISH: Language = Language(0);
+
+    pub(crate) fn all() -> impl Iterator<Item = Language> {
+        (0..FILES.len() as u8).map(Language)
+    }
+
+    /// The player's choice, or else their locale's language, or else the site's.
+    pub(crate) fn for_player(
+        chosen: Option<LanguageTag>,
+        locale: &ClientLocale,
+        of_site: Language,
+    ) -> Language {
+        if let Some(language) = chosen.and_then(Language::nearest) {
+            return language;
+        }
+        // All text is sent as UTF-8, of which such a terminal shows only the ASCII.
+        if locale.encoding() == LocaleEncoding::Other {
+            return Language::ENGLISH;
+        }
+        let of_locale = locale.language().and_then(Language::nearest);
+        of_locale.unwrap_or(of_site)
+    }
+
+    /// One that a reader of `wanted` can read, from their own region if there are several.
+    fn nearest(wanted: LanguageTag) -> Option<Language> {
+        let readable = Language::all().filter(|language| language.tag().is_written_like(wanted));
+        readable.min_by_key(|language| !language.tag().has_region_of(wanted))
+    }
+
+    pub(crate) fn tag(self) -> LanguageTag {
+        self.catalogue().tag()
+    }
+
+    pub(super) fn catalogue(self) -> &'static Catalogue {
+        &CATALOGUES[usize::from(self.0)]
+    }
+}
+
+/// Also reads the names of locales, such as `zh_TW.UTF-8`.
+impl FromStr for Language {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Language, String> {
+        let language = text.parse().ok().and_then(Language::nearest);
+        language.ok_or_else(|| {
+            let tags: Vec<_> = FILES.iter().map(|(tag, _)| *tag).collect();
+            format!("expected one of {}", tags.join(", "))
+        })
+    }
+}
+
+impl TryFrom<String> for Language {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Language, String> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.tag().fmt(f)
+    }
+}
+
+impl fmt::Debug for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn language(chosen: &str, variables: &str, of_site: &str) -> String {
+        let locale = ClientLocale::of(variables);
+        let chosen = Some(chosen).filter(|tag| *tag != "auto");
+        let chosen = chosen.map(|tag| tag.parse().unwrap());
+        Language::for_player(chosen, &locale, of_site.parse().unwrap()).to_string()
+    }
+
+    #[test]
+    fn the_choice_comes_before_the_locale_and_that_before_the_site() {
+        for (chosen, variables, of_site, expected) in [
+            ("auto", "", "en", "en"),
+            ("auto", "", "zh-Hant", "zh-Hant"),
+            ("auto", "LANG=C.UTF-8", "zh", "zh-Hans"),
+            ("auto", "LANG=tlh_XX.UTF-8", "zh", "zh-Hans"),
+            ("auto", "LANG=en_GB.UTF-8", "zh", "en"),
+            ("auto", "LANG=zh_SG.utf8", "en", "zh-Hans"),
+            ("auto", "LANG=zh_HK", "en", "zh-Hant"),
+            ("auto", "LANG=en_US LC_MESSAGES=zh_TW", "en", "zh-Hant"),
+            ("auto", "LC_MESSAGES=zh_TW LC_ALL=zh_CN", "en", "zh-Hans"),
+            ("auto", "LANG=zh_CN.GBK", "zh", "en"),
+            ("zh-Hant", "LANG=C", "en", "zh-Hant"),
+            ("tlh", "LANG=zh_CN.UTF-8", "en", "zh-Hans"),
+        ] {
+            assert_eq!(
+                language(chosen, variables, of_site),
+                expected,
+                "{variables}"
+            );
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What modes, directions, places and spans of time are called.
+
+use super::format::countdown;
+use super::message::Message;
+use super::value::Text;
+use crate::game::{Direction, Mode};
+use crate::model::leaderboard::{Category, Period, Placing};
+use crate::model::runner::{Runner, RunnerRole};
+use crate::model::time::{HOUR, MINUTE, Millis, Timestamp, next_tick};
+
+pub(crate) fn mode(mode: Mode) -> Message {
+    match mode {
+        Mode::Classic => Message::ModeClassic,
+        Mode::Three => Message::ModeThree,
+        Mode::Five => Message::ModeFive,
+        Mode::Six => Message::ModeSix,
+        Mode::Retro => Message::ModeRetro,
+        Mode::Step => Message::ModeStep,
+    }
+}
+
+pub(crate) fn category(category: Category) -> Message {
+    match category {
+        Category::Solo(played) | Category::Bots(played) => mode(played),
+        Category::Daily => Message::ModeDaily,
+        Category::Race => Message::ModeRace,
+    }
+}
+
+/// A kind of game in a sentence.
+pub(crate) fn rules(category: Category) -> Message {
+    match category {
+        Category::Solo(mode) | Category::Bots(mode) => match mode {
+            Mode::Classic => Message::RulesClassic,
+            Mode::Three => Message::RulesThree,
+            Mode::Five => Message::RulesFive,
+            Mode::Six => Message::RulesSix,
+            Mode::Retro => Message::RulesRetro,
+            Mode::Step => Message::RulesStep,
+        },
+        Category::Daily => Message::RulesDaily,
+        Category::Race => Message::RulesRace,
+    }
+}
+
+pub(crate) fn period(period: Period) -> Message {
+    match period {
+        Period::AllTime => Message::PeriodAllTime,
+        Period::Week(_) => Message::PeriodWeek,
+        Period::Day(_) => Message::PeriodDay,
+    }
+}
+
+pub(crate) fn direction(direction: Direction) -> Message {
+    match direction {
+        Direction::Up => Message::DirectionUp,
+        Direction::Down => Message::DirectionDown,
+        Direction::Left => Message::DirectionLeft,
+        Direction::Right => Message::DirectionRight,
+    }
+}
+
+pub(crate) fn runner(runner: &Runner) -> Text {
+    match runner.role {
+        RunnerRole::HouseBot => Message::HouseBot.into(),
+        _ => Text::from(&runner.name),
+    }
+}
+
+/// Gives a message the variables `rank` and `total`.
+pub(crate) fn with_placing(message: impl Into<Text>, Placing { rank, total }: Placing) -> Text {
+    message.into().with("rank", rank).with("total", total)
+}
+
+/// Hours and minutes, so that a long wait is calm. The last hour counts its seconds.
+pub(crate) fn time_left(span: Millis) -> Text {
+    if span <= HOUR {
+        return countdown(span).into();
+    }
+    let minutes = ((span - 1) / MINUTE) as u64;
+    let hours = Message::HoursAndMinutes.with("hours", minutes / 60);
+    hours.with("minutes", format!("{:02}", minutes % 60))
+}
+
+/// When the [`time_left`] until `end` next changes.
+pub(crate) fn time_left_changes_at(end: Timestamp, now: Timestamp) -> Option<Timestamp> {
+    match end - now {
+        ..=HOUR => next_tick(end, now),
+        span => Some(now + ((span - 1) % MINUTE + 1)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_changes_exactly_when_it_says() {
+        let end = Timestamp(24 * HOUR);
+        let shown = |now: Timestamp| time_left(end - now).to_string();
+        assert_eq!(shown(Timestamp(0)), "23h 59m");
+        assert_eq!(shown(end - 59 * MINUTE), "59:00");
+        let mut now = end - 2 * HOUR - 1234;
+        while let Some(next) = time_left_changes_at(end, now) {
+            assert_eq!(shown(next - 1), shown(now));
+            assert_ne!(shown(next), shown(now));
+            now = next;
+        }
+        assert_eq!(now, end);
+    }
+}

@@ -1,0 +1,130 @@
+//! Text whose language is not chosen yet.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use fluent::{FluentArgs, FluentValue};
+
+use super::format::number;
+use super::language::Language;
+use super::message::{IDS, Message};
+use crate::model::name::Name;
+
+/// `Display` shows it in English.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Text {
+    /// The same in every language, as a name or a command is.
+    Literal(Cow<'static, str>),
+    /// As a variable, it also chooses between a message's plural forms.
+    Number(u64),
+    Message(Message, Vec<(&'static str, Text)>),
+}
+
+impl Message {
+    /// Gives the message its first variable.
+    pub fn with(self, name: &'static str, value: impl Into<Text>) -> Text {
+        Text::from(self).with(name, value)
+    }
+
+    /// For a message that has no variables.
+    pub fn translate(self, language: Language) -> &'static str {
+        let text = language.catalogue().fixed(self);
+        debug_assert!(text.is_some(), "{self:?} is missing or needs variables");
+        text.unwrap_or(IDS[self as usize])
+    }
+}
+
+impl Text {
+    pub const EMPTY: Text = Text::Literal(Cow::Borrowed(""));
+
+    /// Gives a message one more variable.
+    pub fn with(mut self, name: &'static str, value: impl Into<Text>) -> Text {
+        if let Text::Message(_, variables) = &mut self {
+            variables.push((name, value.into()));
+        }
+        self
+    }
+
+    pub fn translate(self, language: Language) -> Cow<'static, str> {
+        match self {
+            Text::Literal(text) => text,
+            Text::Number(value) => number(value).into(),
+            Text::Message(message, variables) if variables.is_empty() => {
+                message.translate(language).into()
+            }
+            Text::Message(message, variables) => format(message, variables, language),
+        }
+    }
+}
+
+fn format(
+    message: Message,
+    variables: Vec<(&'static str, Text)>,
+    language: Language,
+) -> Cow<'static, str> {
+    let mut arguments = FluentArgs::new();
+    for (name, value) in variables {
+        match value {
+            Text::Number(value) => arguments.set(name, value),
+            other => arguments.set(name, FluentValue::String(other.translate(language))),
+        }
+    }
+    let id = IDS[message as usize];
+    let text = language.catalogue().format(id, &arguments);
+    debug_assert!(text.is_some(), "{message:?} is missing or lacks a variable");
+    text.map_or(id.into(), Cow::Owned)
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.clone().translate(Language::ENGLISH))
+    }
+}
+
+impl From<Message> for Text {
+    fn from(message: Message) -> Text {
+        Text::Message(message, Vec::new())
+    }
+}
+
+impl From<&'static str> for Text {
+    fn from(text: &'static str) -> Text {
+        Text::Literal(text.into())
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Text {
+        Text::Literal(text.into())
+    }
+}
+
+impl From<Cow<'static, str>> for Text {
+    fn from(text: Cow<'static, str>) -> Text {
+        Text::Literal(text)
+    }
+}
+
+impl From<&Name> for Text {
+    fn from(name: &Name) -> Text {
+        name.to_string().into()
+    }
+}
+
+impl From<u64> for Text {
+    fn from(value: u64) -> Text {
+        Text::Number(value)
+    }
+}
+
+impl From<u32> for Text {
+    fn from(value: u32) -> Text {
+        Text::Number(value.into())
+    }
+}
+
+impl From<usize> for Text {
+    fn from(value: usize) -> Text {
+        Text::Number(value as u64)
+    }
+}

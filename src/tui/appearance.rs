@@ -1,0 +1,47 @@
+//! How screens look on one terminal, from the player's preferences and what the terminal can do.
+
+use super::theme::Theme;
+use crate::model::locale::{ClientLocale, LocaleEncoding};
+use crate::model::preferences::Preferences;
+use crate::term::{Capabilities, SymbolWidth, Symbols};
+use crate::text::Language;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Appearance {
+    pub theme: Theme,
+    pub symbols: Symbols,
+    pub language: Language,
+}
+
+impl Appearance {
+    pub(super) fn new(
+        preferences: Preferences,
+        capabilities: Capabilities,
+        locale: &ClientLocale,
+        site_language: Language,
+    ) -> Appearance {
+        let depth = preferences.depth.unwrap_or(capabilities.depth());
+        let language = match preferences.language {
+            None if capabilities.is_ascii() => Language::ENGLISH,
+            chosen => Language::for_player(chosen, locale, site_language),
+        };
+        Appearance {
+            theme: Theme::new(preferences.theme, depth, capabilities.background()),
+            symbols: symbols(preferences.ascii, capabilities, locale),
+            language,
+        }
+    }
+}
+
+fn symbols(ascii: Option<bool>, capabilities: Capabilities, locale: &ClientLocale) -> Symbols {
+    let needs_ascii = capabilities.is_ascii()
+        || locale.encoding() != LocaleEncoding::Utf8
+        || capabilities.symbol_width() == Some(SymbolWidth::Wide);
+    match capabilities.symbol_width() {
+        _ if ascii.unwrap_or(needs_ascii) => Symbols::Ascii,
+        Some(SymbolWidth::Narrow) => Symbols::Narrow,
+        Some(SymbolWidth::Wide) => Symbols::Wide,
+        None if locale.is_east_asian() => Symbols::Wide,
+        None => Symbols::Unmeasured,
+    }
+}

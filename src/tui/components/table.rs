@@ -1,0 +1,221 @@
+//! Rows in columns that are as wide as their text, in any language.
+
+use std::borrow::Cow;
+
+use ratatui::layout::{Alignment, Constraint, Margin, Rect};
+use ratatui::text::Line;
+use ratatui::widgets::{Row, Table};
+
+use crate::text::{Message, Text};
+use crate::tui::frame::Frame;
+use crate::tui::layout::{below, top};
+use crate::tui::theme::StyleRole;
+use crate::tui::widgets::{aligned_line, width, wrap};
+
+const GAP: u16 = 2;
+/// A row has a column at its start, and one at its end for an arrow.
+const SIDE_COLUMNS: u16 = 2;
+
+#[derive(Clone, Copy, PartialEq)]
+enum WhenNarrow {
+    Shorten,
+    Drop,
+    /// The column is dropped, and the chosen row's cell is shown below the table.
+    MoveBelow,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct TableColumn {
+    heading: Option<Message>,
+    alignment: Alignment,
+    role: StyleRole,
+    when_narrow: WhenNarrow,
+    min_width: u16,
+}
+
+impl TableColumn {
+    pub const TEXT: TableColumn = TableColumn {
+        heading: None,
+        alignment: Alignment::Left,
+        role: StyleRole::Plain,
+        when_narrow: WhenNarrow::Shorten,
+        min_width: 0,
+    };
+    pub const NUMBER: TableColumn = TableColumn {
+        alignment: Alignment::Right,
+        ..TableColumn::TEXT
+    };
+    pub const DESCRIPTION: TableColumn = TableColumn {
+        role: StyleRole::Faint,
+        when_narrow: WhenNarrow::MoveBelow,
+        ..TableColumn::TEXT
+    };
+
+    pub const fn headed(mut self, heading: Message) -> TableColumn {
+        self.heading = Some(heading);
+        self
+    }
+
+    pub const fn styled(mut self, role: StyleRole) -> TableColumn {
+        self.role = role;
+        self
+    }
+
+    /// It is faint, and is dropped if there is no room for it. The last of these goes first.
+    pub const fn minor(mut self) -> TableColumn {
+        self.when_narrow = WhenNarrow::Drop;
+        self.styled(StyleRole::Faint)
+    }
+
+    /// So that the columns after it stay in place while its text changes.
+    pub const fn at_least(mut self, columns: u16) -> TableColumn {
+        self.min_width = columns;
+        self
+    }
+}
+
+pub(crate) enum TableRow {
+    /// One for each column.
+    Cells(Vec<Text>),
+    Group(Message),
+    Gap,
+}
+
+/// The rows in view.
+pub(crate) struct VisibleRows {
+    pub rows: Vec<TableRow>,
+    /// An index into `rows`.
+    pub chosen: Option<usize>,
+    pub has_more_above: bool,
+    pub has_more_below: bool,
+}
+
+type Cells = Vec<Cow<'static, str>>;
+
+/// How many rows a table has above its first.
+pub(crate) fn heading_rows(columns: &[TableColumn]) -> u16 {
+    columns.iter().any(|column| column.heading.is_some()).into()
+}
+
+pub(crate) fn view(frame: &mut Frame, area: Rect, columns: &[TableColumn], visible: VisibleRows) {
+    let heading =
+        |column: &TableColumn| frame.translate(column.heading.map_or(Text::EMPTY, Text::from));
+    let headings: Cells = columns.iter().map(heading).collect();
+    let cells: Vec<_> = visible
+        .rows
+        .iter()
+        .map(|row| translate(frame, row))
+        .collect();
+    let widths = fit_widths(columns, &headings, &cells, area.width);
+
+    let mut rows = Vec::new();
+    if heading_rows(columns) > 0 {
+        let faint: Vec<_> = columns.iter().map(|c| c.styled(StyleRole::Faint)).collect();
+        rows.push(Row::new(lines(frame, &faint, &widths, &headings, "")));
+    }
+    for (index, row) in visible.rows.iter().enumerate() {
+        let arrow = match index {
+            0 if visible.has_more_above => "↑",
+            _ if visible.has_more_below && index + 1 == cells.len() => "↓",
+            _ => "",
+        };
+        let role = match row {
+            TableRow::Group(_) => Some(StyleRole::Accent),
+            _ => (visible.chosen == Some(index)).then_some(StyleRole::Badge),
+        };
+        let restyle = |column: &TableColumn| column.styled(role.unwrap_or(column.role));
+        let columns: Vec<_> = columns.iter().map(restyle).collect();
+        let row = Row::new(lines(frame, &columns, &widths, &cells[index], arrow));
+        rows.push(row.style(frame.style(role.unwrap_or(StyleRole::Plain))));
+    }
+    let height = rows.len() as u16;
+    let table = Table::new(rows, constraints(&widths)).column_spacing(0);
+    frame.render_widget(table, top(area, height));
+
+    let has_moved = |&i: &usize| columns[i].when_narrow == WhenNarrow::MoveBelow && widths[i] == 0;
+    if let Some(column) = (0..columns.len()).find(has_moved)
+        && let Some(text) = visible.chosen.and_then(|row| cells[row].get(column))
+    {
+        view_description(frame, below(area, height + 1), text.clone());
+    }
+}
+
+fn translate(frame: &Frame, row: &TableRow) -> Cells {
+    match row {
+        TableRow::Cells(cells) => cells
+            .iter()
+            .map(|cell| frame.translate(cell.clone()))
+            .collect(),
+        TableRow::Group(name) => vec![frame.translate(*name)],
+        TableRow::Gap => Vec::new(),
+    }
+}
+
+/// The width of each column. One that is dropped has 0.
+fn fit_widths(columns: &[TableColumn], headings: &Cells, rows: &[Cells], room: u16) -> Vec<u16> {
+    let widest = |index: usize| {
+        let cells = rows
+            .iter()
+            .chain([headings])
+            .filter_map(|row| row.get(index));
+        let widths = cells.map(|cell| width(cell) as u16);
+        widths.fold(columns[index].min_width, u16::max)
+    };
+    let mut widths: Vec<_> = (0..columns.len()).map(widest).collect();
+    let excess = |widths: &[u16]| {
+        let with_gaps = widths
+            .iter()
+            .filter(|&&width| width > 0)
+            .map(|width| width + GAP);
+        (with_gaps.sum::<u16>() + SIDE_COLUMNS).saturating_sub(room + GAP)
+    };
+    for (index, column) in columns.iter().enumerate().rev() {
+        if excess(&widths) > 0 && column.when_narrow != WhenNarrow::Shorten {
+            widths[index] = 0;
+        }
+    }
+    let is_text = |&index: &usize| columns[index].alignment == Alignment::Left;
+    for _ in 0..excess(&widths) {
+        if let Some(index) = (0..widths.len()).filter(is_text).max_by_key(|&i| widths[i]) {
+            widths[index] = widths[index].saturating_sub(1);
+        }
+    }
+    widths
+}
+
+/// Each column that is shown has a blank one before it. The arrow's column takes the rest.
+fn constraints(widths: &[u16]) -> Vec<Constraint> {
+    let mut constraints = Vec::new();
+    for &width in widths.iter().filter(|&&width| width > 0) {
+        let gap = if constraints.is_empty() { 1 } else { GAP };
+        constraints.extend([gap, width].map(Constraint::Length));
+    }
+    constraints.push(Constraint::Fill(1));
+    constraints
+}
+
+/// A line for each of the [`constraints`].
+fn lines(
+    frame: &Frame,
+    columns: &[TableColumn],
+    widths: &[u16],
+    cells: &Cells,
+    arrow: &'static str,
+) -> Vec<Line<'static>> {
+    let mut lines = Vec::new();
+    for (index, column) in columns.iter().enumerate().filter(|(i, _)| widths[*i] > 0) {
+        let text = cells.get(index).cloned().unwrap_or_default();
+        let line = aligned_line(text, column.alignment, widths[index]);
+        lines.extend([Line::default(), line.style(frame.style(column.role))]);
+    }
+    lines.push(Line::raw(arrow).right_aligned());
+    lines
+}
+
+/// It is shown whole or not at all.
+fn view_description(frame: &mut Frame, area: Rect, text: Cow<'static, str>) {
+    let area = area.inner(Margin::new(1, 0));
+    if !area.is_empty() && wrap(&text, area.width).len() <= area.height.into() {
+        frame.paragraph(area, StyleRole::Faint, text);
+    }
+}

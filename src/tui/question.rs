@@ -1,0 +1,30 @@
+//! What the app asks before it acts.
+
+use super::frame::Frame;
+use super::hint::{KeyHint, KeyHints};
+use super::popup;
+use crate::text::Message;
+
+const ANSWERS: KeyHints = &[
+    KeyHint::letter("y", Message::KeyYes),
+    KeyHint::letter("n", Message::KeyNo),
+];
+
+/// Only `y` says yes.
+#[derive(Clone, Copy)]
+pub(super) enum Question {
+    NewGame,
+    LeaveRace,
+    UseAzerty,
+}
+
+impl Question {
+    pub fn view(self, frame: &mut Frame) {
+        let (title, text) = match self {
+            Question::NewGame => (Message::AskNewGame, Message::AskNewGameText),
+            Question::LeaveRace => (Message::AskLeaveRace, Message::AskLeaveRaceText),
+            Question::UseAzerty => (Message::AskAzerty, Message::AskAzertyText),
+        };
+        popup::view(frame, title, text, ANSWERS);
+    }
+}

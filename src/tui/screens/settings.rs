@@ -1,0 +1,143 @@
+//! The player's settings, with a row of tiles that shows their effect.
+
+use ratatui::layout::Rect;
+
+use super::prelude::*;
+use crate::game::{Direction, value_of};
+use crate::model::preferences::Preferences;
+use crate::service::account;
+use crate::term::SolidBox;
+use crate::text::preferences::Preference;
+use crate::tui::components::{SelectList, TableColumn, neighbour};
+use crate::tui::layout::below;
+
+const KEYS: KeyHints = &[
+    hint::CHOOSE,
+    KeyHint::enter(Message::KeyChange),
+    hint::BACK,
+    hint::QUIT,
+];
+const COLUMNS: &[TableColumn] = &[
+    TableColumn::TEXT,
+    TableColumn::TEXT.styled(StyleRole::Good).at_least(12),
+    TableColumn::DESCRIPTION,
+];
+const SAMPLE_WIDTH: u16 = 6;
+const SAMPLE_HEIGHT: u16 = 3;
+/// A shorter page has no room for the tiles above the list.
+const MIN_HEIGHT_FOR_SAMPLES: u16 = 14;
+
+#[derive(Clone, Copy)]
+enum SettingsRow {
+    Preference(Preference),
+    /// It is no preference, since others' servers must know it at once.
+    Privacy,
+}
+
+struct SettingsScreen {
+    rows: SelectList<SettingsRow>,
+    preferences: Preferences,
+    is_private: bool,
+}
+
+pub(crate) fn open() -> impl Screen {
+    let mut rows = Vec::from(Preference::ALL.map(SettingsRow::Preference));
+    rows.push(SettingsRow::Privacy);
+    SettingsScreen {
+        rows: SelectList::new(COLUMNS, rows),
+        preferences: Preferences::default(),
+        is_private: false,
+    }
+}
+
+impl Screen for SettingsScreen {
+    fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        let side = match (key, key.direction()) {
+            (Key::Enter | Key::Char(' '), _) => Direction::Right,
+            (_, Some(side @ (Direction::Left | Direction::Right))) => side,
+            _ => return self.rows.input(key),
+        };
+        match *self.rows.chosen()? {
+            SettingsRow::Preference(preference) => {
+                change(preference, side, cx);
+                Some(Action::Stay)
+            }
+            SettingsRow::Privacy => Some(Action::run(toggle_privacy(cx.session().clone()))),
+        }
+    }
+
+    fn choose_row(&mut self, index: usize) {
+        self.rows.choose_row(index);
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        self.preferences = cx.preferences();
+        self.is_private = cx.is_private();
+        let area = cx.page_body();
+        let rows_above = if has_samples(area) {
+            SAMPLE_HEIGHT + 1
+        } else {
+            0
+        };
+        self.rows.place(below(area, rows_above));
+    }
+
+    fn view(&self, frame: &mut Frame) {
+        let area = frame.page(Labels::new(Message::TitleSettings, KEYS));
+        if has_samples(area) {
+            view_samples(frame, area);
+        }
+        self.rows.view(frame, |&row| self.cells(row));
+    }
+}
+
+impl SettingsScreen {
+    fn cells(&self, row: SettingsRow) -> Vec<Text> {
+        let (value, (label, description)) = match row {
+            SettingsRow::Preference(preference) => (
+                preference.current(self.preferences).label,
+                preference.label_and_description(),
+            ),
+            SettingsRow::Privacy if self.is_private => (
+                Message::ValuePrivate.into(),
+                (Message::SettingPrivacy, Message::AboutPrivate),
+            ),
+            SettingsRow::Privacy => (
+                Message::ValuePublic.into(),
+                (Message::SettingPrivacy, Message::AboutPublic),
+            ),
+        };
+        vec![label.into(), value, description.into()]
+    }
+}
+
+/// Gives a preference its next value, or with [`Direction::Left`] its previous one.
+fn change(preference: Preference, side: Direction, cx: &mut Context) {
+    let changes: Vec<_> = preference
+        .choices()
+        .iter()
+        .map(|choice| choice.change)
+        .collect();
+    let current = preference.current(account::preferences(cx.session()));
+    cx.change_preference(neighbour(&changes, current.change, side));
+}
+
+async fn toggle_privacy(session: Arc<PlayerSession>) -> Result<Action, RequestError> {
+    let is_private = account::profile(&session).private;
+    account::set_private(&session, !is_private).await?;
+    Ok(Action::Stay)
+}
+
+fn has_samples(area: Rect) -> bool {
+    area.height >= MIN_HEIGHT_FOR_SAMPLES
+}
+
+fn view_samples(frame: &mut Frame, area: Rect) {
+    for index in 0..area.width / SAMPLE_WIDTH {
+        let exponent = index as u8 + 1;
+        let label = value_of(exponent).to_string();
+        let tile = SolidBox::labelled(frame.theme().tile(exponent), label.into());
+        let x = area.x + index * SAMPLE_WIDTH;
+        frame.render_solid(tile, Rect::new(x, area.y, SAMPLE_WIDTH, SAMPLE_HEIGHT));
+    }
+}
