@@ -116,7 +116,7 @@ label-drop = DROP
 label-started = STARTED (UTC)
 label-fastest = FASTEST 2048
 
-## What a key does, after its name in the footer. At most 11 cells.
+## What a key does, after its name in the footer. At most 12 cells.
 
 key-move = move
 key-choose = choose
@@ -125,6 +125,7 @@ key-top = top
 key-review = review
 key-replay = replay
 key-copy = copy
+key-copy-command = copy command
 key-share = share
 key-menu = menu
 key-help = help

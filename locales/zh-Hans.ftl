@@ -108,6 +108,7 @@ key-top = 排行
 key-review = 复盘
 key-replay = 回放
 key-copy = 复制
+key-copy-command = 复制命令
 key-share = 分享
 key-menu = 菜单
 key-help = 帮助

@@ -108,6 +108,7 @@ key-top = 排行
 key-review = 覆盤
 key-replay = 重播
 key-copy = 複製
+key-copy-command = 複製指令
 key-share = 分享
 key-menu = 選單
 key-help = 說明

@@ -15,6 +15,8 @@ use crate::screen::{Screen, Size, USUAL_SIZE};
 use crate::servers::{Endpoint, Kind};
 
 pub const PATIENCE: Duration = Duration::from_secs(30);
+/// What most terminals answer when the game measures their symbols.
+const NARROW_SYMBOLS: &str = "\x1b[2;5R";
 
 pub fn key(player: usize) -> PrivateKey {
     let mut seed = [0; 32];
@@ -151,6 +153,9 @@ impl Player {
         }
         self.terminal = Some(terminal);
         self.until(|seen| seen.bytes > 0).await;
+        if !matches!(self.kind, Kind::Floor | Kind::Sshd) {
+            self.press(NARROW_SYMBOLS).await;
+        }
     }
 
     /// Runs a command that prints, and gives its output.

@@ -13,7 +13,7 @@ use crate::text::preferences::Preference;
 #[derive(clap::Args)]
 pub(crate) struct SettingsCommand {
     /// language, theme, colours, animation, mouse, keys or ascii
-    #[arg(value_parser = preference_named, requires = "value")]
+    #[arg(value_parser = preference_named)]
     name: Option<Preference>,
     /// `settings` alone lists the values of each
     value: Option<String>,
@@ -21,10 +21,14 @@ pub(crate) struct SettingsCommand {
 
 impl Command for SettingsCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        if let (Some(preference), Some(value)) = (self.name, &self.value) {
-            let change = change_to(preference, value).ok_or_else(|| {
+        if let Some(preference) = self.name {
+            let value = self.value.unwrap_or_default();
+            let change = change_to(preference, &value).ok_or_else(|| {
                 let name = preference.word();
-                CommandError::Usage(format!("`{name}` is one of: {}.", values_of(preference)))
+                CommandError::Usage(format!(
+                    "After `{name}`, give one of: {}.",
+                    values_of(preference)
+                ))
             })?;
             account::change_preference(cx.session, change);
         }

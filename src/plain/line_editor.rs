@@ -7,10 +7,12 @@ use crate::term::{Decoder, Key, TerminalInput};
 
 /// In bytes. No command is as long, so a line that is cut here is still refused.
 const MAX_LINE: usize = 64;
+/// So that input with no newline cannot grow the echo, or keep the session from its other work.
+const BYTES_AT_ONCE: usize = 4096;
 
 pub(super) enum Typed {
     Line(String),
-    /// All that has arrived is read, and makes no whole line.
+    /// The session is woken when there is more to read.
     Unfinished,
     End,
 }
@@ -25,7 +27,7 @@ pub(super) struct LineEditor {
 impl LineEditor {
     /// Reads up to the end of the next line.
     pub fn read(&mut self, inbox: &Inbox, now: Timestamp) -> Typed {
-        loop {
+        for _ in 0..BYTES_AT_ONCE {
             while let Some(input) = self.decoder.pop() {
                 if let TerminalInput::Key(key) = input
                     && let Some(typed) = self.press(key)
@@ -44,6 +46,8 @@ impl LineEditor {
                 None => return self.end_line(),
             }
         }
+        inbox.waker().wake();
+        Typed::Unfinished
     }
 
     pub fn is_empty(&self) -> bool {

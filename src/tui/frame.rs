@@ -257,7 +257,9 @@ impl<'a> Frame<'a> {
         };
         let text = self.translate(text);
         let last_row = self.layout.notice;
-        if role != StyleRole::Badge && width(&text) <= last_row.width.into() {
+        let is_one_row = width(&text) <= last_row.width.into() && !text.contains('\n');
+        // A badge's background must fill its row, as only a paragraph's does.
+        if is_one_row && role != StyleRole::Badge {
             return self.text(last_row, role, text);
         }
         let lines = wrap(&text, last_row.width);

@@ -23,6 +23,7 @@ pub(super) const TOP: KeyHint = KeyHint::letter("t", Message::KeyTop);
 pub(super) const REVIEW: KeyHint = KeyHint::letter("v", Message::KeyReview);
 pub(super) const REPLAY: KeyHint = KeyHint::letter("p", Message::KeyReplay);
 pub(super) const COPY: KeyHint = KeyHint::letter("c", Message::KeyCopy);
+pub(super) const COPY_COMMAND: KeyHint = KeyHint::letter("c", Message::KeyCopyCommand);
 pub(super) const MENU: KeyHint = KeyHint::letter("m", Message::KeyMenu).essential();
 pub(super) const HELP: KeyHint = KeyHint::letter("?", Message::KeyHelp).essential();
 pub(super) const QUIT: KeyHint = KeyHint::letter("q", Message::KeyQuit).essential();

@@ -5,7 +5,7 @@
 //! `screen.rs` says what a screen is.
 //!
 //! To add a screen, write a file in `screens/`, and give it a variant in `route.rs` and an arm in
-//! `router.rs`. `screens/room.rs` and `screens/modes.rs` are short ones to start from.
+//! `router.rs`. `screens/room.rs` and `screens/challenges.rs` are short ones to start from.
 //!
 //! Imports go down this list:
 //!

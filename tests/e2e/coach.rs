@@ -88,7 +88,7 @@ async fn a_full_pool_says_busy_until_reviews_are_cancelled() {
     assert_has(&refused[0].text(), "busy, try again");
     bot.run(&format!("hint --board {BOARD}")).await.ok();
 
-    join_all(served.iter().map(|asker| asker.reach(ESC, "Animation"))).await;
+    join_all(served.iter().map(|asker| asker.reach(ESC, "COMPETE"))).await;
     eventually("room for a review", async || {
         let asker = bot.open(review).await;
         asker

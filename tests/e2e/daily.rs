@@ -29,7 +29,7 @@ async fn everyone_gets_the_same_tiles_once_and_they_survive_a_restart() {
     assert!(
         ada.text().contains("ssh2048 daily 20")
             && ada.text().contains("rank 1 of 2")
-            && ada.text().contains('🟦')
+            && ada.text().contains('🟧')
     );
     site.terminal("ada", "daily")
         .await
@@ -43,7 +43,7 @@ async fn other_players_boards_are_sealed_until_midnight() {
     let ada = site.terminal("ada", "").await;
     let watcher = site.terminal("eve", "watch ada").await;
     ada.choose("Daily").await;
-    ada.shows("STREAK").await;
+    ada.shows("Streak").await;
     ada.make_moves(10).await;
     watcher.shows("Sealed").await;
     watcher.counts("MOVES", 0).await;
@@ -67,7 +67,7 @@ async fn other_players_boards_are_sealed_until_midnight() {
     assert_eq!(bob.json("top daily").await[0]["score"], game["score"]);
 
     site.clock.advance(minutes(DAY));
-    ada.reach("asdw", "the day has ended").await;
+    ada.reach("asdw", "The day has ended").await;
     assert_eq!(
         bob.json(&format!("replay {id}")).await["moves"]
             .as_array()
@@ -86,7 +86,7 @@ async fn a_streak_grows_by_the_day_and_ends_with_a_missed_one() {
         let ada = site.terminal("ada", "daily").await;
         ada.counts("MOVES", 0).await;
         ada.make_moves(1).await;
-        ada.counts("STREAK", streak).await;
+        ada.shows(&format!("Streak: {streak} day")).await;
         site.clock.advance(minutes(days_later * DAY));
         site.restart().await;
     }

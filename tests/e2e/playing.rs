@@ -12,7 +12,7 @@ async fn a_game_is_played_to_its_end_and_seen_live_by_another() {
     ada.shows("You appear as ada").await;
     assert_eq!(ada.board().await.tiles().count(), 2);
     ada.mash().await;
-    ada.shows("Rank 1 of 1").await;
+    ada.shows("Rank  1 of 1").await;
     let game = ada.ssh.game().await;
     assert_eq!(
         (&game["over"], &game["board"]),
@@ -28,8 +28,7 @@ async fn a_game_is_played_to_its_end_and_seen_live_by_another() {
 
     // Help and back proves that the mashed keys have all been handled.
     ada.reach("wasdhjklWASD\x1b[A?", "Slide the tiles").await;
-    ada.reach("?", &format!("Largest tile {}", game["max_tile"]))
-        .await;
+    ada.reach("?", &format!("Moves {} ", game["moves"])).await;
     assert_has(&ada.text(), "Game over");
     ada.press("n").await;
     ada.counts("MOVES", 0).await;
@@ -77,7 +76,7 @@ async fn a_full_board_with_one_merge_left_survives_the_wrong_direction() {
 }
 
 #[tokio::test]
-async fn six_digit_tiles_are_drawn_whole_at_any_size() {
+async fn six_digit_tiles_are_drawn_whole_where_there_is_room() {
     let site = Site::start().await;
     let ada = site
         .terminal(
@@ -86,11 +85,11 @@ async fn six_digit_tiles_are_drawn_whole_at_any_size() {
         )
         .await;
     ada.reach("a", "131072").await;
-    for (columns, rows) in [(24, 12), (200, 60), (40, 20)] {
+    for (columns, rows, label) in [(24, 12, "128k"), (100, 30, "131072"), (27, 20, "131072")] {
         ada.resize(23, 11).await;
         ada.shows("too small").await;
         ada.resize(columns, rows).await;
-        ada.shows("131072").await;
+        ada.shows(label).await;
     }
 }
 
@@ -135,7 +134,7 @@ async fn escape_and_pasted_text_lose_nothing() {
     ada.make_moves(3).await;
     let game = ada.ssh.game().await;
     ada.press("\x1b[200~wasd ny q\r\x03\x04\x1b[201~").await;
-    ada.reach(ESC, "Animation").await;
+    ada.reach(ESC, "COMPETE").await;
     ada.reach(ESC, "SCORE").await;
     ada.reach("n", "Start a new game?").await;
     ada.press("\r").await;
@@ -160,9 +159,9 @@ async fn odd_terminals_get_a_board_or_a_reason() {
     tiny.resize(24, 12).await;
     tiny.shows("Score 0").await;
 
-    let dumb = Terminal::open(&ssh, "", "dumb", (80, 24)).await;
+    let dumb = Terminal::open(&ssh, "daily", "dumb", (80, 24)).await;
     assert_eq!(dumb.ends().await, Some(1));
-    assert!(dumb.raw().contains("cannot draw a board") && !dumb.raw().contains(ESC));
+    assert!(dumb.raw().contains("cannot draw that screen") && !dumb.raw().contains(ESC));
     ssh.run("").await.fails(1, "ssh -t");
     ssh.run("practice").await.fails(1, "ssh -t");
 }
@@ -193,9 +192,9 @@ async fn choices_and_each_modes_game_survive_a_restart() {
     let ada = site.terminal("ada", "").await;
     ada.make_moves(5).await;
     let classic = ada.ssh.game().await;
-    ada.choose("Theme").await;
-    ada.shows("light").await;
-    ada.reach("m", "SCORE").await;
+    ada.choose("Settings").await;
+    ada.reach("j\r\r", "light").await;
+    ada.reach(&ESC.repeat(2), "SCORE").await;
     ada.choose("Modes").await;
     ada.reach("j\r", "2048  3x3").await;
     site.restart().await;
@@ -205,7 +204,8 @@ async fn choices_and_each_modes_game_survive_a_restart() {
 
     let ada = site.terminal("ada", "").await;
     ada.shows("2048  3x3").await;
-    ada.reach("m", "light").await;
+    ada.choose("Settings").await;
+    ada.shows("light").await;
     let ada = site.terminal("ada", "play classic").await;
     assert_eq!(
         (ada.ssh.game().await, json!(ada.board().await.rows())),

@@ -67,7 +67,7 @@ async fn three_race_a_fourth_watches_and_a_fifth_takes_the_challenge_after_a_res
 
     site.restart().await;
     let fifth = site.terminal("sue", "challenge").await;
-    fifth.shows("by eve").await;
+    fifth.shows("  eve  ").await;
     fifth.reach("\r", "Starting in").await;
     assert_eq!(fifth.board().await, start);
     site.clock.advance(minutes(1));
@@ -181,7 +181,7 @@ async fn a_race_fetches_its_runners_from_the_menu_and_from_a_bare_ssh() {
     let site = Site::start().await;
     let ada = site.terminal("ada", "race room").await;
     let bob = site.terminal("bob", "race room").await;
-    ada.reach("\rm", "Animation").await;
+    ada.reach("\rm", "COMPETE").await;
     bob.press("\r").await;
     ada.shows("Starting in").await;
     site.clock.advance(Duration::from_secs(3));
@@ -208,7 +208,7 @@ async fn challenges_list_real_races_with_the_best_score_and_a_dropped_challenger
     let code = runners[0].word_after(" challenge ");
 
     let sue = site.terminal("sue", "challenge").await;
-    sue.shows("by eve").await;
+    sue.shows("  eve  ").await;
     assert!(!sue.text().contains("idle"));
     sue.reach("\r", "Starting in").await;
     site.clock.advance(Duration::from_secs(3));

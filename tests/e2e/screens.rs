@@ -1,4 +1,5 @@
-//! A snapshot of every screen at four sizes, from a site whose clock and tiles are fixed.
+//! A snapshot of every screen at four sizes and in every language, from a site whose clock and
+//! tiles are fixed.
 //!
 //! After changing a screen on purpose, run `INSTA_UPDATE=always cargo test --test e2e screens`, and
 //! read the difference in `snapshots/`.
@@ -8,18 +9,57 @@ use std::time::Duration;
 use crate::support::*;
 
 /// The last size is the one that the tests' helpers read boards at.
-const SIZES: [(u32, u32); 4] = [(24, 12), (45, 35), (160, 48), (80, 24)];
+const SIZES: [(u32, u32); 4] = [(24, 12), (45, 35), (120, 40), (80, 24)];
 const NEARLY_WON: &str = "1024,1024,8,4/64,32,16,2/2,4,8,16/4,8,16,32";
+
+async fn repaint(site: &Site, terminal: &Terminal, (columns, rows): (u32, u32)) {
+    // The server allows one whole repaint in 50 ms.
+    site.clock.advance(Duration::from_millis(50));
+    terminal.repaint(columns, rows).await;
+}
 
 async fn pictures(site: &Site, terminal: &Terminal) -> String {
     let mut pictures = String::new();
-    for (columns, rows) in SIZES {
-        // The server allows one whole repaint in 50 ms.
-        site.clock.advance(Duration::from_millis(50));
-        terminal.repaint(columns, rows).await;
+    terminal.press(NARROW_SYMBOLS).await;
+    for size in SIZES {
+        repaint(site, terminal, size).await;
         pictures += &picture(&terminal.seen());
     }
+    let english = terminal.text();
+    for language in languages() {
+        terminal
+            .ssh
+            .run(&format!("settings language {language}"))
+            .await
+            .ok();
+        repaint(site, terminal, (80, 24)).await;
+        let text = terminal.text();
+        assert_nothing_overflows(&text, &english);
+        if text != english {
+            pictures += &format!("==== {language}\n{}\n", text.trim_end());
+        }
+    }
     pictures
+}
+
+/// Those of `locales/`, with English last.
+fn languages() -> Vec<String> {
+    let files = std::fs::read_dir("locales").unwrap();
+    let name = |file: std::fs::DirEntry| file.file_name().to_string_lossy().replace(".ftl", "");
+    let mut languages: Vec<_> = files.flatten().map(name).collect();
+    languages.sort_by_key(|language| (language == "en", language.clone()));
+    languages
+}
+
+/// Text that is too wide ends in an ellipsis, and a footer that is too wide loses keys.
+fn assert_nothing_overflows(text: &str, english: &str) {
+    let is_cut = |word: &str| word.contains('…') && !word.starts_with("a-very");
+    assert!(!text.split(' ').any(is_cut), "some text is cut:\n{text}");
+    let keys = |text: &str| {
+        let footer = text.trim_end().lines().last().unwrap();
+        footer.split("  ").filter(|hint| !hint.is_empty()).count()
+    };
+    assert_eq!(keys(text), keys(english), "a key is missing:\n{text}");
 }
 
 fn assert_matches(name: &str, pictures: String) {
@@ -110,6 +150,8 @@ async fn other_boards_and_terminals() {
         ada.quit().await;
     }
     let ada = site.terminal("ada", "").await;
+    ada.repaint(200, 55).await;
+    assert_matches("play_200x55", picture(&ada.seen()));
     ada.repaint(22, 10).await;
     assert_matches("too_small", picture(&ada.seen()));
 }
@@ -122,6 +164,8 @@ async fn the_daily() {
     ada.mash().await;
     settle(&ada).await;
     snapshot("daily_over", &site, &ada).await;
+    ada.reach("c", "Copied").await;
+    snapshot("daily_share", &site, &ada).await;
 }
 
 #[tokio::test]
@@ -146,7 +190,7 @@ async fn practice() {
     winner.reach("a", "You win!").await;
     let pictures = pictures(&site, &winner).await;
     let marks_win = |line: &&str| {
-        ["====", "You win", "for more"]
+        ["====", "You win", "plays on"]
             .iter()
             .any(|words| line.contains(words))
     };
@@ -164,10 +208,10 @@ async fn practice() {
 async fn the_menu_and_its_pages() {
     let site = Site::repeatable().await;
     let ada = site.terminal("ada", "").await;
-    ada.reach("m", "Animation").await;
+    ada.reach("m", "COMPETE").await;
     snapshot("menu", &site, &ada).await;
-    ada.reach("j\r", "light").await;
-    snapshot("menu_light", &site, &ada).await;
+    ada.reach("jj\rj\r\r", "light").await;
+    snapshot("settings_light", &site, &ada).await;
     ada.quit().await;
     for (name, entry, keys, text) in [
         ("modes", "Modes", "", "Each keeps"),
@@ -282,4 +326,6 @@ async fn a_quick_match() {
     site.clock.advance(Duration::from_secs(60));
     ada.make_moves(5).await;
     snapshot("race_house_bot", &site, &ada).await;
+    repaint(&site, &ada, (200, 55)).await;
+    assert_matches("race_200x55", picture(&ada.seen()));
 }

@@ -54,12 +54,14 @@ async fn a_private_game_is_hidden_everywhere_until_it_ends() {
     let bob = site.terminal("bob", "watch ada").await;
     let replay = format!("replay {} --json", text(&ada.ssh.game().await["id"]));
     assert_eq!(column(&bob.ssh.json("live").await, "name"), json!(["ada"]));
-    ada.choose("Privacy").await;
+    ada.choose("Settings").await;
+    ada.click("Privacy").await;
     bob.shows("plays in private").await;
     assert_eq!(bob.ssh.json("live").await, json!([]));
     assert_eq!(bob.ssh.json("games ada").await[0]["board"], Value::Null);
     bob.ssh.run(&replay).await.fails(1, "private");
-    ada.press("mny").await;
+    ada.reach(&ESC.repeat(2), "SCORE").await;
+    ada.press("ny").await;
     ada.counts("MOVES", 0).await;
     bob.ssh.run(&replay).await.ok();
     bob.counts("MOVES", 2).await;

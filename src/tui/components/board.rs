@@ -6,7 +6,7 @@ use super::animation::{AnimationStep, LastMove};
 use crate::game::{Board, Game, Mode, Turn};
 use crate::term::{Font, SolidBox};
 use crate::tui::frame::Frame;
-use crate::tui::layout::{Grid, centred};
+use crate::tui::layout::{Grid, centred, digits_on};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::TileStyler;
 
@@ -66,13 +66,20 @@ impl<'a> BoardDrawing<'a> {
     }
 
     fn background(&self, frame: &mut Frame) {
-        let mut area = Rect::from((self.origin, self.grid.board_size(self.mode().size())));
-        if self.has_bright_edge {
-            frame.render_solid(SolidBox::blank(frame.style(StyleRole::Badge)), area);
-            let margin = self.grid.margin();
-            area = area.inner(Margin::new(margin.width, margin.height));
+        let area = Rect::from((self.origin, self.grid.board_size(self.mode().size())));
+        let mut board = SolidBox::blank(frame.style(StyleRole::Board));
+        if !self.has_bright_edge {
+            return frame.render_solid(board, area);
         }
-        frame.render_solid(SolidBox::blank(frame.style(StyleRole::Board)), area);
+        // The edge takes half of the margin where it can, so that it touches no gold tile.
+        let edge = frame.style(StyleRole::Badge);
+        let mut thickness = Margin::new(self.grid.margin().width / 2, self.grid.margin().height);
+        if thickness.vertical > 0 && frame.info().surface.has_half_rows {
+            thickness.vertical = 0;
+            board.half_rows_on = edge.bg;
+        }
+        frame.render_solid(SolidBox::blank(edge), area);
+        frame.render_solid(board, area.inner(thickness));
     }
 
     fn still_tiles(&self, frame: &mut Frame, board: &Board, marked: Option<usize>) {
@@ -132,5 +139,17 @@ impl<'a> BoardDrawing<'a> {
 
     fn area_of(&self, cell: usize) -> Rect {
         self.grid.tile_area(self.origin, self.mode().size(), cell)
+    }
+}
+
+/// A still board at the top left of an area, as large as fits. It is left out if none does.
+pub(crate) fn view_preview(frame: &mut Frame, area: Rect, game: &Game) {
+    let fits = |grid: &Grid| {
+        let size = grid.board_size(game.board().size());
+        grid.margin().width > 0 && size.width <= area.width && size.height <= area.height
+    };
+    let mut grids = Grid::all(frame.info().surface, digits_on(game.board()));
+    if let Some(grid) = grids.find(fits) {
+        BoardDrawing::new(frame, area.as_position(), grid, game).view(frame, None);
     }
 }

@@ -176,14 +176,15 @@ mod tests {
     #[test]
     fn up_to_100_by_30_every_number_is_plain_and_apart_from_the_next() {
         for &mode in Mode::ALL {
-            for (exponent, digits, short) in [(10, "1024", "1k"), (17, "131072", ".1M")] {
+            for (exponent, labels) in [(10, &["1024", "1k"][..]), (17, &["131072", "128k", ".1M"])]
+            {
                 let cells = mode.size().pow(2);
                 let board = Board::try_from(vec![exponent; cells]).unwrap();
                 let game = Game::from_board(mode, Seed::from([5; 32]), board).unwrap();
                 for width in (24..=100).step_by(4) {
                     for height in 12..=30 {
                         let screen = text_of(&game, Size::new(width, height));
-                        let is_tile = |word: &&str| [digits, short].contains(word);
+                        let is_tile = |word: &&str| labels.contains(word);
                         let tiles = screen.split_whitespace().filter(is_tile);
                         assert_eq!(tiles.count(), cells, "{width}x{height}\n{screen}");
                     }

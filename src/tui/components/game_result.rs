@@ -2,16 +2,20 @@
 
 use ratatui::layout::{Alignment, Rect};
 
+use super::figures::{block_score_height, view_number};
 use crate::game::Game;
 use crate::model::leaderboard::Placing;
 use crate::model::time::Millis;
+use crate::term::Font;
 use crate::text::format::clock;
 use crate::text::{Message, Text, names};
 use crate::tui::frame::Frame;
 use crate::tui::hint::KeyHints;
-use crate::tui::layout::{row, split_at};
+use crate::tui::layout::{below, row, split_at};
 use crate::tui::theme::StyleRole;
 
+/// Without a score in block digits.
+const HEIGHT: u16 = 7;
 const LABEL_WIDTH: u16 = 6;
 /// A label, a score and a gap.
 const FIRST_COLUMN: u16 = 16;
@@ -26,15 +30,21 @@ pub(crate) struct GameResult {
 }
 
 impl GameResult {
-    pub(super) const HEIGHT: u16 = 7;
+    pub(super) fn height(font: Font) -> u16 {
+        HEIGHT + extra_rows(font)
+    }
 
-    pub(super) fn view_in_panel(self, frame: &mut Frame, panel: Rect, game: &Game) {
+    pub(super) fn view_in_panel(self, frame: &mut Frame, panel: Rect, font: Font, game: &Game) {
         let title = match (game.is_over(), game.is_won()) {
             (false, _) => Message::ResultDayEnded,
             (true, true) => Message::ResultWon,
             (true, false) => Message::ResultOver,
         };
         frame.aligned_text(panel, Alignment::Center, StyleRole::Badge, title);
+        if font != Font::Plain {
+            view_number(frame, below(panel, 2), font, game.score());
+        }
+        let panel = below(panel, extra_rows(font));
         let standing = match self.placing {
             Some(placing) => (
                 Message::ResultRank,
@@ -77,6 +87,14 @@ impl GameResult {
         ];
         let figures = figures.into_iter().flatten();
         let figures: Vec<_> = figures.map(|text| frame.translate(text)).collect();
-        frame.notice(StyleRole::Plain, figures.join(" · "));
+        let one_row = figures.join(" · ");
+        let two_rows = one_row.replacen(" · ", "\n", 1);
+        let text = frame.first_that_fits(strip.width, [one_row.into(), two_rows.into()]);
+        frame.notice(StyleRole::Plain, text);
     }
+}
+
+/// The score in block digits has the gap below the title above it already.
+fn extra_rows(font: Font) -> u16 {
+    block_score_height(font).saturating_sub(1)
 }

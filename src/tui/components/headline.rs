@@ -2,13 +2,14 @@
 
 use ratatui::layout::{Alignment, Rect};
 
+use super::figures::{block_score_height, view_figure, view_number};
 use super::game_result::GameResult;
 use crate::game::Game;
-use crate::term::{Font, SolidBox};
+use crate::term::Font;
 use crate::text::format::number;
 use crate::text::{Message, Text};
 use crate::tui::frame::Frame;
-use crate::tui::layout::{InfoArea, below, row, split_at, top};
+use crate::tui::layout::{InfoArea, below, split_at, top};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::Card;
 
@@ -17,9 +18,6 @@ const FIGURE_HEIGHT: u16 = 2;
 const FIGURE_WIDTH: u16 = 12;
 const MOVES_WIDTH: u16 = 7;
 const WIN_HEIGHT: u16 = 6;
-/// The points of the last move start no further left than this, so that they seldom shift.
-const MIN_SCORE_WIDTH: u16 = 7;
-
 pub(crate) enum Headline {
     /// The score, a figure that the screen chooses, and the moves.
     Score {
@@ -50,7 +48,7 @@ impl Headline {
                 block_score_height(font) + FIGURE_HEIGHT + u16::from(note.is_some())
             }
             Headline::Win => WIN_HEIGHT,
-            Headline::Result(_) => GameResult::HEIGHT,
+            Headline::Result(_) => GameResult::height(font),
         };
         below(panel, height + 1)
     }
@@ -81,7 +79,7 @@ impl Headline {
                 let card = Card::new(frame.translate(Message::WinTitle), &text, panel.width);
                 frame.render_widget(card.styled(style, style), top(panel, WIN_HEIGHT));
             }
-            Headline::Result(result) => result.view_in_panel(frame, panel, game),
+            Headline::Result(result) => result.view_in_panel(frame, panel, font, game),
         }
     }
 
@@ -107,20 +105,6 @@ impl Headline {
     }
 }
 
-/// A label with its value beneath.
-pub(crate) fn view_figure(frame: &mut Frame, area: Rect, label: Message, value: impl Into<Text>) {
-    frame.text(area, StyleRole::Faint, label);
-    frame.text(row(area, 1), StyleRole::Strong, value);
-}
-
-/// The rows that a score in block digits takes above the other figures, with its label and a gap.
-fn block_score_height(font: Font) -> u16 {
-    match font {
-        Font::Plain => 0,
-        _ => font.size_of(1).height + 2,
-    }
-}
-
 /// Returns the area for the other figures.
 fn view_score(frame: &mut Frame, panel: Rect, font: Font, score: u64, points: u64) -> Rect {
     let (area, figures) = match font {
@@ -141,22 +125,6 @@ fn view_score(frame: &mut Frame, panel: Rect, font: Font, score: u64, points: u6
         points.map_or(" ".into(), Text::from),
     );
     figures
-}
-
-/// In block digits if they fit. Returns the row to its right.
-fn view_number(frame: &mut Frame, area: Rect, font: Font, value: u64) -> Rect {
-    let size = font.size_of(value.max(1).ilog10() as u16 + 1);
-    if font == Font::Plain || size.width > area.width {
-        let text = number(value);
-        let (left, right) = split_at(area, MIN_SCORE_WIDTH.max(text.len() as u16 + 1));
-        frame.text(left, StyleRole::Strong, text);
-        return right;
-    }
-    let (left, right) = split_at(top(area, size.height), size.width);
-    let digits = SolidBox::labelled(frame.style(StyleRole::Plain), value.to_string().into());
-    frame.render_solid(SolidBox { font, ..digits }, left);
-    let (_, right) = split_at(right, 2);
-    below(right, size.height - 1)
 }
 
 /// As much of the other figures as fits.

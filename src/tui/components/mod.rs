@@ -3,6 +3,7 @@
 mod animation;
 mod board;
 mod board_pane;
+mod figures;
 mod game_result;
 mod headline;
 pub(super) mod leaderboard_panel;
@@ -17,9 +18,11 @@ mod standings;
 pub(super) mod table;
 mod text_page;
 
+pub(super) use board::view_preview;
 pub(super) use board_pane::BoardPane;
+pub(super) use figures::view_figure;
 pub(super) use game_result::GameResult;
-pub(super) use headline::{Headline, view_figure};
+pub(super) use headline::Headline;
 pub(super) use list::SelectList;
 pub(super) use prompt::{Prompt, PromptText};
 pub(super) use race_progress::{RaceProgress, race_command, race_title};

@@ -88,7 +88,7 @@ impl Screen for Prompt {
         let (field, _) = split_at(below(rest, 1), FIELD_WIDTH);
         let (role, text) = match self.input.value() {
             "" if !self.suggestion.is_empty() => (StyleRole::Badge, self.suggestion.clone()),
-            typed => (StyleRole::Card, safe_to_show(typed) + "_"),
+            typed => (StyleRole::Field, safe_to_show(typed) + "_"),
         };
         frame.aligned_text(field, Alignment::Left, role, format!(" {text}"));
         frame.paragraph(below(rest, 3), StyleRole::Faint, self.text.hint);

@@ -3,7 +3,7 @@
 use ratatui::layout::Alignment;
 
 use super::board_pane::BoardPane;
-use super::headline::view_figure;
+use super::figures::view_figure;
 use super::rivals::{self, Rival};
 use crate::game::{Game, Mode};
 use crate::model::id::PlayerId;

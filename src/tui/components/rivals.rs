@@ -107,7 +107,8 @@ fn view_caption(frame: &mut Frame, area: Rect, rows: u16, rival: &Rival) {
     };
     if rows > 1 {
         frame.text(area, StyleRole::Plain, name);
-        frame.text(row(area, 1), role, score);
+        let (_, below_name) = split_at(row(area, 1), 2);
+        frame.text(below_name, role, score);
     } else {
         let score_width = frame.width_of(score.clone()) + 1;
         let (name_area, score_area) = split_at(area, area.width.saturating_sub(score_width));

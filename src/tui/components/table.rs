@@ -12,7 +12,9 @@ use crate::tui::layout::{below, top};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::{aligned_line, width, wrap};
 
+/// Between columns. It is wider where there is room.
 const GAP: u16 = 2;
+const WIDEST_GAP: u16 = 5;
 /// A row has a column at its start, and one at its end for an arrow.
 const SIDE_COLUMNS: u16 = 2;
 
@@ -129,7 +131,7 @@ pub(crate) fn view(frame: &mut Frame, area: Rect, columns: &[TableColumn], visib
         rows.push(row.style(frame.style(role.unwrap_or(StyleRole::Plain))));
     }
     let height = rows.len() as u16;
-    let table = Table::new(rows, constraints(&widths)).column_spacing(0);
+    let table = Table::new(rows, constraints(&widths, area.width)).column_spacing(0);
     frame.render_widget(table, top(area, height));
 
     let has_moved = |&i: &usize| columns[i].when_narrow == WhenNarrow::MoveBelow && widths[i] == 0;
@@ -184,10 +186,14 @@ fn fit_widths(columns: &[TableColumn], headings: &Cells, rows: &[Cells], room: u
 }
 
 /// Each column that is shown has a blank one before it. The arrow's column takes the rest.
-fn constraints(widths: &[u16]) -> Vec<Constraint> {
+fn constraints(widths: &[u16], room: u16) -> Vec<Constraint> {
+    let shown = widths.iter().copied().filter(|&width| width > 0);
+    let spare = room.saturating_sub(shown.clone().sum::<u16>() + SIDE_COLUMNS);
+    let gaps = shown.clone().skip(1).count().max(1) as u16;
+    let gap = (spare / gaps).clamp(GAP, WIDEST_GAP);
     let mut constraints = Vec::new();
-    for &width in widths.iter().filter(|&&width| width > 0) {
-        let gap = if constraints.is_empty() { 1 } else { GAP };
+    for width in shown {
+        let gap = if constraints.is_empty() { 1 } else { gap };
         constraints.extend([gap, width].map(Constraint::Length));
     }
     constraints.push(Constraint::Fill(1));

@@ -89,15 +89,20 @@ impl BoardLayout {
 }
 
 /// The largest tiles that leave room for a panel. The panel is given up before they get small.
+/// Numbers are shortened only if no grid holds them whole.
 fn choose_grid(screen: Rect, shape: BoardShape) -> Grid {
-    let mut grids = Grid::all(shape.surface, shape.digits);
-    let with_panel = grids.clone().find(|grid| {
+    let with_panel = Grid::all(shape.surface, shape.digits).find(|grid| {
         let board = grid.board_size(shape.side);
         let is_large = grid.tile_size().height > 1 && board.width >= MIN_WIDTH_WITH_PANEL;
         is_large && (fits_beside_panel(screen, board) || fits_above_panel(screen, board))
     });
-    let alone = || grids.find(|grid| fits(screen, grid.board_size(shape.side)));
-    with_panel.or_else(alone).unwrap_or(Grid::SMALLEST)
+    let alone = |digits| {
+        Grid::all(shape.surface, digits).find(|grid| fits(screen, grid.board_size(shape.side)))
+    };
+    with_panel
+        .or_else(|| alone(shape.digits))
+        .or_else(|| alone(1))
+        .unwrap_or(Grid::SMALLEST)
 }
 
 fn fits(screen: Rect, body: Size) -> bool {

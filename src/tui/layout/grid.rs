@@ -58,7 +58,7 @@ impl Grid {
     };
 
     /// The grids that a terminal can show, largest first, with room for numbers of this length.
-    pub fn all(surface: Surface, digits: u16) -> impl Iterator<Item = Grid> + Clone {
+    pub fn all(surface: Surface, digits: u16) -> impl Iterator<Item = Grid> {
         let fit = move |grid: Grid| {
             let font = grid.largest_font(surface);
             let is_usable = match grid {

@@ -17,7 +17,7 @@ use crate::tui::layout::{PanelWidth, below};
 
 const KEYS: KeyHints = &[
     KeyHint::enter(Message::KeyReady),
-    hint::COPY,
+    hint::COPY_COMMAND,
     hint::MENU,
     hint::QUIT,
 ];
@@ -181,7 +181,7 @@ impl LobbyScreen {
         let area = frame.page(Labels::new(race_title(&self.race), KEYS));
         let rest = frame.paragraph(area, StyleRole::Faint, Message::LobbyInvitation);
         let rest = frame.paragraph(rest, StyleRole::Accent, self.invitation.clone());
-        let list = below(rest, 1);
+        let list = below(rest, (area.height > 12).into());
         let entrants = &self.race.entrants;
         frame.text(
             list,

@@ -1,15 +1,20 @@
 //! The list of modes.
 
 use super::prelude::*;
-use crate::game::Mode;
+use crate::game::{Direction, Game, Mode, Seed};
 use crate::model::leaderboard::Category;
 use crate::service::account;
 use crate::text::names;
-use crate::tui::components::{SelectList, TableColumn};
+use crate::tui::components::{SelectList, TableColumn, view_preview};
 use crate::tui::layout::below;
 
 const KEYS: KeyHints = &[hint::CHOOSE, KeyHint::enter(Message::KeyPlay), hint::BACK];
 const COLUMNS: &[TableColumn] = &[TableColumn::TEXT.at_least(8), TableColumn::DESCRIPTION];
+/// The note and the list, with their gaps.
+const ROWS_ABOVE_PREVIEW: u16 = 9;
+const ROWS_FOR_RULES: u16 = 3;
+/// A narrower page has the rules below the list, and not in it.
+const WIDE_PAGE: u16 = 64;
 
 struct ModesScreen {
     modes: SelectList<Mode>,
@@ -47,5 +52,28 @@ impl Screen for ModesScreen {
                 names::rules(Category::Solo(mode)).into(),
             ]
         });
+        if let Some(&mode) = self.modes.chosen() {
+            let rules = if area.width < WIDE_PAGE {
+                ROWS_FOR_RULES
+            } else {
+                0
+            };
+            view_preview(
+                frame,
+                below(area, ROWS_ABOVE_PREVIEW + rules),
+                &sample_game(mode),
+            );
+        }
     }
+}
+
+/// The same few moves each time, to show what the mode looks like.
+fn sample_game(mode: Mode) -> Game {
+    use Direction::{Down, Left, Right};
+    let mut game = Game::new(mode, Seed::from([0; 32]));
+    let moves = [Down, Left, Down, Right].into_iter().cycle();
+    for direction in moves.take(mode.size().pow(3)) {
+        game.play(direction);
+    }
+    game
 }

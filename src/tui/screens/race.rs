@@ -23,7 +23,7 @@ const BLOCKED_KEYS: KeyHints = &[hint::MENU, hint::QUIT];
 const RESULT_KEYS: KeyHints = &[
     REMATCH,
     hint::REVIEW,
-    hint::COPY,
+    hint::COPY_COMMAND,
     hint::TOP,
     hint::MENU,
     hint::QUIT,
@@ -31,7 +31,7 @@ const RESULT_KEYS: KeyHints = &[
 const CHALLENGE_RESULT_KEYS: KeyHints = &[
     MORE_RACES,
     hint::REVIEW,
-    hint::COPY,
+    hint::COPY_COMMAND,
     hint::TOP,
     hint::MENU,
     hint::QUIT,

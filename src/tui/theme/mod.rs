@@ -27,6 +27,8 @@ pub(super) enum StyleRole {
     /// The logo, and the chosen row of a list.
     Badge,
     Board,
+    /// Where text is typed.
+    Field,
     Card,
     CardTitle,
 }
@@ -103,6 +105,7 @@ impl Theme {
             StyleRole::Good => Style::new().fg(self.colour(text.good)),
             StyleRole::Badge => self.text_on(palette.badge).bold(),
             StyleRole::Board => self.text_on(palette.board),
+            StyleRole::Field => self.text_on(palette.empty),
             StyleRole::Card => self.text_on(palette.card),
             StyleRole::CardTitle => {
                 let style = self.text_on(palette.card).bold();
@@ -167,7 +170,9 @@ fn style_without_colour(role: StyleRole) -> Style {
     match role {
         StyleRole::Plain | StyleRole::Faint | StyleRole::Good | StyleRole::Board => Style::new(),
         StyleRole::Strong | StyleRole::Accent => Style::new().bold(),
-        StyleRole::Badge | StyleRole::Card | StyleRole::CardTitle => Style::new().reversed(),
+        StyleRole::Badge | StyleRole::Field | StyleRole::Card | StyleRole::CardTitle => {
+            Style::new().reversed()
+        }
     }
 }
 

@@ -24,6 +24,9 @@ pub use terminal::{Terminal, legal_key};
 /// How long any condition is waited for.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 pub const ESC: &str = "\x1b";
+/// What terminals answer when they are asked how wide their symbols are.
+pub const NARROW_SYMBOLS: &str = "\x1b[2;5R";
+pub const WIDE_SYMBOLS: &str = "\x1b[2;9R";
 
 pub fn minutes(count: u64) -> Duration {
     Duration::from_secs(60 * count)

@@ -8,6 +8,7 @@ use russh::{ChannelMsg, ChannelWriteHalf};
 use ssh2048::game::{Board, Direction, Mode};
 use tokio::sync::watch;
 use tokio::time::timeout;
+use unicode_width::UnicodeWidthStr;
 
 use super::{PATIENCE, Ssh};
 
@@ -49,13 +50,30 @@ impl Seen {
         (0..4).map(row).collect::<Vec<_>>().join("/").parse().ok()
     }
 
-    /// The text under a label, such as `SCORE`.
+    /// The column and the row at which some text starts, from 1.
+    pub fn position_of(&self, text: &str) -> (usize, usize) {
+        let screen = self.text();
+        let find =
+            |(row, line): (usize, &str)| Some((line.split_once(text)?.0.width() + 1, row + 1));
+        let found = screen.lines().enumerate().find_map(find);
+        found.unwrap_or_else(|| panic!("expected {text} on this screen:\n{screen}"))
+    }
+
+    pub fn reports_mouse(&self) -> bool {
+        self.emulator.screen().mouse_protocol_mode() != vt100::MouseProtocolMode::None
+    }
+
+    /// The text under a label, such as `SCORE`, or a number that is all that follows it on its line.
     pub fn figure(&self, label: &str) -> Option<String> {
         let text = self.text();
         let (above, below) = text
             .lines()
             .zip(text.lines().skip(1))
             .find(|(line, _)| line.contains(label))?;
+        let beside = above.split_once(label)?.1.trim().replace(',', "");
+        if beside.parse::<u64>().is_ok() {
+            return Some(beside);
+        }
         Some(
             below
                 .get(above.find(label)?..)?
@@ -94,17 +112,26 @@ pub fn legal_key(board: &Board) -> &'static str {
 }
 
 impl Terminal {
-    pub async fn open(
+    pub async fn open(ssh: &Ssh, command: &str, term: &str, size: (u32, u32)) -> Terminal {
+        Terminal::open_with(ssh, command, term, size, "").await
+    }
+
+    /// `variables` are like `LANG=C LC_ALL=zh_TW.UTF-8`.
+    pub async fn open_with(
         ssh: &Ssh,
         command: &str,
         term: &str,
         (columns, rows): (u32, u32),
+        variables: &str,
     ) -> Terminal {
         let (mut reader, channel) = ssh.handle.channel_open_session().await.unwrap().split();
         channel
             .request_pty(true, term, columns, rows, 0, 0, &[])
             .await
             .unwrap();
+        for (name, value) in variables.split(' ').filter_map(|v| v.split_once('=')) {
+            channel.set_env(false, name, value).await.unwrap();
+        }
         if command.is_empty() {
             channel.request_shell(true).await
         } else {
@@ -155,6 +182,14 @@ impl Terminal {
 
     pub async fn press(&self, keys: &str) {
         self.channel.data_bytes(keys.to_owned()).await.unwrap();
+    }
+
+    /// Waits for some text, and clicks on its start.
+    pub async fn click(&self, text: &str) {
+        self.shows(text).await;
+        let (x, y) = self.seen().position_of(text);
+        self.press(&format!("\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m"))
+            .await;
     }
 
     pub async fn resize(&self, columns: u32, rows: u32) {
@@ -222,15 +257,13 @@ impl Terminal {
 
     /// Opens the menu, and presses Enter on an entry.
     pub async fn choose(&self, entry: &str) {
-        self.reach("m", "Animation").await;
+        self.reach("m", "COMPETE").await;
         let text = self.text();
-        let line = |label: &str| {
-            text.lines()
-                .position(|line| line.trim_start().starts_with(label))
-                .unwrap()
-        };
-        self.press(&("\x1b[H".to_owned() + &"j".repeat(line(entry) - line("Modes")) + "\r"))
-            .await;
+        let lines = text.lines().map(str::trim_start);
+        let entries = lines.skip_while(|line| !line.starts_with("Modes"));
+        let mut entries = entries.filter(|line| !["", "COMPETE", "YOU"].contains(line));
+        let index = entries.position(|line| line.starts_with(entry)).unwrap();
+        self.press(&format!("\x1b[H{}\r", "j".repeat(index))).await;
     }
 
     pub async fn board(&self) -> Board {
@@ -261,6 +294,7 @@ impl Terminal {
         let seen = self.seen();
         let screen = seen.emulator.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+        assert!(!seen.reports_mouse());
         seen.status
     }
 
