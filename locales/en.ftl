@@ -1,7 +1,7 @@
 ### English. This file decides which messages there are, and every other has the same ones.
 ###
 ### A group's limit is in terminal cells, for each line, where a Chinese character takes two. It is
-### tested with a name of 16 cells, a score of 123,456, and 22 for any other variable.
+### tested with long values for the variables, such as a name of 16 cells and a score of 123,456.
 
 ## The name of this language, in itself. At most 12 cells.
 
@@ -279,7 +279,7 @@ standings-won = You win!
 standings-place = You came { $place }.
 standings-winner = { $name } wins.
 standings-nobody = Nobody scored.
-standings-tie = Ties go to the earlier.
+standings-tie = In a tie, sooner wins.
 review-thinking = The coach is thinking.
 review-cancelled = Review cancelled.
 
@@ -345,6 +345,7 @@ waiting = Waiting for the server. Ctrl-C leaves.
 other-script = That key does nothing here. Use the arrow keys.
 too-small = Terminal too small. It needs { $size }.
 copied = Copied, if your terminal allows it.
+copied-and-selectable = Copied, if your terminal allows it. Drag again to select it.
 no-undo = This game is ranked. Undo and hints are in practice: press m.
 ended-elsewhere = That game ended in the other terminal. This is your next one.
 game-removed = An admin took this game off the leaderboards.

@@ -38,7 +38,7 @@ rules-race = 限时三分钟，人人方块相同，得分最高者获胜。
 
 moves = { $count } 步
 players = { $count } 名玩家
-place-of = 第 { $rank }/{ $total } 名
+place-of = 第{ $rank }名/共{ $total }人
 rank-of = { $rank }/{ $total }
 move-of = 第 { $number }/{ $total } 步
 mode-of-bot = { $mode }（机器人）
@@ -75,7 +75,7 @@ too-small-short = 窗口太小
 label-score = 得分
 label-best = 最高分
 label-moves = 步数
-label-ends-in = 距截止
+label-ends-in = 剩余
 label-mode = 模式
 label-final = 最终分
 label-time = 时间
@@ -88,9 +88,9 @@ label-wins = 胜局
 label-id = 编号
 label-to-beat = 目标分
 label-room = 房间
-label-code = 代码
-label-move = 步数
-label-played = 实走
+label-code = 比赛码
+label-move = 第几步
+label-played = 实战
 label-better = 更佳
 label-drop = 损失
 
@@ -134,7 +134,7 @@ key-more-races = 更多比赛
 key-undo = 悔棋
 key-hint = 提示
 key-pause = 播放/暂停
-key-step = 单步
+key-step = 逐步
 key-speed = 速度
 key-seek = 跳转
 key-retry = 重走这步
@@ -161,7 +161,7 @@ title-practice = 练习
 title-race-friends = 好友竞速
 title-room = 竞速 { $room }
 title-challenge = 挑战 { $code }
-title-challenges = 挑战往期
+title-challenges = 往期比赛
 title-standings = 比赛结果
 title-leaderboard = 排行榜
 title-leaderboard-of-bots = 机器人排行榜
@@ -181,9 +181,9 @@ menu-you = 我的
 menu-modes = 选择模式
 menu-daily = 每日挑战
 menu-practice = 自由练习
-menu-race = 快速竞速
+menu-race = 在线竞速
 menu-race-friends = 好友竞速
-menu-challenges = 挑战往期
+menu-challenges = 往期比赛
 menu-watch = 观战
 menu-leaderboard = 排行榜
 menu-my-games = 我的战绩
@@ -225,13 +225,13 @@ about-my-games = 历史成绩、回放和复盘
 about-name = 别人看到的名字
 about-link = 在另一台电脑上用同一个账号
 about-settings = 语言（Language）、主题、鼠标和隐私
-about-language = Language：自动即跟随系统
-about-theme = 自动即跟随终端的背景色
+about-language = Language：设为自动时，跟随系统
+about-theme = 设为自动时，跟随终端的背景色
 about-colours = 方块颜色不对时，选少一些
 about-animation = 方块滑动、合并和出现的效果
 about-mouse = 拖动即移动，点击即选择
 about-keys = QWERTY 用 wasd，AZERTY 用 zqsd
-about-ascii = 不用色块、制表符和箭头，防止错位
+about-ascii = 不用色块、框线和箭头，避免错位
 about-public = 别人可以观看你的对局
 about-private = 别人不能观看你的对局
 
@@ -259,10 +259,10 @@ my-games-summary = { $count } 局，最高 { $best }
 my-games-removed = { $id } 已移除
 lobby-runners = 选手 · { $count }/{ $limit }
 standings-won = 你赢了！
-standings-place = 你获得{ $place }。
+standings-place = 你的成绩：{ $place }
 standings-winner = { $name } 获胜。
 standings-nobody = 无人得分。
-standings-tie = 同分时，先到者胜。
+standings-tie = 同分时，先得分者胜。
 review-thinking = 教练正在思考。
 review-cancelled = 已取消复盘。
 
@@ -324,12 +324,13 @@ waiting = 正在等待服务器，按 Ctrl-C 退出。
 other-script = 这个键在这里无效。请用方向键，或关闭输入法。
 too-small = 终端太小，至少需要 { $size }。
 copied = 已复制（需要终端支持）。
+copied-and-selectable = 已复制（需要终端支持）。再拖动一次即可选中。
 no-undo = 本局计入排名。想悔棋或看提示，请按 m 进入练习。
 ended-elsewhere = 那一局已在另一个终端结束，这是新的一局。
 game-removed = 管理员已将本局移出排行榜。
 daily-already-played = 你已完成今天的挑战，下一局在 UTC 零点开始。
 daily-one-attempt = 每日挑战只有一次机会。按 m 选择其他玩法。
-practice-note = 练习不计排名，尽管悔棋、看提示。
+practice-note = 练习不计排名，可以随意悔棋、看提示。
 hint-scale = 数字是走完这步后的局势，0 表示必输。
 review-mistake = 第 { $number } 步向{ $played }，不如向{ $better }。
 review-flawless = 教练挑不出毛病。
@@ -363,7 +364,7 @@ share-hint = 也可以直接在这里选中复制。退出后，它会留在终�
 help-goal = 滑动方块，相同的会合并。合出 2048，再接再厉。
 help-rules = { $mode }：{ $rules }
 help-guest = 你是游客。这条命令就是你的通行证，请勿告诉别人：
-help-account = 你的 SSH 密钥就是账号。下次这样回来：
+help-account = 你的 SSH 密钥就是账号。下次用这条命令登录：
 help-commands = 查看更多命令：
 
 ## What each key does, in help.
@@ -379,8 +380,8 @@ help-quit = 退出；进度会保存，但比赛不会暂停
 ## Paragraphs, which are wrapped.
 
 challenges-empty = 还没有已结束的比赛。去菜单里比一场，它就会在这里等人挑战。
-watch-empty = 现在没有其他人在公开游戏，有人开局就会显示在这里。不妨先按 t，排行榜上的每一局都能回放。
-link-effect = 之后，那台电脑的 SSH 密钥也会以 { $name } 的身份登录。代码只能用一次，请勿告诉别人。
+watch-empty = 现在没有可观战的对局，有人开局就会显示在这里。不妨先按 t，排行榜上的每一局都能回放。
+link-effect = 之后，那台电脑的 SSH 密钥也会以 { $name } 的身份登录。关联码只能用一次，请勿告诉别人。
 
 ## The daily's text to share.
 
@@ -391,7 +392,7 @@ share-tile = 最大方块 { $tile } · 连续 { $streak } 天
 
 ## What is printed before and after a session.
 
-guest-pass-note = 你正以游客身份游戏。走过一步之后，用这条命令就能回来：
+guest-pass-note = 你正以游客身份游玩。走过一步之后，用这条命令就能回来：
 terminal-missing = 这需要终端，请加上 -t：
 terminal-dumb = 这个终端（TERM=dumb）无法显示该界面，请试试 TERM=xterm。
 terminal-without =
@@ -407,7 +408,7 @@ farewell-before-start = 你在开赛前离开了。
 farewell-kept = 进度已保存。
 farewell-lost = 抱歉，保存失败，你最后几步丢失了。
 farewell-at-risk = 服务器暂时无法保存，你最后几步还没有存好。
-farewell-come-back = 下次这样回来：  { $command }
+farewell-come-back = 下次用这条命令登录：  { $command }
 stop-quit = 已中断。
 stop-connection-lost = 连接已断开。
 stop-stalled = 你的客户端一直没有读取数据，连接已关闭。
@@ -419,7 +420,7 @@ stop-banned = 你已被本服务器封禁，解封时间另行通知。
 stop-banned-until = 你已被本服务器封禁，到 { $time }（UTC）为止。
 stop-forgotten = 该玩家已被删除。
 stop-linked = 该玩家已并入另一个账号，重新连接即可使用那个账号。
-stop-unlinked = 这把密钥或通行证已与玩家解除关联。
+stop-unlinked = 该密钥或通行证已与玩家解除关联。
 stop-unsaved = 抱歉，你最后几步没能保存。请重新连接后继续。
 
 ## Refusals. Each names the cause and the cure.
@@ -466,7 +467,7 @@ error-contested = 你的对局正在别处打开，请再试一次。
 error-taken = 这局游戏已在另一个终端打开。
 error-room-full = 房间已满，一场最多 { $limit } 人。请换个房间名。
 error-race-started = 这个房间已经开赛。请等它结束，或换个房间名。
-error-unknown-race = 没有这个代码的比赛。只输入 `challenge` 可以查看最近的比赛。
+error-unknown-race = 找不到这个比赛码。只输入 `challenge` 可以查看最近的比赛。
 error-race-not-over = 那场比赛还没结束，请过三分钟再试。
 
 ## The game in lines of text, which are often read aloud. Commands are typed in English.

@@ -27,16 +27,13 @@ pub(crate) fn is_registered(session: &PlayerSession) -> bool {
 /// The player's choices, with the operator's for animation if they have made none.
 pub(crate) fn preferences(session: &PlayerSession) -> Preferences {
     let services = session.services();
-    let settings = services.state().players.settings(session.player());
-    let mut preferences = settings.preferences;
-    let by_default = || services.settings().ui().animation;
-    preferences.animation.get_or_insert_with(by_default);
-    preferences
+    let chosen = services.state().players.settings(session.player());
+    services.settings().with_defaults(chosen.preferences)
 }
 
 /// The language of the player's screens, on a client that has this locale.
 pub(crate) fn language(session: &PlayerSession, locale: &ClientLocale) -> Language {
-    let of_site = session.services().settings().ui().language;
+    let of_site = session.services().settings().language();
     Language::for_player(preferences(session).language, locale, of_site)
 }
 

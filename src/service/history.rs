@@ -1,12 +1,15 @@
 //! Looking up players and their games. Where memory and the database both have a game, memory wins.
 
 use std::cmp::Reverse;
+use std::time::Duration;
+
+use tokio::time::timeout;
 
 use super::error::RequestError;
 use super::recordings::{self, Recording};
 use super::session::PlayerSession;
 use super::viewer::Viewer;
-use super::{Services, names, status};
+use super::{Services, names};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::record::GameRecord;
 use crate::model::stats::PlayerStats;
@@ -15,6 +18,7 @@ use crate::store::StoreError;
 
 /// More of one player's games than this are in memory only while the database is away.
 const MAX_GAMES_FROM_MEMORY: usize = 256;
+const QUICK_READ: Duration = Duration::from_millis(200);
 
 /// To all but admins, a banned player does not exist.
 pub(crate) async fn player_named(viewer: Viewer<'_>, name: &str) -> Result<PlayerId, RequestError> {
@@ -102,14 +106,13 @@ pub(crate) async fn daily_days(
     Ok(days)
 }
 
-/// Whether a game can still be played on. It is false if only the database knows, and that fails.
+/// Whether a game can still be played on. This never waits long, and says no if it cannot tell.
 pub(crate) async fn is_in_progress(viewer: Viewer<'_>, id: GameId) -> bool {
     let services = viewer.services();
-    let is_in_memory = services.state().games.get(id).is_some();
-    if !is_in_memory && status::is_failing_to_save(services) {
-        return false;
+    match timeout(QUICK_READ, game(services, id)).await {
+        Ok(Ok(Some(record))) => !record.is_over(services.now()),
+        _ => false,
     }
-    matches!(game(services, id).await, Ok(Some(record)) if !record.is_over(services.now()))
 }
 
 async fn game(services: &Services, id: GameId) -> Result<Option<GameRecord>, StoreError> {

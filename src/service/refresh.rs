@@ -29,17 +29,16 @@ pub(crate) fn is_due(session: &PlayerSession, now: Timestamp) -> bool {
 
 /// Call it just before the screen reads its lists. The overview is as fresh as they will be.
 pub(crate) fn mark_lists_read(session: &PlayerSession, now: Timestamp) -> Overview {
-    let ui = session.services().settings().ui();
+    let settings = session.services().settings();
     let state = session.services().state();
     session
         .list_age()
         .mark_read(state.topics.list_version(), now);
-    let mut preferences = state.players.settings(session.player()).preferences;
-    preferences.animation.get_or_insert(ui.animation);
+    let chosen = state.players.settings(session.player()).preferences;
     Overview {
         profile: state.players.profile(session.player()),
-        preferences,
-        site_language: ui.language,
+        preferences: settings.with_defaults(chosen),
+        site_language: settings.language(),
         playing: state.playing_on_site(),
         announcement: state.topics.announcement().cloned(),
     }

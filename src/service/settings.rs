@@ -4,9 +4,10 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use crate::config::{Config, Limits, PublicAddress, Ui};
+use crate::config::{Config, Language, Limits, PublicAddress, Ui};
 use crate::model::blocklist::Blocklist;
 use crate::model::credential::{AdminKey, Credential};
+use crate::model::preferences::Preferences;
 use crate::model::time::{MINUTE, Millis};
 
 /// A reload replaces it whole.
@@ -41,9 +42,15 @@ impl ServerSettings {
         (minutes > 0).then_some(minutes * MINUTE)
     }
 
-    /// The defaults for players who have not chosen.
-    pub fn ui(&self) -> Ui {
-        self.ui
+    /// For players whose locale names no language that the game speaks.
+    pub fn language(&self) -> Language {
+        self.ui.language
+    }
+
+    /// A player's choices, with the operator's for animation if they have made none.
+    pub(super) fn with_defaults(&self, mut preferences: Preferences) -> Preferences {
+        preferences.animation.get_or_insert(self.ui.animation);
+        preferences
     }
 
     pub fn public_address(&self) -> Option<&PublicAddress> {

@@ -89,7 +89,7 @@ pub(crate) async fn safety_of_moves(session: &PlayerSession) -> MoveSafety {
     }
 }
 
-pub(super) fn is_failing_to_save(services: &Services) -> bool {
+fn is_failing_to_save(services: &Services) -> bool {
     let state = services.state();
     state.peers.is_cut_off() || state.save_status.is_failing()
 }

@@ -87,7 +87,7 @@ async fn serve(
     };
     let request = commands::parse(&start.command).map(|request| fit_to_terminal(request, start));
     if matches!(request, Ok(Request::Screen(_) | Request::Plain(_))) {
-        *language = Language::for_player(None, &start.locale, services.settings().ui().language);
+        *language = Language::for_player(None, &start.locale, services.settings().language());
     } else {
         wait_for_turn(services, client, io).await?;
     }

@@ -172,6 +172,10 @@ impl Handler {
 
     fn take_ready_channel(&mut self, id: ChannelId, session: &Session) -> Option<ReadyChannel> {
         let channel = self.channel(id)?;
+        // A terminal that is older than Unicode has no use for its user's locale.
+        if channel.capabilities.is_ascii() {
+            channel.locale.set_variable("LC_ALL", "C");
+        }
         Some(ReadyChannel {
             writer: channel.writer.take()?,
             connection: session.handle(),

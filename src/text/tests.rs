@@ -75,6 +75,11 @@ fn no_message_is_wider_than_its_place() {
                 match name.as_str() {
                     "name" => arguments.set(name, "a-very-long-name"),
                     "score" | "best" => arguments.set(name, 123_456),
+                    "rank" | "total" | "number" | "first" | "last" => arguments.set(name, 123),
+                    "mode" => arguments.set(name, "classic"),
+                    "time" => arguments.set(name, "23h 59m"),
+                    "tiles" => arguments.set(name, "1024, 64, 8"),
+                    "room" => arguments.set(name, "a-room-of-20-letters"),
                     _ => arguments.set(name, 22),
                 }
             }

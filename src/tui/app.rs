@@ -40,6 +40,8 @@ pub(crate) struct App {
     question: Option<Question>,
     pending: Option<Pending<TaskResult>>,
     has_failed_slowly: bool,
+    /// Whether the last thing that the player did was with the mouse.
+    is_using_mouse: bool,
     cx: Context,
 }
 
@@ -68,6 +70,7 @@ impl App {
             question: None,
             pending: None,
             has_failed_slowly: false,
+            is_using_mouse: false,
             cx,
         };
         app.update_top();
@@ -111,6 +114,7 @@ impl App {
             Key::Pasted(_) => return Ok(()),
             _ => key_layout::translate(pressed, self.cx.preferences().keys),
         };
+        self.is_using_mouse = false;
         self.handle_key(key, pressed)
     }
 
@@ -121,12 +125,18 @@ impl App {
             return Ok(());
         }
         self.update_top();
+        self.is_using_mouse = true;
         let targets = Frame::find_targets(self.cx.frame_info(), |frame| self.draw(frame));
         let key = match gesture {
             Gesture::Click(position) => targets.at(position).and_then(|target| self.click(target)),
-            Gesture::Drag { from, towards } => {
-                (targets.at(from) == Some(MouseTarget::Board)).then_some(Key::Arrow(towards))
-            }
+            Gesture::Drag { from, towards } => match targets.at(from) {
+                Some(MouseTarget::Board) => Some(Key::Arrow(towards)),
+                Some(MouseTarget::TextToCopy) => {
+                    self.start_selecting();
+                    None
+                }
+                _ => None,
+            },
             Gesture::Wheel(direction) => targets.has_list().then_some(Key::Arrow(direction)),
         };
         key.map_or(Ok(()), |key| self.handle_key(key, key))
@@ -134,6 +144,14 @@ impl App {
 
     pub fn learn(&mut self, reply: TerminalReply) {
         self.cx.learn(reply);
+    }
+
+    fn start_selecting(&mut self) {
+        if let Some(text) = self.screens.top().text_to_copy() {
+            self.cx.copy(text);
+            self.cx.report_success(Message::CopiedAndSelectable);
+            self.is_using_mouse = false;
+        }
     }
 
     /// Returns the key that the click presses, if it presses one.
@@ -149,7 +167,7 @@ impl App {
             }
             MouseTarget::RowToChoose(index) => screen.choose_row(index),
             MouseTarget::Tab(index) => screen.choose_tab(index, &mut self.cx),
-            MouseTarget::Board => {}
+            MouseTarget::Board | MouseTarget::TextToCopy => {}
         }
         None
     }
@@ -239,8 +257,11 @@ impl App {
         self.cx.frame_info().appearance
     }
 
+    /// Where there is text to copy, the mouse is left to the terminal to select it. Someone who came
+    /// there by mouse keeps it until they drag, since it may be their only way back.
     pub fn wants_mouse(&self) -> bool {
-        self.cx.preferences().mouse && self.screens.top().text_to_copy().is_none()
+        let is_for_selecting = self.screens.top().text_to_copy().is_some() && !self.is_using_mouse;
+        self.cx.preferences().mouse && !is_for_selecting
     }
 
     pub fn take_copied_text(&mut self) -> Option<String> {

@@ -21,21 +21,16 @@ impl Appearance {
         site_language: Language,
     ) -> Appearance {
         let depth = preferences.depth.unwrap_or(capabilities.depth());
-        let language = match preferences.language {
-            None if capabilities.is_ascii() => Language::ENGLISH,
-            chosen => Language::for_player(chosen, locale, site_language),
-        };
         Appearance {
             theme: Theme::new(preferences.theme, depth, capabilities.background()),
             symbols: symbols(preferences.ascii, capabilities, locale),
-            language,
+            language: Language::for_player(preferences.language, locale, site_language),
         }
     }
 }
 
 fn symbols(ascii: Option<bool>, capabilities: Capabilities, locale: &ClientLocale) -> Symbols {
-    let needs_ascii = capabilities.is_ascii()
-        || locale.encoding() != LocaleEncoding::Utf8
+    let needs_ascii = locale.encoding() != LocaleEncoding::Utf8
         || capabilities.symbol_width() == Some(SymbolWidth::Wide);
     match capabilities.symbol_width() {
         _ if ascii.unwrap_or(needs_ascii) => Symbols::Ascii,

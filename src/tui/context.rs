@@ -133,7 +133,7 @@ impl Context {
 
     /// Puts text on the terminal's clipboard.
     pub fn copy(&mut self, text: &str) {
-        self.copied_text = Some(self.frame_info.appearance.symbols.convert(text));
+        self.copied_text = Some(text.to_owned());
         self.report_success(Message::Copied);
     }
 

@@ -10,8 +10,8 @@ use super::theme::StyleRole;
 use super::widgets::{Card, width};
 use crate::text::Text;
 
-/// So that a card stays within the usual board.
-const MAX_WIDTH: u16 = 32;
+/// With its padding, a card then stays within the usual board.
+const MAX_TEXT_WIDTH: u16 = 30;
 const BUTTON_GAP: u16 = 2;
 /// The buttons, and a blank row below them.
 const BUTTON_ROWS: u16 = 2;
@@ -23,7 +23,7 @@ pub(super) fn view(
     buttons: KeyHints,
 ) {
     let screen = frame.screen();
-    let columns = MAX_WIDTH.min(screen.width);
+    let columns = MAX_TEXT_WIDTH.min(screen.width);
     let card = Card::new(frame.translate(title), &frame.translate(text), columns);
     let card = card.styled(
         frame.style(StyleRole::Card),

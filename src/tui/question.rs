@@ -10,7 +10,7 @@ const ANSWERS: KeyHints = &[
     KeyHint::letter("n", Message::KeyNo),
 ];
 
-/// Only `y` says yes.
+/// A stray key must not end a game, so only `y` says yes to that.
 #[derive(Clone, Copy)]
 pub(super) enum Question {
     NewGame,

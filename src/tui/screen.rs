@@ -39,7 +39,7 @@ pub(super) trait Screen: Send + 'static {
 
     fn choose_tab(&mut self, _index: usize, _cx: &mut Context) {}
 
-    /// While a screen has some, `c` copies it, and the mouse is left to the terminal to select it.
+    /// While a screen has some, `c` copies it, and the mouse can select it.
     fn text_to_copy(&self) -> Option<&str> {
         None
     }

@@ -14,6 +14,8 @@ pub(super) enum MouseTarget {
     Tab(usize),
     /// A drag presses an arrow key.
     Board,
+    /// A drag copies it, and leaves the mouse to the terminal.
+    TextToCopy,
     /// It hides whatever is beneath it from the mouse.
     Card,
 }

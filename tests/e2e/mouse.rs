@@ -63,11 +63,16 @@ async fn the_mouse_is_left_to_the_terminal_where_there_is_text_to_copy() {
     let guest = site.keyless("guest").await.screen("").await;
     guest.make_moves(1).await;
     assert!(guest.seen().reports_mouse());
-    guest.click("You are a guest. Press ?").await;
-    guest.shows("This command is your pass").await;
+    guest.reach("?", "This command is your pass").await;
     assert!(!guest.seen().reports_mouse());
     guest.reach(ESC, "SCORE").await;
-    assert!(guest.seen().reports_mouse());
+
+    // Someone who has only a mouse can still get back.
+    guest.click("You are a guest. Press ?").await;
+    guest.click("Esc back").await;
+    guest.click("? help").await;
+    guest.reach(&drag((3, 5), (30, 5)), "Copied").await;
+    assert!(!guest.seen().reports_mouse());
 
     let ada = site.terminal("ada", "").await;
     ada.choose("Race friends").await;

@@ -224,6 +224,6 @@ async fn challenges_list_real_races_with_the_best_score_and_a_dropped_challenger
     site.clock.advance(minutes(3));
     sue.shows("challenger").await;
     let list = site.terminal("sue", "challenge").await;
-    list.shows("by sue").await;
+    list.shows("  sue  ").await;
     list.shows(&format!("{code} you ran it")).await;
 }

@@ -13,6 +13,7 @@ use crate::tui::frame::Frame;
 use crate::tui::hint::KeyHints;
 use crate::tui::layout::{below, row, split_at};
 use crate::tui::theme::StyleRole;
+use crate::tui::widgets::shorten;
 
 /// Without a score in block digits.
 const HEIGHT: u16 = 7;
@@ -45,10 +46,11 @@ impl GameResult {
             view_number(frame, below(panel, 2), font, game.score());
         }
         let panel = below(panel, extra_rows(font));
+        let (left, right) = split_at(panel, FIRST_COLUMN.min(panel.width / 2));
         let standing = match self.placing {
             Some(placing) => (
                 Message::ResultRank,
-                names::with_placing(Message::RankOf, placing),
+                rank(frame, placing, right.width - LABEL_WIDTH),
             ),
             None => (
                 Message::ResultTile,
@@ -64,7 +66,6 @@ impl GameResult {
             self.played
                 .map(|time| (Message::ResultTime, clock(time).into())),
         );
-        let (left, right) = split_at(panel, FIRST_COLUMN.min(panel.width / 2));
         let places = [row(left, 2), row(right, 2), row(left, 3), row(right, 3)];
         for ((label, value), place) in figures.into_iter().zip(places) {
             let (label_area, value_area) = split_at(place, LABEL_WIDTH);
@@ -80,16 +81,20 @@ impl GameResult {
         let title = Message::ResultShort.with("score", game.score());
         frame.aligned_text(strip, Alignment::Center, StyleRole::Badge, title);
         let rank = |placing| names::with_placing(Message::ResultRankShort, placing);
-        let figures = [
-            self.placing.map(rank),
-            self.played.map(|time| clock(time).into()),
-            Some(Message::Moves.with("count", game.moves())),
-        ];
-        let figures = figures.into_iter().flatten();
-        let figures: Vec<_> = figures.map(|text| frame.translate(text)).collect();
+        let translate = |text: Option<Text>| text.map(|text| frame.translate(text));
+        let time = self.played.map(|time| clock(time).into());
+        let moves = Some(Message::Moves.with("count", game.moves()));
+        let figures = [self.placing.map(rank), time, moves].map(translate);
+        let figures: Vec<_> = figures.into_iter().flatten().collect();
         let one_row = figures.join(" · ");
-        let two_rows = one_row.replacen(" · ", "\n", 1);
-        let text = frame.first_that_fits(strip.width, [one_row.into(), two_rows.into()]);
+        let layout = frame.layout();
+        let has_second_row = layout.body.bottom() < layout.notice.y;
+        let otherwise = if has_second_row {
+            one_row.replacen(" · ", "\n", 1)
+        } else {
+            shorten(one_row.clone().into(), strip.width).into_owned()
+        };
+        let text = frame.first_that_fits(strip.width, [one_row.into(), otherwise.into()]);
         frame.notice(StyleRole::Plain, text);
     }
 }
@@ -97,4 +102,39 @@ impl GameResult {
 /// The score in block digits has the gap below the title above it already.
 fn extra_rows(font: Font) -> u16 {
     block_score_height(font).saturating_sub(1)
+}
+
+fn rank(frame: &Frame, placing: Placing, columns: u16) -> Text {
+    let in_words = names::with_placing(Message::RankOf, placing);
+    let short = format!("{}/{}", placing.rank, placing.total);
+    frame.first_that_fits(columns, [in_words, short.into(), placing.rank.into()])
+}
+
+#[cfg(test)]
+mod tests {
+    use ratatui::layout::Size;
+
+    use super::*;
+    use crate::game::{Mode, Seed};
+    use crate::tui::testing::screen_text;
+
+    #[test]
+    fn a_long_rank_loses_its_words_and_then_its_total() {
+        let game = Game::new(Mode::Classic, Seed::from([0; 32]));
+        for (columns, expected) in [(40, "1,234 of 10,000"), (35, "1234/10000"), (28, "1,234")] {
+            let result = GameResult {
+                placing: Some(Placing {
+                    rank: 1234,
+                    total: 10_000,
+                }),
+                played: None,
+                note: Text::EMPTY,
+                next: &[],
+            };
+            let panel = Rect::new(0, 0, columns, 17);
+            let draw = |frame: &mut Frame| result.view_in_panel(frame, panel, Font::Plain, &game);
+            let text = screen_text(Size::new(80, 24), draw);
+            assert!(text.contains(&format!("Rank  {expected}\n")), "{text}");
+        }
+    }
 }

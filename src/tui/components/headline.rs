@@ -129,7 +129,7 @@ fn view_score(frame: &mut Frame, panel: Rect, font: Font, score: u64, points: u6
 
 /// As much of the other figures as fits.
 fn view_rest_of_strip(frame: &mut Frame, area: Rect, label: Message, value: Text, game: &Game) {
-    let label = frame.translate(label).to_lowercase();
+    let label = frame.translate(label);
     let labelled = format!("{label} {}", frame.translate(value.clone()));
     let moves = frame.translate(Message::Moves.with("count", game.moves()));
     let with_moves = format!("{labelled} · {moves}");

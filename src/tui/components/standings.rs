@@ -12,6 +12,7 @@ use crate::text::{Message, Text, names};
 use crate::tui::context::Context;
 use crate::tui::frame::{Frame, Labels};
 use crate::tui::layout::{below, row, top};
+use crate::tui::target::MouseTarget;
 use crate::tui::theme::StyleRole;
 
 /// A shorter page leaves out the command that runs the race again.
@@ -59,6 +60,7 @@ impl Standings {
         let rows = self.view_table(frame, top(rest, rest.height - COMMAND_ROWS));
         let rest = below(rest, rows + 1);
         let rest = frame.paragraph(rest, StyleRole::Faint, Message::StandingsInvitation);
+        frame.add_target(top(rest, 2), MouseTarget::TextToCopy);
         frame.paragraph(rest, StyleRole::Plain, self.challenge_command.clone());
     }
 

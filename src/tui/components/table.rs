@@ -1,6 +1,7 @@
 //! Rows in columns that are as wide as their text, in any language.
 
 use std::borrow::Cow;
+use std::iter::zip;
 
 use ratatui::layout::{Alignment, Constraint, Margin, Rect};
 use ratatui::text::Line;
@@ -92,6 +93,24 @@ pub(crate) struct VisibleRows {
     pub has_more_below: bool,
 }
 
+impl VisibleRows {
+    /// `None` for a row whose cells have the roles of their columns.
+    fn role_of(&self, index: usize) -> Option<StyleRole> {
+        match self.rows[index] {
+            TableRow::Group(_) => Some(StyleRole::Accent),
+            _ => (self.chosen == Some(index)).then_some(StyleRole::Badge),
+        }
+    }
+
+    fn arrow_on(&self, index: usize) -> &'static str {
+        match index {
+            0 if self.has_more_above => "↑",
+            _ if self.has_more_below && index + 1 == self.rows.len() => "↓",
+            _ => "",
+        }
+    }
+}
+
 type Cells = Vec<Cow<'static, str>>;
 
 /// How many rows a table has above its first.
@@ -110,25 +129,21 @@ pub(crate) fn view(frame: &mut Frame, area: Rect, columns: &[TableColumn], visib
         .collect();
     let widths = fit_widths(columns, &headings, &cells, area.width);
 
+    let shown = ShownColumns {
+        columns,
+        widths: &widths,
+    };
     let mut rows = Vec::new();
     if heading_rows(columns) > 0 {
-        let faint: Vec<_> = columns.iter().map(|c| c.styled(StyleRole::Faint)).collect();
-        rows.push(Row::new(lines(frame, &faint, &widths, &headings, "")));
+        rows.push(shown.row(frame, &headings, Some(StyleRole::Faint), ""));
     }
-    for (index, row) in visible.rows.iter().enumerate() {
-        let arrow = match index {
-            0 if visible.has_more_above => "↑",
-            _ if visible.has_more_below && index + 1 == cells.len() => "↓",
-            _ => "",
-        };
-        let role = match row {
-            TableRow::Group(_) => Some(StyleRole::Accent),
-            _ => (visible.chosen == Some(index)).then_some(StyleRole::Badge),
-        };
-        let restyle = |column: &TableColumn| column.styled(role.unwrap_or(column.role));
-        let columns: Vec<_> = columns.iter().map(restyle).collect();
-        let row = Row::new(lines(frame, &columns, &widths, &cells[index], arrow));
-        rows.push(row.style(frame.style(role.unwrap_or(StyleRole::Plain))));
+    for (index, cells) in cells.iter().enumerate() {
+        rows.push(shown.row(
+            frame,
+            cells,
+            visible.role_of(index),
+            visible.arrow_on(index),
+        ));
     }
     let height = rows.len() as u16;
     let table = Table::new(rows, constraints(&widths, area.width)).column_spacing(0);
@@ -200,22 +215,32 @@ fn constraints(widths: &[u16], room: u16) -> Vec<Constraint> {
     constraints
 }
 
-/// A line for each of the [`constraints`].
-fn lines(
-    frame: &Frame,
-    columns: &[TableColumn],
-    widths: &[u16],
-    cells: &Cells,
-    arrow: &'static str,
-) -> Vec<Line<'static>> {
-    let mut lines = Vec::new();
-    for (index, column) in columns.iter().enumerate().filter(|(i, _)| widths[*i] > 0) {
-        let text = cells.get(index).cloned().unwrap_or_default();
-        let line = aligned_line(text, column.alignment, widths[index]);
-        lines.extend([Line::default(), line.style(frame.style(column.role))]);
+struct ShownColumns<'a> {
+    columns: &'a [TableColumn],
+    widths: &'a [u16],
+}
+
+impl ShownColumns<'_> {
+    /// It has a cell for each of the [`constraints`]. A role takes the place of the columns' own.
+    fn row(
+        &self,
+        frame: &Frame,
+        cells: &Cells,
+        role: Option<StyleRole>,
+        arrow: &'static str,
+    ) -> Row<'static> {
+        let mut lines = Vec::new();
+        for (index, (column, &width)) in zip(self.columns, self.widths).enumerate() {
+            if width > 0 {
+                let text = cells.get(index).cloned().unwrap_or_default();
+                let style = frame.style(role.unwrap_or(column.role));
+                let line = aligned_line(text, column.alignment, width).style(style);
+                lines.extend([Line::default(), line]);
+            }
+        }
+        lines.push(Line::raw(arrow).right_aligned());
+        Row::new(lines).style(frame.style(role.unwrap_or(StyleRole::Plain)))
     }
-    lines.push(Line::raw(arrow).right_aligned());
-    lines
 }
 
 /// It is shown whole or not at all.

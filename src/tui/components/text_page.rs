@@ -11,6 +11,7 @@ use crate::tui::context::Context;
 use crate::tui::frame::{Frame, Labels};
 use crate::tui::hint::{self, KeyHints};
 use crate::tui::screen::Screen;
+use crate::tui::target::MouseTarget;
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::{fit, wrap};
 
@@ -136,6 +137,7 @@ impl Screen for TextPage {
             frame.notice(StyleRole::Faint, Message::MoreBelow);
         }
         frame.render_widget(Paragraph::new(lines), area);
+        frame.add_target(area, MouseTarget::TextToCopy);
         frame.scroll_with_wheel();
     }
 

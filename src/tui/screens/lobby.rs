@@ -14,6 +14,7 @@ use crate::text::ExitSummary;
 use crate::tui::components::table::{self, TableColumn, TableRow, VisibleRows};
 use crate::tui::components::{BoardPane, race_command, race_panel, race_title};
 use crate::tui::layout::{PanelWidth, below};
+use crate::tui::target::MouseTarget;
 
 const KEYS: KeyHints = &[
     KeyHint::enter(Message::KeyReady),
@@ -179,6 +180,7 @@ impl LobbyScreen {
 
     fn view_room(&self, frame: &mut Frame, until_start: Option<Millis>) {
         let area = frame.page(Labels::new(race_title(&self.race), KEYS));
+        frame.add_target(area, MouseTarget::TextToCopy);
         let rest = frame.paragraph(area, StyleRole::Faint, Message::LobbyInvitation);
         let rest = frame.paragraph(rest, StyleRole::Accent, self.invitation.clone());
         let list = below(rest, (area.height > 12).into());

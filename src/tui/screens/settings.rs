@@ -30,7 +30,7 @@ const MIN_HEIGHT_FOR_SAMPLES: u16 = 14;
 #[derive(Clone, Copy)]
 enum SettingsRow {
     Preference(Preference),
-    /// It is no preference, since others' servers must know it at once.
+    /// It is stored in the profile, so that other servers see it at once.
     Privacy,
 }
 

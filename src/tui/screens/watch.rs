@@ -17,6 +17,13 @@ use crate::tui::components::{
 use crate::tui::layout::PanelWidth;
 use crate::tui::popup;
 
+const STANDINGS_KEYS: KeyHints = &[
+    hint::COPY_COMMAND,
+    hint::TOP,
+    hint::MENU,
+    hint::BACK,
+    hint::QUIT,
+];
 const KEYS: KeyHints = &[hint::TOP, hint::MENU, hint::BACK, hint::QUIT];
 /// Moves that arrive together, as they do from another server, are shown this far apart.
 const MOVE_GAP: Millis = 40;
@@ -115,7 +122,8 @@ impl Screen for WatchScreen {
             false => Message::TitleWatching,
         };
         let title = title.with("name", &self.watched.name);
-        let labels = Labels::new(title, KEYS).with_watchers(self.watched.watchers);
+        let keys = self.text_to_copy().map_or(KEYS, |_| STANDINGS_KEYS);
+        let labels = Labels::new(title, keys).with_watchers(self.watched.watchers);
         if let Some(WatchedRace {
             standings: Some(standings),
             ..

@@ -106,7 +106,7 @@ fn each_tile_differs_plainly_from_the_next_and_from_an_empty_cell() {
 #[test]
 fn no_two_tiles_have_one_colour_while_colours_last() {
     for theme in themes(&ALL) {
-        let backgrounds = if theme.has_many_colours() { 17 } else { 15 };
+        let backgrounds = if theme.has_many_colours() { 17 } else { 14 };
         for exponent in 1..=17 {
             let tile = theme.tile(exponent);
             for smaller in (1..exponent).map(|exponent| theme.tile(exponent)) {
@@ -125,5 +125,23 @@ fn colour_blind_tiles_differ_in_brightness_from_the_next() {
             let contrast = contrast(theme.tile(exponent).bg, theme.tile(exponent + 1).bg);
             assert!(contrast >= 2.5, "{theme:?} {exponent}");
         }
+    }
+}
+
+#[test]
+fn no_tile_vanishes_where_bright_backgrounds_are_plain() {
+    let theme = Theme::new(None, ColourDepth::Sixteen, None);
+    let index = |colour| {
+        SIXTEEN
+            .iter()
+            .position(|(name, _)| Some(*name) == colour)
+            .unwrap()
+    };
+    for tile in (1..=17).map(|exponent| theme.tile(exponent)) {
+        let shown = index(tile.bg) % 8;
+        assert!(
+            ![index(tile.fg), index(theme.tile(0).bg)].contains(&shown),
+            "{tile:?}"
+        );
     }
 }

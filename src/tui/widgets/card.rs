@@ -24,9 +24,9 @@ pub(crate) struct Card {
 }
 
 impl Card {
-    /// The text is wrapped so that the card is at most `columns` wide.
+    /// The text is wrapped to this many columns.
     pub fn new(title: Cow<'static, str>, text: &str, columns: u16) -> Card {
-        let lines = wrap(text, columns.saturating_sub(2));
+        let lines = wrap(text, columns);
         Card {
             title,
             lines: lines.into_iter().map(String::from).collect(),
