@@ -74,7 +74,8 @@ hours-and-minutes = { $hours }h { $minutes }m
 house-bot = house bot
 legend-playing = ● playing
 in-progress = in progress
-daily-not-played = not played
+daily-not-played = unplayed
+daily-started = started
 daily-played = played
 not-yet = not yet
 period-all-time = all time
@@ -282,6 +283,7 @@ standings-nobody = Nobody scored.
 standings-tie = In a tie, sooner wins.
 review-thinking = The coach is thinking.
 review-cancelled = Review cancelled.
+review-agreement-short = Coach agrees with { $percent }%
 
 ## Lines in the panel beside the board. At most 35 cells.
 
@@ -289,12 +291,13 @@ result-best = Your best yet!
 result-not-best = Ranked by your best, { $best }.
 result-unranked = This game is not ranked.
 win-text =
-    There are bigger tiles to make.
+    Score { $score }, and more to come.
     Any key plays on.
 daily-streak =
-    Streak: { $streak ->
-        [one] { $streak } day
-       *[other] { $streak } days
+    { $streak ->
+        [0] Move to start a streak.
+        [one] Streak: { $streak } day
+       *[other] Streak: { $streak } days
     }
 daily-next = Streak { $streak } · next daily in { $time }
 top-empty = Make a move, and be the first.
@@ -345,12 +348,13 @@ waiting = Waiting for the server. Ctrl-C leaves.
 other-script = That key does nothing here. Use the arrow keys.
 too-small = Terminal too small. It needs { $size }.
 copied = Copied, if your terminal allows it.
-copied-and-selectable = Copied, if your terminal allows it. Drag again to select it.
+copied-and-selectable = Copied, if your terminal allows it. For 10 seconds, a drag selects it.
 no-undo = This game is ranked. Undo and hints are in practice: press m.
 ended-elsewhere = That game ended in the other terminal. This is your next one.
 game-removed = An admin took this game off the leaderboards.
 daily-already-played = You have already played today's daily. The next starts at midnight UTC.
 daily-one-attempt = The daily is one attempt. Press m for other games.
+daily-unfinished = There is a result to copy once the game is over.
 practice-note = Nothing here is ranked, so undo and ask for hints all you like.
 hint-scale = How the position stands after each move: 0 is lost.
 review-mistake = Move { $number } was { $played }. Better: { $better }.
@@ -500,9 +504,9 @@ error-race-not-over = That race is not over yet. Try again in three minutes.
 
 plain-greeting = 2048, { $mode }. You are { $name }.
 plain-how-to-play = Type up, down, left or right, and press Enter. Type help for more.
-plain-merged = Merged { $tiles }; score { $score }; new { $tile } at row { $row }, column { $column }.
-plain-moved = No merge; score { $score }; new { $tile } at row { $row }, column { $column }.
-plain-no-move = Nothing moves { $direction }.
+plain-merged = Moved { $direction }; merged { $tiles }; score { $score }; new { $tile } at row { $row }, column { $column }.
+plain-moved = Moved { $direction }; no merge; score { $score }; new { $tile } at row { $row }, column { $column }.
+plain-no-move = Cannot move { $direction }.
 plain-row = Row { $row }: { $tiles }.
 plain-column = Column { $column }: { $tiles }.
 plain-list = { $start }, { $next }
@@ -512,7 +516,7 @@ plain-score-and-rank = Score { $score }, after { $moves } in { $time }. Your bes
 plain-top-row = { $rank }. { $name }, { $score }.
 plain-won = You made 2048, and win! Keep going for more.
 plain-game-over = Game over: no move is left. Type new to play again.
-plain-new-game = New game.
+plain-new-game = That game ended with { $score }. New game.
 plain-taken-back = This game was open in another terminal. It is back here, and now stands so:
 plain-out-of-range = Give a number from 1 to { $size }, as in row 2 or column 3.
 plain-unknown = That is no command. Type up, down, left, right or help, one on each line.

@@ -57,7 +57,8 @@ hours-and-minutes = { $hours }小时{ $minutes }分
 house-bot = 电脑对手
 legend-playing = ● 游戏中
 in-progress = 进行中
-daily-not-played = 今天还没玩
+daily-not-played = 未参加
+daily-started = 进行中
 daily-played = 已完成
 not-yet = 暂无
 period-all-time = 总榜
@@ -265,6 +266,7 @@ standings-nobody = 无人得分。
 standings-tie = 同分时，先得分者胜。
 review-thinking = 教练正在思考。
 review-cancelled = 已取消复盘。
+review-agreement-short = { $percent }% 与教练一致
 
 ## Lines in the panel beside the board.
 
@@ -272,9 +274,13 @@ result-best = 刷新了你的纪录！
 result-not-best = 按你的最高分 { $best } 排名。
 result-unranked = 本局不计排名。
 win-text =
-    还有更大的方块等着你。
+    得分 { $score }，再接再厉。
     按任意键继续。
-daily-streak = 连续 { $streak } 天
+daily-streak =
+    { $streak ->
+        [0] 走一步，开始连续打卡。
+       *[other] 连续 { $streak } 天
+    }
 daily-next = 连续 { $streak } 天 · 距下一局 { $time }
 top-empty = 走一步，你就是第一名。
 hint-best = 最佳走法：向{ $direction }
@@ -324,12 +330,13 @@ waiting = 正在等待服务器，按 Ctrl-C 退出。
 other-script = 这个键在这里无效。请用方向键，或关闭输入法。
 too-small = 终端太小，至少需要 { $size }。
 copied = 已复制（需要终端支持）。
-copied-and-selectable = 已复制（需要终端支持）。再拖动一次即可选中。
+copied-and-selectable = 已复制（需要终端支持）。10 秒内可以拖动选中。
 no-undo = 本局计入排名。想悔棋或看提示，请按 m 进入练习。
 ended-elsewhere = 那一局已在另一个终端结束，这是新的一局。
 game-removed = 管理员已将本局移出排行榜。
 daily-already-played = 你已完成今天的挑战，下一局在 UTC 零点开始。
 daily-one-attempt = 每日挑战只有一次机会。按 m 选择其他玩法。
+daily-unfinished = 本局结束后才能复制成绩。
 practice-note = 练习不计排名，可以随意悔棋、看提示。
 hint-scale = 数字是走完这步后的局势，0 表示必输。
 review-mistake = 第 { $number } 步向{ $played }，不如向{ $better }。
@@ -474,8 +481,8 @@ error-race-not-over = 那场比赛还没结束，请过三分钟再试。
 
 plain-greeting = 2048，{ $mode }模式。你是 { $name }。
 plain-how-to-play = 输入 w、s、a、d 或上、下、左、右，再按回车。输入 help 查看帮助。
-plain-merged = 合出 { $tiles }，得分 { $score }，新的 { $tile } 在第 { $row } 行第 { $column } 列。
-plain-moved = 没有合并，得分 { $score }，新的 { $tile } 在第 { $row } 行第 { $column } 列。
+plain-merged = 向{ $direction }，合出 { $tiles }，得分 { $score }，新的 { $tile } 在第 { $row } 行第 { $column } 列。
+plain-moved = 向{ $direction }，没有合并，得分 { $score }，新的 { $tile } 在第 { $row } 行第 { $column } 列。
 plain-no-move = 无法向{ $direction }移动。
 plain-row = 第 { $row } 行：{ $tiles }。
 plain-column = 第 { $column } 列：{ $tiles }。
@@ -486,7 +493,7 @@ plain-score-and-rank = 得分 { $score }，走了 { $moves }，用时 { $time }�
 plain-top-row = 第 { $rank } 名，{ $name }，{ $score } 分。
 plain-won = 合出了 2048，你赢了！可以继续玩下去。
 plain-game-over = 无路可走，游戏结束。输入 new 再来一局。
-plain-new-game = 新的一局。
+plain-new-game = 上一局得分 { $score }。新的一局。
 plain-taken-back = 这局游戏曾在另一个终端打开，现已回到这里。当前棋盘：
 plain-out-of-range = 请给出 1 到 { $size } 的数字，例如 row 2 或 column 3。
 plain-unknown = 没有这个命令。每行输入一个：w、s、a、d 或 help。

@@ -57,7 +57,8 @@ hours-and-minutes = { $hours }小時{ $minutes }分
 house-bot = 電腦對手
 legend-playing = ● 遊戲中
 in-progress = 進行中
-daily-not-played = 今天還沒玩
+daily-not-played = 未參加
+daily-started = 進行中
 daily-played = 已完成
 not-yet = 尚無
 period-all-time = 總榜
@@ -265,6 +266,7 @@ standings-nobody = 無人得分。
 standings-tie = 同分時，先得分者勝。
 review-thinking = 教練正在思考。
 review-cancelled = 已取消覆盤。
+review-agreement-short = { $percent }% 與教練一致
 
 ## Lines in the panel beside the board.
 
@@ -272,9 +274,13 @@ result-best = 刷新了你的紀錄！
 result-not-best = 依你的最高分 { $best } 排名。
 result-unranked = 本局不計排名。
 win-text =
-    還有更大的方塊等著你。
+    得分 { $score }，再接再厲。
     按任意鍵繼續。
-daily-streak = 連續 { $streak } 天
+daily-streak =
+    { $streak ->
+        [0] 走一步，開始累積連續天數。
+       *[other] 連續 { $streak } 天
+    }
 daily-next = 連續 { $streak } 天 · 距下一局 { $time }
 top-empty = 走一步，你就是第一名。
 hint-best = 最佳走法：向{ $direction }
@@ -324,12 +330,13 @@ waiting = 正在等待伺服器，按 Ctrl-C 離開。
 other-script = 這個鍵在這裡無效。請用方向鍵，或關閉輸入法。
 too-small = 終端機太小，至少需要 { $size }。
 copied = 已複製（需要終端機支援）。
-copied-and-selectable = 已複製（需要終端機支援）。再拖曳一次即可選取。
+copied-and-selectable = 已複製（需要終端機支援）。10 秒內可以拖曳選取。
 no-undo = 本局計入排名。想悔棋或看提示，請按 m 進入練習。
 ended-elsewhere = 那一局已在另一個終端機結束，這是新的一局。
 game-removed = 管理員已將本局移出排行榜。
 daily-already-played = 你已完成今天的挑戰，下一局在 UTC 零時開始。
 daily-one-attempt = 每日挑戰只有一次機會。按 m 選擇其他玩法。
+daily-unfinished = 本局結束後才能複製成績。
 practice-note = 練習不計排名，可以隨意悔棋、看提示。
 hint-scale = 數字是走完這步後的局勢，0 表示必輸。
 review-mistake = 第 { $number } 步向{ $played }，不如向{ $better }。
@@ -474,8 +481,8 @@ error-race-not-over = 那場比賽還沒結束，請過三分鐘再試。
 
 plain-greeting = 2048，{ $mode }模式。你是 { $name }。
 plain-how-to-play = 輸入 w、s、a、d 或上、下、左、右，再按 Enter。輸入 help 查看說明。
-plain-merged = 合出 { $tiles }，得分 { $score }，新的 { $tile } 在第 { $row } 列第 { $column } 欄。
-plain-moved = 沒有合併，得分 { $score }，新的 { $tile } 在第 { $row } 列第 { $column } 欄。
+plain-merged = 向{ $direction }，合出 { $tiles }，得分 { $score }，新的 { $tile } 在第 { $row } 列第 { $column } 欄。
+plain-moved = 向{ $direction }，沒有合併，得分 { $score }，新的 { $tile } 在第 { $row } 列第 { $column } 欄。
 plain-no-move = 無法向{ $direction }移動。
 plain-row = 第 { $row } 列：{ $tiles }。
 plain-column = 第 { $column } 欄：{ $tiles }。
@@ -486,7 +493,7 @@ plain-score-and-rank = 得分 { $score }，走了 { $moves }，耗時 { $time }�
 plain-top-row = 第 { $rank } 名，{ $name }，{ $score } 分。
 plain-won = 合出了 2048，你贏了！可以繼續玩下去。
 plain-game-over = 無路可走，遊戲結束。輸入 new 再來一局。
-plain-new-game = 新的一局。
+plain-new-game = 上一局得分 { $score }。新的一局。
 plain-taken-back = 這局遊戲曾在另一個終端機開啟，現已回到這裡。目前的盤面：
 plain-out-of-range = 請給出 1 到 { $size } 的數字，例如 row 2 或 column 3。
 plain-unknown = 沒有這個指令。每行輸入一個：w、s、a、d 或 help。

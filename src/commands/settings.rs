@@ -67,7 +67,10 @@ fn preference_named(name: &str) -> Result<Preference, String> {
     let found = Preference::ALL.into_iter().find(is_named);
     found.ok_or_else(|| {
         let names = Preference::ALL.map(Preference::word);
-        format!("give one of {}", names.join(", "))
+        format!(
+            "give one of {}; privacy has the command `private`",
+            names.join(", ")
+        )
     })
 }
 

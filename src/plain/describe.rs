@@ -1,7 +1,7 @@
 //! Moves and boards as sentences.
 
 use crate::game::{Board, Game, Turn, value_of};
-use crate::text::{Message, Text};
+use crate::text::{Message, Text, names};
 
 /// What merged, the score and the new tile. `game` is as it stands after the move.
 pub(super) fn turn(turn: &Turn, game: &Game) -> Text {
@@ -10,6 +10,7 @@ pub(super) fn turn(turn: &Turn, game: &Game) -> Text {
         None => Message::PlainMoved.into(),
     };
     sentence
+        .with("direction", names::direction(turn.dir))
         .with("score", game.score())
         .with("tile", turn.tile.value.to_string())
         .with("row", turn.tile.row + 1)
@@ -68,7 +69,7 @@ mod tests {
         let played = game.play(Direction::Left).unwrap();
         let sentence = turn(&played, &game).to_string();
         assert!(
-            sentence.starts_with("Merged 16, 8, 4; score 28; new "),
+            sentence.starts_with("Moved left; merged 16, 8, 4; score 28; new "),
             "{sentence}"
         );
         let first_column = column(&start, 1).unwrap().to_string();

@@ -129,8 +129,9 @@ impl<'a> PlainGame<'a> {
     }
 
     fn start_new_game(&mut self) -> Vec<Text> {
+        let news = Message::PlainNewGame.with("score", self.game().score());
         match self.lease.restart() {
-            Ok(()) => self.with_board(Message::PlainNewGame),
+            Ok(()) => self.with_board(news),
             Err(error) => vec![error.into()],
         }
     }
@@ -146,7 +147,7 @@ impl<'a> PlainGame<'a> {
         }
     }
 
-    fn with_board(&self, first_line: Message) -> Vec<Text> {
+    fn with_board(&self, first_line: impl Into<Text>) -> Vec<Text> {
         let mut lines = vec![first_line.into()];
         lines.extend(describe::board(self.game().board()));
         lines

@@ -4,22 +4,24 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Size};
 use ratatui::style::Modifier;
 
-/// The digits from 0 to 9, side by side with a column between them.
+/// What the fonts can draw.
+const CHARACTERS: &[u8] = b"0123456789k";
+/// The characters side by side, with a column between them.
 const SMALL_DIGITS: &[&str] = &[
-    "###  #  ### ### # # ### ### ### ### ###",
-    "# # ##    #   # # # #   #     # # # # #",
-    "# #  #  ### ### ### ### ###   # ### ###",
-    "# #  #  #     #   #   # # #   # # #   #",
-    "### ### ### ###   # ### ###   # ### ###",
+    "###  #  ### ### # # ### ### ### ### ### #  ",
+    "# # ##    #   # # # #   #     # # # # # # #",
+    "# #  #  ### ### ### ### ###   # ### ### ## ",
+    "# #  #  #     #   #   # # #   # # #   # # #",
+    "### ### ### ###   # ### ###   # ### ### # #",
 ];
 const LARGE_DIGITS: &[&str] = &[
-    " ##    #   ##   ##  #  # ####  ##  ####  ##   ## ",
-    "#  #  ##  #  # #  # #  # #    #       # #  # #  #",
-    "#  #   #     #    # #  # ###  #       # #  # #  #",
-    "#  #   #    #   ##  ####    # ###    #   ##   ###",
-    "#  #   #   #      #    #    # #  #  #   #  #    #",
-    "#  #   #  #    #  #    # #  # #  #  #   #  #    #",
-    " ##   ### ####  ##     #  ##   ##   #    ##   ## ",
+    " ##    #   ##   ##  #  # ####  ##  ####  ##   ##  #   ",
+    "#  #  ##  #  # #  # #  # #    #       # #  # #  # #   ",
+    "#  #   #     #    # #  # ###  #       # #  # #  # #  #",
+    "#  #   #    #   ##  ####    # ###    #   ##   ### # # ",
+    "#  #   #   #      #    #    # #  #  #   #  #    # ##  ",
+    "#  #   #  #    #  #    # #  # #  #  #   #  #    # # # ",
+    " ##   ### ####  ##     #  ##   ##   #    ##   ##  #  #",
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -38,13 +40,13 @@ pub(crate) enum Font {
 impl Font {
     /// The cells that this many digits take.
     pub fn size_of(self, digits: u16) -> Size {
-        let width = (digits * self.advance()).saturating_sub(1);
         let dots = self.dots().len() as u16;
-        match self {
-            Font::Plain => Size::new(digits, 1),
-            Font::Small | Font::Large => Size::new(width, dots.div_ceil(2)),
-            Font::Tall => Size::new(width, dots),
-        }
+        let height = match self {
+            Font::Plain => return Size::new(digits, 1),
+            Font::Small | Font::Large => dots.div_ceil(2),
+            Font::Tall => dots,
+        };
+        Size::new((digits * self.advance()).saturating_sub(1), height)
     }
 
     /// Draws ASCII digits in the colours that their cells have, as far as the buffer reaches.
@@ -79,15 +81,18 @@ impl Font {
 
     /// The columns from one digit to the next.
     fn advance(self) -> u16 {
-        self.dots()[0].len().div_ceil(10) as u16
+        self.dots()[0].len().div_ceil(CHARACTERS.len()) as u16
     }
 
     fn has_dot(self, digits: &str, column: u16, row: u16) -> bool {
         let advance = usize::from(self.advance());
         let column = usize::from(column);
-        let digit = digits.as_bytes()[column / advance].wrapping_sub(b'0');
+        let character = digits.as_bytes()[column / advance];
+        let Some(index) = CHARACTERS.iter().position(|&c| c == character) else {
+            return false;
+        };
         let dots = self.dots().get(usize::from(row)).unwrap_or(&"").as_bytes();
-        dots.get(usize::from(digit) * advance + column % advance) == Some(&b'#')
+        dots.get(index * advance + column % advance) == Some(&b'#')
     }
 }
 

@@ -1,5 +1,7 @@
 //! Gives keys and clicks to one terminal's top screen, and carries out the actions that it asks for.
 
+mod mouse;
+
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
@@ -16,7 +18,6 @@ use super::question::Question;
 use super::route::Route;
 use super::screen::Screen;
 use super::stack::ScreenStack;
-use super::target::MouseTarget;
 use super::theme::StyleRole;
 use super::{key_layout, router};
 use crate::client::{ConnectCommand, LinkState, StopReason};
@@ -24,7 +25,7 @@ use crate::model::locale::ClientLocale;
 use crate::model::preferences::{KeyLayout, PreferenceChange};
 use crate::model::time::{Timestamp, earliest};
 use crate::service::{PlayerSession, RequestError, account, race};
-use crate::term::{Capabilities, Gesture, Key, TerminalReply, View};
+use crate::term::{Capabilities, Key, TerminalReply, View};
 use crate::text::{ExitSummary, Message};
 
 /// What a task that may wait for the database ends with.
@@ -42,6 +43,8 @@ pub(crate) struct App {
     has_failed_slowly: bool,
     /// Whether the last thing that the player did was with the mouse.
     is_using_mouse: bool,
+    /// Until when the mouse is left to the terminal, after a drag on text to copy.
+    selecting_until: Timestamp,
     cx: Context,
 }
 
@@ -71,6 +74,7 @@ impl App {
             pending: None,
             has_failed_slowly: false,
             is_using_mouse: false,
+            selecting_until: Timestamp::default(),
             cx,
         };
         app.update_top();
@@ -118,58 +122,8 @@ impl App {
         self.handle_key(key, pressed)
     }
 
-    /// Most gestures press a key. Returns an error if that ends the session.
-    pub fn use_mouse(&mut self, gesture: Gesture) -> Result<(), StopReason> {
-        // Reports can still be on their way when the mouse is turned off.
-        if !self.wants_mouse() {
-            return Ok(());
-        }
-        self.update_top();
-        self.is_using_mouse = true;
-        let targets = Frame::find_targets(self.cx.frame_info(), |frame| self.draw(frame));
-        let key = match gesture {
-            Gesture::Click(position) => targets.at(position).and_then(|target| self.click(target)),
-            Gesture::Drag { from, towards } => match targets.at(from) {
-                Some(MouseTarget::Board) => Some(Key::Arrow(towards)),
-                Some(MouseTarget::TextToCopy) => {
-                    self.start_selecting();
-                    None
-                }
-                _ => None,
-            },
-            Gesture::Wheel(direction) => targets.has_list().then_some(Key::Arrow(direction)),
-        };
-        key.map_or(Ok(()), |key| self.handle_key(key, key))
-    }
-
     pub fn learn(&mut self, reply: TerminalReply) {
         self.cx.learn(reply);
-    }
-
-    fn start_selecting(&mut self) {
-        if let Some(text) = self.screens.top().text_to_copy() {
-            self.cx.copy(text);
-            self.cx.report_success(Message::CopiedAndSelectable);
-            self.is_using_mouse = false;
-        }
-    }
-
-    /// Returns the key that the click presses, if it presses one.
-    fn click(&mut self, target: MouseTarget) -> Option<Key> {
-        let screen = self.screens.top_mut();
-        match target {
-            MouseTarget::Key(key) => return Some(key),
-            MouseTarget::Card => {}
-            _ if self.question.is_some() => return Some(Key::Escape),
-            MouseTarget::RowToOpen(index) => {
-                screen.choose_row(index);
-                return Some(Key::Enter);
-            }
-            MouseTarget::RowToChoose(index) => screen.choose_row(index),
-            MouseTarget::Tab(index) => screen.choose_tab(index, &mut self.cx),
-            MouseTarget::Board | MouseTarget::TextToCopy => {}
-        }
-        None
     }
 
     /// `key` is what `pressed` means on the player's keyboard.
@@ -240,6 +194,7 @@ impl App {
         earliest([
             self.screens.top().next_frame(self.cx.now()),
             self.cx.notices().next_change(),
+            Some(self.selecting_until).filter(|&at| self.cx.now() < at),
             self.slow_at().filter(|&at| self.cx.now() < at),
         ])
     }
@@ -255,13 +210,6 @@ impl App {
 
     pub fn appearance(&self) -> Appearance {
         self.cx.frame_info().appearance
-    }
-
-    /// Where there is text to copy, the mouse is left to the terminal to select it. Someone who came
-    /// there by mouse keeps it until they drag, since it may be their only way back.
-    pub fn wants_mouse(&self) -> bool {
-        let is_for_selecting = self.screens.top().text_to_copy().is_some() && !self.is_using_mouse;
-        self.cx.preferences().mouse && !is_for_selecting
     }
 
     pub fn take_copied_text(&mut self) -> Option<String> {

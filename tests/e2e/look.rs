@@ -110,8 +110,8 @@ async fn the_daily_counts_down_and_its_result_is_copied() {
     let site = Site::repeatable().await;
     let ada = site.terminal("ada", "daily").await;
     ada.shows("11h 59m").await;
-    ada.reach("m", "not played").await;
-    ada.reach("masm", "in progress").await;
+    ada.reach("m", "unplayed").await;
+    ada.reach("masm", "started").await;
     site.clock.advance(minutes(11 * 60 + 30));
     ada.reach("m", "30:00").await;
     ada.mash().await;

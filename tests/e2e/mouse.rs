@@ -73,6 +73,8 @@ async fn the_mouse_is_left_to_the_terminal_where_there_is_text_to_copy() {
     guest.click("? help").await;
     guest.reach(&drag((3, 5), (30, 5)), "Copied").await;
     assert!(!guest.seen().reports_mouse());
+    site.clock.advance(minutes(1));
+    guest.until("the mouse", |seen| seen.reports_mouse()).await;
 
     let ada = site.terminal("ada", "").await;
     ada.choose("Race friends").await;

@@ -54,7 +54,7 @@ async fn the_end_of_a_game_and_bad_lines_say_what_to_do() {
         "Game over: no move is left. Type new to play again.\nScore ",
         "Give a number from 1 to 3",
         "That is no command.",
-        "New game.\nRow 1: ",
+        ". New game.\nRow 1: ",
         "Score 0, after 0 moves",
         "quit: leave. Your game is kept.\nThanks for playing, ada.",
     ] {

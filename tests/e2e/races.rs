@@ -225,5 +225,6 @@ async fn challenges_list_real_races_with_the_best_score_and_a_dropped_challenger
     sue.shows("challenger").await;
     let list = site.terminal("sue", "challenge").await;
     list.shows("  sue  ").await;
-    list.shows(&format!("{code} you ran it")).await;
+    list.shows(&format!("{code}  ")).await;
+    list.shows("you ran it").await;
 }

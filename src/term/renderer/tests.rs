@@ -8,8 +8,8 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
 use super::*;
-use crate::term::SolidBox;
 use crate::term::escape::ENTER;
+use crate::term::{Font, SolidBox};
 
 const SIZE: Size = Size::new(16, 6);
 const TEXTS: [&str; 9] = [
@@ -41,6 +41,7 @@ const STYLES: [Style; 7] = [
 #[derive(Clone, Copy, Debug)]
 enum SampleKind {
     Solid,
+    Digits,
     Span,
     CentredLine,
     Paragraph,
@@ -57,9 +58,9 @@ struct SampleWidget {
 fn sample_widget() -> impl Strategy<Value = SampleWidget> {
     use SampleKind::*;
     // There are few areas, so that a widget is often replaced by another in the same place.
-    let area = (0..4u16, 0..3u16, 1..4u16, 1..3u16);
+    let area = (0..4u16, 0..3u16, 1..4u16, 1..4u16);
     let area = area.prop_map(|(x, y, width, height)| Rect::new(3 * x, 2 * y, 4 * width, height));
-    let kind = select(&[Solid, Solid, Span, CentredLine, Paragraph][..]);
+    let kind = select(&[Solid, Solid, Digits, Span, CentredLine, Paragraph][..]);
     (kind, area, select(&TEXTS[..]), select(&STYLES[..])).prop_map(|(kind, area, text, style)| {
         SampleWidget {
             kind,
@@ -82,6 +83,15 @@ fn view_of(samples: &[SampleWidget]) -> View {
         match kind {
             SampleKind::Solid if text.is_ascii() => {
                 view.add_solid(SolidBox::labelled(style, text.into()), area)
+            }
+            SampleKind::Digits => {
+                let solid = SolidBox {
+                    font: [Font::Small, Font::Plain][text.len() % 2],
+                    is_marked: text.len() > 5,
+                    half_rows_on: text.is_ascii().then_some(Color::Blue),
+                    ..SolidBox::labelled(style, text.len().to_string().into())
+                };
+                view.add_solid(solid, area)
             }
             SampleKind::Solid => view.add_solid(SolidBox::blank(style), area),
             SampleKind::Span => view.add_span(Span::styled(text, style), area),

@@ -68,7 +68,7 @@ impl<'a> BoardDrawing<'a> {
     fn background(&self, frame: &mut Frame) {
         let area = Rect::from((self.origin, self.grid.board_size(self.mode().size())));
         let mut board = SolidBox::blank(frame.style(StyleRole::Board));
-        if !self.has_bright_edge {
+        if !self.has_bright_edge || !frame.theme().has_colours() {
             return frame.render_solid(board, area);
         }
         // The edge takes half of the margin where it can, so that it touches no gold tile.

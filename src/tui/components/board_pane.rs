@@ -174,6 +174,18 @@ mod tests {
     }
 
     #[test]
+    fn a_board_with_block_digits_keeps_its_layout_as_its_numbers_grow() {
+        let surface = frame_info(Size::new(120, 40)).surface;
+        let grid_with = |exponent| {
+            let mut board = Board::empty(Mode::Classic);
+            board.set(0, exponent);
+            BoardLayout::new(BoardShape::new(surface, &board, PanelWidth::Usual)).grid
+        };
+        assert_eq!(grid_with(1).font(), Font::Small);
+        assert_eq!(grid_with(1), grid_with(17));
+    }
+
+    #[test]
     fn up_to_100_by_30_every_number_is_plain_and_apart_from_the_next() {
         for &mode in Mode::ALL {
             for (exponent, labels) in [(10, &["1024", "1k"][..]), (17, &["131072", "128k", ".1M"])]

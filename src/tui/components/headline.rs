@@ -74,7 +74,7 @@ impl Headline {
                 }
             }
             Headline::Win => {
-                let text = frame.translate(Message::WinText);
+                let text = frame.translate(Message::WinText.with("score", game.score()));
                 let style = frame.style(StyleRole::Badge);
                 let card = Card::new(frame.translate(Message::WinTitle), &text, panel.width);
                 frame.render_widget(card.styled(style, style), top(panel, WIN_HEIGHT));

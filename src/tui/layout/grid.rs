@@ -6,13 +6,13 @@ use super::surface::Surface;
 use crate::game::Board;
 use crate::term::Font;
 
-/// A board has block digits only if this many fit on a tile, so that it keeps them as it grows.
+/// A board has block digits only if this many fit on a tile, so that all up to 8192 look alike.
 const MIN_BLOCK_DIGITS: u16 = 4;
 const USUAL_GAP: Size = Size::new(2, 1);
 
 /// Largest first. A cell is about twice as tall as it is wide, so most of these look square.
 /// Heights are odd, so that a number has a middle row.
-const GRIDS: [Grid; 15] = [
+const GRIDS: [Grid; 16] = [
     Grid::with_margin(25, 11),
     Grid::with_margin(21, 9),
     Grid::with_margin(17, 7),
@@ -21,8 +21,9 @@ const GRIDS: [Grid; 15] = [
     Grid::with_margin(7, 3),
     Grid::without_margin(7, 3, USUAL_GAP),
     Grid::with_margin(5, 3),
-    Grid::HALF_ROWS,
+    Grid::with_half_rows(5, 2),
     Grid::with_margin(5, 1),
+    Grid::with_half_rows(3, 1),
     Grid::without_margin(5, 1, Size::new(1, 1)),
     Grid::without_margin(3, 1, Size::new(1, 1)),
     Grid::without_margin(5, 1, Size::new(1, 0)),
@@ -50,12 +51,6 @@ impl Grid {
     pub const SMALLEST: Grid = Grid::without_margin(3, 1, Size::new(1, 0));
     /// It is not square, and so is used only for the sake of its block digits.
     const WIDE: Grid = Grid::with_margin(17, 5);
-    /// Its tiles are two rows high, with the gaps in the halves of their first and last rows.
-    const HALF_ROWS: Grid = Grid {
-        gap: Size::new(2, 0),
-        margin: Size::new(2, 0),
-        ..Grid::with_margin(5, 3)
-    };
 
     /// The grids that a terminal can show, largest first, with room for numbers of this length.
     pub fn all(surface: Surface, digits: u16) -> impl Iterator<Item = Grid> {
@@ -63,8 +58,7 @@ impl Grid {
             let font = grid.largest_font(surface);
             let is_usable = match grid {
                 Grid::WIDE => font != Font::Plain,
-                Grid::HALF_ROWS => surface.has_half_rows,
-                _ => true,
+                _ => surface.has_half_rows || !grid.has_half_rows(),
             };
             is_usable.then(|| Grid { font, ..grid }.widened_to(digits))
         };
@@ -75,6 +69,15 @@ impl Grid {
         Grid {
             margin: USUAL_GAP,
             ..Grid::without_margin(width, height, USUAL_GAP)
+        }
+    }
+
+    /// Its tiles are two rows high, with the gaps in the halves of their first and last rows.
+    const fn with_half_rows(width: u16, gap: u16) -> Grid {
+        let gap = Size::new(gap, 0);
+        Grid {
+            margin: gap,
+            ..Grid::without_margin(width, 3, gap)
         }
     }
 
@@ -95,10 +98,11 @@ impl Grid {
         surface.fonts.iter().copied().find(fits).unwrap_or_default()
     }
 
+    /// A tile with block digits is wide enough for any number, in some font.
     fn widened_to(mut self, digits: u16) -> Grid {
-        let padding = if self.font == Font::Plain { 0 } else { 2 };
-        let needed = self.font.size_of(digits).width + padding;
-        self.tile.width = self.tile.width.max(needed);
+        if self.font == Font::Plain {
+            self.tile.width = self.tile.width.max(digits);
+        }
         self
     }
 

@@ -17,6 +17,7 @@ const COLUMNS: &[TableColumn] = &[
     TableColumn::TEXT.headed(Message::LabelPlayer),
     TableColumn::TEXT.headed(Message::LabelRoom).minor(),
     TableColumn::TEXT.headed(Message::LabelCode).minor(),
+    TableColumn::TEXT.minor().styled(StyleRole::Good),
     TableColumn::TEXT.headed(Message::LabelStarted).minor(),
 ];
 
@@ -59,16 +60,17 @@ fn cells(past: &PastRace) -> Vec<Text> {
         Some(room) => room.to_string().into(),
         None => Text::from(Message::ChallengesQuickMatch),
     };
-    let code = match past.attempted {
+    let note = match past.attempted {
         true => Message::ChallengesAttempted.into(),
-        false => Text::from(race.id.to_string()),
+        false => Text::EMPTY,
     };
     let started = race.starts_at.unwrap_or_default().to_string();
     vec![
         best.game.score().into(),
         names::runner(best),
         room,
-        code,
+        race.id.to_string().into(),
+        note,
         started.into(),
     ]
 }

@@ -89,7 +89,7 @@ async fn state_of_daily(session: &PlayerSession) -> Message {
     match leaderboard::own_rank(session.viewer(), today).own {
         None => Message::DailyNotPlayed,
         Some(own) if history::is_in_progress(session.viewer(), own.entry.game).await => {
-            Message::InProgress
+            Message::DailyStarted
         }
         Some(_) => Message::DailyPlayed,
     }

@@ -86,6 +86,10 @@ impl Screen for PlayScreen {
             Key::Char('n' | 'r') => Some(self.ask_for_new_game(cx)),
             Key::Char('v') if is_over => Some(Action::Open(Route::Review(id))),
             Key::Char('p') if is_over => Some(Action::Open(Route::Replay(id))),
+            Key::Char('c') if !is_over && self.day().is_some() => {
+                cx.inform(Message::DailyUnfinished);
+                Some(Action::Stay)
+            }
             Key::Char('c') => {
                 let result = self.daily_result(cx)?;
                 cx.copy(&result);

@@ -17,7 +17,7 @@ use crate::tui::widgets::{bar_chart, progress_bar};
 
 const SEARCHING_KEYS: KeyHints = &[KeyHint::escape(Message::KeyCancel), hint::QUIT];
 const KEYS: KeyHints = &[
-    hint::CHOOSE,
+    hint::CHOOSE.essential(),
     KeyHint::enter(Message::KeyRetry),
     hint::REPLAY,
     hint::BACK,
@@ -168,7 +168,12 @@ impl ReviewScreen {
         }
         let agreement = Message::ReviewAgreement.with("percent", review.percent_agreed());
         match self.board.info_area() {
-            InfoArea::Strip(strip) => frame.text(strip, StyleRole::Strong, agreement),
+            InfoArea::Strip(strip) => {
+                let short = Message::ReviewAgreementShort.with("percent", review.percent_agreed());
+                let text = frame.first_that_fits(strip.width, [agreement, short]);
+                frame.text(strip, StyleRole::Strong, text);
+                frame.scroll_with_wheel();
+            }
             InfoArea::Panel(panel) => {
                 let rest = view_chart(frame, panel, review);
                 let last = review.skipped as usize + review.values.len();
@@ -252,11 +257,19 @@ fn view_chart(frame: &mut Frame, panel: Rect, review: &Review) -> Rect {
         area,
     );
 
-    // Where two mistakes share a column, the worse one is marked.
+    // Marks keep a column apart, so that two do not read as one number. The worse has its place.
     let mut marks = vec![None; columns];
     for (mark, mistake) in ('1'..).zip(&review.mistakes) {
         let reviewed_move = (mistake.position.moves() - review.skipped) as usize;
-        marks[reviewed_move * columns / moves.max(1)].get_or_insert(mark);
+        let wanted = reviewed_move * columns / moves.max(1);
+        let is_free = |&column: &usize| {
+            let around = column.saturating_sub(1)..columns.min(column + 2);
+            marks[around].iter().all(Option::is_none)
+        };
+        let free = (0..columns).filter(is_free);
+        if let Some(column) = free.min_by_key(|column| column.abs_diff(wanted)) {
+            marks[column] = Some(mark);
+        }
     }
     let marks: String = marks.into_iter().map(|mark| mark.unwrap_or(' ')).collect();
     frame.text(row(panel, area.height + 1), StyleRole::Accent, marks);

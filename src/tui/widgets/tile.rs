@@ -17,6 +17,9 @@ static DIGITS: LazyLock<Vec<String>> = LazyLock::new(|| {
         .collect()
 });
 
+/// The exponent of 512k. Block digits have no other unit.
+const LARGEST_IN_THOUSANDS: u8 = 19;
+
 /// Makes the widgets for the tiles of one grid.
 #[derive(Clone, Copy)]
 pub(crate) struct TileStyler {
@@ -47,24 +50,33 @@ impl TileStyler {
 
     /// A tile, or an empty cell for exponent 0.
     pub fn tile(self, exponent: u8) -> SolidBox {
-        let (style, font) = match exponent {
-            0 => (self.empty_style, Font::Plain),
-            _ => (self.theme.tile(exponent), self.font),
+        let mut tile = match exponent {
+            0 if self.dots_empty_cells => SolidBox::labelled(self.empty_style, ".".into()),
+            0 => SolidBox::blank(self.empty_style),
+            _ => {
+                let (label, font) = self.number(exponent);
+                let tile = SolidBox::labelled(self.theme.tile(exponent), label);
+                SolidBox { font, ..tile }
+            }
         };
-        SolidBox {
-            style,
-            label: self.label(exponent),
-            font,
-            is_marked: false,
-            half_rows_on: self.half_rows_on,
-        }
+        tile.half_rows_on = self.half_rows_on;
+        tile
     }
 
-    fn label(self, exponent: u8) -> Option<Cow<'static, str>> {
-        match (exponent, DIGITS.get(usize::from(exponent))?) {
-            (0, _) => self.dots_empty_cells.then_some(".".into()),
-            (_, digits) if digits.len() <= self.columns => Some(digits.as_str().into()),
-            _ => Some(shortened(exponent, self.columns).into()),
+    /// A number that is too long for the grid's font gets a smaller one, or else is shortened.
+    fn number(self, exponent: u8) -> (Cow<'static, str>, Font) {
+        let digits = DIGITS.get(usize::from(exponent)).map_or("", String::as_str);
+        let fits = |font: Font| {
+            let padding = if font == Font::Plain { 0 } else { 2 };
+            usize::from(font.size_of(digits.len() as u16).width + padding) <= self.columns
+        };
+        match self.font {
+            font if fits(font) => (digits.into(), font),
+            Font::Large if fits(Font::Small) => (digits.into(), Font::Small),
+            font if font == Font::Plain || exponent <= LARGEST_IN_THOUSANDS => {
+                (shortened(exponent, self.columns).into(), font)
+            }
+            _ => (digits.into(), Font::Plain),
         }
     }
 }

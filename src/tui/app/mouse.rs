@@ -1,0 +1,71 @@
+//! What the app does with clicks, drags and the wheel.
+
+use super::App;
+use crate::client::StopReason;
+use crate::model::time::{Millis, SECOND};
+use crate::term::{Gesture, Key};
+use crate::text::Message;
+use crate::tui::frame::Frame;
+use crate::tui::target::MouseTarget;
+
+const TIME_TO_SELECT: Millis = 10 * SECOND;
+
+impl App {
+    /// Where there is text to copy, the mouse is left to the terminal to select it. It may be the
+    /// only way back for someone who came by mouse, so they lose it only for a while after a drag.
+    pub fn wants_mouse(&self) -> bool {
+        let may_select = !self.is_using_mouse || self.cx.now() < self.selecting_until;
+        let is_for_selecting = may_select && self.screens.top().text_to_copy().is_some();
+        self.cx.preferences().mouse && !is_for_selecting
+    }
+
+    /// Most gestures press a key. Returns an error if that ends the session.
+    pub fn use_mouse(&mut self, gesture: Gesture) -> Result<(), StopReason> {
+        // Reports can still be on their way when the mouse is turned off.
+        if !self.wants_mouse() {
+            return Ok(());
+        }
+        self.update_top();
+        self.is_using_mouse = true;
+        let targets = Frame::find_targets(self.cx.frame_info(), |frame| self.draw(frame));
+        let key = match gesture {
+            Gesture::Click(position) => targets.at(position).and_then(|target| self.click(target)),
+            Gesture::Drag { from, towards } => match targets.at(from) {
+                Some(MouseTarget::Board) => Some(Key::Arrow(towards)),
+                Some(MouseTarget::TextToCopy) => {
+                    self.start_selecting();
+                    None
+                }
+                _ => None,
+            },
+            Gesture::Wheel(direction) => targets.has_list().then_some(Key::Arrow(direction)),
+        };
+        key.map_or(Ok(()), |key| self.handle_key(key, key))
+    }
+
+    fn start_selecting(&mut self) {
+        if let Some(text) = self.screens.top().text_to_copy() {
+            self.cx.copy(text);
+            self.cx.report_success(Message::CopiedAndSelectable);
+            self.selecting_until = self.cx.now() + TIME_TO_SELECT;
+        }
+    }
+
+    /// Returns the key that the click presses, if it presses one.
+    fn click(&mut self, target: MouseTarget) -> Option<Key> {
+        let screen = self.screens.top_mut();
+        match target {
+            MouseTarget::Key(key) => return Some(key),
+            MouseTarget::Card => {}
+            _ if self.question.is_some() => return Some(Key::Escape),
+            MouseTarget::RowToOpen(index) => {
+                screen.choose_row(index);
+                return Some(Key::Enter);
+            }
+            MouseTarget::RowToChoose(index) => screen.choose_row(index),
+            MouseTarget::Tab(index) => screen.choose_tab(index, &mut self.cx),
+            MouseTarget::Board | MouseTarget::TextToCopy => {}
+        }
+        None
+    }
+}
