@@ -81,6 +81,7 @@ impl Widget for &SolidBox {
             corner.y += 1;
         }
         if self.is_marked
+            && area.contains(corner)
             && let Some(cell) = buffer.cell_mut(corner)
         {
             cell.set_char(MARK);

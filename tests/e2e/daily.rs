@@ -43,7 +43,7 @@ async fn other_players_boards_are_sealed_until_midnight() {
     let ada = site.terminal("ada", "").await;
     let watcher = site.terminal("eve", "watch ada").await;
     ada.choose("Daily").await;
-    ada.shows("Streak").await;
+    ada.shows("ENDS IN").await;
     ada.make_moves(10).await;
     watcher.shows("Sealed").await;
     watcher.counts("MOVES", 0).await;
