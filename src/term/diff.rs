@@ -9,6 +9,8 @@ use unicode_width::UnicodeWidthStr;
 
 /// Up to this many unchanged cells between two changes take fewer bytes to send than to jump over.
 const MAX_RESENT_CELLS: usize = 3;
+/// In columns. A syllable of Devanagari is one character to ratatui, and can take several.
+const WIDEST_CHARACTER: usize = 16;
 
 /// Adds the positions of the cells to send, row by row. Both buffers have the same area.
 pub(super) fn changed_cells(before: &Buffer, after: &Buffer, changed: &mut Vec<Position>) {
@@ -16,10 +18,34 @@ pub(super) fn changed_cells(before: &Buffer, after: &Buffer, changed: &mut Vec<P
     let old_rows = before.content.chunks(area.width.into());
     let new_rows = after.content.chunks(area.width.into());
     for (y, (old, new)) in (area.y..).zip(old_rows.zip(new_rows)) {
+        let position = |index: usize| Position::new(area.x + index as u16, y);
+        let row_start = changed.len();
+        let mut beside_blocks = Vec::new();
         changed_in_row(old, new, |index| {
-            changed.push(Position::new(area.x + index as u16, y))
+            changed.push(position(index));
+            if matches!(old[index].symbol(), "█" | "▀" | "▄") {
+                beside_blocks.extend(blanks_beside(new, index).map(position));
+            }
         });
+        // In some fonts a block reaches a pixel into its neighbours, and would leave a line there.
+        if !beside_blocks.is_empty() {
+            beside_blocks.extend(changed.drain(row_start..));
+            beside_blocks.sort_unstable_by_key(|position| position.x);
+            beside_blocks.dedup();
+            changed.extend(beside_blocks);
+        }
     }
+}
+
+/// The neighbours of a cell that are spaces, and not covered by a wide character.
+fn blanks_beside(row: &[Cell], index: usize) -> impl Iterator<Item = usize> {
+    let is_blank = |&index: &usize| {
+        let mut before = (1..).zip(row[..index].iter().rev().take(WIDEST_CHARACTER));
+        let is_covered = before.any(|(distance, cell)| columns(cell) > distance);
+        !is_covered && row.get(index).is_some_and(|cell| cell.symbol() == " ")
+    };
+    let neighbours = [index.checked_sub(1), Some(index + 1)];
+    neighbours.into_iter().flatten().filter(is_blank)
 }
 
 fn changed_in_row(old: &[Cell], new: &[Cell], mut send: impl FnMut(usize)) {

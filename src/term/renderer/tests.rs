@@ -173,6 +173,14 @@ fn the_cursor_is_placed_again_only_after_a_character_of_doubtful_width() {
 }
 
 #[test]
+fn the_spaces_beside_a_block_are_erased_with_it() {
+    let mut renderer = renderer();
+    renderer.render(text_view("a █ 明█x"));
+    let bytes = renderer.render(text_view("a   明 x"));
+    assert_eq!(bytes, b"\x1b[2;4H   \x1b[2C ");
+}
+
+#[test]
 fn control_characters_in_text_do_not_reach_the_terminal() {
     let mut renderer = renderer();
     renderer.render(text_view(""));
