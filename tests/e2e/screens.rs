@@ -27,6 +27,8 @@ async fn pictures(site: &Site, terminal: &Terminal) -> String {
     }
     let english = terminal.text();
     for language in languages() {
+        // A change of language counts as a repaint too.
+        site.clock.advance(Duration::from_millis(50));
         terminal
             .ssh
             .run(&format!("settings language {language}"))
@@ -35,7 +37,7 @@ async fn pictures(site: &Site, terminal: &Terminal) -> String {
         repaint(site, terminal, (80, 24)).await;
         let text = terminal.text();
         assert_nothing_overflows(&text, &english);
-        if text != english {
+        if language != "en" {
             pictures += &format!("==== {language}\n{}\n", text.trim_end());
         }
     }
@@ -183,25 +185,20 @@ async fn practice() {
         .await;
     snapshot("practice_over", &site, &blocked).await;
     blocked.quit().await;
-    // The new tile is random, so only the lines that mark the win are compared.
+    // The new tile is random, so only the words that mark the win are compared.
     let winner = site
         .terminal("ada", &format!("practice --board {NEARLY_WON}"))
         .await;
     winner.reach("a", "You win!").await;
     let pictures = pictures(&site, &winner).await;
-    let marks_win = |line: &&str| {
-        ["====", "You win", "plays on"]
+    let marks_win = |part: &&str| {
+        ["====", "2048!", "2048！", "plays on"]
             .iter()
-            .any(|words| line.contains(words))
+            .any(|words| part.contains(words))
     };
-    assert_matches(
-        "practice_won",
-        pictures
-            .lines()
-            .filter(marks_win)
-            .collect::<Vec<_>>()
-            .join("\n"),
-    );
+    let parts = pictures.lines().flat_map(|line| line.split("  "));
+    let parts: Vec<_> = parts.filter(marks_win).map(str::trim).collect();
+    assert_matches("practice_won", parts.join("\n"));
 }
 
 #[tokio::test]
