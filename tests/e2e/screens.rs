@@ -11,10 +11,11 @@ use crate::support::*;
 /// The last size is the one that the tests' helpers read boards at.
 const SIZES: [(u32, u32); 4] = [(24, 12), (45, 35), (120, 40), (80, 24)];
 const NEARLY_WON: &str = "1024,1024,8,4/64,32,16,2/2,4,8,16/4,8,16,32";
+/// The server allows one whole repaint in this time.
+const REPAINT_INTERVAL: Duration = Duration::from_millis(50);
 
 async fn repaint(site: &Site, terminal: &Terminal, (columns, rows): (u32, u32)) {
-    // The server allows one whole repaint in 50 ms.
-    site.clock.advance(Duration::from_millis(50));
+    site.clock.advance(REPAINT_INTERVAL);
     terminal.repaint(columns, rows).await;
 }
 
@@ -28,7 +29,7 @@ async fn pictures(site: &Site, terminal: &Terminal) -> String {
     let english = terminal.text();
     for language in languages() {
         // A change of language counts as a repaint too.
-        site.clock.advance(Duration::from_millis(50));
+        site.clock.advance(REPAINT_INTERVAL);
         terminal
             .ssh
             .run(&format!("settings language {language}"))
