@@ -343,6 +343,7 @@ watch-private-text =
 welcome = You appear as { $name }. Press m to change your name.
 welcome-guest = You are { $name }, a guest. Press ? for your pass, or m to rename.
 guest-note = You are a guest. Press ? for your pass.
+server-restarts = This server restarts shortly. Your game is kept: just connect again.
 announcement = Admin: { $text }
 waiting = Waiting for the server. Ctrl-C leaves.
 other-script = That key does nothing here. Use the arrow keys.
@@ -450,6 +451,7 @@ stop-banned-until = You are banned from this server until { $time } UTC.
 stop-forgotten = This player has been deleted.
 stop-linked = This player has joined another. Connect again to play as them.
 stop-unlinked = This key or pass has been unlinked from its player.
+stop-rolled-back = The database lost its latest changes. Connect again to play on from there.
 stop-unsaved = Sorry, your latest moves could not be saved. Connect again to play on.
 
 ## Refusals. Each names the cause and the cure. At most 100 cells.
@@ -468,6 +470,8 @@ error-too-many-games = Too many new games in a short time. Wait a moment and try
 error-coach-busy = The coach is busy, try again in a moment.
 error-unavailable = The server cannot reach its database. Nothing is lost; try again soon.
 error-paused = The server cannot save just now, so play is paused. Nothing is lost.
+error-draining = This server is about to restart, so no race starts here. Connect again to race.
+error-newer-game = That game needs a newer server than this one. It is safe; try again in a while.
 error-damaged-game = The record of that game is damaged, so it cannot be shown. Others are not affected.
 error-damaged = The server cannot read something that it stored, since it is damaged. Tell an admin.
 error-rejected = The database would not take that change, so nothing was changed. Tell an admin.

@@ -325,6 +325,7 @@ watch-private-text =
 welcome = 你的昵称是 { $name }，按 m 可以修改。
 welcome-guest = 你是游客 { $name }。按 ? 查看通行证，按 m 改昵称。
 guest-note = 你是游客，按 ? 查看通行证。
+server-restarts = 服务器即将重启。对局会保留，重新连接即可。
 announcement = 管理员：{ $text }
 waiting = 正在等待服务器，按 Ctrl-C 退出。
 other-script = 这个键在这里无效。请用方向键，或关闭输入法。
@@ -428,6 +429,7 @@ stop-banned-until = 你已被本服务器封禁，到 { $time }（UTC）为止�
 stop-forgotten = 该玩家已被删除。
 stop-linked = 该玩家已并入另一个账号，重新连接即可使用那个账号。
 stop-unlinked = 该密钥或通行证已与玩家解除关联。
+stop-rolled-back = 数据库回退到了较早的状态。请重新连接，从保存的进度继续。
 stop-unsaved = 抱歉，你最后几步没能保存。请重新连接后继续。
 
 ## Refusals. Each names the cause and the cure.
@@ -446,6 +448,8 @@ error-too-many-games = 开新局太频繁，请稍后再试。
 error-coach-busy = 教练正忙，请稍后再试。
 error-unavailable = 服务器连不上数据库。数据没有丢失，请稍后再试。
 error-paused = 服务器暂时无法保存，游戏已暂停。数据没有丢失。
+error-draining = 服务器即将重启，不再开始新的比赛。请重新连接后再比赛。
+error-newer-game = 那一局需要更新版本的服务器。对局仍在，请稍后再试。
 error-damaged-game = 那一局的记录已损坏，无法显示。其他对局不受影响。
 error-damaged = 服务器保存的部分数据已损坏，无法读取。请告诉管理员。
 error-rejected = 数据库拒绝了这次修改，一切保持原样。请告诉管理员。

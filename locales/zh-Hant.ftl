@@ -325,6 +325,7 @@ watch-private-text =
 welcome = 你的暱稱是 { $name }，按 m 可以修改。
 welcome-guest = 你是訪客 { $name }。按 ? 查看通行證，按 m 改暱稱。
 guest-note = 你是訪客，按 ? 查看通行證。
+server-restarts = 伺服器即將重新啟動。對局會保留，重新連線即可。
 announcement = 管理員：{ $text }
 waiting = 正在等待伺服器，按 Ctrl-C 離開。
 other-script = 這個鍵在這裡無效。請用方向鍵，或關閉輸入法。
@@ -428,6 +429,7 @@ stop-banned-until = 你已被本伺服器停權，到 { $time }（UTC）為止�
 stop-forgotten = 這位玩家已被刪除。
 stop-linked = 這位玩家已併入另一個帳號，重新連線即可使用那個帳號。
 stop-unlinked = 該金鑰或通行證已與玩家解除連結。
+stop-rolled-back = 資料庫回復到了較早的狀態。請重新連線，從儲存的進度繼續。
 stop-unsaved = 抱歉，你最後幾步沒能儲存。請重新連線後繼續。
 
 ## Refusals. Each names the cause and the cure.
@@ -446,6 +448,8 @@ error-too-many-games = 開新局太頻繁，請稍後再試。
 error-coach-busy = 教練正忙，請稍後再試。
 error-unavailable = 伺服器連不上資料庫。資料沒有遺失，請稍後再試。
 error-paused = 伺服器暫時無法儲存，遊戲已暫停。資料沒有遺失。
+error-draining = 伺服器即將重新啟動，不再開始新的比賽。請重新連線後再比賽。
+error-newer-game = 那一局需要較新版本的伺服器。對局仍在，請稍後再試。
 error-damaged-game = 那一局的紀錄已損毀，無法顯示。其他對局不受影響。
 error-damaged = 伺服器儲存的部分資料已損毀，無法讀取。請告訴管理員。
 error-rejected = 資料庫拒絕了這次修改，一切維持原狀。請告訴管理員。

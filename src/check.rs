@@ -8,6 +8,7 @@ use std::time::Duration;
 use rustix::fs::Access;
 use tokio::time::timeout;
 
+use crate::cluster::{BusError, try_out_bus};
 use crate::config::{Config, Database};
 use crate::listener;
 use crate::server::{Server, ServerError};
@@ -48,7 +49,19 @@ pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
         }
         checked => checked.map_err(ServerError::database(config))?,
     }
+    report.notes.extend(check_bus(config).await?);
     Ok(report)
+}
+
+async fn check_bus(config: &Config) -> Result<Option<String>, ServerError> {
+    if config.bus.is_empty() {
+        return Ok(None);
+    }
+    match try_out_bus(&config.bus).await {
+        Ok(()) => Ok(None),
+        Err(error @ BusError::Login(_)) => Err(ServerError::new("cannot use `bus`", error)),
+        Err(error) => Ok(Some(format!("NATS cannot be reached just now: {error}"))),
+    }
 }
 
 fn check_address(address: SocketAddr, all: &[SocketAddr]) -> Result<Option<String>, ServerError> {

@@ -27,6 +27,7 @@
 //! | `session` | one session's loop | |
 //! | `ssh` | the transport, and the only user of russh | |
 //! | `monitor`, `server`, `check`, [`maintenance`] | metrics; running; checking; backups | |
+//! | `driver` | players with no SSH, for the benchmark | |
 //!
 //! `docs/architecture.md` follows a key and a command through these, and says who owns each piece
 //! of state.
@@ -38,6 +39,7 @@ mod cluster;
 mod coach;
 mod commands;
 pub mod config;
+mod driver;
 pub mod game;
 mod listener;
 mod live;
@@ -63,6 +65,7 @@ pub use server::{Reloader, Server, ServerError};
 pub mod internals {
     pub use crate::clock::Clock;
     pub use crate::coach::{Budget, Coach, Weights};
+    pub use crate::driver::{DrivenGame, DrivenPlayer, Driver};
     use crate::game::Seed;
     use crate::model::time::Timestamp;
     pub use crate::text::format::count;
@@ -70,7 +73,7 @@ pub mod internals {
 
     /// A server that tells the time by `clock`.
     pub async fn bind_with_clock(config: Config, clock: Clock) -> Result<Server, ServerError> {
-        Server::bind_with(config, clock, None).await
+        Server::bind_with(config, Vec::new(), clock, None).await
     }
 
     /// A server that also starts every game from `seed`, so that its screens never vary.
@@ -79,7 +82,7 @@ pub mod internals {
         clock: Clock,
         seed: Seed,
     ) -> Result<Server, ServerError> {
-        Server::bind_with(config, clock, Some(seed)).await
+        Server::bind_with(config, Vec::new(), clock, Some(seed)).await
     }
 
     /// The keys, clicks and replies that these bytes make, if they all arrive at once.

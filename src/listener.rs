@@ -24,8 +24,14 @@ impl Listener {
     pub fn bind(address: SocketAddr, others: &[SocketAddr]) -> io::Result<Listener> {
         let socket = bind_socket(address, others)?;
         socket.listen(BACKLOG)?;
+        Listener::adopt(socket.into())
+    }
+
+    /// Takes a socket that is listening already.
+    pub fn adopt(socket: std::net::TcpListener) -> io::Result<Listener> {
+        socket.set_nonblocking(true)?;
         Ok(Listener {
-            socket: TcpListener::from_std(socket.into())?,
+            socket: TcpListener::from_std(socket)?,
             logged_error_at: None,
         })
     }

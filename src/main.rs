@@ -3,13 +3,14 @@
 mod logging;
 
 use std::io::Write;
-use std::net::SocketAddr;
+use std::net::{SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use clap::{Parser, Subcommand};
+use listenfd::ListenFd;
 use sd_notify::NotifyState;
 use ssh2048::internals::count;
 use ssh2048::{Config, Reloader, Server, maintenance};
@@ -18,6 +19,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tracing::{error, info};
 
 /// Multiplayer 2048 over SSH. With no command, serves until SIGTERM or SIGINT.
+/// SIGUSR1 stops it once its races have ended.
 #[derive(Parser)]
 #[command(version)]
 struct Flags {
@@ -69,11 +71,19 @@ fn main() -> ExitCode {
 fn start(flags: &Flags) -> anyhow::Result<()> {
     let config = flags.load_config()?;
     logging::start(config.log_format);
+    let sockets = inherited_sockets().context("cannot use the sockets that systemd passed")?;
     let runtime = runtime().context("cannot start threads")?;
-    let result = runtime.block_on(run(flags, config));
+    let result = runtime.block_on(run(flags, config, sockets));
     // A name look-up for an unreachable database must not hold up the exit.
     runtime.shutdown_background();
     result
+}
+
+/// It changes the environment, so it must come before any thread starts.
+fn inherited_sockets() -> std::io::Result<Vec<TcpListener>> {
+    let mut passed = ListenFd::from_env();
+    let taken = (0..passed.len()).map(|index| passed.take_tcp_listener(index));
+    taken.filter_map(Result::transpose).collect()
 }
 
 /// On one core there is no work to share out, and the simpler scheduler costs less.
@@ -87,11 +97,11 @@ fn runtime() -> std::io::Result<Runtime> {
     builder.enable_all().build()
 }
 
-async fn run(flags: &Flags, config: Config) -> anyhow::Result<()> {
+async fn run(flags: &Flags, config: Config, sockets: Vec<TcpListener>) -> anyhow::Result<()> {
     let mut out = std::io::stdout();
     let key = config.host_key.display().to_string();
     match &flags.command {
-        None => serve(flags, config).await?,
+        None => serve(flags, config, sockets).await?,
         Some(CliCommand::Check) => check(flags, &config).await?,
         Some(CliCommand::Backup { file }) => {
             let rows = maintenance::backup(&config, file, &mut progress("rows")).await?;
@@ -147,6 +157,12 @@ async fn check(flags: &Flags, config: &Config) -> anyhow::Result<()> {
     }
     rows.extend(report.fingerprints.into_iter().map(|print| ("", print)));
     rows.push(("database", config.database.to_string()));
+    rows.extend(
+        config
+            .bus
+            .iter()
+            .map(|address| ("bus", address.to_string())),
+    );
     rows.push(("admins", count(config.admins.len() as u64, "admin key")));
     rows.extend(report.notes.into_iter().map(|note| ("note", note)));
 
@@ -173,15 +189,16 @@ fn progress(unit: &'static str) -> impl FnMut(u64, u64) {
     }
 }
 
-async fn serve(flags: &Flags, config: Config) -> anyhow::Result<()> {
+async fn serve(flags: &Flags, config: Config, sockets: Vec<TcpListener>) -> anyhow::Result<()> {
     // These come first, so that a signal during the start waits for it to finish.
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut hangup = signal(SignalKind::hangup())?;
+    let mut drain = signal(SignalKind::user_defined1())?;
     // With a handler, passing `ulimit -f` fails one write and does not end the process.
     let _file_too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
 
-    let server = Server::bind(config).await?;
+    let server = Server::bind_on(config, sockets).await?;
     let reloader = server.reloader();
     let _ = sd_notify::notify(&[NotifyState::Ready]);
     let stopped = async {
@@ -190,6 +207,7 @@ async fn serve(flags: &Flags, config: Config) -> anyhow::Result<()> {
                 _ = terminate.recv() => break,
                 _ = interrupt.recv() => break,
                 _ = hangup.recv() => reload(flags, &reloader),
+                _ = drain.recv() => reloader.drain(),
             }
         }
         let _ = sd_notify::notify(&[NotifyState::Stopping]);

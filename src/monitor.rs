@@ -1,4 +1,4 @@
-//! `/metrics` and `/healthz`, for Prometheus and for a load balancer.
+//! `/metrics`, `/healthz` and `/readyz`, for Prometheus and for a load balancer.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +15,8 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use crate::listener::Listener;
-use crate::service::{Services, status};
+use crate::service::Services;
+use crate::service::status::{self, HealthProblem};
 
 const MAX_CLIENTS: usize = 16;
 const MAX_REQUEST_BYTES: usize = 8 * 1024;
@@ -28,6 +29,7 @@ pub(crate) async fn serve(services: Arc<Services>, mut listener: Listener) {
     let router = Router::new()
         .route("/metrics", get(metrics))
         .route("/healthz", get(health).options(health))
+        .route("/readyz", get(readiness).options(readiness))
         .fallback(not_found)
         .method_not_allowed_fallback(not_found)
         .with_state(services);
@@ -58,12 +60,23 @@ async fn metrics(State(services): State<Arc<Services>>) -> impl IntoResponse {
 }
 
 async fn health(State(services): State<Arc<Services>>) -> impl IntoResponse {
-    match status::health_problem(&services) {
+    answer(status::health_problem(&services))
+}
+
+async fn readiness(State(services): State<Arc<Services>>) -> impl IntoResponse {
+    answer(status::readiness_problem(&services))
+}
+
+fn answer(problem: Option<HealthProblem>) -> (StatusCode, String) {
+    match problem {
         None => (StatusCode::OK, "ok\n".to_owned()),
         Some(problem) => (StatusCode::SERVICE_UNAVAILABLE, format!("{problem}\n")),
     }
 }
 
 async fn not_found() -> impl IntoResponse {
-    (StatusCode::NOT_FOUND, "Try GET /metrics or GET /healthz.\n")
+    (
+        StatusCode::NOT_FOUND,
+        "Try GET /metrics, /healthz or /readyz.\n",
+    )
 }

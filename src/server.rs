@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::io;
-use std::net::{Ipv6Addr, SocketAddr};
+use std::net::{Ipv6Addr, SocketAddr, TcpListener};
 use std::os::fd::{AsFd, RawFd};
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +15,7 @@ use crate::config::{Config, Database};
 use crate::game::Seed;
 use crate::listener::{self, Listener};
 use crate::monitor;
-use crate::service::{ServerSettings, Services, lifecycle, status, workers};
+use crate::service::{ServerSettings, Services, drain, lifecycle, status, workers};
 use crate::ssh::{self, HostKey, HostKeyError, SshServer};
 use crate::store::{Access, Store, StoreError};
 use crate::text::format::count;
@@ -105,7 +105,7 @@ pub struct Server {
     monitor: Option<Listener>,
 }
 
-/// Changes the settings of a running server.
+/// Changes the settings of a running server, or drains it.
 #[derive(Clone)]
 pub struct Reloader {
     services: Arc<Services>,
@@ -140,9 +140,23 @@ fn check_addresses(config: &Config) -> Result<(), ServerError> {
     Ok(())
 }
 
-/// Checks the settings that only `ssh` can read, and fits them to the limit on open files.
-fn check_files(config: &Config) -> Result<(), ServerError> {
+/// The sockets that were handed over, or else those that the settings name.
+fn listeners(config: &Config, given: Vec<TcpListener>) -> Result<Vec<Listener>, ServerError> {
+    if given.is_empty() {
+        let addresses = config.listen.iter();
+        return addresses.map(|&at| listen(at, &config.listen)).collect();
+    }
+    let adopted: io::Result<_> = given.into_iter().map(Listener::adopt).collect();
+    adopted.map_err(|cause| ServerError::new("cannot use the sockets that were passed in", cause))
+}
+
+/// Refuses settings that contradict `database`.
+fn check_storage(config: &Config) -> Result<(), ServerError> {
     match &config.database {
+        Database::Sqlite(_) | Database::Memory if !config.bus.is_empty() => Err(ServerError::new(
+            "`bus` is for servers that share PostgreSQL",
+            "point `database` at PostgreSQL, or leave `bus` out",
+        )),
         Database::Sqlite(file) if *file == config.host_key => Err(ServerError::new(
             "`database` and `host_key` name the same file",
             "give each its own",
@@ -151,6 +165,7 @@ fn check_files(config: &Config) -> Result<(), ServerError> {
     }
 }
 
+/// Checks the settings that only `ssh` can read, and fits them to the limit on open files.
 fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
     let admin = |(index, line): (usize, &String)| {
         ssh::read_admin_key(line)
@@ -210,7 +225,7 @@ impl Server {
     pub fn check(config: &Config) -> Result<(), ServerError> {
         settings(config)?;
         check_addresses(config)?;
-        check_files(config)?;
+        check_storage(config)?;
         Store::check(&config.database).map_err(ServerError::database(config))?;
         HostKey::load(&config.host_key)
             .map(drop)
@@ -220,24 +235,27 @@ impl Server {
     /// Takes the ports, and opens or creates the database and the host key.
     /// It also raises the process's limit on open files as far as it may.
     pub async fn bind(config: Config) -> Result<Server, ServerError> {
-        Server::bind_with(config, Clock::default(), None).await
+        Server::bind_on(config, Vec::new()).await
+    }
+
+    /// The same, but on sockets that are listening already, such as systemd's. If there are any,
+    /// they take the place of `listen`.
+    pub async fn bind_on(config: Config, sockets: Vec<TcpListener>) -> Result<Server, ServerError> {
+        Server::bind_with(config, sockets, Clock::default(), None).await
     }
 
     pub(crate) async fn bind_with(
         config: Config,
+        sockets: Vec<TcpListener>,
         clock: Clock,
         fixed_seed: Option<Seed>,
     ) -> Result<Server, ServerError> {
         let settings = settings(&config)?;
         check_addresses(&config)?;
-        check_files(&config)?;
+        check_storage(&config)?;
         let existing_key =
             HostKey::load(&config.host_key).map_err(ServerError::host_key(&config))?;
-        let listeners: Vec<_> = config
-            .listen
-            .iter()
-            .map(|&address| listen(address, &config.listen))
-            .collect::<Result<_, _>>()?;
+        let listeners = listeners(&config, sockets)?;
         if let Some(listener) = listeners.first() {
             reserve_descriptors(listener, settings.limits().connections);
         }
@@ -248,7 +266,7 @@ impl Server {
         let store = Store::open(&config.database, Access::Serve)
             .await
             .map_err(ServerError::database(&config))?;
-        let services = lifecycle::start(store, settings, clock, fixed_seed)
+        let services = lifecycle::start(store, config.bus.clone(), settings, clock, fixed_seed)
             .await
             .map_err(ServerError::database(&config))?;
 
@@ -297,8 +315,8 @@ impl Server {
         self.reloader.clone()
     }
 
-    /// Serves until `shutdown` ends. It then tells the players and saves every move, within 5 s,
-    /// and fails if that save does.
+    /// Serves until `shutdown` or a drain ends. It then tells the players and saves every move,
+    /// within 5 s, and fails if that save does.
     pub async fn run(self, shutdown: impl Future<Output = ()>) -> Result<(), ServerError> {
         for address in self.addresses() {
             info!(%address, "listening");
@@ -319,6 +337,7 @@ impl Server {
         // These tasks end only by a panic. Stopping is safer than serving on with no saver.
         let failed = tokio::select! {
             () = shutdown => None,
+            () = drain::finished(&services) => None,
             ended = tasks.join_next() => ended.and_then(Result::err),
         };
         info!("shutting down");
@@ -354,6 +373,12 @@ impl Server {
 }
 
 impl Reloader {
+    /// Has [`Server::run`] end once this server's races have, within 4 minutes. Meanwhile `/readyz`
+    /// answers 503, the players are told, and no race starts here.
+    pub fn drain(&self) {
+        drain::start(&self.services);
+    }
+
     /// Applies the settings that can change while serving. On an error, the old ones all stay.
     pub fn reload(&self, config: &Config) -> Result<(), ServerError> {
         lifecycle::reconfigure(&self.services, settings(config)?);
@@ -362,6 +387,7 @@ impl Reloader {
             ("listen", old.listen != config.listen),
             ("host_key", old.host_key != config.host_key),
             ("database", old.database != config.database),
+            ("bus", old.bus != config.bus),
             (
                 "metrics_listen",
                 old.metrics_listen != config.metrics_listen,

@@ -1,6 +1,6 @@
 //! The release server under load, over real SSH on loopback. Linux only.
 //!
-//!     cargo bench --bench load                    everything but `baseline` and `postgres`
+//!     cargo bench --bench load                    all but `baseline`, `postgres` and `sites`
 //!     cargo bench --bench load -- 1000 watchers   only these parts
 //!
 //! Servers are held to one core and this client to another. `docs/performance.md`
@@ -8,6 +8,7 @@
 
 mod client;
 mod crowd;
+mod driven_server;
 mod floor;
 mod history;
 mod longest_game;
@@ -15,6 +16,7 @@ mod process;
 mod scenarios;
 mod screen;
 mod servers;
+mod sites;
 mod slow_links;
 mod worst_cases;
 
@@ -41,6 +43,12 @@ fn main() {
     {
         return runtime.block_on(floor::serve(port.parse().expect("a port")));
     }
+    if let [role, plan] = &parts[..]
+        && role == "driven"
+    {
+        let serving = driven_server::serve(serde_json::from_str(plan).expect("a plan"));
+        return tokio::task::LocalSet::new().block_on(&runtime, serving);
+    }
     if parts.is_empty() {
         parts = PARTS.map(String::from).into();
     }
@@ -56,10 +64,13 @@ fn main() {
                 "slow" => slow_links::compare().await,
                 "worst" => worst_cases::compare().await,
                 "baseline" => scenarios::baseline().await,
-                "postgres" => scenarios::postgres().await,
+                "postgres" => sites::over_ssh().await,
+                "sites" => sites::driven().await,
                 count => match count.parse() {
                     Ok(count) => scenarios::players(count).await,
-                    Err(_) => panic!("{count} is not one of {PARTS:?}, baseline or postgres"),
+                    Err(_) => {
+                        panic!("{count} is not one of {PARTS:?}, baseline, postgres or sites")
+                    }
                 },
             }
         }

@@ -72,6 +72,14 @@ pub fn cpu(pid: u32) -> Duration {
     family(pid).into_iter().map(own_cpu).sum()
 }
 
+/// Of the children that it has waited for, to within 10 ms.
+pub fn ended_children_cpu(pid: u32) -> Duration {
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+    let after_name = stat.rsplit(") ").next().unwrap_or_default();
+    let ticks = after_name.split(' ').skip(13).take(2);
+    Duration::from_millis(10 * ticks.flat_map(str::parse::<u64>).sum::<u64>())
+}
+
 /// Proportional set size, in KiB.
 pub fn memory(pid: u32) -> f64 {
     let pss = |pid| {

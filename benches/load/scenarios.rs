@@ -11,7 +11,6 @@ use tokio::time::sleep;
 
 use crate::client::Player;
 use crate::crowd::{ClientLoad, Figures, gather, millis, percentile, play, report, warm_up};
-use crate::process;
 use crate::servers::{Kind, Server, has_sshd};
 
 /// CPU figures wander from run to run, so runs alternate and their medians are reported.
@@ -272,80 +271,4 @@ pub async fn reviews() {
         "1,000 players, 2 moves a second each",
         &[("no reviews", without), ("20 asking for reviews", with)],
     );
-}
-
-/// Run it under `.ci/with-postgres`, which starts a database and sets these variables.
-pub async fn postgres() {
-    let variable = |name| {
-        std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set; use .ci/with-postgres"))
-    };
-    let url = variable("TEST_POSTGRES");
-    let pid = std::fs::read_to_string(variable("PGDATA") + "/postmaster.pid")
-        .expect("a running PostgreSQL");
-    let pid = pid
-        .lines()
-        .next()
-        .and_then(|pid| pid.parse().ok())
-        .expect("its process id");
-    let pool = sqlx::PgPool::connect(&url)
-        .await
-        .expect("connecting to PostgreSQL");
-    let counters = async || {
-        let text = "SELECT (pg_current_wal_lsn() - '0/0')::float8, revision::float8 FROM site";
-        let (log, writes): (f64, f64) = sqlx::query_as(text)
-            .fetch_one(&pool)
-            .await
-            .expect("counters");
-        (log, writes, process::cpu(pid), Instant::now())
-    };
-    let servers = [(); 2].map(|()| Server::start_on(Kind::Ours, &url));
-    let mut players = gather(&servers[0], 0..500, |_| None).await;
-    players.extend(gather(&servers[1], 500..1000, |_| None).await);
-    warm_up(&players).await;
-    let mut runs = Vec::new();
-    for _ in 0..rounds() {
-        let before = counters().await;
-        // Writers take turns, so the share of the time that one is at work bounds the whole site.
-        let held = Cell::new(0.0);
-        let samples = Cell::new(0.0);
-        let sampling = async {
-            loop {
-                let text = "SELECT EXISTS (SELECT FROM pg_stat_get_activity(NULL) WHERE backend_xid IS NOT NULL)";
-                let writing: bool = sqlx::query_scalar(text)
-                    .fetch_one(&pool)
-                    .await
-                    .expect("activity");
-                held.set(held.get() + f64::from(writing));
-                samples.set(samples.get() + 1.0);
-                sleep(Duration::from_millis(rand::random_range(5..15))).await;
-            }
-        };
-        let played = tokio::select! {
-            played = play(&servers[0], &players, 2) => played,
-            () = sampling => unreachable!(),
-        };
-        let after = counters().await;
-        let seconds = (after.3 - before.3).as_secs_f64();
-        runs.push(vec![
-            ("moves a second", played.moves_per_second),
-            ("key to frame p99, ms", played.p99),
-            (
-                "database CPU, % of a core",
-                100.0 * (after.2.saturating_sub(before.2)).as_secs_f64() / seconds,
-            ),
-            (
-                "write transactions a second",
-                (after.1 - before.1) / seconds,
-            ),
-            (
-                "write-ahead log, KiB a second",
-                (after.0 - before.0) / 1024.0 / seconds,
-            ),
-            (
-                "time with a writer at work, %",
-                100.0 * held.get() / samples.get(),
-            ),
-        ]);
-    }
-    report("1,000 players on two servers", &[("PostgreSQL", runs)]);
 }

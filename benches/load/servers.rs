@@ -82,6 +82,12 @@ pub fn folder() -> TempDir {
     tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).expect("a scratch folder")
 }
 
+pub fn read_metric(page: &str, name: &str) -> f64 {
+    let start = format!("ssh2048_{name} ");
+    let value = page.lines().find_map(|line| line.strip_prefix(&start));
+    value.and_then(|value| value.parse().ok()).expect(name)
+}
+
 pub fn has_sshd() -> bool {
     Path::new(SSHD).exists() && Path::new(DEBIAN_2048).exists()
 }
@@ -149,15 +155,11 @@ impl Server {
             .expect("asking");
         let mut text = String::new();
         socket.read_to_string(&mut text).await.expect("an answer");
-        let metric = |name: &str| -> f64 {
-            text.lines()
-                .find_map(|line| line.strip_prefix(name)?.trim().parse().ok())
-                .expect(name)
-        };
-        assert_eq!(metric("ssh2048_save_failures_total"), 0.0, "a save failed");
+        let metric = |name| read_metric(&text, name);
+        assert_eq!(metric("save_failures_total"), 0.0, "a save failed");
         Health {
-            shedding: metric("ssh2048_overloaded") > 0.0,
-            save_lag: metric("ssh2048_save_lag_seconds"),
+            shedding: metric("overloaded") > 0.0,
+            save_lag: metric("save_lag_seconds"),
         }
     }
 

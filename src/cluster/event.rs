@@ -1,58 +1,48 @@
 //! What a committed transaction tells the memory of every server, its own included.
 //!
-//! Events travel as postcard, which has no names. The order of the variants here, and of the
-//! fields of every type that they hold, is therefore the wire format.
+//! Events are stored with the change that they describe, so none is lost.
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-
+use crate::model::announcement::Announcement;
 use crate::model::ban::{BanExpiry, BanTarget};
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
-use crate::model::id::{GameId, PlayerId};
+use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::leaderboard::RankedScore;
 use crate::model::player::{PlayerSettings, Profile};
-use crate::model::presence::Presence;
 use crate::model::race::Race;
-use crate::model::record::GameRecord;
-use crate::store::StoreError;
+use crate::model::record::Epoch;
+use crate::model::time::Timestamp;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) enum Event {
-    GamesSaved(Vec<SavedGame>),
-    /// The sender is alive.
-    Presence(Presence),
-    /// The sender asks the owner of this game to save it and let go of it.
-    GameWanted(GameId),
     /// A player was created or changed.
     ProfileChanged(PlayerId, Profile),
-    SettingsSaved(Vec<(PlayerId, PlayerSettings)>),
+    SettingsSaved(PlayerId, PlayerSettings),
+    /// A game that may be on a leaderboard has ended or been closed, with this score.
+    ScoreSettled(RankedScore),
     /// A player's stored games changed other than by play, and these are now their best.
     Reranked(PlayerId, Vec<RankedScore>),
     /// A game was taken off the leaderboards.
     GameUnranked(GameId),
     /// A game was ended in the database, and any copy in memory is out of date.
     GameSuperseded(GameId),
+    /// A game was taken from a server that had not let go of it, and now has this epoch.
+    GameTaken(GameId, Epoch),
     PlayerDeleted(PlayerId, DisconnectReason),
-    PlayerKicked(PlayerId),
+    /// Sessions that began after this time stay.
+    PlayerKicked(PlayerId, Timestamp),
     CredentialUnlinked(PlayerId, Credential),
     RaceChanged(Race),
+    /// An entrant's board is blocked.
+    RunFinished(RaceId, PlayerId),
     Banned(BanTarget, BanExpiry),
-    Announcement(String),
     Unbanned(BanTarget),
+    Announced(Announcement),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct SavedGame {
-    pub record: GameRecord,
-    /// Whether a session on the saving server has it open.
-    pub open: bool,
-}
-
-pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, StoreError> {
-    postcard::to_allocvec(value).map_err(|_| StoreError::Damaged("change"))
-}
-
-pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
-    postcard::from_bytes(bytes).ok()
+impl Event {
+    /// Whether the other servers should read it at once, and not within a second.
+    pub(super) fn is_urgent(&self) -> bool {
+        !matches!(self, Event::SettingsSaved(..) | Event::ScoreSettled(_))
+    }
 }

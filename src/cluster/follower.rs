@@ -1,94 +1,78 @@
-//! Following the other servers' writes, and telling them that this server is alive.
+//! Keeping this server's lease, and following the other servers' leases and events.
 
 use std::time::Duration;
 
-use tokio::sync::Notify;
-use tokio::time::{Instant, timeout};
+use tokio::time::{sleep, timeout};
 
 use super::Cluster;
-use super::event::{Event, encode};
-use super::replica::Replica;
-use super::transaction::{Transaction, catch_up};
-use crate::model::presence::Presence;
-use crate::store::StoreError;
+use super::replica::{ReloadCause, Replica};
+use super::transaction::Transaction;
+use crate::store::{Member, StoreError};
 
-/// How long a missed notification can delay a change.
-const POLL_EVERY: Duration = Duration::from_millis(250);
-/// Presence is published this often even if it has not changed.
-const HEARTBEAT: Duration = Duration::from_secs(2);
-const MIN_PRESENCE_GAP: Duration = Duration::from_millis(400);
+/// How long a lost hint can delay an event.
+const POLL_EVERY: Duration = Duration::from_secs(1);
+/// Hints that come closer together than this share one query.
+const MIN_GAP: Duration = Duration::from_millis(50);
+/// Every transaction renews the lease. After this long with none, an empty one does.
+const RENEW_AFTER: Duration = Duration::from_secs(2);
 
 /// Runs until it is dropped.
 pub(crate) async fn follow(cluster: &Cluster, replica: &dyn Replica) {
-    if !cluster.shared {
-        return std::future::pending().await;
-    }
-    let written = Notify::new();
-    let listening = cluster.store.listen(|| written.notify_one());
-    let following = async {
-        let mut heartbeat = Heartbeat {
-            presence: Presence::default(),
-            sent_at: Instant::now() - HEARTBEAT,
-        };
-        loop {
-            let _ = timeout(POLL_EVERY, written.notified()).await;
-            match exchange(cluster, replica, &mut heartbeat).await {
-                Ok(()) => replica.mark_synced(),
-                Err(_) => replica.mark_sync_failed(),
-            }
+    cluster.wait_until_shared().await;
+    loop {
+        sleep(MIN_GAP).await;
+        let _ = timeout(POLL_EVERY - MIN_GAP, cluster.events_written.notified()).await;
+        if let Err(error) = sync(cluster, replica).await {
+            tracing::debug!(%error, "cannot follow the other servers");
+            replica.mark_sync_failed();
         }
-    };
-    tokio::join!(listening, following);
-}
-
-/// Tells the others that nobody is playing here any more.
-pub(crate) async fn leave(cluster: &Cluster, replica: &dyn Replica) -> Result<(), StoreError> {
-    if !cluster.shared {
-        return Ok(());
     }
-    publish_presence(cluster, replica, Presence::default()).await
 }
 
-/// The presence that was last sent.
-struct Heartbeat {
-    presence: Presence,
-    sent_at: Instant,
+/// Brings memory up to date with the database.
+pub(crate) async fn sync(cluster: &Cluster, replica: &dyn Replica) -> Result<(), StoreError> {
+    let seen = cluster.write_lock().await?.seen().clone();
+    let news = cluster.store.read_briefly().await?.site_news(&seen).await?;
+    let mut journal = cluster.write_lock().await?;
+    journal.apply(replica, &seen, &news);
+    let must_reload = journal.reload_for().is_some();
+    let must_renew = journal.written_at().elapsed() >= RENEW_AFTER;
+    drop(journal);
+
+    // A transaction also finds out whether events are missing because the database has lost them.
+    if must_renew || must_reload {
+        let transaction = Transaction::begin_first(cluster, replica).await?;
+        transaction.commit().await?;
+    }
+    mark_synced(cluster, replica, &news.members);
+    reload_if_needed(cluster, replica).await
 }
 
-async fn exchange(
+/// Fills memory at the start, or after events were missed.
+pub(crate) async fn reload_if_needed(
     cluster: &Cluster,
     replica: &dyn Replica,
-    last: &mut Heartbeat,
 ) -> Result<(), StoreError> {
-    catch_up(cluster, replica).await?;
-    if last.sent_at.elapsed() < MIN_PRESENCE_GAP {
+    let mut journal = cluster.write_lock().await?;
+    let Some(cause) = journal.reload_for() else {
         return Ok(());
-    }
-    let presence = replica.presence();
-    let has_changed = presence != last.presence || replica.roster_changed();
-    if !has_changed && last.sent_at.elapsed() < HEARTBEAT {
-        return Ok(());
-    }
-    let published = publish_presence(cluster, replica, presence.clone()).await;
-    *last = Heartbeat {
-        presence,
-        sent_at: Instant::now(),
     };
-    published
+    if cause != ReloadCause::Start {
+        tracing::warn!("missed changes made by other servers; reloading the leaderboards");
+    }
+    let mut snapshot = cluster.store.snapshot().await?;
+    let mut members = Vec::new();
+    if cluster.is_shared() {
+        members = snapshot.members().await?;
+    }
+    replica.reload(&mut snapshot, cause).await?;
+    journal.mark_reloaded(&members);
+    mark_synced(cluster, replica, &members);
+    Ok(())
 }
 
-async fn publish_presence(
-    cluster: &Cluster,
-    replica: &dyn Replica,
-    presence: Presence,
-) -> Result<(), StoreError> {
-    let mut transaction = Transaction::begin(cluster, replica).await?;
-    if let Some(roster) = replica.take_roster() {
-        transaction
-            .sql()
-            .put_roster(cluster.server, encode(&roster)?)
-            .await?;
-    }
-    transaction.publish(Event::Presence(presence));
-    transaction.commit().await
+fn mark_synced(cluster: &Cluster, replica: &dyn Replica, members: &[Member]) {
+    let others = members.iter().filter(|one| one.server != cluster.server);
+    let leases: Vec<_> = others.map(|one| (one.server, one.lease)).collect();
+    replica.mark_synced(&leases);
 }

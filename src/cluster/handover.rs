@@ -1,24 +1,25 @@
-//! Making this server the owner of a stored game.
+//! Making this server the owner of a player's game.
 //!
 //! A claim raises the game's epoch, and the database refuses a save from an earlier epoch. So a
 //! game has one owner, even if the last one is frozen and never lets go.
 
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep};
+use tokio::time::sleep;
 
 use super::Cluster;
 use super::event::Event;
+use super::message::PeerRequest;
 use super::replica::Replica;
 use super::transaction::Transaction;
-use crate::model::id::{GameId, PlayerId, ServerId};
+use crate::model::id::{PlayerId, ServerId};
 use crate::model::record::{GameRecord, GameSlot};
-use crate::store::{StoreError, StoredGame};
+use crate::store::{GameToSave, LockKey, Sql, StoreError, StoredGame};
 
-/// How long another server has to save a game and let go of it.
-const HANDOVER_TIMEOUT: Duration = Duration::from_secs(2);
-const POLL_EVERY: Duration = Duration::from_millis(25);
-const ATTEMPTS: usize = 3;
+/// The owner may let go without a reply, as when it shuts down or the bus is away.
+const POLL_EVERY: Duration = Duration::from_millis(250);
+/// How many other servers may be asked in turn.
+const MAX_ASKED: usize = 3;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ClaimError {
@@ -28,65 +29,139 @@ pub(crate) enum ClaimError {
     Store(#[from] StoreError),
 }
 
-/// The player's stored game to resume in a slot, now owned by this server.
+/// A game that this server may now play.
+pub(crate) struct Claimed {
+    pub record: GameRecord,
+    /// Whether the database has it as open here.
+    pub is_stored_open: bool,
+}
+
+/// A game that needed no claim: one that is new, or that this server has already.
+impl From<GameRecord> for Claimed {
+    fn from(record: GameRecord) -> Claimed {
+        Claimed {
+            record,
+            is_stored_open: false,
+        }
+    }
+}
+
+/// The player's stored game in the slot of `new`, or else `new` itself.
 pub(crate) async fn claim_game(
     cluster: &Cluster,
     replica: &dyn Replica,
-    player: PlayerId,
-    slot: GameSlot,
-) -> Result<Option<GameRecord>, ClaimError> {
-    for _ in 0..ATTEMPTS {
-        let mut earlier = cluster
+    new: GameRecord,
+) -> Result<Claimed, ClaimError> {
+    let player = new.player;
+    let slot = new.slot();
+    // One server needs no claim, so its players can come back while saves fail.
+    if !cluster.is_shared() {
+        let mut stored = cluster
             .store
             .read()
             .await?
             .games_in_slot(player, slot)
             .await?;
-        let Some(StoredGame { record, holder }) = earlier.pop() else {
-            return Ok(None);
-        };
-        if !cluster.shared && earlier.is_empty() {
-            return Ok(Some(record));
+        if stored.len() <= 1 {
+            return Ok(stored.pop().map_or(new, |stored| stored.record).into());
         }
-        if let Some(holder) = holder.filter(|&holder| replica.is_alive(holder)) {
-            ask_for(cluster, replica, record.id, holder).await?;
-        }
+    }
+
+    let mut asked = Vec::new();
+    while asked.len() <= MAX_ASKED {
         let mut transaction = Transaction::begin(cluster, replica).await?;
-        // Two servers can each start a game in one slot at once. The earlier game ends here.
-        for game in earlier {
-            transaction.sql().end_game(game.record.id).await?;
-            transaction.publish(Event::GameSuperseded(game.record.id));
-        }
-        let claimed = transaction
-            .sql()
-            .claim(record.id, record.epoch, cluster.server)
-            .await?;
+        transaction.sql().lock(LockKey::Player(player)).await?;
+        let owners = other_owners(cluster, transaction.sql(), player, slot).await?;
+        let Some(owner) = owners.into_iter().find(|owner| !asked.contains(owner)) else {
+            let record = claim(cluster, &mut transaction, new).await?;
+            transaction.commit().await?;
+            return Ok(Claimed {
+                record,
+                is_stored_open: true,
+            });
+        };
         transaction.commit().await?;
-        if claimed.as_ref().is_some_and(GameRecord::is_resumable) {
-            return Ok(claimed);
-        }
+        ask_to_release(cluster, owner, player, slot).await?;
+        asked.push(owner);
     }
     Err(ClaimError::Contested)
 }
 
-/// Asks `holder` to let go of a game, and waits until it has or its time is up.
-async fn ask_for(
+/// The live servers that have a game open in the slot. One that has ended counts, since its player
+/// may just have started the next.
+async fn other_owners(
     cluster: &Cluster,
-    replica: &dyn Replica,
-    game: GameId,
-    holder: ServerId,
-) -> Result<(), StoreError> {
-    let mut transaction = Transaction::begin(cluster, replica).await?;
-    transaction.publish(Event::GameWanted(game));
-    transaction.commit().await?;
-
-    let deadline = Instant::now() + HANDOVER_TIMEOUT;
-    while Instant::now() < deadline {
-        sleep(POLL_EVERY).await;
-        let stored = cluster.store.read().await?.game(game).await?;
-        if stored.is_none_or(|stored| stored.holder != Some(holder)) {
-            break;
+    sql: &mut Sql,
+    player: PlayerId,
+    slot: GameSlot,
+) -> Result<Vec<ServerId>, StoreError> {
+    let mut owners = Vec::new();
+    for StoredGame { record, holder } in sql.open_games_of(player).await? {
+        if let Some(holder) = holder.filter(|&holder| holder != cluster.server)
+            && record.slot() == slot
+            && cluster.is_shared()
+            && sql.holds_lease(holder).await?
+        {
+            owners.push(holder);
         }
     }
-    Ok(())
+    Ok(owners)
+}
+
+/// Waits until `owner` has saved the slot's game and let go of it, or its time is up.
+async fn ask_to_release(
+    cluster: &Cluster,
+    owner: ServerId,
+    player: PlayerId,
+    slot: GameSlot,
+) -> Result<(), StoreError> {
+    let released = async {
+        loop {
+            sleep(POLL_EVERY).await;
+            let mut sql = cluster.store.read_briefly().await?;
+            let owners = other_owners(cluster, &mut sql, player, slot).await?;
+            if !owners.contains(&owner) {
+                return Ok(());
+            }
+        }
+    };
+    tokio::select! {
+        _ = cluster.ask(vec![owner], PeerRequest::Release(player, slot)) => Ok(()),
+        released = released => released,
+    }
+}
+
+async fn claim(
+    cluster: &Cluster,
+    transaction: &mut Transaction<'_>,
+    new: GameRecord,
+) -> Result<GameRecord, ClaimError> {
+    let mut earlier = transaction
+        .sql()
+        .games_in_slot(new.player, new.slot())
+        .await?;
+    let Some(latest) = earlier.pop() else {
+        let game = GameToSave {
+            record: new.clone(),
+            holder: Some(cluster.server),
+            was_open: false,
+        };
+        transaction.sql().save_games(&[game]).await?;
+        return Ok(new);
+    };
+    // Servers that were out of touch can each have started a game in the slot. The latest stays.
+    for game in earlier {
+        transaction.sql().end_game(game.record.id).await?;
+        transaction.publish(Event::GameSuperseded(game.record.id));
+    }
+    let claimed = transaction
+        .sql()
+        .claim(latest.record.id, cluster.server)
+        .await?;
+    let record = claimed.filter(GameRecord::is_resumable);
+    let record = record.ok_or(ClaimError::Contested)?;
+    if latest.holder.is_some() {
+        transaction.publish_to_others(Event::GameTaken(record.id, record.epoch));
+    }
+    Ok(record)
 }

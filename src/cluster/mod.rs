@@ -1,151 +1,228 @@
 //! What servers that share a database tell each other. Only this module asks whether there are any.
 //!
-//! Every write is a [`Transaction`], whose [`Event`]s update this server's memory when it commits.
-//! On PostgreSQL the events also go into a journal, which the other servers follow. On SQLite there
-//! is one server, and the rest of this module does nothing.
+//! There are two ways. What must arrive is an [`Event`], which a [`Transaction`] stores with its
+//! change and every server reads. What is live is a [`BusMessage`], which may be lost.
+//!
+//! On SQLite there is one server. Its transactions apply their events to its memory, and the rest
+//! of this module does nothing.
 
+mod bus;
 mod event;
 mod follower;
 mod handover;
+mod journal;
+mod message;
 mod replica;
+mod requests;
 mod transaction;
+mod wire;
 
+use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
+use sha2::{Digest, Sha256};
 use tokio::sync::{Mutex, Notify};
-use tokio::time::{Instant, timeout_at};
+use tokio::time::timeout;
 
-pub(crate) use event::{Event, SavedGame};
-pub(crate) use follower::{follow, leave};
-pub(crate) use handover::{ClaimError, claim_game};
-pub(crate) use replica::{Origin, Replica};
+pub(crate) use bus::{BusError, try_out_bus};
+pub(crate) use event::Event;
+#[cfg(test)]
+pub(crate) use follower::sync;
+pub(crate) use follower::{follow, reload_if_needed};
+pub(crate) use handover::{ClaimError, Claimed, claim_game};
+pub(crate) use message::{BusMessage, PeerReply, PeerRequest, RequestId, Subject};
+pub(crate) use replica::{ReloadCause, Replica};
 pub(crate) use transaction::Transaction;
 
-use crate::clock::Clock;
-use crate::model::id::ServerId;
-use crate::model::presence::{MAX_SILENCE, RosterEntry};
-use crate::model::race::Race;
-use crate::model::record::GameRecord;
-use crate::model::time::{MINUTE, Millis, Timestamp};
-use crate::store::{Revision, Sql, Store, StoreError};
+use self::bus::Bus;
+use self::journal::Journal;
+use self::requests::Requests;
+use self::transaction::WriteLock;
+use crate::config::BusAddress;
+use crate::game::Seed;
+use crate::model::id::{PlayerId, ServerId};
+use crate::model::topic::Topic;
+use crate::store::{ServerRow, Store, StoreError, StoredGame};
 
-const SAVE_PERIOD: Duration = Duration::from_secs(1);
-/// Other servers see a move only once it is saved, so a shared database is written more often.
-const SHARED_SAVE_PERIOD: Duration = Duration::from_millis(500);
-/// A server that is cut off for longer than this reloads its leaderboards.
-const JOURNAL_LIFE: Millis = 5 * MINUTE;
+const WRITE_LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// This server's membership of its site.
 pub(crate) struct Cluster {
     store: Arc<Store>,
-    clock: Clock,
     server: ServerId,
-    shared: bool,
-    /// The last revision that memory has applied. Holding this lock is the right to write.
-    applied: Mutex<Revision>,
-    early_save: Notify,
+    token: i64,
+    /// `None` for one server on its own.
+    bus: Option<Bus>,
+    requests: Requests,
+    journal: Mutex<Journal>,
+    /// Transactions queue here, so that at most one of them is ahead of a save.
+    queue: Mutex<()>,
+    /// Wakes the follower.
+    events_written: Notify,
 }
 
+/// Tells one site's subjects from another's, and gives nothing of the secret away.
+fn site_name(secret: Seed) -> String {
+    let hash = Sha256::new()
+        .chain_update("bus")
+        .chain_update(secret.bytes());
+    let bytes = hash.finalize();
+    bytes[..6]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
+}
+
+/// Membership.
 impl Cluster {
-    pub fn new(store: Arc<Store>, clock: Clock, server: ServerId) -> Cluster {
-        let shared = store.is_shared();
-        Cluster {
-            store,
-            clock,
-            server,
-            shared,
-            applied: Mutex::new(0),
-            early_save: Notify::new(),
+    /// Takes the next server id and a lease. Also gives the site's secret.
+    pub async fn join(
+        store: Arc<Store>,
+        bus: Vec<BusAddress>,
+    ) -> Result<(Cluster, Seed), StoreError> {
+        let token = rand::random();
+        let mut sql = store.write().await?;
+        let (server, secret) = sql.register_server().await?;
+        if store.is_shared() {
+            sql.put_server(server, token, ServerRow::default()).await?;
         }
+        sql.commit().await?;
+        let bus = store
+            .is_shared()
+            .then(|| Bus::new(server, site_name(secret), bus));
+        let cluster = Cluster {
+            store,
+            server,
+            token,
+            bus,
+            requests: Requests::default(),
+            journal: Mutex::new(Journal::new()),
+            queue: Mutex::default(),
+            events_written: Notify::new(),
+        };
+        Ok((cluster, secret))
+    }
+
+    /// Gives up the lease, so that no other server waits for this one.
+    pub async fn leave(&self) -> Result<(), StoreError> {
+        if !self.is_shared() {
+            return Ok(());
+        }
+        self.store.read().await?.give_up_lease(self.server).await
     }
 
     pub fn server(&self) -> ServerId {
         self.server
     }
 
-    /// Fills memory for the first time.
-    pub async fn load(&self, replica: &dyn Replica) -> Result<(), StoreError> {
-        let mut applied = self.applied.lock().await;
-        *applied = replica.reload().await?;
-        Ok(())
-    }
-
-    /// What to store as the holder of a game that is open here. One server stores none.
-    pub fn holder_to_store(&self) -> Option<ServerId> {
-        self.shared.then_some(self.server)
-    }
-
-    /// Brings the next save forward, since another server may be about to look for a game.
-    pub fn request_early_save(&self) {
-        if self.shared {
-            self.early_save.notify_one();
+    /// For one server on its own, it never ends. Workers that serve other servers start with it.
+    pub async fn wait_until_shared(&self) {
+        if !self.is_shared() {
+            pending().await
         }
     }
 
-    /// Waits until the save after the one that began at `last_save` is due.
-    pub async fn save_due(&self, last_save: Instant) {
-        let period = if self.shared {
-            SHARED_SAVE_PERIOD
-        } else {
-            SAVE_PERIOD
-        };
-        let _ = timeout_at(last_save + period, self.early_save.notified()).await;
-    }
-
-    /// The games in progress that live servers other than this one have open.
-    pub async fn games_open_elsewhere(
-        &self,
-        sql: &mut Sql,
-        now: Timestamp,
-    ) -> Result<Vec<(GameRecord, ServerId)>, StoreError> {
-        if !self.shared {
-            return Ok(Vec::new());
-        }
-        let open = sql.open_games(now - MAX_SILENCE).await?;
-        let held = open
-            .into_iter()
-            .filter_map(|stored| Some((stored.record, stored.holder?)));
-        Ok(held.filter(|&(_, server)| server != self.server).collect())
-    }
-
-    /// The other servers through which players are waiting in this race's lobby.
-    pub fn other_servers_in(&self, race: &Race) -> Vec<ServerId> {
-        if !self.shared || race.starts_at.is_some() {
-            return Vec::new();
-        }
-        let servers = race.entrants.iter().map(|entrant| entrant.server);
-        servers.filter(|&server| server != self.server).collect()
-    }
-
-    /// Who is playing on the other servers that are alive.
-    pub async fn other_rosters(
-        &self,
-        replica: &dyn Replica,
-    ) -> Result<Vec<RosterEntry>, StoreError> {
-        if !self.shared {
-            return Ok(Vec::new());
-        }
-        let stored = self.store.read().await?.rosters().await?;
-        let rosters = stored
-            .iter()
-            .filter_map(|bytes| event::decode::<Vec<RosterEntry>>(bytes));
-        Ok(rosters
-            .flatten()
-            .filter(|entry| replica.is_alive(entry.server))
-            .collect())
-    }
-
-    /// Deletes the journal's old entries.
-    pub async fn trim_journal(&self, replica: &dyn Replica) -> Result<(), StoreError> {
-        if !self.shared {
+    pub async fn trim_events(&self) -> Result<(), StoreError> {
+        if !self.is_shared() {
             return Ok(());
         }
-        let mut transaction = Transaction::begin(self, replica).await?;
-        transaction
-            .sql()
-            .trim_journal(self.clock.now() - JOURNAL_LIFE)
-            .await?;
-        transaction.commit().await
+        self.store.read().await?.trim_events().await
+    }
+
+    /// The player's games that other servers have open, as they were last saved.
+    pub async fn games_open_elsewhere(
+        &self,
+        player: PlayerId,
+    ) -> Result<Vec<StoredGame>, StoreError> {
+        if !self.is_shared() {
+            return Ok(Vec::new());
+        }
+        let mut sql = self.store.read_briefly().await?;
+        let mut games = sql.open_games_of(player).await?;
+        games.retain(|game| game.holder != Some(self.server));
+        Ok(games)
+    }
+
+    fn is_shared(&self) -> bool {
+        self.bus.is_some()
+    }
+
+    async fn write_lock(&self) -> Result<WriteLock<'_>, StoreError> {
+        let locked = timeout(WRITE_LOCK_TIMEOUT, self.journal.lock()).await;
+        locked.map_err(|_| StoreError::Timeout)
+    }
+
+    async fn write_lock_in_turn(&self) -> Result<WriteLock<'_>, StoreError> {
+        let locking = async {
+            let _turn = self.queue.lock().await;
+            self.journal.lock().await
+        };
+        let locked = timeout(WRITE_LOCK_TIMEOUT, locking).await;
+        locked.map_err(|_| StoreError::Timeout)
+    }
+}
+
+/// The bus.
+impl Cluster {
+    /// Carries messages in and out, for ever.
+    pub async fn run_bus(&self) {
+        if let Some(bus) = &self.bus {
+            bus.run(&self.store).await;
+        }
+        pending().await
+    }
+
+    pub fn send(&self, subject: Subject, messages: &[BusMessage]) {
+        if let Some(bus) = &self.bus {
+            bus.send(subject, messages);
+        }
+    }
+
+    /// The next messages from another server, but for those that the cluster handles itself.
+    pub async fn receive(&self) -> (ServerId, Vec<BusMessage>) {
+        let received = match &self.bus {
+            Some(bus) => bus.receive().await,
+            None => None,
+        };
+        let Some((sender, messages)) = received else {
+            return pending().await;
+        };
+        let mut rest = Vec::new();
+        for message in messages {
+            match message {
+                BusMessage::EventsWritten => self.events_written.notify_one(),
+                BusMessage::Reply(id, reply) => self.requests.deliver(id, sender, reply),
+                other => rest.push(other),
+            }
+        }
+        (sender, rest)
+    }
+
+    pub fn received_bytes(&self) -> u64 {
+        self.bus.as_ref().map_or(0, Bus::received_bytes)
+    }
+
+    /// The replies of those of `servers` that reply in time.
+    pub async fn ask(&self, servers: Vec<ServerId>, request: PeerRequest) -> Vec<PeerReply> {
+        match &self.bus {
+            Some(bus) => self.requests.ask(bus, servers, request).await,
+            None => Vec::new(),
+        }
+    }
+
+    /// Has the other servers send a topic's games, until [`Cluster::unfollow`] is called as often.
+    pub fn follow(&self, topic: Topic) {
+        if let Some(bus) = &self.bus
+            && bus.subscribe(Subject::Topic(topic))
+        {
+            bus.send(Subject::Everyone, &[BusMessage::Follow(topic)]);
+        }
+    }
+
+    pub fn unfollow(&self, topic: Topic) {
+        if let Some(bus) = &self.bus {
+            bus.unsubscribe(Subject::Topic(topic));
+        }
     }
 }

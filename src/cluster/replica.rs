@@ -4,35 +4,35 @@ use futures_util::future::BoxFuture;
 
 use super::event::Event;
 use crate::model::id::ServerId;
-use crate::model::presence::{Presence, RosterEntry};
-use crate::store::{Revision, StoreError};
+use crate::model::presence::ServerLease;
+use crate::store::{Sql, StoreError};
 
-/// The server whose transaction published an event.
-#[derive(Clone, Copy)]
-pub(crate) enum Origin {
-    ThisServer,
-    Other(ServerId),
+/// Why memory is filled from the database.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ReloadCause {
+    Start,
+    MissedEvents,
+    /// The database has lost transactions that this server committed, as after a failover.
+    RolledBack,
 }
 
 /// One server's copy of the site. `service` implements it.
 pub(crate) trait Replica: Sync {
     /// Applies the events of one committed transaction.
-    fn apply(&self, origin: Origin, events: Vec<Event>);
+    fn apply(&self, events: Vec<Event>);
 
-    /// Reads everything afresh from one moment of the database, and returns that moment's revision.
-    fn reload(&self) -> BoxFuture<'_, Result<Revision, StoreError>>;
+    /// Reads everything afresh from `snapshot`, which is one moment of the database.
+    fn reload<'a>(
+        &'a self,
+        snapshot: &'a mut Sql,
+        cause: ReloadCause,
+    ) -> BoxFuture<'a, Result<(), StoreError>>;
 
-    fn presence(&self) -> Presence;
+    /// Has the next save write every game of this server's, changed or not.
+    fn save_all_again(&self);
 
-    fn roster_changed(&self) -> bool;
-
-    /// Who is playing here, if that has changed since the last call.
-    fn take_roster(&self) -> Option<Vec<RosterEntry>>;
-
-    fn is_alive(&self, server: ServerId) -> bool;
-
-    /// Notes that all that the other servers have said has been applied.
-    fn mark_synced(&self);
+    /// Notes how the other servers' leases stand, and that all their events have been applied.
+    fn mark_synced(&self, leases: &[(ServerId, ServerLease)]);
 
     /// Notes that the database could not be reached.
     fn mark_sync_failed(&self);

@@ -1,30 +1,30 @@
 //! Writing to the database, and then to memory.
 //!
-//! One transaction runs at a time across the whole site. Each starts by catching up with the other
-//! servers, so memory sees every event in the order committed.
-
-use std::time::Duration;
+//! Each server runs one transaction at a time, and waits for another server's only where they lock
+//! the same thing. Before it applies its own events, it applies all that were committed earlier.
 
 use tokio::sync::MutexGuard;
-use tokio::time::{sleep, timeout};
 
 use super::Cluster;
-use super::event::{Event, decode, encode};
-use super::replica::{Origin, Replica};
-use crate::store::{Revision, Sql, StoreError};
+use super::event::Event;
+use super::journal::Journal;
+use super::message::{BusMessage, Subject};
+use super::replica::Replica;
+use super::wire;
+use crate::model::id::GameId;
+use crate::store::{LockKey, ServerRow, Sql, StoreError};
 
-const WRITE_LOCK_TIMEOUT: Duration = Duration::from_secs(5);
-const PAUSE: Duration = Duration::from_millis(1);
-
-/// This server's right to write, and the last revision that its memory has applied.
-type WriteLock<'a> = MutexGuard<'a, Revision>;
+/// This server's right to write, and to apply events.
+pub(crate) type WriteLock<'a> = MutexGuard<'a, Journal>;
 
 /// A write, and the events that describe it. Dropping it rolls it back.
 pub(crate) struct Transaction<'a> {
     cluster: &'a Cluster,
     replica: &'a dyn Replica,
     sql: Sql,
-    lock: WriteLock<'a>,
+    journal: WriteLock<'a>,
+    /// This server's row, as the transaction leaves it. One server on its own has none.
+    own_row: Option<ServerRow>,
     events: Vec<Event>,
 }
 
@@ -33,34 +33,57 @@ impl<'a> Transaction<'a> {
         cluster: &'a Cluster,
         replica: &'a dyn Replica,
     ) -> Result<Transaction<'a>, StoreError> {
-        let mut lock = write_lock(cluster).await?;
-        loop {
-            let mut sql = cluster.store.write().await?;
-            let latest = if cluster.shared {
-                sql.next_revision().await? - 1
-            } else {
-                *lock
-            };
-            if *lock != latest {
-                apply_journal(cluster, replica, &mut lock, &mut sql).await?;
+        let journal = cluster.write_lock_in_turn().await?;
+        Transaction::begin_with(cluster, replica, journal).await
+    }
+
+    /// Goes ahead of the transactions that are waiting, so that a crowd cannot delay a save.
+    pub async fn begin_first(
+        cluster: &'a Cluster,
+        replica: &'a dyn Replica,
+    ) -> Result<Transaction<'a>, StoreError> {
+        let journal = cluster.write_lock().await?;
+        Transaction::begin_with(cluster, replica, journal).await
+    }
+
+    async fn begin_with(
+        cluster: &'a Cluster,
+        replica: &'a dyn Replica,
+        mut journal: WriteLock<'a>,
+    ) -> Result<Transaction<'a>, StoreError> {
+        let mut sql = cluster.store.write().await?;
+        let mut own_row = None;
+        while cluster.is_shared() && own_row.is_none() {
+            let renewed = sql.renew_lease(cluster.server, cluster.token).await?;
+            let renewed = renewed.filter(|renewed| journal.is_followed_by(renewed.row));
+            // Other servers close the games of one whose lease has expired.
+            if renewed.as_ref().is_none_or(|renewed| renewed.had_expired) {
+                replica.save_all_again();
             }
-            if *lock == latest {
-                return Ok(Transaction {
-                    cluster,
-                    replica,
-                    sql,
-                    lock,
-                    events: Vec::new(),
-                });
+            own_row = renewed.map(|renewed| renewed.row);
+            if own_row.is_none() {
+                rejoin(cluster, &mut journal, sql).await?;
+                sql = cluster.store.write().await?;
             }
-            // A reload takes a while, and every server would wait for this transaction meanwhile.
-            drop(sql);
-            reload(replica, &mut lock).await?;
         }
+        Ok(Transaction {
+            cluster,
+            replica,
+            sql,
+            journal,
+            own_row,
+            events: Vec::new(),
+        })
     }
 
     pub fn sql(&mut self) -> &mut Sql {
         &mut self.sql
+    }
+
+    /// Waits for other servers' transactions that hold this lock, and brings memory up to date.
+    pub async fn lock(&mut self, key: LockKey<'_>) -> Result<(), StoreError> {
+        self.sql.lock(key).await?;
+        self.catch_up().await
     }
 
     /// Has every server apply an event, if this commits.
@@ -70,17 +93,19 @@ impl<'a> Transaction<'a> {
 
     /// The same for an event that this server's memory has no need of.
     pub fn publish_to_others(&mut self, event: Event) {
-        if self.cluster.shared {
+        if self.cluster.is_shared() {
             self.publish(event);
         }
     }
 
-    /// Lets moves go first in the middle of a long write, unless other servers would have to wait
-    /// too.
-    pub async fn pause(&mut self) {
-        if !self.cluster.shared {
-            sleep(PAUSE).await;
+    /// Tells the other servers the scores at which these games have ended or been closed.
+    pub async fn publish_scores(&mut self, games: &[GameId]) -> Result<(), StoreError> {
+        if self.cluster.is_shared() && !games.is_empty() {
+            let scores = self.sql.scores_of_games(games).await?;
+            self.events
+                .extend(scores.into_iter().map(Event::ScoreSettled));
         }
+        Ok(())
     }
 
     pub async fn commit(self) -> Result<(), StoreError> {
@@ -90,74 +115,48 @@ impl<'a> Transaction<'a> {
 
     /// For a caller that has more to do in memory. No other write starts until the result is
     /// dropped.
-    pub async fn commit_and_hold_lock(self) -> Result<WriteLock<'a>, StoreError> {
-        let Transaction {
-            cluster,
-            replica,
-            mut sql,
-            mut lock,
-            events,
-        } = self;
-        let revision = *lock + 1;
-        if cluster.shared {
-            let now = cluster.clock.now();
-            sql.append_to_journal(revision, cluster.server, encode(&events)?, now)
-                .await?;
+    pub async fn commit_and_hold_lock(mut self) -> Result<WriteLock<'a>, StoreError> {
+        let server = self.cluster.server;
+        let mut event_number = None;
+        if let Some(row) = self.own_row.filter(|_| !self.events.is_empty()) {
+            self.catch_up().await?;
+            let body = wire::encode_events(&self.events);
+            self.sql.append_event(server, row.events + 1, body).await?;
+            event_number = Some(row.events + 1);
         }
-        sql.commit().await?;
-        *lock = revision;
-        replica.apply(Origin::ThisServer, events);
-        Ok(lock)
-    }
-}
+        self.sql.commit().await?;
 
-/// Brings memory up to date with the journal, without writing.
-pub(super) async fn catch_up(cluster: &Cluster, replica: &dyn Replica) -> Result<(), StoreError> {
-    let mut sql = cluster.store.read().await?;
-    let latest = sql.revision().await?;
-    let mut lock = write_lock(cluster).await?;
-    if *lock < latest {
-        apply_journal(cluster, replica, &mut lock, &mut sql).await?;
-    }
-    drop(sql);
-    if *lock < latest {
-        reload(replica, &mut lock).await?;
-    }
-    Ok(())
-}
-
-async fn write_lock(cluster: &Cluster) -> Result<WriteLock<'_>, StoreError> {
-    let locked = timeout(WRITE_LOCK_TIMEOUT, cluster.applied.lock()).await;
-    locked.map_err(|_| StoreError::Timeout)
-}
-
-/// Applies the entries after the last one applied. It stops at one that is missing or unreadable.
-async fn apply_journal(
-    cluster: &Cluster,
-    replica: &dyn Replica,
-    applied: &mut Revision,
-    sql: &mut Sql,
-) -> Result<(), StoreError> {
-    for entry in sql.journal_after(*applied).await? {
-        if entry.revision != *applied + 1 {
-            break;
+        if let Some(row) = self.own_row {
+            self.journal.mark_written(row);
         }
-        let Some(events) = decode(&entry.events) else {
-            break;
-        };
-        let origin = if entry.server == cluster.server {
-            Origin::ThisServer
-        } else {
-            Origin::Other(entry.server)
-        };
-        replica.apply(origin, events);
-        *applied = entry.revision;
+        if let Some(number) = event_number {
+            self.journal.mark_seen(server, number);
+        }
+        if self.events.iter().any(Event::is_urgent) {
+            let hint = [BusMessage::EventsWritten];
+            self.cluster.send(Subject::Everyone, &hint);
+        }
+        self.replica.apply(self.events);
+        Ok(self.journal)
     }
-    Ok(())
+
+    async fn catch_up(&mut self) -> Result<(), StoreError> {
+        if self.cluster.is_shared() {
+            let seen = self.journal.seen().clone();
+            let news = self.sql.site_news(&seen).await?;
+            self.journal.apply(self.replica, &seen, &news);
+        }
+        Ok(())
+    }
 }
 
-async fn reload(replica: &dyn Replica, applied: &mut Revision) -> Result<(), StoreError> {
-    tracing::warn!("missed changes made by other servers; reloading the leaderboards");
-    *applied = replica.reload().await?;
+/// Puts this server's row back into a database that has lost some of its writes.
+async fn rejoin(cluster: &Cluster, journal: &mut Journal, mut sql: Sql) -> Result<(), StoreError> {
+    tracing::warn!("the database has lost recent changes; writing the games in play again");
+    let row = journal.mark_rolled_back(cluster.server);
+    sql.put_server(cluster.server, cluster.token, row).await?;
+    sql.commit().await?;
+    journal.mark_written(row);
+    cluster.events_written.notify_one();
     Ok(())
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::command::{Answer, Command, CommandContext, CommandError};
 use super::table::table;
 use crate::model::listing::LiveGame;
-use crate::service::live_list::{MAX_LISTED, live_games};
+use crate::service::live_list::{MAX_LISTED, fetch, live_games};
 use crate::text::format::number;
 
 /// List the games being played now
@@ -14,6 +14,7 @@ pub(crate) struct LiveCommand;
 
 impl Command for LiveCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
+        fetch(cx.session.services(), MAX_LISTED).await;
         let games = live_games(cx.session.viewer(), MAX_LISTED);
         Ok(cx.answer_list(games, answer).await)
     }

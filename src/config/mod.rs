@@ -1,5 +1,6 @@
 //! Settings: the defaults, then a file, then the environment.
 
+mod bus;
 mod database;
 mod error;
 mod load;
@@ -14,6 +15,8 @@ use std::path::PathBuf;
 use ipnet::IpNet;
 use serde::Deserialize;
 
+pub use bus::BusAddress;
+pub(crate) use bus::BusLogin;
 pub use database::Database;
 pub use error::ConfigError;
 pub(crate) use postgres_url::{PostgresUrl, UrlError};
@@ -36,6 +39,10 @@ pub struct Config {
     pub host_key: PathBuf,
     /// Where players and games are kept.
     pub database: Database,
+    /// The NATS servers that carry messages between the servers of a site. With none, PostgreSQL
+    /// carries them.
+    #[serde(deserialize_with = "bus::addresses")]
+    pub bus: Vec<BusAddress>,
     /// The public keys of admins, as lines of `authorized_keys`.
     pub admins: Vec<String>,
     /// Words that no name, room or announcement may contain.
@@ -43,7 +50,7 @@ pub struct Config {
     pub blocked_names: Vec<String>,
     /// How log lines are written.
     pub log_format: LogFormat,
-    /// Where to serve `/metrics` and `/healthz`.
+    /// Where to serve `/metrics`, `/healthz` and `/readyz`.
     #[serde(deserialize_with = "values::address")]
     pub metrics_listen: Option<SocketAddr>,
     /// The peers whose PROXY headers are believed, and required.
@@ -62,6 +69,7 @@ impl Default for Config {
             public_address: None,
             host_key: "keys/host_ed25519".into(),
             database: Database::Sqlite("data/ssh2048.db".into()),
+            bus: Vec::new(),
             admins: Vec::new(),
             blocked_names: Vec::new(),
             log_format: LogFormat::Text,

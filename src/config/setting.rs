@@ -40,11 +40,12 @@ const fn limit(name: &'static str) -> Setting {
 }
 
 /// Every field of `Config`. No two have the same name.
-pub(super) const SETTINGS: [Setting; 20] = [
+pub(super) const SETTINGS: [Setting; 21] = [
     setting(None, "listen", ADDRESSES),
     setting(None, "public_address", ValueForm::Text),
     setting(None, "host_key", ValueForm::Text),
     setting(None, "database", ValueForm::Text),
+    setting(None, "bus", ADDRESSES),
     setting(None, "admins", LINES),
     setting(None, "blocked_names", WORDS),
     setting(None, "log_format", ValueForm::Keyword),

@@ -1,7 +1,5 @@
 //! The stored form of a list of moves.
 
-use serde::{Deserialize, Serialize};
-
 use super::Direction;
 
 /// A move, and the play time since the one before it.
@@ -12,7 +10,7 @@ pub(crate) struct Move {
 }
 
 /// Moves as bytes: each is `after_ms << 2 | dir` in LEB128, so lists join by concatenation.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Moves(pub Vec<u8>);
 
 impl Moves {

@@ -13,6 +13,7 @@ pub(crate) mod load_shedder;
 pub(crate) mod peers;
 pub(crate) mod players;
 pub(crate) mod races;
+pub(crate) mod remote_followers;
 pub(crate) mod save_status;
 pub(crate) mod sessions;
 pub(crate) mod topics;

@@ -1,29 +1,135 @@
 //! The other servers of the site that are alive. On one server it stays empty.
 
-use crate::model::id::{IdMap, ServerId};
-use crate::model::player::WatchTarget;
-use crate::model::presence::{MAX_SILENCE, Presence};
-use crate::model::time::Timestamp;
+use crate::model::id::{GameId, IdMap, ServerId};
+use crate::model::leaderboard::RankedScore;
+use crate::model::presence::{LEASE_LENGTH, Presence, ServerLease};
+use crate::model::time::{Millis, SECOND, Timestamp};
+
+/// A server that has said nothing on the bus for this long is not expected to reply.
+const MAX_SILENCE: Millis = 3 * SECOND;
+/// Every ranked game in play is named in its server's presence at least this often.
+pub(crate) const SCORES_REPEAT_SECONDS: i64 = 30;
 
 struct Peer {
-    presence: Presence,
+    host_key: String,
+    players: usize,
+    live_games: usize,
     heard_at: Timestamp,
+    /// Its games that stand on a leaderboard, and when it last named each.
+    ranked_games: IdMap<GameId, Timestamp>,
 }
 
-/// A server is here from when it is first heard until it has been silent for [`MAX_SILENCE`].
-/// Time during which this server could not listen does not count as silence.
+impl Peer {
+    fn new(now: Timestamp) -> Peer {
+        Peer {
+            host_key: String::new(),
+            players: 0,
+            live_games: 0,
+            heard_at: now,
+            ranked_games: IdMap::default(),
+        }
+    }
+}
+
+/// What a presence has changed.
+pub(crate) struct PresenceChange {
+    pub has_new_count: bool,
+    pub has_new_host_key: bool,
+    pub has_new_ranked_game: bool,
+}
+
+/// A server is here while it holds its lease, or is heard on the bus.
+///
+/// After an outage of the database all leases have expired, so the servers get the length of a
+/// lease to renew them.
 #[derive(Default)]
 pub(crate) struct Peers {
     peers: IdMap<ServerId, Peer>,
-    cut_off: bool,
+    /// The highest id that the database has listed. A later server is new, and so not dead.
+    last_listed: Option<ServerId>,
+    failed_at: Option<Timestamp>,
+    is_cut_off: bool,
+    has_lost_peer: bool,
     own_host_key: String,
 }
 
+/// Who is there.
 impl Peers {
     pub fn count(&self) -> usize {
         self.peers.len()
     }
 
+    pub fn is_alive(&self, server: ServerId) -> bool {
+        self.peers.contains_key(&server) || Some(server) > self.last_listed
+    }
+
+    /// Those that can be expected to reply.
+    pub fn heard(&self, now: Timestamp) -> Vec<ServerId> {
+        let is_heard = |(_, peer): &(&ServerId, &Peer)| now - peer.heard_at <= MAX_SILENCE;
+        let heard = self.peers.iter().filter(is_heard);
+        heard.map(|(&server, _)| server).collect()
+    }
+
+    /// Those that hold a lease, and are not heard on the bus.
+    pub fn unheard_count(&self, now: Timestamp) -> usize {
+        self.count() - self.heard(now).len()
+    }
+
+    pub fn mark_heard(&mut self, server: ServerId, now: Timestamp) {
+        let peer = self.peers.entry(server).or_insert_with(|| Peer::new(now));
+        peer.heard_at = now;
+    }
+
+    /// Whether the last attempt to read the others' events failed.
+    pub fn is_cut_off(&self) -> bool {
+        self.is_cut_off
+    }
+
+    pub fn mark_sync_failed(&mut self, now: Timestamp) {
+        self.is_cut_off = true;
+        self.failed_at = Some(now);
+    }
+
+    /// Whether an expired lease now means that its server is dead.
+    pub fn trusts_leases(&self, now: Timestamp) -> bool {
+        self.failed_at.is_none_or(|at| now - at > LEASE_LENGTH)
+    }
+
+    /// Takes the leases as the database has them. Removes and returns the servers that are gone.
+    pub fn mark_synced(
+        &mut self,
+        leases: &[(ServerId, ServerLease)],
+        now: Timestamp,
+    ) -> Vec<ServerId> {
+        self.is_cut_off = false;
+        let heard = self.heard(now);
+        let mut gone = Vec::new();
+        for &(server, lease) in leases {
+            self.last_listed = self.last_listed.max(Some(server));
+            let is_gone = match lease {
+                ServerLease::Held => {
+                    self.peers.entry(server).or_insert_with(|| Peer::new(now));
+                    false
+                }
+                ServerLease::Expired => self.trusts_leases(now) && !heard.contains(&server),
+                ServerLease::GivenUp => true,
+            };
+            if is_gone && self.peers.remove(&server).is_some() {
+                gone.push(server);
+            }
+        }
+        self.has_lost_peer |= !gone.is_empty();
+        gone
+    }
+
+    /// Whether a server has gone since the last call.
+    pub fn take_loss(&mut self) -> bool {
+        std::mem::take(&mut self.has_lost_peer)
+    }
+}
+
+/// What they have said.
+impl Peers {
     /// The fingerprint that the others should have too.
     pub fn own_host_key(&self) -> &str {
         &self.own_host_key
@@ -33,105 +139,77 @@ impl Peers {
         self.own_host_key = fingerprint;
     }
 
-    pub fn is_alive(&self, server: ServerId) -> bool {
-        self.peers.contains_key(&server)
-    }
-
     pub fn playing_count(&self) -> usize {
-        self.peers.values().map(|peer| peer.presence.players).sum()
+        self.peers.values().map(|peer| peer.players).sum()
     }
 
-    pub fn watcher_count(&self, target: WatchTarget) -> usize {
-        let counts = self.peers.values().flat_map(|peer| &peer.presence.watchers);
-        counts
-            .filter(|(watched, _)| *watched == target)
-            .map(|(_, count)| count)
-            .sum()
+    pub fn live_game_count(&self) -> usize {
+        self.peers.values().map(|peer| peer.live_games).sum()
     }
 
-    pub fn mark_heard(&mut self, server: ServerId, now: Timestamp) {
-        let new = || Peer {
-            presence: Presence::default(),
-            heard_at: now,
-        };
-        self.peers.entry(server).or_insert_with(new).heard_at = now;
+    /// Whether a game on a leaderboard is being played on another server.
+    pub fn is_playing(&self, game: GameId) -> bool {
+        let mut peers = self.peers.values();
+        peers.any(|peer| peer.ranked_games.contains_key(&game))
     }
 
-    /// Returns the server's earlier presence, if this one differs from it.
-    pub fn set_presence(&mut self, server: ServerId, presence: Presence) -> Option<Presence> {
-        let peer = self
-            .peers
-            .get_mut(&server)
-            .filter(|peer| peer.presence != presence)?;
-        Some(std::mem::replace(&mut peer.presence, presence))
-    }
-
-    /// Whether the last attempt to hear from the others failed.
-    pub fn is_cut_off(&self) -> bool {
-        self.cut_off
-    }
-
-    pub fn mark_sync_failed(&mut self, now: Timestamp) {
-        self.cut_off = true;
+    pub fn mark_game_closed(&mut self, game: GameId) {
         for peer in self.peers.values_mut() {
-            peer.heard_at = now;
+            peer.ranked_games.remove(&game);
         }
     }
 
-    /// Notes that all there was to hear has been heard. Removes and returns the silent servers.
-    pub fn mark_synced(&mut self, now: Timestamp) -> Vec<ServerId> {
-        self.cut_off = false;
-        let silent = self
-            .peers
-            .extract_if(|_, peer| now - peer.heard_at > MAX_SILENCE);
-        silent.map(|(server, _)| server).collect()
+    pub fn set_presence(
+        &mut self,
+        server: ServerId,
+        presence: &Presence,
+        now: Timestamp,
+    ) -> PresenceChange {
+        let peer = self.peers.entry(server).or_insert_with(|| Peer::new(now));
+        let is_new = |score: &RankedScore| !peer.ranked_games.contains_key(&score.entry.game);
+        let change = PresenceChange {
+            has_new_ranked_game: presence.scores.iter().any(is_new),
+            has_new_count: peer.players != presence.players,
+            has_new_host_key: peer.host_key != presence.host_key,
+        };
+        peer.host_key.clone_from(&presence.host_key);
+        peer.players = presence.players;
+        peer.live_games = presence.live_games;
+        let named = presence.scores.iter().map(|score| (score.entry.game, now));
+        peer.ranked_games.extend(named);
+        let max_age = SCORES_REPEAT_SECONDS * SECOND + MAX_SILENCE;
+        peer.ranked_games.retain(|_, &mut at| now - at <= max_age);
+        change
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::id::PlayerId;
 
     const OTHER: ServerId = ServerId(2);
+    const EXPIRED: &[(ServerId, ServerLease)] = &[(OTHER, ServerLease::Expired)];
 
     #[test]
-    fn silence_counts_only_while_this_server_can_listen() {
+    fn after_an_outage_a_server_has_time_to_renew_its_lease() {
         let mut peers = Peers::default();
-        peers.mark_heard(OTHER, Timestamp(0));
-        let outage = Timestamp(10 * MAX_SILENCE);
+        peers.mark_synced(&[(OTHER, ServerLease::Held)], Timestamp(0));
+        let outage = Timestamp(10 * LEASE_LENGTH);
         peers.mark_sync_failed(outage);
         assert!(peers.is_cut_off());
-        assert_eq!(peers.mark_synced(outage + MAX_SILENCE), []);
-        assert_eq!(peers.mark_synced(outage + MAX_SILENCE + 1), [OTHER]);
+        assert_eq!(peers.mark_synced(EXPIRED, outage + LEASE_LENGTH), []);
+        let later = outage + LEASE_LENGTH + 1;
+        assert_eq!(peers.mark_synced(EXPIRED, later), [OTHER]);
         assert!(!peers.is_cut_off() && !peers.is_alive(OTHER));
+        assert!(peers.is_alive(ServerId(3)));
     }
 
     #[test]
-    fn counts_add_up_over_servers() {
+    fn a_server_that_is_heard_stays_until_it_gives_up_its_lease() {
         let mut peers = Peers::default();
-        let target = WatchTarget {
-            player: PlayerId(1),
-            bot: false,
-        };
-        let presence = Presence {
-            host_key: "key".into(),
-            players: 3,
-            watchers: vec![(target, 2)],
-        };
-        for server in [OTHER, ServerId(3)] {
-            peers.mark_heard(server, Timestamp(0));
-            assert!(peers.set_presence(server, presence.clone()).is_some());
-        }
-        assert!(peers.set_presence(OTHER, presence).is_none());
-        assert_eq!(peers.playing_count(), 6);
-        assert_eq!(peers.watcher_count(target), 4);
-        assert_eq!(
-            peers.watcher_count(WatchTarget {
-                bot: true,
-                ..target
-            }),
-            0
-        );
+        peers.mark_heard(OTHER, Timestamp(0));
+        assert_eq!(peers.mark_synced(EXPIRED, Timestamp(MAX_SILENCE)), []);
+        let given_up = [(OTHER, ServerLease::GivenUp)];
+        assert_eq!(peers.mark_synced(&given_up, Timestamp(0)), [OTHER]);
     }
 }

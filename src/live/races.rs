@@ -50,7 +50,14 @@ impl Races {
     }
 
     /// Adds or replaces a race. One with no entrants is removed.
-    pub fn put(&mut self, race: Race) {
+    pub fn put(&mut self, mut race: Race) {
+        // The race may have been read just before a run ended.
+        for entrant in &mut race.entrants {
+            let known = self
+                .get(race.id)
+                .and_then(|old| old.entrant(entrant.player));
+            entrant.finished |= known.is_some_and(|known| known.finished);
+        }
         self.remove(race.id);
         if race.entrants.is_empty() {
             return;
@@ -78,6 +85,15 @@ impl Races {
             self.by_room.remove(&(room, id));
         }
         self.lobbies.remove(&id);
+    }
+
+    pub fn mark_finished(&mut self, race: RaceId, player: PlayerId) {
+        let Some(race) = self.races.get_mut(&race) else {
+            return;
+        };
+        for entrant in &mut race.entrants {
+            entrant.finished |= entrant.player == player;
+        }
     }
 
     /// Removes every race, and returns them.

@@ -1,5 +1,6 @@
 //! How far the database is behind memory.
 
+use crate::model::id::{IdSet, PlayerId};
 use crate::model::time::{Millis, Timestamp};
 
 /// What was unsaved when a save began.
@@ -14,6 +15,8 @@ pub(crate) struct SaveStatus {
     unsaved_moves: usize,
     saved_until: Timestamp,
     failing: bool,
+    /// The players whose changes should not wait for the next regular save.
+    urgent: IdSet<PlayerId>,
 }
 
 impl SaveStatus {
@@ -22,6 +25,7 @@ impl SaveStatus {
             unsaved_moves: 0,
             saved_until: now,
             failing: false,
+            urgent: IdSet::default(),
         }
     }
 
@@ -33,7 +37,8 @@ impl SaveStatus {
         self.unsaved_moves
     }
 
-    pub fn begin_save(&self, now: Timestamp) -> SaveStart {
+    pub fn begin_save(&mut self, now: Timestamp) -> SaveStart {
+        self.urgent.clear();
         SaveStart {
             moves: self.unsaved_moves,
             at: now,
@@ -47,6 +52,14 @@ impl SaveStatus {
 
     pub fn lag(&self, now: Timestamp) -> Millis {
         now - self.saved_until
+    }
+
+    pub fn mark_urgent(&mut self, player: PlayerId) {
+        self.urgent.insert(player);
+    }
+
+    pub fn take_urgent(&mut self) -> Vec<PlayerId> {
+        self.urgent.drain().collect()
     }
 
     pub fn set_failing(&mut self, failing: bool) {

@@ -36,7 +36,6 @@ pub(crate) struct Sessions {
     people_playing: HeadCount,
     with_lost_moves: IdSet<SessionId>,
     last_id: u64,
-    roster_changed: bool,
     closed: bool,
     to_wake: Vec<Arc<Waker>>,
 }
@@ -67,7 +66,6 @@ impl Sessions {
             && self.playing.insert(id)
         {
             self.people_playing.add(info.player);
-            self.roster_changed = true;
         }
     }
 
@@ -76,7 +74,6 @@ impl Sessions {
         let was_playing = self.playing.remove(&id);
         if was_playing && let Some(info) = self.sessions.get(&id) {
             self.people_playing.remove(info.player);
-            self.roster_changed = true;
         }
         was_playing
     }
@@ -110,20 +107,6 @@ impl Sessions {
 
     pub fn get(&self, id: SessionId) -> Option<&SessionInfo> {
         self.sessions.get(&id).map(Arc::as_ref)
-    }
-
-    /// Whether a session has started or stopped playing since the last
-    /// [`Sessions::mark_roster_sent`].
-    pub fn roster_changed(&self) -> bool {
-        self.roster_changed
-    }
-
-    pub fn mark_roster_sent(&mut self) {
-        self.roster_changed = false;
-    }
-
-    pub fn mark_roster_lost(&mut self) {
-        self.roster_changed = true;
     }
 
     /// Notes that some of a player's moves will never be saved, for their sessions to tell them.
@@ -201,18 +184,15 @@ mod tests {
     }
 
     #[test]
-    fn only_playing_sessions_are_counted_and_change_the_roster() {
+    fn only_playing_sessions_are_counted() {
         let mut sessions = Sessions::default();
         let (command, _) = add(&mut sessions, ADA);
         let (screen, _) = add(&mut sessions, ADA);
         sessions.start_playing(screen);
         assert_eq!(sessions.playing_count(), 1);
-        sessions.mark_roster_sent();
 
         assert!(!sessions.remove(command));
-        assert!(!sessions.roster_changed());
         assert!(sessions.remove(screen));
-        assert!(sessions.roster_changed());
         assert_eq!(sessions.playing_count(), 0);
         assert_eq!(sessions.ids_of(ADA), []);
     }

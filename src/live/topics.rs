@@ -5,15 +5,11 @@ use std::sync::Arc;
 use super::waker::Waker;
 use crate::model::announcement::Announcement;
 use crate::model::head_count::HeadCount;
-use crate::model::id::{IdMap, IdSet, PlayerId, RaceId};
-use crate::model::player::WatchTarget;
+use crate::model::id::{IdMap, IdSet, PlayerId};
+use crate::model::listing::ListVersion;
+use crate::model::topic::Topic;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Topic {
-    /// Whatever game a player or their bot is playing.
-    Games(WatchTarget),
-    Race(RaceId),
-}
+const MAX_SMALL_AUDIENCE: usize = 50;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct SubscriberId(u64);
@@ -29,12 +25,16 @@ struct Audience {
 }
 
 impl Subscribers {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn wakers(&self) -> impl Iterator<Item = &Waker> {
         self.0.values().map(|(_, waker)| waker.as_ref())
     }
 }
 
-/// Subscriptions to topics, and one version number for all the lists that screens poll.
+/// Subscriptions to topics, and the version of all the lists that screens poll.
 ///
 /// - A topic is in `audiences` only while it has a subscriber.
 /// - Noting a change takes the same time for any number of subscribers. A worker wakes them.
@@ -43,7 +43,7 @@ pub(crate) struct Topics {
     audiences: IdMap<Topic, Audience>,
     changed: IdSet<Topic>,
     last_id: u64,
-    list_version: u64,
+    list_version: ListVersion,
     announcement: Option<Announcement>,
 }
 
@@ -83,18 +83,25 @@ impl Topics {
         audience.is_some_and(|audience| audience.people.contains(player))
     }
 
-    /// Everyone who is being watched, with the number of their watchers.
-    pub fn watcher_counts(&self) -> Vec<(WatchTarget, usize)> {
-        let count = |(topic, audience): (&Topic, &Audience)| match topic {
-            Topic::Games(target) => Some((*target, audience.people.people())),
-            Topic::Race(_) => None,
-        };
-        self.audiences.iter().filter_map(count).collect()
+    /// Every topic that is followed, and by how many people.
+    pub fn followed(&self) -> Vec<(Topic, usize)> {
+        let count = |(&topic, audience): (&Topic, &Audience)| (topic, audience.people.people());
+        self.audiences.iter().map(count).collect()
     }
 
-    /// Whatever changes a topic may change a list too.
+    pub fn is_followed(&self, topic: Topic) -> bool {
+        self.audiences.contains_key(&topic)
+    }
+
+    /// Whether so many sessions follow a topic that it should cost each of them less.
+    pub fn is_crowded(&self, topic: Topic) -> bool {
+        let audience = self.audiences.get(&topic);
+        audience.is_some_and(|audience| audience.subscribers.len() > MAX_SMALL_AUDIENCE)
+    }
+
+    /// Whatever changes a topic may change a score too.
     pub fn mark_changed(&mut self, topic: Topic) {
-        self.mark_lists_changed();
+        self.mark_scores_changed();
         if self.audiences.contains_key(&topic) {
             self.changed.insert(topic);
         }
@@ -104,12 +111,13 @@ impl Topics {
         !self.changed.is_empty()
     }
 
-    /// The subscribers of each topic that has changed since the last call.
-    pub fn take_changed(&mut self) -> Vec<Subscribers> {
-        let changed = self.changed.drain();
-        changed
-            .filter_map(|topic| Some(self.audiences.get(&topic)?.subscribers.clone()))
-            .collect()
+    /// The topics that have changed since the last call.
+    pub fn take_changed(&mut self) -> Vec<Topic> {
+        self.changed.drain().collect()
+    }
+
+    pub fn subscribers(&self, topic: Topic) -> Option<Subscribers> {
+        Some(self.audiences.get(&topic)?.subscribers.clone())
     }
 
     /// Screens read it with their lists, so they are woken for it a few at a time.
@@ -124,11 +132,14 @@ impl Topics {
     }
 
     pub fn mark_lists_changed(&mut self) {
-        self.list_version += 1;
+        self.list_version.site += 1;
     }
 
-    /// Rises whenever a leaderboard, the live games or a count in the header may look different.
-    pub fn list_version(&self) -> u64 {
+    pub fn mark_scores_changed(&mut self) {
+        self.list_version.scores += 1;
+    }
+
+    pub fn list_version(&self) -> ListVersion {
         self.list_version
     }
 }
@@ -136,6 +147,8 @@ impl Topics {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::id::RaceId;
+    use crate::model::player::WatchTarget;
 
     const ADA: PlayerId = PlayerId(1);
     const TARGET: WatchTarget = WatchTarget {
@@ -149,7 +162,7 @@ mod tests {
         let mut topics = Topics::default();
         topics.mark_changed(RACE);
         assert!(!topics.has_changes());
-        assert_eq!(topics.list_version(), 1);
+        assert_eq!(topics.list_version(), ListVersion { site: 0, scores: 1 });
 
         topics.subscribe(RACE, ADA, Arc::default());
         topics.mark_changed(RACE);
@@ -163,14 +176,13 @@ mod tests {
         let mut topics = Topics::default();
         let topic = Topic::Games(TARGET);
         let ids = [(); 2].map(|()| topics.subscribe(topic, ADA, Arc::default()));
-        topics.mark_changed(topic);
-        let snapshot = topics.take_changed().remove(0);
+        let snapshot = topics.subscribers(topic).unwrap();
 
         topics.unsubscribe(topic, ids[0]);
         assert!(topics.has_subscriber(topic, ADA));
-        assert_eq!(topics.watcher_counts(), [(TARGET, 1)]);
+        assert_eq!(topics.followed(), [(topic, 1)]);
         topics.unsubscribe(topic, ids[1]);
-        assert_eq!(topics.watcher_counts(), []);
+        assert_eq!(topics.followed(), []);
         assert_eq!(snapshot.wakers().count(), 2);
     }
 }

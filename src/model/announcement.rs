@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::time::{Millis, SECOND, Timestamp};
 
 /// It outlasts keys, or a player in mid-game would never see it.
-const SHOWN_FOR: Millis = 15 * SECOND;
+pub(crate) const SHOWN_FOR: Millis = 15 * SECOND;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Announcement {
     pub text: Arc<str>,
     pub until: Timestamp,

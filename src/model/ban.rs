@@ -4,19 +4,48 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 
 use ipnet::IpNet;
-use serde::{Deserialize, Serialize};
 
-use super::id::PlayerId;
+use super::id::{BadId, PlayerId};
 use super::time::Timestamp;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum BanTarget {
     Player(PlayerId),
     Range(IpNet),
 }
 
+impl BanTarget {
+    pub fn player(self) -> Option<PlayerId> {
+        match self {
+            BanTarget::Player(player) => Some(player),
+            BanTarget::Range(_) => None,
+        }
+    }
+}
+
+/// The stored form: a player's id, or a range.
+impl std::fmt::Display for BanTarget {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            BanTarget::Player(player) => player.fmt(f),
+            BanTarget::Range(range) => range.fmt(f),
+        }
+    }
+}
+
+impl std::str::FromStr for BanTarget {
+    type Err = BadId;
+
+    fn from_str(text: &str) -> Result<BanTarget, BadId> {
+        match text.parse() {
+            Ok(range) => Ok(BanTarget::Range(range)),
+            Err(_) => text.parse().map(BanTarget::Player),
+        }
+    }
+}
+
 /// When a ban ends, if it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct BanExpiry(pub Option<Timestamp>);
 
 impl std::fmt::Display for BanExpiry {

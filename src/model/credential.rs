@@ -4,7 +4,6 @@ use std::net::IpAddr;
 use std::{fmt, sync::Arc};
 
 use ipnet::IpNet;
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::digest::digest;
@@ -23,7 +22,7 @@ fn readable_text(random: &[u8]) -> String {
 }
 
 /// A key's fingerprint (`SHA256:…`) or the hash of a pass (`pass:…`). Neither is a secret.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Credential(pub Arc<str>);
 
 impl Credential {

@@ -1,11 +1,8 @@
 //! Why the server ends a session.
 
-use serde::{Deserialize, Serialize};
-
 use super::ban::BanExpiry;
 
-/// Servers send these to each other by position, so the order of the variants is fixed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DisconnectReason {
     Shutdown,
     Kicked,
@@ -14,4 +11,6 @@ pub(crate) enum DisconnectReason {
     Linked,
     Unlinked,
     Unsaved,
+    /// The database went back to an earlier state, and memory could not make up for it.
+    RolledBack,
 }

@@ -5,7 +5,7 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 const SERIAL_BITS: u32 = 40;
 
@@ -18,7 +18,7 @@ pub(crate) type IdSet<K> = foldhash::HashSet<K>;
 pub(crate) struct SessionId(pub u64);
 
 /// One run of one server process.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub(crate) struct ServerId(pub i64);
 
 impl ServerId {
@@ -54,7 +54,7 @@ fn parse(text: &str) -> Option<i64> {
 
 macro_rules! ids {
     ($($name:ident),*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
         pub(crate) struct $name(pub i64);
 
         impl fmt::Display for $name {

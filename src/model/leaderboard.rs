@@ -1,6 +1,6 @@
 //! Which leaderboards there are, and what stands on them.
 
-use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 use super::id::{GameId, PlayerId};
 use super::name::Name;
@@ -81,7 +81,7 @@ pub(crate) struct LeaderboardId {
 }
 
 /// A game's line on a leaderboard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct LeaderboardEntry {
     pub player: PlayerId,
     pub game: GameId,
@@ -92,7 +92,7 @@ pub(crate) struct LeaderboardEntry {
 }
 
 /// An entry, with what decides the leaderboards that it belongs on.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct RankedScore {
     pub slot: GameSlot,
     pub day: Day,
@@ -100,6 +100,10 @@ pub(crate) struct RankedScore {
 }
 
 impl RankedScore {
+    pub fn leaderboards(&self) -> [LeaderboardId; 2] {
+        Category::of(self.slot).leaderboards(self.day)
+    }
+
     pub fn of(record: &GameRecord) -> Option<RankedScore> {
         let entry = LeaderboardEntry {
             player: record.player,
@@ -138,15 +142,46 @@ pub(crate) struct LeaderboardPage {
     pub rows: Vec<LeaderboardRow>,
     /// The viewer's row, whether or not it is among `rows`.
     pub own: Option<LeaderboardRow>,
+    pub stamp: PageStamp,
+}
+
+/// Enough of a page to tell later whether it would still look the same.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct PageStamp {
+    pub id: LeaderboardId,
+    pub viewer: Option<PlayerId>,
+    /// The indices of its rows.
+    pub ranges: [Range<usize>; 2],
+    /// A hash of what those rows, and the viewer's, showed.
+    pub hash: u64,
+}
+
+/// What a screen shows that other players' moves can change.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum ShownScores {
+    #[default]
+    Nothing,
+    Page(PageStamp),
+    LiveGames,
 }
 
 impl LeaderboardPage {
+    pub fn shown(&self) -> ShownScores {
+        ShownScores::Page(self.stamp.clone())
+    }
+
     pub fn empty(id: LeaderboardId) -> LeaderboardPage {
         LeaderboardPage {
             id,
             total: 0,
             rows: Vec::new(),
             own: None,
+            stamp: PageStamp {
+                id,
+                viewer: None,
+                ranges: [0..0, 0..0],
+                hash: 0,
+            },
         }
     }
 

@@ -25,3 +25,4 @@ pub(crate) mod record;
 pub(crate) mod runner;
 pub(crate) mod stats;
 pub(crate) mod time;
+pub(crate) mod topic;

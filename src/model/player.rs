@@ -1,13 +1,11 @@
 //! A player: what others see of them, and what is remembered for them.
 
-use serde::{Deserialize, Serialize};
-
 use super::id::{GameId, PlayerId};
 use super::name::Name;
 use super::preferences::Preferences;
 
 /// The part of a player that every server keeps in memory.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Profile {
     pub name: Name,
     /// Whether their games in progress are hidden from watchers.
@@ -22,14 +20,14 @@ pub(crate) enum NameLock {
 }
 
 /// What changes without a transaction of its own, and is saved with the next batch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PlayerSettings {
     pub preferences: Preferences,
     pub last_game: Option<GameId>,
 }
 
 /// Someone who can be watched: a player, or that player's bot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct WatchTarget {
     pub player: PlayerId,
     pub bot: bool,

@@ -1,6 +1,7 @@
 //! How a player likes their screen.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
 use super::locale::LanguageTag;
 use crate::game::Mode;
@@ -75,7 +76,41 @@ pub(crate) enum PreferenceChange {
     Ascii(Option<bool>),
 }
 
+type Fields = Map<String, Value>;
+
+fn parse_fields(json: &str) -> Fields {
+    serde_json::from_str(json).unwrap_or_default()
+}
+
 impl Preferences {
+    /// Reads the stored form. A choice that this release does not know has its default.
+    pub fn from_json(json: &str) -> Preferences {
+        let mut fields = parse_fields(json);
+        fields.retain(|name, value| Preferences::deserialize(json!({ name: value })).is_ok());
+        Preferences::deserialize(Value::Object(fields)).unwrap_or_default()
+    }
+
+    /// Writes the choices that differ from `earlier` into a stored form. The rest of it stays as it
+    /// is, since another server or a newer release may have written it.
+    pub fn write_changes(self, earlier: Preferences, json: &str) -> String {
+        let mut stored = parse_fields(json);
+        let earlier = earlier.fields();
+        for (name, value) in self.fields() {
+            if earlier.get(&name) != Some(&value) {
+                stored.insert(name, value);
+            }
+        }
+        Value::Object(stored).to_string()
+    }
+
+    pub fn to_json(self) -> String {
+        json!(self).to_string()
+    }
+
+    fn fields(self) -> Fields {
+        parse_fields(&self.to_json())
+    }
+
     pub fn apply(&mut self, change: PreferenceChange) {
         match change {
             PreferenceChange::Language(tag) => self.language = tag,
@@ -110,6 +145,19 @@ mod tests {
             mode: Mode::Five,
             ..Preferences::default()
         };
-        assert_eq!(serde_json::from_str(stored).ok(), Some(expected));
+        assert_eq!(Preferences::from_json(stored), expected);
+    }
+
+    #[test]
+    fn those_of_a_newer_release_survive_a_change() {
+        let stored = r#"{"mouse":false,"sound":true,"theme":"neon"}"#;
+        let earlier = Preferences::from_json(stored);
+        assert_eq!((earlier.mouse, earlier.theme), (false, None));
+        let mut changed = earlier;
+        changed.apply(PreferenceChange::Ascii(Some(true)));
+        assert_eq!(
+            changed.write_changes(earlier, stored),
+            r#"{"ascii":true,"mouse":false,"sound":true,"theme":"neon"}"#
+        );
     }
 }

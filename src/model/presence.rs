@@ -2,27 +2,40 @@
 
 use std::net::IpAddr;
 
-use serde::{Deserialize, Serialize};
-
 use super::id::{PlayerId, ServerId};
+use super::leaderboard::RankedScore;
 use super::name::Name;
-use super::player::WatchTarget;
 use super::time::{Millis, SECOND, Timestamp};
+use super::topic::Topic;
 
-/// A server that is silent for this long is taken to be dead.
-pub(crate) const MAX_SILENCE: Millis = 7 * SECOND;
+/// A server that has not written to the database for this long is taken to be dead.
+pub(crate) const LEASE_LENGTH: Millis = 7 * SECOND;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// How a server's lease stands, by the database's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ServerLease {
+    Held,
+    Expired,
+    /// The server has shut down.
+    GivenUp,
+}
+
+/// What a server tells the others each second. Each one makes up for any that were lost.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Presence {
     /// The fingerprint of its host key. Players' clients refuse a server whose key differs.
     pub host_key: String,
     pub players: usize,
-    /// How many of its sessions watch each target.
-    pub watchers: Vec<(WatchTarget, usize)>,
+    /// How many games anyone could watch there, up to what a screen lists.
+    pub live_games: usize,
+    /// The topics that its sessions follow, and how many people follow each.
+    pub following: Vec<(Topic, usize)>,
+    /// Some of the games in play there that stand on a leaderboard.
+    pub scores: Vec<RankedScore>,
 }
 
 /// A session that is playing: a line of `admin who`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct RosterEntry {
     pub player: PlayerId,
     pub name: Name,

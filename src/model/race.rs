@@ -2,7 +2,6 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Serialize};
 use unicode_normalization::char::is_combining_mark;
 
 use super::id::{PlayerId, RaceId, ServerId};
@@ -21,7 +20,7 @@ const REMATCH_WAIT: Millis = 10 * SECOND;
 const ENTRY_CLOSES: Millis = SECOND;
 
 /// A room's name. It is shown in a command for others to paste, so it holds nothing a shell reads.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Room(String);
 
 impl FromStr for Room {
@@ -56,7 +55,7 @@ pub(crate) struct Rematch {
     pub runners: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Entrant {
     pub player: PlayerId,
     /// Where they joined. If that server dies, their place in a lobby is freed.
@@ -66,7 +65,7 @@ pub(crate) struct Entrant {
     pub finished: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Race {
     pub id: RaceId,
     /// `None` for a quick match.

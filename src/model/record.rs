@@ -1,8 +1,6 @@
 //! The record of one player's game, which is what is ranked, saved and replayed.
 
-use serde::{Deserialize, Serialize};
-
-use super::id::{GameId, PlayerId, RaceId};
+use super::id::{GameId, PlayerId, RaceId, ServerId};
 use super::player::WatchTarget;
 use super::race::RACE_LENGTH;
 use super::time::{Day, Millis, SECOND, Timestamp};
@@ -12,7 +10,7 @@ use crate::game::{Direction, Game, Mode, Turn};
 /// Outside a race, a longer pause between two moves is recorded as this long.
 const MAX_PAUSE: Millis = 10 * SECOND;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum GameKind {
     Solo,
     Daily(Day),
@@ -27,6 +25,15 @@ impl GameKind {
             GameKind::Daily(_) => "daily",
             GameKind::Race(_) => "race",
             GameKind::Bot => "bot",
+        }
+    }
+
+    /// The day of a daily, the id of a race, or else 0.
+    pub fn event(self) -> i64 {
+        match self {
+            GameKind::Daily(day) => day.0,
+            GameKind::Race(race) => race.0,
+            GameKind::Solo | GameKind::Bot => 0,
         }
     }
 
@@ -51,13 +58,26 @@ impl GameKind {
 }
 
 /// A player has at most one game in progress in each slot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct GameSlot {
     pub kind: GameKind,
     pub mode: Mode,
 }
 
 impl GameSlot {
+    /// From the names of a kind and a mode, and [`GameKind::event`]. `None` if a name is unknown.
+    pub fn parse(kind: &str, event: i64, mode: &str) -> Option<GameSlot> {
+        let kind = match kind {
+            "solo" => GameKind::Solo,
+            "bot" => GameKind::Bot,
+            "daily" => GameKind::Daily(Day(event)),
+            "race" => GameKind::Race(RaceId(event)),
+            _ => return None,
+        };
+        let mode = mode.parse().ok()?;
+        Some(GameSlot { kind, mode })
+    }
+
     pub fn solo(mode: Mode) -> GameSlot {
         GameSlot {
             kind: GameKind::Solo,
@@ -83,7 +103,7 @@ impl GameSlot {
 }
 
 /// Where a game counts. The numbers are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RankStatus {
     Ranked = 0,
     /// A late run of a race's seed: in that race's standings, and nowhere else.
@@ -94,7 +114,32 @@ pub(crate) enum RankStatus {
     Removed = 3,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+impl RankStatus {
+    pub fn from_number(number: i64) -> Option<RankStatus> {
+        use RankStatus::*;
+        let mut all = [Ranked, Challenge, Repeat, Removed].into_iter();
+        all.find(|&status| status as i64 == number)
+    }
+}
+
+/// Says who may save a game. It rises when a server takes the game, and a save must match it.
+///
+/// It holds a count and the server. Two servers thus never get the same epoch, even from a database
+/// that has lost the first one's claim.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Epoch(pub i64);
+
+impl Epoch {
+    /// What one more in the count adds. It is above every [`ServerId`].
+    pub const STEP: i64 = 1 << 24;
+
+    pub fn taken_by(self, server: ServerId) -> Epoch {
+        let count = self.0 / Epoch::STEP + 1;
+        Epoch(count.saturating_mul(Epoch::STEP).saturating_add(server.0))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct GameRecord {
     pub id: GameId,
     pub player: PlayerId,
@@ -108,8 +153,7 @@ pub(crate) struct GameRecord {
     /// The play time at the first 2048.
     pub won_ms: Option<u64>,
     pub ended: bool,
-    /// Raised when a server takes the game. A save from an older epoch is refused.
-    pub epoch: u32,
+    pub epoch: Epoch,
     /// The latest moves. The `tail_at` bytes before them are only in the database.
     pub tail: Moves,
     pub tail_at: u64,
@@ -134,7 +178,7 @@ impl GameRecord {
             played_ms: 0,
             won_ms: None,
             ended: false,
-            epoch: 0,
+            epoch: Epoch::default(),
             tail: Moves::default(),
             tail_at: 0,
         }
@@ -192,10 +236,16 @@ impl GameRecord {
         !self.ended || self.kind.has_one_attempt()
     }
 
-    /// Frees the first `bytes` of the tail, which the database now has.
-    pub fn drop_stored_moves(&mut self, bytes: usize) {
-        self.tail.0.drain(..bytes.min(self.tail.0.len()));
-        self.tail_at += bytes as u64;
+    /// Of two copies of one game, the later has the greater version.
+    pub fn version(&self) -> (Epoch, u32, bool) {
+        (self.epoch, self.game.moves(), self.ended)
+    }
+
+    /// Takes the first `bytes` off the tail, since the database now has them.
+    pub fn take_stored_moves(&mut self, bytes: usize) -> Vec<u8> {
+        let stored: Vec<u8> = self.tail.0.drain(..bytes.min(self.tail.0.len())).collect();
+        self.tail_at += stored.len() as u64;
+        stored
     }
 
     /// Makes and records a move, `pause` after the one before. `None` if it changes nothing, or

@@ -2,8 +2,6 @@
 
 use std::{fmt, ops};
 
-use serde::{Deserialize, Serialize};
-
 /// A length of time, in milliseconds.
 pub(crate) type Millis = i64;
 
@@ -13,7 +11,7 @@ pub(crate) const HOUR: Millis = 60 * MINUTE;
 pub(crate) const DAY: Millis = 24 * HOUR;
 
 /// Milliseconds since 1970.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Timestamp(pub i64);
 
 impl Timestamp {
@@ -70,7 +68,7 @@ impl fmt::Display for Timestamp {
 }
 
 /// Days since 1970, in UTC.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Day(pub i64);
 
 impl Day {

@@ -10,7 +10,7 @@ use crate::model::locale::ClientLocale;
 use crate::model::name::Name;
 use crate::model::player::{NameLock, Profile};
 use crate::model::preferences::{PreferenceChange, Preferences};
-use crate::store::Sql;
+use crate::store::{LockKey, Sql};
 use crate::text::Language;
 
 pub(crate) fn profile(session: &PlayerSession) -> Profile {
@@ -99,6 +99,7 @@ pub(crate) async fn forget(session: &PlayerSession) -> Result<(), RequestError> 
     admission::count_change(session)?;
     let may_be_stored = is_registered(session);
     let mut transaction = session.services().begin().await?;
+    transaction.lock(LockKey::Player(player)).await?;
     transaction.sql().delete_player(player).await?;
     transaction.publish(Event::PlayerDeleted(player, DisconnectReason::Forgotten));
     transaction.commit().await?;
@@ -118,24 +119,28 @@ pub(super) async fn begin_change(session: &PlayerSession) -> Result<Transaction<
     begin_as(session).await
 }
 
-/// Starts a transaction, unless the session's player was deleted while it waited for its turn.
+/// Starts a transaction that holds the player's lock, unless they were deleted while it waited.
 pub(super) async fn begin_as(session: &PlayerSession) -> Result<Transaction<'_>, RequestError> {
     let services = session.services();
-    let transaction = services.begin().await?;
+    let mut transaction = services.begin().await?;
+    transaction.lock(LockKey::Player(session.player())).await?;
     if !services.state().players.is_online(session.player()) {
         return Err(session.why_gone());
     }
     Ok(transaction)
 }
 
-/// The name must have been found free in this transaction.
+/// The name must have been found free in this transaction. Another server may yet take it first.
 pub(super) async fn write_name(
     transaction: &mut Transaction<'_>,
     player: PlayerId,
     name: &Name,
     lock: NameLock,
 ) -> Result<(), RequestError> {
-    transaction.sql().rename(player, name, lock).await?;
+    match transaction.sql().rename(player, name, lock).await {
+        Err(error) if error.is_clash() => return Err(RequestError::NameTaken),
+        renamed => renamed?,
+    }
     publish_profile(transaction, player).await
 }
 

@@ -1,27 +1,36 @@
 //! What a change to one subject means for the others. Several use cases share each of these.
 
 use super::State;
-use crate::live::games::GameChange;
-use crate::live::topics::Topic;
+use crate::live::games::{GameChange, LoadedGame};
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::leaderboard::RankedScore;
 use crate::model::player::WatchTarget;
 use crate::model::time::Timestamp;
+use crate::model::topic::Topic;
 
 impl State {
     /// Tells a game's watchers and rivals of a change, and the session that has lost the game.
     pub(super) fn game_changed(&mut self, change: GameChange) {
-        self.topics.mark_changed(Topic::Games(change.target));
-        if let Some(race) = change.race {
-            self.topics.mark_changed(Topic::Race(race));
+        for topic in change.topics() {
+            self.topics.mark_changed(topic);
+            if self.remote_followers.count(topic) > 0 {
+                self.send_game(topic, change.game);
+            }
         }
         if let Some(session) = change.taken_from {
             self.sessions.wake(session);
         }
     }
 
-    /// The same for games that may have been closed, which can then leave memory.
+    /// Has a game sent to the servers that follow a topic, unless it is only a copy.
+    pub(super) fn send_game(&mut self, topic: Topic, id: GameId) {
+        if self.games.get(id).and_then(LoadedGame::source).is_none() {
+            self.remote_followers.mark_to_send(topic, id);
+        }
+    }
+
+    /// Tells of changes to games that may have been closed, and can then leave memory.
     pub(super) fn games_opened_or_closed(&mut self, changes: impl IntoIterator<Item = GameChange>) {
         for change in changes {
             self.game_changed(change);
@@ -64,19 +73,43 @@ impl State {
         }
     }
 
+    /// Drops our copy of a game. The leaderboards may show a score that only it had.
+    pub(super) fn abandon_game(&mut self, id: GameId) {
+        let Some(game) = self.games.get(id) else {
+            return;
+        };
+        let player = game.record().player;
+        self.remove_game(id);
+        self.leaderboards.mark_outdated(player);
+        self.evict_player_if_idle(player);
+    }
+
     pub(super) fn rank(&mut self, score: RankedScore, now: Timestamp) {
-        if self.bans.on_player(score.entry.player).is_none() {
-            self.leaderboards.offer(score, now.day());
+        let is_banned = self.bans.on_player(score.entry.player).is_some();
+        if !is_banned && self.leaderboards.offer(score, now.day()) {
+            self.topics.mark_scores_changed();
         }
     }
 
     pub(super) fn rank_game(&mut self, game: GameId, now: Timestamp) {
-        let Some(game) = self.games.get(game) else {
+        let Some(game) = self.games.get(game).filter(|game| game.is_ours()) else {
             return;
         };
         if let Some(score) = RankedScore::of(game.record()) {
             self.rank(score, now);
         }
+    }
+
+    /// Replaces a player's entries with their best stored games, and with ours in memory.
+    pub(super) fn rerank(&mut self, player: PlayerId, stored: Vec<RankedScore>, now: Timestamp) {
+        self.leaderboards.remove(player);
+        for score in stored {
+            self.rank(score, now);
+        }
+        for game in self.games.ids_of(player) {
+            self.rank_game(game, now);
+        }
+        self.topics.mark_scores_changed();
     }
 
     /// Has the next save store a visitor, with the games that they have open.
@@ -86,15 +119,23 @@ impl State {
         }
     }
 
-    /// Frees a game that is closed and saved. A current race's games stay, for its standings.
+    /// Frees a game that is closed and saved, or a copy that nobody here follows. A current race's
+    /// games stay, for its standings.
     pub(super) fn evict_game_if_idle(&mut self, id: GameId) {
         let Some(game) = self.games.get(id) else {
             return;
         };
         let player = game.record().player;
         let race = game.record().kind.race();
-        let is_in_current_race = race.is_some_and(|race| self.races.get(race).is_some());
-        if game.is_open() || is_in_current_race || self.games.is_unsaved(id) {
+        let is_needed = if game.source().is_some() {
+            let watched = Topic::Games(game.record().watch_target());
+            let is_watched = game.is_open() && self.topics.is_followed(watched);
+            is_watched || race.is_some_and(|race| self.topics.is_followed(Topic::Race(race)))
+        } else {
+            let is_in_current_race = race.is_some_and(|race| self.races.get(race).is_some());
+            game.is_open() || is_in_current_race || self.games.is_unsaved(id)
+        };
+        if is_needed {
             return;
         }
         self.remove_game(id);
@@ -133,6 +174,7 @@ impl State {
             self.remove_game(game);
         }
         self.leaderboards.remove(player);
+        self.topics.mark_scores_changed();
         self.players.erase(player);
     }
 }

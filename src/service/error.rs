@@ -22,6 +22,8 @@ pub(crate) enum RequestError {
     CoachBusy,
     Disconnected(DisconnectReason),
     Unavailable,
+    Draining,
+    NewerGame,
     DamagedGame,
     Damaged,
     Rejected,
@@ -75,6 +77,8 @@ impl RequestError {
             TooManyReplays => Message::ErrorTooManyReplays.into(),
             CoachBusy => Message::ErrorCoachBusy.into(),
             Unavailable => Message::ErrorUnavailable.into(),
+            Draining => Message::ErrorDraining.into(),
+            NewerGame => Message::ErrorNewerGame.into(),
             DamagedGame => Message::ErrorDamagedGame.into(),
             Damaged => Message::ErrorDamaged.into(),
             Rejected => Message::ErrorRejected.into(),
@@ -180,7 +184,9 @@ impl From<NameError> for RequestError {
 impl From<StoreError> for RequestError {
     fn from(error: StoreError) -> RequestError {
         tracing::warn!(%error, "the database failed a request");
-        if error.is_damage() {
+        if matches!(error, StoreError::NewerGame) {
+            RequestError::NewerGame
+        } else if error.is_damage() {
             RequestError::Damaged
         } else if error.is_rejection() {
             RequestError::Rejected

@@ -1,4 +1,4 @@
-//! Looking up players and their games. Where memory and the database both have a game, memory wins.
+//! Looking up players and their games. Memory has the latest of this server's own.
 
 use std::cmp::Reverse;
 use std::time::Duration;
@@ -38,7 +38,7 @@ pub(crate) async fn recording(viewer: Viewer<'_>, id: GameId) -> Result<Recordin
     recordings::load(viewer.services(), record).await
 }
 
-/// The ranked game that the player opened last, unless it is damaged.
+/// The ranked game that the player opened last, unless it cannot be read.
 pub(crate) async fn last_game(session: &PlayerSession) -> Result<Option<GameRecord>, RequestError> {
     let settings = session
         .services()
@@ -49,6 +49,7 @@ pub(crate) async fn last_game(session: &PlayerSession) -> Result<Option<GameReco
         return Ok(None);
     };
     match game(session.services(), id).await {
+        Err(StoreError::NewerGame) => Ok(None),
         Err(error) if error.is_damage() => Ok(None),
         found => Ok(found?),
     }
@@ -120,6 +121,7 @@ async fn game(services: &Services, id: GameId) -> Result<Option<GameRecord>, Sto
         .state()
         .games
         .get(id)
+        .filter(|game| game.is_ours())
         .map(|game| game.record().clone());
     if record.is_none() {
         let stored = services.store.read().await?.game(id).await?;
@@ -133,6 +135,7 @@ fn in_memory(services: &Services, player: PlayerId) -> Vec<GameRecord> {
         .state()
         .games
         .of(player)
+        .filter(|game| game.is_ours())
         .map(|game| game.record().clone())
         .collect()
 }

@@ -18,8 +18,8 @@ use super::settings::ServerSettings;
 use super::{Services, State};
 use crate::clock::Clock;
 use crate::cluster::{self, Cluster};
+use crate::config::BusAddress;
 use crate::game::Seed;
-use crate::live::games::Games;
 use crate::live::save_status::SaveStatus;
 use crate::store::{Store, StoreError};
 
@@ -28,24 +28,22 @@ const RETRY_AFTER: Duration = Duration::from_millis(25);
 /// Registers this server, and loads the leaderboards. Only tests give a `fixed_seed`.
 pub(crate) async fn start(
     store: Store,
+    bus: Vec<BusAddress>,
     settings: ServerSettings,
     clock: Clock,
     fixed_seed: Option<Seed>,
 ) -> Result<Arc<Services>, StoreError> {
-    let mut sql = store.write().await?;
-    let (server, site_secret) = sql.register_server().await?;
-    sql.commit().await?;
-
     let store = Arc::new(store);
-    let cluster = Cluster::new(store.clone(), clock.clone(), server);
+    let (cluster, site_secret) = Cluster::join(store.clone(), bus).await?;
     let state = State {
         sessions: Default::default(),
         players: Default::default(),
-        games: Games::new(cluster.holder_to_store().is_some()),
+        games: Default::default(),
         leaderboards: Default::default(),
         races: Default::default(),
         topics: Default::default(),
         peers: Default::default(),
+        remote_followers: Default::default(),
         save_status: SaveStatus::new(clock.now()),
         bans: Default::default(),
     };
@@ -53,7 +51,7 @@ pub(crate) async fn start(
         state: Mutex::new(state),
         admission: Default::default(),
         list_readers: Default::default(),
-        live_list: Default::default(),
+        live_lists: Default::default(),
         recordings: Default::default(),
         settings: RwLock::new(Arc::new(settings)),
         load_shedder: Default::default(),
@@ -67,10 +65,13 @@ pub(crate) async fn start(
         started_at: clock.uptime(),
         clock,
         topics_changed: Notify::new(),
+        games_to_send: Notify::new(),
+        urgent_save: Notify::new(),
+        draining: CancellationToken::new(),
         closing: CancellationToken::new(),
         last_save_ended: CancellationToken::new(),
     };
-    services.cluster.load(&services).await?;
+    cluster::reload_if_needed(&services.cluster, &services).await?;
     Ok(Arc::new(services))
 }
 
@@ -113,8 +114,8 @@ pub(crate) async fn save_last(services: &Services, deadline: Instant) -> Result<
     if timeout_at(deadline, saving).await.is_err() {
         return Err(last_error);
     }
-    // If this fails, the other servers notice the silence instead.
-    let _ = timeout_at(deadline, cluster::leave(&services.cluster, services)).await;
+    // If this fails, the other servers wait for the lease to expire.
+    let _ = timeout_at(deadline, services.cluster.leave()).await;
     if services.metrics.rows_set_aside() > set_aside_before {
         return Err(StoreError::Rejected);
     }

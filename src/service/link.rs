@@ -11,6 +11,7 @@ use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::player::NameLock;
 use crate::model::time::{MINUTE, Millis};
+use crate::store::LockKey;
 
 const CODE_LIFE: Millis = 10 * MINUTE;
 const MAX_CREDENTIALS: usize = 32;
@@ -76,13 +77,15 @@ pub(crate) async fn use_code(
     let host = sql.maker_of_link_code(code, now).await?;
     drop(sql);
     // The merge goes by what is stored.
-    save::save_all_of(services, host.ok_or(RequestError::UnknownCode)?).await?;
-    save::save_all_of(services, joiner).await?;
+    let host = host.ok_or(RequestError::UnknownCode)?;
+    save::save_players(services, &[host, joiner]).await?;
 
     // Each early return rolls this back, and so leaves the code unused.
     let mut transaction = account::begin_as(session).await?;
-    let host = transaction.sql().take_link_code(code, now).await?;
-    let host = host.ok_or(RequestError::UnknownCode)?;
+    transaction.lock(LockKey::Player(host)).await?;
+    if transaction.sql().take_link_code(code, now).await? != Some(host) {
+        return Err(RequestError::UnknownCode);
+    }
     if host == joiner {
         return Err(RequestError::OwnCode);
     }
@@ -120,8 +123,8 @@ async fn merge_into(
         return Err(RequestError::TooManyKeys(MAX_CREDENTIALS));
     }
     // A visitor's key is not stored yet.
-    if brought == 0 {
-        sql.add_credential(host, session.credential(), now).await?;
+    if brought == 0 && !sql.add_credential(host, session.credential(), now).await? {
+        return Err(RequestError::Rejected);
     }
     for second_attempt in sql.merge_players(joiner, host).await? {
         transaction.publish(Event::GameSuperseded(second_attempt));

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::{Services, admission, names};
+use super::{Services, admission, names, peers};
+use crate::cluster::PeerRequest;
 use crate::live::players::{Arrival, Registration};
 use crate::live::sessions::SessionInfo;
 use crate::live::waker::Waker;
@@ -61,8 +62,25 @@ fn join(
 
 async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestError> {
     let credential = login.credential();
-    let mut sql = services.store.read().await?;
-    if let Some((player, profile, settings)) = sql.player_with(&credential).await? {
+    let mut stored = services
+        .store
+        .read()
+        .await?
+        .player_with(&credential)
+        .await?;
+    // The player may be new on another server, and not stored yet.
+    if stored.is_none() && !matches!(login, Login::NewGuest { .. }) {
+        let request = PeerRequest::StorePlayer(credential.clone());
+        if !peers::ask_all(services, request).await.is_empty() {
+            stored = services
+                .store
+                .read()
+                .await?
+                .player_with(&credential)
+                .await?;
+        }
+    }
+    if let Some((player, profile, settings)) = stored {
         return Ok(Arrival {
             player,
             profile,
@@ -73,6 +91,7 @@ async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestE
     let (Login::Key { suggested_name, .. } | Login::NewGuest { suggested_name, .. }) = login else {
         return Err(RequestError::UnknownPass);
     };
+    let mut sql = services.store.read().await?;
     let name = names::choose(services, &mut sql, suggested_name.clone(), &credential).await?;
     Ok(Arrival {
         player: PlayerId(services.next_id()),

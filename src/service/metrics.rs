@@ -13,6 +13,7 @@ pub(crate) struct Metrics {
     moves: Counter,
     save_failures: Counter,
     rows_set_aside: Counter,
+    bus_games: Counter,
     refusals: Family<[(&'static str, &'static str); 1], Counter>,
     frame_seconds: Histogram,
 }
@@ -23,6 +24,7 @@ impl Metrics {
             moves: Counter::default(),
             save_failures: Counter::default(),
             rows_set_aside: Counter::default(),
+            bus_games: Counter::default(),
             refusals: Family::default(),
             frame_seconds: Histogram::new([
                 1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 1.0,
@@ -66,6 +68,10 @@ impl Metrics {
         self.rows_set_aside.inc();
     }
 
+    pub(super) fn count_bus_game(&self) {
+        self.bus_games.inc();
+    }
+
     pub(super) fn moves(&self) -> u64 {
         self.moves.get()
     }
@@ -90,6 +96,11 @@ impl Metrics {
             "rows_set_aside",
             "Rows that the database rejected",
             self.rows_set_aside.clone(),
+        );
+        registry.register(
+            "bus_games",
+            "Positions of other servers' games, heard for watchers and rivals here",
+            self.bus_games.clone(),
         );
         registry.register(
             "frame_seconds",

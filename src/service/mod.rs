@@ -12,6 +12,7 @@ pub(crate) mod account;
 pub(crate) mod admission;
 mod background;
 pub(crate) mod coaching;
+pub(crate) mod drain;
 mod effects;
 mod error;
 pub(crate) mod history;
@@ -23,6 +24,7 @@ pub(crate) mod login;
 mod metrics;
 pub(crate) mod moderate;
 mod names;
+mod peers;
 pub(crate) mod play;
 pub(crate) mod race;
 mod recordings;
@@ -32,6 +34,8 @@ mod save;
 pub(crate) mod seeds;
 mod session;
 mod settings;
+#[cfg(test)]
+mod simulation;
 pub(crate) mod status;
 mod subscription;
 #[cfg(test)]
@@ -59,7 +63,7 @@ pub(crate) use crate::live::waker::Waker;
 
 use self::background::Background;
 use self::coaching::CoachPool;
-use self::live_list::LiveList;
+use self::live_list::LiveLists;
 use self::metrics::Metrics;
 use self::recordings::Recordings;
 use self::seeds::Seeds;
@@ -73,6 +77,7 @@ use crate::live::load_shedder::LoadShedder;
 use crate::live::peers::Peers;
 use crate::live::players::Players;
 use crate::live::races::Races;
+use crate::live::remote_followers::RemoteFollowers;
 use crate::live::save_status::SaveStatus;
 use crate::live::sessions::Sessions;
 use crate::live::topics::Topics;
@@ -89,7 +94,7 @@ pub(crate) struct Services {
     state: Mutex<State>,
     admission: Mutex<Admission>,
     list_readers: Mutex<ListReaders>,
-    live_list: Mutex<Option<LiveList>>,
+    live_lists: LiveLists,
     recordings: Mutex<Recordings>,
     settings: RwLock<Arc<ServerSettings>>,
     load_shedder: LoadShedder,
@@ -105,6 +110,11 @@ pub(crate) struct Services {
     started_at: Millis,
     /// Wakes the worker that wakes subscribers.
     topics_changed: Notify,
+    /// Wakes the worker that sends games to other servers.
+    games_to_send: Notify,
+    /// Wakes the worker that saves what should not wait.
+    urgent_save: Notify,
+    draining: CancellationToken,
     closing: CancellationToken,
     /// Is cancelled when the last save of a shutdown has succeeded or been given up.
     last_save_ended: CancellationToken,
@@ -119,6 +129,7 @@ struct State {
     races: Races,
     topics: Topics,
     peers: Peers,
+    remote_followers: RemoteFollowers,
     save_status: SaveStatus,
     bans: Bans,
 }
@@ -154,6 +165,11 @@ impl Services {
         Some(self.now() + (self.settings().idle_limit()? - idle_for))
     }
 
+    /// Whether this server will stop once its races have ended.
+    pub fn is_draining(&self) -> bool {
+        self.draining.is_cancelled()
+    }
+
     pub fn background(&self) -> &Background {
         &self.background
     }
@@ -165,7 +181,7 @@ impl Services {
     fn state(&self) -> StateGuard<'_> {
         let wake_ups = WakeUps {
             sessions: Vec::new(),
-            topics_changed: None,
+            workers: [None; 2],
         };
         StateGuard {
             state: self.state.lock(),
@@ -210,15 +226,18 @@ struct StateGuard<'a> {
 /// Delivered when it is dropped.
 struct WakeUps<'a> {
     sessions: Vec<Arc<Waker>>,
-    topics_changed: Option<&'a Notify>,
+    workers: [Option<&'a Notify>; 2],
 }
 
 impl Drop for StateGuard<'_> {
     fn drop(&mut self) {
         self.wake_ups.sessions = self.state.sessions.take_wake_ups();
-        if self.state.topics.has_changes() {
-            self.wake_ups.topics_changed = Some(&self.services.topics_changed);
-        }
+        let has_changes = self.state.topics.has_changes();
+        let has_games_to_send = self.state.remote_followers.has_any_to_send();
+        self.wake_ups.workers = [
+            has_changes.then_some(&self.services.topics_changed),
+            has_games_to_send.then_some(&self.services.games_to_send),
+        ];
     }
 }
 
@@ -227,8 +246,8 @@ impl Drop for WakeUps<'_> {
         for waker in &self.sessions {
             waker.wake();
         }
-        if let Some(notify) = self.topics_changed {
-            notify.notify_one();
+        for worker in self.workers.iter().flatten() {
+            worker.notify_one();
         }
     }
 }

@@ -109,6 +109,7 @@ pub(super) async fn load(
         .state()
         .games
         .get(record.id)
+        .filter(|game| game.is_ours())
         .map(|game| game.record().clone());
     let record = in_memory.unwrap_or(record);
     let old = loaded.take().map(|old| old.playback);

@@ -2,6 +2,7 @@
 
 use super::session::PlayerSession;
 use crate::model::announcement::Announcement;
+use crate::model::leaderboard::ShownScores;
 use crate::model::player::Profile;
 use crate::model::preferences::Preferences;
 use crate::model::time::Timestamp;
@@ -16,6 +17,8 @@ pub(crate) struct Overview {
     /// The people on the whole site.
     pub playing: usize,
     pub announcement: Option<Announcement>,
+    /// Whether this server is about to stop.
+    pub is_draining: bool,
 }
 
 /// Whether this frame should read leaderboards and other lists again.
@@ -41,7 +44,12 @@ pub(crate) fn mark_lists_read(session: &PlayerSession, now: Timestamp) -> Overvi
         site_language: settings.language(),
         playing: state.playing_on_site(),
         announcement: state.topics.announcement().cloned(),
+        is_draining: session.services().is_draining(),
     }
+}
+
+pub(crate) fn note_shown(session: &PlayerSession, shown: ShownScores) {
+    session.list_age().set_shown(shown);
 }
 
 /// Whether the server has CPU time to spare for animation.

@@ -1,5 +1,6 @@
 //! How the server is doing, for operators.
 
+use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
 
@@ -22,6 +23,7 @@ pub(crate) struct Status {
     pub save_lag_ms: Millis,
     pub save_failures: u64,
     pub overloaded: bool,
+    pub draining: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -30,6 +32,8 @@ pub(crate) enum HealthProblem {
     ShuttingDown,
     #[error("cannot save to the database")]
     CannotSave,
+    #[error("draining")]
+    Draining,
 }
 
 pub(crate) fn status(services: &Services) -> Status {
@@ -53,6 +57,7 @@ pub(crate) fn status(services: &Services) -> Status {
         },
         save_failures: services.metrics.save_failures(),
         overloaded: services.load_shedder.sheds_animation(),
+        draining: services.is_draining(),
     }
 }
 
@@ -72,8 +77,8 @@ pub(crate) async fn safety_of_moves(session: &PlayerSession) -> MoveSafety {
     let services = session.services();
     let has_unsaved_moves = || {
         let state = services.state();
-        let mut records = state.games.of(session.player()).map(|game| game.record());
-        records.any(|record| record.game.moves() > 0 && state.games.is_unsaved(record.id))
+        let mut games = state.games.of(session.player());
+        games.any(|game| game.has_unsaved_moves())
     };
     let is_closing = services.closing.is_cancelled();
     if is_closing && has_unsaved_moves() {
@@ -101,10 +106,20 @@ pub(crate) fn health_problem(services: &Services) -> Option<HealthProblem> {
     is_failing_to_save(services).then_some(HealthProblem::CannotSave)
 }
 
+/// Why a balancer should send no new player here, if there is a reason. A failing database is not
+/// one, since it fails every server, and players must still reach the games that are in memory.
+pub(crate) fn readiness_problem(services: &Services) -> Option<HealthProblem> {
+    if services.closing.is_cancelled() {
+        return Some(HealthProblem::ShuttingDown);
+    }
+    services.is_draining().then_some(HealthProblem::Draining)
+}
+
 /// Every metric, in the OpenMetrics text format.
 pub(crate) fn metrics_text(services: &Services) -> String {
     let status = status(services);
     let playing_here = services.state().sessions.playing_count();
+    let unheard = services.state().peers.unheard_count(services.now());
     let mut registry = Registry::with_prefix("ssh2048");
     for (name, help, value) in [
         (
@@ -133,9 +148,16 @@ pub(crate) fn metrics_text(services: &Services) -> String {
             "1 while animation and refreshes are held back",
             f64::from(status.overloaded),
         ),
+        (
+            "servers_unheard",
+            "Other servers that hold a lease and are silent on the bus",
+            unheard as f64,
+        ),
     ] {
         registry.register(name, help, ConstGauge::new(value));
     }
+    let received = ConstCounter::new(services.cluster.received_bytes());
+    registry.register("bus_received_bytes", "Heard from other servers", received);
     services.metrics.register(&mut registry);
     let mut text = String::new();
     // Writing to a string cannot fail.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::Services;
 use super::session::PlayerSession;
-use crate::live::topics::{SubscriberId, Topic};
+use crate::live::topics::SubscriberId;
+use crate::model::topic::Topic;
 
 /// Wakes a session whenever a topic changes, until it is dropped.
 pub(crate) struct Subscription {
@@ -21,6 +22,7 @@ impl Subscription {
                 .state()
                 .topics
                 .subscribe(topic, session.player(), session.waker().clone());
+        services.cluster.follow(topic);
         Subscription {
             services,
             topic,
@@ -31,9 +33,13 @@ impl Subscription {
 
 impl Drop for Subscription {
     fn drop(&mut self) {
-        self.services
-            .state()
-            .topics
-            .unsubscribe(self.topic, self.id);
+        self.services.cluster.unfollow(self.topic);
+        let mut state = self.services.state();
+        state.topics.unsubscribe(self.topic, self.id);
+        if !state.topics.is_followed(self.topic) {
+            for game in state.games.ids_in(self.topic) {
+                state.evict_game_if_idle(game);
+            }
+        }
     }
 }

@@ -10,14 +10,19 @@ use crate::config::{Config, Database};
 use crate::game::{Direction, Mode};
 use crate::model::credential::{Credential, Login};
 use crate::model::leaderboard::Category;
+use crate::model::listing::ListVersion;
 use crate::model::name::NameSkeleton;
 use crate::model::player::WatchTarget;
 use crate::store::Access;
 
 async fn start() -> Arc<Services> {
-    let store = Store::open(&Database::Memory, Access::Serve).await.unwrap();
+    start_on(&Database::Memory).await
+}
+
+pub(super) async fn start_on(database: &Database) -> Arc<Services> {
+    let store = Store::open(database, Access::Serve).await.unwrap();
     let settings = ServerSettings::new(&Config::default(), Default::default(), Default::default());
-    lifecycle::start(store, settings, Clock::default(), None)
+    lifecycle::start(store, Vec::new(), settings, Clock::default(), None)
         .await
         .unwrap()
 }
@@ -26,7 +31,7 @@ fn key(name: &str) -> Credential {
     Credential(format!("SHA256:{name}").into())
 }
 
-async fn log_in(services: &Arc<Services>, name: &str) -> PlayerSession {
+pub(super) async fn log_in(services: &Arc<Services>, name: &str) -> PlayerSession {
     let login = Login::Key {
         credential: key(name),
         suggested_name: name.parse().ok(),
@@ -38,10 +43,15 @@ async fn log_in(services: &Arc<Services>, name: &str) -> PlayerSession {
     session
 }
 
-fn make_move(lease: &mut GameLease) -> Result<(), PlayError> {
-    let played = Direction::ALL
-        .into_iter()
-        .find_map(|dir| lease.play(dir).transpose());
+pub(super) fn make_move(lease: &mut GameLease) -> Result<(), PlayError> {
+    let played = [
+        Direction::Left,
+        Direction::Down,
+        Direction::Right,
+        Direction::Up,
+    ]
+    .into_iter()
+    .find_map(|dir| lease.play(dir).transpose());
     played.unwrap().map(drop)
 }
 
@@ -63,12 +73,17 @@ async fn nothing_but_names_and_scores_stays_in_memory_after_sessions() {
                 bot: false,
             },
         )
+        .await
         .unwrap();
         players.push((name, session.player()));
     }
     save_all(&services).await.unwrap();
 
-    assert!(services.list_readers.lock().all_show(u64::MAX));
+    let never = ListVersion {
+        site: u64::MAX,
+        scores: 0,
+    };
+    assert!(services.list_readers.lock().all_show(never));
     let state = services.state();
     for (name, player) in players {
         assert!(!state.players.is_online(player), "{name}");
@@ -77,7 +92,7 @@ async fn nothing_but_names_and_scores_stays_in_memory_after_sessions() {
     }
     assert_eq!(state.games.ids(), []);
     assert_eq!(state.sessions.ids(), []);
-    assert_eq!(state.topics.watcher_counts(), []);
+    assert_eq!(state.topics.followed(), []);
     assert_eq!(
         state.games.unsaved().len() + state.players.unsaved_count(),
         0
@@ -184,4 +199,43 @@ async fn overload_holds_back_refreshes_until_it_passes() {
         tokio::time::sleep(Duration::from_millis(30)).await;
     }
     assert!(!is_held_back());
+}
+
+#[tokio::test]
+async fn a_move_wakes_only_the_screens_that_would_look_different() {
+    let services = start().await;
+    let mut players = Vec::new();
+    for name in ["ada", "bob", "eve"] {
+        let session = log_in(&services, name).await;
+        let mut lease = play::open_solo(&session, Some(Mode::Six)).await.unwrap();
+        make_move(&mut lease).unwrap();
+        players.push((session, lease));
+    }
+    let score_more = |lease: &mut GameLease, points: u64| {
+        let goal = lease.summary().game.score() + points;
+        while lease.summary().game.score() < goal {
+            make_move(lease).unwrap();
+        }
+    };
+    score_more(&mut players[0].1, 1000);
+    score_more(&mut players[1].1, 500);
+
+    let [in_help, at_the_top] = [log_in(&services, "x1").await, log_in(&services, "x2").await];
+    let id = Category::Solo(Mode::Six).main(services.now().day());
+    for session in [&in_help, &at_the_top] {
+        refresh::mark_lists_read(session, services.now());
+    }
+    let first_two = leaderboard::page(at_the_top.viewer(), id, 0, 2);
+    refresh::note_shown(&at_the_top, first_two.shown());
+    let woken = || {
+        let version = services.state().topics.list_version();
+        let screens = [&in_help, &at_the_top].map(PlayerSession::list_age);
+        screens.map(|screen| workers::refresher::is_affected(&services, screen, version))
+    };
+    score_more(&mut players[2].1, 100);
+    assert_eq!(woken(), [false, false]);
+    score_more(&mut players[2].1, 500);
+    assert_eq!(woken(), [false, true]);
+    log_in(&services, "newcomer").await;
+    assert_eq!(woken(), [true, true]);
 }

@@ -1,17 +1,18 @@
 //! Watching games in progress.
 
 use super::error::RequestError;
+use super::peers::copies;
 use super::session::PlayerSession;
 use super::subscription::Subscription;
 use super::viewer::Viewer;
 use super::{State, history};
 use crate::game::playback::Playback;
-use crate::live::topics::Topic;
 use crate::model::name::Name;
 use crate::model::player::WatchTarget;
 use crate::model::record::{GameRecord, GameSummary};
 use crate::model::runner::{Runner, RunnerRole};
 use crate::model::time::Timestamp;
+use crate::model::topic::Topic;
 
 /// What a watcher is told beside the moves.
 pub(crate) struct WatchedGame {
@@ -26,11 +27,17 @@ pub(crate) async fn target_named(
     name: &str,
 ) -> Result<WatchTarget, RequestError> {
     let player = history::player_named(viewer, name).await?;
+    let elsewhere = viewer
+        .services()
+        .cluster
+        .games_open_elsewhere(player)
+        .await?;
     let state = viewer.services().state();
-    let has_open_game = |bot| {
-        let mut open = state.games.of(player).filter(|game| game.is_open());
-        open.any(|game| game.record().watch_target().bot == bot)
-    };
+    let here = state.games.of(player).filter(|game| game.is_open());
+    let open = here.map(|game| game.record());
+    let open = open.chain(elsewhere.iter().map(|stored| &stored.record));
+    let targets: Vec<_> = open.map(GameRecord::watch_target).collect();
+    let has_open_game = |bot| targets.contains(&WatchTarget { player, bot });
     Ok(WatchTarget {
         player,
         bot: has_open_game(true) && !has_open_game(false),
@@ -38,16 +45,20 @@ pub(crate) async fn target_named(
 }
 
 /// Starts following a target. The playback stands where their game does now.
-pub(crate) fn start(
+pub(crate) async fn start(
     session: &PlayerSession,
     target: WatchTarget,
 ) -> Result<(Subscription, Playback), RequestError> {
     let services = session.services();
-    let game = current_game(&services.state(), session.viewer(), target, services.now())?.game;
-    Ok((
-        Subscription::new(session, Topic::Games(target)),
-        Playback::at(game),
-    ))
+    let position = || {
+        let state = services.state();
+        current_game(&state, session.viewer(), target, services.now()).map(|record| record.game)
+    };
+    let subscription = Subscription::new(session, Topic::Games(target));
+    if matches!(position(), Err(RequestError::NotPlaying(_))) {
+        copies::read_of_player(services, target.player).await?;
+    }
+    Ok((subscription, Playback::at(position()?)))
 }
 
 /// Queues the target's latest moves in the playback. They may by now be in another game.
@@ -59,7 +70,12 @@ pub(crate) fn catch_up(
 ) -> Result<WatchedGame, RequestError> {
     let state = viewer.services().state();
     let record = current_game(&state, viewer, target, now)?;
-    playback.follow(&record.game, &record.tail);
+    // A crowd skips to the latest position, and so has no animation.
+    if state.topics.is_crowded(Topic::Games(target)) {
+        *playback = Playback::at(record.game);
+    } else {
+        playback.follow(&record.game, &record.tail);
+    }
     Ok(WatchedGame {
         name: state.players.name(record.player),
         summary: record.summary(),
@@ -79,8 +95,8 @@ pub(crate) fn may_see(viewer: Viewer, runner: &Runner) -> bool {
 
 /// On all servers. Those who wait for a private player see nothing, and are not counted.
 pub(super) fn watcher_count(state: &State, target: WatchTarget) -> usize {
-    let count =
-        state.topics.subscriber_count(Topic::Games(target)) + state.peers.watcher_count(target);
+    let topic = Topic::Games(target);
+    let count = state.topics.subscriber_count(topic) + state.remote_followers.count(topic);
     if count > 0 && state.players.is_private(target.player) {
         0
     } else {

@@ -1,5 +1,6 @@
 //! Copying a whole database into an empty one, between any two engines.
 
+use super::schema::VERSION;
 use super::value::{Row, Value, values};
 use super::{Result, Sql, Store, StoreError, game_row};
 
@@ -102,13 +103,13 @@ impl Sql {
     }
 
     /// The next rows in key order. `after` is the key of the last row so far, or empty at first.
-    async fn page(&mut self, table: &TableShape, after: Vec<Value>) -> Result<Vec<Vec<Value>>> {
-        let TableShape {
-            name,
-            columns,
-            types,
-            ..
-        } = table;
+    async fn page(
+        &mut self,
+        name: &str,
+        table: &TableShape,
+        after: Vec<Value>,
+    ) -> Result<Vec<Vec<Value>>> {
+        let TableShape { columns, types, .. } = table;
         let key = columns
             .split(',')
             .take(table.key)
@@ -129,6 +130,11 @@ pub(crate) async fn copy(
 ) -> Result<u64> {
     let mut source = from.snapshot().await?;
     let version = source.schema_version().await?;
+    // A copy would lack whatever the newer schema has added.
+    if version > VERSION {
+        return Err(StoreError::Newer(version));
+    }
+    let games = source.games_table().await?;
     let tables: Vec<_> = TABLES
         .iter()
         .filter(|table| table.since <= version)
@@ -143,12 +149,7 @@ pub(crate) async fn copy(
         })
         .await?;
 
-    let mut target = to.write().await?;
-    if target.is_postgres() {
-        target
-            .script("SET LOCAL idle_in_transaction_session_timeout = 0")
-            .await?;
-    }
+    let mut target = to.write_at_length().await?;
     // A server that ever started here may still be running, and making ids that the copy also has.
     if target
         .value::<i64>("SELECT servers FROM site", values![])
@@ -162,16 +163,18 @@ pub(crate) async fn copy(
         .await?;
     let mut done = 0;
     for table in &tables {
-        let insert = format!(
-            "INSERT INTO {} ({}) VALUES {{rows}}",
-            table.name, table.columns
-        );
-        let mut page = source.page(table, Vec::new()).await?;
+        let insert = format!("INSERT INTO {} ({}) {{rows}}", table.name, table.columns);
+        let name = if table.name == "games" {
+            games
+        } else {
+            table.name
+        };
+        let mut page = source.page(name, table, Vec::new()).await?;
         while let Some(last) = page.last().map(|row| row[..table.key].to_vec()) {
             done += page.len() as u64;
             target.run_many(&insert, page).await?;
             progress(done, total);
-            page = source.page(table, last).await?;
+            page = source.page(name, table, last).await?;
         }
     }
     target.commit().await?;

@@ -24,6 +24,14 @@ pub(crate) enum StoreError {
     InUse,
     #[error("it was written by a newer ssh2048 (schema {0}); upgrade this one")]
     Newer(i64),
+    #[error("a newer ssh2048 wrote this game; upgrade this one to read it")]
+    NewerGame,
+    #[error("servers of release 0.1.0 are using it; stop them all, and then start this one")]
+    OlderServers,
+    #[error(
+        "it lost its latest changes and gave this server's number to another; restart this one"
+    )]
+    NumberTaken,
     #[error("it holds another program's tables; give ssh2048 a database of its own")]
     Foreign,
     #[error("it does not exist, or is empty; check its path")]
@@ -63,6 +71,11 @@ impl StoreError {
                 .is_some_and(|code| code.starts_with("22") || code.starts_with("23")),
             _ => matches!(self, StoreError::Damaged(_)),
         }
+    }
+
+    /// Whether another row already has a value that must be unique.
+    pub fn is_clash(&self) -> bool {
+        matches!(self, StoreError::Sql(sqlx::Error::Database(error)) if error.is_unique_violation())
     }
 
     /// Whether something that is stored cannot be read, though the database is there.

@@ -1,74 +1,48 @@
 //! A game as a row of the `games` table.
 
+use std::cmp::Ordering;
+
 use super::value::{Row, Value, values};
 use super::{Result, StoreError};
 use crate::game::moves::Moves;
 use crate::game::{Game, RULES_VERSION};
-use crate::model::id::{GameId, RaceId, ServerId};
-use crate::model::record::{GameKind, GameRecord, GameSlot, RankStatus};
-use crate::model::time::Day;
+use crate::model::id::{GameId, ServerId};
+use crate::model::record::{GameRecord, GameSlot, RankStatus};
 
 /// Every column of `games`, in the order of [`write_record`] and [`read_record`].
 pub(super) const COLUMNS: &str = "id, player, kind, event, mode, rules, seed, standing, \
     started_at, epoch, server, ended, score, moves, board, scored_at, \
     played_ms, won_ms, tail_at, tail";
 
-/// By their numbers in the `standing` column.
-const RANK_STATUSES: [RankStatus; 4] = [
-    RankStatus::Ranked,
-    RankStatus::Challenge,
-    RankStatus::Repeat,
-    RankStatus::Removed,
-];
-
 pub(crate) struct StoredGame {
     pub record: GameRecord,
-    /// The server that has it open, where several share the database.
+    /// The server that had it open when it was last saved.
     pub holder: Option<ServerId>,
 }
 
-/// The `event` column: the day of a daily, or the id of a race.
-pub(super) fn event(kind: GameKind) -> i64 {
-    match kind {
-        GameKind::Daily(day) => day.0,
-        GameKind::Race(race) => race.0,
-        GameKind::Solo | GameKind::Bot => 0,
-    }
-}
-
 pub(super) fn read_slot(row: &mut Row) -> Result<GameSlot> {
-    let kind = match (row.get::<String>()?.as_str(), row.get()?) {
-        ("solo", _) => GameKind::Solo,
-        ("bot", _) => GameKind::Bot,
-        ("daily", day) => GameKind::Daily(Day(day)),
-        ("race", race) => GameKind::Race(RaceId(race)),
-        _ => return Err(StoreError::Damaged("kind of game")),
-    };
-    Ok(GameSlot {
-        kind,
-        mode: row.parse("mode")?,
-    })
+    let kind: String = row.get()?;
+    let event = row.get()?;
+    let mode: String = row.get()?;
+    GameSlot::parse(&kind, event, &mode).ok_or(StoreError::NewerGame)
 }
 
 /// `tail` is the end of the record's tail. The moves before it are stored in `pieces`.
-pub(super) fn write_record(
-    record: &GameRecord,
-    server: Option<ServerId>,
-    tail: &[u8],
-) -> Vec<Value> {
+pub(super) fn write_record(record: &GameRecord, tail: &[u8]) -> Vec<Value> {
     let GameRecord { game, .. } = record;
     values![
         record.id,
         record.player,
         record.kind.name(),
-        event(record.kind),
+        record.kind.event(),
         game.mode().name(),
         RULES_VERSION,
         game.seed(),
         record.rank_status as i64,
         record.started_at,
         record.epoch,
-        server.map_or(0, |server| server.0),
+        // `progress` says who has the game open.
+        0i64,
         record.ended,
         game.score(),
         game.moves(),
@@ -85,13 +59,13 @@ pub(super) fn write_record(
 pub(super) fn read_record(id: GameId, row: &mut Row) -> Result<StoredGame> {
     let player = row.get()?;
     let GameSlot { kind, mode } = read_slot(row)?;
-    if row.get::<u32>()? != RULES_VERSION {
-        return Err(StoreError::Damaged("rules version"));
+    match row.get::<u32>()?.cmp(&RULES_VERSION) {
+        Ordering::Less => return Err(StoreError::Damaged("rules version")),
+        Ordering::Equal => {}
+        Ordering::Greater => return Err(StoreError::NewerGame),
     }
     let seed = row.get()?;
-    let rank_status = *RANK_STATUSES
-        .get(row.get::<usize>()?)
-        .ok_or(StoreError::Damaged("standing"))?;
+    let rank_status = RankStatus::from_number(row.get()?).ok_or(StoreError::NewerGame)?;
     let started_at = row.get()?;
     let epoch = row.get()?;
     let holder = row.nonzero(ServerId)?;
@@ -118,10 +92,11 @@ pub(super) fn read_record(id: GameId, row: &mut Row) -> Result<StoredGame> {
     Ok(StoredGame { record, holder })
 }
 
-/// Logs and skips a game that cannot be read, so that it does not keep its player from the others.
-pub(super) fn unless_damaged<T>(id: GameId, read: Result<T>) -> Option<T> {
-    if let Err(error) = &read {
-        tracing::error!(game = %id, %error, "skipping a stored game");
+/// Skips a game that cannot be read, so that it does not keep its player from the others.
+pub(super) fn if_readable<T>(id: GameId, read: Result<T>) -> Option<T> {
+    match &read {
+        Ok(_) | Err(StoreError::NewerGame) => {}
+        Err(error) => tracing::error!(game = %id, %error, "skipping a stored game"),
     }
     read.ok()
 }

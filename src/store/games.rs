@@ -1,12 +1,12 @@
 //! Finding games, and changing them other than by play.
 
-use super::game_row::{COLUMNS, StoredGame, event, read_record, unless_damaged};
+use super::game_row::{COLUMNS, StoredGame, if_readable, read_record};
 use super::value::{Value, values};
 use super::{Result, Sql, StoreError};
 use crate::game::moves::Moves;
-use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
+use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::race::RACE_LENGTH;
-use crate::model::record::{GameRecord, GameSlot};
+use crate::model::record::{Epoch, GameRecord, GameSlot};
 use crate::model::stats::PlayerStats;
 use crate::model::time::{Day, Timestamp};
 
@@ -19,10 +19,10 @@ impl Sql {
         condition: &str,
         values: Vec<Value>,
     ) -> Result<Vec<StoredGame>> {
-        let text = format!("SELECT {COLUMNS} FROM games WHERE {condition}");
+        let text = format!("SELECT {COLUMNS} FROM current_games WHERE {condition}");
         let found = self.rows(&text, values, |row| {
             let id = row.get()?;
-            Ok(unless_damaged(id, read_record(id, row)))
+            Ok(if_readable(id, read_record(id, row)))
         });
         Ok(found.await?.into_iter().flatten().collect())
     }
@@ -38,43 +38,64 @@ impl Sql {
 
     /// Unlike the lists, this fails for a game that is damaged.
     pub async fn game(&mut self, id: GameId) -> Result<Option<StoredGame>> {
-        let text = format!("SELECT {COLUMNS} FROM games WHERE id = ?");
+        let text = format!("SELECT {COLUMNS} FROM current_games WHERE id = ?");
         let found = self.rows(&text, values![id], |row| read_record(row.get()?, row));
         Ok(found.await?.pop())
     }
 
-    /// The player's attempt at a daily or a race, or else their games in progress, oldest first.
+    /// The games that opening a slot must consider, oldest first: the player's attempt at a daily
+    /// or a race, or else their games in progress. It fails if a newer release wrote one.
     pub async fn games_in_slot(
         &mut self,
         player: PlayerId,
         slot: GameSlot,
     ) -> Result<Vec<StoredGame>> {
         let kind = slot.kind.name();
-        if slot.kind.has_one_attempt() {
+        let (condition, values) = if slot.kind.has_one_attempt() {
             let condition = format!("kind = ? AND event = ? AND player = ? AND {ATTEMPT}");
-            return self
-                .stored_games_where(&condition, values![kind, event(slot.kind), player])
-                .await;
-        }
-        let condition = "player = ? AND ended = 0 AND kind = ? AND mode = ?";
-        let mut games = self
-            .stored_games_where(condition, values![player, kind, slot.mode.name()])
-            .await?;
+            (condition, values![kind, slot.kind.event(), player])
+        } else {
+            let condition = "player = ? AND ended = 0 AND kind = ? AND mode = ?".to_owned();
+            (condition, values![player, kind, slot.mode.name()])
+        };
+        let text = format!("SELECT {COLUMNS} FROM current_games WHERE {condition}");
+        let found = self.rows(&text, values, |row| {
+            let id = row.get()?;
+            match read_record(id, row) {
+                Err(StoreError::NewerGame) => Err(StoreError::NewerGame),
+                read => Ok(if_readable(id, read)),
+            }
+        });
+        let mut games: Vec<_> = found.await?.into_iter().flatten().collect();
         games.sort_by_key(|StoredGame { record, .. }| (record.game.moves() > 0, record.started_at));
         Ok(games)
     }
 
-    /// Games in progress that are open on a server that has been heard from since `since`.
-    pub async fn open_games(&mut self, since: Timestamp) -> Result<Vec<StoredGame>> {
-        self.stored_games_where(
-            "ended = 0 AND server IN (SELECT server FROM changes WHERE made_at > ?)",
-            values![since],
-        )
-        .await
+    /// The games that a player has open on any server. An open game is either in progress, or has
+    /// ended as one of their latest.
+    pub async fn open_games_of(&mut self, player: PlayerId) -> Result<Vec<StoredGame>> {
+        let condition = "server <> 0 AND id IN (
+            SELECT id FROM games WHERE player = ? AND ended = 0
+            UNION SELECT id FROM (SELECT id FROM games WHERE player = ?
+                                  ORDER BY started_at DESC LIMIT 16) AS latest)";
+        self.stored_games_where(condition, values![player, player])
+            .await
+    }
+
+    /// The games of these races' entrants.
+    pub async fn games_in_races(&mut self, races: &[RaceId]) -> Result<Vec<StoredGame>> {
+        let condition = format!("kind = 'race' AND event = ANY(?) AND {ATTEMPT} AND standing = 0");
+        self.stored_games_where(&condition, values![races]).await
+    }
+
+    /// Those of these games that an admin has taken off the leaderboards.
+    pub async fn removed_among(&mut self, games: &[GameId]) -> Result<Vec<GameId>> {
+        let text = "SELECT id FROM games WHERE id = ANY(?) AND standing = 3";
+        self.column(text, values![games]).await
     }
 
     pub async fn count_games_of(&mut self, player: PlayerId) -> Result<usize> {
-        let text = "SELECT COUNT(*) FROM games WHERE player = ? AND moves > 0";
+        let text = "SELECT COUNT(*) FROM current_games WHERE player = ? AND moves > 0";
         Ok(self.value(text, values![player]).await?.unwrap_or(0))
     }
 
@@ -97,7 +118,7 @@ impl Sql {
         let of_race = format!("kind = 'race' AND event = ? AND {ATTEMPT}");
         let condition = format!(
             "{of_race} AND (standing = 0 OR player = ? OR id IN
-                (SELECT id FROM games WHERE {of_race} AND standing = 1
+                (SELECT id FROM current_games WHERE {of_race} AND standing = 1
                  ORDER BY score DESC, scored_at LIMIT ?))"
         );
         self.records_where(
@@ -131,16 +152,11 @@ impl Sql {
         player: PlayerId,
         except: &[GameId],
     ) -> Result<PlayerStats> {
-        let text = format!(
-            "SELECT COUNT(*), COUNT(NULLIF(won_ms, 0)), COALESCE(MAX(score), 0),
-                COALESCE(MIN(NULLIF(won_ms, 0)), 0)
-             FROM games WHERE player = ? AND kind <> 'bot' AND moves > 0 AND id NOT IN (0{})",
-            ",?".repeat(except.len())
-        );
-        let values = std::iter::once(player.into())
-            .chain(except.iter().map(|&id| id.into()))
-            .collect();
-        let player_stats = self.rows(&text, values, |row| {
+        let text = "SELECT COUNT(*), COUNT(NULLIF(won_ms, 0)), COALESCE(MAX(score), 0),
+                        COALESCE(MIN(NULLIF(won_ms, 0)), 0)
+                    FROM current_games
+                    WHERE player = ? AND kind <> 'bot' AND moves > 0 AND NOT (id = ANY(?))";
+        let player_stats = self.rows(text, values![player, except], |row| {
             Ok(PlayerStats {
                 games: row.get()?,
                 wins: row.get()?,
@@ -153,35 +169,16 @@ impl Sql {
 
     /// The days on which the player made a move in the daily, newest first.
     pub async fn daily_days(&mut self, player: PlayerId) -> Result<Vec<Day>> {
-        let text = "SELECT DISTINCT event FROM games
+        let text = "SELECT DISTINCT event FROM current_games
                     WHERE player = ? AND kind = 'daily' AND moves > 0 ORDER BY event DESC";
         self.column(text, values![player]).await
     }
 
-    /// Makes `server` the owner of a game, unless someone else has since the caller read `epoch`.
-    pub async fn claim(
-        &mut self,
-        game: GameId,
-        epoch: u32,
-        server: ServerId,
-    ) -> Result<Option<GameRecord>> {
-        let text = format!(
-            "UPDATE games SET server = ?, epoch = epoch + 1
-             WHERE id = ? AND epoch = ? RETURNING {COLUMNS}"
-        );
-        let claimed = self.rows(&text, values![server, game, epoch], |row| {
-            read_record(row.get()?, row)
-        });
-        Ok(claimed.await?.pop().map(|stored| stored.record))
-    }
-
     /// Ends a game for good: no server's copy of it can be saved after this.
     pub async fn end_game(&mut self, game: GameId) -> Result<()> {
-        self.run(
-            "UPDATE games SET ended = 1, server = 0, epoch = epoch + 1 WHERE id = ?",
-            values![game],
-        )
-        .await?;
+        self.close_games(&[game]).await?;
+        let text = "UPDATE games SET ended = 1, epoch = epoch + ? WHERE id = ?";
+        self.run(text, values![Epoch::STEP, game]).await?;
         self.run(
             "DELETE FROM games WHERE id = ? AND moves = 0",
             values![game],
@@ -207,13 +204,8 @@ impl Sql {
 
     /// Unlike [`Sql::end_game`], this still allows a late save of earlier moves.
     pub async fn mark_ended(&mut self, games: &[GameId]) -> Result<()> {
-        let rows = games.iter().map(|&game| values![game]).collect();
-        self.run_many(
-            "UPDATE games SET ended = 1 WHERE id IN (VALUES {rows})",
-            rows,
-        )
-        .await
-        .map(drop)
+        let text = "UPDATE games SET ended = 1 WHERE id = ANY(?)";
+        self.run(text, values![games]).await
     }
 
     /// Takes a game off the leaderboards, and gives its player.

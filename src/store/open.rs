@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use sqlx::pool::PoolOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, PgPool, SqlitePool};
+use sqlx::{ConnectOptions, SqlitePool};
 
+use super::postgres_pool::PostgresPool;
 use super::schema::VERSION;
-use super::sql::with_timeout;
+use super::sql::{AnyConnection, LONG_WAIT, SHORT_WAIT};
 use super::{Result, Sql, StoreError, postgres_options};
 use crate::config::Database;
 
@@ -19,7 +20,16 @@ const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long a write waits for another program's lock on a SQLite file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
 const SQLITE_READERS: u32 = 2;
-const POSTGRES_READERS: u32 = 6;
+const POSTGRES_READERS: usize = 5;
+const POSTGRES_WRITERS: usize = 2;
+const READER_SETUP: &str = "SET jit = off";
+/// A frozen server must not keep its locks, and a statement must not outlast our wait for it. Every
+/// write finds its rows by an index, whatever the statistics say of a table that changes so fast.
+const WRITER_SETUP: &str = "SET idle_in_transaction_session_timeout = '3s';
+    SET statement_timeout = '4s';
+    SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan; SET jit = off";
+const LONG_WRITE_SETUP: &str = "SET LOCAL idle_in_transaction_session_timeout = 0;
+    SET LOCAL statement_timeout = 0; SET LOCAL enable_seqscan = on";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -38,9 +48,18 @@ enum Pools {
         writer: SqlitePool,
     },
     Postgres {
-        readers: PgPool,
-        writer: PgPool,
+        readers: PostgresPool,
+        writer: PostgresPool,
     },
+}
+
+/// SQLite works on the server's own processors, so moves must be let in between its statements.
+/// For PostgreSQL, fewer and larger statements cost less.
+#[derive(Clone, Copy)]
+pub(crate) struct SavePace {
+    /// In one statement.
+    pub rows: usize,
+    pub pause: Option<Duration>,
 }
 
 pub(crate) struct Store {
@@ -177,16 +196,11 @@ impl Store {
     async fn postgres(url: &str) -> Result<Store> {
         let options = postgres_options::from_url(url)?;
         postgres_options::log_warnings(url)?;
-        // A pool hides why it cannot connect, so the first connection is made without one.
-        with_timeout(options.connect()).await?.close().await?;
-        // A frozen server must not keep the lock that every other server's saves wait for.
-        let writing = options
-            .clone()
-            .options([("idle_in_transaction_session_timeout", "5s")]);
-        let pools = Pools::Postgres {
-            readers: pool(POSTGRES_READERS).connect_lazy_with(options),
-            writer: pool(2).connect_lazy_with(writing),
-        };
+        let readers = PostgresPool::new(options.clone(), POSTGRES_READERS, READER_SETUP)?;
+        let writer = PostgresPool::new(options, POSTGRES_WRITERS, WRITER_SETUP)?;
+        // No player is waiting for the first connection, so it may take longer.
+        drop(readers.get(LONG_WAIT).await?);
+        let pools = Pools::Postgres { readers, writer };
         Ok(Store { pools, _lock: None })
     }
 
@@ -199,14 +213,14 @@ impl Store {
             (Access::Serve | Access::Archive, _) => {}
         }
         if let (Pools::Sqlite { writer, .. }, Access::Serve) = (&self.pools, access) {
-            let mut sql = Sql::Sqlite(writer.acquire().await?);
+            let mut sql = Sql::new(AnyConnection::Sqlite(writer.acquire().await?));
             sql.script("PRAGMA journal_mode = WAL").await?;
             if version == 1 {
                 erase_free_space(sql).await;
             }
         }
         if version < VERSION {
-            let mut sql = self.write().await?;
+            let mut sql = self.write_at_length().await?;
             sql.migrate().await?;
             sql.commit().await?;
         }
@@ -214,7 +228,7 @@ impl Store {
     }
 
     /// `None` for SQLite.
-    pub(super) fn postgres_readers(&self) -> Option<&PgPool> {
+    pub(super) fn postgres_readers(&self) -> Option<&PostgresPool> {
         match &self.pools {
             Pools::Postgres { readers, .. } => Some(readers),
             Pools::Sqlite { .. } => None,
@@ -226,33 +240,73 @@ impl Store {
         matches!(self.pools, Pools::Postgres { .. })
     }
 
+    /// How a long save is best written.
+    pub fn save_pace(&self) -> SavePace {
+        match self.pools {
+            Pools::Sqlite { .. } => SavePace {
+                rows: 64,
+                pause: Some(Duration::from_millis(1)),
+            },
+            Pools::Postgres { .. } => SavePace {
+                rows: 1024,
+                pause: None,
+            },
+        }
+    }
+
     pub async fn read(&self) -> Result<Sql> {
-        Ok(match &self.pools {
-            Pools::Sqlite { readers, .. } => Sql::Sqlite(readers.acquire().await?),
-            Pools::Postgres { readers, .. } => Sql::Postgres(readers.acquire().await?),
-        })
+        Ok(Sql::new(match &self.pools {
+            Pools::Sqlite { readers, .. } => AnyConnection::Sqlite(readers.acquire().await?),
+            Pools::Postgres { readers, .. } => {
+                AnyConnection::Postgres(readers.get(ACQUIRE_TIMEOUT).await?)
+            }
+        }))
+    }
+
+    /// For short queries, which give up soon on a connection that has gone silent.
+    pub async fn read_briefly(&self) -> Result<Sql> {
+        let mut sql = self.read().await?;
+        sql.set_wait(SHORT_WAIT);
+        Ok(sql)
     }
 
     /// A transaction that sees one moment of the database, however long it reads.
     pub async fn snapshot(&self) -> Result<Sql> {
-        Ok(match &self.pools {
-            Pools::Sqlite { readers, .. } => Sql::SqliteTransaction(readers.begin().await?),
-            Pools::Postgres { readers, .. } => Sql::PostgresTransaction(
-                with_timeout(readers.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"))
-                    .await?,
-            ),
-        })
+        match &self.pools {
+            Pools::Sqlite { readers, .. } => {
+                let transaction = readers.begin().await?;
+                Ok(Sql::new(AnyConnection::SqliteTransaction(transaction)))
+            }
+            Pools::Postgres { readers, .. } => {
+                let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+                let mut sql = Sql::begin(readers.get(ACQUIRE_TIMEOUT).await?, begin).await?;
+                sql.set_wait(LONG_WAIT);
+                Ok(sql)
+            }
+        }
     }
 
     pub async fn write(&self) -> Result<Sql> {
-        Ok(match &self.pools {
+        match &self.pools {
             Pools::Sqlite { writer, .. } => {
-                Sql::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
+                let transaction = writer.begin_with("BEGIN IMMEDIATE").await?;
+                Ok(Sql::new(AnyConnection::SqliteTransaction(transaction)))
             }
             Pools::Postgres { writer, .. } => {
-                Sql::PostgresTransaction(with_timeout(writer.begin()).await?)
+                let begin = "BEGIN ISOLATION LEVEL READ COMMITTED";
+                Sql::begin(writer.get(ACQUIRE_TIMEOUT).await?, begin).await
             }
-        })
+        }
+    }
+
+    /// For a migration or a restore, which may take minutes.
+    pub(super) async fn write_at_length(&self) -> Result<Sql> {
+        let mut sql = self.write().await?;
+        if sql.is_postgres() {
+            sql.set_wait(LONG_WAIT);
+            sql.script(LONG_WRITE_SETUP).await?;
+        }
+        Ok(sql)
     }
 
     /// Empties SQLite's log, which still has what was deleted. If that fails, it is emptied later.
@@ -261,7 +315,8 @@ impl Store {
             && let Ok(connection) = writer.acquire().await
         {
             let checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)";
-            let _ = Sql::Sqlite(connection).script(checkpoint).await;
+            let mut sql = Sql::new(AnyConnection::Sqlite(connection));
+            let _ = sql.script(checkpoint).await;
         }
     }
 

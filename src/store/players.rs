@@ -1,12 +1,14 @@
 //! Players, their credentials and their link codes.
 
-use super::value::{Row, Value, values};
+use super::settings::read_settings;
+use super::value::{Row, values};
 use super::{Result, Sql};
 use crate::model::credential::{Credential, LinkCode, LinkedCredential};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::listing::AbsentGuest;
 use crate::model::name::{Name, NameSkeleton};
 use crate::model::player::{NameLock, PlayerSettings, Profile};
+use crate::model::record::Epoch;
 use crate::model::time::Timestamp;
 
 /// A player who is so far only in memory.
@@ -62,15 +64,7 @@ impl Sql {
                     FROM credentials JOIN players ON id = player WHERE credential = ?";
         let found = self.rows(text, values![&*credential.0], |row| {
             let (id, profile) = read_profile(row)?;
-            let preferences = serde_json::from_str(&row.get::<String>()?).unwrap_or_default();
-            Ok((
-                id,
-                profile,
-                PlayerSettings {
-                    preferences,
-                    last_game: row.nonzero(GameId)?,
-                },
-            ))
+            Ok((id, profile, read_settings(row)?))
         });
         Ok(found.await?.pop())
     }
@@ -96,14 +90,15 @@ impl Sql {
             profile,
             credential,
         } = new_player;
-        let text = "SELECT player FROM credentials WHERE credential = ?";
-        match self.value(text, values![&*credential.0]).await? {
+        match self.owner_of(credential).await? {
             Some(owner) if owner == *id => return Ok(RegistrationOutcome::Done),
             Some(owner) => return Ok(RegistrationOutcome::CredentialTaken(owner)),
             None => {}
         }
         let NameSkeleton { upper, lower } = profile.name.skeleton();
-        let text = "INSERT INTO players VALUES (?, ?, ?, ?, 0, ?, '{}', 0, ?)
+        let text = "INSERT INTO players (id, name, upper_form, lower_form, name_locked, private,
+                        preferences, last_game, seen_at)
+                    VALUES (?, ?, ?, ?, 0, ?, '{}', 0, ?)
                     ON CONFLICT DO NOTHING RETURNING id";
         let row = values![
             *id,
@@ -116,30 +111,33 @@ impl Sql {
         if self.value::<PlayerId>(text, row).await?.is_none() {
             return Ok(RegistrationOutcome::NameTaken);
         }
-        self.add_credential(*id, credential, now).await?;
-        Ok(RegistrationOutcome::Done)
+        if self.add_credential(*id, credential, now).await? {
+            return Ok(RegistrationOutcome::Done);
+        }
+        // Another server has stored the key since it was looked up.
+        self.delete_player(*id).await?;
+        let owner = self.owner_of(credential).await?;
+        Ok(owner.map_or(
+            RegistrationOutcome::NameTaken,
+            RegistrationOutcome::CredentialTaken,
+        ))
     }
 
-    pub async fn save_settings(
+    async fn owner_of(&mut self, credential: &Credential) -> Result<Option<PlayerId>> {
+        let text = "SELECT player FROM credentials WHERE credential = ?";
+        self.value(text, values![&*credential.0]).await
+    }
+
+    /// Every credential of these players.
+    pub async fn credentials_of(
         &mut self,
-        players: &[(PlayerId, PlayerSettings)],
-        now: Timestamp,
-    ) -> Result<()> {
-        let row = |(id, settings): &(PlayerId, PlayerSettings)| -> Vec<Value> {
-            let preferences = serde_json::to_string(&settings.preferences).unwrap_or_default();
-            values![
-                *id,
-                preferences,
-                settings.last_game.map_or(0, |game| game.0),
-                now
-            ]
-        };
-        let text =
-            "UPDATE players SET preferences = v.column2, last_game = v.column3, seen_at = v.column4
-                    FROM (VALUES {rows}) AS v WHERE id = v.column1";
-        self.run_many(text, players.iter().map(row).collect())
-            .await
-            .map(drop)
+        players: &[PlayerId],
+    ) -> Result<Vec<(PlayerId, Credential)>> {
+        let text = "SELECT player, credential FROM credentials WHERE player = ANY(?)";
+        self.rows(text, values![players], |row| {
+            Ok((row.get()?, Credential(row.get::<String>()?.into())))
+        })
+        .await
     }
 
     pub async fn name_lock(&mut self, player: PlayerId) -> Result<NameLock> {
@@ -187,14 +185,16 @@ impl Sql {
             .await
     }
 
-    /// Players with no key who have neither been seen nor scored since `before`.
+    /// Players with no key who have no game open, and have neither been seen nor scored since
+    /// `before`.
     pub async fn guests_unseen_since(&mut self, before: Timestamp) -> Result<Vec<AbsentGuest>> {
         let text = "SELECT id, (SELECT COUNT(*) FROM games WHERE player = players.id) FROM players
                     WHERE seen_at < ? AND NOT EXISTS
                         (SELECT 1 FROM credentials
                          WHERE player = players.id AND credential LIKE 'SHA256:%')
                     AND NOT EXISTS
-                        (SELECT 1 FROM games WHERE player = players.id AND scored_at >= ?)
+                        (SELECT 1 FROM current_games
+                         WHERE player = players.id AND (scored_at >= ? OR server <> 0))
                     ORDER BY seen_at";
         self.rows(text, values![before, before], |row| {
             Ok(AbsentGuest {
@@ -219,17 +219,17 @@ impl Sql {
         .await
     }
 
+    /// False if the credential has a player already.
     pub async fn add_credential(
         &mut self,
         player: PlayerId,
         credential: &Credential,
         now: Timestamp,
-    ) -> Result<()> {
-        self.run(
-            "INSERT INTO credentials VALUES (?, ?, ?)",
-            values![&*credential.0, player, now],
-        )
-        .await
+    ) -> Result<bool> {
+        let text = "INSERT INTO credentials (credential, player, added_at) VALUES (?, ?, ?)
+                    ON CONFLICT DO NOTHING";
+        let added = self.change(text, values![&*credential.0, player, now]);
+        Ok(added.await? > 0)
     }
 
     pub async fn delete_credential(
@@ -251,7 +251,8 @@ impl Sql {
         code: &LinkCode,
         expires_at: Timestamp,
     ) -> Result<()> {
-        let text = "INSERT INTO link_codes VALUES (?, ?, ?) ON CONFLICT (player)
+        let text = "INSERT INTO link_codes (player, code_hash, expires_at) VALUES (?, ?, ?)
+                    ON CONFLICT (player)
                     DO UPDATE SET code_hash = excluded.code_hash, expires_at = excluded.expires_at";
         self.run(text, values![player, code.hash(), expires_at])
             .await
@@ -279,8 +280,11 @@ impl Sql {
     /// Moves all that `joiner` has to `host`, and deletes the joiner.
     /// Gives the games that turned out to be second attempts.
     pub async fn merge_players(&mut self, joiner: PlayerId, host: PlayerId) -> Result<Vec<GameId>> {
+        let text = "SELECT id FROM current_games WHERE player IN (?, ?) AND server <> 0";
+        let open: Vec<GameId> = self.column(text, values![joiner, host]).await?;
+        self.close_games(&open).await?;
         self.end_games_of(joiner).await?;
-        let repeats = "UPDATE games SET standing = 2, ended = 1, epoch = epoch + 1
+        let repeats = "UPDATE games SET standing = 2, ended = 1, epoch = epoch + ?
                        WHERE player IN (?, ?) AND event <> 0 AND standing <> 2 AND EXISTS (
                            SELECT 1 FROM games AS other
                            WHERE other.kind = games.kind AND other.event = games.event
@@ -290,7 +294,7 @@ impl Sql {
                              < (games.moves = 0, games.started_at, games.id))
                        RETURNING id";
         let repeats = self
-            .column(repeats, values![joiner, host, joiner, host])
+            .column(repeats, values![Epoch::STEP, joiner, host, joiner, host])
             .await?;
         let shared_races = "DELETE FROM entrants WHERE player = ?
                             AND race IN (SELECT race FROM entrants WHERE player = ?)";

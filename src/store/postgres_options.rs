@@ -22,6 +22,8 @@ pub(super) fn from_url(text: &str) -> Result<PgConnectOptions> {
     Ok(options
         .ssl_mode(ssl_mode)
         .application_name("ssh2048")
+        // PgBouncer refuses this parameter, and nothing here reads a float.
+        .extra_float_digits(None)
         .disable_statement_logging())
 }
 

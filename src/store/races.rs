@@ -79,7 +79,7 @@ impl Sql {
     pub async fn recent_races(&mut self, now: Timestamp, limit: usize) -> Result<Vec<Race>> {
         // Standing 0 is ranked. The two `<>` terms match the partial index `games_one_attempt`.
         let condition = "starts_at BETWEEN 1 AND ? AND (starts_at > ? OR EXISTS (
-                            SELECT 1 FROM games WHERE kind = 'race' AND event = races.id
+                            SELECT 1 FROM current_games WHERE kind = 'race' AND event = races.id
                             AND event <> 0 AND standing <> 2 AND standing = 0 AND moves > 0))
                          ORDER BY starts_at DESC LIMIT ?";
         self.races_where(condition, values![now, now - RACE_LENGTH - MINUTE, limit])
@@ -98,7 +98,8 @@ impl Sql {
             let text = "UPDATE races SET open = 0 WHERE room = ? AND open = 1 AND id <> ?";
             self.run(text, values![&*room, race.id]).await?;
         }
-        let text = "INSERT INTO races VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id)
+        let text = "INSERT INTO races (id, room, open, seed, starts_at, expected)
+                    VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id)
                     DO UPDATE SET starts_at = excluded.starts_at, expected = excluded.expected";
         let starts_at = race.starts_at.unwrap_or_default();
         self.run(
@@ -125,8 +126,8 @@ impl Sql {
             ]
         };
         let rows = race.entrants.iter().enumerate().map(row).collect();
-        self.run_many("INSERT INTO entrants VALUES {rows}", rows)
-            .await?;
+        let text = "INSERT INTO entrants (race, player, lane, server, ready) {rows}";
+        self.run_many(text, rows).await?;
         Ok(())
     }
 }

@@ -16,7 +16,8 @@ impl Sql {
     }
 
     pub async fn retire_name(&mut self, name: &Name, player: PlayerId) -> Result<()> {
-        let text = "INSERT INTO retired_names VALUES (?, ?) ON CONFLICT DO NOTHING";
+        let text = "INSERT INTO retired_names (form_hash, player) VALUES (?, ?)
+                    ON CONFLICT DO NOTHING";
         for hash in name.skeleton().hashes() {
             self.run(text, values![hash, player]).await?;
         }

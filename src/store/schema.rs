@@ -1,4 +1,11 @@
 //! Versioned migrations. A released migration is never edited.
+//!
+//! A migration only adds, and lists itself in `schemas`, so that servers of the release before can
+//! go on using the database.
+
+use std::time::Duration;
+
+use tokio::time::sleep;
 
 use super::value::values;
 use super::{Result, Sql, StoreError};
@@ -17,12 +24,20 @@ const MIGRATIONS: &[Migration] = &[
         sqlite: include_str!("migrations/0002.sql"),
         postgres: include_str!("migrations/0002.sql"),
     },
+    Migration {
+        sqlite: include_str!("migrations/0003.sqlite.sql"),
+        postgres: include_str!("migrations/0003.postgres.sql"),
+    },
 ];
+/// Before this schema there is no `current_games`, and servers hold no leases.
+pub(super) const FIRST_WITH_PROGRESS: i64 = 3;
+/// Servers that hold no leases write at least this often.
+const OLD_HEARTBEAT: Duration = Duration::from_secs(3);
 
 pub(super) const VERSION: i64 = MIGRATIONS.len() as i64;
 
 impl Sql {
-    /// 0 for an empty database.
+    /// 0 for an empty database. It may be above [`VERSION`], if that schema allows this release.
     pub(super) async fn schema_version(&mut self) -> Result<i64> {
         let tables = if self.is_postgres() {
             "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()"
@@ -41,9 +56,42 @@ impl Sql {
             .await?
         {
             Some(version @ 1..=VERSION) => Ok(version),
-            Some(version) if version > VERSION => Err(StoreError::Newer(version)),
+            Some(version) if version > VERSION => {
+                let has_list = tables.iter().any(|table| table == "schemas");
+                if has_list && self.allows_this_release(version).await? {
+                    return Ok(version);
+                }
+                Err(StoreError::Newer(version))
+            }
             _ => Err(StoreError::Damaged("schema version")),
         }
+    }
+
+    async fn allows_this_release(&mut self, version: i64) -> Result<bool> {
+        let text = "SELECT oldest_known FROM schemas WHERE version = ?";
+        let oldest_known: Option<i64> = self.value(text, values![version]).await?;
+        Ok(oldest_known.is_some_and(|oldest| oldest <= VERSION))
+    }
+
+    /// What to read games from, in a database that may not have been upgraded.
+    pub(super) async fn games_table(&mut self) -> Result<&'static str> {
+        let has_progress = self.schema_version().await? >= FIRST_WITH_PROGRESS;
+        Ok(if has_progress {
+            "current_games"
+        } else {
+            "games"
+        })
+    }
+
+    /// Servers from before leases could not save after the upgrade, so it must wait for them.
+    async fn check_no_old_servers(&mut self) -> Result<()> {
+        let text = "SELECT revision FROM site";
+        let before: Option<i64> = self.value(text, values![]).await?;
+        sleep(OLD_HEARTBEAT).await;
+        if self.value(text, values![]).await? != before {
+            return Err(StoreError::OlderServers);
+        }
+        Ok(())
     }
 
     /// Whether PostgreSQL would let this user migrate and write. For SQLite, the file's mode says.
@@ -69,6 +117,12 @@ impl Sql {
             self.script("SELECT pg_advisory_xact_lock(2048)").await?;
         }
         let version = self.schema_version().await?;
+        if version >= VERSION {
+            return Ok(());
+        }
+        if self.is_postgres() && (1..FIRST_WITH_PROGRESS).contains(&version) {
+            self.check_no_old_servers().await?;
+        }
         for migration in MIGRATIONS.iter().skip(version as usize) {
             self.script(if self.is_postgres() {
                 migration.postgres
@@ -79,8 +133,9 @@ impl Sql {
         }
         if version == 0 {
             let secret = rand::random::<[u8; 32]>().to_vec();
-            self.run("INSERT INTO site VALUES (0, ?, 0, 0)", values![secret])
-                .await?;
+            let text = "INSERT INTO site (schema_version, secret, servers, revision)
+                        VALUES (0, ?, 0, 0)";
+            self.run(text, values![secret]).await?;
         }
         self.run("UPDATE site SET schema_version = ?", values![VERSION])
             .await

@@ -1,7 +1,7 @@
 //! Rebuilding the leaderboards without reading every game.
 
-use super::game_row::{read_slot, unless_damaged};
-use super::value::{Row, values};
+use super::game_row::{if_readable, read_slot};
+use super::value::{Row, Value, values};
 use super::{Result, Sql};
 use crate::game::Board;
 use crate::model::id::{GameId, PlayerId};
@@ -32,10 +32,8 @@ impl Sql {
         // The inner queries are answered from an index alone. `IN` then fetches the rows in their
         // order on disk, where a join would jump about.
         let finished = "ended = 1 AND standing = 0 AND started_at >= ?";
-        let ranked =
-            format!("SELECT {COLUMNS} FROM games WHERE standing = 0 AND moves > 0 AND id IN");
         let best_since = format!(
-            "{ranked} (
+            "id IN (
                 SELECT (SELECT id FROM games
                         WHERE {finished} AND player = slot.player AND kind = slot.kind
                         AND mode = slot.mode ORDER BY score DESC, scored_at LIMIT 1)
@@ -43,26 +41,48 @@ impl Sql {
                       WHERE {finished} AND kind <> 'daily' {whose}
                       GROUP BY player, kind, mode) AS slot)"
         );
-        let in_progress = format!("{ranked} (SELECT id FROM games WHERE ended = 0 {whose})");
+        let in_progress = format!("id IN (SELECT id FROM games WHERE ended = 0 {whose})");
+        // A game that the clock has ended may have gone further than its row of `games` says.
+        let open = match only {
+            Some(_) => format!("server <> 0 {whose}"),
+            None => "id IN (SELECT game FROM progress)".to_owned(),
+        };
         let dailies = format!(
-            "{ranked} (SELECT id FROM games
+            "id IN (SELECT id FROM games
                        WHERE kind = 'daily' AND event >= ? AND event <> 0
                        AND standing <> 2 {whose})"
         );
         let week = today.monday().start();
         let mut scores = Vec::new();
-        for (text, values) in [
+        for (condition, values) in [
             (&best_since, values![0i64, 0i64]),
             (&best_since, values![week, week]),
             (&in_progress, values![]),
+            (&open, values![]),
             (&dailies, values![today.0 - 1]),
         ] {
-            let found = self.rows(text, values, |row| {
-                let game = row.get()?;
-                Ok(unless_damaged(game, read_score(game, row)))
-            });
-            scores.extend(found.await?.into_iter().flatten());
+            scores.extend(self.scores_where(condition, values).await?);
         }
         Ok(scores)
+    }
+
+    /// Those of these games that are ranked.
+    pub async fn scores_of_games(&mut self, games: &[GameId]) -> Result<Vec<RankedScore>> {
+        self.scores_where("id = ANY(?)", values![games]).await
+    }
+
+    async fn scores_where(
+        &mut self,
+        condition: &str,
+        values: Vec<Value>,
+    ) -> Result<Vec<RankedScore>> {
+        let text = format!(
+            "SELECT {COLUMNS} FROM current_games WHERE standing = 0 AND moves > 0 AND {condition}"
+        );
+        let found = self.rows(&text, values, |row| {
+            let game = row.get()?;
+            Ok(if_readable(game, read_score(game, row)))
+        });
+        Ok(found.await?.into_iter().flatten().collect())
     }
 }

@@ -7,13 +7,6 @@ use crate::model::ban::{BanExpiry, BanTarget};
 use crate::model::id::ServerId;
 use crate::model::time::Timestamp;
 
-fn target(banned: BanTarget) -> String {
-    match banned {
-        BanTarget::Player(player) => player.to_string(),
-        BanTarget::Range(range) => range.to_string(),
-    }
-}
-
 impl Sql {
     /// Numbers a starting server, and gives it the site's secret.
     pub async fn register_server(&mut self) -> Result<(ServerId, Seed)> {
@@ -26,13 +19,9 @@ impl Sql {
 
     pub async fn bans(&mut self) -> Result<Vec<(BanTarget, BanExpiry)>> {
         let bans = self.rows("SELECT target, ends_at FROM bans", values![], |row| {
-            let target: String = row.get()?;
-            let banned = target
-                .parse()
-                .map(BanTarget::Range)
-                .or_else(|_| target.parse().map(BanTarget::Player));
+            let target = row.get::<String>()?.parse();
             Ok((
-                banned.map_err(|_| StoreError::Damaged("ban"))?,
+                target.map_err(|_| StoreError::Damaged("ban"))?,
                 BanExpiry(row.nonzero(Timestamp)?),
             ))
         });
@@ -40,17 +29,20 @@ impl Sql {
     }
 
     pub async fn ban(&mut self, banned: BanTarget, expiry: BanExpiry) -> Result<()> {
-        let text = "INSERT INTO bans VALUES (?, ?)
+        let text = "INSERT INTO bans (target, ends_at) VALUES (?, ?)
                     ON CONFLICT (target) DO UPDATE SET ends_at = excluded.ends_at";
-        self.run(text, values![target(banned), expiry.0.unwrap_or_default()])
-            .await
+        self.run(
+            text,
+            values![banned.to_string(), expiry.0.unwrap_or_default()],
+        )
+        .await
     }
 
     /// Says whether there was such a ban.
     pub async fn unban(&mut self, banned: BanTarget) -> Result<bool> {
         let text = "DELETE FROM bans WHERE target = ? RETURNING ends_at";
         Ok(self
-            .value::<i64>(text, values![target(banned)])
+            .value::<i64>(text, values![banned.to_string()])
             .await?
             .is_some())
     }

@@ -5,23 +5,34 @@ use std::time::Duration;
 
 use futures_util::TryStreamExt;
 use sqlx::pool::PoolConnection;
+use sqlx::postgres::PgArguments;
+use sqlx::query::Query;
+use sqlx::sqlite::SqliteArguments;
 use sqlx::{AssertSqlSafe, PgConnection, Postgres, Sqlite, SqliteConnection, Transaction};
 use tokio::task::coop::consume_budget;
+use tokio::time::timeout;
 
+use super::postgres_pool::PostgresConnection;
 use super::value::{Column, Row, Value};
 use super::{Result, StoreError};
 
 /// A database that is silent this long in the middle of a query is taken to be gone.
-const TIMEOUT: Duration = Duration::from_secs(30);
-/// Rows in one statement. A few fixed sizes keep every statement in the prepared cache.
+pub(super) const LONG_WAIT: Duration = Duration::from_secs(30);
+/// The same for a statement that saves must wait for.
+pub(super) const SHORT_WAIT: Duration = Duration::from_secs(5);
+/// Rows in one statement to SQLite. A few fixed sizes keep every statement in the prepared cache.
 const BATCH_SIZES: [usize; 3] = [64, 8, 1];
 
 /// A connection, or a transaction that is rolled back unless committed.
-pub(crate) enum Sql {
+pub(crate) struct Sql {
+    connection: AnyConnection,
+    wait: Duration,
+}
+
+pub(super) enum AnyConnection {
     Sqlite(PoolConnection<Sqlite>),
     SqliteTransaction(Transaction<'static, Sqlite>),
-    Postgres(PoolConnection<Postgres>),
-    PostgresTransaction(Transaction<'static, Postgres>),
+    Postgres(PostgresConnection),
 }
 
 enum Engine<'a> {
@@ -29,17 +40,34 @@ enum Engine<'a> {
     Postgres(&'a mut PgConnection),
 }
 
-pub(super) async fn with_timeout<T>(
+pub(super) async fn within<T>(
+    wait: Duration,
     work: impl Future<Output = Result<T, sqlx::Error>>,
 ) -> Result<T> {
-    match tokio::time::timeout(TIMEOUT, work).await {
+    match timeout(wait, work).await {
         Ok(result) => Ok(result?),
         Err(_) => Err(StoreError::Timeout),
     }
 }
 
+/// SQLite has no arrays, so `= ANY(?)` gets its numbers as JSON.
+fn sqlite_query(text: &str, values: Vec<Value>) -> Query<'static, Sqlite, SqliteArguments> {
+    let text = text.replace("= ANY(?)", "IN (SELECT value FROM json_each(?))");
+    let mut query = sqlx::query(AssertSqlSafe(text));
+    for value in values {
+        query = match value {
+            Value::Int(number) => query.bind(number),
+            Value::Text(text) => query.bind(text),
+            Value::Blob(bytes) => query.bind(bytes),
+            Value::Ints(numbers) => query.bind(format!("{numbers:?}")),
+            Value::Texts(_) | Value::Blobs(_) => query.bind(None::<i64>),
+        };
+    }
+    query
+}
+
 /// Turns each `?` into PostgreSQL's `$n`.
-fn numbered(text: &str) -> String {
+fn postgres_query(text: &str, values: Vec<Value>) -> Query<'static, Postgres, PgArguments> {
     let mut numbered = String::with_capacity(2 * text.len());
     for (index, part) in text.split('?').enumerate() {
         if index > 0 {
@@ -47,43 +75,70 @@ fn numbered(text: &str) -> String {
         }
         numbered.push_str(part);
     }
-    numbered
-}
-
-/// A query with its values, for either engine.
-macro_rules! bound {
-    ($text:expr, $values:expr) => {
-        $values.into_iter().fold(
-            sqlx::query(AssertSqlSafe($text)),
-            |query, value| match value {
-                Value::Int(value) => query.bind(value),
-                Value::Text(value) => query.bind(value),
-                Value::Blob(value) => query.bind(value),
-            },
-        )
-    };
+    let mut query = sqlx::query(AssertSqlSafe(numbered));
+    for value in values {
+        query = match value {
+            Value::Int(number) => query.bind(number),
+            Value::Text(text) => query.bind(text),
+            Value::Blob(bytes) => query.bind(bytes),
+            Value::Ints(numbers) => query.bind(numbers),
+            Value::Texts(texts) => query.bind(texts),
+            Value::Blobs(blobs) => query.bind(blobs),
+        };
+    }
+    query
 }
 
 impl Sql {
-    fn engine(&mut self) -> Engine<'_> {
-        match self {
-            Sql::Sqlite(connection) => Engine::Sqlite(connection),
-            Sql::SqliteTransaction(connection) => Engine::Sqlite(connection),
-            Sql::Postgres(connection) => Engine::Postgres(connection),
-            Sql::PostgresTransaction(connection) => Engine::Postgres(connection),
+    pub(super) fn new(connection: AnyConnection) -> Sql {
+        Sql {
+            connection,
+            wait: LONG_WAIT,
+        }
+    }
+
+    /// Sets how long the database may be silent in the middle of a statement.
+    pub(super) fn set_wait(&mut self, wait: Duration) {
+        self.wait = wait;
+    }
+
+    fn start_statement(&mut self) -> Result<Engine<'_>> {
+        Ok(match &mut self.connection {
+            AnyConnection::Sqlite(connection) => Engine::Sqlite(connection),
+            AnyConnection::SqliteTransaction(connection) => Engine::Sqlite(connection),
+            AnyConnection::Postgres(connection) => Engine::Postgres(connection.start_statement()?),
+        })
+    }
+
+    fn finish_statement(&mut self) {
+        if let AnyConnection::Postgres(connection) = &mut self.connection {
+            connection.finish_statement();
         }
     }
 
     pub(super) fn is_postgres(&self) -> bool {
-        matches!(self, Sql::Postgres(_) | Sql::PostgresTransaction(_))
+        matches!(self.connection, AnyConnection::Postgres(_))
     }
 
-    pub async fn commit(self) -> Result<()> {
-        match self {
-            Sql::SqliteTransaction(transaction) => with_timeout(transaction.commit()).await,
-            Sql::PostgresTransaction(transaction) => with_timeout(transaction.commit()).await,
-            Sql::Sqlite(_) | Sql::Postgres(_) => Ok(()),
+    /// Starts a transaction on PostgreSQL.
+    pub(super) async fn begin(mut connection: PostgresConnection, begin: &str) -> Result<Sql> {
+        connection.set_in_transaction(true);
+        let mut sql = Sql::new(AnyConnection::Postgres(connection));
+        sql.set_wait(SHORT_WAIT);
+        sql.run(begin, Vec::new()).await?;
+        Ok(sql)
+    }
+
+    pub async fn commit(mut self) -> Result<()> {
+        if self.is_postgres() {
+            self.run("COMMIT", Vec::new()).await?;
         }
+        match self.connection {
+            AnyConnection::Sqlite(_) => {}
+            AnyConnection::SqliteTransaction(open) => within(self.wait, open.commit()).await?,
+            AnyConnection::Postgres(mut connection) => connection.set_in_transaction(false),
+        }
+        Ok(())
     }
 
     /// Runs a query and reads each row. `text` is ours; whatever a user wrote goes in `values`.
@@ -93,21 +148,23 @@ impl Sql {
         values: Vec<Value>,
         mut read: impl FnMut(&mut Row) -> Result<T>,
     ) -> Result<Vec<T>> {
+        let wait = self.wait;
         let mut found = Vec::new();
         macro_rules! fetch {
-            ($connection:expr, $text:expr) => {{
-                let mut rows = bound!($text, values).fetch($connection);
-                while let Some(raw) = with_timeout(rows.try_next()).await? {
+            ($query:expr, $connection:expr) => {{
+                let mut rows = $query.fetch($connection);
+                while let Some(raw) = within(wait, rows.try_next()).await? {
                     found.push(read(&mut Row::from(raw))?);
                     // Rows that are already buffered would otherwise keep other tasks waiting.
                     consume_budget().await;
                 }
             }};
         }
-        match self.engine() {
-            Engine::Sqlite(connection) => fetch!(connection, text.to_owned()),
-            Engine::Postgres(connection) => fetch!(connection, numbered(text)),
+        match self.start_statement()? {
+            Engine::Sqlite(connection) => fetch!(sqlite_query(text, values), connection),
+            Engine::Postgres(connection) => fetch!(postgres_query(text, values), connection),
         }
+        self.finish_statement();
         Ok(found)
     }
 
@@ -134,47 +191,56 @@ impl Sql {
     }
 
     /// Runs a statement, and gives the number of rows that it changed.
-    async fn change(&mut self, text: &str, values: Vec<Value>) -> Result<u64> {
-        Ok(match self.engine() {
+    pub(super) async fn change(&mut self, text: &str, values: Vec<Value>) -> Result<u64> {
+        let wait = self.wait;
+        let changed = match self.start_statement()? {
             Engine::Sqlite(connection) => {
-                with_timeout(bound!(text.to_owned(), values).execute(connection))
-                    .await?
-                    .rows_affected()
+                let running = sqlite_query(text, values).execute(connection);
+                within(wait, running).await?.rows_affected()
             }
             Engine::Postgres(connection) => {
-                with_timeout(bound!(numbered(text), values).execute(connection))
-                    .await?
-                    .rows_affected()
+                let running = postgres_query(text, values).execute(connection);
+                within(wait, running).await?.rows_affected()
             }
-        })
+        };
+        self.finish_statement();
+        Ok(changed)
     }
 
     /// Runs several statements, for as long as they take.
     pub(super) async fn script(&mut self, text: &'static str) -> Result<()> {
-        match self.engine() {
+        match self.start_statement()? {
             Engine::Sqlite(connection) => {
-                sqlx::raw_sql(text).execute(connection).await.map(|_| ())?
+                sqlx::raw_sql(text).execute(connection).await?;
             }
             Engine::Postgres(connection) => {
-                sqlx::raw_sql(text).execute(connection).await.map(|_| ())?
+                sqlx::raw_sql(text).execute(connection).await?;
             }
         }
+        self.finish_statement();
         Ok(())
     }
 
-    /// Runs `text` with `{rows}` standing for many rows of values, and gives the number changed.
+    /// Runs `text` with `{rows}` standing for a table of values, and gives the number of rows
+    /// changed. The table's columns are called `column1`, `column2` and so on.
     pub(super) async fn run_many(&mut self, text: &str, rows: Vec<Vec<Value>>) -> Result<u64> {
-        let tuple = format!(
-            "({})",
-            vec!["?"; rows.first().map_or(0, Vec::len)].join(",")
-        );
+        let Some(width) = rows.first().map(Vec::len) else {
+            return Ok(0);
+        };
+        let tuple = format!("({})", vec!["?"; width].join(","));
+        if self.is_postgres() {
+            let names: Vec<_> = (1..=width).map(|at| format!("column{at}")).collect();
+            let table = format!("SELECT * FROM unnest{tuple} AS r({})", names.join(","));
+            let text = text.replace("{rows}", &table);
+            return self.change(&text, Value::columns_of(rows)).await;
+        }
         let mut rows = rows.into_iter();
         let mut changed = 0;
         for size in BATCH_SIZES {
             while rows.len() >= size {
-                let text = text.replace("{rows}", &vec![tuple.as_str(); size].join(","));
+                let table = format!("VALUES {}", vec![tuple.as_str(); size].join(","));
                 let values = rows.by_ref().take(size).flatten().collect();
-                changed += self.change(&text, values).await?;
+                changed += self.change(&text.replace("{rows}", &table), values).await?;
             }
         }
         Ok(changed)

@@ -1,6 +1,5 @@
 //! Each test runs on SQLite, and on PostgreSQL when `.ci/with-postgres` provides one.
 
-use super::value::values;
 use super::*;
 use crate::config::Database;
 use crate::game::{Direction, Game, Mode, Seed};
@@ -13,24 +12,16 @@ use crate::model::record::{GameKind, GameRecord, GameSlot};
 use crate::model::time::{DAY, Day, MINUTE, Timestamp};
 
 const NOW: Timestamp = Timestamp(20_002 * DAY);
+const HERE: Option<ServerId> = Some(ServerId(1));
 const ADA: PlayerId = PlayerId(1);
 const BOB: PlayerId = PlayerId(2);
 
-async fn new_postgres() -> Database {
+pub(crate) async fn new_postgres() -> Database {
     let url = std::env::var("TEST_POSTGRES").expect("run this under .ci/with-postgres");
     let name = format!("test_{:x}", rand::random::<u64>());
-    let mut admin = Sql::Postgres(
-        sqlx::PgPool::connect(&url)
-            .await
-            .unwrap()
-            .acquire()
-            .await
-            .unwrap(),
-    );
-    admin
-        .run(&format!("CREATE DATABASE {name}"), values![])
-        .await
-        .unwrap();
+    let admin = sqlx::PgPool::connect(&url).await.unwrap();
+    let create = sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}"));
+    sqlx::raw_sql(create).execute(&admin).await.unwrap();
     Database::Postgres(format!("{}/{name}", url.rsplit_once('/').unwrap().0))
 }
 
@@ -99,17 +90,53 @@ fn ended(record: GameRecord) -> GameRecord {
     }
 }
 
+async fn save_as(
+    sql: &mut Sql,
+    records: &[GameRecord],
+    holder: Option<ServerId>,
+) -> Result<Vec<SaveOutcome>> {
+    let to_save = |record: &GameRecord| GameToSave {
+        record: record.clone(),
+        holder,
+        was_open: true,
+    };
+    let games: Vec<_> = records.iter().map(to_save).collect();
+    sql.save_games(&games).await
+}
+
 async fn save(sql: &mut Sql, records: &[GameRecord]) -> Result<Vec<SaveOutcome>> {
-    sql.save_games(
-        &records
-            .iter()
-            .map(|record| GameToSave {
-                record: record.clone(),
-                holder: None,
-            })
-            .collect::<Vec<_>>(),
-    )
-    .await
+    save_as(sql, records, None).await
+}
+
+async fn a_save_over_lost_pieces_or_a_lost_claim_is_refused(mut sql: Sql) {
+    let mut game = record(1, ADA, GameKind::Solo, 5, NOW);
+    save_as(&mut sql, &[game.clone()], HERE).await.unwrap();
+    let stored = game.clone();
+    let mut claimed = game.clone();
+    claimed.epoch = game.epoch.taken_by(ServerId(7));
+    play(&mut game, 100);
+    game.take_stored_moves(200);
+    for (record, outcome) in [
+        (game, SaveOutcome::MissingMoves { stored_bytes: 0 }),
+        (claimed, SaveOutcome::MissingClaim),
+    ] {
+        assert_eq!(save_as(&mut sql, &[record], HERE).await.unwrap(), [outcome]);
+    }
+    assert_eq!(sql.game(stored.id).await.unwrap().unwrap().record, stored);
+}
+
+async fn closing_an_abandoned_game_keeps_its_last_save(mut sql: Sql) {
+    let mut game = record(1, ADA, GameKind::Solo, 0, NOW);
+    for _ in 0..2 {
+        play(&mut game, 10);
+        save_as(&mut sql, &[game.clone()], HERE).await.unwrap();
+    }
+    assert_eq!(sql.abandoned_games(ServerId(1), 9).await.unwrap(), []);
+    let abandoned = sql.abandoned_games(ServerId(2), 9).await.unwrap();
+    let closed = sql.close_abandoned(&abandoned, ServerId(2)).await.unwrap();
+    assert_eq!(closed, [game.id]);
+    let stored = sql.game(game.id).await.unwrap().unwrap();
+    assert_eq!((stored.record, stored.holder), (game, None));
 }
 
 async fn a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat(mut sql: Sql) {
@@ -120,12 +147,13 @@ async fn a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat(mut sql:
         play(&mut whole, 25);
         live.ended = round == 20;
         // The first answer is lost, as when a connection breaks during the commit.
-        save(&mut sql, &[live.clone()]).await.unwrap();
-        let [SaveOutcome::Saved { moved }] = save(&mut sql, &[live.clone()]).await.unwrap()[..]
+        save_as(&mut sql, &[live.clone()], HERE).await.unwrap();
+        let [SaveOutcome::Saved { moved }] =
+            save_as(&mut sql, &[live.clone()], HERE).await.unwrap()[..]
         else {
             panic!("stale")
         };
-        live.drop_stored_moves(moved);
+        live.take_stored_moves(moved);
         let stored = sql.game(live.id).await.unwrap().unwrap().record;
         assert_eq!(
             (&stored, sql.moves_of(&stored).await.unwrap()),
@@ -138,16 +166,12 @@ async fn a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat(mut sql:
 
 async fn a_save_from_an_older_epoch_is_refused(mut sql: Sql) {
     let mut game = record(1, ADA, GameKind::Solo, 5, NOW);
-    save(&mut sql, &[game.clone()]).await.unwrap();
-    assert_eq!(
-        sql.claim(game.id, 0, ServerId(7))
-            .await
-            .unwrap()
-            .unwrap()
-            .epoch,
-        1
-    );
-    assert_eq!(sql.claim(game.id, 0, ServerId(8)).await.unwrap(), None);
+    save_as(&mut sql, &[game.clone()], HERE).await.unwrap();
+    let claimed = sql.claim(game.id, ServerId(7)).await.unwrap().unwrap();
+    assert!(claimed.epoch > game.epoch);
+    play(&mut game, 1);
+    let outcomes = save_as(&mut sql, &[game.clone()], HERE).await.unwrap();
+    assert_eq!(outcomes, [SaveOutcome::Taken]);
     play(&mut game, 100);
     let outcomes = save(
         &mut sql,
@@ -157,7 +181,7 @@ async fn a_save_from_an_older_epoch_is_refused(mut sql: Sql) {
     .unwrap();
     assert_eq!(
         outcomes,
-        [SaveOutcome::Saved { moved: 0 }, SaveOutcome::Stale]
+        [SaveOutcome::Saved { moved: 0 }, SaveOutcome::Taken]
     );
     let StoredGame {
         record: stored,
@@ -333,6 +357,8 @@ macro_rules! on_both_engines {
 on_both_engines!(
     a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat,
     a_save_from_an_older_epoch_is_refused,
+    a_save_over_lost_pieces_or_a_lost_claim_is_refused,
+    closing_an_abandoned_game_keeps_its_last_save,
     constraints_decide_names_keys_and_attempts,
     scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_progress,
     a_merge_keeps_everything_and_ranks_the_earlier_attempt_that_was_played,

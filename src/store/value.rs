@@ -1,7 +1,5 @@
 //! Converts between our types and the three kinds of value that the database holds.
 
-use std::str::FromStr;
-
 use sqlx::Row as _;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
@@ -9,6 +7,7 @@ use sqlx::sqlite::SqliteRow;
 use super::{Result, StoreError};
 use crate::game::{Board, Seed};
 use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
+use crate::model::record::Epoch;
 use crate::model::time::{Day, Timestamp};
 
 #[derive(Clone, Debug)]
@@ -16,7 +15,52 @@ pub(super) enum Value {
     Int(i64),
     Text(String),
     Blob(Vec<u8>),
+    /// For `= ANY(?)`, or a column of many rows.
+    Ints(Vec<i64>),
+    /// These two are for PostgreSQL only.
+    Texts(Vec<String>),
+    Blobs(Vec<Vec<u8>>),
 }
+
+impl Value {
+    /// An array for each column of these rows. A column must hold values of one kind.
+    pub fn columns_of(rows: Vec<Vec<Value>>) -> Vec<Value> {
+        let mut rows = rows.into_iter();
+        let first = rows.next().unwrap_or_default();
+        let mut columns: Vec<_> = first.into_iter().map(Value::into_array).collect();
+        for row in rows {
+            for pair in columns.iter_mut().zip(row) {
+                match pair {
+                    (Value::Ints(column), Value::Int(number)) => column.push(number),
+                    (Value::Texts(column), Value::Text(text)) => column.push(text),
+                    (Value::Blobs(column), Value::Blob(bytes)) => column.push(bytes),
+                    _ => debug_assert!(false, "a column holds values of several kinds"),
+                }
+            }
+        }
+        columns
+    }
+
+    fn into_array(self) -> Value {
+        match self {
+            Value::Int(number) => Value::Ints(vec![number]),
+            Value::Text(text) => Value::Texts(vec![text]),
+            Value::Blob(bytes) => Value::Blobs(vec![bytes]),
+            array => array,
+        }
+    }
+}
+
+macro_rules! id_lists {
+    ($($type:ty),*) => {$(
+        impl From<&[$type]> for Value {
+            fn from(ids: &[$type]) -> Value {
+                Value::Ints(ids.iter().map(|id| id.0).collect())
+            }
+        }
+    )*};
+}
+id_lists!(GameId, PlayerId, RaceId);
 
 /// The parameters of a query.
 macro_rules! values {
@@ -60,12 +104,6 @@ pub(super) trait Column: Sized {
 impl Row {
     pub fn get<T: Column>(&mut self) -> Result<T> {
         T::read(self)
-    }
-
-    pub fn parse<T: FromStr>(&mut self, what: &'static str) -> Result<T> {
-        self.get::<String>()?
-            .parse()
-            .map_err(|_| StoreError::Damaged(what))
     }
 
     /// Reads an integer column in which 0 stands for none.
@@ -125,6 +163,7 @@ columns! {
     RaceId as i64: |id| id.0, |n| Some(RaceId(n));
     ServerId as i64: |id| id.0, |n| Some(ServerId(n));
     Timestamp as i64: |time| time.0, |n| Some(Timestamp(n));
+    Epoch as i64: |epoch| epoch.0, |n| Some(Epoch(n));
     Day as i64: |day| day.0, |n| Some(Day(n));
     Board as Vec<u8>: Vec::from, |cells| cells.try_into().ok();
     Seed as Vec<u8>: |seed| seed.bytes().to_vec(),

@@ -41,7 +41,8 @@ pub(crate) async fn verify(
 ) -> Result<u64> {
     let mut sql = store.snapshot().await?;
     let total = sql.count("games").await?;
-    let text = format!("SELECT {COLUMNS} FROM games WHERE id > ? ORDER BY id LIMIT 1024");
+    let games = sql.games_table().await?;
+    let text = format!("SELECT {COLUMNS} FROM {games} WHERE id > ? ORDER BY id LIMIT 1024");
     let mut done = 0;
     let mut last = GameId(i64::MIN);
     loop {

@@ -20,6 +20,7 @@ impl From<DisconnectReason> for Text {
             DisconnectReason::Forgotten => Message::StopForgotten.into(),
             DisconnectReason::Linked => Message::StopLinked.into(),
             DisconnectReason::Unlinked => Message::StopUnlinked.into(),
+            DisconnectReason::RolledBack => Message::StopRolledBack.into(),
             DisconnectReason::Unsaved => Message::StopUnsaved.into(),
         }
     }

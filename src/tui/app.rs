@@ -24,7 +24,7 @@ use crate::client::{ConnectCommand, LinkState, StopReason};
 use crate::model::locale::ClientLocale;
 use crate::model::preferences::{KeyLayout, PreferenceChange};
 use crate::model::time::{Timestamp, earliest};
-use crate::service::{PlayerSession, RequestError, account, race};
+use crate::service::{PlayerSession, RequestError, account, race, refresh};
 use crate::term::{Capabilities, Key, TerminalReply, View};
 use crate::text::{ExitSummary, Message};
 
@@ -339,6 +339,7 @@ impl App {
     fn update_top(&mut self) {
         self.cx.begin_update();
         self.screens.top_mut().update(&mut self.cx);
+        refresh::note_shown(self.cx.session(), self.screens.top().shown_scores());
     }
 }
 

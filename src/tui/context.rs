@@ -253,9 +253,13 @@ impl Context {
             preferences,
             playing,
             announcement,
+            is_draining,
             site_language,
         } = refresh::mark_lists_read(&self.session, now);
         self.notices.set_announcement(announcement);
+        if is_draining {
+            self.notices.announce_restart(now);
+        }
         self.is_private = profile.private;
         self.frame_info.name = profile.name;
         self.frame_info.playing = playing;

@@ -3,8 +3,8 @@
 use super::frame::Frame;
 use super::target::MouseTarget;
 use super::theme::StyleRole;
-use crate::model::announcement::Announcement;
-use crate::model::time::Timestamp;
+use crate::model::announcement::{Announcement, SHOWN_FOR};
+use crate::model::time::{Timestamp, earliest};
 use crate::term::Key;
 use crate::text::{Message, Text};
 
@@ -25,12 +25,23 @@ impl MessageKind {
     }
 }
 
-/// In order of priority: a warning, an admin's announcement, any other message, the welcome.
+/// In order of priority: a warning, a restart, an admin's announcement, any other message, the
+/// welcome.
 #[derive(Default)]
 pub(super) struct Notices {
     message: Option<(MessageKind, Text)>,
     announcement: Option<Announcement>,
+    restart: RestartNotice,
     is_welcoming: bool,
+}
+
+/// A session is told once that its server is about to restart.
+#[derive(Clone, Copy, Default)]
+enum RestartNotice {
+    #[default]
+    NotDue,
+    ShownUntil(Timestamp),
+    Done,
 }
 
 impl Notices {
@@ -47,13 +58,30 @@ impl Notices {
         self.announcement = latest;
     }
 
+    pub fn announce_restart(&mut self, now: Timestamp) {
+        if matches!(self.restart, RestartNotice::NotDue) {
+            self.restart = RestartNotice::ShownUntil(now + SHOWN_FOR);
+        }
+    }
+
     pub fn expire(&mut self, now: Timestamp) {
         self.announcement
             .take_if(|announcement| announcement.until <= now);
+        if self.restart_shown_until().is_some_and(|until| until <= now) {
+            self.restart = RestartNotice::Done;
+        }
     }
 
     pub fn next_change(&self) -> Option<Timestamp> {
-        Some(self.announcement.as_ref()?.until)
+        let announced_until = self.announcement.as_ref().map(|shown| shown.until);
+        earliest([announced_until, self.restart_shown_until()])
+    }
+
+    fn restart_shown_until(&self) -> Option<Timestamp> {
+        match self.restart {
+            RestartNotice::ShownUntil(until) => Some(until),
+            RestartNotice::NotDue | RestartNotice::Done => None,
+        }
     }
 
     /// Tells a newcomer their name, and how to change it.
@@ -72,9 +100,13 @@ impl Notices {
     /// A guest is told that they are one whenever nothing else is to be said.
     pub fn view(&self, frame: &mut Frame, tells_guest: bool) {
         match (&self.message, &self.announcement) {
-            (Some((kind @ MessageKind::Warning, text)), _) | (Some((kind, text)), None) => {
+            (Some((kind @ MessageKind::Warning, text)), _) => {
                 frame.notice(kind.role(), text.clone())
             }
+            _ if self.restart_shown_until().is_some() => {
+                frame.notice(StyleRole::Badge, Message::ServerRestarts)
+            }
+            (Some((kind, text)), None) => frame.notice(kind.role(), text.clone()),
             (_, Some(Announcement { text, .. })) => {
                 let text = Message::Announcement.with("text", text.to_string());
                 frame.notice(StyleRole::Badge, text)

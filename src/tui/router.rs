@@ -24,7 +24,7 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::Race(race) => loading(race::open_live(session, *race)),
         Route::Challenge(id) => loading(race::open_challenge(session, id)),
         Route::Challenges => loading(challenges::open(session)),
-        Route::LiveGames => ready(live_games::open()),
+        Route::LiveGames => loading(live_games::open(session)),
         Route::Watch(target) => loading(watch::open(session, target)),
         Route::WatchNamed(name) => loading(watch::open_named(session, name)),
         Route::Replay(id) => loading(replay::open(session, id)),

@@ -18,7 +18,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("listener", &[]),
     ("live", &["game", "model", "config"]),
     ("store", &["game", "model", "config"]),
-    ("cluster", &["game", "model", "clock", "store"]),
+    ("cluster", &["game", "model", "config", "store"]),
     (
         "service",
         &[
@@ -66,7 +66,14 @@ const LAYERS: &[(&str, &[&str])] = &[
             "game", "text", "config", "clock", "listener", "store", "service", "ssh", "monitor",
         ],
     ),
-    ("check", &["config", "listener", "store", "ssh", "server"]),
+    (
+        "check",
+        &["config", "listener", "store", "cluster", "ssh", "server"],
+    ),
+    (
+        "driver",
+        &["game", "model", "config", "clock", "store", "service"],
+    ),
     ("logging", &[]),
     ("maintenance", &["config", "store", "server"]),
 ];
@@ -79,7 +86,7 @@ const IO_NAMES: [&str; 6] = ["Instant", "SystemTime", "fs", "io", "env", "rand"]
 const LIBRARIES: &[(&str, &[&str])] = &[
     ("russh", &["ssh"]),
     ("sqlx", &["store"]),
-    ("postcard", &["cluster"]),
+    ("async_nats", &["cluster::bus"]),
     (
         "ratatui",
         &["term", "tui", "session::display", "client::inbox"],

@@ -222,13 +222,7 @@ async fn behind_haproxy_limits_and_bans_see_the_real_address() {
     let daemon = folder.serve().await;
     let boss = daemon.player("boss").await;
     for (version, host) in [("send-proxy", 11), ("send-proxy-v2", 12)] {
-        let front = Port(
-            std::net::TcpListener::bind("127.0.0.1:0")
-                .unwrap()
-                .local_addr()
-                .unwrap()
-                .port(),
-        );
+        let front = free_port();
         let config = format!(
             "defaults\n mode tcp\n timeout connect 5s\n timeout client 1m\n timeout server 1m\n\
              listen ssh\n bind 127.0.0.1:{}\n server one 127.0.0.1:{} source 127.0.0.2 {version}\n",
@@ -241,10 +235,7 @@ async fn behind_haproxy_limits_and_bans_see_the_real_address() {
                     .program("/usr/sbin/haproxy")
                     .args(["-db", "-f", "haproxy.cfg"]),
             );
-        eventually("haproxy listens", async || {
-            std::net::TcpStream::connect(("127.0.0.1", front.0)).is_ok()
-        })
-        .await;
+        wait_until_listening(front).await;
 
         let ada = front.player_from(host, "ada").await.screen("").await;
         assert_eq!(

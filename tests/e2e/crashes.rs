@@ -70,7 +70,7 @@ async fn kill_repeatedly(seed: u64) {
                 .unwrap(),
         )
         .ok();
-        let rows: Vec<(i64, i64)> = sqlx::query_as("SELECT id, moves FROM games")
+        let rows: Vec<(i64, i64)> = sqlx::query_as("SELECT id, moves FROM current_games")
             .fetch_all(&mut folder.database().await)
             .await
             .unwrap();

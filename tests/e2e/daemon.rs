@@ -23,7 +23,11 @@ async fn a_signal_tells_the_players_saves_every_move_and_exits_0() {
         assert_has(&ada.text(), "shutting down");
     }
     assert_eq!(
-        number(&mut folder.database().await, "SELECT moves FROM games").await,
+        number(
+            &mut folder.database().await,
+            "SELECT moves FROM current_games"
+        )
+        .await,
         8
     );
 }
@@ -48,7 +52,11 @@ async fn on_one_core_it_serves_and_saves_with_no_worker_threads() {
     }
     assert_eq!(daemon.end(Signal::TERM).await, Some(0));
     assert_eq!(
-        number(&mut folder.database().await, "SELECT moves FROM games").await,
+        number(
+            &mut folder.database().await,
+            "SELECT moves FROM current_games"
+        )
+        .await,
         4
     );
 }

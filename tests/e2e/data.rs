@@ -156,9 +156,75 @@ async fn the_first_releases_backup_restores_into_postgres_and_its_schema_there_i
     let url = new_postgres().await;
     restores_first_release(&url).await;
     let pool = sqlx::PgPool::connect(&url).await.unwrap();
-    let to_schema_1 = "DROP TABLE retired_names; UPDATE site SET schema_version = 1";
+    // The rows move into the tables that the first release made.
+    let to_schema_1 = concat!(
+        "ALTER SCHEMA public RENAME TO newer; CREATE SCHEMA public;",
+        include_str!("../../src/store/migrations/0001.postgres.sql"),
+        "INSERT INTO site SELECT 1, secret, servers, 7 FROM newer.site;"
+    );
     sqlx::raw_sql(to_schema_1).execute(&pool).await.unwrap();
-    assert_has_first_release(&Folder::with(&format!("database = '{url}'"))).await;
+    for table in "players credentials games pieces races entrants bans".split(' ') {
+        let copy = format!("INSERT INTO {table} SELECT * FROM newer.{table}");
+        let copying = sqlx::raw_sql(sqlx::AssertSqlSafe(copy));
+        copying.execute(&pool).await.unwrap();
+    }
+
+    // Each server of that release raises the revision every two seconds.
+    let folder = Folder::with(&format!("database = '{url}'"));
+    let mut too_early = Daemon::spawn(&mut folder.command());
+    eventually("the upgrade is refused", async || {
+        let heartbeat = sqlx::raw_sql("UPDATE site SET revision = revision + 1");
+        heartbeat.execute(&pool).await.unwrap();
+        !too_early.is_running()
+    })
+    .await;
+    too_early.logs("stop them all").await;
+    assert_has_first_release(&folder).await;
+}
+
+#[tokio::test]
+async fn a_game_of_a_newer_release_is_kept_and_not_called_damaged() {
+    let mut site = Site::start().await;
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(3).await;
+    let id = ada.ssh.game().await["id"].take();
+    site.stop().await;
+    execute(&mut site.database().await, "UPDATE games SET rules = 2").await;
+    site.restart().await;
+
+    let ada = site.player("ada").await;
+    ada.open("").await.shows("needs a newer server").await;
+    let replay = format!("replay {} --json", text(&id));
+    ada.run(&replay).await.fails(1, "needs a newer server");
+    ada.screen("play retro").await.make_moves(1).await;
+    site.stop().await;
+    let kept = "SELECT moves FROM games WHERE rules = 2 AND ended = 0";
+    assert_eq!(number(&mut site.database().await, kept).await, 3);
+}
+
+#[tokio::test]
+async fn a_backup_has_the_moves_of_games_that_are_open() {
+    let folder = Folder::with("[ui]\nanimation = false");
+    let daemon = folder.serve().await;
+    let ada = daemon.terminal("ada", "").await;
+    let saved = "SELECT COALESCE(SUM(moves), 0) FROM current_games";
+    for total in [2, 4] {
+        ada.make_moves(2).await;
+        let is_saved = async || number(&mut folder.database().await, saved).await == total;
+        eventually("the moves are saved", is_saved).await;
+    }
+    folder.run(&["backup", "out.db"]).ok();
+    assert_eq!(
+        number(&mut sqlite(&folder.path("out.db")).await, saved).await,
+        4
+    );
+
+    execute(
+        &mut folder.database().await,
+        "UPDATE progress SET score = 1",
+    )
+    .await;
+    folder.run(&["verify"]).fails(1, "1 of 1");
 }
 
 #[tokio::test]

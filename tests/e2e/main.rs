@@ -25,6 +25,7 @@ mod players;
 mod playing;
 mod races;
 mod random_input;
+mod restarts;
 mod screens;
 mod settings;
 mod slow_links;

@@ -3,6 +3,7 @@
 mod announce;
 mod ban;
 mod bans;
+mod drain;
 mod kick;
 mod prune;
 mod remove;
@@ -26,5 +27,6 @@ subcommands! {
         Remove(remove::RemoveCommand),
         Prune(prune::PruneCommand),
         Announce(announce::AnnounceCommand),
+        Drain(drain::DrainCommand),
     }
 }

@@ -4,22 +4,43 @@ use crate::model::id::{ServerId, SessionId};
 use crate::model::record::GameRecord;
 use crate::model::time::Timestamp;
 
+/// Some 500 moves.
+const SAVED_BYTES_KEPT: usize = 1024;
+
 /// Tells one session's hold on a game from every other hold, its own earlier ones included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct LeaseId(pub(super) u64);
 
 /// Counts the changes to a game, so that a save knows whether it wrote the last one.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct GameVersion(pub(super) u32);
+pub(super) struct GameVersion(pub(super) u32);
+
+/// A game as a save found it.
+#[derive(Clone, Copy)]
+pub(crate) struct SavedVersion {
+    pub(super) version: GameVersion,
+    pub(super) was_open: bool,
+    pub(super) move_count: u32,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Holder {
     /// A session on this server may move.
     Session { session: SessionId, lease: LeaseId },
-    /// The game is this server's, and no session has it open.
+    /// No session has it open, and this server has still to save that.
     Nobody,
-    /// The game is another server's. This is a copy, for watchers and rivals here.
-    OtherServer { server: ServerId, open: bool },
+    /// It is closed and saved, so any server may claim it. It stays for its race's standings.
+    Database,
+    /// This is a copy of another server's game, for watchers and rivals here.
+    OtherServer(GameSource),
+}
+
+/// Where a copy of a game came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct GameSource {
+    /// The server that has it open, if one has.
+    pub open_on: Option<ServerId>,
+    pub heard_at: Timestamp,
 }
 
 /// Only `Games` changes one.
@@ -30,15 +51,70 @@ pub(crate) struct LoadedGame {
     pub(super) active_at: Timestamp,
     /// False while its player is a visitor, of whom nothing is saved.
     pub(super) should_save: bool,
+    /// Whether the database has it as open on this server.
+    pub(super) is_stored_open: bool,
+    /// How many of its moves the database is known to have.
+    pub(super) stored_move_count: u32,
+    /// The last moves before the record's tail, to write again if the database loses them.
+    pub(super) saved_moves: Vec<u8>,
 }
 
 impl LoadedGame {
+    pub(super) fn new(record: GameRecord, holder: Holder, now: Timestamp) -> LoadedGame {
+        LoadedGame {
+            stored_move_count: record.game.moves(),
+            record,
+            holder,
+            version: GameVersion::default(),
+            active_at: now,
+            should_save: true,
+            is_stored_open: false,
+            saved_moves: Vec::new(),
+        }
+    }
+
+    /// Takes bytes that the database now has off the tail, and keeps the last of them.
+    pub(super) fn take_stored_moves(&mut self, bytes: usize) {
+        if bytes == 0 {
+            return;
+        }
+        let stored = self.record.take_stored_moves(bytes);
+        let all = [&self.saved_moves[..], &stored].concat();
+        self.saved_moves = all[all.len().saturating_sub(SAVED_BYTES_KEPT)..].to_vec();
+    }
+
+    /// Puts the moves after the first `stored_bytes` back on the tail. False if some are gone.
+    pub(super) fn restore_moves(&mut self, stored_bytes: u64) -> bool {
+        let missing = self.record.tail_at.saturating_sub(stored_bytes) as usize;
+        let Some(start) = self.saved_moves.len().checked_sub(missing) else {
+            return false;
+        };
+        self.record
+            .tail
+            .0
+            .splice(..0, self.saved_moves.drain(start..));
+        self.record.tail_at -= missing as u64;
+        true
+    }
+
+    pub fn has_unsaved_moves(&self) -> bool {
+        self.record.game.moves() > self.stored_move_count
+    }
+
+    pub fn is_stored_open(&self) -> bool {
+        self.is_stored_open
+    }
+
     pub fn record(&self) -> &GameRecord {
         &self.record
     }
 
-    pub fn version(&self) -> GameVersion {
-        self.version
+    pub fn version(&self) -> SavedVersion {
+        SavedVersion {
+            version: self.version,
+            was_open: self.is_open(),
+            move_count: self.record.game.moves(),
+        }
     }
 
     /// When it was last moved or opened.
@@ -48,15 +124,20 @@ impl LoadedGame {
 
     /// Whether this server saves it.
     pub fn is_ours(&self) -> bool {
-        !matches!(self.holder, Holder::OtherServer { .. })
+        matches!(self.holder, Holder::Session { .. } | Holder::Nobody)
+    }
+
+    /// `None` unless it is a copy of another server's game.
+    pub fn source(&self) -> Option<GameSource> {
+        match self.holder {
+            Holder::OtherServer(source) => Some(source),
+            _ => None,
+        }
     }
 
     /// Whether a session on any server has it open.
     pub fn is_open(&self) -> bool {
-        matches!(
-            self.holder,
-            Holder::Session { .. } | Holder::OtherServer { open: true, .. }
-        )
+        self.session().is_some() || self.source().is_some_and(|from| from.open_on.is_some())
     }
 
     /// Whether it is open, and has moves still to come.

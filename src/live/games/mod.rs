@@ -5,15 +5,16 @@ mod loaded_game;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use loaded_game::{GameVersion, LeaseId, LoadedGame};
+pub(crate) use loaded_game::{GameSource, LeaseId, LoadedGame, SavedVersion};
 
 use self::index::GameIndex;
 use self::loaded_game::Holder;
 use crate::game::{Direction, Turn};
-use crate::model::id::{GameId, IdMap, IdSet, PlayerId, RaceId, ServerId, SessionId};
+use crate::model::id::{GameId, IdMap, IdSet, PlayerId, RaceId, SessionId};
 use crate::model::player::WatchTarget;
 use crate::model::record::{GameRecord, GameSummary, RankStatus};
 use crate::model::time::Timestamp;
+use crate::model::topic::Topic;
 
 /// A change to a game that screens may show.
 #[must_use]
@@ -35,6 +36,11 @@ impl GameChange {
             taken_from,
         }
     }
+
+    pub fn topics(self) -> impl Iterator<Item = Topic> {
+        let games = Topic::Games(self.target);
+        [games].into_iter().chain(self.race.map(Topic::Race))
+    }
 }
 
 pub(crate) struct PlayedMove {
@@ -44,11 +50,14 @@ pub(crate) struct PlayedMove {
     pub change: GameChange,
 }
 
-/// What came of taking in another server's game.
-pub(crate) struct Copied {
-    pub changes: Vec<GameChange>,
-    /// Whether it replaced a game of ours, whose unsaved moves are now lost.
-    pub replaced_ours: bool,
+/// What the database has of a game that is being opened.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Storage {
+    /// Nothing is saved before [`Games::start_saving_all_of`], since its player is a visitor.
+    NotYet,
+    /// It may be new, and is not stored as open here.
+    Unclaimed,
+    Claimed,
 }
 
 /// Every game in memory.
@@ -57,27 +66,16 @@ pub(crate) struct Copied {
 /// - A player has at most one game open on this server in each slot.
 /// - `index` matches `games`, and `unsaved` names only games that are in it.
 /// - A game stays in `unsaved` until a save of its latest version has committed.
+#[derive(Default)]
 pub(crate) struct Games {
     games: IdMap<GameId, LoadedGame>,
     index: GameIndex,
     unsaved: IdSet<GameId>,
     last_lease: u64,
-    saves_holders: bool,
 }
 
 /// Reading.
 impl Games {
-    /// With `saves_holders`, opening or closing a game is a change to save.
-    pub fn new(saves_holders: bool) -> Games {
-        Games {
-            games: IdMap::default(),
-            index: GameIndex::default(),
-            unsaved: IdSet::default(),
-            last_lease: 0,
-            saves_holders,
-        }
-    }
-
     pub fn get(&self, id: GameId) -> Option<&LoadedGame> {
         self.games.get(&id)
     }
@@ -118,6 +116,22 @@ impl Games {
             .find(|record| record.kind.race() == Some(race))
     }
 
+    /// The games that a topic's followers are shown: a target's, or those of a race's entrants.
+    pub fn ids_in(&self, topic: Topic) -> Vec<GameId> {
+        match topic {
+            Topic::Games(target) => {
+                let records = self.of(target.player).map(LoadedGame::record);
+                let own = records.filter(|record| record.watch_target() == target);
+                own.map(|record| record.id).collect()
+            }
+            Topic::Race(race) => {
+                let is_entrants = |record: &&GameRecord| record.rank_status == RankStatus::Ranked;
+                let entrants = self.in_race(race).filter(is_entrants);
+                entrants.map(|record| record.id).collect()
+            }
+        }
+    }
+
     pub fn best_first(&self) -> impl Iterator<Item = &LoadedGame> {
         self.index.best_first().filter_map(|id| self.get(id))
     }
@@ -126,12 +140,11 @@ impl Games {
 /// Playing.
 impl Games {
     /// Gives a session the right to move in a game, and closes any other game in the same slot.
-    /// Without `should_save`, the game is not saved before [`Games::start_saving_all_of`].
     pub fn lease(
         &mut self,
         record: GameRecord,
         session: SessionId,
-        should_save: bool,
+        storage: Storage,
         now: Timestamp,
     ) -> (LeaseId, Vec<GameChange>) {
         let id = record.id;
@@ -145,31 +158,33 @@ impl Games {
             .filter_map(|other| self.release(other))
             .collect();
 
-        // A save may be under way, and must not mistake a later change for the one that it wrote.
-        let version = self.get(id).map(LoadedGame::version).unwrap_or_default();
-        let is_new = record.game.moves() == 0;
         self.last_lease += 1;
         let lease = LeaseId(self.last_lease);
         let holder = Holder::Session { session, lease };
-        changes.push(self.insert(LoadedGame {
-            record,
-            holder,
-            version,
-            active_at: now,
-            should_save,
-        }));
-        if is_new || self.saves_holders {
+        let is_new = record.game.moves() == 0 && storage != Storage::Claimed;
+        let mut game = LoadedGame::new(record, holder, now);
+        game.should_save = storage != Storage::NotYet;
+        game.is_stored_open = storage == Storage::Claimed;
+        if let Some(old) = self.games.get_mut(&id).filter(|old| old.is_ours()) {
+            game.version = old.version;
+            game.stored_move_count = old.stored_move_count;
+            game.is_stored_open |= old.is_stored_open;
+            game.saved_moves = std::mem::take(&mut old.saved_moves);
+        }
+        changes.push(self.insert(game));
+        // A save may be under way, and must not mistake this for the version that it wrote.
+        if is_new || self.is_unsaved(id) {
             self.mark_unsaved(id);
         }
         (lease, changes)
     }
 
-    /// Ends the lease on a game. `None` if the game is not ours.
+    /// Ends the lease on a game. `None` if there is none.
     pub fn release(&mut self, id: GameId) -> Option<GameChange> {
-        let game = self.games.get_mut(&id).filter(|game| game.is_ours())?;
-        let change = GameChange::new(&game.record, game.session());
+        let game = self.games.get_mut(&id)?;
+        let change = GameChange::new(&game.record, Some(game.session()?));
         game.holder = Holder::Nobody;
-        if self.saves_holders {
+        if game.is_stored_open || self.unsaved.contains(&id) {
             self.mark_unsaved(id);
         }
         Some(change)
@@ -224,14 +239,9 @@ impl Games {
             ended: true,
             ..game.record.clone()
         };
-        let version = game.version;
-        let _ = self.insert(LoadedGame {
-            record,
-            holder: Holder::Nobody,
-            version,
-            active_at: now,
-            should_save: true,
-        });
+        let mut moved = LoadedGame::new(record, Holder::Nobody, now);
+        moved.version = game.version;
+        let _ = self.insert(moved);
         self.mark_unsaved(id);
         Some(change)
     }
@@ -286,82 +296,70 @@ impl Games {
         self.unsaved.contains(&id)
     }
 
-    /// Notes a committed save of `version`, after which `stored_bytes` of the moves can leave
-    /// memory.
-    pub fn mark_saved(&mut self, id: GameId, version: GameVersion, stored_bytes: usize) {
-        let Some(game) = self.games.get_mut(&id) else {
+    /// Has the next save write all of a game, if it is ours.
+    pub fn save_again(&mut self, id: GameId) {
+        if let Some(game) = self.games.get_mut(&id).filter(|game| game.is_ours()) {
+            game.is_stored_open = false;
+            self.mark_unsaved(id);
+        }
+    }
+
+    /// Has the next save write the moves after the first `stored_bytes` again. False if memory no
+    /// longer has them all.
+    pub fn restore_moves(&mut self, id: GameId, stored_bytes: u64) -> bool {
+        self.save_again(id);
+        let game = self.games.get_mut(&id);
+        game.is_some_and(|game| game.restore_moves(stored_bytes))
+    }
+
+    /// Notes a committed save, after which `stored_bytes` of the moves can leave the tail.
+    pub fn mark_saved(&mut self, id: GameId, saved: SavedVersion, stored_bytes: usize) {
+        let Some(game) = self.games.get_mut(&id).filter(|game| game.is_ours()) else {
             return;
         };
-        game.record.drop_stored_moves(stored_bytes);
-        if game.version == version {
+        game.take_stored_moves(stored_bytes);
+        game.is_stored_open = saved.was_open;
+        game.stored_move_count = saved.move_count;
+        if game.version == saved.version {
             self.unsaved.remove(&id);
+            if game.holder == Holder::Nobody {
+                game.holder = Holder::Database;
+            }
         }
     }
 }
 
 /// Copies of other servers' games.
 impl Games {
-    /// Takes in a game that `server` has saved. `None` if memory already has a newer one.
-    pub fn copy(
-        &mut self,
-        record: GameRecord,
-        server: ServerId,
-        open: bool,
-        now: Timestamp,
-    ) -> Option<Copied> {
-        let known = self.get(record.id);
-        let replaced_ours = known.is_some_and(LoadedGame::is_ours);
-        let known_epoch = known.map(|known| known.record.epoch);
-        if known_epoch > Some(record.epoch) || (replaced_ours && known_epoch == Some(record.epoch))
-        {
-            return None;
-        }
-        let mut changes = Vec::new();
-        changes.extend(self.remove(record.id));
-        if open
-            && !record.ended
-            && let Some(older) = self.older_in_slot(&record)
-        {
-            changes.extend(self.release(older));
-        }
-        let holder = Holder::OtherServer { server, open };
-        let version = GameVersion::default();
-        changes.push(self.insert(LoadedGame {
-            record,
-            holder,
-            version,
-            active_at: now,
-            should_save: true,
-        }));
-        Some(Copied {
-            changes,
-            replaced_ours,
-        })
-    }
-
-    /// The game that a session here still shows in the slot of one opened elsewhere.
-    fn older_in_slot(&self, record: &GameRecord) -> Option<GameId> {
-        let open_here = self
-            .of(record.player)
-            .filter(|game| game.session().is_some());
-        let mut in_slot = open_here
-            .map(LoadedGame::record)
-            .filter(|ours| ours.slot() == record.slot());
-        let older = in_slot.find(|ours| ours.ended || ours.started_at < record.started_at)?;
-        Some(older.id)
-    }
-
-    /// Marks the copies from these servers as no longer open, and returns them.
-    pub fn close_copies(&mut self, is_from: impl Fn(ServerId) -> bool) -> Vec<GameId> {
-        let mut closed = Vec::new();
-        for (&id, game) in &mut self.games {
-            if let Holder::OtherServer { server, open } = &mut game.holder
-                && is_from(*server)
-            {
-                *open = false;
-                closed.push(id);
+    /// Takes in a copy, unless the game is ours or memory has a later one. `None` if no screen
+    /// would change.
+    pub fn copy(&mut self, record: GameRecord, source: GameSource) -> Option<GameChange> {
+        let holder = Holder::OtherServer(source);
+        if let Some(known) = self.games.get_mut(&record.id) {
+            if known.is_ours() || known.record.version() > record.version() {
+                return None;
+            }
+            if known.record.version() == record.version() {
+                let was_open = known.is_open();
+                known.holder = holder;
+                return (known.is_open() != was_open).then(|| GameChange::new(&record, None));
             }
         }
-        closed
+        Some(self.insert(LoadedGame::new(record, holder, source.heard_at)))
+    }
+
+    /// Marks a copy as no longer open, if its source is such.
+    pub fn close_copy(
+        &mut self,
+        id: GameId,
+        is_gone: impl FnOnce(GameSource) -> bool,
+    ) -> Option<GameChange> {
+        let game = self.games.get_mut(&id).filter(|game| game.is_open())?;
+        let source = game.source().filter(|&source| is_gone(source))?;
+        game.holder = Holder::OtherServer(GameSource {
+            open_on: None,
+            ..source
+        });
+        Some(GameChange::new(&game.record, None))
     }
 }

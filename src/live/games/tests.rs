@@ -1,5 +1,6 @@
 use super::*;
 use crate::game::{Game, Mode, Seed};
+use crate::model::id::ServerId;
 use crate::model::record::GameKind;
 
 const ADA: PlayerId = PlayerId(1);
@@ -25,22 +26,22 @@ fn taken_from(changes: &[GameChange]) -> Vec<SessionId> {
 
 #[test]
 fn a_new_lease_ends_the_old_one_on_the_game_and_on_its_slot() {
-    let mut games = Games::new(false);
-    let (first, _) = games.lease(record(1, ADA), LAPTOP, true, NOW);
-    let (second, changes) = games.lease(record(1, ADA), PHONE, true, NOW);
+    let mut games = Games::default();
+    let (first, _) = games.lease(record(1, ADA), LAPTOP, Storage::Unclaimed, NOW);
+    let (second, changes) = games.lease(record(1, ADA), PHONE, Storage::Unclaimed, NOW);
     assert_eq!(taken_from(&changes), [LAPTOP]);
     assert!(games.play(GAME, first, Direction::Left, NOW).is_none());
     assert!(games.play(GAME, second, Direction::Left, NOW).is_some());
 
-    let (_, changes) = games.lease(record(2, ADA), LAPTOP, true, NOW);
+    let (_, changes) = games.lease(record(2, ADA), LAPTOP, Storage::Unclaimed, NOW);
     assert_eq!(taken_from(&changes), [PHONE]);
     assert!(!games.get(GAME).unwrap().is_open());
 }
 
 #[test]
 fn a_move_made_during_a_save_leaves_the_game_unsaved() {
-    let mut games = Games::new(false);
-    let (lease, _) = games.lease(record(1, ADA), LAPTOP, true, NOW);
+    let mut games = Games::default();
+    let (lease, _) = games.lease(record(1, ADA), LAPTOP, Storage::Unclaimed, NOW);
     let before_move = games.get(GAME).unwrap().version();
     games.play(GAME, lease, Direction::Left, NOW).unwrap();
     games.mark_saved(GAME, before_move, 0);
@@ -53,35 +54,51 @@ fn a_move_made_during_a_save_leaves_the_game_unsaved() {
 
 #[test]
 fn a_visitors_game_is_saved_only_once_they_are_kept() {
-    let mut games = Games::new(true);
-    games.lease(record(1, ADA), LAPTOP, false, NOW);
+    let mut games = Games::default();
+    games.lease(record(1, ADA), LAPTOP, Storage::NotYet, NOW);
     assert_eq!(games.unsaved().len(), 0);
     games.start_saving_all_of(ADA);
     assert!(games.is_unsaved(GAME));
 }
 
 #[test]
-fn closing_a_game_is_saved_only_where_holders_are() {
-    for saves_holders in [false, true] {
-        let mut games = Games::new(saves_holders);
-        games.lease(record(1, ADA), LAPTOP, true, NOW);
-        games.mark_saved(GAME, games.get(GAME).unwrap().version(), 0);
-        let _ = games.release(GAME).unwrap();
-        assert_eq!(games.is_unsaved(GAME), saves_holders);
+fn a_game_stays_ours_until_its_closing_is_saved() {
+    let mut games = Games::default();
+    games.lease(record(1, ADA), LAPTOP, Storage::Claimed, NOW);
+    assert!(!games.is_unsaved(GAME));
+    let _ = games.release(GAME).unwrap();
+    assert!(games.is_unsaved(GAME) && games.get(GAME).unwrap().is_ours());
+    games.mark_saved(GAME, games.get(GAME).unwrap().version(), 0);
+    assert!(!games.is_unsaved(GAME) && !games.get(GAME).unwrap().is_ours());
+}
+
+#[test]
+fn only_the_latest_saved_moves_can_be_written_again() {
+    let mut long = record(1, ADA);
+    long.tail.0 = (0..3000).map(|byte| byte as u8).collect();
+    let mut games = Games::default();
+    games.lease(long.clone(), LAPTOP, Storage::Claimed, NOW);
+    for bytes in [2500, 400] {
+        games.mark_saved(GAME, games.get(GAME).unwrap().version(), bytes);
     }
+    assert!(!games.restore_moves(GAME, 0));
+    assert!(games.restore_moves(GAME, 2000));
+    long.take_stored_moves(2000);
+    assert_eq!(games.get(GAME).unwrap().record(), &long);
+    assert!(games.is_unsaved(GAME));
 }
 
 #[test]
 fn the_indexes_follow_moves_transfers_and_removals() {
-    let mut games = Games::new(false);
+    let mut games = Games::default();
     let order = |games: &Games| {
         games
             .best_first()
             .map(|game| game.record().id.0)
             .collect::<Vec<_>>()
     };
-    games.lease(record(1, ADA), LAPTOP, true, NOW);
-    let (lease, _) = games.lease(record(2, BOB), PHONE, true, NOW);
+    games.lease(record(1, ADA), LAPTOP, Storage::Unclaimed, NOW);
+    let (lease, _) = games.lease(record(2, BOB), PHONE, Storage::Unclaimed, NOW);
     assert_eq!(order(&games), [1, 2]);
     games.play(GameId(2), lease, Direction::Left, NOW).unwrap();
     assert_eq!(order(&games), [2, 1]);
@@ -95,21 +112,22 @@ fn the_indexes_follow_moves_transfers_and_removals() {
 }
 
 #[test]
-fn a_copy_replaces_our_game_only_from_a_later_epoch() {
-    let mut games = Games::new(true);
-    games.lease(record(1, ADA), LAPTOP, true, NOW);
-    assert!(games.copy(record(1, ADA), ServerId(2), true, NOW).is_none());
-
-    let claimed = GameRecord {
-        epoch: 1,
-        ..record(1, ADA)
+fn a_copy_replaces_only_an_earlier_copy() {
+    let source = GameSource {
+        open_on: Some(ServerId(2)),
+        heard_at: NOW,
     };
-    let copied = games.copy(claimed, ServerId(2), true, NOW).unwrap();
-    assert!(copied.replaced_ours);
-    assert_eq!(taken_from(&copied.changes), [LAPTOP]);
-    assert!(!games.is_unsaved(GAME));
-    assert!(games.copy(record(1, ADA), ServerId(3), true, NOW).is_none());
-
-    assert_eq!(games.close_copies(|server| server == ServerId(2)), [GAME]);
+    let mut later = record(1, ADA);
+    later.play(Direction::Left, 0, NOW).unwrap();
+    let mut games = Games::default();
+    assert!(games.copy(record(1, ADA), source).is_some());
+    assert!(games.copy(later.clone(), source).is_some());
+    assert!(games.copy(later.clone(), source).is_none());
+    assert!(games.copy(record(1, ADA), source).is_none());
+    assert!(games.close_copy(GAME, |from| from == source).is_some());
     assert!(!games.get(GAME).unwrap().is_open());
+
+    games.lease(record(1, ADA), LAPTOP, Storage::Claimed, NOW);
+    assert!(games.copy(later, source).is_none());
+    assert!(games.close_copy(GAME, |_| true).is_none());
 }

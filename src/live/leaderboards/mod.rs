@@ -5,7 +5,7 @@ mod ranking;
 pub(crate) use ranking::Ranking;
 
 use crate::model::id::{GameId, IdMap, IdSet, PlayerId};
-use crate::model::leaderboard::{Category, LeaderboardId, RankedScore};
+use crate::model::leaderboard::{LeaderboardEntry, LeaderboardId, RankedScore};
 use crate::model::time::Day;
 
 /// The rankings of all time, of this week, and of today's and yesterday's daily.
@@ -16,6 +16,8 @@ use crate::model::time::Day;
 pub(crate) struct Leaderboards {
     rankings: IdMap<LeaderboardId, Ranking>,
     outdated: IdSet<PlayerId>,
+    /// Games that an admin has removed. A message that was already on its way may still name one.
+    removed: IdSet<GameId>,
 }
 
 impl Leaderboards {
@@ -23,14 +25,38 @@ impl Leaderboards {
         self.rankings.get(&id)
     }
 
-    /// Puts a score on each leaderboard where it is its player's best.
-    pub fn offer(&mut self, score: RankedScore, today: Day) {
-        for id in Category::of(score.slot).leaderboards(score.day) {
+    /// Puts a score on each leaderboard where it is its player's best. Says whether one changed.
+    pub fn offer(&mut self, score: RankedScore, today: Day) -> bool {
+        if self.removed.contains(&score.entry.game) {
+            return false;
+        }
+        let mut has_changed = false;
+        for id in score.leaderboards() {
             if id.period.is_kept(today) {
                 let ranking = self.rankings.entry(id).or_insert_with(Ranking::new);
-                ranking.offer(score.entry);
+                has_changed |= ranking.offer(score.entry);
             }
         }
+        has_changed
+    }
+
+    /// The entries of this score's game, at whatever position the leaderboards have it.
+    pub fn entries_of(&self, score: &RankedScore) -> impl Iterator<Item = &LeaderboardEntry> {
+        let LeaderboardEntry { player, game, .. } = score.entry;
+        let rankings = score.leaderboards().into_iter().flat_map(|id| self.get(id));
+        let entries = rankings.filter_map(move |ranking| ranking.entry_of(player));
+        entries.filter(move |entry| entry.game == game)
+    }
+
+    /// The games that are among the first `count` of any leaderboard.
+    pub fn top_games(&self, count: usize) -> IdSet<GameId> {
+        let rankings = self.rankings.values();
+        let entries = rankings.flat_map(|ranking| ranking.best_first().take(count));
+        entries.map(|entry| entry.game).collect()
+    }
+
+    pub fn mark_removed(&mut self, game: GameId) {
+        self.removed.insert(game);
     }
 
     pub fn remove(&mut self, player: PlayerId) {
@@ -55,6 +81,7 @@ impl Leaderboards {
     /// Takes the rankings of `fresh`. Those who were outdated still are.
     pub fn replace(&mut self, fresh: Leaderboards) {
         self.rankings = fresh.rankings;
+        self.removed.clear();
     }
 
     pub fn mark_outdated(&mut self, player: PlayerId) {
@@ -74,7 +101,7 @@ impl Leaderboards {
 mod tests {
     use super::*;
     use crate::game::Mode;
-    use crate::model::leaderboard::LeaderboardEntry;
+    use crate::model::leaderboard::Category;
     use crate::model::record::GameSlot;
 
     const ADA: PlayerId = PlayerId(1);

@@ -31,23 +31,25 @@ impl Ranking {
     }
 
     /// Keeps the entry if it beats its player's best, or is a later position of that same game.
-    pub(super) fn offer(&mut self, entry: LeaderboardEntry) {
+    /// Says whether the order or a score has changed.
+    pub(super) fn offer(&mut self, entry: LeaderboardEntry) -> bool {
         let key = sort_key(&entry);
         let Some(best) = self.entries.get_mut(&entry.player) else {
             self.entries.insert(entry.player, entry);
             self.order.insert(key);
-            return;
+            return true;
         };
         let best_key = sort_key(best);
         let is_later_position = entry.game == best.game && entry.moves > best.moves;
         if key >= best_key && !is_later_position {
-            return;
+            return false;
         }
         *best = entry;
         if key != best_key {
             self.order.remove(&best_key);
             self.order.insert(key);
         }
+        key != best_key
     }
 
     pub(super) fn remove(&mut self, player: PlayerId) {
@@ -67,6 +69,11 @@ impl Ranking {
     /// How many players have a better game than this.
     pub fn index_of(&self, entry: &LeaderboardEntry) -> usize {
         self.order.rank(&sort_key(entry))
+    }
+
+    pub fn best_first(&self) -> impl Iterator<Item = &LeaderboardEntry> {
+        let players = self.order.iter().map(|(_, _, player)| player);
+        players.filter_map(|player| self.entries.get(player))
     }
 
     pub fn at(&self, index: usize) -> Option<&LeaderboardEntry> {

@@ -41,12 +41,23 @@ pub(crate) struct Arrival {
 
 /// Counts the changes to a player's settings, so that a save knows whether it wrote the last one.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct SettingsVersion(u32);
+struct SettingsVersion(u32);
+
+/// A player's settings as a save found them.
+#[derive(Clone, Copy)]
+pub(crate) struct UnsavedSettings {
+    /// What they were when they were last read or saved.
+    pub before: PlayerSettings,
+    pub after: PlayerSettings,
+    version: SettingsVersion,
+}
 
 /// A player who is connected here, or who left changes that are not saved yet.
 struct OnlinePlayer {
     registration: Registration,
     settings: PlayerSettings,
+    /// A save writes only what differs from these.
+    stored_settings: PlayerSettings,
     version: SettingsVersion,
     /// What they have logged in with, oldest first. A player who is not stored has only one.
     credentials: Vec<Credential>,
@@ -87,6 +98,10 @@ impl Players {
 
     pub fn name(&self, player: PlayerId) -> Name {
         self.profile(player).name
+    }
+
+    pub fn is_known(&self, player: PlayerId) -> bool {
+        self.profiles.contains_key(&player)
     }
 
     pub fn is_private(&self, player: PlayerId) -> bool {
@@ -139,6 +154,14 @@ impl Players {
         self.online.contains_key(&player)
     }
 
+    /// Each credential that a stored player who is online has logged in with.
+    pub fn stored_logins(&self) -> Vec<(PlayerId, Credential)> {
+        let logins = self.logins.iter();
+        let stored =
+            logins.filter(|(_, player)| self.registration(**player) == Registration::Stored);
+        stored.map(|(key, &player)| (player, key.clone())).collect()
+    }
+
     /// `None` if another visitor has taken the name in the meantime.
     pub fn arrive(&mut self, arrival: Arrival, credential: &Credential) -> Option<PlayerId> {
         let Arrival {
@@ -155,6 +178,7 @@ impl Players {
         let online = self.online.entry(player).or_insert_with(|| OnlinePlayer {
             registration,
             settings,
+            stored_settings: settings,
             version: SettingsVersion::default(),
             credentials: Vec::new(),
             opening_lock: Arc::default(),
@@ -274,10 +298,11 @@ impl Players {
 
     /// Takes settings that another server saved, unless newer ones are waiting here.
     pub fn adopt_settings(&mut self, player: PlayerId, settings: PlayerSettings) {
-        if !self.has_unsaved_settings(player)
-            && let Some(online) = self.online.get_mut(&player)
+        if let Some(online) = self.online.get_mut(&player)
+            && online.settings == online.stored_settings
         {
             online.settings = settings;
+            online.stored_settings = settings;
         }
     }
 
@@ -290,18 +315,24 @@ impl Players {
     }
 
     /// `None` until the player has a row to save them in.
-    pub fn settings_to_save(&self, player: PlayerId) -> Option<(PlayerSettings, SettingsVersion)> {
+    pub fn settings_to_save(&self, player: PlayerId) -> Option<UnsavedSettings> {
         let online = self.online.get(&player)?;
-        (online.registration == Registration::Stored).then_some((online.settings, online.version))
+        (online.registration == Registration::Stored).then_some(UnsavedSettings {
+            before: online.stored_settings,
+            after: online.settings,
+            version: online.version,
+        })
     }
 
-    /// Settings that have changed since `version` stay unsaved.
-    pub fn mark_settings_saved(&mut self, player: PlayerId, version: SettingsVersion) {
-        if self
-            .online
-            .get(&player)
-            .is_some_and(|online| online.version == version)
-        {
+    /// Settings that have changed since `saved` stay unsaved.
+    pub fn mark_settings_saved(&mut self, player: PlayerId, saved: UnsavedSettings) {
+        let Some(online) = self.online.get_mut(&player) else {
+            return;
+        };
+        if saved.before != saved.after {
+            online.stored_settings = saved.after;
+        }
+        if online.version == saved.version {
             self.unsaved_settings.remove(&player);
         }
     }

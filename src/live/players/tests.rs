@@ -72,7 +72,7 @@ fn nothing_of_a_visitors_is_saved_until_they_are_kept() {
     assert_eq!(players.pending_credential(ADA), Some(key(ADA)));
     assert!(players.settings_to_save(ADA).is_none());
     players.mark_stored(ADA);
-    assert_eq!(players.settings_to_save(ADA).unwrap().0, last_game(1));
+    assert_eq!(players.settings_to_save(ADA).unwrap().after, last_game(1));
 }
 
 #[test]
@@ -80,13 +80,13 @@ fn a_change_made_during_a_save_stays_unsaved_and_outranks_another_servers() {
     let mut players = Players::default();
     arrive(&mut players, ADA, "ada", Registration::Stored);
     players.mark_seen(ADA);
-    let (_, before_change) = players.settings_to_save(ADA).unwrap();
+    let before_change = players.settings_to_save(ADA).unwrap();
     players.change_settings(ADA, |settings| *settings = last_game(1));
     players.mark_settings_saved(ADA, before_change);
     players.adopt_settings(ADA, last_game(2));
     assert_eq!(players.settings(ADA), last_game(1));
 
-    let (_, latest) = players.settings_to_save(ADA).unwrap();
+    let latest = players.settings_to_save(ADA).unwrap();
     players.mark_settings_saved(ADA, latest);
     players.adopt_settings(ADA, last_game(2));
     assert_eq!(players.settings(ADA), last_game(2));

@@ -6,7 +6,7 @@ use crate::model::ban::{BanExpiry, BanTarget, parse_range};
 use crate::model::time::Millis;
 use crate::service::error::RequestError;
 use crate::service::{Services, State, leaderboard, names, save};
-use crate::store::StoreError;
+use crate::store::{LockKey, StoreError};
 
 /// A ban, with its target as an admin would type it.
 pub(crate) struct NamedBan {
@@ -45,7 +45,7 @@ pub(crate) async fn ban(
         save::store_player(services, player).await?;
     }
 
-    let mut transaction = services.begin().await?;
+    let mut transaction = begin(services).await?;
     transaction.sql().ban(target, expiry).await?;
     transaction.publish(Event::Banned(target, expiry));
     transaction.commit().await?;
@@ -58,7 +58,7 @@ pub(crate) async fn ban(
 pub(crate) async fn unban(admin: Admin<'_>, text: &str) -> Result<String, RequestError> {
     let services = admin.services();
     let target = find_target(services, text).await?;
-    let was_banned = lift(services, services.begin().await?, target).await?;
+    let was_banned = lift(services, begin(services).await?, target).await?;
     if !was_banned {
         return Err(RequestError::UnknownBan);
     }
@@ -70,7 +70,7 @@ pub(crate) async fn unban(admin: Admin<'_>, text: &str) -> Result<String, Reques
 pub(in crate::service) async fn lift_expired(services: &Services) -> Result<(), StoreError> {
     while first_expired(services).is_some() {
         // Beginning catches up with other servers, which may have renewed the ban.
-        let transaction = services.begin().await?;
+        let transaction = begin(services).await?;
         let Some(target) = first_expired(services) else {
             break;
         };
@@ -79,6 +79,12 @@ pub(in crate::service) async fn lift_expired(services: &Services) -> Result<(), 
         tracing::info!(target, "a ban has ended");
     }
     Ok(())
+}
+
+async fn begin(services: &Services) -> Result<Transaction<'_>, StoreError> {
+    let mut transaction = services.begin().await?;
+    transaction.lock(LockKey::Bans).await?;
+    Ok(transaction)
 }
 
 fn first_expired(services: &Services) -> Option<BanTarget> {

@@ -7,13 +7,15 @@ use std::net::IpAddr;
 
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::{Services, State, account, leaderboard, names, replica, save};
-use crate::cluster::Event;
+use super::{Services, State, account, drain, leaderboard, names, peers, save};
+use crate::cluster::{Event, PeerRequest};
+use crate::model::announcement::Announcement;
 use crate::model::credential::Credential;
-use crate::model::id::{GameId, SessionId};
+use crate::model::id::{GameId, ServerId, SessionId};
 use crate::model::name::Name;
 use crate::model::player::NameLock;
 use crate::model::presence::RosterEntry;
+use crate::store::LockKey;
 
 /// Proof that a session came with an admin's key. Every action here takes one.
 #[derive(Clone, Copy)]
@@ -56,16 +58,38 @@ pub(crate) fn check_key(
 /// Everyone who is playing, on all servers, longest first.
 pub(crate) async fn who(admin: Admin<'_>) -> Result<Vec<RosterEntry>, RequestError> {
     let services = admin.services();
-    let mut everyone = services.cluster.other_rosters(services).await?;
-    let here = services.cluster.server();
-    let playing = services.state().sessions.playing_ids();
-    let entry = |state: &State, &id: &SessionId| replica::roster_entry(state, id, here);
-    everyone.extend(services.read_each(&playing, entry).await);
+    let mut everyone = playing_here(services).await;
+    for reply in peers::ask_all(services, PeerRequest::Roster).await {
+        everyone.extend(reply.roster);
+    }
     let sorting = move || {
         everyone.sort_by_key(|entry| entry.since);
         everyone
     };
     Ok(services.background.run(sorting).await)
+}
+
+pub(super) async fn playing_here(services: &Services) -> Vec<RosterEntry> {
+    let playing = services.state().sessions.playing_ids();
+    let entry = |state: &State, &id: &SessionId| {
+        let session = state.sessions.get(id)?;
+        Some(RosterEntry {
+            player: session.player,
+            name: state.players.name(session.player),
+            address: session.address,
+            since: session.since,
+            server: services.cluster.server(),
+        })
+    };
+    services.read_each(&playing, entry).await
+}
+
+/// Drains the server that the admin is connected to, and gives its number.
+pub(crate) fn drain_server(admin: Admin<'_>) -> ServerId {
+    let server = admin.services().cluster.server();
+    drain::start(admin.services());
+    admin.log("drain", &server.0.to_string());
+    server
 }
 
 pub(crate) async fn kick(admin: Admin<'_>, name: &str) -> Result<Name, RequestError> {
@@ -81,7 +105,8 @@ pub(crate) async fn kick(admin: Admin<'_>, name: &str) -> Result<Name, RequestEr
             (player, admin.session.viewer().name_of(player))
         }
     };
-    broadcast(admin, Event::PlayerKicked(player)).await?;
+    let now = admin.services().now();
+    broadcast(admin, Event::PlayerKicked(player, now)).await?;
     admin.log("kick", name.as_str());
     Ok(name)
 }
@@ -104,6 +129,7 @@ pub(crate) async fn rename(
     save::store_player(services, player).await?;
 
     let mut transaction = services.begin().await?;
+    transaction.lock(LockKey::Player(player)).await?;
     let sql = transaction.sql();
     names::check_free(services, sql, &new, player).await?;
     match lock {
@@ -126,7 +152,7 @@ pub(crate) async fn remove_game(admin: Admin<'_>, game: GameId) -> Result<Name, 
         .get(game)
         .map(|game| game.record().player);
     if let Some(player) = in_memory {
-        save::save_all_of(services, player).await?;
+        save::save_players(services, &[player]).await?;
     }
 
     let mut transaction = services.begin().await?;
@@ -147,7 +173,8 @@ pub(crate) async fn announce(admin: Admin<'_>, text: &str) -> Result<(), Request
     if let Some(word) = text.split_whitespace().find(is_blocked) {
         return Err(RequestError::WordBlocked(word.to_owned()));
     }
-    broadcast(admin, Event::Announcement(text.to_owned())).await?;
+    let announcement = Announcement::new(text, admin.services().now());
+    broadcast(admin, Event::Announced(announcement)).await?;
     admin.log("announce", text);
     Ok(())
 }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::accepts_moves;
+use crate::cluster::Claimed;
 use crate::game::{Direction, Game, Turn};
-use crate::live::games::LeaseId;
-use crate::model::id::{GameId, SessionId};
+use crate::live::games::{LeaseId, Storage};
+use crate::model::id::{GameId, PlayerId, SessionId};
 use crate::model::record::{GameKind, GameRecord, GameSummary, RankStatus};
 use crate::service::watch::watcher_count;
 use crate::service::{Services, State, StateGuard};
@@ -77,17 +78,21 @@ impl GameLease {
         services: &Arc<Services>,
         mut state: StateGuard,
         session: SessionId,
-        record: GameRecord,
+        game: Claimed,
     ) -> GameLease {
-        let summary = record.summary();
-        let should_save = !state.players.registration(summary.player).is_visitor();
-        let (id, changes) = state
-            .games
-            .lease(record, session, should_save, services.now());
+        let summary = game.record.summary();
+        let storage = if game.is_stored_open {
+            Storage::Claimed
+        } else if state.players.registration(summary.player).is_visitor() {
+            Storage::NotYet
+        } else {
+            Storage::Unclaimed
+        };
+        let now = services.now();
+        let (id, changes) = state.games.lease(game.record, session, storage, now);
         state.games_opened_or_closed(changes);
-        remember_as_last_game(&mut state, &summary);
+        remember_as_last_game(services, &mut state, &summary);
         drop(state);
-        services.cluster.request_early_save();
         GameLease {
             services: services.clone(),
             session,
@@ -112,9 +117,10 @@ impl GameLease {
         self.summary = played.summary;
 
         // Nothing of a visitor's is saved before their first move.
-        if self.summary.game.moves() == 1 {
-            state.register_player(self.summary.player);
-            self.services.cluster.request_early_save();
+        let player = self.summary.player;
+        if self.summary.game.moves() == 1 && state.players.registration(player).is_visitor() {
+            state.register_player(player);
+            save_soon(&self.services, &mut state, player);
         }
         state.rank_game(self.summary.id, now);
         // Watchers and rivals are woken once `state` is dropped.
@@ -152,7 +158,7 @@ impl GameLease {
         let mut state = self.services.state();
         self.check_playable(&state)?;
         state.games.end(id);
-        *self = GameLease::take(&self.services, state, self.session, record);
+        *self = GameLease::take(&self.services, state, self.session, record.into());
         Ok(())
     }
 
@@ -203,9 +209,13 @@ impl Drop for GameLease {
 }
 
 /// `me` shows the last game, and a bare `ssh` resumes the last solo mode.
-fn remember_as_last_game(state: &mut State, game: &GameSummary) {
+fn remember_as_last_game(services: &Services, state: &mut State, game: &GameSummary) {
     if game.slot.kind == GameKind::Bot {
         return;
+    }
+    let last_mode = state.players.settings(game.player).preferences.mode;
+    if game.slot.kind == GameKind::Solo && game.slot.mode != last_mode {
+        save_soon(services, state, game.player);
     }
     state.players.change_settings(game.player, |settings| {
         settings.last_game = Some(game.id);
@@ -213,4 +223,10 @@ fn remember_as_last_game(state: &mut State, game: &GameSummary) {
             settings.preferences.mode = game.slot.mode;
         }
     });
+}
+
+/// For a change that another server needs if the player connects to it next.
+fn save_soon(services: &Services, state: &mut State, player: PlayerId) {
+    state.save_status.mark_urgent(player);
+    services.urgent_save.notify_one();
 }

@@ -101,42 +101,37 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
         let resumable =
             ours_in_slot(&state, player, new.slot).filter(|record| record.is_resumable());
         if let Some(record) = resumable.last().cloned() {
-            return Ok(GameLease::take(services, state, session.id(), record));
+            return Ok(GameLease::take(
+                services,
+                state,
+                session.id(),
+                record.into(),
+            ));
         }
         // A game in memory is newer than any that the database has in the same slot.
         let is_in_memory = ours_in_slot(&state, player, new.slot).next().is_some();
         !is_in_memory && state.players.registration(player) == Registration::Stored
     };
-    if may_be_stored {
-        let stored =
-            cluster::claim_game(&services.cluster, services.as_ref(), player, new.slot).await?;
-        if let Some(record) = stored {
-            return Ok(GameLease::take(
-                services,
-                services.state(),
-                session.id(),
-                record,
-            ));
-        }
-    }
 
+    let id = GameId(services.next_id());
     let game = Game::new(new.slot.mode, new.seed);
-    let mut record = GameRecord::new(
-        GameId(services.next_id()),
-        player,
-        new.slot.kind,
-        game,
-        new.starts_at,
-    );
+    let mut record = GameRecord::new(id, player, new.slot.kind, game, new.starts_at);
     record.rank_status = new.rank_status;
+    let game = if may_be_stored {
+        cluster::claim_game(&services.cluster, services.as_ref(), record).await?
+    } else {
+        record.into()
+    };
+
     let state = services.state();
-    if state.sessions.is_closed() {
+    let is_only_in_memory = game.record.id == id && !game.is_stored_open;
+    if is_only_in_memory && state.sessions.is_closed() {
         return Err(DisconnectReason::Shutdown.into());
     }
-    if !accepts_moves(&state) {
+    if is_only_in_memory && !accepts_moves(&state) {
         return Err(RequestError::Unavailable);
     }
-    Ok(GameLease::take(services, state, session.id(), record))
+    Ok(GameLease::take(services, state, session.id(), game))
 }
 
 fn ours_in_slot(

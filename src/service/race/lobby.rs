@@ -2,15 +2,15 @@
 
 use super::{is_blocked, subscribe, with_finishers};
 use crate::cluster::{Event, Transaction};
-use crate::live::topics::Topic;
-use crate::model::id::{PlayerId, RaceId, ServerId};
+use crate::model::id::{PlayerId, RaceId};
 use crate::model::race::{Entrant, Race, Rematch, Room};
+use crate::model::topic::Topic;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
 use crate::service::subscription::Subscription;
 use crate::service::viewer::Viewer;
 use crate::service::{Services, State, account, admission};
-use crate::store::{Sql, StoreError};
+use crate::store::{LockKey, Sql, StoreError};
 
 /// Enters a room's race or a quick match, or returns to one. The place in a lobby lasts as long as
 /// the subscription.
@@ -24,7 +24,12 @@ pub(crate) async fn enter(
     if is_blocked(services, room.as_ref()) {
         return Err(RequestError::NameBlocked);
     }
+    let is_running_it = || super::unfinished(session).is_some_and(|race| race.room == room);
+    if services.is_draining() && !is_running_it() {
+        return Err(RequestError::Draining);
+    }
     let mut transaction = account::begin_change(session).await?;
+    transaction.sql().lock(LockKey::Room(room.as_ref())).await?;
     let found = match &room {
         Some(room) => race_in_room(services, transaction.sql(), room).await?,
         None => quick_match_for(services, transaction.sql(), player).await?,
@@ -113,6 +118,7 @@ async fn change_race(
     change: impl FnOnce(&mut Race),
 ) -> Result<(), StoreError> {
     let mut transaction = services.begin().await?;
+    transaction.sql().lock(LockKey::Race(id)).await?;
     let Some(mut race) = transaction.sql().race(id).await? else {
         services.state().races.remove(id);
         return Ok(());
@@ -129,33 +135,31 @@ async fn commit_race(mut transaction: Transaction<'_>, race: Race) -> Result<(),
 }
 
 async fn lobbies_with_leavers(services: &Services) -> Vec<RaceId> {
-    let here = services.cluster.server();
     let lobbies: Vec<_> = services.state().races.lobbies().collect();
     let if_left = |state: &State, &id: &RaceId| {
         let mut entrants = state.races.get(id)?.entrants.iter();
-        let has_leaver = entrants.any(|entrant| has_left(state, here, id, entrant));
+        let has_leaver = entrants.any(|entrant| has_left(services, state, id, entrant));
         has_leaver.then_some(id)
     };
     services.read_each(&lobbies, if_left).await
 }
 
 fn drop_leavers(services: &Services, race: &mut Race) {
-    let here = services.cluster.server();
     let id = race.id;
     let state = services.state();
     race.drop_entrants(
-        |entrant| has_left(&state, here, id, entrant),
+        |entrant| has_left(services, &state, id, entrant),
         services.now(),
     );
 }
 
-/// Whether an entrant has closed the lobby's screen, or their server has died.
-fn has_left(state: &State, here: ServerId, race: RaceId, entrant: &Entrant) -> bool {
-    if entrant.server == here {
-        !state
-            .topics
-            .has_subscriber(Topic::Race(race), entrant.player)
-    } else {
-        !state.peers.is_alive(entrant.server)
+/// Whether an entrant has closed the lobby's screen, or their server is draining or has died.
+fn has_left(services: &Services, state: &State, race: RaceId, entrant: &Entrant) -> bool {
+    if entrant.server != services.cluster.server() {
+        return !state.peers.is_alive(entrant.server);
     }
+    let is_waiting = state
+        .topics
+        .has_subscriber(Topic::Race(race), entrant.player);
+    !is_waiting || services.is_draining()
 }

@@ -11,11 +11,11 @@ use super::session::PlayerSession;
 use super::subscription::Subscription;
 use super::viewer::Viewer;
 use super::{Services, State, history};
-use crate::live::topics::Topic;
 use crate::model::id::RaceId;
 use crate::model::race::{COUNTDOWN, RACE_LENGTH, Race, Room};
 use crate::model::record::{GameKind, GameSlot, RankStatus};
 use crate::model::runner::{Runner, RunnerRole};
+use crate::model::topic::Topic;
 
 pub(crate) fn subscribe(session: &PlayerSession, race: RaceId) -> Subscription {
     Subscription::new(session, Topic::Race(race))
@@ -54,6 +54,12 @@ pub(crate) async fn open_game(
     race: &Race,
 ) -> Result<GameLease, RequestError> {
     let has_entered = race.entrant(session.player()).is_some();
+    if !has_entered
+        && session.services().is_draining()
+        && unfinished_challenge(session).await != Some(race.id)
+    {
+        return Err(RequestError::Draining);
+    }
     let (starts_at, rank_status) = match race.starts_at {
         Some(start) if has_entered => (start, RankStatus::Ranked),
         _ => (session.services().now() + COUNTDOWN, RankStatus::Challenge),
@@ -103,7 +109,7 @@ fn is_blocked(services: &Services, room: Option<&Room>) -> bool {
 }
 
 /// Marks the entrants whose boards have blocked since the race was read.
-fn with_finishers(state: &State, mut race: Race) -> Race {
+pub(super) fn with_finishers(state: &State, mut race: Race) -> Race {
     for entrant in &mut race.entrants {
         let record = state.games.attempt_at(race.id, entrant.player);
         entrant.finished |= record.is_some_and(|record| record.ended);

@@ -1,5 +1,7 @@
 //! Standings, and finished races to run against.
 
+use std::cmp::Reverse;
+
 use super::{is_blocked, with_finishers};
 use crate::coach::house;
 use crate::game::playback::Playback;
@@ -174,8 +176,8 @@ async fn records_of(
         sql.records_of_race(race.id, viewer.player(), challengers)
             .await?,
     );
-    // The sort is stable, so of two copies of a game the one from memory is first, and stays.
-    records.sort_by_key(|record| record.id);
+    // Of two copies of a game the later is first, and stays.
+    records.sort_by_key(|record| (record.id, Reverse(record.version())));
     records.dedup_by_key(|record| record.id);
 
     let state = services.state();

@@ -1,86 +1,93 @@
 //! What each committed event does to memory.
 
-use crate::cluster::{Event, Origin, SavedGame};
-use crate::model::announcement::Announcement;
+use crate::cluster::Event;
 use crate::model::ban::{BanExpiry, BanTarget};
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
-use crate::model::id::{GameId, PlayerId, ServerId};
+use crate::model::id::{GameId, PlayerId};
 use crate::model::leaderboard::RankedScore;
-use crate::model::presence::Presence;
 use crate::model::race::Race;
+use crate::model::record::Epoch;
 use crate::model::time::Timestamp;
 use crate::service::{Services, State};
 
-pub(super) fn apply_all(services: &Services, origin: Origin, events: Vec<Event>) {
+pub(super) fn apply(services: &Services, event: Event) {
     let now = services.now();
-    if let Origin::Other(server) = origin {
-        services.state().peers.mark_heard(server, now);
-    }
-    // The lock is taken for each event, so that moves can go in between.
-    for event in events {
-        apply(services, origin, event, now);
-    }
-}
-
-fn apply(services: &Services, origin: Origin, event: Event, now: Timestamp) {
     let state = &mut *services.state();
-    match (event, origin) {
-        (Event::ProfileChanged(player, profile), _) => {
+    match event {
+        Event::ProfileChanged(player, profile) => {
+            // Only the first profile of a player who is new elsewhere is on no screen yet.
+            if state.players.is_known(player) && state.players.profile(player) != profile {
+                state.topics.mark_lists_changed();
+            }
             state.players.set_profile(player, profile);
             state.profile_changed(player);
         }
-        (Event::Reranked(player, scores), _) => rerank(state, player, scores, now),
-        (Event::GameUnranked(game), _) => unrank(state, game),
-        (Event::GameSuperseded(game), _) => state.remove_game(game),
-        (Event::PlayerDeleted(player, reason), _) => state.delete_player(player, reason),
-        (Event::PlayerKicked(player), _) => state
-            .sessions
-            .disconnect_player(player, DisconnectReason::Kicked),
-        (Event::CredentialUnlinked(player, credential), _) => unlink(state, player, &credential),
-        (Event::RaceChanged(race), _) => {
+        Event::SettingsSaved(player, settings) => {
+            state.players.adopt_settings(player, settings);
+            for session in state.sessions.ids_of(player) {
+                state.sessions.wake(session);
+            }
+        }
+        Event::ScoreSettled(score) => settle_score(state, score, now),
+        Event::Reranked(player, scores) => state.rerank(player, scores, now),
+        Event::GameUnranked(game) => unrank(state, game),
+        Event::GameSuperseded(game) => state.remove_game(game),
+        Event::GameTaken(game, epoch) => lose_game(state, game, epoch),
+        Event::PlayerDeleted(player, reason) => state.delete_player(player, reason),
+        Event::PlayerKicked(player, at) => kick(state, player, at),
+        Event::CredentialUnlinked(player, credential) => unlink(state, player, &credential),
+        Event::RaceChanged(race) => {
             if let Some(end) = race.ends_at() {
                 services.clock.keep_steady_until(end);
             }
             put_race(state, race);
         }
-        (Event::Banned(target, expiry), _) => ban(state, target, expiry),
-        (Event::Unbanned(target), _) => state.bans.remove(target),
-        (Event::Announcement(text), _) => state.topics.announce(Announcement::new(&text, now)),
+        Event::RunFinished(race, player) => {
+            state.races.mark_finished(race, player);
+            state.race_changed(race);
+        }
+        Event::Banned(target, expiry) => ban(state, target, expiry),
+        Event::Unbanned(target) => state.bans.remove(target),
+        Event::Announced(announcement) => state.topics.announce(announcement),
+    }
+}
 
-        // The rest tell other servers what the sender's memory already has.
-        (_, Origin::ThisServer) => {}
-        (Event::GamesSaved(games), Origin::Other(server)) => {
-            for game in games {
-                copy_game(state, server, game, now);
-            }
-        }
-        (Event::SettingsSaved(players), Origin::Other(_)) => {
-            for (player, settings) in players {
-                state.players.adopt_settings(player, settings);
-            }
-        }
-        (Event::Presence(presence), Origin::Other(server)) => set_presence(state, server, presence),
-        (Event::GameWanted(game), Origin::Other(_)) => {
-            state.release_game(game);
-            services.cluster.request_early_save();
+fn settle_score(state: &mut State, score: RankedScore, now: Timestamp) {
+    let RankedScore { entry, .. } = score;
+    let is_ours = state
+        .games
+        .get(entry.game)
+        .is_some_and(|game| game.is_ours());
+    if is_ours || !state.players.is_known(entry.player) {
+        return;
+    }
+    // A server that died may have told of moves that it never saved.
+    let shown = state.leaderboards.entries_of(&score);
+    if shown.map(|shown| shown.moves).max() > Some(entry.moves) {
+        state.leaderboards.mark_outdated(entry.player);
+    }
+    state.rank(score, now);
+    state.peers.mark_game_closed(entry.game);
+    state.topics.mark_scores_changed();
+}
+
+fn lose_game(state: &mut State, id: GameId, new_epoch: Epoch) {
+    let ours = state.games.get(id).filter(|game| game.is_ours());
+    if ours.is_some_and(|game| game.record().epoch < new_epoch) {
+        state.abandon_game(id);
+    }
+}
+
+fn kick(state: &mut State, player: PlayerId, at: Timestamp) {
+    for id in state.sessions.ids_of(player) {
+        if state.sessions.get(id).is_some_and(|info| info.since <= at) {
+            state.sessions.disconnect(id, DisconnectReason::Kicked);
         }
     }
 }
 
-/// Replaces a player's entries with their best stored games, and with those in memory.
-fn rerank(state: &mut State, player: PlayerId, stored: Vec<RankedScore>, now: Timestamp) {
-    state.leaderboards.remove(player);
-    for score in stored {
-        state.rank(score, now);
-    }
-    for game in state.games.ids_of(player) {
-        state.rank_game(game, now);
-    }
-    state.topics.mark_lists_changed();
-}
-
-fn unlink(state: &mut State, player: PlayerId, credential: &Credential) {
+pub(super) fn unlink(state: &mut State, player: PlayerId, credential: &Credential) {
     for id in state.sessions.ids_of(player) {
         if state
             .sessions
@@ -113,48 +120,10 @@ pub(super) fn ban(state: &mut State, target: BanTarget, expiry: BanExpiry) {
 }
 
 /// The game's player is woken, to be told.
-fn unrank(state: &mut State, game: GameId) {
+pub(super) fn unrank(state: &mut State, game: GameId) {
+    state.leaderboards.mark_removed(game);
     state.games.unrank(game);
     if let Some(session) = state.games.get(game).and_then(|game| game.session()) {
         state.sessions.wake(session);
-    }
-}
-
-/// Takes in a game that another server saved.
-pub(super) fn copy_game(state: &mut State, server: ServerId, saved: SavedGame, now: Timestamp) {
-    let id = saved.record.id;
-    let player = saved.record.player;
-    let Some(copied) = state.games.copy(saved.record, server, saved.open, now) else {
-        return;
-    };
-    if copied.replaced_ours {
-        state.leaderboards.mark_outdated(player);
-    }
-    state.rank_game(id, now);
-    state.games_opened_or_closed(copied.changes);
-}
-
-/// Stops showing these servers' games as being played.
-pub(super) fn close_copies(state: &mut State, is_from: impl Fn(ServerId) -> bool) {
-    for game in state.games.close_copies(is_from) {
-        state.evict_game_if_idle(game);
-    }
-}
-
-fn set_presence(state: &mut State, server: ServerId, presence: Presence) {
-    let theirs = presence.host_key.clone();
-    let Some(earlier) = state.peers.set_presence(server, presence) else {
-        return;
-    };
-    state.topics.mark_lists_changed();
-    // A server that is leaving sends no key.
-    let ours = state.peers.own_host_key();
-    if !theirs.is_empty() && theirs != ours && theirs != earlier.host_key {
-        tracing::warn!(
-            server = server.0,
-            ours,
-            theirs,
-            "another server has a different host key; give them all the same file"
-        );
     }
 }

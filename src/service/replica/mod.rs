@@ -5,73 +5,43 @@ mod reload;
 
 use futures_util::future::BoxFuture;
 
-use super::{Services, State};
-use crate::cluster::{Event, Origin, Replica};
-use crate::model::id::{ServerId, SessionId};
-use crate::model::presence::{Presence, RosterEntry};
-use crate::store::{Revision, StoreError};
+use super::{Services, peers};
+use crate::cluster::{Event, ReloadCause, Replica};
+use crate::model::id::ServerId;
+use crate::model::presence::ServerLease;
+use crate::store::{Sql, StoreError};
 
 impl Replica for Services {
-    fn apply(&self, origin: Origin, events: Vec<Event>) {
-        events::apply_all(self, origin, events);
-    }
-
-    fn reload(&self) -> BoxFuture<'_, Result<Revision, StoreError>> {
-        Box::pin(reload::reload(self))
-    }
-
-    fn presence(&self) -> Presence {
-        let state = self.state();
-        Presence {
-            host_key: state.peers.own_host_key().to_owned(),
-            players: state.sessions.people_playing(),
-            watchers: state.topics.watcher_counts(),
+    fn apply(&self, events: Vec<Event>) {
+        // The lock is taken for each event, so that moves can go in between.
+        for event in events {
+            events::apply(self, event);
         }
     }
 
-    fn roster_changed(&self) -> bool {
-        self.state().sessions.roster_changed()
+    fn reload<'a>(
+        &'a self,
+        snapshot: &'a mut Sql,
+        cause: ReloadCause,
+    ) -> BoxFuture<'a, Result<(), StoreError>> {
+        Box::pin(reload::reload(self, snapshot, cause))
     }
 
-    fn take_roster(&self) -> Option<Vec<RosterEntry>> {
+    fn save_all_again(&self) {
         let mut state = self.state();
-        if !state.sessions.roster_changed() {
-            return None;
+        for game in state.games.ids() {
+            state.games.save_again(game);
         }
-        state.sessions.mark_roster_sent();
-        let playing = state.sessions.playing_ids().into_iter();
-        let entry = |id| roster_entry(&state, id, self.cluster.server());
-        Some(playing.filter_map(entry).collect())
     }
 
-    fn is_alive(&self, server: ServerId) -> bool {
-        self.state().peers.is_alive(server)
-    }
-
-    fn mark_synced(&self) {
+    fn mark_synced(&self, leases: &[(ServerId, ServerLease)]) {
         let mut state = self.state();
-        let dead = state.peers.mark_synced(self.now());
-        if !dead.is_empty() {
-            state.topics.mark_lists_changed();
-            events::close_copies(&mut state, |server| dead.contains(&server));
+        for server in state.peers.mark_synced(leases, self.now()) {
+            peers::remove(&mut state, server);
         }
     }
 
     fn mark_sync_failed(&self) {
-        let mut state = self.state();
-        state.peers.mark_sync_failed(self.now());
-        state.sessions.mark_roster_lost();
+        self.state().peers.mark_sync_failed(self.now());
     }
-}
-
-/// `None` if the session has ended.
-pub(super) fn roster_entry(state: &State, id: SessionId, server: ServerId) -> Option<RosterEntry> {
-    let session = state.sessions.get(id)?;
-    Some(RosterEntry {
-        player: session.player,
-        name: state.players.name(session.player),
-        address: session.address,
-        since: session.since,
-        server,
-    })
 }

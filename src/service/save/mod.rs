@@ -7,26 +7,29 @@ mod results;
 mod write;
 
 use tokio::task::yield_now;
+use tokio::time::sleep;
 
 use self::results::{apply_result, set_aside};
 use super::Services;
-use crate::live::games::GameVersion;
-use crate::live::players::SettingsVersion;
+use crate::cluster::Transaction;
+use crate::live::games::SavedVersion;
+use crate::live::players::UnsavedSettings;
 use crate::model::id::{GameId, PlayerId};
 use crate::store::{SaveOutcome, StoreError};
 
-/// Rows copied out of memory under one hold of the lock, so that no move waits long for it.
-const CHUNK: usize = 64;
-/// A save pauses between chunks, so that moves do not queue behind it. With more rows than this,
-/// the pauses would add up to too much.
-const MAX_ROWS_WITH_PAUSES: usize = 200 * CHUNK;
+/// With more rows than this, a save's pauses would add up to too much.
+const MAX_ROWS_WITH_PAUSES: usize = 12_800;
+/// Results noted in memory before moves are let in again.
+const RESULTS_AT_ONCE: usize = 256;
+const CLOSED_AT_ONCE: usize = 256;
 
-/// Something that the next save must write. Rows are written in this order.
+/// Something that the next save must write. Rows are written in this order, which is also that
+/// in which deleting a player locks them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum UnsavedRow {
     Player(PlayerId),
-    Game(GameId),
     Settings(PlayerId),
+    Game(GameId),
 }
 
 /// What became of one row, to note in memory once its transaction has committed.
@@ -39,12 +42,12 @@ enum SaveResult {
     },
     Game {
         id: GameId,
-        version: GameVersion,
+        version: SavedVersion,
         outcome: SaveOutcome,
     },
     Settings {
         player: PlayerId,
-        version: SettingsVersion,
+        saved: UnsavedSettings,
     },
 }
 
@@ -70,19 +73,48 @@ pub(super) async fn save_all(services: &Services) -> Result<(), StoreError> {
     Ok(())
 }
 
-/// Saves one player and their games, unless they are only a visitor.
-pub(super) async fn save_all_of(services: &Services, player: PlayerId) -> Result<(), StoreError> {
-    if services.state().players.registration(player).is_visitor() {
-        return Ok(());
-    }
-    store_player(services, player).await?;
-    let games = {
+/// Saves what is unsaved of these players and their games. A visitor has nothing unsaved.
+pub(super) async fn save_players(
+    services: &Services,
+    players: &[PlayerId],
+) -> Result<(), StoreError> {
+    let mut new_players = Vec::new();
+    let mut rest = Vec::new();
+    for &player in players {
         let state = services.state();
-        let ids = state.games.ids_of(player).into_iter();
-        let unsaved = ids.filter(|&game| state.games.is_unsaved(game));
-        unsaved.map(UnsavedRow::Game).collect()
-    };
-    save_rows(services, games).await
+        if state.players.pending_credential(player).is_some() {
+            new_players.push(UnsavedRow::Player(player));
+        }
+        if state.players.has_unsaved_settings(player) {
+            rest.push(UnsavedRow::Settings(player));
+        }
+        let games = state.games.ids_of(player).into_iter();
+        let unsaved = games.filter(|&game| state.games.is_unsaved(game));
+        rest.extend(unsaved.map(UnsavedRow::Game));
+    }
+    save_rows(services, new_players).await?;
+    save_rows(services, rest).await
+}
+
+/// Closes the games that servers left open when they died, an earlier run of this one included.
+pub(super) async fn close_abandoned_games(services: &Services) -> Result<(), StoreError> {
+    let here = services.cluster.server();
+    loop {
+        let mut sql = services.store.read().await?;
+        let games = sql.abandoned_games(here, CLOSED_AT_ONCE).await?;
+        drop(sql);
+        if games.is_empty() {
+            return Ok(());
+        }
+        let mut transaction = services.begin().await?;
+        let closed = transaction.sql().close_abandoned(&games, here).await?;
+        transaction.publish_scores(&closed).await?;
+        transaction.commit().await?;
+        if closed.is_empty() {
+            // Another server is at the same work.
+            return Ok(());
+        }
+    }
 }
 
 /// Makes sure that a player has a row in the database, even one who has only visited.
@@ -115,6 +147,7 @@ async fn save_rows(services: &Services, mut rows: Vec<UnsavedRow>) -> Result<(),
         return Ok(());
     }
     rows.sort_unstable();
+    rows.dedup();
     let mut batches = vec![rows.as_slice()];
     while let Some(batch) = batches.pop() {
         let BatchOutcome::Rejected(error) = save_batch(services, batch).await? else {
@@ -134,12 +167,13 @@ async fn save_rows(services: &Services, mut rows: Vec<UnsavedRow>) -> Result<(),
 
 /// Writes the rows in one transaction.
 async fn save_batch(services: &Services, rows: &[UnsavedRow]) -> Result<BatchOutcome, StoreError> {
-    let mut transaction = services.begin().await?;
-    let pauses = rows.len() <= MAX_ROWS_WITH_PAUSES && !services.closing.is_cancelled();
+    let mut transaction = Transaction::begin_first(&services.cluster, services).await?;
+    let pace = services.store.save_pace();
+    let may_pause = rows.len() <= MAX_ROWS_WITH_PAUSES && !services.closing.is_cancelled();
     let mut results = Vec::with_capacity(rows.len());
-    for (index, chunk) in rows.chunks(CHUNK).enumerate() {
-        if index > 0 && pauses {
-            transaction.pause().await;
+    for (index, chunk) in rows.chunks(pace.rows).enumerate() {
+        if let Some(pause) = pace.pause.filter(|_| index > 0 && may_pause) {
+            sleep(pause).await;
         }
         match write::write_rows(services, &mut transaction, chunk).await {
             Ok(written) => results.extend(written),
@@ -149,7 +183,7 @@ async fn save_batch(services: &Services, rows: &[UnsavedRow]) -> Result<BatchOut
     }
     // The next save must not start until memory knows what this one wrote.
     let _write_lock = transaction.commit_and_hold_lock().await?;
-    for chunk in results.chunks(4 * CHUNK) {
+    for chunk in results.chunks(RESULTS_AT_ONCE) {
         let now = services.now();
         for result in chunk {
             apply_result(&mut services.state(), result, now);

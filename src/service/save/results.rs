@@ -15,19 +15,23 @@ pub(super) fn apply_result(state: &mut State, result: &SaveResult, now: Timestam
         }
         SaveResult::Game {
             id,
-            outcome: SaveOutcome::Stale,
-            ..
-        } => abandon_game(state, id),
-        SaveResult::Game {
-            id,
             version,
-            outcome: SaveOutcome::Saved { moved },
-        } => {
-            state.games.mark_saved(id, version, moved);
-            state.evict_game_if_idle(id);
-        }
-        SaveResult::Settings { player, version } => {
-            state.players.mark_settings_saved(player, version);
+            outcome,
+        } => match outcome {
+            SaveOutcome::Saved { moved } => {
+                state.games.mark_saved(id, version, moved);
+                state.evict_game_if_idle(id);
+            }
+            SaveOutcome::Taken => state.abandon_game(id),
+            SaveOutcome::MissingMoves { stored_bytes } => {
+                if !state.games.restore_moves(id, stored_bytes) {
+                    give_up_game(state, id, DisconnectReason::RolledBack);
+                }
+            }
+            SaveOutcome::MissingClaim => give_up_game(state, id, DisconnectReason::RolledBack),
+        },
+        SaveResult::Settings { player, saved } => {
+            state.players.mark_settings_saved(player, saved);
             state.evict_player_if_idle(player);
         }
     }
@@ -40,7 +44,7 @@ pub(super) fn set_aside(state: &mut State, row: UnsavedRow) {
             state.sessions.mark_moves_lost(player);
             state.delete_player(player, DisconnectReason::Unsaved);
         }
-        UnsavedRow::Game(game) => set_game_aside(state, game),
+        UnsavedRow::Game(game) => give_up_game(state, game, DisconnectReason::Unsaved),
         UnsavedRow::Settings(player) => {
             state.players.stop_saving_settings(player);
             state.evict_player_if_idle(player);
@@ -48,16 +52,16 @@ pub(super) fn set_aside(state: &mut State, row: UnsavedRow) {
     }
 }
 
-fn set_game_aside(state: &mut State, id: GameId) {
+/// The game goes back to what is stored, and its player is told.
+fn give_up_game(state: &mut State, id: GameId, reason: DisconnectReason) {
     let Some(game) = state.games.get(id) else {
         return;
     };
     state.sessions.mark_moves_lost(game.record().player);
     if let Some(session) = game.session() {
-        let reason = DisconnectReason::Unsaved;
         state.sessions.disconnect(session, reason);
     }
-    abandon_game(state, id);
+    state.abandon_game(id);
 }
 
 /// Gives a duplicate's games to the player that was stored first.
@@ -69,15 +73,4 @@ fn merge_duplicate(state: &mut State, duplicate: PlayerId, stored_as: PlayerId, 
         }
     }
     state.delete_player(duplicate, DisconnectReason::Linked);
-}
-
-/// Drops our copy of a game. The leaderboards may show a score that only it had.
-fn abandon_game(state: &mut State, id: GameId) {
-    let Some(game) = state.games.get(id) else {
-        return;
-    };
-    let player = game.record().player;
-    state.remove_game(id);
-    state.leaderboards.mark_outdated(player);
-    state.evict_player_if_idle(player);
 }

@@ -3,14 +3,17 @@
 use std::collections::BTreeSet;
 
 use super::{SaveResult, UnsavedRow};
-use crate::cluster::{Event, SavedGame, Transaction};
+use crate::cluster::{Event, Transaction};
 use crate::game::Mode;
-use crate::live::games::GameVersion;
+use crate::live::games::SavedVersion;
 use crate::live::players::Registration;
-use crate::model::id::{GameId, PlayerId};
-use crate::model::record::GameKind;
-use crate::service::{Services, names};
-use crate::store::{GameToSave, NewPlayer, RegistrationOutcome, SaveOutcome, StoreError};
+use crate::model::id::{GameId, PlayerId, ServerId};
+use crate::model::leaderboard::RankedScore;
+use crate::model::record::{GameKind, GameRecord};
+use crate::service::{Services, State, leaderboard, names};
+use crate::store::{
+    GameToSave, NewPlayer, RegistrationOutcome, SaveOutcome, SettingsChange, StoreError,
+};
 
 /// A row that memory no longer has, or that cannot be written yet, gives no result.
 pub(super) async fn write_rows(
@@ -30,8 +33,8 @@ pub(super) async fn write_rows(
             UnsavedRow::Settings(player) => settings.push(player),
         }
     }
-    results.extend(write_games(services, transaction, &games).await?);
     results.extend(write_settings(services, transaction, &settings).await?);
+    results.extend(write_games(services, transaction, &games).await?);
     Ok(results)
 }
 
@@ -79,58 +82,71 @@ async fn write_games(
     transaction: &mut Transaction<'_>,
     ids: &[GameId],
 ) -> Result<Vec<SaveResult>, StoreError> {
-    let (games, versions) = copy_games(services, ids);
+    let here = services.cluster.server();
+    let copy = |state: &State, &id: &GameId| copy_game(state, id, here);
+    let (games, versions): (Vec<_>, Vec<_>) =
+        services.read_each(ids, copy).await.into_iter().unzip();
     let outcomes = transaction.sql().save_games(&games).await?;
 
     let mut results = Vec::with_capacity(games.len());
-    let mut saved = Vec::with_capacity(games.len());
-    let mut finished_bots = BTreeSet::new();
+    let mut stopped = Vec::new();
     for ((game, version), outcome) in games.into_iter().zip(versions).zip(outcomes) {
-        let GameToSave { record, holder } = game;
         results.push(SaveResult::Game {
-            id: record.id,
+            id: game.record.id,
             version,
             outcome,
         });
-        if record.kind == GameKind::Bot && record.ended {
-            finished_bots.insert((record.player, record.game.mode()));
-        }
-        if outcome != SaveOutcome::Stale {
-            saved.push(SavedGame {
-                record,
-                open: holder.is_some(),
-            });
+        let has_stopped = game.record.ended || game.holder.is_none();
+        if has_stopped && matches!(outcome, SaveOutcome::Saved { .. }) {
+            stopped.push(game.record);
         }
     }
-    if !saved.is_empty() {
-        transaction.publish_to_others(Event::GamesSaved(saved));
+    finish_games(services, transaction, &stopped).await?;
+    Ok(results)
+}
+
+/// `None` unless the game is ours, and its player is stored.
+fn copy_game(state: &State, id: GameId, here: ServerId) -> Option<(GameToSave, SavedVersion)> {
+    let game = state.games.get(id).filter(|game| game.is_ours())?;
+    if state.players.registration(game.record().player) != Registration::Stored {
+        return None;
+    }
+    let to_save = GameToSave {
+        record: game.record().clone(),
+        holder: game.is_open().then_some(here),
+        was_open: game.is_stored_open(),
+    };
+    Some((to_save, game.version()))
+}
+
+/// Does what follows from saving games that have ended or been closed.
+async fn finish_games(
+    services: &Services,
+    transaction: &mut Transaction<'_>,
+    records: &[GameRecord],
+) -> Result<(), StoreError> {
+    let if_ranked = |state: &State, record: &GameRecord| {
+        let score = RankedScore::of(record)?;
+        let entry = state.leaderboards.entries_of(&score).next()?;
+        Some(entry.game)
+    };
+    let ranked = services.read_each(records, if_ranked).await;
+    transaction.publish_scores(&ranked).await?;
+
+    let mut finished_bots = BTreeSet::new();
+    for record in records.iter().filter(|record| record.ended) {
+        match record.kind {
+            GameKind::Race(race) => {
+                transaction.publish_to_others(Event::RunFinished(race, record.player));
+            }
+            GameKind::Bot => drop(finished_bots.insert((record.player, record.game.mode()))),
+            GameKind::Solo | GameKind::Daily(_) => {}
+        }
     }
     for (player, mode) in finished_bots {
         prune_bot_games(services, transaction, player, mode).await?;
     }
-    Ok(results)
-}
-
-/// The games that are ours and whose players are stored, and the version of each.
-fn copy_games(services: &Services, ids: &[GameId]) -> (Vec<GameToSave>, Vec<GameVersion>) {
-    let mut games = Vec::with_capacity(ids.len());
-    let mut versions = Vec::with_capacity(ids.len());
-    let state = services.state();
-    for game in ids.iter().filter_map(|&id| state.games.get(id)) {
-        let record = game.record();
-        if game.is_ours() && state.players.registration(record.player) == Registration::Stored {
-            let holder = services
-                .cluster
-                .holder_to_store()
-                .filter(|_| game.is_open());
-            games.push(GameToSave {
-                record: record.clone(),
-                holder,
-            });
-            versions.push(game.version());
-        }
-    }
-    (games, versions)
+    Ok(())
 }
 
 async fn prune_bot_games(
@@ -140,12 +156,9 @@ async fn prune_bot_games(
     mode: Mode,
 ) -> Result<(), StoreError> {
     let pruned = transaction.sql().prune_bot_games(player, mode).await?;
-    let mut state = services.state();
-    if pruned
-        .iter()
-        .any(|&game| state.leaderboards.shows(player, game))
-    {
-        state.leaderboards.mark_outdated(player);
+    let is_ranked = |&game: &GameId| services.state().leaderboards.shows(player, game);
+    if pruned.iter().any(is_ranked) {
+        leaderboard::rerank(transaction, player, services.now()).await?;
     }
     Ok(())
 }
@@ -155,20 +168,24 @@ async fn write_settings(
     transaction: &mut Transaction<'_>,
     players: &[PlayerId],
 ) -> Result<Vec<SaveResult>, StoreError> {
-    let mut rows = Vec::new();
+    let mut changes = Vec::new();
     let mut results = Vec::new();
     for &player in players {
-        if let Some((settings, version)) = services.state().players.settings_to_save(player) {
-            rows.push((player, settings));
-            results.push(SaveResult::Settings { player, version });
+        if let Some(saved) = services.state().players.settings_to_save(player) {
+            changes.push(SettingsChange {
+                player,
+                before: saved.before,
+                after: saved.after,
+            });
+            results.push(SaveResult::Settings { player, saved });
         }
     }
-    if !rows.is_empty() {
-        transaction
-            .sql()
-            .save_settings(&rows, services.now())
-            .await?;
-        transaction.publish_to_others(Event::SettingsSaved(rows));
+    if changes.is_empty() {
+        return Ok(results);
+    }
+    let saving = transaction.sql().save_settings(&changes, services.now());
+    for (player, settings) in saving.await? {
+        transaction.publish_to_others(Event::SettingsSaved(player, settings));
     }
     Ok(results)
 }

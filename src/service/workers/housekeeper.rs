@@ -8,7 +8,7 @@ use tokio::time::sleep;
 use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
 use crate::service::moderate::bans;
 use crate::service::race::lobby;
-use crate::service::{Services, leaderboard};
+use crate::service::{Services, leaderboard, save};
 use crate::store::StoreError;
 
 const PERIOD: Duration = Duration::from_millis(250);
@@ -16,6 +16,7 @@ const PERIOD: Duration = Duration::from_millis(250);
 pub(super) async fn run(services: Arc<Services>) {
     let mut expired_at = services.now();
     let mut has_warned_of_time = false;
+    let mut may_have_abandoned_games = true;
     loop {
         sleep(PERIOD).await;
         let system_ahead_by = services.clock.follow_system_time();
@@ -27,11 +28,17 @@ pub(super) async fn run(services: Arc<Services>) {
         services.recordings.lock().drop_unused();
         log_failure(apply_due_changes(&services).await);
         let now = services.now();
+        may_have_abandoned_games |= services.state().peers.take_loss();
+        if may_have_abandoned_games && services.state().peers.trusts_leases(now) {
+            may_have_abandoned_games = false;
+            log_failure(save::close_abandoned_games(&services).await);
+        }
         if now - expired_at >= MINUTE {
             expired_at = now;
+            may_have_abandoned_games = true;
             drop_expired_entries(&services, now);
             log_failure(end_expired_games(&services, now).await);
-            log_failure(services.cluster.trim_journal(services.as_ref()).await);
+            log_failure(services.cluster.trim_events().await);
         }
     }
 }

@@ -3,7 +3,8 @@
 mod housekeeper;
 mod load_meter;
 mod notifier;
-mod refresher;
+pub(super) mod peers;
+pub(super) mod refresher;
 mod saver;
 
 use std::sync::Arc;
@@ -11,7 +12,6 @@ use std::sync::Arc;
 use tokio::task::JoinSet;
 
 use super::Services;
-use crate::cluster;
 
 /// Dropping the set stops them all.
 pub(crate) fn spawn(services: &Arc<Services>) -> JoinSet<()> {
@@ -20,14 +20,16 @@ pub(crate) fn spawn(services: &Arc<Services>) -> JoinSet<()> {
     workers.spawn(notifier::run(services.clone()));
     workers.spawn(refresher::run(services.clone()));
     workers.spawn(housekeeper::run(services.clone()));
-    workers.spawn(follow_cluster(services.clone()));
+    workers.spawn(saver::run_urgent(services.clone()));
+    workers.spawn(peers::follow_database(services.clone()));
+    workers.spawn(peers::run_bus(services.clone()));
+    workers.spawn(peers::receive(services.clone()));
+    workers.spawn(peers::send_games(services.clone()));
+    workers.spawn(peers::send_presence(services.clone()));
+    workers.spawn(peers::fetch(services.clone()));
     // On a stopped clock, a list that may lag would never be due for a refresh.
     if !services.clock.is_stopped() {
         workers.spawn(load_meter::run(services.clone()));
     }
     workers
-}
-
-async fn follow_cluster(services: Arc<Services>) {
-    cluster::follow(&services.cluster, services.as_ref()).await;
 }

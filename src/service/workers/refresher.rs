@@ -3,9 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::task::yield_now;
 use tokio::time::sleep;
 
-use crate::service::Services;
+use crate::live::list_readers::ListAge;
+use crate::model::leaderboard::ShownScores;
+use crate::model::listing::ListVersion;
+use crate::service::{Services, leaderboard};
 
 const PERIOD: Duration = Duration::from_millis(200);
 const PERIOD_UNDER_OVERLOAD: Duration = Duration::from_secs(2);
@@ -44,7 +48,7 @@ pub(super) async fn run(services: Arc<Services>) {
     }
 }
 
-async fn wake_due_screens(services: &Services, version: u64) {
+async fn wake_due_screens(services: &Services, version: ListVersion) {
     let max_age = services.load_shedder.max_list_age();
     let due = services
         .list_readers
@@ -59,11 +63,33 @@ async fn wake_due_screens(services: &Services, version: u64) {
             .iter()
             .filter(|screen| screen.is_due(version, max_age, now))
         {
-            screen.wake();
-            woke_any = true;
+            if is_affected(services, screen, version) {
+                screen.wake();
+                woke_any = true;
+            } else {
+                screen.mark_unaffected(version, now);
+            }
         }
         if woke_any {
             sleep(NEXT_TICK).await;
+        } else {
+            yield_now().await;
         }
+    }
+}
+
+/// Whether the screen would look different if it read its lists again.
+pub(in crate::service) fn is_affected(
+    services: &Services,
+    screen: &ListAge,
+    version: ListVersion,
+) -> bool {
+    if screen.is_behind_site(version) {
+        return true;
+    }
+    match screen.shown() {
+        ShownScores::Nothing => false,
+        ShownScores::Page(stamp) => !leaderboard::is_current(services, &stamp),
+        ShownScores::LiveGames => true,
     }
 }

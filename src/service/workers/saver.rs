@@ -3,13 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::service::Services;
-use crate::service::save::save_all;
+use crate::service::save::{save_all, save_players};
 
-/// Even a save that is wanted at once waits this long after the last.
+const PERIOD: Duration = Duration::from_secs(1);
+/// Even a save that took all of its period is followed by this pause.
 const MIN_GAP: Duration = Duration::from_millis(25);
+const URGENT_GAP: Duration = Duration::from_millis(100);
 const LOG_FAILURE_EVERY: Duration = Duration::from_secs(30);
 
 pub(super) async fn run(services: Arc<Services>) {
@@ -34,6 +36,18 @@ pub(super) async fn run(services: Arc<Services>) {
             tracing::info!("the database is back, and all is saved");
         }
         sleep(MIN_GAP).await;
-        services.cluster.save_due(started).await;
+        sleep_until(started + PERIOD).await;
+    }
+}
+
+/// Saves early what another server may be about to look for, such as a new player's name.
+pub(super) async fn run_urgent(services: Arc<Services>) {
+    services.cluster.wait_until_shared().await;
+    loop {
+        services.urgent_save.notified().await;
+        let players = services.state().save_status.take_urgent();
+        // The regular save reports a failure, and tries again.
+        let _ = save_players(&services, &players).await;
+        sleep(URGENT_GAP).await;
     }
 }

@@ -5,7 +5,9 @@ use ratatui::widgets::Tabs;
 
 use super::prelude::*;
 use crate::game::{Direction, Mode};
-use crate::model::leaderboard::{Category, LeaderboardId, LeaderboardPage, LeaderboardRow};
+use crate::model::leaderboard::{
+    Category, LeaderboardId, LeaderboardPage, LeaderboardRow, ShownScores,
+};
 use crate::model::player::WatchTarget;
 use crate::service::leaderboard;
 use crate::text::names;
@@ -84,6 +86,10 @@ impl Screen for LeaderboardScreen {
             .scroll(total, cx.page_body().height - ROWS_ABOVE_LIST - 1);
         let visible = self.selection.visible(total);
         self.page = leaderboard::page(cx.viewer(), id, visible.start, visible.len());
+    }
+
+    fn shown_scores(&self) -> ShownScores {
+        self.page.shown()
     }
 
     fn view(&self, frame: &mut Frame) {

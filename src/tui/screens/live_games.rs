@@ -1,7 +1,7 @@
 //! The list of games being played now.
 
 use super::prelude::*;
-use crate::model::leaderboard::Category;
+use crate::model::leaderboard::{Category, ShownScores};
 use crate::model::listing::LiveGame;
 use crate::model::player::WatchTarget;
 use crate::service::live_list;
@@ -24,10 +24,11 @@ struct LiveGamesScreen {
     games: SelectList<LiveGame>,
 }
 
-pub(crate) fn open() -> impl Screen {
-    LiveGamesScreen {
+pub(crate) async fn open(session: Arc<PlayerSession>) -> Result<impl Screen, RequestError> {
+    live_list::fetch(session.services(), live_list::MAX_SHOWN).await;
+    Ok(LiveGamesScreen {
         games: SelectList::new(COLUMNS, Vec::new()).when_empty(Message::WatchEmpty),
-    }
+    })
 }
 
 impl LiveGamesScreen {
@@ -63,6 +64,10 @@ impl Screen for LiveGamesScreen {
             self.read_games(cx);
         }
         self.games.place(cx.page_body());
+    }
+
+    fn shown_scores(&self) -> ShownScores {
+        ShownScores::LiveGames
     }
 
     /// The shared list may be a moment old, and nothing wakes this screen when it is made again.

@@ -101,11 +101,8 @@ fn entries_to_compete(session: &PlayerSession) -> [MenuEntry; 5] {
     let placing = leaderboard::own_rank(session.viewer(), id).placing();
     let rank = placing.map(|placing| names::with_placing(Message::RankOf, placing));
 
-    let games = live_list::live_games(session.viewer(), live_list::MAX_SHOWN);
-    let others = games
-        .iter()
-        .filter(|game| game.target.player != session.player());
-    let playing = Some(others.count()).filter(|&count| count > 0);
+    let others = live_list::count_of_others(session.viewer());
+    let playing = Some(others).filter(|&count| count > 0);
     let playing = playing.map(|count| Message::HeaderPlaying.with("count", roughly(count)));
     [
         MenuEntry::new(Message::MenuRace, Message::AboutRace, Route::lobby(None)),

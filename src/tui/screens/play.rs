@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::game::{Direction, Mode};
 use crate::model::id::GameId;
-use crate::model::leaderboard::{Category, LeaderboardPage};
+use crate::model::leaderboard::{Category, LeaderboardPage, ShownScores};
 use crate::model::record::GameSummary;
 use crate::model::time::{Day, Millis, earliest};
 use crate::service::play::{self, GameLease, LeaseStatus};
@@ -123,6 +123,10 @@ impl Screen for PlayScreen {
         if let Some(result) = self.daily_result(cx) {
             cx.set_daily_result(result);
         }
+    }
+
+    fn shown_scores(&self) -> ShownScores {
+        self.leaderboard.shown()
     }
 
     fn view(&self, frame: &mut Frame) {

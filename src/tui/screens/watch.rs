@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::game::playback::Playback;
-use crate::model::leaderboard::{Category, LeaderboardPage};
+use crate::model::leaderboard::{Category, LeaderboardPage, ShownScores};
 use crate::model::player::WatchTarget;
 use crate::model::race::RACE_LENGTH;
 use crate::model::runner::Runner;
@@ -58,7 +58,7 @@ pub(crate) async fn open(
     session: Arc<PlayerSession>,
     target: WatchTarget,
 ) -> Result<impl Screen, RequestError> {
-    let (subscription, mut playback) = watch::start(&session, target)?;
+    let (subscription, mut playback) = watch::start(&session, target).await?;
     let watched = watch::catch_up(
         session.viewer(),
         target,
@@ -114,6 +114,13 @@ impl Screen for WatchScreen {
     fn text_to_copy(&self) -> Option<&str> {
         let standings = self.race.as_ref()?.standings.as_ref()?;
         Some(standings.challenge_command())
+    }
+
+    fn shown_scores(&self) -> ShownScores {
+        self.leaderboard
+            .as_ref()
+            .map(LeaderboardPage::shown)
+            .unwrap_or_default()
     }
 
     fn view(&self, frame: &mut Frame) {

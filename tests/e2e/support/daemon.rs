@@ -132,10 +132,20 @@ impl Daemon {
     /// Sends a signal, and gives the exit status.
     pub async fn end(&mut self, signal: Signal) -> Option<i32> {
         self.signal(signal);
-        eventually("the server exits", async || {
-            self.child.try_wait().unwrap().is_some()
-        })
-        .await;
+        self.exits().await
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_none()
+    }
+
+    pub async fn exits(&mut self) -> Option<i32> {
+        eventually("the server exits", async || !self.is_running()).await;
+        self.wait()
+    }
+
+    /// Blocks until it has ended, and gives the exit status.
+    pub fn wait(&mut self) -> Option<i32> {
         self.child.wait().unwrap().code()
     }
 }

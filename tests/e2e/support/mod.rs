@@ -1,18 +1,26 @@
 //! Servers to test, and clients to test them with.
 
+mod cluster;
 mod daemon;
+mod ledger;
 mod picture;
+mod postgres;
 mod relay;
 mod shell;
 mod site;
 mod ssh;
 mod terminal;
+mod traffic;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+pub(crate) use cluster::on_both_buses;
+pub use cluster::{Bus, Cluster};
 pub use daemon::{Daemon, Folder};
+pub use ledger::Ledger;
 pub use picture::picture;
+pub use postgres::{Postgres, new_postgres, pgbouncer};
 pub use relay::{Flow, Relay};
 pub use serde_json::{Value, json};
 pub use shell::{OPENSSH, shell};
@@ -20,6 +28,7 @@ pub use site::Site;
 use sqlx::{ConnectOptions, SqliteConnection};
 pub use ssh::{Outcome, Port, Ssh, public_key};
 pub use terminal::{Terminal, legal_key};
+pub use traffic::Traffic;
 
 /// How long any condition is waited for.
 pub const PATIENCE: Duration = Duration::from_secs(30);
@@ -63,21 +72,15 @@ pub async fn number(sql: &mut SqliteConnection, text: &str) -> i64 {
         .unwrap()
 }
 
-/// The URL of a new, empty database on the PostgreSQL that `.ci/with-postgres` started.
-pub async fn new_postgres() -> String {
-    let url = std::env::var("TEST_POSTGRES").expect("run this under .ci/with-postgres");
-    let name = format!("test_{:x}", rand::random::<u64>());
-    let mut sql = url
-        .parse::<sqlx::postgres::PgConnectOptions>()
-        .unwrap()
-        .connect()
-        .await
-        .unwrap();
-    sqlx::raw_sql(sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}")))
-        .execute(&mut sql)
-        .await
-        .unwrap();
-    format!("{}/{name}", url.rsplit_once('/').unwrap().0)
+/// A loopback port that was free a moment ago.
+pub fn free_port() -> Port {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    Port(listener.local_addr().unwrap().port())
+}
+
+pub async fn wait_until_listening(port: Port) {
+    let connects = async || std::net::TcpStream::connect(("127.0.0.1", port.0)).is_ok();
+    eventually("the port is open", connects).await;
 }
 
 /// One field of each object in a list.
@@ -106,6 +109,14 @@ pub async fn http_get(port: u16, path: &str) -> String {
         .unwrap();
     socket.read_to_string(&mut answer).await.unwrap();
     answer
+}
+
+/// The value of one of a server's metrics.
+pub async fn metric(port: Port, name: &str) -> f64 {
+    let page = http_get(port.0, "/metrics").await;
+    let start = format!("ssh2048_{name} ");
+    let value = page.lines().find_map(|line| line.strip_prefix(&start));
+    value.expect(name).parse().unwrap()
 }
 
 #[track_caller]

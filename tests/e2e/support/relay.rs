@@ -1,5 +1,7 @@
 //! A TCP relay on loopback that can go wrong on demand.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -19,22 +21,36 @@ pub enum Flow {
     Frozen,
     /// Every connection is closed, and new ones at once.
     Cut,
+    /// As `Frozen` for each connection that sends `BEGIN`, until this many have.
+    FreezesAtBegin(usize),
 }
 
 pub struct Relay {
     pub port: Port,
     flow: watch::Sender<Flow>,
+    target: Arc<AtomicU16>,
+}
+
+/// Says whether the connection must freeze.
+fn count_begin(flow: &mut Flow) -> bool {
+    match *flow {
+        Flow::FreezesAtBegin(1) => *flow = Flow::Open,
+        Flow::FreezesAtBegin(left) => *flow = Flow::FreezesAtBegin(left - 1),
+        _ => return false,
+    }
+    true
 }
 
 async fn pump(
     mut from: OwnedReadHalf,
     mut to: OwnedWriteHalf,
-    mut flow: watch::Receiver<Flow>,
+    flows: watch::Sender<Flow>,
     passes: fn(&Flow) -> bool,
     delay: Duration,
 ) {
     let (sender, mut in_flight) = mpsc::unbounded_channel();
     let reading = async move {
+        let mut flow = flows.subscribe();
         let mut buffer = [0; 4096];
         loop {
             let length = from.read(&mut buffer).await.ok()?;
@@ -43,6 +59,10 @@ async fn pump(
                 return Some(());
             }
             let bytes = buffer[..length].to_vec();
+            if bytes.windows(5).any(|word| word == b"BEGIN") && flows.send_if_modified(count_begin)
+            {
+                std::future::pending::<()>().await;
+            }
             sender.send((Instant::now() + delay, bytes)).ok()?;
         }
     };
@@ -66,20 +86,29 @@ impl Relay {
     pub async fn with_round_trip(target: u16, round_trip: Duration) -> Relay {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let port = Port(listener.local_addr().unwrap().port());
-        let (flow, flows) = watch::channel(Flow::Open);
+        let relay = Relay {
+            port,
+            flow: watch::Sender::new(Flow::Open),
+            target: Arc::new(target.into()),
+        };
+        let flows = relay.flow.clone();
+        let target = relay.target.clone();
         tokio::spawn(async move {
             while let Ok((near, _)) = listener.accept().await {
                 let far = TcpSocket::new_v4().unwrap();
-                let mut flow = flows.clone();
+                let mut flow = flows.subscribe();
                 far.set_recv_buffer_size(16 * 1024).unwrap();
-                let far = far.connect(([127, 0, 0, 1], target).into()).await.unwrap();
+                let address = ([127, 0, 0, 1], target.load(Relaxed));
+                let Ok(far) = far.connect(address.into()).await else {
+                    continue;
+                };
                 near.set_nodelay(true).and(far.set_nodelay(true)).unwrap();
                 let near = near.into_split();
                 let far = far.into_split();
-                let goes_up = |flow: &Flow| matches!(flow, Flow::Open | Flow::Deaf);
-                let goes_down = |flow: &Flow| *flow == Flow::Open;
-                let up = pump(near.0, far.1, flow.clone(), goes_up, round_trip / 2);
-                let down = pump(far.0, near.1, flow.clone(), goes_down, round_trip / 2);
+                let goes_up = |flow: &Flow| !matches!(flow, Flow::Frozen | Flow::Cut);
+                let goes_down = |flow: &Flow| matches!(flow, Flow::Open | Flow::FreezesAtBegin(_));
+                let up = pump(near.0, far.1, flows.clone(), goes_up, round_trip / 2);
+                let down = pump(far.0, near.1, flows.clone(), goes_down, round_trip / 2);
                 tokio::spawn(async move {
                     tokio::select! {
                         _ = up => {}
@@ -89,7 +118,16 @@ impl Relay {
                 });
             }
         });
-        Relay { port, flow }
+        relay
+    }
+
+    /// For new connections.
+    pub fn lead_to(&self, target: Port) {
+        self.target.store(target.0, Relaxed);
+    }
+
+    pub fn flow(&self) -> Flow {
+        *self.flow.borrow()
     }
 
     pub fn set(&self, flow: Flow) {

@@ -113,6 +113,23 @@ impl Port {
             .await
     }
 
+    /// `None` if the server is away.
+    pub async fn try_player(self, name: &str) -> Option<Ssh> {
+        let goodbye = Arc::<Mutex<String>>::default();
+        let config = Config {
+            nodelay: true,
+            ..Config::default()
+        };
+        let address = ("127.0.0.1", self.0);
+        let connecting = russh::client::connect(config.into(), address, Trusting(goodbye.clone()));
+        let mut handle = connecting.await.ok()?;
+        let key = PrivateKeyWithHashAlg::new(Arc::new(key(name)), None);
+        let answer = handle.authenticate_publickey(name, key).await.ok()?;
+        answer
+            .success()
+            .then(|| Ssh { handle, goodbye }.logged_in())
+    }
+
     /// A client with no key.
     pub async fn keyless(self, user: &str) -> Ssh {
         let mut ssh = Ssh::over(self.socket_from(1).await, Config::default()).await;

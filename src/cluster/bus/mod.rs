@@ -1,0 +1,152 @@
+//! Carries messages between servers, by subject: over NATS, or else over LISTEN and NOTIFY.
+//!
+//! Sending never waits. A message that cannot be sent soon is dropped.
+
+mod nats;
+mod packet;
+mod postgres;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use tokio::sync::{Mutex, mpsc, watch};
+
+pub(crate) use self::nats::{BusError, try_out as try_out_bus};
+use self::packet::Joiner;
+use super::message::{BusMessage, Subject};
+use super::wire;
+use crate::config::BusAddress;
+use crate::model::id::ServerId;
+use crate::store::Store;
+
+/// Of messages waiting to be sent, and of packets waiting to be read.
+const QUEUE_LENGTH: usize = 4096;
+
+/// How many times each subject is subscribed to. It holds no zeros.
+type Subjects = HashMap<String, usize>;
+
+struct OutgoingMessage {
+    subject: String,
+    serial: u64,
+    json: String,
+}
+
+/// The ends of the queues that a transport works on.
+struct TransportEnds {
+    server: ServerId,
+    outgoing: mpsc::Receiver<OutgoingMessage>,
+    incoming: mpsc::Sender<String>,
+    subjects: watch::Receiver<Subjects>,
+}
+
+pub(super) struct Bus {
+    server: ServerId,
+    /// Starts every subject, so that several sites can share one NATS.
+    site: String,
+    addresses: Vec<BusAddress>,
+    outgoing: mpsc::Sender<OutgoingMessage>,
+    incoming: Mutex<(mpsc::Receiver<String>, Joiner)>,
+    subjects: watch::Sender<Subjects>,
+    transport_ends: Mutex<TransportEnds>,
+    sent: AtomicU64,
+    received_bytes: AtomicU64,
+}
+
+impl Bus {
+    pub fn new(server: ServerId, site: String, addresses: Vec<BusAddress>) -> Bus {
+        let (outgoing, to_send) = mpsc::channel(QUEUE_LENGTH);
+        let (arrived, incoming) = mpsc::channel(QUEUE_LENGTH);
+        let subjects = watch::Sender::default();
+        let transport_ends = TransportEnds {
+            server,
+            outgoing: to_send,
+            incoming: arrived,
+            subjects: subjects.subscribe(),
+        };
+        let bus = Bus {
+            server,
+            site,
+            addresses,
+            outgoing,
+            incoming: Mutex::new((incoming, Joiner::default())),
+            subjects,
+            transport_ends: Mutex::new(transport_ends),
+            sent: AtomicU64::new(0),
+            received_bytes: AtomicU64::new(0),
+        };
+        bus.subscribe(Subject::Everyone);
+        bus.subscribe(Subject::Server(server));
+        bus
+    }
+
+    /// Moves messages in and out, for ever.
+    pub async fn run(&self, store: &Arc<Store>) {
+        let ends = &mut *self.transport_ends.lock().await;
+        if self.addresses.is_empty() {
+            postgres::run(store, ends).await;
+        } else {
+            nats::run(&self.addresses, ends).await;
+        }
+    }
+
+    pub fn send(&self, subject: Subject, messages: &[BusMessage]) {
+        let _ = self.outgoing.try_send(OutgoingMessage {
+            subject: self.name(subject),
+            serial: self.sent.fetch_add(1, Relaxed),
+            json: wire::encode_messages(messages),
+        });
+    }
+
+    /// The next messages from another server. Only one task may call it.
+    pub async fn receive(&self) -> Option<(ServerId, Vec<BusMessage>)> {
+        let (packets, joiner) = &mut *self.incoming.lock().await;
+        loop {
+            let packet = packets.recv().await?;
+            let joined = joiner.add(&packet);
+            let Some((sender, json)) = joined.filter(|(sender, _)| *sender != self.server) else {
+                continue;
+            };
+            self.received_bytes.fetch_add(json.len() as u64, Relaxed);
+            match wire::decode_messages(&json) {
+                Ok(messages) => return Some((sender, messages)),
+                Err(error) => tracing::debug!(%error, server = sender.0, "skipping a message"),
+            }
+        }
+    }
+
+    pub fn received_bytes(&self) -> u64 {
+        self.received_bytes.load(Relaxed)
+    }
+
+    /// Says whether this is the subject's only subscription.
+    pub fn subscribe(&self, subject: Subject) -> bool {
+        let name = self.name(subject);
+        self.subjects.send_if_modified(|subjects| {
+            let count = subjects.entry(name).or_default();
+            *count += 1;
+            *count == 1
+        })
+    }
+
+    pub fn unsubscribe(&self, subject: Subject) {
+        let name = self.name(subject);
+        self.subjects
+            .send_if_modified(|subjects| match subjects.get_mut(&name) {
+                Some(count @ 2..) => {
+                    *count -= 1;
+                    false
+                }
+                _ => subjects.remove(&name).is_some(),
+            });
+    }
+
+    fn name(&self, subject: Subject) -> String {
+        let (kind, id) = match subject {
+            Subject::Everyone => ("all", 0),
+            Subject::Server(server) => ("server", server.0),
+            Subject::Topic(topic) => topic.parts(),
+        };
+        format!("ssh2048.{}.{kind}.{id}", self.site)
+    }
+}

@@ -1,0 +1,150 @@
+//! The bus on NATS, which sends a server only the subjects that it has subscribed to.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use async_nats::connection::State as ConnectionState;
+use async_nats::{Client, ConnectError, ConnectErrorKind, ConnectOptions, Event as NatsEvent};
+use futures_util::StreamExt;
+use tokio::sync::mpsc;
+use tokio_util::task::AbortOnDropHandle;
+use tracing::{info, warn};
+
+use super::{OutgoingMessage, TransportEnds, packet};
+use crate::config::{BusAddress, BusLogin};
+use crate::model::id::ServerId;
+
+/// NATS takes 1 MiB unless its operator has set less.
+const MAX_PACKET_BYTES: usize = 32 * 1024;
+/// The client connects again after a few pings with no answer.
+const PING_EVERY: Duration = Duration::from_secs(2);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
+const RECONNECT_AFTER: Duration = Duration::from_millis(250);
+const WAITING_PER_SUBJECT: usize = 1024;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BusError {
+    #[error("{0}; check the user and the password")]
+    Login(ConnectError),
+    #[error("{0}")]
+    Unreachable(ConnectError),
+}
+
+/// The client does not read a login from a URL, so it is given apart.
+fn options(addresses: &[BusAddress]) -> ConnectOptions {
+    let options = match addresses.iter().find_map(BusAddress::login).cloned() {
+        Some(BusLogin::Password { user, password }) => {
+            ConnectOptions::with_user_and_password(user, password)
+        }
+        Some(BusLogin::Token(token)) => ConnectOptions::with_token(token),
+        None => ConnectOptions::new(),
+    };
+    options.name("ssh2048").connection_timeout(CONNECT_TIMEOUT)
+}
+
+fn urls(addresses: &[BusAddress]) -> Vec<String> {
+    addresses.iter().map(BusAddress::to_string).collect()
+}
+
+/// Connects once, and sends nothing.
+pub(crate) async fn try_out(addresses: &[BusAddress]) -> Result<(), BusError> {
+    let connected = options(addresses).connect(urls(addresses)).await;
+    connected.map(drop).map_err(|error| match error.kind() {
+        ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
+            BusError::Login(error)
+        }
+        _ => BusError::Unreachable(error),
+    })
+}
+
+/// Returns at once. The client connects in the background, and again whenever it must.
+async fn connect(addresses: &[BusAddress]) -> Result<Client, ConnectError> {
+    let has_warned = AtomicBool::new(false);
+    let options = options(addresses)
+        .retry_on_initial_connect()
+        .reconnect_delay_callback(|_| RECONNECT_AFTER)
+        .ping_interval(PING_EVERY)
+        .subscription_capacity(WAITING_PER_SUBJECT)
+        .no_echo()
+        .event_callback(move |event| {
+            log(&event, &has_warned);
+            std::future::ready(())
+        });
+    options.connect(urls(addresses)).await
+}
+
+/// Warns once for each outage.
+fn log(event: &NatsEvent, has_warned: &AtomicBool) {
+    match event {
+        NatsEvent::Connected => {
+            has_warned.store(false, Relaxed);
+            info!("connected to NATS");
+        }
+        NatsEvent::Disconnected | NatsEvent::ServerError(_) | NatsEvent::ClientError(_)
+            if !has_warned.swap(true, Relaxed) =>
+        {
+            warn!(cause = %event, "cannot use NATS; play goes on, and connecting is retried");
+        }
+        _ => {}
+    }
+}
+
+pub(super) async fn run(addresses: &[BusAddress], ends: &mut TransportEnds) {
+    let client = match connect(addresses).await {
+        Ok(client) => client,
+        Err(error) => {
+            tracing::error!(%error, "cannot use NATS; check `bus`, and restart");
+            return std::future::pending().await;
+        }
+    };
+    let mut forwarders = HashMap::new();
+    ends.subjects.mark_changed();
+    loop {
+        tokio::select! {
+            // A server subscribes to a topic before it asks for that topic's games.
+            biased;
+            Ok(()) = ends.subjects.changed() => resubscribe(&client, ends, &mut forwarders).await,
+            Some(message) = ends.outgoing.recv() => publish(&client, ends.server, message).await,
+            else => return,
+        }
+    }
+}
+
+/// `forwarders` has a task for each subject. Ending the task ends the subscription.
+async fn resubscribe(
+    client: &Client,
+    ends: &mut TransportEnds,
+    forwarders: &mut HashMap<String, AbortOnDropHandle<()>>,
+) {
+    let new: Vec<String> = {
+        let wanted = ends.subjects.borrow_and_update();
+        forwarders.retain(|subject, _| wanted.contains_key(subject));
+        let is_new = |subject: &&String| !forwarders.contains_key(*subject);
+        wanted.keys().filter(is_new).cloned().collect()
+    };
+    for subject in new {
+        if let Ok(subscriber) = client.subscribe(subject.clone()).await {
+            let task = tokio::spawn(forward(subscriber, ends.incoming.clone()));
+            forwarders.insert(subject, AbortOnDropHandle::new(task));
+        }
+    }
+}
+
+async fn forward(mut subscriber: async_nats::Subscriber, incoming: mpsc::Sender<String>) {
+    while let Some(message) = subscriber.next().await {
+        if let Ok(packet) = String::from_utf8(message.payload.into()) {
+            let _ = incoming.send(packet).await;
+        }
+    }
+}
+
+async fn publish(client: &Client, server: ServerId, message: OutgoingMessage) {
+    // The client would keep it, and deliver it when it is out of date.
+    if client.connection_state() != ConnectionState::Connected {
+        return;
+    }
+    for packet in packet::split(server, message.serial, &message.json, MAX_PACKET_BYTES) {
+        let _ = client.publish(message.subject.clone(), packet.into()).await;
+    }
+}

@@ -1,0 +1,98 @@
+//! How far this server has got: in its own writes, and in every server's events.
+
+use tokio::time::Instant;
+
+use super::replica::{ReloadCause, Replica};
+use super::wire;
+use crate::model::id::{IdMap, ServerId};
+use crate::store::{Member, ServerRow, SiteNews};
+
+/// The number of the last event applied, for each server.
+pub(super) type Seen = IdMap<ServerId, i64>;
+
+/// Memory has every event up to `seen`, and no later one, unless `reload_for` is set.
+pub(crate) struct Journal {
+    seen: Seen,
+    /// How many transactions this server knows that it has committed.
+    writes: i64,
+    written_at: Instant,
+    reload_for: Option<ReloadCause>,
+}
+
+impl Journal {
+    pub(super) fn new() -> Journal {
+        Journal {
+            seen: Seen::default(),
+            writes: 0,
+            written_at: Instant::now(),
+            reload_for: Some(ReloadCause::Start),
+        }
+    }
+
+    pub(super) fn seen(&self) -> &Seen {
+        &self.seen
+    }
+
+    pub(super) fn written_at(&self) -> Instant {
+        self.written_at
+    }
+
+    pub(super) fn reload_for(&self) -> Option<ReloadCause> {
+        self.reload_for
+    }
+
+    /// Whether a transaction that finds `row`, having counted itself, comes after all the others.
+    pub(super) fn is_followed_by(&self, row: ServerRow) -> bool {
+        row.writes > self.writes
+    }
+
+    /// Notes that the database has lost some of this server's writes, and gives the row to put in
+    /// place. It skips the number of an event, so that every other server reloads too.
+    pub(super) fn mark_rolled_back(&mut self, server: ServerId) -> ServerRow {
+        self.reload_for = Some(ReloadCause::RolledBack);
+        ServerRow {
+            writes: self.writes + 1,
+            events: self.seen.get(&server).unwrap_or(&0) + 1,
+        }
+    }
+
+    /// Notes a commit that left this server's row as `row`.
+    pub(super) fn mark_written(&mut self, row: ServerRow) {
+        self.writes = row.writes;
+        self.written_at = Instant::now();
+    }
+
+    pub(super) fn mark_seen(&mut self, server: ServerId, number: i64) {
+        let seen = self.seen.entry(server).or_default();
+        *seen = number.max(*seen);
+    }
+
+    pub(super) fn mark_reloaded(&mut self, members: &[Member]) {
+        let numbers = members.iter().map(|member| (member.server, member.events));
+        self.seen = numbers.collect();
+        self.reload_for = None;
+    }
+
+    /// Applies the events of `news`, which were asked for when `asked` was what had been seen.
+    pub(super) fn apply(&mut self, replica: &dyn Replica, asked: &Seen, news: &SiteNews) {
+        let mut expected = asked.clone();
+        let mut is_whole = true;
+        for row in &news.events {
+            *expected.entry(row.server).or_default() += 1;
+            if self.seen.get(&row.server) >= Some(&row.number) {
+                continue;
+            }
+            match wire::decode_events(&row.body) {
+                Ok(events) => replica.apply(events),
+                Err(_) => is_whole = false,
+            }
+        }
+        for member in &news.members {
+            is_whole &= *expected.get(&member.server).unwrap_or(&0) == member.events;
+            self.mark_seen(member.server, member.events);
+        }
+        if !is_whole {
+            self.reload_for = self.reload_for.max(Some(ReloadCause::MissedEvents));
+        }
+    }
+}

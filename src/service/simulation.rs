@@ -1,0 +1,314 @@
+//! Three servers on a real PostgreSQL, stepped by a seed through saves, hand-overs and failures.
+//!
+//! No worker runs and no bus: each step does what one of them would. After every step, each stored
+//! game must still have all the moves that it had before.
+
+use std::future::poll_fn;
+use std::pin::pin;
+use std::sync::Arc;
+use std::task::Poll;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use sqlx::{AssertSqlSafe, PgPool};
+
+use super::peers::answers;
+use super::play::GameLease;
+use super::tests::{log_in, make_move, start_on};
+use super::{PlayerSession, Services, account, play, save};
+use crate::cluster::{self, PeerRequest};
+use crate::config::Database;
+use crate::game::Mode;
+use crate::model::id::{GameId, IdMap};
+use crate::model::record::GameSlot;
+use crate::store::tests::new_postgres;
+use crate::store::verify::verify;
+
+const SEEDS: u64 = 12;
+const STEPS: usize = 200;
+const SERVERS: usize = 3;
+const PLAYERS: [&str; 2] = ["ada", "bob"];
+/// Its games are long, and so are saved in many pieces.
+const MODE: Mode = Mode::Six;
+/// What a replica would have. Parents come first.
+const TABLES: [&str; 5] = ["games", "pieces", "progress", "servers", "events"];
+
+/// The stored moves of every game that has any.
+type StoredMoves = IdMap<GameId, Vec<u8>>;
+
+/// A player at a board. The lease is dropped before its session.
+struct Seat {
+    lease: GameLease,
+    _session: PlayerSession,
+}
+
+struct SimulatedServer {
+    services: Arc<Services>,
+    seats: [Option<Seat>; PLAYERS.len()],
+}
+
+/// How often the steps that the checks are for have happened.
+#[derive(Debug, Default)]
+struct Coverage {
+    handovers: usize,
+    games_taken: usize,
+    moves_rolled_back: usize,
+}
+
+struct Simulation {
+    random: ChaCha8Rng,
+    database: Database,
+    pool: PgPool,
+    servers: Vec<SimulatedServer>,
+    stored: StoredMoves,
+    /// What was stored when the replica last caught up.
+    replica: Option<StoredMoves>,
+    steps: Vec<String>,
+    coverage: Coverage,
+}
+
+fn play_on(lease: &mut GameLease, moves: usize) {
+    for _ in 0..moves {
+        if lease.summary().ended {
+            lease.restart().unwrap();
+        }
+        make_move(lease).unwrap();
+    }
+}
+
+impl SimulatedServer {
+    async fn start(database: &Database) -> SimulatedServer {
+        SimulatedServer {
+            services: start_on(database).await,
+            seats: Default::default(),
+        }
+    }
+
+    fn held(&mut self, player: usize) -> Option<&mut GameLease> {
+        let seat = self.seats[player].as_mut()?;
+        Some(&mut seat.lease).filter(|lease| !lease.is_taken())
+    }
+
+    /// The second save writes what the first found missing.
+    async fn save(&self) {
+        for _ in 0..2 {
+            save::save_all(&self.services).await.unwrap();
+        }
+    }
+}
+
+impl Simulation {
+    async fn start(seed: u64) -> Simulation {
+        let database = new_postgres().await;
+        let Database::Postgres(url) = &database else {
+            unreachable!()
+        };
+        let mut servers = vec![SimulatedServer::start(&database).await];
+        for name in PLAYERS {
+            let session = log_in(&servers[0].services, name).await;
+            account::set_private(&session, false).await.unwrap();
+        }
+        for _ in 1..SERVERS {
+            servers.push(SimulatedServer::start(&database).await);
+        }
+        Simulation {
+            random: ChaCha8Rng::seed_from_u64(seed),
+            pool: PgPool::connect(url).await.unwrap(),
+            database,
+            servers,
+            stored: StoredMoves::default(),
+            replica: None,
+            steps: vec![format!("seed {seed}")],
+            coverage: Coverage::default(),
+        }
+    }
+
+    async fn execute(&self, text: String) {
+        let statements = sqlx::raw_sql(AssertSqlSafe(text));
+        statements.execute(&self.pool).await.unwrap();
+    }
+
+    async fn step(&mut self) {
+        let at = self.random.random_range(0..SERVERS);
+        let player = self.random.random_range(0..PLAYERS.len());
+        let choice = self.random.random_range(0..100);
+        self.steps.push(format!("{choice} on {at} by {player}"));
+        let services = &self.servers[at].services.clone();
+        match choice {
+            0..30 => self.make_moves(player),
+            30..48 => save::save_all(services).await.unwrap(),
+            48..56 => self.break_off_a_save(services).await,
+            56..66 => self.hand_over(at, player).await,
+            66..74 => self.take_without_asking(at, player).await,
+            74..78 => self.servers[at].seats[player] = None,
+            78..80 => drop(self.servers[at].held(player).map(GameLease::restart)),
+            80..85 => cluster::sync(&services.cluster, &**services).await.unwrap(),
+            85..88 => save::close_abandoned_games(services).await.unwrap(),
+            88..90 => self.servers[at] = SimulatedServer::start(&self.database).await,
+            90..95 => self.copy_or_fail_over().await,
+            _ => self.check_owners().await,
+        }
+        self.check_no_saved_move_is_lost().await;
+    }
+
+    /// On every server that believes that it has the player's game.
+    fn make_moves(&mut self, player: usize) {
+        for server in &mut self.servers {
+            let count = [1, 5, 90, 700][self.random.random_range(0..7) / 2];
+            if let Some(lease) = server.held(player) {
+                play_on(lease, count);
+            }
+        }
+    }
+
+    /// Drops a save after some of its statements, which may include its commit.
+    async fn break_off_a_save(&mut self, services: &Services) {
+        let mut polls_left = self.random.random_range(1..14);
+        let mut saving = pin!(save::save_all(services));
+        poll_fn(|cx| {
+            polls_left -= 1;
+            match saving.as_mut().poll(cx) {
+                Poll::Pending if polls_left > 0 => Poll::Pending,
+                _ => Poll::Ready(()),
+            }
+        })
+        .await;
+    }
+
+    /// Every other server does as it is asked, so the new owner must get the last position.
+    async fn hand_over(&mut self, to: usize, player: usize) {
+        self.check_owners().await;
+        let mut positions = Vec::new();
+        for server in &mut self.servers {
+            let Some(lease) = server.held(player) else {
+                continue;
+            };
+            play_on(lease, 1);
+            let summary = *lease.summary();
+            positions.extend(Some(summary.game).filter(|_| !summary.ended));
+            let request = PeerRequest::Release(summary.player, GameSlot::solo(MODE));
+            answers::reply_to(&server.services, request).await.unwrap();
+        }
+        self.take_without_asking(to, player).await;
+        if let [position] = positions[..] {
+            let taken = self.servers[to].held(player).unwrap().summary().game;
+            let is_other_game = taken.seed() != position.seed() && self.has_failed_over();
+            assert!(taken == position || is_other_game, "{:?}", self.steps);
+            self.coverage.handovers += 1;
+        }
+    }
+
+    /// A failover can bring back a game that its player had since given up for another.
+    fn has_failed_over(&self) -> bool {
+        self.steps.iter().any(|step| step == "failover")
+    }
+
+    /// The other servers are frozen or cut off, so their leases have run out.
+    async fn take_without_asking(&mut self, at: usize, player: usize) {
+        let expire = "UPDATE servers SET lease_until = 1";
+        self.execute(expire.to_owned()).await;
+        let server = &mut self.servers[at];
+        let session = log_in(&server.services, PLAYERS[player]).await;
+        let lease = play::open_solo(&session, Some(MODE)).await.unwrap();
+        server.seats[player] = Some(Seat {
+            lease,
+            _session: session,
+        });
+    }
+
+    async fn copy_or_fail_over(&mut self) {
+        self.wait_for_broken_off_saves().await;
+        let Some(on_replica) = self.replica.take() else {
+            let copy = TABLES.map(|table| format!("CREATE TABLE old_{table} AS TABLE {table};"));
+            self.execute(copy.concat()).await;
+            self.replica = Some(self.read_moves().await);
+            return;
+        };
+        let restore = TABLES.map(|table| {
+            format!("DELETE FROM {table}; INSERT INTO {table} TABLE old_{table}; DROP TABLE old_{table};")
+        });
+        self.execute(restore.concat()).await;
+        self.coverage.moves_rolled_back += usize::from(on_replica != self.stored);
+        self.stored = on_replica;
+        self.steps.push("failover".into());
+    }
+
+    /// Every transaction holds its server's row until it ends.
+    async fn wait_for_broken_off_saves(&self) {
+        let lock = "SELECT FROM servers FOR UPDATE";
+        self.execute(lock.to_owned()).await;
+    }
+
+    /// Once all have saved, a game is held on one server at most, and is stored as it stands there.
+    async fn check_owners(&mut self) {
+        let mut held = Vec::new();
+        for server in &mut self.servers {
+            let held_before = (0..PLAYERS.len())
+                .filter(|&it| server.held(it).is_some())
+                .count();
+            // A server with nothing to save would not notice what has happened.
+            cluster::Replica::save_all_again(&*server.services);
+            server.save().await;
+            let summaries = (0..PLAYERS.len()).filter_map(|it| Some(*server.held(it)?.summary()));
+            let summaries: Vec<_> = summaries.collect();
+            self.coverage.games_taken += held_before - summaries.len();
+            held.extend(summaries);
+        }
+        let mut sql = self.servers[0].services.store.read().await.unwrap();
+        for (index, summary) in held.iter().enumerate() {
+            let has_other_owner = held[..index].iter().any(|other| other.id == summary.id);
+            assert!(!has_other_owner, "{:?}", self.steps);
+            let stored = sql.game(summary.id).await.unwrap().unwrap();
+            assert_eq!(stored.record.game, summary.game, "{:?}", self.steps);
+        }
+    }
+
+    async fn read_moves(&self) -> StoredMoves {
+        let mut sql = self.servers[0].services.store.snapshot().await.unwrap();
+        let mut moves = StoredMoves::default();
+        for (player, _) in sql.profiles().await.unwrap() {
+            for record in sql.games_of(player, STEPS).await.unwrap() {
+                moves.insert(record.id, sql.moves_of(&record).await.unwrap().0);
+            }
+        }
+        moves.retain(|_, moves| !moves.is_empty());
+        moves
+    }
+
+    async fn check_no_saved_move_is_lost(&mut self) {
+        let now = self.read_moves().await;
+        for (game, before) in &self.stored {
+            let is_kept = now.get(game).is_some_and(|now| now.starts_with(before));
+            assert!(is_kept, "{game} after {:?}", self.steps);
+        }
+        self.stored = now;
+    }
+
+    async fn check_every_game_replays(&self) {
+        let found = |game, mismatch| panic!("{game}: {mismatch} after {:?}", self.steps);
+        let store = &self.servers[0].services.store;
+        verify(store, found, |_, _| {}).await.unwrap();
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_game_has_one_owner_and_never_loses_a_saved_move() {
+    let mut coverage = Coverage::default();
+    for seed in 0..SEEDS {
+        let mut simulation = Simulation::start(seed).await;
+        simulation.coverage = coverage;
+        for _ in 0..STEPS {
+            simulation.step().await;
+        }
+        simulation.check_owners().await;
+        simulation.check_every_game_replays().await;
+        coverage = simulation.coverage;
+    }
+    let counts = [
+        coverage.handovers,
+        coverage.games_taken,
+        coverage.moves_rolled_back,
+    ];
+    assert!(counts.iter().all(|&count| count >= 20), "{coverage:?}");
+}

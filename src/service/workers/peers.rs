@@ -1,0 +1,112 @@
+//! The tasks that talk to the other servers. On one server they wait for ever.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::task::JoinSet;
+use tokio::time::{Interval, MissedTickBehavior, interval, sleep};
+
+use crate::cluster::{self, BusMessage};
+use crate::service::peers::{answers, copies, presence, relay};
+use crate::service::{Services, live_list};
+
+/// Further requests get no reply until some of these have ended.
+const MAX_REQUESTS_AT_ONCE: usize = 1024;
+/// Moves that come closer together than this share their messages.
+const SEND_GAP: Duration = Duration::from_millis(10);
+/// A server that has died is unheard for less time than this before its lease expires.
+const WARN_AFTER_SECONDS_UNHEARD: u32 = 15;
+
+pub(super) async fn follow_database(services: Arc<Services>) {
+    cluster::follow(&services.cluster, services.as_ref()).await;
+}
+
+pub(in crate::service) async fn run_bus(services: Arc<Services>) {
+    services.cluster.run_bus().await;
+}
+
+pub(in crate::service) async fn receive(services: Arc<Services>) {
+    let mut answering = JoinSet::new();
+    loop {
+        let (sender, messages) = services.cluster.receive().await;
+        let now = services.now();
+        services.state().peers.mark_heard(sender, now);
+        for message in messages {
+            match message {
+                BusMessage::Presence(said) => presence::receive(&services, sender, &said),
+                BusMessage::Follow(topic) => {
+                    let mut state = services.state();
+                    state.remote_followers.add(sender, topic);
+                    presence::followers_changed(&mut state, topic);
+                }
+                BusMessage::Game { record, is_open } => {
+                    services.metrics.count_bus_game();
+                    let open_on = is_open.then_some(sender);
+                    copies::put(&mut services.state(), record, open_on, now);
+                }
+                BusMessage::GameGone(game) => copies::close(&mut services.state(), game, sender),
+                BusMessage::Request(id, request) => {
+                    while answering.try_join_next().is_some() {}
+                    if answering.len() < MAX_REQUESTS_AT_ONCE {
+                        let services = services.clone();
+                        answering.spawn(async move {
+                            answers::answer(&services, sender, id, request).await
+                        });
+                    }
+                }
+                // The cluster has dealt with these.
+                BusMessage::EventsWritten | BusMessage::Reply(..) => {}
+            }
+        }
+    }
+}
+
+pub(super) async fn send_games(services: Arc<Services>) {
+    loop {
+        services.games_to_send.notified().await;
+        relay::send_waiting(&services);
+        sleep(SEND_GAP).await;
+    }
+}
+
+pub(super) async fn send_presence(services: Arc<Services>) {
+    services.cluster.wait_until_shared().await;
+    let mut seconds = each_second();
+    let mut seconds_unheard = 0;
+    for round in 0.. {
+        seconds.tick().await;
+        presence::send(&services, round).await;
+        if round % 2 == 0 {
+            relay::send_all_again(&services);
+        }
+        copies::close_silent(&services);
+
+        let unheard = services.state().peers.unheard_count(services.now());
+        seconds_unheard = if unheard == 0 { 0 } else { seconds_unheard + 1 };
+        if seconds_unheard == WARN_AFTER_SECONDS_UNHEARD {
+            tracing::warn!(
+                servers = unheard,
+                "other servers are not heard; check that all have the same `bus`, and reach it"
+            );
+        }
+    }
+}
+
+/// It may wait for the database or for replies, so it is apart from the presence.
+pub(super) async fn fetch(services: Arc<Services>) {
+    services.cluster.wait_until_shared().await;
+    let mut seconds = each_second();
+    loop {
+        seconds.tick().await;
+        live_list::fetch_if_wanted(&services).await;
+        if let Err(error) = copies::read_if_unheard(&services).await {
+            tracing::debug!(%error, "cannot read other servers' games");
+        }
+    }
+}
+
+fn each_second() -> Interval {
+    let mut seconds = interval(Duration::from_secs(1));
+    seconds.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    seconds
+}

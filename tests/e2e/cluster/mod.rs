@@ -1,0 +1,5 @@
+//! Several server processes on one PostgreSQL, with NATS and without.
+
+mod faults;
+mod sharing;
+mod upgrades;
