@@ -203,10 +203,12 @@ async fn postgres_goes_silent_on_the_connections_that_are_open(bus: Bus) {
 }
 
 async fn postgres_is_behind_pgbouncer(bus: Bus) {
-    let mut url = url::Url::parse(&new_postgres().await).unwrap();
+    let direct = new_postgres().await;
+    let mut url = url::Url::parse(&direct).unwrap();
     let (port, _daemon, _folder) = pgbouncer(Port(url.port().unwrap())).await;
     url.set_port(Some(port.0)).unwrap();
-    let cluster = Cluster::on(url.into(), bus).await;
+    let mut cluster = Cluster::on(url.into(), bus).await;
+    cluster.url = direct;
     let (traffic, ledger) = busy(&cluster).await;
     let ada = cluster.a.terminal("ada", "").await;
     ada.make_moves(3).await;
