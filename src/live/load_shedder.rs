@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use crate::model::animation::AnimationDetail;
 use crate::model::time::Millis;
 
 /// Shares of the threads' time. Something is shed above `stop`, and comes back below `resume`.
@@ -10,10 +11,15 @@ struct Thresholds {
     resume: f64,
 }
 
-/// Animation nearly triples the cost of a move, so it comes back only at a low load.
+/// Each step of animation adds about half to the cost of a move. So each comes back only at a load
+/// from which that does not pass its `stop` again.
+const FULL_ANIMATION: Thresholds = Thresholds {
+    stop: 0.3,
+    resume: 0.12,
+};
 const ANIMATION: Thresholds = Thresholds {
     stop: 0.6,
-    resume: 0.2,
+    resume: 0.3,
 };
 const FRESH_LISTS: Thresholds = Thresholds {
     stop: 0.7,
@@ -27,6 +33,7 @@ const LIST_AGE_UNDER_OVERLOAD: Millis = 6000;
 /// Workers set it, and sessions read it without a lock.
 #[derive(Default)]
 pub(crate) struct LoadShedder {
+    full_animation_shed: AtomicBool,
     animation_shed: AtomicBool,
     fresh_lists_shed: AtomicBool,
     crowded: AtomicBool,
@@ -44,6 +51,7 @@ fn update(shed: &AtomicBool, thresholds: Thresholds, load: f64) {
 impl LoadShedder {
     /// `load` is the share of their time that the runtime's threads are busy.
     pub fn set_load(&self, load: f64) {
+        update(&self.full_animation_shed, FULL_ANIMATION, load);
         update(&self.animation_shed, ANIMATION, load);
         update(&self.fresh_lists_shed, FRESH_LISTS, load);
     }
@@ -52,8 +60,14 @@ impl LoadShedder {
         self.crowded.store(playing > SMALL_CROWD, Relaxed);
     }
 
-    pub fn sheds_animation(&self) -> bool {
-        self.animation_shed.load(Relaxed)
+    pub fn animation(&self) -> AnimationDetail {
+        if self.animation_shed.load(Relaxed) {
+            AnimationDetail::Off
+        } else if self.full_animation_shed.load(Relaxed) {
+            AnimationDetail::Brief
+        } else {
+            AnimationDetail::Full
+        }
     }
 
     pub fn sheds_fresh_lists(&self) -> bool {
@@ -78,17 +92,20 @@ mod tests {
 
     #[test]
     fn animation_goes_first_and_comes_back_last() {
+        use AnimationDetail::{Brief, Full, Off};
         let shedder = LoadShedder::default();
-        for (load, sheds_animation, list_age) in [
-            (0.5, false, 0),
-            (0.65, true, 0),
-            (0.8, true, 6000),
-            (0.5, true, 6000),
-            (0.3, true, 0),
-            (0.1, false, 0),
+        for (load, animation, list_age) in [
+            (0.25, Full, 0),
+            (0.5, Brief, 0),
+            (0.65, Off, 0),
+            (0.8, Off, 6000),
+            (0.5, Off, 6000),
+            (0.4, Off, 0),
+            (0.25, Brief, 0),
+            (0.1, Full, 0),
         ] {
             shedder.set_load(load);
-            assert_eq!(shedder.sheds_animation(), sheds_animation, "at {load}");
+            assert_eq!(shedder.animation(), animation, "at {load}");
             assert_eq!(shedder.max_list_age(), list_age, "at {load}");
         }
         shedder.set_playing_count(51);

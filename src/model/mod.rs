@@ -3,6 +3,7 @@
 //! Nothing here does I/O or reads a clock.
 
 pub(crate) mod advice;
+pub(crate) mod animation;
 pub(crate) mod announcement;
 pub(crate) mod ban;
 pub(crate) mod blocklist;

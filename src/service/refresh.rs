@@ -1,6 +1,7 @@
 //! When a screen reads its lists again, and what every screen shows around its content.
 
 use super::session::PlayerSession;
+use crate::model::animation::AnimationDetail;
 use crate::model::announcement::Announcement;
 use crate::model::leaderboard::ShownScores;
 use crate::model::player::Profile;
@@ -52,7 +53,7 @@ pub(crate) fn note_shown(session: &PlayerSession, shown: ShownScores) {
     session.list_age().set_shown(shown);
 }
 
-/// Whether the server has CPU time to spare for animation.
-pub(crate) fn may_animate(session: &PlayerSession) -> bool {
-    !session.services().load_shedder.sheds_animation()
+/// How much animation the server has CPU time for.
+pub(crate) fn affordable_animation(session: &PlayerSession) -> AnimationDetail {
+    session.services().load_shedder.animation()
 }

@@ -5,6 +5,7 @@ use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
 
 use super::{PlayerSession, Services, lifecycle};
+use crate::model::animation::AnimationDetail;
 use crate::model::time::{Millis, SECOND};
 
 /// The answer to `admin status`.
@@ -56,7 +57,7 @@ pub(crate) fn status(services: &Services) -> Status {
             state.save_status.lag(now)
         },
         save_failures: services.metrics.save_failures(),
-        overloaded: services.load_shedder.sheds_animation(),
+        overloaded: services.load_shedder.animation() == AnimationDetail::Off,
         draining: services.is_draining(),
     }
 }

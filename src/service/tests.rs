@@ -8,6 +8,7 @@ use super::save::save_all;
 use super::*;
 use crate::config::{Config, Database};
 use crate::game::{Direction, Mode};
+use crate::model::animation::AnimationDetail;
 use crate::model::credential::{Credential, Login};
 use crate::model::leaderboard::Category;
 use crate::model::listing::ListVersion;
@@ -188,13 +189,13 @@ async fn overload_holds_back_refreshes_until_it_passes() {
         refresh::mark_lists_read(&ada, now);
         !refresh::is_due(&ada, now)
     };
-    while refresh::may_animate(&ada) || !is_held_back() {
+    while refresh::affordable_animation(&ada) != AnimationDetail::Off || !is_held_back() {
         assert!(Instant::now() < deadline, "the load was never noticed");
         // To the runtime, a blocked thread is a busy one.
         std::thread::sleep(Duration::from_millis(300));
         tokio::time::sleep(Duration::from_millis(1)).await;
     }
-    while !refresh::may_animate(&ada) {
+    while refresh::affordable_animation(&ada) != AnimationDetail::Full {
         assert!(Instant::now() < deadline, "animation never came back");
         tokio::time::sleep(Duration::from_millis(30)).await;
     }

@@ -9,6 +9,7 @@ use super::frame::FrameInfo;
 use super::layout::{PageLayout, Surface};
 use super::notices::{MessageKind, Notices};
 use crate::client::{ConnectCommand, LinkState};
+use crate::model::animation::AnimationDetail;
 use crate::model::id::PlayerId;
 use crate::model::leaderboard::Category;
 use crate::model::locale::ClientLocale;
@@ -96,10 +97,14 @@ impl Context {
         self.is_private
     }
 
-    /// Whether to animate a move now. A slow link or a busy server does not.
-    pub fn should_animate(&self) -> bool {
+    /// How to animate a move now. A slow link gets no animation, and a busy server gives less.
+    pub fn animation(&self) -> AnimationDetail {
         let is_wanted = self.preferences.animation == Some(true);
-        is_wanted && self.link == LinkState::Fast && refresh::may_animate(&self.session)
+        if is_wanted && self.link == LinkState::Fast {
+            refresh::affordable_animation(&self.session)
+        } else {
+            AnimationDetail::Off
+        }
     }
 
     /// Whether this update should read leaderboards and other lists again.

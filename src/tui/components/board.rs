@@ -4,6 +4,7 @@ use ratatui::layout::{Margin, Position, Rect};
 
 use super::animation::{AnimationStep, LastMove};
 use crate::game::{Board, Game, Mode, Turn};
+use crate::model::animation::AnimationDetail;
 use crate::term::{Font, SolidBox};
 use crate::tui::frame::Frame;
 use crate::tui::layout::{Grid, centred, digits_on};
@@ -59,7 +60,7 @@ impl<'a> BoardDrawing<'a> {
             }
             // A new tile that was not seen to grow in has a mark instead.
             AnimationStep::Done => {
-                let marked = last_move.animated_from.is_none().then_some(new_cell);
+                let marked = (last_move.detail != AnimationDetail::Full).then_some(new_cell);
                 self.still_tiles(frame, board, marked);
             }
         }

@@ -6,6 +6,7 @@ use super::animation::LastMove;
 use super::board::BoardDrawing;
 use super::headline::Headline;
 use crate::game::{Board, Game, Turn};
+use crate::model::animation::AnimationDetail;
 use crate::model::time::{Millis, Timestamp, earliest};
 use crate::term::Font;
 use crate::tui::context::Context;
@@ -50,17 +51,18 @@ impl BoardPane {
 
     /// Animates the move, if the player and the server allow it.
     pub fn show_move(&mut self, turn: Turn, cx: &Context) {
-        let animated_from = cx.should_animate().then_some(cx.now());
         self.last_move = Some(LastMove {
             turn,
-            animated_from,
+            made_at: cx.now(),
+            detail: cx.animation(),
         });
     }
 
     pub fn show_move_at_once(&mut self, turn: Turn) {
         self.last_move = Some(LastMove {
             turn,
-            animated_from: None,
+            made_at: Timestamp::default(),
+            detail: AnimationDetail::Off,
         });
     }
 
