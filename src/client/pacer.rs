@@ -11,8 +11,13 @@ use std::collections::VecDeque;
 
 use crate::model::time::{MINUTE, Millis, SECOND};
 
-/// A probe follows once this much has been sent. That is about three moves, or one with animation.
+/// A probe follows once this much may be queued. That is about three moves, or one with animation.
 const BYTES_PER_PROBE: usize = 1500;
+/// A link that has kept up is trusted to carry this much, which is 16 kbit/s. So unhurried play
+/// needs few probes, each of which costs the server a third of what a move does.
+const TRUSTED_BYTES_PER_MILLI: usize = 2;
+/// However slowly it is sent, a probe follows this much.
+const MAX_BYTES_PER_PROBE: usize = 4000;
 /// An answer that takes this much longer than a round trip makes the link slow.
 const SLOW_DELAY: Millis = 150;
 /// The link is fast again once frames pass at this rate, which is 120 kbit/s.
@@ -53,6 +58,8 @@ struct Probe {
 pub(super) struct Pacer {
     unanswered: VecDeque<Probe>,
     bytes_since_probe: usize,
+    /// How many of them a link at the trusted rate would not have carried yet.
+    queued_bytes: usize,
     last_frame_at: Option<Millis>,
     /// `None` until the client has answered once.
     round_trip: Option<Millis>,
@@ -110,17 +117,29 @@ impl Pacer {
 
     /// Counts a frame that has been sent, and says whether a probe must follow it.
     pub fn probe_after_frame(&mut self, bytes: usize, now: Millis) -> bool {
-        self.last_frame_at = Some(now);
+        let gap = self.last_frame_at.replace(now).map_or(0, |at| now - at);
+        if self.has_kept_up() {
+            let carried = (gap as usize).saturating_mul(TRUSTED_BYTES_PER_MILLI);
+            self.queued_bytes = self.queued_bytes.saturating_sub(carried);
+        }
+        self.queued_bytes = self.queued_bytes.saturating_add(bytes);
         self.bytes_since_probe = self.bytes_since_probe.saturating_add(bytes);
+        let is_due =
+            self.queued_bytes >= BYTES_PER_PROBE || self.bytes_since_probe >= MAX_BYTES_PER_PROBE;
         let may_answer = self.round_trip.is_some() || self.unanswered.len() < SLOW_WINDOW;
-        let probes = may_answer && self.bytes_since_probe >= BYTES_PER_PROBE;
+        let probes = is_due && may_answer;
         if probes {
             self.add_probe(now, Some(bytes));
         }
         probes
     }
 
+    fn has_kept_up(&self) -> bool {
+        !self.is_slow && self.unanswered.is_empty()
+    }
+
     fn add_probe(&mut self, sent_at: Millis, frame_bytes: Option<usize>) {
+        self.queued_bytes = 0;
         self.bytes_since_probe = 0;
         self.unanswered.push_back(Probe {
             sent_at,
@@ -244,6 +263,20 @@ mod tests {
                 assert!(played.worst_lag < 1500, "{slow} {slow_from} {played:?}");
             }
         }
+    }
+
+    #[test]
+    fn unhurried_play_on_a_fast_link_takes_few_probes() {
+        let probes_in_100_moves = |gap: Millis| {
+            let mut pacer = Pacer::default();
+            let probes = (0..100).filter(|turn| {
+                let probes = pacer.probe_after_frame(500, turn * gap);
+                pacer.take_answer(turn * gap + 1);
+                probes
+            });
+            probes.count()
+        };
+        assert_eq!([0, 500].map(probes_in_100_moves), [33, 12]);
     }
 
     #[test]

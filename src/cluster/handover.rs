@@ -71,7 +71,7 @@ pub(crate) async fn claim_game(
     while asked.len() <= MAX_ASKED {
         let mut transaction = Transaction::begin(cluster, replica).await?;
         transaction.sql().lock(LockKey::Player(player)).await?;
-        let owners = other_owners(cluster, transaction.sql(), player, slot).await?;
+        let owners = other_owners(cluster, replica, transaction.sql(), player, slot).await?;
         let Some(owner) = owners.into_iter().find(|owner| !asked.contains(owner)) else {
             let record = claim(cluster, &mut transaction, new).await?;
             transaction.commit().await?;
@@ -81,7 +81,7 @@ pub(crate) async fn claim_game(
             });
         };
         transaction.commit().await?;
-        ask_to_release(cluster, owner, player, slot).await?;
+        ask_to_release(cluster, replica, owner, player, slot).await?;
         asked.push(owner);
     }
     Err(ClaimError::Contested)
@@ -89,8 +89,11 @@ pub(crate) async fn claim_game(
 
 /// The live servers that have a game open in the slot. One that has ended counts, since its player
 /// may just have started the next.
+///
+/// The leases alone do not say who is alive, since an outage of the database expires them all.
 async fn other_owners(
     cluster: &Cluster,
+    replica: &dyn Replica,
     sql: &mut Sql,
     player: PlayerId,
     slot: GameSlot,
@@ -100,7 +103,7 @@ async fn other_owners(
         if let Some(holder) = holder.filter(|&holder| holder != cluster.server)
             && record.slot() == slot
             && cluster.is_shared()
-            && sql.holds_lease(holder).await?
+            && (replica.is_alive(holder) || sql.holds_lease(holder).await?)
         {
             owners.push(holder);
         }
@@ -111,6 +114,7 @@ async fn other_owners(
 /// Waits until `owner` has saved the slot's game and let go of it, or its time is up.
 async fn ask_to_release(
     cluster: &Cluster,
+    replica: &dyn Replica,
     owner: ServerId,
     player: PlayerId,
     slot: GameSlot,
@@ -119,7 +123,7 @@ async fn ask_to_release(
         loop {
             sleep(POLL_EVERY).await;
             let mut sql = cluster.store.read_briefly().await?;
-            let owners = other_owners(cluster, &mut sql, player, slot).await?;
+            let owners = other_owners(cluster, replica, &mut sql, player, slot).await?;
             if !owners.contains(&owner) {
                 return Ok(());
             }

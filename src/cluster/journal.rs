@@ -10,13 +10,21 @@ use crate::store::{Member, ServerRow, SiteNews};
 /// The number of the last event applied, for each server.
 pub(super) type Seen = IdMap<ServerId, i64>;
 
-/// Memory has every event up to `seen`, and no later one, unless `reload_for` is set.
+/// That memory must be read again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct NeededReload {
+    pub cause: ReloadCause,
+    /// A reload that began before the last of these may not have what it missed.
+    times_needed: u64,
+}
+
+/// Memory has every event up to `seen`, and no later one, unless a reload is needed.
 pub(crate) struct Journal {
     seen: Seen,
     /// How many transactions this server knows that it has committed.
     writes: i64,
     written_at: Instant,
-    reload_for: Option<ReloadCause>,
+    needed_reload: Option<NeededReload>,
 }
 
 impl Journal {
@@ -25,7 +33,10 @@ impl Journal {
             seen: Seen::default(),
             writes: 0,
             written_at: Instant::now(),
-            reload_for: Some(ReloadCause::Start),
+            needed_reload: Some(NeededReload {
+                cause: ReloadCause::Start,
+                times_needed: 1,
+            }),
         }
     }
 
@@ -37,19 +48,28 @@ impl Journal {
         self.written_at
     }
 
-    pub(super) fn reload_for(&self) -> Option<ReloadCause> {
-        self.reload_for
+    pub(super) fn needed_reload(&self) -> Option<NeededReload> {
+        self.needed_reload
     }
 
-    /// Whether a transaction that finds `row`, having counted itself, comes after all the others.
-    pub(super) fn is_followed_by(&self, row: ServerRow) -> bool {
+    fn require_reload(&mut self, cause: ReloadCause) {
+        let needed = self.needed_reload.get_or_insert(NeededReload {
+            cause,
+            times_needed: 0,
+        });
+        needed.cause = needed.cause.max(cause);
+        needed.times_needed += 1;
+    }
+
+    /// Whether `row` counts every write that this server has committed, and the one under way.
+    pub(super) fn is_counted_in(&self, row: ServerRow) -> bool {
         row.writes > self.writes
     }
 
     /// Notes that the database has lost some of this server's writes, and gives the row to put in
     /// place. It skips the number of an event, so that every other server reloads too.
     pub(super) fn mark_rolled_back(&mut self, server: ServerId) -> ServerRow {
-        self.reload_for = Some(ReloadCause::RolledBack);
+        self.require_reload(ReloadCause::RolledBack);
         ServerRow {
             writes: self.writes + 1,
             events: self.seen.get(&server).unwrap_or(&0) + 1,
@@ -67,10 +87,10 @@ impl Journal {
         *seen = number.max(*seen);
     }
 
-    pub(super) fn mark_reloaded(&mut self, members: &[Member]) {
+    pub(super) fn mark_reloaded(&mut self, reload: NeededReload, members: &[Member]) {
         let numbers = members.iter().map(|member| (member.server, member.events));
         self.seen = numbers.collect();
-        self.reload_for = None;
+        self.needed_reload.take_if(|needed| *needed == reload);
     }
 
     /// Applies the events of `news`, which were asked for when `asked` was what had been seen.
@@ -92,7 +112,7 @@ impl Journal {
             self.mark_seen(member.server, member.events);
         }
         if !is_whole {
-            self.reload_for = self.reload_for.max(Some(ReloadCause::MissedEvents));
+            self.require_reload(ReloadCause::MissedEvents);
         }
     }
 }

@@ -8,12 +8,12 @@
 
 mod bus;
 mod event;
-mod follower;
 mod handover;
 mod journal;
 mod message;
 mod replica;
 mod requests;
+mod sync;
 mod transaction;
 mod wire;
 
@@ -27,12 +27,12 @@ use tokio::time::timeout;
 
 pub(crate) use bus::{BusError, try_out_bus};
 pub(crate) use event::Event;
-#[cfg(test)]
-pub(crate) use follower::sync;
-pub(crate) use follower::{follow, reload_if_needed};
 pub(crate) use handover::{ClaimError, Claimed, claim_game};
 pub(crate) use message::{BusMessage, PeerReply, PeerRequest, RequestId, Subject};
-pub(crate) use replica::{ReloadCause, Replica};
+pub(crate) use replica::{FillMemory, ReloadCause, Replica};
+#[cfg(test)]
+pub(crate) use sync::sync;
+pub(crate) use sync::{keep_in_sync, reload_if_needed};
 pub(crate) use transaction::Transaction;
 
 use self::bus::Bus;
@@ -55,10 +55,11 @@ pub(crate) struct Cluster {
     /// `None` for one server on its own.
     bus: Option<Bus>,
     requests: Requests,
+    /// Its lock is also the right to write.
     journal: Mutex<Journal>,
     /// Transactions queue here, so that at most one of them is ahead of a save.
     queue: Mutex<()>,
-    /// Wakes the follower.
+    /// Wakes [`keep_in_sync`].
     events_written: Notify,
 }
 
@@ -127,7 +128,7 @@ impl Cluster {
         if !self.is_shared() {
             return Ok(());
         }
-        self.store.read().await?.trim_events().await
+        self.store.read_briefly().await?.trim_events().await
     }
 
     /// The player's games that other servers have open, as they were last saved.

@@ -55,7 +55,7 @@ impl<'a> Transaction<'a> {
         let mut own_row = None;
         while cluster.is_shared() && own_row.is_none() {
             let renewed = sql.renew_lease(cluster.server, cluster.token).await?;
-            let renewed = renewed.filter(|renewed| journal.is_followed_by(renewed.row));
+            let renewed = renewed.filter(|renewed| journal.is_counted_in(renewed.row));
             // Other servers close the games of one whose lease has expired.
             if renewed.as_ref().is_none_or(|renewed| renewed.had_expired) {
                 replica.save_all_again();

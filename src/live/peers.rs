@@ -29,6 +29,10 @@ impl Peer {
             ranked_games: IdMap::default(),
         }
     }
+
+    fn is_heard(&self, now: Timestamp) -> bool {
+        now - self.heard_at <= MAX_SILENCE
+    }
 }
 
 /// What a presence has changed.
@@ -42,11 +46,11 @@ pub(crate) struct PresenceChange {
 ///
 /// After an outage of the database all leases have expired, so the servers get the length of a
 /// lease to renew them.
-#[derive(Default)]
 pub(crate) struct Peers {
     peers: IdMap<ServerId, Peer>,
-    /// The highest id that the database has listed. A later server is new, and so not dead.
-    last_listed: Option<ServerId>,
+    /// The highest id that the database has listed, or this server's own. A later server is new,
+    /// and so not dead.
+    last_listed: ServerId,
     failed_at: Option<Timestamp>,
     is_cut_off: bool,
     has_lost_peer: bool,
@@ -55,18 +59,28 @@ pub(crate) struct Peers {
 
 /// Who is there.
 impl Peers {
+    pub fn new(here: ServerId) -> Peers {
+        Peers {
+            peers: IdMap::default(),
+            last_listed: here,
+            failed_at: None,
+            is_cut_off: false,
+            has_lost_peer: false,
+            own_host_key: String::new(),
+        }
+    }
+
     pub fn count(&self) -> usize {
         self.peers.len()
     }
 
     pub fn is_alive(&self, server: ServerId) -> bool {
-        self.peers.contains_key(&server) || Some(server) > self.last_listed
+        self.peers.contains_key(&server) || server > self.last_listed
     }
 
     /// Those that can be expected to reply.
     pub fn heard(&self, now: Timestamp) -> Vec<ServerId> {
-        let is_heard = |(_, peer): &(&ServerId, &Peer)| now - peer.heard_at <= MAX_SILENCE;
-        let heard = self.peers.iter().filter(is_heard);
+        let heard = self.peers.iter().filter(|(_, peer)| peer.is_heard(now));
         heard.map(|(&server, _)| server).collect()
     }
 
@@ -102,22 +116,22 @@ impl Peers {
         now: Timestamp,
     ) -> Vec<ServerId> {
         self.is_cut_off = false;
-        let heard = self.heard(now);
-        let mut gone = Vec::new();
         for &(server, lease) in leases {
-            self.last_listed = self.last_listed.max(Some(server));
-            let is_gone = match lease {
-                ServerLease::Held => {
-                    self.peers.entry(server).or_insert_with(|| Peer::new(now));
-                    false
-                }
-                ServerLease::Expired => self.trusts_leases(now) && !heard.contains(&server),
-                ServerLease::GivenUp => true,
-            };
-            if is_gone && self.peers.remove(&server).is_some() {
-                gone.push(server);
+            self.last_listed = self.last_listed.max(server);
+            if lease == ServerLease::Held {
+                self.peers.entry(server).or_insert_with(|| Peer::new(now));
             }
         }
+        let leases: IdMap<_, _> = leases.iter().copied().collect();
+        let trusts_leases = self.trusts_leases(now);
+        let is_gone = |server: &ServerId, peer: &mut Peer| match leases.get(server) {
+            Some(ServerLease::Held) => false,
+            Some(ServerLease::GivenUp) => true,
+            // A failover can take a server's row with it.
+            Some(ServerLease::Expired) | None => trusts_leases && !peer.is_heard(now),
+        };
+        let gone = self.peers.extract_if(is_gone);
+        let gone: Vec<_> = gone.map(|(server, _)| server).collect();
         self.has_lost_peer |= !gone.is_empty();
         gone
     }
@@ -187,12 +201,13 @@ impl Peers {
 mod tests {
     use super::*;
 
+    const HERE: ServerId = ServerId(1);
     const OTHER: ServerId = ServerId(2);
     const EXPIRED: &[(ServerId, ServerLease)] = &[(OTHER, ServerLease::Expired)];
 
     #[test]
     fn after_an_outage_a_server_has_time_to_renew_its_lease() {
-        let mut peers = Peers::default();
+        let mut peers = Peers::new(HERE);
         peers.mark_synced(&[(OTHER, ServerLease::Held)], Timestamp(0));
         let outage = Timestamp(10 * LEASE_LENGTH);
         peers.mark_sync_failed(outage);
@@ -205,8 +220,17 @@ mod tests {
     }
 
     #[test]
+    fn a_server_without_a_row_is_dead_if_it_is_older_or_falls_silent() {
+        let mut peers = Peers::new(ServerId(5));
+        assert!(!peers.is_alive(OTHER));
+        peers.mark_heard(OTHER, Timestamp(0));
+        assert_eq!(peers.mark_synced(&[], Timestamp(MAX_SILENCE)), []);
+        assert_eq!(peers.mark_synced(&[], Timestamp(MAX_SILENCE + 1)), [OTHER]);
+    }
+
+    #[test]
     fn a_server_that_is_heard_stays_until_it_gives_up_its_lease() {
-        let mut peers = Peers::default();
+        let mut peers = Peers::new(HERE);
         peers.mark_heard(OTHER, Timestamp(0));
         assert_eq!(peers.mark_synced(EXPIRED, Timestamp(MAX_SILENCE)), []);
         let given_up = [(OTHER, ServerLease::GivenUp)];

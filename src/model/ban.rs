@@ -14,15 +14,6 @@ pub(crate) enum BanTarget {
     Range(IpNet),
 }
 
-impl BanTarget {
-    pub fn player(self) -> Option<PlayerId> {
-        match self {
-            BanTarget::Player(player) => Some(player),
-            BanTarget::Range(_) => None,
-        }
-    }
-}
-
 /// The stored form: a player's id, or a range.
 impl std::fmt::Display for BanTarget {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

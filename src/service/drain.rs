@@ -1,4 +1,4 @@
-//! Stopping a server without cutting a race short.
+//! Stopping a server without cutting a race short or losing a move.
 
 use std::time::Duration;
 
@@ -28,11 +28,12 @@ pub(crate) fn start(services: &Services) {
 pub(crate) async fn finished(services: &Services) {
     services.draining.cancelled().await;
     let waiting = async {
-        let mut raced_at = Instant::now();
-        while raced_at.elapsed() < LINGER {
+        let mut needed_at = Instant::now();
+        while needed_at.elapsed() < LINGER {
             sleep(CHECK_EVERY).await;
-            if has_race(services).await {
-                raced_at = Instant::now();
+            let has_unsaved_moves = services.state().save_status.is_failing();
+            if has_unsaved_moves || has_race(services).await {
+                needed_at = Instant::now();
             }
         }
     };

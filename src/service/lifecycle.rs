@@ -20,6 +20,7 @@ use crate::clock::Clock;
 use crate::cluster::{self, Cluster};
 use crate::config::BusAddress;
 use crate::game::Seed;
+use crate::live::peers::Peers;
 use crate::live::save_status::SaveStatus;
 use crate::store::{Store, StoreError};
 
@@ -42,7 +43,7 @@ pub(crate) async fn start(
         leaderboards: Default::default(),
         races: Default::default(),
         topics: Default::default(),
-        peers: Default::default(),
+        peers: Peers::new(cluster.server()),
         remote_followers: Default::default(),
         save_status: SaveStatus::new(clock.now()),
         bans: Default::default(),

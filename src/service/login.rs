@@ -64,7 +64,7 @@ async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestE
     let credential = login.credential();
     let mut stored = services
         .store
-        .read()
+        .read_briefly()
         .await?
         .player_with(&credential)
         .await?;
@@ -74,7 +74,7 @@ async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestE
         if !peers::ask_all(services, request).await.is_empty() {
             stored = services
                 .store
-                .read()
+                .read_briefly()
                 .await?
                 .player_with(&credential)
                 .await?;
@@ -91,7 +91,7 @@ async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestE
     let (Login::Key { suggested_name, .. } | Login::NewGuest { suggested_name, .. }) = login else {
         return Err(RequestError::UnknownPass);
     };
-    let mut sql = services.store.read().await?;
+    let mut sql = services.store.read_briefly().await?;
     let name = names::choose(services, &mut sql, suggested_name.clone(), &credential).await?;
     Ok(Arrival {
         player: PlayerId(services.next_id()),

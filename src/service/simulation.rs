@@ -1,7 +1,8 @@
 //! Three servers on a real PostgreSQL, stepped by a seed through saves, hand-overs and failures.
 //!
 //! No worker runs and no bus: each step does what one of them would. After every step, each stored
-//! game must still have all the moves that it had before.
+//! game must still have all the moves that it had before. A seed decides all but how far a save
+//! gets before it is broken off, so a failure prints its steps.
 
 use std::future::poll_fn;
 use std::pin::pin;
@@ -10,18 +11,19 @@ use std::task::Poll;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sqlx::{AssertSqlSafe, PgPool};
 
 use super::peers::answers;
 use super::play::GameLease;
 use super::tests::{log_in, make_move, start_on};
 use super::{PlayerSession, Services, account, play, save};
-use crate::cluster::{self, PeerRequest};
+use crate::cluster::{self, PeerRequest, Replica};
 use crate::config::Database;
 use crate::game::Mode;
 use crate::model::id::{GameId, IdMap};
+use crate::model::presence::ServerLease;
 use crate::model::record::GameSlot;
-use crate::store::tests::new_postgres;
+use crate::store::Member;
+use crate::store::tests::{OutsideConnection, new_postgres};
 use crate::store::verify::verify;
 
 const SEEDS: u64 = 12;
@@ -30,7 +32,7 @@ const SERVERS: usize = 3;
 const PLAYERS: [&str; 2] = ["ada", "bob"];
 /// Its games are long, and so are saved in many pieces.
 const MODE: Mode = Mode::Six;
-/// What a replica would have. Parents come first.
+/// What a standby would have. Parents come first.
 const TABLES: [&str; 5] = ["games", "pieces", "progress", "servers", "events"];
 
 /// The stored moves of every game that has any.
@@ -58,11 +60,11 @@ struct Coverage {
 struct Simulation {
     random: ChaCha8Rng,
     database: Database,
-    pool: PgPool,
+    outside: OutsideConnection,
     servers: Vec<SimulatedServer>,
     stored: StoredMoves,
-    /// What was stored when the replica last caught up.
-    replica: Option<StoredMoves>,
+    /// What was stored when the standby last caught up.
+    standby: Option<StoredMoves>,
     steps: Vec<String>,
     coverage: Coverage,
 }
@@ -89,20 +91,18 @@ impl SimulatedServer {
         Some(&mut seat.lease).filter(|lease| !lease.is_taken())
     }
 
-    /// The second save writes what the first found missing.
-    async fn save(&self) {
-        for _ in 0..2 {
-            save::save_all(&self.services).await.unwrap();
-        }
+    /// What its workers do within two seconds: renew the lease, read the events, and save.
+    async fn catch_up(&self) {
+        let services = &*self.services;
+        services.begin().await.unwrap().commit().await.unwrap();
+        cluster::sync(&services.cluster, services).await.unwrap();
+        save::save_all(services).await.unwrap();
     }
 }
 
 impl Simulation {
     async fn start(seed: u64) -> Simulation {
         let database = new_postgres().await;
-        let Database::Postgres(url) = &database else {
-            unreachable!()
-        };
         let mut servers = vec![SimulatedServer::start(&database).await];
         for name in PLAYERS {
             let session = log_in(&servers[0].services, name).await;
@@ -113,19 +113,14 @@ impl Simulation {
         }
         Simulation {
             random: ChaCha8Rng::seed_from_u64(seed),
-            pool: PgPool::connect(url).await.unwrap(),
+            outside: OutsideConnection::to(&database).await,
             database,
             servers,
             stored: StoredMoves::default(),
-            replica: None,
+            standby: None,
             steps: vec![format!("seed {seed}")],
             coverage: Coverage::default(),
         }
-    }
-
-    async fn execute(&self, text: String) {
-        let statements = sqlx::raw_sql(AssertSqlSafe(text));
-        statements.execute(&self.pool).await.unwrap();
     }
 
     async fn step(&mut self) {
@@ -185,15 +180,19 @@ impl Simulation {
             };
             play_on(lease, 1);
             let summary = *lease.summary();
-            positions.extend(Some(summary.game).filter(|_| !summary.ended));
+            positions.extend(Some(summary).filter(|_| !summary.ended));
             let request = PeerRequest::Release(summary.player, GameSlot::solo(MODE));
             answers::reply_to(&server.services, request).await.unwrap();
         }
         self.take_without_asking(to, player).await;
         if let [position] = positions[..] {
-            let taken = self.servers[to].held(player).unwrap().summary().game;
-            let is_other_game = taken.seed() != position.seed() && self.has_failed_over();
-            assert!(taken == position || is_other_game, "{:?}", self.steps);
+            let taken = *self.servers[to].held(player).unwrap().summary();
+            let is_other_game = taken.id != position.id && self.has_failed_over();
+            assert!(
+                taken.game == position.game || is_other_game,
+                "{:?}",
+                self.steps
+            );
             self.coverage.handovers += 1;
         }
     }
@@ -206,8 +205,14 @@ impl Simulation {
     /// The other servers are frozen or cut off, so their leases have run out.
     async fn take_without_asking(&mut self, at: usize, player: usize) {
         let expire = "UPDATE servers SET lease_until = 1";
-        self.execute(expire.to_owned()).await;
+        self.outside.execute(expire).await;
         let server = &mut self.servers[at];
+        let mut sql = server.services.store.read().await.unwrap();
+        let members = sql.members().await.unwrap();
+        drop(sql);
+        let gone = |member: &Member| (member.server, ServerLease::GivenUp);
+        let leases: Vec<_> = members.iter().map(gone).collect();
+        server.services.mark_synced(&leases);
         let session = log_in(&server.services, PLAYERS[player]).await;
         let lease = play::open_solo(&session, Some(MODE)).await.unwrap();
         server.seats[player] = Some(Seat {
@@ -218,25 +223,25 @@ impl Simulation {
 
     async fn copy_or_fail_over(&mut self) {
         self.wait_for_broken_off_saves().await;
-        let Some(on_replica) = self.replica.take() else {
+        let Some(on_standby) = self.standby.take() else {
             let copy = TABLES.map(|table| format!("CREATE TABLE old_{table} AS TABLE {table};"));
-            self.execute(copy.concat()).await;
-            self.replica = Some(self.read_moves().await);
+            self.outside.execute(&copy.concat()).await;
+            self.standby = Some(self.read_moves().await);
             return;
         };
         let restore = TABLES.map(|table| {
             format!("DELETE FROM {table}; INSERT INTO {table} TABLE old_{table}; DROP TABLE old_{table};")
         });
-        self.execute(restore.concat()).await;
-        self.coverage.moves_rolled_back += usize::from(on_replica != self.stored);
-        self.stored = on_replica;
+        self.outside.execute(&restore.concat()).await;
+        self.coverage.moves_rolled_back += usize::from(on_standby != self.stored);
+        self.stored = on_standby;
         self.steps.push("failover".into());
     }
 
     /// Every transaction holds its server's row until it ends.
     async fn wait_for_broken_off_saves(&self) {
         let lock = "SELECT FROM servers FOR UPDATE";
-        self.execute(lock.to_owned()).await;
+        self.outside.execute(lock).await;
     }
 
     /// Once all have saved, a game is held on one server at most, and is stored as it stands there.
@@ -246,9 +251,7 @@ impl Simulation {
             let held_before = (0..PLAYERS.len())
                 .filter(|&it| server.held(it).is_some())
                 .count();
-            // A server with nothing to save would not notice what has happened.
-            cluster::Replica::save_all_again(&*server.services);
-            server.save().await;
+            server.catch_up().await;
             let summaries = (0..PLAYERS.len()).filter_map(|it| Some(*server.held(it)?.summary()));
             let summaries: Vec<_> = summaries.collect();
             self.coverage.games_taken += held_before - summaries.len();

@@ -7,7 +7,7 @@ use super::play::{GameLease, MAX_UNSAVED_MOVES, PlayError};
 use super::save::save_all;
 use super::*;
 use crate::config::{Config, Database};
-use crate::game::{Direction, Mode};
+use crate::game::{Direction, Mode, Seed};
 use crate::model::animation::AnimationDetail;
 use crate::model::credential::{Credential, Login};
 use crate::model::leaderboard::Category;
@@ -23,7 +23,8 @@ async fn start() -> Arc<Services> {
 pub(super) async fn start_on(database: &Database) -> Arc<Services> {
     let store = Store::open(database, Access::Serve).await.unwrap();
     let settings = ServerSettings::new(&Config::default(), Default::default(), Default::default());
-    lifecycle::start(store, Vec::new(), settings, Clock::default(), None)
+    let seed = Some(Seed::from([7; 32]));
+    lifecycle::start(store, Vec::new(), settings, Clock::default(), seed)
         .await
         .unwrap()
 }

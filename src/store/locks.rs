@@ -58,4 +58,13 @@ impl Sql {
             ""
         }
     }
+
+    /// The same for one that leaves out the rows that another transaction has locked.
+    pub(super) fn for_update_unless_locked(&self) -> &'static str {
+        if self.is_postgres() {
+            "FOR NO KEY UPDATE SKIP LOCKED"
+        } else {
+            ""
+        }
+    }
 }

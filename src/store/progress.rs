@@ -6,8 +6,8 @@
 use super::servers::NOW;
 use super::value::{Value, values};
 use super::{Result, Sql};
-use crate::model::id::{GameId, ServerId};
-use crate::model::record::GameRecord;
+use crate::model::id::{GameId, IdMap, IdSet, ServerId};
+use crate::model::record::{Epoch, GameRecord};
 
 /// Where a game stands. `tail` is what of its tail stays out of `pieces`.
 pub(super) fn progress_row(record: &GameRecord, holder: ServerId, tail: &[u8]) -> Vec<Value> {
@@ -42,6 +42,22 @@ impl Sql {
              FROM ({{rows}}) AS v WHERE {same_game} AND epoch = v.column2 AND tail_at = v.column4"
         );
         self.run_many(&text, rows).await
+    }
+
+    /// Those of these games whose rows [`Sql::update_progress`] has not changed.
+    pub(super) async fn unmatched_progress(
+        &mut self,
+        records: &[&GameRecord],
+    ) -> Result<IdSet<GameId>> {
+        let ids: Vec<_> = records.iter().map(|record| record.id).collect();
+        let text = "SELECT game, epoch, tail_at FROM progress WHERE game = ANY(?)";
+        let stored = self.rows(text, values![&*ids], |row| {
+            Ok((row.get()?, (row.get()?, row.get()?)))
+        });
+        let stored: IdMap<GameId, (Epoch, u64)> = stored.await?.into_iter().collect();
+        let differs =
+            |game: &&&GameRecord| stored.get(&game.id) != Some(&(game.epoch, game.tail_at));
+        Ok(records.iter().filter(differs).map(|game| game.id).collect())
     }
 
     pub(super) async fn put_progress(&mut self, rows: Vec<Vec<Value>>) -> Result<()> {
@@ -110,14 +126,12 @@ impl Sql {
         games: &[GameId],
         here: ServerId,
     ) -> Result<Vec<GameId>> {
-        let mut text = format!(
+        let text = format!(
             "SELECT id FROM games WHERE id = ANY(?)
-             AND EXISTS (SELECT 1 FROM progress WHERE game = games.id AND {})",
-            self.abandoned()
+             AND EXISTS (SELECT 1 FROM progress WHERE game = games.id AND {}) {}",
+            self.abandoned(),
+            self.for_update_unless_locked()
         );
-        if self.is_postgres() {
-            text += " FOR NO KEY UPDATE SKIP LOCKED";
-        }
         let games: Vec<GameId> = self.column(&text, values![games, here]).await?;
         self.close_games(&games).await?;
         Ok(games)

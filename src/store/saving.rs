@@ -12,7 +12,7 @@ use super::progress::progress_row;
 use super::value::{Value, values};
 use super::{Result, Sql};
 use crate::game::Mode;
-use crate::model::id::{GameId, IdMap, PlayerId, ServerId};
+use crate::model::id::{GameId, IdMap, IdSet, PlayerId, ServerId};
 use crate::model::record::{Epoch, GameRecord};
 
 const PIECE_BYTES: usize = 128;
@@ -87,12 +87,17 @@ impl Sql {
     /// Gives an outcome for each game, in order.
     pub async fn save_games(&mut self, games: &[GameToSave]) -> Result<Vec<SaveOutcome>> {
         let moved = games.iter().filter(|game| game.has_only_moved());
-        let rows: Vec<_> = moved.filter_map(progress_of).collect();
+        let rows: Vec<_> = moved.clone().filter_map(progress_of).collect();
         // Counting is cheaper than `RETURNING`, for which SQLite's thread sends each row
-        // separately. The count is short only after a fault, and then all are written whole.
+        // separately. The count is short only after a fault.
         let expected = rows.len() as u64;
-        let is_progress_saved = self.update_progress(rows).await? == expected;
-        let is_done = |game: &GameToSave| is_progress_saved && game.has_only_moved();
+        let mut unmatched = IdSet::default();
+        if self.update_progress(rows).await? != expected {
+            let records: Vec<_> = moved.map(|game| &game.record).collect();
+            unmatched = self.unmatched_progress(&records).await?;
+        }
+        let is_done =
+            |game: &GameToSave| game.has_only_moved() && !unmatched.contains(&game.record.id);
 
         let rest: Vec<_> = games.iter().filter(|game| !is_done(game)).collect();
         let stored = self.lock_games(&rest).await?;

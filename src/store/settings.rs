@@ -35,37 +35,43 @@ impl Sql {
         .await
     }
 
-    /// Writes only what has changed, and that the players were seen. Gives the settings of those
-    /// with a change, as they now are.
+    /// Writes only what has changed, and that the players were seen. Gives their settings as they
+    /// now are. A player whose row another server is writing is left out, and not waited for.
     pub async fn save_settings(
         &mut self,
         changes: &[SettingsChange],
         now: Timestamp,
     ) -> Result<Vec<(PlayerId, PlayerSettings)>> {
+        if changes.is_empty() {
+            return Ok(Vec::new());
+        }
         let by_player: IdMap<_, _> = changes.iter().map(|one| (one.player, one)).collect();
         let players: Vec<_> = by_player.keys().copied().collect();
-        let text = "UPDATE players SET seen_at = ? WHERE id = ANY(?)
-                    RETURNING id, preferences, last_game";
-        let stored = self.rows(text, values![now, &*players], |row| {
+        let text = format!(
+            "UPDATE players SET seen_at = ?
+             WHERE id IN (SELECT id FROM players WHERE id = ANY(?) {})
+             RETURNING id, preferences, last_game",
+            self.for_update_unless_locked()
+        );
+        let stored = self.rows(&text, values![now, &*players], |row| {
             Ok((row.get()?, row.get::<String>()?, row.nonzero(GameId)?))
         });
         let mut rows = Vec::new();
         let mut saved = Vec::new();
-        for (player, json, mut last_game) in stored.await? {
+        for (player, mut json, mut last_game) in stored.await? {
             let change = by_player.get(&player).filter(|one| one.before != one.after);
-            let Some(SettingsChange { before, after, .. }) = change else {
-                continue;
-            };
-            let json = after.preferences.write_changes(before.preferences, &json);
-            if after.last_game != before.last_game {
-                last_game = after.last_game;
+            if let Some(SettingsChange { before, after, .. }) = change {
+                json = after.preferences.write_changes(before.preferences, &json);
+                if after.last_game != before.last_game {
+                    last_game = after.last_game;
+                }
+                rows.push(values![player, &*json, last_game.map_or(0, |game| game.0)]);
             }
             let settings = PlayerSettings {
                 preferences: Preferences::from_json(&json),
                 last_game,
             };
             saved.push((player, settings));
-            rows.push(values![player, json, last_game.map_or(0, |game| game.0)]);
         }
         let text = "UPDATE players SET preferences = v.column2, last_game = v.column3
                     FROM ({rows}) AS v WHERE id = v.column1";

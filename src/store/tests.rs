@@ -25,6 +25,23 @@ pub(crate) async fn new_postgres() -> Database {
     Database::Postgres(format!("{}/{name}", url.rsplit_once('/').unwrap().0))
 }
 
+/// A connection to PostgreSQL that belongs to no server.
+pub(crate) struct OutsideConnection(sqlx::PgPool);
+
+impl OutsideConnection {
+    pub async fn to(database: &Database) -> OutsideConnection {
+        let Database::Postgres(url) = database else {
+            panic!("it is not PostgreSQL");
+        };
+        OutsideConnection(sqlx::PgPool::connect(url).await.unwrap())
+    }
+
+    pub async fn execute(&self, text: &str) {
+        let statements = sqlx::raw_sql(sqlx::AssertSqlSafe(text));
+        statements.execute(&self.0).await.unwrap();
+    }
+}
+
 fn new_player(id: PlayerId, name: &str, key: &str) -> NewPlayer {
     NewPlayer {
         id,

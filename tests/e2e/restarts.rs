@@ -11,7 +11,8 @@ use crate::support::*;
 #[tokio::test]
 async fn a_drain_tells_the_players_starts_no_race_and_waits_for_those_that_run() {
     let folder = Folder::with(&format!(
-        "metrics_listen = '127.0.0.1:0'\nadmins = ['{}']\n[limits]\nkeys_per_second = 0",
+        "metrics_listen = '127.0.0.1:0'\nadmins = ['{}']\n[ui]\nanimation = false\n\
+         [limits]\nkeys_per_second = 0",
         public_key("boss")
     ));
     let mut daemon = folder.serve().await;
@@ -50,7 +51,7 @@ async fn activate(folder: &Folder, socket: &TcpListener) -> Daemon {
 
 #[tokio::test]
 async fn on_a_socket_that_is_passed_in_a_restart_refuses_nobody() {
-    let folder = Folder::with("");
+    let folder = Folder::with("[ui]\nanimation = false");
     let socket = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = Port(socket.local_addr().unwrap().port());
     let mut daemon = activate(&folder, &socket).await;
@@ -62,4 +63,21 @@ async fn on_a_socket_that_is_passed_in_a_restart_refuses_nobody() {
     let ada = Ssh::over(while_down, Default::default()).await;
     let ada = ada.with_key("ada", "ada").await;
     ada.screen("").await.counts("MOVES", 3).await;
+}
+
+#[tokio::test]
+async fn those_who_waited_in_a_lobby_are_not_in_it_after_a_restart() {
+    let folder = Folder::with("");
+    let mut daemon = folder.serve().await;
+    let ada = daemon.terminal("ada", "race den").await;
+    let bob = daemon.terminal("bob", "race den").await;
+    tokio::join!(ada.shows("2 of 8"), bob.shows("2 of 8"));
+    daemon.end(Signal::KILL).await;
+
+    let daemon = folder.serve().await;
+    daemon
+        .terminal("eve", "race den")
+        .await
+        .shows("1 of 8")
+        .await;
 }

@@ -123,18 +123,14 @@ impl Players {
         self.profiles.insert(player, profile);
     }
 
-    /// Takes the stored profiles as they now are. Returns the online players who have been deleted.
-    pub fn replace_stored(&mut self, mut stored: IdMap<PlayerId, Profile>) -> Vec<PlayerId> {
-        let mut deleted = Vec::new();
+    /// Takes the stored profiles as they now are. Players who are online and not among them stay.
+    pub fn replace_stored(&mut self, mut stored: IdMap<PlayerId, Profile>) {
         for (&player, online) in &self.online {
-            if online.registration != Registration::Stored {
+            if online.registration != Registration::Stored || !stored.contains_key(&player) {
                 stored.insert(player, self.profile(player));
-            } else if !stored.contains_key(&player) {
-                deleted.push(player);
             }
         }
         self.profiles = stored;
-        deleted
     }
 
     fn release_name(&mut self, player: PlayerId) {
@@ -314,10 +310,9 @@ impl Players {
         self.unsaved_settings.iter().copied()
     }
 
-    /// `None` until the player has a row to save them in.
     pub fn settings_to_save(&self, player: PlayerId) -> Option<UnsavedSettings> {
         let online = self.online.get(&player)?;
-        (online.registration == Registration::Stored).then_some(UnsavedSettings {
+        Some(UnsavedSettings {
             before: online.stored_settings,
             after: online.settings,
             version: online.version,

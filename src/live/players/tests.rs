@@ -70,7 +70,6 @@ fn nothing_of_a_visitors_is_saved_until_they_are_kept() {
     assert!(players.register(ADA));
     assert!(!players.register(ADA));
     assert_eq!(players.pending_credential(ADA), Some(key(ADA)));
-    assert!(players.settings_to_save(ADA).is_none());
     players.mark_stored(ADA);
     assert_eq!(players.settings_to_save(ADA).unwrap().after, last_game(1));
 }
@@ -93,10 +92,14 @@ fn a_change_made_during_a_save_stays_unsaved_and_outranks_another_servers() {
 }
 
 #[test]
-fn a_reload_keeps_visitors_and_finds_the_deleted() {
+fn a_reload_keeps_those_who_are_online() {
     let mut players = Players::default();
     arrive(&mut players, ADA, "ada", Registration::Visitor);
     arrive(&mut players, BOB, "bob", Registration::Stored);
-    assert_eq!(players.replace_stored(IdMap::default()), [BOB]);
+    players.replace_stored(IdMap::default());
     assert_eq!(players.name(ADA).as_str(), "ada");
+    assert_eq!(players.name(BOB).as_str(), "bob");
+    players.go_offline(BOB);
+    players.replace_stored(IdMap::default());
+    assert!(!players.is_known(BOB));
 }

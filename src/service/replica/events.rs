@@ -1,6 +1,7 @@
 //! What each committed event does to memory.
 
 use crate::cluster::Event;
+use crate::live::games::LoadedGame;
 use crate::model::ban::{BanExpiry, BanTarget};
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
@@ -55,17 +56,16 @@ pub(super) fn apply(services: &Services, event: Event) {
 
 fn settle_score(state: &mut State, score: RankedScore, now: Timestamp) {
     let RankedScore { entry, .. } = score;
-    let is_ours = state
-        .games
-        .get(entry.game)
-        .is_some_and(|game| game.is_ours());
-    if is_ours || !state.players.is_known(entry.player) {
+    if !state.players.is_known(entry.player) {
         return;
     }
     // A server that died may have told of moves that it never saved.
     let shown = state.leaderboards.entries_of(&score);
     if shown.map(|shown| shown.moves).max() > Some(entry.moves) {
         state.leaderboards.mark_outdated(entry.player);
+    }
+    if state.games.get(entry.game).is_some_and(LoadedGame::is_ours) {
+        return;
     }
     state.rank(score, now);
     state.peers.mark_game_closed(entry.game);

@@ -5,8 +5,9 @@ mod reload;
 
 use futures_util::future::BoxFuture;
 
+use self::reload::StoredSite;
 use super::{Services, peers};
-use crate::cluster::{Event, ReloadCause, Replica};
+use crate::cluster::{Event, FillMemory, Replica};
 use crate::model::id::ServerId;
 use crate::model::presence::ServerLease;
 use crate::store::{Sql, StoreError};
@@ -19,12 +20,15 @@ impl Replica for Services {
         }
     }
 
-    fn reload<'a>(
+    fn read_all<'a: 'b, 'b>(
         &'a self,
-        snapshot: &'a mut Sql,
-        cause: ReloadCause,
-    ) -> BoxFuture<'a, Result<(), StoreError>> {
-        Box::pin(reload::reload(self, snapshot, cause))
+        snapshot: &'b mut Sql,
+    ) -> BoxFuture<'b, Result<FillMemory<'a>, StoreError>> {
+        Box::pin(async move {
+            let site = StoredSite::read(self, snapshot).await?;
+            let fill: FillMemory = Box::new(move |cause| site.fill_memory(self, cause));
+            Ok(fill)
+        })
     }
 
     fn save_all_again(&self) {
@@ -32,6 +36,10 @@ impl Replica for Services {
         for game in state.games.ids() {
             state.games.save_again(game);
         }
+    }
+
+    fn is_alive(&self, server: ServerId) -> bool {
+        self.state().peers.is_alive(server)
     }
 
     fn mark_synced(&self, leases: &[(ServerId, ServerLease)]) {

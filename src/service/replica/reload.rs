@@ -5,73 +5,111 @@ use std::collections::HashSet;
 use super::events::{ban, put_race, unlink, unrank};
 use crate::cluster::{ReloadCause, Replica};
 use crate::live::leaderboards::Leaderboards;
-use crate::model::ban::Bans;
+use crate::model::ban::{BanExpiry, BanTarget, Bans};
+use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
-use crate::service::Services;
+use crate::model::id::{GameId, IdMap, PlayerId};
+use crate::model::player::{PlayerSettings, Profile};
+use crate::model::race::Race;
+use crate::model::time::Timestamp;
+use crate::service::{Services, State};
 use crate::store::{Sql, StoreError};
 
-/// This server's own games stay. Its next save finds out which of them are still its own.
-pub(super) async fn reload(
-    services: &Services,
-    sql: &mut Sql,
-    cause: ReloadCause,
-) -> Result<(), StoreError> {
-    reload_players(services, sql, cause).await?;
-    reload_leaderboards(services, sql).await?;
-    reload_races(services, sql).await?;
-    services.save_all_again();
-    Ok(())
+/// All that memory keeps of the database, as of one moment.
+pub(super) struct StoredSite {
+    players: StoredPlayers,
+    bans: Vec<(BanTarget, BanExpiry)>,
+    leaderboards: Leaderboards,
+    /// Of the games in memory, those that an admin has removed.
+    removed_games: Vec<GameId>,
+    races: Vec<Race>,
 }
 
-async fn reload_players(
-    services: &Services,
-    sql: &mut Sql,
-    cause: ReloadCause,
-) -> Result<(), StoreError> {
-    let logins = services.state().players.stored_logins();
-    let online: Vec<_> = logins.iter().map(|&(player, _)| player).collect();
-    let profiles = sql.profiles().await?.into_iter().collect();
-    let credentials: HashSet<_> = sql.credentials_of(&online).await?.into_iter().collect();
-    let settings = sql.settings_of(&online).await?;
-    let bans = sql.bans().await?;
-
-    let state = &mut *services.state();
-    let why_gone = match cause {
-        ReloadCause::RolledBack => DisconnectReason::RolledBack,
-        ReloadCause::Start | ReloadCause::MissedEvents => DisconnectReason::Forgotten,
-    };
-    for player in state.players.replace_stored(profiles) {
-        state.delete_player(player, why_gone);
-    }
-    for login in logins.iter().filter(|login| !credentials.contains(login)) {
-        unlink(state, login.0, &login.1);
-    }
-    for (player, settings) in settings {
-        state.players.adopt_settings(player, settings);
-    }
-    state.bans = Bans::default();
-    for (target, expiry) in bans {
-        ban(state, target, expiry);
-    }
-    state.topics.mark_lists_changed();
-    Ok(())
+struct StoredPlayers {
+    profiles: IdMap<PlayerId, Profile>,
+    /// These three are of the players who were online before that moment.
+    deleted: Vec<PlayerId>,
+    unlinked: Vec<(PlayerId, Credential)>,
+    settings: Vec<(PlayerId, PlayerSettings)>,
 }
 
-async fn reload_leaderboards(services: &Services, sql: &mut Sql) -> Result<(), StoreError> {
-    let now = services.now();
-    let in_memory = services.state().games.ids();
-    let removed = sql.removed_among(&in_memory).await?;
-    let banned = services.state().bans.all();
-    let mut leaderboards = Leaderboards::default();
-    for score in sql.scores(None, now.day()).await? {
-        leaderboards.offer(score, now.day());
-    }
-    for player in banned.iter().filter_map(|(target, _)| target.player()) {
-        leaderboards.remove(player);
+impl StoredSite {
+    /// `sql` must be a snapshot that has not been read yet.
+    pub async fn read(services: &Services, sql: &mut Sql) -> Result<StoredSite, StoreError> {
+        let now = services.now();
+        let logins = services.state().players.stored_logins();
+        let games = services.state().games.ids();
+        let players = StoredPlayers::read(logins, sql).await?;
+        let bans = sql.bans().await?;
+        let mut leaderboards = Leaderboards::default();
+        for score in sql.scores(None, now.day()).await? {
+            leaderboards.offer(score, now.day());
+        }
+        Ok(StoredSite {
+            players,
+            bans,
+            leaderboards,
+            removed_games: sql.removed_among(&games).await?,
+            races: sql.current_races(now).await?,
+        })
     }
 
-    let state = &mut *services.state();
-    state.leaderboards.replace(leaderboards);
+    /// This server's own games stay. Its next save finds out which of them are still its own.
+    pub fn fill_memory(self, services: &Services, cause: ReloadCause) {
+        let now = services.now();
+        let mut state = services.state();
+        self.players.fill_memory(&mut state, cause);
+        state.leaderboards.replace(self.leaderboards);
+        state.bans = Bans::default();
+        for (target, expiry) in self.bans {
+            ban(&mut state, target, expiry);
+        }
+        rank_own_games(&mut state, self.removed_games, now);
+        replace_races(&mut state, self.races);
+        state.topics.mark_lists_changed();
+        drop(state);
+        services.save_all_again();
+    }
+}
+
+impl StoredPlayers {
+    async fn read(
+        mut logins: Vec<(PlayerId, Credential)>,
+        sql: &mut Sql,
+    ) -> Result<StoredPlayers, StoreError> {
+        let mut online: Vec<_> = logins.iter().map(|&(player, _)| player).collect();
+        let profiles: IdMap<_, _> = sql.profiles().await?.into_iter().collect();
+        let credentials: HashSet<_> = sql.credentials_of(&online).await?.into_iter().collect();
+        let settings = sql.settings_of(&online).await?;
+        online.retain(|player| !profiles.contains_key(player));
+        logins.retain(|login| !credentials.contains(login));
+        Ok(StoredPlayers {
+            profiles,
+            deleted: online,
+            unlinked: logins,
+            settings,
+        })
+    }
+
+    fn fill_memory(self, state: &mut State, cause: ReloadCause) {
+        let why_gone = match cause {
+            ReloadCause::RolledBack => DisconnectReason::RolledBack,
+            ReloadCause::Start | ReloadCause::MissedEvents => DisconnectReason::Forgotten,
+        };
+        state.players.replace_stored(self.profiles);
+        for player in self.deleted {
+            state.delete_player(player, why_gone);
+        }
+        for (player, credential) in self.unlinked {
+            unlink(state, player, &credential);
+        }
+        for (player, settings) in self.settings {
+            state.players.adopt_settings(player, settings);
+        }
+    }
+}
+
+fn rank_own_games(state: &mut State, removed: Vec<GameId>, now: Timestamp) {
     for game in removed {
         unrank(state, game);
     }
@@ -79,12 +117,9 @@ async fn reload_leaderboards(services: &Services, sql: &mut Sql) -> Result<(), S
         state.rank_game(game, now);
     }
     state.topics.mark_scores_changed();
-    Ok(())
 }
 
-async fn reload_races(services: &Services, sql: &mut Sql) -> Result<(), StoreError> {
-    let races = sql.current_races(services.now()).await?;
-    let state = &mut *services.state();
+fn replace_races(state: &mut State, races: Vec<Race>) {
     let earlier = state.races.remove_all();
     for race in races {
         put_race(state, race);
@@ -92,5 +127,4 @@ async fn reload_races(services: &Services, sql: &mut Sql) -> Result<(), StoreErr
     for race in earlier {
         state.race_changed(race);
     }
-    Ok(())
 }

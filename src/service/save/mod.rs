@@ -14,7 +14,7 @@ use super::Services;
 use crate::cluster::Transaction;
 use crate::live::games::SavedVersion;
 use crate::live::players::UnsavedSettings;
-use crate::model::id::{GameId, PlayerId};
+use crate::model::id::{GameId, IdSet, PlayerId};
 use crate::store::{SaveOutcome, StoreError};
 
 /// With more rows than this, a save's pauses would add up to too much.
@@ -51,8 +51,20 @@ enum SaveResult {
     },
 }
 
+impl SaveResult {
+    /// Whether it leaves a game in memory that the next try can write.
+    fn needs_another_try(&self) -> bool {
+        match self {
+            SaveResult::Game { outcome, .. } => matches!(outcome, SaveOutcome::MissingMoves { .. }),
+            SaveResult::PlayerDuplicate { .. } => true,
+            SaveResult::PlayerStored(_) | SaveResult::Settings { .. } => false,
+        }
+    }
+}
+
 enum BatchOutcome {
     Saved,
+    PartlySaved,
     /// The database objects to the data of some row, so trying again cannot help.
     Rejected(StoreError),
 }
@@ -60,47 +72,43 @@ enum BatchOutcome {
 /// Saves all that changed before this call.
 pub(super) async fn save_all(services: &Services) -> Result<(), StoreError> {
     let start = services.state().save_status.begin_save(services.now());
-    // Names and keys can clash, so new players have a transaction of their own.
-    let new_players = services
-        .state()
-        .players
-        .pending()
-        .map(UnsavedRow::Player)
-        .collect();
-    save_rows(services, new_players).await?;
     save_rows(services, unsaved_games_and_settings(services)).await?;
+    // A name or a key can clash with another server's, and wait for it. So new players come last,
+    // in a transaction of their own.
+    let new_players: Vec<_> = services.state().players.pending().collect();
+    save_players(services, &new_players).await?;
     services.state().save_status.finish_save(start);
     Ok(())
 }
 
 /// Saves what is unsaved of these players and their games. A visitor has nothing unsaved.
+///
+/// A new player is stored together with their games, so no other server finds them without.
 pub(super) async fn save_players(
     services: &Services,
     players: &[PlayerId],
 ) -> Result<(), StoreError> {
-    let mut new_players = Vec::new();
-    let mut rest = Vec::new();
+    let mut rows = Vec::new();
     for &player in players {
         let state = services.state();
         if state.players.pending_credential(player).is_some() {
-            new_players.push(UnsavedRow::Player(player));
+            rows.push(UnsavedRow::Player(player));
         }
         if state.players.has_unsaved_settings(player) {
-            rest.push(UnsavedRow::Settings(player));
+            rows.push(UnsavedRow::Settings(player));
         }
         let games = state.games.ids_of(player).into_iter();
         let unsaved = games.filter(|&game| state.games.is_unsaved(game));
-        rest.extend(unsaved.map(UnsavedRow::Game));
+        rows.extend(unsaved.map(UnsavedRow::Game));
     }
-    save_rows(services, new_players).await?;
-    save_rows(services, rest).await
+    save_rows(services, rows).await
 }
 
 /// Closes the games that servers left open when they died, an earlier run of this one included.
 pub(super) async fn close_abandoned_games(services: &Services) -> Result<(), StoreError> {
     let here = services.cluster.server();
     loop {
-        let mut sql = services.store.read().await?;
+        let mut sql = services.store.read_briefly().await?;
         let games = sql.abandoned_games(here, CLOSED_AT_ONCE).await?;
         drop(sql);
         if games.is_empty() {
@@ -128,7 +136,7 @@ pub(super) async fn store_player(services: &Services, player: PlayerId) -> Resul
     {
         return Ok(());
     }
-    save_rows(services, vec![UnsavedRow::Player(player)]).await
+    save_players(services, &[player]).await
 }
 
 fn unsaved_games_and_settings(services: &Services) -> Vec<UnsavedRow> {
@@ -150,16 +158,18 @@ async fn save_rows(services: &Services, mut rows: Vec<UnsavedRow>) -> Result<(),
     rows.dedup();
     let mut batches = vec![rows.as_slice()];
     while let Some(batch) = batches.pop() {
-        let BatchOutcome::Rejected(error) = save_batch(services, batch).await? else {
-            continue;
-        };
-        if let &[row] = batch {
-            tracing::error!(%error, ?row, "the database rejects a row; setting it aside");
-            services.metrics.count_row_set_aside();
-            set_aside(&mut services.state(), row);
-        } else {
-            let (first, second) = batch.split_at(batch.len() / 2);
-            batches.extend([second, first]);
+        match (save_batch(services, batch).await?, batch) {
+            (BatchOutcome::Saved, _) => {}
+            (BatchOutcome::PartlySaved, _) => batches.push(batch),
+            (BatchOutcome::Rejected(error), &[row]) => {
+                tracing::error!(%error, ?row, "the database rejects a row; setting it aside");
+                services.metrics.count_row_set_aside();
+                set_aside(&mut services.state(), row);
+            }
+            (BatchOutcome::Rejected(_), _) => {
+                let (first, second) = batch.split_at(batch.len() / 2);
+                batches.extend([second, first]);
+            }
         }
     }
     Ok(())
@@ -171,11 +181,12 @@ async fn save_batch(services: &Services, rows: &[UnsavedRow]) -> Result<BatchOut
     let pace = services.store.save_pace();
     let may_pause = rows.len() <= MAX_ROWS_WITH_PAUSES && !services.closing.is_cancelled();
     let mut results = Vec::with_capacity(rows.len());
+    let mut registered = IdSet::default();
     for (index, chunk) in rows.chunks(pace.rows).enumerate() {
         if let Some(pause) = pace.pause.filter(|_| index > 0 && may_pause) {
             sleep(pause).await;
         }
-        match write::write_rows(services, &mut transaction, chunk).await {
+        match write::write_rows(services, &mut transaction, chunk, &mut registered).await {
             Ok(written) => results.extend(written),
             Err(error) if error.is_rejection() => return Ok(BatchOutcome::Rejected(error)),
             Err(error) => return Err(error),
@@ -189,6 +200,9 @@ async fn save_batch(services: &Services, rows: &[UnsavedRow]) -> Result<BatchOut
             apply_result(&mut services.state(), result, now);
         }
         yield_now().await;
+    }
+    if results.iter().any(SaveResult::needs_another_try) {
+        return Ok(BatchOutcome::PartlySaved);
     }
     Ok(BatchOutcome::Saved)
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::{SaveResult, UnsavedRow};
 use crate::cluster::{Event, Transaction};
 use crate::game::Mode;
-use crate::live::games::SavedVersion;
+use crate::live::games::{LoadedGame, SavedVersion};
 use crate::live::players::Registration;
-use crate::model::id::{GameId, PlayerId, ServerId};
+use crate::model::id::{GameId, IdMap, IdSet, PlayerId, ServerId};
 use crate::model::leaderboard::RankedScore;
 use crate::model::record::{GameKind, GameRecord};
 use crate::service::{Services, State, leaderboard, names};
@@ -16,10 +16,12 @@ use crate::store::{
 };
 
 /// A row that memory no longer has, or that cannot be written yet, gives no result.
+/// `registered` collects the new players that the transaction has stored.
 pub(super) async fn write_rows(
     services: &Services,
     transaction: &mut Transaction<'_>,
     rows: &[UnsavedRow],
+    registered: &mut IdSet<PlayerId>,
 ) -> Result<Vec<SaveResult>, StoreError> {
     let mut results = Vec::with_capacity(rows.len());
     let mut games = Vec::new();
@@ -27,15 +29,24 @@ pub(super) async fn write_rows(
     for &row in rows {
         match row {
             UnsavedRow::Player(player) => {
-                results.extend(write_player(services, transaction, player).await?)
+                let result = write_player(services, transaction, player).await?;
+                if matches!(result, Some(SaveResult::PlayerStored(_))) {
+                    registered.insert(player);
+                }
+                results.extend(result);
             }
             UnsavedRow::Game(game) => games.push(game),
             UnsavedRow::Settings(player) => settings.push(player),
         }
     }
+    settings.retain(|&player| has_row(&services.state(), player, registered));
     results.extend(write_settings(services, transaction, &settings).await?);
-    results.extend(write_games(services, transaction, &games).await?);
+    results.extend(write_games(services, transaction, &games, registered).await?);
     Ok(results)
+}
+
+fn has_row(state: &State, player: PlayerId, registered: &IdSet<PlayerId>) -> bool {
+    state.players.registration(player) == Registration::Stored || registered.contains(&player)
 }
 
 async fn write_player(
@@ -81,9 +92,14 @@ async fn write_games(
     services: &Services,
     transaction: &mut Transaction<'_>,
     ids: &[GameId],
+    registered: &IdSet<PlayerId>,
 ) -> Result<Vec<SaveResult>, StoreError> {
     let here = services.cluster.server();
-    let copy = |state: &State, &id: &GameId| copy_game(state, id, here);
+    let copy = |state: &State, &id: &GameId| {
+        let game = state.games.get(id)?;
+        let may_save = game.is_ours() && has_row(state, game.record().player, registered);
+        may_save.then(|| copy_game(game, here))
+    };
     let (games, versions): (Vec<_>, Vec<_>) =
         services.read_each(ids, copy).await.into_iter().unzip();
     let outcomes = transaction.sql().save_games(&games).await?;
@@ -105,18 +121,13 @@ async fn write_games(
     Ok(results)
 }
 
-/// `None` unless the game is ours, and its player is stored.
-fn copy_game(state: &State, id: GameId, here: ServerId) -> Option<(GameToSave, SavedVersion)> {
-    let game = state.games.get(id).filter(|game| game.is_ours())?;
-    if state.players.registration(game.record().player) != Registration::Stored {
-        return None;
-    }
+fn copy_game(game: &LoadedGame, here: ServerId) -> (GameToSave, SavedVersion) {
     let to_save = GameToSave {
         record: game.record().clone(),
         holder: game.is_open().then_some(here),
         was_open: game.is_stored_open(),
     };
-    Some((to_save, game.version()))
+    (to_save, game.version())
 }
 
 /// Does what follows from saving games that have ended or been closed.
@@ -168,24 +179,27 @@ async fn write_settings(
     transaction: &mut Transaction<'_>,
     players: &[PlayerId],
 ) -> Result<Vec<SaveResult>, StoreError> {
-    let mut changes = Vec::new();
-    let mut results = Vec::new();
-    for &player in players {
-        if let Some(saved) = services.state().players.settings_to_save(player) {
-            changes.push(SettingsChange {
-                player,
-                before: saved.before,
-                after: saved.after,
-            });
-            results.push(SaveResult::Settings { player, saved });
-        }
-    }
-    if changes.is_empty() {
-        return Ok(results);
-    }
+    let unsaved = |&player: &PlayerId| {
+        let settings = services.state().players.settings_to_save(player)?;
+        Some((player, settings))
+    };
+    let unsaved: IdMap<_, _> = players.iter().filter_map(unsaved).collect();
+    let changes = unsaved.iter().map(|(&player, settings)| SettingsChange {
+        player,
+        before: settings.before,
+        after: settings.after,
+    });
+    let changes: Vec<_> = changes.collect();
     let saving = transaction.sql().save_settings(&changes, services.now());
-    for (player, settings) in saving.await? {
-        transaction.publish_to_others(Event::SettingsSaved(player, settings));
+    let mut results = Vec::new();
+    for (player, stored) in saving.await? {
+        let Some(&saved) = unsaved.get(&player) else {
+            continue;
+        };
+        if saved.before != saved.after {
+            transaction.publish_to_others(Event::SettingsSaved(player, stored));
+        }
+        results.push(SaveResult::Settings { player, saved });
     }
     Ok(results)
 }

@@ -75,7 +75,12 @@ fn drop_expired_entries(services: &Services, now: Timestamp) {
 
 /// Marks the dailies and races whose time has run out as ended.
 async fn end_expired_games(services: &Services, now: Timestamp) -> Result<(), StoreError> {
-    let expired = services.store.read().await?.expired_games(now).await?;
+    let expired = services
+        .store
+        .read_briefly()
+        .await?
+        .expired_games(now)
+        .await?;
     if expired.is_empty() {
         return Ok(());
     }

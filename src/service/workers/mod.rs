@@ -21,7 +21,7 @@ pub(crate) fn spawn(services: &Arc<Services>) -> JoinSet<()> {
     workers.spawn(refresher::run(services.clone()));
     workers.spawn(housekeeper::run(services.clone()));
     workers.spawn(saver::run_urgent(services.clone()));
-    workers.spawn(peers::follow_database(services.clone()));
+    workers.spawn(peers::sync_with_database(services.clone()));
     workers.spawn(peers::run_bus(services.clone()));
     workers.spawn(peers::receive(services.clone()));
     workers.spawn(peers::send_games(services.clone()));

@@ -17,8 +17,8 @@ const SEND_GAP: Duration = Duration::from_millis(10);
 /// A server that has died is unheard for less time than this before its lease expires.
 const WARN_AFTER_SECONDS_UNHEARD: u32 = 15;
 
-pub(super) async fn follow_database(services: Arc<Services>) {
-    cluster::follow(&services.cluster, services.as_ref()).await;
+pub(super) async fn sync_with_database(services: Arc<Services>) {
+    cluster::keep_in_sync(&services.cluster, services.as_ref()).await;
 }
 
 pub(in crate::service) async fn run_bus(services: Arc<Services>) {

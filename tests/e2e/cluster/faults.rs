@@ -10,6 +10,7 @@ on_both_buses!(
     a_server_is_frozen_and_thawed,
     a_server_is_cut_off_for_long,
     postgres_goes_down_and_comes_back,
+    moves_made_in_an_outage_survive_a_drain_and_a_change_of_server,
     postgres_goes_silent_on_the_connections_that_are_open,
     postgres_is_behind_pgbouncer,
     postgres_fails_over_to_a_replica_that_lags,
@@ -137,6 +138,7 @@ async fn nats_goes_down_and_comes_back() {
     let set_nats = |flow| [a, b].map(|node| node.to_nats.as_ref().unwrap().set(flow));
     let ada = a.terminal("ada", "").await;
     ada.make_moves(2).await;
+    b.terminal("bob", "").await.shows("1 ada").await;
     let watcher = b.terminal("eve", "watch ada").await;
 
     set_nats(Flow::Cut);
@@ -186,6 +188,33 @@ async fn postgres_goes_down_and_comes_back(bus: Bus) {
     traffic.has_lost_nothing();
     recovers(&cluster, traffic, ledger).await;
     b.terminal("ada", "").await.counts("MOVES", 15).await;
+}
+
+async fn moves_made_in_an_outage_survive_a_drain_and_a_change_of_server(bus: Bus) {
+    let mut cluster = Cluster::start(bus).await;
+    let ada = cluster.a.terminal("ada", "").await;
+    ada.make_moves(3).await;
+    let saved = "SELECT COUNT(*) FROM current_games WHERE moves = 3";
+    eventually("they are saved", async || cluster.number(saved).await == 1).await;
+    for node in [&cluster.a, &cluster.b] {
+        node.to_database.set(Flow::Cut);
+    }
+    ada.make_moves(4).await;
+    cluster.a.logs("cannot save").await;
+    cluster.a.signal(Signal::USR1);
+    let failures = metric(cluster.a.metrics, "save_failures_total").await;
+    let has_waited =
+        async || metric(cluster.a.metrics, "save_failures_total").await > failures + 8.0;
+    eventually("all leases have expired", has_waited).await;
+
+    // The other server is back first, and must still ask for the game.
+    cluster.b.to_database.set(Flow::Open);
+    let renewed =
+        "SELECT COUNT(*) FROM servers WHERE lease_until > EXTRACT(EPOCH FROM now()) * 1000";
+    eventually("it is back", async || cluster.number(renewed).await > 0).await;
+    cluster.a.to_database.set(Flow::Open);
+    cluster.b.terminal("ada", "").await.counts("MOVES", 7).await;
+    assert_eq!(cluster.a.exits().await, Some(0));
 }
 
 async fn postgres_goes_silent_on_the_connections_that_are_open(bus: Bus) {
@@ -261,11 +290,14 @@ async fn a_save_that_waits_holds_up_no_other_server(bus: Bus) {
     eventually("it is saved", async || cluster.number(rows).await == 1).await;
     let pool = sqlx::PgPool::connect(&cluster.url).await.unwrap();
     let mut lock = pool.begin().await.unwrap();
-    let locking = sqlx::raw_sql("SELECT FROM progress FOR UPDATE");
+    // As a save would that has stopped halfway.
+    let locking = sqlx::raw_sql("SELECT FROM progress, players FOR NO KEY UPDATE");
     locking.execute(&mut *lock).await.unwrap();
     ada.make_moves(1).await;
     cluster.a.logs("cannot save").await;
 
+    let elsewhere = cluster.b.terminal("ada", "play step").await;
+    elsewhere.make_moves(1).await;
     let traffic = Traffic::start(&cluster, vec![cluster.b.port()]).await;
     let waits = "SELECT COUNT(*) FROM pg_stat_activity AS waiting, pg_stat_activity AS blocking
                  WHERE blocking.pid = ANY(pg_blocking_pids(waiting.pid))

@@ -1,4 +1,4 @@
-//! Keeping this server's lease, and following the other servers' leases and events.
+//! Keeping this server's lease, and reading the other servers' leases and events.
 
 use std::time::Duration;
 
@@ -17,13 +17,13 @@ const MIN_GAP: Duration = Duration::from_millis(50);
 const RENEW_AFTER: Duration = Duration::from_secs(2);
 
 /// Runs until it is dropped.
-pub(crate) async fn follow(cluster: &Cluster, replica: &dyn Replica) {
+pub(crate) async fn keep_in_sync(cluster: &Cluster, replica: &dyn Replica) {
     cluster.wait_until_shared().await;
     loop {
         sleep(MIN_GAP).await;
         let _ = timeout(POLL_EVERY - MIN_GAP, cluster.events_written.notified()).await;
         if let Err(error) = sync(cluster, replica).await {
-            tracing::debug!(%error, "cannot follow the other servers");
+            tracing::debug!(%error, "cannot read the other servers' events");
             replica.mark_sync_failed();
         }
     }
@@ -35,7 +35,7 @@ pub(crate) async fn sync(cluster: &Cluster, replica: &dyn Replica) -> Result<(),
     let news = cluster.store.read_briefly().await?.site_news(&seen).await?;
     let mut journal = cluster.write_lock().await?;
     journal.apply(replica, &seen, &news);
-    let must_reload = journal.reload_for().is_some();
+    let must_reload = journal.needed_reload().is_some();
     let must_renew = journal.written_at().elapsed() >= RENEW_AFTER;
     drop(journal);
 
@@ -49,25 +49,31 @@ pub(crate) async fn sync(cluster: &Cluster, replica: &dyn Replica) -> Result<(),
 }
 
 /// Fills memory at the start, or after events were missed.
+///
+/// Saves go on while it reads. The events that follow the snapshot are then applied again.
 pub(crate) async fn reload_if_needed(
     cluster: &Cluster,
     replica: &dyn Replica,
 ) -> Result<(), StoreError> {
-    let mut journal = cluster.write_lock().await?;
-    let Some(cause) = journal.reload_for() else {
+    let Some(reload) = cluster.write_lock().await?.needed_reload() else {
         return Ok(());
     };
-    if cause != ReloadCause::Start {
+    if reload.cause != ReloadCause::Start {
         tracing::warn!("missed changes made by other servers; reloading the leaderboards");
     }
     let mut snapshot = cluster.store.snapshot().await?;
+    let fill_memory = replica.read_all(&mut snapshot).await?;
     let mut members = Vec::new();
     if cluster.is_shared() {
         members = snapshot.members().await?;
     }
-    replica.reload(&mut snapshot, cause).await?;
-    journal.mark_reloaded(&members);
+    drop(snapshot);
+
+    let mut journal = cluster.write_lock().await?;
+    fill_memory(reload.cause);
+    journal.mark_reloaded(reload, &members);
     mark_synced(cluster, replica, &members);
+    cluster.events_written.notify_one();
     Ok(())
 }
 
