@@ -1,4 +1,4 @@
-//! `ssh2048 check`: finds what would stop a start, without serving or changing anything.
+//! `ssh2048 check`: finds what would stop a start or keep a server from NATS. It changes nothing.
 
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
@@ -59,8 +59,10 @@ async fn check_bus(config: &Config) -> Result<Option<String>, ServerError> {
     }
     match try_out_bus(&config.bus).await {
         Ok(()) => Ok(None),
-        Err(error @ BusError::Login(_)) => Err(ServerError::new("cannot use `bus`", error)),
-        Err(error) => Ok(Some(format!("NATS cannot be reached just now: {error}"))),
+        Err(BusError::Unreachable(error)) => {
+            Ok(Some(format!("NATS cannot be reached just now: {error}")))
+        }
+        Err(error) => Err(ServerError::new("cannot use `bus`", error)),
     }
 }
 

@@ -10,11 +10,16 @@ use tracing_subscriber::prelude::*;
 const OUR_TARGET: &str = "ssh2048";
 /// It logs whole lines of `.pgpass` that it cannot read.
 const LOGS_SECRETS: &str = "sqlx_postgres::options::pgpass";
+/// It logs every attempt to connect. The server logs each outage once.
+const NATS_CLIENT: &str = "async_nats";
 
 pub fn start(format: LogFormat) {
     let levels = std::env::var("RUST_LOG").unwrap_or_default();
     let levels = levels.trim();
     let mut filter = read_filter(levels).with_target(LOGS_SECRETS, LevelFilter::OFF);
+    if !levels.contains(NATS_CLIENT) {
+        filter = filter.with_target(NATS_CLIENT, LevelFilter::OFF);
+    }
     let has_our_level = sets_our_level(&filter);
     if !has_our_level {
         filter = filter.with_default(LevelFilter::INFO);

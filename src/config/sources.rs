@@ -97,6 +97,8 @@ impl FileReader<'_> {
             "this line is Markdown; remove it"
         } else if line.contains("\"from=\"") {
             "this key has quotes in it; put single ones around it, like 'from=\"…\" ssh-ed25519 …'"
+        } else if line.contains("://") && !line.contains(['"', '\'']) {
+            "put a URL in quotes, like \"this\""
         } else if has_grouped_digits(line) {
             "write a number with no commas or spaces, like 10000"
         } else {

@@ -8,6 +8,7 @@ use crate::model::announcement::Announcement;
 use crate::model::leaderboard::{Category, LeaderboardId, LeaderboardRow, Placing};
 use crate::model::time::Millis;
 use crate::service::play::{self, GameLease};
+use crate::service::refresh::Overview;
 use crate::service::{PlayerSession, RequestError, account, leaderboard};
 use crate::text::format::clock;
 use crate::text::{ExitSummary, Message, Text, names};
@@ -18,6 +19,7 @@ pub(crate) struct PlainGame<'a> {
     session: &'a PlayerSession,
     lease: GameLease,
     last_announcement: Option<Announcement>,
+    has_told_of_restart: bool,
 }
 
 impl<'a> PlainGame<'a> {
@@ -30,6 +32,7 @@ impl<'a> PlainGame<'a> {
             session,
             lease: play::open_solo(session, mode).await?,
             last_announcement: None,
+            has_told_of_restart: false,
         })
     }
 
@@ -53,18 +56,22 @@ impl<'a> PlainGame<'a> {
         lines
     }
 
-    /// An admin's announcement, the first time that it is seen.
-    pub(super) fn news(&mut self, latest: Option<Announcement>) -> Vec<Text> {
+    /// A coming restart and an admin's announcement, the first time that each is seen.
+    pub(super) fn news(&mut self, overview: Overview) -> Vec<Text> {
+        let mut lines = Vec::new();
+        if overview.is_draining && !self.has_told_of_restart {
+            self.has_told_of_restart = true;
+            lines.push(Message::ServerRestarts.into());
+        }
         let now = self.session.services().now();
         let is_news = |latest: &Announcement| {
             now < latest.until && self.last_announcement.as_ref() != Some(latest)
         };
-        let Some(announcement) = latest.filter(is_news) else {
-            return Vec::new();
-        };
-        let text = announcement.text.to_string();
-        self.last_announcement = Some(announcement);
-        vec![Message::Announcement.with("text", text)]
+        if let Some(announcement) = overview.announcement.filter(is_news) {
+            lines.push(Message::Announcement.with("text", announcement.text.to_string()));
+            self.last_announcement = Some(announcement);
+        }
+        lines
     }
 
     pub(super) async fn answer(&mut self, command: PlainCommand) -> Result<Vec<Text>, StopReason> {

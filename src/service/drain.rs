@@ -18,7 +18,7 @@ const CHECK_EVERY: Duration = Duration::from_millis(500);
 /// Tells the players, and lets no new race start here.
 pub(crate) fn start(services: &Services) {
     if !services.is_draining() {
-        tracing::info!("draining; the server stops once its races have ended");
+        tracing::info!("draining; the server stops once its races have ended and all is saved");
         services.draining.cancel();
         services.state().topics.mark_lists_changed();
     }

@@ -15,6 +15,7 @@ pub(crate) struct Status {
     pub server: i64,
     pub uptime_seconds: i64,
     pub servers: usize,
+    pub servers_unheard: usize,
     pub connections: u32,
     /// The people on the whole site.
     pub playing: usize,
@@ -46,6 +47,7 @@ pub(crate) fn status(services: &Services) -> Status {
         server: services.cluster.server().0,
         uptime_seconds: (services.clock.uptime() - services.started_at) / SECOND,
         servers: 1 + state.peers.count(),
+        servers_unheard: state.peers.unheard_count(now),
         connections,
         playing: state.playing_on_site(),
         players: state.players.count(),
@@ -120,7 +122,6 @@ pub(crate) fn readiness_problem(services: &Services) -> Option<HealthProblem> {
 pub(crate) fn metrics_text(services: &Services) -> String {
     let status = status(services);
     let playing_here = services.state().sessions.playing_count();
-    let unheard = services.state().peers.unheard_count(services.now());
     let mut registry = Registry::with_prefix("ssh2048");
     for (name, help, value) in [
         (
@@ -152,7 +153,7 @@ pub(crate) fn metrics_text(services: &Services) -> String {
         (
             "servers_unheard",
             "Other servers that hold a lease and are silent on the bus",
-            unheard as f64,
+            status.servers_unheard as f64,
         ),
     ] {
         registry.register(name, help, ConstGauge::new(value));

@@ -123,6 +123,9 @@ impl Sql {
         if self.is_postgres() && (1..FIRST_WITH_PROGRESS).contains(&version) {
             self.check_no_old_servers().await?;
         }
+        if version > 0 {
+            tracing::info!(from = version, to = VERSION, "migrating the database");
+        }
         for migration in MIGRATIONS.iter().skip(version as usize) {
             self.script(if self.is_postgres() {
                 migration.postgres

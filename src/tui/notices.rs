@@ -103,9 +103,7 @@ impl Notices {
             (Some((kind @ MessageKind::Warning, text)), _) => {
                 frame.notice(kind.role(), text.clone())
             }
-            _ if self.restart_shown_until().is_some() => {
-                frame.notice(StyleRole::Badge, Message::ServerRestarts)
-            }
+            _ if self.restart_shown_until().is_some() => view_restart(frame),
             (Some((kind, text)), None) => frame.notice(kind.role(), text.clone()),
             (_, Some(Announcement { text, .. })) => {
                 let text = Message::Announcement.with("text", text.to_string());
@@ -116,6 +114,12 @@ impl Notices {
             (None, None) => {}
         }
     }
+}
+
+fn view_restart(frame: &mut Frame) {
+    let texts = [Message::ServerRestarts, Message::ServerRestartsShort].map(Text::from);
+    let text = frame.first_that_fits(frame.layout().notice.width, texts);
+    frame.notice(StyleRole::Badge, text);
 }
 
 fn view_welcome(frame: &mut Frame) {

@@ -20,6 +20,8 @@ async fn a_drain_tells_the_players_starts_no_race_and_waits_for_those_that_run()
     let runners = start_race(&[(*daemon, "ada"), (*daemon, "bob")], "early").await;
     let waiting = daemon.terminal("eve", "race late").await;
     let solo = daemon.terminal("sol", "").await;
+    let plain = daemon.player("pat").await.open("plain").await;
+    plain.shows("Row 4").await;
     assert_has(&http_get(metrics, "/readyz").await, "200");
 
     solo.ssh.run("admin drain").await.fails(1, "admins");
@@ -28,8 +30,10 @@ async fn a_drain_tells_the_players_starts_no_race_and_waits_for_those_that_run()
     assert_eq!(boss.json("admin status").await["draining"], true);
     assert_has(&http_get(metrics, "/readyz").await, "503");
     assert_has(&http_get(metrics, "/healthz").await, "200");
-    solo.shows("restarts shortly").await;
+    solo.shows("restarts soon").await;
+    plain.shows("restarts soon").await;
     waiting.shows("no race starts here").await;
+    assert!(!waiting.text().contains("ready"), "{}", waiting.text());
     let late = daemon.player("lee").await.open("race").await;
     late.shows("no race starts here").await;
 

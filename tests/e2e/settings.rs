@@ -28,6 +28,7 @@ async fn bad_settings_stop_the_start_and_name_the_cause_but_no_secret() {
         ),
         ("admins\u{a0}= []".into(), "non-breaking"),
         ("log_format = “json”".into(), "curly"),
+        ("bus = nats://localhost".into(), "put a URL in quotes"),
         ("```toml".into(), "Markdown"),
         ("idle_minutes = 5".into(), "belongs under [limits]"),
         ("blocked_names = ['one two']".into(), "list its words apart"),

@@ -1,6 +1,8 @@
 //! The bus on NATS, which sends a server only the subjects that it has subscribed to.
 
 use std::collections::HashMap;
+use std::error::Error;
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -20,15 +22,38 @@ const MAX_PACKET_BYTES: usize = 32 * 1024;
 /// The client connects again after a few pings with no answer.
 const PING_EVERY: Duration = Duration::from_secs(2);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
-const RECONNECT_AFTER: Duration = Duration::from_millis(250);
+/// Each attempt to connect waits this much longer than the last, up to a limit.
+const RECONNECT_STEP: Duration = Duration::from_millis(100);
+const MAX_RECONNECT_STEPS: usize = 10;
 const WAITING_PER_SUBJECT: usize = 1024;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BusError {
-    #[error("{0}; check the user and the password")]
-    Login(ConnectError),
+    #[error("NATS refuses the login; check the user and the password")]
+    Login,
+    #[error(
+        "{0}; check `tls://` and the host's name, and put a private authority's certificate in \
+         SSL_CERT_FILE"
+    )]
+    Tls(ConnectError),
     #[error("{0}")]
     Unreachable(ConnectError),
+}
+
+impl From<ConnectError> for BusError {
+    fn from(error: ConnectError) -> BusError {
+        // rustls reports a certificate that it refuses as invalid data.
+        let io_error = error.source().and_then(|it| it.downcast_ref::<io::Error>());
+        let is_refused = io_error.is_some_and(|it| it.kind() == io::ErrorKind::InvalidData);
+        match error.kind() {
+            ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
+                BusError::Login
+            }
+            ConnectErrorKind::Tls => BusError::Tls(error),
+            ConnectErrorKind::Io if is_refused => BusError::Tls(error),
+            _ => BusError::Unreachable(error),
+        }
+    }
 }
 
 /// The client does not read a login from a URL, so it is given apart.
@@ -49,13 +74,8 @@ fn urls(addresses: &[BusAddress]) -> Vec<String> {
 
 /// Connects once, and sends nothing.
 pub(crate) async fn try_out(addresses: &[BusAddress]) -> Result<(), BusError> {
-    let connected = options(addresses).connect(urls(addresses)).await;
-    connected.map(drop).map_err(|error| match error.kind() {
-        ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
-            BusError::Login(error)
-        }
-        _ => BusError::Unreachable(error),
-    })
+    options(addresses).connect(urls(addresses)).await?;
+    Ok(())
 }
 
 /// Returns at once. The client connects in the background, and again whenever it must.
@@ -63,7 +83,9 @@ async fn connect(addresses: &[BusAddress]) -> Result<Client, ConnectError> {
     let has_warned = AtomicBool::new(false);
     let options = options(addresses)
         .retry_on_initial_connect()
-        .reconnect_delay_callback(|_| RECONNECT_AFTER)
+        .reconnect_delay_callback(|attempts| {
+            RECONNECT_STEP * attempts.min(MAX_RECONNECT_STEPS) as u32
+        })
         .ping_interval(PING_EVERY)
         .subscription_capacity(WAITING_PER_SUBJECT)
         .no_echo()
@@ -84,7 +106,10 @@ fn log(event: &NatsEvent, has_warned: &AtomicBool) {
         NatsEvent::Disconnected | NatsEvent::ServerError(_) | NatsEvent::ClientError(_)
             if !has_warned.swap(true, Relaxed) =>
         {
-            warn!(cause = %event, "cannot use NATS; play goes on, and connecting is retried");
+            warn!(
+                cause = %event,
+                "cannot use NATS; play goes on, and connecting is retried; `ssh2048 check` says more"
+            );
         }
         _ => {}
     }

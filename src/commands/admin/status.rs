@@ -32,7 +32,7 @@ pub(crate) fn answer(
     let json = json!(status::status(services));
     let line = |(name, value): (&String, &Value)| {
         format!(
-            "{:<16}{}",
+            "{:<17}{}",
             name.replace('_', " "),
             value.to_string().trim_matches('"')
         )

@@ -22,6 +22,7 @@ const KEYS: KeyHints = &[
     hint::MENU,
     hint::QUIT,
 ];
+const CLOSED_KEYS: KeyHints = &[hint::MENU, hint::QUIT];
 const COLUMNS: &[TableColumn] = &[
     TableColumn::TEXT.at_least(16),
     TableColumn::TEXT.styled(StyleRole::Good),
@@ -39,6 +40,8 @@ struct LobbyScreen {
     invitation: String,
     /// Whether this is a room whose countdown has not begun.
     is_waiting_in_room: bool,
+    /// Whether the player has lost their place because the server is about to restart.
+    is_closed: bool,
     board: BoardPane,
     /// When the next screen may be opened again, if the last try failed.
     retry_at: Timestamp,
@@ -56,6 +59,7 @@ pub(crate) async fn open(
         runners: Vec::new(),
         invitation: String::new(),
         is_waiting_in_room: false,
+        is_closed: false,
         board: BoardPane::default(),
         retry_at: Timestamp::default(),
     })
@@ -63,7 +67,7 @@ pub(crate) async fn open(
 
 impl Screen for LobbyScreen {
     fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
-        if key != Key::Enter || self.race.starts_at.is_some() {
+        if key != Key::Enter || self.race.starts_at.is_some() || self.is_closed {
             return None;
         }
         let session = cx.session().clone();
@@ -80,6 +84,8 @@ impl Screen for LobbyScreen {
             .race
             .starts_at
             .is_some_and(|at| at - cx.now() <= COUNTDOWN);
+        let has_place = self.race.entrant(cx.player()).is_some();
+        self.is_closed = !has_place && cx.session().services().is_draining();
         self.is_waiting_in_room = self.race.room.is_some() && !is_counting_down;
         self.board.fit(
             cx.surface(),
@@ -90,7 +96,10 @@ impl Screen for LobbyScreen {
 
     fn view(&self, frame: &mut Frame) {
         let until_start = self.race.starts_at.map(|start| start - frame.now());
-        if self.is_waiting_in_room {
+        if self.is_closed {
+            let area = frame.page(Labels::new(race_title(&self.race), CLOSED_KEYS));
+            frame.paragraph(area, StyleRole::Plain, Message::ErrorDraining);
+        } else if self.is_waiting_in_room {
             self.view_room(frame, until_start);
         } else {
             self.view_countdown(frame, until_start.unwrap_or(0).max(1));
@@ -117,7 +126,7 @@ impl Screen for LobbyScreen {
     }
 
     fn redirect(&mut self, cx: &Context) -> Option<Route> {
-        if cx.now() < self.retry_at {
+        if self.is_closed || cx.now() < self.retry_at {
             return None;
         }
         let route = if self.race.entrant(cx.player()).is_none() {
@@ -138,11 +147,11 @@ impl Screen for LobbyScreen {
 
     fn needs_attention(&mut self, cx: &Context) -> bool {
         race::catch_up(cx.viewer(), &mut self.race, &mut self.runners);
-        self.race.starts_at.is_some()
+        self.is_racing(cx.now())
     }
 
     fn is_racing(&self, _: Timestamp) -> bool {
-        self.race.starts_at.is_some()
+        self.race.starts_at.is_some() && !self.is_closed
     }
 
     fn exit_summary(&self, _: &Context) -> Option<ExitSummary> {

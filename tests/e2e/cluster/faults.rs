@@ -156,6 +156,11 @@ async fn nats_goes_down_and_comes_back() {
     ada.shows("another terminal").await;
     ledger.add(&cluster, a.port()).await;
 
+    assert_eq!(a.log().matches("cannot use NATS").count(), 1);
+    assert!(!a.log().contains("event:"), "{}", a.log());
+    let status = b.player("boss").await.json("admin status").await;
+    assert_eq!(status["servers_unheard"], 1);
+
     set_nats(Flow::Open);
     moved.make_moves(1).await;
     let has_caught_up = async || ada.ssh.json("top").await[0]["moves"] == 8;

@@ -220,6 +220,7 @@ async fn check_tries_the_bus_and_shows_no_password() {
     let report = check(&nats).ok();
     assert!(report.contains("nats://127.0.0.1") && !report.contains("cret"));
     assert!(!report.contains("note"));
+    check(&nats.replace("nats:", "tls:")).fails(1, "check `tls://`");
     check(&nats.replace("cret", "wrong")).fails(1, "check the user and the password");
     let nobody = format!("127.0.0.1:{}", free_port().0);
     assert_has(&check(&nobody).ok(), "NATS cannot be reached");
