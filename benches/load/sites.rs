@@ -14,7 +14,7 @@ use crate::scenarios::rounds;
 use crate::servers::{Kind, Server};
 
 /// The servers and the players of each site, unless `SITES` is a list like `1x1000,8x20000`.
-const SITES: &str = "1x1000,8x1000,1x5000,8x5000,1x20000,8x20000";
+const SITES: &str = "1x1000,8x1000,1x2500,1x20000,8x20000";
 const SETTLING: Duration = Duration::from_secs(20);
 const MEASURING: Duration = Duration::from_secs(40);
 

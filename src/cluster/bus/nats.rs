@@ -108,7 +108,7 @@ fn log(event: &NatsEvent, has_warned: &AtomicBool) {
         {
             warn!(
                 cause = %event,
-                "cannot use NATS; play goes on, and connecting is retried; `ssh2048 check` says more"
+                "cannot use NATS; play goes on, and it is tried again; `ssh2048 check` says more"
             );
         }
         _ => {}

@@ -1,4 +1,5 @@
-//! The bus on LISTEN and NOTIFY. Every server is sent every packet, and keeps those of its subjects.
+//! The bus on LISTEN and NOTIFY. Every server is sent every packet, and keeps those of its
+//! subjects.
 
 use std::time::Duration;
 
