@@ -119,7 +119,7 @@ pub async fn pgbouncer(postgres: Port) -> (Port, Daemon, Folder) {
         postgres.0, port.0
     );
     std::fs::write(folder.path("pgbouncer.ini"), settings).unwrap();
-    let mut command = unprivileged(&folder, "pgbouncer");
+    let mut command = unprivileged(&folder, "/usr/sbin/pgbouncer");
     let path = std::env::var("PATH").unwrap() + ":/usr/sbin";
     let daemon = Daemon::spawn(command.env("PATH", path).arg("pgbouncer.ini"));
     wait_until_listening(port).await;
