@@ -1,23 +1,28 @@
 //! Starts all parts of a server, and stops them.
 
-use std::error::Error;
-use std::io;
-use std::net::{Ipv6Addr, SocketAddr, TcpListener};
-use std::os::fd::{AsFd, RawFd};
+mod descriptors;
+mod error;
+mod ports;
+
+use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep, timeout};
 use tracing::{info, warn};
 
+pub use self::error::ServerError;
+
+use self::descriptors::{connections_that_fit, reserve_descriptors};
+use self::ports::{check_addresses, listen, listeners};
 use crate::clock::Clock;
 use crate::config::{Config, Database};
 use crate::game::Seed;
-use crate::listener::{self, Listener};
+use crate::listener::Listener;
 use crate::monitor;
 use crate::service::{ServerSettings, Services, drain, lifecycle, status, workers};
-use crate::ssh::{self, HostKey, HostKeyError, SshServer};
-use crate::store::{Access, Store, StoreError};
+use crate::ssh::{self, HostKey, SshServer};
+use crate::store::{Access, Store};
 use crate::text::format::count;
 
 // Shutting down takes at most the sum of these three: under 5 s.
@@ -26,60 +31,6 @@ const TIME_FOR_FAREWELLS: Duration = Duration::from_millis(500);
 const TIME_FOR_DATABASE: Duration = Duration::from_millis(700);
 /// However quick the last save is, sessions have this long to end.
 const TIME_FOR_SESSIONS: Duration = Duration::from_secs(2);
-/// Descriptors kept back for the database, the listeners and clients that are being refused.
-const SPARE_DESCRIPTORS: u64 = 96;
-/// Half a MiB of the kernel's memory. A server with more connections lets the table grow.
-const MAX_RESERVED_DESCRIPTORS: u64 = 65_536;
-
-/// Why a server could not start, reload or stop cleanly. It reads as what failed, and why.
-#[derive(Debug, thiserror::Error)]
-#[error("{doing}: {cause}")]
-pub struct ServerError {
-    doing: String,
-    cause: Box<dyn Error + Send + Sync>,
-}
-
-impl ServerError {
-    pub(crate) fn new(
-        doing: impl Into<String>,
-        cause: impl Into<Box<dyn Error + Send + Sync>>,
-    ) -> ServerError {
-        ServerError {
-            doing: doing.into(),
-            cause: cause.into(),
-        }
-    }
-
-    pub(crate) fn database(config: &Config) -> impl Fn(StoreError) -> ServerError {
-        |cause| {
-            ServerError::new(
-                format!("cannot use the database {}", config.database),
-                cause,
-            )
-        }
-    }
-
-    pub(crate) fn listen(address: SocketAddr, error: io::Error) -> ServerError {
-        let cure = match error.kind() {
-            io::ErrorKind::AddrInUse => "stop what is using the port, or choose another",
-            io::ErrorKind::PermissionDenied => "ports below 1024 need CAP_NET_BIND_SERVICE",
-            _ => "choose an address that this host has",
-        };
-        ServerError::new(
-            format!("cannot listen on {address}"),
-            format!("{error}; {cure}"),
-        )
-    }
-
-    pub(crate) fn host_key(config: &Config) -> impl Fn(HostKeyError) -> ServerError {
-        |cause| {
-            ServerError::new(
-                format!("cannot use the host key {}", config.host_key.display()),
-                cause,
-            )
-        }
-    }
-}
 
 /// A server that has its ports, its host key and its database, and is ready to run.
 ///
@@ -110,44 +61,6 @@ pub struct Server {
 pub struct Reloader {
     services: Arc<Services>,
     started_with: Arc<Config>,
-}
-
-fn listen(address: SocketAddr, others: &[SocketAddr]) -> Result<Listener, ServerError> {
-    Listener::bind(address, others).map_err(|error| ServerError::listen(address, error))
-}
-
-/// Refuses addresses that clash with each other, which the system would report as in use.
-fn check_addresses(config: &Config) -> Result<(), ServerError> {
-    let clash = |[a, b]: [SocketAddr; 2], settings: &str| {
-        let problem = format!("{a} has that port already; in {settings}, give each its own");
-        Err(ServerError::new(format!("cannot listen on {b}"), problem))
-    };
-    if let Some(pair) = listener::find_overlap(&config.listen) {
-        return clash(pair, "`listen`");
-    }
-    let Some(metrics) = config.metrics_listen else {
-        return Ok(());
-    };
-    for &ssh in &config.listen {
-        // Here `[::]` takes IPv4 too.
-        let takes_all = |address: SocketAddr| address.ip() == Ipv6Addr::UNSPECIFIED;
-        let shares_port = ssh.port() == metrics.port() && ssh.port() != 0;
-        let covers = shares_port && (takes_all(ssh) || takes_all(metrics));
-        if covers || listener::find_overlap(&[ssh, metrics]).is_some() {
-            return clash([ssh, metrics], "`listen` and `metrics_listen`");
-        }
-    }
-    Ok(())
-}
-
-/// The sockets that were handed over, or else those that the settings name.
-fn listeners(config: &Config, given: Vec<TcpListener>) -> Result<Vec<Listener>, ServerError> {
-    if given.is_empty() {
-        let addresses = config.listen.iter();
-        return addresses.map(|&at| listen(at, &config.listen)).collect();
-    }
-    let adopted: io::Result<_> = given.into_iter().map(Listener::adopt).collect();
-    adopted.map_err(|cause| ServerError::new("cannot use the sockets that were passed in", cause))
 }
 
 /// Refuses settings that contradict `database`.
@@ -181,29 +94,6 @@ fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
     let mut limits = config.limits;
     limits.connections = connections_that_fit(limits.connections);
     Ok(ServerSettings::new(config, limits, admins))
-}
-
-/// Raises the limit on open files as far as it may. `wanted` is 0 for as many as that allows.
-fn connections_that_fit(wanted: u32) -> u32 {
-    let descriptors = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
-    let spare = SPARE_DESCRIPTORS.min(descriptors / 2);
-    let room = u32::try_from(descriptors - spare).unwrap_or(u32::MAX);
-    if wanted > room {
-        warn!(
-            descriptors,
-            connections = wanted,
-            fits = room,
-            "too few file descriptors for limits.connections; raise `ulimit -n`"
-        );
-    }
-    if wanted == 0 { room } else { wanted.min(room) }
-}
-
-/// Linux doubles its table of descriptors when that is full, and stalls the accepting thread for up
-/// to 10 ms. One high descriptor grows the table for good, before anyone is playing.
-fn reserve_descriptors(any: impl AsFd, connections: u32) {
-    let count = (u64::from(connections) + SPARE_DESCRIPTORS).min(MAX_RESERVED_DESCRIPTORS);
-    let _ = rustix::io::fcntl_dupfd_cloexec(any, count as RawFd - 1);
 }
 
 fn create_host_key(config: &Config, players: usize) -> Result<HostKey, ServerError> {
