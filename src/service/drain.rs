@@ -68,8 +68,8 @@ fn has_runner_here(state: &State, topic: Topic, now: Timestamp) -> bool {
 }
 
 fn is_running_here(state: &State, id: GameId, now: Timestamp) -> bool {
-    state.games.get(id).is_some_and(|game| {
+    state.games.ours(id).is_some_and(|game| {
         let is_race = game.record().kind.race().is_some();
-        is_race && game.is_ours() && game.is_being_played(now)
+        is_race && game.is_being_played(now)
     })
 }

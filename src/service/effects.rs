@@ -92,7 +92,7 @@ impl State {
     }
 
     pub(super) fn rank_game(&mut self, game: GameId, now: Timestamp) {
-        let Some(game) = self.games.get(game).filter(|game| game.is_ours()) else {
+        let Some(game) = self.games.ours(game) else {
             return;
         };
         if let Some(score) = RankedScore::of(game.record()) {

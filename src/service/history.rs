@@ -120,8 +120,7 @@ async fn game(services: &Services, id: GameId) -> Result<Option<GameRecord>, Sto
     let mut record = services
         .state()
         .games
-        .get(id)
-        .filter(|game| game.is_ours())
+        .ours(id)
         .map(|game| game.record().clone());
     if record.is_none() {
         let stored = services.store.read().await?.game(id).await?;

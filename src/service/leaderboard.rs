@@ -107,7 +107,7 @@ fn entries_at(
 }
 
 fn is_live(state: &State, entry: &LeaderboardEntry, now: Timestamp) -> bool {
-    match state.games.get(entry.game).filter(|game| game.is_ours()) {
+    match state.games.ours(entry.game) {
         Some(game) => game.is_being_played(now),
         None => state.peers.is_playing(entry.game),
     }

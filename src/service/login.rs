@@ -62,22 +62,16 @@ fn join(
 
 async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestError> {
     let credential = login.credential();
-    let mut stored = services
-        .store
-        .read_briefly()
-        .await?
-        .player_with(&credential)
-        .await?;
+    let read_stored = async || {
+        let mut sql = services.store.read_briefly().await?;
+        sql.player_with(&credential).await
+    };
+    let mut stored = read_stored().await?;
     // The player may be new on another server, and not stored yet.
     if stored.is_none() && !matches!(login, Login::NewGuest { .. }) {
         let request = PeerRequest::StorePlayer(credential.clone());
         if !peers::ask_all(services, request).await.is_empty() {
-            stored = services
-                .store
-                .read_briefly()
-                .await?
-                .player_with(&credential)
-                .await?;
+            stored = read_stored().await?;
         }
     }
     if let Some((player, profile, settings)) = stored {

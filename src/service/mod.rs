@@ -89,7 +89,7 @@ const READ_AT_ONCE: usize = 256;
 
 /// What the use cases work with. They are functions, and not its methods.
 ///
-/// No code holds two of its mutexes at once, or holds one across an `await`.
+/// No code holds two of its blocking locks at once, or holds one across an `await`.
 pub(crate) struct Services {
     state: Mutex<State>,
     admission: Mutex<Admission>,

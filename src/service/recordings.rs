@@ -108,8 +108,7 @@ pub(super) async fn load(
     let in_memory = services
         .state()
         .games
-        .get(record.id)
-        .filter(|game| game.is_ours())
+        .ours(record.id)
         .map(|game| game.record().clone());
     let record = in_memory.unwrap_or(record);
     let old = loaded.take().map(|old| old.playback);

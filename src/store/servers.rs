@@ -3,7 +3,7 @@
 //! A server writes only its own row, and numbers its own events, so no server waits for another.
 
 use super::schema::VERSION;
-use super::value::{Value, values};
+use super::value::{Row, Value, values};
 use super::{Result, Sql, StoreError};
 use crate::model::id::{IdMap, ServerId};
 use crate::model::presence::{LEASE_LENGTH, ServerLease};
@@ -133,12 +133,8 @@ impl Sql {
         let mut members = IdMap::default();
         let mut events = Vec::new();
         let reading = self.rows(&text, vec![numbers, servers], |row| {
-            let server = row.get()?;
-            let member = Member {
-                server,
-                events: row.get()?,
-                lease: lease(row.get()?, row.get()?),
-            };
+            let member = read_member(row)?;
+            let server = member.server;
             members.insert(server, member);
             if let Some(number) = row.nonzero(|number| number)? {
                 let body = row.get()?;
@@ -158,14 +154,7 @@ impl Sql {
     /// Every server, without events.
     pub async fn members(&mut self) -> Result<Vec<Member>> {
         let text = format!("SELECT id, events, lease_until, {NOW} FROM servers");
-        self.rows(&text, values![], |row| {
-            Ok(Member {
-                server: row.get()?,
-                events: row.get()?,
-                lease: lease(row.get()?, row.get()?),
-            })
-        })
-        .await
+        self.rows(&text, values![], read_member).await
     }
 
     /// Deletes old events, and servers that are long gone. A server that was cut off for so long
@@ -176,6 +165,15 @@ impl Sql {
         let text = format!("DELETE FROM servers WHERE ABS(lease_until) < {NOW} - ?");
         self.run(&text, values![DAY]).await
     }
+}
+
+/// Reads the columns `id, events, lease_until` and the time.
+fn read_member(row: &mut Row) -> Result<Member> {
+    Ok(Member {
+        server: row.get()?,
+        events: row.get()?,
+        lease: lease(row.get()?, row.get()?),
+    })
 }
 
 fn lease(until: i64, now: i64) -> ServerLease {

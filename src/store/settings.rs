@@ -35,13 +35,14 @@ impl Sql {
         .await
     }
 
-    /// Writes only what has changed, and that the players were seen. Gives their settings as they
-    /// now are. A player whose row another server is writing is left out, and not waited for.
+    /// Writes only what has changed, and that the players were seen. Gives each player, with their
+    /// settings as they now are if any changed. A player whose row another server is writing is
+    /// left out, and not waited for.
     pub async fn save_settings(
         &mut self,
         changes: &[SettingsChange],
         now: Timestamp,
-    ) -> Result<Vec<(PlayerId, PlayerSettings)>> {
+    ) -> Result<Vec<(PlayerId, Option<PlayerSettings>)>> {
         if changes.is_empty() {
             return Ok(Vec::new());
         }
@@ -58,20 +59,22 @@ impl Sql {
         });
         let mut rows = Vec::new();
         let mut saved = Vec::new();
-        for (player, mut json, mut last_game) in stored.await? {
+        for (player, json, mut last_game) in stored.await? {
             let change = by_player.get(&player).filter(|one| one.before != one.after);
-            if let Some(SettingsChange { before, after, .. }) = change {
-                json = after.preferences.write_changes(before.preferences, &json);
-                if after.last_game != before.last_game {
-                    last_game = after.last_game;
-                }
-                rows.push(values![player, &*json, last_game.map_or(0, |game| game.0)]);
+            let Some(SettingsChange { before, after, .. }) = change else {
+                saved.push((player, None));
+                continue;
+            };
+            let json = after.preferences.write_changes(before.preferences, &json);
+            if after.last_game != before.last_game {
+                last_game = after.last_game;
             }
             let settings = PlayerSettings {
                 preferences: Preferences::from_json(&json),
                 last_game,
             };
-            saved.push((player, settings));
+            saved.push((player, Some(settings)));
+            rows.push(values![player, json, last_game.map_or(0, |game| game.0)]);
         }
         let text = "UPDATE players SET preferences = v.column2, last_game = v.column3
                     FROM ({rows}) AS v WHERE id = v.column1";

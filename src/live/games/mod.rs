@@ -80,6 +80,11 @@ impl Games {
         self.games.get(&id)
     }
 
+    /// The game, if this server saves it.
+    pub fn ours(&self, id: GameId) -> Option<&LoadedGame> {
+        self.get(id).filter(|game| game.is_ours())
+    }
+
     /// The game, if this lease on it is still valid.
     pub fn leased(&self, id: GameId, lease: LeaseId) -> Option<&LoadedGame> {
         let is_held = |game: &&LoadedGame| match game.holder {

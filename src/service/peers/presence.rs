@@ -56,10 +56,10 @@ async fn scores_to_send(services: &Services, round: i64) -> Vec<RankedScore> {
 
 /// `None` unless the game is being played here, and stands on a leaderboard.
 fn score_in_play(state: &State, id: GameId, now: Timestamp) -> Option<RankedScore> {
-    let game = state.games.get(id)?;
+    let game = state.games.ours(id)?;
     let score = RankedScore::of(game.record())?;
     let is_shown = state.leaderboards.entries_of(&score).next().is_some();
-    (is_shown && game.is_ours() && game.is_being_played(now)).then_some(score)
+    (is_shown && game.is_being_played(now)).then_some(score)
 }
 
 pub(in crate::service) fn receive(services: &Services, sender: ServerId, presence: &Presence) {

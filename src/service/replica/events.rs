@@ -1,7 +1,6 @@
 //! What each committed event does to memory.
 
 use crate::cluster::Event;
-use crate::live::games::LoadedGame;
 use crate::model::ban::{BanExpiry, BanTarget};
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
@@ -64,7 +63,7 @@ fn settle_score(state: &mut State, score: RankedScore, now: Timestamp) {
     if shown.map(|shown| shown.moves).max() > Some(entry.moves) {
         state.leaderboards.mark_outdated(entry.player);
     }
-    if state.games.get(entry.game).is_some_and(LoadedGame::is_ours) {
+    if state.games.ours(entry.game).is_some() {
         return;
     }
     state.rank(score, now);
@@ -73,7 +72,7 @@ fn settle_score(state: &mut State, score: RankedScore, now: Timestamp) {
 }
 
 fn lose_game(state: &mut State, id: GameId, new_epoch: Epoch) {
-    let ours = state.games.get(id).filter(|game| game.is_ours());
+    let ours = state.games.ours(id);
     if ours.is_some_and(|game| game.record().epoch < new_epoch) {
         state.abandon_game(id);
     }

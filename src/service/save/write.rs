@@ -96,9 +96,8 @@ async fn write_games(
 ) -> Result<Vec<SaveResult>, StoreError> {
     let here = services.cluster.server();
     let copy = |state: &State, &id: &GameId| {
-        let game = state.games.get(id)?;
-        let may_save = game.is_ours() && has_row(state, game.record().player, registered);
-        may_save.then(|| copy_game(game, here))
+        let game = state.games.ours(id)?;
+        has_row(state, game.record().player, registered).then(|| copy_game(game, here))
     };
     let (games, versions): (Vec<_>, Vec<_>) =
         services.read_each(ids, copy).await.into_iter().unzip();
@@ -192,12 +191,12 @@ async fn write_settings(
     let changes: Vec<_> = changes.collect();
     let saving = transaction.sql().save_settings(&changes, services.now());
     let mut results = Vec::new();
-    for (player, stored) in saving.await? {
+    for (player, changed) in saving.await? {
         let Some(&saved) = unsaved.get(&player) else {
             continue;
         };
-        if saved.before != saved.after {
-            transaction.publish_to_others(Event::SettingsSaved(player, stored));
+        if let Some(settings) = changed {
+            transaction.publish_to_others(Event::SettingsSaved(player, settings));
         }
         results.push(SaveResult::Settings { player, saved });
     }

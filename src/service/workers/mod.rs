@@ -3,7 +3,7 @@
 mod housekeeper;
 mod load_meter;
 mod notifier;
-pub(super) mod peers;
+mod peers;
 pub(super) mod refresher;
 mod saver;
 

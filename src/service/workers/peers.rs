@@ -21,11 +21,11 @@ pub(super) async fn sync_with_database(services: Arc<Services>) {
     cluster::keep_in_sync(&services.cluster, services.as_ref()).await;
 }
 
-pub(in crate::service) async fn run_bus(services: Arc<Services>) {
+pub(super) async fn run_bus(services: Arc<Services>) {
     services.cluster.run_bus().await;
 }
 
-pub(in crate::service) async fn receive(services: Arc<Services>) {
+pub(super) async fn receive(services: Arc<Services>) {
     let mut answering = JoinSet::new();
     loop {
         let (sender, messages) = services.cluster.receive().await;

@@ -120,8 +120,7 @@ pub async fn pgbouncer(postgres: Port) -> (Port, Daemon, Folder) {
     );
     std::fs::write(folder.path("pgbouncer.ini"), settings).unwrap();
     let mut command = unprivileged(&folder, "/usr/sbin/pgbouncer");
-    let path = std::env::var("PATH").unwrap() + ":/usr/sbin";
-    let daemon = Daemon::spawn(command.env("PATH", path).arg("pgbouncer.ini"));
+    let daemon = Daemon::spawn(command.arg("pgbouncer.ini"));
     wait_until_listening(port).await;
     (port, daemon, folder)
 }
