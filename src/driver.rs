@@ -11,9 +11,10 @@ use crate::clock::Clock;
 use crate::game::Direction;
 use crate::model::credential::{Credential, Login};
 use crate::model::id::{IdMap, PlayerId};
-use crate::model::race::Rematch;
+use crate::model::lobby::Rematch;
 use crate::model::runner::RunnerRole;
 use crate::model::time::{Millis, Timestamp};
+use crate::service::history;
 use crate::service::play::{self, GameLease};
 use crate::service::race::{self, lobby};
 use crate::service::{
@@ -75,7 +76,8 @@ impl DrivenPlayer {
     /// Watches for ever. `seen` is told how many ms ago each scoring move was made.
     pub async fn watch(&self, name: &str, mut seen: impl FnMut(Millis)) -> DriverResult<()> {
         let viewer = self.0.viewer();
-        let target = watch::target_named(viewer, name).await?;
+        let player = history::player_named(viewer, name).await?;
+        let target = watch::target_of(viewer, player).await?;
         let (_subscription, mut playback) = watch::start(&self.0, target).await?;
         let mut last = self.now();
         loop {
@@ -99,7 +101,7 @@ impl DrivenPlayer {
         mut seen: impl FnMut(Millis),
     ) -> DriverResult<()> {
         let rematch = Some(Rematch { runners });
-        let (mut race, _place) = lobby::enter(&self.0, Some(room.parse()?), rematch).await?;
+        let (mut race, _place) = lobby::enter(&self.0, room.parse()?, rematch).await?;
         let mut rivals = Vec::new();
         while !race.has_started(self.now()) {
             self.wait_until(race.starts_at).await;

@@ -64,9 +64,11 @@ pub use server::{Reloader, Server, ServerError};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::clock::Clock;
+    pub use crate::coach::house::final_position;
     pub use crate::coach::{Budget, Coach, Weights};
     pub use crate::driver::{DrivenGame, DrivenPlayer, Driver};
     use crate::game::Seed;
+    pub use crate::model::house_bot::HouseBot;
     use crate::model::time::Timestamp;
     pub use crate::text::format::count;
     use crate::{Config, Server, ServerError};

@@ -26,7 +26,7 @@ const FILL: &str = "
     INSERT INTO pieces SELECT id, 0, record FROM games JOIN templates USING (seed);
 ";
 
-async fn fill(path: &str) -> sqlx::Result<()> {
+pub async fn fill(path: &str) -> sqlx::Result<()> {
     drop(Server::start_on(Kind::Ours, path));
     let options = sqlx::sqlite::SqliteConnectOptions::new()
         .filename(path)

@@ -18,10 +18,12 @@ mod screen;
 mod servers;
 mod sites;
 mod slow_links;
+mod tables;
 mod worst_cases;
 
-const PARTS: [&str; 10] = [
-    "100", "1000", "10000", "history", "churn", "watchers", "races", "reviews", "slow", "worst",
+const PARTS: [&str; 12] = [
+    "100", "1000", "10000", "history", "tables", "churn", "watchers", "races", "club", "reviews",
+    "slow", "worst",
 ];
 
 fn runtime() -> tokio::runtime::Runtime {
@@ -57,6 +59,8 @@ fn main() {
         for part in parts {
             match part.as_str() {
                 "history" => history::compare().await,
+                "tables" => tables::measure().await,
+                "club" => scenarios::club().await,
                 "churn" => scenarios::churn().await,
                 "watchers" => scenarios::watchers().await,
                 "races" => scenarios::races().await,

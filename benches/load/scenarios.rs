@@ -9,7 +9,7 @@ use ssh2048::game::{Board, Mode};
 use ssh2048::internals::{Budget, Coach};
 use tokio::time::sleep;
 
-use crate::client::Player;
+use crate::client::{Player, Seen};
 use crate::crowd::{ClientLoad, Figures, gather, millis, percentile, play, report, warm_up};
 use crate::servers::{Kind, Server, has_sshd};
 
@@ -157,6 +157,32 @@ pub async fn watchers() {
     report(
         "one player, 10 moves a second",
         &[("alone", alone), ("with 1,000 watchers", watched)],
+    );
+}
+
+/// A full room, beside as many solo players. They move as fast as keen racers do.
+pub async fn club() {
+    const RUNNERS: usize = 100;
+    const RATE: usize = 4;
+    let mut solo = Vec::new();
+    let mut room = Vec::new();
+    for _ in 0..rounds() {
+        let server = Server::start(Kind::Ours);
+        let players = gather(&server, 0..RUNNERS, |_| None).await;
+        solo.push(play(&server, &players, RATE).await.figures());
+        drop(players);
+
+        let runners = gather(&server, 0..RUNNERS, |_| Some("race club".into())).await;
+        for runner in &runners {
+            runner.press("\r").await;
+        }
+        let has_started = |seen: &Seen| seen.screen.shows("2:5") && seen.screen.shows(" of 100");
+        join_all(runners.iter().map(|runner| runner.until(has_started))).await;
+        room.push(play(&server, &runners, RATE).await.figures());
+    }
+    report(
+        "100 players, 4 moves a second each",
+        &[("solo", solo), ("in one race", room)],
     );
 }
 

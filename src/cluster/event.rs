@@ -8,6 +8,7 @@ use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::leaderboard::RankedScore;
+use crate::model::offer::Offer;
 use crate::model::player::{PlayerSettings, Profile};
 use crate::model::race::Race;
 use crate::model::record::Epoch;
@@ -35,6 +36,11 @@ pub(crate) enum Event {
     RaceChanged(Race),
     /// An entrant's board is blocked.
     RunFinished(RaceId, PlayerId),
+    /// An entrant has said "good game".
+    GoodGame(RaceId, PlayerId),
+    /// It replaces any earlier offer of the same player's. Offers are stored only as events.
+    OfferMade(Offer),
+    OfferClosed(PlayerId),
     Banned(BanTarget, BanExpiry),
     Unbanned(BanTarget),
     Announced(Announcement),

@@ -1,4 +1,4 @@
-//! Expectimax search, for hints and reviews, and the house bot.
+//! Expectimax search, for hints and reviews, and the house bots.
 //!
 //! The search is handed a board and a mode, never a seed. Its budget is counted
 //! in positions, so the same question always gets the same answer.

@@ -6,6 +6,7 @@ use super::*;
 use crate::game::moves::{Move, Moves};
 use crate::game::playback::Playback;
 use crate::game::{Board, Direction, Game, Mode, Seed};
+use crate::model::house_bot::{HouseBot, HouseRun};
 use crate::model::race::RACE_LENGTH;
 
 const QUICK: Budget = Budget(4000);
@@ -113,14 +114,30 @@ fn a_review_finds_a_planted_blunder() {
 }
 
 #[test]
-fn the_house_bot_plays_legally_at_a_human_pace() {
+fn the_house_bots_play_legally_at_a_human_pace_and_in_the_order_of_their_ratings() {
+    let mut coach = Coach::default();
+    let mut total_score = |bot: HouseBot| {
+        let mut total = 0;
+        for number in 0..12 {
+            let start = Game::new(Mode::Classic, Seed::from([number; 32]));
+            let mut playback = Playback::new(start, house::run(&mut coach, bot, start));
+            playback.seek(u32::MAX);
+            assert!(playback.peek().is_none() && playback.ms() < RACE_LENGTH as u64);
+            let pace = playback.ms() / u64::from(playback.game().moves());
+            assert!((140..1400).contains(&pace), "{bot:?} {pace}");
+            total += playback.game().score();
+        }
+        total
+    };
+    let totals = HouseBot::ALL.map(&mut total_score);
+    assert!(totals.is_sorted(), "{totals:?}");
+    assert!(HouseBot::ALL.is_sorted_by_key(|bot| bot.rating()));
+}
+
+#[test]
+fn the_first_house_bot_runs_as_it_did() {
     let start = Game::new(Mode::Classic, Seed::from([3; 32]));
-    let mut playback = Playback::new(start, house::run(start));
+    let mut playback = house::playback(&HouseRun::Original, start);
     playback.seek(u32::MAX);
-    assert!(
-        playback.peek().is_none()
-            && playback.ms() < RACE_LENGTH as u64
-            && playback.game().score() > 500
-    );
-    assert!((400..900).contains(&(playback.ms() / u64::from(playback.game().moves()))));
+    assert_eq!((playback.game().score(), playback.ms()), (3780, 179_966));
 }

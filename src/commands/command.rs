@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use crate::client::{ConnectCommand, Inbox, StopReason};
-use crate::service::{PlayerSession, RequestError};
+use crate::model::id::PlayerId;
+use crate::service::{PlayerSession, RequestError, history};
 use crate::text::Text;
 
 /// A longer list is written out in the background.
@@ -21,6 +22,14 @@ pub(crate) struct CommandContext<'a> {
 }
 
 impl CommandContext<'_> {
+    /// The player of this name, or else the one who runs the command.
+    pub async fn player_or_own(&self, name: Option<&str>) -> Result<PlayerId, RequestError> {
+        match name {
+            Some(name) => history::player_named(self.session.viewer(), name).await,
+            None => Ok(self.session.player()),
+        }
+    }
+
     /// For an answer that is a list, however long.
     pub async fn answer_list<T: Send + 'static>(
         &self,

@@ -22,10 +22,7 @@ pub(crate) struct GamesCommand {
 impl Command for GamesCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let viewer = cx.session.viewer();
-        let player = match &self.name {
-            Some(name) => history::player_named(viewer, name).await?,
-            None => cx.session.player(),
-        };
+        let player = cx.player_or_own(self.name.as_deref()).await?;
         let records = history::games_of(viewer, player, self.limit.into()).await?;
         let now = viewer.services().now();
         let with_visibility = |record| (viewer.check_game(&record).is_ok(), record);

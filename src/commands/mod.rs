@@ -6,6 +6,7 @@
 mod admin;
 pub(crate) mod bot;
 mod command;
+mod follow;
 mod forget;
 mod game_json;
 mod games;
@@ -15,10 +16,14 @@ mod link;
 mod live;
 mod me;
 mod name;
+mod news;
 mod other_tools;
 mod parse;
 mod private;
+mod profile;
+mod races;
 pub(crate) mod replay;
+mod results;
 mod screens;
 mod settings;
 mod table;
@@ -36,9 +41,15 @@ subcommands! {
     /// The commands that print text, or JSON with `--json`.
     PrintCommand {
         Me(me::MeCommand),
+        Profile(profile::ProfileCommand),
         Top(top::TopCommand),
         Games(games::GamesCommand),
+        Races(races::RacesCommand),
+        Results(results::ResultsCommand),
         Live(live::LiveCommand),
+        Follow(follow::FollowCommand),
+        Unfollow(follow::UnfollowCommand),
+        News(news::NewsCommand),
         Hint(hint::HintCommand),
         Name(name::NameCommand),
         Private(private::PrivateCommand),

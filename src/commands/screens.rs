@@ -4,7 +4,7 @@ use clap::Subcommand;
 
 use super::command::CommandError;
 use crate::game::{Board, Game, Mode};
-use crate::model::race::Room;
+use crate::model::room::Room;
 use crate::service::RequestError;
 use crate::service::seeds::random_seed;
 use crate::tui::route::Route;
@@ -26,10 +26,15 @@ pub(super) enum ScreenCommand {
     /// Play today's game
     Daily,
     /// Race for three minutes: a quick match, or in a room with friends
-    Race { room: Option<Room> },
+    Race {
+        room: Option<Room>,
+        /// Watch that room, and do not run
+        #[arg(long, requires = "room")]
+        watch: bool,
+    },
     /// Run a finished race against its ghosts
     Challenge { code: Option<String> },
-    /// Watch a game in progress
+    /// Watch a game in progress, or a room
     Watch { name: Option<String> },
     /// Replay a game, or print its moves with --json
     Replay { id: String },
@@ -43,7 +48,15 @@ impl ScreenCommand {
             ScreenCommand::Play { mode } => Ok(Route::Play(mode)),
             ScreenCommand::Practice { mode, board } => Ok(Route::Practice(game_on(mode, board)?)),
             ScreenCommand::Daily => Ok(Route::Daily),
-            ScreenCommand::Race { room } => Ok(Route::lobby(room)),
+            ScreenCommand::Race { room: None, .. } => Ok(Route::FindRival(None)),
+            ScreenCommand::Race {
+                room: Some(room),
+                watch: true,
+            } => Ok(Route::WatchRoom(room)),
+            ScreenCommand::Race {
+                room: Some(room),
+                watch: false,
+            } => Ok(Route::lobby(room)),
             ScreenCommand::Challenge { code: None } => Ok(Route::Challenges),
             ScreenCommand::Challenge { code: Some(code) } => code
                 .parse()

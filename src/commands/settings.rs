@@ -12,7 +12,7 @@ use crate::text::preferences::Preference;
 /// Show your settings, or change one
 #[derive(clap::Args)]
 pub(crate) struct SettingsCommand {
-    /// language, theme, colours, animation, mouse, keys or ascii
+    /// language, theme, colours, animation, mouse, keys, ascii or offers
     #[arg(value_parser = preference_named)]
     name: Option<Preference>,
     /// `settings` alone lists the values of each

@@ -22,6 +22,11 @@ const COMMANDS: Rate = Rate {
     count: 20,
     per: SECOND / 5,
 };
+/// Each puts a line on another player's screen.
+const INVITATIONS: Rate = Rate {
+    count: 5,
+    per: MINUTE,
+};
 /// Renames and lobby changes each take a transaction, and each new game is stored for ever.
 const CHANGES: Rate = Rate {
     count: 120,
@@ -81,6 +86,7 @@ pub(crate) struct Admission {
     by_network: HashMap<IpNet, u32>,
     address_rates: RateLimiters<(RateLimited, IpNet)>,
     change_rates: RateLimiters<PlayerId>,
+    invitation_rates: RateLimiters<PlayerId>,
 }
 
 /// A limit of 0 is no limit.
@@ -146,10 +152,15 @@ impl Admission {
         self.change_rates.take(player, CHANGES, now)
     }
 
+    pub fn count_invitation(&mut self, player: PlayerId, now: Timestamp) -> Result<(), Timestamp> {
+        self.invitation_rates.take(player, INVITATIONS, now)
+    }
+
     /// Drops the entries that no longer limit anyone.
     pub fn drop_expired(&mut self, now: Timestamp) {
         self.address_rates.drop_expired(now);
         self.change_rates.drop_expired(now);
+        self.invitation_rates.drop_expired(now);
     }
 }
 

@@ -10,6 +10,7 @@ pub(crate) mod games;
 pub(crate) mod leaderboards;
 pub(crate) mod list_readers;
 pub(crate) mod load_shedder;
+pub(crate) mod offers;
 pub(crate) mod peers;
 pub(crate) mod players;
 pub(crate) mod races;

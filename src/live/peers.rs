@@ -78,6 +78,11 @@ impl Peers {
         self.peers.contains_key(&server) || server > self.last_listed
     }
 
+    /// Whether one of them started before this server.
+    pub fn has_older_than(&self, server: ServerId) -> bool {
+        self.peers.keys().any(|&other| other < server)
+    }
+
     /// Those that can be expected to reply.
     pub fn heard(&self, now: Timestamp) -> Vec<ServerId> {
         let heard = self.peers.iter().filter(|(_, peer)| peer.is_heard(now));

@@ -3,18 +3,21 @@
 use std::collections::BTreeSet;
 
 use crate::model::id::{IdMap, PlayerId, RaceId};
-use crate::model::race::{Race, Room};
-use crate::model::time::{MINUTE, Millis, Timestamp};
+use crate::model::race::Race;
+use crate::model::room::Room;
+use crate::model::time::{HOUR, MINUTE, Millis, Timestamp};
 
 /// How long a race stays after its clock has run out, for its standings.
 const KEPT_FOR: Millis = MINUTE;
+/// The same for one that is not settled, so that its standings show the outcome after an outage.
+const KEPT_UNSETTLED_FOR: Millis = HOUR;
 const FIRST: RaceId = RaceId(i64::MIN);
 const LAST: RaceId = RaceId(i64::MAX);
 
 /// A copy of each current race. The database decides who is in one, and when it starts.
 ///
 /// - Every race has at least one entrant.
-/// - `by_player`, `by_room` and `lobbies` match `races`.
+/// - `by_player`, `by_room`, `lobbies` and `unsettled` match `races`.
 #[derive(Default)]
 pub(crate) struct Races {
     races: IdMap<RaceId, Race>,
@@ -22,6 +25,8 @@ pub(crate) struct Races {
     by_room: BTreeSet<(Room, RaceId)>,
     /// The races that have no start time yet.
     lobbies: BTreeSet<RaceId>,
+    /// Those that have one, and are not settled.
+    unsettled: BTreeSet<RaceId>,
 }
 
 impl Races {
@@ -49,14 +54,19 @@ impl Races {
         self.lobbies.iter().copied()
     }
 
+    pub fn unsettled(&self) -> Vec<RaceId> {
+        self.unsettled.iter().copied().collect()
+    }
+
     /// Adds or replaces a race. One with no entrants is removed.
     pub fn put(&mut self, mut race: Race) {
-        // The race may have been read just before a run ended.
-        for entrant in &mut race.entrants {
-            let known = self
-                .get(race.id)
-                .and_then(|old| old.entrant(entrant.player));
-            entrant.finished |= known.is_some_and(|known| known.finished);
+        if let Some(old) = self.get(race.id) {
+            race.good_games.clone_from(&old.good_games);
+            // The race may have been read just before a run ended.
+            for entrant in &mut race.entrants {
+                let known = old.entrant(entrant.player);
+                entrant.finished |= known.is_some_and(|known| known.finished);
+            }
         }
         self.remove(race.id);
         if race.entrants.is_empty() {
@@ -65,11 +75,13 @@ impl Races {
         for entrant in &race.entrants {
             self.by_player.insert((entrant.player, race.id));
         }
-        if let Some(room) = &race.room {
+        if let Some(room) = race.room() {
             self.by_room.insert((room.clone(), race.id));
         }
         if race.starts_at.is_none() {
             self.lobbies.insert(race.id);
+        } else if !race.is_settled {
+            self.unsettled.insert(race.id);
         }
         self.races.insert(race.id, race);
     }
@@ -81,10 +93,11 @@ impl Races {
         for entrant in &race.entrants {
             self.by_player.remove(&(entrant.player, id));
         }
-        if let Some(room) = race.room {
-            self.by_room.remove(&(room, id));
+        if let Some(room) = race.room() {
+            self.by_room.remove(&(room.clone(), id));
         }
         self.lobbies.remove(&id);
+        self.unsettled.remove(&id);
     }
 
     pub fn mark_finished(&mut self, race: RaceId, player: PlayerId) {
@@ -93,6 +106,16 @@ impl Races {
         };
         for entrant in &mut race.entrants {
             entrant.finished |= entrant.player == player;
+        }
+    }
+
+    /// An entrant says it at most once.
+    pub fn add_good_game(&mut self, race: RaceId, player: PlayerId) {
+        if let Some(race) = self.races.get_mut(&race)
+            && race.entrant(player).is_some()
+            && !race.good_games.contains(&player)
+        {
+            race.good_games.push(player);
         }
     }
 
@@ -114,7 +137,14 @@ impl Races {
 
     /// Removes the races that ended a while ago, and returns them.
     pub fn remove_past(&mut self, now: Timestamp) -> Vec<RaceId> {
-        let is_past = |race: &&Race| race.ends_at().is_some_and(|end| end + KEPT_FOR < now);
+        let is_past = |race: &&Race| {
+            let kept_for = if race.is_settled {
+                KEPT_FOR
+            } else {
+                KEPT_UNSETTLED_FOR
+            };
+            race.ends_at().is_some_and(|end| end + kept_for < now)
+        };
         let past: Vec<_> = self
             .races
             .values()
@@ -131,8 +161,8 @@ impl Races {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Seed;
     use crate::model::id::ServerId;
+    use crate::model::lobby;
 
     const ADA: PlayerId = PlayerId(1);
     const BOB: PlayerId = PlayerId(2);
@@ -145,7 +175,7 @@ mod tests {
 
     /// Everyone is ready, so with two or more it has a start time.
     fn race(players: &[PlayerId]) -> Race {
-        let mut race = Race::new(RACE, Some(friday()), Seed::from([0; 32]), 0, NOW);
+        let mut race = lobby::tests::friday(RACE, 0);
         for &player in players {
             race.join(player, ServerId(1), true, NOW).unwrap();
         }
@@ -153,7 +183,7 @@ mod tests {
     }
 
     #[test]
-    fn a_lobby_becomes_a_race_and_goes_a_minute_after_its_end() {
+    fn a_lobby_becomes_a_race_and_goes_a_minute_after_its_end_if_it_is_settled() {
         let mut races = Races::default();
         races.put(race(&[ADA]));
         assert_eq!(races.lobbies().count(), 1);
@@ -163,6 +193,12 @@ mod tests {
         assert_eq!(races.lobbies().count(), 0);
         assert_eq!(races.in_room(&friday()).count(), 1);
         let end = races.get(RACE).unwrap().ends_at().unwrap();
+        assert_eq!(races.remove_past(end + HOUR), []);
+        races.put(Race {
+            is_settled: true,
+            ..race(&[ADA, BOB])
+        });
+        assert_eq!(races.unsettled(), []);
         assert_eq!(races.remove_past(end + MINUTE), []);
         assert_eq!(races.remove_past(end + MINUTE + 1), [RACE]);
         assert!(races.by_player.is_empty() && races.by_room.is_empty());

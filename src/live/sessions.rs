@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::net::IpAddr;
+use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
 
 use ipnet::IpNet;
@@ -36,6 +37,8 @@ pub(crate) struct Sessions {
     people_playing: HeadCount,
     with_lost_moves: IdSet<SessionId>,
     last_id: u64,
+    /// Where in `by_player` the last sample ended.
+    sampled_up_to: Option<(PlayerId, SessionId)>,
     closed: bool,
     to_wake: Vec<Arc<Waker>>,
 }
@@ -122,6 +125,29 @@ impl Sessions {
     pub fn wake(&mut self, id: SessionId) {
         if let Some(info) = self.sessions.get(&id) {
             self.to_wake.push(info.waker.clone());
+        }
+    }
+
+    pub fn wake_player(&mut self, player: PlayerId) {
+        for id in self.ids_of(player) {
+            self.wake(id);
+        }
+    }
+
+    /// Wakes up to `count` sessions. Each call goes on from the last, so that all get their turn.
+    pub fn wake_sample(&mut self, count: usize) {
+        let after = self.sampled_up_to.map_or(Unbounded, Excluded);
+        let in_turn = self
+            .by_player
+            .range((after, Unbounded))
+            .chain(&self.by_player);
+        let sample: Vec<_> = in_turn
+            .take(count.min(self.by_player.len()))
+            .copied()
+            .collect();
+        self.sampled_up_to = sample.last().copied();
+        for (_, id) in sample {
+            self.wake(id);
         }
     }
 

@@ -13,7 +13,7 @@ const SERIAL_BITS: u32 = 40;
 pub(crate) type IdMap<K, V> = foldhash::HashMap<K, V>;
 pub(crate) type IdSet<K> = foldhash::HashSet<K>;
 
-/// One session on this server. It is never stored or shown.
+/// One session on this server. It is never shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct SessionId(pub u64);
 

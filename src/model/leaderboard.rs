@@ -195,7 +195,7 @@ impl LeaderboardPage {
 }
 
 /// A player's rank, from 1, and how many are ranked.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Placing {
     pub rank: usize,
     pub total: usize,

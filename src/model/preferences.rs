@@ -48,6 +48,8 @@ pub(crate) struct Preferences {
     pub mouse: bool,
     /// Whether to draw without block, box and arrow characters.
     pub ascii: Option<bool>,
+    /// Whether others' offers of a race are shown.
+    pub offers: bool,
 }
 
 impl Default for Preferences {
@@ -61,6 +63,7 @@ impl Default for Preferences {
             language: None,
             mouse: true,
             ascii: None,
+            offers: true,
         }
     }
 }
@@ -74,6 +77,7 @@ pub(crate) enum PreferenceChange {
     Mouse(bool),
     Keys(KeyLayout),
     Ascii(Option<bool>),
+    Offers(bool),
 }
 
 type Fields = Map<String, Value>;
@@ -120,6 +124,7 @@ impl Preferences {
             PreferenceChange::Mouse(is_on) => self.mouse = is_on,
             PreferenceChange::Keys(layout) => self.keys = layout,
             PreferenceChange::Ascii(is_on) => self.ascii = is_on,
+            PreferenceChange::Offers(is_on) => self.offers = is_on,
         }
     }
 

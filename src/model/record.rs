@@ -3,12 +3,13 @@
 use super::id::{GameId, PlayerId, RaceId, ServerId};
 use super::player::WatchTarget;
 use super::race::RACE_LENGTH;
+use super::speed::TileTime;
 use super::time::{Day, Millis, SECOND, Timestamp};
 use crate::game::moves::{Move, Moves};
 use crate::game::{Direction, Game, Mode, Turn};
 
-/// Outside a race, a longer pause between two moves is recorded as this long.
-const MAX_PAUSE: Millis = 10 * SECOND;
+/// Outside a race, the clock starts at the first move, and a longer pause is recorded as this long.
+pub(crate) const MAX_PAUSE: Millis = 10 * SECOND;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum GameKind {
@@ -157,6 +158,8 @@ pub(crate) struct GameRecord {
     /// The latest moves. The `tail_at` bytes before them are only in the database.
     pub tail: Moves,
     pub tail_at: u64,
+    /// The times to the tiles that a solo game has reached since it was last saved.
+    pub new_tiles: Vec<TileTime>,
 }
 
 impl GameRecord {
@@ -181,6 +184,7 @@ impl GameRecord {
             epoch: Epoch::default(),
             tail: Moves::default(),
             tail_at: 0,
+            new_tiles: Vec::new(),
         }
     }
 
@@ -260,6 +264,7 @@ impl GameRecord {
             GameKind::Race(_) => (now - self.started_at)
                 .saturating_sub_unsigned(self.played_ms)
                 .max(0),
+            _ if self.game.moves() == 1 => 0,
             _ => pause.clamp(0, MAX_PAUSE),
         };
         self.tail.push(Move {
@@ -269,6 +274,10 @@ impl GameRecord {
         self.played_ms += after_ms as u64;
         if turn.points > 0 {
             self.scored_at = now;
+        }
+        if self.kind == GameKind::Solo {
+            let made = TileTime::made_by(&turn, &self.game, self.played_ms);
+            self.new_tiles.extend(made);
         }
         if self.won_ms.is_none() && self.game.is_won() {
             self.won_ms = Some(self.played_ms.max(1));

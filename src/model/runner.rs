@@ -1,5 +1,8 @@
 //! One runner's position in a race.
 
+use std::cmp::{Ordering, Reverse};
+
+use super::house_bot::HouseBot;
 use super::id::PlayerId;
 use super::name::Name;
 use super::race::{RACE_LENGTH, Race};
@@ -12,7 +15,8 @@ pub(crate) enum RunnerRole {
     Entrant(PlayerId),
     /// Someone who ran the seed after the race.
     Challenger(PlayerId),
-    HouseBot,
+    /// `None` is the bot of release 0.1.0.
+    HouseBot(Option<HouseBot>),
 }
 
 /// How one runner stands in a race.
@@ -39,11 +43,6 @@ impl Runner {
         }
     }
 
-    /// The house bot at the start. No player can have its name, which holds a space.
-    pub fn house_bot(race: &Race) -> Runner {
-        Runner::at_start(RunnerRole::HouseBot, Name::stored("house bot"), race)
-    }
-
     pub fn of(record: &GameRecord, name: Name) -> Runner {
         let late = record.rank_status == RankStatus::Challenge;
         Runner {
@@ -59,23 +58,29 @@ impl Runner {
         }
     }
 
+    /// `None` for a house bot.
+    pub fn player(&self) -> Option<PlayerId> {
+        match self.role {
+            RunnerRole::Entrant(player) | RunnerRole::Challenger(player) => Some(player),
+            RunnerRole::HouseBot(_) => None,
+        }
+    }
+
     pub fn is(&self, player: PlayerId) -> bool {
-        matches!(self.role, RunnerRole::Entrant(id) | RunnerRole::Challenger(id) if id == player)
+        self.player() == Some(player)
     }
 
     /// Sorts the leader first.
-    pub fn sort_key(&self) -> impl Ord + use<> {
-        (
-            std::cmp::Reverse(self.game.score()),
-            self.scored_after,
-            self.name.clone(),
-        )
+    pub fn compare(&self, other: &Runner) -> Ordering {
+        self.sort_key().cmp(&other.sort_key())
+    }
+
+    fn sort_key(&self) -> impl Ord {
+        (Reverse(self.game.score()), self.scored_after, &self.name)
     }
 }
 
-/// A player's place among the runners, from 1.
-pub(crate) fn place_of(player: PlayerId, runners: &[Runner]) -> Option<usize> {
-    let own = runners.iter().find(|runner| runner.is(player))?.sort_key();
-    let ahead = runners.iter().filter(|runner| runner.sort_key() < own);
-    Some(1 + ahead.count())
+/// A player's index among the runners.
+pub(crate) fn index_of(player: PlayerId, runners: &[Runner]) -> Option<usize> {
+    runners.iter().position(|runner| runner.is(player))
 }

@@ -1,6 +1,9 @@
 //! Instants, UTC days and ISO weeks.
 
+use std::str::FromStr;
 use std::{fmt, ops};
+
+use jiff::civil::Date;
 
 /// A length of time, in milliseconds.
 pub(crate) type Millis = i64;
@@ -17,6 +20,11 @@ pub(crate) struct Timestamp(pub i64);
 impl Timestamp {
     pub fn day(self) -> Day {
         Day(self.0.div_euclid(DAY))
+    }
+
+    /// As JSON gives times: `2026-12-24T18:30:00Z`.
+    pub fn rfc_3339(self) -> String {
+        fmt::from_fn(|f| self.format("%Y-%m-%dT%H:%M:%SZ", f)).to_string()
     }
 
     fn format(self, pattern: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -104,6 +112,17 @@ impl Day {
 impl fmt::Display for Day {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.start().format("%Y-%m-%d", f)
+    }
+}
+
+impl FromStr for Day {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Day, &'static str> {
+        const FORM: &str = "give a date, like 2026-12-24";
+        let date = Date::strptime("%Y-%m-%d", text).map_err(|_| FORM)?;
+        let since_1970 = date.duration_since(Date::constant(1970, 1, 1));
+        Ok(Day(since_1970.as_hours() / 24))
     }
 }
 

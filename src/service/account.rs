@@ -31,6 +31,19 @@ pub(crate) fn preferences(session: &PlayerSession) -> Preferences {
     services.settings().with_defaults(chosen.preferences)
 }
 
+/// Any player's choices. Memory has the latest of those who are on this server.
+pub(super) async fn preferences_of(
+    services: &Services,
+    player: PlayerId,
+) -> Result<Preferences, RequestError> {
+    if services.state().players.is_online(player) {
+        return Ok(services.state().players.settings(player).preferences);
+    }
+    let mut stored = services.store.read().await?.settings_of(&[player]).await?;
+    let (_, settings) = stored.pop().ok_or(RequestError::UnknownPlayer)?;
+    Ok(settings.preferences)
+}
+
 /// The language of the player's screens, on a client that has this locale.
 pub(crate) fn language(session: &PlayerSession, locale: &ClientLocale) -> Language {
     let of_site = session.services().settings().language();

@@ -2,6 +2,7 @@
 
 use super::State;
 use crate::live::games::{GameChange, LoadedGame};
+use crate::live::offers::PostedOffer;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::leaderboard::RankedScore;
@@ -49,11 +50,22 @@ impl State {
         }
     }
 
-    /// Tells a player's own screens, and their watchers', that their profile has changed.
-    pub(super) fn profile_changed(&mut self, player: PlayerId) {
-        for session in self.sessions.ids_of(player) {
+    /// Closes a player's offer, and tells its asker and those who are shown it.
+    pub(super) fn close_offer(&mut self, asker: PlayerId) {
+        let Some(PostedOffer { offer, audience }) = self.offers.remove(asker) else {
+            return;
+        };
+        for session in audience {
             self.sessions.wake(session);
         }
+        for player in offer.invited.into_iter().chain([asker]) {
+            self.sessions.wake_player(player);
+        }
+    }
+
+    /// Tells a player's own screens, and their watchers', that their profile has changed.
+    pub(super) fn profile_changed(&mut self, player: PlayerId) {
+        self.sessions.wake_player(player);
         for bot in [false, true] {
             self.topics
                 .mark_changed(Topic::Games(WatchTarget { player, bot }));
@@ -163,6 +175,7 @@ impl State {
     pub(super) fn delete_player(&mut self, player: PlayerId, reason: DisconnectReason) {
         self.sessions.disconnect_player(player, reason);
         self.profile_changed(player);
+        self.close_offer(player);
         for race in self.races.remove_player(player) {
             self.race_changed(race);
         }

@@ -4,8 +4,9 @@ use std::fmt;
 
 use crate::cluster::ClaimError;
 use crate::model::disconnect::DisconnectReason;
+use crate::model::lobby::LobbyError;
 use crate::model::name::{Name, NameError};
-use crate::model::race::{JoinError, MAX_RUNNERS};
+use crate::model::news::MAX_FRIENDS;
 use crate::store::StoreError;
 use crate::text::{Message, Text};
 
@@ -44,8 +45,15 @@ pub(crate) enum RequestError {
     Unfinished,
     Contested,
 
-    RoomFull,
-    RaceStarted,
+    Lobby(LobbyError),
+    UnknownRoom,
+    OfferGone,
+    OwnInvitation,
+    NoInvitations(Name),
+    Absent(Name),
+    TooManyOffers,
+    OwnFollow,
+    TooManyFriends,
     UnknownRace,
     RaceNotOver,
 
@@ -92,7 +100,12 @@ impl RequestError {
             DailyHidden => Message::ErrorDailyHidden.into(),
             Unfinished => Message::ErrorUnfinished.into(),
             Contested => Message::ErrorContested.into(),
-            RaceStarted => Message::ErrorRaceStarted.into(),
+            UnknownRoom => Message::ErrorUnknownRoom.into(),
+            TooManyFriends => Message::ErrorTooManyFriends.with("limit", MAX_FRIENDS),
+            OwnFollow => "That is you. Your own scores are always among your friends'.".into(),
+            OfferGone => Message::ErrorOfferGone.into(),
+            OwnInvitation => Message::ErrorOwnInvitation.into(),
+            TooManyOffers => Message::ErrorTooManyOffers.into(),
             UnknownRace => Message::ErrorUnknownRace.into(),
             RaceNotOver => Message::ErrorRaceNotOver.into(),
             Disconnected(reason) => Text::from(*reason),
@@ -100,7 +113,9 @@ impl RequestError {
             WordBlocked(word) => Message::ErrorWordBlocked.with("word", format!("{word:?}")),
             NotPlaying(name) => Message::ErrorNotPlaying.with("name", name),
             Private(name) => Message::ErrorPrivate.with("name", name),
-            RoomFull => Message::ErrorRoomFull.with("limit", MAX_RUNNERS),
+            NoInvitations(name) => Message::ErrorNoInvitations.with("name", name),
+            Absent(name) => Message::ErrorAbsent.with("name", name),
+            Lobby(error) => Text::from(*error),
 
             TooManyGuesses => {
                 "Too many tries at link codes. Wait a few minutes and try again.".into()
@@ -150,6 +165,7 @@ impl RequestError {
             RequestError::TooManyHints => "hints_per_minute_per_ip",
             RequestError::TooManyGuesses => "link_guesses",
             RequestError::TooManyChanges => "changes",
+            RequestError::TooManyOffers => "offers",
             RequestError::TooManyReplays => "replays",
             RequestError::CoachBusy => "coach_busy",
             RequestError::Disconnected(DisconnectReason::Banned(_)) => "banned",
@@ -205,11 +221,8 @@ impl From<ClaimError> for RequestError {
     }
 }
 
-impl From<JoinError> for RequestError {
-    fn from(error: JoinError) -> RequestError {
-        match error {
-            JoinError::Full => RequestError::RoomFull,
-            JoinError::Started => RequestError::RaceStarted,
-        }
+impl From<LobbyError> for RequestError {
+    fn from(error: LobbyError) -> RequestError {
+        RequestError::Lobby(error)
     }
 }

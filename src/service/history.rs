@@ -12,12 +12,9 @@ use super::viewer::Viewer;
 use super::{Services, names};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::record::GameRecord;
-use crate::model::stats::PlayerStats;
 use crate::model::time::Day;
 use crate::store::StoreError;
 
-/// More of one player's games than this are in memory only while the database is away.
-const MAX_GAMES_FROM_MEMORY: usize = 256;
 const QUICK_READ: Duration = Duration::from_millis(200);
 
 /// To all but admins, a banned player does not exist.
@@ -72,26 +69,6 @@ pub(crate) async fn games_of(
     Ok(records)
 }
 
-pub(crate) async fn stats_of(
-    viewer: Viewer<'_>,
-    player: PlayerId,
-) -> Result<PlayerStats, RequestError> {
-    let services = viewer.services();
-    let mut fresh = in_memory(services, player);
-    fresh.truncate(MAX_GAMES_FROM_MEMORY);
-    let fresh_ids: Vec<_> = fresh.iter().map(|record| record.id).collect();
-    let mut stats = services
-        .store
-        .read()
-        .await?
-        .player_stats(player, &fresh_ids)
-        .await?;
-    for record in &fresh {
-        stats.add(record);
-    }
-    Ok(stats)
-}
-
 /// The days on which a player has moved in the daily, newest first.
 pub(crate) async fn daily_days(
     viewer: Viewer<'_>,
@@ -129,7 +106,7 @@ async fn game(services: &Services, id: GameId) -> Result<Option<GameRecord>, Sto
     Ok(record.filter(|record| !record.is_discarded()))
 }
 
-fn in_memory(services: &Services, player: PlayerId) -> Vec<GameRecord> {
+pub(super) fn in_memory(services: &Services, player: PlayerId) -> Vec<GameRecord> {
     services
         .state()
         .games

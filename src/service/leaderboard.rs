@@ -106,7 +106,7 @@ fn entries_at(
     indices.map_while(|index| Some((index, ranking.at(index)?)))
 }
 
-fn is_live(state: &State, entry: &LeaderboardEntry, now: Timestamp) -> bool {
+pub(super) fn is_live(state: &State, entry: &LeaderboardEntry, now: Timestamp) -> bool {
     match state.games.ours(entry.game) {
         Some(game) => game.is_being_played(now),
         None => state.peers.is_playing(entry.game),

@@ -42,6 +42,7 @@ pub(crate) async fn start(
         games: Default::default(),
         leaderboards: Default::default(),
         races: Default::default(),
+        offers: Default::default(),
         topics: Default::default(),
         peers: Peers::new(cluster.server()),
         remote_followers: Default::default(),

@@ -12,9 +12,11 @@ pub(crate) mod account;
 pub(crate) mod admission;
 mod background;
 pub(crate) mod coaching;
+pub(crate) mod daily;
 pub(crate) mod drain;
 mod effects;
 mod error;
+pub(crate) mod friends;
 pub(crate) mod history;
 pub(crate) mod leaderboard;
 pub(crate) mod lifecycle;
@@ -24,6 +26,7 @@ pub(crate) mod login;
 mod metrics;
 pub(crate) mod moderate;
 mod names;
+pub(crate) mod news;
 mod peers;
 pub(crate) mod play;
 pub(crate) mod race;
@@ -36,8 +39,11 @@ mod session;
 mod settings;
 #[cfg(test)]
 mod simulation;
+pub(crate) mod speed;
+pub(crate) mod stats;
 pub(crate) mod status;
 mod subscription;
+pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
 mod viewer;
@@ -74,6 +80,7 @@ use crate::live::games::Games;
 use crate::live::leaderboards::Leaderboards;
 use crate::live::list_readers::ListReaders;
 use crate::live::load_shedder::LoadShedder;
+use crate::live::offers::Offers;
 use crate::live::peers::Peers;
 use crate::live::players::Players;
 use crate::live::races::Races;
@@ -127,6 +134,7 @@ struct State {
     games: Games,
     leaderboards: Leaderboards,
     races: Races,
+    offers: Offers,
     topics: Topics,
     peers: Peers,
     remote_followers: RemoteFollowers,
@@ -176,6 +184,11 @@ impl Services {
 
     pub fn metrics(&self) -> &Metrics {
         &self.metrics
+    }
+
+    /// Whether no other server started earlier. The oldest does the site's chores.
+    fn is_oldest(&self) -> bool {
+        !self.state().peers.has_older_than(self.cluster.server())
     }
 
     fn state(&self) -> StateGuard<'_> {

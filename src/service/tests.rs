@@ -107,7 +107,9 @@ async fn the_games_of_a_race_leave_memory_with_it() {
     let services = start().await;
     let ada = log_in(&services, "ada").await;
     let bob = log_in(&services, "bob").await;
-    let (race, _place) = race::lobby::enter(&ada, None, None).await.unwrap();
+    let (race, _place) = race::lobby::enter(&ada, "room".parse().unwrap(), None)
+        .await
+        .unwrap();
     account::set_private(&bob, false).await.unwrap();
     let lease = race::open_game(&bob, &race).await.unwrap();
     let game = lease.summary().id;

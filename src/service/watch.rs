@@ -2,14 +2,17 @@
 
 use super::error::RequestError;
 use super::peers::copies;
+use super::race::lobby;
 use super::session::PlayerSession;
 use super::subscription::Subscription;
 use super::viewer::Viewer;
 use super::{State, history};
 use crate::game::playback::Playback;
+use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::player::WatchTarget;
 use crate::model::record::{GameRecord, GameSummary};
+use crate::model::room::Room;
 use crate::model::runner::{Runner, RunnerRole};
 use crate::model::time::Timestamp;
 use crate::model::topic::Topic;
@@ -21,12 +24,33 @@ pub(crate) struct WatchedGame {
     pub watchers: usize,
 }
 
-/// The player of that name, or their bot if only it is playing.
-pub(crate) async fn target_named(
+/// What `watch NAME` finds.
+pub(crate) enum Spectacle {
+    Games(WatchTarget),
+    Room(Room),
+}
+
+/// A player's games, the lobby that they are waiting in, or else the room of that name.
+pub(crate) async fn find(viewer: Viewer<'_>, name: &str) -> Result<Spectacle, RequestError> {
+    let player = match history::player_named(viewer, name).await {
+        Err(RequestError::UnknownPlayer) => {
+            let room = name.parse().ok();
+            let room = room.filter(|room| lobby::latest_in(viewer, room).is_some());
+            return room.map(Spectacle::Room).ok_or(RequestError::UnknownPlayer);
+        }
+        found => found?,
+    };
+    match lobby::room_of(viewer, player) {
+        Some(room) => Ok(Spectacle::Room(room)),
+        None => Ok(Spectacle::Games(target_of(viewer, player).await?)),
+    }
+}
+
+/// The player, or their bot if only it is playing.
+pub(crate) async fn target_of(
     viewer: Viewer<'_>,
-    name: &str,
+    player: PlayerId,
 ) -> Result<WatchTarget, RequestError> {
-    let player = history::player_named(viewer, name).await?;
     let elsewhere = viewer
         .services()
         .cluster

@@ -1,8 +1,11 @@
 //! Copying a whole database into an empty one, between any two engines.
 
-use super::schema::VERSION;
+use std::ops::RangeInclusive;
+
+use super::race_row::{ENTRANT_COLUMNS, RACE_COLUMNS};
+use super::schema::{FIRST_WITH_TIMES, VERSION};
 use super::value::{Row, Value, values};
-use super::{Result, Sql, Store, StoreError, game_row};
+use super::{Result, Sql, Store, StoreError, game_row, news};
 
 const PAGE: usize = 2048;
 
@@ -13,75 +16,139 @@ struct TableShape {
     types: &'static str,
     /// How many leading columns make up the primary key.
     key: usize,
-    /// The first schema version that has it.
-    since: i64,
+    /// The schema versions in which it has these columns.
+    schemas: RangeInclusive<i64>,
 }
 
 /// Parents come before the tables that refer to them.
-const TABLES: [TableShape; 9] = [
+const TABLES: &[TableShape] = &[
     TableShape {
         name: "players",
         columns: "id, name, upper_form, lower_form, name_locked, private, \
             preferences, last_game, seen_at",
         types: "itttiitii",
         key: 1,
-        since: 1,
+        schemas: 1..=VERSION,
     },
     TableShape {
         name: "credentials",
         columns: "credential, player, added_at",
         types: "tii",
         key: 1,
-        since: 1,
+        schemas: 1..=VERSION,
     },
     TableShape {
         name: "link_codes",
         columns: "player, code_hash, expires_at",
         types: "iti",
         key: 1,
-        since: 1,
+        schemas: 1..=VERSION,
     },
     TableShape {
         name: "games",
         columns: game_row::COLUMNS,
         types: "iititibiiiiiiibiiiib",
         key: 1,
-        since: 1,
+        schemas: 1..=VERSION,
     },
     TableShape {
         name: "pieces",
         columns: "game, starts_at, moves",
         types: "iib",
         key: 2,
-        since: 1,
+        schemas: 1..=VERSION,
     },
     TableShape {
         name: "races",
         columns: "id, room, open, seed, starts_at, expected",
         types: "itibii",
         key: 1,
-        since: 1,
+        schemas: 1..=3,
+    },
+    TableShape {
+        name: "races",
+        columns: RACE_COLUMNS,
+        types: "itibiiiiiittib",
+        key: 1,
+        schemas: 4..=VERSION,
     },
     TableShape {
         name: "entrants",
         columns: "race, player, lane, server, ready",
         types: "iiiii",
         key: 2,
-        since: 1,
+        schemas: 1..=3,
+    },
+    TableShape {
+        name: "entrants",
+        columns: ENTRANT_COLUMNS,
+        types: "iiiiiii",
+        key: 2,
+        schemas: 4..=VERSION,
+    },
+    TableShape {
+        name: "results",
+        columns: "race, player, started_at, game, place, score, \
+            rating_before, rating_after, deviation",
+        types: "iiiiiiiii",
+        key: 2,
+        schemas: 4..=VERSION,
+    },
+    TableShape {
+        name: "ratings",
+        columns: "player, rating, deviation, volatility, races",
+        types: "iiiii",
+        key: 1,
+        schemas: 4..=VERSION,
     },
     TableShape {
         name: "bans",
         columns: "target, ends_at",
         types: "ti",
         key: 1,
-        since: 1,
+        schemas: 1..=VERSION,
     },
     TableShape {
         name: "retired_names",
         columns: "form_hash, player",
         types: "ti",
         key: 1,
-        since: 2,
+        schemas: 2..=VERSION,
+    },
+    TableShape {
+        name: "fastest",
+        columns: "player, mode, exponent, ms, game",
+        types: "itiii",
+        key: 3,
+        schemas: 4..=VERSION,
+    },
+    TableShape {
+        name: "untimed_players",
+        columns: "player, queued_at",
+        types: "ii",
+        key: 1,
+        schemas: 4..=VERSION,
+    },
+    TableShape {
+        name: "follows",
+        columns: "player, friend, ahead_in",
+        types: "iit",
+        key: 2,
+        schemas: 4..=VERSION,
+    },
+    TableShape {
+        name: "best_places",
+        columns: "player, mode, place",
+        types: "iti",
+        key: 2,
+        schemas: 4..=VERSION,
+    },
+    TableShape {
+        name: "news",
+        columns: news::COLUMNS,
+        types: "ititiiiiii",
+        key: 4,
+        schemas: 4..=VERSION,
     },
 ];
 
@@ -137,7 +204,7 @@ pub(crate) async fn copy(
     let games = source.games_table().await?;
     let tables: Vec<_> = TABLES
         .iter()
-        .filter(|table| table.since <= version)
+        .filter(|table| table.schemas.contains(&version))
         .collect();
     let mut total = 0;
     for table in &tables {
@@ -176,6 +243,10 @@ pub(crate) async fn copy(
             progress(done, total);
             page = source.page(name, table, last).await?;
         }
+    }
+    if version < FIRST_WITH_TIMES {
+        let text = "INSERT INTO untimed_players SELECT id, seen_at FROM players";
+        target.run(text, values![]).await?;
     }
     target.commit().await?;
     Ok(done)

@@ -88,6 +88,7 @@ pub(super) fn read_record(id: GameId, row: &mut Row) -> Result<StoredGame> {
         won_ms: row.nonzero(i64::unsigned_abs)?,
         tail_at: row.get()?,
         tail: Moves(row.get()?),
+        new_tiles: Vec::new(),
     };
     Ok(StoredGame { record, holder })
 }

@@ -1,17 +1,26 @@
 //! Finding games, and changing them other than by play.
 
-use super::game_row::{COLUMNS, StoredGame, if_readable, read_record};
+use super::game_row::{COLUMNS, StoredGame, if_readable, read_record, read_slot};
 use super::value::{Value, values};
-use super::{Result, Sql, StoreError};
+use super::{LockKey, Result, Sql, StoreError};
 use crate::game::moves::Moves;
-use crate::model::id::{GameId, PlayerId, RaceId};
+use crate::model::id::{GameId, IdMap, PlayerId, RaceId};
 use crate::model::race::RACE_LENGTH;
-use crate::model::record::{Epoch, GameRecord, GameSlot};
-use crate::model::stats::PlayerStats;
+use crate::model::record::{Epoch, GameKind, GameRecord, GameSlot};
 use crate::model::time::{Day, Timestamp};
 
 /// The condition of `games_one_attempt`. A query must repeat it to use that index.
 const ATTEMPT: &str = "event <> 0 AND standing <> 2";
+
+/// A game's moves, from its pieces as they were stored at any time after the record was read.
+fn join_moves(mut bytes: Vec<u8>, record: &GameRecord) -> Result<Moves> {
+    if (bytes.len() as u64) < record.tail_at {
+        return Err(StoreError::Damaged("list of moves"));
+    }
+    bytes.truncate(record.tail_at as usize);
+    bytes.extend(&record.tail.0);
+    Ok(Moves(bytes))
+}
 
 impl Sql {
     async fn stored_games_where(
@@ -138,33 +147,28 @@ impl Sql {
                 .await?
                 .concat();
         }
-        if (bytes.len() as u64) < record.tail_at {
-            return Err(StoreError::Damaged("list of moves"));
-        }
-        bytes.truncate(record.tail_at as usize);
-        bytes.extend(&record.tail.0);
-        Ok(Moves(bytes))
+        join_moves(bytes, record)
     }
 
-    /// The player's totals, without the games in `except`, of which the caller has newer copies.
-    pub async fn player_stats(
-        &mut self,
-        player: PlayerId,
-        except: &[GameId],
-    ) -> Result<PlayerStats> {
-        let text = "SELECT COUNT(*), COUNT(NULLIF(won_ms, 0)), COALESCE(MAX(score), 0),
-                        COALESCE(MIN(NULLIF(won_ms, 0)), 0)
-                    FROM current_games
-                    WHERE player = ? AND kind <> 'bot' AND moves > 0 AND NOT (id = ANY(?))";
-        let player_stats = self.rows(text, values![player, except], |row| {
-            Ok(PlayerStats {
-                games: row.get()?,
-                wins: row.get()?,
-                best: row.get()?,
-                fastest_win_ms: row.nonzero(i64::unsigned_abs)?,
-            })
+    /// These games with all their moves. One that is damaged is left out.
+    pub async fn games_with_moves(&mut self, ids: &[GameId]) -> Result<Vec<(GameRecord, Moves)>> {
+        let records = self.records_where("id = ANY(?)", values![ids]).await?;
+        let mut pieces = IdMap::<GameId, Vec<u8>>::default();
+        let text = "SELECT game, moves FROM pieces WHERE game = ANY(?) ORDER BY game, starts_at";
+        let reading = self.rows(text, values![ids], |row| {
+            pieces
+                .entry(row.get()?)
+                .or_default()
+                .extend(row.get::<Vec<u8>>()?);
+            Ok(())
         });
-        Ok(player_stats.await?.pop().unwrap_or_default())
+        reading.await?;
+        let with_moves = |record: GameRecord| {
+            let moves = join_moves(pieces.remove(&record.id).unwrap_or_default(), &record);
+            let moves = if_readable(record.id, moves)?;
+            Some((record, moves))
+        };
+        Ok(records.into_iter().filter_map(with_moves).collect())
     }
 
     /// The days on which the player made a move in the daily, newest first.
@@ -194,10 +198,12 @@ impl Sql {
         Ok(())
     }
 
-    /// Dailies and races whose time has run out, but whose rows do not say so.
+    /// Dailies and races whose time has run out, but whose rows do not say so. A race's game that
+    /// is open is left to its server, since its end says that its last moves are saved.
     pub async fn expired_games(&mut self, now: Timestamp) -> Result<Vec<GameId>> {
         let text = "SELECT id FROM games WHERE ended = 0 AND event <> 0
-                    AND ((kind = 'daily' AND event < ?) OR (kind = 'race' AND started_at < ?))";
+                    AND ((kind = 'daily' AND event < ?) OR (kind = 'race' AND started_at < ?
+                        AND NOT EXISTS (SELECT 1 FROM progress WHERE game = games.id)))";
         self.column(text, values![now.day(), now - RACE_LENGTH])
             .await
     }
@@ -208,10 +214,21 @@ impl Sql {
         self.run(text, values![games]).await
     }
 
-    /// Takes a game off the leaderboards, and gives its player.
-    pub async fn remove_game(&mut self, game: GameId) -> Result<Option<PlayerId>> {
+    /// Takes a game off the leaderboards and out of its race's results, and gives it.
+    pub async fn remove_game(&mut self, game: GameId) -> Result<Option<(PlayerId, GameKind)>> {
         let text = "UPDATE games SET standing = CASE standing WHEN 2 THEN 2 ELSE 3 END
-                    WHERE id = ? RETURNING player";
-        self.value(text, values![game]).await
+                    WHERE id = ? RETURNING player, kind, event, mode";
+        let removed = self.rows(text, values![game], |row| {
+            Ok((row.get()?, read_slot(row)?.kind))
+        });
+        let removed = removed.await?.pop();
+        if let Some((player, _)) = removed {
+            self.remove_news_of(player, game).await?;
+        }
+        if let Some((_, GameKind::Race(race))) = removed {
+            self.lock(LockKey::Race(race)).await?;
+            self.remove_result(race, game).await?;
+        }
+        Ok(removed)
     }
 }

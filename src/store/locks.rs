@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use super::value::values;
 use super::{Result, Sql};
 use crate::model::id::{PlayerId, RaceId};
-use crate::model::race::Room;
+use crate::model::room::Room;
 
 /// What a transaction is about to read and then change. Take several in this order.
 #[derive(Clone, Copy)]
@@ -15,13 +15,16 @@ pub(crate) enum LockKey<'a> {
     Bans,
     /// A player's name and keys, and the choice of which games they have open.
     Player(PlayerId),
-    /// The race that is on in a room, or with `None` the quick matches.
-    Room(Option<&'a Room>),
+    /// Every offer of a race.
+    Offers,
+    /// The race that is on in a room.
+    Room(&'a Room),
     Race(RaceId),
 }
 
-/// Players' ids are above this, and the keys of rooms are negative.
+/// Players' ids are above these, and the keys of rooms are negative.
 const BANS_KEY: i64 = 1;
+const OFFERS_KEY: i64 = 2;
 
 fn room_key(name: &str) -> i64 {
     let [a, b, c, d, ..] = <[u8; 32]>::from(Sha256::digest(name));
@@ -36,9 +39,10 @@ impl Sql {
         let advisory = "SELECT pg_advisory_xact_lock(?)";
         match key {
             LockKey::Bans => self.run(advisory, values![BANS_KEY]).await,
+            LockKey::Offers => self.run(advisory, values![OFFERS_KEY]).await,
             LockKey::Player(player) => self.run(advisory, values![player]).await,
             LockKey::Room(room) => {
-                let name = room.map(Room::to_string).unwrap_or_default();
+                let name = room.to_string();
                 self.run(advisory, values![room_key(&name)]).await?;
                 let text = "SELECT FROM races WHERE room = ? AND open = 1 FOR NO KEY UPDATE";
                 self.run(text, values![name]).await

@@ -4,17 +4,25 @@
 //! that adds its queries to that type.
 
 pub(crate) mod copy;
+mod dailies;
 mod error;
+mod fastest;
+mod follows;
 mod game_row;
 mod games;
 mod locks;
+mod news;
 mod notifications;
 mod open;
+mod player_filter;
 mod players;
 mod postgres_options;
 mod postgres_pool;
 mod progress;
+mod race_row;
 mod races;
+mod ratings;
+mod results;
 mod retired_names;
 mod saving;
 mod schema;
@@ -23,16 +31,20 @@ mod servers;
 mod settings;
 mod site;
 mod sql;
+mod stats;
 #[cfg(test)]
 pub(crate) mod tests;
 mod value;
 pub(crate) mod verify;
 
+pub(crate) use dailies::DailyScore;
 pub(crate) use error::{Result, StoreError};
+pub(crate) use fastest::{FastestRow, TimedGame};
 pub(crate) use game_row::StoredGame;
 pub(crate) use locks::LockKey;
 pub(crate) use notifications::MAX_NOTIFICATION_BYTES;
 pub(crate) use open::{Access, Store};
+pub(crate) use player_filter::{PlayerFilter, StoredRanking};
 pub(crate) use players::{NewPlayer, RegistrationOutcome};
 pub(crate) use saving::{GameToSave, SaveOutcome};
 pub(crate) use servers::{Member, ServerRow, SiteNews};

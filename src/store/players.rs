@@ -179,7 +179,7 @@ impl Sql {
         .await
     }
 
-    /// Their credentials, games and places in races go with them.
+    /// Every row that refers to them goes with them.
     pub async fn delete_player(&mut self, player: PlayerId) -> Result<()> {
         self.run("DELETE FROM players WHERE id = ?", values![player])
             .await
@@ -299,6 +299,11 @@ impl Sql {
         let shared_races = "DELETE FROM entrants WHERE player = ?
                             AND race IN (SELECT race FROM entrants WHERE player = ?)";
         self.run(shared_races, values![joiner, host]).await?;
+        self.merge_ratings(joiner, host).await?;
+        self.merge_results(joiner, host).await?;
+        self.merge_times(joiner, host).await?;
+        self.merge_follows(joiner, host).await?;
+        self.merge_news(joiner, host).await?;
         for table in ["games", "entrants", "credentials"] {
             self.run(
                 &format!("UPDATE {table} SET player = ? WHERE player = ?"),

@@ -1,18 +1,25 @@
 //! Races and their entrants.
 
+use super::race_row::{
+    ENTRANT_COLUMNS, RACE_COLUMNS, read_entrant, read_race, write_entrant, write_race,
+};
 use super::value::{Value, values};
 use super::{Result, Sql};
-use crate::model::id::{PlayerId, RaceId};
-use crate::model::race::{Entrant, RACE_LENGTH, Race, Room};
+use crate::model::id::RaceId;
+use crate::model::race::{RACE_LENGTH, Race, RaceKind};
+use crate::model::room::Room;
 use crate::model::time::{MINUTE, Timestamp};
 
 impl Sql {
-    /// `condition` picks and orders rows of `races`.
+    /// `condition` picks and orders rows of `races`. They come newest first, without series' wins.
     async fn races_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Race>> {
         let text = format!(
-            "SELECT r.id, room, r.seed, starts_at, expected,
-                e.player, e.server, ready, COALESCE(g.ended, 0)
-             FROM (SELECT * FROM races WHERE {condition}) AS r JOIN entrants AS e ON e.race = r.id
+            "SELECT e.race, e.player, e.server, ready, COALESCE(g.ended, 0),
+                rival_rating, rival_deviation, COALESCE(rating_before, 0),
+                COALESCE(rating_after, 0), COALESCE(deviation, 0), r.*
+             FROM (SELECT {RACE_COLUMNS} FROM races WHERE {condition}) AS r
+             JOIN entrants AS e ON e.race = r.id
+             LEFT JOIN results ON results.race = r.id AND results.player = e.player
              LEFT JOIN games AS g
                 ON g.kind = 'race' AND g.event = r.id AND g.player = e.player
                 AND g.event <> 0 AND g.standing <> 2
@@ -20,26 +27,13 @@ impl Sql {
         );
         let mut races: Vec<Race> = Vec::new();
         let read = self.rows(&text, values, |row| {
-            let id = row.get()?;
-            let room = row.get::<String>()?.parse().ok();
-            let seed = row.get()?;
-            let starts_at = row.nonzero(Timestamp)?;
-            let expected = row.get()?;
-            let entrant = Entrant {
-                player: row.get()?,
-                server: row.get()?,
-                ready: row.get()?,
-                finished: row.get()?,
-            };
+            let id: RaceId = row.get()?;
+            let entrant = read_entrant(row)?;
             match races.last_mut().filter(|race| race.id == id) {
                 Some(race) => race.entrants.push(entrant),
                 None => races.push(Race {
-                    id,
-                    room,
-                    seed,
-                    starts_at,
-                    expected,
                     entrants: vec![entrant],
+                    ..read_race(row)?
                 }),
             }
             Ok(())
@@ -48,30 +42,45 @@ impl Sql {
         Ok(races)
     }
 
+    /// As [`Sql::races_where`], with the wins of each room's series.
+    async fn whole_races(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Race>> {
+        let mut races = self.races_where(condition, values).await?;
+        for race in &mut races {
+            if let RaceKind::Room(room) = &mut race.kind {
+                room.wins = self.wins_in_series(room.series).await?;
+            }
+        }
+        Ok(races)
+    }
+
     pub async fn race(&mut self, id: RaceId) -> Result<Option<Race>> {
-        Ok(self.races_where("id = ?", values![id]).await?.pop())
+        Ok(self.whole_races("id = ?", values![id]).await?.pop())
     }
 
     /// The last race to hold this room's name. It may be over.
     pub async fn race_in_room(&mut self, room: &Room) -> Result<Option<Race>> {
-        Ok(self
-            .races_where("room = ? AND open = 1", values![room.to_string()])
-            .await?
-            .pop())
+        let found = self.whole_races("room = ? AND open = 1", values![room.to_string()]);
+        Ok(found.await?.pop())
     }
 
-    /// The quick matches that the player may still be running, and those about to start.
-    pub async fn quick_matches(&mut self, player: PlayerId, now: Timestamp) -> Result<Vec<Race>> {
-        let condition = "room = '' AND starts_at > ? AND
-                         (starts_at > ? OR id IN (SELECT race FROM entrants WHERE player = ?))";
-        self.races_where(condition, values![now - RACE_LENGTH, now, player])
-            .await
+    /// The room's latest race among those that started after `since`.
+    pub async fn last_race_in(&mut self, room: &Room, since: Timestamp) -> Result<Option<Race>> {
+        let condition = "starts_at > ? AND room = ? ORDER BY starts_at DESC LIMIT 1";
+        let found = self.whole_races(condition, values![since, room.to_string()]);
+        Ok(found.await?.pop())
     }
 
     /// Lobbies, and races whose time has not run out.
     pub async fn current_races(&mut self, now: Timestamp) -> Result<Vec<Race>> {
-        self.races_where("starts_at = 0 OR starts_at > ?", values![now - RACE_LENGTH])
+        self.whole_races("starts_at = 0 OR starts_at > ?", values![now - RACE_LENGTH])
             .await
+    }
+
+    /// Races whose time has run out, and that are not settled. The newest are first.
+    pub async fn unsettled_races(&mut self, now: Timestamp, limit: usize) -> Result<Vec<RaceId>> {
+        let text = "SELECT id FROM races WHERE settled = 0 AND starts_at BETWEEN 1 AND ?
+                    ORDER BY starts_at DESC LIMIT ?";
+        self.column(text, values![now - RACE_LENGTH, limit]).await
     }
 
     /// Races that have started, newest first. Those in which no entrant moved are left out, unless
@@ -93,41 +102,23 @@ impl Sql {
                 .run("DELETE FROM races WHERE id = ?", values![race.id])
                 .await;
         }
-        let room = race.room.as_ref().map(Room::to_string).unwrap_or_default();
-        if race.room.is_some() {
+        if let Some(room) = race.room() {
             let text = "UPDATE races SET open = 0 WHERE room = ? AND open = 1 AND id <> ?";
-            self.run(text, values![&*room, race.id]).await?;
+            self.run(text, values![room.to_string(), race.id]).await?;
         }
-        let text = "INSERT INTO races (id, room, open, seed, starts_at, expected)
-                    VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id)
-                    DO UPDATE SET starts_at = excluded.starts_at, expected = excluded.expected";
-        let starts_at = race.starts_at.unwrap_or_default();
-        self.run(
-            text,
-            values![
-                race.id,
-                room,
-                race.room.is_some(),
-                race.seed,
-                starts_at,
-                race.expected
-            ],
-        )
-        .await?;
+        let text = format!(
+            "INSERT INTO races ({RACE_COLUMNS}) {{rows}} ON CONFLICT (id) DO UPDATE SET
+                starts_at = excluded.starts_at, locked_to = excluded.locked_to,
+                removed = excluded.removed"
+        );
+        self.run_many(&text, vec![write_race(race)]).await?;
+
         self.run("DELETE FROM entrants WHERE race = ?", values![race.id])
             .await?;
-        let row = |(index, entrant): (usize, &Entrant)| {
-            values![
-                race.id,
-                entrant.player,
-                index,
-                entrant.server,
-                entrant.ready
-            ]
-        };
-        let rows = race.entrants.iter().enumerate().map(row).collect();
-        let text = "INSERT INTO entrants (race, player, lane, server, ready) {rows}";
-        self.run_many(text, rows).await?;
+        let lanes = race.entrants.iter().enumerate();
+        let rows = lanes.map(|(lane, entrant)| write_entrant(race.id, lane, entrant));
+        let text = format!("INSERT INTO entrants ({ENTRANT_COLUMNS}) {{rows}}");
+        self.run_many(&text, rows.collect()).await?;
         Ok(())
     }
 }

@@ -41,6 +41,11 @@ pub(crate) enum SaveOutcome {
 }
 
 impl GameToSave {
+    /// Whether it has ended or been closed.
+    pub fn has_stopped(&self) -> bool {
+        self.record.ended || self.holder.is_none()
+    }
+
     fn bytes_to_move(&self) -> usize {
         let tail = self.record.tail.0.len();
         if self.record.ended || tail >= PIECE_BYTES {

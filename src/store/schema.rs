@@ -28,9 +28,15 @@ const MIGRATIONS: &[Migration] = &[
         sqlite: include_str!("migrations/0003.sqlite.sql"),
         postgres: include_str!("migrations/0003.postgres.sql"),
     },
+    Migration {
+        sqlite: include_str!("migrations/0004.sqlite.sql"),
+        postgres: include_str!("migrations/0004.postgres.sql"),
+    },
 ];
 /// Before this schema there is no `current_games`, and servers hold no leases.
 pub(super) const FIRST_WITH_PROGRESS: i64 = 3;
+/// Games from before this schema have not been timed.
+pub(super) const FIRST_WITH_TIMES: i64 = 4;
 /// Servers that hold no leases write at least this often.
 const OLD_HEARTBEAT: Duration = Duration::from_secs(3);
 

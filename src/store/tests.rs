@@ -6,8 +6,8 @@ use crate::game::{Direction, Game, Mode, Seed};
 use crate::model::ban::{BanExpiry, BanTarget};
 use crate::model::credential::{Credential, LinkCode};
 use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
+use crate::model::lobby;
 use crate::model::player::Profile;
-use crate::model::race::Race;
 use crate::model::record::{GameKind, GameRecord, GameSlot};
 use crate::model::time::{DAY, Day, MINUTE, Timestamp};
 
@@ -171,6 +171,7 @@ async fn a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat(mut sql:
             panic!("stale")
         };
         live.take_stored_moves(moved);
+        live.new_tiles.clear();
         let stored = sql.game(live.id).await.unwrap().unwrap().record;
         assert_eq!(
             (&stored, sql.moves_of(&stored).await.unwrap()),
@@ -275,7 +276,7 @@ async fn scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_pro
     assert_eq!(ids(&mut sql, None).await, [1, 2, 4]);
     sql.remove_game(GameId(1)).await.unwrap();
     assert_eq!(ids(&mut sql, Some(ADA)).await, [2, 2]);
-    assert_eq!(sql.player_stats(ADA, &[GameId(2)]).await.unwrap().games, 82);
+    assert_eq!(sql.solo_games_of(&[ADA]).await.unwrap().len(), 82);
     assert_eq!(sql.daily_days(BOB).await.unwrap(), [Day(19_972)]);
 }
 
@@ -324,17 +325,14 @@ async fn a_bot_keeps_its_best_and_its_last_ten(mut sql: Sql) {
 }
 
 async fn races_and_bans_read_back(mut sql: Sql) {
-    let room = "friday".parse().ok();
+    let room = "friday".parse().unwrap();
     for id in [1, 2] {
-        let mut race = Race::new(RaceId(id), room.clone(), Seed::from([2; 32]), 0, NOW);
+        let mut race = lobby::tests::friday(RaceId(id), 0);
         for player in [BOB, ADA] {
             race.join(player, ServerId(1), true, NOW).unwrap();
         }
         sql.put_race(&race).await.unwrap();
-        assert_eq!(
-            sql.race_in_room(room.as_ref().unwrap()).await.unwrap(),
-            Some(race)
-        );
+        assert_eq!(sql.race_in_room(&room).await.unwrap(), Some(race));
     }
     // Nobody moved in them, which is known for sure once they are long over.
     assert_eq!(sql.recent_races(NOW + MINUTE, 5).await.unwrap().len(), 2);

@@ -5,7 +5,7 @@ use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
 
 use super::{Result, StoreError};
-use crate::game::{Board, Seed};
+use crate::game::{Board, Mode, Seed};
 use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
 use crate::model::record::Epoch;
 use crate::model::time::{Day, Timestamp};
@@ -155,6 +155,7 @@ macro_rules! columns {
 }
 columns! {
     bool as i64: i64::from, |n| Some(n != 0);
+    u8 as i64: i64::from, |n| n.try_into().ok();
     u32 as i64: i64::from, |n| n.try_into().ok();
     u64 as i64: |n| n.try_into().unwrap_or(i64::MAX), |n| n.try_into().ok();
     usize as i64: |n| n.try_into().unwrap_or(i64::MAX), |n| n.try_into().ok();
@@ -165,6 +166,7 @@ columns! {
     Timestamp as i64: |time| time.0, |n| Some(Timestamp(n));
     Epoch as i64: |epoch| epoch.0, |n| Some(Epoch(n));
     Day as i64: |day| day.0, |n| Some(Day(n));
+    Mode as String: |mode| mode.name().into(), |name| name.parse().ok();
     Board as Vec<u8>: Vec::from, |cells| cells.try_into().ok();
     Seed as Vec<u8>: |seed| seed.bytes().to_vec(),
         |bytes| <[u8; 32]>::try_from(bytes).ok().map(Seed::from);

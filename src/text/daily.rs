@@ -1,11 +1,34 @@
-//! The daily's result, as lines to paste into a chat.
+//! The daily's state in a line, and its result as lines to paste into a chat.
 
 use super::language::Language;
 use super::message::Message;
 use super::names::with_placing;
+use super::value::{Describe, Text};
 use crate::game::Game;
+use crate::model::daily::DailyState;
 use crate::model::leaderboard::Placing;
 use crate::model::time::Day;
+
+impl Describe for DailyState {
+    fn describe(self) -> Text {
+        match self {
+            DailyState::Unplayed => Message::DailyLineUnplayed.into(),
+            DailyState::Started { score } => Message::DailyLineStarted.with("score", score),
+            DailyState::Played { score, placing } => {
+                with_placing(Message::DailyLinePlayed, placing).with("score", score)
+            }
+        }
+    }
+}
+
+/// The state in one word.
+pub(crate) fn word_for(state: DailyState) -> Message {
+    match state {
+        DailyState::Unplayed => Message::DailyNotPlayed,
+        DailyState::Started { .. } => Message::DailyStarted,
+        DailyState::Played { .. } => Message::DailyPlayed,
+    }
+}
 
 pub(crate) struct DailyResult<'a> {
     pub day: Day,

@@ -5,6 +5,7 @@ use super::value::Text;
 use crate::model::ban::BanExpiry;
 use crate::model::credential::UnusableKey;
 use crate::model::disconnect::DisconnectReason;
+use crate::model::lobby::{LobbyError, MAX_RUNNERS};
 use crate::model::name::{MAX_WIDTH, MIN_WIDTH, NameError};
 use crate::model::plain_text::{MAX_MARKS, TextError};
 
@@ -22,6 +23,19 @@ impl From<DisconnectReason> for Text {
             DisconnectReason::Unlinked => Message::StopUnlinked.into(),
             DisconnectReason::RolledBack => Message::StopRolledBack.into(),
             DisconnectReason::Unsaved => Message::StopUnsaved.into(),
+        }
+    }
+}
+
+impl From<LobbyError> for Text {
+    fn from(error: LobbyError) -> Text {
+        match error {
+            LobbyError::Full => Message::ErrorRoomFull.with("limit", MAX_RUNNERS),
+            LobbyError::Started => Message::ErrorRaceStarted.into(),
+            LobbyError::Locked => Message::ErrorRoomLocked.into(),
+            LobbyError::Removed => Message::ErrorRemovedFromRoom.into(),
+            LobbyError::NotHost => Message::ErrorNotHost.into(),
+            LobbyError::NobodyReady => Message::ErrorNobodyReady.into(),
         }
     }
 }

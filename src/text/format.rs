@@ -1,5 +1,6 @@
 //! Numbers and times as text.
 
+use crate::model::rating::{Strength, points};
 use crate::model::time::{Millis, SECOND};
 
 /// `12,408`.
@@ -11,6 +12,17 @@ pub(crate) fn number(value: u64) -> String {
         text.insert(ungrouped, ',');
     }
     text
+}
+
+/// `+12`, `-12`.
+pub(crate) fn signed(value: i64) -> String {
+    format!("{value:+}")
+}
+
+/// `1662`, or `1662?` while it is provisional.
+pub(crate) fn rating(strength: Strength) -> String {
+    let doubt = if strength.is_provisional() { "?" } else { "" };
+    format!("{}{doubt}", points(strength.value))
 }
 
 /// `1 game`, `2 games`.
@@ -35,6 +47,11 @@ pub(crate) fn clock(span: Millis) -> String {
         (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
         (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
     }
+}
+
+/// `2:59.9`.
+pub(crate) fn stopwatch(ms: u64) -> String {
+    format!("{}.{}", clock(ms as Millis), ms % 1000 / 100)
 }
 
 /// As [`clock`], but rounded up, so that it shows `0:00` only when the time is up.

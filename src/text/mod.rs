@@ -10,7 +10,9 @@ pub(crate) mod format;
 mod language;
 mod message;
 pub(crate) mod names;
+pub(crate) mod news;
 pub(crate) mod preferences;
+pub(crate) mod speed;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -19,4 +21,4 @@ mod value;
 pub use language::Language;
 pub(crate) use message::Message;
 pub(crate) use summary::ExitSummary;
-pub(crate) use value::Text;
+pub(crate) use value::{Describe, Text};

@@ -4,8 +4,10 @@ use super::format::countdown;
 use super::message::Message;
 use super::value::Text;
 use crate::game::{Direction, Mode};
+use crate::model::house_bot::HouseBot;
 use crate::model::leaderboard::{Category, Period, Placing};
-use crate::model::runner::{Runner, RunnerRole};
+use crate::model::name::Name;
+use crate::model::runner::RunnerRole;
 use crate::model::time::{HOUR, MINUTE, Millis, Timestamp, next_tick};
 
 pub(crate) fn mode(mode: Mode) -> Message {
@@ -60,10 +62,23 @@ pub(crate) fn direction(direction: Direction) -> Message {
     }
 }
 
-pub(crate) fn runner(runner: &Runner) -> Text {
-    match runner.role {
-        RunnerRole::HouseBot => Message::HouseBot.into(),
-        _ => Text::from(&runner.name),
+pub(crate) fn runner(role: RunnerRole, name: &Name) -> Text {
+    match role {
+        RunnerRole::HouseBot(Some(bot)) => Message::HouseBotOfLevel.with("level", level(bot)),
+        RunnerRole::HouseBot(None) => Message::HouseBot.into(),
+        RunnerRole::Entrant(_) | RunnerRole::Challenger(_) => Text::from(name),
+    }
+}
+
+fn level(bot: HouseBot) -> Message {
+    match bot {
+        HouseBot::Novice => Message::LevelNovice,
+        HouseBot::Casual => Message::LevelCasual,
+        HouseBot::Steady => Message::LevelSteady,
+        HouseBot::Skilled => Message::LevelSkilled,
+        HouseBot::Expert => Message::LevelExpert,
+        HouseBot::Master => Message::LevelMaster,
+        HouseBot::Elite => Message::LevelElite,
     }
 }
 

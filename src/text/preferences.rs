@@ -14,6 +14,7 @@ pub(crate) enum Preference {
     Mouse,
     Keys,
     Ascii,
+    Offers,
 }
 
 /// One value of a [`Preference`].
@@ -26,7 +27,7 @@ pub(crate) struct Choice {
 }
 
 impl Preference {
-    pub const ALL: [Preference; 7] = [
+    pub const ALL: [Preference; 8] = [
         Preference::Language,
         Preference::Theme,
         Preference::Colours,
@@ -34,6 +35,7 @@ impl Preference {
         Preference::Mouse,
         Preference::Keys,
         Preference::Ascii,
+        Preference::Offers,
     ];
 
     /// As it is typed, and as it stands in JSON.
@@ -46,6 +48,7 @@ impl Preference {
             Preference::Mouse => "mouse",
             Preference::Keys => "keys",
             Preference::Ascii => "ascii",
+            Preference::Offers => "offers",
         }
     }
 
@@ -58,12 +61,13 @@ impl Preference {
             Preference::Mouse => (Message::SettingMouse, Message::AboutMouse),
             Preference::Keys => (Message::SettingKeys, Message::AboutKeys),
             Preference::Ascii => (Message::SettingAscii, Message::AboutAscii),
+            Preference::Offers => (Message::SettingOffers, Message::AboutOffers),
         }
     }
 
     /// There is always at least one.
     pub fn choices(self) -> Vec<Choice> {
-        use PreferenceChange::{Animation, Ascii, Depth, Keys, Mouse, Theme};
+        use PreferenceChange::{Animation, Ascii, Depth, Keys, Mouse, Offers, Theme};
         let auto = |change| choice("auto", Message::ValueAuto, change);
         let on = |change| choice("on", Message::ValueOn, change);
         let off = |change| choice("off", Message::ValueOff, change);
@@ -94,6 +98,7 @@ impl Preference {
             ],
             Preference::Animation => vec![on(Animation(true)), off(Animation(false))],
             Preference::Mouse => vec![on(Mouse(true)), off(Mouse(false))],
+            Preference::Offers => vec![on(Offers(true)), off(Offers(false))],
             Preference::Keys => vec![
                 choice("qwerty", "QWERTY", Keys(KeyLayout::Qwerty)),
                 choice("azerty", "AZERTY", Keys(KeyLayout::Azerty)),

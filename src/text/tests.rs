@@ -78,6 +78,8 @@ fn no_message_is_wider_than_its_place() {
                     "rank" | "total" | "number" | "first" | "last" => arguments.set(name, 123),
                     "mode" => arguments.set(name, "classic"),
                     "time" => arguments.set(name, "23h 59m"),
+                    "clock" | "gap" => arguments.set(name, "12:34.5"),
+                    "tile" => arguments.set(name, "2048"),
                     "tiles" => arguments.set(name, "1024, 64, 8"),
                     "room" => arguments.set(name, "a-room-of-20-letters"),
                     _ => arguments.set(name, 22),

@@ -20,6 +20,11 @@ pub(crate) enum Text {
     Message(Message, Vec<(&'static str, Text)>),
 }
 
+/// A value that can be put into a sentence.
+pub(crate) trait Describe: Copy {
+    fn describe(self) -> Text;
+}
+
 impl Message {
     /// Gives the message its first variable.
     pub fn with(self, name: &'static str, value: impl Into<Text>) -> Text {

@@ -5,6 +5,7 @@ use futures_util::future::BoxFuture;
 
 use super::question::Question;
 use super::route::Route;
+use crate::model::id::PlayerId;
 use crate::service::RequestError;
 use crate::text::Text;
 
@@ -17,6 +18,10 @@ pub(super) enum Action {
     /// Closes every screen but the lowest, and shows this good news on it.
     ReturnToGame(Text),
     Ask(Question),
+    /// Takes the action if the player says yes.
+    Confirm(Question, Box<Action>),
+    /// Goes back to the player's own game, while their offer to this player or to anyone is open.
+    AwaitRival(Option<PlayerId>),
     /// Made by [`Action::run`].
     Run(BoxFuture<'static, Result<Action, RequestError>>),
 }

@@ -1,6 +1,8 @@
 //! Gives keys and clicks to one terminal's top screen, and carries out the actions that it asks for.
 
 mod mouse;
+mod news_line;
+mod race_offers;
 
 use std::sync::Arc;
 
@@ -9,6 +11,8 @@ use futures_util::{FutureExt, TryFutureExt};
 use ratatui::layout::Size;
 use tokio::time::timeout;
 
+use self::news_line::NewsLine;
+use self::race_offers::{OfferAudience, RaceOffers};
 use super::action::Action;
 use super::appearance::Appearance;
 use super::context::Context;
@@ -21,6 +25,7 @@ use super::stack::ScreenStack;
 use super::theme::StyleRole;
 use super::{key_layout, router};
 use crate::client::{ConnectCommand, LinkState, StopReason};
+use crate::model::id::PlayerId;
 use crate::model::locale::ClientLocale;
 use crate::model::preferences::{KeyLayout, PreferenceChange};
 use crate::model::time::{Timestamp, earliest};
@@ -38,7 +43,10 @@ type TaskResult = Result<TaskOutput, RequestError>;
 
 pub(crate) struct App {
     screens: ScreenStack,
-    question: Option<Question>,
+    /// With the action that a yes takes, unless the app knows that from the question.
+    question: Option<(Question, Action)>,
+    offers: RaceOffers,
+    news: NewsLine,
     pending: Option<Pending<TaskResult>>,
     has_failed_slowly: bool,
     /// Whether the last thing that the player did was with the mouse.
@@ -62,6 +70,11 @@ impl App {
         if is_newcomer && matches!(route, Route::Play(_) | Route::Daily | Route::Practice(_)) {
             cx.notices_mut().welcome();
         }
+        let mut offers = RaceOffers::default();
+        if let Route::FindRival(invited) = route {
+            race::offers::ask(cx.session(), invited).await?;
+            offers.start_waiting(invited, &cx);
+        }
         let mut top = router::open(route, &cx).await?;
         cx.set_time(cx.session().services().now());
         top.opened(&mut cx);
@@ -71,6 +84,8 @@ impl App {
         let mut app = App {
             screens: ScreenStack::new(top),
             question: None,
+            offers,
+            news: NewsLine::new(&cx),
             pending: None,
             has_failed_slowly: false,
             is_using_mouse: false,
@@ -129,8 +144,14 @@ impl App {
     /// `key` is what `pressed` means on the player's keyboard.
     fn handle_key(&mut self, key: Key, pressed: Key) -> Result<(), StopReason> {
         self.cx.notices_mut().clear();
-        if let Some(question) = self.question.take() {
-            return self.answer(question, key);
+        if let Some((question, if_yes)) = self.question.take() {
+            return self.answer(question, if_yes, key);
+        }
+        if !self.screens.top().takes_text()
+            && let Some(action) = self.offers.input(key, &self.cx)
+        {
+            self.apply(action);
+            return Ok(());
         }
         let action = match self.screens.top_mut().input(key, &mut self.cx) {
             Some(action) => action,
@@ -152,11 +173,30 @@ impl App {
             self.return_to_game();
         }
         self.update_top();
-        if self.pending.is_none()
-            && let Some(route) = self.screens.top_mut().redirect(&self.cx)
-        {
+        self.news.update(&self.cx);
+        if self.pending.is_some() {
+            return;
+        }
+        let paired = self.offers.update(self.offer_audience(), &mut self.cx);
+        if let Some(route) = paired.or_else(|| self.screens.top_mut().redirect(&self.cx)) {
             self.apply(Action::Open(route));
         }
+    }
+
+    fn offer_audience(&self) -> OfferAudience {
+        let top = self.screens.top();
+        if !self.cx.preferences().offers || top.takes_text() || self.is_racing() {
+            OfferAudience::Closed
+        } else if top.route_back().is_some() {
+            OfferAudience::AnyOffer
+        } else {
+            OfferAudience::Invitations
+        }
+    }
+
+    fn is_racing(&self) -> bool {
+        let mut screens = self.screens.iter();
+        screens.any(|screen| screen.is_racing(self.cx.now()))
     }
 
     pub fn resize(&mut self, size: Size) {
@@ -178,12 +218,15 @@ impl App {
         {
             frame.notice(StyleRole::Accent, Message::RaceIsRunning);
         }
-        if let Some(question) = self.question {
+        if let Some((question, _)) = &self.question {
             question.view(frame);
         }
         if self.slow_at().is_some_and(|at| at <= self.cx.now()) {
             frame.notice(StyleRole::Accent, Message::Waiting);
+        } else if !self.cx.notices().has_any() && self.offers.has_line() {
+            self.offers.view(frame);
         } else {
+            self.news.view(frame);
             let tells_guest = screen.is_game() && self.cx.connect().has_pass();
             self.cx.notices().view(frame, tells_guest);
         }
@@ -194,6 +237,8 @@ impl App {
         earliest([
             self.screens.top().next_frame(self.cx.now()),
             self.cx.notices().next_change(),
+            self.news.next_change(),
+            self.offers.next_change(self.cx.now()),
             Some(self.selecting_until).filter(|&at| self.cx.now() < at),
             self.slow_at().filter(|&at| self.cx.now() < at),
         ])
@@ -237,18 +282,17 @@ impl App {
     }
 
     fn global_key(&mut self, key: Key, pressed: Key) -> Result<Action, StopReason> {
-        let is_racing = || {
-            self.screens
-                .iter()
-                .any(|screen| screen.is_racing(self.cx.now()))
-        };
         Ok(match key.lowercase() {
-            Key::Char('q') if is_racing() => Action::Ask(Question::LeaveRace),
+            Key::Char('q') if self.is_racing() => Action::Ask(Question::LeaveRace),
             Key::Char('q') => return Err(StopReason::Quit),
             Key::Escape => Action::Back,
             Key::Tab | Key::Char('t') => Action::Open(Route::Leaderboard),
             Key::Char('m') => Action::Open(Route::Menu),
             Key::Char('?') => Action::Open(Route::Help),
+            Key::Char('p') => match self.screens.top().chosen_player() {
+                Some(player) => Action::Open(Route::Profile(player)),
+                None => Action::Stay,
+            },
             Key::Char('c') => {
                 if let Some(text) = self.screens.top().text_to_copy() {
                     self.cx.copy(text);
@@ -263,8 +307,8 @@ impl App {
         })
     }
 
-    fn answer(&mut self, question: Question, key: Key) -> Result<(), StopReason> {
-        match (question, key.lowercase()) {
+    fn answer(&mut self, question: Question, if_yes: Action, key: Key) -> Result<(), StopReason> {
+        match (&question, key.lowercase()) {
             (Question::NewGame, Key::Char('y')) => {
                 self.screens.top_mut().start_new_game(&mut self.cx)
             }
@@ -274,8 +318,9 @@ impl App {
                 .change_preference(PreferenceChange::Keys(KeyLayout::Azerty)),
             // A hand that goes on playing must not close the card, and then quit with its next q.
             (Question::UseAzerty, Key::Char('z' | 'q' | 's' | 'd')) => {
-                self.question = Some(question)
+                self.question = Some((question, if_yes))
             }
+            (_, Key::Char('y')) => self.apply(if_yes),
             _ => {}
         }
         Ok(())
@@ -284,9 +329,15 @@ impl App {
     fn apply(&mut self, action: Action) {
         match action {
             Action::Stay => {}
-            Action::Ask(question) => self.question = Some(question),
+            Action::Ask(question) => self.question = Some((question, Action::Stay)),
+            Action::Confirm(question, if_yes) => self.question = Some((question, *if_yes)),
+            Action::AwaitRival(invited) => self.await_rival(invited),
+            Action::Open(Route::FindRival(invited)) => {
+                self.apply(race_offers::ask(invited, &self.cx))
+            }
             Action::Back => {
                 if self.screens.pop() {
+                    self.screens.top_mut().uncovered(&mut self.cx);
                     self.cx.refresh_next_frame();
                 } else {
                     self.apply(Action::Open(Route::Menu));
@@ -324,11 +375,28 @@ impl App {
         }
     }
 
+    fn await_rival(&mut self, invited: Option<PlayerId>) {
+        self.offers.start_waiting(invited, &self.cx);
+        if self.screens.lowest().route_back().is_some() {
+            self.return_to_game();
+        } else {
+            self.apply(Action::Open(self.cx.own_game()));
+        }
+    }
+
     fn show(&mut self, screen: Box<dyn Screen>) {
+        if let Some(route) = self.screens.lowest().route_back() {
+            self.cx.set_own_game(route);
+        }
+        let is_race = screen.is_game() && screen.route_back().is_none();
         self.screens.push(screen);
         self.question = None;
         self.screens.top_mut().opened(&mut self.cx);
         self.update_top();
+        if is_race {
+            let withdrawing = self.offers.stop_waiting(&self.cx);
+            self.apply(withdrawing);
+        }
     }
 
     fn return_to_game(&mut self) {
@@ -346,9 +414,7 @@ impl App {
 /// Someone who lost their connection in a race or a challenge gets back into it.
 async fn first_route(asked: Route, session: &PlayerSession) -> Route {
     match (asked, race::unfinished(session)) {
-        (Route::Play(None) | Route::Lobby { room: None, .. }, Some(race)) => {
-            Route::Race(Box::new(race))
-        }
+        (Route::Play(None) | Route::FindRival(_), Some(race)) => Route::Race(Box::new(race)),
         (Route::Play(None), None) => {
             let challenge = race::unfinished_challenge(session).await;
             challenge.map_or(Route::Play(None), Route::Challenge)

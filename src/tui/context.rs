@@ -8,6 +8,7 @@ use super::appearance::Appearance;
 use super::frame::FrameInfo;
 use super::layout::{PageLayout, Surface};
 use super::notices::{MessageKind, Notices};
+use super::route::Route;
 use crate::client::{ConnectCommand, LinkState};
 use crate::model::animation::AnimationDetail;
 use crate::model::id::PlayerId;
@@ -36,6 +37,7 @@ pub(super) struct Context {
     must_refresh: bool,
     notices: Notices,
     category: Category,
+    own_game: Route,
     daily_result: Option<String>,
     /// What is to go to the clipboard with the next frame.
     copied_text: Option<String>,
@@ -107,6 +109,12 @@ impl Context {
         }
     }
 
+    /// Whether the link and the server can spare a frame that only moves a clock on.
+    pub fn can_spare_frames(&self) -> bool {
+        let is_busy = refresh::affordable_animation(&self.session) == AnimationDetail::Off;
+        self.link == LinkState::Fast && !is_busy
+    }
+
     /// Whether this update should read leaderboards and other lists again.
     pub fn is_refreshing(&self) -> bool {
         self.is_refreshing
@@ -153,6 +161,11 @@ impl Context {
 
     pub fn set_category(&mut self, category: Category) {
         self.category = category;
+    }
+
+    /// The game that a race has taken the place of.
+    pub fn own_game(&self) -> Route {
+        self.own_game.clone()
     }
 
     /// Today's result, which is printed when the session ends.
@@ -206,6 +219,7 @@ impl Context {
             must_refresh: true,
             notices: Notices::default(),
             category: Category::Solo(preferences.mode),
+            own_game: Route::Play(None),
             daily_result: None,
             copied_text: None,
         }
@@ -217,6 +231,10 @@ impl Context {
 
     pub fn notices_mut(&mut self) -> &mut Notices {
         &mut self.notices
+    }
+
+    pub fn set_own_game(&mut self, route: Route) {
+        self.own_game = route;
     }
 
     pub fn set_time(&mut self, now: Timestamp) {

@@ -13,13 +13,13 @@ use super::key_layout;
 use super::layout::{MIN_SIZE, PageLayout, Surface, below, centred, row, top};
 use super::target::{MouseTarget, MouseTargets};
 use super::theme::{StyleRole, Theme};
-use super::widgets::{Header, KeyRow, aligned_line, shorten, width, wrap};
+use super::widgets::{Header, KeyRow, Sentence, aligned_line, shorten, width, wrap};
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::preferences::KeyLayout;
 use crate::model::time::Timestamp;
 use crate::term::{ComparableWidget, SolidBox, View};
-use crate::text::{Language, Message, Text};
+use crate::text::{Describe, Language, Message, Text};
 
 /// All that a view can know besides its own screen's state.
 pub(super) struct FrameInfo {
@@ -207,6 +207,20 @@ impl<'a> Frame<'a> {
         let text = shorten(self.translate(text), area.width);
         self.view
             .add_span(Span::styled(text, self.style(role)), row(area, 0));
+    }
+
+    /// As [`Frame::text`], for a sentence that is in every frame and seldom changes. It is
+    /// translated only when it does.
+    pub fn steady_text<T>(&mut self, area: Rect, role: StyleRole, subject: T)
+    where
+        T: Describe + PartialEq + Send + 'static,
+    {
+        let sentence = Sentence {
+            subject,
+            style: self.style(role),
+            language: self.language(),
+        };
+        self.render_widget(sentence, row(area, 0));
     }
 
     /// As [`Frame::text`]. The role's background fills the whole row.

@@ -97,6 +97,13 @@ impl Notices {
         self.is_welcoming
     }
 
+    /// Whether there is a message, a restart or an announcement. These come before an offer.
+    pub fn has_any(&self) -> bool {
+        self.message.is_some()
+            || self.restart_shown_until().is_some()
+            || self.announcement.is_some()
+    }
+
     /// A guest is told that they are one whenever nothing else is to be said.
     pub fn view(&self, frame: &mut Frame, tells_guest: bool) {
         match (&self.message, &self.announcement) {

@@ -3,6 +3,7 @@
 use super::frame::Frame;
 use super::hint::{KeyHint, KeyHints};
 use super::popup;
+use crate::model::name::Name;
 use crate::text::Message;
 
 const ANSWERS: KeyHints = &[
@@ -11,19 +12,23 @@ const ANSWERS: KeyHints = &[
 ];
 
 /// A stray key must not end a game, so only `y` says yes to that.
-#[derive(Clone, Copy)]
 pub(super) enum Question {
     NewGame,
     LeaveRace,
     UseAzerty,
+    RemoveRunner(Name),
 }
 
 impl Question {
-    pub fn view(self, frame: &mut Frame) {
+    pub fn view(&self, frame: &mut Frame) {
         let (title, text) = match self {
-            Question::NewGame => (Message::AskNewGame, Message::AskNewGameText),
-            Question::LeaveRace => (Message::AskLeaveRace, Message::AskLeaveRaceText),
-            Question::UseAzerty => (Message::AskAzerty, Message::AskAzertyText),
+            Question::NewGame => (Message::AskNewGame, Message::AskNewGameText.into()),
+            Question::LeaveRace => (Message::AskLeaveRace, Message::AskLeaveRaceText.into()),
+            Question::UseAzerty => (Message::AskAzerty, Message::AskAzertyText.into()),
+            Question::RemoveRunner(name) => (
+                Message::AskRemove,
+                Message::AskRemoveText.with("name", name),
+            ),
         };
         popup::view(frame, title, text, ANSWERS);
     }

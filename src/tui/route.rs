@@ -1,9 +1,12 @@
 //! Every screen that a key or a command can open, as plain data.
 
 use crate::game::{Game, Mode};
-use crate::model::id::{GameId, RaceId};
+use crate::model::id::{GameId, PlayerId, RaceId};
+use crate::model::lobby::Rematch;
 use crate::model::player::WatchTarget;
-use crate::model::race::{Race, Rematch, Room};
+use crate::model::race::Race;
+use crate::model::room::Room;
+use crate::model::time::Day;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Route {
@@ -15,9 +18,10 @@ pub(crate) enum Route {
     Practice(Game),
     /// Esc goes back to the review.
     PracticeFromReview(Game),
-    /// With no room, a quick match.
+    /// Offers a race to this player or to anyone, and shows the player's own game meanwhile.
+    FindRival(Option<PlayerId>),
     Lobby {
-        room: Option<Room>,
+        room: Room,
         rematch: Option<Rematch>,
     },
     /// A race that the player has entered, as it starts.
@@ -26,10 +30,17 @@ pub(crate) enum Route {
     Challenges,
     LiveGames,
     Watch(WatchTarget),
+    /// A player or a room.
     WatchNamed(String),
+    WatchRoom(Room),
     Replay(GameId),
     Review(GameId),
     Leaderboard,
+    /// The leaderboard, at this day's daily.
+    PastDaily(Day),
+    Profile(PlayerId),
+    Friends,
+    News,
     MyGames,
     Menu,
     Modes,
@@ -44,7 +55,7 @@ pub(crate) enum Route {
 
 impl Route {
     /// The lobby of a race that is not a rematch.
-    pub const fn lobby(room: Option<Room>) -> Route {
+    pub const fn lobby(room: Room) -> Route {
         Route::Lobby {
             room,
             rematch: None,

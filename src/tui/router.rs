@@ -1,5 +1,7 @@
 //! Opens the screen that a route names. This is the only file that imports the screens.
 
+use std::sync::Arc;
+
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
@@ -7,7 +9,8 @@ use super::context::Context;
 use super::route::Route;
 use super::screen::Screen;
 use super::screens::*;
-use crate::service::RequestError;
+use crate::service::watch::{Spectacle, find};
+use crate::service::{PlayerSession, RequestError};
 
 /// A screen that may first have to wait for the database.
 pub(super) type LoadingScreen = BoxFuture<'static, Result<Box<dyn Screen>, RequestError>>;
@@ -20,16 +23,23 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::Daily => loading(play::open_daily(session)),
         Route::Practice(game) => ready(practice::open(game)),
         Route::PracticeFromReview(game) => ready(practice::open_retry(game)),
+        // The app makes the offer.
+        Route::FindRival(_) => open(cx.own_game(), cx),
         Route::Lobby { room, rematch } => loading(lobby::open(session, room, rematch)),
         Route::Race(race) => loading(race::open_live(session, *race)),
         Route::Challenge(id) => loading(race::open_challenge(session, id)),
         Route::Challenges => loading(challenges::open(session)),
         Route::LiveGames => loading(live_games::open(session)),
         Route::Watch(target) => loading(watch::open(session, target)),
-        Route::WatchNamed(name) => loading(watch::open_named(session, name)),
+        Route::WatchNamed(name) => open_named(session, name).boxed(),
+        Route::WatchRoom(room) => loading(watch_room::open(session, room)),
         Route::Replay(id) => loading(replay::open(session, id)),
         Route::Review(id) => loading(review::open(session, id)),
         Route::Leaderboard => ready(leaderboard::open(cx)),
+        Route::PastDaily(day) => ready(leaderboard::open_daily(day, cx)),
+        Route::Profile(player) => loading(profile::open(session, player, cx.category())),
+        Route::Friends => loading(friends::open(session)),
+        Route::News => loading(news::open(session)),
         Route::MyGames => loading(my_games::open(session)),
         Route::Menu => loading(menu::open(session, cx.notices().is_welcoming())),
         Route::Settings => ready(settings::open()),
@@ -39,6 +49,16 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::Rename => ready(rename::open()),
         Route::RoomPrompt => ready(room::open()),
         Route::Link => loading(link::open(session, cx.connect().public())),
+    }
+}
+
+async fn open_named(
+    session: Arc<PlayerSession>,
+    name: String,
+) -> Result<Box<dyn Screen>, RequestError> {
+    match find(session.viewer(), &name).await? {
+        Spectacle::Games(target) => loading(watch::open(session, target)).await,
+        Spectacle::Room(room) => loading(watch_room::open(session, room)).await,
     }
 }
 

@@ -4,6 +4,7 @@ use super::action::Action;
 use super::context::Context;
 use super::frame::Frame;
 use super::route::Route;
+use crate::model::id::PlayerId;
 use crate::model::leaderboard::ShownScores;
 use crate::model::time::Timestamp;
 use crate::term::Key;
@@ -35,6 +36,9 @@ pub(super) trait Screen: Send + 'static {
     /// Called once, before the first update.
     fn opened(&mut self, _cx: &mut Context) {}
 
+    /// Called when the screen above it has closed.
+    fn uncovered(&mut self, _cx: &mut Context) {}
+
     /// Called after each update. Returns a screen to open without waiting for a key.
     fn redirect(&mut self, _cx: &Context) -> Option<Route> {
         None
@@ -44,6 +48,11 @@ pub(super) trait Screen: Send + 'static {
     fn choose_row(&mut self, _index: usize) {}
 
     fn choose_tab(&mut self, _index: usize, _cx: &mut Context) {}
+
+    /// The player who is chosen or shown. `p` opens their profile.
+    fn chosen_player(&self) -> Option<PlayerId> {
+        None
+    }
 
     /// While a screen has some, `c` copies it, and the mouse can select it.
     fn text_to_copy(&self) -> Option<&str> {
@@ -63,6 +72,11 @@ pub(super) trait Screen: Send + 'static {
     /// A game takes the place of all other screens when it opens. The rest open on top of it.
     fn is_game(&self) -> bool {
         false
+    }
+
+    /// For a game that waits for its player: the way back to it. Only these show offers of a race.
+    fn route_back(&self) -> Option<Route> {
+        None
     }
 
     /// For a game: called when the player says yes to a new one.

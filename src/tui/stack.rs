@@ -31,6 +31,10 @@ impl ScreenStack {
         self.top.as_mut()
     }
 
+    pub fn lowest(&self) -> &dyn Screen {
+        self.hidden_game().unwrap_or(self.top())
+    }
+
     /// The lowest screen, if others hide it. It is the player's game, if they have one.
     pub fn hidden_game(&self) -> Option<&dyn Screen> {
         self.beneath.first().map(Box::as_ref)

@@ -124,6 +124,7 @@ async fn assert_has_first_release(folder: &Folder) {
     for (command, answer) in expected.as_object().unwrap() {
         assert_eq!(&visitor.json(command).await, answer, "{command}");
     }
+    assert_first_release_is_timed_and_settled(&visitor).await;
     visitor
         .run(&format!("name n{}", rand::random::<u32>()))
         .await
@@ -132,6 +133,23 @@ async fn assert_has_first_release(folder: &Folder) {
         &folder.run(&["verify"]).ok(),
         "Every score follows from its moves",
     );
+}
+
+async fn assert_first_release_is_timed_and_settled(visitor: &Ssh) {
+    let fastest = async || visitor.json("top --tile 256").await;
+    eventually("the times", async || {
+        column(&fastest().await, "name") == json!(["小明"])
+    })
+    .await;
+    let ms = crate::speed::time_in_replay(visitor, &fastest().await[0]["game"], 256).await;
+    assert_eq!(fastest().await[0]["ms"], ms);
+
+    let has_race = async || visitor.json("races grace").await != json!([]);
+    eventually("the race is settled", has_race).await;
+    let code = visitor.json("races grace").await[0]["code"].clone();
+    let results = visitor.json(&format!("results {}", text(&code))).await;
+    assert_eq!(column(&results, "name"), json!(["house bot", "grace"]));
+    assert_eq!(visitor.json("profile grace").await["rating"], json!(null));
 }
 
 /// A backup has the same form as the database that it was made of.
@@ -164,7 +182,12 @@ async fn the_first_releases_backup_restores_into_postgres_and_its_schema_there_i
     );
     sqlx::raw_sql(to_schema_1).execute(&pool).await.unwrap();
     for table in "players credentials games pieces races entrants bans".split(' ') {
-        let copy = format!("INSERT INTO {table} SELECT * FROM newer.{table}");
+        let columns = match table {
+            "races" => "id, room, open, seed, starts_at, expected",
+            "entrants" => "race, player, lane, server, ready",
+            _ => "*",
+        };
+        let copy = format!("INSERT INTO {table} SELECT {columns} FROM newer.{table}");
         let copying = sqlx::raw_sql(sqlx::AssertSqlSafe(copy));
         copying.execute(&pool).await.unwrap();
     }

@@ -136,7 +136,7 @@ async fn settings_are_shown_changed_and_kept() {
     let ada = site.player("ada").await;
     let defaults = json!({
         "language": "auto", "theme": "auto", "colours": "auto", "animation": "off",
-        "mouse": "on", "keys": "qwerty", "ascii": "auto",
+        "mouse": "on", "keys": "qwerty", "ascii": "auto", "offers": "on",
     });
     assert_eq!(ada.json("settings").await, defaults);
     for change in [
@@ -165,7 +165,7 @@ async fn settings_are_shown_changed_and_kept() {
     site.restart().await;
     let changed = json!({
         "language": "zh-Hant", "theme": "colour-blind", "colours": "true", "animation": "on",
-        "mouse": "off", "keys": "azerty", "ascii": "on",
+        "mouse": "off", "keys": "azerty", "ascii": "on", "offers": "on",
     });
     assert_eq!(site.player("ada").await.json("settings").await, changed);
 }

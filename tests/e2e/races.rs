@@ -16,7 +16,7 @@ pub async fn start_race(runners: &[(Port, &str)], room: &str) -> Vec<Terminal> {
     .await;
     for terminal in &terminals {
         terminal
-            .shows(&format!("RUNNERS · {} of 8", runners.len()))
+            .shows(&format!("RUNNERS · {} of 100", runners.len()))
             .await;
     }
     for terminal in &terminals {
@@ -87,7 +87,7 @@ async fn three_race_a_fourth_watches_and_a_fifth_takes_the_challenge_after_a_res
     }
     site.terminal("joe", "race friday")
         .await
-        .shows("RUNNERS · 1 of 8")
+        .shows("RUNNERS · 1 of 100")
         .await;
     site.player("joe")
         .await
@@ -131,49 +131,6 @@ async fn a_race_ends_when_every_board_is_blocked_and_one_key_starts_the_rematch(
     site.clock.advance(Duration::from_secs(3));
     runners[0].make_moves(1).await;
     assert_ne!(runners[0].ssh.game().await["id"], first);
-}
-
-#[tokio::test]
-async fn a_room_takes_eight_and_a_place_is_freed_by_leaving() {
-    let site = Site::start().await;
-    let runners = join_all(
-        (0..8).map(async |number| site.terminal(&format!("runner{number}"), "race full").await),
-    )
-    .await;
-    runners[0]
-        .shows(&format!("ssh -t -p {} 127.0.0.1 race full", site.0))
-        .await;
-    let ninth = site.player("ninth").await;
-    ninth.open("race full").await.shows("room is full").await;
-    runners[7].quit().await;
-    runners[0].shows("7 of 8").await;
-    ninth.screen("race full").await.shows("8 of 8").await;
-}
-
-#[tokio::test]
-async fn a_quick_match_is_against_whoever_is_there_or_the_house_bot() {
-    let site = Site::start().await;
-    let (ada, bob) = tokio::join!(site.terminal("ada", "race"), site.terminal("bob", "race"));
-    site.clock.advance(Duration::from_secs(5));
-    assert_eq!(ada.board().await, bob.board().await);
-    assert!(ada.text().contains("bob") && !ada.text().contains("house bot"));
-
-    let alone = site.terminal("eve", "race").await;
-    site.clock.advance(Duration::from_secs(5));
-    alone.make_moves(1).await;
-    site.clock.advance(Duration::from_secs(30));
-    alone
-        .until("the bot to score", |seen| {
-            seen.figure("house bot")
-                .is_some_and(|score| score.len() > 2)
-        })
-        .await;
-    site.clock.advance(minutes(3));
-    alone.shows("1 house bot").await;
-    assert_eq!(
-        column(&alone.ssh.json("top race").await, "name"),
-        json!(["eve"])
-    );
 }
 
 #[tokio::test]

@@ -25,7 +25,7 @@ async fn no_key_at_any_size_ends_the_session() {
     site.terminal("bob", "").await.make_moves(9).await;
     for _ in 0..150 {
         for _ in 0..4 {
-            ada.press(&any_key(&mut random, "asdwjmm\r\rt?nyuivpb\t明"))
+            ada.press(&any_key(&mut random, "asdwjmm\r\rt?nyuivpbefgox+-\t明"))
                 .await;
         }
         let (columns, rows) = (random.random_range(2..130), random.random_range(2..45));

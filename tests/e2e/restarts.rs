@@ -75,13 +75,13 @@ async fn those_who_waited_in_a_lobby_are_not_in_it_after_a_restart() {
     let mut daemon = folder.serve().await;
     let ada = daemon.terminal("ada", "race den").await;
     let bob = daemon.terminal("bob", "race den").await;
-    tokio::join!(ada.shows("2 of 8"), bob.shows("2 of 8"));
+    tokio::join!(ada.shows("2 of 100"), bob.shows("2 of 100"));
     daemon.end(Signal::KILL).await;
 
     let daemon = folder.serve().await;
     daemon
         .terminal("eve", "race den")
         .await
-        .shows("1 of 8")
+        .shows("1 of 100")
         .await;
 }

@@ -6,6 +6,8 @@
 
 use std::time::Duration;
 
+use crate::rivals::quick_match;
+use crate::speed::reach_128;
 use crate::support::*;
 
 /// The last size is the one that the tests' helpers read boards at.
@@ -219,6 +221,9 @@ async fn the_menu_and_its_pages() {
         ("live_games_empty", "Watch", "", "Nobody else"),
         ("leaderboard_empty", "Leaderboard", "", "Nobody has a score"),
         ("my_games_empty", "My games", "", "No games yet"),
+        ("profile_empty", "Profile", "", "No solo games yet"),
+        ("friends_empty", "Profile", "f", "You follow nobody"),
+        ("news_empty", "Profile", "n", "No news yet"),
         ("help", "Modes", "?", "Slide the tiles"),
     ] {
         let bob = site.terminal("bob", "").await;
@@ -269,7 +274,7 @@ async fn past_games() {
     }
     ada.make_moves(10).await;
     ada.choose("My games").await;
-    ada.shows("FASTEST").await;
+    ada.shows("STARTED").await;
     snapshot("my_games", &site, &ada).await;
     ada.reach("j\r 5", "move 20 of 40").await;
     snapshot("replay", &site, &ada).await;
@@ -287,6 +292,8 @@ async fn a_race() {
     let ada = &runners[0];
     runners[1].reach("\r", "● ready").await;
     snapshot("lobby", &site, ada).await;
+    let in_room = site.terminal("sue", "watch friday").await;
+    snapshot("watch_lobby", &site, &in_room).await;
     for runner in runners.iter().skip(2).chain([ada]) {
         runner.press("\r").await;
     }
@@ -299,6 +306,8 @@ async fn a_race() {
     runners[1].mash().await;
     settle(&runners[1]).await;
     snapshot("race", &site, ada).await;
+    site.clock.advance(seconds(2));
+    runners[1].shows("watching joe").await;
     snapshot("race_blocked", &site, &runners[1]).await;
     ada.reach("q", "Leave the race?").await;
     snapshot("race_leave", &site, ada).await;
@@ -307,6 +316,7 @@ async fn a_race() {
     ada.reach("m", "PLACE").await;
     let watcher = site.terminal("sue", "watch ada").await;
     snapshot("watch_race", &site, &watcher).await;
+    snapshot("watch_room", &site, &in_room).await;
     site.clock.advance(minutes(3));
     snapshot("race_standings", &site, ada).await;
     let challenger = site.terminal("kim", "challenge").await;
@@ -321,9 +331,97 @@ async fn a_quick_match() {
     let site = Site::repeatable().await;
     let ada = site.terminal("ada", "race").await;
     snapshot("race_looking", &site, &ada).await;
-    site.clock.advance(Duration::from_secs(60));
+    let bob = site.terminal("bob", "").await;
+    bob.shows("wants a race").await;
+    snapshot("race_offer", &site, &bob).await;
+    bob.quit().await;
+    site.clock.advance(seconds(10));
+    ada.shows("Starting in").await;
+    site.clock.advance(seconds(60));
+    ada.hides("Starting in").await;
     ada.make_moves(5).await;
     snapshot("race_house_bot", &site, &ada).await;
     repaint(&site, &ada, (200, 55)).await;
     assert_matches("race_200x55", picture(&ada.seen()));
+    site.clock.advance(minutes(3));
+    ada.shows("Rating").await;
+    snapshot("race_rated", &site, &ada).await;
+}
+
+#[tokio::test]
+async fn a_crowded_race() {
+    let site = Site::repeatable().await;
+    let mut runners = Vec::new();
+    for number in 0..20 {
+        runners.push(
+            site.terminal(&format!("runner{number:02}"), "race club")
+                .await,
+        );
+    }
+    for runner in &runners {
+        runner.press("\r").await;
+    }
+    runners[6].shows("Starting in").await;
+    site.clock.advance(seconds(3));
+    for (index, runner) in runners.iter().enumerate() {
+        runner.shows("PLACE").await;
+        runner.hides("Starting in").await;
+        runner.make_moves(4 + 2 * index).await;
+    }
+    snapshot("race_crowd", &site, &runners[6]).await;
+}
+
+#[tokio::test]
+async fn records_friends_and_news() {
+    let site = Site::repeatable().await;
+    let mut players = Vec::new();
+    for (name, moves) in [
+        ("ada", 30),
+        ("bob", 50),
+        ("小明", 12),
+        ("eve", 28),
+        ("joe", 70),
+    ] {
+        let player = site.terminal(name, "daily").await;
+        player.make_moves(moves).await;
+        players.push(player);
+    }
+    let bob = site.terminal("bob", "").await;
+    for moves in [20, 50, 40, 60] {
+        bob.make_moves(moves).await;
+        bob.press("ny").await;
+        bob.counts("MOVES", 0).await;
+        site.clock.advance(minutes(1));
+    }
+    reach_128(&site, &bob, 7).await;
+    bob.reach("ny", "Your fastest").await;
+    reach_128(&site, &bob, 5).await;
+    snapshot("play_split", &site, &bob).await;
+    let [winner, _] = quick_match([(*site, "bob"), (*site, "ada")]).await;
+    site.clock.advance(seconds(3));
+    winner.hides("Starting in").await;
+    winner.make_moves(8).await;
+    site.clock.advance(minutes(3));
+    winner.shows("Rating").await;
+    site.measures("unsaved_moves 0.0").await;
+    site.clock.advance(minutes(24 * 60));
+    drop((players, winner));
+
+    let ada = site.terminal("ada", "").await;
+    ada.shows("yesterday's daily").await;
+    snapshot("play_news", &site, &ada).await;
+    site.clock.advance(minutes(1));
+    ada.hides("yesterday's daily").await;
+    site.clock.advance(minutes(1));
+    ada.reach("te", "0:05.0").await;
+    snapshot("leaderboard_fastest", &site, &ada).await;
+    ada.reach("p", "bob's profile").await;
+    snapshot("profile", &site, &ada).await;
+    ada.reach("f", "You follow bob").await;
+    ada.reach("pehhh", "today").await;
+    ada.reach("-", "You are 3rd of 5.").await;
+    snapshot("leaderboard_past_daily", &site, &ada).await;
+    ada.choose("Profile").await;
+    ada.reach("n", "in a race").await;
+    snapshot("news", &site, &ada).await;
 }

@@ -82,8 +82,7 @@ async fn a_replay_pauses_steps_both_ways_and_seeks() {
     let score = ada.ssh.game().await["score"].clone();
     ada.press("ny").await;
     ada.choose("My games").await;
-    ada.counts("GAMES", 1).await;
-    ada.counts("BEST", score).await;
+    ada.shows(&format!("{score}     classic")).await;
     ada.reach("\r", "replay of ada").await;
     ada.reach("ww", "The end").await;
     for (keys, at) in [

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::values::{WireRace, WireScore};
+use super::races::{WireOffer, WireRace};
+use super::values::WireScore;
 use crate::cluster::event::Event;
 use crate::model::announcement::Announcement;
 use crate::model::ban::BanExpiry;
@@ -58,6 +59,14 @@ pub(super) enum WireEvent {
     Race(WireRace),
     RunFinished {
         race: i64,
+        player: i64,
+    },
+    GoodGame {
+        race: i64,
+        player: i64,
+    },
+    Offer(WireOffer),
+    OfferClosed {
         player: i64,
     },
     Banned {
@@ -116,6 +125,12 @@ impl From<&Event> for WireEvent {
                 race: race.0,
                 player: player.0,
             },
+            Event::GoodGame(race, player) => WireEvent::GoodGame {
+                race: race.0,
+                player: player.0,
+            },
+            Event::OfferMade(offer) => WireEvent::Offer(offer.into()),
+            Event::OfferClosed(player) => WireEvent::OfferClosed { player: player.0 },
             Event::Banned(target, BanExpiry(until)) => WireEvent::Banned {
                 target: target.to_string(),
                 until: until.map(|until| until.0),
@@ -179,6 +194,9 @@ impl WireEvent {
             WireEvent::RunFinished { race, player } => {
                 Event::RunFinished(RaceId(race), PlayerId(player))
             }
+            WireEvent::GoodGame { race, player } => Event::GoodGame(RaceId(race), PlayerId(player)),
+            WireEvent::Offer(offer) => Event::OfferMade(offer.read()),
+            WireEvent::OfferClosed { player } => Event::OfferClosed(PlayerId(player)),
             WireEvent::Banned { target, until } => {
                 Event::Banned(target.parse().ok()?, BanExpiry(until.map(Timestamp)))
             }

@@ -6,6 +6,7 @@
 
 mod events;
 mod messages;
+mod races;
 #[cfg(test)]
 mod tests;
 mod values;

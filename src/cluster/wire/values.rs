@@ -8,20 +8,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::moves::Moves;
 use crate::game::{Game, RULES_VERSION, Seed};
-use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
+use crate::model::id::{GameId, PlayerId};
 use crate::model::leaderboard::{LeaderboardEntry, RankedScore};
-use crate::model::race::{Entrant, Race, Room};
 use crate::model::record::{Epoch, GameRecord, GameSlot, RankStatus};
 use crate::model::time::{Day, Timestamp};
 
 /// A game has a longer tail only while its saves fail. It is then sent without its moves.
 const MAX_TAIL_BYTES: usize = 4096;
 
-fn read_bytes(text: &str) -> Option<Vec<u8>> {
+pub(super) fn read_bytes(text: &str) -> Option<Vec<u8>> {
     BASE64_STANDARD.decode(text).ok()
 }
 
-fn read_seed(text: &str) -> Option<Seed> {
+pub(super) fn read_seed(text: &str) -> Option<Seed> {
     let bytes: [u8; 32] = read_bytes(text)?.try_into().ok()?;
     Some(bytes.into())
 }
@@ -158,62 +157,7 @@ impl WireGame {
             epoch: Epoch(self.epoch),
             tail: Moves(read_bytes(&self.tail)?),
             tail_at: self.tail_at,
-        })
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct WireRace {
-    id: i64,
-    room: Option<String>,
-    seed: String,
-    starts_at: Option<i64>,
-    expected: usize,
-    entrants: Vec<WireEntrant>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct WireEntrant {
-    player: i64,
-    server: i64,
-    ready: bool,
-    finished: bool,
-}
-
-impl From<&Race> for WireRace {
-    fn from(race: &Race) -> WireRace {
-        let entrant = |entrant: &Entrant| WireEntrant {
-            player: entrant.player.0,
-            server: entrant.server.0,
-            ready: entrant.ready,
-            finished: entrant.finished,
-        };
-        WireRace {
-            id: race.id.0,
-            room: race.room.as_ref().map(Room::to_string),
-            seed: BASE64_STANDARD.encode(race.seed.bytes()),
-            starts_at: race.starts_at.map(|start| start.0),
-            expected: race.expected,
-            entrants: race.entrants.iter().map(entrant).collect(),
-        }
-    }
-}
-
-impl WireRace {
-    pub fn read(self) -> Option<Race> {
-        let entrant = |entrant: WireEntrant| Entrant {
-            player: PlayerId(entrant.player),
-            server: ServerId(entrant.server),
-            ready: entrant.ready,
-            finished: entrant.finished,
-        };
-        Some(Race {
-            id: RaceId(self.id),
-            room: self.room.map(|room| room.parse()).transpose().ok()?,
-            seed: read_seed(&self.seed)?,
-            starts_at: self.starts_at.map(Timestamp),
-            expected: self.expected,
-            entrants: self.entrants.into_iter().map(entrant).collect(),
+            new_tiles: Vec::new(),
         })
     }
 }

@@ -21,6 +21,7 @@ pub(crate) struct SavedVersion {
     pub(super) version: GameVersion,
     pub(super) was_open: bool,
     pub(super) move_count: u32,
+    pub(super) max_exponent: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +115,7 @@ impl LoadedGame {
             version: self.version,
             was_open: self.is_open(),
             move_count: self.record.game.moves(),
+            max_exponent: self.record.game.board().max_exponent(),
         }
     }
 

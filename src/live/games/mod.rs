@@ -325,6 +325,9 @@ impl Games {
         game.take_stored_moves(stored_bytes);
         game.is_stored_open = saved.was_open;
         game.stored_move_count = saved.move_count;
+        game.record
+            .new_tiles
+            .retain(|time| time.exponent > saved.max_exponent);
         if game.version == saved.version {
             self.unsaved.remove(&id);
             if game.holder == Holder::Nobody {

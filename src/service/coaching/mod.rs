@@ -1,4 +1,4 @@
-//! Asking the coach for hints and reviews.
+//! Asking the coach for hints, reviews and the house bots' runs.
 
 mod pool;
 
@@ -6,19 +6,22 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use parking_lot::Mutex;
+use tokio::sync::mpsc;
 
 pub(super) use pool::CoachPool;
 
 use self::pool::{JobKind, JobStatus};
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::{admission, history};
+use super::{Services, admission, history};
 use crate::coach::review::Reviewer;
-use crate::coach::{Budget, Coach};
-use crate::game::{Board, Mode};
+use crate::coach::{Budget, Coach, house};
+use crate::game::moves::Moves;
+use crate::game::{Board, Game, Mode};
 use crate::live::admission::RateLimited;
 use crate::model::advice::{Advice, Review};
-use crate::model::id::GameId;
+use crate::model::house_bot::HouseBot;
+use crate::model::id::{GameId, PlayerId};
 use crate::model::record::GameSummary;
 
 struct SearchProgress<T> {
@@ -79,6 +82,25 @@ pub(crate) async fn review(
         positions: Reviewer::span(moves),
         answer,
     })
+}
+
+/// The moves of a house bot that races `rival`. `None` if the coach is busy with another run.
+pub(super) async fn house_run(
+    services: &Services,
+    rival: PlayerId,
+    bot: HouseBot,
+    start: Game,
+) -> Option<Moves> {
+    let (sender, mut moves) = mpsc::channel(1);
+    let job = move |coach: &mut Coach| {
+        let _ = sender.try_send(house::run(coach, bot, start));
+        JobStatus::Done
+    };
+    let submitted = services
+        .coaches
+        .submit(rival, JobKind::HouseRun, Box::new(job));
+    submitted.ok()?;
+    moves.recv().await
 }
 
 /// `step` searches one position, and gives the answer after the last.

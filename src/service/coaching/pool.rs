@@ -18,6 +18,7 @@ const MAX_THREADS: usize = 4;
 pub(super) enum JobKind {
     Hint,
     Review,
+    HouseRun,
 }
 
 impl JobKind {
@@ -25,6 +26,7 @@ impl JobKind {
         match self {
             JobKind::Hint => 64,
             JobKind::Review => 4,
+            JobKind::HouseRun => 4,
         }
     }
 
@@ -32,6 +34,7 @@ impl JobKind {
         match self {
             JobKind::Hint => 10,
             JobKind::Review => 2,
+            JobKind::HouseRun => 1,
         }
     }
 }
@@ -41,7 +44,7 @@ pub(super) enum JobStatus {
     Done,
 }
 
-/// Searches one position.
+/// Searches for a few milliseconds.
 type JobStep = Box<dyn FnMut(&mut Coach) -> JobStatus + Send>;
 
 struct Job {

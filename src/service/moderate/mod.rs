@@ -6,8 +6,9 @@ pub(crate) mod prune;
 use std::net::IpAddr;
 
 use super::error::RequestError;
+use super::race::settle;
 use super::session::PlayerSession;
-use super::{Services, State, account, drain, leaderboard, names, peers, save};
+use super::{Services, State, account, drain, leaderboard, names, peers, save, speed};
 use crate::cluster::{Event, PeerRequest};
 use crate::model::announcement::Announcement;
 use crate::model::credential::Credential;
@@ -15,6 +16,7 @@ use crate::model::id::{GameId, ServerId, SessionId};
 use crate::model::name::Name;
 use crate::model::player::NameLock;
 use crate::model::presence::RosterEntry;
+use crate::model::record::GameKind;
 use crate::store::LockKey;
 
 /// Proof that a session came with an admin's key. Every action here takes one.
@@ -143,7 +145,7 @@ pub(crate) async fn rename(
     Ok(new)
 }
 
-/// Takes a game off the leaderboards, and returns its player's name.
+/// Takes a game off every table and out of its race, and returns its player's name.
 pub(crate) async fn remove_game(admin: Admin<'_>, game: GameId) -> Result<Name, RequestError> {
     let services = admin.services();
     let in_memory = services
@@ -156,15 +158,26 @@ pub(crate) async fn remove_game(admin: Admin<'_>, game: GameId) -> Result<Name, 
     }
 
     let mut transaction = services.begin().await?;
-    let player = transaction
+    let (player, kind) = transaction
         .sql()
         .remove_game(game)
         .await?
         .ok_or(RequestError::UnknownGame)?;
     transaction.publish(Event::GameUnranked(game));
-    leaderboard::rerank(&mut transaction, player, services.now()).await?;
+    if let Some(race) = kind.race() {
+        settle::publish_results(services, &mut transaction, race).await?;
+    }
+    let now = services.now();
+    if kind == GameKind::Solo {
+        transaction.sql().queue_for_timing(player, now).await?;
+    }
+    leaderboard::rerank(&mut transaction, player, now).await?;
     transaction.commit().await?;
     admin.log("remove", &game.to_string());
+    if kind == GameKind::Solo {
+        // If this fails, the player stays in the queue.
+        let _ = speed::time_players(services, &[(player, now)]).await;
+    }
     Ok(admin.session.viewer().name_of(player))
 }
 

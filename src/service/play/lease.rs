@@ -8,6 +8,7 @@ use crate::game::{Direction, Game, Turn};
 use crate::live::games::{LeaseId, Storage};
 use crate::model::id::{GameId, PlayerId, SessionId};
 use crate::model::record::{GameKind, GameRecord, GameSummary, RankStatus};
+use crate::model::time::Timestamp;
 use crate::service::watch::watcher_count;
 use crate::service::{Services, State, StateGuard};
 use crate::text::{Message, Text};
@@ -68,6 +69,8 @@ pub(crate) struct GameLease {
     session: SessionId,
     id: LeaseId,
     summary: GameSummary,
+    /// When the game was opened or last moved in.
+    active_at: Timestamp,
 }
 
 impl GameLease {
@@ -98,12 +101,17 @@ impl GameLease {
             session,
             id,
             summary,
+            active_at: now,
         }
     }
 
     /// The game as it was after this lease's last move.
     pub fn summary(&self) -> &GameSummary {
         &self.summary
+    }
+
+    pub fn active_at(&self) -> Timestamp {
+        self.active_at
     }
 
     /// `Ok(None)` if the move changes nothing, or comes before the start or after the end.
@@ -115,6 +123,7 @@ impl GameLease {
             return Ok(None);
         };
         self.summary = played.summary;
+        self.active_at = now;
 
         // Nothing of a visitor's is saved before their first move.
         let player = self.summary.player;

@@ -1,9 +1,10 @@
-//! Entering a race, getting ready, and leaving before it starts.
+//! Rooms: entering one, getting ready, hosting, and leaving before its race starts.
 
-use super::{is_blocked, subscribe, with_finishers};
-use crate::cluster::{Event, Transaction};
+use super::{is_blocked, subscribe, with_finishers, write_race};
 use crate::model::id::{PlayerId, RaceId};
-use crate::model::race::{Entrant, Race, Rematch, Room};
+use crate::model::lobby::{HostAction, LobbyError, Rematch, SERIES_BREAK};
+use crate::model::race::{Entrant, RACE_LENGTH, Race, RaceKind};
+use crate::model::room::{Room, RoomState};
 use crate::model::topic::Topic;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
@@ -12,58 +13,84 @@ use crate::service::viewer::Viewer;
 use crate::service::{Services, State, account, admission};
 use crate::store::{LockKey, Sql, StoreError};
 
-/// Enters a room's race or a quick match, or returns to one. The place in a lobby lasts as long as
-/// the subscription.
+/// Enters a room's race, or returns to it. The place in a lobby lasts as long as the subscription.
 pub(crate) async fn enter(
     session: &PlayerSession,
-    room: Option<Room>,
+    room: Room,
     rematch: Option<Rematch>,
 ) -> Result<(Race, Subscription), RequestError> {
     let services = session.services();
-    let player = session.player();
-    if is_blocked(services, room.as_ref()) {
+    if is_blocked(services, Some(&room)) {
         return Err(RequestError::NameBlocked);
     }
-    let is_running_it = || super::unfinished(session).is_some_and(|race| race.room == room);
+    let is_running_it =
+        || super::unfinished(session).is_some_and(|race| race.room() == Some(&room));
     if services.is_draining() && !is_running_it() {
         return Err(RequestError::Draining);
     }
     let mut transaction = account::begin_change(session).await?;
-    transaction.sql().lock(LockKey::Room(room.as_ref())).await?;
-    let found = match &room {
-        Some(room) => race_in_room(services, transaction.sql(), room).await?,
-        None => quick_match_for(services, transaction.sql(), player).await?,
+    transaction.sql().lock(LockKey::Room(&room)).await?;
+    let mut race = match race_in_room(services, transaction.sql(), &room).await? {
+        Some(race) => race,
+        None => new_lobby(services, transaction.sql(), room, rematch).await?,
     };
-    let now = services.now();
-    let mut race = found.unwrap_or_else(|| {
-        Race::new(
-            RaceId(services.next_id()),
-            room,
-            services.seeds.for_new_game(),
-            rematch.map_or(0, |rematch| rematch.runners),
-            now,
-        )
-    });
     let subscription = subscribe(session, race.id);
     drop_leavers(services, &mut race);
     let is_ready = rematch.is_some();
-    race.join(player, services.cluster.server(), is_ready, now)?;
-    commit_race(transaction, race.clone()).await?;
+    race.join(
+        session.player(),
+        services.cluster.server(),
+        is_ready,
+        services.now(),
+    )?;
+    write_race(&mut transaction, race.clone()).await?;
+    transaction.commit().await?;
     Ok((race, subscription))
 }
 
 pub(crate) async fn toggle_ready(session: &PlayerSession, id: RaceId) -> Result<(), RequestError> {
     let services = session.services();
     admission::count_change(session)?;
-    Ok(change_race(services, id, |race| {
-        race.toggle_ready(session.player(), services.now())
-    })
-    .await?)
+    let toggle = |race: &mut Race| race.toggle_ready(session.player(), services.now());
+    change_race(services, id, toggle).await?;
+    Ok(())
+}
+
+pub(crate) async fn act_as_host(
+    session: &PlayerSession,
+    id: RaceId,
+    action: HostAction,
+) -> Result<(), RequestError> {
+    let services = session.services();
+    admission::count_change(session)?;
+    let act = |race: &mut Race| race.act_as_host(session.player(), action, services.now());
+    let acted = change_race(services, id, act).await?;
+    Ok(acted.unwrap_or(Err(LobbyError::NotHost))?)
+}
+
+/// The room's race that is not over, or else its last, for as long as memory has that.
+pub(crate) fn latest_in(viewer: Viewer, room: &Room) -> Option<Race> {
+    let state = viewer.services().state();
+    let races = state.races.in_room(room);
+    let latest = races.max_by_key(|race| (race.starts_at.is_none(), race.starts_at));
+    latest.cloned()
+}
+
+/// The room in whose lobby a player is waiting.
+pub(crate) fn room_of(viewer: Viewer, player: PlayerId) -> Option<Room> {
+    let now = viewer.services().now();
+    let state = viewer.services().state();
+    viewer.check_privacy(&state, player).ok()?;
+    let mut entered = state.races.entered_by(player);
+    entered
+        .find(|race| !race.has_countdown_begun(now))?
+        .room()
+        .cloned()
 }
 
 /// How many are waiting for the next race in this race's room.
 pub(crate) fn waiting_for_rematch(viewer: Viewer, race: &Race) -> usize {
-    let Some(room) = &race.room else { return 0 };
+    let Some(room) = race.room() else { return 0 };
     let now = viewer.services().now();
     let state = viewer.services().state();
     let next = state
@@ -91,47 +118,46 @@ async fn race_in_room(
     Ok(race.filter(|race| !race.is_over(services.now())))
 }
 
-/// The quick match that the player is still running, or else the next to start that has room.
-async fn quick_match_for(
+/// It goes on with the room's series, if the last race was not long ago.
+async fn new_lobby(
     services: &Services,
     sql: &mut Sql,
-    player: PlayerId,
-) -> Result<Option<Race>, StoreError> {
-    let now = services.now();
-    let newest_first = sql.quick_matches(player, now).await?;
-    let is_open = |race: &Race| match race.entrant(player) {
-        Some(own) => !own.finished,
-        None => race.check_open(now).is_ok(),
-    };
-    let races = newest_first
-        .into_iter()
-        .map(|race| with_finishers(&services.state(), race));
-    let open = races.filter(|race| !race.is_over(now) && is_open(race));
-    // Of equals, `max_by_key` takes the last, which is the oldest.
-    Ok(open.max_by_key(|race| race.entrant(player).is_some()))
+    name: Room,
+    rematch: Option<Rematch>,
+) -> Result<Race, StoreError> {
+    let id = RaceId(services.next_id());
+    let since = services.now() - RACE_LENGTH - SERIES_BREAK;
+    let last_race = sql.last_race_in(&name, since).await?;
+    let room = last_race.and_then(|race| race.room_for_rematch());
+    let room = room.unwrap_or_else(|| RoomState {
+        expected: rematch.map_or(0, |rematch| rematch.runners),
+        ..RoomState::new(name, id)
+    });
+    Ok(Race::new(
+        id,
+        RaceKind::Room(room),
+        services.seeds.for_new_game(),
+    ))
 }
 
-/// Reads a race, drops those who have left it, applies `change`, and writes it back.
-async fn change_race(
+/// Reads a race, drops those who have left it, applies `change`, and writes it back. `None` if the
+/// race is gone.
+async fn change_race<T>(
     services: &Services,
     id: RaceId,
-    change: impl FnOnce(&mut Race),
-) -> Result<(), StoreError> {
+    change: impl FnOnce(&mut Race) -> T,
+) -> Result<Option<T>, StoreError> {
     let mut transaction = services.begin().await?;
     transaction.sql().lock(LockKey::Race(id)).await?;
     let Some(mut race) = transaction.sql().race(id).await? else {
         services.state().races.remove(id);
-        return Ok(());
+        return Ok(None);
     };
     drop_leavers(services, &mut race);
-    change(&mut race);
-    commit_race(transaction, race).await
-}
-
-async fn commit_race(mut transaction: Transaction<'_>, race: Race) -> Result<(), StoreError> {
-    transaction.sql().put_race(&race).await?;
-    transaction.publish(Event::RaceChanged(race));
-    transaction.commit().await
+    let changed = change(&mut race);
+    write_race(&mut transaction, race).await?;
+    transaction.commit().await?;
+    Ok(Some(changed))
 }
 
 async fn lobbies_with_leavers(services: &Services) -> Vec<RaceId> {

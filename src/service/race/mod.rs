@@ -2,20 +2,31 @@
 //!
 //! The database holds each race's entrants and start time, so the runners may be on any servers.
 
+pub(crate) mod ghosts;
 pub(crate) mod lobby;
+pub(crate) mod offers;
+pub(super) mod pairing;
 pub(crate) mod results;
+pub(super) mod settle;
 
 use super::error::RequestError;
 use super::play::{self, GameLease, NewGame};
 use super::session::PlayerSession;
 use super::subscription::Subscription;
 use super::viewer::Viewer;
-use super::{Services, State, history};
-use crate::model::id::RaceId;
-use crate::model::race::{COUNTDOWN, RACE_LENGTH, Race, Room};
+use super::{Services, State, admission, history};
+use crate::cluster::{Event, Transaction};
+use crate::model::id::{PlayerId, RaceId};
+use crate::model::race::{COUNTDOWN, RACE_LENGTH, Race};
 use crate::model::record::{GameKind, GameSlot, RankStatus};
+use crate::model::room::Room;
 use crate::model::runner::{Runner, RunnerRole};
+use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::model::topic::Topic;
+use crate::store::StoreError;
+
+/// Another server, whose clock may be ahead by this much, can have set a race's start.
+const CLOCK_TOLERANCE: Millis = SECOND;
 
 pub(crate) fn subscribe(session: &PlayerSession, race: RaceId) -> Subscription {
     Subscription::new(session, Topic::Race(race))
@@ -26,17 +37,25 @@ pub(crate) fn current(viewer: Viewer, id: RaceId) -> Option<Race> {
     viewer.services().state().races.get(id).cloned()
 }
 
-/// The race whose clock is running for this player, if they dropped out of one.
+/// The race that is counting down or running for this player, if their board is not blocked.
 pub(crate) fn unfinished(session: &PlayerSession) -> Option<Race> {
-    let player = session.player();
-    let now = session.services().now();
-    let state = session.services().state();
-    let started = state
-        .races
-        .entered_by(player)
-        .filter(|race| race.has_started(now));
-    let mut started = started.map(|race| with_finishers(&state, race.clone()));
-    started.find(|race| !race.is_over(now) && race.entrant(player).is_some_and(|own| !own.finished))
+    let services = session.services();
+    unfinished_of(&services.state(), session.player(), services.now())
+}
+
+fn unfinished_of(state: &State, player: PlayerId, now: Timestamp) -> Option<Race> {
+    let entered = state.races.entered_by(player);
+    let begun = entered.filter(|race| race.has_countdown_begun(now + CLOCK_TOLERANCE));
+    let mut begun = begun.map(|race| with_finishers(state, race.clone()));
+    begun.find(|race| !race.is_over(now) && race.entrant(player).is_some_and(|own| !own.finished))
+}
+
+/// Tells the others in a race, once. It is all that runners can say to each other.
+pub(crate) async fn say_good_game(session: &PlayerSession, id: RaceId) -> Result<(), RequestError> {
+    admission::count_change(session)?;
+    let mut transaction = session.services().begin().await?;
+    transaction.publish(Event::GoodGame(id, session.player()));
+    Ok(transaction.commit().await?)
 }
 
 /// The race that the player is running as a challenge, if that is the game that they opened last.
@@ -79,29 +98,39 @@ pub(crate) async fn open_game(
     .await
 }
 
-/// Updates a race and its runners. A runner whose game is not in memory is left unchanged.
+/// Updates a race, and gives `runners` one for each entrant, in the same order. One whose game is
+/// not in memory stays as they were.
 pub(crate) fn catch_up(viewer: Viewer, race: &mut Race, runners: &mut Vec<Runner>) {
     let state = viewer.services().state();
     match state.races.get(race.id) {
-        Some(current) => *race = with_finishers(&state, current.clone()),
+        Some(current) => race.clone_from(current),
         // A lobby is deleted when its last entrant leaves.
         None if race.starts_at.is_none() => race.entrants.clear(),
         None => {}
     }
-    runners.retain(|runner| match runner.role {
-        RunnerRole::Entrant(player) => race.entrant(player).is_some(),
-        RunnerRole::Challenger(_) | RunnerRole::HouseBot => true,
-    });
-    for player in race.entrants.iter().map(|entrant| entrant.player) {
+    let earlier = std::mem::replace(runners, Vec::with_capacity(race.entrants.len()));
+    for index in 0..race.entrants.len() {
+        let player = race.entrants[index].player;
         let name = state.players.name(player);
-        let known = runners.iter_mut().find(|runner| runner.is(player));
-        match (known, state.games.attempt_at(race.id, player)) {
-            (Some(known), Some(record)) => *known = Runner::of(record, name),
-            (Some(_), None) => {}
-            (None, Some(record)) => runners.push(Runner::of(record, name)),
-            (None, None) => runners.push(Runner::at_start(RunnerRole::Entrant(player), name, race)),
-        }
+        let runner = if let Some(record) = state.games.attempt_at(race.id, player) {
+            race.entrants[index].finished |= record.ended;
+            Runner::of(record, name)
+        } else if let Some(known) = earlier.iter().find(|runner| runner.is(player)) {
+            Runner {
+                name,
+                ..known.clone()
+            }
+        } else {
+            Runner::at_start(RunnerRole::Entrant(player), name, race)
+        };
+        runners.push(runner);
     }
+}
+
+async fn write_race(transaction: &mut Transaction<'_>, race: Race) -> Result<(), StoreError> {
+    transaction.sql().put_race(&race).await?;
+    transaction.publish(Event::RaceChanged(race));
+    Ok(())
 }
 
 fn is_blocked(services: &Services, room: Option<&Room>) -> bool {

@@ -1,188 +1,79 @@
-//! Standings, and finished races to run against.
+//! Reading the results of settled races.
 
-use std::cmp::Reverse;
-
-use super::{is_blocked, with_finishers};
-use crate::coach::house;
-use crate::game::playback::Playback;
-use crate::model::id::RaceId;
-use crate::model::listing::PastRace;
-use crate::model::race::{MAX_RUNNERS, Race};
-use crate::model::record::{GameRecord, RankStatus};
-use crate::model::runner::{Runner, RunnerRole};
-use crate::service::State;
+use super::{ghosts, is_blocked, settle, with_finishers};
+use crate::model::id::{GameId, PlayerId, RaceId};
+use crate::model::name::Name;
+use crate::model::race_result::RaceEntry;
+use crate::model::rating::RatingChange;
+use crate::model::runner::RunnerRole;
 use crate::service::error::RequestError;
-use crate::service::recordings::{self, Recording};
 use crate::service::viewer::Viewer;
 
-const CHALLENGERS_SHOWN: usize = 50;
-/// Of a race's games in memory. The rest are read as they were last saved.
-const MAX_FROM_MEMORY: usize = 256;
-const RECENT_RACES: usize = 30;
-
-/// A recorded run that others race against.
-pub(crate) struct Ghost {
-    /// How the run ended.
-    pub finish: Runner,
-    pub playback: Playback,
+/// A line of a race's results, as it is shown.
+pub(crate) struct ResultLine {
+    pub role: RunnerRole,
+    pub name: Name,
+    pub score: u64,
+    pub game: Option<GameId>,
+    pub rating_change: Option<RatingChange>,
 }
 
-pub(crate) struct FinishedRace {
-    pub race: Race,
-    /// The entrants, and the house bot if it ran.
-    pub ghosts: Vec<Ghost>,
-    /// The rest of the standings: the best challengers, and the viewer.
-    pub others: Vec<Runner>,
-}
-
-/// The entrants who have a game in this race, and the viewer if they have.
-pub(crate) async fn runners(viewer: Viewer<'_>, race: &Race) -> Result<Vec<Runner>, RequestError> {
-    runners_with(viewer, race, 0).await
-}
-
-/// The same, and this many of the best challengers.
-async fn runners_with(
+/// A player's finished races, newest first.
+pub(crate) async fn races_of(
     viewer: Viewer<'_>,
-    race: &Race,
-    challengers: usize,
-) -> Result<Vec<Runner>, RequestError> {
-    let records = records_of(viewer, race, challengers).await?;
-    Ok(records
-        .iter()
-        .map(|record| Runner::of(record, viewer.name_of(record.player)))
-        .collect())
+    player: PlayerId,
+    limit: usize,
+) -> Result<Vec<RaceEntry>, RequestError> {
+    let services = viewer.services();
+    settle::wait_for_races_of(services, player).await;
+    let mut races = services.store.read().await?.races_of(player, limit).await?;
+    races.retain(|race| !is_blocked(services, race.room.as_ref()));
+    Ok(races)
 }
 
-pub(crate) async fn finished(viewer: Viewer<'_>, id: RaceId) -> Result<FinishedRace, RequestError> {
+/// The entrants and the house bot, with the winner first. Banned players are left out.
+pub(crate) async fn of_race(
+    viewer: Viewer<'_>,
+    id: RaceId,
+) -> Result<Vec<ResultLine>, RequestError> {
     let services = viewer.services();
-    let stored = services
-        .store
-        .read()
-        .await?
-        .race(id)
-        .await?
-        .ok_or(RequestError::UnknownRace)?;
-    let race = with_finishers(&services.state(), stored);
+    let stored = services.store.read().await?.race(id).await?;
+    let race = stored.ok_or(RequestError::UnknownRace)?;
+    let race = with_finishers(&services.state(), race);
     if !race.is_over(services.now()) {
         return Err(RequestError::RaceNotOver);
     }
-    let mut ghosts = Vec::from_iter(house_bot(&race));
-    let mut others = Vec::new();
-    for record in records_of(viewer, &race, CHALLENGERS_SHOWN).await? {
-        let finish = Runner::of(&record, viewer.name_of(record.player));
-        if record.rank_status != RankStatus::Ranked || ghosts.len() >= MAX_RUNNERS {
-            others.push(finish);
-            continue;
-        }
-        match recordings::load(services, record).await {
-            Ok(Recording { playback, .. }) => ghosts.push(Ghost { finish, playback }),
-            // One damaged run must not close the race to challengers.
-            Err(RequestError::DamagedGame) => others.push(finish),
-            Err(error) => return Err(error),
+    if !race.is_settled {
+        settle::settle(services, id).await?;
+        if let Some(entrant) = race.players().next() {
+            settle::wait_for_races_of(services, entrant).await;
         }
     }
-    Ok(FinishedRace {
-        race,
-        ghosts,
-        others,
-    })
-}
+    let results = services.store.read().await?.results_of(id).await?;
 
-/// Finished races in which someone moved, newest first.
-pub(crate) async fn recent(viewer: Viewer<'_>) -> Result<Vec<PastRace>, RequestError> {
-    let services = viewer.services();
-    let now = services.now();
-    // Races that are still running would otherwise crowd out the finished ones on a busy site.
-    let limit = RECENT_RACES + services.state().races.count();
-    let started = services
-        .store
-        .read()
-        .await?
-        .recent_races(now, limit)
-        .await?;
-    let if_over = |state: &State, race: &Race| {
-        let race = with_finishers(state, race.clone());
-        race.is_over(now).then_some(race)
-    };
-    let mut past = Vec::new();
-    for race in services.read_each(&started, if_over).await {
-        if past.len() == RECENT_RACES {
-            break;
-        }
-        if !is_blocked(services, race.room.as_ref()) {
-            past.extend(past_race(viewer, race).await?);
+    let has_bot_won = results.first().is_none_or(|first| first.place > 1);
+    let mut lines = Vec::new();
+    for result in results {
+        let state = services.state();
+        if state.bans.on_player(result.player).is_none() {
+            lines.push(ResultLine {
+                role: RunnerRole::Entrant(result.player),
+                name: state.players.name(result.player),
+                score: result.score,
+                game: result.game,
+                rating_change: result.rating_change,
+            });
         }
     }
-    Ok(past)
-}
-
-pub(crate) fn house_bot(race: &Race) -> Option<Ghost> {
-    if !race.has_house_bot() {
-        return None;
+    if let Some(bot) = ghosts::house_bot(&race) {
+        let line = ResultLine {
+            role: bot.finish.role,
+            name: bot.finish.name,
+            score: bot.finish.game.score(),
+            game: None,
+            rating_change: None,
+        };
+        lines.insert(if has_bot_won { 0 } else { lines.len() }, line);
     }
-    let mut playback = Playback::new(race.start(), house::run(race.start()));
-    playback.seek(u32::MAX);
-    let finish = Runner {
-        game: *playback.game(),
-        blocked: playback.game().is_over(),
-        ..Runner::house_bot(race)
-    };
-    playback.seek(0);
-    Some(Ghost { finish, playback })
-}
-
-/// `None` if no entrant moved.
-async fn past_race(viewer: Viewer<'_>, race: Race) -> Result<Option<PastRace>, RequestError> {
-    let mut runners = runners_with(viewer, &race, 1).await?;
-    let has_raced =
-        |runner: &Runner| matches!(runner.role, RunnerRole::Entrant(_)) && runner.game.moves() > 0;
-    if !runners.iter().any(has_raced) {
-        return Ok(None);
-    }
-    let has_run =
-        |player| race.entrant(player).is_some() || runners.iter().any(|runner| runner.is(player));
-    let attempted = viewer.player().is_some_and(has_run);
-    if race.has_house_bot() {
-        let race = race.clone();
-        let running = viewer.services().background.run(move || house_bot(&race));
-        runners.extend(running.await.map(|bot| bot.finish));
-    }
-    let best = runners.into_iter().min_by_key(Runner::sort_key);
-    Ok(best.map(|best| PastRace {
-        race,
-        best,
-        attempted,
-    }))
-}
-
-/// The games that count in a race's standings: the entrants', the viewer's, and some challengers'.
-async fn records_of(
-    viewer: Viewer<'_>,
-    race: &Race,
-    challengers: usize,
-) -> Result<Vec<GameRecord>, RequestError> {
-    let services = viewer.services();
-    let mut records: Vec<GameRecord> = {
-        let games = &services.state().games;
-        let entrants = race.entrants.iter().map(|entrant| entrant.player);
-        let players = entrants.chain(viewer.player());
-        let attempts = players.filter_map(|player| games.attempt_at(race.id, player));
-        let others = if challengers > 0 { MAX_FROM_MEMORY } else { 0 };
-        let all = attempts.chain(games.in_race(race.id).take(others));
-        all.cloned().collect()
-    };
-    let mut sql = services.store.read().await?;
-    records.extend(
-        sql.records_of_race(race.id, viewer.player(), challengers)
-            .await?,
-    );
-    // Of two copies of a game the later is first, and stays.
-    records.sort_by_key(|record| (record.id, Reverse(record.version())));
-    records.dedup_by_key(|record| record.id);
-
-    let state = services.state();
-    records.retain(|record| {
-        record.rank_status != RankStatus::Removed && state.bans.on_player(record.player).is_none()
-    });
-    Ok(records)
+    Ok(lines)
 }

@@ -9,6 +9,7 @@ use crate::model::leaderboard::RankedScore;
 use crate::model::race::Race;
 use crate::model::record::Epoch;
 use crate::model::time::Timestamp;
+use crate::service::race::offers;
 use crate::service::{Services, State};
 
 pub(super) fn apply(services: &Services, event: Event) {
@@ -25,9 +26,7 @@ pub(super) fn apply(services: &Services, event: Event) {
         }
         Event::SettingsSaved(player, settings) => {
             state.players.adopt_settings(player, settings);
-            for session in state.sessions.ids_of(player) {
-                state.sessions.wake(session);
-            }
+            state.sessions.wake_player(player);
         }
         Event::ScoreSettled(score) => settle_score(state, score, now),
         Event::Reranked(player, scores) => state.rerank(player, scores, now),
@@ -47,6 +46,12 @@ pub(super) fn apply(services: &Services, event: Event) {
             state.races.mark_finished(race, player);
             state.race_changed(race);
         }
+        Event::GoodGame(race, player) => {
+            state.races.add_good_game(race, player);
+            state.race_changed(race);
+        }
+        Event::OfferMade(offer) => offers::post(state, offer),
+        Event::OfferClosed(asker) => state.close_offer(asker),
         Event::Banned(target, expiry) => ban(state, target, expiry),
         Event::Unbanned(target) => state.bans.remove(target),
         Event::Announced(announcement) => state.topics.announce(announcement),
@@ -100,9 +105,15 @@ pub(super) fn unlink(state: &mut State, player: PlayerId, credential: &Credentia
 }
 
 pub(super) fn put_race(state: &mut State, race: Race) {
-    let id = race.id;
+    let mut changed = vec![race.id];
+    // The standings of a room's last race say who is waiting for the next.
+    if let Some(room) = race.room() {
+        changed.extend(state.races.in_room(room).map(|other| other.id));
+    }
     state.races.put(race);
-    state.race_changed(id);
+    for id in changed {
+        state.race_changed(id);
+    }
 }
 
 pub(super) fn ban(state: &mut State, target: BanTarget, expiry: BanExpiry) {

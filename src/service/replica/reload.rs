@@ -66,6 +66,10 @@ impl StoredSite {
         }
         rank_own_games(&mut state, self.removed_games, now);
         replace_races(&mut state, self.races);
+        // Offers are stored only as events, so any of these may have been accepted meanwhile.
+        for asker in state.offers.askers() {
+            state.close_offer(asker);
+        }
         state.topics.mark_lists_changed();
         drop(state);
         services.save_all_again();

@@ -10,7 +10,7 @@ use crate::live::players::Registration;
 use crate::model::id::{GameId, IdMap, IdSet, PlayerId, ServerId};
 use crate::model::leaderboard::RankedScore;
 use crate::model::record::{GameKind, GameRecord};
-use crate::service::{Services, State, leaderboard, names};
+use crate::service::{Services, State, leaderboard, names, news, speed};
 use crate::store::{
     GameToSave, NewPlayer, RegistrationOutcome, SaveOutcome, SettingsChange, StoreError,
 };
@@ -104,18 +104,25 @@ async fn write_games(
     let outcomes = transaction.sql().save_games(&games).await?;
 
     let mut results = Vec::with_capacity(games.len());
-    let mut stopped = Vec::new();
+    let mut saved = Vec::with_capacity(games.len());
     for ((game, version), outcome) in games.into_iter().zip(versions).zip(outcomes) {
         results.push(SaveResult::Game {
             id: game.record.id,
             version,
             outcome,
         });
-        let has_stopped = game.record.ended || game.holder.is_none();
-        if has_stopped && matches!(outcome, SaveOutcome::Saved { .. }) {
-            stopped.push(game.record);
+        if matches!(outcome, SaveOutcome::Saved { .. }) {
+            saved.push(game);
         }
     }
+    let timed: Vec<_> = saved
+        .iter()
+        .filter_map(|game| speed::unsaved_times(&game.record))
+        .collect();
+    transaction.sql().add_times(&timed).await?;
+    news::note_saved_games(services, transaction.sql(), &saved).await?;
+    let stopped = saved.into_iter().filter(GameToSave::has_stopped);
+    let stopped: Vec<_> = stopped.map(|game| game.record).collect();
     finish_games(services, transaction, &stopped).await?;
     Ok(results)
 }

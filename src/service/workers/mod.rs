@@ -4,8 +4,10 @@ mod housekeeper;
 mod load_meter;
 mod notifier;
 mod peers;
+mod races;
 pub(super) mod refresher;
 mod saver;
+mod timer;
 
 use std::sync::Arc;
 
@@ -20,6 +22,10 @@ pub(crate) fn spawn(services: &Arc<Services>) -> JoinSet<()> {
     workers.spawn(notifier::run(services.clone()));
     workers.spawn(refresher::run(services.clone()));
     workers.spawn(housekeeper::run(services.clone()));
+    workers.spawn(races::pair(services.clone()));
+    workers.spawn(races::settle_current(services.clone()));
+    workers.spawn(races::settle_past(services.clone()));
+    workers.spawn(timer::run(services.clone()));
     workers.spawn(saver::run_urgent(services.clone()));
     workers.spawn(peers::sync_with_database(services.clone()));
     workers.spawn(peers::run_bus(services.clone()));

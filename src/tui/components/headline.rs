@@ -1,30 +1,47 @@
 //! What stands first beside or above a board: the score, the win, or the result.
 
+use std::borrow::Cow;
+
 use ratatui::layout::{Alignment, Rect};
 
 use super::figures::{block_score_height, view_figure, view_number};
 use super::game_result::GameResult;
 use crate::game::Game;
+use crate::model::speed::{Split, TileTime};
+use crate::model::time::Millis;
 use crate::term::Font;
-use crate::text::format::number;
+use crate::text::format::{clock, number};
 use crate::text::{Message, Text};
 use crate::tui::frame::Frame;
 use crate::tui::layout::{InfoArea, below, split_at, top};
 use crate::tui::theme::StyleRole;
-use crate::tui::widgets::Card;
+use crate::tui::widgets::{Card, width};
 
 /// A label, and its value beneath.
 const FIGURE_HEIGHT: u16 = 2;
-const FIGURE_WIDTH: u16 = 12;
-const MOVES_WIDTH: u16 = 7;
+/// The widths of the figures beside the score.
+const TWO_COLUMNS: [u16; 2] = [12, 7];
+const THREE_COLUMNS: [u16; 3] = [8, 7, 5];
+/// In a narrower panel, the clock takes the place of the moves.
+const MIN_WIDTH_FOR_ALL: u16 = 34;
 const WIN_HEIGHT: u16 = 6;
+/// A line below the figures.
+pub(crate) enum HeadlineNote {
+    /// The line is kept free, so that nothing shifts when a split comes.
+    Blank,
+    Text(Text),
+    Split(Split),
+    ToBeat(TileTime),
+}
+
 pub(crate) enum Headline {
     /// The score, a figure that the screen chooses, and the moves.
     Score {
         label: Message,
         value: Text,
-        /// A line below the figures.
-        note: Option<Text>,
+        /// The play time, for a game that has a clock.
+        time: Option<Millis>,
+        note: Option<HeadlineNote>,
     },
     Win,
     Result(GameResult),
@@ -35,6 +52,7 @@ impl Headline {
         Headline::Score {
             label,
             value: value.into(),
+            time: None,
             note: None,
         }
     }
@@ -63,14 +81,23 @@ impl Headline {
         points: u64,
     ) {
         match self {
-            Headline::Score { label, value, note } => {
-                let figures = view_score(frame, panel, font, game.score(), points);
-                let (chosen, moves) = split_at(figures, FIGURE_WIDTH);
-                view_figure(frame, chosen, label, value);
-                view_figure(frame, moves, Message::LabelMoves, game.moves());
+            Headline::Score {
+                label,
+                value,
+                time,
+                note,
+            } => {
+                let mut figures = vec![(label, frame.translate(value))];
+                if time.is_none() || panel.width >= MIN_WIDTH_FOR_ALL {
+                    figures.push((Message::LabelMoves, frame.translate(game.moves())));
+                }
+                figures.extend(time.map(|time| (Message::LabelTime, clock(time).into())));
+                view_figures(frame, panel, font, game.score(), points, figures);
                 if let Some(note) = note {
-                    let area = below(panel, block_score_height(font) + FIGURE_HEIGHT);
-                    frame.text(area, StyleRole::Good, note);
+                    note.view(
+                        frame,
+                        below(panel, block_score_height(font) + FIGURE_HEIGHT),
+                    );
                 }
             }
             Headline::Win => {
@@ -85,11 +112,13 @@ impl Headline {
 
     pub(super) fn view_in_strip(self, frame: &mut Frame, strip: Rect, game: &Game) {
         match self {
-            Headline::Score { label, value, .. } => {
+            Headline::Score {
+                label, value, time, ..
+            } => {
                 let score = frame.translate(Message::StripScore.with("score", game.score()));
                 let (left, right) = split_at(strip, frame.width_of(score.clone()) + 1);
                 frame.text(left, StyleRole::Strong, score);
-                view_rest_of_strip(frame, right, label, value, game);
+                view_rest_of_strip(frame, right, label, value, time, game.moves());
             }
             Headline::Win => {
                 frame.aligned_text(
@@ -105,13 +134,55 @@ impl Headline {
     }
 }
 
-/// Returns the area for the other figures.
-fn view_score(frame: &mut Frame, panel: Rect, font: Font, score: u64, points: u64) -> Rect {
+impl HeadlineNote {
+    fn view(self, frame: &mut Frame, area: Rect) {
+        match self {
+            HeadlineNote::Blank => {}
+            HeadlineNote::Text(text) => frame.text(area, StyleRole::Good, text),
+            HeadlineNote::Split(split) if split.is_best() => {
+                frame.steady_text(area, StyleRole::Good, split)
+            }
+            HeadlineNote::Split(split) => frame.steady_text(area, StyleRole::Plain, split),
+            HeadlineNote::ToBeat(best) => frame.steady_text(area, StyleRole::Faint, best),
+        }
+    }
+}
+
+/// The score, and then the other figures. They shift only when one of them outgrows its column.
+fn view_figures(
+    frame: &mut Frame,
+    panel: Rect,
+    font: Font,
+    score: u64,
+    points: u64,
+    figures: Vec<(Message, Cow<'static, str>)>,
+) {
+    let least_widths: &[u16] = match figures.len() {
+        3 => &THREE_COLUMNS,
+        _ => &TWO_COLUMNS,
+    };
+    let width_of =
+        |((_, value), &least): (&(Message, Cow<str>), &u16)| least.max(width(value) as u16 + 1);
+    let total_width = figures.iter().zip(least_widths).map(width_of).sum();
+    let mut rest = view_score(frame, panel, font, score, points, total_width);
+    for (figure, least) in figures.into_iter().zip(least_widths) {
+        let (column, after) = split_at(rest, width_of((&figure, least)));
+        view_figure(frame, column, figure.0, figure.1);
+        rest = after;
+    }
+}
+
+/// Returns the area for the other figures, which need `figures_width`.
+fn view_score(
+    frame: &mut Frame,
+    panel: Rect,
+    font: Font,
+    score: u64,
+    points: u64,
+    figures_width: u16,
+) -> Rect {
     let (area, figures) = match font {
-        Font::Plain => split_at(
-            panel,
-            panel.width.saturating_sub(FIGURE_WIDTH + MOVES_WIDTH),
-        ),
+        Font::Plain => split_at(panel, panel.width.saturating_sub(figures_width)),
         _ => (panel, below(panel, block_score_height(font))),
     };
     frame.text(area, StyleRole::Faint, Message::LabelScore);
@@ -127,13 +198,31 @@ fn view_score(frame: &mut Frame, panel: Rect, font: Font, score: u64, points: u6
     figures
 }
 
-/// As much of the other figures as fits.
-fn view_rest_of_strip(frame: &mut Frame, area: Rect, label: Message, value: Text, game: &Game) {
-    let label = frame.translate(label);
-    let labelled = format!("{label} {}", frame.translate(value.clone()));
-    let moves = frame.translate(Message::Moves.with("count", game.moves()));
+/// As much of the other figures as fits. The clock is the last to go.
+fn view_rest_of_strip(
+    frame: &mut Frame,
+    area: Rect,
+    label: Message,
+    value: Text,
+    time: Option<Millis>,
+    moves: u32,
+) {
+    let labelled = format!(
+        "{} {}",
+        frame.translate(label),
+        frame.translate(value.clone())
+    );
+    let moves = frame.translate(Message::Moves.with("count", moves));
     let with_moves = format!("{labelled} · {moves}");
-    let texts = [with_moves.into(), labelled.into(), value, Text::EMPTY];
+    let texts = match time.map(clock) {
+        Some(time) => [
+            format!("{with_moves} · {time}").into(),
+            format!("{labelled} · {time}").into(),
+            time.into(),
+            Text::EMPTY,
+        ],
+        None => [with_moves.into(), labelled.into(), value, Text::EMPTY],
+    };
     let text = frame.first_that_fits(area.width, texts);
     frame.aligned_text(area, Alignment::Right, StyleRole::Faint, text);
 }

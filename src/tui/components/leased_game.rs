@@ -1,7 +1,7 @@
 //! What the screens of ranked games share: making a move, and what others have done to the game.
 
 use super::board_pane::BoardPane;
-use crate::game::Direction;
+use crate::game::{Direction, Turn};
 use crate::service::play::{GameLease, LeaseStatus, PlayError};
 use crate::text::Message;
 use crate::tui::context::Context;
@@ -18,13 +18,17 @@ pub(crate) fn make_move(
     direction: Direction,
     board: &mut BoardPane,
     cx: &mut Context,
-) {
+) -> Option<Turn> {
     match lease.play(direction) {
-        Ok(Some(turn)) => board.show_move(turn, cx),
+        Ok(Some(turn)) => {
+            board.show_move(turn, cx);
+            return Some(turn);
+        }
         // A game that is taken has a card that says so.
         Ok(None) | Err(PlayError::Taken) => {}
         Err(error) => cx.warn(error),
     }
+    None
 }
 
 /// Says so if the game has been taken by another terminal, or removed by an admin.

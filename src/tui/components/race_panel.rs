@@ -4,11 +4,10 @@ use ratatui::layout::Alignment;
 
 use super::board_pane::BoardPane;
 use super::figures::view_figure;
-use super::rivals::{self, Rival};
+use super::rivals;
 use crate::game::{Game, Mode};
-use crate::model::id::PlayerId;
 use crate::model::leaderboard::Placing;
-use crate::model::runner::{Runner, place_of};
+use crate::model::runner::Runner;
 use crate::model::time::{Millis, SECOND};
 use crate::text::format::countdown;
 use crate::text::{Message, names};
@@ -39,25 +38,25 @@ pub(crate) fn view_countdown(
     popup::view(frame, title, Message::CountdownText, &[]);
 }
 
-/// `runners` has the leader first. `player` is the one whose board is in `pane`.
+/// The best runner whose board is not blocked, and so the one to watch.
+pub(crate) fn leader_to_watch(runners: &[Runner]) -> Option<usize> {
+    runners.iter().position(|runner| !runner.blocked)
+}
+
+/// `runners` has the leader first. `focus` is the index of the one whose board is in `pane`.
 pub(crate) fn view(
     frame: &mut Frame,
     pane: &BoardPane,
     runners: &[Runner],
-    player: PlayerId,
+    focus: usize,
     time_left: Millis,
 ) {
-    let own = runners.iter().find(|runner| runner.is(player));
-    let score = own.map_or(0, |own| own.game.score());
+    let score = runners.get(focus).map_or(0, |runner| runner.game.score());
     let placing = Placing {
-        rank: place_of(player, runners).unwrap_or(1),
+        rank: focus + 1,
         total: runners.len(),
     };
     let place = names::with_placing(Message::PlaceOf, placing);
-    let placed = (1..)
-        .zip(runners)
-        .map(|(place, runner)| Rival { place, runner });
-    let rivals: Vec<_> = placed.filter(|rival| !rival.runner.is(player)).collect();
     let clock_role = if time_left <= LAST_SECONDS {
         StyleRole::Accent
     } else {
@@ -71,14 +70,20 @@ pub(crate) fn view(
             frame.text(row(time_area, 1), clock_role, countdown(time_left));
             view_figure(frame, score_area, Message::LabelScore, score);
             view_figure(frame, place_area, Message::LabelPlace, place);
-            rivals::view(frame, below(panel, ROWS_ABOVE_RIVALS), pane.grid(), &rivals);
+            rivals::view(
+                frame,
+                below(panel, ROWS_ABOVE_RIVALS),
+                pane.grid(),
+                runners,
+                focus,
+            );
         }
         InfoArea::Strip(strip) => {
             let (time_area, rest) = split_at(strip, 5);
             let own = format!("{} · {}", frame.translate(score), frame.translate(place));
-            let with_best_rival = match rivals.first() {
+            let with_best_rival = match runners.get(usize::from(focus == 0)) {
                 Some(best) => {
-                    let rival = Message::StripRival.with("score", best.runner.game.score());
+                    let rival = Message::StripRival.with("score", best.game.score());
                     format!("{own} · {}", frame.translate(rival))
                 }
                 None => own.clone(),

@@ -6,7 +6,7 @@ use crate::model::runner::Runner;
 use crate::model::time::{Millis, Timestamp};
 use crate::service::Viewer;
 use crate::service::race::catch_up;
-use crate::service::race::results::{Ghost, house_bot};
+use crate::service::race::ghosts::{Ghost, house_bot};
 use crate::text::{Message, Text};
 
 /// Ghosts' moves are drawn together, so that seven of them cost no more frames than one.
@@ -21,14 +21,14 @@ pub(crate) struct RaceProgress {
 
 /// The command that leads to a race's lobby.
 pub(crate) fn race_command(race: &Race) -> String {
-    match &race.room {
+    match race.room() {
         Some(room) => format!("race {room}"),
         None => "race".to_owned(),
     }
 }
 
 pub(crate) fn race_title(race: &Race) -> Text {
-    match &race.room {
+    match race.room() {
         Some(room) => Message::TitleRoom.with("room", room.to_string()),
         None => Message::ModeRace.into(),
     }
@@ -55,11 +55,25 @@ impl RaceProgress {
     /// Catches up with a live race, whose only ghost is the house bot.
     pub fn follow(&mut self, viewer: Viewer) {
         catch_up(viewer, &mut self.race, &mut self.runners);
-        if !self.race.has_house_bot() {
-            self.ghosts.clear();
-        } else if self.ghosts.is_empty() {
+        if self.ghosts.is_empty() {
             self.ghosts.extend(house_bot(&self.race));
         }
+    }
+
+    /// For a live race: its entrants, in the order that they came.
+    pub fn entrants(&self) -> &[Runner] {
+        &self.runners
+    }
+
+    /// The last to say "good game", and how many others have.
+    pub fn good_games(&self) -> Option<Text> {
+        let (last, earlier) = self.race.good_games.split_last()?;
+        let runner = self.runners.iter().find(|runner| runner.is(*last))?;
+        let text = match earlier.len() {
+            0 => Message::GoodGameFrom.into(),
+            others => Message::GoodGameFromMany.with("count", others),
+        };
+        Some(text.with("name", &runner.name))
     }
 
     pub fn set_runner(&mut self, player: PlayerId, runner: Runner) {
@@ -89,7 +103,7 @@ impl RaceProgress {
                 ..finish.clone()
             });
         }
-        runners.sort_by_key(Runner::sort_key);
+        runners.sort_unstable_by(Runner::compare);
         runners
     }
 
@@ -97,7 +111,7 @@ impl RaceProgress {
     pub fn final_results(&self) -> Vec<Runner> {
         let mut runners = self.runners.clone();
         runners.extend(self.ghosts.iter().map(|ghost| ghost.finish.clone()));
-        runners.sort_by_key(Runner::sort_key);
+        runners.sort_unstable_by(Runner::compare);
         runners
     }
 

@@ -1,5 +1,7 @@
 //! The boards of a runner's rivals, as large as there is room for.
 
+use std::ops::Range;
+
 use ratatui::layout::{Alignment, Rect, Size};
 
 use super::board::BoardDrawing;
@@ -15,9 +17,12 @@ const GAP: Size = Size::new(3, 1);
 /// Above a narrower board, the name and the score have a row each.
 const MIN_WIDTH_FOR_ONE_ROW: u16 = 28;
 
-pub(super) struct Rival<'a> {
-    pub place: usize,
-    pub runner: &'a Runner,
+/// A leader, a gap, and a runner between their neighbours.
+const MIN_CROWD_LINES: u16 = 5;
+
+struct Rival<'a> {
+    place: usize,
+    runner: &'a Runner,
 }
 
 /// An area, divided into slots that each hold a caption and a board.
@@ -62,9 +67,19 @@ impl RivalSlots {
     }
 }
 
-/// The leaders get a board each, no larger than the runner's own. If not all fit, the last slot
-/// lists the rest.
-pub(super) fn view(frame: &mut Frame, area: Rect, own_grid: Grid, rivals: &[Rival]) {
+/// The leaders get a board each, no larger than the one at `focus`. If not all fit, the last slot
+/// lists the rest. If those do not fit either, the list takes the room of all but one row of boards.
+pub(super) fn view(
+    frame: &mut Frame,
+    area: Rect,
+    own_grid: Grid,
+    runners: &[Runner],
+    focus: usize,
+) {
+    let placed = (1..)
+        .zip(runners)
+        .map(|(place, runner)| Rival { place, runner });
+    let rivals: Vec<_> = placed.filter(|rival| rival.place != focus + 1).collect();
     let digits = rivals
         .iter()
         .map(|rival| digits_on(rival.runner.game.board()));
@@ -80,24 +95,85 @@ pub(super) fn view(frame: &mut Frame, area: Rect, own_grid: Grid, rivals: &[Riva
         count if count >= rivals.len() => rivals.len(),
         count => count.saturating_sub(1),
     };
-    let (leaders, others) = rivals.split_at(boards);
-    for (index, rival) in leaders.iter().enumerate() {
-        let area = slots.area_of(index);
-        view_caption(frame, area, slots.caption_rows(), rival);
-        let origin = below(area, slots.caption_rows()).as_position();
-        BoardDrawing::new(frame, origin, slots.grid, &rival.runner.game).view(frame, None);
-    }
     let mut list = slots.area_of(boards);
     list.width = area.right().saturating_sub(list.x);
     list.height = area.bottom().saturating_sub(list.y);
+    let (leaders, others) = rivals.split_at(boards);
+    if others.len() > list.height.into() {
+        return view_crowd(frame, &slots, &rivals, runners, focus);
+    }
+    view_boards(frame, &slots, leaders);
     for (line, rival) in list.rows().zip(others) {
-        view_caption(frame, line, 1, rival);
+        view_caption(frame, line, 1, rival, StyleRole::Plain);
     }
 }
 
-fn view_caption(frame: &mut Frame, area: Rect, rows: u16, rival: &Rival) {
+fn view_boards(frame: &mut Frame, slots: &RivalSlots, rivals: &[Rival]) {
+    for (index, rival) in rivals.iter().enumerate() {
+        let area = slots.area_of(index);
+        view_caption(frame, area, slots.caption_rows(), rival, StyleRole::Plain);
+        let origin = below(area, slots.caption_rows()).as_position();
+        BoardDrawing::new(frame, origin, slots.grid, &rival.runner.game).view(frame, None);
+    }
+}
+
+/// A row of the leaders' boards if there is room, and then the next leaders and the neighbours.
+fn view_crowd(
+    frame: &mut Frame,
+    slots: &RivalSlots,
+    rivals: &[Rival],
+    runners: &[Runner],
+    focus: usize,
+) {
+    let mut list = below(slots.area, slots.slot().height + GAP.height);
+    let mut leaders = &rivals[..rivals.len().min(slots.across().into())];
+    if list.height < MIN_CROWD_LINES {
+        list = slots.area;
+        leaders = &[];
+    }
+    view_boards(frame, slots, leaders);
+    let first = leaders.last().map_or(0, |last| last.place);
+    let indices = crowd_lines(first..runners.len(), focus, list.height.into());
+    for (line, index) in list.rows().zip(indices) {
+        let Some(index) = index else {
+            frame.text(line, StyleRole::Faint, "⋮");
+            continue;
+        };
+        let rival = Rival {
+            place: index + 1,
+            runner: &runners[index],
+        };
+        let role = if index == focus {
+            StyleRole::Accent
+        } else {
+            StyleRole::Plain
+        };
+        view_caption(frame, line, 1, &rival, role);
+    }
+}
+
+/// Which of `indices` to list: the first few, and those around `focus`. `None` is the gap between.
+fn crowd_lines(indices: Range<usize>, focus: usize, lines: usize) -> Vec<Option<usize>> {
+    let on_each_side = if lines >= 7 { 2 } else { 1 };
+    let end = indices.end.min(focus + on_each_side + 1);
+    if end <= indices.start + lines {
+        return indices.take(lines).map(Some).collect();
+    }
+    let neighbours = focus.saturating_sub(on_each_side)..end;
+    let leaders = indices.take(lines.saturating_sub(neighbours.len() + 1));
+    leaders
+        .map(Some)
+        .chain([None])
+        .chain(neighbours.map(Some))
+        .collect()
+}
+
+fn view_caption(frame: &mut Frame, area: Rect, rows: u16, rival: &Rival, name_role: StyleRole) {
     let Rival { place, runner } = *rival;
-    let name = format!("{place} {}", frame.translate(names::runner(runner)));
+    let name = format!(
+        "{place} {}",
+        frame.translate(names::runner(runner.role, &runner.name))
+    );
     let score = runner.game.score();
     let has_room_for_word = rows > 1 || area.width >= MIN_WIDTH_FOR_ONE_ROW;
     let (role, score) = match runner.blocked {
@@ -106,13 +182,32 @@ fn view_caption(frame: &mut Frame, area: Rect, rows: u16, rival: &Rival) {
         false => (StyleRole::Strong, score.into()),
     };
     if rows > 1 {
-        frame.text(area, StyleRole::Plain, name);
+        frame.text(area, name_role, name);
         let (_, below_name) = split_at(row(area, 1), 2);
         frame.text(below_name, role, score);
     } else {
         let score_width = frame.width_of(score.clone()) + 1;
         let (name_area, score_area) = split_at(area, area.width.saturating_sub(score_width));
-        frame.text(name_area, StyleRole::Plain, name);
+        frame.text(name_area, name_role, name);
         frame.aligned_text(score_area, Alignment::Right, role, score);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crowd_shows_its_leaders_and_the_runner_between_their_neighbours() {
+        let shown = |focus| {
+            let lines = crowd_lines(2..100, focus, 7).into_iter();
+            lines
+                .map(|line| line.map_or(-1, |index| index as i32))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(shown(0), [2, 3, 4, 5, 6, 7, 8]);
+        assert_eq!(shown(6), [2, 3, 4, 5, 6, 7, 8]);
+        assert_eq!(shown(7), [2, -1, 5, 6, 7, 8, 9]);
+        assert_eq!(shown(99), [2, 3, 4, -1, 97, 98, 99]);
     }
 }

@@ -2,13 +2,18 @@
 
 use ratatui::layout::Rect;
 
+use super::list::SelectList;
 use super::race_progress::RaceProgress;
-use super::selection::Selection;
-use super::table::{self, TableColumn, TableRow, VisibleRows};
+use super::table::TableColumn;
 use crate::model::id::PlayerId;
 use crate::model::leaderboard::Placing;
-use crate::model::runner::{Runner, RunnerRole, place_of};
+use crate::model::race::{Race, RaceKind};
+use crate::model::rating::{RatingChange, points};
+use crate::model::runner::{Runner, RunnerRole, index_of};
+use crate::term::Key;
+use crate::text::format::{rating, signed};
 use crate::text::{Message, Text, names};
+use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::frame::{Frame, Labels};
 use crate::tui::layout::{below, row, top};
@@ -18,28 +23,81 @@ use crate::tui::theme::StyleRole;
 /// A shorter page leaves out the command that runs the race again.
 const MIN_HEIGHT_FOR_COMMAND: u16 = 12;
 const COMMAND_ROWS: u16 = 3;
+
 const COLUMNS: &[TableColumn] = &[
     TableColumn::NUMBER,
     TableColumn::TEXT.headed(Message::LabelPlayer),
     TableColumn::NUMBER.headed(Message::LabelScore),
     TableColumn::NUMBER.headed(Message::LabelTile).minor(),
     TableColumn::NUMBER.headed(Message::LabelMoves).minor(),
+    TableColumn::TEXT.minor().styled(StyleRole::Good),
     TableColumn::TEXT.minor(),
 ];
 
+struct StandingsRow {
+    place: usize,
+    runner: Runner,
+    /// Their wins in a series, or their rating.
+    record: Text,
+    note: Text,
+}
+
 pub(crate) struct Standings {
-    /// The winner is first.
-    runners: Vec<Runner>,
+    rows: SelectList<StandingsRow>,
+    verdict: Text,
+    /// The viewer's.
+    rating_change: Option<RatingChange>,
+    has_tie: bool,
     challenge_command: String,
+    /// Where the command goes. It is empty on a short page.
+    command_area: Rect,
 }
 
 impl Standings {
+    /// The viewer's own row is chosen. Call [`Standings::update`] before the first view.
     pub fn new(progress: &RaceProgress, cx: &Context) -> Standings {
-        let challenge_command = cx.connect().public_to(&progress.challenge_command());
+        let mut rows = SelectList::new(COLUMNS, Vec::new()).opened_only_by_enter();
+        rows.choose_row(index_of(cx.player(), &progress.final_results()).unwrap_or(0));
         Standings {
-            runners: progress.final_results(),
-            challenge_command,
+            rows,
+            verdict: Text::EMPTY,
+            rating_change: None,
+            has_tie: false,
+            challenge_command: cx.connect().public_to(&progress.challenge_command()),
+            command_area: Rect::ZERO,
         }
+    }
+
+    pub fn update(&mut self, progress: &RaceProgress, cx: &Context) {
+        let race = progress.race();
+        let runners = progress.final_results();
+        self.verdict = verdict(&runners, cx.player());
+        self.rating_change = race.entrant(cx.player()).and_then(|own| own.rating_change);
+        self.has_tie = has_tie(&runners);
+        let is_rated = race.kind == RaceKind::Rated;
+        let (table_area, command_area) = lay_out(cx.page_body(), is_rated, runners.len());
+        self.command_area = command_area;
+        let to_row = |(place, runner)| StandingsRow {
+            place,
+            record: record_of(&runner, race),
+            note: note_on(&runner, race),
+            runner,
+        };
+        self.rows
+            .replace_items((1..).zip(runners).map(to_row).collect());
+        self.rows.place(table_area);
+    }
+
+    pub fn input(&mut self, key: Key) -> Option<Action> {
+        self.rows.input(key)
+    }
+
+    pub fn choose_row(&mut self, index: usize) {
+        self.rows.choose_row(index);
+    }
+
+    pub fn chosen_player(&self) -> Option<PlayerId> {
+        self.rows.chosen()?.runner.player()
     }
 
     pub fn challenge_command(&self) -> &str {
@@ -48,74 +106,103 @@ impl Standings {
 
     pub fn view(&self, frame: &mut Frame, labels: Labels) {
         let area = frame.page(labels);
-        frame.text(area, StyleRole::Accent, self.verdict(frame.info().player));
-        if self.has_tie() {
+        frame.text(area, StyleRole::Accent, self.verdict.clone());
+        if let Some(change) = self.rating_change {
+            let text =
+                frame.first_that_fits(area.width, [describe_change(change), new_rating(change)]);
+            frame.text(row(area, 1), StyleRole::Strong, text);
+        } else if self.has_tie {
             frame.text(row(area, 1), StyleRole::Faint, Message::StandingsTie);
         }
-        let rest = below(area, 2);
-        if area.height < MIN_HEIGHT_FOR_COMMAND {
-            self.view_table(frame, rest);
-            return;
+        self.rows.view(frame, cells);
+        if !self.command_area.is_empty() {
+            let invitation = Message::StandingsInvitation;
+            let rest = frame.paragraph(self.command_area, StyleRole::Faint, invitation);
+            frame.add_target(top(rest, 2), MouseTarget::TextToCopy);
+            frame.paragraph(rest, StyleRole::Plain, self.challenge_command.clone());
         }
-        let rows = self.view_table(frame, top(rest, rest.height - COMMAND_ROWS));
-        let rest = below(rest, rows + 1);
-        let rest = frame.paragraph(rest, StyleRole::Faint, Message::StandingsInvitation);
-        frame.add_target(top(rest, 2), MouseTarget::TextToCopy);
-        frame.paragraph(rest, StyleRole::Plain, self.challenge_command.clone());
-    }
-
-    fn verdict(&self, player: PlayerId) -> Text {
-        let winner = self.runners.first();
-        let Some(winner) = winner.filter(|winner| winner.game.score() > 0) else {
-            return Message::StandingsNobody.into();
-        };
-        let total = self.runners.len();
-        match place_of(player, &self.runners) {
-            Some(1) => Message::StandingsWon.into(),
-            Some(rank) => {
-                let place = names::with_placing(Message::PlaceOf, Placing { rank, total });
-                Message::StandingsPlace.with("place", place)
-            }
-            None => Message::StandingsWinner.with("name", names::runner(winner)),
-        }
-    }
-
-    fn has_tie(&self) -> bool {
-        let is_tie = |[a, b]: &[Runner; 2]| a.game.score() == b.game.score() && a.game.score() > 0;
-        self.runners.array_windows().any(is_tie)
-    }
-
-    /// Returns how many rows it took. The viewer's own is always among them.
-    fn view_table(&self, frame: &mut Frame, area: Rect) -> u16 {
-        let player = frame.info().player;
-        let own = self.runners.iter().position(|runner| runner.is(player));
-        let mut selection = Selection::default();
-        selection.choose(own.unwrap_or(0));
-        selection.scroll(self.runners.len(), area.height - 1);
-        let range = selection.visible(self.runners.len());
-        let to_row = |index: usize| table_row(index + 1, &self.runners[index]);
-        let visible = VisibleRows {
-            rows: range.clone().map(to_row).collect(),
-            chosen: own.map(|own| own - range.start),
-            has_more_above: range.start > 0,
-            has_more_below: range.end < self.runners.len(),
-        };
-        table::view(frame, area, COLUMNS, visible);
-        range.len() as u16 + 1
     }
 }
 
-fn table_row(place: usize, runner: &Runner) -> TableRow {
-    let note = match runner.role {
-        RunnerRole::Challenger(_) => Message::StandingsChallenger.into(),
-        _ => Text::EMPTY,
+/// The areas of the table and of the command. A rated race has room for the change to come.
+fn lay_out(page: Rect, is_rated: bool, runners: usize) -> (Rect, Rect) {
+    if page.height < MIN_HEIGHT_FOR_COMMAND {
+        return (below(page, 2), Rect::ZERO);
+    }
+    let rest = below(page, 2 + u16::from(is_rated));
+    let table_rows = (runners as u16 + 1).min(rest.height - COMMAND_ROWS);
+    (top(rest, table_rows), below(rest, table_rows + 1))
+}
+
+fn verdict(runners: &[Runner], player: PlayerId) -> Text {
+    let Some(winner) = runners.first().filter(|winner| winner.game.score() > 0) else {
+        return Message::StandingsNobody.into();
     };
-    TableRow::Cells(vec![
-        place.into(),
-        names::runner(runner),
-        runner.game.score().into(),
-        runner.game.board().max_tile().to_string().into(),
-        runner.game.moves().into(),
-        note,
-    ])
+    match index_of(player, runners) {
+        Some(0) => Message::StandingsWon.into(),
+        Some(index) => {
+            let placing = Placing {
+                rank: index + 1,
+                total: runners.len(),
+            };
+            Message::StandingsPlace.with("place", names::with_placing(Message::PlaceOf, placing))
+        }
+        None => Message::StandingsWinner.with("name", names::runner(winner.role, &winner.name)),
+    }
+}
+
+fn has_tie(runners: &[Runner]) -> bool {
+    let is_tie = |[a, b]: &[Runner; 2]| a.game.score() == b.game.score() && a.game.score() > 0;
+    runners.array_windows().any(is_tie)
+}
+
+fn describe_change(change: RatingChange) -> Text {
+    let text = Message::StandingsRating.with("before", points(change.before).to_string());
+    text.with("after", rating(change.after))
+        .with("change", signed(change.points()))
+}
+
+fn new_rating(change: RatingChange) -> Text {
+    format!("{} {}", rating(change.after), signed(change.points())).into()
+}
+
+fn record_of(runner: &Runner, race: &Race) -> Text {
+    let player = match runner.role {
+        RunnerRole::Entrant(player) => player,
+        RunnerRole::HouseBot(Some(bot)) => return rating(bot.strength()).into(),
+        RunnerRole::HouseBot(None) | RunnerRole::Challenger(_) => return Text::EMPTY,
+    };
+    let change = race
+        .entrant(player)
+        .and_then(|entrant| entrant.rating_change);
+    match (change, race.series().map_or(0, |room| room.wins_of(player))) {
+        (Some(change), _) => new_rating(change),
+        (None, 0) => Text::EMPTY,
+        (None, wins) => Message::Wins.with("count", wins),
+    }
+}
+
+fn note_on(runner: &Runner, race: &Race) -> Text {
+    match runner.role {
+        RunnerRole::Challenger(_) => Message::StandingsChallenger.into(),
+        RunnerRole::Entrant(player) if race.good_games.contains(&player) => {
+            Message::KeyGoodGame.into()
+        }
+        _ => Text::EMPTY,
+    }
+}
+
+fn cells(row: &StandingsRow) -> Vec<Text> {
+    let Runner {
+        role, name, game, ..
+    } = &row.runner;
+    vec![
+        row.place.into(),
+        names::runner(*role, name),
+        game.score().into(),
+        game.board().max_tile().to_string().into(),
+        game.moves().into(),
+        row.record.clone(),
+        row.note.clone(),
+    ]
 }

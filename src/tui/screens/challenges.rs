@@ -2,13 +2,14 @@
 
 use super::prelude::*;
 use crate::model::listing::PastRace;
-use crate::service::race::results;
+use crate::service::race::ghosts;
 use crate::text::names;
 use crate::tui::components::{SelectList, TableColumn};
 
 const KEYS: KeyHints = &[
     hint::CHOOSE,
     KeyHint::enter(Message::KeyRun),
+    hint::PROFILE,
     hint::BACK,
     hint::QUIT,
 ];
@@ -26,7 +27,7 @@ struct ChallengesScreen {
 }
 
 pub(crate) async fn open(session: Arc<PlayerSession>) -> Result<impl Screen, RequestError> {
-    let races = results::recent(session.viewer()).await?;
+    let races = ghosts::recent(session.viewer()).await?;
     Ok(ChallengesScreen {
         races: SelectList::new(COLUMNS, races).when_empty(Message::ChallengesEmpty),
     })
@@ -44,6 +45,10 @@ impl Screen for ChallengesScreen {
         self.races.choose_row(index);
     }
 
+    fn chosen_player(&self) -> Option<PlayerId> {
+        self.races.chosen()?.best.player()
+    }
+
     fn update(&mut self, cx: &mut Context) {
         self.races.place(cx.page_body());
     }
@@ -56,7 +61,7 @@ impl Screen for ChallengesScreen {
 
 fn cells(past: &PastRace) -> Vec<Text> {
     let PastRace { race, best, .. } = past;
-    let room = match &race.room {
+    let room = match race.room() {
         Some(room) => room.to_string().into(),
         None => Text::from(Message::ChallengesQuickMatch),
     };
@@ -67,7 +72,7 @@ fn cells(past: &PastRace) -> Vec<Text> {
     let started = race.starts_at.unwrap_or_default().to_string();
     vec![
         best.game.score().into(),
-        names::runner(best),
+        names::runner(best.role, &best.name),
         room,
         race.id.to_string().into(),
         note,

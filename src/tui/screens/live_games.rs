@@ -11,6 +11,7 @@ use crate::tui::components::{SelectList, TableColumn};
 const KEYS: KeyHints = &[
     hint::CHOOSE,
     KeyHint::enter(Message::KeyWatch),
+    hint::PROFILE,
     hint::BACK,
     hint::QUIT,
 ];
@@ -57,6 +58,10 @@ impl Screen for LiveGamesScreen {
 
     fn choose_row(&mut self, index: usize) {
         self.games.choose_row(index);
+    }
+
+    fn chosen_player(&self) -> Option<PlayerId> {
+        Some(self.games.chosen()?.target.player)
     }
 
     fn update(&mut self, cx: &mut Context) {

@@ -1,123 +1,157 @@
-//! Waits for a race to start: first the list of entrants, and then the countdown.
+//! Waits in a room for its race to start.
 
 use ratatui::layout::Rect;
 
 use super::prelude::*;
-use crate::game::{Board, Mode};
 use crate::model::leaderboard::Category;
-use crate::model::race::{COUNTDOWN, Entrant, MAX_RUNNERS, RACE_LENGTH, Race, Rematch, Room};
+use crate::model::lobby::{HostAction, Rematch};
+use crate::model::race::{COUNTDOWN, Race};
+use crate::model::room::Room;
 use crate::model::runner::Runner;
 use crate::model::time::{Millis, SECOND, earliest, next_tick};
 use crate::service::Subscription;
 use crate::service::race::{self, lobby};
 use crate::text::ExitSummary;
-use crate::tui::components::table::{self, TableColumn, TableRow, VisibleRows};
-use crate::tui::components::{BoardPane, race_command, race_panel, race_title};
-use crate::tui::layout::{PanelWidth, below};
+use crate::tui::components::{EntrantList, race_command, race_title};
+use crate::tui::layout::{below, top};
+use crate::tui::question::Question;
 use crate::tui::target::MouseTarget;
+use crate::tui::widgets::wrap;
 
+const READY: KeyHint = KeyHint::enter(Message::KeyReady);
+const BEGIN: KeyHint = KeyHint::letter("b", Message::KeyBegin).essential();
+const REMOVE: KeyHint = KeyHint::letter("r", Message::KeyRemove);
+const LOCK: KeyHint = KeyHint::letter("l", Message::KeyLock);
+const UNLOCK: KeyHint = KeyHint::letter("l", Message::KeyUnlock);
 const KEYS: KeyHints = &[
-    KeyHint::enter(Message::KeyReady),
+    READY,
     hint::COPY_COMMAND,
+    hint::PROFILE,
     hint::MENU,
     hint::QUIT,
 ];
-const CLOSED_KEYS: KeyHints = &[hint::MENU, hint::QUIT];
-const COLUMNS: &[TableColumn] = &[
-    TableColumn::TEXT.at_least(16),
-    TableColumn::TEXT.styled(StyleRole::Good),
+const HOST_KEYS: KeyHints = &[
+    READY,
+    BEGIN,
+    REMOVE,
+    LOCK,
+    hint::COPY,
+    hint::MENU,
+    hint::QUIT,
 ];
-/// The race's own screen opens this long before the start, so that the first key waits for nothing.
-const OPEN_RACE_EARLY: Millis = SECOND / 2;
+const LOCKED_HOST_KEYS: KeyHints = &[
+    READY,
+    BEGIN,
+    REMOVE,
+    UNLOCK,
+    hint::COPY,
+    hint::MENU,
+    hint::QUIT,
+];
+const LEFT_OUT_KEYS: KeyHints = &[KeyHint::enter(Message::KeyWatch), hint::MENU, hint::QUIT];
+const CLOSED_KEYS: KeyHints = &[hint::MENU, hint::QUIT];
 const RETRY_INTERVAL: Millis = SECOND;
 
+/// How the player stands with the room.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Admittance {
+    Entered,
+    /// The host began while they were not ready.
+    LeftOut,
+    Removed,
+    /// Their server is about to restart.
+    Draining,
+    /// Their server was cut off for a while, and their place was given up. They enter again.
+    Lapsed,
+}
+
 struct LobbyScreen {
+    room: Room,
     race: Race,
     /// Dropping it gives up the player's place.
     _subscription: Subscription,
     runners: Vec<Runner>,
+    entrants: EntrantList,
     /// The command that brings a friend here.
     invitation: String,
-    /// Whether this is a room whose countdown has not begun.
-    is_waiting_in_room: bool,
-    /// Whether the player has lost their place because the server is about to restart.
-    is_closed: bool,
-    board: BoardPane,
+    admittance: Admittance,
     /// When the next screen may be opened again, if the last try failed.
     retry_at: Timestamp,
 }
 
 pub(crate) async fn open(
     session: Arc<PlayerSession>,
-    room: Option<Room>,
+    room: Room,
     rematch: Option<Rematch>,
 ) -> Result<impl Screen, RequestError> {
-    let (race, subscription) = lobby::enter(&session, room, rematch).await?;
+    let (race, subscription) = lobby::enter(&session, room.clone(), rematch).await?;
     Ok(LobbyScreen {
+        room,
         race,
         _subscription: subscription,
         runners: Vec::new(),
+        entrants: EntrantList::new(),
         invitation: String::new(),
-        is_waiting_in_room: false,
-        is_closed: false,
-        board: BoardPane::default(),
+        admittance: Admittance::Entered,
         retry_at: Timestamp::default(),
     })
 }
 
 impl Screen for LobbyScreen {
     fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
-        if key != Key::Enter || self.race.starts_at.is_some() || self.is_closed {
-            return None;
+        match (self.admittance, key.lowercase()) {
+            (Admittance::LeftOut, Key::Enter) => {
+                Some(Action::Open(Route::WatchRoom(self.room.clone())))
+            }
+            (Admittance::Entered, Key::Enter) => Some(self.toggle_ready(cx)),
+            (Admittance::Entered, Key::Char('b')) => Some(self.act(HostAction::Begin, cx)),
+            (Admittance::Entered, Key::Char('l')) => Some(self.act(HostAction::ToggleLock, cx)),
+            (Admittance::Entered, Key::Char('r')) if self.is_host(cx.player()) => {
+                self.ask_to_remove(cx)
+            }
+            _ => self.entrants.input(key),
         }
-        let session = cx.session().clone();
-        let id = self.race.id;
-        Some(Action::run(async move {
-            lobby::toggle_ready(&session, id).await?;
-            Ok(Action::Stay)
-        }))
+    }
+
+    fn choose_row(&mut self, index: usize) {
+        self.entrants.choose_row(index);
+    }
+
+    fn chosen_player(&self) -> Option<PlayerId> {
+        Some(self.entrants.chosen()?.player)
     }
 
     fn update(&mut self, cx: &mut Context) {
-        race::catch_up(cx.viewer(), &mut self.race, &mut self.runners);
-        let is_counting_down = self
-            .race
-            .starts_at
-            .is_some_and(|at| at - cx.now() <= COUNTDOWN);
-        let has_place = self.race.entrant(cx.player()).is_some();
-        self.is_closed = !has_place && cx.session().services().is_draining();
-        self.is_waiting_in_room = self.race.room.is_some() && !is_counting_down;
-        self.board.fit(
-            cx.surface(),
-            &Board::empty(Mode::Classic),
-            PanelWidth::ForRivals,
-        );
+        self.catch_up(cx);
+        let page = cx.page_body();
+        let instruction = Message::LobbyInvitation.translate(cx.language());
+        let lines = wrap(instruction, page.width).len() + wrap(&self.invitation, page.width).len();
+        let list = below(page, lines as u16 + u16::from(page.height > 12));
+        self.entrants
+            .update(&self.race, &self.runners, cx.player(), list);
     }
 
     fn view(&self, frame: &mut Frame) {
-        let until_start = self.race.starts_at.map(|start| start - frame.now());
-        if self.is_closed {
-            let area = frame.page(Labels::new(race_title(&self.race), CLOSED_KEYS));
-            frame.paragraph(area, StyleRole::Plain, Message::ErrorDraining);
-        } else if self.is_waiting_in_room {
-            self.view_room(frame, until_start);
-        } else {
-            self.view_countdown(frame, until_start.unwrap_or(0).max(1));
-        }
+        let (keys, text) = match self.admittance {
+            Admittance::Entered | Admittance::Lapsed => return self.view_room(frame),
+            Admittance::LeftOut => (LEFT_OUT_KEYS, Message::LobbyLeftOut),
+            Admittance::Removed => (CLOSED_KEYS, Message::ErrorRemovedFromRoom),
+            Admittance::Draining => (CLOSED_KEYS, Message::ErrorDraining),
+        };
+        let area = frame.page(Labels::new(race_title(&self.race), keys));
+        frame.paragraph(area, StyleRole::Plain, text);
     }
 
     fn text_to_copy(&self) -> Option<&str> {
-        self.is_waiting_in_room.then_some(&self.invitation)
+        (self.admittance == Admittance::Entered).then_some(&self.invitation)
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        let clock = self.race.starts_at.and_then(|start| next_tick(start, now));
-        let still_to_come = |at: &Timestamp| now < *at;
-        earliest([
-            clock,
-            self.race_opens_at().filter(still_to_come),
-            Some(self.retry_at).filter(still_to_come),
-        ])
+        let clock = self
+            .race
+            .starts_at
+            .and_then(|start| next_tick(start - COUNTDOWN, now));
+        earliest([clock, Some(self.retry_at).filter(|&at| now < at)])
     }
 
     fn opened(&mut self, cx: &mut Context) {
@@ -126,16 +160,13 @@ impl Screen for LobbyScreen {
     }
 
     fn redirect(&mut self, cx: &Context) -> Option<Route> {
-        if self.is_closed || cx.now() < self.retry_at {
-            return None;
-        }
-        let route = if self.race.entrant(cx.player()).is_none() {
-            // A server that was cut off for a while finds its players' places given up.
-            Route::lobby(self.race.room.clone())
-        } else if self.race_opens_at()? <= cx.now() {
-            Route::Race(Box::new(self.race.clone()))
-        } else {
-            return None;
+        let route = match self.admittance {
+            _ if cx.now() < self.retry_at => return None,
+            Admittance::Lapsed => Route::lobby(self.room.clone()),
+            Admittance::Entered if self.race.has_countdown_begun(cx.now()) => {
+                Route::Race(Box::new(self.race.clone()))
+            }
+            _ => return None,
         };
         self.retry_at = cx.now() + RETRY_INTERVAL;
         Some(route)
@@ -146,12 +177,12 @@ impl Screen for LobbyScreen {
     }
 
     fn needs_attention(&mut self, cx: &Context) -> bool {
-        race::catch_up(cx.viewer(), &mut self.race, &mut self.runners);
+        self.catch_up(cx);
         self.is_racing(cx.now())
     }
 
     fn is_racing(&self, _: Timestamp) -> bool {
-        self.race.starts_at.is_some() && !self.is_closed
+        self.race.starts_at.is_some() && self.admittance == Admittance::Entered
     }
 
     fn exit_summary(&self, _: &Context) -> Option<ExitSummary> {
@@ -161,84 +192,91 @@ impl Screen for LobbyScreen {
 }
 
 impl LobbyScreen {
-    fn race_opens_at(&self) -> Option<Timestamp> {
-        Some(self.race.starts_at? - OPEN_RACE_EARLY)
+    fn catch_up(&mut self, cx: &Context) {
+        race::catch_up(cx.viewer(), &mut self.race, &mut self.runners);
+        let room = self.race.room_state();
+        self.admittance = if self.race.entrant(cx.player()).is_some() {
+            Admittance::Entered
+        } else if room.is_some_and(|room| room.removed.contains(&cx.player())) {
+            Admittance::Removed
+        } else if cx.session().services().is_draining() {
+            Admittance::Draining
+        } else if self.race.starts_at.is_some() {
+            Admittance::LeftOut
+        } else {
+            Admittance::Lapsed
+        };
     }
 
-    fn view_countdown(&self, frame: &mut Frame, until_start: Millis) {
-        let is_settled = until_start <= COUNTDOWN;
-        let mut runners = self.runners.clone();
-        if is_settled && self.race.has_house_bot() {
-            runners.push(Runner::house_bot(&self.race));
-        }
-        runners.sort_by_key(Runner::sort_key);
-
-        let labels = Labels::new(race_title(&self.race), race_panel::KEYS);
-        race_panel::view_countdown(frame, &self.board, labels, until_start);
-        race_panel::view(
-            frame,
-            &self.board,
-            &runners,
-            frame.info().player,
-            RACE_LENGTH,
-        );
-        if !is_settled && runners.len() == 1 {
-            frame.notice(StyleRole::Plain, Message::LobbyLooking);
-        }
+    fn is_host(&self, player: PlayerId) -> bool {
+        self.race.host() == Some(player)
     }
 
-    fn view_room(&self, frame: &mut Frame, until_start: Option<Millis>) {
-        let area = frame.page(Labels::new(race_title(&self.race), KEYS));
-        frame.add_target(area, MouseTarget::TextToCopy);
+    fn toggle_ready(&self, cx: &Context) -> Action {
+        let session = cx.session().clone();
+        let id = self.race.id;
+        Action::run(async move {
+            lobby::toggle_ready(&session, id).await?;
+            Ok(Action::Stay)
+        })
+    }
+
+    fn act(&self, action: HostAction, cx: &Context) -> Action {
+        let session = cx.session().clone();
+        let id = self.race.id;
+        Action::run(async move {
+            lobby::act_as_host(&session, id, action).await?;
+            Ok(Action::Stay)
+        })
+    }
+
+    fn ask_to_remove(&self, cx: &mut Context) -> Option<Action> {
+        let chosen = self.entrants.chosen()?;
+        if chosen.player == cx.player() {
+            cx.warn(Message::LobbyChooseFirst);
+            return Some(Action::Stay);
+        }
+        let removing = self.act(HostAction::Remove(chosen.player), cx);
+        Some(Action::Confirm(
+            Question::RemoveRunner(chosen.name.clone()),
+            Box::new(removing),
+        ))
+    }
+
+    fn view_room(&self, frame: &mut Frame) {
+        let player = frame.info().player;
+        let is_locked = self.race.room_state().is_some_and(|room| room.is_locked());
+        let keys = match (self.is_host(player), is_locked) {
+            (true, true) => LOCKED_HOST_KEYS,
+            (true, false) => HOST_KEYS,
+            (false, _) => KEYS,
+        };
+        let area = frame.page(Labels::new(race_title(&self.race), keys));
+        self.view_invitation(frame, area);
+        self.entrants.view(frame);
+        frame.notice(StyleRole::Strong, self.next_step(player, frame.now()));
+    }
+
+    fn view_invitation(&self, frame: &mut Frame, area: Rect) {
         let rest = frame.paragraph(area, StyleRole::Faint, Message::LobbyInvitation);
         let rest = frame.paragraph(rest, StyleRole::Accent, self.invitation.clone());
-        let list = below(rest, (area.height > 12).into());
-        let entrants = &self.race.entrants;
-        frame.text(
-            list,
-            StyleRole::Faint,
-            Message::LobbyRunners
-                .with("count", entrants.len())
-                .with("limit", MAX_RUNNERS),
-        );
-        self.view_entrants(frame, below(list, 1));
+        frame.add_target(top(area, rest.y - area.y), MouseTarget::TextToCopy);
+    }
 
-        let is_ready = self
-            .race
-            .entrant(frame.info().player)
-            .is_some_and(|own| own.ready);
-        let next_step = match until_start {
-            Some(wait) => Message::LobbyStarting.with("seconds", (wait / SECOND + 1) as u64),
+    fn next_step(&self, player: PlayerId, now: Timestamp) -> Text {
+        let entrants = &self.race.entrants;
+        let ready = entrants.iter().filter(|entrant| entrant.ready).count();
+        let is_ready = self.race.entrant(player).is_some_and(|own| own.ready);
+        let of_all = |message: Message| message.with("count", ready).with("total", entrants.len());
+        match self.race.starts_at {
+            Some(start) => {
+                let seconds = ((start - now + SECOND - 1) / SECOND).max(1);
+                Message::LobbyStarting.with("seconds", seconds as u64)
+            }
             None if !is_ready => Message::LobbyPressEnter.into(),
             None if entrants.len() < 2 => Message::LobbyWaitingForFriend.into(),
-            None => Message::LobbyWaitingForAll.into(),
-        };
-        frame.notice(StyleRole::Strong, next_step);
-    }
-
-    fn view_entrants(&self, frame: &mut Frame, area: Rect) {
-        let entrants = &self.race.entrants;
-        let player = frame.info().player;
-        let visible = VisibleRows {
-            rows: entrants
-                .iter()
-                .map(|entrant| self.entrant_row(entrant))
-                .collect(),
-            chosen: entrants.iter().position(|entrant| entrant.player == player),
-            has_more_above: false,
-            has_more_below: false,
-        };
-        table::view(frame, area, COLUMNS, visible);
-    }
-
-    fn entrant_row(&self, entrant: &Entrant) -> TableRow {
-        let Some(runner) = self.runners.iter().find(|runner| runner.is(entrant.player)) else {
-            return TableRow::Gap;
-        };
-        let readiness = match entrant.ready {
-            true => Message::LobbyReady.into(),
-            false => Text::EMPTY,
-        };
-        TableRow::Cells(vec![Text::from(&runner.name), readiness])
+            None if self.is_host(player) => of_all(Message::LobbyHostMayBegin),
+            None => of_all(Message::LobbyWaitingForAll),
+        }
     }
 }

@@ -5,8 +5,9 @@ use ratatui::layout::Rect;
 use super::prelude::*;
 use crate::game::Game;
 use crate::model::leaderboard::Category;
-use crate::service::{account, history, leaderboard, live_list, seeds};
+use crate::service::{account, daily, leaderboard, live_list, seeds};
 use crate::term::SolidBox;
+use crate::text::daily::word_for;
 use crate::text::format::roughly;
 use crate::text::names;
 use crate::tui::components::{SelectList, TableColumn};
@@ -79,20 +80,9 @@ async fn entries_to_play(session: &PlayerSession) -> [MenuEntry; 3] {
         MenuEntry::new(Message::MenuModes, Message::AboutModes, Route::Modes)
             .with_state(names::mode(mode)),
         MenuEntry::new(Message::MenuDaily, Message::AboutDaily, Route::Daily)
-            .with_state(state_of_daily(session).await),
+            .with_state(word_for(daily::state(session.viewer()).await)),
         MenuEntry::new(Message::MenuPractice, Message::AboutPractice, practice),
     ]
-}
-
-async fn state_of_daily(session: &PlayerSession) -> Message {
-    let today = Category::Daily.main(session.services().now().day());
-    match leaderboard::own_rank(session.viewer(), today).own {
-        None => Message::DailyNotPlayed,
-        Some(own) if history::is_in_progress(session.viewer(), own.entry.game).await => {
-            Message::DailyStarted
-        }
-        Some(_) => Message::DailyPlayed,
-    }
 }
 
 fn entries_to_compete(session: &PlayerSession) -> [MenuEntry; 5] {
@@ -105,7 +95,11 @@ fn entries_to_compete(session: &PlayerSession) -> [MenuEntry; 5] {
     let playing = Some(others).filter(|&count| count > 0);
     let playing = playing.map(|count| Message::HeaderPlaying.with("count", roughly(count)));
     [
-        MenuEntry::new(Message::MenuRace, Message::AboutRace, Route::lobby(None)),
+        MenuEntry::new(
+            Message::MenuRace,
+            Message::AboutRace,
+            Route::FindRival(None),
+        ),
         MenuEntry::new(
             Message::MenuRaceFriends,
             Message::AboutRaceFriends,
@@ -127,8 +121,13 @@ fn entries_to_compete(session: &PlayerSession) -> [MenuEntry; 5] {
     ]
 }
 
-fn own_entries(session: &PlayerSession) -> [MenuEntry; 4] {
+fn own_entries(session: &PlayerSession) -> [MenuEntry; 5] {
     [
+        MenuEntry::new(
+            Message::MenuProfile,
+            Message::AboutProfile,
+            Route::Profile(session.player()),
+        ),
         MenuEntry::new(Message::MenuMyGames, Message::AboutMyGames, Route::MyGames),
         MenuEntry::new(Message::MenuName, Message::AboutName, Route::Rename)
             .with_state(&account::profile(session).name),

@@ -1,6 +1,7 @@
 //! The screens. Each has an `open` function for the router, and names the others only by `Route`.
 
 pub(super) mod challenges;
+pub(super) mod friends;
 pub(super) mod help;
 pub(super) mod leaderboard;
 pub(super) mod link;
@@ -9,9 +10,11 @@ pub(super) mod lobby;
 pub(super) mod menu;
 pub(super) mod modes;
 pub(super) mod my_games;
+pub(super) mod news;
 pub(super) mod play;
 pub(super) mod practice;
 mod prelude;
+pub(super) mod profile;
 pub(super) mod race;
 pub(super) mod rename;
 pub(super) mod replay;
@@ -20,3 +23,4 @@ pub(super) mod room;
 pub(super) mod settings;
 pub(super) mod share;
 pub(super) mod watch;
+pub(super) mod watch_room;

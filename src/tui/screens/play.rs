@@ -1,18 +1,24 @@
 //! A ranked game on one's own: any mode, or the daily.
 
+use ratatui::layout::Rect;
+
 use super::prelude::*;
 use crate::game::{Direction, Mode};
 use crate::model::id::GameId;
 use crate::model::leaderboard::{Category, LeaderboardPage, ShownScores};
 use crate::model::record::GameSummary;
+use crate::model::speed::Split;
 use crate::model::time::{Day, Millis, earliest};
 use crate::service::play::{self, GameLease, LeaseStatus};
 use crate::service::{history, leaderboard};
 use crate::text::daily::DailyResult;
-use crate::text::{ExitSummary, names};
-use crate::tui::components::{BoardPane, GameResult, Headline, leaderboard_panel, leased_game};
+use crate::text::{Describe, ExitSummary, names};
+use crate::tui::components::{
+    BoardPane, DailyLine, GameResult, Headline, HeadlineNote, PlayClock, leaderboard_panel,
+    leased_game,
+};
 use crate::tui::hint::{HELP, MENU, MOVE, NEW, QUIT, REPLAY, REVIEW, TOP};
-use crate::tui::layout::PanelWidth;
+use crate::tui::layout::{InfoArea, PanelWidth, below};
 use crate::tui::question::Question;
 
 const SHARE: KeyHint = KeyHint::letter("c", Message::KeyShare).essential();
@@ -27,10 +33,18 @@ const AFTER_GAME: KeyHints = &[
 const AFTER_DAILY: KeyHints = &[KeyHint::letter("c", Message::KeyCopyResult)];
 const AFTER_MIDNIGHT: KeyHints = &[KeyHint::enter(Message::KeyNextDaily)];
 
+/// The line about the daily, and a gap above it.
+const DAILY_LINE_ROWS: u16 = 2;
+
 struct PlayScreen {
     lease: GameLease,
     lease_status: LeaseStatus,
     board: BoardPane,
+    clock: PlayClock,
+    /// It is not shown in the daily itself.
+    daily_line: DailyLine,
+    /// A guest's notice is about their pass.
+    is_guest: bool,
     leaderboard: LeaderboardPage,
     /// How many lines of the leaderboard the panel has room for.
     leaderboard_lines: usize,
@@ -83,6 +97,7 @@ impl Screen for PlayScreen {
                 None if self.lease.is_taken() => Some(Action::Open(Route::TakeBack(id, slot.mode))),
                 _ => None,
             },
+            DailyLine::KEY if self.day().is_none() => Some(Action::Open(Route::Daily)),
             Key::Char('n' | 'r') => Some(self.ask_for_new_game(cx)),
             Key::Char('v') if is_over => Some(Action::Open(Route::Review(id))),
             Key::Char('p') if is_over => Some(Action::Open(Route::Replay(id))),
@@ -114,7 +129,11 @@ impl Screen for PlayScreen {
         if cx.is_refreshing() || self.summary().is_over(cx.now()) {
             self.read_leaderboard(cx);
         }
-        let room = self.board.area_below(&self.headline(cx.now()));
+        self.clock.update(self.summary().slot.mode, cx);
+        if self.day().is_none() {
+            self.daily_line.update(cx);
+        }
+        let (room, _) = self.split_panel(self.board.area_below(&self.headline(cx.now())));
         let lines = leaderboard_panel::lines_in(room);
         if lines != self.leaderboard_lines {
             self.leaderboard_lines = lines;
@@ -134,8 +153,17 @@ impl Screen for PlayScreen {
         let now = frame.now();
         self.board.view(frame, self.labels(now), game);
         let rest = self.board.view_headline(frame, self.headline(now), game);
+        let (room, last_row) = self.split_panel(rest);
         if self.leaderboard_lines > 0 {
-            leaderboard_panel::view(frame, rest, &self.leaderboard);
+            leaderboard_panel::view(frame, room, &self.leaderboard);
+        }
+        if let InfoArea::Strip(_) = self.board.info_area() {
+            self.view_split_as_notice(frame);
+        }
+        if !last_row.is_empty() {
+            self.daily_line.view(frame, last_row);
+        } else if !self.is_guest {
+            self.daily_line.view_as_notice(frame);
         }
         leased_game::view_status(frame, self.lease_status);
     }
@@ -143,7 +171,8 @@ impl Screen for PlayScreen {
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
         let end_of_day = self.summary().deadline();
         let countdown = end_of_day.and_then(|end| names::time_left_changes_at(end, now));
-        earliest([self.board.next_frame(now), countdown])
+        let clock = self.clock.next_frame(&self.lease, now);
+        earliest([self.board.next_frame(now), countdown, clock])
     }
 
     fn opened(&mut self, cx: &mut Context) {
@@ -151,7 +180,9 @@ impl Screen for PlayScreen {
         if self.replaces_ended_game {
             cx.warn(Message::EndedElsewhere);
         }
+        self.is_guest = cx.connect().has_pass();
         if self.day().is_none() {
+            self.clock.load_best_times(cx);
             return;
         }
         if self.summary().is_over(cx.now()) {
@@ -165,10 +196,20 @@ impl Screen for PlayScreen {
         true
     }
 
+    fn route_back(&self) -> Option<Route> {
+        Some(match self.day() {
+            Some(_) => Route::Daily,
+            None => Route::Play(Some(self.summary().slot.mode)),
+        })
+    }
+
     fn start_new_game(&mut self, cx: &mut Context) {
         cx.refresh_next_frame();
         match self.lease.restart() {
-            Ok(()) => self.board.forget_move(),
+            Ok(()) => {
+                self.board.forget_move();
+                self.clock.forget_split();
+            }
             Err(error) => cx.warn(error),
         }
     }
@@ -199,6 +240,9 @@ impl PlayScreen {
                 is_removed: false,
             },
             board: BoardPane::default(),
+            clock: PlayClock::default(),
+            daily_line: DailyLine::default(),
+            is_guest: false,
             leaderboard: LeaderboardPage::empty(Category::of(slot).main(started_at.day())),
             leaderboard_lines: 0,
             days_played,
@@ -217,7 +261,10 @@ impl PlayScreen {
 
     fn make_move(&mut self, direction: Direction, cx: &mut Context) {
         let had_won = self.summary().game.is_won();
-        leased_game::make_move(&mut self.lease, direction, &mut self.board, cx);
+        let turn = leased_game::make_move(&mut self.lease, direction, &mut self.board, cx);
+        if let Some(turn) = turn.filter(|_| self.day().is_none()) {
+            self.clock.note_move(&turn, self.lease.summary(), cx.now());
+        }
         if !had_won && self.summary().game.is_won() {
             self.board.show_win(cx.now());
         }
@@ -236,6 +283,31 @@ impl PlayScreen {
         }
         self.start_new_game(cx);
         Action::Stay
+    }
+
+    /// What is left of the panel goes to the leaderboard, and its last row to the daily.
+    fn split_panel(&self, rest: Rect) -> (Rect, Rect) {
+        if self.day().is_some() || rest.is_empty() {
+            return (rest, Rect::ZERO);
+        }
+        let height = rest.height.saturating_sub(DAILY_LINE_ROWS);
+        (Rect { height, ..rest }, below(rest, rest.height - 1))
+    }
+
+    fn view_split_as_notice(&self, frame: &mut Frame) {
+        if let Some(split) = self
+            .clock
+            .fresh_split(frame.now())
+            .filter(|_| !frame.has_notice())
+        {
+            let short = Split {
+                best_ms: None,
+                ..split
+            };
+            let texts = [split, short].map(Split::describe);
+            let text = frame.first_that_fits(frame.layout().notice.width, texts);
+            frame.notice(StyleRole::Good, text);
+        }
     }
 
     fn read_leaderboard(&mut self, cx: &Context) {
@@ -275,15 +347,24 @@ impl PlayScreen {
     }
 
     fn headline(&self, now: Timestamp) -> Headline {
+        let time = Some(PlayClock::time(&self.lease, now));
         match self.day() {
             _ if self.summary().is_over(now) => Headline::Result(self.result(now)),
             _ if self.board.is_showing_win(now) => Headline::Win,
             Some(day) => Headline::Score {
                 label: Message::LabelEndsIn,
                 value: names::time_left(day.end() - now),
-                note: Some(Message::DailyStreak.with("streak", self.streak(day))),
+                time,
+                note: Some(HeadlineNote::Text(
+                    Message::DailyStreak.with("streak", self.streak(day)),
+                )),
             },
-            None => Headline::score(Message::LabelBest, self.best_score()),
+            None => Headline::Score {
+                label: Message::LabelBest,
+                value: self.best_score().into(),
+                time,
+                note: Some(self.clock.note(self.summary(), now)),
+            },
         }
     }
 

@@ -105,6 +105,10 @@ impl Screen for PracticeScreen {
         !self.is_retry
     }
 
+    fn route_back(&self) -> Option<Route> {
+        self.is_game().then(|| Route::Practice(*self.game()))
+    }
+
     fn start_new_game(&mut self, _: &mut Context) {
         self.playback = Playback::at(Game::new(self.game().mode(), seeds::random_seed()));
         self.board.forget_move();

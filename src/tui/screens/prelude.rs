@@ -2,6 +2,7 @@
 
 pub(super) use std::sync::Arc;
 
+pub(super) use crate::model::id::PlayerId;
 pub(super) use crate::model::time::Timestamp;
 pub(super) use crate::service::{PlayerSession, RequestError};
 pub(super) use crate::term::Key;

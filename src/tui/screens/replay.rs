@@ -22,6 +22,7 @@ const KEYS: KeyHints = &[
     KeyHint::several("↑↓", Message::KeySpeed),
     KeyHint::several("0-9", Message::KeySeek),
     hint::REVIEW,
+    hint::PROFILE,
     hint::BACK,
 ];
 /// At normal speed, a move is shown for as long as it took, within these bounds.
@@ -83,6 +84,10 @@ impl Screen for ReplayScreen {
             _ => self.seek(self.seek_target(key)?, cx.now()),
         }
         Some(Action::Stay)
+    }
+
+    fn chosen_player(&self) -> Option<PlayerId> {
+        Some(self.record.player)
     }
 
     fn update(&mut self, cx: &mut Context) {

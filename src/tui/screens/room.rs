@@ -21,5 +21,5 @@ fn enter_room(text: &str, cx: &mut Context) -> Action {
         cx.warn(Message::RoomRule);
         return Action::Stay;
     };
-    Action::Open(Route::lobby(Some(room)))
+    Action::Open(Route::lobby(room))
 }

@@ -5,7 +5,7 @@ use crate::game::playback::Playback;
 use crate::model::leaderboard::{Category, LeaderboardPage, ShownScores};
 use crate::model::player::WatchTarget;
 use crate::model::race::RACE_LENGTH;
-use crate::model::runner::Runner;
+use crate::model::runner::{Runner, index_of};
 use crate::model::time::{Millis, earliest, next_tick};
 use crate::service::watch::{self, WatchedGame};
 use crate::service::{Subscription, leaderboard, race};
@@ -19,12 +19,20 @@ use crate::tui::popup;
 
 const STANDINGS_KEYS: KeyHints = &[
     hint::COPY_COMMAND,
+    hint::PROFILE,
     hint::TOP,
     hint::MENU,
     hint::BACK,
     hint::QUIT,
 ];
-const KEYS: KeyHints = &[hint::TOP, hint::MENU, hint::BACK, hint::QUIT];
+const KEYS: KeyHints = &[
+    hint::INVITE,
+    hint::PROFILE,
+    hint::TOP,
+    hint::MENU,
+    hint::BACK,
+    hint::QUIT,
+];
 /// Moves that arrive together, as they do from another server, are shown this far apart.
 const MOVE_GAP: Millis = 40;
 
@@ -79,17 +87,25 @@ pub(crate) async fn open(
     })
 }
 
-pub(crate) async fn open_named(
-    session: Arc<PlayerSession>,
-    name: String,
-) -> Result<impl Screen, RequestError> {
-    let target = watch::target_named(session.viewer(), &name).await?;
-    open(session, target).await
-}
-
 impl Screen for WatchScreen {
-    fn input(&mut self, _: Key, _: &mut Context) -> Option<Action> {
-        None
+    fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
+        if key.lowercase() == Key::Char('r') {
+            return Some(Action::Open(Route::FindRival(Some(self.target.player))));
+        }
+        self.standings_mut()?.input(key)
+    }
+
+    fn choose_row(&mut self, index: usize) {
+        if let Some(standings) = self.standings_mut() {
+            standings.choose_row(index);
+        }
+    }
+
+    fn chosen_player(&self) -> Option<PlayerId> {
+        match self.race.as_ref().and_then(|race| race.standings.as_ref()) {
+            Some(standings) => standings.chosen_player(),
+            None => Some(self.target.player),
+        }
     }
 
     fn update(&mut self, cx: &mut Context) {
@@ -142,13 +158,8 @@ impl Screen for WatchScreen {
         self.board.view(frame, labels, self.playback.game());
         match (&self.race, self.time_left(frame.now())) {
             (Some(race), Some(time_left)) => {
-                race_panel::view(
-                    frame,
-                    &self.board,
-                    &race.runners,
-                    self.target.player,
-                    time_left,
-                );
+                let focus = index_of(self.target.player, &race.runners).unwrap_or(0);
+                race_panel::view(frame, &self.board, &race.runners, focus, time_left);
             }
             _ => self.view_score(frame),
         }
@@ -168,6 +179,10 @@ impl Screen for WatchScreen {
 }
 
 impl WatchScreen {
+    fn standings_mut(&mut self) -> Option<&mut Standings> {
+        self.race.as_mut()?.standings.as_mut()
+    }
+
     fn follow_game(&mut self, cx: &Context) {
         let shown = *self.playback.game();
         match watch::catch_up(cx.viewer(), self.target, &mut self.playback, cx.now()) {
@@ -206,10 +221,10 @@ impl WatchScreen {
         *runners = progress.runners_after(RACE_LENGTH - time_left, |runner| {
             watch::may_see(cx.viewer(), runner)
         });
-        *standings = progress
-            .race()
-            .is_over(cx.now())
-            .then(|| Standings::new(progress, cx));
+        if progress.race().is_over(cx.now()) {
+            let standings = standings.get_or_insert_with(|| Standings::new(progress, cx));
+            standings.update(progress, cx);
+        }
     }
 
     fn find_race(&self, cx: &Context) -> Option<WatchedRace> {

@@ -7,6 +7,7 @@ mod header;
 mod key_row;
 mod rank_line;
 mod row_writer;
+mod sentence;
 mod text;
 mod tile;
 
@@ -15,5 +16,6 @@ pub(super) use charts::{bar_chart, progress_bar};
 pub(super) use header::Header;
 pub(super) use key_row::KeyRow;
 pub(super) use rank_line::RankLine;
+pub(super) use sentence::Sentence;
 pub(super) use text::{aligned_line, fit, shorten, width, wrap};
 pub(super) use tile::TileStyler;

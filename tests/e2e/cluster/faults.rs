@@ -43,14 +43,14 @@ async fn a_server_is_killed(bus: Bus) {
     let (mut traffic, ledger) = busy(&cluster).await;
     let _ada = cluster.a.terminal("ada", "race den").await;
     let bob = cluster.b.terminal("bob", "race den").await;
-    bob.shows("2 of 8").await;
+    bob.shows("2 of 100").await;
     let idler = cluster.a.terminal("idler", "").await;
     idler.make_moves(3).await;
     traffic.is_saved(&cluster).await;
 
     cluster.a.end(Signal::KILL).await;
     traffic.goes_on(20).await;
-    bob.shows("1 of 8").await;
+    bob.shows("1 of 100").await;
     let open = "SELECT COUNT(*) FROM current_games WHERE server <> 0 AND kind = 'solo'";
     eventually("its games are closed", async || {
         cluster.number(open).await == 0

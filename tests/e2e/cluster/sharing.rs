@@ -96,6 +96,7 @@ async fn a_race_spans_servers(bus: Bus) {
         .await;
     challenger.shows("of 3").await;
     let (ada, bob) = tokio::join!(a.terminal("ada", "race"), b.terminal("bob", "race"));
+    tokio::join!(ada.shows("PLACE"), bob.shows("PLACE"));
     assert_eq!(ada.board().await, bob.board().await);
 }
 
@@ -197,6 +198,7 @@ async fn a_screen_that_waits_for_the_database_still_redraws_and_hears_ctrl_c() {
     lock.commit().await.unwrap();
     ada.shows("Slide the tiles").await;
     ada.reach("?", "lovelace").await;
+    ada.repaint(80, 24).await;
 
     let lock = rename_while_locked("countess\r").await;
     ada.press("\x03").await;

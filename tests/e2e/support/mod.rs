@@ -37,6 +37,10 @@ pub const ESC: &str = "\x1b";
 pub const NARROW_SYMBOLS: &str = "\x1b[2;5R";
 pub const WIDE_SYMBOLS: &str = "\x1b[2;9R";
 
+pub fn seconds(count: u64) -> Duration {
+    Duration::from_secs(count)
+}
+
 pub fn minutes(count: u64) -> Duration {
     Duration::from_secs(60 * count)
 }

@@ -148,6 +148,16 @@ impl Site {
         ));
     }
 
+    /// Presses Esc on a stopped clock, which must move for the key to be told from a sequence.
+    pub async fn escape(&self, terminal: &super::Terminal, then_shown: &str) {
+        terminal.press(super::ESC).await;
+        eventually(then_shown, async || {
+            self.clock.advance(Duration::from_millis(20));
+            terminal.text().contains(then_shown)
+        })
+        .await;
+    }
+
     pub fn folder(&self) -> &Path {
         self.folder.path()
     }

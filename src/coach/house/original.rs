@@ -1,4 +1,4 @@
-//! The house bot: a simple player that keeps to a corner, at a human pace.
+//! The house bot of release 0.1.0. Its moves were not stored, so this must never change.
 
 use crate::game::moves::{Move, Moves};
 use crate::game::{Direction, Game};
@@ -7,8 +7,8 @@ use crate::model::race::RACE_LENGTH;
 const QUICKEST_MS: u32 = 350;
 const SPREAD_MS: u32 = 500;
 
-/// The bot's whole run. It follows from the start alone, so it is never stored.
-pub(crate) fn run(mut game: Game) -> Moves {
+/// The bot's whole run, which follows from the start alone.
+pub(super) fn run(mut game: Game) -> Moves {
     let mut moves = Moves::default();
     let mut clock = 0;
     while let Some(dir) = choose(&game) {

@@ -1,41 +1,48 @@
 //! Runs a race, against live rivals or recorded ones, and then shows its standings.
 
+mod running;
+
+use self::running::RunningRace;
 use super::prelude::*;
 use crate::model::id::RaceId;
 use crate::model::leaderboard::{Category, Placing};
-use crate::model::race::{RACE_LENGTH, Race, Rematch};
+use crate::model::lobby::Rematch;
+use crate::model::race::{Race, RaceKind};
 use crate::model::record::GameSummary;
-use crate::model::runner::{Runner, RunnerRole, place_of};
-use crate::model::time::{earliest, next_tick};
+use crate::model::runner::{Runner, RunnerRole, index_of};
+use crate::model::time::earliest;
 use crate::service::Subscription;
-use crate::service::play::{GameLease, LeaseStatus};
-use crate::service::race::results::{self, FinishedRace};
+use crate::service::play::GameLease;
+use crate::service::race::ghosts::{self, FinishedRace};
 use crate::service::race::{self, lobby};
 use crate::text::{ExitSummary, names};
-use crate::tui::components::{
-    BoardPane, RaceProgress, Standings, leased_game, race_command, race_panel, race_title,
-};
-use crate::tui::layout::PanelWidth;
+use crate::tui::components::{RaceProgress, Standings, race_command, race_title};
 
 const REMATCH: KeyHint = KeyHint::letter("r", Message::KeyRematch).essential();
+const RACE_AGAIN: KeyHint = KeyHint::letter("r", Message::KeyRaceAgain).essential();
 const MORE_RACES: KeyHint = KeyHint::letter("r", Message::KeyMoreRaces).essential();
-const BLOCKED_KEYS: KeyHints = &[hint::MENU, hint::QUIT];
-const RESULT_KEYS: KeyHints = &[
+const GOOD_GAME: KeyHint = KeyHint::letter("g", Message::KeyGoodGame);
+const OWN_GAME: KeyHint = KeyHint::escape(Message::KeyOwnGame);
+const REMATCH_KEYS: KeyHints = &[
     REMATCH,
+    GOOD_GAME,
     hint::REVIEW,
-    hint::COPY_COMMAND,
-    hint::TOP,
-    hint::MENU,
+    hint::PROFILE,
+    hint::COPY,
+    OWN_GAME,
     hint::QUIT,
 ];
-const CHALLENGE_RESULT_KEYS: KeyHints = &[
-    MORE_RACES,
+const QUICK_MATCH_KEYS: KeyHints = &[
+    RACE_AGAIN,
+    GOOD_GAME,
     hint::REVIEW,
-    hint::COPY_COMMAND,
-    hint::TOP,
-    hint::MENU,
+    hint::PROFILE,
+    hint::COPY,
+    OWN_GAME,
     hint::QUIT,
 ];
+const HOUSE_BOT_KEYS: KeyHints = &[RACE_AGAIN, hint::REVIEW, hint::COPY, OWN_GAME, hint::QUIT];
+const CHALLENGE_KEYS: KeyHints = &[MORE_RACES, hint::REVIEW, hint::COPY, OWN_GAME, hint::QUIT];
 
 struct RaceScreen {
     progress: RaceProgress,
@@ -43,23 +50,10 @@ struct RaceScreen {
     subscription: Option<Subscription>,
     /// `None` for an entrant who is only looking at the standings of a past race.
     lease: Option<GameLease>,
-    board: BoardPane,
-    phase: RacePhase,
-}
-
-/// What the last update found.
-enum RacePhase {
-    Running {
-        game: GameSummary,
-        runners: Vec<Runner>,
-        lease_status: LeaseStatus,
-    },
-    Over {
-        standings: Standings,
-        waiting_for_rematch: usize,
-    },
-    /// There has been no update yet.
-    Opening,
+    running: RunningRace,
+    /// `None` until the race is over.
+    standings: Option<Standings>,
+    waiting_for_rematch: usize,
 }
 
 pub(crate) async fn open_live(
@@ -67,7 +61,10 @@ pub(crate) async fn open_live(
     race: Race,
 ) -> Result<impl Screen, RequestError> {
     let subscription = race::subscribe(&session, race.id);
-    let runners = results::runners(session.viewer(), &race).await?;
+    let mut runners = Vec::new();
+    if race.has_started(session.services().now()) {
+        runners = ghosts::runners(session.viewer(), &race).await?;
+    }
     let lease = race::open_game(&session, &race).await?;
     let progress = RaceProgress::new(race, runners, Vec::new());
     Ok(RaceScreen::new(progress, Some(subscription), Some(lease)))
@@ -81,7 +78,7 @@ pub(crate) async fn open_challenge(
         race,
         ghosts,
         others,
-    } = results::finished(session.viewer(), id).await?;
+    } = ghosts::finished(session.viewer(), id).await?;
     let lease = match race.entrant(session.player()) {
         Some(_) => None,
         None => Some(race::open_game(&session, &race).await?),
@@ -95,15 +92,28 @@ pub(crate) async fn open_challenge(
 
 impl Screen for RaceScreen {
     fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        if key.lowercase() == Key::Char('g') && !self.is_racing(cx.now()) {
+            return self.say_good_game(cx);
+        }
         if self.running_game(cx.now()).is_none() {
-            return self.input_on_standings(key);
+            return self.input_on_standings(key, cx);
         }
         let lease = self.lease.as_mut()?;
         if key == Key::Enter && lease.is_taken() {
             return Some(Action::Open(self.own_route()));
         }
-        leased_game::make_move(lease, key.move_on_board()?, &mut self.board, cx);
+        self.running.make_move(lease, key.move_on_board()?, cx);
         Some(Action::Stay)
+    }
+
+    fn choose_row(&mut self, index: usize) {
+        if let Some(standings) = &mut self.standings {
+            standings.choose_row(index);
+        }
+    }
+
+    fn chosen_player(&self) -> Option<PlayerId> {
+        self.standings.as_ref()?.chosen_player()
     }
 
     fn update(&mut self, cx: &mut Context) {
@@ -115,64 +125,48 @@ impl Screen for RaceScreen {
             self.progress
                 .set_runner(player, challenger(lease.summary(), cx));
         }
-        self.phase = match self.running_game(cx.now()) {
-            Some(game) => {
-                self.board
-                    .fit(cx.surface(), game.game.board(), PanelWidth::ForRivals);
-                // Other challengers' results have no recording, and show only in the standings.
-                let is_shown = |runner: &Runner| is_live || runner.is(player);
-                let runners = self
-                    .progress
-                    .runners_after(cx.now() - game.started_at, is_shown);
-                let lease_status = self
-                    .lease
-                    .as_ref()
-                    .map_or(LeaseStatus::Taken, GameLease::status);
-                RacePhase::Running {
-                    game,
-                    runners,
-                    lease_status,
-                }
-            }
-            None => RacePhase::Over {
-                standings: Standings::new(&self.progress, cx),
-                waiting_for_rematch: lobby::waiting_for_rematch(cx.viewer(), self.progress.race()),
-            },
-        };
+        if let (Some(game), Some(lease)) = (self.running_game(cx.now()), &self.lease) {
+            // Other challengers' results have no recording, and show only in the standings.
+            let is_shown = |runner: &Runner| is_live || runner.is(player);
+            let runners = self
+                .progress
+                .runners_after(cx.now() - game.started_at, is_shown);
+            self.running.update(lease, runners, cx);
+            self.standings = None;
+            return;
+        }
+        let standings = self
+            .standings
+            .get_or_insert_with(|| Standings::new(&self.progress, cx));
+        standings.update(&self.progress, cx);
+        if is_live {
+            self.waiting_for_rematch =
+                lobby::waiting_for_rematch(cx.viewer(), self.progress.race());
+        }
     }
 
     fn view(&self, frame: &mut Frame) {
-        match &self.phase {
-            RacePhase::Running {
-                game,
-                runners,
-                lease_status,
-            } => self.view_race(frame, game, runners, *lease_status),
-            RacePhase::Over { standings, .. } if !self.is_live() => {
-                standings.view(
-                    frame,
-                    Labels::new(Message::TitleStandings, CHALLENGE_RESULT_KEYS),
-                );
+        if let Some(standings) = &self.standings {
+            standings.view(
+                frame,
+                Labels::new(Message::TitleStandings, self.standings_keys()),
+            );
+            if self.waiting_for_rematch > 0 {
+                let text = Message::WaitingForRematch.with("count", self.waiting_for_rematch);
+                frame.notice(StyleRole::Good, text);
+            } else if let Some(text) = self.progress.good_games() {
+                frame.notice(StyleRole::Good, text);
             }
-            RacePhase::Over {
-                standings,
-                waiting_for_rematch,
-            } => {
-                standings.view(frame, Labels::new(Message::TitleStandings, RESULT_KEYS));
-                if *waiting_for_rematch > 0 {
-                    let text = Message::WaitingForRematch.with("count", *waiting_for_rematch);
-                    frame.notice(StyleRole::Good, text);
-                }
-            }
-            RacePhase::Opening => {}
+        } else if let Some(lease) = &self.lease {
+            self.running
+                .view(frame, self.title(), lease.summary(), &self.progress);
         }
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
         let start = self.running_game(now)?.started_at;
         earliest([
-            self.board.next_frame(now),
-            next_tick(start + RACE_LENGTH, now),
+            self.running.next_frame(start, now),
             self.progress.next_frame(start, now),
         ])
     }
@@ -185,10 +179,7 @@ impl Screen for RaceScreen {
     }
 
     fn text_to_copy(&self) -> Option<&str> {
-        match &self.phase {
-            RacePhase::Over { standings, .. } => Some(standings.challenge_command()),
-            _ => None,
-        }
+        self.standings.as_ref().map(Standings::challenge_command)
     }
 
     fn is_game(&self) -> bool {
@@ -208,14 +199,12 @@ impl Screen for RaceScreen {
         }
         let runners = self.progress.final_results();
         let placing = Placing {
-            rank: place_of(cx.player(), &runners)?,
+            rank: index_of(cx.player(), &runners)? + 1,
             total: runners.len(),
         };
+        let place = names::with_placing(Message::PlaceOf, placing);
         let text = Message::FarewellRace.with("score", score);
-        Some(ExitSummary::new(text.with(
-            "place",
-            names::with_placing(Message::PlaceOf, placing),
-        )))
+        Some(ExitSummary::new(text.with("place", place)))
     }
 }
 
@@ -229,8 +218,9 @@ impl RaceScreen {
             progress,
             subscription,
             lease,
-            board: BoardPane::default(),
-            phase: RacePhase::Opening,
+            running: RunningRace::new(),
+            standings: None,
+            waiting_for_rematch: 0,
         }
     }
 
@@ -277,48 +267,52 @@ impl RaceScreen {
         }
     }
 
-    fn input_on_standings(&self, key: Key) -> Option<Action> {
+    fn standings_keys(&self) -> KeyHints {
         let race = self.progress.race();
-        let route = match key.lowercase() {
-            Key::Enter | Key::Char('r') if self.is_live() => Route::Lobby {
-                room: race.room.clone(),
+        match race.kind {
+            _ if !self.is_live() => CHALLENGE_KEYS,
+            _ if race.house_run.is_some() => HOUSE_BOT_KEYS,
+            RaceKind::Rated => QUICK_MATCH_KEYS,
+            RaceKind::Room(_) | RaceKind::Unrated => REMATCH_KEYS,
+        }
+    }
+
+    fn route_to_next_race(&self, player: PlayerId) -> Route {
+        let race = self.progress.race();
+        match &race.kind {
+            _ if !self.is_live() => Route::Challenges,
+            RaceKind::Room(room) => Route::Lobby {
+                room: room.name.clone(),
                 rematch: Some(Rematch {
                     runners: race.entrants.len(),
                 }),
             },
-            Key::Enter | Key::Char('r') => Route::Challenges,
+            RaceKind::Rated => Route::FindRival(None),
+            RaceKind::Unrated => Route::FindRival(race.players().find(|&other| other != player)),
+        }
+    }
+
+    fn input_on_standings(&mut self, key: Key, cx: &Context) -> Option<Action> {
+        let route = match key.lowercase() {
+            Key::Enter | Key::Char('r') => self.route_to_next_race(cx.player()),
             Key::Char('v') => Route::Review(self.lease.as_ref()?.summary().id),
-            _ => return None,
+            Key::Escape => cx.own_game(),
+            _ => return self.standings.as_mut()?.input(key),
         };
         Some(Action::Open(route))
     }
 
-    fn view_race(
-        &self,
-        frame: &mut Frame,
-        summary: &GameSummary,
-        runners: &[Runner],
-        lease_status: LeaseStatus,
-    ) {
-        let is_blocked = summary.game.is_over();
-        let keys = if is_blocked {
-            BLOCKED_KEYS
-        } else {
-            race_panel::KEYS
-        };
-        let labels = Labels::new(self.title(), keys).with_watchers(lease_status.watchers());
-        let elapsed = frame.now() - summary.started_at;
-        if elapsed < 0 {
-            race_panel::view_countdown(frame, &self.board, labels, -elapsed);
-        } else {
-            self.board.view(frame, labels, &summary.game);
+    fn say_good_game(&self, cx: &Context) -> Option<Action> {
+        let race = self.progress.race();
+        if !self.is_live() || race.entrants.len() < 2 || race.good_games.contains(&cx.player()) {
+            return None;
         }
-        let time_left = RACE_LENGTH - elapsed.max(0);
-        race_panel::view(frame, &self.board, runners, summary.player, time_left);
-        if is_blocked {
-            frame.notice(StyleRole::Accent, Message::RaceBlocked);
-        }
-        leased_game::view_status(frame, lease_status);
+        let session = cx.session().clone();
+        let id = race.id;
+        Some(Action::run(async move {
+            race::say_good_game(&session, id).await?;
+            Ok(Action::Stay)
+        }))
     }
 }
 

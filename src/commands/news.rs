@@ -1,0 +1,36 @@
+//! `news`.
+
+use serde_json::{Value, json};
+
+use super::command::{Answer, Command, CommandContext, CommandError};
+use super::table::table;
+use crate::service::news::{self, NamedNews};
+use crate::text::news::sentence;
+
+/// Show what has happened to your scores, races and friends
+#[derive(clap::Args)]
+pub(crate) struct NewsCommand;
+
+impl Command for NewsCommand {
+    async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
+        let news = news::all(cx.session).await?;
+        let today = cx.session.services().now().day();
+        let text = |news: &NamedNews| sentence(news.item.happening, &news.name, today).to_string();
+        let cells = |news| [text(news), news.item.at.to_string()];
+        let object = |news: &NamedNews| {
+            json!({
+                "at": news.item.at.rfc_3339(),
+                "kind": news.item.happening.kind(),
+                "text": text(news),
+            })
+        };
+        Ok(Answer::new(
+            table(
+                ["NEWS", "WHEN (UTC)"],
+                news.iter().map(cells),
+                "No news yet.",
+            ),
+            Value::from_iter(news.iter().map(object)),
+        ))
+    }
+}

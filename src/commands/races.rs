@@ -1,0 +1,67 @@
+//! `races`.
+
+use serde_json::{Value, json};
+
+use super::command::{Answer, Command, CommandContext, CommandError};
+use super::table::table;
+use super::usage::number_in;
+use crate::model::race_result::RaceEntry;
+use crate::model::room::Room;
+use crate::service::race::results;
+use crate::text::format::{number, signed};
+
+/// List your finished races, or another player's
+#[derive(clap::Args)]
+pub(crate) struct RacesCommand {
+    name: Option<String>,
+    /// How many
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    #[arg(value_parser = number_in::<1, 1000>)]
+    limit: u16,
+}
+
+impl Command for RacesCommand {
+    async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
+        let player = cx.player_or_own(self.name.as_deref()).await?;
+        let races = results::races_of(cx.session.viewer(), player, self.limit.into()).await?;
+        Ok(cx.answer_list(races, answer).await)
+    }
+}
+
+fn answer(races: &[RaceEntry]) -> Answer {
+    let headings = [
+        "CODE",
+        "STARTED (UTC)",
+        "ROOM",
+        ">RANK",
+        ">SCORE",
+        ">RATING",
+    ];
+    let text = table(headings, races.iter().map(cells), "No finished races yet.");
+    Answer::new(text, Value::from_iter(races.iter().map(object)))
+}
+
+fn cells(race: &RaceEntry) -> [String; 6] {
+    let change = race.result.rating_change;
+    [
+        race.race.to_string(),
+        race.started_at.to_string(),
+        race.room.as_ref().map(Room::to_string).unwrap_or_default(),
+        race.result.place.to_string(),
+        number(race.result.score),
+        change
+            .map(|change| signed(change.points()))
+            .unwrap_or_default(),
+    ]
+}
+
+fn object(race: &RaceEntry) -> Value {
+    json!({
+        "code": race.race.to_string(),
+        "room": race.room.as_ref().map(Room::to_string),
+        "at": race.started_at.rfc_3339(),
+        "rank": race.result.place,
+        "score": race.result.score,
+        "rating_change": race.result.rating_change.map(|change| change.points()),
+    })
+}

@@ -1,0 +1,81 @@
+//! What has happened to a player's scores, races and friends.
+
+use super::id::{GameId, PlayerId, RaceId};
+use super::leaderboard::Placing;
+use super::time::{Day, Timestamp};
+use crate::game::Mode;
+
+/// Of each player's news, this many latest items are kept.
+pub(crate) const MAX_NEWS: usize = 50;
+pub(crate) const MAX_FRIENDS: usize = 200;
+/// Losing one of this many first places is news.
+pub(crate) const TOP_PLACES: usize = 10;
+
+/// Another player, and their game that made the news.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Overtaker {
+    pub player: PlayerId,
+    pub game: GameId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Happening {
+    LeadLost(Mode, Overtaker),
+    FriendPassed(Mode, Overtaker),
+    GhostBeaten(RaceId, Overtaker),
+    /// The player was in the top ten, and is now lower.
+    PlaceLost(Mode, Placing, Overtaker),
+    DailyEnded(Day, Placing),
+    RaceEnded(RaceId, Placing),
+}
+
+impl Happening {
+    /// The name used in JSON and storage.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Happening::LeadLost(..) => "lead",
+            Happening::FriendPassed(..) => "friend",
+            Happening::GhostBeaten(..) => "ghost",
+            Happening::PlaceLost(..) => "top_ten",
+            Happening::DailyEnded(..) => "daily",
+            Happening::RaceEnded(..) => "race",
+        }
+    }
+
+    pub fn overtaker(self) -> Option<Overtaker> {
+        match self {
+            Happening::LeadLost(_, other)
+            | Happening::FriendPassed(_, other)
+            | Happening::GhostBeaten(_, other)
+            | Happening::PlaceLost(_, _, other) => Some(other),
+            Happening::DailyEnded(..) | Happening::RaceEnded(..) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct NewsItem {
+    /// Whose news it is.
+    pub player: PlayerId,
+    pub at: Timestamp,
+    pub happening: Happening,
+    /// Whether they know already, and need not be told on arrival.
+    pub is_seen: bool,
+}
+
+/// That one player follows another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Friendship {
+    pub player: PlayerId,
+    pub friend: PlayerId,
+    /// The modes in which the friend's lead is not news.
+    pub ahead_in: Vec<Mode>,
+}
+
+/// A player's best place in a mode's top ten since their news was last gathered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BestPlace {
+    pub player: PlayerId,
+    pub mode: Mode,
+    pub place: usize,
+}

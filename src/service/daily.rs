@@ -1,0 +1,36 @@
+//! How a player stands with today's daily.
+
+use super::viewer::Viewer;
+use super::{history, leaderboard};
+use crate::model::daily::DailyState;
+use crate::model::leaderboard::{Category, LeaderboardPage};
+
+/// As far as memory knows, to which a daily that is only started looks played.
+pub(crate) fn known_state(viewer: Viewer) -> DailyState {
+    state_on(&todays_rank(viewer))
+}
+
+/// It waits for the database only if the viewer has played, and then briefly.
+pub(crate) async fn state(viewer: Viewer<'_>) -> DailyState {
+    let page = todays_rank(viewer);
+    match &page.own {
+        Some(own) if history::is_in_progress(viewer, own.entry.game).await => DailyState::Started {
+            score: own.entry.score,
+        },
+        _ => state_on(&page),
+    }
+}
+
+fn todays_rank(viewer: Viewer) -> LeaderboardPage {
+    leaderboard::own_rank(viewer, Category::Daily.main(viewer.services().now().day()))
+}
+
+fn state_on(page: &LeaderboardPage) -> DailyState {
+    match (&page.own, page.placing()) {
+        (Some(own), Some(placing)) => DailyState::Played {
+            score: own.entry.score,
+            placing,
+        },
+        _ => DailyState::Unplayed,
+    }
+}

@@ -1,0 +1,306 @@
+//! A player's news.
+//!
+//! No move tells anyone that they have been passed. Saves only note how well a player has stood:
+//! their best places in the top tens, and the friends whom they have led. The news is gathered when
+//! the player arrives or asks, by comparing that with the leaderboards as they then are.
+
+use super::error::RequestError;
+use super::race::settle;
+use super::session::PlayerSession;
+use super::{Services, State, account, save};
+use crate::game::Mode;
+use crate::live::leaderboards::Ranking;
+use crate::live::players::Registration;
+use crate::model::id::PlayerId;
+use crate::model::leaderboard::{Category, LeaderboardEntry, LeaderboardId, Period, Placing};
+use crate::model::name::Name;
+use crate::model::news::{
+    BestPlace, Friendship, Happening, MAX_NEWS, NewsItem, Overtaker, TOP_PLACES,
+};
+use crate::model::record::{GameKind, RankStatus};
+use crate::model::time::{Day, Timestamp};
+use crate::store::{GameToSave, Sql, StoreError};
+
+/// An item, with the name of whoever it is about.
+#[derive(Clone)]
+pub(crate) struct NamedNews {
+    pub item: NewsItem,
+    pub name: Name,
+}
+
+/// What gathering a player's news has found to store.
+#[derive(Default)]
+struct Findings {
+    items: Vec<NewsItem>,
+    friendships: Vec<Friendship>,
+    /// `None` if the stored ones are right.
+    best_places: Option<Vec<BestPlace>>,
+}
+
+/// Whether the player can have any. One who is not stored yet cannot.
+pub(crate) fn may_have_any(session: &PlayerSession) -> bool {
+    let state = session.services().state();
+    state.players.registration(session.player()) == Registration::Stored
+}
+
+/// Newest first. What banned players did is left out.
+pub(crate) async fn all(session: &PlayerSession) -> Result<Vec<NamedNews>, RequestError> {
+    let services = session.services();
+    if !may_have_any(session) {
+        return Ok(Vec::new());
+    }
+    settle::wait_for_races_of(services, session.player()).await;
+    let items = gather(session).await?;
+    let named = |state: &State, &item: &NewsItem| {
+        let about = item
+            .happening
+            .overtaker()
+            .map_or(item.player, |other| other.player);
+        let name = state.players.name(about);
+        state
+            .bans
+            .on_player(about)
+            .is_none()
+            .then_some(NamedNews { item, name })
+    };
+    Ok(services.read_each(&items, named).await)
+}
+
+/// What the player has not been told, newest first. They are not told again.
+pub(crate) async fn take_unseen(session: &PlayerSession) -> Result<Vec<NamedNews>, RequestError> {
+    let mut news = all(session).await?;
+    news.retain(|news| !news.item.is_seen);
+    if !news.is_empty() {
+        let mut transaction = session.services().begin().await?;
+        transaction.sql().mark_news_seen(session.player()).await?;
+        transaction.commit().await?;
+    }
+    Ok(news)
+}
+
+/// Notes how the players of these games stand, and whose ghosts they have beaten. Of the solo games
+/// that are still in play it looks only at those in a top ten, so that most saves cost nothing.
+pub(super) async fn note_saved_games(
+    services: &Services,
+    sql: &mut Sql,
+    games: &[GameToSave],
+) -> Result<(), StoreError> {
+    let leading = services.state().leaderboards.top_games(TOP_PLACES);
+    let mut players = Vec::new();
+    for game in games {
+        let record = &game.record;
+        match (record.kind, record.rank_status) {
+            (GameKind::Race(race), RankStatus::Challenge) => {
+                sql.put_beaten_ghosts(race, record).await?
+            }
+            (GameKind::Solo, RankStatus::Ranked)
+                if game.has_stopped() || leading.contains(&record.id) =>
+            {
+                players.push(record.player);
+            }
+            _ => {}
+        }
+    }
+    if players.is_empty() {
+        return Ok(());
+    }
+    players.sort_unstable();
+    players.dedup();
+    let places = services.read_each(&players, |state, &player| Some(top_places(state, player)));
+    sql.raise_best_places(&places.await.concat()).await?;
+
+    let if_overtaken = |state: &State, friendship: &Friendship| {
+        let still_led = modes_led_by(state, friendship.friend, friendship.player);
+        let mut changed = friendship.clone();
+        changed.ahead_in.retain(|mode| still_led.contains(mode));
+        (changed != *friendship).then_some(changed)
+    };
+    let friendships = sql.friendships_of(&players).await?;
+    sql.update_friendships(&services.read_each(&friendships, if_overtaken).await)
+        .await
+}
+
+/// The modes in which `friend` has a score, and `player` has none or a lower place.
+pub(super) fn modes_led_by(state: &State, friend: PlayerId, player: PlayerId) -> Vec<Mode> {
+    let leads = |&mode: &Mode| match (entry(state, mode, friend), entry(state, mode, player)) {
+        (Some(theirs), Some(own)) => theirs.score > own.score,
+        (theirs, _) => theirs.is_some(),
+    };
+    Mode::ALL.iter().copied().filter(leads).collect()
+}
+
+/// Stores whatever is new, and gives all the player's news.
+async fn gather(session: &PlayerSession) -> Result<Vec<NewsItem>, RequestError> {
+    let services = session.services();
+    let player = session.player();
+    let mut sql = services.store.read().await?;
+    let stored = sql.news_of(player).await?;
+    let friendships = sql.friendships_of(&[player]).await?;
+    let best_places = sql.best_places_of(player).await?;
+    drop(sql);
+
+    let mut found = Findings::default();
+    for friendship in friendships {
+        found.compare_with_friend(&services.state(), friendship);
+    }
+    found.compare_places(&services.state(), player, &best_places);
+    found.add_yesterday(&services.state(), player, services.now(), &stored);
+    if found.is_empty() && stored.len() <= MAX_NEWS {
+        return Ok(stored);
+    }
+
+    // Someone can take the lead before their player is stored.
+    let overtakers = found
+        .items
+        .iter()
+        .filter_map(|item| item.happening.overtaker());
+    let overtakers: Vec<_> = overtakers.map(|other| other.player).collect();
+    save::save_players(services, &overtakers).await?;
+    let mut transaction = account::begin_as(session).await?;
+    let sql = transaction.sql();
+    sql.put_news(&found.items).await?;
+    sql.trim_news(player).await?;
+    sql.update_friendships(&found.friendships).await?;
+    if let Some(places) = &found.best_places {
+        sql.clear_best_places(player).await?;
+        sql.raise_best_places(places).await?;
+    }
+    let news = sql.news_of(player).await?;
+    transaction.commit().await?;
+    Ok(news)
+}
+
+impl Findings {
+    fn is_empty(&self) -> bool {
+        self.items.is_empty() && self.friendships.is_empty() && self.best_places.is_none()
+    }
+
+    fn add(&mut self, player: PlayerId, at: Timestamp, happening: Happening) {
+        self.items.push(NewsItem {
+            player,
+            at,
+            happening,
+            is_seen: false,
+        });
+    }
+
+    fn compare_with_friend(&mut self, state: &State, friendship: Friendship) {
+        let Friendship { player, friend, .. } = friendship;
+        let ahead_in = modes_led_by(state, friend, player);
+        for &mode in ahead_in
+            .iter()
+            .filter(|mode| !friendship.ahead_in.contains(mode))
+        {
+            if let (Some(theirs), Some(own)) =
+                (entry(state, mode, friend), entry(state, mode, player))
+                && theirs.scored_at >= own.scored_at
+            {
+                self.add(
+                    player,
+                    theirs.scored_at,
+                    Happening::FriendPassed(mode, overtaker(theirs)),
+                );
+            }
+        }
+        if ahead_in != friendship.ahead_in {
+            self.friendships.push(Friendship {
+                player,
+                friend,
+                ahead_in,
+            });
+        }
+    }
+
+    fn compare_places(&mut self, state: &State, player: PlayerId, stored: &[BestPlace]) {
+        for best in stored {
+            if let Some((at, happening)) = loss_of(state, *best) {
+                self.add(player, at, happening);
+            }
+        }
+        let places = top_places(state, player);
+        let is_same =
+            places.len() == stored.len() && places.iter().all(|place| stored.contains(place));
+        self.best_places = (!is_same).then_some(places);
+    }
+
+    fn add_yesterday(
+        &mut self,
+        state: &State,
+        player: PlayerId,
+        now: Timestamp,
+        stored: &[NewsItem],
+    ) {
+        let yesterday = Day(now.day().0 - 1);
+        let is_about_it = |item: &NewsItem| matches!(item.happening, Happening::DailyEnded(day, _) if day == yesterday);
+        let ranking = state.leaderboards.get(Category::Daily.main(yesterday));
+        if let Some(placing) = ranking.and_then(|ranking| placing_on(ranking, player))
+            && !stored.iter().any(is_about_it)
+        {
+            self.add(
+                player,
+                yesterday.end(),
+                Happening::DailyEnded(yesterday, placing),
+            );
+        }
+    }
+}
+
+/// `None` if the player still has that place.
+fn loss_of(state: &State, best: BestPlace) -> Option<(Timestamp, Happening)> {
+    let ranking = ranking(state, best.mode)?;
+    let placing = placing_on(ranking, best.player).filter(|placing| placing.rank > best.place)?;
+    // Whoever holds the place may have been pushed down to it, so the latest to score is named.
+    let ahead = ranking
+        .best_first()
+        .take((placing.rank - 1).min(TOP_PLACES));
+    Some(if best.place == 1 {
+        let leader = ranking.at(0)?;
+        (
+            leader.scored_at,
+            Happening::LeadLost(best.mode, overtaker(leader)),
+        )
+    } else {
+        let latest = ahead.max_by_key(|entry| entry.scored_at)?;
+        (
+            latest.scored_at,
+            Happening::PlaceLost(best.mode, placing, overtaker(latest)),
+        )
+    })
+}
+
+fn top_places(state: &State, player: PlayerId) -> Vec<BestPlace> {
+    let place_in = |&mode: &Mode| {
+        let place = placing_on(ranking(state, mode)?, player)?.rank;
+        (place <= TOP_PLACES).then_some(BestPlace {
+            player,
+            mode,
+            place,
+        })
+    };
+    Mode::ALL.iter().filter_map(place_in).collect()
+}
+
+fn ranking(state: &State, mode: Mode) -> Option<&Ranking> {
+    state.leaderboards.get(LeaderboardId {
+        category: Category::Solo(mode),
+        period: Period::AllTime,
+    })
+}
+
+fn entry(state: &State, mode: Mode, player: PlayerId) -> Option<&LeaderboardEntry> {
+    ranking(state, mode)?.entry_of(player)
+}
+
+fn placing_on(ranking: &Ranking, player: PlayerId) -> Option<Placing> {
+    Some(Placing {
+        rank: ranking.index_of(ranking.entry_of(player)?) + 1,
+        total: ranking.len(),
+    })
+}
+
+fn overtaker(entry: &LeaderboardEntry) -> Overtaker {
+    Overtaker {
+        player: entry.player,
+        game: entry.game,
+    }
+}

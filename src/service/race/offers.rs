@@ -1,0 +1,188 @@
+//! Asking for a race of two, and accepting another's offer.
+
+use super::{pairing, unfinished, unfinished_of};
+use crate::cluster::{Event, Transaction};
+use crate::model::id::PlayerId;
+use crate::model::name::Name;
+use crate::model::offer::Offer;
+use crate::model::race::Race;
+use crate::service::error::RequestError;
+use crate::service::session::PlayerSession;
+use crate::service::{State, account};
+use crate::store::LockKey;
+
+/// On the whole site. Nearly all would be invitations, since the others are soon paired.
+const MAX_OFFERS: usize = 1000;
+/// An offer to anyone is shown on this many of the site's boards.
+const AUDIENCE: usize = 24;
+/// And on this many of each server's, however many servers there are.
+const MIN_AUDIENCE_HERE: usize = 3;
+
+/// Another player's offer, as a board shows it.
+#[derive(Clone, Debug)]
+pub(crate) struct ShownOffer {
+    pub offer: Offer,
+    pub name: Name,
+}
+
+/// How a player's own offer stands.
+pub(crate) enum OfferStatus {
+    Open,
+    /// This race is counting down or running.
+    Paired(Box<Race>),
+    /// It has ended without a race.
+    Closed,
+}
+
+/// Offers a race to anyone, or to one player. [`status`] says what comes of it. For a player who is
+/// in a race already, that is this race.
+pub(crate) async fn ask(
+    session: &PlayerSession,
+    invited: Option<PlayerId>,
+) -> Result<(), RequestError> {
+    let services = session.services();
+    if unfinished(session).is_some() {
+        return Ok(());
+    }
+    if let Some(invited) = invited {
+        check_may_invite(session, invited).await?;
+    }
+    let (mut transaction, own) = begin(session, invited).await?;
+    if unfinished(session).is_some() {
+        return Ok(());
+    }
+    if let Some(rival) = pairing::rival_for(services, &own) {
+        pairing::pair(services, &mut transaction, rival, own).await?;
+    } else if services.state().offers.count() < MAX_OFFERS {
+        transaction.publish(Event::OfferMade(own));
+    } else {
+        return Err(RequestError::TooManyOffers);
+    }
+    Ok(transaction.commit().await?)
+}
+
+/// Starts the race that was on offer, whatever the two ratings are.
+pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<Race, RequestError> {
+    let services = session.services();
+    let (mut transaction, own) = begin(session, shown.invited.map(|_| shown.asker)).await?;
+    if let Some(race) = unfinished(session) {
+        return Ok(race);
+    }
+    let offer = services.state().offers.of(shown.asker);
+    let is_as_shown = |offer: &Offer| offer.invited == shown.invited;
+    let is_open = |offer: &Offer| pairing::is_asker_waiting(services, &services.state(), offer);
+    let offer = offer.filter(is_as_shown).filter(is_open);
+    let offer = offer.ok_or(RequestError::OfferGone)?;
+    let race = pairing::pair(services, &mut transaction, offer, own).await?;
+    transaction.commit().await?;
+    Ok(race)
+}
+
+/// Takes the player's offer back, unless it has been accepted by now.
+pub(crate) async fn withdraw(session: &PlayerSession) -> Result<(), RequestError> {
+    let services = session.services();
+    let offer = services.state().offers.of(session.player());
+    if let Some(offer) = offer {
+        pairing::close(services, offer).await?;
+    }
+    Ok(())
+}
+
+pub(crate) fn status(session: &PlayerSession) -> OfferStatus {
+    let now = session.services().now();
+    let state = session.services().state();
+    match unfinished_of(&state, session.player(), now) {
+        Some(race) => OfferStatus::Paired(Box::new(race)),
+        None if state.offers.of(session.player()).is_some() => OfferStatus::Open,
+        None => OfferStatus::Closed,
+    }
+}
+
+/// An invitation to the player, or else an offer to anyone if the session `takes_any`.
+pub(crate) fn on_offer(session: &PlayerSession, takes_any: bool) -> Option<ShownOffer> {
+    let mut state = session.services().state();
+    if state.offers.count() == 0 || session.services().is_draining() {
+        return None;
+    }
+    let mut offer = state.offers.invitation_to(session.player());
+    if offer.is_none() && takes_any {
+        let max_audience = audience_here(&state);
+        offer = state
+            .offers
+            .show(session.id(), session.player(), max_audience);
+    }
+    offer.map(|offer| ShownOffer {
+        offer,
+        name: state.players.name(offer.asker),
+    })
+}
+
+/// Adds a committed offer to memory, and wakes some who may want it.
+pub(in crate::service) fn post(state: &mut State, offer: Offer) {
+    state.close_offer(offer.asker);
+    state.offers.add(offer);
+    match offer.invited {
+        Some(invited) => state.sessions.wake_player(invited),
+        // Some of those who are woken will not be on a board.
+        None => state.sessions.wake_sample(2 * audience_here(state)),
+    }
+}
+
+fn audience_here(state: &State) -> usize {
+    MIN_AUDIENCE_HERE.max(AUDIENCE / (1 + state.peers.count()))
+}
+
+/// Starts a transaction that holds every offer, and gives the one that the player would make.
+async fn begin(
+    session: &PlayerSession,
+    invited: Option<PlayerId>,
+) -> Result<(Transaction<'_>, Offer), RequestError> {
+    let services = session.services();
+    if services.is_draining() {
+        return Err(RequestError::Draining);
+    }
+    let mut transaction = account::begin_change(session).await?;
+    let rating = transaction.sql().rating(session.player()).await?;
+    transaction.lock(LockKey::Offers).await?;
+    let offer = Offer {
+        asker: session.player(),
+        invited,
+        strength: rating.unwrap_or_default().strength,
+        server: services.cluster.server(),
+        session: session.id(),
+        made_at: services.now(),
+    };
+    Ok((transaction, offer))
+}
+
+/// A private player gets the same refusal whether or not they are here.
+async fn check_may_invite(session: &PlayerSession, invited: PlayerId) -> Result<(), RequestError> {
+    let services = session.services();
+    if invited == session.player() {
+        return Err(RequestError::OwnInvitation);
+    }
+    let theirs = services.state().offers.of(invited);
+    if theirs.is_some_and(|offer| offer.invited == Some(session.player())) {
+        return Ok(());
+    }
+    let name = session.viewer().name_of(invited);
+    let is_private = services.state().players.is_private(invited);
+    if is_private || !account::preferences_of(services, invited).await?.offers {
+        return Err(RequestError::NoInvitations(name));
+    }
+    let is_here = !services.state().sessions.ids_of(invited).is_empty();
+    if !is_here
+        && services
+            .cluster
+            .games_open_elsewhere(invited)
+            .await?
+            .is_empty()
+    {
+        return Err(RequestError::Absent(name));
+    }
+    let counted = services
+        .admission
+        .lock()
+        .count_invitation(session.player(), services.now());
+    counted.map_err(|_| RequestError::TooManyOffers)
+}

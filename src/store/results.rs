@@ -1,0 +1,125 @@
+//! The results of settled races.
+
+use super::value::{Row, values};
+use super::{Result, Sql};
+use crate::model::id::{GameId, PlayerId, RaceId};
+use crate::model::race_result::{RaceEntry, RaceResult};
+use crate::model::rating::{RatingChange, Strength};
+use crate::model::time::Timestamp;
+
+/// In the order of [`read_result`].
+const COLUMNS: &str = "player, game, place, score, rating_before, rating_after, deviation";
+
+/// Reads the columns `rating_before, rating_after, deviation`.
+pub(super) fn read_rating_change(row: &mut Row) -> Result<Option<RatingChange>> {
+    let before = row.get()?;
+    let after = Strength::from_stored(row.get()?, row.get()?);
+    Ok(after.map(|after| RatingChange { before, after }))
+}
+
+fn read_result(row: &mut Row) -> Result<RaceResult> {
+    Ok(RaceResult {
+        player: row.get()?,
+        game: row.nonzero(GameId)?,
+        place: row.get()?,
+        score: row.get()?,
+        rating_change: read_rating_change(row)?,
+    })
+}
+
+impl Sql {
+    /// Marks a race as settled. False if it was already, and so must not count again.
+    pub async fn mark_settled(&mut self, race: RaceId) -> Result<bool> {
+        let text = "UPDATE races SET settled = 1 WHERE id = ? AND settled = 0";
+        Ok(self.change(text, values![race]).await? > 0)
+    }
+
+    pub async fn add_results(
+        &mut self,
+        race: RaceId,
+        started_at: Timestamp,
+        results: &[RaceResult],
+    ) -> Result<()> {
+        let row = |result: &RaceResult| {
+            let change = result.rating_change;
+            values![
+                race,
+                started_at,
+                result.player,
+                result.game.map_or(0, |game| game.0),
+                result.place,
+                result.score,
+                change.map_or(0, |change| change.before),
+                change.map_or(0, |change| change.after.value),
+                change.map_or(0, |change| change.after.deviation),
+            ]
+        };
+        let text = format!("INSERT INTO results (race, started_at, {COLUMNS}) {{rows}}");
+        self.run_many(&text, results.iter().map(row).collect())
+            .await?;
+        Ok(())
+    }
+
+    /// The winner is first.
+    pub async fn results_of(&mut self, race: RaceId) -> Result<Vec<RaceResult>> {
+        let text = format!("SELECT {COLUMNS} FROM results WHERE race = ? ORDER BY place");
+        self.rows(&text, values![race], read_result).await
+    }
+
+    /// Newest first.
+    pub async fn races_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<RaceEntry>> {
+        let text = format!(
+            "SELECT race, room, started_at, {COLUMNS} FROM results JOIN races ON id = race
+             WHERE player = ? ORDER BY started_at DESC, race DESC LIMIT ?"
+        );
+        self.rows(&text, values![player, limit], |row| {
+            Ok(RaceEntry {
+                race: row.get()?,
+                room: row.get::<String>()?.parse().ok(),
+                started_at: row.get()?,
+                result: read_result(row)?,
+            })
+        })
+        .await
+    }
+
+    pub(super) async fn wins_in_series(&mut self, series: RaceId) -> Result<Vec<(PlayerId, u32)>> {
+        let text = "SELECT player, COUNT(*) FROM races JOIN results ON race = id
+                    WHERE series = ? AND series <> 0 AND place = 1 GROUP BY player ORDER BY player";
+        self.rows(text, values![series], |row| Ok((row.get()?, row.get()?)))
+            .await
+    }
+
+    /// Takes a game out of its race's results. Those behind it move up, and if the race was rated,
+    /// it no longer is.
+    pub(super) async fn remove_result(&mut self, race: RaceId, game: GameId) -> Result<()> {
+        let results = self.results_of(race).await?;
+        let Some(removed) = results.iter().find(|result| result.game == Some(game)) else {
+            return Ok(());
+        };
+        for result in &results {
+            if let Some(change) = result.rating_change {
+                self.take_back_rating(result.player, change).await?;
+            }
+        }
+        let text = "DELETE FROM news WHERE kind = 'race' AND event = ? AND player = ANY(?)";
+        let players: Vec<_> = results.iter().map(|result| result.player).collect();
+        self.run(text, values![race, &*players]).await?;
+        let text = "DELETE FROM results WHERE race = ? AND player = ?";
+        self.run(text, values![race, removed.player]).await?;
+        let text = "UPDATE results SET rating_before = 0, rating_after = 0, deviation = 0,
+                        place = CASE WHEN place > ? THEN place - 1 ELSE place END
+                    WHERE race = ?";
+        self.run(text, values![removed.place, race]).await
+    }
+
+    /// Gives the joiner's results to the host. In a race that both ran, the better stays.
+    pub(super) async fn merge_results(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
+        let text = "DELETE FROM results WHERE player IN (?, ?) AND EXISTS (
+                        SELECT 1 FROM results AS other WHERE other.race = results.race
+                        AND other.player IN (?, ?) AND other.place < results.place)";
+        self.run(text, values![joiner, host, joiner, host]).await?;
+        let text = "UPDATE results SET player = ? WHERE player = ?";
+        self.run(text, values![host, joiner]).await
+    }
+}

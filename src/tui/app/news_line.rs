@@ -1,0 +1,77 @@
+//! The news that a player is told on arrival, an item at a time. It takes no key.
+
+use std::collections::VecDeque;
+
+use crate::model::news::Happening;
+use crate::model::time::{Millis, SECOND, Timestamp};
+use crate::service::news::{self, NamedNews};
+use crate::text::Message;
+use crate::text::news::sentence;
+use crate::tui::components::Loading;
+use crate::tui::context::Context;
+use crate::tui::frame::Frame;
+use crate::tui::theme::StyleRole;
+
+/// The rest are on the screen of news.
+const MAX_ITEMS: usize = 4;
+const SHOWN_FOR: Millis = 6 * SECOND;
+
+#[derive(Default)]
+pub(super) struct NewsLine {
+    loading: Loading<Vec<NamedNews>>,
+    /// The first is the one shown.
+    items: VecDeque<NamedNews>,
+    next_at: Timestamp,
+}
+
+impl NewsLine {
+    /// The first screen does not wait for the news.
+    pub fn new(cx: &Context) -> NewsLine {
+        let mut line = NewsLine::default();
+        if news::may_have_any(cx.session()) {
+            let session = cx.session().clone();
+            line.loading
+                .start(cx, async move { news::take_unseen(&session).await });
+        }
+        line
+    }
+
+    pub fn update(&mut self, cx: &Context) {
+        if let Some(Ok(mut items)) = self.loading.take() {
+            items.sort_by_key(|news| priority(news.item.happening));
+            self.items = items.into_iter().take(MAX_ITEMS).collect();
+        } else if self.next_at <= cx.now() {
+            self.items.pop_front();
+        } else {
+            return;
+        }
+        self.next_at = cx.now() + SHOWN_FOR;
+    }
+
+    pub fn next_change(&self) -> Option<Timestamp> {
+        self.items.front().map(|_| self.next_at)
+    }
+
+    /// It takes one row, and so never covers the board.
+    pub fn view(&self, frame: &mut Frame) {
+        let Some(news) = self.items.front() else {
+            return;
+        };
+        let text = sentence(news.item.happening, &news.name, frame.now().day());
+        let texts = [text, Message::NewsWaiting.into()];
+        let text = frame.first_that_fits(frame.layout().notice.width, texts);
+        frame.notice(StyleRole::Good, text);
+    }
+}
+
+/// The lowest is told first.
+fn priority(happening: Happening) -> u8 {
+    match happening {
+        Happening::LeadLost(..) => 0,
+        Happening::FriendPassed(..) => 1,
+        Happening::GhostBeaten(..) => 2,
+        Happening::PlaceLost(..) => 3,
+        Happening::DailyEnded(..) => 4,
+        Happening::RaceEnded(..) => 5,
+    }
+}

@@ -1,0 +1,193 @@
+//! The line that offers a race, or says that the player is waiting for one. `x` answers it.
+
+use crate::model::id::PlayerId;
+use crate::model::name::Name;
+use crate::model::rate::{Rate, RateLimiter};
+use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
+use crate::service::race::offers::{self, OfferStatus, ShownOffer};
+use crate::term::Key;
+use crate::text::format::rating;
+use crate::text::{Message, Text};
+use crate::tui::action::Action;
+use crate::tui::context::Context;
+use crate::tui::frame::Frame;
+use crate::tui::route::Route;
+use crate::tui::target::MouseTarget;
+use crate::tui::theme::StyleRole;
+
+const KEY: Key = Key::Char('x');
+/// How many offers to anyone one terminal shows.
+const OFFERS_SHOWN: Rate = Rate {
+    count: 6,
+    per: MINUTE,
+};
+const RETRY_INTERVAL: Millis = SECOND;
+
+/// Which offers the screen that is shown can take.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OfferAudience {
+    Closed,
+    Invitations,
+    AnyOffer,
+}
+
+#[derive(Default)]
+enum OfferLine {
+    #[default]
+    Nothing,
+    Offered(ShownOffer),
+    /// For this player, or for anyone.
+    Waiting(Option<Name>),
+}
+
+#[derive(Default)]
+pub(super) struct RaceOffers {
+    line: OfferLine,
+    shown: RateLimiter,
+    /// No offer to anyone is shown before this.
+    quiet_until: Timestamp,
+    /// When the race may be opened again, if the last try failed.
+    retry_at: Timestamp,
+}
+
+pub(super) fn ask(invited: Option<PlayerId>, cx: &Context) -> Action {
+    let session = cx.session().clone();
+    Action::run(async move {
+        offers::ask(&session, invited).await?;
+        Ok(Action::AwaitRival(invited))
+    })
+}
+
+impl RaceOffers {
+    pub fn start_waiting(&mut self, invited: Option<PlayerId>, cx: &Context) {
+        let name = invited.map(|player| cx.viewer().name_of(player));
+        self.line = OfferLine::Waiting(name);
+        self.retry_at = Timestamp::default();
+    }
+
+    /// For when a race or a lobby opens. Returns what withdraws an offer that is still open.
+    pub fn stop_waiting(&mut self, cx: &Context) -> Action {
+        let OfferLine::Waiting(_) = std::mem::take(&mut self.line) else {
+            return Action::Stay;
+        };
+        withdraw(cx)
+    }
+
+    pub fn input(&mut self, key: Key, cx: &Context) -> Option<Action> {
+        match &mut self.line {
+            _ if key.lowercase() != KEY => None,
+            OfferLine::Nothing => None,
+            OfferLine::Offered(shown) => {
+                let session = cx.session().clone();
+                let offer = shown.offer;
+                Some(Action::run(async move {
+                    let race = offers::accept(&session, offer).await?;
+                    Ok(Action::Open(Route::Race(Box::new(race))))
+                }))
+            }
+            // The wait goes on until the offer is seen to close, since it may just have been taken.
+            OfferLine::Waiting(_) => Some(withdraw(cx)),
+        }
+    }
+
+    /// Returns the player's race, once they have been paired.
+    pub fn update(&mut self, audience: OfferAudience, cx: &mut Context) -> Option<Route> {
+        let OfferLine::Waiting(invited) = &self.line else {
+            self.look_for_offer(audience, cx);
+            return None;
+        };
+        match offers::status(cx.session()) {
+            OfferStatus::Paired(race) if self.retry_at <= cx.now() => {
+                self.retry_at = cx.now() + RETRY_INTERVAL;
+                return Some(Route::Race(race));
+            }
+            OfferStatus::Paired(_) | OfferStatus::Open => {}
+            OfferStatus::Closed => {
+                cx.inform(match invited {
+                    Some(name) => Message::OfferUnanswered.with("name", name),
+                    None => Message::OfferClosed.into(),
+                });
+                self.line = OfferLine::Nothing;
+            }
+        }
+        None
+    }
+
+    pub fn next_change(&self, now: Timestamp) -> Option<Timestamp> {
+        let is_waiting = matches!(self.line, OfferLine::Waiting(_));
+        Some(self.retry_at).filter(|&at| is_waiting && now < at)
+    }
+
+    pub fn has_line(&self) -> bool {
+        !matches!(self.line, OfferLine::Nothing)
+    }
+
+    /// It takes one row on any terminal, and so never covers the board.
+    pub fn view(&self, frame: &mut Frame) {
+        let (role, texts) = match &self.line {
+            OfferLine::Nothing => return,
+            OfferLine::Offered(shown) => (StyleRole::Good, texts_for(shown)),
+            OfferLine::Waiting(invited) => (StyleRole::Plain, texts_for_waiting(invited.as_ref())),
+        };
+        let area = frame.layout().notice;
+        frame.notice(role, frame.first_that_fits(area.width, texts));
+        frame.add_target(area, MouseTarget::Key(KEY));
+    }
+
+    fn look_for_offer(&mut self, audience: OfferAudience, cx: &mut Context) {
+        let takes_any = audience == OfferAudience::AnyOffer && self.quiet_until <= cx.now();
+        let found = match audience {
+            OfferAudience::Closed => None,
+            _ => offers::on_offer(cx.session(), takes_any),
+        };
+        let earlier = std::mem::take(&mut self.line);
+        let Some(found) = found else { return };
+        let is_new = !matches!(earlier, OfferLine::Offered(shown) if shown.offer == found.offer);
+        if is_new
+            && found.offer.invited.is_none()
+            && let Err(allowed_at) = self.shown.take(OFFERS_SHOWN, cx.now())
+        {
+            self.quiet_until = allowed_at;
+            return;
+        }
+        // A message waits for a key, and would hide the offer from a player who is idle.
+        if is_new {
+            cx.notices_mut().clear();
+        }
+        self.line = OfferLine::Offered(found);
+    }
+}
+
+fn withdraw(cx: &Context) -> Action {
+    let session = cx.session().clone();
+    Action::run(async move {
+        offers::withdraw(&session).await?;
+        Ok(Action::Stay)
+    })
+}
+
+/// Longest first.
+fn texts_for(ShownOffer { offer, name }: &ShownOffer) -> [Text; 3] {
+    let long = match offer.invited {
+        Some(_) => Message::OfferInvitation,
+        None => Message::OfferToAnyone,
+    };
+    [
+        long.with("name", name)
+            .with("rating", rating(offer.strength)),
+        Message::OfferShort.with("name", name),
+        Message::OfferShortest.with("name", name),
+    ]
+}
+
+fn texts_for_waiting(invited: Option<&Name>) -> [Text; 3] {
+    let long = match invited {
+        Some(name) => Message::OfferWaitingFor.with("name", name),
+        None => Message::OfferLooking.into(),
+    };
+    [
+        long,
+        Message::OfferWaitingShort.into(),
+        Message::OfferWaitingShortest.into(),
+    ]
+}

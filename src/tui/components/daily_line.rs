@@ -1,0 +1,69 @@
+//! The line beside a board that says how the player stands with today's daily.
+
+use ratatui::layout::Rect;
+
+use super::loading::Loading;
+use crate::model::daily::DailyState;
+use crate::model::time::{Millis, SECOND, Timestamp};
+use crate::service::daily;
+use crate::term::Key;
+use crate::text::Message;
+use crate::text::daily::word_for;
+use crate::tui::context::Context;
+use crate::tui::frame::Frame;
+use crate::tui::layout::{row, split_at};
+use crate::tui::target::MouseTarget;
+use crate::tui::theme::StyleRole;
+
+/// It is far from the keys that move, since the daily has one attempt.
+const KEY_NAME: &str = "o";
+const READ_EVERY: Millis = 20 * SECOND;
+
+#[derive(Default)]
+pub(crate) struct DailyLine {
+    /// `None` until it has been read.
+    state: Option<DailyState>,
+    loading: Loading<DailyState>,
+    read_at: Timestamp,
+}
+
+impl DailyLine {
+    pub const KEY: Key = Key::Char('o');
+
+    pub fn update(&mut self, cx: &Context) {
+        if let Some(Ok(state)) = self.loading.take() {
+            self.state = Some(state);
+        }
+        if cx.now() - self.read_at < READ_EVERY && cx.now().day() == self.read_at.day() {
+            return;
+        }
+        self.read_at = cx.now();
+        self.state = match (daily::known_state(cx.viewer()), self.state) {
+            (DailyState::Unplayed, _) => Some(DailyState::Unplayed),
+            (played, Some(DailyState::Played { .. })) => Some(played),
+            (_, earlier) => {
+                let session = cx.session().clone();
+                self.loading
+                    .start(cx, async move { Ok(daily::state(session.viewer()).await) });
+                earlier
+            }
+        };
+    }
+
+    pub fn view(&self, frame: &mut Frame, area: Rect) {
+        let Some(state) = self.state else { return };
+        let (key_area, rest) = split_at(area, 2);
+        frame.text(key_area, StyleRole::Strong, KEY_NAME);
+        frame.steady_text(rest, StyleRole::Faint, state);
+        frame.add_target(row(area, 0), MouseTarget::Key(DailyLine::KEY));
+    }
+
+    /// For a terminal that has no room for it in a panel. Any other notice comes first.
+    pub fn view_as_notice(&self, frame: &mut Frame) {
+        if let Some(state) = self.state.filter(|_| !frame.has_notice()) {
+            let text = Message::DailyLineShort.with("state", word_for(state));
+            frame.notice(StyleRole::Faint, text);
+            frame.add_target(frame.layout().notice, MouseTarget::Key(DailyLine::KEY));
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The list of what has happened to the player's scores, races and friends.
+
+use super::prelude::*;
+use crate::model::news::Happening;
+use crate::service::news::{self, NamedNews};
+use crate::text::news::sentence;
+use crate::tui::components::{SelectList, TableColumn};
+use crate::tui::layout::below;
+
+const KEYS: KeyHints = &[
+    hint::CHOOSE,
+    KeyHint::enter(Message::KeyView),
+    hint::PROFILE,
+    hint::BACK,
+];
+const COLUMNS: &[TableColumn] = &[TableColumn::TEXT, TableColumn::TEXT.minor()];
+/// On a page narrower than this, the chosen item is also written out below the list.
+const MIN_WIDTH_FOR_ONE_ROW: u16 = 64;
+const ROWS_FOR_CHOSEN: u16 = 4;
+
+struct NewsScreen {
+    items: SelectList<NamedNews>,
+    /// The rows that the list takes.
+    list_rows: u16,
+}
+
+pub(crate) async fn open(session: Arc<PlayerSession>) -> Result<impl Screen, RequestError> {
+    let items = news::all(&session).await?;
+    Ok(NewsScreen {
+        items: SelectList::new(COLUMNS, items).when_empty(Message::NewsEmpty),
+        list_rows: 0,
+    })
+}
+
+impl Screen for NewsScreen {
+    fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
+        if key != Key::Enter {
+            return self.items.input(key);
+        }
+        let route = match self.items.chosen()?.item.happening {
+            Happening::RaceEnded(race, _) | Happening::GhostBeaten(race, _) => {
+                Route::Challenge(race)
+            }
+            Happening::DailyEnded(day, _) => Route::PastDaily(day),
+            other => Route::Replay(other.overtaker()?.game),
+        };
+        Some(Action::Open(route))
+    }
+
+    fn choose_row(&mut self, index: usize) {
+        self.items.choose_row(index);
+    }
+
+    fn chosen_player(&self) -> Option<PlayerId> {
+        Some(self.items.chosen()?.item.happening.overtaker()?.player)
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        let mut area = cx.page_body();
+        if area.width < MIN_WIDTH_FOR_ONE_ROW && self.items.chosen().is_some() {
+            area.height -= ROWS_FOR_CHOSEN;
+        }
+        self.list_rows = area.height;
+        self.items.place(area);
+    }
+
+    fn view(&self, frame: &mut Frame) {
+        let area = frame.page(Labels::new(Message::TitleNews, KEYS));
+        let today = frame.now().day();
+        let text = |news: &NamedNews| sentence(news.item.happening, &news.name, today);
+        self.items.view(frame, |news| {
+            vec![text(news), news.item.at.day().to_string().into()]
+        });
+        if let Some(chosen) = self.items.chosen() {
+            frame.paragraph(
+                below(area, self.list_rows + 1),
+                StyleRole::Plain,
+                text(chosen),
+            );
+        }
+    }
+}

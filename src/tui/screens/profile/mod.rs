@@ -1,0 +1,275 @@
+//! A player's rating and races, and their record in each mode.
+
+mod sections;
+
+use ratatui::layout::Rect;
+
+use self::sections::{
+    view_mode_figures, view_progress, view_rating_chart, view_record, view_tiles,
+};
+use super::prelude::*;
+use crate::game::Direction;
+use crate::model::leaderboard::Category;
+use crate::model::name::Name;
+use crate::model::stats::{ModeStats, PlayerStats};
+use crate::service::{friends, stats};
+use crate::text::names;
+use crate::tui::components::{Loading, neighbour, tabs};
+use crate::tui::layout::{below, split_at, top};
+use crate::tui::target::MouseTarget;
+
+const MODE: KeyHint = KeyHint::several("←→", Message::KeyMode);
+const FOLLOW: KeyHint = KeyHint::letter("f", Message::KeyFollow);
+const UNFOLLOW: KeyHint = KeyHint::letter("f", Message::KeyUnfollow);
+const WATCH: KeyHint = KeyHint::new("Enter", Key::Enter, Message::KeyWatch);
+const FRIENDS: KeyHint = KeyHint::letter("f", Message::KeyFriends);
+const NEWS: KeyHint = KeyHint::letter("n", Message::KeyNews);
+const OWN_KEYS: KeyHints = &[FRIENDS, NEWS, MODE, hint::BACK];
+const STRANGER_KEYS: KeyHints = &[FOLLOW, hint::INVITE, WATCH, MODE, hint::BACK];
+const FRIEND_KEYS: KeyHints = &[UNFOLLOW, hint::INVITE, WATCH, MODE, hint::BACK];
+
+/// A page of this size has two columns, and shows everything at once.
+const MIN_WIDE_PAGE: (u16, u16) = (70, 16);
+const RECORD_WIDTH: u16 = 48;
+const RECORD_ROWS: u16 = 4;
+const TILES_WIDTH: u16 = 38;
+const COLUMN_GAP: u16 = 4;
+const CHART_ROWS: u16 = 5;
+
+/// On a narrow page, these follow each other.
+const SECTIONS: [Section; 5] = [
+    Section::Record,
+    Section::RatingChart,
+    Section::Mode,
+    Section::Tiles,
+    Section::Progress,
+];
+
+#[derive(Clone, Copy)]
+enum Section {
+    Record,
+    RatingChart,
+    Mode,
+    Tiles,
+    Progress,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Relation {
+    Own,
+    Stranger,
+    Friend,
+}
+
+struct ProfileScreen {
+    player: PlayerId,
+    name: Name,
+    stats: PlayerStats,
+    relation: Relation,
+    changing_relation: Loading<Relation>,
+    /// An index into the modes that have been played.
+    mode: usize,
+    /// How many sections a narrow page has scrolled past.
+    scrolled: usize,
+}
+
+/// It opens at the mode of `category`, if that has been played.
+pub(crate) async fn open(
+    session: Arc<PlayerSession>,
+    player: PlayerId,
+    category: Category,
+) -> Result<impl Screen, RequestError> {
+    let viewer = session.viewer();
+    let stats = stats::of(viewer, player).await?;
+    let relation = if player == session.player() {
+        Relation::Own
+    } else if friends::list(viewer)
+        .await?
+        .iter()
+        .any(|friend| friend.player == player)
+    {
+        Relation::Friend
+    } else {
+        Relation::Stranger
+    };
+    let mode = stats
+        .modes
+        .iter()
+        .position(|stats| category == Category::Solo(stats.mode));
+    Ok(ProfileScreen {
+        player,
+        name: viewer.name_of(player),
+        stats,
+        relation,
+        changing_relation: Loading::default(),
+        mode: mode.unwrap_or(0),
+        scrolled: 0,
+    })
+}
+
+impl Screen for ProfileScreen {
+    fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        let is_own = self.relation == Relation::Own;
+        match (key.lowercase(), key.direction()) {
+            (Key::Char('p'), _) => return Some(Action::Back),
+            (Key::Char('f'), _) if is_own => return Some(Action::Open(Route::Friends)),
+            (Key::Char('n'), _) if is_own => return Some(Action::Open(Route::News)),
+            (Key::Char('f'), _) => self.toggle_friend(cx),
+            (Key::Char('r'), _) => return Some(Action::Open(Route::FindRival(Some(self.player)))),
+            (Key::Enter, _) if !is_own => {
+                return Some(Action::Open(Route::WatchNamed(self.name.to_string())));
+            }
+            (_, Some(Direction::Up)) => self.scrolled = self.scrolled.saturating_sub(1),
+            (_, Some(Direction::Down)) => {
+                self.scrolled = (self.scrolled + 1).min(self.sections().count() - 1)
+            }
+            (_, Some(side)) => {
+                let indices: Vec<_> = (0..self.stats.modes.len()).collect();
+                self.mode = neighbour(&indices, self.mode, side);
+            }
+            _ => return None,
+        }
+        Some(Action::Stay)
+    }
+
+    fn choose_tab(&mut self, index: usize, _: &mut Context) {
+        self.mode = index;
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        match self.changing_relation.take() {
+            Some(Ok(relation)) => {
+                self.relation = relation;
+                let text = match relation {
+                    Relation::Friend => Message::NowFollowing,
+                    Relation::Own | Relation::Stranger => Message::NoLongerFollowing,
+                };
+                cx.report_success(text.with("name", &self.name));
+            }
+            Some(Err(error)) => cx.show_error(&error),
+            None => {}
+        }
+    }
+
+    fn view(&self, frame: &mut Frame) {
+        let keys = match self.relation {
+            Relation::Own => OWN_KEYS,
+            Relation::Stranger => STRANGER_KEYS,
+            Relation::Friend => FRIEND_KEYS,
+        };
+        let title = Message::TitleProfile.with("name", &self.name);
+        let area = frame.page(Labels::new(title, keys));
+        if area.width >= MIN_WIDE_PAGE.0 && area.height >= MIN_WIDE_PAGE.1 {
+            self.view_wide(frame, area);
+        } else {
+            self.view_narrow(frame, area);
+        }
+    }
+}
+
+impl ProfileScreen {
+    fn toggle_friend(&mut self, cx: &Context) {
+        let session = cx.session().clone();
+        let player = self.player;
+        let is_friend = self.relation == Relation::Friend;
+        self.changing_relation.start(cx, async move {
+            if is_friend {
+                friends::unfollow(&session, player).await?;
+                Ok(Relation::Stranger)
+            } else {
+                friends::follow(&session, player).await?;
+                Ok(Relation::Friend)
+            }
+        });
+    }
+
+    fn mode_stats(&self) -> Option<&ModeStats> {
+        self.stats.modes.get(self.mode)
+    }
+
+    /// Those that have something to show.
+    fn sections(&self) -> impl Iterator<Item = Section> {
+        SECTIONS.into_iter().filter(|section| match section {
+            Section::Record | Section::Mode => true,
+            Section::RatingChart => !self.stats.rating_history.is_empty(),
+            Section::Tiles => self
+                .mode_stats()
+                .is_some_and(|stats| stats.exponents().next().is_some()),
+            Section::Progress => self
+                .mode_stats()
+                .is_some_and(|stats| stats.progress.len() > 1),
+        })
+    }
+
+    fn view_wide(&self, frame: &mut Frame, area: Rect) {
+        let (record, chart) = split_at(top(area, RECORD_ROWS), RECORD_WIDTH);
+        view_record(frame, record, &self.stats, self.relation == Relation::Own);
+        view_rating_chart(frame, chart, &self.stats.rating_history);
+
+        let rest = self.view_tabs(frame, below(area, RECORD_ROWS + 1));
+        let Some(stats) = self.mode_stats() else {
+            return;
+        };
+        let (left, right) = split_at(rest, rest.width - TILES_WIDTH - COLUMN_GAP);
+        let below_figures = view_mode_figures(frame, left, stats);
+        view_progress(frame, top(below(below_figures, 1), 2 * CHART_ROWS), stats);
+        view_tiles(frame, split_at(right, COLUMN_GAP).1, stats);
+    }
+
+    fn view_narrow(&self, frame: &mut Frame, area: Rect) {
+        let mut rest = area;
+        let mut is_cut = false;
+        let last = self.sections().count() - 1;
+        for section in self.sections().skip(self.scrolled.min(last)) {
+            is_cut = rest.height < CHART_ROWS;
+            if is_cut {
+                break;
+            }
+            rest = below(self.view_section(frame, rest, section), 1);
+        }
+        frame.scroll_with_wheel();
+        if is_cut {
+            frame.notice(StyleRole::Faint, Message::MoreBelow);
+            frame.add_target(
+                frame.layout().notice,
+                MouseTarget::Key(Key::Arrow(Direction::Down)),
+            );
+        }
+    }
+
+    /// Returns what is left below it.
+    fn view_section(&self, frame: &mut Frame, area: Rect, section: Section) -> Rect {
+        let chart = top(area, CHART_ROWS);
+        match (section, self.mode_stats()) {
+            (Section::Record, _) => {
+                return view_record(frame, area, &self.stats, self.relation == Relation::Own);
+            }
+            (Section::RatingChart, _) => {
+                view_rating_chart(frame, chart, &self.stats.rating_history)
+            }
+            (Section::Mode, Some(stats)) => {
+                let rest = self.view_tabs(frame, area);
+                return view_mode_figures(frame, rest, stats);
+            }
+            (Section::Tiles, Some(stats)) => return view_tiles(frame, area, stats),
+            (Section::Progress, Some(stats)) => view_progress(frame, chart, stats),
+            (_, None) => return self.view_tabs(frame, area),
+        }
+        below(area, CHART_ROWS)
+    }
+
+    /// Returns what is left below them.
+    fn view_tabs(&self, frame: &mut Frame, area: Rect) -> Rect {
+        if self.stats.modes.is_empty() {
+            return frame.paragraph(area, StyleRole::Faint, Message::ProfileEmpty);
+        }
+        let names: Vec<_> = self
+            .stats
+            .modes
+            .iter()
+            .map(|stats| names::mode(stats.mode))
+            .collect();
+        tabs::view(frame, area, &names, self.mode);
+        below(area, 2)
+    }
+}

@@ -1,0 +1,203 @@
+//! Watches a room: its lobby, the leader of its race, the standings, and then its next race.
+
+use super::prelude::*;
+use crate::game::{Board, Mode};
+use crate::model::race::{RACE_LENGTH, Race};
+use crate::model::room::Room;
+use crate::model::runner::Runner;
+use crate::model::time::{SECOND, next_tick};
+use crate::service::race::{self, ghosts, lobby};
+use crate::service::{Subscription, watch};
+use crate::text::names;
+use crate::tui::components::{BoardPane, EntrantList, RaceProgress, Standings, race_panel};
+use crate::tui::layout::PanelWidth;
+
+const JOIN: KeyHint = KeyHint::enter(Message::KeyJoin);
+const KEYS: KeyHints = &[hint::PROFILE, hint::MENU, hint::BACK, hint::QUIT];
+const OPEN_KEYS: KeyHints = &[JOIN, hint::PROFILE, hint::MENU, hint::BACK, hint::QUIT];
+
+enum RoomView {
+    Lobby(EntrantList),
+    /// The runners whom the viewer may see, with the leader first.
+    Running(Vec<Runner>),
+    Over(Standings),
+}
+
+struct WatchRoomScreen {
+    room: Room,
+    progress: RaceProgress,
+    _subscription: Subscription,
+    board: BoardPane,
+    shown: RoomView,
+    waiting_for_rematch: usize,
+}
+
+pub(crate) async fn open(
+    session: Arc<PlayerSession>,
+    room: Room,
+) -> Result<impl Screen, RequestError> {
+    let race = lobby::latest_in(session.viewer(), &room).ok_or(RequestError::UnknownRoom)?;
+    let subscription = race::subscribe(&session, race.id);
+    let runners = ghosts::runners(session.viewer(), &race).await?;
+    Ok(WatchRoomScreen {
+        room,
+        progress: RaceProgress::new(race, runners, Vec::new()),
+        _subscription: subscription,
+        board: BoardPane::default(),
+        shown: RoomView::Running(Vec::new()),
+        waiting_for_rematch: 0,
+    })
+}
+
+impl Screen for WatchRoomScreen {
+    fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
+        match &mut self.shown {
+            RoomView::Running(_) => None,
+            _ if key == Key::Enter => Some(Action::Open(Route::lobby(self.room.clone()))),
+            RoomView::Lobby(entrants) => entrants.input(key),
+            RoomView::Over(standings) => standings.input(key),
+        }
+    }
+
+    fn choose_row(&mut self, index: usize) {
+        match &mut self.shown {
+            RoomView::Lobby(entrants) => entrants.choose_row(index),
+            RoomView::Over(standings) => standings.choose_row(index),
+            RoomView::Running(_) => {}
+        }
+    }
+
+    fn chosen_player(&self) -> Option<PlayerId> {
+        match &self.shown {
+            RoomView::Lobby(entrants) => Some(entrants.chosen()?.player),
+            RoomView::Running(runners) => {
+                runners.get(race_panel::leader_to_watch(runners)?)?.player()
+            }
+            RoomView::Over(standings) => standings.chosen_player(),
+        }
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        self.go_on_to_next_race(cx);
+        self.progress.follow(cx.viewer());
+        if self.race().is_over(cx.now()) {
+            self.update_standings(cx);
+        } else if self.race().has_countdown_begun(cx.now()) {
+            self.update_race(cx);
+        } else {
+            self.update_lobby(cx);
+        }
+    }
+
+    fn view(&self, frame: &mut Frame) {
+        let labels = Labels::new(self.title(), OPEN_KEYS);
+        match &self.shown {
+            RoomView::Lobby(entrants) => {
+                frame.page(labels);
+                entrants.view(frame);
+                frame.notice(StyleRole::Plain, Message::WatchLobby);
+            }
+            RoomView::Running(runners) => self.view_race(frame, runners),
+            RoomView::Over(standings) => {
+                standings.view(frame, labels);
+                if self.waiting_for_rematch > 0 {
+                    let text = Message::WatchRematch.with("count", self.waiting_for_rematch);
+                    frame.notice(StyleRole::Good, text);
+                }
+            }
+        }
+    }
+
+    /// Once its race has left memory, nothing wakes this screen for the room's next.
+    fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
+        let tick = self.race().ends_at().and_then(|end| next_tick(end, now));
+        Some(tick.unwrap_or(now + SECOND))
+    }
+
+    fn is_showing_game(&self) -> bool {
+        matches!(self.shown, RoomView::Running(_))
+    }
+}
+
+impl WatchRoomScreen {
+    fn race(&self) -> &Race {
+        self.progress.race()
+    }
+
+    fn title(&self) -> Text {
+        Message::TitleWatchingRoom.with("room", self.room.to_string())
+    }
+
+    /// Standings stay until the next race has a start.
+    fn go_on_to_next_race(&mut self, cx: &Context) {
+        let is_deleted = self.race().entrants.is_empty();
+        if !is_deleted && !self.race().is_over(cx.now()) {
+            return;
+        }
+        let next = lobby::latest_in(cx.viewer(), &self.room);
+        let next = next.filter(|next| next.id != self.race().id && !next.is_over(cx.now()));
+        if let Some(next) = next.filter(|next| is_deleted || next.starts_at.is_some()) {
+            self._subscription = race::subscribe(cx.session(), next.id);
+            self.progress = RaceProgress::new(next, Vec::new(), Vec::new());
+        }
+    }
+
+    fn update_lobby(&mut self, cx: &Context) {
+        if !matches!(self.shown, RoomView::Lobby(_)) {
+            self.shown = RoomView::Lobby(EntrantList::new());
+        }
+        if let RoomView::Lobby(entrants) = &mut self.shown {
+            let runners = self.progress.entrants();
+            entrants.update(self.progress.race(), runners, cx.player(), cx.page_body());
+        }
+    }
+
+    fn update_race(&mut self, cx: &Context) {
+        let runners = self
+            .progress
+            .runners_after(0, |runner| watch::may_see(cx.viewer(), runner));
+        let leader = runners.get(race_panel::leader_to_watch(&runners).unwrap_or(0));
+        let board = leader.map_or(Board::empty(Mode::Classic), |leader| *leader.game.board());
+        self.board.fit(cx.surface(), &board, PanelWidth::ForRivals);
+        self.shown = RoomView::Running(runners);
+    }
+
+    fn update_standings(&mut self, cx: &Context) {
+        if !matches!(self.shown, RoomView::Over(_)) {
+            self.shown = RoomView::Over(Standings::new(&self.progress, cx));
+        }
+        if let RoomView::Over(standings) = &mut self.shown {
+            standings.update(&self.progress, cx);
+        }
+        self.waiting_for_rematch = lobby::waiting_for_rematch(cx.viewer(), self.race());
+    }
+
+    fn view_race(&self, frame: &mut Frame, runners: &[Runner]) {
+        let labels = Labels::new(self.title(), KEYS);
+        let elapsed = frame.now() - self.race().starts_at.unwrap_or_default();
+        let focus = race_panel::leader_to_watch(runners).unwrap_or(0);
+        let Some(leader) = runners.get(focus) else {
+            let area = frame.page(labels);
+            frame.paragraph(area, StyleRole::Plain, Message::WatchAllPrivate);
+            return;
+        };
+        if elapsed < 0 {
+            race_panel::view_countdown(frame, &self.board, labels, -elapsed);
+        } else {
+            self.board.view(frame, labels, &leader.game);
+            let name = names::runner(leader.role, &leader.name);
+            let texts = [Message::WatchLeader.with("name", name.clone()), name];
+            frame.notice(
+                StyleRole::Plain,
+                frame.first_that_fits(frame.layout().notice.width, texts),
+            );
+        }
+        race_panel::view(
+            frame,
+            &self.board,
+            runners,
+            focus,
+            RACE_LENGTH - elapsed.max(0),
+        );
+    }
+}

@@ -1,0 +1,145 @@
+//! Offers, ratings, rooms, tables and news, when the players are on different servers.
+
+use rustix::process::Signal;
+
+use crate::rivals::{LOOKING, quick_match};
+use crate::support::*;
+
+on_both_buses!(
+    an_offer_crosses_servers_and_its_race_counts_once_and_survives_a_backup,
+    a_race_counts_once_when_the_losers_server_is_killed,
+    a_host_an_invitation_and_the_news_reach_the_other_server,
+);
+
+async fn an_offer_crosses_servers_and_its_race_counts_once_and_survives_a_backup(bus: Bus) {
+    let cluster = Cluster::start(bus).await;
+    let Cluster { a, b, folder, .. } = &cluster;
+    let bob = b.terminal("bob", "play 5x5").await;
+    bob.press(&"asdw".repeat(100)).await;
+    let ada = a.terminal("ada", "race").await;
+    bob.shows("ada (1500?) wants a race").await;
+    bob.press("x").await;
+    for runner in [&ada, &bob] {
+        runner.shows("Starting in").await;
+    }
+    for (runner, keys) in [(&ada, "asdw"), (&bob, "dwas")] {
+        runner.hides("Starting in").await;
+        runner.press(&keys.repeat(1000)).await;
+    }
+    for runner in [&ada, &bob] {
+        runner.shows("162)").await;
+    }
+    ada.press("g").await;
+    bob.shows("says ada").await;
+    assert_eq!(
+        cluster
+            .number("SELECT SUM(races)::bigint FROM ratings")
+            .await,
+        2
+    );
+    ada.ssh.run("follow bob").await.ok();
+
+    let commands = [
+        "profile",
+        "profile bob",
+        "races",
+        "follow",
+        "news",
+        "top 5x5 --tile 128 --friends",
+        "top rating",
+        "top --day 2026-01-01",
+        &format!("results {}", ada.word_after(" challenge ")),
+    ];
+    let mut answers = Vec::new();
+    for command in commands {
+        answers.push(ada.ssh.json(command).await);
+    }
+    assert_eq!(column(&answers[5], "name"), json!(["bob"]));
+    let file = folder.path("backup.db").display().to_string();
+    folder.run(&["backup", &file]).ok();
+    let restored = Folder::with(&format!("database = '{}'", new_postgres().await));
+    restored.run(&["restore", &file]).ok();
+    let daemon = restored.serve().await;
+    let same_ada = daemon.player("ada").await;
+    for (command, answer) in commands.iter().zip(&answers) {
+        assert_eq!(&same_ada.json(command).await, answer, "{command}");
+    }
+
+    let boss = b.player("boss").await;
+    for game in [&answers[5][0]["game"], &answers[8][0]["game"]] {
+        boss.run(&format!("admin remove {}", text(game))).await.ok();
+    }
+    assert_eq!(ada.ssh.json("top 5x5 --tile 128").await, json!([]));
+    assert_eq!(cluster.number("SELECT COUNT(*) FROM ratings").await, 0);
+}
+
+async fn a_race_counts_once_when_the_losers_server_is_killed(bus: Bus) {
+    let mut cluster = Cluster::start(bus).await;
+    let [ada, bob] = quick_match([(cluster.a.port(), "ada"), (cluster.b.port(), "bob")]).await;
+    ada.hides("Starting in").await;
+    ada.mash().await;
+    ada.shows("You are blocked").await;
+    bob.make_moves(5).await;
+    cluster.b.end(Signal::KILL).await;
+    cluster.b.start_again(&cluster.folder).await;
+
+    let bob = cluster.b.terminal("bob", "").await;
+    bob.shows("PLACE").await;
+    bob.press(&"dwas".repeat(1000)).await;
+    for runner in [&ada, &bob] {
+        runner.shows("162)").await;
+    }
+    assert_eq!(
+        cluster
+            .number("SELECT SUM(races)::bigint FROM ratings")
+            .await,
+        2
+    );
+    assert_eq!(
+        cluster
+            .number("SELECT SUM(rating)::bigint FROM ratings")
+            .await,
+        3_000_000
+    );
+}
+
+async fn a_host_an_invitation_and_the_news_reach_the_other_server(bus: Bus) {
+    let Cluster { a, b, .. } = &Cluster::start(bus).await;
+    let ada = a.terminal("ada", "race club").await;
+    let bob = b.terminal("bob", "race club").await;
+    let watcher = b.terminal("eve", "watch ada").await;
+    watcher.shows("2 of 100").await;
+    ada.shows("2 of 100").await;
+    ada.reach("jry", "1 of 100").await;
+    bob.shows("host has removed you").await;
+    ada.press("l").await;
+    watcher.shows("1, locked").await;
+
+    ada.quit().await;
+    watcher.shows("0, locked").await;
+    let ada = a.terminal("ada", "").await;
+    ada.make_moves(8).await;
+    let bob = b.terminal("bob", "watch ada").await;
+    bob.reach("r", "Waiting for ada").await;
+    ada.shows("challenges you").await;
+    bob.press("x").await;
+    ada.hides("challenges you").await;
+    bob.choose("Race  ").await;
+    bob.reach("", LOOKING).await;
+    bob.reach("x", "No longer looking").await;
+
+    ada.ssh.run("follow bob").await.ok();
+    ada.quit().await;
+    bob.make_moves(50).await;
+    eventually("the news", async || {
+        let news = ada.ssh.json("news").await.to_string();
+        news.contains("bob has passed you") && news.contains("bob has taken your lead")
+    })
+    .await;
+    let code = bob.ssh.json("link").await["code"].clone();
+    ada.ssh
+        .run(&format!("link {} --yes", text(&code)))
+        .await
+        .ok();
+    assert_eq!(bob.ssh.json("news").await, json!([]));
+}
