@@ -37,15 +37,8 @@ async fn one_run(kind: Kind, count: usize, rate: usize) -> Figures {
         (server.memory() - empty) / count as f64,
     ));
 
-    // Idle begins once every screen has caught up, which after an overload takes longer.
-    sleep(Duration::from_millis(
-        if kind != Kind::Floor && count >= 10_000 {
-            11_000
-        } else {
-            2500
-        },
-    ))
-    .await;
+    // Idle begins once every screen has caught up, and its clock has stopped.
+    sleep(Duration::from_secs(if kind.is_ours() { 11 } else { 2 })).await;
     let cpu = server.cpu();
     let quiet = Duration::from_secs(2);
     sleep(quiet).await;

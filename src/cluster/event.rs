@@ -33,7 +33,7 @@ pub(crate) enum Event {
     /// Sessions that began after this time stay.
     PlayerKicked(PlayerId, Timestamp),
     CredentialUnlinked(PlayerId, Credential),
-    RaceChanged(Race),
+    RaceChanged(Box<Race>),
     /// An entrant's board is blocked.
     RunFinished(RaceId, PlayerId),
     /// An entrant has said "good game".

@@ -7,7 +7,7 @@ use super::table::table;
 use crate::model::runner::RunnerRole;
 use crate::service::RequestError;
 use crate::service::race::results::{self, ResultLine};
-use crate::text::format::{number, signed};
+use crate::text::format::{count, number, signed};
 use crate::text::names;
 
 /// Show how a race ended
@@ -26,31 +26,37 @@ impl Command for ResultsCommand {
 }
 
 fn answer(lines: &[ResultLine]) -> Answer {
-    let ranked = || (1..).zip(lines);
-    let headings = [">RANK", "NAME", ">SCORE", "GAME", ">RATING"];
-    let text = table(headings, ranked().map(cells), "Nobody scored in that race.");
-    Answer::new(text, Value::from_iter(ranked().map(object)))
+    let headings = [">RANK", "NAME", ">SCORE", "GAME", ""];
+    let text = table(
+        headings,
+        lines.iter().map(cells),
+        "Nobody scored in that race.",
+    );
+    Answer::new(text, Value::from_iter(lines.iter().map(object)))
 }
 
-fn cells((rank, line): (usize, &ResultLine)) -> [String; 5] {
-    let change = line.rating_change;
+fn cells(line: &ResultLine) -> [String; 5] {
+    let note = match (line.rating_change, line.series_wins) {
+        (Some(change), _) => format!("rating {}", signed(change.points())),
+        (None, Some(wins @ 1..)) => format!("{} in the series", count(wins.into(), "win")),
+        (None, _) => String::new(),
+    };
     [
-        rank.to_string(),
+        line.place.to_string(),
         names::runner(line.role, &line.name).to_string(),
         number(line.score),
         line.game.map(|game| game.to_string()).unwrap_or_default(),
-        change
-            .map(|change| signed(change.points()))
-            .unwrap_or_default(),
+        note,
     ]
 }
 
-fn object((rank, line): (usize, &ResultLine)) -> Value {
+fn object(line: &ResultLine) -> Value {
     json!({
-        "rank": rank,
+        "rank": line.place,
         "name": names::runner(line.role, &line.name).to_string(),
         "score": line.score,
         "game": line.game.map(|game| game.to_string()),
+        "series_wins": line.series_wins,
         "bot": matches!(line.role, RunnerRole::HouseBot(_)),
         "rating_change": line.rating_change.map(|change| change.points()),
     })

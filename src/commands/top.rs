@@ -13,6 +13,7 @@ use crate::model::speed::FIRST_TIMED_EXPONENT;
 use crate::model::time::Day;
 use crate::service::tables;
 use crate::text::format::{number, stopwatch};
+use crate::text::{Language, Message};
 
 /// Show a leaderboard
 #[derive(clap::Args)]
@@ -62,9 +63,7 @@ impl Command for TopCommand {
             limit: self.limit.into(),
         };
         let rows = tables::read(cx.session.viewer(), query).await?.rows;
-        Ok(cx
-            .answer_list(rows, move |rows| answer(query.id, rows))
-            .await)
+        Ok(cx.answer_list(rows, move |rows| answer(query, rows)).await)
     }
 }
 
@@ -138,8 +137,11 @@ fn parse_tile(text: &str) -> Result<u8, &'static str> {
     timed.ok_or("give a tile from 128 up, like 512 or 2048")
 }
 
-fn answer(id: TableId, rows: &[RankedPlayer]) -> Answer {
-    let text = match id {
+fn answer(query: TableQuery, rows: &[RankedPlayer]) -> Answer {
+    let text = match query.id {
+        _ if rows.is_empty() && query.among == Among::Friends => Message::FriendsTableEmpty
+            .translate(Language::ENGLISH)
+            .into(),
         TableId::Scores(_) => game_table(">SCORE", rows, "Nobody has a score here yet."),
         TableId::Fastest { .. } => game_table(">TIME", rows, "Nobody has reached that tile yet."),
         TableId::Ratings => table(

@@ -1,5 +1,7 @@
 //! The rules of a room before its race starts: who gets in, when it starts, and what a host may do.
 
+use std::collections::BTreeSet;
+
 use super::id::{PlayerId, ServerId};
 use super::race::{COUNTDOWN, Entrant, Race, RaceKind};
 use super::room::RoomState;
@@ -10,6 +12,8 @@ pub(crate) const MAX_RUNNERS: usize = 100;
 pub(crate) const SERIES_BREAK: Millis = 10 * MINUTE;
 /// How long a rematch waits for the rest of the last race's runners.
 const REMATCH_WAIT: Millis = 10 * SECOND;
+/// How long a rematch waits for a host who ran the last race, and may be reading its standings.
+const HOST_WAIT: Millis = MINUTE;
 /// A larger room's rematch waits for everyone, or for its host.
 const MAX_RUNNERS_WITH_TIMED_REMATCH: usize = 8;
 /// Nobody joins this close to the start, so that every server knows the runners in time.
@@ -42,19 +46,30 @@ pub(crate) enum LobbyError {
 }
 
 impl Race {
-    /// The host of the series, if they are there, and otherwise the first who came.
-    pub fn host(&self) -> Option<PlayerId> {
-        let first_host = self.room_state()?.first_host;
-        let if_back = first_host.filter(|&host| self.entrant(host).is_some());
-        if_back.or_else(|| self.players().next())
+    /// The host of the series, if they are there. Once they are overdue, the first who came.
+    pub fn host(&self, now: Timestamp) -> Option<PlayerId> {
+        let room = self.room_state()?;
+        match room.first_host {
+            Some(host) if self.entrant(host).is_some() => Some(host),
+            _ if now < room.host_due_by => None,
+            _ => self.players().next(),
+        }
     }
 
-    /// The room as this race hands it to its rematch.
-    pub fn room_for_rematch(&self) -> Option<RoomState> {
+    /// The room as this race hands it to a rematch whose lobby opens now.
+    pub fn room_for_rematch(&self, now: Timestamp) -> Option<RoomState> {
         let room = self.room_state()?;
+        let first_host = room.first_host.or(self.players().next());
+        let has_host_run = first_host.is_some_and(|host| self.entrant(host).is_some());
         Some(RoomState {
             expected: self.entrants.len(),
-            first_host: room.first_host.or(self.host()),
+            first_host,
+            host_due_by: if has_host_run {
+                now + HOST_WAIT
+            } else {
+                Timestamp::default()
+            },
+            last_runners: self.players().collect(),
             ..room.clone()
         })
     }
@@ -104,7 +119,7 @@ impl Race {
         action: HostAction,
         now: Timestamp,
     ) -> Result<(), LobbyError> {
-        if self.host() != Some(host) {
+        if self.host(now) != Some(host) {
             return Err(LobbyError::NotHost);
         }
         if self.has_countdown_begun(now) {
@@ -163,14 +178,20 @@ impl Race {
     }
 
     fn toggle_lock(&mut self) {
-        let present = self.players().collect();
-        if let RaceKind::Room(room) = &mut self.kind {
-            room.locked_to = if room.is_locked() {
-                Vec::new()
-            } else {
+        let present: Vec<_> = self.players().collect();
+        let RaceKind::Room(room) = &mut self.kind else {
+            return;
+        };
+        let mut members = BTreeSet::new();
+        if !room.is_locked() {
+            members.extend(
                 present
-            };
+                    .iter()
+                    .chain(&room.last_runners)
+                    .chain(&room.first_host),
+            );
         }
+        room.locked_to = members.into_iter().collect();
     }
 
     /// Sets the start once two or more are there and all are ready.
@@ -266,7 +287,7 @@ pub(crate) mod tests {
         race.act_as_host(ADA, HostAction::ToggleLock, NOON).unwrap();
         race.act_as_host(ADA, HostAction::Remove(EVE), NOON)
             .unwrap();
-        let room = race.room_for_rematch().unwrap();
+        let room = race.room_for_rematch(NOON).unwrap();
         let mut next = Race::new(RaceId(2), RaceKind::Room(room), race.seed);
         assert_eq!(next.join(EVE, HERE, false, NOON), Err(LobbyError::Removed));
         assert_eq!(
@@ -274,8 +295,13 @@ pub(crate) mod tests {
             Err(LobbyError::Locked)
         );
         next.join(BOB, HERE, false, NOON).unwrap();
-        assert_eq!(next.host(), Some(BOB));
+        assert_eq!(next.host(NOON), None);
+        assert_eq!(next.host(NOON + HOST_WAIT), Some(BOB));
+        for _ in 0..2 {
+            next.act_as_host(BOB, HostAction::ToggleLock, NOON + HOST_WAIT)
+                .unwrap();
+        }
         next.join(ADA, HERE, false, NOON).unwrap();
-        assert_eq!(next.host(), Some(ADA));
+        assert_eq!(next.host(NOON + HOST_WAIT), Some(ADA));
     }
 }

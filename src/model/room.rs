@@ -6,6 +6,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::id::{PlayerId, RaceId};
 use super::plain_text::{is_joiner, plain_text, width};
+use super::time::Timestamp;
 
 /// A room's name. It is shown in a command for others to paste, so it holds nothing a shell reads.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,7 +48,11 @@ pub(crate) struct RoomState {
     pub expected: usize,
     /// Who hosted the first race. They are the host whenever they are there.
     pub first_host: Option<PlayerId>,
-    /// Who was there when the room was locked, and so may come back. Empty if it is open.
+    /// Until then the room waits for its first host, and nobody stands in for them.
+    pub host_due_by: Timestamp,
+    /// Who ran the race before. Locking the room does not shut them out.
+    pub last_runners: Vec<PlayerId>,
+    /// Who belonged to the room when it was locked, and so may come back. Empty if it is open.
     pub locked_to: Vec<PlayerId>,
     /// Those whom a host has removed, oldest first.
     pub removed: Vec<PlayerId>,
@@ -62,6 +67,8 @@ impl RoomState {
             series,
             expected: 0,
             first_host: None,
+            host_due_by: Timestamp::default(),
+            last_runners: Vec::new(),
             locked_to: Vec::new(),
             removed: Vec::new(),
             wins: Vec::new(),

@@ -1,5 +1,7 @@
 //! A player's own name, preferences and privacy, and deleting the player.
 
+use std::collections::BTreeSet;
+
 use super::error::RequestError;
 use super::session::PlayerSession;
 use super::{Services, admission, names, save};
@@ -134,9 +136,19 @@ pub(super) async fn begin_change(session: &PlayerSession) -> Result<Transaction<
 
 /// Starts a transaction that holds the player's lock, unless they were deleted while it waited.
 pub(super) async fn begin_as(session: &PlayerSession) -> Result<Transaction<'_>, RequestError> {
+    begin_with(session, session.player()).await
+}
+
+/// The same, and it holds another player's lock too.
+pub(super) async fn begin_with(
+    session: &PlayerSession,
+    other: PlayerId,
+) -> Result<Transaction<'_>, RequestError> {
     let services = session.services();
     let mut transaction = services.begin().await?;
-    transaction.lock(LockKey::Player(session.player())).await?;
+    for player in BTreeSet::from([session.player(), other]) {
+        transaction.lock(LockKey::Player(player)).await?;
+    }
     if !services.state().players.is_online(session.player()) {
         return Err(session.why_gone());
     }

@@ -51,6 +51,7 @@ pub(crate) enum RequestError {
     OwnInvitation,
     NoInvitations(Name),
     Absent(Name),
+    Racing(Name),
     TooManyOffers,
     OwnFollow,
     TooManyFriends,
@@ -115,6 +116,7 @@ impl RequestError {
             Private(name) => Message::ErrorPrivate.with("name", name),
             NoInvitations(name) => Message::ErrorNoInvitations.with("name", name),
             Absent(name) => Message::ErrorAbsent.with("name", name),
+            Racing(name) => Message::ErrorRacing.with("name", name),
             Lobby(error) => Text::from(*error),
 
             TooManyGuesses => {

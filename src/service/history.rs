@@ -69,14 +69,20 @@ pub(crate) async fn games_of(
     Ok(records)
 }
 
-/// The days on which a player has moved in the daily, newest first.
+/// The days on which a player has moved in the daily, newest first, at least as far back as their
+/// streak goes.
 pub(crate) async fn daily_days(
     viewer: Viewer<'_>,
     player: PlayerId,
 ) -> Result<Vec<Day>, RequestError> {
     let services = viewer.services();
     let fresh = in_memory(services, player);
-    let mut days = services.store.read().await?.daily_days(player).await?;
+    let mut days = services
+        .store
+        .read()
+        .await?
+        .daily_days(player, services.now().day())
+        .await?;
     let played = fresh.iter().filter(|record| record.game.moves() > 0);
     days.extend(played.filter_map(|record| record.kind.day()));
     days.sort_unstable_by_key(|&day| Reverse(day));

@@ -11,7 +11,6 @@ use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::player::NameLock;
 use crate::model::time::{MINUTE, Millis};
-use crate::store::LockKey;
 
 const CODE_LIFE: Millis = 10 * MINUTE;
 const MAX_CREDENTIALS: usize = 32;
@@ -81,8 +80,7 @@ pub(crate) async fn use_code(
     save::save_players(services, &[host, joiner]).await?;
 
     // Each early return rolls this back, and so leaves the code unused.
-    let mut transaction = account::begin_as(session).await?;
-    transaction.lock(LockKey::Player(host)).await?;
+    let mut transaction = account::begin_with(session, host).await?;
     if transaction.sql().take_link_code(code, now).await? != Some(host) {
         return Err(RequestError::UnknownCode);
     }

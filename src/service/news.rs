@@ -17,9 +17,9 @@ use crate::model::name::Name;
 use crate::model::news::{
     BestPlace, Friendship, Happening, MAX_NEWS, NewsItem, Overtaker, TOP_PLACES,
 };
-use crate::model::record::{GameKind, RankStatus};
+use crate::model::record::{GameKind, GameRecord, RankStatus};
 use crate::model::time::{Day, Timestamp};
-use crate::store::{GameToSave, Sql, StoreError};
+use crate::store::{Sql, StoreError};
 
 /// An item, with the name of whoever it is about.
 #[derive(Clone)]
@@ -78,26 +78,19 @@ pub(crate) async fn take_unseen(session: &PlayerSession) -> Result<Vec<NamedNews
     Ok(news)
 }
 
-/// Notes how the players of these games stand, and whose ghosts they have beaten. Of the solo games
-/// that are still in play it looks only at those in a top ten, so that most saves cost nothing.
+/// Notes how the players of these games stand, and whose ghosts they have beaten.
 pub(super) async fn note_saved_games(
     services: &Services,
     sql: &mut Sql,
-    games: &[GameToSave],
+    records: &[GameRecord],
 ) -> Result<(), StoreError> {
-    let leading = services.state().leaderboards.top_games(TOP_PLACES);
     let mut players = Vec::new();
-    for game in games {
-        let record = &game.record;
+    for record in records {
         match (record.kind, record.rank_status) {
             (GameKind::Race(race), RankStatus::Challenge) => {
                 sql.put_beaten_ghosts(race, record).await?
             }
-            (GameKind::Solo, RankStatus::Ranked)
-                if game.has_stopped() || leading.contains(&record.id) =>
-            {
-                players.push(record.player);
-            }
+            (GameKind::Solo, RankStatus::Ranked) => players.push(record.player),
             _ => {}
         }
     }
@@ -158,13 +151,14 @@ async fn gather(session: &PlayerSession) -> Result<Vec<NewsItem>, RequestError> 
     save::save_players(services, &overtakers).await?;
     let mut transaction = account::begin_as(session).await?;
     let sql = transaction.sql();
+    // The tables are written in the same order as by a save.
     sql.put_news(&found.items).await?;
     sql.trim_news(player).await?;
-    sql.update_friendships(&found.friendships).await?;
     if let Some(places) = &found.best_places {
         sql.clear_best_places(player).await?;
         sql.raise_best_places(places).await?;
     }
+    sql.update_friendships(&found.friendships).await?;
     let news = sql.news_of(player).await?;
     transaction.commit().await?;
     Ok(news)

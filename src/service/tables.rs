@@ -124,7 +124,7 @@ async fn viewer_and_friends(viewer: Viewer<'_>) -> Result<Vec<PlayerId>, Request
     Ok(players.chain(viewer.player()).collect())
 }
 
-/// No table has a banned player.
+/// No table has a banned player. The bans in memory are not listed, since that would hold up moves.
 async fn filter(viewer: Viewer<'_>, among: Among) -> Result<PlayerFilter, RequestError> {
     if among == Among::Friends {
         return Ok(PlayerFilter::Only(viewer_and_friends(viewer).await?));

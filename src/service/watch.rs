@@ -25,24 +25,24 @@ pub(crate) struct WatchedGame {
 }
 
 /// What `watch NAME` finds.
-pub(crate) enum Spectacle {
+pub(crate) enum Watchable {
     Games(WatchTarget),
     Room(Room),
 }
 
 /// A player's games, the lobby that they are waiting in, or else the room of that name.
-pub(crate) async fn find(viewer: Viewer<'_>, name: &str) -> Result<Spectacle, RequestError> {
+pub(crate) async fn find(viewer: Viewer<'_>, name: &str) -> Result<Watchable, RequestError> {
     let player = match history::player_named(viewer, name).await {
         Err(RequestError::UnknownPlayer) => {
             let room = name.parse().ok();
             let room = room.filter(|room| lobby::latest_in(viewer, room).is_some());
-            return room.map(Spectacle::Room).ok_or(RequestError::UnknownPlayer);
+            return room.map(Watchable::Room).ok_or(RequestError::UnknownPlayer);
         }
         found => found?,
     };
     match lobby::room_of(viewer, player) {
-        Some(room) => Ok(Spectacle::Room(room)),
-        None => Ok(Spectacle::Games(target_of(viewer, player).await?)),
+        Some(room) => Ok(Watchable::Room(room)),
+        None => Ok(Watchable::Games(target_of(viewer, player).await?)),
     }
 }
 

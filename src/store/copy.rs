@@ -68,7 +68,7 @@ const TABLES: &[TableShape] = &[
     TableShape {
         name: "races",
         columns: RACE_COLUMNS,
-        types: "itibiiiiiittib",
+        types: "itibiiiiiiitttib",
         key: 1,
         schemas: 4..=VERSION,
     },

@@ -1,10 +1,14 @@
-//! The scores of past dailies.
+//! Past dailies: their scores, and who played them.
+
+use std::cmp::Reverse;
 
 use super::player_filter::PlayerFilter;
 use super::value::values;
 use super::{Result, Sql};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::time::Day;
+
+const DAYS_AT_ONCE: i64 = 32;
 
 #[derive(Clone, Copy)]
 pub(crate) struct DailyScore {
@@ -14,6 +18,27 @@ pub(crate) struct DailyScore {
 }
 
 impl Sql {
+    /// The days on which the player moved in the daily, newest first. They go back at least as far
+    /// as the player's streak does.
+    pub async fn daily_days(&mut self, player: PlayerId, today: Day) -> Result<Vec<Day>> {
+        // The two `<>` terms match the partial index `games_one_attempt`.
+        let text = "SELECT event FROM current_games
+                    WHERE kind = 'daily' AND event = ANY(?) AND player = ?
+                    AND event <> 0 AND standing <> 2 AND moves > 0";
+        let mut played: Vec<Day> = Vec::new();
+        let mut last = today.0;
+        loop {
+            let first = last - DAYS_AT_ONCE + 1;
+            let days: Vec<_> = (first..=last).map(Day).collect();
+            played.extend(self.column::<Day>(text, values![&*days, player]).await?);
+            if !played.contains(&Day(first)) {
+                played.sort_unstable_by_key(|&day| Reverse(day));
+                return Ok(played);
+            }
+            last = first - 1;
+        }
+    }
+
     /// Every ranked score of a day, best first.
     pub async fn daily_scores(
         &mut self,

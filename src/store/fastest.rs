@@ -86,15 +86,14 @@ impl Sql {
         viewer: Option<PlayerId>,
         limit: usize,
     ) -> Result<StoredRanking<FastestRow>> {
-        let table = format!(
-            "FROM fastest WHERE mode = ? AND exponent = ? AND {}",
-            filter.condition()
-        );
-        let with = |more| [values![mode, exponent, filter.value()], more].concat();
-        let text = format!("SELECT game, ms {table} ORDER BY ms, game LIMIT ?");
-        let top = self.rows(&text, with(values![limit]), read_row).await?;
-        let count = format!("SELECT COUNT(*) {table}");
-        let total = self.value(&count, with(values![])).await?.unwrap_or(0);
+        let table = "FROM fastest WHERE mode = ? AND exponent = ?";
+        let with = |more| [values![mode, exponent], more].concat();
+        let among = filter.condition();
+        let text = format!("SELECT game, ms {table} AND {among} ORDER BY ms, game LIMIT ?");
+        let top = self
+            .rows(&text, with(values![filter.value(), limit]), read_row)
+            .await?;
+        let total = self.count_among(filter, table, with(values![])).await?;
 
         let mut own = None;
         let text = format!("SELECT game, ms {table} AND player = ?");
@@ -104,9 +103,9 @@ impl Sql {
                 .await?
                 .pop()
         {
-            let text = format!("{count} AND (ms, game) <= (?, ?)");
-            let rank = self.value(&text, with(values![row.ms, row.game])).await?;
-            own = rank.map(|rank| (rank, row));
+            let ahead = format!("{table} AND (ms, game) < (?, ?)");
+            let ahead = self.count_among(filter, &ahead, with(values![row.ms, row.game]));
+            own = Some((ahead.await? + 1, row));
         }
         Ok(StoredRanking { total, top, own })
     }

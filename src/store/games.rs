@@ -7,7 +7,7 @@ use crate::game::moves::Moves;
 use crate::model::id::{GameId, IdMap, PlayerId, RaceId};
 use crate::model::race::RACE_LENGTH;
 use crate::model::record::{Epoch, GameKind, GameRecord, GameSlot};
-use crate::model::time::{Day, Timestamp};
+use crate::model::time::Timestamp;
 
 /// The condition of `games_one_attempt`. A query must repeat it to use that index.
 const ATTEMPT: &str = "event <> 0 AND standing <> 2";
@@ -169,13 +169,6 @@ impl Sql {
             Some((record, moves))
         };
         Ok(records.into_iter().filter_map(with_moves).collect())
-    }
-
-    /// The days on which the player made a move in the daily, newest first.
-    pub async fn daily_days(&mut self, player: PlayerId) -> Result<Vec<Day>> {
-        let text = "SELECT DISTINCT event FROM current_games
-                    WHERE player = ? AND kind = 'daily' AND moves > 0 ORDER BY event DESC";
-        self.column(text, values![player]).await
     }
 
     /// Ends a game for good: no server's copy of it can be saved after this.

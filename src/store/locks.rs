@@ -9,7 +9,8 @@ use super::{Result, Sql};
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::room::Room;
 
-/// What a transaction is about to read and then change. Take several in this order.
+/// What a transaction is about to read and then change. Take several in this order, and several
+/// players in the order of their ids.
 #[derive(Clone, Copy)]
 pub(crate) enum LockKey<'a> {
     Bans,
@@ -51,6 +52,25 @@ impl Sql {
                 let text = "SELECT FROM races WHERE id = ? FOR NO KEY UPDATE";
                 self.run(text, values![race]).await
             }
+        }
+    }
+
+    /// Keeps players from being deleted, for rows that will refer to them. Deleting one locks their
+    /// games next, so call this before locking those.
+    pub async fn hold_players(&mut self, players: &[PlayerId]) -> Result<()> {
+        if !self.is_postgres() || players.is_empty() {
+            return Ok(());
+        }
+        let text = "SELECT FROM players WHERE id = ANY(?) ORDER BY id FOR KEY SHARE";
+        self.run(text, values![players]).await
+    }
+
+    /// The end of a `SELECT` that does the same, and leaves out those who are being deleted.
+    pub(super) fn held_unless_locked(&self) -> &'static str {
+        if self.is_postgres() {
+            "FOR KEY SHARE SKIP LOCKED"
+        } else {
+            ""
         }
     }
 

@@ -96,7 +96,10 @@ impl Sql {
         let text = format!(
             "INSERT INTO news ({COLUMNS})
              SELECT player, 'ghost', race, 'classic', ?, ?, 0, 0, ?, 0 FROM results
-             WHERE race = ? AND score BETWEEN 1 AND ? - 1 ON CONFLICT DO NOTHING"
+             WHERE race = ? AND score BETWEEN 1 AND ? - 1
+             AND EXISTS (SELECT 1 FROM players WHERE id = results.player {})
+             ON CONFLICT DO NOTHING",
+            self.held_unless_locked()
         );
         let score = challenge.game.score();
         let row = values![

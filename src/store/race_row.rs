@@ -12,7 +12,8 @@ use crate::model::time::Timestamp;
 
 /// In the order of [`write_race`] and [`read_race`].
 pub(super) const RACE_COLUMNS: &str = "id, room, open, seed, starts_at, expected, \
-    rated, settled, series, first_host, locked_to, removed, bot, bot_moves";
+    rated, settled, series, first_host, host_due_by, last_runners, \
+    locked_to, removed, bot, bot_moves";
 pub(super) const ENTRANT_COLUMNS: &str =
     "race, player, lane, server, ready, rival_rating, rival_deviation";
 
@@ -41,6 +42,8 @@ pub(super) fn write_race(race: &Race) -> Vec<Value> {
         room.map_or(0, |room| room.series.0),
         room.and_then(|room| room.first_host)
             .map_or(0, |host| host.0),
+        room.map(|room| room.host_due_by).unwrap_or_default(),
+        write_players(room.map_or(&[], |room| &room.last_runners)),
         write_players(room.map_or(&[], |room| &room.locked_to)),
         write_players(room.map_or(&[], |room| &room.removed)),
         bot,
@@ -60,6 +63,8 @@ pub(super) fn read_race(row: &mut Row) -> Result<Race> {
     let is_settled = row.get()?;
     let series = row.nonzero(RaceId)?.unwrap_or(id);
     let first_host = row.nonzero(PlayerId)?;
+    let host_due_by = row.get()?;
+    let last_runners = read_players(row)?;
     let locked_to = read_players(row)?;
     let removed = read_players(row)?;
     let mut house_run = HouseRun::from_stored(row.get()?, row.get()?);
@@ -71,6 +76,8 @@ pub(super) fn read_race(row: &mut Row) -> Result<Race> {
         Some(name) => RaceKind::Room(RoomState {
             expected,
             first_host,
+            host_due_by,
+            last_runners,
             locked_to,
             removed,
             ..RoomState::new(name, series)

@@ -8,7 +8,7 @@ use super::{Result, Sql};
 use crate::model::id::RaceId;
 use crate::model::race::{RACE_LENGTH, Race, RaceKind};
 use crate::model::room::Room;
-use crate::model::time::{MINUTE, Timestamp};
+use crate::model::time::{HOUR, MINUTE, Timestamp};
 
 impl Sql {
     /// `condition` picks and orders rows of `races`. They come newest first, without series' wins.
@@ -70,9 +70,10 @@ impl Sql {
         Ok(found.await?.pop())
     }
 
-    /// Lobbies, and races whose time has not run out.
+    /// Lobbies, races whose time has not run out, and those of the last hour that are not settled.
     pub async fn current_races(&mut self, now: Timestamp) -> Result<Vec<Race>> {
-        self.whole_races("starts_at = 0 OR starts_at > ?", values![now - RACE_LENGTH])
+        let condition = "starts_at = 0 OR (starts_at > ? AND (settled = 0 OR starts_at > ?))";
+        self.whole_races(condition, values![now - HOUR, now - RACE_LENGTH])
             .await
     }
 

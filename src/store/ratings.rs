@@ -27,6 +27,16 @@ impl Sql {
         Ok(self.rows(&text, values![player], read_rating).await?.pop())
     }
 
+    /// The same, and nobody else can change it until this transaction ends. Lock several in the
+    /// order of their players' ids.
+    pub async fn lock_rating(&mut self, player: PlayerId) -> Result<Option<Rating>> {
+        let text = format!(
+            "SELECT {COLUMNS} FROM ratings WHERE player = ? {}",
+            self.for_update()
+        );
+        Ok(self.rows(&text, values![player], read_rating).await?.pop())
+    }
+
     pub async fn put_rating(&mut self, player: PlayerId, rating: Rating) -> Result<()> {
         let text = format!(
             "INSERT INTO ratings (player, {COLUMNS}) VALUES (?, ?, ?, ?, ?)
@@ -46,16 +56,17 @@ impl Sql {
         viewer: Option<PlayerId>,
         limit: usize,
     ) -> Result<StoredRanking<(PlayerId, Rating)>> {
-        let table = format!(
-            "FROM ratings WHERE deviation < ? AND {}",
-            filter.condition()
-        );
-        let with = |more| [values![PROVISIONAL_DEVIATION, filter.value()], more].concat();
+        let table = "FROM ratings WHERE deviation < ?";
+        let with = |more| [values![PROVISIONAL_DEVIATION], more].concat();
         let read = |row: &mut Row| Ok((row.get()?, read_rating(row)?));
-        let text = format!("SELECT player, {COLUMNS} {table} ORDER BY rating DESC, player LIMIT ?");
-        let top = self.rows(&text, with(values![limit]), read).await?;
-        let count = format!("SELECT COUNT(*) {table}");
-        let total = self.value(&count, with(values![])).await?.unwrap_or(0);
+        let among = filter.condition();
+        let text = format!(
+            "SELECT player, {COLUMNS} {table} AND {among} ORDER BY rating DESC, player LIMIT ?"
+        );
+        let top = self
+            .rows(&text, with(values![filter.value(), limit]), read)
+            .await?;
+        let total = self.count_among(filter, table, with(values![])).await?;
 
         let mut own = None;
         let text = format!("SELECT player, {COLUMNS} {table} AND player = ?");
@@ -63,11 +74,9 @@ impl Sql {
             && let Some(row) = self.rows(&text, with(values![viewer]), read).await?.pop()
         {
             let value = row.1.strength.value;
-            let text = format!("{count} AND rating >= ? AND (rating > ? OR player <= ?)");
-            let rank = self
-                .value(&text, with(values![value, value, viewer]))
-                .await?;
-            own = rank.map(|rank| (rank, row));
+            let ahead = format!("{table} AND rating >= ? AND (rating > ? OR player < ?)");
+            let ahead = self.count_among(filter, &ahead, with(values![value, value, viewer]));
+            own = Some((ahead.await? + 1, row));
         }
         Ok(StoredRanking { total, top, own })
     }

@@ -93,7 +93,9 @@ impl Sql {
     /// Takes a game out of its race's results. Those behind it move up, and if the race was rated,
     /// it no longer is.
     pub(super) async fn remove_result(&mut self, race: RaceId, game: GameId) -> Result<()> {
-        let results = self.results_of(race).await?;
+        let mut results = self.results_of(race).await?;
+        // Ratings are locked in this order.
+        results.sort_by_key(|result| result.player);
         let Some(removed) = results.iter().find(|result| result.game == Some(game)) else {
             return Ok(());
         };

@@ -277,7 +277,17 @@ async fn scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_pro
     sql.remove_game(GameId(1)).await.unwrap();
     assert_eq!(ids(&mut sql, Some(ADA)).await, [2, 2]);
     assert_eq!(sql.solo_games_of(&[ADA]).await.unwrap().len(), 82);
-    assert_eq!(sql.daily_days(BOB).await.unwrap(), [Day(19_972)]);
+    assert_eq!(sql.daily_days(BOB, NOW.day()).await.unwrap(), [Day(19_972)]);
+
+    let daily = |back: i64| {
+        let then = NOW - back * DAY;
+        record(1000 + back, ADA, GameKind::Daily(then.day()), 1, then)
+    };
+    save(&mut sql, &Vec::from_iter((1..=70).map(daily)))
+        .await
+        .unwrap();
+    let days = sql.daily_days(ADA, NOW.day()).await.unwrap();
+    assert_eq!(NOW.day().streak(&days), 70);
 }
 
 async fn a_merge_keeps_everything_and_ranks_the_earlier_attempt_that_was_played(mut sql: Sql) {

@@ -60,7 +60,7 @@ macro_rules! id_lists {
         }
     )*};
 }
-id_lists!(GameId, PlayerId, RaceId);
+id_lists!(GameId, PlayerId, RaceId, Day);
 
 /// The parameters of a query.
 macro_rules! values {

@@ -173,10 +173,15 @@ impl App {
             self.return_to_game();
         }
         self.update_top();
-        self.news.update(&self.cx);
-        if self.pending.is_some() {
-            return;
+        if self.pending.is_none() {
+            self.follow_offers_and_redirects();
         }
+        let is_on_board = self.screens.top().route_back().is_some();
+        let has_room = is_on_board && !self.offers.has_line() && !self.cx.notices().has_any();
+        self.news.update(has_room, self.cx.now());
+    }
+
+    fn follow_offers_and_redirects(&mut self) {
         let paired = self.offers.update(self.offer_audience(), &mut self.cx);
         if let Some(route) = paired.or_else(|| self.screens.top_mut().redirect(&self.cx)) {
             self.apply(Action::Open(route));
@@ -388,6 +393,7 @@ impl App {
         if let Some(route) = self.screens.lowest().route_back() {
             self.cx.set_own_game(route);
         }
+        // Races and lobbies are the games that do not wait for their player.
         let is_race = screen.is_game() && screen.route_back().is_none();
         self.screens.push(screen);
         self.question = None;

@@ -9,7 +9,7 @@ use super::context::Context;
 use super::route::Route;
 use super::screen::Screen;
 use super::screens::*;
-use crate::service::watch::{Spectacle, find};
+use crate::service::watch::{Watchable, find};
 use crate::service::{PlayerSession, RequestError};
 
 /// A screen that may first have to wait for the database.
@@ -57,8 +57,8 @@ async fn open_named(
     name: String,
 ) -> Result<Box<dyn Screen>, RequestError> {
     match find(session.viewer(), &name).await? {
-        Spectacle::Games(target) => loading(watch::open(session, target)).await,
-        Spectacle::Room(room) => loading(watch_room::open(session, room)).await,
+        Watchable::Games(target) => loading(watch::open(session, target)).await,
+        Watchable::Room(room) => loading(watch_room::open(session, room)).await,
     }
 }
 

@@ -59,6 +59,11 @@ pub(super) trait Screen: Send + 'static {
         None
     }
 
+    /// Whether the mouse is left to the terminal for that from the start, and not only after a drag.
+    fn is_for_copying(&self) -> bool {
+        true
+    }
+
     /// Whether a paste is typed here. On other screens it is dropped.
     fn takes_text(&self) -> bool {
         false

@@ -56,7 +56,7 @@ async fn a_friend_who_passes_is_news_and_one_who_was_ahead_already_is_not() {
     play_and_leave(&site, "bob", "", 25).await;
     let expected = json!([
         "Your friend bob has passed you in classic.",
-        "You lost a top-ten place in classic, and fell to 3rd of 3.",
+        "You have slipped to 3rd of 3 in classic.",
     ]);
     assert_eq!(news_of(&site, "ada").await, expected);
 
@@ -73,14 +73,17 @@ async fn a_friend_who_passes_is_news_and_one_who_was_ahead_already_is_not() {
 }
 
 #[tokio::test]
-async fn yesterdays_place_is_told_on_arrival() {
+async fn yesterdays_place_is_told_on_arrival_once_the_line_is_free() {
     let site = Site::repeatable().await;
     for (name, moves) in [("ada", 10), ("bob", 20)] {
         play_and_leave(&site, name, "daily", moves).await;
     }
     assert_eq!(news_of(&site, "ada").await, json!([]));
     site.clock.advance(minutes(24 * 60));
-    let ada = site.terminal("ada", "").await;
+    let ada = site.terminal("ada", "race").await;
+    site.clock.advance(seconds(8));
+    ada.reach("x", "No longer looking").await;
+    ada.make_moves(1).await;
     ada.shows("You came 2nd of 2 in yesterday's daily.").await;
     ada.choose("Profile").await;
     ada.reach("n\r", "You are 2nd of 2.").await;
@@ -97,7 +100,7 @@ async fn a_beaten_ghost_is_news_until_its_challenger_is_forgotten() {
     let code = runners[0].word_after(" challenge ");
     assert_eq!(
         news_of(&site, "ada").await,
-        json!(["You came 2nd of 2 in a race."])
+        json!([format!("You came 2nd of 2 in race {code}.")])
     );
 
     let eve = site.terminal("eve", &format!("challenge {code}")).await;
@@ -111,12 +114,12 @@ async fn a_beaten_ghost_is_news_until_its_challenger_is_forgotten() {
     .await;
     assert_eq!(
         news_of(&site, "bob").await,
-        json!(["You came 1st of 2 in a race."])
+        json!([format!("You came 1st of 2 in race {code}.")])
     );
     eve.ssh.run("forget --yes").await.ok();
     assert_eq!(
         news_of(&site, "ada").await,
-        json!(["You came 2nd of 2 in a race."])
+        json!([format!("You came 2nd of 2 in race {code}.")])
     );
 }
 

@@ -37,10 +37,11 @@ async fn leaving_is_a_loss_and_the_result_shows_the_change() {
     assert_eq!(rating_of(&site, "bob").await, provisional(1338));
     assert_eq!(ada.ssh.json("top rating").await, json!([]));
     let news = site.player("bob").await.json("news").await;
-    assert_eq!(
-        column(&news, "text"),
-        json!(["You came 2nd of 2 in a race."])
+    let text = format!(
+        "You came 2nd of 2 in race {}.",
+        ada.word_after(" challenge ")
     );
+    assert_eq!(column(&news, "text"), json!([text]));
 }
 
 #[tokio::test]
@@ -50,6 +51,18 @@ async fn a_rival_who_deletes_their_player_still_loses() {
     bob.ssh.run("forget --yes").await.ok();
     site.clock.advance(minutes(3));
     assert_eq!(rating_of(&site, "ada").await, provisional(1662));
+}
+
+#[tokio::test]
+async fn a_runner_who_is_banned_during_the_race_does_not_win_it() {
+    let site = Site::repeatable().await;
+    let [ada, bob] = lopsided_match(&site, "ada", "bob").await;
+    ada.make_moves(20).await;
+    bob.hides("Starting in").await;
+    bob.make_moves(8).await;
+    site.player("boss").await.run("admin ban ada").await.ok();
+    site.clock.advance(minutes(3));
+    assert_eq!(rating_of(&site, "bob").await, provisional(1662));
 }
 
 #[tokio::test]
@@ -111,7 +124,7 @@ async fn the_table_has_established_ratings_and_those_far_apart_wait_to_be_paired
         terminal.shows(LOOKING).await;
     }
     site.clock.advance(seconds(3));
-    ada.shows("against bob, who is rated 2000.").await;
+    ada.shows("against bob · 2000").await;
 
     boss.run("admin ban bob").await.ok();
     assert_eq!(

@@ -61,8 +61,7 @@ async fn with_nobody_there_a_house_bot_of_the_same_rating_comes_within_ten_secon
     let ada = site.terminal("ada", "race").await;
     ada.shows(LOOKING).await;
     site.clock.advance(seconds(10));
-    ada.shows("against house bot (steady), who is rated 1500.")
-        .await;
+    ada.shows("against house bot (steady) · 1500").await;
     site.clock.advance(seconds(3));
     ada.hides("Starting in").await;
     ada.make_moves(1).await;
@@ -184,6 +183,8 @@ async fn a_blocked_runner_watches_the_leader_at_full_size() {
     let board = bob.board().await;
     ada.until("bob's board", |seen| seen.board() == Some(board))
         .await;
+    let eve = site.terminal("eve", "watch bob").await;
+    eve.reach("r", "bob is in a race").await;
     ada.click("good game").await;
     bob.shows("says ada").await;
 }

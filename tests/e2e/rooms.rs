@@ -80,6 +80,14 @@ async fn the_host_removes_locks_and_begins_without_the_unready() {
     ada.reach("b", "of 2").await;
     eve.shows("began before you were ready").await;
     eve.reach("\r", "watching race club").await;
+    site.clock.advance(minutes(4));
+    eve.shows("Press Enter when you are ready").await;
+    eve.reach("l", "Only the host").await;
+    ada.shows("standings").await;
+    ada.reach("r", "2, locked").await;
+    eve.until("the mouse", |seen| seen.reports_mouse()).await;
+    eve.click("Enter ready").await;
+    eve.shows("Three minutes.").await;
 }
 
 #[tokio::test]
@@ -115,10 +123,20 @@ async fn rematches_keep_the_score_and_a_watcher_follows_from_the_lobby_on() {
         ada.reach("r", "Starting in").await;
         bob.shows("Three minutes.").await;
     }
+    watcher.shows("Enter join next").await;
+    site.clock.advance(seconds(3));
+    watcher.reach("\r", "You will enter the lobby").await;
     let races = ada.ssh.json("races bob").await;
+    let results = ada
+        .ssh
+        .json(&format!("results {}", text(&races[0]["code"])))
+        .await;
+    assert_eq!(column(&results, "series_wins"), json!([2, 0]));
     assert_eq!(column(&races, "rank"), json!([1, 1]));
     assert_eq!(races[1]["at"], "2027-01-04T12:00:03Z");
     assert_eq!(ada.ssh.json("profile").await["rating"], json!(null));
+    site.clock.advance(minutes(4));
+    watcher.shows("Press Enter when you are ready").await;
     let sue = site.player("sue").await;
     sue.open("race empty --watch")
         .await

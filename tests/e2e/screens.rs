@@ -422,6 +422,6 @@ async fn records_friends_and_news() {
     ada.reach("-", "You are 3rd of 5.").await;
     snapshot("leaderboard_past_daily", &site, &ada).await;
     ada.choose("Profile").await;
-    ada.reach("n", "in a race").await;
+    ada.reach("n", "in race").await;
     snapshot("news", &site, &ada).await;
 }

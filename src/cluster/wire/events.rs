@@ -56,7 +56,7 @@ pub(super) enum WireEvent {
         player: i64,
         credential: String,
     },
-    Race(WireRace),
+    Race(Box<WireRace>),
     RunFinished {
         race: i64,
         player: i64,
@@ -120,7 +120,7 @@ impl From<&Event> for WireEvent {
                 player: player.0,
                 credential: credential.0.to_string(),
             },
-            Event::RaceChanged(race) => WireEvent::Race(race.into()),
+            Event::RaceChanged(race) => WireEvent::Race(Box::new(race.as_ref().into())),
             Event::RunFinished(race, player) => WireEvent::RunFinished {
                 race: race.0,
                 player: player.0,
@@ -190,7 +190,7 @@ impl WireEvent {
             WireEvent::Unlinked { player, credential } => {
                 Event::CredentialUnlinked(PlayerId(player), Credential(credential.into()))
             }
-            WireEvent::Race(race) => Event::RaceChanged(race.read()?),
+            WireEvent::Race(race) => Event::RaceChanged(Box::new(race.read()?)),
             WireEvent::RunFinished { race, player } => {
                 Event::RunFinished(RaceId(race), PlayerId(player))
             }

@@ -45,6 +45,8 @@ pub(super) struct WireRace {
     settled: bool,
     series: Option<i64>,
     first_host: Option<i64>,
+    host_due_by: i64,
+    last_runners: Vec<i64>,
     locked_to: Vec<i64>,
     removed: Vec<i64>,
     wins: Vec<(i64, u32)>,
@@ -74,6 +76,8 @@ impl From<&Race> for WireRace {
             expected: room.expected,
             series: Some(room.series.0),
             first_host: room.first_host.map(|host| host.0),
+            host_due_by: room.host_due_by.0,
+            last_runners: room.last_runners.iter().map(|player| player.0).collect(),
             locked_to: room.locked_to.iter().map(|player| player.0).collect(),
             removed: room.removed.iter().map(|player| player.0).collect(),
             wins: room
@@ -95,6 +99,8 @@ impl WireRace {
                 series: RaceId(self.series.unwrap_or(self.id)),
                 expected: self.expected,
                 first_host: self.first_host.map(PlayerId),
+                host_due_by: Timestamp(self.host_due_by),
+                last_runners: self.last_runners.into_iter().map(PlayerId).collect(),
                 locked_to: self.locked_to.into_iter().map(PlayerId).collect(),
                 removed: self.removed.into_iter().map(PlayerId).collect(),
                 wins: wins

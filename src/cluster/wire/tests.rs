@@ -16,6 +16,22 @@ fn events() -> Value {
     let mut settled = score();
     settled["kind"] = json!("score");
     let preferences = crate::model::preferences::Preferences::default().to_json();
+    let in_room = json!(
+        {"kind": "race", "id": 7, "room": "friday", "seed": SEED, "starts_at": 5, "expected": 2,
+         "rated": false, "settled": false, "series": 6, "first_host": 1, "locked_to": [1, 2],
+         "host_due_by": 4, "last_runners": [2],
+         "removed": [3], "wins": [[1, 2]], "bot": 0, "bot_moves": "",
+         "entrants": [{"player": 1, "server": 8, "ready": true, "finished": false,
+                       "rival": null, "rating_change": null}]}
+    );
+    let rated = json!(
+        {"kind": "race", "id": 7, "room": null, "seed": SEED, "starts_at": 5, "expected": 0,
+         "rated": true, "settled": true, "series": null, "first_host": null, "locked_to": [],
+         "host_due_by": 0, "last_runners": [],
+         "removed": [], "wins": [], "bot": 3, "bot_moves": "AQI=",
+         "entrants": [{"player": 1, "server": 8, "ready": true, "finished": true,
+                       "rival": [15, 6], "rating_change": [15, [16, 2]]}]}
+    );
     json!([
         {"kind": "profile", "player": 1, "name": "ada", "private": true},
         {"kind": "settings", "player": 1, "preferences": preferences, "last_game": 2},
@@ -27,16 +43,8 @@ fn events() -> Value {
         {"kind": "deleted", "player": 1, "was_linked": true},
         {"kind": "kicked", "player": 1, "at": 5},
         {"kind": "unlinked", "player": 1, "credential": "SHA256:key"},
-        {"kind": "race", "id": 7, "room": "friday", "seed": SEED, "starts_at": 5, "expected": 2,
-         "rated": false, "settled": false, "series": 6, "first_host": 1, "locked_to": [1, 2],
-         "removed": [3], "wins": [[1, 2]], "bot": 0, "bot_moves": "",
-         "entrants": [{"player": 1, "server": 8, "ready": true, "finished": false,
-                       "rival": null, "rating_change": null}]},
-        {"kind": "race", "id": 7, "room": null, "seed": SEED, "starts_at": 5, "expected": 0,
-         "rated": true, "settled": true, "series": null, "first_host": null, "locked_to": [],
-         "removed": [], "wins": [], "bot": 3, "bot_moves": "AQI=",
-         "entrants": [{"player": 1, "server": 8, "ready": true, "finished": true,
-                       "rival": [15, 6], "rating_change": [15, [16, 2]]}]},
+        in_room,
+        rated,
         {"kind": "good_game", "race": 7, "player": 1},
         {"kind": "offer", "asker": 1, "invited": 2, "strength": [15, 3], "server": 8,
          "session": 9, "made_at": 5},

@@ -8,9 +8,10 @@ use crate::game::playback::Playback;
 use crate::model::id::RaceId;
 use crate::model::listing::PastRace;
 use crate::model::name::Name;
-use crate::model::race::Race;
+use crate::model::race::{RACE_LENGTH, Race};
 use crate::model::record::{GameRecord, RankStatus};
 use crate::model::runner::{Runner, RunnerRole};
+use crate::model::time::Millis;
 use crate::service::State;
 use crate::service::error::RequestError;
 use crate::service::recordings::{self, Recording};
@@ -124,8 +125,14 @@ pub(crate) async fn recent(viewer: Viewer<'_>) -> Result<Vec<PastRace>, RequestE
 pub(crate) fn house_bot(race: &Race) -> Option<Ghost> {
     let run = race.house_run.as_ref()?;
     let mut playback = house::playback(run, race.start());
-    playback.seek(u32::MAX);
+    let mut scored_after = RACE_LENGTH;
+    while let Some(turn) = playback.advance() {
+        if turn.points > 0 {
+            scored_after = playback.ms() as Millis;
+        }
+    }
     let finish = Runner {
+        scored_after,
         game: *playback.game(),
         blocked: playback.game().is_over(),
         // No player can have this name, which holds a space.

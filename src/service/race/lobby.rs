@@ -128,7 +128,7 @@ async fn new_lobby(
     let id = RaceId(services.next_id());
     let since = services.now() - RACE_LENGTH - SERIES_BREAK;
     let last_race = sql.last_race_in(&name, since).await?;
-    let room = last_race.and_then(|race| race.room_for_rematch());
+    let room = last_race.and_then(|race| race.room_for_rematch(services.now()));
     let room = room.unwrap_or_else(|| RoomState {
         expected: rematch.map_or(0, |rematch| rematch.runners),
         ..RoomState::new(name, id)

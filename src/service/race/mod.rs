@@ -7,6 +7,7 @@ pub(crate) mod lobby;
 pub(crate) mod offers;
 pub(super) mod pairing;
 pub(crate) mod results;
+mod scoring;
 pub(super) mod settle;
 
 use super::error::RequestError;
@@ -129,7 +130,7 @@ pub(crate) fn catch_up(viewer: Viewer, race: &mut Race, runners: &mut Vec<Runner
 
 async fn write_race(transaction: &mut Transaction<'_>, race: Race) -> Result<(), StoreError> {
     transaction.sql().put_race(&race).await?;
-    transaction.publish(Event::RaceChanged(race));
+    transaction.publish(Event::RaceChanged(Box::new(race)));
     Ok(())
 }
 

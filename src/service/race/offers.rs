@@ -2,10 +2,11 @@
 
 use super::{pairing, unfinished, unfinished_of};
 use crate::cluster::{Event, Transaction};
-use crate::model::id::PlayerId;
+use crate::model::id::{PlayerId, ServerId};
 use crate::model::name::Name;
 use crate::model::offer::Offer;
 use crate::model::race::Race;
+use crate::model::time::Timestamp;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
 use crate::service::{State, account};
@@ -100,8 +101,13 @@ pub(crate) fn status(session: &PlayerSession) -> OfferStatus {
 
 /// An invitation to the player, or else an offer to anyone if the session `takes_any`.
 pub(crate) fn on_offer(session: &PlayerSession, takes_any: bool) -> Option<ShownOffer> {
-    let mut state = session.services().state();
-    if state.offers.count() == 0 || session.services().is_draining() {
+    let services = session.services();
+    let mut state = services.state();
+    if state.offers.count() == 0 || services.is_draining() {
+        return None;
+    }
+    // The player may have left a race whose clock is still running.
+    if unfinished_of(&state, session.player(), services.now()).is_some() {
         return None;
     }
     let mut offer = state.offers.invitation_to(session.player());
@@ -125,6 +131,20 @@ pub(in crate::service) fn post(state: &mut State, offer: Offer) {
         Some(invited) => state.sessions.wake_player(invited),
         // Some of those who are woken will not be on a board.
         None => state.sessions.wake_sample(2 * audience_here(state)),
+    }
+}
+
+/// For a server that has missed events, which are all that is stored of offers. It cannot know
+/// whether another server's offer is still open. One of its own is, unless its asker is in a race.
+pub(in crate::service) fn close_doubtful(state: &mut State, here: ServerId, now: Timestamp) {
+    for asker in state.offers.askers() {
+        let is_ours = state
+            .offers
+            .of(asker)
+            .is_some_and(|offer| offer.server == here);
+        if !is_ours || unfinished_of(state, asker, now).is_some() {
+            state.close_offer(asker);
+        }
     }
 }
 
@@ -169,6 +189,9 @@ async fn check_may_invite(session: &PlayerSession, invited: PlayerId) -> Result<
     let is_private = services.state().players.is_private(invited);
     if is_private || !account::preferences_of(services, invited).await?.offers {
         return Err(RequestError::NoInvitations(name));
+    }
+    if unfinished_of(&services.state(), invited, services.now()).is_some() {
+        return Err(RequestError::Racing(name));
     }
     let is_here = !services.state().sessions.ids_of(invited).is_empty();
     if !is_here

@@ -11,11 +11,15 @@ use crate::service::viewer::Viewer;
 
 /// A line of a race's results, as it is shown.
 pub(crate) struct ResultLine {
+    /// From 1. The places of those who are banned or deleted are missing.
+    pub place: usize,
     pub role: RunnerRole,
     pub name: Name,
     pub score: u64,
     pub game: Option<GameId>,
     pub rating_change: Option<RatingChange>,
+    /// In all of the room's series so far. `None` outside a room.
+    pub series_wins: Option<u32>,
 }
 
 /// A player's finished races, newest first.
@@ -49,7 +53,10 @@ pub(crate) async fn of_race(
             settle::wait_for_races_of(services, entrant).await;
         }
     }
-    let results = services.store.read().await?.results_of(id).await?;
+    let mut sql = services.store.read().await?;
+    let results = sql.results_of(id).await?;
+    let race = sql.race(id).await?.ok_or(RequestError::UnknownRace)?;
+    let room = race.room_state();
 
     let has_bot_won = results.first().is_none_or(|first| first.place > 1);
     let mut lines = Vec::new();
@@ -57,6 +64,8 @@ pub(crate) async fn of_race(
         let state = services.state();
         if state.bans.on_player(result.player).is_none() {
             lines.push(ResultLine {
+                place: result.place,
+                series_wins: room.map(|room| room.wins_of(result.player)),
                 role: RunnerRole::Entrant(result.player),
                 name: state.players.name(result.player),
                 score: result.score,
@@ -67,13 +76,16 @@ pub(crate) async fn of_race(
     }
     if let Some(bot) = ghosts::house_bot(&race) {
         let line = ResultLine {
+            place: if has_bot_won { 1 } else { 2 },
+            series_wins: None,
             role: bot.finish.role,
             name: bot.finish.name,
             score: bot.finish.game.score(),
             game: None,
             rating_change: None,
         };
-        lines.insert(if has_bot_won { 0 } else { lines.len() }, line);
+        lines.push(line);
+        lines.sort_by_key(|line| line.place);
     }
     Ok(lines)
 }

@@ -8,23 +8,15 @@ use std::time::Duration;
 
 use tokio::time::{sleep, timeout};
 
-use super::{ghosts, with_finishers};
+use super::{scoring, with_finishers};
 use crate::cluster::{Event, Transaction};
 use crate::model::id::{PlayerId, RaceId};
-use crate::model::leaderboard::Placing;
-use crate::model::news::{Happening, NewsItem};
 use crate::model::race::Race;
-use crate::model::race_result::RaceResult;
-use crate::model::rating::{RatingChange, Verdict};
-use crate::model::runner::{Runner, RunnerRole};
-use crate::model::time::{DAY, Millis, Timestamp};
 use crate::service::{Services, State, save};
-use crate::store::{LockKey, Sql, StoreError, StoredGame};
+use crate::store::{LockKey, StoreError, StoredGame};
 
 /// Of the races that memory no longer has, this many are settled in one round.
 const PAST_RACES_AT_ONCE: usize = 50;
-/// The result of an older race is not news.
-const NEWS_FOR: Millis = DAY;
 /// How long a reader waits for a race that has just ended.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const CHECK_EVERY: Duration = Duration::from_millis(20);
@@ -105,17 +97,17 @@ pub(super) async fn settle(services: &Services, id: RaceId) -> Result<(), StoreE
         transaction.sql().lock(LockKey::Player(player)).await?;
     }
     let sql = transaction.sql();
-    if sql.mark_settled(id).await?
-        && let Some(race) = sql.race(id).await?
-    {
+    let is_first_to_settle = sql.mark_settled(id).await?;
+    if is_first_to_settle && let Some(race) = sql.race(id).await? {
         let games = sql.games_in_races(&[id]).await?;
         if games
             .iter()
             .any(|game| may_have_unsaved_moves(services, game))
         {
+            // Dropping the transaction takes the mark back.
             return Ok(());
         }
-        count_race(services, sql, &race, &games).await?;
+        scoring::count_race(services, sql, &race, &games).await?;
     }
     publish_results(services, &mut transaction, id).await?;
     transaction.commit().await
@@ -141,10 +133,10 @@ pub(in crate::service) async fn publish_results(
         // Without the lock, this could publish a lobby as it was before another server changed it.
         transaction.sql().lock(LockKey::Race(next.id)).await?;
         if let Some(next) = transaction.sql().race(next.id).await? {
-            transaction.publish(Event::RaceChanged(next));
+            transaction.publish(Event::RaceChanged(Box::new(next)));
         }
     }
-    transaction.publish(Event::RaceChanged(race));
+    transaction.publish(Event::RaceChanged(Box::new(race)));
     Ok(())
 }
 
@@ -184,93 +176,4 @@ fn may_have_unsaved_moves(services: &Services, game: &StoredGame) -> bool {
     let peers = &services.state().peers;
     let is_open_elsewhere = game.holder.is_some_and(|server| peers.is_alive(server));
     is_open_elsewhere && !game.record.ended
-}
-
-/// A race in which nobody scored has no results.
-async fn count_race(
-    services: &Services,
-    sql: &mut Sql,
-    race: &Race,
-    games: &[StoredGame],
-) -> Result<(), StoreError> {
-    let mut results = results_of(services, race, games);
-    for result in &mut results {
-        let Some(rival) = race.entrant(result.player).and_then(|own| own.rival) else {
-            continue;
-        };
-        let verdict = match result.place {
-            1 => Verdict::Won,
-            _ => Verdict::Lost,
-        };
-        let before = sql.rating(result.player).await?.unwrap_or_default();
-        let after = before.after(&[(rival, verdict)]);
-        sql.put_rating(result.player, after).await?;
-        result.rating_change = Some(RatingChange {
-            before: before.strength.value,
-            after: after.strength,
-        });
-    }
-    let started_at = race.starts_at.unwrap_or_default();
-    sql.add_results(race.id, started_at, &results).await?;
-    if services.now() - started_at < NEWS_FOR {
-        sql.put_news(&news_of(race, &results, games, services.now()))
-            .await?;
-    }
-    Ok(())
-}
-
-/// A runner whose game is still open sees the standings, and need not be told again.
-fn news_of(
-    race: &Race,
-    results: &[RaceResult],
-    games: &[StoredGame],
-    now: Timestamp,
-) -> Vec<NewsItem> {
-    let total = results.len() + usize::from(race.house_run.is_some());
-    let item = |result: &RaceResult| NewsItem {
-        player: result.player,
-        at: race.ends_at().map_or(now, |end| end.min(now)),
-        happening: Happening::RaceEnded(
-            race.id,
-            Placing {
-                rank: result.place,
-                total,
-            },
-        ),
-        is_seen: games
-            .iter()
-            .any(|game| game.record.player == result.player && game.holder.is_some()),
-    };
-    results.iter().map(item).collect()
-}
-
-fn results_of(services: &Services, race: &Race, games: &[StoredGame]) -> Vec<RaceResult> {
-    let record_of = |player| {
-        let mut records = games.iter().map(|game| &game.record);
-        records.find(|record| record.player == player)
-    };
-    let runner = |player| {
-        let name = services.state().players.name(player);
-        match record_of(player) {
-            Some(record) => Runner::of(record, name),
-            None => Runner::at_start(RunnerRole::Entrant(player), name, race),
-        }
-    };
-    let mut runners: Vec<_> = race.players().map(runner).collect();
-    runners.extend(ghosts::house_bot(race).map(|bot| bot.finish));
-    if runners.iter().all(|runner| runner.game.score() == 0) {
-        return Vec::new();
-    }
-    runners.sort_by(Runner::compare);
-    let result = |(place, runner): (usize, Runner)| {
-        let player = runner.player()?;
-        Some(RaceResult {
-            player,
-            game: record_of(player).map(|record| record.id),
-            place,
-            score: runner.game.score(),
-            rating_change: None,
-        })
-    };
-    (1..).zip(runners).filter_map(result).collect()
 }

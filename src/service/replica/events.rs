@@ -40,7 +40,7 @@ pub(super) fn apply(services: &Services, event: Event) {
             if let Some(end) = race.ends_at() {
                 services.clock.keep_steady_until(end);
             }
-            put_race(state, race);
+            put_race(state, *race);
         }
         Event::RunFinished(race, player) => {
             state.races.mark_finished(race, player);

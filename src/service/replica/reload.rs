@@ -12,6 +12,7 @@ use crate::model::id::{GameId, IdMap, PlayerId};
 use crate::model::player::{PlayerSettings, Profile};
 use crate::model::race::Race;
 use crate::model::time::Timestamp;
+use crate::service::race::offers;
 use crate::service::{Services, State};
 use crate::store::{Sql, StoreError};
 
@@ -66,10 +67,7 @@ impl StoredSite {
         }
         rank_own_games(&mut state, self.removed_games, now);
         replace_races(&mut state, self.races);
-        // Offers are stored only as events, so any of these may have been accepted meanwhile.
-        for asker in state.offers.askers() {
-            state.close_offer(asker);
-        }
+        offers::close_doubtful(&mut state, services.cluster.server(), now);
         state.topics.mark_lists_changed();
         drop(state);
         services.save_all_again();

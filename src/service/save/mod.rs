@@ -10,11 +10,12 @@ use tokio::task::yield_now;
 use tokio::time::sleep;
 
 use self::results::{apply_result, set_aside};
+use self::write::Written;
 use super::Services;
 use crate::cluster::Transaction;
 use crate::live::games::SavedVersion;
 use crate::live::players::UnsavedSettings;
-use crate::model::id::{GameId, IdSet, PlayerId};
+use crate::model::id::{GameId, PlayerId};
 use crate::store::{SaveOutcome, StoreError};
 
 /// With more rows than this, a save's pauses would add up to too much.
@@ -181,17 +182,22 @@ async fn save_batch(services: &Services, rows: &[UnsavedRow]) -> Result<BatchOut
     let pace = services.store.save_pace();
     let may_pause = rows.len() <= MAX_ROWS_WITH_PAUSES && !services.closing.is_cancelled();
     let mut results = Vec::with_capacity(rows.len());
-    let mut registered = IdSet::default();
+    let mut written = Written::default();
     for (index, chunk) in rows.chunks(pace.rows).enumerate() {
         if let Some(pause) = pace.pause.filter(|_| index > 0 && may_pause) {
             sleep(pause).await;
         }
-        match write::write_rows(services, &mut transaction, chunk, &mut registered).await {
-            Ok(written) => results.extend(written),
+        match write::write_rows(services, &mut transaction, chunk, &mut written).await {
+            Ok(of_chunk) => results.extend(of_chunk),
             Err(error) if error.is_rejection() => return Ok(BatchOutcome::Rejected(error)),
             Err(error) => return Err(error),
         }
     }
+    match write::write_records(services, transaction.sql(), &written).await {
+        Err(error) if error.is_rejection() => return Ok(BatchOutcome::Rejected(error)),
+        result => result?,
+    }
+
     // The next save must not start until memory knows what this one wrote.
     let _write_lock = transaction.commit_and_hold_lock().await?;
     for chunk in results.chunks(RESULTS_AT_ONCE) {

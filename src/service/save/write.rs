@@ -9,19 +9,27 @@ use crate::live::games::{LoadedGame, SavedVersion};
 use crate::live::players::Registration;
 use crate::model::id::{GameId, IdMap, IdSet, PlayerId, ServerId};
 use crate::model::leaderboard::RankedScore;
-use crate::model::record::{GameKind, GameRecord};
+use crate::model::news::TOP_PLACES;
+use crate::model::record::{GameKind, GameRecord, RankStatus};
 use crate::service::{Services, State, leaderboard, names, news, speed};
 use crate::store::{
-    GameToSave, NewPlayer, RegistrationOutcome, SaveOutcome, SettingsChange, StoreError,
+    GameToSave, NewPlayer, RegistrationOutcome, SaveOutcome, SettingsChange, Sql, StoreError,
 };
 
+/// What one transaction has written so far.
+#[derive(Default)]
+pub(super) struct Written {
+    new_players: IdSet<PlayerId>,
+    /// The games from which more follows than their own rows.
+    notable_games: Vec<GameRecord>,
+}
+
 /// A row that memory no longer has, or that cannot be written yet, gives no result.
-/// `registered` collects the new players that the transaction has stored.
 pub(super) async fn write_rows(
     services: &Services,
     transaction: &mut Transaction<'_>,
     rows: &[UnsavedRow],
-    registered: &mut IdSet<PlayerId>,
+    written: &mut Written,
 ) -> Result<Vec<SaveResult>, StoreError> {
     let mut results = Vec::with_capacity(rows.len());
     let mut games = Vec::new();
@@ -31,7 +39,7 @@ pub(super) async fn write_rows(
             UnsavedRow::Player(player) => {
                 let result = write_player(services, transaction, player).await?;
                 if matches!(result, Some(SaveResult::PlayerStored(_))) {
-                    registered.insert(player);
+                    written.new_players.insert(player);
                 }
                 results.extend(result);
             }
@@ -39,14 +47,27 @@ pub(super) async fn write_rows(
             UnsavedRow::Settings(player) => settings.push(player),
         }
     }
-    settings.retain(|&player| has_row(&services.state(), player, registered));
+    settings.retain(|&player| has_row(&services.state(), player, written));
     results.extend(write_settings(services, transaction, &settings).await?);
-    results.extend(write_games(services, transaction, &games, registered).await?);
+    results.extend(write_games(services, transaction, &games, written).await?);
     Ok(results)
 }
 
-fn has_row(state: &State, player: PlayerId, registered: &IdSet<PlayerId>) -> bool {
-    state.players.registration(player) == Registration::Stored || registered.contains(&player)
+/// Writes the times and the news that follow from a transaction's games, all at once.
+pub(super) async fn write_records(
+    services: &Services,
+    sql: &mut Sql,
+    written: &Written,
+) -> Result<(), StoreError> {
+    let games = &written.notable_games;
+    let timed: Vec<_> = games.iter().filter_map(speed::unsaved_times).collect();
+    sql.add_times(&timed).await?;
+    news::note_saved_games(services, sql, games).await
+}
+
+fn has_row(state: &State, player: PlayerId, written: &Written) -> bool {
+    state.players.registration(player) == Registration::Stored
+        || written.new_players.contains(&player)
 }
 
 async fn write_player(
@@ -92,39 +113,50 @@ async fn write_games(
     services: &Services,
     transaction: &mut Transaction<'_>,
     ids: &[GameId],
-    registered: &IdSet<PlayerId>,
+    written: &mut Written,
 ) -> Result<Vec<SaveResult>, StoreError> {
     let here = services.cluster.server();
     let copy = |state: &State, &id: &GameId| {
         let game = state.games.ours(id)?;
-        has_row(state, game.record().player, registered).then(|| copy_game(game, here))
+        has_row(state, game.record().player, written).then(|| copy_game(game, here))
     };
     let (games, versions): (Vec<_>, Vec<_>) =
         services.read_each(ids, copy).await.into_iter().unzip();
+    let notable = notable_games(services, &games);
+    let players: Vec<_> = notable.values().copied().collect();
+    transaction.sql().hold_players(&players).await?;
     let outcomes = transaction.sql().save_games(&games).await?;
 
     let mut results = Vec::with_capacity(games.len());
-    let mut saved = Vec::with_capacity(games.len());
+    let mut stopped = Vec::new();
     for ((game, version), outcome) in games.into_iter().zip(versions).zip(outcomes) {
         results.push(SaveResult::Game {
             id: game.record.id,
             version,
             outcome,
         });
-        if matches!(outcome, SaveOutcome::Saved { .. }) {
-            saved.push(game);
+        if matches!(outcome, SaveOutcome::Saved { .. }) && notable.contains_key(&game.record.id) {
+            stopped.extend(game.has_stopped().then(|| game.record.clone()));
+            written.notable_games.push(game.record);
         }
     }
-    let timed: Vec<_> = saved
-        .iter()
-        .filter_map(|game| speed::unsaved_times(&game.record))
-        .collect();
-    transaction.sql().add_times(&timed).await?;
-    news::note_saved_games(services, transaction.sql(), &saved).await?;
-    let stopped = saved.into_iter().filter(GameToSave::has_stopped);
-    let stopped: Vec<_> = stopped.map(|game| game.record).collect();
     finish_games(services, transaction, &stopped).await?;
     Ok(results)
+}
+
+/// The games whose saves may write more than the game, with their players. Most saves do not.
+fn notable_games(services: &Services, games: &[GameToSave]) -> IdMap<GameId, PlayerId> {
+    let leading = services.state().leaderboards.top_games(TOP_PLACES);
+    let is_notable = |game: &&GameToSave| {
+        game.has_stopped()
+            || !game.record.new_tiles.is_empty()
+            || game.record.rank_status == RankStatus::Challenge
+            || leading.contains(&game.record.id)
+    };
+    let notable = games.iter().filter(is_notable);
+    notable
+        .map(|game| (game.record.id, game.record.player))
+        .collect()
 }
 
 fn copy_game(game: &LoadedGame, here: ServerId) -> (GameToSave, SavedVersion) {

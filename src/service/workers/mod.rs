@@ -1,5 +1,6 @@
 //! The background tasks. Each runs until it is dropped.
 
+mod game_timing;
 mod housekeeper;
 mod load_meter;
 mod notifier;
@@ -7,7 +8,6 @@ mod peers;
 mod races;
 pub(super) mod refresher;
 mod saver;
-mod timer;
 
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ pub(crate) fn spawn(services: &Arc<Services>) -> JoinSet<()> {
     workers.spawn(races::pair(services.clone()));
     workers.spawn(races::settle_current(services.clone()));
     workers.spawn(races::settle_past(services.clone()));
-    workers.spawn(timer::run(services.clone()));
+    workers.spawn(game_timing::run(services.clone()));
     workers.spawn(saver::run_urgent(services.clone()));
     workers.spawn(peers::sync_with_database(services.clone()));
     workers.spawn(peers::run_bus(services.clone()));

@@ -2,14 +2,16 @@ INSERT INTO schemas VALUES (4, 3);
 
 -- Ratings and deviations are in thousandths of a point. A deviation of 0 stands for no rating.
 -- A list of players is a JSON array of ids.
-ALTER TABLE races ADD COLUMN rated     BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE races ADD COLUMN settled   BIGINT NOT NULL DEFAULT 0;    -- 1 once it is in `results`
-ALTER TABLE races ADD COLUMN series    BIGINT NOT NULL DEFAULT 0;    -- the first race of its rematches
-ALTER TABLE races ADD COLUMN first_host BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE races ADD COLUMN locked_to TEXT   NOT NULL DEFAULT '[]'; -- who may enter, if not anyone
-ALTER TABLE races ADD COLUMN removed   TEXT   NOT NULL DEFAULT '[]'; -- who may not
-ALTER TABLE races ADD COLUMN bot       BIGINT NOT NULL DEFAULT 0;    -- the house bot, from 1
-ALTER TABLE races ADD COLUMN bot_moves BLOB   NOT NULL DEFAULT x'';
+ALTER TABLE races ADD COLUMN rated        BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE races ADD COLUMN settled      BIGINT NOT NULL DEFAULT 0;    -- 1 once it is in `results`
+ALTER TABLE races ADD COLUMN series       BIGINT NOT NULL DEFAULT 0;    -- its series' first race
+ALTER TABLE races ADD COLUMN first_host   BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE races ADD COLUMN host_due_by  BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE races ADD COLUMN last_runners TEXT   NOT NULL DEFAULT '[]';
+ALTER TABLE races ADD COLUMN locked_to    TEXT   NOT NULL DEFAULT '[]'; -- who may enter, if not anyone
+ALTER TABLE races ADD COLUMN removed      TEXT   NOT NULL DEFAULT '[]'; -- who may not
+ALTER TABLE races ADD COLUMN bot          BIGINT NOT NULL DEFAULT 0;    -- the house bot, from 1
+ALTER TABLE races ADD COLUMN bot_moves    BLOB   NOT NULL DEFAULT x'';
 CREATE INDEX races_unsettled ON races (starts_at) WHERE settled = 0;
 CREATE INDEX races_of_series ON races (series) WHERE series <> 0;
 

@@ -14,7 +14,8 @@ impl App {
     /// Where there is text to copy, the mouse is left to the terminal to select it. It may be the
     /// only way back for someone who came by mouse, so they lose it only for a while after a drag.
     pub fn wants_mouse(&self) -> bool {
-        let may_select = !self.is_using_mouse || self.cx.now() < self.selecting_until;
+        let is_expected = !self.is_using_mouse && self.screens.top().is_for_copying();
+        let may_select = is_expected || self.cx.now() < self.selecting_until;
         let is_for_selecting = may_select && self.screens.top().text_to_copy().is_some();
         self.cx.preferences().mouse && !is_for_selecting
     }

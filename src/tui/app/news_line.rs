@@ -6,7 +6,7 @@ use crate::model::news::Happening;
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::service::news::{self, NamedNews};
 use crate::text::Message;
-use crate::text::news::sentence;
+use crate::text::news::{sentence, short_sentence};
 use crate::tui::components::Loading;
 use crate::tui::context::Context;
 use crate::tui::frame::Frame;
@@ -21,7 +21,8 @@ pub(super) struct NewsLine {
     loading: Loading<Vec<NamedNews>>,
     /// The first is the one shown.
     items: VecDeque<NamedNews>,
-    next_at: Timestamp,
+    /// `None` while nothing is shown.
+    shown_until: Option<Timestamp>,
 }
 
 impl NewsLine {
@@ -36,29 +37,37 @@ impl NewsLine {
         line
     }
 
-    pub fn update(&mut self, cx: &Context) {
+    /// An item's time runs only while it `has_room`, so that nothing hides it for good.
+    pub fn update(&mut self, has_room: bool, now: Timestamp) {
         if let Some(Ok(mut items)) = self.loading.take() {
             items.sort_by_key(|news| priority(news.item.happening));
             self.items = items.into_iter().take(MAX_ITEMS).collect();
-        } else if self.next_at <= cx.now() {
-            self.items.pop_front();
-        } else {
-            return;
         }
-        self.next_at = cx.now() + SHOWN_FOR;
+        if self.shown_until.take_if(|until| *until <= now).is_some() {
+            self.items.pop_front();
+        }
+        if has_room && !self.items.is_empty() {
+            self.shown_until.get_or_insert(now + SHOWN_FOR);
+        } else {
+            self.shown_until = None;
+        }
     }
 
     pub fn next_change(&self) -> Option<Timestamp> {
-        self.items.front().map(|_| self.next_at)
+        self.shown_until
     }
 
     /// It takes one row, and so never covers the board.
     pub fn view(&self, frame: &mut Frame) {
-        let Some(news) = self.items.front() else {
+        let Some(news) = self.items.front().filter(|_| self.shown_until.is_some()) else {
             return;
         };
-        let text = sentence(news.item.happening, &news.name, frame.now().day());
-        let texts = [text, Message::NewsWaiting.into()];
+        let happening = news.item.happening;
+        let texts = [
+            sentence(happening, &news.name, frame.now().day()),
+            short_sentence(happening, &news.name),
+            Message::NewsWaiting.into(),
+        ];
         let text = frame.first_that_fits(frame.layout().notice.width, texts);
         frame.notice(StyleRole::Good, text);
     }

@@ -7,8 +7,8 @@ use crate::model::daily::DailyState;
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::service::daily;
 use crate::term::Key;
-use crate::text::Message;
 use crate::text::daily::word_for;
+use crate::text::{Describe, Message};
 use crate::tui::context::Context;
 use crate::tui::frame::Frame;
 use crate::tui::layout::{row, split_at};
@@ -54,7 +54,11 @@ impl DailyLine {
         let Some(state) = self.state else { return };
         let (key_area, rest) = split_at(area, 2);
         frame.text(key_area, StyleRole::Strong, KEY_NAME);
-        frame.steady_text(rest, StyleRole::Faint, state);
+        match state {
+            // A sentence without variables costs a frame nothing.
+            DailyState::Unplayed => frame.text(rest, StyleRole::Faint, state.describe()),
+            _ => frame.steady_text(rest, StyleRole::Faint, state),
+        }
         frame.add_target(row(area, 0), MouseTarget::Key(DailyLine::KEY));
     }
 

@@ -12,6 +12,7 @@ use crate::model::runner::Runner;
 use crate::term::Key;
 use crate::text::{Message, Text};
 use crate::tui::action::Action;
+use crate::tui::context::Context;
 use crate::tui::frame::Frame;
 use crate::tui::layout::below;
 use crate::tui::theme::StyleRole;
@@ -47,10 +48,10 @@ impl EntrantList {
         }
     }
 
-    /// `runners` are the race's entrants, in order. The choice starts at `viewer`, and then stays
+    /// `runners` are the race's entrants, in order. The choice starts at the viewer, and then stays
     /// with its player while others come and go.
-    pub fn update(&mut self, race: &Race, runners: &[Runner], viewer: PlayerId, area: Rect) {
-        let host = race.host();
+    pub fn update(&mut self, race: &Race, runners: &[Runner], area: Rect, cx: &Context) {
+        let host = race.host(cx.now());
         let room = race.room_state();
         let rows = race
             .entrants
@@ -63,7 +64,7 @@ impl EntrantList {
                 is_host: host == Some(entrant.player),
                 wins: room.map_or(0, |room| room.wins_of(entrant.player)),
             });
-        let chosen = self.chosen().map_or(viewer, |row| row.player);
+        let chosen = self.chosen().map_or(cx.player(), |row| row.player);
         self.rows.replace_items(rows.collect());
         self.rows.choose(|row| row.player == chosen);
         self.rows.place(below(area, 1));

@@ -87,7 +87,8 @@ impl Headline {
                 time,
                 note,
             } => {
-                let mut figures = vec![(label, frame.translate(value))];
+                let mut figures = Vec::with_capacity(THREE_COLUMNS.len());
+                figures.push((label, frame.translate(value)));
                 if time.is_none() || panel.width >= MIN_WIDTH_FOR_ALL {
                     figures.push((Message::LabelMoves, frame.translate(game.moves())));
                 }

@@ -111,8 +111,10 @@ impl Standings {
             let text =
                 frame.first_that_fits(area.width, [describe_change(change), new_rating(change)]);
             frame.text(row(area, 1), StyleRole::Strong, text);
-        } else if self.has_tie {
-            frame.text(row(area, 1), StyleRole::Faint, Message::StandingsTie);
+        }
+        if self.has_tie && (self.rating_change.is_none() || area.height >= MIN_HEIGHT_FOR_COMMAND) {
+            let line = row(area, 1 + u16::from(self.rating_change.is_some()));
+            frame.text(line, StyleRole::Faint, Message::StandingsTie);
         }
         self.rows.view(frame, cells);
         if !self.command_area.is_empty() {

@@ -50,6 +50,7 @@ const LOCKED_HOST_KEYS: KeyHints = &[
 ];
 const LEFT_OUT_KEYS: KeyHints = &[KeyHint::enter(Message::KeyWatch), hint::MENU, hint::QUIT];
 const CLOSED_KEYS: KeyHints = &[hint::MENU, hint::QUIT];
+const SHORT_PAGE: u16 = 12;
 const RETRY_INTERVAL: Millis = SECOND;
 
 /// How the player stands with the room.
@@ -61,8 +62,8 @@ enum Admittance {
     Removed,
     /// Their server is about to restart.
     Draining,
-    /// Their server was cut off for a while, and their place was given up. They enter again.
-    Lapsed,
+    /// The race that left them out has ended, or their server was cut off and lost their place.
+    EntersAgain,
 }
 
 struct LobbyScreen {
@@ -106,7 +107,7 @@ impl Screen for LobbyScreen {
             (Admittance::Entered, Key::Enter) => Some(self.toggle_ready(cx)),
             (Admittance::Entered, Key::Char('b')) => Some(self.act(HostAction::Begin, cx)),
             (Admittance::Entered, Key::Char('l')) => Some(self.act(HostAction::ToggleLock, cx)),
-            (Admittance::Entered, Key::Char('r')) if self.is_host(cx.player()) => {
+            (Admittance::Entered, Key::Char('r')) if self.is_host(cx.player(), cx.now()) => {
                 self.ask_to_remove(cx)
             }
             _ => self.entrants.input(key),
@@ -124,16 +125,19 @@ impl Screen for LobbyScreen {
     fn update(&mut self, cx: &mut Context) {
         self.catch_up(cx);
         let page = cx.page_body();
-        let instruction = Message::LobbyInvitation.translate(cx.language());
-        let lines = wrap(instruction, page.width).len() + wrap(&self.invitation, page.width).len();
-        let list = below(page, lines as u16 + u16::from(page.height > 12));
-        self.entrants
-            .update(&self.race, &self.runners, cx.player(), list);
+        let mut list = page;
+        if self.shows_invitation(page) {
+            let instruction = Message::LobbyInvitation.translate(cx.language());
+            let lines =
+                wrap(instruction, page.width).len() + wrap(&self.invitation, page.width).len();
+            list = below(page, lines as u16 + u16::from(page.height > SHORT_PAGE));
+        }
+        self.entrants.update(&self.race, &self.runners, list, cx);
     }
 
     fn view(&self, frame: &mut Frame) {
         let (keys, text) = match self.admittance {
-            Admittance::Entered | Admittance::Lapsed => return self.view_room(frame),
+            Admittance::Entered | Admittance::EntersAgain => return self.view_room(frame),
             Admittance::LeftOut => (LEFT_OUT_KEYS, Message::LobbyLeftOut),
             Admittance::Removed => (CLOSED_KEYS, Message::ErrorRemovedFromRoom),
             Admittance::Draining => (CLOSED_KEYS, Message::ErrorDraining),
@@ -146,12 +150,23 @@ impl Screen for LobbyScreen {
         (self.admittance == Admittance::Entered).then_some(&self.invitation)
     }
 
+    /// Once others are there, the keys matter more than the invitation.
+    fn is_for_copying(&self) -> bool {
+        self.race.entrants.len() < 2
+    }
+
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
         let clock = self
             .race
             .starts_at
             .and_then(|start| next_tick(start - COUNTDOWN, now));
-        earliest([clock, Some(self.retry_at).filter(|&at| now < at)])
+        let host_due_by = self.race.room_state().map(|room| room.host_due_by);
+        let if_to_come = |at: Option<Timestamp>| at.filter(|&at| now < at);
+        earliest([
+            clock,
+            if_to_come(host_due_by),
+            if_to_come(Some(self.retry_at)),
+        ])
     }
 
     fn opened(&mut self, cx: &mut Context) {
@@ -162,7 +177,7 @@ impl Screen for LobbyScreen {
     fn redirect(&mut self, cx: &Context) -> Option<Route> {
         let route = match self.admittance {
             _ if cx.now() < self.retry_at => return None,
-            Admittance::Lapsed => Route::lobby(self.room.clone()),
+            Admittance::EntersAgain => Route::lobby(self.room.clone()),
             Admittance::Entered if self.race.has_countdown_begun(cx.now()) => {
                 Route::Race(Box::new(self.race.clone()))
             }
@@ -178,7 +193,7 @@ impl Screen for LobbyScreen {
 
     fn needs_attention(&mut self, cx: &Context) -> bool {
         self.catch_up(cx);
-        self.is_racing(cx.now())
+        self.is_racing(cx.now()) || self.admittance == Admittance::EntersAgain
     }
 
     fn is_racing(&self, _: Timestamp) -> bool {
@@ -201,15 +216,15 @@ impl LobbyScreen {
             Admittance::Removed
         } else if cx.session().services().is_draining() {
             Admittance::Draining
-        } else if self.race.starts_at.is_some() {
+        } else if self.race.starts_at.is_some() && !self.race.is_over(cx.now()) {
             Admittance::LeftOut
         } else {
-            Admittance::Lapsed
+            Admittance::EntersAgain
         };
     }
 
-    fn is_host(&self, player: PlayerId) -> bool {
-        self.race.host() == Some(player)
+    fn is_host(&self, player: PlayerId, now: Timestamp) -> bool {
+        self.race.host(now) == Some(player)
     }
 
     fn toggle_ready(&self, cx: &Context) -> Action {
@@ -246,15 +261,22 @@ impl LobbyScreen {
     fn view_room(&self, frame: &mut Frame) {
         let player = frame.info().player;
         let is_locked = self.race.room_state().is_some_and(|room| room.is_locked());
-        let keys = match (self.is_host(player), is_locked) {
+        let keys = match (self.is_host(player, frame.now()), is_locked) {
             (true, true) => LOCKED_HOST_KEYS,
             (true, false) => HOST_KEYS,
             (false, _) => KEYS,
         };
         let area = frame.page(Labels::new(race_title(&self.race), keys));
-        self.view_invitation(frame, area);
+        if self.shows_invitation(area) {
+            self.view_invitation(frame, area);
+        }
         self.entrants.view(frame);
         frame.notice(StyleRole::Strong, self.next_step(player, frame.now()));
+    }
+
+    /// On a short page, the list takes its room once someone has come.
+    fn shows_invitation(&self, page: Rect) -> bool {
+        page.height > SHORT_PAGE || self.race.entrants.len() < 2
     }
 
     fn view_invitation(&self, frame: &mut Frame, area: Rect) {
@@ -275,7 +297,7 @@ impl LobbyScreen {
             }
             None if !is_ready => Message::LobbyPressEnter.into(),
             None if entrants.len() < 2 => Message::LobbyWaitingForFriend.into(),
-            None if self.is_host(player) => of_all(Message::LobbyHostMayBegin),
+            None if self.is_host(player, now) => of_all(Message::LobbyHostMayBegin),
             None => of_all(Message::LobbyWaitingForAll),
         }
     }

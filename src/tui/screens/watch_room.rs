@@ -13,7 +13,8 @@ use crate::tui::components::{BoardPane, EntrantList, RaceProgress, Standings, ra
 use crate::tui::layout::PanelWidth;
 
 const JOIN: KeyHint = KeyHint::enter(Message::KeyJoin);
-const KEYS: KeyHints = &[hint::PROFILE, hint::MENU, hint::BACK, hint::QUIT];
+const JOIN_NEXT: KeyHint = KeyHint::enter(Message::KeyJoinNext);
+const KEYS: KeyHints = &[JOIN_NEXT, hint::PROFILE, hint::MENU, hint::BACK, hint::QUIT];
 const OPEN_KEYS: KeyHints = &[JOIN, hint::PROFILE, hint::MENU, hint::BACK, hint::QUIT];
 
 enum RoomView {
@@ -30,6 +31,8 @@ struct WatchRoomScreen {
     board: BoardPane,
     shown: RoomView,
     waiting_for_rematch: usize,
+    /// Whether the viewer enters the lobby as soon as this race is over.
+    joins_next: bool,
 }
 
 pub(crate) async fn open(
@@ -46,12 +49,17 @@ pub(crate) async fn open(
         board: BoardPane::default(),
         shown: RoomView::Running(Vec::new()),
         waiting_for_rematch: 0,
+        joins_next: false,
     })
 }
 
 impl Screen for WatchRoomScreen {
     fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
         match &mut self.shown {
+            RoomView::Running(_) if key == Key::Enter => {
+                self.joins_next = true;
+                Some(Action::Stay)
+            }
             RoomView::Running(_) => None,
             _ if key == Key::Enter => Some(Action::Open(Route::lobby(self.room.clone()))),
             RoomView::Lobby(entrants) => entrants.input(key),
@@ -114,6 +122,14 @@ impl Screen for WatchRoomScreen {
         Some(tick.unwrap_or(now + SECOND))
     }
 
+    fn redirect(&mut self, cx: &Context) -> Option<Route> {
+        if !self.joins_next || !self.race().is_over(cx.now()) {
+            return None;
+        }
+        self.joins_next = false;
+        Some(Route::lobby(self.room.clone()))
+    }
+
     fn is_showing_game(&self) -> bool {
         matches!(self.shown, RoomView::Running(_))
     }
@@ -148,7 +164,7 @@ impl WatchRoomScreen {
         }
         if let RoomView::Lobby(entrants) = &mut self.shown {
             let runners = self.progress.entrants();
-            entrants.update(self.progress.race(), runners, cx.player(), cx.page_body());
+            entrants.update(self.progress.race(), runners, cx.page_body(), cx);
         }
     }
 
@@ -186,7 +202,11 @@ impl WatchRoomScreen {
         } else {
             self.board.view(frame, labels, &leader.game);
             let name = names::runner(leader.role, &leader.name);
-            let texts = [Message::WatchLeader.with("name", name.clone()), name];
+            let long = match self.joins_next {
+                true => Message::WatchJoinsNext.into(),
+                false => Message::WatchLeader.with("name", name.clone()),
+            };
+            let texts = [long, name];
             frame.notice(
                 StyleRole::Plain,
                 frame.first_that_fits(frame.layout().notice.width, texts),

@@ -148,6 +148,10 @@ impl ShownTable {
             TableId::Fastest { .. } => (TIME_COLUMNS, Message::FastestEmpty),
             TableId::Ratings => (RATING_COLUMNS, Message::RatingsEmpty),
         };
+        let when_empty = match query.among {
+            Among::Everyone => when_empty,
+            Among::Friends => Message::FriendsTableEmpty,
+        };
         let summary = match &own {
             Some(_) if total == 1 && query.among == Among::Friends => Message::FriendsHint.into(),
             Some(own) => {
@@ -188,7 +192,9 @@ fn view_spread(frame: &mut Frame, area: Rect, spread: &ScoreSpread, own_score: O
         .counts
         .map(|count| Some(count).filter(|&count| count > 0));
     let own_bar = own_score.map(|score| spread.index_of(score));
-    let bar_width = bars::view(frame, top(area, CHART_HEIGHT), &counts, own_bar);
+    let highest = format!(" {}", number(spread.highest));
+    let (chart, _) = split_at(area, area.width.saturating_sub(highest.len() as u16));
+    let bar_width = bars::view(frame, top(chart, CHART_HEIGHT), &counts, own_bar);
     let (scale, after) = split_at(row(area, CHART_HEIGHT), bar_width * counts.len() as u16);
     let line: String = (0..scale.width)
         .map(|column| {
@@ -200,11 +206,7 @@ fn view_spread(frame: &mut Frame, area: Rect, spread: &ScoreSpread, own_score: O
         })
         .collect();
     frame.text(scale, StyleRole::Faint, line);
-    frame.text(
-        after,
-        StyleRole::Faint,
-        format!(" {}", number(spread.highest)),
-    );
+    frame.text(after, StyleRole::Faint, highest);
 }
 
 fn cells(row: &RankedPlayer, viewer: PlayerId) -> Vec<Text> {

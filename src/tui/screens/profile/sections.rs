@@ -14,8 +14,8 @@ const FIGURE_WIDTH: u16 = 12;
 const TILE_WIDTH: u16 = 6;
 const SHARE_WIDTH: u16 = 5;
 const TIME_WIDTH: u16 = 10;
-/// The lowest bar of a rating's chart stands for this many points, so that it still shows.
-const LOWEST_BAR: u64 = 20;
+/// The lowest bar of a rating's chart stands for this many points, so that a small change looks small.
+const LOWEST_BAR: u64 = 200;
 
 pub(super) fn view_record(
     frame: &mut Frame,
@@ -93,7 +93,13 @@ pub(super) fn view_rating_chart(frame: &mut Frame, area: Rect, history: &[i64]) 
 pub(super) fn view_progress(frame: &mut Frame, area: Rect, stats: &ModeStats) {
     if stats.progress.len() > 1 {
         let scores: Vec<_> = stats.progress.iter().copied().map(Some).collect();
-        view_chart(frame, area, &scores, Message::ProgressChart.into());
+        let highest = stats.progress.iter().copied().max().unwrap_or(0);
+        view_chart(
+            frame,
+            area,
+            &scores,
+            Message::ProgressChart.with("score", highest),
+        );
     }
 }
 
@@ -128,7 +134,9 @@ pub(super) fn view_tiles(frame: &mut Frame, area: Rect, stats: &ModeStats) -> Re
             StyleRole::Strong,
             value_of(exponent).to_string(),
         );
-        view_share(frame, reached, stats.games_reaching(exponent), stats.games);
+        if stats.games > 0 {
+            view_share(frame, reached, stats.games_reaching(exponent), stats.games);
+        }
         let fastest = stats
             .fastest
             .to(exponent)

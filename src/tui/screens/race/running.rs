@@ -14,7 +14,7 @@ use crate::tui::components::{BoardPane, RaceProgress, leased_game, race_panel};
 use crate::tui::layout::PanelWidth;
 use crate::tui::screens::prelude::*;
 
-const BLOCKED_KEYS: KeyHints = &[GOOD_GAME, hint::MENU, hint::QUIT];
+const BLOCKED_KEYS: KeyHints = &[GOOD_GAME.essential(), hint::MENU, hint::QUIT];
 /// A runner sees their own blocked board for this long.
 const PAUSE_WHEN_BLOCKED: Millis = 1500;
 
