@@ -1,5 +1,6 @@
 //! Gives keys and clicks to one terminal's top screen, and carries out the actions that it asks for.
 
+mod keys;
 mod mouse;
 mod news_line;
 mod race_offers;
@@ -20,17 +21,16 @@ use super::frame::Frame;
 use super::pending::Pending;
 use super::question::Question;
 use super::route::Route;
+use super::router;
 use super::screen::Screen;
 use super::stack::ScreenStack;
 use super::theme::StyleRole;
-use super::{key_layout, router};
-use crate::client::{ConnectCommand, LinkState, StopReason};
+use crate::client::{ConnectCommand, LinkState};
 use crate::model::id::PlayerId;
 use crate::model::locale::ClientLocale;
-use crate::model::preferences::{KeyLayout, PreferenceChange};
 use crate::model::time::{Timestamp, earliest};
 use crate::service::{PlayerSession, RequestError, account, race, refresh};
-use crate::term::{Capabilities, Key, TerminalReply, View};
+use crate::term::{Capabilities, TerminalReply, View};
 use crate::text::{ExitSummary, Message};
 
 /// What a task that may wait for the database ends with.
@@ -120,49 +120,8 @@ impl App {
         std::mem::take(&mut self.has_failed_slowly)
     }
 
-    /// Whether `q` would ask to leave, and not be typed or move.
-    pub fn quits_on_q(&self) -> bool {
-        !self.screens.top().takes_text() && self.cx.preferences().keys == KeyLayout::Qwerty
-    }
-
-    /// Returns an error if the key ends the session.
-    pub fn press(&mut self, pressed: Key) -> Result<(), StopReason> {
-        let key = match pressed {
-            Key::Interrupt => return Err(StopReason::Quit),
-            _ if self.screens.top().takes_text() => pressed,
-            Key::Pasted(_) => return Ok(()),
-            _ => key_layout::translate(pressed, self.cx.preferences().keys),
-        };
-        self.is_using_mouse = false;
-        self.handle_key(key, pressed)
-    }
-
     pub fn learn(&mut self, reply: TerminalReply) {
         self.cx.learn(reply);
-    }
-
-    /// `key` is what `pressed` means on the player's keyboard.
-    fn handle_key(&mut self, key: Key, pressed: Key) -> Result<(), StopReason> {
-        self.cx.notices_mut().clear();
-        if let Some((question, if_yes)) = self.question.take() {
-            return self.answer(question, if_yes, key);
-        }
-        if !self.screens.top().takes_text()
-            && let Some(action) = self.offers.input(key, &self.cx)
-        {
-            self.apply(action);
-            return Ok(());
-        }
-        let action = match self.screens.top_mut().input(key, &mut self.cx) {
-            Some(action) => action,
-            None if pressed.lowercase() == Key::Char('z') && key == pressed => {
-                Action::Ask(Question::UseAzerty)
-            }
-            None => self.global_key(key, pressed)?,
-        };
-        self.apply(action);
-        self.cx.notices_mut().end_welcome();
-        Ok(())
     }
 
     /// Brings the shown screen up to date. Call it before [`App::view`].
@@ -284,51 +243,6 @@ impl App {
 
     pub fn daily_result(&self) -> Option<&str> {
         self.cx.daily_result()
-    }
-
-    fn global_key(&mut self, key: Key, pressed: Key) -> Result<Action, StopReason> {
-        Ok(match key.lowercase() {
-            Key::Char('q') if self.is_racing() => Action::Ask(Question::LeaveRace),
-            Key::Char('q') => return Err(StopReason::Quit),
-            Key::Escape => Action::Back,
-            Key::Tab | Key::Char('t') => Action::Open(Route::Leaderboard),
-            Key::Char('m') => Action::Open(Route::Menu),
-            Key::Char('?') => Action::Open(Route::Help),
-            Key::Char('p') => match self.screens.top().chosen_player() {
-                Some(player) => Action::Open(Route::Profile(player)),
-                None => Action::Stay,
-            },
-            Key::Char('c') => {
-                if let Some(text) = self.screens.top().text_to_copy() {
-                    self.cx.copy(text);
-                }
-                Action::Stay
-            }
-            _ if matches!(pressed, Key::Char(c) if !c.is_ascii()) => {
-                self.cx.inform(Message::OtherScript);
-                Action::Stay
-            }
-            _ => Action::Stay,
-        })
-    }
-
-    fn answer(&mut self, question: Question, if_yes: Action, key: Key) -> Result<(), StopReason> {
-        match (&question, key.lowercase()) {
-            (Question::NewGame, Key::Char('y')) => {
-                self.screens.top_mut().start_new_game(&mut self.cx)
-            }
-            (Question::LeaveRace, Key::Char('y')) => return Err(StopReason::Quit),
-            (Question::UseAzerty, Key::Char('y') | Key::Enter) => self
-                .cx
-                .change_preference(PreferenceChange::Keys(KeyLayout::Azerty)),
-            // A hand that goes on playing must not close the card, and then quit with its next q.
-            (Question::UseAzerty, Key::Char('z' | 'q' | 's' | 'd')) => {
-                self.question = Some((question, if_yes))
-            }
-            (_, Key::Char('y')) => self.apply(if_yes),
-            _ => {}
-        }
-        Ok(())
     }
 
     fn apply(&mut self, action: Action) {

@@ -12,7 +12,7 @@
 //! | | |
 //! |---|---|
 //! | `app`, `stack`, `router` | keys and actions; the open screens; opening one |
-//! | `screens/` | one file for each; none imports another |
+//! | `screens/` | a file or a folder for each; none imports another |
 //! | `components/` | the parts that several screens share, with their state |
 //! | `screen`, `action`, `context`, `frame` | what screens implement, return, read and draw on |
 //! | `widgets/` | ratatui widgets of our own, which know only the theme |
