@@ -75,16 +75,25 @@ async fn alternate(
     columns
 }
 
-/// Compares this build with the one that `BASELINE` names.
+/// Compares this build with the one that `BASELINE` names. Builds differ by less than runs do, so
+/// both serve at the same time, on one core.
 pub async fn baseline() {
+    const PLAYERS: usize = 500;
     for kinds in [
         [Kind::Baseline, Kind::Ours],
         [Kind::AnimatedBaseline, Kind::Animated],
     ] {
-        report(
-            "1000 players, 2 a second each",
-            &alternate(kinds, 1000, 2).await,
-        );
+        let [old, new] = kinds.map(Server::start);
+        let on_old = gather(&old, 0..PLAYERS, |_| None).await;
+        let on_new = gather(&new, 0..PLAYERS, |_| None).await;
+        tokio::join!(warm_up(&on_old), warm_up(&on_new));
+        let mut columns = kinds.map(|kind| (kind.name(), Vec::new()));
+        for _ in 0..rounds() {
+            let (of_old, of_new) = tokio::join!(play(&old, &on_old, 2), play(&new, &on_new, 2));
+            columns[0].1.push(of_old.figures());
+            columns[1].1.push(of_new.figures());
+        }
+        report("500 players on each, 2 moves a second each", &columns);
     }
 }
 

@@ -189,10 +189,8 @@ impl<O: Output> ClientIo<O> {
     pub async fn wait(&mut self, deadline: Option<Timestamp>) {
         let until_deadline = deadline.map_or(LONGEST_WAIT, |deadline| self.clock.until(deadline));
         let due = Instant::now() + until_deadline.min(LONGEST_WAIT);
-        // A timer that is set too early is left to fire, which is cheaper than moving it each key.
-        if self.timer.is_elapsed() || due < self.timer.deadline() {
-            self.timer.as_mut().reset(due);
-        }
+        // tokio moves a timer to a later time without a lock. One left to fire would cost a frame.
+        self.timer.as_mut().reset(due);
         tokio::select! {
             biased;
             () = self.inbox.waker().woken() => {}
