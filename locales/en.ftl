@@ -464,6 +464,7 @@ waiting-for-rematch = { $count } waiting for a rematch. Press r to join.
 standings-invitation = Anyone can run the same tiles against these ghosts:
 lobby-invitation = Send your friends this command:
 lobby-starting = Starting in { $seconds }, or when the others are back.
+lobby-opening = The race is about to start.
 lobby-press-enter = Press Enter when you are ready.
 lobby-waiting-for-friend = Waiting for a friend to join.
 lobby-waiting-for-all = { $count } of { $total } ready. It starts when all are, or when the host begins.

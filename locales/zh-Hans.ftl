@@ -438,6 +438,7 @@ waiting-for-rematch = { $count } 人想再战一场，按 r 加入。
 standings-invitation = 任何人都能用同样的方块挑战这场比赛：
 lobby-invitation = 把这条命令发给朋友：
 lobby-starting = { $seconds } 秒后开始，人到齐则立即开始。
+lobby-opening = 比赛即将开始。
 lobby-press-enter = 准备好了就按 Enter。
 lobby-waiting-for-friend = 正在等朋友加入。
 lobby-waiting-for-all = { $total } 人中已有 { $count } 人准备。全员准备或房主开始后开赛。

@@ -438,6 +438,7 @@ waiting-for-rematch = { $count } 人想再戰一場，按 r 加入。
 standings-invitation = 任何人都能用同樣的方塊挑戰這場比賽：
 lobby-invitation = 把這行指令傳給朋友：
 lobby-starting = { $seconds } 秒後開始，人到齊則立即開始。
+lobby-opening = 比賽即將開始。
 lobby-press-enter = 準備好了就按 Enter。
 lobby-waiting-for-friend = 正在等朋友加入。
 lobby-waiting-for-all = { $total } 人中已有 { $count } 人準備。全員準備或房主開始後開賽。

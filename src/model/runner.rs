@@ -5,7 +5,7 @@ use std::cmp::{Ordering, Reverse};
 use super::house_bot::HouseBot;
 use super::id::PlayerId;
 use super::name::Name;
-use super::race::{RACE_LENGTH, Race};
+use super::race::Race;
 use super::record::{GameRecord, RankStatus};
 use super::time::Millis;
 use crate::game::Game;
@@ -38,7 +38,7 @@ impl Runner {
             role,
             name,
             game: race.start(),
-            scored_after: RACE_LENGTH,
+            scored_after: 0,
             blocked: false,
         }
     }

@@ -79,6 +79,9 @@ async fn a_screen_that_was_built_up_by_changes_equals_its_repaint() {
             .until("the last keys", |seen| has_all(seen.text()))
             .await;
 
+        site.clock.advance(std::time::Duration::from_millis(20));
+        // A board that has just opened reads its player's records. This queues behind that.
+        ada.run("profile").await.ok();
         let cleared_at = repaint(&terminal).await;
         let side = |cells| NonZeroU16::new(cells as u16).unwrap();
         let mut built = vt100::Parser::new(side(size.1), side(size.0), 0);

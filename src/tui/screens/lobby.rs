@@ -291,6 +291,7 @@ impl LobbyScreen {
         let is_ready = self.race.entrant(player).is_some_and(|own| own.ready);
         let of_all = |message: Message| message.with("count", ready).with("total", entrants.len());
         match self.race.starts_at {
+            Some(_) if self.race.has_countdown_begun(now) => Message::LobbyOpening.into(),
             Some(start) => {
                 let seconds = ((start - now + SECOND - 1) / SECOND).max(1);
                 Message::LobbyStarting.with("seconds", seconds as u64)
