@@ -1,113 +1,129 @@
-//! How well and how fast the coach plays.
+//! How well and how fast the coach plays, and how true its expected points are.
 //!
-//!     cargo bench --bench coach               100 seeded classic games
-//!     cargo bench --bench coach -- GAMES      as many as that
-//!     cargo bench --bench coach -- tune       search for better weights
-//!     cargo bench --bench coach -- bots       rate the house bots
+//!     cargo bench --bench coach                    100 seeded classic games
+//!     cargo bench --bench coach -- MODE [GAMES]    the same for any mode, and as many as that
+//!     cargo bench --bench coach -- bots            rate the house bots
 
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use rustix::time::{ClockId, clock_gettime};
 use ssh2048::game::{Game, Mode, Seed};
-use ssh2048::internals::{Budget, Coach, HouseBot, Weights, final_position};
+use ssh2048::internals::{Coach, HouseBot, final_position};
+
+/// Parts of a game, in hundredths of the mean number of moves.
+const PHASES: [(&str, Range<usize>); 3] = [("early", 0..20), ("midway", 40..60), ("late", 80..100)];
 
 fn main() {
-    match std::env::args()
-        .skip(1)
-        .find(|word| word != "--bench")
-        .as_deref()
-    {
-        Some("tune") => tune(),
-        Some("bots") => rate_house_bots(),
-        Some(games) => measure(games.parse().expect("a number of games, `tune` or `bots`")),
-        None => measure(100),
+    let mut words = std::env::args().skip(1).filter(|word| word != "--bench");
+    let first = words.next().unwrap_or("classic".into());
+    if first == "bots" {
+        return rate_house_bots();
     }
+    let mode = first.parse().expect("a mode, or `bots`");
+    let games = words.next().map_or(Ok(100), |word| word.parse());
+    measure(mode, games.expect("a number of games"));
 }
 
-fn new_game(number: u64) -> Game {
+fn new_game(mode: Mode, number: u64) -> Game {
     let mut seed = [0; 32];
     seed[..8].copy_from_slice(&number.to_le_bytes());
-    Game::new(Mode::Classic, Seed::from(seed))
+    Game::new(mode, Seed::from(seed))
 }
 
-fn play(coach: &mut Coach, number: u64, budget: Budget) -> Game {
-    let mut game = new_game(number);
-    while let Some(dir) = coach.best_move(game.mode(), game.board(), budget) {
-        game.play(dir).expect("the coach's moves are legal");
+/// The score before a move, and the points that the coach then expected.
+struct Forecast {
+    score: u64,
+    expected: Option<f32>,
+}
+
+struct PlayedGame {
+    end: Game,
+    forecasts: Vec<Forecast>,
+}
+
+fn play(coach: &mut Coach, mut game: Game) -> PlayedGame {
+    let mut forecasts = Vec::new();
+    while !game.is_over() {
+        let best = coach.estimate(game.mode(), game.board())[0];
+        forecasts.push(Forecast {
+            score: game.score(),
+            expected: best.expected,
+        });
+        game.play(best.dir).expect("the coach's moves are legal");
     }
-    game
+    eprintln!(
+        "{:>7} points, tile {}",
+        game.score(),
+        game.board().max_tile()
+    );
+    PlayedGame {
+        end: game,
+        forecasts,
+    }
 }
 
-fn measure(count: u64) {
+fn measure(mode: Mode, count: u64) {
     let mut coach = Coach::default();
-    let mut games = Vec::new();
-    for number in 0..count {
-        let game = play(&mut coach, number, Budget::STANDARD);
-        eprintln!(
-            "{:>7} points, tile {}",
-            game.score(),
-            game.board().max_tile()
-        );
-        games.push(game);
-    }
-    let moves: u32 = games.iter().map(Game::moves).sum();
+    let games: Vec<_> = (0..count)
+        .map(|number| play(&mut coach, new_game(mode, number)))
+        .collect();
+    let moves: usize = games.iter().map(|game| game.forecasts.len()).sum();
     // Time on the core, so that other programs do not count.
     let cpu = clock_gettime(ClockId::ThreadCPUTime);
     let millis = cpu.tv_sec as f64 * 1e3 + cpu.tv_nsec as f64 / 1e6;
-    println!("games          {count}");
-    println!(
-        "mean score     {}",
-        games.iter().map(Game::score).sum::<u64>() / count
-    );
-    println!("time per move  {:.2} ms", millis / f64::from(moves));
-    for tile in [2048, 4096, 8192, 16384, 32768] {
-        let reached = games
-            .iter()
-            .filter(|game| game.board().max_tile() >= tile)
-            .count();
-        println!("reached {tile:<6} {reached}");
+    let scores: Vec<_> = games.iter().map(|game| game.end.score() as f64).collect();
+    let mean_score = mean(scores.iter().copied());
+    let variance = mean(scores.iter().map(|score| (score - mean_score).powi(2)));
+    let error = (variance / count as f64).sqrt();
+    println!("games of {mode:<7} {count}");
+    println!("mean score       {mean_score:.0}, with a standard error of {error:.0}");
+    println!("time per move    {:.2} ms", millis / moves as f64);
+    let largest = || games.iter().map(|game| game.end.board().max_tile());
+    for tile in BTreeSet::from_iter(largest()) {
+        let reached = largest().filter(|&largest| largest >= tile).count();
+        println!("reached {tile:<8} {reached}");
+    }
+    let mean_moves = moves / games.len();
+    for (name, hundredths) in PHASES {
+        let moves = mean_moves * hundredths.start / 100..mean_moves * hundredths.end / 100;
+        compare_forecasts(name, &games, moves);
     }
 }
 
-/// An evolution strategy over shallow searches, on seeds that `measure` does not use.
-fn tune() {
-    const CANDIDATES: usize = 24;
-    const KEPT: usize = 6;
-    const GAMES: u64 = 40;
-    const SHALLOW: Budget = Budget(3_000);
-    // Powers change a score far more than factors do.
-    const SPREAD: [f32; 9] = [0.7, 0.7, 0.6, 0.08, 0.6, 0.08, 0.9, 1.0, 0.15];
-
-    let mut random = ChaCha8Rng::seed_from_u64(2048);
-    let mut centre = Weights::TUNED;
-    for generation in 1..=30 {
-        let reach = 0.96f32.powi(generation as i32);
-        let mut trials: Vec<(u64, Weights)> = (0..CANDIDATES)
-            .map(|_| {
-                let weights = Weights(std::array::from_fn(|at| {
-                    centre.0[at] * (reach * SPREAD[at] * random.random_range(-1.0..1.0)).exp()
-                }));
-                let mut coach = Coach::with_weights(weights);
-                let scores =
-                    (0..GAMES).map(|n| play(&mut coach, generation << 32 | n, SHALLOW).score());
-                (scores.sum::<u64>() / GAMES, weights)
-            })
-            .collect();
-        trials.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
-        centre = Weights(std::array::from_fn(|at| {
-            let logs = trials[..KEPT].iter().map(|(_, weights)| weights.0[at].ln());
-            (logs.sum::<f32>() / KEPT as f32).exp()
-        }));
-        println!("median score {:>6}  {centre:.2?}", trials[CANDIDATES / 2].0);
+/// Prints the mean of what was expected at these moves, beside the mean of what then came.
+fn compare_forecasts(name: &str, games: &[PlayedGame], moves: Range<usize>) {
+    let mut pairs = Vec::new();
+    for game in games {
+        for forecast in game.forecasts.iter().take(moves.end).skip(moves.start) {
+            let came = (game.end.score() - forecast.score) as f64;
+            pairs.extend(
+                forecast
+                    .expected
+                    .map(|expected| (f64::from(expected), came)),
+            );
+        }
     }
+    if pairs.is_empty() {
+        return;
+    }
+    let expected = mean(pairs.iter().map(|pair| pair.0));
+    let came = mean(pairs.iter().map(|pair| pair.1));
+    let percent = 100.0 * (expected / came - 1.0);
+    println!("{name:<7}moves {moves:?}: expected {expected:.0}, got {came:.0} ({percent:+.1}%)");
+}
+
+fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    values.sum::<f64>() / count
 }
 
 /// Every bot races every other on each seed. `Steady` is set at 1500, where new players start.
 fn rate_house_bots() {
-    const SEEDS: u64 = 2000;
+    const SEEDS: u64 = 500;
     let mut coach = Coach::default();
     let mut runs_of = |bot| -> Vec<Game> {
-        let run = |number| final_position(&mut coach, bot, new_game(number));
+        let run = |number| final_position(&mut coach, bot, new_game(Mode::Classic, number));
         (0..SEEDS).map(run).collect()
     };
     let runs = HouseBot::ALL.map(&mut runs_of);

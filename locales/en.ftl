@@ -79,6 +79,32 @@ split-first = { $tile } in { $clock }
 top-all-time = TOP · all time
 top-week = TOP · this week
 top-day = TOP · today
+blunders =
+    { $count ->
+        [one] { $count } blunder
+       *[other] { $count } blunders
+    }
+mistakes =
+    { $count ->
+        [one] { $count } mistake
+       *[other] { $count } mistakes
+    }
+inaccuracies =
+    { $count ->
+        [one] { $count } inaccuracy
+       *[other] { $count } inaccuracies
+    }
+review-accuracy = Accuracy { $percent }
+review-turning-point = Turning point
+review-loss =
+    { $points ->
+        [one] -{ $points } point
+       *[other] -{ $points } points
+    }
+review-before = BEFORE
+review-played = PLAYED { $move }
+review-better = BETTER { $move }
+puzzle-streak = Streak { $count }
 
 ## Values in narrow columns. At most 11 cells.
 
@@ -109,6 +135,11 @@ standings-challenger = challenger
 lobby-ready = ● ready
 more-below = ↓ more
 too-small-short = too small
+grade-best = best
+grade-good = good
+grade-inaccuracy = inaccuracy
+grade-mistake = mistake
+grade-blunder = blunder
 
 ## Labels above figures and columns. At most 7 cells.
 
@@ -127,16 +158,13 @@ label-games = GAMES
 label-mean = MEAN
 label-rating = RATING
 label-races = RACES
+label-best-streak = BEST
 label-streak = STREAK
 label-reached = REACHED
 label-id = ID
 label-to-beat = TO BEAT
 label-room = ROOM
 label-code = CODE
-label-move = MOVE
-label-played = PLAYED
-label-better = BETTER
-label-drop = DROP
 
 ## Longer labels. At most 13 cells.
 
@@ -205,6 +233,11 @@ key-step = step
 key-speed = speed
 key-seek = seek
 key-retry = try again
+key-mistakes = mistakes
+key-boards = boards
+key-next = next
+key-compare = compare
+key-before = before
 key-play-again = play again
 
 ## What a key does, on a card or after a game. At most 24 cells.
@@ -245,6 +278,8 @@ title-watching-bot = watching { $name }'s bot
 title-replay = replay of { $name }
 title-review = review
 title-review-of = review of { $name }'s { $score }
+title-puzzles = puzzles
+title-puzzle = puzzle { $number } · { $mode }
 
 ## The menu's groups and entries, and the settings and their values. At most 12 cells.
 
@@ -254,6 +289,7 @@ menu-you = YOU
 menu-modes = Modes
 menu-daily = Daily
 menu-practice = Practice
+menu-puzzles = Puzzles
 menu-race = Race
 menu-race-friends = Race friends
 menu-challenges = Challenges
@@ -291,6 +327,7 @@ value-private = private
 about-modes = classic, 3x3, 5x5, 6x6, retro, step
 about-daily = the same tiles for everyone, one attempt
 about-practice = unranked, with undo and hints
+about-puzzles = find the one good move
 about-race = a rated race; play on while you wait
 about-race-friends = in a room of your own
 about-challenges = run a past race against its ghosts
@@ -350,9 +387,12 @@ standings-place = You came { $place }.
 standings-winner = { $name } wins.
 standings-nobody = Nobody scored.
 standings-tie = In a tie, sooner wins.
-review-thinking = The coach is thinking.
+coach-thinking = The coach is thinking.
 review-cancelled = Review cancelled.
-review-agreement-short = Coach agrees with { $percent }%
+review-verdict = Move { $number }: { $grade }
+puzzle-question = Find the one good move.
+puzzle-right = Solved!
+puzzle-wrong = Missed. Best: { $direction }.
 
 ## Lines in the panel beside the board. At most 35 cells.
 
@@ -386,9 +426,9 @@ hint-best = Best move: { $direction }
 replay-playing = Playing · { $speed }×
 replay-paused = Paused · { $speed }×
 replay-ended = The end
-review-chart = HOW THE POSITION STOOD, 0 TO 100
-review-range = Of moves { $first } to { $last },
-review-agreement = { $percent }% were the coach's move
+review-turning-move = Turning point: move { $number }
+review-chart-points = POINTS GIVEN UP, BY MOVE
+review-chart-shares = PROSPECTS GIVEN UP, BY MOVE
 welcome-short = You are { $name }; m renames
 offer-short = Press x to race { $name }.
 offer-waiting-short = Waiting for a rival. x stops.
@@ -445,9 +485,46 @@ daily-already-played = You have already played today's daily. The next starts at
 daily-one-attempt = The daily is one attempt. Press m for other games.
 daily-unfinished = There is a result to copy once the game is over.
 practice-note = Nothing here is ranked, so undo and ask for hints all you like.
-hint-scale = How the position stands after each move: 0 is lost.
-review-mistake = Move { $number } was { $played }. Better: { $better }.
-review-flawless = The coach has nothing to add.
+hint-scale = Points still to come with the coach's play, and what other moves give up.
+review-no-moves = That game has no moves to review.
+review-no-better = The coach sees no better move.
+review-bad-luck = Bad luck: the new tile after this move turned the game.
+why-points =
+    { $points ->
+        [one] This gives up { $points } point.
+       *[other] This gives up { $points } points.
+    }
+why-close = This is nearly as good as the best move.
+why-worse = This leaves a weaker position.
+why-ends = This ends the game, whichever tile comes.
+why-tiles-end =
+    { $times ->
+        [one] { $times } in { $of } new tiles now ends the game.
+       *[other] { $times } in { $of } new tiles now end the game.
+    }
+why-risk = This runs a { $percent }% risk of losing within { $moves } moves.
+why-corner = This pulls the { $tile } out of its corner.
+why-forced =
+    { $times ->
+        [one] { $times } in { $of } new tiles now forces the { $tile } out of its corner.
+       *[other] { $times } in { $of } new tiles now force the { $tile } out of its corner.
+    }
+why-forced-surely = The { $tile } must now leave its corner.
+why-merge = This parts two { $tile }s that could have merged.
+why-separates = This parts the { $tile } from the { $largest }.
+why-traps = This walls in the { $tile } among far larger tiles.
+why-crowds =
+    { $count ->
+        [one] This leaves { $count } cell empty instead of { $better }.
+       *[other] This leaves { $count } cells empty instead of { $better }.
+    }
+puzzle-own = From one of your own games.
+puzzle-own-played = At move { $number } of your game, you played { $direction }.
+puzzle-coachs = From a game of the coach's.
+puzzle-missed = You missed this one before.
+puzzle-illegal = Nothing can move { $direction } here.
+puzzle-only-move = This is the one good move.
+puzzle-after = The board after { $direction }.
 race-is-running = Your race's clock is running. Esc goes back to it.
 race-blocked = You are blocked at { $score }, now { $place }.
 race-rated-against = A rated race against { $name } · { $rating }
@@ -621,6 +698,7 @@ error-not-playing = { $name } is not playing right now. `watch` alone lists who 
 error-private = { $name } plays in private. `watch` alone lists the games that you can see.
 error-daily-hidden = Today's daily games are sealed until midnight UTC. Come back then.
 error-unfinished = That game is still being played. Try again when it has ended.
+error-puzzle-answered = You answered this puzzle in another terminal, so this answer does not count.
 error-contested = Your game is being opened somewhere else just now. Try again.
 error-taken = This game is now open in another terminal.
 error-room-full = That room is full: a race takes { $limit }. Pick another room's name.

@@ -54,6 +54,16 @@ split-first = { $tile } 用时 { $clock }
 top-all-time = 总排行
 top-week = 本周排行
 top-day = 今日排行
+blunders = { $count } 步败着
+mistakes = { $count } 步失误
+inaccuracies = { $count } 步欠佳
+review-accuracy = 准确度 { $percent }
+review-turning-point = 败局转折点
+review-loss = -{ $points } 分
+review-before = 走之前
+review-played = 实战 { $move }
+review-better = 更佳 { $move }
+puzzle-streak = 连对 { $count }
 
 ## Values in narrow columns.
 
@@ -84,6 +94,11 @@ standings-challenger = 挑战者
 lobby-ready = ● 已准备
 more-below = ↓ 更多
 too-small-short = 窗口太小
+grade-best = 最佳
+grade-good = 不错
+grade-inaccuracy = 欠佳
+grade-mistake = 失误
+grade-blunder = 败着
 
 ## Labels above figures and columns.
 
@@ -102,16 +117,13 @@ label-games = 局数
 label-mean = 平均分
 label-rating = 等级分
 label-races = 场数
+label-best-streak = 最长
 label-streak = 连续
 label-reached = 达成率
 label-id = 编号
 label-to-beat = 目标分
 label-room = 房间
 label-code = 比赛码
-label-move = 第几步
-label-played = 实战
-label-better = 更佳
-label-drop = 损失
 
 ## Longer labels.
 
@@ -180,6 +192,11 @@ key-step = 逐步
 key-speed = 速度
 key-seek = 跳转
 key-retry = 重走这步
+key-mistakes = 找失误
+key-boards = 换棋盘
+key-next = 下一题
+key-compare = 比较
+key-before = 原局面
 key-play-again = 再来一局
 
 ## What a key does, on a card or after a game.
@@ -220,6 +237,8 @@ title-watching-bot = 观战 { $name } 的机器人
 title-replay = { $name } 的回放
 title-review = 复盘
 title-review-of = 复盘 { $name } 的 { $score } 分
+title-puzzles = 解题
+title-puzzle = 第 { $number } 题 · { $mode }
 
 ## The menu's groups and entries, and the settings and their values.
 
@@ -229,6 +248,7 @@ menu-you = 我的
 menu-modes = 选择模式
 menu-daily = 每日挑战
 menu-practice = 自由练习
+menu-puzzles = 解题
 menu-race = 在线竞速
 menu-race-friends = 好友竞速
 menu-challenges = 往期比赛
@@ -266,6 +286,7 @@ value-private = 私密
 about-modes = 经典、3x3、5x5、6x6、复古、单步
 about-daily = 人人方块相同，每天一次机会
 about-practice = 不计排名，可以悔棋、看提示
+about-puzzles = 找出唯一的好棋
 about-race = 计等级分；等待时可以继续玩
 about-race-friends = 开个房间，邀请朋友
 about-challenges = 和往期比赛的录像一较高下
@@ -325,9 +346,12 @@ standings-place = 你的成绩：{ $place }
 standings-winner = { $name } 获胜。
 standings-nobody = 无人得分。
 standings-tie = 同分时，先得分者胜。
-review-thinking = 教练正在思考。
+coach-thinking = 教练正在思考。
 review-cancelled = 已取消复盘。
-review-agreement-short = { $percent }% 与教练一致
+review-verdict = 第 { $number } 步：{ $grade }
+puzzle-question = 找出唯一的好棋。
+puzzle-right = 答对了！
+puzzle-wrong = 答错了，应向{ $direction }。
 
 ## Lines in the panel beside the board.
 
@@ -360,9 +384,9 @@ hint-best = 最佳走法：向{ $direction }
 replay-playing = 播放中 · { $speed }×
 replay-paused = 已暂停 · { $speed }×
 replay-ended = 播放完毕
-review-chart = 局势走向（0 到 100）
-review-range = 第 { $first } 到 { $last } 步中，
-review-agreement = { $percent }% 与教练一致
+review-turning-move = 败局转折点：第{ $number }步
+review-chart-points = 每步损失的分数
+review-chart-shares = 每步损失的比例
 welcome-short = 你是 { $name }，按 m 改名
 offer-short = 按 x 与 { $name } 比赛。
 offer-waiting-short = 正在等待对手。按 x 取消。
@@ -419,9 +443,30 @@ daily-already-played = 你已完成今天的挑战，下一局在 UTC 零点开�
 daily-one-attempt = 每日挑战只有一次机会。按 m 选择其他玩法。
 daily-unfinished = 本局结束后才能复制成绩。
 practice-note = 练习不计排名，可以随意悔棋、看提示。
-hint-scale = 数字是走完这步后的局势，0 表示必输。
-review-mistake = 第 { $number } 步向{ $played }，不如向{ $better }。
-review-flawless = 教练挑不出毛病。
+hint-scale = 数字是教练接着走还能得的分数，以及其他走法的损失。
+review-no-moves = 这局一步也没走，无从复盘。
+review-no-better = 教练找不到更好的走法。
+review-bad-luck = 运气不好：这一步之后的新方块改变了局势。
+why-points = 这步损失 { $points } 分。
+why-close = 这步与最佳走法相差无几。
+why-worse = 这步之后局势较差。
+why-ends = 无论出现什么方块，游戏都会结束。
+why-tiles-end = 新方块有 { $times }/{ $of } 的概率让游戏结束。
+why-risk = 即使走得最稳，也有 { $percent }% 的概率在 { $moves } 步内结束。
+why-corner = 这步把 { $tile } 拉出了角落。
+why-forced = 新方块有 { $times }/{ $of } 的概率迫使 { $tile } 离开角落。
+why-forced-surely = 下一步只能让 { $tile } 离开角落。
+why-merge = 这步拆开了本可合并的两个 { $tile }。
+why-separates = 这步让 { $tile } 离开了 { $largest }。
+why-traps = 这步让 { $tile } 困在大方块之间。
+why-crowds = 这步只留下 { $count } 个空格，最佳走法有 { $better } 个。
+puzzle-own = 出自你自己的对局。
+puzzle-own-played = 你在那局的第 { $number } 步选择了向{ $direction }。
+puzzle-coachs = 出自教练的对局。
+puzzle-missed = 这题你之前答错过。
+puzzle-illegal = 这里无法向{ $direction }移动。
+puzzle-only-move = 其他走法都是失误。
+puzzle-after = 向{ $direction }之后的棋盘。
 race-is-running = 比赛仍在计时，按 Esc 返回。
 race-blocked = 你已无路可走，得分 { $score }，目前{ $place }。
 race-rated-against = 计分赛，对手是 { $name } · { $rating }
@@ -591,6 +636,7 @@ error-not-playing = { $name } 现在没在玩。只输入 `watch` 可以查看�
 error-private = { $name } 已关闭观战。只输入 `watch` 可以查看能观战的对局。
 error-daily-hidden = 今天的每日挑战要到 UTC 零点才公开，请到时再来。
 error-unfinished = 那一局还在进行，请等它结束后再试。
+error-puzzle-answered = 你已在另一个终端答过这题，这次不计。
 error-contested = 你的对局正在别处打开，请再试一次。
 error-taken = 这局游戏已在另一个终端打开。
 error-room-full = 房间已满，一场最多 { $limit } 人。请换个房间名。

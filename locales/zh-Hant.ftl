@@ -54,6 +54,16 @@ split-first = { $tile } 用時 { $clock }
 top-all-time = 總排行
 top-week = 本週排行
 top-day = 今日排行
+blunders = { $count } 步敗著
+mistakes = { $count } 步失誤
+inaccuracies = { $count } 步欠佳
+review-accuracy = 準確度 { $percent }
+review-turning-point = 敗局轉折點
+review-loss = -{ $points } 分
+review-before = 走之前
+review-played = 實戰 { $move }
+review-better = 更佳 { $move }
+puzzle-streak = 連對 { $count }
 
 ## Values in narrow columns.
 
@@ -84,6 +94,11 @@ standings-challenger = 挑戰者
 lobby-ready = ● 已準備
 more-below = ↓ 更多
 too-small-short = 視窗太小
+grade-best = 最佳
+grade-good = 不錯
+grade-inaccuracy = 欠佳
+grade-mistake = 失誤
+grade-blunder = 敗著
 
 ## Labels above figures and columns.
 
@@ -102,16 +117,13 @@ label-games = 局數
 label-mean = 平均分
 label-rating = 等級分
 label-races = 場數
+label-best-streak = 最長
 label-streak = 連續
 label-reached = 達成率
 label-id = 編號
 label-to-beat = 目標分
 label-room = 房間
 label-code = 代碼
-label-move = 第幾步
-label-played = 實戰
-label-better = 更佳
-label-drop = 損失
 
 ## Longer labels.
 
@@ -180,6 +192,11 @@ key-step = 逐步
 key-speed = 速度
 key-seek = 跳轉
 key-retry = 重走這步
+key-mistakes = 找失誤
+key-boards = 換棋盤
+key-next = 下一題
+key-compare = 比較
+key-before = 原局面
 key-play-again = 再來一局
 
 ## What a key does, on a card or after a game.
@@ -220,6 +237,8 @@ title-watching-bot = 觀戰 { $name } 的機器人
 title-replay = { $name } 的重播
 title-review = 覆盤
 title-review-of = 覆盤 { $name } 的 { $score } 分
+title-puzzles = 解題
+title-puzzle = 第 { $number } 題 · { $mode }
 
 ## The menu's groups and entries, and the settings and their values.
 
@@ -229,6 +248,7 @@ menu-you = 我的
 menu-modes = 選擇模式
 menu-daily = 每日挑戰
 menu-practice = 自由練習
+menu-puzzles = 解題
 menu-race = 線上競速
 menu-race-friends = 好友競速
 menu-challenges = 過往比賽
@@ -266,6 +286,7 @@ value-private = 不公開
 about-modes = 經典、3x3、5x5、6x6、復古、單步
 about-daily = 人人方塊相同，每天一次機會
 about-practice = 不計排名，可以悔棋、看提示
+about-puzzles = 找出唯一的好棋
 about-race = 計等級分；等待時可以繼續玩
 about-race-friends = 開個房間，邀請朋友
 about-challenges = 和過往比賽的紀錄一較高下
@@ -325,9 +346,12 @@ standings-place = 你的成績：{ $place }
 standings-winner = { $name } 獲勝。
 standings-nobody = 無人得分。
 standings-tie = 同分時，先得分者勝。
-review-thinking = 教練正在思考。
+coach-thinking = 教練正在思考。
 review-cancelled = 已取消覆盤。
-review-agreement-short = { $percent }% 與教練一致
+review-verdict = 第 { $number } 步：{ $grade }
+puzzle-question = 找出唯一的好棋。
+puzzle-right = 答對了！
+puzzle-wrong = 答錯了，應向{ $direction }。
 
 ## Lines in the panel beside the board.
 
@@ -360,9 +384,9 @@ hint-best = 最佳走法：向{ $direction }
 replay-playing = 播放中 · { $speed }×
 replay-paused = 已暫停 · { $speed }×
 replay-ended = 播放完畢
-review-chart = 局勢走向（0 到 100）
-review-range = 第 { $first } 到 { $last } 步中，
-review-agreement = { $percent }% 與教練一致
+review-turning-move = 敗局轉折點：第{ $number }步
+review-chart-points = 每步損失的分數
+review-chart-shares = 每步損失的比例
 welcome-short = 你是 { $name }，按 m 改名
 offer-short = 按 x 與 { $name } 比賽。
 offer-waiting-short = 正在等待對手。按 x 取消。
@@ -419,9 +443,30 @@ daily-already-played = 你已完成今天的挑戰，下一局在 UTC 零時開�
 daily-one-attempt = 每日挑戰只有一次機會。按 m 選擇其他玩法。
 daily-unfinished = 本局結束後才能複製成績。
 practice-note = 練習不計排名，可以隨意悔棋、看提示。
-hint-scale = 數字是走完這步後的局勢，0 表示必輸。
-review-mistake = 第 { $number } 步向{ $played }，不如向{ $better }。
-review-flawless = 教練挑不出毛病。
+hint-scale = 數字是教練接著走還能得的分數，以及其他走法的損失。
+review-no-moves = 這局一步也沒走，無從覆盤。
+review-no-better = 教練找不到更好的走法。
+review-bad-luck = 運氣不好：這一步之後的新方塊改變了局勢。
+why-points = 這步損失 { $points } 分。
+why-close = 這步與最佳走法相差無幾。
+why-worse = 這步之後局勢較差。
+why-ends = 無論出現什麼方塊，遊戲都會結束。
+why-tiles-end = 新方塊有 { $times }/{ $of } 的機率讓遊戲結束。
+why-risk = 即使走得最穩，也有 { $percent }% 的機率在 { $moves } 步內結束。
+why-corner = 這步把 { $tile } 拉出了角落。
+why-forced = 新方塊有 { $times }/{ $of } 的機率迫使 { $tile } 離開角落。
+why-forced-surely = 下一步只能讓 { $tile } 離開角落。
+why-merge = 這步拆開了本可合併的兩個 { $tile }。
+why-separates = 這步讓 { $tile } 離開了 { $largest }。
+why-traps = 這步讓 { $tile } 困在大方塊之間。
+why-crowds = 這步只留下 { $count } 個空格，最佳走法有 { $better } 個。
+puzzle-own = 出自你自己的對局。
+puzzle-own-played = 你在那局的第 { $number } 步選擇了向{ $direction }。
+puzzle-coachs = 出自教練的對局。
+puzzle-missed = 這題你之前答錯過。
+puzzle-illegal = 這裡無法向{ $direction }移動。
+puzzle-only-move = 其他走法都是失誤。
+puzzle-after = 向{ $direction }之後的棋盤。
 race-is-running = 比賽仍在計時，按 Esc 返回。
 race-blocked = 你已無路可走，得分 { $score }，目前{ $place }。
 race-rated-against = 計分賽，對手是 { $name } · { $rating }
@@ -591,6 +636,7 @@ error-not-playing = { $name } 現在沒在玩。只輸入 `watch` 可以查看�
 error-private = { $name } 已關閉觀戰。只輸入 `watch` 可以查看能觀戰的對局。
 error-daily-hidden = 今天的每日挑戰要到 UTC 零時才公開，請到時再來。
 error-unfinished = 那一局還在進行，請等它結束後再試。
+error-puzzle-answered = 你已在另一個終端機答過這題，這次不計。
 error-contested = 你的對局正在別處開啟，請再試一次。
 error-taken = 這局遊戲已在另一個終端機開啟。
 error-room-full = 房間已滿，一場最多 { $limit } 人。請換個房間名稱。

@@ -12,7 +12,7 @@
 //! |---|---|---|
 //! | [`game`] | the rules: boards, moves, new tiles, playback | pure |
 //! | `model` | values: players, names, leaderboards, races, days | pure |
-//! | `coach` | search for hints and reviews, and the house bot | pure |
+//! | `coach` | hints, reviews, puzzles and the house bots | pure |
 //! | `text` | every sentence that a player reads, in each language | pure |
 //! | `term` | bytes to keys and clicks, and ratatui widgets to bytes | pure |
 //! | [`config`], `clock`, `listener` | settings; the time; a listening socket | |
@@ -65,7 +65,11 @@ pub use server::{Reloader, Server, ServerError};
 pub mod internals {
     pub use crate::clock::Clock;
     pub use crate::coach::house::final_position;
-    pub use crate::coach::{Budget, Coach, Weights};
+    pub use crate::coach::learned::{
+        CalibrationRow, Network, PackedBoard, PackedRules, SelectedWeights, Shape,
+        calibration_index,
+    };
+    pub use crate::coach::{Budget, Coach, Estimate};
     pub use crate::driver::{DrivenGame, DrivenPlayer, Driver};
     use crate::game::Seed;
     pub use crate::model::house_bot::HouseBot;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
 use ssh2048::game::{Board, Mode};
-use ssh2048::internals::{Budget, Coach};
+use ssh2048::internals::Coach;
 use tokio::time::sleep;
 
 use crate::client::{Player, Seen};
@@ -234,11 +234,7 @@ async fn game_to_review(server: &Server) -> String {
             .to_string()
             .replace("],[", "/")
             .replace(['[', ']'], "");
-        let best = coach.best_move(
-            Mode::Classic,
-            &rows.parse::<Board>().expect("a board"),
-            Budget(20_000),
-        );
+        let best = coach.best_move(Mode::Classic, &rows.parse::<Board>().expect("a board"));
         line = best.map_or("new", |dir| dir.name()).to_owned();
     }
 }
@@ -248,9 +244,7 @@ pub async fn reviews() {
     let command = &format!("review {}", game_to_review(server).await);
     let reviewer = Player::open(server, 2000, Some(command)).await;
     let started = Instant::now();
-    reviewer
-        .until(|seen| seen.screen.shows("coach's move"))
-        .await;
+    reviewer.until(|seen| seen.screen.shows("Accuracy")).await;
     println!(
         "\nOne review of 1,000 moves, alone: {:.1} s",
         started.elapsed().as_secs_f64()
@@ -275,7 +269,7 @@ pub async fn reviews() {
                             is_served = true;
                             served.update(|served| served + 1);
                         }
-                        screen.shows("coach's move")
+                        screen.shows("Accuracy")
                     });
                     if let Err(complaint) = viewing.await {
                         assert!(complaint.contains("busy"), "{complaint}");

@@ -1,29 +1,35 @@
 //! Expectimax, deepened while the budget lasts.
 
-use super::evaluator::{Evaluator, Weights};
-use super::packed::RowTables;
-use super::rules::{Rules, Unpacked};
-use crate::game::{Board, Direction, Mode};
-use crate::model::advice::{Advice, RatedMove};
+use super::rules::Rules;
+use crate::game::Direction;
 
 const MAX_DEPTH: u8 = 8;
 /// Lines of play less likely than this are evaluated without searching further.
 const UNLIKELY: f32 = 0.0004;
 /// About how many times more positions the next depth takes.
 const GROWTH: u32 = 6;
-/// A blocked board is worth this many times [`Evaluator::scale`] less than a sorted one.
-const LOSS: f32 = 40.0;
 const CACHE_BITS: u32 = 15;
+/// Multiplying by this spreads a number over all 64 bits.
+const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The most positions that one search may look at.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget(pub u32);
 
 impl Budget {
-    /// For playing whole games.
-    pub const STANDARD: Budget = Budget(200_000);
-    /// For hints and reviews alike, so that the two agree.
-    pub(crate) const THOROUGH: Budget = Budget(800_000);
+    /// Each move is judged by its afterstate alone.
+    pub const NO_SEARCH: Budget = Budget(0);
+}
+
+/// The moves and new tiles that lead to a position of the search.
+#[derive(Clone, Copy)]
+struct Line {
+    /// How many more new tiles to look at.
+    depth: u8,
+    /// The chance of its new tiles.
+    odds: f32,
+    /// What its moves have scored.
+    points: f32,
 }
 
 /// An entry of the transposition table.
@@ -36,159 +42,128 @@ struct CacheEntry {
     search: u16,
 }
 
-/// The engine, with its tables. One serves any number of games, one search at a time.
-pub struct Coach {
-    evaluator: Evaluator,
-    tables: RowTables,
+/// Runs one search at a time, and keeps the memory for it.
+pub(super) struct Searcher {
     cache: Vec<CacheEntry>,
-    searches: u16,
-}
-
-impl Default for Coach {
-    fn default() -> Self {
-        Coach::with_weights(Weights::TUNED)
-    }
-}
-
-impl Coach {
-    /// A coach with other weights, for tuning.
-    pub fn with_weights(weights: Weights) -> Coach {
-        let evaluator = Evaluator::new(weights);
-        let cache = vec![CacheEntry::default(); 1 << CACHE_BITS];
-        Coach {
-            tables: RowTables::new(&evaluator),
-            evaluator,
-            cache,
-            searches: 0,
-        }
-    }
-
-    /// The move that the coach would make.
-    pub fn best_move(&mut self, mode: Mode, board: &Board, budget: Budget) -> Option<Direction> {
-        // A game is hard to lose while its tiles are small, so those moves get a small share.
-        let budget = Budget(budget.0 >> 12u8.saturating_sub(board.max_exponent()).min(3));
-        self.advise(mode, board, budget).best().map(|best| best.dir)
-    }
-
-    /// Rates every legal move.
-    pub(crate) fn advise(&mut self, mode: Mode, board: &Board, budget: Budget) -> Advice {
-        self.searches = self.searches.wrapping_add(1);
-        if self.searches == 0 {
-            self.cache.fill(CacheEntry::default());
-            self.searches = 1;
-        }
-        let sorted = self.evaluator.sorted_board(board);
-        let scale = self.evaluator.scale(board);
-        let search = Search {
-            cache: &mut self.cache,
-            id: self.searches,
-            lost: sorted - LOSS * scale,
-            spent: 0,
-            budget: budget.0,
-        };
-        let mut values = match self.tables.fit(mode, board) {
-            Some((rules, packed)) => search.deepen(&rules, packed),
-            None => search.deepen(
-                &Unpacked {
-                    mode,
-                    evaluator: &self.evaluator,
-                },
-                *board,
-            ),
-        };
-        values.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let rate = |(dir, value): (Direction, f32)| {
-            // A logistic curve: near 100 for a sorted board, and near 0 for a lost one.
-            let shortfall = (sorted - value) / scale;
-            RatedMove {
-                dir,
-                value: 100.0 / (1.0 + (0.7 * shortfall - 2.2).exp()),
-            }
-        };
-        Advice {
-            moves: values.into_iter().map(rate).collect(),
-        }
-    }
-}
-
-struct Search<'a> {
-    cache: &'a mut [CacheEntry],
-    id: u16,
-    lost: f32,
+    search: u16,
     spent: u32,
     budget: u32,
 }
 
-impl Search<'_> {
-    /// The value of each legal move, at the greatest depth that the budget covers in full.
-    fn deepen<R: Rules>(mut self, rules: &R, position: R::Position) -> Vec<(Direction, f32)> {
-        let legal = || {
-            Direction::ALL
-                .into_iter()
-                .filter_map(|dir| Some((dir, rules.shift(position, dir)?)))
-        };
-        let mut values: Vec<_> = legal()
-            .map(|(dir, after)| (dir, rules.evaluate(after)))
-            .collect();
+impl Default for Searcher {
+    fn default() -> Searcher {
+        Searcher {
+            cache: vec![CacheEntry::default(); 1 << CACHE_BITS],
+            search: 0,
+            spent: 0,
+            budget: 0,
+        }
+    }
+}
+
+impl Searcher {
+    /// The value of each legal move, best first, at the greatest depth that the budget covers in
+    /// full.
+    pub fn search<R: Rules>(
+        &mut self,
+        rules: &R,
+        position: R::Position,
+        budget: Budget,
+    ) -> Vec<(Direction, f32)> {
+        self.begin(budget);
+        let mut values = self.values_at_depth(rules, position, 0);
         for depth in 1..=MAX_DEPTH {
-            let deeper = legal()
-                .map(|(dir, after)| (dir, self.chance(rules, after, dir, depth, 1.0)))
-                .collect();
+            if self.spent.saturating_mul(GROWTH) > self.budget {
+                break;
+            }
+            let deeper = self.values_at_depth(rules, position, depth);
             if self.spent > self.budget {
                 break;
             }
             values = deeper;
-            if self.spent.saturating_mul(GROWTH) > self.budget {
-                break;
-            }
         }
+        values.sort_by(|a, b| b.1.total_cmp(&a.1));
         values
     }
 
-    /// The mean over new tiles of the best reply to each.
-    fn chance<R: Rules>(
+    fn begin(&mut self, budget: Budget) {
+        self.spent = 0;
+        self.budget = budget.0;
+        self.search = self.search.wrapping_add(1);
+        if self.search == 0 {
+            self.cache.fill(CacheEntry::default());
+            self.search = 1;
+        }
+    }
+
+    fn values_at_depth<R: Rules>(
         &mut self,
         rules: &R,
         position: R::Position,
-        after: Direction,
         depth: u8,
-        odds: f32,
-    ) -> f32 {
-        let key = rules.key(position, after);
-        let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize;
+    ) -> Vec<(Direction, f32)> {
+        let line = Line {
+            depth,
+            odds: 1.0,
+            points: 0.0,
+        };
+        let valued = |dir| Some((dir, self.value_of_move(rules, position, dir, line)?));
+        Direction::ALL.into_iter().filter_map(valued).collect()
+    }
+
+    #[inline]
+    fn value_of_move<R: Rules>(
+        &mut self,
+        rules: &R,
+        position: R::Position,
+        dir: Direction,
+        mut line: Line,
+    ) -> Option<f32> {
+        let (after, points) = rules.shift(position, dir)?;
+        self.spent += 1;
+        line.points += points;
+        if line.odds < UNLIKELY {
+            line.depth = 0;
+        }
+        let key = rules.key(after) ^ u64::from(line.points.to_bits()).wrapping_mul(MIXER);
+        let slot = (key.wrapping_mul(MIXER) >> (64 - CACHE_BITS)) as usize;
         let cached = self.cache[slot];
-        if cached.key == key && cached.search == self.id && cached.depth >= depth {
-            return cached.value;
+        if cached.key == key && cached.search == self.search && cached.depth >= line.depth {
+            return Some(cached.value);
         }
-        if self.spent > self.budget {
-            return 0.0;
-        }
-        let mut value = 0.0;
-        rules.each_tile(position, after, |next, probability| {
-            let odds = odds * probability;
-            let best = if depth == 1 || odds < UNLIKELY {
-                let (best, legal) = rules.evaluate_moves(next, self.lost);
-                self.spent += legal * R::COST;
-                best
-            } else {
-                let mut best = self.lost;
-                for dir in Direction::ALL {
-                    let Some(moved) = rules.shift(next, dir) else {
-                        continue;
-                    };
-                    self.spent += R::COST;
-                    best = best.max(self.chance(rules, moved, dir, depth - 1, odds));
-                }
-                best
-            };
-            value += probability * best;
-        });
+        let value = match line.depth {
+            0 => rules.evaluate(after, line.points),
+            _ => self.mean_over_tiles(rules, after, line),
+        };
         self.cache[slot] = CacheEntry {
             key,
             value,
-            depth,
-            search: self.id,
+            depth: line.depth,
+            search: self.search,
         };
-        value
+        Some(value)
+    }
+
+    /// The mean over new tiles of the best reply to each.
+    fn mean_over_tiles<R: Rules>(&mut self, rules: &R, after: R::Position, line: Line) -> f32 {
+        let mut mean = 0.0;
+        // A depth that runs over the budget is thrown away, so its values do not matter.
+        if self.spent > self.budget {
+            return mean;
+        }
+        rules.each_tile(after, |next, probability| {
+            let longer = Line {
+                depth: line.depth - 1,
+                odds: line.odds * probability,
+                ..line
+            };
+            let mut best = rules.lost(line.points);
+            for dir in Direction::ALL {
+                let reply = self.value_of_move(rules, next, dir, longer);
+                best = reply.map_or(best, |value| value.max(best));
+            }
+            mean += probability * best;
+        });
+        mean
     }
 }

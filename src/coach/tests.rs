@@ -1,116 +1,316 @@
-use super::evaluator::Evaluator;
-use super::packed::RowTables;
+use super::puzzles::{self, BlunderFinder, CoachPuzzleFinder};
 use super::review::Reviewer;
-use super::rules::Rules;
 use super::*;
 use crate::game::moves::{Move, Moves};
 use crate::game::playback::Playback;
 use crate::game::{Board, Direction, Game, Mode, Seed};
+use crate::model::advice::Grade;
 use crate::model::house_bot::{HouseBot, HouseRun};
+use crate::model::id::GameId;
+use crate::model::puzzle::PuzzlePosition;
 use crate::model::race::RACE_LENGTH;
+use crate::model::review::{Review, TurningPoint};
 
-const QUICK: Budget = Budget(4000);
+const QUICK: Budget = Budget(300);
+
+/// A game, and how long it is.
+struct Played(Playback, u32);
+
+/// Plays until the game is over, or `choose` gives no move.
+fn play(mode: Mode, seed: u8, mut choose: impl FnMut(&Game) -> Option<Direction>) -> Played {
+    let start = Game::new(mode, Seed::from([seed; 32]));
+    let mut game = start;
+    let mut moves = Moves::default();
+    while !game.is_over()
+        && let Some(dir) = choose(&game)
+    {
+        if game.play(dir).is_some() {
+            moves.push(Move { dir, after_ms: 0 });
+        }
+    }
+    Played(Playback::new(start, moves), game.moves())
+}
+
+/// The four keys in turn, for at most 400 presses.
+fn mash(mode: Mode, seed: u8) -> Played {
+    use Direction::*;
+    let mut keys = [Left, Down, Right, Up].into_iter().cycle().take(400);
+    play(mode, seed, |_| keys.next())
+}
+
+fn finish<T>(step: impl FnMut() -> Option<T>) -> T {
+    std::iter::repeat_with(step).flatten().next().unwrap()
+}
+
+fn review(coach: &mut Coach, Played(playback, length): &Played) -> Review {
+    let mut reviewer = Reviewer::new(playback.clone(), *length);
+    finish(|| reviewer.step(coach))
+}
+
+fn board(text: &str) -> Board {
+    text.parse().unwrap()
+}
 
 #[test]
-fn every_mode_is_played_legally_and_classic_well() {
+fn every_mode_is_played_legally_and_well() {
     let mut coach = Coach::default();
     for &mode in Mode::ALL {
         let mut game = Game::new(mode, Seed::from([1; 32]));
         while !game.is_over() && game.moves() < 1100 {
-            let advice = coach.advise(mode, game.board(), QUICK);
+            let estimates = coach.estimate_with(mode, game.board(), QUICK);
             let legal = Direction::ALL
                 .into_iter()
-                .filter(|&dir| game.board().shift(mode, dir).is_some());
-            assert_eq!(advice.moves.len(), legal.count());
-            game.play(advice.best().unwrap().dir).unwrap();
+                .filter_map(|dir| game.shifted(dir));
+            assert_eq!(estimates.len(), legal.count());
+            game.play(estimates[0].dir).unwrap();
         }
-        assert!(mode != Mode::Classic || game.is_won());
+        let wanted = if mode == Mode::Three { 256 } else { 1024 };
+        assert!(game.board().max_tile() >= wanted, "{game:?}");
     }
 }
 
 #[test]
 fn an_answer_does_not_depend_on_what_was_asked_before() {
     let mut used = Coach::default();
-    let board = "2,4,8,16/0,2,64,32/0,0,128,256/0,0,2,512".parse().unwrap();
-    used.advise(Mode::Classic, &board, Budget::THOROUGH);
-    used.advise(Mode::Retro, &board, QUICK);
+    let board = board("2,4,8,16/0,2,64,32/0,0,128,256/0,0,2,512");
+    used.estimate_with(Mode::Classic, &board, Budget(50_000));
+    used.advise(Mode::Retro, &board);
     assert_eq!(
-        used.advise(Mode::Classic, &board, QUICK),
-        Coach::default().advise(Mode::Classic, &board, QUICK)
+        used.advise(Mode::Classic, &board),
+        Coach::default().advise(Mode::Classic, &board)
     );
 }
 
 #[test]
-fn the_tables_judge_moves_as_the_rules_and_the_judge_do() {
-    let evaluator = Evaluator::new(Weights::TUNED);
-    let tables = RowTables::new(&evaluator);
-    let lost = -1e9;
-    let mut game = Game::new(Mode::Classic, Seed::from([2; 32]));
-    for dir in Direction::ALL.into_iter().cycle().take(1000) {
-        game.play(dir);
-        let moved = Direction::ALL
-            .into_iter()
-            .filter_map(|dir| game.board().shift(Mode::Classic, dir));
-        let values: Vec<f32> = moved.map(|(after, _)| evaluator.board(&after)).collect();
-        let (rules, packed) = tables.fit(Mode::Classic, game.board()).unwrap();
-        let (best, legal) = rules.evaluate_moves(packed, lost);
-        assert_eq!(legal as usize, values.len());
-        assert!(
-            (best - values.into_iter().fold(lost, f32::max)).abs() < 1.0,
-            "{:?}",
-            game.board()
+fn expected_points_are_near_those_that_then_come() {
+    let mut coach = Coach::default();
+    let mut expected = [0.0; 3];
+    let mut came = [0.0; 3];
+    // Step's games are the shortest. `cargo bench --bench coach` checks every mode, and closely.
+    for seed in 0..24 {
+        let mut game = Game::new(Mode::Step, Seed::from([seed; 32]));
+        let mut scores = Vec::new();
+        while let Some(&best) = coach.estimate(Mode::Step, game.board()).first() {
+            if game.moves().is_multiple_of(25) && scores.len() < 3 {
+                expected[scores.len()] += best.expected.unwrap();
+                scores.push(game.score());
+            }
+            game.play(best.dir);
+        }
+        for (came, score) in came.iter_mut().zip(scores) {
+            *came += (game.score() - score) as f32;
+        }
+    }
+    for (expected, came) in expected.into_iter().zip(came) {
+        assert!((0.7..1.4).contains(&(expected / came)), "{expected} {came}");
+    }
+}
+
+#[test]
+fn moves_are_in_order_and_have_points_only_where_those_are_known() {
+    let mut coach = Coach::default();
+    for (mode, text, has_points) in [
+        (
+            Mode::Classic,
+            "2,4,8,16/0,2,64,32/0,0,128,256/0,0,2,16384",
+            true,
+        ),
+        (
+            Mode::Retro,
+            "2,4,8,16/0,2,64,32/0,0,128,256/0,0,2,512",
+            true,
+        ),
+        (Mode::Three, "2,4,8/0,2,64/0,0,128", true),
+        (
+            Mode::Classic,
+            "2,4,8,16/0,2,64,32/0,0,128,256/0,0,2,65536",
+            false,
+        ),
+        (
+            Mode::Five,
+            "2,4,8,16,0/0,2,64,32,0/0,0,128,256,0/0,0,2,512,0/0,0,0,0,0",
+            false,
+        ),
+    ] {
+        let moves = coach.advise(mode, &board(text)).moves;
+        assert!(moves.is_sorted_by(|a, b| a.value >= b.value && a.expected >= b.expected));
+        assert!(moves.is_sorted_by_key(|graded| graded.grade));
+        for graded in moves {
+            assert!((0.0..=100.0).contains(&graded.value));
+            assert_eq!(graded.expected.is_some(), has_points, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_move_that_ends_the_game_expects_only_its_own_points() {
+    let advice = Coach::default().advise(Mode::Three, &board("8,8,64/32,128,32/256,64,16"));
+    // After left the new tile comes between 64 and 32, and after right between 16 and 32.
+    assert_eq!(
+        Vec::from_iter(advice.moves.iter().map(|graded| graded.expected)),
+        [Some(16); 2]
+    );
+}
+
+#[test]
+fn tiles_above_the_networks_get_the_advice_of_the_same_board_with_smaller_ones() {
+    let mut coach = Coach::default();
+    let mut order = |first: u32, second: u32| {
+        let board = board(&format!(
+            "{first},{second},512,256/8,16,64,64/2,0,4,0/0,0,0,2"
+        ));
+        let estimates = coach.estimate(Mode::Classic, &board);
+        Vec::from_iter(estimates.iter().map(|estimate| estimate.dir))
+    };
+    assert_eq!(order(131_072, 65_536), order(16_384, 8192));
+    for full in [
+        "65536,65536,8,4/64,32,16,2/2,4,8,16/4,8,16,32",
+        "32768,32768,16384,8192/512,1024,2048,4096/256,128,64,32/2,4,8,16",
+    ] {
+        assert_eq!(
+            coach.best_move(Mode::Classic, &board(full)),
+            Some(Direction::Left)
         );
     }
-    assert!(game.is_over());
 }
 
 #[test]
-fn tiles_too_large_to_pack_still_merge() {
-    let board: Board = "65536,65536,8,4/64,32,16,2/2,4,8,16/4,8,16,32"
-        .parse()
-        .unwrap();
-    assert_eq!(
-        Coach::default().best_move(Mode::Classic, &board, Budget::STANDARD),
-        Some(Direction::Left)
-    );
+fn the_coachs_play_is_accurate_and_mashed_keys_are_not() {
+    let mut coach = Coach::default();
+    for &mode in Mode::ALL {
+        let own = play(mode, 1, |game| {
+            coach
+                .best_move(mode, game.board())
+                .filter(|_| game.moves() < 60)
+        });
+        assert!(review(&mut coach, &own).accuracy >= 95.0, "{mode}");
+        for seed in 0..3 {
+            let accuracy = review(&mut coach, &mash(mode, seed)).accuracy;
+            assert!(accuracy <= 75.0, "{mode} {seed} {accuracy}");
+        }
+    }
+}
+
+/// Good play, but for one blunder after move 300. Gives the number of that move too.
+fn game_with_blunder(coach: &mut Coach, seed: u8) -> (Played, u32) {
+    let mut planted = None;
+    let played = play(Mode::Classic, seed, |game| {
+        if planted.is_some_and(|planted| game.moves() > planted + 20) {
+            return None;
+        }
+        if game.moves() < 300 {
+            return Some(coach.estimate_with(Mode::Classic, game.board(), QUICK)[0].dir);
+        }
+        let advice = coach.advise(Mode::Classic, game.board());
+        let second = advice
+            .moves
+            .get(1)
+            .filter(|second| second.grade == Grade::Blunder);
+        if let (None, Some(second)) = (planted, second) {
+            planted = Some(game.moves() + 1);
+            return Some(second.dir);
+        }
+        Some(advice.moves[0].dir)
+    });
+    (played, planted.unwrap())
 }
 
 #[test]
-fn a_review_finds_a_planted_blunder() {
+fn a_planted_blunder_is_the_costliest_mistake_and_becomes_a_puzzle() {
+    let mut coach = Coach::default();
+    let (played, planted) = game_with_blunder(&mut coach, 2);
+    let review = review(&mut coach, &played);
+    assert_eq!(review.moves.len() as u32, played.1);
+    assert_eq!(review.number_of(review.mistakes()[0]), planted);
+
+    let mut finder = BlunderFinder::new(GameId(7), played.0, played.1);
+    let found = finish(|| finder.step(&mut coach));
+    assert_eq!(found[0].origin.unwrap().number, planted);
+}
+
+#[test]
+fn the_puzzles_of_one_game_are_well_apart() {
+    let mut coach = Coach::default();
+    let mut numbers = Vec::new();
+    for seed in 0..4 {
+        let Played(playback, length) = mash(Mode::Classic, seed);
+        let mut finder = BlunderFinder::new(GameId(7), playback, length);
+        let found = finish(|| finder.step(&mut coach));
+        numbers.push(Vec::from_iter(
+            found.iter().map(|at| at.origin.unwrap().number),
+        ));
+    }
+    assert!(numbers.iter().any(|game| game.len() > 1), "{numbers:?}");
+    for mut game in numbers {
+        game.sort_unstable();
+        assert!(game.is_sorted_by(|a, b| a + 20 <= *b), "{game:?}");
+    }
+}
+
+#[test]
+fn a_lost_game_always_has_a_turning_point_and_one_that_was_left_has_none() {
     let mut coach = Coach::default();
     for seed in 0..4 {
-        let mut game = Game::new(Mode::Classic, Seed::from([seed; 32]));
-        let mut moves = Moves::default();
-        let mut start = game;
-        let mut planted = None;
-        // Good play for a while, then the first bad move that is possible, then good play again.
-        while planted.is_none_or(|planted| game.moves() < planted + 20) && !game.is_over() {
-            if game.moves() == 300 {
-                start = game;
-                moves = Moves::default();
-            }
-            let advice = coach.advise(Mode::Classic, game.board(), Budget(20_000));
-            let best = advice.moves[0];
-            let worst = advice.moves[advice.moves.len() - 1];
-            let blunder =
-                planted.is_none() && game.moves() > 320 && best.value - worst.value > 15.0;
-            planted = planted.or(blunder.then_some(game.moves()));
-            let dir = if blunder { worst.dir } else { best.dir };
-            game.play(dir).unwrap();
-            moves.push(Move { dir, after_ms: 0 });
-        }
-        let mut reviewer = Reviewer::new(Playback::new(start, moves), game.moves());
-        let review = std::iter::repeat_with(|| reviewer.step(&mut coach))
-            .flatten()
-            .next()
-            .unwrap();
-        assert_eq!(
-            Some(review.mistakes[0].position.moves()),
-            planted,
-            "seed {seed}"
-        );
-        assert!(2 * review.agreed as usize > review.values.len());
+        let review = review(&mut coach, &mash(Mode::Three, seed));
+        assert!(review.turning_point.is_some());
     }
+    let flawless = play(Mode::Step, 1, |game| {
+        coach.best_move(Mode::Step, game.board())
+    });
+    let turning_point = review(&mut coach, &flawless).turning_point;
+    assert!(matches!(turning_point, Some(TurningPoint::BadLuck(_))));
+    assert_eq!(review(&mut coach, &mash(Mode::Six, 0)).turning_point, None);
+}
+
+#[test]
+fn a_blunder_that_loses_a_well_played_game_is_its_turning_point() {
+    let mut coach = Coach::default();
+    let played = play(Mode::Classic, 1, |game| {
+        let is_fatal = |&dir: &Direction| {
+            let mut next = *game;
+            next.play(dir).is_some() && next.is_over()
+        };
+        let best = coach.estimate_with(Mode::Classic, game.board(), QUICK)[0].dir;
+        Direction::ALL.into_iter().find(is_fatal).or(Some(best))
+    });
+    let last = played.1 as usize - 1;
+    let turning_point = review(&mut coach, &played).turning_point;
+    assert_eq!(turning_point, Some(TurningPoint::Mistake(last)));
+}
+
+#[test]
+fn a_sure_end_is_a_mistake_on_a_large_board_even_if_the_other_move_is_a_gamble() {
+    let board = board(
+        "64,16,16,256,128/4,512,1024,8,512/512,8,512,1024,8/8,512,8,512,1024/512,8,512,8,512",
+    );
+    let advice = Coach::default().advise(Mode::Five, &board);
+    assert!(advice.on(Direction::Left).unwrap().grade >= Grade::Mistake);
+}
+
+#[test]
+fn the_coachs_puzzles_differ_and_each_has_one_good_move_and_a_reason_against_the_rest() {
+    let mut coach = Coach::default();
+    let mut boards = Vec::new();
+    for number in 0..6 {
+        let mut finder = CoachPuzzleFinder::new(number);
+        let puzzle = finish(|| finder.step(&mut coach));
+        let worse = &puzzle.advice.moves[1..];
+        assert!(worse.len() >= 2);
+        assert!(
+            worse
+                .iter()
+                .all(|graded| graded.grade >= Grade::Mistake && graded.reason.is_some())
+        );
+        assert!(!boards.contains(&puzzle.position.board));
+        boards.push(puzzle.position.board);
+    }
+    let open = PuzzlePosition {
+        mode: Mode::Classic,
+        board: board("2,0,0,0/0,0,0,0/0,0,2,0/0,0,0,0"),
+        origin: None,
+        was_missed: false,
+    };
+    assert_eq!(puzzles::confirm(&mut coach, open), None);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::client::{ConnectCommand, Inbox, StopReason};
 use crate::model::id::PlayerId;
+use crate::service::coaching::PendingAnswer;
 use crate::service::{PlayerSession, RequestError, history};
 use crate::text::Text;
 
@@ -41,6 +42,19 @@ impl CommandContext<'_> {
         }
         let background = self.session.services().background();
         background.run(move || write(&rows)).await
+    }
+}
+
+/// Waits for the coach, unless the session has to end first.
+pub(super) async fn wait_for<T>(answer: PendingAnswer<T>, inbox: &Inbox) -> Result<T, StopReason> {
+    loop {
+        if let Some(answer) = answer.take() {
+            return Ok(answer);
+        }
+        if let Some(reason) = inbox.stop_reason() {
+            return Err(reason);
+        }
+        inbox.waker().woken().await;
     }
 }
 

@@ -2,12 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::command::{Answer, Command, CommandContext, CommandError};
+use super::command::{Answer, Command, CommandContext, CommandError, wait_for};
 use super::screens::game_on;
 use super::table::table;
 use crate::game::{Board, Mode};
-use crate::model::advice::{Advice, RatedMove};
+use crate::model::advice::{Advice, GradedMove};
 use crate::service::coaching;
+use crate::text::format::number;
+use crate::text::{Text, advice};
 
 /// Ask the coach for the best move
 #[derive(clap::Args)]
@@ -22,35 +24,55 @@ impl Command for HintCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let game = game_on(self.mode, Some(self.board))?;
         let pending = coaching::hint(cx.session, game.mode(), self.board)?;
-        loop {
-            if let Some(advice) = pending.take() {
-                return Ok(answer(&advice));
-            }
-            if let Some(reason) = cx.inbox.stop_reason() {
-                return Err(reason.into());
-            }
-            cx.inbox.waker().woken().await;
-        }
+        let advice = wait_for(pending, cx.inbox).await?;
+        let best = advice.best().map(|best| best.dir);
+        let moves = Value::from_iter(advice.moves.iter().map(object));
+        Ok(Answer::new(
+            text(&advice),
+            json!({ "best": best, "moves": moves }),
+        ))
     }
 }
 
-fn answer(advice: &Advice) -> Answer {
-    let best = advice.best().map(|best| best.dir);
-    let cells = |rated: &RatedMove| [rated.dir.name().to_owned(), format!("{:.1}", rated.value)];
-    let mut text = table(
-        ["MOVE", ">VALUE"],
+fn text(advice: &Advice) -> String {
+    let points = |points: Option<u32>| points.map_or("-".into(), |points| number(points.into()));
+    let cells = |graded: &GradedMove| {
+        [
+            graded.dir.name().to_owned(),
+            Text::from(advice::grade(graded.grade)).to_string(),
+            points(graded.expected),
+            points(graded.loss),
+            reason(graded).unwrap_or_default(),
+        ]
+    };
+    let table = table(
+        ["MOVE", "GRADE", ">EXPECTED", ">LOSS", "WHY"],
         advice.moves.iter().map(cells),
         "No move is legal: the game is over.",
     );
-    if let Some(best) = best {
-        let note = "A value is how the position stands after the move, from 0 (lost) to 100.";
-        text = format!("Best move: {}\n\n{text}\n\n{note}", best.name());
-    }
-    let moves = Value::from_iter(advice.moves.iter().map(object));
-    Answer::new(text, json!({ "best": best, "moves": moves }))
+    let Some(best) = advice.best() else {
+        return table;
+    };
+    let note = match best.expected {
+        Some(_) => "EXPECTED is the points still to come if the coach plays on after that move.",
+        None => "The coach cannot put a board like this into points.",
+    };
+    format!("Best move: {}\n\n{table}\n\n{note}", best.dir.name())
 }
 
-fn object(rated: &RatedMove) -> Value {
-    let to_three_places = (f64::from(rated.value) * 1e3).round() / 1e3;
-    json!({ "dir": rated.dir, "value": to_three_places })
+fn object(graded: &GradedMove) -> Value {
+    json!({
+        "dir": graded.dir,
+        "value": (f64::from(graded.value) * 1e3).round() / 1e3,
+        "expected": graded.expected,
+        "loss": graded.loss,
+        "grade": graded.grade,
+        "why": reason(graded),
+    })
+}
+
+fn reason(graded: &GradedMove) -> Option<String> {
+    graded
+        .reason
+        .map(|reason| advice::reason(reason).to_string())
 }

@@ -45,6 +45,10 @@ pub(crate) enum Request {
     ReplayJson {
         id: String,
     },
+    /// `review ID --json`, likewise.
+    ReviewJson {
+        id: String,
+    },
     /// `admin status`, which must work when the database does not, and so logs nobody in.
     Status(Format),
 }
@@ -150,6 +154,7 @@ fn request(line: CommandLine) -> Result<Request, CommandError> {
             Ok(Request::Screen(command.route()?))
         }
         AnyCommand::Screen(ScreenCommand::Replay { id }) => Ok(Request::ReplayJson { id }),
+        AnyCommand::Screen(ScreenCommand::Review { id }) => Ok(Request::ReviewJson { id }),
         AnyCommand::Screen(_) => Err(CommandError::Usage(
             "That command opens a screen, and has no --json. `help` lists those that do.".into(),
         )),

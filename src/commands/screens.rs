@@ -38,8 +38,10 @@ pub(super) enum ScreenCommand {
     Watch { name: Option<String> },
     /// Replay a game, or print its moves with --json
     Replay { id: String },
-    /// Go over a finished game with the coach
+    /// Go over a finished game with the coach, or print its notes with --json
     Review { id: String },
+    /// Find the one good move
+    Puzzle,
 }
 
 impl ScreenCommand {
@@ -72,6 +74,7 @@ impl ScreenCommand {
                 .parse()
                 .map(Route::Review)
                 .or(Err(RequestError::UnknownGame)),
+            ScreenCommand::Puzzle => Ok(Route::Puzzle),
         })
     }
 }

@@ -116,7 +116,7 @@ impl Board {
         }
     }
 
-    pub(super) fn empty_cells(&self) -> impl Iterator<Item = usize> + '_ {
+    pub(crate) fn empty_cells(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.exponents().len()).filter(|&cell| self.cells[cell] == 0)
     }
 
@@ -135,6 +135,19 @@ impl Board {
     /// `None` if the move changes nothing.
     pub fn shift(&self, mode: Mode, dir: Direction) -> Option<(Board, u64)> {
         self.trace(mode, dir, |_, _| {})
+    }
+
+    /// The cells in which a move makes two tiles meet, counted row by row.
+    pub(crate) fn merged_cells(&self, mode: Mode, dir: Direction) -> Vec<usize> {
+        let mut reached = 0u64;
+        let mut merged = Vec::new();
+        self.trace(mode, dir, |_, to| {
+            if reached & (1 << to) != 0 {
+                merged.push(to);
+            }
+            reached |= 1 << to;
+        });
+        merged
     }
 
     /// [`Board::shift`], calling `on_tile` with the cell that each tile leaves and the cell it

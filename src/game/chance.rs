@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Board, Direction, Mode, Tile};
 
 /// In [`Mode::Step`], new tiles stop growing at 1024.
-const STEP_MAX_EXPONENT: u8 = 10;
+pub(crate) const STEP_MAX_EXPONENT: u8 = 10;
 
 /// The 256 bits that decide every new tile of a game. `Debug` does not show them.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,27 +86,32 @@ fn step_values(board: &Board) -> u8 {
     board.max_exponent().min(STEP_MAX_EXPONENT)
 }
 
-/// Tells `each` the cell, exponent and probability of every tile that may follow a move.
+/// Tells `each` every board that the new tile after a move can make, and its probability.
 pub(crate) fn possible_tiles(
     board: &Board,
     mode: Mode,
     after: Direction,
-    mut each: impl FnMut(usize, u8, f32),
+    mut each: impl FnMut(Board, f32),
 ) {
+    let mut with_tile = |cell, exponent, probability| {
+        let mut next = *board;
+        next.set(cell, exponent);
+        each(next, probability);
+    };
     if mode == Mode::Step {
         let Some(cell) = step_cell(board, after) else {
             return;
         };
         let values = step_values(board);
         for exponent in 1..=values {
-            each(cell, exponent, 1.0 / f32::from(values));
+            with_tile(cell, exponent, 1.0 / f32::from(values));
         }
     } else {
         let share = 1.0 / board.empty_cells().count() as f32;
         let four = 1.0 / mode.four_one_in() as f32;
         for cell in board.empty_cells() {
-            each(cell, 1, share * (1.0 - four));
-            each(cell, 2, share * four);
+            with_tile(cell, 1, share * (1.0 - four));
+            with_tile(cell, 2, share * four);
         }
     }
 }

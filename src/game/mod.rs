@@ -29,7 +29,7 @@ pub use mode::{Mode, UnknownMode};
 pub use play::{Game, Turn};
 
 pub(crate) use board::value_of;
-pub(crate) use chance::possible_tiles;
+pub(crate) use chance::{STEP_MAX_EXPONENT, possible_tiles};
 
 /// The version of the rules that new games are played and stored under.
 pub const RULES_VERSION: u32 = 1;

@@ -76,7 +76,7 @@ impl Mode {
         if self == Mode::Retro { 3 } else { 10 }
     }
 
-    pub(super) fn points_for(self, merged: u64) -> u64 {
+    pub(crate) fn points_for(self, merged: u64) -> u64 {
         if self == Mode::Retro {
             merged / 2
         } else {

@@ -31,21 +31,6 @@ pub struct Turn {
     pub tile: Tile,
 }
 
-impl Turn {
-    /// The cells in which two tiles met, counted row by row.
-    pub(crate) fn merged_cells(&self, mode: Mode) -> Vec<usize> {
-        let mut reached = 0u64;
-        let mut merged = Vec::new();
-        self.before.trace(mode, self.dir, |_, to| {
-            if reached & (1 << to) != 0 {
-                merged.push(to);
-            }
-            reached |= 1 << to;
-        });
-        merged
-    }
-}
-
 impl Game {
     /// A new game with its two starting tiles.
     pub fn new(mode: Mode, seed: Seed) -> Game {
@@ -150,6 +135,12 @@ impl Game {
             score: 0,
             moves: 0,
         }
+    }
+
+    /// This game after a move and before its new tile, to be shown. `None` if it is not legal.
+    pub(crate) fn shifted(&self, dir: Direction) -> Option<Game> {
+        let (board, _) = self.board.shift(self.mode, dir)?;
+        Some(Game { board, ..*self })
     }
 
     pub(crate) fn seed(&self) -> Seed {

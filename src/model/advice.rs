@@ -1,57 +1,81 @@
 //! What the coach has to say.
 
-use crate::game::{Direction, Game};
+use serde::Serialize;
 
-/// A move, and how the position stands after it: 0 is lost, and 100 is as good as its tiles allow.
+use crate::game::Direction;
+
+/// How much a move gives up, against what is at stake. They are in order, from nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Grade {
+    Best,
+    Good,
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+/// A probability, as `times` in `out_of`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Odds {
+    pub times: u8,
+    pub out_of: u8,
+}
+
+/// A fact about a move that counts against it, and does not hold for the best move. Tiles are
+/// given by their exponents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reason {
+    /// No move is left, whichever tile comes.
+    EndsGame,
+    /// This share of the new tiles leaves no move.
+    TilesEndGame(Odds),
+    /// However well it is played, the game has this chance of ending within so many more moves.
+    RisksGame { percent: u8, moves: u8 },
+    /// The largest tile leaves its corner.
+    LeavesCorner { tile: u8 },
+    /// After this share of the new tiles, every move takes the largest tile out of its corner.
+    ForcesFromCorner { tile: u8, odds: Odds },
+    /// Two such tiles could have merged, and cannot on the next move either.
+    MissesMerge { tile: u8 },
+    /// The two largest tiles were side by side, and no longer are.
+    Separates { tile: u8, largest: u8 },
+    /// A small tile comes to have only far larger ones around it.
+    Traps { tile: u8 },
+    /// Fewer cells are left empty than the `better` that the best move leaves.
+    Crowds { empty: u8, better: u8 },
+}
+
+/// A legal move, as the coach sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct RatedMove {
+pub(crate) struct GradedMove {
     pub dir: Direction,
+    /// 0 is lost, and 90 is as well as the coach usually stands with such tiles. It is below 100.
     pub value: f32,
+    /// The points still to come with the coach's play, this move's included, if they are known.
+    pub expected: Option<u32>,
+    /// How many fewer those are than after the best move.
+    pub loss: Option<u32>,
+    /// The share of what is at stake that it gives up, from 0 to 1.
+    pub share_lost: f32,
+    pub grade: Grade,
+    /// Only a move that is worse than good has one, and only if one is certain.
+    pub reason: Option<Reason>,
 }
 
 /// The legal moves of a position, best first.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Advice {
-    pub moves: Vec<RatedMove>,
+    pub moves: Vec<GradedMove>,
 }
 
 impl Advice {
-    pub fn best(&self) -> Option<RatedMove> {
-        self.moves.first().copied()
+    pub fn best(&self) -> Option<&GradedMove> {
+        self.moves.first()
     }
-}
 
-/// A move that the coach would not have made.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Mistake {
-    /// The game just before the move.
-    pub position: Game,
-    pub played: RatedMove,
-    pub better: RatedMove,
-}
-
-impl Mistake {
-    pub fn cost(&self) -> f32 {
-        self.better.value - self.played.value
-    }
-}
-
-/// The coach's notes on a game.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Review {
-    /// How many moves came before the first one reviewed.
-    pub skipped: u32,
-    /// How the position stood after each move reviewed.
-    pub values: Vec<u8>,
-    /// How many of those moves were the coach's own choice.
-    pub agreed: u32,
-    /// The costliest moves, worst first.
-    pub mistakes: Vec<Mistake>,
-}
-
-impl Review {
-    /// The share of the reviewed moves that were the coach's own choice.
-    pub fn percent_agreed(&self) -> u32 {
-        100 * self.agreed / (self.values.len() as u32).max(1)
+    /// `None` if that move is not legal.
+    pub fn on(&self, dir: Direction) -> Option<&GradedMove> {
+        self.moves.iter().find(|graded| graded.dir == dir)
     }
 }

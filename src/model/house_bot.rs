@@ -36,13 +36,13 @@ impl HouseBot {
     /// `cargo bench --bench coach -- bots` works these out from races among the bots.
     pub fn rating(self) -> i64 {
         match self {
-            HouseBot::Novice => 1030,
-            HouseBot::Casual => 1260,
+            HouseBot::Novice => 930,
+            HouseBot::Casual => 1200,
             HouseBot::Steady => 1500,
-            HouseBot::Skilled => 1850,
-            HouseBot::Expert => 2220,
-            HouseBot::Master => 2660,
-            HouseBot::Elite => 3100,
+            HouseBot::Skilled => 1870,
+            HouseBot::Expert => 2240,
+            HouseBot::Master => 2680,
+            HouseBot::Elite => 3160,
         }
     }
 

@@ -41,7 +41,7 @@ pub(super) fn column(board: &Board, number: usize) -> Option<Text> {
 /// The tiles that the merges made, largest first.
 fn merged_tiles(turn: &Turn, game: &Game) -> Vec<u64> {
     let value_in = |cell: usize| value_of(game.board().exponents()[cell]);
-    let cells = turn.merged_cells(game.mode());
+    let cells = turn.before.merged_cells(game.mode(), turn.dir);
     let mut merged: Vec<_> = cells.into_iter().map(value_in).collect();
     merged.sort_unstable_by(|a, b| b.cmp(a));
     merged

@@ -6,6 +6,9 @@ use std::{io, thread};
 
 use tokio::sync::oneshot;
 
+/// As a niceness.
+const LOWEST_PRIORITY: i32 = 19;
+
 type BackgroundJob = Box<dyn FnOnce() + Send>;
 
 /// Jobs run in the order given, so each should take a few milliseconds at most. Whoever gives one
@@ -17,7 +20,7 @@ pub(crate) struct Background {
 impl Background {
     pub(super) fn start() -> io::Result<Background> {
         let (jobs, queue) = mpsc::channel::<BackgroundJob>();
-        spawn_low_priority("background", move || {
+        spawn_low_priority("background", LOWEST_PRIORITY, move || {
             for job in queue {
                 job();
             }
@@ -43,11 +46,14 @@ impl Background {
 /// Only Linux gives each thread a priority of its own. Elsewhere, the thread competes with play.
 pub(super) fn spawn_low_priority(
     name: &str,
+    niceness: i32,
     work: impl FnOnce() + Send + 'static,
 ) -> io::Result<()> {
-    let run = || {
+    let run = move || {
         #[cfg(target_os = "linux")]
-        let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 19);
+        let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), niceness);
+        #[cfg(not(target_os = "linux"))]
+        let _ = niceness;
         work();
     };
     thread::Builder::new().name(name.into()).spawn(run)?;

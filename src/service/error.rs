@@ -43,6 +43,7 @@ pub(crate) enum RequestError {
     Private(Name),
     DailyHidden,
     Unfinished,
+    PuzzleAnswered,
     Contested,
 
     Lobby(LobbyError),
@@ -100,6 +101,7 @@ impl RequestError {
             UnknownGame => Message::ErrorUnknownGame.into(),
             DailyHidden => Message::ErrorDailyHidden.into(),
             Unfinished => Message::ErrorUnfinished.into(),
+            PuzzleAnswered => Message::ErrorPuzzleAnswered.into(),
             Contested => Message::ErrorContested.into(),
             UnknownRoom => Message::ErrorUnknownRoom.into(),
             TooManyFriends => Message::ErrorTooManyFriends.with("limit", MAX_FRIENDS),

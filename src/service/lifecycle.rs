@@ -60,6 +60,7 @@ pub(crate) async fn start(
         store,
         cluster,
         coaches: CoachPool::start()?,
+        review_memory: Default::default(),
         background: Background::start()?,
         metrics: Metrics::new(),
         seeds: fixed_seed.map_or(Seeds::Random { site_secret }, Seeds::Fixed),

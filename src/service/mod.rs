@@ -108,6 +108,7 @@ pub(crate) struct Services {
     store: Arc<Store>,
     cluster: Cluster,
     coaches: CoachPool,
+    review_memory: coaching::ReviewMemory,
     background: Background,
     metrics: Metrics,
     clock: Clock,

@@ -129,6 +129,10 @@ async fn serve(
             let session = log_in().await?;
             Box::pin(commands::replay::print(&id, session.viewer(), io)).await?;
         }
+        Request::ReviewJson { id } => {
+            let session = log_in().await?;
+            Box::pin(commands::review::print(&id, &session, &start.inbox, io)).await?;
+        }
         Request::Status(format) => {
             let answer =
                 commands::status::answer(services, &client.login.credential(), client.address)?;

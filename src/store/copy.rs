@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::race_row::{ENTRANT_COLUMNS, RACE_COLUMNS};
 use super::schema::{FIRST_WITH_TIMES, VERSION};
 use super::value::{Row, Value, values};
-use super::{Result, Sql, Store, StoreError, game_row, news};
+use super::{Result, Sql, Store, StoreError, game_row, news, puzzles};
 
 const PAGE: usize = 2048;
 
@@ -149,6 +149,20 @@ const TABLES: &[TableShape] = &[
         types: "ititiiiiii",
         key: 4,
         schemas: 4..=VERSION,
+    },
+    TableShape {
+        name: "puzzle_progress",
+        columns: "player, answered, streak, best_streak, searched_games",
+        types: "iiiit",
+        key: 1,
+        schemas: 5..=VERSION,
+    },
+    TableShape {
+        name: "puzzles",
+        columns: puzzles::COLUMNS,
+        types: "ittiiiii",
+        key: 3,
+        schemas: 5..=VERSION,
     },
 ];
 

@@ -19,6 +19,7 @@ mod players;
 mod postgres_options;
 mod postgres_pool;
 mod progress;
+mod puzzles;
 mod race_row;
 mod races;
 mod ratings;

@@ -304,6 +304,7 @@ impl Sql {
         self.merge_times(joiner, host).await?;
         self.merge_follows(joiner, host).await?;
         self.merge_news(joiner, host).await?;
+        self.merge_puzzles(joiner, host).await?;
         for table in ["games", "entrants", "credentials"] {
             self.run(
                 &format!("UPDATE {table} SET player = ? WHERE player = ?"),

@@ -14,6 +14,16 @@ pub(crate) fn number(value: u64) -> String {
     text
 }
 
+/// `870`, `9.9k`, `352k`: at most five characters below ten million.
+pub(crate) fn short_number(value: u64) -> String {
+    let thousands = value as f64 / 1000.0;
+    match value {
+        ..1000 => value.to_string(),
+        1000..10_000 => format!("{thousands:.1}k"),
+        10_000.. => format!("{thousands:.0}k"),
+    }
+}
+
 /// `+12`, `-12`.
 pub(crate) fn signed(value: i64) -> String {
     format!("{value:+}")

@@ -3,6 +3,7 @@
 //! The sentences are in `locales/`, in Fluent. Code names one by a [`Message`], gives it its
 //! variables to make a [`Text`], and chooses the [`Language`] only when it shows that.
 
+pub(crate) mod advice;
 mod catalogue;
 pub(crate) mod daily;
 mod errors;

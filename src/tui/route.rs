@@ -35,6 +35,7 @@ pub(crate) enum Route {
     WatchRoom(Room),
     Replay(GameId),
     Review(GameId),
+    Puzzle,
     Leaderboard,
     /// The leaderboard, at this day's daily.
     PastDaily(Day),

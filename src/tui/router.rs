@@ -35,6 +35,7 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::WatchRoom(room) => loading(watch_room::open(session, room)),
         Route::Replay(id) => loading(replay::open(session, id)),
         Route::Review(id) => loading(review::open(session, id)),
+        Route::Puzzle => ready(puzzle::open()),
         Route::Leaderboard => ready(leaderboard::open(cx)),
         Route::PastDaily(day) => ready(leaderboard::open_daily(day, cx)),
         Route::Profile(player) => loading(profile::open(session, player, cx.category())),

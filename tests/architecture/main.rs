@@ -166,7 +166,8 @@ fn only_the_router_imports_screens() {
             path.is_within("tui::screens") && !path.is_within("tui::screens::prelude")
         };
         for screen in source.imports_of(module).iter().filter(is_screen) {
-            if !screen.is_related_to(&module.path) {
+            // The parts of one screen may import each other.
+            if !screen.is_related_to(&module.path.up_to(3)) {
                 problems.push(format!(
                     "{} imports {screen}; name it by its Route",
                     module.path

@@ -29,6 +29,11 @@ impl ModulePath {
         self.0.starts_with(&other.0) || other.0.starts_with(&self.0)
     }
 
+    /// The module at this depth that it is in, or itself if it is not so deep.
+    pub fn up_to(&self, depth: usize) -> ModulePath {
+        ModulePath(self.0.iter().take(depth).cloned().collect())
+    }
+
     fn child(&self, name: &str) -> ModulePath {
         ModulePath([&self.0[..], &[name.to_owned()]].concat())
     }

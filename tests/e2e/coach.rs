@@ -19,11 +19,11 @@ async fn practice_and_the_command_give_the_same_hint_and_a_ranked_game_gives_non
         (&json!("left"), json!(["left", "right"]))
     );
     ada.reach("i", "Best move: left").await;
-    ada.shows(&format!(
-        "{:.1}",
-        hint["moves"][0]["value"].as_f64().unwrap()
-    ))
-    .await;
+    let expected = hint["moves"][0]["expected"].as_u64().unwrap();
+    assert!(expected > 2048);
+    assert_has(&ada.text().replace(',', ""), &expected.to_string());
+    ada.resize(24, 12).await;
+    ada.shows("← best").await;
     assert_eq!(
         ada.ssh.json("hint --board 2,4,2/4,2,4/2,4,2").await,
         json!({"best": null, "moves": []})
@@ -40,62 +40,132 @@ async fn practice_and_the_command_give_the_same_hint_and_a_ranked_game_gives_non
 }
 
 #[tokio::test]
-async fn a_review_leads_from_the_game_over_screen_to_trying_a_mistake_again() {
+async fn a_hint_says_why_and_gives_no_points_where_it_has_none() {
     let site = Site::start().await;
-    let ada = site.terminal("ada", "").await;
-    ada.mash().await;
-    ada.shows("Game over").await;
-    ada.press("v").await;
-    // The coach has the lowest priority, so on a busy machine it may take any time. It must not
-    // stall.
-    let mut screen = ada.text();
-    while !screen.contains("were the coach's move") {
-        ada.until("progress", |seen| seen.text() != screen).await;
-        screen = ada.text();
-    }
-    let worst = ada.board().await;
-    let better = ada.word_after("Better: ");
-    ada.reach("\r", "practice").await;
-    assert_eq!(ada.board().await, worst);
-    ada.reach("i", &format!("Best move: {}", better.trim_end_matches('.')))
-        .await;
-    ada.reach(ESC, "were the coach's move").await;
+    let ada = site.player("ada").await;
+    let risky = "hint --board 512,128,2,64/2,64,1024,32/16,32,16,2/2,4,8,2";
+    assert_has(
+        &ada.run(risky).await.ok(),
+        "9 in 10 new tiles now end the game.",
+    );
+
+    let large = "hint --board 2,2,0,0,0/0,0,0,0,0/0,0,4,0,0/0,0,0,0,0/0,0,0,0,0";
+    let moves = &ada.json(large).await["moves"];
+    assert_eq!(column(moves, "expected"), json!([null, null, null, null]));
+    assert_eq!(moves[0]["grade"], "best");
 }
 
 #[tokio::test]
-async fn a_full_pool_says_busy_until_reviews_are_cancelled() {
+async fn a_review_opens_where_the_game_was_lost_and_leads_to_trying_that_move_again() {
+    let site = Site::seeded().await;
+    let ada = site.terminal("ada", "").await;
+    ada.mash().await;
+    ada.shows("Game over").await;
+    let id = ada.ssh.game().await["id"].clone();
+    let review = ada.ssh.json(&format!("review {}", text(&id))).await;
+    let number = review["turning_point"].as_u64().unwrap();
+    let made = &review["moves"][number as usize - 1];
+
+    ada.reach("v", "Turning point").await;
+    ada.shows(&format!("Move {number}: {}", text(&made["grade"])))
+        .await;
+    for label in ["BEFORE", "PLAYED", "BETTER"] {
+        ada.shows(label).await;
+    }
+    ada.reach("\r", "practice").await;
+    ada.reach("i", &format!("Best move: {}", text(&made["best"])))
+        .await;
+    ada.reach(ESC, "Turning point").await;
+
+    ada.resize(24, 12).await;
+    ada.shows(&format!("Turning point: move {number}")).await;
+    ada.hides("BETTER").await;
+    ada.reach(" ", "BETTER").await;
+
+    let mistakes = column(&review["mistakes"], "move");
+    let numbers = mistakes.as_array().unwrap().iter().flat_map(Value::as_u64);
+    ada.reach("a", &format!("Move {}:", number - 1)).await;
+    ada.reach("\x1b[Hd", "Move 2:").await;
+    let next_mistake = numbers.filter(|&number| number > 2).min().unwrap();
+    ada.reach("s", &format!("Move {next_mistake}:")).await;
+}
+
+#[tokio::test]
+async fn a_review_in_json_grades_every_move_and_is_hidden_as_a_replay_is() {
+    let site = Site::seeded().await;
+    let ada = site.terminal("ada", "daily").await;
+    ada.make_moves(1).await;
+    let id = text(&ada.ssh.game().await["id"]).to_owned();
+    let command = &format!("review {id} --json");
+    ada.ssh.run(command).await.fails(1, "still being played");
+    ada.mash().await;
+    ada.shows("Game over").await;
+    site.player("bob")
+        .await
+        .run(command)
+        .await
+        .fails(1, "sealed");
+    ada.ssh
+        .run("review nonsense --json")
+        .await
+        .fails(1, "No game");
+
+    let review = ada.ssh.json(command.trim_end_matches(" --json")).await;
+    let replay = ada.ssh.json(&format!("replay {id}")).await;
+    assert_eq!(review["id"], id);
+    assert_eq!(
+        column(&review["moves"], "dir"),
+        column(&replay["moves"], "dir")
+    );
+    assert!(review["accuracy"].as_f64().unwrap() <= 75.0);
+    let moves = review["moves"].as_array().unwrap();
+    for made in moves {
+        assert_eq!(
+            made["dir"] == made["best"],
+            made["grade"] == "best",
+            "{made}"
+        );
+        assert!(made["grade"] != "best" || made["loss"] == 0, "{made}");
+    }
+    let mistakes = review["mistakes"].as_array().unwrap();
+    let is_mistake = |made: &&Value| made["grade"] == "mistake" || made["grade"] == "blunder";
+    assert_eq!(mistakes.len(), moves.iter().filter(is_mistake).count());
+    assert!(mistakes.is_sorted_by(|a, b| a["loss"].as_u64() >= b["loss"].as_u64()));
+    for mistake in mistakes {
+        let made = &moves[mistake["move"].as_u64().unwrap() as usize - 1];
+        assert_eq!(
+            (&mistake["loss"], &mistake["best"]),
+            (&made["loss"], &made["best"])
+        );
+        assert!(text(&mistake["why"]).ends_with('.'));
+    }
+}
+
+#[tokio::test]
+async fn long_reviews_hold_up_no_other_and_a_player_has_two_until_one_is_cancelled() {
     let site = Site::with(|config| config.limits.bot_moves_per_second = 0).await;
     let bot = site.player("bot").await;
-    let game = bot
-        .bot("6x6", &("left\ndown\nright\nup\n".repeat(600) + "new"))
-        .await;
-    let review = &format!("review {}", text(&game[0]["id"]));
-    let askers = join_all((0..20).map(async |number| {
-        site.player(&format!("asker{number}"))
-            .await
-            .open(review)
-            .await
-    }))
-    .await;
-    join_all(askers.iter().map(|asker| {
-        asker.until("an answer", |seen| {
-            seen.closed || seen.text().contains("of 2,000")
-        })
-    }))
-    .await;
-    let (refused, served): (Vec<_>, Vec<_>) = askers.iter().partition(|asker| asker.seen().closed);
-    assert!(!served.is_empty());
-    assert_has(&refused[0].text(), "busy, try again");
-    bot.run(&format!("hint --board {BOARD}")).await.ok();
+    let review_of = async |mode, rounds| {
+        let lines = "left\ndown\nright\nup\n".repeat(rounds) + "new";
+        format!("review {}", text(&bot.bot(mode, &lines).await[0]["id"]))
+    };
+    let long = &review_of("6x6", 1500).await;
+    let short = review_of("classic", 5).await;
+    let ada = site.player("ada").await;
+    let askers = join_all((0..2).map(|_| ada.open(long))).await;
+    join_all(askers.iter().map(|asker| asker.shows("thinking"))).await;
+    ada.run(&format!("{long} --json"))
+        .await
+        .fails(1, "busy, try again");
 
-    join_all(served.iter().map(|asker| asker.reach(ESC, "COMPETE"))).await;
+    assert_ne!(bot.json(&short).await["moves"], json!([]));
+    ada.run(&format!("hint --board {BOARD}")).await.ok();
+
+    askers[0].reach(ESC, "COMPETE").await;
     eventually("room for a review", async || {
-        let asker = bot.open(review).await;
-        asker
-            .until("an answer", |seen| {
-                seen.closed || seen.text().contains("thinking")
-            })
-            .await;
+        let asker = ada.open(long).await;
+        let has_answer = |seen: &Seen| seen.closed || seen.text().contains("thinking");
+        asker.until("an answer", has_answer).await;
         !asker.seen().closed
     })
     .await;

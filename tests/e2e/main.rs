@@ -25,6 +25,7 @@ mod plain;
 mod players;
 mod playing;
 mod profiles;
+mod puzzles;
 mod races;
 mod random_input;
 mod ratings;

@@ -112,8 +112,9 @@ async fn a_solo_game() {
     let site = Site::repeatable().await;
     let ada = site.terminal("ada", "").await;
     snapshot("play_welcome", &site, &ada).await;
-    ada.make_moves(6).await;
+    // The rivals score first. Otherwise, whether a save saw her lead would decide her news.
     let _rivals = rivals(&site, 10).await;
+    ada.make_moves(6).await;
     snapshot("play", &site, &ada).await;
     ada.reach("n", "Start a new game?").await;
     snapshot("play_new_game", &site, &ada).await;
@@ -278,8 +279,26 @@ async fn past_games() {
     snapshot("my_games", &site, &ada).await;
     ada.reach("j\r 5", "move 20 of 40").await;
     snapshot("replay", &site, &ada).await;
-    ada.reach("v", "were the coach's move").await;
+}
+
+#[tokio::test]
+async fn the_coach() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "").await;
+    ada.mash().await;
+    ada.shows("Game over").await;
+    ada.reach("v", "Accuracy").await;
     snapshot("review", &site, &ada).await;
+
+    let bob = site.terminal("bob", "puzzle").await;
+    bob.shows("Find the one").await;
+    snapshot("puzzle", &site, &bob).await;
+    // Keys wait until the answer is stored, so the streak is up to date once `u` has been seen.
+    let key = legal_key(&bob.board().await);
+    bob.reach(key, "The board after").await;
+    bob.reach("u", "From a game").await;
+    bob.reach(key, "The board after").await;
+    snapshot("puzzle_answered", &site, &bob).await;
 }
 
 #[tokio::test]

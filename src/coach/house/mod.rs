@@ -5,7 +5,8 @@ mod original;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::search::{Budget, Coach};
+use super::engine::Coach;
+use super::search::Budget;
 use crate::game::Game;
 use crate::game::moves::{Move, Moves};
 use crate::game::playback::Playback;
@@ -25,9 +26,9 @@ struct PlayingStyle {
 
 fn style_of(bot: HouseBot) -> PlayingStyle {
     let (pace_ms, budget, slips) = match bot {
-        HouseBot::Novice => (1000, 0, 250),
-        HouseBot::Casual => (760, 0, 120),
-        HouseBot::Steady => (580, 0, 40),
+        HouseBot::Novice => (1050, 0, 320),
+        HouseBot::Casual => (840, 0, 170),
+        HouseBot::Steady => (660, 0, 80),
         HouseBot::Skilled => (510, 500, 40),
         HouseBot::Expert => (395, 2000, 10),
         HouseBot::Master => (295, 2000, 0),
@@ -63,7 +64,7 @@ pub(crate) fn run(coach: &mut Coach, bot: HouseBot, mut game: Game) -> Moves {
     let mut moves = Moves::default();
     let mut clock = 0;
     loop {
-        let legal = coach.advise(game.mode(), game.board(), style.budget).moves;
+        let legal = coach.estimate_with(game.mode(), game.board(), style.budget);
         let is_slip = dice.below(1000) < style.slips;
         let choice = if is_slip {
             dice.below(legal.len() as u32)

@@ -1,28 +1,34 @@
-//! Asking the coach for hints, reviews and the house bots' runs.
+//! Asking the coach for hints, reviews, puzzles and the house bots' runs.
 
 mod pool;
+pub(crate) mod puzzles;
+mod review_memory;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use parking_lot::Mutex;
-use tokio::sync::mpsc;
+use tokio::sync::oneshot;
 
 pub(super) use pool::CoachPool;
+pub(super) use review_memory::ReviewMemory;
+pub(crate) use review_memory::ReviewReservation;
 
 use self::pool::{JobKind, JobStatus};
 use super::error::RequestError;
 use super::session::PlayerSession;
 use super::{Services, admission, history};
 use crate::coach::review::Reviewer;
-use crate::coach::{Budget, Coach, house};
+use crate::coach::{Coach, house};
 use crate::game::moves::Moves;
+use crate::game::playback::Playback;
 use crate::game::{Board, Game, Mode};
 use crate::live::admission::RateLimited;
-use crate::model::advice::{Advice, Review};
+use crate::model::advice::Advice;
 use crate::model::house_bot::HouseBot;
 use crate::model::id::{GameId, PlayerId};
 use crate::model::record::GameSummary;
+use crate::model::review::Review;
 
 struct SearchProgress<T> {
     answer: Mutex<Option<T>>,
@@ -44,9 +50,13 @@ impl<T> PendingAnswer<T> {
 
 pub(crate) struct StartedReview {
     pub game: GameSummary,
+    /// For showing the positions.
+    pub playback: Playback,
     /// How many positions it will search.
     pub positions: u32,
     pub answer: PendingAnswer<Review>,
+    /// To be kept for as long as the review is.
+    pub reservation: Arc<ReviewReservation>,
 }
 
 pub(crate) fn hint(
@@ -56,7 +66,7 @@ pub(crate) fn hint(
 ) -> Result<PendingAnswer<Advice>, RequestError> {
     admission::count(session, RateLimited::Hint).map_err(|_| RequestError::TooManyHints)?;
     submit(session, JobKind::Hint, move |coach| {
-        Some(coach.advise(mode, &board, Budget::THOROUGH))
+        Some(coach.advise(mode, &board))
     })
 }
 
@@ -75,12 +85,16 @@ pub(crate) async fn review(
         return Err(RequestError::Unfinished);
     }
     let moves = game.game.moves();
-    let mut reviewer = Reviewer::new(recording.playback, moves);
+    let positions = Reviewer::span(moves);
+    let reservation = Arc::new(services.review_memory.reserve(positions)?);
+    let mut reviewer = Reviewer::new(recording.playback.clone(), moves);
     let answer = submit(session, JobKind::Review, move |coach| reviewer.step(coach))?;
     Ok(StartedReview {
         game,
-        positions: Reviewer::span(moves),
+        playback: recording.playback,
+        positions,
         answer,
+        reservation,
     })
 }
 
@@ -91,16 +105,33 @@ pub(super) async fn house_run(
     bot: HouseBot,
     start: Game,
 ) -> Option<Moves> {
-    let (sender, mut moves) = mpsc::channel(1);
+    let run = move |coach: &mut Coach| Some(house::run(coach, bot, start));
+    ask(services, rival, JobKind::HouseRun, run).await.ok()
+}
+
+/// As [`submit`], for a caller that waits. Dropping the future stops the search.
+async fn ask<T: Send + 'static>(
+    services: &Services,
+    player: PlayerId,
+    kind: JobKind,
+    mut step: impl FnMut(&mut Coach) -> Option<T> + Send + 'static,
+) -> Result<T, RequestError> {
+    let (sender, answer) = oneshot::channel();
+    let mut sender = Some(sender);
     let job = move |coach: &mut Coach| {
-        let _ = sender.try_send(house::run(coach, bot, start));
+        if sender.as_ref().is_none_or(oneshot::Sender::is_closed) {
+            return JobStatus::Done;
+        }
+        let Some(answer) = step(coach) else {
+            return JobStatus::Unfinished;
+        };
+        if let Some(sender) = sender.take() {
+            let _ = sender.send(answer);
+        }
         JobStatus::Done
     };
-    let submitted = services
-        .coaches
-        .submit(rival, JobKind::HouseRun, Box::new(job));
-    submitted.ok()?;
-    moves.recv().await
+    services.coaches.submit(player, kind, Box::new(job))?;
+    answer.await.map_err(|_| RequestError::CoachBusy)
 }
 
 /// `step` searches one position, and gives the answer after the last.

@@ -13,11 +13,15 @@ use crate::service::background::spawn_low_priority;
 use crate::service::error::RequestError;
 
 const MAX_THREADS: usize = 4;
+/// On a core that play keeps busy, this leaves the coach about a tenth of the time. So moves come
+/// first, and a review still finishes.
+const NICENESS: i32 = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum JobKind {
     Hint,
     Review,
+    Puzzle,
     HouseRun,
 }
 
@@ -25,7 +29,8 @@ impl JobKind {
     fn max_per_thread(self) -> usize {
         match self {
             JobKind::Hint => 64,
-            JobKind::Review => 4,
+            JobKind::Review => 32,
+            JobKind::Puzzle => 32,
             JobKind::HouseRun => 4,
         }
     }
@@ -34,6 +39,7 @@ impl JobKind {
         match self {
             JobKind::Hint => 10,
             JobKind::Review => 2,
+            JobKind::Puzzle => 2,
             JobKind::HouseRun => 1,
         }
     }
@@ -125,7 +131,7 @@ impl CoachPool {
         };
         for _ in 0..pool.threads {
             let shared = pool.shared.clone();
-            spawn_low_priority("coach", move || run_jobs(&shared))?;
+            spawn_low_priority("coach", NICENESS, move || run_jobs(&shared))?;
         }
         Ok(pool)
     }
@@ -161,7 +167,7 @@ impl Drop for CoachPool {
 }
 
 fn run_jobs(shared: &SharedQueue) {
-    // A coach's tables take memory, so they are built at the first job.
+    // A coach takes memory, so it is made at the first job.
     let mut coach = None;
     while let Some(mut job) = next_job(shared) {
         let coach = coach.get_or_insert_with(Coach::default);
@@ -183,4 +189,30 @@ fn next_job(shared: &SharedQueue) -> Option<Job> {
         return None;
     }
     queue.waiting.pop_front()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_queue_refuses_only_jobs_of_that_kind() {
+        let mut queue = JobQueue::default();
+        let threads = 2;
+        let mut players = (1..).map(PlayerId);
+        while let Some(player) = players.next()
+            && queue.check_room(player, JobKind::Review, threads).is_ok()
+        {
+            queue.accepted.push((player, JobKind::Review));
+        }
+        assert_eq!(
+            queue.accepted.len(),
+            threads * JobKind::Review.max_per_thread()
+        );
+        assert!(
+            queue
+                .check_room(PlayerId(1), JobKind::Hint, threads)
+                .is_ok()
+        );
+    }
 }

@@ -113,7 +113,7 @@ impl<'a> BoardDrawing<'a> {
         let margin = self.grid.margin();
         let grows_upwards = margin.height > 0 && frame.info().surface.has_half_rows;
         let growth = Margin::new(margin.width / 2, grows_upwards.into());
-        for cell in turn.merged_cells(self.mode()) {
+        for cell in turn.before.merged_cells(self.mode(), turn.dir) {
             let mut tile = self.tiles.tile(self.game.board().exponents()[cell]);
             if grows_upwards {
                 tile.half_rows_on = frame.style(StyleRole::Board).bg;
@@ -151,6 +151,10 @@ pub(crate) fn view_preview(frame: &mut Frame, area: Rect, game: &Game) {
     };
     let mut grids = Grid::all(frame.info().surface, digits_on(game.board()));
     if let Some(grid) = grids.find(fits) {
-        BoardDrawing::new(frame, area.as_position(), grid, game).view(frame, None);
+        view_still(frame, area.as_position(), grid, game);
     }
+}
+
+pub(crate) fn view_still(frame: &mut Frame, origin: Position, grid: Grid, game: &Game) {
+    BoardDrawing::new(frame, origin, grid, game).view(frame, None);
 }

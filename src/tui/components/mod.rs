@@ -1,5 +1,6 @@
 //! The parts that several screens share.
 
+pub(super) mod advice;
 mod animation;
 pub(super) mod bars;
 mod board;
@@ -24,7 +25,7 @@ pub(super) mod table;
 pub(super) mod tabs;
 mod text_page;
 
-pub(super) use board::view_preview;
+pub(super) use board::{view_preview, view_still};
 pub(super) use board_pane::BoardPane;
 pub(super) use daily_line::DailyLine;
 pub(super) use entrant_list::EntrantList;

@@ -6,7 +6,7 @@ use super::area::centred;
 
 /// No screen is drawn on a smaller terminal.
 pub(crate) const MIN_SIZE: Size = Size::new(24, 12);
-/// A page is no larger than this, however large the terminal is.
+/// A page of text is no larger than this, however large the terminal is.
 const MAX_PAGE_SIZE: Size = Size::new(84, 36);
 /// A narrower footer has a second row, if the terminal can spare one.
 const MIN_ONE_ROW_FOOTER: u16 = 64;
@@ -22,6 +22,10 @@ pub(crate) struct PageLayout {
 impl PageLayout {
     /// For a screen that has no board.
     pub fn new(terminal: Size) -> PageLayout {
+        PageLayout::no_larger_than(MAX_PAGE_SIZE, terminal)
+    }
+
+    pub fn no_larger_than(largest: Size, terminal: Size) -> PageLayout {
         let screen = screen_area(terminal);
         let side_margins = match screen.width {
             ..40 => 0,
@@ -29,9 +33,9 @@ impl PageLayout {
             64.. => 4,
         };
         let is_tall = screen.height >= 20;
-        let width = MAX_PAGE_SIZE.width.min(screen.width - side_margins);
+        let width = largest.width.min(screen.width - side_margins);
         let height = screen.height - if is_tall { 2 } else { 0 };
-        let area = centred(screen, width, height.min(MAX_PAGE_SIZE.height));
+        let area = centred(screen, width, height.min(largest.height));
         PageLayout::within(area, if is_tall { footer_rows(width) } else { 1 })
     }
 

@@ -73,7 +73,7 @@ pub(crate) async fn open(
     Ok(MenuScreen { entries })
 }
 
-async fn entries_to_play(session: &PlayerSession) -> [MenuEntry; 3] {
+async fn entries_to_play(session: &PlayerSession) -> [MenuEntry; 4] {
     let mode = account::preferences(session).mode;
     let practice = Route::Practice(Game::new(mode, seeds::random_seed()));
     [
@@ -82,6 +82,7 @@ async fn entries_to_play(session: &PlayerSession) -> [MenuEntry; 3] {
         MenuEntry::new(Message::MenuDaily, Message::AboutDaily, Route::Daily)
             .with_state(word_for(daily::state(session.viewer()).await)),
         MenuEntry::new(Message::MenuPractice, Message::AboutPractice, practice),
+        MenuEntry::new(Message::MenuPuzzles, Message::AboutPuzzles, Route::Puzzle),
     ]
 }
 

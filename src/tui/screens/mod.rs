@@ -15,6 +15,7 @@ pub(super) mod play;
 pub(super) mod practice;
 mod prelude;
 pub(super) mod profile;
+pub(super) mod puzzle;
 pub(super) mod race;
 pub(super) mod rename;
 pub(super) mod replay;

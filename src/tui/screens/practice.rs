@@ -1,20 +1,17 @@
 //! Practice: undo and hints, and nothing saved or ranked.
 
-use ratatui::layout::Rect;
-
 use super::prelude::*;
 use crate::game::moves::Move;
 use crate::game::playback::Playback;
 use crate::game::{Direction, Game};
-use crate::model::advice::{Advice, RatedMove};
+use crate::model::advice::Advice;
 use crate::service::coaching::{self, PendingAnswer};
 use crate::service::seeds;
 use crate::text::{ExitSummary, names};
-use crate::tui::components::{BoardPane, GameResult, Headline};
+use crate::tui::components::{BoardPane, GameResult, Headline, advice};
 use crate::tui::hint::{BACK, HELP, MENU, MOVE, NEW, QUIT};
-use crate::tui::layout::{PanelWidth, below, row, split_at};
+use crate::tui::layout::PanelWidth;
 use crate::tui::question::Question;
-use crate::tui::widgets::progress_bar;
 
 const UNDO: KeyHint = KeyHint::letter("u", Message::KeyUndo).essential();
 const HINT: KeyHint = KeyHint::letter("i", Message::KeyHint).essential();
@@ -22,8 +19,6 @@ const KEYS: KeyHints = &[MOVE, UNDO, HINT, NEW, MENU, HELP, QUIT];
 const OVER_KEYS: KeyHints = &[UNDO, NEW.essential(), MENU, QUIT];
 const RETRY_KEYS: KeyHints = &[MOVE, UNDO, HINT, BACK];
 const AFTER_GAME: KeyHints = &[UNDO, KeyHint::letter("n", Message::KeyPlayAgain)];
-/// The best move, and a row for each of the four.
-const ADVICE_HEIGHT: u16 = 5;
 
 enum HintState {
     NotAsked,
@@ -90,7 +85,7 @@ impl Screen for PracticeScreen {
             .view_headline(frame, self.headline(frame.now()), game);
         match &self.hint {
             _ if game.is_over() => {}
-            HintState::Given(advice) => view_advice(frame, rest, advice),
+            HintState::Given(given) => advice::view_hint(frame, rest, given),
             HintState::NotAsked | HintState::Waiting(_) => {
                 frame.paragraph(rest, StyleRole::Faint, Message::PracticeNote);
             }
@@ -187,60 +182,5 @@ impl PracticeScreen {
         } else {
             Headline::score(Message::LabelMode, names::mode(game.mode()))
         }
-    }
-}
-
-/// In the panel if there is room, and as a notice otherwise.
-fn view_advice(frame: &mut Frame, area: Rect, advice: &Advice) {
-    let Some(best) = advice.best() else { return };
-    if area.height < ADVICE_HEIGHT {
-        let describe = |rated: &RatedMove| format!("{} {:.0}", arrow(rated.dir), rated.value);
-        let moves: Vec<_> = advice.moves.iter().map(describe).collect();
-        frame.notice(StyleRole::Accent, moves.join(" "));
-        return;
-    }
-    frame.text(
-        area,
-        StyleRole::Accent,
-        Message::HintBest.with("direction", names::direction(best.dir)),
-    );
-    for (index, rated) in (1..).zip(&advice.moves) {
-        let role = if rated.dir == best.dir {
-            StyleRole::Good
-        } else {
-            StyleRole::Plain
-        };
-        view_rated_move(frame, row(area, index), rated, role);
-    }
-    frame.paragraph(
-        below(area, ADVICE_HEIGHT + 1),
-        StyleRole::Faint,
-        Message::HintScale,
-    );
-}
-
-fn view_rated_move(frame: &mut Frame, area: Rect, rated: &RatedMove, role: StyleRole) {
-    let value = format!("{:>6.1}", rated.value);
-    let (label_area, rest) = split_at(area, 9);
-    let (bar_area, value_area) = split_at(rest, rest.width.saturating_sub(value.len() as u16));
-    let bar = progress_bar(
-        rated.value.round() as u64,
-        100,
-        bar_area.width,
-        role,
-        frame.theme(),
-    );
-    let name = frame.translate(names::direction(rated.dir));
-    frame.text(label_area, role, format!("{} {name}", arrow(rated.dir)));
-    frame.render_widget(bar, bar_area);
-    frame.text(value_area, role, value);
-}
-
-fn arrow(direction: Direction) -> char {
-    match direction {
-        Direction::Up => '↑',
-        Direction::Down => '↓',
-        Direction::Left => '←',
-        Direction::Right => '→',
     }
 }

@@ -24,6 +24,7 @@ pub(super) enum StyleRole {
     Faint,
     Accent,
     Good,
+    Bad,
     /// The logo, and the chosen row of a list.
     Badge,
     Board,
@@ -103,6 +104,7 @@ impl Theme {
             StyleRole::Faint => Style::new().fg(self.colour(text.faint)),
             StyleRole::Accent => Style::new().fg(self.colour(text.accent)).bold(),
             StyleRole::Good => Style::new().fg(self.colour(text.good)),
+            StyleRole::Bad => Style::new().fg(self.colour(text.bad)).bold(),
             StyleRole::Badge => self.text_on(palette.badge).bold(),
             StyleRole::Board => self.text_on(palette.board),
             StyleRole::Field => self.text_on(palette.empty),
@@ -160,6 +162,7 @@ fn style_in_sixteen_colours(role: StyleRole) -> Style {
     match role {
         StyleRole::Accent => Style::new().fg(Color::Magenta).bold(),
         StyleRole::Good => Style::new().fg(Color::Green),
+        StyleRole::Bad => Style::new().fg(Color::Red).bold(),
         StyleRole::Badge => Style::new().fg(Color::Black).bg(Color::Yellow),
         StyleRole::Board => Style::new().fg(Color::Gray).bg(Color::Black),
         _ => style_without_colour(role),
@@ -169,7 +172,7 @@ fn style_in_sixteen_colours(role: StyleRole) -> Style {
 fn style_without_colour(role: StyleRole) -> Style {
     match role {
         StyleRole::Plain | StyleRole::Faint | StyleRole::Good | StyleRole::Board => Style::new(),
-        StyleRole::Strong | StyleRole::Accent => Style::new().bold(),
+        StyleRole::Strong | StyleRole::Accent | StyleRole::Bad => Style::new().bold(),
         StyleRole::Badge | StyleRole::Field | StyleRole::Card | StyleRole::CardTitle => {
             Style::new().reversed()
         }

@@ -20,6 +20,7 @@ pub(super) struct Palette {
 pub(super) struct TextColours {
     pub accent: PaletteColour,
     pub good: PaletteColour,
+    pub bad: PaletteColour,
     pub faint: PaletteColour,
 }
 
@@ -92,12 +93,14 @@ pub(super) const COLOUR_BLIND: Palette = Palette {
 pub(super) const TEXT_ON_DARK: TextColours = TextColours {
     accent: GOLD,
     good: PaletteColour(0x87d787, 114),
+    bad: PaletteColour(0xff6b5e, 203),
     faint: PaletteColour(0x9a948c, 246),
 };
 
 pub(super) const TEXT_ON_LIGHT: TextColours = TextColours {
     accent: PaletteColour(0xa85400, 130),
     good: PaletteColour(0x1b7a3e, 28),
+    bad: PaletteColour(0xc4103a, 161),
     faint: PaletteColour(0x6f6962, 242),
 };
 
@@ -105,12 +108,14 @@ pub(super) const TEXT_ON_LIGHT: TextColours = TextColours {
 pub(super) const TEXT_ON_EITHER: TextColours = TextColours {
     accent: PaletteColour(0xd9730d, 166),
     good: PaletteColour(0x2f9e5b, 35),
+    bad: PaletteColour(0xe8264f, 197),
     faint: PaletteColour(0x85817b, 244),
 };
 
 pub(super) const COLOUR_BLIND_TEXT: TextColours = TextColours {
     accent: PaletteColour(0x2b8fd6, 32),
     good: PaletteColour(0xc27d00, 172),
+    bad: PaletteColour(0xd6409f, 169),
     faint: PaletteColour(0x82868c, 244),
 };
 

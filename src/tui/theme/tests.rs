@@ -83,7 +83,12 @@ fn text_suits_a_background_that_is_known() {
     for (brightness, page) in [(Brightness::Dark, 0x1e1e1e), (Brightness::Light, 0xffffff)] {
         for depth in MANY {
             let theme = Theme::new(None, depth, Some(brightness));
-            for role in [StyleRole::Accent, StyleRole::Good, StyleRole::Faint] {
+            for role in [
+                StyleRole::Accent,
+                StyleRole::Good,
+                StyleRole::Bad,
+                StyleRole::Faint,
+            ] {
                 let contrast = contrast(theme.style(role).fg, Some(Color::from_u32(page)));
                 assert!(contrast >= 4.5, "{theme:?} {role:?}");
             }

@@ -27,7 +27,7 @@ pub use shell::{OPENSSH, shell};
 pub use site::Site;
 use sqlx::{ConnectOptions, SqliteConnection};
 pub use ssh::{Outcome, Port, Ssh, public_key};
-pub use terminal::{Terminal, legal_key};
+pub use terminal::{Seen, Terminal, legal_key};
 pub use traffic::Traffic;
 
 /// How long any condition is waited for.

@@ -1,0 +1,119 @@
+//! The coach's view of each move in a position, for hints and puzzles.
+
+use ratatui::layout::{Alignment, Rect};
+
+use crate::game::Direction;
+use crate::model::advice::{Advice, Grade, GradedMove};
+use crate::text::format::number;
+use crate::text::{Message, advice, names};
+use crate::tui::frame::Frame;
+use crate::tui::layout::{below, row, split_at};
+use crate::tui::theme::StyleRole;
+use crate::tui::widgets::{width, wrap};
+
+/// A heading, and a row for each of the four moves.
+const MIN_HEIGHT: u16 = 5;
+const MOVE_WIDTH: u16 = 9;
+const GRADE_WIDTH: u16 = 11;
+
+pub(crate) fn role_of(grade: Grade) -> StyleRole {
+    match grade {
+        Grade::Best | Grade::Good => StyleRole::Good,
+        Grade::Inaccuracy => StyleRole::Plain,
+        Grade::Mistake => StyleRole::Accent,
+        Grade::Blunder => StyleRole::Bad,
+    }
+}
+
+/// `← left`.
+pub(crate) fn move_name(frame: &Frame, dir: Direction) -> String {
+    format!("{} {}", arrow(dir), frame.translate(names::direction(dir)))
+}
+
+/// In the area if there is room, and as a notice otherwise.
+pub(crate) fn view_hint(frame: &mut Frame, area: Rect, advice: &Advice) {
+    let Some(best) = advice.best() else { return };
+    if area.height < MIN_HEIGHT {
+        let text = in_brief(frame, advice);
+        return frame.notice(StyleRole::Strong, text);
+    }
+    let heading = Message::HintBest.with("direction", names::direction(best.dir));
+    frame.text(area, StyleRole::Strong, heading);
+    view_moves(frame, below(area, 1), advice);
+}
+
+/// A row for each move, and below those as many of the reasons as fit whole.
+pub(crate) fn view_moves(frame: &mut Frame, area: Rect, advice: &Advice) {
+    for (index, graded) in (0..).zip(&advice.moves) {
+        view_move(frame, row(area, index), graded);
+    }
+    let mut rest = below(area, advice.moves.len() as u16 + 1);
+    for graded in &advice.moves {
+        let Some(reason) = graded.reason else {
+            continue;
+        };
+        let text = frame.translate(advice::reason(reason));
+        let (arrow_area, text_area) = split_at(rest, 2);
+        let rows = wrap(&text, text_area.width).len() as u16;
+        if rows <= rest.height {
+            frame.text(arrow_area, role_of(graded.grade), arrow(graded.dir));
+            frame.paragraph(text_area, StyleRole::Plain, text);
+            rest = below(rest, rows);
+        }
+    }
+    let has_reasons = advice.moves.iter().any(|graded| graded.reason.is_some());
+    let rest = below(rest, has_reasons.into());
+    let has_points = advice.best().is_some_and(|best| best.expected.is_some());
+    let note = frame.translate(Message::HintScale);
+    if has_points && wrap(&note, rest.width).len() <= rest.height.into() {
+        frame.paragraph(rest, StyleRole::Faint, note);
+    }
+}
+
+fn view_move(frame: &mut Frame, area: Rect, graded: &GradedMove) {
+    let role = role_of(graded.grade);
+    let (move_area, rest) = split_at(area, MOVE_WIDTH);
+    let (grade_area, points_area) = split_at(rest, GRADE_WIDTH);
+    frame.text(move_area, role, move_name(frame, graded.dir));
+    frame.text(grade_area, role, advice::grade(graded.grade));
+    let points = match graded.grade {
+        Grade::Best => graded.expected.map(|points| number(points.into())),
+        _ => graded
+            .loss
+            .map(|points| format!("-{}", number(points.into()))),
+    };
+    if let Some(points) = points {
+        frame.aligned_text(points_area, Alignment::Right, role, points);
+    }
+}
+
+/// `← best  ↑→ mistake`, on two rows if one is too short.
+fn in_brief(frame: &Frame, advice: &Advice) -> String {
+    let group = |moves: &[GradedMove]| {
+        let arrows: String = moves.iter().map(|graded| arrow(graded.dir)).collect();
+        format!(
+            "{arrows} {}",
+            frame.translate(advice::grade(moves[0].grade))
+        )
+    };
+    let groups: Vec<_> = advice
+        .moves
+        .chunk_by(|a, b| a.grade == b.grade)
+        .map(group)
+        .collect();
+    let one_row = groups.join("  ");
+    if width(&one_row) <= frame.layout().notice.width.into() {
+        return one_row;
+    }
+    let rows: Vec<_> = groups.chunks(2).map(|pair| pair.join("  ")).collect();
+    rows.join("\n")
+}
+
+pub(crate) fn arrow(direction: Direction) -> &'static str {
+    match direction {
+        Direction::Up => "↑",
+        Direction::Down => "↓",
+        Direction::Left => "←",
+        Direction::Right => "→",
+    }
+}

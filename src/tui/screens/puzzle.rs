@@ -1,0 +1,264 @@
+//! Puzzles: find the one good move, and see what is wrong with the others.
+
+use std::sync::OnceLock;
+
+use ratatui::layout::Rect;
+
+use super::prelude::*;
+use crate::game::{Direction, Game};
+use crate::model::advice::Grade;
+use crate::model::puzzle::{Puzzle, PuzzleProgress};
+use crate::service::coaching::puzzles::{self, ServedPuzzle};
+use crate::service::seeds;
+use crate::text::{self, names};
+use crate::tui::components::{BoardPane, Loading, advice, view_figure};
+use crate::tui::layout::{InfoArea, PanelWidth, below, split_at};
+
+const NEXT: KeyHint = KeyHint::enter(Message::KeyNext);
+const WAITING_KEYS: KeyHints = &[hint::BACK, hint::QUIT];
+const FAILED_KEYS: KeyHints = &[KeyHint::enter(Message::KeyRetry), hint::BACK, hint::QUIT];
+const ASKING_KEYS: KeyHints = &[hint::MOVE.essential(), hint::BACK, hint::QUIT];
+const ANSWERED_KEYS: KeyHints = &[
+    NEXT,
+    KeyHint::several("←↑↓→", Message::KeyCompare).essential(),
+    KeyHint::letter("u", Message::KeyBefore),
+    hint::BACK,
+    hint::QUIT,
+];
+const FIGURE_WIDTH: u16 = 10;
+/// The figures, and a gap.
+const FIGURES_HEIGHT: u16 = 3;
+
+/// The puzzle that is on the screen.
+struct Attempt {
+    served: ServedPuzzle,
+    position: Game,
+    answer: Option<Direction>,
+    /// Set once the answer has been stored.
+    counted: Arc<OnceLock<PuzzleProgress>>,
+    /// The move whose result the board shows, in place of the position.
+    shown: Option<Direction>,
+}
+
+#[derive(Default)]
+struct PuzzleScreen {
+    /// The last one stays until the next has come.
+    attempt: Option<Attempt>,
+    next: Loading<ServedPuzzle>,
+    /// Why the next one did not come.
+    failure: Option<Text>,
+    board: BoardPane,
+}
+
+pub(crate) fn open() -> impl Screen {
+    PuzzleScreen::default()
+}
+
+impl Screen for PuzzleScreen {
+    fn opened(&mut self, cx: &mut Context) {
+        self.ask_for_next(cx);
+    }
+
+    fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        let is_asking = self
+            .attempt
+            .as_ref()
+            .is_some_and(|attempt| attempt.answer.is_none());
+        match (key.lowercase(), key.move_on_board()) {
+            // A key that was meant for the last puzzle must not answer the next.
+            (_, Some(_)) if self.next.is_running() => {}
+            (_, Some(dir)) => {
+                return self
+                    .attempt
+                    .as_mut()
+                    .map(|attempt| attempt.try_move(dir, cx));
+            }
+            (Key::Enter | Key::Char(' ' | 'n'), _) if !is_asking => self.ask_for_next(cx),
+            (Key::Char('u'), _) => self.attempt.as_mut()?.shown = None,
+            _ => return None,
+        }
+        Some(Action::Stay)
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        match self.next.take() {
+            Some(Ok(served)) => self.attempt = Attempt::new(served),
+            Some(Err(error)) => self.failure = Some(error.text()),
+            None => {}
+        }
+        if let Some(attempt) = &self.attempt {
+            self.board.fit(
+                cx.surface(),
+                attempt.shown_game().board(),
+                PanelWidth::Usual,
+            );
+        }
+    }
+
+    fn view(&self, frame: &mut Frame) {
+        let Some(attempt) = &self.attempt else {
+            let keys = if self.failure.is_some() {
+                FAILED_KEYS
+            } else {
+                WAITING_KEYS
+            };
+            let area = frame.page(Labels::new(Message::TitlePuzzles, keys));
+            let text = self
+                .failure
+                .clone()
+                .unwrap_or(Message::CoachThinking.into());
+            frame.paragraph(below(area, area.height / 3), StyleRole::Strong, text);
+            return;
+        };
+        let keys = if attempt.answer.is_some() {
+            ANSWERED_KEYS
+        } else {
+            ASKING_KEYS
+        };
+        let title = Message::TitlePuzzle
+            .with("number", attempt.served.progress.answered.saturating_add(1))
+            .with("mode", names::mode(attempt.position.mode()));
+        self.board
+            .view(frame, Labels::new(title, keys), &attempt.shown_game());
+        match self.board.info_area() {
+            InfoArea::Panel(panel) => attempt.view_in_panel(frame, panel),
+            InfoArea::Strip(strip) => attempt.view_in_strip(frame, strip),
+        }
+        if let Some(failure) = &self.failure {
+            frame.notice(StyleRole::Accent, failure.clone());
+        } else if self.next.is_running() {
+            frame.notice(StyleRole::Faint, Message::CoachThinking);
+        }
+    }
+}
+
+impl PuzzleScreen {
+    fn ask_for_next(&mut self, cx: &Context) {
+        let session = cx.session().clone();
+        self.failure = None;
+        self.next
+            .start(cx, async move { puzzles::next(&session).await });
+    }
+}
+
+impl Attempt {
+    fn new(served: ServedPuzzle) -> Option<Attempt> {
+        let position = served.puzzle.position;
+        Some(Attempt {
+            position: Game::from_board(position.mode, seeds::random_seed(), position.board).ok()?,
+            served,
+            answer: None,
+            counted: Arc::default(),
+            shown: None,
+        })
+    }
+
+    fn puzzle(&self) -> &Puzzle {
+        &self.served.puzzle
+    }
+
+    /// The first legal move is the answer. Later ones only show what they would do.
+    fn try_move(&mut self, dir: Direction, cx: &mut Context) -> Action {
+        if self.puzzle().advice.on(dir).is_none() {
+            cx.inform(Message::PuzzleIllegal.with("direction", names::direction(dir)));
+            return Action::Stay;
+        }
+        self.shown = Some(dir);
+        if self.answer.is_some() {
+            return Action::Stay;
+        }
+        self.answer = Some(dir);
+        let session = cx.session().clone();
+        let served = self.served.clone();
+        let counted = self.counted.clone();
+        Action::run(async move {
+            let progress = puzzles::answer(&session, &served, dir).await?;
+            counted.get_or_init(|| progress);
+            Ok(Action::Stay)
+        })
+    }
+
+    fn shown_game(&self) -> Game {
+        let after = self.shown.and_then(|dir| self.position.shifted(dir));
+        after.unwrap_or(self.position)
+    }
+
+    fn is_solved(&self) -> Option<bool> {
+        self.answer.map(|dir| self.puzzle().is_solved_by(dir))
+    }
+
+    fn progress(&self) -> PuzzleProgress {
+        *self.counted.get().unwrap_or(&self.served.progress)
+    }
+
+    fn heading(&self) -> (StyleRole, Text) {
+        let best = self
+            .puzzle()
+            .advice
+            .best()
+            .map(|best| names::direction(best.dir));
+        match (self.is_solved(), best) {
+            (Some(true), _) => (StyleRole::Good, Message::PuzzleRight.into()),
+            (Some(false), Some(best)) => {
+                (StyleRole::Bad, Message::PuzzleWrong.with("direction", best))
+            }
+            _ => (StyleRole::Accent, Message::PuzzleQuestion.into()),
+        }
+    }
+
+    /// What was played in the game is told only after the answer, since it rules out a move.
+    fn origin(&self) -> Text {
+        let position = self.puzzle().position;
+        match (position.origin, self.answer) {
+            (Some(own), Some(_)) => Message::PuzzleOwnPlayed
+                .with("number", own.number)
+                .with("direction", names::direction(own.played)),
+            _ if position.was_missed => Message::PuzzleMissed.into(),
+            (Some(_), None) => Message::PuzzleOwn.into(),
+            (None, _) => Message::PuzzleCoachs.into(),
+        }
+    }
+
+    fn view_in_panel(&self, frame: &mut Frame, panel: Rect) {
+        let progress = self.progress();
+        let (left, right) = split_at(panel, FIGURE_WIDTH);
+        view_figure(frame, left, Message::LabelStreak, progress.streak);
+        view_figure(frame, right, Message::LabelBestStreak, progress.best_streak);
+        let rest = below(panel, FIGURES_HEIGHT);
+        let (role, heading) = self.heading();
+        frame.text(rest, role, heading);
+        if self.answer.is_none() {
+            frame.paragraph(below(rest, 1), StyleRole::Faint, self.origin());
+            return;
+        }
+        advice::view_moves(frame, below(rest, 1), &self.puzzle().advice);
+        let after = |dir| Message::PuzzleAfter.with("direction", names::direction(dir));
+        frame.notice(StyleRole::Faint, self.shown.map_or(self.origin(), after));
+    }
+
+    fn view_in_strip(&self, frame: &mut Frame, strip: Rect) {
+        let (role, heading) = self.heading();
+        let streak = Message::PuzzleStreak.with("count", self.progress().streak);
+        let both = format!(
+            "{}  {}",
+            frame.translate(heading.clone()),
+            frame.translate(streak)
+        );
+        let text = frame.first_that_fits(strip.width, [both.into(), heading]);
+        frame.text(strip, role, text);
+        self.view_shown_move(frame);
+    }
+
+    /// With no room for all moves, only the one that the board shows is explained.
+    fn view_shown_move(&self, frame: &mut Frame) {
+        let Some(graded) = self.shown.and_then(|dir| self.puzzle().advice.on(dir)) else {
+            return frame.notice(StyleRole::Faint, self.origin());
+        };
+        let why = match graded.grade {
+            Grade::Best => Message::PuzzleOnlyMove.into(),
+            _ => text::advice::why(graded),
+        };
+        let text = format!("{} {}", advice::arrow(graded.dir), frame.translate(why));
+        frame.notice(StyleRole::Plain, text);
+    }
+}

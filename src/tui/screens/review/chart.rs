@@ -1,0 +1,156 @@
+//! What each move of a game gave up, with its mistakes in colour.
+
+use ratatui::layout::{Alignment, Rect};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Sparkline, SparklineBar};
+
+use super::scale::LossScale;
+use crate::model::advice::Grade;
+use crate::model::review::Review;
+use crate::text::format::number;
+use crate::tui::components::advice::role_of;
+use crate::tui::frame::Frame;
+use crate::tui::layout::{below, row, split_at, top};
+use crate::tui::target::MouseTarget;
+use crate::tui::theme::StyleRole;
+
+/// A label of five characters, and the upright axis.
+const SCALE_WIDTH: u16 = 6;
+const MAX_SCALE_LABELS: u16 = 3;
+/// Heights are drawn in this many steps, which is finer than any screen.
+const STEPS: u64 = 1000;
+
+/// Of the moves that share a column, the one that gave up most stands for all.
+struct ChartColumn {
+    /// The index of that move.
+    worst: usize,
+    grade: Grade,
+    height: f32,
+}
+
+pub(super) struct GameChart {
+    area: Rect,
+    scale: LossScale,
+    columns: Vec<ChartColumn>,
+}
+
+impl GameChart {
+    pub fn new(review: &Review, area: Rect) -> GameChart {
+        let length = review.moves.len();
+        let played = |index: usize| &review.moves[index].played;
+        let scale = LossScale::new(review);
+        let width = usize::from(area.width.saturating_sub(SCALE_WIDTH));
+        let column = |column: usize| {
+            let start = column * length / width;
+            let end = ((column + 1) * length / width).max(start + 1);
+            let share_lost = |index: &usize| played(*index).share_lost;
+            let indices = start..end.min(length);
+            let worst = indices.max_by(|a, b| share_lost(a).total_cmp(&share_lost(b)))?;
+            Some(ChartColumn {
+                worst,
+                grade: played(worst).grade,
+                height: scale.height_of(played(worst)),
+            })
+        };
+        GameChart {
+            area,
+            scale,
+            columns: (0..width).filter_map(column).collect(),
+        }
+    }
+
+    /// `chosen` is the index of the move to point at.
+    pub fn view(&self, frame: &mut Frame, review: &Review, chosen: usize) {
+        if self.area.is_empty() || self.columns.is_empty() {
+            return;
+        }
+        let rows = self.area.height.saturating_sub(3);
+        let (scale, plot) = split_at(below(self.area, 1), SCALE_WIDTH);
+        frame.text(self.area, StyleRole::Faint, self.scale.title());
+        self.view_scale(frame, scale, rows);
+        self.view_bars(frame, top(plot, rows));
+        self.view_axis(frame, row(plot, rows), review);
+        self.view_move_numbers(frame, row(plot, rows + 1), review, chosen);
+        for (column, area) in self.columns.iter().zip(plot.columns()) {
+            frame.add_target(area, MouseTarget::RowToChoose(column.worst));
+        }
+    }
+
+    /// A row's label is the loss of a bar that just fills that row.
+    fn view_scale(&self, frame: &mut Frame, area: Rect, rows: u16) {
+        let rows_per_label = rows.div_ceil(MAX_SCALE_LABELS);
+        for index in 0..=rows {
+            let text = if index == rows {
+                "0└".into()
+            } else if index.is_multiple_of(rows_per_label) {
+                let height = f32::from(rows - index) / f32::from(rows);
+                format!("{}┤", self.scale.label_at(height))
+            } else {
+                "│".into()
+            };
+            frame.aligned_text(row(area, index), Alignment::Right, StyleRole::Faint, text);
+        }
+    }
+
+    fn view_bars(&self, frame: &mut Frame, area: Rect) {
+        let bar = |column: &ChartColumn| {
+            let role = mark_of(column.grade).map_or(StyleRole::Faint, |_| role_of(column.grade));
+            let steps = (column.height * STEPS as f32).round() as u64;
+            SparklineBar::from(steps).style(frame.style(role))
+        };
+        let bars = Sparkline::default().data(self.columns.iter().map(bar));
+        frame.render_widget(bars.max(STEPS), area);
+    }
+
+    /// The marks tell mistakes from blunders where there is no colour.
+    fn view_axis(&self, frame: &mut Frame, area: Rect, review: &Review) {
+        let cell = |(index, column): (usize, &ChartColumn)| {
+            let is_own_column = self.column_of(review, column.worst) == index;
+            match mark_of(column.grade).filter(|_| is_own_column) {
+                Some(mark) => Span::styled(mark, frame.style(role_of(column.grade))),
+                None => Span::styled("─", frame.style(StyleRole::Faint)),
+            }
+        };
+        let line = Line::from_iter(self.columns.iter().enumerate().map(cell));
+        frame.render_widget(line, area);
+    }
+
+    /// The first and the last number give way to the chosen move's.
+    fn view_move_numbers(&self, frame: &mut Frame, area: Rect, review: &Review, chosen: usize) {
+        let number_of = |index| number(review.number_of(index).into());
+        let place = |x: u16, text: &str| Rect {
+            x,
+            width: text.chars().count() as u16,
+            ..area
+        };
+        let x = area.x + self.column_of(review, chosen) as u16;
+        let mut pointer = format!("▲ {}", number_of(chosen));
+        let mut pointer_area = place(x, &pointer);
+        if pointer_area.right() > area.right() {
+            pointer = format!("{} ▲", number_of(chosen));
+            pointer_area.x = x + 1 - pointer_area.width;
+        }
+        let first = number_of(0);
+        let last = number_of(review.moves.len() - 1);
+        for (x, text) in [(area.x, first), (area.right() - last.len() as u16, last)] {
+            let text_area = place(x, &text);
+            if text_area.right() < pointer_area.x || pointer_area.right() < text_area.x {
+                frame.text(text_area, StyleRole::Faint, text);
+            }
+        }
+        frame.text(pointer_area, StyleRole::Strong, pointer);
+    }
+
+    /// The last column that stands for this move.
+    fn column_of(&self, review: &Review, index: usize) -> usize {
+        ((index + 1) * self.columns.len() - 1) / review.moves.len()
+    }
+}
+
+pub(super) fn mark_of(grade: Grade) -> Option<&'static str> {
+    match grade {
+        Grade::Best | Grade::Good | Grade::Inaccuracy => None,
+        Grade::Mistake => Some("?"),
+        Grade::Blunder => Some("!"),
+    }
+}

@@ -1,0 +1,130 @@
+//! Puzzles.
+
+use ssh2048::game::Board;
+
+use crate::support::*;
+
+const COACHS: &str = "From a game of the coach's.";
+const OWN: &str = "From one of your own games.";
+
+/// Waits for the puzzle with this number, and gives its board.
+async fn puzzle(terminal: &Terminal, number: u32) -> Board {
+    terminal.shows(&format!("puzzle {number} ")).await;
+    terminal.shows("Find the one good move.").await;
+    terminal.board().await
+}
+
+/// Plays the move that `hint` has in this place, from 0 for the best.
+async fn answer(terminal: &Terminal, board: Board, place: usize) {
+    let hint = terminal.ssh.json(&format!("hint --board {board}")).await;
+    let key = match text(&hint["moves"][place]["dir"]) {
+        "up" => "w",
+        "down" => "s",
+        "left" => "a",
+        _ => "d",
+    };
+    terminal
+        .reach(key, if place == 0 { "Solved!" } else { "Missed." })
+        .await;
+}
+
+/// Solves the puzzle with this number, and asks for the next.
+async fn solve(terminal: &Terminal, number: u32) -> Board {
+    let board = puzzle(terminal, number).await;
+    answer(terminal, board, 0).await;
+    terminal.press("\r").await;
+    board
+}
+
+#[tokio::test]
+async fn a_missed_puzzle_ends_the_streak_is_explained_and_comes_back_after_a_restart() {
+    let mut site = Site::start().await;
+    let ada = site.terminal("ada", "").await;
+    ada.choose("Puzzles").await;
+    ada.shows(COACHS).await;
+    solve(&ada, 1).await;
+    let missed = puzzle(&ada, 2).await;
+    ada.counts("STREAK", 1).await;
+    answer(&ada, missed, 1).await;
+    ada.counts("STREAK", 0).await;
+    let hint = ada.ssh.json(&format!("hint --board {missed}")).await;
+    ada.shows(&text(&hint["moves"][1]["why"])[..20]).await;
+    assert_ne!(ada.board().await, missed);
+    ada.reach("u", COACHS).await;
+    assert_eq!(ada.board().await, missed);
+    ada.press("\r").await;
+    let third = puzzle(&ada, 3).await;
+
+    site.restart().await;
+    let ada = site.terminal("ada", "puzzle").await;
+    assert_eq!(
+        solve(&ada, 3).await,
+        third,
+        "leaving does not skip a puzzle"
+    );
+    for number in [4, 5] {
+        assert_ne!(solve(&ada, number).await, missed);
+    }
+    ada.shows("You missed this one before.").await;
+    assert_eq!(solve(&ada, 6).await, missed);
+    assert_ne!(puzzle(&ada, 7).await, missed);
+    ada.counts("STREAK", 4).await;
+}
+
+#[tokio::test]
+async fn own_blunders_come_first_but_only_from_games_that_are_over_for_everyone() {
+    let site = Site::seeded().await;
+    let daily = site.terminal("ada", "daily").await;
+    daily.mash().await;
+    daily.shows("Game over").await;
+    site.terminal("ada", "play").await.make_moves(60).await;
+    site.terminal("ada", "puzzle").await.shows(COACHS).await;
+
+    site.clock.advance(minutes(24 * 60));
+    site.terminal("bob", "puzzle").await.shows(COACHS).await;
+    let ada = site.terminal("ada", "puzzle").await;
+    let mut own = Vec::new();
+    for number in 1.. {
+        let board = puzzle(&ada, number).await;
+        if !ada.text().contains(OWN) {
+            break;
+        }
+        assert!(!own.contains(&board));
+        own.push(solve(&ada, number).await);
+    }
+    assert!((1..=3).contains(&own.len()), "{own:?}");
+}
+
+#[tokio::test]
+async fn an_answer_that_was_seen_in_another_terminal_does_not_count() {
+    let site = Site::start().await;
+    let first = site.terminal("ada", "puzzle").await;
+    let second = site.terminal("ada", "puzzle").await;
+    let board = puzzle(&first, 1).await;
+    assert_eq!(puzzle(&second, 1).await, board);
+    answer(&first, board, 1).await;
+    first.reach("\r", "puzzle 2 ").await;
+    answer(&second, board, 0).await;
+    second.shows("does not count").await;
+    second.counts("STREAK", 0).await;
+    second.reach("\r", "puzzle 2 ").await;
+    second.counts("STREAK", 0).await;
+}
+
+#[tokio::test]
+async fn linking_keeps_the_streak() {
+    let site = Site::start().await;
+    let laptop = site.terminal("laptop", "puzzle").await;
+    solve(&laptop, 1).await;
+    puzzle(&laptop, 2).await;
+    let code = site.player("ada").await.json("link").await["code"].clone();
+    laptop
+        .ssh
+        .run(&format!("link {} --yes", text(&code)))
+        .await
+        .ok();
+
+    let ada = site.terminal("ada", "puzzle").await;
+    puzzle(&ada, 2).await;
+    ada.counts("STREAK", 1).await;
+}
