@@ -5,8 +5,10 @@
 //! low bytes of all its numbers, and then the high bytes. A number is the weight's difference from
 //! the same weight one stage earlier, with its sign in the lowest bit.
 
+use std::iter::once;
+
 use miniz_oxide::deflate::compress_to_vec;
-use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use miniz_oxide::inflate::decompress_slice_iter_to_slice;
 
 use super::packed::PackedBoard;
 use super::shape::Shape;
@@ -66,11 +68,13 @@ impl Network {
         let (unit, mut rest) = file.split_first_chunk()?;
         let table_len = shape.table_len();
         let mut weights = Vec::with_capacity(shape.weight_count());
+        // One buffer serves all tables, since the allocator keeps the memory of those that it frees.
+        let mut data = vec![0; 2 * table_len];
         while let Some((length, after_length)) = rest.split_first_chunk() {
             let length = u32::from_le_bytes(*length) as usize;
             let (compressed, after_table) = after_length.split_at_checked(length)?;
-            let data = decompress_to_vec_with_limit(compressed, 2 * table_len).ok()?;
-            let (low, high) = data.split_at_checked(table_len)?;
+            let filled = decompress_slice_iter_to_slice(&mut data, once(compressed), false, true);
+            let (low, high) = data[..filled.ok()?].split_at_checked(table_len)?;
             for (&low, &high) in low.iter().zip(high) {
                 let number = u16::from_le_bytes([low, high]);
                 let difference = (number >> 1) as i16 ^ -((number & 1) as i16);

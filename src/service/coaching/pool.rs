@@ -13,7 +13,7 @@ use crate::service::background::spawn_low_priority;
 use crate::service::error::RequestError;
 
 const MAX_THREADS: usize = 4;
-/// On a core that play keeps busy, this leaves the coach about a tenth of the time. So moves come
+/// On a core that play keeps busy, this leaves the coach a small share of the time. So moves come
 /// first, and a review still finishes.
 const NICENESS: i32 = 10;
 
@@ -176,6 +176,8 @@ fn run_jobs(shared: &SharedQueue) {
             .queue
             .lock()
             .put_back(job, status.unwrap_or(JobStatus::Done));
+        // A thread of any priority may otherwise keep its core for a whole time slice.
+        thread::yield_now();
     }
 }
 
