@@ -20,6 +20,11 @@ pub(crate) enum GameKind {
 }
 
 impl GameKind {
+    /// Whether it is a daily that others are still playing.
+    pub fn is_todays_daily(self, now: Timestamp) -> bool {
+        self.day().is_some_and(|day| now < day.end())
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             GameKind::Solo => "solo",

@@ -51,8 +51,7 @@ impl<'a> Viewer<'a> {
         record: &GameRecord,
         now: Timestamp,
     ) -> Result<(), RequestError> {
-        let is_todays = record.kind.day().is_some_and(|day| now < day.end());
-        if is_todays && self.player != Some(record.player) {
+        if record.kind.is_todays_daily(now) && self.player != Some(record.player) {
             return Err(RequestError::DailyHidden);
         }
         Ok(())

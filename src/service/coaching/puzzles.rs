@@ -146,8 +146,7 @@ async fn search_own_games(session: &PlayerSession) -> Result<bool, RequestError>
 
 /// Not a game in play, a program's game, or a daily that others are still playing.
 fn may_give_puzzles(record: &GameRecord, now: Timestamp) -> bool {
-    let is_sealed = record.kind.day().is_some_and(|day| now < day.end());
-    record.is_over(now) && record.kind != GameKind::Bot && !is_sealed
+    record.is_over(now) && record.kind != GameKind::Bot && !record.kind.is_todays_daily(now)
 }
 
 async fn blunders_in(
