@@ -9,9 +9,9 @@ use rustix::fs::Access;
 use tokio::time::timeout;
 
 use crate::cluster::{BusError, try_out_bus};
-use crate::config::{Config, Database};
+use crate::config::{Config, Database, SiteAccess};
 use crate::listener;
-use crate::server::{Server, ServerError};
+use crate::server::{Server, ServerError, members_in};
 use crate::ssh::HostKey;
 use crate::store::{Store, StoreError};
 
@@ -23,6 +23,8 @@ const DATABASE_TIMEOUT: Duration = Duration::from_secs(5);
 pub struct CheckReport {
     /// Those of the host keys. There are none before the first start.
     pub fingerprints: Vec<String>,
+    /// How many keys `members_file` has.
+    pub member_keys: usize,
     /// What would stop a start now, but may be as it should: a running server has its own ports.
     pub notes: Vec<String>,
 }
@@ -31,6 +33,13 @@ pub struct CheckReport {
 pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
     Server::check(config)?;
     let mut report = CheckReport::default();
+    if let Some(file) = &config.members_file {
+        report.member_keys = members_in(file)?.credentials().len();
+        if config.access == SiteAccess::Open {
+            let note = "the site is open to all; set `access = \"members\"` to close it";
+            report.notes.push(note.to_owned());
+        }
+    }
     for &address in config.listen.iter().chain(&config.metrics_listen) {
         report.notes.extend(check_address(address, &config.listen)?);
     }

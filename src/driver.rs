@@ -40,7 +40,7 @@ impl Driver {
     /// Joins the site that `config` names.
     pub async fn start(config: &Config) -> DriverResult<Driver> {
         let store = Store::open(&config.database, Access::Serve).await?;
-        let settings = ServerSettings::new(config, config.limits, Vec::new());
+        let settings = ServerSettings::new(config, config.limits, Default::default());
         let clock = Clock::default();
         let services = lifecycle::start(store, config.bus.clone(), settings, clock, None).await?;
         Ok(Driver {
@@ -61,7 +61,14 @@ impl Driver {
             suggested_name: name.parse().ok(),
         };
         let address = Ipv4Addr::LOCALHOST.into();
-        let session = login::log_in(&self.services, &login, address, Arc::default()).await?;
+        let session = login::log_in(
+            &self.services,
+            &login,
+            address,
+            Arc::default(),
+            login::LoginPurpose::Any,
+        )
+        .await?;
         login::start_playing(&session)?;
         Ok(DrivenPlayer(session))
     }

@@ -26,6 +26,7 @@
 //! | `commands` | `ssh host COMMAND`, and the bot protocol | |
 //! | `session` | one session's loop | |
 //! | `ssh` | the transport, and the only user of russh | |
+//! | `host` | admin commands from the server's own host | |
 //! | `monitor`, `server`, `check`, [`maintenance`] | metrics; running; checking; backups | |
 //! | `driver` | players with no SSH, for the benchmark | |
 //!
@@ -41,6 +42,7 @@ mod commands;
 pub mod config;
 mod driver;
 pub mod game;
+mod host;
 mod listener;
 mod live;
 pub mod maintenance;
@@ -72,6 +74,7 @@ pub mod internals {
     pub use crate::coach::{Budget, Coach, Estimate};
     pub use crate::driver::{DrivenGame, DrivenPlayer, Driver};
     use crate::game::Seed;
+    pub use crate::host::{AdminOutcome, run_admin};
     pub use crate::model::house_bot::HouseBot;
     use crate::model::time::Timestamp;
     pub use crate::text::format::count;

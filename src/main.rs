@@ -12,7 +12,8 @@ use anyhow::{Context, bail};
 use clap::{Parser, Subcommand};
 use listenfd::ListenFd;
 use sd_notify::NotifyState;
-use ssh2048::internals::count;
+use ssh2048::config::SiteAccess;
+use ssh2048::internals::{AdminOutcome, count, run_admin};
 use ssh2048::{Config, Reloader, Server, maintenance};
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
@@ -42,7 +43,20 @@ enum CliCommand {
     /// Load a backup into an empty database, of either engine
     Restore { file: PathBuf },
     /// Replay every stored game, and report any whose score does not follow from its moves
-    Verify,
+    Verify {
+        /// A backup to check, in place of the database
+        file: Option<PathBuf>,
+    },
+    /// Run an admin command on the server that is running here; `admin help` lists them
+    #[command(disable_help_flag = true)]
+    Admin {
+        #[arg(
+            value_name = "COMMAND",
+            trailing_var_arg = true,
+            allow_hyphen_values = true
+        )]
+        words: Vec<String>,
+    },
 }
 
 fn listen_address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -51,6 +65,23 @@ fn listen_address(text: &str) -> Result<SocketAddr, &'static str> {
 }
 
 impl Flags {
+    /// clap leaves all that follows an admin's command to that command, `--config` too.
+    fn read() -> Flags {
+        let mut flags = Flags::parse();
+        let Some(CliCommand::Admin { words }) = &mut flags.command else {
+            return flags;
+        };
+        let is_config = |word: &String| word == "--config" || word.starts_with("--config=");
+        if let Some(index) = words.iter().position(is_config) {
+            match words.remove(index).split_once('=') {
+                Some((_, file)) => flags.config = Some(file.into()),
+                None if index < words.len() => flags.config = Some(words.remove(index).into()),
+                None => {}
+            }
+        }
+        flags
+    }
+
     fn load_config(&self) -> anyhow::Result<Config> {
         let mut config = Config::load(self.config.as_deref())?;
         if !self.listen.is_empty() {
@@ -61,14 +92,13 @@ impl Flags {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = start(&Flags::parse()) else {
-        return ExitCode::SUCCESS;
-    };
-    let _ = writeln!(std::io::stderr(), "ssh2048: {error:#}");
-    ExitCode::FAILURE
+    start(&Flags::read()).unwrap_or_else(|error| {
+        let _ = writeln!(std::io::stderr(), "ssh2048: {error:#}");
+        ExitCode::FAILURE
+    })
 }
 
-fn start(flags: &Flags) -> anyhow::Result<()> {
+fn start(flags: &Flags) -> anyhow::Result<ExitCode> {
     let config = flags.load_config()?;
     logging::start(config.log_format);
     let sockets = inherited_sockets().context("cannot use the sockets that systemd passed")?;
@@ -97,7 +127,7 @@ fn runtime() -> std::io::Result<Runtime> {
     builder.enable_all().build()
 }
 
-async fn run(flags: &Flags, config: Config, sockets: Vec<TcpListener>) -> anyhow::Result<()> {
+async fn run(flags: &Flags, config: Config, sockets: Vec<TcpListener>) -> anyhow::Result<ExitCode> {
     let mut out = std::io::stdout();
     let key = config.host_key.display().to_string();
     match &flags.command {
@@ -121,24 +151,40 @@ async fn run(flags: &Flags, config: Config, sockets: Vec<TcpListener>) -> anyhow
                 config.database
             )?;
         }
-        Some(CliCommand::Verify) => {
-            let mut mismatches = 0;
-            let report = |mismatch| {
-                mismatches += 1;
-                let _ = writeln!(out, "{mismatch}");
-            };
-            let games = maintenance::verify(&config, report, &mut progress("games")).await?;
-            let games = count(games, "game");
-            if mismatches > 0 {
-                bail!(
-                    "{mismatches} of {games} did not replay as stored; \
-                     `admin remove ID` unranks one"
-                );
-            }
-            writeln!(out, "Replayed {games}. Every score follows from its moves.")?;
-        }
+        Some(CliCommand::Verify { file }) => verify(&config, file.as_deref()).await?,
+        Some(CliCommand::Admin { words }) => return admin(&config, words).await,
     }
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn verify(config: &Config, backup: Option<&Path>) -> anyhow::Result<()> {
+    let mut out = std::io::stdout();
+    let mut mismatches = 0;
+    let report = |mismatch| {
+        mismatches += 1;
+        let _ = writeln!(out, "{mismatch}");
+    };
+    let mut progress = progress("games");
+    let games = match backup {
+        Some(file) => maintenance::verify_backup(file, report, &mut progress).await?,
+        None => maintenance::verify(config, report, &mut progress).await?,
+    };
+    let games = count(games, "game");
+    if mismatches > 0 {
+        bail!("{mismatches} of {games} did not replay as stored; `admin remove ID` unranks one");
+    }
+    writeln!(out, "Replayed {games}. Every score follows from its moves.")?;
     Ok(())
+}
+
+async fn admin(config: &Config, words: &[String]) -> anyhow::Result<ExitCode> {
+    let AdminOutcome { text, status } = run_admin(config, words).await?;
+    // A reader that has had enough, as `head` does, is no failure of the command.
+    let _ = match status {
+        0 => std::io::stdout().write_all(text.as_bytes()),
+        _ => std::io::stderr().write_all(text.as_bytes()),
+    };
+    Ok(status.into())
 }
 
 async fn check(flags: &Flags, config: &Config) -> anyhow::Result<()> {
@@ -164,6 +210,13 @@ async fn check(flags: &Flags, config: &Config) -> anyhow::Result<()> {
             .map(|address| ("bus", address.to_string())),
     );
     rows.push(("admins", count(config.admins.len() as u64, "admin key")));
+    if config.access == SiteAccess::Members {
+        rows.push(("access", "members only".to_owned()));
+    }
+    if let Some(file) = &config.members_file {
+        let keys = count(report.member_keys as u64, "key");
+        rows.push(("members", format!("{keys} in {}", file.display())));
+    }
     rows.extend(report.notes.into_iter().map(|note| ("note", note)));
 
     let mut out = std::io::stdout();

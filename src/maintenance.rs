@@ -67,20 +67,15 @@ pub async fn restore(
     file: &Path,
     progress: Progress<'_>,
 ) -> Result<u64, ServerError> {
-    let unreadable =
-        |cause| ServerError::new(format!("cannot read the backup {}", file.display()), cause);
     let refused =
         |cause| ServerError::new(format!("cannot restore into {}", config.database), cause);
-    check_file_name(file)?;
     if config.database == Database::Memory {
         return Err(ServerError::new(
             "cannot restore into :memory:",
             "point `database` at a file or at PostgreSQL",
         ));
     }
-    let source = Store::open(&Database::Sqlite(file.into()), Access::Read)
-        .await
-        .map_err(unreadable)?;
+    let source = open_backup(file).await?;
     let target = Store::open(&config.database, Access::Serve)
         .await
         .map_err(refused)?;
@@ -94,14 +89,48 @@ pub async fn restore(
 /// follow from its moves.
 pub async fn verify(
     config: &Config,
-    mut report: impl FnMut(String),
+    report: impl FnMut(String),
     progress: Progress<'_>,
 ) -> Result<u64, ServerError> {
     let store = Store::open(&config.database, Access::Read)
         .await
         .map_err(ServerError::database(config))?;
-    let found = |game, mismatch| report(format!("game {game}: {mismatch}"));
-    let verified = verify::verify(&store, found, progress).await;
+    let verified = replay_all(&store, report, progress).await;
     store.close().await;
     verified.map_err(ServerError::database(config))
+}
+
+/// As [`verify`], for a backup. It also checks that the file is whole.
+pub async fn verify_backup(
+    file: &Path,
+    report: impl FnMut(String),
+    progress: Progress<'_>,
+) -> Result<u64, ServerError> {
+    let store = open_backup(file).await?;
+    let verifying = async {
+        verify::check_file(&store).await?;
+        replay_all(&store, report, progress).await
+    };
+    let verified = verifying.await;
+    store.close().await;
+    verified.map_err(unreadable_backup(file))
+}
+
+async fn replay_all(
+    store: &Store,
+    mut report: impl FnMut(String),
+    progress: Progress<'_>,
+) -> Result<u64, StoreError> {
+    let found = |game, mismatch| report(format!("game {game}: {mismatch}"));
+    verify::verify(store, found, progress).await
+}
+
+async fn open_backup(file: &Path) -> Result<Store, ServerError> {
+    check_file_name(file)?;
+    let opened = Store::open(&Database::Sqlite(file.into()), Access::Read).await;
+    opened.map_err(unreadable_backup(file))
+}
+
+fn unreadable_backup(file: &Path) -> impl Fn(StoreError) -> ServerError {
+    |cause| ServerError::new(format!("cannot read the backup {}", file.display()), cause)
 }

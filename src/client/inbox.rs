@@ -15,7 +15,7 @@ pub(crate) const MAX_WAITING_INPUT: usize = 64 * 1024;
 const CTRL_C: u8 = 0x03;
 
 /// Why a session ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum StopReason {
     Quit,
     ConnectionLost,
@@ -27,13 +27,17 @@ pub(crate) enum StopReason {
 
 impl StopReason {
     /// For a session in which a person has played.
-    pub fn exit_status(self) -> u32 {
+    pub fn exit_status(&self) -> u32 {
         match self {
             StopReason::Quit
             | StopReason::Idle
             | StopReason::Disconnected(DisconnectReason::Shutdown) => 0,
             _ => 1,
         }
+    }
+
+    pub fn needs_contact(&self) -> bool {
+        matches!(self, StopReason::Disconnected(reason) if reason.needs_contact())
     }
 }
 
@@ -139,7 +143,7 @@ impl Inbox {
 
     /// Why the session must end, if it must.
     pub fn stop_reason(&self) -> Option<StopReason> {
-        let from_client = self.waiting.lock().stop;
+        let from_client = self.waiting.lock().stop.clone();
         from_client.or_else(|| self.waker.disconnect_reason().map(StopReason::Disconnected))
     }
 }

@@ -2,16 +2,19 @@
 //!
 //! Events are stored with the change that they describe, so none is lost.
 
-use crate::model::announcement::Announcement;
-use crate::model::ban::{BanExpiry, BanTarget};
+use crate::model::admin_reason::AdminReason;
+use crate::model::announcement::{Announcement, PinnedLine};
+use crate::model::ban::{Ban, BanTarget};
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::leaderboard::RankedScore;
+use crate::model::membership::Membership;
 use crate::model::offer::Offer;
 use crate::model::player::{PlayerSettings, Profile};
 use crate::model::race::Race;
-use crate::model::record::Epoch;
+use crate::model::record::{Epoch, RankStatus};
+use crate::model::room::Room;
 use crate::model::time::Timestamp;
 
 #[derive(Clone, Debug)]
@@ -25,13 +28,17 @@ pub(crate) enum Event {
     Reranked(PlayerId, Vec<RankedScore>),
     /// A game was taken off the leaderboards.
     GameUnranked(GameId),
+    /// It was put back, and has this status again.
+    GameRestored(GameId, RankStatus),
     /// A game was ended in the database, and any copy in memory is out of date.
     GameSuperseded(GameId),
     /// A game was taken from a server that had not let go of it, and now has this epoch.
     GameTaken(GameId, Epoch),
     PlayerDeleted(PlayerId, DisconnectReason),
     /// Sessions that began after this time stay.
-    PlayerKicked(PlayerId, Timestamp),
+    PlayerKicked(PlayerId, Timestamp, AdminReason),
+    /// The player has news that should not wait for their next visit.
+    NewsAdded(PlayerId),
     CredentialUnlinked(PlayerId, Credential),
     RaceChanged(Box<Race>),
     /// An entrant's board is blocked.
@@ -41,9 +48,13 @@ pub(crate) enum Event {
     /// It replaces any earlier offer of the same player's. Offers are stored only as events.
     OfferMade(Offer),
     OfferClosed(PlayerId),
-    Banned(BanTarget, BanExpiry),
+    Banned(BanTarget, Ban),
     Unbanned(BanTarget),
+    MembershipChanged(Credential, Option<Membership>),
+    RoomHidden(Room),
+    RoomUnhidden(Room),
     Announced(Announcement),
+    Pinned(PinnedLine),
 }
 
 impl Event {

@@ -2,6 +2,7 @@
 //!
 //! Any message may be lost. Each is therefore a hint, or is sent again, or has a timeout.
 
+use crate::model::announcement::{Announcement, PinnedLine};
 use crate::model::credential::Credential;
 use crate::model::id::{GameId, PlayerId, ServerId};
 use crate::model::listing::LiveGame;
@@ -32,6 +33,9 @@ pub(crate) enum BusMessage {
     },
     /// The sender no longer has this game.
     GameGone(GameId),
+    /// These two follow as events, once the database has them.
+    Announced(Announcement),
+    Pinned(PinnedLine),
     Request(RequestId, PeerRequest),
     Reply(RequestId, PeerReply),
 }

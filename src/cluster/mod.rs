@@ -30,9 +30,7 @@ pub(crate) use event::Event;
 pub(crate) use handover::{ClaimError, Claimed, claim_game};
 pub(crate) use message::{BusMessage, PeerReply, PeerRequest, RequestId, Subject};
 pub(crate) use replica::{FillMemory, ReloadCause, Replica};
-#[cfg(test)]
-pub(crate) use sync::sync;
-pub(crate) use sync::{keep_in_sync, reload_if_needed};
+pub(crate) use sync::{keep_in_sync, reload_if_needed, sync};
 pub(crate) use transaction::Transaction;
 
 use self::bus::Bus;

@@ -31,6 +31,9 @@ pub(crate) async fn keep_in_sync(cluster: &Cluster, replica: &dyn Replica) {
 
 /// Brings memory up to date with the database.
 pub(crate) async fn sync(cluster: &Cluster, replica: &dyn Replica) -> Result<(), StoreError> {
+    if !cluster.is_shared() {
+        return Ok(());
+    }
     let seen = cluster.write_lock().await?.seen().clone();
     let news = cluster.store.read_briefly().await?.site_news(&seen).await?;
     let mut journal = cluster.write_lock().await?;

@@ -1,4 +1,4 @@
-//! The coach: hints, reviews, puzzles and the house bots.
+//! The coach: hints, reviews, puzzles, the house bots, and finding scripted play.
 //!
 //! `engine` runs an expectimax `search` over a `learned` network, or over a `formula` where there
 //! is none. `grading` turns its estimates into grades, and `reasons` says why a move is bad.
@@ -18,6 +18,7 @@ pub(crate) mod review;
 mod risk;
 mod rules;
 mod search;
+pub(crate) mod suspicion;
 #[cfg(test)]
 mod tests;
 

@@ -1,11 +1,13 @@
 //! What every command that prints has in common.
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::client::{ConnectCommand, Inbox, StopReason};
 use crate::model::id::PlayerId;
+use crate::model::plain_text::TextError;
 use crate::service::coaching::PendingAnswer;
-use crate::service::{PlayerSession, RequestError, history};
+use crate::service::{PlayerSession, RequestError, Services, history};
 use crate::text::Text;
 
 /// A longer list is written out in the background.
@@ -30,19 +32,18 @@ impl CommandContext<'_> {
             None => Ok(self.session.player()),
         }
     }
+}
 
-    /// For an answer that is a list, however long.
-    pub async fn answer_list<T: Send + 'static>(
-        &self,
-        rows: Vec<T>,
-        write: impl FnOnce(&[T]) -> Answer + Send + 'static,
-    ) -> Answer {
-        if rows.len() <= SHORT_LIST {
-            return write(&rows);
-        }
-        let background = self.session.services().background();
-        background.run(move || write(&rows)).await
+/// For an answer that is a list, however long.
+pub(super) async fn answer_list<T: Send + 'static>(
+    services: &Services,
+    rows: Vec<T>,
+    write: impl FnOnce(&[T]) -> Answer + Send + 'static,
+) -> Answer {
+    if rows.len() <= SHORT_LIST {
+        return write(&rows);
     }
+    services.background().run(move || write(&rows)).await
 }
 
 /// Waits for the coach, unless the session has to end first.
@@ -82,8 +83,13 @@ impl Answer {
 
     /// For a change that has nothing to report but that it was made.
     pub fn done(text: String) -> Answer {
-        let json = serde_json::json!({ "done": text });
-        Answer::new(text, json)
+        Answer::done_with(text, json!({}))
+    }
+
+    /// The same, with more fields for a program. `fields` is an object.
+    pub fn done_with(text: String, mut fields: Value) -> Answer {
+        fields["done"] = text.as_str().into();
+        Answer::new(text, fields)
     }
 
     /// With a newline at the end.
@@ -111,6 +117,12 @@ impl From<RequestError> for CommandError {
     }
 }
 
+impl From<TextError> for CommandError {
+    fn from(error: TextError) -> CommandError {
+        CommandError::Message(Text::from(error).to_string())
+    }
+}
+
 impl From<StopReason> for CommandError {
     fn from(reason: StopReason) -> CommandError {
         CommandError::Stopped(reason)
@@ -122,7 +134,15 @@ impl CommandError {
         match self {
             CommandError::Usage(text) | CommandError::Message(text) => text.clone().into(),
             CommandError::Request(error) => error.text(),
-            CommandError::Stopped(reason) => Text::from(*reason),
+            CommandError::Stopped(reason) => Text::from(reason.clone()),
+        }
+    }
+
+    pub fn needs_contact(&self) -> bool {
+        match self {
+            CommandError::Request(error) => error.needs_contact(),
+            CommandError::Stopped(reason) => reason.needs_contact(),
+            CommandError::Usage(_) | CommandError::Message(_) => false,
         }
     }
 
@@ -135,19 +155,20 @@ impl CommandError {
     }
 }
 
-/// Defines an enum of commands for clap, and a [`Command`] that runs whichever was given.
+/// Defines an enum of commands for clap, and has it run whichever was given. `$run` is the trait
+/// that they all implement, and `$context` what its `run` takes.
 macro_rules! subcommands {
-    ($(#[$meta:meta])* $name:ident { $($(#[$attribute:meta])* $variant:ident($command:ty),)* }) => {
+    ($(#[$meta:meta])* $name:ident: $run:ident($context:ty) { $($variant:ident($command:ty),)* }) => {
         $(#[$meta])*
         #[derive(clap::Subcommand)]
         pub(crate) enum $name {
-            $($(#[$attribute])* $variant($command),)*
+            $($variant($command),)*
         }
 
-        impl $crate::commands::Command for $name {
+        impl $run for $name {
             async fn run(
                 self,
-                cx: &$crate::commands::CommandContext<'_>,
+                cx: &$context,
             ) -> Result<$crate::commands::Answer, $crate::commands::CommandError> {
                 match self {
                     $($name::$variant(command) => command.run(cx).await,)*

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::command::{Answer, Command, CommandContext, CommandError};
-use crate::service::account;
+use crate::service::{account, erasure};
 
 /// Delete your player and all your games
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ impl Command for ForgetCommand {
                 "This deletes {name} and all of their games, for good. To go ahead, add --yes."
             )));
         }
-        account::forget(cx.session).await?;
+        erasure::forget(cx.session).await?;
         let text = format!("{name} and all of their games are deleted.");
         Ok(Answer::new(text, json!({ "forgotten": name })))
     }

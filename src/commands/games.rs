@@ -1,6 +1,6 @@
 //! `games`.
 
-use super::command::{Answer, Command, CommandContext, CommandError};
+use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
 use super::game_json::GameJson;
 use super::table::table;
 use super::usage::number_in;
@@ -27,12 +27,20 @@ impl Command for GamesCommand {
         let now = viewer.services().now();
         let with_visibility = |record| (viewer.check_game(&record).is_ok(), record);
         let rows = records.into_iter().map(with_visibility).collect();
-        Ok(cx.answer_list(rows, move |rows| answer(rows, now)).await)
+        Ok(answer_list(cx.session.services(), rows, move |rows| answer(rows, now)).await)
     }
 }
 
 /// Each record comes with whether the viewer may see its board.
 fn answer(rows: &[(bool, GameRecord)], now: Timestamp) -> Answer {
+    let object = |(is_visible, record): &(bool, GameRecord)| {
+        GameJson::new(&record.summary(), now).with_board_if(*is_visible)
+    };
+    let json: Vec<_> = rows.iter().map(object).collect();
+    Answer::new(text(rows.iter().map(|(_, record)| record), now), json)
+}
+
+pub(super) fn text<'a>(records: impl Iterator<Item = &'a GameRecord>, now: Timestamp) -> String {
     let headings = [
         "GAME",
         "STARTED (UTC)",
@@ -42,12 +50,8 @@ fn answer(rows: &[(bool, GameRecord)], now: Timestamp) -> Answer {
         ">MOVES",
         "",
     ];
-    let lines = rows.iter().map(|(_, record)| cells(record, now));
-    let object = |(is_visible, record): &(bool, GameRecord)| {
-        GameJson::new(&record.summary(), now).with_board_if(*is_visible)
-    };
-    let json: Vec<_> = rows.iter().map(object).collect();
-    Answer::new(table(headings, lines, "No games yet."), json)
+    let lines = records.map(|record| cells(record, now));
+    table(headings, lines, "No games yet.")
 }
 
 fn cells(record: &GameRecord, now: Timestamp) -> [String; 7] {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::command::{Answer, Command, CommandContext, CommandError};
-use crate::model::credential::LinkCode;
+use crate::model::credential::SecretCode;
 use crate::service::account;
 use crate::service::link::{self, LinkOutcome};
 use crate::text::format::count;
@@ -23,7 +23,7 @@ impl Command for LinkCommand {
             return make_code(cx).await;
         };
         let joiner = account::profile(cx.session).name;
-        match link::use_code(cx.session, &LinkCode::typed(&code), self.yes).await? {
+        match link::use_code(cx.session, &SecretCode::typed(&code), self.yes).await? {
             LinkOutcome::Joined { host } => Ok(Answer::new(
                 format!("Linked. You now play as {host}."),
                 json!({ "name": host }),
@@ -43,10 +43,13 @@ impl Command for LinkCommand {
 async fn make_code(cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
     let code = link::make_code(cx.session).await?;
     let name = account::profile(cx.session).name;
-    let text = format!(
+    let mut text = format!(
         "To play as {name} with another key, run this with that key within 10 minutes:\n\n    \
          {} link {code}\n",
         cx.connect.public()
     );
+    if cx.session.services().settings().is_members_only() {
+        text += "\nThis site is for members, so that key must be one first: it needs an invitation too.";
+    }
     Ok(Answer::new(text, json!({ "code": code.to_string() })))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::command::{Answer, Command, CommandContext, CommandError};
+use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
 use super::table::table;
 use crate::model::listing::LiveGame;
 use crate::service::live_list::{MAX_LISTED, fetch, live_games};
@@ -16,7 +16,7 @@ impl Command for LiveCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         fetch(cx.session.services(), MAX_LISTED).await;
         let games = live_games(cx.session.viewer(), MAX_LISTED);
-        Ok(cx.answer_list(games, answer).await)
+        Ok(answer_list(cx.session.services(), games, answer).await)
     }
 }
 

@@ -43,15 +43,27 @@ impl LongJson {
     }
 
     pub async fn print(
-        mut self,
+        self,
         services: &Services,
         io: &ClientIo<impl Output>,
     ) -> Result<(), CommandError> {
+        self.print_between("", "}\n", services, io).await
+    }
+
+    /// Leaves the object open, so that `after` can add fields, or close it.
+    pub async fn print_between(
+        mut self,
+        before: &'static str,
+        after: &str,
+        services: &Services,
+        io: &ClientIo<impl Output>,
+    ) -> Result<(), CommandError> {
+        self.pieces = Box::new(once(before.to_owned()).chain(self.pieces));
         loop {
             let next_part = move || (self.next_part(), self);
             let (text, rest) = services.background().run(next_part).await;
             if text.len() < MAX_WRITE {
-                return Ok(io.print(Stream::Output, &(text + "}\n")).await?);
+                return Ok(io.print(Stream::Output, &(text + after)).await?);
             }
             io.send(Stream::Output, text.into()).await?;
             self = rest;

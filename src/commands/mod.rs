@@ -6,11 +6,13 @@
 mod admin;
 pub(crate) mod bot;
 mod command;
+pub(crate) mod export;
 mod follow;
 mod forget;
 mod game_json;
 mod games;
 mod hint;
+mod join;
 mod keys;
 mod link;
 mod live;
@@ -20,6 +22,7 @@ mod name;
 mod news;
 mod other_tools;
 mod parse;
+mod player_json;
 mod private;
 mod profile;
 mod races;
@@ -33,7 +36,7 @@ mod top;
 mod unlink;
 mod usage;
 
-pub(crate) use admin::status;
+pub(crate) use admin::{AdminContext, RunAsAdmin};
 pub(crate) use command::{Answer, Command, CommandContext, CommandError};
 pub(crate) use parse::{Request, parse};
 
@@ -41,7 +44,7 @@ use self::command::subcommands;
 
 subcommands! {
     /// The commands that print text, or JSON with `--json`.
-    PrintCommand {
+    PrintCommand: Command(CommandContext<'_>) {
         Me(me::MeCommand),
         Profile(profile::ProfileCommand),
         Top(top::TopCommand),
@@ -60,7 +63,6 @@ subcommands! {
         Keys(keys::KeysCommand),
         Unlink(unlink::UnlinkCommand),
         Forget(forget::ForgetCommand),
-        #[command(subcommand)]
-        Admin(admin::AdminCommand),
+        Join(join::JoinCommand),
     }
 }

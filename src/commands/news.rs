@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::command::{Answer, Command, CommandContext, CommandError};
 use super::table::table;
+use crate::model::time::Day;
 use crate::service::news::{self, NamedNews};
 use crate::text::news::sentence;
 
@@ -15,22 +16,26 @@ impl Command for NewsCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let news = news::all(cx.session).await?;
         let today = cx.session.services().now().day();
-        let text = |news: &NamedNews| sentence(news.item.happening, &news.name, today).to_string();
-        let cells = |news| [text(news), news.item.at.to_string()];
-        let object = |news: &NamedNews| {
-            json!({
-                "at": news.item.at.rfc_3339(),
-                "kind": news.item.happening.kind(),
-                "text": text(news),
-            })
-        };
+        let cells = |news: &NamedNews| [text(news, today), news.item.at.to_string()];
         Ok(Answer::new(
             table(
                 ["NEWS", "WHEN (UTC)"],
                 news.iter().map(cells),
                 "No news yet.",
             ),
-            Value::from_iter(news.iter().map(object)),
+            Value::from_iter(news.iter().map(|news| object(news, today))),
         ))
     }
+}
+
+fn text(news: &NamedNews, today: Day) -> String {
+    sentence(&news.item, &news.name, today).to_string()
+}
+
+pub(super) fn object(news: &NamedNews, today: Day) -> Value {
+    json!({
+        "at": news.item.at.rfc_3339(),
+        "kind": news.item.happening.kind(),
+        "text": text(news, today),
+    })
 }

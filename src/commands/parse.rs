@@ -7,6 +7,7 @@ use super::command::{CommandError, Format};
 use super::screens::{RouteOrError, ScreenCommand};
 use super::{PrintCommand, other_tools, usage};
 use crate::game::Mode;
+use crate::service::login::LoginPurpose;
 use crate::tui::route::Route;
 
 const MAX_LENGTH: usize = 1024;
@@ -32,9 +33,15 @@ enum AnyCommand {
     Bot { mode: Option<Mode> },
     #[command(flatten)]
     Print(PrintCommand),
+    /// Print all that is stored about you, as JSON
+    Export,
+    #[command(subcommand)]
+    Admin(AdminCommand),
 }
 
 pub(crate) enum Request {
+    /// The list of all commands.
+    MainHelp(String),
     Help(String),
     Screen(RouteOrError),
     /// In this mode, or the one last played.
@@ -49,8 +56,19 @@ pub(crate) enum Request {
     ReviewJson {
         id: String,
     },
-    /// `admin status`, which must work when the database does not, and so logs nobody in.
-    Status(Format),
+    Export,
+    /// These log nobody in, so that they work when the database does not.
+    Admin(AdminCommand, Format),
+}
+
+impl Request {
+    pub fn login_purpose(&self) -> LoginPurpose {
+        match self {
+            Request::Export | Request::Print(PrintCommand::Forget(_), _) => LoginPurpose::OwnData,
+            Request::Print(PrintCommand::Join(_), _) => LoginPurpose::Join,
+            _ => LoginPurpose::Any,
+        }
+    }
 }
 
 pub(crate) fn parse(line: &[u8]) -> Result<Request, CommandError> {
@@ -67,7 +85,17 @@ pub(crate) fn parse(line: &[u8]) -> Result<Request, CommandError> {
     let words = words_of(as_text(line)?);
     match CommandLine::try_parse_from(&words) {
         Ok(line) => request(line),
-        Err(help) if !help.use_stderr() => Ok(Request::Help(help.to_string())),
+        Err(help) if !help.use_stderr() => {
+            let names_no_command = words
+                .iter()
+                .all(|word| word == "help" || word.starts_with('-'));
+            let request = if names_no_command {
+                Request::MainHelp
+            } else {
+                Request::Help
+            };
+            Ok(request(help.to_string()))
+        }
         Err(error) => Err(CommandError::Usage(usage::explain(&error, form_of(&words)))),
     }
 }
@@ -141,9 +169,8 @@ fn request(line: CommandLine) -> Result<Request, CommandError> {
         .command
         .unwrap_or(AnyCommand::Screen(ScreenCommand::Play { mode: None }));
     match command {
-        AnyCommand::Print(PrintCommand::Admin(AdminCommand::Status(_))) => {
-            Ok(Request::Status(format))
-        }
+        AnyCommand::Admin(command) => Ok(Request::Admin(command, format)),
+        AnyCommand::Export => Ok(Request::Export),
         AnyCommand::Print(command) => Ok(Request::Print(command, format)),
         AnyCommand::Plain { mode } if format == Format::Text => Ok(Request::Plain(mode)),
         AnyCommand::Plain { .. } => Err(CommandError::Usage(
@@ -186,7 +213,7 @@ mod tests {
 
         #[test]
         fn no_command_line_panics_or_echoes_control_characters(
-            start in "(|play |top |practice --board |admin ban x --for |race |help |name |hint --board )",
+            start in "(|play |top |practice --board |admin ban x --for |admin hide |admin kick x --reason |race |help |name |hint --board )",
             rest in prop_oneof![
                 proptest::collection::vec(any::<u8>(), 0..40),
                 "[-0-9a-z,/ \x1b\x07é]{0,40}".prop_map(Vec::from),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::command::{Answer, Command, CommandContext, CommandError};
+use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
 use super::table::table;
 use super::usage::number_in;
 use crate::model::race_result::RaceEntry;
@@ -24,7 +24,7 @@ impl Command for RacesCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let player = cx.player_or_own(self.name.as_deref()).await?;
         let races = results::races_of(cx.session.viewer(), player, self.limit.into()).await?;
-        Ok(cx.answer_list(races, answer).await)
+        Ok(answer_list(cx.session.services(), races, answer).await)
     }
 }
 
@@ -55,7 +55,7 @@ fn cells(race: &RaceEntry) -> [String; 6] {
     ]
 }
 
-fn object(race: &RaceEntry) -> Value {
+pub(super) fn object(race: &RaceEntry) -> Value {
     json!({
         "code": race.race.to_string(),
         "room": race.room.as_ref().map(Room::to_string),

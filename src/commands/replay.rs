@@ -6,6 +6,7 @@ use serde_json::json;
 use super::command::CommandError;
 use super::long_json::LongJson;
 use crate::client::{ClientIo, Output};
+use crate::game::playback::Playback;
 use crate::game::{Direction, Tile};
 use crate::service::{Recording, RequestError, Viewer, history};
 
@@ -23,10 +24,7 @@ pub(crate) async fn print(
     io: &ClientIo<impl Output>,
 ) -> Result<(), CommandError> {
     let id = id.parse().map_err(|_| RequestError::UnknownGame)?;
-    let Recording {
-        record,
-        mut playback,
-    } = history::recording(viewer, id).await?;
+    let Recording { record, playback } = history::recording(viewer, id).await?;
     let head = json!({
         "id": record.id.to_string(),
         "name": viewer.name_of(record.player),
@@ -35,14 +33,18 @@ pub(crate) async fn print(
         "score": record.game.score(),
         "start": playback.game().board().tiles().collect::<Vec<_>>(),
     });
-    let moves = std::iter::from_fn(move || {
+    let json = LongJson::new(head).with_list("moves", moves(playback));
+    json.print(viewer.services(), io).await
+}
+
+/// The moves after the playback's cursor.
+pub(super) fn moves(mut playback: Playback) -> impl Iterator<Item = impl Serialize> + Send {
+    std::iter::from_fn(move || {
         let turn = playback.advance()?;
         Some(MoveJson {
             dir: turn.dir,
             ms: playback.ms(),
             tile: turn.tile,
         })
-    });
-    let json = LongJson::new(head).with_list("moves", moves);
-    json.print(viewer.services(), io).await
+    })
 }

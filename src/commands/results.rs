@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::command::{Answer, Command, CommandContext, CommandError};
+use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
 use super::table::table;
 use crate::model::runner::RunnerRole;
 use crate::service::RequestError;
@@ -21,7 +21,7 @@ impl Command for ResultsCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let race = self.code.parse().or(Err(RequestError::UnknownRace))?;
         let lines = results::of_race(cx.session.viewer(), race).await?;
-        Ok(cx.answer_list(lines, answer).await)
+        Ok(answer_list(cx.session.services(), lines, answer).await)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::command::{Answer, Command, CommandContext, CommandError};
+use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
 use super::table::table;
 use super::usage::number_in;
 use crate::game::{Mode, value_of};
@@ -63,7 +63,7 @@ impl Command for TopCommand {
             limit: self.limit.into(),
         };
         let rows = tables::read(cx.session.viewer(), query).await?.rows;
-        Ok(cx.answer_list(rows, move |rows| answer(query, rows)).await)
+        Ok(answer_list(cx.session.services(), rows, move |rows| answer(query, rows)).await)
     }
 }
 

@@ -16,7 +16,7 @@ impl Config {
     /// and then the `SSH2048_*` variables.
     pub fn load(file: Option<&Path>) -> Result<Config, ConfigError> {
         let path = file.unwrap_or(Path::new(Config::DEFAULT_FILE));
-        let text = match fs::read(path).and_then(decode) {
+        let text = match read_text(path) {
             Err(error) if file.is_none() && error.kind() == io::ErrorKind::NotFound => {
                 String::new()
             }
@@ -51,11 +51,17 @@ impl Config {
         }
         let folder = path.parent().unwrap_or(Path::new(""));
         config.host_key = folder.join(&config.host_key);
+        config.members_file = config.members_file.map(|file| folder.join(file));
         if let Database::Sqlite(file) = &mut config.database {
             *file = folder.join(&*file);
         }
         Ok(config)
     }
+}
+
+/// Reads a file that an operator has written.
+pub(crate) fn read_text(path: &Path) -> io::Result<String> {
+    decode(fs::read(path)?)
 }
 
 /// Reads UTF-8, or the encoding that a byte order mark names, as Windows programs write one.

@@ -19,6 +19,7 @@ pub use bus::BusAddress;
 pub(crate) use bus::BusLogin;
 pub use database::Database;
 pub use error::ConfigError;
+pub(crate) use load::read_text;
 pub(crate) use postgres_url::{PostgresUrl, UrlError};
 pub use values::PublicAddress;
 
@@ -45,6 +46,14 @@ pub struct Config {
     pub bus: Vec<BusAddress>,
     /// The public keys of admins, as lines of `authorized_keys`.
     pub admins: Vec<String>,
+    /// Whether anyone may play, or only members.
+    pub access: SiteAccess,
+    /// A file of `authorized_keys` lines, whose keys are members.
+    #[serde(deserialize_with = "values::members_path")]
+    pub members_file: Option<PathBuf>,
+    /// Whole names that only an admin can give out.
+    #[serde(deserialize_with = "values::names")]
+    pub reserved_names: Vec<String>,
     /// Words that no name, room or announcement may contain.
     #[serde(deserialize_with = "values::words")]
     pub blocked_names: Vec<String>,
@@ -56,6 +65,8 @@ pub struct Config {
     /// The peers whose PROXY headers are believed, and required.
     #[serde(deserialize_with = "values::ranges")]
     pub proxy_protocol_from: Vec<IpNet>,
+    /// What the site says about itself.
+    pub site: Site,
     /// Bounds on what clients may use.
     pub limits: Limits,
     /// Defaults for players who have not chosen.
@@ -71,12 +82,50 @@ impl Default for Config {
             database: Database::Sqlite("data/ssh2048.db".into()),
             bus: Vec::new(),
             admins: Vec::new(),
+            access: SiteAccess::Open,
+            members_file: None,
+            reserved_names: ["admin", "moderator", "root"].map(String::from).into(),
             blocked_names: Vec::new(),
             log_format: LogFormat::Text,
             metrics_listen: None,
             proxy_protocol_from: Vec::new(),
+            site: Site::default(),
             limits: Limits::default(),
             ui: Ui::default(),
+        }
+    }
+}
+
+/// Who may use the site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SiteAccess {
+    /// Anyone.
+    Open,
+    /// Admins, those who have been invited, and the keys in `members_file`.
+    Members,
+}
+
+/// What the site says about itself.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Site {
+    /// In the header.
+    pub name: String,
+    /// Shown on arrival, and in help.
+    pub welcome: String,
+    /// Shown with bans and refusals.
+    pub contact: String,
+}
+
+impl Default for Site {
+    fn default() -> Self {
+        Site {
+            name: "ssh2048".into(),
+            welcome: String::new(),
+            contact: String::new(),
         }
     }
 }
@@ -115,6 +164,8 @@ pub struct Limits {
     pub bot_moves_per_second: u32,
     /// Hints for one address.
     pub hints_per_minute_per_ip: u32,
+    /// Wrong invitations and link codes from one address, in ten minutes.
+    pub wrong_codes_per_ip: u32,
 }
 
 impl Default for Limits {
@@ -129,6 +180,7 @@ impl Default for Limits {
             keys_per_second: 100,
             bot_moves_per_second: 1000,
             hints_per_minute_per_ip: 600,
+            wrong_codes_per_ip: 10,
         }
     }
 }

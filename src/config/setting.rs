@@ -40,17 +40,23 @@ const fn limit(name: &'static str) -> Setting {
 }
 
 /// Every field of `Config`. No two have the same name.
-pub(super) const SETTINGS: [Setting; 21] = [
+pub(super) const SETTINGS: [Setting; 28] = [
     setting(None, "listen", ADDRESSES),
     setting(None, "public_address", ValueForm::Text),
     setting(None, "host_key", ValueForm::Text),
     setting(None, "database", ValueForm::Text),
     setting(None, "bus", ADDRESSES),
     setting(None, "admins", LINES),
+    setting(None, "access", ValueForm::Keyword),
+    setting(None, "members_file", ValueForm::Text),
+    setting(None, "reserved_names", WORDS),
     setting(None, "blocked_names", WORDS),
     setting(None, "log_format", ValueForm::Keyword),
     setting(None, "metrics_listen", ValueForm::Text),
     setting(None, "proxy_protocol_from", ADDRESSES),
+    setting(Some("site"), "name", ValueForm::Text),
+    setting(Some("site"), "welcome", ValueForm::Text),
+    setting(Some("site"), "contact", ValueForm::Text),
     limit("connections"),
     limit("connections_per_ip"),
     limit("logins_per_minute_per_ip"),
@@ -60,6 +66,7 @@ pub(super) const SETTINGS: [Setting; 21] = [
     limit("keys_per_second"),
     limit("bot_moves_per_second"),
     limit("hints_per_minute_per_ip"),
+    limit("wrong_codes_per_ip"),
     setting(Some("ui"), "animation", ValueForm::Switch),
     setting(Some("ui"), "language", ValueForm::Text),
 ];

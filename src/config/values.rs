@@ -19,6 +19,14 @@ pub struct PublicAddress {
 }
 
 impl PublicAddress {
+    /// With a word in place of the host, for the reader to fill in.
+    pub(crate) fn unknown_host(port: u16) -> PublicAddress {
+        PublicAddress {
+            host: "HOST".to_owned(),
+            port,
+        }
+    }
+
     /// The `ssh` command that reaches it, as `user` if given, and running `screen` if given.
     pub(crate) fn command(&self, user: Option<&str>, screen: Option<&str>) -> String {
         let terminal = if screen.is_some() { " -t" } else { "" };
@@ -139,6 +147,35 @@ fn check_word(word: &str) -> Result<(), &'static str> {
     } else {
         Ok(())
     }
+}
+
+/// Refuses a name that nobody could have.
+pub(super) fn names<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    let names = Vec::<String>::deserialize(from)?;
+    for name in &names {
+        let problem = if name.contains(char::is_whitespace) {
+            "has a space, and no name does; list names apart, like [\"one\", \"two\"]"
+        } else if name.contains('*') {
+            "has a wildcard; list whole names here, and parts of names in `blocked_names`"
+        } else {
+            continue;
+        };
+        return Err(Error::custom(format!("{name:?} {problem}")));
+    }
+    Ok(names)
+}
+
+pub(super) fn members_path<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<PathBuf>, D::Error> {
+    let text = String::deserialize(from)?;
+    if text.contains(" AAAA") {
+        return Err(Error::custom(
+            "expected the path of a file; put the keys in one, a line each",
+        ));
+    }
+    check_path(&text).map_err(Error::custom)?;
+    Ok(Some(text.into()))
 }
 
 pub(super) fn key_path<'de, D: Deserializer<'de>>(from: D) -> Result<PathBuf, D::Error> {

@@ -69,6 +69,11 @@ impl Playback {
         &self.cursor.game
     }
 
+    /// All of them, wherever the cursor is.
+    pub fn moves(&self) -> &Moves {
+        &self.track.moves
+    }
+
     /// Play time at the cursor.
     pub fn ms(&self) -> u64 {
         self.cursor.ms

@@ -11,11 +11,6 @@ use crate::model::id::PlayerId;
 use crate::model::rate::{Rate, RateLimiters};
 use crate::model::time::{HOUR, MINUTE, SECOND, Timestamp};
 
-/// A link code is 50 bits and lives ten minutes, so this leaves no chance of a lucky guess.
-const LINK_GUESSES: Rate = Rate {
-    count: 10,
-    per: 10 * MINUTE,
-};
 /// Scripts that ask without pause would otherwise fill the core. The period is short, since a
 /// period's worth may come at once.
 const COMMANDS: Rate = Rate {
@@ -40,7 +35,7 @@ pub(crate) enum RateLimited {
     NewPlayer,
     BotMove,
     Hint,
-    LinkGuess,
+    WrongCode,
     Command,
 }
 
@@ -63,7 +58,11 @@ impl RateLimited {
                 count: limits.hints_per_minute_per_ip,
                 per: MINUTE,
             },
-            RateLimited::LinkGuess => LINK_GUESSES,
+            // A code is 50 bits, so the default leaves no chance of a lucky guess.
+            RateLimited::WrongCode => Rate {
+                count: limits.wrong_codes_per_ip,
+                per: 10 * MINUTE,
+            },
             RateLimited::Command => COMMANDS,
         }
     }
@@ -145,6 +144,12 @@ impl Admission {
     ) -> Result<(), Timestamp> {
         self.address_rates
             .take((what, network_of(address)), what.rate(limits), now)
+    }
+
+    /// Undoes one [`Admission::count`].
+    pub fn uncount(&mut self, what: RateLimited, address: IpAddr, limits: &Limits) {
+        self.address_rates
+            .give_back(&(what, network_of(address)), what.rate(limits));
     }
 
     /// Counts a rename, a lobby change, a new game or the like.

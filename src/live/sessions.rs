@@ -108,6 +108,11 @@ impl Sessions {
         self.by_player.range(range).map(|&(_, id)| id).collect()
     }
 
+    pub fn ids_from(&self, range: IpNet) -> Vec<SessionId> {
+        let bounds = (range.network(), SessionId(0))..=(range.broadcast(), SessionId(u64::MAX));
+        self.by_address.range(bounds).map(|&(_, id)| id).collect()
+    }
+
     pub fn get(&self, id: SessionId) -> Option<&SessionInfo> {
         self.sessions.get(&id).map(Arc::as_ref)
     }
@@ -159,17 +164,9 @@ impl Sessions {
         self.wake(id);
     }
 
-    pub fn disconnect_player(&mut self, player: PlayerId, reason: DisconnectReason) {
+    pub fn disconnect_player(&mut self, player: PlayerId, reason: &DisconnectReason) {
         for id in self.ids_of(player) {
-            self.disconnect(id, reason);
-        }
-    }
-
-    pub fn disconnect_range(&mut self, range: IpNet, reason: DisconnectReason) {
-        let bounds = (range.network(), SessionId(0))..=(range.broadcast(), SessionId(u64::MAX));
-        let within: Vec<_> = self.by_address.range(bounds).map(|&(_, id)| id).collect();
-        for id in within {
-            self.disconnect(id, reason);
+            self.disconnect(id, reason.clone());
         }
     }
 
@@ -227,7 +224,7 @@ mod tests {
     fn a_disconnect_reaches_one_players_sessions_and_its_first_reason_stays() {
         let mut sessions = Sessions::default();
         let wakers = [ADA, BOB, ADA].map(|player| add(&mut sessions, player).1);
-        sessions.disconnect_player(ADA, DisconnectReason::Kicked);
+        sessions.disconnect_player(ADA, &DisconnectReason::Linked);
         assert_eq!(sessions.take_wake_ups().len(), 2);
         assert_eq!(sessions.take_wake_ups().len(), 0);
 
@@ -236,9 +233,9 @@ mod tests {
         assert_eq!(
             reasons,
             [
-                DisconnectReason::Kicked,
+                DisconnectReason::Linked,
                 DisconnectReason::Shutdown,
-                DisconnectReason::Kicked
+                DisconnectReason::Linked
             ]
         );
     }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::waker::Waker;
-use crate::model::announcement::Announcement;
 use crate::model::head_count::HeadCount;
 use crate::model::id::{IdMap, IdSet, PlayerId};
 use crate::model::listing::ListVersion;
@@ -44,7 +43,6 @@ pub(crate) struct Topics {
     changed: IdSet<Topic>,
     last_id: u64,
     list_version: ListVersion,
-    announcement: Option<Announcement>,
 }
 
 impl Topics {
@@ -118,17 +116,6 @@ impl Topics {
 
     pub fn subscribers(&self, topic: Topic) -> Option<Subscribers> {
         Some(self.audiences.get(&topic)?.subscribers.clone())
-    }
-
-    /// Screens read it with their lists, so they are woken for it a few at a time.
-    pub fn announce(&mut self, announcement: Announcement) {
-        self.announcement = Some(announcement);
-        self.mark_lists_changed();
-    }
-
-    /// The latest, which may have expired.
-    pub fn announcement(&self) -> Option<&Announcement> {
-        self.announcement.as_ref()
     }
 
     pub fn mark_lists_changed(&mut self) {

@@ -32,7 +32,7 @@ impl Waker {
     }
 
     pub fn disconnect_reason(&self) -> Option<DisconnectReason> {
-        *self.disconnect_reason.lock()
+        self.disconnect_reason.lock().clone()
     }
 }
 

@@ -1,9 +1,10 @@
-//! A line from an admin, for every screen.
+//! Lines from an admin, for every screen.
 
 use std::sync::Arc;
 
 use super::time::{Millis, SECOND, Timestamp};
 
+pub(crate) const MAX_WIDTH: usize = 140;
 /// It outlasts keys, or a player in mid-game would never see it.
 pub(crate) const SHOWN_FOR: Millis = 15 * SECOND;
 
@@ -19,5 +20,20 @@ impl Announcement {
             text: text.into(),
             until: now + SHOWN_FOR,
         }
+    }
+}
+
+/// An announcement that stays. Unpinning makes one with no text, so that it wins as any other does.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct PinnedLine {
+    pub text: Arc<str>,
+    /// Of two, the later wins.
+    pub made_at: Timestamp,
+    pub until: Option<Timestamp>,
+}
+
+impl PinnedLine {
+    pub fn is_shown(&self, now: Timestamp) -> bool {
+        !self.text.is_empty() && self.until.is_none_or(|until| now < until)
     }
 }

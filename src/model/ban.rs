@@ -5,20 +5,34 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
+use super::admin_reason::AdminReason;
+use super::credential::Credential;
 use super::id::{BadId, PlayerId};
 use super::time::Timestamp;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum BanTarget {
     Player(PlayerId),
+    /// A banned player who is erased leaves their ban on their keys.
+    Key(Credential),
     Range(IpNet),
 }
 
-/// The stored form: a player's id, or a range.
+impl BanTarget {
+    pub fn player(&self) -> Option<PlayerId> {
+        match self {
+            BanTarget::Player(player) => Some(*player),
+            BanTarget::Key(_) | BanTarget::Range(_) => None,
+        }
+    }
+}
+
+/// The stored form: a player's id, a credential, or a range.
 impl std::fmt::Display for BanTarget {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             BanTarget::Player(player) => player.fmt(f),
+            BanTarget::Key(credential) => credential.0.fmt(f),
             BanTarget::Range(range) => range.fmt(f),
         }
     }
@@ -30,6 +44,7 @@ impl std::str::FromStr for BanTarget {
     fn from_str(text: &str) -> Result<BanTarget, BadId> {
         match text.parse() {
             Ok(range) => Ok(BanTarget::Range(range)),
+            Err(_) if text.contains(':') => Ok(BanTarget::Key(Credential(text.into()))),
             Err(_) => text.parse().map(BanTarget::Player),
         }
     }
@@ -48,53 +63,61 @@ impl std::fmt::Display for BanExpiry {
     }
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Ban {
+    pub expiry: BanExpiry,
+    pub reason: AdminReason,
+}
+
 /// Every ban. Ranges have no host bits set, so that they can be looked up.
 ///
 /// `by_end` has those of `bans` that have an end.
 #[derive(Debug, Default)]
 pub(crate) struct Bans {
-    bans: BTreeMap<BanTarget, BanExpiry>,
+    bans: BTreeMap<BanTarget, Ban>,
     by_end: BTreeSet<(Timestamp, BanTarget)>,
 }
 
 impl Bans {
     /// Replaces any earlier ban on the target.
-    pub fn insert(&mut self, target: BanTarget, expiry: BanExpiry) {
-        self.remove(target);
-        self.bans.insert(target, expiry);
-        self.by_end.extend(expiry.0.map(|end| (end, target)));
+    pub fn insert(&mut self, target: BanTarget, ban: Ban) {
+        self.remove(&target);
+        if let Some(end) = ban.expiry.0 {
+            self.by_end.insert((end, target.clone()));
+        }
+        self.bans.insert(target, ban);
     }
 
-    pub fn remove(&mut self, target: BanTarget) {
-        if let Some(BanExpiry(Some(end))) = self.bans.remove(&target) {
-            self.by_end.remove(&(end, target));
+    pub fn remove(&mut self, target: &BanTarget) {
+        if let Some(ban) = self.bans.remove(target)
+            && let Some(end) = ban.expiry.0
+        {
+            self.by_end.remove(&(end, target.clone()));
         }
     }
 
-    /// Players first, and then ranges.
-    pub fn all(&self) -> Vec<(BanTarget, BanExpiry)> {
-        let bans = self.bans.iter();
-        bans.map(|(&target, &expiry)| (target, expiry)).collect()
+    /// Players first, then keys, and then ranges.
+    pub fn all(&self) -> Vec<(BanTarget, Ban)> {
+        self.bans.clone().into_iter().collect()
     }
 
     pub fn first_ended(&self, now: Timestamp) -> Option<BanTarget> {
-        let &(end, target) = self.by_end.first()?;
-        (end <= now).then_some(target)
+        let (end, target) = self.by_end.first()?;
+        (*end <= now).then(|| target.clone())
     }
 
-    pub fn on_player(&self, player: PlayerId) -> Option<BanExpiry> {
-        self.bans.get(&BanTarget::Player(player)).copied()
+    pub fn on_player(&self, player: PlayerId) -> Option<&Ban> {
+        self.bans.get(&BanTarget::Player(player))
     }
 
-    /// The ban on the widest range that holds the address.
-    pub fn on_address(&self, address: IpAddr) -> Option<BanExpiry> {
+    pub fn on_key(&self, credential: &Credential) -> Option<&Ban> {
+        self.bans.get(&BanTarget::Key(credential.clone()))
+    }
+
+    /// The ban on the widest range that holds the address, and that range.
+    pub fn on_address(&self, address: IpAddr) -> Option<(&BanTarget, &Ban)> {
         let mut ranges = (0..).map_while(|prefix| IpNet::new(address, prefix).ok());
-        ranges.find_map(|range| self.bans.get(&BanTarget::Range(range.trunc())).copied())
-    }
-
-    /// The ban that keeps this player out when they come from this address.
-    pub fn on_session(&self, player: PlayerId, address: IpAddr) -> Option<BanExpiry> {
-        self.on_player(player).or_else(|| self.on_address(address))
+        ranges.find_map(|range| self.bans.get_key_value(&BanTarget::Range(range.trunc())))
     }
 }
 
@@ -130,9 +153,10 @@ mod tests {
         ];
         let mut bans = Bans::default();
         for (target, expiry) in ranges.map(ban) {
-            bans.insert(target, expiry);
+            let reason = AdminReason::default();
+            bans.insert(target, Ban { expiry, reason });
         }
-        let on = |address: &str| bans.on_address(address.parse().unwrap());
+        let on = |address: &str| Some(bans.on_address(address.parse().unwrap())?.1.expiry);
         assert_eq!(on("192.0.2.7"), Some(until(1)));
         assert_eq!(on("198.51.100.7"), Some(until(3)));
         assert_eq!(on("2001:db8::ffff"), Some(until(4)));

@@ -1,5 +1,6 @@
-//! What proves that a connection is a player: keys, passes and link codes.
+//! What proves that a connection is a player: keys, passes and codes.
 
+use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::{fmt, sync::Arc};
 
@@ -12,6 +13,8 @@ use super::time::Timestamp;
 
 const PASS_PREFIX: &str = "guest-";
 const MIN_PASS_LENGTH: usize = 16;
+/// SHA-256, in Base64 with no padding.
+const FINGERPRINT_LENGTH: usize = 43;
 
 /// Letters and digits that are hard to misread, five bits each.
 fn readable_text(random: &[u8]) -> String {
@@ -22,10 +25,18 @@ fn readable_text(random: &[u8]) -> String {
 }
 
 /// A key's fingerprint (`SHA256:…`) or the hash of a pass (`pass:…`). Neither is a secret.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Credential(pub Arc<str>);
 
 impl Credential {
+    /// `None` unless the text is a whole fingerprint, with or without its prefix.
+    pub fn from_fingerprint(text: &str) -> Option<Credential> {
+        let hash = text.strip_prefix("SHA256:").unwrap_or(text);
+        let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/".contains(&byte);
+        let is_hash = hash.len() == FINGERPRINT_LENGTH && hash.bytes().all(is_base64);
+        is_hash.then(|| Credential(format!("SHA256:{hash}").into()))
+    }
+
     pub fn is_key(&self) -> bool {
         self.0.starts_with("SHA256:")
     }
@@ -62,19 +73,48 @@ pub(crate) struct LinkedCredential {
     pub added_at: Timestamp,
 }
 
-/// A key that may run admin commands.
+/// A line of `authorized_keys`, which makes its key an admin or a member.
 #[derive(Debug)]
-pub(crate) struct AdminKey {
+pub(crate) struct AuthorizedKey {
     pub credential: Credential,
-    /// Where it may do so from. `None` is anywhere.
+    /// Where it counts from. `None` is anywhere.
     pub sources: Option<Vec<IpNet>>,
+    /// Safe to show.
+    pub comment: String,
 }
 
-impl AdminKey {
+/// Several lines may name one key, and any of them can allow it.
+#[derive(Debug, Default)]
+pub(crate) struct AuthorizedKeys(BTreeMap<Credential, Vec<AuthorizedKey>>);
+
+impl FromIterator<AuthorizedKey> for AuthorizedKeys {
+    fn from_iter<T: IntoIterator<Item = AuthorizedKey>>(lines: T) -> AuthorizedKeys {
+        let mut by_key = BTreeMap::<_, Vec<_>>::new();
+        for line in lines {
+            by_key
+                .entry(line.credential.clone())
+                .or_default()
+                .push(line);
+        }
+        AuthorizedKeys(by_key)
+    }
+}
+
+impl AuthorizedKeys {
     pub fn allows(&self, credential: &Credential, address: IpAddr) -> bool {
         let holds_address =
             |ranges: &Vec<IpNet>| ranges.iter().any(|range| range.contains(&address));
-        self.credential == *credential && self.sources.as_ref().is_none_or(holds_address)
+        let mut lines = self.0.get(credential).into_iter().flatten();
+        lines.any(|line| line.sources.as_ref().is_none_or(holds_address))
+    }
+
+    /// The key's first line, wherever it counts from.
+    pub fn get(&self, credential: &Credential) -> Option<&AuthorizedKey> {
+        self.0.get(credential)?.first()
+    }
+
+    pub fn credentials(&self) -> impl ExactSizeIterator<Item = &Credential> {
+        self.0.keys()
     }
 }
 
@@ -139,6 +179,15 @@ impl Login {
         }
     }
 
+    pub fn suggested_name(&self) -> Option<&Name> {
+        match self {
+            Login::Key { suggested_name, .. } | Login::NewGuest { suggested_name, .. } => {
+                suggested_name.as_ref()
+            }
+            Login::Pass(_) => None,
+        }
+    }
+
     pub fn pass(&self) -> Option<&Pass> {
         match self {
             Login::Key { .. } => None,
@@ -147,18 +196,18 @@ impl Login {
     }
 }
 
-/// A one-time code that joins another key to a player.
+/// What a person is given to type: a link code, or an invitation.
 #[derive(Clone)]
-pub(crate) struct LinkCode(String);
+pub(crate) struct SecretCode(String);
 
-impl LinkCode {
-    pub fn new(random: [u8; 10]) -> LinkCode {
-        LinkCode(readable_text(&random))
+impl SecretCode {
+    pub fn new(random: [u8; 10]) -> SecretCode {
+        SecretCode(readable_text(&random))
     }
 
     /// Accepts capitals, and a missing hyphen.
-    pub fn typed(text: &str) -> LinkCode {
-        LinkCode(text.replace('-', "").to_ascii_lowercase())
+    pub fn typed(text: &str) -> SecretCode {
+        SecretCode(text.replace('-', "").to_ascii_lowercase())
     }
 
     pub fn hash(&self) -> String {
@@ -166,7 +215,7 @@ impl LinkCode {
     }
 }
 
-impl fmt::Display for LinkCode {
+impl fmt::Display for SecretCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (first, second) = self.0.split_at_checked(5).unwrap_or((&self.0, ""));
         write!(f, "{first}-{second}")

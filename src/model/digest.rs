@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 /// SHA-256, in hexadecimal.
-pub(super) fn digest(text: &str) -> String {
+pub(crate) fn digest(text: &str) -> String {
     Sha256::digest(text)
         .iter()
         .map(|byte| format!("{byte:02x}"))

@@ -75,7 +75,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(PlayerId, GameId, RaceId);
+ids!(PlayerId, GameId, RaceId, InvitationId, LogEntryId);
 
 #[cfg(test)]
 mod tests {

@@ -2,6 +2,8 @@
 //!
 //! Nothing here does I/O or reads a clock.
 
+pub(crate) mod admin_log;
+pub(crate) mod admin_reason;
 pub(crate) mod advice;
 pub(crate) mod animation;
 pub(crate) mod announcement;
@@ -9,7 +11,7 @@ pub(crate) mod ban;
 pub(crate) mod blocklist;
 pub(crate) mod credential;
 pub(crate) mod daily;
-mod digest;
+pub(crate) mod digest;
 pub(crate) mod disconnect;
 pub(crate) mod head_count;
 pub(crate) mod house_bot;
@@ -18,6 +20,7 @@ pub(crate) mod leaderboard;
 pub(crate) mod listing;
 pub(crate) mod lobby;
 pub(crate) mod locale;
+pub(crate) mod membership;
 pub(crate) mod name;
 pub(crate) mod news;
 pub(crate) mod offer;
@@ -35,7 +38,9 @@ pub(crate) mod record;
 pub(crate) mod review;
 pub(crate) mod room;
 pub(crate) mod runner;
+pub(crate) mod site;
 pub(crate) mod speed;
 pub(crate) mod stats;
+pub(crate) mod suspicion;
 pub(crate) mod time;
 pub(crate) mod topic;

@@ -154,6 +154,10 @@ impl NameSkeleton {
         }
     }
 
+    pub fn clashes_with(&self, other: &NameSkeleton) -> bool {
+        self.upper == other.upper || self.lower == other.lower
+    }
+
     pub fn hashes(&self) -> [String; 2] {
         [digest(&self.upper), digest(&self.lower)]
     }
@@ -164,8 +168,7 @@ mod tests {
     use super::*;
 
     fn clash(a: &str, b: &str) -> bool {
-        let (a, b) = (NameSkeleton::of(a), NameSkeleton::of(b));
-        a.upper == b.upper || a.lower == b.lower
+        NameSkeleton::of(a).clashes_with(&NameSkeleton::of(b))
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! What has happened to a player's scores, races and friends.
 
+use super::admin_reason::AdminReason;
 use super::id::{GameId, PlayerId, RaceId};
 use super::leaderboard::Placing;
 use super::time::{Day, Timestamp};
@@ -27,6 +28,11 @@ pub(crate) enum Happening {
     PlaceLost(Mode, Placing, Overtaker),
     DailyEnded(Day, Placing),
     RaceEnded(RaceId, Placing),
+    /// An admin took this game, with this score, off the leaderboards.
+    GameRemoved(GameId, u64),
+    GameRestored(GameId, u64),
+    /// An admin changed the player's name.
+    Renamed,
 }
 
 impl Happening {
@@ -39,7 +45,15 @@ impl Happening {
             Happening::PlaceLost(..) => "top_ten",
             Happening::DailyEnded(..) => "daily",
             Happening::RaceEnded(..) => "race",
+            Happening::GameRemoved(..) => "removed",
+            Happening::GameRestored(..) => "restored",
+            Happening::Renamed => "renamed",
         }
+    }
+
+    pub fn is_by_admin(self) -> bool {
+        use Happening::*;
+        matches!(self, GameRemoved(..) | GameRestored(..) | Renamed)
     }
 
     pub fn overtaker(self) -> Option<Overtaker> {
@@ -48,12 +62,12 @@ impl Happening {
             | Happening::FriendPassed(_, other)
             | Happening::GhostBeaten(_, other)
             | Happening::PlaceLost(_, _, other) => Some(other),
-            Happening::DailyEnded(..) | Happening::RaceEnded(..) => None,
+            _ => None,
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct NewsItem {
     /// Whose news it is.
     pub player: PlayerId,
@@ -61,7 +75,32 @@ pub(crate) struct NewsItem {
     pub happening: Happening,
     /// Whether they know already, and need not be told on arrival.
     pub is_seen: bool,
+    /// For what an admin did.
+    pub reason: AdminReason,
 }
+
+impl NewsItem {
+    pub fn unseen(player: PlayerId, at: Timestamp, happening: Happening) -> NewsItem {
+        NewsItem {
+            player,
+            at,
+            happening,
+            is_seen: false,
+            reason: AdminReason::default(),
+        }
+    }
+
+    pub fn with_reason(self, reason: &AdminReason) -> NewsItem {
+        NewsItem {
+            reason: reason.clone(),
+            ..self
+        }
+    }
+}
+
+/// Counts the items that a player got while they were online, so that their screens can notice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct NewsVersion(pub u64);
 
 /// That one player follows another.
 #[derive(Clone, Debug, PartialEq, Eq)]

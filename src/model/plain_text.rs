@@ -24,6 +24,8 @@ pub(crate) enum TextError {
     Invisible(char),
     Unreliable(char),
     Marks,
+    /// It takes more than this many cells.
+    Long(usize),
 }
 
 /// How many terminal cells the text takes.
@@ -44,6 +46,16 @@ pub(crate) fn plain_text(text: &str) -> Result<String, TextError> {
     }
     check_marks(&text)?;
     Ok(composed.into_iter().collect())
+}
+
+/// As [`plain_text`], for words on one line. Any space or line break between two becomes a space.
+pub(crate) fn plain_line(text: &str, max_width: usize) -> Result<String, TextError> {
+    let words: Vec<_> = text.split_whitespace().collect();
+    let line = plain_text(&words.join(" "))?;
+    if width(&line) > max_width {
+        return Err(TextError::Long(max_width));
+    }
+    Ok(line)
 }
 
 /// For text that has not been checked: a character that would be refused shows as `?`.

@@ -1,8 +1,14 @@
 //! A player: what others see of them, and what is remembered for them.
 
+use std::net::IpAddr;
+
 use super::id::{GameId, PlayerId};
 use super::name::Name;
 use super::preferences::Preferences;
+use super::time::{DAY, Millis, Timestamp};
+
+/// How long a player's last address is kept.
+pub(crate) const ADDRESS_KEPT_FOR: Millis = 7 * DAY;
 
 /// The part of a player that every server keeps in memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,4 +37,17 @@ pub(crate) struct PlayerSettings {
 pub(crate) struct WatchTarget {
     pub player: PlayerId,
     pub bot: bool,
+}
+
+/// Where a player last came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct LastAddress {
+    pub address: IpAddr,
+    pub at: Timestamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct FormerName {
+    pub name: Name,
+    pub until: Timestamp,
 }

@@ -17,6 +17,21 @@ pub(crate) struct RaceResult {
     pub rating_change: Option<RatingChange>,
 }
 
+/// The results with these games taken out. Those behind one move up, and the race is then unrated.
+pub(crate) fn without_games(results: &[RaceResult], games: &[GameId]) -> Vec<RaceResult> {
+    let is_out = |result: &&RaceResult| result.game.is_some_and(|game| games.contains(&game));
+    let (out, kept): (Vec<&RaceResult>, Vec<_>) = results.iter().partition(is_out);
+    let corrected = |result: &RaceResult| {
+        let out_ahead = out.iter().filter(|other| other.place < result.place);
+        RaceResult {
+            place: result.place.saturating_sub(out_ahead.count()),
+            rating_change: result.rating_change.filter(|_| out.is_empty()),
+            ..*result
+        }
+    };
+    kept.into_iter().map(corrected).collect()
+}
+
 /// A line of a player's list of races.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RaceEntry {

@@ -61,6 +61,13 @@ impl<K: Hash + Eq> RateLimiters<K> {
         self.0.entry(client).or_default().take(rate, now)
     }
 
+    /// Undoes one [`RateLimiters::take`].
+    pub fn give_back(&mut self, client: &K, rate: Rate) {
+        if let Some(allowance) = self.0.get_mut(client).filter(|_| rate.count > 0) {
+            allowance.full_at_micros -= rate.per * MICROS / i64::from(rate.count);
+        }
+    }
+
     /// Forgets clients whose allowance is full again.
     pub fn drop_expired(&mut self, now: Timestamp) {
         self.0

@@ -17,6 +17,8 @@ pub(crate) enum RunnerRole {
     Challenger(PlayerId),
     /// `None` is the bot of release 0.1.0.
     HouseBot(Option<HouseBot>),
+    /// An entrant who has since been erased. They keep their place.
+    Erased,
 }
 
 /// How one runner stands in a race.
@@ -58,11 +60,21 @@ impl Runner {
         }
     }
 
-    /// `None` for a house bot.
+    pub fn erased(game: Game, scored_after: Millis) -> Runner {
+        Runner {
+            role: RunnerRole::Erased,
+            name: Name::stored("?"),
+            game,
+            scored_after,
+            blocked: game.is_over(),
+        }
+    }
+
+    /// `None` for a house bot, and for someone who has been erased.
     pub fn player(&self) -> Option<PlayerId> {
         match self.role {
             RunnerRole::Entrant(player) | RunnerRole::Challenger(player) => Some(player),
-            RunnerRole::HouseBot(_) => None,
+            RunnerRole::HouseBot(_) | RunnerRole::Erased => None,
         }
     }
 

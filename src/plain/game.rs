@@ -4,14 +4,16 @@ use super::command::PlainCommand;
 use super::describe;
 use crate::client::StopReason;
 use crate::game::{Direction, Game, Mode};
-use crate::model::announcement::Announcement;
+use crate::model::announcement::{Announcement, PinnedLine};
 use crate::model::leaderboard::{Category, LeaderboardId, LeaderboardRow, Placing};
+use crate::model::news::NewsVersion;
 use crate::model::time::Millis;
 use crate::service::play::{self, GameLease};
 use crate::service::refresh::Overview;
-use crate::service::{PlayerSession, RequestError, account, leaderboard};
+use crate::service::{PlayerSession, RequestError, account, leaderboard, news};
 use crate::text::format::clock;
-use crate::text::{ExitSummary, Message, Text, names};
+use crate::text::news::sentence;
+use crate::text::{ExitSummary, Message, Text, names, site};
 
 const TOP_LINES: usize = 10;
 
@@ -19,6 +21,9 @@ pub(crate) struct PlainGame<'a> {
     session: &'a PlayerSession,
     lease: GameLease,
     last_announcement: Option<Announcement>,
+    last_pinned: Option<PinnedLine>,
+    /// `None` until the news has been read once.
+    news_version: Option<NewsVersion>,
     has_told_of_restart: bool,
 }
 
@@ -32,6 +37,8 @@ impl<'a> PlainGame<'a> {
             session,
             lease: play::open_solo(session, mode).await?,
             last_announcement: None,
+            last_pinned: None,
+            news_version: None,
             has_told_of_restart: false,
         })
     }
@@ -51,13 +58,14 @@ impl<'a> PlainGame<'a> {
         let name = account::profile(self.session).name;
         let greeting = Message::PlainGreeting.with("name", &name);
         let greeting = greeting.with("mode", names::mode(self.game().mode()));
-        let mut lines = vec![greeting, Message::PlainHowToPlay.into(), self.score()];
+        let mut lines = site::introduction(self.session.services().settings().site());
+        lines.extend([greeting, Message::PlainHowToPlay.into(), self.score()]);
         lines.extend(describe::board(self.game().board()));
         lines
     }
 
-    /// A coming restart and an admin's announcement, the first time that each is seen.
-    pub(super) fn news(&mut self, overview: Overview) -> Vec<Text> {
+    /// A coming restart and what admins have said or done, the first time that each is seen.
+    pub(super) async fn news(&mut self, overview: Overview) -> Vec<Text> {
         let mut lines = Vec::new();
         if overview.is_draining && !self.has_told_of_restart {
             self.has_told_of_restart = true;
@@ -68,10 +76,34 @@ impl<'a> PlainGame<'a> {
             now < latest.until && self.last_announcement.as_ref() != Some(latest)
         };
         if let Some(announcement) = overview.announcement.filter(is_news) {
-            lines.push(Message::Announcement.with("text", announcement.text.to_string()));
+            lines.push(site::announcement(&announcement.text));
             self.last_announcement = Some(announcement);
         }
+        if overview.pinned != self.last_pinned {
+            self.last_pinned = overview.pinned;
+            lines.extend(
+                self.last_pinned
+                    .as_ref()
+                    .map(|line| site::announcement(&line.text)),
+            );
+        }
+        if self.news_version.replace(overview.news_version) != Some(overview.news_version) {
+            lines.extend(self.news_from_admins().await);
+        }
         lines
+    }
+
+    /// If the database is away, it waits for the next visit.
+    async fn news_from_admins(&self) -> Vec<Text> {
+        let items = news::take_unseen_from_admins(self.session)
+            .await
+            .unwrap_or_default();
+        let name = account::profile(self.session).name;
+        let today = self.session.services().now().day();
+        items
+            .iter()
+            .map(|item| sentence(item, &name, today))
+            .collect()
     }
 
     pub(super) async fn answer(&mut self, command: PlainCommand) -> Result<Vec<Text>, StopReason> {

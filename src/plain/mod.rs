@@ -41,7 +41,7 @@ pub(crate) async fn run(
         // An announcement waits while a line is being typed, so that it does not break into it.
         let overview = refresh::mark_lists_read(game.session(), now);
         if editor.is_empty() {
-            say(game.news(overview), language, io).await?;
+            say(game.news(overview).await, language, io).await?;
         }
 
         let rate = Rate {

@@ -4,8 +4,8 @@ use std::os::fd::{AsFd, RawFd};
 
 use tracing::warn;
 
-/// Descriptors kept back for the database, the listeners and clients that are being refused.
-const SPARE_DESCRIPTORS: u64 = 96;
+/// Descriptors kept back for the database, the listeners, refusals and admins' spare places.
+const SPARE_DESCRIPTORS: u64 = 144;
 /// Half a MiB of the kernel's memory. A server with more connections lets the table grow.
 const MAX_RESERVED_DESCRIPTORS: u64 = 65_536;
 

@@ -3,6 +3,7 @@
 mod descriptors;
 mod error;
 mod ports;
+mod settings;
 
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
@@ -12,16 +13,19 @@ use tokio::time::{Instant, sleep, timeout};
 use tracing::{info, warn};
 
 pub use self::error::ServerError;
+pub(crate) use self::settings::members_in;
 
-use self::descriptors::{connections_that_fit, reserve_descriptors};
+use self::descriptors::reserve_descriptors;
 use self::ports::{check_addresses, listen, listeners};
+use self::settings::settings;
 use crate::clock::Clock;
 use crate::config::{Config, Database};
 use crate::game::Seed;
+use crate::host::HostListener;
 use crate::listener::Listener;
 use crate::monitor;
-use crate::service::{ServerSettings, Services, drain, lifecycle, status, workers};
-use crate::ssh::{self, HostKey, SshServer};
+use crate::service::{Services, drain, lifecycle, status, workers};
+use crate::ssh::{HostKey, SshServer};
 use crate::store::{Access, Store};
 use crate::text::format::count;
 
@@ -54,6 +58,7 @@ pub struct Server {
     host_key: HostKey,
     listeners: Vec<Listener>,
     monitor: Option<Listener>,
+    host_admin: Option<HostListener>,
 }
 
 /// Changes the settings of a running server, or drains it.
@@ -76,24 +81,6 @@ fn check_storage(config: &Config) -> Result<(), ServerError> {
         )),
         _ => Ok(()),
     }
-}
-
-/// Checks the settings that only `ssh` can read, and fits them to the limit on open files.
-fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
-    let admin = |(index, line): (usize, &String)| {
-        ssh::read_admin_key(line)
-            .map_err(|cause| ServerError::new(format!("entry {} of `admins`", index + 1), cause))
-    };
-    let admins = config
-        .admins
-        .iter()
-        .enumerate()
-        .map(admin)
-        .collect::<Result<_, _>>()?;
-
-    let mut limits = config.limits;
-    limits.connections = connections_that_fit(limits.connections);
-    Ok(ServerSettings::new(config, limits, admins))
 }
 
 fn create_host_key(config: &Config, players: usize) -> Result<HostKey, ServerError> {
@@ -179,6 +166,10 @@ impl Server {
             players = status.players,
             "loaded"
         );
+        let host_admin = HostListener::bind(&config);
+        if let Err(error) = &host_admin {
+            warn!(%error, "`ssh2048 admin` will not work on this host");
+        }
         Ok(Server {
             reloader: Reloader {
                 services,
@@ -187,6 +178,7 @@ impl Server {
             host_key,
             listeners,
             monitor,
+            host_admin: host_admin.ok(),
         })
     }
 
@@ -214,6 +206,7 @@ impl Server {
         if let Some(address) = self.metrics_address() {
             info!(%address, "serving metrics");
         }
+        let ssh_port = self.addresses().first().map_or(0, SocketAddr::port);
         let services = self.reloader.services;
         let server = SshServer::new(services.clone(), self.host_key);
         let mut tasks = workers::spawn(&services);
@@ -222,6 +215,9 @@ impl Server {
         }
         if let Some(listener) = self.monitor {
             tasks.spawn(monitor::serve(services.clone(), listener));
+        }
+        if let Some(listener) = self.host_admin {
+            tasks.spawn(listener.serve(services.clone(), ssh_port));
         }
 
         // These tasks end only by a panic. Stopping is safer than serving on with no saver.

@@ -1,4 +1,4 @@
-//! A player's own name, preferences and privacy, and deleting the player.
+//! A player's own name, preferences and privacy.
 
 use std::collections::BTreeSet;
 
@@ -6,12 +6,12 @@ use super::error::RequestError;
 use super::session::PlayerSession;
 use super::{Services, admission, names, save};
 use crate::cluster::{Event, Transaction};
-use crate::model::disconnect::DisconnectReason;
 use crate::model::id::PlayerId;
 use crate::model::locale::ClientLocale;
 use crate::model::name::Name;
 use crate::model::player::{NameLock, Profile};
 use crate::model::preferences::{PreferenceChange, Preferences};
+use crate::model::time::Timestamp;
 use crate::store::{LockKey, Sql};
 use crate::text::Language;
 
@@ -69,6 +69,13 @@ pub(crate) async fn rename(session: &PlayerSession, text: &str) -> Result<Name, 
     if services.settings().blocks(name.as_str()) {
         return Err(RequestError::NameBlocked);
     }
+    let is_own = profile(session)
+        .name
+        .skeleton()
+        .clashes_with(&name.skeleton());
+    if services.settings().is_staff_name(&name) && !is_own {
+        return Err(RequestError::NameOfStaff);
+    }
     // This is checked again in the transaction. A visitor who is refused here does not get stored.
     check_may_take(services, &mut services.store.read().await?, &name, player).await?;
 
@@ -77,7 +84,14 @@ pub(crate) async fn rename(session: &PlayerSession, text: &str) -> Result<Name, 
         return Err(RequestError::NameLocked);
     }
     check_may_take(services, transaction.sql(), &name, player).await?;
-    write_name(&mut transaction, player, &name, NameLock::Unlocked).await?;
+    write_name(
+        &mut transaction,
+        player,
+        &name,
+        NameLock::Unlocked,
+        services.now(),
+    )
+    .await?;
     transaction.commit().await?;
     tracing::info!(%player, name = name.as_str(), "renamed");
     Ok(name)
@@ -106,24 +120,6 @@ pub(crate) async fn set_private(
         .await?;
     publish_profile(&mut transaction, session.player()).await?;
     Ok(transaction.commit().await?)
-}
-
-/// Deletes the player, with all their games.
-pub(crate) async fn forget(session: &PlayerSession) -> Result<(), RequestError> {
-    let player = session.player();
-    admission::count_change(session)?;
-    let may_be_stored = is_registered(session);
-    let mut transaction = session.services().begin().await?;
-    transaction.lock(LockKey::Player(player)).await?;
-    transaction.sql().delete_player(player).await?;
-    transaction.publish(Event::PlayerDeleted(player, DisconnectReason::Forgotten));
-    transaction.commit().await?;
-    // Erasing holds up saves, and no limit counts visitors.
-    if may_be_stored {
-        session.services().store.erase_deleted().await;
-    }
-    tracing::info!(%player, "forgotten");
-    Ok(())
 }
 
 /// Starts a transaction that needs the session's player to be stored, within their rate limits.
@@ -161,8 +157,9 @@ pub(super) async fn write_name(
     player: PlayerId,
     name: &Name,
     lock: NameLock,
+    now: Timestamp,
 ) -> Result<(), RequestError> {
-    match transaction.sql().rename(player, name, lock).await {
+    match transaction.sql().rename(player, name, lock, now).await {
         Err(error) if error.is_clash() => return Err(RequestError::NameTaken),
         renamed => renamed?,
     }

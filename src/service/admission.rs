@@ -10,6 +10,8 @@ use crate::live::admission::{ConnectError, RateLimited};
 use crate::live::players::Registration;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::time::Timestamp;
+use crate::store::StoreError;
+use crate::text::site;
 
 /// Counts one connection against the limits, until it is dropped.
 pub(crate) struct ConnectionPermit {
@@ -28,8 +30,8 @@ pub(crate) fn admit(
     services: &Arc<Services>,
     address: IpAddr,
 ) -> Result<ConnectionPermit, RequestError> {
-    if let Some(expiry) = services.state().bans.on_address(address) {
-        return Err(DisconnectReason::Banned(expiry).into());
+    if let Some((_, ban)) = services.state().bans.on_address(address) {
+        return Err(DisconnectReason::Banned(ban.clone()).into());
     }
     let limits = services.settings().limits();
     let connected = services
@@ -44,6 +46,14 @@ pub(crate) fn admit(
         Err(ConnectError::ServerFull) => Err(RequestError::ServerFull),
         Err(ConnectError::AddressFull) => Err(RequestError::AddressFull),
         Err(ConnectError::TooManyLogins) => Err(RequestError::TooManyLogins),
+    }
+}
+
+/// Why a connection is refused, and whom to write to. Clients show it on one line.
+pub(crate) fn explain(services: &Services, refusal: &RequestError) -> String {
+    match site::contact(services.settings().site()) {
+        Some(contact) => format!("{refusal} {contact}"),
+        None => refusal.to_string(),
     }
 }
 
@@ -66,6 +76,23 @@ pub(crate) fn count_command(services: &Services, address: IpAddr) -> Result<(), 
 
 pub(crate) fn count_bot_move(session: &PlayerSession) -> Result<(), Timestamp> {
     count(session, RateLimited::BotMove)
+}
+
+/// Looks a code up, unless the session's address has tried too many wrong ones. A code counts as
+/// wrong until it is found, so that guesses cannot run side by side.
+pub(super) async fn try_code<T>(
+    session: &PlayerSession,
+    look_up: impl Future<Output = Result<Option<T>, StoreError>>,
+) -> Result<Option<T>, RequestError> {
+    count(session, RateLimited::WrongCode).map_err(|_| RequestError::TooManyGuesses)?;
+    let found = look_up.await;
+    if !matches!(found, Ok(None)) {
+        let services = session.services();
+        let limits = services.settings().limits();
+        let mut admission = services.admission.lock();
+        admission.uncount(RateLimited::WrongCode, session.address(), &limits);
+    }
+    Ok(found?)
 }
 
 /// Counts a visitor as a new player, once. Call it before anything that may get them stored.

@@ -3,6 +3,7 @@
 use super::State;
 use crate::live::games::{GameChange, LoadedGame};
 use crate::live::offers::PostedOffer;
+use crate::model::announcement::{Announcement, PinnedLine};
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::leaderboard::RankedScore;
@@ -70,6 +71,17 @@ impl State {
             self.topics
                 .mark_changed(Topic::Games(WatchTarget { player, bot }));
         }
+    }
+
+    /// Screens read it with their lists, so they are woken for it a few at a time.
+    pub(super) fn announce(&mut self, announcement: Announcement) {
+        self.announcements.announce(announcement);
+        self.topics.mark_lists_changed();
+    }
+
+    pub(super) fn pin(&mut self, line: PinnedLine) {
+        self.announcements.pin(line);
+        self.topics.mark_lists_changed();
     }
 
     /// Takes a game from the session that has it open.
@@ -173,7 +185,7 @@ impl State {
 
     /// Ends the sessions of a player who no longer exists, and erases them.
     pub(super) fn delete_player(&mut self, player: PlayerId, reason: DisconnectReason) {
-        self.sessions.disconnect_player(player, reason);
+        self.sessions.disconnect_player(player, &reason);
         self.profile_changed(player);
         self.close_offer(player);
         for race in self.races.remove_player(player) {

@@ -35,6 +35,7 @@ pub(crate) enum RequestError {
     NameBlocked,
     WordBlocked(String),
     NameRetired,
+    NameOfStaff,
     NameLocked,
 
     UnknownPlayer,
@@ -48,6 +49,7 @@ pub(crate) enum RequestError {
 
     Lobby(LobbyError),
     UnknownRoom,
+    RoomHidden,
     OfferGone,
     OwnInvitation,
     NoInvitations(Name),
@@ -67,10 +69,20 @@ pub(crate) enum RequestError {
     UnknownKey,
     LastCredential,
 
+    UnknownInvitation,
+    InvitationTooOld,
+
     NotAdmin,
     UnknownTarget,
     UnknownBan,
     OwnBan,
+    NoSuchInvitation,
+    UnknownMember,
+    AdminIsMember,
+    NotRemoved,
+    NeverRanked,
+    RoomNotHidden,
+    NothingPinned,
 }
 
 impl RequestError {
@@ -96,6 +108,8 @@ impl RequestError {
             NameTaken => Message::ErrorNameTaken.into(),
             NameBlocked => Message::ErrorNameBlocked.into(),
             NameRetired => Message::ErrorNameRetired.into(),
+            NameOfStaff => Message::ErrorNameStaff.into(),
+            RoomHidden => Message::ErrorRoomHidden.into(),
             NameLocked => Message::ErrorNameLocked.into(),
             UnknownPlayer => Message::ErrorUnknownPlayer.into(),
             UnknownGame => Message::ErrorUnknownGame.into(),
@@ -111,7 +125,7 @@ impl RequestError {
             TooManyOffers => Message::ErrorTooManyOffers.into(),
             UnknownRace => Message::ErrorUnknownRace.into(),
             RaceNotOver => Message::ErrorRaceNotOver.into(),
-            Disconnected(reason) => Text::from(*reason),
+            Disconnected(reason) => Text::from(reason.clone()),
             BadName(error) => Text::from(*error),
             WordBlocked(word) => Message::ErrorWordBlocked.with("word", format!("{word:?}")),
             NotPlaying(name) => Message::ErrorNotPlaying.with("name", name),
@@ -122,7 +136,7 @@ impl RequestError {
             Lobby(error) => Text::from(*error),
 
             TooManyGuesses => {
-                "Too many tries at link codes. Wait a few minutes and try again.".into()
+                "Too many tries at codes from your address. Wait a few minutes and try again.".into()
             }
             UnknownCode => "That code is unknown, used or expired, or its player is gone. \
                 Run `link` for a new one."
@@ -142,13 +156,44 @@ impl RequestError {
             LastCredential => {
                 "That is your only way in. `link` another key first, or `forget --yes`.".into()
             }
+            UnknownInvitation => {
+                "That invitation is unknown, used up or expired. Check it, or ask for another.".into()
+            }
+            InvitationTooOld => {
+                "An admin has ended your membership since that invitation was made. Ask for another.".into()
+            }
             NotAdmin => "`admin` is for this server's admins. `help` lists what you can do.".into(),
             UnknownTarget => {
                 "That is no player's name, address or range. A range looks like 203.0.113.0/24."
                     .into()
             }
             UnknownBan => "There is no such ban. `admin bans` lists them.".into(),
-            OwnBan => "That ban would shut you out too. Choose a narrower one.".into(),
+            OwnBan => "That ban would shut you out too, but for your admin's key. \
+                Choose a narrower one."
+                .into(),
+            NoSuchInvitation => "No open invitation has that code or id. `admin invites` lists them.".into(),
+            UnknownMember => {
+                "That is no player's name and no key's fingerprint. `admin members` lists both.".into()
+            }
+            AdminIsMember => {
+                "An admin's key is always let in. Take it out of `admins` first, and reload.".into()
+            }
+            NotRemoved => "That game has not been removed. `admin log` lists those that have.".into(),
+            NeverRanked => "That game is a second attempt, and is on no leaderboard anyway.".into(),
+            RoomNotHidden => "That room is not hidden. `admin hidden` lists those that are.".into(),
+            NothingPinned => "Nothing is pinned. `admin announce TEXT --pin` pins a line.".into(),
+        }
+    }
+
+    /// Whether the site has turned the client away, so that they may want to write to someone.
+    pub fn needs_contact(&self) -> bool {
+        use RequestError::*;
+        match self {
+            Disconnected(reason) => reason.needs_contact(),
+            ServerFull | AddressFull | TooManyLogins | TooManyNewPlayers | TooManyHints
+            | TooManyGuesses | TooManyChanges | Unavailable | Damaged | Rejected | UnknownPass
+            | NameLocked | JoinerLocked | UnknownInvitation | InvitationTooOld => true,
+            _ => false,
         }
     }
 

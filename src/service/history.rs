@@ -99,7 +99,10 @@ pub(crate) async fn is_in_progress(viewer: Viewer<'_>, id: GameId) -> bool {
     }
 }
 
-async fn game(services: &Services, id: GameId) -> Result<Option<GameRecord>, StoreError> {
+pub(super) async fn game(
+    services: &Services,
+    id: GameId,
+) -> Result<Option<GameRecord>, StoreError> {
     let mut record = services
         .state()
         .games

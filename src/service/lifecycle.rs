@@ -15,7 +15,7 @@ use super::metrics::Metrics;
 use super::save::save_all;
 use super::seeds::Seeds;
 use super::settings::ServerSettings;
-use super::{Services, State};
+use super::{Services, State, members};
 use crate::clock::Clock;
 use crate::cluster::{self, Cluster};
 use crate::config::BusAddress;
@@ -48,10 +48,15 @@ pub(crate) async fn start(
         remote_followers: Default::default(),
         save_status: SaveStatus::new(clock.now()),
         bans: Default::default(),
+        members: Default::default(),
+        hidden_rooms: Default::default(),
+        announcements: Default::default(),
     };
     let services = Services {
         state: Mutex::new(state),
         admission: Default::default(),
+        spare_places: Default::default(),
+        unsaved_actions: Default::default(),
         list_readers: Default::default(),
         live_lists: Default::default(),
         recordings: Default::default(),
@@ -84,7 +89,11 @@ pub(crate) fn set_host_key(services: &Services, fingerprint: String) {
 }
 
 pub(crate) fn reconfigure(services: &Services, settings: ServerSettings) {
-    *services.settings.write() = Arc::new(settings);
+    let settings = Arc::new(settings);
+    *services.settings.write() = settings.clone();
+    let mut state = services.state();
+    members::end_strangers_sessions(&mut state, &settings);
+    state.topics.mark_lists_changed();
 }
 
 /// Stops play, and tells every session to end.

@@ -4,8 +4,7 @@ use super::error::RequestError;
 use super::session::PlayerSession;
 use super::{account, admission, leaderboard, save};
 use crate::cluster::{Event, Transaction};
-use crate::live::admission::RateLimited;
-use crate::model::credential::{LinkCode, LinkedCredential};
+use crate::model::credential::{LinkedCredential, SecretCode};
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
@@ -47,8 +46,8 @@ pub(crate) async fn credentials(
     Ok(all)
 }
 
-pub(crate) async fn make_code(session: &PlayerSession) -> Result<LinkCode, RequestError> {
-    let code = LinkCode::new(rand::random());
+pub(crate) async fn make_code(session: &PlayerSession) -> Result<SecretCode, RequestError> {
+    let code = SecretCode::new(rand::random());
     let mut transaction = account::begin_change(session).await?;
     let expires_at = session.services().now() + CODE_LIFE;
     transaction
@@ -62,7 +61,7 @@ pub(crate) async fn make_code(session: &PlayerSession) -> Result<LinkCode, Reque
 /// Joins the session's player, with all that they have, to the player who made the code.
 pub(crate) async fn use_code(
     session: &PlayerSession,
-    code: &LinkCode,
+    code: &SecretCode,
     consents: bool,
 ) -> Result<LinkOutcome, RequestError> {
     let services = session.services();
@@ -70,11 +69,16 @@ pub(crate) async fn use_code(
     if !session.credential().is_key() && !account::is_registered(session) {
         return Err(RequestError::NeedsKey);
     }
-    admission::count(session, RateLimited::LinkGuess).map_err(|_| RequestError::TooManyGuesses)?;
     let now = services.now();
-    let mut sql = services.store.read().await?;
-    let host = sql.maker_of_link_code(code, now).await?;
-    drop(sql);
+    let look_up = async {
+        services
+            .store
+            .read()
+            .await?
+            .maker_of_link_code(code, now)
+            .await
+    };
+    let host = admission::try_code(session, look_up).await?;
     // The merge goes by what is stored.
     let host = host.ok_or(RequestError::UnknownCode)?;
     save::save_players(services, &[host, joiner]).await?;
@@ -124,7 +128,7 @@ async fn merge_into(
     if brought == 0 && !sql.add_credential(host, session.credential(), now).await? {
         return Err(RequestError::Rejected);
     }
-    for second_attempt in sql.merge_players(joiner, host).await? {
+    for second_attempt in sql.merge_players(joiner, host, now).await? {
         transaction.publish(Event::GameSuperseded(second_attempt));
     }
     transaction.publish(Event::PlayerDeleted(joiner, DisconnectReason::Linked));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::{Services, admission, names, peers};
+use super::{Services, admission, members, names, peers};
 use crate::cluster::PeerRequest;
 use crate::live::players::{Arrival, Registration};
 use crate::live::sessions::SessionInfo;
@@ -15,18 +15,29 @@ use crate::model::disconnect::DisconnectReason;
 use crate::model::id::PlayerId;
 use crate::model::player::{PlayerSettings, Profile};
 
+/// What a session is for, which decides who is refused.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LoginPurpose {
+    Any,
+    /// Exporting or erasing, which a banned player may do.
+    OwnData,
+    /// Becoming a member, which a stranger may do.
+    Join,
+}
+
 /// Finds the login's player, or makes a visitor, who stays in memory until they do something.
 pub(crate) async fn log_in(
     services: &Arc<Services>,
     login: &Login,
     address: IpAddr,
     waker: Arc<Waker>,
+    purpose: LoginPurpose,
 ) -> Result<PlayerSession, RequestError> {
     // A player who is already online needs no database, so memory is asked first.
     let mut arrival = None;
     loop {
         if let Some(session) = join(services, login, arrival, address, &waker) {
-            check_welcome(&session)?;
+            check_welcome(&session, purpose)?;
             return Ok(session);
         }
         arrival = Some(look_up(services, login).await?);
@@ -48,6 +59,7 @@ fn join(
         Some(player) => player,
         None => state.players.arrive(arrival?, &credential)?,
     };
+    state.players.set_address(player, address);
     let info = Arc::new(SessionInfo {
         player,
         credential,
@@ -83,7 +95,11 @@ async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestE
         });
     }
     let (Login::Key { suggested_name, .. } | Login::NewGuest { suggested_name, .. }) = login else {
-        return Err(RequestError::UnknownPass);
+        // The pass of a banned guest who has been erased.
+        let ban = services.state().bans.on_key(&credential).cloned();
+        return Err(ban.map_or(RequestError::UnknownPass, |ban| {
+            DisconnectReason::Banned(ban).into()
+        }));
     };
     let mut sql = services.store.read_briefly().await?;
     let name = names::choose(services, &mut sql, suggested_name.clone(), &credential).await?;
@@ -99,10 +115,20 @@ async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestE
 }
 
 /// The session is already listed, so a ban or a shutdown after this check reaches it too.
-fn check_welcome(session: &PlayerSession) -> Result<(), DisconnectReason> {
+fn check_welcome(session: &PlayerSession, purpose: LoginPurpose) -> Result<(), DisconnectReason> {
+    let settings = session.services().settings();
+    let credential = session.credential();
+    let address = session.address();
     let state = session.services().state();
-    if let Some(expiry) = state.bans.on_session(session.player(), session.address()) {
-        return Err(DisconnectReason::Banned(expiry));
+    if purpose != LoginPurpose::Join {
+        members::check_in_memory(&state, &settings, credential, address)?;
+    }
+    let on_address = state.bans.on_address(address).map(|(_, ban)| ban);
+    let ban = state.bans.on_player(session.player());
+    let ban = ban.or(state.bans.on_key(credential));
+    let ban = ban.or(on_address.filter(|_| !settings.is_admin(credential, address)));
+    if let Some(ban) = ban.filter(|_| purpose != LoginPurpose::OwnData) {
+        return Err(DisconnectReason::Banned(ban.clone()));
     }
     if state.sessions.is_closed() {
         return Err(DisconnectReason::Shutdown);

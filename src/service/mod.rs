@@ -1,21 +1,25 @@
 //! What the server does, a file for each use case.
 //!
-//! A use case is a function. It takes a [`PlayerSession`] if it acts for a player, or a [`Viewer`]
-//! if it only reads. It calls the subjects in `live`, the queries in `store` and `cluster`, and
-//! applies what one of them changed to the others.
+//! A use case is a function. It takes a [`PlayerSession`] if it acts for a player, an
+//! [`Admin`](moderate::Admin) if it moderates, or a [`Viewer`] if it only reads. It calls the
+//! subjects in `live`, the queries in `store` and `cluster`, and applies what one of them changed
+//! to the others.
 //!
 //! Play is served from memory, and never waits for the database: the saver writes what changed
 //! about once a second. Whatever can clash, such as a name or a place in a race, is written first,
 //! in a transaction whose events then update memory.
 
 pub(crate) mod account;
+mod admin_log;
 pub(crate) mod admission;
 mod background;
 pub(crate) mod coaching;
 pub(crate) mod daily;
 pub(crate) mod drain;
 mod effects;
+pub(crate) mod erasure;
 mod error;
+pub(crate) mod export;
 pub(crate) mod friends;
 pub(crate) mod history;
 pub(crate) mod leaderboard;
@@ -23,12 +27,14 @@ pub(crate) mod lifecycle;
 pub(crate) mod link;
 pub(crate) mod live_list;
 pub(crate) mod login;
+pub(crate) mod members;
 mod metrics;
 pub(crate) mod moderate;
 mod names;
 pub(crate) mod news;
 mod peers;
 pub(crate) mod play;
+pub(crate) mod player_file;
 pub(crate) mod race;
 mod recordings;
 pub(crate) mod refresh;
@@ -39,6 +45,7 @@ mod session;
 mod settings;
 #[cfg(test)]
 mod simulation;
+pub(crate) mod spare_place;
 pub(crate) mod speed;
 pub(crate) mod stats;
 pub(crate) mod status;
@@ -50,6 +57,7 @@ mod viewer;
 pub(crate) mod watch;
 pub(crate) mod workers;
 
+use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
@@ -61,12 +69,13 @@ use tokio_util::sync::CancellationToken;
 pub(crate) use error::RequestError;
 pub(crate) use recordings::Recording;
 pub(crate) use session::PlayerSession;
-pub(crate) use settings::ServerSettings;
+pub(crate) use settings::{CheckedSettings, ServerSettings};
 pub(crate) use subscription::Subscription;
 pub(crate) use viewer::Viewer;
 
 pub(crate) use crate::live::waker::Waker;
 
+use self::admin_log::UnsavedActions;
 use self::background::Background;
 use self::coaching::CoachPool;
 use self::live_list::LiveLists;
@@ -76,10 +85,12 @@ use self::seeds::Seeds;
 use crate::clock::Clock;
 use crate::cluster::{Cluster, Transaction};
 use crate::live::admission::Admission;
+use crate::live::announcements::Announcements;
 use crate::live::games::Games;
 use crate::live::leaderboards::Leaderboards;
 use crate::live::list_readers::ListReaders;
 use crate::live::load_shedder::LoadShedder;
+use crate::live::members::Members;
 use crate::live::offers::Offers;
 use crate::live::peers::Peers;
 use crate::live::players::Players;
@@ -87,8 +98,10 @@ use crate::live::races::Races;
 use crate::live::remote_followers::RemoteFollowers;
 use crate::live::save_status::SaveStatus;
 use crate::live::sessions::Sessions;
+use crate::live::spare_places::SparePlaces;
 use crate::live::topics::Topics;
 use crate::model::ban::Bans;
+use crate::model::room::Room;
 use crate::model::time::{Millis, Timestamp};
 use crate::store::{Store, StoreError};
 
@@ -100,6 +113,8 @@ const READ_AT_ONCE: usize = 256;
 pub(crate) struct Services {
     state: Mutex<State>,
     admission: Mutex<Admission>,
+    spare_places: Mutex<SparePlaces>,
+    unsaved_actions: Mutex<UnsavedActions>,
     list_readers: Mutex<ListReaders>,
     live_lists: LiveLists,
     recordings: Mutex<Recordings>,
@@ -141,6 +156,9 @@ struct State {
     remote_followers: RemoteFollowers,
     save_status: SaveStatus,
     bans: Bans,
+    members: Members,
+    hidden_rooms: BTreeSet<Room>,
+    announcements: Announcements,
 }
 
 impl State {
@@ -221,7 +239,7 @@ impl Services {
         Transaction::begin(&self.cluster, self).await
     }
 
-    /// For a new player, game or race.
+    /// For a new player, game, race, invitation or entry in the log.
     fn next_id(&self) -> i64 {
         let serial = self.next_serial.fetch_add(1, Ordering::Relaxed);
         self.cluster.server().id(serial)

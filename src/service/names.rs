@@ -4,7 +4,7 @@
 
 use super::Services;
 use super::error::RequestError;
-use crate::model::credential::Credential;
+use crate::model::credential::{Credential, Login};
 use crate::model::id::PlayerId;
 use crate::model::name::{Name, NameSkeleton};
 use crate::store::{Sql, StoreError};
@@ -50,6 +50,23 @@ pub(super) async fn check_free(
     Ok(())
 }
 
+/// The name of a login's player, or the one that they would get.
+pub(super) async fn of_login(
+    services: &Services,
+    sql: &mut Sql,
+    login: &Login,
+) -> Result<Name, StoreError> {
+    let credential = login.credential();
+    let online = services.state().players.online_with(&credential);
+    if let Some(player) = online {
+        return Ok(services.state().players.name(player));
+    }
+    if let Some((_, profile, _)) = sql.player_with(&credential).await? {
+        return Ok(profile.name);
+    }
+    choose(services, sql, login.suggested_name().cloned(), &credential).await
+}
+
 /// The suggested name if it is free and allowed, and otherwise a generated one. That follows from
 /// the credential, so a visitor who is not stored gets the same name each time.
 pub(super) async fn choose(
@@ -59,11 +76,12 @@ pub(super) async fn choose(
     credential: &Credential,
 ) -> Result<Name, StoreError> {
     let mut name = suggested.unwrap_or_else(|| Name::generated(credential.hash_number(0), 0));
+    let settings = services.settings();
     let mut attempt = 0;
     loop {
-        let is_allowed =
-            attempt > ATTEMPTS_WITH_BLOCKING || !services.settings().blocks(name.as_str());
-        if is_allowed
+        let is_blocked = attempt <= ATTEMPTS_WITH_BLOCKING && settings.blocks(name.as_str());
+        if !is_blocked
+            && !settings.is_staff_name(&name)
             && owners(services, sql, &name.skeleton()).await?.is_empty()
             && !sql.is_name_retired(&name).await?
         {

@@ -8,6 +8,7 @@ use super::error::RequestError;
 use super::race::settle;
 use super::session::PlayerSession;
 use super::{Services, State, account, save};
+use crate::cluster::{Event, Transaction};
 use crate::game::Mode;
 use crate::live::leaderboards::Ranking;
 use crate::live::players::Registration;
@@ -43,7 +44,7 @@ pub(crate) fn may_have_any(session: &PlayerSession) -> bool {
     state.players.registration(session.player()) == Registration::Stored
 }
 
-/// Newest first. What banned players did is left out.
+/// Newest first.
 pub(crate) async fn all(session: &PlayerSession) -> Result<Vec<NamedNews>, RequestError> {
     let services = session.services();
     if !may_have_any(session) {
@@ -51,19 +52,22 @@ pub(crate) async fn all(session: &PlayerSession) -> Result<Vec<NamedNews>, Reque
     }
     settle::wait_for_races_of(services, session.player()).await;
     let items = gather(session).await?;
-    let named = |state: &State, &item: &NewsItem| {
-        let about = item
-            .happening
-            .overtaker()
-            .map_or(item.player, |other| other.player);
-        let name = state.players.name(about);
-        state
-            .bans
-            .on_player(about)
-            .is_none()
-            .then_some(NamedNews { item, name })
+    Ok(with_names(services, &items).await)
+}
+
+/// What banned players did to others is left out.
+pub(super) async fn with_names(services: &Services, items: &[NewsItem]) -> Vec<NamedNews> {
+    let named = |state: &State, item: &NewsItem| {
+        let other = item.happening.overtaker().map(|other| other.player);
+        if other.is_some_and(|other| state.bans.on_player(other).is_some()) {
+            return None;
+        }
+        Some(NamedNews {
+            item: item.clone(),
+            name: state.players.name(other.unwrap_or(item.player)),
+        })
     };
-    Ok(services.read_each(&items, named).await)
+    services.read_each(items, named).await
 }
 
 /// What the player has not been told, newest first. They are not told again.
@@ -76,6 +80,42 @@ pub(crate) async fn take_unseen(session: &PlayerSession) -> Result<Vec<NamedNews
         transaction.commit().await?;
     }
     Ok(news)
+}
+
+/// Tells a player what an admin has done: at once if they are playing, and else when they come.
+pub(super) async fn tell(
+    transaction: &mut Transaction<'_>,
+    item: NewsItem,
+) -> Result<(), StoreError> {
+    transaction.publish(Event::NewsAdded(item.player));
+    transaction.sql().put_news(&[item]).await
+}
+
+/// What admins have done that the player has not been told, oldest first. The rest stays unseen.
+pub(crate) async fn take_unseen_from_admins(
+    session: &PlayerSession,
+) -> Result<Vec<NewsItem>, RequestError> {
+    let services = session.services();
+    if !may_have_any(session) {
+        return Ok(Vec::new());
+    }
+    let mut items = services
+        .store
+        .read_briefly()
+        .await?
+        .news_of(session.player())
+        .await?;
+    items.retain(|item| !item.is_seen && item.happening.is_by_admin());
+    items.reverse();
+    if !items.is_empty() {
+        for item in &mut items {
+            item.is_seen = true;
+        }
+        let mut transaction = account::begin_as(session).await?;
+        transaction.sql().put_news(&items).await?;
+        transaction.commit().await?;
+    }
+    Ok(items)
 }
 
 /// Notes how the players of these games stand, and whose ghosts they have beaten.
@@ -130,6 +170,7 @@ async fn gather(session: &PlayerSession) -> Result<Vec<NewsItem>, RequestError> 
     let stored = sql.news_of(player).await?;
     let friendships = sql.friendships_of(&[player]).await?;
     let best_places = sql.best_places_of(player).await?;
+    let yesterday = yesterdays_daily(services, &mut sql, player, &stored).await?;
     drop(sql);
 
     let mut found = Findings::default();
@@ -137,7 +178,7 @@ async fn gather(session: &PlayerSession) -> Result<Vec<NewsItem>, RequestError> 
         found.compare_with_friend(&services.state(), friendship);
     }
     found.compare_places(&services.state(), player, &best_places);
-    found.add_yesterday(&services.state(), player, services.now(), &stored);
+    found.items.extend(yesterday);
     if found.is_empty() && stored.len() <= MAX_NEWS {
         return Ok(stored);
     }
@@ -170,12 +211,7 @@ impl Findings {
     }
 
     fn add(&mut self, player: PlayerId, at: Timestamp, happening: Happening) {
-        self.items.push(NewsItem {
-            player,
-            at,
-            happening,
-            is_seen: false,
-        });
+        self.items.push(NewsItem::unseen(player, at, happening));
     }
 
     fn compare_with_friend(&mut self, state: &State, friendship: Friendship) {
@@ -216,27 +252,28 @@ impl Findings {
             places.len() == stored.len() && places.iter().all(|place| stored.contains(place));
         self.best_places = (!is_same).then_some(places);
     }
+}
 
-    fn add_yesterday(
-        &mut self,
-        state: &State,
-        player: PlayerId,
-        now: Timestamp,
-        stored: &[NewsItem],
-    ) {
-        let yesterday = Day(now.day().0 - 1);
-        let is_about_it = |item: &NewsItem| matches!(item.happening, Happening::DailyEnded(day, _) if day == yesterday);
-        let ranking = state.leaderboards.get(Category::Daily.main(yesterday));
-        if let Some(placing) = ranking.and_then(|ranking| placing_on(ranking, player))
-            && !stored.iter().any(is_about_it)
-        {
-            self.add(
-                player,
-                yesterday.end(),
-                Happening::DailyEnded(yesterday, placing),
-            );
-        }
-    }
+/// `None` if the player did not play it, or `stored` says already where they came.
+async fn yesterdays_daily(
+    services: &Services,
+    sql: &mut Sql,
+    player: PlayerId,
+    stored: &[NewsItem],
+) -> Result<Option<NewsItem>, StoreError> {
+    let yesterday = Day(services.now().day().0 - 1);
+    let is_about_it = |item: &NewsItem| matches!(item.happening, Happening::DailyEnded(day, _) if day == yesterday);
+    let standing = |state: &State| {
+        let ranking = state.leaderboards.get(Category::Daily.main(yesterday))?;
+        Some((*ranking.entry_of(player)?, placing_on(ranking, player)?))
+    };
+    let standing = standing(&services.state());
+    let Some((entry, placing)) = standing.filter(|_| !stored.iter().any(is_about_it)) else {
+        return Ok(None);
+    };
+    let placing = sql.count_erased_in(yesterday, &entry, placing).await?;
+    let happening = Happening::DailyEnded(yesterday, placing);
+    Ok(Some(NewsItem::unseen(player, yesterday.end(), happening)))
 }
 
 /// `None` if the player still has that place.

@@ -2,10 +2,12 @@
 
 use super::session::PlayerSession;
 use crate::model::animation::AnimationDetail;
-use crate::model::announcement::Announcement;
+use crate::model::announcement::{Announcement, PinnedLine};
 use crate::model::leaderboard::ShownScores;
+use crate::model::news::NewsVersion;
 use crate::model::player::Profile;
 use crate::model::preferences::Preferences;
+use crate::model::site::SiteText;
 use crate::model::time::Timestamp;
 use crate::text::Language;
 
@@ -17,7 +19,10 @@ pub(crate) struct Overview {
     pub site_language: Language,
     /// The people on the whole site.
     pub playing: usize,
+    pub site: SiteText,
     pub announcement: Option<Announcement>,
+    pub pinned: Option<PinnedLine>,
+    pub news_version: NewsVersion,
     /// Whether this server is about to stop.
     pub is_draining: bool,
 }
@@ -44,7 +49,12 @@ pub(crate) fn mark_lists_read(session: &PlayerSession, now: Timestamp) -> Overvi
         preferences: settings.with_defaults(chosen),
         site_language: settings.language(),
         playing: state.playing_on_site(),
-        announcement: state.topics.announcement().cloned(),
+        site: settings.site().clone(),
+        announcement: state.announcements.latest().cloned(),
+        pinned: Some(state.announcements.pinned())
+            .filter(|line| line.is_shown(now))
+            .cloned(),
+        news_version: state.players.news_version(session.player()),
         is_draining: session.services().is_draining(),
     }
 }

@@ -4,11 +4,21 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use crate::config::{Config, Language, Limits, PublicAddress, Ui};
+use crate::config::{Config, Language, Limits, PublicAddress, SiteAccess, Ui};
 use crate::model::blocklist::Blocklist;
-use crate::model::credential::{AdminKey, Credential};
+use crate::model::credential::{AuthorizedKeys, Credential};
+use crate::model::name::{Name, NameSkeleton};
 use crate::model::preferences::Preferences;
+use crate::model::site::SiteText;
 use crate::model::time::{MINUTE, Millis};
+
+/// The settings that have to be read or checked before they can be used.
+#[derive(Default)]
+pub(crate) struct CheckedSettings {
+    pub admins: AuthorizedKeys,
+    pub members_in_file: AuthorizedKeys,
+    pub site: SiteText,
+}
 
 /// A reload replaces it whole.
 pub(crate) struct ServerSettings {
@@ -16,19 +26,24 @@ pub(crate) struct ServerSettings {
     ui: Ui,
     public_address: Option<PublicAddress>,
     proxies: Vec<IpNet>,
-    admins: Vec<AdminKey>,
+    access: SiteAccess,
+    checked: CheckedSettings,
+    staff_names: Vec<NameSkeleton>,
     blocked_words: Blocklist,
 }
 
 impl ServerSettings {
     /// `limits` are those of `config`, fitted to what the process can hold.
-    pub fn new(config: &Config, limits: Limits, admins: Vec<AdminKey>) -> ServerSettings {
+    pub fn new(config: &Config, limits: Limits, checked: CheckedSettings) -> ServerSettings {
+        let staff_names = config.reserved_names.iter();
         ServerSettings {
             limits,
             ui: config.ui,
             public_address: config.public_address.clone(),
             proxies: config.proxy_protocol_from.clone(),
-            admins,
+            access: config.access,
+            checked,
+            staff_names: staff_names.map(|name| NameSkeleton::of(name)).collect(),
             blocked_words: Blocklist::new(&config.blocked_names),
         }
     }
@@ -62,10 +77,32 @@ impl ServerSettings {
         self.proxies.iter().any(|range| range.contains(&peer))
     }
 
+    pub fn site(&self) -> &SiteText {
+        &self.checked.site
+    }
+
+    pub fn is_members_only(&self) -> bool {
+        self.access == SiteAccess::Members
+    }
+
+    pub(super) fn admins(&self) -> &AuthorizedKeys {
+        &self.checked.admins
+    }
+
+    pub(super) fn members_in_file(&self) -> &AuthorizedKeys {
+        &self.checked.members_in_file
+    }
+
     pub fn is_admin(&self, credential: &Credential, address: IpAddr) -> bool {
-        self.admins
+        self.admins().allows(credential, address)
+    }
+
+    /// Whether it looks like one of `reserved_names`.
+    pub(super) fn is_staff_name(&self, name: &Name) -> bool {
+        let skeleton = name.skeleton();
+        self.staff_names
             .iter()
-            .any(|key| key.allows(credential, address))
+            .any(|staff| staff.clashes_with(&skeleton))
     }
 
     /// Whether text that others would see holds a blocked word.

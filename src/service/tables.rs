@@ -8,7 +8,6 @@ use super::race::settle;
 use super::viewer::Viewer;
 use super::{State, friends, leaderboard, speed};
 use crate::game::Mode;
-use crate::model::ban::BanTarget;
 use crate::model::daily::ScoreSpread;
 use crate::model::id::{GameId, IdMap, PlayerId};
 use crate::model::leaderboard::{LeaderboardEntry, LeaderboardId, Period};
@@ -73,8 +72,9 @@ async fn past_daily(
         .daily_scores(day, &filter)
         .await?;
     let ranking = rank_all(&scores, query.limit, |score| {
-        Some(score.player) == viewer.player()
+        score.player.is_some() && score.player == viewer.player()
     });
+    // An erased player has no game, and so no row, but their rank is not given to another.
     let table = games_table(viewer, ranking, |score: &DailyScore| (score.game, None)).await?;
     Ok(RankTable {
         spread: Some(ScoreSpread::of(scores.iter().map(|score| score.score))),
@@ -130,10 +130,7 @@ async fn filter(viewer: Viewer<'_>, among: Among) -> Result<PlayerFilter, Reques
         return Ok(PlayerFilter::Only(viewer_and_friends(viewer).await?));
     }
     let bans = viewer.services().store.read().await?.bans().await?;
-    let banned = bans.into_iter().filter_map(|(target, _)| match target {
-        BanTarget::Player(player) => Some(player),
-        BanTarget::Range(_) => None,
-    });
+    let banned = bans.iter().filter_map(|(target, _)| target.player());
     Ok(PlayerFilter::AllBut(banned.collect()))
 }
 

@@ -38,9 +38,15 @@ pub(super) async fn log_in(services: &Arc<Services>, name: &str) -> PlayerSessio
         credential: key(name),
         suggested_name: name.parse().ok(),
     };
-    let session = login::log_in(services, &login, Ipv4Addr::LOCALHOST.into(), Arc::default())
-        .await
-        .unwrap();
+    let session = login::log_in(
+        services,
+        &login,
+        Ipv4Addr::LOCALHOST.into(),
+        Arc::default(),
+        login::LoginPurpose::Any,
+    )
+    .await
+    .unwrap();
     login::start_playing(&session).unwrap();
     session
 }
@@ -117,7 +123,7 @@ async fn the_games_of_a_race_leave_memory_with_it() {
     save_all(&services).await.unwrap();
     assert_eq!(services.state().games.ids(), [game]);
 
-    account::forget(&ada).await.unwrap();
+    erasure::forget(&ada).await.unwrap();
     assert_eq!(services.state().games.ids(), []);
 }
 

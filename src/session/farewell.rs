@@ -1,10 +1,12 @@
 //! What stays on the terminal after a session: the score, and how to come back.
 
 use crate::client::{ConnectCommand, StopReason};
-use crate::model::disconnect::DisconnectReason::{Banned, Forgotten, Linked, Unlinked, Unsaved};
+use crate::model::disconnect::DisconnectReason::{
+    Banned, Forgotten, Linked, NotMember, Unlinked, Unsaved,
+};
 use crate::service::status::{self, MoveSafety};
 use crate::service::{PlayerSession, account, login};
-use crate::text::{ExitSummary, Language, Message, Text};
+use crate::text::{ExitSummary, Language, Message, Text, site};
 
 pub(super) struct Farewell<'a> {
     pub reason: StopReason,
@@ -28,9 +30,14 @@ impl Farewell<'_> {
     fn lines(&self, safety: MoveSafety) -> Vec<Text> {
         let mut lines = Vec::new();
         if self.reason != StopReason::Quit {
-            lines.push(self.reason.into());
+            lines.push(self.reason.clone().into());
         }
-        if let StopReason::Disconnected(Banned(_) | Forgotten | Unlinked) = self.reason {
+        if self.reason.needs_contact() {
+            lines.extend(site::contact(self.session.services().settings().site()));
+        }
+        if let StopReason::Disconnected(Banned(_) | NotMember(_) | Forgotten | Unlinked) =
+            self.reason
+        {
             return lines;
         }
         let thanks = match &self.summary {

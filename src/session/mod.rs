@@ -6,6 +6,7 @@
 mod display;
 mod farewell;
 mod input_queue;
+mod strangers;
 mod terminal;
 mod waiting;
 
@@ -15,14 +16,19 @@ use std::time::Duration;
 
 use self::farewell::Farewell;
 use crate::client::{Client, ClientIo, ConnectCommand, Inbox, Output, StopReason, Stream};
-use crate::commands::{self, Command, CommandContext, CommandError, Request};
+use crate::commands::{
+    self, AdminContext, Command, CommandContext, CommandError, Request, RunAsAdmin,
+};
 use crate::game::Mode;
 use crate::model::locale::ClientLocale;
+use crate::model::site::SiteText;
 use crate::model::time::Millis;
 use crate::plain::{self, PlainGame};
-use crate::service::{PlayerSession, RequestError, Services, account, admission, login};
+use crate::service::login::{self, LoginPurpose};
+use crate::service::moderate::Admin;
+use crate::service::{PlayerSession, RequestError, Services, account, admission, members};
 use crate::term::Capabilities;
-use crate::text::{Language, Message};
+use crate::text::{Language, Message, site};
 use crate::tui::route::Route;
 
 /// A session that is told "busy" stays open this much longer. Scripts that ask again at once would
@@ -58,7 +64,12 @@ pub(crate) async fn run(services: Arc<Services>, start: SessionStart, output: im
     if let CommandError::Request(refusal) = &error {
         services.metrics().count_error(refusal);
     }
-    let text = error.text().translate(language) + "\n";
+    let mut text = error.text().translate(language) + "\n";
+    if let Some(contact) =
+        site::contact(services.settings().site()).filter(|_| error.needs_contact())
+    {
+        text += contact.translate(language) + "\n";
+    }
     io.print_last(Stream::Errors, &text).await;
     if matches!(error, CommandError::Request(RequestError::CoachBusy)) {
         tokio::time::sleep(Duration::from_millis(rand::random_range(BUSY_DELAY_MS))).await;
@@ -77,19 +88,29 @@ async fn serve(
 ) -> Result<u32, CommandError> {
     let client = &start.client;
     let connect = ConnectCommand::new(client, services.settings().public_address());
+    let request = commands::parse(&start.command).map(|request| fit_to_terminal(request, start));
+    let purpose = request
+        .as_ref()
+        .map_or(LoginPurpose::Any, Request::login_purpose);
     let log_in = || {
         let services = services.clone();
         let client = client.clone();
         let waker = start.inbox.waker().clone();
-        Box::pin(
-            async move { login::log_in(&services, &client.login, client.address, waker).await },
-        )
+        Box::pin(async move {
+            login::log_in(&services, &client.login, client.address, waker, purpose).await
+        })
     };
-    let request = commands::parse(&start.command).map(|request| fit_to_terminal(request, start));
-    if matches!(request, Ok(Request::Screen(_) | Request::Plain(_))) {
+    let is_play = matches!(request, Ok(Request::Screen(_) | Request::Plain(_)));
+    if is_play {
         *language = Language::for_player(None, &start.locale, services.settings().language());
-    } else {
+    }
+    let is_stranger = members::check(services, &client.login.credential(), client.address).is_err();
+    if is_stranger || !is_play {
         wait_for_turn(services, client, io).await?;
+    }
+    if is_stranger && purpose != LoginPurpose::Join {
+        let refusing = strangers::refuse_unless_just_joined(services, client, &connect, *language);
+        Box::pin(refusing).await?;
     }
     match request? {
         Request::Screen(route) => {
@@ -133,15 +154,35 @@ async fn serve(
             let session = log_in().await?;
             Box::pin(commands::review::print(&id, &session, &start.inbox, io)).await?;
         }
-        Request::Status(format) => {
-            let answer =
-                commands::status::answer(services, &client.login.credential(), client.address)?;
+        Request::Export => {
+            let session = log_in().await?;
+            Box::pin(commands::export::print(&session, io)).await?;
+        }
+        Request::Admin(command, format) => {
+            let cx = AdminContext {
+                admin: Admin::check(services, &client.login, client.address)?,
+                public_command: connect.public(),
+            };
+            let answer = Box::pin(command.run(&cx)).await?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
+        }
+        Request::MainHelp(text) => {
+            let text = introduce(services.settings().site()) + &text;
+            io.print(Stream::Output, &text).await?;
         }
         Request::Help(text) => io.print(Stream::Output, &text).await?,
     }
     Ok(0)
+}
+
+/// What the site says about itself, as a paragraph. It may be nothing.
+fn introduce(site: &SiteText) -> String {
+    let lines = site::introduction(site)
+        .into_iter()
+        .chain(site::contact(site));
+    let text: String = lines.map(|line| format!("{line}\n")).collect();
+    if text.is_empty() { text } else { text + "\n" }
 }
 
 async fn play_in_text(
@@ -158,6 +199,7 @@ async fn play_in_text(
             .await?;
     }
     let Err(reason) = plain::run(&mut game, language, io).await;
+    let status = reason.exit_status();
     let farewell = Farewell {
         reason,
         summary: game.close(),
@@ -167,7 +209,7 @@ async fn play_in_text(
     };
     let text = farewell.stop_playing(language).await;
     io.print_last(Stream::Output, &text).await;
-    Ok(reason.exit_status())
+    Ok(status)
 }
 
 /// Waits until the client's address may run another command.

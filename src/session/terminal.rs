@@ -60,9 +60,9 @@ pub(super) async fn run(
 
     io.inbox().stop_watching_for_ctrl_c();
     let Err(reason) = terminal.run_until_stopped(io).await;
-    let why = (reason != StopReason::Quit).then(|| Text::from(reason).to_string());
+    let why = (reason != StopReason::Quit).then(|| Text::from(reason.clone()).to_string());
     tracing::info!(why, "left");
-    let farewell = Box::pin(terminal.close(reason, &session, &connect)).await;
+    let farewell = Box::pin(terminal.close(reason.clone(), &session, &connect)).await;
     drop(session);
     io.print_last(Stream::Output, &farewell).await;
     Ok(reason.exit_status())

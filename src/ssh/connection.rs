@@ -1,9 +1,11 @@
 //! Runs SSH on a connection that has been admitted, and closes it when it is not being used.
 
+use std::future::pending;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::Either;
 use russh::{Disconnect, Error};
 use socket2::{SockRef, TcpKeepalive};
 use tokio::io::BufReader;
@@ -15,6 +17,7 @@ use tokio_util::task::AbortOnDropHandle;
 use super::handler::Handler;
 use super::protocol::Protocol;
 use super::shutdown::Shutdown;
+use super::spare::SpareEntry;
 use crate::service::Services;
 
 /// How long the last bytes of a connection have to get out.
@@ -28,6 +31,7 @@ const READ_BUFFER: usize = 256;
 pub(super) async fn run(
     socket: TcpStream,
     address: IpAddr,
+    spare: Option<Arc<SpareEntry>>,
     services: &Arc<Services>,
     protocol: &Protocol,
     shutdown: &Shutdown,
@@ -48,6 +52,7 @@ pub(super) async fn run(
         address,
         socket.local_addr()?,
         session_counter,
+        spare.clone(),
     );
     let socket = BufReader::with_capacity(READ_BUFFER, socket);
     // russh's future is large, and is polled at every packet. In a task of its own it is stored
@@ -57,8 +62,14 @@ pub(super) async fn run(
         let (handle, ssh) = russh::server::start_stream(config, socket, handler).await?;
         Ok::<_, Error>((handle, AbortOnDropHandle::new(tokio::spawn(ssh))))
     });
+    // Few connections have one, so the others hold no memory for it.
+    let mut refused = match &spare {
+        Some(spare) => Either::Left(Box::pin(spare.expired())),
+        None => Either::Right(pending()),
+    };
     let (handle, mut ssh) = tokio::select! {
         started = starting => started?,
+        _ = &mut refused => return Ok(()),
         () = sleep_until(login_deadline) => {
             services.metrics().count_refusal("login_seconds");
             return Err(Error::ConnectionTimeout);
@@ -69,12 +80,15 @@ pub(super) async fn run(
     let reason = tokio::select! {
         biased;
         ended = &mut ssh => return ended.unwrap_or(Err(Error::Inconsistent)),
-        reason = until_unused(session_count, login_deadline, login_time, shutdown) => reason,
+        reason = until_unused(session_count, login_deadline, login_time, shutdown) => {
+            if !shutdown.has_begun() {
+                services.metrics().count_refusal("login_seconds");
+            }
+            reason
+        }
+        refusal = refused => refusal,
         () = shutdown.out_of_time() => return Ok(()),
     };
-    if !shutdown.has_begun() {
-        services.metrics().count_refusal("login_seconds");
-    }
     let disconnecting = handle.disconnect(Disconnect::ByApplication, reason.into(), String::new());
     let _ = timeout(FLUSH_TIME, async { tokio::join!(disconnecting, ssh) }).await;
     Ok(())

@@ -7,7 +7,7 @@ use russh::keys::Certificate;
 use russh::server::{
     Auth, ChannelOpenHandle, Msg, PublicKeyOffer, Response, Session, VerifiedPublicKey,
 };
-use russh::{Channel, ChannelId, ChannelOpenFailure, ChannelWriteHalf, Error, Pty};
+use russh::{Channel, ChannelId, ChannelOpenFailure, ChannelWriteHalf, Disconnect, Error, Pty};
 use tokio::sync::watch;
 use tracing::{Instrument, Span};
 
@@ -16,6 +16,7 @@ use super::channel::{ReadyChannel, SessionCountGuard};
 use super::keys::check_usable;
 use super::protocol;
 use super::shutdown::Shutdown;
+use super::spare::SpareEntry;
 use crate::client::{Client, Inbox};
 use crate::model::credential::UnusableKey;
 use crate::model::locale::ClientLocale;
@@ -53,6 +54,8 @@ pub(super) struct Handler {
     shutdown: Shutdown,
     address: IpAddr,
     server_address: SocketAddr,
+    /// `None` for a connection that is within the limits.
+    spare: Option<Arc<SpareEntry>>,
     client: Option<Arc<Client>>,
     unusable_key: Option<UnusableKey>,
     channels: Vec<OpenChannel>,
@@ -85,12 +88,14 @@ impl Handler {
         address: IpAddr,
         server_address: SocketAddr,
         sessions: watch::Sender<usize>,
+        spare: Option<Arc<SpareEntry>>,
     ) -> Handler {
         Handler {
             services,
             shutdown,
             address,
             server_address,
+            spare,
             client: None,
             unusable_key: None,
             channels: Vec::with_capacity(1),
@@ -233,6 +238,18 @@ impl russh::server::Handler for Handler {
         _: Option<Response<'a>>,
     ) -> Result<Auth, Error> {
         self.authenticate(user, AuthOffer::NoKey)
+    }
+
+    /// A refusal waits until now, since it can then carry its reason.
+    async fn auth_succeeded(&mut self, session: &mut Session) -> Result<(), Error> {
+        if let (Some(spare), Some(client)) = (&self.spare, &self.client)
+            && let Err(refusal) = spare.check(&client.login.credential())
+        {
+            // With no client, no session can start from what has already been received.
+            self.client = None;
+            return session.disconnect(Disconnect::TooManyConnections, refusal, "");
+        }
+        Ok(())
     }
 
     async fn channel_open_session(

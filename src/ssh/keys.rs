@@ -1,4 +1,4 @@
-//! Players' and admins' public keys.
+//! Public keys: those that clients offer, and those that the settings list.
 
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
@@ -7,11 +7,12 @@ use ipnet::IpNet;
 use russh::keys::ssh_key::public::KeyData;
 use russh::keys::{HashAlg, PublicKey};
 
-use crate::model::credential::{AdminKey, Credential, UnusableKey};
+use crate::model::credential::{AuthorizedKey, Credential, UnusableKey};
+use crate::model::plain_text::safe_to_show;
 
 /// The sizes whose signatures russh can check.
 const RSA_BITS: RangeInclusive<u32> = 1024..=8192;
-/// Options of `authorized_keys` that concern only what an admin's commands never use.
+/// Options of `authorized_keys` that concern only what this server has no use for.
 const HARMLESS_OPTIONS: [&str; 16] = [
     "restrict",
     "pty",
@@ -32,7 +33,7 @@ const HARMLESS_OPTIONS: [&str; 16] = [
 ];
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum AdminKeyError {
+pub(crate) enum AuthorizedKeyError {
     #[error("not a public key; paste the whole line of a .pub file")]
     NotAKey,
     #[error("it holds more than one key; give each an entry of its own")]
@@ -63,7 +64,7 @@ pub(super) fn check_usable(key: &KeyData) -> Result<(), UnusableKey> {
 
 /// Reads a line of `authorized_keys`. ssh-key's own parser takes no spaces in an option, and takes
 /// options for a key if there is no comment.
-pub(crate) fn read_admin_key(line: &str) -> Result<AdminKey, AdminKeyError> {
+pub(crate) fn read_authorized_key(line: &str) -> Result<AuthorizedKey, AuthorizedKeyError> {
     let words = split_outside_quotes(line, char::is_whitespace);
     let key_at = |index: usize| {
         let [kind, data] = words.get(index..)?.first_chunk()?;
@@ -72,20 +73,21 @@ pub(crate) fn read_admin_key(line: &str) -> Result<AdminKey, AdminKeyError> {
     };
     let (index, key) = key_at(0)
         .or_else(|| key_at(1))
-        .ok_or(AdminKeyError::NotAKey)?;
+        .ok_or(AuthorizedKeyError::NotAKey)?;
     let comment = &words[index + 2..];
     if comment.iter().any(|word| word.starts_with("AAAA")) {
-        return Err(AdminKeyError::SeveralKeys);
+        return Err(AuthorizedKeyError::SeveralKeys);
     }
-    check_usable(key.key_data()).map_err(AdminKeyError::Unusable)?;
-    Ok(AdminKey {
+    check_usable(key.key_data()).map_err(AuthorizedKeyError::Unusable)?;
+    Ok(AuthorizedKey {
         credential: credential_of(key.key_data()),
         sources: read_options(&words[..index].concat())?,
+        comment: safe_to_show(&comment.join(" ")),
     })
 }
 
 /// Returns the ranges of `from`, if it is among the options.
-fn read_options(options: &str) -> Result<Option<Vec<IpNet>>, AdminKeyError> {
+fn read_options(options: &str) -> Result<Option<Vec<IpNet>>, AuthorizedKeyError> {
     let mut sources = None;
     for option in split_outside_quotes(options, |c| c == ',') {
         let (name, value) = option.split_once('=').unwrap_or((option, ""));
@@ -94,17 +96,17 @@ fn read_options(options: &str) -> Result<Option<Vec<IpNet>>, AdminKeyError> {
             let ranges = value.trim_matches('"').split(',').map(read_source);
             sources = Some(ranges.collect::<Result<_, _>>()?);
         } else if !HARMLESS_OPTIONS.contains(&name.as_str()) {
-            return Err(AdminKeyError::Option(name));
+            return Err(AuthorizedKeyError::Option(name));
         }
     }
     Ok(sources)
 }
 
-fn read_source(text: &str) -> Result<IpNet, AdminKeyError> {
+fn read_source(text: &str) -> Result<IpNet, AuthorizedKeyError> {
     let text = text.trim();
     text.parse()
         .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
-        .map_err(|_| AdminKeyError::Source(text.to_owned()))
+        .map_err(|_| AuthorizedKeyError::Source(text.to_owned()))
 }
 
 /// Leaves out empty parts.

@@ -17,7 +17,8 @@ mod proxy;
 mod refusal;
 mod server;
 mod shutdown;
+mod spare;
 
 pub(crate) use host_key::{HostKey, HostKeyError};
-pub(crate) use keys::read_admin_key;
+pub(crate) use keys::read_authorized_key;
 pub(crate) use server::SshServer;

@@ -1,7 +1,7 @@
 //! Accepts connections, finds out whose they are, and admits or refuses each.
 
 use std::io::ErrorKind;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,9 +14,11 @@ use super::host_key::HostKey;
 use super::protocol::Protocol;
 use super::refusal::Refusals;
 use super::shutdown::Shutdown;
+use super::spare::SpareEntry;
 use super::{connection, proxy};
 use crate::listener::Listener;
-use crate::service::{Services, admission};
+use crate::service::spare_place::SparePlace;
+use crate::service::{RequestError, Services, admission};
 
 const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(5);
 /// These connections have no address yet, so no other limit counts them.
@@ -66,23 +68,41 @@ impl SshServer {
         };
         let address = client.ip().to_canonical();
         let span = info_span!("connection", %address, port = client.port());
-        let _permit = match admission::admit(&self.services, address) {
-            Ok(permit) => permit,
-            Err(refusal) => {
-                self.services.metrics().count_error(&refusal);
-                return Box::pin(self.refusals.send(socket, refusal.to_string())).await;
-            }
-        };
+        match admission::admit(&self.services, address) {
+            Ok(_permit) => self.run(socket, address, None).instrument(span).await,
+            Err(refusal) => Box::pin(self.refuse(socket, address, refusal).instrument(span)).await,
+        }
+    }
+
+    async fn run(&self, socket: TcpStream, address: IpAddr, spare: Option<Arc<SpareEntry>>) {
         let running = connection::run(
             socket,
             address,
+            spare,
             &self.services,
             &self.protocol,
             &self.shutdown,
         );
-        if let Err(error) = running.instrument(span.clone()).await {
-            span.in_scope(|| self.log_failure(&error));
+        if let Err(error) = running.await {
+            self.log_failure(&error);
         }
+    }
+
+    /// Refuses the client, unless there is a spare place and it logs in there as an admin.
+    async fn refuse(&self, socket: TcpStream, address: IpAddr, refusal: RequestError) {
+        let text = admission::explain(&self.services, &refusal);
+        let place = SparePlace::take(&self.services, address);
+        if let Some(spare) = place.map(|place| Arc::new(SpareEntry::new(place, text.clone())))
+            && spare.hears_from(&socket).await
+        {
+            self.run(socket, address, Some(spare.clone())).await;
+            if !spare.has_let_in() {
+                self.services.metrics().count_error(&refusal);
+            }
+            return;
+        }
+        self.services.metrics().count_error(&refusal);
+        self.refusals.send(socket, text).await;
     }
 
     fn log_failure(&self, error: &russh::Error) {

@@ -13,7 +13,8 @@ const DAYS_AT_ONCE: i64 = 32;
 #[derive(Clone, Copy)]
 pub(crate) struct DailyScore {
     pub game: GameId,
-    pub player: PlayerId,
+    /// `None` if they have been erased. Their game is gone too.
+    pub player: Option<PlayerId>,
     pub score: u64,
 }
 
@@ -47,15 +48,20 @@ impl Sql {
     ) -> Result<Vec<DailyScore>> {
         // The two `<>` terms match the partial index `games_one_attempt`.
         let text = format!(
-            "SELECT id, player, score FROM current_games
-             WHERE kind = 'daily' AND event = ? AND event <> 0 AND standing <> 2
-             AND standing = 0 AND moves > 0 AND {} ORDER BY score DESC, scored_at, player",
+            "SELECT id, player, score FROM (
+                SELECT id, player, score, scored_at FROM current_games
+                WHERE kind = 'daily' AND event = ? AND event <> 0 AND standing <> 2
+                AND standing = 0 AND moves > 0
+                UNION ALL
+                SELECT game, 0, score, scored_at FROM erased_scores
+                WHERE kind = 'daily' AND event = ?) AS scores
+             WHERE {} ORDER BY score DESC, scored_at, player",
             filter.condition()
         );
-        self.rows(&text, values![day, filter.value()], |row| {
+        self.rows(&text, values![day, day, filter.value()], |row| {
             Ok(DailyScore {
                 game: row.get()?,
-                player: row.get()?,
+                player: row.nonzero(PlayerId)?,
                 score: row.get()?,
             })
         })

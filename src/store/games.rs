@@ -1,12 +1,12 @@
 //! Finding games, and changing them other than by play.
 
-use super::game_row::{COLUMNS, StoredGame, if_readable, read_record, read_slot};
+use super::game_row::{COLUMNS, StoredGame, if_readable, read_record};
 use super::value::{Value, values};
-use super::{LockKey, Result, Sql, StoreError};
+use super::{Result, Sql, StoreError};
 use crate::game::moves::Moves;
 use crate::model::id::{GameId, IdMap, PlayerId, RaceId};
 use crate::model::race::RACE_LENGTH;
-use crate::model::record::{Epoch, GameKind, GameRecord, GameSlot};
+use crate::model::record::{Epoch, GameRecord, GameSlot};
 use crate::model::time::Timestamp;
 
 /// The condition of `games_one_attempt`. A query must repeat it to use that index.
@@ -36,7 +36,7 @@ impl Sql {
         Ok(found.await?.into_iter().flatten().collect())
     }
 
-    async fn records_where(
+    pub(super) async fn records_where(
         &mut self,
         condition: &str,
         values: Vec<Value>,
@@ -97,10 +97,16 @@ impl Sql {
         self.stored_games_where(&condition, values![races]).await
     }
 
-    /// Those of these games that an admin has taken off the leaderboards.
-    pub async fn removed_among(&mut self, games: &[GameId]) -> Result<Vec<GameId>> {
-        let text = "SELECT id FROM games WHERE id = ANY(?) AND standing = 3";
-        self.column(text, values![games]).await
+    /// The games of one race's entrants, with any of the race's that an admin has removed.
+    pub async fn games_to_count(&mut self, race: RaceId) -> Result<Vec<StoredGame>> {
+        let condition = format!("kind = 'race' AND event = ? AND {ATTEMPT} AND standing <> 1");
+        self.stored_games_where(&condition, values![race]).await
+    }
+
+    /// Newest first.
+    pub async fn game_ids_of(&mut self, player: PlayerId) -> Result<Vec<GameId>> {
+        let text = "SELECT id FROM games WHERE player = ? ORDER BY started_at DESC, id DESC";
+        self.column(text, values![player]).await
     }
 
     pub async fn count_games_of(&mut self, player: PlayerId) -> Result<usize> {
@@ -205,23 +211,5 @@ impl Sql {
     pub async fn mark_ended(&mut self, games: &[GameId]) -> Result<()> {
         let text = "UPDATE games SET ended = 1 WHERE id = ANY(?)";
         self.run(text, values![games]).await
-    }
-
-    /// Takes a game off the leaderboards and out of its race's results, and gives it.
-    pub async fn remove_game(&mut self, game: GameId) -> Result<Option<(PlayerId, GameKind)>> {
-        let text = "UPDATE games SET standing = CASE standing WHEN 2 THEN 2 ELSE 3 END
-                    WHERE id = ? RETURNING player, kind, event, mode";
-        let removed = self.rows(text, values![game], |row| {
-            Ok((row.get()?, read_slot(row)?.kind))
-        });
-        let removed = removed.await?.pop();
-        if let Some((player, _)) = removed {
-            self.remove_news_of(player, game).await?;
-        }
-        if let Some((_, GameKind::Race(race))) = removed {
-            self.lock(LockKey::Race(race)).await?;
-            self.remove_result(race, game).await?;
-        }
-        Ok(removed)
     }
 }

@@ -3,14 +3,20 @@
 //! A [`Store`] hands out [`Sql`] connections. Each subject, such as players or races, has a file
 //! that adds its queries to that type.
 
+mod addresses;
+mod admin_log;
+mod bans;
 pub(crate) mod copy;
 mod dailies;
+mod erased_scores;
 mod error;
 mod fastest;
 mod follows;
+mod former_names;
 mod game_row;
 mod games;
 mod locks;
+mod members;
 mod news;
 mod notifications;
 mod open;
@@ -23,6 +29,7 @@ mod puzzles;
 mod race_row;
 mod races;
 mod ratings;
+mod removals;
 mod results;
 mod retired_names;
 mod saving;
@@ -33,6 +40,7 @@ mod settings;
 mod site;
 mod sql;
 mod stats;
+mod table_shapes;
 #[cfg(test)]
 pub(crate) mod tests;
 mod value;
@@ -47,6 +55,7 @@ pub(crate) use notifications::MAX_NOTIFICATION_BYTES;
 pub(crate) use open::{Access, Store};
 pub(crate) use player_filter::{PlayerFilter, StoredRanking};
 pub(crate) use players::{NewPlayer, RegistrationOutcome};
+pub(crate) use removals::ModeratedGame;
 pub(crate) use saving::{GameToSave, SaveOutcome};
 pub(crate) use servers::{Member, ServerRow, SiteNews};
 pub(crate) use settings::SettingsChange;

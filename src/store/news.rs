@@ -11,7 +11,7 @@ use crate::model::time::Day;
 
 /// In the order of [`write_item`] and [`read_item`].
 pub(super) const COLUMNS: &str =
-    "player, kind, event, mode, other, game, place, total, made_at, seen";
+    "player, kind, event, mode, other, game, place, total, made_at, seen, reason";
 const NEWEST_FIRST: &str = "ORDER BY made_at DESC, kind, event, mode";
 
 fn write_item(item: &NewsItem) -> Vec<Value> {
@@ -22,6 +22,14 @@ fn write_item(item: &NewsItem) -> Vec<Value> {
         Happening::PlaceLost(mode, placing, _) => (0, mode, Some(placing)),
         Happening::DailyEnded(day, placing) => (day.0, Mode::Classic, Some(placing)),
         Happening::RaceEnded(race, placing) => (race.0, Mode::Classic, Some(placing)),
+        Happening::GameRemoved(game, _) | Happening::GameRestored(game, _) => {
+            (game.0, Mode::Classic, None)
+        }
+        Happening::Renamed => (0, Mode::Classic, None),
+    };
+    let place_or_score = match item.happening {
+        Happening::GameRemoved(_, score) | Happening::GameRestored(_, score) => score,
+        _ => placing.map_or(0, |placing| placing.rank as u64),
     };
     let other = item.happening.overtaker();
     values![
@@ -31,10 +39,11 @@ fn write_item(item: &NewsItem) -> Vec<Value> {
         mode,
         other.map_or(item.player, |other| other.player),
         other.map_or(0, |other| other.game.0),
-        placing.map_or(0, |placing| placing.rank),
+        place_or_score,
         placing.map_or(0, |placing| placing.total),
         item.at,
         item.is_seen,
+        item.reason.as_str(),
     ]
 }
 
@@ -50,8 +59,9 @@ fn read_item(row: &mut Row) -> Result<Option<NewsItem>> {
         player: row.get()?,
         game: row.get()?,
     };
+    let place_or_score: u64 = row.get()?;
     let placing = Placing {
-        rank: row.get()?,
+        rank: place_or_score as usize,
         total: row.get()?,
     };
     let happening = match kind.as_str() {
@@ -61,6 +71,9 @@ fn read_item(row: &mut Row) -> Result<Option<NewsItem>> {
         "top_ten" => Happening::PlaceLost(mode, placing, other),
         "daily" => Happening::DailyEnded(Day(event), placing),
         "race" => Happening::RaceEnded(RaceId(event), placing),
+        "removed" => Happening::GameRemoved(GameId(event), place_or_score),
+        "restored" => Happening::GameRestored(GameId(event), place_or_score),
+        "renamed" => Happening::Renamed,
         _ => return Ok(None),
     };
     Ok(Some(NewsItem {
@@ -68,6 +81,7 @@ fn read_item(row: &mut Row) -> Result<Option<NewsItem>> {
         happening,
         at: row.get()?,
         is_seen: row.get()?,
+        reason: row.get()?,
     }))
 }
 
@@ -84,7 +98,8 @@ impl Sql {
         let text = format!(
             "INSERT INTO news ({COLUMNS}) {{rows}} ON CONFLICT (player, kind, event, mode)
              DO UPDATE SET other = excluded.other, game = excluded.game, place = excluded.place,
-                total = excluded.total, made_at = excluded.made_at, seen = excluded.seen"
+                total = excluded.total, made_at = excluded.made_at, seen = excluded.seen,
+                reason = excluded.reason"
         );
         self.run_many(&text, items.iter().map(write_item).collect())
             .await?;
@@ -95,7 +110,7 @@ impl Sql {
     pub async fn put_beaten_ghosts(&mut self, race: RaceId, challenge: &GameRecord) -> Result<()> {
         let text = format!(
             "INSERT INTO news ({COLUMNS})
-             SELECT player, 'ghost', race, 'classic', ?, ?, 0, 0, ?, 0 FROM results
+             SELECT player, 'ghost', race, 'classic', ?, ?, 0, 0, ?, 0, '' FROM results
              WHERE race = ? AND score BETWEEN 1 AND ? - 1
              AND EXISTS (SELECT 1 FROM players WHERE id = results.player {})
              ON CONFLICT DO NOTHING",

@@ -3,7 +3,7 @@
 use super::settings::read_settings;
 use super::value::{Row, values};
 use super::{Result, Sql};
-use crate::model::credential::{Credential, LinkCode, LinkedCredential};
+use crate::model::credential::{Credential, LinkedCredential, SecretCode};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::listing::AbsentGuest;
 use crate::model::name::{Name, NameSkeleton};
@@ -31,7 +31,7 @@ fn read_profile(row: &mut Row) -> Result<(PlayerId, Profile)> {
     Ok((
         row.get()?,
         Profile {
-            name: Name::stored(&row.get::<String>()?),
+            name: row.get()?,
             private: row.get()?,
         },
     ))
@@ -123,7 +123,7 @@ impl Sql {
         ))
     }
 
-    async fn owner_of(&mut self, credential: &Credential) -> Result<Option<PlayerId>> {
+    pub async fn owner_of(&mut self, credential: &Credential) -> Result<Option<PlayerId>> {
         let text = "SELECT player FROM credentials WHERE credential = ?";
         self.value(text, values![&*credential.0]).await
     }
@@ -134,10 +134,8 @@ impl Sql {
         players: &[PlayerId],
     ) -> Result<Vec<(PlayerId, Credential)>> {
         let text = "SELECT player, credential FROM credentials WHERE player = ANY(?)";
-        self.rows(text, values![players], |row| {
-            Ok((row.get()?, Credential(row.get::<String>()?.into())))
-        })
-        .await
+        self.rows(text, values![players], |row| Ok((row.get()?, row.get()?)))
+            .await
     }
 
     pub async fn name_lock(&mut self, player: PlayerId) -> Result<NameLock> {
@@ -154,7 +152,14 @@ impl Sql {
         })
     }
 
-    pub async fn rename(&mut self, player: PlayerId, name: &Name, lock: NameLock) -> Result<()> {
+    pub async fn rename(
+        &mut self,
+        player: PlayerId,
+        name: &Name,
+        lock: NameLock,
+        now: Timestamp,
+    ) -> Result<()> {
+        self.keep_name(player, player, now).await?;
         let NameSkeleton { upper, lower } = name.skeleton();
         let text = "UPDATE players SET name = ?, upper_form = ?, lower_form = ?, name_locked = ?
                     WHERE id = ?";
@@ -169,6 +174,14 @@ impl Sql {
             ],
         )
         .await
+    }
+
+    /// When the player last came to play or changed a setting, or else last scored if that is later.
+    pub async fn last_seen(&mut self, player: PlayerId) -> Result<Option<Timestamp>> {
+        let text = "SELECT seen_at FROM players WHERE id = ?
+                    UNION ALL SELECT scored_at FROM current_games WHERE player = ? AND score > 0
+                    ORDER BY 1 DESC LIMIT 1";
+        self.value(text, values![player, player]).await
     }
 
     pub async fn set_private(&mut self, player: PlayerId, private: bool) -> Result<()> {
@@ -210,9 +223,8 @@ impl Sql {
         let text = "SELECT credential, added_at FROM credentials
                     WHERE player = ? ORDER BY added_at, credential";
         self.rows(text, values![player], |row| {
-            let credential = Credential(row.get::<String>()?.into());
             Ok(LinkedCredential {
-                credential,
+                credential: row.get()?,
                 added_at: row.get()?,
             })
         })
@@ -248,7 +260,7 @@ impl Sql {
     pub async fn put_link_code(
         &mut self,
         player: PlayerId,
-        code: &LinkCode,
+        code: &SecretCode,
         expires_at: Timestamp,
     ) -> Result<()> {
         let text = "INSERT INTO link_codes (player, code_hash, expires_at) VALUES (?, ?, ?)
@@ -260,7 +272,7 @@ impl Sql {
 
     pub async fn maker_of_link_code(
         &mut self,
-        code: &LinkCode,
+        code: &SecretCode,
         now: Timestamp,
     ) -> Result<Option<PlayerId>> {
         let text = "SELECT player FROM link_codes WHERE code_hash = ? AND expires_at > ?";
@@ -270,7 +282,7 @@ impl Sql {
     /// Uses a code up, and gives the player who made it.
     pub async fn take_link_code(
         &mut self,
-        code: &LinkCode,
+        code: &SecretCode,
         now: Timestamp,
     ) -> Result<Option<PlayerId>> {
         let text = "DELETE FROM link_codes WHERE code_hash = ? AND expires_at > ? RETURNING player";
@@ -279,7 +291,12 @@ impl Sql {
 
     /// Moves all that `joiner` has to `host`, and deletes the joiner.
     /// Gives the games that turned out to be second attempts.
-    pub async fn merge_players(&mut self, joiner: PlayerId, host: PlayerId) -> Result<Vec<GameId>> {
+    pub async fn merge_players(
+        &mut self,
+        joiner: PlayerId,
+        host: PlayerId,
+        now: Timestamp,
+    ) -> Result<Vec<GameId>> {
         let text = "SELECT id FROM current_games WHERE player IN (?, ?) AND server <> 0";
         let open: Vec<GameId> = self.column(text, values![joiner, host]).await?;
         self.close_games(&open).await?;
@@ -305,7 +322,8 @@ impl Sql {
         self.merge_follows(joiner, host).await?;
         self.merge_news(joiner, host).await?;
         self.merge_puzzles(joiner, host).await?;
-        for table in ["games", "entrants", "credentials"] {
+        self.merge_names(joiner, host, now).await?;
+        for table in ["games", "entrants", "credentials", "admin_log"] {
             self.run(
                 &format!("UPDATE {table} SET player = ? WHERE player = ?"),
                 values![host, joiner],

@@ -91,6 +91,11 @@ impl Sql {
         Ok(found.await?.into_iter().flatten().collect())
     }
 
+    /// All that wait for the player, due or not.
+    pub async fn puzzles_of(&mut self, player: PlayerId) -> Result<Vec<PuzzlePosition>> {
+        self.due_puzzles(player, u32::MAX).await
+    }
+
     /// If the player has a puzzle with this board, only a missed one replaces it.
     pub async fn put_puzzle(
         &mut self,

@@ -94,6 +94,22 @@ impl Sql {
         self.run(text, values![player]).await
     }
 
+    /// The reverse of [`Sql::take_back_rating`].
+    pub(super) async fn give_back_rating(
+        &mut self,
+        player: PlayerId,
+        change: RatingChange,
+    ) -> Result<()> {
+        let mut rating = self.lock_rating(player).await?.unwrap_or_default();
+        if rating.races == 0 {
+            rating.strength.deviation = change.after.deviation;
+        }
+        let gain = change.after.value.saturating_sub(change.before);
+        rating.strength.value = rating.strength.value.saturating_add(gain);
+        rating.races = rating.races.saturating_add(1);
+        self.put_rating(player, rating).await
+    }
+
     /// The host keeps whichever rating rests on more races. The other's races become unrated.
     pub(super) async fn merge_ratings(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
         let host_races = self.rating(host).await?.map_or(0, |rating| rating.races);
@@ -104,8 +120,6 @@ impl Sql {
             self.put_rating(host, rating).await?;
             dropped = host;
         }
-        let text = "UPDATE results SET rating_before = 0, rating_after = 0, deviation = 0
-                    WHERE player = ? AND deviation <> 0";
-        self.run(text, values![dropped]).await
+        self.mark_results_unrated(dropped).await
     }
 }

@@ -7,6 +7,7 @@ use crate::model::race_result::{RaceEntry, RaceResult};
 use crate::model::rating::{RatingChange, Strength};
 use crate::model::time::Timestamp;
 
+const TABLES: [&str; 2] = ["results", "first_results"];
 /// In the order of [`read_result`].
 const COLUMNS: &str = "player, game, place, score, rating_before, rating_after, deviation";
 
@@ -90,38 +91,55 @@ impl Sql {
             .await
     }
 
-    /// Takes a game out of its race's results. Those behind it move up, and if the race was rated,
-    /// it no longer is.
-    pub(super) async fn remove_result(&mut self, race: RaceId, game: GameId) -> Result<()> {
-        let mut results = self.results_of(race).await?;
-        // Ratings are locked in this order.
-        results.sort_by_key(|result| result.player);
-        let Some(removed) = results.iter().find(|result| result.game == Some(game)) else {
-            return Ok(());
-        };
-        for result in &results {
-            if let Some(change) = result.rating_change {
-                self.take_back_rating(result.player, change).await?;
-            }
-        }
-        let text = "DELETE FROM news WHERE kind = 'race' AND event = ? AND player = ANY(?)";
-        let players: Vec<_> = results.iter().map(|result| result.player).collect();
-        self.run(text, values![race, &*players]).await?;
-        let text = "DELETE FROM results WHERE race = ? AND player = ?";
-        self.run(text, values![race, removed.player]).await?;
-        let text = "UPDATE results SET rating_before = 0, rating_after = 0, deviation = 0,
-                        place = CASE WHEN place > ? THEN place - 1 ELSE place END
-                    WHERE race = ?";
-        self.run(text, values![removed.place, race]).await
+    /// Empty unless an admin has changed the race's results.
+    pub(super) async fn first_results_of(&mut self, race: RaceId) -> Result<Vec<RaceResult>> {
+        let text = format!("SELECT {COLUMNS} FROM first_results WHERE race = ? ORDER BY place");
+        self.rows(&text, values![race], read_result).await
+    }
+
+    pub(super) async fn keep_first_results(&mut self, race: RaceId) -> Result<()> {
+        let columns = format!("race, started_at, {COLUMNS}");
+        let text = format!(
+            "INSERT INTO first_results ({columns}) SELECT {columns} FROM results WHERE race = ?"
+        );
+        self.run(&text, values![race]).await
+    }
+
+    pub(super) async fn replace_results(
+        &mut self,
+        race: RaceId,
+        results: &[RaceResult],
+    ) -> Result<()> {
+        let text = "SELECT starts_at FROM races WHERE id = ?";
+        let started_at = self.value(text, values![race]).await?.unwrap_or_default();
+        self.run("DELETE FROM results WHERE race = ?", values![race])
+            .await?;
+        self.add_results(race, started_at, results).await
     }
 
     /// Gives the joiner's results to the host. In a race that both ran, the better stays.
     pub(super) async fn merge_results(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
-        let text = "DELETE FROM results WHERE player IN (?, ?) AND EXISTS (
-                        SELECT 1 FROM results AS other WHERE other.race = results.race
-                        AND other.player IN (?, ?) AND other.place < results.place)";
-        self.run(text, values![joiner, host, joiner, host]).await?;
-        let text = "UPDATE results SET player = ? WHERE player = ?";
-        self.run(text, values![host, joiner]).await
+        for table in TABLES {
+            let text = format!(
+                "DELETE FROM {table} WHERE player IN (?, ?) AND EXISTS (
+                    SELECT 1 FROM {table} AS other WHERE other.race = {table}.race
+                    AND other.player IN (?, ?) AND other.place < {table}.place)"
+            );
+            self.run(&text, values![joiner, host, joiner, host]).await?;
+            let text = format!("UPDATE {table} SET player = ? WHERE player = ?");
+            self.run(&text, values![host, joiner]).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn mark_results_unrated(&mut self, player: PlayerId) -> Result<()> {
+        for table in TABLES {
+            let text = format!(
+                "UPDATE {table} SET rating_before = 0, rating_after = 0, deviation = 0
+                 WHERE player = ? AND deviation <> 0"
+            );
+            self.run(&text, values![player]).await?;
+        }
+        Ok(())
     }
 }

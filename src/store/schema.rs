@@ -36,6 +36,10 @@ const MIGRATIONS: &[Migration] = &[
         sqlite: include_str!("migrations/0005.sql"),
         postgres: include_str!("migrations/0005.sql"),
     },
+    Migration {
+        sqlite: include_str!("migrations/0006.sql"),
+        postgres: include_str!("migrations/0006.sql"),
+    },
 ];
 /// Before this schema there is no `current_games`, and servers hold no leases.
 pub(super) const FIRST_WITH_PROGRESS: i64 = 3;

@@ -1,5 +1,7 @@
 //! What is remembered for each player.
 
+use std::net::IpAddr;
+
 use super::value::{Row, values};
 use super::{Result, Sql};
 use crate::model::id::{GameId, IdMap, PlayerId};
@@ -13,6 +15,8 @@ pub(crate) struct SettingsChange {
     pub player: PlayerId,
     pub before: PlayerSettings,
     pub after: PlayerSettings,
+    /// Where they last logged in from.
+    pub address: Option<IpAddr>,
 }
 
 /// Reads the columns `preferences, last_game`.
@@ -35,9 +39,9 @@ impl Sql {
         .await
     }
 
-    /// Writes only what has changed, and that the players were seen. Gives each player, with their
-    /// settings as they now are if any changed. A player whose row another server is writing is
-    /// left out, and not waited for.
+    /// Writes only what has changed, and when and where the players were seen. Gives each
+    /// player, with their settings as they now are if any changed. A player whose row another
+    /// server is writing is left out, and not waited for.
     pub async fn save_settings(
         &mut self,
         changes: &[SettingsChange],
@@ -79,6 +83,10 @@ impl Sql {
         let text = "UPDATE players SET preferences = v.column2, last_game = v.column3
                     FROM ({rows}) AS v WHERE id = v.column1";
         self.run_many(text, rows).await?;
+        let with_address =
+            |&(player, _): &(PlayerId, _)| Some((player, by_player.get(&player)?.address?));
+        let addresses: Vec<_> = saved.iter().filter_map(with_address).collect();
+        self.put_addresses(&addresses, now).await?;
         Ok(saved)
     }
 }

@@ -1,10 +1,12 @@
-//! What belongs to the site as a whole: its servers, its secret and its bans.
+//! What belongs to the site as a whole: its servers, its secret, its pinned line and hidden rooms.
 
 use super::value::values;
 use super::{Result, Sql, StoreError};
 use crate::game::Seed;
-use crate::model::ban::{BanExpiry, BanTarget};
+use crate::model::announcement::PinnedLine;
 use crate::model::id::ServerId;
+use crate::model::plain_text::safe_to_show;
+use crate::model::room::Room;
 use crate::model::time::Timestamp;
 
 impl Sql {
@@ -17,33 +19,43 @@ impl Sql {
         rows.pop().ok_or(StoreError::Damaged("site"))
     }
 
-    pub async fn bans(&mut self) -> Result<Vec<(BanTarget, BanExpiry)>> {
-        let bans = self.rows("SELECT target, ends_at FROM bans", values![], |row| {
-            let target = row.get::<String>()?.parse();
-            Ok((
-                target.map_err(|_| StoreError::Damaged("ban"))?,
-                BanExpiry(row.nonzero(Timestamp)?),
-            ))
+    pub async fn pinned_line(&mut self) -> Result<PinnedLine> {
+        let text = "SELECT line, made_at, ends_at FROM pinned";
+        let found = self.rows(text, values![], |row| {
+            Ok(PinnedLine {
+                text: safe_to_show(&row.get::<String>()?).into(),
+                made_at: row.get()?,
+                until: row.nonzero(Timestamp)?,
+            })
         });
-        bans.await
+        Ok(found.await?.pop().unwrap_or_default())
     }
 
-    pub async fn ban(&mut self, banned: BanTarget, expiry: BanExpiry) -> Result<()> {
-        let text = "INSERT INTO bans (target, ends_at) VALUES (?, ?)
-                    ON CONFLICT (target) DO UPDATE SET ends_at = excluded.ends_at";
-        self.run(
-            text,
-            values![banned.to_string(), expiry.0.unwrap_or_default()],
-        )
-        .await
+    /// A line that was made later stays.
+    pub async fn pin(&mut self, line: &PinnedLine) -> Result<()> {
+        let text = "INSERT INTO pinned (id, line, made_at, ends_at) VALUES (1, ?, ?, ?)
+                    ON CONFLICT (id) DO UPDATE
+                    SET line = excluded.line, made_at = excluded.made_at, ends_at = excluded.ends_at
+                    WHERE excluded.made_at >= pinned.made_at";
+        let ends_at = line.until.unwrap_or_default();
+        self.run(text, values![&*line.text, line.made_at, ends_at])
+            .await
     }
 
-    /// Says whether there was such a ban.
-    pub async fn unban(&mut self, banned: BanTarget) -> Result<bool> {
-        let text = "DELETE FROM bans WHERE target = ? RETURNING ends_at";
-        Ok(self
-            .value::<i64>(text, values![banned.to_string()])
-            .await?
-            .is_some())
+    pub async fn hidden_rooms(&mut self) -> Result<Vec<Room>> {
+        let names: Vec<String> = self
+            .column("SELECT room FROM hidden_rooms", values![])
+            .await?;
+        Ok(names.iter().flat_map(|name| name.parse()).collect())
+    }
+
+    /// Says whether that changed anything.
+    pub async fn set_room_hidden(&mut self, room: &Room, is_hidden: bool) -> Result<bool> {
+        let text = if is_hidden {
+            "INSERT INTO hidden_rooms (room) VALUES (?) ON CONFLICT DO NOTHING"
+        } else {
+            "DELETE FROM hidden_rooms WHERE room = ?"
+        };
+        Ok(self.change(text, values![room.to_string()]).await? > 0)
     }
 }

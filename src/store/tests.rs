@@ -3,8 +3,9 @@
 use super::*;
 use crate::config::Database;
 use crate::game::{Direction, Game, Mode, Seed};
-use crate::model::ban::{BanExpiry, BanTarget};
-use crate::model::credential::{Credential, LinkCode};
+use crate::model::admin_reason::AdminReason;
+use crate::model::ban::{Ban, BanExpiry, BanTarget};
+use crate::model::credential::{Credential, SecretCode};
 use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
 use crate::model::lobby;
 use crate::model::player::Profile;
@@ -274,7 +275,8 @@ async fn scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_pro
             .collect::<Vec<_>>()
     };
     assert_eq!(ids(&mut sql, None).await, [1, 2, 4]);
-    sql.remove_game(GameId(1)).await.unwrap();
+    let game = sql.moderated_game(GameId(1)).await.unwrap().unwrap();
+    sql.remove_game(&game).await.unwrap();
     assert_eq!(ids(&mut sql, Some(ADA)).await, [2, 2]);
     assert_eq!(sql.solo_games_of(&[ADA]).await.unwrap().len(), 82);
     assert_eq!(sql.daily_days(BOB, NOW.day()).await.unwrap(), [Day(19_972)]);
@@ -300,10 +302,10 @@ async fn a_merge_keeps_everything_and_ranks_the_earlier_attempt_that_was_played(
         record(4, BOB, tomorrow, 5, NOW + DAY + 9),
     ];
     save(&mut sql, &games).await.unwrap();
-    let code = LinkCode::new([0; 10]);
+    let code = SecretCode::new([0; 10]);
     sql.put_link_code(ADA, &code, NOW + 1).await.unwrap();
     assert_eq!(sql.take_link_code(&code, NOW).await.unwrap(), Some(ADA));
-    let mut repeats = sql.merge_players(BOB, ADA).await.unwrap();
+    let mut repeats = sql.merge_players(BOB, ADA, NOW).await.unwrap();
     repeats.sort();
     assert_eq!(repeats, [GameId(1), GameId(3)]);
     assert_eq!(
@@ -353,9 +355,23 @@ async fn races_and_bans_read_back(mut sql: Sql) {
             BanTarget::Range("2001:db8::/32".parse().unwrap()),
             BanExpiry(Some(NOW)),
         ),
+        (
+            BanTarget::Key(Credential("SHA256:key".into())),
+            BanExpiry(None),
+        ),
     ];
-    for (banned, term) in bans {
-        sql.ban(banned, term).await.unwrap();
+    let reason: AdminReason = "it's spam?".parse().unwrap();
+    let bans = bans.map(|(target, expiry)| {
+        (
+            target,
+            Ban {
+                expiry,
+                reason: reason.clone(),
+            },
+        )
+    });
+    for (target, ban) in &bans {
+        sql.ban(target, ban).await.unwrap();
     }
     assert_eq!(sql.bans().await.unwrap(), bans);
 }

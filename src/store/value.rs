@@ -1,12 +1,17 @@
 //! Converts between our types and the three kinds of value that the database holds.
 
+use std::net::IpAddr;
+
 use sqlx::Row as _;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
 
 use super::{Result, StoreError};
 use crate::game::{Board, Mode, Seed};
-use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
+use crate::model::admin_reason::AdminReason;
+use crate::model::credential::Credential;
+use crate::model::id::{GameId, InvitationId, LogEntryId, PlayerId, RaceId, ServerId};
+use crate::model::name::Name;
 use crate::model::record::Epoch;
 use crate::model::time::{Day, Timestamp};
 
@@ -162,11 +167,17 @@ columns! {
     PlayerId as i64: |id| id.0, |n| Some(PlayerId(n));
     GameId as i64: |id| id.0, |n| Some(GameId(n));
     RaceId as i64: |id| id.0, |n| Some(RaceId(n));
+    InvitationId as i64: |id| id.0, |n| Some(InvitationId(n));
+    LogEntryId as i64: |id| id.0, |n| Some(LogEntryId(n));
     ServerId as i64: |id| id.0, |n| Some(ServerId(n));
     Timestamp as i64: |time| time.0, |n| Some(Timestamp(n));
     Epoch as i64: |epoch| epoch.0, |n| Some(Epoch(n));
     Day as i64: |day| day.0, |n| Some(Day(n));
     Mode as String: |mode| mode.name().into(), |name| name.parse().ok();
+    Name as String: |name| name.to_string(), |text| Some(Name::stored(&text));
+    Credential as String: |key| key.0.to_string(), |text| Some(Credential(text.into()));
+    AdminReason as String: |why| why.as_str().into(), |text| Some(AdminReason::stored(&text));
+    IpAddr as String: |address| address.to_string(), |text| text.parse().ok();
     Board as Vec<u8>: Vec::from, |cells| cells.try_into().ok();
     Seed as Vec<u8>: |seed| seed.bytes().to_vec(),
         |bytes| <[u8; 32]>::try_from(bytes).ok().map(Seed::from);

@@ -1,5 +1,7 @@
 //! Replaying stored games to check what their rows claim.
 
+use std::time::Duration;
+
 use super::game_row::{COLUMNS, read_record};
 use super::value::values;
 use super::{Result, Sql, Store, StoreError};
@@ -31,6 +33,19 @@ async fn find_mismatch(sql: &mut Sql, record: &GameRecord) -> Result<Option<Mism
     } else {
         (*playback.game() != record.game || playback.peek().is_some()).then_some(Mismatch::Position)
     })
+}
+
+/// Reads every page of a SQLite file, since damage can also lie outside the games.
+pub(crate) async fn check_file(store: &Store) -> Result<()> {
+    let mut sql = store.read().await?;
+    sql.set_wait(Duration::MAX);
+    let verdict = sql
+        .value::<String>("PRAGMA integrity_check(1)", values![])
+        .await;
+    match verdict.map_err(StoreError::explained)?.as_deref() {
+        Some("ok") => Ok(()),
+        _ => Err(StoreError::Unreadable),
+    }
 }
 
 /// Replays every game, and returns their number. `progress` gets the games done and the total.

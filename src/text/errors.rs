@@ -1,8 +1,9 @@
 //! The sentences for the model's errors.
 
 use super::message::Message;
+use super::site::with_reason;
 use super::value::Text;
-use crate::model::ban::BanExpiry;
+use crate::model::ban::{Ban, BanExpiry};
 use crate::model::credential::UnusableKey;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::lobby::{LobbyError, MAX_RUNNERS};
@@ -13,16 +14,23 @@ impl From<DisconnectReason> for Text {
     fn from(reason: DisconnectReason) -> Text {
         match reason {
             DisconnectReason::Shutdown => Message::StopShutdown.into(),
-            DisconnectReason::Kicked => Message::StopKicked.into(),
-            DisconnectReason::Banned(BanExpiry(None)) => Message::StopBanned.into(),
-            DisconnectReason::Banned(BanExpiry(Some(end))) => {
-                Message::StopBannedUntil.with("time", end.to_string())
-            }
+            DisconnectReason::Kicked(reason) => with_reason(Message::StopKicked, &reason),
+            DisconnectReason::Banned(Ban { expiry, reason }) => with_reason(expiry, &reason),
+            DisconnectReason::NotMember(reason) => with_reason(Message::StopNotMember, &reason),
             DisconnectReason::Forgotten => Message::StopForgotten.into(),
             DisconnectReason::Linked => Message::StopLinked.into(),
             DisconnectReason::Unlinked => Message::StopUnlinked.into(),
             DisconnectReason::RolledBack => Message::StopRolledBack.into(),
             DisconnectReason::Unsaved => Message::StopUnsaved.into(),
+        }
+    }
+}
+
+impl From<BanExpiry> for Text {
+    fn from(expiry: BanExpiry) -> Text {
+        match expiry.0 {
+            None => Message::StopBanned.into(),
+            Some(end) => Message::StopBannedUntil.with("time", end.to_string()),
         }
     }
 }
@@ -62,6 +70,7 @@ impl From<TextError> for Text {
             TextError::Invisible(c) => Message::ErrorTextInvisible.with("code", code(c)),
             TextError::Unreliable(c) => Message::ErrorTextUnreliable.with("code", code(c)),
             TextError::Marks => Message::ErrorTextMarks.with("limit", MAX_MARKS),
+            TextError::Long(limit) => Message::ErrorTextLong.with("limit", limit),
         }
     }
 }

@@ -66,6 +66,7 @@ pub(crate) fn runner(role: RunnerRole, name: &Name) -> Text {
     match role {
         RunnerRole::HouseBot(Some(bot)) => Message::HouseBotOfLevel.with("level", level(bot)),
         RunnerRole::HouseBot(None) => Message::HouseBot.into(),
+        RunnerRole::Erased => Message::DeletedPlayer.into(),
         RunnerRole::Entrant(_) | RunnerRole::Challenger(_) => Text::from(name),
     }
 }

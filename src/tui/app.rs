@@ -12,7 +12,7 @@ use futures_util::{FutureExt, TryFutureExt};
 use ratatui::layout::Size;
 use tokio::time::timeout;
 
-use self::news_line::NewsLine;
+use self::news_line::{NewsLine, NewsRoom};
 use self::race_offers::{OfferAudience, RaceOffers};
 use super::action::Action;
 use super::appearance::Appearance;
@@ -85,7 +85,7 @@ impl App {
             screens: ScreenStack::new(top),
             question: None,
             offers,
-            news: NewsLine::new(&cx),
+            news: NewsLine::default(),
             pending: None,
             has_failed_slowly: false,
             is_using_mouse: false,
@@ -136,8 +136,14 @@ impl App {
             self.follow_offers_and_redirects();
         }
         let is_on_board = self.screens.top().route_back().is_some();
-        let has_room = is_on_board && !self.offers.has_line() && !self.cx.notices().has_any();
-        self.news.update(has_room, self.cx.now());
+        let room = if self.offers.has_line() || self.cx.notices().has_any() {
+            NewsRoom::Taken
+        } else if is_on_board {
+            NewsRoom::ForAny
+        } else {
+            NewsRoom::ForAdmins
+        };
+        self.news.update(room, &self.cx);
     }
 
     fn follow_offers_and_redirects(&mut self) {
@@ -194,6 +200,7 @@ impl App {
             let tells_guest = screen.is_game() && self.cx.connect().has_pass();
             self.cx.notices().view(frame, tells_guest);
         }
+        self.cx.site_lines().view(frame);
     }
 
     /// When the view will next change by itself.
@@ -201,6 +208,7 @@ impl App {
         earliest([
             self.screens.top().next_frame(self.cx.now()),
             self.cx.notices().next_change(),
+            self.cx.site_lines().next_change(),
             self.news.next_change(),
             self.offers.next_change(self.cx.now()),
             Some(self.selecting_until).filter(|&at| self.cx.now() < at),

@@ -9,12 +9,14 @@ use super::frame::FrameInfo;
 use super::layout::{PageLayout, Surface};
 use super::notices::{MessageKind, Notices};
 use super::route::Route;
+use super::site_lines::SiteLines;
 use crate::client::{ConnectCommand, LinkState};
 use crate::model::animation::AnimationDetail;
 use crate::model::id::PlayerId;
 use crate::model::leaderboard::Category;
 use crate::model::locale::ClientLocale;
 use crate::model::name::Name;
+use crate::model::news::NewsVersion;
 use crate::model::preferences::{PreferenceChange, Preferences};
 use crate::model::time::Timestamp;
 use crate::service::refresh::{self, Overview};
@@ -36,6 +38,8 @@ pub(super) struct Context {
     is_refreshing: bool,
     must_refresh: bool,
     notices: Notices,
+    site_lines: SiteLines,
+    news_version: NewsVersion,
     category: Category,
     own_game: Route,
     daily_result: Option<String>,
@@ -154,6 +158,10 @@ impl Context {
         &self.notices
     }
 
+    pub fn site_lines(&self) -> &SiteLines {
+        &self.site_lines
+    }
+
     /// What the player was last playing. The leaderboard and help open at it.
     pub fn category(&self) -> Category {
         self.category
@@ -192,6 +200,8 @@ impl Context {
             preferences,
             playing,
             site_language,
+            site,
+            news_version,
             ..
         } = refresh::mark_lists_read(&session, now);
         let appearance = Appearance::new(preferences, capabilities, &locale, site_language);
@@ -204,6 +214,7 @@ impl Context {
             player: session.player(),
             name: profile.name,
             playing,
+            site_name: site.name,
         };
         Context {
             session,
@@ -218,6 +229,8 @@ impl Context {
             is_refreshing: false,
             must_refresh: true,
             notices: Notices::default(),
+            site_lines: SiteLines::new(site.welcome),
+            news_version,
             category: Category::Solo(preferences.mode),
             own_game: Route::Play(None),
             daily_result: None,
@@ -231,6 +244,14 @@ impl Context {
 
     pub fn notices_mut(&mut self) -> &mut Notices {
         &mut self.notices
+    }
+
+    pub fn site_lines_mut(&mut self) -> &mut SiteLines {
+        &mut self.site_lines
+    }
+
+    pub fn news_version(&self) -> NewsVersion {
+        self.news_version
     }
 
     pub fn set_own_game(&mut self, route: Route) {
@@ -268,6 +289,7 @@ impl Context {
             self.refresh(now);
         }
         self.notices.expire(now);
+        self.site_lines.expire(now);
     }
 
     fn refresh(&mut self, now: Timestamp) {
@@ -275,11 +297,17 @@ impl Context {
             profile,
             preferences,
             playing,
+            site,
             announcement,
+            pinned,
+            news_version,
             is_draining,
             site_language,
         } = refresh::mark_lists_read(&self.session, now);
         self.notices.set_announcement(announcement);
+        self.site_lines.set_pinned(pinned);
+        self.frame_info.site_name = site.name;
+        self.news_version = news_version;
         if is_draining {
             self.notices.announce_restart(now);
         }

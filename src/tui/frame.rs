@@ -1,6 +1,7 @@
 //! What a screen draws on. It is like ratatui's `Frame`, but keeps the widgets and renders none.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use ratatui::layout::{Alignment, Rect};
 use ratatui::style::Style;
@@ -32,6 +33,7 @@ pub(super) struct FrameInfo {
     pub name: Name,
     /// On the whole site.
     pub playing: usize,
+    pub site_name: Option<Arc<str>>,
 }
 
 /// What a screen puts in the header and the footer.
@@ -61,6 +63,8 @@ pub(super) struct Frame<'a> {
     /// The layout that the screen chose, which says where notices and popups go.
     layout: PageLayout,
     notice: Option<(StyleRole, Text)>,
+    /// From the top down.
+    above_notice: Vec<(StyleRole, Text)>,
     /// `None` unless this frame is built to find what the mouse is on.
     targets: Option<MouseTargets>,
 }
@@ -88,13 +92,14 @@ impl<'a> Frame<'a> {
             view: View::new(size),
             layout: info.page,
             notice: None,
+            above_notice: Vec::new(),
             targets,
         };
         if size.width < MIN_SIZE.width || size.height < MIN_SIZE.height {
             frame.too_small();
         } else {
             draw(&mut frame);
-            frame.draw_notice();
+            frame.draw_notices();
         }
         frame
     }
@@ -172,6 +177,7 @@ impl<'a> Frame<'a> {
 
     pub fn header_and_footer(&mut self, layout: PageLayout, labels: Labels) {
         let header = Header {
+            site: self.info.site_name.clone(),
             title: labels.title,
             name: self.info.name.clone(),
             watchers: labels.watchers,
@@ -265,25 +271,43 @@ impl<'a> Frame<'a> {
         self.notice.is_some()
     }
 
-    fn draw_notice(&mut self) {
-        let Some((role, text)) = self.notice.take() else {
-            return;
-        };
+    /// A sentence that goes above the notice, and does not take its place.
+    pub fn add_above_notice(&mut self, role: StyleRole, text: Text) {
+        self.above_notice.push((role, text));
+    }
+
+    fn draw_notices(&mut self) {
+        let above = std::mem::take(&mut self.above_notice);
+        let mut bottom = self.layout.notice.bottom();
+        for (role, text) in self
+            .notice
+            .take()
+            .into_iter()
+            .chain(above.into_iter().rev())
+        {
+            bottom = self.draw_notice(role, text, bottom);
+        }
+    }
+
+    /// Draws it so that it ends above the row `bottom`, and returns the row that it starts on.
+    fn draw_notice(&mut self, role: StyleRole, text: Text, bottom: u16) -> u16 {
         let text = self.translate(text);
         let last_row = self.layout.notice;
         let is_one_row = width(&text) <= last_row.width.into() && !text.contains('\n');
         // A badge's background must fill its row, as only a paragraph's does.
-        if is_one_row && role != StyleRole::Badge {
-            return self.text(last_row, role, text);
+        if is_one_row && role != StyleRole::Badge && bottom == last_row.bottom() {
+            self.text(last_row, role, text);
+            return last_row.y;
         }
         let lines = wrap(&text, last_row.width);
-        let height = last_row.bottom().min(lines.len() as u16);
+        let height = bottom.min(lines.len() as u16);
         let area = Rect {
-            y: last_row.bottom() - height,
+            y: bottom - height,
             height,
             ..last_row
         };
         self.render_over(Paragraph::new(lines).style(self.style(role)), area);
+        area.y
     }
 
     fn too_small(&mut self) {

@@ -35,6 +35,7 @@ pub(crate) mod route;
 mod router;
 mod screen;
 mod screens;
+mod site_lines;
 mod stack;
 mod target;
 #[cfg(test)]

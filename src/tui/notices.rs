@@ -6,7 +6,7 @@ use super::theme::StyleRole;
 use crate::model::announcement::{Announcement, SHOWN_FOR};
 use crate::model::time::{Timestamp, earliest};
 use crate::term::Key;
-use crate::text::{Message, Text};
+use crate::text::{Message, Text, site};
 
 #[derive(Clone, Copy)]
 pub(super) enum MessageKind {
@@ -113,8 +113,7 @@ impl Notices {
             _ if self.restart_shown_until().is_some() => view_restart(frame),
             (Some((kind, text)), None) => frame.notice(kind.role(), text.clone()),
             (_, Some(Announcement { text, .. })) => {
-                let text = Message::Announcement.with("text", text.to_string());
-                frame.notice(StyleRole::Badge, text)
+                frame.notice(StyleRole::Badge, site::announcement(text))
             }
             (None, None) if tells_guest => view_guest_note(frame, self.is_welcoming),
             (None, None) if self.is_welcoming => view_welcome(frame),

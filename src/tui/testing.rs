@@ -29,6 +29,7 @@ pub(super) fn frame_info(size: Size) -> FrameInfo {
         player: PlayerId(1),
         name: Name::stored("ada"),
         playing: 1,
+        site_name: None,
     }
 }
 

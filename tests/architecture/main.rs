@@ -59,11 +59,13 @@ const LAYERS: &[(&str, &[&str])] = &[
         "ssh",
         &["model", "term", "listener", "service", "client", "session"],
     ),
+    ("host", &["model", "config", "service", "commands"]),
     ("monitor", &["listener", "service"]),
     (
         "server",
         &[
-            "game", "text", "config", "clock", "listener", "store", "service", "ssh", "monitor",
+            "game", "model", "text", "config", "clock", "listener", "store", "service", "ssh",
+            "host", "monitor",
         ],
     ),
     (

@@ -14,18 +14,19 @@ async fn only_admins_keys_may_moderate() {
     ))
     .await
     .ok();
-    for command in [
-        "status",
-        "who",
-        "kick ada",
-        "ban ada",
-        "unban ada",
-        "bans",
-        "rename ada xx",
-        "remove 1-1",
-        "prune",
-        "announce hi",
-    ] {
+    let help = boss.run("admin help").await.ok();
+    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = commands
+        .map_while(|line| line.split_whitespace().next())
+        .collect();
+    assert!(commands.len() > 20, "{help}");
+    for command in commands.into_iter().filter(|&command| command != "help") {
+        let help = boss.run(&format!("admin help {command}")).await.ok();
+        let usage = help
+            .lines()
+            .find(|line| line.starts_with("Usage:"))
+            .unwrap();
+        let command = command.to_owned() + &" ada".repeat(usage.matches('<').count());
         for client in [&impostor, &ada.ssh] {
             client
                 .run(&format!("admin {command}"))

@@ -203,3 +203,19 @@ async fn systemd_is_told_when_the_server_is_ready() {
         .unwrap();
     assert_eq!(&message, b"READY=1");
 }
+
+#[tokio::test]
+async fn the_sample_alerts_name_only_metrics_that_there_are() {
+    let site = Site::with(|config| config.limits.connections = 1).await;
+    let _ada = site.player("ada").await;
+    site.refusal_for(1).await;
+    let page = http_get(site.metrics_port, "/metrics").await;
+    let alerts = include_str!("../../deploy/alerts.yml");
+    let words = alerts.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let metrics: Vec<_> = words.filter(|word| word.starts_with("ssh2048_")).collect();
+    assert!(metrics.len() > 5);
+    for metric in metrics {
+        let is_its_line = |line: &str| line.split([' ', '{']).next() == Some(metric);
+        assert!(page.lines().any(is_its_line), "{metric}");
+    }
+}

@@ -268,3 +268,36 @@ async fn verify_reports_each_game_that_does_not_add_up() {
     outcome.fails(1, "3 of");
     folder.serve().await.terminal("ada", "").await.board().await;
 }
+
+#[tokio::test]
+async fn verify_checks_a_backup_file_and_leaves_it_as_it_is() {
+    let folder = Folder::with("[ui]\nanimation = false");
+    let mut daemon = folder.serve().await;
+    daemon.terminal("ada", "").await.make_moves(9).await;
+    daemon.end(Signal::TERM).await;
+    folder.run(&["backup", "backup.db"]).ok();
+    let whole = fs::read(folder.path("backup.db")).unwrap();
+    assert_has(
+        &folder.run(&["verify", "backup.db"]).ok(),
+        "Replayed 1 game.",
+    );
+    assert_eq!(fs::read(folder.path("backup.db")).unwrap(), whole);
+
+    fs::write(folder.path("cut.db"), &whole[..whole.len() - 4096]).unwrap();
+    let mut overwritten = whole.clone();
+    overwritten[whole.len() - 4096..].fill(7);
+    fs::write(folder.path("overwritten.db"), overwritten).unwrap();
+    for file in ["cut.db", "overwritten.db", "config.toml"] {
+        folder.run(&["verify", file]).fails(1, "damaged");
+    }
+    folder
+        .run(&["verify", "missing.db"])
+        .fails(1, "does not exist");
+    execute(
+        &mut sqlite(&folder.path("backup.db")).await,
+        "UPDATE games SET score = 2048",
+    )
+    .await;
+    folder.run(&["verify", "backup.db"]).fails(1, "1 of 1 game");
+    folder.run(&["verify"]).ok();
+}

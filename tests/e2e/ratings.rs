@@ -4,7 +4,7 @@ use crate::rivals::{LOOKING, quick_match};
 use crate::support::*;
 
 /// Starts a quick match in which only the winner scores.
-async fn lopsided_match(site: &Site, winner: &str, loser: &str) -> [Terminal; 2] {
+pub async fn lopsided_match(site: &Site, winner: &str, loser: &str) -> [Terminal; 2] {
     let runners = quick_match([(**site, winner), (**site, loser)]).await;
     site.clock.advance(seconds(3));
     runners[0].hides("Starting in").await;
@@ -12,7 +12,7 @@ async fn lopsided_match(site: &Site, winner: &str, loser: &str) -> [Terminal; 2]
     runners
 }
 
-async fn rating_of(site: &Site, name: &str) -> Value {
+pub async fn rating_of(site: &Site, name: &str) -> Value {
     site.player("joe")
         .await
         .json(&format!("profile {name}"))
@@ -20,7 +20,7 @@ async fn rating_of(site: &Site, name: &str) -> Value {
         .clone()
 }
 
-fn provisional(value: i64) -> Value {
+pub fn provisional(value: i64) -> Value {
     json!({"value": value, "deviation": 290, "provisional": true})
 }
 

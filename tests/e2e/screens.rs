@@ -444,3 +444,26 @@ async fn records_friends_and_news() {
     ada.reach("n", "in race").await;
     snapshot("news", &site, &ada).await;
 }
+
+#[tokio::test]
+async fn a_club() {
+    let mut site = Site::repeatable().await;
+    site.config.site.name = "Chess Club".into();
+    site.config.site.welcome = "Welcome! We race on Fridays at six, in the room friday.".into();
+    site.config.site.contact = "club@example.org".into();
+    site.restart().await;
+    let ada = site.terminal("ada", "").await;
+    snapshot("club_welcome", &site, &ada).await;
+    ada.make_moves(6).await;
+    let boss = site.player("boss").await;
+    let pin = "admin announce The final is on Friday. --pin";
+    boss.run(pin).await.ok();
+    ada.shows("The final").await;
+    ada.make_moves(1).await;
+    snapshot("club_pinned", &site, &ada).await;
+    let game = ada.ssh.game_id().await;
+    let remove = format!("admin remove {game} --reason It was played by a script.");
+    boss.run(&remove).await.ok();
+    ada.shows("by a script").await;
+    snapshot("club_removed", &site, &ada).await;
+}

@@ -3,17 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::races::{WireOffer, WireRace};
-use super::values::WireScore;
+use super::values::{WireAnnouncement, WirePinnedLine, WireScore};
 use crate::cluster::event::Event;
-use crate::model::announcement::Announcement;
-use crate::model::ban::BanExpiry;
+use crate::model::admin_reason::AdminReason;
+use crate::model::ban::{Ban, BanExpiry};
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::{GameId, PlayerId, RaceId};
+use crate::model::membership::Membership;
 use crate::model::name::Name;
 use crate::model::player::{PlayerSettings, Profile};
 use crate::model::preferences::Preferences;
-use crate::model::record::Epoch;
+use crate::model::record::{Epoch, RankStatus};
 use crate::model::time::Timestamp;
 
 #[derive(Serialize, Deserialize)]
@@ -37,6 +38,10 @@ pub(super) enum WireEvent {
     Unranked {
         game: i64,
     },
+    Restored {
+        game: i64,
+        standing: i64,
+    },
     Superseded {
         game: i64,
     },
@@ -51,6 +56,11 @@ pub(super) enum WireEvent {
     Kicked {
         player: i64,
         at: i64,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        reason: Option<String>,
+    },
+    News {
+        player: i64,
     },
     Unlinked {
         player: i64,
@@ -72,16 +82,40 @@ pub(super) enum WireEvent {
     Banned {
         target: String,
         until: Option<i64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        reason: Option<String>,
     },
     Unbanned {
         target: String,
     },
-    Announced {
-        text: String,
-        until: i64,
+    Admitted {
+        credential: String,
     },
+    Revoked {
+        credential: String,
+        reason: Option<String>,
+    },
+    MemberErased {
+        credential: String,
+    },
+    RoomHidden {
+        room: String,
+    },
+    RoomUnhidden {
+        room: String,
+    },
+    Announced(WireAnnouncement),
+    Pinned(WirePinnedLine),
     #[serde(other)]
     Unknown,
+}
+
+fn write_reason(reason: &AdminReason) -> Option<String> {
+    reason.text().map(str::to_owned)
+}
+
+fn read_reason(text: Option<String>) -> AdminReason {
+    AdminReason::stored(&text.unwrap_or_default())
 }
 
 impl From<&Event> for WireEvent {
@@ -103,6 +137,10 @@ impl From<&Event> for WireEvent {
                 scores: scores.iter().map(WireScore::from).collect(),
             },
             Event::GameUnranked(game) => WireEvent::Unranked { game: game.0 },
+            Event::GameRestored(game, status) => WireEvent::Restored {
+                game: game.0,
+                standing: *status as i64,
+            },
             Event::GameSuperseded(game) => WireEvent::Superseded { game: game.0 },
             Event::GameTaken(game, epoch) => WireEvent::Taken {
                 game: game.0,
@@ -112,10 +150,12 @@ impl From<&Event> for WireEvent {
                 player: player.0,
                 was_linked: *reason == DisconnectReason::Linked,
             },
-            Event::PlayerKicked(player, at) => WireEvent::Kicked {
+            Event::PlayerKicked(player, at, reason) => WireEvent::Kicked {
                 player: player.0,
                 at: at.0,
+                reason: write_reason(reason),
             },
+            Event::NewsAdded(player) => WireEvent::News { player: player.0 },
             Event::CredentialUnlinked(player, credential) => WireEvent::Unlinked {
                 player: player.0,
                 credential: credential.0.to_string(),
@@ -131,17 +171,33 @@ impl From<&Event> for WireEvent {
             },
             Event::OfferMade(offer) => WireEvent::Offer(offer.into()),
             Event::OfferClosed(player) => WireEvent::OfferClosed { player: player.0 },
-            Event::Banned(target, BanExpiry(until)) => WireEvent::Banned {
+            Event::Banned(target, ban) => WireEvent::Banned {
                 target: target.to_string(),
-                until: until.map(|until| until.0),
+                until: ban.expiry.0.map(|until| until.0),
+                reason: write_reason(&ban.reason),
             },
             Event::Unbanned(target) => WireEvent::Unbanned {
                 target: target.to_string(),
             },
-            Event::Announced(Announcement { text, until }) => WireEvent::Announced {
-                text: text.to_string(),
-                until: until.0,
+            Event::MembershipChanged(credential, membership) => {
+                let credential = credential.0.to_string();
+                match membership {
+                    Some(Membership::Admitted) => WireEvent::Admitted { credential },
+                    Some(Membership::Revoked(reason)) => WireEvent::Revoked {
+                        credential,
+                        reason: write_reason(reason),
+                    },
+                    None => WireEvent::MemberErased { credential },
+                }
+            }
+            Event::RoomHidden(room) => WireEvent::RoomHidden {
+                room: room.to_string(),
             },
+            Event::RoomUnhidden(room) => WireEvent::RoomUnhidden {
+                room: room.to_string(),
+            },
+            Event::Announced(announcement) => WireEvent::Announced(announcement.into()),
+            Event::Pinned(line) => WireEvent::Pinned(line.into()),
         }
     }
 }
@@ -174,6 +230,9 @@ impl WireEvent {
                 Event::Reranked(PlayerId(player), scores.collect())
             }
             WireEvent::Unranked { game } => Event::GameUnranked(GameId(game)),
+            WireEvent::Restored { game, standing } => {
+                Event::GameRestored(GameId(game), RankStatus::from_number(standing)?)
+            }
             WireEvent::Superseded { game } => Event::GameSuperseded(GameId(game)),
             WireEvent::Taken { game, epoch } => Event::GameTaken(GameId(game), Epoch(epoch)),
             WireEvent::Deleted { player, was_linked } => {
@@ -184,9 +243,10 @@ impl WireEvent {
                 };
                 Event::PlayerDeleted(PlayerId(player), reason)
             }
-            WireEvent::Kicked { player, at } => {
-                Event::PlayerKicked(PlayerId(player), Timestamp(at))
+            WireEvent::Kicked { player, at, reason } => {
+                Event::PlayerKicked(PlayerId(player), Timestamp(at), read_reason(reason))
             }
+            WireEvent::News { player } => Event::NewsAdded(PlayerId(player)),
             WireEvent::Unlinked { player, credential } => {
                 Event::CredentialUnlinked(PlayerId(player), Credential(credential.into()))
             }
@@ -197,14 +257,30 @@ impl WireEvent {
             WireEvent::GoodGame { race, player } => Event::GoodGame(RaceId(race), PlayerId(player)),
             WireEvent::Offer(offer) => Event::OfferMade(offer.read()),
             WireEvent::OfferClosed { player } => Event::OfferClosed(PlayerId(player)),
-            WireEvent::Banned { target, until } => {
-                Event::Banned(target.parse().ok()?, BanExpiry(until.map(Timestamp)))
+            WireEvent::Banned {
+                target,
+                until,
+                reason,
+            } => {
+                let expiry = BanExpiry(until.map(Timestamp));
+                let reason = read_reason(reason);
+                Event::Banned(target.parse().ok()?, Ban { expiry, reason })
             }
             WireEvent::Unbanned { target } => Event::Unbanned(target.parse().ok()?),
-            WireEvent::Announced { text, until } => Event::Announced(Announcement {
-                text: text.into(),
-                until: Timestamp(until),
-            }),
+            WireEvent::Admitted { credential } => {
+                Event::MembershipChanged(Credential(credential.into()), Some(Membership::Admitted))
+            }
+            WireEvent::Revoked { credential, reason } => {
+                let revoked = Membership::Revoked(read_reason(reason));
+                Event::MembershipChanged(Credential(credential.into()), Some(revoked))
+            }
+            WireEvent::MemberErased { credential } => {
+                Event::MembershipChanged(Credential(credential.into()), None)
+            }
+            WireEvent::RoomHidden { room } => Event::RoomHidden(room.parse().ok()?),
+            WireEvent::RoomUnhidden { room } => Event::RoomUnhidden(room.parse().ok()?),
+            WireEvent::Announced(announcement) => Event::Announced(announcement.read()),
+            WireEvent::Pinned(line) => Event::Pinned(line.read()),
             WireEvent::Unknown => return None,
         })
     }

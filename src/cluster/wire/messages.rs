@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
 
-use super::values::{WireGame, WireScore, WireSlot};
+use super::values::{WireAnnouncement, WireGame, WirePinnedLine, WireScore, WireSlot};
 use crate::cluster::message::{BusMessage, PeerReply, PeerRequest, RequestId};
 use crate::model::credential::Credential;
 use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
@@ -37,6 +37,8 @@ pub(super) enum WireMessage {
     GameGone {
         game: i64,
     },
+    Announced(WireAnnouncement),
+    Pinned(WirePinnedLine),
     Request {
         id: u64,
         request: WireRequest,
@@ -70,6 +72,8 @@ impl From<&BusMessage> for WireMessage {
                 is_open: *is_open,
             },
             BusMessage::GameGone(game) => WireMessage::GameGone { game: game.0 },
+            BusMessage::Announced(announcement) => WireMessage::Announced(announcement.into()),
+            BusMessage::Pinned(line) => WireMessage::Pinned(line.into()),
             BusMessage::Request(id, request) => WireMessage::Request {
                 id: id.0,
                 request: request.into(),
@@ -107,6 +111,8 @@ impl WireMessage {
                 is_open,
             },
             WireMessage::GameGone { game } => BusMessage::GameGone(GameId(game)),
+            WireMessage::Announced(announcement) => BusMessage::Announced(announcement.read()),
+            WireMessage::Pinned(line) => BusMessage::Pinned(line.read()),
             WireMessage::Request { id, request } => {
                 let request = request.read().unwrap_or(PeerRequest::Unknown);
                 BusMessage::Request(RequestId(id), request)

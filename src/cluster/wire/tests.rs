@@ -53,6 +53,16 @@ fn events() -> Value {
         {"kind": "banned", "target": "192.0.2.0/24", "until": 5},
         {"kind": "unbanned", "target": "3-1kq"},
         {"kind": "announced", "text": "hello", "until": 5},
+        {"kind": "pinned", "text": "hello", "made_at": 4, "until": 5},
+        {"kind": "banned", "target": "SHA256:key", "until": null, "reason": "spam"},
+        {"kind": "kicked", "player": 1, "at": 5, "reason": "spam"},
+        {"kind": "restored", "game": 2, "standing": 1},
+        {"kind": "news", "player": 1},
+        {"kind": "admitted", "credential": "SHA256:key"},
+        {"kind": "revoked", "credential": "SHA256:key", "reason": "left"},
+        {"kind": "member_erased", "credential": "SHA256:key"},
+        {"kind": "room_hidden", "room": "friday"},
+        {"kind": "room_unhidden", "room": "friday"},
     ])
 }
 
@@ -76,6 +86,8 @@ fn messages() -> Value {
         {"kind": "reply", "id": 3,
          "roster": [{"player": 1, "name": "ada", "address": "::1", "since": 5, "server": 8}],
          "live_games": [{"player": 1, "name": "ada", "slot": slot, "score": 8}]},
+        {"kind": "announced", "text": "hello", "until": 5},
+        {"kind": "pinned", "text": "", "made_at": 4, "until": null},
     ])
 }
 

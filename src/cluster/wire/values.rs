@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::moves::Moves;
 use crate::game::{Game, RULES_VERSION, Seed};
+use crate::model::announcement::{Announcement, PinnedLine};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::leaderboard::{LeaderboardEntry, RankedScore};
 use crate::model::record::{Epoch, GameRecord, GameSlot, RankStatus};
@@ -159,5 +160,56 @@ impl WireGame {
             tail_at: self.tail_at,
             new_tiles: Vec::new(),
         })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct WireAnnouncement {
+    text: String,
+    until: i64,
+}
+
+impl From<&Announcement> for WireAnnouncement {
+    fn from(announcement: &Announcement) -> WireAnnouncement {
+        WireAnnouncement {
+            text: announcement.text.to_string(),
+            until: announcement.until.0,
+        }
+    }
+}
+
+impl WireAnnouncement {
+    pub fn read(self) -> Announcement {
+        Announcement {
+            text: self.text.into(),
+            until: Timestamp(self.until),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct WirePinnedLine {
+    text: String,
+    made_at: i64,
+    until: Option<i64>,
+}
+
+impl From<&PinnedLine> for WirePinnedLine {
+    fn from(line: &PinnedLine) -> WirePinnedLine {
+        WirePinnedLine {
+            text: line.text.to_string(),
+            made_at: line.made_at.0,
+            until: line.until.map(|until| until.0),
+        }
+    }
+}
+
+impl WirePinnedLine {
+    pub fn read(self) -> PinnedLine {
+        PinnedLine {
+            text: self.text.into(),
+            made_at: Timestamp(self.made_at),
+            until: self.until.map(Timestamp),
+        }
     }
 }

@@ -1,25 +1,76 @@
-//! `admin ban`.
+//! `admin ban`, `admin unban` and `admin bans`.
 
-use crate::commands::command::{Answer, Command, CommandContext, CommandError};
+use serde_json::Value;
+
+use super::{AdminContext, ReasonOption, RunAsAdmin};
+use crate::commands::command::{Answer, CommandError, answer_list};
+use crate::commands::player_json;
+use crate::commands::table::table;
 use crate::model::time::{Millis, parse_span};
-use crate::service::moderate::{Admin, bans};
+use crate::service::moderate::bans::{self, NamedBan};
 
-/// Keep out a player, an address or a range
+/// Keep out a player, a key, an address or a range
 #[derive(clap::Args)]
 pub(crate) struct BanCommand {
-    /// A name, an address, or a range like 203.0.113.0/24
+    /// A name, a fingerprint, an address, or a range like 203.0.113.0/24
     target: String,
     /// How long, like 30m, 12h or 7d; for good if left out
     #[arg(long = "for", value_name = "TIME", value_parser = parse_span)]
     span: Option<Millis>,
+    #[command(flatten)]
+    reason: ReasonOption,
 }
 
-impl Command for BanCommand {
-    async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        let ban = bans::ban(Admin::check(cx.session)?, &self.target, self.span).await?;
-        Ok(Answer::done(format!(
-            "Banned {} {}.",
-            ban.target, ban.expiry
-        )))
+impl RunAsAdmin for BanCommand {
+    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+        let reason = self.reason.read()?;
+        let NamedBan { target, ban } =
+            bans::ban(&cx.admin, &self.target, self.span, &reason).await?;
+        Ok(Answer::done(format!("Banned {target} {}.", ban.expiry)))
     }
+}
+
+/// Lift a ban
+#[derive(clap::Args)]
+pub(crate) struct UnbanCommand {
+    /// As `admin bans` lists it
+    target: String,
+    #[command(flatten)]
+    reason: ReasonOption,
+}
+
+impl RunAsAdmin for UnbanCommand {
+    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+        let reason = self.reason.read()?;
+        let target = bans::unban(&cx.admin, &self.target, &reason).await?;
+        Ok(Answer::done(format!("Unbanned {target}.")))
+    }
+}
+
+/// List the bans
+#[derive(clap::Args)]
+pub(crate) struct BansCommand;
+
+impl RunAsAdmin for BansCommand {
+    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+        let all = bans::list(&cx.admin).await;
+        Ok(answer_list(cx.admin.services(), all, answer).await)
+    }
+}
+
+fn answer(all: &[NamedBan]) -> Answer {
+    let cells = |NamedBan { target, ban }: &NamedBan| {
+        [
+            target.clone(),
+            ban.expiry.to_string(),
+            ban.reason.as_str().to_owned(),
+        ]
+    };
+    let object = |NamedBan { target, ban }: &NamedBan| player_json::ban(target, ban);
+    let text = table(
+        ["BANNED", "", "REASON"],
+        all.iter().map(cells),
+        "Nobody is banned.",
+    );
+    Answer::new(text, Value::from_iter(all.iter().map(object)))
 }

@@ -2,10 +2,12 @@
 
 use serde_json::json;
 
-use crate::commands::command::{Answer, Command, CommandContext, CommandError};
+use super::{AdminContext, ReasonOption, RunAsAdmin};
+use crate::commands::command::{Answer, CommandError};
 use crate::commands::usage::number_in;
 use crate::model::time::{DAY, Millis};
-use crate::service::moderate::{Admin, prune};
+use crate::service::Viewer;
+use crate::service::moderate::prune;
 use crate::text::format::count;
 
 const GUESTS_NAMED: usize = 20;
@@ -19,17 +21,24 @@ pub(crate) struct PruneCommand {
     /// Really delete them
     #[arg(long)]
     yes: bool,
+    #[command(flatten)]
+    reason: ReasonOption,
 }
 
-impl Command for PruneCommand {
-    async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        let admin = Admin::check(cx.session)?;
-        let since = cx.session.services().now() - Millis::from(self.days) * DAY;
+impl RunAsAdmin for PruneCommand {
+    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+        let reason = self.reason.read()?;
+        let admin = &cx.admin;
+        let since = admin.services().now() - Millis::from(self.days) * DAY;
         let guests = prune::absent_guests(admin, since).await?;
         let games: u64 = guests.iter().map(|guest| guest.games).sum();
         let named = guests.iter().take(GUESTS_NAMED);
         let names: Vec<_> = named
-            .map(|guest| cx.session.viewer().name_of(guest.player).to_string())
+            .map(|guest| {
+                Viewer::new(admin.services(), None)
+                    .name_of(guest.player)
+                    .to_string()
+            })
             .collect();
 
         let days = count(self.days.into(), "day");
@@ -41,7 +50,7 @@ impl Command for PruneCommand {
         let text = if guests.is_empty() {
             format!("No guest has been away for {days}.")
         } else if self.yes {
-            prune::delete(admin, &guests).await?;
+            prune::delete(admin, &guests, &reason).await?;
             format!("Deleted {what}.")
         } else {
             let more = if guests.len() > names.len() {

@@ -1,8 +1,11 @@
 //! `admin rename`.
 
-use crate::commands::command::{Answer, Command, CommandContext, CommandError};
+use super::{AdminContext, ReasonOption, RunAsAdmin};
+use crate::commands::command::{Answer, CommandError};
+use crate::model::name::Name;
 use crate::model::player::NameLock;
-use crate::service::moderate::{self, Admin};
+use crate::service::RequestError;
+use crate::service::moderate::players;
 
 /// Rename a player, who cannot change it back
 #[derive(clap::Args)]
@@ -12,20 +15,25 @@ pub(crate) struct RenameCommand {
     /// Let the player choose their name again
     #[arg(long)]
     unlock: bool,
+    #[command(flatten)]
+    reason: ReasonOption,
 }
 
-impl Command for RenameCommand {
-    async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        let admin = Admin::check(cx.session)?;
+impl RunAsAdmin for RenameCommand {
+    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+        let reason = self.reason.read()?;
+        let player = players::find(&cx.admin, &self.name).await?;
+        let new: Name = self.new.parse().map_err(RequestError::BadName)?;
         let lock = if self.unlock {
             NameLock::Unlocked
         } else {
             NameLock::Locked
         };
-        let name = moderate::rename(admin, &self.name, &self.new, lock).await?;
+        players::rename(&cx.admin, &player, &new, lock, &reason).await?;
         let may = if self.unlock { "may" } else { "cannot" };
         Ok(Answer::done(format!(
-            "Renamed to {name}. They {may} change it."
+            "Renamed {} to {new}. They {may} change it.",
+            player.name
         )))
     }
 }

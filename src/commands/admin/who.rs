@@ -2,24 +2,24 @@
 
 use serde_json::{Value, json};
 
-use crate::commands::command::{Answer, Command, CommandContext, CommandError};
+use super::{AdminContext, RunAsAdmin};
+use crate::commands::command::{Answer, CommandError, answer_list};
 use crate::commands::table::table;
 use crate::model::presence::RosterEntry;
 use crate::model::time::{SECOND, Timestamp};
-use crate::service::moderate::{self, Admin};
+use crate::service::moderate::roster;
 use crate::text::format::clock;
 
 /// List who is playing, and from where
 #[derive(clap::Args)]
 pub(crate) struct WhoCommand;
 
-impl Command for WhoCommand {
-    async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        let everyone = moderate::who(Admin::check(cx.session)?).await?;
-        let now = cx.session.services().now();
-        Ok(cx
-            .answer_list(everyone, move |everyone| answer(everyone, now))
-            .await)
+impl RunAsAdmin for WhoCommand {
+    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+        let services = cx.admin.services();
+        let everyone = roster::everyone(&cx.admin).await;
+        let now = services.now();
+        Ok(answer_list(services, everyone, move |everyone| answer(everyone, now)).await)
     }
 }
 

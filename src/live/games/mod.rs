@@ -228,10 +228,10 @@ impl Games {
         self.mark_unsaved(id);
     }
 
-    /// Notes that the database has taken a game off the leaderboards.
-    pub fn unrank(&mut self, id: GameId) {
+    /// Notes that an admin has taken a game off the leaderboards, or has put it back.
+    pub fn set_rank_status(&mut self, id: GameId, status: RankStatus) {
         if let Some(game) = self.games.get_mut(&id) {
-            game.record.rank_status = RankStatus::Removed;
+            game.record.rank_status = status;
         }
     }
 

@@ -59,6 +59,10 @@ impl Leaderboards {
         self.removed.insert(game);
     }
 
+    pub fn mark_restored(&mut self, game: GameId) {
+        self.removed.remove(&game);
+    }
+
     pub fn remove(&mut self, player: PlayerId) {
         for ranking in self.rankings.values_mut() {
             ranking.remove(player);

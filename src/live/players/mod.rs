@@ -5,12 +5,14 @@ mod reserved_names;
 mod tests;
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use self::reserved_names::ReservedNames;
 use crate::model::credential::Credential;
 use crate::model::id::{IdMap, IdSet, PlayerId};
 use crate::model::name::{Name, NameSkeleton};
+use crate::model::news::NewsVersion;
 use crate::model::player::{PlayerSettings, Profile};
 
 /// How far a player is on the way into the database.
@@ -49,6 +51,7 @@ pub(crate) struct UnsavedSettings {
     /// What they were when they were last read or saved.
     pub before: PlayerSettings,
     pub after: PlayerSettings,
+    pub address: Option<IpAddr>,
     version: SettingsVersion,
 }
 
@@ -61,6 +64,10 @@ struct OnlinePlayer {
     version: SettingsVersion,
     /// What they have logged in with, oldest first. A player who is not stored has only one.
     credentials: Vec<Credential>,
+    /// That of their latest login. It is saved with their settings.
+    address: Option<IpAddr>,
+    /// Rises when they get news that should not wait for their next visit.
+    news_version: NewsVersion,
     opening_lock: Arc<tokio::sync::Mutex<()>>,
 }
 
@@ -177,6 +184,8 @@ impl Players {
             stored_settings: settings,
             version: SettingsVersion::default(),
             credentials: Vec::new(),
+            address: None,
+            news_version: NewsVersion::default(),
             opening_lock: Arc::default(),
         });
         online.credentials.push(credential.clone());
@@ -185,6 +194,23 @@ impl Players {
             self.set_profile(player, profile);
         }
         Some(player)
+    }
+
+    pub fn set_address(&mut self, player: PlayerId, address: IpAddr) {
+        if let Some(online) = self.online.get_mut(&player) {
+            online.address = Some(address);
+        }
+    }
+
+    pub fn news_version(&self, player: PlayerId) -> NewsVersion {
+        let online = self.online.get(&player);
+        online.map(|online| online.news_version).unwrap_or_default()
+    }
+
+    pub fn mark_news(&mut self, player: PlayerId) {
+        if let Some(online) = self.online.get_mut(&player) {
+            online.news_version.0 += 1;
+        }
     }
 
     /// Held while one of the player's games is read, so that two terminals cannot each load a copy.
@@ -315,6 +341,7 @@ impl Players {
         Some(UnsavedSettings {
             before: online.stored_settings,
             after: online.settings,
+            address: online.address,
             version: online.version,
         })
     }

@@ -1,4 +1,4 @@
-//! Asking the coach for hints, reviews, puzzles and the house bots' runs.
+//! Asking the coach for hints, reviews, puzzles, the house bots' runs and inspections.
 
 mod pool;
 pub(crate) mod puzzles;
@@ -17,8 +17,9 @@ pub(crate) use review_memory::ReviewReservation;
 use self::pool::{JobKind, JobStatus};
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::{Services, admission, history};
+use super::{Recording, Services, admission, history};
 use crate::coach::review::Reviewer;
+use crate::coach::suspicion::Inspection;
 use crate::coach::{Coach, house};
 use crate::game::moves::Moves;
 use crate::game::playback::Playback;
@@ -29,6 +30,7 @@ use crate::model::house_bot::HouseBot;
 use crate::model::id::{GameId, PlayerId};
 use crate::model::record::GameSummary;
 use crate::model::review::Review;
+use crate::model::suspicion::Suspicion;
 
 struct SearchProgress<T> {
     answer: Mutex<Option<T>>,
@@ -107,6 +109,17 @@ pub(super) async fn house_run(
 ) -> Option<Moves> {
     let run = move |coach: &mut Coach| Some(house::run(coach, bot, start));
     ask(services, rival, JobKind::HouseRun, run).await.ok()
+}
+
+/// What is beyond a person in a game.
+pub(super) async fn inspect(
+    services: &Services,
+    recording: Recording,
+) -> Result<Vec<Suspicion>, RequestError> {
+    let Recording { record, playback } = recording;
+    let mut inspection = Inspection::new(playback, record.game.moves());
+    let step = move |coach: &mut Coach| inspection.step(coach);
+    ask(services, record.player, JobKind::Inspection, step).await
 }
 
 /// As [`submit`], for a caller that waits. Dropping the future stops the search.

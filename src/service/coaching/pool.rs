@@ -23,6 +23,7 @@ pub(super) enum JobKind {
     Review,
     Puzzle,
     HouseRun,
+    Inspection,
 }
 
 impl JobKind {
@@ -32,6 +33,7 @@ impl JobKind {
             JobKind::Review => 32,
             JobKind::Puzzle => 32,
             JobKind::HouseRun => 4,
+            JobKind::Inspection => 4,
         }
     }
 
@@ -41,6 +43,7 @@ impl JobKind {
             JobKind::Review => 2,
             JobKind::Puzzle => 2,
             JobKind::HouseRun => 1,
+            JobKind::Inspection => 4,
         }
     }
 }

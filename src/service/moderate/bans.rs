@@ -1,9 +1,13 @@
-//! Banning players and addresses, and lifting bans.
+//! Banning players, keys and addresses, and lifting bans.
 
 use super::Admin;
 use crate::cluster::{Event, Transaction};
-use crate::model::ban::{BanExpiry, BanTarget, parse_range};
+use crate::model::admin_log::AdminAction;
+use crate::model::admin_reason::AdminReason;
+use crate::model::ban::{Ban, BanExpiry, BanTarget, parse_range};
+use crate::model::credential::Credential;
 use crate::model::time::Millis;
+use crate::service::admin_log::Actor;
 use crate::service::error::RequestError;
 use crate::service::{Services, State, leaderboard, names, save};
 use crate::store::{LockKey, StoreError};
@@ -11,71 +15,80 @@ use crate::store::{LockKey, StoreError};
 /// A ban, with its target as an admin would type it.
 pub(crate) struct NamedBan {
     pub target: String,
-    pub expiry: BanExpiry,
+    pub ban: Ban,
 }
 
-/// Players first, and then ranges.
-pub(crate) async fn list(admin: Admin<'_>) -> Vec<NamedBan> {
+/// Players first, then keys, and then ranges.
+pub(crate) async fn list(admin: &Admin) -> Vec<NamedBan> {
     let services = admin.services();
     let bans = services.state().bans.all();
-    let named = |state: &State, &(target, expiry): &(BanTarget, BanExpiry)| {
-        let target = describe(state, target);
-        Some(NamedBan { target, expiry })
+    let named = |state: &State, (target, ban): &(BanTarget, Ban)| {
+        Some(NamedBan {
+            target: describe(state, target),
+            ban: ban.clone(),
+        })
     };
     services.read_each(&bans, named).await
 }
 
 /// With no `span`, the ban has no end.
 pub(crate) async fn ban(
-    admin: Admin<'_>,
+    admin: &Admin,
     text: &str,
     span: Option<Millis>,
+    reason: &AdminReason,
 ) -> Result<NamedBan, RequestError> {
     let services = admin.services();
     let target = find_target(services, text).await?;
-    let expiry = BanExpiry(span.map(|span| services.now() + span));
-    let is_own = match target {
-        BanTarget::Player(player) => player == admin.session.player(),
-        BanTarget::Range(range) => range.contains(&admin.session.address()),
-    };
-    if is_own {
-        return Err(RequestError::OwnBan);
-    }
-    if let BanTarget::Player(player) = target {
+    if let Some(player) = target.player() {
         save::store_player(services, player).await?;
     }
+    if is_own(admin, &target).await? {
+        return Err(RequestError::OwnBan);
+    }
+    let ban = Ban {
+        expiry: BanExpiry(span.map(|span| services.now() + span)),
+        reason: reason.clone(),
+    };
+    let name = describe(&services.state(), &target);
+    let action = AdminAction::new("ban", &name, reason);
+    let action = action.with_detail(ban.expiry).done_to(target.player());
 
     let mut transaction = begin(services).await?;
-    transaction.sql().ban(target, expiry).await?;
-    transaction.publish(Event::Banned(target, expiry));
-    transaction.commit().await?;
-    let target = describe(&services.state(), target);
-    admin.log("ban", &format!("{target} {expiry}"));
-    Ok(NamedBan { target, expiry })
+    transaction.sql().ban(&target, &ban).await?;
+    transaction.publish(Event::Banned(target, ban.clone()));
+    admin.commit(transaction, action).await?;
+    Ok(NamedBan { target: name, ban })
 }
 
 /// Returns the target as an admin would type it.
-pub(crate) async fn unban(admin: Admin<'_>, text: &str) -> Result<String, RequestError> {
+pub(crate) async fn unban(
+    admin: &Admin,
+    text: &str,
+    reason: &AdminReason,
+) -> Result<String, RequestError> {
     let services = admin.services();
     let target = find_target(services, text).await?;
-    let was_banned = lift(services, begin(services).await?, target).await?;
-    if !was_banned {
+    let name = describe(&services.state(), &target);
+    let mut transaction = begin(services).await?;
+    if !lift(services, &mut transaction, &target).await? {
         return Err(RequestError::UnknownBan);
     }
-    let target = describe(&services.state(), target);
-    admin.log("unban", &target);
-    Ok(target)
+    let action = AdminAction::new("unban", &name, reason).done_to(target.player());
+    admin.commit(transaction, action).await?;
+    Ok(name)
 }
 
 pub(in crate::service) async fn lift_expired(services: &Services) -> Result<(), StoreError> {
     while first_expired(services).is_some() {
         // Beginning catches up with other servers, which may have renewed the ban.
-        let transaction = begin(services).await?;
+        let mut transaction = begin(services).await?;
         let Some(target) = first_expired(services) else {
             break;
         };
-        lift(services, transaction, target).await?;
-        let target = describe(&services.state(), target);
+        lift(services, &mut transaction, &target).await?;
+        transaction.commit().await?;
+        let target = describe(&services.state(), &target);
         tracing::info!(target, "a ban has ended");
     }
     Ok(())
@@ -94,16 +107,29 @@ fn first_expired(services: &Services) -> Option<BanTarget> {
 /// Says whether there was such a ban.
 async fn lift(
     services: &Services,
-    mut transaction: Transaction<'_>,
-    target: BanTarget,
+    transaction: &mut Transaction<'_>,
+    target: &BanTarget,
 ) -> Result<bool, StoreError> {
     let was_banned = transaction.sql().unban(target).await?;
-    transaction.publish(Event::Unbanned(target));
-    if let BanTarget::Player(player) = target {
-        leaderboard::rerank(&mut transaction, player, services.now()).await?;
+    transaction.publish(Event::Unbanned(target.clone()));
+    if let Some(player) = target.player() {
+        leaderboard::rerank(transaction, player, services.now()).await?;
     }
-    transaction.commit().await?;
     Ok(was_banned)
+}
+
+async fn is_own(admin: &Admin, target: &BanTarget) -> Result<bool, StoreError> {
+    let Actor::Key { login, address } = &admin.actor else {
+        return Ok(false);
+    };
+    Ok(match target {
+        BanTarget::Player(player) => {
+            let mut sql = admin.services().store.read().await?;
+            sql.owner_of(&login.credential()).await? == Some(*player)
+        }
+        BanTarget::Key(credential) => *credential == login.credential(),
+        BanTarget::Range(range) => range.contains(address),
+    })
 }
 
 /// Text that reads as an address is one. `@` before it makes it a name.
@@ -111,22 +137,35 @@ async fn find_target(services: &Services, text: &str) -> Result<BanTarget, Reque
     if let Some(range) = parse_range(text) {
         return Ok(BanTarget::Range(range));
     }
+    if let Some(credential) = Credential::from_fingerprint(text) {
+        return Ok(BanTarget::Key(credential));
+    }
     let escaped = text
         .strip_prefix('@')
         .filter(|name| parse_range(name).is_some());
     match names::find(services, escaped.unwrap_or(text)).await {
         Ok(player) => Ok(BanTarget::Player(player)),
-        Err(RequestError::UnknownPlayer) => Err(RequestError::UnknownTarget),
+        Err(RequestError::UnknownPlayer) => {
+            banned_pass(services, text).ok_or(RequestError::UnknownTarget)
+        }
         Err(error) => Err(error),
     }
 }
 
+/// A pass is shown only by the start of its hash, so it has to be searched for.
+fn banned_pass(services: &Services, label: &str) -> Option<BanTarget> {
+    let bans = services.state().bans.all();
+    let mut targets = bans.into_iter().map(|(target, _)| target);
+    targets.find(|target| matches!(target, BanTarget::Key(pass) if pass.has_label(label)))
+}
+
 /// The reverse of [`find_target`].
-fn describe(state: &State, target: BanTarget) -> String {
+fn describe(state: &State, target: &BanTarget) -> String {
     match target {
         BanTarget::Range(range) => range.to_string(),
+        BanTarget::Key(credential) => credential.label().to_owned(),
         BanTarget::Player(player) => {
-            let name = state.players.name(player);
+            let name = state.players.name(*player);
             if parse_range(name.as_str()).is_some() {
                 format!("@{name}")
             } else {

@@ -1,19 +1,21 @@
 //! Deleting guests who have not been back for a long time.
 
 use super::Admin;
-use crate::cluster::Event;
-use crate::model::disconnect::DisconnectReason;
+use crate::model::admin_log::AdminAction;
+use crate::model::admin_reason::AdminReason;
 use crate::model::listing::AbsentGuest;
 use crate::model::time::Timestamp;
-use crate::service::State;
 use crate::service::error::RequestError;
+use crate::service::{State, erasure};
+use crate::store::LockKey;
+use crate::text::format::count;
 
 /// Guests deleted in one transaction, so that saves can run in between.
-const DELETED_AT_ONCE: usize = 200;
+const DELETED_AT_ONCE: usize = 100;
 
 /// The guests who have not been seen since `since`, longest gone first.
 pub(crate) async fn absent_guests(
-    admin: Admin<'_>,
+    admin: &Admin,
     since: Timestamp,
 ) -> Result<Vec<AbsentGuest>, RequestError> {
     let services = admin.services();
@@ -32,19 +34,24 @@ pub(crate) async fn absent_guests(
     Ok(services.read_each(&guests, if_absent).await)
 }
 
-pub(crate) async fn delete(admin: Admin<'_>, guests: &[AbsentGuest]) -> Result<(), RequestError> {
+/// Each batch has its own entry in the log.
+pub(crate) async fn delete(
+    admin: &Admin,
+    guests: &[AbsentGuest],
+    reason: &AdminReason,
+) -> Result<(), RequestError> {
+    let services = admin.services();
     for batch in guests.chunks(DELETED_AT_ONCE) {
-        let mut transaction = admin.services().begin().await?;
+        let mut transaction = services.begin().await?;
+        transaction.lock(LockKey::Bans).await?;
         for guest in batch {
-            transaction.sql().delete_player(guest.player).await?;
-            transaction.publish(Event::PlayerDeleted(
-                guest.player,
-                DisconnectReason::Forgotten,
-            ));
+            erasure::erase(services, &mut transaction, guest.player).await?;
         }
-        transaction.commit().await?;
+        let target = count(batch.len() as u64, "guest");
+        admin
+            .commit(transaction, AdminAction::new("prune", target, reason))
+            .await?;
     }
-    admin.services().store.erase_deleted().await;
-    admin.log("prune", &format!("guests: {}", guests.len()));
+    services.store.erase_deleted().await;
     Ok(())
 }

@@ -4,7 +4,8 @@ use crate::cluster::{BusMessage, PeerReply, PeerRequest, RequestId, Subject};
 use crate::model::credential::Credential;
 use crate::model::id::{PlayerId, ServerId};
 use crate::model::record::GameSlot;
-use crate::service::{Services, live_list, moderate, save};
+use crate::service::moderate::roster;
+use crate::service::{Services, live_list, save};
 use crate::store::StoreError;
 
 /// A request that fails gets no reply, so the other server waits for the next save.
@@ -28,7 +29,7 @@ pub(in crate::service) async fn reply_to(
     match request {
         PeerRequest::Release(player, slot) => release(services, player, slot).await?,
         PeerRequest::StorePlayer(credential) => store_player(services, &credential).await?,
-        PeerRequest::Roster => reply.roster = moderate::playing_here(services).await,
+        PeerRequest::Roster => reply.roster = roster::playing_here(services).await,
         PeerRequest::LiveGames(limit) => reply.live_games = live_list::for_others(services, limit),
         PeerRequest::Unknown => {}
     }

@@ -71,7 +71,7 @@ pub(crate) async fn finished(viewer: Viewer<'_>, id: RaceId) -> Result<FinishedR
         return Err(RequestError::RaceNotOver);
     }
     let mut ghosts = Vec::from_iter(house_bot(&race));
-    let mut others = Vec::new();
+    let mut others = services.store.read().await?.erased_runners(&race).await?;
     let mut records = records_of(viewer, &race, CHALLENGERS_SHOWN).await?;
     records.sort_by_key(|record| Reverse(record.game.score()));
     for record in records {
@@ -157,6 +157,15 @@ async fn past_race(viewer: Viewer<'_>, race: Race) -> Result<Option<PastRace>, R
     let has_run =
         |player| race.entrant(player).is_some() || runners.iter().any(|runner| runner.is(player));
     let attempted = viewer.player().is_some_and(has_run);
+    runners.extend(
+        viewer
+            .services()
+            .store
+            .read()
+            .await?
+            .erased_runners(&race)
+            .await?,
+    );
     if race.house_run.is_some() {
         let race = race.clone();
         let running = viewer.services().background.run(move || house_bot(&race));

@@ -1,6 +1,6 @@
 //! Rooms: entering one, getting ready, hosting, and leaving before its race starts.
 
-use super::{is_blocked, subscribe, with_finishers, write_race};
+use super::{check_room, subscribe, with_finishers, write_race};
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::lobby::{HostAction, LobbyError, Rematch, SERIES_BREAK};
 use crate::model::race::{Entrant, RACE_LENGTH, Race, RaceKind};
@@ -20,9 +20,7 @@ pub(crate) async fn enter(
     rematch: Option<Rematch>,
 ) -> Result<(Race, Subscription), RequestError> {
     let services = session.services();
-    if is_blocked(services, Some(&room)) {
-        return Err(RequestError::NameBlocked);
-    }
+    check_room(services, &room)?;
     let is_running_it =
         || super::unfinished(session).is_some_and(|race| race.room() == Some(&room));
     if services.is_draining() && !is_running_it() {
@@ -70,6 +68,7 @@ pub(crate) async fn act_as_host(
 
 /// The room's race that is not over, or else its last, for as long as memory has that.
 pub(crate) fn latest_in(viewer: Viewer, room: &Room) -> Option<Race> {
+    check_room(viewer.services(), room).ok()?;
     let state = viewer.services().state();
     let races = state.races.in_room(room);
     let latest = races.max_by_key(|race| (race.starts_at.is_none(), race.starts_at));
@@ -85,6 +84,7 @@ pub(crate) fn room_of(viewer: Viewer, player: PlayerId) -> Option<Room> {
     entered
         .find(|race| !race.has_countdown_begun(now))?
         .room()
+        .filter(|room| !state.hidden_rooms.contains(room))
         .cloned()
 }
 

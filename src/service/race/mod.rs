@@ -100,7 +100,7 @@ pub(crate) async fn open_game(
 }
 
 /// Updates a race, and gives `runners` one for each entrant, in the same order. One whose game is
-/// not in memory stays as they were.
+/// not in memory stays as they were. Those who were erased after the end follow, with no names.
 pub(crate) fn catch_up(viewer: Viewer, race: &mut Race, runners: &mut Vec<Runner>) {
     let state = viewer.services().state();
     match state.races.get(race.id) {
@@ -126,6 +126,15 @@ pub(crate) fn catch_up(viewer: Viewer, race: &mut Race, runners: &mut Vec<Runner
         };
         runners.push(runner);
     }
+    if race.is_settled {
+        let is_erased = |runner: &&Runner| {
+            runner
+                .player()
+                .is_none_or(|player| !state.players.is_known(player))
+        };
+        let erased = earlier.iter().filter(is_erased);
+        runners.extend(erased.map(|runner| Runner::erased(runner.game, runner.scored_after)));
+    }
 }
 
 async fn write_race(transaction: &mut Transaction<'_>, race: Race) -> Result<(), StoreError> {
@@ -134,8 +143,19 @@ async fn write_race(transaction: &mut Transaction<'_>, race: Race) -> Result<(),
     Ok(())
 }
 
+/// Refuses a room whose name holds a blocked word, or that an admin has hidden.
+fn check_room(services: &Services, room: &Room) -> Result<(), RequestError> {
+    if services.settings().blocks(&room.to_string()) {
+        return Err(RequestError::NameBlocked);
+    }
+    if services.state().hidden_rooms.contains(room) {
+        return Err(RequestError::RoomHidden);
+    }
+    Ok(())
+}
+
 fn is_blocked(services: &Services, room: Option<&Room>) -> bool {
-    room.is_some_and(|room| services.settings().blocks(&room.to_string()))
+    room.is_some_and(|room| check_room(services, room).is_err())
 }
 
 /// Marks the entrants whose boards have blocked since the race was read.

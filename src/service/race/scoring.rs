@@ -1,11 +1,13 @@
 //! What a race's final scores make of it: places, ratings and news.
 
 use super::ghosts;
+use crate::model::admin_reason::AdminReason;
 use crate::model::leaderboard::Placing;
 use crate::model::news::{Happening, NewsItem};
 use crate::model::race::Race;
 use crate::model::race_result::RaceResult;
 use crate::model::rating::{RatingChange, Verdict};
+use crate::model::record::RankStatus;
 use crate::model::runner::{Runner, RunnerRole};
 use crate::model::time::{DAY, Millis, Timestamp};
 use crate::service::Services;
@@ -14,7 +16,8 @@ use crate::store::{Sql, StoreError, StoredGame};
 /// The result of an older race is not news.
 const NEWS_FOR: Millis = DAY;
 
-/// A race in which nobody scored has no results.
+/// A race in which nobody scored has no results. A game that an admin has removed is counted and
+/// then taken out, so that it can be put back.
 pub(super) async fn count_race(
     services: &Services,
     sql: &mut Sql,
@@ -45,6 +48,12 @@ pub(super) async fn count_race(
         sql.put_news(&news_of(race, &results, games, services.now()))
             .await?;
     }
+    if games
+        .iter()
+        .any(|game| game.record.rank_status == RankStatus::Removed)
+    {
+        sql.apply_removals(race.id).await?;
+    }
     Ok(())
 }
 
@@ -57,6 +66,7 @@ fn news_of(
 ) -> Vec<NewsItem> {
     let total = results.len() + usize::from(race.house_run.is_some());
     let item = |result: &RaceResult| NewsItem {
+        reason: AdminReason::default(),
         player: result.player,
         at: race.ends_at().map_or(now, |end| end.min(now)),
         happening: Happening::RaceEnded(

@@ -99,7 +99,7 @@ pub(super) async fn settle(services: &Services, id: RaceId) -> Result<(), StoreE
     let sql = transaction.sql();
     let is_first_to_settle = sql.mark_settled(id).await?;
     if is_first_to_settle && let Some(race) = sql.race(id).await? {
-        let games = sql.games_in_races(&[id]).await?;
+        let games = sql.games_to_count(id).await?;
         if games
             .iter()
             .any(|game| may_have_unsaved_moves(services, game))

@@ -1,19 +1,22 @@
 //! What each committed event does to memory.
 
 use crate::cluster::Event;
-use crate::model::ban::{BanExpiry, BanTarget};
+use crate::live::sessions::SessionInfo;
+use crate::model::admin_reason::AdminReason;
+use crate::model::ban::{Ban, BanTarget};
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
-use crate::model::id::{GameId, PlayerId};
+use crate::model::id::{GameId, PlayerId, SessionId};
 use crate::model::leaderboard::RankedScore;
 use crate::model::race::Race;
-use crate::model::record::Epoch;
+use crate::model::record::{Epoch, RankStatus};
 use crate::model::time::Timestamp;
 use crate::service::race::offers;
-use crate::service::{Services, State};
+use crate::service::{ServerSettings, Services, State, members};
 
 pub(super) fn apply(services: &Services, event: Event) {
     let now = services.now();
+    let settings = services.settings();
     let state = &mut *services.state();
     match event {
         Event::ProfileChanged(player, profile) => {
@@ -24,17 +27,22 @@ pub(super) fn apply(services: &Services, event: Event) {
             state.players.set_profile(player, profile);
             state.profile_changed(player);
         }
-        Event::SettingsSaved(player, settings) => {
-            state.players.adopt_settings(player, settings);
+        Event::SettingsSaved(player, saved) => {
+            state.players.adopt_settings(player, saved);
             state.sessions.wake_player(player);
         }
         Event::ScoreSettled(score) => settle_score(state, score, now),
         Event::Reranked(player, scores) => state.rerank(player, scores, now),
-        Event::GameUnranked(game) => unrank(state, game),
+        Event::GameUnranked(game) => set_rank_status(state, game, RankStatus::Removed),
+        Event::GameRestored(game, status) => set_rank_status(state, game, status),
         Event::GameSuperseded(game) => state.remove_game(game),
         Event::GameTaken(game, epoch) => lose_game(state, game, epoch),
         Event::PlayerDeleted(player, reason) => state.delete_player(player, reason),
-        Event::PlayerKicked(player, at) => kick(state, player, at),
+        Event::PlayerKicked(player, at, reason) => kick(state, player, at, &reason),
+        Event::NewsAdded(player) => {
+            state.players.mark_news(player);
+            state.topics.mark_lists_changed();
+        }
         Event::CredentialUnlinked(player, credential) => unlink(state, player, &credential),
         Event::RaceChanged(race) => {
             if let Some(end) = race.ends_at() {
@@ -52,9 +60,19 @@ pub(super) fn apply(services: &Services, event: Event) {
         }
         Event::OfferMade(offer) => offers::post(state, offer),
         Event::OfferClosed(asker) => state.close_offer(asker),
-        Event::Banned(target, expiry) => ban(state, target, expiry),
-        Event::Unbanned(target) => state.bans.remove(target),
-        Event::Announced(announcement) => state.topics.announce(announcement),
+        Event::Banned(target, terms) => ban(state, &settings, target, terms),
+        Event::Unbanned(target) => state.bans.remove(&target),
+        Event::MembershipChanged(credential, membership) => {
+            let sessions = sessions_with(state, &credential);
+            state.members.set(credential, membership);
+            for id in sessions {
+                members::end_if_stranger(state, &settings, id);
+            }
+        }
+        Event::RoomHidden(room) => drop(state.hidden_rooms.insert(room)),
+        Event::RoomUnhidden(room) => drop(state.hidden_rooms.remove(&room)),
+        Event::Announced(announcement) => state.announce(announcement),
+        Event::Pinned(line) => state.pin(line),
     }
 }
 
@@ -83,21 +101,31 @@ fn lose_game(state: &mut State, id: GameId, new_epoch: Epoch) {
     }
 }
 
-fn kick(state: &mut State, player: PlayerId, at: Timestamp) {
+fn kick(state: &mut State, player: PlayerId, at: Timestamp, reason: &AdminReason) {
     for id in state.sessions.ids_of(player) {
         if state.sessions.get(id).is_some_and(|info| info.since <= at) {
-            state.sessions.disconnect(id, DisconnectReason::Kicked);
+            state
+                .sessions
+                .disconnect(id, DisconnectReason::Kicked(reason.clone()));
         }
     }
 }
 
-pub(super) fn unlink(state: &mut State, player: PlayerId, credential: &Credential) {
-    for id in state.sessions.ids_of(player) {
-        if state
+fn sessions_with(state: &State, credential: &Credential) -> Vec<SessionId> {
+    let player = state.players.online_with(credential);
+    let mut ids = player.map_or(Vec::new(), |player| state.sessions.ids_of(player));
+    ids.retain(|&id| {
+        state
             .sessions
             .get(id)
-            .is_some_and(|session| session.credential == *credential)
-        {
+            .is_some_and(|info| info.credential == *credential)
+    });
+    ids
+}
+
+pub(super) fn unlink(state: &mut State, player: PlayerId, credential: &Credential) {
+    if state.players.online_with(credential) == Some(player) {
+        for id in sessions_with(state, credential) {
             state.sessions.disconnect(id, DisconnectReason::Unlinked);
         }
     }
@@ -116,23 +144,37 @@ pub(super) fn put_race(state: &mut State, race: Race) {
     }
 }
 
-pub(super) fn ban(state: &mut State, target: BanTarget, expiry: BanExpiry) {
-    let reason = DisconnectReason::Banned(expiry);
-    match target {
+pub(super) fn ban(state: &mut State, settings: &ServerSettings, target: BanTarget, ban: Ban) {
+    let sessions = match &target {
         BanTarget::Player(player) => {
-            state.leaderboards.remove(player);
-            state.sessions.disconnect_player(player, reason);
+            state.leaderboards.remove(*player);
+            state.sessions.ids_of(*player)
         }
-        BanTarget::Range(range) => state.sessions.disconnect_range(range, reason),
+        BanTarget::Key(credential) => sessions_with(state, credential),
+        BanTarget::Range(range) => {
+            let is_admin = |info: &SessionInfo| settings.is_admin(&info.credential, info.address);
+            let mut ids = state.sessions.ids_from(*range);
+            ids.retain(|&id| !state.sessions.get(id).is_some_and(is_admin));
+            ids
+        }
+    };
+    for id in sessions {
+        state
+            .sessions
+            .disconnect(id, DisconnectReason::Banned(ban.clone()));
     }
-    state.bans.insert(target, expiry);
+    state.bans.insert(target, ban);
     state.topics.mark_lists_changed();
 }
 
-/// The game's player is woken, to be told.
-pub(super) fn unrank(state: &mut State, game: GameId) {
-    state.leaderboards.mark_removed(game);
-    state.games.unrank(game);
+/// For an admin's removing or restoring a game. Its player is woken, to be told.
+pub(super) fn set_rank_status(state: &mut State, game: GameId, status: RankStatus) {
+    if status == RankStatus::Removed {
+        state.leaderboards.mark_removed(game);
+    } else {
+        state.leaderboards.mark_restored(game);
+    }
+    state.games.set_rank_status(game, status);
     if let Some(session) = state.games.get(game).and_then(|game| game.session()) {
         state.sessions.wake(session);
     }

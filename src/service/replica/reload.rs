@@ -2,27 +2,34 @@
 
 use std::collections::HashSet;
 
-use super::events::{ban, put_race, unlink, unrank};
+use super::events::{ban, put_race, set_rank_status, unlink};
 use crate::cluster::{ReloadCause, Replica};
 use crate::live::leaderboards::Leaderboards;
-use crate::model::ban::{BanExpiry, BanTarget, Bans};
+use crate::live::members::Members;
+use crate::model::announcement::PinnedLine;
+use crate::model::ban::{Ban, BanTarget, Bans};
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::{GameId, IdMap, PlayerId};
 use crate::model::player::{PlayerSettings, Profile};
 use crate::model::race::Race;
+use crate::model::record::RankStatus;
+use crate::model::room::Room;
 use crate::model::time::Timestamp;
 use crate::service::race::offers;
-use crate::service::{Services, State};
+use crate::service::{Services, State, members};
 use crate::store::{Sql, StoreError};
 
 /// All that memory keeps of the database, as of one moment.
 pub(super) struct StoredSite {
     players: StoredPlayers,
-    bans: Vec<(BanTarget, BanExpiry)>,
+    bans: Vec<(BanTarget, Ban)>,
+    members: Members,
+    hidden_rooms: Vec<Room>,
+    pinned: PinnedLine,
     leaderboards: Leaderboards,
-    /// Of the games in memory, those that an admin has removed.
-    removed_games: Vec<GameId>,
+    /// Of the games in memory.
+    rank_statuses: Vec<(GameId, RankStatus)>,
     races: Vec<Race>,
 }
 
@@ -42,6 +49,10 @@ impl StoredSite {
         let games = services.state().games.ids();
         let players = StoredPlayers::read(logins, sql).await?;
         let bans = sql.bans().await?;
+        let mut members = Members::default();
+        for stored in sql.memberships().await? {
+            members.set(stored.credential, Some(stored.membership));
+        }
         let mut leaderboards = Leaderboards::default();
         for score in sql.scores(None, now.day()).await? {
             leaderboards.offer(score, now.day());
@@ -49,8 +60,11 @@ impl StoredSite {
         Ok(StoredSite {
             players,
             bans,
+            members,
+            hidden_rooms: sql.hidden_rooms().await?,
+            pinned: sql.pinned_line().await?,
             leaderboards,
-            removed_games: sql.removed_among(&games).await?,
+            rank_statuses: sql.rank_statuses(&games).await?,
             races: sql.current_races(now).await?,
         })
     }
@@ -58,14 +72,19 @@ impl StoredSite {
     /// This server's own games stay. Its next save finds out which of them are still its own.
     pub fn fill_memory(self, services: &Services, cause: ReloadCause) {
         let now = services.now();
+        let settings = services.settings();
         let mut state = services.state();
         self.players.fill_memory(&mut state, cause);
         state.leaderboards.replace(self.leaderboards);
         state.bans = Bans::default();
-        for (target, expiry) in self.bans {
-            ban(&mut state, target, expiry);
+        for (target, terms) in self.bans {
+            ban(&mut state, &settings, target, terms);
         }
-        rank_own_games(&mut state, self.removed_games, now);
+        state.members = self.members;
+        members::end_strangers_sessions(&mut state, &settings);
+        state.hidden_rooms = self.hidden_rooms.into_iter().collect();
+        state.pin(self.pinned);
+        rank_own_games(&mut state, self.rank_statuses, now);
         replace_races(&mut state, self.races);
         offers::close_doubtful(&mut state, services.cluster.server(), now);
         state.topics.mark_lists_changed();
@@ -100,7 +119,7 @@ impl StoredPlayers {
         };
         state.players.replace_stored(self.profiles);
         for player in self.deleted {
-            state.delete_player(player, why_gone);
+            state.delete_player(player, why_gone.clone());
         }
         for (player, credential) in self.unlinked {
             unlink(state, player, &credential);
@@ -111,9 +130,12 @@ impl StoredPlayers {
     }
 }
 
-fn rank_own_games(state: &mut State, removed: Vec<GameId>, now: Timestamp) {
-    for game in removed {
-        unrank(state, game);
+fn rank_own_games(state: &mut State, stored: Vec<(GameId, RankStatus)>, now: Timestamp) {
+    for (game, status) in stored {
+        let known = state.games.get(game).map(|game| game.record().rank_status);
+        if status == RankStatus::Removed || known == Some(RankStatus::Removed) {
+            set_rank_status(state, game, status);
+        }
     }
     for game in state.games.ids() {
         state.rank_game(game, now);

@@ -11,7 +11,7 @@ use tokio::time::sleep;
 
 use self::results::{apply_result, set_aside};
 use self::write::Written;
-use super::Services;
+use super::{Services, admin_log};
 use crate::cluster::Transaction;
 use crate::live::games::SavedVersion;
 use crate::live::players::UnsavedSettings;
@@ -79,7 +79,7 @@ pub(super) async fn save_all(services: &Services) -> Result<(), StoreError> {
     let new_players: Vec<_> = services.state().players.pending().collect();
     save_players(services, &new_players).await?;
     services.state().save_status.finish_save(start);
-    Ok(())
+    admin_log::save(services).await
 }
 
 /// Saves what is unsaved of these players and their games. A visitor has nothing unsaved.

@@ -226,6 +226,7 @@ async fn write_settings(
         player,
         before: settings.before,
         after: settings.after,
+        address: settings.address,
     });
     let changes: Vec<_> = changes.collect();
     let saving = transaction.sql().save_settings(&changes, services.now());

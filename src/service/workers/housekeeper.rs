@@ -38,6 +38,7 @@ pub(super) async fn run(services: Arc<Services>) {
             may_have_abandoned_games = true;
             drop_expired_entries(&services, now);
             log_failure(end_expired_games(&services, now).await);
+            log_failure(delete_old_addresses(&services, now).await);
             log_failure(services.cluster.trim_events().await);
         }
     }
@@ -66,6 +67,7 @@ async fn apply_due_changes(services: &Services) -> Result<(), StoreError> {
 
 fn drop_expired_entries(services: &Services, now: Timestamp) {
     services.admission.lock().drop_expired(now);
+    services.spare_places.lock().drop_expired(now);
     let mut state = services.state();
     state.leaderboards.drop_past(now.day());
     for race in state.races.remove_past(now) {
@@ -86,5 +88,20 @@ async fn end_expired_games(services: &Services, now: Timestamp) -> Result<(), St
     }
     let mut transaction = services.begin().await?;
     transaction.sql().mark_ended(&expired).await?;
+    transaction.commit().await
+}
+
+async fn delete_old_addresses(services: &Services, now: Timestamp) -> Result<(), StoreError> {
+    if !services
+        .store
+        .read_briefly()
+        .await?
+        .has_old_addresses(now)
+        .await?
+    {
+        return Ok(());
+    }
+    let mut transaction = services.begin().await?;
+    transaction.sql().delete_old_addresses(now).await?;
     transaction.commit().await
 }

@@ -45,6 +45,8 @@ pub(super) async fn receive(services: Arc<Services>) {
                     copies::put(&mut services.state(), record, open_on, now);
                 }
                 BusMessage::GameGone(game) => copies::close(&mut services.state(), game, sender),
+                BusMessage::Announced(announcement) => services.state().announce(announcement),
+                BusMessage::Pinned(line) => services.state().pin(line),
                 BusMessage::Request(id, request) => {
                     while answering.try_join_next().is_some() {}
                     if answering.len() < MAX_REQUESTS_AT_ONCE {

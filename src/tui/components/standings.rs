@@ -172,7 +172,9 @@ fn record_of(runner: &Runner, race: &Race) -> Text {
     let player = match runner.role {
         RunnerRole::Entrant(player) => player,
         RunnerRole::HouseBot(Some(bot)) => return rating(bot.strength()).into(),
-        RunnerRole::HouseBot(None) | RunnerRole::Challenger(_) => return Text::EMPTY,
+        RunnerRole::HouseBot(None) | RunnerRole::Challenger(_) | RunnerRole::Erased => {
+            return Text::EMPTY;
+        }
     };
     let change = race
         .entrant(player)

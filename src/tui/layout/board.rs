@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Rect, Size};
 
-use super::area::{below, centred, row, split_at, top};
+use super::area::{below, centred, split_at, top};
 use super::grid::{Grid, digits_on};
 use super::page::{PageLayout, footer_rows, screen_area};
 use super::surface::Surface;
@@ -172,10 +172,7 @@ fn with_lower_panel(screen: Rect, board: Size) -> (PageLayout, InfoArea) {
 fn with_strip(screen: Rect, board: Size) -> (PageLayout, InfoArea) {
     let width = board.width.max(MIN_HEADER_WIDTH);
     let mut page = page_around(screen, Size::new(width, board.height));
-    let strip = Rect {
-        y: page.header.bottom(),
-        ..row(page.body, 0)
-    };
+    let strip = std::mem::take(&mut page.banner);
     page.body = centred(top(page.body, board.height), board.width, board.height);
     (page, InfoArea::Strip(strip))
 }

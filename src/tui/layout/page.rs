@@ -14,6 +14,8 @@ const MIN_ONE_ROW_FOOTER: u16 = 64;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PageLayout {
     pub header: Rect,
+    /// The row below the header, which is usually blank. It is empty if a screen has taken it.
+    pub banner: Rect,
     pub body: Rect,
     pub notice: Rect,
     pub footer: Rect,
@@ -42,10 +44,11 @@ impl PageLayout {
     pub(super) fn within(area: Rect, footer_rows: u16) -> PageLayout {
         let row = Constraint::Length(1);
         let footer = Constraint::Length(footer_rows);
-        let [header, _gap, body, notice, footer] =
+        let [header, banner, body, notice, footer] =
             Layout::vertical([row, row, Constraint::Fill(1), row, footer]).areas(area);
         PageLayout {
             header,
+            banner,
             body,
             notice,
             footer,

@@ -1,7 +1,7 @@
 //! The rules, the keys, and how to come back.
 
 use super::prelude::*;
-use crate::text::names;
+use crate::text::{names, site};
 use crate::tui::components::TextPage;
 use crate::tui::key_layout;
 
@@ -14,6 +14,7 @@ pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
             .paragraph_to_copy(StyleRole::Accent, cx.connect().own())
             .gap();
     }
+    page = about_site(page, cx);
     let layout = cx.preferences().keys;
     let letters = key_layout::move_letters(layout);
     let rules = Message::HelpRules.with("mode", names::category(cx.category()));
@@ -43,4 +44,26 @@ pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
     }
     page.paragraph(StyleRole::Faint, Message::HelpCommands)
         .paragraph(StyleRole::Plain, format!("{} help", cx.connect().public()))
+}
+
+fn about_site(mut page: TextPage, cx: &Context) -> TextPage {
+    let settings = cx.session().services().settings();
+    let welcome = settings
+        .site()
+        .welcome
+        .as_ref()
+        .map(|line| line.to_string().into());
+    let pinned = cx.site_lines().pinned().map(site::announcement);
+    let paragraphs = [
+        (StyleRole::Good, welcome),
+        (StyleRole::Accent, pinned),
+        (StyleRole::Plain, site::contact(settings.site())),
+    ];
+    let has_any = paragraphs.iter().any(|(_, text)| text.is_some());
+    for (role, text) in paragraphs {
+        if let Some(text) = text {
+            page = page.paragraph(role, text);
+        }
+    }
+    if has_any { page.gap() } else { page }
 }

@@ -22,11 +22,14 @@ struct NewsScreen {
     items: SelectList<NamedNews>,
     /// The rows that the list takes.
     list_rows: u16,
+    /// An admin's reason may not fit in a row of any width.
+    has_any_by_admin: bool,
 }
 
 pub(crate) async fn open(session: Arc<PlayerSession>) -> Result<impl Screen, RequestError> {
     let items = news::all(&session).await?;
     Ok(NewsScreen {
+        has_any_by_admin: items.iter().any(|news| news.item.happening.is_by_admin()),
         items: SelectList::new(COLUMNS, items).when_empty(Message::NewsEmpty),
         list_rows: 0,
     })
@@ -42,6 +45,9 @@ impl Screen for NewsScreen {
                 Route::Challenge(race)
             }
             Happening::DailyEnded(day, _) => Route::PastDaily(day),
+            Happening::GameRemoved(game, _) | Happening::GameRestored(game, _) => {
+                Route::Replay(game)
+            }
             other => Route::Replay(other.overtaker()?.game),
         };
         Some(Action::Open(route))
@@ -57,7 +63,8 @@ impl Screen for NewsScreen {
 
     fn update(&mut self, cx: &mut Context) {
         let mut area = cx.page_body();
-        if area.width < MIN_WIDTH_FOR_ONE_ROW && self.items.chosen().is_some() {
+        let is_narrow = area.width < MIN_WIDTH_FOR_ONE_ROW && self.items.chosen().is_some();
+        if is_narrow || self.has_any_by_admin {
             area.height -= ROWS_FOR_CHOSEN;
         }
         self.list_rows = area.height;
@@ -67,7 +74,7 @@ impl Screen for NewsScreen {
     fn view(&self, frame: &mut Frame) {
         let area = frame.page(Labels::new(Message::TitleNews, KEYS));
         let today = frame.now().day();
-        let text = |news: &NamedNews| sentence(news.item.happening, &news.name, today);
+        let text = |news: &NamedNews| sentence(&news.item, &news.name, today);
         self.items.view(frame, |news| {
             vec![text(news), news.item.at.day().to_string().into()]
         });

@@ -1,8 +1,10 @@
-//! The top row: the logo, the screen's title, and who is here.
+//! The top row: the logo, the site's name, the screen's title, and who is here.
+
+use std::sync::Arc;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::text::Span;
+use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use super::text::{shorten, width};
@@ -13,9 +15,15 @@ use crate::tui::layout::split_at;
 use crate::tui::theme::{StyleRole, Theme};
 
 const LOGO: &str = " 2048 ";
+const AFTER_SITE: &str = " · ";
+/// Between the title and the status.
+const GAP: usize = 2;
+/// Less than this of a site's name would say nothing.
+const MIN_SITE_WIDTH: usize = 8;
 
 #[derive(PartialEq)]
 pub(crate) struct Header {
+    pub site: Option<Arc<str>>,
     pub title: Text,
     pub name: Name,
     pub watchers: usize,
@@ -25,6 +33,15 @@ pub(crate) struct Header {
 }
 
 impl Header {
+    /// The site's name, in the room that the title and the player's name leave.
+    fn site(&self, columns: usize, title: &str) -> Option<String> {
+        let site = self.site.as_ref()?;
+        let needed = width(AFTER_SITE) + width(title) + GAP + width(self.name.as_str());
+        let room = columns.checked_sub(needed)?;
+        let is_worth_it = room >= width(site).min(MIN_SITE_WIDTH);
+        is_worth_it.then(|| shorten(site.to_string().into(), room as u16).into_owned())
+    }
+
     /// The player's name, and as many of the counts as fit. A name is never cut.
     fn status(&self, columns: usize) -> String {
         let mut status = self.name.to_string();
@@ -48,9 +65,18 @@ impl Header {
 
 impl Widget for &Header {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let (logo, rest) = split_at(area, LOGO.len() as u16 + 1);
+        let (logo, mut rest) = split_at(area, LOGO.len() as u16 + 1);
         let text = shorten(self.title.clone().translate(self.language), rest.width);
-        let (title, rest) = split_at(rest, width(&text) as u16 + 2);
+        if let Some(site) = self.site(rest.width.into(), &text) {
+            let line = Line::from(vec![
+                Span::styled(site, self.theme.style(StyleRole::Accent)),
+                Span::styled(AFTER_SITE, self.theme.style(StyleRole::Faint)),
+            ]);
+            let (place, after) = split_at(rest, line.width() as u16);
+            line.render(place, buffer);
+            rest = after;
+        }
+        let (title, rest) = split_at(rest, (width(&text) + GAP) as u16);
         let status = self.status(rest.width.into());
         let (_, right) = split_at(rest, rest.width - width(&status) as u16);
         Span::styled(LOGO, self.theme.style(StyleRole::Badge)).render(logo, buffer);

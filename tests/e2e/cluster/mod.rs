@@ -1,5 +1,6 @@
 //! Several server processes on one PostgreSQL, with NATS and without.
 
+mod community;
 mod competing;
 mod faults;
 mod sharing;

@@ -26,7 +26,7 @@ pub use serde_json::{Value, json};
 pub use shell::{OPENSSH, shell};
 pub use site::Site;
 use sqlx::{ConnectOptions, SqliteConnection};
-pub use ssh::{Outcome, Port, Ssh, public_key};
+pub use ssh::{Outcome, Port, Ssh, fingerprint, public_key};
 pub use terminal::{Seen, Terminal, legal_key};
 pub use traffic::Traffic;
 

@@ -22,6 +22,13 @@ pub fn public_key(name: &str) -> String {
     key(name).public_key().to_openssh().unwrap()
 }
 
+pub fn fingerprint(name: &str) -> String {
+    key(name)
+        .public_key()
+        .fingerprint(Default::default())
+        .to_string()
+}
+
 #[derive(Debug, Default)]
 pub struct Outcome {
     pub output: String,
@@ -224,6 +231,17 @@ impl Ssh {
             errors: String::from_utf8(errors).unwrap(),
             status,
         }
+    }
+
+    /// Has an admin make an invitation, and gives the command that uses it.
+    pub async fn invite(&self, options: &str) -> String {
+        let invitation = self.json(&format!("admin invite {options}")).await;
+        format!("join {}", super::text(&invitation["code"]))
+    }
+
+    /// The id of the game that `me` shows.
+    pub async fn game_id(&self) -> String {
+        super::text(&self.game().await["id"]).to_owned()
     }
 
     pub async fn json(&self, command: &str) -> Value {

@@ -1,0 +1,64 @@
+//! `admin log`.
+
+use serde_json::{Value, json};
+
+use super::{AdminContext, RunAsAdmin};
+use crate::commands::command::{Answer, CommandError, answer_list};
+use crate::commands::player_json;
+use crate::commands::table::table;
+use crate::commands::usage::number_in;
+use crate::model::admin_log::{AdminAction, LogEntry};
+use crate::service::moderate;
+
+/// List what admins have done, newest first
+#[derive(clap::Args)]
+pub(crate) struct LogCommand {
+    /// How many
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = number_in::<1, 10_000>)]
+    limit: u16,
+}
+
+impl RunAsAdmin for LogCommand {
+    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+        let entries = moderate::log(&cx.admin, self.limit.into()).await?;
+        let answer = |entries: &[LogEntry]| {
+            Answer::new(text(entries), Value::from_iter(entries.iter().map(object)))
+        };
+        Ok(answer_list(cx.admin.services(), entries, answer).await)
+    }
+}
+
+pub(super) fn text(entries: &[LogEntry]) -> String {
+    let cells = |entry: &LogEntry| {
+        [
+            entry.at.to_string(),
+            entry.admin.clone(),
+            describe(&entry.action),
+        ]
+    };
+    let headings = ["WHEN (UTC)", "ADMIN", "ACTION"];
+    table(
+        headings,
+        entries.iter().map(cells),
+        "No admin has done anything yet.",
+    )
+}
+
+/// `ban ada (until further notice): spam`.
+fn describe(action: &AdminAction) -> String {
+    let mut text = format!("{} {}", action.command, action.target);
+    if !action.detail.is_empty() {
+        text += &format!(" ({})", action.detail);
+    }
+    if let Some(reason) = action.reason.text() {
+        text += &format!(": {reason}");
+    }
+    text
+}
+
+pub(super) fn object(entry: &LogEntry) -> Value {
+    let mut object = player_json::action(entry);
+    object["admin"] = json!(entry.admin);
+    object["key"] = json!(entry.key);
+    object
+}

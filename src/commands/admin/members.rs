@@ -1,0 +1,113 @@
+//! `admin members`, `admin admit` and `admin revoke`.
+
+use serde_json::{Value, json};
+
+use super::{AdminContext, ReasonOption, RunAsAdmin};
+use crate::commands::command::{Answer, CommandError, answer_list};
+use crate::commands::table::table;
+use crate::model::membership::{MemberKind, Membership};
+use crate::model::name::Name;
+use crate::service::moderate::members::{self, MemberLine};
+
+/// List the keys that are members, and those that are revoked
+#[derive(clap::Args)]
+pub(crate) struct MembersCommand;
+
+impl RunAsAdmin for MembersCommand {
+    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+        let lines = members::list(&cx.admin).await?;
+        Ok(answer_list(cx.admin.services(), lines, answer).await)
+    }
+}
+
+/// Make a player or a key a member, with no invitation
+#[derive(clap::Args)]
+pub(crate) struct AdmitCommand {
+    /// A name, for all that player's keys, or one key's fingerprint
+    who: String,
+    #[command(flatten)]
+    reason: ReasonOption,
+}
+
+impl RunAsAdmin for AdmitCommand {
+    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+        let reason = self.reason.read()?;
+        let who = members::admit(&cx.admin, &self.who, &reason).await?;
+        Ok(Answer::done(format!("Admitted {who}.")))
+    }
+}
+
+/// End a membership, and its sessions; no game is lost
+#[derive(clap::Args)]
+pub(crate) struct RevokeCommand {
+    /// A name, for all that player's keys, or one key's fingerprint
+    who: String,
+    #[command(flatten)]
+    reason: ReasonOption,
+}
+
+impl RunAsAdmin for RevokeCommand {
+    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+        let reason = self.reason.read()?;
+        let who = members::revoke(&cx.admin, &self.who, &reason).await?;
+        let effect = if cx.admin.services().settings().is_members_only() {
+            "Their games are kept, and `admin admit` undoes this."
+        } else {
+            "The site is open to all, so they can still play; `admin ban` keeps them out."
+        };
+        Ok(Answer::done(format!("Revoked {who}. {effect}")))
+    }
+}
+
+fn answer(lines: &[MemberLine]) -> Answer {
+    let cells = |line: &MemberLine| {
+        [
+            line.name.as_ref().map_or("-".to_owned(), Name::to_string),
+            status(line).to_owned(),
+            line.credential.label().to_owned(),
+            note(line),
+        ]
+    };
+    let headings = ["NAME", "STATUS", "FINGERPRINT", ""];
+    let text = table(
+        headings,
+        lines.iter().map(cells),
+        "Nobody is a member. `admin invite` makes a code.",
+    );
+    Answer::new(text, Value::from_iter(lines.iter().map(object)))
+}
+
+fn status(line: &MemberLine) -> &'static str {
+    match line.kind {
+        Some(MemberKind::Admin) => "admin",
+        Some(MemberKind::Admitted) => "admitted",
+        Some(MemberKind::InFile) => "in file",
+        None => "revoked",
+    }
+}
+
+fn note(line: &MemberLine) -> String {
+    let Some(stored) = &line.stored else {
+        return line.comment.clone();
+    };
+    let day = stored.since.day();
+    match (&stored.membership, stored.invitation) {
+        (Membership::Admitted, Some(id)) => format!("{day}, by invitation {id}"),
+        (Membership::Revoked(reason), _) if reason.text().is_some() => {
+            format!("{day}: {}", reason.as_str())
+        }
+        _ => day.to_string(),
+    }
+}
+
+fn object(line: &MemberLine) -> Value {
+    let stored = line.stored.as_ref();
+    json!({
+        "name": line.name,
+        "fingerprint": line.credential.label(),
+        "status": status(line).replace(' ', "_"),
+        "since": stored.map(|stored| stored.since.rfc_3339()),
+        "invitation": stored.and_then(|stored| stored.invitation).map(|id| id.to_string()),
+        "comment": line.comment,
+    })
+}

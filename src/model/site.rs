@@ -1,0 +1,66 @@
+//! What the operator has a site say about itself.
+
+use std::sync::Arc;
+
+use super::plain_text::{TextError, plain_line};
+
+const DEFAULT_NAME: &str = "ssh2048";
+const MAX_NAME_WIDTH: usize = 60;
+const MAX_WELCOME_WIDTH: usize = 400;
+const MAX_CONTACT_WIDTH: usize = 200;
+
+/// A setting of `[site]` that cannot be shown.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct SiteTextError {
+    pub setting: &'static str,
+    pub problem: TextError,
+}
+
+/// Each part is one line that is safe to show, and is `None` if the operator has not given it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct SiteText {
+    pub name: Option<Arc<str>>,
+    pub welcome: Option<Arc<str>>,
+    pub contact: Option<Arc<str>>,
+}
+
+impl SiteText {
+    pub fn new(name: &str, welcome: &str, contact: &str) -> Result<SiteText, SiteTextError> {
+        let line = |setting, text, max_width| match plain_line(text, max_width) {
+            Ok(line) => Ok((!line.is_empty()).then(|| Arc::<str>::from(line))),
+            Err(problem) => Err(SiteTextError { setting, problem }),
+        };
+        Ok(SiteText {
+            name: line("name", name, MAX_NAME_WIDTH)?.filter(|name| **name != *DEFAULT_NAME),
+            welcome: line("welcome", welcome, MAX_WELCOME_WIDTH)?,
+            contact: line("contact", contact, MAX_CONTACT_WIDTH)?,
+        })
+    }
+
+    pub fn name_or_default(&self) -> &str {
+        self.name.as_deref().unwrap_or(DEFAULT_NAME)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_joined_and_control_characters_are_refused() {
+        let site = SiteText::new("ssh2048", "Hello,\r\n  all.\n", " ").unwrap();
+        let welcome = Some("Hello, all.".into());
+        assert_eq!(
+            site,
+            SiteText {
+                welcome,
+                ..SiteText::default()
+            }
+        );
+        let error = SiteText::new("Club", "", "\x1b[2J").unwrap_err();
+        assert_eq!(
+            (error.setting, error.problem),
+            ("contact", TextError::Control)
+        );
+    }
+}

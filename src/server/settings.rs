@@ -1,0 +1,58 @@
+//! Checking the settings that can change while a server runs, and reading the files that they name.
+
+use std::path::Path;
+
+use super::descriptors::connections_that_fit;
+use super::error::ServerError;
+use crate::config::{Config, Site, read_text};
+use crate::model::credential::AuthorizedKeys;
+use crate::model::site::{SiteText, SiteTextError};
+use crate::service::{CheckedSettings, ServerSettings};
+use crate::ssh::read_authorized_key;
+use crate::text::Text;
+
+/// It also fits the limit on connections to the limit on open files.
+pub(super) fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
+    let members = config.members_file.as_deref().map(members_in);
+    let checked = CheckedSettings {
+        admins: admins(&config.admins)?,
+        members_in_file: members.transpose()?.unwrap_or_default(),
+        site: site_text(&config.site)?,
+    };
+    let mut limits = config.limits;
+    limits.connections = connections_that_fit(limits.connections);
+    Ok(ServerSettings::new(config, limits, checked))
+}
+
+fn admins(entries: &[String]) -> Result<AuthorizedKeys, ServerError> {
+    let read = |(number, entry): (usize, &String)| {
+        read_authorized_key(entry)
+            .map_err(|cause| ServerError::new(format!("entry {number} of `admins`"), cause))
+    };
+    (1..).zip(entries).map(read).collect()
+}
+
+pub(crate) fn members_in(file: &Path) -> Result<AuthorizedKeys, ServerError> {
+    let name = file.display();
+    let text = read_text(file).map_err(|cause| {
+        let cause = format!("{cause}; make it, or leave `members_file` out");
+        ServerError::new(format!("cannot read {name}"), cause)
+    })?;
+    let read = |(number, line): (usize, &str)| {
+        read_authorized_key(line)
+            .map_err(|cause| ServerError::new(format!("{name}, line {number}"), cause))
+    };
+    let lines = (1..).zip(text.lines().map(str::trim));
+    let keys = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+    keys.map(read).collect()
+}
+
+fn site_text(site: &Site) -> Result<SiteText, ServerError> {
+    SiteText::new(&site.name, &site.welcome, &site.contact).map_err(|error| {
+        let SiteTextError { setting, problem } = error;
+        ServerError::new(
+            format!("`{setting}` under [site]"),
+            Text::from(problem).to_string(),
+        )
+    })
+}

@@ -1,0 +1,75 @@
+//! Erasing a player, whether they ask for it or an admin does it.
+//!
+//! Two things outlast them: a ban, on their keys, and their places in past dailies and races, with
+//! no name. So nobody sheds a ban this way, and nobody becomes a winner afterwards.
+
+use super::error::RequestError;
+use super::race::settle;
+use super::session::PlayerSession;
+use super::{Services, account, admission, save};
+use crate::cluster::{Event, Transaction};
+use crate::model::ban::BanTarget;
+use crate::model::disconnect::DisconnectReason;
+use crate::model::id::PlayerId;
+use crate::store::{LockKey, StoreError};
+
+pub(crate) async fn forget(session: &PlayerSession) -> Result<(), RequestError> {
+    let services = session.services();
+    let player = session.player();
+    admission::count_change(session)?;
+    let may_be_stored = account::is_registered(session);
+    let mut transaction = begin(services, player).await?;
+    erase(services, &mut transaction, player).await?;
+    transaction.commit().await?;
+    // Overwriting holds up saves, and no limit counts visitors.
+    if may_be_stored {
+        services.store.erase_deleted().await;
+    }
+    tracing::info!(%player, "forgotten");
+    Ok(())
+}
+
+/// Starts a transaction for [`erase`], once the player's last daily and race are stored.
+pub(super) async fn begin(
+    services: &Services,
+    player: PlayerId,
+) -> Result<Transaction<'_>, StoreError> {
+    settle::wait_for_races_of(services, player).await;
+    save::save_players(services, &[player]).await?;
+    let mut transaction = services.begin().await?;
+    transaction.sql().lock(LockKey::Bans).await?;
+    transaction.lock(LockKey::Player(player)).await?;
+    Ok(transaction)
+}
+
+/// The transaction must hold the lock on bans.
+pub(super) async fn erase(
+    services: &Services,
+    transaction: &mut Transaction<'_>,
+    player: PlayerId,
+) -> Result<(), StoreError> {
+    // The first reason that a session is given for ending is the one that it shows.
+    transaction.publish(Event::PlayerDeleted(player, DisconnectReason::Forgotten));
+    let ban = services.state().bans.on_player(player).cloned();
+    for linked in transaction.sql().credentials(player).await? {
+        let credential = linked.credential;
+        if let Some(ban) = &ban {
+            let target = BanTarget::Key(credential.clone());
+            transaction.sql().ban(&target, ban).await?;
+            transaction.publish(Event::Banned(target, ban.clone()));
+        }
+        if transaction.sql().delete_if_admitted(&credential).await? {
+            transaction.publish(Event::MembershipChanged(credential, None));
+        }
+    }
+    if ban.is_some() {
+        let target = BanTarget::Player(player);
+        transaction.sql().unban(&target).await?;
+        transaction.publish(Event::Unbanned(target));
+    } else {
+        let today = services.now().day();
+        transaction.sql().keep_past_scores(player, today).await?;
+    }
+    transaction.sql().erase_from_log(player).await?;
+    transaction.sql().delete_player(player).await
+}

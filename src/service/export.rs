@@ -1,0 +1,95 @@
+//! All that is stored about a player, for that player. Games are read one at a time.
+
+use std::collections::BTreeMap;
+
+use super::error::RequestError;
+use super::news::{self, NamedNews};
+use super::player_file::{self, PlayerFile};
+use super::race::settle;
+use super::session::PlayerSession;
+use super::{State, admission, history, recordings, save};
+use crate::game::Mode;
+use crate::game::playback::Playback;
+use crate::model::id::{GameId, PlayerId};
+use crate::model::name::Name;
+use crate::model::news::BestPlace;
+use crate::model::preferences::Preferences;
+use crate::model::puzzle::{PuzzlePosition, PuzzleProgress};
+use crate::model::race_result::RaceEntry;
+use crate::model::rating::Rating;
+use crate::model::record::GameRecord;
+use crate::model::speed::FastestTimes;
+use crate::store::StoreError;
+
+pub(crate) struct Export {
+    pub file: PlayerFile,
+    pub preferences: Preferences,
+    pub rating: Option<Rating>,
+    pub fastest: BTreeMap<Mode, FastestTimes>,
+    pub best_places: Vec<BestPlace>,
+    pub following: Vec<Name>,
+    pub news: Vec<NamedNews>,
+    pub puzzle_progress: PuzzleProgress,
+    pub puzzles: Vec<PuzzlePosition>,
+    pub races: Vec<RaceEntry>,
+    /// Newest first. [`game`] reads each.
+    pub games: Vec<GameId>,
+}
+
+pub(crate) enum ExportedGame {
+    Whole(GameRecord, Playback),
+    WithoutMoves(GameRecord),
+    /// It is damaged, or a newer release wrote it.
+    Unreadable,
+}
+
+pub(crate) async fn start(session: &PlayerSession) -> Result<Export, RequestError> {
+    let services = session.services();
+    let player = session.player();
+    admission::count_change(session)?;
+    settle::wait_for_races_of(services, player).await;
+    save::save_players(services, &[player]).await?;
+    let file = player_file::read(services, player).await?;
+    let preferences = services.state().players.settings(player).preferences;
+    let mut sql = services.store.read().await?;
+    let friends = sql.friends_of(player).await?;
+    let name = |state: &State, &friend: &PlayerId| Some(state.players.name(friend));
+    let items = sql.news_of(player).await?;
+    Ok(Export {
+        file,
+        preferences,
+        rating: sql.rating(player).await?,
+        fastest: sql.fastest_of(player).await?,
+        best_places: sql.best_places_of(player).await?,
+        following: services.read_each(&friends, name).await,
+        news: news::with_names(services, &items).await,
+        puzzle_progress: sql.puzzle_progress(player).await?,
+        puzzles: sql.puzzles_of(player).await?,
+        races: sql.races_of(player, usize::MAX).await?,
+        games: sql.game_ids_of(player).await?,
+    })
+}
+
+/// `None` if the game has been deleted since the export began, as a bot's old ones are.
+pub(crate) async fn game(
+    session: &PlayerSession,
+    id: GameId,
+) -> Result<Option<ExportedGame>, RequestError> {
+    let services = session.services();
+    let record = match history::game(services, id).await {
+        Err(StoreError::NewerGame | StoreError::Damaged(_)) => {
+            return Ok(Some(ExportedGame::Unreadable));
+        }
+        found => found?,
+    };
+    let Some(record) = record.filter(|record| record.player == session.player()) else {
+        return Ok(None);
+    };
+    Ok(Some(
+        match recordings::load(services, record.clone()).await {
+            Ok(recording) => ExportedGame::Whole(recording.record, recording.playback),
+            Err(RequestError::DamagedGame) => ExportedGame::WithoutMoves(record),
+            Err(error) => return Err(error),
+        },
+    ))
+}

@@ -1,0 +1,164 @@
+//! Who is let in on a members' site, and joining it.
+//!
+//! Membership belongs to a key or a pass, and not to a player. It is decided in this order: an
+//! admin is a member, a key that is revoked is not, and one that is admitted or in the file is.
+
+use std::net::IpAddr;
+
+use super::error::RequestError;
+use super::session::PlayerSession;
+use super::settings::ServerSettings;
+use super::{Services, State, account, admission};
+use crate::cluster::{self, Event, Transaction};
+use crate::model::admin_reason::AdminReason;
+use crate::model::credential::{Credential, SecretCode};
+use crate::model::disconnect::DisconnectReason;
+use crate::model::id::SessionId;
+use crate::model::membership::{MemberKind, Membership, StoredMembership};
+use crate::store::StoreError;
+
+/// Someone whom a members' site does not let in.
+pub(crate) enum Stranger {
+    Unknown,
+    Revoked(AdminReason),
+}
+
+impl From<Stranger> for DisconnectReason {
+    fn from(stranger: Stranger) -> DisconnectReason {
+        DisconnectReason::NotMember(match stranger {
+            Stranger::Unknown => AdminReason::default(),
+            Stranger::Revoked(reason) => reason,
+        })
+    }
+}
+
+/// Whether the site is open or not.
+fn member_kind(
+    state: &State,
+    settings: &ServerSettings,
+    credential: &Credential,
+    address: IpAddr,
+) -> Result<MemberKind, Stranger> {
+    let membership = state.members.get(credential);
+    let is_admin = settings.is_admin(credential, address);
+    let is_in_file = settings.members_in_file().allows(credential, address);
+    MemberKind::of(is_admin, membership, is_in_file).ok_or_else(|| match membership {
+        Some(Membership::Revoked(reason)) => Stranger::Revoked(reason.clone()),
+        _ => Stranger::Unknown,
+    })
+}
+
+pub(super) fn check_in_memory(
+    state: &State,
+    settings: &ServerSettings,
+    credential: &Credential,
+    address: IpAddr,
+) -> Result<(), Stranger> {
+    if settings.is_members_only() {
+        member_kind(state, settings, credential, address)?;
+    }
+    Ok(())
+}
+
+/// Whether the site is open to this client, as far as memory knows.
+pub(crate) fn check(
+    services: &Services,
+    credential: &Credential,
+    address: IpAddr,
+) -> Result<(), Stranger> {
+    let settings = services.settings();
+    check_in_memory(&services.state(), &settings, credential, address)
+}
+
+/// Brings memory up to date if this key has just joined on another server.
+pub(crate) async fn catch_up(services: &Services, credential: &Credential) {
+    let catching_up = async {
+        let stored = services
+            .store
+            .read_briefly()
+            .await?
+            .membership(credential)
+            .await?;
+        if stored.is_some_and(|stored| stored.membership == Membership::Admitted) {
+            cluster::sync(&services.cluster, services).await?;
+        }
+        Ok::<_, StoreError>(())
+    };
+    if let Err(error) = catching_up.await {
+        tracing::debug!(%error, "cannot look a stranger up");
+    }
+}
+
+/// Makes the session's key or pass a member. One that is already uses up no invitation.
+pub(crate) async fn join(session: &PlayerSession, code: &SecretCode) -> Result<(), RequestError> {
+    let services = session.services();
+    let credential = session.credential();
+    let now = services.now();
+    let settings = services.settings();
+    let is_member =
+        || member_kind(&services.state(), &settings, credential, session.address()).is_ok();
+    if is_member() {
+        return Ok(());
+    }
+    let look_up = async {
+        services
+            .store
+            .read()
+            .await?
+            .invitation_with(code, now)
+            .await
+    };
+    let invitation = admission::try_code(session, look_up).await?;
+    let invitation = invitation.ok_or(RequestError::UnknownInvitation)?;
+
+    let mut transaction = account::begin_change(session).await?;
+    match transaction.sql().membership(credential).await? {
+        Some(earlier) if earlier.membership == Membership::Admitted => return Ok(()),
+        Some(revoked) if invitation.made_at < revoked.since => {
+            return Err(RequestError::InvitationTooOld);
+        }
+        _ => {}
+    }
+    if !transaction.sql().use_invitation(invitation.id, now).await? {
+        return Err(RequestError::UnknownInvitation);
+    }
+    let admitted = StoredMembership {
+        credential: credential.clone(),
+        membership: Membership::Admitted,
+        since: now,
+        invitation: Some(invitation.id),
+    };
+    write(&mut transaction, admitted).await?;
+    transaction.commit().await?;
+    tracing::info!(player = %session.player(), invitation = %invitation.id, "joined");
+    Ok(())
+}
+
+pub(super) async fn write(
+    transaction: &mut Transaction<'_>,
+    stored: StoredMembership,
+) -> Result<(), StoreError> {
+    transaction.sql().put_membership(&stored).await?;
+    transaction.publish(Event::MembershipChanged(
+        stored.credential,
+        Some(stored.membership),
+    ));
+    Ok(())
+}
+
+/// For a change that may concern anyone.
+pub(super) fn end_strangers_sessions(state: &mut State, settings: &ServerSettings) {
+    if settings.is_members_only() {
+        for id in state.sessions.ids() {
+            end_if_stranger(state, settings, id);
+        }
+    }
+}
+
+pub(super) fn end_if_stranger(state: &mut State, settings: &ServerSettings, id: SessionId) {
+    if let Some(info) = state.sessions.get(id)
+        && let Err(stranger) = check_in_memory(state, settings, &info.credential, info.address)
+    {
+        state.sessions.disconnect(id, stranger.into());
+    }
+}

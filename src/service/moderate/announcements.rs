@@ -1,0 +1,97 @@
+//! Announcing and pinning. Both take effect before the database hears of them, if it ever does.
+
+use super::Admin;
+use crate::cluster::{BusMessage, Subject};
+use crate::model::admin_log::AdminAction;
+use crate::model::admin_reason::AdminReason;
+use crate::model::announcement::{Announcement, PinnedLine};
+use crate::model::time::{Millis, Timestamp};
+use crate::service::Services;
+use crate::service::error::RequestError;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Delivery {
+    Stored,
+    /// The database is away. Other servers have it only if NATS carries their messages.
+    InMemory,
+}
+
+pub(crate) async fn announce(
+    admin: &Admin,
+    text: &str,
+    reason: &AdminReason,
+) -> Result<Delivery, RequestError> {
+    let services = admin.services();
+    check_words(services, text)?;
+    let announcement = Announcement::new(text, services.now());
+    services.state().announce(announcement.clone());
+    services
+        .cluster
+        .send(Subject::Everyone, &[BusMessage::Announced(announcement)]);
+    Ok(log(admin, AdminAction::new("announce", text, reason)).await)
+}
+
+/// It takes the place of any other pinned line. With no `span`, it stays until it is unpinned.
+pub(crate) async fn pin(
+    admin: &Admin,
+    text: &str,
+    span: Option<Millis>,
+    reason: &AdminReason,
+) -> Result<(PinnedLine, Delivery), RequestError> {
+    let services = admin.services();
+    check_words(services, text)?;
+    let line = set_pinned(services, text, span.map(|span| services.now() + span));
+    let detail = match line.until {
+        Some(until) => format!("pinned until {until} UTC"),
+        None => "pinned".to_owned(),
+    };
+    let action = AdminAction::new("announce", text, reason).with_detail(detail);
+    Ok((line, log(admin, action).await))
+}
+
+/// Gives the line that was pinned.
+pub(crate) async fn unpin(
+    admin: &Admin,
+    reason: &AdminReason,
+) -> Result<(PinnedLine, Delivery), RequestError> {
+    let services = admin.services();
+    let line = services.state().announcements.pinned().clone();
+    if !line.is_shown(services.now()) {
+        return Err(RequestError::NothingPinned);
+    }
+    set_pinned(services, "", None);
+    let action = AdminAction::new("unpin", &line.text, reason);
+    Ok((line, log(admin, action).await))
+}
+
+fn set_pinned(services: &Services, text: &str, until: Option<Timestamp>) -> PinnedLine {
+    let now = services.now();
+    let mut state = services.state();
+    let line = PinnedLine {
+        text: text.into(),
+        made_at: state.announcements.next_pin_time(now),
+        until,
+    };
+    state.pin(line.clone());
+    drop(state);
+    services
+        .cluster
+        .send(Subject::Everyone, &[BusMessage::Pinned(line.clone())]);
+    line
+}
+
+fn check_words(services: &Services, text: &str) -> Result<(), RequestError> {
+    let settings = services.settings();
+    match text.split_whitespace().find(|word| settings.blocks(word)) {
+        Some(word) => Err(RequestError::WordBlocked(word.to_owned())),
+        None => Ok(()),
+    }
+}
+
+async fn log(admin: &Admin, action: AdminAction) -> Delivery {
+    if admin.log_soon(action).await {
+        Delivery::Stored
+    } else {
+        Delivery::InMemory
+    }
+}

@@ -1,0 +1,148 @@
+//! Taking a game off the leaderboards, and putting it back.
+
+use std::fmt;
+
+use super::Admin;
+use crate::cluster::{Event, Transaction};
+use crate::model::admin_log::AdminAction;
+use crate::model::admin_reason::AdminReason;
+use crate::model::id::GameId;
+use crate::model::name::Name;
+use crate::model::news::{Happening, NewsItem};
+use crate::model::record::{GameKind, GameSlot, RankStatus};
+use crate::service::error::RequestError;
+use crate::service::race::settle;
+use crate::service::{Services, leaderboard, news, save, speed};
+use crate::store::{LockKey, ModeratedGame};
+use crate::text::format::number;
+
+/// Says which game an id was, so that an admin sees at once if they have mistyped it.
+pub(crate) struct NamedGame {
+    pub id: GameId,
+    pub name: Name,
+    pub slot: GameSlot,
+    pub score: u64,
+}
+
+/// `ada, classic, score 12,408`.
+impl fmt::Display for NamedGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bot = if self.slot.kind == GameKind::Bot {
+            "'s bot"
+        } else {
+            ""
+        };
+        let NamedGame {
+            name, slot, score, ..
+        } = self;
+        write!(f, "{name}{bot}, {}, score {}", slot.title(), number(*score))
+    }
+}
+
+/// Takes a game off every table and out of its race. One that is off already stays as it is.
+pub(crate) async fn remove(
+    admin: &Admin,
+    id: GameId,
+    reason: &AdminReason,
+) -> Result<NamedGame, RequestError> {
+    let (mut transaction, game) = begin(admin.services(), id).await?;
+    match game.status {
+        RankStatus::Removed => return Ok(named(admin.services(), &game)),
+        RankStatus::Repeat => return Err(RequestError::NeverRanked),
+        RankStatus::Ranked | RankStatus::Challenge => {}
+    }
+    transaction.sql().remove_game(&game).await?;
+    transaction.publish(Event::GameUnranked(id));
+    let happening = Happening::GameRemoved(id, game.score);
+    finish(
+        admin,
+        transaction,
+        &game,
+        happening,
+        AdminAction::new("remove", id, reason),
+    )
+    .await
+}
+
+pub(crate) async fn restore(
+    admin: &Admin,
+    id: GameId,
+    reason: &AdminReason,
+) -> Result<NamedGame, RequestError> {
+    let (mut transaction, game) = begin(admin.services(), id).await?;
+    if game.status != RankStatus::Removed {
+        return Err(RequestError::NotRemoved);
+    }
+    let status = transaction.sql().restore_game(&game).await?;
+    transaction.publish(Event::GameRestored(id, status));
+    let happening = Happening::GameRestored(id, game.score);
+    finish(
+        admin,
+        transaction,
+        &game,
+        happening,
+        AdminAction::new("restore", id, reason),
+    )
+    .await
+}
+
+/// Starts a transaction that holds the lock of the game's player, and reads the game in it.
+async fn begin(
+    services: &Services,
+    id: GameId,
+) -> Result<(Transaction<'_>, ModeratedGame), RequestError> {
+    let in_memory = services
+        .state()
+        .games
+        .get(id)
+        .map(|game| game.record().player);
+    if let Some(player) = in_memory {
+        save::save_players(services, &[player]).await?;
+    }
+    let mut transaction = services.begin().await?;
+    if let Some(game) = transaction.sql().moderated_game(id).await? {
+        transaction.lock(LockKey::Player(game.player)).await?;
+    }
+    let game = transaction.sql().moderated_game(id).await?;
+    Ok((transaction, game.ok_or(RequestError::UnknownGame)?))
+}
+
+/// Brings the race, the times and the leaderboards into line, tells the player, and commits.
+async fn finish(
+    admin: &Admin,
+    mut transaction: Transaction<'_>,
+    game: &ModeratedGame,
+    happening: Happening,
+    action: AdminAction,
+) -> Result<NamedGame, RequestError> {
+    let services = admin.services();
+    let now = services.now();
+    let ModeratedGame { player, slot, .. } = *game;
+    if let Some(race) = slot.kind.race() {
+        settle::publish_results(services, &mut transaction, race).await?;
+    }
+    if slot.kind == GameKind::Solo {
+        transaction.sql().queue_for_timing(player, now).await?;
+    }
+    leaderboard::rerank(&mut transaction, player, now).await?;
+    let item = NewsItem::unseen(player, now, happening).with_reason(&action.reason);
+    news::tell(&mut transaction, item).await?;
+    let named = named(services, game);
+    admin
+        .commit(transaction, action.with_detail(&named).done_to(player))
+        .await?;
+    if slot.kind == GameKind::Solo {
+        // If this fails, the player stays in the queue.
+        let _ = speed::time_players(services, &[(player, now)]).await;
+    }
+    Ok(named)
+}
+
+fn named(services: &Services, game: &ModeratedGame) -> NamedGame {
+    NamedGame {
+        id: game.id,
+        name: services.state().players.name(game.player),
+        slot: game.slot,
+        score: game.score,
+    }
+}

@@ -1,0 +1,171 @@
+//! Looking at one player, and kicking, renaming or erasing them.
+
+use super::{Admin, roster};
+use crate::cluster::Event;
+use crate::model::admin_log::{AdminAction, erased_name};
+use crate::model::admin_reason::AdminReason;
+use crate::model::id::PlayerId;
+use crate::model::name::Name;
+use crate::model::news::{Happening, NewsItem};
+use crate::model::player::{LastAddress, NameLock};
+use crate::model::presence::RosterEntry;
+use crate::model::record::GameRecord;
+use crate::service::error::RequestError;
+use crate::service::player_file::{self, PlayerFile};
+use crate::service::{State, Viewer, account, erasure, history, names, news, save};
+use crate::store::LockKey;
+
+const GAMES_LISTED: usize = 20;
+const NEIGHBOURS_LISTED: usize = 20;
+
+pub(crate) struct PlayerReport {
+    pub file: PlayerFile,
+    pub is_playing: bool,
+    /// Some others whose last address is the same, latest first.
+    pub same_address: Vec<Name>,
+    pub same_address_count: usize,
+    /// The latest.
+    pub games: Vec<GameRecord>,
+    pub game_count: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct NamedPlayer {
+    pub id: PlayerId,
+    pub name: Name,
+}
+
+/// The player of this name, banned or not.
+pub(crate) async fn find(admin: &Admin, name: &str) -> Result<NamedPlayer, RequestError> {
+    let id = names::find(admin.services(), name).await?;
+    let name = admin.services().state().players.name(id);
+    Ok(NamedPlayer { id, name })
+}
+
+/// A visitor who has not moved is known only to their own server, and through its roster.
+async fn find_with_visitors(
+    admin: &Admin,
+    playing: &[RosterEntry],
+    name: &str,
+) -> Result<NamedPlayer, RequestError> {
+    match playing.iter().find(|entry| entry.name.as_str() == name) {
+        Some(entry) => Ok(NamedPlayer {
+            id: entry.player,
+            name: entry.name.clone(),
+        }),
+        None => find(admin, name).await,
+    }
+}
+
+/// If nobody has the name now, it is about whoever had it last.
+pub(crate) async fn report(admin: &Admin, name: &str) -> Result<PlayerReport, RequestError> {
+    let services = admin.services();
+    let now = services.now();
+    let playing = roster::everyone(admin).await;
+    let player = match find_with_visitors(admin, &playing, name).await {
+        Err(RequestError::UnknownPlayer) => {
+            let former = services.store.read().await?.former_owner_of(name).await?;
+            former.ok_or(RequestError::UnknownPlayer)?
+        }
+        found => found?.id,
+    };
+    save::save_players(services, &[player]).await?;
+    let mut file = player_file::read(services, player).await?;
+    let session = playing.iter().rfind(|entry| entry.player == player);
+    if let Some(RosterEntry { name, address, .. }) = session {
+        file.profile.name = name.clone();
+        file.last_seen = Some(now);
+        file.last_address = Some(LastAddress {
+            address: *address,
+            at: now,
+        });
+    }
+
+    let games = history::games_of(Viewer::new(services, None), player, GAMES_LISTED).await?;
+    let mut sql = services.store.read().await?;
+    let mut others = Vec::new();
+    if let Some(last) = file.last_address {
+        others = sql.players_last_at(last.address, now).await?;
+        others.retain(|&other| other != player);
+    }
+    let listed = &others[..others.len().min(NEIGHBOURS_LISTED)];
+    let name_of = |state: &State, &other: &PlayerId| Some(state.players.name(other));
+    Ok(PlayerReport {
+        file,
+        is_playing: session.is_some(),
+        same_address: services.read_each(listed, name_of).await,
+        same_address_count: others.len(),
+        games,
+        game_count: sql.count_games_of(player).await?,
+    })
+}
+
+pub(crate) async fn kick(
+    admin: &Admin,
+    name: &str,
+    reason: &AdminReason,
+) -> Result<Name, RequestError> {
+    let services = admin.services();
+    let playing = roster::everyone(admin).await;
+    let NamedPlayer { id, name } = find_with_visitors(admin, &playing, name).await?;
+    let mut transaction = services.begin().await?;
+    transaction.publish(Event::PlayerKicked(id, services.now(), reason.clone()));
+    let action = AdminAction::new("kick", &name, reason).done_to(id);
+    admin.commit(transaction, action).await?;
+    Ok(name)
+}
+
+/// With a lock, the old name is retired, so that the player cannot come back under it. Without
+/// one, all their old names are free again.
+pub(crate) async fn rename(
+    admin: &Admin,
+    player: &NamedPlayer,
+    new: &Name,
+    lock: NameLock,
+    reason: &AdminReason,
+) -> Result<(), RequestError> {
+    let services = admin.services();
+    let now = services.now();
+    if services.settings().blocks(new.as_str()) {
+        return Err(RequestError::NameBlocked);
+    }
+    save::store_player(services, player.id).await?;
+
+    let mut transaction = services.begin().await?;
+    transaction.lock(LockKey::Player(player.id)).await?;
+    let sql = transaction.sql();
+    names::check_free(services, sql, new, player.id).await?;
+    match lock {
+        NameLock::Locked => sql.retire_name(&player.name, player.id).await?,
+        NameLock::Unlocked => sql.free_names_of(player.id).await?,
+    }
+    sql.free_name(new).await?;
+    account::write_name(&mut transaction, player.id, new, lock, now).await?;
+    if *new != player.name {
+        let item = NewsItem::unseen(player.id, now, Happening::Renamed);
+        news::tell(&mut transaction, item.with_reason(reason)).await?;
+    }
+    let action = AdminAction::new("rename", &player.name, reason);
+    let action = action.with_detail(format!("to {new}")).done_to(player.id);
+    Ok(admin.commit(transaction, action).await?)
+}
+
+pub(crate) async fn count_games(admin: &Admin, player: PlayerId) -> Result<usize, RequestError> {
+    let services = admin.services();
+    save::save_players(services, &[player]).await?;
+    Ok(services.store.read().await?.count_games_of(player).await?)
+}
+
+pub(crate) async fn forget(
+    admin: &Admin,
+    player: PlayerId,
+    reason: &AdminReason,
+) -> Result<(), RequestError> {
+    let services = admin.services();
+    let mut transaction = erasure::begin(services, player).await?;
+    erasure::erase(services, &mut transaction, player).await?;
+    let action = AdminAction::new("forget", erased_name(player), reason).done_to(player);
+    admin.commit(transaction, action).await?;
+    services.store.erase_deleted().await;
+    Ok(())
+}

@@ -1,0 +1,46 @@
+//! Hiding a room: its races leave every list, and nobody can enter or watch it.
+
+use super::Admin;
+use crate::cluster::Event;
+use crate::model::admin_log::AdminAction;
+use crate::model::admin_reason::AdminReason;
+use crate::model::room::Room;
+use crate::service::error::RequestError;
+
+pub(crate) fn hidden(admin: &Admin) -> Vec<Room> {
+    admin
+        .services()
+        .state()
+        .hidden_rooms
+        .iter()
+        .cloned()
+        .collect()
+}
+
+pub(crate) async fn hide(
+    admin: &Admin,
+    room: &Room,
+    reason: &AdminReason,
+) -> Result<(), RequestError> {
+    let mut transaction = admin.services().begin().await?;
+    transaction.sql().set_room_hidden(room, true).await?;
+    transaction.publish(Event::RoomHidden(room.clone()));
+    Ok(admin
+        .commit(transaction, AdminAction::new("hide", room, reason))
+        .await?)
+}
+
+pub(crate) async fn unhide(
+    admin: &Admin,
+    room: &Room,
+    reason: &AdminReason,
+) -> Result<(), RequestError> {
+    let mut transaction = admin.services().begin().await?;
+    if !transaction.sql().set_room_hidden(room, false).await? {
+        return Err(RequestError::RoomNotHidden);
+    }
+    transaction.publish(Event::RoomUnhidden(room.clone()));
+    Ok(admin
+        .commit(transaction, AdminAction::new("unhide", room, reason))
+        .await?)
+}

@@ -1,0 +1,119 @@
+//! Taking a game off the leaderboards, and putting it back.
+//!
+//! A race's results are always worked out again from the first ones and the games that are removed
+//! now. So removals can be undone in any order.
+
+use super::game_row::read_slot;
+use super::value::values;
+use super::{LockKey, Result, Sql, StoreError};
+use crate::model::id::{GameId, PlayerId, RaceId};
+use crate::model::race_result::without_games;
+use crate::model::record::{GameSlot, RankStatus};
+
+/// What can be said of a game even if its board or its moves are damaged.
+#[derive(Clone, Copy)]
+pub(crate) struct ModeratedGame {
+    pub id: GameId,
+    pub player: PlayerId,
+    pub slot: GameSlot,
+    pub score: u64,
+    pub status: RankStatus,
+}
+
+impl Sql {
+    pub async fn moderated_game(&mut self, id: GameId) -> Result<Option<ModeratedGame>> {
+        let text = "SELECT player, kind, event, mode, score, standing FROM current_games
+                    WHERE id = ?";
+        let found = self.rows(text, values![id], |row| {
+            Ok(ModeratedGame {
+                id,
+                player: row.get()?,
+                slot: read_slot(row)?,
+                score: row.get()?,
+                status: RankStatus::from_number(row.get()?).ok_or(StoreError::NewerGame)?,
+            })
+        });
+        Ok(found.await?.pop())
+    }
+
+    /// Of those of these games that are stored.
+    pub async fn rank_statuses(&mut self, games: &[GameId]) -> Result<Vec<(GameId, RankStatus)>> {
+        let text = "SELECT id, standing FROM games WHERE id = ANY(?)";
+        let found = self.rows(text, values![games], |row| {
+            let id = row.get()?;
+            Ok(RankStatus::from_number(row.get()?).map(|status| (id, status)))
+        });
+        Ok(found.await?.into_iter().flatten().collect())
+    }
+
+    pub async fn remove_game(&mut self, game: &ModeratedGame) -> Result<()> {
+        self.remove_news_of(game.player, game.id).await?;
+        self.set_rank_status(game, RankStatus::Removed).await
+    }
+
+    /// Gives the status that the game has again.
+    pub async fn restore_game(&mut self, game: &ModeratedGame) -> Result<RankStatus> {
+        let mut status = RankStatus::Ranked;
+        if let Some(race) = game.slot.kind.race() {
+            let text = "SELECT lane FROM entrants WHERE race = ? AND player = ?";
+            let lane: Option<i64> = self.value(text, values![race, game.player]).await?;
+            if lane.is_none() {
+                status = RankStatus::Challenge;
+            }
+        }
+        self.set_rank_status(game, status).await?;
+        Ok(status)
+    }
+
+    async fn set_rank_status(&mut self, game: &ModeratedGame, status: RankStatus) -> Result<()> {
+        let text = "UPDATE games SET standing = ? WHERE id = ?";
+        self.run(text, values![status as i64, game.id]).await?;
+        // If the player has yet to hear of the change before this one, it would now mislead them.
+        let text = "UPDATE news SET seen = 1
+                    WHERE player = ? AND kind IN ('removed', 'restored') AND event = ?";
+        self.run(text, values![game.player, game.id]).await?;
+        let Some(race) = game.slot.kind.race() else {
+            return Ok(());
+        };
+        self.lock(LockKey::Race(race)).await?;
+        self.apply_removals(race).await
+    }
+
+    /// Brings a race's results and its runners' ratings into line with the games that are removed.
+    pub async fn apply_removals(&mut self, race: RaceId) -> Result<()> {
+        let text = "SELECT id FROM games WHERE kind = 'race' AND event = ?
+                    AND event <> 0 AND standing <> 2 AND standing = 3";
+        let removed: Vec<GameId> = self.column(text, values![race]).await?;
+        let mut current = self.results_of(race).await?;
+        let mut first = self.first_results_of(race).await?;
+        let has_changed_before = !first.is_empty();
+        if !has_changed_before {
+            first.clone_from(&current);
+        }
+        let mut wanted = without_games(&first, &removed);
+        if wanted == current {
+            return Ok(());
+        }
+        if !has_changed_before {
+            self.keep_first_results(race).await?;
+        }
+
+        // Ratings are locked in this order. At most one of the two lists has changes of rating.
+        current.sort_by_key(|result| result.player);
+        wanted.sort_by_key(|result| result.player);
+        for result in &current {
+            if let Some(change) = result.rating_change {
+                self.take_back_rating(result.player, change).await?;
+            }
+        }
+        for result in &wanted {
+            if let Some(change) = result.rating_change {
+                self.give_back_rating(result.player, change).await?;
+            }
+        }
+        let players: Vec<_> = first.iter().map(|result| result.player).collect();
+        let text = "DELETE FROM news WHERE kind = 'race' AND event = ? AND player = ANY(?)";
+        self.run(text, values![race, &*players]).await?;
+        self.replace_results(race, &wanted).await
+    }
+}
