@@ -474,7 +474,9 @@ guest-note = You are a guest. Press ? for your pass.
 server-restarts = This server restarts soon, after any race. Your game is kept.
 server-restarts-short = Restarting soon
 announcement = Admin: { $text }
-with-reason = { $text } Reason: { $reason }
+with-reason =
+    { $text }
+    Reason: { $reason }
 contact = Contact: { $contact }
 waiting = Waiting for the server. Ctrl-C leaves.
 other-script = That key does nothing here. Use the arrow keys.

@@ -432,7 +432,9 @@ guest-note = 你是游客，按 ? 查看通行证。
 server-restarts = 服务器将在比赛结束后重启，你的对局会保留。
 server-restarts-short = 即将重启
 announcement = 管理员：{ $text }
-with-reason = { $text }原因：{ $reason }
+with-reason =
+    { $text }
+    原因：{ $reason }
 contact = 联系方式：{ $contact }
 waiting = 正在等待服务器，按 Ctrl-C 退出。
 other-script = 这个键在这里无效。请用方向键，或关闭输入法。

@@ -432,7 +432,9 @@ guest-note = 你是訪客，按 ? 查看通行證。
 server-restarts = 伺服器將在比賽結束後重新啟動，你的對局會保留。
 server-restarts-short = 即將重新啟動
 announcement = 管理員：{ $text }
-with-reason = { $text }原因：{ $reason }
+with-reason =
+    { $text }
+    原因：{ $reason }
 contact = 聯絡方式：{ $contact }
 waiting = 正在等待伺服器，按 Ctrl-C 離開。
 other-script = 這個鍵在這裡無效。請用方向鍵，或關閉輸入法。

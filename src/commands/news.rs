@@ -29,7 +29,9 @@ impl Command for NewsCommand {
 }
 
 fn text(news: &NamedNews, today: Day) -> String {
-    sentence(&news.item, &news.name, today).to_string()
+    sentence(&news.item, &news.name, today)
+        .to_string()
+        .replace('\n', " ")
 }
 
 pub(super) fn object(news: &NamedNews, today: Day) -> Value {

@@ -51,10 +51,11 @@ pub(crate) fn admit(
 
 /// Why a connection is refused, and whom to write to. Clients show it on one line.
 pub(crate) fn explain(services: &Services, refusal: &RequestError) -> String {
-    match site::contact(services.settings().site()) {
-        Some(contact) => format!("{refusal} {contact}"),
-        None => refusal.to_string(),
+    let mut text = refusal.to_string().replace('\n', " ");
+    if let Some(contact) = site::contact(services.settings().site()) {
+        text += &format!(" {contact}");
     }
+    text
 }
 
 /// Counts one use against the session's address, or says when there will be room for one.

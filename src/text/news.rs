@@ -11,10 +11,11 @@ use crate::model::time::Day;
 
 /// `name` is that of whoever overtook the player, or else the player's own.
 pub(crate) fn sentence(item: &NewsItem, name: &Name, today: Day) -> Text {
-    with_reason(describe(item.happening, name, today), &item.reason)
+    with_reason(headline(item.happening, name, today), &item.reason)
 }
 
-fn describe(happening: Happening, name: &Name, today: Day) -> Text {
+/// On one line, without any reason.
+pub(crate) fn headline(happening: Happening, name: &Name, today: Day) -> Text {
     let of_game = |message: Message, game: GameId, score: u64| {
         message.with("id", game.to_string()).with("score", score)
     };

@@ -5,7 +5,7 @@ use super::value::Text;
 use crate::model::admin_reason::AdminReason;
 use crate::model::site::SiteText;
 
-/// A sentence, and then the admin's reason if they gave one.
+/// A sentence, and on a second line the admin's reason, if they gave one.
 pub(crate) fn with_reason(text: impl Into<Text>, reason: &AdminReason) -> Text {
     match reason.text() {
         Some(reason) => Message::WithReason

@@ -271,6 +271,13 @@ impl<'a> Frame<'a> {
         self.notice.is_some()
     }
 
+    /// Whether there is a notice, other than a faint reminder that can wait.
+    pub fn has_pressing_notice(&self) -> bool {
+        self.notice
+            .as_ref()
+            .is_some_and(|(role, _)| *role != StyleRole::Faint)
+    }
+
     /// A sentence that goes above the notice, and does not take its place.
     pub fn add_above_notice(&mut self, role: StyleRole, text: Text) {
         self.above_notice.push((role, text));

@@ -73,7 +73,7 @@ impl SiteLines {
             frame.add_above_notice(StyleRole::Accent, text.to_owned().into());
         } else if !layout.banner.is_empty() {
             frame.text(layout.banner, StyleRole::Accent, text.to_owned());
-        } else if !frame.has_notice() {
+        } else if !frame.has_pressing_notice() {
             frame.notice(
                 StyleRole::Accent,
                 shorten(text.to_owned().into(), layout.notice.width),

@@ -163,7 +163,7 @@ async fn a_revoked_member_is_sent_out_and_told_why_and_needs_a_new_invitation() 
         .await
         .ok();
     assert_eq!(terminal.ends().await, Some(1));
-    for words in ["no longer one", "left the", "club@example.org"] {
+    for words in ["no longer one", "Reason: left the club", "club@example.org"] {
         assert_has(&terminal.text(), words);
     }
     ada.run("top").await.fails(1, "Reason: left the club");

@@ -129,7 +129,7 @@ async fn only_the_latest_fifty_items_are_kept() {
     play_and_leave(&site, "ada", "", 3).await;
     let mut sql = site.database().await;
     let old_news = "WITH RECURSIVE n(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM n WHERE n < 70)
-        INSERT INTO news SELECT id, 'daily', n, 'classic', id, 0, 1, n, n, 0 FROM players, n";
+        INSERT INTO news SELECT id, 'daily', n, 'classic', id, 0, 1, n, n, 0, '' FROM players, n";
     execute(&mut sql, old_news).await;
     let news = news_of(&site, "ada").await;
     assert_eq!(news[0], "You came 1st of 70 in the daily of 1970-03-12.");

@@ -28,6 +28,8 @@ async fn every_action_is_logged_with_who_when_and_why() {
         ("announce", "hello", "--pin"),
     ];
     for (action, target, more) in actions {
+        // Commands are rate-limited, and this clock stands still.
+        site.clock.advance(std::time::Duration::from_millis(50));
         let command = format!("admin {action} {target} {more} --reason");
         boss.run(&format!("{command} \x1b[2J"))
             .await
@@ -112,7 +114,7 @@ async fn a_player_who_was_away_is_told_once_on_a_screen_or_in_plain_text() {
         .ok();
     assert_has(
         &ada.run("plain").await.ok(),
-        "An admin changed your name. Reason: be kind",
+        "An admin changed your name.\nReason: be kind",
     );
     assert!(!ada.run("plain").await.ok().contains("admin"));
     boss.run("admin rename polite kind --reason again")

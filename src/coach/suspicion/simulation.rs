@@ -16,7 +16,9 @@ use crate::model::record::MAX_PAUSE;
 use crate::model::suspicion::Suspicion;
 
 const TIMED_GAMES: usize = 1000;
-const SEARCHED_GAMES: usize = 20;
+const SEARCHED_GAMES: usize = 40;
+/// A shorter game leads no table.
+const MIN_TIMED_MOVES: usize = 150;
 const MAX_TIMED_MOVES: usize = 1000;
 const SEARCHED_MOVES: u32 = 150;
 const AROUND: [Direction; 4] = [
@@ -151,12 +153,13 @@ fn recorded(chance: &mut Chance, keys: KeyPresses) -> Vec<Move> {
 /// The percentage of games whose pace or rhythm is suspect.
 fn percent_by_timing(label: &str, typist: Typist) -> f64 {
     let mut chance = Chance(ChaCha8Rng::seed_from_u64(2048));
-    let is_suspect = |_: &usize| {
+    let games = std::iter::repeat_with(|| {
         let keys = typist(&mut chance);
-        let moves = recorded(&mut chance, keys);
-        timing::pace(&moves).or(timing::rhythm(&moves)).is_some()
-    };
-    let suspects = (0..TIMED_GAMES).filter(is_suspect).count();
+        recorded(&mut chance, keys)
+    });
+    let games = games.filter(|moves| moves.len() >= MIN_TIMED_MOVES);
+    let is_suspect = |moves: &Vec<Move>| timing::pace(moves).or(timing::rhythm(moves)).is_some();
+    let suspects = games.take(TIMED_GAMES).filter(is_suspect).count();
     println!("{label}: {suspects} of {TIMED_GAMES} suspected");
     100.0 * suspects as f64 / TIMED_GAMES as f64
 }

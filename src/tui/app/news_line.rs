@@ -92,12 +92,15 @@ impl NewsLine {
         let Some(news) = self.items.front().filter(|_| self.shown_until.is_some()) else {
             return;
         };
+        let columns = frame.layout().notice.width;
         let whole = sentence(&news.item, &news.name, frame.now().day());
         let Some(short) = short_sentence(news.item.happening, &news.name) else {
-            return frame.notice(StyleRole::Badge, whole);
+            let on_one_row = frame.translate(whole.clone()).replace('\n', " ");
+            let text = frame.first_that_fits(columns, [on_one_row.into(), whole]);
+            return frame.notice(StyleRole::Badge, text);
         };
         let texts = [whole, short, Message::NewsWaiting.into()];
-        let text = frame.first_that_fits(frame.layout().notice.width, texts);
+        let text = frame.first_that_fits(columns, texts);
         frame.notice(StyleRole::Good, text);
     }
 }

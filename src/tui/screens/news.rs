@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::model::news::Happening;
 use crate::service::news::{self, NamedNews};
-use crate::text::news::sentence;
+use crate::text::news::{headline, sentence};
 use crate::tui::components::{SelectList, TableColumn};
 use crate::tui::layout::below;
 
@@ -22,14 +22,14 @@ struct NewsScreen {
     items: SelectList<NamedNews>,
     /// The rows that the list takes.
     list_rows: u16,
-    /// An admin's reason may not fit in a row of any width.
-    has_any_by_admin: bool,
+    /// An admin's reason is shown only below the list, on a page of any width.
+    has_reasons: bool,
 }
 
 pub(crate) async fn open(session: Arc<PlayerSession>) -> Result<impl Screen, RequestError> {
     let items = news::all(&session).await?;
     Ok(NewsScreen {
-        has_any_by_admin: items.iter().any(|news| news.item.happening.is_by_admin()),
+        has_reasons: items.iter().any(|news| news.item.reason.text().is_some()),
         items: SelectList::new(COLUMNS, items).when_empty(Message::NewsEmpty),
         list_rows: 0,
     })
@@ -64,7 +64,7 @@ impl Screen for NewsScreen {
     fn update(&mut self, cx: &mut Context) {
         let mut area = cx.page_body();
         let is_narrow = area.width < MIN_WIDTH_FOR_ONE_ROW && self.items.chosen().is_some();
-        if is_narrow || self.has_any_by_admin {
+        if is_narrow || self.has_reasons {
             area.height -= ROWS_FOR_CHOSEN;
         }
         self.list_rows = area.height;
@@ -74,16 +74,13 @@ impl Screen for NewsScreen {
     fn view(&self, frame: &mut Frame) {
         let area = frame.page(Labels::new(Message::TitleNews, KEYS));
         let today = frame.now().day();
-        let text = |news: &NamedNews| sentence(&news.item, &news.name, today);
         self.items.view(frame, |news| {
-            vec![text(news), news.item.at.day().to_string().into()]
+            let text = headline(news.item.happening, &news.name, today);
+            vec![text, news.item.at.day().to_string().into()]
         });
         if let Some(chosen) = self.items.chosen() {
-            frame.paragraph(
-                below(area, self.list_rows + 1),
-                StyleRole::Plain,
-                text(chosen),
-            );
+            let text = sentence(&chosen.item, &chosen.name, today);
+            frame.paragraph(below(area, self.list_rows + 1), StyleRole::Plain, text);
         }
     }
 }
