@@ -474,6 +474,7 @@ guest-note = You are a guest. Press ? for your pass.
 server-restarts = This server restarts soon, after any race. Your game is kept.
 server-restarts-short = Restarting soon
 announcement = Admin: { $text }
+banner-more = ? more
 with-reason =
     { $text }
     Reason: { $reason }
@@ -634,7 +635,9 @@ share-tile =
 
 guest-pass-note = You are playing as a guest. Once you have moved, this command brings you back:
 members-only = { $site } is for its members.
-members-revoked = An admin has ended your membership. Your games are kept.
+members-revoked = An admin has ended your membership.
+members-games-kept = Your games are kept. `export` gives you a copy, and `forget` erases them.
+members-no-key = If you have joined without a key, use the command that you were given then.
 members-how-to-join = To join, ask for an invitation, and run this with its code:
 terminal-missing = This needs a terminal. Add -t:
 terminal-dumb = This terminal (TERM=dumb) cannot draw that screen. Try TERM=xterm.
@@ -661,7 +664,9 @@ stop-shutdown = The server is shutting down. Please come back in a moment.
 stop-kicked = An admin ended this session.
 stop-banned = You are banned from this server until further notice.
 stop-banned-until = You are banned from this server until { $time } UTC.
-stop-not-member = This site is for its members, and you are no longer one. Your games are kept.
+stop-not-member =
+    Only members can play here, and you are not one now. Your games are kept.
+    Connect again to see how to join.
 stop-forgotten = This player has been deleted.
 stop-linked = This player has joined another. Connect again to play as them.
 stop-unlinked = This key or pass has been unlinked from its player.

@@ -432,6 +432,7 @@ guest-note = 你是游客，按 ? 查看通行证。
 server-restarts = 服务器将在比赛结束后重启，你的对局会保留。
 server-restarts-short = 即将重启
 announcement = 管理员：{ $text }
+banner-more = ? 更多
 with-reason =
     { $text }
     原因：{ $reason }
@@ -572,7 +573,9 @@ share-tile = 最大方块 { $tile } · 连续 { $streak } 天
 
 guest-pass-note = 你正以游客身份游玩。走过一步之后，用这条命令就能回来：
 members-only = { $site } 仅对会员开放。
-members-revoked = 管理员已取消你的会员资格。你的对局仍会保留。
+members-revoked = 管理员已取消你的会员资格。
+members-games-kept = 你的对局仍会保留。`export` 可导出副本，`forget` 可将其删除。
+members-no-key = 如果你曾不用密钥加入，请使用当时给你的命令。
 members-how-to-join = 如需加入，请索取邀请码，然后用它运行：
 terminal-missing = 这需要终端，请加上 -t：
 terminal-dumb = 这个终端（TERM=dumb）无法显示该界面，请试试 TERM=xterm。
@@ -599,7 +602,9 @@ stop-shutdown = 服务器正在关闭，请稍后再来。
 stop-kicked = 管理员结束了本次会话。
 stop-banned = 你已被本服务器封禁，解封时间另行通知。
 stop-banned-until = 你已被本服务器封禁，到 { $time }（UTC）为止。
-stop-not-member = 本站仅对会员开放，而你已不是会员。你的对局仍会保留。
+stop-not-member =
+    本站仅对会员开放，而你目前不是会员。你的对局仍会保留。
+    重新连接即可查看如何加入。
 stop-forgotten = 该玩家已被删除。
 stop-linked = 该玩家已并入另一个账号，重新连接即可使用那个账号。
 stop-unlinked = 该密钥或通行证已与玩家解除关联。

@@ -432,6 +432,7 @@ guest-note = 你是訪客，按 ? 查看通行證。
 server-restarts = 伺服器將在比賽結束後重新啟動，你的對局會保留。
 server-restarts-short = 即將重新啟動
 announcement = 管理員：{ $text }
+banner-more = ? 更多
 with-reason =
     { $text }
     原因：{ $reason }
@@ -572,7 +573,9 @@ share-tile = 最大方塊 { $tile } · 連續 { $streak } 天
 
 guest-pass-note = 你正以訪客身分遊玩。走過一步之後，用這行指令就能回來：
 members-only = { $site } 僅對會員開放。
-members-revoked = 管理員已取消你的會員資格。你的對局仍會保留。
+members-revoked = 管理員已取消你的會員資格。
+members-games-kept = 你的對局仍會保留。`export` 可匯出副本，`forget` 可將其刪除。
+members-no-key = 如果你曾不用金鑰加入，請使用當時給你的指令。
 members-how-to-join = 如需加入，請索取邀請碼，然後用它執行：
 terminal-missing = 這需要終端機，請加上 -t：
 terminal-dumb = 這個終端機（TERM=dumb）無法顯示該畫面，請試試 TERM=xterm。
@@ -599,7 +602,9 @@ stop-shutdown = 伺服器正在關閉，請稍後再來。
 stop-kicked = 管理員結束了這次連線。
 stop-banned = 你已被本伺服器停權，解除時間另行通知。
 stop-banned-until = 你已被本伺服器停權，到 { $time }（UTC）為止。
-stop-not-member = 本站僅對會員開放，而你已不是會員。你的對局仍會保留。
+stop-not-member =
+    本站僅對會員開放，而你目前不是會員。你的對局仍會保留。
+    重新連線即可查看如何加入。
 stop-forgotten = 這位玩家已被刪除。
 stop-linked = 這位玩家已併入另一個帳號，重新連線即可使用那個帳號。
 stop-unlinked = 該金鑰或通行證已與玩家解除連結。

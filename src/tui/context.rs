@@ -158,6 +158,12 @@ impl Context {
         &self.notices
     }
 
+    pub fn pinned_if_cut(&self) -> Option<Text> {
+        let appearance = self.frame_info.appearance;
+        self.site_lines
+            .pinned_if_cut(self.surface().size, appearance)
+    }
+
     pub fn site_lines(&self) -> &SiteLines {
         &self.site_lines
     }
@@ -205,9 +211,10 @@ impl Context {
             ..
         } = refresh::mark_lists_read(&session, now);
         let appearance = Appearance::new(preferences, capabilities, &locale, site_language);
+        let surface = Surface::new(DEFAULT_SIZE, appearance);
         let frame_info = FrameInfo {
-            surface: Surface::new(DEFAULT_SIZE, appearance),
-            page: PageLayout::new(DEFAULT_SIZE),
+            surface,
+            page: PageLayout::new(surface),
             appearance,
             key_layout: preferences.keys,
             now,
@@ -267,8 +274,13 @@ impl Context {
     }
 
     pub fn resize(&mut self, size: Size) {
-        self.frame_info.surface = Surface::new(size, self.frame_info.appearance);
-        self.frame_info.page = PageLayout::new(size);
+        let appearance = self.frame_info.appearance;
+        let surface = Surface {
+            banner_rows: self.site_lines.rows(size, appearance),
+            ..Surface::new(size, appearance)
+        };
+        self.frame_info.surface = surface;
+        self.frame_info.page = PageLayout::new(surface);
     }
 
     pub fn learn(&mut self, reply: TerminalReply) {
@@ -290,6 +302,9 @@ impl Context {
         }
         self.notices.expire(now);
         self.site_lines.expire(now);
+        if self.site_lines.take_change() {
+            self.resize(self.surface().size);
+        }
     }
 
     fn refresh(&mut self, now: Timestamp) {
@@ -329,7 +344,7 @@ impl Context {
             self.site_language,
         );
         self.frame_info.appearance = appearance;
-        self.frame_info.surface = Surface::new(self.surface().size, appearance);
+        self.resize(self.surface().size);
         self.frame_info.key_layout = self.preferences.keys;
     }
 }

@@ -63,8 +63,6 @@ pub(super) struct Frame<'a> {
     /// The layout that the screen chose, which says where notices and popups go.
     layout: PageLayout,
     notice: Option<(StyleRole, Text)>,
-    /// From the top down.
-    above_notice: Vec<(StyleRole, Text)>,
     /// `None` unless this frame is built to find what the mouse is on.
     targets: Option<MouseTargets>,
 }
@@ -92,14 +90,13 @@ impl<'a> Frame<'a> {
             view: View::new(size),
             layout: info.page,
             notice: None,
-            above_notice: Vec::new(),
             targets,
         };
         if size.width < MIN_SIZE.width || size.height < MIN_SIZE.height {
             frame.too_small();
         } else {
             draw(&mut frame);
-            frame.draw_notices();
+            frame.draw_notice();
         }
         frame
     }
@@ -278,43 +275,25 @@ impl<'a> Frame<'a> {
             .is_some_and(|(role, _)| *role != StyleRole::Faint)
     }
 
-    /// A sentence that goes above the notice, and does not take its place.
-    pub fn add_above_notice(&mut self, role: StyleRole, text: Text) {
-        self.above_notice.push((role, text));
-    }
-
-    fn draw_notices(&mut self) {
-        let above = std::mem::take(&mut self.above_notice);
-        let mut bottom = self.layout.notice.bottom();
-        for (role, text) in self
-            .notice
-            .take()
-            .into_iter()
-            .chain(above.into_iter().rev())
-        {
-            bottom = self.draw_notice(role, text, bottom);
-        }
-    }
-
-    /// Draws it so that it ends above the row `bottom`, and returns the row that it starts on.
-    fn draw_notice(&mut self, role: StyleRole, text: Text, bottom: u16) -> u16 {
+    fn draw_notice(&mut self) {
+        let Some((role, text)) = self.notice.take() else {
+            return;
+        };
         let text = self.translate(text);
         let last_row = self.layout.notice;
         let is_one_row = width(&text) <= last_row.width.into() && !text.contains('\n');
         // A badge's background must fill its row, as only a paragraph's does.
-        if is_one_row && role != StyleRole::Badge && bottom == last_row.bottom() {
-            self.text(last_row, role, text);
-            return last_row.y;
+        if is_one_row && role != StyleRole::Badge {
+            return self.text(last_row, role, text);
         }
         let lines = wrap(&text, last_row.width);
-        let height = bottom.min(lines.len() as u16);
+        let height = last_row.bottom().min(lines.len() as u16);
         let area = Rect {
-            y: bottom - height,
+            y: last_row.bottom() - height,
             height,
             ..last_row
         };
         self.render_over(Paragraph::new(lines).style(self.style(role)), area);
-        area.y
     }
 
     fn too_small(&mut self) {

@@ -1,21 +1,24 @@
-//! The site's welcome and an admin's pinned line.
+//! An admin's pinned line, and until the first key the site's welcome.
 //!
-//! The row below the header holds one of them. Until the next key, what does not fit there is
-//! written out above the footer.
+//! Every layout makes room for them below its header, so they never cover a board. What does not fit
+//! there is in help.
 
 use std::sync::Arc;
 
+use ratatui::layout::Size;
+
+use super::appearance::Appearance;
 use super::frame::Frame;
-use super::theme::StyleRole;
-use super::widgets::{shorten, width};
+use super::layout::banner_limits;
+use super::widgets::{Banner, shorten};
 use crate::model::announcement::PinnedLine;
 use crate::model::time::Timestamp;
+use crate::text::{Text, site};
 
 pub(super) struct SiteLines {
-    /// `None` after the first key.
     welcome: Option<Arc<str>>,
     pinned: Option<PinnedLine>,
-    is_pinned_new: bool,
+    has_changed: bool,
 }
 
 impl SiteLines {
@@ -23,61 +26,69 @@ impl SiteLines {
         SiteLines {
             welcome,
             pinned: None,
-            is_pinned_new: false,
+            has_changed: true,
         }
     }
 
-    pub fn pinned(&self) -> Option<&str> {
-        Some(&self.pinned.as_ref()?.text)
-    }
-
     pub fn set_pinned(&mut self, latest: Option<PinnedLine>) {
-        self.is_pinned_new |= latest != self.pinned;
+        self.has_changed |= latest != self.pinned;
         self.pinned = latest;
     }
 
-    /// Call it for each key.
-    pub fn mark_read(&mut self) {
-        self.welcome = None;
-        self.is_pinned_new = false;
+    pub fn hide_welcome(&mut self) {
+        self.has_changed |= self.welcome.take().is_some();
     }
 
     pub fn expire(&mut self, now: Timestamp) {
-        self.pinned.take_if(|line| !line.is_shown(now));
+        self.has_changed |= self.pinned.take_if(|line| !line.is_shown(now)).is_some();
+    }
+
+    /// Whether [`SiteLines::rows`] may have changed since this was last called.
+    pub fn take_change(&mut self) -> bool {
+        std::mem::take(&mut self.has_changed)
     }
 
     pub fn next_change(&self) -> Option<Timestamp> {
         self.pinned.as_ref()?.until
     }
 
+    /// How many rows the banner should have.
+    pub fn rows(&self, terminal: Size, appearance: Appearance) -> u16 {
+        let limits = banner_limits(terminal);
+        self.banner(appearance)
+            .rows(limits.width)
+            .min(limits.height)
+    }
+
+    /// The pinned line, unless the banner has room for all that it holds.
+    pub fn pinned_if_cut(&self, terminal: Size, appearance: Appearance) -> Option<Text> {
+        let limits = banner_limits(terminal);
+        let is_cut = self.banner(appearance).rows(limits.width) > limits.height;
+        let pinned = self.pinned.as_ref().filter(|_| is_cut)?;
+        Some(site::announcement(&pinned.text))
+    }
+
     /// Call it after all else that may set a notice.
     pub fn view(&self, frame: &mut Frame) {
-        if let Some(text) = self.pinned() {
-            self.view_pinned(frame, text);
+        let banner = self.banner(frame.info().appearance);
+        let layout = frame.layout();
+        if !layout.banner.is_empty() {
+            return frame.render_widget(banner, layout.banner);
         }
-        let Some(welcome) = &self.welcome else {
-            return;
-        };
-        let banner = frame.layout().banner;
-        if self.pinned.is_none() && width(welcome) <= banner.width.into() {
-            frame.text(banner, StyleRole::Good, welcome.to_string());
-        } else {
-            frame.add_above_notice(StyleRole::Good, welcome.to_string().into());
+        // The smallest terminals have no row to spare.
+        if let Some((role, text)) = banner.texts().into_iter().next()
+            && !frame.has_pressing_notice()
+        {
+            frame.notice(role, shorten(frame.translate(text), layout.notice.width));
         }
     }
 
-    fn view_pinned(&self, frame: &mut Frame, text: &str) {
-        let layout = frame.layout();
-        let is_cut = width(text) > layout.banner.width.into();
-        if is_cut && self.is_pinned_new {
-            frame.add_above_notice(StyleRole::Accent, text.to_owned().into());
-        } else if !layout.banner.is_empty() {
-            frame.text(layout.banner, StyleRole::Accent, text.to_owned());
-        } else if !frame.has_pressing_notice() {
-            frame.notice(
-                StyleRole::Accent,
-                shorten(text.to_owned().into(), layout.notice.width),
-            );
+    fn banner(&self, appearance: Appearance) -> Banner {
+        Banner {
+            pinned: self.pinned.as_ref().map(|line| line.text.clone()),
+            welcome: self.welcome.clone(),
+            theme: appearance.theme,
+            language: appearance.language,
         }
     }
 }

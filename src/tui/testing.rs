@@ -22,7 +22,7 @@ pub(super) fn frame_info(size: Size) -> FrameInfo {
     };
     FrameInfo {
         surface: Surface::new(size, appearance),
-        page: PageLayout::new(size),
+        page: PageLayout::new(Surface::new(size, appearance)),
         appearance,
         key_layout: Default::default(),
         now: Timestamp(0),

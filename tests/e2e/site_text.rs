@@ -32,6 +32,25 @@ async fn the_name_stays_and_the_welcome_is_shown_on_arrival_and_in_help() {
 }
 
 #[tokio::test]
+async fn a_long_welcome_and_a_long_pin_leave_the_board_whole_and_are_in_help() {
+    let site = Site::with(|config| config.site.welcome = "welcome ".repeat(48) + "last word").await;
+    let pin = format!("admin announce {}the end --pin", "pinned ".repeat(19));
+    site.player("boss").await.run(&pin).await.ok();
+    let corners = "practice --board 128,0,0,256/0,0,0,0/0,0,0,0/512,0,0,1024";
+    let ada = site.terminal("ada", corners).await;
+    ada.shows("the end").await;
+    ada.shows("? more").await;
+    for (columns, rows) in [(40, 16), (24, 13), (24, 12), (45, 30), (80, 24)] {
+        ada.repaint(columns, rows).await;
+        for words in ["128", "256", "512", "1024", "q quit"] {
+            ada.shows(words).await;
+        }
+    }
+    ada.reach("?", "last word").await;
+    ada.shows("the end").await;
+}
+
+#[tokio::test]
 async fn text_that_would_not_stay_text_is_refused_with_its_place() {
     for (setting, words) in [
         (

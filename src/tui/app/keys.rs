@@ -31,7 +31,7 @@ impl App {
     /// `key` is what `pressed` means on the player's keyboard.
     pub(super) fn handle_key(&mut self, key: Key, pressed: Key) -> Result<(), StopReason> {
         self.cx.notices_mut().clear();
-        self.cx.site_lines_mut().mark_read();
+        self.cx.site_lines_mut().hide_welcome();
         if let Some((question, if_yes)) = self.question.take() {
             return self.answer(question, if_yes, key);
         }

@@ -4,7 +4,7 @@ use ratatui::layout::{Rect, Size};
 
 use super::area::{below, centred, split_at, top};
 use super::grid::{Grid, digits_on};
-use super::page::{PageLayout, footer_rows, screen_area};
+use super::page::{MIN_HEADER_WIDTH, PageLayout, footer_rows, screen_area};
 use super::surface::Surface;
 use crate::game::Board;
 
@@ -16,8 +16,6 @@ const PANEL_GAP: u16 = 3;
 const MIN_SIDE_PANEL: Size = Size::new(28, 11);
 const USUAL_PANEL: Size = Size::new(35, 17);
 const MIN_LOWER_PANEL: Size = Size::new(28, 9);
-/// The header and the footer are at least this wide, even around a narrow board.
-const MIN_HEADER_WIDTH: u16 = 38;
 /// A board is not made narrower than this for the sake of a panel.
 const MIN_WIDTH_WITH_PANEL: u16 = 29;
 
@@ -74,7 +72,7 @@ pub(crate) struct BoardLayout {
 
 impl BoardLayout {
     pub fn new(shape: BoardShape) -> BoardLayout {
-        let screen = screen_area(shape.surface.size);
+        let screen = screen_area(shape.surface);
         let grid = choose_grid(screen, shape);
         let board = grid.board_size(shape.side);
         let (page, info) = if fits_beside_panel(screen, board) {
@@ -84,6 +82,7 @@ impl BoardLayout {
         } else {
             with_strip(screen, board)
         };
+        let page = page.with_banner(shape.surface);
         BoardLayout { page, grid, info }
     }
 }
@@ -172,7 +171,7 @@ fn with_lower_panel(screen: Rect, board: Size) -> (PageLayout, InfoArea) {
 fn with_strip(screen: Rect, board: Size) -> (PageLayout, InfoArea) {
     let width = board.width.max(MIN_HEADER_WIDTH);
     let mut page = page_around(screen, Size::new(width, board.height));
-    let strip = std::mem::take(&mut page.banner);
+    let strip = page.gap;
     page.body = centred(top(page.body, board.height), board.width, board.height);
     (page, InfoArea::Strip(strip))
 }

@@ -9,5 +9,5 @@ mod surface;
 pub(super) use area::{below, centred, row, split_at, top};
 pub(super) use board::{BoardLayout, BoardShape, InfoArea, PanelWidth};
 pub(super) use grid::{Grid, digits_on};
-pub(super) use page::{MIN_SIZE, PageLayout};
+pub(super) use page::{MIN_SIZE, PageLayout, banner_limits};
 pub(super) use surface::Surface;

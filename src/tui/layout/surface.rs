@@ -11,6 +11,8 @@ const LARGEST_WITH_PLAIN_DIGITS: Size = Size::new(100, 30);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Surface {
     pub size: Size,
+    /// How many of its rows go to the site's own lines.
+    pub banner_rows: u16,
     /// The block digits that it can show, largest first.
     pub fonts: &'static [Font],
     /// Whether a tile can end halfway through a row. That needs a character of certain width.
@@ -28,6 +30,7 @@ impl Surface {
         };
         Surface {
             size,
+            banner_rows: 0,
             fonts,
             has_half_rows: appearance.symbols == Symbols::Narrow && appearance.theme.has_colours(),
         }

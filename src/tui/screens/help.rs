@@ -53,10 +53,9 @@ fn about_site(mut page: TextPage, cx: &Context) -> TextPage {
         .welcome
         .as_ref()
         .map(|line| line.to_string().into());
-    let pinned = cx.site_lines().pinned().map(site::announcement);
     let paragraphs = [
         (StyleRole::Good, welcome),
-        (StyleRole::Accent, pinned),
+        (StyleRole::Accent, cx.pinned_if_cut()),
         (StyleRole::Plain, site::contact(settings.site())),
     ];
     let has_any = paragraphs.iter().any(|(_, text)| text.is_some());

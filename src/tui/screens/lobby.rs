@@ -60,6 +60,8 @@ enum Admittance {
     /// The host began while they were not ready.
     LeftOut,
     Removed,
+    /// An admin has hidden the room.
+    Hidden,
     /// Their server is about to restart.
     Draining,
     /// The race that left them out has ended, or their server was cut off and lost their place.
@@ -140,6 +142,7 @@ impl Screen for LobbyScreen {
             Admittance::Entered | Admittance::EntersAgain => return self.view_room(frame),
             Admittance::LeftOut => (LEFT_OUT_KEYS, Message::LobbyLeftOut),
             Admittance::Removed => (CLOSED_KEYS, Message::ErrorRemovedFromRoom),
+            Admittance::Hidden => (CLOSED_KEYS, Message::ErrorRoomHidden),
             Admittance::Draining => (CLOSED_KEYS, Message::ErrorDraining),
         };
         let area = frame.page(Labels::new(race_title(&self.race), keys));
@@ -212,6 +215,8 @@ impl LobbyScreen {
         let room = self.race.room_state();
         self.admittance = if self.race.entrant(cx.player()).is_some() {
             Admittance::Entered
+        } else if lobby::is_hidden(cx.viewer(), &self.room) {
+            Admittance::Hidden
         } else if room.is_some_and(|room| room.removed.contains(&cx.player())) {
             Admittance::Removed
         } else if cx.session().services().is_draining() {

@@ -69,7 +69,7 @@ impl Widget for &Header {
         let text = shorten(self.title.clone().translate(self.language), rest.width);
         if let Some(site) = self.site(rest.width.into(), &text) {
             let line = Line::from(vec![
-                Span::styled(site, self.theme.style(StyleRole::Accent)),
+                Span::styled(site, self.theme.style(StyleRole::Strong)),
                 Span::styled(AFTER_SITE, self.theme.style(StyleRole::Faint)),
             ]);
             let (place, after) = split_at(rest, line.width() as u16);

@@ -1,6 +1,7 @@
 //! Ratatui widgets of our own, and functions that set up stock ones. All own their data and can be
 //! compared, so that a frame renders only those that changed.
 
+mod banner;
 mod card;
 mod charts;
 mod header;
@@ -11,6 +12,7 @@ mod sentence;
 mod text;
 mod tile;
 
+pub(super) use banner::Banner;
 pub(super) use card::Card;
 pub(super) use charts::{bar_chart, progress_bar};
 pub(super) use header::Header;

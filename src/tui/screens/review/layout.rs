@@ -40,11 +40,11 @@ pub(super) struct ReviewLayout {
 impl ReviewLayout {
     /// `last` is the game's last board, which has its longest number.
     pub fn new(surface: Surface, last: &Board) -> ReviewLayout {
-        let page = PageLayout::no_larger_than(LARGEST_PAGE, surface.size);
+        let page = PageLayout::no_larger_than(LARGEST_PAGE, surface);
         // A notice is rare here, so its row is used, and if need be the gap below the header.
         let mut area = page.body.union(page.notice);
         if area.height < MIN_HEIGHT {
-            area = area.union(below(page.header.union(area), 1));
+            area = area.union(page.gap);
         }
         let reason_rows = REASON_LENGTH.div_ceil(area.width.max(1));
         // The summary, the labels and the verdict take a row each.
