@@ -101,3 +101,15 @@ tests:
           - exp_labels: {instance: one, severity: warning, reason: link_guesses}
             exp_annotations:
               summary: Someone is guessing codes on one. The log has the address.
+  - interval: 1m
+    input_series:
+      - series: 'ssh2048_refusals_total{instance="one", reason="link_guesses"}'
+        values: _x5 500x90
+    alert_rule_test:
+      - alertname: Ssh2048CodesGuessed
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {instance: one, severity: warning, reason: link_guesses}
+            exp_annotations:
+              summary: Someone is guessing codes on one. The log has the address.
+      - {alertname: Ssh2048CodesGuessed, eval_time: 80m, exp_alerts: []}

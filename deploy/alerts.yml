@@ -51,7 +51,11 @@ groups:
           summary: "{{ $labels.instance }} does not hear another server. Check the bus."
 
       - alert: Ssh2048CodesGuessed
-        expr: increase(ssh2048_refusals_total{reason="link_guesses"}[1h]) > 100
+        # The series starts at the first refusal, and `increase` does not count that step.
+        expr: >
+          increase(ssh2048_refusals_total{reason="link_guesses"}[1h]) > 100
+          or (ssh2048_refusals_total{reason="link_guesses"} > 100
+            unless ssh2048_refusals_total offset 1h)
         labels: {severity: warning}
         annotations:
           summary: "Someone is guessing codes on {{ $labels.instance }}. The log has the address."

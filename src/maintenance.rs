@@ -21,6 +21,12 @@ fn check_file_name(file: &Path) -> Result<(), ServerError> {
             "name a file, like backup.db",
         ));
     }
+    if file.is_dir() {
+        return Err(ServerError::new(
+            format!("{name} is a folder"),
+            "name a file in it, like backup.db",
+        ));
+    }
     Ok(())
 }
 

@@ -17,8 +17,14 @@ impl Command for ForgetCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let name = account::profile(cx.session).name;
         if !self.yes {
+            let membership = if cx.session.services().settings().is_members_only() {
+                "\nIf you joined by an invitation, you will need another to come back."
+            } else {
+                ""
+            };
             return Err(CommandError::Message(format!(
-                "This deletes {name} and all of their games, for good. To go ahead, add --yes."
+                "This deletes {name} and all of their games, for good. To go ahead, add --yes.\
+                 {membership}"
             )));
         }
         erasure::forget(cx.session).await?;

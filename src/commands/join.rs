@@ -9,16 +9,23 @@ use crate::service::{account, members};
 /// Become a member, by an invitation
 #[derive(clap::Args)]
 pub(crate) struct JoinCommand {
-    code: String,
+    #[arg(required = true)]
+    code: Vec<String>,
 }
 
 impl Command for JoinCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        members::join(cx.session, &SecretCode::typed(&self.code)).await?;
+        let code = SecretCode::typed(&self.code.concat());
+        members::join(cx.session, &code).await?;
         let name = account::profile(cx.session).name;
         let settings = cx.session.services().settings();
+        let advice = if cx.connect.has_pass() {
+            "You came with no key, so keep this command. It is your only way in"
+        } else {
+            "To play, run"
+        };
         let text = format!(
-            "You are a member of {}, as {name}. To play, run:\n\n    {}\n",
+            "You are a member of {}, as {name}.\n{advice}:\n\n    {}\n",
             settings.site().name_or_default(),
             cx.connect.own()
         );

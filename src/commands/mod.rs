@@ -36,7 +36,7 @@ mod top;
 mod unlink;
 mod usage;
 
-pub(crate) use admin::{AdminContext, RunAsAdmin};
+pub(crate) use admin::{AdminCommand, AdminContext, RunAsAdmin};
 pub(crate) use command::{Answer, Command, CommandContext, CommandError};
 pub(crate) use parse::{Request, parse};
 

@@ -12,6 +12,9 @@ use crate::service::player_file::{FiledKey, PlayerFile};
 /// An object, without the actions.
 pub(super) fn file(file: &PlayerFile) -> Value {
     let former_names = file.former_names.iter().map(|former| json!(former.name));
+    let renames = file.former_names.iter();
+    let renames =
+        renames.map(|former| json!({ "from": former.name, "at": former.until.rfc_3339() }));
     let bans = file.bans.iter();
     let bans = bans.map(|(target, terms)| ban(&ban_target(file, target), terms));
     json!({
@@ -19,19 +22,17 @@ pub(super) fn file(file: &PlayerFile) -> Value {
         "name_locked": file.name_lock == NameLock::Locked,
         "private": file.profile.private,
         "former_names": Value::from_iter(former_names),
+        "renames": Value::from_iter(renames),
         "keys": Value::from_iter(file.keys.iter().map(key)),
         "last_seen": file.last_seen.map(Timestamp::rfc_3339),
         "last_address": file.last_address.map(|last| last.address),
+        "last_address_at": file.last_address.map(|last| last.at.rfc_3339()),
         "bans": Value::from_iter(bans),
     })
 }
 
 pub(super) fn ban_target(file: &PlayerFile, target: &BanTarget) -> String {
-    match target {
-        BanTarget::Player(_) => file.profile.name.to_string(),
-        BanTarget::Key(credential) => credential.label().to_owned(),
-        BanTarget::Range(range) => range.to_string(),
-    }
+    target.describe(|_| file.profile.name.clone())
 }
 
 /// `reason` is left out if there is none.
@@ -53,11 +54,14 @@ pub(super) fn membership(key: &FiledKey) -> Option<&'static str> {
 
 fn key(key: &FiledKey) -> Value {
     let credential = &key.linked.credential;
+    let stored = key.membership.as_ref();
     json!({
         "fingerprint": credential.label(),
         "kind": if credential.is_key() { "key" } else { "pass" },
         "added": key.linked.added_at.rfc_3339(),
         "membership": membership(key),
+        "membership_since": stored.map(|stored| stored.since.rfc_3339()),
+        "invitation": stored.and_then(|stored| stored.invitation).map(|id| id.to_string()),
     })
 }
 

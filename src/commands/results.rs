@@ -27,11 +27,14 @@ impl Command for ResultsCommand {
 
 fn answer(lines: &[ResultLine]) -> Answer {
     let headings = [">RANK", "NAME", ">SCORE", "GAME", ""];
-    let text = table(
+    let mut text = table(
         headings,
         lines.iter().map(cells),
         "Nobody scored in that race.",
     );
+    if lines.last().is_some_and(|last| last.place > lines.len()) {
+        text += "\nA missing rank is that of a player who has been banned or deleted.";
+    }
     Answer::new(text, Value::from_iter(lines.iter().map(object)))
 }
 

@@ -6,7 +6,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::UnixStream;
 
 use super::{AdminOutcome, socket};
-use crate::commands::{self, Request};
+use crate::commands::{self, AdminCommand, Request};
 use crate::config::Config;
 
 /// Why a command did not reach a server.
@@ -22,6 +22,11 @@ pub enum HostError {
          become that user, as in `sudo -u ssh2048 ssh2048 admin …`"
     )]
     OtherUser,
+    #[error(
+        "several servers of this site run on this host; \
+         say which, as in `ssh2048 --listen ADDR admin drain`"
+    )]
+    SeveralServers,
     #[error("the server did not answer, and may have stopped; `admin log` shows what was done")]
     NoAnswer,
 }
@@ -33,16 +38,22 @@ pub async fn run_admin(config: &Config, words: &[String]) -> Result<AdminOutcome
     let mut outcome = match commands::parse(line.as_bytes()) {
         Ok(Request::Help(text)) => AdminOutcome::from(Ok(text)),
         Err(error) => AdminOutcome::from(Err(error)),
-        Ok(_) => {
-            let sending = send(connect(config).await?, &line);
-            return sending.await.or(Err(HostError::NoAnswer));
+        Ok(request) => {
+            let mut servers = connect(config).await?;
+            if servers.len() > 1 && matches!(request, Request::Admin(AdminCommand::Drain(_), _)) {
+                return Err(HostError::SeveralServers);
+            }
+            return send(servers.remove(0), &line)
+                .await
+                .or(Err(HostError::NoAnswer));
         }
     };
     outcome.text = outcome.text.replace("ssh HOST", "ssh2048");
     Ok(outcome)
 }
 
-async fn connect(config: &Config) -> Result<UnixStream, HostError> {
+/// The server that has the same `listen`, or else all of the site's on this host. Never none.
+async fn connect(config: &Config) -> Result<Vec<UnixStream>, HostError> {
     let mut problem = HostError::NotRunning(config.database.to_string());
     let names = match socket::names(config) {
         Ok(names) => names,
@@ -51,11 +62,17 @@ async fn connect(config: &Config) -> Result<UnixStream, HostError> {
         }
         Err(_) => return Err(problem),
     };
-    for name in names {
-        match UnixStream::connect(name).await {
-            Ok(stream) if socket::is_own_user(&stream) => return Ok(stream),
-            Ok(_) => problem = HostError::OtherUser,
-            Err(_) => {}
+    for group in [vec![names.own], names.shared] {
+        let mut servers = Vec::new();
+        for name in group {
+            match UnixStream::connect(name).await {
+                Ok(stream) if socket::is_own_user(&stream) => servers.push(stream),
+                Ok(_) => problem = HostError::OtherUser,
+                Err(_) => {}
+            }
+        }
+        if !servers.is_empty() {
+            return Ok(servers);
         }
     }
     Err(problem)

@@ -22,35 +22,43 @@ const MAX_BYTES_READ: u64 = 64 * 1024;
 const TRANSFER_TIME: Duration = Duration::from_secs(5);
 const RETRY_AFTER: Duration = Duration::from_millis(100);
 
-pub(crate) struct HostListener(UnixListener);
+pub(crate) struct HostListener(Vec<UnixListener>);
 
 impl HostListener {
     /// The database and the host key must exist by now.
     pub fn bind(config: &Config) -> io::Result<HostListener> {
-        for name in socket::names(config)? {
-            match UnixListener::bind(name) {
-                Err(error) if error.kind() == io::ErrorKind::AddrInUse => {}
-                bound => return bound.map(HostListener),
-            }
+        let names = socket::names(config)?;
+        let bind = |name| UnixListener::bind(name).ok();
+        let shared = names.shared.into_iter().find_map(bind);
+        let listeners: Vec<_> = bind(names.own).into_iter().chain(shared).collect();
+        if listeners.is_empty() {
+            return Err(io::ErrorKind::AddrInUse.into());
         }
-        Err(io::ErrorKind::AddrInUse.into())
+        Ok(HostListener(listeners))
     }
 
     /// Runs until it is dropped.
     pub async fn serve(self, services: Arc<Services>, ssh_port: u16) {
-        let mut running = JoinSet::new();
-        loop {
-            while running.try_join_next().is_some() {}
-            if running.len() >= MAX_AT_ONCE {
-                running.join_next().await;
+        let serve = |listener| accept_all(listener, services.clone(), ssh_port);
+        JoinSet::from_iter(self.0.into_iter().map(serve))
+            .join_all()
+            .await;
+    }
+}
+
+async fn accept_all(listener: UnixListener, services: Arc<Services>, ssh_port: u16) {
+    let mut running = JoinSet::new();
+    loop {
+        while running.try_join_next().is_some() {}
+        if running.len() >= MAX_AT_ONCE {
+            running.join_next().await;
+        }
+        match listener.accept().await {
+            Ok((stream, _)) if socket::is_own_user(&stream) => {
+                running.spawn(answer(stream, services.clone(), ssh_port));
             }
-            match self.0.accept().await {
-                Ok((stream, _)) if socket::is_own_user(&stream) => {
-                    running.spawn(answer(stream, services.clone(), ssh_port));
-                }
-                Ok(_) => services.metrics().count_refusal("host_user"),
-                Err(_) => sleep(RETRY_AFTER).await,
-            }
+            Ok(_) => services.metrics().count_refusal("host_user"),
+            Err(_) => sleep(RETRY_AFTER).await,
         }
     }
 }

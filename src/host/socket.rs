@@ -11,11 +11,18 @@ use tokio::net::UnixStream;
 use crate::config::{Config, Database};
 use crate::model::digest::digest;
 
-/// Several servers of a site may run on one host. Each takes the first name that is free.
-const NAMES_PER_SITE: u32 = 16;
+/// Several servers of a site may run on one host.
+const SHARED_NAMES: u32 = 16;
 
 /// They follow from the database, which is all that a server and a command are sure to agree on.
-pub(super) fn names(config: &Config) -> io::Result<Vec<String>> {
+pub(super) struct SocketNames {
+    /// That of the server which has the same `listen` too.
+    pub own: String,
+    /// Each server also takes the first of these that is free.
+    pub shared: Vec<String>,
+}
+
+pub(super) fn names(config: &Config) -> io::Result<SocketNames> {
     let site = match &config.database {
         Database::Sqlite(path) => {
             let file = path.metadata()?;
@@ -25,9 +32,14 @@ pub(super) fn names(config: &Config) -> io::Result<Vec<String>> {
         // This form has no password.
         postgres => postgres.to_string(),
     };
-    let site = digest(&site);
-    let name = |number| format!("\0ssh2048/{site}/{number}");
-    Ok((0..NAMES_PER_SITE).map(name).collect())
+    let name = |server: String| format!("\0ssh2048/{}", digest(&format!("{site} {server}")));
+    let addresses: Vec<_> = config.listen.iter().map(ToString::to_string).collect();
+    Ok(SocketNames {
+        own: name(addresses.join(" ")),
+        shared: (0..SHARED_NAMES)
+            .map(|number| name(number.to_string()))
+            .collect(),
+    })
 }
 
 pub(super) fn is_own_user(peer: &UnixStream) -> bool {

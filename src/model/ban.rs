@@ -8,6 +8,7 @@ use ipnet::IpNet;
 use super::admin_reason::AdminReason;
 use super::credential::Credential;
 use super::id::{BadId, PlayerId};
+use super::name::Name;
 use super::time::Timestamp;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +24,22 @@ impl BanTarget {
         match self {
             BanTarget::Player(player) => Some(*player),
             BanTarget::Key(_) | BanTarget::Range(_) => None,
+        }
+    }
+
+    /// As an admin would type it. A name that reads as an address has `@` before it.
+    pub fn describe(&self, name_of: impl FnOnce(PlayerId) -> Name) -> String {
+        match self {
+            BanTarget::Range(range) => range.to_string(),
+            BanTarget::Key(credential) => credential.label().to_owned(),
+            BanTarget::Player(player) => {
+                let name = name_of(*player);
+                if parse_range(name.as_str()).is_some() {
+                    format!("@{name}")
+                } else {
+                    name.to_string()
+                }
+            }
         }
     }
 }
@@ -53,6 +70,16 @@ impl std::str::FromStr for BanTarget {
 /// When a ban ends, if it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct BanExpiry(pub Option<Timestamp>);
+
+impl BanExpiry {
+    pub fn is_after(self, other: BanExpiry) -> bool {
+        match (self.0, other.0) {
+            (Some(own), Some(other)) => own > other,
+            (None, Some(_)) => true,
+            (_, None) => false,
+        }
+    }
+}
 
 impl std::fmt::Display for BanExpiry {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -104,6 +131,10 @@ impl Bans {
     pub fn first_ended(&self, now: Timestamp) -> Option<BanTarget> {
         let (end, target) = self.by_end.first()?;
         (*end <= now).then(|| target.clone())
+    }
+
+    pub fn get(&self, target: &BanTarget) -> Option<&Ban> {
+        self.bans.get(target)
     }
 
     pub fn on_player(&self, player: PlayerId) -> Option<&Ban> {

@@ -113,6 +113,13 @@ impl AuthorizedKeys {
         self.0.get(credential)?.first()
     }
 
+    /// The keys whose line ends with this comment, in any case.
+    pub fn with_comment(&self, comment: &str) -> Vec<Credential> {
+        let has_it = |line: &AuthorizedKey| line.comment.eq_ignore_ascii_case(comment);
+        let keys = self.0.iter().filter(|(_, lines)| lines.iter().any(has_it));
+        keys.map(|(credential, _)| credential.clone()).collect()
+    }
+
     pub fn credentials(&self) -> impl ExactSizeIterator<Item = &Credential> {
         self.0.keys()
     }

@@ -129,7 +129,13 @@ impl FromStr for Day {
 /// Reads `90s`, `30m`, `12h` or `7d`.
 pub(crate) fn parse_span(text: &str) -> Result<Millis, &'static str> {
     let text = text.to_ascii_lowercase();
-    for (suffix, unit) in [('s', SECOND), ('m', MINUTE), ('h', HOUR), ('d', DAY)] {
+    for (suffix, unit) in [
+        ('s', SECOND),
+        ('m', MINUTE),
+        ('h', HOUR),
+        ('d', DAY),
+        ('w', 7 * DAY),
+    ] {
         if let Some(number) = text.strip_suffix(suffix)
             && let Ok(count @ 1..) = number.parse::<u32>()
         {

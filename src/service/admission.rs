@@ -25,7 +25,7 @@ impl Drop for ConnectionPermit {
     }
 }
 
-/// Decides on a new connection, before any cryptography is spent on it.
+/// Decides on a new connection, from its address alone.
 pub(crate) fn admit(
     services: &Arc<Services>,
     address: IpAddr,

@@ -6,9 +6,10 @@
 use super::error::RequestError;
 use super::race::settle;
 use super::session::PlayerSession;
-use super::{Services, account, admission, save};
+use super::{Services, account, admission, members, save};
 use crate::cluster::{Event, Transaction};
-use crate::model::ban::BanTarget;
+use crate::model::ban::{Ban, BanTarget};
+use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::PlayerId;
 use crate::store::{LockKey, StoreError};
@@ -54,13 +55,9 @@ pub(super) async fn erase(
     for linked in transaction.sql().credentials(player).await? {
         let credential = linked.credential;
         if let Some(ban) = &ban {
-            let target = BanTarget::Key(credential.clone());
-            transaction.sql().ban(&target, ban).await?;
-            transaction.publish(Event::Banned(target, ban.clone()));
+            ban_key(services, transaction, &credential, ban).await?;
         }
-        if transaction.sql().delete_if_admitted(&credential).await? {
-            transaction.publish(Event::MembershipChanged(credential, None));
-        }
+        members::end_admission(transaction, &credential).await?;
     }
     if ban.is_some() {
         let target = BanTarget::Player(player);
@@ -70,6 +67,26 @@ pub(super) async fn erase(
         let today = services.now().day();
         transaction.sql().keep_past_scores(player, today).await?;
     }
+    for (race, game) in transaction.sql().removed_runs_of(player).await? {
+        transaction.sql().make_removal_final(race, game).await?;
+    }
     transaction.sql().erase_from_log(player).await?;
     transaction.sql().delete_player(player).await
+}
+
+/// A longer ban that the key has already stays as it is.
+async fn ban_key(
+    services: &Services,
+    transaction: &mut Transaction<'_>,
+    credential: &Credential,
+    ban: &Ban,
+) -> Result<(), StoreError> {
+    let earlier = services.state().bans.on_key(credential).cloned();
+    if earlier.is_some_and(|earlier| earlier.expiry.is_after(ban.expiry)) {
+        return Ok(());
+    }
+    let target = BanTarget::Key(credential.clone());
+    transaction.sql().ban(&target, ban).await?;
+    transaction.publish(Event::Banned(target, ban.clone()));
+    Ok(())
 }

@@ -79,6 +79,7 @@ pub(crate) enum RequestError {
     NoSuchInvitation,
     UnknownMember,
     AdminIsMember,
+    NoSuchGame,
     NotRemoved,
     NeverRanked,
     RoomNotHidden,
@@ -173,11 +174,12 @@ impl RequestError {
                 .into(),
             NoSuchInvitation => "No open invitation has that code or id. `admin invites` lists them.".into(),
             UnknownMember => {
-                "That is no player's name and no key's fingerprint. `admin members` lists both.".into()
+                "That is no player's name, and no member's fingerprint or comment. `admin members` lists them.".into()
             }
             AdminIsMember => {
                 "An admin's key is always let in. Take it out of `admins` first, and reload.".into()
             }
+            NoSuchGame => "No game has that id. `admin player NAME` lists a player's.".into(),
             NotRemoved => "That game has not been removed. `admin log` lists those that have.".into(),
             NeverRanked => "That game is a second attempt, and is on no leaderboard anyway.".into(),
             RoomNotHidden => "That room is not hidden. `admin hidden` lists those that are.".into(),
@@ -192,7 +194,8 @@ impl RequestError {
             Disconnected(reason) => reason.needs_contact(),
             ServerFull | AddressFull | TooManyLogins | TooManyNewPlayers | TooManyHints
             | TooManyGuesses | TooManyChanges | Unavailable | Damaged | Rejected | UnknownPass
-            | NameLocked | JoinerLocked | UnknownInvitation | InvitationTooOld => true,
+            | NameLocked | JoinerLocked | UnknownInvitation | InvitationTooOld | RoomHidden
+            | NameOfStaff => true,
             _ => false,
         }
     }

@@ -7,7 +7,7 @@ use super::news::{self, NamedNews};
 use super::player_file::{self, PlayerFile};
 use super::race::settle;
 use super::session::PlayerSession;
-use super::{State, admission, history, recordings, save};
+use super::{State, admission, history, members, recordings, save};
 use crate::game::Mode;
 use crate::game::playback::Playback;
 use crate::model::id::{GameId, PlayerId};
@@ -52,9 +52,14 @@ pub(crate) async fn start(session: &PlayerSession) -> Result<Export, RequestErro
     let file = player_file::read(services, player).await?;
     let preferences = services.state().players.settings(player).preferences;
     let mut sql = services.store.read().await?;
-    let friends = sql.friends_of(player).await?;
+    let mut friends = sql.friends_of(player).await?;
     let name = |state: &State, &friend: &PlayerId| Some(state.players.name(friend));
-    let items = sql.news_of(player).await?;
+    let mut items = sql.news_of(player).await?;
+    // A members' site shows its names only to members.
+    if members::check(services, session.credential(), session.address()).is_err() {
+        friends.clear();
+        items.retain(|item| item.happening.overtaker().is_none());
+    }
     Ok(Export {
         file,
         preferences,

@@ -2,7 +2,7 @@
 
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::{account, admission, leaderboard, save};
+use super::{account, admission, leaderboard, members, save};
 use crate::cluster::{Event, Transaction};
 use crate::model::credential::{LinkedCredential, SecretCode};
 use crate::model::disconnect::DisconnectReason;
@@ -94,6 +94,10 @@ pub(crate) async fn use_code(
     if services.state().bans.on_player(host).is_some() {
         return Err(RequestError::UnknownCode);
     }
+    // The joiner may have been banned while they waited for the lock.
+    if let Some(ban) = services.state().bans.on_player(joiner) {
+        return Err(DisconnectReason::Banned(ban.clone()).into());
+    }
     if transaction.sql().name_lock(joiner).await? == NameLock::Locked {
         return Err(RequestError::JoinerLocked);
     }
@@ -155,6 +159,7 @@ pub(crate) async fn unlink(session: &PlayerSession, label: &str) -> Result<(), R
         .sql()
         .delete_credential(player, &credential)
         .await?;
-    transaction.publish(Event::CredentialUnlinked(player, credential));
+    transaction.publish(Event::CredentialUnlinked(player, credential.clone()));
+    members::end_admission(&mut transaction, &credential).await?;
     Ok(transaction.commit().await?)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::{Services, admission, members, names, peers};
+use super::{Services, account, admission, members, names, peers};
 use crate::cluster::PeerRequest;
 use crate::live::players::{Arrival, Registration};
 use crate::live::sessions::SessionInfo;
@@ -19,7 +19,7 @@ use crate::model::player::{PlayerSettings, Profile};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LoginPurpose {
     Any,
-    /// Exporting or erasing, which a banned player may do.
+    /// Exporting or erasing, which a player may do even if they are banned or not a member.
     OwnData,
     /// Becoming a member, which a stranger may do.
     Join,
@@ -119,8 +119,13 @@ fn check_welcome(session: &PlayerSession, purpose: LoginPurpose) -> Result<(), D
     let settings = session.services().settings();
     let credential = session.credential();
     let address = session.address();
+    let needs_membership = match purpose {
+        LoginPurpose::Any => true,
+        LoginPurpose::OwnData => !account::is_registered(session),
+        LoginPurpose::Join => false,
+    };
     let state = session.services().state();
-    if purpose != LoginPurpose::Join {
+    if needs_membership {
         members::check_in_memory(&state, &settings, credential, address)?;
     }
     let on_address = state.bans.on_address(address).map(|(_, ban)| ban);

@@ -8,7 +8,7 @@ use std::net::IpAddr;
 use super::error::RequestError;
 use super::session::PlayerSession;
 use super::settings::ServerSettings;
-use super::{Services, State, account, admission};
+use super::{Services, State, account, admission, save};
 use crate::cluster::{self, Event, Transaction};
 use crate::model::admin_reason::AdminReason;
 use crate::model::credential::{Credential, SecretCode};
@@ -89,6 +89,19 @@ pub(crate) async fn catch_up(services: &Services, credential: &Credential) {
     }
 }
 
+/// Whether a stranger has played here before. It is false while the database is away.
+pub(crate) async fn has_player(services: &Services, credential: &Credential) -> bool {
+    let owner = async {
+        services
+            .store
+            .read_briefly()
+            .await?
+            .owner_of(credential)
+            .await
+    };
+    matches!(owner.await, Ok(Some(_)))
+}
+
 /// Makes the session's key or pass a member. One that is already uses up no invitation.
 pub(crate) async fn join(session: &PlayerSession, code: &SecretCode) -> Result<(), RequestError> {
     let services = session.services();
@@ -98,7 +111,9 @@ pub(crate) async fn join(session: &PlayerSession, code: &SecretCode) -> Result<(
     let is_member =
         || member_kind(&services.state(), &settings, credential, session.address()).is_ok();
     if is_member() {
-        return Ok(());
+        // They are told their name, so it has to be kept.
+        admission::count_new_player(session)?;
+        return Ok(save::store_player(services, session.player()).await?);
     }
     let look_up = async {
         services
@@ -143,6 +158,27 @@ pub(super) async fn write(
         stored.credential,
         Some(stored.membership),
     ));
+    Ok(())
+}
+
+/// For a key that leaves its player. One that is revoked stays so.
+pub(super) async fn end_admission(
+    transaction: &mut Transaction<'_>,
+    credential: &Credential,
+) -> Result<(), StoreError> {
+    let stored = transaction.sql().membership(credential).await?;
+    if stored.is_some_and(|stored| stored.membership == Membership::Admitted) {
+        delete(transaction, credential).await?;
+    }
+    Ok(())
+}
+
+pub(super) async fn delete(
+    transaction: &mut Transaction<'_>,
+    credential: &Credential,
+) -> Result<(), StoreError> {
+    transaction.sql().delete_membership(credential).await?;
+    transaction.publish(Event::MembershipChanged(credential.clone(), None));
     Ok(())
 }
 

@@ -97,12 +97,14 @@ impl ServerSettings {
         self.admins().allows(credential, address)
     }
 
-    /// Whether it looks like one of `reserved_names`.
+    /// Whether it looks like one of `reserved_names`, with or without punctuation at its ends.
     pub(super) fn is_staff_name(&self, name: &Name) -> bool {
-        let skeleton = name.skeleton();
-        self.staff_names
-            .iter()
-            .any(|staff| staff.clashes_with(&skeleton))
+        let trimmed = name
+            .as_str()
+            .trim_matches(|c: char| c.is_ascii_punctuation());
+        let forms = [name.skeleton(), NameSkeleton::of(trimmed)];
+        let is_like = |staff: &NameSkeleton| forms.iter().any(|form| staff.clashes_with(form));
+        self.staff_names.iter().any(is_like)
     }
 
     /// Whether text that others would see holds a blocked word.

@@ -20,6 +20,8 @@ pub(crate) struct Status {
     /// The people on the whole site.
     pub playing: usize,
     pub players: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pinned: Option<String>,
     pub moves: u64,
     pub unsaved_moves: usize,
     pub save_lag_ms: Millis,
@@ -42,6 +44,7 @@ pub(crate) fn status(services: &Services) -> Status {
     let now = services.now();
     let connections = services.admission.lock().connections();
     let state = services.state();
+    let pinned = state.announcements.pinned();
     Status {
         version: env!("CARGO_PKG_VERSION"),
         server: services.cluster.server().0,
@@ -51,6 +54,7 @@ pub(crate) fn status(services: &Services) -> Status {
         connections,
         playing: state.playing_on_site(),
         players: state.players.count(),
+        pinned: pinned.is_shown(now).then(|| pinned.text.to_string()),
         moves: services.metrics.moves(),
         unsaved_moves: state.save_status.unsaved_moves(),
         save_lag_ms: if state.unsaved_rows() == 0 {

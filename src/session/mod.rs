@@ -109,7 +109,7 @@ async fn serve(
         wait_for_turn(services, client, io).await?;
     }
     if is_stranger && purpose != LoginPurpose::Join {
-        let refusing = strangers::refuse_unless_just_joined(services, client, &connect, *language);
+        let refusing = strangers::refuse(services, client, purpose, &connect, *language);
         Box::pin(refusing).await?;
     }
     match request? {
@@ -135,7 +135,9 @@ async fn serve(
             let answer = Box::pin(command.run(&cx)).await?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
-            if connect.is_new_guest() && account::is_registered(&session) {
+            // The answer to `join` has the pass in it.
+            let has_told_pass = purpose == LoginPurpose::Join;
+            if connect.is_new_guest() && account::is_registered(&session) && !has_told_pass {
                 io.print(Stream::Errors, &connect.pass_note(*language))
                     .await?;
             } else if let Some(note) = connect.key_note() {

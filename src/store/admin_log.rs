@@ -63,7 +63,9 @@ impl Sql {
 
     /// Takes a player's names and scores out of the log. What was done, by whom and why stays.
     pub async fn erase_from_log(&mut self, player: PlayerId) -> Result<()> {
-        let text = "UPDATE admin_log SET target = ?, detail = '' WHERE player = ?";
+        let text = "UPDATE admin_log SET target = ?,
+                        detail = CASE WHEN command = 'ban' THEN detail ELSE '' END
+                    WHERE player = ?";
         self.run(text, values![erased_name(player), player]).await
     }
 }

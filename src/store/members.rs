@@ -65,10 +65,9 @@ impl Sql {
         self.run(&text, row).await
     }
 
-    /// Says whether the key was admitted. One that is revoked stays so.
-    pub async fn delete_if_admitted(&mut self, credential: &Credential) -> Result<bool> {
-        let text = "DELETE FROM members WHERE credential = ? AND revoked = 0";
-        Ok(self.change(text, values![&*credential.0]).await? > 0)
+    pub async fn delete_membership(&mut self, credential: &Credential) -> Result<()> {
+        let text = "DELETE FROM members WHERE credential = ?";
+        self.run(text, values![&*credential.0]).await
     }
 
     /// Also deletes those that can no longer be used.

@@ -198,13 +198,16 @@ impl Sql {
             .await
     }
 
-    /// Players with no key who have no game open, and have neither been seen nor scored since
-    /// `before`.
+    /// Players with no key who are not members, have no game open, and have neither been seen nor
+    /// scored since `before`.
     pub async fn guests_unseen_since(&mut self, before: Timestamp) -> Result<Vec<AbsentGuest>> {
         let text = "SELECT id, (SELECT COUNT(*) FROM games WHERE player = players.id) FROM players
                     WHERE seen_at < ? AND NOT EXISTS
                         (SELECT 1 FROM credentials
                          WHERE player = players.id AND credential LIKE 'SHA256:%')
+                    AND NOT EXISTS
+                        (SELECT 1 FROM credentials JOIN members USING (credential)
+                         WHERE player = players.id AND revoked = 0)
                     AND NOT EXISTS
                         (SELECT 1 FROM current_games
                          WHERE player = players.id AND (scored_at >= ? OR server <> 0))
@@ -310,9 +313,16 @@ impl Sql {
                            AND (other.moves = 0, other.started_at, other.id)
                              < (games.moves = 0, games.started_at, games.id))
                        RETURNING id";
-        let repeats = self
+        let repeats: Vec<GameId> = self
             .column(repeats, values![Epoch::STEP, joiner, host, joiner, host])
             .await?;
+        for player in [joiner, host] {
+            for (race, game) in self.removed_runs_of(player).await? {
+                if repeats.contains(&game) {
+                    self.make_removal_final(race, game).await?;
+                }
+            }
+        }
         let shared_races = "DELETE FROM entrants WHERE player = ?
                             AND race IN (SELECT race FROM entrants WHERE player = ?)";
         self.run(shared_races, values![joiner, host]).await?;

@@ -4,6 +4,7 @@
 //! now. So removals can be undone in any order.
 
 use super::game_row::read_slot;
+use super::results::ResultsTable;
 use super::value::values;
 use super::{LockKey, Result, Sql, StoreError};
 use crate::model::id::{GameId, PlayerId, RaceId};
@@ -79,8 +80,30 @@ impl Sql {
         self.apply_removals(race).await
     }
 
+    /// A player's games that have been taken out of a race's results.
+    pub async fn removed_runs_of(&mut self, player: PlayerId) -> Result<Vec<(RaceId, GameId)>> {
+        let text = "SELECT race, game FROM first_results WHERE player = ? AND NOT EXISTS (
+                        SELECT 1 FROM results
+                        WHERE results.race = first_results.race AND results.player = ?)
+                    ORDER BY race";
+        self.rows(text, values![player, player], |row| {
+            Ok((row.get()?, row.get()?))
+        })
+        .await
+    }
+
+    /// Call it before a removed game loses its mark, by being deleted or becoming a second attempt.
+    /// Otherwise the next change to the race would undo what the removal did for the others.
+    pub async fn make_removal_final(&mut self, race: RaceId, game: GameId) -> Result<()> {
+        self.lock(LockKey::Race(race)).await?;
+        let first = without_games(&self.first_results_of(race).await?, &[game]);
+        self.replace_results(ResultsTable::First, race, &first)
+            .await
+    }
+
     /// Brings a race's results and its runners' ratings into line with the games that are removed.
     pub async fn apply_removals(&mut self, race: RaceId) -> Result<()> {
+        // The two `<>` terms match the partial index `games_one_attempt`.
         let text = "SELECT id FROM games WHERE kind = 'race' AND event = ?
                     AND event <> 0 AND standing <> 2 AND standing = 3";
         let removed: Vec<GameId> = self.column(text, values![race]).await?;
@@ -95,7 +118,8 @@ impl Sql {
             return Ok(());
         }
         if !has_changed_before {
-            self.keep_first_results(race).await?;
+            self.replace_results(ResultsTable::First, race, &first)
+                .await?;
         }
 
         // Ratings are locked in this order. At most one of the two lists has changes of rating.
@@ -114,6 +138,7 @@ impl Sql {
         let players: Vec<_> = first.iter().map(|result| result.player).collect();
         let text = "DELETE FROM news WHERE kind = 'race' AND event = ? AND player = ANY(?)";
         self.run(text, values![race, &*players]).await?;
-        self.replace_results(race, &wanted).await
+        self.replace_results(ResultsTable::Current, race, &wanted)
+            .await
     }
 }

@@ -7,9 +7,26 @@ use crate::model::race_result::{RaceEntry, RaceResult};
 use crate::model::rating::{RatingChange, Strength};
 use crate::model::time::Timestamp;
 
-const TABLES: [&str; 2] = ["results", "first_results"];
 /// In the order of [`read_result`].
 const COLUMNS: &str = "player, game, place, score, rating_before, rating_after, deviation";
+
+#[derive(Clone, Copy)]
+pub(super) enum ResultsTable {
+    Current,
+    /// As they were before an admin removed any game. Most races have no rows there.
+    First,
+}
+
+impl ResultsTable {
+    const ALL: [ResultsTable; 2] = [ResultsTable::Current, ResultsTable::First];
+
+    fn name(self) -> &'static str {
+        match self {
+            ResultsTable::Current => "results",
+            ResultsTable::First => "first_results",
+        }
+    }
+}
 
 /// Reads the columns `rating_before, rating_after, deviation`.
 pub(super) fn read_rating_change(row: &mut Row) -> Result<Option<RatingChange>> {
@@ -41,6 +58,17 @@ impl Sql {
         started_at: Timestamp,
         results: &[RaceResult],
     ) -> Result<()> {
+        self.insert_results(ResultsTable::Current, race, started_at, results)
+            .await
+    }
+
+    async fn insert_results(
+        &mut self,
+        table: ResultsTable,
+        race: RaceId,
+        started_at: Timestamp,
+        results: &[RaceResult],
+    ) -> Result<()> {
         let row = |result: &RaceResult| {
             let change = result.rating_change;
             values![
@@ -55,7 +83,8 @@ impl Sql {
                 change.map_or(0, |change| change.after.deviation),
             ]
         };
-        let text = format!("INSERT INTO results (race, started_at, {COLUMNS}) {{rows}}");
+        let table = table.name();
+        let text = format!("INSERT INTO {table} (race, started_at, {COLUMNS}) {{rows}}");
         self.run_many(&text, results.iter().map(row).collect())
             .await?;
         Ok(())
@@ -97,29 +126,22 @@ impl Sql {
         self.rows(&text, values![race], read_result).await
     }
 
-    pub(super) async fn keep_first_results(&mut self, race: RaceId) -> Result<()> {
-        let columns = format!("race, started_at, {COLUMNS}");
-        let text = format!(
-            "INSERT INTO first_results ({columns}) SELECT {columns} FROM results WHERE race = ?"
-        );
-        self.run(&text, values![race]).await
-    }
-
     pub(super) async fn replace_results(
         &mut self,
+        table: ResultsTable,
         race: RaceId,
         results: &[RaceResult],
     ) -> Result<()> {
         let text = "SELECT starts_at FROM races WHERE id = ?";
         let started_at = self.value(text, values![race]).await?.unwrap_or_default();
-        self.run("DELETE FROM results WHERE race = ?", values![race])
-            .await?;
-        self.add_results(race, started_at, results).await
+        let text = format!("DELETE FROM {} WHERE race = ?", table.name());
+        self.run(&text, values![race]).await?;
+        self.insert_results(table, race, started_at, results).await
     }
 
     /// Gives the joiner's results to the host. In a race that both ran, the better stays.
     pub(super) async fn merge_results(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
-        for table in TABLES {
+        for table in ResultsTable::ALL.map(ResultsTable::name) {
             let text = format!(
                 "DELETE FROM {table} WHERE player IN (?, ?) AND EXISTS (
                     SELECT 1 FROM {table} AS other WHERE other.race = {table}.race
@@ -133,7 +155,7 @@ impl Sql {
     }
 
     pub(super) async fn mark_results_unrated(&mut self, player: PlayerId) -> Result<()> {
-        for table in TABLES {
+        for table in ResultsTable::ALL.map(ResultsTable::name) {
             let text = format!(
                 "UPDATE {table} SET rating_before = 0, rating_after = 0, deviation = 0
                  WHERE player = ? AND deviation <> 0"

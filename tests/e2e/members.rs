@@ -50,10 +50,14 @@ async fn a_stranger_is_told_how_to_join_and_nothing_else_by_any_command() {
     );
     commands.extend(["replay", "review"].map(|command| format!("{command} {game} --json")));
 
-    for stranger in [site.player("eve").await, site.keyless("guest").await] {
+    let keyless = "If you have joined without a key, use the command that you were given then.\n";
+    for (stranger, note) in [
+        (site.player("eve").await, ""),
+        (site.keyless("guest").await, keyless),
+    ] {
         let expected = format!(
             "{CLOSED}.\nTo join, ask for an invitation, and run this with its code:\n\n    \
-             ssh -p {} 127.0.0.1 join CODE\n\nContact: club@example.org\n",
+             ssh -p {} 127.0.0.1 join CODE\n\n{note}Contact: club@example.org\n",
             site.0
         );
         for command in &commands {
@@ -80,7 +84,7 @@ async fn an_invitation_is_good_for_its_uses_and_its_time_until_it_is_withdrawn()
         .ok();
 
     let ada = site.player("ada").await;
-    let as_typed = twice.to_uppercase().replace('-', "");
+    let as_typed = twice.to_uppercase().replace('-', " ");
     assert_eq!(ada.json(&as_typed).await, json!({"name": "ada"}));
     ada.run(&twice).await.ok();
     let open = boss.json("admin invites").await;
@@ -93,6 +97,7 @@ async fn an_invitation_is_good_for_its_uses_and_its_time_until_it_is_withdrawn()
         .unwrap();
 
     site.clock.advance(minutes(60));
+    assert_eq!(boss.json("admin prune --days 0").await["guests"], 0);
     let eve = site.player("eve").await;
     for code in [twice, brief, withdrawn] {
         eve.run(&code).await.fails(1, "unknown, used up or expired");
@@ -159,11 +164,13 @@ async fn a_revoked_member_is_sent_out_and_told_why_and_needs_a_new_invitation() 
     ada.run(&old).await.ok();
     let terminal = ada.screen("").await;
     terminal.make_moves(4).await;
-    boss.run("admin revoke ada --reason left the club")
+    let answer = boss
+        .run("admin revoke ada --reason left the club")
         .await
         .ok();
+    assert_has(&answer, "`admin uninvite 1-");
     assert_eq!(terminal.ends().await, Some(1));
-    for words in ["no longer one", "Reason: left the club", "club@example.org"] {
+    for words in ["not one now", "Reason: left the club", "club@example.org"] {
         assert_has(&terminal.text(), words);
     }
     ada.run("top").await.fails(1, "Reason: left the club");
@@ -236,4 +243,75 @@ async fn closing_a_site_keeps_every_game_and_the_file_lets_a_team_in() {
     fs::write(folder.path("members.keys"), "").unwrap();
     daemon.signal(Signal::HUP);
     assert_eq!(ada.ends().await, Some(1));
+}
+
+#[tokio::test]
+async fn a_key_in_the_file_is_revoked_by_its_comment_and_admitting_it_only_undoes_that() {
+    let files = tempfile::tempdir().unwrap();
+    let file = files.path().join("members.keys");
+    fs::write(&file, format!("{} ada@laptop", public_key("ada"))).unwrap();
+    let mut site = Site::with(|config| {
+        close(config);
+        config.members_file = Some(file.clone());
+    })
+    .await;
+    let boss = site.player("boss").await;
+    let mistyped = format!("admin revoke {}", fingerprint("bob"));
+    boss.run(&mistyped)
+        .await
+        .fails(1, "no member's fingerprint");
+    boss.run("admin revoke Ada@Laptop").await.ok();
+    let ada = site.player("ada").await;
+    ada.run("me").await.fails(1, CLOSED);
+    let admitted = boss
+        .run(&format!("admin admit {}", fingerprint("ada")))
+        .await;
+    assert_has(&admitted.ok(), "(ada@laptop).");
+    ada.run("me").await.ok();
+
+    fs::write(&file, "").unwrap();
+    site.restart().await;
+    site.player("ada").await.run("me").await.fails(1, CLOSED);
+}
+
+#[tokio::test]
+async fn a_key_that_is_unlinked_is_a_member_no_more() {
+    let site = Site::with(close).await;
+    let join = site.player("boss").await.invite("--uses 2").await;
+    let ada = site.player("ada").await;
+    let laptop = site.player("laptop").await;
+    for key in [&ada, &laptop] {
+        key.run(&join).await.ok();
+    }
+    let code = ada.json("link").await;
+    laptop
+        .run(&format!("link {}", text(&code["code"])))
+        .await
+        .ok();
+    assert_eq!(laptop.json("me").await["name"], "ada");
+    ada.run(&format!("unlink {}", fingerprint("laptop")))
+        .await
+        .ok();
+    laptop.run("top").await.fails(1, CLOSED);
+    ada.run("top").await.ok();
+}
+
+#[tokio::test]
+async fn someone_who_is_shut_out_can_export_and_erase_their_own_and_sees_no_other_name() {
+    let mut site = Site::start().await;
+    site.terminal("bob", "").await.make_moves(1).await;
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(3).await;
+    ada.ssh.run("follow bob").await.ok();
+    close(&mut site.config);
+    site.restart().await;
+
+    let ada = site.player("ada").await;
+    ada.run("me").await.fails(1, "Your games are kept");
+    let export = ada.run("export").await.ok();
+    assert!(!export.contains("bob"), "{export}");
+    let export: Value = serde_json::from_str(&export).unwrap();
+    assert_eq!(column(&export["games"], "moves"), json!([3]));
+    ada.run("forget --yes").await.ok();
+    ada.run("export").await.fails(1, CLOSED);
 }

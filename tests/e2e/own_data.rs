@@ -1,6 +1,6 @@
 //! Exporting and erasing what is stored about a player.
 
-use crate::ratings::lopsided_match;
+use crate::ratings::{lopsided_match, rating_of};
 use crate::support::*;
 
 async fn export(ssh: &Ssh) -> Value {
@@ -160,6 +160,10 @@ async fn erasing_the_winner_of_a_race_makes_nobody_else_its_winner() {
     bob.shows("You came 2nd of 2").await;
     let results = bob.ssh.json(&format!("results {code}")).await;
     assert_eq!(column(&results, "rank"), json!([2]));
+    assert_has(
+        &bob.ssh.run(&format!("results {code}")).await.ok(),
+        "A missing rank",
+    );
     assert_eq!(
         bob.ssh.json("profile").await["races"],
         json!({"played": 1, "won": 0})
@@ -185,4 +189,43 @@ async fn erasing_the_winner_of_a_daily_leaves_first_place_empty() {
         json!([[2], ["bob"]])
     );
     assert_has(&bob.run("news").await.ok(), "2nd of 2 in yesterday's daily");
+}
+
+#[tokio::test]
+async fn erasure_does_not_shorten_a_ban_on_a_key() {
+    let site = Site::start().await;
+    let ada = site.player("ada").await;
+    ada.run("private on").await.ok();
+    let boss = site.player("boss").await;
+    boss.run(&format!("admin ban {}", fingerprint("ada")))
+        .await
+        .ok();
+    boss.run("admin ban ada --for 2w").await.ok();
+    let again = boss.run("admin ban ada --for 1h").await.ok();
+    assert_has(&again, "This replaces a ban until 20");
+    let actions = &export(&ada).await["admin_actions"];
+    assert_eq!(column(actions, "action"), json!(["ban", "ban", "ban"]));
+    ada.run("forget --yes").await.ok();
+    assert_eq!(
+        column(&boss.json("admin bans").await, "until"),
+        json!([null])
+    );
+}
+
+#[tokio::test]
+async fn erasing_a_runner_whose_game_was_removed_does_not_undo_the_removal() {
+    let site = Site::repeatable().await;
+    let [ada, bob] = lopsided_match(&site, "ada", "bob").await;
+    let games = [ada.ssh.game_id().await, bob.ssh.game_id().await];
+    site.clock.advance(minutes(3));
+    bob.shows("(-162)").await;
+    let results = format!("results {}", bob.word_after(" challenge "));
+    let boss = site.player("boss").await;
+    boss.run(&format!("admin remove {}", games[0])).await.ok();
+    ada.ssh.run("forget --yes").await.ok();
+    for action in ["remove", "restore"] {
+        boss.run(&format!("admin {action} {}", games[1])).await.ok();
+    }
+    assert_eq!(column(&boss.json(&results).await, "rank"), json!([1]));
+    assert_eq!(rating_of(&site, "bob").await, json!(null));
 }

@@ -210,13 +210,38 @@ async fn a_hidden_room_is_in_no_list_until_it_is_brought_back() {
 }
 
 #[tokio::test]
+async fn hiding_a_room_empties_its_lobby() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "race rude").await;
+    ada.shows("Press Enter").await;
+    site.player("boss").await.run("admin hide rude").await.ok();
+    ada.shows("An admin has closed that room").await;
+    ada.hides("RUNNERS").await;
+}
+
+#[tokio::test]
+async fn admin_player_finds_someone_by_their_key_or_their_address() {
+    let site = Site::start().await;
+    let ada = site.player_from(7, "ada").await.screen("").await;
+    ada.make_moves(1).await;
+    ada.ssh.run("private on").await.ok();
+    let boss = site.player("boss").await;
+    for text in [&fingerprint("ada"), "127.0.0.7"] {
+        assert_eq!(
+            boss.json(&format!("admin player {text}")).await["name"],
+            "ada"
+        );
+    }
+}
+
+#[tokio::test]
 async fn reserved_names_go_to_nobody_new_and_stay_with_whoever_has_one() {
     let mut site = Site::start().await;
     site.player("staff").await.run("private off").await.ok();
     site.config.reserved_names.push("Staff".into());
     site.restart().await;
     let ada = site.player("ada").await;
-    for name in ["admin", "MODERATOR", "r00t", "\u{430}dmin"] {
+    for name in ["admin", "MODERATOR", "r00t", "_admin_", "\u{430}dmin"] {
         ada.run(&format!("name {name}")).await.fails(1, "reserved");
     }
     ada.run("name admin-fan").await.ok();
@@ -272,7 +297,7 @@ async fn admin_player_shows_one_person_whole_and_forgets_their_address_in_a_week
     assert_eq!(report["last_seen"].as_str().map(str::len), Some(20));
     assert_has(
         &boss.run("admin player eve").await.ok(),
-        "ban eve (until further notice): spam",
+        "ban eve (until further notice). Reason: spam",
     );
 
     site.clock.advance(minutes(7 * 24 * 60));

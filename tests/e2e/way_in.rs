@@ -134,3 +134,20 @@ async fn the_host_takes_no_command_from_another_user() {
         "\"draining\":false",
     );
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn of_two_servers_on_a_host_the_one_with_the_same_address_is_drained() {
+    let folder = Folder::with(&format!("database = '{}'", new_postgres().await));
+    let on = |port: u16| format!("--listen=127.0.0.1:{port}");
+    let port = free_port().0;
+    let mut first = folder.serve().await;
+    let mut second = Daemon::start(folder.command().arg(on(port))).await;
+    folder.run(&[&on(1), "admin", "status"]).ok();
+    folder
+        .run(&[&on(1), "admin", "drain"])
+        .fails(1, "say which");
+    folder.run(&[&on(port), "admin", "drain"]).ok();
+    assert_eq!(second.exits().await, Some(0));
+    assert!(first.is_running());
+}

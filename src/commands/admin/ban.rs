@@ -24,9 +24,13 @@ pub(crate) struct BanCommand {
 impl RunAsAdmin for BanCommand {
     async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
         let reason = self.reason.read()?;
-        let NamedBan { target, ban } =
+        let (NamedBan { target, ban }, replaced) =
             bans::ban(&cx.admin, &self.target, self.span, &reason).await?;
-        Ok(Answer::done(format!("Banned {target} {}.", ban.expiry)))
+        let mut text = format!("Banned {target} {}.", ban.expiry);
+        if let Some(replaced) = replaced {
+            text += &format!(" This replaces a ban {}.", replaced.expiry);
+        }
+        Ok(Answer::done(text))
     }
 }
 
@@ -68,7 +72,7 @@ fn answer(all: &[NamedBan]) -> Answer {
     };
     let object = |NamedBan { target, ban }: &NamedBan| player_json::ban(target, ban);
     let text = table(
-        ["BANNED", "", "REASON"],
+        ["BANNED", "HOW LONG", "REASON"],
         all.iter().map(cells),
         "Nobody is banned.",
     );

@@ -10,6 +10,8 @@ use crate::commands::usage::number_in;
 use crate::model::admin_log::{AdminAction, LogEntry};
 use crate::service::moderate;
 
+const KEY_CHARS: usize = 6;
+
 /// List what admins have done, newest first
 #[derive(clap::Args)]
 pub(crate) struct LogCommand {
@@ -33,10 +35,11 @@ pub(super) fn text(entries: &[LogEntry]) -> String {
         [
             entry.at.to_string(),
             entry.admin.clone(),
+            entry.key.as_deref().map(short_key).unwrap_or_default(),
             describe(&entry.action),
         ]
     };
-    let headings = ["WHEN (UTC)", "ADMIN", "ACTION"];
+    let headings = ["WHEN (UTC)", "ADMIN", "KEY", "ACTION"];
     table(
         headings,
         entries.iter().map(cells),
@@ -44,14 +47,20 @@ pub(super) fn text(entries: &[LogEntry]) -> String {
     )
 }
 
-/// `ban ada (until further notice): spam`.
+/// An admin chooses their own name, so only their key tells them apart.
+fn short_key(fingerprint: &str) -> String {
+    let hash = fingerprint.trim_start_matches("SHA256:");
+    hash.chars().take(KEY_CHARS).collect()
+}
+
+/// `ban ada (until further notice). Reason: spam`.
 fn describe(action: &AdminAction) -> String {
     let mut text = format!("{} {}", action.command, action.target);
     if !action.detail.is_empty() {
         text += &format!(" ({})", action.detail);
     }
     if let Some(reason) = action.reason.text() {
-        text += &format!(": {reason}");
+        text += &format!(". Reason: {reason}");
     }
     text
 }

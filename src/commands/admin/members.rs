@@ -7,7 +7,7 @@ use crate::commands::command::{Answer, CommandError, answer_list};
 use crate::commands::table::table;
 use crate::model::membership::{MemberKind, Membership};
 use crate::model::name::Name;
-use crate::service::moderate::members::{self, MemberLine};
+use crate::service::moderate::members::{self, Admitted, MemberLine, Revoked};
 
 /// List the keys that are members, and those that are revoked
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ impl RunAsAdmin for MembersCommand {
 /// Make a player or a key a member, with no invitation
 #[derive(clap::Args)]
 pub(crate) struct AdmitCommand {
-    /// A name, for all that player's keys, or one key's fingerprint
+    /// A name, for all that player's keys, or a key's fingerprint or comment
     who: String,
     #[command(flatten)]
     reason: ReasonOption,
@@ -32,15 +32,19 @@ pub(crate) struct AdmitCommand {
 impl RunAsAdmin for AdmitCommand {
     async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
         let reason = self.reason.read()?;
-        let who = members::admit(&cx.admin, &self.who, &reason).await?;
-        Ok(Answer::done(format!("Admitted {who}.")))
+        let Admitted { who, is_known } = members::admit(&cx.admin, &self.who, &reason).await?;
+        let mut text = format!("Admitted {who}.");
+        if !is_known {
+            text += " That key is new here, so check it against `ssh-keygen -lf KEY.pub`.";
+        }
+        Ok(Answer::done(text))
     }
 }
 
 /// End a membership, and its sessions; no game is lost
 #[derive(clap::Args)]
 pub(crate) struct RevokeCommand {
-    /// A name, for all that player's keys, or one key's fingerprint
+    /// A name, for all that player's keys, or a key's fingerprint or comment
     who: String,
     #[command(flatten)]
     reason: ReasonOption,
@@ -49,13 +53,23 @@ pub(crate) struct RevokeCommand {
 impl RunAsAdmin for RevokeCommand {
     async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
         let reason = self.reason.read()?;
-        let who = members::revoke(&cx.admin, &self.who, &reason).await?;
+        let Revoked {
+            who,
+            open_invitations,
+        } = members::revoke(&cx.admin, &self.who, &reason).await?;
         let effect = if cx.admin.services().settings().is_members_only() {
             "Their games are kept, and `admin admit` undoes this."
         } else {
             "The site is open to all, so they can still play; `admin ban` keeps them out."
         };
-        Ok(Answer::done(format!("Revoked {who}. {effect}")))
+        let mut text = format!("Revoked {who}. {effect}");
+        for id in open_invitations {
+            text += &format!(
+                "\nTheir invitation would still let them in with a new key. \
+                 `admin uninvite {id}` withdraws it."
+            );
+        }
+        Ok(Answer::done(text))
     }
 }
 
@@ -68,7 +82,7 @@ fn answer(lines: &[MemberLine]) -> Answer {
             note(line),
         ]
     };
-    let headings = ["NAME", "STATUS", "FINGERPRINT", ""];
+    let headings = ["NAME", "STATUS", "FINGERPRINT", "NOTE"];
     let text = table(
         headings,
         lines.iter().map(cells),

@@ -17,7 +17,7 @@ use crate::text::format::count;
 /// Show a player's names, keys, address, bans and games
 #[derive(clap::Args)]
 pub(crate) struct PlayerCommand {
-    /// Their name, or one that they have had
+    /// Their name, a former name, a key's fingerprint, or their last address
     name: String,
 }
 

@@ -18,7 +18,7 @@ pub(crate) struct RemoveCommand {
 impl RunAsAdmin for RemoveCommand {
     async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
         let reason = self.reason.read()?;
-        let id = self.id.parse().or(Err(RequestError::UnknownGame))?;
+        let id = self.id.parse().or(Err(RequestError::NoSuchGame))?;
         let game = games::remove(&cx.admin, id, &reason).await?;
         let text = format!(
             "Game {id} ({game}) is off the leaderboards.\n`admin restore {id}` puts it back."
@@ -38,7 +38,7 @@ pub(crate) struct RestoreCommand {
 impl RunAsAdmin for RestoreCommand {
     async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
         let reason = self.reason.read()?;
-        let id = self.id.parse().or(Err(RequestError::UnknownGame))?;
+        let id = self.id.parse().or(Err(RequestError::NoSuchGame))?;
         let game = games::restore(&cx.admin, id, &reason).await?;
         let text = format!("Game {id} ({game}) is back on the leaderboards.");
         Ok(Answer::done_with(text, object(&game)))

@@ -14,11 +14,8 @@ impl RunAsAdmin for StatusCommand {
     async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
         let json = json!(status::status(cx.admin.services()));
         let line = |(name, value): (&String, &Value)| {
-            format!(
-                "{:<17}{}",
-                name.replace('_', " "),
-                value.to_string().trim_matches('"')
-            )
+            let value = value.as_str().map_or(value.to_string(), str::to_owned);
+            format!("{:<17}{value}", name.replace('_', " "))
         };
         let lines: Vec<_> = json.as_object().into_iter().flatten().map(line).collect();
         Ok(Answer::new(lines.join("\n"), json))

@@ -97,7 +97,9 @@ fn describe_table(table: TableId) -> String {
                 Period::Day(day) => format!("the daily of {day}"),
             }
         }
-        TableId::Fastest { mode, exponent } => format!("{mode}, fastest to {}", value_of(exponent)),
+        TableId::Fastest { mode, exponent } => {
+            format!("the times to {} in {mode}", value_of(exponent))
+        }
         TableId::Ratings => "ratings".to_owned(),
     }
 }

@@ -6,6 +6,7 @@ use crate::model::admin_log::AdminAction;
 use crate::model::admin_reason::AdminReason;
 use crate::model::ban::{Ban, BanExpiry, BanTarget, parse_range};
 use crate::model::credential::Credential;
+use crate::model::id::PlayerId;
 use crate::model::time::Millis;
 use crate::service::admin_log::Actor;
 use crate::service::error::RequestError;
@@ -31,13 +32,13 @@ pub(crate) async fn list(admin: &Admin) -> Vec<NamedBan> {
     services.read_each(&bans, named).await
 }
 
-/// With no `span`, the ban has no end.
+/// With no `span`, the ban has no end. It also gives the ban that this one replaces.
 pub(crate) async fn ban(
     admin: &Admin,
     text: &str,
     span: Option<Millis>,
     reason: &AdminReason,
-) -> Result<NamedBan, RequestError> {
+) -> Result<(NamedBan, Option<Ban>), RequestError> {
     let services = admin.services();
     let target = find_target(services, text).await?;
     if let Some(player) = target.player() {
@@ -51,14 +52,22 @@ pub(crate) async fn ban(
         reason: reason.clone(),
     };
     let name = describe(&services.state(), &target);
-    let action = AdminAction::new("ban", &name, reason);
-    let action = action.with_detail(ban.expiry).done_to(target.player());
+    let action = AdminAction::new("ban", &name, reason).with_detail(ban.expiry);
 
     let mut transaction = begin(services).await?;
+    if let Some(player) = target.player() {
+        transaction.lock(LockKey::Player(player)).await?;
+        // They may have been erased or linked while this waited.
+        if !services.state().players.is_known(player) {
+            return Err(RequestError::UnknownTarget);
+        }
+    }
+    let replaced = services.state().bans.get(&target).cloned();
+    let action = action.done_to(player_behind(&mut transaction, &target).await?);
     transaction.sql().ban(&target, &ban).await?;
     transaction.publish(Event::Banned(target, ban.clone()));
     admin.commit(transaction, action).await?;
-    Ok(NamedBan { target: name, ban })
+    Ok((NamedBan { target: name, ban }, replaced))
 }
 
 /// Returns the target as an admin would type it.
@@ -74,7 +83,8 @@ pub(crate) async fn unban(
     if !lift(services, &mut transaction, &target).await? {
         return Err(RequestError::UnknownBan);
     }
-    let action = AdminAction::new("unban", &name, reason).done_to(target.player());
+    let player = player_behind(&mut transaction, &target).await?;
+    let action = AdminAction::new("unban", &name, reason).done_to(player);
     admin.commit(transaction, action).await?;
     Ok(name)
 }
@@ -98,6 +108,16 @@ async fn begin(services: &Services) -> Result<Transaction<'_>, StoreError> {
     let mut transaction = services.begin().await?;
     transaction.lock(LockKey::Bans).await?;
     Ok(transaction)
+}
+
+async fn player_behind(
+    transaction: &mut Transaction<'_>,
+    target: &BanTarget,
+) -> Result<Option<PlayerId>, StoreError> {
+    match target {
+        BanTarget::Key(credential) => transaction.sql().owner_of(credential).await,
+        _ => Ok(target.player()),
+    }
 }
 
 fn first_expired(services: &Services) -> Option<BanTarget> {
@@ -161,16 +181,5 @@ fn banned_pass(services: &Services, label: &str) -> Option<BanTarget> {
 
 /// The reverse of [`find_target`].
 fn describe(state: &State, target: &BanTarget) -> String {
-    match target {
-        BanTarget::Range(range) => range.to_string(),
-        BanTarget::Key(credential) => credential.label().to_owned(),
-        BanTarget::Player(player) => {
-            let name = state.players.name(*player);
-            if parse_range(name.as_str()).is_some() {
-                format!("@{name}")
-            } else {
-                name.to_string()
-            }
-        }
-    }
+    target.describe(|player| state.players.name(player))
 }

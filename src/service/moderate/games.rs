@@ -104,7 +104,7 @@ async fn begin(
         transaction.lock(LockKey::Player(game.player)).await?;
     }
     let game = transaction.sql().moderated_game(id).await?;
-    Ok((transaction, game.ok_or(RequestError::UnknownGame)?))
+    Ok((transaction, game.ok_or(RequestError::NoSuchGame)?))
 }
 
 /// Brings the race, the times and the leaderboards into line, tells the player, and commits.

@@ -1,16 +1,18 @@
 //! Listing members, and admitting or revoking one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Admin, players};
+use crate::cluster::Transaction;
 use crate::model::admin_log::AdminAction;
 use crate::model::admin_reason::AdminReason;
 use crate::model::credential::Credential;
-use crate::model::id::PlayerId;
+use crate::model::id::{InvitationId, PlayerId};
 use crate::model::membership::{MemberKind, Membership, StoredMembership};
 use crate::model::name::Name;
 use crate::service::error::RequestError;
-use crate::service::{members, save};
+use crate::service::{Services, members, save};
+use crate::store::LockKey;
 
 /// A key or a pass that is let in, or that has been revoked.
 pub(crate) struct MemberLine {
@@ -24,11 +26,25 @@ pub(crate) struct MemberLine {
     pub comment: String,
 }
 
-/// Who an admin means, with the keys and passes that they have.
+/// Whom an admin means.
 struct Person {
     player: Option<PlayerId>,
     description: String,
-    credentials: Vec<Credential>,
+    /// Those that the admin has named. With none, it is all that the player has.
+    named_keys: Vec<Credential>,
+    /// False for a key that has no player, no membership and no line in the settings.
+    is_known: bool,
+}
+
+pub(crate) struct Admitted {
+    pub who: String,
+    pub is_known: bool,
+}
+
+pub(crate) struct Revoked {
+    pub who: String,
+    /// Those that they joined by, and that would still let them in with a new key.
+    pub open_invitations: BTreeSet<InvitationId>,
 }
 
 /// Admins first and the revoked last, and otherwise in order of name.
@@ -66,16 +82,39 @@ pub(crate) async fn list(admin: &Admin) -> Result<Vec<MemberLine>, RequestError>
     Ok(lines)
 }
 
-/// `text` is a player's name, for all their keys, or one key's fingerprint. Gives who that is.
+/// `text` is a player's name, for all their keys, or a key's fingerprint or comment.
 pub(crate) async fn admit(
     admin: &Admin,
     text: &str,
     reason: &AdminReason,
-) -> Result<String, RequestError> {
+) -> Result<Admitted, RequestError> {
+    let services = admin.services();
     let person = find(admin, text).await?;
+    let (mut transaction, credentials) = begin(services, &person).await?;
+    for credential in credentials {
+        let earlier = transaction.sql().membership(&credential).await?;
+        let is_revoked = |stored: &StoredMembership| stored.membership != Membership::Admitted;
+        let is_in_file = services
+            .settings()
+            .members_in_file()
+            .get(&credential)
+            .is_some();
+        if is_in_file && earlier.as_ref().is_some_and(is_revoked) {
+            // The file decides again, as it did before.
+            members::delete(&mut transaction, &credential).await?;
+        } else {
+            let admitted = changed(services, credential, earlier, Membership::Admitted);
+            members::write(&mut transaction, admitted).await?;
+        }
+    }
     let action = AdminAction::new("admit", &person.description, reason);
-    change(admin, &person, Membership::Admitted, action).await?;
-    Ok(person.description)
+    admin
+        .commit(transaction, action.done_to(person.player))
+        .await?;
+    Ok(Admitted {
+        who: person.description,
+        is_known: person.is_known,
+    })
 }
 
 /// As [`admit`]. It holds even for a key that is in the members' file.
@@ -83,65 +122,120 @@ pub(crate) async fn revoke(
     admin: &Admin,
     text: &str,
     reason: &AdminReason,
-) -> Result<String, RequestError> {
+) -> Result<Revoked, RequestError> {
+    let services = admin.services();
     let person = find(admin, text).await?;
-    let settings = admin.services().settings();
-    if person
-        .credentials
-        .iter()
-        .any(|key| settings.admins().get(key).is_some())
-    {
-        return Err(RequestError::AdminIsMember);
+    if !person.is_known {
+        return Err(RequestError::UnknownMember);
     }
+    let (mut transaction, credentials) = begin(services, &person).await?;
+    let mut joined_by = BTreeSet::new();
+    for credential in credentials {
+        if services.settings().admins().get(&credential).is_some() {
+            return Err(RequestError::AdminIsMember);
+        }
+        let earlier = transaction.sql().membership(&credential).await?;
+        let revoked = changed(
+            services,
+            credential,
+            earlier,
+            Membership::Revoked(reason.clone()),
+        );
+        joined_by.extend(revoked.invitation);
+        members::write(&mut transaction, revoked).await?;
+    }
+    let open = transaction.sql().invitations(services.now()).await?;
+    joined_by.retain(|&id| open.iter().any(|invitation| invitation.id == id));
     let action = AdminAction::new("revoke", &person.description, reason);
-    change(admin, &person, Membership::Revoked(reason.clone()), action).await?;
-    Ok(person.description)
+    admin
+        .commit(transaction, action.done_to(person.player))
+        .await?;
+    Ok(Revoked {
+        who: person.description,
+        open_invitations: joined_by,
+    })
 }
 
-async fn change(
-    admin: &Admin,
-    person: &Person,
+fn changed(
+    services: &Services,
+    credential: Credential,
+    earlier: Option<StoredMembership>,
     membership: Membership,
-    action: AdminAction,
-) -> Result<(), RequestError> {
-    let mut transaction = admin.services().begin().await?;
-    for credential in &person.credentials {
-        let stored = StoredMembership {
-            credential: credential.clone(),
-            membership: membership.clone(),
-            since: admin.services().now(),
-            invitation: None,
-        };
-        members::write(&mut transaction, stored).await?;
+) -> StoredMembership {
+    StoredMembership {
+        credential,
+        membership,
+        since: services.now(),
+        invitation: earlier.and_then(|earlier| earlier.invitation),
     }
-    Ok(admin
-        .commit(transaction, action.done_to(person.player))
-        .await?)
+}
+
+/// Starts a transaction in which the person cannot join or link, and gives their keys and passes.
+async fn begin<'a>(
+    services: &'a Services,
+    person: &Person,
+) -> Result<(Transaction<'a>, Vec<Credential>), RequestError> {
+    let mut transaction = services.begin().await?;
+    let mut credentials = person.named_keys.clone();
+    if let Some(player) = person.player {
+        transaction.lock(LockKey::Player(player)).await?;
+        if credentials.is_empty() {
+            let linked = transaction.sql().credentials(player).await?;
+            credentials.extend(linked.into_iter().map(|linked| linked.credential));
+        }
+    }
+    if credentials.is_empty() {
+        return Err(RequestError::UnknownMember);
+    }
+    Ok((transaction, credentials))
 }
 
 async fn find(admin: &Admin, text: &str) -> Result<Person, RequestError> {
     let services = admin.services();
     if let Some(credential) = Credential::from_fingerprint(text) {
-        let player = services.store.read().await?.owner_of(&credential).await?;
-        let description = match player {
-            Some(player) => format!("{text} ({})", services.state().players.name(player)),
-            None => text.to_owned(),
-        };
-        return Ok(Person {
-            player,
-            description,
-            credentials: vec![credential],
-        });
+        return with_keys(services, text, vec![credential]).await;
     }
     let player = match players::find(admin, text).await {
-        Err(RequestError::UnknownPlayer) => return Err(RequestError::UnknownMember),
+        Err(RequestError::UnknownPlayer) => {
+            let keys = services.settings().members_in_file().with_comment(text);
+            return with_keys(services, text, keys).await;
+        }
         found => found?,
     };
     save::store_player(services, player.id).await?;
-    let linked = services.store.read().await?.credentials(player.id).await?;
     Ok(Person {
         player: Some(player.id),
         description: player.name.to_string(),
-        credentials: linked.into_iter().map(|linked| linked.credential).collect(),
+        named_keys: Vec::new(),
+        is_known: true,
+    })
+}
+
+/// The person is described by the first key, as `text` has named it.
+async fn with_keys(
+    services: &Services,
+    text: &str,
+    keys: Vec<Credential>,
+) -> Result<Person, RequestError> {
+    let key = keys.first().ok_or(RequestError::UnknownMember)?;
+    let mut sql = services.store.read().await?;
+    let player = sql.owner_of(key).await?;
+    let has_membership = sql.membership(key).await?.is_some();
+    let settings = services.settings();
+    let line = settings
+        .admins()
+        .get(key)
+        .or(settings.members_in_file().get(key));
+    let name = player.map(|player| services.state().players.name(player).to_string());
+    let comment = line.map(|line| line.comment.clone());
+    let comment = comment.filter(|comment| !comment.is_empty() && comment != text);
+    Ok(Person {
+        player,
+        description: match name.or(comment) {
+            Some(name) => format!("{text} ({name})"),
+            None => text.to_owned(),
+        },
+        is_known: player.is_some() || has_membership || line.is_some(),
+        named_keys: keys,
     })
 }

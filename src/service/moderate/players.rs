@@ -4,6 +4,7 @@ use super::{Admin, roster};
 use crate::cluster::Event;
 use crate::model::admin_log::{AdminAction, erased_name};
 use crate::model::admin_reason::AdminReason;
+use crate::model::credential::Credential;
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::news::{Happening, NewsItem};
@@ -12,8 +13,8 @@ use crate::model::presence::RosterEntry;
 use crate::model::record::GameRecord;
 use crate::service::error::RequestError;
 use crate::service::player_file::{self, PlayerFile};
-use crate::service::{State, Viewer, account, erasure, history, names, news, save};
-use crate::store::LockKey;
+use crate::service::{Services, State, Viewer, account, erasure, history, names, news, save};
+use crate::store::{LockKey, StoreError};
 
 const GAMES_LISTED: usize = 20;
 const NEIGHBOURS_LISTED: usize = 20;
@@ -57,15 +58,31 @@ async fn find_with_visitors(
     }
 }
 
-/// If nobody has the name now, it is about whoever had it last.
+/// Whoever has this key, last came from this address, or last had this name.
+async fn find_by_other_means(
+    services: &Services,
+    text: &str,
+) -> Result<Option<PlayerId>, StoreError> {
+    let mut sql = services.store.read().await?;
+    if let Some(credential) = Credential::from_fingerprint(text) {
+        return sql.owner_of(&credential).await;
+    }
+    if let Ok(address) = text.parse() {
+        let players = sql.players_last_at(address, services.now()).await?;
+        return Ok(players.first().copied());
+    }
+    sql.former_owner_of(text).await
+}
+
+/// `name` may also be a former name, a fingerprint or an address.
 pub(crate) async fn report(admin: &Admin, name: &str) -> Result<PlayerReport, RequestError> {
     let services = admin.services();
     let now = services.now();
     let playing = roster::everyone(admin).await;
     let player = match find_with_visitors(admin, &playing, name).await {
         Err(RequestError::UnknownPlayer) => {
-            let former = services.store.read().await?.former_owner_of(name).await?;
-            former.ok_or(RequestError::UnknownPlayer)?
+            let found = find_by_other_means(services, name).await?;
+            found.ok_or(RequestError::UnknownPlayer)?
         }
         found => found?.id,
     };
@@ -146,7 +163,11 @@ pub(crate) async fn rename(
         news::tell(&mut transaction, item.with_reason(reason)).await?;
     }
     let action = AdminAction::new("rename", &player.name, reason);
-    let action = action.with_detail(format!("to {new}")).done_to(player.id);
+    let detail = match lock {
+        NameLock::Locked => format!("to {new}"),
+        NameLock::Unlocked => format!("to {new}, unlocked"),
+    };
+    let action = action.with_detail(detail).done_to(player.id);
     Ok(admin.commit(transaction, action).await?)
 }
 

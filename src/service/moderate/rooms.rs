@@ -1,4 +1,5 @@
-//! Hiding a room: its races leave every list, and nobody can enter or watch it.
+//! Hiding a room: its lobby is emptied, its races leave every list, and nobody can enter it or begin
+//! to watch it. A race that has started runs to its end.
 
 use super::Admin;
 use crate::cluster::Event;

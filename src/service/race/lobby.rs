@@ -1,6 +1,6 @@
 //! Rooms: entering one, getting ready, hosting, and leaving before its race starts.
 
-use super::{check_room, subscribe, with_finishers, write_race};
+use super::{check_room_is_open, subscribe, with_finishers, write_race};
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::lobby::{HostAction, LobbyError, Rematch, SERIES_BREAK};
 use crate::model::race::{Entrant, RACE_LENGTH, Race, RaceKind};
@@ -20,11 +20,12 @@ pub(crate) async fn enter(
     rematch: Option<Rematch>,
 ) -> Result<(Race, Subscription), RequestError> {
     let services = session.services();
-    check_room(services, &room)?;
-    let is_running_it =
-        || super::unfinished(session).is_some_and(|race| race.room() == Some(&room));
-    if services.is_draining() && !is_running_it() {
-        return Err(RequestError::Draining);
+    let is_running_it = super::unfinished(session).is_some_and(|race| race.room() == Some(&room));
+    if !is_running_it {
+        check_room_is_open(services, &room)?;
+        if services.is_draining() {
+            return Err(RequestError::Draining);
+        }
     }
     let mut transaction = account::begin_change(session).await?;
     transaction.sql().lock(LockKey::Room(&room)).await?;
@@ -68,11 +69,15 @@ pub(crate) async fn act_as_host(
 
 /// The room's race that is not over, or else its last, for as long as memory has that.
 pub(crate) fn latest_in(viewer: Viewer, room: &Room) -> Option<Race> {
-    check_room(viewer.services(), room).ok()?;
+    check_room_is_open(viewer.services(), room).ok()?;
     let state = viewer.services().state();
     let races = state.races.in_room(room);
     let latest = races.max_by_key(|race| (race.starts_at.is_none(), race.starts_at));
     latest.cloned()
+}
+
+pub(crate) fn is_hidden(viewer: Viewer, room: &Room) -> bool {
+    viewer.services().state().hidden_rooms.contains(room)
 }
 
 /// The room in whose lobby a player is waiting.
@@ -179,8 +184,13 @@ fn drop_leavers(services: &Services, race: &mut Race) {
     );
 }
 
-/// Whether an entrant has closed the lobby's screen, or their server is draining or has died.
+/// Whether an entrant has closed the lobby's screen, their server is draining or has died, or an
+/// admin has hidden the room.
 fn has_left(services: &Services, state: &State, race: RaceId, entrant: &Entrant) -> bool {
+    let room = state.races.get(race).and_then(Race::room);
+    if room.is_some_and(|room| state.hidden_rooms.contains(room)) {
+        return true;
+    }
     if entrant.server != services.cluster.server() {
         return !state.peers.is_alive(entrant.server);
     }

@@ -144,7 +144,7 @@ async fn write_race(transaction: &mut Transaction<'_>, race: Race) -> Result<(),
 }
 
 /// Refuses a room whose name holds a blocked word, or that an admin has hidden.
-fn check_room(services: &Services, room: &Room) -> Result<(), RequestError> {
+fn check_room_is_open(services: &Services, room: &Room) -> Result<(), RequestError> {
     if services.settings().blocks(&room.to_string()) {
         return Err(RequestError::NameBlocked);
     }
@@ -155,7 +155,7 @@ fn check_room(services: &Services, room: &Room) -> Result<(), RequestError> {
 }
 
 fn is_blocked(services: &Services, room: Option<&Room>) -> bool {
-    room.is_some_and(|room| check_room(services, room).is_err())
+    room.is_some_and(|room| check_room_is_open(services, room).is_err())
 }
 
 /// Marks the entrants whose boards have blocked since the race was read.

@@ -37,7 +37,7 @@ async fn a_member_of_one_server_is_a_member_of_all(bus: Bus) {
     assert_eq!(bob.status.unwrap() + eve.status.unwrap(), 1);
     boss.run("admin revoke ada --reason left").await.ok();
     assert_eq!(ada.ends().await, Some(1));
-    assert_has(&ada.text(), "no longer one");
+    assert_has(&ada.text(), "not one now");
 }
 
 async fn moderation_crosses_servers_and_survives_a_backup(bus: Bus) {
