@@ -106,7 +106,7 @@ pub async fn verify(
     verified.map_err(ServerError::database(config))
 }
 
-/// As [`verify`], for a backup. It also checks that the file is whole.
+/// As [`verify()`], for a backup. It also checks that the file is whole.
 pub async fn verify_backup(
     file: &Path,
     report: impl FnMut(String),
