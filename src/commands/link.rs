@@ -49,7 +49,7 @@ async fn make_code(cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         cx.connect.public()
     );
     if cx.session.services().settings().is_members_only() {
-        text += "\nThis site is for members, so that key must be one first: it needs an invitation too.";
+        text += "\nThis site is for members, so that key must `join` first.";
     }
     Ok(Answer::new(text, json!({ "code": code.to_string() })))
 }

@@ -136,9 +136,9 @@ impl RequestError {
             Racing(name) => Message::ErrorRacing.with("name", name),
             Lobby(error) => Text::from(*error),
 
-            TooManyGuesses => {
-                "Too many tries at codes from your address. Wait a few minutes and try again.".into()
-            }
+            TooManyGuesses => "Too many tries at codes from your address. \
+                Wait a few minutes and try again."
+                .into(),
             UnknownCode => "That code is unknown, used or expired, or its player is gone. \
                 Run `link` for a new one."
                 .into(),
@@ -157,11 +157,13 @@ impl RequestError {
             LastCredential => {
                 "That is your only way in. `link` another key first, or `forget --yes`.".into()
             }
-            UnknownInvitation => {
-                "That invitation is unknown, used up or expired. Check it, or ask for another.".into()
-            }
+            UnknownInvitation => "That invitation is unknown, used up or expired. \
+                Check it, or ask for another."
+                .into(),
             InvitationTooOld => {
-                "An admin has ended your membership since that invitation was made. Ask for another.".into()
+                "An admin has ended your membership since that invitation was made. \
+                Ask for another."
+                    .into()
             }
             NotAdmin => "`admin` is for this server's admins. `help` lists what you can do.".into(),
             UnknownTarget => {
@@ -172,15 +174,19 @@ impl RequestError {
             OwnBan => "That ban would shut you out too, but for your admin's key. \
                 Choose a narrower one."
                 .into(),
-            NoSuchInvitation => "No open invitation has that code or id. `admin invites` lists them.".into(),
-            UnknownMember => {
-                "That is no player's name, and no member's fingerprint or comment. `admin members` lists them.".into()
-            }
+            NoSuchInvitation => "No open invitation has that code or id. \
+                `admin invites` lists them."
+                .into(),
+            UnknownMember => "That is no player's name, and no member's fingerprint or comment. \
+                `admin members` lists them."
+                .into(),
             AdminIsMember => {
                 "An admin's key is always let in. Take it out of `admins` first, and reload.".into()
             }
             NoSuchGame => "No game has that id. `admin player NAME` lists a player's.".into(),
-            NotRemoved => "That game has not been removed. `admin log` lists those that have.".into(),
+            NotRemoved => "That game has not been removed. \
+                `admin log` lists those that have."
+                .into(),
             NeverRanked => "That game is a second attempt, and is on no leaderboard anyway.".into(),
             RoomNotHidden => "That room is not hidden. `admin hidden` lists those that are.".into(),
             NothingPinned => "Nothing is pinned. `admin announce TEXT --pin` pins a line.".into(),

@@ -262,7 +262,10 @@ async fn yesterdays_daily(
     stored: &[NewsItem],
 ) -> Result<Option<NewsItem>, StoreError> {
     let yesterday = Day(services.now().day().0 - 1);
-    let is_about_it = |item: &NewsItem| matches!(item.happening, Happening::DailyEnded(day, _) if day == yesterday);
+    let is_about_it = |item: &NewsItem| match item.happening {
+        Happening::DailyEnded(day, _) => day == yesterday,
+        _ => false,
+    };
     let standing = |state: &State| {
         let ranking = state.leaderboards.get(Category::Daily.main(yesterday))?;
         Some((*ranking.entry_of(player)?, placing_on(ranking, player)?))

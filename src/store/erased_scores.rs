@@ -16,7 +16,8 @@ impl Sql {
     /// Call it just before the player is deleted.
     pub async fn keep_past_scores(&mut self, player: PlayerId, today: Day) -> Result<()> {
         let condition = "player = ? AND standing = 0 AND moves > 0
-            AND ((kind = 'daily' AND event < ?) OR id IN (SELECT game FROM results WHERE player = ?))";
+            AND ((kind = 'daily' AND event < ?)
+                OR id IN (SELECT game FROM results WHERE player = ?))";
         let records = self.records_where(condition, values![player, today, player]);
         let row = |record: GameRecord| {
             values![

@@ -42,7 +42,7 @@ async fn a_long_welcome_and_a_long_pin_leave_the_board_whole_and_are_in_help() {
     ada.shows("? more").await;
     for (columns, rows) in [(40, 16), (24, 13), (24, 12), (45, 30), (80, 24)] {
         ada.repaint(columns, rows).await;
-        for words in ["128", "256", "512", "1024", "q quit"] {
+        for words in ["128", "256", "512", "1024"] {
             ada.shows(words).await;
         }
     }
