@@ -185,6 +185,7 @@ async fn the_first_releases_backup_restores_into_postgres_and_its_schema_there_i
         let columns = match table {
             "races" => "id, room, open, seed, starts_at, expected",
             "entrants" => "race, player, lane, server, ready",
+            "bans" => "target, ends_at",
             _ => "*",
         };
         let copy = format!("INSERT INTO {table} SELECT {columns} FROM newer.{table}");

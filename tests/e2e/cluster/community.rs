@@ -45,7 +45,7 @@ async fn moderation_crosses_servers_and_survives_a_backup(bus: Bus) {
     let Cluster { a, b, folder, .. } = &cluster;
     let boss = a.player("boss").await;
     let ada = b.player_from(7, "ada").await.screen("play 5x5").await;
-    ada.reach(&"asdw".repeat(100), "400").await;
+    ada.reach(&"asdw".repeat(100), "1 ada").await;
     let game = ada.ssh.game_id().await;
     let is_suspect = async || column(&boss.json("admin suspects").await, "game") == json!([game]);
     eventually("the script is found", is_suspect).await;
