@@ -178,7 +178,7 @@ impl RequestError {
                 `admin invites` lists them."
                 .into(),
             UnknownMember => "That is no player's name, and no member's fingerprint or comment. \
-                `admin members` lists them."
+                `admin members` lists them, and `ssh-keygen -lf KEY.pub` gives a key's fingerprint."
                 .into(),
             AdminIsMember => {
                 "An admin's key is always let in. Take it out of `admins` first, and reload.".into()

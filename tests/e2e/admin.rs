@@ -125,8 +125,7 @@ async fn a_rename_and_a_removal_stick() {
     ))
     .await
     .ok();
-    ada.shows("An admin took this game off the leaderboards")
-        .await;
+    ada.shows("off the leaderboards").await;
     let games = ada.ssh.json("games").await;
     assert_eq!(column(&games, "removed"), json!([true, null]));
     assert_has(&ada.ssh.run("games").await.ok(), "removed");

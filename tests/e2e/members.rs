@@ -249,7 +249,7 @@ async fn closing_a_site_keeps_every_game_and_the_file_lets_a_team_in() {
 async fn a_key_in_the_file_is_revoked_by_its_comment_and_admitting_it_only_undoes_that() {
     let files = tempfile::tempdir().unwrap();
     let file = files.path().join("members.keys");
-    fs::write(&file, format!("{} ada@laptop", public_key("ada"))).unwrap();
+    fs::write(&file, format!("{} Ada  Lovelace", public_key("ada"))).unwrap();
     let mut site = Site::with(|config| {
         close(config);
         config.members_file = Some(file.clone());
@@ -260,13 +260,15 @@ async fn a_key_in_the_file_is_revoked_by_its_comment_and_admitting_it_only_undoe
     boss.run(&mistyped)
         .await
         .fails(1, "no member's fingerprint");
-    boss.run("admin revoke Ada@Laptop").await.ok();
+    let pasted = format!("admin admit {} bob@laptop", public_key("bob"));
+    boss.run(&pasted).await.fails(1, "ssh-keygen -lf");
+    boss.run("admin revoke ada lovelace").await.ok();
     let ada = site.player("ada").await;
     ada.run("me").await.fails(1, CLOSED);
     let admitted = boss
         .run(&format!("admin admit {}", fingerprint("ada")))
         .await;
-    assert_has(&admitted.ok(), "(ada@laptop).");
+    assert_has(&admitted.ok(), "(Ada Lovelace).");
     ada.run("me").await.ok();
 
     fs::write(&file, "").unwrap();

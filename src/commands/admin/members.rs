@@ -24,7 +24,8 @@ impl RunAsAdmin for MembersCommand {
 #[derive(clap::Args)]
 pub(crate) struct AdmitCommand {
     /// A name, for all that player's keys, or a key's fingerprint or comment
-    who: String,
+    #[arg(required = true)]
+    who: Vec<String>,
     #[command(flatten)]
     reason: ReasonOption,
 }
@@ -32,7 +33,8 @@ pub(crate) struct AdmitCommand {
 impl RunAsAdmin for AdmitCommand {
     async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
         let reason = self.reason.read()?;
-        let Admitted { who, is_known } = members::admit(&cx.admin, &self.who, &reason).await?;
+        let typed = self.who.join(" ");
+        let Admitted { who, is_known } = members::admit(&cx.admin, &typed, &reason).await?;
         let mut text = format!("Admitted {who}.");
         if !is_known {
             text += " That key is new here, so check it against `ssh-keygen -lf KEY.pub`.";
@@ -45,7 +47,8 @@ impl RunAsAdmin for AdmitCommand {
 #[derive(clap::Args)]
 pub(crate) struct RevokeCommand {
     /// A name, for all that player's keys, or a key's fingerprint or comment
-    who: String,
+    #[arg(required = true)]
+    who: Vec<String>,
     #[command(flatten)]
     reason: ReasonOption,
 }
@@ -53,10 +56,11 @@ pub(crate) struct RevokeCommand {
 impl RunAsAdmin for RevokeCommand {
     async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
         let reason = self.reason.read()?;
+        let typed = self.who.join(" ");
         let Revoked {
             who,
             open_invitations,
-        } = members::revoke(&cx.admin, &self.who, &reason).await?;
+        } = members::revoke(&cx.admin, &typed, &reason).await?;
         let effect = if cx.admin.services().settings().is_members_only() {
             "Their games are kept, and `admin admit` undoes this."
         } else {
