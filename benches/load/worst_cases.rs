@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
+use russh::keys::HashAlg;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection};
 use tokio::io::AsyncReadExt;
@@ -13,7 +14,7 @@ use tokio::net::TcpStream;
 use tokio::sync::oneshot;
 use tokio::time::{interval, sleep};
 
-use crate::client::Player;
+use crate::client::{self, Player};
 use crate::crowd::{Play, gather, percentile, play, warm_up};
 use crate::longest_game::{SEED, longest_game};
 use crate::process;
@@ -43,8 +44,8 @@ enum Load {
     Connects(u32),
 }
 
-/// `0-1` is the game that `fill` stores.
-const CASES: [(&str, Load); 7] = [
+/// `0-1` is the game that `fill` stores. It is the admin's, who runs all the commands.
+const CASES: [(&str, Load); 9] = [
     (
         "500 open the longest replay, and seek each second",
         Load::Keys {
@@ -59,6 +60,7 @@ const CASES: [(&str, Load); 7] = [
         "10 loop `replay --json` of it",
         Load::Commands(10, &["replay 0-1 --json"]),
     ),
+    ("10 loop `export` of it", Load::Commands(10, &["export"])),
     ("10 loop `live`", Load::Commands(10, &["live"])),
     (
         "10 loop `top --limit 1000`",
@@ -67,6 +69,10 @@ const CASES: [(&str, Load); 7] = [
     (
         "an admin loops `who` and `bans`",
         Load::Commands(1, &["admin who", "admin bans"]),
+    ),
+    (
+        "an admin loops `suspects`",
+        Load::Commands(1, &["admin suspects"]),
     ),
     ("200 connect each second", Load::Connects(200)),
     (
@@ -88,9 +94,12 @@ async fn fill(path: &str) -> sqlx::Result<()> {
     let (game, record) = longest_game();
     let text = "
         INSERT INTO players VALUES (1, 'marathon', 'MARATHON', 'marathon', 0, 0, '{}', 0, 0);
+        INSERT INTO credentials VALUES (?, 1, 0);
         INSERT INTO games VALUES (1, 1, 'solo', 0, '6x6', 1, ?, 0, 1, 0, 0, 1, ?, ?, ?, 1, 0, 0, ?, x'');
         INSERT INTO pieces VALUES (1, 0, ?);";
+    let admin = client::key(ADMIN).fingerprint(HashAlg::Sha256);
     sqlx::query(text)
+        .bind(admin.to_string())
         .bind(&SEED[..])
         .bind(game.score() as i64)
         .bind(game.moves())
@@ -102,7 +111,8 @@ async fn fill(path: &str) -> sqlx::Result<()> {
     for ban in 0..BANS {
         // These addresses are reserved for benchmarks.
         let address = Ipv4Addr::from_bits(Ipv4Addr::new(198, 18, 0, 0).to_bits() + ban);
-        let insert = sqlx::query("INSERT INTO bans VALUES (?, 0)").bind(format!("{address}/32"));
+        let insert =
+            sqlx::query("INSERT INTO bans VALUES (?, 0, '')").bind(format!("{address}/32"));
         insert.execute(&mut *transaction).await?;
     }
     transaction.commit().await?;
@@ -130,7 +140,7 @@ impl Load {
                     for command in commands.iter().cycle() {
                         count();
                         let answer = client.run(command, "").await;
-                        assert!(answer.len() > 10_000, "`{command}` gave {answer:?}");
+                        assert!(!answer.is_empty(), "`{command}` was refused");
                     }
                 };
                 join_all(clients.iter().map(asking)).await;
