@@ -32,6 +32,8 @@ const LARGEST_TERMINAL: Size = (500, 200);
 enum Load {
     /// So many clients each run these commands in turn, without pause.
     Commands(usize, &'static [&'static str]),
+    /// One admin asks for the suspects, without pause.
+    Suspects,
     /// So many clients open a screen, and press these keys in turn, so many a second.
     Keys {
         clients: usize,
@@ -70,10 +72,7 @@ const CASES: [(&str, Load); 9] = [
         "an admin loops `who` and `bans`",
         Load::Commands(1, &["admin who", "admin bans"]),
     ),
-    (
-        "an admin loops `suspects`",
-        Load::Commands(1, &["admin suspects"]),
-    ),
+    ("an admin loops `suspects`", Load::Suspects),
     ("200 connect each second", Load::Connects(200)),
     (
         "10 repaint and switch screens at 500×200",
@@ -124,6 +123,7 @@ impl Load {
     async fn connect(self, server: Endpoint) -> Vec<Player> {
         let players = match self {
             Load::Commands(clients, _) => vec![ADMIN; clients],
+            Load::Suspects => vec![ADMIN],
             Load::Keys { clients, .. } => (PLAYERS..PLAYERS + clients).collect(),
             Load::Connects(_) => Vec::new(),
         };
@@ -140,11 +140,17 @@ impl Load {
                     for command in commands.iter().cycle() {
                         count();
                         let answer = client.run(command, "").await;
-                        assert!(!answer.is_empty(), "`{command}` was refused");
+                        assert!(answer.len() > 10_000, "`{command}` gave {answer:?}");
                     }
                 };
                 join_all(clients.iter().map(asking)).await;
             }
+            Load::Suspects => loop {
+                count();
+                let answer = clients[0].run("admin suspects", "").await;
+                let has_checked = answer.contains("Looked at") && !answer.contains("Looked at 0");
+                assert!(has_checked, "`admin suspects` gave {answer:?}");
+            },
             Load::Keys {
                 command,
                 size,
