@@ -77,6 +77,11 @@ async fn moderation_crosses_servers_and_survives_a_backup(bus: Bus) {
         boss.run(&format!("admin {command}")).await.ok();
     }
     ada.shows("Finals").await;
+    // A pinned line can arrive ahead of stored events, so it does not show that the ban has.
+    let boss_on_b = b.player("boss").await;
+    let banned = async || column(&boss_on_b.json("admin bans").await, "target");
+    let has_key_ban = async || banned().await == json!([fingerprint("eve")]);
+    eventually("the other server has the ban", has_key_ban).await;
     b.player("eve").await.run("me").await.fails(1, "spam");
     assert_eq!(
         ada.ssh.json("export").await["player"]["former_names"],
