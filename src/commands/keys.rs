@@ -26,7 +26,7 @@ impl Command for KeysCommand {
         let object = |linked: &LinkedCredential| {
             json!({
                 "fingerprint": linked.credential.label(),
-                "kind": if linked.credential.is_key() { "key" } else { "pass" },
+                "kind": linked.credential.kind(),
                 "current": is_current(linked),
             })
         };

@@ -57,7 +57,7 @@ fn key(key: &FiledKey) -> Value {
     let stored = key.membership.as_ref();
     json!({
         "fingerprint": credential.label(),
-        "kind": if credential.is_key() { "key" } else { "pass" },
+        "kind": credential.kind(),
         "added": key.linked.added_at.rfc_3339(),
         "membership": membership(key),
         "membership_since": stored.map(|stored| stored.since.rfc_3339()),

@@ -51,6 +51,11 @@ impl Credential {
             .fold(0, |number, &byte| number << 8 | u64::from(byte))
     }
 
+    /// `key` or `pass`.
+    pub fn kind(&self) -> &'static str {
+        if self.is_key() { "key" } else { "pass" }
+    }
+
     /// What `keys` shows and `unlink` takes.
     pub fn label(&self) -> &str {
         if self.is_key() {

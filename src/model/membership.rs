@@ -21,6 +21,12 @@ pub(crate) struct StoredMembership {
     pub invitation: Option<InvitationId>,
 }
 
+impl StoredMembership {
+    pub fn is_admitted(&self) -> bool {
+        self.membership == Membership::Admitted
+    }
+}
+
 /// Why a key or a pass is let in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum MemberKind {

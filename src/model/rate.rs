@@ -16,6 +16,13 @@ pub(crate) struct Rate {
     pub per: Millis,
 }
 
+impl Rate {
+    /// How long one use takes to come back. The count must not be 0.
+    fn micros_each(self) -> i64 {
+        self.per * MICROS / i64::from(self.count)
+    }
+}
+
 /// One client's allowance, kept as the time at which it would be full again.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct RateLimiter {
@@ -31,7 +38,7 @@ impl RateLimiter {
         let now_micros = now.0 * MICROS;
         let period = rate.per * MICROS;
         self.full_at_micros = self.full_at_micros.max(now_micros);
-        let after_taking = self.full_at_micros + period / i64::from(rate.count);
+        let after_taking = self.full_at_micros + rate.micros_each();
         let too_early_by = after_taking - period - now_micros;
         if too_early_by > 0 {
             return Err(now + (too_early_by + MICROS - 1) / MICROS);
@@ -64,7 +71,7 @@ impl<K: Hash + Eq> RateLimiters<K> {
     /// Undoes one [`RateLimiters::take`].
     pub fn give_back(&mut self, client: &K, rate: Rate) {
         if let Some(allowance) = self.0.get_mut(client).filter(|_| rate.count > 0) {
-            allowance.full_at_micros -= rate.per * MICROS / i64::from(rate.count);
+            allowance.full_at_micros -= rate.micros_each();
         }
     }
 

@@ -79,7 +79,7 @@ pub(crate) async fn catch_up(services: &Services, credential: &Credential) {
             .await?
             .membership(credential)
             .await?;
-        if stored.is_some_and(|stored| stored.membership == Membership::Admitted) {
+        if stored.is_some_and(|stored| stored.is_admitted()) {
             cluster::sync(&services.cluster, services).await?;
         }
         Ok::<_, StoreError>(())
@@ -128,7 +128,7 @@ pub(crate) async fn join(session: &PlayerSession, code: &SecretCode) -> Result<(
 
     let mut transaction = account::begin_change(session).await?;
     match transaction.sql().membership(credential).await? {
-        Some(earlier) if earlier.membership == Membership::Admitted => return Ok(()),
+        Some(earlier) if earlier.is_admitted() => return Ok(()),
         Some(revoked) if invitation.made_at < revoked.since => {
             return Err(RequestError::InvitationTooOld);
         }
@@ -167,7 +167,7 @@ pub(super) async fn end_admission(
     credential: &Credential,
 ) -> Result<(), StoreError> {
     let stored = transaction.sql().membership(credential).await?;
-    if stored.is_some_and(|stored| stored.membership == Membership::Admitted) {
+    if stored.is_some_and(|stored| stored.is_admitted()) {
         delete(transaction, credential).await?;
     }
     Ok(())

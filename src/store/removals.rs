@@ -96,7 +96,8 @@ impl Sql {
     /// Otherwise the next change to the race would undo what the removal did for the others.
     pub async fn make_removal_final(&mut self, race: RaceId, game: GameId) -> Result<()> {
         self.lock(LockKey::Race(race)).await?;
-        let first = without_games(&self.first_results_of(race).await?, &[game]);
+        let first = self.results_in(ResultsTable::First, race).await?;
+        let first = without_games(&first, &[game]);
         self.replace_results(ResultsTable::First, race, &first)
             .await
     }
@@ -108,7 +109,7 @@ impl Sql {
                     AND event <> 0 AND standing <> 2 AND standing = 3";
         let removed: Vec<GameId> = self.column(text, values![race]).await?;
         let mut current = self.results_of(race).await?;
-        let mut first = self.first_results_of(race).await?;
+        let mut first = self.results_in(ResultsTable::First, race).await?;
         let has_changed_before = !first.is_empty();
         if !has_changed_before {
             first.clone_from(&current);

@@ -92,7 +92,16 @@ impl Sql {
 
     /// The winner is first.
     pub async fn results_of(&mut self, race: RaceId) -> Result<Vec<RaceResult>> {
-        let text = format!("SELECT {COLUMNS} FROM results WHERE race = ? ORDER BY place");
+        self.results_in(ResultsTable::Current, race).await
+    }
+
+    pub(super) async fn results_in(
+        &mut self,
+        table: ResultsTable,
+        race: RaceId,
+    ) -> Result<Vec<RaceResult>> {
+        let table = table.name();
+        let text = format!("SELECT {COLUMNS} FROM {table} WHERE race = ? ORDER BY place");
         self.rows(&text, values![race], read_result).await
     }
 
@@ -118,12 +127,6 @@ impl Sql {
                     WHERE series = ? AND series <> 0 AND place = 1 GROUP BY player ORDER BY player";
         self.rows(text, values![series], |row| Ok((row.get()?, row.get()?)))
             .await
-    }
-
-    /// Empty unless an admin has changed the race's results.
-    pub(super) async fn first_results_of(&mut self, race: RaceId) -> Result<Vec<RaceResult>> {
-        let text = format!("SELECT {COLUMNS} FROM first_results WHERE race = ? ORDER BY place");
-        self.rows(&text, values![race], read_result).await
     }
 
     pub(super) async fn replace_results(

@@ -7,9 +7,9 @@ use crate::commands::command::{Answer, CommandError};
 use crate::commands::game_json::GameJson;
 use crate::commands::{games, player_json};
 use crate::model::name::Name;
-use crate::model::player::NameLock;
+use crate::model::player::{ADDRESS_KEPT_FOR, NameLock};
 use crate::model::record::GameRecord;
-use crate::model::time::Timestamp;
+use crate::model::time::{DAY, Timestamp};
 use crate::service::moderate::players::{self, PlayerReport};
 use crate::service::player_file::{FiledKey, PlayerFile};
 use crate::text::format::count;
@@ -85,7 +85,7 @@ fn describe_last_seen(report: &PlayerReport) -> String {
 
 fn describe_address(report: &PlayerReport) -> Vec<String> {
     let Some(last) = report.file.last_address else {
-        return vec!["none in the last 7 days".to_owned()];
+        return vec![format!("none in the last {} days", ADDRESS_KEPT_FOR / DAY)];
     };
     let mut lines = vec![last.address.to_string()];
     let mut others: Vec<_> = report.same_address.iter().map(Name::to_string).collect();

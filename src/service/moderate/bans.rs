@@ -166,17 +166,12 @@ async fn find_target(services: &Services, text: &str) -> Result<BanTarget, Reque
     match names::find(services, escaped.unwrap_or(text)).await {
         Ok(player) => Ok(BanTarget::Player(player)),
         Err(RequestError::UnknownPlayer) => {
-            banned_pass(services, text).ok_or(RequestError::UnknownTarget)
+            // A pass is shown only by the start of its hash.
+            let pass = services.state().bans.key_with_label(text).cloned();
+            pass.ok_or(RequestError::UnknownTarget)
         }
         Err(error) => Err(error),
     }
-}
-
-/// A pass is shown only by the start of its hash, so it has to be searched for.
-fn banned_pass(services: &Services, label: &str) -> Option<BanTarget> {
-    let bans = services.state().bans.all();
-    let mut targets = bans.into_iter().map(|(target, _)| target);
-    targets.find(|target| matches!(target, BanTarget::Key(pass) if pass.has_label(label)))
 }
 
 /// The reverse of [`find_target`].

@@ -66,7 +66,10 @@ pub(crate) async fn list(admin: &Admin) -> Result<Vec<MemberLine>, RequestError>
         let in_file = settings.members_in_file().get(&credential);
         let membership = stored.as_ref().map(|stored| &stored.membership);
         let online = services.state().players.online_with(&credential);
-        let player = online.or(sql.owner_of(&credential).await?);
+        let player = match online {
+            Some(player) => Some(player),
+            None => sql.owner_of(&credential).await?,
+        };
         lines.push(MemberLine {
             kind: MemberKind::of(as_admin.is_some(), membership, in_file.is_some()),
             name: player.map(|player| services.state().players.name(player)),
@@ -93,13 +96,13 @@ pub(crate) async fn admit(
     let (mut transaction, credentials) = begin(services, &person).await?;
     for credential in credentials {
         let earlier = transaction.sql().membership(&credential).await?;
-        let is_revoked = |stored: &StoredMembership| stored.membership != Membership::Admitted;
+        let is_revoked = earlier.as_ref().is_some_and(|stored| !stored.is_admitted());
         let is_in_file = services
             .settings()
             .members_in_file()
             .get(&credential)
             .is_some();
-        if is_in_file && earlier.as_ref().is_some_and(is_revoked) {
+        if is_in_file && is_revoked {
             // The file decides again, as it did before.
             members::delete(&mut transaction, &credential).await?;
         } else {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{is_blocked, with_finishers};
+use super::{is_blocked, read_finished, with_finishers};
 use crate::coach::house;
 use crate::game::playback::Playback;
 use crate::model::id::RaceId;
@@ -59,17 +59,7 @@ async fn runners_with(
 
 pub(crate) async fn finished(viewer: Viewer<'_>, id: RaceId) -> Result<FinishedRace, RequestError> {
     let services = viewer.services();
-    let stored = services
-        .store
-        .read()
-        .await?
-        .race(id)
-        .await?
-        .ok_or(RequestError::UnknownRace)?;
-    let race = with_finishers(&services.state(), stored);
-    if !race.is_over(services.now()) {
-        return Err(RequestError::RaceNotOver);
-    }
+    let race = read_finished(services, id).await?;
     let mut ghosts = Vec::from_iter(house_bot(&race));
     let mut others = services.store.read().await?.erased_runners(&race).await?;
     let mut records = records_of(viewer, &race, CHALLENGERS_SHOWN).await?;
@@ -157,15 +147,8 @@ async fn past_race(viewer: Viewer<'_>, race: Race) -> Result<Option<PastRace>, R
     let has_run =
         |player| race.entrant(player).is_some() || runners.iter().any(|runner| runner.is(player));
     let attempted = viewer.player().is_some_and(has_run);
-    runners.extend(
-        viewer
-            .services()
-            .store
-            .read()
-            .await?
-            .erased_runners(&race)
-            .await?,
-    );
+    let store = &viewer.services().store;
+    runners.extend(store.read().await?.erased_runners(&race).await?);
     if race.house_run.is_some() {
         let race = race.clone();
         let running = viewer.services().background.run(move || house_bot(&race));

@@ -158,6 +158,17 @@ fn is_blocked(services: &Services, room: Option<&Room>) -> bool {
     room.is_some_and(|room| check_room_is_open(services, room).is_err())
 }
 
+/// Refuses a race that is unknown, or is not over.
+async fn read_finished(services: &Services, id: RaceId) -> Result<Race, RequestError> {
+    let stored = services.store.read().await?.race(id).await?;
+    let stored = stored.ok_or(RequestError::UnknownRace)?;
+    let race = with_finishers(&services.state(), stored);
+    if !race.is_over(services.now()) {
+        return Err(RequestError::RaceNotOver);
+    }
+    Ok(race)
+}
+
 /// Marks the entrants whose boards have blocked since the race was read.
 pub(super) fn with_finishers(state: &State, mut race: Race) -> Race {
     for entrant in &mut race.entrants {

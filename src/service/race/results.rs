@@ -1,6 +1,6 @@
 //! Reading the results of settled races.
 
-use super::{ghosts, is_blocked, settle, with_finishers};
+use super::{ghosts, is_blocked, read_finished, settle};
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::name::Name;
 use crate::model::race_result::RaceEntry;
@@ -41,12 +41,7 @@ pub(crate) async fn of_race(
     id: RaceId,
 ) -> Result<Vec<ResultLine>, RequestError> {
     let services = viewer.services();
-    let stored = services.store.read().await?.race(id).await?;
-    let race = stored.ok_or(RequestError::UnknownRace)?;
-    let race = with_finishers(&services.state(), race);
-    if !race.is_over(services.now()) {
-        return Err(RequestError::RaceNotOver);
-    }
+    let race = read_finished(services, id).await?;
     if !race.is_settled {
         settle::settle(services, id).await?;
         if let Some(entrant) = race.players().next() {
