@@ -255,6 +255,7 @@ title-modes = modes
 title-settings = settings
 title-help = help
 title-share = your daily
+title-share-game = share
 title-link = link
 title-name = name
 title-daily = daily { $day }
@@ -593,6 +594,7 @@ watch-over = Game over. Their next game will show here.
 link-instruction = On your other machine, within 10 minutes, run:
 link-commands = The commands keys, unlink and forget manage what is linked.
 share-hint = You can select it here too, and it stays on your terminal when you quit.
+share-game-hint = Anyone can open this link in a browser, and replay your game.
 help-goal = Slide the tiles. Equal tiles merge. Make 2048, then keep going.
 help-rules = { $mode }: { $rules }
 help-guest = You are a guest. This command is your pass; keep it to yourself:
@@ -652,6 +654,8 @@ farewell-race = Score { $score } in the race, { $place }.
 farewell-racing = Score { $score }, and the race's clock is still running.
 farewell-before-start = You left before the start.
 farewell-kept = Your game is kept.
+link-to-replay = Replay:  { $link }
+link-to-results = Results:  { $link }
 farewell-lost = Sorry: a save failed, so your latest moves are lost.
 farewell-at-risk = The server cannot save just now, so your latest moves are not safe yet.
 farewell-come-back = Come back with:  { $command }
@@ -695,6 +699,7 @@ error-damaged-game = The record of that game is damaged, so it cannot be shown. 
 error-damaged = The server cannot read something that it stored, since it is damaged. Tell an admin.
 error-rejected = The database would not take that change, so nothing was changed. Tell an admin.
 error-unknown-pass = That pass is unknown here. Check it, or log in as guest to start afresh.
+error-members-only = This site is for its members, so it shows no players or games here.
 error-name-space = A name has no spaces. Try - or _ instead.
 error-name-short = That is too short. A name is { $min } to { $max } cells wide.
 error-name-long = That is too long. A name is { $min } to { $max } cells wide.
@@ -771,3 +776,85 @@ plain-help =
     top: the ten best players.
     new: end this game, and start another.
     quit: leave. Your game is kept.
+
+## The web site's links, buttons and headings. At most 40 cells.
+
+web-skip = Skip to the page
+web-sections = Sections
+web-copy = Copy
+web-copied = Copied
+web-copy-link = Copy a link to this move
+web-board = Board
+web-live = live
+web-label-watching = WATCHING
+web-playing-now = Playing now
+web-best-game = The game to beat
+web-watch-now = Watch them play
+web-watch-replay = Watch the replay
+web-other-games = Other games being played
+web-top-ten = Top ten
+web-all-tables = All leaderboards
+web-all-dailies = All results, and past days
+web-latest-games = Latest games
+web-latest-races = Latest races
+web-game-in-progress = { $mode }, in progress
+web-fastest-to = fastest to { $tile }
+web-bot-of = { $name }'s bot
+web-to-front = Go to the front page
+web-replay-play = Play
+web-replay-pause = Pause
+web-move-number = Move
+web-move-first = The start
+web-move-back = One move back
+web-move-forward = One move on
+web-spoken-position = Move { $number }, score { $score }
+
+## The titles of its pages. At most 60 cells.
+
+web-title-table = Leaderboard: { $table }
+web-title-daily = Today's daily
+web-title-game = { $name }: { $score } in { $mode }
+web-title-race = Race { $code }
+web-title-watch = Watch { $name }
+web-title-not-found = Not found
+web-title-bad-link = That link has a mistake
+web-title-hidden = Not on show
+web-title-later = Please try again soon
+web-title-failed = That cannot be shown
+
+## Its sentences, which browsers wrap. At most 160 cells.
+
+web-tagline = 2048 in your terminal, with leaderboards, races and a daily game. No install, and no sign-up.
+web-play = To play, paste this into a terminal:
+web-play-daily = To play today's tiles, which are the same for everyone:
+web-members-play = This site is for its members, who play with:
+web-fingerprints = The first time, ssh asks you to check a fingerprint. Say yes if it is shown here.
+web-daily-state = { $players } so far · ends in { $time }
+web-sealed = This game is sealed until midnight UTC, since others are still playing the same tiles. Its replay will then be here.
+web-rules-rating = Earned in quick matches. It takes about ten to be listed.
+web-first-of = These are the first { $count } of { $players }.
+web-no-games = No games yet.
+web-nobody-playing = Nobody is playing just now. Be the first.
+web-race-winner = { $name } won, with { $score }.
+web-missing-place = A missing place is that of a player who has been banned or deleted.
+web-about-table = { $name } leads { $players }. { $rules }
+web-about-player = { $name } has scored { $score } in { $mode }. See their records, games and races.
+web-about-game = A game of 2048, to replay move by move: largest tile { $tile }, after { $moves } in { $clock }.
+web-about-watch = Watch { $name } play 2048, move by move.
+web-about-live-games = Choose a name to watch that game as it is played.
+web-watch-introduction = Each move shows here as it is made in their terminal.
+web-watch-away = { $name } is not playing just now. Stay, and you will see them come back.
+web-watch-private = { $name } plays in private.
+web-watch-sealed = { $name } is playing today's daily, which is sealed until midnight UTC.
+web-watch-closed = This game can no longer be watched.
+web-watch-no-script = Reload the page for the latest board, or allow its script to follow each move.
+web-offline = The server is busy or out of reach. Trying again…
+web-replay-failed = Those moves could not be fetched. Try again in a moment.
+web-unknown-page = There is no page at this address. Check the link.
+web-check-link = Check the link. { $cause }
+web-unknown-player = No player has that name. They may have changed it.
+web-unknown-game = No game has that id. Check the link.
+web-unknown-race = No race has that code. Check the link.
+web-private-game = { $name } plays in private, so this game shows only when it is over.
+web-too-many-requests = Too many requests from your address. Wait a moment and try again.
+web-busy = The site has too many visitors just now. Try again in a moment.

@@ -214,6 +214,7 @@ title-modes = 模式
 title-settings = 设置
 title-help = 帮助
 title-share = 每日成绩
+title-share-game = 分享
 title-link = 关联设备
 title-name = 昵称
 title-daily = 每日 { $day }
@@ -535,6 +536,7 @@ watch-over = 本局结束，下一局会显示在这里。
 link-instruction = 请在 10 分钟内，在另一台电脑上运行：
 link-commands = 用 keys、unlink 和 forget 命令管理已关联的密钥。
 share-hint = 也可以直接在这里选中复制。退出后，它会留在终端上。
+share-game-hint = 任何人都能在浏览器里打开这个链接，回放你的对局。
 help-goal = 滑动方块，相同的会合并。合出 2048，再接再厉。
 help-rules = { $mode }：{ $rules }
 help-guest = 你是游客。这条命令就是你的通行证，请勿告诉别人：
@@ -590,6 +592,8 @@ farewell-race = 比赛得分 { $score }，{ $place }。
 farewell-racing = 得分 { $score }，比赛仍在计时。
 farewell-before-start = 你在开赛前离开了。
 farewell-kept = 进度已保存。
+link-to-replay = 回放：{ $link }
+link-to-results = 比赛结果：{ $link }
 farewell-lost = 抱歉，保存失败，你最后几步丢失了。
 farewell-at-risk = 服务器暂时无法保存，你最后几步还没有存好。
 farewell-come-back = 下次用这条命令登录：  { $command }
@@ -633,6 +637,7 @@ error-damaged-game = 那一局的记录已损坏，无法显示。其他对局�
 error-damaged = 服务器保存的部分数据已损坏，无法读取。请告诉管理员。
 error-rejected = 数据库拒绝了这次修改，一切保持原样。请告诉管理员。
 error-unknown-pass = 这里没有这张通行证。请检查一下，或用 guest 登录重新开始。
+error-members-only = 本站仅对会员开放，这里不显示玩家和对局。
 error-name-space = 昵称不能有空格，可以改用 - 或 _。
 error-name-short = 太短了。昵称的宽度应为 { $min } 到 { $max } 格。
 error-name-long = 太长了。昵称的宽度应为 { $min } 到 { $max } 格。
@@ -708,3 +713,85 @@ plain-help =
     top：前十名。
     new：结束本局，新开一局。
     quit：退出，进度会保存。
+
+## The web site's links, buttons and headings.
+
+web-skip = 跳到正文
+web-sections = 栏目
+web-copy = 复制
+web-copied = 已复制
+web-copy-link = 复制这一步的链接
+web-board = 棋盘
+web-live = 进行中
+web-label-watching = 观战人数
+web-playing-now = 正在进行
+web-best-game = 最高纪录
+web-watch-now = 正在游戏，去观战
+web-watch-replay = 观看回放
+web-other-games = 其他正在进行的对局
+web-top-ten = 前十名
+web-all-tables = 全部排行榜
+web-all-dailies = 完整排名与往期
+web-latest-games = 最近的对局
+web-latest-races = 最近的比赛
+web-game-in-progress = { $mode }，进行中
+web-fastest-to = 最快达成 { $tile }
+web-bot-of = { $name } 的机器人
+web-to-front = 回到首页
+web-replay-play = 播放
+web-replay-pause = 暂停
+web-move-number = 步数
+web-move-first = 开局
+web-move-back = 上一步
+web-move-forward = 下一步
+web-spoken-position = 第 { $number } 步，得分 { $score }
+
+## The titles of its pages.
+
+web-title-table = 排行榜：{ $table }
+web-title-daily = 今天的每日挑战
+web-title-game = { $name }：{ $mode } { $score } 分
+web-title-race = 比赛 { $code }
+web-title-watch = 观战 { $name }
+web-title-not-found = 找不到页面
+web-title-bad-link = 链接有误
+web-title-hidden = 暂不公开
+web-title-later = 请稍后再试
+web-title-failed = 无法显示
+
+## Its sentences, which browsers wrap.
+
+web-tagline = 在终端里玩 2048，有排行榜、竞速和每日挑战。无需安装，无需注册。
+web-play = 想玩就把这条命令粘贴到终端：
+web-play-daily = 今天所有人的方块都一样，来挑战吧：
+web-members-play = 本站仅对会员开放。会员请运行：
+web-fingerprints = 首次连接时，ssh 会请你核对指纹。与下面的一致，再输入 yes。
+web-daily-state = 已有 { $players } · 剩余 { $time }
+web-sealed = 其他人还在用同样的方块挑战，所以这一局要到 UTC 零点才公开。届时可在这里观看回放。
+web-rules-rating = 通过快速匹配获得，大约十场后上榜。
+web-first-of = 共 { $players }，这里是前 { $count } 名。
+web-no-games = 还没有对局。
+web-nobody-playing = 现在没有人在玩，来做第一个吧。
+web-race-winner = { $name } 以 { $score } 分获胜。
+web-missing-place = 缺少的名次属于已被封禁或删除的玩家。
+web-about-table = 共 { $players }，{ $name } 领先。{ $rules }
+web-about-player = { $name } 在{ $mode }模式的最高分是 { $score }。查看纪录、对局和比赛。
+web-about-game = 逐步回放这局 2048：最大方块 { $tile }，共 { $moves }，用时 { $clock }。
+web-about-watch = 实时观看 { $name } 玩 2048。
+web-about-live-games = 选择一位玩家，实时观看对局。
+web-watch-introduction = 对方在终端里走的每一步，都会显示在这里。
+web-watch-away = { $name } 现在没在玩。留在这里，对方回来时就能看到。
+web-watch-private = { $name } 已关闭观战。
+web-watch-sealed = { $name } 正在玩今天的每日挑战，要到 UTC 零点才公开。
+web-watch-closed = 这一局已无法观看。
+web-watch-no-script = 刷新页面可看到最新局面；允许脚本运行即可实时观看。
+web-offline = 服务器繁忙或无法连接，正在重试…
+web-replay-failed = 无法获取这些步骤，请稍后再试。
+web-unknown-page = 这个地址没有页面，请检查链接。
+web-check-link = 请检查链接。{ $cause }
+web-unknown-player = 没有叫这个名字的玩家，对方可能改名了。
+web-unknown-game = 没有这个编号的对局，请检查链接。
+web-unknown-race = 找不到这个比赛码，请检查链接。
+web-private-game = { $name } 已关闭观战，这一局结束后才会公开。
+web-too-many-requests = 你的地址请求过多，请稍等再试。
+web-busy = 现在访客太多，请稍后再试。

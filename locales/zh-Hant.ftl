@@ -214,6 +214,7 @@ title-modes = 模式
 title-settings = 設定
 title-help = 說明
 title-share = 每日成績
+title-share-game = 分享
 title-link = 連結裝置
 title-name = 暱稱
 title-daily = 每日 { $day }
@@ -535,6 +536,7 @@ watch-over = 本局結束，下一局會顯示在這裡。
 link-instruction = 請在 10 分鐘內，在另一台電腦上執行：
 link-commands = 用 keys、unlink 和 forget 指令管理已連結的金鑰。
 share-hint = 也可以直接在這裡選取複製。離開後，它會留在終端機上。
+share-game-hint = 任何人都能在瀏覽器裡開啟這個連結，重播你的對局。
 help-goal = 滑動方塊，相同的會合併。合出 2048，再接再厲。
 help-rules = { $mode }：{ $rules }
 help-guest = 你是訪客。這行指令就是你的通行證，請勿告訴別人：
@@ -590,6 +592,8 @@ farewell-race = 比賽得分 { $score }，{ $place }。
 farewell-racing = 得分 { $score }，比賽仍在計時。
 farewell-before-start = 你在開賽前離開了。
 farewell-kept = 進度已儲存。
+link-to-replay = 重播：{ $link }
+link-to-results = 比賽結果：{ $link }
 farewell-lost = 抱歉，儲存失敗，你最後幾步遺失了。
 farewell-at-risk = 伺服器暫時無法儲存，你最後幾步還沒有存好。
 farewell-come-back = 下次用這行指令登入：  { $command }
@@ -633,6 +637,7 @@ error-damaged-game = 那一局的紀錄已損毀，無法顯示。其他對局�
 error-damaged = 伺服器儲存的部分資料已損毀，無法讀取。請告訴管理員。
 error-rejected = 資料庫拒絕了這次修改，一切維持原狀。請告訴管理員。
 error-unknown-pass = 這裡沒有這張通行證。請檢查一下，或用 guest 登入重新開始。
+error-members-only = 本站僅對會員開放，這裡不顯示玩家和對局。
 error-name-space = 暱稱不能有空格，可以改用 - 或 _。
 error-name-short = 太短了。暱稱的寬度應為 { $min } 到 { $max } 格。
 error-name-long = 太長了。暱稱的寬度應為 { $min } 到 { $max } 格。
@@ -708,3 +713,85 @@ plain-help =
     top：前十名。
     new：結束本局，新開一局。
     quit：離開，進度會儲存。
+
+## The web site's links, buttons and headings.
+
+web-skip = 跳到內文
+web-sections = 分類
+web-copy = 複製
+web-copied = 已複製
+web-copy-link = 複製這一步的連結
+web-board = 棋盤
+web-live = 進行中
+web-label-watching = 觀戰人數
+web-playing-now = 正在進行
+web-best-game = 最高紀錄
+web-watch-now = 正在遊戲，去觀戰
+web-watch-replay = 觀看重播
+web-other-games = 其他正在進行的對局
+web-top-ten = 前十名
+web-all-tables = 所有排行榜
+web-all-dailies = 完整排名與過往成績
+web-latest-games = 最近的對局
+web-latest-races = 最近的比賽
+web-game-in-progress = { $mode }，進行中
+web-fastest-to = 最快達成 { $tile }
+web-bot-of = { $name } 的機器人
+web-to-front = 回到首頁
+web-replay-play = 播放
+web-replay-pause = 暫停
+web-move-number = 步數
+web-move-first = 開局
+web-move-back = 上一步
+web-move-forward = 下一步
+web-spoken-position = 第 { $number } 步，得分 { $score }
+
+## The titles of its pages.
+
+web-title-table = 排行榜：{ $table }
+web-title-daily = 今天的每日挑戰
+web-title-game = { $name }：{ $mode } { $score } 分
+web-title-race = 比賽 { $code }
+web-title-watch = 觀戰 { $name }
+web-title-not-found = 找不到頁面
+web-title-bad-link = 連結有誤
+web-title-hidden = 暫不公開
+web-title-later = 請稍後再試
+web-title-failed = 無法顯示
+
+## Its sentences, which browsers wrap.
+
+web-tagline = 在終端機裡玩 2048，有排行榜、競速和每日挑戰。免安裝，免註冊。
+web-play = 想玩就把這行指令貼到終端機：
+web-play-daily = 今天所有人的方塊都一樣，來挑戰吧：
+web-members-play = 本站僅對會員開放。會員請執行：
+web-fingerprints = 首次連線時，ssh 會請你核對指紋。與下方的一致，再輸入 yes。
+web-daily-state = 已有 { $players } · 剩餘 { $time }
+web-sealed = 其他人還在用同樣的方塊挑戰，所以這一局要到 UTC 零時才公開。屆時可在這裡觀看重播。
+web-rules-rating = 透過快速配對取得，大約十場後上榜。
+web-first-of = 共 { $players }，這裡是前 { $count } 名。
+web-no-games = 還沒有對局。
+web-nobody-playing = 現在沒有人在玩，來當第一個吧。
+web-race-winner = { $name } 以 { $score } 分獲勝。
+web-missing-place = 缺少的名次屬於已被停權或刪除的玩家。
+web-about-table = 共 { $players }，{ $name } 領先。{ $rules }
+web-about-player = { $name } 在{ $mode }模式的最高分是 { $score }。查看紀錄、對局和比賽。
+web-about-game = 逐步重播這局 2048：最大方塊 { $tile }，共 { $moves }，用時 { $clock }。
+web-about-watch = 即時觀看 { $name } 玩 2048。
+web-about-live-games = 選擇一位玩家，即時觀看對局。
+web-watch-introduction = 對方在終端機裡走的每一步，都會顯示在這裡。
+web-watch-away = { $name } 現在沒在玩。留在這裡，對方回來時就能看到。
+web-watch-private = { $name } 已關閉觀戰。
+web-watch-sealed = { $name } 正在玩今天的每日挑戰，要到 UTC 零時才公開。
+web-watch-closed = 這一局已無法觀看。
+web-watch-no-script = 重新整理頁面可看到最新局面；允許指令碼執行即可即時觀看。
+web-offline = 伺服器忙碌或無法連線，正在重試…
+web-replay-failed = 無法取得這些步驟，請稍後再試。
+web-unknown-page = 這個網址沒有頁面，請檢查連結。
+web-check-link = 請檢查連結。{ $cause }
+web-unknown-player = 沒有叫這個名字的玩家，對方可能改名了。
+web-unknown-game = 沒有這個編號的對局，請檢查連結。
+web-unknown-race = 沒有這個代碼的比賽，請檢查連結。
+web-private-game = { $name } 已關閉觀戰，這一局結束後才會公開。
+web-too-many-requests = 你的位址請求過多，請稍等再試。
+web-busy = 現在訪客太多，請稍後再試。

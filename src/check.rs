@@ -40,7 +40,12 @@ pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
             report.notes.push(note.to_owned());
         }
     }
-    for &address in config.listen.iter().chain(&config.metrics_listen) {
+    if config.web_address.is_some() && config.web_listen.is_none() {
+        let note = "`web_listen` is not set, so links to `web_address` need another server";
+        report.notes.push(note.to_owned());
+    }
+    let others = [config.metrics_listen, config.web_listen];
+    for &address in config.listen.iter().chain(others.iter().flatten()) {
         report.notes.extend(check_address(address, &config.listen)?);
     }
     let key_error = ServerError::host_key(config);

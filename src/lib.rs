@@ -26,6 +26,7 @@
 //! | `commands` | `ssh host COMMAND`, and the bot protocol | |
 //! | `session` | one session's loop | |
 //! | `ssh` | the transport, and the only user of russh | |
+//! | `web` | the read-only web site, and its API | |
 //! | `host` | admin commands from the server's own host | |
 //! | `monitor`, `server`, `check`, [`maintenance`] | metrics; running; checking; backups | |
 //! | `driver` | players with no SSH, for the benchmark | |
@@ -57,6 +58,7 @@ mod store;
 mod term;
 mod text;
 mod tui;
+mod web;
 
 pub use check::{CheckReport, check};
 pub use config::Config;

@@ -10,7 +10,7 @@ use crate::client::{ClientIo, MAX_WRITE, Output, Stream};
 use crate::service::Services;
 
 /// An object's text, in pieces that are made only as they are written.
-pub(super) struct LongJson {
+pub(crate) struct LongJson {
     pieces: Box<dyn Iterator<Item = String> + Send>,
 }
 
@@ -68,6 +68,12 @@ impl LongJson {
             io.send(Stream::Output, text.into()).await?;
             self = rest;
         }
+    }
+
+    /// The whole text, a write at a time.
+    pub fn into_parts(mut self) -> impl Iterator<Item = String> + Send {
+        self.pieces = Box::new(self.pieces.chain(once("}\n".to_owned())));
+        std::iter::repeat_with(move || self.next_part()).take_while(|part| !part.is_empty())
     }
 
     /// Enough for one write, or else all that is left.

@@ -24,15 +24,15 @@ mod other_tools;
 mod parse;
 mod player_json;
 mod private;
-mod profile;
+pub(crate) mod profile;
 mod races;
 pub(crate) mod replay;
-mod results;
+pub(crate) mod results;
 pub(crate) mod review;
 mod screens;
 mod settings;
 mod table;
-mod top;
+pub(crate) mod top;
 mod unlink;
 mod usage;
 

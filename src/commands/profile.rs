@@ -23,7 +23,7 @@ impl Command for ProfileCommand {
         let player = cx.player_or_own(self.name.as_deref()).await?;
         let stats = stats::of(viewer, player).await?;
         let name = viewer.name_of(player);
-        Ok(Answer::new(text(&name, &stats), object(&name, &stats)))
+        Ok(Answer::new(text(&name, &stats), json(&name, &stats)))
     }
 }
 
@@ -87,7 +87,7 @@ fn describe_mode(stats: &ModeStats) -> String {
     text.trim_end().to_owned()
 }
 
-fn object(name: &Name, stats: &PlayerStats) -> Value {
+pub(crate) fn json(name: &Name, stats: &PlayerStats) -> Value {
     let record = |record: RaceRecord| json!({ "played": record.played, "won": record.won });
     // The deviation is rounded down, so that it is under 110 exactly when the rating is established.
     let rating = stats.rating.map(|Rating { strength, .. }| {

@@ -24,7 +24,11 @@ pub(crate) async fn print(
     io: &ClientIo<impl Output>,
 ) -> Result<(), CommandError> {
     let id = id.parse().map_err(|_| RequestError::UnknownGame)?;
-    let Recording { record, playback } = history::recording(viewer, id).await?;
+    let recording = history::recording(viewer, id).await?;
+    json(viewer, recording).print(viewer.services(), io).await
+}
+
+pub(crate) fn json(viewer: Viewer, Recording { record, playback }: Recording) -> LongJson {
     let head = json!({
         "id": record.id.to_string(),
         "name": viewer.name_of(record.player),
@@ -33,8 +37,7 @@ pub(crate) async fn print(
         "score": record.game.score(),
         "start": playback.game().board().tiles().collect::<Vec<_>>(),
     });
-    let json = LongJson::new(head).with_list("moves", moves(playback));
-    json.print(viewer.services(), io).await
+    LongJson::new(head).with_list("moves", moves(playback))
 }
 
 /// The moves after the playback's cursor.

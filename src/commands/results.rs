@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
 use super::table::table;
 use crate::model::runner::RunnerRole;
+use crate::model::web_path::WebPath;
 use crate::service::RequestError;
 use crate::service::race::results::{self, ResultLine};
 use crate::text::format::{count, number, signed};
@@ -21,11 +22,13 @@ impl Command for ResultsCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let race = self.code.parse().or(Err(RequestError::UnknownRace))?;
         let lines = results::of_race(cx.session.viewer(), race).await?;
-        Ok(answer_list(cx.session.services(), lines, answer).await)
+        let services = cx.session.services();
+        let link = services.settings().link_to(WebPath::Race(race));
+        Ok(answer_list(services, lines, |lines| answer(lines, link)).await)
     }
 }
 
-fn answer(lines: &[ResultLine]) -> Answer {
+fn answer(lines: &[ResultLine], link: Option<String>) -> Answer {
     let headings = [">RANK", "NAME", ">SCORE", "GAME", ""];
     let mut text = table(
         headings,
@@ -35,7 +38,14 @@ fn answer(lines: &[ResultLine]) -> Answer {
     if lines.last().is_some_and(|last| last.place > lines.len()) {
         text += "\nA missing rank is that of a player who has been banned or deleted.";
     }
-    Answer::new(text, Value::from_iter(lines.iter().map(object)))
+    if let Some(link) = link {
+        text += &format!("\n{link}");
+    }
+    Answer::new(text, json(lines))
+}
+
+pub(crate) fn json(lines: &[ResultLine]) -> Value {
+    lines.iter().map(object).collect()
 }
 
 fn cells(line: &ResultLine) -> [String; 5] {

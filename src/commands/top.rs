@@ -5,11 +5,10 @@ use serde_json::{Value, json};
 use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
 use super::table::table;
 use super::usage::number_in;
-use crate::game::{Mode, value_of};
-use crate::model::leaderboard::Category;
+use crate::game::value_of;
 use crate::model::rank_table::{Achievement, Among, RankedPlayer, TableId, TableQuery};
 use crate::model::rating::points;
-use crate::model::speed::FIRST_TIMED_EXPONENT;
+use crate::model::table_choice::{DEFAULT_ROWS, MAX_ROWS, TableChoice, TableSubject, parse_tile};
 use crate::model::time::Day;
 use crate::service::tables;
 use crate::text::format::{number, stopwatch};
@@ -19,8 +18,8 @@ use crate::text::{Language, Message};
 #[derive(clap::Args)]
 pub(crate) struct TopCommand {
     /// A mode, daily, race or rating
-    #[arg(value_name = "MODE", value_parser = parse_subject)]
-    subject: Option<TopSubject>,
+    #[arg(value_name = "MODE")]
+    subject: Option<TableSubject>,
     /// Only games started this week, from Monday UTC
     #[arg(long)]
     week: bool,
@@ -37,22 +36,21 @@ pub(crate) struct TopCommand {
     #[arg(long)]
     friends: bool,
     /// How many rows
-    #[arg(long, value_name = "N", default_value_t = 10)]
-    #[arg(value_parser = number_in::<1, 1000>)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_ROWS)]
+    #[arg(value_parser = number_in::<1, MAX_ROWS>)]
     limit: u16,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum TopSubject {
-    Mode(Mode),
-    Daily,
-    Race,
-    Rating,
 }
 
 impl Command for TopCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        let id = self.table(cx.session.services().now().day());
+        let choice = TableChoice {
+            subject: self.subject,
+            week: self.week,
+            bots: self.bots,
+            exponent: self.exponent,
+            day: self.day,
+        };
+        let id = choice.table(cx.session.services().now().day());
         let query = TableQuery {
             id: id.map_err(|cause| CommandError::Usage(cause.into()))?,
             among: if self.friends {
@@ -65,76 +63,6 @@ impl Command for TopCommand {
         let rows = tables::read(cx.session.viewer(), query).await?.rows;
         Ok(answer_list(cx.session.services(), rows, move |rows| answer(query, rows)).await)
     }
-}
-
-impl TopCommand {
-    fn subject(&self) -> TopSubject {
-        match (self.subject, self.day) {
-            (Some(subject), _) => subject,
-            (None, Some(_)) => TopSubject::Daily,
-            (None, None) => TopSubject::Mode(Mode::Classic),
-        }
-    }
-
-    fn table(&self, today: Day) -> Result<TableId, &'static str> {
-        let subject = self.subject();
-        if self.day.is_some() && subject != TopSubject::Daily {
-            return Err("Only the daily is ranked by day. Leave out --day, or say `top daily`.");
-        }
-        let category = match (subject, self.exponent) {
-            (TopSubject::Mode(_), Some(_)) if self.week || self.bots => {
-                return Err("The fastest are people, of all time. Leave out --week and --bots.");
-            }
-            (TopSubject::Mode(mode), Some(exponent)) => {
-                return Ok(TableId::Fastest { mode, exponent });
-            }
-            (_, Some(_)) => {
-                return Err("Only the modes are timed. Leave out --tile, or name a mode.");
-            }
-            (TopSubject::Mode(mode), None) if self.bots => Category::Bots(mode),
-            (TopSubject::Mode(mode), None) => Category::Solo(mode),
-            (TopSubject::Daily, None) if self.week => {
-                return Err("The daily is ranked by day. Leave out --week.");
-            }
-            _ if self.bots => {
-                return Err("Bots play only the modes. Leave out --bots, or name a mode.");
-            }
-            (TopSubject::Rating, None) if self.week => {
-                return Err("Ratings are not kept by week. Leave out --week.");
-            }
-            (TopSubject::Rating, None) => return Ok(TableId::Ratings),
-            (TopSubject::Daily, None) => Category::Daily,
-            (TopSubject::Race, None) => Category::Race,
-        };
-        Ok(TableId::Scores(if self.week {
-            category.weekly(today)
-        } else {
-            category.main(self.day.unwrap_or(today))
-        }))
-    }
-}
-
-fn parse_subject(text: &str) -> Result<TopSubject, String> {
-    match text.to_ascii_lowercase().as_str() {
-        "daily" => Ok(TopSubject::Daily),
-        "race" => Ok(TopSubject::Race),
-        "rating" | "ratings" => Ok(TopSubject::Rating),
-        mode => mode
-            .parse()
-            .map(TopSubject::Mode)
-            .map_err(|error| format!("{error}; there are also daily, race and rating")),
-    }
-}
-
-/// Gives the tile's exponent.
-fn parse_tile(text: &str) -> Result<u8, &'static str> {
-    let tile = text
-        .parse()
-        .ok()
-        .filter(|tile: &u64| tile.is_power_of_two());
-    let exponent = tile.map(|tile| tile.ilog2() as u8);
-    let timed = exponent.filter(|&exponent| exponent >= FIRST_TIMED_EXPONENT);
-    timed.ok_or("give a tile from 128 up, like 512 or 2048")
 }
 
 fn answer(query: TableQuery, rows: &[RankedPlayer]) -> Answer {
@@ -150,7 +78,11 @@ fn answer(query: TableQuery, rows: &[RankedPlayer]) -> Answer {
             "Nobody has an established rating yet. It takes about ten quick matches.",
         ),
     };
-    Answer::new(text, Value::from_iter(rows.iter().map(object)))
+    Answer::new(text, json(rows))
+}
+
+pub(crate) fn json(rows: &[RankedPlayer]) -> Value {
+    rows.iter().map(object).collect()
 }
 
 fn game_table(ranked_by: &str, rows: &[RankedPlayer], empty: &str) -> String {

@@ -8,6 +8,7 @@ mod postgres_url;
 mod setting;
 mod sources;
 mod values;
+mod web_address;
 
 use std::net::{Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
@@ -22,6 +23,7 @@ pub use error::ConfigError;
 pub(crate) use load::read_text;
 pub(crate) use postgres_url::{PostgresUrl, UrlError};
 pub use values::PublicAddress;
+pub use web_address::WebAddress;
 
 pub use crate::text::Language;
 
@@ -65,6 +67,14 @@ pub struct Config {
     /// The peers whose PROXY headers are believed, and required.
     #[serde(deserialize_with = "values::ranges")]
     pub proxy_protocol_from: Vec<IpNet>,
+    /// Where to serve the web site.
+    #[serde(deserialize_with = "values::address")]
+    pub web_listen: Option<SocketAddr>,
+    /// The web site's address, for the links shown to players.
+    pub web_address: Option<WebAddress>,
+    /// The peers whose `X-Forwarded-For` headers are believed.
+    #[serde(deserialize_with = "values::ranges")]
+    pub web_proxies: Vec<IpNet>,
     /// What the site says about itself.
     pub site: Site,
     /// Bounds on what clients may use.
@@ -89,6 +99,9 @@ impl Default for Config {
             log_format: LogFormat::Text,
             metrics_listen: None,
             proxy_protocol_from: Vec::new(),
+            web_listen: None,
+            web_address: None,
+            web_proxies: Vec::new(),
             site: Site::default(),
             limits: Limits::default(),
             ui: Ui::default(),
@@ -166,6 +179,12 @@ pub struct Limits {
     pub hints_per_minute_per_ip: u32,
     /// Wrong invitations and link codes from one address, in ten minutes.
     pub wrong_codes_per_ip: u32,
+    /// Connections to the web site at once. Three in four of them may be watching a game.
+    pub web_connections: u32,
+    /// Connections to the web site, and games being watched on it, from one address.
+    pub web_connections_per_ip: u32,
+    /// Requests to the web site from one address.
+    pub web_requests_per_second_per_ip: u32,
 }
 
 impl Default for Limits {
@@ -181,6 +200,9 @@ impl Default for Limits {
             bot_moves_per_second: 1000,
             hints_per_minute_per_ip: 600,
             wrong_codes_per_ip: 10,
+            web_connections: 4000,
+            web_connections_per_ip: 64,
+            web_requests_per_second_per_ip: 30,
         }
     }
 }

@@ -40,7 +40,7 @@ const fn limit(name: &'static str) -> Setting {
 }
 
 /// Every field of `Config`. No two have the same name.
-pub(super) const SETTINGS: [Setting; 28] = [
+pub(super) const SETTINGS: [Setting; 34] = [
     setting(None, "listen", ADDRESSES),
     setting(None, "public_address", ValueForm::Text),
     setting(None, "host_key", ValueForm::Text),
@@ -54,6 +54,9 @@ pub(super) const SETTINGS: [Setting; 28] = [
     setting(None, "log_format", ValueForm::Keyword),
     setting(None, "metrics_listen", ValueForm::Text),
     setting(None, "proxy_protocol_from", ADDRESSES),
+    setting(None, "web_listen", ValueForm::Text),
+    setting(None, "web_address", ValueForm::Text),
+    setting(None, "web_proxies", ADDRESSES),
     setting(Some("site"), "name", ValueForm::Text),
     setting(Some("site"), "welcome", ValueForm::Text),
     setting(Some("site"), "contact", ValueForm::Text),
@@ -67,6 +70,9 @@ pub(super) const SETTINGS: [Setting; 28] = [
     limit("bot_moves_per_second"),
     limit("hints_per_minute_per_ip"),
     limit("wrong_codes_per_ip"),
+    limit("web_connections"),
+    limit("web_connections_per_ip"),
+    limit("web_requests_per_second_per_ip"),
     setting(Some("ui"), "animation", ValueForm::Switch),
     setting(Some("ui"), "language", ValueForm::Text),
 ];

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 const SSH_PORT: u16 = 22;
 
 /// The host and port that players type, as in `play.example.org:22`. The port defaults to 22.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "String")]
 pub struct PublicAddress {
     host: String,
@@ -19,6 +19,12 @@ pub struct PublicAddress {
 }
 
 impl PublicAddress {
+    /// The host of a URL, with SSH on this port. `None` unless it is a name or an IP address.
+    pub(crate) fn on_host(host: &str, port: u16) -> Option<PublicAddress> {
+        let address = PublicAddress::try_from(format!("{host}:{SSH_PORT}")).ok()?;
+        (!host.starts_with('-')).then_some(PublicAddress { port, ..address })
+    }
+
     /// With a word in place of the host, for the reader to fill in.
     pub(crate) fn unknown_host(port: u16) -> PublicAddress {
         PublicAddress {

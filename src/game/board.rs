@@ -9,7 +9,7 @@ use super::Mode;
 const MAX_SIZE: usize = 6;
 const MIN_SIZE: usize = 3;
 /// Above anything that a million moves can build, and far from overflow.
-const MAX_EXPONENT: u8 = 30;
+pub(crate) const MAX_EXPONENT: u8 = 30;
 
 /// One of the four moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]

@@ -28,7 +28,7 @@ pub use chance::Seed;
 pub use mode::{Mode, UnknownMode};
 pub use play::{Game, Turn};
 
-pub(crate) use board::value_of;
+pub(crate) use board::{MAX_EXPONENT, value_of};
 pub(crate) use chance::{STEP_MAX_EXPONENT, possible_tiles};
 
 /// The version of the rules that new games are played and stored under.

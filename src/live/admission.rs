@@ -1,12 +1,12 @@
 //! The limits on connections, and the rate limits by address and by player.
 
-use std::collections::HashMap;
 use std::net::IpAddr;
 
 use ipnet::IpNet;
 
 use crate::config::Limits;
 use crate::model::ban::network_of;
+use crate::model::connections::{ConnectionCounts, ConnectionLimits, NoRoom};
 use crate::model::id::PlayerId;
 use crate::model::rate::{Rate, RateLimiters};
 use crate::model::time::{HOUR, MINUTE, SECOND, Timestamp};
@@ -77,25 +77,18 @@ pub(crate) enum ConnectError {
 
 /// Counts what each address and each player uses. An IPv6 /64 is one address.
 ///
-/// - `connections` is the sum of `by_network`, which has no zeros.
-/// - What is refused is not counted.
+/// What is refused is not counted.
 #[derive(Default)]
 pub(crate) struct Admission {
-    connections: u32,
-    by_network: HashMap<IpNet, u32>,
+    connections: ConnectionCounts,
     address_rates: RateLimiters<(RateLimited, IpNet)>,
     change_rates: RateLimiters<PlayerId>,
     invitation_rates: RateLimiters<PlayerId>,
 }
 
-/// A limit of 0 is no limit.
-fn is_reached(count: u32, limit: u32) -> bool {
-    limit != 0 && count >= limit
-}
-
 impl Admission {
     pub fn connections(&self) -> u32 {
-        self.connections
+        self.connections.total()
     }
 
     pub fn connect(
@@ -104,13 +97,14 @@ impl Admission {
         limits: &Limits,
         now: Timestamp,
     ) -> Result<(), ConnectError> {
-        let network = network_of(address);
-        if is_reached(self.connections, limits.connections) {
-            return Err(ConnectError::ServerFull);
-        }
-        let from_network = self.by_network.get(&network).copied().unwrap_or(0);
-        if is_reached(from_network, limits.connections_per_ip) {
-            return Err(ConnectError::AddressFull);
+        let bounds = ConnectionLimits {
+            total: limits.connections,
+            per_address: limits.connections_per_ip,
+        };
+        match self.connections.check_room(address, bounds) {
+            Ok(()) => {}
+            Err(NoRoom::OnServer) => return Err(ConnectError::ServerFull),
+            Err(NoRoom::ForAddress) => return Err(ConnectError::AddressFull),
         }
         if self
             .count(RateLimited::Login, address, limits, now)
@@ -118,20 +112,12 @@ impl Admission {
         {
             return Err(ConnectError::TooManyLogins);
         }
-        self.connections += 1;
-        self.by_network.insert(network, from_network + 1);
+        self.connections.add(address);
         Ok(())
     }
 
     pub fn disconnect(&mut self, address: IpAddr) {
-        let network = network_of(address);
-        let Some(count) = self.by_network.remove(&network) else {
-            return;
-        };
-        self.connections -= 1;
-        if count > 1 {
-            self.by_network.insert(network, count - 1);
-        }
+        self.connections.remove(address);
     }
 
     /// Counts one use, or says when there will be room for one.

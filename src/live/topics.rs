@@ -13,14 +13,46 @@ const MAX_SMALL_AUDIENCE: usize = 50;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct SubscriberId(u64);
 
+/// Who a subscription is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Subscriber {
+    Player(PlayerId),
+    /// This many browsers, which share it.
+    Browsers(usize),
+}
+
 /// One topic's subscribers. A clone is a snapshot, and costs the same for any number of them.
 #[derive(Clone, Default)]
-pub(crate) struct Subscribers(Arc<IdMap<SubscriberId, (PlayerId, Arc<Waker>)>>);
+pub(crate) struct Subscribers(Arc<IdMap<SubscriberId, (Subscriber, Arc<Waker>)>>);
 
 #[derive(Default)]
 struct Audience {
     subscribers: Subscribers,
-    people: HeadCount,
+    players: HeadCount,
+    browsers: usize,
+}
+
+impl Audience {
+    fn add(&mut self, id: SubscriberId, subscriber: Subscriber, waker: Arc<Waker>) {
+        Arc::make_mut(&mut self.subscribers.0).insert(id, (subscriber, waker));
+        match subscriber {
+            Subscriber::Player(player) => self.players.add(player),
+            Subscriber::Browsers(count) => self.browsers += count,
+        }
+    }
+
+    fn remove(&mut self, id: SubscriberId) -> Option<Arc<Waker>> {
+        let (subscriber, waker) = Arc::make_mut(&mut self.subscribers.0).remove(&id)?;
+        match subscriber {
+            Subscriber::Player(player) => self.players.remove(player),
+            Subscriber::Browsers(count) => self.browsers -= count,
+        }
+        Some(waker)
+    }
+
+    fn people(&self) -> usize {
+        self.players.people() + self.browsers
+    }
 }
 
 impl Subscribers {
@@ -47,14 +79,27 @@ pub(crate) struct Topics {
 
 impl Topics {
     /// Headers count watchers, so this changes the lists, as unsubscribing does.
-    pub fn subscribe(&mut self, topic: Topic, player: PlayerId, waker: Arc<Waker>) -> SubscriberId {
+    pub fn subscribe(
+        &mut self,
+        topic: Topic,
+        subscriber: Subscriber,
+        waker: Arc<Waker>,
+    ) -> SubscriberId {
         self.last_id += 1;
         let id = SubscriberId(self.last_id);
         let audience = self.audiences.entry(topic).or_default();
-        Arc::make_mut(&mut audience.subscribers.0).insert(id, (player, waker));
-        audience.people.add(player);
+        audience.add(id, subscriber, waker);
         self.mark_lists_changed();
         id
+    }
+
+    pub fn change_subscriber(&mut self, topic: Topic, id: SubscriberId, subscriber: Subscriber) {
+        if let Some(audience) = self.audiences.get_mut(&topic)
+            && let Some(waker) = audience.remove(id)
+        {
+            audience.add(id, subscriber, waker);
+            self.mark_lists_changed();
+        }
     }
 
     pub fn unsubscribe(&mut self, topic: Topic, id: SubscriberId) {
@@ -62,9 +107,7 @@ impl Topics {
         let Some(audience) = self.audiences.get_mut(&topic) else {
             return;
         };
-        if let Some((player, _)) = Arc::make_mut(&mut audience.subscribers.0).remove(&id) {
-            audience.people.remove(player);
-        }
+        audience.remove(id);
         if audience.subscribers.0.is_empty() {
             self.audiences.remove(&topic);
         }
@@ -73,17 +116,17 @@ impl Topics {
     /// A player who subscribes several times counts once.
     pub fn subscriber_count(&self, topic: Topic) -> usize {
         let audience = self.audiences.get(&topic);
-        audience.map_or(0, |audience| audience.people.people())
+        audience.map_or(0, Audience::people)
     }
 
     pub fn has_subscriber(&self, topic: Topic, player: PlayerId) -> bool {
         let audience = self.audiences.get(&topic);
-        audience.is_some_and(|audience| audience.people.contains(player))
+        audience.is_some_and(|audience| audience.players.contains(player))
     }
 
     /// Every topic that is followed, and by how many people.
     pub fn followed(&self) -> Vec<(Topic, usize)> {
-        let count = |(&topic, audience): (&Topic, &Audience)| (topic, audience.people.people());
+        let count = |(&topic, audience): (&Topic, &Audience)| (topic, audience.people());
         self.audiences.iter().map(count).collect()
     }
 
@@ -151,7 +194,7 @@ mod tests {
         assert!(!topics.has_changes());
         assert_eq!(topics.list_version(), ListVersion { site: 0, scores: 1 });
 
-        topics.subscribe(RACE, ADA, Arc::default());
+        topics.subscribe(RACE, Subscriber::Player(ADA), Arc::default());
         topics.mark_changed(RACE);
         topics.mark_changed(RACE);
         assert_eq!(topics.take_changed().len(), 1);
@@ -162,7 +205,8 @@ mod tests {
     fn a_topic_goes_with_its_last_subscriber_and_a_snapshot_stays_whole() {
         let mut topics = Topics::default();
         let topic = Topic::Games(TARGET);
-        let ids = [(); 2].map(|()| topics.subscribe(topic, ADA, Arc::default()));
+        let ids =
+            [(); 2].map(|()| topics.subscribe(topic, Subscriber::Player(ADA), Arc::default()));
         let snapshot = topics.subscribers(topic).unwrap();
 
         topics.unsubscribe(topic, ids[0]);

@@ -8,6 +8,7 @@ use crate::model::announcement::{Announcement, PinnedLine};
 use crate::model::leaderboard::{Category, LeaderboardId, LeaderboardRow, Placing};
 use crate::model::news::NewsVersion;
 use crate::model::time::Millis;
+use crate::model::web_path::WebPath;
 use crate::service::play::{self, GameLease};
 use crate::service::refresh::Overview;
 use crate::service::{PlayerSession, RequestError, account, leaderboard, news};
@@ -163,6 +164,9 @@ impl<'a> PlainGame<'a> {
         }
         if self.game().is_over() {
             lines.extend([Message::PlainGameOver.into(), self.score()]);
+            let page = WebPath::Game(self.lease.summary().id);
+            let link = self.session.services().settings().link_to(page);
+            lines.extend(link.map(site::replay_link));
         }
         lines
     }

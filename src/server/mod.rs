@@ -16,7 +16,7 @@ pub use self::error::ServerError;
 pub(crate) use self::settings::members_in;
 
 use self::descriptors::reserve_descriptors;
-use self::ports::{check_addresses, listen, listeners};
+use self::ports::{check_addresses, listen, listen_for_web, listeners};
 use self::settings::settings;
 use crate::clock::Clock;
 use crate::config::{Config, Database};
@@ -28,6 +28,7 @@ use crate::service::{Services, drain, lifecycle, status, workers};
 use crate::ssh::{HostKey, SshServer};
 use crate::store::{Access, Store};
 use crate::text::format::count;
+use crate::web::{SshDetails, WebServer};
 
 // Shutting down takes at most the sum of these three: under 5 s.
 const TIME_FOR_LAST_SAVE: Duration = Duration::from_millis(3500);
@@ -58,6 +59,7 @@ pub struct Server {
     host_key: HostKey,
     listeners: Vec<Listener>,
     monitor: Option<Listener>,
+    web: Option<WebServer>,
     host_admin: Option<HostListener>,
 }
 
@@ -134,12 +136,15 @@ impl Server {
             HostKey::load(&config.host_key).map_err(ServerError::host_key(&config))?;
         let listeners = listeners(&config, sockets)?;
         if let Some(listener) = listeners.first() {
-            reserve_descriptors(listener, settings.limits().connections);
+            let limits = settings.limits();
+            let for_web = config.web_listen.map_or(0, |_| limits.web_connections);
+            reserve_descriptors(listener, limits.connections.saturating_add(for_web));
         }
         let monitor = config
             .metrics_listen
             .map(|address| listen(address, &[]))
             .transpose()?;
+        let web = config.web_listen.map(listen_for_web).transpose()?;
         let store = Store::open(&config.database, Access::Serve)
             .await
             .map_err(ServerError::database(&config))?;
@@ -178,6 +183,7 @@ impl Server {
             host_key,
             listeners,
             monitor,
+            web,
             host_admin: host_admin.ok(),
         })
     }
@@ -190,6 +196,11 @@ impl Server {
     /// Where it serves `/metrics`, if it does.
     pub fn metrics_address(&self) -> Option<SocketAddr> {
         self.monitor.as_ref()?.address()
+    }
+
+    /// Where it serves the web site, if it does.
+    pub fn web_address(&self) -> Option<SocketAddr> {
+        self.web.as_ref()?.listener().address()
     }
 
     /// A handle for changing settings while it runs.
@@ -206,8 +217,12 @@ impl Server {
         if let Some(address) = self.metrics_address() {
             info!(%address, "serving metrics");
         }
+        if let Some(address) = self.web_address() {
+            info!(%address, "serving the web site");
+        }
         let ssh_port = self.addresses().first().map_or(0, SocketAddr::port);
         let services = self.reloader.services;
+        let fingerprints = self.host_key.named_fingerprints();
         let server = SshServer::new(services.clone(), self.host_key);
         let mut tasks = workers::spawn(&services);
         for listener in self.listeners {
@@ -215,6 +230,13 @@ impl Server {
         }
         if let Some(listener) = self.monitor {
             tasks.spawn(monitor::serve(services.clone(), listener));
+        }
+        if let Some(web) = self.web {
+            let ssh = SshDetails {
+                port: ssh_port,
+                fingerprints,
+            };
+            tasks.spawn(web.serve(services.clone(), ssh));
         }
         if let Some(listener) = self.host_admin {
             tasks.spawn(listener.serve(services.clone(), ssh_port));
@@ -278,6 +300,7 @@ impl Reloader {
                 "metrics_listen",
                 old.metrics_listen != config.metrics_listen,
             ),
+            ("web_listen", old.web_listen != config.web_listen),
             ("log_format", old.log_format != config.log_format),
         ] {
             if changed {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::descriptors::connections_that_fit;
+use super::descriptors::fitted_limits;
 use super::error::ServerError;
 use crate::config::{Config, Site, read_text};
 use crate::model::credential::AuthorizedKeys;
@@ -19,9 +19,7 @@ pub(super) fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
         members_in_file: members.transpose()?.unwrap_or_default(),
         site: site_text(&config.site)?,
     };
-    let mut limits = config.limits;
-    limits.connections = connections_that_fit(limits.connections);
-    Ok(ServerSettings::new(config, limits, checked))
+    Ok(ServerSettings::new(config, fitted_limits(config), checked))
 }
 
 fn admins(entries: &[String]) -> Result<AuthorizedKeys, ServerError> {

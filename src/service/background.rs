@@ -43,19 +43,23 @@ impl Background {
     }
 }
 
-/// Only Linux gives each thread a priority of its own. Elsewhere, the thread competes with play.
 pub(super) fn spawn_low_priority(
     name: &str,
     niceness: i32,
     work: impl FnOnce() + Send + 'static,
 ) -> io::Result<()> {
     let run = move || {
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), niceness);
-        #[cfg(not(target_os = "linux"))]
-        let _ = niceness;
+        lower_thread_priority(niceness);
         work();
     };
     thread::Builder::new().name(name.into()).spawn(run)?;
     Ok(())
+}
+
+/// Only Linux gives each thread a priority of its own. Elsewhere, the thread competes with play.
+pub(crate) fn lower_thread_priority(niceness: i32) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), niceness);
+    #[cfg(not(target_os = "linux"))]
+    let _ = niceness;
 }

@@ -29,6 +29,7 @@ pub(crate) enum RequestError {
     Damaged,
     Rejected,
     UnknownPass,
+    MembersOnly,
 
     BadName(NameError),
     NameTaken,
@@ -106,6 +107,7 @@ impl RequestError {
             Damaged => Message::ErrorDamaged.into(),
             Rejected => Message::ErrorRejected.into(),
             UnknownPass => Message::ErrorUnknownPass.into(),
+            MembersOnly => Message::ErrorMembersOnly.into(),
             NameTaken => Message::ErrorNameTaken.into(),
             NameBlocked => Message::ErrorNameBlocked.into(),
             NameRetired => Message::ErrorNameRetired.into(),

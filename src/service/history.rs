@@ -17,22 +17,27 @@ use crate::store::StoreError;
 
 const QUICK_READ: Duration = Duration::from_millis(200);
 
-/// To all but admins, a banned player does not exist.
 pub(crate) async fn player_named(viewer: Viewer<'_>, name: &str) -> Result<PlayerId, RequestError> {
     let player = names::find(viewer.services(), name).await?;
-    if viewer.services().state().bans.on_player(player).is_some() {
-        return Err(RequestError::UnknownPlayer);
-    }
+    viewer.check_player(player)?;
     Ok(player)
 }
 
 pub(crate) async fn recording(viewer: Viewer<'_>, id: GameId) -> Result<Recording, RequestError> {
+    let record = visible_game(viewer, id).await?;
+    recordings::load(viewer.services(), record).await
+}
+
+pub(crate) async fn visible_game(
+    viewer: Viewer<'_>,
+    id: GameId,
+) -> Result<GameRecord, RequestError> {
     let record = game(viewer.services(), id)
         .await
         .map_err(RequestError::from_reading_game)?
         .ok_or(RequestError::UnknownGame)?;
     viewer.check_game(&record)?;
-    recordings::load(viewer.services(), record).await
+    Ok(record)
 }
 
 /// The ranked game that the player opened last, unless it cannot be read.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
@@ -16,6 +17,9 @@ pub(crate) struct Metrics {
     bus_games: Counter,
     refusals: Family<[(&'static str, &'static str); 1], Counter>,
     frame_seconds: Histogram,
+    web_requests: Counter,
+    web_connections: Gauge,
+    web_viewers: Gauge,
 }
 
 impl Metrics {
@@ -29,6 +33,9 @@ impl Metrics {
             frame_seconds: Histogram::new([
                 1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 1.0,
             ]),
+            web_requests: Counter::default(),
+            web_connections: Gauge::default(),
+            web_viewers: Gauge::default(),
         }
     }
 
@@ -54,6 +61,15 @@ impl Metrics {
 
     pub fn count_frame(&self, took: Duration) {
         self.frame_seconds.observe(took.as_secs_f64());
+    }
+
+    pub fn count_web_request(&self) {
+        self.web_requests.inc();
+    }
+
+    pub fn set_web_load(&self, connections: u32, viewers: u32) {
+        self.web_connections.set(connections.into());
+        self.web_viewers.set(viewers.into());
     }
 
     pub(super) fn count_move(&self) {
@@ -106,6 +122,21 @@ impl Metrics {
             "frame_seconds",
             "Time to handle keys and draw a frame",
             self.frame_seconds.clone(),
+        );
+        registry.register(
+            "web_requests",
+            "Requests to the web site",
+            self.web_requests.clone(),
+        );
+        registry.register(
+            "web_connections",
+            "Open connections to the web site",
+            self.web_connections.clone(),
+        );
+        registry.register(
+            "web_viewers",
+            "Browsers that are watching a game",
+            self.web_viewers.clone(),
         );
     }
 }

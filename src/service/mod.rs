@@ -66,6 +66,7 @@ use parking_lot::{Mutex, MutexGuard, RwLock};
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
+pub(crate) use background::lower_thread_priority;
 pub(crate) use error::RequestError;
 pub(crate) use recordings::Recording;
 pub(crate) use session::PlayerSession;

@@ -10,6 +10,7 @@ use super::error::RequestError;
 use crate::game::playback::Playback;
 use crate::model::id::{GameId, IdMap};
 use crate::model::record::GameRecord;
+use crate::model::time::{Millis, SECOND, Timestamp};
 
 /// This many moves are played through on the caller's thread, which covers most games.
 const FIRST_SLICE: u32 = 2048;
@@ -17,6 +18,9 @@ const FIRST_SLICE: u32 = 2048;
 const SLICE: u32 = 4096;
 /// Some 200 MB. Past this, only games of one slice are loaded.
 const MAX_LOADED_MOVES: u64 = 50_000_000;
+/// A long game stays loaded this long after it was last asked for, if there is room. A browser asks
+/// for it again with each part.
+const KEEP_FOR: Millis = 30 * SECOND;
 
 /// A game with all its moves so far.
 #[derive(Clone)]
@@ -41,11 +45,14 @@ pub(super) struct Recordings {
 struct Counted<T> {
     copy: T,
     moves: u32,
+    asked_at: Timestamp,
 }
 
 impl Recordings {
-    fn entry(&mut self, game: GameId) -> SharedRecording {
-        self.latest.entry(game).or_default().copy.clone()
+    fn entry(&mut self, game: GameId, now: Timestamp) -> SharedRecording {
+        let counted = self.latest.entry(game).or_default();
+        counted.asked_at = now;
+        counted.copy.clone()
     }
 
     /// Counts a copy that is about to be loaded in place of `old`, if there is room for it.
@@ -59,10 +66,12 @@ impl Recordings {
         self.outdated.extend(old.map(|copy| Counted {
             copy,
             moves: old_moves,
+            asked_at: Timestamp::default(),
         }));
-        if moves > SLICE {
-            self.drop_unused();
-            if self.loaded_moves() + u64::from(moves) > MAX_LOADED_MOVES {
+        let is_full = |all: &Recordings| all.loaded_moves() + u64::from(moves) > MAX_LOADED_MOVES;
+        if moves > SLICE && is_full(self) {
+            self.drop_unviewed(|_| false);
+            if is_full(self) {
                 return Err(RequestError::TooManyReplays);
             }
         }
@@ -76,13 +85,18 @@ impl Recordings {
         latest.chain(outdated).map(u64::from).sum()
     }
 
-    pub fn drop_unused(&mut self) {
+    pub fn drop_unused(&mut self, now: Timestamp) {
+        self.drop_unviewed(|counted| counted.moves > SLICE && now - counted.asked_at < KEEP_FOR);
+    }
+
+    fn drop_unviewed(&mut self, is_kept: impl Fn(&Counted<SharedRecording>) -> bool) {
         let is_viewed = |recording: &Recording| recording.playback.is_shared();
+        let is_in_use = |copy: &mut SharedRecording| match Arc::get_mut(copy) {
+            Some(idle) => idle.get_mut().as_ref().is_some_and(is_viewed),
+            None => true,
+        };
         self.latest
-            .retain(|_, counted| match Arc::get_mut(&mut counted.copy) {
-                Some(idle) => idle.get_mut().as_ref().is_some_and(is_viewed),
-                None => true,
-            });
+            .retain(|_, counted| is_kept(counted) || is_in_use(&mut counted.copy));
         self.outdated.retain(|counted| counted.copy.is_shared());
     }
 }
@@ -92,7 +106,7 @@ pub(super) async fn load(
     services: &Services,
     record: GameRecord,
 ) -> Result<Recording, RequestError> {
-    let shared = services.recordings.lock().entry(record.id);
+    let shared = services.recordings.lock().entry(record.id, services.now());
     let mut loaded = shared.lock().await;
     if let Some(Recording {
         record: known,
@@ -153,7 +167,7 @@ mod tests {
         let new_copy = || Playback::at(Game::new(Mode::Classic, Seed::from([0; 32])));
         let (first, second) = (new_copy(), new_copy());
         let mut recordings = Recordings::default();
-        let _loading = recordings.entry(GAME);
+        let _loading = recordings.entry(GAME, Timestamp(0));
         assert!(recordings.reserve(GAME, HALF, None).is_ok());
         assert!(recordings.reserve(GAME, HALF, Some(first.clone())).is_ok());
         assert!(
@@ -164,5 +178,23 @@ mod tests {
         assert!(recordings.reserve(GameId(2), SLICE, None).is_ok());
         drop(first);
         assert!(recordings.reserve(GAME, HALF, None).is_ok());
+    }
+
+    #[test]
+    fn a_long_game_that_nobody_views_stays_until_its_time_is_up_or_its_room_is_needed() {
+        let loaded = |moves| {
+            let mut recordings = Recordings::default();
+            let _loading = recordings.entry(GameId(1), Timestamp(0));
+            recordings.reserve(GameId(1), moves, None).unwrap();
+            recordings
+        };
+        let mut recordings = loaded(SLICE + 1);
+        recordings.drop_unused(Timestamp(KEEP_FOR - 1));
+        assert_eq!(recordings.latest.len(), 1);
+        recordings.drop_unused(Timestamp(KEEP_FOR));
+        assert_eq!(recordings.latest.len(), 0);
+
+        let mut recordings = loaded(MAX_LOADED_MOVES as u32);
+        assert!(recordings.reserve(GameId(2), SLICE + 1, None).is_ok());
     }
 }

@@ -4,13 +4,14 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use crate::config::{Config, Language, Limits, PublicAddress, SiteAccess, Ui};
+use crate::config::{Config, Language, Limits, PublicAddress, SiteAccess, Ui, WebAddress};
 use crate::model::blocklist::Blocklist;
 use crate::model::credential::{AuthorizedKeys, Credential};
 use crate::model::name::{Name, NameSkeleton};
 use crate::model::preferences::Preferences;
 use crate::model::site::SiteText;
 use crate::model::time::{MINUTE, Millis};
+use crate::model::web_path::WebPath;
 
 /// The settings that have to be read or checked before they can be used.
 #[derive(Default)]
@@ -26,6 +27,8 @@ pub(crate) struct ServerSettings {
     ui: Ui,
     public_address: Option<PublicAddress>,
     proxies: Vec<IpNet>,
+    web_address: Option<WebAddress>,
+    web_proxies: Vec<IpNet>,
     access: SiteAccess,
     checked: CheckedSettings,
     staff_names: Vec<NameSkeleton>,
@@ -41,6 +44,8 @@ impl ServerSettings {
             ui: config.ui,
             public_address: config.public_address.clone(),
             proxies: config.proxy_protocol_from.clone(),
+            web_address: config.web_address.clone(),
+            web_proxies: config.web_proxies.clone(),
             access: config.access,
             checked,
             staff_names: staff_names.map(|name| NameSkeleton::of(name)).collect(),
@@ -75,6 +80,21 @@ impl ServerSettings {
     /// Whether connections from this peer start with a PROXY header.
     pub fn is_proxy(&self, peer: IpAddr) -> bool {
         self.proxies.iter().any(|range| range.contains(&peer))
+    }
+
+    pub fn web_address(&self) -> Option<&WebAddress> {
+        self.web_address.as_ref()
+    }
+
+    /// A link to show to a player. A members' site has none, since its pages are closed.
+    pub fn link_to(&self, page: WebPath) -> Option<String> {
+        let address = self.web_address().filter(|_| !self.is_members_only())?;
+        Some(format!("{address}{page}"))
+    }
+
+    /// Whether this peer's `X-Forwarded-For` is believed.
+    pub fn is_web_proxy(&self, peer: IpAddr) -> bool {
+        self.web_proxies.iter().any(|range| range.contains(&peer))
     }
 
     pub fn site(&self) -> &SiteText {

@@ -11,12 +11,9 @@ use crate::model::stats::{ModeStats, PlayerStats, RaceRecord, SoloGame};
 /// The chart of a rating goes back this many races.
 const RACES_CHARTED: usize = 60;
 
-/// To all but admins, a banned player does not exist.
 pub(crate) async fn of(viewer: Viewer<'_>, player: PlayerId) -> Result<PlayerStats, RequestError> {
     let services = viewer.services();
-    if services.state().bans.on_player(player).is_some() {
-        return Err(RequestError::UnknownPlayer);
-    }
+    viewer.check_player(player)?;
     settle::wait_for_races_of(services, player).await;
     let modes = modes_of(viewer, player).await?;
     let days = history::daily_days(viewer, player).await?;

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::Services;
 use super::session::PlayerSession;
-use crate::live::topics::SubscriberId;
+use crate::live::topics::{Subscriber, SubscriberId};
+use crate::live::waker::Waker;
 use crate::model::topic::Topic;
 
-/// Wakes a session whenever a topic changes, until it is dropped.
+/// Wakes its holder whenever a topic changes, until it is dropped.
 pub(crate) struct Subscription {
     services: Arc<Services>,
     topic: Topic,
@@ -16,12 +17,32 @@ pub(crate) struct Subscription {
 
 impl Subscription {
     pub(super) fn new(session: &PlayerSession, topic: Topic) -> Subscription {
+        let subscriber = Subscriber::Player(session.player());
         let services = session.services().clone();
-        let id =
-            services
-                .state()
-                .topics
-                .subscribe(topic, session.player(), session.waker().clone());
+        Subscription::start(services, topic, subscriber, session.waker().clone())
+    }
+
+    /// It counts as no watcher until [`Subscription::set_browser_count`].
+    pub(super) fn for_browsers(
+        services: Arc<Services>,
+        topic: Topic,
+        waker: Arc<Waker>,
+    ) -> Subscription {
+        Subscription::start(services, topic, Subscriber::Browsers(0), waker)
+    }
+
+    pub fn set_browser_count(&self, count: usize) {
+        let topics = &mut self.services.state().topics;
+        topics.change_subscriber(self.topic, self.id, Subscriber::Browsers(count));
+    }
+
+    fn start(
+        services: Arc<Services>,
+        topic: Topic,
+        subscriber: Subscriber,
+        waker: Arc<Waker>,
+    ) -> Subscription {
+        let id = services.state().topics.subscribe(topic, subscriber, waker);
         services.cluster.follow(topic);
         Subscription {
             services,

@@ -19,6 +19,14 @@ impl<'a> Viewer<'a> {
         Viewer { services, player }
     }
 
+    /// Someone who has not logged in. A members' site shows them nothing.
+    pub fn public(services: &'a Services) -> Result<Viewer<'a>, RequestError> {
+        if services.settings().is_members_only() {
+            return Err(RequestError::MembersOnly);
+        }
+        Ok(Viewer::new(services, None))
+    }
+
     pub fn services(self) -> &'a Services {
         self.services
     }
@@ -29,6 +37,15 @@ impl<'a> Viewer<'a> {
 
     pub fn name_of(self, player: PlayerId) -> Name {
         self.services.state().players.name(player)
+    }
+
+    /// To all but admins, a banned player does not exist.
+    pub fn check_player(self, player: PlayerId) -> Result<(), RequestError> {
+        let state = self.services.state();
+        if state.bans.on_player(player).is_some() || !state.players.is_known(player) {
+            return Err(RequestError::UnknownPlayer);
+        }
+        Ok(())
     }
 
     /// Whether this viewer may see a game's board and moves. A banned player's games do not exist.

@@ -1,12 +1,14 @@
 //! Watching games in progress.
 
+use std::sync::Arc;
+
 use super::error::RequestError;
 use super::peers::copies;
 use super::race::lobby;
 use super::session::PlayerSession;
 use super::subscription::Subscription;
 use super::viewer::Viewer;
-use super::{State, history};
+use super::{Services, State, Waker, history};
 use crate::game::playback::Playback;
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
@@ -83,6 +85,41 @@ pub(crate) async fn start(
         copies::read_of_player(services, target.player).await?;
     }
     Ok((subscription, Playback::at(position()?)))
+}
+
+/// Starts following a target for the web site, whether or not they are playing.
+pub(crate) async fn start_for_browsers(
+    services: Arc<Services>,
+    target: WatchTarget,
+    waker: Arc<Waker>,
+) -> Subscription {
+    let subscription = Subscription::for_browsers(services.clone(), Topic::Games(target), waker);
+    // If this fails, another server's game still comes over the bus.
+    if let Err(error) = copies::read_of_player(&services, target.player).await {
+        tracing::debug!(%error, "cannot read a watched game");
+    }
+    subscription
+}
+
+/// Where the target's game stands, for one who does not follow it.
+pub(crate) async fn current(
+    viewer: Viewer<'_>,
+    target: WatchTarget,
+) -> Result<GameSummary, RequestError> {
+    let services = viewer.services();
+    let now = services.now();
+    let here = current_game(&services.state(), viewer, target, now).map(GameRecord::summary);
+    if !matches!(here, Err(RequestError::NotPlaying(_))) {
+        return here;
+    }
+    let elsewhere = services.cluster.games_open_elsewhere(target.player).await?;
+    let records = elsewhere.iter().map(|stored| &stored.record);
+    let targets = records.filter(|record| record.watch_target() == target);
+    let Some(latest) = targets.max_by_key(|record| record.scored_at) else {
+        return here;
+    };
+    viewer.check_game(latest)?;
+    Ok(latest.summary())
 }
 
 /// Queues the target's latest moves in the playback. They may by now be in another game.

@@ -46,6 +46,7 @@ impl Farewell<'_> {
         };
         lines.push(thanks.with("name", &account::profile(self.session).name));
         lines.extend(self.safety_note(safety).map(Text::from));
+        lines.extend(self.summary.as_ref().and_then(|game| game.link.clone()));
         if let Some(result) = &self.daily_result {
             lines.push(format!("\n{result}\n").into());
         }

@@ -90,6 +90,18 @@ impl HostKey {
         fingerprint(&self.stored)
     }
 
+    /// Of each key, after the name that OpenSSH gives its kind.
+    pub fn named_fingerprints(&self) -> Vec<(&'static str, String)> {
+        let name = |key: &PrivateKey| match key.algorithm() {
+            Algorithm::Ed25519 => "ED25519",
+            Algorithm::Ecdsa { .. } => "ECDSA",
+            Algorithm::Rsa { .. } => "RSA",
+            _ => "KEY",
+        };
+        let keys = [&self.stored].into_iter().chain(&self.ecdsa);
+        keys.map(|key| (name(key), fingerprint(key))).collect()
+    }
+
     pub fn ecdsa_fingerprint(&self) -> Option<String> {
         self.ecdsa.as_ref().map(fingerprint)
     }

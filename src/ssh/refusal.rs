@@ -2,47 +2,13 @@
 //!
 //! SSH allows an unencrypted disconnect message before the key exchange, and clients show it.
 
-use std::io;
-use std::time::Duration;
-
 use russh::Disconnect;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
-use tokio::sync::Semaphore;
 
 use super::protocol::SERVER_ID;
 
-const TIMEOUT: Duration = Duration::from_secs(2);
-/// How many refused sockets may stay open to be read, and how much is read from each.
-const MAX_BEING_READ: usize = 32;
-const MAX_BYTES_READ: u64 = 16 * 1024;
-
-pub(super) struct Refusals {
-    being_read: Semaphore,
-}
-
-impl Refusals {
-    pub fn new() -> Refusals {
-        Refusals {
-            being_read: Semaphore::new(MAX_BEING_READ),
-        }
-    }
-
-    pub async fn send(&self, socket: TcpStream, text: String) {
-        let _ = tokio::time::timeout(TIMEOUT, self.send_and_close(socket, &text)).await;
-    }
-
-    async fn send_and_close(&self, mut socket: TcpStream, text: &str) -> io::Result<()> {
-        let bytes = [SERVER_ID.as_bytes(), b"\r\n", &disconnect_packet(text)].concat();
-        socket.write_all(&bytes).await?;
-        // Closing on unread input resets the connection, and the client may then never see the
-        // text.
-        if let Ok(_permit) = self.being_read.try_acquire() {
-            socket.shutdown().await?;
-            tokio::io::copy(&mut socket.take(MAX_BYTES_READ), &mut tokio::io::sink()).await?;
-        }
-        Ok(())
-    }
+/// All that a refused client is sent.
+pub(super) fn refusal_bytes(text: &str) -> Vec<u8> {
+    [SERVER_ID.as_bytes(), b"\r\n", &disconnect_packet(text)].concat()
 }
 
 /// See RFC 4253, sections 6 and 11.1.

@@ -12,11 +12,11 @@ use tracing::{Instrument, debug, info_span, warn};
 
 use super::host_key::HostKey;
 use super::protocol::Protocol;
-use super::refusal::Refusals;
+use super::refusal::refusal_bytes;
 use super::shutdown::Shutdown;
 use super::spare::SpareEntry;
 use super::{connection, proxy};
-use crate::listener::Listener;
+use crate::listener::{Listener, Refusals};
 use crate::service::spare_place::SparePlace;
 use crate::service::{RequestError, Services, admission};
 
@@ -102,7 +102,7 @@ impl SshServer {
             return;
         }
         self.services.metrics().count_error(&refusal);
-        self.refusals.send(socket, text).await;
+        self.refusals.send(socket, &refusal_bytes(&text)).await;
     }
 
     fn log_failure(&self, error: &russh::Error) {

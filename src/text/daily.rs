@@ -38,6 +38,8 @@ pub(crate) struct DailyResult<'a> {
     pub streak: u32,
     /// What others type to play it.
     pub command: String,
+    /// The game's page, which is sealed until the day ends.
+    pub link: Option<String>,
 }
 
 impl DailyResult<'_> {
@@ -58,6 +60,7 @@ impl DailyResult<'_> {
             lines.push(squares.into());
         }
         lines.push(self.command.into());
+        lines.extend(self.link.map(Text::from));
         let lines = lines.into_iter().map(|line| line.translate(language));
         lines.collect::<Vec<_>>().join("\n")
     }

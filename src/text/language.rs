@@ -9,7 +9,7 @@ use super::catalogue::{CATALOGUES, Catalogue, FILES};
 use crate::model::locale::{ClientLocale, LanguageTag, LocaleEncoding};
 
 /// A language that the game speaks. It is read from and shown as a tag, such as `zh-Hans`.
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Language(u8);
 

@@ -7,7 +7,9 @@ use crate::game::{Direction, Mode};
 use crate::model::house_bot::HouseBot;
 use crate::model::leaderboard::{Category, Period, Placing};
 use crate::model::name::Name;
+use crate::model::record::{GameKind, GameSlot};
 use crate::model::runner::RunnerRole;
+use crate::model::table_choice::TableSubject;
 use crate::model::time::{HOUR, MINUTE, Millis, Timestamp, next_tick};
 
 pub(crate) fn mode(mode: Mode) -> Message {
@@ -26,6 +28,32 @@ pub(crate) fn category(category: Category) -> Message {
         Category::Solo(played) | Category::Bots(played) => mode(played),
         Category::Daily => Message::ModeDaily,
         Category::Race => Message::ModeRace,
+    }
+}
+
+pub(crate) fn table(subject: TableSubject) -> Message {
+    match subject {
+        TableSubject::Mode(played) => mode(played),
+        TableSubject::Daily => Message::ModeDaily,
+        TableSubject::Race => Message::ModeRace,
+        TableSubject::Rating => Message::ModeRating,
+    }
+}
+
+/// What is played in a slot, and whether by a bot.
+pub(crate) fn game(slot: GameSlot) -> Text {
+    let played = category(Category::of(slot));
+    match slot.kind {
+        GameKind::Bot => Message::ModeOfBot.with("mode", played),
+        _ => played.into(),
+    }
+}
+
+pub(crate) fn player_or_bot(name: &Name, is_bot: bool) -> Text {
+    if is_bot {
+        Message::WebBotOf.with("name", name)
+    } else {
+        name.into()
     }
 }
 

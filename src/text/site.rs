@@ -20,6 +20,14 @@ pub(crate) fn contact(site: &SiteText) -> Option<Text> {
     Some(Message::Contact.with("contact", contact.to_string()))
 }
 
+pub(crate) fn replay_link(link: String) -> Text {
+    Message::LinkToReplay.with("link", link)
+}
+
+pub(crate) fn results_link(link: String) -> Text {
+    Message::LinkToResults.with("link", link)
+}
+
 pub(crate) fn announcement(text: &str) -> Text {
     Message::Announcement.with("text", text.to_owned())
 }

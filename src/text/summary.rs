@@ -13,6 +13,8 @@ pub(crate) struct ExitSummary {
     pub is_kept: bool,
     /// The command that leads back to the game, if a bare `ssh` does not.
     pub command: Option<String>,
+    /// A line with the web page of a game or a race that is over.
+    pub link: Option<Text>,
 }
 
 impl ExitSummary {
@@ -22,6 +24,7 @@ impl ExitSummary {
             text: text.into(),
             is_kept: false,
             command: None,
+            link: None,
         }
     }
 
@@ -35,7 +38,12 @@ impl ExitSummary {
             text: text.with("score", game.game.score()).with("mode", mode),
             is_kept: !game.is_over(now),
             command: None,
+            link: None,
         }
+    }
+
+    pub fn with_link(self, link: Option<Text>) -> ExitSummary {
+        ExitSummary { link, ..self }
     }
 
     pub fn returning_by(self, command: String) -> ExitSummary {

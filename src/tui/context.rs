@@ -19,6 +19,7 @@ use crate::model::name::Name;
 use crate::model::news::NewsVersion;
 use crate::model::preferences::{PreferenceChange, Preferences};
 use crate::model::time::Timestamp;
+use crate::model::web_path::WebPath;
 use crate::service::refresh::{self, Overview};
 use crate::service::{PlayerSession, RequestError, Viewer, account};
 use crate::term::{Capabilities, DEFAULT_SIZE, TerminalReply};
@@ -68,6 +69,11 @@ impl Context {
 
     pub fn connect(&self) -> &ConnectCommand {
         &self.connect
+    }
+
+    /// `None` unless the site has a web address.
+    pub fn link_to(&self, page: WebPath) -> Option<String> {
+        self.session.services().settings().link_to(page)
     }
 
     pub fn language(&self) -> Language {

@@ -49,6 +49,8 @@ pub(crate) enum Route {
     Help,
     /// Shows this text, to be selected and copied.
     Share(String),
+    /// The same for the link to a game.
+    ShareLink(String),
     Rename,
     RoomPrompt,
     Link,

@@ -45,6 +45,7 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::Menu => loading(menu::open(session, cx.notices().is_welcoming())),
         Route::Settings => ready(settings::open()),
         Route::Share(text) => ready(share::open(text)),
+        Route::ShareLink(link) => ready(share::open_link(link)),
         Route::Modes => ready(modes::open(cx)),
         Route::Help => ready(help::open(cx)),
         Route::Rename => ready(rename::open()),

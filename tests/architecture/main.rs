@@ -59,13 +59,19 @@ const LAYERS: &[(&str, &[&str])] = &[
         "ssh",
         &["model", "term", "listener", "service", "client", "session"],
     ),
+    (
+        "web",
+        &[
+            "game", "model", "text", "config", "listener", "service", "commands",
+        ],
+    ),
     ("host", &["model", "config", "service", "commands"]),
     ("monitor", &["listener", "service"]),
     (
         "server",
         &[
             "game", "model", "text", "config", "clock", "listener", "store", "service", "ssh",
-            "host", "monitor",
+            "web", "host", "monitor",
         ],
     ),
     (
@@ -88,6 +94,7 @@ const IO_NAMES: [&str; 6] = ["Instant", "SystemTime", "fs", "io", "env", "rand"]
 const LIBRARIES: &[(&str, &[&str])] = &[
     ("russh", &["ssh"]),
     ("sqlx", &["store"]),
+    ("axum", &["web", "monitor"]),
     ("async_nats", &["cluster::bus"]),
     (
         "ratatui",

@@ -25,7 +25,7 @@ pub(super) async fn run(services: Arc<Services>) {
             warn_of_wrong_time(system_ahead_by);
         }
         has_warned_of_time = is_time_wrong;
-        services.recordings.lock().drop_unused();
+        services.recordings.lock().drop_unused(services.now());
         log_failure(apply_due_changes(&services).await);
         let now = services.now();
         may_have_abandoned_games |= services.state().peers.take_loss();

@@ -10,9 +10,10 @@ use crate::model::leaderboard::Placing;
 use crate::model::race::{Race, RaceKind};
 use crate::model::rating::{RatingChange, points};
 use crate::model::runner::{Runner, RunnerRole, index_of};
+use crate::model::web_path::WebPath;
 use crate::term::Key;
 use crate::text::format::{rating, signed};
-use crate::text::{Message, Text, names};
+use crate::text::{Message, Text, names, site};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::frame::{Frame, Labels};
@@ -23,6 +24,7 @@ use crate::tui::theme::StyleRole;
 /// A shorter page leaves out the command that runs the race again.
 const MIN_HEIGHT_FOR_COMMAND: u16 = 12;
 const COMMAND_ROWS: u16 = 3;
+const LINK_ROWS: u16 = 2;
 
 const COLUMNS: &[TableColumn] = &[
     TableColumn::NUMBER,
@@ -49,6 +51,8 @@ pub(crate) struct Standings {
     rating_change: Option<RatingChange>,
     has_tie: bool,
     challenge_command: String,
+    /// The line with the race's web page.
+    link: Option<Text>,
     /// Where the command goes. It is empty on a short page.
     command_area: Rect,
 }
@@ -64,6 +68,9 @@ impl Standings {
             rating_change: None,
             has_tie: false,
             challenge_command: cx.connect().public_to(&progress.challenge_command()),
+            link: cx
+                .link_to(WebPath::Race(progress.race().id))
+                .map(site::results_link),
             command_area: Rect::ZERO,
         }
     }
@@ -75,7 +82,9 @@ impl Standings {
         self.rating_change = race.entrant(cx.player()).and_then(|own| own.rating_change);
         self.has_tie = has_tie(&runners);
         let is_rated = race.kind == RaceKind::Rated;
-        let (table_area, command_area) = lay_out(cx.page_body(), is_rated, runners.len());
+        let command_rows = COMMAND_ROWS + self.link.as_ref().map_or(0, |_| LINK_ROWS);
+        let (table_area, command_area) =
+            lay_out(cx.page_body(), is_rated, runners.len(), command_rows);
         self.command_area = command_area;
         let to_row = |(place, runner)| StandingsRow {
             place,
@@ -104,6 +113,10 @@ impl Standings {
         &self.challenge_command
     }
 
+    pub fn link(&self) -> Option<Text> {
+        self.link.clone()
+    }
+
     pub fn view(&self, frame: &mut Frame, labels: Labels) {
         let area = frame.page(labels);
         frame.text(area, StyleRole::Accent, self.verdict.clone());
@@ -121,18 +134,21 @@ impl Standings {
             let invitation = Message::StandingsInvitation;
             let rest = frame.paragraph(self.command_area, StyleRole::Faint, invitation);
             frame.add_target(top(rest, 2), MouseTarget::TextToCopy);
-            frame.paragraph(rest, StyleRole::Plain, self.challenge_command.clone());
+            let rest = frame.paragraph(rest, StyleRole::Plain, self.challenge_command.clone());
+            if let Some(link) = self.link() {
+                frame.paragraph(below(rest, 1), StyleRole::Faint, link);
+            }
         }
     }
 }
 
 /// The areas of the table and of the command. A rated race has room for the change to come.
-fn lay_out(page: Rect, is_rated: bool, runners: usize) -> (Rect, Rect) {
+fn lay_out(page: Rect, is_rated: bool, runners: usize, command_rows: u16) -> (Rect, Rect) {
     if page.height < MIN_HEIGHT_FOR_COMMAND {
         return (below(page, 2), Rect::ZERO);
     }
     let rest = below(page, 2 + u16::from(is_rated));
-    let table_rows = (runners as u16 + 1).min(rest.height - COMMAND_ROWS);
+    let table_rows = (runners as u16 + 1).min(rest.height - command_rows);
     (top(rest, table_rows), below(rest, table_rows + 1))
 }
 

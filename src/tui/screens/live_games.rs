@@ -1,7 +1,7 @@
 //! The list of games being played now.
 
 use super::prelude::*;
-use crate::model::leaderboard::{Category, ShownScores};
+use crate::model::leaderboard::ShownScores;
 use crate::model::listing::LiveGame;
 use crate::model::player::WatchTarget;
 use crate::service::live_list;
@@ -87,9 +87,6 @@ impl Screen for LiveGamesScreen {
 }
 
 fn cells(game: &LiveGame) -> Vec<Text> {
-    let mut mode = Text::from(names::category(Category::of(game.slot)));
-    if game.target.bot {
-        mode = Message::ModeOfBot.with("mode", mode);
-    }
+    let mode = names::game(game.slot);
     vec![Text::from(&game.name), game.score.into(), mode]
 }

@@ -1,4 +1,4 @@
-//! Shows the daily's result, for a terminal that does not let the game copy it.
+//! Shows a daily's result or a game's link, for a terminal that does not let the game copy it.
 
 use super::prelude::*;
 use crate::tui::components::TextPage;
@@ -6,6 +6,15 @@ use crate::tui::components::TextPage;
 pub(crate) fn open(text: String) -> impl Screen {
     TextPage::new(Message::TitleShare)
         .paragraph_to_copy(StyleRole::Plain, text)
+        .gap()
+        .paragraph(StyleRole::Faint, Message::ShareHint)
+}
+
+pub(crate) fn open_link(link: String) -> impl Screen {
+    TextPage::new(Message::TitleShareGame)
+        .paragraph(StyleRole::Plain, Message::ShareGameHint)
+        .gap()
+        .paragraph_to_copy(StyleRole::Accent, link)
         .gap()
         .paragraph(StyleRole::Faint, Message::ShareHint)
 }

@@ -1,20 +1,21 @@
 //! Colours. Text outside the board sits on the terminal's own background.
 
-mod palettes;
+mod sixteen;
 #[cfg(test)]
 mod tests;
 
 use ratatui::style::{Color, Style};
 
-use self::palettes::{Palette, PaletteColour, SIXTEEN_COLOUR_TILES, TextColours};
+use self::sixteen::SIXTEEN_COLOUR_TILES;
+use crate::model::palette::{
+    self, Palette, PaletteColour, TextColours, WINNING_EXPONENT, tile_index,
+};
 use crate::model::preferences::{ColourDepth, ThemeName};
 use crate::term::Brightness;
 
 /// Among the 256 colours. Unlike the first 16, these do not depend on the terminal's settings.
 const BLACK: Color = Color::Indexed(16);
 const WHITE: Color = Color::Indexed(231);
-/// The exponent of 2048.
-const WINNING_EXPONENT: u8 = 11;
 
 /// What a piece of text is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +90,7 @@ impl Theme {
             (_, 0) => self.text_on(palette.empty),
             (_, WINNING_EXPONENT) => {
                 let style = self.text_on(palette.tiles[index]).bold();
-                style.fg(self.colour(palettes::GOLD))
+                style.fg(self.colour(palette::GOLD))
             }
             (_, _) => self.text_on(palette.tiles[index]).bold(),
         }
@@ -118,18 +119,18 @@ impl Theme {
 
     fn palette(self) -> &'static Palette {
         match self.name {
-            ThemeName::Dark => &palettes::DARK,
-            ThemeName::Light => &palettes::LIGHT,
-            ThemeName::ColourBlind => &palettes::COLOUR_BLIND,
+            ThemeName::Dark => &palette::DARK,
+            ThemeName::Light => &palette::LIGHT,
+            ThemeName::ColourBlind => &palette::COLOUR_BLIND,
         }
     }
 
     fn text_colours(self) -> &'static TextColours {
         match (self.name, self.background) {
-            (ThemeName::ColourBlind, _) => &palettes::COLOUR_BLIND_TEXT,
-            (_, Some(Brightness::Dark)) => &palettes::TEXT_ON_DARK,
-            (_, Some(Brightness::Light)) | (ThemeName::Light, None) => &palettes::TEXT_ON_LIGHT,
-            (ThemeName::Dark, None) => &palettes::TEXT_ON_EITHER,
+            (ThemeName::ColourBlind, _) => &palette::COLOUR_BLIND_TEXT,
+            (_, Some(Brightness::Dark)) => &palette::TEXT_ON_DARK,
+            (_, Some(Brightness::Light)) | (ThemeName::Light, None) => &palette::TEXT_ON_LIGHT,
+            (ThemeName::Dark, None) => &palette::TEXT_ON_EITHER,
         }
     }
 
@@ -147,14 +148,6 @@ impl Theme {
         Style::new()
             .bg(background)
             .fg(if is_light(background) { BLACK } else { WHITE })
-    }
-}
-
-/// Tiles above 131072 take the colours of 4096 to 131072 again, and never those of small tiles.
-fn tile_index(exponent: u8) -> usize {
-    match usize::from(exponent) {
-        exponent @ ..=17 => exponent.saturating_sub(1),
-        exponent => 11 + (exponent - 18) % 6,
     }
 }
 
@@ -179,11 +172,8 @@ fn style_without_colour(role: StyleRole) -> Style {
     }
 }
 
-/// Whether its luminance is over 21%. Squaring a channel is close enough to undoing its gamma.
 fn is_light(colour: Color) -> bool {
-    let channels = red_green_blue(colour).unwrap_or_default();
-    let [red, green, blue] = channels.map(|channel| u32::from(channel).pow(2));
-    21 * red + 72 * green + 7 * blue > 21 * 255 * 255
+    palette::takes_black_text(red_green_blue(colour).unwrap_or_default())
 }
 
 /// `None` for a colour that depends on the terminal's settings.

@@ -8,9 +8,10 @@ use crate::model::id::GameId;
 use crate::model::leaderboard::{Category, LeaderboardPage, ShownScores};
 use crate::model::record::GameSummary;
 use crate::model::time::{Day, earliest};
+use crate::model::web_path::WebPath;
 use crate::service::play::{self, GameLease, LeaseStatus};
 use crate::service::{history, leaderboard};
-use crate::text::{ExitSummary, names};
+use crate::text::{ExitSummary, names, site};
 use crate::tui::components::{BoardPane, DailyLine, PlayClock, leaderboard_panel, leased_game};
 use crate::tui::layout::{InfoArea, PanelWidth};
 use crate::tui::question::Question;
@@ -31,6 +32,8 @@ struct PlayScreen {
     days_played: Vec<Day>,
     /// Whether the player asked for a game that has since ended.
     replaces_ended_game: bool,
+    /// The game's web page, once the game is over.
+    link: Option<String>,
 }
 
 pub(crate) async fn open_solo(
@@ -84,6 +87,11 @@ impl Screen for PlayScreen {
                 cx.inform(Message::DailyUnfinished);
                 Some(Action::Stay)
             }
+            Key::Char('c') if self.day().is_none() => {
+                let link = self.link.clone()?;
+                cx.copy(&link);
+                Some(Action::Open(Route::ShareLink(link)))
+            }
             Key::Char('c') => {
                 let result = self.daily_result(cx)?;
                 cx.copy(&result);
@@ -99,6 +107,10 @@ impl Screen for PlayScreen {
 
     fn update(&mut self, cx: &mut Context) {
         self.lease_status = self.lease.status();
+        self.link = None;
+        if self.summary().is_over(cx.now()) {
+            self.link = cx.link_to(WebPath::Game(self.summary().id));
+        }
         self.board.fit(
             cx.surface(),
             self.lease.summary().game.board(),
@@ -138,6 +150,9 @@ impl Screen for PlayScreen {
         }
         if let InfoArea::Strip(_) = self.board.info_area() {
             self.view_split_as_notice(frame);
+        }
+        if self.day().is_none() {
+            self.view_link_as_notice(frame);
         }
         if !last_row.is_empty() {
             self.daily_line.view(frame, last_row);
@@ -203,7 +218,9 @@ impl Screen for PlayScreen {
         if self.day().is_some() && summary.is_kept {
             return Some(summary.returning_by("daily".to_owned()));
         }
-        Some(summary)
+        // A daily's link is in its result.
+        let link = self.link.clone().filter(|_| self.day().is_none());
+        Some(summary.with_link(link.map(site::replay_link)))
     }
 }
 
@@ -226,6 +243,7 @@ impl PlayScreen {
             leaderboard_lines: 0,
             days_played,
             replaces_ended_game: false,
+            link: None,
         }
     }
 

@@ -6,16 +6,18 @@ use super::PlayScreen;
 use crate::model::speed::Split;
 use crate::model::time::{Day, Millis};
 use crate::text::daily::DailyResult;
-use crate::text::{Describe, names};
+use crate::text::{Describe, names, site};
 use crate::tui::components::{GameResult, Headline, HeadlineNote, PlayClock};
 use crate::tui::hint::{HELP, MENU, MOVE, NEW, QUIT, REPLAY, REVIEW, TOP};
 use crate::tui::layout::below;
 use crate::tui::screens::prelude::*;
+use crate::tui::target::MouseTarget;
 
 const SHARE: KeyHint = KeyHint::letter("c", Message::KeyShare).essential();
 const KEYS: KeyHints = &[MOVE, NEW, TOP, MENU, HELP, QUIT];
 const DAILY_KEYS: KeyHints = &[MOVE, TOP, MENU, HELP, QUIT];
 const OVER_KEYS: KeyHints = &[NEW.essential(), REVIEW, REPLAY, TOP, MENU, QUIT];
+const LINKED_OVER_KEYS: KeyHints = &[NEW.essential(), REVIEW, REPLAY, SHARE, TOP, MENU, QUIT];
 const DAILY_OVER_KEYS: KeyHints = &[SHARE, REVIEW, REPLAY, TOP, MENU, QUIT];
 const AFTER_GAME: KeyHints = &[
     KeyHint::letter("n", Message::KeyPlayAgain),
@@ -53,6 +55,16 @@ impl PlayScreen {
         }
     }
 
+    /// A link that does not fit is left to `c`, since half of one is no use.
+    pub(super) fn view_link_as_notice(&self, frame: &mut Frame) {
+        if let Some(link) = self.link.clone().filter(|_| !frame.has_notice()) {
+            let texts = [site::replay_link(link.clone()), link.into(), Text::EMPTY];
+            let text = frame.first_that_fits(frame.layout().notice.width, texts);
+            frame.notice(StyleRole::Faint, text);
+            frame.add_target(frame.layout().notice, MouseTarget::Key(Key::Char('c')));
+        }
+    }
+
     fn best_score(&self) -> u64 {
         let ranked = self
             .leaderboard
@@ -78,7 +90,11 @@ impl PlayScreen {
             ),
             None => Labels::new(
                 names::mode(self.summary().slot.mode),
-                if is_over { OVER_KEYS } else { KEYS },
+                match self.link {
+                    Some(_) => LINKED_OVER_KEYS,
+                    None if is_over => OVER_KEYS,
+                    None => KEYS,
+                },
             ),
         };
         labels.with_watchers(self.lease_status.watchers())
@@ -141,6 +157,7 @@ impl PlayScreen {
             placing: self.leaderboard.placing(),
             streak: self.streak(day),
             command: cx.connect().public_to("daily"),
+            link: self.link.clone(),
         };
         Some(result.translate(cx.language()))
     }

@@ -204,7 +204,8 @@ impl Screen for RaceScreen {
         };
         let place = names::with_placing(Message::PlaceOf, placing);
         let text = Message::FarewellRace.with("score", score);
-        Some(ExitSummary::new(text.with("place", place)))
+        let link = self.standings.as_ref().and_then(Standings::link);
+        Some(ExitSummary::new(text.with("place", place)).with_link(link))
     }
 }
 

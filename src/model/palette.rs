@@ -1,13 +1,11 @@
-//! The colours of each theme.
-
-use ratatui::style::{Color, Style};
+//! The colours of each theme, for terminals and for browsers.
 
 /// A colour as red, green and blue, and the one that stands in for it among the 256.
 #[derive(Clone, Copy)]
-pub(super) struct PaletteColour(pub u32, pub u8);
+pub(crate) struct PaletteColour(pub u32, pub u8);
 
 /// The colours that are backgrounds.
-pub(super) struct Palette {
+pub(crate) struct Palette {
     pub board: PaletteColour,
     pub empty: PaletteColour,
     pub card: PaletteColour,
@@ -17,14 +15,14 @@ pub(super) struct Palette {
 }
 
 /// The colours of text on the terminal's own background.
-pub(super) struct TextColours {
+pub(crate) struct TextColours {
     pub accent: PaletteColour,
     pub good: PaletteColour,
     pub bad: PaletteColour,
     pub faint: PaletteColour,
 }
 
-pub(super) const GOLD: PaletteColour = PaletteColour(0xffd23f, 220);
+pub(crate) const GOLD: PaletteColour = PaletteColour(0xffd23f, 220);
 
 /// From paper through orange and red to gold, and from 2048 on through deep colours.
 const TILES: [PaletteColour; 17] = [
@@ -47,7 +45,7 @@ const TILES: [PaletteColour; 17] = [
     PaletteColour(0x6fe3ee, 87),
 ];
 
-pub(super) const DARK: Palette = Palette {
+pub(crate) const DARK: Palette = Palette {
     board: PaletteColour(0x2a2725, 235),
     empty: PaletteColour(0x3d3935, 237),
     card: PaletteColour(0x12100f, 233),
@@ -55,7 +53,7 @@ pub(super) const DARK: Palette = Palette {
     tiles: TILES,
 };
 
-pub(super) const LIGHT: Palette = Palette {
+pub(crate) const LIGHT: Palette = Palette {
     board: PaletteColour(0xb3a496, 247),
     empty: PaletteColour(0xc9bdb0, 250),
     card: PaletteColour(0x3d3730, 236),
@@ -64,7 +62,7 @@ pub(super) const LIGHT: Palette = Palette {
 };
 
 /// Neighbouring values alternate between dark and light, so that they differ in more than hue.
-pub(super) const COLOUR_BLIND: Palette = Palette {
+pub(crate) const COLOUR_BLIND: Palette = Palette {
     board: PaletteColour(0x1f2226, 234),
     empty: PaletteColour(0x2d3137, 236),
     card: PaletteColour(0x0c0d0f, 232),
@@ -90,14 +88,14 @@ pub(super) const COLOUR_BLIND: Palette = Palette {
     ],
 };
 
-pub(super) const TEXT_ON_DARK: TextColours = TextColours {
+pub(crate) const TEXT_ON_DARK: TextColours = TextColours {
     accent: GOLD,
     good: PaletteColour(0x87d787, 114),
     bad: PaletteColour(0xff6b5e, 203),
     faint: PaletteColour(0x9a948c, 246),
 };
 
-pub(super) const TEXT_ON_LIGHT: TextColours = TextColours {
+pub(crate) const TEXT_ON_LIGHT: TextColours = TextColours {
     accent: PaletteColour(0xa85400, 130),
     good: PaletteColour(0x1b7a3e, 28),
     bad: PaletteColour(0xc4103a, 161),
@@ -105,40 +103,33 @@ pub(super) const TEXT_ON_LIGHT: TextColours = TextColours {
 };
 
 /// For a terminal that has not said what its background is.
-pub(super) const TEXT_ON_EITHER: TextColours = TextColours {
+pub(crate) const TEXT_ON_EITHER: TextColours = TextColours {
     accent: PaletteColour(0xd9730d, 166),
     good: PaletteColour(0x2f9e5b, 35),
     bad: PaletteColour(0xe8264f, 197),
     faint: PaletteColour(0x85817b, 244),
 };
 
-pub(super) const COLOUR_BLIND_TEXT: TextColours = TextColours {
+pub(crate) const COLOUR_BLIND_TEXT: TextColours = TextColours {
     accent: PaletteColour(0x2b8fd6, 32),
     good: PaletteColour(0xc27d00, 172),
     bad: PaletteColour(0xd6409f, 169),
     faint: PaletteColour(0x82868c, 244),
 };
 
-/// From 2 to 131072, on a black board.
-///
-/// The Linux console shows a bright background as the plain one. So the two of each pair are seven
-/// doublings apart, and bright black is not used. The last three have old backgrounds and new text.
-pub(super) const SIXTEEN_COLOUR_TILES: [Style; 17] = [
-    Style::new().bg(Color::White).fg(Color::Black),
-    Style::new().bg(Color::Yellow).fg(Color::Black),
-    Style::new().bg(Color::Red).fg(Color::White),
-    Style::new().bg(Color::Magenta).fg(Color::White),
-    Style::new().bg(Color::Blue).fg(Color::White),
-    Style::new().bg(Color::Cyan).fg(Color::Black),
-    Style::new().bg(Color::Green).fg(Color::Black),
-    Style::new().bg(Color::Gray).fg(Color::Blue),
-    Style::new().bg(Color::LightYellow).fg(Color::Black),
-    Style::new().bg(Color::LightRed).fg(Color::Black),
-    Style::new().bg(Color::LightMagenta).fg(Color::Black),
-    Style::new().bg(Color::LightBlue).fg(Color::White),
-    Style::new().bg(Color::LightCyan).fg(Color::Blue),
-    Style::new().bg(Color::LightGreen).fg(Color::Blue),
-    Style::new().bg(Color::Blue).fg(Color::LightYellow),
-    Style::new().bg(Color::Cyan).fg(Color::Blue),
-    Style::new().bg(Color::Red).fg(Color::LightYellow),
-];
+/// The exponent of 2048, whose digits are gold.
+pub(crate) const WINNING_EXPONENT: u8 = 11;
+
+/// Tiles above 131072 take the colours of 4096 to 131072 again, and never those of small tiles.
+pub(crate) fn tile_index(exponent: u8) -> usize {
+    match usize::from(exponent) {
+        exponent @ ..=17 => exponent.saturating_sub(1),
+        exponent => 11 + (exponent - 18) % 6,
+    }
+}
+
+/// Whether its luminance is over 21%. Squaring a channel is close enough to undoing its gamma.
+pub(crate) fn takes_black_text(channels: [u8; 3]) -> bool {
+    let [red, green, blue] = channels.map(|channel| u32::from(channel).pow(2));
+    21 * red + 72 * green + 7 * blue > 21 * 255 * 255
+}

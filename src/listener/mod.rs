@@ -1,5 +1,7 @@
 //! A listening socket that outlasts errors.
 
+mod refusals;
+
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -8,6 +10,8 @@ use std::time::{Duration, Instant};
 use rustix::io::Errno;
 use socket2::{Domain, Socket, Type};
 use tokio::net::{TcpListener, TcpStream};
+
+pub(crate) use self::refusals::Refusals;
 
 const BACKLOG: i32 = 4096;
 const RETRY_AFTER: Duration = Duration::from_millis(100);
@@ -34,6 +38,11 @@ impl Listener {
             socket: TcpListener::from_std(socket)?,
             logged_error_at: None,
         })
+    }
+
+    /// For another runtime to [adopt](Listener::adopt).
+    pub fn into_std(self) -> io::Result<std::net::TcpListener> {
+        self.socket.into_std()
     }
 
     /// With the real port, if port 0 was asked for.

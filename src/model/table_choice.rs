@@ -1,0 +1,148 @@
+//! A table as someone asks for it, in a command or in a link.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::leaderboard::Category;
+use super::rank_table::TableId;
+use super::speed::FIRST_TIMED_EXPONENT;
+use super::time::Day;
+use crate::game::Mode;
+
+pub(crate) const DEFAULT_ROWS: u16 = 10;
+pub(crate) const MAX_ROWS: u16 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TableSubject {
+    Mode(Mode),
+    Daily,
+    Race,
+    Rating,
+}
+
+impl TableSubject {
+    pub fn all() -> impl Iterator<Item = TableSubject> {
+        let modes = Mode::ALL.iter().copied().map(TableSubject::Mode);
+        modes.chain([
+            TableSubject::Daily,
+            TableSubject::Race,
+            TableSubject::Rating,
+        ])
+    }
+}
+
+impl From<Category> for TableSubject {
+    fn from(category: Category) -> TableSubject {
+        match category {
+            Category::Solo(mode) | Category::Bots(mode) => TableSubject::Mode(mode),
+            Category::Daily => TableSubject::Daily,
+            Category::Race => TableSubject::Race,
+        }
+    }
+}
+
+impl FromStr for TableSubject {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<TableSubject, String> {
+        match text.to_ascii_lowercase().as_str() {
+            "daily" => Ok(TableSubject::Daily),
+            "race" => Ok(TableSubject::Race),
+            "rating" | "ratings" => Ok(TableSubject::Rating),
+            mode => mode
+                .parse()
+                .map(TableSubject::Mode)
+                .map_err(|error| format!("{error}; there are also daily, race and rating")),
+        }
+    }
+}
+
+impl fmt::Display for TableSubject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            TableSubject::Mode(mode) => mode.name(),
+            TableSubject::Daily => "daily",
+            TableSubject::Race => "race",
+            TableSubject::Rating => "rating",
+        })
+    }
+}
+
+/// Its parts may contradict each other. The default is the classic table of all time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct TableChoice {
+    pub subject: Option<TableSubject>,
+    pub week: bool,
+    pub bots: bool,
+    /// For the fastest to that tile.
+    pub exponent: Option<u8>,
+    pub day: Option<Day>,
+}
+
+impl From<TableSubject> for TableChoice {
+    fn from(subject: TableSubject) -> TableChoice {
+        TableChoice {
+            subject: Some(subject),
+            ..TableChoice::default()
+        }
+    }
+}
+
+impl TableChoice {
+    pub fn subject(self) -> TableSubject {
+        match (self.subject, self.day) {
+            (Some(subject), _) => subject,
+            (None, Some(_)) => TableSubject::Daily,
+            (None, None) => TableSubject::Mode(Mode::Classic),
+        }
+    }
+
+    /// The error names the options of `top` that do not go together.
+    pub fn table(self, today: Day) -> Result<TableId, &'static str> {
+        let subject = self.subject();
+        if self.day.is_some() && subject != TableSubject::Daily {
+            return Err("Only the daily is ranked by day. Leave out --day, or say `top daily`.");
+        }
+        let category = match (subject, self.exponent) {
+            (TableSubject::Mode(_), Some(_)) if self.week || self.bots => {
+                return Err("The fastest are people, of all time. Leave out --week and --bots.");
+            }
+            (TableSubject::Mode(mode), Some(exponent)) => {
+                return Ok(TableId::Fastest { mode, exponent });
+            }
+            (_, Some(_)) => {
+                return Err("Only the modes are timed. Leave out --tile, or name a mode.");
+            }
+            (TableSubject::Mode(mode), None) if self.bots => Category::Bots(mode),
+            (TableSubject::Mode(mode), None) => Category::Solo(mode),
+            (TableSubject::Daily, None) if self.week => {
+                return Err("The daily is ranked by day. Leave out --week.");
+            }
+            _ if self.bots => {
+                return Err("Bots play only the modes. Leave out --bots, or name a mode.");
+            }
+            (TableSubject::Rating, None) if self.week => {
+                return Err("Ratings are not kept by week. Leave out --week.");
+            }
+            (TableSubject::Rating, None) => return Ok(TableId::Ratings),
+            (TableSubject::Daily, None) => Category::Daily,
+            (TableSubject::Race, None) => Category::Race,
+        };
+        Ok(TableId::Scores(if self.week {
+            category.weekly(today)
+        } else {
+            category.main(self.day.unwrap_or(today))
+        }))
+    }
+}
+
+/// Gives the exponent of a tile that is timed.
+pub(crate) fn parse_tile(text: &str) -> Result<u8, &'static str> {
+    let tile = text
+        .parse()
+        .ok()
+        .filter(|tile: &u64| tile.is_power_of_two());
+    let exponent = tile.map(|tile| tile.ilog2() as u8);
+    let timed = exponent.filter(|&exponent| exponent >= FIRST_TIMED_EXPONENT);
+    timed.ok_or("give a tile from 128 up, like 512 or 2048")
+}

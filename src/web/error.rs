@@ -1,0 +1,136 @@
+//! Why a request gets no page: its status, and the words for it.
+
+use std::sync::Arc;
+
+use axum::http::StatusCode;
+
+use crate::service::RequestError;
+use crate::text::{Message, Text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum WebLimit {
+    Connections,
+    ConnectionsOfAddress,
+    RequestsOfAddress,
+    /// Too much is waiting to be read or sent.
+    Backlog,
+}
+
+impl WebLimit {
+    pub fn status(self) -> StatusCode {
+        match self {
+            WebLimit::ConnectionsOfAddress | WebLimit::RequestsOfAddress => {
+                StatusCode::TOO_MANY_REQUESTS
+            }
+            WebLimit::Connections | WebLimit::Backlog => StatusCode::SERVICE_UNAVAILABLE,
+        }
+    }
+
+    pub fn message(self) -> Message {
+        match self {
+            WebLimit::ConnectionsOfAddress => Message::ErrorAddressFull,
+            WebLimit::RequestsOfAddress => Message::WebTooManyRequests,
+            WebLimit::Connections | WebLimit::Backlog => Message::WebBusy,
+        }
+    }
+
+    pub fn metric_label(self) -> &'static str {
+        match self {
+            WebLimit::Connections => "web_connections",
+            WebLimit::ConnectionsOfAddress => "web_connections_per_ip",
+            WebLimit::RequestsOfAddress => "web_requests_per_second_per_ip",
+            WebLimit::Backlog => "web_backlog",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum WebError {
+    UnknownPage,
+    /// The cause is in English, as that of a command's wrong usage is.
+    UnknownTable(String),
+    BadParameter(String),
+    Limit(WebLimit),
+    Request(Arc<RequestError>),
+}
+
+impl WebError {
+    pub fn status(&self) -> StatusCode {
+        match self {
+            WebError::UnknownPage | WebError::UnknownTable(_) => StatusCode::NOT_FOUND,
+            WebError::BadParameter(_) => StatusCode::BAD_REQUEST,
+            WebError::Limit(limit) => limit.status(),
+            WebError::Request(error) => status_of(error),
+        }
+    }
+
+    /// Whether the same request may succeed in a moment.
+    pub fn is_temporary(&self) -> bool {
+        matches!(
+            self.status(),
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE
+        )
+    }
+
+    pub fn title(&self) -> Message {
+        match self.status() {
+            StatusCode::NOT_FOUND => Message::WebTitleNotFound,
+            StatusCode::BAD_REQUEST => Message::WebTitleBadLink,
+            StatusCode::FORBIDDEN => Message::WebTitleHidden,
+            _ if self.is_temporary() => Message::WebTitleLater,
+            _ => Message::WebTitleFailed,
+        }
+    }
+
+    pub fn text(&self) -> Text {
+        match self {
+            WebError::UnknownPage => Message::WebUnknownPage.into(),
+            WebError::UnknownTable(cause) | WebError::BadParameter(cause) => {
+                Message::WebCheckLink.with("cause", cause.clone())
+            }
+            WebError::Limit(limit) => limit.message().into(),
+            WebError::Request(error) => text_of(error),
+        }
+    }
+
+    pub fn metric_label(&self) -> Option<&'static str> {
+        match self {
+            WebError::Limit(limit) => Some(limit.metric_label()),
+            WebError::Request(error) => error.metric_label(),
+            _ => None,
+        }
+    }
+}
+
+fn status_of(error: &RequestError) -> StatusCode {
+    use RequestError::*;
+    match error {
+        UnknownPlayer | UnknownGame | UnknownRace => StatusCode::NOT_FOUND,
+        MembersOnly | Private(_) | DailyHidden | RaceNotOver => StatusCode::FORBIDDEN,
+        Unavailable | TooManyReplays | NewerGame => StatusCode::SERVICE_UNAVAILABLE,
+        _ => StatusCode::INTERNAL_SERVER_ERROR,
+    }
+}
+
+/// The sentences that name a command have others here.
+fn text_of(error: &RequestError) -> Text {
+    match error {
+        RequestError::UnknownPlayer => Message::WebUnknownPlayer.into(),
+        RequestError::UnknownGame => Message::WebUnknownGame.into(),
+        RequestError::UnknownRace => Message::WebUnknownRace.into(),
+        RequestError::Private(name) => Message::WebPrivateGame.with("name", name),
+        other => other.text(),
+    }
+}
+
+impl From<RequestError> for WebError {
+    fn from(error: RequestError) -> WebError {
+        WebError::Request(Arc::new(error))
+    }
+}
+
+impl From<WebLimit> for WebError {
+    fn from(limit: WebLimit) -> WebError {
+        WebError::Limit(limit)
+    }
+}

@@ -1,0 +1,117 @@
+//! Following one player's games for the browsers that watch them. It runs on the game's threads.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::board_json::PositionJson;
+use super::watch_state::{WatchState, subject_of};
+use crate::game::playback::Playback;
+use crate::game::{Game, Mode};
+use crate::model::player::WatchTarget;
+use crate::model::time::{Millis, SECOND};
+use crate::service::watch::{self, WatchedGame};
+use crate::service::{RequestError, Services, Subscription, Viewer, Waker};
+
+/// A new count of watchers has every screen on the server look at its header.
+const COUNT_EVERY: Millis = SECOND;
+
+/// `web/assets/live.js` calls it a `LiveEvent`.
+#[derive(Serialize)]
+pub(super) struct LiveEvent {
+    #[serde(flatten)]
+    head: EventHead,
+    /// The positions since the last event, or else the latest. None if the game is hidden.
+    positions: Vec<PositionJson>,
+}
+
+impl LiveEvent {
+    pub fn state(&self) -> WatchState {
+        self.head.state
+    }
+}
+
+/// An event is sent only when this has changed.
+#[derive(Clone, PartialEq, Serialize)]
+struct EventHead {
+    state: WatchState,
+    game: Option<ShownGame>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+struct ShownGame {
+    id: String,
+    mode: String,
+    moves: u32,
+    watchers: usize,
+}
+
+pub(super) struct GameFollower {
+    services: Arc<Services>,
+    target: WatchTarget,
+    subscription: Subscription,
+    playback: Playback,
+    last_sent: Option<EventHead>,
+    counted_browsers: usize,
+    /// By the clock's uptime.
+    next_count_at: Millis,
+}
+
+impl GameFollower {
+    pub async fn start(services: Arc<Services>, target: WatchTarget, waker: Arc<Waker>) -> Self {
+        GameFollower {
+            subscription: watch::start_for_browsers(services.clone(), target, waker).await,
+            services,
+            target,
+            playback: Playback::at(Game::empty(Mode::Classic)),
+            last_sent: None,
+            counted_browsers: 0,
+            next_count_at: 0,
+        }
+    }
+
+    /// `None` if nothing has changed.
+    pub fn next_event(&mut self, browsers: usize) -> Option<LiveEvent> {
+        self.count(browsers);
+        let watched = self.catch_up();
+        let game = watched.as_ref().ok().map(|watched| ShownGame {
+            id: watched.summary.id.to_string(),
+            mode: subject_of(&watched.summary).to_string(),
+            moves: watched.summary.game.moves(),
+            watchers: watched.watchers,
+        });
+        let state = WatchState::of(&watched.map(|it| it.summary), self.services.now());
+        let head = EventHead { state, game };
+        if self.last_sent.replace(head.clone()).as_ref() == Some(&head) {
+            return None;
+        }
+        let positions = head.game.as_ref().map(|_| self.new_positions());
+        Some(LiveEvent {
+            head,
+            positions: positions.unwrap_or_default(),
+        })
+    }
+
+    fn count(&mut self, browsers: usize) {
+        let uptime = self.services.clock().uptime();
+        if browsers != self.counted_browsers && uptime >= self.next_count_at {
+            self.subscription.set_browser_count(browsers);
+            self.counted_browsers = browsers;
+            self.next_count_at = uptime + COUNT_EVERY;
+        }
+    }
+
+    fn catch_up(&mut self) -> Result<WatchedGame, RequestError> {
+        let viewer = Viewer::public(&self.services)?;
+        viewer.check_player(self.target.player)?;
+        watch::catch_up(viewer, self.target, &mut self.playback, self.services.now())
+    }
+
+    fn new_positions(&mut self) -> Vec<PositionJson> {
+        let mut positions: Vec<_> = PositionJson::after_cursor(&mut self.playback).collect();
+        if positions.is_empty() {
+            positions.push(PositionJson::at_cursor(&self.playback));
+        }
+        positions
+    }
+}

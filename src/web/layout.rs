@@ -1,0 +1,94 @@
+//! What stands around every page: its head, the site's header and its footer.
+
+use askama::Template;
+
+use super::assets;
+use super::context::{PageContext, link_in};
+use super::reply::WebReply;
+use crate::model::table_choice::{TableChoice, TableSubject};
+use crate::model::web_path::WebPath;
+use crate::text::{Language, Message, Text, site};
+
+/// What a browser's tab and a chat's preview show.
+pub(super) struct PageHead {
+    /// Without the site's name. The front page has none.
+    pub title: Option<Text>,
+    pub description: Text,
+    /// The page's own address.
+    pub path: WebPath,
+}
+
+pub(super) struct NavLink {
+    pub text: String,
+    pub address: String,
+    pub is_current: bool,
+}
+
+struct LanguageLink {
+    language: Language,
+    address: String,
+}
+
+#[derive(Template)]
+#[template(path = "layout.html")]
+struct LayoutHtml<'a> {
+    cx: &'a PageContext,
+    title: String,
+    description: String,
+    full_address: Option<String>,
+    sections: Vec<NavLink>,
+    languages: Vec<LanguageLink>,
+    body: String,
+}
+
+pub(super) fn page(cx: &PageContext, head: PageHead, body: impl Template) -> WebReply {
+    let title = match head.title {
+        Some(title) => format!("{} · {}", cx.text(title), cx.site_name()),
+        None => cx.site_name().to_owned(),
+    };
+    let in_language = |language| LanguageLink {
+        language,
+        address: link_in(&head.path, language),
+    };
+    let html = LayoutHtml {
+        cx,
+        title,
+        description: cx.text(head.description).into(),
+        full_address: cx.settings.link_to(head.path.clone()),
+        sections: sections(cx, &head.path),
+        languages: Language::all().map(in_language).collect(),
+        body: body.to_string(),
+    };
+    WebReply::html(html.to_string())
+}
+
+fn sections(cx: &PageContext, here: &WebPath) -> Vec<NavLink> {
+    if cx.variant.is_members_only {
+        return Vec::new();
+    }
+    let current = match here {
+        WebPath::Table(choice) if choice.subject() == TableSubject::Daily => {
+            Some(Message::MenuDaily)
+        }
+        WebPath::Table(_) => Some(Message::MenuLeaderboard),
+        WebPath::LiveGames | WebPath::Watch { .. } => Some(Message::MenuWatch),
+        _ => None,
+    };
+    let link = |(name, page)| NavLink {
+        text: cx.text(name).into(),
+        address: cx.link(page),
+        is_current: Some(name) == current,
+    };
+    let sections = [
+        (
+            Message::MenuLeaderboard,
+            WebPath::Table(TableChoice::default()),
+        ),
+        (
+            Message::MenuDaily,
+            WebPath::Table(TableSubject::Daily.into()),
+        ),
+        (Message::MenuWatch, WebPath::LiveGames),
+    ];
+    sections.map(link).into()
+}

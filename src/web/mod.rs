@@ -1,0 +1,102 @@
+//! The read-only web site: pages, the API, and live games as server-sent events.
+//!
+//! It runs on one thread of its own, at low priority, so that a rush of visitors slows only itself.
+//! That thread never takes a lock that a move needs: [`reader`] does all reading on the game's
+//! threads, a little at a time.
+//!
+//! A page is a [`Resource`](resource::Resource) in `pages/`, a template in `web/templates/`, and a
+//! line in [`routes`].
+
+mod admission;
+mod api;
+mod assets;
+mod board_json;
+mod cache;
+mod connections;
+mod context;
+mod error;
+mod events;
+mod feeds;
+mod follower;
+mod headers;
+mod layout;
+mod pages;
+mod parts;
+mod query;
+mod reader;
+mod reply;
+mod request;
+mod resource;
+mod routes;
+mod site;
+mod watch_state;
+
+use std::io;
+use std::panic::resume_unwind;
+use std::sync::Arc;
+
+use tokio::runtime::{Builder, Handle, Runtime};
+
+pub(crate) use self::context::SshDetails;
+
+use self::site::WebSite;
+use crate::listener::Listener;
+use crate::service::{Services, lower_thread_priority};
+
+/// As a niceness. On a full core, the web site gets about a tenth of it.
+const PRIORITY: i32 = 10;
+
+/// The web site's thread and its socket. Dropping it closes every connection.
+pub(crate) struct WebServer {
+    runtime: WebRuntime,
+    listener: Listener,
+}
+
+impl WebServer {
+    pub fn new(listener: Listener) -> io::Result<WebServer> {
+        let runtime = Builder::new_multi_thread()
+            .worker_threads(1)
+            .thread_name("web")
+            .on_thread_start(|| lower_thread_priority(PRIORITY))
+            .enable_all()
+            .build()?;
+        let runtime = WebRuntime {
+            handle: runtime.handle().clone(),
+            owned: Some(runtime),
+        };
+        let listener = {
+            let _in_runtime = runtime.handle.enter();
+            Listener::adopt(listener.into_std()?)?
+        };
+        Ok(WebServer { runtime, listener })
+    }
+
+    pub fn listener(&self) -> &Listener {
+        &self.listener
+    }
+
+    /// Call it on the game's runtime.
+    pub async fn serve(self, services: Arc<Services>, ssh: SshDetails) {
+        let site = Arc::new(WebSite::new(services, Handle::current(), ssh));
+        let serving = connections::serve(site, self.listener);
+        if let Err(error) = self.runtime.handle.spawn(serving).await
+            && let Ok(panic) = error.try_into_panic()
+        {
+            resume_unwind(panic);
+        }
+    }
+}
+
+/// A runtime that may be dropped inside another, where tokio's own drop would panic.
+struct WebRuntime {
+    handle: Handle,
+    owned: Option<Runtime>,
+}
+
+impl Drop for WebRuntime {
+    fn drop(&mut self) {
+        if let Some(runtime) = self.owned.take() {
+            runtime.shutdown_background();
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! `/`: how to play, and what is going on.
+
+use std::cmp::Reverse;
+
+use askama::Template;
+
+use super::top::read_table;
+use crate::game::{Game, Mode};
+use crate::model::name::Name;
+use crate::model::rank_table::{Achievement, RankTable};
+use crate::model::record::GameSummary;
+use crate::model::table_choice::{TableChoice, TableSubject};
+use crate::model::time::{MINUTE, Millis, Timestamp};
+use crate::model::web_path::WebPath;
+use crate::service::{Viewer, history, live_list};
+use crate::text::{Message, Text, names};
+use crate::web::context::PageContext;
+use crate::web::error::WebError;
+use crate::web::layout::{self, PageHead};
+use crate::web::parts::board::BoardHtml;
+use crate::web::parts::command::CommandHtml;
+use crate::web::parts::live_game::WatchedPlayer;
+use crate::web::parts::ranks;
+use crate::web::query::PageQuery;
+use crate::web::reader::ReadQueue;
+use crate::web::reply::WebReply;
+use crate::web::resource::Resource;
+
+const TOP_ROWS: u16 = 10;
+const DAILY_ROWS: u16 = 5;
+/// The game on show is chosen among this many of the best that are open.
+const CANDIDATES: usize = 8;
+/// A game counts as moving for this long after its score rose.
+const MOVING_FOR: Millis = MINUTE / 2;
+
+pub(in crate::web) struct FrontPage {
+    now: Timestamp,
+    shown: ShownBoard,
+    top: RankTable,
+    daily: RankTable,
+}
+
+enum ShownBoard {
+    Live(WatchedPlayer),
+    /// The best of all, while nobody is playing.
+    Best(Name, GameSummary),
+    Empty,
+}
+
+impl Resource for FrontPage {
+    const QUEUE: ReadQueue = ReadQueue::FrontPage;
+
+    async fn read(viewer: Viewer<'_>, _: &str, _: PageQuery) -> Result<Self, WebError> {
+        let top = read_table(viewer, TableChoice::default(), TOP_ROWS).await?;
+        let shown = match game_to_watch(viewer).await {
+            Some(player) => ShownBoard::Live(player),
+            None => best_game(viewer, &top).await.unwrap_or(ShownBoard::Empty),
+        };
+        Ok(FrontPage {
+            now: viewer.services().now(),
+            shown,
+            top,
+            daily: read_table(viewer, TableSubject::Daily.into(), DAILY_ROWS).await?,
+        })
+    }
+
+    fn write(self, cx: &PageContext) -> WebReply {
+        write(cx, Some(&self))
+    }
+}
+
+/// For a members' site.
+pub(in crate::web) fn without_games(cx: &PageContext) -> WebReply {
+    write(cx, None)
+}
+
+/// The best game that is moving, or else the best. People come before bots.
+async fn game_to_watch(viewer: Viewer<'_>) -> Option<WatchedPlayer> {
+    live_list::fetch(viewer.services(), live_list::MAX_SHOWN).await;
+    let mut games = live_list::live_games(viewer, live_list::MAX_SHOWN);
+    games.sort_by_key(|game| (game.target.bot, Reverse(game.score)));
+    let moving_since = viewer.services().now() - MOVING_FOR;
+    let mut best = None;
+    for game in games.iter().take(CANDIDATES) {
+        let player = WatchedPlayer::read(viewer, game.target).await;
+        match player.game {
+            Some(game) if game.scored_at >= moving_since => return Some(player),
+            Some(_) if best.is_none() => best = Some(player),
+            _ => {}
+        }
+    }
+    best
+}
+
+/// `None` also if the game is hidden, or the database is away.
+async fn best_game(viewer: Viewer<'_>, top: &RankTable) -> Option<ShownBoard> {
+    let first = top.rows.first()?;
+    let Achievement::Game { entry, .. } = first.achievement else {
+        return None;
+    };
+    let record = history::visible_game(viewer, entry.game).await.ok()?;
+    Some(ShownBoard::Best(first.name.clone(), record.summary()))
+}
+
+#[derive(Template)]
+#[template(path = "front.html")]
+struct FrontHtml<'a> {
+    cx: &'a PageContext,
+    /// `None` on a members' site.
+    games: Option<&'a FrontPage>,
+}
+
+impl FrontHtml<'_> {
+    fn join_command(&self) -> String {
+        format!("{} join CODE", self.cx.ssh_command(None))
+    }
+}
+
+impl FrontPage {
+    fn daily_state(&self) -> Text {
+        let time_left = names::time_left(self.now.day().end() - self.now);
+        let players = Message::Players.with("count", self.daily.total);
+        let text = Message::WebDailyState.with("players", players);
+        text.with("time", time_left)
+    }
+}
+
+fn write(cx: &PageContext, games: Option<&FrontPage>) -> WebReply {
+    let description = match &cx.settings.site().welcome {
+        Some(welcome) => welcome.to_string().into(),
+        None => Message::WebTagline.into(),
+    };
+    let head = PageHead {
+        title: None,
+        description,
+        path: WebPath::Front,
+    };
+    layout::page(cx, head, FrontHtml { cx, games })
+}

@@ -1,0 +1,194 @@
+//! `/game/ID`: a replay, and the positions that its script fetches.
+
+use std::iter::once;
+
+use askama::Template;
+
+use crate::game::playback::Playback;
+use crate::model::id::GameId;
+use crate::model::name::Name;
+use crate::model::record::{GameKind, GameRecord, RankStatus};
+use crate::model::table_choice::{TableChoice, TableSubject};
+use crate::model::time::Millis;
+use crate::model::web_path::WebPath;
+use crate::service::{Recording, RequestError, Viewer, history};
+use crate::text::format::clock;
+use crate::text::{Message, Text, names};
+use crate::web::board_json::PositionJson;
+use crate::web::context::PageContext;
+use crate::web::error::WebError;
+use crate::web::layout::{self, PageHead};
+use crate::web::parts::board::BoardHtml;
+use crate::web::parts::command::CommandHtml;
+use crate::web::query::PageQuery;
+use crate::web::reader::ReadQueue;
+use crate::web::reply::WebReply;
+use crate::web::resource::Resource;
+
+/// The script fetches this many positions at a time, so a long game starts as soon as a short one.
+const POSITIONS_IN_A_PART: u32 = 200;
+
+pub(in crate::web) enum GamePage {
+    Replay(Box<ShownReplay>),
+    /// Players share the link of today's daily, so it has a page of its own that gives nothing away.
+    Sealed(GameId),
+}
+
+pub(in crate::web) struct ShownReplay {
+    name: Name,
+    record: GameRecord,
+    is_over: bool,
+    /// At the move that the address names, or else at the end.
+    playback: Playback,
+    path: WebPath,
+}
+
+fn game_id(text: &str) -> Result<GameId, RequestError> {
+    text.parse().or(Err(RequestError::UnknownGame))
+}
+
+impl Resource for GamePage {
+    const QUEUE: ReadQueue = ReadQueue::Games;
+
+    async fn read(viewer: Viewer<'_>, id: &str, query: PageQuery) -> Result<Self, WebError> {
+        let id = game_id(id)?;
+        let Recording {
+            record,
+            mut playback,
+        } = match history::recording(viewer, id).await {
+            Err(RequestError::DailyHidden) => return Ok(GamePage::Sealed(id)),
+            found => found?,
+        };
+        playback.seek(query.move_number.unwrap_or(u32::MAX));
+        let path = match query.move_number {
+            Some(_) => WebPath::Position(id, playback.game().moves()),
+            None => WebPath::Game(id),
+        };
+        Ok(GamePage::Replay(Box::new(ShownReplay {
+            name: viewer.name_of(record.player),
+            is_over: record.is_over(viewer.services().now()),
+            record,
+            playback,
+            path,
+        })))
+    }
+
+    fn write(self, cx: &PageContext) -> WebReply {
+        match self {
+            GamePage::Replay(replay) => {
+                let head = PageHead {
+                    title: Some(replay.title()),
+                    description: replay.description(),
+                    path: replay.path.clone(),
+                };
+                layout::page(
+                    cx,
+                    head,
+                    GameHtml {
+                        cx,
+                        replay: &replay,
+                    },
+                )
+            }
+            GamePage::Sealed(id) => {
+                let head = PageHead {
+                    title: Some(Message::WebTitleDaily.into()),
+                    description: Message::WebSealed.into(),
+                    path: WebPath::Game(id),
+                };
+                layout::page(cx, head, SealedHtml { cx })
+            }
+        }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "game.html")]
+struct GameHtml<'a> {
+    cx: &'a PageContext,
+    replay: &'a ShownReplay,
+}
+
+#[derive(Template)]
+#[template(path = "sealed.html")]
+struct SealedHtml<'a> {
+    cx: &'a PageContext,
+}
+
+impl ShownReplay {
+    fn title(&self) -> Text {
+        let text = Message::WebTitleGame.with("name", &self.name);
+        let text = text.with("score", self.record.game.score());
+        text.with("mode", names::game(self.record.slot()))
+    }
+
+    fn description(&self) -> Text {
+        let game = &self.record.game;
+        let text = Message::WebAboutGame.with("tile", game.board().max_tile().to_string());
+        let text = text.with("moves", Message::Moves.with("count", game.moves()));
+        text.with("clock", clock(self.record.played_ms as Millis))
+    }
+
+    fn move_number(&self) -> u32 {
+        self.playback.game().moves()
+    }
+
+    fn length(&self) -> u32 {
+        self.record.game.moves()
+    }
+
+    fn time(&self) -> String {
+        clock(self.playback.ms() as Millis)
+    }
+
+    fn is_removed(&self) -> bool {
+        self.record.rank_status == RankStatus::Removed
+    }
+
+    /// The race or the table that the game belongs to.
+    fn contest(&self) -> WebPath {
+        let mode = TableChoice::from(TableSubject::Mode(self.record.game.mode()));
+        match self.record.kind {
+            GameKind::Race(race) => WebPath::Race(race),
+            GameKind::Daily(day) => WebPath::Table(TableChoice {
+                day: Some(day),
+                ..TableChoice::default()
+            }),
+            GameKind::Bot => WebPath::Table(TableChoice { bots: true, ..mode }),
+            GameKind::Solo => WebPath::Table(mode),
+        }
+    }
+
+    fn watch_path(&self) -> WebPath {
+        WebPath::Watch {
+            name: self.name.clone(),
+            bot: self.record.kind == GameKind::Bot,
+        }
+    }
+}
+
+/// `/game/ID/moves?move=N`: the part of a game that holds the position after move N.
+pub(in crate::web) struct GameMoves {
+    playback: Playback,
+    first: u32,
+}
+
+impl Resource for GameMoves {
+    const QUEUE: ReadQueue = ReadQueue::Games;
+
+    async fn read(viewer: Viewer<'_>, id: &str, query: PageQuery) -> Result<Self, WebError> {
+        let wanted = query.move_number.unwrap_or(0);
+        Ok(GameMoves {
+            playback: history::recording(viewer, game_id(id)?).await?.playback,
+            first: wanted - wanted % POSITIONS_IN_A_PART,
+        })
+    }
+
+    fn write(mut self, _: &PageContext) -> WebReply {
+        // A position has its slides only when it is reached by its move.
+        self.playback.seek(self.first.saturating_sub(1));
+        let start = once(PositionJson::at_cursor(&self.playback)).filter(|_| self.first == 0);
+        let positions = start.chain(PositionJson::after_cursor(&mut self.playback));
+        WebReply::json(Vec::from_iter(positions.take(POSITIONS_IN_A_PART as usize)))
+    }
+}

@@ -1,0 +1,117 @@
+//! A request that has been let in.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::http::{HeaderMap, HeaderValue, Uri, header};
+use axum::response::{IntoResponse, Response};
+use serde_json::json;
+
+use super::cache::PageKey;
+use super::context::{PageContext, PageVariant};
+use super::error::WebError;
+use super::headers;
+use super::pages::problem;
+use super::query::{PageQuery, chosen_language};
+use super::reply::WebReply;
+use super::site::WebSite;
+use crate::config::PublicAddress;
+use crate::service::ServerSettings;
+
+/// In seconds.
+pub(super) const RETRY_AFTER: u16 = 5;
+
+pub(super) struct WebRequest {
+    pub site: Arc<WebSite>,
+    pub visitor: IpAddr,
+    pub cx: PageContext,
+    uri: Uri,
+}
+
+impl WebRequest {
+    pub fn new(site: Arc<WebSite>, peer: IpAddr, uri: Uri, headers: &HeaderMap) -> WebRequest {
+        let settings = site.services.settings();
+        let is_proxy = |address| settings.is_web_proxy(address);
+        let visitor = headers::visitor_address(headers, peer, is_proxy);
+        let chosen = chosen_language(uri.query().unwrap_or_default());
+        let wanted = chosen.or_else(|| headers::accepted_language(headers));
+        let variant = PageVariant {
+            language: wanted.unwrap_or(settings.language()),
+            is_language_chosen: chosen.is_some(),
+            ssh_address: ssh_address(&settings, headers, site.ssh.port),
+            is_members_only: settings.is_members_only(),
+        };
+        let cx = PageContext {
+            settings,
+            ssh: site.ssh.clone(),
+            variant,
+        };
+        WebRequest {
+            site,
+            visitor,
+            cx,
+            uri,
+        }
+    }
+
+    pub fn uri(&self) -> &Uri {
+        &self.uri
+    }
+
+    pub fn query(&self) -> Result<PageQuery, WebError> {
+        PageQuery::parse(self.uri.query().unwrap_or_default())
+    }
+
+    pub fn is_for_api(&self) -> bool {
+        self.uri.path().split('/').nth(1) == Some("api")
+    }
+
+    /// The parameters that no page knows, such as those of trackers, make no difference to it.
+    pub fn cache_key(&self, query: PageQuery) -> PageKey {
+        PageKey {
+            path: self.uri.path().to_owned(),
+            query,
+            variant: self.cx.variant.clone(),
+        }
+    }
+
+    /// A page for a browser, and JSON in English for the API.
+    pub fn explain(&self, error: &WebError) -> WebReply {
+        let reply = if self.is_for_api() {
+            WebReply::json(json!({ "error": error.text().to_string() }))
+        } else {
+            problem::page(&self.cx, error)
+        };
+        reply.with_status(error.status())
+    }
+
+    pub fn respond(&self, answer: Result<impl IntoResponse, WebError>) -> Response {
+        let error = match answer {
+            Ok(answer) => return answer.into_response(),
+            Err(error) => error,
+        };
+        if let Some(reason) = error.metric_label() {
+            self.site.services.metrics().count_refusal(reason);
+        }
+        let mut response = self.explain(&error).into_response();
+        if error.is_temporary() {
+            let headers = response.headers_mut();
+            headers.insert(header::RETRY_AFTER, RETRY_AFTER.into());
+            headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+        }
+        response
+    }
+}
+
+/// Without a `public_address`, SSH is taken to be on the web site's host.
+fn ssh_address(settings: &ServerSettings, headers: &HeaderMap, port: u16) -> PublicAddress {
+    if let Some(address) = settings.public_address() {
+        return address.clone();
+    }
+    let host = match settings.web_address() {
+        Some(address) => Some(address.host().to_owned()),
+        None => headers::host(headers),
+    };
+    let address = host.and_then(|host| PublicAddress::on_host(&host, port));
+    address.unwrap_or_else(|| PublicAddress::unknown_host(port))
+}

@@ -1,0 +1,141 @@
+//! Every address of the web site, and what is done for all requests.
+
+use std::net::IpAddr;
+use std::sync::{Arc, Once};
+
+use axum::extract::{Path, Request, State};
+use axum::http::{HeaderValue, header};
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::get;
+use axum::{Extension, Router};
+
+use super::error::WebError;
+use super::pages::front::{self, FrontPage};
+use super::pages::game::{GameMoves, GamePage};
+use super::pages::live_games::LiveGamesPage;
+use super::pages::player::PlayerPage;
+use super::pages::race::RacePage;
+use super::pages::top::TopPage;
+use super::pages::watch::WatchPage;
+use super::request::WebRequest;
+use super::resource::serve;
+use super::site::WebSite;
+use super::{api, assets, events, headers};
+
+/// The other end of a request's connection.
+#[derive(Clone, Copy)]
+pub(super) struct WebPeer(pub IpAddr);
+
+/// The words that a path may start with.
+const SECTIONS: [&str; 6] = ["api", "top", "player", "game", "race", "watch"];
+/// Crawlers are kept from what is endless or is meant for programs.
+const ROBOTS: &str = "User-agent: *\nDisallow: /api/\nDisallow: /*day=\n\
+    Disallow: /game/*/moves\nDisallow: /watch/*/events\n";
+
+pub(super) fn router(site: Arc<WebSite>) -> Router {
+    Router::new()
+        .route("/", get(front_page))
+        .route("/top", get(serve::<TopPage>))
+        .route("/top/{mode}", get(serve::<TopPage>))
+        .route("/player/{name}", get(serve::<PlayerPage>))
+        .route("/game/{id}", get(serve::<GamePage>))
+        .route("/game/{id}/moves", get(serve::<GameMoves>))
+        .route("/race/{code}", get(serve::<RacePage>))
+        .route("/watch", get(serve::<LiveGamesPage>))
+        .route("/watch/{name}", get(serve::<WatchPage>))
+        .route("/watch/{name}/events", get(events::serve))
+        .route("/api/top", get(serve::<api::TopAnswer>))
+        .route("/api/top/{mode}", get(serve::<api::TopAnswer>))
+        .route("/api/player/{name}", get(serve::<api::ProfileAnswer>))
+        .route("/api/game/{id}", get(api::replay))
+        .route("/api/race/{code}", get(serve::<api::ResultsAnswer>))
+        .route("/assets/{version}/{name}", get(asset))
+        .route("/robots.txt", get(ROBOTS))
+        .fallback(redirect_or_refuse)
+        .layer(from_fn_with_state(site, admit))
+}
+
+async fn admit(
+    State(site): State<Arc<WebSite>>,
+    Extension(WebPeer(peer)): Extension<WebPeer>,
+    mut http: Request,
+    next: Next,
+) -> Response {
+    let request = Arc::new(WebRequest::new(
+        site,
+        peer,
+        http.uri().clone(),
+        http.headers(),
+    ));
+    if http.headers().contains_key(headers::FORWARDED_FOR)
+        && !request.cx.settings.is_web_proxy(peer)
+    {
+        warn_of_unlisted_proxy(peer);
+    }
+    let mut response = match request.site.admission.count_request(request.visitor) {
+        Ok(()) => {
+            http.extensions_mut().insert(request.clone());
+            next.run(http).await
+        }
+        Err(limit) => request.respond(Err::<(), _>(limit.into())),
+    };
+
+    let headers = response.headers_mut();
+    headers::add_security_headers(headers);
+    let briefly = HeaderValue::from_static("max-age=1");
+    headers.entry(header::CACHE_CONTROL).or_insert(briefly);
+    if request.is_for_api() {
+        let anyone = HeaderValue::from_static("*");
+        headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, anyone);
+    } else {
+        headers.insert(header::VARY, header::ACCEPT_LANGUAGE.into());
+    }
+    response
+}
+
+fn warn_of_unlisted_proxy(peer: IpAddr) {
+    static WARNED: Once = Once::new();
+    WARNED.call_once(|| {
+        tracing::warn!(
+            %peer,
+            "ignoring X-Forwarded-For; if this peer is your proxy, add it to `web_proxies`, \
+             or all its visitors share one address's limits"
+        );
+    });
+}
+
+async fn front_page(request: Extension<Arc<WebRequest>>) -> Response {
+    if request.cx.variant.is_members_only {
+        return front::without_games(&request.cx).into_response();
+    }
+    serve::<FrontPage>(request, None).await
+}
+
+async fn asset(
+    Extension(request): Extension<Arc<WebRequest>>,
+    Path((version, name)): Path<(String, String)>,
+) -> Response {
+    request.respond(assets::find(&version, &name).ok_or(WebError::UnknownPage))
+}
+
+async fn redirect_or_refuse(Extension(request): Extension<Arc<WebRequest>>) -> Response {
+    let uri = request.uri();
+    let query = uri.query().map(|query| format!("?{query}"));
+    let tidied = tidy(uri.path()).filter(|path| path != uri.path());
+    let redirect = tidied.map(|path| Redirect::permanent(&(path + &query.unwrap_or_default())));
+    request.respond(redirect.ok_or(WebError::UnknownPage))
+}
+
+/// A path without spare slashes, and with its sections in small letters. `None` unless it starts
+/// with a section, so that it never leads to another host.
+fn tidy(path: &str) -> Option<String> {
+    let words = path.split('/').filter(|word| !word.is_empty());
+    let mut words: Vec<_> = words.map(str::to_owned).collect();
+    let is_api = words.first()?.eq_ignore_ascii_case("api");
+    for section in words.iter_mut().take(1 + usize::from(is_api)) {
+        section.make_ascii_lowercase();
+    }
+    let is_known = SECTIONS.contains(&words[0].as_str());
+    is_known.then(|| format!("/{}", words.join("/")))
+}
