@@ -19,11 +19,12 @@ mod servers;
 mod sites;
 mod slow_links;
 mod tables;
+mod web;
 mod worst_cases;
 
-const PARTS: [&str; 12] = [
+const PARTS: [&str; 13] = [
     "100", "1000", "10000", "history", "tables", "churn", "watchers", "races", "club", "reviews",
-    "slow", "worst",
+    "slow", "worst", "web",
 ];
 
 fn runtime() -> tokio::runtime::Runtime {
@@ -67,6 +68,7 @@ fn main() {
                 "reviews" => scenarios::reviews().await,
                 "slow" => slow_links::compare().await,
                 "worst" => worst_cases::compare().await,
+                "web" => web::compare().await,
                 "baseline" => scenarios::baseline().await,
                 "postgres" => sites::over_ssh().await,
                 "sites" => sites::driven().await,

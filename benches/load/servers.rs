@@ -22,6 +22,8 @@ pub enum Kind {
     Floor,
     Ours,
     Animated,
+    /// With the web site on.
+    Web,
     /// The build that `BASELINE` names.
     Baseline,
     AnimatedBaseline,
@@ -36,7 +38,7 @@ impl Kind {
     pub fn name(self) -> &'static str {
         match self {
             Kind::Floor => "floor",
-            Kind::Ours => "ssh2048",
+            Kind::Ours | Kind::Web => "ssh2048",
             Kind::Animated => "animation on",
             Kind::Baseline => "baseline",
             Kind::AnimatedBaseline => "baseline, animation on",
@@ -72,6 +74,7 @@ impl From<&Server> for Endpoint {
 pub struct Server {
     pub kind: Kind,
     pub port: u16,
+    pub web_port: u16,
     metrics_port: u16,
     child: Child,
     _folder: TempDir,
@@ -99,7 +102,7 @@ impl Server {
 
     pub fn start_on(kind: Kind, database: &str) -> Server {
         let folder = folder();
-        let [port, metrics_port] = [(); 2]
+        let [port, metrics_port, web_port] = [(); 3]
             .map(|()| TcpListener::bind("127.0.0.1:0").expect("a free port"))
             .map(|free| free.local_addr().expect("its address").port());
         let mut command = match kind {
@@ -111,6 +114,11 @@ impl Server {
             Kind::Sshd => sshd(folder.path(), port),
             _ => ours(kind, folder.path(), port, metrics_port, database),
         };
+        if kind == Kind::Web {
+            command.env("SSH2048_WEB_LISTEN", format!("127.0.0.1:{web_port}"));
+            command.env("SSH2048_LIMITS__WEB_CONNECTIONS_PER_IP", "0");
+            command.env("SSH2048_LIMITS__WEB_REQUESTS_PER_SECOND_PER_IP", "0");
+        }
         let log = fs::File::create(folder.path().join("log")).expect("a log file");
         let child = process::spawn_on_server_core(
             command
@@ -121,6 +129,7 @@ impl Server {
         let server = Server {
             kind,
             port,
+            web_port,
             metrics_port,
             child,
             _folder: folder,

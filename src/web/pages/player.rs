@@ -135,10 +135,11 @@ struct PlayerHtml<'a> {
 impl PlayerHtml<'_> {
     fn tiles(&self, stats: &ModeStats) -> TableHtml<'_> {
         let cells = |exponent| {
+            let games = Some(stats.games_reaching(exponent)).filter(|&games| games > 0);
             let fastest = stats.fastest.to(exponent).map(stopwatch);
             vec![
                 WebCell::Tile(value_of(exponent)),
-                WebCell::text(stats.games_reaching(exponent)),
+                games.map_or(WebCell::EMPTY, WebCell::text),
                 fastest.map_or(WebCell::EMPTY, WebCell::text),
             ]
         };

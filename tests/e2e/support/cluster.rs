@@ -133,7 +133,7 @@ impl Cluster {
     /// Keys are not rate-limited, and the key named `boss` is an admin.
     pub async fn on(url: String, bus: Bus) -> Cluster {
         let folder = Folder::with(&format!(
-            "database = '{url}'\nadmins = ['{}']\n[ui]\nanimation = false\n[limits]\n\
+            "database = '{url}'\nweb_listen = '127.0.0.1:0'\nadmins = ['{}']\n[ui]\nanimation = false\n[limits]\n\
              keys_per_second = 0\nbot_moves_per_second = 200\nlogins_per_minute_per_ip = 0",
             public_key("boss")
         ));

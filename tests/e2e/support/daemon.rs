@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-use super::{Outcome, Port, eventually};
+use super::{Outcome, Port, Web, eventually};
 
 pub struct Folder(TempDir);
 
@@ -111,6 +111,10 @@ impl Daemon {
             .unwrap()
             .parse()
             .unwrap()
+    }
+
+    pub async fn web(&self) -> Web {
+        Web::on(Port(self.port_after("serving the web site").await))
     }
 
     pub fn log(&self) -> String {

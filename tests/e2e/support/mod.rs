@@ -1,5 +1,6 @@
 //! Servers to test, and clients to test them with.
 
+mod browser;
 mod cluster;
 mod daemon;
 mod ledger;
@@ -11,10 +12,12 @@ mod site;
 mod ssh;
 mod terminal;
 mod traffic;
+mod web;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+pub use browser::Browser;
 pub(crate) use cluster::on_both_buses;
 pub use cluster::{Bus, Cluster};
 pub use daemon::{Daemon, Folder};
@@ -29,6 +32,7 @@ use sqlx::{ConnectOptions, SqliteConnection};
 pub use ssh::{Outcome, Port, Ssh, fingerprint, public_key};
 pub use terminal::{Seen, Terminal, legal_key};
 pub use traffic::Traffic;
+pub use web::{Page, Web, attributes};
 
 /// How long any condition is waited for.
 pub const PATIENCE: Duration = Duration::from_secs(30);

@@ -13,7 +13,7 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
-use super::{Port, eventually, http_get, public_key, sqlite};
+use super::{Port, Web, eventually, http_get, public_key, sqlite};
 
 const DAY_MS: i64 = 86_400_000;
 const SEED: [u8; 32] = [7; 32];
@@ -26,6 +26,7 @@ pub struct Site {
     seed: Option<Seed>,
     port: Port,
     pub metrics_port: u16,
+    web_port: Port,
     running: Option<(oneshot::Sender<()>, Serving)>,
     /// Several threads of its own, as in production, so that sessions really run at once.
     runtime: Option<Runtime>,
@@ -57,13 +58,19 @@ fn monday_clock() -> Clock {
 }
 
 impl Site {
-    /// Keys are not rate-limited, nobody idles out, and the key named `boss` is an admin.
+    /// Keys and web requests are not rate-limited, nobody idles out, and the key named `boss` is an admin.
     pub async fn start() -> Site {
         Site::with(|_| {}).await
     }
 
     pub async fn with(change: impl FnOnce(&mut Config)) -> Site {
         Site::new(monday_clock(), None, change).await
+    }
+
+    /// A site whose clock moves only when the test moves it.
+    pub async fn stopped(change: impl FnOnce(&mut Config)) -> Site {
+        let clock = Clock::stopped_at(monday_clock().unix_millis());
+        Site::new(clock, None, change).await
     }
 
     /// A site where every game has the same seed, so that the same keys always last as long.
@@ -74,10 +81,15 @@ impl Site {
     /// A site whose screens are the same in every run: its clock stands still at noon on
     /// 2027-01-04, and every game has the same seed.
     pub async fn repeatable() -> Site {
+        Site::repeatable_with(|_| {}).await
+    }
+
+    pub async fn repeatable_with(change: impl FnOnce(&mut Config)) -> Site {
         let clock = Clock::stopped_at(20_822 * DAY_MS + DAY_MS / 2);
         let address = "play.example.org".to_owned().try_into().unwrap();
         Site::new(clock, Some(Seed::from(SEED)), |config| {
-            config.public_address = Some(address)
+            config.public_address = Some(address);
+            change(config);
         })
         .await
     }
@@ -87,12 +99,14 @@ impl Site {
         let mut config = Config::default();
         config.listen = vec!["127.0.0.1:0".parse().unwrap()];
         config.metrics_listen = Some(config.listen[0]);
+        config.web_listen = Some(config.listen[0]);
         config.host_key = folder.path().join("host_key");
         config.database = Database::Sqlite(folder.path().join("game.db"));
         config.admins = vec![public_key("boss")];
         config.ui.animation = false;
         config.limits.keys_per_second = 0;
         config.limits.idle_minutes = 0;
+        config.limits.web_requests_per_second_per_ip = 0;
         change(&mut config);
         let runtime = Builder::new_multi_thread()
             .worker_threads(3)
@@ -104,6 +118,7 @@ impl Site {
             seed,
             port: Port(0),
             metrics_port: 0,
+            web_port: Port(0),
             running: None,
             runtime: Some(runtime.unwrap()),
             folder,
@@ -142,6 +157,7 @@ impl Site {
         let (stop, stopped) = oneshot::channel();
         self.port = Port(server.addresses()[0].port());
         self.metrics_port = server.metrics_address().unwrap().port();
+        self.web_port = Port(server.web_address().unwrap().port());
         self.running = Some((
             stop,
             runtime.spawn(server.run(async { drop(stopped.await) })),
@@ -156,6 +172,10 @@ impl Site {
             terminal.text().contains(then_shown)
         })
         .await;
+    }
+
+    pub fn web(&self) -> Web {
+        Web::on(self.web_port)
     }
 
     pub fn folder(&self) -> &Path {

@@ -1,0 +1,229 @@
+//! What releases from 0.2.0 on have stored. `data.rs` has the first release.
+//!
+//! With `SAVE_RELEASE` set, the tests of this build write its files to `tests/releases/`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use ssh2048::config::Database;
+
+use crate::ratings::lopsided_match;
+use crate::support::*;
+
+const RELEASES: [&str; 1] = ["0.2.0"];
+const THIS_RELEASE: &str = env!("CARGO_PKG_VERSION");
+/// The answers are taken at this time, in Unix milliseconds: 2027-01-07, at the start of the day.
+const ASKED_AT: i64 = 20_825 * 86_400_000;
+
+fn kept_files() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases")
+}
+
+fn new_files(scratch: &Folder) -> PathBuf {
+    match std::env::var_os("SAVE_RELEASE") {
+        Some(_) => kept_files(),
+        None => scratch.path(""),
+    }
+}
+
+async fn site_on(database: &str) -> Site {
+    let database = Database::try_from(database.to_owned()).unwrap();
+    Site::repeatable_with(|config| config.database = database).await
+}
+
+fn advance_to_asking(site: &Site) {
+    let span = ASKED_AT - site.clock.unix_millis();
+    site.clock.advance(Duration::from_millis(span as u64));
+}
+
+/// Uses every feature that stores something.
+async fn fill(site: &Site) {
+    let boss = site.player("boss").await;
+    for (name, command, rounds) in [
+        ("ada", "play classic", 1000),
+        ("ada", "play 6x6", 100),
+        ("ada", "daily", 1000),
+        ("bob", "play step", 1000),
+        ("bob", "play retro", 10),
+        ("eve", "daily", 5),
+        ("eve", "play 3x3", 1000),
+        ("joe", "play 5x5", 20),
+        ("sue", "daily", 8),
+    ] {
+        let terminal = site.terminal(name, command).await;
+        terminal.press(&"asdw".repeat(rounds)).await;
+        terminal.reach("m", "Settings").await;
+        terminal.quit().await;
+    }
+    let rated = lopsided_match(site, "ada", "bob").await;
+    site.clock.advance(minutes(3));
+    rated[0].shows("Rating 1500").await;
+    let (_, in_room) = crate::web::finished_race(site, ["bob", "ada"]).await;
+    let ada = &in_room[1].ssh;
+    ada.bot("classic", "left\nup\nright\nnew\nleft\n").await;
+    let puzzle = ada.screen("puzzle").await;
+    puzzle.shows("Find the one good move.").await;
+    for command in [
+        "follow bob",
+        "settings theme light",
+        "name 小明",
+        "private on",
+    ] {
+        ada.run(command).await.ok();
+    }
+    let sue = site.player("sue").await;
+    sue.run("forget --yes").await.ok();
+    let eve = site.player("eve").await;
+    eve.run(&boss.invite("--uses 3 --for 520w").await)
+        .await
+        .ok();
+    for command in [
+        &format!("admin remove {} --reason a script", eve.game_id().await),
+        "admin rename eve evelyn",
+        "admin ban joe --reason rude",
+        "admin ban 192.0.2.0/24",
+        "admin revoke bob",
+        "admin hide cellar",
+        "admin announce --pin Races on Fridays",
+    ] {
+        boss.run(command).await.ok();
+    }
+}
+
+/// Each key is a player, and the command that they run.
+async fn answers_after_filling(database: &str) -> Value {
+    let mut site = site_on(database).await;
+    fill(&site).await;
+    advance_to_asking(&site);
+    site.restart().await;
+    let mut answers = json!({});
+    for question in [
+        "ada export",
+        "bob export",
+        "eve export",
+        "ada top",
+        "ada top 6x6 --tile 128",
+        "ada top daily --day 2027-01-04",
+        "ada top race --friends",
+        "ada top --bots",
+        "bob profile 小明",
+        "boss admin player evelyn",
+        "boss admin log",
+        "boss admin bans",
+        "boss admin members",
+        "boss admin invites",
+        "boss admin hidden",
+    ] {
+        answers[question] = ask(&site, question).await;
+        assert_ne!(answers[question], json!([]), "{question}");
+    }
+    site.stop().await;
+    answers
+}
+
+async fn ask(site: &Site, question: &str) -> Value {
+    let (player, command) = question.split_once(' ').unwrap();
+    site.player(player).await.json(command).await
+}
+
+/// A later release may add fields.
+fn assert_keeps(now: &Value, then: &Value, place: &str) {
+    match (now, then) {
+        (Value::Object(_), Value::Object(fields)) => {
+            for (name, value) in fields {
+                assert_keeps(&now[name], value, &format!("{place}: {name}"));
+            }
+        }
+        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+            for (now, then) in now.iter().zip(then) {
+                assert_keeps(now, then, place);
+            }
+        }
+        _ => assert_eq!(now, then, "{place}"),
+    }
+}
+
+async fn assert_opens_whole(database: &str, answers: &Path) {
+    let answers: Value = serde_json::from_slice(&fs::read(answers).unwrap()).unwrap();
+    let mut site = site_on(database).await;
+    advance_to_asking(&site);
+    for (question, then) in answers.as_object().unwrap() {
+        assert_keeps(&ask(&site, question).await, then, question);
+    }
+    let ada = site.terminal("ada", "play 6x6").await;
+    ada.shows("Races on Fridays").await;
+    site.stop().await;
+    let folder = Folder::with(&format!("database = '{database}'"));
+    assert_has(
+        &folder.run(&["verify"]).ok(),
+        "Every score follows from its moves",
+    );
+}
+
+async fn assert_sqlite_opens(files: &Path, release: &str) {
+    let folder = Folder::with("");
+    let copy = folder.path("copy.db");
+    fs::copy(files.join(format!("{release}.db")), &copy).unwrap();
+    let answers = files.join(format!("{release}.json"));
+    assert_opens_whole(copy.to_str().unwrap(), &answers).await;
+}
+
+fn postgres_tool(name: &str, url: &str) -> Command {
+    let folder = std::env::var("TEST_POSTGRES_BIN").unwrap();
+    let mut command = Command::new(Path::new(&folder).join(name));
+    command.args(["--dbname", url]);
+    command
+}
+
+async fn assert_postgres_opens(files: &Path, release: &str) {
+    let url = new_postgres().await;
+    let mut psql = postgres_tool("psql", &url);
+    psql.args(["--no-psqlrc", "--set", "ON_ERROR_STOP=1", "--file"]);
+    psql.arg(files.join(format!("{release}.postgres.sql")));
+    Outcome::from(psql.output().unwrap()).ok();
+    assert_opens_whole(&url, &files.join(format!("{release}.postgres.json"))).await;
+}
+
+#[tokio::test]
+async fn each_releases_sqlite_file_opens_whole() {
+    for release in RELEASES {
+        assert_sqlite_opens(&kept_files(), release).await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn each_releases_postgres_database_opens_whole() {
+    for release in RELEASES {
+        assert_postgres_opens(&kept_files(), release).await;
+    }
+}
+
+#[tokio::test]
+async fn this_builds_sqlite_file_opens_whole() {
+    let scratch = Folder::with("");
+    let (database, files) = (scratch.path("made.db"), new_files(&scratch));
+    let answers = answers_after_filling(database.to_str().unwrap()).await;
+    fs::write(
+        files.join(format!("{THIS_RELEASE}.json")),
+        answers.to_string(),
+    )
+    .unwrap();
+    fs::copy(database, files.join(format!("{THIS_RELEASE}.db"))).unwrap();
+    assert_sqlite_opens(&files, THIS_RELEASE).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn this_builds_postgres_database_opens_whole() {
+    let scratch = Folder::with("");
+    let (url, files) = (new_postgres().await, new_files(&scratch));
+    let file = |ending| files.join(format!("{THIS_RELEASE}.postgres.{ending}"));
+    fs::write(file("json"), answers_after_filling(&url).await.to_string()).unwrap();
+    let mut dump = postgres_tool("pg_dump", &url);
+    dump.args(["--no-owner", "--file"]).arg(file("sql"));
+    Outcome::from(dump.output().unwrap()).ok();
+    assert_postgres_opens(&files, THIS_RELEASE).await;
+}

@@ -1,0 +1,164 @@
+//! What a visitor may use, and what they are told past that.
+
+use futures_util::future::join_all;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpSocket;
+
+use crate::support::*;
+
+#[track_caller]
+fn assert_refused(page: &Page, status: u16) {
+    assert_eq!(page.status, status, "{}", page.text);
+    assert!(page.headers.contains_key("retry-after"));
+}
+
+#[tokio::test]
+async fn requests_are_limited_by_address_and_only_a_listed_proxy_can_name_one() {
+    let site = Site::stopped(|config| {
+        config.limits.web_requests_per_second_per_ip = 1;
+        config.web_proxies = vec!["127.0.0.9/32".parse().unwrap()];
+    })
+    .await;
+    let claiming = |from, address| {
+        site.web()
+            .from(from)
+            .with_header("x-forwarded-for", address)
+    };
+    for address in [
+        "192.0.2.1",
+        "192.0.2.2",
+        "192.0.2.3",
+        "192.0.2.4",
+        "192.0.2.5",
+    ] {
+        claiming(2, address).page("/").await;
+        claiming(9, "192.0.2.1").page("/").await;
+    }
+    assert_refused(&claiming(2, "192.0.2.6").get("/").await, 429);
+    assert_refused(
+        &claiming(9, "192.0.2.6, 192.0.2.1").get("/api/top").await,
+        429,
+    );
+    claiming(9, "192.0.2.2").page("/").await;
+    site.measures("refusals_total{reason=\"web_requests_per_second_per_ip\"} 2")
+        .await;
+    site.clock.advance(seconds(1));
+    claiming(2, "192.0.2.6").page("/").await;
+}
+
+#[tokio::test]
+async fn connections_and_viewers_are_bounded_and_players_do_not_notice() {
+    let site = Site::with(|config| {
+        config.limits.web_connections = 4;
+        config.limits.web_connections_per_ip = 2;
+    })
+    .await;
+    let web = site.web();
+    let ada = site.terminal("ada", "").await;
+    let mut viewers = Vec::new();
+    for host in [1, 1, 2] {
+        viewers.push(web.from(host).events("/watch/ada/events").await);
+    }
+    assert_refused(&web.from(1).get("/").await, 429);
+    assert_refused(&web.from(3).get("/watch/ada/events").await, 503);
+    site.measures("web_connections 3").await;
+    web.from(3).page("/").await;
+    site.measures("web_connections 3").await;
+
+    let _silent = web.port.socket_from(3).await;
+    site.measures("web_connections 4").await;
+    assert_refused(&web.from(4).get("/").await, 503);
+    site.terminal("bob", "").await.make_moves(1).await;
+    ada.make_moves(1).await;
+    viewers[2].until_board(ada.board().await).await;
+}
+
+#[tokio::test]
+async fn a_large_request_is_refused_and_a_client_that_stalls_is_dropped() {
+    let site = Site::start().await;
+    let web = site.web();
+    let large = web.with_header("cookie", &"x".repeat(20_000));
+    assert_eq!(large.send("GET", "/").await.status(), 431);
+
+    let mut half_sent = web.port.socket_from(1).await;
+    half_sent.write_all(b"GET / HTTP/1.1\r\nHo").await.unwrap();
+    let mut idle = web.port.socket_from(1).await;
+    let request = b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n";
+    idle.write_all(request).await.unwrap();
+    idle.read_u8().await.unwrap();
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.set_recv_buffer_size(4096).unwrap();
+    let mut not_reading = socket
+        .connect(([127, 0, 0, 1], web.port.0).into())
+        .await
+        .unwrap();
+    not_reading.write_all(&request.repeat(300)).await.unwrap();
+    site.measures("web_connections 3").await;
+    site.measures("web_connections 0").await;
+}
+
+#[tokio::test]
+async fn a_rush_for_one_page_is_served_and_one_for_many_is_cut_short() {
+    let site = Site::with(|config| config.limits.web_connections_per_ip = 0).await;
+    let web = site.web();
+    let rush = async |path: fn(usize) -> String| {
+        join_all((1..=400).map(async |number| web.get(&path(number)).await)).await
+    };
+    let same = rush(|number| format!("/top/classic?fbclid={number}")).await;
+    assert!(same.iter().all(|page| page.status == 200));
+
+    let different = rush(|number| format!("/top/classic?limit={number}")).await;
+    let (served, refused): (Vec<_>, Vec<_>) = different.iter().partition(|page| page.status == 200);
+    assert!(!served.is_empty() && !refused.is_empty());
+    for page in refused {
+        assert_refused(page, 503);
+    }
+    web.page("/top/classic?limit=400").await;
+}
+
+#[tokio::test]
+#[ignore = "needs Caddy"]
+async fn the_caddy_sample_passes_events_on_and_names_each_visitor() {
+    let site = Site::stopped(|config| {
+        config.limits.web_requests_per_second_per_ip = 1;
+        config.web_proxies = vec!["127.0.0.1/32".parse().unwrap()];
+    })
+    .await;
+    let port = free_port();
+    let sample = include_str!("../../../deploy/Caddyfile")
+        .replace(
+            "\nplay.example.org {",
+            &format!("\nhttp://:{} {{\nbind 127.0.0.1", port.0),
+        )
+        .replace(":8048", &format!(":{}", site.web().port.0));
+    let folder = Folder::with("");
+    std::fs::write(
+        folder.path("Caddyfile"),
+        format!("{{\nadmin off\n}}\n{sample}"),
+    )
+    .unwrap();
+    let mut command = folder.program("caddy");
+    let _caddy = Daemon::spawn(command.arg("run").env_clear().env("HOME", folder.path("")));
+    wait_until_listening(port).await;
+
+    let web = Web::on(port).from(2);
+    let ada = site.terminal("ada", "").await;
+    let compressing = web.with_header("accept-encoding", "gzip");
+    let mut events = compressing.events("/watch/ada/events").await;
+    ada.make_moves(1).await;
+    events.until_board(ada.board().await).await;
+    assert_eq!(
+        compressing.send("GET", "/").await.headers()["content-encoding"],
+        "gzip"
+    );
+    for _ in 0..3 {
+        web.page("/").await;
+    }
+    assert_refused(
+        &web.with_header("x-forwarded-for", "192.0.2.1")
+            .get("/")
+            .await,
+        429,
+    );
+    web.from(3).page("/").await;
+}
