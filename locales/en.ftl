@@ -858,3 +858,4 @@ web-unknown-race = No race has that code. Check the link.
 web-private-game = { $name } plays in private, so this game shows only when it is over.
 web-too-many-requests = Too many requests from your address. Wait a moment and try again.
 web-busy = The site has too many visitors just now. Try again in a moment.
+web-failed = Something went wrong on the server. Try again, and tell an admin if it lasts.

@@ -795,3 +795,4 @@ web-unknown-race = 找不到这个比赛码，请检查链接。
 web-private-game = { $name } 已关闭观战，这一局结束后才会公开。
 web-too-many-requests = 你的地址请求过多，请稍等再试。
 web-busy = 现在访客太多，请稍后再试。
+web-failed = 服务器出错了。请重试；如果一直如此，请告诉管理员。

@@ -795,3 +795,4 @@ web-unknown-race = 沒有這個代碼的比賽，請檢查連結。
 web-private-game = { $name } 已關閉觀戰，這一局結束後才會公開。
 web-too-many-requests = 你的位址請求過多，請稍等再試。
 web-busy = 現在訪客太多，請稍後再試。
+web-failed = 伺服器出錯了。請重試；如果一直如此，請告知管理員。

@@ -35,7 +35,7 @@ fn answer(lines: &[ResultLine], link: Option<String>) -> Answer {
         lines.iter().map(cells),
         "Nobody scored in that race.",
     );
-    if lines.last().is_some_and(|last| last.place > lines.len()) {
+    if results::has_missing_places(lines) {
         text += "\nA missing rank is that of a player who has been banned or deleted.";
     }
     if let Some(link) = link {

@@ -52,7 +52,7 @@ impl Command for TopCommand {
         };
         let id = choice.table(cx.session.services().now().day());
         let query = TableQuery {
-            id: id.map_err(|cause| CommandError::Usage(cause.into()))?,
+            id: id.map_err(|cause| CommandError::Usage(cause.explain("--")))?,
             among: if self.friends {
                 Among::Friends
             } else {

@@ -1,11 +1,14 @@
 //! Closing a connection so that its client still sees why.
 
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
+use socket2::SockRef;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
+use tokio::time::timeout;
 
 const TIMEOUT: Duration = Duration::from_secs(2);
 /// How many refused sockets may stay open to be read, and how much is read from each.
@@ -13,28 +16,31 @@ const MAX_BEING_READ: usize = 32;
 const MAX_BYTES_READ: u64 = 16 * 1024;
 
 pub(crate) struct Refusals {
-    being_read: Semaphore,
+    being_read: Arc<Semaphore>,
 }
 
 impl Refusals {
     pub fn new() -> Refusals {
         Refusals {
-            being_read: Semaphore::new(MAX_BEING_READ),
+            being_read: Arc::new(Semaphore::new(MAX_BEING_READ)),
         }
     }
 
-    pub async fn send(&self, socket: TcpStream, bytes: &[u8]) {
-        let _ = tokio::time::timeout(TIMEOUT, self.send_and_close(socket, bytes)).await;
-    }
-
-    async fn send_and_close(&self, mut socket: TcpStream, bytes: &[u8]) -> io::Result<()> {
-        socket.write_all(bytes).await?;
+    /// It never waits, so refused sockets cannot pile up. A new socket has room for a refusal.
+    pub fn send(&self, socket: TcpStream, bytes: &[u8]) {
+        let _ = SockRef::from(&socket).send(bytes);
         // Closing on unread input resets the connection, and the client may then never see the
         // text.
-        if let Ok(_permit) = self.being_read.try_acquire() {
-            socket.shutdown().await?;
-            tokio::io::copy(&mut socket.take(MAX_BYTES_READ), &mut tokio::io::sink()).await?;
+        if let Ok(permit) = self.being_read.clone().try_acquire_owned() {
+            tokio::spawn(async move {
+                let _ = timeout(TIMEOUT, read_until_closed(socket)).await;
+                drop(permit);
+            });
         }
-        Ok(())
     }
+}
+
+async fn read_until_closed(mut socket: TcpStream) -> io::Result<u64> {
+    socket.shutdown().await?;
+    tokio::io::copy(&mut socket.take(MAX_BYTES_READ), &mut tokio::io::sink()).await
 }

@@ -1,4 +1,4 @@
-//! What the operator has a site say about itself.
+//! What a site says about itself.
 
 use std::sync::Arc;
 
@@ -14,6 +14,13 @@ const MAX_CONTACT_WIDTH: usize = 200;
 pub(crate) struct SiteTextError {
     pub setting: &'static str,
     pub problem: TextError,
+}
+
+/// What a player can check a host key by.
+pub(crate) struct HostFingerprint {
+    /// As OpenSSH names it.
+    pub key_kind: &'static str,
+    pub hash: String,
 }
 
 /// Each part is one line that is safe to show, and is `None` if the operator has not given it.

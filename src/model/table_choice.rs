@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::leaderboard::Category;
 use super::rank_table::TableId;
+use super::record::GameSlot;
 use super::speed::FIRST_TIMED_EXPONENT;
 use super::time::Day;
 use crate::game::Mode;
@@ -21,6 +22,10 @@ pub(crate) enum TableSubject {
 }
 
 impl TableSubject {
+    pub fn of(slot: GameSlot) -> TableSubject {
+        Category::of(slot).into()
+    }
+
     pub fn all() -> impl Iterator<Item = TableSubject> {
         let modes = Mode::ALL.iter().copied().map(TableSubject::Mode);
         modes.chain([
@@ -79,6 +84,31 @@ pub(crate) struct TableChoice {
     pub day: Option<Day>,
 }
 
+/// Options that do not go with the rest of a choice.
+pub(crate) struct OptionConflict {
+    rule: &'static str,
+    options: &'static [&'static str],
+    other_cure: Option<&'static str>,
+}
+
+impl OptionConflict {
+    /// `mark` stands before an option's name, as `--` does in a command.
+    pub fn explain(&self, mark: &str) -> String {
+        let options: Vec<_> = self
+            .options
+            .iter()
+            .map(|name| format!("{mark}{name}"))
+            .collect();
+        let other_cure = self.other_cure.map(|cure| format!(", or {cure}"));
+        format!(
+            "{} Leave out {}{}.",
+            self.rule,
+            options.join(" and "),
+            other_cure.unwrap_or_default()
+        )
+    }
+}
+
 impl From<TableSubject> for TableChoice {
     fn from(subject: TableSubject) -> TableChoice {
         TableChoice {
@@ -97,32 +127,55 @@ impl TableChoice {
         }
     }
 
-    /// The error names the options of `top` that do not go together.
-    pub fn table(self, today: Day) -> Result<TableId, &'static str> {
+    pub fn table(self, today: Day) -> Result<TableId, OptionConflict> {
         let subject = self.subject();
         if self.day.is_some() && subject != TableSubject::Daily {
-            return Err("Only the daily is ranked by day. Leave out --day, or say `top daily`.");
+            return Err(OptionConflict {
+                rule: "Only the daily is ranked by day.",
+                options: &["day"],
+                other_cure: Some("name the daily"),
+            });
         }
         let category = match (subject, self.exponent) {
             (TableSubject::Mode(_), Some(_)) if self.week || self.bots => {
-                return Err("The fastest are people, of all time. Leave out --week and --bots.");
+                return Err(OptionConflict {
+                    rule: "The fastest are people, of all time.",
+                    options: &["week", "bots"],
+                    other_cure: None,
+                });
             }
             (TableSubject::Mode(mode), Some(exponent)) => {
                 return Ok(TableId::Fastest { mode, exponent });
             }
             (_, Some(_)) => {
-                return Err("Only the modes are timed. Leave out --tile, or name a mode.");
+                return Err(OptionConflict {
+                    rule: "Only the modes are timed.",
+                    options: &["tile"],
+                    other_cure: Some("name a mode"),
+                });
             }
             (TableSubject::Mode(mode), None) if self.bots => Category::Bots(mode),
             (TableSubject::Mode(mode), None) => Category::Solo(mode),
             (TableSubject::Daily, None) if self.week => {
-                return Err("The daily is ranked by day. Leave out --week.");
+                return Err(OptionConflict {
+                    rule: "The daily is ranked by day.",
+                    options: &["week"],
+                    other_cure: None,
+                });
             }
             _ if self.bots => {
-                return Err("Bots play only the modes. Leave out --bots, or name a mode.");
+                return Err(OptionConflict {
+                    rule: "Bots play only the modes.",
+                    options: &["bots"],
+                    other_cure: Some("name a mode"),
+                });
             }
             (TableSubject::Rating, None) if self.week => {
-                return Err("Ratings are not kept by week. Leave out --week.");
+                return Err(OptionConflict {
+                    rule: "Ratings are not kept by week.",
+                    options: &["week"],
+                    other_cure: None,
+                });
             }
             (TableSubject::Rating, None) => return Ok(TableId::Ratings),
             (TableSubject::Daily, None) => Category::Daily,

@@ -222,7 +222,7 @@ impl Server {
         }
         let ssh_port = self.addresses().first().map_or(0, SocketAddr::port);
         let services = self.reloader.services;
-        let fingerprints = self.host_key.named_fingerprints();
+        let fingerprints = self.host_key.all_fingerprints();
         let server = SshServer::new(services.clone(), self.host_key);
         let mut tasks = workers::spawn(&services);
         for listener in self.listeners {
@@ -289,8 +289,12 @@ impl Reloader {
 
     /// Applies the settings that can change while serving. On an error, the old ones all stay.
     pub fn reload(&self, config: &Config) -> Result<(), ServerError> {
-        lifecycle::reconfigure(&self.services, settings(config)?);
         let old = &self.started_with;
+        let in_force = Config {
+            web_listen: old.web_listen,
+            ..config.clone()
+        };
+        lifecycle::reconfigure(&self.services, settings(&in_force)?);
         for (setting, changed) in [
             ("listen", old.listen != config.listen),
             ("host_key", old.host_key != config.host_key),

@@ -10,6 +10,7 @@ use super::recordings::{self, Recording};
 use super::session::PlayerSession;
 use super::viewer::Viewer;
 use super::{Services, names};
+use crate::game::playback::Playback;
 use crate::model::id::{GameId, PlayerId};
 use crate::model::record::GameRecord;
 use crate::model::time::Day;
@@ -26,6 +27,18 @@ pub(crate) async fn player_named(viewer: Viewer<'_>, name: &str) -> Result<Playe
 pub(crate) async fn recording(viewer: Viewer<'_>, id: GameId) -> Result<Recording, RequestError> {
     let record = visible_game(viewer, id).await?;
     recordings::load(viewer.services(), record).await
+}
+
+/// At least this many, if the game has them. A game that has moved on since it was loaded is not
+/// loaded again for moves that it had then.
+pub(crate) async fn first_moves(
+    viewer: Viewer<'_>,
+    id: GameId,
+    count: u32,
+) -> Result<Playback, RequestError> {
+    let record = visible_game(viewer, id).await?;
+    let recording = recordings::load_at_least(viewer.services(), record, count).await?;
+    Ok(recording.playback)
 }
 
 pub(crate) async fn visible_game(

@@ -106,13 +106,22 @@ pub(super) async fn load(
     services: &Services,
     record: GameRecord,
 ) -> Result<Recording, RequestError> {
+    load_at_least(services, record, u32::MAX).await
+}
+
+/// The same, or an earlier copy that has this many moves.
+pub(super) async fn load_at_least(
+    services: &Services,
+    record: GameRecord,
+    moves: u32,
+) -> Result<Recording, RequestError> {
     let shared = services.recordings.lock().entry(record.id, services.now());
     let mut loaded = shared.lock().await;
     if let Some(Recording {
         record: known,
         playback,
     }) = loaded.clone()
-        && known.game.moves() >= record.game.moves()
+        && known.game.moves() >= record.game.moves().min(moves)
     {
         let is_same = known.game == record.game;
         let record = if is_same { record } else { known };

@@ -10,6 +10,8 @@ use russh::keys::ssh_key::private::EcdsaKeypair;
 use russh::keys::{Algorithm, HashAlg, PrivateKey};
 use sha2::{Digest, Sha256};
 
+use crate::model::site::HostFingerprint;
+
 /// Clients remember the ECDSA key, so neither this nor its use may ever change.
 const ECDSA_LABEL: &str = "ssh2048 ecdsa-sha2-nistp256 host key";
 
@@ -90,8 +92,7 @@ impl HostKey {
         fingerprint(&self.stored)
     }
 
-    /// Of each key, after the name that OpenSSH gives its kind.
-    pub fn named_fingerprints(&self) -> Vec<(&'static str, String)> {
+    pub fn all_fingerprints(&self) -> Vec<HostFingerprint> {
         let name = |key: &PrivateKey| match key.algorithm() {
             Algorithm::Ed25519 => "ED25519",
             Algorithm::Ecdsa { .. } => "ECDSA",
@@ -99,7 +100,11 @@ impl HostKey {
             _ => "KEY",
         };
         let keys = [&self.stored].into_iter().chain(&self.ecdsa);
-        keys.map(|key| (name(key), fingerprint(key))).collect()
+        let describe = |key| HostFingerprint {
+            key_kind: name(key),
+            hash: fingerprint(key),
+        };
+        keys.map(describe).collect()
     }
 
     pub fn ecdsa_fingerprint(&self) -> Option<String> {

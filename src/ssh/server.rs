@@ -102,7 +102,7 @@ impl SshServer {
             return;
         }
         self.services.metrics().count_error(&refusal);
-        self.refusals.send(socket, &refusal_bytes(&text)).await;
+        self.refusals.send(socket, &refusal_bytes(&text));
     }
 
     fn log_failure(&self, error: &russh::Error) {

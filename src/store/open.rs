@@ -19,7 +19,8 @@ use crate::config::Database;
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long a write waits for another program's lock on a SQLite file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
-const SQLITE_READERS: u32 = 2;
+/// The web site's lists and replays may keep two of them busy.
+const SQLITE_READERS: u32 = 3;
 const POSTGRES_READERS: usize = 5;
 const POSTGRES_WRITERS: usize = 2;
 const READER_SETUP: &str = "SET jit = off";

@@ -15,18 +15,26 @@ use crate::service::Services;
 
 /// This many seconds' worth of requests may come at once, since a page brings several.
 const BURST_SECONDS: u32 = 5;
+/// Ten of the longest games are a fifth of what the server may have loaded, so players' replays
+/// always have room.
+const LONG_DOWNLOADS: ConnectionLimits = ConnectionLimits {
+    total: 10,
+    per_address: 2,
+};
 
 /// What is counted for as long as it is open.
 #[derive(Clone, Copy)]
 enum Held {
     Connection,
     Viewer,
+    LongDownload,
 }
 
 #[derive(Default)]
 struct WebUsage {
     connections: ConnectionCounts,
     viewers: ConnectionCounts,
+    long_downloads: ConnectionCounts,
     requests: RateLimiters<IpNet>,
 }
 
@@ -35,6 +43,7 @@ impl WebUsage {
         match held {
             Held::Connection => &mut self.connections,
             Held::Viewer => &mut self.viewers,
+            Held::LongDownload => &mut self.long_downloads,
         }
     }
 }
@@ -44,7 +53,7 @@ pub(super) struct WebAdmission {
     usage: Mutex<WebUsage>,
 }
 
-/// Counts one connection or viewer, until it is dropped.
+/// Counts one connection, viewer or download, until it is dropped.
 pub(super) struct WebPermit {
     admission: Arc<WebAdmission>,
     held: Held,
@@ -74,6 +83,10 @@ impl WebAdmission {
         let mut limits = self.connection_limits();
         limits.total -= limits.total / 4;
         self.hold(Held::Viewer, visitor, limits)
+    }
+
+    pub fn download_long_game(self: &Arc<Self>, visitor: IpAddr) -> Result<WebPermit, WebLimit> {
+        self.hold(Held::LongDownload, visitor, LONG_DOWNLOADS)
     }
 
     pub fn count_request(&self, visitor: IpAddr) -> Result<(), WebLimit> {

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use axum::Extension;
 use axum::body::Body;
-use axum::extract::Path;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
@@ -14,9 +13,9 @@ use tokio::task::yield_now;
 use tokio::time::Instant;
 
 use super::context::PageContext;
-use super::error::{WebError, WebLimit};
-use super::pages::top;
-use super::query::PageQuery;
+use super::error::WebError;
+use super::lookup::{game_id, race_id, read_table, table_choice};
+use super::query::{PageQuery, TABLE_PARAMETERS};
 use super::reader::ReadQueue;
 use super::reply::{JSON, WebReply};
 use super::request::WebRequest;
@@ -27,20 +26,23 @@ use crate::model::rank_table::RankTable;
 use crate::model::stats::PlayerStats;
 use crate::model::table_choice::DEFAULT_ROWS;
 use crate::service::race::results::{self, ResultLine};
-use crate::service::{RequestError, Viewer, history, stats};
+use crate::service::{Viewer, history, stats};
 
 /// For the longest replay, which has some 60 MB.
 const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(300);
+/// Only a few longer games may be downloaded at once.
+const MAX_SHORT_GAME: u32 = 4096;
 
 pub(super) struct TopAnswer(RankTable);
 
 impl Resource for TopAnswer {
     const QUEUE: ReadQueue = ReadQueue::Lists;
+    const PARAMETERS: &[&str] = TABLE_PARAMETERS;
 
     async fn read(viewer: Viewer<'_>, mode: &str, query: PageQuery) -> Result<Self, WebError> {
-        let choice = top::choice(mode, query)?;
+        let choice = table_choice(mode, query)?;
         let rows = query.limit.unwrap_or(DEFAULT_ROWS);
-        Ok(TopAnswer(top::read_table(viewer, choice, rows).await?))
+        Ok(TopAnswer(read_table(viewer, choice, rows).await?))
     }
 
     fn write(self, _: &PageContext) -> WebReply {
@@ -70,7 +72,7 @@ impl Resource for ResultsAnswer {
     const QUEUE: ReadQueue = ReadQueue::Lists;
 
     async fn read(viewer: Viewer<'_>, code: &str, _: PageQuery) -> Result<Self, WebError> {
-        let race = code.parse().or(Err(RequestError::UnknownRace))?;
+        let race = race_id(code)?;
         Ok(ResultsAnswer(results::of_race(viewer, race).await?))
     }
 
@@ -80,32 +82,29 @@ impl Resource for ResultsAnswer {
 }
 
 /// A replay can be too long to cache, so it is written as fast as its client reads it.
-pub(super) async fn replay(
-    Extension(request): Extension<Arc<WebRequest>>,
-    Path(id): Path<String>,
-) -> Response {
-    request.respond(download(&request, id).await)
+pub(super) async fn replay(Extension(request): Extension<Arc<WebRequest>>) -> Response {
+    request.respond(download(&request).await)
 }
 
-async fn download(request: &WebRequest, id: String) -> Result<impl IntoResponse + use<>, WebError> {
-    let read = |services: Arc<_>| async move {
+async fn download(request: &WebRequest) -> Result<impl IntoResponse + use<>, WebError> {
+    let site = &request.site;
+    let services = site.services.clone();
+    let id = game_id(&request.name())?;
+    let reading = async move {
         let viewer = Viewer::public(&services)?;
-        let id = id.trim().parse().or(Err(RequestError::UnknownGame))?;
         let recording = history::recording(viewer, id).await?;
         let moves = recording.record.game.moves();
         Ok((moves, commands::replay::json(viewer, recording)))
     };
-    let site = &request.site;
-    let (moves, json) = site.reader.read(ReadQueue::Games, read).await?;
-    let room = site
-        .moves_in_downloads
-        .clone()
-        .try_acquire_many_owned(moves);
-    let room = room.or(Err(WebLimit::Backlog))?;
+    let (moves, json) = site.reader.read(ReadQueue::Games, reading).await?;
+    let permit = match moves {
+        ..=MAX_SHORT_GAME => None,
+        _ => Some(site.admission.download_long_game(request.visitor)?),
+    };
 
     let deadline = Instant::now() + DOWNLOAD_TIMEOUT;
     let parts = stream::iter(json.into_parts()).then(move |part| {
-        let _held_until_the_end = &room;
+        let _held_until_the_end = &permit;
         async move {
             // Other visitors go first between two parts.
             yield_now().await;

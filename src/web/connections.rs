@@ -35,7 +35,7 @@ const CLEAN_UP_EVERY: Duration = Duration::from_secs(5);
 pub(super) async fn serve(site: Arc<WebSite>, mut listener: Listener) {
     tokio::spawn(clean_up(site.clone()));
     let router = router(site.clone());
-    let refusals = Arc::new(Refusals::new());
+    let refusals = Refusals::new();
     loop {
         let (socket, peer) = listener.accept().await;
         let peer = peer.ip().to_canonical();
@@ -49,8 +49,7 @@ pub(super) async fn serve(site: Arc<WebSite>, mut listener: Listener) {
             }
             Err(limit) => {
                 site.services.metrics().count_refusal(limit.metric_label());
-                let refusals = refusals.clone();
-                tokio::spawn(async move { refusals.send(socket, refusal(limit).as_bytes()).await });
+                refusals.send(socket, refusal(limit).as_bytes());
             }
         }
     }

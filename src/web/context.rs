@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::config::PublicAddress;
+use crate::model::site::HostFingerprint;
 use crate::model::web_path::WebPath;
 use crate::service::ServerSettings;
 use crate::text::{Language, Text};
@@ -11,8 +12,7 @@ use crate::text::{Language, Text};
 /// What the web site says about the SSH server beside it.
 pub(crate) struct SshDetails {
     pub port: u16,
-    /// Of each host key, with the name that `ssh` gives its kind.
-    pub fingerprints: Vec<(&'static str, String)>,
+    pub fingerprints: Vec<HostFingerprint>,
 }
 
 /// All that makes two visitors' copies of one page differ.

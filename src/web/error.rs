@@ -12,7 +12,7 @@ pub(super) enum WebLimit {
     Connections,
     ConnectionsOfAddress,
     RequestsOfAddress,
-    /// Too much is waiting to be read or sent.
+    /// Too much is waiting to be read.
     Backlog,
 }
 
@@ -52,6 +52,8 @@ pub(super) enum WebError {
     BadParameter(String),
     Limit(WebLimit),
     Request(Arc<RequestError>),
+    /// The work panicked, or the server is stopping.
+    Failed,
 }
 
 impl WebError {
@@ -61,6 +63,7 @@ impl WebError {
             WebError::BadParameter(_) => StatusCode::BAD_REQUEST,
             WebError::Limit(limit) => limit.status(),
             WebError::Request(error) => status_of(error),
+            WebError::Failed => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }
 
@@ -90,6 +93,7 @@ impl WebError {
             }
             WebError::Limit(limit) => limit.message().into(),
             WebError::Request(error) => text_of(error),
+            WebError::Failed => Message::WebFailed.into(),
         }
     }
 

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use axum::Extension;
 use axum::body::Body;
-use axum::extract::Path;
 use axum::http::{HeaderName, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
@@ -16,34 +15,30 @@ use tokio::time::timeout;
 
 use super::admission::WebPermit;
 use super::error::WebError;
-use super::pages::watch::find_target;
 use super::reader::ReadQueue;
 use super::request::WebRequest;
-use crate::service::Viewer;
+use crate::model::id::PlayerId;
+use crate::model::player::WatchTarget;
+use crate::service::{Viewer, history};
 
 /// A comment is sent after this much silence, so that proxies keep the stream open and a client
 /// that has gone is noticed.
 const MAX_SILENCE: Duration = Duration::from_secs(15);
 const COMMENT: Bytes = Bytes::from_static(b":\n\n");
 
-pub(super) async fn serve(
-    Extension(request): Extension<Arc<WebRequest>>,
-    Path(name): Path<String>,
-) -> Response {
-    request.respond(open(&request, name).await)
+pub(super) async fn serve(Extension(request): Extension<Arc<WebRequest>>) -> Response {
+    request.respond(open(&request).await)
 }
 
-async fn open(request: &WebRequest, name: String) -> Result<impl IntoResponse + use<>, WebError> {
+async fn open(request: &Arc<WebRequest>) -> Result<impl IntoResponse + use<>, WebError> {
     let site = &request.site;
-    let query = request.query()?;
+    let bot = request.query(&["bot"])?.bot;
     let permit = site.admission.watch(request.visitor)?;
-    let find = site.reader.read(ReadQueue::Viewers, |services| async move {
-        find_target(Viewer::public(&services)?, name.trim(), query).await
-    });
-    let target = site
+    let player = site
         .cache
-        .watch_target(request.cache_key(query), find)
+        .player(request.name(), find_player(request.clone()))
         .await?;
+    let target = WatchTarget { player, bot };
 
     let viewer = BrowserStream {
         events: site.feeds.subscribe(target),
@@ -57,6 +52,14 @@ async fn open(request: &WebRequest, name: String) -> Result<impl IntoResponse + 
     ];
     let events = stream::unfold(viewer, BrowserStream::next);
     Ok((headers, Body::from_stream(events)))
+}
+
+async fn find_player(request: Arc<WebRequest>) -> Result<PlayerId, WebError> {
+    let services = request.site.services.clone();
+    let name = request.name();
+    let finding =
+        async move { Ok(history::player_named(Viewer::public(&services)?, &name).await?) };
+    request.site.reader.read(ReadQueue::Viewers, finding).await
 }
 
 /// It has only the latest event, so a slow browser skips ahead and nothing queues up for it.

@@ -10,12 +10,13 @@ use tokio::sync::watch::{Receiver, Sender};
 use tokio::time::{sleep, timeout};
 
 use super::admission::WebAdmission;
+use super::error::WebError;
 use super::follower::GameFollower;
 use super::reader::GameReader;
 use super::watch_state::WatchState;
 use crate::model::id::IdMap;
 use crate::model::player::WatchTarget;
-use crate::service::Waker;
+use crate::service::{Services, Waker};
 
 /// Between two events, a feed rests this long for each viewer of any feed. However many there
 /// are, the server thus sends them at most 5,000 events a second.
@@ -26,14 +27,20 @@ const CHECK_EVERY: Duration = Duration::from_secs(1);
 
 /// A target is in `senders` while the task of its feed runs.
 pub(super) struct Feeds {
+    services: Arc<Services>,
     reader: Arc<GameReader>,
     admission: Arc<WebAdmission>,
     senders: Mutex<IdMap<WatchTarget, Sender<Bytes>>>,
 }
 
 impl Feeds {
-    pub fn new(reader: Arc<GameReader>, admission: Arc<WebAdmission>) -> Feeds {
+    pub fn new(
+        services: Arc<Services>,
+        reader: Arc<GameReader>,
+        admission: Arc<WebAdmission>,
+    ) -> Feeds {
         Feeds {
+            services,
             reader,
             admission,
             senders: Mutex::default(),
@@ -55,40 +62,41 @@ impl Feeds {
         receiver
     }
 
-    async fn run(self: Arc<Self>, target: WatchTarget, sender: Sender<Bytes>) -> Option<()> {
+    /// However it ends, its viewers' streams end too, and their browsers come back for a new one.
+    async fn run(self: Arc<Self>, target: WatchTarget, sender: Sender<Bytes>) {
+        let ended = self.send_events(target, &sender).await;
+        self.senders.lock().remove(&target);
+        if let Ok(follower) = ended {
+            // Unsubscribing takes the lock that moves need.
+            let _ = self.reader.run_at_once(async { drop(follower) }).await;
+        }
+    }
+
+    /// Goes on while anyone watches, and may. It then gives the follower back.
+    async fn send_events(
+        &self,
+        target: WatchTarget,
+        sender: &Sender<Bytes>,
+    ) -> Result<GameFollower, WebError> {
         let waker = Arc::new(Waker::default());
-        let start = |services| GameFollower::start(services, target, waker.clone());
-        let mut follower = self.reader.run_at_once(start).await?;
-        loop {
+        let starting = GameFollower::start(self.services.clone(), target, waker.clone());
+        let mut follower = self.reader.run_at_once(starting).await?;
+        while !sender.is_closed() {
             let browsers = sender.receiver_count();
-            let read = |_| async move { (follower.next_event(browsers), follower) };
+            let reading = async move { (follower.next_event(browsers), follower) };
             let event;
-            (event, follower) = self.reader.run_at_once(read).await?;
+            (event, follower) = self.reader.run_at_once(reading).await?;
             if let Some(event) = event {
                 let json = serde_json::to_string(&event).unwrap_or_default();
                 sender.send_replace(format!("data: {json}\n\n").into());
                 if event.state() == WatchState::Closed {
-                    self.senders.lock().remove(&target);
                     break;
                 }
             }
             let rest = REST_PER_VIEWER * self.admission.viewer_count();
             sleep(rest.max(SHORTEST_REST)).await;
             let _ = timeout(CHECK_EVERY, waker.woken()).await;
-            if self.remove_if_unwatched(target) {
-                break;
-            }
         }
-        // Unsubscribing takes the lock that moves need.
-        self.reader.run_at_once(|_| async { drop(follower) }).await
-    }
-
-    fn remove_if_unwatched(&self, target: WatchTarget) -> bool {
-        let mut senders = self.senders.lock();
-        let is_unwatched = senders.get(&target).is_none_or(Sender::is_closed);
-        if is_unwatched {
-            senders.remove(&target);
-        }
-        is_unwatched
+        Ok(follower)
     }
 }

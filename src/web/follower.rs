@@ -5,10 +5,11 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::board_json::PositionJson;
-use super::watch_state::{WatchState, subject_of};
+use super::watch_state::WatchState;
 use crate::game::playback::Playback;
 use crate::game::{Game, Mode};
 use crate::model::player::WatchTarget;
+use crate::model::table_choice::TableSubject;
 use crate::model::time::{Millis, SECOND};
 use crate::service::watch::{self, WatchedGame};
 use crate::service::{RequestError, Services, Subscription, Viewer, Waker};
@@ -76,15 +77,16 @@ impl GameFollower {
         let watched = self.catch_up();
         let game = watched.as_ref().ok().map(|watched| ShownGame {
             id: watched.summary.id.to_string(),
-            mode: subject_of(&watched.summary).to_string(),
+            mode: TableSubject::of(watched.summary.slot).to_string(),
             moves: watched.summary.game.moves(),
             watchers: watched.watchers,
         });
         let state = WatchState::of(&watched.map(|it| it.summary), self.services.now());
         let head = EventHead { state, game };
-        if self.last_sent.replace(head.clone()).as_ref() == Some(&head) {
+        if self.last_sent.as_ref() == Some(&head) {
             return None;
         }
+        self.last_sent = Some(head.clone());
         let positions = head.game.as_ref().map(|_| self.new_positions());
         Some(LiveEvent {
             head,

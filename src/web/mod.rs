@@ -1,7 +1,7 @@
 //! The read-only web site: pages, the API, and live games as server-sent events.
 //!
 //! It runs on one thread of its own, at low priority, so that a rush of visitors slows only itself.
-//! That thread never takes a lock that a move needs: [`reader`] does all reading on the game's
+//! That thread never takes the lock on the game's state: [`reader`] does all reading on the game's
 //! threads, a little at a time.
 //!
 //! A page is a [`Resource`](resource::Resource) in `pages/`, a template in `web/templates/`, and a
@@ -18,8 +18,10 @@ mod error;
 mod events;
 mod feeds;
 mod follower;
+mod game_moves;
 mod headers;
 mod layout;
+mod lookup;
 mod pages;
 mod parts;
 mod query;

@@ -6,7 +6,9 @@ use super::error::WebError;
 use crate::model::table_choice::{MAX_ROWS, TableChoice, parse_tile};
 use crate::text::Language;
 
-/// The parameters of every page. Each page ignores those of the others.
+pub(super) const TABLE_PARAMETERS: &[&str] = &["week", "bots", "tile", "day", "limit", "friends"];
+
+/// The parameters of all pages. Those that a page does not take stay at their defaults.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct PageQuery {
     /// The options of `top`. The subject is in the path.
@@ -18,10 +20,13 @@ pub(super) struct PageQuery {
 }
 
 impl PageQuery {
-    pub fn parse(query: &str) -> Result<PageQuery, WebError> {
+    pub fn parse(query: &str, taken: &[&str]) -> Result<PageQuery, WebError> {
         let mut parsed = PageQuery::default();
         for (name, value) in form_urlencoded::parse(query.as_bytes()) {
             let name = name.to_ascii_lowercase();
+            if !taken.contains(&name.as_str()) {
+                continue;
+            }
             let set = parsed.set(&name, value.trim());
             set.map_err(|cure| WebError::BadParameter(format!("For `{name}`, {cure}.")))?;
         }

@@ -3,6 +3,7 @@
 //! The web site's thread must not do so itself. Its priority is low, so it may be kept from running
 //! while it holds a lock for which a move is waiting.
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,15 +12,17 @@ use tokio::sync::{Semaphore, oneshot};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::error::{WebError, WebLimit};
-use crate::service::Services;
 
 const MAX_WAITING: usize = 128;
 const MAX_WAIT: Duration = Duration::from_secs(2);
-/// After a read, its queue rests for as long as the read took, within these bounds.
+/// After a read, its turn is kept for as long again, and for this long at least.
 const SHORTEST_REST: Duration = Duration::from_millis(2);
-const LONGEST_REST: Duration = Duration::from_millis(200);
+/// A read that takes longer gives up its turn for one of a few places aside, if one is free. Such a
+/// read is mostly waiting, as for a long game to be played through in the background.
+const SLOW_READ: Duration = Duration::from_millis(100);
+const MAX_SLOW_READS: usize = 2;
 
-/// Each has one read running at most. They are apart so that a slow kind holds up no other.
+/// In each, reads take turns. They are apart so that a rush for one kind holds up no other.
 #[derive(Clone, Copy)]
 pub(super) enum ReadQueue {
     FrontPage,
@@ -34,58 +37,100 @@ struct QueueState {
 }
 
 pub(super) struct GameReader {
-    services: Arc<Services>,
     game_runtime: Handle,
     queues: [QueueState; 4],
+    slow_reads: Arc<Semaphore>,
 }
 
 impl GameReader {
-    pub fn new(services: Arc<Services>, game_runtime: Handle) -> GameReader {
+    pub fn new(game_runtime: Handle) -> GameReader {
         let queue = |_| QueueState {
             waiting: Semaphore::new(MAX_WAITING),
             running: Arc::new(Semaphore::new(1)),
         };
         GameReader {
-            services,
             game_runtime,
             queues: std::array::from_fn(queue),
+            slow_reads: Arc::new(Semaphore::new(MAX_SLOW_READS)),
         }
     }
 
-    /// Waits its turn, unless that would take long. A read that has begun runs to its end, and
-    /// keeps its turn, even if its visitor leaves.
-    pub async fn read<T, F>(
+    /// Waits its turn, unless that would take long. A read that has begun runs to its end, even if
+    /// its visitor leaves.
+    pub async fn read<T: Send + 'static>(
         &self,
         queue: ReadQueue,
-        read: impl FnOnce(Arc<Services>) -> F,
-    ) -> Result<T, WebError>
-    where
-        T: Send + 'static,
-        F: Future<Output = Result<T, WebError>> + Send + 'static,
-    {
+        reading: impl Future<Output = Result<T, WebError>> + Send + 'static,
+    ) -> Result<T, WebError> {
         let queue = &self.queues[queue as usize];
-        let _place = queue.waiting.try_acquire().or(Err(WebLimit::Backlog))?;
-        let Ok(Ok(turn)) = timeout(MAX_WAIT, queue.running.clone().acquire_owned()).await else {
+        let place = queue.waiting.try_acquire().or(Err(WebLimit::Backlog))?;
+        let Ok(Ok(mut turn)) = timeout(MAX_WAIT, queue.running.clone().acquire_owned()).await
+        else {
             return Err(WebLimit::Backlog.into());
         };
-        let reading = read(self.services.clone());
+        drop(place);
+        let slow_reads = self.slow_reads.clone();
         let (sender, result) = oneshot::channel();
         self.game_runtime.spawn(async move {
             let started = Instant::now();
-            let _ = sender.send(reading.await);
-            sleep(started.elapsed().clamp(SHORTEST_REST, LONGEST_REST)).await;
+            let mut reading = pin!(reading);
+            let found = match timeout(SLOW_READ, &mut reading).await {
+                Ok(found) => found,
+                Err(_is_slow) => {
+                    if let Ok(place_aside) = slow_reads.try_acquire_owned() {
+                        turn = place_aside;
+                    }
+                    reading.await
+                }
+            };
+            let _ = sender.send(found);
+            sleep(started.elapsed().max(SHORTEST_REST)).await;
             drop(turn);
         });
-        result.await.or(Err(WebLimit::Backlog))?
+        result.await.or(Err(WebError::Failed))?
     }
 
-    /// For work that its caller paces. `None` if the server is stopping.
-    pub async fn run_at_once<F>(&self, work: impl FnOnce(Arc<Services>) -> F) -> Option<F::Output>
-    where
-        F: Future + Send + 'static,
-        F::Output: Send,
-    {
-        let working = work(self.services.clone());
-        self.game_runtime.spawn(working).await.ok()
+    /// For work that its caller paces.
+    pub async fn run_at_once<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> Result<T, WebError> {
+        self.game_runtime
+            .spawn(work)
+            .await
+            .or(Err(WebError::Failed))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::future::{pending, ready};
+
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn reads_that_never_end_step_aside_until_there_is_no_room_and_then_a_queue_fills() {
+        let reader = GameReader::new(Handle::current());
+        let endless = || Box::pin(reader.read(ReadQueue::Games, pending::<Result<(), _>>()));
+        let quick = |queue| reader.read(queue, ready(Ok(7)));
+        for _ in 0..MAX_SLOW_READS {
+            let turn = reader.queues[ReadQueue::Games as usize].running.acquire();
+            drop(turn.await);
+            assert!(endless().now_or_never().is_none());
+            assert_eq!(quick(ReadQueue::Games).await.unwrap(), 7);
+        }
+
+        let mut waiting: Vec<_> = (0..MAX_WAITING).map(|_| endless()).collect();
+        for read in &mut waiting {
+            assert!(tokio::task::unconstrained(read).now_or_never().is_none());
+        }
+        let one_more = quick(ReadQueue::Games).now_or_never();
+        assert!(matches!(
+            one_more,
+            Some(Err(WebError::Limit(WebLimit::Backlog)))
+        ));
+        assert_eq!(quick(ReadQueue::FrontPage).await.unwrap(), 7);
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use axum::http::{HeaderMap, HeaderValue, Uri, header};
 use axum::response::{IntoResponse, Response};
+use percent_encoding::percent_decode_str;
 use serde_json::json;
 
 use super::cache::PageKey;
@@ -58,15 +59,23 @@ impl WebRequest {
         &self.uri
     }
 
-    pub fn query(&self) -> Result<PageQuery, WebError> {
-        PageQuery::parse(self.uri.query().unwrap_or_default())
+    /// What the route's placeholder stands for, such as a name or an id. It is empty if there is none.
+    pub fn name(&self) -> String {
+        let position = if self.is_for_api() { 3 } else { 2 };
+        let segment = self.uri.path().split('/').nth(position).unwrap_or_default();
+        let decoded = percent_decode_str(segment).decode_utf8_lossy();
+        decoded.trim().to_owned()
+    }
+
+    pub fn query(&self, taken: &[&str]) -> Result<PageQuery, WebError> {
+        PageQuery::parse(self.uri.query().unwrap_or_default(), taken)
     }
 
     pub fn is_for_api(&self) -> bool {
         self.uri.path().split('/').nth(1) == Some("api")
     }
 
-    /// The parameters that no page knows, such as those of trackers, make no difference to it.
+    /// Parameters that the page does not take, such as those of trackers, make no difference to it.
     pub fn cache_key(&self, query: PageQuery) -> PageKey {
         PageKey {
             path: self.uri.path().to_owned(),
@@ -86,10 +95,13 @@ impl WebRequest {
     }
 
     pub fn respond(&self, answer: Result<impl IntoResponse, WebError>) -> Response {
-        let error = match answer {
-            Ok(answer) => return answer.into_response(),
-            Err(error) => error,
-        };
+        match answer {
+            Ok(answer) => answer.into_response(),
+            Err(error) => self.refuse(error),
+        }
+    }
+
+    pub fn refuse(&self, error: WebError) -> Response {
         if let Some(reason) = error.metric_label() {
             self.site.services.metrics().count_refusal(reason);
         }

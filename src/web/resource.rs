@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use axum::Extension;
-use axum::extract::Path;
 use axum::response::Response;
 
 use super::context::PageContext;
@@ -16,6 +15,8 @@ use crate::service::Viewer;
 
 pub(super) trait Resource: Sized + Send + 'static {
     const QUEUE: ReadQueue;
+    /// The names of those that it takes.
+    const PARAMETERS: &[&str] = &[];
 
     /// Runs on the game's threads. `name` is what the route's placeholder stands for, if it has one.
     fn read(
@@ -29,30 +30,31 @@ pub(super) trait Resource: Sized + Send + 'static {
 }
 
 /// The handler of any resource.
-pub(super) async fn serve<R: Resource>(
-    Extension(request): Extension<Arc<WebRequest>>,
-    name: Option<Path<String>>,
-) -> Response {
-    let name = name.map(|Path(name)| name).unwrap_or_default();
-    request.respond(cached::<R>(&request, name).await)
+pub(super) async fn serve<R: Resource>(Extension(request): Extension<Arc<WebRequest>>) -> Response {
+    request.respond(cached::<R>(&request).await)
 }
 
-async fn cached<R: Resource>(request: &WebRequest, name: String) -> Result<WebReply, WebError> {
-    let site = &request.site;
-    // A members' site refuses here, so that the request takes no turn in a queue.
-    Viewer::public(&site.services)?;
-    let query = request.query()?;
-    let make = async {
-        let read = |services: Arc<_>| async move {
-            let viewer = Viewer::public(&services)?;
-            R::read(viewer, name.trim(), query).await
-        };
-        match site.reader.read(R::QUEUE, read).await {
-            Ok(resource) => Ok(resource.write(&request.cx)),
-            Err(error) if error.is_temporary() => Err(error),
-            // A dead link can be as popular as any other, so its answer is cached too.
-            Err(error) => Ok(request.explain(&error)),
-        }
-    };
-    site.cache.reply(request.cache_key(query), make).await
+async fn cached<R: Resource>(request: &Arc<WebRequest>) -> Result<WebReply, WebError> {
+    let query = request.query(R::PARAMETERS)?;
+    let key = request.cache_key(query);
+    request
+        .site
+        .cache
+        .reply(key, make::<R>(request.clone(), query))
+        .await
+}
+
+async fn make<R: Resource>(
+    request: Arc<WebRequest>,
+    query: PageQuery,
+) -> Result<WebReply, WebError> {
+    let services = request.site.services.clone();
+    let name = request.name();
+    let reading = async move { R::read(Viewer::public(&services)?, &name, query).await };
+    match request.site.reader.read(R::QUEUE, reading).await {
+        Ok(resource) => Ok(resource.write(&request.cx)),
+        Err(error) if error.is_temporary() => Err(error),
+        // A dead link can be as popular as any other, so its answer is cached too.
+        Err(error) => Ok(request.explain(&error)),
+    }
 }

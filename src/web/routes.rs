@@ -5,14 +5,15 @@ use std::sync::{Arc, Once};
 
 use axum::extract::{Path, Request, State};
 use axum::http::{HeaderValue, header};
-use axum::middleware::{Next, from_fn_with_state};
+use axum::middleware::{Next, from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
 
 use super::error::WebError;
+use super::game_moves::GameMoves;
 use super::pages::front::{self, FrontPage};
-use super::pages::game::{GameMoves, GamePage};
+use super::pages::game::GamePage;
 use super::pages::live_games::LiveGamesPage;
 use super::pages::player::PlayerPage;
 use super::pages::race::RacePage;
@@ -22,6 +23,7 @@ use super::request::WebRequest;
 use super::resource::serve;
 use super::site::WebSite;
 use super::{api, assets, events, headers};
+use crate::service::Viewer;
 
 /// The other end of a request's connection.
 #[derive(Clone, Copy)]
@@ -35,7 +37,6 @@ const ROBOTS: &str = "User-agent: *\nDisallow: /api/\nDisallow: /*day=\n\
 
 pub(super) fn router(site: Arc<WebSite>) -> Router {
     Router::new()
-        .route("/", get(front_page))
         .route("/top", get(serve::<TopPage>))
         .route("/top/{mode}", get(serve::<TopPage>))
         .route("/player/{name}", get(serve::<PlayerPage>))
@@ -50,6 +51,8 @@ pub(super) fn router(site: Arc<WebSite>) -> Router {
         .route("/api/player/{name}", get(serve::<api::ProfileAnswer>))
         .route("/api/game/{id}", get(api::replay))
         .route("/api/race/{code}", get(serve::<api::ResultsAnswer>))
+        .route_layer(from_fn(refuse_on_members_site))
+        .route("/", get(front_page))
         .route("/assets/{version}/{name}", get(asset))
         .route("/robots.txt", get(ROBOTS))
         .fallback(redirect_or_refuse)
@@ -78,7 +81,7 @@ async fn admit(
             http.extensions_mut().insert(request.clone());
             next.run(http).await
         }
-        Err(limit) => request.respond(Err::<(), _>(limit.into())),
+        Err(limit) => request.refuse(limit.into()),
     };
 
     let headers = response.headers_mut();
@@ -92,6 +95,18 @@ async fn admit(
         headers.insert(header::VARY, header::ACCEPT_LANGUAGE.into());
     }
     response
+}
+
+/// Every read would refuse too. This comes before the cache and the queues.
+async fn refuse_on_members_site(
+    Extension(request): Extension<Arc<WebRequest>>,
+    http: Request,
+    next: Next,
+) -> Response {
+    match Viewer::public(&request.site.services) {
+        Ok(_) => next.run(http).await,
+        Err(error) => request.refuse(error.into()),
+    }
 }
 
 fn warn_of_unlisted_proxy(peer: IpAddr) {
@@ -109,7 +124,7 @@ async fn front_page(request: Extension<Arc<WebRequest>>) -> Response {
     if request.cx.variant.is_members_only {
         return front::without_games(&request.cx).into_response();
     }
-    serve::<FrontPage>(request, None).await
+    serve::<FrontPage>(request).await
 }
 
 async fn asset(

@@ -2,11 +2,13 @@
 
 use serde::Serialize;
 
-use crate::model::leaderboard::Category;
+use crate::model::name::Name;
+use crate::model::player::WatchTarget;
 use crate::model::record::GameSummary;
-use crate::model::table_choice::TableSubject;
 use crate::model::time::Timestamp;
-use crate::service::RequestError;
+use crate::model::web_path::WebPath;
+use crate::service::{RequestError, Viewer, watch};
+use crate::text::{Text, names};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(into = "&str")]
@@ -51,7 +53,33 @@ impl From<WatchState> for &str {
     }
 }
 
-/// What is being played, as the name of its table.
-pub(super) fn subject_of(game: &GameSummary) -> TableSubject {
-    Category::of(game.slot).into()
+pub(super) struct WatchedPlayer {
+    pub name: Name,
+    pub is_bot: bool,
+    pub state: WatchState,
+    /// `None` if there is none to see.
+    pub game: Option<GameSummary>,
+}
+
+impl WatchedPlayer {
+    pub async fn read(viewer: Viewer<'_>, target: WatchTarget) -> WatchedPlayer {
+        let game = watch::current(viewer, target).await;
+        WatchedPlayer {
+            name: viewer.name_of(target.player),
+            is_bot: target.bot,
+            state: WatchState::of(&game, viewer.services().now()),
+            game: game.ok(),
+        }
+    }
+
+    pub fn path(&self) -> WebPath {
+        WebPath::Watch {
+            name: self.name.clone(),
+            bot: self.is_bot,
+        }
+    }
+
+    pub fn title(&self) -> Text {
+        names::player_or_bot(&self.name, self.is_bot)
+    }
 }

@@ -62,7 +62,14 @@ const LAYERS: &[(&str, &[&str])] = &[
     (
         "web",
         &[
-            "game", "model", "text", "config", "listener", "service", "commands",
+            "game",
+            "model",
+            "text",
+            "config",
+            "listener",
+            "live::waker",
+            "service",
+            "commands",
         ],
     ),
     ("host", &["model", "config", "service", "commands"]),

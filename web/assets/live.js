@@ -30,6 +30,7 @@ export class LiveGame {
   #shown = /** @type {number | null} */ (null);
   #moveTimer = 0;
   #retryTimer = 0;
+  #isClosed = false;
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -46,21 +47,33 @@ export class LiveGame {
   #connectIfVisible() {
     clearTimeout(this.#retryTimer);
     this.#source?.close();
-    if (document.hidden) return;
+    if (document.hidden || this.#isClosed) return;
     const source = new EventSource(this.#root.dataset.events ?? "");
     source.onmessage = (message) => this.#receive(JSON.parse(message.data));
     source.onerror = () => {
       showOnly(this.#root, "state", "offline");
-      if (source.readyState !== EventSource.CLOSED) return;
-      this.#retryTimer = setTimeout(() => this.#connectIfVisible(), RETRY_MS * (1 + Math.random()));
+      if (source.readyState === EventSource.CLOSED) this.#handleRefusal(source.url);
     };
     this.#source = source;
+  }
+
+  /**
+   * An EventSource does not tell the status, so this asks for it.
+   * @param {string} address
+   */
+  async #handleRefusal(address) {
+    this.#retryTimer = setTimeout(() => this.#connectIfVisible(), RETRY_MS * (1 + Math.random()));
+    const response = await fetch(address, { method: "HEAD" }).catch(() => null);
+    if (response?.status === 403 || response?.status === 404) {
+      this.#receive({ state: "closed", game: null, positions: [] });
+    }
   }
 
   /** @param {LiveEvent} event */
   #receive({ state, game, positions }) {
     showOnly(this.#root, "state", state);
-    if (state === "closed") this.#source?.close();
+    this.#isClosed = state === "closed";
+    if (this.#isClosed) this.#source?.close();
     if (game === null) {
       this.#board.setFigure("watchers", "");
       // The last board of a player who has left stays. One that is hidden goes.

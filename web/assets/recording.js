@@ -3,6 +3,7 @@
 /** @import { Position } from "./board.js" */
 
 const MAX_PARTS_KEPT = 50;
+const RETRY_MS = 1000;
 
 export class Recording {
   #address;
@@ -20,29 +21,29 @@ export class Recording {
   }
 
   /**
-   * Rejects if the server cannot give it just now.
+   * Rejects if the server fails twice to give it.
    * @param {number} move
    * @returns {Promise<Position>}
    */
   async after(move) {
     const index = move % this.#partLength;
     const first = move - index;
-    try {
-      const position = (await this.#part(first))[index];
-      if (position === undefined) throw new Error(`Move ${move} is not saved yet.`);
-      return position;
-    } catch (error) {
+    let position = (await this.#part(first))[index];
+    if (position === undefined) {
       this.#parts.delete(first);
-      throw error;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      position = (await this.#part(first))[index];
     }
+    if (position === undefined) throw new Error(`Move ${move} could not be fetched.`);
+    return position;
   }
 
   /**
-   * Starts to fetch a position that will soon be wanted. A failure shows only then.
+   * Starts to fetch a position that will soon be wanted.
    * @param {number} move
    */
   prepare(move) {
-    this.#part(move - (move % this.#partLength)).catch(() => {});
+    this.#part(move - (move % this.#partLength));
   }
 
   /**
@@ -62,12 +63,16 @@ export class Recording {
   }
 
   /**
+   * A failure gives no positions.
    * @param {number} first
    * @returns {Promise<Position[]>}
    */
   async #fetch(first) {
-    const response = await fetch(`${this.#address}?move=${first}`);
-    if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-    return response.json();
+    try {
+      const response = await fetch(`${this.#address}?move=${first}`);
+      return response.ok ? await response.json() : [];
+    } catch {
+      return [];
+    }
   }
 }

@@ -22,6 +22,10 @@ pub(crate) struct ResultLine {
     pub series_wins: Option<u32>,
 }
 
+pub(crate) fn has_missing_places(lines: &[ResultLine]) -> bool {
+    lines.last().is_some_and(|last| last.place > lines.len())
+}
+
 /// A player's finished races, newest first.
 pub(crate) async fn races_of(
     viewer: Viewer<'_>,

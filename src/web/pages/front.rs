@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use askama::Template;
 
-use super::top::read_table;
 use crate::game::{Game, Mode};
 use crate::model::name::Name;
 use crate::model::rank_table::{Achievement, RankTable};
@@ -17,14 +16,16 @@ use crate::text::{Message, Text, names};
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
 use crate::web::layout::{self, PageHead};
+use crate::web::lookup::read_table;
 use crate::web::parts::board::BoardHtml;
 use crate::web::parts::command::CommandHtml;
-use crate::web::parts::live_game::WatchedPlayer;
+use crate::web::parts::live_game::LiveGameHtml;
 use crate::web::parts::ranks;
 use crate::web::query::PageQuery;
 use crate::web::reader::ReadQueue;
 use crate::web::reply::WebReply;
 use crate::web::resource::Resource;
+use crate::web::watch_state::WatchedPlayer;
 
 const TOP_ROWS: u16 = 10;
 const DAILY_ROWS: u16 = 5;

@@ -1,6 +1,4 @@
-//! `/game/ID`: a replay, and the positions that its script fetches.
-
-use std::iter::once;
+//! `/game/ID`: a replay.
 
 use askama::Template;
 
@@ -14,19 +12,17 @@ use crate::model::web_path::WebPath;
 use crate::service::{Recording, RequestError, Viewer, history};
 use crate::text::format::clock;
 use crate::text::{Message, Text, names};
-use crate::web::board_json::PositionJson;
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
+use crate::web::game_moves::POSITIONS_IN_A_PART;
 use crate::web::layout::{self, PageHead};
+use crate::web::lookup::game_id;
 use crate::web::parts::board::BoardHtml;
 use crate::web::parts::command::CommandHtml;
 use crate::web::query::PageQuery;
 use crate::web::reader::ReadQueue;
 use crate::web::reply::WebReply;
 use crate::web::resource::Resource;
-
-/// The script fetches this many positions at a time, so a long game starts as soon as a short one.
-const POSITIONS_IN_A_PART: u32 = 200;
 
 pub(in crate::web) enum GamePage {
     Replay(Box<ShownReplay>),
@@ -43,12 +39,9 @@ pub(in crate::web) struct ShownReplay {
     path: WebPath,
 }
 
-fn game_id(text: &str) -> Result<GameId, RequestError> {
-    text.parse().or(Err(RequestError::UnknownGame))
-}
-
 impl Resource for GamePage {
     const QUEUE: ReadQueue = ReadQueue::Games;
+    const PARAMETERS: &[&str] = &["move"];
 
     async fn read(viewer: Viewer<'_>, id: &str, query: PageQuery) -> Result<Self, WebError> {
         let id = game_id(id)?;
@@ -164,31 +157,5 @@ impl ShownReplay {
             name: self.name.clone(),
             bot: self.record.kind == GameKind::Bot,
         }
-    }
-}
-
-/// `/game/ID/moves?move=N`: the part of a game that holds the position after move N.
-pub(in crate::web) struct GameMoves {
-    playback: Playback,
-    first: u32,
-}
-
-impl Resource for GameMoves {
-    const QUEUE: ReadQueue = ReadQueue::Games;
-
-    async fn read(viewer: Viewer<'_>, id: &str, query: PageQuery) -> Result<Self, WebError> {
-        let wanted = query.move_number.unwrap_or(0);
-        Ok(GameMoves {
-            playback: history::recording(viewer, game_id(id)?).await?.playback,
-            first: wanted - wanted % POSITIONS_IN_A_PART,
-        })
-    }
-
-    fn write(mut self, _: &PageContext) -> WebReply {
-        // A position has its slides only when it is reached by its move.
-        self.playback.seek(self.first.saturating_sub(1));
-        let start = once(PositionJson::at_cursor(&self.playback)).filter(|_| self.first == 0);
-        let positions = start.chain(PositionJson::after_cursor(&mut self.playback));
-        WebReply::json(Vec::from_iter(positions.take(POSITIONS_IN_A_PART as usize)))
     }
 }

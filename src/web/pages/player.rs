@@ -17,12 +17,12 @@ use crate::text::{Message, Text, names};
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
 use crate::web::layout::{self, PageHead};
-use crate::web::parts::live_game::WatchedPlayer;
 use crate::web::parts::table::{TableHtml, WebCell, WebColumn};
 use crate::web::query::PageQuery;
 use crate::web::reader::ReadQueue;
 use crate::web::reply::WebReply;
 use crate::web::resource::Resource;
+use crate::web::watch_state::WatchedPlayer;
 
 const GAMES_LISTED: usize = 15;
 const RACES_LISTED: usize = 10;
@@ -53,9 +53,14 @@ pub(in crate::web) struct PlayerPage {
     stats: PlayerStats,
     /// The page that shows their game, if one can be watched now.
     watch: Option<WebPath>,
-    /// Each with whether its board may be seen.
-    games: Vec<(GameRecord, bool)>,
+    games: Vec<ListedGame>,
     races: Vec<RaceEntry>,
+}
+
+struct ListedGame {
+    record: GameRecord,
+    /// `None` while its board is hidden.
+    replay: Option<WebPath>,
 }
 
 impl Resource for PlayerPage {
@@ -66,16 +71,19 @@ impl Resource for PlayerPage {
         let target = watch::target_of(viewer, player).await?;
         let watched = WatchedPlayer::read(viewer, target).await;
         let games = history::games_of(viewer, player, GAMES_LISTED).await?;
-        let with_visibility = |record| {
-            let is_visible = viewer.check_game(&record).is_ok();
-            (record, is_visible)
+        let list = |record: GameRecord| ListedGame {
+            replay: viewer
+                .check_game(&record)
+                .ok()
+                .map(|()| WebPath::Game(record.id)),
+            record,
         };
         Ok(PlayerPage {
             name: viewer.name_of(player),
             now: viewer.services().now(),
             stats: stats::of(viewer, player).await?,
             watch: watched.game.map(|_| watched.path()),
-            games: games.into_iter().map(with_visibility).collect(),
+            games: games.into_iter().map(list).collect(),
             races: results::races_of(viewer, player, RACES_LISTED).await?,
         })
     }
@@ -86,10 +94,7 @@ impl Resource for PlayerPage {
             description: self.description(),
             path: WebPath::Player(self.name.clone()),
         };
-        let games = self
-            .games
-            .iter()
-            .map(|(record, is_visible)| game_cells(record, *is_visible, self.now));
+        let games = self.games.iter().map(|game| game_cells(game, self.now));
         let body = PlayerHtml {
             cx,
             page: &self,
@@ -147,18 +152,17 @@ impl PlayerHtml<'_> {
     }
 }
 
-fn game_cells(record: &GameRecord, is_visible: bool, now: Timestamp) -> Vec<WebCell> {
+fn game_cells(ListedGame { record, replay }: &ListedGame, now: Timestamp) -> Vec<WebCell> {
     let kind = names::game(record.slot());
     let kind = match record.rank_status {
         RankStatus::Removed => Message::MyGamesRemoved.with("id", kind),
         _ if !record.is_over(now) => Message::WebGameInProgress.with("mode", kind),
         _ => kind,
     };
-    let replay = is_visible.then_some(WebPath::Game(record.id));
     vec![
         WebCell::text(kind),
         WebCell::text(record.started_at.to_string()),
-        WebCell::link(record.game.score(), replay),
+        WebCell::link(record.game.score(), replay.clone()),
         WebCell::Tile(record.game.board().max_tile()),
         WebCell::text(record.game.moves()),
     ]

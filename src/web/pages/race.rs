@@ -5,13 +5,14 @@ use askama::Template;
 use crate::model::id::RaceId;
 use crate::model::runner::RunnerRole;
 use crate::model::web_path::WebPath;
+use crate::service::Viewer;
 use crate::service::race::results::{self, ResultLine};
-use crate::service::{RequestError, Viewer};
 use crate::text::format::signed;
 use crate::text::{Message, Text, names};
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
 use crate::web::layout::{self, PageHead};
+use crate::web::lookup::race_id;
 use crate::web::parts::command::CommandHtml;
 use crate::web::parts::table::{TableHtml, WebCell, WebColumn};
 use crate::web::query::PageQuery;
@@ -44,7 +45,7 @@ impl Resource for RacePage {
     const QUEUE: ReadQueue = ReadQueue::Lists;
 
     async fn read(viewer: Viewer<'_>, code: &str, _: PageQuery) -> Result<Self, WebError> {
-        let id = code.parse().or(Err(RequestError::UnknownRace))?;
+        let id = race_id(code)?;
         let lines = results::of_race(viewer, id).await?;
         Ok(RacePage { id, lines })
     }
@@ -59,7 +60,7 @@ impl Resource for RacePage {
         let body = RaceHtml {
             cx,
             page: &self,
-            results: TableHtml::new(cx, self.columns(), self.lines.iter().map(cells)),
+            table: TableHtml::new(cx, self.columns(), self.lines.iter().map(cells)),
             command: CommandHtml::new(cx, Message::StandingsInvitation, challenge),
         };
         layout::page(cx, head, body)
@@ -71,7 +72,7 @@ impl Resource for RacePage {
 struct RaceHtml<'a> {
     cx: &'a PageContext,
     page: &'a RacePage,
-    results: TableHtml<'a>,
+    table: TableHtml<'a>,
     command: CommandHtml<'a>,
 }
 
@@ -91,12 +92,6 @@ impl RacePage {
             }
             _ => Message::RulesRace.into(),
         }
-    }
-
-    fn has_missing_places(&self) -> bool {
-        self.lines
-            .last()
-            .is_some_and(|last| last.place > self.lines.len())
     }
 
     fn columns(&self) -> &'static [WebColumn] {

@@ -4,19 +4,20 @@ use askama::Template;
 
 use crate::game::value_of;
 use crate::model::leaderboard::Category;
-use crate::model::rank_table::{Among, RankTable, TableQuery};
+use crate::model::rank_table::RankTable;
 use crate::model::speed::FIRST_TIMED_EXPONENT;
 use crate::model::table_choice::{TableChoice, TableSubject};
 use crate::model::time::Day;
 use crate::model::web_path::WebPath;
-use crate::service::{Viewer, tables};
+use crate::service::Viewer;
 use crate::text::{Message, Text, names};
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
 use crate::web::layout::{self, NavLink, PageHead};
+use crate::web::lookup::{read_table, table_choice};
 use crate::web::parts::command::CommandHtml;
 use crate::web::parts::ranks;
-use crate::web::query::PageQuery;
+use crate::web::query::{PageQuery, TABLE_PARAMETERS};
 use crate::web::reader::ReadQueue;
 use crate::web::reply::WebReply;
 use crate::web::resource::Resource;
@@ -32,36 +33,12 @@ pub(in crate::web) struct TopPage {
     table: RankTable,
 }
 
-/// The table that an address names.
-pub(in crate::web) fn choice(mode: &str, query: PageQuery) -> Result<TableChoice, WebError> {
-    let named = Some(mode).filter(|mode| !mode.is_empty());
-    let subject = named.map(str::parse).transpose();
-    let subject = subject.map_err(|cause| WebError::UnknownTable(format!("Here {cause}.")))?;
-    Ok(TableChoice {
-        subject,
-        ..query.table
-    })
-}
-
-pub(in crate::web) async fn read_table(
-    viewer: Viewer<'_>,
-    choice: TableChoice,
-    rows: u16,
-) -> Result<RankTable, WebError> {
-    let id = choice.table(viewer.services().now().day());
-    let query = TableQuery {
-        id: id.map_err(|cause| WebError::BadParameter(cause.to_owned()))?,
-        among: Among::Everyone,
-        limit: rows.into(),
-    };
-    Ok(tables::read(viewer, query).await?)
-}
-
 impl Resource for TopPage {
     const QUEUE: ReadQueue = ReadQueue::Lists;
+    const PARAMETERS: &[&str] = TABLE_PARAMETERS;
 
     async fn read(viewer: Viewer<'_>, mode: &str, query: PageQuery) -> Result<Self, WebError> {
-        let choice = choice(mode, query)?;
+        let choice = table_choice(mode, query)?;
         Ok(TopPage {
             choice,
             today: viewer.services().now().day(),
@@ -140,31 +117,26 @@ impl TopPage {
 
     /// The subjects, and then the other tables of this one.
     fn link_rows(&self, cx: &PageContext) -> Vec<Vec<NavLink>> {
-        let link = |text: Text, choice: TableChoice, is_current| NavLink {
-            text: cx.text(text).into(),
-            address: cx.link(WebPath::Table(choice)),
-            is_current,
+        let to_link = |tab: TableTab| NavLink {
+            text: cx.text(tab.text).into(),
+            address: cx.link(WebPath::Table(tab.choice)),
+            is_current: tab.is_current,
         };
-        let current = self.choice.subject();
-        let to_subject = |subject| {
-            link(
-                names::table(subject).into(),
-                TableChoice::from(subject),
-                subject == current,
-            )
-        };
-        let mut rows = vec![TableSubject::all().map(to_subject).collect()];
-        for row in [self.variants(), self.tiles()] {
-            let links = row
-                .into_iter()
-                .map(|(text, choice, is_current)| link(text, choice, is_current));
-            rows.push(links.collect());
-        }
-        rows.retain(|row: &Vec<_>| !row.is_empty());
-        rows
+        let rows = [self.subjects(), self.variants(), self.tiles()].into_iter();
+        let filled = rows.filter(|row| !row.is_empty());
+        filled
+            .map(|row| row.into_iter().map(to_link).collect())
+            .collect()
     }
 
-    fn variants(&self) -> Vec<(Text, TableChoice, bool)> {
+    fn subjects(&self) -> Vec<TableTab> {
+        let current = self.choice.subject();
+        let tab =
+            |subject| TableTab::new(names::table(subject), subject.into(), subject == current);
+        TableSubject::all().map(tab).collect()
+    }
+
+    fn variants(&self) -> Vec<TableTab> {
         let TableChoice {
             week,
             bots,
@@ -173,70 +145,90 @@ impl TopPage {
         } = self.choice;
         let plain = TableChoice::from(self.choice.subject());
         let is_plain = !week && !bots && exponent.is_none();
-        let all_time = (Message::PeriodAllTime.into(), plain, is_plain);
-        let weekly = (
-            Message::PeriodWeek.into(),
-            TableChoice {
-                week: true,
-                ..plain
-            },
-            week,
-        );
+        let mut tabs = vec![
+            TableTab::new(Message::PeriodAllTime, plain, is_plain),
+            TableTab::new(
+                Message::PeriodWeek,
+                TableChoice {
+                    week: true,
+                    ..plain
+                },
+                week,
+            ),
+        ];
         match self.choice.subject() {
             TableSubject::Mode(_) => {
                 let fastest = TableChoice {
                     exponent: Some(FIRST_OPENED_EXPONENT),
                     ..plain
                 };
-                vec![
-                    all_time,
-                    weekly,
-                    (Message::KeyFastest.into(), fastest, exponent.is_some()),
-                    (
-                        Message::KeyBots.into(),
-                        TableChoice {
-                            bots: true,
-                            ..plain
-                        },
-                        bots,
-                    ),
-                ]
+                let of_bots = TableChoice {
+                    bots: true,
+                    ..plain
+                };
+                tabs.push(TableTab::new(
+                    Message::KeyFastest,
+                    fastest,
+                    exponent.is_some(),
+                ));
+                tabs.push(TableTab::new(Message::KeyBots, of_bots, bots));
+                tabs
             }
-            TableSubject::Race => vec![all_time, weekly],
+            TableSubject::Race => tabs,
             TableSubject::Daily => self.days(),
             TableSubject::Rating => Vec::new(),
         }
     }
 
     /// Today, and the days around the one that is shown.
-    fn days(&self) -> Vec<(Text, TableChoice, bool)> {
+    fn days(&self) -> Vec<TableTab> {
         let daily = TableChoice::from(TableSubject::Daily);
-        let mut links = vec![(Message::PeriodDay.into(), daily, self.day() == self.today)];
+        let mut tabs = vec![TableTab::new(
+            Message::PeriodDay,
+            daily,
+            self.day() == self.today,
+        )];
         let newest = (self.day().0 + 1).min(self.today.0 - 1);
         for day in [0, 1, 2].map(|back| Day(newest - back)) {
             let choice = TableChoice {
                 day: Some(day),
                 ..daily
             };
-            links.push((day.to_string().into(), choice, day == self.day()));
+            tabs.push(TableTab::new(day.to_string(), choice, day == self.day()));
         }
-        links
+        tabs
     }
 
-    fn tiles(&self) -> Vec<(Text, TableChoice, bool)> {
+    fn tiles(&self) -> Vec<TableTab> {
         let Some(current) = self.choice.exponent else {
             return Vec::new();
         };
-        let link = |exponent| {
+        let tab = |exponent| {
             let choice = TableChoice {
                 exponent: Some(exponent),
                 ..self.choice
             };
-            (tile(exponent), choice, exponent == current)
+            TableTab::new(tile(exponent), choice, exponent == current)
         };
         (FIRST_TIMED_EXPONENT..=LAST_LINKED_EXPONENT)
-            .map(link)
+            .map(tab)
             .collect()
+    }
+}
+
+struct TableTab {
+    text: Text,
+    choice: TableChoice,
+    is_current: bool,
+}
+
+impl TableTab {
+    fn new(text: impl Into<Text>, choice: TableChoice, is_current: bool) -> TableTab {
+        TableTab {
+            text: text.into(),
+            choice,
+            is_current,
+        }
     }
 }
 

@@ -10,31 +10,26 @@ use crate::web::context::PageContext;
 use crate::web::error::WebError;
 use crate::web::layout::{self, PageHead};
 use crate::web::parts::command::CommandHtml;
-use crate::web::parts::live_game::WatchedPlayer;
+use crate::web::parts::live_game::LiveGameHtml;
 use crate::web::query::PageQuery;
 use crate::web::reader::ReadQueue;
 use crate::web::reply::WebReply;
 use crate::web::resource::Resource;
+use crate::web::watch_state::WatchedPlayer;
 
 pub(in crate::web) struct WatchPage(WatchedPlayer);
 
-pub(in crate::web) async fn find_target(
-    viewer: Viewer<'_>,
-    name: &str,
-    query: PageQuery,
-) -> Result<WatchTarget, WebError> {
-    let player = history::player_named(viewer, name).await?;
-    if query.bot {
-        return Ok(WatchTarget { player, bot: true });
-    }
-    Ok(watch::target_of(viewer, player).await?)
-}
-
 impl Resource for WatchPage {
     const QUEUE: ReadQueue = ReadQueue::Viewers;
+    const PARAMETERS: &[&str] = &["bot"];
 
     async fn read(viewer: Viewer<'_>, name: &str, query: PageQuery) -> Result<Self, WebError> {
-        let target = find_target(viewer, name, query).await?;
+        let player = history::player_named(viewer, name).await?;
+        let target = if query.bot {
+            WatchTarget { player, bot: true }
+        } else {
+            watch::target_of(viewer, player).await?
+        };
         Ok(WatchPage(WatchedPlayer::read(viewer, target).await))
     }
 

@@ -107,7 +107,7 @@ impl Web {
 }
 
 impl Events {
-    /// `None` at the end of the stream.
+    /// `None` when the stream ends, or is cut.
     pub async fn next(&mut self) -> Option<Value> {
         loop {
             if let Some(end) = self.unread.find("\n\n") {
@@ -117,7 +117,10 @@ impl Events {
                     None => continue,
                 }
             }
-            let data = self.body.frame().await?.ok()?.into_data().unwrap();
+            let frame = timeout(PATIENCE, self.body.frame())
+                .await
+                .expect("an event");
+            let data = frame?.ok()?.into_data().unwrap();
             self.unread += str::from_utf8(&data).unwrap();
         }
     }

@@ -2,7 +2,7 @@
 
 use futures_util::future::join_all;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpSocket;
+use tokio::net::{TcpSocket, TcpStream};
 
 use crate::support::*;
 
@@ -82,38 +82,61 @@ async fn a_large_request_is_refused_and_a_client_that_stalls_is_dropped() {
 
     let mut half_sent = web.port.socket_from(1).await;
     half_sent.write_all(b"GET / HTTP/1.1\r\nHo").await.unwrap();
-    let mut idle = web.port.socket_from(1).await;
-    let request = b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n";
-    idle.write_all(request).await.unwrap();
-    idle.read_u8().await.unwrap();
-    let socket = TcpSocket::new_v4().unwrap();
-    socket.set_recv_buffer_size(4096).unwrap();
-    let mut not_reading = socket
-        .connect(([127, 0, 0, 1], web.port.0).into())
-        .await
-        .unwrap();
-    not_reading.write_all(&request.repeat(300)).await.unwrap();
+    let request = "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n";
+    let _idle = slow_client(&web, 1, request).await;
+    let _not_reading = slow_client(&web, 1, &request.repeat(300)).await;
     site.measures("web_connections 3").await;
     site.measures("web_connections 0").await;
 }
 
 #[tokio::test]
-async fn a_rush_for_one_page_is_served_and_one_for_many_is_cut_short() {
+async fn a_rush_for_one_page_is_served_whatever_trackers_add_to_its_address() {
     let site = Site::with(|config| config.limits.web_connections_per_ip = 0).await;
     let web = site.web();
-    let rush = async |path: fn(usize) -> String| {
-        join_all((1..=400).map(async |number| web.get(&path(number)).await)).await
+    let visit = async |number| {
+        web.page(&format!("/top?fbclid={number}&move={number}"))
+            .await
     };
-    let same = rush(|number| format!("/top/classic?fbclid={number}")).await;
-    assert!(same.iter().all(|page| page.status == 200));
+    let pages = join_all((0..400).map(visit)).await;
+    assert!(pages.iter().all(|page| *page == pages[0]));
+}
 
-    let different = rush(|number| format!("/top/classic?limit={number}")).await;
-    let (served, refused): (Vec<_>, Vec<_>) = different.iter().partition(|page| page.status == 200);
-    assert!(!served.is_empty() && !refused.is_empty());
-    for page in refused {
-        assert_refused(page, 503);
+/// It reads no more than the status line.
+async fn slow_client(web: &Web, host: u8, requests: &str) -> (TcpStream, String) {
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.set_recv_buffer_size(4096).unwrap();
+    socket.bind(([127, 0, 0, host], 0).into()).unwrap();
+    let mut socket = socket
+        .connect(([127, 0, 0, 1], web.port.0).into())
+        .await
+        .unwrap();
+    socket.write_all(requests.as_bytes()).await.unwrap();
+    let mut status = [0; 12];
+    socket.read_exact(&mut status).await.unwrap();
+    (socket, String::from_utf8_lossy(&status[9..]).into_owned())
+}
+
+#[tokio::test]
+async fn one_address_cannot_take_all_the_room_for_long_downloads() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "play 6x6").await;
+    ada.press(&"asdw".repeat(2500)).await;
+    ada.reach("m", "Settings").await;
+    let game = ada.ssh.game().await;
+    assert!(game["moves"].as_u64().unwrap() > 8000);
+    let path = format!("/api/game/{}", text(&game["id"]));
+    let request = format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    let web = site.web();
+    let mut clients = Vec::new();
+    for expected in ["200", "200", "429"] {
+        let (client, status) = slow_client(&web, 2, &request).await;
+        assert_eq!(status, expected);
+        clients.push(client);
     }
-    web.page("/top/classic?limit=400").await;
+    let moves = web.json(&path).await["moves"].take();
+    assert_eq!(game["moves"], moves.as_array().unwrap().len());
+    drop(clients);
+    web.from(2).comes_to(&path, |page| page.status == 200).await;
 }
 
 #[tokio::test]

@@ -58,6 +58,20 @@ async fn a_stream_waits_for_its_player_and_follows_them_from_game_to_game() {
     while events.next().await.is_some() {}
 }
 
+#[tokio::test]
+async fn a_player_and_their_bot_have_streams_of_their_own() {
+    let site = Site::start().await;
+    let bot = site.player("ada").await.open("bot 5x5").await;
+    bot.shows("5x5").await;
+    let web = site.web();
+    let page = web.page("/watch/ada").await;
+    assert_eq!(attributes(&page, "data-events"), ["/watch/ada/events?bot"]);
+    let mut of_bot = web.events("/watch/ada/events?bot").await;
+    assert_eq!(of_bot.until_state("playing").await["game"]["mode"], "5x5");
+    let mut own = web.events("/watch/ada/events").await;
+    assert_eq!(own.next().await.unwrap()["state"], "away");
+}
+
 on_both_buses!(a_browser_on_one_server_watches_a_player_on_another);
 
 async fn a_browser_on_one_server_watches_a_player_on_another(bus: Bus) {

@@ -47,7 +47,7 @@ async fn a_private_game_is_hidden_until_it_ends() {
 
 #[tokio::test]
 async fn a_daily_gives_nothing_away_before_midnight_and_never_its_seed() {
-    let site = Site::seeded().await;
+    let site = Site::start().await;
     let web = site.web();
     let ada = site.terminal("ada", "daily").await;
     ada.mash().await;
@@ -72,12 +72,34 @@ async fn a_daily_gives_nothing_away_before_midnight_and_never_its_seed() {
     site.clock.advance(minutes(24 * 60));
     web.comes_to(&page, |page| page.text.contains("data-tile"))
         .await;
-    for path in addresses_of_game(&id).into_iter().chain([page]) {
-        web.comes_to(&path, |page| page.status == 200).await;
-        let shown = web.page(&path).await;
-        for seed in ["seed", "7,7,7", "070707", "BwcHBwcH"] {
-            assert!(!shown.contains(seed), "{path}");
-        }
+    let [replay, moves] = addresses_of_game(&id);
+    web.comes_to(&moves, |page| page.status == 200).await;
+    let fields = |object: &Value| Vec::from_iter(object.as_object().unwrap().keys().cloned());
+    assert_eq!(
+        fields(&web.json(&replay).await),
+        ["id", "kind", "mode", "moves", "name", "score", "start"]
+    );
+    assert_eq!(
+        fields(&web.json(&moves).await[1]),
+        ["moves", "ms", "score", "slides", "tiles"]
+    );
+}
+
+#[tokio::test]
+async fn a_player_who_is_erased_is_gone_from_their_page_and_their_stream() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(3).await;
+    let (web, id) = (site.web(), ada.ssh.game_id().await);
+    let mut events = web.events("/watch/ada/events").await;
+    events.until_state("playing").await;
+    ada.ssh.run("forget --yes").await.ok();
+    events.until_state("closed").await;
+    for path in addresses_of_game(&id)
+        .into_iter()
+        .chain(["/player/ada".to_owned()])
+    {
+        web.comes_to(&path, |page| page.status == 404).await;
     }
 }
 

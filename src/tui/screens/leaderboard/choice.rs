@@ -4,6 +4,7 @@ use crate::game::{Direction, Mode, value_of};
 use crate::model::leaderboard::{Category, Period};
 use crate::model::rank_table::{Among, TableId};
 use crate::model::speed::FIRST_TIMED_EXPONENT;
+use crate::model::table_choice::TableSubject;
 use crate::model::time::Day;
 use crate::text::names;
 use crate::tui::components::neighbour;
@@ -21,14 +22,6 @@ const LARGER: KeyHint = KeyHint::letter("+", Message::KeyLarger);
 /// That of 131072, the largest tile that a classic board can hold.
 const LAST_EXPONENT: u8 = 17;
 
-#[derive(Clone, Copy, PartialEq)]
-enum LeaderboardTab {
-    Mode(Mode),
-    Daily,
-    Race,
-    Ratings,
-}
-
 /// What the tabs of the modes rank.
 #[derive(Clone, Copy, PartialEq)]
 enum Measure {
@@ -37,8 +30,8 @@ enum Measure {
     Times,
 }
 
-pub(super) struct TableChoice {
-    tab: LeaderboardTab,
+pub(super) struct TablePicker {
+    tab: TableSubject,
     measure: Measure,
     is_weekly: bool,
     among: Among,
@@ -48,16 +41,14 @@ pub(super) struct TableChoice {
     days_back: u16,
 }
 
-impl TableChoice {
-    pub fn new(category: Category) -> TableChoice {
-        let (tab, measure) = match category {
-            Category::Solo(mode) => (LeaderboardTab::Mode(mode), Measure::Scores),
-            Category::Bots(mode) => (LeaderboardTab::Mode(mode), Measure::BotScores),
-            Category::Daily => (LeaderboardTab::Daily, Measure::Scores),
-            Category::Race => (LeaderboardTab::Race, Measure::Scores),
+impl TablePicker {
+    pub fn new(category: Category) -> TablePicker {
+        let measure = match category {
+            Category::Bots(_) => Measure::BotScores,
+            _ => Measure::Scores,
         };
-        TableChoice {
-            tab,
+        TablePicker {
+            tab: category.into(),
             measure,
             is_weekly: false,
             among: Among::Everyone,
@@ -66,27 +57,27 @@ impl TableChoice {
         }
     }
 
-    pub fn daily(day: Day, today: Day) -> TableChoice {
-        TableChoice {
+    pub fn daily(day: Day, today: Day) -> TablePicker {
+        TablePicker {
             days_back: (today.0 - day.0).try_into().unwrap_or(0),
-            ..TableChoice::new(Category::Daily)
+            ..TablePicker::new(Category::Daily)
         }
     }
 
     pub fn table(&self, today: Day) -> TableId {
         let category = match (self.tab, self.measure) {
-            (LeaderboardTab::Ratings, _) => return TableId::Ratings,
-            (LeaderboardTab::Mode(mode), Measure::Times) => {
+            (TableSubject::Rating, _) => return TableId::Ratings,
+            (TableSubject::Mode(mode), Measure::Times) => {
                 let exponent = self.exponent;
                 return TableId::Fastest { mode, exponent };
             }
-            (LeaderboardTab::Daily, _) => {
+            (TableSubject::Daily, _) => {
                 let day = Day(today.0 - i64::from(self.days_back));
                 return TableId::Scores(Category::Daily.main(day));
             }
-            (LeaderboardTab::Mode(mode), Measure::Scores) => Category::Solo(mode),
-            (LeaderboardTab::Mode(mode), Measure::BotScores) => Category::Bots(mode),
-            (LeaderboardTab::Race, _) => Category::Race,
+            (TableSubject::Mode(mode), Measure::Scores) => Category::Solo(mode),
+            (TableSubject::Mode(mode), Measure::BotScores) => Category::Bots(mode),
+            (TableSubject::Race, _) => Category::Race,
         };
         TableId::Scores(match self.is_weekly {
             true => category.weekly(today),
@@ -112,7 +103,7 @@ impl TableChoice {
             (Key::Char('-' | '[' | ',' | '<'), _) => self.step(-1),
             (Key::Char('+' | ']' | '.' | '>' | '='), _) => self.step(1),
             (Key::Tab, _) if self.has_weeks() => self.is_weekly = !self.is_weekly,
-            (Key::Tab, _) if self.tab == LeaderboardTab::Daily => {
+            (Key::Tab, _) if self.tab == TableSubject::Daily => {
                 cx.inform(Message::LeaderboardDailyOnly)
             }
             (Key::Tab, _) => cx.inform(Message::LeaderboardNoWeeks),
@@ -130,12 +121,7 @@ impl TableChoice {
 
     /// The names of the tabs, and the index of the chosen one.
     pub fn tab_names(&self) -> (Vec<Message>, usize) {
-        let name = |tab: &LeaderboardTab| match *tab {
-            LeaderboardTab::Mode(mode) => names::mode(mode),
-            LeaderboardTab::Daily => Message::ModeDaily,
-            LeaderboardTab::Race => Message::ModeRace,
-            LeaderboardTab::Ratings => Message::ModeRating,
-        };
+        let name = |tab: &TableSubject| names::table(*tab);
         let tabs = self.tabs();
         let chosen = tabs.iter().position(|&tab| tab == self.tab).unwrap_or(0);
         (tabs.iter().map(name).collect(), chosen)
@@ -171,31 +157,22 @@ impl TableChoice {
 
     pub fn keys(&self) -> KeyHints {
         match (self.tab, self.measure) {
-            (LeaderboardTab::Daily, _) => &[EARLIER, LATER, FRIENDS, BOTS],
-            (LeaderboardTab::Ratings, _) => &[FRIENDS],
+            (TableSubject::Daily, _) => &[EARLIER, LATER, FRIENDS, BOTS],
+            (TableSubject::Rating, _) => &[FRIENDS],
             (_, Measure::Times) => &[SMALLER, LARGER, FRIENDS, SCORES],
             _ => &[PERIOD, FRIENDS, FASTEST, BOTS],
         }
     }
 
-    fn tabs(&self) -> Vec<LeaderboardTab> {
-        let mut tabs: Vec<_> = Mode::ALL
-            .iter()
-            .copied()
-            .map(LeaderboardTab::Mode)
-            .collect();
-        if self.measure == Measure::Scores {
-            tabs.extend([
-                LeaderboardTab::Daily,
-                LeaderboardTab::Race,
-                LeaderboardTab::Ratings,
-            ]);
-        }
-        tabs
+    fn tabs(&self) -> Vec<TableSubject> {
+        let has_measure = |tab: &TableSubject| {
+            self.measure == Measure::Scores || matches!(tab, TableSubject::Mode(_))
+        };
+        TableSubject::all().filter(has_measure).collect()
     }
 
     fn has_weeks(&self) -> bool {
-        let is_one_table = matches!(self.tab, LeaderboardTab::Daily | LeaderboardTab::Ratings);
+        let is_one_table = matches!(self.tab, TableSubject::Daily | TableSubject::Rating);
         !is_one_table && self.measure != Measure::Times
     }
 
@@ -206,13 +183,13 @@ impl TableChoice {
             measure
         };
         if !self.tabs().contains(&self.tab) {
-            self.tab = LeaderboardTab::Mode(Mode::Classic);
+            self.tab = TableSubject::Mode(Mode::Classic);
         }
     }
 
     /// Goes to the next day or tile, or with -1 to the one before.
     fn step(&mut self, by: i8) {
-        if self.tab == LeaderboardTab::Daily {
+        if self.tab == TableSubject::Daily {
             self.days_back = self.days_back.saturating_add_signed((-by).into());
         } else if self.measure == Measure::Times {
             let exponent = self.exponent.saturating_add_signed(by);

@@ -6,7 +6,7 @@ mod stored_table;
 
 use ratatui::layout::Rect;
 
-use self::choice::TableChoice;
+use self::choice::TablePicker;
 use self::live_table::LiveTable;
 use self::stored_table::StoredTable;
 use super::prelude::*;
@@ -29,7 +29,7 @@ const KEYS: KeyHints = &[
 const ROWS_ABOVE_TABLE: u16 = 2;
 
 struct LeaderboardScreen {
-    choice: TableChoice,
+    choice: TablePicker,
     /// The table that is shown, if memory has it and it follows each move.
     live: Option<LiveTable>,
     /// Any other table. It is kept, so that only one is ever being read.
@@ -37,11 +37,11 @@ struct LeaderboardScreen {
 }
 
 pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
-    LeaderboardScreen::new(TableChoice::new(cx.category()))
+    LeaderboardScreen::new(TablePicker::new(cx.category()))
 }
 
 pub(crate) fn open_daily(day: Day, cx: &Context) -> impl Screen + use<> {
-    LeaderboardScreen::new(TableChoice::daily(day, cx.now().day()))
+    LeaderboardScreen::new(TablePicker::daily(day, cx.now().day()))
 }
 
 impl Screen for LeaderboardScreen {
@@ -108,7 +108,7 @@ impl Screen for LeaderboardScreen {
 }
 
 impl LeaderboardScreen {
-    fn new(choice: TableChoice) -> LeaderboardScreen {
+    fn new(choice: TablePicker) -> LeaderboardScreen {
         LeaderboardScreen {
             choice,
             live: None,
