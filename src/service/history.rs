@@ -12,6 +12,7 @@ use super::viewer::Viewer;
 use super::{Services, names};
 use crate::game::playback::Playback;
 use crate::model::id::{GameId, PlayerId};
+use crate::model::name::Name;
 use crate::model::record::GameRecord;
 use crate::model::time::Day;
 use crate::store::StoreError;
@@ -39,6 +40,17 @@ pub(crate) async fn first_moves(
     let record = visible_game(viewer, id).await?;
     let recording = recordings::load_at_least(viewer.services(), record, count).await?;
     Ok(recording.playback)
+}
+
+/// Whose a game is, and its score. These are public even while its board is hidden.
+pub(crate) async fn owner_and_score(
+    viewer: Viewer<'_>,
+    id: GameId,
+) -> Result<(Name, u64), RequestError> {
+    let record = game(viewer.services(), id).await?;
+    let record = record.ok_or(RequestError::UnknownGame)?;
+    viewer.check_player(record.player)?;
+    Ok((viewer.name_of(record.player), record.game.score()))
 }
 
 pub(crate) async fn visible_game(

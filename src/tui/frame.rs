@@ -250,6 +250,12 @@ impl<'a> Frame<'a> {
         chosen.into()
     }
 
+    /// A link with its label, or else alone, or else nothing, since a part of one is no use.
+    pub fn whole_link(&self, columns: u16, label: fn(String) -> Text, link: &str) -> Text {
+        let link = link.to_owned();
+        self.first_that_fits(columns, [label(link.clone()), link.into(), Text::EMPTY])
+    }
+
     /// Wrapped text at the top of an area. Returns what is left below it.
     pub fn paragraph(&mut self, area: Rect, role: StyleRole, text: impl Into<Text>) -> Rect {
         let lines = wrap(&self.translate(text), area.width);

@@ -36,7 +36,9 @@ static ASSETS: LazyLock<Vec<Asset>> = LazyLock::new(|| {
         asset!("site.js", SCRIPT),
         asset!("board.js", SCRIPT),
         asset!("copy.js", SCRIPT),
+        asset!("front.js", SCRIPT),
         asset!("live.js", SCRIPT),
+        asset!("page.js", SCRIPT),
         asset!("recording.js", SCRIPT),
         asset!("replay.js", SCRIPT),
     ]

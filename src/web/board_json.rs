@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::game::playback::Playback;
-use crate::game::value_of;
+use crate::game::{Direction, value_of};
 
 /// `web/assets/board.js` calls it a `Position`. Cells count from 0, in reading order.
 #[derive(Serialize)]
@@ -14,6 +14,8 @@ pub(super) struct PositionJson {
     ms: u64,
     /// 0 is an empty cell.
     tiles: Vec<u64>,
+    /// The move that led here, if it is known.
+    dir: Option<Direction>,
     /// For each tile of the position before, the cell that it left and the one that it reached.
     /// It is empty if that position is unknown.
     slides: Vec<[usize; 2]>,
@@ -28,6 +30,7 @@ impl PositionJson {
             score: game.score(),
             ms: playback.ms(),
             tiles: exponents.copied().map(value_of).collect(),
+            dir: None,
             slides: Vec::new(),
         }
     }
@@ -37,6 +40,7 @@ impl PositionJson {
         std::iter::from_fn(|| {
             let turn = playback.advance()?;
             let mut position = PositionJson::at_cursor(playback);
+            position.dir = Some(turn.dir);
             let add_slide = |from, to| position.slides.push([from, to]);
             turn.before
                 .trace(playback.game().mode(), turn.dir, add_slide);

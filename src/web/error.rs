@@ -47,7 +47,6 @@ impl WebLimit {
 #[derive(Clone, Debug)]
 pub(super) enum WebError {
     UnknownPage,
-    /// The cause is in English, as that of a command's wrong usage is.
     UnknownTable(String),
     BadParameter(String),
     Limit(WebLimit),
@@ -88,12 +87,18 @@ impl WebError {
     pub fn text(&self) -> Text {
         match self {
             WebError::UnknownPage => Message::WebUnknownPage.into(),
-            WebError::UnknownTable(cause) | WebError::BadParameter(cause) => {
-                Message::WebCheckLink.with("cause", cause.clone())
-            }
+            WebError::UnknownTable(_) | WebError::BadParameter(_) => Message::WebCheckLink.into(),
             WebError::Limit(limit) => limit.message().into(),
             WebError::Request(error) => text_of(error),
             WebError::Failed => Message::WebFailed.into(),
+        }
+    }
+
+    /// What is wrong with an address. It is in English, as a command's wrong usage is.
+    pub fn detail(&self) -> Option<&str> {
+        match self {
+            WebError::UnknownTable(detail) | WebError::BadParameter(detail) => Some(detail),
+            _ => None,
         }
     }
 

@@ -28,7 +28,7 @@ impl PageQuery {
                 continue;
             }
             let set = parsed.set(&name, value.trim());
-            set.map_err(|cure| WebError::BadParameter(format!("For `{name}`, {cure}.")))?;
+            set.map_err(|cure| WebError::BadParameter(format!("For ?{name}, {cure}.")))?;
         }
         Ok(parsed)
     }

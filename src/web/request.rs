@@ -46,6 +46,7 @@ impl WebRequest {
             settings,
             ssh: site.ssh.clone(),
             variant,
+            now: site.services.now(),
         };
         WebRequest {
             site,
@@ -87,7 +88,8 @@ impl WebRequest {
     /// A page for a browser, and JSON in English for the API.
     pub fn explain(&self, error: &WebError) -> WebReply {
         let reply = if self.is_for_api() {
-            WebReply::json(json!({ "error": error.text().to_string() }))
+            let text = error.text().to_string();
+            WebReply::json(json!({ "error": error.detail().unwrap_or(&text) }))
         } else {
             problem::page(&self.cx, error)
         };

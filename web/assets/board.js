@@ -1,51 +1,20 @@
 // Draws positions on a page's board. The server says where each tile goes, so there are no rules here.
 
+import { find, grouped } from "./page.js";
+
 /**
  * @typedef {object} Position
  * @property {number} moves
  * @property {number} score
  * @property {number} ms The play time.
  * @property {number[]} tiles In reading order, with 0 for an empty cell.
+ * @property {string | null} dir The move that led here.
  * @property {[number, number][]} slides The cell that each tile left, and the one that it reached.
  */
 
 export const SLIDE_MS = 90;
 const POP_MS = 130;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-
-/**
- * An element that the page's template always has.
- * @template {Element} T
- * @param {ParentNode} parent
- * @param {string} selector
- * @param {new () => T} type
- * @returns {T}
- */
-export function find(parent, selector, type) {
-  const element = parent.querySelector(selector);
-  if (!(element instanceof type)) throw new Error(`The page has no ${selector}.`);
-  return element;
-}
-
-/**
- * Of the elements that have this data attribute, shows only the one with this value.
- * @param {ParentNode} parent
- * @param {string} name
- * @param {string} value
- */
-export function showOnly(parent, name, value) {
-  for (const element of parent.querySelectorAll(`[data-${name}]`)) {
-    element.toggleAttribute("hidden", element.getAttribute(`data-${name}`) !== value);
-  }
-}
-
-/**
- * @param {number} number
- * @returns {string}
- */
-export function grouped(number) {
-  return number.toLocaleString("en");
-}
 
 /** A board, with the score and the count of moves above it. */
 export class Board {
@@ -112,7 +81,7 @@ export class Board {
   }
 
   clear() {
-    this.show({ moves: 0, score: 0, ms: 0, tiles: this.#cells().map(() => 0), slides: [] });
+    this.show({ moves: 0, score: 0, ms: 0, tiles: this.#cells().map(() => 0), dir: null, slides: [] });
   }
 
   #endSlide() {

@@ -1,6 +1,7 @@
 // Follows a player's games, by server-sent events.
 
-import { Board, SLIDE_MS, grouped, showOnly } from "./board.js";
+import { Board, SLIDE_MS } from "./board.js";
+import { grouped, showOnly } from "./page.js";
 
 /** @import { Position } from "./board.js" */
 
@@ -21,6 +22,7 @@ const RETRY_MS = 10_000;
 export class LiveGame {
   #root;
   #board;
+  #onState;
   /** @type {EventSource | null} */
   #source = null;
   /** @type {Position[]} */
@@ -32,8 +34,12 @@ export class LiveGame {
   #retryTimer = 0;
   #isClosed = false;
 
-  /** @param {HTMLElement} root */
-  constructor(root) {
+  /**
+   * @param {HTMLElement} root
+   * @param {(state: LiveEvent["state"]) => void} [onState]
+   */
+  constructor(root, onState) {
+    this.#onState = onState;
     this.#root = root;
     this.#board = new Board(root);
   }
@@ -42,6 +48,11 @@ export class LiveGame {
   start() {
     document.addEventListener("visibilitychange", () => this.#connectIfVisible());
     this.#connectIfVisible();
+  }
+
+  stop() {
+    this.#isClosed = true;
+    this.#source?.close();
   }
 
   #connectIfVisible() {
@@ -72,8 +83,8 @@ export class LiveGame {
   /** @param {LiveEvent} event */
   #receive({ state, game, positions }) {
     showOnly(this.#root, "state", state);
-    this.#isClosed = state === "closed";
-    if (this.#isClosed) this.#source?.close();
+    this.#onState?.(state);
+    if (state === "closed") this.stop();
     if (game === null) {
       this.#board.setFigure("watchers", "");
       // The last board of a player who has left stays. One that is hidden goes.

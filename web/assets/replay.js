@@ -1,8 +1,11 @@
 // Plays a recorded game: by its buttons, by keys, and by taps and swipes on the board.
 
-import { Board, find, grouped, showOnly } from "./board.js";
+import { Board } from "./board.js";
 import { copy } from "./copy.js";
+import { find, grouped, showOnly } from "./page.js";
 import { Recording } from "./recording.js";
+
+/** @import { Position } from "./board.js" */
 
 /** At normal speed, a move is shown for as long as it took, within these bounds. */
 const SHORTEST_MOVE_MS = 120;
@@ -12,6 +15,8 @@ const MAX_ANIMATED_SPEED = 2;
 const SHORTEST_FRAME_MS = 30;
 const MOVES_FETCHED_AHEAD = 150;
 const SHORTEST_SWIPE_PX = 30;
+/** Browsers refuse to change their address many times a second. */
+const ADDRESS_DELAY_MS = 400;
 
 /**
  * `2:59`, or `1:02:59`.
@@ -41,6 +46,7 @@ export class Replay {
   /** It rises with each start and pause, which ends the run that was playing. */
   #run = 0;
   #isPlaying = false;
+  #addressTimer = 0;
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -63,6 +69,18 @@ export class Replay {
     this.#scrubber.oninput = () => this.#seek(this.#scrubber.valueAsNumber);
     document.addEventListener("keydown", (event) => this.#press(event));
     this.#listenToBoard();
+    this.#dropFocusAfterPointer();
+  }
+
+  /** A control that was clicked would otherwise keep the keys, which then do not do as the page says. */
+  #dropFocusAfterPointer() {
+    let isByPointer = false;
+    document.addEventListener("pointerdown", () => (isByPointer = true));
+    document.addEventListener("keydown", () => (isByPointer = false));
+    this.#speed.addEventListener("change", () => isByPointer && this.#speed.blur());
+    for (const button of document.querySelectorAll("button")) {
+      button.addEventListener("click", () => isByPointer && button.blur());
+    }
   }
 
   /** A tap plays or pauses, and a swipe steps. */
@@ -181,7 +199,7 @@ export class Replay {
     this.#isCatchingUp = false;
   }
 
-  /** @param {import("./board.js").Position} position */
+  /** @param {Position} position */
   #show(position) {
     const isSlowEnough = !this.#isPlaying || Number(this.#speed.value) <= MAX_ANIMATED_SPEED;
     if (position.moves === this.#shown + 1 && isSlowEnough) {
@@ -193,9 +211,25 @@ export class Replay {
     this.#board.setFigure("time", clock(position.ms));
     showOnly(this.#root, "state", "");
     if (this.#isPlaying) return;
+    this.#speak(position);
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = setTimeout(() => this.#putMoveInAddress(), ADDRESS_DELAY_MS);
+  }
+
+  /**
+   * Tells a screen reader where the replay has stopped.
+   * @param {Position} position
+   */
+  #speak({ moves, score, dir }) {
     const spoken = find(this.#root, "[data-spoken]", HTMLElement);
-    const sentence = spoken.dataset.spoken ?? "";
-    spoken.textContent = sentence.replace("{moves}", grouped(position.moves)).replace("{score}", grouped(position.score));
+    const sentence = (spoken.dataset.spoken ?? "").replace("{moves}", grouped(moves)).replace("{score}", grouped(score));
+    spoken.textContent = dir ? `${spoken.dataset[dir]}. ${sentence}` : sentence;
+  }
+
+  #putMoveInAddress() {
+    const address = new URL(location.href);
+    address.searchParams.set("move", String(this.#shown));
+    history.replaceState(null, "", address);
   }
 
   #fail() {

@@ -51,8 +51,10 @@ pub(crate) struct Standings {
     rating_change: Option<RatingChange>,
     has_tie: bool,
     challenge_command: String,
-    /// The line with the race's web page.
-    link: Option<Text>,
+    /// The race's web page.
+    link: Option<String>,
+    /// The command, and the link below it.
+    text_to_copy: String,
     /// Where the command goes. It is empty on a short page.
     command_area: Rect,
 }
@@ -62,15 +64,19 @@ impl Standings {
     pub fn new(progress: &RaceProgress, cx: &Context) -> Standings {
         let mut rows = SelectList::new(COLUMNS, Vec::new()).opened_only_by_enter();
         rows.choose_row(index_of(cx.player(), &progress.final_results()).unwrap_or(0));
+        let challenge_command = cx.connect().public_to(&progress.challenge_command());
+        let link = cx.link_to(WebPath::Race(progress.race().id));
         Standings {
+            text_to_copy: match &link {
+                Some(link) => format!("{challenge_command}\n{link}"),
+                None => challenge_command.clone(),
+            },
             rows,
             verdict: Text::EMPTY,
             rating_change: None,
             has_tie: false,
-            challenge_command: cx.connect().public_to(&progress.challenge_command()),
-            link: cx
-                .link_to(WebPath::Race(progress.race().id))
-                .map(site::results_link),
+            challenge_command,
+            link,
             command_area: Rect::ZERO,
         }
     }
@@ -109,12 +115,12 @@ impl Standings {
         self.rows.chosen()?.runner.player()
     }
 
-    pub fn challenge_command(&self) -> &str {
-        &self.challenge_command
+    pub fn text_to_copy(&self) -> &str {
+        &self.text_to_copy
     }
 
-    pub fn link(&self) -> Option<Text> {
-        self.link.clone()
+    pub fn link_line(&self) -> Option<Text> {
+        self.link.clone().map(site::results_link)
     }
 
     pub fn view(&self, frame: &mut Frame, labels: Labels) {
@@ -135,8 +141,9 @@ impl Standings {
             let rest = frame.paragraph(self.command_area, StyleRole::Faint, invitation);
             frame.add_target(top(rest, 2), MouseTarget::TextToCopy);
             let rest = frame.paragraph(rest, StyleRole::Plain, self.challenge_command.clone());
-            if let Some(link) = self.link() {
-                frame.paragraph(below(rest, 1), StyleRole::Faint, link);
+            if let Some(link) = &self.link {
+                let text = frame.whole_link(rest.width, site::results_link, link);
+                frame.text(row(rest, 1), StyleRole::Faint, text);
             }
         }
     }

@@ -129,7 +129,7 @@ impl Screen for WatchScreen {
 
     fn text_to_copy(&self) -> Option<&str> {
         let standings = self.race.as_ref()?.standings.as_ref()?;
-        Some(standings.challenge_command())
+        Some(standings.text_to_copy())
     }
 
     fn shown_scores(&self) -> ShownScores {

@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use crate::game::Direction;
 use crate::game::playback::Playback;
 use crate::model::id::GameId;
 use crate::model::name::Name;
@@ -27,7 +28,11 @@ use crate::web::resource::Resource;
 pub(in crate::web) enum GamePage {
     Replay(Box<ShownReplay>),
     /// Players share the link of today's daily, so it has a page of its own that gives nothing away.
-    Sealed(GameId),
+    Sealed {
+        id: GameId,
+        name: Name,
+        score: u64,
+    },
 }
 
 pub(in crate::web) struct ShownReplay {
@@ -49,7 +54,10 @@ impl Resource for GamePage {
             record,
             mut playback,
         } = match history::recording(viewer, id).await {
-            Err(RequestError::DailyHidden) => return Ok(GamePage::Sealed(id)),
+            Err(RequestError::DailyHidden) => {
+                let (name, score) = history::owner_and_score(viewer, id).await?;
+                return Ok(GamePage::Sealed { id, name, score });
+            }
             found => found?,
         };
         playback.seek(query.move_number.unwrap_or(u32::MAX));
@@ -83,13 +91,16 @@ impl Resource for GamePage {
                     },
                 )
             }
-            GamePage::Sealed(id) => {
+            GamePage::Sealed { id, name, score } => {
+                let title = Message::WebTitleSealed
+                    .with("name", &name)
+                    .with("score", score);
                 let head = PageHead {
-                    title: Some(Message::WebTitleDaily.into()),
+                    title: Some(title.clone()),
                     description: Message::WebSealed.into(),
                     path: WebPath::Game(id),
                 };
-                layout::page(cx, head, SealedHtml { cx })
+                layout::page(cx, head, SealedHtml { cx, title })
             }
         }
     }
@@ -106,13 +117,20 @@ struct GameHtml<'a> {
 #[template(path = "sealed.html")]
 struct SealedHtml<'a> {
     cx: &'a PageContext,
+    title: Text,
 }
 
 impl ShownReplay {
     fn title(&self) -> Text {
         let text = Message::WebTitleGame.with("name", &self.name);
         let text = text.with("score", self.record.game.score());
-        text.with("mode", names::game(self.record.slot()))
+        let title = text.with("mode", names::game(self.record.slot()));
+        match self.path {
+            WebPath::Position(_, number) => Message::WebTitlePosition
+                .with("title", title)
+                .with("number", number),
+            _ => title,
+        }
     }
 
     fn description(&self) -> Text {

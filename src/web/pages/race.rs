@@ -32,7 +32,7 @@ const IN_A_ROOM: &[WebColumn] = &[
     WebColumn::RANK,
     PLAYER,
     SCORE,
-    WebColumn::number(Message::LabelRacesWon),
+    WebColumn::number(Message::WebLabelSeries),
 ];
 const UNRATED: &[WebColumn] = &[WebColumn::RANK, PLAYER, SCORE];
 

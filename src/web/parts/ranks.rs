@@ -4,6 +4,7 @@ use super::table::{TableHtml, WebCell, WebColumn};
 use crate::game::value_of;
 use crate::model::rank_table::{Achievement, RankedPlayer};
 use crate::model::rating::points;
+use crate::model::record::GameKind;
 use crate::model::table_choice::{TableChoice, TableSubject};
 use crate::model::web_path::WebPath;
 use crate::text::Message;
@@ -44,16 +45,18 @@ pub(in crate::web) fn table<'a>(
         (_, Some(_)) => (TIMES, Message::FastestEmpty),
         (_, None) => (SCORES, Message::LeaderboardEmpty),
     };
-    let rows = rows.iter().map(|row| cells(row, choice.bots));
+    let daily = GameKind::Daily(choice.day.unwrap_or(cx.now.day()));
+    let is_sealed = choice.subject() == TableSubject::Daily && daily.is_todays_daily(cx.now);
+    let rows = rows.iter().map(|row| cells(row, choice.bots, is_sealed));
     TableHtml::new(cx, columns, rows).or_else(if_empty)
 }
 
-fn cells(row: &RankedPlayer, bot: bool) -> Vec<WebCell> {
+fn cells(row: &RankedPlayer, bot: bool, is_sealed: bool) -> Vec<WebCell> {
     let rank = WebCell::text(row.rank);
     let name = row.name.clone();
     match row.achievement {
         Achievement::Game { entry, live, ms } => {
-            let watch = live.then(|| WebPath::Watch {
+            let watch = (live && !is_sealed).then(|| WebPath::Watch {
                 name: name.clone(),
                 bot,
             });
@@ -61,7 +64,7 @@ fn cells(row: &RankedPlayer, bot: bool) -> Vec<WebCell> {
             vec![
                 rank,
                 WebCell::Player(name, watch),
-                WebCell::link(result, WebPath::Game(entry.game)),
+                WebCell::link(result, (!is_sealed).then_some(WebPath::Game(entry.game))),
                 WebCell::Tile(value_of(entry.max_exponent)),
                 WebCell::text(entry.moves),
             ]

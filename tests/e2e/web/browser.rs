@@ -117,6 +117,7 @@ async fn a_replay_goes_by_keys_buttons_touch_and_the_scrubber() {
         format!("{address}?move=10")
     );
 
+    browser.until("location.search == '?move=10'").await;
     browser.evaluate("scrollTo(0, 0)").await;
     swipe(&browser, 100.0, 250.0).await;
     browser.shows_board(boards[11]).await;
@@ -133,6 +134,33 @@ async fn a_replay_goes_by_keys_buttons_touch_and_the_scrubber() {
     browser.press(Key::Left).await;
     browser.shows("could not be fetched").await;
     browser.shows_board(boards[20]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn the_front_page_takes_another_game_and_a_page_whose_player_is_gone_says_so() {
+    let site = Site::start().await;
+    let (web, browser) = (site.web(), Browser::start().await);
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(2).await;
+    browser.goto(&web.address("/")).await.unwrap();
+    ada.shows("1 watching").await;
+    let bob = site.terminal("bob", "").await;
+    ada.quit().await;
+    bob.shows("1 watching").await;
+    bob.make_moves(2).await;
+    browser.shows_board(bob.board().await).await;
+
+    browser.goto(&web.address("/watch/bob")).await.unwrap();
+    bob.ssh.run("name robert").await.ok();
+    web.comes_to("/watch/bob", |page| page.status == 404).await;
+    let reconnect = "document.dispatchEvent(new Event('visibilitychange'))";
+    eventually("the page gives up", async || {
+        browser.evaluate(reconnect).await;
+        let text = browser.evaluate("document.body.innerText").await;
+        text.to_string().contains("can no longer be watched")
+    })
+    .await;
 }
 
 #[tokio::test]

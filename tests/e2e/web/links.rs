@@ -48,6 +48,12 @@ async fn the_dailys_text_and_a_races_results_carry_their_links() {
     let (code, [ada, _bob]) = finished_race(&site, ["ada", "bob"]).await;
     let link = format!("{ADDRESS}/race/{code}");
     ada.shows(&link).await;
+    ada.resize(link.len() as u32 + 4, 24).await;
+    ada.hides("Results:").await;
+    ada.shows(&link).await;
+    ada.resize(link.len() as u32 - 2, 24).await;
+    ada.hides("https").await;
+    ada.resize(80, 24).await;
     assert_has(&ada.ssh.run(&format!("results {code}")).await.ok(), &link);
     ada.quit().await;
     assert_has(&ada.text(), &link);

@@ -56,7 +56,9 @@ async fn a_daily_gives_nothing_away_before_midnight_and_never_its_seed() {
     let page = format!("/game/{id}?move=3");
     let sealed = web.page(&page).await;
     assert_has(&sealed, "sealed until midnight");
+    assert_has(&sealed, "<title>ada: ");
     assert!(!sealed.contains("data-tile"));
+    assert!(!web.page("/top/daily").await.contains("/game/"));
     for path in addresses_of_game(&id) {
         assert_eq!(web.get(&path).await.status, 403, "{path}");
     }
@@ -81,7 +83,7 @@ async fn a_daily_gives_nothing_away_before_midnight_and_never_its_seed() {
     );
     assert_eq!(
         fields(&web.json(&moves).await[1]),
-        ["moves", "ms", "score", "slides", "tiles"]
+        ["dir", "moves", "ms", "score", "slides", "tiles"]
     );
 }
 

@@ -55,11 +55,9 @@ impl PlayScreen {
         }
     }
 
-    /// A link that does not fit is left to `c`, since half of one is no use.
     pub(super) fn view_link_as_notice(&self, frame: &mut Frame) {
-        if let Some(link) = self.link.clone().filter(|_| !frame.has_notice()) {
-            let texts = [site::replay_link(link.clone()), link.into(), Text::EMPTY];
-            let text = frame.first_that_fits(frame.layout().notice.width, texts);
+        if let Some(link) = self.link.as_ref().filter(|_| !frame.has_notice()) {
+            let text = frame.whole_link(frame.layout().notice.width, site::replay_link, link);
             frame.notice(StyleRole::Faint, text);
             frame.add_target(frame.layout().notice, MouseTarget::Key(Key::Char('c')));
         }

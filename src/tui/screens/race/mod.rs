@@ -179,7 +179,7 @@ impl Screen for RaceScreen {
     }
 
     fn text_to_copy(&self) -> Option<&str> {
-        self.standings.as_ref().map(Standings::challenge_command)
+        self.standings.as_ref().map(Standings::text_to_copy)
     }
 
     fn is_game(&self) -> bool {
@@ -204,7 +204,7 @@ impl Screen for RaceScreen {
         };
         let place = names::with_placing(Message::PlaceOf, placing);
         let text = Message::FarewellRace.with("score", score);
-        let link = self.standings.as_ref().and_then(Standings::link);
+        let link = self.standings.as_ref().and_then(Standings::link_line);
         Some(ExitSummary::new(text.with("place", place)).with_link(link))
     }
 }
