@@ -197,6 +197,9 @@ async fn check(flags: &Flags, config: &Config) -> anyhow::Result<()> {
     let listen: Vec<_> = config.listen.iter().map(ToString::to_string).collect();
     let mut rows = vec![("file", file), ("listen", listen.join(", "))];
     rows.extend(config.metrics_listen.map(|at| ("metrics", at.to_string())));
+    rows.extend(config.web_listen.map(|at| ("web", at.to_string())));
+    let links = config.web_address.as_ref();
+    rows.extend(links.map(|address| ("links", address.to_string())));
     rows.push(("host key", config.host_key.display().to_string()));
     if report.fingerprints.is_empty() {
         rows.push(("", "not there yet; the first start makes it".to_owned()));

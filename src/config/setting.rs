@@ -12,6 +12,8 @@ enum ValueForm {
     Keyword,
     Number,
     Switch,
+    /// One address and its port.
+    Address,
     /// A list, whose items may also be written in one string with these between them.
     List(&'static [char]),
 }
@@ -52,9 +54,9 @@ pub(super) const SETTINGS: [Setting; 34] = [
     setting(None, "reserved_names", WORDS),
     setting(None, "blocked_names", WORDS),
     setting(None, "log_format", ValueForm::Keyword),
-    setting(None, "metrics_listen", ValueForm::Text),
+    setting(None, "metrics_listen", ValueForm::Address),
     setting(None, "proxy_protocol_from", ADDRESSES),
-    setting(None, "web_listen", ValueForm::Text),
+    setting(None, "web_listen", ValueForm::Address),
     setting(None, "web_address", ValueForm::Text),
     setting(None, "web_proxies", ADDRESSES),
     setting(Some("site"), "name", ValueForm::Text),
@@ -132,6 +134,9 @@ impl Setting {
                 let unquoted = text.trim().to_lowercase().parse();
                 unquoted.unwrap_or(Value::String(text))
             }
+            (ValueForm::Address, Value::Array(mut items)) if items.len() == 1 => items.remove(0),
+            // As text, a bare port gets the error that shows the right form.
+            (ValueForm::Address, Value::Integer(port)) => port.to_string().into(),
             (ValueForm::List(separators), Value::Array(items)) => {
                 let split = |item| split_item(item, separators);
                 Value::Array(items.into_iter().flat_map(split).collect())

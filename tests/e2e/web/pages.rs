@@ -205,6 +205,19 @@ async fn a_replay_shows_the_move_that_its_link_names() {
     assert_eq!(web.get(&format!("{path}?move=x")).await.status, 400);
 }
 
+#[test]
+fn check_shows_the_web_sites_settings_or_what_is_wrong_with_them() {
+    let check = |settings| Folder::with(settings).run(&["check"]);
+    let report = check("web_listen = ['127.0.0.1:0']\nweb_address = 'Play.Example.org/'").ok();
+    assert_has(
+        &report,
+        "web       127.0.0.1:0\nlinks     https://play.example.org\n",
+    );
+    check("web_listen = 8048").fails(1, "an IP address and a port");
+    check("web_listen = '[::]:9048'\nmetrics_listen = '127.0.0.1:9048'")
+        .fails(1, "`metrics_listen` and `web_listen`");
+}
+
 #[tokio::test]
 async fn the_language_follows_the_browser_unless_a_link_chooses_one() {
     let site = Site::with(|config| config.ui.language = "zh-Hans".parse().unwrap()).await;
