@@ -4,6 +4,7 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::error::Error;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -66,21 +67,26 @@ struct Load {
 impl Load {
     async fn arrive(&self, name: String) -> Visit {
         loop {
-            if let Ok(player) = self.driver.log_in(&name).await
-                && let Ok(game) = player.play().await
-            {
-                self.report.borrow_mut().arrivals += 1;
-                return Visit {
-                    name,
-                    game,
-                    _player: player,
-                };
+            let opening = async {
+                let player = self.driver.log_in(&name).await?;
+                Ok((player.play().await?, player))
+            };
+            match opening.await {
+                Ok((game, player)) => {
+                    self.report.borrow_mut().arrivals += 1;
+                    return Visit {
+                        name,
+                        game,
+                        _player: player,
+                    };
+                }
+                Err(error) => self.fail("arriving", error).await,
             }
-            self.fail().await;
         }
     }
 
-    async fn fail(&self) {
+    async fn fail(&self, doing: &str, error: Box<dyn Error + Send + Sync>) {
+        eprintln!("note: {doing} failed: {error}");
         self.report.borrow_mut().failures += 1;
         sleep(Duration::from_millis(500)).await;
     }
@@ -139,10 +145,13 @@ impl Load {
     async fn watch(self: Rc<Self>, player: usize) {
         let target = format!("player{player}");
         loop {
-            if let Ok(watcher) = self.driver.log_in(&format!("watcher{player}")).await {
-                let _ = watcher.watch(&target, |ms| self.note_delay(ms)).await;
+            let watching = async {
+                let watcher = self.driver.log_in(&format!("watcher{player}")).await?;
+                watcher.watch(&target, |ms| self.note_delay(ms)).await
+            };
+            if let Err(error) = watching.await {
+                self.fail("watching", error).await;
             }
-            self.fail().await;
         }
     }
 
@@ -164,8 +173,8 @@ impl Load {
                 let seen = |ms| self.note_delay(ms);
                 runner.race(&room, RUNNERS, started, seen).await
             };
-            if racing.await.is_err() {
-                self.fail().await;
+            if let Err(error) = racing.await {
+                self.fail("racing", error).await;
             }
             self.runs.borrow_mut()[lane] = None;
         }
