@@ -51,8 +51,8 @@ pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
     let key_error = ServerError::host_key(config);
     match HostKey::load(&config.host_key).map_err(&key_error)? {
         Some(key) => {
-            report.fingerprints.push(key.fingerprint());
-            report.fingerprints.extend(key.ecdsa_fingerprint());
+            let fingerprints = key.all_fingerprints().into_iter();
+            report.fingerprints = fingerprints.map(|it| it.hash).collect();
         }
         None => check_writable(&config.host_key).map_err(|error| key_error(error.into()))?,
     }

@@ -39,6 +39,7 @@ mod usage;
 pub(crate) use admin::{AdminCommand, AdminContext, RunAsAdmin};
 pub(crate) use command::{Answer, Command, CommandContext, CommandError};
 pub(crate) use parse::{Request, parse};
+pub(crate) use usage::number_in;
 
 use self::command::subcommands;
 

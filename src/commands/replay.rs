@@ -8,7 +8,7 @@ use super::long_json::LongJson;
 use crate::client::{ClientIo, Output};
 use crate::game::playback::Playback;
 use crate::game::{Direction, Tile};
-use crate::service::{Recording, RequestError, Viewer, history};
+use crate::service::{Recording, Viewer, history};
 
 #[derive(Serialize)]
 struct MoveJson {
@@ -23,7 +23,7 @@ pub(crate) async fn print(
     viewer: Viewer<'_>,
     io: &ClientIo<impl Output>,
 ) -> Result<(), CommandError> {
-    let id = id.parse().map_err(|_| RequestError::UnknownGame)?;
+    let id = history::game_id(id)?;
     let recording = history::recording(viewer, id).await?;
     json(viewer, recording).print(viewer.services(), io).await
 }

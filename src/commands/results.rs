@@ -6,7 +6,6 @@ use super::command::{Answer, Command, CommandContext, CommandError, answer_list}
 use super::table::table;
 use crate::model::runner::RunnerRole;
 use crate::model::web_path::WebPath;
-use crate::service::RequestError;
 use crate::service::race::results::{self, ResultLine};
 use crate::text::format::{count, number, signed};
 use crate::text::names;
@@ -20,7 +19,7 @@ pub(crate) struct ResultsCommand {
 
 impl Command for ResultsCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        let race = self.code.parse().or(Err(RequestError::UnknownRace))?;
+        let race = results::race_id(&self.code)?;
         let lines = results::of_race(cx.session.viewer(), race).await?;
         let services = cx.session.services();
         let link = services.settings().link_to(WebPath::Race(race));

@@ -11,7 +11,7 @@ use crate::client::{ClientIo, Inbox, Output};
 use crate::game::Direction;
 use crate::model::advice::Grade;
 use crate::model::review::Review;
-use crate::service::{PlayerSession, RequestError, coaching};
+use crate::service::{PlayerSession, coaching, history};
 use crate::text::advice;
 
 #[derive(Serialize)]
@@ -36,7 +36,7 @@ pub(crate) async fn print(
     inbox: &Inbox,
     io: &ClientIo<impl Output>,
 ) -> Result<(), CommandError> {
-    let id = id.parse().map_err(|_| RequestError::UnknownGame)?;
+    let id = history::game_id(id)?;
     let started = coaching::review(session, id).await?;
     let review = wait_for(started.answer, inbox).await?;
     let services = session.services();

@@ -78,7 +78,7 @@ fn quoted(word: &str) -> String {
 }
 
 /// Reads a whole number, for a `value_parser`.
-pub(super) fn number_in<const MIN: u16, const MAX: u16>(text: &str) -> Result<u16, String> {
+pub(crate) fn number_in<const MIN: u16, const MAX: u16>(text: &str) -> Result<u16, String> {
     let number = text.parse().ok().filter(|n| (MIN..=MAX).contains(n));
     number.ok_or(format!("give a whole number from {MIN} to {MAX}"))
 }

@@ -25,6 +25,11 @@ pub(crate) async fn player_named(viewer: Viewer<'_>, name: &str) -> Result<Playe
     Ok(player)
 }
 
+/// Text that is no id is refused as a game that does not exist is.
+pub(crate) fn game_id(text: &str) -> Result<GameId, RequestError> {
+    text.parse().or(Err(RequestError::UnknownGame))
+}
+
 pub(crate) async fn recording(viewer: Viewer<'_>, id: GameId) -> Result<Recording, RequestError> {
     let record = visible_game(viewer, id).await?;
     recordings::load(viewer.services(), record).await

@@ -24,11 +24,7 @@ pub(crate) fn mode(mode: Mode) -> Message {
 }
 
 pub(crate) fn category(category: Category) -> Message {
-    match category {
-        Category::Solo(played) | Category::Bots(played) => mode(played),
-        Category::Daily => Message::ModeDaily,
-        Category::Race => Message::ModeRace,
-    }
+    table(category.into())
 }
 
 pub(crate) fn table(subject: TableSubject) -> Message {

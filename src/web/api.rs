@@ -14,7 +14,7 @@ use tokio::time::Instant;
 
 use super::context::PageContext;
 use super::error::WebError;
-use super::lookup::{game_id, race_id, read_table, table_choice};
+use super::lookup::{read_table, table_choice};
 use super::query::{PageQuery, TABLE_PARAMETERS};
 use super::reader::ReadQueue;
 use super::reply::{JSON, WebReply};
@@ -72,7 +72,7 @@ impl Resource for ResultsAnswer {
     const QUEUE: ReadQueue = ReadQueue::Lists;
 
     async fn read(viewer: Viewer<'_>, code: &str, _: PageQuery) -> Result<Self, WebError> {
-        let race = race_id(code)?;
+        let race = results::race_id(code)?;
         Ok(ResultsAnswer(results::of_race(viewer, race).await?))
     }
 
@@ -89,7 +89,7 @@ pub(super) async fn replay(Extension(request): Extension<Arc<WebRequest>>) -> Re
 async fn download(request: &WebRequest) -> Result<impl IntoResponse + use<>, WebError> {
     let site = &request.site;
     let services = site.services.clone();
-    let id = game_id(&request.name())?;
+    let id = history::game_id(&request.name())?;
     let reading = async move {
         let viewer = Viewer::public(&services)?;
         let recording = history::recording(viewer, id).await?;

@@ -85,7 +85,6 @@ fn theme_rule(palette: &Palette, text: &TextColours) -> String {
         ("badge", palette.badge),
         ("accent", text.accent),
         ("good", text.good),
-        ("bad", text.bad),
         ("faint", text.faint),
     ];
     let declarations = properties.map(|(name, colour)| format!("--{name}: {};", hex(colour)));

@@ -5,7 +5,6 @@ use std::iter::once;
 use super::board_json::PositionJson;
 use super::context::PageContext;
 use super::error::WebError;
-use super::lookup::game_id;
 use super::query::PageQuery;
 use super::reader::ReadQueue;
 use super::reply::WebReply;
@@ -29,7 +28,7 @@ impl Resource for GameMoves {
         let wanted = query.move_number.unwrap_or(0);
         let first = wanted - wanted % POSITIONS_IN_A_PART;
         let last = first.saturating_add(POSITIONS_IN_A_PART);
-        let playback = history::first_moves(viewer, game_id(id)?, last).await?;
+        let playback = history::first_moves(viewer, history::game_id(id)?, last).await?;
         Ok(GameMoves { playback, first })
     }
 

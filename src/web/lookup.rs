@@ -1,19 +1,10 @@
-//! From the words of an address to what they name.
+//! From the words of an address to the table that they name.
 
 use super::error::WebError;
 use super::query::PageQuery;
-use crate::model::id::{GameId, RaceId};
 use crate::model::rank_table::{Among, RankTable, TableQuery};
 use crate::model::table_choice::TableChoice;
-use crate::service::{RequestError, Viewer, tables};
-
-pub(super) fn game_id(text: &str) -> Result<GameId, RequestError> {
-    text.parse().or(Err(RequestError::UnknownGame))
-}
-
-pub(super) fn race_id(text: &str) -> Result<RaceId, RequestError> {
-    text.parse().or(Err(RequestError::UnknownRace))
-}
+use crate::service::{Viewer, tables};
 
 /// The table that an address names.
 pub(super) fn table_choice(mode: &str, query: PageQuery) -> Result<TableChoice, WebError> {

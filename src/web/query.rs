@@ -3,6 +3,7 @@
 use url::form_urlencoded;
 
 use super::error::WebError;
+use crate::commands::number_in;
 use crate::model::table_choice::{MAX_ROWS, TableChoice, parse_tile};
 use crate::text::Language;
 
@@ -39,7 +40,7 @@ impl PageQuery {
             "bots" => self.table.bots = switch(value)?,
             "tile" => self.table.exponent = Some(parse_tile(value)?),
             "day" => self.table.day = Some(value.parse()?),
-            "limit" => self.limit = Some(row_count(value)?),
+            "limit" => self.limit = Some(number_in::<1, MAX_ROWS>(value)?),
             "move" => self.move_number = Some(value.parse().or(Err("give a whole number"))?),
             "bot" => self.bot = switch(value)?,
             "friends" => return Err("use the command, since the web site has no accounts".into()),
@@ -62,9 +63,4 @@ fn switch(value: &str) -> Result<bool, &'static str> {
         "0" | "false" | "no" | "off" => Ok(false),
         _ => Err("give true or false"),
     }
-}
-
-fn row_count(value: &str) -> Result<u16, String> {
-    let count = value.parse().ok().filter(|n| (1..=MAX_ROWS).contains(n));
-    count.ok_or(format!("give a whole number from 1 to {MAX_ROWS}"))
 }

@@ -22,6 +22,11 @@ pub(crate) struct ResultLine {
     pub series_wins: Option<u32>,
 }
 
+/// Text that is no code is refused as a race that does not exist is.
+pub(crate) fn race_id(code: &str) -> Result<RaceId, RequestError> {
+    code.parse().or(Err(RequestError::UnknownRace))
+}
+
 pub(crate) fn has_missing_places(lines: &[ResultLine]) -> bool {
     lines.last().is_some_and(|last| last.place > lines.len())
 }

@@ -17,7 +17,6 @@ use crate::web::context::PageContext;
 use crate::web::error::WebError;
 use crate::web::game_moves::POSITIONS_IN_A_PART;
 use crate::web::layout::{self, PageHead};
-use crate::web::lookup::game_id;
 use crate::web::parts::board::BoardHtml;
 use crate::web::parts::command::CommandHtml;
 use crate::web::query::PageQuery;
@@ -49,7 +48,7 @@ impl Resource for GamePage {
     const PARAMETERS: &[&str] = &["move"];
 
     async fn read(viewer: Viewer<'_>, id: &str, query: PageQuery) -> Result<Self, WebError> {
-        let id = game_id(id)?;
+        let id = history::game_id(id)?;
         let Recording {
             record,
             mut playback,

@@ -12,7 +12,6 @@ use crate::text::{Message, Text, names};
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
 use crate::web::layout::{self, PageHead};
-use crate::web::lookup::race_id;
 use crate::web::parts::command::CommandHtml;
 use crate::web::parts::table::{TableHtml, WebCell, WebColumn};
 use crate::web::query::PageQuery;
@@ -45,7 +44,7 @@ impl Resource for RacePage {
     const QUEUE: ReadQueue = ReadQueue::Lists;
 
     async fn read(viewer: Viewer<'_>, code: &str, _: PageQuery) -> Result<Self, WebError> {
-        let id = race_id(code)?;
+        let id = results::race_id(code)?;
         let lines = results::of_race(viewer, id).await?;
         Ok(RacePage { id, lines })
     }
