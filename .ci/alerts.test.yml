@@ -113,3 +113,15 @@ tests:
             exp_annotations:
               summary: Someone is guessing codes on one. The log has the address.
       - {alertname: Ssh2048CodesGuessed, eval_time: 80m, exp_alerts: []}
+  - interval: 1m
+    input_series:
+      - series: 'ssh2048_reload_failed{instance="one"}'
+        values: 0x5 1x5
+    alert_rule_test:
+      - {alertname: Ssh2048ReloadFailed, eval_time: 5m, exp_alerts: []}
+      - alertname: Ssh2048ReloadFailed
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {instance: one, severity: warning}
+            exp_annotations:
+              summary: one has kept its old settings and members. admin status says why.

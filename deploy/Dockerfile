@@ -5,6 +5,9 @@ COPY . .
 RUN cargo install --locked --path . --root /usr/local
 
 FROM debian:bookworm-slim
+# The certificates are for NATS over TLS and for sslrootcert=system, and ssh-keygen replaces a lost key.
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates openssh-client \
+    && rm -rf /var/lib/apt/lists/*
 COPY --from=build /usr/local/bin/ssh2048 /usr/local/bin/
 RUN useradd --system --uid 2048 ssh2048 && install -d -o ssh2048 -m 700 /data
 USER ssh2048

@@ -22,6 +22,12 @@ groups:
         annotations:
           summary: "The database rejected rows from {{ $labels.instance }}. Run verify."
 
+      - alert: Ssh2048ReloadFailed
+        expr: ssh2048_reload_failed == 1
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has kept its old settings and members. admin status says why."
+
       - alert: Ssh2048Full
         expr: rate(ssh2048_refusals_total{reason="connections"}[5m]) > 0
         for: 10m

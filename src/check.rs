@@ -11,8 +11,10 @@ use tokio::time::timeout;
 use crate::cluster::{BusError, try_out_bus};
 use crate::config::{Config, Database, SiteAccess};
 use crate::listener;
+use crate::server::check_may_create_host_key;
 use crate::server::{Server, ServerError, members_in};
 use crate::ssh::HostKey;
+use crate::store::SiteSummary;
 use crate::store::{Store, StoreError};
 
 const DATABASE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -25,6 +27,8 @@ pub struct CheckReport {
     pub fingerprints: Vec<String>,
     /// How many keys `members_file` has.
     pub member_keys: usize,
+    /// Whether only members would get in, by the settings or by what the database remembers.
+    pub is_members_only: bool,
     /// What would stop a start now, but may be as it should: a running server has its own ports.
     pub notes: Vec<String>,
 }
@@ -36,7 +40,7 @@ pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
     if let Some(file) = &config.members_file {
         report.member_keys = members_in(file)?.credentials().len();
         if config.access == SiteAccess::Open {
-            let note = "the site is open to all; set `access = \"members\"` to close it";
+            let note = "`access = \"open\"` lets everyone in, whatever `members_file` says";
             report.notes.push(note.to_owned());
         }
     }
@@ -56,12 +60,21 @@ pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
         }
         None => check_writable(&config.host_key).map_err(|error| key_error(error.into()))?,
     }
-    match check_database(&config.database).await {
+    let site = match check_database(&config.database).await {
         Err(error) if error.is_outage() => {
             let note = format!("the database cannot be reached just now: {error}");
             report.notes.push(note);
+            SiteSummary::default()
         }
         checked => checked.map_err(ServerError::database(config))?,
+    };
+    if report.fingerprints.is_empty() {
+        check_may_create_host_key(config, &site)?;
+    }
+    report.is_members_only = config.members_only().unwrap_or(site.is_members_only);
+    if site.is_members_only && !report.is_members_only {
+        let note = "the site has been for members, and `access = \"open\"` will open it to all";
+        report.notes.push(note.to_owned());
     }
     report.notes.extend(check_bus(config).await?);
     Ok(report)
@@ -92,12 +105,9 @@ fn check_address(address: SocketAddr, all: &[SocketAddr]) -> Result<Option<Strin
     Ok(Some(format!("{address} {note}")))
 }
 
-async fn check_database(database: &Database) -> Result<(), StoreError> {
+async fn check_database(database: &Database) -> Result<SiteSummary, StoreError> {
     if let Database::Sqlite(path) = database {
         check_writable(path)?;
-        if !path.exists() {
-            return Ok(());
-        }
     }
     let trying = timeout(DATABASE_TIMEOUT, Store::try_out(database));
     trying.await.map_err(|_| StoreError::Timeout)?

@@ -25,7 +25,8 @@ pub fn start(format: LogFormat) {
         filter = filter.with_default(LevelFilter::INFO);
     }
 
-    let coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let coloured = wants_colour && std::io::stderr().is_terminal();
     // A log that cannot be written, as on a full disk, must not stop play.
     let logs = tracing_subscriber::fmt::layer()
         .log_internal_errors(false)

@@ -5,6 +5,7 @@ mod logging;
 use std::io::Write;
 use std::net::{SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
+use std::pin::pin;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -12,16 +13,16 @@ use anyhow::{Context, bail};
 use clap::{Parser, Subcommand};
 use listenfd::ListenFd;
 use sd_notify::NotifyState;
-use ssh2048::config::SiteAccess;
+use ssh2048::config::ConfigError;
 use ssh2048::internals::{AdminOutcome, count, run_admin};
-use ssh2048::{Config, Reloader, Server, maintenance};
+use ssh2048::{Config, Server, maintenance};
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
-use tracing::{error, info};
+use tokio::sync::Notify;
 
 /// Multiplayer 2048 over SSH. With no command, serves until SIGTERM or SIGINT.
 /// SIGUSR1 stops it once its races have ended.
-#[derive(Parser)]
+#[derive(Clone, Parser)]
 #[command(version)]
 struct Flags {
     /// The settings [default: config.toml, if there is one here]
@@ -34,7 +35,7 @@ struct Flags {
     command: Option<CliCommand>,
 }
 
-#[derive(Subcommand)]
+#[derive(Clone, Subcommand)]
 enum CliCommand {
     /// Find what would stop the start, without serving or changing anything
     Check,
@@ -82,7 +83,12 @@ impl Flags {
         flags
     }
 
-    fn load_config(&self) -> anyhow::Result<Config> {
+    /// Once the default file has been found, it counts as named, so a later load fails without it.
+    fn load_config(&mut self) -> Result<Config, ConfigError> {
+        let default_file = Path::new(Config::DEFAULT_FILE);
+        if self.config.is_none() && default_file.symlink_metadata().is_ok() {
+            self.config = Some(default_file.into());
+        }
         let mut config = Config::load(self.config.as_deref())?;
         if !self.listen.is_empty() {
             config.listen.clone_from(&self.listen);
@@ -92,18 +98,18 @@ impl Flags {
 }
 
 fn main() -> ExitCode {
-    start(&Flags::read()).unwrap_or_else(|error| {
+    start(Flags::read()).unwrap_or_else(|error| {
         let _ = writeln!(std::io::stderr(), "ssh2048: {error:#}");
         ExitCode::FAILURE
     })
 }
 
-fn start(flags: &Flags) -> anyhow::Result<ExitCode> {
+fn start(mut flags: Flags) -> anyhow::Result<ExitCode> {
     let config = flags.load_config()?;
     logging::start(config.log_format);
     let sockets = inherited_sockets().context("cannot use the sockets that systemd passed")?;
     let runtime = runtime().context("cannot start threads")?;
-    let result = runtime.block_on(run(flags, config, sockets));
+    let result = runtime.block_on(run(&flags, config, sockets));
     // A name look-up for an unreachable database must not hold up the exit.
     runtime.shutdown_background();
     result
@@ -128,33 +134,46 @@ fn runtime() -> std::io::Result<Runtime> {
 }
 
 async fn run(flags: &Flags, config: Config, sockets: Vec<TcpListener>) -> anyhow::Result<ExitCode> {
-    let mut out = std::io::stdout();
-    let key = config.host_key.display().to_string();
     match &flags.command {
         None => serve(flags, config, sockets).await?,
         Some(CliCommand::Check) => check(flags, &config).await?,
         Some(CliCommand::Backup { file }) => {
             let rows = maintenance::backup(&config, file, &mut progress("rows")).await?;
             writeln!(
-                out,
-                "Backed up {} to {}.\nCopy the host key too: {key}",
+                std::io::stdout(),
+                "Backed up {} to {}.\nCopy the host key too: {}",
                 count(rows, "row"),
-                file.display()
+                file.display(),
+                config.host_key.display()
             )?;
         }
-        Some(CliCommand::Restore { file }) => {
-            let rows = maintenance::restore(&config, file, &mut progress("rows")).await?;
-            writeln!(
-                out,
-                "Restored {} into {}.\nThe host key belongs at {key}",
-                count(rows, "row"),
-                config.database
-            )?;
-        }
+        Some(CliCommand::Restore { file }) => restore(&config, file).await?,
         Some(CliCommand::Verify { file }) => verify(&config, file.as_deref()).await?,
         Some(CliCommand::Admin { words }) => return admin(&config, words).await,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+async fn restore(config: &Config, backup: &Path) -> anyhow::Result<()> {
+    let rows = maintenance::restore(config, backup, &mut progress("rows")).await?;
+    let access = if maintenance::is_members_only(config).await? {
+        "The site is for members. Only `access = \"open\"` opens it."
+    } else {
+        "The site will be open to all. For a club, set `access = \"members\"` before you start."
+    };
+    writeln!(
+        std::io::stdout(),
+        "Restored {} into {}.\n\
+         The host key belongs at {}\n\
+         {access}\n\
+         Invitations and link codes are withdrawn, since they may have been used.\n\
+         All that was done after the backup is undone. Tell your players, and repeat the bans,\n\
+         revocations, removals and erasures that the server's log lists.",
+        count(rows, "row"),
+        config.database,
+        config.host_key.display()
+    )?;
+    Ok(())
 }
 
 async fn verify(config: &Config, backup: Option<&Path>) -> anyhow::Result<()> {
@@ -189,8 +208,7 @@ async fn admin(config: &Config, words: &[String]) -> anyhow::Result<ExitCode> {
 
 async fn check(flags: &Flags, config: &Config) -> anyhow::Result<()> {
     let report = ssh2048::check(config).await?;
-    let default_file = Some(Path::new(Config::DEFAULT_FILE)).filter(|file| file.exists());
-    let file = match flags.config.as_deref().or(default_file) {
+    let file = match &flags.config {
         Some(file) => std::path::absolute(file)?.display().to_string(),
         None => format!("none, as there is no {} here", Config::DEFAULT_FILE),
     };
@@ -213,7 +231,7 @@ async fn check(flags: &Flags, config: &Config) -> anyhow::Result<()> {
             .map(|address| ("bus", address.to_string())),
     );
     rows.push(("admins", count(config.admins.len() as u64, "admin key")));
-    if config.access == SiteAccess::Members {
+    if report.is_members_only {
         rows.push(("access", "members only".to_owned()));
     }
     if let Some(file) = &config.members_file {
@@ -254,29 +272,42 @@ async fn serve(flags: &Flags, config: Config, sockets: Vec<TcpListener>) -> anyh
     // With a handler, passing `ulimit -f` fails one write and does not end the process.
     let _file_too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
 
-    let server = Server::bind_on(config, sockets).await?;
+    let server = keep_systemd_waiting(Server::bind_on(config, sockets)).await?;
     let reloader = server.reloader();
+    let mut flags = flags.clone();
+    reloader.set_source(move || flags.load_config());
     let _ = sd_notify::notify(&[NotifyState::Ready]);
+    let stopping = Notify::new();
     let stopped = async {
         loop {
             tokio::select! {
                 _ = terminate.recv() => break,
                 _ = interrupt.recv() => break,
-                _ = hangup.recv() => reload(flags, &reloader),
+                // A reload reports its own failure.
+                _ = hangup.recv() => drop(reloader.reload_from_source()),
                 _ = drain.recv() => reloader.drain(),
             }
         }
         let _ = sd_notify::notify(&[NotifyState::Stopping]);
+        stopping.notify_one();
     };
-    Ok(server.run(stopped).await?)
+    let mut running = pin!(server.run(stopped));
+    tokio::select! {
+        ended = &mut running => Ok(ended?),
+        () = stopping.notified() => Ok(keep_systemd_waiting(running).await?),
+    }
 }
 
-fn reload(flags: &Flags, reloader: &Reloader) {
-    let result = flags
-        .load_config()
-        .and_then(|config| Ok(reloader.reload(&config)?));
-    match result {
-        Ok(()) => info!("reloaded the settings"),
-        Err(error) => error!(%error, "cannot reload; keeping the old settings"),
+/// systemd kills a service that is slow to start or to stop. A migration and a last save must run
+/// to their end, so this asks for more time until `work` is done.
+async fn keep_systemd_waiting<T>(work: impl Future<Output = T>) -> T {
+    const ASK_EVERY: Duration = Duration::from_secs(1);
+    const MORE_MICROS: u32 = 60_000_000;
+    let mut work = pin!(work);
+    loop {
+        if let Ok(done) = tokio::time::timeout(ASK_EVERY, &mut work).await {
+            return done;
+        }
+        let _ = sd_notify::notify(&[NotifyState::ExtendTimeoutUsec(MORE_MICROS)]);
     }
 }

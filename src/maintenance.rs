@@ -5,8 +5,7 @@ use std::path::Path;
 
 use crate::config::{Config, Database};
 use crate::server::ServerError;
-use crate::store::copy::copy;
-use crate::store::{Access, Store, StoreError, verify};
+use crate::store::{self, Access, Store, StoreError, verify};
 
 /// Is called with how much is done, and how much there is in all.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
@@ -50,13 +49,16 @@ pub async fn backup(
     let draft = file.with_added_extension(format!("{:08x}.partial", rand::random::<u32>()));
     let written = async {
         let target = Store::open(&Database::Sqlite(draft.clone()), Access::Archive).await?;
-        let copied = copy(&source, &target, progress).await;
+        let copied = store::backup::back_up(&source, &target, progress).await;
         target.close().await;
         let rows = copied?;
         fs::File::open(&draft)?.sync_all()?;
         // Taking the name first means that the rename replaces nothing but our own empty file.
         fs::File::create_new(file)?;
         fs::rename(&draft, file)?;
+        // The new name must survive a power cut too. Not every file system can sync a folder.
+        let folder = file.with_file_name(".");
+        let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
         Ok(rows)
     };
     let written = written.await;
@@ -68,6 +70,7 @@ pub async fn backup(
 }
 
 /// Loads a backup into the configured database, which must be new, and gives the number of rows.
+/// Invitations and link codes are withdrawn.
 pub async fn restore(
     config: &Config,
     file: &Path,
@@ -82,13 +85,27 @@ pub async fn restore(
         ));
     }
     let source = open_backup(file).await?;
-    let target = Store::open(&config.database, Access::Serve)
+    let target = Store::open(&config.database, Access::Restore)
         .await
         .map_err(refused)?;
-    let copied = copy(&source, &target, progress).await;
+    let closes_site = config.members_only() == Some(true);
+    let copied = store::backup::restore(&source, &target, closes_site, progress).await;
     target.close().await;
     source.close().await;
+    if let Database::Sqlite(path) = &config.database
+        && path.metadata().is_ok_and(|file| file.len() == 0)
+    {
+        // A server would take the file that a failed restore has left for a new site.
+        let _ = fs::remove_file(path);
+    }
     copied.map_err(refused)
+}
+
+/// Whether a server with these settings would let in only members.
+pub async fn is_members_only(config: &Config) -> Result<bool, ServerError> {
+    let stored = Store::try_out(&config.database).await;
+    let stored = stored.map_err(ServerError::database(config))?;
+    Ok(config.members_only().unwrap_or(stored.is_members_only))
 }
 
 /// Replays every game, and gives their number. `report` is told of each that does not

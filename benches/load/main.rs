@@ -1,6 +1,6 @@
 //! The release server under load, over real SSH on loopback. Linux only.
 //!
-//!     cargo bench --bench load                    all but `baseline`, `postgres` and `sites`
+//!     cargo bench --bench load                    the usual parts
 //!     cargo bench --bench load -- 1000 watchers   only these parts
 //!
 //! Servers are held to one core and this client to another. `docs/performance.md`
@@ -70,12 +70,15 @@ fn main() {
                 "worst" => worst_cases::compare().await,
                 "web" => web::compare().await,
                 "baseline" => scenarios::baseline().await,
+                "syncs" => scenarios::syncs().await,
                 "postgres" => sites::over_ssh().await,
                 "sites" => sites::driven().await,
                 count => match count.parse() {
                     Ok(count) => scenarios::players(count).await,
                     Err(_) => {
-                        panic!("{count} is not one of {PARTS:?}, baseline, postgres or sites")
+                        panic!(
+                            "{count} is not one of {PARTS:?}, baseline, syncs, postgres or sites"
+                        )
                     }
                 },
             }

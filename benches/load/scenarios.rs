@@ -97,6 +97,46 @@ pub async fn baseline() {
     }
 }
 
+/// What a slower disk does to moves, and to how much a power cut would lose. It needs strace.
+pub async fn syncs() {
+    let slow = |millis| Kind::SlowSyncs { millis };
+    let disks = [
+        ("this disk", Kind::Ours),
+        ("10 ms more", slow(10)),
+        ("100 ms more", slow(100)),
+        ("500 ms more", slow(500)),
+    ];
+    let mut columns = disks.map(|(name, _)| (name, Vec::new()));
+    for _ in 0..rounds() {
+        for ((_, kind), (_, runs)) in disks.into_iter().zip(&mut columns) {
+            runs.push(run_with_syncs(kind).await);
+        }
+    }
+    report("1,000 players, 2 moves a second each", &columns);
+}
+
+async fn run_with_syncs(kind: Kind) -> Figures {
+    let server = Server::start(kind);
+    let players = gather(&server, 0..1000, |_| None).await;
+    warm_up(&players).await;
+    let mut oldest_unsaved: f64 = 0.0;
+    let watching = async {
+        loop {
+            oldest_unsaved = oldest_unsaved.max(server.health().await.save_lag);
+            sleep(Duration::from_millis(20)).await;
+        }
+    };
+    let played = tokio::select! {
+        played = play(&server, &players, 2) => played,
+        never = watching => never,
+    };
+    vec![
+        ("key to frame p50, ms", played.p50),
+        ("key to frame p99, ms", played.p99),
+        ("oldest unsynced move, s", oldest_unsaved),
+    ]
+}
+
 pub async fn players(count: usize) {
     let rate = if count < 10_000 { 2 } else { 1 };
     let mut columns = alternate([Kind::Floor, Kind::Ours], count, rate).await;

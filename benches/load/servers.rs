@@ -27,6 +27,10 @@ pub enum Kind {
     /// The build that `BASELINE` names.
     Baseline,
     AnimatedBaseline,
+    /// On a disk that takes this much longer over each sync.
+    SlowSyncs {
+        millis: u32,
+    },
     Sshd,
 }
 
@@ -42,6 +46,7 @@ impl Kind {
             Kind::Animated => "animation on",
             Kind::Baseline => "baseline",
             Kind::AnimatedBaseline => "baseline, animation on",
+            Kind::SlowSyncs { .. } => "slow syncs",
             Kind::Sshd => "sshd + 2048",
         }
     }
@@ -194,12 +199,21 @@ fn ours(kind: Kind, folder: &Path, port: u16, metrics_port: u16, database: &str)
     // Every client has the same address, so the limits on one address are off.
     let config = format!(
         "listen = '127.0.0.1:{port}'\nmetrics_listen = '127.0.0.1:{metrics_port}'\n\
-         database = '{database}'\nadmins = ['{admin}']\n[ui]\nanimation = {animation}\n[limits]\n\
+         host_key = 'host_key'\ndatabase = '{database}'\nadmins = ['{admin}']\n[ui]\nanimation = {animation}\n[limits]\n\
          connections = 0\nconnections_per_ip = 0\nlogins_per_minute_per_ip = 0\nnew_players_per_hour_per_ip = 0\n\
          bot_moves_per_second = 0\n"
     );
     fs::write(folder.join("config.toml"), config).expect("writing settings");
+    write_host_key(folder);
     match kind {
+        Kind::SlowSyncs { millis } => {
+            let mut command = Command::new("strace");
+            // With `-D`, the process that starts is the server itself.
+            command.args("-D -f --seccomp-bpf -o /dev/null -e trace=fsync -e".split(' '));
+            command.arg(format!("inject=fsync:delay_enter={millis}ms"));
+            command.arg(env!("CARGO_BIN_EXE_ssh2048"));
+            command
+        }
         Kind::Baseline | Kind::AnimatedBaseline => {
             let path = std::env::var("BASELINE").expect("BASELINE is the path of another build");
             Command::new(fs::canonicalize(path).expect("finding BASELINE"))
@@ -208,10 +222,14 @@ fn ours(kind: Kind, folder: &Path, port: u16, metrics_port: u16, database: &str)
     }
 }
 
-fn sshd(folder: &Path, port: u16) -> Command {
+fn write_host_key(folder: &Path) {
     client::key(usize::MAX)
         .write_openssh_file(folder.join("host_key"), LineEnding::LF)
         .expect("writing a key");
+}
+
+fn sshd(folder: &Path, port: u16) -> Command {
+    write_host_key(folder);
     let keys: Vec<_> = (0..200)
         .flat_map(|player| client::key(player).public_key().to_openssh())
         .collect();

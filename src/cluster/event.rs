@@ -51,6 +51,9 @@ pub(crate) enum Event {
     Banned(BanTarget, Ban),
     Unbanned(BanTarget),
     MembershipChanged(Credential, Option<Membership>),
+    AccessChanged {
+        is_members_only: bool,
+    },
     RoomHidden(Room),
     RoomUnhidden(Room),
     Announced(Announcement),

@@ -21,7 +21,6 @@ use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sha2::{Digest, Sha256};
 use tokio::sync::{Mutex, Notify};
 use tokio::time::timeout;
 
@@ -61,18 +60,6 @@ pub(crate) struct Cluster {
     events_written: Notify,
 }
 
-/// Tells one site's subjects from another's, and gives nothing of the secret away.
-fn site_name(secret: Seed) -> String {
-    let hash = Sha256::new()
-        .chain_update("bus")
-        .chain_update(secret.bytes());
-    let bytes = hash.finalize();
-    bytes[..6]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
-}
-
 /// Membership.
 impl Cluster {
     /// Takes the next server id and a lease. Also gives the site's secret.
@@ -87,9 +74,7 @@ impl Cluster {
             sql.put_server(server, token, ServerRow::default()).await?;
         }
         sql.commit().await?;
-        let bus = store
-            .is_shared()
-            .then(|| Bus::new(server, site_name(secret), bus));
+        let bus = store.is_shared().then(|| Bus::new(server, secret, bus));
         let cluster = Cluster {
             store,
             server,

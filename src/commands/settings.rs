@@ -30,7 +30,7 @@ impl Command for SettingsCommand {
                     values_of(preference)
                 ))
             })?;
-            account::change_preference(cx.session, change);
+            account::store_preference(cx.session, change).await?;
         }
         Ok(answer(account::preferences(cx.session)))
     }

@@ -154,6 +154,19 @@ mod tests {
     }
 
     #[test]
+    fn an_empty_variable_is_unset_for_every_setting() {
+        let file = "admins = ['key']\naccess = 'members'\n[site]\nwelcome = 'Hello'";
+        for setting in SETTINGS {
+            let name = format!("SSH2048_{}", setting.variable());
+            for empty in ["", " "] {
+                assert_eq!(parse(file, &[(&name, empty)]), parse(file, &[]), "{name}");
+            }
+        }
+        let cleared = [("SSH2048_ADMINS", "[]"), ("SSH2048_SITE__WELCOME", "''")];
+        assert_eq!(parse(file, &cleared), parse("access = 'members'", &[]));
+    }
+
+    #[test]
     fn paths_start_from_the_files_folder() {
         let config = Config::parse("", Path::new("/etc/game/a.toml"), std::iter::empty()).unwrap();
         assert_eq!(config.host_key, Path::new("/etc/game/keys/host_ed25519"));

@@ -37,7 +37,7 @@ pub struct Config {
     pub listen: Vec<SocketAddr>,
     /// The address in commands shown to players.
     pub public_address: Option<PublicAddress>,
-    /// The host key's file, made if it is missing.
+    /// The host key's file, made at a new site's first start.
     #[serde(deserialize_with = "values::key_path")]
     pub host_key: PathBuf,
     /// Where players and games are kept.
@@ -92,7 +92,7 @@ impl Default for Config {
             database: Database::Sqlite("data/ssh2048.db".into()),
             bus: Vec::new(),
             admins: Vec::new(),
-            access: SiteAccess::Open,
+            access: SiteAccess::Unchanged,
             members_file: None,
             reserved_names: ["admin", "moderator", "root"].map(String::from).into(),
             blocked_names: Vec::new(),
@@ -109,6 +109,17 @@ impl Default for Config {
     }
 }
 
+impl Config {
+    /// `None` if these settings leave it to the database.
+    pub(crate) fn members_only(&self) -> Option<bool> {
+        match self.access {
+            SiteAccess::Open => Some(false),
+            SiteAccess::Members => Some(true),
+            SiteAccess::Unchanged => self.members_file.is_some().then_some(true),
+        }
+    }
+}
+
 /// Who may use the site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -118,6 +129,10 @@ pub enum SiteAccess {
     Open,
     /// Admins, those who have been invited, and the keys in `members_file`.
     Members,
+    /// Only members if there is a `members_file`, and otherwise as the database remembers. A new
+    /// site is open.
+    #[serde(skip_deserializing)]
+    Unchanged,
 }
 
 /// What the site says about itself.

@@ -107,6 +107,17 @@ pub(crate) enum UrlError {
     OtherTlsSwitch(String),
     #[error("sslmode {0:?} is unknown; use one of {modes}", modes = SSL_MODES.join(", "))]
     UnknownSslMode(String),
+    #[error(
+        "sslmode=verify-ca, and require with sslrootcert, would accept a publicly issued \
+         certificate for any name; write sslmode=verify-full, and keep sslrootcert. If the \
+         certificate's name does not resolve, make it the URL's host, and add hostaddr=ADDRESS"
+    )]
+    NameNotChecked,
+    #[error(
+        "sslrootcert=system finds no certificates on this system; install ca-certificates, or \
+         name a file in sslrootcert"
+    )]
+    NoSystemRoots,
     #[error("the file that {0} names cannot be read: {1}; correct its path, or its owner")]
     UnreadableFile(&'static str, String),
 }

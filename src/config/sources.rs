@@ -161,9 +161,11 @@ fn unknown_in_file(section: Option<&str>, name: &str) -> String {
     }
 }
 
-/// A variable that is not one of ours gives none.
+/// A variable that is not one of ours gives none. Nor does an empty one, since Compose and shells
+/// pass an unset variable that way.
 pub(super) fn from_variable(name: &str, text: String) -> Result<Vec<Assignment>, ConfigError> {
-    let Some(key) = name.strip_prefix(PREFIX).map(normal_name) else {
+    let key = name.strip_prefix(PREFIX).map(normal_name);
+    let Some(key) = key.filter(|_| !text.trim().is_empty()) else {
         return Ok(Vec::new());
     };
     if is_section(&key)

@@ -175,7 +175,7 @@ pub(super) fn members_path<'de, D: Deserializer<'de>>(
     from: D,
 ) -> Result<Option<PathBuf>, D::Error> {
     let text = String::deserialize(from)?;
-    if text.contains(" AAAA") {
+    if text.contains(" AAAA") || text.contains("PRIVATE KEY") {
         return Err(Error::custom(
             "expected the path of a file; put the keys in one, a line each",
         ));

@@ -24,7 +24,7 @@ pub enum HostError {
     OtherUser,
     #[error(
         "several servers of this site run on this host; \
-         say which, as in `ssh2048 --listen ADDR admin drain`"
+         say which, as in `ssh2048 --listen ADDR admin …`"
     )]
     SeveralServers,
     #[error("the server did not answer, and may have stopped; `admin log` shows what was done")]
@@ -40,7 +40,11 @@ pub async fn run_admin(config: &Config, words: &[String]) -> Result<AdminOutcome
         Err(error) => AdminOutcome::from(Err(error)),
         Ok(request) => {
             let mut servers = connect(config).await?;
-            if servers.len() > 1 && matches!(request, Request::Admin(AdminCommand::Drain(_), _)) {
+            let is_for_one = matches!(
+                request,
+                Request::Admin(AdminCommand::Drain(_) | AdminCommand::Reload(_), _)
+            );
+            if servers.len() > 1 && is_for_one {
                 return Err(HostError::SeveralServers);
             }
             return send(servers.remove(0), &line)

@@ -9,11 +9,11 @@ use crate::model::ban::network_of;
 use crate::model::connections::{ConnectionCounts, ConnectionLimits, NoRoom};
 use crate::model::id::PlayerId;
 use crate::model::rate::{Rate, RateLimiters};
-use crate::model::time::{HOUR, MINUTE, SECOND, Timestamp};
+use crate::model::time::{DAY, HOUR, MINUTE, SECOND, Timestamp};
 
-/// Scripts that ask without pause would otherwise fill the core. The period is short, since a
-/// period's worth may come at once.
-const COMMANDS: Rate = Rate {
+/// Scripts that open commands or screens without pause would otherwise fill the core and the log.
+/// The period is short, since a period's worth may come at once.
+const SESSIONS: Rate = Rate {
     count: 20,
     per: SECOND / 5,
 };
@@ -36,7 +36,9 @@ pub(crate) enum RateLimited {
     BotMove,
     Hint,
     WrongCode,
-    Command,
+    Session,
+    NewGameInMinute,
+    NewGameInDay,
 }
 
 impl RateLimited {
@@ -63,7 +65,16 @@ impl RateLimited {
                 count: limits.wrong_codes_per_ip,
                 per: 10 * MINUTE,
             },
-            RateLimited::Command => COMMANDS,
+            RateLimited::Session => SESSIONS,
+            // These two grow with the number of people that an address may bring.
+            RateLimited::NewGameInMinute => Rate {
+                count: limits.connections_per_ip.saturating_mul(2),
+                per: MINUTE,
+            },
+            RateLimited::NewGameInDay => Rate {
+                count: limits.connections_per_ip.saturating_mul(100),
+                per: DAY,
+            },
         }
     }
 }
@@ -136,6 +147,17 @@ impl Admission {
     pub fn uncount(&mut self, what: RateLimited, address: IpAddr, limits: &Limits) {
         self.address_rates
             .give_back(&(what, network_of(address)), what.rate(limits));
+    }
+
+    /// Counts a game or a race that will be stored for ever.
+    pub fn count_new_game(
+        &mut self,
+        address: IpAddr,
+        limits: &Limits,
+        now: Timestamp,
+    ) -> Result<(), Timestamp> {
+        self.count(RateLimited::NewGameInMinute, address, limits, now)?;
+        self.count(RateLimited::NewGameInDay, address, limits, now)
     }
 
     /// Counts a rename, a lobby change, a new game or the like.

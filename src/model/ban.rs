@@ -72,6 +72,10 @@ impl std::str::FromStr for BanTarget {
 pub(crate) struct BanExpiry(pub Option<Timestamp>);
 
 impl BanExpiry {
+    pub fn has_passed(self, now: Timestamp) -> bool {
+        self.0.is_some_and(|end| end <= now)
+    }
+
     pub fn is_after(self, other: BanExpiry) -> bool {
         match (self.0, other.0) {
             (Some(own), Some(other)) => own > other,

@@ -1,13 +1,24 @@
 //! Ids that any server can make without asking the database.
 //!
-//! Each start of a server takes the next [`ServerId`], and numbers what it
-//! creates from 1. An id is the two together, and reads as `3-1kq` in base 36.
+//! Each start of a server takes the next [`ServerId`], and numbers what it creates from
+//! [`first_serial`]. An id is the two together, and reads as `3-1kq7a2x` in base 36.
 
 use std::{fmt, str::FromStr};
 
 use serde::Serialize;
 
+use super::time::Timestamp;
+
 const SERIAL_BITS: u32 = 40;
+/// 2026-12-01, in Unix milliseconds. A recent day keeps ids short.
+const SERIALS_BEGIN: i64 = 1_796_083_200_000;
+
+/// A database that has gone back, as by a restore, gives out the same server ids again. So serials
+/// start from the time in milliseconds, which is past those of any earlier start.
+pub(crate) fn first_serial(now: Timestamp) -> i64 {
+    // Half of the range is left for counting up.
+    (now.0 - SERIALS_BEGIN).rem_euclid(1 << (SERIAL_BITS - 1))
+}
 
 /// For keys that the server makes. Those that a client can choose keep the standard, stronger hash.
 pub(crate) type IdMap<K, V> = foldhash::HashMap<K, V>;

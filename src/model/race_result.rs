@@ -17,15 +17,22 @@ pub(crate) struct RaceResult {
     pub rating_change: Option<RatingChange>,
 }
 
-/// The results with these games taken out. Those behind one move up, and the race is then unrated.
-pub(crate) fn without_games(results: &[RaceResult], games: &[GameId]) -> Vec<RaceResult> {
+/// The results with these games taken out, and these places, which erased runners held. Those behind
+/// one move up, and the race is then unrated.
+pub(crate) fn without(
+    results: &[RaceResult],
+    games: &[GameId],
+    erased_places: &[usize],
+) -> Vec<RaceResult> {
     let is_out = |result: &&RaceResult| result.game.is_some_and(|game| games.contains(&game));
     let (out, kept): (Vec<&RaceResult>, Vec<_>) = results.iter().partition(is_out);
+    let mut freed: Vec<_> = out.iter().map(|result| result.place).collect();
+    freed.extend(erased_places);
     let corrected = |result: &RaceResult| {
-        let out_ahead = out.iter().filter(|other| other.place < result.place);
+        let freed_ahead = freed.iter().filter(|&&place| place < result.place);
         RaceResult {
-            place: result.place.saturating_sub(out_ahead.count()),
-            rating_change: result.rating_change.filter(|_| out.is_empty()),
+            place: result.place.saturating_sub(freed_ahead.count()),
+            rating_change: result.rating_change.filter(|_| freed.is_empty()),
             ..*result
         }
     };

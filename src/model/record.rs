@@ -108,6 +108,17 @@ impl GameSlot {
     }
 }
 
+/// What stays of an erased player's game in a past daily or race.
+#[derive(Clone, Copy)]
+pub(crate) struct ErasedPlace {
+    pub game: GameId,
+    pub slot: GameSlot,
+    pub started_at: Timestamp,
+    pub score: u64,
+    /// Whether an admin has taken it away.
+    pub is_removed: bool,
+}
+
 /// Where a game counts. The numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RankStatus {

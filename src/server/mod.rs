@@ -3,16 +3,18 @@
 mod descriptors;
 mod error;
 mod ports;
+mod reloader;
 mod settings;
 
 use std::net::{SocketAddr, TcpListener};
-use std::sync::Arc;
+use std::pin::pin;
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
 
 pub use self::error::ServerError;
+pub use self::reloader::Reloader;
 pub(crate) use self::settings::members_in;
 
 use self::descriptors::reserve_descriptors;
@@ -24,14 +26,14 @@ use crate::game::Seed;
 use crate::host::HostListener;
 use crate::listener::Listener;
 use crate::monitor;
-use crate::service::{Services, drain, lifecycle, status, workers};
+use crate::service::{drain, lifecycle, status, workers};
 use crate::ssh::{HostKey, SshServer};
+use crate::store::SiteSummary;
 use crate::store::{Access, Store};
 use crate::text::format::count;
 use crate::web::{SshDetails, WebServer};
 
-// Shutting down takes at most the sum of these three: under 5 s.
-const TIME_FOR_LAST_SAVE: Duration = Duration::from_millis(3500);
+// A shutdown takes at most these two longer than its last save.
 const TIME_FOR_FAREWELLS: Duration = Duration::from_millis(500);
 const TIME_FOR_DATABASE: Duration = Duration::from_millis(700);
 /// However quick the last save is, sessions have this long to end.
@@ -63,14 +65,7 @@ pub struct Server {
     host_admin: Option<HostListener>,
 }
 
-/// Changes the settings of a running server, or drains it.
-#[derive(Clone)]
-pub struct Reloader {
-    services: Arc<Services>,
-    started_with: Arc<Config>,
-}
-
-/// Refuses settings that contradict `database`.
+/// Refuses a `database` that cannot be right, and settings that contradict it.
 fn check_storage(config: &Config) -> Result<(), ServerError> {
     match &config.database {
         Database::Sqlite(_) | Database::Memory if !config.bus.is_empty() => Err(ServerError::new(
@@ -81,21 +76,35 @@ fn check_storage(config: &Config) -> Result<(), ServerError> {
             "`database` and `host_key` name the same file",
             "give each its own",
         )),
-        _ => Ok(()),
+        database => Store::check(database).map_err(ServerError::database(config)),
     }
 }
 
-fn create_host_key(config: &Config, players: usize) -> Result<HostKey, ServerError> {
+/// With a new key, the `ssh` of every player would take the server for an impostor.
+pub(crate) fn check_may_create_host_key(
+    config: &Config,
+    site: &SiteSummary,
+) -> Result<(), ServerError> {
+    if !site.has_players {
+        return Ok(());
+    }
+    let path = config.host_key.display();
+    let folder = config.host_key.with_file_name(".");
+    Err(ServerError::new(
+        format!("the database has players, but the host key {path} is missing"),
+        format!(
+            "put it back, or every player's ssh will warn of an impostor. If it is lost, make a \
+             new one as the server's user, and have players run `ssh-keygen -R HOST`:\n    \
+             mkdir -p {} && ssh-keygen -t ed25519 -N '' -f {path}",
+            folder.components().as_path().display()
+        ),
+    ))
+}
+
+fn create_host_key(config: &Config) -> Result<HostKey, ServerError> {
     let key = HostKey::create(&config.host_key).map_err(ServerError::host_key(config))?;
     let path = config.host_key.display();
     info!(%path, fingerprint = %key.fingerprint(), "made a host key");
-    if players > 0 {
-        warn!(
-            %path,
-            "the host key is new, but the database has players: their ssh will refuse it. \
-             Restore the old key if you can"
-        );
-    }
     Ok(key)
 }
 
@@ -105,7 +114,6 @@ impl Server {
         settings(config)?;
         check_addresses(config)?;
         check_storage(config)?;
-        Store::check(&config.database).map_err(ServerError::database(config))?;
         HostKey::load(&config.host_key)
             .map(drop)
             .map_err(ServerError::host_key(config))
@@ -134,6 +142,10 @@ impl Server {
         check_storage(&config)?;
         let existing_key =
             HostKey::load(&config.host_key).map_err(ServerError::host_key(&config))?;
+        if existing_key.is_none() {
+            let site = Store::try_out(&config.database).await;
+            check_may_create_host_key(&config, &site.map_err(ServerError::database(&config))?)?;
+        }
         let listeners = listeners(&config, sockets)?;
         if let Some(listener) = listeners.first() {
             let limits = settings.limits();
@@ -159,7 +171,7 @@ impl Server {
                 info!(path = %config.host_key.display(), %fingerprint, "host key");
                 key
             }
-            None => create_host_key(&config, status.players)?,
+            None => create_host_key(&config)?,
         };
         if let Some(fingerprint) = host_key.ecdsa_fingerprint() {
             info!(%fingerprint, "ECDSA host key, for clients without Ed25519");
@@ -169,17 +181,18 @@ impl Server {
             database = %config.database,
             server = status.server,
             players = status.players,
+            access = status.access,
             "loaded"
         );
+        if config.members_only().is_none() && services.settings().is_members_only() {
+            info!("the database remembers a members' site; only `access = \"open\"` opens it");
+        }
         let host_admin = HostListener::bind(&config);
         if let Err(error) = &host_admin {
             warn!(%error, "`ssh2048 admin` will not work on this host");
         }
         Ok(Server {
-            reloader: Reloader {
-                services,
-                started_with: Arc::new(config),
-            },
+            reloader: Reloader::new(services, config),
             host_key,
             listeners,
             monitor,
@@ -208,8 +221,8 @@ impl Server {
         self.reloader.clone()
     }
 
-    /// Serves until `shutdown` or a drain ends. It then tells the players and saves every move,
-    /// within 5 s, and fails if that save does.
+    /// Serves until `shutdown` or a drain ends. It then tells the players and saves every move. If
+    /// that save makes no progress, it fails within 5 s of `shutdown`.
     pub async fn run(self, shutdown: impl Future<Output = ()>) -> Result<(), ServerError> {
         for address in self.addresses() {
             info!(%address, "listening");
@@ -221,7 +234,7 @@ impl Server {
             info!(%address, "serving the web site");
         }
         let ssh_port = self.addresses().first().map_or(0, SocketAddr::port);
-        let services = self.reloader.services;
+        let services = self.reloader.services().clone();
         let fingerprints = self.host_key.all_fingerprints();
         let server = SshServer::new(services.clone(), self.host_key);
         let mut tasks = workers::spawn(&services);
@@ -243,15 +256,21 @@ impl Server {
         }
 
         // These tasks end only by a panic. Stopping is safer than serving on with no saver.
-        let failed = tokio::select! {
-            () = shutdown => None,
-            () = drain::finished(&services) => None,
-            ended = tasks.join_next() => ended.and_then(Result::err),
+        let mut shutdown = pin!(shutdown);
+        let (is_drained, failed) = tokio::select! {
+            () = &mut shutdown => (false, None),
+            () = drain::finished(&services) => (true, None),
+            ended = tasks.join_next() => (false, ended.and_then(Result::err)),
         };
         info!("shutting down");
         lifecycle::close(&services);
         tasks.shutdown().await;
-        let saving = lifecycle::save_last(&services, Instant::now() + TIME_FOR_LAST_SAVE);
+        // After a drain, only `shutdown` can make it give up on the database.
+        let saving = lifecycle::save_last(&services, async {
+            if is_drained {
+                shutdown.await;
+            }
+        });
         // A farewell says whether its player's moves were saved, so it comes after the save.
         let grace = async {
             tokio::join!(
@@ -277,40 +296,5 @@ impl Server {
             Some(cause) => Err(ServerError::new("a background task failed", cause)),
             None => Ok(()),
         }
-    }
-}
-
-impl Reloader {
-    /// Has [`Server::run`] end once this server's races have, within 4 minutes. Meanwhile `/readyz`
-    /// answers 503, the players are told, and no race starts here.
-    pub fn drain(&self) {
-        drain::start(&self.services);
-    }
-
-    /// Applies the settings that can change while serving. On an error, the old ones all stay.
-    pub fn reload(&self, config: &Config) -> Result<(), ServerError> {
-        let old = &self.started_with;
-        let in_force = Config {
-            web_listen: old.web_listen,
-            ..config.clone()
-        };
-        lifecycle::reconfigure(&self.services, settings(&in_force)?);
-        for (setting, changed) in [
-            ("listen", old.listen != config.listen),
-            ("host_key", old.host_key != config.host_key),
-            ("database", old.database != config.database),
-            ("bus", old.bus != config.bus),
-            (
-                "metrics_listen",
-                old.metrics_listen != config.metrics_listen,
-            ),
-            ("web_listen", old.web_listen != config.web_listen),
-            ("log_format", old.log_format != config.log_format),
-        ] {
-            if changed {
-                warn!(setting, "this change needs a restart");
-            }
-        }
-        Ok(())
     }
 }

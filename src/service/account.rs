@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::error::RequestError;
+use super::newcomers;
 use super::session::PlayerSession;
 use super::{Services, admission, names, save};
 use crate::cluster::{Event, Transaction};
@@ -52,6 +53,18 @@ pub(crate) fn language(session: &PlayerSession, locale: &ClientLocale) -> Langua
     Language::for_player(preferences(session).language, locale, of_site)
 }
 
+/// Changes a preference, and waits until that is stored.
+pub(crate) async fn store_preference(
+    session: &PlayerSession,
+    change: PreferenceChange,
+) -> Result<(), RequestError> {
+    newcomers::count(session)?;
+    admission::count_change(session)?;
+    change_preference(session, change);
+    Ok(save::save_players(session.services(), &[session.player()]).await?)
+}
+
+/// For a session that is playing. The next save stores the change.
 pub(crate) fn change_preference(session: &PlayerSession, change: PreferenceChange) {
     let player = session.player();
     let mut state = session.services().state();
@@ -124,9 +137,13 @@ pub(crate) async fn set_private(
 
 /// Starts a transaction that needs the session's player to be stored, within their rate limits.
 pub(super) async fn begin_change(session: &PlayerSession) -> Result<Transaction<'_>, RequestError> {
-    admission::count_new_player(session)?;
     admission::count_change(session)?;
-    save::store_player(session.services(), session.player()).await?;
+    newcomers::store(
+        session.services(),
+        session.player(),
+        Some(session.address()),
+    )
+    .await?;
     begin_as(session).await
 }
 

@@ -80,6 +80,7 @@ impl DoneAction {
             admin = self.key().as_deref().unwrap_or(HOST_NAME),
             action = action.command,
             target = action.target,
+            player = action.player.map(tracing::field::display),
             detail = Some(action.detail.as_str()).filter(|detail| !detail.is_empty()),
             reason = action.reason.text(),
             "admin action"

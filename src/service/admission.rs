@@ -7,7 +7,6 @@ use super::Services;
 use super::error::RequestError;
 use super::session::PlayerSession;
 use crate::live::admission::{ConnectError, RateLimited};
-use crate::live::players::Registration;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::time::Timestamp;
 use crate::store::StoreError;
@@ -63,7 +62,11 @@ pub(super) fn count(session: &PlayerSession, what: RateLimited) -> Result<(), Ti
     count_at(session.services(), session.address(), what)
 }
 
-fn count_at(services: &Services, address: IpAddr, what: RateLimited) -> Result<(), Timestamp> {
+pub(super) fn count_at(
+    services: &Services,
+    address: IpAddr,
+    what: RateLimited,
+) -> Result<(), Timestamp> {
     let limits = services.settings().limits();
     services
         .admission
@@ -71,8 +74,8 @@ fn count_at(services: &Services, address: IpAddr, what: RateLimited) -> Result<(
         .count(what, address, &limits, services.now())
 }
 
-pub(crate) fn count_command(services: &Services, address: IpAddr) -> Result<(), Timestamp> {
-    count_at(services, address, RateLimited::Command)
+pub(crate) fn count_session(services: &Services, address: IpAddr) -> Result<(), Timestamp> {
+    count_at(services, address, RateLimited::Session)
 }
 
 pub(crate) fn count_bot_move(session: &PlayerSession) -> Result<(), Timestamp> {
@@ -96,15 +99,12 @@ pub(super) async fn try_code<T>(
     Ok(found?)
 }
 
-/// Counts a visitor as a new player, once. Call it before anything that may get them stored.
-pub(super) fn count_new_player(session: &PlayerSession) -> Result<(), RequestError> {
-    let services = session.services();
-    if services.state().players.registration(session.player()) != Registration::Visitor {
-        return Ok(());
-    }
-    count(session, RateLimited::NewPlayer).map_err(|_| RequestError::TooManyNewPlayers)?;
-    services.state().players.mark_counted(session.player());
-    Ok(())
+/// Counts a game or a race that will be stored for ever against an address.
+pub(super) fn count_new_game(services: &Services, address: IpAddr) -> Result<(), RequestError> {
+    let limits = services.settings().limits();
+    let mut admission = services.admission.lock();
+    let counted = admission.count_new_game(address, &limits, services.now());
+    counted.map_err(|_| RequestError::TooManyNewGames)
 }
 
 /// Counts something that takes a transaction against the session's player.

@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep};
 
+use super::status;
 use super::{Services, State};
 use crate::model::id::GameId;
 use crate::model::time::Timestamp;
 use crate::model::topic::Topic;
 
-/// With the shutdown that follows, a drain takes less than four minutes.
-const MAX_DRAIN: Duration = Duration::from_secs(230);
+/// A race that has just been set to start is over by then.
+const LONGEST_RACE_WAIT: Duration = Duration::from_secs(225);
 /// The server stays this long with no race, for a balancer to notice and for players to read.
 const LINGER: Duration = Duration::from_secs(5);
 const CHECK_EVERY: Duration = Duration::from_millis(500);
@@ -24,20 +25,19 @@ pub(crate) fn start(services: &Services) {
     }
 }
 
-/// Ends when a drain has started, and the server can stop.
+/// Ends when a drain has started, and the server can stop. It waits for the database for as long as
+/// that takes.
 pub(crate) async fn finished(services: &Services) {
     services.draining.cancelled().await;
-    let waiting = async {
-        let mut needed_at = Instant::now();
-        while needed_at.elapsed() < LINGER {
-            sleep(CHECK_EVERY).await;
-            let has_unsaved_moves = services.state().save_status.is_failing();
-            if has_unsaved_moves || has_race(services).await {
-                needed_at = Instant::now();
-            }
+    let started = Instant::now();
+    let mut needed_at = started;
+    while needed_at.elapsed() < LINGER {
+        sleep(CHECK_EVERY).await;
+        let waits_for_race = started.elapsed() < LONGEST_RACE_WAIT && has_race(services).await;
+        if waits_for_race || status::is_failing_to_save(services) {
+            needed_at = Instant::now();
         }
-    };
-    let _ = timeout(MAX_DRAIN, waiting).await;
+    }
 }
 
 /// Whether anyone here is in a race that is counting down or running, or in a challenge.

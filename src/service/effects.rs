@@ -4,6 +4,7 @@ use super::State;
 use crate::live::games::{GameChange, LoadedGame};
 use crate::live::offers::PostedOffer;
 use crate::model::announcement::{Announcement, PinnedLine};
+use crate::model::ban::BanTarget;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::leaderboard::RankedScore;
@@ -84,6 +85,14 @@ impl State {
         self.topics.mark_lists_changed();
     }
 
+    /// Lifts a ban whose time is up. A player's scores come back once the database can be read.
+    pub(super) fn end_ban(&mut self, target: &BanTarget) {
+        self.bans.remove(target);
+        if let Some(player) = target.player() {
+            self.leaderboards.mark_outdated(player);
+        }
+    }
+
     /// Takes a game from the session that has it open.
     pub(super) fn release_game(&mut self, game: GameId) {
         let change = self.games.release(game);
@@ -136,7 +145,7 @@ impl State {
         self.topics.mark_scores_changed();
     }
 
-    /// Has the next save store a visitor, with the games that they have open.
+    /// Has the next save store a counted visitor, with the games that they have open.
     pub(super) fn register_player(&mut self, player: PlayerId) {
         if self.players.register(player) {
             self.games.start_saving_all_of(player);

@@ -26,8 +26,14 @@ pub(crate) async fn forget(session: &PlayerSession) -> Result<(), RequestError> 
     if may_be_stored {
         services.store.erase_deleted().await;
     }
-    tracing::info!(%player, "forgotten");
+    trace(player);
     Ok(())
+}
+
+/// A restore brings an erased player back, so the log says how to erase them again.
+pub(super) fn trace(player: PlayerId) {
+    let repeat = format!("admin forget {player} --yes");
+    tracing::info!(%player, repeat, "forgotten");
 }
 
 /// Starts a transaction for [`erase`], once the player's last daily and race are stored.

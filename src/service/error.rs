@@ -16,6 +16,7 @@ pub(crate) enum RequestError {
     AddressFull,
     TooManyLogins,
     TooManyNewPlayers,
+    TooManyNewGames,
     TooManyHints,
     TooManyGuesses,
     TooManyChanges,
@@ -28,6 +29,8 @@ pub(crate) enum RequestError {
     DamagedGame,
     Damaged,
     Rejected,
+    /// A player was linked or erased while something of theirs was being written.
+    PlayerGone,
     UnknownPass,
     MembersOnly,
 
@@ -85,6 +88,11 @@ pub(crate) enum RequestError {
     NeverRanked,
     RoomNotHidden,
     NothingPinned,
+    /// An action would do nothing, for this reason.
+    NothingToChange(String),
+    /// What an admin has typed fits each of these.
+    Ambiguous(Vec<String>),
+    ReloadFailed(String),
 }
 
 impl RequestError {
@@ -96,6 +104,8 @@ impl RequestError {
             AddressFull => Message::ErrorAddressFull.into(),
             TooManyLogins => Message::ErrorTooManyLogins.into(),
             TooManyNewPlayers => Message::ErrorTooManyNewPlayers.into(),
+            TooManyNewGames => Message::ErrorTooManyGamesFromAddress.into(),
+            PlayerGone => Message::ErrorPlayerGone.into(),
             TooManyHints => Message::ErrorTooManyHints.into(),
             TooManyChanges => Message::ErrorTooManyChanges.into(),
             TooManyReplays => Message::ErrorTooManyReplays.into(),
@@ -185,12 +195,20 @@ impl RequestError {
             AdminIsMember => {
                 "An admin's key is always let in. Take it out of `admins` first, and reload.".into()
             }
-            NoSuchGame => "No game has that id. `admin player NAME` lists a player's.".into(),
+            NoSuchGame => "No game has that id. `admin player NAME` lists a player's, \
+                and `admin erased` those of erased players.".into(),
             NotRemoved => "That game has not been removed. \
                 `admin log` lists those that have."
                 .into(),
             NeverRanked => "That game is a second attempt, and is on no leaderboard anyway.".into(),
             RoomNotHidden => "That room is not hidden. `admin hidden` lists those that are.".into(),
+            NothingToChange(why) => format!("Nothing changed: {why}.").into(),
+            Ambiguous(meanings) => format!(
+                "Nothing changed, since that fits more than one. Give one of these in its place:\n  {}",
+                meanings.join("\n  ")
+            )
+            .into(),
+            ReloadFailed(cause) => format!("The old settings stay: {cause}").into(),
             NothingPinned => "Nothing is pinned. `admin announce TEXT --pin` pins a line.".into(),
         }
     }
@@ -200,10 +218,10 @@ impl RequestError {
         use RequestError::*;
         match self {
             Disconnected(reason) => reason.needs_contact(),
-            ServerFull | AddressFull | TooManyLogins | TooManyNewPlayers | TooManyHints
-            | TooManyGuesses | TooManyChanges | Unavailable | Damaged | Rejected | UnknownPass
-            | NameLocked | JoinerLocked | UnknownInvitation | InvitationTooOld | RoomHidden
-            | NameOfStaff => true,
+            ServerFull | AddressFull | TooManyLogins | TooManyNewPlayers | TooManyNewGames
+            | TooManyHints | TooManyGuesses | TooManyChanges | Unavailable | Damaged | Rejected
+            | UnknownPass | NameLocked | JoinerLocked | UnknownInvitation | InvitationTooOld
+            | RoomHidden | NameOfStaff => true,
             _ => false,
         }
     }
@@ -222,6 +240,7 @@ impl RequestError {
             RequestError::AddressFull => "connections_per_ip",
             RequestError::TooManyLogins => "logins_per_minute_per_ip",
             RequestError::TooManyNewPlayers => "new_players_per_hour_per_ip",
+            RequestError::TooManyNewGames => "new_games",
             RequestError::TooManyHints => "hints_per_minute_per_ip",
             RequestError::TooManyGuesses => "link_guesses",
             RequestError::TooManyChanges => "changes",
@@ -259,6 +278,9 @@ impl From<NameError> for RequestError {
 /// The operator reads the cause in the log; the player gets a plain sentence.
 impl From<StoreError> for RequestError {
     fn from(error: StoreError) -> RequestError {
+        if error.is_missing_parent() {
+            return RequestError::PlayerGone;
+        }
         tracing::warn!(%error, "the database failed a request");
         if matches!(error, StoreError::NewerGame) {
             RequestError::NewerGame

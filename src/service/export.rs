@@ -91,7 +91,7 @@ pub(crate) async fn game(
         return Ok(None);
     };
     Ok(Some(
-        match recordings::load(services, record.clone()).await {
+        match recordings::load(session.viewer(), record.clone()).await {
             Ok(recording) => ExportedGame::Whole(recording.record, recording.playback),
             Err(RequestError::DamagedGame) => ExportedGame::WithoutMoves(record),
             Err(error) => return Err(error),

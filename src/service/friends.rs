@@ -1,10 +1,10 @@
 //! Following other players. Those whom a player follows are their friends, and are not told.
 
 use super::error::RequestError;
+use super::newcomers;
 use super::session::PlayerSession;
 use super::viewer::Viewer;
-use super::{State, account, admission, news, save};
-use crate::live::players::Registration;
+use super::{State, account, admission, news};
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::news::{Friendship, MAX_FRIENDS};
@@ -42,11 +42,7 @@ pub(crate) async fn follow(session: &PlayerSession, friend: PlayerId) -> Result<
         return Err(RequestError::OwnFollow);
     }
     admission::count_change(session)?;
-    // A visitor gets stored only if they have been counted against their address's limit.
-    if services.state().players.registration(friend) == Registration::Visitor {
-        return Err(RequestError::UnknownPlayer);
-    }
-    save::store_player(services, friend).await?;
+    newcomers::store(services, friend, Some(session.address())).await?;
     let mut transaction = account::begin_change(session).await?;
     let sql = transaction.sql();
     if sql.profile(friend).await?.is_none() {

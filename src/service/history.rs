@@ -32,7 +32,7 @@ pub(crate) fn game_id(text: &str) -> Result<GameId, RequestError> {
 
 pub(crate) async fn recording(viewer: Viewer<'_>, id: GameId) -> Result<Recording, RequestError> {
     let record = visible_game(viewer, id).await?;
-    recordings::load(viewer.services(), record).await
+    recordings::load(viewer, record).await
 }
 
 /// At least this many, if the game has them. A game that has moved on since it was loaded is not
@@ -43,7 +43,7 @@ pub(crate) async fn first_moves(
     count: u32,
 ) -> Result<Playback, RequestError> {
     let record = visible_game(viewer, id).await?;
-    let recording = recordings::load_at_least(viewer.services(), record, count).await?;
+    let recording = recordings::load_at_least(viewer, record, count).await?;
     Ok(recording.playback)
 }
 

@@ -6,25 +6,31 @@ use std::time::Duration;
 
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::Notify;
-use tokio::time::{Instant, sleep, timeout_at};
+use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::background::Background;
+use super::coaching;
 use super::coaching::CoachPool;
 use super::metrics::Metrics;
-use super::save::save_all;
+use super::save::{save_access, save_all};
 use super::seeds::Seeds;
+use super::settings::CurrentSettings;
 use super::settings::ServerSettings;
-use super::{Services, State, members};
+use super::shares::Shares;
+use super::{Services, State};
 use crate::clock::Clock;
 use crate::cluster::{self, Cluster};
 use crate::config::BusAddress;
 use crate::game::Seed;
 use crate::live::peers::Peers;
 use crate::live::save_status::SaveStatus;
+use crate::model::id::first_serial;
 use crate::store::{Store, StoreError};
 
 const RETRY_AFTER: Duration = Duration::from_millis(25);
+/// The last save is given up after this long without progress.
+const LONGEST_STALL: Duration = Duration::from_secs(3);
 
 /// Registers this server, and loads the leaderboards. Only tests give a `fixed_seed`.
 pub(crate) async fn start(
@@ -60,40 +66,37 @@ pub(crate) async fn start(
         list_readers: Default::default(),
         live_lists: Default::default(),
         recordings: Default::default(),
-        settings: RwLock::new(Arc::new(settings)),
+        settings: RwLock::new(CurrentSettings::new(settings)),
+        settings_reader: Mutex::new(Box::new(|| {
+            Err("this server has no settings to read".into())
+        })),
         load_shedder: Default::default(),
         store,
         cluster,
         coaches: CoachPool::start()?,
-        review_memory: Default::default(),
+        review_memory: Shares::new(coaching::MAX_MOVES_IN_REVIEWS),
         background: Background::start()?,
         metrics: Metrics::new(),
         seeds: fixed_seed.map_or(Seeds::Random { site_secret }, Seeds::Fixed),
-        next_serial: AtomicI64::new(1),
+        next_serial: AtomicI64::new(first_serial(clock.now())),
         started_at: clock.uptime(),
         clock,
         topics_changed: Notify::new(),
         games_to_send: Notify::new(),
         urgent_save: Notify::new(),
+        save_ended: Notify::new(),
         draining: CancellationToken::new(),
         closing: CancellationToken::new(),
         last_save_ended: CancellationToken::new(),
     };
     cluster::reload_if_needed(&services.cluster, &services).await?;
+    save_access(&services).await?;
     Ok(Arc::new(services))
 }
 
 /// Other servers compare it with their own.
 pub(crate) fn set_host_key(services: &Services, fingerprint: String) {
     services.state().peers.set_own_host_key(fingerprint);
-}
-
-pub(crate) fn reconfigure(services: &Services, settings: ServerSettings) {
-    let settings = Arc::new(settings);
-    *services.settings.write() = settings.clone();
-    let mut state = services.state();
-    members::end_strangers_sessions(&mut state, &settings);
-    state.topics.mark_lists_changed();
 }
 
 /// Stops play, and tells every session to end.
@@ -111,27 +114,52 @@ pub(crate) async fn last_save_ended(services: &Services) {
     services.last_save_ended.cancelled().await;
 }
 
-/// Closes every game and saves, trying until `deadline`. Call it with the workers stopped.
-pub(crate) async fn save_last(services: &Services, deadline: Instant) -> Result<(), StoreError> {
+/// Closes every game and saves. It goes on for as long as it makes progress, and whatever happens
+/// until `patience` ends. Call it with the workers stopped.
+pub(crate) async fn save_last(
+    services: &Services,
+    patience: impl Future<Output = ()>,
+) -> Result<(), StoreError> {
     let _ended = services.last_save_ended.drop_guard_ref();
     release_all_games(services);
     let set_aside_before = services.metrics.rows_set_aside();
-    let mut last_error = StoreError::Timeout;
-    let saving = async {
-        while let Err(error) = save_all(services).await {
-            last_error = error;
-            sleep(RETRY_AFTER).await;
-        }
-    };
-    if timeout_at(deadline, saving).await.is_err() {
-        return Err(last_error);
+    tokio::select! {
+        biased;
+        () = patience => save_while_progressing(services).await?,
+        () = async {
+            while let Err(error) = save_while_progressing(services).await {
+                tracing::error!(%error, "cannot save; the drain waits for the database");
+                sleep(LONGEST_STALL).await;
+            }
+        } => {}
     }
     // If this fails, the other servers wait for the lease to expire.
-    let _ = timeout_at(deadline, services.cluster.leave()).await;
+    let _ = timeout(LONGEST_STALL, services.cluster.leave()).await;
     if services.metrics.rows_set_aside() > set_aside_before {
         return Err(StoreError::Rejected);
     }
     Ok(())
+}
+
+async fn save_while_progressing(services: &Services) -> Result<(), StoreError> {
+    let mut unsaved = services.state().unsaved_rows();
+    let mut progressed_at = Instant::now();
+    loop {
+        let error = tokio::select! {
+            saved = save_all(services) => match saved {
+                Ok(()) => return Ok(()),
+                Err(error) => error,
+            },
+            () = services.store.writes_stall_for(LONGEST_STALL) => StoreError::Timeout,
+        };
+        let left = services.state().unsaved_rows();
+        if left < unsaved {
+            (unsaved, progressed_at) = (left, Instant::now());
+        } else if progressed_at.elapsed() >= LONGEST_STALL {
+            return Err(error);
+        }
+        sleep(RETRY_AFTER).await;
+    }
 }
 
 fn release_all_games(services: &Services) {

@@ -161,5 +161,7 @@ pub(crate) async fn unlink(session: &PlayerSession, label: &str) -> Result<(), R
         .await?;
     transaction.publish(Event::CredentialUnlinked(player, credential.clone()));
     members::end_admission(&mut transaction, &credential).await?;
-    Ok(transaction.commit().await?)
+    transaction.commit().await?;
+    tracing::info!(%player, key = credential.label(), "unlinked");
+    Ok(())
 }

@@ -4,8 +4,9 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use super::error::RequestError;
+use super::newcomers;
 use super::session::PlayerSession;
-use super::{Services, account, admission, members, names, peers};
+use super::{Services, account, members, names, peers};
 use crate::cluster::PeerRequest;
 use crate::live::players::{Arrival, Registration};
 use crate::live::sessions::SessionInfo;
@@ -40,15 +41,17 @@ pub(crate) async fn log_in(
             check_welcome(&session, purpose)?;
             return Ok(session);
         }
-        arrival = Some(look_up(services, login).await?);
+        let keys_taken_away = services.state().players.keys_taken_away();
+        arrival = Some((look_up(services, login).await?, keys_taken_away));
     }
 }
 
-/// Starts a session for a player who is online, or who can be brought online as `arrival`.
+/// Starts a session for a player who is online, or who can be brought online as `arrival`. That
+/// comes with the count of keys taken away from before it was read.
 fn join(
     services: &Arc<Services>,
     login: &Login,
-    arrival: Option<Arrival>,
+    arrival: Option<(Arrival, u64)>,
     address: IpAddr,
     waker: &Arc<Waker>,
 ) -> Option<PlayerSession> {
@@ -57,7 +60,11 @@ fn join(
     let mut state = services.state();
     let player = match state.players.online_with(&credential) {
         Some(player) => player,
-        None => state.players.arrive(arrival?, &credential)?,
+        None => {
+            let (arrival, _) =
+                arrival.filter(|(_, then)| *then == state.players.keys_taken_away())?;
+            state.players.arrive(arrival, &credential)?
+        }
     };
     state.players.set_address(player, address);
     let info = Arc::new(SessionInfo {
@@ -143,7 +150,7 @@ fn check_welcome(session: &PlayerSession, purpose: LoginPurpose) -> Result<(), D
 
 /// Counts and lists the session among those playing, and has its screen kept up to date.
 pub(crate) fn start_playing(session: &PlayerSession) -> Result<(), RequestError> {
-    admission::count_new_player(session)?;
+    newcomers::count(session)?;
     let services = session.services();
     services
         .list_readers

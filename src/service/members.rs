@@ -6,9 +6,10 @@
 use std::net::IpAddr;
 
 use super::error::RequestError;
+use super::newcomers;
 use super::session::PlayerSession;
 use super::settings::ServerSettings;
-use super::{Services, State, account, admission, save};
+use super::{Services, State, account, admission};
 use crate::cluster::{self, Event, Transaction};
 use crate::model::admin_reason::AdminReason;
 use crate::model::credential::{Credential, SecretCode};
@@ -112,8 +113,7 @@ pub(crate) async fn join(session: &PlayerSession, code: &SecretCode) -> Result<(
         || member_kind(&services.state(), &settings, credential, session.address()).is_ok();
     if is_member() {
         // They are told their name, so it has to be kept.
-        admission::count_new_player(session)?;
-        return Ok(save::store_player(services, session.player()).await?);
+        return newcomers::store(services, session.player(), Some(session.address())).await;
     }
     let look_up = async {
         services

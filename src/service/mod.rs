@@ -23,6 +23,7 @@ pub(crate) mod export;
 pub(crate) mod friends;
 pub(crate) mod history;
 pub(crate) mod leaderboard;
+pub(crate) mod leaving;
 pub(crate) mod lifecycle;
 pub(crate) mod link;
 pub(crate) mod live_list;
@@ -31,11 +32,13 @@ pub(crate) mod members;
 mod metrics;
 pub(crate) mod moderate;
 mod names;
+mod newcomers;
 pub(crate) mod news;
 mod peers;
 pub(crate) mod play;
 pub(crate) mod player_file;
 pub(crate) mod race;
+pub(crate) mod reconfigure;
 mod recordings;
 pub(crate) mod refresh;
 mod replica;
@@ -43,6 +46,7 @@ mod save;
 pub(crate) mod seeds;
 mod session;
 mod settings;
+mod shares;
 #[cfg(test)]
 mod simulation;
 pub(crate) mod spare_place;
@@ -71,6 +75,7 @@ pub(crate) use error::RequestError;
 pub(crate) use recordings::Recording;
 pub(crate) use session::PlayerSession;
 pub(crate) use settings::{CheckedSettings, ServerSettings};
+pub(crate) use shares::Share;
 pub(crate) use subscription::Subscription;
 pub(crate) use viewer::Viewer;
 
@@ -110,7 +115,7 @@ const READ_AT_ONCE: usize = 256;
 
 /// What the use cases work with. They are functions, and not its methods.
 ///
-/// No code holds two of its blocking locks at once, or holds one across an `await`.
+/// No code holds one of its blocking locks across an `await`, or takes another while it holds `state`.
 pub(crate) struct Services {
     state: Mutex<State>,
     admission: Mutex<Admission>,
@@ -119,12 +124,14 @@ pub(crate) struct Services {
     list_readers: Mutex<ListReaders>,
     live_lists: LiveLists,
     recordings: Mutex<Recordings>,
-    settings: RwLock<Arc<ServerSettings>>,
+    settings: RwLock<settings::CurrentSettings>,
+    settings_reader: Mutex<reconfigure::SettingsReader>,
     load_shedder: LoadShedder,
     store: Arc<Store>,
     cluster: Cluster,
     coaches: CoachPool,
-    review_memory: coaching::ReviewMemory,
+    /// Counts the moves of the long reviews that are open.
+    review_memory: shares::Shares,
     background: Background,
     metrics: Metrics,
     clock: Clock,
@@ -138,6 +145,8 @@ pub(crate) struct Services {
     games_to_send: Notify,
     /// Wakes the worker that saves what should not wait.
     urgent_save: Notify,
+    /// Wakes all who wait for their moves to be saved.
+    save_ended: Notify,
     draining: CancellationToken,
     closing: CancellationToken,
     /// Is cancelled when the last save of a shutdown has succeeded or been given up.
@@ -184,7 +193,7 @@ impl Services {
     }
 
     pub fn settings(&self) -> Arc<ServerSettings> {
-        self.settings.read().clone()
+        self.settings.read().snapshot()
     }
 
     /// When a session will count as idle, if it was last active at this uptime.
@@ -196,6 +205,11 @@ impl Services {
     /// Whether this server will stop once its races have ended.
     pub fn is_draining(&self) -> bool {
         self.draining.is_cancelled()
+    }
+
+    /// Whether this server has begun to shut down.
+    pub fn is_closing(&self) -> bool {
+        self.closing.is_cancelled()
     }
 
     pub fn background(&self) -> &Background {

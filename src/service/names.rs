@@ -36,6 +36,26 @@ pub(super) async fn find(services: &Services, name: &str) -> Result<PlayerId, Re
     best.ok_or(RequestError::UnknownPlayer)
 }
 
+/// The player of this name, or of this id, as the server's log shows it. An id outlasts a rename.
+pub(super) async fn find_for_admin(
+    services: &Services,
+    text: &str,
+) -> Result<PlayerId, RequestError> {
+    let is_known = |&player: &PlayerId| services.state().players.is_known(player);
+    let with_id = text.parse().ok().filter(is_known);
+    match (find(services, text).await, with_id) {
+        (Err(RequestError::UnknownPlayer), Some(player)) => Ok(player),
+        (Ok(named), Some(player)) if named != player => Err(RequestError::Ambiguous(vec![
+            format!("{named}, the player whose name is {text}"),
+            format!(
+                "{}, the player whose id is {text}",
+                services.state().players.name(player)
+            ),
+        ])),
+        (found, _) => found,
+    }
+}
+
 /// Refuses a name that anyone but `player` has.
 pub(super) async fn check_free(
     services: &Services,

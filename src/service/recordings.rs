@@ -1,12 +1,13 @@
 //! Games that are loaded for replays, reviews and ghosts. All viewers of a game share one copy.
 
-use std::mem::take;
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use tokio::sync::Mutex;
 
-use super::Services;
 use super::error::RequestError;
+use super::shares::{Share, Shares};
+use super::{Services, Viewer};
 use crate::game::playback::Playback;
 use crate::model::id::{GameId, IdMap};
 use crate::model::record::GameRecord;
@@ -34,17 +35,28 @@ pub(crate) struct Recording {
 type SharedRecording = Arc<Mutex<Option<Recording>>>;
 
 /// The games that are being viewed or loaded.
-#[derive(Default)]
 pub(super) struct Recordings {
     latest: IdMap<GameId, Counted<SharedRecording>>,
     /// Earlier copies of games that have moved on, which their viewers still hold.
     outdated: Vec<Counted<Playback>>,
+    moves: Shares,
+}
+
+impl Default for Recordings {
+    fn default() -> Recordings {
+        Recordings {
+            latest: IdMap::default(),
+            outdated: Vec::new(),
+            moves: Shares::new(MAX_LOADED_MOVES),
+        }
+    }
 }
 
 #[derive(Default)]
 struct Counted<T> {
     copy: T,
-    moves: u32,
+    /// Only a long game has one. It counts against whoever loaded the game.
+    share: Option<Share>,
     asked_at: Timestamp,
 }
 
@@ -61,32 +73,27 @@ impl Recordings {
         game: GameId,
         moves: u32,
         old: Option<Playback>,
+        address: Option<IpAddr>,
     ) -> Result<(), RequestError> {
-        let old_moves = take(&mut self.latest.entry(game).or_default().moves);
+        let share = self.latest.entry(game).or_default().share.take();
         self.outdated.extend(old.map(|copy| Counted {
             copy,
-            moves: old_moves,
+            share,
             asked_at: Timestamp::default(),
         }));
-        let is_full = |all: &Recordings| all.loaded_moves() + u64::from(moves) > MAX_LOADED_MOVES;
-        if moves > SLICE && is_full(self) {
-            self.drop_unviewed(|_| false);
-            if is_full(self) {
-                return Err(RequestError::TooManyReplays);
-            }
+        if moves > SLICE {
+            let share = self.moves.take(address, moves.into()).or_else(|| {
+                self.drop_unviewed(|_| false);
+                self.moves.take(address, moves.into())
+            });
+            let share = share.ok_or(RequestError::TooManyReplays)?;
+            self.latest.entry(game).or_default().share = Some(share);
         }
-        self.latest.entry(game).or_default().moves = moves;
         Ok(())
     }
 
-    fn loaded_moves(&self) -> u64 {
-        let latest = self.latest.values().map(|counted| counted.moves);
-        let outdated = self.outdated.iter().map(|counted| counted.moves);
-        latest.chain(outdated).map(u64::from).sum()
-    }
-
     pub fn drop_unused(&mut self, now: Timestamp) {
-        self.drop_unviewed(|counted| counted.moves > SLICE && now - counted.asked_at < KEEP_FOR);
+        self.drop_unviewed(|counted| counted.share.is_some() && now - counted.asked_at < KEEP_FOR);
     }
 
     fn drop_unviewed(&mut self, is_kept: impl Fn(&Counted<SharedRecording>) -> bool) {
@@ -103,18 +110,19 @@ impl Recordings {
 
 /// The game as `record` has it, or as it has since become.
 pub(super) async fn load(
-    services: &Services,
+    viewer: Viewer<'_>,
     record: GameRecord,
 ) -> Result<Recording, RequestError> {
-    load_at_least(services, record, u32::MAX).await
+    load_at_least(viewer, record, u32::MAX).await
 }
 
 /// The same, or an earlier copy that has this many moves.
 pub(super) async fn load_at_least(
-    services: &Services,
+    viewer: Viewer<'_>,
     record: GameRecord,
     moves: u32,
 ) -> Result<Recording, RequestError> {
+    let services = viewer.services();
     let shared = services.recordings.lock().entry(record.id, services.now());
     let mut loaded = shared.lock().await;
     if let Some(Recording {
@@ -136,7 +144,10 @@ pub(super) async fn load_at_least(
     let record = in_memory.unwrap_or(record);
     let old = loaded.take().map(|old| old.playback);
     let moves = record.game.moves();
-    services.recordings.lock().reserve(record.id, moves, old)?;
+    services
+        .recordings
+        .lock()
+        .reserve(record.id, moves, old, viewer.address())?;
     let playback = play_through(services, &record).await?;
     Ok(loaded.insert(Recording { record, playback }).clone())
 }
@@ -172,21 +183,25 @@ mod tests {
     #[test]
     fn an_outdated_copy_counts_for_as_long_as_it_is_viewed() {
         const GAME: GameId = GameId(1);
-        const HALF: u32 = MAX_LOADED_MOVES as u32 / 2;
+        const QUARTER: u32 = MAX_LOADED_MOVES as u32 / 4;
         let new_copy = || Playback::at(Game::new(Mode::Classic, Seed::from([0; 32])));
         let (first, second) = (new_copy(), new_copy());
         let mut recordings = Recordings::default();
         let _loading = recordings.entry(GAME, Timestamp(0));
-        assert!(recordings.reserve(GAME, HALF, None).is_ok());
-        assert!(recordings.reserve(GAME, HALF, Some(first.clone())).is_ok());
+        assert!(recordings.reserve(GAME, QUARTER, None, None).is_ok());
         assert!(
             recordings
-                .reserve(GAME, HALF, Some(second.clone()))
+                .reserve(GAME, QUARTER, Some(first.clone()), None)
+                .is_ok()
+        );
+        assert!(
+            recordings
+                .reserve(GAME, QUARTER, Some(second.clone()), None)
                 .is_err()
         );
-        assert!(recordings.reserve(GameId(2), SLICE, None).is_ok());
+        assert!(recordings.reserve(GameId(2), SLICE, None, None).is_ok());
         drop(first);
-        assert!(recordings.reserve(GAME, HALF, None).is_ok());
+        assert!(recordings.reserve(GAME, QUARTER, None, None).is_ok());
     }
 
     #[test]
@@ -194,7 +209,7 @@ mod tests {
         let loaded = |moves| {
             let mut recordings = Recordings::default();
             let _loading = recordings.entry(GameId(1), Timestamp(0));
-            recordings.reserve(GameId(1), moves, None).unwrap();
+            recordings.reserve(GameId(1), moves, None, None).unwrap();
             recordings
         };
         let mut recordings = loaded(SLICE + 1);
@@ -204,6 +219,6 @@ mod tests {
         assert_eq!(recordings.latest.len(), 0);
 
         let mut recordings = loaded(MAX_LOADED_MOVES as u32);
-        assert!(recordings.reserve(GameId(2), SLICE + 1, None).is_ok());
+        assert!(recordings.reserve(GameId(2), SLICE + 1, None, None).is_ok());
     }
 }

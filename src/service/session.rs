@@ -55,7 +55,7 @@ impl PlayerSession {
 
     /// For the use cases that only read.
     pub fn viewer(&self) -> Viewer<'_> {
-        Viewer::new(&self.services, Some(self.player()))
+        Viewer::new(&self.services, Some(self.player())).at(self.address())
     }
 
     /// The error for work that finds its player deleted.

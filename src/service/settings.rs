@@ -1,10 +1,11 @@
 //! The settings that can change while the server runs.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use ipnet::IpNet;
 
-use crate::config::{Config, Language, Limits, PublicAddress, SiteAccess, Ui, WebAddress};
+use crate::config::{Config, Language, Limits, PublicAddress, Ui, WebAddress};
 use crate::model::blocklist::Blocklist;
 use crate::model::credential::{AuthorizedKeys, Credential};
 use crate::model::name::{Name, NameSkeleton};
@@ -22,6 +23,7 @@ pub(crate) struct CheckedSettings {
 }
 
 /// A reload replaces it whole.
+#[derive(Clone)]
 pub(crate) struct ServerSettings {
     limits: Limits,
     ui: Ui,
@@ -29,10 +31,12 @@ pub(crate) struct ServerSettings {
     proxies: Vec<IpNet>,
     web_address: Option<WebAddress>,
     web_proxies: Vec<IpNet>,
-    access: SiteAccess,
-    checked: CheckedSettings,
+    /// Whether the operator has closed the site. `None` if they have not said.
+    written_members_only: Option<bool>,
+    is_members_only: bool,
+    checked: Arc<CheckedSettings>,
     staff_names: Vec<NameSkeleton>,
-    blocked_words: Blocklist,
+    blocked_words: Arc<Blocklist>,
 }
 
 impl ServerSettings {
@@ -46,10 +50,11 @@ impl ServerSettings {
             proxies: config.proxy_protocol_from.clone(),
             web_address: config.web_address.clone(),
             web_proxies: config.web_proxies.clone(),
-            access: config.access,
-            checked,
+            written_members_only: config.members_only(),
+            is_members_only: config.members_only().unwrap_or(false),
+            checked: Arc::new(checked),
             staff_names: staff_names.map(|name| NameSkeleton::of(name)).collect(),
-            blocked_words: Blocklist::new(&config.blocked_names),
+            blocked_words: Arc::new(Blocklist::new(&config.blocked_names)),
         }
     }
 
@@ -102,7 +107,15 @@ impl ServerSettings {
     }
 
     pub fn is_members_only(&self) -> bool {
-        self.access == SiteAccess::Members
+        self.is_members_only
+    }
+
+    /// These settings, on a database that says this about access.
+    fn remembering(&self, is_members_only: bool) -> ServerSettings {
+        ServerSettings {
+            is_members_only: self.written_members_only.unwrap_or(is_members_only),
+            ..self.clone()
+        }
     }
 
     pub(super) fn admins(&self) -> &AuthorizedKeys {
@@ -130,5 +143,79 @@ impl ServerSettings {
     /// Whether text that others would see holds a blocked word.
     pub fn blocks(&self, text: &str) -> bool {
         self.blocked_words.blocks(text)
+    }
+}
+
+/// The settings in force.
+///
+/// A site whose settings go missing must stay closed. So whatever the operator writes about access is
+/// stored, and what is stored holds when they write nothing.
+pub(super) struct CurrentSettings {
+    snapshot: Arc<ServerSettings>,
+    /// Whether the site is for members, as the database has it or is about to.
+    remembered: bool,
+    is_access_unsaved: bool,
+    reload_error: Option<String>,
+}
+
+impl CurrentSettings {
+    pub fn new(settings: ServerSettings) -> CurrentSettings {
+        CurrentSettings {
+            snapshot: Arc::new(settings),
+            remembered: false,
+            is_access_unsaved: false,
+            reload_error: None,
+        }
+    }
+
+    pub fn snapshot(&self) -> Arc<ServerSettings> {
+        self.snapshot.clone()
+    }
+
+    pub fn replace(&mut self, settings: &ServerSettings) {
+        self.snapshot = Arc::new(settings.remembering(self.remembered));
+        self.reload_error = None;
+        self.remember_written_access();
+    }
+
+    pub fn mark_reload_failed(&mut self, error: String) {
+        self.reload_error = Some(error);
+    }
+
+    /// Why the last reload failed, if it did.
+    pub fn reload_error(&self) -> Option<String> {
+        self.reload_error.clone()
+    }
+
+    /// Takes what another server has stored. A change that waits to be stored here is newer.
+    pub fn learn_access(&mut self, is_members_only: bool) {
+        if !self.is_access_unsaved {
+            self.remembered = is_members_only;
+            self.snapshot = Arc::new(self.snapshot.remembering(is_members_only));
+        }
+    }
+
+    /// Takes what the database says when all of it is read, and corrects that if the operator has
+    /// written otherwise.
+    pub fn load_access(&mut self, is_members_only: bool) {
+        self.learn_access(is_members_only);
+        self.remember_written_access();
+    }
+
+    /// Whether the site is for members, if the database has yet to be told.
+    pub fn unsaved_access(&self) -> Option<bool> {
+        self.is_access_unsaved.then_some(self.remembered)
+    }
+
+    pub fn mark_access_saved(&mut self, is_members_only: bool) {
+        self.is_access_unsaved = self.remembered != is_members_only;
+    }
+
+    fn remember_written_access(&mut self) {
+        let written = self.snapshot.written_members_only;
+        if let Some(written) = written.filter(|&written| written != self.remembered) {
+            self.remembered = written;
+            self.is_access_unsaved = true;
+        }
     }
 }

@@ -4,7 +4,7 @@ use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
 
-use super::{PlayerSession, Services, lifecycle};
+use super::Services;
 use crate::model::animation::AnimationDetail;
 use crate::model::time::{Millis, SECOND};
 
@@ -22,6 +22,11 @@ pub(crate) struct Status {
     pub players: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pinned: Option<String>,
+    /// `open` or `members`.
+    pub access: &'static str,
+    /// Why the last reload failed. The settings from before it are in force.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reload_error: Option<String>,
     pub moves: u64,
     pub unsaved_moves: usize,
     pub save_lag_ms: Millis,
@@ -43,6 +48,8 @@ pub(crate) enum HealthProblem {
 pub(crate) fn status(services: &Services) -> Status {
     let now = services.now();
     let connections = services.admission.lock().connections();
+    let is_members_only = services.settings().is_members_only();
+    let reload_error = services.settings.read().reload_error();
     let state = services.state();
     let pinned = state.announcements.pinned();
     Status {
@@ -55,6 +62,8 @@ pub(crate) fn status(services: &Services) -> Status {
         playing: state.playing_on_site(),
         players: state.players.count(),
         pinned: pinned.is_shown(now).then(|| pinned.text.to_string()),
+        access: if is_members_only { "members" } else { "open" },
+        reload_error,
         moves: services.metrics.moves(),
         unsaved_moves: state.save_status.unsaved_moves(),
         save_lag_ms: if state.unsaved_rows() == 0 {
@@ -68,46 +77,14 @@ pub(crate) fn status(services: &Services) -> Status {
     }
 }
 
-/// What will become of a player's moves.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum MoveSafety {
-    /// They are saved, or will be within a moment.
-    Safe,
-    /// They wait in memory for a database that is failing.
-    AtRisk,
-    /// The database has rejected them, or the server is stopping without them.
-    Lost,
-}
-
-/// During a shutdown, this waits for the last save.
-pub(crate) async fn safety_of_moves(session: &PlayerSession) -> MoveSafety {
-    let services = session.services();
-    let has_unsaved_moves = || {
-        let state = services.state();
-        let mut games = state.games.of(session.player());
-        games.any(|game| game.has_unsaved_moves())
-    };
-    let is_closing = services.closing.is_cancelled();
-    if is_closing && has_unsaved_moves() {
-        lifecycle::last_save_ended(services).await;
-    }
-    if services.state().sessions.has_lost_moves(session.id()) {
-        return MoveSafety::Lost;
-    }
-    match has_unsaved_moves() {
-        true if is_closing => MoveSafety::Lost,
-        true if is_failing_to_save(services) => MoveSafety::AtRisk,
-        _ => MoveSafety::Safe,
-    }
-}
-
-fn is_failing_to_save(services: &Services) -> bool {
+/// Whether moves would wait in memory.
+pub(super) fn is_failing_to_save(services: &Services) -> bool {
     let state = services.state();
     state.peers.is_cut_off() || state.save_status.is_failing()
 }
 
 pub(crate) fn health_problem(services: &Services) -> Option<HealthProblem> {
-    if services.closing.is_cancelled() {
+    if services.is_closing() {
         return Some(HealthProblem::ShuttingDown);
     }
     is_failing_to_save(services).then_some(HealthProblem::CannotSave)
@@ -116,7 +93,7 @@ pub(crate) fn health_problem(services: &Services) -> Option<HealthProblem> {
 /// Why a balancer should send no new player here, if there is a reason. A failing database is not
 /// one, since it fails every server, and players must still reach the games that are in memory.
 pub(crate) fn readiness_problem(services: &Services) -> Option<HealthProblem> {
-    if services.closing.is_cancelled() {
+    if services.is_closing() {
         return Some(HealthProblem::ShuttingDown);
     }
     services.is_draining().then_some(HealthProblem::Draining)
@@ -153,6 +130,11 @@ pub(crate) fn metrics_text(services: &Services) -> String {
             "overloaded",
             "1 while animation and refreshes are held back",
             f64::from(status.overloaded),
+        ),
+        (
+            "reload_failed",
+            "1 from a reload that failed until one succeeds",
+            f64::from(status.reload_error.is_some()),
         ),
         (
             "servers_unheard",

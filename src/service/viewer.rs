@@ -1,5 +1,7 @@
 //! Who is reading, and what is hidden from them.
 
+use std::net::IpAddr;
+
 use super::error::RequestError;
 use super::{Services, State};
 use crate::model::id::PlayerId;
@@ -12,11 +14,28 @@ use crate::model::time::Timestamp;
 pub(crate) struct Viewer<'a> {
     services: &'a Services,
     player: Option<PlayerId>,
+    /// What the viewer loads counts against this address's share.
+    address: Option<IpAddr>,
 }
 
 impl<'a> Viewer<'a> {
     pub fn new(services: &'a Services, player: Option<PlayerId>) -> Viewer<'a> {
-        Viewer { services, player }
+        Viewer {
+            services,
+            player,
+            address: None,
+        }
+    }
+
+    pub(super) fn at(self, address: IpAddr) -> Viewer<'a> {
+        Viewer {
+            address: Some(address),
+            ..self
+        }
+    }
+
+    pub(super) fn address(self) -> Option<IpAddr> {
+        self.address
     }
 
     /// Someone who has not logged in. A members' site shows them nothing.

@@ -4,7 +4,7 @@ use crate::client::{ConnectCommand, StopReason};
 use crate::model::disconnect::DisconnectReason::{
     Banned, Forgotten, Linked, NotMember, Unlinked, Unsaved,
 };
-use crate::service::status::{self, MoveSafety};
+use crate::service::leaving::{self, MoveSafety};
 use crate::service::{PlayerSession, account, login};
 use crate::text::{ExitSummary, Language, Message, Text, site};
 
@@ -22,7 +22,11 @@ impl Farewell<'_> {
     pub async fn stop_playing(self, language: Language) -> String {
         // A task that is still waiting shares the session, so dropping that is not enough.
         login::stop_playing(self.session);
-        let safety = status::safety_of_moves(self.session).await;
+        let safety = match self.reason {
+            // Nobody is there to read it.
+            StopReason::ConnectionLost => MoveSafety::AtRisk,
+            _ => leaving::save_moves(self.session).await,
+        };
         let lines = self.lines(safety).into_iter();
         lines.map(|line| line.translate(language) + "\n").collect()
     }
@@ -61,10 +65,10 @@ impl Farewell<'_> {
             MoveSafety::Lost if self.reason == StopReason::Disconnected(Unsaved) => None,
             MoveSafety::Lost => Some(Message::FarewellLost),
             MoveSafety::AtRisk => Some(Message::FarewellAtRisk),
-            MoveSafety::Safe if is_kept && account::is_registered(self.session) => {
+            MoveSafety::Saved if is_kept && account::is_registered(self.session) => {
                 Some(Message::FarewellKept)
             }
-            MoveSafety::Safe => None,
+            MoveSafety::Saved => None,
         }
     }
 

@@ -34,7 +34,7 @@ use crate::tui::route::Route;
 /// A session that is told "busy" stays open this much longer. Scripts that ask again at once would
 /// otherwise fill the core with refusals, and without the spread they would all ask together.
 const BUSY_DELAY_MS: Range<u64> = 100..300;
-/// Keeps commands that wait for their turn from all trying again at once.
+/// Keeps sessions that wait for their turn from all trying again at once.
 const RETRY_SPREAD: Range<Millis> = 0..200;
 
 /// What a transport knows when a session starts.
@@ -46,6 +46,8 @@ pub(crate) struct SessionStart {
     pub terminal: Option<Capabilities>,
     pub locale: ClientLocale,
     pub inbox: Arc<Inbox>,
+    /// A connection's first session has been counted as its login.
+    pub is_first: bool,
 }
 
 /// Runs a session to its end, and returns the exit status.
@@ -104,10 +106,10 @@ async fn serve(
     if is_play {
         *language = Language::for_player(None, &start.locale, services.settings().language());
     }
-    let is_stranger = members::check(services, &client.login.credential(), client.address).is_err();
-    if is_stranger || !is_play {
+    if !start.is_first {
         wait_for_turn(services, client, io).await?;
     }
+    let is_stranger = members::check(services, &client.login.credential(), client.address).is_err();
     if is_stranger && purpose != LoginPurpose::Join {
         let refusing = strangers::refuse(services, client, purpose, &connect, *language);
         Box::pin(refusing).await?;
@@ -214,13 +216,13 @@ async fn play_in_text(
     Ok(status)
 }
 
-/// Waits until the client's address may run another command.
+/// Waits until the client's address may start another session.
 async fn wait_for_turn(
     services: &Services,
     client: &Client,
     io: &mut ClientIo<impl Output>,
 ) -> Result<(), StopReason> {
-    while let Err(allowed_at) = admission::count_command(services, client.address) {
+    while let Err(allowed_at) = admission::count_session(services, client.address) {
         if let Some(reason) = io.inbox().stop_reason() {
             return Err(reason);
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 
 use crate::client::{ClientIo, Output, StopReason, Stream};
+use crate::model::disconnect::DisconnectReason;
 use crate::service::Services;
 use crate::text::{Language, Message};
 use crate::tui::Pending;
@@ -25,6 +26,9 @@ pub(super) async fn wait_for<T: Send + 'static>(
     loop {
         if let Some(result) = pending.try_take() {
             return Ok(result);
+        }
+        if services.is_closing() {
+            return Err(StopReason::Disconnected(DisconnectReason::Shutdown));
         }
         // Until the work is slow, a client that typed ahead and left still gets its keys played.
         if services.now() < pending.slow_at() {

@@ -21,8 +21,7 @@ use crate::term::escape::LEAVE;
 
 const STANDARD_ERROR: u32 = 1;
 const CLOSE_WAIT: Duration = Duration::from_secs(10);
-const APOLOGY: &str =
-    "Sorry, something went wrong on the server. Your game is kept; please connect again.\r\n";
+const APOLOGY: &str = "Sorry, something went wrong on the server. Please connect again.\r\n";
 
 struct ChannelOutput<'a> {
     writer: &'a ChannelWriteHalf<Msg>,
@@ -70,6 +69,7 @@ pub(super) struct ReadyChannel {
     pub inbox: Arc<Inbox>,
     pub terminal: Option<Capabilities>,
     pub locale: ClientLocale,
+    pub is_first: bool,
 }
 
 impl ReadyChannel {
@@ -86,6 +86,7 @@ impl ReadyChannel {
             inbox,
             terminal,
             locale,
+            is_first,
         } = self;
         let start = SessionStart {
             client,
@@ -93,6 +94,7 @@ impl ReadyChannel {
             terminal,
             locale,
             inbox: inbox.clone(),
+            is_first,
         };
         let output = ChannelOutput {
             writer: &writer,

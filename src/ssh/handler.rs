@@ -176,6 +176,7 @@ impl Handler {
     }
 
     fn take_ready_channel(&mut self, id: ChannelId, session: &Session) -> Option<ReadyChannel> {
+        let is_first = self.channels_opened == 1;
         let channel = self.channel(id)?;
         // A terminal that is older than Unicode has no use for its user's locale.
         if channel.capabilities.is_ascii() {
@@ -187,6 +188,7 @@ impl Handler {
             inbox: channel.inbox.clone(),
             terminal: channel.has_terminal.then_some(channel.capabilities),
             locale: channel.locale,
+            is_first,
         })
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
-use std::path::Path;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
 
 use russh::keys::ssh_key::LineEnding;
 use russh::keys::ssh_key::private::EcdsaKeypair;
@@ -19,13 +19,19 @@ const ECDSA_LABEL: &str = "ssh2048 ecdsa-sha2-nistp256 host key";
 pub(crate) enum HostKeyError {
     #[error("{0}")]
     File(#[from] io::Error),
-    #[error(
-        "it is not an OpenSSH private key ({0}); \
-         restore it from a backup, or move it away to have a new one made"
-    )]
-    Invalid(#[from] russh::keys::ssh_key::Error),
-    #[error("it has a passphrase; remove that with `ssh-keygen -p`")]
+    #[error("it is not a private key ({0}); restore it from a backup")]
+    Invalid(#[from] russh::keys::Error),
+    #[error("it has a passphrase; remove that with `ssh-keygen -p -N '' -f FILE`")]
     Encrypted,
+    #[error("it is a public key; name the private one, whose file has no .pub")]
+    Public,
+    #[error("it is PuTTY's; convert it with `puttygen FILE -O private-openssh-new -o NEW_FILE`")]
+    Putty,
+    #[error(
+        "its mode is {0:04o}, so other users can read or change it, and pose as this server; \
+         run `chmod 600` on it"
+    )]
+    Exposed(u32),
 }
 
 pub(crate) struct HostKey {
@@ -50,35 +56,28 @@ impl HostKey {
         {
             return Ok(None);
         }
-        let key = PrivateKey::from_openssh(fs::read(path)?)?;
-        if key.is_encrypted() {
-            Err(HostKeyError::Encrypted)
-        } else {
-            Ok(Some(HostKey::new(key)))
-        }
+        let key = decode(&String::from_utf8_lossy(&fs::read(path)?))?;
+        check_private(path)?;
+        Ok(Some(HostKey::new(key)))
     }
 
-    /// The file appears whole or not at all, and never takes the place of another.
+    /// The file appears whole or not at all, and survives a power cut.
     pub fn create(path: &Path) -> Result<HostKey, HostKeyError> {
-        let key = PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519)?;
-        fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
-        let draft = path.with_added_extension(format!("{:08x}", rand::random::<u32>()));
-        let mut file = File::options()
-            .write(true)
-            .create_new(true)
-            .mode(0o600)
-            .open(&draft)?;
-        let text = key.to_openssh(LineEnding::LF)?;
+        let key = PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519);
+        let text = key.and_then(|key| key.to_openssh(LineEnding::LF));
+        let text = text.map_err(russh::keys::Error::from)?;
+        let folder = path.with_file_name(".");
+        fs::create_dir_all(folder.components())?;
+        let (draft, mut file) = create_draft(path)?;
         let placed = file
             .write_all(text.as_bytes())
             .and_then(|()| file.sync_all())
-            .and_then(|()| fs::hard_link(&draft, path));
-        fs::remove_file(&draft)?;
-        match placed {
-            Ok(()) => Ok(HostKey::new(key)),
-            // Another server that shares the file made it first.
-            Err(error) => HostKey::load(path)?.ok_or(error.into()),
-        }
+            .and_then(|()| place(&draft, path));
+        let _ = fs::remove_file(&draft);
+        placed?;
+        // Not every file system can sync a folder.
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+        HostKey::load(path)?.ok_or(io::Error::from(io::ErrorKind::NotFound).into())
     }
 
     pub(super) fn private_keys(&self) -> Vec<PrivateKey> {
@@ -109,6 +108,60 @@ impl HostKey {
 
     pub fn ecdsa_fingerprint(&self) -> Option<String> {
         self.ecdsa.as_ref().map(fingerprint)
+    }
+}
+
+/// Reads OpenSSH's format and PEM.
+fn decode(text: &str) -> Result<PrivateKey, HostKeyError> {
+    match russh::keys::decode_secret_key(text, None) {
+        Ok(key) => Ok(key),
+        Err(russh::keys::Error::KeyIsEncrypted) => Err(HostKeyError::Encrypted),
+        Err(_) if text.contains("ENCRYPTED") => Err(HostKeyError::Encrypted),
+        Err(_) if text.contains("PuTTY-User-Key-File") => Err(HostKeyError::Putty),
+        Err(_) if text.contains(" AAAA") || text.contains("PUBLIC KEY") => {
+            Err(HostKeyError::Public)
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// A group may read a key that belongs to another user, which is how secrets are often mounted.
+fn check_private(path: &Path) -> Result<(), HostKeyError> {
+    let file = path.metadata()?;
+    let is_ours = file.uid() == rustix::process::geteuid().as_raw();
+    let forbidden = if is_ours { 0o066 } else { 0o026 };
+    if file.mode() & forbidden == 0 || has_fixed_mode(path, file.mode()) {
+        return Ok(());
+    }
+    Err(HostKeyError::Exposed(file.mode() & 0o777))
+}
+
+/// Whether the volume gives this mode to every file, as FAT and some shares do. Its mount then
+/// decides who may read, and no `chmod` would help.
+fn has_fixed_mode(path: &Path, mode: u32) -> bool {
+    create_draft(path).is_ok_and(|(draft, file)| {
+        let _ = fs::remove_file(draft);
+        file.metadata().is_ok_and(|draft| draft.mode() == mode)
+    })
+}
+
+/// A new file beside `path`, for its owner only.
+fn create_draft(path: &Path) -> io::Result<(PathBuf, File)> {
+    let draft = path.with_added_extension(format!("{:08x}", rand::random::<u32>()));
+    let file = File::options()
+        .write(true)
+        .create_new(true)
+        .mode(0o600)
+        .open(&draft)?;
+    Ok((draft, file))
+}
+
+/// A link replaces nothing, so a key that another server has just made stays. Only a volume that has
+/// no links needs the rename.
+fn place(draft: &Path, path: &Path) -> io::Result<()> {
+    match fs::hard_link(draft, path) {
+        Err(_) if !path.exists() => fs::rename(draft, path),
+        _ => Ok(()),
     }
 }
 

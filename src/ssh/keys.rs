@@ -36,6 +36,13 @@ const HARMLESS_OPTIONS: [&str; 16] = [
 pub(crate) enum AuthorizedKeyError {
     #[error("not a public key; paste the whole line of a .pub file")]
     NotAKey,
+    #[error(
+        "this is a private key; take it out, have its owner replace it, and paste the line of the \
+         new key's .pub file"
+    )]
+    Private,
+    #[error("this public key is in another format; put the line that `{0} -f FILE` prints here")]
+    OtherFormat(&'static str),
     #[error("it holds more than one key; give each an entry of its own")]
     SeveralKeys,
     #[error("{0} cannot log in here; make another with `ssh-keygen -t ed25519`")]
@@ -73,7 +80,7 @@ pub(crate) fn read_authorized_key(line: &str) -> Result<AuthorizedKey, Authorize
     };
     let (index, key) = key_at(0)
         .or_else(|| key_at(1))
-        .ok_or(AuthorizedKeyError::NotAKey)?;
+        .ok_or_else(|| what_is(line))?;
     let comment = &words[index + 2..];
     if comment.iter().any(|word| word.starts_with("AAAA")) {
         return Err(AuthorizedKeyError::SeveralKeys);
@@ -84,6 +91,23 @@ pub(crate) fn read_authorized_key(line: &str) -> Result<AuthorizedKey, Authorize
         sources: read_options(&words[..index].concat())?,
         comment: safe_to_show(&comment.join(" ")),
     })
+}
+
+/// Names what has been pasted in place of a public key, by its first line.
+fn what_is(line: &str) -> AuthorizedKeyError {
+    // The last is how the body of an OpenSSH private key starts.
+    let of_private_keys = ["PRIVATE KEY", "PuTTY-User-Key-File", "b3BlbnNzaC1rZXktdjE"];
+    if of_private_keys.iter().any(|mark| line.contains(mark)) {
+        AuthorizedKeyError::Private
+    } else if line.contains("BEGIN SSH2 PUBLIC KEY") {
+        AuthorizedKeyError::OtherFormat("ssh-keygen -i")
+    } else if line.contains("BEGIN RSA PUBLIC KEY") {
+        AuthorizedKeyError::OtherFormat("ssh-keygen -i -m PEM")
+    } else if line.contains("BEGIN PUBLIC KEY") {
+        AuthorizedKeyError::OtherFormat("ssh-keygen -i -m PKCS8")
+    } else {
+        AuthorizedKeyError::NotAKey
+    }
 }
 
 /// Returns the ranges of `from`, if it is among the options.

@@ -50,12 +50,6 @@ impl Sql {
             .await
     }
 
-    pub async fn has_old_addresses(&mut self, now: Timestamp) -> Result<bool> {
-        let text = "SELECT player FROM last_addresses WHERE seen_at <= ? LIMIT 1";
-        let found = self.value::<PlayerId>(text, values![now - ADDRESS_KEPT_FOR]);
-        Ok(found.await?.is_some())
-    }
-
     /// A row that a save is writing is left out, and not waited for.
     pub async fn delete_old_addresses(&mut self, now: Timestamp) -> Result<()> {
         let text = format!(

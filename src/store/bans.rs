@@ -5,7 +5,7 @@ use super::{Result, Sql, StoreError};
 use crate::model::ban::{Ban, BanExpiry, BanTarget};
 use crate::model::time::Timestamp;
 
-pub(super) const COLUMNS: &str = "target, ends_at, reason";
+const COLUMNS: &str = "target, ends_at, reason";
 
 fn table_for(target: &BanTarget) -> &'static str {
     match target {
@@ -39,9 +39,16 @@ impl Sql {
         self.run(&text, row).await
     }
 
-    /// Says whether there was such a ban.
-    pub async fn unban(&mut self, target: &BanTarget) -> Result<bool> {
+    pub async fn unban(&mut self, target: &BanTarget) -> Result<()> {
         let text = format!("DELETE FROM {} WHERE target = ?", table_for(target));
-        Ok(self.change(&text, values![target.to_string()]).await? > 0)
+        self.run(&text, values![target.to_string()]).await
+    }
+
+    pub async fn delete_ended_bans(&mut self, now: Timestamp) -> Result<()> {
+        for table in ["bans", "key_bans"] {
+            let text = format!("DELETE FROM {table} WHERE ends_at BETWEEN 1 AND ?");
+            self.run(&text, values![now]).await?;
+        }
+        Ok(())
     }
 }

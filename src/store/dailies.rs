@@ -54,7 +54,7 @@ impl Sql {
                 AND standing = 0 AND moves > 0
                 UNION ALL
                 SELECT game, 0, score, scored_at FROM erased_scores
-                WHERE kind = 'daily' AND event = ?) AS scores
+                WHERE kind = 'daily' AND event = ? AND removed = 0) AS scores
              WHERE {} ORDER BY score DESC, scored_at, player",
             filter.condition()
         );

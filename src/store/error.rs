@@ -1,6 +1,7 @@
 //! What can go wrong with a database, in words that name the cure.
 
 use std::io;
+use std::path::PathBuf;
 
 use crate::config::UrlError;
 
@@ -34,11 +35,18 @@ pub(crate) enum StoreError {
     NumberTaken,
     #[error("it holds another program's tables; give ssh2048 a database of its own")]
     Foreign,
+    #[error("its file has been moved, deleted or replaced while in use; put it back")]
+    Moved,
+    #[error(
+        "it was here, and is gone; put it back, or run `ssh2048 restore FILE`. To start a new, \
+         empty site, delete {}", .0.display()
+    )]
+    Lost(PathBuf),
     #[error("it does not exist, or is empty; check its path")]
     Missing,
     #[error("this user may not write to it; grant that, or point `database` at another")]
     ReadOnly,
-    #[error("it is damaged, or is not a SQLite file; use a backup that is whole, or move it away")]
+    #[error("it is damaged, or is not a SQLite file; move it away, and restore a backup")]
     Unreadable,
     #[error("it is not empty, and nothing is ever overwritten; point `database` at a new one")]
     NotEmpty,
@@ -76,6 +84,11 @@ impl StoreError {
     /// Whether another row already has a value that must be unique.
     pub fn is_clash(&self) -> bool {
         matches!(self, StoreError::Sql(sqlx::Error::Database(error)) if error.is_unique_violation())
+    }
+
+    /// Whether a row refers to another that has been deleted, such as a player who has been linked.
+    pub fn is_missing_parent(&self) -> bool {
+        matches!(self, StoreError::Sql(sqlx::Error::Database(error)) if error.is_foreign_key_violation())
     }
 
     /// Whether something that is stored cannot be read, though the database is there.

@@ -5,8 +5,8 @@
 
 mod addresses;
 mod admin_log;
+pub(crate) mod backup;
 mod bans;
-pub(crate) mod copy;
 mod dailies;
 mod erased_scores;
 mod error;
@@ -39,8 +39,8 @@ mod servers;
 mod settings;
 mod site;
 mod sql;
+mod sqlite_file;
 mod stats;
-mod table_shapes;
 #[cfg(test)]
 pub(crate) mod tests;
 mod value;
@@ -59,4 +59,5 @@ pub(crate) use removals::ModeratedGame;
 pub(crate) use saving::{GameToSave, SaveOutcome};
 pub(crate) use servers::{Member, ServerRow, SiteNews};
 pub(crate) use settings::SettingsChange;
+pub(crate) use site::SiteSummary;
 pub(crate) use sql::Sql;

@@ -1,7 +1,5 @@
 //! Opening a database, and handing out its connections.
 
-use std::fs::{self, File, TryLockError};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,7 +9,9 @@ use sqlx::{ConnectOptions, SqlitePool};
 
 use super::postgres_pool::PostgresPool;
 use super::schema::VERSION;
+use super::site::SiteSummary;
 use super::sql::{AnyConnection, LONG_WAIT, SHORT_WAIT};
+use super::sqlite_file::{LockedFile, check_not_lost, open_private};
 use super::{Result, Sql, StoreError, postgres_options};
 use crate::config::Database;
 
@@ -23,7 +23,9 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
 const SQLITE_READERS: u32 = 3;
 const POSTGRES_READERS: usize = 5;
 const POSTGRES_WRITERS: usize = 2;
-const READER_SETUP: &str = "SET jit = off";
+/// A query that waits for a lock must end before our wait for it does, or its backend would stay
+/// behind while we open another.
+const READER_SETUP: &str = "SET lock_timeout = '4s'; SET jit = off";
 /// A frozen server must not keep its locks, and a statement must not outlast our wait for it. Every
 /// write finds its rows by an index, whatever the statistics say of a table that changes so fast.
 const WRITER_SETUP: &str = "SET idle_in_transaction_session_timeout = '3s';
@@ -36,7 +38,9 @@ const LONG_WRITE_SETUP: &str = "SET LOCAL idle_in_transaction_session_timeout = 
 pub(crate) enum Access {
     /// Create and upgrade the database as needed, and keep other servers off a SQLite file.
     Serve,
-    /// Create a SQLite file that stands alone, with no log or lock beside it.
+    /// Keep servers off a SQLite file, and leave the schema to the restore.
+    Restore,
+    /// Create an empty SQLite file that stands alone, with no log or lock beside it.
     Archive,
     /// Change nothing. A server may be running, and the schema may be an older one.
     Read,
@@ -65,7 +69,7 @@ pub(crate) struct SavePace {
 
 pub(crate) struct Store {
     pools: Pools,
-    _lock: Option<File>,
+    locked_file: Option<LockedFile>,
 }
 
 fn pool<Engine: sqlx::Database>(connections: u32) -> PoolOptions<Engine> {
@@ -87,53 +91,27 @@ fn sqlite_pool(connections: u32, options: SqliteConnectOptions) -> SqlitePool {
         .connect_lazy_with(options)
 }
 
-/// Opens a file, and creates it for its owner only if need be. A database holds secret seeds.
-fn open_private(path: &Path) -> std::io::Result<File> {
-    File::options()
-        .append(true)
-        .create(true)
-        .mode(0o600)
-        .open(path)
-}
-
-/// Creates the database's file if need be, and takes the lock beside it.
-fn lock(path: &Path) -> Result<File> {
-    if !path.exists() {
-        fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
-        open_private(path)?;
-    }
-    let lock = open_private(&path.canonicalize()?.with_added_extension("lock"))?;
-    match lock.try_lock() {
-        Ok(()) => Ok(lock),
-        Err(TryLockError::WouldBlock) => Err(StoreError::InUse),
-        Err(TryLockError::Error(error)) => Err(error.into()),
-    }
-}
-
-/// Schema 1 was written without `secure_delete`, so its free space holds copies of old rows.
-async fn erase_free_space(mut sql: Sql) {
-    let rewrite = "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)";
-    if let Err(error) = sql.script(rewrite).await {
-        tracing::warn!(%error, "deleted rows may stay in the file until you run VACUUM on it");
-    }
-}
-
 impl Store {
-    /// Checks the form of a URL, without connecting.
+    /// Checks the form of a URL, or that a file has not been lost. It connects to nothing.
     pub fn check(database: &Database) -> Result<()> {
-        if let Database::Postgres(url) = database {
-            postgres_options::from_url(url)?;
+        match database {
+            Database::Postgres(url) => postgres_options::from_url(url).map(drop),
+            Database::Sqlite(path) => check_not_lost(path),
+            Database::Memory => Ok(()),
         }
-        Ok(())
     }
 
-    /// Finds what would keep a server from using a database that exists, and changes nothing.
-    pub async fn try_out(database: &Database) -> Result<()> {
-        let store = Store::connect(database, Access::Read).await?;
+    /// Finds what would keep a server from using a database, and changes nothing.
+    pub async fn try_out(database: &Database) -> Result<SiteSummary> {
+        let store = match Store::connect(database, Access::Read).await {
+            Err(StoreError::Missing) => return Ok(SiteSummary::default()),
+            connected => connected?,
+        };
         let checking = async {
             let mut sql = store.read().await?;
             let version = sql.schema_version().await?;
-            sql.check_may_write(version).await
+            sql.check_may_write(version).await?;
+            sql.site_summary(version).await
         };
         let checked = checking.await;
         store.close().await;
@@ -158,7 +136,7 @@ impl Store {
                         readers: only.clone(),
                         writer: only,
                     },
-                    _lock: None,
+                    locked_file: None,
                 }
             }
             Database::Sqlite(path) => Store::sqlite(path, access)?,
@@ -167,18 +145,17 @@ impl Store {
     }
 
     fn sqlite(path: &Path, access: Access) -> Result<Store> {
-        let lock = match access {
-            Access::Serve => Some(lock(path)?),
+        let locked_file = match access {
+            Access::Serve | Access::Restore => Some(LockedFile::take(path)?),
             Access::Archive => open_private(path).map(|_| None)?,
             Access::Read if path.exists() => None,
             Access::Read => return Err(StoreError::Missing),
         };
-        // With a write-ahead log, `Normal` survives any crash of the process without a sync per
-        // save.
+        // `Full` syncs each commit, so that it survives a power cut. Only SQLite's own thread waits.
         let options = SqliteConnectOptions::new()
             .filename(path)
             .read_only(access == Access::Read)
-            .synchronous(SqliteSynchronous::Normal);
+            .synchronous(SqliteSynchronous::Full);
         // Without `secure_delete`, a forgotten player would stay readable in the file's free space.
         let writing = options
             .clone()
@@ -190,7 +167,7 @@ impl Store {
                 readers: sqlite_pool(SQLITE_READERS, options),
                 writer,
             },
-            _lock: lock,
+            locked_file,
         })
     }
 
@@ -202,7 +179,10 @@ impl Store {
         // No player is waiting for the first connection, so it may take longer.
         drop(readers.get(LONG_WAIT).await?);
         let pools = Pools::Postgres { readers, writer };
-        Ok(Store { pools, _lock: None })
+        Ok(Store {
+            pools,
+            locked_file: None,
+        })
     }
 
     /// Checks whose database this is before anything is written, then brings it up to date.
@@ -210,22 +190,50 @@ impl Store {
         let version = self.read().await?.schema_version().await?;
         match (access, version) {
             (Access::Read, 0) => return Err(StoreError::Missing),
-            (Access::Read, _) => return Ok(()),
-            (Access::Serve | Access::Archive, _) => {}
+            (Access::Read | Access::Restore | Access::Archive, _) => return Ok(()),
+            (Access::Serve, _) => {}
         }
-        if let (Pools::Sqlite { writer, .. }, Access::Serve) = (&self.pools, access) {
-            let mut sql = Sql::new(AnyConnection::Sqlite(writer.acquire().await?));
-            sql.script("PRAGMA journal_mode = WAL").await?;
-            if version == 1 {
-                erase_free_space(sql).await;
-            }
+        let is_backup = version > 0 && self.has_never_served().await?;
+        if version == 1 {
+            self.erase_free_space().await;
         }
-        if version < VERSION {
+        if version < VERSION || is_backup {
             let mut sql = self.write_at_length().await?;
             sql.migrate().await?;
+            if is_backup {
+                sql.adopt_backup(version).await?;
+            }
             sql.commit().await?;
         }
-        Ok(())
+        self.run_on_sqlite("PRAGMA journal_mode = WAL").await
+    }
+
+    /// A server leaves its file with a write-ahead log, and a backup that was put in its place has
+    /// none.
+    async fn has_never_served(&self) -> Result<bool> {
+        if self.is_shared() {
+            return Ok(false);
+        }
+        let mut sql = self.read().await?;
+        let mode: Option<String> = sql.value("PRAGMA journal_mode", Vec::new()).await?;
+        Ok(mode.as_deref() != Some("wal"))
+    }
+
+    /// Schema 1 was written without `secure_delete`, so its free space holds copies of old rows.
+    async fn erase_free_space(&self) {
+        let rewrite = "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)";
+        if let Err(error) = self.run_on_sqlite(rewrite).await {
+            tracing::warn!(%error, "deleted rows may stay in the file until you run VACUUM on it");
+        }
+    }
+
+    /// Runs statements outside any transaction. On PostgreSQL it does nothing.
+    async fn run_on_sqlite(&self, script: &'static str) -> Result<()> {
+        let Pools::Sqlite { writer, .. } = &self.pools else {
+            return Ok(());
+        };
+        let mut sql = Sql::new(AnyConnection::Sqlite(writer.acquire().await?));
+        sql.script(script).await
     }
 
     /// `None` for SQLite.
@@ -288,6 +296,9 @@ impl Store {
     }
 
     pub async fn write(&self) -> Result<Sql> {
+        if let Some(file) = &self.locked_file {
+            file.check_in_place()?;
+        }
         match &self.pools {
             Pools::Sqlite { writer, .. } => {
                 let transaction = writer.begin_with("BEGIN IMMEDIATE").await?;
@@ -312,12 +323,23 @@ impl Store {
 
     /// Empties SQLite's log, which still has what was deleted. If that fails, it is emptied later.
     pub async fn erase_deleted(&self) {
-        if let Pools::Sqlite { writer, .. } = &self.pools
-            && let Ok(connection) = writer.acquire().await
-        {
-            let checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)";
-            let mut sql = Sql::new(AnyConnection::Sqlite(connection));
-            let _ = sql.script(checkpoint).await;
+        let _ = self.run_on_sqlite("PRAGMA wal_checkpoint(TRUNCATE)").await;
+    }
+
+    /// Closes the connections to PostgreSQL that have not been needed lately.
+    pub fn close_idle(&self) {
+        if let Pools::Postgres { readers, writer } = &self.pools {
+            readers.close_idle();
+            writer.close_idle();
+        }
+    }
+
+    /// Ends once PostgreSQL has finished no statement of a write for `span`. SQLite has no link that
+    /// can go silent, so there it never ends.
+    pub async fn writes_stall_for(&self, span: Duration) {
+        match &self.pools {
+            Pools::Postgres { writer, .. } => writer.is_silent_for(span).await,
+            Pools::Sqlite { .. } => std::future::pending().await,
         }
     }
 

@@ -4,7 +4,7 @@ use super::settings::read_settings;
 use super::value::{Row, values};
 use super::{Result, Sql};
 use crate::model::credential::{Credential, LinkedCredential, SecretCode};
-use crate::model::id::{GameId, PlayerId};
+use crate::model::id::{GameId, IdSet, PlayerId, RaceId};
 use crate::model::listing::AbsentGuest;
 use crate::model::name::{Name, NameSkeleton};
 use crate::model::player::{NameLock, PlayerSettings, Profile};
@@ -19,7 +19,7 @@ pub(crate) struct NewPlayer {
     pub credential: Credential,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RegistrationOutcome {
     Done,
     NameTaken,
@@ -79,48 +79,56 @@ impl Sql {
             .await
     }
 
-    /// Stores a new player. Trying again after an answer was lost is harmless.
-    pub async fn register_player(
+    /// Stores new players in a few statements, however many they are, and gives an outcome for each,
+    /// in order. Trying again after an answer was lost is harmless.
+    pub async fn register_players(
         &mut self,
-        new_player: &NewPlayer,
+        players: &[NewPlayer],
         now: Timestamp,
-    ) -> Result<RegistrationOutcome> {
-        let NewPlayer {
-            id,
-            profile,
-            credential,
-        } = new_player;
-        match self.owner_of(credential).await? {
-            Some(owner) if owner == *id => return Ok(RegistrationOutcome::Done),
-            Some(owner) => return Ok(RegistrationOutcome::CredentialTaken(owner)),
-            None => {}
-        }
-        let NameSkeleton { upper, lower } = profile.name.skeleton();
+    ) -> Result<Vec<RegistrationOutcome>> {
+        let player_row = |NewPlayer { id, profile, .. }: &NewPlayer| {
+            let NameSkeleton { upper, lower } = profile.name.skeleton();
+            let name = profile.name.as_str();
+            values![
+                *id,
+                name,
+                upper,
+                lower,
+                false,
+                profile.private,
+                "{}",
+                0i64,
+                now
+            ]
+        };
         let text = "INSERT INTO players (id, name, upper_form, lower_form, name_locked, private,
-                        preferences, last_game, seen_at)
-                    VALUES (?, ?, ?, ?, 0, ?, '{}', 0, ?)
-                    ON CONFLICT DO NOTHING RETURNING id";
-        let row = values![
-            *id,
-            profile.name.as_str(),
-            upper,
-            lower,
-            profile.private,
-            now
-        ];
-        if self.value::<PlayerId>(text, row).await?.is_none() {
-            return Ok(RegistrationOutcome::NameTaken);
+                        preferences, last_game, seen_at) {rows} ON CONFLICT DO NOTHING";
+        self.run_many(text, players.iter().map(player_row).collect())
+            .await?;
+        let key_row = |new: &NewPlayer| values![&*new.credential.0, new.id, now];
+        let text = "INSERT INTO credentials (credential, player, added_at)
+                    SELECT * FROM ({rows}) AS v
+                    WHERE EXISTS (SELECT 1 FROM players WHERE id = v.column2) ON CONFLICT DO NOTHING";
+        let added = self.run_many(text, players.iter().map(key_row).collect());
+        if added.await? == players.len() as u64 {
+            return Ok(vec![RegistrationOutcome::Done; players.len()]);
         }
-        if self.add_credential(*id, credential, now).await? {
-            return Ok(RegistrationOutcome::Done);
+
+        let ids: Vec<_> = players.iter().map(|new| new.id).collect();
+        let stored = self.credentials_of(&ids).await?;
+        let stored: IdSet<_> = stored.into_iter().map(|(player, _)| player).collect();
+        let mut outcomes = Vec::new();
+        for new in players {
+            outcomes.push(if stored.contains(&new.id) {
+                RegistrationOutcome::Done
+            } else if let Some(owner) = self.owner_of(&new.credential).await? {
+                self.delete_player(new.id).await?;
+                RegistrationOutcome::CredentialTaken(owner)
+            } else {
+                RegistrationOutcome::NameTaken
+            });
         }
-        // Another server has stored the key since it was looked up.
-        self.delete_player(*id).await?;
-        let owner = self.owner_of(credential).await?;
-        Ok(owner.map_or(
-            RegistrationOutcome::NameTaken,
-            RegistrationOutcome::CredentialTaken,
-        ))
+        Ok(outcomes)
     }
 
     pub async fn owner_of(&mut self, credential: &Credential) -> Result<Option<PlayerId>> {
@@ -139,17 +147,9 @@ impl Sql {
     }
 
     pub async fn name_lock(&mut self, player: PlayerId) -> Result<NameLock> {
-        let locked = self
-            .value(
-                "SELECT name_locked FROM players WHERE id = ?",
-                values![player],
-            )
-            .await?;
-        Ok(if locked == Some(true) {
-            NameLock::Locked
-        } else {
-            NameLock::Unlocked
-        })
+        let text = "SELECT name_locked FROM players WHERE id = ?";
+        let lock = self.value(text, values![player]).await?;
+        Ok(lock.unwrap_or(NameLock::Unlocked))
     }
 
     pub async fn rename(
@@ -163,17 +163,8 @@ impl Sql {
         let NameSkeleton { upper, lower } = name.skeleton();
         let text = "UPDATE players SET name = ?, upper_form = ?, lower_form = ?, name_locked = ?
                     WHERE id = ?";
-        self.run(
-            text,
-            values![
-                name.as_str(),
-                upper,
-                lower,
-                lock == NameLock::Locked,
-                player
-            ],
-        )
-        .await
+        self.run(text, values![name.as_str(), upper, lower, lock, player])
+            .await
     }
 
     /// When the player last came to play or changed a setting, or else last scored if that is later.
@@ -192,10 +183,21 @@ impl Sql {
         .await
     }
 
-    /// Every row that refers to them goes with them.
+    /// Every row that refers to them goes with them, and so does a race that only they had entered.
     pub async fn delete_player(&mut self, player: PlayerId) -> Result<()> {
+        let text = "SELECT race FROM entrants WHERE player = ?";
+        let entered: Vec<RaceId> = self.column(text, values![player]).await?;
+        // The lock keeps another server from adding an entrant to a lobby that is about to go.
+        let text = format!(
+            "SELECT id FROM races WHERE id = ANY(?) AND starts_at = 0 ORDER BY id {}",
+            self.for_update()
+        );
+        self.run(&text, values![&*entered]).await?;
         self.run("DELETE FROM players WHERE id = ?", values![player])
-            .await
+            .await?;
+        let text = "DELETE FROM races WHERE id = ANY(?)
+                    AND NOT EXISTS (SELECT 1 FROM entrants WHERE race = races.id)";
+        self.run(text, values![&*entered]).await
     }
 
     /// Players with no key who are not members, have no game open, and have neither been seen nor

@@ -3,40 +3,62 @@
 use std::env;
 use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use rustls::RootCertStore;
 use sqlx::ConnectOptions;
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 
 use super::Result;
-use crate::config::PostgresUrl;
+use crate::config::{PostgresUrl, UrlError};
 
 pub(super) fn from_url(text: &str) -> Result<PgConnectOptions> {
     let url = PostgresUrl::parse(text)?;
     let options = PgConnectOptions::from_url(&url.reveal())?;
-    let ssl_mode = ssl_mode_of_libpq(&url, options.get_ssl_mode());
-    if matches!(
-        ssl_mode,
+    let needs_tls = matches!(
+        options.get_ssl_mode(),
         PgSslMode::Require | PgSslMode::VerifyCa | PgSslMode::VerifyFull
-    ) {
+    );
+    if needs_tls || url.trusts_system_roots() {
         url.check_certificate_files()?;
     }
-    Ok(options
-        .ssl_mode(ssl_mode)
+    Ok(with_trust(&url, options)?
         .application_name("ssh2048")
         // PgBouncer refuses this parameter, and nothing here reads a float.
         .extra_float_digits(None)
         .disable_statement_logging())
 }
 
-/// Given a root certificate, libpq checks the server's against it. sqlx goes by the mode alone.
-fn ssl_mode_of_libpq(url: &PostgresUrl, asked: PgSslMode) -> PgSslMode {
-    let has_root_in_environment =
-        env::var_os("PGSSLROOTCERT").is_some_and(|path| Path::new(&path).exists());
-    let has_root = url.has_root_certificate() || has_root_in_environment;
-    match asked {
-        _ if url.trusts_system_roots() => PgSslMode::VerifyFull,
-        PgSslMode::Require if has_root => PgSslMode::VerifyCa,
-        _ => asked,
+/// sqlx always trusts the public authorities too. So where libpq would check only who signed the
+/// server's certificate, sqlx would accept any that anyone can buy, and such a URL is refused.
+fn with_trust(url: &PostgresUrl, options: PgConnectOptions) -> Result<PgConnectOptions> {
+    let variable = env::var_os("PGSSLROOTCERT").filter(|_| !url.has_root_certificate());
+    let variable = variable.unwrap_or_default();
+    if url.trusts_system_roots() || variable == "system" {
+        let options = options.ssl_root_cert_from_pem(system_roots()?.into());
+        return Ok(options.ssl_mode(PgSslMode::VerifyFull));
     }
+    let has_root = url.has_root_certificate() || Path::new(&variable).exists();
+    match options.get_ssl_mode() {
+        PgSslMode::VerifyCa => Err(UrlError::NameNotChecked.into()),
+        PgSslMode::Require if has_root => Err(UrlError::NameNotChecked.into()),
+        // sqlx would read an empty variable as the name of a file.
+        _ if !has_root && variable.is_empty() => Ok(options.ssl_root_cert_from_pem(Vec::new())),
+        _ => Ok(options),
+    }
+}
+
+/// The system's authorities, as PEM. sqlx fails on any that rustls cannot use, so those are left out.
+fn system_roots() -> Result<String> {
+    let mut roots = rustls_native_certs::load_native_certs().certs;
+    roots.retain(|root| RootCertStore::empty().add(root.clone()).is_ok());
+    if roots.is_empty() {
+        return Err(UrlError::NoSystemRoots.into());
+    }
+    let as_pem = |root| {
+        let text = BASE64_STANDARD.encode(root);
+        format!("-----BEGIN CERTIFICATE-----\n{text}\n-----END CERTIFICATE-----\n")
+    };
+    Ok(roots.iter().map(as_pem).collect())
 }
 
 pub(super) fn log_warnings(text: &str) -> Result<()> {

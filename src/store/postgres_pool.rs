@@ -3,13 +3,15 @@
 //! sqlx's own pool pings a connection that is given back, with no timeout, so one that has gone
 //! silent would hold its place for good. Here a connection is closed unless its last use succeeded.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use deadpool::managed::{Manager, Metrics, Object, Pool, PoolError, QueueMode, RecycleResult};
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{ConnectOptions, Connection, PgConnection};
 use tokio::runtime::Handle;
-use tokio::time::timeout;
+use tokio::sync::Notify;
+use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{Result, StoreError};
 
@@ -17,11 +19,15 @@ use super::{Result, StoreError};
 const TRUSTED_FOR: Duration = Duration::from_secs(3);
 const PING_TIMEOUT: Duration = Duration::from_millis(400);
 const ROLLBACK_TIMEOUT: Duration = Duration::from_secs(1);
+/// Behind a pooler, an idle connection holds a backend that another server may need.
+const MAX_IDLE: Duration = Duration::from_secs(10);
 
 struct Connector {
     options: PgConnectOptions,
     /// `SET` statements. A pooler may refuse the same settings as parameters of the connection.
     setup: &'static str,
+    /// Notified whenever a statement succeeds.
+    answered: Arc<Notify>,
 }
 
 impl Manager for Connector {
@@ -51,7 +57,12 @@ pub(super) struct PostgresPool(Pool<Connector>);
 
 impl PostgresPool {
     pub fn new(options: PgConnectOptions, size: usize, setup: &'static str) -> Result<Self> {
-        let builder = Pool::builder(Connector { options, setup }).max_size(size);
+        let connector = Connector {
+            options,
+            setup,
+            answered: Arc::default(),
+        };
+        let builder = Pool::builder(connector).max_size(size);
         let built = builder.queue_mode(QueueMode::Lifo).build();
         built.map(PostgresPool).map_err(|_| StoreError::Unreachable)
     }
@@ -64,11 +75,25 @@ impl PostgresPool {
         match timeout(wait, self.0.get()).await {
             Ok(Ok(connection)) => Ok(PostgresConnection {
                 connection: Some(connection),
-                is_sound: true,
+                answered: self.0.manager().answered.clone(),
+                answer_due_at: None,
                 is_in_transaction: false,
             }),
             Ok(Err(PoolError::Backend(error))) => Err(error.into()),
             Ok(Err(_)) | Err(_) => Err(StoreError::Unreachable),
+        }
+    }
+
+    /// Ends once no statement has succeeded for `span`.
+    pub async fn is_silent_for(&self, span: Duration) {
+        let answered = &self.0.manager().answered;
+        while timeout(span, answered.notified()).await.is_ok() {}
+    }
+
+    pub fn close_idle(&self) {
+        let idle = self.0.retain(|_, metrics| metrics.last_used() < MAX_IDLE);
+        for connection in idle.removed {
+            tokio::spawn(timeout(PING_TIMEOUT, connection.close()));
         }
     }
 
@@ -85,21 +110,23 @@ impl PostgresPool {
 pub(super) struct PostgresConnection {
     /// `None` only while it is being dropped.
     connection: Option<Object<Connector>>,
-    /// False from the start of a statement until it has succeeded.
-    is_sound: bool,
+    answered: Arc<Notify>,
+    /// It is set from the start of a statement until that has succeeded.
+    answer_due_at: Option<Instant>,
     is_in_transaction: bool,
 }
 
 impl PostgresConnection {
     /// Call [`PostgresConnection::finish_statement`] once the statement has succeeded.
-    pub fn start_statement(&mut self) -> Result<&mut PgConnection> {
-        self.is_sound = false;
+    pub fn start_statement(&mut self, wait: Duration) -> Result<&mut PgConnection> {
+        self.answer_due_at = Some(Instant::now() + wait);
         let connection = self.connection.as_deref_mut();
         connection.ok_or(StoreError::Unreachable)
     }
 
     pub fn finish_statement(&mut self) {
-        self.is_sound = true;
+        self.answer_due_at = None;
+        self.answered.notify_waiters();
     }
 
     pub fn set_in_transaction(&mut self, is_in_transaction: bool) {
@@ -112,12 +139,26 @@ impl Drop for PostgresConnection {
         let Some(connection) = self.connection.take() else {
             return;
         };
-        match (self.is_sound, self.is_in_transaction, Handle::try_current()) {
-            (true, false, _) => {}
-            (true, true, Ok(runtime)) => drop(runtime.spawn(roll_back(connection))),
-            _ => discard(connection),
+        match (
+            self.answer_due_at,
+            self.is_in_transaction,
+            Handle::try_current(),
+        ) {
+            (None, false, _) => {}
+            (None, true, Ok(runtime)) => drop(runtime.spawn(roll_back(connection))),
+            (Some(due_at), _, Ok(runtime)) => {
+                runtime.spawn(discard_once_answered(connection, due_at));
+            }
+            (_, _, Err(_)) => discard(connection),
         }
     }
+}
+
+/// A backend runs its statement to the end even if nobody waits for it. Until then its connection
+/// keeps its place in the pool, so that the pool's size also bounds the backends.
+async fn discard_once_answered(mut connection: Object<Connector>, due_at: Instant) {
+    let _ = timeout_at(due_at, connection.ping()).await;
+    discard(connection);
 }
 
 async fn roll_back(mut connection: Object<Connector>) {

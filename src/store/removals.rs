@@ -8,7 +8,8 @@ use super::results::ResultsTable;
 use super::value::values;
 use super::{LockKey, Result, Sql, StoreError};
 use crate::model::id::{GameId, PlayerId, RaceId};
-use crate::model::race_result::without_games;
+use crate::model::race_result::without;
+use crate::model::record::ErasedPlace;
 use crate::model::record::{GameSlot, RankStatus};
 
 /// What can be said of a game even if its board or its moves are damaged.
@@ -73,7 +74,22 @@ impl Sql {
         let text = "UPDATE news SET seen = 1
                     WHERE player = ? AND kind IN ('removed', 'restored') AND event = ?";
         self.run(text, values![game.player, game.id]).await?;
-        let Some(race) = game.slot.kind.race() else {
+        self.apply_removals_in(game.slot).await
+    }
+
+    /// Takes an erased player's place away, or gives it back.
+    pub async fn set_erased_place_removed(
+        &mut self,
+        place: &ErasedPlace,
+        is_removed: bool,
+    ) -> Result<()> {
+        let text = "UPDATE erased_scores SET removed = ? WHERE game = ?";
+        self.run(text, values![is_removed, place.game]).await?;
+        self.apply_removals_in(place.slot).await
+    }
+
+    async fn apply_removals_in(&mut self, slot: GameSlot) -> Result<()> {
+        let Some(race) = slot.kind.race() else {
             return Ok(());
         };
         self.lock(LockKey::Race(race)).await?;
@@ -97,7 +113,7 @@ impl Sql {
     pub async fn make_removal_final(&mut self, race: RaceId, game: GameId) -> Result<()> {
         self.lock(LockKey::Race(race)).await?;
         let first = self.results_in(ResultsTable::First, race).await?;
-        let first = without_games(&first, &[game]);
+        let first = without(&first, &[game], &[]);
         self.replace_results(ResultsTable::First, race, &first)
             .await
     }
@@ -114,7 +130,8 @@ impl Sql {
         if !has_changed_before {
             first.clone_from(&current);
         }
-        let mut wanted = without_games(&first, &removed);
+        let erased_places = self.removed_erased_places(race, &first).await?;
+        let mut wanted = without(&first, &removed, &erased_places);
         if wanted == current {
             return Ok(());
         }

@@ -6,6 +6,7 @@ use super::value::values;
 use super::{Result, Sql};
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
+use crate::model::player::NameLock;
 
 impl Sql {
     pub async fn is_name_retired(&mut self, name: &Name) -> Result<bool> {
@@ -15,13 +16,30 @@ impl Sql {
         Ok(owner.is_some())
     }
 
-    pub async fn retire_name(&mut self, name: &Name, player: PlayerId) -> Result<()> {
-        let text = "INSERT INTO retired_names (form_hash, player) VALUES (?, ?)
+    /// `lock` is the one that the player had with this name.
+    pub async fn retire_name(
+        &mut self,
+        name: &Name,
+        player: PlayerId,
+        lock: NameLock,
+    ) -> Result<()> {
+        let text = "INSERT INTO retired_names (form_hash, player, was_locked) VALUES (?, ?, ?)
                     ON CONFLICT DO NOTHING";
         for hash in name.skeleton().hashes() {
-            self.run(text, values![hash, player]).await?;
+            self.run(text, values![hash, player, lock]).await?;
         }
         Ok(())
+    }
+
+    /// `None` unless this name has been taken from this player.
+    pub async fn lock_when_retired(
+        &mut self,
+        name: &Name,
+        player: PlayerId,
+    ) -> Result<Option<NameLock>> {
+        let [upper, lower] = name.skeleton().hashes();
+        let text = "SELECT was_locked FROM retired_names WHERE form_hash IN (?, ?) AND player = ?";
+        self.value(text, values![upper, lower, player]).await
     }
 
     pub async fn free_name(&mut self, name: &Name) -> Result<()> {

@@ -40,25 +40,33 @@ const MIGRATIONS: &[Migration] = &[
         sqlite: include_str!("migrations/0006.sql"),
         postgres: include_str!("migrations/0006.sql"),
     },
+    Migration {
+        sqlite: include_str!("migrations/0007.sql"),
+        postgres: include_str!("migrations/0007.sql"),
+    },
 ];
 /// Before this schema there is no `current_games`, and servers hold no leases.
 pub(super) const FIRST_WITH_PROGRESS: i64 = 3;
-/// Games from before this schema have not been timed.
-pub(super) const FIRST_WITH_TIMES: i64 = 4;
+/// Before this schema, a database does not say whether its site is for members.
+pub(super) const FIRST_WITH_ACCESS: i64 = 7;
 /// Servers that hold no leases write at least this often.
 const OLD_HEARTBEAT: Duration = Duration::from_secs(3);
 
 pub(super) const VERSION: i64 = MIGRATIONS.len() as i64;
 
 impl Sql {
-    /// 0 for an empty database. It may be above [`VERSION`], if that schema allows this release.
-    pub(super) async fn schema_version(&mut self) -> Result<i64> {
-        let tables = if self.is_postgres() {
+    pub(super) async fn table_names(&mut self) -> Result<Vec<String>> {
+        let text = if self.is_postgres() {
             "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()"
         } else {
-            "SELECT name FROM sqlite_schema WHERE type = 'table'"
+            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
         };
-        let tables: Vec<String> = self.column(tables, values![]).await?;
+        self.column(text, values![]).await
+    }
+
+    /// 0 for an empty database. It may be above [`VERSION`], if that schema allows this release.
+    pub(super) async fn schema_version(&mut self) -> Result<i64> {
+        let tables = self.table_names().await?;
         if tables.is_empty() {
             return Ok(0);
         }
@@ -125,12 +133,18 @@ impl Sql {
         allowed.map(drop).ok_or(StoreError::ReadOnly)
     }
 
-    pub(super) async fn migrate(&mut self) -> Result<()> {
+    /// Waits for any migration or restore that is under way, and keeps others out until this
+    /// transaction ends. Returns the schema's version.
+    pub(super) async fn lock_schema(&mut self) -> Result<i64> {
         if self.is_postgres() {
-            // Servers that start together take turns, and the later ones find nothing to do.
             self.script("SELECT pg_advisory_xact_lock(2048)").await?;
         }
-        let version = self.schema_version().await?;
+        self.schema_version().await
+    }
+
+    /// Creates the site, or brings its schema up to date.
+    pub(super) async fn migrate(&mut self) -> Result<()> {
+        let version = self.lock_schema().await?;
         if version >= VERSION {
             return Ok(());
         }
@@ -140,7 +154,19 @@ impl Sql {
         if version > 0 {
             tracing::info!(from = version, to = VERSION, "migrating the database");
         }
-        for migration in MIGRATIONS.iter().skip(version as usize) {
+        self.run_migrations(version, VERSION).await?;
+        if version == 0 {
+            let secret = rand::random::<[u8; 32]>().to_vec();
+            let text = "INSERT INTO site (schema_version, secret, servers, revision)
+                        VALUES (?, ?, 0, 0)";
+            self.run(text, values![VERSION, secret]).await?;
+        }
+        Ok(())
+    }
+
+    /// Takes the tables from one version to another. From version 0, `site` is left with no row.
+    pub(super) async fn run_migrations(&mut self, from: i64, to: i64) -> Result<()> {
+        for migration in MIGRATIONS.iter().take(to as usize).skip(from as usize) {
             self.script(if self.is_postgres() {
                 migration.postgres
             } else {
@@ -148,13 +174,7 @@ impl Sql {
             })
             .await?;
         }
-        if version == 0 {
-            let secret = rand::random::<[u8; 32]>().to_vec();
-            let text = "INSERT INTO site (schema_version, secret, servers, revision)
-                        VALUES (0, ?, 0, 0)";
-            self.run(text, values![secret]).await?;
-        }
-        self.run("UPDATE site SET schema_version = ?", values![VERSION])
+        self.run("UPDATE site SET schema_version = ?", values![to])
             .await
     }
 }

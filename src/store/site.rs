@@ -1,5 +1,7 @@
-//! What belongs to the site as a whole: its servers, its secret, its pinned line and hidden rooms.
+//! What belongs to the site as a whole: its servers, its secret, who may play, its pinned
+//! line and its hidden rooms.
 
+use super::schema::FIRST_WITH_ACCESS;
 use super::value::values;
 use super::{Result, Sql, StoreError};
 use crate::game::Seed;
@@ -9,7 +11,36 @@ use crate::model::plain_text::safe_to_show;
 use crate::model::room::Room;
 use crate::model::time::Timestamp;
 
+/// What a start needs to know of a database before it changes anything.
+#[derive(Default)]
+pub(crate) struct SiteSummary {
+    pub has_players: bool,
+    pub is_members_only: bool,
+}
+
 impl Sql {
+    /// It reads a database of any version, an empty one included.
+    pub(super) async fn site_summary(&mut self, version: i64) -> Result<SiteSummary> {
+        if version == 0 {
+            return Ok(SiteSummary::default());
+        }
+        let any_player = self.value::<i64>("SELECT id FROM players LIMIT 1", values![]);
+        Ok(SiteSummary {
+            has_players: any_player.await?.is_some(),
+            is_members_only: version >= FIRST_WITH_ACCESS && self.is_members_only().await?,
+        })
+    }
+
+    pub async fn is_members_only(&mut self) -> Result<bool> {
+        let stored = self.value("SELECT members_only FROM site", values![]);
+        stored.await?.ok_or(StoreError::Damaged("site"))
+    }
+
+    pub async fn set_members_only(&mut self, is_members_only: bool) -> Result<()> {
+        self.run("UPDATE site SET members_only = ?", values![is_members_only])
+            .await
+    }
+
     /// Numbers a starting server, and gives it the site's secret.
     pub async fn register_server(&mut self) -> Result<(ServerId, Seed)> {
         let text = "UPDATE site SET servers = servers + 1 RETURNING servers, secret";

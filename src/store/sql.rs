@@ -106,7 +106,9 @@ impl Sql {
         Ok(match &mut self.connection {
             AnyConnection::Sqlite(connection) => Engine::Sqlite(connection),
             AnyConnection::SqliteTransaction(connection) => Engine::Sqlite(connection),
-            AnyConnection::Postgres(connection) => Engine::Postgres(connection.start_statement()?),
+            AnyConnection::Postgres(connection) => {
+                Engine::Postgres(connection.start_statement(self.wait)?)
+            }
         })
     }
 

@@ -64,9 +64,9 @@ async fn start(database: Database) -> Sql {
         .unwrap();
     for (id, name) in [(ADA, "ada"), (BOB, "bob")] {
         assert_eq!(
-            sql.register_player(&new_player(id, name, name), NOW)
+            sql.register_players(&[new_player(id, name, name)], NOW)
                 .await
-                .unwrap(),
+                .unwrap()[0],
             RegistrationOutcome::Done
         );
     }
@@ -223,15 +223,15 @@ async fn a_save_from_an_older_epoch_is_refused(mut sql: Sql) {
 async fn constraints_decide_names_keys_and_attempts(mut sql: Sql) {
     let third = PlayerId(3);
     assert_eq!(
-        sql.register_player(&new_player(third, "ADA", "new"), NOW)
+        sql.register_players(&[new_player(third, "ADA", "new")], NOW)
             .await
-            .unwrap(),
+            .unwrap()[0],
         RegistrationOutcome::NameTaken
     );
     assert_eq!(
-        sql.register_player(&new_player(third, "eve", "bob"), NOW)
+        sql.register_players(&[new_player(third, "eve", "bob")], NOW)
             .await
-            .unwrap(),
+            .unwrap()[0],
         RegistrationOutcome::CredentialTaken(BOB)
     );
     let daily = GameKind::Daily(NOW.day());

@@ -12,6 +12,7 @@ use crate::model::admin_reason::AdminReason;
 use crate::model::credential::Credential;
 use crate::model::id::{GameId, InvitationId, LogEntryId, PlayerId, RaceId, ServerId};
 use crate::model::name::Name;
+use crate::model::player::NameLock;
 use crate::model::record::Epoch;
 use crate::model::time::{Day, Timestamp};
 
@@ -119,7 +120,7 @@ impl Row {
 }
 
 macro_rules! native_columns {
-    ($($type:ty => $variant:ident),*) => {$(
+    ($($type:ty),*) => {$(
         impl Column for $type {
             fn read(row: &mut Row) -> Result<Self> {
                 let column = row.column;
@@ -130,15 +131,27 @@ macro_rules! native_columns {
                 })
             }
         }
-
-        impl From<$type> for Value {
-            fn from(value: $type) -> Value {
-                Value::$variant(value)
-            }
-        }
     )*};
 }
-native_columns!(i64 => Int, String => Text, Vec<u8> => Blob);
+native_columns!(i64, String, Vec<u8>);
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Value {
+        Value::Int(number)
+    }
+}
+
+impl From<Vec<u8>> for Value {
+    fn from(bytes: Vec<u8>) -> Value {
+        Value::Blob(bytes)
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Value {
+        text.as_str().into()
+    }
+}
 
 /// Types that are stored as another: how to write one, and how to read it back.
 macro_rules! columns {
@@ -160,6 +173,8 @@ macro_rules! columns {
 }
 columns! {
     bool as i64: i64::from, |n| Some(n != 0);
+    NameLock as i64: |lock| (lock == NameLock::Locked).into(),
+        |n| Some(if n == 0 { NameLock::Unlocked } else { NameLock::Locked });
     u8 as i64: i64::from, |n| n.try_into().ok();
     u32 as i64: i64::from, |n| n.try_into().ok();
     u64 as i64: |n| n.try_into().unwrap_or(i64::MAX), |n| n.try_into().ok();
@@ -183,8 +198,10 @@ columns! {
         |bytes| <[u8; 32]>::try_from(bytes).ok().map(Seed::from);
 }
 
+/// PostgreSQL refuses NUL in text. No stored text has a control character, so a search with another
+/// one in its place finds nothing, as it should.
 impl From<&str> for Value {
     fn from(text: &str) -> Value {
-        Value::Text(text.to_owned())
+        Value::Text(text.replace('\0', "\u{1a}"))
     }
 }

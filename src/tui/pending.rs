@@ -37,7 +37,7 @@ impl<T: Send + 'static> Pending<T> {
             let result = tokio::select! {
                 biased;
                 result = AssertUnwindSafe(work).catch_unwind() => result,
-                () = lifecycle::closing(&services) => return,
+                () = lifecycle::closing(&services) => return waker.wake(),
             };
             if sender.send(result).is_ok() {
                 waker.wake();
@@ -59,6 +59,10 @@ impl<T: Send + 'static> Pending<T> {
 
     /// `None` if a shutdown has ended the work.
     pub async fn wait(self) -> Option<T> {
+        // A receiver panics if it is awaited after `try_take` has found it closed.
+        if self.result.is_terminated() {
+            return None;
+        }
         self.result.await.ok().map(resume_if_panicked)
     }
 }

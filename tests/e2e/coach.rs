@@ -170,3 +170,30 @@ async fn long_reviews_hold_up_no_other_and_a_player_has_two_until_one_is_cancell
     })
     .await;
 }
+
+#[tokio::test]
+async fn an_address_that_fills_its_share_of_reviews_leaves_room_for_others() {
+    let site = Site::with(|config| {
+        config.limits.bot_moves_per_second = 0;
+        config.limits.connections_per_ip = 0;
+    })
+    .await;
+    let bot = site.player("bot").await;
+    let review_of = async |mode, rounds| {
+        let lines = "left\ndown\nright\nup\n".repeat(rounds) + "new";
+        format!("review {}", text(&bot.bot(mode, &lines).await[0]["id"]))
+    };
+    let (long, short) = (review_of("6x6", 1500).await, review_of("classic", 5).await);
+    let has_answer = |seen: &Seen| seen.closed || seen.text().contains("thinking");
+    let mut askers = Vec::<Terminal>::new();
+    while askers.last().is_none_or(|asker| !asker.seen().closed) {
+        let name = format!("player{}", askers.len() / 2);
+        let asker = site.player(&name).await.open(&long).await;
+        asker.until("an answer", has_answer).await;
+        askers.push(asker);
+    }
+    assert!(askers.len() > 32);
+    askers.last().unwrap().shows("busy").await;
+    let ada = site.player_from(2, "ada").await;
+    assert_ne!(ada.json(&short).await["moves"], json!([]));
+}

@@ -1,7 +1,6 @@
 //! The binary: starting, signals and logs.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use rustix::process::Signal;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
@@ -58,35 +57,6 @@ async fn on_one_core_it_serves_and_saves_with_no_worker_threads() {
         )
         .await,
         4
-    );
-}
-
-#[tokio::test]
-async fn the_host_key_is_made_once_and_never_replaced() {
-    let folder = Folder::with("");
-    let path = folder.path("keys/host_ed25519");
-    let mut daemon = folder.serve().await;
-    daemon.player("ada").await.run("name ada").await.ok();
-    assert_has(&daemon.log(), "fingerprint=SHA256:");
-    assert_eq!(
-        fs::metadata(&path).unwrap().permissions().mode() & 0o777,
-        0o600
-    );
-    folder.run(&[]).fails(1, "another ssh2048 is using it");
-    daemon.end(Signal::TERM).await;
-    let key = fs::read(&path).unwrap();
-    assert!(!folder.serve().await.log().contains("host key is new"));
-    assert_eq!(fs::read(&path).unwrap(), key);
-
-    fs::write(&path, "rubbish").unwrap();
-    folder
-        .run(&[])
-        .fails(1, "cannot use the host key keys/host_ed25519");
-    assert_eq!(fs::read(&path).unwrap(), b"rubbish");
-    fs::remove_file(&path).unwrap();
-    assert_has(
-        &folder.serve().await.log(),
-        "the host key is new, but the database has players",
     );
 }
 

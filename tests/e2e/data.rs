@@ -44,7 +44,7 @@ async fn round_trip(target: &str) {
         let file = source.path("backup.db").display().to_string();
         assert_has(&source.run(&["backup", &file]).ok(), "keys/host_ed25519");
         source.run(&["backup", &file]).fails(1, "exists");
-        let next = Folder::with(&format!("database = '{database}'"));
+        let next = Folder::with_host_key(&format!("database = '{database}'"));
         next.run(&["restore", &file]).ok();
         next.run(&["restore", &file]).fails(1, "not empty");
         assert_has(&next.run(&["verify"]).ok(), "Replayed 3 games");
@@ -82,8 +82,8 @@ async fn data_commands_say_what_is_missing() {
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
 }
 
-fn folder_with_release(release: &str) -> Folder {
-    let folder = Folder::with("");
+pub fn folder_with_release(release: &str) -> Folder {
+    let folder = Folder::with_host_key("");
     fs::create_dir(folder.path("data")).unwrap();
     fs::copy(
         format!("{}/tests/releases/{release}.db", env!("CARGO_MANIFEST_DIR")),
@@ -157,7 +157,7 @@ async fn restores_first_release(target: &str) {
     let old = folder_with_release("0.1.0");
     let backup = old.path("data/ssh2048.db");
     let before = fs::read(&backup).unwrap();
-    let folder = Folder::with(&format!("database = '{target}'"));
+    let folder = Folder::with_host_key(&format!("database = '{target}'"));
     folder.run(&["restore", backup.to_str().unwrap()]).ok();
     assert!(fs::read(&backup).unwrap() == before);
     assert_has_first_release(&folder).await;
@@ -194,7 +194,7 @@ async fn the_first_releases_backup_restores_into_postgres_and_its_schema_there_i
     }
 
     // Each server of that release raises the revision every two seconds.
-    let folder = Folder::with(&format!("database = '{url}'"));
+    let folder = Folder::with_host_key(&format!("database = '{url}'"));
     let mut too_early = Daemon::spawn(&mut folder.command());
     eventually("the upgrade is refused", async || {
         let heartbeat = sqlx::raw_sql("UPDATE site SET revision = revision + 1");

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use futures_util::future::join_all;
+
 use crate::support::*;
 
 #[tokio::test]
@@ -224,4 +226,70 @@ async fn running_out_of_descriptors_passes() {
     })
     .await;
     daemon.terminal("bob", "").await.make_moves(1).await;
+}
+
+#[tokio::test]
+async fn every_way_to_get_stored_counts_as_a_new_player() {
+    let site = Site::with(|config| config.limits.new_players_per_hour_per_ip = 5).await;
+    site.player_from(2, "ada").await.run("name ada").await.ok();
+    let commands = [
+        "settings theme light",
+        "private on",
+        "link",
+        "follow ada",
+        "bot",
+    ];
+    for (number, command) in commands.iter().cycle().take(40).enumerate() {
+        let newcomer = site.player(&format!("player{number}")).await;
+        let outcome = newcomer.pipe(command, "left\nright\n").await;
+        if number < 5 {
+            outcome.ok();
+        } else {
+            outcome.fails(1, "Too many new players");
+        }
+    }
+    let mut sql = site.database().await;
+    let has_all = async || number(&mut sql, "SELECT COUNT(*) FROM players").await == 1 + 5;
+    eventually("five are stored", has_all).await;
+}
+
+#[tokio::test]
+async fn screens_and_commands_share_the_rate_of_their_address() {
+    let site = Site::stopped(|_| {}).await;
+    let ada = site.player("ada").await;
+    // The first is counted as the login.
+    for _ in 0..=10 {
+        ada.screen("practice").await.quit().await;
+    }
+    for _ in 0..10 {
+        ada.run("me").await.ok();
+    }
+    let waiting = ada.open("practice").await;
+    let bob = site.player_from(2, "bob").await;
+    for _ in 0..5 {
+        bob.screen("practice").await.quit().await;
+    }
+    assert_eq!(waiting.raw(), "");
+    site.clock.advance(seconds(1));
+    waiting.board().await;
+}
+
+#[tokio::test]
+async fn the_keys_of_one_address_share_its_new_games() {
+    let mut site = Site::stopped(|config| config.limits.connections_per_ip = 8).await;
+    let terminal = async |number| site.terminal(&format!("player{number}"), "").await;
+    let crowd = join_all((0..8).map(terminal)).await;
+    let restarts = "asny".repeat(30) + "m";
+    join_all(crowd.iter().map(|it| it.reach(&restarts, "Settings"))).await;
+    let refused = crowd[0].ssh.screen("play 3x3").await;
+    refused
+        .reach(legal_key(&refused.board().await), "from your address")
+        .await;
+    let room = crowd[0].ssh.open("race friday").await;
+    room.shows("Too many new games from your address").await;
+    let elsewhere = site.player_from(2, "ada").await.screen("").await;
+    elsewhere.make_moves(1).await;
+    site.stop().await;
+    let stored = "SELECT COUNT(*) FROM games WHERE moves > 0";
+    assert_eq!(number(&mut site.database().await, stored).await, 2 * 8 + 1);
 }

@@ -2,6 +2,7 @@
 //!
 //! Tests that need other programs are ignored. `.ci/run` installs those and runs them.
 
+mod access;
 mod admin;
 mod bots;
 mod clients;
@@ -13,6 +14,7 @@ mod daemon;
 mod daily;
 mod data;
 mod faults;
+mod host_key;
 mod keys;
 mod languages;
 mod limits;
@@ -33,6 +35,7 @@ mod random_input;
 mod ratings;
 mod releases;
 mod restarts;
+mod restoring;
 mod rivals;
 mod rooms;
 mod screens;
@@ -40,6 +43,7 @@ mod settings;
 mod site_text;
 mod slow_links;
 mod speed;
+mod stopping;
 mod support;
 mod suspects;
 mod undoing;

@@ -317,3 +317,45 @@ async fn someone_who_is_shut_out_can_export_and_erase_their_own_and_sees_no_othe
     ada.run("forget --yes").await.ok();
     ada.run("export").await.fails(1, CLOSED);
 }
+
+#[tokio::test]
+async fn a_comment_that_fits_several_people_is_refused_with_a_list() {
+    let folder = Folder::with(&format!(
+        "admins = ['{}']\nmembers_file = 'members.keys'",
+        public_key("boss")
+    ));
+    let lines = [
+        ("ada", "user@ubuntu"),
+        ("bob", "user@ubuntu"),
+        ("eve", "ada"),
+    ];
+    let lines = lines.map(|(name, comment)| format!("{} {comment}\n", public_key(name)));
+    folder.write("members.keys", &lines.concat());
+    let daemon = folder.serve().await;
+    let (boss, ada) = (daemon.player("boss").await, daemon.player("ada").await);
+    ada.run("name ada").await.ok();
+    for (command, listed) in [
+        (
+            "revoke user@ubuntu",
+            [fingerprint("ada"), fingerprint("bob")],
+        ),
+        (
+            "admit user@ubuntu",
+            [fingerprint("ada"), fingerprint("bob")],
+        ),
+        ("revoke ada", ["the player ada".into(), fingerprint("eve")]),
+    ] {
+        let outcome = boss.run(&format!("admin {command}")).await;
+        assert_has(&outcome.errors, &listed[0]);
+        outcome.fails(1, &listed[1]);
+    }
+
+    let link = format!("link {}", text(&ada.json("link").await["code"]));
+    let bob = daemon.player("bob").await;
+    bob.run(&link).await.ok();
+    boss.run("admin revoke user@ubuntu").await.ok();
+    for ssh in [ada, bob] {
+        ssh.run("top").await.fails(1, "for its members");
+    }
+    daemon.player("eve").await.run("top").await.ok();
+}

@@ -229,3 +229,57 @@ async fn erasing_a_runner_whose_game_was_removed_does_not_undo_the_removal() {
     assert_eq!(column(&boss.json(&results).await, "rank"), json!([1]));
     assert_eq!(rating_of(&site, "bob").await, json!(null));
 }
+
+#[tokio::test]
+async fn an_admin_can_take_away_an_erased_cheats_places_and_give_them_back() {
+    let site = Site::repeatable().await;
+    for (name, moves) in [("ada", 30), ("bob", 10)] {
+        let daily = site.terminal(name, "daily").await;
+        daily.quit_after_moves(moves).await;
+    }
+    let [ada, bob] = lopsided_match(&site, "ada", "bob").await;
+    site.clock.advance(minutes(3));
+    bob.shows("(-162)").await;
+    let results = format!("results {}", bob.word_after(" challenge "));
+    site.clock.advance(minutes(24 * 60));
+    let boss = site.player("boss").await;
+    boss.run("admin revoke ada").await.ok();
+    ada.ssh.run("forget --yes").await.ok();
+
+    let bobs_standing = async || {
+        site.clock.advance(seconds(1));
+        let daily = bob.ssh.json("top daily --day 2027-01-04").await;
+        let profile = bob.ssh.json("profile").await;
+        let rank = bob.ssh.json(&results).await[0]["rank"].take();
+        json!([daily[0]["rank"], rank, profile["rating"]["value"]])
+    };
+    assert_eq!(bobs_standing().await, json!([2, 2, 1338]));
+    let places = boss.json("admin erased").await;
+    assert_eq!(column(&places, "kind"), json!(["race", "daily"]));
+    for (action, standing) in [
+        ("remove", json!([1, 1, null])),
+        ("restore", json!([2, 2, 1338])),
+    ] {
+        for place in places.as_array().unwrap() {
+            let command = format!("admin {action} {}", text(&place["game"]));
+            assert_has(&boss.run(&command).await.ok(), "deleted player");
+            assert_eq!(boss.run(&command).await.status, Some(1));
+        }
+        assert_eq!(bobs_standing().await, standing);
+    }
+}
+
+#[tokio::test]
+async fn a_lobby_goes_with_its_only_entrant_and_stays_for_others() {
+    let site = Site::start().await;
+    let mut waiting = Vec::new();
+    for (name, room) in [("ada", "alone"), ("ada", "shared"), ("bob", "shared")] {
+        waiting.push(site.terminal(name, &format!("race {room}")).await);
+    }
+    waiting[0].ssh.run("forget --yes").await.ok();
+    let mut sql = site.database().await;
+    for (room, rows) in [("alone", 0), ("shared", 1)] {
+        let count = format!("SELECT COUNT(*) FROM races WHERE room = '{room}'");
+        assert_eq!(number(&mut sql, &count).await, rows);
+    }
+}

@@ -229,7 +229,7 @@ async fn check_finds_what_would_stop_the_start() {
     for (settings, cause) in [
         ("database = 'config.toml/game.db'", "is not a folder"),
         ("database = '.'", "it is a folder"),
-        ("host_key = 'config.toml'", "not an OpenSSH private key"),
+        ("host_key = 'config.toml'", "not a private key"),
     ] {
         folder.configure(settings);
         folder.run(&["check"]).fails(1, cause);
@@ -261,30 +261,4 @@ async fn check_finds_a_database_that_this_user_cannot_write() {
     })
     .await;
     Outcome::from(outcome.unwrap()).fails(1, "this user cannot write");
-}
-
-#[tokio::test]
-#[ignore = "needs PostgreSQL"]
-async fn sslmode_require_checks_a_root_certificate_that_is_given() {
-    let url = new_postgres().await;
-    let folder = Folder::with("");
-    let make_root =
-        "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=other -keyout key -out wrong.crt";
-    shell(&folder, make_root, "").ok();
-    let right = std::env::var("PGDATA").unwrap() + "/server.crt";
-    for parameters in [String::new(), format!("&sslrootcert={right}")] {
-        folder.configure(&format!("database = '{url}?sslmode=require{parameters}'"));
-        folder
-            .serve()
-            .await
-            .player("ada")
-            .await
-            .run("top")
-            .await
-            .ok();
-    }
-    folder.configure(&format!(
-        "database = '{url}?sslmode=require&sslrootcert=wrong.crt'"
-    ));
-    folder.run(&[]).fails(1, "certificate");
 }

@@ -312,3 +312,74 @@ async fn admin_player_shows_one_person_whole_and_forgets_their_address_in_a_week
     })
     .await;
 }
+
+#[tokio::test]
+async fn renaming_someone_back_undoes_the_rename_and_its_lock() {
+    let site = Site::start().await;
+    let (boss, heidi) = (site.player("boss").await, site.player("heidi").await);
+    heidi.run("name heidi").await.ok();
+    for (names, lock) in [
+        ("heidi hh", "cannot"),
+        ("hh h2", "cannot"),
+        ("h2 hh", "cannot"),
+        ("hh heidi", "may"),
+    ] {
+        let answer = boss.run(&format!("admin rename {names}")).await.ok();
+        assert_has(&answer, &format!("They {lock} change it"));
+    }
+    for name in ["hh", "h2", "heidi"] {
+        heidi.run(&format!("name {name}")).await.ok();
+    }
+}
+
+#[tokio::test]
+async fn an_action_that_changes_nothing_says_so_and_is_not_logged() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "").await;
+    ada.quit_after_moves(3).await;
+    let boss = site.player("boss").await;
+    let actions = [
+        &format!("remove {}", ada.ssh.game_id().await),
+        "hide cellar",
+        "admit ada",
+        "revoke ada",
+        "rename ada ada",
+        "ban 192.0.2.1",
+    ];
+    for action in actions {
+        let command = format!("admin {action}");
+        boss.run(&command).await.ok();
+        boss.run(&command).await.fails(1, "Nothing changed");
+    }
+    let kick = boss.run("admin kick ada").await;
+    kick.fails(1, "Nothing changed: ada is not connected");
+    let log = boss.json("admin log").await;
+    assert_eq!(log.as_array().unwrap().len(), actions.len());
+}
+
+#[tokio::test]
+async fn a_timed_ban_ends_while_the_database_is_away() {
+    let mut site = Site::start().await;
+    site.terminal("ada", "").await.quit_after_moves(9).await;
+    let (boss, ada) = (site.player("boss").await, site.player("ada").await);
+    let away = site.player_from(9, "bob").await;
+    for target in ["ada", "127.0.0.9"] {
+        boss.run(&format!("admin ban {target} --for 1h")).await.ok();
+    }
+    let locked = lock(site.database().await).await;
+    site.clock.advance(minutes(61));
+    for ssh in [&ada, &away] {
+        eventually("the ban ends", async || {
+            ssh.run("me").await.status == Some(0)
+        })
+        .await;
+    }
+    drop(locked);
+    let is_ranked = async || column(&boss.json("top").await, "name") == json!(["ada"]);
+    eventually("her score is back", is_ranked).await;
+    site.restart().await;
+    assert_eq!(
+        site.player("boss").await.json("admin bans").await,
+        json!([])
+    );
+}

@@ -5,6 +5,7 @@
 mod nats;
 mod packet;
 mod postgres;
+mod seal;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,9 +15,11 @@ use tokio::sync::{Mutex, mpsc, watch};
 
 pub(crate) use self::nats::{BusError, try_out as try_out_bus};
 use self::packet::Joiner;
+use self::seal::Seal;
 use super::message::{BusMessage, Subject};
 use super::wire;
 use crate::config::BusAddress;
+use crate::game::Seed;
 use crate::model::id::ServerId;
 use crate::store::Store;
 
@@ -29,7 +32,7 @@ type Subjects = HashMap<String, usize>;
 struct OutgoingMessage {
     subject: String,
     serial: u64,
-    json: String,
+    sealed: String,
 }
 
 /// The ends of the queues that a transport works on.
@@ -44,6 +47,7 @@ pub(super) struct Bus {
     server: ServerId,
     /// Starts every subject, so that several sites can share one NATS.
     site: String,
+    seal: Seal,
     addresses: Vec<BusAddress>,
     outgoing: mpsc::Sender<OutgoingMessage>,
     incoming: Mutex<(mpsc::Receiver<String>, Joiner)>,
@@ -54,7 +58,7 @@ pub(super) struct Bus {
 }
 
 impl Bus {
-    pub fn new(server: ServerId, site: String, addresses: Vec<BusAddress>) -> Bus {
+    pub fn new(server: ServerId, secret: Seed, addresses: Vec<BusAddress>) -> Bus {
         let (outgoing, to_send) = mpsc::channel(QUEUE_LENGTH);
         let (arrived, incoming) = mpsc::channel(QUEUE_LENGTH);
         let subjects = watch::Sender::default();
@@ -66,7 +70,8 @@ impl Bus {
         };
         let bus = Bus {
             server,
-            site,
+            site: seal::site_name(secret),
+            seal: Seal::new(secret),
             addresses,
             outgoing,
             incoming: Mutex::new((incoming, Joiner::default())),
@@ -91,10 +96,16 @@ impl Bus {
     }
 
     pub fn send(&self, subject: Subject, messages: &[BusMessage]) {
+        let Some(sealed) = self
+            .seal
+            .close(self.server, &wire::encode_messages(messages))
+        else {
+            return;
+        };
         let _ = self.outgoing.try_send(OutgoingMessage {
             subject: self.name(subject),
             serial: self.sent.fetch_add(1, Relaxed),
-            json: wire::encode_messages(messages),
+            sealed,
         });
     }
 
@@ -104,10 +115,13 @@ impl Bus {
         loop {
             let packet = packets.recv().await?;
             let joined = joiner.add(&packet);
-            let Some((sender, json)) = joined.filter(|(sender, _)| *sender != self.server) else {
+            let Some((sender, sealed)) = joined.filter(|(sender, _)| *sender != self.server) else {
                 continue;
             };
-            self.received_bytes.fetch_add(json.len() as u64, Relaxed);
+            let Some(json) = self.seal.open(sender, &sealed) else {
+                continue;
+            };
+            self.received_bytes.fetch_add(sealed.len() as u64, Relaxed);
             match wire::decode_messages(&json) {
                 Ok(messages) => return Some((sender, messages)),
                 Err(error) => tracing::debug!(%error, server = sender.0, "skipping a message"),

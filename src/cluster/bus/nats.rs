@@ -17,8 +17,10 @@ use super::{OutgoingMessage, TransportEnds, packet};
 use crate::config::{BusAddress, BusLogin};
 use crate::model::id::ServerId;
 
-/// NATS takes 1 MiB unless its operator has set less.
+/// Packets are smaller where NATS's `max_payload` is.
 const MAX_PACKET_BYTES: usize = 32 * 1024;
+/// With less, a long message would be more packets than a subscriber keeps waiting.
+const MIN_PACKET_BYTES: usize = 512;
 /// The client connects again after a few pings with no answer.
 const PING_EVERY: Duration = Duration::from_secs(2);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -32,10 +34,12 @@ pub(crate) enum BusError {
     #[error("NATS refuses the login; check the user and the password")]
     Login,
     #[error(
-        "{0}; check `tls://` and the host's name, and put a private authority's certificate in \
-         SSL_CERT_FILE"
+        "{0}; check `tls://`, the host's name and that ca-certificates is installed, and put a \
+         private authority's certificate in SSL_CERT_FILE"
     )]
     Tls(ConnectError),
+    #[error("NATS has a max_payload of {0} bytes; raise it to {MIN_PACKET_BYTES} or more")]
+    SmallPayload(usize),
     #[error("{0}")]
     Unreachable(ConnectError),
 }
@@ -74,8 +78,15 @@ fn urls(addresses: &[BusAddress]) -> Vec<String> {
 
 /// Connects once, and sends nothing.
 pub(crate) async fn try_out(addresses: &[BusAddress]) -> Result<(), BusError> {
-    options(addresses).connect(urls(addresses)).await?;
-    Ok(())
+    let client = options(addresses).connect(urls(addresses)).await?;
+    packet_bytes(&client).map(drop)
+}
+
+fn packet_bytes(client: &Client) -> Result<usize, BusError> {
+    match client.max_payload() {
+        bytes @ ..MIN_PACKET_BYTES => Err(BusError::SmallPayload(bytes)),
+        bytes => Ok(bytes.min(MAX_PACKET_BYTES)),
+    }
 }
 
 /// Returns at once. The client connects in the background, and again whenever it must.
@@ -124,13 +135,20 @@ pub(super) async fn run(addresses: &[BusAddress], ends: &mut TransportEnds) {
         }
     };
     let mut forwarders = HashMap::new();
+    let mut has_warned = false;
     ends.subjects.mark_changed();
     loop {
         tokio::select! {
             // A server subscribes to a topic before it asks for that topic's games.
             biased;
             Ok(()) = ends.subjects.changed() => resubscribe(&client, ends, &mut forwarders).await,
-            Some(message) = ends.outgoing.recv() => publish(&client, ends.server, message).await,
+            Some(message) = ends.outgoing.recv() => {
+                let sent = publish(&client, ends.server, message).await;
+                if let Err(error) = &sent && !has_warned {
+                    warn!(%error, "cannot send over NATS; play goes on");
+                }
+                has_warned = sent.is_err();
+            }
             else => return,
         }
     }
@@ -164,12 +182,20 @@ async fn forward(mut subscriber: async_nats::Subscriber, incoming: mpsc::Sender<
     }
 }
 
-async fn publish(client: &Client, server: ServerId, message: OutgoingMessage) {
+async fn publish(
+    client: &Client,
+    server: ServerId,
+    message: OutgoingMessage,
+) -> Result<(), Box<dyn Error + Send + Sync>> {
     // The client would keep it, and deliver it when it is out of date.
     if client.connection_state() != ConnectionState::Connected {
-        return;
+        return Ok(());
     }
-    for packet in packet::split(server, message.serial, &message.json, MAX_PACKET_BYTES) {
-        let _ = client.publish(message.subject.clone(), packet.into()).await;
+    let max_bytes = packet_bytes(client)?;
+    for packet in packet::split(server, message.serial, &message.sealed, max_bytes) {
+        client
+            .publish(message.subject.clone(), packet.into())
+            .await?;
     }
+    Ok(())
 }

@@ -52,7 +52,7 @@ async fn send(store: &Store, server: ServerId, outgoing: &mut mpsc::Receiver<Out
             let packets = packet::split(
                 server,
                 message.serial,
-                &message.json,
+                &message.sealed,
                 MAX_NOTIFICATION_BYTES,
             );
             let with_subject = |packet| format!("{} {packet}", message.subject);

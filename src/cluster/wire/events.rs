@@ -98,6 +98,9 @@ pub(super) enum WireEvent {
     MemberErased {
         credential: String,
     },
+    AccessChanged {
+        members_only: bool,
+    },
     RoomHidden {
         room: String,
     },
@@ -190,6 +193,9 @@ impl From<&Event> for WireEvent {
                     None => WireEvent::MemberErased { credential },
                 }
             }
+            Event::AccessChanged { is_members_only } => WireEvent::AccessChanged {
+                members_only: *is_members_only,
+            },
             Event::RoomHidden(room) => WireEvent::RoomHidden {
                 room: room.to_string(),
             },
@@ -277,6 +283,9 @@ impl WireEvent {
             WireEvent::MemberErased { credential } => {
                 Event::MembershipChanged(Credential(credential.into()), None)
             }
+            WireEvent::AccessChanged { members_only } => Event::AccessChanged {
+                is_members_only: members_only,
+            },
             WireEvent::RoomHidden { room } => Event::RoomHidden(room.parse().ok()?),
             WireEvent::RoomUnhidden { room } => Event::RoomUnhidden(room.parse().ok()?),
             WireEvent::Announced(announcement) => Event::Announced(announcement.read()),

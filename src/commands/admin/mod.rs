@@ -4,7 +4,6 @@
 
 mod announce;
 mod ban;
-mod drain;
 mod forget;
 mod hide;
 mod invite;
@@ -15,6 +14,7 @@ mod player;
 mod prune;
 mod remove;
 mod rename;
+mod server;
 mod status;
 mod suspects;
 mod who;
@@ -49,6 +49,7 @@ subcommands! {
         Rename(rename::RenameCommand),
         Remove(remove::RemoveCommand),
         Restore(remove::RestoreCommand),
+        Erased(remove::ErasedCommand),
         Hide(hide::HideCommand),
         Unhide(hide::UnhideCommand),
         Hidden(hide::HiddenCommand),
@@ -62,7 +63,8 @@ subcommands! {
         Revoke(members::RevokeCommand),
         Announce(announce::AnnounceCommand),
         Unpin(announce::UnpinCommand),
-        Drain(drain::DrainCommand),
+        Reload(server::ReloadCommand),
+        Drain(server::DrainCommand),
     }
 }
 

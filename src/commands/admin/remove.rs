@@ -1,11 +1,16 @@
-//! `admin remove` and `admin restore`.
+//! `admin remove`, `admin restore` and `admin erased`.
 
 use serde_json::{Value, json};
 
 use super::{AdminContext, ReasonOption, RunAsAdmin};
+use crate::commands::command::answer_list;
 use crate::commands::command::{Answer, CommandError};
+use crate::commands::table::table;
+use crate::commands::usage::number_in;
+use crate::model::record::ErasedPlace;
 use crate::service::RequestError;
 use crate::service::moderate::games::{self, NamedGame};
+use crate::text::format::number;
 
 /// Take a game off the leaderboards
 #[derive(clap::Args)]
@@ -43,6 +48,50 @@ impl RunAsAdmin for RestoreCommand {
         let text = format!("Game {id} ({game}) is back on the leaderboards.");
         Ok(Answer::done_with(text, object(&game)))
     }
+}
+
+/// List the places that erased players hold in past races and dailies, newest first
+#[derive(clap::Args)]
+pub(crate) struct ErasedCommand {
+    /// How many
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = number_in::<1, 10_000>)]
+    limit: u16,
+}
+
+impl RunAsAdmin for ErasedCommand {
+    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+        let places = games::erased_places(&cx.admin, self.limit.into()).await?;
+        Ok(answer_list(cx.admin.services(), places, list_erased).await)
+    }
+}
+
+fn list_erased(places: &[ErasedPlace]) -> Answer {
+    let race = |place: &ErasedPlace| place.slot.kind.race().map(|race| race.to_string());
+    let cells = |place: &ErasedPlace| {
+        [
+            place.game.to_string(),
+            place.started_at.to_string(),
+            race(place).map_or("daily".to_owned(), |code| format!("race {code}")),
+            number(place.score),
+            if place.is_removed { "removed" } else { "" }.to_owned(),
+        ]
+    };
+    let object = |place: &ErasedPlace| {
+        json!({
+            "game": place.game.to_string(),
+            "kind": place.slot.kind.name(),
+            "race": race(place),
+            "at": place.started_at.rfc_3339(),
+            "score": place.score,
+            "removed": place.is_removed,
+        })
+    };
+    let text = table(
+        ["GAME", "WHEN (UTC)", "IN", ">SCORE", ""],
+        places.iter().map(cells),
+        "No erased player holds a place.",
+    );
+    Answer::new(text, Value::from_iter(places.iter().map(object)))
 }
 
 pub(super) fn object(game: &NamedGame) -> Value {

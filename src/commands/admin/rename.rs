@@ -7,7 +7,7 @@ use crate::model::player::NameLock;
 use crate::service::RequestError;
 use crate::service::moderate::players;
 
-/// Rename a player, who cannot change it back
+/// Rename a player, who cannot change it back; renaming them back undoes it
 #[derive(clap::Args)]
 pub(crate) struct RenameCommand {
     name: String,
@@ -29,8 +29,10 @@ impl RunAsAdmin for RenameCommand {
         } else {
             NameLock::Locked
         };
-        players::rename(&cx.admin, &player, &new, lock, &reason).await?;
-        let may = if self.unlock { "may" } else { "cannot" };
+        let may = match players::rename(&cx.admin, &player, &new, lock, &reason).await? {
+            NameLock::Unlocked => "may",
+            NameLock::Locked => "cannot",
+        };
         Ok(Answer::done(format!(
             "Renamed {} to {new}. They {may} change it.",
             player.name

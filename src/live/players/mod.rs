@@ -86,6 +86,7 @@ pub(crate) struct Players {
     reserved_names: ReservedNames,
     pending: IdSet<PlayerId>,
     unsaved_settings: IdSet<PlayerId>,
+    keys_taken_away: u64,
 }
 
 /// Names and profiles.
@@ -218,7 +219,14 @@ impl Players {
         Some(self.online.get(&player)?.opening_lock.clone())
     }
 
+    /// Rises whenever a key may have lost its stored player, so that a login can tell whether what it
+    /// has read from the database still holds.
+    pub fn keys_taken_away(&self) -> u64 {
+        self.keys_taken_away
+    }
+
     pub fn unlink(&mut self, credential: &Credential) {
+        self.keys_taken_away += 1;
         self.logins.remove(credential);
     }
 
@@ -233,6 +241,7 @@ impl Players {
     }
 
     pub fn erase(&mut self, player: PlayerId) {
+        self.keys_taken_away += u64::from(self.registration(player) == Registration::Stored);
         self.release_name(player);
         self.profiles.remove(&player);
         self.pending.remove(&player);
@@ -256,15 +265,15 @@ impl Players {
         }
     }
 
-    /// Has the next save store a visitor. Says whether the player was one.
+    /// Has the next save store a visitor who has been counted. Says whether the player was one.
     pub fn register(&mut self, player: PlayerId) -> bool {
-        let was_visitor = self.registration(player).is_visitor();
-        if was_visitor {
+        let was_counted = self.registration(player) == Registration::CountedVisitor;
+        if was_counted {
             self.set_registration(player, Registration::Pending);
             self.pending.insert(player);
             self.unsaved_settings.insert(player);
         }
-        was_visitor
+        was_counted
     }
 
     pub fn pending(&self) -> impl Iterator<Item = PlayerId> {

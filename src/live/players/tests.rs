@@ -67,6 +67,8 @@ fn nothing_of_a_visitors_is_saved_until_they_are_kept() {
     assert_eq!(players.unsaved_count(), 0);
     assert_eq!(players.pending_credential(ADA), None);
 
+    assert!(!players.register(ADA));
+    players.mark_counted(ADA);
     assert!(players.register(ADA));
     assert!(!players.register(ADA));
     assert_eq!(players.pending_credential(ADA), Some(key(ADA)));

@@ -2,7 +2,6 @@
 
 mod pool;
 pub(crate) mod puzzles;
-mod review_memory;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -11,10 +10,15 @@ use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
 pub(super) use pool::CoachPool;
-pub(super) use review_memory::ReviewMemory;
-pub(crate) use review_memory::ReviewReservation;
 
+/// Some 100 MB.
+pub(super) const MAX_MOVES_IN_REVIEWS: u64 = 2_500_000;
+/// A review of no more moves is not counted, so that long ones cannot keep it out.
+const SHORT_REVIEW: u32 = 4096;
+
+use self::pool::Asker;
 use self::pool::{JobKind, JobStatus};
+use super::Share;
 use super::error::RequestError;
 use super::session::PlayerSession;
 use super::{Recording, Services, admission, history};
@@ -58,7 +62,7 @@ pub(crate) struct StartedReview {
     pub positions: u32,
     pub answer: PendingAnswer<Review>,
     /// To be kept for as long as the review is.
-    pub reservation: Arc<ReviewReservation>,
+    pub reservation: Arc<Share>,
 }
 
 pub(crate) fn hint(
@@ -80,7 +84,7 @@ pub(crate) async fn review(
     let services = session.services();
     services
         .coaches
-        .check_room(session.player(), JobKind::Review)?;
+        .check_room(session.into(), JobKind::Review)?;
     let recording = history::recording(session.viewer(), id).await?;
     let game = recording.record.summary();
     if !game.is_over(services.now()) {
@@ -88,7 +92,15 @@ pub(crate) async fn review(
     }
     let moves = game.game.moves();
     let positions = Reviewer::span(moves);
-    let reservation = Arc::new(services.review_memory.reserve(positions)?);
+    let counted = if positions > SHORT_REVIEW {
+        positions
+    } else {
+        0
+    };
+    let reservation = services
+        .review_memory
+        .take(Some(session.address()), counted.into());
+    let reservation = Arc::new(reservation.ok_or(RequestError::CoachBusy)?);
     let mut reviewer = Reviewer::new(recording.playback.clone(), moves);
     let answer = submit(session, JobKind::Review, move |coach| reviewer.step(coach))?;
     Ok(StartedReview {
@@ -108,7 +120,9 @@ pub(super) async fn house_run(
     start: Game,
 ) -> Option<Moves> {
     let run = move |coach: &mut Coach| Some(house::run(coach, bot, start));
-    ask(services, rival, JobKind::HouseRun, run).await.ok()
+    ask(services, Asker::for_server(rival), JobKind::HouseRun, run)
+        .await
+        .ok()
 }
 
 /// What is beyond a person in a game.
@@ -119,13 +133,19 @@ pub(super) async fn inspect(
     let Recording { record, playback } = recording;
     let mut inspection = Inspection::new(playback, record.game.moves());
     let step = move |coach: &mut Coach| inspection.step(coach);
-    ask(services, record.player, JobKind::Inspection, step).await
+    ask(
+        services,
+        Asker::for_server(record.player),
+        JobKind::Inspection,
+        step,
+    )
+    .await
 }
 
 /// As [`submit`], for a caller that waits. Dropping the future stops the search.
 async fn ask<T: Send + 'static>(
     services: &Services,
-    player: PlayerId,
+    asker: Asker,
     kind: JobKind,
     mut step: impl FnMut(&mut Coach) -> Option<T> + Send + 'static,
 ) -> Result<T, RequestError> {
@@ -143,7 +163,7 @@ async fn ask<T: Send + 'static>(
         }
         JobStatus::Done
     };
-    services.coaches.submit(player, kind, Box::new(job))?;
+    services.coaches.submit(asker, kind, Box::new(job))?;
     answer.await.map_err(|_| RequestError::CoachBusy)
 }
 
@@ -174,6 +194,6 @@ fn submit<T: Send + 'static>(
     session
         .services()
         .coaches
-        .submit(session.player(), kind, Box::new(job))?;
+        .submit(session.into(), kind, Box::new(job))?;
     Ok(PendingAnswer(progress))
 }

@@ -1,6 +1,7 @@
-//! The threads that searches run on. They are few, have a low priority, and serve players in turn.
+//! The threads that searches run on. They are few, have a low priority, and serve addresses in turn.
 
 use std::collections::VecDeque;
+use std::net::IpAddr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::{io, thread};
@@ -9,8 +10,10 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::coach::Coach;
 use crate::model::id::PlayerId;
+use crate::service::PlayerSession;
 use crate::service::background::spawn_low_priority;
 use crate::service::error::RequestError;
+use crate::service::shares::{Share, Shares};
 
 const MAX_THREADS: usize = 4;
 /// On a core that play keeps busy, this leaves the coach a small share of the time. So moves come
@@ -27,13 +30,20 @@ pub(super) enum JobKind {
 }
 
 impl JobKind {
-    fn max_per_thread(self) -> usize {
+    const ALL: [JobKind; 5] = [
+        JobKind::Hint,
+        JobKind::Review,
+        JobKind::Puzzle,
+        JobKind::HouseRun,
+        JobKind::Inspection,
+    ];
+
+    /// One address gets half of these.
+    fn max_per_thread(self) -> u64 {
         match self {
-            JobKind::Hint => 64,
-            JobKind::Review => 32,
-            JobKind::Puzzle => 32,
-            JobKind::HouseRun => 4,
-            JobKind::Inspection => 4,
+            JobKind::Hint => 128,
+            JobKind::Review | JobKind::Puzzle => 64,
+            JobKind::HouseRun | JobKind::Inspection => 8,
         }
     }
 
@@ -44,6 +54,32 @@ impl JobKind {
             JobKind::Puzzle => 2,
             JobKind::HouseRun => 1,
             JobKind::Inspection => 4,
+        }
+    }
+}
+
+/// Whom a job counts against.
+#[derive(Clone, Copy)]
+pub(super) struct Asker {
+    player: PlayerId,
+    address: Option<IpAddr>,
+}
+
+impl Asker {
+    /// For a job about this player that the server itself starts.
+    pub fn for_server(player: PlayerId) -> Asker {
+        Asker {
+            player,
+            address: None,
+        }
+    }
+}
+
+impl From<&PlayerSession> for Asker {
+    fn from(session: &PlayerSession) -> Asker {
+        Asker {
+            player: session.player(),
+            address: Some(session.address()),
         }
     }
 }
@@ -60,6 +96,7 @@ struct Job {
     player: PlayerId,
     kind: JobKind,
     step: JobStep,
+    place: Share,
 }
 
 #[derive(Default)]
@@ -71,33 +108,20 @@ struct JobQueue {
 }
 
 impl JobQueue {
-    fn check_room(
-        &self,
-        player: PlayerId,
-        kind: JobKind,
-        threads: usize,
-    ) -> Result<(), RequestError> {
-        let of_kind = self
-            .accepted
-            .iter()
-            .filter(|&&(_, other)| other == kind)
-            .count();
-        let own = self
-            .accepted
-            .iter()
-            .filter(|&&job| job == (player, kind))
-            .count();
-        if of_kind >= kind.max_per_thread() * threads || own >= kind.max_per_player() {
-            return Err(RequestError::CoachBusy);
-        }
-        Ok(())
+    fn has_room_for(&self, player: PlayerId, kind: JobKind) -> bool {
+        let own = self.accepted.iter().filter(|&&job| job == (player, kind));
+        own.count() < kind.max_per_player()
     }
 
     fn put_back(&mut self, job: Job, status: JobStatus) {
-        // All of this player's jobs go to the back, so that having several earns no extra turns.
-        self.waiting
-            .make_contiguous()
-            .sort_by_key(|other| other.player == job.player);
+        // All the jobs of this address go to the back, and this player's last of all, so that having
+        // several earns no extra turns.
+        self.waiting.make_contiguous().sort_by_key(|other| {
+            (
+                other.place.has_same_holder(&job.place),
+                other.player == job.player,
+            )
+        });
         match status {
             JobStatus::Unfinished => self.waiting.push_back(job),
             JobStatus::Done => {
@@ -122,17 +146,19 @@ struct SharedQueue {
 /// Dropping it stops its threads.
 pub(in crate::service) struct CoachPool {
     shared: Arc<SharedQueue>,
-    threads: usize,
+    /// For each kind of job, in the order of [`JobKind::ALL`].
+    places: [Shares; JobKind::ALL.len()],
 }
 
 impl CoachPool {
     pub fn start() -> io::Result<CoachPool> {
         let cores = thread::available_parallelism().map_or(1, usize::from);
+        let threads = (cores / 2).clamp(1, MAX_THREADS);
         let pool = CoachPool {
             shared: Arc::default(),
-            threads: (cores / 2).clamp(1, MAX_THREADS),
+            places: JobKind::ALL.map(|kind| Shares::new(kind.max_per_thread() * threads as u64)),
         };
-        for _ in 0..pool.threads {
+        for _ in 0..threads {
             let shared = pool.shared.clone();
             spawn_low_priority("coach", NICENESS, move || run_jobs(&shared))?;
         }
@@ -140,23 +166,38 @@ impl CoachPool {
     }
 
     /// Lets a caller give up before it spends anything on getting a job ready.
-    pub(super) fn check_room(&self, player: PlayerId, kind: JobKind) -> Result<(), RequestError> {
-        self.shared
-            .queue
-            .lock()
-            .check_room(player, kind, self.threads)
+    pub(super) fn check_room(&self, asker: Asker, kind: JobKind) -> Result<(), RequestError> {
+        self.take_place(&self.shared.queue.lock(), asker, kind)
+            .map(drop)
+    }
+
+    fn take_place(
+        &self,
+        queue: &JobQueue,
+        asker: Asker,
+        kind: JobKind,
+    ) -> Result<Share, RequestError> {
+        let place = self.places[kind as usize].take(asker.address, 1);
+        let place = place.filter(|_| queue.has_room_for(asker.player, kind));
+        place.ok_or(RequestError::CoachBusy)
     }
 
     pub(super) fn submit(
         &self,
-        player: PlayerId,
+        asker: Asker,
         kind: JobKind,
         step: JobStep,
     ) -> Result<(), RequestError> {
+        let player = asker.player;
         let mut queue = self.shared.queue.lock();
-        queue.check_room(player, kind, self.threads)?;
+        let place = self.take_place(&queue, asker, kind)?;
         queue.accepted.push((player, kind));
-        queue.waiting.push_back(Job { player, kind, step });
+        queue.waiting.push_back(Job {
+            player,
+            kind,
+            step,
+            place,
+        });
         self.shared.has_work.notify_one();
         Ok(())
     }
@@ -201,23 +242,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_full_queue_refuses_only_jobs_of_that_kind() {
-        let mut queue = JobQueue::default();
-        let threads = 2;
-        let mut players = (1..).map(PlayerId);
-        while let Some(player) = players.next()
-            && queue.check_room(player, JobKind::Review, threads).is_ok()
-        {
-            queue.accepted.push((player, JobKind::Review));
-        }
-        assert_eq!(
-            queue.accepted.len(),
-            threads * JobKind::Review.max_per_thread()
-        );
-        assert!(
-            queue
-                .check_room(PlayerId(1), JobKind::Hint, threads)
-                .is_ok()
-        );
+    fn an_address_that_has_its_share_is_refused_only_jobs_of_that_kind() {
+        let pool = CoachPool::start().unwrap();
+        let asker = |player, host| Asker {
+            player: PlayerId(player),
+            address: Some([192, 0, 2, host].into()),
+        };
+        let submit = |asker| {
+            let endless = Box::new(|_: &mut Coach| JobStatus::Unfinished);
+            pool.submit(asker, JobKind::Review, endless).is_ok()
+        };
+        let accepted = (0..1000).take_while(|&player| submit(asker(player, 1)));
+        assert!((32..=128).contains(&accepted.count()));
+        assert!(pool.check_room(asker(-1, 1), JobKind::Hint).is_ok());
+        assert_eq!([(); 3].map(|()| submit(asker(-2, 2))), [true, true, false]);
     }
 }

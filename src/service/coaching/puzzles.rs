@@ -33,7 +33,9 @@ pub(crate) struct ServedPuzzle {
 pub(crate) async fn next(session: &PlayerSession) -> Result<ServedPuzzle, RequestError> {
     let services = session.services();
     let player = session.player();
-    services.coaches.check_room(player, JobKind::Puzzle)?;
+    services
+        .coaches
+        .check_room(session.into(), JobKind::Puzzle)?;
     let progress = services.store.read().await?.puzzle_progress(player).await?;
     let mut waiting = first_due(session, progress).await?;
     if waiting.is_none() && search_own_games(session).await? {
@@ -155,7 +157,7 @@ async fn blunders_in(
 ) -> Result<Vec<PuzzlePosition>, RequestError> {
     let id = record.id;
     let length = record.game.moves();
-    let recording = match recordings::load(session.services(), record).await {
+    let recording = match recordings::load(session.viewer(), record).await {
         Err(RequestError::DamagedGame) => return Ok(Vec::new()),
         loaded => loaded?,
     };
@@ -167,5 +169,5 @@ async fn run<T: Send + 'static>(
     session: &PlayerSession,
     step: impl FnMut(&mut Coach) -> Option<T> + Send + 'static,
 ) -> Result<T, RequestError> {
-    ask(session.services(), session.player(), JobKind::Puzzle, step).await
+    ask(session.services(), session.into(), JobKind::Puzzle, step).await
 }

@@ -10,7 +10,8 @@ use crate::model::id::PlayerId;
 use crate::model::time::Millis;
 use crate::service::admin_log::Actor;
 use crate::service::error::RequestError;
-use crate::service::{Services, State, leaderboard, names, save};
+use crate::service::newcomers;
+use crate::service::{Services, State, leaderboard, names};
 use crate::store::{LockKey, StoreError};
 
 /// A ban, with its target as an admin would type it.
@@ -42,7 +43,7 @@ pub(crate) async fn ban(
     let services = admin.services();
     let target = find_target(services, text).await?;
     if let Some(player) = target.player() {
-        save::store_player(services, player).await?;
+        newcomers::store(services, player, None).await?;
     }
     if is_own(admin, &target).await? {
         return Err(RequestError::OwnBan);
@@ -63,6 +64,11 @@ pub(crate) async fn ban(
         }
     }
     let replaced = services.state().bans.get(&target).cloned();
+    if replaced.as_ref() == Some(&ban) {
+        return Err(RequestError::NothingToChange(format!(
+            "{name} is banned already"
+        )));
+    }
     let action = action.done_to(player_behind(&mut transaction, &target).await?);
     transaction.sql().ban(&target, &ban).await?;
     transaction.publish(Event::Banned(target, ban.clone()));
@@ -80,8 +86,13 @@ pub(crate) async fn unban(
     let target = find_target(services, text).await?;
     let name = describe(&services.state(), &target);
     let mut transaction = begin(services).await?;
-    if !lift(services, &mut transaction, &target).await? {
+    if services.state().bans.get(&target).is_none() {
         return Err(RequestError::UnknownBan);
+    }
+    transaction.sql().unban(&target).await?;
+    transaction.publish(Event::Unbanned(target.clone()));
+    if let Some(player) = target.player() {
+        leaderboard::rerank(&mut transaction, player, services.now()).await?;
     }
     let player = player_behind(&mut transaction, &target).await?;
     let action = AdminAction::new("unban", &name, reason).done_to(player);
@@ -89,19 +100,18 @@ pub(crate) async fn unban(
     Ok(name)
 }
 
-pub(in crate::service) async fn lift_expired(services: &Services) -> Result<(), StoreError> {
-    while first_expired(services).is_some() {
-        // Beginning catches up with other servers, which may have renewed the ban.
-        let mut transaction = begin(services).await?;
-        let Some(target) = first_expired(services) else {
-            break;
+/// Each server does this by its own clock, and needs no database for it.
+pub(in crate::service) fn lift_expired(services: &Services) {
+    loop {
+        let mut state = services.state();
+        let Some(target) = state.bans.first_ended(services.now()) else {
+            return;
         };
-        lift(services, &mut transaction, &target).await?;
-        transaction.commit().await?;
-        let target = describe(&services.state(), &target);
+        state.end_ban(&target);
+        let target = describe(&state, &target);
+        drop(state);
         tracing::info!(target, "a ban has ended");
     }
-    Ok(())
 }
 
 async fn begin(services: &Services) -> Result<Transaction<'_>, StoreError> {
@@ -118,24 +128,6 @@ async fn player_behind(
         BanTarget::Key(credential) => transaction.sql().owner_of(credential).await,
         _ => Ok(target.player()),
     }
-}
-
-fn first_expired(services: &Services) -> Option<BanTarget> {
-    services.state().bans.first_ended(services.now())
-}
-
-/// Says whether there was such a ban.
-async fn lift(
-    services: &Services,
-    transaction: &mut Transaction<'_>,
-    target: &BanTarget,
-) -> Result<bool, StoreError> {
-    let was_banned = transaction.sql().unban(target).await?;
-    transaction.publish(Event::Unbanned(target.clone()));
-    if let Some(player) = target.player() {
-        leaderboard::rerank(transaction, player, services.now()).await?;
-    }
-    Ok(was_banned)
 }
 
 async fn is_own(admin: &Admin, target: &BanTarget) -> Result<bool, StoreError> {
@@ -163,7 +155,7 @@ async fn find_target(services: &Services, text: &str) -> Result<BanTarget, Reque
     let escaped = text
         .strip_prefix('@')
         .filter(|name| parse_range(name).is_some());
-    match names::find(services, escaped.unwrap_or(text)).await {
+    match names::find_for_admin(services, escaped.unwrap_or(text)).await {
         Ok(player) => Ok(BanTarget::Player(player)),
         Err(RequestError::UnknownPlayer) => {
             // A pass is shown only by the start of its hash.

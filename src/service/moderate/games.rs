@@ -9,6 +9,7 @@ use crate::model::admin_reason::AdminReason;
 use crate::model::id::GameId;
 use crate::model::name::Name;
 use crate::model::news::{Happening, NewsItem};
+use crate::model::record::ErasedPlace;
 use crate::model::record::{GameKind, GameSlot, RankStatus};
 use crate::service::error::RequestError;
 use crate::service::race::settle;
@@ -39,15 +40,18 @@ impl fmt::Display for NamedGame {
     }
 }
 
-/// Takes a game off every table and out of its race. One that is off already stays as it is.
+/// Takes a game off every table and out of its race. It may be one that an erased player left.
 pub(crate) async fn remove(
     admin: &Admin,
     id: GameId,
     reason: &AdminReason,
 ) -> Result<NamedGame, RequestError> {
     let (mut transaction, game) = begin(admin.services(), id).await?;
+    let Some(game) = game else {
+        return set_erased_removed(admin, transaction, id, true, reason).await;
+    };
     match game.status {
-        RankStatus::Removed => return Ok(named(admin.services(), &game)),
+        RankStatus::Removed => return Err(removed_already(id)),
         RankStatus::Repeat => return Err(RequestError::NeverRanked),
         RankStatus::Ranked | RankStatus::Challenge => {}
     }
@@ -70,6 +74,9 @@ pub(crate) async fn restore(
     reason: &AdminReason,
 ) -> Result<NamedGame, RequestError> {
     let (mut transaction, game) = begin(admin.services(), id).await?;
+    let Some(game) = game else {
+        return set_erased_removed(admin, transaction, id, false, reason).await;
+    };
     if game.status != RankStatus::Removed {
         return Err(RequestError::NotRemoved);
     }
@@ -86,11 +93,58 @@ pub(crate) async fn restore(
     .await
 }
 
+/// The places that erased players have left in past dailies and races, newest first.
+pub(crate) async fn erased_places(
+    admin: &Admin,
+    limit: usize,
+) -> Result<Vec<ErasedPlace>, RequestError> {
+    let mut sql = admin.services().store.read().await?;
+    Ok(sql.erased_places(limit).await?)
+}
+
+async fn set_erased_removed(
+    admin: &Admin,
+    mut transaction: Transaction<'_>,
+    id: GameId,
+    is_removed: bool,
+    reason: &AdminReason,
+) -> Result<NamedGame, RequestError> {
+    let place = transaction.sql().lock_erased_place(id).await?;
+    let place = place.ok_or(RequestError::NoSuchGame)?;
+    let command = match (place.is_removed, is_removed) {
+        (true, true) => return Err(removed_already(id)),
+        (false, false) => return Err(RequestError::NotRemoved),
+        (false, true) => "remove",
+        (true, false) => "restore",
+    };
+    transaction
+        .sql()
+        .set_erased_place_removed(&place, is_removed)
+        .await?;
+    if let Some(race) = place.slot.kind.race() {
+        settle::publish_results(admin.services(), &mut transaction, race).await?;
+    }
+    let named = NamedGame {
+        id,
+        // No player can have this name, which holds a space.
+        name: Name::stored("deleted player"),
+        slot: place.slot,
+        score: place.score,
+    };
+    let action = AdminAction::new(command, id, reason).with_detail(&named);
+    admin.commit(transaction, action).await?;
+    Ok(named)
+}
+
+fn removed_already(id: GameId) -> RequestError {
+    RequestError::NothingToChange(format!("game {id} has been removed already"))
+}
+
 /// Starts a transaction that holds the lock of the game's player, and reads the game in it.
 async fn begin(
     services: &Services,
     id: GameId,
-) -> Result<(Transaction<'_>, ModeratedGame), RequestError> {
+) -> Result<(Transaction<'_>, Option<ModeratedGame>), RequestError> {
     let in_memory = services
         .state()
         .games
@@ -104,7 +158,7 @@ async fn begin(
         transaction.lock(LockKey::Player(game.player)).await?;
     }
     let game = transaction.sql().moderated_game(id).await?;
-    Ok((transaction, game.ok_or(RequestError::NoSuchGame)?))
+    Ok((transaction, game))
 }
 
 /// Brings the race, the times and the leaderboards into line, tells the player, and commits.

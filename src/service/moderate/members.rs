@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::players::NamedPlayer;
 use super::{Admin, players};
 use crate::cluster::Transaction;
 use crate::model::admin_log::AdminAction;
@@ -11,7 +12,8 @@ use crate::model::id::{InvitationId, PlayerId};
 use crate::model::membership::{MemberKind, Membership, StoredMembership};
 use crate::model::name::Name;
 use crate::service::error::RequestError;
-use crate::service::{Services, members, save};
+use crate::service::newcomers;
+use crate::service::{Services, members};
 use crate::store::LockKey;
 
 /// A key or a pass that is let in, or that has been revoked.
@@ -94,9 +96,14 @@ pub(crate) async fn admit(
     let services = admin.services();
     let person = find(admin, text).await?;
     let (mut transaction, credentials) = begin(services, &person).await?;
+    let mut has_changed = false;
     for credential in credentials {
         let earlier = transaction.sql().membership(&credential).await?;
-        let is_revoked = earlier.as_ref().is_some_and(|stored| !stored.is_admitted());
+        if earlier.as_ref().is_some_and(StoredMembership::is_admitted) {
+            continue;
+        }
+        has_changed = true;
+        let is_revoked = earlier.is_some();
         let is_in_file = services
             .settings()
             .members_in_file()
@@ -109,6 +116,10 @@ pub(crate) async fn admit(
             let admitted = changed(services, credential, earlier, Membership::Admitted);
             members::write(&mut transaction, admitted).await?;
         }
+    }
+    if !has_changed {
+        let why = format!("{} is admitted already", person.description);
+        return Err(RequestError::NothingToChange(why));
     }
     let action = AdminAction::new("admit", &person.description, reason);
     admin
@@ -133,11 +144,13 @@ pub(crate) async fn revoke(
     }
     let (mut transaction, credentials) = begin(services, &person).await?;
     let mut joined_by = BTreeSet::new();
+    let mut has_changed = false;
     for credential in credentials {
         if services.settings().admins().get(&credential).is_some() {
             return Err(RequestError::AdminIsMember);
         }
         let earlier = transaction.sql().membership(&credential).await?;
+        has_changed |= earlier.as_ref().is_none_or(StoredMembership::is_admitted);
         let revoked = changed(
             services,
             credential,
@@ -149,6 +162,10 @@ pub(crate) async fn revoke(
     }
     let open = transaction.sql().invitations(services.now()).await?;
     joined_by.retain(|&id| open.iter().any(|invitation| invitation.id == id));
+    if !has_changed {
+        let why = format!("{} is revoked already", person.description);
+        return Err(RequestError::NothingToChange(why));
+    }
     let action = AdminAction::new("revoke", &person.description, reason);
     admin
         .commit(transaction, action.done_to(person.player))
@@ -198,20 +215,50 @@ async fn find(admin: &Admin, text: &str) -> Result<Person, RequestError> {
     if let Some(credential) = Credential::from_fingerprint(text) {
         return with_keys(services, text, vec![credential]).await;
     }
-    let player = match players::find(admin, text).await {
-        Err(RequestError::UnknownPlayer) => {
-            let keys = services.settings().members_in_file().with_comment(text);
-            return with_keys(services, text, keys).await;
-        }
-        found => found?,
+    let commented = services.settings().members_in_file().with_comment(text);
+    let named = match players::find(admin, text).await {
+        Err(RequestError::UnknownPlayer) => None,
+        found => Some(found?),
     };
-    save::store_player(services, player.id).await?;
+    check_is_one_person(services, named.as_ref(), &commented).await?;
+    let Some(player) = named else {
+        return with_keys(services, text, commented).await;
+    };
+    newcomers::store(services, player.id, None).await?;
     Ok(Person {
         player: Some(player.id),
         description: player.name.to_string(),
         named_keys: Vec::new(),
         is_known: true,
     })
+}
+
+/// A comment such as `user@ubuntu` is often on several people's keys, and may be another's name. Keys
+/// are known to be one person's only if they are linked to one player.
+async fn check_is_one_person(
+    services: &Services,
+    named: Option<&NamedPlayer>,
+    commented: &[Credential],
+) -> Result<(), RequestError> {
+    let mut sql = services.store.read().await?;
+    let mut owners = Vec::from_iter(named.map(|player| Some(player.id)));
+    let describe = |player: &NamedPlayer| format!("{}, the player {}", player.id, player.name);
+    let mut meanings = Vec::from_iter(named.map(describe));
+    for key in commented {
+        let owner = sql.owner_of(key).await?;
+        owners.push(owner);
+        meanings.push(
+            match owner.map(|owner| services.state().players.name(owner)) {
+                Some(name) => format!("{}, a key of {name}", key.label()),
+                None => format!("{}, a key that has not played", key.label()),
+            },
+        );
+    }
+    let is_one_player = |pair: &[Option<PlayerId>]| pair[0].is_some() && pair[0] == pair[1];
+    if !owners.windows(2).all(is_one_player) {
+        return Err(RequestError::Ambiguous(meanings));
+    }
+    Ok(())
 }
 
 /// The person is described by the first key, as `text` has named it.

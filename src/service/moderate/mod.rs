@@ -16,6 +16,8 @@ use std::sync::Arc;
 
 use super::admin_log::{self, Actor, DoneAction};
 use super::error::RequestError;
+use super::reconfigure;
+use super::save;
 use super::{Services, drain};
 use crate::cluster::Transaction;
 use crate::model::admin_log::{AdminAction, LogEntry};
@@ -90,12 +92,39 @@ pub(crate) async fn log(admin: &Admin, limit: usize) -> Result<Vec<LogEntry>, Re
 }
 
 /// Drains the server that the admin has reached, and gives its number.
-pub(crate) async fn drain_server(admin: &Admin, reason: &AdminReason) -> ServerId {
-    let server = admin.services().cluster.server();
-    drain::start(admin.services());
+pub(crate) async fn drain_server(
+    admin: &Admin,
+    reason: &AdminReason,
+) -> Result<ServerId, RequestError> {
+    let services = admin.services();
+    let server = services.cluster.server();
     let target = format!("server {}", server.0);
+    if services.is_draining() {
+        return Err(RequestError::NothingToChange(format!(
+            "{target} is draining already"
+        )));
+    }
+    drain::start(services);
     admin
         .log_soon(AdminAction::new("drain", target, reason))
         .await;
-    server
+    Ok(server)
+}
+
+/// Reloads the server that the admin has reached. Returns the changed settings that need a restart.
+pub(crate) async fn reload_server(
+    admin: &Admin,
+    reason: &AdminReason,
+) -> Result<Vec<&'static str>, RequestError> {
+    let services = admin.services();
+    let needing_restart = reconfigure::reload(services).map_err(RequestError::ReloadFailed)?;
+    let target = format!("server {}", services.cluster.server().0);
+    if admin
+        .log_soon(AdminAction::new("reload", target, reason))
+        .await
+    {
+        // If this fails, the saver tries again and reports it.
+        let _ = save::save_access(services).await;
+    }
+    Ok(needing_restart)
 }

@@ -12,6 +12,7 @@ use crate::model::player::{LastAddress, NameLock};
 use crate::model::presence::RosterEntry;
 use crate::model::record::GameRecord;
 use crate::service::error::RequestError;
+use crate::service::newcomers;
 use crate::service::player_file::{self, PlayerFile};
 use crate::service::{Services, State, Viewer, account, erasure, history, names, news, save};
 use crate::store::{LockKey, StoreError};
@@ -36,9 +37,9 @@ pub(crate) struct NamedPlayer {
     pub name: Name,
 }
 
-/// The player of this name, banned or not.
+/// The player of this name or id, banned or not.
 pub(crate) async fn find(admin: &Admin, name: &str) -> Result<NamedPlayer, RequestError> {
-    let id = names::find(admin.services(), name).await?;
+    let id = names::find_for_admin(admin.services(), name).await?;
     let name = admin.services().state().players.name(id);
     Ok(NamedPlayer { id, name })
 }
@@ -125,6 +126,14 @@ pub(crate) async fn kick(
     let services = admin.services();
     let playing = roster::everyone(admin).await;
     let NamedPlayer { id, name } = find_with_visitors(admin, &playing, name).await?;
+    let is_here = !services.state().sessions.ids_of(id).is_empty();
+    // A server that is not heard has given no roster, and may have them.
+    let has_all_rosters = services.state().peers.unheard_count(services.now()) == 0;
+    if has_all_rosters && !is_here && playing.iter().all(|entry| entry.player != id) {
+        return Err(RequestError::NothingToChange(format!(
+            "{name} is not connected"
+        )));
+    }
     let mut transaction = services.begin().await?;
     transaction.publish(Event::PlayerKicked(id, services.now(), reason.clone()));
     let action = AdminAction::new("kick", &name, reason).done_to(id);
@@ -133,28 +142,42 @@ pub(crate) async fn kick(
 }
 
 /// With a lock, the old name is retired, so that the player cannot come back under it. Without
-/// one, all their old names are free again.
+/// one, all their old names are free again. Giving a player a name that was retired from them undoes
+/// that rename, and its lock. Returns the lock that the name has now.
 pub(crate) async fn rename(
     admin: &Admin,
     player: &NamedPlayer,
     new: &Name,
-    lock: NameLock,
+    asked_lock: NameLock,
     reason: &AdminReason,
-) -> Result<(), RequestError> {
+) -> Result<NameLock, RequestError> {
     let services = admin.services();
     let now = services.now();
     if services.settings().blocks(new.as_str()) {
         return Err(RequestError::NameBlocked);
     }
-    save::store_player(services, player.id).await?;
+    newcomers::store(services, player.id, None).await?;
 
     let mut transaction = services.begin().await?;
     transaction.lock(LockKey::Player(player.id)).await?;
     let sql = transaction.sql();
     names::check_free(services, sql, new, player.id).await?;
-    match lock {
-        NameLock::Locked => sql.retire_name(&player.name, player.id).await?,
-        NameLock::Unlocked => sql.free_names_of(player.id).await?,
+    let old_lock = sql.name_lock(player.id).await?;
+    let lock = match (asked_lock, sql.lock_when_retired(new, player.id).await?) {
+        (NameLock::Unlocked, _) => {
+            sql.free_names_of(player.id).await?;
+            NameLock::Unlocked
+        }
+        (NameLock::Locked, Some(lock_then)) => lock_then,
+        (NameLock::Locked, None) => {
+            sql.retire_name(&player.name, player.id, old_lock).await?;
+            NameLock::Locked
+        }
+    };
+    if *new == player.name && lock == old_lock {
+        return Err(RequestError::NothingToChange(format!(
+            "{new} has that name already"
+        )));
     }
     sql.free_name(new).await?;
     account::write_name(&mut transaction, player.id, new, lock, now).await?;
@@ -168,7 +191,8 @@ pub(crate) async fn rename(
         NameLock::Unlocked => format!("to {new}, unlocked"),
     };
     let action = action.with_detail(detail).done_to(player.id);
-    Ok(admin.commit(transaction, action).await?)
+    admin.commit(transaction, action).await?;
+    Ok(lock)
 }
 
 pub(crate) async fn count_games(admin: &Admin, player: PlayerId) -> Result<usize, RequestError> {
@@ -187,6 +211,7 @@ pub(crate) async fn forget(
     erasure::erase(services, &mut transaction, player).await?;
     let action = AdminAction::new("forget", erased_name(player), reason).done_to(player);
     admin.commit(transaction, action).await?;
+    erasure::trace(player);
     services.store.erase_deleted().await;
     Ok(())
 }

@@ -51,6 +51,9 @@ pub(crate) async fn delete(
         admin
             .commit(transaction, AdminAction::new("prune", target, reason))
             .await?;
+        for guest in batch {
+            erasure::trace(guest.player);
+        }
     }
     services.store.erase_deleted().await;
     Ok(())

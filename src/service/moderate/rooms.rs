@@ -24,7 +24,11 @@ pub(crate) async fn hide(
     reason: &AdminReason,
 ) -> Result<(), RequestError> {
     let mut transaction = admin.services().begin().await?;
-    transaction.sql().set_room_hidden(room, true).await?;
+    if !transaction.sql().set_room_hidden(room, true).await? {
+        return Err(RequestError::NothingToChange(format!(
+            "the room {room} is hidden already"
+        )));
+    }
     transaction.publish(Event::RoomHidden(room.clone()));
     Ok(admin
         .commit(transaction, AdminAction::new("hide", room, reason))

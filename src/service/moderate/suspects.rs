@@ -64,7 +64,7 @@ async fn inspect(
     let Some(record) = found.map_err(RequestError::from_reading_game)? else {
         return Ok(None);
     };
-    let recording = recordings::load(services, record).await?;
+    let recording = recordings::load(Viewer::new(services, None), record).await?;
     let summary = recording.record.summary();
     let suspicions = coaching::inspect(services, recording).await?;
     let game = NamedGame {

@@ -6,9 +6,11 @@ use super::accepts_moves;
 use crate::cluster::Claimed;
 use crate::game::{Direction, Game, Turn};
 use crate::live::games::{LeaseId, Storage};
-use crate::model::id::{GameId, PlayerId, SessionId};
+use crate::model::id::{GameId, SessionId};
 use crate::model::record::{GameKind, GameRecord, GameSummary, RankStatus};
 use crate::model::time::Timestamp;
+use crate::service::admission;
+use crate::service::save::save_soon;
 use crate::service::watch::watcher_count;
 use crate::service::{Services, State, StateGuard};
 use crate::text::{Message, Text};
@@ -21,6 +23,7 @@ pub(crate) enum PlayError {
     Taken,
     Paused,
     TooManyGames,
+    TooManyGamesFromAddress,
 }
 
 impl From<PlayError> for Text {
@@ -29,6 +32,7 @@ impl From<PlayError> for Text {
             PlayError::Taken => Message::ErrorTaken,
             PlayError::Paused => Message::ErrorPaused,
             PlayError::TooManyGames => Message::ErrorTooManyGames,
+            PlayError::TooManyGamesFromAddress => Message::ErrorTooManyGamesFromAddress,
         })
     }
 }
@@ -116,6 +120,9 @@ impl GameLease {
 
     /// `Ok(None)` if the move changes nothing, or comes before the start or after the end.
     pub fn play(&mut self, dir: Direction) -> Result<Option<Turn>, PlayError> {
+        if self.summary.game.moves() == 0 {
+            self.count_new_game(dir)?;
+        }
         let now = self.services.now();
         let mut state = self.services.state();
         self.check_playable(&state)?;
@@ -198,6 +205,27 @@ impl GameLease {
         Ok(())
     }
 
+    /// A solo game is stored for ever from its first move, however it was opened. A bot's old games
+    /// are pruned, a player has one daily a day, and a race has been counted at its entry.
+    fn count_new_game(&self, first_move: Direction) -> Result<(), PlayError> {
+        let GameSummary { slot, game, .. } = self.summary;
+        let address = self
+            .services
+            .state()
+            .sessions
+            .get(self.session)
+            .map(|it| it.address);
+        if let Some(address) = address
+            && slot.kind == GameKind::Solo
+            && game.board().shift(slot.mode, first_move).is_some()
+            && let Err(error) = admission::count_new_game(&self.services, address)
+        {
+            self.services.metrics.count_error(&error);
+            return Err(PlayError::TooManyGamesFromAddress);
+        }
+        Ok(())
+    }
+
     fn check_room_for_new_game(&self) -> Result<(), PlayError> {
         let state = self.services.state();
         self.check_playable(&state)?;
@@ -232,10 +260,4 @@ fn remember_as_last_game(services: &Services, state: &mut State, game: &GameSumm
             settings.preferences.mode = game.slot.mode;
         }
     });
-}
-
-/// For a change that another server needs if the player connects to it next.
-fn save_soon(services: &Services, state: &mut State, player: PlayerId) {
-    state.save_status.mark_urgent(player);
-    services.urgent_save.notify_one();
 }

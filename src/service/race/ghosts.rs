@@ -70,7 +70,7 @@ pub(crate) async fn finished(viewer: Viewer<'_>, id: RaceId) -> Result<FinishedR
             others.push(finish);
             continue;
         }
-        match recordings::load(services, record).await {
+        match recordings::load(viewer, record).await {
             Ok(Recording { playback, .. }) => ghosts.push(Ghost { finish, playback }),
             // One damaged run must not close the race to challengers.
             Err(RequestError::DamagedGame) => others.push(finish),

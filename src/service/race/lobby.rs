@@ -26,6 +26,7 @@ pub(crate) async fn enter(
         if services.is_draining() {
             return Err(RequestError::Draining);
         }
+        admission::count_new_game(services, session.address())?;
     }
     let mut transaction = account::begin_change(session).await?;
     transaction.sql().lock(LockKey::Room(&room)).await?;

@@ -74,11 +74,11 @@ pub(crate) async fn open_game(
     race: &Race,
 ) -> Result<GameLease, RequestError> {
     let has_entered = race.entrant(session.player()).is_some();
-    if !has_entered
-        && session.services().is_draining()
-        && unfinished_challenge(session).await != Some(race.id)
-    {
-        return Err(RequestError::Draining);
+    if !has_entered && unfinished_challenge(session).await != Some(race.id) {
+        if session.services().is_draining() {
+            return Err(RequestError::Draining);
+        }
+        admission::count_new_game(session.services(), session.address())?;
     }
     let (starts_at, rank_status) = match race.starts_at {
         Some(start) if has_entered => (start, RankStatus::Ranked),

@@ -7,6 +7,7 @@ use crate::model::name::Name;
 use crate::model::offer::Offer;
 use crate::model::race::Race;
 use crate::model::time::Timestamp;
+use crate::service::admission;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
 use crate::service::{State, account};
@@ -161,6 +162,7 @@ async fn begin(
     if services.is_draining() {
         return Err(RequestError::Draining);
     }
+    admission::count_new_game(services, session.address())?;
     let mut transaction = account::begin_change(session).await?;
     let rating = transaction.sql().rating(session.player()).await?;
     transaction.lock(LockKey::Offers).await?;

@@ -16,6 +16,9 @@ use crate::service::{ServerSettings, Services, State, members};
 
 pub(super) fn apply(services: &Services, event: Event) {
     let now = services.now();
+    if let Event::AccessChanged { is_members_only } = event {
+        services.settings.write().learn_access(is_members_only);
+    }
     let settings = services.settings();
     let state = &mut *services.state();
     match event {
@@ -60,6 +63,7 @@ pub(super) fn apply(services: &Services, event: Event) {
         }
         Event::OfferMade(offer) => offers::post(state, offer),
         Event::OfferClosed(asker) => state.close_offer(asker),
+        Event::Banned(target, terms) if terms.expiry.has_passed(now) => state.end_ban(&target),
         Event::Banned(target, terms) => ban(state, &settings, target, terms),
         Event::Unbanned(target) => state.bans.remove(&target),
         Event::MembershipChanged(credential, membership) => {
@@ -69,6 +73,7 @@ pub(super) fn apply(services: &Services, event: Event) {
                 members::end_if_stranger(state, &settings, id);
             }
         }
+        Event::AccessChanged { .. } => members::end_strangers_sessions(state, &settings),
         Event::RoomHidden(room) => drop(state.hidden_rooms.insert(room)),
         Event::RoomUnhidden(room) => drop(state.hidden_rooms.remove(&room)),
         Event::Announced(announcement) => state.announce(announcement),

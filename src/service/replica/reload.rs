@@ -25,6 +25,7 @@ pub(super) struct StoredSite {
     players: StoredPlayers,
     bans: Vec<(BanTarget, Ban)>,
     members: Members,
+    is_members_only: bool,
     hidden_rooms: Vec<Room>,
     pinned: PinnedLine,
     leaderboards: Leaderboards,
@@ -48,7 +49,8 @@ impl StoredSite {
         let logins = services.state().players.stored_logins();
         let games = services.state().games.ids();
         let players = StoredPlayers::read(logins, sql).await?;
-        let bans = sql.bans().await?;
+        let mut bans = sql.bans().await?;
+        bans.retain(|(_, ban)| !ban.expiry.has_passed(now));
         let mut members = Members::default();
         for stored in sql.memberships().await? {
             members.set(stored.credential, Some(stored.membership));
@@ -61,6 +63,7 @@ impl StoredSite {
             players,
             bans,
             members,
+            is_members_only: sql.is_members_only().await?,
             hidden_rooms: sql.hidden_rooms().await?,
             pinned: sql.pinned_line().await?,
             leaderboards,
@@ -72,7 +75,11 @@ impl StoredSite {
     /// This server's own games stay. Its next save finds out which of them are still its own.
     pub fn fill_memory(self, services: &Services, cause: ReloadCause) {
         let now = services.now();
-        let settings = services.settings();
+        let settings = {
+            let mut current = services.settings.write();
+            current.load_access(self.is_members_only);
+            current.snapshot()
+        };
         let mut state = services.state();
         self.players.fill_memory(&mut state, cause);
         state.leaderboards.replace(self.leaderboards);

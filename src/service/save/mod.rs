@@ -11,8 +11,9 @@ use tokio::time::sleep;
 
 use self::results::{apply_result, set_aside};
 use self::write::Written;
+use super::State;
 use super::{Services, admin_log};
-use crate::cluster::Transaction;
+use crate::cluster::{self, Event, Transaction};
 use crate::live::games::SavedVersion;
 use crate::live::players::UnsavedSettings;
 use crate::model::id::{GameId, PlayerId};
@@ -79,6 +80,7 @@ pub(super) async fn save_all(services: &Services) -> Result<(), StoreError> {
     let new_players: Vec<_> = services.state().players.pending().collect();
     save_players(services, &new_players).await?;
     services.state().save_status.finish_save(start);
+    save_access(services).await?;
     admin_log::save(services).await
 }
 
@@ -105,6 +107,29 @@ pub(super) async fn save_players(
     save_rows(services, rows).await
 }
 
+/// Stores whether the site is for members, if the settings have changed that.
+pub(super) async fn save_access(services: &Services) -> Result<(), StoreError> {
+    let unsaved = || services.settings.read().unsaved_access();
+    if unsaved().is_none() {
+        return Ok(());
+    }
+    let mut transaction = services.begin().await?;
+    let Some(is_members_only) = unsaved() else {
+        return Ok(());
+    };
+    transaction.sql().set_members_only(is_members_only).await?;
+    transaction.publish_to_others(Event::AccessChanged { is_members_only });
+    let _write_lock = transaction.commit_and_hold_lock().await?;
+    services.settings.write().mark_access_saved(is_members_only);
+    Ok(())
+}
+
+/// Has a player's changes saved ahead of the next regular save, together with others'.
+pub(super) fn save_soon(services: &Services, state: &mut State, player: PlayerId) {
+    state.save_status.mark_urgent(player);
+    services.urgent_save.notify_one();
+}
+
 /// Closes the games that servers left open when they died, an earlier run of this one included.
 pub(super) async fn close_abandoned_games(services: &Services) -> Result<(), StoreError> {
     let here = services.cluster.server();
@@ -126,20 +151,6 @@ pub(super) async fn close_abandoned_games(services: &Services) -> Result<(), Sto
     }
 }
 
-/// Makes sure that a player has a row in the database, even one who has only visited.
-pub(super) async fn store_player(services: &Services, player: PlayerId) -> Result<(), StoreError> {
-    services.state().register_player(player);
-    if services
-        .state()
-        .players
-        .pending_credential(player)
-        .is_none()
-    {
-        return Ok(());
-    }
-    save_players(services, &[player]).await
-}
-
 fn unsaved_games_and_settings(services: &Services) -> Vec<UnsavedRow> {
     let state = services.state();
     let games = state.games.unsaved().map(UnsavedRow::Game);
@@ -158,10 +169,17 @@ async fn save_rows(services: &Services, mut rows: Vec<UnsavedRow>) -> Result<(),
     rows.sort_unstable();
     rows.dedup();
     let mut batches = vec![rows.as_slice()];
+    let mut has_synced = false;
     while let Some(batch) = batches.pop() {
         match (save_batch(services, batch).await?, batch) {
             (BatchOutcome::Saved, _) => {}
             (BatchOutcome::PartlySaved, _) => batches.push(batch),
+            (BatchOutcome::Rejected(error), _) if error.is_missing_parent() && !has_synced => {
+                // Another server may just have linked or erased a player, whose rows then go.
+                cluster::sync(&services.cluster, services).await?;
+                has_synced = true;
+                batches.push(batch);
+            }
             (BatchOutcome::Rejected(error), &[row]) => {
                 tracing::error!(%error, ?row, "the database rejects a row; setting it aside");
                 services.metrics.count_row_set_aside();
@@ -180,7 +198,7 @@ async fn save_rows(services: &Services, mut rows: Vec<UnsavedRow>) -> Result<(),
 async fn save_batch(services: &Services, rows: &[UnsavedRow]) -> Result<BatchOutcome, StoreError> {
     let mut transaction = Transaction::begin_first(&services.cluster, services).await?;
     let pace = services.store.save_pace();
-    let may_pause = rows.len() <= MAX_ROWS_WITH_PAUSES && !services.closing.is_cancelled();
+    let may_pause = rows.len() <= MAX_ROWS_WITH_PAUSES && !services.is_closing();
     let mut results = Vec::with_capacity(rows.len());
     let mut written = Written::default();
     for (index, chunk) in rows.chunks(pace.rows).enumerate() {
@@ -207,6 +225,7 @@ async fn save_batch(services: &Services, rows: &[UnsavedRow]) -> Result<BatchOut
         }
         yield_now().await;
     }
+    services.save_ended.notify_waiters();
     if results.iter().any(SaveResult::needs_another_try) {
         return Ok(BatchOutcome::PartlySaved);
     }

@@ -1,6 +1,7 @@
 //! Copying unsaved rows out of memory, and writing them in a transaction.
 
 use std::collections::BTreeSet;
+use std::mem::take;
 
 use super::{SaveResult, UnsavedRow};
 use crate::cluster::{Event, Transaction};
@@ -31,22 +32,17 @@ pub(super) async fn write_rows(
     rows: &[UnsavedRow],
     written: &mut Written,
 ) -> Result<Vec<SaveResult>, StoreError> {
-    let mut results = Vec::with_capacity(rows.len());
+    let mut players = Vec::new();
     let mut games = Vec::new();
     let mut settings = Vec::new();
     for &row in rows {
         match row {
-            UnsavedRow::Player(player) => {
-                let result = write_player(services, transaction, player).await?;
-                if matches!(result, Some(SaveResult::PlayerStored(_))) {
-                    written.new_players.insert(player);
-                }
-                results.extend(result);
-            }
+            UnsavedRow::Player(player) => players.extend(new_player(services, player)),
             UnsavedRow::Game(game) => games.push(game),
             UnsavedRow::Settings(player) => settings.push(player),
         }
     }
+    let mut results = write_players(services, transaction, players, written).await?;
     settings.retain(|&player| has_row(&services.state(), player, written));
     results.extend(write_settings(services, transaction, &settings).await?);
     results.extend(write_games(services, transaction, &games, written).await?);
@@ -70,33 +66,37 @@ fn has_row(state: &State, player: PlayerId, written: &Written) -> bool {
         || written.new_players.contains(&player)
 }
 
-async fn write_player(
+/// A player whose name another server has given out meanwhile gets a generated one.
+async fn write_players(
     services: &Services,
     transaction: &mut Transaction<'_>,
-    player: PlayerId,
-) -> Result<Option<SaveResult>, StoreError> {
-    let Some(mut new) = new_player(services, player) else {
-        return Ok(None);
-    };
-    loop {
-        match transaction
-            .sql()
-            .register_player(&new, services.now())
-            .await?
-        {
-            RegistrationOutcome::Done => {
-                transaction.publish(Event::ProfileChanged(player, new.profile));
-                return Ok(Some(SaveResult::PlayerStored(player)));
-            }
-            RegistrationOutcome::CredentialTaken(stored_as) => {
-                return Ok(Some(SaveResult::PlayerDuplicate { player, stored_as }));
-            }
-            RegistrationOutcome::NameTaken => {
-                new.profile.name =
-                    names::choose(services, transaction.sql(), None, &new.credential).await?;
+    mut players: Vec<NewPlayer>,
+    written: &mut Written,
+) -> Result<Vec<SaveResult>, StoreError> {
+    let mut results = Vec::new();
+    while !players.is_empty() {
+        let registering = transaction.sql().register_players(&players, services.now());
+        let outcomes = registering.await?;
+        for (mut new, outcome) in take(&mut players).into_iter().zip(outcomes) {
+            let player = new.id;
+            match outcome {
+                RegistrationOutcome::Done => {
+                    transaction.publish(Event::ProfileChanged(player, new.profile));
+                    written.new_players.insert(player);
+                    results.push(SaveResult::PlayerStored(player));
+                }
+                RegistrationOutcome::CredentialTaken(stored_as) => {
+                    results.push(SaveResult::PlayerDuplicate { player, stored_as });
+                }
+                RegistrationOutcome::NameTaken => {
+                    new.profile.name =
+                        names::choose(services, transaction.sql(), None, &new.credential).await?;
+                    players.push(new);
+                }
             }
         }
     }
+    Ok(results)
 }
 
 fn new_player(services: &Services, id: PlayerId) -> Option<NewPlayer> {

@@ -13,10 +13,10 @@ use crate::store::StoreError;
 
 const PERIOD: Duration = Duration::from_millis(250);
 
-pub(super) async fn run(services: Arc<Services>) {
-    let mut expired_at = services.now();
+/// Does what needs no database, so that no outage can hold it up.
+pub(super) async fn tend_memory(services: Arc<Services>) {
+    let mut swept_at = services.now();
     let mut has_warned_of_time = false;
-    let mut may_have_abandoned_games = true;
     loop {
         sleep(PERIOD).await;
         let system_ahead_by = services.clock.follow_system_time();
@@ -25,20 +25,36 @@ pub(super) async fn run(services: Arc<Services>) {
             warn_of_wrong_time(system_ahead_by);
         }
         has_warned_of_time = is_time_wrong;
-        services.recordings.lock().drop_unused(services.now());
-        log_failure(apply_due_changes(&services).await);
+        let now = services.now();
+        services.recordings.lock().drop_unused(now);
+        services.store.close_idle();
+        bans::lift_expired(&services);
+        if now - swept_at >= MINUTE {
+            swept_at = now;
+            drop_expired_entries(&services, now);
+        }
+    }
+}
+
+/// Each of these chores goes ahead whether or not the one before has failed.
+pub(super) async fn tend_database(services: Arc<Services>) {
+    let mut swept_at = services.now();
+    let mut may_have_abandoned_games = true;
+    loop {
+        sleep(PERIOD).await;
+        log_failure(lobby::free_places(&services).await);
+        log_failure(leaderboard::rerank_outdated(&services).await);
         let now = services.now();
         may_have_abandoned_games |= services.state().peers.take_loss();
         if may_have_abandoned_games && services.state().peers.trusts_leases(now) {
             may_have_abandoned_games = false;
             log_failure(save::close_abandoned_games(&services).await);
         }
-        if now - expired_at >= MINUTE {
-            expired_at = now;
+        if now - swept_at >= MINUTE {
+            swept_at = now;
             may_have_abandoned_games = true;
-            drop_expired_entries(&services, now);
             log_failure(end_expired_games(&services, now).await);
-            log_failure(delete_old_addresses(&services, now).await);
+            log_failure(delete_expired_rows(&services, now).await);
             log_failure(services.cluster.trim_events().await);
         }
     }
@@ -56,13 +72,6 @@ fn log_failure(result: Result<(), StoreError>) {
     if let Err(error) = result {
         tracing::debug!(%error, "housekeeping failed");
     }
-}
-
-/// The changes that players are waiting to see.
-async fn apply_due_changes(services: &Services) -> Result<(), StoreError> {
-    lobby::free_places(services).await?;
-    bans::lift_expired(services).await?;
-    leaderboard::rerank_outdated(services).await
 }
 
 fn drop_expired_entries(services: &Services, now: Timestamp) {
@@ -91,17 +100,9 @@ async fn end_expired_games(services: &Services, now: Timestamp) -> Result<(), St
     transaction.commit().await
 }
 
-async fn delete_old_addresses(services: &Services, now: Timestamp) -> Result<(), StoreError> {
-    if !services
-        .store
-        .read_briefly()
-        .await?
-        .has_old_addresses(now)
-        .await?
-    {
-        return Ok(());
-    }
+async fn delete_expired_rows(services: &Services, now: Timestamp) -> Result<(), StoreError> {
     let mut transaction = services.begin().await?;
     transaction.sql().delete_old_addresses(now).await?;
+    transaction.sql().delete_ended_bans(now).await?;
     transaction.commit().await
 }

@@ -21,7 +21,8 @@ pub(crate) fn spawn(services: &Arc<Services>) -> JoinSet<()> {
     workers.spawn(saver::run(services.clone()));
     workers.spawn(notifier::run(services.clone()));
     workers.spawn(refresher::run(services.clone()));
-    workers.spawn(housekeeper::run(services.clone()));
+    workers.spawn(housekeeper::tend_memory(services.clone()));
+    workers.spawn(housekeeper::tend_database(services.clone()));
     workers.spawn(races::pair(services.clone()));
     workers.spawn(races::settle_current(services.clone()));
     workers.spawn(races::settle_past(services.clone()));

@@ -40,9 +40,9 @@ pub(super) async fn run(services: Arc<Services>) {
     }
 }
 
-/// Saves early what another server may be about to look for, such as a new player's name.
+/// Saves early the moves of those who are leaving, and what another server may be about to look for,
+/// such as a new player's name.
 pub(super) async fn run_urgent(services: Arc<Services>) {
-    services.cluster.wait_until_shared().await;
     loop {
         services.urgent_save.notified().await;
         let players = services.state().save_status.take_urgent();

@@ -95,10 +95,11 @@ async fn moderation_crosses_servers_and_survives_a_backup(bus: Bus) {
         new_postgres().await,
         public_key("boss")
     );
-    let restored = Folder::with(&settings);
+    let restored = Folder::with_host_key(&settings);
     restored.run(&["restore", &file]).ok();
     let daemon = restored.serve().await;
-    for command in ["log", "bans", "members", "invites", "hidden"] {
+    assert_has(&restored.run(&["admin", "invites"]).ok(), "No invitation");
+    for command in ["log", "bans", "members", "hidden"] {
         let answer = restored.run(&["admin", command]).ok();
         assert_eq!(answer, boss.run(&format!("admin {command}")).await.ok());
     }

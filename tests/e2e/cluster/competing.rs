@@ -57,7 +57,7 @@ async fn an_offer_crosses_servers_and_its_race_counts_once_and_survives_a_backup
     assert_eq!(column(&answers[5], "name"), json!(["bob"]));
     let file = folder.path("backup.db").display().to_string();
     folder.run(&["backup", &file]).ok();
-    let restored = Folder::with(&format!("database = '{}'", new_postgres().await));
+    let restored = Folder::with_host_key(&format!("database = '{}'", new_postgres().await));
     restored.run(&["restore", &file]).ok();
     let daemon = restored.serve().await;
     let same_ada = daemon.player("ada").await;

@@ -2,6 +2,8 @@
 
 mod community;
 mod competing;
+mod connections;
 mod faults;
+mod secrets;
 mod sharing;
 mod upgrades;

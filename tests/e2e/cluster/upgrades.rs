@@ -1,6 +1,10 @@
 //! Restarting a site's servers in turn, and releases that share it.
 
+use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
+use chacha20poly1305::aead::{Aead, Payload};
+use chacha20poly1305::{KeyInit, XChaCha20Poly1305};
 use rustix::process::Signal;
+use sha2::{Digest, Sha256};
 use sqlx::postgres::PgListener;
 
 use crate::races::start_race;
@@ -118,20 +122,42 @@ async fn a_newer_releases_messages_are_skipped_and_its_requests_answered() {
     let cluster = Cluster::start(Bus::Postgres).await;
     let mut listener = PgListener::connect(&cluster.url).await.unwrap();
     listener.listen("ssh2048").await.unwrap();
+    let pool = sqlx::PgPool::connect(&cluster.url).await.unwrap();
+    let secret = sqlx::query_scalar("SELECT secret FROM site").fetch_one(&pool);
+    let secret: Vec<u8> = secret.await.unwrap();
+    let key: [u8; 32] = Sha256::digest([b"bus key", &*secret].concat()).into();
+    let cipher = XChaCha20Poly1305::new(&key.into());
     let mut next_with = async |words: &str| loop {
         let heard = tokio::time::timeout(PATIENCE, listener.recv()).await;
         let payload = heard.unwrap().unwrap().payload().to_owned();
         if payload.contains(words) {
-            break payload;
+            break Vec::from_iter(payload.split(' ').map(str::to_owned));
         }
     };
-    let presence = next_with("presence").await;
-    let (everyone, _) = presence.split_once(' ').unwrap();
-    let messages = json!([
-        {"kind": "weather", "rain": true},
-        {"kind": "request", "id": 7, "request": {"kind": "dance"}, "urgency": 3},
-    ]);
-    let notify = format!("NOTIFY ssh2048, '{everyone} 99 1 0 1 {messages}'");
-    cluster.execute(&notify).await;
-    assert_has(&next_with(".server.99 ").await, r#""kind":"reply","id":7"#);
+    let everyone = next_with(".all.").await.remove(0);
+    let request =
+        |id| json!({"kind": "request", "id": id, "request": {"kind": "dance"}, "urgency": 3});
+    let messages = json!([{"kind": "weather", "rain": true}, request(7)]).to_string();
+    let payload = Payload {
+        msg: messages.as_bytes(),
+        aad: &99i64.to_be_bytes(),
+    };
+    let nonce = [5; 24];
+    let encrypted = cipher.encrypt(&nonce.into(), payload).unwrap();
+    let sealed = BASE64_STANDARD_NO_PAD.encode([&nonce, &*encrypted].concat());
+    // A request from someone who lacks the secret gets no reply.
+    for (serial, body) in [(1, json!([request(6)]).to_string()), (2, sealed)] {
+        let notify = format!("NOTIFY ssh2048, '{everyone} 99 {serial} 0 1 {body}'");
+        cluster.execute(&notify).await;
+    }
+
+    let packet = next_with(".server.99 ").await;
+    let bytes = BASE64_STANDARD_NO_PAD.decode(&packet[5]).unwrap();
+    let (nonce, msg) = bytes.split_first_chunk::<24>().unwrap();
+    let aad = &packet[1].parse::<i64>().unwrap().to_be_bytes();
+    let reply = cipher.decrypt(nonce.into(), Payload { msg, aad }).unwrap();
+    assert_has(
+        &String::from_utf8(reply).unwrap(),
+        r#""kind":"reply","id":7"#,
+    );
 }

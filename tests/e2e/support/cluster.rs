@@ -154,9 +154,7 @@ impl Cluster {
     }
 
     pub async fn number(&self, text: &str) -> i64 {
-        let pool = PgPool::connect(&self.url).await.unwrap();
-        let query = sqlx::query_scalar(sqlx::AssertSqlSafe(text));
-        query.fetch_one(&pool).await.unwrap()
+        super::postgres_number(&self.url, text).await
     }
 
     /// Replays every stored game.

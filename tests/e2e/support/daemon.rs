@@ -22,6 +22,17 @@ impl Folder {
         folder
     }
 
+    /// The same with a host key, for a database that comes from elsewhere.
+    pub fn with_host_key(settings: &str) -> Folder {
+        let folder = Folder::with(settings);
+        super::write_host_key(&folder.path("keys/host_ed25519"));
+        folder
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
     pub fn configure(&self, settings: &str) {
         std::fs::write(
             self.path("config.toml"),
@@ -45,6 +56,16 @@ impl Folder {
 
     pub fn command(&self) -> Command {
         self.program(env!("CARGO_BIN_EXE_ssh2048"))
+    }
+
+    /// The binary under strace, which is given these options and writes to the file `trace`. The
+    /// process that starts is the server itself, so signals reach it.
+    pub fn traced(&self, options: &str) -> Command {
+        let mut command = self.program("strace");
+        command.args(["-D", "-f", "-y", "--seccomp-bpf", "-o", "trace"]);
+        command.args(options.split(' '));
+        command.arg(env!("CARGO_BIN_EXE_ssh2048"));
+        command
     }
 
     /// Runs the binary to its end.
@@ -111,6 +132,10 @@ impl Daemon {
             .unwrap()
             .parse()
             .unwrap()
+    }
+
+    pub async fn metrics(&self) -> Port {
+        Port(self.port_after("serving metrics").await)
     }
 
     pub async fn web(&self) -> Web {

@@ -23,13 +23,13 @@ pub use cluster::{Bus, Cluster};
 pub use daemon::{Daemon, Folder};
 pub use ledger::Ledger;
 pub use picture::picture;
-pub use postgres::{Postgres, new_postgres, pgbouncer};
+pub use postgres::{Postgres, new_postgres, pgbouncer, postgres_number};
 pub use relay::{Flow, Relay};
 pub use serde_json::{Value, json};
 pub use shell::{OPENSSH, shell};
 pub use site::Site;
 use sqlx::{ConnectOptions, SqliteConnection};
-pub use ssh::{Outcome, Port, Ssh, fingerprint, public_key};
+pub use ssh::{Outcome, Port, Ssh, fingerprint, private_key, public_key, write_host_key};
 pub use terminal::{Seen, Terminal, legal_key};
 pub use traffic::Traffic;
 pub use web::{Page, Web, attributes};
@@ -78,6 +78,12 @@ pub async fn number(sql: &mut SqliteConnection, text: &str) -> i64 {
         .fetch_one(sql)
         .await
         .unwrap()
+}
+
+/// Holds SQLite's lock on writing, until it is dropped.
+pub async fn lock(mut sql: SqliteConnection) -> SqliteConnection {
+    execute(&mut sql, "BEGIN IMMEDIATE").await;
+    sql
 }
 
 /// A loopback port that was free a moment ago.

@@ -6,6 +6,7 @@ use std::process::Command;
 
 use rustix::process::Signal;
 use sqlx::PgPool;
+use sqlx::{Connection, PgConnection};
 
 use super::{Daemon, Folder, Outcome, Port, eventually, free_port, wait_until_listening};
 
@@ -21,6 +22,13 @@ pub async fn new_postgres() -> String {
     let create = sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}"));
     sqlx::raw_sql(create).execute(&pool).await.unwrap();
     format!("{}/{name}", url.rsplit_once('/').unwrap().0)
+}
+
+/// Runs a query that gives one number, on a connection of its own.
+pub async fn postgres_number(url: &str, text: &str) -> i64 {
+    let mut connection = PgConnection::connect(url).await.unwrap();
+    let query = sqlx::query_scalar(sqlx::AssertSqlSafe(text));
+    query.fetch_one(&mut connection).await.unwrap()
 }
 
 /// PostgreSQL and PgBouncer refuse to run as root, so they run as the shared PostgreSQL's user.

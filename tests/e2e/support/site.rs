@@ -108,6 +108,7 @@ impl Site {
         config.limits.idle_minutes = 0;
         config.limits.web_requests_per_second_per_ip = 0;
         change(&mut config);
+        super::write_host_key(&config.host_key);
         let runtime = Builder::new_multi_thread()
             .worker_threads(3)
             .enable_all()

@@ -1,5 +1,8 @@
 //! An SSH client. A player's key follows from their name.
 
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -16,6 +19,18 @@ use super::{PATIENCE, Terminal, Value, assert_has};
 
 fn key(name: &str) -> PrivateKey {
     Ed25519Keypair::from_seed(&Sha256::digest(name).into()).into()
+}
+
+pub fn private_key(name: &str) -> String {
+    let text = key(name).to_openssh(Default::default());
+    text.unwrap().to_string()
+}
+
+/// A database that has players does not start without one.
+pub fn write_host_key(path: &Path) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, private_key("host")).unwrap();
+    fs::set_permissions(path, Permissions::from_mode(0o600)).unwrap();
 }
 
 pub fn public_key(name: &str) -> String {

@@ -304,6 +304,12 @@ impl Terminal {
     }
 
     /// The word that follows `before` on the screen.
+    /// The moves are stored by the time that it returns.
+    pub async fn quit_after_moves(&self, count: usize) {
+        self.make_moves(count).await;
+        self.quit().await;
+    }
+
     pub fn word_after(&self, before: &str) -> String {
         self.text()
             .split_once(before)

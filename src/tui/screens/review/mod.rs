@@ -11,7 +11,8 @@ use self::notes::Notes;
 use super::prelude::*;
 use crate::model::id::GameId;
 use crate::model::time::Millis;
-use crate::service::coaching::{self, ReviewReservation, StartedReview};
+use crate::service::Share;
+use crate::service::coaching::{self, StartedReview};
 use crate::tui::layout::{below, row};
 use crate::tui::widgets::progress_bar;
 
@@ -30,7 +31,7 @@ enum ReviewState {
 struct ReviewScreen {
     title: Text,
     state: ReviewState,
-    _reservation: Arc<ReviewReservation>,
+    _reservation: Arc<Share>,
 }
 
 pub(crate) async fn open(

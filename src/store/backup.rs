@@ -1,0 +1,226 @@
+//! Backing up and restoring, between any two engines.
+//!
+//! A backup has the schema of the database that it was made of. What to copy is read from the
+//! migrations themselves, so a new table or column cannot be forgotten.
+
+use super::schema::{FIRST_WITH_ACCESS, VERSION};
+use super::value::{Row, Value, values};
+use super::{Access, Result, Sql, Store, StoreError};
+use crate::config::Database;
+
+const PAGE_ROWS: usize = 2048;
+/// Addresses are kept for only a week, and the migrations fill `schemas`. The other tables belong to
+/// the servers that are running.
+const NOT_COPIED: [&str; 6] = [
+    "last_addresses",
+    "schemas",
+    "servers",
+    "events",
+    "changes",
+    "rosters",
+];
+
+struct TableShape {
+    name: String,
+    /// Those of the primary key come first, in its order.
+    columns: Vec<ColumnShape>,
+}
+
+struct ColumnShape {
+    name: String,
+    declared_type: String,
+    is_in_key: bool,
+}
+
+impl TableShape {
+    /// The tables of a schema, in the order of their making, so that parents come first.
+    async fn all_of(version: i64) -> Result<Vec<TableShape>> {
+        let scratch = Store::open(&Database::Memory, Access::Archive).await?;
+        let mut sql = scratch.write().await?;
+        sql.run_migrations(0, version).await?;
+        let text = "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid";
+        let mut tables = Vec::new();
+        for name in sql.column::<String>(text, values![]).await? {
+            let text = "SELECT name, type, pk FROM pragma_table_info(?) ORDER BY pk = 0, pk, cid";
+            let columns = sql.rows(text, values![&*name], |row| {
+                Ok(ColumnShape {
+                    name: row.get()?,
+                    declared_type: row.get()?,
+                    is_in_key: row.get()?,
+                })
+            });
+            let columns = columns.await?;
+            tables.push(TableShape { name, columns });
+        }
+        tables.retain(|table| !NOT_COPIED.contains(&&*table.name));
+        Ok(tables)
+    }
+
+    fn key_length(&self) -> usize {
+        let in_key = self.columns.iter().filter(|column| column.is_in_key);
+        in_key.count()
+    }
+
+    fn column_names(&self) -> Vec<&str> {
+        self.columns.iter().map(|column| &*column.name).collect()
+    }
+
+    fn read_row(&self, row: &mut Row) -> Result<Vec<Value>> {
+        let read = |column: &ColumnShape| match &*column.declared_type {
+            "TEXT" => row.get().map(Value::Text),
+            "BLOB" => row.get().map(Value::Blob),
+            _ => row.get().map(Value::Int),
+        };
+        self.columns.iter().map(read).collect()
+    }
+}
+
+impl Sql {
+    pub(super) async fn count(&mut self, table: &str) -> Result<u64> {
+        let text = format!("SELECT COUNT(*) FROM {table}");
+        Ok(self.value(&text, values![]).await?.unwrap_or(0))
+    }
+
+    /// The rows that follow the key `after`, or else the first. A table with no key is one page.
+    async fn page(
+        &mut self,
+        table: &TableShape,
+        after: Option<Vec<Value>>,
+    ) -> Result<Vec<Vec<Value>>> {
+        let names = table.column_names();
+        let key = names[..table.key_length()].join(",");
+        let marks = vec!["?"; table.key_length()].join(",");
+        let choice = match after {
+            None if key.is_empty() => String::new(),
+            Some(_) if key.is_empty() => return Ok(Vec::new()),
+            None => format!("ORDER BY {key} LIMIT {PAGE_ROWS}"),
+            Some(_) => format!("WHERE ({key}) > ({marks}) ORDER BY {key} LIMIT {PAGE_ROWS}"),
+        };
+        let text = format!("SELECT {} FROM {} {choice}", names.join(","), table.name);
+        self.rows(&text, after.unwrap_or_default(), |row| table.read_row(row))
+            .await
+    }
+
+    /// Makes an up-to-date copy of a backup safe to serve. `version` is the backup's own schema.
+    pub(super) async fn adopt_backup(&mut self, version: i64) -> Result<()> {
+        // These codes may have been used up or withdrawn since the backup was made.
+        self.script("DELETE FROM invitations; DELETE FROM link_codes")
+            .await?;
+        if version < FIRST_WITH_ACCESS {
+            // On an open site few players have a membership, and opening a club is the worse mistake.
+            let text = "UPDATE site SET members_only = 1 WHERE EXISTS (SELECT 1 FROM players)
+                        AND (SELECT COUNT(*) FROM players) <= 2 * (SELECT COUNT(DISTINCT player)
+                            FROM credentials JOIN members USING (credential) WHERE revoked = 0)";
+            self.run(text, values![]).await?;
+        }
+        Ok(())
+    }
+}
+
+/// A copy that has yet to be committed.
+struct DraftCopy {
+    target: Sql,
+    version: i64,
+    rows: u64,
+}
+
+/// Copies one moment of `from` into `to`, which must be empty.
+async fn copy(from: &Store, to: &Store, mut progress: impl FnMut(u64, u64)) -> Result<DraftCopy> {
+    let mut source = from.snapshot().await?;
+    let version = source.schema_version().await?;
+    // A copy would lack whatever the newer schema has added.
+    if version > VERSION {
+        return Err(StoreError::Newer(version));
+    }
+    let tables = TableShape::all_of(version).await?;
+    let mut total = 0;
+    for name in source.table_names().await? {
+        if tables.iter().any(|table| table.name == name) {
+            total += source.count(&name).await?;
+        } else if !NOT_COPIED.contains(&&*name) {
+            tracing::warn!(table = name, "leaving out a table that is not ssh2048's");
+        }
+    }
+
+    let mut target = to.write_at_length().await?;
+    if target.lock_schema().await? != 0 {
+        return Err(StoreError::NotEmpty);
+    }
+    target.run_migrations(0, version).await?;
+    let mut rows = 0;
+    for table in &tables {
+        let columns = table.column_names().join(",");
+        let insert = format!("INSERT INTO {} ({columns}) {{rows}}", table.name);
+        let mut page = source.page(table, None).await?;
+        while let Some(last) = page.last().map(|row| row[..table.key_length()].to_vec()) {
+            rows += page.len() as u64;
+            target.run_many(&insert, page).await?;
+            progress(rows, total);
+            page = source.page(table, Some(last)).await?;
+        }
+    }
+    Ok(DraftCopy {
+        target,
+        version,
+        rows,
+    })
+}
+
+/// Returns the number of rows. `progress` is given the rows done and the total.
+pub(crate) async fn back_up(
+    database: &Store,
+    backup: &Store,
+    progress: impl FnMut(u64, u64),
+) -> Result<u64> {
+    let DraftCopy { target, rows, .. } = copy(database, backup, progress).await?;
+    target.commit().await?;
+    Ok(rows)
+}
+
+/// Restores and migrates in one transaction. With `closes_site`, the site is for members whatever
+/// the backup says.
+pub(crate) async fn restore(
+    backup: &Store,
+    database: &Store,
+    closes_site: bool,
+    progress: impl FnMut(u64, u64),
+) -> Result<u64> {
+    let mut draft = copy(backup, database, progress).await?;
+    draft.target.run_migrations(draft.version, VERSION).await?;
+    draft.target.adopt_backup(draft.version).await?;
+    if closes_site {
+        draft.target.set_members_only(true).await?;
+    }
+    draft.target.commit().await?;
+    Ok(draft.rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::tests::new_postgres;
+
+    #[tokio::test]
+    #[ignore = "needs PostgreSQL"]
+    async fn every_column_that_postgres_has_is_copied_in_every_schema() {
+        let store = Store::open(&new_postgres().await, Access::Archive).await;
+        let store = store.unwrap();
+        for version in 1..=VERSION {
+            let mut sql = store.write_at_length().await.unwrap();
+            sql.run_migrations(0, version).await.unwrap();
+            let text = "SELECT tablename::text, column_name::text
+                        FROM pg_tables JOIN information_schema.columns ON table_name = tablename
+                        WHERE schemaname = 'public' AND table_schema = 'public'";
+            let stored = sql.rows(text, values![], |row| Ok((row.get()?, row.get()?)));
+            let mut stored: Vec<(String, String)> = stored.await.unwrap();
+            stored.retain(|(table, _)| !NOT_COPIED.contains(&&**table));
+            let mut copied = Vec::new();
+            for TableShape { name, columns } in TableShape::all_of(version).await.unwrap() {
+                copied.extend(columns.into_iter().map(|it| (name.clone(), it.name)));
+            }
+            stored.sort();
+            copied.sort();
+            assert_eq!(stored, copied, "schema {version}");
+        }
+    }
+}

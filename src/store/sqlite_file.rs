@@ -1,0 +1,63 @@
+//! SQLite's file: creating it, keeping other servers off it, and noticing that it is gone.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+use super::{Result, StoreError};
+
+/// Opens a file, and creates it for its owner only if need be. A database holds secret seeds.
+pub(super) fn open_private(path: &Path) -> io::Result<File> {
+    File::options()
+        .append(true)
+        .create(true)
+        .mode(0o600)
+        .open(path)
+}
+
+/// A lock with no database beside it means that the database has been lost or moved. A new site in
+/// its place would tell every player that they are new, and might be open to all.
+pub(super) fn check_not_lost(path: &Path) -> Result<()> {
+    let lock = path.with_added_extension("lock");
+    if !path.exists() && lock.exists() {
+        return Err(StoreError::Lost(lock));
+    }
+    Ok(())
+}
+
+/// A database's file, which no other server can use until this is dropped.
+pub(super) struct LockedFile {
+    path: PathBuf,
+    inode: u64,
+    _lock: File,
+}
+
+impl LockedFile {
+    /// Creates the file if need be, and takes the lock beside it.
+    pub fn take(path: &Path) -> Result<LockedFile> {
+        if !path.exists() {
+            fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
+            open_private(path)?;
+        }
+        let path = path.canonicalize()?;
+        let lock = open_private(&path.with_added_extension("lock"))?;
+        match lock.try_lock() {
+            Ok(()) => Ok(LockedFile {
+                inode: path.metadata()?.ino(),
+                path,
+                _lock: lock,
+            }),
+            Err(TryLockError::WouldBlock) => Err(StoreError::InUse),
+            Err(TryLockError::Error(error)) => Err(error.into()),
+        }
+    }
+
+    /// SQLite would go on confirming writes to a file that the next start cannot find.
+    pub fn check_in_place(&self) -> Result<()> {
+        match self.path.metadata() {
+            Ok(file) if file.ino() == self.inode => Ok(()),
+            _ => Err(StoreError::Moved),
+        }
+    }
+}
