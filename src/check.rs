@@ -11,11 +11,9 @@ use tokio::time::timeout;
 use crate::cluster::{BusError, try_out_bus};
 use crate::config::{Config, Database, SiteAccess};
 use crate::listener;
-use crate::server::check_may_create_host_key;
-use crate::server::{Server, ServerError, members_in};
+use crate::server::{Server, ServerError, access, check_may_create_host_key, members_in};
 use crate::ssh::HostKey;
-use crate::store::SiteSummary;
-use crate::store::{Store, StoreError};
+use crate::store::{SiteSummary, Store, StoreError};
 
 const DATABASE_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -71,7 +69,7 @@ pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
     if report.fingerprints.is_empty() {
         check_may_create_host_key(config, &site)?;
     }
-    report.is_members_only = config.members_only().unwrap_or(site.is_members_only);
+    report.is_members_only = access::is_members_only(config, &site);
     if site.is_members_only && !report.is_members_only {
         let note = "the site has been for members, and `access = \"open\"` will open it to all";
         report.notes.push(note.to_owned());

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::config::{Config, Database};
-use crate::server::ServerError;
+use crate::server::{ServerError, access};
 use crate::store::{self, Access, Store, StoreError, verify};
 
 /// Is called with how much is done, and how much there is in all.
@@ -92,12 +92,6 @@ pub async fn restore(
     let copied = store::backup::restore(&source, &target, closes_site, progress).await;
     target.close().await;
     source.close().await;
-    if let Database::Sqlite(path) = &config.database
-        && path.metadata().is_ok_and(|file| file.len() == 0)
-    {
-        // A server would take the file that a failed restore has left for a new site.
-        let _ = fs::remove_file(path);
-    }
     copied.map_err(refused)
 }
 
@@ -105,7 +99,7 @@ pub async fn restore(
 pub async fn is_members_only(config: &Config) -> Result<bool, ServerError> {
     let stored = Store::try_out(&config.database).await;
     let stored = stored.map_err(ServerError::database(config))?;
-    Ok(config.members_only().unwrap_or(stored.is_members_only))
+    Ok(access::is_members_only(config, &stored))
 }
 
 /// Replays every game, and gives their number. `report` is told of each that does not

@@ -108,8 +108,8 @@ pub(crate) enum UrlError {
     #[error("sslmode {0:?} is unknown; use one of {modes}", modes = SSL_MODES.join(", "))]
     UnknownSslMode(String),
     #[error(
-        "sslmode=verify-ca, and require with sslrootcert, would accept a publicly issued \
-         certificate for any name; write sslmode=verify-full, and keep sslrootcert. If the \
+        "sslmode=verify-ca, and require with a root certificate, would accept a publicly issued \
+         certificate for any name; write sslmode=verify-full, with the root in sslrootcert. If the \
          certificate's name does not resolve, make it the URL's host, and add hostaddr=ADDRESS"
     )]
     NameNotChecked,

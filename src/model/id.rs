@@ -3,7 +3,8 @@
 //! Each start of a server takes the next [`ServerId`], and numbers what it creates from
 //! [`first_serial`]. An id is the two together, and reads as `3-1kq7a2x` in base 36.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
+use std::str::FromStr;
 
 use serde::Serialize;
 

@@ -1,5 +1,6 @@
 //! Starts all parts of a server, and stops them.
 
+pub(crate) mod access;
 mod descriptors;
 mod error;
 mod ports;
@@ -21,15 +22,14 @@ use self::descriptors::reserve_descriptors;
 use self::ports::{check_addresses, listen, listen_for_web, listeners};
 use self::settings::settings;
 use crate::clock::Clock;
-use crate::config::{Config, Database};
+use crate::config::{Config, Database, SiteAccess};
 use crate::game::Seed;
 use crate::host::HostListener;
 use crate::listener::Listener;
 use crate::monitor;
 use crate::service::{drain, lifecycle, status, workers};
 use crate::ssh::{HostKey, SshServer};
-use crate::store::SiteSummary;
-use crate::store::{Access, Store};
+use crate::store::{Access, SiteSummary, Store};
 use crate::text::format::count;
 use crate::web::{SshDetails, WebServer};
 
@@ -132,19 +132,31 @@ impl Server {
     }
 
     pub(crate) async fn bind_with(
-        config: Config,
+        mut config: Config,
         sockets: Vec<TcpListener>,
         clock: Clock,
         fixed_seed: Option<Seed>,
     ) -> Result<Server, ServerError> {
-        let settings = settings(&config)?;
+        let mut settings = settings(&config)?;
         check_addresses(&config)?;
         check_storage(&config)?;
         let existing_key =
             HostKey::load(&config.host_key).map_err(ServerError::host_key(&config))?;
-        if existing_key.is_none() {
+        if existing_key.is_none() || access::is_left_to_the_key(&config) {
             let site = Store::try_out(&config.database).await;
-            check_may_create_host_key(&config, &site.map_err(ServerError::database(&config))?)?;
+            let site = site.map_err(ServerError::database(&config))?;
+            if existing_key.is_none() {
+                check_may_create_host_key(&config, &site)?;
+            }
+            if access::is_left_to_the_key(&config) && !site.is_members_only && !site.has_players {
+                warn!(
+                    database = %config.database,
+                    "the host key is a members' site's, and the database is new, so it starts \
+                     closed; if the site had another, stop, and check `database`"
+                );
+                config.access = SiteAccess::Members;
+                settings = self::settings(&config)?;
+            }
         }
         let listeners = listeners(&config, sockets)?;
         if let Some(listener) = listeners.first() {
@@ -184,6 +196,7 @@ impl Server {
             access = status.access,
             "loaded"
         );
+        access::mark_host_key(&config, services.settings().is_members_only());
         if config.members_only().is_none() && services.settings().is_members_only() {
             info!("the database remembers a members' site; only `access = \"open\"` opens it");
         }
@@ -222,7 +235,7 @@ impl Server {
     }
 
     /// Serves until `shutdown` or a drain ends. It then tells the players and saves every move. If
-    /// that save makes no progress, it fails within 5 s of `shutdown`.
+    /// the database refuses that save or goes silent, it fails about 3 s after `shutdown`.
     pub async fn run(self, shutdown: impl Future<Output = ()>) -> Result<(), ServerError> {
         for address in self.addresses() {
             info!(%address, "listening");

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::ServerError;
 use super::settings::settings;
+use super::{ServerError, access};
 use crate::config::{Config, ConfigError};
 use crate::service::reconfigure::{self, NewSettings};
 use crate::service::{Services, drain};
@@ -51,7 +51,7 @@ impl Reloader {
         let started_with = self.started_with.clone();
         let read = move || {
             let config = load().map_err(|error| error.to_string())?;
-            check(&started_with, config).map_err(|error| error.to_string())
+            prepare(&started_with, config).map_err(|error| error.to_string())
         };
         reconfigure::set_reader(&self.services, Box::new(read));
     }
@@ -63,7 +63,7 @@ impl Reloader {
     }
 }
 
-fn check(old: &Config, new: Config) -> Result<NewSettings, ServerError> {
+fn prepare(old: &Config, new: Config) -> Result<NewSettings, ServerError> {
     let fixed = [
         ("listen", old.listen != new.listen),
         ("host_key", old.host_key != new.host_key),
@@ -74,11 +74,16 @@ fn check(old: &Config, new: Config) -> Result<NewSettings, ServerError> {
         ("log_format", old.log_format != new.log_format),
     ];
     let changed = fixed.into_iter().filter(|&(_, has_changed)| has_changed);
+    let in_force = Config {
+        web_listen: old.web_listen,
+        ..new
+    };
+    let settings = settings(&in_force)?;
+    if let Some(is_members_only) = in_force.members_only() {
+        access::mark_host_key(old, is_members_only);
+    }
     Ok(NewSettings {
-        settings: settings(&Config {
-            web_listen: old.web_listen,
-            ..new
-        })?,
+        settings,
         needing_restart: changed.map(|(name, _)| name).collect(),
     })
 }

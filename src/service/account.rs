@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::error::RequestError;
-use super::newcomers;
 use super::session::PlayerSession;
-use super::{Services, admission, names, save};
+use super::{Services, admission, names, newcomers, save};
 use crate::cluster::{Event, Transaction};
 use crate::model::id::PlayerId;
 use crate::model::locale::ClientLocale;

@@ -13,7 +13,7 @@ use tokio::time::timeout;
 use super::{Services, names};
 use crate::cluster::Event;
 use crate::model::admin_log::{AdminAction, LogEntry};
-use crate::model::credential::Login;
+use crate::model::credential::{Credential, Login};
 use crate::model::id::LogEntryId;
 use crate::model::time::Timestamp;
 use crate::store::{Sql, StoreError};
@@ -73,14 +73,17 @@ impl DoneAction {
         sql.add_to_log(&entry).await
     }
 
-    /// Writes it to the server's own log too, which a restored backup does not turn back.
-    pub fn trace(&self) {
+    /// Writes it to the server's own log too, which a restored backup does not turn back. A backup may
+    /// lack the player that it was done to, so their keys are logged too.
+    pub fn trace<'a>(&self, keys: impl IntoIterator<Item = &'a Credential>) {
+        let keys: Vec<_> = keys.into_iter().map(Credential::label).collect();
         let action = &self.action;
         tracing::info!(
             admin = self.key().as_deref().unwrap_or(HOST_NAME),
             action = action.command,
             target = action.target,
             player = action.player.map(tracing::field::display),
+            keys = (!keys.is_empty()).then(|| keys.join(" ")),
             detail = Some(action.detail.as_str()).filter(|detail| !detail.is_empty()),
             reason = action.reason.text(),
             "admin action"
@@ -97,7 +100,7 @@ impl DoneAction {
 
 /// Queues an action, and waits a moment for it to be saved. Says whether it was.
 pub(super) async fn save_soon(services: &Arc<Services>, done: DoneAction) -> bool {
-    done.trace();
+    done.trace([]);
     {
         let UnsavedActions(queue) = &mut *services.unsaved_actions.lock();
         if queue.len() == MAX_UNSAVED {

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use super::status;
-use super::{Services, State};
+use super::{Services, State, status};
 use crate::model::id::GameId;
 use crate::model::time::Timestamp;
 use crate::model::topic::Topic;

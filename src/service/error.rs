@@ -279,6 +279,7 @@ impl From<NameError> for RequestError {
 impl From<StoreError> for RequestError {
     fn from(error: StoreError) -> RequestError {
         if error.is_missing_parent() {
+            tracing::info!(%error, "a request has met a row that was just deleted");
             return RequestError::PlayerGone;
         }
         tracing::warn!(%error, "the database failed a request");

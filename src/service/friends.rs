@@ -1,10 +1,9 @@
 //! Following other players. Those whom a player follows are their friends, and are not told.
 
 use super::error::RequestError;
-use super::newcomers;
 use super::session::PlayerSession;
 use super::viewer::Viewer;
-use super::{State, account, admission, news};
+use super::{State, account, admission, newcomers, news};
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::news::{Friendship, MAX_FRIENDS};

@@ -5,6 +5,8 @@ use std::time::Duration;
 use tokio::time::timeout;
 
 use super::{PlayerSession, save, status};
+use crate::live::games::LoadedGame;
+use crate::model::id::GameId;
 
 /// A database that has just gone silent is not yet known to be failing.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
@@ -36,15 +38,22 @@ pub(crate) async fn save_moves(session: &PlayerSession) -> MoveSafety {
 
 async fn wait_for_save(session: &PlayerSession) -> MoveSafety {
     let services = session.services();
+    let player = session.player();
+    // Moves that the player's bot or other terminal makes from now on are not waited for.
+    let so_far = |game: &LoadedGame| (game.record().id, game.record().game.moves());
+    let played: Vec<_> = services.state().games.of(player).map(so_far).collect();
     loop {
         let save_ended = services.save_ended.notified();
         let was_last_save = services.last_save_ended.is_cancelled();
         {
             let mut state = services.state();
-            let player = session.player();
+            let is_saved = |&(id, moves): &(GameId, u32)| {
+                let game = state.games.ours(id);
+                game.is_none_or(|game| game.stored_move_count() >= moves)
+            };
             if state.sessions.has_lost_moves(session.id()) {
                 return MoveSafety::Lost;
-            } else if !state.games.of(player).any(|game| game.has_unsaved_moves()) {
+            } else if played.iter().all(is_saved) {
                 return MoveSafety::Saved;
             } else if was_last_save {
                 return MoveSafety::Lost;

@@ -1,4 +1,4 @@
-//! Starting, reconfiguring and stopping.
+//! Starting and stopping.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
@@ -10,15 +10,13 @@ use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::background::Background;
-use super::coaching;
 use super::coaching::CoachPool;
 use super::metrics::Metrics;
 use super::save::{save_access, save_all};
 use super::seeds::Seeds;
-use super::settings::CurrentSettings;
-use super::settings::ServerSettings;
+use super::settings::{CurrentSettings, ServerSettings};
 use super::shares::Shares;
-use super::{Services, State};
+use super::{Services, State, coaching};
 use crate::clock::Clock;
 use crate::cluster::{self, Cluster};
 use crate::config::BusAddress;
@@ -142,20 +140,20 @@ pub(crate) async fn save_last(
 }
 
 async fn save_while_progressing(services: &Services) -> Result<(), StoreError> {
-    let mut unsaved = services.state().unsaved_rows();
-    let mut progressed_at = Instant::now();
+    let mut unsaved = usize::MAX;
+    let mut failing_since = Instant::now();
     loop {
         let error = tokio::select! {
             saved = save_all(services) => match saved {
                 Ok(()) => return Ok(()),
                 Err(error) => error,
             },
-            () = services.store.writes_stall_for(LONGEST_STALL) => StoreError::Timeout,
+            () = services.store.writes_stall_for(LONGEST_STALL) => return Err(StoreError::Timeout),
         };
         let left = services.state().unsaved_rows();
         if left < unsaved {
-            (unsaved, progressed_at) = (left, Instant::now());
-        } else if progressed_at.elapsed() >= LONGEST_STALL {
+            (unsaved, failing_since) = (left, Instant::now());
+        } else if failing_since.elapsed() >= LONGEST_STALL {
             return Err(error);
         }
         sleep(RETRY_AFTER).await;

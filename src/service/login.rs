@@ -4,9 +4,8 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use super::error::RequestError;
-use super::newcomers;
 use super::session::PlayerSession;
-use super::{Services, account, members, names, peers};
+use super::{Services, account, members, names, newcomers, peers};
 use crate::cluster::PeerRequest;
 use crate::live::players::{Arrival, Registration};
 use crate::live::sessions::SessionInfo;

@@ -6,10 +6,9 @@
 use std::net::IpAddr;
 
 use super::error::RequestError;
-use super::newcomers;
 use super::session::PlayerSession;
 use super::settings::ServerSettings;
-use super::{Services, State, account, admission};
+use super::{Services, State, account, admission, newcomers};
 use crate::cluster::{self, Event, Transaction};
 use crate::model::admin_reason::AdminReason;
 use crate::model::credential::{Credential, SecretCode};
@@ -145,7 +144,7 @@ pub(crate) async fn join(session: &PlayerSession, code: &SecretCode) -> Result<(
     };
     write(&mut transaction, admitted).await?;
     transaction.commit().await?;
-    tracing::info!(player = %session.player(), invitation = %invitation.id, "joined");
+    tracing::info!(player = %session.player(), key = credential.label(), invitation = %invitation.id, "joined");
     Ok(())
 }
 

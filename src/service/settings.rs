@@ -214,6 +214,9 @@ impl CurrentSettings {
     fn remember_written_access(&mut self) {
         let written = self.snapshot.written_members_only;
         if let Some(written) = written.filter(|&written| written != self.remembered) {
+            if !written {
+                tracing::warn!("the site was for members, and `access = \"open\"` opens it to all");
+            }
             self.remembered = written;
             self.is_access_unsaved = true;
         }

@@ -27,7 +27,7 @@ impl<'a> Viewer<'a> {
         }
     }
 
-    pub(super) fn at(self, address: IpAddr) -> Viewer<'a> {
+    pub fn at(self, address: IpAddr) -> Viewer<'a> {
         Viewer {
             address: Some(address),
             ..self

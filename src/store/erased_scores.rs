@@ -1,20 +1,16 @@
 //! What stays of an erased player: their places in past dailies and races, with no name.
 
 use super::game_row::read_slot;
-use super::value::Value;
-use super::value::values;
+use super::value::{Value, values};
 use super::{Result, Sql, StoreError};
 use crate::game::{Board, Game, Mode};
-use crate::model::id::PlayerId;
-use crate::model::id::{GameId, RaceId};
+use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::leaderboard::{LeaderboardEntry, Placing};
 use crate::model::race::Race;
 use crate::model::race_result::RaceResult;
-use crate::model::record::ErasedPlace;
-use crate::model::record::GameRecord;
+use crate::model::record::{ErasedPlace, GameRecord};
 use crate::model::runner::Runner;
-use crate::model::time::Day;
-use crate::model::time::Timestamp;
+use crate::model::time::{Day, Timestamp};
 
 const COLUMNS: &str = "game, kind, event, started_at, score, scored_at, moves, board";
 

@@ -38,7 +38,7 @@ pub(crate) enum StoreError {
     #[error("its file has been moved, deleted or replaced while in use; put it back")]
     Moved,
     #[error(
-        "it was here, and is gone; put it back, or run `ssh2048 restore FILE`. To start a new, \
+        "it was here, and is gone or empty; put it back, or run `ssh2048 restore FILE`. To start a new, \
          empty site, delete {}", .0.display()
     )]
     Lost(PathBuf),

@@ -1,6 +1,6 @@
 //! Opening a database, and handing out its connections.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sqlx::pool::PoolOptions;
@@ -11,7 +11,7 @@ use super::postgres_pool::PostgresPool;
 use super::schema::VERSION;
 use super::site::SiteSummary;
 use super::sql::{AnyConnection, LONG_WAIT, SHORT_WAIT};
-use super::sqlite_file::{LockedFile, check_not_lost, open_private};
+use super::sqlite_file::{LockedFile, earlier_lock, open_private};
 use super::{Result, Sql, StoreError, postgres_options};
 use crate::config::Database;
 
@@ -96,8 +96,10 @@ impl Store {
     pub fn check(database: &Database) -> Result<()> {
         match database {
             Database::Postgres(url) => postgres_options::from_url(url).map(drop),
-            Database::Sqlite(path) => check_not_lost(path),
-            Database::Memory => Ok(()),
+            Database::Sqlite(path) if !path.metadata().is_ok_and(|file| file.len() > 0) => {
+                earlier_lock(path).map_or(Ok(()), |lock| Err(StoreError::Lost(lock)))
+            }
+            Database::Sqlite(_) | Database::Memory => Ok(()),
         }
     }
 
@@ -119,8 +121,12 @@ impl Store {
     }
 
     pub async fn open(database: &Database, access: Access) -> Result<Store> {
+        let earlier_lock = match database {
+            Database::Sqlite(path) => earlier_lock(path),
+            Database::Memory | Database::Postgres(_) => None,
+        };
         let store = Store::connect(database, access).await?;
-        if let Err(error) = store.prepare(access).await {
+        if let Err(error) = store.prepare(access, earlier_lock).await {
             store.close().await;
             return Err(error.explained());
         }
@@ -186,12 +192,16 @@ impl Store {
     }
 
     /// Checks whose database this is before anything is written, then brings it up to date.
-    async fn prepare(&self, access: Access) -> Result<()> {
+    async fn prepare(&self, access: Access, earlier_lock: Option<PathBuf>) -> Result<()> {
         let version = self.read().await?.schema_version().await?;
         match (access, version) {
             (Access::Read, 0) => return Err(StoreError::Missing),
             (Access::Read | Access::Restore | Access::Archive, _) => return Ok(()),
             (Access::Serve, _) => {}
+        }
+        // A new site in the place of a lost one would tell every player that they are new.
+        if let Some(lock) = earlier_lock.filter(|_| version == 0) {
+            return Err(StoreError::Lost(lock));
         }
         let is_backup = version > 0 && self.has_never_served().await?;
         if version == 1 {
@@ -202,6 +212,9 @@ impl Store {
             sql.migrate().await?;
             if is_backup {
                 sql.adopt_backup(version).await?;
+                tracing::info!(
+                    "this is a backup's first start; no invitation or link code is kept"
+                );
             }
             sql.commit().await?;
         }

@@ -11,6 +11,9 @@ use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use super::Result;
 use crate::config::{PostgresUrl, UrlError};
 
+/// Where libpq looks for a root certificate if none is named.
+const DEFAULT_ROOT: &str = ".postgresql/root.crt";
+
 pub(super) fn from_url(text: &str) -> Result<PgConnectOptions> {
     let url = PostgresUrl::parse(text)?;
     let options = PgConnectOptions::from_url(&url.reveal())?;
@@ -38,9 +41,10 @@ fn with_trust(url: &PostgresUrl, options: PgConnectOptions) -> Result<PgConnectO
         return Ok(options.ssl_mode(PgSslMode::VerifyFull));
     }
     let has_root = url.has_root_certificate() || Path::new(&variable).exists();
+    let has_root_at_home = env::home_dir().is_some_and(|it| it.join(DEFAULT_ROOT).exists());
     match options.get_ssl_mode() {
         PgSslMode::VerifyCa => Err(UrlError::NameNotChecked.into()),
-        PgSslMode::Require if has_root => Err(UrlError::NameNotChecked.into()),
+        PgSslMode::Require if has_root || has_root_at_home => Err(UrlError::NameNotChecked.into()),
         // sqlx would read an empty variable as the name of a file.
         _ if !has_root && variable.is_empty() => Ok(options.ssl_root_cert_from_pem(Vec::new())),
         _ => Ok(options),

@@ -9,8 +9,7 @@ use super::value::values;
 use super::{LockKey, Result, Sql, StoreError};
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::race_result::without;
-use crate::model::record::ErasedPlace;
-use crate::model::record::{GameSlot, RankStatus};
+use crate::model::record::{ErasedPlace, GameSlot, RankStatus};
 
 /// What can be said of a game even if its board or its moves are damaged.
 #[derive(Clone, Copy)]

@@ -16,14 +16,11 @@ pub(super) fn open_private(path: &Path) -> io::Result<File> {
         .open(path)
 }
 
-/// A lock with no database beside it means that the database has been lost or moved. A new site in
-/// its place would tell every player that they are new, and might be open to all.
-pub(super) fn check_not_lost(path: &Path) -> Result<()> {
-    let lock = path.with_added_extension("lock");
-    if !path.exists() && lock.exists() {
-        return Err(StoreError::Lost(lock));
-    }
-    Ok(())
+/// The lock beside a database, if a server or a restore has ever taken it. If the database is then
+/// missing or empty, it has been lost or moved, or its restore was cut short.
+pub(super) fn earlier_lock(path: &Path) -> Option<PathBuf> {
+    let file = fs::read_link(path).map_or(path.into(), |target| path.with_file_name(target));
+    Some(file.with_added_extension("lock")).filter(|lock| lock.exists())
 }
 
 /// A database's file, which no other server can use until this is dropped.

@@ -90,8 +90,9 @@ async fn download(request: &WebRequest) -> Result<impl IntoResponse + use<>, Web
     let site = &request.site;
     let services = site.services.clone();
     let id = history::game_id(&request.name())?;
+    let visitor = request.visitor;
     let reading = async move {
-        let viewer = Viewer::public(&services)?;
+        let viewer = Viewer::public(&services)?.at(visitor);
         let recording = history::recording(viewer, id).await?;
         let moves = recording.record.game.moves();
         Ok((moves, commands::replay::json(viewer, recording)))

@@ -50,7 +50,9 @@ async fn make<R: Resource>(
 ) -> Result<WebReply, WebError> {
     let services = request.site.services.clone();
     let name = request.name();
-    let reading = async move { R::read(Viewer::public(&services)?, &name, query).await };
+    let visitor = request.visitor;
+    let reading =
+        async move { R::read(Viewer::public(&services)?.at(visitor), &name, query).await };
     match request.site.reader.read(R::QUEUE, reading).await {
         Ok(resource) => Ok(resource.write(&request.cx)),
         Err(error) if error.is_temporary() => Err(error),

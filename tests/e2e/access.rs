@@ -57,6 +57,17 @@ async fn a_club_that_loses_its_settings_stays_closed_until_someone_opens_it() {
 }
 
 #[tokio::test]
+async fn a_club_that_loses_the_settings_which_named_its_database_stays_closed() {
+    let folder = Folder::with("database = 'elsewhere.db'\naccess = 'members'");
+    drop(folder.serve().await);
+    folder.configure("");
+    assert_has(&folder.run(&["check"]).ok(), "members only");
+    let daemon = folder.serve().await;
+    assert_has(&daemon.log(), "the database is new");
+    assert_closed(*daemon).await;
+}
+
+#[tokio::test]
 async fn a_site_that_is_closed_while_its_database_is_away_is_remembered_as_closed() {
     let folder = Folder::with(&settings(""));
     let daemon = folder.serve().await;

@@ -113,6 +113,14 @@ async fn the_log_says_how_to_repeat_an_erasure_even_after_a_rename() {
     ada.run("name gone").await.ok();
     ada.run("forget --yes").await.ok();
     daemon.player("eve").await.run("name ada").await.ok();
+    daemon.player("late").await.run("name late").await.ok();
+    source.run(&["admin", "ban", "late"]).ok();
+    let bob = daemon.player("bob").await;
+    let link = format!("link {}", text(&bob.json("link").await["code"]));
+    daemon.player("spare").await.run(&link).await.ok();
+    bob.run(&format!("unlink {}", fingerprint("spare")))
+        .await
+        .ok();
     source.run(&["admin", "forget", "bob", "--yes"]).ok();
     let repeats = || {
         let log = daemon.log();
@@ -120,6 +128,8 @@ async fn the_log_says_how_to_repeat_an_erasure_even_after_a_rename() {
         Vec::from_iter(after_key.map(|rest| rest.split('"').next().unwrap().to_owned()))
     };
     eventually("both are logged", async || repeats().len() == 2).await;
+
+    let source_log = daemon.log();
 
     let (folder, _) = restored(&source, &admins());
     let daemon = folder.serve().await;
@@ -132,6 +142,8 @@ async fn the_log_says_how_to_repeat_an_erasure_even_after_a_rename() {
     for command in repeats() {
         boss.run(&command).await.ok();
     }
+    assert_has(&source_log, &format!("key=\"{}\"", fingerprint("spare")));
+    assert_has(&source_log, &format!("keys=\"{}\"", fingerprint("late")));
     let mut sql = folder.database().await;
     let left = "SELECT COUNT(*) FROM players WHERE name <> 'eve'";
     assert_eq!(number(&mut sql, left).await, 0);

@@ -52,6 +52,17 @@ async fn a_game_is_called_kept_only_once_it_is_stored() {
     assert_eq!(number(&mut folder.database().await, STORED_MOVES).await, 4);
 }
 
+#[tokio::test]
+async fn a_player_who_leaves_does_not_wait_for_their_bot() {
+    let site = Site::with(|config| config.limits.bot_moves_per_second = 5000).await;
+    let ada = site.terminal("ada", "").await;
+    let bot = ada.ssh.open("bot 6x6").await;
+    bot.reach(&"left\nup\nright\nnew\n".repeat(3000), "score")
+        .await;
+    ada.quit_after_moves(1).await;
+    ada.shows("Your game is kept").await;
+}
+
 /// A server whose PostgreSQL is this far away, with the link to it and its direct URL.
 async fn far_from_postgres(round_trip: Duration) -> (Daemon, Relay, String, Folder) {
     let direct = new_postgres().await;

@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{AdminContext, ReasonOption, RunAsAdmin};
-use crate::commands::command::answer_list;
-use crate::commands::command::{Answer, CommandError};
+use crate::commands::command::{Answer, CommandError, answer_list};
 use crate::commands::table::table;
 use crate::commands::usage::number_in;
 use crate::model::record::ErasedPlace;

@@ -4,8 +4,7 @@ use serde_json::json;
 
 use super::{AdminContext, ReasonOption, RunAsAdmin};
 use crate::commands::command::{Answer, CommandError};
-use crate::service::moderate;
-use crate::service::status;
+use crate::service::{moderate, status};
 
 /// Stop this server once its races have ended
 #[derive(clap::Args)]

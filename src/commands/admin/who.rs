@@ -17,7 +17,7 @@ pub(crate) struct WhoCommand;
 impl RunAsAdmin for WhoCommand {
     async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
         let services = cx.admin.services();
-        let everyone = roster::everyone(&cx.admin).await;
+        let everyone = roster::everyone(&cx.admin).await.playing;
         let now = services.now();
         Ok(answer_list(services, everyone, move |everyone| answer(everyone, now)).await)
     }

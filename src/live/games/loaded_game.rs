@@ -98,8 +98,9 @@ impl LoadedGame {
         true
     }
 
-    pub fn has_unsaved_moves(&self) -> bool {
-        self.record.game.moves() > self.stored_move_count
+    /// How many of its moves the database is known to have.
+    pub fn stored_move_count(&self) -> u32 {
+        self.stored_move_count
     }
 
     pub fn is_stored_open(&self) -> bool {

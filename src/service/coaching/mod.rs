@@ -4,24 +4,18 @@ mod pool;
 pub(crate) mod puzzles;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
 pub(super) use pool::CoachPool;
 
-/// Some 100 MB.
-pub(super) const MAX_MOVES_IN_REVIEWS: u64 = 2_500_000;
-/// A review of no more moves is not counted, so that long ones cannot keep it out.
-const SHORT_REVIEW: u32 = 4096;
-
-use self::pool::Asker;
-use self::pool::{JobKind, JobStatus};
-use super::Share;
+use self::pool::{Asker, JobKind, JobStatus};
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::{Recording, Services, admission, history};
+use super::{Recording, Services, Share, admission, history};
 use crate::coach::review::Reviewer;
 use crate::coach::suspicion::Inspection;
 use crate::coach::{Coach, house};
@@ -35,6 +29,11 @@ use crate::model::id::{GameId, PlayerId};
 use crate::model::record::GameSummary;
 use crate::model::review::Review;
 use crate::model::suspicion::Suspicion;
+
+/// Some 100 MB.
+pub(super) const MAX_MOVES_IN_REVIEWS: u64 = 2_500_000;
+/// A review of no more moves is not counted, so that long ones cannot keep it out.
+const SHORT_REVIEW: u32 = 4096;
 
 struct SearchProgress<T> {
     answer: Mutex<Option<T>>,

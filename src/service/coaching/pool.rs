@@ -30,6 +30,7 @@ pub(super) enum JobKind {
 }
 
 impl JobKind {
+    /// In the order of their declaration, which is that of their numbers.
     const ALL: [JobKind; 5] = [
         JobKind::Hint,
         JobKind::Review,

@@ -10,8 +10,7 @@ use crate::model::id::PlayerId;
 use crate::model::time::Millis;
 use crate::service::admin_log::Actor;
 use crate::service::error::RequestError;
-use crate::service::newcomers;
-use crate::service::{Services, State, leaderboard, names};
+use crate::service::{Services, State, leaderboard, names, newcomers};
 use crate::store::{LockKey, StoreError};
 
 /// A ban, with its target as an admin would type it.

@@ -12,8 +12,7 @@ use crate::model::id::{InvitationId, PlayerId};
 use crate::model::membership::{MemberKind, Membership, StoredMembership};
 use crate::model::name::Name;
 use crate::service::error::RequestError;
-use crate::service::newcomers;
-use crate::service::{Services, members};
+use crate::service::{Services, members, newcomers};
 use crate::store::LockKey;
 
 /// A key or a pass that is let in, or that has been revoked.

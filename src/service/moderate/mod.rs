@@ -16,9 +16,7 @@ use std::sync::Arc;
 
 use super::admin_log::{self, Actor, DoneAction};
 use super::error::RequestError;
-use super::reconfigure;
-use super::save;
-use super::{Services, drain};
+use super::{Services, drain, reconfigure, save};
 use crate::cluster::Transaction;
 use crate::model::admin_log::{AdminAction, LogEntry};
 use crate::model::admin_reason::AdminReason;
@@ -70,10 +68,12 @@ impl Admin {
         mut transaction: Transaction<'_>,
         action: AdminAction,
     ) -> Result<(), StoreError> {
+        let players = action.player.as_slice();
+        let keys = transaction.sql().credentials_of(players).await?;
         let done = DoneAction::new(&self.services, self.actor.clone(), action);
         done.write(&self.services, transaction.sql()).await?;
         transaction.commit().await?;
-        done.trace();
+        done.trace(keys.iter().map(|(_, key)| key));
         Ok(())
     }
 

@@ -12,9 +12,10 @@ use crate::model::player::{LastAddress, NameLock};
 use crate::model::presence::RosterEntry;
 use crate::model::record::GameRecord;
 use crate::service::error::RequestError;
-use crate::service::newcomers;
 use crate::service::player_file::{self, PlayerFile};
-use crate::service::{Services, State, Viewer, account, erasure, history, names, news, save};
+use crate::service::{
+    Services, State, Viewer, account, erasure, history, names, newcomers, news, save,
+};
 use crate::store::{LockKey, StoreError};
 
 const GAMES_LISTED: usize = 20;
@@ -79,7 +80,7 @@ async fn find_by_other_means(
 pub(crate) async fn report(admin: &Admin, name: &str) -> Result<PlayerReport, RequestError> {
     let services = admin.services();
     let now = services.now();
-    let playing = roster::everyone(admin).await;
+    let playing = roster::everyone(admin).await.playing;
     let player = match find_with_visitors(admin, &playing, name).await {
         Err(RequestError::UnknownPlayer) => {
             let found = find_by_other_means(services, name).await?;
@@ -124,12 +125,10 @@ pub(crate) async fn kick(
     reason: &AdminReason,
 ) -> Result<Name, RequestError> {
     let services = admin.services();
-    let playing = roster::everyone(admin).await;
+    let roster::Roster { playing, is_whole } = roster::everyone(admin).await;
     let NamedPlayer { id, name } = find_with_visitors(admin, &playing, name).await?;
     let is_here = !services.state().sessions.ids_of(id).is_empty();
-    // A server that is not heard has given no roster, and may have them.
-    let has_all_rosters = services.state().peers.unheard_count(services.now()) == 0;
-    if has_all_rosters && !is_here && playing.iter().all(|entry| entry.player != id) {
+    if is_whole && !is_here && playing.iter().all(|entry| entry.player != id) {
         return Err(RequestError::NothingToChange(format!(
             "{name} is not connected"
         )));

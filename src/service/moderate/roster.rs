@@ -6,16 +6,23 @@ use crate::model::id::SessionId;
 use crate::model::presence::RosterEntry;
 use crate::service::{Services, State, peers};
 
-/// On all servers, longest first.
-pub(crate) async fn everyone(admin: &Admin) -> Vec<RosterEntry> {
+pub(crate) struct Roster {
+    /// Longest first.
+    pub playing: Vec<RosterEntry>,
+    /// False if a server has not replied.
+    pub is_whole: bool,
+}
+
+/// On all servers.
+pub(crate) async fn everyone(admin: &Admin) -> Roster {
     let services = admin.services();
-    let mut everyone = playing_here(services).await;
-    for reply in peers::ask_all(services, PeerRequest::Roster).await {
-        everyone.extend(reply.roster);
-    }
+    let mut playing = playing_here(services).await;
+    let replies = peers::ask_all(services, PeerRequest::Roster).await;
+    let is_whole = replies.len() >= services.state().peers.count();
+    playing.extend(replies.into_iter().flat_map(|reply| reply.roster));
     let sorting = move || {
-        everyone.sort_by_key(|entry| entry.since);
-        everyone
+        playing.sort_by_key(|entry| entry.since);
+        Roster { playing, is_whole }
     };
     services.background.run(sorting).await
 }

@@ -9,10 +9,9 @@ use crate::live::games::{LeaseId, Storage};
 use crate::model::id::{GameId, SessionId};
 use crate::model::record::{GameKind, GameRecord, GameSummary, RankStatus};
 use crate::model::time::Timestamp;
-use crate::service::admission;
 use crate::service::save::save_soon;
 use crate::service::watch::watcher_count;
-use crate::service::{Services, State, StateGuard};
+use crate::service::{Services, State, StateGuard, admission};
 use crate::text::{Message, Text};
 
 /// So that no one player or bot can use up the room for unsaved games.

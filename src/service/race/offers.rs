@@ -7,10 +7,9 @@ use crate::model::name::Name;
 use crate::model::offer::Offer;
 use crate::model::race::Race;
 use crate::model::time::Timestamp;
-use crate::service::admission;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
-use crate::service::{State, account};
+use crate::service::{State, account, admission};
 use crate::store::LockKey;
 
 /// On the whole site. Nearly all would be invitations, since the others are soon paired.

@@ -11,8 +11,7 @@ use tokio::time::sleep;
 
 use self::results::{apply_result, set_aside};
 use self::write::Written;
-use super::State;
-use super::{Services, admin_log};
+use super::{Services, State, admin_log};
 use crate::cluster::{self, Event, Transaction};
 use crate::live::games::SavedVersion;
 use crate::live::players::UnsavedSettings;

@@ -100,7 +100,7 @@ async fn tls_checks_the_name_and_can_trust_the_system() {
         "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=other -keyout key -out crt";
     shell(&other, make_root, "").ok();
     let wrong = other.path("crt").display().to_string();
-    // A file takes the place of the system's authorities.
+    // Only `system` brings in the system's authorities.
     let with_wrong = format!("{url}?sslmode=verify-full&sslrootcert={wrong}");
     check(with_wrong, &[("SSL_CERT_FILE", &certificate)]).fails(1, "UnknownIssuer");
 

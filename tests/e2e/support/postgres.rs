@@ -5,8 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use rustix::process::Signal;
-use sqlx::PgPool;
-use sqlx::{Connection, PgConnection};
+use sqlx::{Connection, PgConnection, PgPool};
 
 use super::{Daemon, Folder, Outcome, Port, eventually, free_port, wait_until_listening};
 
