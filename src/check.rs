@@ -11,7 +11,9 @@ use tokio::time::timeout;
 use crate::cluster::{BusError, try_out_bus};
 use crate::config::{Config, Database, SiteAccess};
 use crate::listener;
-use crate::server::{Server, ServerError, access, check_may_create_host_key, members_in};
+use crate::server::{
+    NEW_SITE_UNDER_OLD_KEY, Server, ServerError, access, check_may_create_host_key, members_in,
+};
 use crate::ssh::HostKey;
 use crate::store::{SiteSummary, Store, StoreError};
 
@@ -68,8 +70,11 @@ pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
     };
     if report.fingerprints.is_empty() {
         check_may_create_host_key(config, &site)?;
+    } else if site.is_new && config.database != Database::Memory {
+        report.notes.push(NEW_SITE_UNDER_OLD_KEY.to_owned());
     }
-    report.is_members_only = access::is_members_only(config, &site);
+    access::check_not_lost(config, &site)?;
+    report.is_members_only = access::members_only(config).unwrap_or(site.is_members_only);
     if site.is_members_only && !report.is_members_only {
         let note = "the site has been for members, and `access = \"open\"` will open it to all";
         report.notes.push(note.to_owned());

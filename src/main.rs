@@ -13,7 +13,7 @@ use anyhow::{Context, bail};
 use clap::{Parser, Subcommand};
 use listenfd::ListenFd;
 use sd_notify::NotifyState;
-use ssh2048::config::ConfigError;
+use ssh2048::config::{ConfigError, LogFormat, SiteAccess};
 use ssh2048::internals::{AdminOutcome, count, run_admin};
 use ssh2048::{Config, Server, maintenance};
 use tokio::runtime::{Builder, Runtime};
@@ -135,6 +135,12 @@ fn runtime() -> std::io::Result<Runtime> {
 
 async fn run(flags: &Flags, config: Config, sockets: Vec<TcpListener>) -> anyhow::Result<ExitCode> {
     match &flags.command {
+        None if config.log_format == LogFormat::Json => {
+            if let Err(error) = serve(flags, config, sockets).await {
+                tracing::error!(error = format!("{error:#}"), "stopped");
+                return Ok(ExitCode::FAILURE);
+            }
+        }
         None => serve(flags, config, sockets).await?,
         Some(CliCommand::Check) => check(flags, &config).await?,
         Some(CliCommand::Backup { file }) => {
@@ -158,6 +164,8 @@ async fn restore(config: &Config, backup: &Path) -> anyhow::Result<()> {
     let rows = maintenance::restore(config, backup, &mut progress("rows")).await?;
     let access = if maintenance::is_members_only(config).await? {
         "The site is for members. Only `access = \"open\"` opens it."
+    } else if config.access == SiteAccess::Open {
+        "The settings have `access = \"open\"`, which opens the site to all. For a club, remove it."
     } else {
         "The site will be open to all. For a club, set `access = \"members\"` before you start."
     };
@@ -231,9 +239,12 @@ async fn check(flags: &Flags, config: &Config) -> anyhow::Result<()> {
             .map(|address| ("bus", address.to_string())),
     );
     rows.push(("admins", count(config.admins.len() as u64, "admin key")));
-    if report.is_members_only {
-        rows.push(("access", "members only".to_owned()));
-    }
+    let access = if report.is_members_only {
+        "members only"
+    } else {
+        "open to all"
+    };
+    rows.push(("access", access.to_owned()));
     if let Some(file) = &config.members_file {
         let keys = count(report.member_keys as u64, "key");
         rows.push(("members", format!("{keys} in {}", file.display())));

@@ -49,7 +49,8 @@ pub async fn backup(
     let draft = file.with_added_extension(format!("{:08x}.partial", rand::random::<u32>()));
     let written = async {
         let target = Store::open(&Database::Sqlite(draft.clone()), Access::Archive).await?;
-        let copied = store::backup::back_up(&source, &target, progress).await;
+        let is_closed = access::members_only(config) == Some(true);
+        let copied = store::backup::back_up(&source, &target, is_closed, progress).await;
         target.close().await;
         let rows = copied?;
         fs::File::open(&draft)?.sync_all()?;
@@ -88,7 +89,7 @@ pub async fn restore(
     let target = Store::open(&config.database, Access::Restore)
         .await
         .map_err(refused)?;
-    let closes_site = config.members_only() == Some(true);
+    let closes_site = access::members_only(config) == Some(true);
     let copied = store::backup::restore(&source, &target, closes_site, progress).await;
     target.close().await;
     source.close().await;
@@ -99,7 +100,7 @@ pub async fn restore(
 pub async fn is_members_only(config: &Config) -> Result<bool, ServerError> {
     let stored = Store::try_out(&config.database).await;
     let stored = stored.map_err(ServerError::database(config))?;
-    Ok(access::is_members_only(config, &stored))
+    Ok(access::members_only(config).unwrap_or(stored.is_members_only))
 }
 
 /// Replays every game, and gives their number. `report` is told of each that does not

@@ -18,6 +18,11 @@ pub enum HostError {
     )]
     NotRunning(String),
     #[error(
+        "the database {0} is not there, so no server can be found by it; put it back, give this \
+         command the server's --config, or run it over ssh"
+    )]
+    NoFile(String),
+    #[error(
         "`admin` is for the user that the server runs as; \
          become that user, as in `sudo -u ssh2048 ssh2048 admin …`"
     )]
@@ -64,7 +69,7 @@ async fn connect(config: &Config) -> Result<Vec<UnixStream>, HostError> {
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
             return Err(HostError::OtherUser);
         }
-        Err(_) => return Err(problem),
+        Err(_) => return Err(HostError::NoFile(config.database.to_string())),
     };
     for group in [vec![names.own], names.shared] {
         let mut servers = Vec::new();

@@ -1,6 +1,8 @@
 //! Player names: what one may contain, and when two count as the same.
 
-use std::{fmt, str::FromStr, sync::Arc};
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
@@ -8,6 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::digest::digest;
 use super::plain_text::{TextError, is_joiner, plain_text, width};
 
+/// An admin puts it before a player's id, so no name may start with it.
+pub(crate) const ID_PREFIX: &str = "id:";
 pub(crate) const MAX_WIDTH: usize = 16;
 pub(crate) const MIN_WIDTH: usize = 2;
 
@@ -82,7 +86,10 @@ impl FromStr for Name {
             Err(NameError::Short)
         } else if width(&text) > MAX_WIDTH {
             Err(NameError::Long)
-        } else if text.starts_with('-') || NameSkeleton::of(&text).lower.starts_with("guest-") {
+        } else if text.starts_with('-')
+            || text.starts_with(ID_PREFIX)
+            || NameSkeleton::of(&text).lower.starts_with("guest-")
+        {
             Err(NameError::Reserved)
         } else {
             Ok(Name(text.into()))

@@ -1,36 +1,55 @@
 //! Who may play when a server starts.
 //!
-//! The database remembers that its site is for members. But settings that are lost may have named that
-//! database, so a file beside the host key remembers it too, for a new database.
+//! The database remembers that its site is for members. But it may be lost, or go back to a time when
+//! the site was open. So a file beside the host key remembers what the settings last said.
 
 use std::fs;
 use std::path::PathBuf;
 
-use crate::config::Config;
+use super::ServerError;
+use crate::config::{Config, Database};
 use crate::store::SiteSummary;
 
-const MARK: &str = "This host key is a members' site's, so a new database starts closed.\n";
+const MARK: &str =
+    "This host key belongs to a members' site. `access = \"open\"` removes this file.\n";
 
 fn mark_path(config: &Config) -> PathBuf {
     config.host_key.with_added_extension("members")
 }
 
-/// Whether the key is a club's, and the settings do not say who may play.
-pub(super) fn is_left_to_the_key(config: &Config) -> bool {
-    config.members_only().is_none() && mark_path(config).exists()
+pub(super) fn is_key_marked(config: &Config) -> bool {
+    mark_path(config).exists()
 }
 
-pub(crate) fn is_members_only(config: &Config, site: &SiteSummary) -> bool {
-    let is_new_under_clubs_key = !site.has_players && is_left_to_the_key(config);
-    let remembered = site.is_members_only || is_new_under_clubs_key;
-    config.members_only().unwrap_or(remembered)
+/// What the settings say, or else what they last said. `None` leaves it to the database.
+pub(crate) fn members_only(config: &Config) -> Option<bool> {
+    let by_key = || is_key_marked(config).then_some(true);
+    config.members_only().or_else(by_key)
 }
 
 /// A key's folder may be read-only. The database then remembers alone.
-pub(super) fn mark_host_key(config: &Config, is_members_only: bool) {
-    let _ = if is_members_only {
-        fs::write(mark_path(config), MARK)
-    } else {
-        fs::remove_file(mark_path(config))
+pub(super) fn mark_host_key(config: &Config, members_only: Option<bool>) {
+    let _ = match members_only {
+        Some(true) => fs::write(mark_path(config), MARK),
+        Some(false) => fs::remove_file(mark_path(config)),
+        None => Ok(()),
     };
+}
+
+/// A key is marked only once it has served, so an empty database means that the club's is lost.
+pub(crate) fn check_not_lost(config: &Config, site: &SiteSummary) -> Result<(), ServerError> {
+    if !site.is_new || config.database == Database::Memory || !is_key_marked(config) {
+        return Ok(());
+    }
+    Err(ServerError::new(
+        format!(
+            "the host key has served a members' site, but the database {} is empty",
+            config.database
+        ),
+        format!(
+            "put the database or the settings back, or run `ssh2048 restore FILE`. To start a new, \
+             empty site, delete {}",
+            mark_path(config).display()
+        ),
+    ))
 }

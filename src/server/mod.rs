@@ -39,6 +39,10 @@ const TIME_FOR_DATABASE: Duration = Duration::from_millis(700);
 /// However quick the last save is, sessions have this long to end.
 const TIME_FOR_SESSIONS: Duration = Duration::from_secs(2);
 
+/// Only the operator knows whether that key was made for this site.
+pub(crate) const NEW_SITE_UNDER_OLD_KEY: &str =
+    "the database is new, and the host key is not; if this site has had players, check `database`";
+
 /// A server that has its ports, its host key and its database, and is ready to run.
 ///
 /// ```
@@ -137,26 +141,24 @@ impl Server {
         clock: Clock,
         fixed_seed: Option<Seed>,
     ) -> Result<Server, ServerError> {
-        let mut settings = settings(&config)?;
+        let is_access_written = config.members_only().is_some();
+        if access::members_only(&config) == Some(true) {
+            config.access = SiteAccess::Members;
+        }
+        let settings = settings(&config)?;
         check_addresses(&config)?;
         check_storage(&config)?;
         let existing_key =
             HostKey::load(&config.host_key).map_err(ServerError::host_key(&config))?;
-        if existing_key.is_none() || access::is_left_to_the_key(&config) {
+        if existing_key.is_none() {
             let site = Store::try_out(&config.database).await;
-            let site = site.map_err(ServerError::database(&config))?;
-            if existing_key.is_none() {
-                check_may_create_host_key(&config, &site)?;
-            }
-            if access::is_left_to_the_key(&config) && !site.is_members_only && !site.has_players {
-                warn!(
-                    database = %config.database,
-                    "the host key is a members' site's, and the database is new, so it starts \
-                     closed; if the site had another, stop, and check `database`"
-                );
-                config.access = SiteAccess::Members;
-                settings = self::settings(&config)?;
-            }
+            check_may_create_host_key(&config, &site.map_err(ServerError::database(&config))?)?;
+        }
+        // Opening the database reports any fault in it.
+        if access::is_key_marked(&config)
+            && let Ok(site) = Store::try_out(&config.database).await
+        {
+            access::check_not_lost(&config, &site)?;
         }
         let listeners = listeners(&config, sockets)?;
         if let Some(listener) = listeners.first() {
@@ -181,6 +183,9 @@ impl Server {
             Some(key) => {
                 let fingerprint = key.fingerprint();
                 info!(path = %config.host_key.display(), %fingerprint, "host key");
+                if status.server == 1 && config.database != Database::Memory {
+                    warn!("{NEW_SITE_UNDER_OLD_KEY}");
+                }
                 key
             }
             None => create_host_key(&config)?,
@@ -196,9 +201,9 @@ impl Server {
             access = status.access,
             "loaded"
         );
-        access::mark_host_key(&config, services.settings().is_members_only());
-        if config.members_only().is_none() && services.settings().is_members_only() {
-            info!("the database remembers a members' site; only `access = \"open\"` opens it");
+        access::mark_host_key(&config, config.members_only());
+        if !is_access_written && services.settings().is_members_only() {
+            info!("the site has been for members; only `access = \"open\"` opens it");
         }
         let host_admin = HostListener::bind(&config);
         if let Err(error) = &host_admin {

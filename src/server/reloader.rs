@@ -79,9 +79,7 @@ fn prepare(old: &Config, new: Config) -> Result<NewSettings, ServerError> {
         ..new
     };
     let settings = settings(&in_force)?;
-    if let Some(is_members_only) = in_force.members_only() {
-        access::mark_host_key(old, is_members_only);
-    }
+    access::mark_host_key(old, in_force.members_only());
     Ok(NewSettings {
         settings,
         needing_restart: changed.map(|(name, _)| name).collect(),

@@ -1,5 +1,6 @@
 //! Checking the settings that can change while a server runs, and reading the files that they name.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
 use super::descriptors::fitted_limits;
@@ -33,14 +34,21 @@ fn admins(entries: &[String]) -> Result<AuthorizedKeys, ServerError> {
 pub(crate) fn members_in(file: &Path) -> Result<AuthorizedKeys, ServerError> {
     let name = file.display();
     let text = read_text(file).map_err(|cause| {
-        let cause = format!("{cause}; make it, or leave `members_file` out");
+        let cause = match cause.kind() {
+            ErrorKind::NotFound => format!("{cause}; make it, or leave `members_file` out"),
+            _ => cause.to_string(),
+        };
         ServerError::new(format!("cannot read {name}"), cause)
     })?;
     let read = |(number, line): (usize, &str)| {
         read_authorized_key(line)
             .map_err(|cause| ServerError::new(format!("{name}, line {number}"), cause))
     };
-    let lines = (1..).zip(text.lines().map(str::trim));
+    // Joining files that Windows wrote leaves a byte order mark at the start of each.
+    let lines = text
+        .lines()
+        .map(|line| line.trim_start_matches('\u{feff}').trim());
+    let lines = (1..).zip(lines);
     let keys = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     keys.map(read).collect()
 }

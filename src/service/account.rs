@@ -6,10 +6,11 @@ use super::error::RequestError;
 use super::session::PlayerSession;
 use super::{Services, admission, names, newcomers, save};
 use crate::cluster::{Event, Transaction};
+use crate::live::players::Registration;
 use crate::model::id::PlayerId;
 use crate::model::locale::ClientLocale;
 use crate::model::name::Name;
-use crate::model::player::{NameLock, Profile};
+use crate::model::player::{NameLock, PlayerSettings, Profile};
 use crate::model::preferences::{PreferenceChange, Preferences};
 use crate::model::time::Timestamp;
 use crate::store::{LockKey, Sql};
@@ -24,6 +25,16 @@ pub(crate) fn is_registered(session: &PlayerSession) -> bool {
     let state = session.services().state();
     let player = session.player();
     state.players.is_online(player) && !state.players.registration(player).is_visitor()
+}
+
+/// Whether the database has the player by now.
+pub(crate) fn is_stored(session: &PlayerSession) -> bool {
+    let registration = session
+        .services()
+        .state()
+        .players
+        .registration(session.player());
+    is_registered(session) && registration == Registration::Stored
 }
 
 /// The player's choices, with the operator's for animation if they have made none.
@@ -52,15 +63,22 @@ pub(crate) fn language(session: &PlayerSession, locale: &ClientLocale) -> Langua
     Language::for_player(preferences(session).language, locale, of_site)
 }
 
-/// Changes a preference, and waits until that is stored.
+/// Changes a preference, and waits until that is stored. If it cannot be, it is undone.
 pub(crate) async fn store_preference(
     session: &PlayerSession,
     change: PreferenceChange,
 ) -> Result<(), RequestError> {
     newcomers::count(session)?;
     admission::count_change(session)?;
+    let (services, player) = (session.services(), session.player());
+    let before = services.state().players.settings(player).preferences;
     change_preference(session, change);
-    Ok(save::save_players(session.services(), &[session.player()]).await?)
+    let saved = save::save_players(services, &[player]).await;
+    if saved.is_err() {
+        let undo = |settings: &mut PlayerSettings| settings.preferences = before;
+        services.state().players.change_settings(player, undo);
+    }
+    Ok(saved?)
 }
 
 /// For a session that is playing. The next save stores the change.

@@ -12,6 +12,7 @@ use crate::model::ban::{Ban, BanTarget};
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::PlayerId;
+use crate::model::name::ID_PREFIX;
 use crate::store::{LockKey, StoreError};
 
 pub(crate) async fn forget(session: &PlayerSession) -> Result<(), RequestError> {
@@ -32,7 +33,7 @@ pub(crate) async fn forget(session: &PlayerSession) -> Result<(), RequestError> 
 
 /// A restore brings an erased player back, so the log says how to erase them again.
 pub(super) fn trace(player: PlayerId) {
-    let repeat = format!("admin forget {player} --yes");
+    let repeat = format!("admin forget {ID_PREFIX}{player} --yes");
     tracing::info!(%player, repeat, "forgotten");
 }
 

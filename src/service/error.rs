@@ -78,6 +78,7 @@ pub(crate) enum RequestError {
 
     NotAdmin,
     UnknownTarget,
+    UnknownId,
     UnknownBan,
     OwnBan,
     NoSuchInvitation,
@@ -182,6 +183,9 @@ impl RequestError {
                 "That is no player's name, address or range. A range looks like 203.0.113.0/24."
                     .into()
             }
+            UnknownId => "No player has that id. If they came after the backup that was restored, \
+                give each of their keys from the log's `keys=` instead."
+                .into(),
             UnknownBan => "There is no such ban. `admin bans` lists them.".into(),
             OwnBan => "That ban would shut you out too, but for your admin's key. \
                 Choose a narrower one."

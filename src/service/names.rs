@@ -6,7 +6,7 @@ use super::Services;
 use super::error::RequestError;
 use crate::model::credential::{Credential, Login};
 use crate::model::id::PlayerId;
-use crate::model::name::{Name, NameSkeleton};
+use crate::model::name::{ID_PREFIX, Name, NameSkeleton};
 use crate::store::{Sql, StoreError};
 
 /// After this many names the blocked words are ignored, as they may rule out every generated one.
@@ -37,18 +37,22 @@ pub(super) async fn find(services: &Services, name: &str) -> Result<PlayerId, Re
 }
 
 /// The player of this name, or of this id, as the server's log shows it. An id outlasts a rename.
+/// With `id:` before it, it is never taken for a name.
 pub(super) async fn find_for_admin(
     services: &Services,
     text: &str,
 ) -> Result<PlayerId, RequestError> {
     let is_known = |&player: &PlayerId| services.state().players.is_known(player);
+    if let Some(id) = text.strip_prefix(ID_PREFIX).and_then(|id| id.parse().ok()) {
+        return Some(id).filter(is_known).ok_or(RequestError::UnknownId);
+    }
     let with_id = text.parse().ok().filter(is_known);
     match (find(services, text).await, with_id) {
         (Err(RequestError::UnknownPlayer), Some(player)) => Ok(player),
         (Ok(named), Some(player)) if named != player => Err(RequestError::Ambiguous(vec![
-            format!("{named}, the player whose name is {text}"),
+            format!("{ID_PREFIX}{named}, the player whose name is {text}"),
             format!(
-                "{}, the player whose id is {text}",
+                "{ID_PREFIX}{player}, the player {}",
                 services.state().players.name(player)
             ),
         ])),

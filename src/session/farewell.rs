@@ -54,7 +54,7 @@ impl Farewell<'_> {
         if let Some(result) = &self.daily_result {
             lines.push(format!("\n{result}\n").into());
         }
-        lines.push(Message::FarewellComeBack.with("command", self.way_back()));
+        lines.push(Message::FarewellComeBack.with("command", self.way_back(safety)));
         lines
     }
 
@@ -72,10 +72,13 @@ impl Farewell<'_> {
         }
     }
 
-    fn way_back(&self) -> String {
-        // A guest who did nothing is not saved, and nor is their pass.
-        let is_saved =
-            account::is_registered(self.session) || self.reason == StopReason::Disconnected(Linked);
+    fn way_back(&self, safety: MoveSafety) -> String {
+        // A guest who did nothing, or whose only save has failed, has no pass that works.
+        let is_saved = match safety {
+            _ if self.reason == StopReason::Disconnected(Linked) => true,
+            MoveSafety::Lost => account::is_stored(self.session),
+            MoveSafety::Saved | MoveSafety::AtRisk => account::is_registered(self.session),
+        };
         let command = self.summary.as_ref().and_then(|game| game.command.as_ref());
         match command {
             _ if self.connect.is_new_guest() && !is_saved => self.connect.public(),

@@ -19,7 +19,10 @@ const ECDSA_LABEL: &str = "ssh2048 ecdsa-sha2-nistp256 host key";
 pub(crate) enum HostKeyError {
     #[error("{0}")]
     File(#[from] io::Error),
-    #[error("it is not a private key ({0}); restore it from a backup")]
+    #[error(
+        "it is not a private key that can be used: Ed25519, ECDSA or RSA, in OpenSSH's format or PEM \
+         ({0}); convert it, or restore it from a backup"
+    )]
     Invalid(#[from] russh::keys::Error),
     #[error("it has a passphrase; remove that with `ssh-keygen -p -N '' -f FILE`")]
     Encrypted,
@@ -56,7 +59,7 @@ impl HostKey {
         {
             return Ok(None);
         }
-        let key = decode(&String::from_utf8_lossy(&fs::read(path)?))?;
+        let key = decode(&encoding_rs::UTF_8.decode(&fs::read(path)?).0)?;
         check_private(path)?;
         Ok(Some(HostKey::new(key)))
     }

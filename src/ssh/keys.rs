@@ -41,7 +41,10 @@ pub(crate) enum AuthorizedKeyError {
          new key's .pub file"
     )]
     Private,
-    #[error("this public key is in another format; put the line that `{0} -f FILE` prints here")]
+    #[error(
+        "this public key is in another format; save it by itself as FILE, and put the line that \
+         `{0} -f FILE` prints here"
+    )]
     OtherFormat(&'static str),
     #[error("it holds more than one key; give each an entry of its own")]
     SeveralKeys,

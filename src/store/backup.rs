@@ -101,12 +101,20 @@ impl Sql {
             .await
     }
 
+    /// Whether [`back_up`] has marked this SQLite file as a members' site's.
+    pub(super) async fn is_closed_backup(&mut self) -> Result<bool> {
+        let mark = self.value("PRAGMA user_version", values![]).await?;
+        Ok(mark == Some(true))
+    }
+
     /// Makes an up-to-date copy of a backup safe to serve. `version` is the backup's own schema.
-    pub(super) async fn adopt_backup(&mut self, version: i64) -> Result<()> {
+    pub(super) async fn adopt_backup(&mut self, version: i64, closes_site: bool) -> Result<()> {
         // These codes may have been used up or withdrawn since the backup was made.
         self.script("DELETE FROM invitations; DELETE FROM link_codes")
             .await?;
-        if version < FIRST_WITH_ACCESS {
+        if closes_site {
+            self.set_members_only(true).await?;
+        } else if version < FIRST_WITH_ACCESS {
             // On an open site few players have a membership, and opening a club is the worse mistake.
             let text = "UPDATE site SET members_only = 1 WHERE EXISTS (SELECT 1 FROM players)
                         AND (SELECT COUNT(*) FROM players) <= 2 * (SELECT COUNT(DISTINCT player)
@@ -167,14 +175,21 @@ async fn copy(from: &Store, to: &Store, mut progress: impl FnMut(u64, u64)) -> R
 }
 
 /// Returns the number of rows. `progress` is given the rows done and the total.
+///
+/// With `is_closed`, the file's header says that the site is for members, since an older schema
+/// cannot.
 pub(crate) async fn back_up(
     database: &Store,
     backup: &Store,
+    is_closed: bool,
     progress: impl FnMut(u64, u64),
 ) -> Result<u64> {
-    let DraftCopy { target, rows, .. } = copy(database, backup, progress).await?;
-    target.commit().await?;
-    Ok(rows)
+    let mut draft = copy(database, backup, progress).await?;
+    if is_closed {
+        draft.target.script("PRAGMA user_version = 1").await?;
+    }
+    draft.target.commit().await?;
+    Ok(draft.rows)
 }
 
 /// Restores and migrates in one transaction. With `closes_site`, the site is for members whatever
@@ -185,12 +200,13 @@ pub(crate) async fn restore(
     closes_site: bool,
     progress: impl FnMut(u64, u64),
 ) -> Result<u64> {
+    let closes_site = closes_site || backup.read().await?.is_closed_backup().await?;
     let mut draft = copy(backup, database, progress).await?;
     draft.target.run_migrations(draft.version, VERSION).await?;
-    draft.target.adopt_backup(draft.version).await?;
-    if closes_site {
-        draft.target.set_members_only(true).await?;
-    }
+    draft
+        .target
+        .adopt_backup(draft.version, closes_site)
+        .await?;
     draft.target.commit().await?;
     Ok(draft.rows)
 }

@@ -106,7 +106,7 @@ impl Store {
     /// Finds what would keep a server from using a database, and changes nothing.
     pub async fn try_out(database: &Database) -> Result<SiteSummary> {
         let store = match Store::connect(database, Access::Read).await {
-            Err(StoreError::Missing) => return Ok(SiteSummary::default()),
+            Err(StoreError::Missing) => return Ok(SiteSummary::NEW),
             connected => connected?,
         };
         let checking = async {
@@ -211,7 +211,8 @@ impl Store {
             let mut sql = self.write_at_length().await?;
             sql.migrate().await?;
             if is_backup {
-                sql.adopt_backup(version).await?;
+                let is_closed = sql.is_closed_backup().await?;
+                sql.adopt_backup(version, is_closed).await?;
                 tracing::info!(
                     "this is a backup's first start; no invitation or link code is kept"
                 );

@@ -14,18 +14,29 @@ use crate::model::time::Timestamp;
 /// What a start needs to know of a database before it changes anything.
 #[derive(Default)]
 pub(crate) struct SiteSummary {
+    /// Whether it has no tables yet.
+    pub is_new: bool,
     pub has_players: bool,
     pub is_members_only: bool,
+}
+
+impl SiteSummary {
+    pub(super) const NEW: SiteSummary = SiteSummary {
+        is_new: true,
+        has_players: false,
+        is_members_only: false,
+    };
 }
 
 impl Sql {
     /// It reads a database of any version, an empty one included.
     pub(super) async fn site_summary(&mut self, version: i64) -> Result<SiteSummary> {
         if version == 0 {
-            return Ok(SiteSummary::default());
+            return Ok(SiteSummary::NEW);
         }
         let any_player = self.value::<i64>("SELECT id FROM players LIMIT 1", values![]);
         Ok(SiteSummary {
+            is_new: false,
             has_players: any_player.await?.is_some(),
             is_members_only: version >= FIRST_WITH_ACCESS && self.is_members_only().await?,
         })

@@ -37,6 +37,7 @@ async fn a_club_that_loses_its_settings_stays_closed_until_someone_opens_it() {
     assert_closed(*daemon).await;
     assert_eq!(daemon.web().await.get("/api/top/classic").await.status, 403);
     daemon.end(Signal::KILL).await;
+    fs::remove_file(folder.path("keys/host_ed25519.members")).unwrap();
 
     assert_has(&folder.run(&["check"]).ok(), "members only");
     let daemon = Daemon::start(folder.command().args(["--listen", "127.0.0.1:0"])).await;
@@ -57,14 +58,21 @@ async fn a_club_that_loses_its_settings_stays_closed_until_someone_opens_it() {
 }
 
 #[tokio::test]
-async fn a_club_that_loses_the_settings_which_named_its_database_stays_closed() {
-    let folder = Folder::with("database = 'elsewhere.db'\naccess = 'members'");
-    drop(folder.serve().await);
-    folder.configure("");
-    assert_has(&folder.run(&["check"]).ok(), "members only");
+async fn a_club_that_loses_its_database_too_starts_no_new_site_and_comes_back_closed() {
+    let folder = Folder::with("database = 'elsewhere.db'");
     let daemon = folder.serve().await;
-    assert_has(&daemon.log(), "the database is new");
-    assert_closed(*daemon).await;
+    folder.run(&["backup", "while_open.db"]).ok();
+    folder.configure("database = 'elsewhere.db'\naccess = 'members'");
+    folder.run(&["admin", "reload"]).ok();
+    drop(daemon);
+
+    folder.configure("");
+    for arguments in [&[][..], &["check"]] {
+        folder.run(arguments).fails(1, "has served a members' site");
+    }
+    let said = folder.run(&["restore", "while_open.db"]).ok();
+    assert_has(&said, "The site is for members.");
+    assert_closed(*folder.serve().await).await;
 }
 
 #[tokio::test]

@@ -79,8 +79,16 @@ async fn an_older_database_learns_that_it_is_a_clubs() {
     execute(&mut sqlite(&old.path("backup.db")).await, admit_all).await;
     assert_closed(*restored(&old, "").0.serve().await).await;
 
+    old.configure("access = 'members'");
+    fs::remove_file(old.path("backup.db")).unwrap();
+    old.run(&["backup", "backup.db"]).ok();
+    for folder in [restored(&old, "").0, copied_into_place(&old)] {
+        assert_closed(*folder.serve().await).await;
+    }
+
     for settings in ["access = 'members'", ""] {
         old.configure(settings);
+        let _ = fs::remove_file(old.path("keys/host_ed25519.members"));
         assert_closed(*old.serve().await).await;
     }
 }
@@ -134,14 +142,19 @@ async fn the_log_says_how_to_repeat_an_erasure_even_after_a_rename() {
     let (folder, _) = restored(&source, &admins());
     let daemon = folder.serve().await;
     let boss = daemon.player("boss").await;
-    let id = repeats()[0].split(' ').nth(2).unwrap().to_owned();
+    let id = repeats()[0].split([' ', ':']).nth(3).unwrap().to_owned();
     let eve = daemon.player("eve").await;
+    eve.run(&format!("name id:{id}"))
+        .await
+        .fails(1, "cannot start");
     eve.run(&format!("name {id}")).await.ok();
-    boss.run(&repeats()[0]).await.fails(1, "fits more than one");
-    eve.run("name eve").await.ok();
+    let by_bare_id = boss.run(&format!("admin forget {id} --yes")).await;
+    by_bare_id.fails(1, "fits more than one");
     for command in repeats() {
         boss.run(&command).await.ok();
+        boss.run(&command).await.fails(1, "No player has that id");
     }
+    eve.run("name eve").await.ok();
     assert_has(&source_log, &format!("key=\"{}\"", fingerprint("spare")));
     assert_has(&source_log, &format!("keys=\"{}\"", fingerprint("late")));
     let mut sql = folder.database().await;

@@ -24,14 +24,30 @@ async fn sessions_that_wait_for_the_database_are_told_the_truth() {
         waiting.push(daemon.terminal(&format!("player{number}"), &room).await);
     }
     let ada = daemon.terminal("ada", "").await;
+    let guest = daemon.keyless("guest").await.screen("").await;
     let _locked = lock(folder.database().await).await;
-    ada.make_moves(2).await;
+    let player = &waiting[0].ssh;
+    player
+        .run("settings theme light")
+        .await
+        .fails(1, "cannot reach");
+    assert_ne!(player.json("settings").await["theme"], "light");
+    tokio::join!(ada.make_moves(2), guest.make_moves(1));
     join_all(waiting.iter().map(|player| player.reach("\r", "Waiting"))).await;
     assert_eq!(daemon.end(Signal::TERM).await, Some(1));
     for player in &waiting {
         player.shows("shutting down").await;
     }
     ada.shows("your latest moves are lost").await;
+    guest.shows("Come back with").await;
+    assert!(
+        !guest
+            .text()
+            .split("Come back with")
+            .last()
+            .unwrap()
+            .contains("guest-")
+    );
     assert!(!daemon.log().contains("panicked"));
 }
 

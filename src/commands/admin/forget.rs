@@ -10,7 +10,7 @@ use crate::text::format::count;
 /// Erase a player and all their games; a ban stays on their keys
 #[derive(clap::Args)]
 pub(crate) struct ForgetPlayerCommand {
-    /// A name, or an id as the server's log shows it
+    /// A name, or `id:` and an id from the server's log
     name: String,
     /// Confirm it; there is no undoing
     #[arg(long)]

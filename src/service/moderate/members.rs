@@ -10,7 +10,7 @@ use crate::model::admin_reason::AdminReason;
 use crate::model::credential::Credential;
 use crate::model::id::{InvitationId, PlayerId};
 use crate::model::membership::{MemberKind, Membership, StoredMembership};
-use crate::model::name::Name;
+use crate::model::name::{ID_PREFIX, Name};
 use crate::service::error::RequestError;
 use crate::service::{Services, members, newcomers};
 use crate::store::LockKey;
@@ -214,7 +214,10 @@ async fn find(admin: &Admin, text: &str) -> Result<Person, RequestError> {
     if let Some(credential) = Credential::from_fingerprint(text) {
         return with_keys(services, text, vec![credential]).await;
     }
-    let commented = services.settings().members_in_file().with_comment(text);
+    let settings = services.settings();
+    let lists = [settings.admins(), settings.members_in_file()];
+    let commented = BTreeSet::from_iter(lists.iter().flat_map(|keys| keys.with_comment(text)));
+    let commented = Vec::from_iter(commented);
     let named = match players::find(admin, text).await {
         Err(RequestError::UnknownPlayer) => None,
         found => Some(found?),
@@ -241,7 +244,8 @@ async fn check_is_one_person(
 ) -> Result<(), RequestError> {
     let mut sql = services.store.read().await?;
     let mut owners = Vec::from_iter(named.map(|player| Some(player.id)));
-    let describe = |player: &NamedPlayer| format!("{}, the player {}", player.id, player.name);
+    let describe =
+        |player: &NamedPlayer| format!("{ID_PREFIX}{}, the player {}", player.id, player.name);
     let mut meanings = Vec::from_iter(named.map(describe));
     for key in commented {
         let owner = sql.owner_of(key).await?;

@@ -84,11 +84,17 @@ pub(super) async fn send_presence(services: Arc<Services>) {
         copies::close_silent(&services);
 
         let unheard = services.state().peers.unheard_count(services.now());
-        seconds_unheard = if unheard == 0 { 0 } else { seconds_unheard + 1 };
+        // The saver reports an outage of the database, which may also carry the messages.
+        let is_cut_off = services.state().peers.is_cut_off();
+        seconds_unheard = if unheard == 0 || is_cut_off {
+            0
+        } else {
+            seconds_unheard + 1
+        };
         if seconds_unheard == WARN_AFTER_SECONDS_UNHEARD {
             tracing::warn!(
                 servers = unheard,
-                "other servers are not heard; check that all have the same `bus`, and reach it"
+                "other servers are not heard; check that all have the same release and `bus`, and reach it"
             );
         }
     }
