@@ -18,8 +18,8 @@ pub enum HostError {
     )]
     NotRunning(String),
     #[error(
-        "the database {0} is not there, so no server can be found by it; put it back, give this \
-         command the server's --config, or run it over ssh"
+        "the database {0} is not there, so either no server is running or its file has been moved; \
+         start it, put the file back, or give this command the same --config"
     )]
     NoFile(String),
     #[error(
