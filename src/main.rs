@@ -165,7 +165,8 @@ async fn restore(config: &Config, backup: &Path) -> anyhow::Result<()> {
     let access = if maintenance::is_members_only(config).await? {
         "The site is for members. Only `access = \"open\"` opens it."
     } else if config.access == SiteAccess::Open {
-        "The settings have `access = \"open\"`, which opens the site to all. For a club, remove it."
+        "The settings have `access = \"open\"`, which opens the site to all.\n\
+         For a club, change it to `access = \"members\"`."
     } else {
         "The site will be open to all. For a club, set `access = \"members\"` before you start."
     };

@@ -214,3 +214,15 @@ async fn a_database_that_is_moved_away_is_missed_and_no_new_site_takes_its_place
     let daemon = folder.serve().await;
     daemon.player("bob").await.run("profile ada").await.ok();
 }
+
+#[tokio::test]
+async fn restoring_into_an_open_site_names_a_setting_that_closes_it() {
+    let site = Folder::with(&admins());
+    let _daemon = site.serve().await;
+    site.run(&["backup", "backup.db"]).ok();
+
+    let (folder, said) = restored(&site, "access = 'open'");
+    assert_has(&said, "For a club, change it to `access = \"members\"`.");
+    folder.configure(&format!("{}\naccess = 'members'", admins()));
+    assert_closed(*folder.serve().await).await;
+}
