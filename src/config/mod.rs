@@ -129,8 +129,8 @@ pub enum SiteAccess {
     Open,
     /// Admins, those who have been invited, and the keys in `members_file`.
     Members,
-    /// Only members if there is a `members_file`, and otherwise as the database remembers. A new
-    /// site is open.
+    /// Only members if there is a `members_file`, and otherwise as the database or the `.members`
+    /// file beside the host key remembers. A new site is open.
     #[serde(skip_deserializing)]
     Unchanged,
 }

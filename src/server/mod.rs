@@ -273,8 +273,8 @@ impl Server {
             tasks.spawn(listener.serve(services.clone(), ssh_port));
         }
 
-        // These tasks end only by a panic. Stopping is safer than serving on with no saver.
         let mut shutdown = pin!(shutdown);
+        // These tasks end only by a panic. Stopping is safer than serving on with no saver.
         let (is_drained, failed) = tokio::select! {
             () = &mut shutdown => (false, None),
             () = drain::finished(&services) => (true, None),

@@ -29,12 +29,9 @@ pub(crate) fn is_registered(session: &PlayerSession) -> bool {
 
 /// Whether the database has the player by now.
 pub(crate) fn is_stored(session: &PlayerSession) -> bool {
-    let registration = session
-        .services()
-        .state()
-        .players
-        .registration(session.player());
-    is_registered(session) && registration == Registration::Stored
+    let state = session.services().state();
+    let player = session.player();
+    state.players.is_online(player) && state.players.registration(player) == Registration::Stored
 }
 
 /// The player's choices, with the operator's for animation if they have made none.

@@ -144,7 +144,12 @@ pub(crate) async fn join(session: &PlayerSession, code: &SecretCode) -> Result<(
     };
     write(&mut transaction, admitted).await?;
     transaction.commit().await?;
-    tracing::info!(player = %session.player(), key = credential.label(), invitation = %invitation.id, "joined");
+    tracing::info!(
+        player = %session.player(),
+        key = credential.label(),
+        invitation = %invitation.id,
+        "joined"
+    );
     Ok(())
 }
 

@@ -6,8 +6,7 @@ use crate::model::admin_log::{AdminAction, LogEntry, erased_name};
 use crate::model::id::PlayerId;
 use crate::model::plain_text::safe_to_show;
 
-pub(super) const COLUMNS: &str =
-    "id, made_at, admin, admin_key, command, target, detail, player, reason";
+const COLUMNS: &str = "id, made_at, admin, admin_key, command, target, detail, player, reason";
 const NEWEST_FIRST: &str = "ORDER BY made_at DESC, id DESC";
 
 fn read_entry(row: &mut Row) -> Result<LogEntry> {

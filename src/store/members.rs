@@ -7,9 +7,8 @@ use crate::model::id::InvitationId;
 use crate::model::membership::{Invitation, Membership, StoredMembership};
 use crate::model::time::Timestamp;
 
-pub(super) const MEMBER_COLUMNS: &str = "credential, revoked, reason, since, invitation";
-pub(super) const INVITATION_COLUMNS: &str =
-    "id, made_at, expires_at, uses, used, reason, code_hash";
+const MEMBER_COLUMNS: &str = "credential, revoked, reason, since, invitation";
+const INVITATION_COLUMNS: &str = "id, made_at, expires_at, uses, used, reason, code_hash";
 /// Its parameter is the time.
 const USABLE: &str = "used < uses AND expires_at > ?";
 

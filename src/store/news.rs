@@ -10,8 +10,7 @@ use crate::model::record::GameRecord;
 use crate::model::time::Day;
 
 /// In the order of [`write_item`] and [`read_item`].
-pub(super) const COLUMNS: &str =
-    "player, kind, event, mode, other, game, place, total, made_at, seen, reason";
+const COLUMNS: &str = "player, kind, event, mode, other, game, place, total, made_at, seen, reason";
 const NEWEST_FIRST: &str = "ORDER BY made_at DESC, kind, event, mode";
 
 fn write_item(item: &NewsItem) -> Vec<Value> {

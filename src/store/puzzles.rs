@@ -6,7 +6,7 @@ use crate::game::{Board, Direction, Mode};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::puzzle::{OwnMove, PuzzlePosition, PuzzleProgress};
 
-pub(super) const COLUMNS: &str = "player, mode, board, game, number, played, missed, due";
+const COLUMNS: &str = "player, mode, board, game, number, played, missed, due";
 
 fn read_position(row: &mut Row) -> Result<PuzzlePosition> {
     let damaged = || StoreError::Damaged("puzzle");

@@ -46,7 +46,7 @@ const MIGRATIONS: &[Migration] = &[
     },
 ];
 /// Before this schema there is no `current_games`, and servers hold no leases.
-pub(super) const FIRST_WITH_PROGRESS: i64 = 3;
+const FIRST_WITH_PROGRESS: i64 = 3;
 /// Before this schema, a database does not say whether its site is for members.
 pub(super) const FIRST_WITH_ACCESS: i64 = 7;
 /// Servers that hold no leases write at least this often.

@@ -159,12 +159,12 @@ pub(crate) async fn revoke(
         joined_by.extend(revoked.invitation);
         members::write(&mut transaction, revoked).await?;
     }
-    let open = transaction.sql().invitations(services.now()).await?;
-    joined_by.retain(|&id| open.iter().any(|invitation| invitation.id == id));
     if !has_changed {
         let why = format!("{} is revoked already", person.description);
         return Err(RequestError::NothingToChange(why));
     }
+    let open = transaction.sql().invitations(services.now()).await?;
+    joined_by.retain(|&id| open.iter().any(|invitation| invitation.id == id));
     let action = AdminAction::new("revoke", &person.description, reason);
     admin
         .commit(transaction, action.done_to(person.player))
