@@ -281,7 +281,7 @@ async fn the_keys_of_one_address_share_its_new_games() {
     let crowd = join_all((0..8).map(terminal)).await;
     let restarts = "asny".repeat(30) + "m";
     join_all(crowd.iter().map(|it| it.reach(&restarts, "Settings"))).await;
-    let refused = crowd[0].ssh.screen("play 3x3").await;
+    let refused = crowd[0].ssh.screen("play retro").await;
     refused
         .reach(legal_key(&refused.board().await), "from your address")
         .await;

@@ -33,6 +33,12 @@ impl Seen {
 
     /// The 4×4 board of an 80×24 screen.
     pub fn board(&self) -> Option<Board> {
+        // A board of another size would be misread, but only for some places of its tiles.
+        let header = self.emulator.screen().contents_between(0, 0, 0, 20);
+        let mut other_sizes = Mode::ALL.iter().filter(|mode| mode.size() != 4);
+        if other_sizes.any(|mode| header.contains(mode.name())) {
+            return None;
+        }
         let row = |row: u16| {
             let tile = |col: u16| {
                 self.emulator.screen().contents_between(
