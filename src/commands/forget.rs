@@ -27,7 +27,11 @@ impl Command for ForgetCommand {
                  {membership}"
             )));
         }
-        erasure::forget(cx.session).await?;
+        if !erasure::forget(cx.session).await? {
+            let text = "No player is stored for this key, so nothing was deleted. \
+                If you played with another key, or as a guest, connect that way and run this again.";
+            return Ok(Answer::new(text, json!({ "forgotten": null })));
+        }
         let text = format!("{name} and all of their games are deleted.");
         Ok(Answer::new(text, json!({ "forgotten": name })))
     }

@@ -6,7 +6,7 @@
 use super::error::RequestError;
 use super::race::settle;
 use super::session::PlayerSession;
-use super::{Services, account, admission, members, save};
+use super::{Services, admission, members, save};
 use crate::cluster::{Event, Transaction};
 use crate::model::ban::{Ban, BanTarget};
 use crate::model::credential::Credential;
@@ -15,20 +15,21 @@ use crate::model::id::PlayerId;
 use crate::model::name::ID_PREFIX;
 use crate::store::{LockKey, StoreError};
 
-pub(crate) async fn forget(session: &PlayerSession) -> Result<(), RequestError> {
+/// Returns false if nothing was stored about the player.
+pub(crate) async fn forget(session: &PlayerSession) -> Result<bool, RequestError> {
     let services = session.services();
     let player = session.player();
     admission::count_change(session)?;
-    let may_be_stored = account::is_registered(session);
     let mut transaction = begin(services, player).await?;
+    let was_stored = !transaction.sql().credentials(player).await?.is_empty();
     erase(services, &mut transaction, player).await?;
     transaction.commit().await?;
     // Overwriting holds up saves, and no limit counts visitors.
-    if may_be_stored {
+    if was_stored {
         services.store.erase_deleted().await;
+        trace(player);
     }
-    trace(player);
-    Ok(())
+    Ok(was_stored)
 }
 
 /// A restore brings an erased player back, so the log says how to erase them again.

@@ -283,3 +283,19 @@ async fn a_lobby_goes_with_its_only_entrant_and_stays_for_others() {
         assert_eq!(number(&mut sql, &count).await, rows);
     }
 }
+
+#[tokio::test]
+async fn forgetting_with_the_wrong_key_says_that_nothing_was_deleted() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(1).await;
+    let desktop = site.player("desktop").await;
+    assert_has(
+        &desktop.run("forget --yes").await.ok(),
+        "nothing was deleted",
+    );
+    for forgotten in [json!("ada"), json!(null)] {
+        let answer = site.player("ada").await.json("forget --yes").await;
+        assert_eq!(answer, json!({ "forgotten": forgotten }));
+    }
+}

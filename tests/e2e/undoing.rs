@@ -345,6 +345,7 @@ async fn an_action_that_changes_nothing_says_so_and_is_not_logged() {
         "revoke ada",
         "rename ada ada",
         "ban 192.0.2.1",
+        "announce --pin We meet at six",
     ];
     for action in actions {
         let command = format!("admin {action}");

@@ -40,7 +40,14 @@ pub(crate) async fn pin(
 ) -> Result<(PinnedLine, Delivery), RequestError> {
     let services = admin.services();
     check_words(services, text)?;
-    let line = set_pinned(services, text, span.map(|span| services.now() + span));
+    let until = span.map(|span| services.now() + span);
+    let current = services.state().announcements.pinned().clone();
+    if (&*current.text, current.until) == (text, until) {
+        return Err(RequestError::NothingToChange(
+            "that line is pinned already".into(),
+        ));
+    }
+    let line = set_pinned(services, text, until);
     let detail = match line.until {
         Some(until) => format!("pinned until {until} UTC"),
         None => "pinned".to_owned(),
