@@ -49,7 +49,7 @@ pub(super) async fn serve(site: Arc<WebSite>, mut listener: Listener) {
             }
             Err(limit) => {
                 site.services.metrics().count_refusal(limit.metric_label());
-                refusals.send(socket, refusal(limit).as_bytes());
+                refusals.send_when_asked(socket, refusal(limit));
             }
         }
     }

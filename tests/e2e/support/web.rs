@@ -6,6 +6,7 @@ use hyper::body::Incoming;
 use hyper::{HeaderMap, Request, Response};
 use hyper_util::rt::TokioIo;
 use ssh2048::game::Board;
+use tokio::net::TcpStream;
 use tokio::time::timeout;
 
 use super::{PATIENCE, Port, Value, eventually};
@@ -58,13 +59,17 @@ impl Web {
     }
 
     pub async fn send(&self, method: &str, path: &str) -> Response<Incoming> {
-        let socket = TokioIo::new(self.port.socket_from(self.from).await);
+        let socket = self.port.socket_from(self.from).await;
+        self.send_on(socket, method, path).await
+    }
+
+    pub async fn send_on(&self, socket: TcpStream, method: &str, path: &str) -> Response<Incoming> {
+        let socket = TokioIo::new(socket);
         let (mut sender, connection) = hyper::client::conn::http1::handshake(socket).await.unwrap();
         let mut request = Request::builder().method(method).uri(path);
         for (name, value) in &self.headers {
             request = request.header(*name, value);
         }
-        // The request is queued first, so that an answer that comes at once is taken for its.
         let sending = sender.send_request(request.body(Empty::<Bytes>::new()).unwrap());
         tokio::spawn(connection);
         timeout(PATIENCE, sending).await.unwrap().unwrap()

@@ -3,6 +3,7 @@
 use futures_util::future::join_all;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpSocket, TcpStream};
+use tokio::time::timeout;
 
 use crate::support::*;
 
@@ -71,6 +72,23 @@ async fn connections_and_viewers_are_bounded_and_players_do_not_notice() {
     site.terminal("bob", "").await.make_moves(1).await;
     ada.make_moves(1).await;
     viewers[2].until_board(ada.board().await).await;
+}
+
+#[tokio::test]
+async fn a_connection_past_a_limit_is_not_answered_before_it_asks() {
+    let site = Site::with(|config| config.limits.web_connections = 1).await;
+    let web = site.web();
+    let _first = web.port.socket_from(1).await;
+    site.measures("web_connections 1").await;
+    let (asking, mut silent) = (web.port.socket_from(2).await, web.port.socket_from(3).await);
+    site.measures("refusals_total{reason=\"web_connections\"} 2")
+        .await;
+    assert_eq!(web.send_on(asking, "GET", "/").await.status(), 503);
+
+    let mut answer = String::new();
+    let reading = timeout(PATIENCE, silent.read_to_string(&mut answer));
+    reading.await.unwrap().unwrap();
+    assert_has(&answer, "HTTP/1.1 503");
 }
 
 #[tokio::test]
