@@ -158,6 +158,13 @@ impl Admission {
     ) -> Result<(), Timestamp> {
         self.count(RateLimited::NewGameInMinute, address, limits, now)?;
         self.count(RateLimited::NewGameInDay, address, limits, now)
+            .inspect_err(|_| self.uncount(RateLimited::NewGameInMinute, address, limits))
+    }
+
+    /// Undoes one [`Admission::count_new_game`].
+    pub fn uncount_new_game(&mut self, address: IpAddr, limits: &Limits) {
+        self.uncount(RateLimited::NewGameInMinute, address, limits);
+        self.uncount(RateLimited::NewGameInDay, address, limits);
     }
 
     /// Counts a rename, a lobby change, a new game or the like.

@@ -99,12 +99,45 @@ pub(super) async fn try_code<T>(
     Ok(found?)
 }
 
+/// One of an address's new games. It is given back unless it is spent, so that a request which
+/// fails costs the others at that address nothing.
+#[must_use]
+pub(super) struct NewGamePermit {
+    services: Arc<Services>,
+    address: IpAddr,
+    is_spent: bool,
+}
+
+impl NewGamePermit {
+    pub fn spend(mut self) {
+        self.is_spent = true;
+    }
+}
+
+impl Drop for NewGamePermit {
+    fn drop(&mut self) {
+        if !self.is_spent {
+            let limits = self.services.settings().limits();
+            let mut admission = self.services.admission.lock();
+            admission.uncount_new_game(self.address, &limits);
+        }
+    }
+}
+
 /// Counts a game or a race that will be stored for ever against an address.
-pub(super) fn count_new_game(services: &Services, address: IpAddr) -> Result<(), RequestError> {
+pub(super) fn permit_new_game(
+    services: &Arc<Services>,
+    address: IpAddr,
+) -> Result<NewGamePermit, RequestError> {
     let limits = services.settings().limits();
     let mut admission = services.admission.lock();
     let counted = admission.count_new_game(address, &limits, services.now());
-    counted.map_err(|_| RequestError::TooManyNewGames)
+    counted.map_err(|_| RequestError::TooManyNewGames)?;
+    Ok(NewGamePermit {
+        services: services.clone(),
+        address,
+        is_spent: false,
+    })
 }
 
 /// Counts something that takes a transaction against the session's player.

@@ -275,6 +275,20 @@ async fn screens_and_commands_share_the_rate_of_their_address() {
 }
 
 #[tokio::test]
+async fn a_race_that_cannot_be_entered_costs_its_address_no_new_game() {
+    let site = Site::stopped(|config| config.limits.connections_per_ip = 1).await;
+    let ada = site.player("ada").await;
+    let mut sql = site.database().await;
+    let reject = "CREATE TRIGGER reject BEFORE INSERT ON races
+                  BEGIN SELECT RAISE(ABORT, 'rejected'); END";
+    execute(&mut sql, reject).await;
+    for _ in 0..3 {
+        ada.open("race friday").await.shows("Tell an admin").await;
+    }
+    ada.screen("").await.make_moves(1).await;
+}
+
+#[tokio::test]
 async fn the_keys_of_one_address_share_its_new_games() {
     let mut site = Site::stopped(|config| config.limits.connections_per_ip = 8).await;
     let terminal = async |number| site.terminal(&format!("player{number}"), "").await;

@@ -9,6 +9,7 @@ use crate::live::games::{LeaseId, Storage};
 use crate::model::id::{GameId, SessionId};
 use crate::model::record::{GameKind, GameRecord, GameSummary, RankStatus};
 use crate::model::time::Timestamp;
+use crate::service::admission::NewGamePermit;
 use crate::service::save::save_soon;
 use crate::service::watch::watcher_count;
 use crate::service::{Services, State, StateGuard, admission};
@@ -119,15 +120,16 @@ impl GameLease {
 
     /// `Ok(None)` if the move changes nothing, or comes before the start or after the end.
     pub fn play(&mut self, dir: Direction) -> Result<Option<Turn>, PlayError> {
-        if self.summary.game.moves() == 0 {
-            self.count_new_game(dir)?;
-        }
+        let permit = self.permit_new_game(dir)?;
         let now = self.services.now();
         let mut state = self.services.state();
         self.check_playable(&state)?;
         let Some(played) = state.games.play(self.summary.id, self.id, dir, now) else {
             return Ok(None);
         };
+        if let Some(permit) = permit {
+            permit.spend();
+        }
         self.summary = played.summary;
         self.active_at = now;
 
@@ -206,23 +208,25 @@ impl GameLease {
 
     /// A solo game is stored for ever from its first move, however it was opened. A bot's old games
     /// are pruned, a player has one daily a day, and a race has been counted at its entry.
-    fn count_new_game(&self, first_move: Direction) -> Result<(), PlayError> {
-        let GameSummary { slot, game, .. } = self.summary;
+    fn permit_new_game(&self, dir: Direction) -> Result<Option<NewGamePermit>, PlayError> {
+        let GameSummary { slot, game, .. } = &self.summary;
+        let starts_solo_game = game.moves() == 0
+            && slot.kind == GameKind::Solo
+            && game.board().shift(slot.mode, dir).is_some();
+        if !starts_solo_game {
+            return Ok(None);
+        }
         let address = self
             .services
             .state()
             .sessions
             .get(self.session)
             .map(|it| it.address);
-        if let Some(address) = address
-            && slot.kind == GameKind::Solo
-            && game.board().shift(slot.mode, first_move).is_some()
-            && let Err(error) = admission::count_new_game(&self.services, address)
-        {
+        let permit = address.map(|address| admission::permit_new_game(&self.services, address));
+        permit.transpose().map_err(|error| {
             self.services.metrics.count_error(&error);
-            return Err(PlayError::TooManyGamesFromAddress);
-        }
-        Ok(())
+            PlayError::TooManyGamesFromAddress
+        })
     }
 
     fn check_room_for_new_game(&self) -> Result<(), PlayError> {

@@ -21,12 +21,13 @@ pub(crate) async fn enter(
 ) -> Result<(Race, Subscription), RequestError> {
     let services = session.services();
     let is_running_it = super::unfinished(session).is_some_and(|race| race.room() == Some(&room));
+    let mut permit = None;
     if !is_running_it {
         check_room_is_open(services, &room)?;
         if services.is_draining() {
             return Err(RequestError::Draining);
         }
-        admission::count_new_game(services, session.address())?;
+        permit = Some(admission::permit_new_game(services, session.address())?);
     }
     let mut transaction = account::begin_change(session).await?;
     transaction.sql().lock(LockKey::Room(&room)).await?;
@@ -45,6 +46,9 @@ pub(crate) async fn enter(
     )?;
     write_race(&mut transaction, race.clone()).await?;
     transaction.commit().await?;
+    if let Some(permit) = permit {
+        permit.spend();
+    }
     Ok((race, subscription))
 }
 

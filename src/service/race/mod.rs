@@ -74,11 +74,15 @@ pub(crate) async fn open_game(
     race: &Race,
 ) -> Result<GameLease, RequestError> {
     let has_entered = race.entrant(session.player()).is_some();
+    let mut permit = None;
     if !has_entered && unfinished_challenge(session).await != Some(race.id) {
         if session.services().is_draining() {
             return Err(RequestError::Draining);
         }
-        admission::count_new_game(session.services(), session.address())?;
+        permit = Some(admission::permit_new_game(
+            session.services(),
+            session.address(),
+        )?);
     }
     let (starts_at, rank_status) = match race.starts_at {
         Some(start) if has_entered => (start, RankStatus::Ranked),
@@ -87,16 +91,17 @@ pub(crate) async fn open_game(
     let clock = session.services().clock();
     clock.keep_steady_until(starts_at + RACE_LENGTH);
     let slot = GameSlot::classic(GameKind::Race(race.id));
-    play::open(
-        session,
-        NewGame {
-            slot,
-            seed: race.seed,
-            starts_at,
-            rank_status,
-        },
-    )
-    .await
+    let new_game = NewGame {
+        slot,
+        seed: race.seed,
+        starts_at,
+        rank_status,
+    };
+    let lease = play::open(session, new_game).await?;
+    if let Some(permit) = permit {
+        permit.spend();
+    }
+    Ok(lease)
 }
 
 /// Updates a race, and gives `runners` one for each entrant, in the same order. One whose game is

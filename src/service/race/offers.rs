@@ -48,6 +48,7 @@ pub(crate) async fn ask(
     if let Some(invited) = invited {
         check_may_invite(session, invited).await?;
     }
+    let permit = admission::permit_new_game(services, session.address())?;
     let (mut transaction, own) = begin(session, invited).await?;
     if unfinished(session).is_some() {
         return Ok(());
@@ -59,12 +60,15 @@ pub(crate) async fn ask(
     } else {
         return Err(RequestError::TooManyOffers);
     }
-    Ok(transaction.commit().await?)
+    transaction.commit().await?;
+    permit.spend();
+    Ok(())
 }
 
 /// Starts the race that was on offer, whatever the two ratings are.
 pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<Race, RequestError> {
     let services = session.services();
+    let permit = admission::permit_new_game(services, session.address())?;
     let (mut transaction, own) = begin(session, shown.invited.map(|_| shown.asker)).await?;
     if let Some(race) = unfinished(session) {
         return Ok(race);
@@ -76,6 +80,7 @@ pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<Race
     let offer = offer.ok_or(RequestError::OfferGone)?;
     let race = pairing::pair(services, &mut transaction, offer, own).await?;
     transaction.commit().await?;
+    permit.spend();
     Ok(race)
 }
 
@@ -161,7 +166,6 @@ async fn begin(
     if services.is_draining() {
         return Err(RequestError::Draining);
     }
-    admission::count_new_game(services, session.address())?;
     let mut transaction = account::begin_change(session).await?;
     let rating = transaction.sql().rating(session.player()).await?;
     transaction.lock(LockKey::Offers).await?;
