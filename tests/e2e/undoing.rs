@@ -323,6 +323,8 @@ async fn renaming_someone_back_undoes_the_rename_and_its_lock() {
         ("hh h2", "cannot"),
         ("h2 hh", "cannot"),
         ("hh heidi", "may"),
+        ("heidi Heidi", "cannot"),
+        ("Heidi heidi", "may"),
     ] {
         let answer = boss.run(&format!("admin rename {names}")).await.ok();
         assert_has(&answer, &format!("They {lock} change it"));

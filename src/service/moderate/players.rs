@@ -162,25 +162,29 @@ pub(crate) async fn rename(
     let sql = transaction.sql();
     names::check_free(services, sql, new, player.id).await?;
     let old_lock = sql.name_lock(player.id).await?;
-    let lock = match (asked_lock, sql.lock_when_retired(new, player.id).await?) {
+    let is_same = *new == player.name;
+    let lock_when_retired = sql.lock_when_retired(new, player.id).await?;
+    // The new name is freed before the old one is retired, because the two may look alike.
+    sql.free_name(new).await?;
+    let lock = match (asked_lock, lock_when_retired) {
         (NameLock::Unlocked, _) => {
             sql.free_names_of(player.id).await?;
             NameLock::Unlocked
         }
+        (NameLock::Locked, _) if is_same => NameLock::Locked,
         (NameLock::Locked, Some(lock_then)) => lock_then,
         (NameLock::Locked, None) => {
             sql.retire_name(&player.name, player.id, old_lock).await?;
             NameLock::Locked
         }
     };
-    if *new == player.name && lock == old_lock {
+    if is_same && lock == old_lock {
         return Err(RequestError::NothingToChange(format!(
             "{new} has that name already"
         )));
     }
-    sql.free_name(new).await?;
     account::write_name(&mut transaction, player.id, new, lock, now).await?;
-    if *new != player.name {
+    if !is_same {
         let item = NewsItem::unseen(player.id, now, Happening::Renamed);
         news::tell(&mut transaction, item.with_reason(reason)).await?;
     }
