@@ -21,15 +21,14 @@ pub(crate) async fn forget(session: &PlayerSession) -> Result<bool, RequestError
     let player = session.player();
     admission::count_change(session)?;
     let mut transaction = begin(services, player).await?;
-    let was_stored = !transaction.sql().credentials(player).await?.is_empty();
+    if transaction.sql().credentials(player).await?.is_empty() {
+        return Ok(false);
+    }
     erase(services, &mut transaction, player).await?;
     transaction.commit().await?;
-    // Overwriting holds up saves, and no limit counts visitors.
-    if was_stored {
-        services.store.erase_deleted().await;
-        trace(player);
-    }
-    Ok(was_stored)
+    services.store.erase_deleted().await;
+    trace(player);
+    Ok(true)
 }
 
 /// A restore brings an erased player back, so the log says how to erase them again.

@@ -184,7 +184,7 @@ impl RequestError {
                     .into()
             }
             UnknownId => "No player has that id. If they came after the backup that was restored, \
-                give each of their keys from the log's `keys=` instead."
+                and the log's line has `keys=`, give each of those instead."
                 .into(),
             UnknownBan => "There is no such ban. `admin bans` lists them.".into(),
             OwnBan => "That ban would shut you out too, but for your admin's key. \

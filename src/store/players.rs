@@ -183,7 +183,7 @@ impl Sql {
         .await
     }
 
-    /// Every row that refers to them goes with them, and so does a race that only they had entered.
+    /// Every row that refers to them goes with them, and so does a race that has no other entrant left.
     pub async fn delete_player(&mut self, player: PlayerId) -> Result<()> {
         let text = "SELECT race FROM entrants WHERE player = ?";
         let entered: Vec<RaceId> = self.column(text, values![player]).await?;
@@ -197,6 +197,9 @@ impl Sql {
             .await?;
         let text = "DELETE FROM races WHERE id = ANY(?)
                     AND NOT EXISTS (SELECT 1 FROM entrants WHERE race = races.id)";
+        self.run(text, values![&*entered]).await?;
+        let text = "DELETE FROM erased_scores WHERE kind = 'race' AND event = ANY(?)
+                    AND NOT EXISTS (SELECT 1 FROM races WHERE races.id = erased_scores.event)";
         self.run(text, values![&*entered]).await
     }
 

@@ -267,6 +267,10 @@ async fn an_admin_can_take_away_an_erased_cheats_places_and_give_them_back() {
         }
         assert_eq!(bobs_standing().await, standing);
     }
+
+    bob.ssh.run("forget --yes").await.ok();
+    let places = boss.json("admin erased").await;
+    assert_eq!(column(&places, "kind"), json!(["daily", "daily"]));
 }
 
 #[tokio::test]
@@ -289,11 +293,12 @@ async fn forgetting_with_the_wrong_key_says_that_nothing_was_deleted() {
     let site = Site::start().await;
     let ada = site.terminal("ada", "").await;
     ada.make_moves(1).await;
-    let desktop = site.player("desktop").await;
+    let desktop = site.terminal("desktop", "").await;
     assert_has(
-        &desktop.run("forget --yes").await.ok(),
+        &desktop.ssh.run("forget --yes").await.ok(),
         "nothing was deleted",
     );
+    desktop.make_moves(1).await;
     for forgotten in [json!("ada"), json!(null)] {
         let answer = site.player("ada").await.json("forget --yes").await;
         assert_eq!(answer, json!({ "forgotten": forgotten }));
