@@ -98,6 +98,8 @@ impl GameLease {
         let now = services.now();
         let (id, changes) = state.games.lease(game.record, session, storage, now);
         state.games_opened_or_closed(changes);
+        // The server that had the game before may never have told this one its score.
+        state.rank_game(summary.id, now);
         remember_as_last_game(services, &mut state, &summary);
         drop(state);
         GameLease {

@@ -153,6 +153,8 @@ async fn nats_goes_down_and_comes_back() {
     ada.make_moves(2).await;
     let moved = b.terminal("ada", "").await;
     moved.counts("MOVES", 7).await;
+    let is_ranked = async || moved.ssh.json("top").await[0]["moves"] == 7;
+    eventually("the new server ranks the game", is_ranked).await;
     ada.shows("another terminal").await;
     ledger.add(&cluster, a.port()).await;
 
