@@ -152,6 +152,13 @@ async fn run(flags: &Flags, config: Config, sockets: Vec<TcpListener>) -> anyhow
                 file.display(),
                 config.host_key.display()
             )?;
+            if let Some(mark) = maintenance::members_mark(&config) {
+                let mark = mark.display();
+                writeln!(
+                    std::io::stdout(),
+                    "Keep {mark} beside it, so that the site stays closed."
+                )?;
+            }
         }
         Some(CliCommand::Restore { file }) => restore(&config, file).await?,
         Some(CliCommand::Verify { file }) => verify(&config, file.as_deref()).await?,

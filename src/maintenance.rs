@@ -1,7 +1,7 @@
 //! Backing up, restoring and verifying a database.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::config::{Config, Database};
 use crate::server::{ServerError, access};
@@ -68,6 +68,12 @@ pub async fn backup(
     }
     source.close().await;
     written.map_err(failed)
+}
+
+/// The file beside a members' site's host key. It belongs with every copy of that key, because it
+/// stops a start on an empty database.
+pub fn members_mark(config: &Config) -> Option<PathBuf> {
+    Some(access::mark_path(config)).filter(|mark| mark.exists())
 }
 
 /// Loads a backup into the configured database, which must be new, and gives the number of rows.

@@ -13,7 +13,7 @@ use crate::store::SiteSummary;
 const MARK: &str =
     "This host key belongs to a members' site. `access = \"open\"` removes this file.\n";
 
-fn mark_path(config: &Config) -> PathBuf {
+pub(crate) fn mark_path(config: &Config) -> PathBuf {
     config.host_key.with_added_extension("members")
 }
 

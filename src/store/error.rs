@@ -42,6 +42,11 @@ pub(crate) enum StoreError {
          empty site, delete {}", .0.display()
     )]
     Lost(PathBuf),
+    #[error(
+        "{} holds the latest changes of the database that was here; move it to where that \
+         database is now, or delete it", .0.display()
+    )]
+    LogLeft(PathBuf),
     #[error("it does not exist, or is empty; check its path")]
     Missing,
     #[error("this user may not write to it; grant that, or point `database` at another")]

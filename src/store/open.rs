@@ -11,7 +11,7 @@ use super::postgres_pool::PostgresPool;
 use super::schema::VERSION;
 use super::site::SiteSummary;
 use super::sql::{AnyConnection, LONG_WAIT, SHORT_WAIT};
-use super::sqlite_file::{LockedFile, earlier_lock, open_private};
+use super::sqlite_file::{LockedFile, check_no_log_is_left, earlier_lock, has_bytes, open_private};
 use super::{Result, Sql, StoreError, postgres_options};
 use crate::config::Database;
 
@@ -96,7 +96,7 @@ impl Store {
     pub fn check(database: &Database) -> Result<()> {
         match database {
             Database::Postgres(url) => postgres_options::from_url(url).map(drop),
-            Database::Sqlite(path) if !path.metadata().is_ok_and(|file| file.len() > 0) => {
+            Database::Sqlite(path) if !has_bytes(path) => {
                 earlier_lock(path).map_or(Ok(()), |lock| Err(StoreError::Lost(lock)))
             }
             Database::Sqlite(_) | Database::Memory => Ok(()),
@@ -151,6 +151,9 @@ impl Store {
     }
 
     fn sqlite(path: &Path, access: Access) -> Result<Store> {
+        if access == Access::Restore {
+            check_no_log_is_left(path)?;
+        }
         let locked_file = match access {
             Access::Serve | Access::Restore => Some(LockedFile::take(path)?),
             Access::Archive => open_private(path).map(|_| None)?,

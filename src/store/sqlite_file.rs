@@ -19,8 +19,28 @@ pub(super) fn open_private(path: &Path) -> io::Result<File> {
 /// The lock beside a database, if a server or a restore has ever taken it. If the database is then
 /// missing or empty, it has been lost or moved, or its restore was cut short.
 pub(super) fn earlier_lock(path: &Path) -> Option<PathBuf> {
-    let file = fs::read_link(path).map_or(path.into(), |target| path.with_file_name(target));
-    Some(file.with_added_extension("lock")).filter(|lock| lock.exists())
+    Some(without_link(path).with_added_extension("lock")).filter(|lock| lock.exists())
+}
+
+/// SQLite deletes a write-ahead log whose database is gone, though it holds that database's latest
+/// changes.
+pub(super) fn check_no_log_is_left(path: &Path) -> Result<()> {
+    let mut log = without_link(path).into_os_string();
+    log.push("-wal");
+    let log = PathBuf::from(log);
+    if has_bytes(&log) && !has_bytes(path) {
+        return Err(StoreError::LogLeft(log));
+    }
+    Ok(())
+}
+
+pub(super) fn has_bytes(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > 0)
+}
+
+/// The link's target may be missing, so the path cannot be canonicalized.
+fn without_link(path: &Path) -> PathBuf {
+    fs::read_link(path).map_or(path.into(), |target| path.with_file_name(target))
 }
 
 /// A database's file, which no other server can use until this is dropped.

@@ -191,6 +191,24 @@ async fn a_backup_has_the_schema_and_every_row_of_its_database() {
 }
 
 #[tokio::test]
+async fn a_restore_leaves_the_latest_changes_of_a_database_that_was_moved_without_its_log() {
+    let folder = Folder::with("");
+    let mut daemon = folder.serve().await;
+    folder.run(&["backup", "backup.db"]).ok();
+    daemon.player("ada").await.run("name ada").await.ok();
+    daemon.end(Signal::KILL).await;
+
+    let (place, away) = (folder.path("data/ssh2048.db"), folder.path("away.db"));
+    fs::rename(&place, &away).unwrap();
+    folder
+        .run(&["restore", "backup.db"])
+        .fails(1, "ssh2048.db-wal holds the latest changes");
+    fs::rename(&away, &place).unwrap();
+    let daemon = folder.serve().await;
+    daemon.player("bob").await.run("profile ada").await.ok();
+}
+
+#[tokio::test]
 async fn a_database_that_is_moved_away_is_missed_and_no_new_site_takes_its_place() {
     let folder = Folder::with("");
     let mut daemon = folder.serve().await;
