@@ -24,10 +24,7 @@ pub(crate) async fn enter(
     let mut permit = None;
     if !is_running_it {
         check_room_is_open(services, &room)?;
-        if services.is_draining() {
-            return Err(RequestError::Draining);
-        }
-        permit = Some(admission::permit_new_game(services, session.address())?);
+        permit = Some(super::permit_new_race(session)?);
     }
     let mut transaction = account::begin_change(session).await?;
     transaction.sql().lock(LockKey::Room(&room)).await?;

@@ -68,6 +68,15 @@ pub(crate) async fn unfinished_challenge(session: &PlayerSession) -> Option<Race
     record.kind.race().filter(|_| is_running && is_challenge)
 }
 
+/// No race begins on a server that is draining, and each counts as a new game of its address.
+fn permit_new_race(session: &PlayerSession) -> Result<admission::NewGamePermit, RequestError> {
+    let services = session.services();
+    if services.is_draining() {
+        return Err(RequestError::Draining);
+    }
+    admission::permit_new_game(services, session.address())
+}
+
 /// Opens the player's game: in the race itself if they entered it, and as a challenger if not.
 pub(crate) async fn open_game(
     session: &PlayerSession,
@@ -76,13 +85,7 @@ pub(crate) async fn open_game(
     let has_entered = race.entrant(session.player()).is_some();
     let mut permit = None;
     if !has_entered && unfinished_challenge(session).await != Some(race.id) {
-        if session.services().is_draining() {
-            return Err(RequestError::Draining);
-        }
-        permit = Some(admission::permit_new_game(
-            session.services(),
-            session.address(),
-        )?);
+        permit = Some(permit_new_race(session)?);
     }
     let (starts_at, rank_status) = match race.starts_at {
         Some(start) if has_entered => (start, RankStatus::Ranked),

@@ -9,7 +9,7 @@ use crate::model::race::Race;
 use crate::model::time::Timestamp;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
-use crate::service::{State, account, admission};
+use crate::service::{State, account};
 use crate::store::LockKey;
 
 /// On the whole site. Nearly all would be invitations, since the others are soon paired.
@@ -48,7 +48,7 @@ pub(crate) async fn ask(
     if let Some(invited) = invited {
         check_may_invite(session, invited).await?;
     }
-    let permit = admission::permit_new_game(services, session.address())?;
+    let permit = super::permit_new_race(session)?;
     let (mut transaction, own) = begin(session, invited).await?;
     if unfinished(session).is_some() {
         return Ok(());
@@ -68,7 +68,7 @@ pub(crate) async fn ask(
 /// Starts the race that was on offer, whatever the two ratings are.
 pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<Race, RequestError> {
     let services = session.services();
-    let permit = admission::permit_new_game(services, session.address())?;
+    let permit = super::permit_new_race(session)?;
     let (mut transaction, own) = begin(session, shown.invited.map(|_| shown.asker)).await?;
     if let Some(race) = unfinished(session) {
         return Ok(race);
@@ -163,9 +163,6 @@ async fn begin(
     invited: Option<PlayerId>,
 ) -> Result<(Transaction<'_>, Offer), RequestError> {
     let services = session.services();
-    if services.is_draining() {
-        return Err(RequestError::Draining);
-    }
     let mut transaction = account::begin_change(session).await?;
     let rating = transaction.sql().rating(session.player()).await?;
     transaction.lock(LockKey::Offers).await?;
