@@ -1,9 +1,10 @@
 //! Backing up, restoring and verifying a database.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::config::{Config, Database};
+pub use crate::server::access::members_mark;
 use crate::server::{ServerError, access};
 use crate::store::{self, Access, Store, StoreError, verify};
 
@@ -68,12 +69,6 @@ pub async fn backup(
     }
     source.close().await;
     written.map_err(failed)
-}
-
-/// The file beside a members' site's host key. It belongs with every copy of that key, because it
-/// stops a start on an empty database.
-pub fn members_mark(config: &Config) -> Option<PathBuf> {
-    Some(access::mark_path(config)).filter(|mark| mark.exists())
 }
 
 /// Loads a backup into the configured database, which must be new, and gives the number of rows.

@@ -13,17 +13,19 @@ use crate::store::SiteSummary;
 const MARK: &str =
     "This host key belongs to a members' site. `access = \"open\"` removes this file.\n";
 
-pub(crate) fn mark_path(config: &Config) -> PathBuf {
+fn mark_path(config: &Config) -> PathBuf {
     config.host_key.with_added_extension("members")
 }
 
-pub(super) fn is_key_marked(config: &Config) -> bool {
-    mark_path(config).exists()
+/// The file beside a members' site's host key. It belongs with every copy of that key, because it
+/// stops a start on an empty database.
+pub fn members_mark(config: &Config) -> Option<PathBuf> {
+    Some(mark_path(config)).filter(|mark| mark.exists())
 }
 
 /// What the settings say, or else what they last said. `None` leaves it to the database.
 pub(crate) fn members_only(config: &Config) -> Option<bool> {
-    let by_key = || is_key_marked(config).then_some(true);
+    let by_key = || members_mark(config).map(|_| true);
     config.members_only().or_else(by_key)
 }
 
@@ -38,7 +40,7 @@ pub(super) fn mark_host_key(config: &Config, members_only: Option<bool>) {
 
 /// A key is marked only once it has served, so an empty database means that the club's is lost.
 pub(crate) fn check_not_lost(config: &Config, site: &SiteSummary) -> Result<(), ServerError> {
-    if !site.is_new || config.database == Database::Memory || !is_key_marked(config) {
+    if !site.is_new || config.database == Database::Memory || members_mark(config).is_none() {
         return Ok(());
     }
     Err(ServerError::new(

@@ -155,7 +155,7 @@ impl Server {
             check_may_create_host_key(&config, &site.map_err(ServerError::database(&config))?)?;
         }
         // Opening the database reports any fault in it.
-        if access::is_key_marked(&config)
+        if access::members_mark(&config).is_some()
             && let Ok(site) = Store::try_out(&config.database).await
         {
             access::check_not_lost(&config, &site)?;
