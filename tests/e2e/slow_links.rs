@@ -5,9 +5,11 @@ use std::time::Duration;
 use crate::support::*;
 
 /// Random tiles could end a game this soon, so the tests that play them all use a fixed seed.
-const MOVES: usize = 60;
-/// Some five frames. All the moves' frames together take about twice as much, or more.
-const MAX_BACKLOG: usize = 8000;
+const MOVES: usize = 110;
+/// The server sends about 5,500 bytes before it finds that the link is stuck, and then one frame to
+/// catch up. A watcher may also be shown the last few moves one by one, which depends on timing.
+/// All the moves' frames together take about twice this bound.
+const MAX_BACKLOG: usize = 14_000;
 
 /// The relay reads nothing, but its buffers and the SSH window would take all that is sent.
 #[tokio::test]
