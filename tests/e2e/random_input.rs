@@ -58,7 +58,9 @@ async fn a_screen_that_was_built_up_by_changes_equals_its_repaint() {
     let site = Site::repeatable().await;
     let ada = site.player("ada").await;
     let mut random = ChaCha8Rng::seed_from_u64(2048);
-    ada.screen("").await.mash().await;
+    // A board shows its player's record time whenever that has been read, so ada sets none.
+    ada.screen("play 3x3").await.mash().await;
+    site.terminal("eve", "").await.mash().await;
     site.terminal("bob", "").await.make_moves(9).await;
     for _ in 0..40 {
         let size = (random.random_range(60..130), random.random_range(16..45));
@@ -72,15 +74,15 @@ async fn a_screen_that_was_built_up_by_changes_equals_its_repaint() {
             ada.run("admin status").await.fails(1, "admins");
             site.clock.advance(std::time::Duration::from_millis(10));
         }
-        // Every screen shows that it has had these, and so all the keys before them.
+        // Every screen shows that it has had these, and so all the keys before them. The clock
+        // must not move after them, or the repaint could show a later time.
         terminal.press("éé").await;
         let has_all = |text: String| text.contains("does nothing here") || text.contains("éé");
         terminal
             .until("the last keys", |seen| has_all(seen.text()))
             .await;
 
-        site.clock.advance(std::time::Duration::from_millis(20));
-        // A board that has just opened reads its player's records. This queues behind that.
+        // A screen that has just opened may be reading the database. This queues behind that.
         ada.run("profile").await.ok();
         let cleared_at = repaint(&terminal).await;
         let side = |cells| NonZeroU16::new(cells as u16).unwrap();
@@ -95,6 +97,8 @@ async fn a_screen_that_was_built_up_by_changes_equals_its_repaint() {
         );
         terminal.press("\x03").await;
         terminal.ends().await;
+        // This keeps the address within its rate of sessions.
+        site.clock.advance(std::time::Duration::from_millis(20));
     }
 }
 
