@@ -88,8 +88,8 @@ impl Node {
         }
         let metrics = free_port();
         variables.push(("SSH2048_METRICS_LISTEN", format!("127.0.0.1:{}", metrics.0)));
+        variables.push(("SSH2048_LISTEN", format!("127.0.0.1:{}", free_port().0)));
         let daemon = Daemon::start(folder.command().envs(variables.clone())).await;
-        variables.push(("SSH2048_LISTEN", format!("127.0.0.1:{}", daemon.0)));
         Node {
             daemon,
             metrics,

@@ -15,6 +15,7 @@ mod traffic;
 mod web;
 
 use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 pub use browser::Browser;
@@ -86,10 +87,15 @@ pub async fn lock(mut sql: SqliteConnection) -> SqliteConnection {
     sql
 }
 
-/// A loopback port that was free a moment ago.
+/// A loopback port that stays free until its test uses it. It is below the ports that the system
+/// hands out to other sockets, and no two tests get the same one.
 pub fn free_port() -> Port {
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    Port(listener.local_addr().unwrap().port())
+    static TRIED: AtomicU32 = AtomicU32::new(0);
+    // Runs of the tests that overlap start at different ports.
+    let first = std::process::id() % 40 * 500;
+    let next = || 10_000 + ((first + TRIED.fetch_add(1, Relaxed)) % 20_000) as u16;
+    let is_free = |port: &u16| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok();
+    Port(std::iter::repeat_with(next).find(is_free).unwrap())
 }
 
 pub async fn wait_until_listening(port: Port) {
