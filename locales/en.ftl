@@ -36,7 +36,7 @@ rules-six = So much room that it hardly ends.
 rules-retro = More 4s, and merges score half.
 rules-step = Tiles move one cell at a time, and new tiles grow.
 rules-daily = One attempt, the same tiles for everyone, until midnight UTC.
-rules-race = Three minutes, the same tiles for all. The highest score wins.
+rules-race = { $minutes } minutes, the same tiles for all. The highest score wins.
 
 ## Figures and short phrases. At most 18 cells.
 
@@ -63,9 +63,12 @@ mode-of-bot = { $mode } (bot)
 header-playing = { $count } playing
 header-watching = { $count } watching
 deleted-player = deleted player
+house-bot-short = { $level } bot
 strip-score = Score { $score }
 strip-rival = rival { $score }
 rival-blocked = { $score } blocked
+rival-stopped = { $score } finished
+rival-resigned = { $score } resigned
 wins =
     { $count ->
         [one] { $count } win
@@ -133,6 +136,9 @@ own-mark = ← you
 challenges-quick-match = quick match
 challenges-attempted = you ran it
 standings-challenger = challenger
+standings-resigned = resigned
+outcome-called-off = called off
+outcome-void = void
 lobby-ready = ● ready
 more-below = ↓ more
 too-small-short = too small
@@ -166,13 +172,14 @@ label-id = ID
 label-to-beat = TO BEAT
 label-room = ROOM
 label-code = CODE
+label-note = NOTE
 
 ## Longer labels. At most 13 cells.
 
 label-started = STARTED (UTC)
 label-fastest = FASTEST
 label-races-won = RACES WON
-label-against-you = THEM : YOU
+label-your-wins = YOU WON
 
 ## What a key does, after its name in the footer. At most 12 cells.
 
@@ -219,13 +226,19 @@ key-rematch = rematch
 key-race-again = race again
 key-good-game = good game
 key-own-game = your game
-key-invite = race them
+key-invite = invite
 key-begin = begin
 key-remove = remove
 key-lock = lock
 key-unlock = unlock
 key-join = join
 key-join-next = join next
+key-only-watch = only watch
+key-unblock = unblock
+key-block = block
+key-leave = leave
+key-finish = finish
+key-resign = resign
 key-more-races = more races
 key-undo = undo
 key-hint = hint
@@ -264,7 +277,7 @@ title-race-friends = race friends
 title-room = race { $room }
 title-challenge = challenge { $code }
 title-challenges = challenges
-title-standings = standings
+title-standings = standings · { $code }
 title-leaderboard = leaderboard
 title-leaderboard-of-bots = top bots
 title-fastest = fastest
@@ -293,15 +306,15 @@ menu-daily = Daily
 menu-practice = Practice
 menu-puzzles = Puzzles
 menu-race = Race
-menu-race-friends = Race friends
+menu-quick-match = Quick match
+menu-room = Room
 menu-challenges = Challenges
 menu-watch = Watch
 menu-leaderboard = Leaderboard
 menu-profile = Profile
 menu-my-games = My games
-menu-name = Name
-menu-link = Link
 menu-settings = Settings
+setting-name = Name
 setting-language = Language
 setting-theme = Theme
 setting-colours = Colours
@@ -311,6 +324,7 @@ setting-keys = Keys
 setting-ascii = ASCII
 setting-offers = Race offers
 setting-privacy = Privacy
+setting-link = Link
 value-auto = automatic
 value-on = on
 value-off = off
@@ -330,8 +344,9 @@ about-modes = classic, 3x3, 5x5, 6x6, retro, step
 about-daily = the same tiles for everyone, one attempt
 about-practice = unranked, with undo and hints
 about-puzzles = find the one good move
-about-race = a rated race; play on while you wait
-about-race-friends = in a room of your own
+about-race = a quick match, friends, or past races
+about-quick-match = a rated race; play on while you wait
+about-room = with friends, in a room of your own
 about-challenges = run a past race against its ghosts
 about-watch = games being played now
 about-leaderboard = scores, times, ratings and past dailies
@@ -339,12 +354,12 @@ about-profile = your rating, records, friends and news
 about-my-games = replays and reviews
 about-name = what others call you
 about-link = play as yourself from another machine
-about-settings = language, theme, mouse and privacy
+about-settings = your name, language, theme and privacy
 about-language = automatic follows your computer
 about-theme = automatic follows your terminal
 about-colours = choose fewer if the tiles look wrong
 about-animation = tiles slide, pop and grow
-about-mouse = drag to move, and click to choose
+about-mouse = drag or tap an edge to move; click to pick
 about-keys = wasd moves on QWERTY, and zqsd on AZERTY
 about-ascii = no block, box or arrow characters
 about-offers = a line below the board when someone asks
@@ -378,6 +393,10 @@ house-bot-of-level = house bot ({ $level })
 offer-shortest = x races { $name }
 offer-waiting-shortest = Waiting · x stops
 race-blocked-short = You are blocked.
+race-unnamed = a race
+watch-joins-next-short = You are in the next one.
+race-won-short = You lead. f finishes.
+race-resigned-short = You have resigned.
 daily-line-short = o daily: { $state }
 news-waiting = News: see your profile
 own-place = You are { $place }.
@@ -388,6 +407,12 @@ standings-won = You win!
 standings-place = You came { $place }.
 standings-winner = { $name } wins.
 standings-nobody = Nobody scored.
+reason-short = It does not count.
+standings-winner-gone = The winner is not shown.
+standings-would-place = You would be { $place }.
+standings-void = The race is void.
+standings-called-off = The race is called off.
+standings-pending = Waiting for the result.
 standings-tie = In a tie, sooner wins.
 coach-thinking = The coach is thinking.
 review-cancelled = Review cancelled.
@@ -424,6 +449,10 @@ news-ghost-short = { $name } beat your ghost.
 news-top-ten-short = You fell to rank { $rank }.
 news-daily-short = Last daily: { $rank } of { $total }
 news-race-short = Last race: { $rank } of { $total }
+name-and-more = { $name } and { $count } more
+race-against = the race against { $name }
+race-in-room = the race in { $room }
+news-race-uncounted-short = Your last race did not count.
 hint-best = Best move: { $direction }
 replay-playing = Playing · { $speed }×
 replay-paused = Paused · { $speed }×
@@ -441,6 +470,37 @@ ask-new-game = Start a new game?
 ask-new-game-text = This one ends here.
 ask-leave-race = Leave the race?
 ask-leave-race-text = The clock keeps running.
+ask-resign = Resign the race?
+ask-resign-text =
+    You come behind all
+    who stay in it.
+ask-resign-rated =
+    It counts as a loss,
+    and lowers your rating.
+ask-resign-unstarted =
+    You have not moved,
+    so it is called off.
+ask-resign-void = It does not count anyway.
+ask-finish = Finish now?
+ask-finish-text = Your score stays { $score }.
+ask-race = Race { $name }?
+ask-race-rated =
+    The race is rated.
+    Your game waits.
+ask-race-unrated =
+    The race is not rated.
+    Your game waits.
+ask-daily = Open today's daily?
+ask-daily-text =
+    You have one attempt.
+    This game waits.
+ask-race-again = Race again?
+ask-good-game = Say "good game"?
+ask-invite = Invite them to race?
+ask-begin = Begin the race?
+ask-brushed-text =
+    That key came in the
+    midst of your moves.
 ask-remove = Remove this runner?
 ask-remove-text =
     { $name }
@@ -455,7 +515,7 @@ taken-text =
     in another terminal.
 countdown-title = Starting in { $seconds }
 countdown-text =
-    Three minutes.
+    { $minutes } minutes.
     The same tiles for all.
     Highest score wins.
 watch-sealed = Sealed
@@ -509,7 +569,7 @@ why-tiles-end =
         [one] { $times } in { $of } new tiles now ends the game.
        *[other] { $times } in { $of } new tiles now end the game.
     }
-why-risk = This runs a { $percent }% risk of losing within { $moves } moves.
+why-risk = The risk of losing within { $moves } moves is now { $percent }%.
 why-corner = This pulls the { $tile } out of its corner.
 why-forced =
     { $times ->
@@ -534,27 +594,42 @@ puzzle-only-move = This is the one good move.
 puzzle-after = The board after { $direction }.
 race-is-running = Your race's clock is running. Esc goes back to it.
 race-blocked = You are blocked at { $score }, now { $place }.
+race-cut = An outage cut this race, so it does not count. Play on, or press r to leave.
+race-won = Nobody can catch you. Play on for the score, or press f to finish.
+race-resigned = You resigned at { $score }, now { $place }.
 race-rated-against = A rated race against { $name } · { $rating }
 good-game-from = "Good game," says { $name }.
 good-game-from-many = "Good game," say { $name } and { $count } more.
-offer-to-anyone = { $name } ({ $rating }) wants a race. Press x, and this game waits.
-offer-invitation = { $name } ({ $rating }) challenges you to a race. Press x to accept.
+offer-to-anyone = { $name } ({ $rating }) wants a race. Press x to answer; your game waits.
+offer-invitation = { $name } ({ $rating }) invites you to a race. Press x to answer.
 offer-looking = Looking for a rival, for 10 seconds at most. Play on, or press x to stop.
 offer-waiting-for = Waiting for { $name } to accept. Play on, or press x to stop.
 offer-unanswered = No race with { $name } this time.
 offer-closed = No longer looking for a rival.
 race-already-run = You have already run this race, and each gets one attempt. Press r for more.
-waiting-for-rematch = { $count } waiting for a rematch. Press r to join.
-standings-invitation = Anyone can run the same tiles against these ghosts:
+reason-absent = { $name } made no move in { $seconds } seconds, so the race does not count.
+reason-left = { $name } left without a move, so the race does not count.
+reason-not-started = A runner never moved, so the race does not count.
+reason-outage = An outage of the server cut the race, so it is unrated and does not count.
+standings-nothing-to-share = There is no run here to share yet.
+share-race-hint = Anyone can run the same tiles against these ghosts:
+rematch-gathering = { $count } waiting for a rematch. Press r to join.
+rematch-starting = The rematch starts in { $seconds }. Press r to join.
+rematch-started = The rematch has started. Press r to watch it, and to join the next.
+rematch-gathering-behind = The others want a rematch. Esc goes back to the standings, where r joins.
+rematch-started-behind = The rematch has started. Esc goes back to the standings, where r watches.
 lobby-invitation = Send your friends this command:
-lobby-starting = Starting in { $seconds }, or when the others are back.
+lobby-starting = Waiting for { $names }. Starting in { $seconds } at the latest.
 lobby-opening = The race is about to start.
 lobby-press-enter = Press Enter when you are ready.
 lobby-waiting-for-friend = Waiting for a friend to join.
+lobby-waiting-for = Waiting for { $names } to come back.
 lobby-waiting-for-all = { $count } of { $total } ready. It starts when all are, or when the host begins.
 lobby-host-may-begin = { $count } of { $total } ready. Press b to begin without the others.
+lobby-host-may-begin-without = Waiting for { $names }. Press b to begin now.
 lobby-choose-first = Choose a runner with ↑ and ↓, and then press r.
-lobby-left-out = The host began before you were ready. You will be in the next race's lobby.
+lobby-left-out = The race began before you were ready. You will be in the next race's lobby.
+lobby-displaced = You are no longer in this lobby. Press Enter to join it again.
 room-question = What is the room called?
 room-hint = Enter takes this name. Or type your own, or the one that a friend gave you.
 room-rule = A room's name is 1 to 20 letters, digits or hyphens.
@@ -571,23 +646,27 @@ friends-table-empty = Neither you nor your friends are on this table yet.
 profile-empty = No solo games yet.
 now-following = You follow { $name }. On any leaderboard, f shows your friends.
 no-longer-following = You no longer follow { $name }.
+now-blocking = You block { $name }. On their profile, b undoes it.
+no-longer-blocking = You no longer block { $name }.
 news-lead = { $name } has taken your lead in { $mode }.
 news-friend = Your friend { $name } has passed you in { $mode }.
-news-ghost = { $name } has beaten your ghost in race { $code }.
+news-ghost = { $name } has beaten your score in { $race }.
 news-top-ten = You have dropped out of the top ten in { $mode }, to { $place }.
 news-slipped = You have slipped to { $place } in { $mode }.
 news-yesterday = You came { $place } in yesterday's daily.
 news-daily = You came { $place } in the daily of { $day }.
-news-race = You came { $place } in race { $code }.
+news-race = You came { $place } in { $race }.
+news-race-called-off = A runner never moved, so { $race } was called off.
+news-race-void = An outage cut { $race }, so it did not count.
 news-removed = An admin took your game { $id } (score { $score }) off the leaderboards.
 news-restored = An admin put your game { $id } (score { $score }) back on the leaderboards.
 news-renamed = An admin changed your name.
 my-games-empty = No games yet. Make a move, and your game appears here.
 watch-left = { $name } has left. Stay, and you will see them come back.
-watch-blocked = Blocked. The others are still running.
+watch-blocked = Blocked. The standings follow when the race ends.
 watch-lobby = The race will show here when it starts.
-watch-joins-next = You will enter the lobby when this race ends.
-watch-leader = The large board is that of { $name }.
+watch-joins-next = This race has started. You will be in the lobby for the next.
+watch-leader = You are watching { $name }.
 watch-rematch = { $count } waiting for the next race. It will show here.
 watch-all-private = All these runners play in private. The standings will show here.
 watch-over = Game over. Their next game will show here.
@@ -603,31 +682,42 @@ help-commands = There are commands too:
 
 ## What each key does, in help. At most 68 cells.
 
-help-move = move; so do { $letters }, hjkl, the keypad and a drag of the mouse
+help-move = move; so do { $letters }, hjkl and the keypad
+help-mouse = a drag on the board moves too, and so does a tap on its edge
 help-new = new game, except in a daily or a race
 help-top = leaderboards, where ● marks a game that you can watch
 help-daily = open today's daily
-help-offer = accept the race that is on offer below the board
-help-profile = the profile of a name in any list, to follow or challenge them
-help-menu = menu: modes, daily, races, watching, your name, settings
+help-offer = answer the offer of a race below the board
+help-race = in a race: resign, and finish once nobody can catch you
+help-profile = the profile of a name in any list, to follow, invite or block them
+help-menu = menu: modes, daily, races, watching, your profile, settings
 help-practice = undo and hint, in practice
 help-redraw = redraw
 help-quit = quit; your game is kept, but a race's clock runs on
+help-review-step = one move back or on
+help-review-mistakes = the mistake before, or the next one
+help-review-pages = a tenth of the game back or on
+help-review-boards = the other boards, where not all three fit
+help-review-retry = try this position again, in practice
+help-review-replay = replay the game
 
 ## Paragraphs, which are wrapped. At most 152 cells.
 
 challenges-empty = No race has finished yet. Run one from the menu, and it waits here for challengers.
-watch-empty = Nobody else is playing in public just now. Games appear here as they start. Meanwhile, press t: every game on the leaderboard can be replayed.
+watch-empty = Nobody else has a game to watch just now. Games appear here as they start. Meanwhile, press t for the leaderboard, where Enter replays a game.
 friends-empty = You follow nobody yet. Press t for the leaderboard, p on a name, and then f. You will be told when a friend passes you.
 news-empty = No news yet. It will say when a friend passes you, your ghost is beaten or you lose a top-ten place, and where you came in the daily.
 link-effect = Its SSH key will then play as { $name } too. The code works once; keep it to yourself.
+help-review = A review compares each move that was played with the best one that the coach can find.
+help-review-grades = A move is graded by how much it gives up: best, good, inaccuracy, mistake or blunder. The chart shows that for each move.
 
 ## The daily's text to share. At most 60 cells.
 
 share-title = ssh2048 daily { $day }
 share-score = Score { $score }
 share-score-and-rank = Score { $score } · rank { $rank } of { $total }
-share-tile =
+share-tile = Largest tile { $tile }
+share-tile-and-streak =
     Largest tile { $tile } · streak { $streak ->
         [one] { $streak } day
        *[other] { $streak } days
@@ -650,9 +740,10 @@ farewell = Thanks for playing, { $name }.
 farewell-with-summary = Thanks for playing, { $name }. { $summary }
 farewell-score = Score { $score } in { $mode }.
 farewell-score-and-rank = Score { $score } in { $mode }, rank { $rank } of { $total }.
-farewell-race = Score { $score } in the race, { $place }.
+farewell-race = Score { $score } in the race. { $verdict }
 farewell-racing = Score { $score }, and the race's clock is still running.
-farewell-before-start = You left before the start.
+farewell-before-result = Score { $score } in the race. Its result will be in your news.
+farewell-before-start = Your race had not started.
 farewell-kept = Your game is kept.
 link-to-replay = Replay:  { $link }
 link-to-results = Results:  { $link }
@@ -692,6 +783,7 @@ error-too-many-replays = Too many long games are being replayed just now. Try ag
 error-too-many-games = Too many new games in a short time. Wait a moment and try again.
 error-too-many-games-from-address = Too many new games from your address. Wait a moment and try again.
 error-coach-busy = The coach is busy, try again in a moment.
+error-own-ranked-board = That is the board of your ranked game, which gets no help. Review the game when it is over.
 error-unavailable = The server cannot reach its database. Try again soon.
 error-paused = The server cannot save just now, so play is paused.
 error-draining = This server restarts soon, so no race starts here. Try again in a moment.
@@ -707,6 +799,7 @@ error-name-short = That is too short. A name is { $min } to { $max } cells wide.
 error-name-long = That is too long. A name is { $min } to { $max } cells wide.
 error-name-reserved = A name cannot start with "guest-", "id:" or "-". Start it another way.
 error-name-taken = That name is taken, or looks like one that is. Try another.
+error-name-held = A player had that name lately, and it is held for them for 30 days. Try another.
 error-name-blocked = That name is not allowed on this server. Try another.
 error-name-retired = An admin has withdrawn that name. Try another.
 error-name-staff = That name is reserved for this site's staff. Try another.
@@ -718,32 +811,35 @@ error-text-invisible = Invisible characters are not allowed ({ $code }). Leave t
 error-text-unreliable = { $code } does not look the same on all terminals. Leave it out.
 error-text-marks = Too many combining marks. Put at most { $limit } on a letter.
 error-text-long = That is longer than { $limit } characters, where a wide one counts as two. Shorten it.
-error-unknown-player = No player has that name. `top` and `live` list some who do play.
-error-unknown-game = No game has that id. `games` lists yours.
-error-not-playing = { $name } is not playing right now. `watch` alone lists who is.
-error-private = { $name } plays in private. `watch` alone lists the games that you can see.
+error-unknown-player = No player has that name. Check how it is spelt on a leaderboard.
+error-unknown-game = No game has that id. Check it against the list of games that it came from.
+error-not-playing = { $name } is not playing right now. Try again when they are.
+error-private = { $name } plays in private. Each of their games can be replayed once it is over.
 error-daily-hidden = Today's daily games are sealed until midnight UTC. Come back then.
 error-unfinished = That game is still being played. Try again when it has ended.
 error-puzzle-answered = You answered this puzzle in another terminal, so this answer does not count.
 error-contested = Your game is being opened somewhere else just now. Try again.
 error-taken = This game is now open in another terminal.
 error-room-full = That room is full: a race takes { $limit }. Pick another room's name.
-error-race-started = That room's race has started. Add --watch to see it, and to join the next.
+error-race-started = The race has started already.
 error-room-locked = The host has locked that room. Ask them to unlock it, or pick another name.
 error-room-hidden = An admin has closed that room. Pick another name.
 error-removed-from-room = The host has removed you from that room. Other rooms and races are open to you.
 error-not-host = Only the host can do that. The list shows who that is.
 error-nobody-ready = Nobody else is ready yet. A race takes two.
-error-unknown-room = Nobody is in that room. Check its name, or leave out --watch to open it.
+error-unknown-room = Nobody is in that room, so there is nothing to watch. Check its name.
 error-offer-gone = That offer has just closed. Choose Race in the menu to make your own.
 error-own-invitation = That is you. Choose Race in the menu to find a rival.
-error-no-invitations = { $name } takes no challenges. A room that you agree on still works.
-error-absent = { $name } is not here just now. Challenge them when they are.
-error-racing = { $name } is in a race. Challenge them when it is over.
+error-no-invitations = { $name } takes no invitations. A room that you agree on still works.
+error-absent = { $name } is not here just now. Invite them when they are.
+error-racing = { $name } is in a race. Invite them when it is over.
 error-too-many-offers = Too many offers of a race in a short time. Wait a moment and try again.
 error-too-many-friends = You can follow { $limit } players at most. Unfollow one first.
-error-unknown-race = No race has that code. `challenge` alone lists recent races.
-error-race-not-over = That race is not over yet. Try again in three minutes.
+error-called-off-often = You have called off several races, so your next quick match must wait { $minutes } min.
+error-in-race = You are still in this race. Finish it, or press r to resign.
+error-too-many-blocks = You can block { $limit } players at most. Unblock one first.
+error-unknown-race = No race has that code. Check it against the list of recent races.
+error-race-not-over = That race has no result yet. Try again in a few minutes.
 
 ## The game in lines of text, which are often read aloud. Commands are typed in English.
 ## At most 80 cells.
@@ -762,6 +858,8 @@ plain-score-and-rank = Score { $score }, after { $moves } in { $time }. Your bes
 plain-top-row = { $rank }. { $name }, { $score }.
 plain-won = You made 2048, and win! Keep going for more.
 plain-game-over = Game over: no move is left. Type new to play again.
+plain-one-attempt = The daily is one attempt, so it has no new game.
+plain-daily-over = This daily is over. The next starts at midnight UTC. Type top or quit.
 plain-new-game = That game ended with { $score }. New game.
 plain-taken-back = This game was open in another terminal. It is back here, and now stands so:
 plain-out-of-range = Give a number from 1 to { $size }, as in row 2 or column 3.
@@ -776,7 +874,7 @@ plain-help =
     column 1: read the left column, from the top.
     score: your score, moves, time and rank.
     top: the ten best players.
-    new: end this game, and start another.
+    new: end this game, and start another, except in the daily.
     quit: leave. Your game is kept.
 
 ## The web site's links, buttons and headings. At most 40 cells.
@@ -804,6 +902,8 @@ web-game-in-progress = { $mode }, in progress
 web-fastest-to = fastest to { $tile }
 web-bot-of = { $name }'s bot
 web-to-front = Go to the front page
+web-page-before = Page before
+web-page-next = Next page
 web-replay-play = Play
 web-replay-pause = Pause
 web-move-number = Move
@@ -837,10 +937,11 @@ web-fingerprints = The first time, ssh asks you to check a fingerprint. Say yes 
 web-daily-state = { $players } so far · ends in { $time }
 web-sealed = This game is sealed until midnight UTC, since others are still playing the same tiles. Its replay will then be here.
 web-rules-rating = Earned in quick matches. It takes about ten to be listed.
-web-first-of = These are the first { $count } of { $players }.
 web-no-games = No games yet.
-web-nobody-playing = Nobody is playing just now. Be the first.
+web-nobody-playing = There is no game to watch just now.
 web-race-winner = { $name } won, with { $score }.
+web-race-started = Started at { $date } UTC.
+web-race-in-room = Started at { $date } UTC, in the room { $room }.
 web-missing-place = A missing place is that of a player who has been banned or deleted.
 web-about-table = { $name } leads { $players }. { $rules }
 web-about-player = { $name } has scored { $score } in { $mode }. See their records, games and races.
@@ -856,8 +957,19 @@ web-watch-no-script = Reload the page for the latest board, or allow its script 
 web-offline = The server is busy or out of reach. Trying again…
 web-replay-failed = Those moves could not be fetched. Try again in a moment.
 web-unknown-page = There is no page at this address. Check the link.
-web-check-link = Check the link. It asks for something that is not here.
-web-unknown-player = No player has that name. They may have changed it.
+web-unknown-table = There is no such table. The tables are { $tables }.
+web-unknown-daily = That day has had no daily. The latest is that of { $day }.
+web-bad-switch = For ?{ $name }, give true or false.
+web-bad-tile = For ?{ $name }, give a tile from 128 up, like 512 or 2048.
+web-bad-day = For ?{ $name }, give a date, like 2026-12-24.
+web-bad-number = For ?{ $name }, give a whole number.
+web-bad-count = For ?{ $name }, give a whole number from 1 to { $max }.
+web-bad-friends = For ?{ $name }, use the command, since the web site has no accounts.
+web-bad-options = That table cannot be asked for in this way. Leave out { $options }.
+web-page-of = Page { $number } of { $total }, for { $players }.
+web-no-rows = This page of the table has nobody on it.
+web-provisional = A ? marks a provisional rating. It takes about ten quick matches to settle, and is unsettled again by a year away.
+web-unknown-player = No player has that name, or has had it lately. Check the link.
 web-unknown-game = No game has that id. Check the link.
 web-unknown-race = No race has that code. Check the link.
 web-private-game = { $name } plays in private, so this game shows only when it is over.

@@ -13,7 +13,7 @@ mode-six = 6x6
 mode-retro = 复古
 mode-step = 单步
 mode-daily = 每日
-mode-race = 竞速
+mode-race = 限时赛
 mode-rating = 等级分
 mode-bot = 机器人
 
@@ -32,8 +32,8 @@ rules-five = 空间更大，能合出大得多的方块。
 rules-six = 空间大到几乎玩不完。
 rules-retro = 4 出现得更多，合并得分减半。
 rules-step = 方块每次只走一格，新方块会越来越大。
-rules-daily = 只有一次机会，人人方块相同，UTC 零点截止。
-rules-race = 限时三分钟，人人方块相同，得分最高者获胜。
+rules-daily = 只有一次机会，所有人出块顺序相同，UTC 零点截止。
+rules-race = 限时 { $minutes } 分钟，所有人出块顺序相同，得分最高者获胜。
 
 ## Figures and short phrases.
 
@@ -46,20 +46,23 @@ mode-of-bot = { $mode }（机器人）
 header-playing = { $count } 人在玩
 header-watching = { $count } 人观战
 deleted-player = 已删除的玩家
+house-bot-short = { $level }电脑
 strip-score = 得分 { $score }
 strip-rival = 对手 { $score }
-rival-blocked = { $score } 已结束
+rival-blocked = { $score } 已满盘
+rival-stopped = { $score } 已完赛
+rival-resigned = { $score } 已认输
 wins = { $count } 胜
 days = { $count } 天
 split-first = { $tile } 用时 { $clock }
 top-all-time = 总排行
 top-week = 本周排行
 top-day = 今日排行
-blunders = { $count } 步败着
-mistakes = { $count } 步失误
+blunders = { $count } 次严重失误
+mistakes = { $count } 次失误
 inaccuracies = { $count } 步欠佳
 review-accuracy = 准确度 { $percent }
-review-turning-point = 败局转折点
+review-turning-point = 转折点
 review-loss = -{ $points } 分
 review-before = 走之前
 review-played = 实战 { $move }
@@ -92,6 +95,9 @@ own-mark = ← 你
 challenges-quick-match = 快速匹配
 challenges-attempted = 已挑战
 standings-challenger = 挑战者
+standings-resigned = 认输
+outcome-called-off = 已取消
+outcome-void = 无效
 lobby-ready = ● 已准备
 more-below = ↓ 更多
 too-small-short = 窗口太小
@@ -99,7 +105,7 @@ grade-best = 最佳
 grade-good = 不错
 grade-inaccuracy = 欠佳
 grade-mistake = 失误
-grade-blunder = 败着
+grade-blunder = 严重失误
 
 ## Labels above figures and columns.
 
@@ -125,13 +131,14 @@ label-id = 编号
 label-to-beat = 目标分
 label-room = 房间
 label-code = 比赛码
+label-note = 备注
 
 ## Longer labels.
 
 label-started = 开始（UTC）
 label-fastest = 最快
 label-races-won = 比赛胜场
-label-against-you = 对方 : 你
+label-your-wins = 你赢过对方
 
 ## What a key does, after its name in the footer.
 
@@ -167,9 +174,9 @@ key-fastest = 最快
 key-scores = 得分
 key-earlier = 前一天
 key-later = 后一天
-key-smaller = 更小方块
-key-larger = 更大方块
-key-profile = 资料
+key-smaller = 较小的方块
+key-larger = 较大的方块
+key-profile = 个人资料
 key-follow = 关注
 key-unfollow = 取消关注
 key-news = 动态
@@ -177,7 +184,7 @@ key-ready = 准备
 key-rematch = 再战
 key-race-again = 再比一场
 key-good-game = 打得好
-key-own-game = 回到本局
+key-own-game = 回到单人局
 key-invite = 邀请比赛
 key-begin = 开始
 key-remove = 移出
@@ -185,8 +192,14 @@ key-lock = 锁定
 key-unlock = 解锁
 key-join = 加入
 key-join-next = 参加下一场
+key-only-watch = 只观战
+key-unblock = 取消屏蔽
+key-block = 屏蔽
+key-leave = 离开
+key-finish = 提前完赛
+key-resign = 认输
 key-more-races = 更多比赛
-key-undo = 悔棋
+key-undo = 撤销
 key-hint = 提示
 key-pause = 播放/暂停
 key-step = 逐步
@@ -194,7 +207,7 @@ key-speed = 速度
 key-seek = 跳转
 key-retry = 重走这步
 key-mistakes = 找失误
-key-boards = 换棋盘
+key-boards = 切换棋盘
 key-next = 下一题
 key-compare = 比较
 key-before = 原局面
@@ -219,16 +232,16 @@ title-link = 关联设备
 title-name = 昵称
 title-daily = 每日 { $day }
 title-practice = 练习
-title-race-friends = 好友竞速
-title-room = 竞速 { $room }
+title-race-friends = 好友房间
+title-room = 房间 { $room }
 title-challenge = 挑战 { $code }
 title-challenges = 往期比赛
-title-standings = 比赛结果
+title-standings = 比赛结果 · { $code }
 title-leaderboard = 排行榜
 title-leaderboard-of-bots = 机器人排行榜
 title-fastest = 最快纪录
 title-among-friends = { $title } · 好友
-title-profile = { $name } 的资料
+title-profile = { $name } 的个人资料
 title-friends = 好友
 title-news = 动态
 title-my-games = 我的战绩
@@ -238,7 +251,7 @@ title-watching-room = 观看比赛 { $room }
 title-watching-bot = 观战 { $name } 的机器人
 title-replay = { $name } 的回放
 title-review = 复盘
-title-review-of = 复盘 { $name } 的 { $score } 分
+title-review-of = 复盘：{ $name }，{ $score } 分
 title-puzzles = 解题
 title-puzzle = 第 { $number } 题 · { $mode }
 
@@ -251,16 +264,16 @@ menu-modes = 选择模式
 menu-daily = 每日挑战
 menu-practice = 自由练习
 menu-puzzles = 解题
-menu-race = 在线竞速
-menu-race-friends = 好友竞速
+menu-race = 限时赛
+menu-quick-match = 快速匹配
+menu-room = 好友房间
 menu-challenges = 往期比赛
 menu-watch = 观战
 menu-leaderboard = 排行榜
-menu-profile = 我的资料
+menu-profile = 个人资料
 menu-my-games = 我的战绩
-menu-name = 昵称
-menu-link = 关联设备
 menu-settings = 设置
+setting-name = 昵称
 setting-language = 语言
 setting-theme = 主题
 setting-colours = 色彩
@@ -270,6 +283,7 @@ setting-keys = 键盘
 setting-ascii = ASCII
 setting-offers = 比赛邀请
 setting-privacy = 隐私
+setting-link = 关联设备
 value-auto = 自动
 value-on = 开
 value-off = 关
@@ -286,27 +300,28 @@ value-private = 私密
 ## What each entry and setting is for.
 
 about-modes = 经典、3x3、5x5、6x6、复古、单步
-about-daily = 人人方块相同，每天一次机会
-about-practice = 不计排名，可以悔棋、看提示
-about-puzzles = 找出唯一的好棋
-about-race = 计等级分；等待时可以继续玩
-about-race-friends = 开个房间，邀请朋友
-about-challenges = 和往期比赛的录像一较高下
+about-daily = 所有人出块顺序相同，每天一次机会
+about-practice = 不计排名，可以撤销、看提示
+about-puzzles = 找出唯一正确的一步
+about-race = 快速匹配、好友房间或往期比赛
+about-quick-match = 排位赛，等待时可以继续玩
+about-room = 创建房间，邀请朋友一起比
+about-challenges = 重跑往期比赛，挑战当时的成绩
 about-watch = 看别人正在玩的对局
 about-leaderboard = 得分、用时、等级分和往期每日挑战
 about-profile = 等级分、纪录、好友和动态
 about-my-games = 回放和复盘
 about-name = 别人看到的名字
 about-link = 在另一台电脑上用同一个账号
-about-settings = 语言（Language）、主题、鼠标和隐私
+about-settings = 昵称、语言（Language）、主题和隐私
 about-language = Language：设为自动时，跟随系统
 about-theme = 设为自动时，跟随终端的背景色
-about-colours = 方块颜色不对时，选少一些
+about-colours = 方块颜色不对时，改选较少的色数
 about-animation = 方块滑动、合并和出现的效果
-about-mouse = 拖动即移动，点击即选择
+about-mouse = 拖动或点棋盘边缘来移动，点击来选择
 about-keys = QWERTY 用 wasd，AZERTY 用 zqsd
 about-ascii = 不用色块、框线和箭头，避免错位
-about-offers = 有人找对手时，在棋盘下提示一行
+about-offers = 有人找对手时，在棋盘下方提醒你
 about-public = 别人可以观看你的对局
 about-private = 别人不能观看你的对局
 
@@ -337,9 +352,13 @@ house-bot-of-level = 电脑对手（{ $level }）
 offer-shortest = x 对战 { $name }
 offer-waiting-shortest = 等待中 · x 取消
 race-blocked-short = 你已无路可走。
+race-unnamed = 一场比赛
+watch-joins-next-short = 你将参加下一场。
+race-won-short = 已稳赢，按 f 完赛。
+race-resigned-short = 你已认输。
 daily-line-short = o 每日挑战：{ $state }
-news-waiting = 有新动态，见我的资料
-own-place = 你是{ $place }。
+news-waiting = 有新动态，见个人资料
+own-place = 你排在{ $place }。
 rating-chart = 等级分 { $low } 至 { $high }
 progress-chart = 得分，最高 { $score }
 standings-rating = 等级分 { $before } → { $after }（{ $change }）
@@ -347,11 +366,17 @@ standings-won = 你赢了！
 standings-place = 你的成绩：{ $place }
 standings-winner = { $name } 获胜。
 standings-nobody = 无人得分。
-standings-tie = 同分时，先得分者胜。
+reason-short = 本场不计成绩。
+standings-winner-gone = 冠军已不在榜上。
+standings-would-place = 相当于{ $place }。
+standings-void = 本场比赛无效。
+standings-called-off = 比赛已取消。
+standings-pending = 正在等待结果。
+standings-tie = 同分时，先达到者胜。
 coach-thinking = 教练正在思考。
 review-cancelled = 已取消复盘。
 review-verdict = 第 { $number } 步：{ $grade }
-puzzle-question = 找出唯一的好棋。
+puzzle-question = 找出唯一正确的一步。
 puzzle-right = 答对了！
 puzzle-wrong = 答错了，应向{ $direction }。
 
@@ -365,12 +390,12 @@ win-text =
     按任意键继续。
 daily-streak =
     { $streak ->
-        [0] 走一步，开始连续打卡。
+        [0] 走一步，开始累积连续天数。
        *[other] 连续 { $streak } 天
     }
 daily-next = 连续 { $streak } 天 · 距下一局 { $time }
 top-empty = 走一步，你就是第一名。
-split-to-beat = 你最快的 { $tile }：{ $clock }
+split-to-beat = { $tile } 的个人最快：{ $clock }
 split-faster = { $tile } 用时 { $clock } · 快 { $gap }
 split-slower = { $tile } 用时 { $clock } · 慢 { $gap }
 daily-line-unplayed = 今天的每日挑战还没玩
@@ -378,17 +403,21 @@ daily-line-started = 每日挑战进行中：{ $score }
 daily-line-played = 每日：{ $score } · 第 { $rank }/{ $total }
 news-lead-short = { $name } 夺走了第一名。
 news-friend-short = { $name } 超过了你。
-news-ghost-short = { $name } 击败了你的录像。
+news-ghost-short = { $name } 超过了你的成绩。
 news-top-ten-short = 你降到了第 { $rank } 名。
 news-daily-short = 上次每日挑战：{ $rank }/{ $total }
 news-race-short = 上场比赛：{ $rank }/{ $total }
+name-and-more = { $name } 和另外 { $count } 人
+race-against = 与 { $name } 的比赛
+race-in-room = { $room } 房间的比赛
+news-race-uncounted-short = 上一场比赛不计成绩。
 hint-best = 最佳走法：向{ $direction }
 replay-playing = 播放中 · { $speed }×
 replay-paused = 已暂停 · { $speed }×
 replay-ended = 播放完毕
-review-turning-move = 败局转折点：第{ $number }步
+review-turning-move = 转折点：第 { $number } 步
 review-chart-points = 每步损失的分数
-review-chart-shares = 每步损失的比例
+review-chart-shares = 每步损失的胜算
 welcome-short = 你是 { $name }，按 m 改名
 offer-short = 按 x 与 { $name } 比赛。
 offer-waiting-short = 正在等待对手。按 x 取消。
@@ -399,6 +428,37 @@ ask-new-game = 开始新的一局？
 ask-new-game-text = 当前这局将就此结束。
 ask-leave-race = 退出比赛？
 ask-leave-race-text = 计时不会停止。
+ask-resign = 要认输吗？
+ask-resign-text =
+    你会排在所有
+    没有认输的人之后。
+ask-resign-rated =
+    本场记为失败，
+    你的等级分会下降。
+ask-resign-unstarted =
+    你还一步未走，
+    比赛将被取消。
+ask-resign-void = 本场反正不计成绩。
+ask-finish = 现在就完赛？
+ask-finish-text = 成绩记为 { $score } 分。
+ask-race = 与 { $name } 比赛？
+ask-race-rated =
+    这是排位赛。
+    你的单人局会保留。
+ask-race-unrated =
+    本场不计等级分。
+    你的单人局会保留。
+ask-daily = 打开今天的每日挑战？
+ask-daily-text =
+    每天只有一次机会。
+    当前这局会保留。
+ask-race-again = 再比一场？
+ask-good-game = 对大家说“打得好”？
+ask-invite = 邀请对方比赛？
+ask-begin = 现在开赛？
+ask-brushed-text =
+    你刚才在连续按键，
+    请确认不是误触。
 ask-remove = 移出这位选手？
 ask-remove-text =
     { $name }
@@ -413,8 +473,8 @@ taken-text =
     另一个终端里进行。
 countdown-title = { $seconds } 秒后开始
 countdown-text =
-    限时三分钟，
-    人人方块相同，
+    限时 { $minutes } 分钟，
+    所有人出块顺序相同，
     得分最高者获胜。
 watch-sealed = 暂不公开
 watch-sealed-text =
@@ -443,13 +503,13 @@ other-script = 这个键在这里无效。请用方向键，或关闭输入法�
 too-small = 终端太小，至少需要 { $size }。
 copied = 已复制（需要终端支持）。
 copied-and-selectable = 已复制（需要终端支持）。10 秒内可以拖动选中。
-no-undo = 本局计入排名。想悔棋或看提示，请按 m 进入练习。
+no-undo = 本局计入排名。想撤销或看提示，请按 m 进入练习。
 ended-elsewhere = 那一局已在另一个终端结束，这是新的一局。
 game-removed = 管理员已将本局移出排行榜。
 daily-already-played = 你已完成今天的挑战，下一局在 UTC 零点开始。
 daily-one-attempt = 每日挑战只有一次机会。按 m 选择其他玩法。
 daily-unfinished = 本局结束后才能复制成绩。
-practice-note = 练习不计排名，可以随意悔棋、看提示。
+practice-note = 练习不计排名，可以随意撤销、看提示。
 hint-scale = 数字是教练接着走还能得的分数，以及其他走法的损失。
 review-no-moves = 这局一步也没走，无从复盘。
 review-no-better = 教练找不到更好的走法。
@@ -460,12 +520,12 @@ why-worse = 这步之后局势较差。
 why-ends = 无论出现什么方块，游戏都会结束。
 why-tiles-end = 新方块有 { $times }/{ $of } 的概率让游戏结束。
 why-risk = 即使走得最稳，也有 { $percent }% 的概率在 { $moves } 步内结束。
-why-corner = 这步把 { $tile } 拉出了角落。
-why-forced = 新方块有 { $times }/{ $of } 的概率迫使 { $tile } 离开角落。
-why-forced-surely = 下一步只能让 { $tile } 离开角落。
+why-corner = 这步把 { $tile } 移出了角落。
+why-forced = 新方块有 { $times }/{ $of } 的概率把 { $tile } 逼出角落。
+why-forced-surely = 下一步只能把 { $tile } 移出角落。
 why-merge = 这步拆开了本可合并的两个 { $tile }。
-why-separates = 这步让 { $tile } 离开了 { $largest }。
-why-traps = 这步让 { $tile } 困在大方块之间。
+why-separates = 这步把 { $tile } 和 { $largest } 隔开了。
+why-traps = 这步把 { $tile } 困在了大方块之间。
 why-crowds = 这步只留下 { $count } 个空格，最佳走法有 { $better } 个。
 puzzle-own = 出自你自己的对局。
 puzzle-own-played = 你在那局的第 { $number } 步选择了向{ $direction }。
@@ -476,33 +536,48 @@ puzzle-only-move = 其他走法都是失误。
 puzzle-after = 向{ $direction }之后的棋盘。
 race-is-running = 比赛仍在计时，按 Esc 返回。
 race-blocked = 你已无路可走，得分 { $score }，目前{ $place }。
-race-rated-against = 计分赛，对手是 { $name } · { $rating }
+race-cut = 服务中断过，本场不计成绩。可以继续玩，或按 r 退出比赛。
+race-won = 没人能追上你了。可以继续刷分，或按 f 提前完赛。
+race-resigned = 你在 { $score } 分时认输，目前{ $place }。
+race-rated-against = 排位赛，对手是 { $name } · { $rating }
 good-game-from = { $name } 说：“打得好！”
 good-game-from-many = { $name } 和另外 { $count } 人说：“打得好！”
-offer-to-anyone = { $name }（{ $rating }）想比一场。按 x 应战，本局会为你保留。
-offer-invitation = { $name }（{ $rating }）邀请你比一场。按 x 接受。
+offer-to-anyone = { $name }（{ $rating }）想比一场。按 x 答复，本局会保留。
+offer-invitation = { $name }（{ $rating }）邀请你比一场，按 x 答复。
 offer-looking = 正在寻找对手，最多 10 秒。可以继续玩，或按 x 取消。
 offer-waiting-for = 等待 { $name } 接受。可以继续玩，或按 x 取消。
 offer-unanswered = 这次没能和 { $name } 比赛。
-offer-closed = 已不再寻找对手。
+offer-closed = 已停止寻找对手。
 race-already-run = 你已参加过这场比赛，每人只有一次机会。按 r 查看更多。
-waiting-for-rematch = { $count } 人想再战一场，按 r 加入。
-standings-invitation = 任何人都能用同样的方块挑战这场比赛：
+reason-absent = { $name } 开赛 { $seconds } 秒仍一步未走，本场不计成绩。
+reason-left = { $name } 一步未走就退出了，本场不计成绩。
+reason-not-started = 有选手一步未走，本场不计成绩。
+reason-outage = 比赛因服务中断而作废，不计成绩和等级分。
+standings-nothing-to-share = 这里还没有可分享的成绩。
+share-race-hint = 任何人都可以用同样的出块顺序，挑战这场比赛的成绩：
+rematch-gathering = { $count } 人想再战一场，按 r 加入。
+rematch-starting = 下一场 { $seconds } 秒后开始，按 r 加入。
+rematch-started = 新的一场已经开始。按 r 观战，并参加再下一场。
+rematch-gathering-behind = 大家想再战一场。按 Esc 回到比赛结果，再按 r 加入。
+rematch-started-behind = 新的一场已经开始。按 Esc 回到比赛结果，再按 r 观战。
 lobby-invitation = 把这条命令发给朋友：
-lobby-starting = { $seconds } 秒后开始，人到齐则立即开始。
+lobby-starting = 还在等 { $names }，最迟 { $seconds } 秒后开始。
 lobby-opening = 比赛即将开始。
 lobby-press-enter = 准备好了就按 Enter。
 lobby-waiting-for-friend = 正在等朋友加入。
+lobby-waiting-for = 正在等 { $names } 回来。
 lobby-waiting-for-all = { $total } 人中已有 { $count } 人准备。全员准备或房主开始后开赛。
 lobby-host-may-begin = { $total } 人中已有 { $count } 人准备。按 b 直接开始，不等其他人。
+lobby-host-may-begin-without = 还在等 { $names }。按 b 直接开始。
 lobby-choose-first = 先用 ↑ 和 ↓ 选择一位选手，再按 r。
-lobby-left-out = 房主在你准备好之前开始了比赛。本场结束后，你会进入下一场的等候室。
+lobby-left-out = 比赛在你准备好之前开始了。本场结束后，你会进入下一场的等候室。
+lobby-displaced = 你已不在这个等候室，按 Enter 重新加入。
 room-question = 房间叫什么名字？
 room-hint = 按 Enter 使用这个名字，也可以自己取，或输入朋友给你的房间名。
 room-rule = 房间名只能用文字、数字或连字符，宽 1 到 20 格。
 name-question = 想让别人怎么称呼你？
 name-hint = 任何文字都行，不能有空格，宽 2 到 16 格，一个汉字占两格。
-name-changed = 你现在叫 { $name }。
+name-changed = 昵称已改为 { $name }。
 leaderboard-empty = 这里还没有人上榜。
 leaderboard-daily-only = 每日挑战只按天排名。
 leaderboard-no-weeks = 这个榜不按周排名。
@@ -510,26 +585,30 @@ fastest-empty = 还没有人合出这个方块。
 ratings-empty = 还没有人有正式等级分。大约需要十场快速匹配。
 friends-hint = 目前只有你。在别人的名字上按 p，再按 f 即可关注。
 friends-table-empty = 你和你的好友都还不在这个榜上。
-profile-empty = 还没有单人对局。
+profile-empty = 还没有玩过单人局。
 now-following = 已关注 { $name }。在任何排行榜按 f 只看好友。
 no-longer-following = 已取消关注 { $name }。
-news-lead = { $name } 夺走了你在 { $mode } 的第一名。
-news-friend = 好友 { $name } 在 { $mode } 超过了你。
-news-ghost = { $name } 击败了你在比赛 { $code } 的录像。
-news-top-ten = 你跌出了 { $mode } 的前十，现在是{ $place }。
-news-slipped = 你在 { $mode } 降到了{ $place }。
+now-blocking = 已屏蔽 { $name }。在对方的个人资料里按 b 可以取消。
+no-longer-blocking = 已取消屏蔽 { $name }。
+news-lead = { $name } 夺走了你在{ $mode }模式的第一名。
+news-friend = 好友 { $name } 在{ $mode }模式超过了你。
+news-ghost = { $name } 超过了你在{ $race }中的成绩。
+news-top-ten = 你跌出了{ $mode }模式的前十，现在排在{ $place }。
+news-slipped = 你在{ $mode }模式降到了{ $place }。
 news-yesterday = 昨天的每日挑战，你是{ $place }。
 news-daily = { $day } 的每日挑战，你是{ $place }。
-news-race = 在比赛 { $code } 中，你是{ $place }。
+news-race = 在{ $race }中，你是{ $place }。
+news-race-called-off = 有选手一步未走，{ $race }已取消。
+news-race-void = { $race }因服务中断而作废，不计成绩。
 news-removed = 管理员已将你的对局 { $id }（{ $score } 分）移出排行榜。
 news-restored = 管理员已将你的对局 { $id }（{ $score } 分）放回排行榜。
 news-renamed = 管理员修改了你的昵称。
 my-games-empty = 还没有战绩。走一步，对局就会出现在这里。
 watch-left = { $name } 已离开。留在这里，对方回来时就能接着看。
-watch-blocked = 已无路可走，其他人还在比赛。
+watch-blocked = 已无路可走，比赛结束后会显示名次。
 watch-lobby = 比赛开始后会在这里显示。
-watch-joins-next = 本场结束后，你会进入等候室。
-watch-leader = 大棋盘是 { $name } 的。
+watch-joins-next = 本场已经开始。结束后，你会进入下一场的等候室。
+watch-leader = 正在观看 { $name } 的棋盘。
 watch-rematch = { $count } 人在等下一场。开始后会在这里显示。
 watch-all-private = 所有选手都设为不公开。结束后会在这里显示名次。
 watch-over = 本局结束，下一局会显示在这里。
@@ -545,31 +624,42 @@ help-commands = 查看更多命令：
 
 ## What each key does, in help.
 
-help-move = 移动；也可以用 { $letters }、hjkl、小键盘，或用鼠标拖动
-help-new = 新开一局（每日挑战和竞速除外）
+help-move = 移动；也可以用 { $letters }、hjkl 或小键盘
+help-mouse = 在棋盘上拖动，或点一下棋盘的某条边，也能移动
+help-new = 新开一局（每日挑战和限时赛除外）
 help-top = 排行榜，带 ● 的对局可以观战
 help-daily = 打开今天的每日挑战
-help-offer = 接受棋盘下方提示的比赛
-help-profile = 查看列表中某人的资料，可关注或邀请比赛
-help-menu = 菜单：模式、每日挑战、竞速、观战、昵称、设置
-help-practice = 练习时悔棋、看提示
+help-offer = 答复棋盘下方的比赛邀请
+help-race = 比赛中：认输；稳赢之后提前完赛
+help-profile = 查看列表中某人的个人资料，可关注、邀请或屏蔽
+help-menu = 菜单：模式、每日挑战、限时赛、观战、个人资料、设置
+help-practice = 练习时撤销、看提示
 help-redraw = 重绘屏幕
 help-quit = 退出；进度会保存，但比赛不会暂停
+help-review-step = 上一步、下一步
+help-review-mistakes = 上一个失误、下一个失误
+help-review-pages = 后退或前进全局的十分之一
+help-review-boards = 放不下三个棋盘时，切换显示
+help-review-retry = 在练习中从这个局面重新走
+help-review-replay = 回放这一局
 
 ## Paragraphs, which are wrapped.
 
 challenges-empty = 还没有已结束的比赛。去菜单里比一场，它就会在这里等人挑战。
-watch-empty = 现在没有可观战的对局，有人开局就会显示在这里。不妨先按 t，排行榜上的每一局都能回放。
+watch-empty = 现在没有可观战的对局，有人开局就会显示在这里。不妨先按 t 打开排行榜，再按 Enter 看回放。
 friends-empty = 你还没有关注任何人。按 t 打开排行榜，在名字上按 p，再按 f。好友超过你时会有提示。
-news-empty = 还没有动态。好友超过你、你的录像被击败、前十名次被超，以及每日挑战的名次，都会显示在这里。
+news-empty = 还没有动态。好友超过你、有人超过你的比赛成绩、你跌出前十，以及每日挑战的名次，都会显示在这里。
 link-effect = 之后，那台电脑的 SSH 密钥也会以 { $name } 的身份登录。关联码只能用一次，请勿告诉别人。
+help-review = 复盘会把实战的每一步，与教练找到的最佳走法作比较。
+help-review-grades = 每一步按损失的大小分为最佳、不错、欠佳、失误和严重失误。图表显示的就是每一步的损失。
 
 ## The daily's text to share.
 
 share-title = ssh2048 每日挑战 { $day }
 share-score = 得分 { $score }
 share-score-and-rank = 得分 { $score } · 排名 { $rank }/{ $total }
-share-tile = 最大方块 { $tile } · 连续 { $streak } 天
+share-tile = 最大方块 { $tile }
+share-tile-and-streak = 最大方块 { $tile } · 连续 { $streak } 天
 
 ## What is printed before and after a session.
 
@@ -577,9 +667,9 @@ guest-pass-note = 你正以游客身份游玩。走过一步之后，用这条�
 members-only = { $site } 仅对会员开放。
 members-revoked = 管理员已取消你的会员资格。
 members-games-kept = 你的对局仍会保留。`export` 可导出副本，`forget` 可将其删除。
-members-no-key = 如果你曾不用密钥加入，请使用当时给你的命令。
-members-how-to-join = 如需加入，请索取邀请码，然后用它运行：
-terminal-missing = 这需要终端，请加上 -t：
+members-no-key = 如果你加入时没有使用密钥，请用当时给你的那条命令。
+members-how-to-join = 如需加入，请先索取邀请码，再填入这条命令运行：
+terminal-missing = 这个命令需要终端，请加上 -t：
 terminal-dumb = 这个终端（TERM=dumb）无法显示该界面，请试试 TERM=xterm。
 terminal-without =
     `{ $ssh } plain` 可以用纯文本玩。
@@ -588,9 +678,10 @@ farewell = { $name }，感谢游玩。
 farewell-with-summary = { $name }，感谢游玩。{ $summary }
 farewell-score = { $mode }模式得分 { $score }。
 farewell-score-and-rank = { $mode }模式得分 { $score }，排名 { $rank }/{ $total }。
-farewell-race = 比赛得分 { $score }，{ $place }。
+farewell-race = 比赛得分 { $score }。{ $verdict }
 farewell-racing = 得分 { $score }，比赛仍在计时。
-farewell-before-start = 你在开赛前离开了。
+farewell-before-result = 比赛得分 { $score }，结果会出现在你的动态里。
+farewell-before-start = 你的比赛还没有开始。
 farewell-kept = 进度已保存。
 link-to-replay = 回放：{ $link }
 link-to-results = 比赛结果：{ $link }
@@ -600,7 +691,7 @@ farewell-come-back = 下次用这条命令登录：  { $command }
 stop-quit = 已中断。
 stop-connection-lost = 连接已断开。
 stop-stalled = 你的客户端一直没有读取数据，连接已关闭。
-stop-flooded = 积压的输入太多（超过 { $limit } KiB），连接已关闭。请发慢一些。
+stop-flooded = 积压的输入太多（超过 { $limit } KiB），连接已关闭。请放慢发送速度。
 stop-idle = 你有一段时间没有操作，连接已关闭。
 stop-shutdown = 服务器正在关闭，请稍后再来。
 stop-kicked = 管理员结束了本次会话。
@@ -630,6 +721,7 @@ error-too-many-replays = 正在回放的长对局太多，请过几分钟再试�
 error-too-many-games = 开新局太频繁，请稍后再试。
 error-too-many-games-from-address = 来自你的地址的新对局太多了，请稍后再试。
 error-coach-busy = 教练正忙，请稍后再试。
+error-own-ranked-board = 这是你正在进行的排名对局的棋盘，不能求助。可以在结束后复盘。
 error-unavailable = 服务器连不上数据库，请稍后再试。
 error-paused = 服务器暂时无法保存，游戏已暂停。
 error-draining = 服务器即将重启，不再开始新的比赛。请稍后再试。
@@ -645,6 +737,7 @@ error-name-short = 太短了。昵称的宽度应为 { $min } 到 { $max } 格�
 error-name-long = 太长了。昵称的宽度应为 { $min } 到 { $max } 格。
 error-name-reserved = 昵称不能以 guest-、id: 或 - 开头，请换个开头。
 error-name-taken = 这个昵称已被占用，或与别人的太像，请换一个。
+error-name-held = 这个昵称不久前有人用过，会为对方保留 30 天。请换一个。
 error-name-blocked = 本服务器不允许使用这个昵称，请换一个。
 error-name-retired = 管理员已收回这个昵称，请换一个。
 error-name-staff = 这个昵称为本站工作人员保留，请换一个。
@@ -656,32 +749,35 @@ error-text-invisible = 不能使用不可见字符（{ $code }），请去掉。
 error-text-unreliable = { $code } 在不同终端上显示不一致，请去掉。
 error-text-marks = 组合符号太多，每个字母最多 { $limit } 个。
 error-text-long = 长度超过了 { $limit } 格（一个汉字占两格），请缩短一些。
-error-unknown-player = 没有叫这个名字的玩家。可以用 `top` 或 `live` 查看玩家。
-error-unknown-game = 没有这个编号的对局。可以用 `games` 查看你的对局。
-error-not-playing = { $name } 现在没在玩。只输入 `watch` 可以查看谁在玩。
-error-private = { $name } 已关闭观战。只输入 `watch` 可以查看能观战的对局。
+error-unknown-player = 没有叫这个名字的玩家，请对照排行榜检查拼写。
+error-unknown-game = 没有这个编号的对局，请对照对局列表检查编号。
+error-not-playing = { $name } 现在没在玩，请等对方开局后再试。
+error-private = { $name } 已关闭观战，对局结束后才能回放。
 error-daily-hidden = 今天的每日挑战要到 UTC 零点才公开，请到时再来。
 error-unfinished = 那一局还在进行，请等它结束后再试。
 error-puzzle-answered = 你已在另一个终端答过这题，这次不计。
 error-contested = 你的对局正在别处打开，请再试一次。
 error-taken = 这局游戏已在另一个终端打开。
 error-room-full = 房间已满，一场最多 { $limit } 人。请换个房间名。
-error-race-started = 这个房间的比赛已经开始。加上 --watch 可以观看，并参加下一场。
+error-race-started = 比赛已经开始了。
 error-room-locked = 房主已锁定这个房间。请房主解锁，或换一个房间名。
 error-room-hidden = 管理员已关闭这个房间，请换一个名字。
 error-removed-from-room = 房主已将你移出这个房间。你仍可参加其他房间和比赛。
 error-not-host = 只有房主能这样做。列表里标出了房主。
 error-nobody-ready = 还没有其他人准备好。比赛至少需要两人。
-error-unknown-room = 这个房间里没有人。请检查房间名，或去掉 --watch 来开房。
-error-offer-gone = 这个邀请刚刚结束。可以在菜单里自己发起比赛。
-error-own-invitation = 这是你自己。请在菜单里发起比赛来寻找对手。
+error-unknown-room = 这个房间里没有人，无法观战。请检查房间名。
+error-offer-gone = 这个邀请刚刚失效。可以在菜单里自己发起比赛。
+error-own-invitation = 不能邀请自己。想找对手，请在菜单里选“限时赛”。
 error-no-invitations = { $name } 不接受邀请。你们仍可以约好一个房间比赛。
 error-absent = { $name } 现在不在线。请等对方上线再邀请。
 error-racing = { $name } 正在比赛。请等比赛结束再邀请。
 error-too-many-offers = 短时间内发起的邀请太多。请稍候再试。
 error-too-many-friends = 最多可以关注 { $limit } 人。请先取消关注一位。
-error-unknown-race = 找不到这个比赛码。只输入 `challenge` 可以查看最近的比赛。
-error-race-not-over = 那场比赛还没结束，请过三分钟再试。
+error-called-off-often = 你已多次取消比赛，{ $minutes } 分钟后才能再次快速匹配。
+error-in-race = 你还在这场比赛中。请比完，或按 r 认输。
+error-too-many-blocks = 最多可以屏蔽 { $limit } 人，请先取消屏蔽一位。
+error-unknown-race = 找不到这个比赛码，请对照最近的比赛列表检查。
+error-race-not-over = 那场比赛还没有结果，请过几分钟再试。
 
 ## The game in lines of text, which are often read aloud. Commands are typed in English.
 
@@ -699,9 +795,11 @@ plain-score-and-rank = 得分 { $score }，走了 { $moves }，用时 { $time }�
 plain-top-row = 第 { $rank } 名，{ $name }，{ $score } 分。
 plain-won = 合出了 2048，你赢了！可以继续玩下去。
 plain-game-over = 无路可走，游戏结束。输入 new 再来一局。
-plain-new-game = 上一局得分 { $score }。新的一局。
+plain-one-attempt = 每日挑战只有一次机会，不能重开。
+plain-daily-over = 这局每日挑战已结束，下一局在 UTC 零点开始。可以输入 top 或 quit。
+plain-new-game = 上一局得分 { $score }。新的一局开始了。
 plain-taken-back = 这局游戏曾在另一个终端打开，现已回到这里。当前棋盘：
-plain-out-of-range = 请给出 1 到 { $size } 的数字，例如 row 2 或 column 3。
+plain-out-of-range = 请输入 1 到 { $size } 的数字，例如 row 2 或 column 3。
 plain-unknown = 没有这个命令。每行输入一个：w、s、a、d 或 help。
 plain-help =
     滑动方块，相同的会合并。合出 2048，再接再厉。
@@ -713,7 +811,7 @@ plain-help =
     column 1：从上到下读出最左边一列。
     score：得分、步数、用时和排名。
     top：前十名。
-    new：结束本局，新开一局。
+    new：结束本局，新开一局（每日挑战除外）。
     quit：退出，进度会保存。
 
 ## The web site's links, buttons and headings.
@@ -729,7 +827,7 @@ web-label-watching = 观战人数
 web-label-series = 系列赛胜场
 web-playing-now = 正在进行
 web-best-game = 最高纪录
-web-watch-now = 正在游戏，去观战
+web-watch-now = 对局进行中，去观战
 web-watch-replay = 观看回放
 web-other-games = 其他正在进行的对局
 web-top-ten = 前十名
@@ -741,6 +839,8 @@ web-game-in-progress = { $mode }，进行中
 web-fastest-to = 最快达成 { $tile }
 web-bot-of = { $name } 的机器人
 web-to-front = 回到首页
+web-page-before = 上一页
+web-page-next = 下一页
 web-replay-play = 播放
 web-replay-pause = 暂停
 web-move-number = 步数
@@ -766,21 +866,22 @@ web-title-failed = 无法显示
 
 ## Its sentences, which browsers wrap.
 
-web-tagline = 在终端里玩 2048，有排行榜、竞速和每日挑战。无需安装，无需注册。
+web-tagline = 在终端里玩 2048，有排行榜、限时赛和每日挑战。无需安装，无需注册。
 web-play = 想玩就把这条命令粘贴到终端：
-web-play-daily = 今天所有人的方块都一样，来挑战吧：
+web-play-daily = 今天所有人的出块顺序都相同，来挑战吧：
 web-members-play = 本站仅对会员开放。会员请运行：
 web-fingerprints = 首次连接时，ssh 会请你核对指纹。与下面的一致，再输入 yes。
 web-daily-state = 已有 { $players } · 剩余 { $time }
-web-sealed = 其他人还在用同样的方块挑战，所以这一局要到 UTC 零点才公开。届时可在这里观看回放。
+web-sealed = 其他人还在用同样的出块顺序挑战，所以这一局要到 UTC 零点才公开。届时可在这里观看回放。
 web-rules-rating = 通过快速匹配获得，大约十场后上榜。
-web-first-of = 共 { $players }，这里是前 { $count } 名。
 web-no-games = 还没有对局。
-web-nobody-playing = 现在没有人在玩，来做第一个吧。
+web-nobody-playing = 现在没有可观战的对局。
 web-race-winner = { $name } 以 { $score } 分获胜。
+web-race-started = 开始于 { $date }（UTC）。
+web-race-in-room = 开始于 { $date }（UTC），房间 { $room }。
 web-missing-place = 缺少的名次属于已被封禁或删除的玩家。
 web-about-table = 共 { $players }，{ $name } 领先。{ $rules }
-web-about-player = { $name } 在{ $mode }模式的最高分是 { $score }。查看纪录、对局和比赛。
+web-about-player = { $name } 在{ $mode }模式的最高分是 { $score }。来看看这位玩家的纪录、对局和比赛。
 web-about-game = 逐步回放这局 2048：最大方块 { $tile }，共 { $moves }，用时 { $clock }。
 web-about-watch = 实时观看 { $name } 玩 2048。
 web-about-live-games = 选择一位玩家，实时观看对局。
@@ -791,10 +892,21 @@ web-watch-sealed = { $name } 正在玩今天的每日挑战，要到 UTC 零点�
 web-watch-closed = 这一局已无法观看。
 web-watch-no-script = 刷新页面可看到最新局面；允许脚本运行即可实时观看。
 web-offline = 服务器繁忙或无法连接，正在重试…
-web-replay-failed = 无法获取这些步骤，请稍后再试。
+web-replay-failed = 回放加载失败，请稍后再试。
 web-unknown-page = 这个地址没有页面，请检查链接。
-web-check-link = 请检查链接，它指向的内容不存在。
-web-unknown-player = 没有叫这个名字的玩家，对方可能改名了。
+web-unknown-table = 没有这个排行榜。可选的有：{ $tables }。
+web-unknown-daily = 那一天还没有每日挑战。最新的是 { $day } 的。
+web-bad-switch = ?{ $name } 的值应为 true 或 false。
+web-bad-tile = ?{ $name } 的值应为 128 或更大的方块，例如 512 或 2048。
+web-bad-day = ?{ $name } 的值应为日期，例如 2026-12-24。
+web-bad-number = ?{ $name } 的值应为整数。
+web-bad-count = ?{ $name } 的值应为 1 到 { $max } 的整数。
+web-bad-friends = 网站没有账号，不支持 ?{ $name }。请改用命令。
+web-bad-options = 这个排行榜不支持这样的组合，请去掉 { $options }。
+web-page-of = 第 { $number }/{ $total } 页，共 { $players }。
+web-no-rows = 排行榜的这一页没有人。
+web-provisional = 带 ? 的是暂定等级分。大约十场快速匹配后转为正式；一年不参赛，又会变回暂定。
+web-unknown-player = 没有叫这个名字的玩家，最近也没人用过。请检查链接。
 web-unknown-game = 没有这个编号的对局，请检查链接。
 web-unknown-race = 找不到这个比赛码，请检查链接。
 web-private-game = { $name } 已关闭观战，这一局结束后才会公开。

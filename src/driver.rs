@@ -11,12 +11,11 @@ use crate::clock::Clock;
 use crate::game::Direction;
 use crate::model::credential::{Credential, Login};
 use crate::model::id::{IdMap, PlayerId};
-use crate::model::lobby::Rematch;
 use crate::model::runner::RunnerRole;
 use crate::model::time::{Millis, Timestamp};
 use crate::service::history;
 use crate::service::play::{self, GameLease};
-use crate::service::race::{self, lobby};
+use crate::service::race::{self, lobby, running};
 use crate::service::{
     PlayerSession, ServerSettings, Services, lifecycle, login, status, watch, workers,
 };
@@ -107,14 +106,23 @@ impl DrivenPlayer {
         started: impl FnOnce(DrivenGame),
         mut seen: impl FnMut(Millis),
     ) -> DriverResult<()> {
-        let rematch = Some(Rematch { runners });
-        let (mut race, _place) = lobby::enter(&self.0, room.parse()?, rematch).await?;
+        let (mut race, _place) = lobby::enter(&self.0, room.parse()?, false).await?;
         let mut rivals = Vec::new();
-        while !race.has_started(self.now()) {
+        // The lobby starts when all are ready, so its host is ready only once it is full.
+        let mut is_ready = false;
+        while race.starts_at.is_none_or(|start| self.now() < start) {
+            let is_host = race.players().next() == Some(self.0.player());
+            if !is_ready && (!is_host || race.entrants.len() >= runners) {
+                is_ready = true;
+                lobby::toggle_ready(&self.0, race.id).await?;
+            }
             self.wait_until(race.starts_at).await;
             race::catch_up(self.0.viewer(), &mut race, &mut rivals);
         }
-        started(DrivenGame(race::open_game(&self.0, &race).await?));
+        let game = running::open_game(&self.0, &race).await?;
+        started(DrivenGame(
+            game.ok_or("the race ended before its game opened")?,
+        ));
 
         let start = race.starts_at.unwrap_or_default();
         let mut scores = IdMap::<PlayerId, u64>::default();

@@ -8,7 +8,7 @@ use crate::model::advice::Grade;
 use crate::model::house_bot::{HouseBot, HouseRun};
 use crate::model::id::GameId;
 use crate::model::puzzle::PuzzlePosition;
-use crate::model::race::RACE_LENGTH;
+use crate::model::race::format::RaceFormat;
 use crate::model::review::{Review, TurningPoint};
 
 const QUICK: Budget = Budget(300);
@@ -322,7 +322,9 @@ fn the_house_bots_play_legally_at_a_human_pace_and_in_the_order_of_their_ratings
             let start = Game::new(Mode::Classic, Seed::from([number; 32]));
             let mut playback = Playback::new(start, house::run(&mut coach, bot, start));
             playback.seek(u32::MAX);
-            assert!(playback.peek().is_none() && playback.ms() < RACE_LENGTH as u64);
+            assert!(
+                playback.peek().is_none() && playback.ms() < RaceFormat::STANDARD.length as u64
+            );
             let pace = playback.ms() / u64::from(playback.game().moves());
             assert!((140..1400).contains(&pace), "{bot:?} {pace}");
             total += playback.game().score();

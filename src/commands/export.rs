@@ -59,6 +59,7 @@ fn head(export: &Export, now: Timestamp) -> Value {
         "fastest": Value::from_iter(fastest),
         "best_places": Value::from_iter(best_places),
         "following": export.following,
+        "blocked": export.blocked,
         "news": Value::from_iter(news),
         "puzzles": {
             "answered": export.puzzle_progress.answered,

@@ -1,9 +1,10 @@
-//! `follow` and `unfollow`.
+//! `follow` and `block`, and the commands that undo them.
 
 use serde_json::{Value, json};
 
 use super::command::{Answer, Command, CommandContext, CommandError};
-use crate::service::{friends, history};
+use crate::service::friends::{self, ListedPlayer};
+use crate::service::{blocks, history};
 
 /// Follow a player, or list those whom you follow
 #[derive(clap::Args)]
@@ -17,31 +18,75 @@ pub(crate) struct UnfollowCommand {
     name: String,
 }
 
+/// Take no more invitations from a player and never be paired with them, or list those whom you block
+#[derive(clap::Args)]
+pub(crate) struct BlockCommand {
+    name: Option<String>,
+}
+
+/// Stop blocking a player
+#[derive(clap::Args)]
+pub(crate) struct UnblockCommand {
+    name: String,
+}
+
 impl Command for FollowCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         if let Some(name) = &self.name {
             let friend = history::player_named(cx.session.viewer(), name).await?;
             friends::follow(cx.session, friend).await?;
         }
-        list(cx).await
+        list_friends(cx).await
     }
 }
 
 impl Command for UnfollowCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        let friend = history::player_named(cx.session.viewer(), &self.name).await?;
+        let friend = history::listed_player_named(cx.session, &self.name).await?;
         friends::unfollow(cx.session, friend).await?;
-        list(cx).await
+        list_friends(cx).await
     }
 }
 
-async fn list(cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
+impl Command for BlockCommand {
+    async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
+        if let Some(name) = &self.name {
+            let other = history::player_named(cx.session.viewer(), name).await?;
+            blocks::block(cx.session, other).await?;
+        }
+        list_blocks(cx).await
+    }
+}
+
+impl Command for UnblockCommand {
+    async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
+        let other = history::listed_player_named(cx.session, &self.name).await?;
+        blocks::unblock(cx.session, other).await?;
+        list_blocks(cx).await
+    }
+}
+
+async fn list_friends(cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
     let friends = friends::list(cx.session.viewer()).await?;
-    let names: Vec<_> = friends.iter().map(|friend| friend.name.as_str()).collect();
+    Ok(answer(
+        &friends,
+        "You follow",
+        "`follow NAME` adds a friend.",
+    ))
+}
+
+async fn list_blocks(cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
+    let blocked = blocks::list(cx.session).await?;
+    let hint = "`block NAME` stops a player from racing you.";
+    Ok(answer(&blocked, "You block", hint))
+}
+
+fn answer(players: &[ListedPlayer], heading: &str, hint: &str) -> Answer {
+    let names: Vec<_> = players.iter().map(|it| it.name.as_str()).collect();
     let text = match names[..] {
-        [] => "You follow nobody. `follow NAME` adds a friend.".to_owned(),
-        _ => format!("You follow:\n  {}", names.join("\n  ")),
+        [] => format!("{heading} nobody. {hint}"),
+        _ => format!("{heading}:\n  {}", names.join("\n  ")),
     };
     let json = Value::from_iter(names.iter().map(|name| json!({ "name": name })));
-    Ok(Answer::new(text, json))
+    Answer::new(text, json)
 }

@@ -23,6 +23,7 @@ pub(crate) struct HintCommand {
 impl Command for HintCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let game = game_on(self.mode, Some(self.board))?;
+        coaching::check_not_ranked(cx.session, &self.board).await?;
         let pending = coaching::hint(cx.session, game.mode(), self.board)?;
         let advice = wait_for(pending, cx.inbox).await?;
         let best = advice.best().map(|best| best.dir);

@@ -38,7 +38,7 @@ mod usage;
 
 pub(crate) use admin::{AdminCommand, AdminContext, RunAsAdmin};
 pub(crate) use command::{Answer, Command, CommandContext, CommandError};
-pub(crate) use parse::{Request, parse};
+pub(crate) use parse::{PlainChoice, Request, parse};
 pub(crate) use usage::number_in;
 
 use self::command::subcommands;
@@ -55,6 +55,8 @@ subcommands! {
         Live(live::LiveCommand),
         Follow(follow::FollowCommand),
         Unfollow(follow::UnfollowCommand),
+        Block(follow::BlockCommand),
+        Unblock(follow::UnblockCommand),
         News(news::NewsCommand),
         Hint(hint::HintCommand),
         Name(name::NameCommand),

@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 
 use super::command::{Answer, Command, CommandContext, CommandError};
 use super::table::table;
+use crate::model::news::NamedNews;
 use crate::model::time::Day;
-use crate::service::news::{self, NamedNews};
+use crate::service::news;
 use crate::text::news::sentence;
 
 /// Show what has happened to your scores, races and friends
@@ -29,9 +30,7 @@ impl Command for NewsCommand {
 }
 
 fn text(news: &NamedNews, today: Day) -> String {
-    sentence(&news.item, &news.name, today)
-        .to_string()
-        .replace('\n', " ")
+    sentence(news, today).to_string().replace('\n', " ")
 }
 
 pub(super) fn object(news: &NamedNews, today: Day) -> Value {

@@ -1,5 +1,7 @@
 //! From a command line to what the client is asking for.
 
+use std::str::FromStr;
+
 use clap::{Arg, CommandFactory, Parser, Subcommand};
 
 use super::admin::AdminCommand;
@@ -28,7 +30,11 @@ enum AnyCommand {
     #[command(flatten)]
     Screen(ScreenCommand),
     /// Play in lines of text, for a screen reader, a braille display or a dumb terminal
-    Plain { mode: Option<Mode> },
+    Plain {
+        /// A mode, or daily
+        #[arg(value_name = "MODE")]
+        game: Option<PlainChoice>,
+    },
     /// Play by program: a direction or `new` on each line in, and a game on each line out
     Bot { mode: Option<Mode> },
     #[command(flatten)]
@@ -39,13 +45,31 @@ enum AnyCommand {
     Admin(AdminCommand),
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum PlainChoice {
+    Solo(Mode),
+    Daily,
+}
+
+impl FromStr for PlainChoice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<PlainChoice, String> {
+        if text.eq_ignore_ascii_case("daily") {
+            return Ok(PlainChoice::Daily);
+        }
+        let mode = text.parse().map_err(|error| format!("{error}, or daily"));
+        mode.map(PlainChoice::Solo)
+    }
+}
+
 pub(crate) enum Request {
     /// The list of all commands.
     MainHelp(String),
     Help(String),
     Screen(RouteOrError),
-    /// In this mode, or the one last played.
-    Plain(Option<Mode>),
+    /// Without a choice, in the mode last played.
+    Plain(Option<PlainChoice>),
     Bot(Mode),
     Print(PrintCommand, Format),
     /// `replay ID --json`, whose output can be too long to hold in memory.
@@ -172,7 +196,7 @@ fn request(line: CommandLine) -> Result<Request, CommandError> {
         AnyCommand::Admin(command) => Ok(Request::Admin(command, format)),
         AnyCommand::Export => Ok(Request::Export),
         AnyCommand::Print(command) => Ok(Request::Print(command, format)),
-        AnyCommand::Plain { mode } if format == Format::Text => Ok(Request::Plain(mode)),
+        AnyCommand::Plain { game } if format == Format::Text => Ok(Request::Plain(game)),
         AnyCommand::Plain { .. } => Err(CommandError::Usage(
             "`plain` is for people, and has no --json. `bot` plays in JSON.".into(),
         )),

@@ -8,7 +8,9 @@ use super::usage::number_in;
 use crate::model::race_result::RaceEntry;
 use crate::model::room::Room;
 use crate::service::race::results;
+use crate::text::Text;
 use crate::text::format::{number, signed};
+use crate::text::race::instead_of_rank;
 
 /// List your finished races, or another player's
 #[derive(clap::Args)]
@@ -43,11 +45,12 @@ fn answer(races: &[RaceEntry]) -> Answer {
 
 fn cells(race: &RaceEntry) -> [String; 6] {
     let change = race.result.rating_change;
+    let rank = instead_of_rank(race.outcome).map(Text::from);
     [
         race.race.to_string(),
         race.started_at.to_string(),
         race.room.as_ref().map(Room::to_string).unwrap_or_default(),
-        race.result.place.to_string(),
+        rank.unwrap_or(race.result.place.into()).to_string(),
         number(race.result.score),
         change
             .map(|change| signed(change.points()))
@@ -60,6 +63,7 @@ pub(super) fn object(race: &RaceEntry) -> Value {
         "code": race.race.to_string(),
         "room": race.room.as_ref().map(Room::to_string),
         "at": race.started_at.rfc_3339(),
+        "outcome": race.outcome.name(),
         "rank": race.result.place,
         "score": race.result.score,
         "rating_change": race.result.rating_change.map(|change| change.points()),

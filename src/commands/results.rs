@@ -2,13 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
+use super::command::{Answer, Command, CommandContext, CommandError};
 use super::table::table;
+use crate::model::race::Race;
 use crate::model::runner::RunnerRole;
+use crate::model::standings::{self, Standing};
 use crate::model::web_path::WebPath;
-use crate::service::race::results::{self, ResultLine};
+use crate::service::race::results::{self, SettledRace};
 use crate::text::format::{count, number, signed};
-use crate::text::names;
+use crate::text::{names, race};
 
 /// Show how a race ended
 #[derive(clap::Args)]
@@ -19,57 +21,78 @@ pub(crate) struct ResultsCommand {
 
 impl Command for ResultsCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
-        let race = results::race_id(&self.code)?;
-        let lines = results::of_race(cx.session.viewer(), race).await?;
-        let services = cx.session.services();
-        let link = services.settings().link_to(WebPath::Race(race));
-        Ok(answer_list(services, lines, |lines| answer(lines, link)).await)
+        let id = results::race_id(&self.code)?;
+        let settled = results::of_race(cx.session.viewer(), id).await?;
+        let mut text = text(&settled);
+        if let Some(link) = cx.session.services().settings().link_to(WebPath::Race(id)) {
+            text += &format!("\n{link}");
+        }
+        Ok(Answer::new(text, json(&settled)))
     }
 }
 
-fn answer(lines: &[ResultLine], link: Option<String>) -> Answer {
+/// The entrants who still exist, and the house bot.
+fn ranked(settled: &SettledRace) -> impl Iterator<Item = &Standing> {
+    let rows = settled.standings.iter();
+    rows.filter(|row| row.place.is_some() && row.runner.role != RunnerRole::Erased)
+}
+
+fn text(settled: &SettledRace) -> String {
+    let rows: Vec<_> = ranked(settled).cloned().collect();
     let headings = [">RANK", "NAME", ">SCORE", "GAME", ""];
-    let mut text = table(
-        headings,
-        lines.iter().map(cells),
-        "Nobody scored in that race.",
-    );
-    if results::has_missing_places(lines) {
+    let cells = rows.iter().map(|row| cells(&settled.race, row));
+    let mut text = table(headings, cells, "Nobody scored in that race.");
+    let verdict = standings::verdict(&settled.race, &settled.standings, None);
+    if let Some(reason) = race::reason(&verdict) {
+        text += &format!("\n{} {reason}", race::headline(&verdict));
+    }
+    if standings::has_missing_places(&rows) {
         text += "\nA missing rank is that of a player who has been banned or deleted.";
     }
-    if let Some(link) = link {
-        text += &format!("\n{link}");
-    }
-    Answer::new(text, json(lines))
+    text
 }
 
-pub(crate) fn json(lines: &[ResultLine]) -> Value {
-    lines.iter().map(object).collect()
+pub(crate) fn json(settled: &SettledRace) -> Value {
+    ranked(settled)
+        .map(|row| object(&settled.race, row))
+        .collect()
 }
 
-fn cells(line: &ResultLine) -> [String; 5] {
-    let note = match (line.rating_change, line.series_wins) {
-        (Some(change), _) => format!("rating {}", signed(change.points())),
-        (None, Some(wins @ 1..)) => format!("{} in the series", count(wins.into(), "win")),
-        (None, _) => String::new(),
-    };
+/// In all of the room's series so far. `None` outside a room.
+pub(crate) fn series_wins(race: &Race, row: &Standing) -> Option<u32> {
+    Some(race.room_state()?.wins_of(row.runner.player()?))
+}
+
+fn cells(race: &Race, row: &Standing) -> [String; 5] {
+    let wins = series_wins(race, row).filter(|&wins| wins > 0);
+    let notes = [
+        row.runner.has_resigned().then(|| "resigned".to_owned()),
+        row.rating_change
+            .map(|it| format!("rating {}", signed(it.points()))),
+        wins.map(|wins| format!("{} in the series", count(wins.into(), "win"))),
+    ];
     [
-        line.place.to_string(),
-        names::runner(line.role, &line.name).to_string(),
-        number(line.score),
-        line.game.map(|game| game.to_string()).unwrap_or_default(),
-        note,
+        row.place.unwrap_or(0).to_string(),
+        names::runner(row.runner.role, &row.runner.name).to_string(),
+        number(row.score),
+        row.runner
+            .game_id
+            .map(|it| it.to_string())
+            .unwrap_or_default(),
+        Vec::from_iter(notes.into_iter().flatten()).join(", "),
     ]
 }
 
-fn object(line: &ResultLine) -> Value {
+fn object(race: &Race, row: &Standing) -> Value {
     json!({
-        "rank": line.place,
-        "name": names::runner(line.role, &line.name).to_string(),
-        "score": line.score,
-        "game": line.game.map(|game| game.to_string()),
-        "series_wins": line.series_wins,
-        "bot": matches!(line.role, RunnerRole::HouseBot(_)),
-        "rating_change": line.rating_change.map(|change| change.points()),
+        "rank": row.place,
+        "name": names::runner(row.runner.role, &row.runner.name).to_string(),
+        "score": row.score,
+        "game": row.runner.game_id.map(|game| game.to_string()),
+        "series_wins": series_wins(race, row),
+        "bot": matches!(row.runner.role, RunnerRole::HouseBot(_)),
+        "rating_change": row.rating_change.map(|change| change.points()),
+        "resigned": row.runner.has_resigned(),
+        "outcome": race.outcome.map(|outcome| outcome.name()),
     })
 }

@@ -25,7 +25,7 @@ pub(super) enum ScreenCommand {
     },
     /// Play today's game
     Daily,
-    /// Race for three minutes: a quick match, or in a room with friends
+    /// Race against the clock: a quick match, or in a room with friends
     Race {
         room: Option<Room>,
         /// Watch that room, and do not run
@@ -48,7 +48,12 @@ impl ScreenCommand {
     pub fn route(self) -> Result<RouteOrError, CommandError> {
         Ok(match self {
             ScreenCommand::Play { mode } => Ok(Route::Play(mode)),
-            ScreenCommand::Practice { mode, board } => Ok(Route::Practice(game_on(mode, board)?)),
+            ScreenCommand::Practice { mode, board: None } => {
+                Ok(Route::Practice(game_on(mode, None)?))
+            }
+            ScreenCommand::Practice { mode, board } => {
+                Ok(Route::PracticeOnBoard(game_on(mode, board)?))
+            }
             ScreenCommand::Daily => Ok(Route::Daily),
             ScreenCommand::Race { room: None, .. } => Ok(Route::FindRival(None)),
             ScreenCommand::Race {

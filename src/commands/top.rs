@@ -52,7 +52,8 @@ impl Command for TopCommand {
         };
         let id = choice.table(cx.session.services().now().day());
         let query = TableQuery {
-            id: id.map_err(|cause| CommandError::Usage(cause.explain("--")))?,
+            id: id.map_err(|cause| CommandError::Usage(cause.explain()))?,
+            skip: 0,
             among: if self.friends {
                 Among::Friends
             } else {

@@ -96,6 +96,22 @@ impl Board {
         value_of(self.max_exponent())
     }
 
+    /// Whether turning or mirroring one board gives the other.
+    pub(crate) fn is_like(&self, other: &Board) -> bool {
+        let size = self.size();
+        let matches = |dir, is_mirrored| {
+            let turned = (0..size * size).map(|cell| {
+                let line = cell / size;
+                let line = if is_mirrored { size - 1 - line } else { line };
+                &self.exponents()[self.cell_at(dir, line, cell % size)]
+            });
+            turned.eq(other.exponents())
+        };
+        Direction::ALL
+            .into_iter()
+            .any(|dir| matches(dir, false) || matches(dir, true))
+    }
+
     pub(crate) fn max_exponent(&self) -> u8 {
         self.cells.iter().copied().max().unwrap_or(0)
     }

@@ -33,7 +33,7 @@ impl Offers {
     }
 
     pub fn of(&self, asker: PlayerId) -> Option<Offer> {
-        Some(self.by_asker.get(&asker)?.offer)
+        Some(self.by_asker.get(&asker)?.offer.clone())
     }
 
     pub fn askers(&self) -> Vec<PlayerId> {
@@ -73,6 +73,7 @@ impl Offers {
     pub fn invitation_to(&self, player: PlayerId) -> Option<Offer> {
         let askers = self.invitations.range((player, FIRST)..=(player, LAST));
         let offers = askers.filter_map(|&(_, asker)| self.of(asker));
+        let offers = offers.filter(|offer| offer.may_be_accepted_by(player));
         offers.min_by_key(|offer| offer.made_at)
     }
 
@@ -83,14 +84,17 @@ impl Offers {
         player: PlayerId,
         max_audience: usize,
     ) -> Option<Offer> {
-        for asker in self.to_anyone.iter().filter(|&&asker| asker != player) {
+        for asker in &self.to_anyone {
             let posted = self.by_asker.get_mut(asker)?;
+            if !posted.offer.may_be_accepted_by(player) {
+                continue;
+            }
             if posted.audience.contains(&session) {
-                return Some(posted.offer);
+                return Some(posted.offer.clone());
             }
             if posted.audience.len() < max_audience {
                 posted.audience.push(session);
-                return Some(posted.offer);
+                return Some(posted.offer.clone());
             }
         }
         None

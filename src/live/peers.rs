@@ -52,7 +52,7 @@ pub(crate) struct Peers {
     /// and so not dead.
     last_listed: ServerId,
     failed_at: Option<Timestamp>,
-    is_cut_off: bool,
+    cut_off_since: Option<Timestamp>,
     has_lost_peer: bool,
     own_host_key: String,
 }
@@ -64,7 +64,7 @@ impl Peers {
             peers: IdMap::default(),
             last_listed: here,
             failed_at: None,
-            is_cut_off: false,
+            cut_off_since: None,
             has_lost_peer: false,
             own_host_key: String::new(),
         }
@@ -101,11 +101,17 @@ impl Peers {
 
     /// Whether the last attempt to read the others' events failed.
     pub fn is_cut_off(&self) -> bool {
-        self.is_cut_off
+        self.cut_off_since.is_some()
+    }
+
+    /// Whether that has lasted long enough for the others to take this server for dead.
+    pub fn has_lost_lease(&self, now: Timestamp) -> bool {
+        self.cut_off_since
+            .is_some_and(|since| now - since >= LEASE_LENGTH)
     }
 
     pub fn mark_sync_failed(&mut self, now: Timestamp) {
-        self.is_cut_off = true;
+        self.cut_off_since.get_or_insert(now);
         self.failed_at = Some(now);
     }
 
@@ -120,7 +126,7 @@ impl Peers {
         leases: &[(ServerId, ServerLease)],
         now: Timestamp,
     ) -> Vec<ServerId> {
-        self.is_cut_off = false;
+        self.cut_off_since = None;
         for &(server, lease) in leases {
             self.last_listed = self.last_listed.max(server);
             if lease == ServerLease::Held {

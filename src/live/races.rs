@@ -4,29 +4,28 @@ use std::collections::BTreeSet;
 
 use crate::model::id::{IdMap, PlayerId, RaceId};
 use crate::model::race::Race;
+use crate::model::record::GameRecord;
 use crate::model::room::Room;
-use crate::model::time::{HOUR, MINUTE, Millis, Timestamp};
+use crate::model::time::{MINUTE, Millis, Timestamp};
 
-/// How long a race stays after its clock has run out, for its standings.
+/// How long a settled race stays after its clock has run out, for its standings.
 const KEPT_FOR: Millis = MINUTE;
-/// The same for one that is not settled, so that its standings show the outcome after an outage.
-const KEPT_UNSETTLED_FOR: Millis = HOUR;
 const FIRST: RaceId = RaceId(i64::MIN);
 const LAST: RaceId = RaceId(i64::MAX);
 
-/// A copy of each current race. The database decides who is in one, and when it starts.
+/// A copy of each current race. The database decides who is in one, when it starts and how it ends.
 ///
 /// - Every race has at least one entrant.
-/// - `by_player`, `by_room`, `lobbies` and `unsettled` match `races`.
+/// - `by_player` and `by_room` match `races`, and the other two sets name only races that are in it.
 #[derive(Default)]
 pub(crate) struct Races {
     races: IdMap<RaceId, Race>,
     by_player: BTreeSet<(PlayerId, RaceId)>,
     by_room: BTreeSet<(Room, RaceId)>,
-    /// The races that have no start time yet.
-    lobbies: BTreeSet<RaceId>,
-    /// Those that have one, and are not settled.
-    unsettled: BTreeSet<RaceId>,
+    /// Those that are not settled, and those that this server has yet to wind up.
+    active: BTreeSet<RaceId>,
+    /// Those that this server knows to be cut, and that no committed copy has shown as cut yet.
+    unsaved_cuts: BTreeSet<RaceId>,
 }
 
 impl Races {
@@ -34,13 +33,28 @@ impl Races {
         self.races.get(&id)
     }
 
-    pub fn count(&self) -> usize {
-        self.races.len()
+    pub fn all(&self) -> impl Iterator<Item = &Race> {
+        self.races.values()
+    }
+
+    pub fn active(&self) -> Vec<RaceId> {
+        self.active.iter().copied().collect()
     }
 
     pub fn entered_by(&self, player: PlayerId) -> impl Iterator<Item = &Race> {
         let ids = self.by_player.range((player, FIRST)..=(player, LAST));
         ids.filter_map(|&(_, id)| self.get(id))
+    }
+
+    /// The race in which a player's clock is running, or is about to.
+    pub fn run_by(&self, player: PlayerId, now: Timestamp) -> Option<&Race> {
+        self.entered_by(player)
+            .find(|race| race.is_run_by(player, now))
+    }
+
+    /// The lobby in which a player is waiting.
+    pub fn lobby_of(&self, player: PlayerId) -> Option<&Race> {
+        self.entered_by(player).find(|race| race.is_gathering())
     }
 
     pub fn in_room(&self, room: &Room) -> impl Iterator<Item = &Race> {
@@ -50,27 +64,18 @@ impl Races {
         ids.filter_map(|&(_, id)| self.get(id))
     }
 
-    pub fn lobbies(&self) -> impl Iterator<Item = RaceId> {
-        self.lobbies.iter().copied()
-    }
-
-    pub fn unsettled(&self) -> Vec<RaceId> {
-        self.unsettled.iter().copied().collect()
-    }
-
     /// Adds or replaces a race. One with no entrants is removed.
     pub fn put(&mut self, mut race: Race) {
-        if let Some(old) = self.get(race.id) {
-            race.good_games.clone_from(&old.good_games);
-            // The race may have been read just before a run ended.
-            for entrant in &mut race.entrants {
-                let known = old.entrant(entrant.player);
-                entrant.finished |= known.is_some_and(|known| known.finished);
-            }
+        let is_active = race.outcome.is_none() || self.active.contains(&race.id);
+        let was_stored_as_cut = race.was_cut;
+        if let Some(old) = self.remove(race.id) {
+            race.learn_from(&old);
         }
-        self.remove(race.id);
         if race.entrants.is_empty() {
             return;
+        }
+        if race.was_cut && !was_stored_as_cut {
+            self.unsaved_cuts.insert(race.id);
         }
         for entrant in &race.entrants {
             self.by_player.insert((entrant.player, race.id));
@@ -78,50 +83,60 @@ impl Races {
         if let Some(room) = race.room() {
             self.by_room.insert((room.clone(), race.id));
         }
-        if race.starts_at.is_none() {
-            self.lobbies.insert(race.id);
-        } else if !race.is_settled {
-            self.unsettled.insert(race.id);
+        if is_active {
+            self.active.insert(race.id);
         }
         self.races.insert(race.id, race);
     }
 
-    pub fn remove(&mut self, id: RaceId) {
-        let Some(race) = self.races.remove(&id) else {
-            return;
-        };
+    pub fn remove(&mut self, id: RaceId) -> Option<Race> {
+        let race = self.races.remove(&id)?;
         for entrant in &race.entrants {
             self.by_player.remove(&(entrant.player, id));
         }
         if let Some(room) = race.room() {
             self.by_room.remove(&(room.clone(), id));
         }
-        self.lobbies.remove(&id);
-        self.unsettled.remove(&id);
+        self.active.remove(&id);
+        self.unsaved_cuts.remove(&id);
+        Some(race)
     }
 
-    pub fn mark_finished(&mut self, race: RaceId, player: PlayerId) {
-        let Some(race) = self.races.get_mut(&race) else {
-            return;
-        };
-        for entrant in &mut race.entrants {
-            entrant.finished |= entrant.player == player;
+    /// Notes that this server has nothing left to do for a race, if that is settled.
+    pub fn mark_wound_up(&mut self, id: RaceId) {
+        if self.get(id).is_some_and(|race| race.outcome.is_some()) {
+            self.active.remove(&id);
         }
     }
 
-    /// An entrant says it at most once.
-    pub fn add_good_game(&mut self, race: RaceId, player: PlayerId) {
-        if let Some(race) = self.races.get_mut(&race)
-            && race.entrant(player).is_some()
-            && !race.good_games.contains(&player)
-        {
-            race.good_games.push(player);
+    /// Notes how far a game has got, if it is an entrant's.
+    pub fn note_game(&mut self, record: &GameRecord) {
+        if let Some(race) = record.kind.race().and_then(|id| self.races.get_mut(&id)) {
+            race.note_run(record.player, record.game.moves() > 0, record.ended);
         }
     }
 
-    /// Removes every race, and returns them.
-    pub fn remove_all(&mut self) -> Vec<RaceId> {
-        std::mem::take(self).races.into_keys().collect()
+    pub fn mark_finished(&mut self, id: RaceId, player: PlayerId) {
+        if let Some(race) = self.races.get_mut(&id) {
+            race.note_run(player, false, true);
+        }
+    }
+
+    pub fn mark_cut(&mut self, id: RaceId) {
+        if let Some(race) = self.races.get_mut(&id) {
+            race.cut();
+            self.unsaved_cuts.extend(race.was_cut.then_some(id));
+        }
+    }
+
+    pub fn has_unsaved_cut(&self, id: RaceId) -> bool {
+        self.unsaved_cuts.contains(&id)
+    }
+
+    pub fn add_good_game(&mut self, id: RaceId, player: PlayerId) {
+        if let Some(race) = self.races.get_mut(&id) {
+            race.add_good_game(player);
+        }
     }
 
     /// Takes a deleted player out of their races, and returns those.
@@ -129,28 +144,21 @@ impl Races {
         let entered: Vec<Race> = self.entered_by(player).cloned().collect();
         let ids = entered.iter().map(|race| race.id).collect();
         for mut race in entered {
-            race.entrants.retain(|entrant| entrant.player != player);
+            race.remove_erased(player);
             self.put(race);
         }
         ids
     }
 
-    /// Removes the races that ended a while ago, and returns them.
-    pub fn remove_past(&mut self, now: Timestamp) -> Vec<RaceId> {
-        let is_past = |race: &&Race| {
-            let kept_for = if race.is_settled {
-                KEPT_FOR
-            } else {
-                KEPT_UNSETTLED_FOR
-            };
-            race.ends_at().is_some_and(|end| end + kept_for < now)
-        };
-        let past: Vec<_> = self
-            .races
-            .values()
-            .filter(is_past)
-            .map(|race| race.id)
-            .collect();
+    /// Removes the races that ended a while ago and are not `is_shown`, and returns them.
+    pub fn remove_past(
+        &mut self,
+        now: Timestamp,
+        is_shown: impl Fn(RaceId) -> bool,
+    ) -> Vec<RaceId> {
+        let is_past = |race: &&Race| race.ends_at().is_some_and(|end| end + KEPT_FOR < now);
+        let mut past: Vec<_> = self.all().filter(is_past).map(|race| race.id).collect();
+        past.retain(|&id| !self.active.contains(&id) && !is_shown(id));
         for &id in &past {
             self.remove(id);
         }
@@ -161,57 +169,37 @@ impl Races {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::id::ServerId;
-    use crate::model::lobby;
-
-    const ADA: PlayerId = PlayerId(1);
-    const BOB: PlayerId = PlayerId(2);
-    const RACE: RaceId = RaceId(1);
-    const NOW: Timestamp = Timestamp(0);
-
-    fn friday() -> Room {
-        "friday".parse().unwrap()
-    }
-
-    /// Everyone is ready, so with two or more it has a start time.
-    fn race(players: &[PlayerId]) -> Race {
-        let mut race = lobby::tests::friday(RACE, 0);
-        for &player in players {
-            race.join(player, ServerId(1), true, NOW).unwrap();
-        }
-        race
-    }
+    use crate::model::race::tests::{ADA, BOB, lobby, report};
+    use crate::model::time::DAY;
 
     #[test]
-    fn a_lobby_becomes_a_race_and_goes_a_minute_after_its_end_if_it_is_settled() {
+    fn a_race_stays_until_it_is_settled_wound_up_and_no_longer_shown() {
         let mut races = Races::default();
-        races.put(race(&[ADA]));
-        assert_eq!(races.lobbies().count(), 1);
-        assert_eq!(races.remove_past(Timestamp(i64::MAX)), []);
+        let mut race = lobby(&[(ADA, true), (BOB, true)]);
+        let end = race.ends_at().unwrap();
+        races.put(race.clone());
+        races.mark_wound_up(race.id);
+        assert_eq!(races.remove_past(end + DAY, |_| false), []);
 
-        races.put(race(&[ADA, BOB]));
-        assert_eq!(races.lobbies().count(), 0);
-        assert_eq!(races.in_room(&friday()).count(), 1);
-        let end = races.get(RACE).unwrap().ends_at().unwrap();
-        assert_eq!(races.remove_past(end + HOUR), []);
-        races.put(Race {
-            is_settled: true,
-            ..race(&[ADA, BOB])
-        });
-        assert_eq!(races.unsettled(), []);
-        assert_eq!(races.remove_past(end + MINUTE), []);
-        assert_eq!(races.remove_past(end + MINUTE + 1), [RACE]);
+        race.advance(&report(), end);
+        races.put(race.clone());
+        assert_eq!(races.remove_past(end + DAY, |_| false), []);
+        races.mark_wound_up(race.id);
+        assert_eq!(races.remove_past(end + DAY, |_| true), []);
+        assert_eq!(races.remove_past(end + MINUTE, |_| false), []);
+        assert_eq!(races.remove_past(end + MINUTE + 1, |_| false), [race.id]);
         assert!(races.by_player.is_empty() && races.by_room.is_empty());
     }
 
     #[test]
     fn a_race_goes_with_its_last_entrant() {
         let mut races = Races::default();
-        races.put(race(&[ADA, BOB]));
-        assert_eq!(races.remove_player(ADA), [RACE]);
+        let race = lobby(&[(ADA, true), (BOB, true)]);
+        races.put(race.clone());
+        assert_eq!(races.remove_player(ADA), [race.id]);
         assert_eq!(races.entered_by(ADA).count(), 0);
-        assert_eq!(races.count(), 1);
+        assert_eq!(races.all().count(), 1);
         races.remove_player(BOB);
-        assert_eq!(races.count(), 0);
+        assert_eq!((races.all().count(), races.active()), (0, vec![]));
     }
 }

@@ -2,11 +2,17 @@
 
 use std::sync::Arc;
 
+use super::name::Name;
 use super::rating::{PER_POINT, Strength};
 use crate::game::moves::Moves;
 
 /// What a win or a loss against a bot is weighed with. It is that of a player who races often.
 const DEVIATION: i64 = 60 * PER_POINT;
+
+/// What a house bot goes by among names. No player can have it, since it holds a space.
+pub(crate) fn name() -> Name {
+    Name::stored("house bot")
+}
 
 /// A house bot, weakest first. The numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,13 @@
 //! Lines of the lists that players browse.
 
-use super::id::PlayerId;
+use super::house_bot::HouseBot;
+use super::id::{PlayerId, RaceId};
 use super::name::Name;
 use super::player::WatchTarget;
 use super::race::Race;
+use super::race_result::RaceOutcome;
 use super::record::GameSlot;
+use super::room::Room;
 use super::runner::Runner;
 
 /// Counts the changes to what screens poll. Each count only rises.
@@ -40,4 +43,15 @@ pub(crate) struct PastRace {
 pub(crate) struct AbsentGuest {
     pub player: PlayerId,
     pub games: u64,
+}
+
+/// Enough of a settled race for one of its runners to know it again.
+#[derive(Clone, Debug)]
+pub(crate) struct RaceOutline {
+    pub id: RaceId,
+    pub room: Option<Room>,
+    pub outcome: RaceOutcome,
+    pub house_bot: Option<HouseBot>,
+    /// One of the other entrants.
+    pub rival: Option<PlayerId>,
 }

@@ -73,35 +73,19 @@ impl From<LanguageTag> for String {
     }
 }
 
-/// What the name of a locale says about its encoding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LocaleEncoding {
-    Utf8,
-    /// As in `zh_CN`. Systems differ in what that means.
-    Unnamed,
-    /// As in `C` and `zh_CN.GBK`.
-    Other,
-}
-
 #[derive(Clone, Copy, Debug)]
 struct LocaleName {
     language: Option<LanguageTag>,
-    encoding: LocaleEncoding,
+    is_utf8: bool,
 }
 
 impl LocaleName {
     /// An empty variable counts as unset.
     fn parse(name: &str) -> Option<LocaleName> {
-        let lowercase = name.to_ascii_lowercase();
-        let encoding = match lowercase.as_str() {
-            "" => return None,
-            "c" | "posix" => LocaleEncoding::Other,
-            _ if lowercase.replace('-', "").contains("utf8") => LocaleEncoding::Utf8,
-            _ if lowercase.contains('.') => LocaleEncoding::Other,
-            _ => LocaleEncoding::Unnamed,
-        };
+        // A name with no encoding, such as `zh_TW`, stands for one that is older than UTF-8.
+        let is_utf8 = name.to_ascii_lowercase().replace('-', "").contains("utf8");
         let language = name.parse().ok();
-        Some(LocaleName { language, encoding })
+        (!name.is_empty()).then_some(LocaleName { language, is_utf8 })
     }
 }
 
@@ -133,9 +117,9 @@ impl ClientLocale {
     }
 
     /// Many clients send no locale, and nearly all of those show UTF-8.
-    pub fn encoding(&self) -> LocaleEncoding {
+    pub fn is_utf8(&self) -> bool {
         let name = self.all.or(self.characters).or(self.lang);
-        name.map_or(LocaleEncoding::Utf8, |name| name.encoding)
+        name.is_none_or(|name| name.is_utf8)
     }
 
     /// Whether it is Chinese, Japanese or Korean, whose terminals often draw symbols wide.
@@ -164,17 +148,17 @@ mod tests {
 
     #[test]
     fn the_encoding_is_that_of_the_strongest_variable() {
-        for (variables, encoding) in [
-            ("", LocaleEncoding::Utf8),
-            ("LANG=en_GB.utf8", LocaleEncoding::Utf8),
-            ("LANG=C LC_CTYPE=UTF-8", LocaleEncoding::Utf8),
-            ("LANG=C.UTF-8 LC_ALL=", LocaleEncoding::Utf8),
-            ("LANG=en_US.UTF-8 LC_ALL=POSIX", LocaleEncoding::Other),
-            ("LANG=zh_CN.GBK LC_MESSAGES=C.UTF-8", LocaleEncoding::Other),
-            ("LANG=de_DE@euro", LocaleEncoding::Unnamed),
+        for (variables, is_utf8) in [
+            ("", true),
+            ("LANG=en_GB.utf8", true),
+            ("LANG=C LC_CTYPE=UTF-8", true),
+            ("LANG=C.UTF-8 LC_ALL=", true),
+            ("LANG=en_US.UTF-8 LC_ALL=POSIX", false),
+            ("LANG=zh_CN.GBK LC_MESSAGES=C.UTF-8", false),
+            ("LANG=de_DE@euro", false),
         ] {
-            let found = ClientLocale::of(variables).encoding();
-            assert_eq!(found, encoding, "{variables}");
+            let found = ClientLocale::of(variables).is_utf8();
+            assert_eq!(found, is_utf8, "{variables}");
         }
     }
 }

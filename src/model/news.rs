@@ -3,6 +3,10 @@
 use super::admin_reason::AdminReason;
 use super::id::{GameId, PlayerId, RaceId};
 use super::leaderboard::Placing;
+use super::name::Name;
+use super::race_result::RaceOutcome;
+use super::room::Room;
+use super::runner::RunnerRole;
 use super::time::{Day, Timestamp};
 use crate::game::Mode;
 
@@ -56,6 +60,13 @@ impl Happening {
         matches!(self, GameRemoved(..) | GameRestored(..) | Renamed)
     }
 
+    pub fn race(self) -> Option<RaceId> {
+        match self {
+            Happening::GhostBeaten(race, _) | Happening::RaceEnded(race, _) => Some(race),
+            _ => None,
+        }
+    }
+
     pub fn overtaker(self) -> Option<Overtaker> {
         match self {
             Happening::LeadLost(_, other)
@@ -96,6 +107,23 @@ impl NewsItem {
             ..self
         }
     }
+}
+
+/// An item, with the names that telling it takes.
+#[derive(Clone)]
+pub(crate) struct NamedNews {
+    pub item: NewsItem,
+    /// That of whoever overtook the player, or else the player's own.
+    pub name: Name,
+    pub race: Option<NewsRace>,
+}
+
+/// The race that an item is about.
+#[derive(Clone)]
+pub(crate) struct NewsRace {
+    pub outcome: RaceOutcome,
+    pub room: Option<Room>,
+    pub rival: Option<(RunnerRole, Name)>,
 }
 
 /// Counts the items that a player got while they were online, so that their screens can notice.

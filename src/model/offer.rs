@@ -1,16 +1,20 @@
 //! A player's request for a race of two, and whom it suits.
 
+use std::sync::Arc;
+
 use super::id::{PlayerId, ServerId, SessionId};
 use super::rating::{PER_POINT, Strength};
 use super::time::{Millis, SECOND, Timestamp};
 
+/// How many players one may block.
+pub(crate) const MAX_BLOCKS: usize = 200;
 /// After this long a house bot steps in. That leaves time to have it there within 10 s.
 const WAIT_FOR_ANYONE: Millis = 9300;
 const WAIT_FOR_INVITED: Millis = 30 * SECOND;
 /// The widest gap between two ratings that is paired at once. Each second of waiting adds as much.
 const GAP_STEP: i64 = 150 * PER_POINT;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Offer {
     pub asker: PlayerId,
     /// `None` for a quick match, which anyone may accept.
@@ -20,6 +24,8 @@ pub(crate) struct Offer {
     pub server: ServerId,
     pub session: SessionId,
     pub made_at: Timestamp,
+    /// Those whom the asker blocks, and those who block the asker.
+    pub avoids: Arc<[PlayerId]>,
 }
 
 impl Offer {
@@ -31,7 +37,8 @@ impl Offer {
     }
 
     pub fn may_be_accepted_by(&self, player: PlayerId) -> bool {
-        self.asker != player && self.invited.is_none_or(|invited| invited == player)
+        let is_for_them = self.invited.is_none_or(|invited| invited == player);
+        is_for_them && self.asker != player && !self.avoids.contains(&player)
     }
 
     pub fn gap_to(&self, other: &Offer) -> u64 {
@@ -70,6 +77,7 @@ pub(crate) mod tests {
             server: ServerId(1),
             session: SessionId(asker as u64),
             made_at: Timestamp(0),
+            avoids: Arc::default(),
         }
     }
 

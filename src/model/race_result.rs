@@ -5,6 +5,37 @@ use super::rating::RatingChange;
 use super::room::Room;
 use super::time::Timestamp;
 
+/// How a race ended. Only one that is finished counts for ratings, series and records. The numbers
+/// are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RaceOutcome {
+    Finished = 0,
+    /// A runner did not start, and that left no race to run.
+    CalledOff = 1,
+    /// An outage cut it.
+    Void = 2,
+}
+
+impl RaceOutcome {
+    /// An outcome that only a newer release knows does not count here.
+    pub fn from_number(number: i64) -> RaceOutcome {
+        match number {
+            0 => RaceOutcome::Finished,
+            1 => RaceOutcome::CalledOff,
+            _ => RaceOutcome::Void,
+        }
+    }
+
+    /// The name used in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            RaceOutcome::Finished => "finished",
+            RaceOutcome::CalledOff => "called_off",
+            RaceOutcome::Void => "void",
+        }
+    }
+}
+
 /// How one entrant came out of a race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct RaceResult {
@@ -45,5 +76,6 @@ pub(crate) struct RaceEntry {
     pub race: RaceId,
     pub room: Option<Room>,
     pub started_at: Timestamp,
+    pub outcome: RaceOutcome,
     pub result: RaceResult,
 }

@@ -29,6 +29,8 @@ pub(crate) enum Among {
 pub(crate) struct TableQuery {
     pub id: TableId,
     pub among: Among,
+    /// How many of the best are left out.
+    pub skip: usize,
     pub limit: usize,
 }
 

@@ -3,11 +3,17 @@
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period};
 
+use super::time::{SECOND, Timestamp};
+
 /// Ratings and deviations are kept in thousandths of a point, so that they are stored exactly.
 pub(crate) const PER_POINT: i64 = 1000;
 const VOLATILITY_SCALE: f64 = 1e9;
 /// A rating is provisional until its deviation is below this.
 pub(crate) const PROVISIONAL_DEVIATION: i64 = 110 * PER_POINT;
+const MAX_DEVIATION: i64 = 350 * PER_POINT;
+/// What each second without a rated race adds to the square of a deviation. A year takes that of a
+/// player who races often, which is about 60, to 110.
+pub(crate) const VARIANCE_PER_SECOND: i64 = 270;
 
 /// How strong someone is thought to be, and how sure that is. Both are in thousandths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +54,8 @@ pub(crate) struct Rating {
     pub volatility: i64,
     /// How many races it rests on.
     pub races: u32,
+    /// When the deviation was what it is here. `None` if that is not known.
+    pub as_of: Option<Timestamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +72,16 @@ impl Default for Rating {
 }
 
 impl Rating {
+    /// The rating as it stands at a later time, with no race in between.
+    pub fn at(mut self, now: Timestamp) -> Rating {
+        let seconds = self.as_of.map_or(0, |then| (now - then).max(0) / SECOND);
+        let variance = self.strength.deviation.saturating_pow(2);
+        let grown = variance.saturating_add(VARIANCE_PER_SECOND.saturating_mul(seconds));
+        self.strength.deviation = grown.isqrt().min(MAX_DEVIATION);
+        self.as_of = Some(now);
+        self
+    }
+
     /// The rating after one period, in which these rivals were met.
     pub fn after(self, races: &[(Strength, Verdict)]) -> Rating {
         let volatility = self.volatility as f64 / VOLATILITY_SCALE;
@@ -75,7 +93,10 @@ impl Rating {
         let results: Vec<_> = races.iter().map(result).collect();
         let own = self.strength.with_volatility(volatility);
         let rated = glicko2_rating_period(&own, &results, &Glicko2Config::new());
-        Rating::from_glicko(rated, self.races.saturating_add(races.len() as u32))
+        Rating {
+            as_of: self.as_of,
+            ..Rating::from_glicko(rated, self.races.saturating_add(races.len() as u32))
+        }
     }
 
     fn from_glicko(glicko: Glicko2Rating, races: u32) -> Rating {
@@ -87,6 +108,7 @@ impl Rating {
             },
             volatility: (glicko.volatility * VOLATILITY_SCALE).round() as i64,
             races,
+            as_of: None,
         }
     }
 }
@@ -112,6 +134,7 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
+    use crate::model::time::DAY;
 
     fn strength(value: i64, deviation: i64) -> Strength {
         Strength {
@@ -164,6 +187,19 @@ mod tests {
         assert!(!ratings[PLAYERS / 2].strength.is_provisional());
         let spread = points(ratings[PLAYERS - 1].strength.value - ratings[0].strength.value);
         assert!((1000..1800).contains(&spread), "{spread}");
+    }
+
+    #[test]
+    fn a_year_away_makes_a_sure_rating_provisional_and_no_time_makes_it_worse_than_new() {
+        let sure = Rating {
+            strength: strength(1800, 60),
+            as_of: Some(Timestamp(0)),
+            ..Rating::default()
+        };
+        let after_days = |days: i64| sure.at(Timestamp(days * DAY)).strength;
+        assert_eq!(after_days(0), sure.strength);
+        assert!(!after_days(360).is_provisional() && after_days(365).is_provisional());
+        assert_eq!(after_days(100_000), strength(1800, 350));
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use super::id::{GameId, PlayerId, RaceId, ServerId};
 use super::player::WatchTarget;
-use super::race::RACE_LENGTH;
-use super::speed::TileTime;
+use super::race::format::RaceFormat;
+use super::speed::{self, TileTime};
 use super::time::{Day, Millis, SECOND, Timestamp};
 use crate::game::moves::{Move, Moves};
 use crate::game::{Direction, Game, Mode, Turn};
@@ -287,7 +287,10 @@ impl GameRecord {
             dir,
             after_ms: after_ms as u32,
         });
-        self.played_ms += after_ms as u64;
+        self.played_ms += match self.kind {
+            GameKind::Solo => speed::counted_ms(after_ms as u32),
+            _ => after_ms as u64,
+        };
         if turn.points > 0 {
             self.scored_at = now;
         }
@@ -322,7 +325,7 @@ impl GameSummary {
     pub fn deadline(&self) -> Option<Timestamp> {
         match self.slot.kind {
             GameKind::Daily(day) => Some(day.end()),
-            GameKind::Race(_) => Some(self.started_at + RACE_LENGTH),
+            GameKind::Race(_) => Some(self.started_at + RaceFormat::STANDARD.length),
             GameKind::Solo | GameKind::Bot => None,
         }
     }

@@ -44,14 +44,14 @@ pub(crate) struct RoomState {
     pub name: Room,
     /// The first race of the series.
     pub series: RaceId,
-    /// For a rematch, how many ran the race before.
-    pub expected: usize,
     /// Who hosted the first race. They are the host whenever they are there.
     pub first_host: Option<PlayerId>,
     /// Until then the room waits for its first host, and nobody stands in for them.
     pub host_due_by: Timestamp,
     /// Who ran the race before. Locking the room does not shut them out.
     pub last_runners: Vec<PlayerId>,
+    /// When a rematch that is ready starts without those of them who are missing.
+    pub rematch_at: Option<Timestamp>,
     /// Who belonged to the room when it was locked, and so may come back. Empty if it is open.
     pub locked_to: Vec<PlayerId>,
     /// Those whom a host has removed, oldest first.
@@ -65,10 +65,10 @@ impl RoomState {
         RoomState {
             name,
             series,
-            expected: 0,
             first_host: None,
             host_due_by: Timestamp::default(),
             last_runners: Vec::new(),
+            rematch_at: None,
             locked_to: Vec::new(),
             removed: Vec::new(),
             wins: Vec::new(),

@@ -3,10 +3,10 @@
 use std::cmp::{Ordering, Reverse};
 
 use super::house_bot::HouseBot;
-use super::id::PlayerId;
+use super::id::{GameId, PlayerId};
 use super::name::Name;
-use super::race::Race;
-use super::record::{GameRecord, RankStatus};
+use super::race::{Departure, Race};
+use super::record::{GameSummary, RankStatus};
 use super::time::Millis;
 use crate::game::Game;
 
@@ -21,53 +21,89 @@ pub(crate) enum RunnerRole {
     Erased,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RunState {
+    Running,
+    Blocked,
+    /// The game has ended with moves left on the board.
+    Stopped,
+    /// They are behind all who stay, whatever their score.
+    Resigned,
+}
+
 /// How one runner stands in a race.
 #[derive(Clone, Debug)]
 pub(crate) struct Runner {
     pub role: RunnerRole,
     pub name: Name,
     pub game: Game,
+    /// `None` if they have no game of their own to replay.
+    pub game_id: Option<GameId>,
     /// How long after its start the score last rose, which settles ties.
     pub scored_after: Millis,
-    /// Whether the board is blocked.
-    pub blocked: bool,
+    pub state: RunState,
 }
 
 impl Runner {
-    /// A runner who has yet to move.
-    pub fn at_start(role: RunnerRole, name: Name, race: &Race) -> Runner {
+    /// A runner who stands at this position, and has no stored game.
+    pub fn at(role: RunnerRole, name: Name, game: Game, scored_after: Millis) -> Runner {
         Runner {
             role,
             name,
-            game: race.start(),
-            scored_after: 0,
-            blocked: false,
+            game,
+            game_id: None,
+            scored_after,
+            state: match game.is_over() {
+                true => RunState::Blocked,
+                false => RunState::Running,
+            },
         }
     }
 
-    pub fn of(record: &GameRecord, name: Name) -> Runner {
-        let late = record.rank_status == RankStatus::Challenge;
-        Runner {
-            role: if late {
-                RunnerRole::Challenger(record.player)
-            } else {
-                RunnerRole::Entrant(record.player)
-            },
-            name,
-            game: record.game,
-            scored_after: record.scored_at - record.started_at,
-            blocked: record.game.is_over(),
+    pub fn of(game: &GameSummary, name: Name) -> Runner {
+        let role = match game.rank_status {
+            RankStatus::Challenge => RunnerRole::Challenger(game.player),
+            _ => RunnerRole::Entrant(game.player),
+        };
+        let mut runner = Runner::at(role, name, game.game, game.scored_at - game.started_at);
+        runner.game_id = Some(game.id);
+        if game.ended && runner.state == RunState::Running {
+            runner.state = RunState::Stopped;
         }
+        runner
+    }
+
+    /// One of a race's entrants, with their game if they have one.
+    pub fn entrant(race: &Race, player: PlayerId, name: Name, game: Option<GameSummary>) -> Runner {
+        let runner = match game {
+            Some(game) => Runner::of(&game, name),
+            None => Runner::at(RunnerRole::Entrant(player), name, race.start(), 0),
+        };
+        runner.in_race(race)
     }
 
     pub fn erased(game: Game, scored_after: Millis) -> Runner {
-        Runner {
-            role: RunnerRole::Erased,
-            name: Name::stored("?"),
-            game,
-            scored_after,
-            blocked: game.is_over(),
+        Runner::at(RunnerRole::Erased, Name::stored("?"), game, scored_after)
+    }
+
+    /// With what the race knows of them, and their game does not say.
+    pub fn in_race(mut self, race: &Race) -> Runner {
+        match self.player().and_then(|player| race.entrant(player)) {
+            Some(own) if own.departure == Some(Departure::Resigned) => {
+                self.state = RunState::Resigned
+            }
+            Some(own) if own.is_done() && self.is_running() => self.state = RunState::Stopped,
+            _ => {}
         }
+        self
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.state == RunState::Running
+    }
+
+    pub fn has_resigned(&self) -> bool {
+        self.state == RunState::Resigned
     }
 
     /// `None` for a house bot, and for someone who has been erased.
@@ -88,7 +124,8 @@ impl Runner {
     }
 
     fn sort_key(&self) -> impl Ord {
-        (Reverse(self.game.score()), self.scored_after, &self.name)
+        let score = Reverse(self.game.score());
+        (self.has_resigned(), score, self.scored_after, &self.name)
     }
 }
 

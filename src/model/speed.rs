@@ -7,6 +7,15 @@ use crate::game::{Game, Turn};
 
 /// Tiles are timed from 128 up.
 pub(crate) const FIRST_TIMED_EXPONENT: u8 = 7;
+/// Tables of times open at 512, since keys pressed at random win those below it.
+pub(crate) const FIRST_OPENED_EXPONENT: u8 = 9;
+/// No hand is quicker, so keys that were pasted set no record.
+const SHORTEST_MOVE_MS: u32 = 40;
+
+/// What a move that took `after_ms` counts in a record.
+pub(crate) fn counted_ms(after_ms: u32) -> u64 {
+    after_ms.max(SHORTEST_MOVE_MS).into()
+}
 
 /// The play time at which a game first had a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +27,8 @@ pub(crate) struct TileTime {
 impl TileTime {
     /// `None` unless the turn made a new largest tile that is timed. `game` and `ms` follow it.
     pub fn made_by(turn: &Turn, game: &Game, ms: u64) -> Option<TileTime> {
+        // The clock of a game that release 0.2.0 began has counted some moves as less.
+        let ms = ms.max(counted_ms(0) * u64::from(game.moves()));
         let exponent = game.board().max_exponent();
         let is_new = exponent >= FIRST_TIMED_EXPONENT && exponent > turn.before.max_exponent();
         is_new.then_some(TileTime { exponent, ms })
@@ -64,6 +75,7 @@ pub(crate) struct GameTimer {
     playback: Playback,
     /// Of the game's largest tile, after which there is nothing to find.
     last_exponent: u8,
+    counted_ms: u64,
     times: Vec<TileTime>,
 }
 
@@ -72,6 +84,7 @@ impl GameTimer {
         GameTimer {
             playback,
             last_exponent,
+            counted_ms: 0,
             times: Vec::new(),
         }
     }
@@ -83,10 +96,11 @@ impl GameTimer {
                 return false;
             }
             *budget -= 1;
-            let Some(turn) = self.playback.advance() else {
+            let Some((next, turn)) = self.playback.peek().zip(self.playback.advance()) else {
                 break;
             };
-            let made = TileTime::made_by(&turn, self.playback.game(), self.playback.ms());
+            self.counted_ms += counted_ms(next.after_ms);
+            let made = TileTime::made_by(&turn, self.playback.game(), self.counted_ms);
             self.times.extend(made);
         }
         true
@@ -104,6 +118,22 @@ mod tests {
     use crate::model::id::{GameId, PlayerId};
     use crate::model::record::{GameKind, GameRecord};
     use crate::model::time::Timestamp;
+
+    #[test]
+    fn each_move_counts_forty_milliseconds_at_least() {
+        let start = Game::new(Mode::Six, Seed::from([5; 32]));
+        let mut record =
+            GameRecord::new(GameId(1), PlayerId(1), GameKind::Solo, start, Timestamp(0));
+        for direction in Direction::ALL.into_iter().cycle() {
+            let pause = if record.game.moves() == 1 { 5000 } else { 0 };
+            record.play(direction, pause, Timestamp(0));
+            if !record.new_tiles.is_empty() {
+                break;
+            }
+        }
+        let quick_moves = u64::from(record.game.moves()) - 1;
+        assert_eq!(record.new_tiles[0].ms, 5000 + 40 * quick_moves);
+    }
 
     #[test]
     fn a_replay_finds_the_times_that_play_did_however_it_is_sliced() {

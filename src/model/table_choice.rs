@@ -92,12 +92,17 @@ pub(crate) struct OptionConflict {
 }
 
 impl OptionConflict {
-    /// `mark` stands before an option's name, as `--` does in a command.
-    pub fn explain(&self, mark: &str) -> String {
+    /// The names of the options to leave out.
+    pub fn options(&self) -> &[&str] {
+        self.options
+    }
+
+    /// As a command explains it.
+    pub fn explain(&self) -> String {
         let options: Vec<_> = self
             .options
             .iter()
-            .map(|name| format!("{mark}{name}"))
+            .map(|name| format!("--{name}"))
             .collect();
         let other_cure = self.other_cure.map(|cure| format!(", or {cure}"));
         format!(

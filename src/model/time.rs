@@ -3,6 +3,7 @@
 use std::str::FromStr;
 use std::{fmt, ops};
 
+use jiff::SignedDuration;
 use jiff::civil::Date;
 
 /// A length of time, in milliseconds.
@@ -12,6 +13,9 @@ pub(crate) const SECOND: Millis = 1000;
 pub(crate) const MINUTE: Millis = 60 * SECOND;
 pub(crate) const HOUR: Millis = 60 * MINUTE;
 pub(crate) const DAY: Millis = 24 * HOUR;
+
+/// How many days apart two days of one streak can be.
+pub(crate) const MAX_STREAK_GAP: i64 = 2;
 
 /// Milliseconds since 1970.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,24 +98,21 @@ impl Day {
         Day(self.0 - (self.0 + 3).rem_euclid(7))
     }
 
-    /// How many days in a row were played, up to this one. Today may still be to come.
+    /// How many days of the run up to this one were played. One missed day does not end the run,
+    /// since a player's own days need not fall on those of UTC. Today may still be to come.
     pub fn streak(self, newest_first: &[Day]) -> u32 {
-        let last = if newest_first.first() == Some(&self) {
-            self.0
-        } else {
-            self.0 - 1
-        };
-        newest_first
-            .iter()
-            .zip(0..)
-            .take_while(|&(day, back)| day.0 == last - back)
-            .count() as u32
+        let later_days = [&self].into_iter().chain(newest_first);
+        let gaps = later_days
+            .zip(newest_first)
+            .map(|(later, day)| later.0 - day.0);
+        gaps.take_while(|&gap| gap <= MAX_STREAK_GAP).count() as u32
     }
 }
 
 impl fmt::Display for Day {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.start().format("%Y-%m-%d", f)
+        let since_1970 = SignedDuration::from_hours(self.0.saturating_mul(24));
+        Date::constant(1970, 1, 1).saturating_add(since_1970).fmt(f)
     }
 }
 
@@ -159,11 +160,11 @@ mod tests {
     }
 
     #[test]
-    fn a_streak_survives_until_a_whole_day_is_missed() {
-        let played = [Day(9), Day(8), Day(6)];
+    fn a_streak_survives_one_missed_day_and_not_two() {
+        let played = [Day(9), Day(8), Day(6), Day(3)];
         assert_eq!(
-            [9, 10, 11].map(|today| Day(today).streak(&played)),
-            [2, 2, 0]
+            [9, 10, 11, 12].map(|today| Day(today).streak(&played)),
+            [3, 3, 3, 0]
         );
     }
 }

@@ -16,19 +16,26 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 pub(crate) enum WebPath {
     Front,
     Table(TableChoice),
+    /// Its pages count from 1.
+    TablePage(TableChoice, u16),
     Player(Name),
     Game(GameId),
     Position(GameId, u32),
     Race(RaceId),
     LiveGames,
-    Watch { name: Name, bot: bool },
+    Watch {
+        name: Name,
+        bot: bool,
+    },
 }
 
 impl WebPath {
     fn write_path(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             WebPath::Front => f.write_str("/"),
-            WebPath::Table(choice) => write!(f, "/top/{}", choice.subject()),
+            WebPath::Table(choice) | WebPath::TablePage(choice, _) => {
+                write!(f, "/top/{}", choice.subject())
+            }
             WebPath::Player(name) => write!(f, "/player/{}", segment(name)),
             WebPath::Game(id) | WebPath::Position(id, _) => write!(f, "/game/{id}"),
             WebPath::Race(id) => write!(f, "/race/{id}"),
@@ -46,6 +53,10 @@ impl WebPath {
                 let tile = choice.exponent.map(value_of);
                 parameters.extend(tile.map(|tile| format!("tile={tile}")));
                 parameters.extend(choice.day.map(|day| format!("day={day}")));
+            }
+            WebPath::TablePage(choice, page) => {
+                parameters = WebPath::Table(*choice).parameters();
+                parameters.extend((*page > 1).then(|| format!("page={page}")));
             }
             WebPath::Position(_, number) => parameters.push(format!("move={number}")),
             WebPath::Watch { bot: true, .. } => parameters.push("bot".to_owned()),

@@ -3,7 +3,7 @@
 use super::command::PlainCommand;
 use super::describe;
 use crate::client::StopReason;
-use crate::game::{Direction, Game, Mode};
+use crate::game::{Direction, Game};
 use crate::model::announcement::{Announcement, PinnedLine};
 use crate::model::leaderboard::{Category, LeaderboardId, LeaderboardRow, Placing};
 use crate::model::news::NewsVersion;
@@ -11,7 +11,7 @@ use crate::model::time::Millis;
 use crate::model::web_path::WebPath;
 use crate::service::play::{self, GameLease};
 use crate::service::refresh::Overview;
-use crate::service::{PlayerSession, RequestError, account, leaderboard, news};
+use crate::service::{PlayerSession, account, leaderboard, news};
 use crate::text::format::clock;
 use crate::text::news::sentence;
 use crate::text::{ExitSummary, Message, Text, names, site};
@@ -29,26 +29,28 @@ pub(crate) struct PlainGame<'a> {
 }
 
 impl<'a> PlainGame<'a> {
-    /// Resumes or starts a game in this mode, or in the one last played.
-    pub async fn open(
-        session: &'a PlayerSession,
-        mode: Option<Mode>,
-    ) -> Result<PlainGame<'a>, RequestError> {
-        Ok(PlainGame {
+    /// The game is a solo one or the daily.
+    pub fn new(session: &'a PlayerSession, lease: GameLease) -> PlainGame<'a> {
+        PlainGame {
             session,
-            lease: play::open_solo(session, mode).await?,
+            lease,
             last_announcement: None,
             last_pinned: None,
             news_version: None,
             has_told_of_restart: false,
-        })
+        }
     }
 
     /// Has nothing to say of a game that another terminal has taken.
     pub fn close(self) -> Option<ExitSummary> {
         let now = self.session.services().now();
         let summary = ExitSummary::ranked(self.lease.summary(), self.placing(), now);
-        (!self.lease.is_taken()).then(|| summary.returning_by("plain".to_owned()))
+        let command = if self.is_daily() {
+            "plain daily"
+        } else {
+            "plain"
+        };
+        (!self.lease.is_taken()).then(|| summary.returning_by(command.to_owned()))
     }
 
     pub(super) fn session(&self) -> &'a PlayerSession {
@@ -58,10 +60,16 @@ impl<'a> PlainGame<'a> {
     pub(super) fn greeting(&self) -> Vec<Text> {
         let name = account::profile(self.session).name;
         let greeting = Message::PlainGreeting.with("name", &name);
-        let greeting = greeting.with("mode", names::mode(self.game().mode()));
+        let greeting = greeting.with("mode", names::category(self.category()));
         let mut lines = site::introduction(self.session.services().settings().site());
-        lines.extend([greeting, Message::PlainHowToPlay.into(), self.score()]);
+        lines.push(greeting);
+        lines.extend(
+            self.is_daily()
+                .then(|| names::rules(self.category()).into()),
+        );
+        lines.extend([Message::PlainHowToPlay.into(), self.score()]);
         lines.extend(describe::board(self.game().board()));
+        lines.extend(self.is_over().then(|| self.game_over()));
         lines
     }
 
@@ -99,12 +107,8 @@ impl<'a> PlainGame<'a> {
         let items = news::take_unseen_from_admins(self.session)
             .await
             .unwrap_or_default();
-        let name = account::profile(self.session).name;
         let today = self.session.services().now().day();
-        items
-            .iter()
-            .map(|item| sentence(item, &name, today))
-            .collect()
+        items.iter().map(|item| sentence(item, today)).collect()
     }
 
     pub(super) async fn answer(&mut self, command: PlainCommand) -> Result<Vec<Text>, StopReason> {
@@ -118,6 +122,7 @@ impl<'a> PlainGame<'a> {
             PlainCommand::Top => return Ok(self.top()),
             _ if self.lease.is_taken() => return Ok(self.take_back().await),
             PlainCommand::Move(direction) => return Ok(self.make_move(direction)),
+            PlainCommand::New if self.is_daily() => Message::PlainOneAttempt.into(),
             PlainCommand::New => return Ok(self.start_new_game()),
             PlainCommand::Board => return Ok(describe::board(&board)),
             PlainCommand::Row(number) => {
@@ -136,11 +141,28 @@ impl<'a> PlainGame<'a> {
     }
 
     fn category(&self) -> Category {
-        Category::Solo(self.game().mode())
+        Category::of(self.lease.summary().slot)
+    }
+
+    fn is_daily(&self) -> bool {
+        self.category() == Category::Daily
+    }
+
+    fn is_over(&self) -> bool {
+        self.lease.summary().is_over(self.session.services().now())
+    }
+
+    fn game_over(&self) -> Text {
+        match self.is_daily() {
+            true => Message::PlainDailyOver.into(),
+            false => Message::PlainGameOver.into(),
+        }
     }
 
     fn leaderboard_id(&self) -> LeaderboardId {
-        self.category().main(self.session.services().now().day())
+        let day = self.lease.summary().slot.kind.day();
+        let today = self.session.services().now().day();
+        self.category().main(day.unwrap_or(today))
     }
 
     fn placing(&self) -> Option<Placing> {
@@ -151,7 +173,7 @@ impl<'a> PlainGame<'a> {
         let had_won = self.game().is_won();
         let turn = match self.lease.play(direction) {
             Ok(Some(turn)) => turn,
-            Ok(None) if self.game().is_over() => return vec![Message::PlainGameOver.into()],
+            Ok(None) if self.is_over() => return vec![self.game_over()],
             Ok(None) => {
                 let direction = names::direction(direction);
                 return vec![Message::PlainNoMove.with("direction", direction)];
@@ -163,7 +185,7 @@ impl<'a> PlainGame<'a> {
             lines.push(Message::PlainWon.into());
         }
         if self.game().is_over() {
-            lines.extend([Message::PlainGameOver.into(), self.score()]);
+            lines.extend([self.game_over(), self.score()]);
             let page = WebPath::Game(self.lease.summary().id);
             let link = self.session.services().settings().link_to(page);
             lines.extend(link.map(site::replay_link));
@@ -181,7 +203,11 @@ impl<'a> PlainGame<'a> {
 
     /// The command was meant for a board that has since changed, so it is not carried out.
     async fn take_back(&mut self) -> Vec<Text> {
-        match play::open_solo(self.session, Some(self.game().mode())).await {
+        let lease = match self.is_daily() {
+            true => play::open_daily(self.session).await,
+            false => play::open_solo(self.session, Some(self.game().mode())).await,
+        };
+        match lease {
             Ok(lease) => {
                 self.lease = lease;
                 self.with_board(Message::PlainTakenBack)

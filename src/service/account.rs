@@ -20,6 +20,11 @@ pub(crate) fn profile(session: &PlayerSession) -> Profile {
     session.services().state().players.profile(session.player())
 }
 
+pub(crate) fn is_known(session: &PlayerSession) -> bool {
+    let state = session.services().state();
+    state.players.is_known(session.player())
+}
+
 /// Whether the player has done anything that is saved.
 pub(crate) fn is_registered(session: &PlayerSession) -> bool {
     let state = session.services().state();
@@ -133,7 +138,11 @@ async fn check_may_take(
     if sql.is_name_retired(name).await? {
         return Err(RequestError::NameRetired);
     }
-    names::check_free(services, sql, name, player).await
+    names::check_free(services, sql, name, player).await?;
+    match sql.holder_of(name.as_str(), services.now()).await? {
+        Some(holder) if holder != player => Err(RequestError::NameHeld),
+        _ => Ok(()),
+    }
 }
 
 pub(crate) async fn set_private(
@@ -159,6 +168,22 @@ pub(super) async fn begin_change(session: &PlayerSession) -> Result<Transaction<
     )
     .await?;
     begin_as(session).await
+}
+
+/// The same for a change that refers to another player, who is stored first if they are new.
+pub(super) async fn begin_change_about(
+    session: &PlayerSession,
+    other: PlayerId,
+) -> Result<Transaction<'_>, RequestError> {
+    admission::count_change(session)?;
+    for player in [session.player(), other] {
+        newcomers::store(session.services(), player, Some(session.address())).await?;
+    }
+    let mut transaction = begin_as(session).await?;
+    match transaction.sql().profile(other).await? {
+        Some(_) => Ok(transaction),
+        None => Err(RequestError::UnknownPlayer),
+    }
 }
 
 /// Starts a transaction that holds the player's lock, unless they were deleted while it waited.

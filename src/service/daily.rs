@@ -1,9 +1,24 @@
 //! How a player stands with today's daily.
 
+use std::time::Duration;
+
+use tokio::time::timeout;
+
 use super::viewer::Viewer;
 use super::{history, leaderboard};
 use crate::model::daily::DailyState;
+use crate::model::id::PlayerId;
 use crate::model::leaderboard::{Category, LeaderboardPage};
+use crate::model::time::Day;
+
+/// A game in memory must open while the database is away, so it does not wait long for a streak.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+
+/// As [`history::daily_days`]. `None` if they cannot be read just now.
+pub(crate) async fn days_played(viewer: Viewer<'_>, player: PlayerId) -> Option<Vec<Day>> {
+    let reading = timeout(LONGEST_WAIT, history::daily_days(viewer, player));
+    reading.await.ok()?.ok()
+}
 
 /// As far as memory knows, to which a daily that is only started looks played.
 pub(crate) fn known_state(viewer: Viewer) -> DailyState {

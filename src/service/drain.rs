@@ -5,12 +5,14 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
 use super::{Services, State, status};
-use crate::model::id::GameId;
-use crate::model::time::Timestamp;
+use crate::model::id::{GameId, RaceId};
+use crate::model::race::format::RaceFormat;
+use crate::model::time::{SECOND, Timestamp};
 use crate::model::topic::Topic;
 
-/// A race that has just been set to start is over by then.
-const LONGEST_RACE_WAIT: Duration = Duration::from_secs(225);
+/// A race whose countdown has just begun is over by then.
+const LONGEST_RACE_WAIT: Duration =
+    Duration::from_millis((RaceFormat::STANDARD.length + 45 * SECOND) as u64);
 /// The server stays this long with no race, for a balancer to notice and for players to read.
 const LINGER: Duration = Duration::from_secs(5);
 const CHECK_EVERY: Duration = Duration::from_millis(500);
@@ -39,31 +41,21 @@ pub(crate) async fn finished(services: &Services) {
     }
 }
 
-/// Whether anyone here is in a race that is counting down or running, or in a challenge.
+/// Whether a race waits for this server or someone here for its result, or a challenge is running.
 async fn has_race(services: &Services) -> bool {
     let now = services.now();
-    let topics = services.state().topics.followed();
+    let here = services.cluster.server();
+    let races = services.state().races.active();
     let games = services.state().games.ids();
-    let race = |state: &State, &(topic, _): &(Topic, usize)| {
-        has_runner_here(state, topic, now).then_some(())
+    let race = |state: &State, &id: &RaceId| {
+        let race = state.races.get(id)?;
+        let is_waiting = |player| state.topics.has_subscriber(Topic::Race(id), player);
+        let has_part = race.awaited.contains(&here) || race.players().any(is_waiting);
+        (has_part && !race.is_gathering() && race.outcome.is_none()).then_some(())
     };
     let run = |state: &State, &game: &GameId| is_running_here(state, game, now).then_some(());
-    !services.read_each(&topics, race).await.is_empty()
+    !services.read_each(&races, race).await.is_empty()
         || !services.read_each(&games, run).await.is_empty()
-}
-
-/// A runner whose board is blocked still waits for the result.
-fn has_runner_here(state: &State, topic: Topic, now: Timestamp) -> bool {
-    let Topic::Race(id) = topic else {
-        return false;
-    };
-    let Some(race) = state.races.get(id).cloned() else {
-        return false;
-    };
-    let race = super::race::with_finishers(state, race);
-    let mut runners = race.entrants.iter().map(|entrant| entrant.player);
-    let is_on = race.starts_at.is_some() && !race.is_over(now);
-    is_on && runners.any(|player| state.topics.has_subscriber(topic, player))
 }
 
 fn is_running_here(state: &State, id: GameId, now: Timestamp) -> bool {

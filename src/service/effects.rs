@@ -15,6 +15,9 @@ use crate::model::topic::Topic;
 impl State {
     /// Tells a game's watchers and rivals of a change, and the session that has lost the game.
     pub(super) fn game_changed(&mut self, change: GameChange) {
+        if let Some(game) = change.race.and_then(|_| self.games.get(change.game)) {
+            self.races.note_game(game.record());
+        }
         for topic in change.topics() {
             self.topics.mark_changed(topic);
             if self.remote_followers.count(topic) > 0 {
@@ -90,6 +93,13 @@ impl State {
         self.bans.remove(target);
         if let Some(player) = target.player() {
             self.leaderboards.mark_outdated(player);
+        }
+    }
+
+    /// Ends a game of ours before its board is blocked. It keeps its score.
+    pub(super) fn end_game(&mut self, game: GameId) {
+        if let Some(change) = self.games.end(game) {
+            self.game_changed(change);
         }
     }
 

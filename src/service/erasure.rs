@@ -4,7 +4,7 @@
 //! no name. So nobody sheds a ban this way, and nobody becomes a winner afterwards.
 
 use super::error::RequestError;
-use super::race::settle;
+use super::race::{advance, running};
 use super::session::PlayerSession;
 use super::{Services, admission, members, save};
 use crate::cluster::{Event, Transaction};
@@ -37,12 +37,14 @@ pub(super) fn trace(player: PlayerId) {
     tracing::info!(%player, repeat, "forgotten");
 }
 
-/// Starts a transaction for [`erase`], once the player's last daily and race are stored.
+/// Starts a transaction for [`erase`], once the player's last daily and race are stored. They
+/// resign a race that they are in.
 pub(super) async fn begin(
     services: &Services,
     player: PlayerId,
 ) -> Result<Transaction<'_>, StoreError> {
-    settle::wait_for_races_of(services, player).await;
+    running::resign_for(services, player).await?;
+    advance::wait_for_races_of(services, player).await;
     save::save_players(services, &[player]).await?;
     let mut transaction = services.begin().await?;
     transaction.sql().lock(LockKey::Bans).await?;

@@ -4,9 +4,12 @@ use std::fmt;
 
 use crate::cluster::ClaimError;
 use crate::model::disconnect::DisconnectReason;
-use crate::model::lobby::LobbyError;
+use crate::model::id::RaceId;
 use crate::model::name::{Name, NameError};
 use crate::model::news::MAX_FRIENDS;
+use crate::model::offer::MAX_BLOCKS;
+use crate::model::race::lobby::LobbyError;
+use crate::model::time::{MINUTE, Millis};
 use crate::store::StoreError;
 use crate::text::{Message, Text};
 
@@ -22,6 +25,7 @@ pub(crate) enum RequestError {
     TooManyChanges,
     TooManyReplays,
     CoachBusy,
+    OwnRankedBoard,
     Disconnected(DisconnectReason),
     Unavailable,
     Draining,
@@ -36,6 +40,7 @@ pub(crate) enum RequestError {
 
     BadName(NameError),
     NameTaken,
+    NameHeld,
     NameBlocked,
     WordBlocked(String),
     NameRetired,
@@ -62,6 +67,12 @@ pub(crate) enum RequestError {
     TooManyOffers,
     OwnFollow,
     TooManyFriends,
+    OwnBlock,
+    TooManyBlocks,
+    /// The player's clock is running in this race.
+    InRace(RaceId),
+    /// The player must wait this long for a rated race.
+    CalledOffOften(Millis),
     UnknownRace,
     RaceNotOver,
 
@@ -110,6 +121,7 @@ impl RequestError {
             TooManyHints => Message::ErrorTooManyHints.into(),
             TooManyChanges => Message::ErrorTooManyChanges.into(),
             TooManyReplays => Message::ErrorTooManyReplays.into(),
+            OwnRankedBoard => Message::ErrorOwnRankedBoard.into(),
             CoachBusy => Message::ErrorCoachBusy.into(),
             Unavailable => Message::ErrorUnavailable.into(),
             Draining => Message::ErrorDraining.into(),
@@ -120,6 +132,7 @@ impl RequestError {
             UnknownPass => Message::ErrorUnknownPass.into(),
             MembersOnly => Message::ErrorMembersOnly.into(),
             NameTaken => Message::ErrorNameTaken.into(),
+            NameHeld => Message::ErrorNameHeld.into(),
             NameBlocked => Message::ErrorNameBlocked.into(),
             NameRetired => Message::ErrorNameRetired.into(),
             NameOfStaff => Message::ErrorNameStaff.into(),
@@ -134,6 +147,12 @@ impl RequestError {
             UnknownRoom => Message::ErrorUnknownRoom.into(),
             TooManyFriends => Message::ErrorTooManyFriends.with("limit", MAX_FRIENDS),
             OwnFollow => "That is you. Your own scores are always among your friends'.".into(),
+            OwnBlock => "That is you. Give the name of the player to block.".into(),
+            TooManyBlocks => Message::ErrorTooManyBlocks.with("limit", MAX_BLOCKS),
+            InRace(_) => Message::ErrorInRace.into(),
+            CalledOffOften(wait) => {
+                Message::ErrorCalledOffOften.with("minutes", ((wait + MINUTE - 1) / MINUTE) as u64)
+            }
             OfferGone => Message::ErrorOfferGone.into(),
             OwnInvitation => Message::ErrorOwnInvitation.into(),
             TooManyOffers => Message::ErrorTooManyOffers.into(),

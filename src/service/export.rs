@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::error::RequestError;
-use super::news::{self, NamedNews};
+use super::news;
 use super::player_file::{self, PlayerFile};
-use super::race::settle;
+use super::race::advance;
 use super::session::PlayerSession;
 use super::{State, admission, history, members, recordings, save};
 use crate::game::Mode;
 use crate::game::playback::Playback;
 use crate::model::id::{GameId, PlayerId};
 use crate::model::name::Name;
-use crate::model::news::BestPlace;
+use crate::model::news::{BestPlace, NamedNews};
 use crate::model::preferences::Preferences;
 use crate::model::puzzle::{PuzzlePosition, PuzzleProgress};
 use crate::model::race_result::RaceEntry;
@@ -28,6 +28,7 @@ pub(crate) struct Export {
     pub fastest: BTreeMap<Mode, FastestTimes>,
     pub best_places: Vec<BestPlace>,
     pub following: Vec<Name>,
+    pub blocked: Vec<Name>,
     pub news: Vec<NamedNews>,
     pub puzzle_progress: PuzzleProgress,
     pub puzzles: Vec<PuzzlePosition>,
@@ -47,27 +48,35 @@ pub(crate) async fn start(session: &PlayerSession) -> Result<Export, RequestErro
     let services = session.services();
     let player = session.player();
     admission::count_change(session)?;
-    settle::wait_for_races_of(services, player).await;
+    advance::wait_for_races_of(services, player).await;
     save::save_players(services, &[player]).await?;
     let file = player_file::read(services, player).await?;
     let preferences = services.state().players.settings(player).preferences;
     let mut sql = services.store.read().await?;
     let mut friends = sql.friends_of(player).await?;
+    let mut blocked = sql.blocked_by(player).await?;
     let name = |state: &State, &friend: &PlayerId| Some(state.players.name(friend));
     let mut items = sql.news_of(player).await?;
     // A members' site shows its names only to members.
-    if members::check(services, session.credential(), session.address()).is_err() {
+    let is_stranger = members::check(services, session.credential(), session.address()).is_err();
+    if is_stranger {
         friends.clear();
+        blocked.clear();
         items.retain(|item| item.happening.overtaker().is_none());
+    }
+    let mut news = news::with_names(services, &mut sql, &items).await?;
+    for race in news.iter_mut().filter_map(|news| news.race.as_mut()) {
+        race.rival.take_if(|_| is_stranger);
     }
     Ok(Export {
         file,
         preferences,
-        rating: sql.rating(player).await?,
+        rating: sql.rating(player, services.now()).await?,
         fastest: sql.fastest_of(player).await?,
         best_places: sql.best_places_of(player).await?,
         following: services.read_each(&friends, name).await,
-        news: news::with_names(services, &items).await,
+        blocked: services.read_each(&blocked, name).await,
+        news,
         puzzle_progress: sql.puzzle_progress(player).await?,
         puzzles: sql.puzzles_of(player).await?,
         races: sql.races_of(player, usize::MAX).await?,

@@ -3,35 +3,36 @@
 use super::error::RequestError;
 use super::session::PlayerSession;
 use super::viewer::Viewer;
-use super::{State, account, admission, newcomers, news};
+use super::{Services, State, account, news};
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::news::{Friendship, MAX_FRIENDS};
 
 #[derive(Clone)]
-pub(crate) struct Friend {
+pub(crate) struct ListedPlayer {
     pub player: PlayerId,
     pub name: Name,
 }
 
 /// In order of name. Banned players are left out.
-pub(crate) async fn list(viewer: Viewer<'_>) -> Result<Vec<Friend>, RequestError> {
+pub(crate) async fn list(viewer: Viewer<'_>) -> Result<Vec<ListedPlayer>, RequestError> {
     let services = viewer.services();
     let Some(player) = viewer.player() else {
         return Ok(Vec::new());
     };
-    let followed = services.store.read().await?.friends_of(player).await?;
+    let mut followed = services.store.read().await?.friends_of(player).await?;
+    followed.retain(|&friend| services.state().bans.on_player(friend).is_none());
+    Ok(by_name(services, &followed).await)
+}
+
+pub(super) async fn by_name(services: &Services, players: &[PlayerId]) -> Vec<ListedPlayer> {
     let named = |state: &State, &player: &PlayerId| {
         let name = state.players.name(player);
-        state
-            .bans
-            .on_player(player)
-            .is_none()
-            .then_some(Friend { player, name })
+        Some(ListedPlayer { player, name })
     };
-    let mut friends = services.read_each(&followed, named).await;
-    friends.sort_by_cached_key(|friend| friend.name.as_str().to_lowercase());
-    Ok(friends)
+    let mut players = services.read_each(players, named).await;
+    players.sort_by_cached_key(|it| it.name.as_str().to_lowercase());
+    players
 }
 
 pub(crate) async fn follow(session: &PlayerSession, friend: PlayerId) -> Result<(), RequestError> {
@@ -40,14 +41,17 @@ pub(crate) async fn follow(session: &PlayerSession, friend: PlayerId) -> Result<
     if friend == player {
         return Err(RequestError::OwnFollow);
     }
-    admission::count_change(session)?;
-    newcomers::store(services, friend, Some(session.address())).await?;
-    let mut transaction = account::begin_change(session).await?;
+    let mut transaction = account::begin_change_about(session, friend).await?;
     let sql = transaction.sql();
-    if sql.profile(friend).await?.is_none() {
-        return Err(RequestError::UnknownPlayer);
+    let mut friends = sql.friends_of(player).await?;
+    // A banned friend is on no list, so their place could not be freed otherwise.
+    let is_banned = |&other: &PlayerId| services.state().bans.on_player(other).is_some();
+    if friends.len() >= MAX_FRIENDS
+        && !friends.contains(&friend)
+        && let Some(index) = friends.iter().position(is_banned)
+    {
+        sql.unfollow(player, friends.swap_remove(index)).await?;
     }
-    let friends = sql.friends_of(player).await?;
     if friends.len() >= MAX_FRIENDS && !friends.contains(&friend) {
         return Err(RequestError::TooManyFriends);
     }

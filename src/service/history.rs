@@ -12,17 +12,27 @@ use super::viewer::Viewer;
 use super::{Services, names};
 use crate::game::playback::Playback;
 use crate::model::id::{GameId, PlayerId};
+use crate::model::leaderboard::LeaderboardEntry;
 use crate::model::name::Name;
 use crate::model::record::GameRecord;
 use crate::model::time::Day;
 use crate::store::StoreError;
 
 const QUICK_READ: Duration = Duration::from_millis(200);
+const PATIENT_READ: Duration = Duration::from_secs(2);
 
 pub(crate) async fn player_named(viewer: Viewer<'_>, name: &str) -> Result<PlayerId, RequestError> {
-    let player = names::find(viewer.services(), name).await?;
+    let player = names::find_owner_or_holder(viewer.services(), name).await?;
     viewer.check_player(player)?;
     Ok(player)
+}
+
+/// The same for a name on one of the player's own lists, whose owner may have been banned since.
+pub(crate) async fn listed_player_named(
+    session: &PlayerSession,
+    name: &str,
+) -> Result<PlayerId, RequestError> {
+    names::find_owner_or_holder(session.services(), name).await
 }
 
 /// Text that is no id is refused as a game that does not exist is.
@@ -132,6 +142,41 @@ pub(crate) async fn is_in_progress(viewer: Viewer<'_>, id: GameId) -> bool {
         Ok(Ok(Some(record))) => !record.is_over(services.now()),
         _ => false,
     }
+}
+
+/// Those of these games whose boards are hidden by their players' privacy. If the database is away,
+/// every game of a private player is taken to be.
+pub(crate) async fn private_games(
+    viewer: Viewer<'_>,
+    entries: impl Iterator<Item = LeaderboardEntry>,
+) -> Vec<GameId> {
+    let services = viewer.services();
+    let is_private = |entry: &LeaderboardEntry| services.state().players.is_private(entry.player);
+    let mut games: Vec<_> = entries.filter(is_private).map(|it| it.game).collect();
+    if games.is_empty() {
+        return games;
+    }
+    let reading = async { services.store.read().await?.games_among(&games).await };
+    if let Ok(Ok(stored)) = timeout(QUICK_READ, reading).await {
+        let shown = stored.iter().filter(|it| viewer.check_game(it).is_ok());
+        let shown: Vec<_> = shown.map(|record| record.id).collect();
+        games.retain(|game| !shown.contains(game));
+    }
+    games
+}
+
+/// If the database is slow or away, these are only the games in memory.
+pub(super) async fn games_in_progress(services: &Services, player: PlayerId) -> Vec<GameRecord> {
+    let mut records = in_memory(services, player);
+    let stored = async { services.store.read().await?.unended_games_of(player).await };
+    if let Ok(Ok(stored)) = timeout(PATIENT_READ, stored).await {
+        records.extend(stored);
+    }
+    // The sort is stable, so of two copies of a game the one from memory is first, and stays.
+    records.sort_by_key(|record| record.id);
+    records.dedup_by_key(|record| record.id);
+    records.retain(|record| !record.is_over(services.now()));
+    records
 }
 
 pub(super) async fn game(

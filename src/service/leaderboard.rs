@@ -11,8 +11,9 @@ use crate::cluster::{Event, Transaction};
 use crate::live::leaderboards::Ranking;
 use crate::model::id::PlayerId;
 use crate::model::leaderboard::{
-    LeaderboardEntry, LeaderboardId, LeaderboardPage, LeaderboardRow, PageStamp,
+    Category, LeaderboardEntry, LeaderboardId, LeaderboardPage, LeaderboardRow, PageStamp,
 };
+use crate::model::table_choice::TableSubject;
 use crate::model::time::Timestamp;
 use crate::store::StoreError;
 
@@ -32,6 +33,23 @@ pub(crate) fn page(
 /// No rows: only the viewer's own, and the number of players.
 pub(crate) fn own_rank(viewer: Viewer, id: LeaderboardId) -> LeaderboardPage {
     page(viewer, id, 0, 0)
+}
+
+/// Every table, with the empty ones last. Memory does not know whether anyone has a rating, so that
+/// table counts as empty until someone has raced.
+pub(crate) fn subjects(viewer: Viewer) -> Vec<TableSubject> {
+    let today = viewer.services().now().day();
+    let is_empty = |subject: &TableSubject| {
+        let category = match *subject {
+            TableSubject::Mode(mode) => Category::Solo(mode),
+            TableSubject::Daily => Category::Daily,
+            TableSubject::Race | TableSubject::Rating => Category::Race,
+        };
+        own_rank(viewer, category.main(today)).total == 0
+    };
+    let mut subjects: Vec<_> = TableSubject::all().collect();
+    subjects.sort_by_cached_key(is_empty);
+    subjects
 }
 
 /// The top, and then the viewer with the player just ahead of them. With a line for the gap between

@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::background::Background;
 use super::coaching::CoachPool;
 use super::metrics::Metrics;
+use super::race::{advance, outages};
 use super::save::{save_access, save_all};
 use super::seeds::Seeds;
 use super::settings::{CurrentSettings, ServerSettings};
@@ -55,6 +56,7 @@ pub(crate) async fn start(
         members: Default::default(),
         hidden_rooms: Default::default(),
         announcements: Default::default(),
+        seen_running_at: std::time::Instant::now(),
     };
     let services = Services {
         state: Mutex::new(state),
@@ -100,6 +102,7 @@ pub(crate) fn set_host_key(services: &Services, fingerprint: String) {
 /// Stops play, and tells every session to end.
 pub(crate) fn close(services: &Services) {
     services.closing.cancel();
+    outages::note(services);
     services.state().sessions.close();
 }
 
@@ -131,6 +134,8 @@ pub(crate) async fn save_last(
             }
         } => {}
     }
+    // A race that ended a moment ago would be void without this server's report.
+    let _ = timeout(LONGEST_STALL, advance::advance_current(services)).await;
     // If this fails, the other servers wait for the lease to expire.
     let _ = timeout(LONGEST_STALL, services.cluster.leave()).await;
     if services.metrics.rows_set_aside() > set_aside_before {

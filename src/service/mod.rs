@@ -13,6 +13,7 @@ pub(crate) mod account;
 mod admin_log;
 pub(crate) mod admission;
 mod background;
+pub(crate) mod blocks;
 pub(crate) mod coaching;
 pub(crate) mod daily;
 pub(crate) mod drain;
@@ -65,6 +66,7 @@ use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Instant;
 
 use parking_lot::{Mutex, MutexGuard, RwLock};
 use tokio::sync::Notify;
@@ -169,6 +171,8 @@ struct State {
     members: Members,
     hidden_rooms: BTreeSet<Room>,
     announcements: Announcements,
+    /// A long gap since then means that the process has stood still.
+    seen_running_at: Instant,
 }
 
 impl State {

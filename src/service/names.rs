@@ -1,6 +1,7 @@
 //! Finding who has a name, and finding a name that nobody has.
 //!
-//! A name is either stored, or reserved in memory by a player who is not stored yet.
+//! A name is either stored, or reserved in memory by a player who is not stored yet. One that a
+//! player has given up is held for them for a while.
 
 use super::Services;
 use super::error::RequestError;
@@ -26,7 +27,7 @@ async fn owners(
 }
 
 /// The player of this name, banned or not. An exact match wins over one that only looks alike.
-pub(super) async fn find(services: &Services, name: &str) -> Result<PlayerId, RequestError> {
+async fn find(services: &Services, name: &str) -> Result<PlayerId, RequestError> {
     let mut sql = services.store.read().await?;
     let owners = owners(services, &mut sql, &NameSkeleton::of(name)).await?;
     let state = services.state();
@@ -34,6 +35,21 @@ pub(super) async fn find(services: &Services, name: &str) -> Result<PlayerId, Re
         .into_iter()
         .max_by_key(|&owner| state.players.name(owner).as_str() == name);
     best.ok_or(RequestError::UnknownPlayer)
+}
+
+/// As [`find`], or else the player for whom the name is held.
+pub(super) async fn find_owner_or_holder(
+    services: &Services,
+    name: &str,
+) -> Result<PlayerId, RequestError> {
+    match find(services, name).await {
+        Err(RequestError::UnknownPlayer) => {
+            let mut sql = services.store.read().await?;
+            let holder = sql.holder_of(name, services.now()).await?;
+            holder.ok_or(RequestError::UnknownPlayer)
+        }
+        found => found,
+    }
 }
 
 /// The player of this name, or of this id, as the server's log shows it. An id outlasts a rename.
@@ -108,6 +124,10 @@ pub(super) async fn choose(
             && !settings.is_staff_name(&name)
             && owners(services, sql, &name.skeleton()).await?.is_empty()
             && !sql.is_name_retired(&name).await?
+            && sql
+                .holder_of(name.as_str(), services.now())
+                .await?
+                .is_none()
         {
             return Ok(name);
         }

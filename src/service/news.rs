@@ -5,29 +5,25 @@
 //! the player arrives or asks, by comparing that with the leaderboards as they then are.
 
 use super::error::RequestError;
-use super::race::settle;
+use super::race::{advance, lobby};
 use super::session::PlayerSession;
 use super::{Services, State, account, save};
 use crate::cluster::{Event, Transaction};
 use crate::game::Mode;
 use crate::live::leaderboards::Ranking;
 use crate::live::players::Registration;
+use crate::model::house_bot;
 use crate::model::id::PlayerId;
 use crate::model::leaderboard::{Category, LeaderboardEntry, LeaderboardId, Period, Placing};
-use crate::model::name::Name;
+use crate::model::listing::RaceOutline;
 use crate::model::news::{
-    BestPlace, Friendship, Happening, MAX_NEWS, NewsItem, Overtaker, TOP_PLACES,
+    BestPlace, Friendship, Happening, MAX_NEWS, NamedNews, NewsItem, NewsRace, Overtaker,
+    TOP_PLACES,
 };
 use crate::model::record::{GameKind, GameRecord, RankStatus};
+use crate::model::runner::RunnerRole;
 use crate::model::time::{Day, Timestamp};
 use crate::store::{Sql, StoreError};
-
-/// An item, with the name of whoever it is about.
-#[derive(Clone)]
-pub(crate) struct NamedNews {
-    pub item: NewsItem,
-    pub name: Name,
-}
 
 /// What gathering a player's news has found to store.
 #[derive(Default)]
@@ -46,40 +42,82 @@ pub(crate) fn may_have_any(session: &PlayerSession) -> bool {
 
 /// Newest first.
 pub(crate) async fn all(session: &PlayerSession) -> Result<Vec<NamedNews>, RequestError> {
+    matching(session, |_| true).await
+}
+
+/// What the player has not been told, newest first.
+pub(crate) async fn unseen(session: &PlayerSession) -> Result<Vec<NamedNews>, RequestError> {
+    matching(session, |item| !item.is_seen).await
+}
+
+/// Notes that the player has been told these items, so that they are not told again.
+pub(crate) async fn mark_seen(
+    session: &PlayerSession,
+    items: &[NewsItem],
+) -> Result<(), RequestError> {
+    let mut transaction = session.services().begin().await?;
+    transaction.sql().mark_news_seen(items).await?;
+    Ok(transaction.commit().await?)
+}
+
+async fn matching(
+    session: &PlayerSession,
+    is_wanted: fn(&NewsItem) -> bool,
+) -> Result<Vec<NamedNews>, RequestError> {
     let services = session.services();
     if !may_have_any(session) {
         return Ok(Vec::new());
     }
-    settle::wait_for_races_of(services, session.player()).await;
-    let items = gather(session).await?;
-    Ok(with_names(services, &items).await)
+    advance::wait_for_races_of(services, session.player()).await;
+    let mut items = gather(session).await?;
+    items.retain(is_wanted);
+    if items.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut sql = services.store.read().await?;
+    Ok(with_names(services, &mut sql, &items).await?)
 }
 
-/// What banned players did to others is left out.
-pub(super) async fn with_names(services: &Services, items: &[NewsItem]) -> Vec<NamedNews> {
+/// `items` are one player's. What banned players did to them is left out.
+pub(super) async fn with_names(
+    services: &Services,
+    sql: &mut Sql,
+    items: &[NewsItem],
+) -> Result<Vec<NamedNews>, StoreError> {
+    let ids: Vec<_> = items.iter().filter_map(|it| it.happening.race()).collect();
+    let mut races = Vec::new();
+    if let Some(first) = items.first().filter(|_| !ids.is_empty()) {
+        races = sql.race_outlines(&ids, first.player).await?;
+    }
+    for race in &mut races {
+        if lobby::is_closed(services, race.room.as_ref()) {
+            (race.room, race.rival) = (None, None);
+        }
+    }
     let named = |state: &State, item: &NewsItem| {
         let other = item.happening.overtaker().map(|other| other.player);
         if other.is_some_and(|other| state.bans.on_player(other).is_some()) {
             return None;
         }
+        let race = races.iter().find(|it| Some(it.id) == item.happening.race());
         Some(NamedNews {
             item: item.clone(),
             name: state.players.name(other.unwrap_or(item.player)),
+            race: race.map(|race| named_race(state, race)),
         })
     };
-    services.read_each(items, named).await
+    Ok(services.read_each(items, named).await)
 }
 
-/// What the player has not been told, newest first. They are not told again.
-pub(crate) async fn take_unseen(session: &PlayerSession) -> Result<Vec<NamedNews>, RequestError> {
-    let mut news = all(session).await?;
-    news.retain(|news| !news.item.is_seen);
-    if !news.is_empty() {
-        let mut transaction = session.services().begin().await?;
-        transaction.sql().mark_news_seen(session.player()).await?;
-        transaction.commit().await?;
+fn named_race(state: &State, race: &RaceOutline) -> NewsRace {
+    let rival = race.rival.filter(|&it| state.bans.on_player(it).is_none());
+    let rival = rival.map(|rival| (RunnerRole::Entrant(rival), state.players.name(rival)));
+    let bot = |bot| (RunnerRole::HouseBot(Some(bot)), house_bot::name());
+    NewsRace {
+        outcome: race.outcome,
+        room: race.room.clone(),
+        rival: rival.or(race.house_bot.map(bot)),
     }
-    Ok(news)
 }
 
 /// Tells a player what an admin has done: at once if they are playing, and else when they come.
@@ -94,28 +132,21 @@ pub(super) async fn tell(
 /// What admins have done that the player has not been told, oldest first. The rest stays unseen.
 pub(crate) async fn take_unseen_from_admins(
     session: &PlayerSession,
-) -> Result<Vec<NewsItem>, RequestError> {
+) -> Result<Vec<NamedNews>, RequestError> {
     let services = session.services();
     if !may_have_any(session) {
         return Ok(Vec::new());
     }
-    let mut items = services
-        .store
-        .read_briefly()
-        .await?
-        .news_of(session.player())
-        .await?;
+    let mut sql = services.store.read_briefly().await?;
+    let mut items = sql.news_of(session.player()).await?;
     items.retain(|item| !item.is_seen && item.happening.is_by_admin());
     items.reverse();
+    let news = with_names(services, &mut sql, &items).await?;
+    drop(sql);
     if !items.is_empty() {
-        for item in &mut items {
-            item.is_seen = true;
-        }
-        let mut transaction = account::begin_as(session).await?;
-        transaction.sql().put_news(&items).await?;
-        transaction.commit().await?;
+        mark_seen(session, &items).await?;
     }
-    Ok(items)
+    Ok(news)
 }
 
 /// Notes how the players of these games stand, and whose ghosts they have beaten.

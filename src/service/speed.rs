@@ -1,7 +1,7 @@
 //! Players' fastest times.
 //!
-//! A game in play notes its times as it goes, and they are saved with it. Stored games that have
-//! none, or whose player has lost a time to an admin, are replayed here to find them.
+//! A game in play notes its times as it goes, and they are saved with it. A player's stored
+//! games are replayed here when a migration asks for it, or when an admin has removed one.
 
 use std::collections::BTreeMap;
 
@@ -82,7 +82,7 @@ pub(super) async fn time_players(
     }
     let mut transaction = services.begin().await?;
     transaction.sql().drop_unranked_times(&players).await?;
-    transaction.sql().add_times(&timed).await?;
+    transaction.sql().correct_times(&timed).await?;
     transaction.sql().mark_timed(queued).await?;
     transaction.commit().await
 }

@@ -1,7 +1,7 @@
 //! Working out a player's profile. It shows no board, and nothing that the leaderboards do not.
 
 use super::error::RequestError;
-use super::race::settle;
+use super::race::advance;
 use super::viewer::Viewer;
 use super::{history, speed};
 use crate::game::Mode;
@@ -14,7 +14,7 @@ const RACES_CHARTED: usize = 60;
 pub(crate) async fn of(viewer: Viewer<'_>, player: PlayerId) -> Result<PlayerStats, RequestError> {
     let services = viewer.services();
     viewer.check_player(player)?;
-    settle::wait_for_races_of(services, player).await;
+    advance::wait_for_races_of(services, player).await;
     let modes = modes_of(viewer, player).await?;
     let days = history::daily_days(viewer, player).await?;
     let mut sql = services.store.read().await?;
@@ -24,7 +24,7 @@ pub(crate) async fn of(viewer: Viewer<'_>, player: PlayerId) -> Result<PlayerSta
     };
     Ok(PlayerStats {
         streak: services.now().day().streak(&days),
-        rating: sql.rating(player).await?,
+        rating: sql.rating(player, services.now()).await?,
         rating_history: sql.rating_history(player, RACES_CHARTED).await?,
         races: sql.race_record(player).await?,
         against_viewer,

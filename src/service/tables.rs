@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use super::error::RequestError;
-use super::race::settle;
+use super::race::advance;
 use super::viewer::Viewer;
 use super::{State, friends, leaderboard, speed};
 use crate::game::Mode;
@@ -21,16 +21,16 @@ pub(crate) async fn read(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTa
     match query.id {
         TableId::Scores(id) => match (id.period, query.among) {
             (Period::Day(day), _) if day < today => past_daily(viewer, day, query).await,
-            (_, Among::Everyone) => Ok(scores(viewer, id, query.limit)),
-            (_, Among::Friends) => scores_of_friends(viewer, id, query.limit).await,
+            (_, Among::Everyone) => Ok(scores(viewer, id, query)),
+            (_, Among::Friends) => scores_of_friends(viewer, id, query).await,
         },
         TableId::Fastest { mode, exponent } => fastest(viewer, mode, exponent, query).await,
         TableId::Ratings => ratings(viewer, query).await,
     }
 }
 
-fn scores(viewer: Viewer, id: LeaderboardId, limit: usize) -> RankTable {
-    let page = leaderboard::page(viewer, id, 0, limit);
+fn scores(viewer: Viewer, id: LeaderboardId, query: TableQuery) -> RankTable {
+    let page = leaderboard::page(viewer, id, query.skip, query.limit);
     RankTable {
         total: page.total,
         rows: page.rows.into_iter().map(Into::into).collect(),
@@ -42,14 +42,14 @@ fn scores(viewer: Viewer, id: LeaderboardId, limit: usize) -> RankTable {
 async fn scores_of_friends(
     viewer: Viewer<'_>,
     id: LeaderboardId,
-    limit: usize,
+    query: TableQuery,
 ) -> Result<RankTable, RequestError> {
     let players = viewer_and_friends(viewer).await?;
     let entry =
         |state: &State, &player: &PlayerId| state.leaderboards.get(id)?.entry_of(player).copied();
     let mut entries = viewer.services().read_each(&players, entry).await;
     entries.sort_by_key(|entry| (Reverse(entry.score), entry.scored_at, entry.player));
-    let ranking = rank_all(&entries, limit, |entry| {
+    let ranking = rank_all(&entries, query, |entry| {
         Some(entry.player) == viewer.player()
     });
     Ok(to_table(viewer, ranking, |state, entry| {
@@ -71,7 +71,7 @@ async fn past_daily(
         .await?
         .daily_scores(day, &filter)
         .await?;
-    let ranking = rank_all(&scores, query.limit, |score| {
+    let ranking = rank_all(&scores, query, |score| {
         score.player.is_some() && score.player == viewer.player()
     });
     // An erased player has no game, and so no row, but their rank is not given to another.
@@ -95,7 +95,7 @@ async fn fastest(
     let filter = filter(viewer, query.among).await?;
     let mut sql = services.store.read().await?;
     let ranking = sql
-        .fastest_to(mode, exponent, &filter, viewer.player(), query.limit)
+        .fastest_to(mode, exponent, &filter, viewer.player(), query)
         .await?;
     drop(sql);
     games_table(viewer, ranking, |row: &FastestRow| (row.game, Some(row.ms))).await
@@ -104,12 +104,12 @@ async fn fastest(
 async fn ratings(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable, RequestError> {
     let services = viewer.services();
     if let Some(player) = viewer.player() {
-        settle::wait_for_races_of(services, player).await;
+        advance::wait_for_races_of(services, player).await;
     }
     let filter = filter(viewer, query.among).await?;
     let mut sql = services.store.read().await?;
     let ranking = sql
-        .best_ratings(&filter, viewer.player(), query.limit)
+        .best_ratings(&filter, viewer.player(), query, services.now())
         .await?;
     drop(sql);
     let row = |_: &State, &(player, rating): &(PlayerId, Rating)| {
@@ -135,10 +135,20 @@ async fn filter(viewer: Viewer<'_>, among: Among) -> Result<PlayerFilter, Reques
 }
 
 /// `all` is best first.
-fn rank_all<T: Copy>(all: &[T], limit: usize, is_own: impl Fn(&T) -> bool) -> StoredRanking<T> {
+fn rank_all<T: Copy>(
+    all: &[T],
+    query: TableQuery,
+    is_own: impl Fn(&T) -> bool,
+) -> StoredRanking<T> {
     StoredRanking {
         total: all.len(),
-        top: all.iter().take(limit).copied().collect(),
+        skipped: query.skip,
+        top: all
+            .iter()
+            .skip(query.skip)
+            .take(query.limit)
+            .copied()
+            .collect(),
         own: all
             .iter()
             .position(is_own)
@@ -201,7 +211,7 @@ async fn to_table<T>(
     };
     let services = viewer.services();
     let own = ranking.own.and_then(|own| ranked(&services.state(), &own));
-    let top: Vec<_> = (1..).zip(ranking.top).collect();
+    let top: Vec<_> = (ranking.skipped + 1..).zip(ranking.top).collect();
     RankTable {
         total: ranking.total,
         rows: services.read_each(&top, ranked).await,

@@ -21,10 +21,14 @@ async fn start() -> Arc<Services> {
 }
 
 pub(super) async fn start_on(database: &Database) -> Arc<Services> {
+    start_at(database, Clock::default()).await
+}
+
+pub(super) async fn start_at(database: &Database, clock: Clock) -> Arc<Services> {
     let store = Store::open(database, Access::Serve).await.unwrap();
     let settings = ServerSettings::new(&Config::default(), Default::default(), Default::default());
     let seed = Some(Seed::from([7; 32]));
-    lifecycle::start(store, Vec::new(), settings, Clock::default(), seed)
+    lifecycle::start(store, Vec::new(), settings, clock, seed)
         .await
         .unwrap()
 }
@@ -113,11 +117,11 @@ async fn the_games_of_a_race_leave_memory_with_it() {
     let services = start().await;
     let ada = log_in(&services, "ada").await;
     let bob = log_in(&services, "bob").await;
-    let (race, _place) = race::lobby::enter(&ada, "room".parse().unwrap(), None)
+    let (race, _place) = race::lobby::enter(&ada, "room".parse().unwrap(), false)
         .await
         .unwrap();
     account::set_private(&bob, false).await.unwrap();
-    let lease = race::open_game(&bob, &race).await.unwrap();
+    let lease = race::running::open_challenge(&bob, &race).await.unwrap();
     let game = lease.summary().id;
     drop(lease);
     save_all(&services).await.unwrap();

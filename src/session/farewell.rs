@@ -48,7 +48,10 @@ impl Farewell<'_> {
             Some(summary) => Message::FarewellWithSummary.with("summary", summary.text.clone()),
             None => Message::Farewell.into(),
         };
-        lines.push(thanks.with("name", &account::profile(self.session).name));
+        // A database that has gone back in time may have lost the player, and their name with them.
+        if account::is_known(self.session) {
+            lines.push(thanks.with("name", &account::profile(self.session).name));
+        }
         lines.extend(self.safety_note(safety).map(Text::from));
         lines.extend(self.summary.as_ref().and_then(|game| game.link.clone()));
         if let Some(result) = &self.daily_result {

@@ -17,16 +17,15 @@ use std::time::Duration;
 use self::farewell::Farewell;
 use crate::client::{Client, ClientIo, ConnectCommand, Inbox, Output, StopReason, Stream};
 use crate::commands::{
-    self, AdminContext, Command, CommandContext, CommandError, Request, RunAsAdmin,
+    self, AdminContext, Command, CommandContext, CommandError, PlainChoice, Request, RunAsAdmin,
 };
-use crate::game::Mode;
 use crate::model::locale::ClientLocale;
 use crate::model::site::SiteText;
 use crate::model::time::Millis;
 use crate::plain::{self, PlainGame};
 use crate::service::login::{self, LoginPurpose};
 use crate::service::moderate::Admin;
-use crate::service::{PlayerSession, RequestError, Services, account, admission, members};
+use crate::service::{PlayerSession, RequestError, Services, account, admission, members, play};
 use crate::term::Capabilities;
 use crate::text::{Language, Message, site};
 use crate::tui::route::Route;
@@ -122,10 +121,10 @@ async fn serve(
             *language = account::language(&session, &start.locale);
             return terminal::run(route?, session, connect, capabilities, start.locale, io).await;
         }
-        Request::Plain(mode) => {
+        Request::Plain(choice) => {
             let session = log_in().await?;
             *language = account::language(&session, &start.locale);
-            return Box::pin(play_in_text(mode, &session, &connect, *language, io)).await;
+            return Box::pin(play_in_text(choice, &session, &connect, *language, io)).await;
         }
         Request::Print(command, format) => {
             let session = log_in().await?;
@@ -190,14 +189,19 @@ fn introduce(site: &SiteText) -> String {
 }
 
 async fn play_in_text(
-    mode: Option<Mode>,
+    choice: Option<PlainChoice>,
     session: &PlayerSession,
     connect: &ConnectCommand,
     language: Language,
     io: &mut ClientIo<impl Output>,
 ) -> Result<u32, CommandError> {
     login::start_playing(session)?;
-    let mut game = PlainGame::open(session, mode).await?;
+    let lease = match choice {
+        None => play::open_solo(session, None).await,
+        Some(PlainChoice::Solo(mode)) => play::open_solo(session, Some(mode)).await,
+        Some(PlainChoice::Daily) => play::open_daily(session).await,
+    };
+    let mut game = PlainGame::new(session, lease?);
     if connect.is_new_guest() {
         io.print(Stream::Output, &connect.pass_note(language))
             .await?;
@@ -236,7 +240,10 @@ async fn wait_for_turn(
 fn fit_to_terminal(request: Request, start: &SessionStart) -> Request {
     let is_dumb = start.terminal.is_some_and(|terminal| terminal.is_dumb());
     match request {
-        Request::Screen(Ok(Route::Play(mode))) if is_dumb => Request::Plain(mode),
+        Request::Screen(Ok(Route::Play(mode))) if is_dumb => {
+            Request::Plain(mode.map(PlainChoice::Solo))
+        }
+        Request::Screen(Ok(Route::Daily)) if is_dumb => Request::Plain(Some(PlainChoice::Daily)),
         other => other,
     }
 }

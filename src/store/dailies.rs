@@ -6,7 +6,7 @@ use super::player_filter::PlayerFilter;
 use super::value::values;
 use super::{Result, Sql};
 use crate::model::id::{GameId, PlayerId};
-use crate::model::time::Day;
+use crate::model::time::{Day, MAX_STREAK_GAP};
 
 const DAYS_AT_ONCE: i64 = 32;
 
@@ -32,7 +32,7 @@ impl Sql {
             let first = last - DAYS_AT_ONCE + 1;
             let days: Vec<_> = (first..=last).map(Day).collect();
             played.extend(self.column::<Day>(text, values![&*days, player]).await?);
-            if !played.contains(&Day(first)) {
+            if !played.iter().any(|day| day.0 < first + MAX_STREAK_GAP) {
                 played.sort_unstable_by_key(|&day| Reverse(day));
                 return Ok(played);
             }

@@ -3,7 +3,7 @@
 use super::game_row::read_slot;
 use super::value::{Value, values};
 use super::{Result, Sql, StoreError};
-use crate::game::{Board, Game, Mode};
+use crate::game::{Board, Game};
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::leaderboard::{LeaderboardEntry, Placing};
 use crate::model::race::Race;
@@ -106,7 +106,7 @@ impl Sql {
         self.rows(text, values![race.id], |row| {
             let damaged = || StoreError::Damaged("board");
             let board: Board = row.get::<String>()?.parse().map_err(|_| damaged())?;
-            let game = Game::resume(Mode::Classic, race.seed, board, row.get()?, row.get()?);
+            let game = Game::resume(race.format().mode, race.seed, board, row.get()?, row.get()?);
             Ok(Runner::erased(game.map_err(|_| damaged())?, row.get()?))
         })
         .await

@@ -7,6 +7,7 @@ use super::value::{Row, values};
 use super::{Result, Sql};
 use crate::game::Mode;
 use crate::model::id::{GameId, PlayerId};
+use crate::model::rank_table::TableQuery;
 use crate::model::speed::{FastestTimes, TileTime};
 use crate::model::time::Timestamp;
 
@@ -59,6 +60,19 @@ impl Sql {
         self.run_many(&text, rows.collect()).await.map(drop)
     }
 
+    /// As [`Sql::add_times`], and a time that is stored for one of these games is replaced even if
+    /// it is faster.
+    pub async fn correct_times(&mut self, games: &[TimedGame]) -> Result<()> {
+        let keys_of = |game: &TimedGame| {
+            let key = |time: &TileTime| values![game.player, game.id, time.exponent];
+            game.times.iter().map(key).collect::<Vec<_>>()
+        };
+        let text = "DELETE FROM fastest WHERE (player, game, exponent) IN ({rows})";
+        self.run_many(text, games.iter().flat_map(keys_of).collect())
+            .await?;
+        self.add_times(games).await
+    }
+
     pub async fn fastest_of(&mut self, player: PlayerId) -> Result<BTreeMap<Mode, FastestTimes>> {
         let text = "SELECT mode, exponent, ms FROM fastest WHERE player = ?";
         let mut by_mode = BTreeMap::<Mode, FastestTimes>::new();
@@ -84,14 +98,19 @@ impl Sql {
         exponent: u8,
         filter: &PlayerFilter,
         viewer: Option<PlayerId>,
-        limit: usize,
+        query: TableQuery,
     ) -> Result<StoredRanking<FastestRow>> {
         let table = "FROM fastest WHERE mode = ? AND exponent = ?";
         let with = |more| [values![mode, exponent], more].concat();
         let among = filter.condition();
-        let text = format!("SELECT game, ms {table} AND {among} ORDER BY ms, game LIMIT ?");
+        let text =
+            format!("SELECT game, ms {table} AND {among} ORDER BY ms, game LIMIT ? OFFSET ?");
         let top = self
-            .rows(&text, with(values![filter.value(), limit]), read_row)
+            .rows(
+                &text,
+                with(values![filter.value(), query.limit, query.skip]),
+                read_row,
+            )
             .await?;
         let total = self.count_among(filter, table, with(values![])).await?;
 
@@ -107,7 +126,12 @@ impl Sql {
             let ahead = self.count_among(filter, &ahead, with(values![row.ms, row.game]));
             own = Some((ahead.await? + 1, row));
         }
-        Ok(StoredRanking { total, top, own })
+        Ok(StoredRanking {
+            total,
+            skipped: query.skip,
+            top,
+            own,
+        })
     }
 
     /// Some players whose games must be timed, each with when they were queued.

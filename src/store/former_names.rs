@@ -3,11 +3,14 @@
 use super::value::values;
 use super::{Result, Sql};
 use crate::model::id::PlayerId;
+use crate::model::name::NameSkeleton;
 use crate::model::player::FormerName;
-use crate::model::time::Timestamp;
+use crate::model::time::{DAY, Millis, Timestamp};
 
 /// Of each player's, this many latest are kept.
 const MAX_KEPT: usize = 20;
+/// For this long nobody else can take a name, and links that have it lead to its last owner.
+const HELD_FOR: Millis = 30 * DAY;
 const LATEST_FIRST: &str = "ORDER BY ended_at DESC, name";
 
 impl Sql {
@@ -34,6 +37,24 @@ impl Sql {
         self.value(&text, values![name]).await
     }
 
+    /// The player for whom a name that looks like this one is held.
+    pub async fn holder_of(&mut self, name: &str, now: Timestamp) -> Result<Option<PlayerId>> {
+        let NameSkeleton { upper, lower } = NameSkeleton::of(name);
+        // A migration cannot work out a skeleton, so the names that it found are in small letters.
+        let text = format!(
+            "SELECT player FROM former_names
+             WHERE (upper_form = ? OR lower_form IN (?, lower(?)))
+                 AND lower_form <> '' AND ended_at > ? {LATEST_FIRST} LIMIT 1"
+        );
+        self.value(&text, values![upper, lower, name, now - HELD_FOR])
+            .await
+    }
+
+    pub async fn stop_holding_names(&mut self, player: PlayerId) -> Result<()> {
+        let text = "UPDATE former_names SET upper_form = '', lower_form = '' WHERE player = ?";
+        self.run(text, values![player]).await
+    }
+
     /// Adds the present name of `from` to the former names of `to`, who may be the same player.
     pub(super) async fn keep_name(
         &mut self,
@@ -41,9 +62,10 @@ impl Sql {
         to: PlayerId,
         now: Timestamp,
     ) -> Result<()> {
-        let text = "INSERT INTO former_names (player, name, ended_at)
-                    SELECT ?, name, ? FROM players WHERE id = ?
-                    ON CONFLICT (player, name) DO UPDATE SET ended_at = excluded.ended_at";
+        let text = "INSERT INTO former_names (player, name, ended_at, upper_form, lower_form)
+                    SELECT ?, name, ?, upper_form, lower_form FROM players WHERE id = ?
+                    ON CONFLICT (player, name) DO UPDATE SET ended_at = excluded.ended_at,
+                        upper_form = excluded.upper_form, lower_form = excluded.lower_form";
         self.run(text, values![to, now, from]).await?;
         let text = format!(
             "DELETE FROM former_names WHERE player = ? AND name NOT IN
@@ -58,9 +80,9 @@ impl Sql {
         host: PlayerId,
         now: Timestamp,
     ) -> Result<()> {
-        let text = "INSERT INTO former_names (player, name, ended_at)
-                    SELECT ?, name, ended_at FROM former_names WHERE player = ?
-                    ON CONFLICT DO NOTHING";
+        let text = "INSERT INTO former_names (player, name, ended_at, upper_form, lower_form)
+                    SELECT ?, name, ended_at, upper_form, lower_form FROM former_names
+                    WHERE player = ? ON CONFLICT DO NOTHING";
         self.run(text, values![host, joiner]).await?;
         self.keep_name(joiner, host, now).await
     }

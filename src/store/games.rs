@@ -5,7 +5,7 @@ use super::value::{Value, values};
 use super::{Result, Sql, StoreError};
 use crate::game::moves::Moves;
 use crate::model::id::{GameId, IdMap, PlayerId, RaceId};
-use crate::model::race::RACE_LENGTH;
+use crate::model::race::format::RaceFormat;
 use crate::model::record::{Epoch, GameRecord, GameSlot};
 use crate::model::time::Timestamp;
 
@@ -88,6 +88,15 @@ impl Sql {
             UNION SELECT id FROM (SELECT id FROM games WHERE player = ?
                                   ORDER BY started_at DESC LIMIT 16) AS latest)";
         self.stored_games_where(condition, values![player, player])
+            .await
+    }
+
+    pub async fn games_among(&mut self, ids: &[GameId]) -> Result<Vec<GameRecord>> {
+        self.records_where("id = ANY(?)", values![ids]).await
+    }
+
+    pub async fn unended_games_of(&mut self, player: PlayerId) -> Result<Vec<GameRecord>> {
+        self.records_where("player = ? AND ended = 0", values![player])
             .await
     }
 
@@ -203,7 +212,7 @@ impl Sql {
         let text = "SELECT id FROM games WHERE ended = 0 AND event <> 0
                     AND ((kind = 'daily' AND event < ?) OR (kind = 'race' AND started_at < ?
                         AND NOT EXISTS (SELECT 1 FROM progress WHERE game = games.id)))";
-        self.column(text, values![now.day(), now - RACE_LENGTH])
+        self.column(text, values![now.day(), now - RaceFormat::STANDARD.length])
             .await
     }
 

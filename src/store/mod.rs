@@ -7,6 +7,7 @@ mod addresses;
 mod admin_log;
 pub(crate) mod backup;
 mod bans;
+mod blocks;
 mod dailies;
 mod erased_scores;
 mod error;

@@ -126,9 +126,13 @@ impl Sql {
         self.run(&text, row).await
     }
 
-    pub async fn mark_news_seen(&mut self, player: PlayerId) -> Result<()> {
-        let text = "UPDATE news SET seen = 1 WHERE player = ? AND seen = 0";
-        self.run(text, values![player]).await
+    /// An item that a later one has replaced since stays unseen.
+    pub async fn mark_news_seen(&mut self, items: &[NewsItem]) -> Result<()> {
+        let text = "UPDATE news SET seen = 1 FROM ({rows}) AS v
+                    WHERE player = v.column1 AND kind = v.column2 AND event = v.column3
+                    AND mode = v.column4 AND made_at = v.column9";
+        let rows = items.iter().map(write_item).collect();
+        self.run_many(text, rows).await.map(drop)
     }
 
     pub async fn trim_news(&mut self, player: PlayerId) -> Result<()> {

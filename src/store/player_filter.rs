@@ -51,6 +51,8 @@ impl Sql {
 /// The top of a table, and where one player stands on it.
 pub(crate) struct StoredRanking<T> {
     pub total: usize,
+    /// How many places come before `top`.
+    pub skipped: usize,
     pub top: Vec<T>,
     /// With its rank, from 1.
     pub own: Option<(usize, T)>,

@@ -187,9 +187,9 @@ impl Sql {
     pub async fn delete_player(&mut self, player: PlayerId) -> Result<()> {
         let text = "SELECT race FROM entrants WHERE player = ?";
         let entered: Vec<RaceId> = self.column(text, values![player]).await?;
-        // The lock keeps another server from adding an entrant to a lobby that is about to go.
+        // The lock keeps another server from writing a race with this player still in it.
         let text = format!(
-            "SELECT id FROM races WHERE id = ANY(?) AND starts_at = 0 ORDER BY id {}",
+            "SELECT id FROM races WHERE id = ANY(?) AND settled = 0 ORDER BY id {}",
             self.for_update()
         );
         self.run(&text, values![&*entered]).await?;
@@ -335,6 +335,7 @@ impl Sql {
         self.merge_results(joiner, host).await?;
         self.merge_times(joiner, host).await?;
         self.merge_follows(joiner, host).await?;
+        self.merge_blocks(joiner, host).await?;
         self.merge_news(joiner, host).await?;
         self.merge_puzzles(joiner, host).await?;
         self.merge_names(joiner, host, now).await?;

@@ -3,39 +3,47 @@
 use super::race_row::{
     ENTRANT_COLUMNS, RACE_COLUMNS, read_entrant, read_race, write_entrant, write_race,
 };
+use super::results::read_result;
 use super::value::{Value, values};
 use super::{Result, Sql};
-use crate::model::id::RaceId;
-use crate::model::race::{RACE_LENGTH, Race, RaceKind};
+use crate::model::house_bot::HouseBot;
+use crate::model::id::{PlayerId, RaceId};
+use crate::model::listing::RaceOutline;
+use crate::model::race::format::RaceFormat;
+use crate::model::race::{Race, RaceData, RaceKind};
+use crate::model::race_result::RaceOutcome;
 use crate::model::room::Room;
-use crate::model::time::{HOUR, MINUTE, Timestamp};
+use crate::model::time::{HOUR, Timestamp};
 
 impl Sql {
     /// `condition` picks and orders rows of `races`. They come newest first, without series' wins.
-    async fn races_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Race>> {
+    async fn races_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<RaceData>> {
         let text = format!(
-            "SELECT e.race, e.player, e.server, ready, COALESCE(g.ended, 0),
-                rival_rating, rival_deviation, COALESCE(rating_before, 0),
-                COALESCE(rating_after, 0), COALESCE(deviation, 0), r.*
+            "SELECT e.race, e.player, e.server, ready, departure, rival_rating, rival_deviation,
+                COALESCE(p.moves, g.moves, 0), COALESCE(g.ended, 0),
+                e.player, COALESCE(results.game, 0), COALESCE(place, 0), COALESCE(results.score, 0),
+                COALESCE(rating_before, 0), COALESCE(rating_after, 0), COALESCE(deviation, 0), r.*
              FROM (SELECT {RACE_COLUMNS} FROM races WHERE {condition}) AS r
              JOIN entrants AS e ON e.race = r.id
              LEFT JOIN results ON results.race = r.id AND results.player = e.player
              LEFT JOIN games AS g
                 ON g.kind = 'race' AND g.event = r.id AND g.player = e.player
                 AND g.event <> 0 AND g.standing <> 2
+             LEFT JOIN progress AS p ON p.game = g.id AND p.epoch = g.epoch
              ORDER BY starts_at DESC, r.id, lane"
         );
-        let mut races: Vec<Race> = Vec::new();
+        let mut races: Vec<RaceData> = Vec::new();
         let read = self.rows(&text, values, |row| {
             let id: RaceId = row.get()?;
             let entrant = read_entrant(row)?;
-            match races.last_mut().filter(|race| race.id == id) {
-                Some(race) => race.entrants.push(entrant),
-                None => races.push(Race {
-                    entrants: vec![entrant],
-                    ..read_race(row)?
-                }),
-            }
+            let result = Some(read_result(row)?).filter(|result| result.place > 0);
+            let mut race = match races.pop_if(|race| race.id == id) {
+                Some(race) => race,
+                None => read_race(row)?,
+            };
+            race.entrants.push(entrant);
+            race.results.extend(result);
+            races.push(race);
             Ok(())
         });
         read.await?;
@@ -50,7 +58,7 @@ impl Sql {
                 room.wins = self.wins_in_series(room.series).await?;
             }
         }
-        Ok(races)
+        Ok(races.into_iter().map(Race::from).collect())
     }
 
     pub async fn race(&mut self, id: RaceId) -> Result<Option<Race>> {
@@ -70,46 +78,85 @@ impl Sql {
         Ok(found.await?.pop())
     }
 
-    /// Lobbies, races whose time has not run out, and those of the last hour that are not settled.
-    pub async fn current_races(&mut self, now: Timestamp) -> Result<Vec<Race>> {
-        let condition = "starts_at = 0 OR (starts_at > ? AND (settled = 0 OR starts_at > ?))";
-        self.whole_races(condition, values![now - HOUR, now - RACE_LENGTH])
+    /// Lobbies, the races of the last hour that are not settled, and those that are `known`.
+    pub async fn current_races(&mut self, known: &[RaceId], now: Timestamp) -> Result<Vec<Race>> {
+        let condition = "id IN (SELECT id FROM races WHERE id = ANY(?) UNION
+            SELECT id FROM races WHERE settled = 0 AND (starts_at = 0 OR starts_at > ?))";
+        self.whole_races(condition, values![known, now - HOUR])
             .await
     }
 
     /// Races whose time has run out, and that are not settled. The newest are first.
     pub async fn unsettled_races(&mut self, now: Timestamp, limit: usize) -> Result<Vec<RaceId>> {
         let text = "SELECT id FROM races WHERE settled = 0 AND starts_at BETWEEN 1 AND ?
+                    AND EXISTS (SELECT 1 FROM entrants WHERE race = id)
                     ORDER BY starts_at DESC LIMIT ?";
-        self.column(text, values![now - RACE_LENGTH, limit]).await
+        let latest_start = now - RaceFormat::STANDARD.length;
+        self.column(text, values![latest_start, limit]).await
     }
 
-    /// Races that have started, newest first. Those in which no entrant moved are left out, unless
-    /// they are so new that their moves may be unsaved.
-    pub async fn recent_races(&mut self, now: Timestamp, limit: usize) -> Result<Vec<Race>> {
-        // Standing 0 is ranked. The two `<>` terms match the partial index `games_one_attempt`.
-        let condition = "starts_at BETWEEN 1 AND ? AND (starts_at > ? OR EXISTS (
-                            SELECT 1 FROM current_games WHERE kind = 'race' AND event = races.id
-                            AND event <> 0 AND standing <> 2 AND standing = 0 AND moves > 0))
+    /// The latest races that were finished, and in which a player scored.
+    pub async fn recent_races(&mut self, limit: usize) -> Result<Vec<Race>> {
+        let condition = "starts_at > 0 AND outcome = 0
+                         AND EXISTS (SELECT 1 FROM results WHERE race = races.id AND score > 0)
                          ORDER BY starts_at DESC LIMIT ?";
-        self.races_where(condition, values![now, now - RACE_LENGTH - MINUTE, limit])
-            .await
+        let races = self.races_where(condition, values![limit]).await?;
+        Ok(races.into_iter().map(Race::from).collect())
     }
 
-    /// Stores a race, which takes over its room's name. A race with no entrants is deleted.
+    /// What these races were to one who ran them.
+    pub async fn race_outlines(
+        &mut self,
+        races: &[RaceId],
+        runner: PlayerId,
+    ) -> Result<Vec<RaceOutline>> {
+        let text = "SELECT id, room, outcome, bot, COALESCE(
+                        (SELECT MIN(player) FROM entrants WHERE race = id AND player <> ?), 0)
+                    FROM races WHERE id = ANY(?)";
+        self.rows(text, values![runner, races], |row| {
+            Ok(RaceOutline {
+                id: row.get()?,
+                room: row.get::<String>()?.parse().ok(),
+                outcome: RaceOutcome::from_number(row.get()?),
+                house_bot: HouseBot::from_number(row.get()?),
+                rival: row.nonzero(PlayerId)?,
+            })
+        })
+        .await
+    }
+
+    /// The starts of the rated races that this player has called off since a time.
+    pub async fn call_offs(
+        &mut self,
+        player: PlayerId,
+        since: Timestamp,
+    ) -> Result<Vec<Timestamp>> {
+        let text = "SELECT started_at FROM results JOIN entrants USING (race, player)
+                    JOIN races ON id = race WHERE player = ? AND started_at > ?
+                    AND rated = 1 AND outcome = 1 AND departure <> 0";
+        self.column(text, values![player, since]).await
+    }
+
+    /// Makes a stored race the one that its room's name leads to.
+    pub async fn give_room_to(&mut self, race: RaceId, room: &Room) -> Result<()> {
+        let text = "UPDATE races SET open = 0 WHERE room = ? AND open = 1";
+        self.run(text, values![room.to_string()]).await?;
+        let text = "UPDATE races SET open = 1 WHERE id = ?";
+        self.run(text, values![race]).await
+    }
+
+    /// Stores a race, without its results. A race with no entrants is deleted.
     pub async fn put_race(&mut self, race: &Race) -> Result<()> {
         if race.entrants.is_empty() {
             return self
                 .run("DELETE FROM races WHERE id = ?", values![race.id])
                 .await;
         }
-        if let Some(room) = race.room() {
-            let text = "UPDATE races SET open = 0 WHERE room = ? AND open = 1 AND id <> ?";
-            self.run(text, values![room.to_string(), race.id]).await?;
-        }
         let text = format!(
             "INSERT INTO races ({RACE_COLUMNS}) {{rows}} ON CONFLICT (id) DO UPDATE SET
-                starts_at = excluded.starts_at, locked_to = excluded.locked_to,
+                starts_at = excluded.starts_at, settled = excluded.settled,
+                outcome = excluded.outcome, was_cut = excluded.was_cut, awaited = excluded.awaited,
+                rematch_at = excluded.rematch_at, locked_to = excluded.locked_to,
                 removed = excluded.removed"
         );
         self.run_many(&text, vec![write_race(race)]).await?;

@@ -4,10 +4,14 @@ use super::player_filter::{PlayerFilter, StoredRanking};
 use super::value::{Row, values};
 use super::{Result, Sql};
 use crate::model::id::PlayerId;
-use crate::model::rating::{PROVISIONAL_DEVIATION, Rating, RatingChange, Strength};
+use crate::model::rank_table::TableQuery;
+use crate::model::rating::{
+    PROVISIONAL_DEVIATION, Rating, RatingChange, Strength, VARIANCE_PER_SECOND,
+};
+use crate::model::time::Timestamp;
 
 /// In the order of [`read_rating`].
-const COLUMNS: &str = "rating, deviation, volatility, races";
+const COLUMNS: &str = "rating, deviation, volatility, races, as_of";
 
 fn read_rating(row: &mut Row) -> Result<Rating> {
     Ok(Rating {
@@ -17,17 +21,19 @@ fn read_rating(row: &mut Row) -> Result<Rating> {
         },
         volatility: row.get()?,
         races: row.get()?,
+        as_of: row.nonzero(Timestamp)?,
     })
 }
 
 impl Sql {
-    /// `None` before a first rated race.
-    pub async fn rating(&mut self, player: PlayerId) -> Result<Option<Rating>> {
+    /// As it stands now. `None` before a first rated race.
+    pub async fn rating(&mut self, player: PlayerId, now: Timestamp) -> Result<Option<Rating>> {
         let text = format!("SELECT {COLUMNS} FROM ratings WHERE player = ?");
-        Ok(self.rows(&text, values![player], read_rating).await?.pop())
+        let stored = self.rows(&text, values![player], read_rating).await?.pop();
+        Ok(stored.map(|rating| rating.at(now)))
     }
 
-    /// The same, and nobody else can change it until this transaction ends. Lock several in the
+    /// As it is stored, and nobody else can change it until this transaction ends. Lock several in the
     /// order of their players' ids.
     pub async fn lock_rating(&mut self, player: PlayerId) -> Result<Option<Rating>> {
         let text = format!(
@@ -39,13 +45,21 @@ impl Sql {
 
     pub async fn put_rating(&mut self, player: PlayerId, rating: Rating) -> Result<()> {
         let text = format!(
-            "INSERT INTO ratings (player, {COLUMNS}) VALUES (?, ?, ?, ?, ?)
+            "INSERT INTO ratings (player, {COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)
              ON CONFLICT (player) DO UPDATE SET rating = excluded.rating,
                 deviation = excluded.deviation, volatility = excluded.volatility,
-                races = excluded.races"
+                races = excluded.races, as_of = excluded.as_of"
         );
         let Strength { value, deviation } = rating.strength;
-        let row = values![player, value, deviation, rating.volatility, rating.races];
+        let as_of = rating.as_of.unwrap_or_default();
+        let row = values![
+            player,
+            value,
+            deviation,
+            rating.volatility,
+            rating.races,
+            as_of
+        ];
         self.run(&text, row).await
     }
 
@@ -54,17 +68,26 @@ impl Sql {
         &mut self,
         filter: &PlayerFilter,
         viewer: Option<PlayerId>,
-        limit: usize,
+        query: TableQuery,
+        now: Timestamp,
     ) -> Result<StoredRanking<(PlayerId, Rating)>> {
-        let table = "FROM ratings WHERE deviation < ?";
-        let with = |more| [values![PROVISIONAL_DEVIATION], more].concat();
-        let read = |row: &mut Row| Ok((row.get()?, read_rating(row)?));
+        // This is the deviation of `Rating::at`, squared.
+        let table = "FROM ratings WHERE deviation * deviation
+                     + ? * COALESCE((? - NULLIF(as_of, 0)) / 1000, 0) < ?";
+        let provisional = PROVISIONAL_DEVIATION.pow(2);
+        let with = |more| [values![VARIANCE_PER_SECOND, now, provisional], more].concat();
+        let read = |row: &mut Row| Ok((row.get()?, read_rating(row)?.at(now)));
         let among = filter.condition();
         let text = format!(
-            "SELECT player, {COLUMNS} {table} AND {among} ORDER BY rating DESC, player LIMIT ?"
+            "SELECT player, {COLUMNS} {table} AND {among} ORDER BY rating DESC, player
+             LIMIT ? OFFSET ?"
         );
         let top = self
-            .rows(&text, with(values![filter.value(), limit]), read)
+            .rows(
+                &text,
+                with(values![filter.value(), query.limit, query.skip]),
+                read,
+            )
             .await?;
         let total = self.count_among(filter, table, with(values![])).await?;
 
@@ -78,7 +101,12 @@ impl Sql {
             let ahead = self.count_among(filter, &ahead, with(values![value, value, viewer]));
             own = Some((ahead.await? + 1, row));
         }
-        Ok(StoredRanking { total, top, own })
+        Ok(StoredRanking {
+            total,
+            skipped: query.skip,
+            top,
+            own,
+        })
     }
 
     /// Undoes the points of one race. The deviation stays as it is.
@@ -112,9 +140,12 @@ impl Sql {
 
     /// The host keeps whichever rating rests on more races. The other's races become unrated.
     pub(super) async fn merge_ratings(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
-        let host_races = self.rating(host).await?.map_or(0, |rating| rating.races);
+        let host_races = self
+            .lock_rating(host)
+            .await?
+            .map_or(0, |rating| rating.races);
         let mut dropped = joiner;
-        if let Some(rating) = self.rating(joiner).await?
+        if let Some(rating) = self.lock_rating(joiner).await?
             && rating.races > host_races
         {
             self.put_rating(host, rating).await?;

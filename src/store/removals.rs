@@ -118,7 +118,7 @@ impl Sql {
     }
 
     /// Brings a race's results and its runners' ratings into line with the games that are removed.
-    pub async fn apply_removals(&mut self, race: RaceId) -> Result<()> {
+    pub(super) async fn apply_removals(&mut self, race: RaceId) -> Result<()> {
         // The two `<>` terms match the partial index `games_one_attempt`.
         let text = "SELECT id FROM games WHERE kind = 'race' AND event = ?
                     AND event <> 0 AND standing <> 2 AND standing = 3";

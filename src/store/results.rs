@@ -3,7 +3,7 @@
 use super::value::{Row, values};
 use super::{Result, Sql};
 use crate::model::id::{GameId, PlayerId, RaceId};
-use crate::model::race_result::{RaceEntry, RaceResult};
+use crate::model::race_result::{RaceEntry, RaceOutcome, RaceResult};
 use crate::model::rating::{RatingChange, Strength};
 use crate::model::time::Timestamp;
 
@@ -28,14 +28,13 @@ impl ResultsTable {
     }
 }
 
-/// Reads the columns `rating_before, rating_after, deviation`.
-pub(super) fn read_rating_change(row: &mut Row) -> Result<Option<RatingChange>> {
+fn read_rating_change(row: &mut Row) -> Result<Option<RatingChange>> {
     let before = row.get()?;
     let after = Strength::from_stored(row.get()?, row.get()?);
     Ok(after.map(|after| RatingChange { before, after }))
 }
 
-fn read_result(row: &mut Row) -> Result<RaceResult> {
+pub(super) fn read_result(row: &mut Row) -> Result<RaceResult> {
     Ok(RaceResult {
         player: row.get()?,
         game: row.nonzero(GameId)?,
@@ -46,29 +45,26 @@ fn read_result(row: &mut Row) -> Result<RaceResult> {
 }
 
 impl Sql {
-    /// Marks a race as settled. False if it was already, and so must not count again.
-    pub async fn mark_settled(&mut self, race: RaceId) -> Result<bool> {
-        let text = "UPDATE races SET settled = 1 WHERE id = ? AND settled = 0";
-        Ok(self.change(text, values![race]).await? > 0)
+    /// Stores a race's results in place of any that it had, and takes out the games that are removed.
+    pub async fn put_results(&mut self, race: RaceId, results: &[RaceResult]) -> Result<()> {
+        self.run("DELETE FROM first_results WHERE race = ?", values![race])
+            .await?;
+        self.replace_results(ResultsTable::Current, race, results)
+            .await?;
+        self.apply_removals(race).await
     }
 
-    pub async fn add_results(
-        &mut self,
-        race: RaceId,
-        started_at: Timestamp,
-        results: &[RaceResult],
-    ) -> Result<()> {
-        self.insert_results(ResultsTable::Current, race, started_at, results)
-            .await
-    }
-
-    async fn insert_results(
+    pub(super) async fn replace_results(
         &mut self,
         table: ResultsTable,
         race: RaceId,
-        started_at: Timestamp,
         results: &[RaceResult],
     ) -> Result<()> {
+        let table = table.name();
+        let text = "SELECT starts_at FROM races WHERE id = ?";
+        let started_at: Timestamp = self.value(text, values![race]).await?.unwrap_or_default();
+        let text = format!("DELETE FROM {table} WHERE race = ?");
+        self.run(&text, values![race]).await?;
         let row = |result: &RaceResult| {
             let change = result.rating_change;
             values![
@@ -83,7 +79,6 @@ impl Sql {
                 change.map_or(0, |change| change.after.deviation),
             ]
         };
-        let table = table.name();
         let text = format!("INSERT INTO {table} (race, started_at, {COLUMNS}) {{rows}}");
         self.run_many(&text, results.iter().map(row).collect())
             .await?;
@@ -108,7 +103,7 @@ impl Sql {
     /// Newest first.
     pub async fn races_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<RaceEntry>> {
         let text = format!(
-            "SELECT race, room, started_at, {COLUMNS} FROM results JOIN races ON id = race
+            "SELECT race, room, started_at, outcome, {COLUMNS} FROM results JOIN races ON id = race
              WHERE player = ? ORDER BY started_at DESC, race DESC LIMIT ?"
         );
         self.rows(&text, values![player, limit], |row| {
@@ -116,6 +111,7 @@ impl Sql {
                 race: row.get()?,
                 room: row.get::<String>()?.parse().ok(),
                 started_at: row.get()?,
+                outcome: RaceOutcome::from_number(row.get()?),
                 result: read_result(row)?,
             })
         })
@@ -124,22 +120,10 @@ impl Sql {
 
     pub(super) async fn wins_in_series(&mut self, series: RaceId) -> Result<Vec<(PlayerId, u32)>> {
         let text = "SELECT player, COUNT(*) FROM races JOIN results ON race = id
-                    WHERE series = ? AND series <> 0 AND place = 1 GROUP BY player ORDER BY player";
+                    WHERE series = ? AND series <> 0 AND outcome = 0 AND place = 1
+                    GROUP BY player ORDER BY player";
         self.rows(text, values![series], |row| Ok((row.get()?, row.get()?)))
             .await
-    }
-
-    pub(super) async fn replace_results(
-        &mut self,
-        table: ResultsTable,
-        race: RaceId,
-        results: &[RaceResult],
-    ) -> Result<()> {
-        let text = "SELECT starts_at FROM races WHERE id = ?";
-        let started_at = self.value(text, values![race]).await?.unwrap_or_default();
-        let text = format!("DELETE FROM {} WHERE race = ?", table.name());
-        self.run(&text, values![race]).await?;
-        self.insert_results(table, race, started_at, results).await
     }
 
     /// Gives the joiner's results to the host. In a race that both ran, the better stays.

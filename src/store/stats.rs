@@ -40,7 +40,7 @@ impl Sql {
 
     pub async fn race_record(&mut self, player: PlayerId) -> Result<RaceRecord> {
         let text = "SELECT COUNT(*), COUNT(CASE WHEN place = 1 THEN 1 END)
-                    FROM results WHERE player = ?";
+                    FROM results JOIN races ON id = race WHERE player = ? AND outcome = 0";
         let mut found = self.rows(text, values![player], read_race_record).await?;
         Ok(found.pop().unwrap_or_default())
     }
@@ -53,7 +53,8 @@ impl Sql {
     ) -> Result<RaceRecord> {
         let text = "SELECT COUNT(*), COUNT(CASE WHEN own.place < other.place THEN 1 END)
                     FROM results AS own JOIN results AS other ON other.race = own.race
-                    WHERE own.player = ? AND other.player = ?";
+                    JOIN races ON id = own.race
+                    WHERE own.player = ? AND other.player = ? AND outcome = 0";
         let mut found = self
             .rows(text, values![player, rival], read_race_record)
             .await?;

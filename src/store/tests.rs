@@ -7,10 +7,10 @@ use crate::model::admin_reason::AdminReason;
 use crate::model::ban::{Ban, BanExpiry, BanTarget};
 use crate::model::credential::{Credential, SecretCode};
 use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
-use crate::model::lobby;
 use crate::model::player::Profile;
+use crate::model::race;
 use crate::model::record::{GameKind, GameRecord, GameSlot};
-use crate::model::time::{DAY, Day, MINUTE, Timestamp};
+use crate::model::time::{DAY, Day, Timestamp};
 
 const NOW: Timestamp = Timestamp(20_002 * DAY);
 const HERE: Option<ServerId> = Some(ServerId(1));
@@ -339,16 +339,15 @@ async fn a_bot_keeps_its_best_and_its_last_ten(mut sql: Sql) {
 async fn races_and_bans_read_back(mut sql: Sql) {
     let room = "friday".parse().unwrap();
     for id in [1, 2] {
-        let mut race = lobby::tests::friday(RaceId(id), 0);
+        let mut race = race::tests::friday(RaceId(id), None);
         for player in [BOB, ADA] {
             race.join(player, ServerId(1), true, NOW).unwrap();
         }
         sql.put_race(&race).await.unwrap();
+        sql.give_room_to(race.id, &room).await.unwrap();
         assert_eq!(sql.race_in_room(&room).await.unwrap(), Some(race));
     }
-    // Nobody moved in them, which is known for sure once they are long over.
-    assert_eq!(sql.recent_races(NOW + MINUTE, 5).await.unwrap().len(), 2);
-    assert_eq!(sql.recent_races(NOW + DAY, 5).await.unwrap().len(), 0);
+    assert_eq!(sql.current_races(&[], NOW).await.unwrap().len(), 2);
     let bans = [
         (BanTarget::Player(ADA), BanExpiry(None)),
         (

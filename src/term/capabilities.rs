@@ -34,6 +34,9 @@ impl Capabilities {
         self.is_dumb = matches!(term, "dumb" | "unknown");
         self.depth_by_term = if self.is_ascii || term.ends_with("-mono") || term.ends_with("-m") {
             Some(ColourDepth::Mono)
+        } else if term.starts_with("screen") {
+            // GNU screen passes on the `COLORTERM` of the terminal around it, but not true colour.
+            Some(ColourDepth::Indexed)
         } else if TRUE_COLOUR.iter().any(|name| term.contains(name)) {
             Some(ColourDepth::True)
         } else if SIXTEEN_COLOURS.contains(&term) {
@@ -92,5 +95,25 @@ impl Capabilities {
     /// Whether it is older than Unicode.
     pub fn is_ascii(&self) -> bool {
         self.is_ascii
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn colorterm_is_believed_except_inside_gnu_screen() {
+        for (term, depth) in [
+            ("xterm-256color", ColourDepth::True),
+            ("tmux-256color", ColourDepth::True),
+            ("screen-256color", ColourDepth::Indexed),
+            ("screen.xterm-kitty", ColourDepth::Indexed),
+        ] {
+            let mut capabilities = Capabilities::default();
+            capabilities.set_term(term);
+            capabilities.set_variable("COLORTERM", "truecolor");
+            assert_eq!(capabilities.depth(), depth, "{term}");
+        }
     }
 }

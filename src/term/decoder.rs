@@ -18,6 +18,8 @@ const BEL: u8 = 0x07;
 const CHORD_GAP: Millis = 20;
 /// An `ESC` with nothing after it for this long is the Esc key.
 const ESCAPE_TIMEOUT: Millis = 100;
+/// The same until the terminal has answered or a key has come, as an answer may be on its way.
+const FIRST_ESCAPE_TIMEOUT: Millis = 500;
 /// A sequence or a paste that stops halfway for this long is given up.
 const SEQUENCE_TIMEOUT: Millis = 2000;
 const PASTE_START: u16 = 200;
@@ -79,6 +81,8 @@ enum DecoderState {
 pub(crate) struct Decoder {
     state: DecoderState,
     is_pasting: bool,
+    /// Whether a key has come, or the answer to the last of the questions.
+    is_under_way: bool,
     /// Whether the key that is being read has Alt held.
     is_chord: bool,
     last_byte_at: Timestamp,
@@ -102,7 +106,9 @@ impl Decoder {
     }
 
     pub fn pop(&mut self) -> Option<TerminalInput> {
-        self.decoded.pop_front()
+        let input = self.decoded.pop_front()?;
+        self.is_under_way |= !matches!(input, TerminalInput::Reply(TerminalReply::Background(_)));
+        Some(input)
     }
 
     /// When [`Decoder::expire`] has something to do, if no byte comes first.
@@ -111,8 +117,9 @@ impl Decoder {
         match self.state {
             BetweenKeys | AfterReturn if !self.is_pasting => None,
             // On a slow link the rest of a reply can be late, and its letters must not be moves.
-            String { .. } if self.string.starts_with(escape::BACKGROUND_REPLY) => {
-                Some(self.last_byte_at + SEQUENCE_TIMEOUT)
+            String { .. } if self.may_be_reply(&[]) => Some(self.last_byte_at + SEQUENCE_TIMEOUT),
+            AfterEscape if !self.is_under_way && !self.is_pasting => {
+                Some(self.last_byte_at + FIRST_ESCAPE_TIMEOUT)
             }
             AfterEscape | AfterTwoEscapes | String { .. } if !self.is_pasting => {
                 Some(self.last_byte_at + ESCAPE_TIMEOUT)
@@ -140,6 +147,12 @@ impl Decoder {
         self.is_pasting = false;
     }
 
+    /// Whether the string, with these bytes after it, starts as the reply about the background does.
+    fn may_be_reply(&self, more: &[u8]) -> bool {
+        let mut pairs = self.string.iter().chain(more).zip(escape::BACKGROUND_REPLY);
+        pairs.all(|(byte, expected)| byte == expected)
+    }
+
     /// `gap` is the time since the byte before.
     fn next_state(&mut self, byte: u8, gap: Millis) -> DecoderState {
         use DecoderState::*;
@@ -160,7 +173,7 @@ impl Decoder {
                 self.state = AfterEscape;
                 self.next_state(byte, gap)
             }
-            (AfterEscape, b']' | b'P' | b'_' | b'^') => {
+            (AfterEscape, b']' | b'P' | b'_' | b'^') | (AfterLateEscape, b']') => {
                 self.string.clear();
                 String {
                     after_escape: false,
@@ -176,7 +189,12 @@ impl Decoder {
                 self.start_key(byte)
             }
 
-            // After a pause, `ESC [` or `ESC O` was a chord, unless the rest of an arrow follows.
+            // After a pause, the start of a sequence or a string was a chord, unless the rest of an
+            // arrow or a reply follows.
+            (SequenceStart, b'2') => self.continue_sequence(Parameters::default(), byte),
+            (String { .. }, _) if gap >= ESCAPE_TIMEOUT && !self.may_be_reply(&[byte]) => {
+                self.start_key(byte)
+            }
             (SequenceStart | KeypadStart, _)
                 if gap >= ESCAPE_TIMEOUT && !matches!(byte, b'A'..=b'D') =>
             {

@@ -34,8 +34,8 @@ pub(crate) struct DailyResult<'a> {
     pub day: Day,
     pub game: &'a Game,
     pub placing: Option<Placing>,
-    /// In days.
-    pub streak: u32,
+    /// In days, if it is known.
+    pub streak: Option<u32>,
     /// What others type to play it.
     pub command: String,
     /// The game's page, which is sealed until the day ends.
@@ -49,11 +49,14 @@ impl DailyResult<'_> {
             Some(placing) => with_placing(Message::ShareScoreAndRank, placing),
             None => Message::ShareScore.into(),
         };
-        let tile = Message::ShareTile.with("tile", board.max_tile().to_string());
+        let tile = match self.streak {
+            Some(streak) => Message::ShareTileAndStreak.with("streak", streak),
+            None => Message::ShareTile.into(),
+        };
         let mut lines = vec![
             Message::ShareTitle.with("day", self.day.to_string()),
             score.with("score", self.game.score()),
-            tile.with("streak", self.streak),
+            tile.with("tile", board.max_tile().to_string()),
         ];
         for row in board.exponents().chunks(board.size()) {
             let squares: String = row.iter().copied().map(square).collect();

@@ -6,9 +6,9 @@ use super::value::Text;
 use crate::model::ban::{Ban, BanExpiry};
 use crate::model::credential::UnusableKey;
 use crate::model::disconnect::DisconnectReason;
-use crate::model::lobby::{LobbyError, MAX_RUNNERS};
 use crate::model::name::{MAX_WIDTH, MIN_WIDTH, NameError};
 use crate::model::plain_text::{MAX_MARKS, TextError};
+use crate::model::race::lobby::{LobbyError, MAX_RUNNERS};
 
 impl From<DisconnectReason> for Text {
     fn from(reason: DisconnectReason) -> Text {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use super::catalogue::{CATALOGUES, Catalogue, FILES};
-use crate::model::locale::{ClientLocale, LanguageTag, LocaleEncoding};
+use crate::model::locale::{ClientLocale, LanguageTag};
 
 /// A language that the game speaks. It is read from and shown as a tag, such as `zh-Hans`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
@@ -31,7 +31,7 @@ impl Language {
             return language;
         }
         // All text is sent as UTF-8, of which such a terminal shows only the ASCII.
-        if locale.encoding() == LocaleEncoding::Other {
+        if !locale.is_utf8() {
             return Language::ENGLISH;
         }
         let of_locale = locale.language().and_then(Language::nearest);
@@ -106,9 +106,15 @@ mod tests {
             ("auto", "LANG=tlh_XX.UTF-8", "zh", "zh-Hans"),
             ("auto", "LANG=en_GB.UTF-8", "zh", "en"),
             ("auto", "LANG=zh_SG.utf8", "en", "zh-Hans"),
-            ("auto", "LANG=zh_HK", "en", "zh-Hant"),
-            ("auto", "LANG=en_US LC_MESSAGES=zh_TW", "en", "zh-Hant"),
-            ("auto", "LC_MESSAGES=zh_TW LC_ALL=zh_CN", "en", "zh-Hans"),
+            ("auto", "LANG=zh_HK.UTF-8", "en", "zh-Hant"),
+            ("auto", "LANG=zh_TW", "zh", "en"),
+            ("auto", "LANG=C.UTF-8 LC_MESSAGES=zh_TW", "en", "zh-Hant"),
+            (
+                "auto",
+                "LC_MESSAGES=zh_TW LC_ALL=zh_CN.UTF-8",
+                "en",
+                "zh-Hans",
+            ),
             ("auto", "LANG=zh_CN.GBK", "zh", "en"),
             ("zh-Hant", "LANG=C", "en", "zh-Hant"),
             ("tlh", "LANG=zh_CN.UTF-8", "en", "zh-Hans"),

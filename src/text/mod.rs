@@ -13,6 +13,7 @@ mod message;
 pub(crate) mod names;
 pub(crate) mod news;
 pub(crate) mod preferences;
+pub(crate) mod race;
 pub(crate) mod site;
 pub(crate) mod speed;
 mod summary;

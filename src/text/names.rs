@@ -7,6 +7,7 @@ use crate::game::{Direction, Mode};
 use crate::model::house_bot::HouseBot;
 use crate::model::leaderboard::{Category, Period, Placing};
 use crate::model::name::Name;
+use crate::model::race::format::RaceFormat;
 use crate::model::record::{GameKind, GameSlot};
 use crate::model::runner::RunnerRole;
 use crate::model::table_choice::TableSubject;
@@ -54,8 +55,8 @@ pub(crate) fn player_or_bot(name: &Name, is_bot: bool) -> Text {
 }
 
 /// A kind of game in a sentence.
-pub(crate) fn rules(category: Category) -> Message {
-    match category {
+pub(crate) fn rules(category: Category) -> Text {
+    let rules = match category {
         Category::Solo(mode) | Category::Bots(mode) => match mode {
             Mode::Classic => Message::RulesClassic,
             Mode::Three => Message::RulesThree,
@@ -65,8 +66,11 @@ pub(crate) fn rules(category: Category) -> Message {
             Mode::Step => Message::RulesStep,
         },
         Category::Daily => Message::RulesDaily,
-        Category::Race => Message::RulesRace,
-    }
+        Category::Race => {
+            return Message::RulesRace.with("minutes", RaceFormat::STANDARD.minutes());
+        }
+    };
+    rules.into()
 }
 
 pub(crate) fn period(period: Period) -> Message {
@@ -95,7 +99,7 @@ pub(crate) fn runner(role: RunnerRole, name: &Name) -> Text {
     }
 }
 
-fn level(bot: HouseBot) -> Message {
+pub(crate) fn level(bot: HouseBot) -> Message {
     match bot {
         HouseBot::Novice => Message::LevelNovice,
         HouseBot::Casual => Message::LevelCasual,

@@ -15,11 +15,16 @@ pub(super) enum Action {
     /// Closes this screen.
     Back,
     Open(Route),
+    /// Keeps this screen, and shows this good news on it.
+    Report(Text),
     /// Closes every screen but the lowest, and shows this good news on it.
     ReturnToGame(Text),
-    Ask(Question),
-    /// Takes the action if the player says yes.
-    Confirm(Question, Box<Action>),
+    /// Made by [`Action::if_confirmed`].
+    Ask(Question, Box<Action>),
+    /// Has the screen end its game, or start the next.
+    EndGame,
+    UseAzerty,
+    Quit,
     /// Goes back to the player's own game, while their offer to this player or to anyone is open.
     AwaitRival(Option<PlayerId>),
     /// Made by [`Action::run`].
@@ -27,6 +32,11 @@ pub(super) enum Action {
 }
 
 impl Action {
+    /// Takes this action only if the player says yes.
+    pub fn if_confirmed(self, question: Question) -> Action {
+        Action::Ask(question, Box::new(self))
+    }
+
     /// Runs something that waits for the database, and then takes the action that it returns, or
     /// shows its error. Meanwhile the screen is still drawn, and keys wait.
     pub fn run(

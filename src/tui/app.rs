@@ -28,10 +28,12 @@ use super::theme::StyleRole;
 use crate::client::{ConnectCommand, LinkState};
 use crate::model::id::PlayerId;
 use crate::model::locale::ClientLocale;
+use crate::model::preferences::{KeyLayout, PreferenceChange};
 use crate::model::time::{Timestamp, earliest};
+use crate::service::race::running;
 use crate::service::{PlayerSession, RequestError, account, race, refresh};
 use crate::term::{Capabilities, TerminalReply, View};
-use crate::text::{ExitSummary, Message};
+use crate::text::{ExitSummary, Message, Text};
 
 /// What a task that may wait for the database ends with.
 enum TaskOutput {
@@ -43,7 +45,7 @@ type TaskResult = Result<TaskOutput, RequestError>;
 
 pub(crate) struct App {
     screens: ScreenStack,
-    /// With the action that a yes takes, unless the app knows that from the question.
+    /// With the action that a yes takes.
     question: Option<(Question, Action)>,
     offers: RaceOffers,
     news: NewsLine,
@@ -64,7 +66,7 @@ impl App {
         capabilities: Capabilities,
         locale: ClientLocale,
     ) -> Result<App, RequestError> {
-        let route = first_route(route, &session).await;
+        let (route, note) = first_route(route, &session).await;
         let is_newcomer = !account::is_registered(&session);
         let mut cx = Context::new(session, connect, capabilities, locale);
         if is_newcomer && matches!(route, Route::Play(_) | Route::Daily | Route::Practice(_)) {
@@ -78,7 +80,7 @@ impl App {
         let mut top = router::open(route, &cx).await?;
         cx.set_time(cx.session().services().now());
         top.opened(&mut cx);
-        if let Some(note) = cx.connect().key_note() {
+        if let Some(note) = note.or(cx.connect().key_note()) {
             cx.warn(note);
         }
         let mut app = App {
@@ -183,10 +185,9 @@ impl App {
     fn draw(&self, frame: &mut Frame) {
         let screen = self.screens.top();
         screen.view(frame);
-        if let Some(game) = self.screens.hidden_game()
-            && game.is_racing(self.cx.now())
-        {
-            frame.notice(StyleRole::Accent, Message::RaceIsRunning);
+        let hidden = self.screens.hidden_game();
+        if let Some(text) = hidden.and_then(|game| game.notice_when_hidden(self.cx.now())) {
+            frame.notice(StyleRole::Accent, text);
         }
         if let Some((question, _)) = &self.question {
             question.view(frame);
@@ -255,9 +256,13 @@ impl App {
 
     fn apply(&mut self, action: Action) {
         match action {
-            Action::Stay => {}
-            Action::Ask(question) => self.question = Some((question, Action::Stay)),
-            Action::Confirm(question, if_yes) => self.question = Some((question, *if_yes)),
+            // Only a key can quit, and it does not come this far.
+            Action::Stay | Action::Quit => {}
+            Action::Ask(question, if_yes) => self.question = Some((question, *if_yes)),
+            Action::EndGame => self.screens.top_mut().end_game(&mut self.cx),
+            Action::UseAzerty => self
+                .cx
+                .change_preference(PreferenceChange::Keys(KeyLayout::Azerty)),
             Action::AwaitRival(invited) => self.await_rival(invited),
             Action::Open(Route::FindRival(invited)) => {
                 self.apply(race_offers::ask(invited, &self.cx))
@@ -270,6 +275,7 @@ impl App {
                     self.apply(Action::Open(Route::Menu));
                 }
             }
+            Action::Report(news) => self.cx.report_success(news),
             Action::ReturnToGame(news) => {
                 self.cx.report_success(news);
                 self.return_to_game();
@@ -298,7 +304,12 @@ impl App {
         match result {
             Ok(TaskOutput::Screen(screen)) => self.show(screen),
             Ok(TaskOutput::Action(action)) => self.apply(action),
-            Err(error) => self.cx.show_error(&error),
+            Err(error) => {
+                self.cx.show_error(&error);
+                if let RequestError::InRace(race) = error {
+                    self.apply(Action::Open(Route::Race(race)));
+                }
+            }
         }
     }
 
@@ -315,16 +326,13 @@ impl App {
         if let Some(route) = self.screens.lowest().route_back() {
             self.cx.set_own_game(route);
         }
-        // Races and lobbies are the games that do not wait for their player.
-        let is_race = screen.is_game() && screen.route_back().is_none();
+        if screen.is_racing(self.cx.now()) {
+            self.offers.stop_waiting();
+        }
         self.screens.push(screen);
         self.question = None;
         self.screens.top_mut().opened(&mut self.cx);
         self.update_top();
-        if is_race {
-            let withdrawing = self.offers.stop_waiting(&self.cx);
-            self.apply(withdrawing);
-        }
     }
 
     fn return_to_game(&mut self) {
@@ -339,14 +347,25 @@ impl App {
     }
 }
 
-/// Someone who lost their connection in a race or a challenge gets back into it.
-async fn first_route(asked: Route, session: &PlayerSession) -> Route {
-    match (asked, race::unfinished(session)) {
-        (Route::Play(None) | Route::FindRival(_), Some(race)) => Route::Race(Box::new(race)),
-        (Route::Play(None), None) => {
-            let challenge = race::unfinished_challenge(session).await;
-            challenge.map_or(Route::Play(None), Route::Challenge)
+/// Someone who lost their connection in a race or a challenge gets back into it. If they asked for
+/// another race, a note says why they are not in that.
+async fn first_route(asked: Route, session: &PlayerSession) -> (Route, Option<Text>) {
+    let own = running::own_race(session).and_then(|id| race::current(session.viewer(), id));
+    let Some(own) = own else {
+        if let Route::Play(None) = asked
+            && let Some(race) = running::own_challenge(session).await
+        {
+            return (Route::Challenge(race), None);
         }
-        (asked, _) => asked,
-    }
+        return (asked, None);
+    };
+    let is_as_asked = match &asked {
+        Route::Play(None) => true,
+        Route::FindRival(_) => own.room().is_none(),
+        Route::Lobby { room, .. } => own.room() == Some(room),
+        Route::Challenge(_) => false,
+        _ => return (asked, None),
+    };
+    let note = (!is_as_asked).then(|| RequestError::InRace(own.id).text());
+    (Route::Race(own.id), note)
 }

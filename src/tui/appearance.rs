@@ -1,7 +1,7 @@
 //! How screens look on one terminal, from the player's preferences and what the terminal can do.
 
 use super::theme::Theme;
-use crate::model::locale::{ClientLocale, LocaleEncoding};
+use crate::model::locale::ClientLocale;
 use crate::model::preferences::Preferences;
 use crate::term::{Capabilities, SymbolWidth, Symbols};
 use crate::text::Language;
@@ -30,8 +30,7 @@ impl Appearance {
 }
 
 fn symbols(ascii: Option<bool>, capabilities: Capabilities, locale: &ClientLocale) -> Symbols {
-    let needs_ascii = locale.encoding() != LocaleEncoding::Utf8
-        || capabilities.symbol_width() == Some(SymbolWidth::Wide);
+    let needs_ascii = !locale.is_utf8() || capabilities.symbol_width() == Some(SymbolWidth::Wide);
     match capabilities.symbol_width() {
         _ if ascii.unwrap_or(needs_ascii) => Symbols::Ascii,
         Some(SymbolWidth::Narrow) => Symbols::Narrow,

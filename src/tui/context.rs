@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use ratatui::layout::{Rect, Size};
 
+use super::action::Action;
 use super::appearance::Appearance;
 use super::frame::FrameInfo;
 use super::layout::{PageLayout, Surface};
 use super::notices::{MessageKind, Notices};
+use super::question::Question;
 use super::route::Route;
 use super::site_lines::SiteLines;
 use crate::client::{ConnectCommand, LinkState};
@@ -18,12 +20,15 @@ use crate::model::locale::ClientLocale;
 use crate::model::name::Name;
 use crate::model::news::NewsVersion;
 use crate::model::preferences::{PreferenceChange, Preferences};
-use crate::model::time::Timestamp;
+use crate::model::time::{Millis, Timestamp};
 use crate::model::web_path::WebPath;
 use crate::service::refresh::{self, Overview};
 use crate::service::{PlayerSession, RequestError, Viewer, account};
-use crate::term::{Capabilities, DEFAULT_SIZE, TerminalReply};
+use crate::term::{Capabilities, DEFAULT_SIZE, Key, TerminalReply};
 use crate::text::{Language, Message, Text};
+
+/// A key that follows a moving key this closely may have been brushed.
+const BRUSH_WITHIN: Millis = 400;
 
 /// Screens get this in `input` and `update`, but not in `view`.
 pub(super) struct Context {
@@ -38,6 +43,8 @@ pub(super) struct Context {
     link: LinkState,
     is_refreshing: bool,
     must_refresh: bool,
+    /// When the last key was pressed, if it was one that moves.
+    moved_at: Option<Timestamp>,
     notices: Notices,
     site_lines: SiteLines,
     news_version: NewsVersion,
@@ -133,6 +140,17 @@ impl Context {
     /// Has the next update read everything again, however busy the server is.
     pub fn refresh_next_frame(&mut self) {
         self.must_refresh = true;
+    }
+
+    /// Asks first, if the key for this action has come in the midst of moves. It suits a screen that
+    /// can appear under a player's fingers.
+    pub fn unless_brushed(&self, action: Action, title: Message) -> Action {
+        match self.moved_at {
+            Some(at) if self.now() - at < BRUSH_WITHIN => {
+                action.if_confirmed(Question::new(title, Message::AskBrushedText))
+            }
+            _ => action,
+        }
     }
 
     /// Shows a sentence until the next key.
@@ -241,6 +259,7 @@ impl Context {
             link: LinkState::Fast,
             is_refreshing: false,
             must_refresh: true,
+            moved_at: None,
             notices: Notices::default(),
             site_lines: SiteLines::new(site.welcome),
             news_version,
@@ -273,6 +292,11 @@ impl Context {
 
     pub fn set_time(&mut self, now: Timestamp) {
         self.frame_info.now = now;
+    }
+
+    /// Call it after each key.
+    pub fn note_key(&mut self, key: Key) {
+        self.moved_at = key.move_on_board().map(|_| self.now());
     }
 
     pub fn set_link(&mut self, link: LinkState) {

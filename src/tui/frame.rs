@@ -63,6 +63,8 @@ pub(super) struct Frame<'a> {
     /// The layout that the screen chose, which says where notices and popups go.
     layout: PageLayout,
     notice: Option<(StyleRole, Text)>,
+    /// What a notice must not cover.
+    kept_clear: Rect,
     /// `None` unless this frame is built to find what the mouse is on.
     targets: Option<MouseTargets>,
 }
@@ -90,6 +92,7 @@ impl<'a> Frame<'a> {
             view: View::new(size),
             layout: info.page,
             notice: None,
+            kept_clear: Rect::ZERO,
             targets,
         };
         if size.width < MIN_SIZE.width || size.height < MIN_SIZE.height {
@@ -270,6 +273,11 @@ impl<'a> Frame<'a> {
         self.notice = Some((role, text.into()));
     }
 
+    /// A notice that would grow into this area covers the footer instead, and then the header.
+    pub fn keep_clear(&mut self, area: Rect) {
+        self.kept_clear = area;
+    }
+
     pub fn has_notice(&self) -> bool {
         self.notice.is_some()
     }
@@ -293,13 +301,16 @@ impl<'a> Frame<'a> {
             return self.text(last_row, role, text);
         }
         let lines = wrap(&text, last_row.width);
-        let height = last_row.bottom().min(lines.len() as u16);
-        let area = Rect {
-            y: last_row.bottom() - height,
-            height,
-            ..last_row
-        };
-        self.render_over(Paragraph::new(lines).style(self.style(role)), area);
+        let clear = self.kept_clear;
+        let free_rows = (0..clear.top()).chain(clear.bottom()..self.screen().bottom());
+        let free_rows: Vec<_> = free_rows.collect();
+        let first = last_row.bottom().saturating_sub(lines.len() as u16);
+        let first = free_rows.partition_point(|&y| y < first.max(clear.bottom()));
+        let first = first.min(free_rows.len().saturating_sub(lines.len()));
+        for (line, &y) in lines.into_iter().zip(&free_rows[first..]) {
+            let paragraph = Paragraph::new(line).style(self.style(role));
+            self.render_over(paragraph, Rect { y, ..last_row });
+        }
     }
 
     fn too_small(&mut self) {

@@ -2,9 +2,7 @@
 
 use crate::game::{Game, Mode};
 use crate::model::id::{GameId, PlayerId, RaceId};
-use crate::model::lobby::Rematch;
 use crate::model::player::WatchTarget;
-use crate::model::race::Race;
 use crate::model::room::Room;
 use crate::model::time::Day;
 
@@ -16,16 +14,19 @@ pub(crate) enum Route {
     TakeBack(GameId, Mode),
     Daily,
     Practice(Game),
+    /// From a board that the player has typed.
+    PracticeOnBoard(Game),
     /// Esc goes back to the review.
     PracticeFromReview(Game),
     /// Offers a race to this player or to anyone, and shows the player's own game meanwhile.
     FindRival(Option<PlayerId>),
+    /// If the room's race has started, the player watches it, and then enters the next.
     Lobby {
         room: Room,
-        rematch: Option<Rematch>,
+        is_ready: bool,
     },
-    /// A race that the player has entered, as it starts.
-    Race(Box<Race>),
+    /// A race that the player has entered, from its countdown on.
+    Race(RaceId),
     Challenge(RaceId),
     Challenges,
     LiveGames,
@@ -44,24 +45,29 @@ pub(crate) enum Route {
     News,
     MyGames,
     Menu,
+    /// The part of the menu that has each kind of race.
+    RaceMenu,
     Modes,
     Settings,
     Help,
+    ReviewHelp,
     /// Shows this text, to be selected and copied.
     Share(String),
     /// The same for the link to a game.
     ShareLink(String),
+    /// The same for the command that runs a race as a challenge, with its link if it has one.
+    ShareRace(String),
     Rename,
     RoomPrompt,
     Link,
 }
 
 impl Route {
-    /// The lobby of a race that is not a rematch.
+    /// A lobby, for a player who has yet to say that they are ready.
     pub const fn lobby(room: Room) -> Route {
         Route::Lobby {
             room,
-            rematch: None,
+            is_ready: false,
         }
     }
 }

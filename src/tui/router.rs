@@ -9,8 +9,10 @@ use super::context::Context;
 use super::route::Route;
 use super::screen::Screen;
 use super::screens::*;
+use crate::model::race::lobby::LobbyError;
+use crate::model::room::Room;
 use crate::service::watch::{Watchable, find};
-use crate::service::{PlayerSession, RequestError};
+use crate::service::{PlayerSession, RequestError, coaching};
 
 /// A screen that may first have to wait for the database.
 pub(super) type LoadingScreen = BoxFuture<'static, Result<Box<dyn Screen>, RequestError>>;
@@ -22,17 +24,21 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::TakeBack(id, mode) => loading(play::take_back(session, id, mode)),
         Route::Daily => loading(play::open_daily(session)),
         Route::Practice(game) => ready(practice::open(game)),
+        Route::PracticeOnBoard(game) => loading(async move {
+            coaching::check_not_ranked(&session, game.board()).await?;
+            Ok(practice::open(game))
+        }),
         Route::PracticeFromReview(game) => ready(practice::open_retry(game)),
         // The app makes the offer.
         Route::FindRival(_) => open(cx.own_game(), cx),
-        Route::Lobby { room, rematch } => loading(lobby::open(session, room, rematch)),
-        Route::Race(race) => loading(race::open_live(session, *race)),
+        Route::Lobby { room, is_ready } => open_room(session, room, is_ready).boxed(),
+        Route::Race(id) => loading(race::open_live(session, id)),
         Route::Challenge(id) => loading(race::open_challenge(session, id)),
         Route::Challenges => loading(challenges::open(session)),
         Route::LiveGames => loading(live_games::open(session)),
         Route::Watch(target) => loading(watch::open(session, target)),
         Route::WatchNamed(name) => open_named(session, name).boxed(),
-        Route::WatchRoom(room) => loading(watch_room::open(session, room)),
+        Route::WatchRoom(room) => loading(watch_room::open(session, room, false)),
         Route::Replay(id) => loading(replay::open(session, id)),
         Route::Review(id) => loading(review::open(session, id)),
         Route::Puzzle => ready(puzzle::open()),
@@ -43,14 +49,30 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::News => loading(news::open(session)),
         Route::MyGames => loading(my_games::open(session)),
         Route::Menu => loading(menu::open(session, cx.notices().is_welcoming())),
+        Route::RaceMenu => ready(menu::open_races()),
         Route::Settings => ready(settings::open()),
         Route::Share(text) => ready(share::open(text)),
         Route::ShareLink(link) => ready(share::open_link(link)),
+        Route::ShareRace(text) => ready(share::open_race(text)),
         Route::Modes => ready(modes::open(cx)),
         Route::Help => ready(help::open(cx)),
+        Route::ReviewHelp => ready(help::open_for_review()),
         Route::Rename => ready(rename::open()),
-        Route::RoomPrompt => ready(room::open()),
+        Route::RoomPrompt => ready(room::open(cx)),
         Route::Link => loading(link::open(session, cx.connect().public())),
+    }
+}
+
+async fn open_room(
+    session: Arc<PlayerSession>,
+    room: Room,
+    is_ready: bool,
+) -> Result<Box<dyn Screen>, RequestError> {
+    match loading(lobby::open(session.clone(), room.clone(), is_ready)).await {
+        Err(RequestError::Lobby(LobbyError::Started)) => {
+            loading(watch_room::open(session, room, true)).await
+        }
+        opened => opened,
     }
 }
 
@@ -60,7 +82,7 @@ async fn open_named(
 ) -> Result<Box<dyn Screen>, RequestError> {
     match find(session.viewer(), &name).await? {
         Watchable::Games(target) => loading(watch::open(session, target)).await,
-        Watchable::Room(room) => loading(watch_room::open(session, room)).await,
+        Watchable::Room(room) => loading(watch_room::open(session, room, false)).await,
     }
 }
 

@@ -8,7 +8,7 @@ use crate::model::id::PlayerId;
 use crate::model::leaderboard::ShownScores;
 use crate::model::time::Timestamp;
 use crate::term::Key;
-use crate::text::ExitSummary;
+use crate::text::{ExitSummary, Text};
 
 /// A screen's state and behaviour. For each frame the app calls [`Screen::input`] with any keys,
 /// then [`Screen::update`], then [`Screen::view`]. Most screens need no other method.
@@ -84,12 +84,17 @@ pub(super) trait Screen: Send + 'static {
         None
     }
 
-    /// For a game: called when the player says yes to a new one.
-    fn start_new_game(&mut self, _cx: &mut Context) {}
+    /// For a game: ends it, and starts the next if there can be one. [`Action::EndGame`] calls it.
+    fn end_game(&mut self, _cx: &mut Context) {}
 
     /// For a game under other screens: whether to close those, so that it is seen.
     fn needs_attention(&mut self, _cx: &Context) -> bool {
         false
+    }
+
+    /// For a game under other screens: what the player must know of it meanwhile.
+    fn notice_when_hidden(&self, _now: Timestamp) -> Option<Text> {
+        None
     }
 
     /// For a game: whether leaving would cost a race.

@@ -12,8 +12,8 @@ pub(super) enum MouseTarget {
     RowToOpen(usize),
     RowToChoose(usize),
     Tab(usize),
-    /// A drag presses an arrow key.
-    Board,
+    /// A drag on this area presses an arrow key, and so does a click near an edge of it.
+    Board(Rect),
     /// A drag copies it, and leaves the mouse to the terminal.
     TextToCopy,
     /// It hides whatever is beneath it from the mouse.

@@ -25,7 +25,7 @@ use crate::model::name::Name;
 use crate::model::rank_table::RankTable;
 use crate::model::stats::PlayerStats;
 use crate::model::table_choice::DEFAULT_ROWS;
-use crate::service::race::results::{self, ResultLine};
+use crate::service::race::results::{self, SettledRace};
 use crate::service::{Viewer, history, stats};
 
 /// For the longest replay, which has some 60 MB.
@@ -42,7 +42,9 @@ impl Resource for TopAnswer {
     async fn read(viewer: Viewer<'_>, mode: &str, query: PageQuery) -> Result<Self, WebError> {
         let choice = table_choice(mode, query)?;
         let rows = query.limit.unwrap_or(DEFAULT_ROWS);
-        Ok(TopAnswer(read_table(viewer, choice, rows).await?))
+        Ok(TopAnswer(
+            read_table(viewer, choice, rows, query.page.unwrap_or(1)).await?,
+        ))
     }
 
     fn write(self, _: &PageContext) -> WebReply {
@@ -66,7 +68,7 @@ impl Resource for ProfileAnswer {
     }
 }
 
-pub(super) struct ResultsAnswer(Vec<ResultLine>);
+pub(super) struct ResultsAnswer(SettledRace);
 
 impl Resource for ResultsAnswer {
     const QUEUE: ReadQueue = ReadQueue::Lists;

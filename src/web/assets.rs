@@ -36,11 +36,12 @@ static ASSETS: LazyLock<Vec<Asset>> = LazyLock::new(|| {
         asset!("site.js", SCRIPT),
         asset!("board.js", SCRIPT),
         asset!("copy.js", SCRIPT),
-        asset!("front.js", SCRIPT),
+        asset!("fetch.js", SCRIPT),
         asset!("live.js", SCRIPT),
         asset!("page.js", SCRIPT),
         asset!("recording.js", SCRIPT),
         asset!("replay.js", SCRIPT),
+        asset!("stream.js", SCRIPT),
     ]
 });
 

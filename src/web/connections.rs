@@ -82,7 +82,8 @@ fn refusal(limit: WebLimit) -> String {
     let text = limit.message().translate(Language::ENGLISH);
     format!(
         "HTTP/1.1 {}\r\nconnection: close\r\nretry-after: {RETRY_AFTER}\r\n\
-         access-control-allow-origin: *\r\ncontent-type: text/plain; charset=utf-8\r\n\
+         access-control-allow-origin: *\r\naccess-control-expose-headers: retry-after\r\n\
+         content-type: text/plain; charset=utf-8\r\n\
          content-length: {}\r\n\r\n{text}\n",
         limit.status(),
         text.len() + 1

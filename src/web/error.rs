@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use axum::http::StatusCode;
 
+use crate::model::table_choice::TableSubject;
+use crate::model::time::Day;
 use crate::service::RequestError;
 use crate::text::{Message, Text};
 
@@ -47,8 +49,10 @@ impl WebLimit {
 #[derive(Clone, Debug)]
 pub(super) enum WebError {
     UnknownPage,
-    UnknownTable(String),
-    BadParameter(String),
+    UnknownTable,
+    /// No daily was played on the day. This is today.
+    UnknownDaily(Day),
+    BadParameter(Text),
     Limit(WebLimit),
     Request(Arc<RequestError>),
     /// The work panicked, or the server is stopping.
@@ -58,7 +62,9 @@ pub(super) enum WebError {
 impl WebError {
     pub fn status(&self) -> StatusCode {
         match self {
-            WebError::UnknownPage | WebError::UnknownTable(_) => StatusCode::NOT_FOUND,
+            WebError::UnknownPage | WebError::UnknownTable | WebError::UnknownDaily(_) => {
+                StatusCode::NOT_FOUND
+            }
             WebError::BadParameter(_) => StatusCode::BAD_REQUEST,
             WebError::Limit(limit) => limit.status(),
             WebError::Request(error) => status_of(error),
@@ -87,18 +93,17 @@ impl WebError {
     pub fn text(&self) -> Text {
         match self {
             WebError::UnknownPage => Message::WebUnknownPage.into(),
-            WebError::UnknownTable(_) | WebError::BadParameter(_) => Message::WebCheckLink.into(),
+            WebError::UnknownTable => {
+                let tables: Vec<_> = TableSubject::all().map(|it| it.to_string()).collect();
+                Message::WebUnknownTable.with("tables", tables.join(", "))
+            }
+            WebError::UnknownDaily(today) => {
+                Message::WebUnknownDaily.with("day", today.to_string())
+            }
+            WebError::BadParameter(cure) => cure.clone(),
             WebError::Limit(limit) => limit.message().into(),
             WebError::Request(error) => text_of(error),
             WebError::Failed => Message::WebFailed.into(),
-        }
-    }
-
-    /// What is wrong with an address. It is in English, as a command's wrong usage is.
-    pub fn detail(&self) -> Option<&str> {
-        match self {
-            WebError::UnknownTable(detail) | WebError::BadParameter(detail) => Some(detail),
-            _ => None,
         }
     }
 
@@ -121,7 +126,7 @@ fn status_of(error: &RequestError) -> StatusCode {
     }
 }
 
-/// The sentences that name a command have others here.
+/// A visitor has followed a link, so some cures are not those of a command.
 fn text_of(error: &RequestError) -> Text {
     match error {
         RequestError::UnknownPlayer => Message::WebUnknownPlayer.into(),

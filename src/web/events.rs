@@ -21,10 +21,10 @@ use crate::model::id::PlayerId;
 use crate::model::player::WatchTarget;
 use crate::service::{Viewer, history};
 
-/// A comment is sent after this much silence, so that proxies keep the stream open and a client
-/// that has gone is noticed.
-const MAX_SILENCE: Duration = Duration::from_secs(15);
-const COMMENT: Bytes = Bytes::from_static(b":\n\n");
+/// A heartbeat is sent after this much silence, so that proxies keep the stream open and either end
+/// notices that the other has gone. `web/assets/stream.js` waits for two.
+const MAX_SILENCE: Duration = Duration::from_secs(5);
+const HEARTBEAT: Bytes = Bytes::from_static(b"event:heartbeat\ndata:\n\n");
 
 pub(super) async fn serve(Extension(request): Extension<Arc<WebRequest>>) -> Response {
     request.respond(open(&request).await)
@@ -73,7 +73,7 @@ impl BrowserStream {
         let bytes = match timeout(MAX_SILENCE, self.events.changed()).await {
             Ok(Ok(())) => self.events.borrow_and_update().clone(),
             Ok(Err(_feed_has_ended)) => return None,
-            Err(_silence) => COMMENT,
+            Err(_silence) => HEARTBEAT,
         };
         Some((Ok(bytes), self))
     }

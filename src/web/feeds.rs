@@ -83,7 +83,7 @@ impl Feeds {
         let mut follower = self.reader.run_at_once(starting).await?;
         while !sender.is_closed() {
             let browsers = sender.receiver_count();
-            let reading = async move { (follower.next_event(browsers), follower) };
+            let reading = async move { (follower.next_event(browsers).await, follower) };
             let event;
             (event, follower) = self.reader.run_at_once(reading).await?;
             if let Some(event) = event {

@@ -9,13 +9,16 @@ use super::watch_state::WatchState;
 use crate::game::playback::Playback;
 use crate::game::{Game, Mode};
 use crate::model::player::WatchTarget;
+use crate::model::record::GameSummary;
 use crate::model::table_choice::TableSubject;
 use crate::model::time::{Millis, SECOND};
 use crate::service::watch::{self, WatchedGame};
-use crate::service::{RequestError, Services, Subscription, Viewer, Waker};
+use crate::service::{RequestError, Services, Subscription, Viewer, Waker, history};
 
 /// A new count of watchers has every screen on the server look at its header.
 const COUNT_EVERY: Millis = SECOND;
+/// Another server may save a game a moment after it has said that its player left.
+const READS_AFTER_LEAVING: u8 = 4;
 
 /// `web/assets/live.js` calls it a `LiveEvent`.
 #[derive(Serialize)]
@@ -47,12 +50,25 @@ struct ShownGame {
     watchers: usize,
 }
 
+impl ShownGame {
+    fn of(summary: &GameSummary, watchers: usize) -> ShownGame {
+        ShownGame {
+            id: summary.id.to_string(),
+            mode: TableSubject::of(summary.slot).to_string(),
+            moves: summary.game.moves(),
+            watchers,
+        }
+    }
+}
+
 pub(super) struct GameFollower {
     services: Arc<Services>,
     target: WatchTarget,
     subscription: Subscription,
     playback: Playback,
     last_sent: Option<EventHead>,
+    /// With how many more times it is to be read, once its player has left.
+    last_game: Option<(GameSummary, u8)>,
     counted_browsers: usize,
     /// By the clock's uptime.
     next_count_at: Millis,
@@ -66,21 +82,27 @@ impl GameFollower {
             target,
             playback: Playback::at(Game::empty(Mode::Classic)),
             last_sent: None,
+            last_game: None,
             counted_browsers: 0,
             next_count_at: 0,
         }
     }
 
     /// `None` if nothing has changed.
-    pub fn next_event(&mut self, browsers: usize) -> Option<LiveEvent> {
+    pub async fn next_event(&mut self, browsers: usize) -> Option<LiveEvent> {
         self.count(browsers);
         let watched = self.catch_up();
-        let game = watched.as_ref().ok().map(|watched| ShownGame {
-            id: watched.summary.id.to_string(),
-            mode: TableSubject::of(watched.summary.slot).to_string(),
-            moves: watched.summary.game.moves(),
-            watchers: watched.watchers,
-        });
+        let game = match &watched {
+            Ok(watched) => {
+                self.last_game = Some((watched.summary, READS_AFTER_LEAVING));
+                Some(ShownGame::of(&watched.summary, watched.watchers))
+            }
+            Err(RequestError::NotPlaying(_)) => self.game_as_left().await,
+            Err(_) => {
+                self.last_game = None;
+                None
+            }
+        };
         let state = WatchState::of(&watched.map(|it| it.summary), self.services.now());
         let head = EventHead { state, game };
         if self.last_sent.as_ref() == Some(&head) {
@@ -92,6 +114,23 @@ impl GameFollower {
             head,
             positions: positions.unwrap_or_default(),
         })
+    }
+
+    /// The game that the player has left, with the moves that they made after the last event.
+    async fn game_as_left(&mut self) -> Option<ShownGame> {
+        let (summary, reads_left) = self.last_game.as_mut()?;
+        if *reads_left > 0 {
+            *reads_left -= 1;
+            let viewer = Viewer::public(&self.services).ok()?;
+            if let Ok(record) = history::visible_game(viewer, summary.id).await
+                && record.game.moves() > summary.game.moves()
+            {
+                self.playback.follow(&record.game, &record.tail);
+                *summary = record.summary();
+            }
+        }
+        // A game with no move is not kept, and so has no replay.
+        (summary.game.moves() > 0).then(|| ShownGame::of(summary, 0))
     }
 
     fn count(&mut self, browsers: usize) {

@@ -42,13 +42,24 @@ struct LayoutHtml<'a> {
 }
 
 pub(super) fn page(cx: &PageContext, head: PageHead, body: impl Template) -> WebReply {
+    let path = head.path.clone();
+    page_with_languages(cx, head, body, |language| link_in(&path, language))
+}
+
+/// `address_in` gives this page's address in a language.
+pub(super) fn page_with_languages(
+    cx: &PageContext,
+    head: PageHead,
+    body: impl Template,
+    address_in: impl Fn(Language) -> String,
+) -> WebReply {
     let title = match head.title {
         Some(title) => format!("{} · {}", cx.text(title), cx.site_name()),
         None => cx.site_name().to_owned(),
     };
     let in_language = |language| LanguageLink {
         language,
-        address: link_in(&head.path, language),
+        address: address_in(language),
     };
     let html = LayoutHtml {
         cx,
@@ -67,10 +78,10 @@ fn sections(cx: &PageContext, here: &WebPath) -> Vec<NavLink> {
         return Vec::new();
     }
     let current = match here {
-        WebPath::Table(choice) if choice.subject() == TableSubject::Daily => {
+        WebPath::TablePage(choice, _) if choice.subject() == TableSubject::Daily => {
             Some(Message::MenuDaily)
         }
-        WebPath::Table(_) => Some(Message::MenuLeaderboard),
+        WebPath::TablePage(..) => Some(Message::MenuLeaderboard),
         WebPath::LiveGames | WebPath::Watch { .. } => Some(Message::MenuWatch),
         _ => None,
     };

@@ -5,9 +5,11 @@ use url::form_urlencoded;
 use super::error::WebError;
 use crate::commands::number_in;
 use crate::model::table_choice::{MAX_ROWS, TableChoice, parse_tile};
-use crate::text::Language;
+use crate::text::{Language, Message, Text};
 
-pub(super) const TABLE_PARAMETERS: &[&str] = &["week", "bots", "tile", "day", "limit", "friends"];
+pub(super) const TABLE_PARAMETERS: &[&str] =
+    &["week", "bots", "tile", "day", "limit", "page", "friends"];
+const MAX_PAGES: u16 = 10_000;
 
 /// The parameters of all pages. Those that a page does not take stay at their defaults.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -15,6 +17,7 @@ pub(super) struct PageQuery {
     /// The options of `top`. The subject is in the path.
     pub table: TableChoice,
     pub limit: Option<u16>,
+    pub page: Option<u16>,
     pub move_number: Option<u32>,
     /// Whether to watch a player's bot.
     pub bot: bool,
@@ -29,25 +32,37 @@ impl PageQuery {
                 continue;
             }
             let set = parsed.set(&name, value.trim());
-            set.map_err(|cure| WebError::BadParameter(format!("For ?{name}, {cure}.")))?;
+            set.map_err(|cure| WebError::BadParameter(cure.with("name", name)))?;
         }
         Ok(parsed)
     }
 
-    fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+    /// The error says what the value should be.
+    fn set(&mut self, name: &str, value: &str) -> Result<(), Text> {
         match name {
             "week" => self.table.week = switch(value)?,
             "bots" => self.table.bots = switch(value)?,
-            "tile" => self.table.exponent = Some(parse_tile(value)?),
-            "day" => self.table.day = Some(value.parse()?),
-            "limit" => self.limit = Some(number_in::<1, MAX_ROWS>(value)?),
-            "move" => self.move_number = Some(value.parse().or(Err("give a whole number"))?),
+            "tile" => self.table.exponent = Some(parse_tile(value).or(Err(Message::WebBadTile))?),
+            "day" => self.table.day = Some(value.parse().or(Err(Message::WebBadDay))?),
+            "limit" => self.limit = Some(count::<MAX_ROWS>(value)?),
+            "page" => self.page = Some(count::<MAX_PAGES>(value)?),
+            "move" => self.move_number = Some(value.parse().or(Err(Message::WebBadNumber))?),
             "bot" => self.bot = switch(value)?,
-            "friends" => return Err("use the command, since the web site has no accounts".into()),
+            "friends" => return Err(Message::WebBadFriends.into()),
             _ => {}
         }
         Ok(())
     }
+}
+
+/// The same query in another language, without the parameters that no page takes.
+pub(super) fn in_language(query: &str, language: Language) -> String {
+    let is_known = |name: &str| TABLE_PARAMETERS.contains(&name) || ["move", "bot"].contains(&name);
+    let parameters = form_urlencoded::parse(query.as_bytes());
+    form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(parameters.filter(|(name, _)| is_known(&name.to_ascii_lowercase())))
+        .append_pair("lang", &language.to_string())
+        .finish()
 }
 
 /// The language that `lang` names, if the game speaks it.
@@ -57,10 +72,14 @@ pub(super) fn chosen_language(query: &str) -> Option<Language> {
     tag.parse().ok()
 }
 
-fn switch(value: &str) -> Result<bool, &'static str> {
+fn count<const MAX: u16>(value: &str) -> Result<u16, Text> {
+    number_in::<1, MAX>(value).map_err(|_| Message::WebBadCount.with("max", MAX.to_string()))
+}
+
+fn switch(value: &str) -> Result<bool, Message> {
     match value.to_ascii_lowercase().as_str() {
         "" | "1" | "true" | "yes" | "on" => Ok(true),
         "0" | "false" | "no" | "off" => Ok(false),
-        _ => Err("give true or false"),
+        _ => Err(Message::WebBadSwitch),
     }
 }

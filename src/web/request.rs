@@ -88,10 +88,9 @@ impl WebRequest {
     /// A page for a browser, and JSON in English for the API.
     pub fn explain(&self, error: &WebError) -> WebReply {
         let reply = if self.is_for_api() {
-            let text = error.text().to_string();
-            WebReply::json(json!({ "error": error.detail().unwrap_or(&text) }))
+            WebReply::json(json!({ "error": error.text().to_string() }))
         } else {
-            problem::page(&self.cx, error)
+            problem::page(&self.cx, error, self.uri.query().unwrap_or_default())
         };
         reply.with_status(error.status())
     }

@@ -91,6 +91,10 @@ async fn admit(
     if request.is_for_api() {
         let anyone = HeaderValue::from_static("*");
         headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, anyone);
+        headers.insert(
+            header::ACCESS_CONTROL_EXPOSE_HEADERS,
+            header::RETRY_AFTER.into(),
+        );
     } else {
         headers.insert(header::VARY, header::ACCEPT_LANGUAGE.into());
     }

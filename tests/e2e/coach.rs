@@ -197,3 +197,26 @@ async fn an_address_that_fills_its_share_of_reviews_leaves_room_for_others() {
     let ada = site.player_from(2, "ada").await;
     assert_ne!(ada.json(&short).await["moves"], json!([]));
 }
+
+#[tokio::test]
+async fn the_board_of_ones_own_ranked_game_gets_no_hint_however_it_is_turned() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(12).await;
+    let board = ada.board().await.to_string();
+    let upside_down = board.rsplit('/').collect::<Vec<_>>().join("/");
+    let hint = format!("hint --board {board}");
+    ada.ssh.run(&hint).await.fails(1, "your ranked game");
+    ada.quit().await;
+    let turned = format!("hint --board {upside_down}");
+    ada.ssh.run(&turned).await.fails(1, "your ranked game");
+    let practice = ada.ssh.open(&format!("practice --board {board}")).await;
+    practice.shows("your ranked game").await;
+    site.player("bob").await.run(&hint).await.ok();
+
+    let ada = site.terminal("ada", "").await;
+    ada.press("ny").await;
+    ada.counts("MOVES", 0).await;
+    ada.quit().await;
+    ada.ssh.run(&hint).await.ok();
+}

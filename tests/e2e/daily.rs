@@ -80,9 +80,9 @@ async fn other_players_boards_are_sealed_until_midnight() {
 }
 
 #[tokio::test]
-async fn a_streak_grows_by_the_day_and_ends_with_a_missed_one() {
+async fn a_streak_grows_by_the_day_and_ends_with_two_missed_ones() {
     let mut site = Site::start().await;
-    for (streak, days_later) in [(1, 1), (2, 1), (3, 2), (1, 0)] {
+    for (streak, days_later) in [(1, 1), (2, 1), (3, 2), (4, 3), (1, 0)] {
         let ada = site.terminal("ada", "daily").await;
         ada.counts("MOVES", 0).await;
         ada.make_moves(1).await;

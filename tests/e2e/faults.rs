@@ -272,7 +272,7 @@ async fn a_wait_for_a_locked_database_is_shown_and_ctrl_c_leaves_it() {
     let ada = daemon.terminal("ada", "").await;
     ada.make_moves(2).await;
     execute(&mut sql, "BEGIN IMMEDIATE").await;
-    ada.choose("Race").await;
+    ada.choose("Quick match").await;
     ada.reach(&"\r".repeat(10), "Waiting for the server").await;
     ada.press("\x03").await;
     assert_eq!(ada.ends().await, Some(0));

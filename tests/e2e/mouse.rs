@@ -77,7 +77,7 @@ async fn the_mouse_is_left_to_the_terminal_where_there_is_text_to_copy() {
     guest.until("the mouse", |seen| seen.reports_mouse()).await;
 
     let ada = site.terminal("ada", "").await;
-    ada.choose("Race friends").await;
+    ada.choose("Room").await;
     ada.shows("What is the room called?").await;
     let suggestion = ada.word_after("called?\n\n   ");
     ada.reach("\r", &format!("race {suggestion}\n")).await;
@@ -98,4 +98,17 @@ async fn it_can_be_turned_off() {
         .await;
     ada.counts("MOVES", 0).await;
     assert!(!ada.raw().contains("[?1002h"));
+}
+
+#[tokio::test]
+async fn a_tap_on_an_edge_of_the_board_moves_and_one_in_its_middle_does_not() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "").await;
+    let tap = |(x, y)| format!("\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m");
+    let taps = [(21, 12), (5, 12), (21, 5), (37, 12), (21, 19)].map(tap);
+    ada.reach(&(taps.concat() + "?"), "a tap on its edge").await;
+    let game = ada.ssh.game_id().await;
+    let replay = ada.ssh.json(&format!("replay {game}")).await;
+    let expected = json!(["left", "up", "right", "down"]);
+    assert_eq!(column(&replay["moves"], "dir"), expected);
 }

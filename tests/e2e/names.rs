@@ -106,7 +106,7 @@ async fn a_blocked_word_is_refused_in_any_text_that_others_would_see() {
         .await
         .shows("not allowed")
         .await;
-    ada.choose("Race friends").await;
+    ada.choose("Room").await;
     ada.reach("d4rn\x7f\x7f\x7farn\r", "not allowed").await;
     let boss = site.player("boss").await;
     let renamed = boss.run("admin rename ada darnit").await;
@@ -172,4 +172,35 @@ async fn no_name_of_a_forgotten_player_stays_in_the_files() {
     ada.ssh.run("forget --yes").await.ok();
     site.stop().await;
     assert!(!holds(&site, "zyxxy") && !holds(&site, "xyzzy"));
+}
+
+#[tokio::test]
+async fn an_old_name_leads_to_its_owner_and_is_held_for_thirty_days() {
+    let site = Site::repeatable().await;
+    let [ada, eve] = [site.player("ada").await, site.player("eve").await];
+    ada.run("name emma").await.ok();
+    ada.run("name ada2").await.ok();
+    for held in ["ada", "EMMA", "ernrna"] {
+        eve.run(&format!("name {held}"))
+            .await
+            .fails(1, "held for them");
+    }
+    assert_eq!(eve.json("profile ada").await["name"], "ada2");
+    assert_has(
+        &site.web().page("/player/ada").await,
+        "<bdi>ada2</bdi></h1>",
+    );
+    let newcomer = site.keyless("ada").await;
+    assert_ne!(newcomer.json("profile").await["name"], "ada");
+    ada.run("name emma").await.ok();
+
+    site.clock.advance(minutes(30 * 24 * 60));
+    eve.run("profile ada").await.fails(1, "No player");
+    eve.run("name ada").await.ok();
+    site.player("boss")
+        .await
+        .run("admin rename ada eve")
+        .await
+        .ok();
+    eve.run("profile ada").await.fails(1, "No player");
 }

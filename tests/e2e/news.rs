@@ -97,10 +97,10 @@ async fn a_beaten_ghost_is_news_until_its_challenger_is_forgotten() {
     runners[1].make_moves(40).await;
     site.clock.advance(minutes(3));
     runners[0].shows("You came").await;
-    let code = runners[0].word_after(" challenge ");
+    let code = runners[0].race_code();
     assert_eq!(
         news_of(&site, "ada").await,
-        json!([format!("You came 2nd of 2 in race {code}.")])
+        json!(["You came 2nd of 2 in the race in room."])
     );
 
     let eve = site.terminal("eve", &format!("challenge {code}")).await;
@@ -119,7 +119,7 @@ async fn a_beaten_ghost_is_news_until_its_challenger_is_forgotten() {
     eve.ssh.run("forget --yes").await.ok();
     assert_eq!(
         news_of(&site, "ada").await,
-        json!([format!("You came 2nd of 2 in race {code}.")])
+        json!(["You came 2nd of 2 in the race in room."])
     );
 }
 
@@ -135,4 +135,33 @@ async fn only_the_latest_fifty_items_are_kept() {
     assert_eq!(news[0], "You came 1st of 70 in the daily of 1970-03-12.");
     assert_eq!(news.as_array().unwrap().len(), 50);
     assert_eq!(number(&mut sql, "SELECT COUNT(*) FROM news").await, 50);
+}
+
+#[tokio::test]
+async fn news_is_seen_only_once_it_has_been_shown() {
+    let site = Site::repeatable().await;
+    play_and_leave(&site, "ada", "daily", 10).await;
+    site.clock.advance(minutes(24 * 60));
+    let ada = site.player("ada").await;
+    let replay = ada.screen(&format!("replay {}", ada.game_id().await)).await;
+    replay.quit().await;
+    ada.screen("").await.shows("yesterday's daily").await;
+}
+
+#[tokio::test]
+async fn a_race_that_was_watched_to_its_end_is_no_news_on_the_board() {
+    let site = Site::repeatable().await;
+    let [ada, bob] = crate::ratings::lopsided_match(&site, "ada", "bob").await;
+    bob.press("qy").await;
+    bob.ends().await;
+    site.clock.advance(minutes(3));
+    ada.shows("You win!").await;
+    ada.quit().await;
+    let [ada, bob] = [
+        site.terminal("ada", "").await,
+        site.terminal("bob", "").await,
+    ];
+    bob.shows("in the race against ada").await;
+    ada.make_moves(3).await;
+    assert!(!ada.raw().contains("against"));
 }

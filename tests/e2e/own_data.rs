@@ -61,8 +61,8 @@ async fn every_table_about_players_is_accounted_for() {
                  (SELECT 1 FROM pragma_table_info(t.name) WHERE name = 'player') ORDER BY name";
     let mut sql = site.database().await;
     let tables: Vec<String> = sqlx::query_scalar(query).fetch_all(&mut sql).await.unwrap();
-    let exported = "admin_log best_places credentials fastest follows former_names games \
-                    last_addresses news puzzle_progress puzzles ratings results";
+    let exported = "admin_log best_places blocks credentials fastest follows former_names \
+                    games last_addresses news puzzle_progress puzzles ratings results";
     // These hold only hashes, or what follows from the others.
     let left_out = "entrants first_results link_codes retired_names untimed_players";
     let mut known: Vec<_> = exported.split(' ').chain(left_out.split(' ')).collect();
@@ -153,7 +153,7 @@ async fn erasing_the_winner_of_a_race_makes_nobody_else_its_winner() {
     bob.make_moves(1).await;
     site.clock.advance(minutes(3));
     bob.shows("(-162)").await;
-    let code = bob.word_after(" challenge ");
+    let code = bob.race_code();
     ada.ssh.run("forget --yes").await.ok();
 
     bob.shows("deleted player").await;
@@ -219,7 +219,7 @@ async fn erasing_a_runner_whose_game_was_removed_does_not_undo_the_removal() {
     let games = [ada.ssh.game_id().await, bob.ssh.game_id().await];
     site.clock.advance(minutes(3));
     bob.shows("(-162)").await;
-    let results = format!("results {}", bob.word_after(" challenge "));
+    let results = format!("results {}", bob.race_code());
     let boss = site.player("boss").await;
     boss.run(&format!("admin remove {}", games[0])).await.ok();
     ada.ssh.run("forget --yes").await.ok();
@@ -240,7 +240,7 @@ async fn an_admin_can_take_away_an_erased_cheats_places_and_give_them_back() {
     let [ada, bob] = lopsided_match(&site, "ada", "bob").await;
     site.clock.advance(minutes(3));
     bob.shows("(-162)").await;
-    let results = format!("results {}", bob.word_after(" challenge "));
+    let results = format!("results {}", bob.race_code());
     site.clock.advance(minutes(24 * 60));
     let boss = site.player("boss").await;
     boss.run("admin revoke ada").await.ok();

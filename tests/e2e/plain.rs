@@ -97,3 +97,24 @@ async fn it_hears_announcements_and_takes_its_game_back() {
     screen.shows("Playing elsewhere").await;
     plain.reach("score\r", "after 3 moves").await;
 }
+
+#[tokio::test]
+async fn the_daily_is_the_same_one_attempt_in_lines_of_text() {
+    let site = Site::repeatable().await;
+    let ada = site.player("ada").await;
+    let output = ada.pipe("plain Daily", "left\nup\nnew\ntop\n").await.ok();
+    for line in [
+        "2048, daily.",
+        "has no new game",
+        "1. ada",
+        "org plain daily",
+    ] {
+        assert_has(&output, line);
+    }
+    let on_screen = ada.screen("daily").await;
+    on_screen.counts("MOVES", 2).await;
+    on_screen.mash().await;
+    on_screen.shows("Game over").await;
+    assert_has(&ada.run("plain daily").await.ok(), "This daily is over.");
+    ada.run("plain dialy").await.fails(2, "or daily");
+}

@@ -159,7 +159,7 @@ async fn odd_terminals_get_a_board_or_a_reason() {
     tiny.resize(24, 12).await;
     tiny.shows("Score 0").await;
 
-    let dumb = Terminal::open(&ssh, "daily", "dumb", (80, 24)).await;
+    let dumb = Terminal::open(&ssh, "practice", "dumb", (80, 24)).await;
     assert_eq!(dumb.ends().await, Some(1));
     assert!(dumb.raw().contains("cannot draw that screen") && !dumb.raw().contains(ESC));
     ssh.run("").await.fails(1, "ssh -t");
@@ -193,7 +193,7 @@ async fn choices_and_each_modes_game_survive_a_restart() {
     ada.make_moves(5).await;
     let classic = ada.ssh.game().await;
     ada.choose("Settings").await;
-    ada.reach("j\r\r", "light").await;
+    ada.reach("jj\r\r", "light").await;
     ada.reach(&ESC.repeat(2), "SCORE").await;
     ada.choose("Modes").await;
     ada.reach("j\r", "2048  3x3").await;

@@ -14,7 +14,7 @@ async fn a_profile_keeps_modes_apart_and_counts_a_game_in_play_only_for_the_best
         ada.press("ny").await;
         ada.counts("MOVES", 0).await;
     }
-    reach_128(&site, &ada, 2).await;
+    let fastest = reach_128(&site, &ada, 2).await;
     let best = ada.ssh.game().await["score"].clone();
     let small = site.terminal("ada", "play 3x3").await;
     small.mash().await;
@@ -29,7 +29,7 @@ async fn a_profile_keeps_modes_apart_and_counts_a_game_in_play_only_for_the_best
         profile["modes"],
         json!([
             {"mode": "classic", "games": 2, "best": best, "mean": (scores[0] + scores[1]) / 2,
-             "reached": {}, "fastest": {"128": 2000}},
+             "reached": {}, "fastest": {"128": fastest}},
             {"mode": "3x3", "games": 1, "best": small_score, "mean": small_score,
              "reached": {}, "fastest": {}},
         ])
@@ -57,7 +57,7 @@ async fn a_profile_is_reached_and_followed_by_mouse_and_a_private_player_stays_h
     }
     ada.shows("You follow eve.").await;
     ada.reach("\r", "eve plays in private").await;
-    ada.reach("r", "eve takes no challenges").await;
+    ada.reach("r", "eve takes no invitations").await;
     ada.click("back").await;
     ada.click("f friends").await;
     ada.shows("You are 2nd of 2.").await;
@@ -109,6 +109,7 @@ async fn the_board_leads_to_the_daily_and_past_ones_can_be_browsed() {
     let site = Site::repeatable().await;
     let ada = site.terminal("ada", "").await;
     ada.click("today's daily is unplayed").await;
+    ada.click("y yes").await;
     ada.shows("daily 2027-01-04").await;
     ada.make_moves(10).await;
     let score = ada.ssh.game().await["score"].clone();
@@ -132,4 +133,50 @@ async fn the_board_leads_to_the_daily_and_past_ones_can_be_browsed() {
     let ada = site.terminal("ada", "daily").await;
     ada.reach("t---", "You are 2nd of 2.").await;
     ada.reach("\r", "replay of bob").await;
+}
+
+#[tokio::test]
+async fn a_banned_friend_can_be_unfollowed() {
+    let site = Site::start().await;
+    let [ada, boss] = [site.player("ada").await, site.player("boss").await];
+    site.player("bob").await.run("private off").await.ok();
+    ada.run("follow bob").await.ok();
+    boss.run("admin ban bob").await.ok();
+    ada.run("unfollow bob").await.ok();
+    boss.run("admin unban bob").await.ok();
+    assert_eq!(ada.json("follow").await, json!([]));
+}
+
+#[tokio::test]
+async fn following_is_charged_as_any_other_change() {
+    let site = Site::repeatable().await;
+    site.player("joe").await.run("private off").await.ok();
+    let mut allowed = Vec::new();
+    for (host, name, command) in [(2, "ada", "follow joe"), (3, "bob", "private on")] {
+        let player = site.player_from(host, name).await;
+        let mut count = 0;
+        while count < 90 && player.run(command).await.status == Some(0) {
+            count += 1;
+        }
+        allowed.push(count);
+    }
+    assert!(allowed[0] < 90);
+    assert_eq!(allowed[0], allowed[1]);
+}
+
+#[tokio::test]
+async fn empty_tables_come_last_and_a_gap_stands_before_ones_own_distant_rank() {
+    let site = Site::repeatable().await;
+    let mut players = Vec::new();
+    for number in 0..8 {
+        let player = site.terminal(&format!("player{number}"), "daily").await;
+        player.make_moves(40 - 5 * number).await;
+        players.push(player);
+    }
+    let last = &players[7];
+    last.reach("t", " daily  classic  3x3 ").await;
+    last.repaint(24, 12).await;
+    let text = last.text();
+    let mut from_gap = text.lines().skip_while(|line| line.trim() != "⋮");
+    assert_has(from_gap.nth(1).expect(&text), "8 player7");
 }

@@ -63,7 +63,7 @@ async fn three_race_a_fourth_watches_and_a_fifth_takes_the_challenge_after_a_res
     site.clock.advance(minutes(3));
     ada.reach("asdw", "You came 2nd of 3.").await;
     assert_eq!(ada.ssh.game().await["moves"], 30);
-    let challenge = format!("challenge {}", ada.word_after(" challenge "));
+    let challenge = format!("challenge {}", ada.race_code());
 
     site.restart().await;
     let fifth = site.terminal("sue", "challenge").await;
@@ -83,7 +83,7 @@ async fn three_race_a_fourth_watches_and_a_fifth_takes_the_challenge_after_a_res
     for name in ["sue", "ada"] {
         let again = site.terminal(name, &challenge).await;
         again.shows("already run this race").await;
-        again.shows("of 4.").await;
+        again.shows("challenger").await;
     }
     site.terminal("joe", "race friday")
         .await
@@ -98,7 +98,7 @@ async fn three_race_a_fourth_watches_and_a_fifth_takes_the_challenge_after_a_res
 }
 
 #[tokio::test]
-async fn a_dropped_runner_carries_on_even_across_a_restart() {
+async fn a_dropped_runner_carries_on_even_across_a_restart_which_voids_the_race() {
     let mut site = Site::start().await;
     let runners = start_race(&[(*site, "ada"), (*site, "bob")], "room").await;
     for runner in &runners {
@@ -110,9 +110,10 @@ async fn a_dropped_runner_carries_on_even_across_a_restart() {
     let ada = site.terminal("ada", "race room").await;
     assert_eq!(ada.board().await, board);
     ada.counts("bob", score).await;
+    ada.shows("An outage cut this race").await;
     ada.make_moves(10).await;
     site.clock.advance(minutes(3));
-    ada.shows("You win!").await;
+    ada.shows("The race is void.").await;
 }
 
 #[tokio::test]
@@ -122,6 +123,7 @@ async fn a_race_ends_when_every_board_is_blocked_and_one_key_starts_the_rematch(
     let first = runners[0].ssh.game().await["id"].clone();
     join_all(runners.iter().map(Terminal::mash)).await;
     join_all(runners.iter().map(|runner| runner.shows("standings"))).await;
+    site.clock.advance(seconds(1));
     join_all(
         runners
             .iter()
@@ -147,7 +149,7 @@ async fn a_race_fetches_its_runners_from_the_menu_and_from_a_bare_ssh() {
     watcher.counts("bob", &bob.ssh.game().await["score"]).await;
     site.terminal("bob", "").await.shows("race room").await;
     site.clock.advance(minutes(3));
-    watcher.shows(" challenge ").await;
+    watcher.shows("bob wins.").await;
     ada.reach("r", "RUNNERS").await;
     bob.shows("1 waiting for a rematch").await;
 }
@@ -162,7 +164,7 @@ async fn challenges_list_real_races_with_the_best_score_and_a_dropped_challenger
     site.clock.advance(minutes(4));
     idle[0].shows("standings").await;
     runners[0].shows("You win!").await;
-    let code = runners[0].word_after(" challenge ");
+    let code = runners[0].race_code();
 
     let sue = site.terminal("sue", "challenge").await;
     sue.shows("  eve  ").await;

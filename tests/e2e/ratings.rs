@@ -3,12 +3,10 @@
 use crate::rivals::{LOOKING, quick_match};
 use crate::support::*;
 
-/// Starts a quick match in which only the winner scores.
+/// Starts a quick match in which the loser makes only one move.
 pub async fn lopsided_match(site: &Site, winner: &str, loser: &str) -> [Terminal; 2] {
     let runners = quick_match([(**site, winner), (**site, loser)]).await;
-    site.clock.advance(seconds(3));
-    runners[0].hides("Starting in").await;
-    runners[0].make_moves(8).await;
+    site.run(&[(&runners[0], 8), (&runners[1], 1)]).await;
     runners
 }
 
@@ -37,10 +35,7 @@ async fn leaving_is_a_loss_and_the_result_shows_the_change() {
     assert_eq!(rating_of(&site, "bob").await, provisional(1338));
     assert_eq!(ada.ssh.json("top rating").await, json!([]));
     let news = site.player("bob").await.json("news").await;
-    let text = format!(
-        "You came 2nd of 2 in race {}.",
-        ada.word_after(" challenge ")
-    );
+    let text = "You came 2nd of 2 in the race against ada.";
     assert_eq!(column(&news, "text"), json!([text]));
 }
 
@@ -66,18 +61,43 @@ async fn a_runner_who_is_banned_during_the_race_does_not_win_it() {
 }
 
 #[tokio::test]
-async fn a_race_that_ends_while_no_server_runs_counts_once() {
+async fn a_lead_over_a_house_bot_is_not_lost_while_the_server_is_down() {
     let mut site = Site::repeatable().await;
-    let _runners = lopsided_match(&site, "ada", "bob").await;
+    let ada = site.terminal("ada", "race").await;
+    ada.shows(LOOKING).await;
+    site.clock.advance(seconds(10));
+    site.run(&[(&ada, 40)]).await;
     site.stop().await;
-    site.clock.advance(minutes(30));
-    for _ in 0..2 {
-        site.restart().await;
-        let is_rated = async || rating_of(&site, "ada").await == provisional(1662);
-        eventually("the rating", is_rated).await;
-        let races = site.player("bob").await.json("races").await;
-        assert_eq!(column(&races, "rating_change"), json!([-162]));
+    site.clock.advance(minutes(3));
+    site.restart().await;
+    let ada = site.player("ada").await;
+    let is_void = async || column(&ada.json("races").await, "outcome") == json!(["void"]);
+    eventually("the race is void", is_void).await;
+    assert_eq!(rating_of(&site, "ada").await, json!(null));
+    ada.screen("").await.shows("so it did not count").await;
+}
+
+#[tokio::test]
+async fn a_rating_is_provisional_again_after_a_year_away() {
+    let site = Site::repeatable().await;
+    let ada = site.player("ada").await;
+    ada.run("private off").await.ok();
+    let now = site.clock.unix_millis();
+    let rated =
+        format!("INSERT INTO ratings SELECT id, 1800000, 60000, 60000000, 15, {now} FROM players");
+    execute(&mut site.database().await, &rated).await;
+    for (days, deviation, listed) in [(0, 60, 1), (300, 102, 1), (70, 111, 0)] {
+        site.clock.advance(minutes(days * 24 * 60));
+        let rating = json!({"value": 1800, "deviation": deviation, "provisional": listed == 0});
+        assert_eq!(rating_of(&site, "ada").await, rating);
+        assert_eq!(
+            ada.json("top rating").await.as_array().unwrap().len(),
+            listed
+        );
     }
+    let page = site.web().page("/player/ada").await;
+    assert_has(&page, "1800?");
+    assert_has(&page, "marks a provisional rating");
 }
 
 #[tokio::test]
@@ -89,8 +109,8 @@ async fn a_settlement_that_fails_half_way_changes_nothing_and_is_tried_again() {
         "CREATE TRIGGER fail BEFORE INSERT ON results BEGIN SELECT RAISE(FAIL, 'no'); END";
     execute(&mut sql, trigger).await;
     site.clock.advance(minutes(3));
-    ada.shows("You win!").await;
-    let command = format!("results {}", ada.word_after(" challenge "));
+    ada.shows("Waiting for the result.").await;
+    let command = format!("results {}", ada.race_code());
     assert_eq!(ada.ssh.run(&command).await.status, Some(1));
     assert_eq!(number(&mut sql, "SELECT COUNT(*) FROM ratings").await, 0);
     execute(&mut sql, "DROP TRIGGER fail").await;
@@ -105,7 +125,7 @@ async fn the_table_has_established_ratings_and_those_far_apart_wait_to_be_paired
         site.player(name).await.run("private off").await.ok();
     }
     let ratings =
-        "INSERT INTO ratings SELECT id, column2 * 1000, column3, 60000000, 20 FROM players
+        "INSERT INTO ratings SELECT id, column2 * 1000, column3, 60000000, 20, 0 FROM players
         JOIN (VALUES ('ada', 1400, 109999), ('bob', 2000, 60000), ('eve', 2500, 110000))
         ON name = column1";
     execute(&mut site.database().await, ratings).await;
@@ -139,7 +159,7 @@ async fn removing_a_game_takes_its_race_out_of_both_ratings() {
     let [ada, bob] = lopsided_match(&site, "ada", "bob").await;
     site.clock.advance(minutes(3));
     ada.shows("(+162)").await;
-    let command = format!("results {}", ada.word_after(" challenge "));
+    let command = format!("results {}", ada.race_code());
     let boss = site.player("boss").await;
     let game = boss.json(&command).await[0]["game"].clone();
     boss.run(&format!("admin remove {}", text(&game)))

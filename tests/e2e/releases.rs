@@ -128,9 +128,14 @@ async fn ask(site: &Site, question: &str) -> Value {
     site.player(player).await.json(command).await
 }
 
-/// A later release may add fields.
+/// A later release may add fields, and reword news. Times of 0 in records are corrected.
 fn assert_keeps(now: &Value, then: &Value, place: &str) {
+    let is_record = place.contains("fastest") || place.ends_with("--tile 128: ms");
     match (now, then) {
+        (Value::String(_), _) if place.ends_with("news: text") => {}
+        (Value::Number(ms), _) if is_record && then == 0 => {
+            assert!(ms.as_u64().unwrap() >= 40, "{place}");
+        }
         (Value::Object(_), Value::Object(fields)) => {
             for (name, value) in fields {
                 assert_keeps(&now[name], value, &format!("{place}: {name}"));
@@ -149,6 +154,8 @@ async fn assert_opens_whole(database: &str, answers: &Path) {
     let answers: Value = serde_json::from_slice(&fs::read(answers).unwrap()).unwrap();
     let mut site = site_on(database).await;
     advance_to_asking(&site);
+    let is_corrected = async || ask(&site, "ada top 6x6 --tile 128").await[0]["ms"] != 0;
+    eventually("the times are corrected", is_corrected).await;
     for (question, then) in answers.as_object().unwrap() {
         assert_keeps(&ask(&site, question).await, then, question);
     }

@@ -30,11 +30,13 @@ async fn an_offer_shows_on_a_board_and_both_games_wait_for_the_race_to_end() {
     assert_eq!(bob.board().await, waiting);
 
     bob.click("wants a race").await;
+    bob.click("y yes").await;
     bob.shows("A rated race against ada").await;
     ada.shows("A rated race against bob").await;
     site.clock.advance(seconds(3));
     bob.hides("Starting in").await;
     bob.make_moves(8).await;
+    ada.make_moves(1).await;
     site.clock.advance(minutes(3));
     bob.shows("You win!").await;
     ada.reach("g", "good game").await;
@@ -67,7 +69,7 @@ async fn with_nobody_there_a_house_bot_of_the_same_rating_comes_within_ten_secon
     ada.make_moves(1).await;
     site.clock.advance(minutes(3));
     ada.shows("You came 2nd of 2.").await;
-    let command = format!("results {}", ada.word_after(" challenge "));
+    let command = format!("results {}", ada.race_code());
     let results = ada.ssh.json(&command).await;
     assert_eq!(
         column(&results, "name"),
@@ -101,7 +103,7 @@ async fn an_offer_ends_when_its_asker_stops_or_leaves_and_can_be_turned_off() {
     ada.reach("x", "No longer looking").await;
     bob.hides("wants a race").await;
 
-    ada.choose("Race  ").await;
+    ada.choose("Quick match").await;
     bob.shows("wants a race").await;
     ada.quit().await;
     bob.hides("wants a race").await;
@@ -124,7 +126,7 @@ async fn an_offer_goes_to_a_sample_of_a_crowd_and_only_one_gets_the_race() {
     .await;
 
     let offered: Vec<_> = crowd.iter().filter(is_offered).collect();
-    join_all(offered.iter().map(|player| player.press("x"))).await;
+    join_all(offered.iter().map(|player| player.press("xy"))).await;
     ada.shows("Starting in").await;
     join_all(offered.iter().map(|player| player.hides("wants a race"))).await;
     let is_racing = |player: &&Terminal| player.text().contains("Starting in");
@@ -137,28 +139,26 @@ async fn an_offer_goes_to_a_sample_of_a_crowd_and_only_one_gets_the_race() {
 }
 
 #[tokio::test]
-async fn a_watcher_challenges_a_player_to_an_unrated_race() {
+async fn a_watcher_invites_a_player_to_an_unrated_race() {
     let site = Site::repeatable().await;
     let bob = site.terminal("bob", "").await;
     let eve = site.terminal("eve", "").await;
     bob.make_moves(2).await;
     let ada = site.terminal("ada", "watch bob").await;
     ada.reach("r", "Waiting for bob to accept").await;
-    bob.shows("ada (1500?) challenges you").await;
+    bob.shows("ada (1500?) invites you").await;
     eve.make_moves(1).await;
     assert!(!eve.text().contains("a race"));
     site.clock.advance(seconds(30));
     ada.shows("No race with bob this time").await;
-    bob.hides("challenges you").await;
+    bob.hides("invites you").await;
 
     let ada = site.terminal("ada", "watch bob").await;
     ada.press("r").await;
-    bob.shows("challenges you").await;
-    bob.reach("x", "Starting in").await;
+    bob.shows("invites you").await;
+    bob.reach("xy", "Starting in").await;
     ada.shows("Starting in").await;
-    site.clock.advance(seconds(3));
-    ada.hides("Starting in").await;
-    ada.make_moves(8).await;
+    site.run(&[(&ada, 8), (&bob, 1)]).await;
     site.clock.advance(minutes(3));
     ada.shows("You win!").await;
     let races = ada.ssh.json("races").await;
@@ -166,7 +166,7 @@ async fn a_watcher_challenges_a_player_to_an_unrated_race() {
 
     bob.shows("You came").await;
     bob.ssh.run("settings offers off").await.ok();
-    ada.reach("r", "bob takes no challenges").await;
+    ada.reach("r", "bob takes no invitations").await;
 }
 
 #[tokio::test]

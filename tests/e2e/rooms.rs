@@ -77,6 +77,7 @@ async fn the_host_removes_locks_and_begins_without_the_unready() {
 
     bob.press("\r").await;
     ada.shows("● ready").await;
+    site.clock.advance(seconds(1));
     ada.reach("b", "of 2").await;
     eve.shows("began before you were ready").await;
     eve.reach("\r", "watching race club").await;
@@ -87,7 +88,7 @@ async fn the_host_removes_locks_and_begins_without_the_unready() {
     ada.reach("r", "2, locked").await;
     eve.until("the mouse", |seen| seen.reports_mouse()).await;
     eve.click("Enter ready").await;
-    eve.shows("Three minutes.").await;
+    eve.shows("Waiting for bob. Starting in 10").await;
 }
 
 #[tokio::test]
@@ -121,11 +122,11 @@ async fn rematches_keep_the_score_and_a_watcher_follows_from_the_lobby_on() {
         bob.shows(&format!("{round} win")).await;
         ada.shows("1 waiting for a rematch").await;
         ada.reach("r", "Starting in").await;
-        bob.shows("Three minutes.").await;
+        bob.shows("3 minutes.").await;
     }
     watcher.shows("Enter join next").await;
     site.clock.advance(seconds(3));
-    watcher.reach("\r", "You will enter the lobby").await;
+    watcher.reach("\r", "You will be in the lobby").await;
     let races = ada.ssh.json("races bob").await;
     let results = ada
         .ssh

@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use crate::rivals::quick_match;
+use crate::ratings::lopsided_match;
 use crate::speed::reach_128;
 use crate::support::*;
 
@@ -211,13 +211,13 @@ async fn the_menu_and_its_pages() {
     let ada = site.terminal("ada", "").await;
     ada.reach("m", "COMPETE").await;
     snapshot("menu", &site, &ada).await;
-    ada.reach("jj\rj\r\r", "light").await;
+    ada.reach("\rjj\r\r", "light").await;
     snapshot("settings_light", &site, &ada).await;
     ada.quit().await;
     for (name, entry, keys, text) in [
         ("modes", "Modes", "", "Each keeps"),
         ("rename", "Name", "明x", "明x_"),
-        ("room", "Race friends", "a;b\r", "A room's name is"),
+        ("room", "Room", "a;b\r", "A room's name is"),
         ("challenges_empty", "Challenges", "", "No race has finished"),
         ("live_games_empty", "Watch", "", "Nobody else"),
         ("leaderboard_empty", "Leaderboard", "", "Nobody has a score"),
@@ -338,6 +338,8 @@ async fn a_race() {
     snapshot("watch_room", &site, &in_room).await;
     site.clock.advance(minutes(3));
     snapshot("race_standings", &site, ada).await;
+    ada.reach("c", "against these ghosts").await;
+    snapshot("race_share", &site, ada).await;
     let challenger = site.terminal("kim", "challenge").await;
     snapshot("challenges", &site, &challenger).await;
     challenger.reach("\r", "Starting in").await;
@@ -356,9 +358,10 @@ async fn a_quick_match() {
     bob.quit().await;
     site.clock.advance(seconds(10));
     ada.shows("Starting in").await;
-    site.clock.advance(seconds(60));
-    ada.hides("Starting in").await;
-    ada.make_moves(5).await;
+    site.run(&[(&ada, 5)]).await;
+    site.clock.advance(seconds(57));
+    ada.shows("2:03").await;
+    ada.shows("house bot (steady)").await;
     snapshot("race_house_bot", &site, &ada).await;
     repaint(&site, &ada, (200, 55)).await;
     assert_matches("race_200x55", picture(&ada.seen()));
@@ -416,10 +419,7 @@ async fn records_friends_and_news() {
     bob.reach("ny", "Your fastest").await;
     reach_128(&site, &bob, 5).await;
     snapshot("play_split", &site, &bob).await;
-    let [winner, _] = quick_match([(*site, "bob"), (*site, "ada")]).await;
-    site.clock.advance(seconds(3));
-    winner.hides("Starting in").await;
-    winner.make_moves(8).await;
+    let [winner, _] = lopsided_match(&site, "bob", "ada").await;
     site.clock.advance(minutes(3));
     winner.shows("Rating").await;
     site.measures("unsaved_moves 0.0").await;
@@ -432,16 +432,16 @@ async fn records_friends_and_news() {
     site.clock.advance(minutes(1));
     ada.hides("yesterday's daily").await;
     site.clock.advance(minutes(1));
-    ada.reach("te", "0:05.0").await;
+    ada.reach("te--", "0:0").await;
     snapshot("leaderboard_fastest", &site, &ada).await;
     ada.reach("p", "bob's profile").await;
     snapshot("profile", &site, &ada).await;
     ada.reach("f", "You follow bob").await;
-    ada.reach("pehhh", "today").await;
+    ada.reach("peh", "today").await;
     ada.reach("-", "You are 3rd of 5.").await;
     snapshot("leaderboard_past_daily", &site, &ada).await;
     ada.choose("Profile").await;
-    ada.reach("n", "in race").await;
+    ada.reach("n", "in the race against").await;
     snapshot("news", &site, &ada).await;
 }
 

@@ -133,7 +133,7 @@ async fn removals_from_a_race_are_undone_in_any_order_with_its_ratings() {
     let games = [ada.ssh.game_id().await, bob.ssh.game_id().await];
     site.clock.advance(minutes(3));
     ada.shows("(+162)").await;
-    let command = format!("results {}", ada.word_after(" challenge "));
+    let command = format!("results {}", ada.race_code());
     let boss = site.player("boss").await;
     let results = boss.json(&command).await;
     for (action, game, names) in [
@@ -164,7 +164,7 @@ async fn a_game_that_is_removed_during_its_race_can_be_restored_after_it() {
     assert_eq!(rating_of(&site, "ada").await, json!(null));
     boss.run(&format!("admin restore {game}")).await.ok();
     assert_eq!(rating_of(&site, "ada").await, provisional(1662));
-    assert_eq!(column(&boss.json("top race").await, "game"), json!([game]));
+    assert_eq!(boss.json("top race").await[0]["game"], game);
 }
 
 #[tokio::test]
@@ -175,7 +175,7 @@ async fn a_hidden_room_is_in_no_list_until_it_is_brought_back() {
     for runner in [&ada, &bob] {
         runner.press("\r").await;
     }
-    ada.shows("Three minutes").await;
+    ada.shows("3 minutes").await;
     site.clock.advance(seconds(3));
     ada.hides("Starting in").await;
     ada.make_moves(8).await;

@@ -1,5 +1,7 @@
 // A game's positions, which are fetched a part at a time.
 
+import { fetchText, findInPage, isRefusal } from "./fetch.js";
+
 /** @import { Position } from "./board.js" */
 
 const MAX_PARTS_KEPT = 50;
@@ -10,6 +12,8 @@ export class Recording {
   #partLength;
   /** @type {Map<number, Promise<Position[]>>} */
   #parts = new Map();
+  /** @type {string | undefined} */
+  #refusal;
 
   /**
    * @param {string} address
@@ -18,6 +22,11 @@ export class Recording {
   constructor(address, partLength) {
     this.#address = address;
     this.#partLength = partLength;
+  }
+
+  /** The server's own words, if it refused the last part that was asked for. */
+  get refusal() {
+    return this.#refusal;
   }
 
   /**
@@ -34,8 +43,9 @@ export class Recording {
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       position = (await this.#part(first))[index];
     }
-    if (position === undefined) throw new Error(`Move ${move} could not be fetched.`);
-    return position;
+    if (position !== undefined) return position;
+    this.#parts.delete(first);
+    throw new Error(`Move ${move} could not be fetched.`);
   }
 
   /**
@@ -68,11 +78,9 @@ export class Recording {
    * @returns {Promise<Position[]>}
    */
   async #fetch(first) {
-    try {
-      const response = await fetch(`${this.#address}?move=${first}`);
-      return response.ok ? await response.json() : [];
-    } catch {
-      return [];
-    }
+    const query = new URLSearchParams({ move: String(first), lang: document.documentElement.lang });
+    const answer = await fetchText(`${this.#address}?${query}`);
+    this.#refusal = answer && isRefusal(answer) ? findInPage(answer.text, ".lead")?.textContent : undefined;
+    return answer?.status === 200 ? JSON.parse(answer.text) : [];
   }
 }

@@ -183,7 +183,15 @@ export class Replay {
   #seek(move) {
     this.#wanted = Math.min(Math.max(move, 0), this.#length);
     this.#scrubber.valueAsNumber = this.#wanted;
+    this.#putMoveInLanguageLinks();
     if (!this.#isCatchingUp) this.#catchUp();
+  }
+
+  #putMoveInLanguageLinks() {
+    for (const link of document.querySelectorAll("footer a[lang]")) {
+      const query = new URLSearchParams({ move: String(this.#wanted), lang: link.getAttribute("lang") ?? "" });
+      link.setAttribute("href", `?${query}`);
+    }
   }
 
   /** One position is fetched at a time, however fast the scrubber moves. */
@@ -236,11 +244,12 @@ export class Replay {
     this.#pause();
     this.#wanted = this.#shown;
     this.#scrubber.valueAsNumber = this.#shown;
-    showOnly(this.#root, "state", "offline");
+    find(this.#root, '[data-state="refused"]', HTMLElement).textContent = this.#recording.refusal ?? "";
+    showOnly(this.#root, "state", this.#recording.refusal ? "refused" : "offline");
   }
 
   /** It has no language, so that whoever opens it reads their own. */
   #address() {
-    return `${location.origin}${location.pathname}?move=${this.#shown}`;
+    return `${location.origin}${location.pathname}?move=${this.#wanted}`;
   }
 }

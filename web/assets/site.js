@@ -1,23 +1,19 @@
 // Starts whatever a page has that needs a script. Every page can be read without it.
 
 import { copy } from "./copy.js";
-import { showGameIn } from "./front.js";
-import { LiveGame } from "./live.js";
 import { find, revealScripted } from "./page.js";
 import { Replay } from "./replay.js";
+import { LiveSection } from "./stream.js";
 
 revealScripted();
 
-for (const box of document.querySelectorAll(".copyable")) {
-  const button = find(box, "button", HTMLButtonElement);
-  button.onclick = () => copy(find(box, "code", HTMLElement).innerText, button);
-}
+// A live section may be replaced, and its buttons with it.
+document.addEventListener("click", ({ target }) => {
+  const box = target instanceof HTMLButtonElement ? target.closest(".copyable") : null;
+  if (box) copy(find(box, "code", HTMLElement).innerText, find(box, "button", HTMLButtonElement));
+});
 
-const onFrontPage = document.querySelector(".shown");
-const game = document.querySelector(".game");
-if (onFrontPage) {
-  showGameIn(onFrontPage);
-} else if (game instanceof HTMLElement) {
-  const player = game.dataset.events ? new LiveGame(game) : new Replay(game);
-  player.start();
-}
+const live = document.querySelector("[data-live]");
+const recorded = document.querySelector("[data-moves]");
+if (live) new LiveSection(live).start();
+if (recorded instanceof HTMLElement) new Replay(recorded).start();

@@ -17,19 +17,23 @@ fn events() -> Value {
     settled["kind"] = json!("score");
     let preferences = crate::model::preferences::Preferences::default().to_json();
     let in_room = json!(
-        {"kind": "race", "id": 7, "room": "friday", "seed": SEED, "starts_at": 5, "expected": 2,
+        {"kind": "race", "id": 7, "room": "friday", "seed": SEED, "starts_at": 5, "expected": 1,
+         "outcome": null, "was_cut": true, "awaited": [8], "rematch_at": 3,
          "rated": false, "settled": false, "series": 6, "first_host": 1, "locked_to": [1, 2],
          "host_due_by": 4, "last_runners": [2],
          "removed": [3], "wins": [[1, 2]], "bot": 0, "bot_moves": "",
          "entrants": [{"player": 1, "server": 8, "ready": true, "finished": false,
+                       "has_moved": false, "departure": 2, "result": null,
                        "rival": null, "rating_change": null}]}
     );
     let rated = json!(
         {"kind": "race", "id": 7, "room": null, "seed": SEED, "starts_at": 5, "expected": 0,
+         "outcome": 0, "was_cut": false, "awaited": [], "rematch_at": null,
          "rated": true, "settled": true, "series": null, "first_host": null, "locked_to": [],
          "host_due_by": 0, "last_runners": [],
          "removed": [], "wins": [], "bot": 3, "bot_moves": "AQI=",
          "entrants": [{"player": 1, "server": 8, "ready": true, "finished": true,
+                       "has_moved": true, "departure": 0, "result": [2, 1, 8],
                        "rival": [15, 6], "rating_change": [15, [16, 2]]}]}
     );
     json!([
@@ -47,7 +51,7 @@ fn events() -> Value {
         rated,
         {"kind": "good_game", "race": 7, "player": 1},
         {"kind": "offer", "asker": 1, "invited": 2, "strength": [15, 3], "server": 8,
-         "session": 9, "made_at": 5},
+         "session": 9, "made_at": 5, "avoids": [3]},
         {"kind": "offer_closed", "player": 1},
         {"kind": "run_finished", "race": 7, "player": 1},
         {"kind": "banned", "target": "192.0.2.0/24", "until": 5},
@@ -120,6 +124,22 @@ fn all_reads_back_whatever_a_newer_release_adds() {
     assert_eq!(parse(encode_events(&read)), events());
     let read = decode_messages(&from_the_future(messages())).unwrap();
     assert_eq!(parse(encode_messages(&read)), messages());
+}
+
+#[test]
+fn a_race_that_release_0_2_0_has_settled_is_taken_as_still_to_be_read() {
+    let sent = json!([
+        {"kind": "race", "id": 7, "seed": SEED, "starts_at": 5, "rated": true, "settled": true,
+         "entrants": [{"player": 1, "server": 8, "ready": true, "finished": true,
+                       "rival": [15, 6], "rating_change": [15, [16, 2]]}]},
+        {"kind": "offer", "asker": 1, "invited": 2, "strength": [15, 3], "server": 8,
+         "session": 9, "made_at": 5},
+    ]);
+    let read = decode_events(&sent.to_string()).unwrap();
+    assert!(
+        matches!(&read[..], [Event::RaceChanged(race), Event::OfferMade(_)]
+        if race.outcome.is_none() && race.entrants.len() == 1)
+    );
 }
 
 #[test]

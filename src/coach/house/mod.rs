@@ -11,10 +11,15 @@ use crate::game::Game;
 use crate::game::moves::{Move, Moves};
 use crate::game::playback::Playback;
 use crate::model::house_bot::{HouseBot, HouseRun};
-use crate::model::race::RACE_LENGTH;
+use crate::model::race::format::RaceFormat;
 
 /// Keeps a bot's dice apart from the tiles, which are stream 0 of the same seed.
 const FIRST_STREAM: u64 = 1;
+
+/// With this few empty cells, any bot takes care, as a player does. One that blocked early would
+/// give away a race whatever its rating.
+const CROWDED: usize = 4;
+const CAREFUL: Budget = Budget(2000);
 
 struct PlayingStyle {
     /// The mean time for a move.
@@ -64,8 +69,13 @@ pub(crate) fn run(coach: &mut Coach, bot: HouseBot, mut game: Game) -> Moves {
     let mut moves = Moves::default();
     let mut clock = 0;
     loop {
-        let legal = coach.estimate_with(game.mode(), game.board(), style.budget);
-        let is_slip = dice.below(1000) < style.slips;
+        let is_crowded = game.board().empty_cells().count() <= CROWDED;
+        let budget = match is_crowded {
+            true => Budget(style.budget.0.max(CAREFUL.0)),
+            false => style.budget,
+        };
+        let legal = coach.estimate_with(game.mode(), game.board(), budget);
+        let is_slip = !is_crowded && dice.below(1000) < style.slips;
         let choice = if is_slip {
             dice.below(legal.len() as u32)
         } else {
@@ -73,7 +83,10 @@ pub(crate) fn run(coach: &mut Coach, bot: HouseBot, mut game: Game) -> Moves {
         };
         let after_ms = dice.around(pace_ms, 50);
         clock += i64::from(after_ms);
-        let Some(chosen) = legal.get(choice as usize).filter(|_| clock < RACE_LENGTH) else {
+        let Some(chosen) = legal
+            .get(choice as usize)
+            .filter(|_| clock < RaceFormat::STANDARD.length)
+        else {
             return moves;
         };
         game.play(chosen.dir);
@@ -95,5 +108,23 @@ pub(crate) fn playback(run: &HouseRun, start: Game) -> Playback {
     match run {
         HouseRun::Recorded { moves, .. } => Playback::new(start, Moves::clone(moves)),
         HouseRun::Original => Playback::new(start, original::run(start)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Mode, Seed};
+
+    #[test]
+    fn the_bots_that_slip_most_are_not_blocked_early() {
+        let mut coach = Coach::default();
+        for bot in [HouseBot::Novice, HouseBot::Casual, HouseBot::Steady] {
+            for seed in 0..20 {
+                let start = Game::new(Mode::Classic, Seed::from([seed; 32]));
+                let end = final_position(&mut coach, bot, start);
+                assert!(!end.is_over(), "{bot:?} on seed {seed}: {}", end.score());
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::game::moves::{Move, Moves};
 use crate::game::{Direction, Game};
-use crate::model::race::RACE_LENGTH;
+use crate::model::race::format::RaceFormat;
 
 const QUICKEST_MS: u32 = 350;
 const SPREAD_MS: u32 = 500;
@@ -14,7 +14,7 @@ pub(super) fn run(mut game: Game) -> Moves {
     while let Some(dir) = choose(&game) {
         let after_ms = QUICKEST_MS + (game.moves() + 1).wrapping_mul(2_654_435_761) % SPREAD_MS;
         clock += i64::from(after_ms);
-        if clock >= RACE_LENGTH || game.play(dir).is_none() {
+        if clock >= RaceFormat::STANDARD.length || game.play(dir).is_none() {
             break;
         }
         moves.push(Move { dir, after_ms });

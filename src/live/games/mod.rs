@@ -220,12 +220,16 @@ impl Games {
         })
     }
 
-    /// Ends a game that its player gives up.
-    pub fn end(&mut self, id: GameId) {
-        if let Some(game) = self.games.get_mut(&id) {
-            game.record.ended = true;
+    /// Ends a game of ours that still has moves left. `None` if there is no such game.
+    pub fn end(&mut self, id: GameId) -> Option<GameChange> {
+        let game = self.games.get_mut(&id)?;
+        if !game.is_ours() || game.record.ended {
+            return None;
         }
+        game.record.ended = true;
+        let change = GameChange::new(&game.record, None);
         self.mark_unsaved(id);
+        Some(change)
     }
 
     /// Notes that an admin has taken a game off the leaderboards, or has put it back.

@@ -26,7 +26,7 @@ use crate::live::admission::RateLimited;
 use crate::model::advice::Advice;
 use crate::model::house_bot::HouseBot;
 use crate::model::id::{GameId, PlayerId};
-use crate::model::record::GameSummary;
+use crate::model::record::{GameKind, GameRecord, GameSummary, RankStatus};
 use crate::model::review::Review;
 use crate::model::suspicion::Suspicion;
 
@@ -64,6 +64,25 @@ pub(crate) struct StartedReview {
     pub reservation: Arc<Share>,
 }
 
+/// Refuses the board of a ranked game that the player has in progress, however it is turned.
+pub(crate) async fn check_not_ranked(
+    session: &PlayerSession,
+    board: &Board,
+) -> Result<(), RequestError> {
+    let services = session.services();
+    let is_match = |record: &GameRecord| {
+        record.kind != GameKind::Bot
+            && record.rank_status == RankStatus::Ranked
+            && record.game.board().is_like(board)
+    };
+    let games = history::games_in_progress(services, session.player()).await;
+    match games.iter().any(is_match) {
+        true => Err(RequestError::OwnRankedBoard),
+        false => Ok(()),
+    }
+}
+
+/// A board that a player has typed must pass [`check_not_ranked`] first.
 pub(crate) fn hint(
     session: &PlayerSession,
     mode: Mode,

@@ -11,7 +11,7 @@ use crate::model::name::Name;
 use crate::model::news::{Happening, NewsItem};
 use crate::model::record::{ErasedPlace, GameKind, GameSlot, RankStatus};
 use crate::service::error::RequestError;
-use crate::service::race::settle;
+use crate::service::race;
 use crate::service::{Services, leaderboard, news, save, speed};
 use crate::store::{LockKey, ModeratedGame};
 use crate::text::format::number;
@@ -121,7 +121,7 @@ async fn set_erased_removed(
         .set_erased_place_removed(&place, is_removed)
         .await?;
     if let Some(race) = place.slot.kind.race() {
-        settle::publish_results(admin.services(), &mut transaction, race).await?;
+        race::publish_results(admin.services(), &mut transaction, race).await?;
     }
     let named = NamedGame {
         id,
@@ -172,7 +172,7 @@ async fn finish(
     let now = services.now();
     let ModeratedGame { player, slot, .. } = *game;
     if let Some(race) = slot.kind.race() {
-        settle::publish_results(services, &mut transaction, race).await?;
+        race::publish_results(services, &mut transaction, race).await?;
     }
     if slot.kind == GameKind::Solo {
         transaction.sql().queue_for_timing(player, now).await?;

@@ -185,6 +185,7 @@ pub(crate) async fn rename(
     }
     account::write_name(&mut transaction, player.id, new, lock, now).await?;
     if !is_same {
+        transaction.sql().stop_holding_names(player.id).await?;
         let item = NewsItem::unseen(player.id, now, Happening::Renamed);
         news::tell(&mut transaction, item.with_reason(reason)).await?;
     }

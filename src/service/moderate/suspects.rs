@@ -109,6 +109,7 @@ fn queries(today: Day, places: usize) -> Vec<TableQuery> {
     let query = |id, limit| TableQuery {
         id,
         among: Among::Everyone,
+        skip: 0,
         limit,
     };
     let scores = |id| query(TableId::Scores(id), places);

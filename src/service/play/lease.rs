@@ -149,6 +149,15 @@ impl GameLease {
         Ok(Some(played.turn))
     }
 
+    /// Ends a run in a race with the score that it has.
+    pub fn finish(&mut self) -> Result<(), PlayError> {
+        let mut state = self.services.state();
+        self.check_playable(&state)?;
+        state.end_game(self.summary.id);
+        self.summary.ended = true;
+        Ok(())
+    }
+
     /// Ends this game, which keeps its score and its replay, and starts another in its slot.
     pub fn restart(&mut self) -> Result<(), PlayError> {
         let GameSummary {
@@ -176,7 +185,7 @@ impl GameLease {
 
         let mut state = self.services.state();
         self.check_playable(&state)?;
-        state.games.end(id);
+        state.end_game(id);
         *self = GameLease::take(&self.services, state, self.session, record.into());
         Ok(())
     }

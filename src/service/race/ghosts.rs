@@ -1,28 +1,31 @@
-//! Standings, and finished races to run against.
+//! The runners of a race as they are stored, and finished races to run against.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
-use super::{is_blocked, read_finished, with_finishers};
+use tokio::time::timeout;
+
+use super::lobby;
 use crate::coach::house;
 use crate::game::playback::Playback;
-use crate::model::id::RaceId;
+use crate::model::house_bot;
+use crate::model::id::PlayerId;
 use crate::model::listing::PastRace;
-use crate::model::name::Name;
-use crate::model::race::{RACE_LENGTH, Race};
-use crate::model::record::{GameRecord, RankStatus};
+use crate::model::race::Race;
+use crate::model::record::{GameRecord, GameSummary, RankStatus};
 use crate::model::runner::{Runner, RunnerRole};
 use crate::model::time::Millis;
-use crate::service::State;
 use crate::service::error::RequestError;
 use crate::service::recordings::{self, Recording};
 use crate::service::viewer::Viewer;
 
 /// A challenger runs against this many of a race's best. The rest show only in the standings.
 const MAX_GHOSTS: usize = 8;
-const CHALLENGERS_SHOWN: usize = 50;
+pub(super) const CHALLENGERS_SHOWN: usize = 50;
 /// Of a race's games in memory. The rest are read as they were last saved.
 const MAX_FROM_MEMORY: usize = 256;
 const RECENT_RACES: usize = 30;
+const QUICK_READ: Duration = Duration::from_secs(1);
 
 /// A recorded run that others race against.
 pub(crate) struct Ghost {
@@ -31,83 +34,100 @@ pub(crate) struct Ghost {
     pub playback: Playback,
 }
 
-pub(crate) struct FinishedRace {
-    pub race: Race,
+/// Whom a challenger meets.
+pub(crate) struct Field {
     /// The best entrants, and the house bot if it ran.
     pub ghosts: Vec<Ghost>,
     /// The rest of the standings: the other entrants, the best challengers, and the viewer.
     pub others: Vec<Runner>,
 }
 
-/// The entrants who have a game in this race, and the viewer if they have.
-pub(crate) async fn runners(viewer: Viewer<'_>, race: &Race) -> Result<Vec<Runner>, RequestError> {
-    runners_with(viewer, race, 0).await
+/// The entrants of a race that is on, as they were last saved. A game in memory must open while the
+/// database is away, so this gives none if it cannot read them soon.
+pub(crate) async fn runners_so_far(viewer: Viewer<'_>, race: &Race) -> Vec<Runner> {
+    if race
+        .starts_at
+        .is_none_or(|start| viewer.services().now() < start)
+    {
+        return Vec::new();
+    }
+    let reading = timeout(QUICK_READ, runners(viewer, race, 0)).await;
+    reading.ok().and_then(Result::ok).unwrap_or_default()
 }
 
-/// The same, and this many of the best challengers.
-async fn runners_with(
+/// The entrants who are not banned, the viewer if they have a game, and this many of the best
+/// challengers.
+async fn runners(
     viewer: Viewer<'_>,
     race: &Race,
     challengers: usize,
 ) -> Result<Vec<Runner>, RequestError> {
     let records = records_of(viewer, race, challengers).await?;
-    Ok(records
-        .iter()
-        .map(|record| Runner::of(record, viewer.name_of(record.player)))
-        .collect())
+    Ok(runners_of(viewer, race, &records))
 }
 
-pub(crate) async fn finished(viewer: Viewer<'_>, id: RaceId) -> Result<FinishedRace, RequestError> {
+/// The same, with those who have since been erased, and the house bot.
+pub(super) async fn all_runners(
+    viewer: Viewer<'_>,
+    race: &Race,
+    challengers: usize,
+) -> Result<Vec<Runner>, RequestError> {
     let services = viewer.services();
-    let race = read_finished(services, id).await?;
-    let mut ghosts = Vec::from_iter(house_bot(&race));
-    let mut others = services.store.read().await?.erased_runners(&race).await?;
-    let mut records = records_of(viewer, &race, CHALLENGERS_SHOWN).await?;
-    records.sort_by_key(|record| Reverse(record.game.score()));
-    for record in records {
-        let finish = Runner::of(&record, viewer.name_of(record.player));
-        if record.rank_status != RankStatus::Ranked || ghosts.len() >= MAX_GHOSTS {
+    let mut runners = runners(viewer, race, challengers).await?;
+    runners.extend(services.store.read().await?.erased_runners(race).await?);
+    if race.house_run.is_some() {
+        let race = race.clone();
+        let running = services.background.run(move || house_bot(&race));
+        runners.extend(running.await.map(|bot| bot.finish));
+    }
+    Ok(runners)
+}
+
+pub(crate) async fn field(viewer: Viewer<'_>, race: &Race) -> Result<Field, RequestError> {
+    let store = &viewer.services().store;
+    let mut ghosts = Vec::from_iter(house_bot(race));
+    let mut others = store.read().await?.erased_runners(race).await?;
+    let records = records_of(viewer, race, CHALLENGERS_SHOWN).await?;
+    let mut runners = runners_of(viewer, race, &records);
+    runners.sort_by(Runner::compare);
+    for finish in runners {
+        let record = records.iter().find(|it| Some(it.id) == finish.game_id);
+        let ranked = record.filter(|record| record.rank_status == RankStatus::Ranked);
+        let Some(record) = ranked.filter(|_| ghosts.len() < MAX_GHOSTS) else {
             others.push(finish);
             continue;
-        }
-        match recordings::load(viewer, record).await {
+        };
+        match recordings::load(viewer, record.clone()).await {
             Ok(Recording { playback, .. }) => ghosts.push(Ghost { finish, playback }),
             // One damaged run must not close the race to challengers.
             Err(RequestError::DamagedGame) => others.push(finish),
             Err(error) => return Err(error),
         }
     }
-    Ok(FinishedRace {
-        race,
-        ghosts,
-        others,
-    })
+    Ok(Field { ghosts, others })
 }
 
-/// Finished races in which someone moved, newest first.
+/// Finished races in which someone scored, newest first.
 pub(crate) async fn recent(viewer: Viewer<'_>) -> Result<Vec<PastRace>, RequestError> {
     let services = viewer.services();
-    let now = services.now();
-    // Races that are still running would otherwise crowd out the finished ones on a busy site.
-    let limit = RECENT_RACES + services.state().races.count();
-    let started = services
+    let mut races = services
         .store
         .read()
         .await?
-        .recent_races(now, limit)
+        .recent_races(RECENT_RACES)
         .await?;
-    let if_over = |state: &State, race: &Race| {
-        let race = with_finishers(state, race.clone());
-        race.is_over(now).then_some(race)
-    };
+    races.retain(|race| !lobby::is_closed(services, race.room()));
     let mut past = Vec::new();
-    for race in services.read_each(&started, if_over).await {
-        if past.len() == RECENT_RACES {
-            break;
-        }
-        if !is_blocked(services, race.room()) {
-            past.extend(past_race(viewer, race).await?);
-        }
+    for race in races {
+        let runners = all_runners(viewer, &race, 1).await?;
+        let has_run = |player| runners.iter().any(|runner| runner.is(player));
+        let attempted = viewer.player().is_some_and(has_run);
+        let scorers = runners.into_iter().filter(|it| it.game.score() > 0);
+        past.extend(scorers.min_by(Runner::compare).map(|best| PastRace {
+            race,
+            best,
+            attempted,
+        }));
     }
     Ok(past)
 }
@@ -115,51 +135,36 @@ pub(crate) async fn recent(viewer: Viewer<'_>) -> Result<Vec<PastRace>, RequestE
 pub(crate) fn house_bot(race: &Race) -> Option<Ghost> {
     let run = race.house_run.as_ref()?;
     let mut playback = house::playback(run, race.start());
-    let mut scored_after = RACE_LENGTH;
+    let mut scored_after = race.format().length;
     while let Some(turn) = playback.advance() {
         if turn.points > 0 {
             scored_after = playback.ms() as Millis;
         }
     }
-    let finish = Runner {
-        scored_after,
-        game: *playback.game(),
-        blocked: playback.game().is_over(),
-        // No player can have this name, which holds a space.
-        ..Runner::at_start(
-            RunnerRole::HouseBot(run.bot()),
-            Name::stored("house bot"),
-            race,
-        )
-    };
+    let role = RunnerRole::HouseBot(run.bot());
+    let finish = Runner::at(role, house_bot::name(), *playback.game(), scored_after);
     playback.seek(0);
     Some(Ghost { finish, playback })
 }
 
-/// `None` if no entrant moved.
-async fn past_race(viewer: Viewer<'_>, race: Race) -> Result<Option<PastRace>, RequestError> {
-    let mut runners = runners_with(viewer, &race, 1).await?;
-    let has_raced =
-        |runner: &Runner| matches!(runner.role, RunnerRole::Entrant(_)) && runner.game.moves() > 0;
-    if !runners.iter().any(has_raced) {
-        return Ok(None);
-    }
-    let has_run =
-        |player| race.entrant(player).is_some() || runners.iter().any(|runner| runner.is(player));
-    let attempted = viewer.player().is_some_and(has_run);
-    let store = &viewer.services().store;
-    runners.extend(store.read().await?.erased_runners(&race).await?);
-    if race.house_run.is_some() {
-        let race = race.clone();
-        let running = viewer.services().background.run(move || house_bot(&race));
-        runners.extend(running.await.map(|bot| bot.finish));
-    }
-    let best = runners.into_iter().min_by(Runner::compare);
-    Ok(best.map(|best| PastRace {
-        race,
-        best,
-        attempted,
-    }))
+fn runners_of(viewer: Viewer, race: &Race, records: &[GameRecord]) -> Vec<Runner> {
+    let now = viewer.services().now();
+    let state = viewer.services().state();
+    let of_game = |record: &GameRecord| {
+        let game = GameSummary {
+            ended: record.is_over(now),
+            ..record.summary()
+        };
+        Runner::of(&game, state.players.name(record.player)).in_race(race)
+    };
+    let has_no_game = |player: &PlayerId| records.iter().all(|record| record.player != *player);
+    let at_start = |player| Runner::entrant(race, player, state.players.name(player), None);
+    let runners = records.iter().map(of_game);
+    let runners = runners.chain(race.players().filter(has_no_game).map(at_start));
+    let is_banned = |player| state.bans.on_player(player).is_some();
+    runners
+        .filter(|it| !it.player().is_some_and(is_banned))
+        .collect()
 }
 
 /// The games that count in a race's standings: the entrants', the viewer's, and some challengers'.
@@ -186,10 +191,6 @@ async fn records_of(
     // Of two copies of a game the later is first, and stays.
     records.sort_by_key(|record| (record.id, Reverse(record.version())));
     records.dedup_by_key(|record| record.id);
-
-    let state = services.state();
-    records.retain(|record| {
-        record.rank_status != RankStatus::Removed && state.bans.on_player(record.player).is_none()
-    });
+    records.retain(|record| record.rank_status != RankStatus::Removed);
     Ok(records)
 }

@@ -1,51 +1,44 @@
-//! Rooms: entering one, getting ready, hosting, and leaving before its race starts.
+//! Rooms: entering one, getting ready, hosting, and finding one to watch.
 
-use super::{check_room_is_open, subscribe, with_finishers, write_race};
+use super::change::{self, change};
+use super::{place, subscribe};
+use crate::cluster::Transaction;
 use crate::model::id::{PlayerId, RaceId};
-use crate::model::lobby::{HostAction, LobbyError, Rematch, SERIES_BREAK};
-use crate::model::race::{Entrant, RACE_LENGTH, Race, RaceKind};
-use crate::model::room::{Room, RoomState};
-use crate::model::topic::Topic;
+use crate::model::race::Race;
+use crate::model::race::format::RaceFormat;
+use crate::model::race::lobby::{HostAction, LobbyError, SERIES_BREAK};
+use crate::model::room::Room;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
 use crate::service::subscription::Subscription;
 use crate::service::viewer::Viewer;
-use crate::service::{Services, State, account, admission};
-use crate::store::{LockKey, Sql, StoreError};
+use crate::service::{Services, admission};
+use crate::store::{LockKey, StoreError};
 
 /// Enters a room's race, or returns to it. The place in a lobby lasts as long as the subscription.
 pub(crate) async fn enter(
     session: &PlayerSession,
     room: Room,
-    rematch: Option<Rematch>,
+    is_ready: bool,
 ) -> Result<(Race, Subscription), RequestError> {
     let services = session.services();
-    let is_running_it = super::unfinished(session).is_some_and(|race| race.room() == Some(&room));
-    let mut permit = None;
-    if !is_running_it {
-        check_room_is_open(services, &room)?;
-        permit = Some(super::permit_new_race(session)?);
-    }
-    let mut transaction = account::begin_change(session).await?;
-    transaction.sql().lock(LockKey::Room(&room)).await?;
-    let mut race = match race_in_room(services, transaction.sql(), &room).await? {
-        Some(race) => race,
-        None => new_lobby(services, transaction.sql(), room, rematch).await?,
-    };
+    place::check_not_running(services, session.player())?;
+    check_room_is_open(services, &room)?;
+    let permit = place::permit_new_race(session)?;
+    let mut transaction = place::begin(session, Some(&room)).await?;
+    transaction.lock(LockKey::Room(&room)).await?;
+    let mut race = race_to_enter(services, &mut transaction, &room).await?;
+    let is_new = race.entrants.is_empty();
     let subscription = subscribe(session, race.id);
-    drop_leavers(services, &mut race);
-    let is_ready = rematch.is_some();
-    race.join(
-        session.player(),
-        services.cluster.server(),
-        is_ready,
-        services.now(),
-    )?;
-    write_race(&mut transaction, race.clone()).await?;
-    transaction.commit().await?;
-    if let Some(permit) = permit {
-        permit.spend();
+    change::gather(services, &services.state(), &mut race);
+    let here = services.cluster.server();
+    race.join(session.player(), here, is_ready, services.now())?;
+    change::write(&mut transaction, race.clone()).await?;
+    if is_new {
+        transaction.sql().give_room_to(race.id, &room).await?;
     }
+    transaction.commit().await?;
+    permit.spend();
     Ok((race, subscription))
 }
 
@@ -53,7 +46,7 @@ pub(crate) async fn toggle_ready(session: &PlayerSession, id: RaceId) -> Result<
     let services = session.services();
     admission::count_change(session)?;
     let toggle = |race: &mut Race| race.toggle_ready(session.player(), services.now());
-    change_race(services, id, toggle).await?;
+    change(services, id, toggle).await?;
     Ok(())
 }
 
@@ -65,7 +58,7 @@ pub(crate) async fn act_as_host(
     let services = session.services();
     admission::count_change(session)?;
     let act = |race: &mut Race| race.act_as_host(session.player(), action, services.now());
-    let acted = change_race(services, id, act).await?;
+    let acted = change(services, id, act).await?;
     Ok(acted.unwrap_or(Err(LobbyError::NotHost))?)
 }
 
@@ -74,8 +67,34 @@ pub(crate) fn latest_in(viewer: Viewer, room: &Room) -> Option<Race> {
     check_room_is_open(viewer.services(), room).ok()?;
     let state = viewer.services().state();
     let races = state.races.in_room(room);
-    let latest = races.max_by_key(|race| (race.starts_at.is_none(), race.starts_at));
+    let latest = races.max_by_key(|race| (race.is_gathering(), race.starts_at));
     latest.cloned()
+}
+
+/// The race that has followed this one in its room, unless that is over too.
+pub(crate) fn next_after(viewer: Viewer, race: &Race) -> Option<Race> {
+    let latest = latest_in(viewer, race.room()?)?;
+    (latest.id != race.id && !latest.is_over(viewer.services().now())).then_some(latest)
+}
+
+/// The room of the player's latest race there, for as long as memory has that.
+pub(crate) fn last_room(session: &PlayerSession) -> Option<Room> {
+    let state = session.services().state();
+    let in_rooms = state.races.entered_by(session.player());
+    let in_rooms = in_rooms.filter(|race| race.room().is_some());
+    in_rooms.max_by_key(|race| race.starts_at)?.room().cloned()
+}
+
+/// Whether the player has no offer, place or clock. A screen enters a lobby unasked only then.
+pub(crate) fn is_free(session: &PlayerSession) -> bool {
+    let player = session.player();
+    let state = session.services().state();
+    state.offers.of(player).is_none()
+        && state.races.lobby_of(player).is_none()
+        && state
+            .races
+            .run_by(player, session.services().now())
+            .is_none()
 }
 
 pub(crate) fn is_hidden(viewer: Viewer, room: &Room) -> bool {
@@ -84,120 +103,42 @@ pub(crate) fn is_hidden(viewer: Viewer, room: &Room) -> bool {
 
 /// The room in whose lobby a player is waiting.
 pub(crate) fn room_of(viewer: Viewer, player: PlayerId) -> Option<Room> {
-    let now = viewer.services().now();
     let state = viewer.services().state();
     viewer.check_privacy(&state, player).ok()?;
-    let mut entered = state.races.entered_by(player);
-    entered
-        .find(|race| !race.has_countdown_begun(now))?
-        .room()
-        .filter(|room| !state.hidden_rooms.contains(room))
-        .cloned()
+    let room = state.races.lobby_of(player)?.room();
+    room.filter(|it| !state.hidden_rooms.contains(it)).cloned()
 }
 
-/// How many are waiting for the next race in this race's room.
-pub(crate) fn waiting_for_rematch(viewer: Viewer, race: &Race) -> usize {
-    let Some(room) = race.room() else { return 0 };
-    let now = viewer.services().now();
-    let state = viewer.services().state();
-    let next = state
-        .races
-        .in_room(room)
-        .find(|next| !next.has_started(now));
-    next.map_or(0, |next| next.entrants.len())
+/// Whether a race's room may not be named: it holds a blocked word, or an admin has hidden it.
+pub(in crate::service) fn is_closed(services: &Services, room: Option<&Room>) -> bool {
+    room.is_some_and(|room| check_room_is_open(services, room).is_err())
 }
 
-/// Frees the places of those who have left lobbies.
-pub(in crate::service) async fn free_places(services: &Services) -> Result<(), StoreError> {
-    for id in lobbies_with_leavers(services).await {
-        change_race(services, id, |_| {}).await?;
+fn check_room_is_open(services: &Services, room: &Room) -> Result<(), RequestError> {
+    if services.settings().blocks(&room.to_string()) {
+        return Err(RequestError::NameBlocked);
+    }
+    if services.state().hidden_rooms.contains(room) {
+        return Err(RequestError::RoomHidden);
     }
     Ok(())
 }
 
-async fn race_in_room(
+/// The room's race that is not over, or else a new lobby. The transaction must hold the room.
+async fn race_to_enter(
     services: &Services,
-    sql: &mut Sql,
+    transaction: &mut Transaction<'_>,
     room: &Room,
-) -> Result<Option<Race>, StoreError> {
-    let stored = sql.race_in_room(room).await?;
-    let race = stored.map(|race| with_finishers(&services.state(), race));
-    Ok(race.filter(|race| !race.is_over(services.now())))
-}
-
-/// It goes on with the room's series, if the last race was not long ago.
-async fn new_lobby(
-    services: &Services,
-    sql: &mut Sql,
-    name: Room,
-    rematch: Option<Rematch>,
 ) -> Result<Race, StoreError> {
-    let id = RaceId(services.next_id());
-    let since = services.now() - RACE_LENGTH - SERIES_BREAK;
-    let last_race = sql.last_race_in(&name, since).await?;
-    let room = last_race.and_then(|race| race.room_for_rematch(services.now()));
-    let room = room.unwrap_or_else(|| RoomState {
-        expected: rematch.map_or(0, |rematch| rematch.runners),
-        ..RoomState::new(name, id)
-    });
-    Ok(Race::new(
-        id,
-        RaceKind::Room(room),
-        services.seeds.for_new_game(),
-    ))
-}
-
-/// Reads a race, drops those who have left it, applies `change`, and writes it back. `None` if the
-/// race is gone.
-async fn change_race<T>(
-    services: &Services,
-    id: RaceId,
-    change: impl FnOnce(&mut Race) -> T,
-) -> Result<Option<T>, StoreError> {
-    let mut transaction = services.begin().await?;
-    transaction.sql().lock(LockKey::Race(id)).await?;
-    let Some(mut race) = transaction.sql().race(id).await? else {
-        services.state().races.remove(id);
-        return Ok(None);
-    };
-    drop_leavers(services, &mut race);
-    let changed = change(&mut race);
-    write_race(&mut transaction, race).await?;
-    transaction.commit().await?;
-    Ok(Some(changed))
-}
-
-async fn lobbies_with_leavers(services: &Services) -> Vec<RaceId> {
-    let lobbies: Vec<_> = services.state().races.lobbies().collect();
-    let if_left = |state: &State, &id: &RaceId| {
-        let mut entrants = state.races.get(id)?.entrants.iter();
-        let has_leaver = entrants.any(|entrant| has_left(services, state, id, entrant));
-        has_leaver.then_some(id)
-    };
-    services.read_each(&lobbies, if_left).await
-}
-
-fn drop_leavers(services: &Services, race: &mut Race) {
-    let id = race.id;
-    let state = services.state();
-    race.drop_entrants(
-        |entrant| has_left(services, &state, id, entrant),
-        services.now(),
-    );
-}
-
-/// Whether an entrant has closed the lobby's screen, their server is draining or has died, or an
-/// admin has hidden the room.
-fn has_left(services: &Services, state: &State, race: RaceId, entrant: &Entrant) -> bool {
-    let room = state.races.get(race).and_then(Race::room);
-    if room.is_some_and(|room| state.hidden_rooms.contains(room)) {
-        return true;
+    let now = services.now();
+    let stored = transaction.sql().race_in_room(room).await?;
+    let known = |id| services.state().races.get(id).cloned();
+    let race = stored.and_then(|it| Race::reconciled(Some(it.clone()), known(it.id).as_ref()));
+    if let Some(race) = race.filter(|race| !race.is_over(now)) {
+        return Ok(race);
     }
-    if entrant.server != services.cluster.server() {
-        return !state.peers.is_alive(entrant.server);
-    }
-    let is_waiting = state
-        .topics
-        .has_subscriber(Topic::Race(race), entrant.player);
-    !is_waiting || services.is_draining()
+    let since = now - RaceFormat::STANDARD.length - SERIES_BREAK;
+    let last = transaction.sql().last_race_in(room, since).await?;
+    let (id, seed) = (RaceId(services.next_id()), services.seeds.for_new_game());
+    Ok(Race::lobby(id, seed, room.clone(), last.as_ref(), now))
 }

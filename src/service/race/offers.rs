@@ -1,11 +1,11 @@
 //! Asking for a race of two, and accepting another's offer.
 
-use super::{pairing, unfinished, unfinished_of};
+use super::{pairing, place};
 use crate::cluster::{Event, Transaction};
-use crate::model::id::{PlayerId, ServerId};
+use crate::model::id::{PlayerId, RaceId, ServerId};
 use crate::model::name::Name;
 use crate::model::offer::Offer;
-use crate::model::race::Race;
+use crate::model::race::running::{CALL_OFFS_COUNT_FOR, next_rated_race_at};
 use crate::model::time::Timestamp;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
@@ -30,31 +30,25 @@ pub(crate) struct ShownOffer {
 pub(crate) enum OfferStatus {
     Open,
     /// This race is counting down or running.
-    Paired(Box<Race>),
+    Paired(RaceId),
     /// It has ended without a race.
     Closed,
 }
 
-/// Offers a race to anyone, or to one player. [`status`] says what comes of it. For a player who is
-/// in a race already, that is this race.
+/// Offers a race to anyone, or to one player. [`status`] says what comes of it.
 pub(crate) async fn ask(
     session: &PlayerSession,
     invited: Option<PlayerId>,
 ) -> Result<(), RequestError> {
     let services = session.services();
-    if unfinished(session).is_some() {
-        return Ok(());
-    }
+    place::check_not_running(services, session.player())?;
     if let Some(invited) = invited {
         check_may_invite(session, invited).await?;
     }
-    let permit = super::permit_new_race(session)?;
+    let permit = place::permit_new_race(session)?;
     let (mut transaction, own) = begin(session, invited).await?;
-    if unfinished(session).is_some() {
-        return Ok(());
-    }
     if let Some(rival) = pairing::rival_for(services, &own) {
-        pairing::pair(services, &mut transaction, rival, own).await?;
+        pairing::pair(services, &mut transaction, &rival, &own).await?;
     } else if services.state().offers.count() < MAX_OFFERS {
         transaction.publish(Event::OfferMade(own));
     } else {
@@ -66,19 +60,19 @@ pub(crate) async fn ask(
 }
 
 /// Starts the race that was on offer, whatever the two ratings are.
-pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<Race, RequestError> {
+pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<RaceId, RequestError> {
     let services = session.services();
-    let permit = super::permit_new_race(session)?;
+    let permit = place::permit_new_race(session)?;
     let (mut transaction, own) = begin(session, shown.invited.map(|_| shown.asker)).await?;
-    if let Some(race) = unfinished(session) {
-        return Ok(race);
-    }
     let offer = services.state().offers.of(shown.asker);
-    let is_as_shown = |offer: &Offer| offer.invited == shown.invited;
-    let is_open = |offer: &Offer| pairing::is_asker_waiting(services, &services.state(), offer);
-    let offer = offer.filter(is_as_shown).filter(is_open);
-    let offer = offer.ok_or(RequestError::OfferGone)?;
-    let race = pairing::pair(services, &mut transaction, offer, own).await?;
+    let is_open = |offer: &Offer| {
+        offer.invited == shown.invited
+            && offer.may_be_accepted_by(own.asker)
+            && own.may_be_accepted_by(offer.asker)
+            && pairing::is_asker_waiting(services, &services.state(), offer)
+    };
+    let offer = offer.filter(is_open).ok_or(RequestError::OfferGone)?;
+    let race = pairing::pair(services, &mut transaction, &offer, &own).await?;
     transaction.commit().await?;
     permit.spend();
     Ok(race)
@@ -89,7 +83,7 @@ pub(crate) async fn withdraw(session: &PlayerSession) -> Result<(), RequestError
     let services = session.services();
     let offer = services.state().offers.of(session.player());
     if let Some(offer) = offer {
-        pairing::close(services, offer).await?;
+        pairing::close(services, &offer).await?;
     }
     Ok(())
 }
@@ -97,8 +91,8 @@ pub(crate) async fn withdraw(session: &PlayerSession) -> Result<(), RequestError
 pub(crate) fn status(session: &PlayerSession) -> OfferStatus {
     let now = session.services().now();
     let state = session.services().state();
-    match unfinished_of(&state, session.player(), now) {
-        Some(race) => OfferStatus::Paired(Box::new(race)),
+    match state.races.run_by(session.player(), now) {
+        Some(race) => OfferStatus::Paired(race.id),
         None if state.offers.of(session.player()).is_some() => OfferStatus::Open,
         None => OfferStatus::Closed,
     }
@@ -112,7 +106,11 @@ pub(crate) fn on_offer(session: &PlayerSession, takes_any: bool) -> Option<Shown
         return None;
     }
     // The player may have left a race whose clock is still running.
-    if unfinished_of(&state, session.player(), services.now()).is_some() {
+    if state
+        .races
+        .run_by(session.player(), services.now())
+        .is_some()
+    {
         return None;
     }
     let mut offer = state.offers.invitation_to(session.player());
@@ -123,16 +121,17 @@ pub(crate) fn on_offer(session: &PlayerSession, takes_any: bool) -> Option<Shown
             .show(session.id(), session.player(), max_audience);
     }
     offer.map(|offer| ShownOffer {
-        offer,
         name: state.players.name(offer.asker),
+        offer,
     })
 }
 
 /// Adds a committed offer to memory, and wakes some who may want it.
 pub(in crate::service) fn post(state: &mut State, offer: Offer) {
+    let invited = offer.invited;
     state.close_offer(offer.asker);
     state.offers.add(offer);
-    match offer.invited {
+    match invited {
         Some(invited) => state.sessions.wake_player(invited),
         // Some of those who are woken will not be on a board.
         None => state.sessions.wake_sample(2 * audience_here(state)),
@@ -147,7 +146,7 @@ pub(in crate::service) fn close_doubtful(state: &mut State, here: ServerId, now:
             .offers
             .of(asker)
             .is_some_and(|offer| offer.server == here);
-        if !is_ours || unfinished_of(state, asker, now).is_some() {
+        if !is_ours || state.races.run_by(asker, now).is_some() {
             state.close_offer(asker);
         }
     }
@@ -163,16 +162,27 @@ async fn begin(
     invited: Option<PlayerId>,
 ) -> Result<(Transaction<'_>, Offer), RequestError> {
     let services = session.services();
-    let mut transaction = account::begin_change(session).await?;
-    let rating = transaction.sql().rating(session.player()).await?;
+    let player = session.player();
+    let now = services.now();
+    let mut transaction = place::begin(session, None).await?;
+    let sql = transaction.sql();
+    if invited.is_none() {
+        let call_offs = sql.call_offs(player, now - CALL_OFFS_COUNT_FOR).await?;
+        if let Some(at) = next_rated_race_at(&call_offs).filter(|&at| now < at) {
+            return Err(RequestError::CalledOffOften(at - now));
+        }
+    }
+    let rating = sql.rating(player, now).await?;
+    let avoids = sql.avoided_by(player).await?;
     transaction.lock(LockKey::Offers).await?;
     let offer = Offer {
-        asker: session.player(),
+        asker: player,
         invited,
         strength: rating.unwrap_or_default().strength,
         server: services.cluster.server(),
         session: session.id(),
         made_at: services.now(),
+        avoids: avoids.into(),
     };
     Ok((transaction, offer))
 }
@@ -192,7 +202,7 @@ async fn check_may_invite(session: &PlayerSession, invited: PlayerId) -> Result<
     if is_private || !account::preferences_of(services, invited).await?.offers {
         return Err(RequestError::NoInvitations(name));
     }
-    if unfinished_of(&services.state(), invited, services.now()).is_some() {
+    if place::check_not_running(services, invited).is_err() {
         return Err(RequestError::Racing(name));
     }
     let is_here = !services.state().sessions.ids_of(invited).is_empty();

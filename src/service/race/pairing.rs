@@ -5,13 +5,13 @@
 
 use std::sync::Arc;
 
-use super::write_race;
+use super::change;
 use crate::cluster::{Event, Transaction};
-use crate::game::{Game, Mode, Seed};
 use crate::model::house_bot::{HouseBot, HouseRun};
 use crate::model::id::RaceId;
 use crate::model::offer::Offer;
-use crate::model::race::{COUNTDOWN, Entrant, Race, RaceKind};
+use crate::model::race::format::RaceFormat;
+use crate::model::race::{Entrant, Race};
 use crate::model::rating::Strength;
 use crate::model::time::{Millis, SECOND};
 use crate::service::{Services, State, coaching};
@@ -26,23 +26,23 @@ pub(in crate::service) async fn advance_offers(services: &Services) {
     let offers = services.read_each(&askers, |state, &asker| state.offers.of(asker));
     for offer in offers.await {
         let is_ours = offer.server == services.cluster.server();
-        if is_ours && let Err(error) = advance(services, offer).await {
+        if is_ours && let Err(error) = advance(services, &offer).await {
             tracing::debug!(%error, "cannot act on an offer");
         }
         let is_overdue = offer.ends_at() + OVERDUE_AFTER < services.now();
         let mut state = services.state();
         let is_orphaned = !is_ours && !state.peers.is_alive(offer.server);
-        if (is_overdue || is_orphaned) && state.offers.of(offer.asker) == Some(offer) {
+        if (is_overdue || is_orphaned) && state.offers.of(offer.asker).as_ref() == Some(&offer) {
             state.close_offer(offer.asker);
         }
     }
 }
 
-async fn advance(services: &Services, offer: Offer) -> Result<(), StoreError> {
+async fn advance(services: &Services, offer: &Offer) -> Result<(), StoreError> {
     let has_ended = offer.ends_at() <= services.now();
-    if !is_asker_waiting(services, &services.state(), &offer) {
+    if !is_asker_waiting(services, &services.state(), offer) {
         close(services, offer).await
-    } else if rival_for(services, &offer).is_some() {
+    } else if rival_for(services, offer).is_some() {
         pair_if_suited(services, offer).await
     } else if has_ended && offer.invited.is_some() {
         close(services, offer).await
@@ -72,17 +72,24 @@ pub(super) fn rival_for(services: &Services, offer: &Offer) -> Option<Offer> {
 pub(super) async fn pair(
     services: &Services,
     transaction: &mut Transaction<'_>,
-    first: Offer,
-    second: Offer,
-) -> Result<Race, StoreError> {
-    let mut race = new_race(services, &first, services.seeds.for_new_game());
-    enter(&mut race, &first, second.strength);
-    enter(&mut race, &second, first.strength);
-    start(transaction, &race).await?;
-    Ok(race)
+    first: &Offer,
+    second: &Offer,
+) -> Result<RaceId, StoreError> {
+    let id = RaceId(services.next_id());
+    let entrants = vec![
+        entrant(first, second.strength),
+        entrant(second, first.strength),
+    ];
+    let seed = services.seeds.for_new_game();
+    start(
+        transaction,
+        Race::of_two(id, seed, entrants, None, services.now()),
+    )
+    .await?;
+    Ok(id)
 }
 
-pub(super) async fn close(services: &Services, offer: Offer) -> Result<(), StoreError> {
+pub(super) async fn close(services: &Services, offer: &Offer) -> Result<(), StoreError> {
     let Some(mut transaction) = begin_if_open(services, offer).await? else {
         return Ok(());
     };
@@ -90,65 +97,60 @@ pub(super) async fn close(services: &Services, offer: Offer) -> Result<(), Store
     transaction.commit().await
 }
 
-async fn pair_if_suited(services: &Services, offer: Offer) -> Result<(), StoreError> {
+async fn pair_if_suited(services: &Services, offer: &Offer) -> Result<(), StoreError> {
     let Some(mut transaction) = begin_if_open(services, offer).await? else {
         return Ok(());
     };
-    if let Some(rival) = rival_for(services, &offer) {
-        pair(services, &mut transaction, offer, rival).await?;
+    if let Some(rival) = rival_for(services, offer) {
+        pair(services, &mut transaction, offer, &rival).await?;
     }
     transaction.commit().await
 }
 
-async fn pair_with_bot(services: &Services, offer: Offer) -> Result<(), StoreError> {
+async fn pair_with_bot(services: &Services, offer: &Offer) -> Result<(), StoreError> {
     let bot = HouseBot::nearest_to(offer.strength);
     let seed = services.seeds.for_new_game();
-    let running = coaching::house_run(services, offer.asker, bot, Game::new(Mode::Classic, seed));
+    let running = coaching::house_run(services, offer.asker, bot, RaceFormat::STANDARD.start(seed));
     let Some(moves) = running.await.map(Arc::new) else {
         return Ok(());
     };
     let Some(mut transaction) = begin_if_open(services, offer).await? else {
         return Ok(());
     };
-    let mut race = new_race(services, &offer, seed);
-    race.house_run = Some(HouseRun::Recorded { bot, moves });
-    enter(&mut race, &offer, bot.strength());
-    start(&mut transaction, &race).await?;
+    let id = RaceId(services.next_id());
+    let entrants = vec![entrant(offer, bot.strength())];
+    let run = Some(HouseRun::Recorded { bot, moves });
+    start(
+        &mut transaction,
+        Race::of_two(id, seed, entrants, run, services.now()),
+    )
+    .await?;
     transaction.commit().await
 }
 
-async fn begin_if_open(
-    services: &Services,
-    offer: Offer,
-) -> Result<Option<Transaction<'_>>, StoreError> {
+async fn begin_if_open<'a>(
+    services: &'a Services,
+    offer: &Offer,
+) -> Result<Option<Transaction<'a>>, StoreError> {
     let mut transaction = services.begin().await?;
     transaction.lock(LockKey::Offers).await?;
-    let is_open = services.state().offers.of(offer.asker) == Some(offer);
+    let is_open = services.state().offers.of(offer.asker).as_ref() == Some(offer);
     Ok(is_open.then_some(transaction))
 }
 
-fn new_race(services: &Services, offer: &Offer, seed: Seed) -> Race {
-    let kind = match offer.invited {
-        Some(_) => RaceKind::Unrated,
-        None => RaceKind::Rated,
-    };
-    Race {
-        starts_at: Some(services.now() + COUNTDOWN),
-        ..Race::new(RaceId(services.next_id()), kind, seed)
+/// A race by invitation is not rated.
+fn entrant(offer: &Offer, rival: Strength) -> Entrant {
+    Entrant {
+        rival: offer.invited.is_none().then_some(rival),
+        ..Entrant::new(offer.asker, offer.server)
     }
 }
 
-fn enter(race: &mut Race, offer: &Offer, rival: Strength) {
-    race.entrants.push(Entrant {
-        rival: (race.kind == RaceKind::Rated).then_some(rival),
-        ..Entrant::new(offer.asker, offer.server)
-    });
-}
-
 /// The race is published first, so that an asker never finds both it and their offer missing.
-async fn start(transaction: &mut Transaction<'_>, race: &Race) -> Result<(), StoreError> {
-    write_race(transaction, race.clone()).await?;
-    for player in race.players() {
+async fn start(transaction: &mut Transaction<'_>, race: Race) -> Result<(), StoreError> {
+    let players: Vec<_> = race.players().collect();
+    change::write(transaction, race).await?;
+    for player in players {
         transaction.publish(Event::OfferClosed(player));
     }
     Ok(())

@@ -32,6 +32,8 @@ pub(super) struct StoredSite {
     /// Of the games in memory.
     rank_statuses: Vec<(GameId, RankStatus)>,
     races: Vec<Race>,
+    /// Those that memory had before that moment.
+    known_races: Vec<Race>,
 }
 
 struct StoredPlayers {
@@ -48,6 +50,8 @@ impl StoredSite {
         let now = services.now();
         let logins = services.state().players.stored_logins();
         let games = services.state().games.ids();
+        let known_races: Vec<_> = services.state().races.all().cloned().collect();
+        let race_ids: Vec<_> = known_races.iter().map(|race| race.id).collect();
         let players = StoredPlayers::read(logins, sql).await?;
         let mut bans = sql.bans().await?;
         bans.retain(|(_, ban)| !ban.expiry.has_passed(now));
@@ -68,7 +72,8 @@ impl StoredSite {
             pinned: sql.pinned_line().await?,
             leaderboards,
             rank_statuses: sql.rank_statuses(&games).await?,
-            races: sql.current_races(now).await?,
+            races: sql.current_races(&race_ids, now).await?,
+            known_races,
         })
     }
 
@@ -92,7 +97,7 @@ impl StoredSite {
         state.hidden_rooms = self.hidden_rooms.into_iter().collect();
         state.pin(self.pinned);
         rank_own_games(&mut state, self.rank_statuses, now);
-        replace_races(&mut state, self.races);
+        replace_races(&mut state, self.races, self.known_races, cause);
         offers::close_doubtful(&mut state, services.cluster.server(), now);
         state.topics.mark_lists_changed();
         drop(state);
@@ -150,12 +155,26 @@ fn rank_own_games(state: &mut State, stored: Vec<(GameId, RankStatus)>, now: Tim
     state.topics.mark_scores_changed();
 }
 
-fn replace_races(state: &mut State, races: Vec<Race>) {
-    let earlier = state.races.remove_all();
-    for race in races {
-        put_race(state, race);
+/// A database that has gone back may have lost moves, so it cuts the races that are on.
+fn replace_races(state: &mut State, stored: Vec<Race>, known: Vec<Race>, cause: ReloadCause) {
+    let mut stored: IdMap<_, _> = stored.into_iter().map(|race| (race.id, race)).collect();
+    let mut races = Vec::new();
+    for known in known {
+        match Race::reconciled(stored.remove(&known.id), Some(&known)) {
+            Some(race) => races.push(race),
+            None => drop(state.races.remove(known.id)),
+        }
+        state.race_changed(known.id);
     }
-    for race in earlier {
-        state.race_changed(race);
+    for mut race in races.into_iter().chain(stored.into_values()) {
+        for player in Vec::from_iter(race.players().filter(|&it| !state.players.is_known(it))) {
+            race.remove_erased(player);
+        }
+        let id = race.id;
+        let is_cut = race.was_cut || cause == ReloadCause::RolledBack;
+        put_race(state, race);
+        if is_cut {
+            state.races.mark_cut(id);
+        }
     }
 }

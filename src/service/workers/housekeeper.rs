@@ -6,8 +6,9 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
+use crate::model::topic::Topic;
 use crate::service::moderate::bans;
-use crate::service::race::lobby;
+use crate::service::race::outages;
 use crate::service::{Services, leaderboard, save};
 use crate::store::StoreError;
 
@@ -29,6 +30,7 @@ pub(super) async fn tend_memory(services: Arc<Services>) {
         services.recordings.lock().drop_unused(now);
         services.store.close_idle();
         bans::lift_expired(&services);
+        outages::note(&services);
         if now - swept_at >= MINUTE {
             swept_at = now;
             drop_expired_entries(&services, now);
@@ -42,7 +44,6 @@ pub(super) async fn tend_database(services: Arc<Services>) {
     let mut may_have_abandoned_games = true;
     loop {
         sleep(PERIOD).await;
-        log_failure(lobby::free_places(&services).await);
         log_failure(leaderboard::rerank_outdated(&services).await);
         let now = services.now();
         may_have_abandoned_games |= services.state().peers.take_loss();
@@ -77,9 +78,10 @@ fn log_failure(result: Result<(), StoreError>) {
 fn drop_expired_entries(services: &Services, now: Timestamp) {
     services.admission.lock().drop_expired(now);
     services.spare_places.lock().drop_expired(now);
-    let mut state = services.state();
+    let state = &mut *services.state();
     state.leaderboards.drop_past(now.day());
-    for race in state.races.remove_past(now) {
+    let is_shown = |race| state.topics.is_followed(Topic::Race(race));
+    for race in state.races.remove_past(now, is_shown) {
         state.race_changed(race);
     }
 }

@@ -24,8 +24,8 @@ pub(crate) fn spawn(services: &Arc<Services>) -> JoinSet<()> {
     workers.spawn(housekeeper::tend_memory(services.clone()));
     workers.spawn(housekeeper::tend_database(services.clone()));
     workers.spawn(races::pair(services.clone()));
-    workers.spawn(races::settle_current(services.clone()));
-    workers.spawn(races::settle_past(services.clone()));
+    workers.spawn(races::advance_current(services.clone()));
+    workers.spawn(races::advance_past(services.clone()));
     workers.spawn(game_timing::run(services.clone()));
     workers.spawn(saver::run_urgent(services.clone()));
     workers.spawn(peers::sync_with_database(services.clone()));

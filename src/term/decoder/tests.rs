@@ -61,6 +61,19 @@ fn replies_are_read_however_late_their_ends_come() {
 }
 
 #[test]
+fn replies_that_are_split_anywhere_are_no_keys() {
+    let replies = b"\x1b]11;rgb:2828/2a2a/3636\x1b\\\x1b[2;5R";
+    let expected = [
+        TerminalReply::Background(Brightness::Dark),
+        TerminalReply::SymbolWidth(SymbolWidth::Narrow),
+    ];
+    for at in 0..replies.len() {
+        let decoded = decode_all(&[&replies[..at], &replies[at..]], 250);
+        assert_eq!(decoded, expected.map(TerminalInput::Reply), "at {at}");
+    }
+}
+
+#[test]
 fn a_press_makes_one_gesture_at_most() {
     let from = Position::new(9, 9);
     let drag = |towards| Some(Gesture::Drag { from, towards });
@@ -142,7 +155,7 @@ fn other_keys_and_sequences() {
         ("\x1b[200~a\r\x1b[A\x1b[201~a", &[Key::Pasted('a'), a]),
         ("é明", &[Key::Char('é'), Key::Char('明')]),
     ] {
-        assert_eq!(decode(&[bytes.as_bytes()], 100), keys, "{bytes:?}");
+        assert_eq!(decode(&[bytes.as_bytes()], 500), keys, "{bytes:?}");
     }
     assert_eq!(decode(&[b"\x1bP", b"a", b"a"], 60), [a]);
     assert_eq!(decode(&[b"\x1b[200~", b"a"], 5000), [a]);

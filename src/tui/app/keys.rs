@@ -1,8 +1,8 @@
 //! What the app does with a key: the screen has it first, and then the keys that work everywhere.
 
-use super::App;
+use super::{App, race_offers};
 use crate::client::StopReason;
-use crate::model::preferences::{KeyLayout, PreferenceChange};
+use crate::model::preferences::KeyLayout;
 use crate::term::Key;
 use crate::text::Message;
 use crate::tui::action::Action;
@@ -25,38 +25,49 @@ impl App {
             _ => key_layout::translate(pressed, self.cx.preferences().keys),
         };
         self.is_using_mouse = false;
-        self.handle_key(key, pressed)
+        let handled = self.handle_key(key, pressed);
+        self.cx.note_key(key);
+        handled
     }
 
     /// `key` is what `pressed` means on the player's keyboard.
     pub(super) fn handle_key(&mut self, key: Key, pressed: Key) -> Result<(), StopReason> {
         self.cx.notices_mut().clear();
         self.cx.site_lines_mut().hide_welcome();
-        if let Some((question, if_yes)) = self.question.take() {
-            return self.answer(question, if_yes, key);
-        }
-        if !self.screens.top().takes_text()
-            && let Some(action) = self.offers.input(key, &self.cx)
-        {
-            self.apply(action);
-            return Ok(());
-        }
-        let action = match self.screens.top_mut().input(key, &mut self.cx) {
-            Some(action) => action,
-            None if pressed.lowercase() == Key::Char('z') && key == pressed => {
-                Action::Ask(Question::UseAzerty)
-            }
-            None => self.global_key(key, pressed)?,
+        let action = match self.question.take() {
+            Some((question, if_yes)) => self.answer(question, if_yes, key, pressed),
+            None => self.action_for(key, pressed),
         };
+        if matches!(action, Action::Quit) {
+            return Err(StopReason::Quit);
+        }
         self.apply(action);
         self.cx.notices_mut().end_welcome();
         Ok(())
     }
 
-    fn global_key(&mut self, key: Key, pressed: Key) -> Result<Action, StopReason> {
-        Ok(match key.lowercase() {
-            Key::Char('q') if self.is_racing() => Action::Ask(Question::LeaveRace),
-            Key::Char('q') => return Err(StopReason::Quit),
+    fn action_for(&mut self, key: Key, pressed: Key) -> Action {
+        if !self.screens.top().takes_text()
+            && let Some(action) = self.offers.input(key, &self.cx)
+        {
+            return action;
+        }
+        match self.screens.top_mut().input(key, &mut self.cx) {
+            Some(action) => action,
+            None if pressed.lowercase() == Key::Char('z') && key == pressed => {
+                Action::UseAzerty.if_confirmed(Question::use_azerty())
+            }
+            None => self.global_key(key, pressed),
+        }
+    }
+
+    fn global_key(&mut self, key: Key, pressed: Key) -> Action {
+        match key.lowercase() {
+            Key::Char('q') if self.is_racing() => Action::Quit.if_confirmed(Question::new(
+                Message::AskLeaveRace,
+                Message::AskLeaveRaceText,
+            )),
+            Key::Char('q') => Action::Quit,
             Key::Escape => Action::Back,
             Key::Tab | Key::Char('t') => Action::Open(Route::Leaderboard),
             Key::Char('m') => Action::Open(Route::Menu),
@@ -76,25 +87,22 @@ impl App {
                 Action::Stay
             }
             _ => Action::Stay,
-        })
+        }
     }
 
-    fn answer(&mut self, question: Question, if_yes: Action, key: Key) -> Result<(), StopReason> {
-        match (&question, key.lowercase()) {
-            (Question::NewGame, Key::Char('y')) => {
-                self.screens.top_mut().start_new_game(&mut self.cx)
-            }
-            (Question::LeaveRace, Key::Char('y')) => return Err(StopReason::Quit),
-            (Question::UseAzerty, Key::Char('y') | Key::Enter) => self
-                .cx
-                .change_preference(PreferenceChange::Keys(KeyLayout::Azerty)),
+    /// Any key but an answer closes the card, and one that moves also makes its move.
+    fn answer(&mut self, question: Question, if_yes: Action, key: Key, pressed: Key) -> Action {
+        let is_about_azerty = matches!(if_yes, Action::UseAzerty);
+        match (key.lowercase(), question.inviter()) {
+            (Key::Char('y'), _) => if_yes,
+            (Key::Enter, _) if is_about_azerty => if_yes,
             // A hand that goes on playing must not close the card, and then quit with its next q.
-            (Question::UseAzerty, Key::Char('z' | 'q' | 's' | 'd')) => {
-                self.question = Some((question, if_yes))
+            (Key::Char('z' | 'q' | 's' | 'd'), _) if is_about_azerty => {
+                if_yes.if_confirmed(question)
             }
-            (_, Key::Char('y')) => self.apply(if_yes),
-            _ => {}
+            (Key::Char('b'), Some(inviter)) => race_offers::block(inviter, &self.cx),
+            _ if key.move_on_board().is_some() => self.action_for(key, pressed),
+            _ => Action::Stay,
         }
-        Ok(())
     }
 }

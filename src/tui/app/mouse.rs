@@ -1,7 +1,10 @@
 //! What the app does with clicks, drags and the wheel.
 
+use ratatui::layout::{Position, Rect};
+
 use super::App;
 use crate::client::StopReason;
+use crate::game::Direction;
 use crate::model::time::{Millis, SECOND};
 use crate::term::{Gesture, Key};
 use crate::text::Message;
@@ -30,9 +33,11 @@ impl App {
         self.is_using_mouse = true;
         let targets = Frame::find_targets(self.cx.frame_info(), |frame| self.draw(frame));
         let key = match gesture {
-            Gesture::Click(position) => targets.at(position).and_then(|target| self.click(target)),
+            Gesture::Click(position) => targets
+                .at(position)
+                .and_then(|target| self.click(target, position)),
             Gesture::Drag { from, towards } => match targets.at(from) {
-                Some(MouseTarget::Board) => Some(Key::Arrow(towards)),
+                Some(MouseTarget::Board(_)) => Some(Key::Arrow(towards)),
                 Some(MouseTarget::TextToCopy) => {
                     self.start_selecting();
                     None
@@ -41,7 +46,10 @@ impl App {
             },
             Gesture::Wheel(direction) => targets.has_list().then_some(Key::Arrow(direction)),
         };
-        key.map_or(Ok(()), |key| self.handle_key(key, key))
+        let Some(key) = key else { return Ok(()) };
+        // A click is never a brushed key, so the moves before it are forgotten first.
+        self.cx.note_key(key);
+        self.handle_key(key, key)
     }
 
     fn start_selecting(&mut self) {
@@ -53,7 +61,7 @@ impl App {
     }
 
     /// Returns the key that the click presses, if it presses one.
-    fn click(&mut self, target: MouseTarget) -> Option<Key> {
+    fn click(&mut self, target: MouseTarget, position: Position) -> Option<Key> {
         let screen = self.screens.top_mut();
         match target {
             MouseTarget::Key(key) => return Some(key),
@@ -65,8 +73,25 @@ impl App {
             }
             MouseTarget::RowToChoose(index) => screen.choose_row(index),
             MouseTarget::Tab(index) => screen.choose_tab(index, &mut self.cx),
-            MouseTarget::Board | MouseTarget::TextToCopy => {}
+            MouseTarget::Board(area) => return edge_at(position, area).map(Key::Arrow),
+            MouseTarget::TextToCopy => {}
         }
         None
     }
+}
+
+/// The nearest edge of a board, if that is within a quarter of its size. Some touch screens send a
+/// swipe as the wheel, so that a tap is their only way to move.
+fn edge_at(position: Position, board: Rect) -> Option<Direction> {
+    let share = |cells: u16, of: u16| (f32::from(cells) + 0.5) / f32::from(of);
+    let across = share(position.x - board.x, board.width);
+    let down = share(position.y - board.y, board.height);
+    let distances = [
+        (across, Direction::Left),
+        (1.0 - across, Direction::Right),
+        (down, Direction::Up),
+        (1.0 - down, Direction::Down),
+    ];
+    let (distance, edge) = distances.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+    (distance < 0.25).then_some(edge)
 }

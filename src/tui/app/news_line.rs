@@ -4,9 +4,9 @@
 use std::collections::VecDeque;
 
 use crate::model::announcement;
-use crate::model::news::{Happening, NewsVersion};
+use crate::model::news::{Happening, NamedNews, NewsItem, NewsVersion};
 use crate::model::time::{Millis, SECOND, Timestamp};
-use crate::service::news::{self, NamedNews};
+use crate::service::news;
 use crate::text::Message;
 use crate::text::news::{sentence, short_sentence};
 use crate::tui::components::Loading;
@@ -33,6 +33,11 @@ pub(super) struct NewsLine {
     version: Option<NewsVersion>,
     /// The first is the one shown.
     items: VecDeque<NamedNews>,
+    /// Those that there is no time for. They count as told once the last of `items` is.
+    left_out: Vec<NewsItem>,
+    /// Those that have been shown, and are still to be marked so.
+    told: Vec<NewsItem>,
+    marking: Loading<()>,
     /// `None` while nothing is shown.
     shown_until: Option<Timestamp>,
 }
@@ -57,7 +62,24 @@ impl NewsLine {
             (Some(false), NewsRoom::ForAny) => SHOWN_FOR,
             _ => return self.shown_until = None,
         };
-        self.shown_until.get_or_insert(cx.now() + span);
+        if self.shown_until.is_none() {
+            self.shown_until = Some(cx.now() + span);
+            self.told.push(self.items[0].item.clone());
+            if self.items.len() == 1 {
+                self.told.append(&mut self.left_out);
+            }
+            self.mark_told(cx);
+        }
+    }
+
+    /// If this fails, the player is told again on their next visit.
+    fn mark_told(&mut self, cx: &Context) {
+        self.marking.take();
+        if !self.told.is_empty() && !self.marking.is_running() {
+            let (session, told) = (cx.session().clone(), std::mem::take(&mut self.told));
+            self.marking
+                .start(cx, async move { news::mark_seen(&session, &told).await });
+        }
     }
 
     /// No screen waits for the news.
@@ -66,19 +88,20 @@ impl NewsLine {
             && !items.is_empty()
         {
             // What is being shown has had its turn, and may no longer be true.
-            if self.shown_until.take().is_some() {
-                self.items.pop_front();
-            }
-            items.extend(self.items.drain(..));
+            self.shown_until = None;
             items.sort_by_key(|news| priority(news.item.happening));
-            self.items = items.into_iter().take(MAX_ITEMS).collect();
+            let left_out = items.drain(MAX_ITEMS.min(items.len())..);
+            self.left_out = left_out.map(|news| news.item).collect();
+            self.items = items.into();
         }
-        if self.version != Some(cx.news_version()) && !self.loading.is_running() {
+        self.mark_told(cx);
+        let is_busy = self.loading.is_running() || self.marking.is_running();
+        if self.version != Some(cx.news_version()) && !is_busy {
             self.version = Some(cx.news_version());
             if news::may_have_any(cx.session()) {
                 let session = cx.session().clone();
                 self.loading
-                    .start(cx, async move { news::take_unseen(&session).await });
+                    .start(cx, async move { news::unseen(&session).await });
             }
         }
     }
@@ -93,8 +116,8 @@ impl NewsLine {
             return;
         };
         let columns = frame.layout().notice.width;
-        let whole = sentence(&news.item, &news.name, frame.now().day());
-        let Some(short) = short_sentence(news.item.happening, &news.name) else {
+        let whole = sentence(news, frame.now().day());
+        let Some(short) = short_sentence(news) else {
             let on_one_row = frame.translate(whole.clone()).replace('\n', " ");
             let text = frame.first_that_fits(columns, [on_one_row.into(), whole]);
             return frame.notice(StyleRole::Badge, text);

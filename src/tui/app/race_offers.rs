@@ -4,6 +4,7 @@ use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::rate::{Rate, RateLimiter};
 use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
+use crate::service::blocks;
 use crate::service::race::offers::{self, OfferStatus, ShownOffer};
 use crate::term::Key;
 use crate::text::format::rating;
@@ -11,6 +12,7 @@ use crate::text::{Message, Text};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::frame::Frame;
+use crate::tui::question::Question;
 use crate::tui::route::Route;
 use crate::tui::target::MouseTarget;
 use crate::tui::theme::StyleRole;
@@ -65,26 +67,16 @@ impl RaceOffers {
         self.retry_at = Timestamp::default();
     }
 
-    /// For when a race or a lobby opens. Returns what withdraws an offer that is still open.
-    pub fn stop_waiting(&mut self, cx: &Context) -> Action {
-        let OfferLine::Waiting(_) = std::mem::take(&mut self.line) else {
-            return Action::Stay;
-        };
-        withdraw(cx)
+    /// For when a race opens. The offer has been closed by then.
+    pub fn stop_waiting(&mut self) {
+        self.line = OfferLine::Nothing;
     }
 
     pub fn input(&mut self, key: Key, cx: &Context) -> Option<Action> {
-        match &mut self.line {
+        match &self.line {
             _ if key.lowercase() != KEY => None,
             OfferLine::Nothing => None,
-            OfferLine::Offered(shown) => {
-                let session = cx.session().clone();
-                let offer = shown.offer;
-                Some(Action::run(async move {
-                    let race = offers::accept(&session, offer).await?;
-                    Ok(Action::Open(Route::Race(Box::new(race))))
-                }))
-            }
+            OfferLine::Offered(shown) => Some(ask_to_accept(shown, cx)),
             // The wait goes on until the offer is seen to close, since it may just have been taken.
             OfferLine::Waiting(_) => Some(withdraw(cx)),
         }
@@ -156,6 +148,31 @@ impl RaceOffers {
         }
         self.line = OfferLine::Offered(found);
     }
+}
+
+/// The key is beside those that move, so it only asks.
+fn ask_to_accept(ShownOffer { offer, name }: &ShownOffer, cx: &Context) -> Action {
+    let text = match offer.invited {
+        Some(_) => Message::AskRaceUnrated,
+        None => Message::AskRaceRated,
+    };
+    let question = Question::new(Message::AskRace.with("name", name), text);
+    let question = question.with_inviter(offer.invited.map(|_| offer.asker));
+    let (session, offer) = (cx.session().clone(), offer.clone());
+    let accepting = async move {
+        let race = offers::accept(&session, offer).await?;
+        Ok(Action::Open(Route::Race(race)))
+    };
+    Action::run(accepting).if_confirmed(question)
+}
+
+pub(super) fn block(inviter: PlayerId, cx: &Context) -> Action {
+    let session = cx.session().clone();
+    Action::run(async move {
+        blocks::block(&session, inviter).await?;
+        let name = session.viewer().name_of(inviter);
+        Ok(Action::Report(Message::NowBlocking.with("name", &name)))
+    })
 }
 
 fn withdraw(cx: &Context) -> Action {

@@ -117,7 +117,8 @@ impl BoardPane {
     pub fn view(&self, frame: &mut Frame, labels: Labels, game: &Game) {
         let BoardLayout { page, grid, .. } = self.layout;
         frame.header_and_footer(page, labels);
-        frame.add_target(page.body, MouseTarget::Board);
+        frame.add_target(page.body, MouseTarget::Board(page.body));
+        frame.keep_clear(page.body);
         BoardDrawing::new(frame, page.body.as_position(), grid, game)
             .with_bright_edge(self.is_showing_win(frame.now()))
             .view(frame, self.last_move.as_ref());

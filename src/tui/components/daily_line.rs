@@ -9,13 +9,15 @@ use crate::service::daily;
 use crate::term::Key;
 use crate::text::daily::word_for;
 use crate::text::{Describe, Message};
+use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::frame::Frame;
 use crate::tui::layout::{row, split_at};
+use crate::tui::question::Question;
+use crate::tui::route::Route;
 use crate::tui::target::MouseTarget;
 use crate::tui::theme::StyleRole;
 
-/// It is far from the keys that move, since the daily has one attempt.
 const KEY_NAME: &str = "o";
 const READ_EVERY: Millis = 20 * SECOND;
 
@@ -29,6 +31,15 @@ pub(crate) struct DailyLine {
 
 impl DailyLine {
     pub const KEY: Key = Key::Char('o');
+
+    /// The key is beside those that move, and the moves that follow it would spend the one attempt.
+    pub fn open(&self) -> Action {
+        let question = Question::new(Message::AskDaily, Message::AskDailyText);
+        match self.state {
+            Some(DailyState::Played { .. }) => Action::Open(Route::Daily),
+            _ => Action::Open(Route::Daily).if_confirmed(question),
+        }
+    }
 
     pub fn update(&mut self, cx: &Context) {
         if let Some(Ok(state)) = self.loading.take() {

@@ -5,19 +5,17 @@ use ratatui::layout::Alignment;
 use super::board_pane::BoardPane;
 use super::figures::view_figure;
 use super::rivals;
-use crate::game::{Game, Mode};
+use crate::game::Game;
 use crate::model::leaderboard::Placing;
+use crate::model::race::format::RaceFormat;
 use crate::model::runner::Runner;
 use crate::model::time::{Millis, SECOND};
 use crate::text::format::countdown;
 use crate::text::{Message, names};
 use crate::tui::frame::{Frame, Labels};
-use crate::tui::hint::{self, KeyHints};
 use crate::tui::layout::{InfoArea, below, row, split_at};
 use crate::tui::popup;
 use crate::tui::theme::StyleRole;
-
-pub(crate) const KEYS: KeyHints = &[hint::MOVE, hint::MENU, hint::HELP, hint::QUIT];
 
 const FIGURE_WIDTH: u16 = 9;
 /// The figures, and the gap below them.
@@ -30,17 +28,19 @@ pub(crate) fn view_countdown(
     frame: &mut Frame,
     pane: &BoardPane,
     labels: Labels,
+    format: RaceFormat,
     until_start: Millis,
 ) {
-    pane.view(frame, labels, &Game::empty(Mode::Classic));
+    pane.view(frame, labels, &Game::empty(format.mode));
     let seconds = (until_start + SECOND - 1) / SECOND;
     let title = Message::CountdownTitle.with("seconds", seconds as u64);
-    popup::view(frame, title, Message::CountdownText, &[]);
+    let rules = Message::CountdownText.with("minutes", format.minutes());
+    popup::view(frame, title, rules, &[]);
 }
 
-/// The best runner whose board is not blocked, and so the one to watch.
+/// The best runner who is still running, and so the one to watch.
 pub(crate) fn leader_to_watch(runners: &[Runner]) -> Option<usize> {
-    runners.iter().position(|runner| !runner.blocked)
+    runners.iter().position(Runner::is_running)
 }
 
 /// `runners` has the leader first. `focus` is the index of the one whose board is in `pane`.

@@ -2,7 +2,8 @@
 
 use crate::model::id::PlayerId;
 use crate::model::race::Race;
-use crate::model::runner::Runner;
+use crate::model::runner::{RunState, Runner};
+use crate::model::standings::{Standing, standings};
 use crate::model::time::{Millis, Timestamp};
 use crate::service::Viewer;
 use crate::service::race::catch_up;
@@ -96,10 +97,14 @@ impl RaceProgress {
             .collect();
         for Ghost { finish, playback } in &mut self.ghosts {
             playback.advance_to_time(elapsed.try_into().unwrap_or(0));
-            let blocked = finish.blocked && playback.peek().is_none();
+            let has_stopped = finish.state == RunState::Blocked || finish.has_resigned();
+            let state = match has_stopped && playback.peek().is_none() {
+                true => finish.state,
+                false => RunState::Running,
+            };
             runners.push(Runner {
                 game: *playback.game(),
-                blocked,
+                state,
                 ..finish.clone()
             });
         }
@@ -107,12 +112,10 @@ impl RaceProgress {
         runners
     }
 
-    /// Everyone's final result. The winner is first.
-    pub fn final_results(&self) -> Vec<Runner> {
+    pub fn standings(&self) -> Vec<Standing> {
         let mut runners = self.runners.clone();
         runners.extend(self.ghosts.iter().map(|ghost| ghost.finish.clone()));
-        runners.sort_unstable_by(Runner::compare);
-        runners
+        standings(&self.race, runners)
     }
 
     /// When a ghost is next seen to move, in a run that began at `start`.

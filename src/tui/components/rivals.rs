@@ -5,8 +5,8 @@ use std::ops::Range;
 use ratatui::layout::{Alignment, Rect, Size};
 
 use super::board::BoardDrawing;
-use crate::game::Mode;
-use crate::model::runner::Runner;
+use crate::model::race::format::RaceFormat;
+use crate::model::runner::{RunState, Runner, RunnerRole};
 use crate::text::{Message, names};
 use crate::tui::frame::Frame;
 use crate::tui::layout::{Grid, below, digits_on, row, split_at};
@@ -33,7 +33,7 @@ struct RivalSlots {
 
 impl RivalSlots {
     fn board(&self) -> Size {
-        self.grid.board_size(Mode::Classic.size())
+        self.grid.board_size(RaceFormat::STANDARD.mode.size())
     }
 
     fn caption_rows(&self) -> u16 {
@@ -102,16 +102,28 @@ pub(super) fn view(
     if others.len() > list.height.into() {
         return view_crowd(frame, &slots, &rivals, runners, focus);
     }
-    view_boards(frame, &slots, leaders);
+    view_boards(frame, &slots, leaders, others.is_empty());
     for (line, rival) in list.rows().zip(others) {
         view_caption(frame, line, 1, rival, StyleRole::Plain);
     }
 }
 
-fn view_boards(frame: &mut Frame, slots: &RivalSlots, rivals: &[Rival]) {
+/// `is_last` says that no list follows the boards.
+fn view_boards(frame: &mut Frame, slots: &RivalSlots, rivals: &[Rival], is_last: bool) {
     for (index, rival) in rivals.iter().enumerate() {
         let area = slots.area_of(index);
-        view_caption(frame, area, slots.caption_rows(), rival, StyleRole::Plain);
+        let mut caption = area;
+        // A name on a row of its own may run on past its board, if no other board is there.
+        if slots.caption_rows() > 1 && index + 1 == rivals.len() && is_last {
+            caption.width = slots.area.right().saturating_sub(area.x);
+        }
+        view_caption(
+            frame,
+            caption,
+            slots.caption_rows(),
+            rival,
+            StyleRole::Plain,
+        );
         let origin = below(area, slots.caption_rows()).as_position();
         BoardDrawing::new(frame, origin, slots.grid, &rival.runner.game).view(frame, None);
     }
@@ -131,7 +143,7 @@ fn view_crowd(
         list = slots.area;
         leaders = &[];
     }
-    view_boards(frame, slots, leaders);
+    view_boards(frame, slots, leaders, false);
     let first = leaders.last().map_or(0, |last| last.place);
     let indices = crowd_lines(first..runners.len(), focus, list.height.into());
     for (line, index) in list.rows().zip(indices) {
@@ -170,24 +182,32 @@ fn crowd_lines(indices: Range<usize>, focus: usize, lines: usize) -> Vec<Option<
 
 fn view_caption(frame: &mut Frame, area: Rect, rows: u16, rival: &Rival, name_role: StyleRole) {
     let Rival { place, runner } = *rival;
-    let name = format!(
-        "{place} {}",
-        frame.translate(names::runner(runner.role, &runner.name))
-    );
+    let whole = names::runner(runner.role, &runner.name);
+    let short = match runner.role {
+        RunnerRole::HouseBot(Some(bot)) => Message::HouseBotShort.with("level", names::level(bot)),
+        _ => whole.clone(),
+    };
+    let names = [whole, short].map(|name| format!("{place} {}", frame.translate(name)).into());
     let score = runner.game.score();
     let has_room_for_word = rows > 1 || area.width >= MIN_WIDTH_FOR_ONE_ROW;
-    let (role, score) = match runner.blocked {
-        true if has_room_for_word => (StyleRole::Faint, Message::RivalBlocked.with("score", score)),
-        true => (StyleRole::Faint, score.into()),
-        false => (StyleRole::Strong, score.into()),
+    let with_word = |word: Message| match has_room_for_word {
+        true => (StyleRole::Faint, word.with("score", score)),
+        false => (StyleRole::Faint, score.into()),
+    };
+    let (role, score) = match runner.state {
+        RunState::Running => (StyleRole::Strong, score.into()),
+        RunState::Blocked => with_word(Message::RivalBlocked),
+        RunState::Stopped => with_word(Message::RivalStopped),
+        RunState::Resigned => with_word(Message::RivalResigned),
     };
     if rows > 1 {
-        frame.text(area, name_role, name);
+        frame.text(area, name_role, frame.first_that_fits(area.width, names));
         let (_, below_name) = split_at(row(area, 1), 2);
         frame.text(below_name, role, score);
     } else {
         let score_width = frame.width_of(score.clone()) + 1;
         let (name_area, score_area) = split_at(area, area.width.saturating_sub(score_width));
+        let name = frame.first_that_fits(name_area.width, names);
         frame.text(name_area, name_role, name);
         frame.aligned_text(score_area, Alignment::Right, role, score);
     }

@@ -6,24 +6,24 @@ use super::list::SelectList;
 use super::race_progress::RaceProgress;
 use super::table::TableColumn;
 use crate::model::id::PlayerId;
-use crate::model::leaderboard::Placing;
 use crate::model::race::{Race, RaceKind};
 use crate::model::rating::{RatingChange, points};
-use crate::model::runner::{Runner, RunnerRole, index_of};
+use crate::model::runner::RunnerRole;
+use crate::model::standings::{self, RaceVerdict, Standing};
 use crate::model::web_path::WebPath;
 use crate::term::Key;
 use crate::text::format::{rating, signed};
-use crate::text::{Message, Text, names, site};
+use crate::text::{Message, Text, names, race, site};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::frame::{Frame, Labels};
 use crate::tui::layout::{below, row, top};
-use crate::tui::target::MouseTarget;
+use crate::tui::route::Route;
 use crate::tui::theme::StyleRole;
 
-/// A shorter page leaves out the command that runs the race again.
-const MIN_HEIGHT_FOR_COMMAND: u16 = 12;
-const COMMAND_ROWS: u16 = 3;
+/// A shorter page has one line of notes, and no link.
+const MIN_HEIGHT_FOR_LINK: u16 = 12;
+/// The link, and the gap above it.
 const LINK_ROWS: u16 = 2;
 
 const COLUMNS: &[TableColumn] = &[
@@ -37,8 +37,7 @@ const COLUMNS: &[TableColumn] = &[
 ];
 
 struct StandingsRow {
-    place: usize,
-    runner: Runner,
+    standing: Standing,
     /// Their wins in a series, or their rating.
     record: Text,
     note: Text,
@@ -46,65 +45,76 @@ struct StandingsRow {
 
 pub(crate) struct Standings {
     rows: SelectList<StandingsRow>,
-    verdict: Text,
+    verdict: RaceVerdict,
     /// The viewer's.
     rating_change: Option<RatingChange>,
     has_tie: bool,
-    challenge_command: String,
+    /// The command that runs the race as a challenge. `None` while there is nobody to run against.
+    challenge_command: Option<String>,
     /// The race's web page.
     link: Option<String>,
-    /// The command, and the link below it.
-    text_to_copy: String,
-    /// Where the command goes. It is empty on a short page.
-    command_area: Rect,
+    link_area: Rect,
 }
 
 impl Standings {
-    /// The viewer's own row is chosen. Call [`Standings::update`] before the first view.
-    pub fn new(progress: &RaceProgress, cx: &Context) -> Standings {
-        let mut rows = SelectList::new(COLUMNS, Vec::new()).opened_only_by_enter();
-        rows.choose_row(index_of(cx.player(), &progress.final_results()).unwrap_or(0));
-        let challenge_command = cx.connect().public_to(&progress.challenge_command());
-        let link = cx.link_to(WebPath::Race(progress.race().id));
+    /// Call [`Standings::update`] before the first view.
+    pub fn new() -> Standings {
         Standings {
-            text_to_copy: match &link {
-                Some(link) => format!("{challenge_command}\n{link}"),
-                None => challenge_command.clone(),
-            },
-            rows,
-            verdict: Text::EMPTY,
+            rows: SelectList::new(COLUMNS, Vec::new()).opened_only_by_enter(),
+            verdict: RaceVerdict::Pending,
             rating_change: None,
             has_tie: false,
-            challenge_command,
-            link,
-            command_area: Rect::ZERO,
+            challenge_command: None,
+            link: None,
+            link_area: Rect::ZERO,
         }
     }
 
+    /// The choice stays on the viewer's own row until the race is settled.
     pub fn update(&mut self, progress: &RaceProgress, cx: &Context) {
         let race = progress.race();
-        let runners = progress.final_results();
-        self.verdict = verdict(&runners, cx.player());
-        self.rating_change = race.entrant(cx.player()).and_then(|own| own.rating_change);
-        self.has_tie = has_tie(&runners);
-        let is_rated = race.kind == RaceKind::Rated;
-        let command_rows = COMMAND_ROWS + self.link.as_ref().map_or(0, |_| LINK_ROWS);
-        let (table_area, command_area) =
-            lay_out(cx.page_body(), is_rated, runners.len(), command_rows);
-        self.command_area = command_area;
-        let to_row = |(place, runner)| StandingsRow {
-            place,
-            record: record_of(&runner, race),
-            note: note_on(&runner, race),
-            runner,
+        let rows = progress.standings();
+        let was_pending = matches!(self.verdict, RaceVerdict::Pending);
+        self.verdict = standings::verdict(race, &rows, Some(cx.player()));
+        self.rating_change = race
+            .result_of(cx.player())
+            .and_then(|own| own.rating_change);
+        self.has_tie = has_tie(&rows);
+        let has_ghosts = race.outcome.is_some() && rows.iter().any(|row| row.score > 0);
+        self.challenge_command =
+            has_ghosts.then(|| cx.connect().public_to(&progress.challenge_command()));
+        self.link = race
+            .outcome
+            .and_then(|_| cx.link_to(WebPath::Race(race.id)));
+        let (table_area, link_area) = lay_out(cx.page_body(), race, rows.len());
+        self.link_area = link_area;
+        let to_row = |standing| StandingsRow {
+            record: record_of(&standing, race),
+            note: note_on(&standing, race),
+            standing,
         };
         self.rows
-            .replace_items((1..).zip(runners).map(to_row).collect());
+            .replace_items(rows.into_iter().map(to_row).collect());
+        if was_pending {
+            self.rows.choose(|row| row.standing.runner.is(cx.player()));
+        }
         self.rows.place(table_area);
     }
 
-    pub fn input(&mut self, key: Key) -> Option<Action> {
-        self.rows.input(key)
+    pub fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        if key.lowercase() != Key::Char('c') {
+            return self.rows.input(key);
+        }
+        let Some(command) = &self.challenge_command else {
+            cx.inform(Message::StandingsNothingToShare);
+            return Some(Action::Stay);
+        };
+        let text = match &self.link {
+            Some(link) => format!("{command}\n{link}"),
+            None => command.clone(),
+        };
+        cx.copy(&text);
+        Some(Action::Open(Route::ShareRace(text)))
     }
 
     pub fn choose_row(&mut self, index: usize) {
@@ -112,73 +122,49 @@ impl Standings {
     }
 
     pub fn chosen_player(&self) -> Option<PlayerId> {
-        self.rows.chosen()?.runner.player()
-    }
-
-    pub fn text_to_copy(&self) -> &str {
-        &self.text_to_copy
-    }
-
-    pub fn link_line(&self) -> Option<Text> {
-        self.link.clone().map(site::results_link)
+        self.rows.chosen()?.standing.runner.player()
     }
 
     pub fn view(&self, frame: &mut Frame, labels: Labels) {
         let area = frame.page(labels);
-        frame.text(area, StyleRole::Accent, self.verdict.clone());
+        frame.text(area, StyleRole::Accent, race::headline(&self.verdict));
+        let mut notes = Vec::new();
         if let Some(change) = self.rating_change {
-            let text =
-                frame.first_that_fits(area.width, [describe_change(change), new_rating(change)]);
-            frame.text(row(area, 1), StyleRole::Strong, text);
+            let texts = [describe_change(change), new_rating(change)];
+            notes.push((StyleRole::Strong, frame.first_that_fits(area.width, texts)));
         }
-        if self.has_tie && (self.rating_change.is_none() || area.height >= MIN_HEIGHT_FOR_COMMAND) {
-            let line = row(area, 1 + u16::from(self.rating_change.is_some()));
-            frame.text(line, StyleRole::Faint, Message::StandingsTie);
+        if let Some(reason) = race::reason(&self.verdict) {
+            let texts = [reason, Message::ReasonShort.into()];
+            notes.push((StyleRole::Plain, frame.first_that_fits(area.width, texts)));
+        } else if self.has_tie && (notes.is_empty() || area.height >= MIN_HEIGHT_FOR_LINK) {
+            notes.push((StyleRole::Faint, Message::StandingsTie.into()));
+        }
+        for (line, (role, text)) in (1..).zip(notes) {
+            frame.text(row(area, line), role, text);
         }
         self.rows.view(frame, cells);
-        if !self.command_area.is_empty() {
-            let invitation = Message::StandingsInvitation;
-            let rest = frame.paragraph(self.command_area, StyleRole::Faint, invitation);
-            frame.add_target(top(rest, 2), MouseTarget::TextToCopy);
-            let rest = frame.paragraph(rest, StyleRole::Plain, self.challenge_command.clone());
-            if let Some(link) = &self.link {
-                let text = frame.whole_link(rest.width, site::results_link, link);
-                frame.text(row(rest, 1), StyleRole::Faint, text);
-            }
+        if let Some(link) = self.link.as_ref().filter(|_| !self.link_area.is_empty()) {
+            let text = frame.whole_link(self.link_area.width, site::results_link, link);
+            frame.text(self.link_area, StyleRole::Faint, text);
         }
     }
 }
 
-/// The areas of the table and of the command. A rated race has room for the change to come.
-fn lay_out(page: Rect, is_rated: bool, runners: usize, command_rows: u16) -> (Rect, Rect) {
-    if page.height < MIN_HEIGHT_FOR_COMMAND {
+/// The areas of the table and of the link. They leave room for the notes that may come.
+fn lay_out(page: Rect, race: &Race, runners: usize) -> (Rect, Rect) {
+    if page.height < MIN_HEIGHT_FOR_LINK {
         return (below(page, 2), Rect::ZERO);
     }
-    let rest = below(page, 2 + u16::from(is_rated));
-    let table_rows = (runners as u16 + 1).min(rest.height - command_rows);
+    let rest = below(page, 2 + u16::from(race.kind == RaceKind::Rated));
+    let table_rows = (runners as u16 + 1).min(rest.height - LINK_ROWS);
     (top(rest, table_rows), below(rest, table_rows + 1))
 }
 
-fn verdict(runners: &[Runner], player: PlayerId) -> Text {
-    let Some(winner) = runners.first().filter(|winner| winner.game.score() > 0) else {
-        return Message::StandingsNobody.into();
+fn has_tie(rows: &[Standing]) -> bool {
+    let is_tie = |[a, b]: &[Standing; 2]| {
+        a.score == b.score && a.score > 0 && a.runner.has_resigned() == b.runner.has_resigned()
     };
-    match index_of(player, runners) {
-        Some(0) => Message::StandingsWon.into(),
-        Some(index) => {
-            let placing = Placing {
-                rank: index + 1,
-                total: runners.len(),
-            };
-            Message::StandingsPlace.with("place", names::with_placing(Message::PlaceOf, placing))
-        }
-        None => Message::StandingsWinner.with("name", names::runner(winner.role, &winner.name)),
-    }
-}
-
-fn has_tie(runners: &[Runner]) -> bool {
-    let is_tie = |[a, b]: &[Runner; 2]| a.game.score() == b.game.score() && a.game.score() > 0;
-    runners.array_windows().any(is_tie)
+    rows.array_windows().any(is_tie)
 }
 
 fn describe_change(change: RatingChange) -> Text {
@@ -191,27 +177,22 @@ fn new_rating(change: RatingChange) -> Text {
     format!("{} {}", rating(change.after), signed(change.points())).into()
 }
 
-fn record_of(runner: &Runner, race: &Race) -> Text {
-    let player = match runner.role {
-        RunnerRole::Entrant(player) => player,
-        RunnerRole::HouseBot(Some(bot)) => return rating(bot.strength()).into(),
-        RunnerRole::HouseBot(None) | RunnerRole::Challenger(_) | RunnerRole::Erased => {
-            return Text::EMPTY;
-        }
-    };
-    let change = race
-        .entrant(player)
-        .and_then(|entrant| entrant.rating_change);
-    match (change, race.series().map_or(0, |room| room.wins_of(player))) {
-        (Some(change), _) => new_rating(change),
-        (None, 0) => Text::EMPTY,
-        (None, wins) => Message::Wins.with("count", wins),
+fn record_of(standing: &Standing, race: &Race) -> Text {
+    match (standing.runner.role, standing.rating_change) {
+        (_, Some(change)) => new_rating(change),
+        (RunnerRole::HouseBot(Some(bot)), _) => rating(bot.strength()).into(),
+        (RunnerRole::Entrant(player), _) => match race.series().map(|it| it.wins_of(player)) {
+            Some(wins @ 1..) => Message::Wins.with("count", wins),
+            _ => Text::EMPTY,
+        },
+        _ => Text::EMPTY,
     }
 }
 
-fn note_on(runner: &Runner, race: &Race) -> Text {
+fn note_on(Standing { runner, .. }: &Standing, race: &Race) -> Text {
     match runner.role {
         RunnerRole::Challenger(_) => Message::StandingsChallenger.into(),
+        _ if runner.has_resigned() => Message::StandingsResigned.into(),
         RunnerRole::Entrant(player) if race.good_games.contains(&player) => {
             Message::KeyGoodGame.into()
         }
@@ -220,15 +201,18 @@ fn note_on(runner: &Runner, race: &Race) -> Text {
 }
 
 fn cells(row: &StandingsRow) -> Vec<Text> {
-    let Runner {
-        role, name, game, ..
-    } = &row.runner;
+    let Standing {
+        place,
+        score,
+        runner,
+        ..
+    } = &row.standing;
     vec![
-        row.place.into(),
-        names::runner(*role, name),
-        game.score().into(),
-        game.board().max_tile().to_string().into(),
-        game.moves().into(),
+        place.map_or(Text::EMPTY, Text::from),
+        names::runner(runner.role, &runner.name),
+        Text::from(*score),
+        runner.game.board().max_tile().to_string().into(),
+        runner.game.moves().into(),
         row.record.clone(),
         row.note.clone(),
     ]

@@ -1,7 +1,7 @@
 //! The list of those whom the player follows.
 
 use super::prelude::*;
-use crate::service::friends::{self, Friend};
+use crate::service::friends::{self, ListedPlayer};
 use crate::tui::components::{Loading, SelectList, TableColumn};
 
 const KEYS: KeyHints = &[
@@ -13,8 +13,8 @@ const KEYS: KeyHints = &[
 const COLUMNS: &[TableColumn] = &[TableColumn::TEXT.headed(Message::LabelPlayer)];
 
 struct FriendsScreen {
-    friends: SelectList<Friend>,
-    reading: Loading<Vec<Friend>>,
+    friends: SelectList<ListedPlayer>,
+    reading: Loading<Vec<ListedPlayer>>,
 }
 
 pub(crate) async fn open(session: Arc<PlayerSession>) -> Result<impl Screen, RequestError> {

@@ -26,10 +26,12 @@ pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
         )
         .gap()
         .key("←↑↓→", Message::HelpMove.with("letters", letters))
+        .key("", Message::HelpMouse)
         .key("n", Message::HelpNew)
         .key("t", Message::HelpTop)
         .key("o", Message::HelpDaily)
         .key("x", Message::HelpOffer)
+        .key("r, f", Message::HelpRace)
         .key("p", Message::HelpProfile)
         .key("m, Esc", Message::HelpMenu)
         .key("u, i", Message::HelpPractice)
@@ -44,6 +46,20 @@ pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
     }
     page.paragraph(StyleRole::Faint, Message::HelpCommands)
         .paragraph(StyleRole::Plain, format!("{} help", cx.connect().public()))
+}
+
+pub(crate) fn open_for_review() -> impl Screen {
+    TextPage::new(Message::TitleHelp)
+        .paragraph(StyleRole::Strong, Message::HelpReview)
+        .gap()
+        .key("←→", Message::HelpReviewStep)
+        .key("↑↓", Message::HelpReviewMistakes)
+        .key("[, ]", Message::HelpReviewPages)
+        .key("Space", Message::HelpReviewBoards)
+        .key("Enter", Message::HelpReviewRetry)
+        .key("p", Message::HelpReviewReplay)
+        .gap()
+        .paragraph(StyleRole::Plain, Message::HelpReviewGrades)
 }
 
 fn about_site(mut page: TextPage, cx: &Context) -> TextPage {

@@ -4,8 +4,8 @@ use ratatui::layout::Rect;
 
 use super::prelude::*;
 use crate::model::leaderboard::Category;
-use crate::model::lobby::{HostAction, Rematch};
-use crate::model::race::{COUNTDOWN, Race};
+use crate::model::race::Race;
+use crate::model::race::lobby::HostAction;
 use crate::model::room::Room;
 use crate::model::runner::Runner;
 use crate::model::time::{Millis, SECOND, earliest, next_tick};
@@ -19,12 +19,14 @@ use crate::tui::target::MouseTarget;
 use crate::tui::widgets::wrap;
 
 const READY: KeyHint = KeyHint::enter(Message::KeyReady);
+const LEAVE: KeyHint = KeyHint::new("Esc", Key::Escape, Message::KeyLeave);
 const BEGIN: KeyHint = KeyHint::letter("b", Message::KeyBegin).essential();
 const REMOVE: KeyHint = KeyHint::letter("r", Message::KeyRemove);
 const LOCK: KeyHint = KeyHint::letter("l", Message::KeyLock);
 const UNLOCK: KeyHint = KeyHint::letter("l", Message::KeyUnlock);
 const KEYS: KeyHints = &[
     READY,
+    LEAVE,
     hint::COPY_COMMAND,
     hint::PROFILE,
     hint::MENU,
@@ -35,6 +37,7 @@ const HOST_KEYS: KeyHints = &[
     BEGIN,
     REMOVE,
     LOCK,
+    LEAVE,
     hint::COPY,
     hint::MENU,
     hint::QUIT,
@@ -44,12 +47,24 @@ const LOCKED_HOST_KEYS: KeyHints = &[
     BEGIN,
     REMOVE,
     UNLOCK,
+    LEAVE,
     hint::COPY,
     hint::MENU,
     hint::QUIT,
 ];
-const LEFT_OUT_KEYS: KeyHints = &[KeyHint::enter(Message::KeyWatch), hint::MENU, hint::QUIT];
-const CLOSED_KEYS: KeyHints = &[hint::MENU, hint::QUIT];
+const LEFT_OUT_KEYS: KeyHints = &[
+    KeyHint::enter(Message::KeyWatch),
+    LEAVE,
+    hint::MENU,
+    hint::QUIT,
+];
+const DISPLACED_KEYS: KeyHints = &[
+    KeyHint::enter(Message::KeyJoin),
+    LEAVE,
+    hint::MENU,
+    hint::QUIT,
+];
+const CLOSED_KEYS: KeyHints = &[LEAVE, hint::MENU, hint::QUIT];
 const SHORT_PAGE: u16 = 12;
 const RETRY_INTERVAL: Millis = SECOND;
 
@@ -64,7 +79,9 @@ enum Admittance {
     Hidden,
     /// Their server is about to restart.
     Draining,
-    /// The race that left them out has ended, or their server was cut off and lost their place.
+    /// They have gone to another race in another terminal, or their server lost their place.
+    Displaced,
+    /// The race that left them out has ended.
     EntersAgain,
 }
 
@@ -78,6 +95,8 @@ struct LobbyScreen {
     /// The command that brings a friend here.
     invitation: String,
     admittance: Admittance,
+    /// The runners of the last race whom a rematch waits for.
+    missing: Text,
     /// When the next screen may be opened again, if the last try failed.
     retry_at: Timestamp,
 }
@@ -85,9 +104,9 @@ struct LobbyScreen {
 pub(crate) async fn open(
     session: Arc<PlayerSession>,
     room: Room,
-    rematch: Option<Rematch>,
+    is_ready: bool,
 ) -> Result<impl Screen, RequestError> {
-    let (race, subscription) = lobby::enter(&session, room.clone(), rematch).await?;
+    let (race, subscription) = lobby::enter(&session, room.clone(), is_ready).await?;
     Ok(LobbyScreen {
         room,
         race,
@@ -96,6 +115,7 @@ pub(crate) async fn open(
         entrants: EntrantList::new(),
         invitation: String::new(),
         admittance: Admittance::Entered,
+        missing: Text::EMPTY,
         retry_at: Timestamp::default(),
     })
 }
@@ -103,11 +123,17 @@ pub(crate) async fn open(
 impl Screen for LobbyScreen {
     fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
         match (self.admittance, key.lowercase()) {
+            (_, Key::Escape) => Some(Action::Open(cx.own_game())),
             (Admittance::LeftOut, Key::Enter) => {
                 Some(Action::Open(Route::WatchRoom(self.room.clone())))
             }
+            (Admittance::Displaced, Key::Enter) => {
+                Some(Action::Open(Route::lobby(self.room.clone())))
+            }
             (Admittance::Entered, Key::Enter) => Some(self.toggle_ready(cx)),
-            (Admittance::Entered, Key::Char('b')) => Some(self.act(HostAction::Begin, cx)),
+            (Admittance::Entered, Key::Char('b')) => {
+                Some(cx.unless_brushed(self.act(HostAction::Begin, cx), Message::AskBegin))
+            }
             (Admittance::Entered, Key::Char('l')) => Some(self.act(HostAction::ToggleLock, cx)),
             (Admittance::Entered, Key::Char('r')) if self.is_host(cx.player(), cx.now()) => {
                 self.ask_to_remove(cx)
@@ -126,6 +152,7 @@ impl Screen for LobbyScreen {
 
     fn update(&mut self, cx: &mut Context) {
         self.catch_up(cx);
+        self.missing = missing_runners(&self.race, cx);
         let page = cx.page_body();
         let mut list = page;
         if self.shows_invitation(page) {
@@ -141,6 +168,7 @@ impl Screen for LobbyScreen {
         let (keys, text) = match self.admittance {
             Admittance::Entered | Admittance::EntersAgain => return self.view_room(frame),
             Admittance::LeftOut => (LEFT_OUT_KEYS, Message::LobbyLeftOut),
+            Admittance::Displaced => (DISPLACED_KEYS, Message::LobbyDisplaced),
             Admittance::Removed => (CLOSED_KEYS, Message::ErrorRemovedFromRoom),
             Admittance::Hidden => (CLOSED_KEYS, Message::ErrorRoomHidden),
             Admittance::Draining => (CLOSED_KEYS, Message::ErrorDraining),
@@ -159,15 +187,12 @@ impl Screen for LobbyScreen {
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        let clock = self
-            .race
-            .starts_at
-            .and_then(|start| next_tick(start - COUNTDOWN, now));
-        let host_due_by = self.race.room_state().map(|room| room.host_due_by);
+        let room = self.race.room_state()?;
         let if_to_come = |at: Option<Timestamp>| at.filter(|&at| now < at);
         earliest([
-            clock,
-            if_to_come(host_due_by),
+            room.rematch_at.and_then(|at| next_tick(at, now)),
+            if_to_come(Some(room.host_due_by)),
+            if_to_come(self.race.ends_at()),
             if_to_come(Some(self.retry_at)),
         ])
     }
@@ -181,9 +206,7 @@ impl Screen for LobbyScreen {
         let route = match self.admittance {
             _ if cx.now() < self.retry_at => return None,
             Admittance::EntersAgain => Route::lobby(self.room.clone()),
-            Admittance::Entered if self.race.has_countdown_begun(cx.now()) => {
-                Route::Race(Box::new(self.race.clone()))
-            }
+            Admittance::Entered if !self.race.is_gathering() => Route::Race(self.race.id),
             _ => return None,
         };
         self.retry_at = cx.now() + RETRY_INTERVAL;
@@ -200,7 +223,7 @@ impl Screen for LobbyScreen {
     }
 
     fn is_racing(&self, _: Timestamp) -> bool {
-        self.race.starts_at.is_some() && self.admittance == Admittance::Entered
+        !self.race.is_gathering() && self.admittance == Admittance::Entered
     }
 
     fn exit_summary(&self, _: &Context) -> Option<ExitSummary> {
@@ -221,7 +244,12 @@ impl LobbyScreen {
             Admittance::Removed
         } else if cx.session().services().is_draining() {
             Admittance::Draining
-        } else if self.race.starts_at.is_some() && !self.race.is_over(cx.now()) {
+        } else if self.race.is_gathering()
+            || self.admittance == Admittance::Displaced
+            || !lobby::is_free(cx.session())
+        {
+            Admittance::Displaced
+        } else if !self.race.is_over(cx.now()) {
             Admittance::LeftOut
         } else {
             Admittance::EntersAgain
@@ -257,10 +285,8 @@ impl LobbyScreen {
             return Some(Action::Stay);
         }
         let removing = self.act(HostAction::Remove(chosen.player), cx);
-        Some(Action::Confirm(
-            Question::RemoveRunner(chosen.name.clone()),
-            Box::new(removing),
-        ))
+        let text = Message::AskRemoveText.with("name", &chosen.name);
+        Some(removing.if_confirmed(Question::new(Message::AskRemove, text)))
     }
 
     fn view_room(&self, frame: &mut Frame) {
@@ -295,16 +321,35 @@ impl LobbyScreen {
         let ready = entrants.iter().filter(|entrant| entrant.ready).count();
         let is_ready = self.race.entrant(player).is_some_and(|own| own.ready);
         let of_all = |message: Message| message.with("count", ready).with("total", entrants.len());
-        match self.race.starts_at {
-            Some(_) if self.race.has_countdown_begun(now) => Message::LobbyOpening.into(),
-            Some(start) => {
-                let seconds = ((start - now + SECOND - 1) / SECOND).max(1);
-                Message::LobbyStarting.with("seconds", seconds as u64)
+        let is_host = self.is_host(player, now);
+        let waiting = |message: Message| message.with("names", self.missing.clone());
+        match self.race.room_state().and_then(|room| room.rematch_at) {
+            _ if !self.race.is_gathering() => Message::LobbyOpening.into(),
+            Some(at) => {
+                let seconds = ((at - now + SECOND - 1) / SECOND).max(1);
+                waiting(Message::LobbyStarting).with("seconds", seconds as u64)
             }
             None if !is_ready => Message::LobbyPressEnter.into(),
-            None if entrants.len() < 2 => Message::LobbyWaitingForFriend.into(),
-            None if self.is_host(player, now) => of_all(Message::LobbyHostMayBegin),
-            None => of_all(Message::LobbyWaitingForAll),
+            None if ready < entrants.len() && is_host && ready > 1 => {
+                of_all(Message::LobbyHostMayBegin)
+            }
+            None if ready < entrants.len() => of_all(Message::LobbyWaitingForAll),
+            None if self.missing == Text::EMPTY => Message::LobbyWaitingForFriend.into(),
+            None if is_host && ready > 1 => waiting(Message::LobbyHostMayBeginWithout),
+            None => waiting(Message::LobbyWaitingFor),
         }
+    }
+}
+
+/// The first by name, and a count of the rest.
+fn missing_runners(race: &Race, cx: &Context) -> Text {
+    let missing = race.missing_runners();
+    let name = |player| cx.viewer().name_of(player);
+    match missing[..] {
+        [] => Text::EMPTY,
+        [only] => Text::from(&name(only)),
+        [first, ..] => Message::NameAndMore
+            .with("name", &name(first))
+            .with("count", missing.len() - 1),
     }
 }

@@ -55,6 +55,7 @@ impl MenuEntry {
 }
 
 struct MenuScreen {
+    title: Message,
     entries: SelectList<MenuEntry>,
 }
 
@@ -68,9 +69,30 @@ pub(crate) async fn open(
     entries.add_group(Message::MenuCompete, entries_to_compete(&session));
     entries.add_group(Message::MenuYou, own_entries(&session));
     if is_newcomer {
-        entries.choose(|entry| matches!(entry.route, Route::Rename));
+        entries.choose(|entry| matches!(entry.route, Route::Settings));
     }
-    Ok(MenuScreen { entries })
+    let title = Message::TitleMenu;
+    Ok(MenuScreen { title, entries })
+}
+
+pub(crate) fn open_races() -> impl Screen {
+    let entries = vec![
+        MenuEntry::new(
+            Message::MenuQuickMatch,
+            Message::AboutQuickMatch,
+            Route::FindRival(None),
+        ),
+        MenuEntry::new(Message::MenuRoom, Message::AboutRoom, Route::RoomPrompt),
+        MenuEntry::new(
+            Message::MenuChallenges,
+            Message::AboutChallenges,
+            Route::Challenges,
+        ),
+    ];
+    MenuScreen {
+        title: Message::ModeRace,
+        entries: SelectList::new(COLUMNS, entries),
+    }
 }
 
 async fn entries_to_play(session: &PlayerSession) -> [MenuEntry; 4] {
@@ -86,7 +108,7 @@ async fn entries_to_play(session: &PlayerSession) -> [MenuEntry; 4] {
     ]
 }
 
-fn entries_to_compete(session: &PlayerSession) -> [MenuEntry; 5] {
+fn entries_to_compete(session: &PlayerSession) -> [MenuEntry; 3] {
     let category = Category::Solo(account::preferences(session).mode);
     let id = category.main(session.services().now().day());
     let placing = leaderboard::own_rank(session.viewer(), id).placing();
@@ -96,21 +118,7 @@ fn entries_to_compete(session: &PlayerSession) -> [MenuEntry; 5] {
     let playing = Some(others).filter(|&count| count > 0);
     let playing = playing.map(|count| Message::HeaderPlaying.with("count", roughly(count)));
     [
-        MenuEntry::new(
-            Message::MenuRace,
-            Message::AboutRace,
-            Route::FindRival(None),
-        ),
-        MenuEntry::new(
-            Message::MenuRaceFriends,
-            Message::AboutRaceFriends,
-            Route::RoomPrompt,
-        ),
-        MenuEntry::new(
-            Message::MenuChallenges,
-            Message::AboutChallenges,
-            Route::Challenges,
-        ),
+        MenuEntry::new(Message::MenuRace, Message::AboutRace, Route::RaceMenu),
         MenuEntry::new(Message::MenuWatch, Message::AboutWatch, Route::LiveGames)
             .with_state(playing.unwrap_or(Text::EMPTY)),
         MenuEntry::new(
@@ -122,7 +130,7 @@ fn entries_to_compete(session: &PlayerSession) -> [MenuEntry; 5] {
     ]
 }
 
-fn own_entries(session: &PlayerSession) -> [MenuEntry; 5] {
+fn own_entries(session: &PlayerSession) -> [MenuEntry; 3] {
     [
         MenuEntry::new(
             Message::MenuProfile,
@@ -130,14 +138,12 @@ fn own_entries(session: &PlayerSession) -> [MenuEntry; 5] {
             Route::Profile(session.player()),
         ),
         MenuEntry::new(Message::MenuMyGames, Message::AboutMyGames, Route::MyGames),
-        MenuEntry::new(Message::MenuName, Message::AboutName, Route::Rename)
-            .with_state(&account::profile(session).name),
-        MenuEntry::new(Message::MenuLink, Message::AboutLink, Route::Link),
         MenuEntry::new(
             Message::MenuSettings,
             Message::AboutSettings,
             Route::Settings,
-        ),
+        )
+        .with_state(&account::profile(session).name),
     ]
 }
 
@@ -161,7 +167,7 @@ impl Screen for MenuScreen {
     }
 
     fn view(&self, frame: &mut Frame) {
-        let area = frame.page(Labels::new(Message::TitleMenu, KEYS));
+        let area = frame.page(Labels::new(self.title, KEYS));
         if has_logo(area) {
             view_logo(frame, area);
         }

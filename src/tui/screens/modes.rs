@@ -47,10 +47,7 @@ impl Screen for ModesScreen {
         let area = frame.page(Labels::new(Message::TitleModes, KEYS));
         frame.text(area, StyleRole::Faint, Message::ModesNote);
         self.modes.view(frame, |&mode| {
-            vec![
-                names::mode(mode).into(),
-                names::rules(Category::Solo(mode)).into(),
-            ]
+            vec![names::mode(mode).into(), names::rules(Category::Solo(mode))]
         });
         if let Some(&mode) = self.modes.chosen() {
             let rules = if area.width < WIDE_PAGE {

@@ -1,8 +1,8 @@
 //! The list of what has happened to the player's scores, races and friends.
 
 use super::prelude::*;
-use crate::model::news::Happening;
-use crate::service::news::{self, NamedNews};
+use crate::model::news::{Happening, NamedNews};
+use crate::service::news;
 use crate::text::news::{headline, sentence};
 use crate::tui::components::{SelectList, TableColumn};
 use crate::tui::layout::below;
@@ -75,11 +75,11 @@ impl Screen for NewsScreen {
         let area = frame.page(Labels::new(Message::TitleNews, KEYS));
         let today = frame.now().day();
         self.items.view(frame, |news| {
-            let text = headline(news.item.happening, &news.name, today);
+            let text = headline(news, today);
             vec![text, news.item.at.day().to_string().into()]
         });
         if let Some(chosen) = self.items.chosen() {
-            let text = sentence(&chosen.item, &chosen.name, today);
+            let text = sentence(chosen, today);
             frame.paragraph(below(area, self.list_rows + 1), StyleRole::Plain, text);
         }
     }

@@ -53,8 +53,10 @@ impl Screen for PracticeScreen {
             (_, Some(direction)) => self.make_move(direction, cx),
             (Key::Char('u'), _) => self.undo(),
             (Key::Char('i'), _) => self.ask_for_hint(cx),
-            (Key::Char('n' | 'r'), _) if self.game().is_over() => self.start_new_game(cx),
-            (Key::Char('n' | 'r'), _) => return Some(Action::Ask(Question::NewGame)),
+            (Key::Char('n' | 'r'), _) if self.game().is_over() => self.end_game(cx),
+            (Key::Char('n' | 'r'), _) => {
+                return Some(Action::EndGame.if_confirmed(Question::new_game()));
+            }
             _ => return None,
         }
         Some(Action::Stay)
@@ -104,7 +106,7 @@ impl Screen for PracticeScreen {
         self.is_game().then(|| Route::Practice(*self.game()))
     }
 
-    fn start_new_game(&mut self, _: &mut Context) {
+    fn end_game(&mut self, _: &mut Context) {
         self.playback = Playback::at(Game::new(self.game().mode(), seeds::random_seed()));
         self.board.forget_move();
         self.hint = HintState::NotAsked;

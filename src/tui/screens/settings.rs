@@ -4,6 +4,7 @@ use ratatui::layout::Rect;
 
 use super::prelude::*;
 use crate::game::{Direction, value_of};
+use crate::model::name::Name;
 use crate::model::preferences::Preferences;
 use crate::service::account;
 use crate::term::SolidBox;
@@ -29,9 +30,11 @@ const MIN_HEIGHT_FOR_SAMPLES: u16 = 14;
 
 #[derive(Clone, Copy)]
 enum SettingsRow {
+    Name,
     Preference(Preference),
     /// It is stored in the profile, so that other servers see it at once.
     Privacy,
+    Link,
 }
 
 struct SettingsScreen {
@@ -41,8 +44,9 @@ struct SettingsScreen {
 }
 
 pub(crate) fn open() -> impl Screen {
-    let mut rows = Vec::from(Preference::ALL.map(SettingsRow::Preference));
-    rows.push(SettingsRow::Privacy);
+    let mut rows = vec![SettingsRow::Name];
+    rows.extend(Preference::ALL.map(SettingsRow::Preference));
+    rows.extend([SettingsRow::Privacy, SettingsRow::Link]);
     SettingsScreen {
         rows: SelectList::new(COLUMNS, rows),
         preferences: Preferences::default(),
@@ -63,6 +67,8 @@ impl Screen for SettingsScreen {
                 Some(Action::Stay)
             }
             SettingsRow::Privacy => Some(Action::run(toggle_privacy(cx.session().clone()))),
+            SettingsRow::Name => (key == Key::Enter).then_some(Action::Open(Route::Rename)),
+            SettingsRow::Link => (key == Key::Enter).then_some(Action::Open(Route::Link)),
         }
     }
 
@@ -87,13 +93,16 @@ impl Screen for SettingsScreen {
         if has_samples(area) {
             view_samples(frame, area);
         }
-        self.rows.view(frame, |&row| self.cells(row));
+        let name = &frame.info().name;
+        self.rows.view(frame, |&row| self.cells(row, name));
     }
 }
 
 impl SettingsScreen {
-    fn cells(&self, row: SettingsRow) -> Vec<Text> {
+    fn cells(&self, row: SettingsRow, name: &Name) -> Vec<Text> {
         let (value, (label, description)) = match row {
+            SettingsRow::Name => (name.into(), (Message::SettingName, Message::AboutName)),
+            SettingsRow::Link => (Text::EMPTY, (Message::SettingLink, Message::AboutLink)),
             SettingsRow::Preference(preference) => (
                 preference.current(self.preferences).label,
                 preference.label_and_description(),

@@ -1,4 +1,4 @@
-//! Shows a daily's result or a game's link, for a terminal that does not let the game copy it.
+//! Shows what the player has asked to share, for a terminal that does not let the game copy it.
 
 use super::prelude::*;
 use crate::tui::components::TextPage;
@@ -15,6 +15,11 @@ pub(crate) fn open_link(link: String) -> impl Screen {
         .paragraph(StyleRole::Plain, Message::ShareGameHint)
         .gap()
         .paragraph_to_copy(StyleRole::Accent, link)
+}
+
+pub(crate) fn open_race(command: String) -> impl Screen {
+    TextPage::new(Message::TitleShareGame)
+        .paragraph(StyleRole::Plain, Message::ShareRaceHint)
         .gap()
-        .paragraph(StyleRole::Faint, Message::ShareHint)
+        .paragraph_to_copy(StyleRole::Accent, command)
 }

@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::game::playback::Playback;
 use crate::model::leaderboard::{Category, LeaderboardPage, ShownScores};
 use crate::model::player::WatchTarget;
-use crate::model::race::RACE_LENGTH;
+use crate::model::race::format::RaceFormat;
 use crate::model::runner::{Runner, index_of};
 use crate::model::time::{Millis, earliest, next_tick};
 use crate::service::watch::{self, WatchedGame};
@@ -18,7 +18,7 @@ use crate::tui::layout::PanelWidth;
 use crate::tui::popup;
 
 const STANDINGS_KEYS: KeyHints = &[
-    hint::COPY_COMMAND,
+    hint::SHARE,
     hint::PROFILE,
     hint::TOP,
     hint::MENU,
@@ -88,11 +88,11 @@ pub(crate) async fn open(
 }
 
 impl Screen for WatchScreen {
-    fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
-        if key.lowercase() == Key::Char('r') {
+    fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
+        if key.lowercase() == Key::Char('r') && self.standings_mut().is_none() {
             return Some(Action::Open(Route::FindRival(Some(self.target.player))));
         }
-        self.standings_mut()?.input(key)
+        self.standings_mut()?.input(key, cx)
     }
 
     fn choose_row(&mut self, index: usize) {
@@ -127,11 +127,6 @@ impl Screen for WatchScreen {
         }
     }
 
-    fn text_to_copy(&self) -> Option<&str> {
-        let standings = self.race.as_ref()?.standings.as_ref()?;
-        Some(standings.text_to_copy())
-    }
-
     fn shown_scores(&self) -> ShownScores {
         self.leaderboard
             .as_ref()
@@ -145,17 +140,16 @@ impl Screen for WatchScreen {
             false => Message::TitleWatching,
         };
         let title = title.with("name", &self.watched.name);
-        let keys = self.text_to_copy().map_or(KEYS, |_| STANDINGS_KEYS);
-        let labels = Labels::new(title, keys).with_watchers(self.watched.watchers);
+        let labels = |keys| Labels::new(title, keys).with_watchers(self.watched.watchers);
         if let Some(WatchedRace {
             standings: Some(standings),
             ..
         }) = &self.race
         {
-            standings.view(frame, labels);
+            standings.view(frame, labels(STANDINGS_KEYS));
             return;
         }
-        self.board.view(frame, labels, self.playback.game());
+        self.board.view(frame, labels(KEYS), self.playback.game());
         match (&self.race, self.time_left(frame.now())) {
             (Some(race), Some(time_left)) => {
                 let focus = index_of(self.target.player, &race.runners).unwrap_or(0);
@@ -218,11 +212,11 @@ impl WatchScreen {
             return;
         };
         progress.follow(cx.viewer());
-        *runners = progress.runners_after(RACE_LENGTH - time_left, |runner| {
+        *runners = progress.runners_after(progress.race().format().length - time_left, |runner| {
             watch::may_see(cx.viewer(), runner)
         });
         if progress.race().is_over(cx.now()) {
-            let standings = standings.get_or_insert_with(|| Standings::new(progress, cx));
+            let standings = standings.get_or_insert_with(Standings::new);
             standings.update(progress, cx);
         }
     }
@@ -249,7 +243,11 @@ impl WatchScreen {
     }
 
     fn time_left(&self, now: Timestamp) -> Option<Millis> {
-        Some(RACE_LENGTH.min(self.race_ends_at(now)? - now))
+        Some(
+            RaceFormat::STANDARD
+                .length
+                .min(self.race_ends_at(now)? - now),
+        )
     }
 
     fn headline(&self, now: Timestamp) -> Headline {

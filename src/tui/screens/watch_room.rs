@@ -1,20 +1,30 @@
 //! Watches a room: its lobby, the leader of its race, the standings, and then its next race.
 
 use super::prelude::*;
-use crate::game::{Board, Mode};
-use crate::model::race::{RACE_LENGTH, Race};
+use crate::game::Board;
+use crate::model::race::Race;
 use crate::model::room::Room;
 use crate::model::runner::Runner;
 use crate::model::time::{SECOND, next_tick};
 use crate::service::race::{self, ghosts, lobby};
 use crate::service::{Subscription, watch};
-use crate::text::names;
-use crate::tui::components::{BoardPane, EntrantList, RaceProgress, Standings, race_panel};
+use crate::text::{ExitSummary, names};
+use crate::tui::components::{
+    BoardPane, EntrantList, RaceProgress, Standings, race_command, race_panel,
+};
 use crate::tui::layout::PanelWidth;
 
 const JOIN: KeyHint = KeyHint::enter(Message::KeyJoin);
 const JOIN_NEXT: KeyHint = KeyHint::enter(Message::KeyJoinNext);
+const ONLY_WATCH: KeyHint = KeyHint::enter(Message::KeyOnlyWatch);
 const KEYS: KeyHints = &[JOIN_NEXT, hint::PROFILE, hint::MENU, hint::BACK, hint::QUIT];
+const JOINING_KEYS: KeyHints = &[
+    ONLY_WATCH,
+    hint::PROFILE,
+    hint::MENU,
+    hint::BACK,
+    hint::QUIT,
+];
 const OPEN_KEYS: KeyHints = &[JOIN, hint::PROFILE, hint::MENU, hint::BACK, hint::QUIT];
 
 enum RoomView {
@@ -38,10 +48,11 @@ struct WatchRoomScreen {
 pub(crate) async fn open(
     session: Arc<PlayerSession>,
     room: Room,
+    joins_next: bool,
 ) -> Result<impl Screen, RequestError> {
     let race = lobby::latest_in(session.viewer(), &room).ok_or(RequestError::UnknownRoom)?;
     let subscription = race::subscribe(&session, race.id);
-    let runners = ghosts::runners(session.viewer(), &race).await?;
+    let runners = ghosts::runners_so_far(session.viewer(), &race).await;
     Ok(WatchRoomScreen {
         room,
         progress: RaceProgress::new(race, runners, Vec::new()),
@@ -49,21 +60,21 @@ pub(crate) async fn open(
         board: BoardPane::default(),
         shown: RoomView::Running(Vec::new()),
         waiting_for_rematch: 0,
-        joins_next: false,
+        joins_next,
     })
 }
 
 impl Screen for WatchRoomScreen {
-    fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
+    fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
         match &mut self.shown {
             RoomView::Running(_) if key == Key::Enter => {
-                self.joins_next = true;
+                self.joins_next = !self.joins_next;
                 Some(Action::Stay)
             }
             RoomView::Running(_) => None,
             _ if key == Key::Enter => Some(Action::Open(Route::lobby(self.room.clone()))),
             RoomView::Lobby(entrants) => entrants.input(key),
-            RoomView::Over(standings) => standings.input(key),
+            RoomView::Over(standings) => standings.input(key, cx),
         }
     }
 
@@ -90,7 +101,7 @@ impl Screen for WatchRoomScreen {
         self.progress.follow(cx.viewer());
         if self.race().is_over(cx.now()) {
             self.update_standings(cx);
-        } else if self.race().has_countdown_begun(cx.now()) {
+        } else if !self.race().is_gathering() {
             self.update_race(cx);
         } else {
             self.update_lobby(cx);
@@ -116,7 +127,7 @@ impl Screen for WatchRoomScreen {
         }
     }
 
-    /// Once its race has left memory, nothing wakes this screen for the room's next.
+    /// Once its lobby has been deleted, nothing wakes this screen for the room's next.
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
         let tick = self.race().ends_at().and_then(|end| next_tick(end, now));
         Some(tick.unwrap_or(now + SECOND))
@@ -127,7 +138,13 @@ impl Screen for WatchRoomScreen {
             return None;
         }
         self.joins_next = false;
-        Some(Route::lobby(self.room.clone()))
+        lobby::is_free(cx.session()).then(|| Route::lobby(self.room.clone()))
+    }
+
+    fn exit_summary(&self, _: &Context) -> Option<ExitSummary> {
+        let summary = ExitSummary::new(Message::FarewellBeforeStart);
+        self.joins_next
+            .then(|| summary.returning_by(race_command(self.race())))
     }
 
     fn is_showing_game(&self) -> bool {
@@ -150,8 +167,7 @@ impl WatchRoomScreen {
         if !is_deleted && !self.race().is_over(cx.now()) {
             return;
         }
-        let next = lobby::latest_in(cx.viewer(), &self.room);
-        let next = next.filter(|next| next.id != self.race().id && !next.is_over(cx.now()));
+        let next = lobby::next_after(cx.viewer(), self.race());
         if let Some(next) = next.filter(|next| is_deleted || next.starts_at.is_some()) {
             self._subscription = race::subscribe(cx.session(), next.id);
             self.progress = RaceProgress::new(next, Vec::new(), Vec::new());
@@ -173,23 +189,27 @@ impl WatchRoomScreen {
             .progress
             .runners_after(0, |runner| watch::may_see(cx.viewer(), runner));
         let leader = runners.get(race_panel::leader_to_watch(&runners).unwrap_or(0));
-        let board = leader.map_or(Board::empty(Mode::Classic), |leader| *leader.game.board());
+        let board = leader.map_or(Board::empty(self.race().format().mode), |leader| {
+            *leader.game.board()
+        });
         self.board.fit(cx.surface(), &board, PanelWidth::ForRivals);
         self.shown = RoomView::Running(runners);
     }
 
     fn update_standings(&mut self, cx: &Context) {
         if !matches!(self.shown, RoomView::Over(_)) {
-            self.shown = RoomView::Over(Standings::new(&self.progress, cx));
+            self.shown = RoomView::Over(Standings::new());
         }
         if let RoomView::Over(standings) = &mut self.shown {
             standings.update(&self.progress, cx);
         }
-        self.waiting_for_rematch = lobby::waiting_for_rematch(cx.viewer(), self.race());
+        let next = lobby::next_after(cx.viewer(), self.race());
+        self.waiting_for_rematch = next.map_or(0, |next| next.entrants.len());
     }
 
     fn view_race(&self, frame: &mut Frame, runners: &[Runner]) {
-        let labels = Labels::new(self.title(), KEYS);
+        let keys = if self.joins_next { JOINING_KEYS } else { KEYS };
+        let labels = Labels::new(self.title(), keys);
         let elapsed = frame.now() - self.race().starts_at.unwrap_or_default();
         let focus = race_panel::leader_to_watch(runners).unwrap_or(0);
         let Some(leader) = runners.get(focus) else {
@@ -198,26 +218,23 @@ impl WatchRoomScreen {
             return;
         };
         if elapsed < 0 {
-            race_panel::view_countdown(frame, &self.board, labels, -elapsed);
+            race_panel::view_countdown(frame, &self.board, labels, self.race().format(), -elapsed);
         } else {
             self.board.view(frame, labels, &leader.game);
-            let name = names::runner(leader.role, &leader.name);
-            let long = match self.joins_next {
-                true => Message::WatchJoinsNext.into(),
-                false => Message::WatchLeader.with("name", name.clone()),
-            };
-            let texts = [long, name];
-            frame.notice(
-                StyleRole::Plain,
-                frame.first_that_fits(frame.layout().notice.width, texts),
-            );
         }
+        let name = names::runner(leader.role, &leader.name);
+        let texts = match self.joins_next {
+            true => [Message::WatchJoinsNext, Message::WatchJoinsNextShort].map(Text::from),
+            false => [Message::WatchLeader.with("name", name.clone()), name],
+        };
+        let text = frame.first_that_fits(frame.layout().notice.width, texts);
+        frame.notice(StyleRole::Plain, text);
         race_panel::view(
             frame,
             &self.board,
             runners,
             focus,
-            RACE_LENGTH - elapsed.max(0),
+            self.race().format().length - elapsed.max(0),
         );
     }
 }

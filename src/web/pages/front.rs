@@ -6,7 +6,6 @@ use askama::Template;
 
 use crate::game::{Game, Mode};
 use crate::model::name::Name;
-use crate::model::rank_table::{Achievement, RankTable};
 use crate::model::record::GameSummary;
 use crate::model::table_choice::{TableChoice, TableSubject};
 use crate::model::time::{MINUTE, Millis, Timestamp};
@@ -16,11 +15,10 @@ use crate::text::{Message, Text, names};
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
 use crate::web::layout::{self, PageHead};
-use crate::web::lookup::read_table;
 use crate::web::parts::board::BoardHtml;
 use crate::web::parts::command::CommandHtml;
 use crate::web::parts::live_game::LiveGameHtml;
-use crate::web::parts::ranks;
+use crate::web::parts::ranks::Ranks;
 use crate::web::query::PageQuery;
 use crate::web::reader::ReadQueue;
 use crate::web::reply::WebReply;
@@ -37,13 +35,13 @@ const MOVING_FOR: Millis = MINUTE / 2;
 pub(in crate::web) struct FrontPage {
     now: Timestamp,
     shown: ShownBoard,
-    top: RankTable,
-    daily: RankTable,
+    top: Ranks,
+    daily: Ranks,
 }
 
 enum ShownBoard {
     Live(WatchedPlayer),
-    /// The best of all, while nobody is playing.
+    /// The best that may be shown, while there is none to watch.
     Best(Name, GameSummary),
     Empty,
 }
@@ -52,7 +50,7 @@ impl Resource for FrontPage {
     const QUEUE: ReadQueue = ReadQueue::FrontPage;
 
     async fn read(viewer: Viewer<'_>, _: &str, _: PageQuery) -> Result<Self, WebError> {
-        let top = read_table(viewer, TableChoice::default(), TOP_ROWS).await?;
+        let top = Ranks::read(viewer, TableChoice::default(), TOP_ROWS, 1).await?;
         let shown = match game_to_watch(viewer).await {
             Some(player) => ShownBoard::Live(player),
             None => best_game(viewer, &top).await.unwrap_or(ShownBoard::Empty),
@@ -61,7 +59,7 @@ impl Resource for FrontPage {
             now: viewer.services().now(),
             shown,
             top,
-            daily: read_table(viewer, TableSubject::Daily.into(), DAILY_ROWS).await?,
+            daily: Ranks::read(viewer, TableSubject::Daily.into(), DAILY_ROWS, 1).await?,
         })
     }
 
@@ -93,14 +91,11 @@ async fn game_to_watch(viewer: Viewer<'_>) -> Option<WatchedPlayer> {
     best
 }
 
-/// `None` also if the game is hidden, or the database is away.
-async fn best_game(viewer: Viewer<'_>, top: &RankTable) -> Option<ShownBoard> {
-    let first = top.rows.first()?;
-    let Achievement::Game { entry, .. } = first.achievement else {
-        return None;
-    };
-    let record = history::visible_game(viewer, entry.game).await.ok()?;
-    Some(ShownBoard::Best(first.name.clone(), record.summary()))
+/// `None` also if the database is away.
+async fn best_game(viewer: Viewer<'_>, top: &Ranks) -> Option<ShownBoard> {
+    let (name, game) = top.best_on_show()?;
+    let record = history::visible_game(viewer, game).await.ok()?;
+    Some(ShownBoard::Best(name.clone(), record.summary()))
 }
 
 #[derive(Template)]
@@ -120,7 +115,7 @@ impl FrontHtml<'_> {
 impl FrontPage {
     fn daily_state(&self) -> Text {
         let time_left = names::time_left(self.now.day().end() - self.now);
-        let players = Message::Players.with("count", self.daily.total);
+        let players = Message::Players.with("count", self.daily.table.total);
         let text = Message::WebDailyState.with("players", players);
         text.with("time", time_left)
     }

@@ -13,6 +13,7 @@ use crate::model::web_path::WebPath;
 use crate::service::race::results;
 use crate::service::{Viewer, history, stats, watch};
 use crate::text::format::{rating, signed, stopwatch};
+use crate::text::race::instead_of_rank;
 use crate::text::{Message, Text, names};
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
@@ -122,6 +123,11 @@ impl PlayerPage {
         }
     }
 
+    fn is_provisional(&self) -> bool {
+        let rating = self.stats.rating;
+        rating.is_some_and(|rating| rating.strength.is_provisional())
+    }
+
     fn races_won(&self) -> Text {
         let text = Message::RankOf.with("rank", self.stats.races.won);
         text.with("total", self.stats.races.played)
@@ -174,7 +180,7 @@ fn race_cells(entry: &RaceEntry) -> Vec<WebCell> {
     vec![
         WebCell::link(entry.race.to_string(), WebPath::Race(entry.race)),
         WebCell::text(entry.started_at.to_string()),
-        WebCell::text(result.place),
+        instead_of_rank(entry.outcome).map_or(WebCell::text(result.place), WebCell::text),
         WebCell::link(result.score, result.game.map(WebPath::Game)),
         change.map_or(WebCell::EMPTY, WebCell::text),
     ]

@@ -7,6 +7,7 @@ use crate::text::Message;
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
 use crate::web::layout::{self, PageHead};
+use crate::web::query::in_language;
 use crate::web::reply::WebReply;
 
 #[derive(Template)]
@@ -16,11 +17,13 @@ struct ProblemHtml<'a> {
     error: &'a WebError,
 }
 
-pub(in crate::web) fn page(cx: &PageContext, error: &WebError) -> WebReply {
+pub(in crate::web) fn page(cx: &PageContext, error: &WebError, query: &str) -> WebReply {
     let head = PageHead {
         title: Some(error.title().into()),
         description: error.text(),
         path: WebPath::Front,
     };
-    layout::page(cx, head, ProblemHtml { cx, error })
+    // An address of only a query keeps the path, whatever that is.
+    let address_in = |language| format!("?{}", in_language(query, language));
+    layout::page_with_languages(cx, head, ProblemHtml { cx, error }, address_in)
 }

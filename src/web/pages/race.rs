@@ -2,13 +2,14 @@
 
 use askama::Template;
 
-use crate::model::id::RaceId;
+use crate::commands::results::series_wins;
 use crate::model::runner::RunnerRole;
+use crate::model::standings::{self, RaceVerdict, Standing};
 use crate::model::web_path::WebPath;
 use crate::service::Viewer;
-use crate::service::race::results::{self, ResultLine};
+use crate::service::race::results::{self, SettledRace};
 use crate::text::format::signed;
-use crate::text::{Message, Text, names};
+use crate::text::{Message, Text, names, race};
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
 use crate::web::layout::{self, PageHead};
@@ -21,46 +22,54 @@ use crate::web::resource::Resource;
 
 const PLAYER: WebColumn = WebColumn::text(Message::LabelPlayer);
 const SCORE: WebColumn = WebColumn::number(Message::LabelScore);
+const NOTE: WebColumn = WebColumn::text(Message::LabelNote);
 const RATED: &[WebColumn] = &[
     WebColumn::RANK,
     PLAYER,
     SCORE,
+    NOTE,
     WebColumn::number(Message::LabelRating),
 ];
 const IN_A_ROOM: &[WebColumn] = &[
     WebColumn::RANK,
     PLAYER,
     SCORE,
+    NOTE,
     WebColumn::number(Message::WebLabelSeries),
 ];
-const UNRATED: &[WebColumn] = &[WebColumn::RANK, PLAYER, SCORE];
+const UNRATED: &[WebColumn] = &[WebColumn::RANK, PLAYER, SCORE, NOTE];
 
-pub(in crate::web) struct RacePage {
-    id: RaceId,
-    lines: Vec<ResultLine>,
-}
+pub(in crate::web) struct RacePage(SettledRace);
 
 impl Resource for RacePage {
     const QUEUE: ReadQueue = ReadQueue::Lists;
 
     async fn read(viewer: Viewer<'_>, code: &str, _: PageQuery) -> Result<Self, WebError> {
         let id = results::race_id(code)?;
-        let lines = results::of_race(viewer, id).await?;
-        Ok(RacePage { id, lines })
+        Ok(RacePage(results::of_race(viewer, id).await?))
     }
 
     fn write(self, cx: &PageContext) -> WebReply {
+        let SettledRace {
+            race, standings, ..
+        } = &self.0;
+        let verdict = standings::verdict(race, standings, None);
         let head = PageHead {
             title: Some(self.title()),
-            description: self.verdict(),
-            path: WebPath::Race(self.id),
+            description: headline(&verdict),
+            path: WebPath::Race(race.id),
         };
-        let challenge = cx.ssh_command(Some(&format!("challenge {}", self.id)));
+        let challenge = cx.ssh_command(Some(&format!("challenge {}", race.id)));
+        let has_ghosts = standings.iter().any(|row| row.score > 0);
+        let rows = standings.iter().map(|row| self.cells(row));
         let body = RaceHtml {
             cx,
             page: &self,
-            table: TableHtml::new(cx, self.columns(), self.lines.iter().map(cells)),
-            command: CommandHtml::new(cx, Message::StandingsInvitation, challenge),
+            headline: headline(&verdict),
+            reason: race::reason(&verdict),
+            has_missing_places: standings::has_missing_places(standings),
+            table: TableHtml::new(cx, self.columns(), rows),
+            command: has_ghosts.then(|| CommandHtml::new(cx, Message::ShareRaceHint, challenge)),
         };
         layout::page(cx, head, body)
     }
@@ -71,55 +80,80 @@ impl Resource for RacePage {
 struct RaceHtml<'a> {
     cx: &'a PageContext,
     page: &'a RacePage,
+    headline: Text,
+    reason: Option<Text>,
+    has_missing_places: bool,
     table: TableHtml<'a>,
-    command: CommandHtml<'a>,
+    command: Option<CommandHtml<'a>>,
 }
 
 impl RacePage {
     fn title(&self) -> Text {
-        Message::WebTitleRace.with("code", self.id.to_string())
+        Message::WebTitleRace.with("code", self.0.race.id.to_string())
     }
 
-    fn verdict(&self) -> Text {
-        match self.lines.first() {
-            Some(first) if first.score == 0 => Message::StandingsNobody.into(),
-            Some(first) if first.place == 1 => {
-                let name = names::runner(first.role, &first.name);
-                Message::WebRaceWinner
-                    .with("name", name)
-                    .with("score", first.score)
-            }
-            _ => Message::RulesRace.into(),
-        }
+    fn when_and_where(&self) -> Text {
+        let text = match &self.0.room {
+            Some(room) => Message::WebRaceInRoom.with("room", room.to_string()),
+            None => Message::WebRaceStarted.into(),
+        };
+        text.with(
+            "date",
+            self.0.race.starts_at.unwrap_or_default().to_string(),
+        )
     }
 
     fn columns(&self) -> &'static [WebColumn] {
-        if self.lines.iter().any(|line| line.rating_change.is_some()) {
+        if self
+            .0
+            .standings
+            .iter()
+            .any(|row| row.rating_change.is_some())
+        {
             RATED
-        } else if self.lines.iter().any(|line| line.series_wins.is_some()) {
+        } else if self.0.race.room().is_some() {
             IN_A_ROOM
         } else {
             UNRATED
         }
     }
+
+    fn cells(&self, row: &Standing) -> Vec<WebCell> {
+        let runner = &row.runner;
+        let name = match runner.player() {
+            Some(_) => WebCell::Player(runner.name.clone(), None),
+            None => WebCell::text(names::runner(runner.role, &runner.name)),
+        };
+        let is_challenger = matches!(runner.role, RunnerRole::Challenger(_));
+        let note = match runner.has_resigned() {
+            true => WebCell::text(Message::StandingsResigned),
+            false if is_challenger => WebCell::text(Message::StandingsChallenger),
+            false => WebCell::EMPTY,
+        };
+        let record = match (row.rating_change, series_wins(&self.0.race, row)) {
+            (Some(change), _) => WebCell::text(signed(change.points())),
+            (None, Some(wins)) if !is_challenger => WebCell::text(wins),
+            (None, _) => WebCell::EMPTY,
+        };
+        // A challenger who is still running may be private.
+        let replay = runner
+            .game_id
+            .filter(|_| !is_challenger || !runner.is_running());
+        vec![
+            row.place.map_or(WebCell::EMPTY, WebCell::text),
+            name,
+            WebCell::link(row.score, replay.map(WebPath::Game)),
+            note,
+            record,
+        ]
+    }
 }
 
-fn cells(line: &ResultLine) -> Vec<WebCell> {
-    let runner = match line.role {
-        RunnerRole::Entrant(_) | RunnerRole::Challenger(_) => {
-            WebCell::Player(line.name.clone(), None)
-        }
-        role => WebCell::text(names::runner(role, &line.name)),
-    };
-    let record = match (line.rating_change, line.series_wins) {
-        (Some(change), _) => WebCell::text(signed(change.points())),
-        (None, Some(wins)) => WebCell::text(wins),
-        (None, None) => WebCell::EMPTY,
-    };
-    vec![
-        WebCell::text(line.place),
-        runner,
-        WebCell::link(line.score, line.game.map(WebPath::Game)),
-        record,
-    ]
+fn headline(verdict: &RaceVerdict) -> Text {
+    match verdict {
+        RaceVerdict::WonBy(Standing { runner, score, .. }) => Message::WebRaceWinner
+            .with("name", names::runner(runner.role, &runner.name))
+            .with("score", *score),
+        other => race::headline(other),
+    }
 }

@@ -4,33 +4,36 @@ use askama::Template;
 
 use crate::game::value_of;
 use crate::model::leaderboard::Category;
-use crate::model::rank_table::RankTable;
-use crate::model::speed::FIRST_TIMED_EXPONENT;
+use crate::model::speed::{FIRST_OPENED_EXPONENT, FIRST_TIMED_EXPONENT};
 use crate::model::table_choice::{TableChoice, TableSubject};
 use crate::model::time::Day;
 use crate::model::web_path::WebPath;
-use crate::service::Viewer;
+use crate::service::{Viewer, leaderboard};
 use crate::text::{Message, Text, names};
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
 use crate::web::layout::{self, NavLink, PageHead};
-use crate::web::lookup::{read_table, table_choice};
+use crate::web::lookup::table_choice;
 use crate::web::parts::command::CommandHtml;
-use crate::web::parts::ranks;
+use crate::web::parts::ranks::Ranks;
 use crate::web::query::{PageQuery, TABLE_PARAMETERS};
 use crate::web::reader::ReadQueue;
 use crate::web::reply::WebReply;
 use crate::web::resource::Resource;
 
 const ROWS: u16 = 100;
-/// The tables of the fastest that have a link, as exponents. The first to open is that of 512.
+/// The tables of the fastest that have a link, as exponents.
 const LAST_LINKED_EXPONENT: u8 = 13;
-const FIRST_OPENED_EXPONENT: u8 = 9;
 
 pub(in crate::web) struct TopPage {
     choice: TableChoice,
     today: Day,
-    table: RankTable,
+    subjects: Vec<TableSubject>,
+    ranks: Ranks,
+    /// From 1.
+    number: u16,
+    /// The `limit` that was asked for.
+    limit: Option<u16>,
 }
 
 impl Resource for TopPage {
@@ -39,10 +42,18 @@ impl Resource for TopPage {
 
     async fn read(viewer: Viewer<'_>, mode: &str, query: PageQuery) -> Result<Self, WebError> {
         let choice = table_choice(mode, query)?;
+        let today = viewer.services().now().day();
+        if choice.day.is_some_and(|day| day > today || day < Day(0)) {
+            return Err(WebError::UnknownDaily(today));
+        }
+        let number = query.page.unwrap_or(1);
         Ok(TopPage {
             choice,
-            today: viewer.services().now().day(),
-            table: read_table(viewer, choice, query.limit.unwrap_or(ROWS)).await?,
+            today,
+            subjects: leaderboard::subjects(viewer),
+            ranks: Ranks::read(viewer, choice, query.limit.unwrap_or(ROWS), number).await?,
+            number,
+            limit: query.limit,
         })
     }
 
@@ -50,7 +61,7 @@ impl Resource for TopPage {
         let head = PageHead {
             title: Some(Message::WebTitleTable.with("table", self.name(cx))),
             description: self.description(),
-            path: WebPath::Table(self.choice),
+            path: WebPath::TablePage(self.choice, self.number),
         };
         let body = TopHtml {
             cx,
@@ -93,26 +104,58 @@ impl TopPage {
         words.join(" · ")
     }
 
-    fn rules(&self) -> Message {
+    fn rules(&self) -> Text {
         match self.choice.subject() {
             TableSubject::Mode(mode) => names::rules(Category::Solo(mode)),
-            TableSubject::Daily => Message::RulesDaily,
-            TableSubject::Race => Message::RulesRace,
-            TableSubject::Rating => Message::WebRulesRating,
+            TableSubject::Daily => names::rules(Category::Daily),
+            TableSubject::Race => names::rules(Category::Race),
+            TableSubject::Rating => Message::WebRulesRating.into(),
         }
     }
 
     fn player_count(&self) -> Text {
-        Message::Players.with("count", self.table.total)
+        Message::Players.with("count", self.ranks.table.total)
     }
 
     fn description(&self) -> Text {
-        let Some(first) = self.table.rows.first() else {
-            return self.rules().into();
+        let Some(first) = self.ranks.table.rows.first().filter(|row| row.rank == 1) else {
+            return self.rules();
         };
         let text = Message::WebAboutTable.with("name", &first.name);
         text.with("players", self.player_count())
             .with("rules", self.rules())
+    }
+
+    fn rows_in_page(&self) -> usize {
+        self.limit.unwrap_or(ROWS).into()
+    }
+
+    fn page_count(&self) -> usize {
+        self.ranks.table.total.div_ceil(self.rows_in_page())
+    }
+
+    fn has_missing_places(&self) -> bool {
+        let before = self.rows_in_page() * usize::from(self.number - 1);
+        let places = self.ranks.table.total.saturating_sub(before);
+        self.ranks.table.rows.len() < places.min(self.rows_in_page())
+    }
+
+    /// `None` for a page that the table lacks.
+    fn link_to_page(&self, cx: &PageContext, number: usize) -> Option<String> {
+        let number = u16::try_from(number).ok()?;
+        let link = cx.link(WebPath::TablePage(self.choice, number));
+        let mark = if link.contains('?') { '&' } else { '?' };
+        let limit = self.limit.map(|limit| format!("{mark}limit={limit}"));
+        let exists = (1..=self.page_count()).contains(&number.into());
+        exists.then(|| link + &limit.unwrap_or_default())
+    }
+
+    fn page_before(&self, cx: &PageContext) -> Option<String> {
+        self.link_to_page(cx, self.page_count().min(usize::from(self.number) - 1))
+    }
+
+    fn next_page(&self, cx: &PageContext) -> Option<String> {
+        self.link_to_page(cx, usize::from(self.number) + 1)
     }
 
     /// The subjects, and then the other tables of this one.
@@ -133,7 +176,7 @@ impl TopPage {
         let current = self.choice.subject();
         let tab =
             |subject| TableTab::new(names::table(subject), subject.into(), subject == current);
-        TableSubject::all().map(tab).collect()
+        self.subjects.iter().copied().map(tab).collect()
     }
 
     fn variants(&self) -> Vec<TableTab> {

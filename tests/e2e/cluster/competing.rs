@@ -7,7 +7,9 @@ use crate::support::*;
 
 on_both_buses!(
     an_offer_crosses_servers_and_its_race_counts_once_and_survives_a_backup,
-    a_race_counts_once_when_the_losers_server_is_killed,
+    a_race_is_void_when_a_runners_server_is_killed,
+    a_lead_that_is_taken_without_the_database_has_one_outcome_everywhere,
+    a_race_and_the_daily_open_again_while_the_database_is_down,
     a_host_an_invitation_and_the_news_reach_the_other_server,
 );
 
@@ -18,7 +20,7 @@ async fn an_offer_crosses_servers_and_its_race_counts_once_and_survives_a_backup
     bob.press(&"asdw".repeat(100)).await;
     let ada = a.terminal("ada", "race").await;
     bob.shows("ada (1500?) wants a race").await;
-    bob.press("x").await;
+    bob.press("xy").await;
     for runner in [&ada, &bob] {
         runner.shows("Starting in").await;
     }
@@ -29,7 +31,7 @@ async fn an_offer_crosses_servers_and_its_race_counts_once_and_survives_a_backup
     for runner in [&ada, &bob] {
         runner.shows("162)").await;
     }
-    ada.press("g").await;
+    ada.press("gy").await;
     bob.shows("says ada").await;
     assert_eq!(
         cluster
@@ -48,7 +50,7 @@ async fn an_offer_crosses_servers_and_its_race_counts_once_and_survives_a_backup
         "top 5x5 --tile 128 --friends",
         "top rating",
         "top --day 2026-01-01",
-        &format!("results {}", ada.word_after(" challenge ")),
+        &format!("results {}", ada.race_code()),
     ];
     let mut answers = Vec::new();
     for command in commands {
@@ -73,7 +75,7 @@ async fn an_offer_crosses_servers_and_its_race_counts_once_and_survives_a_backup
     assert_eq!(cluster.number("SELECT COUNT(*) FROM ratings").await, 0);
 }
 
-async fn a_race_counts_once_when_the_losers_server_is_killed(bus: Bus) {
+async fn a_race_is_void_when_a_runners_server_is_killed(bus: Bus) {
     let mut cluster = Cluster::start(bus).await;
     let [ada, bob] = quick_match([(cluster.a.port(), "ada"), (cluster.b.port(), "bob")]).await;
     ada.hides("Starting in").await;
@@ -87,20 +89,59 @@ async fn a_race_counts_once_when_the_losers_server_is_killed(bus: Bus) {
     bob.shows("PLACE").await;
     bob.press(&"dwas".repeat(1000)).await;
     for runner in [&ada, &bob] {
-        runner.shows("162)").await;
+        runner.shows("The race is void.").await;
     }
-    assert_eq!(
-        cluster
-            .number("SELECT SUM(races)::bigint FROM ratings")
-            .await,
-        2
-    );
-    assert_eq!(
-        cluster
-            .number("SELECT SUM(rating)::bigint FROM ratings")
-            .await,
-        3_000_000
-    );
+    assert_eq!(cluster.number("SELECT COUNT(*) FROM ratings").await, 0);
+}
+
+async fn a_lead_that_is_taken_without_the_database_has_one_outcome_everywhere(bus: Bus) {
+    let Cluster { a, b, .. } = &Cluster::start(bus).await;
+    let [ada, bob] = quick_match([(a.port(), "ada"), (b.port(), "bob")]).await;
+    for (runner, moves) in [(&ada, 10), (&bob, 1)] {
+        runner.hides("Starting in").await;
+        runner.make_moves(moves).await;
+    }
+    b.to_database.set(Flow::Cut);
+    for (runner, keys) in [(&ada, "asdw"), (&bob, "dwas")] {
+        runner.press(&keys.repeat(1000)).await;
+    }
+    let is_unhealthy = async || !http_get(b.metrics.0, "/healthz").await.ends_with("ok\n");
+    eventually("the outage is noticed", is_unhealthy).await;
+    b.to_database.set(Flow::Open);
+
+    for runner in [&ada, &bob] {
+        let has_result = |text: String| text.contains("162)") || text.contains("is void.");
+        runner
+            .until("a result", |seen| has_result(seen.text()))
+            .await;
+        let race = &runner.ssh.json("races").await[0];
+        assert_eq!(race["score"], runner.ssh.game().await["score"]);
+        let shown = runner.text();
+        let change = match (shown.contains("is void."), shown.contains("You win!")) {
+            (true, _) => json!(null),
+            (false, true) => json!(162),
+            (false, false) => json!(-162),
+        };
+        assert_eq!(race["rating_change"], change, "{shown}");
+    }
+}
+
+async fn a_race_and_the_daily_open_again_while_the_database_is_down(bus: Bus) {
+    let Cluster { a, .. } = &Cluster::start(bus).await;
+    let [ada, _bob] = quick_match([(a.port(), "ada"), (a.port(), "bob")]).await;
+    ada.hides("Starting in").await;
+    let eve = a.terminal("eve", "daily").await;
+    eve.make_moves(1).await;
+    eve.ssh.run("private off").await.ok();
+    a.to_database.set(Flow::Cut);
+    for (terminal, name, command) in [(ada, "ada", "race"), (eve, "eve", "daily")] {
+        terminal.make_moves(3).await;
+        let board = terminal.board().await;
+        terminal.channel.close().await.unwrap();
+        let again = a.terminal(name, command).await;
+        assert_eq!(again.board().await, board);
+        again.make_moves(1).await;
+    }
 }
 
 async fn a_host_an_invitation_and_the_news_reach_the_other_server(bus: Bus) {
@@ -121,10 +162,10 @@ async fn a_host_an_invitation_and_the_news_reach_the_other_server(bus: Bus) {
     ada.make_moves(8).await;
     let bob = b.terminal("bob", "watch ada").await;
     bob.reach("r", "Waiting for ada").await;
-    ada.shows("challenges you").await;
+    ada.shows("invites you").await;
     bob.press("x").await;
-    ada.hides("challenges you").await;
-    bob.choose("Race  ").await;
+    ada.hides("invites you").await;
+    bob.choose("Quick match").await;
     bob.reach("", LOOKING).await;
     bob.reach("x", "No longer looking").await;
 

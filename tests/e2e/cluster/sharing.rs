@@ -89,10 +89,7 @@ async fn a_race_spans_servers(bus: Bus) {
         runner.shows("standings").await;
     }
     let challenger = b
-        .terminal(
-            "eve",
-            &format!("challenge {}", runners[0].word_after(" challenge ")),
-        )
+        .terminal("eve", &format!("challenge {}", runners[0].race_code()))
         .await;
     challenger.shows("of 3").await;
     let (ada, bob) = tokio::join!(a.terminal("ada", "race"), b.terminal("bob", "race"));

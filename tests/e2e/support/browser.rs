@@ -18,6 +18,24 @@ pub struct Browser {
     _folder: Folder,
 }
 
+/// For what WebDriver itself cannot do.
+#[derive(Debug)]
+struct DevToolsCommand(Value);
+
+impl fantoccini::wd::WebDriverCompatibleCommand for DevToolsCommand {
+    fn endpoint(
+        &self,
+        base: &url::Url,
+        session: Option<&str>,
+    ) -> Result<url::Url, url::ParseError> {
+        base.join(&format!("session/{}/goog/cdp/execute", session.unwrap()))
+    }
+
+    fn method_and_body(&self, _: &url::Url) -> (hyper::Method, Option<String>) {
+        (hyper::Method::POST, Some(self.0.to_string()))
+    }
+}
+
 impl Deref for Browser {
     type Target = Client;
 
@@ -84,6 +102,13 @@ impl Browser {
             .map((row) => [...row.cells].map((cell) => Number(cell.textContent) || 0))";
         let is_shown = async || self.evaluate(rows).await == json!(board.rows());
         eventually(&format!("the board {board}"), is_shown).await;
+    }
+
+    pub async fn resize(&self, width: u32, height: u32) {
+        let screen =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": true });
+        let command = json!({ "cmd": "Emulation.setDeviceMetricsOverride", "params": screen });
+        self.issue_cmd(DevToolsCommand(command)).await.unwrap();
     }
 
     pub async fn click(&self, selector: &str) {

@@ -175,6 +175,18 @@ impl Site {
         .await;
     }
 
+    /// Ends the countdown of a race that has just begun, and has each runner make some moves.
+    pub async fn run(&self, runners: &[(&super::Terminal, usize)]) {
+        for (runner, _) in runners {
+            runner.shows("Starting in").await;
+        }
+        self.clock.advance(Duration::from_secs(3));
+        for (runner, moves) in runners {
+            runner.hides("Starting in").await;
+            runner.make_moves(*moves).await;
+        }
+    }
+
     pub fn web(&self) -> Web {
         Web::on(self.web_port)
     }

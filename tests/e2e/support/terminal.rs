@@ -261,12 +261,27 @@ impl Terminal {
         self.shows(text).await;
     }
 
-    /// Opens the menu, and presses Enter on an entry.
+    /// Opens the menu, and presses Enter on an entry, which may be one of Race or of Settings.
     pub async fn choose(&self, entry: &str) {
         self.reach("m", "COMPETE").await;
+        let first = match entry {
+            "Quick match" | "Room" | "Challenges" => self.enter("Race", "Quick match").await,
+            "Name" | "Link" => self.enter("Settings", "Name").await,
+            _ => "Modes",
+        };
+        self.press_enter_on(entry, first).await;
+    }
+
+    async fn enter<'a>(&self, submenu: &str, its_first: &'a str) -> &'a str {
+        self.press_enter_on(submenu, "Modes").await;
+        self.hides("COMPETE").await;
+        its_first
+    }
+
+    async fn press_enter_on(&self, entry: &str, first: &str) {
         let text = self.text();
         let lines = text.lines().map(str::trim_start);
-        let entries = lines.skip_while(|line| !line.starts_with("Modes"));
+        let entries = lines.skip_while(|line| !line.starts_with(first));
         let mut entries = entries.filter(|line| !["", "COMPETE", "YOU"].contains(line));
         let index = entries.position(|line| line.starts_with(entry)).unwrap();
         self.press(&format!("\x1b[H{}\r", "j".repeat(index))).await;
@@ -309,13 +324,18 @@ impl Terminal {
         assert_eq!(self.ends().await, Some(0));
     }
 
-    /// The word that follows `before` on the screen.
     /// The moves are stored by the time that it returns.
     pub async fn quit_after_moves(&self, count: usize) {
         self.make_moves(count).await;
         self.quit().await;
     }
 
+    /// Of the race whose standings are shown.
+    pub fn race_code(&self) -> String {
+        self.word_after("standings · ")
+    }
+
+    /// The word that follows `before` on the screen.
     pub fn word_after(&self, before: &str) -> String {
         self.text()
             .split_once(before)

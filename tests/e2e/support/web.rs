@@ -54,6 +54,10 @@ impl Web {
         web
     }
 
+    pub fn port(&self) -> Port {
+        self.port
+    }
+
     pub fn address(&self, path: &str) -> String {
         format!("http://127.0.0.1:{}{path}", self.port.0)
     }

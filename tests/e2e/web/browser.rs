@@ -152,15 +152,8 @@ async fn the_front_page_takes_another_game_and_a_page_whose_player_is_gone_says_
     browser.shows_board(bob.board().await).await;
 
     browser.goto(&web.address("/watch/bob")).await.unwrap();
-    bob.ssh.run("name robert").await.ok();
-    web.comes_to("/watch/bob", |page| page.status == 404).await;
-    let reconnect = "document.dispatchEvent(new Event('visibilitychange'))";
-    eventually("the page gives up", async || {
-        browser.evaluate(reconnect).await;
-        let text = browser.evaluate("document.body.innerText").await;
-        text.to_string().contains("can no longer be watched")
-    })
-    .await;
+    site.player("boss").await.run("admin ban bob").await.ok();
+    browser.shows("can no longer be watched").await;
 }
 
 #[tokio::test]
@@ -201,6 +194,90 @@ async fn every_page_fits_a_phone_and_names_its_controls_in_each_language() {
                     .await,
                 1
             );
+            browser.resize(320, 640).await;
+            browser
+                .evaluate("document.documentElement.style.fontSize = '200%'")
+                .await;
+            let width = browser.evaluate("document.documentElement.scrollWidth");
+            assert_eq!(width.await, 320, "{address} with large text");
+            browser.resize(360, 740).await;
         }
     }
+
+    browser
+        .goto(&site.web().address(&format!("/game/{game}")))
+        .await
+        .unwrap();
+    for (width, height) in [(568, 320), (740, 360)] {
+        browser.resize(width, height).await;
+        for part in [".board", ".controls"] {
+            let bottom = format!("document.querySelector('{part}').getBoundingClientRect().bottom");
+            let bottom = browser.evaluate(&bottom).await.as_f64().unwrap();
+            assert!(
+                bottom <= height.into(),
+                "{part} ends at {bottom} of {height}"
+            );
+        }
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_replay_keeps_the_move_asked_for_and_says_why_moves_do_not_come() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(20).await;
+    let path = format!("/game/{}", ada.ssh.game_id().await);
+    let relay = Relay::to(site.web().port().0).await;
+    let address = Web::on(relay.port).address(&path);
+    let browser = Browser::start().await;
+    browser.goto(&address).await.unwrap();
+    browser
+        .evaluate("navigator.clipboard.writeText = async (text) => { window.copied = text }")
+        .await;
+    relay.set(Flow::Frozen);
+    browser.press('5').await;
+    browser.click("[data-action=link]").await;
+    browser
+        .until(&format!("window.copied == '{address}?move=10'"))
+        .await;
+    browser.shows("could not be fetched").await;
+
+    relay.set(Flow::Open);
+    browser.press('5').await;
+    browser.shows("Move 10, score").await;
+    browser.click("a[lang=zh-Hans]").await;
+    browser.shows("步数\n10").await;
+    ada.ssh.run("private on").await.ok();
+    let moves = format!("{path}/moves?move=0&lang=zh-Hans");
+    site.web().comes_to(&moves, |page| page.status == 403).await;
+    browser.press(Key::Left).await;
+    browser.shows("ada 已关闭观战").await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn an_error_page_keeps_its_address_in_another_language() {
+    let (site, browser) = (Site::start().await, Browser::start().await);
+    browser
+        .goto(&site.web().address("/top/3x3?tile=7"))
+        .await
+        .unwrap();
+    browser.click("a[lang=zh-Hant]").await;
+    browser.shows("?tile 的值應為 128").await;
+    assert_eq!(browser.evaluate("location.pathname").await, "/top/3x3");
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_script_on_another_site_can_read_how_long_to_wait() {
+    let site = Site::with(|config| config.limits.web_requests_per_second_per_ip = 1).await;
+    let browser = Browser::start().await;
+    let elsewhere = format!("http://127.0.0.1:{}/healthz", site.metrics_port);
+    browser.goto(&elsewhere).await.unwrap();
+    let api = site.web().address("/api/top");
+    let ask = format!(
+        "fetch('{api}', {{ cache: 'no-store' }}).then((it) => it.headers.get('Retry-After') == 5)"
+    );
+    browser.until(&ask).await;
 }

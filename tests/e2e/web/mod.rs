@@ -5,6 +5,8 @@ mod limits;
 mod links;
 mod live;
 mod pages;
+mod reconnecting;
+mod tables;
 mod visibility;
 
 use crate::support::*;

@@ -18,7 +18,7 @@ async fn the_front_page_says_how_to_play_and_what_is_going_on() {
         "<title>Tile Club<",
         "Races on Fridays.",
         &command,
-        "Nobody is playing",
+        "There is no game to watch",
     ] {
         assert_has(&empty, part);
     }
@@ -101,7 +101,7 @@ async fn a_wrong_address_gets_its_cause_and_an_untidy_one_is_redirected() {
     let site = Site::start().await;
     let web = site.web();
     for (path, status, words) in [
-        ("/top/chess", 404, "there are also daily"),
+        ("/top/chess", 404, "step, daily, race"),
         ("/top/classic?limit=1001", 400, "from 1 to 1000"),
         ("/top/classic?tile=100", 400, "from 128 up"),
         ("/top/daily?day=friday", 400, "give a date"),

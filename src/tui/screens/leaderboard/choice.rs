@@ -3,9 +3,10 @@
 use crate::game::{Direction, Mode, value_of};
 use crate::model::leaderboard::{Category, Period};
 use crate::model::rank_table::{Among, TableId};
-use crate::model::speed::FIRST_TIMED_EXPONENT;
+use crate::model::speed::{FIRST_OPENED_EXPONENT, FIRST_TIMED_EXPONENT};
 use crate::model::table_choice::TableSubject;
 use crate::model::time::Day;
+use crate::service::leaderboard;
 use crate::text::names;
 use crate::tui::components::neighbour;
 use crate::tui::screens::prelude::*;
@@ -31,6 +32,8 @@ enum Measure {
 }
 
 pub(super) struct TablePicker {
+    /// In the order that they had when the screen opened, so that no tab moves under the player.
+    subjects: Vec<TableSubject>,
     tab: TableSubject,
     measure: Measure,
     is_weekly: bool,
@@ -42,25 +45,26 @@ pub(super) struct TablePicker {
 }
 
 impl TablePicker {
-    pub fn new(category: Category) -> TablePicker {
+    pub fn new(category: Category, cx: &Context) -> TablePicker {
         let measure = match category {
             Category::Bots(_) => Measure::BotScores,
             _ => Measure::Scores,
         };
         TablePicker {
+            subjects: leaderboard::subjects(cx.viewer()),
             tab: category.into(),
             measure,
             is_weekly: false,
             among: Among::Everyone,
-            exponent: FIRST_TIMED_EXPONENT,
+            exponent: FIRST_OPENED_EXPONENT,
             days_back: 0,
         }
     }
 
-    pub fn daily(day: Day, today: Day) -> TablePicker {
+    pub fn daily(day: Day, cx: &Context) -> TablePicker {
         TablePicker {
-            days_back: (today.0 - day.0).try_into().unwrap_or(0),
-            ..TablePicker::new(Category::Daily)
+            days_back: (cx.now().day().0 - day.0).try_into().unwrap_or(0),
+            ..TablePicker::new(Category::Daily, cx)
         }
     }
 
@@ -168,7 +172,7 @@ impl TablePicker {
         let has_measure = |tab: &TableSubject| {
             self.measure == Measure::Scores || matches!(tab, TableSubject::Mode(_))
         };
-        TableSubject::all().filter(has_measure).collect()
+        self.subjects.iter().copied().filter(has_measure).collect()
     }
 
     fn has_weeks(&self) -> bool {

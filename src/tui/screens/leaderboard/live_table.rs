@@ -11,8 +11,8 @@ use crate::tui::screens::prelude::*;
 use crate::tui::target::MouseTarget;
 use crate::tui::widgets::RankLine;
 
-/// The headings, and the last row, which is for the viewer's own rank.
-const ROWS_BESIDE_LIST: u16 = 2;
+/// The headings, and the last two rows, which are for a gap and the viewer's own rank.
+const ROWS_BESIDE_LIST: u16 = 3;
 /// A narrower page has fewer columns.
 const WIDE_PAGE: u16 = 60;
 
@@ -103,7 +103,13 @@ impl LiveTable {
         if let Some(own) = &self.page.own
             && !self.page.rows.contains(own)
         {
-            self.view_row(frame, row(area, area.height - 1), own);
+            let follows = |last: &LeaderboardRow| last.rank + 1 == own.rank;
+            let mut rest = below(area, self.page.rows.len() as u16);
+            if !self.page.rows.last().is_some_and(follows) {
+                frame.text(rest, StyleRole::Faint, " ⋮");
+                rest = below(rest, 1);
+            }
+            self.view_row(frame, row(rest, 0), own);
         }
     }
 

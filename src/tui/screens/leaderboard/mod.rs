@@ -37,11 +37,11 @@ struct LeaderboardScreen {
 }
 
 pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
-    LeaderboardScreen::new(TablePicker::new(cx.category()))
+    LeaderboardScreen::new(TablePicker::new(cx.category(), cx))
 }
 
 pub(crate) fn open_daily(day: Day, cx: &Context) -> impl Screen + use<> {
-    LeaderboardScreen::new(TablePicker::daily(day, cx.now().day()))
+    LeaderboardScreen::new(TablePicker::daily(day, cx))
 }
 
 impl Screen for LeaderboardScreen {

@@ -85,6 +85,7 @@ impl StoredTable {
         let query = TableQuery {
             id,
             among,
+            skip: 0,
             limit: MAX_ROWS,
         };
         if self.asked != Some(query) {
@@ -139,7 +140,7 @@ impl ShownTable {
     fn new(query: TableQuery, table: RankTable) -> ShownTable {
         let RankTable {
             total,
-            mut rows,
+            rows,
             own,
             spread,
         } = table;
@@ -170,9 +171,12 @@ impl ShownTable {
             Some(Achievement::Game { entry, .. }) => Some(entry.score),
             _ => None,
         };
-        rows.extend(own.filter(|own| own.rank > query.limit));
+        let mut rows = SelectList::new(columns, rows).when_empty(when_empty);
+        if let Some(own) = own.filter(|own| own.rank > query.limit) {
+            rows.add_group(Message::MenuYou, [own]);
+        }
         ShownTable {
-            rows: SelectList::new(columns, rows).when_empty(when_empty),
+            rows,
             summary,
             spread: spread.filter(|_| total > 1),
             own_score,

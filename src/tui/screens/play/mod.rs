@@ -10,7 +10,7 @@ use crate::model::record::GameSummary;
 use crate::model::time::{Day, earliest};
 use crate::model::web_path::WebPath;
 use crate::service::play::{self, GameLease, LeaseStatus};
-use crate::service::{history, leaderboard};
+use crate::service::{daily, leaderboard};
 use crate::text::{ExitSummary, names, site};
 use crate::tui::components::{BoardPane, DailyLine, PlayClock, leaderboard_panel, leased_game};
 use crate::tui::layout::{InfoArea, PanelWidth};
@@ -28,8 +28,9 @@ struct PlayScreen {
     leaderboard: LeaderboardPage,
     /// How many lines of the leaderboard the panel has room for.
     leaderboard_lines: usize,
-    /// For the daily, the days on which the player has played it, newest first.
-    days_played: Vec<Day>,
+    /// For the daily, the days on which the player has played it, newest first. `None` if the
+    /// database was away.
+    days_played: Option<Vec<Day>>,
     /// Whether the player asked for a game that has since ended.
     replaces_ended_game: bool,
     /// The game's web page, once the game is over.
@@ -41,7 +42,7 @@ pub(crate) async fn open_solo(
     mode: Option<Mode>,
 ) -> Result<impl Screen, RequestError> {
     let lease = play::open_solo(&session, mode).await?;
-    Ok(PlayScreen::new(lease, Vec::new()))
+    Ok(PlayScreen::new(lease, None))
 }
 
 pub(crate) async fn take_back(
@@ -52,13 +53,13 @@ pub(crate) async fn take_back(
     let lease = play::open_solo(&session, Some(mode)).await?;
     Ok(PlayScreen {
         replaces_ended_game: lease.summary().id != id,
-        ..PlayScreen::new(lease, Vec::new())
+        ..PlayScreen::new(lease, None)
     })
 }
 
 pub(crate) async fn open_daily(session: Arc<PlayerSession>) -> Result<impl Screen, RequestError> {
-    let days_played = history::daily_days(session.viewer(), session.player()).await?;
     let lease = play::open_daily(&session).await?;
+    let days_played = daily::days_played(session.viewer(), session.player()).await;
     Ok(PlayScreen::new(lease, days_played))
 }
 
@@ -79,7 +80,7 @@ impl Screen for PlayScreen {
                 None if self.lease.is_taken() => Some(Action::Open(Route::TakeBack(id, slot.mode))),
                 _ => None,
             },
-            DailyLine::KEY if self.day().is_none() => Some(Action::Open(Route::Daily)),
+            DailyLine::KEY if self.day().is_none() => Some(self.daily_line.open()),
             Key::Char('n' | 'r') => Some(self.ask_for_new_game(cx)),
             Key::Char('v') if is_over => Some(Action::Open(Route::Review(id))),
             Key::Char('p') if is_over => Some(Action::Open(Route::Replay(id))),
@@ -197,7 +198,7 @@ impl Screen for PlayScreen {
         })
     }
 
-    fn start_new_game(&mut self, cx: &mut Context) {
+    fn end_game(&mut self, cx: &mut Context) {
         cx.refresh_next_frame();
         match self.lease.restart() {
             Ok(()) => {
@@ -225,7 +226,7 @@ impl Screen for PlayScreen {
 }
 
 impl PlayScreen {
-    fn new(lease: GameLease, days_played: Vec<Day>) -> PlayScreen {
+    fn new(lease: GameLease, days_played: Option<Vec<Day>>) -> PlayScreen {
         let GameSummary {
             slot, started_at, ..
         } = *lease.summary();
@@ -276,9 +277,9 @@ impl PlayScreen {
             return Action::Stay;
         }
         if !self.summary().is_over(cx.now()) {
-            return Action::Ask(Question::NewGame);
+            return Action::EndGame.if_confirmed(Question::new_game());
         }
-        self.start_new_game(cx);
+        self.end_game(cx);
         Action::Stay
     }
 

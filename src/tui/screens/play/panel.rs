@@ -13,7 +13,7 @@ use crate::tui::layout::below;
 use crate::tui::screens::prelude::*;
 use crate::tui::target::MouseTarget;
 
-const SHARE: KeyHint = KeyHint::letter("c", Message::KeyShare).essential();
+const SHARE: KeyHint = hint::SHARE.essential();
 const KEYS: KeyHints = &[MOVE, NEW, TOP, MENU, HELP, QUIT];
 const DAILY_KEYS: KeyHints = &[MOVE, TOP, MENU, HELP, QUIT];
 const OVER_KEYS: KeyHints = &[NEW.essential(), REVIEW, REPLAY, TOP, MENU, QUIT];
@@ -72,11 +72,16 @@ impl PlayScreen {
         ranked.max(self.summary().game.score())
     }
 
-    /// How many days running the player has played the daily, up to this one.
-    fn streak(&self, day: Day) -> u32 {
-        let was_counted = self.days_played.first() == Some(&day);
-        let has_moved = self.summary().game.moves() > 0;
-        day.streak(&self.days_played) + u32::from(has_moved && !was_counted)
+    /// The player's streak with this day's daily, if it is known.
+    fn streak(&self, day: Day) -> Option<u32> {
+        let days = self.days_played.as_ref()?;
+        let is_new = self.summary().game.moves() > 0 && days.first() != Some(&day);
+        Some(day.streak(days) + u32::from(is_new))
+    }
+
+    fn streak_note(&self, day: Day) -> Text {
+        let note = |streak| Message::DailyStreak.with("streak", streak);
+        self.streak(day).map_or(Text::EMPTY, note)
     }
 
     pub(super) fn labels(&self, now: Timestamp) -> Labels {
@@ -107,9 +112,7 @@ impl PlayScreen {
                 label: Message::LabelEndsIn,
                 value: names::time_left(day.end() - now),
                 time,
-                note: Some(HeadlineNote::Text(
-                    Message::DailyStreak.with("streak", self.streak(day)),
-                )),
+                note: Some(HeadlineNote::Text(self.streak_note(day))),
             },
             None => Headline::Score {
                 label: Message::LabelBest,
@@ -123,12 +126,10 @@ impl PlayScreen {
     fn result(&self, now: Timestamp) -> GameResult {
         let best = self.best_score();
         let (note, next) = match self.day() {
-            Some(day) if day.end() <= now => (
-                Message::DailyStreak.with("streak", self.streak(day)),
-                AFTER_MIDNIGHT,
-            ),
+            Some(day) if day.end() <= now => (self.streak_note(day), AFTER_MIDNIGHT),
             Some(day) => {
-                let note = Message::DailyNext.with("streak", self.streak(day));
+                let note = |streak| Message::DailyNext.with("streak", streak);
+                let note = self.streak(day).map_or(Text::EMPTY, note);
                 (
                     note.with("time", names::time_left(day.end() - now)),
                     AFTER_DAILY,

@@ -5,14 +5,15 @@ mod sections;
 use ratatui::layout::Rect;
 
 use self::sections::{
-    view_mode_figures, view_progress, view_rating_chart, view_record, view_tiles,
+    MIN_BARS, view_mode_figures, view_progress, view_rating_chart, view_record, view_tiles,
 };
 use super::prelude::*;
 use crate::game::Direction;
 use crate::model::leaderboard::Category;
 use crate::model::name::Name;
 use crate::model::stats::{ModeStats, PlayerStats};
-use crate::service::{friends, stats};
+use crate::service::friends::ListedPlayer;
+use crate::service::{blocks, friends, stats};
 use crate::text::names;
 use crate::tui::components::{Loading, neighbour, tabs};
 use crate::tui::layout::{below, split_at, top};
@@ -21,12 +22,14 @@ use crate::tui::target::MouseTarget;
 const MODE: KeyHint = KeyHint::several("←→", Message::KeyMode);
 const FOLLOW: KeyHint = KeyHint::letter("f", Message::KeyFollow);
 const UNFOLLOW: KeyHint = KeyHint::letter("f", Message::KeyUnfollow);
+const UNBLOCK: KeyHint = KeyHint::letter("b", Message::KeyUnblock);
 const WATCH: KeyHint = KeyHint::new("Enter", Key::Enter, Message::KeyWatch);
 const FRIENDS: KeyHint = KeyHint::letter("f", Message::KeyFriends);
 const NEWS: KeyHint = KeyHint::letter("n", Message::KeyNews);
 const OWN_KEYS: KeyHints = &[FRIENDS, NEWS, MODE, hint::BACK];
-const STRANGER_KEYS: KeyHints = &[FOLLOW, hint::INVITE, WATCH, MODE, hint::BACK];
-const FRIEND_KEYS: KeyHints = &[UNFOLLOW, hint::INVITE, WATCH, MODE, hint::BACK];
+const STRANGER_KEYS: KeyHints = &[FOLLOW, hint::INVITE, WATCH, MODE, hint::BLOCK, hint::BACK];
+const FRIEND_KEYS: KeyHints = &[UNFOLLOW, hint::INVITE, WATCH, MODE, hint::BLOCK, hint::BACK];
+const BLOCKED_KEYS: KeyHints = &[UNBLOCK, WATCH, MODE, hint::BACK];
 
 /// A page of this size has two columns, and shows everything at once.
 const MIN_WIDE_PAGE: (u16, u16) = (70, 16);
@@ -59,6 +62,7 @@ enum Relation {
     Own,
     Stranger,
     Friend,
+    Blocked,
 }
 
 struct ProfileScreen {
@@ -66,7 +70,8 @@ struct ProfileScreen {
     name: Name,
     stats: PlayerStats,
     relation: Relation,
-    changing_relation: Loading<Relation>,
+    /// It ends with the new relation, and what to say of that.
+    changing_relation: Loading<(Relation, Message)>,
     /// An index into the modes that have been played.
     mode: usize,
     /// How many sections a narrow page has scrolled past.
@@ -81,17 +86,7 @@ pub(crate) async fn open(
 ) -> Result<impl Screen, RequestError> {
     let viewer = session.viewer();
     let stats = stats::of(viewer, player).await?;
-    let relation = if player == session.player() {
-        Relation::Own
-    } else if friends::list(viewer)
-        .await?
-        .iter()
-        .any(|friend| friend.player == player)
-    {
-        Relation::Friend
-    } else {
-        Relation::Stranger
-    };
+    let relation = relation_to(&session, player).await?;
     let mode = stats
         .modes
         .iter()
@@ -107,15 +102,33 @@ pub(crate) async fn open(
     })
 }
 
+async fn relation_to(session: &PlayerSession, player: PlayerId) -> Result<Relation, RequestError> {
+    let is_among = |players: Vec<ListedPlayer>| players.iter().any(|it| it.player == player);
+    Ok(if player == session.player() {
+        Relation::Own
+    } else if is_among(blocks::list(session).await?) {
+        Relation::Blocked
+    } else if is_among(friends::list(session.viewer()).await?) {
+        Relation::Friend
+    } else {
+        Relation::Stranger
+    })
+}
+
 impl Screen for ProfileScreen {
     fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
         let is_own = self.relation == Relation::Own;
+        let is_open = matches!(self.relation, Relation::Stranger | Relation::Friend);
         match (key.lowercase(), key.direction()) {
             (Key::Char('p'), _) => return Some(Action::Back),
             (Key::Char('f'), _) if is_own => return Some(Action::Open(Route::Friends)),
             (Key::Char('n'), _) if is_own => return Some(Action::Open(Route::News)),
-            (Key::Char('f'), _) => self.toggle_friend(cx),
-            (Key::Char('r'), _) => return Some(Action::Open(Route::FindRival(Some(self.player)))),
+            (Key::Char('f'), _) if is_open => self.toggle_friend(cx),
+            (Key::Char('b'), _) if !is_own => self.toggle_block(cx),
+            (Key::Char('r'), _) if is_open => {
+                let inviting = Action::Open(Route::FindRival(Some(self.player)));
+                return Some(cx.unless_brushed(inviting, Message::AskInvite));
+            }
             (Key::Enter, _) if !is_own => {
                 return Some(Action::Open(Route::WatchNamed(self.name.to_string())));
             }
@@ -138,12 +151,8 @@ impl Screen for ProfileScreen {
 
     fn update(&mut self, cx: &mut Context) {
         match self.changing_relation.take() {
-            Some(Ok(relation)) => {
+            Some(Ok((relation, text))) => {
                 self.relation = relation;
-                let text = match relation {
-                    Relation::Friend => Message::NowFollowing,
-                    Relation::Own | Relation::Stranger => Message::NoLongerFollowing,
-                };
                 cx.report_success(text.with("name", &self.name));
             }
             Some(Err(error)) => cx.show_error(&error),
@@ -156,6 +165,7 @@ impl Screen for ProfileScreen {
             Relation::Own => OWN_KEYS,
             Relation::Stranger => STRANGER_KEYS,
             Relation::Friend => FRIEND_KEYS,
+            Relation::Blocked => BLOCKED_KEYS,
         };
         let title = Message::TitleProfile.with("name", &self.name);
         let area = frame.page(Labels::new(title, keys));
@@ -175,10 +185,28 @@ impl ProfileScreen {
         self.changing_relation.start(cx, async move {
             if is_friend {
                 friends::unfollow(&session, player).await?;
-                Ok(Relation::Stranger)
+                Ok((Relation::Stranger, Message::NoLongerFollowing))
             } else {
                 friends::follow(&session, player).await?;
-                Ok(Relation::Friend)
+                Ok((Relation::Friend, Message::NowFollowing))
+            }
+        });
+    }
+
+    fn toggle_block(&mut self, cx: &Context) {
+        let session = cx.session().clone();
+        let player = self.player;
+        let is_blocked = self.relation == Relation::Blocked;
+        self.changing_relation.start(cx, async move {
+            if is_blocked {
+                blocks::unblock(&session, player).await?;
+                Ok((
+                    relation_to(&session, player).await?,
+                    Message::NoLongerBlocking,
+                ))
+            } else {
+                blocks::block(&session, player).await?;
+                Ok((Relation::Blocked, Message::NowBlocking))
             }
         });
     }
@@ -191,19 +219,19 @@ impl ProfileScreen {
     fn sections(&self) -> impl Iterator<Item = Section> {
         SECTIONS.into_iter().filter(|section| match section {
             Section::Record | Section::Mode => true,
-            Section::RatingChart => !self.stats.rating_history.is_empty(),
+            Section::RatingChart => self.stats.rating_history.len() >= MIN_BARS,
             Section::Tiles => self
                 .mode_stats()
                 .is_some_and(|stats| stats.exponents().next().is_some()),
             Section::Progress => self
                 .mode_stats()
-                .is_some_and(|stats| stats.progress.len() > 1),
+                .is_some_and(|stats| stats.progress.len() >= MIN_BARS),
         })
     }
 
     fn view_wide(&self, frame: &mut Frame, area: Rect) {
         let (record, chart) = split_at(top(area, RECORD_ROWS), RECORD_WIDTH);
-        view_record(frame, record, &self.stats, self.relation == Relation::Own);
+        view_record(frame, record, &self.stats);
         view_rating_chart(frame, chart, &self.stats.rating_history);
 
         let rest = self.view_tabs(frame, below(area, RECORD_ROWS + 1));
@@ -241,9 +269,7 @@ impl ProfileScreen {
     fn view_section(&self, frame: &mut Frame, area: Rect, section: Section) -> Rect {
         let chart = top(area, CHART_ROWS);
         match (section, self.mode_stats()) {
-            (Section::Record, _) => {
-                return view_record(frame, area, &self.stats, self.relation == Relation::Own);
-            }
+            (Section::Record, _) => return view_record(frame, area, &self.stats),
             (Section::RatingChart, _) => {
                 view_rating_chart(frame, chart, &self.stats.rating_history)
             }

@@ -4,12 +4,14 @@ use ratatui::layout::{Alignment, Rect};
 
 use crate::game::value_of;
 use crate::model::stats::{ModeStats, PlayerStats, RaceRecord};
-use crate::text::format::{number, rating, stopwatch};
+use crate::text::format::{rating, stopwatch};
 use crate::tui::components::{bars, view_figure};
 use crate::tui::layout::{below, row, split_at, top};
 use crate::tui::screens::prelude::*;
 use crate::tui::widgets::progress_bar;
 
+/// Fewer bars than this show no trend.
+pub(super) const MIN_BARS: usize = 5;
 const FIGURE_WIDTH: u16 = 12;
 const TILE_WIDTH: u16 = 6;
 const SHARE_WIDTH: u16 = 5;
@@ -17,12 +19,7 @@ const TIME_WIDTH: u16 = 10;
 /// The lowest bar of a rating's chart stands for this many points, so that a small change looks small.
 const LOWEST_BAR: u64 = 200;
 
-pub(super) fn view_record(
-    frame: &mut Frame,
-    area: Rect,
-    stats: &PlayerStats,
-    is_own: bool,
-) -> Rect {
+pub(super) fn view_record(frame: &mut Frame, area: Rect, stats: &PlayerStats) -> Rect {
     let RaceRecord { played, won } = stats.races;
     let strength = stats.rating.map(|rating| rating.strength);
     let mut figures = vec![
@@ -39,10 +36,10 @@ pub(super) fn view_record(
             Message::Days.with("count", stats.streak),
         ),
     ];
-    if !is_own {
+    if stats.against_viewer.played > 0 {
         let RaceRecord { played, won } = stats.against_viewer;
-        let score = format!("{} : {}", number(won), number(played - won));
-        figures.push((Message::LabelAgainstYou, score.into()));
+        let record = Message::RankOf.with("rank", played - won);
+        figures.push((Message::LabelYourWins, record.with("total", played)));
     }
     view_figures(frame, area, figures)
 }
@@ -76,7 +73,9 @@ fn view_figures(frame: &mut Frame, mut area: Rect, figures: Vec<(Message, Text)>
 
 pub(super) fn view_rating_chart(frame: &mut Frame, area: Rect, history: &[i64]) {
     let shown = &history[history.len().saturating_sub(area.width.into())..];
-    let (Some(&lowest), Some(&highest)) = (shown.iter().min(), shown.iter().max()) else {
+    let (Some(&lowest), Some(&highest), MIN_BARS..) =
+        (shown.iter().min(), shown.iter().max(), shown.len())
+    else {
         return;
     };
     let height_of = |rating: &i64| Some(rating.abs_diff(lowest) + LOWEST_BAR);
@@ -91,7 +90,7 @@ pub(super) fn view_rating_chart(frame: &mut Frame, area: Rect, history: &[i64]) 
 }
 
 pub(super) fn view_progress(frame: &mut Frame, area: Rect, stats: &ModeStats) {
-    if stats.progress.len() > 1 {
+    if stats.progress.len() >= MIN_BARS {
         let scores: Vec<_> = stats.progress.iter().copied().map(Some).collect();
         let highest = stats.progress.iter().copied().max().unwrap_or(0);
         view_chart(

@@ -1,158 +1,219 @@
-//! A race while it runs: the player's board, or once that is blocked, the leader's.
+//! A race while it runs: the player's board, or once their run is over, the leader's.
 
-use super::GOOD_GAME;
-use crate::game::Direction;
 use crate::model::leaderboard::Placing;
-use crate::model::race::{RACE_LENGTH, Race};
-use crate::model::record::GameSummary;
-use crate::model::runner::{Runner, index_of};
+use crate::model::race::{Race, RaceKind};
+use crate::model::runner::{RunState, Runner, index_of};
 use crate::model::time::{Millis, earliest, next_tick};
 use crate::service::play::{GameLease, LeaseStatus};
+use crate::service::race::running;
 use crate::text::format::rating;
 use crate::text::names;
 use crate::tui::components::{BoardPane, RaceProgress, leased_game, race_panel};
+use crate::tui::hint::{GOOD_GAME, HELP, MENU, MOVE, QUIT};
 use crate::tui::layout::PanelWidth;
+use crate::tui::question::Question;
 use crate::tui::screens::prelude::*;
 
-const BLOCKED_KEYS: KeyHints = &[GOOD_GAME.essential(), hint::MENU, hint::QUIT];
-/// A runner sees their own blocked board for this long.
-const PAUSE_WHEN_BLOCKED: Millis = 1500;
+const RESIGN: KeyHint = KeyHint::letter("r", Message::KeyResign);
+const FINISH: KeyHint = KeyHint::letter("f", Message::KeyFinish);
+const COUNTDOWN_KEYS: KeyHints = &[MOVE, KeyHint::escape(Message::KeyLeave), QUIT];
+const KEYS: KeyHints = &[MOVE, RESIGN, MENU, HELP, QUIT];
+const FINISHING_KEYS: KeyHints = &[MOVE, FINISH, MENU, HELP, QUIT];
+const DONE_KEYS: KeyHints = &[GOOD_GAME.essential(), MENU, QUIT];
+/// A runner sees their own last board for this long.
+const PAUSE_WHEN_DONE: Millis = 1500;
 
 pub(super) struct RunningRace {
+    /// False for a challenge.
+    is_live: bool,
     board: BoardPane,
     /// The leader is first.
     runners: Vec<Runner>,
-    lease_status: LeaseStatus,
-    /// When the leader's board takes the place of the player's. `None` unless that is blocked.
+    /// The player's index among them.
+    own: usize,
+    /// `None` if the player's game is not open here.
+    lease_status: Option<LeaseStatus>,
+    /// When the leader's board takes the place of the player's. `None` while they run.
     watches_from: Option<Timestamp>,
-    /// The index of the runner who is watched.
-    watched: Option<usize>,
+    /// The index of the runner whose board is shown.
+    shown: usize,
 }
 
 impl RunningRace {
-    pub fn new() -> RunningRace {
+    pub fn new(is_live: bool) -> RunningRace {
         RunningRace {
+            is_live,
             board: BoardPane::default(),
             runners: Vec::new(),
-            lease_status: LeaseStatus::Taken,
+            own: 0,
+            lease_status: None,
             watches_from: None,
-            watched: None,
+            shown: 0,
         }
     }
 
-    pub fn make_move(&mut self, lease: &mut GameLease, direction: Direction, cx: &mut Context) {
-        leased_game::make_move(lease, direction, &mut self.board, cx);
+    /// For a player who is still running.
+    pub fn input(
+        &mut self,
+        key: Key,
+        lease: &mut GameLease,
+        race: &Race,
+        cx: &mut Context,
+    ) -> Option<Action> {
+        if let Some(direction) = key.move_on_board() {
+            leased_game::make_move(lease, direction, &mut self.board, cx);
+            return Some(Action::Stay);
+        }
+        let game = lease.summary();
+        let is_leaving = key == Key::Escape && cx.now() < game.started_at;
+        match key.lowercase() {
+            Key::Char('f') if self.may_finish() => {
+                let text = Message::AskFinishText.with("score", game.game.score());
+                Some(Action::EndGame.if_confirmed(Question::new(Message::AskFinish, text)))
+            }
+            _ if !self.is_live => None,
+            _ if is_leaving && race.room().is_none() => Some(resign(cx)),
+            key if is_leaving || key == Key::Char('r') => {
+                let text = match game.game.moves() {
+                    _ if race.was_cut => Message::AskResignVoid,
+                    0 if race.entrants.len() <= 2 => Message::AskResignUnstarted,
+                    _ if race.kind == RaceKind::Rated => Message::AskResignRated,
+                    _ => Message::AskResignText,
+                };
+                Some(resign(cx).if_confirmed(Question::new(Message::AskResign, text)))
+            }
+            _ => None,
+        }
     }
 
-    pub fn update(&mut self, lease: &GameLease, runners: Vec<Runner>, cx: &Context) {
-        let mut game = &lease.summary().game;
-        if game.is_over() {
-            self.watches_from
-                .get_or_insert(cx.now() + PAUSE_WHEN_BLOCKED);
+    pub fn update(&mut self, lease: Option<&GameLease>, runners: Vec<Runner>, cx: &Context) {
+        self.own = index_of(cx.player(), &runners).unwrap_or(0);
+        if runners.get(self.own).is_some_and(|own| !own.is_running()) {
+            self.watches_from.get_or_insert(cx.now() + PAUSE_WHEN_DONE);
         }
         let is_watching = self.watches_from.is_some_and(|from| from <= cx.now());
-        self.watched = race_panel::leader_to_watch(&runners).filter(|_| is_watching);
-        if let Some(index) = self.watched {
-            game = &runners[index].game;
+        let leader = race_panel::leader_to_watch(&runners).filter(|_| is_watching);
+        if leader.is_some() {
             self.board.forget_move();
         }
-        self.board
-            .fit(cx.surface(), game.board(), PanelWidth::ForRivals);
+        self.shown = leader.unwrap_or(self.own);
+        if let Some(shown) = runners.get(self.shown) {
+            self.board
+                .fit(cx.surface(), shown.game.board(), PanelWidth::ForRivals);
+        }
         self.runners = runners;
-        self.lease_status = lease.status();
+        self.lease_status = lease.map(GameLease::status);
     }
 
-    pub fn next_frame(&self, start: Timestamp, now: Timestamp) -> Option<Timestamp> {
+    pub fn next_frame(&self, end: Timestamp, now: Timestamp) -> Option<Timestamp> {
         earliest([
             self.board.next_frame(now),
-            next_tick(start + RACE_LENGTH, now),
+            next_tick(end, now),
             self.watches_from.filter(|&from| now < from),
         ])
     }
 
-    pub fn view(&self, frame: &mut Frame, title: Text, own: &GameSummary, progress: &RaceProgress) {
-        let is_blocked = own.game.is_over();
-        let keys = if is_blocked {
-            BLOCKED_KEYS
-        } else {
-            race_panel::KEYS
+    pub fn view(&self, frame: &mut Frame, title: Text, start: Timestamp, progress: &RaceProgress) {
+        let (Some(own), Some(shown)) = (self.runners.get(self.own), self.runners.get(self.shown))
+        else {
+            return;
         };
-        let leader = self.watched.map(|index| &self.runners[index]);
-        let title = match leader {
-            Some(leader) => {
-                Message::TitleWatching.with("name", names::runner(leader.role, &leader.name))
-            }
-            None => title,
+        let race = progress.race();
+        let elapsed = frame.now() - start;
+        let keys = match own.is_running() {
+            false => DONE_KEYS,
+            true if self.may_finish() => FINISHING_KEYS,
+            true if elapsed < 0 => COUNTDOWN_KEYS,
+            true => KEYS,
         };
-        let labels = Labels::new(title, keys).with_watchers(self.lease_status.watchers());
-        let elapsed = frame.now() - own.started_at;
+        let title = match self.shown == self.own {
+            true => title,
+            false => Message::TitleWatching.with("name", names::runner(shown.role, &shown.name)),
+        };
+        let watchers = self.lease_status.map_or(0, LeaseStatus::watchers);
+        let labels = Labels::new(title, keys).with_watchers(watchers);
         if elapsed < 0 {
-            race_panel::view_countdown(frame, &self.board, labels, -elapsed);
-            self.view_rival(frame, progress.race());
+            race_panel::view_countdown(frame, &self.board, labels, race.format(), -elapsed);
         } else {
-            let game = leader.map_or(&own.game, |leader| &leader.game);
-            self.board.view(frame, labels, game);
+            self.board.view(frame, labels, &shown.game);
         }
-        let own_index = index_of(own.player, &self.runners).unwrap_or(0);
-        let focus = self.watched.unwrap_or(own_index);
-        race_panel::view(
-            frame,
-            &self.board,
-            &self.runners,
-            focus,
-            RACE_LENGTH - elapsed.max(0),
-        );
-
-        let good_games = progress.good_games();
-        if is_blocked {
-            self.view_blocked(frame, own, own_index, good_games);
-        } else if let Some(text) = good_games {
-            let text = frame.first_that_fits(frame.layout().notice.width, [text, Text::EMPTY]);
-            frame.notice(StyleRole::Faint, text);
-        }
-        leased_game::view_status(frame, self.lease_status);
-    }
-
-    /// Says who a rated race is against.
-    fn view_rival(&self, frame: &mut Frame, race: &Race) {
-        let player = frame.info().player;
-        let strength = race.entrant(player).and_then(|own| own.rival);
-        let rival = self.runners.iter().find(|runner| !runner.is(player));
-        if let (Some(strength), Some(rival)) = (strength, rival) {
-            let name = names::runner(rival.role, &rival.name);
-            let text = Message::RaceRatedAgainst.with("name", name.clone());
-            let texts = [text.with("rating", rating(strength)), name];
+        let time_left = race.format().length - elapsed.max(0);
+        race_panel::view(frame, &self.board, &self.runners, self.shown, time_left);
+        if let Some((role, texts)) = self.notice(own, progress, elapsed < 0, frame) {
             frame.notice(
-                StyleRole::Plain,
+                role,
                 frame.first_that_fits(frame.layout().notice.width, texts),
             );
         }
+        if let Some(status) = self.lease_status.filter(|_| own.is_running()) {
+            leased_game::view_status(frame, status);
+        }
     }
 
-    fn view_blocked(
+    /// A challenger may stop at any time. An entrant is offered it once nobody can catch them.
+    fn may_finish(&self) -> bool {
+        let is_won = self.own == 0 && !self.runners.iter().skip(1).any(Runner::is_running);
+        is_won || !self.is_live
+    }
+
+    /// The sentences come longest first.
+    fn notice(
         &self,
-        frame: &mut Frame,
-        own: &GameSummary,
-        index: usize,
-        good_games: Option<Text>,
-    ) {
+        own: &Runner,
+        progress: &RaceProgress,
+        is_counting_down: bool,
+        frame: &Frame,
+    ) -> Option<(StyleRole, [Text; 3])> {
+        let race = progress.race();
+        let either = |long: Text, short: Text| [long.clone(), long, short];
+        Some(if !own.is_running() {
+            (StyleRole::Accent, self.when_done(own, progress, frame))
+        } else if self.is_live && race.was_cut {
+            let texts = either(Message::RaceCut.into(), Message::ReasonShort.into());
+            (StyleRole::Accent, texts)
+        } else if is_counting_down {
+            let strength = race.entrant(own.player()?)?.rival?;
+            let rival = self.runners.get(usize::from(self.own == 0))?;
+            let name = names::runner(rival.role, &rival.name);
+            let text = Message::RaceRatedAgainst.with("name", name.clone());
+            (
+                StyleRole::Plain,
+                either(text.with("rating", rating(strength)), name),
+            )
+        } else if self.is_live && self.may_finish() {
+            let texts = either(Message::RaceWon.into(), Message::RaceWonShort.into());
+            (StyleRole::Good, texts)
+        } else {
+            (
+                StyleRole::Faint,
+                either(progress.good_games()?, Text::EMPTY),
+            )
+        })
+    }
+
+    fn when_done(&self, own: &Runner, progress: &RaceProgress, frame: &Frame) -> [Text; 3] {
+        let (long, short) = match own.state {
+            RunState::Resigned => (Message::RaceResigned, Message::RaceResignedShort),
+            _ => (Message::RaceBlocked, Message::RaceBlockedShort),
+        };
         let placing = Placing {
-            rank: index + 1,
+            rank: self.own + 1,
             total: self.runners.len(),
         };
         let place = names::with_placing(Message::PlaceOf, placing);
-        let long = Message::RaceBlocked.with("score", own.game.score());
-        let long = frame.translate(long.with("place", place));
-        let longest = match good_games {
+        let long = frame.translate(long.with("score", own.game.score()).with("place", place));
+        let longest = match progress.good_games() {
             Some(text) => format!("{long} {}", frame.translate(text)).into(),
             None => long.clone(),
         };
-        let texts = [
-            longest.into(),
-            long.into(),
-            Message::RaceBlockedShort.into(),
-        ];
-        let text = frame.first_that_fits(frame.layout().notice.width, texts);
-        frame.notice(StyleRole::Accent, text);
+        [longest.into(), long.into(), short.into()]
     }
+}
+
+fn resign(cx: &Context) -> Action {
+    let session = cx.session().clone();
+    Action::run(async move {
+        running::resign(&session).await?;
+        Ok(Action::Stay)
+    })
 }

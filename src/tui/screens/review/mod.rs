@@ -54,6 +54,9 @@ pub(crate) async fn open(
 
 impl Screen for ReviewScreen {
     fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
+        if key == Key::Char('?') {
+            return Some(Action::Open(Route::ReviewHelp));
+        }
         if let ReviewState::Done(notes) = &mut self.state {
             return notes.input(key);
         }
