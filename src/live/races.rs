@@ -144,8 +144,12 @@ impl Races {
         let entered: Vec<Race> = self.entered_by(player).cloned().collect();
         let ids = entered.iter().map(|race| race.id).collect();
         for mut race in entered {
+            let unsaved_cut = self.unsaved_cuts.get(&race.id).copied();
             race.remove_erased(player);
             self.put(race);
+            if let Some(id) = unsaved_cut {
+                self.mark_cut(id);
+            }
         }
         ids
     }

@@ -17,8 +17,8 @@ pub(crate) struct SubscriberId(u64);
 #[derive(Clone, Copy)]
 pub(crate) enum Subscriber {
     Player(PlayerId),
-    /// This many browsers, which share it.
-    Browsers(usize),
+    /// This many who only look on: browsers, which share it, or one who watches a race.
+    Anonymous(usize),
 }
 
 /// One topic's subscribers. A clone is a snapshot, and costs the same for any number of them.
@@ -29,7 +29,7 @@ pub(crate) struct Subscribers(Arc<IdMap<SubscriberId, (Subscriber, Arc<Waker>)>>
 struct Audience {
     subscribers: Subscribers,
     players: HeadCount,
-    browsers: usize,
+    anonymous: usize,
 }
 
 impl Audience {
@@ -37,7 +37,7 @@ impl Audience {
         Arc::make_mut(&mut self.subscribers.0).insert(id, (subscriber, waker));
         match subscriber {
             Subscriber::Player(player) => self.players.add(player),
-            Subscriber::Browsers(count) => self.browsers += count,
+            Subscriber::Anonymous(count) => self.anonymous += count,
         }
     }
 
@@ -45,13 +45,13 @@ impl Audience {
         let (subscriber, waker) = Arc::make_mut(&mut self.subscribers.0).remove(&id)?;
         match subscriber {
             Subscriber::Player(player) => self.players.remove(player),
-            Subscriber::Browsers(count) => self.browsers -= count,
+            Subscriber::Anonymous(count) => self.anonymous -= count,
         }
         Some(waker)
     }
 
     fn people(&self) -> usize {
-        self.players.people() + self.browsers
+        self.players.people() + self.anonymous
     }
 }
 

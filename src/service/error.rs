@@ -71,6 +71,7 @@ pub(crate) enum RequestError {
     TooManyBlocks,
     /// The player's clock is running in this race.
     InRace(RaceId),
+    InChallenge(RaceId),
     /// The player must wait this long for a rated race.
     CalledOffOften(Millis),
     UnknownRace,
@@ -79,6 +80,7 @@ pub(crate) enum RequestError {
     UnknownCode,
     OwnCode,
     JoinerLocked,
+    LinkInRace,
     NeedsKey,
     TooManyKeys(usize),
     UnknownKey,
@@ -149,6 +151,8 @@ impl RequestError {
             OwnFollow => "That is you. Your own scores are always among your friends'.".into(),
             OwnBlock => "That is you. Give the name of the player to block.".into(),
             TooManyBlocks => Message::ErrorTooManyBlocks.with("limit", MAX_BLOCKS),
+            InChallenge(race) => Message::ErrorInChallenge.with("code", race.to_string()),
+            LinkInRace => Message::ErrorLinkInRace.into(),
             InRace(_) => Message::ErrorInRace.into(),
             CalledOffOften(wait) => {
                 Message::ErrorCalledOffOften.with("minutes", ((wait + MINUTE - 1) / MINUTE) as u64)

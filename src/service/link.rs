@@ -2,7 +2,7 @@
 
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::{account, admission, leaderboard, members, save};
+use super::{account, admission, leaderboard, members, race, save};
 use crate::cluster::{Event, Transaction};
 use crate::model::credential::{LinkedCredential, SecretCode};
 use crate::model::disconnect::DisconnectReason;
@@ -100,6 +100,9 @@ pub(crate) async fn use_code(
     }
     if transaction.sql().name_lock(joiner).await? == NameLock::Locked {
         return Err(RequestError::JoinerLocked);
+    }
+    if race::is_entered(services, joiner) || race::is_entered(services, host) {
+        return Err(RequestError::LinkInRace);
     }
     let games = transaction.sql().count_games_of(joiner).await?;
     if games > 0 && !consents {

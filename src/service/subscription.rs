@@ -22,18 +22,23 @@ impl Subscription {
         Subscription::start(services, topic, subscriber, session.waker().clone())
     }
 
+    pub(super) fn anonymous(session: &PlayerSession, topic: Topic) -> Subscription {
+        let (services, waker) = (session.services().clone(), session.waker().clone());
+        Subscription::start(services, topic, Subscriber::Anonymous(1), waker)
+    }
+
     /// It counts as no watcher until [`Subscription::set_browser_count`].
     pub(super) fn for_browsers(
         services: Arc<Services>,
         topic: Topic,
         waker: Arc<Waker>,
     ) -> Subscription {
-        Subscription::start(services, topic, Subscriber::Browsers(0), waker)
+        Subscription::start(services, topic, Subscriber::Anonymous(0), waker)
     }
 
     pub fn set_browser_count(&self, count: usize) {
         let topics = &mut self.services.state().topics;
-        topics.change_subscriber(self.topic, self.id, Subscriber::Browsers(count));
+        topics.change_subscriber(self.topic, self.id, Subscriber::Anonymous(count));
     }
 
     fn start(

@@ -22,6 +22,8 @@ const ESCAPE_TIMEOUT: Millis = 100;
 const FIRST_ESCAPE_TIMEOUT: Millis = 500;
 /// A sequence or a paste that stops halfway for this long is given up.
 const SEQUENCE_TIMEOUT: Millis = 2000;
+/// The same for a reply, whose rest is sure to come however long the link stalls.
+const REPLY_TIMEOUT: Millis = 30_000;
 const PASTE_START: u16 = 200;
 const PASTE_END: u16 = 201;
 /// A sequence's second number is 1 more than the bits of its modifiers. These are Alt and Meta.
@@ -117,7 +119,7 @@ impl Decoder {
         match self.state {
             BetweenKeys | AfterReturn if !self.is_pasting => None,
             // On a slow link the rest of a reply can be late, and its letters must not be moves.
-            String { .. } if self.may_be_reply(&[]) => Some(self.last_byte_at + SEQUENCE_TIMEOUT),
+            String { .. } if self.may_be_reply(&[]) => Some(self.last_byte_at + REPLY_TIMEOUT),
             AfterEscape if !self.is_under_way && !self.is_pasting => {
                 Some(self.last_byte_at + FIRST_ESCAPE_TIMEOUT)
             }

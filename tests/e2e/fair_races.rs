@@ -64,11 +64,19 @@ async fn a_leader_whom_nobody_can_catch_may_finish() {
     ada.press("fy").await;
     bob.press(&"wdsa".repeat(1000)).await;
     bob.shows("You are blocked").await;
-    let to_beat = bob.ssh.game().await["score"].as_u64();
-    while ada.ssh.game().await["score"].as_u64() <= to_beat {
-        ada.make_moves(5).await;
+    ada.shows("blocked").await;
+    while !ada.text().contains("Nobody can catch you") {
+        let hint = bob
+            .ssh
+            .json(&format!("hint --board {}", ada.board().await))
+            .await;
+        let keys = json!({"left": "a", "down": "s", "right": "d", "up": "w"});
+        let board = ada.board().await;
+        ada.press(text(&keys[text(&hint["best"])])).await;
+        ada.until("a move", |seen| seen.board() != Some(board))
+            .await;
+        site.clock.advance(std::time::Duration::from_millis(250));
     }
-    ada.shows("Nobody can catch you").await;
     ada.reach("fy", "(+162)").await;
     bob.shows("(-162)").await;
 }
@@ -83,6 +91,69 @@ async fn a_leader_who_resigns_loses() {
     assert_eq!(rating_of(&site, "ada").await, provisional(1338));
     let results = bob.ssh.json(&format!("results {}", bob.race_code())).await;
     assert_eq!(column(&results, "resigned"), json!([false, true]));
+}
+
+#[tokio::test]
+async fn one_who_gives_up_on_a_rival_who_never_moved_is_not_to_blame() {
+    let site = Site::repeatable().await;
+    let [ada, bob] = quick_match([(*site, "ada"), (*site, "bob")]).await;
+    site.run(&[(&ada, 10)]).await;
+    ada.reach("ry", "A runner never moved").await;
+    bob.shows("The race is called off.").await;
+}
+
+#[tokio::test]
+async fn keys_are_not_linked_during_a_race() {
+    let site = Site::repeatable().await;
+    let [ada, _bob] = lopsided_match(&site, "ada", "bob").await;
+    let code = site.player("eve").await.json("link").await["code"].clone();
+    let link = format!("link {} --yes", text(&code));
+    ada.ssh.run(&link).await.fails(1, "is in a race");
+    site.clock.advance(minutes(3));
+    ada.shows("You win!").await;
+    ada.ssh.run(&link).await.ok();
+}
+
+#[tokio::test]
+async fn a_challenge_is_the_one_race_of_its_runner() {
+    let site = Site::repeatable().await;
+    let code = finish_in_room(&site, &["ada", "bob"]).await[0].race_code();
+    let eve = site.terminal("eve", &format!("challenge {code}")).await;
+    site.run(&[(&eve, 3)]).await;
+    for command in ["race", "race den"] {
+        eve.ssh
+            .open(command)
+            .await
+            .shows("running in challenge")
+            .await;
+    }
+    site.clock.advance(minutes(3));
+    eve.ssh.screen("race").await.shows(LOOKING).await;
+}
+
+#[tokio::test]
+async fn watching_a_lobby_holds_no_place_in_it() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "race club").await;
+    let _watching = site.terminal("bob", "race club --watch").await;
+    let bob = site.terminal("bob", "race club").await;
+    ada.shows("2 of 100").await;
+    bob.quit().await;
+    ada.shows("1 of 100").await;
+}
+
+#[tokio::test]
+async fn an_idle_player_does_not_stand_in_for_the_host() {
+    let site = Site::repeatable().await;
+    let runners = finish_in_room(&site, &["ada", "bob", "eve"]).await;
+    let _idle = site.terminal("joe", "race club").await;
+    runners[0].quit().await;
+    for runner in &runners[1..] {
+        runner.reach("r", "RUNNERS").await;
+    }
+    site.clock.advance(minutes(1));
+    runners[1].shows("Press b to begin").await;
+    runners[1].reach("b", "PLACE").await;
 }
 
 /// Starts a race in the room `club`, in which each runner makes more moves than the next.
@@ -119,6 +190,8 @@ async fn one_who_reviews_through_the_start_of_the_rematch_watches_it_and_joins_t
     }
     ada.shows("Waiting for eve").await;
     site.clock.advance(seconds(10));
+    ada.shows("PLACE").await;
+    bob.shows("PLACE").await;
     site.run(&[(ada, 5), (bob, 3)]).await;
     site.escape(eve, "The rematch has started. Press r").await;
     eve.reach("r", "watching race club").await;

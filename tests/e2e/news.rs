@@ -107,14 +107,14 @@ async fn a_beaten_ghost_is_news_until_its_challenger_is_forgotten() {
     site.clock.advance(seconds(4));
     eve.hides("Starting in").await;
     eve.make_moves(20).await;
-    let beaten = format!("eve has beaten your ghost in race {code}.");
+    let beaten = "eve has beaten your score in the race in room.";
     eventually("the news", async || {
         news_of(&site, "ada").await[0] == beaten
     })
     .await;
     assert_eq!(
         news_of(&site, "bob").await,
-        json!([format!("You came 1st of 2 in race {code}.")])
+        json!(["You came 1st of 2 in the race in room."])
     );
     eve.ssh.run("forget --yes").await.ok();
     assert_eq!(

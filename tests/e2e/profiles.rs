@@ -155,12 +155,14 @@ async fn following_is_charged_as_any_other_change() {
     for (host, name, command) in [(2, "ada", "follow joe"), (3, "bob", "private on")] {
         let player = site.player_from(host, name).await;
         let mut count = 0;
-        while count < 90 && player.run(command).await.status == Some(0) {
+        while count < 500 && player.run(command).await.status == Some(0) {
             count += 1;
+            // An address's commands are limited too, by a clock that stands still here.
+            site.clock.advance(std::time::Duration::from_millis(20));
         }
         allowed.push(count);
     }
-    assert!(allowed[0] < 90);
+    assert!(allowed[0] < 500);
     assert_eq!(allowed[0], allowed[1]);
 }
 

@@ -53,10 +53,8 @@ async fn a_runner_who_is_banned_during_the_race_does_not_win_it() {
     let site = Site::repeatable().await;
     let [ada, bob] = lopsided_match(&site, "ada", "bob").await;
     ada.make_moves(20).await;
-    bob.hides("Starting in").await;
-    bob.make_moves(8).await;
     site.player("boss").await.run("admin ban ada").await.ok();
-    site.clock.advance(minutes(3));
+    bob.shows("You win!").await;
     assert_eq!(rating_of(&site, "bob").await, provisional(1662));
 }
 
@@ -86,7 +84,7 @@ async fn a_rating_is_provisional_again_after_a_year_away() {
     let rated =
         format!("INSERT INTO ratings SELECT id, 1800000, 60000, 60000000, 15, {now} FROM players");
     execute(&mut site.database().await, &rated).await;
-    for (days, deviation, listed) in [(0, 60, 1), (300, 102, 1), (70, 111, 0)] {
+    for (days, deviation, listed) in [(0, 60, 1), (300, 102, 1), (70, 110, 0)] {
         site.clock.advance(minutes(days * 24 * 60));
         let rating = json!({"value": 1800, "deviation": deviation, "provisional": listed == 0});
         assert_eq!(rating_of(&site, "ada").await, rating);

@@ -337,6 +337,7 @@ async fn a_race() {
     snapshot("watch_race", &site, &watcher).await;
     snapshot("watch_room", &site, &in_room).await;
     site.clock.advance(minutes(3));
+    ada.shows("You came").await;
     snapshot("race_standings", &site, ada).await;
     ada.reach("c", "against these ghosts").await;
     snapshot("race_share", &site, ada).await;

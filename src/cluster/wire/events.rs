@@ -75,6 +75,8 @@ pub(super) enum WireEvent {
         race: i64,
         player: i64,
     },
+    /// Release 0.2.0 has other rules for a race, and ignores this kind, so the two are never paired.
+    #[serde(rename = "race_offer")]
     Offer(WireOffer),
     OfferClosed {
         player: i64,

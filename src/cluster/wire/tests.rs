@@ -50,7 +50,7 @@ fn events() -> Value {
         in_room,
         rated,
         {"kind": "good_game", "race": 7, "player": 1},
-        {"kind": "offer", "asker": 1, "invited": 2, "strength": [15, 3], "server": 8,
+        {"kind": "race_offer", "asker": 1, "invited": 2, "strength": [15, 3], "server": 8,
          "session": 9, "made_at": 5, "avoids": [3]},
         {"kind": "offer_closed", "player": 1},
         {"kind": "run_finished", "race": 7, "player": 1},
@@ -136,10 +136,8 @@ fn a_race_that_release_0_2_0_has_settled_is_taken_as_still_to_be_read() {
          "session": 9, "made_at": 5},
     ]);
     let read = decode_events(&sent.to_string()).unwrap();
-    assert!(
-        matches!(&read[..], [Event::RaceChanged(race), Event::OfferMade(_)]
-        if race.outcome.is_none() && race.entrants.len() == 1)
-    );
+    assert!(matches!(&read[..], [Event::RaceChanged(race)]
+        if race.outcome.is_none() && race.entrants.len() == 1));
 }
 
 #[test]

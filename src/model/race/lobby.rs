@@ -47,13 +47,15 @@ impl Race {
         Race(RaceData::new(id, RaceKind::Room(room), seed))
     }
 
-    /// The host of the series, if they are there. Once they are overdue, the first who came.
+    /// The host of the series, if they are there. Once they are overdue, the first who is ready,
+    /// since one who is not may be away from their keyboard.
     pub fn host(&self, now: Timestamp) -> Option<PlayerId> {
         let room = self.room_state()?;
         match room.first_host {
             Some(host) if self.entrant(host).is_some() => Some(host),
             _ if now < room.host_due_by => None,
-            _ => self.players().next(),
+            None => self.players().next(),
+            Some(_) => Some(self.entrants.iter().min_by_key(|it| !it.ready)?.player),
         }
     }
 

@@ -88,6 +88,11 @@ impl Entrant {
         }
     }
 
+    /// A first move that comes as they are being marked absent is too late.
+    pub fn has_stayed_away(&self) -> bool {
+        !self.has_moved || self.departure == Some(Departure::Absent)
+    }
+
     /// Whether they will make no more moves.
     pub fn is_done(&self) -> bool {
         self.finished || self.departure.is_some()

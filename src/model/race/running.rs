@@ -11,7 +11,7 @@ use crate::model::race_result::RaceOutcome;
 use crate::model::rating::Strength;
 use crate::model::time::{HOUR, MINUTE, Millis, SECOND, Timestamp};
 
-/// A rated race is called off if a runner has not moved this long after its start.
+/// A race of two is called off if a runner has not moved this long after its start.
 pub(crate) const FIRST_MOVE_WITHIN: Millis = 20 * SECOND;
 /// A race is void if a server has not reported this long after its end.
 const REPORT_WITHIN: Millis = MINUTE;
@@ -149,7 +149,7 @@ impl Race {
         // A server of release 0.2.0 awaits nobody in the races that it starts.
         let is_all_saved = self.was_cut || report.open_elsewhere.is_empty();
         if self.phase(now) == RacePhase::Ending && self.awaited.is_empty() && is_all_saved {
-            self.0.outcome = Some(self.final_outcome());
+            self.settle();
         }
     }
 
@@ -163,7 +163,7 @@ impl Race {
     fn mark_absent(&mut self, report: &ServerReport) {
         let has_resigner =
             (self.entrants.iter()).any(|it| it.departure == Some(Departure::Resigned));
-        if self.kind != RaceKind::Rated || self.was_cut || has_resigner {
+        if self.room().is_some() || self.was_cut || has_resigner {
             return;
         }
         for entrant in &mut self.0.entrants {
@@ -175,18 +175,31 @@ impl Race {
         }
     }
 
-    fn final_outcome(&self) -> RaceOutcome {
-        let stayed_away = |entrant: &&Entrant| {
-            !entrant.has_moved && (self.kind == RaceKind::Rated || entrant.departure.is_some())
+    fn settle(&mut self) {
+        let outcome = match self.was_cut {
+            true => RaceOutcome::Void,
+            false if self.lacked_a_runner() => RaceOutcome::CalledOff,
+            false => RaceOutcome::Finished,
         };
-        let away = self.entrants.iter().filter(stayed_away).count();
-        if self.was_cut {
-            RaceOutcome::Void
-        } else if away > 0 && self.entrants.len() - away < 2 {
-            RaceOutcome::CalledOff
-        } else {
-            RaceOutcome::Finished
+        self.0.outcome = Some(outcome);
+        // One who has moved, and has then given up on a rival who never did, is not to blame.
+        for entrant in &mut self.0.entrants {
+            if outcome == RaceOutcome::CalledOff && !entrant.has_stayed_away() {
+                entrant.departure = None;
+            }
         }
+    }
+
+    /// Whether fewer than two ran. In a room that counts only if someone has left, so that one who
+    /// runs out the clock alone still wins.
+    fn lacked_a_runner(&self) -> bool {
+        let away = self
+            .entrants
+            .iter()
+            .filter(|it| it.has_stayed_away())
+            .count();
+        let has_any_left = self.entrants.iter().any(|it| it.departure.is_some());
+        away > 0 && self.entrants.len() - away < 2 && (self.room().is_none() || has_any_left)
     }
 }
 

@@ -10,6 +10,7 @@ use crate::model::id::PlayerId;
 use crate::model::time::Millis;
 use crate::service::admin_log::Actor;
 use crate::service::error::RequestError;
+use crate::service::race;
 use crate::service::{Services, State, leaderboard, names, newcomers};
 use crate::store::{LockKey, StoreError};
 
@@ -70,8 +71,13 @@ pub(crate) async fn ban(
     }
     let action = action.done_to(player_behind(&mut transaction, &target).await?);
     transaction.sql().ban(&target, &ban).await?;
+    let banned = target.player();
     transaction.publish(Event::Banned(target, ban.clone()));
     admin.commit(transaction, action).await?;
+    if let Some(player) = banned {
+        // If this fails they still forfeit, but their rival must run out the clock.
+        let _ = race::running::resign_for(services, player).await;
+    }
     Ok((NamedBan { target: name, ban }, replaced))
 }
 

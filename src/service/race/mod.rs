@@ -19,17 +19,31 @@ mod simulation;
 
 pub(super) use change::publish_results;
 
+use super::Services;
 use super::session::PlayerSession;
 use super::subscription::Subscription;
 use super::viewer::Viewer;
-use crate::model::id::RaceId;
+use crate::model::id::{PlayerId, RaceId};
 use crate::model::race::Race;
 use crate::model::record::GameRecord;
 use crate::model::runner::Runner;
 use crate::model::topic::Topic;
 
+/// Unlike [`subscribe`], this holds no place in a lobby.
+pub(crate) fn watch(session: &PlayerSession, race: RaceId) -> Subscription {
+    Subscription::anonymous(session, Topic::Race(race))
+}
+
+/// For an entrant.
 pub(crate) fn subscribe(session: &PlayerSession, race: RaceId) -> Subscription {
     Subscription::new(session, Topic::Race(race))
+}
+
+/// Whether the player has an offer, or is in a race that is not settled.
+pub(super) fn is_entered(services: &Services, player: PlayerId) -> bool {
+    let state = services.state();
+    let mut races = state.races.entered_by(player);
+    state.offers.of(player).is_some() || races.any(|race| race.outcome.is_none())
 }
 
 /// A race that is on, is being shown, or has only just ended.

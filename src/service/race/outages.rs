@@ -32,10 +32,14 @@ pub(in crate::service) fn note(services: &Services) {
     let is_cut = |race: &&Race| race.entrants.iter().any(|it| was_kept_out(race, it));
     let races = state.races.all().filter(|race| !race.was_cut);
     for race in Vec::<RaceId>::from_iter(races.filter(is_cut).map(|race| race.id)) {
-        tracing::warn!(%race, "an outage has cut a race, which will not count");
-        state.races.mark_cut(race);
-        state.race_changed(race);
+        cut(&mut state, race);
     }
+}
+
+pub(super) fn cut(state: &mut State, race: RaceId) {
+    tracing::warn!(%race, "an outage has cut a race, which will not count");
+    state.races.mark_cut(race);
+    state.race_changed(race);
 }
 
 fn has_game_here(state: &State, race: &Race, entrant: &Entrant) -> bool {

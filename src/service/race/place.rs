@@ -5,13 +5,14 @@
 
 use super::change::change;
 use crate::cluster::{Event, Transaction};
-use crate::model::id::PlayerId;
+use crate::model::id::{PlayerId, RaceId};
 use crate::model::race::Race;
+use crate::model::record::RankStatus;
 use crate::model::room::Room;
 use crate::service::admission::{self, NewGamePermit};
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
-use crate::service::{Services, account};
+use crate::service::{Services, account, history};
 use crate::store::LockKey;
 
 /// Starts a transaction in which the player is free for a new race. Their offer is closed with it,
@@ -28,6 +29,9 @@ pub(super) async fn begin<'a>(
         lobby.filter(|it| it.room() != room).map(|lobby| lobby.id)
     };
     check_not_running(services, player)?;
+    if let Some(challenge) = running_challenge(services, player).await {
+        return Err(RequestError::InChallenge(challenge));
+    }
     if let Some(lobby) = other_lobby() {
         let leave = |race: &mut Race| race.gather(|it| it.player == player, services.now());
         change(services, lobby, leave).await?;
@@ -51,6 +55,14 @@ pub(super) fn permit_new_race(session: &PlayerSession) -> Result<NewGamePermit, 
         return Err(RequestError::Draining);
     }
     admission::permit_new_game(services, session.address())
+}
+
+pub(super) async fn running_challenge(services: &Services, player: PlayerId) -> Option<RaceId> {
+    let games = history::games_in_progress(services, player).await;
+    let mut challenges = games
+        .iter()
+        .filter(|it| it.rank_status == RankStatus::Challenge);
+    challenges.find_map(|record| record.kind.race())
 }
 
 pub(super) fn check_not_running(services: &Services, player: PlayerId) -> Result<(), RequestError> {

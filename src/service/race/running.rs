@@ -1,7 +1,7 @@
 //! Running in a race or a challenge: opening one's game, resigning, and saying "good game".
 
 use super::change::change;
-use super::place;
+use super::{outages, place};
 use crate::cluster::Event;
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::race::{COUNTDOWN, Race};
@@ -47,13 +47,17 @@ pub(crate) async fn open_game(
         let come = |race: &mut Race| race.move_runner(player, here, services.now());
         change(services, race.id, come).await?;
     }
-    match race
+    let Some(start) = race
         .starts_at
         .filter(|_| own_race(session) == Some(race.id))
-    {
-        Some(start) => Ok(Some(open(session, race, start, RankStatus::Ranked).await?)),
-        None => Ok(None),
+    else {
+        return Ok(None);
+    };
+    let opened = open(session, race, start, RankStatus::Ranked).await;
+    if matches!(opened, Err(RequestError::Unavailable)) {
+        outages::cut(&mut services.state(), race.id);
     }
+    opened.map(Some)
 }
 
 /// Opens the player's one run against the ghosts of a race that they did not enter.
@@ -63,7 +67,7 @@ pub(crate) async fn open_challenge(
 ) -> Result<GameLease, RequestError> {
     let services = session.services();
     let mut permit = None;
-    if own_challenge(session).await != Some(race.id) {
+    if place::running_challenge(services, session.player()).await != Some(race.id) {
         permit = Some(place::permit_new_race(session)?);
         place::begin(session, None).await?.commit().await?;
     }

@@ -16,7 +16,7 @@ use crate::cluster::{self, PeerRequest};
 use crate::config::Database;
 use crate::model::id::{PlayerId, RaceId, ServerId};
 use crate::model::race::lobby::HostAction;
-use crate::model::race::{Race, RaceKind};
+use crate::model::race::{Departure, Race, RaceKind};
 use crate::model::race_result::RaceOutcome;
 use crate::model::record::{GameKind, GameSlot};
 use crate::model::standings::{RaceVerdict, verdict};
@@ -323,7 +323,10 @@ impl RaceSimulation {
         }
         let is_finished = race.outcome == Some(RaceOutcome::Finished);
         let have_all_moved = race.players().all(|it| history.scores.contains_key(&it));
-        let was_absent = race.entrants.iter().any(|it| it.departure.is_some());
+        let was_absent = race
+            .entrants
+            .iter()
+            .any(|it| it.departure == Some(Departure::Absent));
         assert!(
             is_finished || !have_all_moved || was_absent && self.servers.len() > 1,
             "{context}"

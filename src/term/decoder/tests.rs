@@ -55,7 +55,7 @@ fn replies_are_read_however_late_their_ends_come() {
         ("\x1b[1", ";5R", None),
     ] {
         let expected = Vec::from_iter(reply.map(TerminalInput::Reply));
-        let decoded = decode_all(&[start.as_bytes(), end.as_bytes()], 900);
+        let decoded = decode_all(&[start.as_bytes(), end.as_bytes()], 1900);
         assert_eq!(decoded, expected, "{start:?}");
     }
 }

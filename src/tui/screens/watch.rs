@@ -226,7 +226,7 @@ impl WatchScreen {
         // A challenger runs a race's tiles, but is not in that race.
         race.entrant(self.target.player)?;
         Some(WatchedRace {
-            _subscription: race::subscribe(cx.session(), race.id),
+            _subscription: race::watch(cx.session(), race.id),
             progress: RaceProgress::new(race, Vec::new(), Vec::new()),
             runners: Vec::new(),
             standings: None,

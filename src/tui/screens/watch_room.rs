@@ -51,7 +51,7 @@ pub(crate) async fn open(
     joins_next: bool,
 ) -> Result<impl Screen, RequestError> {
     let race = lobby::latest_in(session.viewer(), &room).ok_or(RequestError::UnknownRoom)?;
-    let subscription = race::subscribe(&session, race.id);
+    let subscription = race::watch(&session, race.id);
     let runners = ghosts::runners_so_far(session.viewer(), &race).await;
     Ok(WatchRoomScreen {
         room,
@@ -169,7 +169,7 @@ impl WatchRoomScreen {
         }
         let next = lobby::next_after(cx.viewer(), self.race());
         if let Some(next) = next.filter(|next| is_deleted || next.starts_at.is_some()) {
-            self._subscription = race::subscribe(cx.session(), next.id);
+            self._subscription = race::watch(cx.session(), next.id);
             self.progress = RaceProgress::new(next, Vec::new(), Vec::new());
         }
     }
