@@ -131,7 +131,7 @@ impl RaceSimulation {
             12..20 => self.servers[at].terminals[player] = None,
             20..50 => {
                 let seconds = [1, 3, 3, 3, 10, 25, 200][self.random.random_range(0..7)];
-                self.clock.advance(Duration::from_secs(seconds));
+                self.pass(seconds).await;
             }
             50..90 => {
                 for player in 0..PLAYERS.len() {
@@ -143,6 +143,19 @@ impl RaceSimulation {
             _ => self.act(at, player, choice).await,
         }
         self.check().await;
+    }
+
+    /// A server that is up does some work in each long stretch, since a minute's silence is an outage.
+    async fn pass(&mut self, seconds: u64) {
+        for _ in 0..seconds {
+            self.clock.advance(Duration::from_secs(1));
+            if self.clock.now().0 % 40_000 == 0 {
+                for server in self.servers.iter().filter(|server| !server.is_cut_off) {
+                    server.work().await;
+                }
+                self.check().await;
+            }
+        }
     }
 
     /// Any of these may be refused.

@@ -55,7 +55,7 @@ async fn a_past_daily_notes_its_erased_winner_and_a_day_to_come_has_a_clear_page
 #[ignore = "needs Chromium"]
 async fn every_place_is_on_some_page() {
     let (site, browser) = (Site::repeatable().await, Browser::start().await);
-    play(&site, "", &[("ada", 100), ("bob", 90), ("eve", 80)]).await;
+    play(&site, "", &[("ada", 130), ("bob", 120), ("eve", 110)]).await;
     for table in ["/top?limit=2", "/top?tile=128&limit=2"] {
         browser.goto(&site.web().address(table)).await.unwrap();
         browser.shows("Page 1 of 2, for 3 players.").await;
@@ -86,7 +86,12 @@ async fn a_races_page_has_its_room_and_date_and_agrees_with_a_challengers_screen
     let names = "[...document.querySelectorAll('td bdi')].map((it) => it.textContent)";
     assert_eq!(browser.evaluate(names).await, json!(["eve", "ada", "bob"]));
 
-    let idle = crate::races::start_race(&[(*site, "joe"), (*site, "sue")], "idle").await;
+    let idle = [
+        site.terminal("joe", "race idle").await,
+        site.terminal("sue", "race idle").await,
+    ];
+    idle[0].press("\r").await;
+    idle[1].reach("\r", "Starting in").await;
     site.clock.advance(minutes(4));
     idle[0].shows("Nobody scored.").await;
     let page = format!("/race/{}", idle[0].race_code());
