@@ -42,10 +42,10 @@ impl HouseBot {
     /// `cargo bench --bench coach -- bots` works these out from races among the bots.
     pub fn rating(self) -> i64 {
         match self {
-            HouseBot::Novice => 930,
+            HouseBot::Novice => 880,
             HouseBot::Casual => 1200,
             HouseBot::Steady => 1500,
-            HouseBot::Skilled => 1870,
+            HouseBot::Skilled => 1880,
             HouseBot::Expert => 2240,
             HouseBot::Master => 2680,
             HouseBot::Elite => 3160,

@@ -63,10 +63,7 @@ impl<'a> PlainGame<'a> {
         let greeting = greeting.with("mode", names::category(self.category()));
         let mut lines = site::introduction(self.session.services().settings().site());
         lines.push(greeting);
-        lines.extend(
-            self.is_daily()
-                .then(|| names::rules(self.category()).into()),
-        );
+        lines.extend(self.is_daily().then(|| names::rules(self.category())));
         lines.extend([Message::PlainHowToPlay.into(), self.score()]);
         lines.extend(describe::board(self.game().board()));
         lines.extend(self.is_over().then(|| self.game_over()));

@@ -186,6 +186,8 @@ impl App {
         let screen = self.screens.top();
         screen.view(frame);
         let hidden = self.screens.hidden_game();
+        let hidden =
+            hidden.filter(|game| !screen.is_showing_room() || game.is_racing(self.cx.now()));
         if let Some(text) = hidden.and_then(|game| game.notice_when_hidden(self.cx.now())) {
             frame.notice(StyleRole::Accent, text);
         }

@@ -74,6 +74,11 @@ pub(super) trait Screen: Send + 'static {
         false
     }
 
+    /// Whether it follows a room's races, so that the player need not be told of a rematch.
+    fn is_showing_room(&self) -> bool {
+        false
+    }
+
     /// A game takes the place of all other screens when it opens. The rest open on top of it.
     fn is_game(&self) -> bool {
         false

@@ -194,7 +194,8 @@ async fn one_who_reviews_through_the_start_of_the_rematch_watches_it_and_joins_t
     bob.shows("PLACE").await;
     site.run(&[(ada, 5), (bob, 3)]).await;
     site.escape(eve, "The rematch has started. Press r").await;
-    eve.reach("r", "watching race club").await;
+    eve.reach("r", "You will be in the lobby for the next")
+        .await;
     site.clock.advance(minutes(3));
     ada.shows("r rematch").await;
     site.clock.advance(seconds(30));

@@ -107,6 +107,8 @@ async fn a_dropped_runner_carries_on_even_across_a_restart_which_voids_the_race(
     let board = runners[0].board().await;
     let score = runners[1].ssh.game().await["score"].clone();
     site.restart().await;
+    runners[0].ends().await;
+    assert_has(&runners[0].text(), "An outage of the server cut the race");
     let ada = site.terminal("ada", "race room").await;
     assert_eq!(ada.board().await, board);
     ada.counts("bob", score).await;

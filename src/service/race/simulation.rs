@@ -182,8 +182,12 @@ impl RaceSimulation {
                 }
             }
             (165..180, _) => {
-                let room = ROOMS[usize::from(choice % 4 == 0)].parse().unwrap();
-                if let Ok((race, held)) = lobby::enter(session, room, choice % 3 > 0).await {
+                let room = ROOMS[usize::from(choice.is_multiple_of(4))]
+                    .parse()
+                    .unwrap();
+                if let Ok((race, held)) =
+                    lobby::enter(session, room, !choice.is_multiple_of(3)).await
+                {
                     *place = Some((race.id, held));
                 }
             }
@@ -384,7 +388,7 @@ impl RaceSimulation {
 
     async fn let_time_pass(&mut self) {
         for seconds in [0, 0, 0, 60, 200, 0, 0, 200, 0, 0] {
-            self.clock.advance(Duration::from_secs(seconds));
+            self.pass(seconds).await;
             for at in 0..self.servers.len() {
                 self.servers[at].work().await;
                 self.check().await;

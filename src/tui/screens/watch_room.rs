@@ -31,7 +31,7 @@ enum RoomView {
     Lobby(EntrantList),
     /// The runners whom the viewer may see, with the leader first.
     Running(Vec<Runner>),
-    Over(Standings),
+    Over(Box<Standings>),
 }
 
 struct WatchRoomScreen {
@@ -147,6 +147,10 @@ impl Screen for WatchRoomScreen {
             .then(|| summary.returning_by(race_command(self.race())))
     }
 
+    fn is_showing_room(&self) -> bool {
+        true
+    }
+
     fn is_showing_game(&self) -> bool {
         matches!(self.shown, RoomView::Running(_))
     }
@@ -198,7 +202,7 @@ impl WatchRoomScreen {
 
     fn update_standings(&mut self, cx: &Context) {
         if !matches!(self.shown, RoomView::Over(_)) {
-            self.shown = RoomView::Over(Standings::new());
+            self.shown = RoomView::Over(Box::new(Standings::new()));
         }
         if let RoomView::Over(standings) = &mut self.shown {
             standings.update(&self.progress, cx);

@@ -155,8 +155,10 @@ impl Screen for RaceScreen {
 
     fn exit_summary(&self, cx: &Context) -> Option<ExitSummary> {
         let race = self.progress.race();
+        // A shutdown cuts the race, though the race may not have been told yet.
+        let is_stopped = cx.session().services().is_closing() && self.is_racing(cx.now());
         let summary = match &self.lease {
-            Some(_) if self.is_live() && race.was_cut && race.outcome.is_none() => {
+            Some(_) if self.is_live() && (race.was_cut || is_stopped) && race.outcome.is_none() => {
                 ExitSummary::new(Message::ReasonOutage)
             }
             Some(lease) if self.is_racing(cx.now()) => {
