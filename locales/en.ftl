@@ -477,6 +477,9 @@ ask-resign-text =
 ask-resign-rated =
     It counts as a loss,
     and lowers your rating.
+ask-resign-early =
+    It is a loss, or a call-off
+    if your rival never moved.
 ask-resign-unstarted =
     You have not moved,
     so it is called off.
@@ -495,6 +498,7 @@ ask-daily-text =
     You have one attempt.
     This game waits.
 ask-race-again = Race again?
+ask-stop-waiting = Stop waiting?
 ask-good-game = Say "good game"?
 ask-invite = Invite them to race?
 ask-begin = Begin the race?
@@ -608,8 +612,8 @@ offer-unanswered = No race with { $name } this time.
 offer-closed = No longer looking for a rival.
 race-already-run = You have already run this race, and each gets one attempt. Press r for more.
 reason-absent = { $name } made no move in { $seconds } seconds, so the race does not count.
-reason-left = { $name } left without a move, so the race does not count.
-reason-not-started = A runner never moved, so the race does not count.
+reason-left = { $name } left before two had moved, so the race does not count.
+reason-not-started = Fewer than two ran, so the race does not count.
 reason-outage = An outage of the server cut the race, so it is unrated and does not count.
 standings-nothing-to-share = There is no run here to share yet.
 share-race-hint = Anyone can run the same tiles against these ghosts:
@@ -619,6 +623,7 @@ rematch-started = The rematch has started. Press r to watch it, and to join the 
 rematch-gathering-behind = The others want a rematch. Esc goes back to the standings, where r joins.
 rematch-started-behind = The rematch has started. Esc goes back to the standings, where r watches.
 lobby-invitation = Send your friends this command:
+lobby-invitation-locked = The room is locked. Once it is unlocked, friends join with:
 lobby-starting = Waiting for { $names }. Starting in { $seconds } at the latest.
 lobby-opening = The race is about to start.
 lobby-press-enter = Press Enter when you are ready.
@@ -656,7 +661,7 @@ news-slipped = You have slipped to { $place } in { $mode }.
 news-yesterday = You came { $place } in yesterday's daily.
 news-daily = You came { $place } in the daily of { $day }.
 news-race = You came { $place } in { $race }.
-news-race-called-off = A runner never moved, so { $race } was called off.
+news-race-called-off = Fewer than two ran, so { $race } was called off.
 news-race-void = An outage cut { $race }, so it did not count.
 news-removed = An admin took your game { $id } (score { $score }) off the leaderboards.
 news-restored = An admin put your game { $id } (score { $score }) back on the leaderboards.
@@ -838,7 +843,7 @@ error-too-many-friends = You can follow { $limit } players at most. Unfollow one
 error-called-off-often = You have called off several races, so your next quick match must wait { $minutes } min.
 error-in-race = You are still in this race. Finish it, or press r to resign.
 error-link-in-race = One of the two players is in a race or a lobby. Use the code when that is over.
-error-in-challenge = Your clock is running in challenge { $code }. Finish that first, or let its time run out.
+error-in-challenge = Your clock is running in challenge { $code }. Go back to it in Challenges, or wait for its end.
 error-too-many-blocks = You can block { $limit } players at most. Unblock one first.
 error-unknown-race = No race has that code. Check it against the list of recent races.
 error-race-not-over = That race has no result yet. Try again in a few minutes.

@@ -22,7 +22,7 @@ pub(crate) struct Standing {
 #[derive(Clone, Debug)]
 pub(crate) enum RaceVerdict {
     Pending,
-    /// With whoever did not start, unless they have been erased or banned.
+    /// With whoever left or stayed away, unless both did, or they have been erased or banned.
     CalledOff(Option<(Name, Departure)>),
     Void,
     NobodyScored,
@@ -123,7 +123,7 @@ pub(crate) fn verdict(race: &Race, rows: &[Standing], viewer: Option<PlayerId>) 
             })
         }
         (Some(RaceOutcome::Void), _) => RaceVerdict::Void,
-        (Some(RaceOutcome::CalledOff), _) => RaceVerdict::CalledOff(first_to_leave(race, rows)),
+        (Some(RaceOutcome::CalledOff), _) => RaceVerdict::CalledOff(only_leaver(race, rows)),
         _ if total == 0 => RaceVerdict::NobodyScored,
         (_, Some((_, Some(rank)))) => RaceVerdict::Placed(Placing { rank, total }),
         _ => match rows.iter().find(|row| row.place == Some(1)) {
@@ -139,9 +139,10 @@ pub(crate) fn has_missing_places(rows: &[Standing]) -> bool {
     places.clone().max().unwrap_or(0) > places.count()
 }
 
-fn first_to_leave(race: &Race, rows: &[Standing]) -> Option<(Name, Departure)> {
-    rows.iter().find_map(|row| {
+fn only_leaver(race: &Race, rows: &[Standing]) -> Option<(Name, Departure)> {
+    let mut leavers = rows.iter().filter_map(|row| {
         let departure = race.entrant(row.runner.player()?)?.departure?;
         Some((row.runner.name.clone(), departure))
-    })
+    });
+    leavers.next().filter(|_| leavers.next().is_none())
 }

@@ -64,6 +64,7 @@ pub(crate) enum RequestError {
     NoInvitations(Name),
     Absent(Name),
     Racing(Name),
+    Blocking(Name),
     TooManyOffers,
     OwnFollow,
     TooManyFriends,
@@ -169,6 +170,7 @@ impl RequestError {
             Private(name) => Message::ErrorPrivate.with("name", name),
             NoInvitations(name) => Message::ErrorNoInvitations.with("name", name),
             Absent(name) => Message::ErrorAbsent.with("name", name),
+            Blocking(name) => Message::NowBlocking.with("name", name),
             Racing(name) => Message::ErrorRacing.with("name", name),
             Lobby(error) => Text::from(*error),
 

@@ -308,8 +308,12 @@ impl App {
             Ok(TaskOutput::Action(action)) => self.apply(action),
             Err(error) => {
                 self.cx.show_error(&error);
-                if let RequestError::InRace(race) = error {
-                    self.apply(Action::Open(Route::Race(race)));
+                match error {
+                    RequestError::InRace(race) => self.apply(Action::Open(Route::Race(race))),
+                    RequestError::InChallenge(race) => {
+                        self.apply(Action::Open(Route::Challenge(race)));
+                    }
+                    _ => {}
                 }
             }
         }

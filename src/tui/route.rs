@@ -34,6 +34,8 @@ pub(crate) enum Route {
     /// A player or a room.
     WatchNamed(String),
     WatchRoom(Room),
+    /// The same, and then into the lobby of its next race.
+    WatchUntilLobby(Room),
     Replay(GameId),
     Review(GameId),
     Puzzle,

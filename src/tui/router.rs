@@ -39,6 +39,7 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::Watch(target) => loading(watch::open(session, target)),
         Route::WatchNamed(name) => open_named(session, name).boxed(),
         Route::WatchRoom(room) => loading(watch_room::open(session, room, false)),
+        Route::WatchUntilLobby(room) => loading(watch_room::open(session, room, true)),
         Route::Replay(id) => loading(replay::open(session, id)),
         Route::Review(id) => loading(review::open(session, id)),
         Route::Puzzle => ready(puzzle::open()),

@@ -28,7 +28,7 @@ async fn escape_in_the_countdown_calls_a_race_off_and_who_does_it_often_must_wai
     for _ in 0..3 {
         let [ada, bob] = quick_match([(*site, "ada"), (*site, "bob")]).await;
         bob.press(&ESC.repeat(3)).await;
-        ada.shows("bob left without a move").await;
+        ada.shows("bob left before two had moved").await;
         for runner in [ada, bob] {
             runner.channel.close().await.unwrap();
         }
@@ -87,19 +87,48 @@ async fn a_leader_who_resigns_loses() {
     let [ada, bob] = lopsided_match(&site, "ada", "bob").await;
     ada.reach("r", "It counts as a loss").await;
     ada.press("y").await;
-    bob.shows("You win!").await;
+    bob.shows("Nobody can catch you").await;
+    bob.make_moves(3).await;
+    bob.reach("fy", "You win!").await;
     assert_eq!(rating_of(&site, "ada").await, provisional(1338));
     let results = bob.ssh.json(&format!("results {}", bob.race_code())).await;
     assert_eq!(column(&results, "resigned"), json!([false, true]));
 }
 
 #[tokio::test]
-async fn one_who_gives_up_on_a_rival_who_never_moved_is_not_to_blame() {
+async fn one_who_resigns_before_their_rival_has_moved_calls_the_race_off() {
     let site = Site::repeatable().await;
     let [ada, bob] = quick_match([(*site, "ada"), (*site, "bob")]).await;
     site.run(&[(&ada, 10)]).await;
-    ada.reach("ry", "A runner never moved").await;
+    ada.reach("r", "or a call-off").await;
+    ada.reach("y", "ada left before two had moved").await;
     bob.shows("The race is called off.").await;
+}
+
+#[tokio::test]
+async fn a_house_bot_has_no_score_in_a_race_that_is_called_off() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "race").await;
+    ada.shows(LOOKING).await;
+    site.clock.advance(seconds(10));
+    ada.shows("Starting in").await;
+    site.clock.advance(seconds(24));
+    ada.shows("ada made no move").await;
+    let results = ada.ssh.json(&format!("results {}", ada.race_code())).await;
+    assert_eq!(column(&results, "score"), json!([0, 0]));
+    assert!(!ada.text().contains("256"));
+}
+
+#[tokio::test]
+async fn after_a_restart_a_room_does_not_wait_for_those_who_have_not_come_back() {
+    let mut site = Site::repeatable().await;
+    let _runners = run_in_room(&site, &["ada", "bob", "eve"]).await;
+    site.restart().await;
+    let ada = site.terminal("ada", "race club").await;
+    ada.shows("An outage cut this race").await;
+    ada.reach("ry", "The race is void.").await;
+    assert!(!ada.text().contains("resigned"));
+    ada.reach("r", "RUNNERS").await;
 }
 
 #[tokio::test]

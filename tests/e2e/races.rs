@@ -125,7 +125,8 @@ async fn a_race_ends_when_every_board_is_blocked_and_one_key_starts_the_rematch(
     let first = runners[0].ssh.game().await["id"].clone();
     join_all(runners.iter().map(Terminal::mash)).await;
     join_all(runners.iter().map(|runner| runner.shows("standings"))).await;
-    site.clock.advance(seconds(1));
+    // A key that is no move comes between the last of the moves and `r`.
+    join_all(runners.iter().map(|runner| runner.press(" "))).await;
     join_all(
         runners
             .iter()

@@ -54,7 +54,8 @@ async fn a_runner_who_is_banned_during_the_race_does_not_win_it() {
     let [ada, bob] = lopsided_match(&site, "ada", "bob").await;
     ada.make_moves(20).await;
     site.player("boss").await.run("admin ban ada").await.ok();
-    bob.shows("You win!").await;
+    bob.shows("Nobody can catch you").await;
+    bob.reach("fy", "You win!").await;
     assert_eq!(rating_of(&site, "bob").await, provisional(1662));
 }
 

@@ -32,6 +32,17 @@ async fn no_key_but_yes_ends_a_race_or_starts_the_next() {
 }
 
 #[tokio::test]
+async fn a_brushed_key_does_not_end_the_search_for_a_rival() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "race").await;
+    ada.shows("Looking for a rival").await;
+    ada.reach("asdx", "Stop waiting?").await;
+    ada.press("sa").await;
+    site.clock.advance(seconds(10));
+    ada.shows("Starting in").await;
+}
+
+#[tokio::test]
 async fn a_late_answer_about_the_background_is_no_moves() {
     let site = Site::repeatable().await;
     let ada = site.terminal("ada", "").await;

@@ -231,12 +231,15 @@ impl Race {
         self.0.results.retain(|result| result.player != player);
     }
 
-    /// Whether all runs have ended, or all runners but one are out.
+    /// Whether all runs have ended, or someone has left a race that two never ran. A runner whom an
+    /// outage has thrown out is not waited for once the others are done.
     fn is_decided(&self) -> bool {
-        let entrants = self.entrants.iter();
-        let staying = entrants.filter(|entrant| entrant.departure.is_none());
-        let is_walkover = staying.count() == 1 && self.entrants.len() > 1;
-        is_walkover || self.entrants.iter().all(Entrant::is_done)
+        let staying = self.entrants.iter().filter(|it| it.departure.is_none());
+        let is_abandoned = staying.count() == 1 && self.entrants.len() > 1;
+        let is_thrown_out = |it: &Entrant| self.was_cut && !self.awaited.contains(&it.server);
+        let mut awaited = self.entrants.iter().filter(|it| !is_thrown_out(it));
+        let has_any_ended = self.entrants.iter().any(Entrant::is_done);
+        (is_abandoned && self.lacked_a_runner()) || (has_any_ended && awaited.all(Entrant::is_done))
     }
 
     fn entrant_mut(&mut self, player: PlayerId) -> Option<&mut Entrant> {

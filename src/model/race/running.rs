@@ -149,7 +149,7 @@ impl Race {
         // A server of release 0.2.0 awaits nobody in the races that it starts.
         let is_all_saved = self.was_cut || report.open_elsewhere.is_empty();
         if self.phase(now) == RacePhase::Ending && self.awaited.is_empty() && is_all_saved {
-            self.settle();
+            self.0.outcome = Some(self.final_outcome());
         }
     }
 
@@ -175,24 +175,17 @@ impl Race {
         }
     }
 
-    fn settle(&mut self) {
-        let outcome = match self.was_cut {
+    fn final_outcome(&self) -> RaceOutcome {
+        match self.was_cut {
             true => RaceOutcome::Void,
             false if self.lacked_a_runner() => RaceOutcome::CalledOff,
             false => RaceOutcome::Finished,
-        };
-        self.0.outcome = Some(outcome);
-        // One who has moved, and has then given up on a rival who never did, is not to blame.
-        for entrant in &mut self.0.entrants {
-            if outcome == RaceOutcome::CalledOff && !entrant.has_stayed_away() {
-                entrant.departure = None;
-            }
         }
     }
 
     /// Whether fewer than two ran. In a room that counts only if someone has left, so that one who
     /// runs out the clock alone still wins.
-    fn lacked_a_runner(&self) -> bool {
+    pub fn lacked_a_runner(&self) -> bool {
         let away = self
             .entrants
             .iter()

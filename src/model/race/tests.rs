@@ -183,6 +183,8 @@ fn a_rated_race_is_called_off_only_for_a_runner_who_has_not_moved() {
     ] {
         let mut race = quick_match(moved);
         race.resign(BOB, NOON);
+        assert_eq!(race.is_run_by(ADA, NOON), outcome != called_off);
+        race.note_run(ADA, false, true);
         assert_eq!(outcome_after_both_report(race, NOON), outcome);
     }
 }

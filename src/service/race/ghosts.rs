@@ -12,6 +12,7 @@ use crate::model::house_bot;
 use crate::model::id::PlayerId;
 use crate::model::listing::PastRace;
 use crate::model::race::Race;
+use crate::model::race_result::RaceOutcome;
 use crate::model::record::{GameRecord, GameSummary, RankStatus};
 use crate::model::runner::{Runner, RunnerRole};
 use crate::model::time::Millis;
@@ -136,7 +137,8 @@ pub(crate) fn house_bot(race: &Race) -> Option<Ghost> {
     let run = race.house_run.as_ref()?;
     let mut playback = house::playback(run, race.start());
     let mut scored_after = race.format().length;
-    while let Some(turn) = playback.advance() {
+    let has_run = race.outcome != Some(RaceOutcome::CalledOff);
+    while has_run && let Some(turn) = playback.advance() {
         if turn.points > 0 {
             scored_after = playback.ms() as Millis;
         }

@@ -9,7 +9,7 @@ use crate::model::race::running::{CALL_OFFS_COUNT_FOR, next_rated_race_at};
 use crate::model::time::Timestamp;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
-use crate::service::{State, account};
+use crate::service::{State, account, blocks};
 use crate::store::LockKey;
 
 /// On the whole site. Nearly all would be invitations, since the others are soon paired.
@@ -198,6 +198,13 @@ async fn check_may_invite(session: &PlayerSession, invited: PlayerId) -> Result<
         return Ok(());
     }
     let name = session.viewer().name_of(invited);
+    if blocks::list(session)
+        .await?
+        .iter()
+        .any(|it| it.player == invited)
+    {
+        return Err(RequestError::Blocking(name));
+    }
     let is_private = services.state().players.is_private(invited);
     if is_private || !account::preferences_of(services, invited).await?.offers {
         return Err(RequestError::NoInvitations(name));

@@ -312,7 +312,9 @@ impl RaceSimulation {
         }
         for race in races.into_iter().filter(|race| !race.is_gathering()) {
             let history = self.races.entry(race.id).or_default();
-            history.may_be_void |= has_outage;
+            // An offer may be paired just after its server has crashed.
+            let is_up = |id: &ServerId| self.servers.iter().any(|server| server.id() == *id);
+            history.may_be_void |= has_outage || !race.awaited.iter().all(is_up);
             let resigners = race.entrants.iter().filter(|it| it.departure.is_some());
             history
                 .resigned

@@ -78,7 +78,7 @@ impl RaceOffers {
             OfferLine::Nothing => None,
             OfferLine::Offered(shown) => Some(ask_to_accept(shown, cx)),
             // The wait goes on until the offer is seen to close, since it may just have been taken.
-            OfferLine::Waiting(_) => Some(withdraw(cx)),
+            OfferLine::Waiting(_) => Some(cx.unless_brushed(withdraw(cx), Message::AskStopWaiting)),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::model::id::PlayerId;
 use crate::model::race::Race;
+use crate::model::race_result::RaceOutcome;
 use crate::model::runner::{RunState, Runner};
 use crate::model::standings::{Standing, standings};
 use crate::model::time::{Millis, Timestamp};
@@ -56,8 +57,9 @@ impl RaceProgress {
     /// Catches up with a live race, whose only ghost is the house bot.
     pub fn follow(&mut self, viewer: Viewer) {
         catch_up(viewer, &mut self.race, &mut self.runners);
-        if self.ghosts.is_empty() {
-            self.ghosts.extend(house_bot(&self.race));
+        // A call-off takes the house bot's run back.
+        if self.ghosts.is_empty() || self.race.outcome == Some(RaceOutcome::CalledOff) {
+            self.ghosts = Vec::from_iter(house_bot(&self.race));
         }
     }
 

@@ -26,6 +26,7 @@ const MIN_HEIGHT_FOR_LINK: u16 = 12;
 /// The link, and the gap above it.
 const LINK_ROWS: u16 = 2;
 
+const MIN_WIDTH_FOR_NOTES: u16 = 70;
 const COLUMNS: &[TableColumn] = &[
     TableColumn::NUMBER,
     TableColumn::TEXT.headed(Message::LabelPlayer),
@@ -142,7 +143,8 @@ impl Standings {
         for (line, (role, text)) in (1..).zip(notes) {
             frame.text(row(area, line), role, text);
         }
-        self.rows.view(frame, cells);
+        self.rows
+            .view(frame, |row| cells(row, area.width < MIN_WIDTH_FOR_NOTES));
         if let Some(link) = self.link.as_ref().filter(|_| !self.link_area.is_empty()) {
             let text = frame.whole_link(self.link_area.width, site::results_link, link);
             frame.text(self.link_area, StyleRole::Faint, text);
@@ -200,7 +202,8 @@ fn note_on(Standing { runner, .. }: &Standing, race: &Race) -> Text {
     }
 }
 
-fn cells(row: &StandingsRow) -> Vec<Text> {
+/// Where no note fits, a resignation stands in place of its score, which would look out of order.
+fn cells(row: &StandingsRow, is_narrow: bool) -> Vec<Text> {
     let Standing {
         place,
         score,
@@ -210,7 +213,10 @@ fn cells(row: &StandingsRow) -> Vec<Text> {
     vec![
         place.map_or(Text::EMPTY, Text::from),
         names::runner(runner.role, &runner.name),
-        Text::from(*score),
+        match is_narrow && runner.has_resigned() {
+            true => Message::StandingsResigned.into(),
+            false => Text::from(*score),
+        },
         runner.game.board().max_tile().to_string().into(),
         runner.game.moves().into(),
         row.record.clone(),

@@ -125,7 +125,7 @@ impl Screen for LobbyScreen {
         match (self.admittance, key.lowercase()) {
             (_, Key::Escape) => Some(Action::Open(cx.own_game())),
             (Admittance::LeftOut, Key::Enter) => {
-                Some(Action::Open(Route::WatchRoom(self.room.clone())))
+                Some(Action::Open(Route::WatchUntilLobby(self.room.clone())))
             }
             (Admittance::Displaced, Key::Enter) => {
                 Some(Action::Open(Route::lobby(self.room.clone())))
@@ -156,7 +156,7 @@ impl Screen for LobbyScreen {
         let page = cx.page_body();
         let mut list = page;
         if self.shows_invitation(page) {
-            let instruction = Message::LobbyInvitation.translate(cx.language());
+            let instruction = self.instruction().translate(cx.language());
             let lines =
                 wrap(instruction, page.width).len() + wrap(&self.invitation, page.width).len();
             list = below(page, lines as u16 + u16::from(page.height > SHORT_PAGE));
@@ -310,8 +310,15 @@ impl LobbyScreen {
         page.height > SHORT_PAGE || self.race.entrants.len() < 2
     }
 
+    fn instruction(&self) -> Message {
+        match self.race.room_state().is_some_and(|room| room.is_locked()) {
+            true => Message::LobbyInvitationLocked,
+            false => Message::LobbyInvitation,
+        }
+    }
+
     fn view_invitation(&self, frame: &mut Frame, area: Rect) {
-        let rest = frame.paragraph(area, StyleRole::Faint, Message::LobbyInvitation);
+        let rest = frame.paragraph(area, StyleRole::Faint, self.instruction());
         let rest = frame.paragraph(rest, StyleRole::Accent, self.invitation.clone());
         frame.add_target(top(area, rest.y - area.y), MouseTarget::TextToCopy);
     }

@@ -228,6 +228,9 @@ impl WatchRoomScreen {
         }
         let name = names::runner(leader.role, &leader.name);
         let texts = match self.joins_next {
+            false if self.race().was_cut => {
+                [Message::ReasonOutage, Message::ReasonShort].map(Text::from)
+            }
             true => [Message::WatchJoinsNext, Message::WatchJoinsNextShort].map(Text::from),
             false => [Message::WatchLeader.with("name", name.clone()), name],
         };

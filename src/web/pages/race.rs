@@ -22,7 +22,7 @@ use crate::web::resource::Resource;
 
 const PLAYER: WebColumn = WebColumn::text(Message::LabelPlayer);
 const SCORE: WebColumn = WebColumn::number(Message::LabelScore);
-const NOTE: WebColumn = WebColumn::text(Message::LabelNote);
+const NOTE: WebColumn = WebColumn::number(Message::LabelNote);
 const RATED: &[WebColumn] = &[
     WebColumn::RANK,
     PLAYER,
@@ -35,7 +35,7 @@ const IN_A_ROOM: &[WebColumn] = &[
     PLAYER,
     SCORE,
     NOTE,
-    WebColumn::number(Message::WebLabelSeries),
+    WebColumn::number(Message::WebLabelSeries).minor(),
 ];
 const UNRATED: &[WebColumn] = &[WebColumn::RANK, PLAYER, SCORE, NOTE];
 

@@ -85,12 +85,9 @@ async fn a_race_is_void_when_a_runners_server_is_killed(bus: Bus) {
     cluster.b.end(Signal::KILL).await;
     cluster.b.start_again(&cluster.folder).await;
 
-    let bob = cluster.b.terminal("bob", "").await;
-    bob.shows("PLACE").await;
-    bob.press(&"dwas".repeat(1000)).await;
-    for runner in [&ada, &bob] {
-        runner.shows("The race is void.").await;
-    }
+    ada.shows("The race is void.").await;
+    let races = cluster.b.player("bob").await.json("races").await;
+    assert_eq!(column(&races, "outcome"), json!(["void"]));
     assert_eq!(cluster.number("SELECT COUNT(*) FROM ratings").await, 0);
 }
 

@@ -18,6 +18,13 @@ const RESIGN: KeyHint = KeyHint::letter("r", Message::KeyResign);
 const FINISH: KeyHint = KeyHint::letter("f", Message::KeyFinish);
 const COUNTDOWN_KEYS: KeyHints = &[MOVE, KeyHint::escape(Message::KeyLeave), QUIT];
 const KEYS: KeyHints = &[MOVE, RESIGN, MENU, HELP, QUIT];
+const VOID_KEYS: KeyHints = &[
+    MOVE,
+    KeyHint::letter("r", Message::KeyLeave),
+    MENU,
+    HELP,
+    QUIT,
+];
 const FINISHING_KEYS: KeyHints = &[MOVE, FINISH, MENU, HELP, QUIT];
 const DONE_KEYS: KeyHints = &[GOOD_GAME.essential(), MENU, QUIT];
 /// A runner sees their own last board for this long.
@@ -72,11 +79,17 @@ impl RunningRace {
                 Some(Action::EndGame.if_confirmed(Question::new(Message::AskFinish, text)))
             }
             _ if !self.is_live => None,
+            Key::Char('r') if race.was_cut => {
+                let question = Question::new(Message::AskLeaveRace, Message::AskResignVoid);
+                Some(Action::EndGame.if_confirmed(question))
+            }
             _ if is_leaving && race.room().is_none() => Some(resign(cx)),
             key if is_leaving || key == Key::Char('r') => {
                 let text = match game.game.moves() {
-                    _ if race.was_cut => Message::AskResignVoid,
                     0 if race.entrants.len() <= 2 => Message::AskResignUnstarted,
+                    _ if race.lacked_a_runner() && race.kind == RaceKind::Rated => {
+                        Message::AskResignEarly
+                    }
                     _ if race.kind == RaceKind::Rated => Message::AskResignRated,
                     _ => Message::AskResignText,
                 };
@@ -123,6 +136,7 @@ impl RunningRace {
         let keys = match own.is_running() {
             false => DONE_KEYS,
             true if self.may_finish() => FINISHING_KEYS,
+            true if race.was_cut => VOID_KEYS,
             true if elapsed < 0 => COUNTDOWN_KEYS,
             true => KEYS,
         };
@@ -166,7 +180,10 @@ impl RunningRace {
     ) -> Option<(StyleRole, [Text; 3])> {
         let race = progress.race();
         let either = |long: Text, short: Text| [long.clone(), long, short];
-        Some(if !own.is_running() {
+        Some(if self.is_live && race.was_cut && !own.is_running() {
+            let texts = either(Message::ReasonOutage.into(), Message::ReasonShort.into());
+            (StyleRole::Accent, texts)
+        } else if !own.is_running() {
             (StyleRole::Accent, self.when_done(own, progress, frame))
         } else if self.is_live && race.was_cut {
             let texts = either(Message::RaceCut.into(), Message::ReasonShort.into());
