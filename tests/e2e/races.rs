@@ -147,7 +147,7 @@ async fn a_race_fetches_its_runners_from_the_menu_and_from_a_bare_ssh() {
     bob.press("\r").await;
     ada.shows("Starting in").await;
     site.clock.advance(Duration::from_secs(3));
-    bob.make_moves(3).await;
+    bob.make_moves(15).await;
     let watcher = site.terminal("eve", "watch ada").await;
     watcher.counts("bob", &bob.ssh.game().await["score"]).await;
     site.terminal("bob", "").await.shows("race room").await;

@@ -3,6 +3,7 @@
 use rustix::process::Signal;
 
 use crate::races::start_race;
+use crate::rivals::quick_match;
 use crate::support::*;
 
 on_both_buses!(
@@ -14,6 +15,7 @@ on_both_buses!(
     postgres_goes_silent_on_the_connections_that_are_open,
     postgres_is_behind_pgbouncer,
     postgres_fails_over_to_a_replica_that_lags,
+    a_race_whose_start_a_failover_has_lost_says_so,
     a_save_that_waits_holds_up_no_other_server,
 );
 
@@ -251,6 +253,37 @@ async fn postgres_is_behind_pgbouncer(bus: Bus) {
     cluster.b.terminal("ada", "").await.counts("MOVES", 3).await;
     traffic.has_lost_nothing();
     recovers(&cluster, traffic, ledger).await;
+}
+
+async fn a_race_whose_start_a_failover_has_lost_says_so(bus: Bus) {
+    let mut primary = Postgres::start().await;
+    let stream = Relay::to(primary.port.0).await;
+    let replica = Postgres::replica_of(stream.port).await;
+    let mut cluster = Cluster::on(primary.url(), bus).await;
+    let ada = cluster.a.player("ada").await;
+    ada.run("private off").await.ok();
+    replica.catches_up_with(&primary).await;
+
+    // The replica has ada, and never hears of bob or of the race.
+    stream.set(Flow::Cut);
+    let runners = quick_match([(cluster.a.port(), "ada"), (cluster.b.port(), "bob")]).await;
+    for runner in &runners {
+        runner.hides("Starting in").await;
+        runner.make_moves(10).await;
+    }
+    primary.crash().await;
+    replica.promote().await;
+    cluster.url = replica.url();
+    for node in [&cluster.a, &cluster.b] {
+        node.to_database.lead_to(replica.port);
+    }
+    let causes = ["An outage", "The database lost its latest changes"];
+    for runner in &runners {
+        let says_why = |seen: &Seen| causes.iter().any(|cause| seen.text().contains(cause));
+        runner.until("the cause", says_why).await;
+        assert!(!runner.raw().contains("You win!") && !runner.text().contains(", ?."));
+    }
+    assert_eq!(cluster.number("SELECT COUNT(*) FROM ratings").await, 0);
 }
 
 async fn postgres_fails_over_to_a_replica_that_lags(bus: Bus) {
