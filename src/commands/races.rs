@@ -12,7 +12,7 @@ use crate::text::Text;
 use crate::text::format::{number, signed};
 use crate::text::race::instead_of_rank;
 
-/// List your finished races, or another player's
+/// List your past races, or another player's
 #[derive(clap::Args)]
 pub(crate) struct RacesCommand {
     name: Option<String>,

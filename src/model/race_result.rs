@@ -5,8 +5,8 @@ use super::rating::RatingChange;
 use super::room::Room;
 use super::time::Timestamp;
 
-/// How a race ended. Only one that is finished counts for ratings, series and records. The numbers
-/// are stored.
+/// How a race ended. Only one that is finished has a winner and counts for ratings and series. The
+/// numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RaceOutcome {
     Finished = 0,

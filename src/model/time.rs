@@ -44,6 +44,11 @@ pub(crate) fn earliest<const N: usize>(times: [Option<Timestamp>; N]) -> Option<
     times.into_iter().flatten().min()
 }
 
+/// What a countdown shows with this much left. It stays at 1 until what it waits for has happened.
+pub(crate) fn countdown_seconds(left: Millis) -> u64 {
+    (left.max(1) as u64).div_ceil(SECOND as u64)
+}
+
 /// When a clock that counts whole seconds down to `end` next changes.
 pub(crate) fn next_tick(end: Timestamp, now: Timestamp) -> Option<Timestamp> {
     (now < end).then(|| now + ((end - now - 1) % SECOND + 1))

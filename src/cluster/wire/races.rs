@@ -207,7 +207,6 @@ pub(super) struct WireOffer {
     server: i64,
     session: u64,
     made_at: i64,
-    #[serde(default)]
     avoids: Vec<i64>,
 }
 

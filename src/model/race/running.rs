@@ -1,7 +1,7 @@
 //! The steps of a race from its countdown to its outcome.
 //!
 //! What a runner does can only lose them a race that they have moved in. It is void only through an
-//! outage, and called off only for someone who never moved.
+//! outage, and called off only if fewer than two runners moved.
 
 use super::{Departure, Entrant, Race, RaceData, RaceKind, RacePhase};
 use crate::game::Seed;

@@ -15,9 +15,12 @@ use crate::store::StoreError;
 
 /// The race in which the player's clock is running, or is about to.
 pub(crate) fn own_race(session: &PlayerSession) -> Option<RaceId> {
-    let services = session.services();
+    race_run_by(session.services(), session.player())
+}
+
+fn race_run_by(services: &Services, player: PlayerId) -> Option<RaceId> {
     let state = services.state();
-    Some(state.races.run_by(session.player(), services.now())?.id)
+    Some(state.races.run_by(player, services.now())?.id)
 }
 
 /// The race that the player is running as a challenge, if that is the game that they opened last.
@@ -89,8 +92,7 @@ pub(in crate::service) async fn resign_for(
     services: &Services,
     player: PlayerId,
 ) -> Result<(), StoreError> {
-    let own = |now| Some(services.state().races.run_by(player, now)?.id);
-    if let Some(id) = own(services.now()) {
+    if let Some(id) = race_run_by(services, player) {
         change(services, id, |race| race.resign(player, services.now())).await?;
     }
     Ok(())

@@ -9,7 +9,7 @@ use crate::game::Game;
 use crate::model::leaderboard::Placing;
 use crate::model::race::format::RaceFormat;
 use crate::model::runner::Runner;
-use crate::model::time::{Millis, SECOND};
+use crate::model::time::{Millis, SECOND, countdown_seconds};
 use crate::text::format::countdown;
 use crate::text::{Message, names};
 use crate::tui::frame::{Frame, Labels};
@@ -32,8 +32,7 @@ pub(crate) fn view_countdown(
     until_start: Millis,
 ) {
     pane.view(frame, labels, &Game::empty(format.mode));
-    let seconds = (until_start + SECOND - 1) / SECOND;
-    let title = Message::CountdownTitle.with("seconds", seconds as u64);
+    let title = Message::CountdownTitle.with("seconds", countdown_seconds(until_start));
     let rules = Message::CountdownText.with("minutes", format.minutes());
     popup::view(frame, title, rules, &[]);
 }

@@ -8,7 +8,7 @@ use crate::model::race::Race;
 use crate::model::race::lobby::HostAction;
 use crate::model::room::Room;
 use crate::model::runner::Runner;
-use crate::model::time::{Millis, SECOND, earliest, next_tick};
+use crate::model::time::{Millis, SECOND, countdown_seconds, earliest, next_tick};
 use crate::service::Subscription;
 use crate::service::race::{self, lobby};
 use crate::text::ExitSummary;
@@ -333,8 +333,7 @@ impl LobbyScreen {
         match self.race.room_state().and_then(|room| room.rematch_at) {
             _ if !self.race.is_gathering() => Message::LobbyOpening.into(),
             Some(at) => {
-                let seconds = ((at - now + SECOND - 1) / SECOND).max(1);
-                waiting(Message::LobbyStarting).with("seconds", seconds as u64)
+                waiting(Message::LobbyStarting).with("seconds", countdown_seconds(at - now))
             }
             None if !is_ready => Message::LobbyPressEnter.into(),
             None if ready < entrants.len() && is_host && ready > 1 => {

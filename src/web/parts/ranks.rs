@@ -43,7 +43,7 @@ const RATINGS: &[WebColumn] = &[
 
 /// One page of a table.
 pub(in crate::web) struct Ranks {
-    pub choice: TableChoice,
+    choice: TableChoice,
     pub table: RankTable,
     private_games: Vec<GameId>,
 }

@@ -2,7 +2,7 @@
 
 use crate::model::race::{Race, RaceKind};
 use crate::model::standings::{self, RaceVerdict};
-use crate::model::time::{SECOND, next_tick};
+use crate::model::time::{countdown_seconds, next_tick};
 use crate::model::web_path::WebPath;
 use crate::service::race::lobby;
 use crate::text::{ExitSummary, race, site};
@@ -111,10 +111,7 @@ impl AfterRace {
         let next = self.next.as_ref()?;
         Some(match next.room_state()?.rematch_at {
             _ if !next.is_gathering() => Message::RematchStarted.into(),
-            Some(at) => {
-                let seconds = ((at - now + SECOND - 1) / SECOND).max(1);
-                Message::RematchStarting.with("seconds", seconds as u64)
-            }
+            Some(at) => Message::RematchStarting.with("seconds", countdown_seconds(at - now)),
             None => Message::RematchGathering.with("count", next.entrants.len()),
         })
     }
