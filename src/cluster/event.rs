@@ -51,18 +51,36 @@ pub(crate) enum Event {
     Banned(BanTarget, Ban),
     Unbanned(BanTarget),
     MembershipChanged(Credential, Option<Membership>),
-    AccessChanged {
-        is_members_only: bool,
-    },
-    RoomHidden(Room),
-    RoomUnhidden(Room),
+    /// Every server reads the [`SiteState`](crate::model::site::SiteState) again.
+    Site(SiteChange),
     Announced(Announcement),
     Pinned(PinnedLine),
 }
 
 impl Event {
+    pub(super) fn changes_site(&self) -> bool {
+        matches!(self, Event::Site(_))
+    }
+
     /// Whether the other servers should read it at once, and not within a second.
     pub(super) fn is_urgent(&self) -> bool {
         !matches!(self, Event::SettingsSaved(..) | Event::ScoreSettled(_))
     }
+}
+
+/// The part of the site's state that has changed. This release treats them all alike.
+#[derive(Clone, Debug)]
+pub(crate) enum SiteChange {
+    Access { is_members_only: bool },
+    RoomHidden(Room),
+    RoomUnhidden(Room),
+}
+
+/// Why memory is filled from the database.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ReloadCause {
+    Start,
+    MissedEvents,
+    /// The database has lost transactions that this server committed, as after a failover.
+    RolledBack,
 }

@@ -14,7 +14,8 @@ use super::replica::Replica;
 use super::transaction::Transaction;
 use crate::model::id::{PlayerId, ServerId};
 use crate::model::record::{GameRecord, GameSlot};
-use crate::store::{GameToSave, LockKey, Sql, StoreError, StoredGame};
+use crate::model::saving::{GameToSave, StoredGame};
+use crate::store::{LockKey, Sql, StoreError};
 
 /// The owner may let go without a reply, as when it shuts down or the bus is away.
 const POLL_EVERY: Duration = Duration::from_millis(250);

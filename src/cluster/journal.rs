@@ -2,7 +2,8 @@
 
 use tokio::time::Instant;
 
-use super::replica::{ReloadCause, Replica};
+use super::event::{Event, ReloadCause};
+use super::replica::Replica;
 use super::wire;
 use crate::model::id::{IdMap, ServerId};
 use crate::store::{Member, ServerRow, SiteNews};
@@ -25,6 +26,8 @@ pub(crate) struct Journal {
     writes: i64,
     written_at: Instant,
     needed_reload: Option<NeededReload>,
+    /// Whether another server has changed the site's state since it was last read.
+    is_site_outdated: bool,
 }
 
 impl Journal {
@@ -37,6 +40,7 @@ impl Journal {
                 cause: ReloadCause::Start,
                 times_needed: 1,
             }),
+            is_site_outdated: false,
         }
     }
 
@@ -50,6 +54,14 @@ impl Journal {
 
     pub(super) fn needed_reload(&self) -> Option<NeededReload> {
         self.needed_reload
+    }
+
+    pub(super) fn is_site_outdated(&self) -> bool {
+        self.is_site_outdated
+    }
+
+    pub(super) fn mark_site_read(&mut self) {
+        self.is_site_outdated = false;
     }
 
     fn require_reload(&mut self, cause: ReloadCause) {
@@ -103,7 +115,10 @@ impl Journal {
                 continue;
             }
             match wire::decode_events(&row.body) {
-                Ok(events) => replica.apply(events),
+                Ok(events) => {
+                    self.is_site_outdated |= events.iter().any(Event::changes_site);
+                    replica.apply(events);
+                }
                 Err(_) => is_whole = false,
             }
         }

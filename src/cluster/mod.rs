@@ -24,14 +24,6 @@ use std::time::Duration;
 use tokio::sync::{Mutex, Notify};
 use tokio::time::timeout;
 
-pub(crate) use bus::{BusError, try_out_bus};
-pub(crate) use event::Event;
-pub(crate) use handover::{ClaimError, Claimed, claim_game};
-pub(crate) use message::{BusMessage, PeerReply, PeerRequest, RequestId, Subject};
-pub(crate) use replica::{FillMemory, ReloadCause, Replica};
-pub(crate) use sync::{keep_in_sync, reload_if_needed, sync};
-pub(crate) use transaction::Transaction;
-
 use self::bus::Bus;
 use self::journal::Journal;
 use self::requests::Requests;
@@ -39,8 +31,17 @@ use self::transaction::WriteLock;
 use crate::config::BusAddress;
 use crate::game::Seed;
 use crate::model::id::{PlayerId, ServerId};
+use crate::model::saving::StoredGame;
 use crate::model::topic::Topic;
-use crate::store::{ServerRow, Store, StoreError, StoredGame};
+use crate::store::{ServerRow, Store, StoreError};
+
+pub(crate) use bus::{BusError, try_out_bus};
+pub(crate) use event::{Event, ReloadCause, SiteChange};
+pub(crate) use handover::{ClaimError, claim_game};
+pub(crate) use message::{BusMessage, PeerReply, PeerRequest, RequestId, Subject};
+pub(crate) use replica::{FillMemory, Replica};
+pub(crate) use sync::{keep_in_sync, reload_if_needed, sync};
+pub(crate) use transaction::Transaction;
 
 const WRITE_LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -195,8 +196,8 @@ impl Cluster {
         }
     }
 
-    /// Has the other servers send a topic's games, until [`Cluster::unfollow`] is called as often.
-    pub fn follow(&self, topic: Topic) {
+    /// Has the other servers send a topic's games, until [`Cluster::unsubscribe`] is called as often.
+    pub fn subscribe(&self, topic: Topic) {
         if let Some(bus) = &self.bus
             && bus.subscribe(Subject::Topic(topic))
         {
@@ -204,7 +205,7 @@ impl Cluster {
         }
     }
 
-    pub fn unfollow(&self, topic: Topic) {
+    pub fn unsubscribe(&self, topic: Topic) {
         if let Some(bus) = &self.bus {
             bus.unsubscribe(Subject::Topic(topic));
         }

@@ -2,19 +2,11 @@
 
 use futures_util::future::BoxFuture;
 
-use super::event::Event;
+use super::event::{Event, ReloadCause};
 use crate::model::id::ServerId;
 use crate::model::presence::ServerLease;
+use crate::model::site::SiteState;
 use crate::store::{Sql, StoreError};
-
-/// Why memory is filled from the database.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum ReloadCause {
-    Start,
-    MissedEvents,
-    /// The database has lost transactions that this server committed, as after a failover.
-    RolledBack,
-}
 
 /// Puts what was read from the database into memory.
 pub(crate) type FillMemory<'a> = Box<dyn FnOnce(ReloadCause) + Send + 'a>;
@@ -23,6 +15,9 @@ pub(crate) type FillMemory<'a> = Box<dyn FnOnce(ReloadCause) + Send + 'a>;
 pub(crate) trait Replica: Sync {
     /// Applies the events of one committed transaction.
     fn apply(&self, events: Vec<Event>);
+
+    /// Takes the site's state, which has been read again after an [`Event::Site`].
+    fn set_site(&self, site: SiteState);
 
     /// Reads everything afresh from `snapshot`, which is one moment of the database. Memory does
     /// not change until the result is called.

@@ -5,7 +5,8 @@ use std::time::Duration;
 use tokio::time::{sleep, timeout};
 
 use super::Cluster;
-use super::replica::{ReloadCause, Replica};
+use super::event::ReloadCause;
+use super::replica::Replica;
 use super::transaction::Transaction;
 use crate::store::{Member, StoreError};
 
@@ -39,11 +40,12 @@ pub(crate) async fn sync(cluster: &Cluster, replica: &dyn Replica) -> Result<(),
     let mut journal = cluster.write_lock().await?;
     journal.apply(replica, &seen, &news);
     let must_reload = journal.needed_reload().is_some();
-    let must_renew = journal.written_at().elapsed() >= RENEW_AFTER;
+    let must_commit = journal.written_at().elapsed() >= RENEW_AFTER || journal.is_site_outdated();
     drop(journal);
 
-    // A transaction also finds out whether events are missing because the database has lost them.
-    if must_renew || must_reload {
+    // A commit renews the lease and reads the site's state if that is outdated. It also finds out
+    // whether events are missing because the database has lost them.
+    if must_commit || must_reload {
         let transaction = Transaction::begin_first(cluster, replica).await?;
         transaction.commit().await?;
     }

@@ -124,8 +124,17 @@ impl<'a> Transaction<'a> {
             self.sql.append_event(server, row.events + 1, body).await?;
             event_number = Some(row.events + 1);
         }
+        // The site's state is read only here, under the write lock, so an older one never replaces
+        // a newer.
+        let mut site = None;
+        if self.journal.is_site_outdated() || self.events.iter().any(Event::changes_site) {
+            site = Some(self.sql.site_state().await?);
+        }
         self.sql.commit().await?;
-
+        if let Some(site) = site {
+            self.replica.set_site(site);
+            self.journal.mark_site_read();
+        }
         if let Some(row) = self.own_row {
             self.journal.mark_written(row);
         }
@@ -140,7 +149,8 @@ impl<'a> Transaction<'a> {
         Ok(self.journal)
     }
 
-    async fn catch_up(&mut self) -> Result<(), StoreError> {
+    /// Applies the events that other servers have committed so far.
+    pub async fn catch_up(&mut self) -> Result<(), StoreError> {
         if self.cluster.is_shared() {
             let seen = self.journal.seen().clone();
             let news = self.sql.site_news(&seen).await?;

@@ -6,7 +6,7 @@ use crate::client::{ClientIo, ConnectCommand, Inbox, Output, StopReason, Stream}
 use crate::game::{Direction, Mode};
 use crate::model::time::{Millis, Timestamp};
 use crate::service::play::{self, GameLease, PlayError};
-use crate::service::{PlayerSession, admission, login, refresh};
+use crate::service::{PlayerSession, admission, login};
 use crate::text::{Language, Text};
 
 const MAX_LINE: usize = 64;
@@ -51,8 +51,7 @@ pub(crate) async fn run(
         if bot.lease.is_taken() {
             return Err(CommandError::Message(TAKEN.into()));
         }
-        // A bot shows no lists, so the refresher need not wake it again for this version of them.
-        refresh::mark_lists_read(session, now);
+
         match pause {
             BotPause::Yield => tokio::task::yield_now().await,
             BotPause::Until(time) => io.wait(Some(time)).await,

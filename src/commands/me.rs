@@ -6,7 +6,7 @@ use super::command::{Answer, Command, CommandContext, CommandError};
 use super::game_json::GameJson;
 use crate::model::record::GameRecord;
 use crate::model::time::Timestamp;
-use crate::service::{PlayerSession, RequestError, account, history, link};
+use crate::service::{Latest, PlayerSession, RequestError, account, history, link};
 use crate::text::format::{count, number};
 
 /// Show your name, key and last game
@@ -23,7 +23,10 @@ impl Command for MeCommand {
             .then(|| session.credential().label());
         let is_guest = is_guest(session).await?;
         let last_game = history::last_game(session).await?;
-        let days = history::daily_days(session.viewer(), session.player()).await?;
+        let days = Latest::of(session.services(), session.player())
+            .daily_days()
+            .await
+            .map_err(RequestError::from)?;
         let now = session.services().now();
         let streak = now.day().streak(&days);
 

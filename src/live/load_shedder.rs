@@ -25,8 +25,6 @@ const FRESH_LISTS: Thresholds = Thresholds {
     stop: 0.7,
     resume: 0.45,
 };
-/// Up to this many players, the lists on screen follow every move.
-const SMALL_CROWD: usize = 50;
 const LIST_AGE_IN_A_CROWD: Millis = 1100;
 const LIST_AGE_UNDER_OVERLOAD: Millis = 6000;
 
@@ -56,8 +54,9 @@ impl LoadShedder {
         update(&self.fresh_lists_shed, FRESH_LISTS, load);
     }
 
-    pub fn set_playing_count(&self, playing: usize) {
-        self.crowded.store(playing > SMALL_CROWD, Relaxed);
+    /// Notes whether there are too many screens for their lists to show every move.
+    pub fn set_crowded(&self, is_crowded: bool) {
+        self.crowded.store(is_crowded, Relaxed);
     }
 
     pub fn animation(&self) -> AnimationDetail {
@@ -108,7 +107,7 @@ mod tests {
             assert_eq!(shedder.animation(), animation, "at {load}");
             assert_eq!(shedder.max_list_age(), list_age, "at {load}");
         }
-        shedder.set_playing_count(51);
+        shedder.set_crowded(true);
         assert_eq!(shedder.max_list_age(), 1100);
     }
 }

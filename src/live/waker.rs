@@ -3,6 +3,9 @@
 //! A wake-up carries no data and never waits. The session reads the state as it
 //! then is, so a slow session skips ahead and nothing queues up for it.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::sync::futures::Notified;
@@ -14,6 +17,7 @@ use crate::model::disconnect::DisconnectReason;
 pub(crate) struct Waker {
     notify: Notify,
     disconnect_reason: Mutex<Option<DisconnectReason>>,
+    has_news: AtomicBool,
 }
 
 impl Waker {
@@ -29,6 +33,15 @@ impl Waker {
     /// The first reason stays.
     pub(super) fn set_disconnect_reason(&self, reason: DisconnectReason) {
         self.disconnect_reason.lock().get_or_insert(reason);
+    }
+
+    pub(super) fn mark_news(&self) {
+        self.has_news.store(true, Relaxed);
+    }
+
+    /// Returns true at the first call, and after the player has got news that should not wait.
+    pub fn take_news(&self) -> bool {
+        self.has_news.swap(false, Relaxed)
     }
 
     pub fn disconnect_reason(&self) -> Option<DisconnectReason> {

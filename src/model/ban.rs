@@ -149,12 +149,6 @@ impl Bans {
         self.bans.get(&BanTarget::Key(credential.clone()))
     }
 
-    /// The banned key or pass that is shown as `label`. It has to be searched for.
-    pub fn key_with_label(&self, label: &str) -> Option<&BanTarget> {
-        let mut targets = self.bans.keys();
-        targets.find(|target| matches!(target, BanTarget::Key(key) if key.has_label(label)))
-    }
-
     /// The ban on the widest range that holds the address, and that range.
     pub fn on_address(&self, address: IpAddr) -> Option<(&BanTarget, &Ban)> {
         let mut ranges = (0..).map_while(|prefix| IpNet::new(address, prefix).ok());

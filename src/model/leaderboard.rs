@@ -1,7 +1,5 @@
 //! Which leaderboards there are, and what stands on them.
 
-use std::ops::Range;
-
 use super::id::{GameId, PlayerId};
 use super::name::Name;
 use super::record::{GameKind, GameRecord, GameSlot, RankStatus};
@@ -142,46 +140,15 @@ pub(crate) struct LeaderboardPage {
     pub rows: Vec<LeaderboardRow>,
     /// The viewer's row, whether or not it is among `rows`.
     pub own: Option<LeaderboardRow>,
-    pub stamp: PageStamp,
-}
-
-/// Enough of a page to tell later whether it would still look the same.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct PageStamp {
-    pub id: LeaderboardId,
-    pub viewer: Option<PlayerId>,
-    /// The indices of its rows.
-    pub ranges: [Range<usize>; 2],
-    /// A hash of what those rows, and the viewer's, showed.
-    pub hash: u64,
-}
-
-/// What a screen shows that other players' moves can change.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) enum ShownScores {
-    #[default]
-    Nothing,
-    Page(PageStamp),
-    LiveGames,
 }
 
 impl LeaderboardPage {
-    pub fn shown(&self) -> ShownScores {
-        ShownScores::Page(self.stamp.clone())
-    }
-
     pub fn empty(id: LeaderboardId) -> LeaderboardPage {
         LeaderboardPage {
             id,
             total: 0,
             rows: Vec::new(),
             own: None,
-            stamp: PageStamp {
-                id,
-                viewer: None,
-                ranges: [0..0, 0..0],
-                hash: 0,
-            },
         }
     }
 

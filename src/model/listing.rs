@@ -10,15 +10,6 @@ use super::record::GameSlot;
 use super::room::Room;
 use super::runner::Runner;
 
-/// Counts the changes to what screens poll. Each count only rises.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct ListVersion {
-    /// Changes that any screen may show, such as a name or a count in the header.
-    pub site: u64,
-    /// Changes that only a leaderboard or the live games can show. Moves make only these.
-    pub scores: u64,
-}
-
 /// A game that someone is playing now.
 #[derive(Clone, Debug)]
 pub(crate) struct LiveGame {

@@ -39,6 +39,7 @@ pub(crate) mod record;
 pub(crate) mod review;
 pub(crate) mod room;
 pub(crate) mod runner;
+pub(crate) mod saving;
 pub(crate) mod site;
 pub(crate) mod speed;
 pub(crate) mod standings;

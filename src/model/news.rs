@@ -126,10 +126,6 @@ pub(crate) struct NewsRace {
     pub rival: Option<(RunnerRole, Name)>,
 }
 
-/// Counts the items that a player got while they were online, so that their screens can notice.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct NewsVersion(pub u64);
-
 /// That one player follows another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Friendship {

@@ -51,3 +51,13 @@ pub(crate) struct FormerName {
     pub name: Name,
     pub until: Timestamp,
 }
+
+/// Stands in for the profile of a player who has just been erased.
+impl Default for Profile {
+    fn default() -> Profile {
+        Profile {
+            name: Name::stored("?"),
+            private: false,
+        }
+    }
+}

@@ -211,6 +211,12 @@ impl GameRecord {
         }
     }
 
+    /// Whether this is today's daily of someone other than the viewer. It stays hidden until the day
+    /// ends.
+    pub fn is_others_daily(&self, viewer: Option<PlayerId>, now: Timestamp) -> bool {
+        self.kind.is_todays_daily(now) && viewer != Some(self.player)
+    }
+
     pub fn watch_target(&self) -> WatchTarget {
         WatchTarget {
             player: self.player,

@@ -1,8 +1,11 @@
 //! What a site says about itself.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::announcement::PinnedLine;
 use super::plain_text::{TextError, plain_line};
+use super::room::Room;
 
 const DEFAULT_NAME: &str = "ssh2048";
 const MAX_NAME_WIDTH: usize = 60;
@@ -47,6 +50,15 @@ impl SiteText {
     pub fn name_or_default(&self) -> &str {
         self.name.as_deref().unwrap_or(DEFAULT_NAME)
     }
+}
+
+/// The small state that admins set for the whole site. Whenever a part of it changes, every server
+/// reads all of it again.
+#[derive(Default)]
+pub(crate) struct SiteState {
+    pub is_members_only: bool,
+    pub hidden_rooms: BTreeSet<Room>,
+    pub pinned: PinnedLine,
 }
 
 #[cfg(test)]

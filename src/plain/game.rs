@@ -6,12 +6,10 @@ use crate::client::StopReason;
 use crate::game::{Direction, Game};
 use crate::model::announcement::{Announcement, PinnedLine};
 use crate::model::leaderboard::{Category, LeaderboardId, LeaderboardRow, Placing};
-use crate::model::news::NewsVersion;
 use crate::model::time::Millis;
 use crate::model::web_path::WebPath;
 use crate::service::play::{self, GameLease};
-use crate::service::refresh::Overview;
-use crate::service::{PlayerSession, account, leaderboard, news};
+use crate::service::{Overview, PlayerSession, Rows, account, leaderboard, news};
 use crate::text::format::clock;
 use crate::text::news::sentence;
 use crate::text::{ExitSummary, Message, Text, names, site};
@@ -24,7 +22,6 @@ pub(crate) struct PlainGame<'a> {
     last_announcement: Option<Announcement>,
     last_pinned: Option<PinnedLine>,
     /// `None` until the news has been read once.
-    news_version: Option<NewsVersion>,
     has_told_of_restart: bool,
 }
 
@@ -36,7 +33,7 @@ impl<'a> PlainGame<'a> {
             lease,
             last_announcement: None,
             last_pinned: None,
-            news_version: None,
+
             has_told_of_restart: false,
         }
     }
@@ -93,7 +90,7 @@ impl<'a> PlainGame<'a> {
                     .map(|line| site::announcement(&line.text)),
             );
         }
-        if self.news_version.replace(overview.news_version) != Some(overview.news_version) {
+        if self.session.waker().take_news() {
             lines.extend(self.news_from_admins().await);
         }
         lines
@@ -231,7 +228,11 @@ impl<'a> PlainGame<'a> {
     }
 
     fn top(&self) -> Vec<Text> {
-        let page = leaderboard::page(self.session.viewer(), self.leaderboard_id(), 0, TOP_LINES);
+        let page = leaderboard::page(
+            self.session.viewer(),
+            self.leaderboard_id(),
+            Rows::top(TOP_LINES),
+        );
         if page.rows.is_empty() {
             return vec![Message::LeaderboardEmpty.into()];
         }

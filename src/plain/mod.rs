@@ -8,15 +8,15 @@ mod line_editor;
 
 use std::convert::Infallible;
 
-pub(crate) use game::PlainGame;
-
 use self::command::PlainCommand;
 use self::line_editor::{LineEditor, Typed};
 use crate::client::{ClientIo, Output, StopReason, Stream};
 use crate::model::rate::{Rate, RateLimiter};
 use crate::model::time::{SECOND, earliest};
-use crate::service::refresh;
+use crate::service::Lists;
 use crate::text::{Language, Text};
+
+pub(crate) use game::PlainGame;
 
 /// Answers one line at a time, until the session must end.
 pub(crate) async fn run(
@@ -25,6 +25,7 @@ pub(crate) async fn run(
     io: &mut ClientIo<impl Output>,
 ) -> Result<Infallible, StopReason> {
     let services = game.session().services().clone();
+    let mut lists = Lists::new(game.session());
     let mut editor = LineEditor::default();
     let mut limiter = RateLimiter::default();
     let mut active_at = services.clock().uptime();
@@ -39,7 +40,7 @@ pub(crate) async fn run(
             return Err(StopReason::Idle);
         }
         // An announcement waits while a line is being typed, so that it does not break into it.
-        let overview = refresh::mark_lists_read(game.session(), now);
+        let overview = lists.overview(now);
         if editor.is_empty() {
             say(game.news(overview).await, language, io).await?;
         }

@@ -6,43 +6,48 @@ use super::error::RequestError;
 use super::session::PlayerSession;
 use super::{Services, admission, names, newcomers, save};
 use crate::cluster::{Event, Transaction};
-use crate::live::players::Registration;
+use crate::live::Registration;
 use crate::model::id::PlayerId;
 use crate::model::locale::ClientLocale;
 use crate::model::name::Name;
-use crate::model::player::{NameLock, PlayerSettings, Profile};
+use crate::model::player::{NameLock, Profile};
 use crate::model::preferences::{PreferenceChange, Preferences};
 use crate::model::time::Timestamp;
 use crate::store::{LockKey, Sql};
 use crate::text::Language;
 
 pub(crate) fn profile(session: &PlayerSession) -> Profile {
-    session.services().state().players.profile(session.player())
+    session
+        .services()
+        .directory
+        .profile_even_if_banned(session.player())
 }
 
 pub(crate) fn is_known(session: &PlayerSession) -> bool {
-    let state = session.services().state();
-    state.players.is_known(session.player())
+    session.services().directory.exists(session.player())
 }
 
 /// Whether the player has done anything that is saved.
 pub(crate) fn is_registered(session: &PlayerSession) -> bool {
-    let state = session.services().state();
-    let player = session.player();
-    state.players.is_online(player) && !state.players.registration(player).is_visitor()
+    session
+        .services()
+        .core
+        .registration(session.player())
+        .is_some_and(|it| !it.is_visitor())
 }
 
 /// Whether the database has the player by now.
 pub(crate) fn is_stored(session: &PlayerSession) -> bool {
-    let state = session.services().state();
-    let player = session.player();
-    state.players.is_online(player) && state.players.registration(player) == Registration::Stored
+    session.services().core.registration(session.player()) == Some(Registration::Stored)
 }
 
 /// The player's choices, with the operator's for animation if they have made none.
 pub(crate) fn preferences(session: &PlayerSession) -> Preferences {
     let services = session.services();
-    let chosen = services.state().players.settings(session.player());
+    let chosen = services
+        .core
+        .settings_of(session.player())
+        .unwrap_or_default();
     services.settings().with_defaults(chosen.preferences)
 }
 
@@ -51,8 +56,8 @@ pub(super) async fn preferences_of(
     services: &Services,
     player: PlayerId,
 ) -> Result<Preferences, RequestError> {
-    if services.state().players.is_online(player) {
-        return Ok(services.state().players.settings(player).preferences);
+    if let Some(settings) = services.core.settings_of(player) {
+        return Ok(settings.preferences);
     }
     let mut stored = services.store.read().await?.settings_of(&[player]).await?;
     let (_, settings) = stored.pop().ok_or(RequestError::UnknownPlayer)?;
@@ -73,32 +78,34 @@ pub(crate) async fn store_preference(
     newcomers::count(session)?;
     admission::count_change(session)?;
     let (services, player) = (session.services(), session.player());
-    let before = services.state().players.settings(player).preferences;
+    let before = services
+        .core
+        .settings_of(player)
+        .unwrap_or_default()
+        .preferences;
     change_preference(session, change);
     let saved = save::save_players(services, &[player]).await;
     if saved.is_err() {
-        let undo = |settings: &mut PlayerSettings| settings.preferences = before;
-        services.state().players.change_settings(player, undo);
+        services
+            .core
+            .change_preferences(player, |preferences| *preferences = before);
     }
     Ok(saved?)
 }
 
 /// For a session that is playing. The next save stores the change.
 pub(crate) fn change_preference(session: &PlayerSession, change: PreferenceChange) {
-    let player = session.player();
-    let mut state = session.services().state();
-    state.register_player(player);
-    state
-        .players
-        .change_settings(player, |settings| settings.preferences.apply(change));
-    state.topics.mark_lists_changed();
+    session
+        .services()
+        .core
+        .change_preferences(session.player(), |preferences| preferences.apply(change));
 }
 
 pub(crate) async fn rename(session: &PlayerSession, text: &str) -> Result<Name, RequestError> {
     let services = session.services();
     let player = session.player();
     let name: Name = text.parse()?;
-    if services.settings().blocks(name.as_str()) {
+    if services.settings().forbids(name.as_str()) {
         return Err(RequestError::NameBlocked);
     }
     let is_own = profile(session)
@@ -201,7 +208,7 @@ pub(super) async fn begin_with(
     for player in BTreeSet::from([session.player(), other]) {
         transaction.lock(LockKey::Player(player)).await?;
     }
-    if !services.state().players.is_online(session.player()) {
+    if services.core.registration(session.player()).is_none() {
         return Err(session.why_gone());
     }
     Ok(transaction)

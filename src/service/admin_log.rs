@@ -124,10 +124,10 @@ pub(super) async fn save(services: &Services) -> Result<(), StoreError> {
     for done in &unsaved {
         done.write(services, transaction.sql()).await?;
     }
-    let pinned = services.state().announcements.pinned().clone();
+    let (announced, pinned) = services.directory.announcements();
     transaction.sql().pin(&pinned).await?;
     transaction.publish_to_others(Event::Pinned(pinned));
-    let announced = services.state().announcements.latest().cloned();
+
     if let Some(announcement) = announced {
         transaction.publish_to_others(Event::Announced(announcement));
     }

@@ -29,8 +29,8 @@ pub(crate) fn admit(
     services: &Arc<Services>,
     address: IpAddr,
 ) -> Result<ConnectionPermit, RequestError> {
-    if let Some((_, ban)) = services.state().bans.on_address(address) {
-        return Err(DisconnectReason::Banned(ban.clone()).into());
+    if let Some((_, ban)) = services.directory.ban_on_address(address) {
+        return Err(DisconnectReason::Banned(ban).into());
     }
     let limits = services.settings().limits();
     let connected = services

@@ -15,7 +15,10 @@ pub(crate) async fn list(session: &PlayerSession) -> Result<Vec<ListedPlayer>, R
     let services = session.services();
     let mut sql = services.store.read().await?;
     let blocked = sql.blocked_by(session.player()).await?;
-    Ok(friends::by_name(services, &blocked).await)
+    Ok(friends::by_name(blocked, |player| {
+        Some(services.directory.name_even_if_banned(player))
+    })
+    .await)
 }
 
 pub(crate) async fn block(session: &PlayerSession, other: PlayerId) -> Result<(), RequestError> {
@@ -35,7 +38,7 @@ pub(crate) async fn block(session: &PlayerSession, other: PlayerId) -> Result<()
     transaction.sql().block(player, other).await?;
     transaction.lock(LockKey::Offers).await?;
     for (asker, avoided) in [(player, other), (other, player)] {
-        if let Some(mut offer) = services.state().offers.of(asker) {
+        if let Some(mut offer) = services.core.offer_of(asker) {
             offer.avoids = offer.avoids.iter().copied().chain([avoided]).collect();
             transaction.publish(Event::OfferMade(offer));
         }

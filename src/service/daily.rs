@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
+use super::latest::Latest;
 use super::viewer::Viewer;
 use super::{history, leaderboard};
 use crate::model::daily::DailyState;
@@ -14,9 +15,13 @@ use crate::model::time::Day;
 /// A game in memory must open while the database is away, so it does not wait long for a streak.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
-/// As [`history::daily_days`]. `None` if they cannot be read just now.
+/// Lists the days on which a player has played the daily, newest first. Returns `None` if
+/// they cannot be read just now.
 pub(crate) async fn days_played(viewer: Viewer<'_>, player: PlayerId) -> Option<Vec<Day>> {
-    let reading = timeout(LONGEST_WAIT, history::daily_days(viewer, player));
+    let reading = timeout(
+        LONGEST_WAIT,
+        Latest::of(viewer.services(), player).daily_days(),
+    );
     reading.await.ok()?.ok()
 }
 

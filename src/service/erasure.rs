@@ -4,9 +4,10 @@
 //! no name. So nobody sheds a ban this way, and nobody becomes a winner afterwards.
 
 use super::error::RequestError;
-use super::race::{advance, running};
+use super::latest::Latest;
+use super::race::running;
 use super::session::PlayerSession;
-use super::{Services, admission, members, save};
+use super::{Services, admission, members};
 use crate::cluster::{Event, Transaction};
 use crate::model::ban::{Ban, BanTarget};
 use crate::model::credential::Credential;
@@ -44,8 +45,7 @@ pub(super) async fn begin(
     player: PlayerId,
 ) -> Result<Transaction<'_>, StoreError> {
     running::resign_for(services, player).await?;
-    advance::wait_for_races_of(services, player).await;
-    save::save_players(services, &[player]).await?;
+    Latest::of(services, player).save().await?;
     let mut transaction = services.begin().await?;
     transaction.sql().lock(LockKey::Bans).await?;
     transaction.lock(LockKey::Player(player)).await?;
@@ -60,7 +60,7 @@ pub(super) async fn erase(
 ) -> Result<(), StoreError> {
     // The first reason that a session is given for ending is the one that it shows.
     transaction.publish(Event::PlayerDeleted(player, DisconnectReason::Forgotten));
-    let ban = services.state().bans.on_player(player).cloned();
+    let ban = services.directory.ban_on(&BanTarget::Player(player));
     for linked in transaction.sql().credentials(player).await? {
         let credential = linked.credential;
         if let Some(ban) = &ban {
@@ -90,11 +90,11 @@ async fn ban_key(
     credential: &Credential,
     ban: &Ban,
 ) -> Result<(), StoreError> {
-    let earlier = services.state().bans.on_key(credential).cloned();
+    let target = BanTarget::Key(credential.clone());
+    let earlier = services.directory.ban_on(&target);
     if earlier.is_some_and(|earlier| earlier.expiry.is_after(ban.expiry)) {
         return Ok(());
     }
-    let target = BanTarget::Key(credential.clone());
     transaction.sql().ban(&target, ban).await?;
     transaction.publish(Event::Banned(target, ban.clone()));
     Ok(())

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::cluster::ClaimError;
+use crate::live::Hidden;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::RaceId;
 use crate::model::name::{Name, NameError};
@@ -336,5 +337,18 @@ impl From<ClaimError> for RequestError {
 impl From<LobbyError> for RequestError {
     fn from(error: LobbyError) -> RequestError {
         RequestError::Lobby(error)
+    }
+}
+
+impl From<Hidden> for RequestError {
+    fn from(hidden: Hidden) -> RequestError {
+        match hidden {
+            Hidden::Player => RequestError::UnknownPlayer,
+            Hidden::TodaysDaily => RequestError::DailyHidden,
+            Hidden::Private(name) => RequestError::Private(name),
+            Hidden::NotPlaying(name) => RequestError::NotPlaying(name),
+            Hidden::RoomHidden => RequestError::RoomHidden,
+            Hidden::RoomNameForbidden => RequestError::NameBlocked,
+        }
     }
 }

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::error::RequestError;
-use super::news;
+use super::latest::Latest;
 use super::player_file::{self, PlayerFile};
-use super::race::advance;
 use super::session::PlayerSession;
-use super::{State, admission, history, members, recordings, save};
+use super::{admission, history, map_in_slices, members, news, recordings};
 use crate::game::Mode;
 use crate::game::playback::Playback;
-use crate::model::id::{GameId, PlayerId};
+use crate::model::id::GameId;
 use crate::model::name::Name;
 use crate::model::news::{BestPlace, NamedNews};
 use crate::model::preferences::Preferences;
@@ -48,14 +47,19 @@ pub(crate) async fn start(session: &PlayerSession) -> Result<Export, RequestErro
     let services = session.services();
     let player = session.player();
     admission::count_change(session)?;
-    advance::wait_for_races_of(services, player).await;
-    save::save_players(services, &[player]).await?;
+    let latest = Latest::of(services, player);
+    latest.save().await?;
+    let fastest = latest.fastest().await?;
     let file = player_file::read(services, player).await?;
-    let preferences = services.state().players.settings(player).preferences;
-    let mut sql = services.store.read().await?;
+    let preferences = services
+        .core
+        .settings_of(player)
+        .unwrap_or_default()
+        .preferences;
+    let mut sql = latest.read().await?;
     let mut friends = sql.friends_of(player).await?;
     let mut blocked = sql.blocked_by(player).await?;
-    let name = |state: &State, &friend: &PlayerId| Some(state.players.name(friend));
+    let name = |player| Some(services.directory.name_even_if_banned(player));
     let mut items = sql.news_of(player).await?;
     // A members' site shows its names only to members.
     let is_stranger = members::check(services, session.credential(), session.address()).is_err();
@@ -72,10 +76,10 @@ pub(crate) async fn start(session: &PlayerSession) -> Result<Export, RequestErro
         file,
         preferences,
         rating: sql.rating(player, services.now()).await?,
-        fastest: sql.fastest_of(player).await?,
+        fastest,
         best_places: sql.best_places_of(player).await?,
-        following: services.read_each(&friends, name).await,
-        blocked: services.read_each(&blocked, name).await,
+        following: map_in_slices(friends, name).await,
+        blocked: map_in_slices(blocked, name).await,
         news,
         puzzle_progress: sql.puzzle_progress(player).await?,
         puzzles: sql.puzzles_of(player).await?,

@@ -3,7 +3,8 @@
 use super::error::RequestError;
 use super::session::PlayerSession;
 use super::viewer::Viewer;
-use super::{Services, State, account, news};
+use super::{account, map_in_slices, news};
+use crate::model::ban::BanTarget;
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::news::{Friendship, MAX_FRIENDS};
@@ -20,17 +21,25 @@ pub(crate) async fn list(viewer: Viewer<'_>) -> Result<Vec<ListedPlayer>, Reques
     let Some(player) = viewer.player() else {
         return Ok(Vec::new());
     };
-    let mut followed = services.store.read().await?.friends_of(player).await?;
-    followed.retain(|&friend| services.state().bans.on_player(friend).is_none());
-    Ok(by_name(services, &followed).await)
+    let friends = services.store.read().await?.friends_of(player).await?;
+    Ok(by_name(friends, |friend| {
+        Some(services.directory.visible(friend)?.name)
+    })
+    .await)
 }
 
-pub(super) async fn by_name(services: &Services, players: &[PlayerId]) -> Vec<ListedPlayer> {
-    let named = |state: &State, &player: &PlayerId| {
-        let name = state.players.name(player);
-        Some(ListedPlayer { player, name })
+/// Sorts players by name, and leaves out those to whom `name_of` gives none.
+pub(super) async fn by_name(
+    players: Vec<PlayerId>,
+    name_of: impl Fn(PlayerId) -> Option<Name>,
+) -> Vec<ListedPlayer> {
+    let named = |player| {
+        Some(ListedPlayer {
+            player,
+            name: name_of(player)?,
+        })
     };
-    let mut players = services.read_each(players, named).await;
+    let mut players = map_in_slices(players, named).await;
     players.sort_by_cached_key(|it| it.name.as_str().to_lowercase());
     players
 }
@@ -45,7 +54,12 @@ pub(crate) async fn follow(session: &PlayerSession, friend: PlayerId) -> Result<
     let sql = transaction.sql();
     let mut friends = sql.friends_of(player).await?;
     // A banned friend is on no list, so their place could not be freed otherwise.
-    let is_banned = |&other: &PlayerId| services.state().bans.on_player(other).is_some();
+    let is_banned = |&other: &PlayerId| {
+        services
+            .directory
+            .ban_on(&BanTarget::Player(other))
+            .is_some()
+    };
     if friends.len() >= MAX_FRIENDS
         && !friends.contains(&friend)
         && let Some(index) = friends.iter().position(is_banned)
@@ -55,7 +69,7 @@ pub(crate) async fn follow(session: &PlayerSession, friend: PlayerId) -> Result<
     if friends.len() >= MAX_FRIENDS && !friends.contains(&friend) {
         return Err(RequestError::TooManyFriends);
     }
-    let ahead_in = news::modes_led_by(&services.state(), friend, player);
+    let ahead_in = news::modes_led_by(services, friend, player);
     sql.follow(&Friendship {
         player,
         friend,

@@ -1,11 +1,11 @@
 //! Looking up players and their games. Memory has the latest of this server's own.
 
-use std::cmp::Reverse;
 use std::time::Duration;
 
 use tokio::time::timeout;
 
 use super::error::RequestError;
+use super::latest::Latest;
 use super::recordings::{self, Recording};
 use super::session::PlayerSession;
 use super::viewer::Viewer;
@@ -15,11 +15,9 @@ use crate::model::id::{GameId, PlayerId};
 use crate::model::leaderboard::LeaderboardEntry;
 use crate::model::name::Name;
 use crate::model::record::GameRecord;
-use crate::model::time::Day;
 use crate::store::StoreError;
 
 const QUICK_READ: Duration = Duration::from_millis(200);
-const PATIENT_READ: Duration = Duration::from_secs(2);
 
 pub(crate) async fn player_named(viewer: Viewer<'_>, name: &str) -> Result<PlayerId, RequestError> {
     let player = names::find_owner_or_holder(viewer.services(), name).await?;
@@ -82,12 +80,8 @@ pub(crate) async fn visible_game(
 
 /// The ranked game that the player opened last, unless it cannot be read.
 pub(crate) async fn last_game(session: &PlayerSession) -> Result<Option<GameRecord>, RequestError> {
-    let settings = session
-        .services()
-        .state()
-        .players
-        .settings(session.player());
-    let Some(id) = settings.last_game else {
+    let settings = session.services().core.settings_of(session.player());
+    let Some(id) = settings.and_then(|it| it.last_game) else {
         return Ok(None);
     };
     match game(session.services(), id).await {
@@ -103,36 +97,7 @@ pub(crate) async fn games_of(
     player: PlayerId,
     limit: usize,
 ) -> Result<Vec<GameRecord>, RequestError> {
-    let services = viewer.services();
-    let mut records = in_memory(services, player);
-    records.extend(services.store.read().await?.games_of(player, limit).await?);
-    // The sort is stable, so of two copies of a game the one from memory is first, and stays.
-    records.sort_by_key(|record| Reverse((record.started_at, record.id)));
-    records.dedup_by_key(|record| record.id);
-    records.retain(|record| !record.is_discarded());
-    records.truncate(limit);
-    Ok(records)
-}
-
-/// The days on which a player has moved in the daily, newest first, at least as far back as their
-/// streak goes.
-pub(crate) async fn daily_days(
-    viewer: Viewer<'_>,
-    player: PlayerId,
-) -> Result<Vec<Day>, RequestError> {
-    let services = viewer.services();
-    let fresh = in_memory(services, player);
-    let mut days = services
-        .store
-        .read()
-        .await?
-        .daily_days(player, services.now().day())
-        .await?;
-    let played = fresh.iter().filter(|record| record.game.moves() > 0);
-    days.extend(played.filter_map(|record| record.kind.day()));
-    days.sort_unstable_by_key(|&day| Reverse(day));
-    days.dedup();
-    Ok(days)
+    Ok(Latest::of(viewer.services(), player).games(limit).await?)
 }
 
 /// Whether a game can still be played on. This never waits long, and says no if it cannot tell.
@@ -151,7 +116,12 @@ pub(crate) async fn private_games(
     entries: impl Iterator<Item = LeaderboardEntry>,
 ) -> Vec<GameId> {
     let services = viewer.services();
-    let is_private = |entry: &LeaderboardEntry| services.state().players.is_private(entry.player);
+    let is_private = |entry: &LeaderboardEntry| {
+        services
+            .directory
+            .check_live_play(None, entry.player)
+            .is_err()
+    };
     let mut games: Vec<_> = entries.filter(is_private).map(|it| it.game).collect();
     if games.is_empty() {
         return games;
@@ -165,42 +135,14 @@ pub(crate) async fn private_games(
     games
 }
 
-/// If the database is slow or away, these are only the games in memory.
-pub(super) async fn games_in_progress(services: &Services, player: PlayerId) -> Vec<GameRecord> {
-    let mut records = in_memory(services, player);
-    let stored = async { services.store.read().await?.unended_games_of(player).await };
-    if let Ok(Ok(stored)) = timeout(PATIENT_READ, stored).await {
-        records.extend(stored);
-    }
-    // The sort is stable, so of two copies of a game the one from memory is first, and stays.
-    records.sort_by_key(|record| record.id);
-    records.dedup_by_key(|record| record.id);
-    records.retain(|record| !record.is_over(services.now()));
-    records
-}
-
 pub(super) async fn game(
     services: &Services,
     id: GameId,
 ) -> Result<Option<GameRecord>, StoreError> {
-    let mut record = services
-        .state()
-        .games
-        .ours(id)
-        .map(|game| game.record().clone());
+    let mut record = services.core.own_game(id);
     if record.is_none() {
         let stored = services.store.read().await?.game(id).await?;
         record = stored.map(|stored| stored.record);
     }
     Ok(record.filter(|record| !record.is_discarded()))
-}
-
-pub(super) fn in_memory(services: &Services, player: PlayerId) -> Vec<GameRecord> {
-    services
-        .state()
-        .games
-        .of(player)
-        .filter(|game| game.is_ours())
-        .map(|game| game.record().clone())
-        .collect()
 }

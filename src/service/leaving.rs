@@ -4,30 +4,18 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
-use super::{PlayerSession, save, status};
-use crate::live::games::LoadedGame;
-use crate::model::id::GameId;
+use super::{MoveSafety, PlayerSession};
 
 /// A database that has just gone silent is not yet known to be failing.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const LONGEST_WAIT_AT_SHUTDOWN: Duration = Duration::from_secs(20);
-
-/// What has become of a player's moves.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum MoveSafety {
-    Saved,
-    /// They wait in memory for the database.
-    AtRisk,
-    /// The database has rejected them, or the server is stopping without them.
-    Lost,
-}
 
 /// Has the player's moves saved now, and waits a moment for that.
 pub(crate) async fn save_moves(session: &PlayerSession) -> MoveSafety {
     let services = session.services();
     let wait = if services.is_closing() {
         LONGEST_WAIT_AT_SHUTDOWN
-    } else if status::is_failing_to_save(services) {
+    } else if services.health().is_failing_to_save {
         Duration::ZERO
     } else {
         LONGEST_WAIT
@@ -38,30 +26,19 @@ pub(crate) async fn save_moves(session: &PlayerSession) -> MoveSafety {
 
 async fn wait_for_save(session: &PlayerSession) -> MoveSafety {
     let services = session.services();
-    let player = session.player();
+
     // Moves that the player's bot or other terminal makes from now on are not waited for.
-    let so_far = |game: &LoadedGame| (game.record().id, game.record().game.moves());
-    let played: Vec<_> = services.state().games.of(player).map(so_far).collect();
+    let played = services.core.own_games_of(session.player());
     loop {
-        let save_ended = services.save_ended.notified();
+        let committed = services.committed.notified();
         let was_last_save = services.last_save_ended.is_cancelled();
-        {
-            let mut state = services.state();
-            let is_saved = |&(id, moves): &(GameId, u32)| {
-                let game = state.games.ours(id);
-                game.is_none_or(|game| game.stored_move_count() >= moves)
-            };
-            if state.sessions.has_lost_moves(session.id()) {
-                return MoveSafety::Lost;
-            } else if played.iter().all(is_saved) {
-                return MoveSafety::Saved;
-            } else if was_last_save {
-                return MoveSafety::Lost;
-            }
-            save::save_soon(services, &mut state, player);
+        match services.core.secure_moves(session.id(), &played) {
+            MoveSafety::AtRisk if was_last_save => return MoveSafety::Lost,
+            MoveSafety::AtRisk => {}
+            settled => return settled,
         }
         tokio::select! {
-            () = save_ended => {}
+            () = committed => {}
             () = services.last_save_ended.cancelled() => {}
         }
     }

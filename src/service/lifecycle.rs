@@ -4,26 +4,23 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
 use std::time::Duration;
 
-use parking_lot::{Mutex, RwLock};
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::background::Background;
-use super::coaching::CoachPool;
+use super::coaching::{self, CoachPool};
 use super::metrics::Metrics;
-use super::race::{advance, outages};
+use super::race::advance;
 use super::save::{save_access, save_all};
 use super::seeds::Seeds;
-use super::settings::{CurrentSettings, ServerSettings};
 use super::shares::Shares;
-use super::{Services, State, coaching};
+use super::{ServerSettings, Services};
 use crate::clock::Clock;
 use crate::cluster::{self, Cluster};
 use crate::config::BusAddress;
 use crate::game::Seed;
-use crate::live::peers::Peers;
-use crate::live::save_status::SaveStatus;
+use crate::live::{Core, Directory};
 use crate::model::id::first_serial;
 use crate::store::{Store, StoreError};
 
@@ -41,35 +38,16 @@ pub(crate) async fn start(
 ) -> Result<Arc<Services>, StoreError> {
     let store = Arc::new(store);
     let (cluster, site_secret) = Cluster::join(store.clone(), bus).await?;
-    let state = State {
-        sessions: Default::default(),
-        players: Default::default(),
-        games: Default::default(),
-        leaderboards: Default::default(),
-        races: Default::default(),
-        offers: Default::default(),
-        topics: Default::default(),
-        peers: Peers::new(cluster.server()),
-        remote_followers: Default::default(),
-        save_status: SaveStatus::new(clock.now()),
-        bans: Default::default(),
-        members: Default::default(),
-        hidden_rooms: Default::default(),
-        announcements: Default::default(),
-        seen_running_at: std::time::Instant::now(),
-    };
+    let directory = Arc::new(Directory::new(settings));
     let services = Services {
-        state: Mutex::new(state),
+        core: Core::new(cluster.server(), directory.clone(), clock.now()),
+        directory,
         admission: Default::default(),
         spare_places: Default::default(),
         unsaved_actions: Default::default(),
-        list_readers: Default::default(),
-        live_lists: Default::default(),
+        games_elsewhere: Default::default(),
         recordings: Default::default(),
-        settings: RwLock::new(CurrentSettings::new(settings)),
-        settings_reader: Mutex::new(Box::new(|| {
-            Err("this server has no settings to read".into())
-        })),
+        reloads: Default::default(),
         load_shedder: Default::default(),
         store,
         cluster,
@@ -81,10 +59,8 @@ pub(crate) async fn start(
         next_serial: AtomicI64::new(first_serial(clock.now())),
         started_at: clock.uptime(),
         clock,
-        topics_changed: Notify::new(),
-        games_to_send: Notify::new(),
-        urgent_save: Notify::new(),
-        save_ended: Notify::new(),
+        really_started_at: std::time::Instant::now(),
+        committed: Notify::new(),
         draining: CancellationToken::new(),
         closing: CancellationToken::new(),
         last_save_ended: CancellationToken::new(),
@@ -96,14 +72,14 @@ pub(crate) async fn start(
 
 /// Other servers compare it with their own.
 pub(crate) fn set_host_key(services: &Services, fingerprint: String) {
-    services.state().peers.set_own_host_key(fingerprint);
+    services.core.set_host_key(fingerprint);
 }
 
 /// Stops play, and tells every session to end.
 pub(crate) fn close(services: &Services) {
     services.closing.cancel();
-    outages::note(services);
-    services.state().sessions.close();
+    advance::note_outages(services);
+    services.core.close();
 }
 
 /// Ends when the server starts to shut down.
@@ -122,7 +98,7 @@ pub(crate) async fn save_last(
     patience: impl Future<Output = ()>,
 ) -> Result<(), StoreError> {
     let _ended = services.last_save_ended.drop_guard_ref();
-    release_all_games(services);
+    services.core.release_all();
     let set_aside_before = services.metrics.rows_set_aside();
     tokio::select! {
         biased;
@@ -155,20 +131,13 @@ async fn save_while_progressing(services: &Services) -> Result<(), StoreError> {
             },
             () = services.store.writes_stall_for(LONGEST_STALL) => return Err(StoreError::Timeout),
         };
-        let left = services.state().unsaved_rows();
+        let left = services.health().unsaved_rows;
         if left < unsaved {
             (unsaved, failing_since) = (left, Instant::now());
         } else if failing_since.elapsed() >= LONGEST_STALL {
             return Err(error);
         }
         sleep(RETRY_AFTER).await;
-    }
-}
-
-fn release_all_games(services: &Services) {
-    let mut state = services.state();
-    for game in state.games.ids() {
-        state.release_game(game);
     }
 }
 

@@ -4,6 +4,7 @@ use super::error::RequestError;
 use super::session::PlayerSession;
 use super::{account, admission, leaderboard, members, race, save};
 use crate::cluster::{Event, Transaction};
+use crate::model::ban::BanTarget;
 use crate::model::credential::{LinkedCredential, SecretCode};
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::PlayerId;
@@ -91,12 +92,12 @@ pub(crate) async fn use_code(
     if host == joiner {
         return Err(RequestError::OwnCode);
     }
-    if services.state().bans.on_player(host).is_some() {
+    if services.directory.visible(host).is_none() {
         return Err(RequestError::UnknownCode);
     }
     // The joiner may have been banned while they waited for the lock.
-    if let Some(ban) = services.state().bans.on_player(joiner) {
-        return Err(DisconnectReason::Banned(ban.clone()).into());
+    if let Some(ban) = services.directory.ban_on(&BanTarget::Player(joiner)) {
+        return Err(DisconnectReason::Banned(ban).into());
     }
     if transaction.sql().name_lock(joiner).await? == NameLock::Locked {
         return Err(RequestError::JoinerLocked);

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::{Services, account, members, names, newcomers, peers};
+use super::{Services, account, names, newcomers, peers};
 use crate::cluster::PeerRequest;
-use crate::live::players::{Arrival, Registration};
-use crate::live::sessions::SessionInfo;
 use crate::live::waker::Waker;
+use crate::live::{Arrival, NewSession, Registration};
+use crate::model::ban::BanTarget;
 use crate::model::credential::Login;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::PlayerId;
@@ -36,49 +36,29 @@ pub(crate) async fn log_in(
     // A player who is already online needs no database, so memory is asked first.
     let mut arrival = None;
     loop {
-        if let Some(session) = join(services, login, arrival, address, &waker) {
-            check_welcome(&session, purpose)?;
-            return Ok(session);
+        let new = NewSession {
+            credential: login.credential(),
+            address,
+            waker: &waker,
+        };
+        match services.core.log_in(new, arrival, services.now()) {
+            Ok((id, info)) => {
+                let session = PlayerSession::new(services.clone(), id, info);
+                check_welcome(&session, purpose)?;
+                return Ok(session);
+            }
+            Err(keys_taken_away) => {
+                arrival = Some(look_up(services, login, keys_taken_away).await?)
+            }
         }
-        let keys_taken_away = services.state().players.keys_taken_away();
-        arrival = Some((look_up(services, login).await?, keys_taken_away));
     }
 }
 
-/// Starts a session for a player who is online, or who can be brought online as `arrival`. That
-/// comes with the count of keys taken away from before it was read.
-fn join(
-    services: &Arc<Services>,
+async fn look_up(
+    services: &Services,
     login: &Login,
-    arrival: Option<(Arrival, u64)>,
-    address: IpAddr,
-    waker: &Arc<Waker>,
-) -> Option<PlayerSession> {
-    let credential = login.credential();
-    let since = services.now();
-    let mut state = services.state();
-    let player = match state.players.online_with(&credential) {
-        Some(player) => player,
-        None => {
-            let (arrival, _) =
-                arrival.filter(|(_, then)| *then == state.players.keys_taken_away())?;
-            state.players.arrive(arrival, &credential)?
-        }
-    };
-    state.players.set_address(player, address);
-    let info = Arc::new(SessionInfo {
-        player,
-        credential,
-        address,
-        since,
-        waker: waker.clone(),
-    });
-    let id = state.sessions.add(info.clone());
-    drop(state);
-    Some(PlayerSession::new(services.clone(), id, info))
-}
-
-async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestError> {
+    keys_taken_away: u64,
+) -> Result<Arrival, RequestError> {
     let credential = login.credential();
     let read_stored = async || {
         let mut sql = services.store.read_briefly().await?;
@@ -98,11 +78,12 @@ async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestE
             profile,
             settings,
             registration: Registration::Stored,
+            keys_taken_away,
         });
     }
     let (Login::Key { suggested_name, .. } | Login::NewGuest { suggested_name, .. }) = login else {
         // The pass of a banned guest who has been erased.
-        let ban = services.state().bans.on_key(&credential).cloned();
+        let ban = services.directory.ban_on(&BanTarget::Key(credential));
         return Err(ban.map_or(RequestError::UnknownPass, |ban| {
             DisconnectReason::Banned(ban).into()
         }));
@@ -117,12 +98,15 @@ async fn look_up(services: &Services, login: &Login) -> Result<Arrival, RequestE
         },
         settings: PlayerSettings::default(),
         registration: Registration::Visitor,
+        keys_taken_away,
     })
 }
 
 /// The session is already listed, so a ban or a shutdown after this check reaches it too.
 fn check_welcome(session: &PlayerSession, purpose: LoginPurpose) -> Result<(), DisconnectReason> {
-    let settings = session.services().settings();
+    let Services {
+        core, directory, ..
+    } = &**session.services();
     let credential = session.credential();
     let address = session.address();
     let needs_membership = match purpose {
@@ -130,44 +114,30 @@ fn check_welcome(session: &PlayerSession, purpose: LoginPurpose) -> Result<(), D
         LoginPurpose::OwnData => !account::is_registered(session),
         LoginPurpose::Join => false,
     };
-    let state = session.services().state();
     if needs_membership {
-        members::check_in_memory(&state, &settings, credential, address)?;
+        directory.check_access(credential, address)?;
     }
-    let on_address = state.bans.on_address(address).map(|(_, ban)| ban);
-    let ban = state.bans.on_player(session.player());
-    let ban = ban.or(state.bans.on_key(credential));
-    let ban = ban.or(on_address.filter(|_| !settings.is_admin(credential, address)));
+    let ban = directory.ban_on_client(session.player(), credential, address);
     if let Some(ban) = ban.filter(|_| purpose != LoginPurpose::OwnData) {
-        return Err(DisconnectReason::Banned(ban.clone()));
+        return Err(DisconnectReason::Banned(ban));
     }
-    if state.sessions.is_closed() {
+    if core.is_closed() {
         return Err(DisconnectReason::Shutdown);
     }
     Ok(())
 }
 
-/// Counts and lists the session among those playing, and has its screen kept up to date.
+/// Counts and lists the session among those playing.
 pub(crate) fn start_playing(session: &PlayerSession) -> Result<(), RequestError> {
     newcomers::count(session)?;
-    let services = session.services();
-    services
-        .list_readers
-        .lock()
-        .add(session.id(), session.list_age().clone());
-    let mut state = services.state();
-    state.sessions.start_playing(session.id());
-    state.players.mark_seen(session.player());
-    state.topics.mark_lists_changed();
+    session
+        .services()
+        .core
+        .start_playing(session.id(), session.player());
     Ok(())
 }
 
 /// Undoes [`start_playing`]. The session can then open no game.
 pub(crate) fn stop_playing(session: &PlayerSession) {
-    let services = session.services();
-    services.list_readers.lock().remove(session.id());
-    let mut state = services.state();
-    if state.sessions.stop_playing(session.id()) {
-        state.topics.mark_lists_changed();
-    }
+    session.services().core.stop_playing(session.id());
 }

@@ -7,58 +7,11 @@ use std::net::IpAddr;
 
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::settings::ServerSettings;
-use super::{Services, State, account, admission, newcomers};
+use super::{Services, Stranger, account, admission, newcomers};
 use crate::cluster::{self, Event, Transaction};
-use crate::model::admin_reason::AdminReason;
 use crate::model::credential::{Credential, SecretCode};
-use crate::model::disconnect::DisconnectReason;
-use crate::model::id::SessionId;
-use crate::model::membership::{MemberKind, Membership, StoredMembership};
+use crate::model::membership::{Membership, StoredMembership};
 use crate::store::StoreError;
-
-/// Someone whom a members' site does not let in.
-pub(crate) enum Stranger {
-    Unknown,
-    Revoked(AdminReason),
-}
-
-impl From<Stranger> for DisconnectReason {
-    fn from(stranger: Stranger) -> DisconnectReason {
-        DisconnectReason::NotMember(match stranger {
-            Stranger::Unknown => AdminReason::default(),
-            Stranger::Revoked(reason) => reason,
-        })
-    }
-}
-
-/// Whether the site is open or not.
-fn member_kind(
-    state: &State,
-    settings: &ServerSettings,
-    credential: &Credential,
-    address: IpAddr,
-) -> Result<MemberKind, Stranger> {
-    let membership = state.members.get(credential);
-    let is_admin = settings.is_admin(credential, address);
-    let is_in_file = settings.members_in_file().allows(credential, address);
-    MemberKind::of(is_admin, membership, is_in_file).ok_or_else(|| match membership {
-        Some(Membership::Revoked(reason)) => Stranger::Revoked(reason.clone()),
-        _ => Stranger::Unknown,
-    })
-}
-
-pub(super) fn check_in_memory(
-    state: &State,
-    settings: &ServerSettings,
-    credential: &Credential,
-    address: IpAddr,
-) -> Result<(), Stranger> {
-    if settings.is_members_only() {
-        member_kind(state, settings, credential, address)?;
-    }
-    Ok(())
-}
 
 /// Whether the site is open to this client, as far as memory knows.
 pub(crate) fn check(
@@ -66,8 +19,7 @@ pub(crate) fn check(
     credential: &Credential,
     address: IpAddr,
 ) -> Result<(), Stranger> {
-    let settings = services.settings();
-    check_in_memory(&services.state(), &settings, credential, address)
+    services.directory.check_access(credential, address)
 }
 
 /// Brings memory up to date if this key has just joined on another server.
@@ -107,10 +59,11 @@ pub(crate) async fn join(session: &PlayerSession, code: &SecretCode) -> Result<(
     let services = session.services();
     let credential = session.credential();
     let now = services.now();
-    let settings = services.settings();
-    let is_member =
-        || member_kind(&services.state(), &settings, credential, session.address()).is_ok();
-    if is_member() {
+    if services
+        .directory
+        .check_member(credential, session.address())
+        .is_ok()
+    {
         // They are told their name, so it has to be kept.
         return newcomers::store(services, session.player(), Some(session.address())).await;
     }
@@ -184,21 +137,4 @@ pub(super) async fn delete(
     transaction.sql().delete_membership(credential).await?;
     transaction.publish(Event::MembershipChanged(credential.clone(), None));
     Ok(())
-}
-
-/// For a change that may concern anyone.
-pub(super) fn end_strangers_sessions(state: &mut State, settings: &ServerSettings) {
-    if settings.is_members_only() {
-        for id in state.sessions.ids() {
-            end_if_stranger(state, settings, id);
-        }
-    }
-}
-
-pub(super) fn end_if_stranger(state: &mut State, settings: &ServerSettings, id: SessionId) {
-    if let Some(info) = state.sessions.get(id)
-        && let Err(stranger) = check_in_memory(state, settings, &info.credential, info.address)
-    {
-        state.sessions.disconnect(id, stranger.into());
-    }
 }

@@ -17,12 +17,12 @@ pub(crate) mod blocks;
 pub(crate) mod coaching;
 pub(crate) mod daily;
 pub(crate) mod drain;
-mod effects;
 pub(crate) mod erasure;
 mod error;
 pub(crate) mod export;
 pub(crate) mod friends;
 pub(crate) mod history;
+mod latest;
 pub(crate) mod leaderboard;
 pub(crate) mod leaving;
 pub(crate) mod lifecycle;
@@ -41,12 +41,11 @@ pub(crate) mod player_file;
 pub(crate) mod race;
 pub(crate) mod reconfigure;
 mod recordings;
-pub(crate) mod refresh;
+
 mod replica;
 mod save;
 pub(crate) mod seeds;
 mod session;
-mod settings;
 mod shares;
 #[cfg(test)]
 mod simulation;
@@ -62,72 +61,58 @@ mod viewer;
 pub(crate) mod watch;
 pub(crate) mod workers;
 
-use std::collections::BTreeSet;
-use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Instant;
 
-use parking_lot::{Mutex, MutexGuard, RwLock};
+use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
-
-pub(crate) use background::lower_thread_priority;
-pub(crate) use error::RequestError;
-pub(crate) use recordings::Recording;
-pub(crate) use session::PlayerSession;
-pub(crate) use settings::{CheckedSettings, ServerSettings};
-pub(crate) use shares::Share;
-pub(crate) use subscription::Subscription;
-pub(crate) use viewer::Viewer;
-
-pub(crate) use crate::live::waker::Waker;
 
 use self::admin_log::UnsavedActions;
 use self::background::Background;
 use self::coaching::CoachPool;
-use self::live_list::LiveLists;
+use self::live_list::GamesElsewhere;
 use self::metrics::Metrics;
+use self::reconfigure::Reloads;
 use self::recordings::Recordings;
 use self::seeds::Seeds;
 use crate::clock::Clock;
 use crate::cluster::{Cluster, Transaction};
 use crate::live::admission::Admission;
-use crate::live::announcements::Announcements;
-use crate::live::games::Games;
-use crate::live::leaderboards::Leaderboards;
-use crate::live::list_readers::ListReaders;
 use crate::live::load_shedder::LoadShedder;
-use crate::live::members::Members;
-use crate::live::offers::Offers;
-use crate::live::peers::Peers;
-use crate::live::players::Players;
-use crate::live::races::Races;
-use crate::live::remote_followers::RemoteFollowers;
-use crate::live::save_status::SaveStatus;
-use crate::live::sessions::Sessions;
 use crate::live::spare_places::SparePlaces;
-use crate::live::topics::Topics;
-use crate::model::ban::Bans;
-use crate::model::room::Room;
+use crate::live::{Core, Directory, Engagement, Health};
+use crate::model::animation::AnimationDetail;
+use crate::model::id::PlayerId;
 use crate::model::time::{Millis, Timestamp};
 use crate::store::{Store, StoreError};
 
+pub(crate) use self::background::lower_thread_priority;
+pub(crate) use self::error::RequestError;
+pub(crate) use self::latest::Latest;
+pub(crate) use self::recordings::Recording;
+pub(crate) use self::session::PlayerSession;
+pub(crate) use self::shares::Share;
+pub(crate) use self::subscription::{Lists, Subscription};
+pub(crate) use self::viewer::Viewer;
+pub(crate) use crate::live::waker::Waker;
+pub(crate) use crate::live::{
+    CheckedSettings, MoveSafety, Overview, Rows, ServerSettings, ShownOffer, Stranger, WatchedGame,
+};
+
 const READ_AT_ONCE: usize = 256;
 
-/// What the use cases work with. They are functions, and not its methods.
-///
-/// No code holds one of its blocking locks across an `await`, or takes another while it holds `state`.
+/// What the use cases work with.
 pub(crate) struct Services {
-    state: Mutex<State>,
+    core: Core,
+    directory: Arc<Directory>,
     admission: Mutex<Admission>,
     spare_places: Mutex<SparePlaces>,
     unsaved_actions: Mutex<UnsavedActions>,
-    list_readers: Mutex<ListReaders>,
-    live_lists: LiveLists,
+    games_elsewhere: GamesElsewhere,
     recordings: Mutex<Recordings>,
-    settings: RwLock<settings::CurrentSettings>,
-    settings_reader: Mutex<reconfigure::SettingsReader>,
+    reloads: Mutex<Reloads>,
     load_shedder: LoadShedder,
     store: Arc<Store>,
     cluster: Cluster,
@@ -141,50 +126,14 @@ pub(crate) struct Services {
     next_serial: AtomicI64,
     /// The clock's uptime at the start.
     started_at: Millis,
-    /// Wakes the worker that wakes subscribers.
-    topics_changed: Notify,
-    /// Wakes the worker that sends games to other servers.
-    games_to_send: Notify,
-    /// Wakes the worker that saves what should not wait.
-    urgent_save: Notify,
-    /// Wakes all who wait for their moves to be saved.
-    save_ended: Notify,
+    /// The start by the real clock, which tests cannot move.
+    really_started_at: Instant,
+    /// Wakes all who wait for memory to learn of a commit, such as a save or a race's result.
+    committed: Notify,
     draining: CancellationToken,
     closing: CancellationToken,
-    /// Is cancelled when the last save of a shutdown has succeeded or been given up.
+    /// It is cancelled when the last save of a shutdown has succeeded or been given up.
     last_save_ended: CancellationToken,
-}
-
-/// The subjects that one move can touch. They share a lock, so that they always agree.
-struct State {
-    sessions: Sessions,
-    players: Players,
-    games: Games,
-    leaderboards: Leaderboards,
-    races: Races,
-    offers: Offers,
-    topics: Topics,
-    peers: Peers,
-    remote_followers: RemoteFollowers,
-    save_status: SaveStatus,
-    bans: Bans,
-    members: Members,
-    hidden_rooms: BTreeSet<Room>,
-    announcements: Announcements,
-    /// A long gap since then means that the process has stood still.
-    seen_running_at: Instant,
-}
-
-impl State {
-    /// The games and players that the next save must write.
-    fn unsaved_rows(&self) -> usize {
-        self.games.unsaved().len() + self.players.unsaved_count()
-    }
-
-    /// The people on this server and on all others.
-    fn playing_on_site(&self) -> usize {
-        self.sessions.people_playing() + self.peers.playing_count()
-    }
 }
 
 impl Services {
@@ -197,7 +146,7 @@ impl Services {
     }
 
     pub fn settings(&self) -> Arc<ServerSettings> {
-        self.settings.read().snapshot()
+        self.directory.settings()
     }
 
     /// When a session will count as idle, if it was last active at this uptime.
@@ -216,6 +165,11 @@ impl Services {
         self.closing.is_cancelled()
     }
 
+    /// Returns how much animation the server has CPU time for.
+    pub fn affordable_animation(&self) -> AnimationDetail {
+        self.load_shedder.animation()
+    }
+
     pub fn background(&self) -> &Background {
         &self.background
     }
@@ -224,34 +178,12 @@ impl Services {
         &self.metrics
     }
 
-    /// Whether no other server started earlier. The oldest does the site's chores.
-    fn is_oldest(&self) -> bool {
-        !self.state().peers.has_older_than(self.cluster.server())
+    fn engagement(&self, player: PlayerId) -> Engagement {
+        self.core.engagement(player, self.now())
     }
 
-    fn state(&self) -> StateGuard<'_> {
-        let wake_ups = WakeUps {
-            sessions: Vec::new(),
-            workers: [None; 2],
-        };
-        StateGuard {
-            state: self.state.lock(),
-            wake_ups,
-            services: self,
-        }
-    }
-
-    /// Reads the state for each of many items, and lets moves go first after every few.
-    async fn read_each<I, T>(&self, items: &[I], read: impl Fn(&State, &I) -> Option<T>) -> Vec<T> {
-        let mut found = Vec::new();
-        for (index, slice) in items.chunks(READ_AT_ONCE).enumerate() {
-            if index > 0 {
-                tokio::task::yield_now().await;
-            }
-            let state = self.state();
-            found.extend(slice.iter().filter_map(|item| read(&state, item)));
-        }
-        found
+    fn health(&self) -> Health {
+        self.core.health(self.now())
     }
 
     async fn begin(&self) -> Result<Transaction<'_>, StoreError> {
@@ -265,54 +197,17 @@ impl Services {
     }
 }
 
-/// The locked state. Dropping it unlocks first, and then wakes those whom the changes concern, so
-/// that nobody wakes only to wait for the lock.
-struct StateGuard<'a> {
-    // Fields are dropped in this order.
-    state: MutexGuard<'a, State>,
-    wake_ups: WakeUps<'a>,
-    services: &'a Services,
-}
-
-/// Delivered when it is dropped.
-struct WakeUps<'a> {
-    sessions: Vec<Arc<Waker>>,
-    workers: [Option<&'a Notify>; 2],
-}
-
-impl Drop for StateGuard<'_> {
-    fn drop(&mut self) {
-        self.wake_ups.sessions = self.state.sessions.take_wake_ups();
-        let has_changes = self.state.topics.has_changes();
-        let has_games_to_send = self.state.remote_followers.has_any_to_send();
-        self.wake_ups.workers = [
-            has_changes.then_some(&self.services.topics_changed),
-            has_games_to_send.then_some(&self.services.games_to_send),
-        ];
-    }
-}
-
-impl Drop for WakeUps<'_> {
-    fn drop(&mut self) {
-        for waker in &self.sessions {
-            waker.wake();
+/// Maps many items, and lets other tasks run after every few.
+async fn map_in_slices<I, T>(
+    items: impl IntoIterator<Item = I>,
+    map: impl Fn(I) -> Option<T>,
+) -> Vec<T> {
+    let mut found = Vec::new();
+    for (index, item) in items.into_iter().enumerate() {
+        if index % READ_AT_ONCE == READ_AT_ONCE - 1 {
+            tokio::task::yield_now().await;
         }
-        for worker in self.workers.iter().flatten() {
-            worker.notify_one();
-        }
+        found.extend(map(item));
     }
-}
-
-impl Deref for StateGuard<'_> {
-    type Target = State;
-
-    fn deref(&self) -> &State {
-        &self.state
-    }
-}
-
-impl DerefMut for StateGuard<'_> {
-    fn deref_mut(&mut self) -> &mut State {
-        &mut self.state
-    }
+    found
 }

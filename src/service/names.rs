@@ -20,7 +20,7 @@ async fn owners(
     skeleton: &NameSkeleton,
 ) -> Result<Vec<PlayerId>, StoreError> {
     // Memory is read first, so that a player who is being stored just now is not missed.
-    let reserver = services.state().players.reserver_of(skeleton);
+    let reserver = services.directory.reserver_of(skeleton);
     let mut owners = sql.players_with_skeleton(skeleton).await?;
     owners.extend(reserver);
     Ok(owners)
@@ -30,10 +30,10 @@ async fn owners(
 async fn find(services: &Services, name: &str) -> Result<PlayerId, RequestError> {
     let mut sql = services.store.read().await?;
     let owners = owners(services, &mut sql, &NameSkeleton::of(name)).await?;
-    let state = services.state();
+
     let best = owners
         .into_iter()
-        .max_by_key(|&owner| state.players.name(owner).as_str() == name);
+        .max_by_key(|&owner| services.directory.name_even_if_banned(owner).as_str() == name);
     best.ok_or(RequestError::UnknownPlayer)
 }
 
@@ -58,7 +58,7 @@ pub(super) async fn find_for_admin(
     services: &Services,
     text: &str,
 ) -> Result<PlayerId, RequestError> {
-    let is_known = |&player: &PlayerId| services.state().players.is_known(player);
+    let is_known = |&player: &PlayerId| services.directory.exists(player);
     if let Some(id) = text.strip_prefix(ID_PREFIX).and_then(|id| id.parse().ok()) {
         return Some(id).filter(is_known).ok_or(RequestError::UnknownId);
     }
@@ -69,7 +69,7 @@ pub(super) async fn find_for_admin(
             format!("{ID_PREFIX}{named}, the player whose name is {text}"),
             format!(
                 "{ID_PREFIX}{player}, the player {}",
-                services.state().players.name(player)
+                services.directory.name_even_if_banned(player)
             ),
         ])),
         (found, _) => found,
@@ -97,9 +97,9 @@ pub(super) async fn of_login(
     login: &Login,
 ) -> Result<Name, StoreError> {
     let credential = login.credential();
-    let online = services.state().players.online_with(&credential);
+    let online = services.core.online_with(&credential);
     if let Some(player) = online {
-        return Ok(services.state().players.name(player));
+        return Ok(services.directory.name_even_if_banned(player));
     }
     if let Some((_, profile, _)) = sql.player_with(&credential).await? {
         return Ok(profile.name);
@@ -119,7 +119,7 @@ pub(super) async fn choose(
     let settings = services.settings();
     let mut attempt = 0;
     loop {
-        let is_blocked = attempt <= ATTEMPTS_WITH_BLOCKING && settings.blocks(name.as_str());
+        let is_blocked = attempt <= ATTEMPTS_WITH_BLOCKING && settings.forbids(name.as_str());
         if !is_blocked
             && !settings.is_staff_name(&name)
             && owners(services, sql, &name.skeleton()).await?.is_empty()

@@ -6,8 +6,8 @@ use std::net::IpAddr;
 
 use super::error::RequestError;
 use super::{PlayerSession, Services, admission, save};
+use crate::live::Registration;
 use crate::live::admission::RateLimited;
-use crate::live::players::Registration;
 use crate::model::id::PlayerId;
 
 /// Counts the session's player as a new one, if they are. Their first move then gets them stored.
@@ -27,8 +27,8 @@ pub(super) async fn store(
     address: Option<IpAddr>,
 ) -> Result<(), RequestError> {
     count_against(services, player, address)?;
-    services.state().register_player(player);
-    if services.state().players.registration(player) == Registration::Pending {
+    services.core.register(player);
+    if services.core.registration(player) == Some(Registration::Pending) {
         save::save_players(services, &[player]).await?;
     }
     Ok(())
@@ -39,13 +39,13 @@ fn count_against(
     player: PlayerId,
     address: Option<IpAddr>,
 ) -> Result<(), RequestError> {
-    if services.state().players.registration(player) != Registration::Visitor {
+    if services.core.registration(player) != Some(Registration::Visitor) {
         return Ok(());
     }
     if let Some(address) = address {
         admission::count_at(services, address, RateLimited::NewPlayer)
             .map_err(|_| RequestError::TooManyNewPlayers)?;
     }
-    services.state().players.mark_counted(player);
+    services.core.mark_counted(player);
     Ok(())
 }

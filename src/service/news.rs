@@ -5,13 +5,12 @@
 //! the player arrives or asks, by comparing that with the leaderboards as they then are.
 
 use super::error::RequestError;
-use super::race::{advance, lobby};
+use super::latest::Latest;
+use super::race::lobby;
 use super::session::PlayerSession;
-use super::{Services, State, account, save};
+use super::{Rows, Services, account, map_in_slices, save};
 use crate::cluster::{Event, Transaction};
 use crate::game::Mode;
-use crate::live::leaderboards::Ranking;
-use crate::live::players::Registration;
 use crate::model::house_bot;
 use crate::model::id::PlayerId;
 use crate::model::leaderboard::{Category, LeaderboardEntry, LeaderboardId, Period, Placing};
@@ -36,8 +35,7 @@ struct Findings {
 
 /// Whether the player can have any. One who is not stored yet cannot.
 pub(crate) fn may_have_any(session: &PlayerSession) -> bool {
-    let state = session.services().state();
-    state.players.registration(session.player()) == Registration::Stored
+    account::is_stored(session)
 }
 
 /// Newest first.
@@ -68,7 +66,7 @@ async fn matching(
     if !may_have_any(session) {
         return Ok(Vec::new());
     }
-    advance::wait_for_races_of(services, session.player()).await;
+
     let mut items = gather(session).await?;
     items.retain(is_wanted);
     if items.is_empty() {
@@ -94,24 +92,29 @@ pub(super) async fn with_names(
             (race.room, race.rival) = (None, None);
         }
     }
-    let named = |state: &State, item: &NewsItem| {
-        let other = item.happening.overtaker().map(|other| other.player);
-        if other.is_some_and(|other| state.bans.on_player(other).is_some()) {
-            return None;
-        }
+    let named = |item: &NewsItem| {
+        let name = match item.happening.overtaker() {
+            Some(other) => services.directory.visible(other.player)?.name,
+            None => services.directory.name_even_if_banned(item.player),
+        };
         let race = races.iter().find(|it| Some(it.id) == item.happening.race());
         Some(NamedNews {
             item: item.clone(),
-            name: state.players.name(other.unwrap_or(item.player)),
-            race: race.map(|race| named_race(state, race)),
+            name,
+            race: race.map(|race| named_race(services, race)),
         })
     };
-    Ok(services.read_each(items, named).await)
+    Ok(items.iter().filter_map(named).collect())
 }
 
-fn named_race(state: &State, race: &RaceOutline) -> NewsRace {
-    let rival = race.rival.filter(|&it| state.bans.on_player(it).is_none());
-    let rival = rival.map(|rival| (RunnerRole::Entrant(rival), state.players.name(rival)));
+fn named_race(services: &Services, race: &RaceOutline) -> NewsRace {
+    let named = |rival| {
+        Some((
+            RunnerRole::Entrant(rival),
+            services.directory.visible(rival)?.name,
+        ))
+    };
+    let rival = race.rival.and_then(named);
     let bot = |bot| (RunnerRole::HouseBot(Some(bot)), house_bot::name());
     NewsRace {
         outcome: race.outcome,
@@ -170,23 +173,24 @@ pub(super) async fn note_saved_games(
     }
     players.sort_unstable();
     players.dedup();
-    let places = services.read_each(&players, |state, &player| Some(top_places(state, player)));
+    let places = map_in_slices(&players, |&player| Some(top_places(services, player)));
     sql.raise_best_places(&places.await.concat()).await?;
 
-    let if_overtaken = |state: &State, friendship: &Friendship| {
-        let still_led = modes_led_by(state, friendship.friend, friendship.player);
+    let if_overtaken = |friendship: &Friendship| {
+        let still_led = modes_led_by(services, friendship.friend, friendship.player);
         let mut changed = friendship.clone();
         changed.ahead_in.retain(|mode| still_led.contains(mode));
         (changed != *friendship).then_some(changed)
     };
     let friendships = sql.friendships_of(&players).await?;
-    sql.update_friendships(&services.read_each(&friendships, if_overtaken).await)
+    sql.update_friendships(&map_in_slices(&friendships, if_overtaken).await)
         .await
 }
 
 /// The modes in which `friend` has a score, and `player` has none or a lower place.
-pub(super) fn modes_led_by(state: &State, friend: PlayerId, player: PlayerId) -> Vec<Mode> {
-    let leads = |&mode: &Mode| match (entry(state, mode, friend), entry(state, mode, player)) {
+pub(super) fn modes_led_by(services: &Services, friend: PlayerId, player: PlayerId) -> Vec<Mode> {
+    let leads = |&mode: &Mode| match (entry(services, mode, friend), entry(services, mode, player))
+    {
         (Some(theirs), Some(own)) => theirs.score > own.score,
         (theirs, _) => theirs.is_some(),
     };
@@ -197,7 +201,7 @@ pub(super) fn modes_led_by(state: &State, friend: PlayerId, player: PlayerId) ->
 async fn gather(session: &PlayerSession) -> Result<Vec<NewsItem>, RequestError> {
     let services = session.services();
     let player = session.player();
-    let mut sql = services.store.read().await?;
+    let mut sql = Latest::of(services, player).read().await?;
     let stored = sql.news_of(player).await?;
     let friendships = sql.friendships_of(&[player]).await?;
     let best_places = sql.best_places_of(player).await?;
@@ -206,9 +210,9 @@ async fn gather(session: &PlayerSession) -> Result<Vec<NewsItem>, RequestError> 
 
     let mut found = Findings::default();
     for friendship in friendships {
-        found.compare_with_friend(&services.state(), friendship);
+        found.compare_with_friend(services, friendship);
     }
-    found.compare_places(&services.state(), player, &best_places);
+    found.compare_places(services, player, &best_places);
     found.items.extend(yesterday);
     if found.is_empty() && stored.len() <= MAX_NEWS {
         return Ok(stored);
@@ -245,21 +249,21 @@ impl Findings {
         self.items.push(NewsItem::unseen(player, at, happening));
     }
 
-    fn compare_with_friend(&mut self, state: &State, friendship: Friendship) {
+    fn compare_with_friend(&mut self, services: &Services, friendship: Friendship) {
         let Friendship { player, friend, .. } = friendship;
-        let ahead_in = modes_led_by(state, friend, player);
+        let ahead_in = modes_led_by(services, friend, player);
         for &mode in ahead_in
             .iter()
             .filter(|mode| !friendship.ahead_in.contains(mode))
         {
             if let (Some(theirs), Some(own)) =
-                (entry(state, mode, friend), entry(state, mode, player))
+                (entry(services, mode, friend), entry(services, mode, player))
                 && theirs.scored_at >= own.scored_at
             {
                 self.add(
                     player,
                     theirs.scored_at,
-                    Happening::FriendPassed(mode, overtaker(theirs)),
+                    Happening::FriendPassed(mode, overtaker(&theirs)),
                 );
             }
         }
@@ -272,13 +276,13 @@ impl Findings {
         }
     }
 
-    fn compare_places(&mut self, state: &State, player: PlayerId, stored: &[BestPlace]) {
+    fn compare_places(&mut self, services: &Services, player: PlayerId, stored: &[BestPlace]) {
         for best in stored {
-            if let Some((at, happening)) = loss_of(state, *best) {
+            if let Some((at, happening)) = loss_of(services, *best) {
                 self.add(player, at, happening);
             }
         }
-        let places = top_places(state, player);
+        let places = top_places(services, player);
         let is_same =
             places.len() == stored.len() && places.iter().all(|place| stored.contains(place));
         self.best_places = (!is_same).then_some(places);
@@ -297,11 +301,7 @@ async fn yesterdays_daily(
         Happening::DailyEnded(day, _) => day == yesterday,
         _ => false,
     };
-    let standing = |state: &State| {
-        let ranking = state.leaderboards.get(Category::Daily.main(yesterday))?;
-        Some((*ranking.entry_of(player)?, placing_on(ranking, player)?))
-    };
-    let standing = standing(&services.state());
+    let standing = standing_on(services, Category::Daily.main(yesterday), player);
     let Some((entry, placing)) = standing.filter(|_| !stored.iter().any(is_about_it)) else {
         return Ok(None);
     };
@@ -310,21 +310,28 @@ async fn yesterdays_daily(
     Ok(Some(NewsItem::unseen(player, yesterday.end(), happening)))
 }
 
-/// `None` if the player still has that place.
-fn loss_of(state: &State, best: BestPlace) -> Option<(Timestamp, Happening)> {
-    let ranking = ranking(state, best.mode)?;
-    let placing = placing_on(ranking, best.player).filter(|placing| placing.rank > best.place)?;
-    // Whoever holds the place may have been pushed down to it, so the latest to score is named.
-    let ahead = ranking
-        .best_first()
-        .take((placing.rank - 1).min(TOP_PLACES));
+/// Returns who took a player's best place and when, or `None` if the player still has it.
+fn loss_of(services: &Services, best: BestPlace) -> Option<(Timestamp, Happening)> {
+    let page = services.core.page(
+        Some(best.player),
+        all_time(best.mode),
+        Rows::top(TOP_PLACES),
+        services.now(),
+    );
+    let placing = page.placing().filter(|placing| placing.rank > best.place)?;
+    let mut ahead = page
+        .rows
+        .iter()
+        .take(placing.rank - 1)
+        .map(|row| &row.entry);
     Some(if best.place == 1 {
-        let leader = ranking.at(0)?;
+        let leader = ahead.next()?;
         (
             leader.scored_at,
             Happening::LeadLost(best.mode, overtaker(leader)),
         )
     } else {
+        // Whoever holds the place may have been pushed down to it, so the latest to score is named.
         let latest = ahead.max_by_key(|entry| entry.scored_at)?;
         (
             latest.scored_at,
@@ -333,9 +340,9 @@ fn loss_of(state: &State, best: BestPlace) -> Option<(Timestamp, Happening)> {
     })
 }
 
-fn top_places(state: &State, player: PlayerId) -> Vec<BestPlace> {
+fn top_places(services: &Services, player: PlayerId) -> Vec<BestPlace> {
     let place_in = |&mode: &Mode| {
-        let place = placing_on(ranking(state, mode)?, player)?.rank;
+        let place = standing_on(services, all_time(mode), player)?.1.rank;
         (place <= TOP_PLACES).then_some(BestPlace {
             player,
             mode,
@@ -345,22 +352,26 @@ fn top_places(state: &State, player: PlayerId) -> Vec<BestPlace> {
     Mode::ALL.iter().filter_map(place_in).collect()
 }
 
-fn ranking(state: &State, mode: Mode) -> Option<&Ranking> {
-    state.leaderboards.get(LeaderboardId {
+fn all_time(mode: Mode) -> LeaderboardId {
+    LeaderboardId {
         category: Category::Solo(mode),
         period: Period::AllTime,
-    })
+    }
 }
 
-fn entry(state: &State, mode: Mode, player: PlayerId) -> Option<&LeaderboardEntry> {
-    ranking(state, mode)?.entry_of(player)
+fn entry(services: &Services, mode: Mode, player: PlayerId) -> Option<LeaderboardEntry> {
+    services.core.entry_of(all_time(mode), player)
 }
 
-fn placing_on(ranking: &Ranking, player: PlayerId) -> Option<Placing> {
-    Some(Placing {
-        rank: ranking.index_of(ranking.entry_of(player)?) + 1,
-        total: ranking.len(),
-    })
+fn standing_on(
+    services: &Services,
+    id: LeaderboardId,
+    player: PlayerId,
+) -> Option<(LeaderboardEntry, Placing)> {
+    let page = services
+        .core
+        .page(Some(player), id, Rows::NONE, services.now());
+    Some((page.own.as_ref()?.entry, page.placing()?))
 }
 
 fn overtaker(entry: &LeaderboardEntry) -> Overtaker {

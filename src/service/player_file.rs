@@ -1,6 +1,6 @@
 //! What the site holds about a person, for an admin and for that person's own export.
 
-use super::{Services, State};
+use super::Services;
 use crate::model::admin_log::LogEntry;
 use crate::model::ban::{Ban, BanTarget};
 use crate::model::credential::LinkedCredential;
@@ -38,8 +38,16 @@ pub(super) async fn read(services: &Services, player: PlayerId) -> Result<Player
         keys.push(FiledKey { linked, membership });
     }
     let last_address = sql.last_address(player, services.now()).await?;
-    let profile = services.state().players.profile(player);
-    let bans = bans_on(&services.state(), player, &keys, last_address);
+    let directory = &services.directory;
+    let profile = directory.profile_even_if_banned(player);
+    let of_keys = keys
+        .iter()
+        .map(|key| BanTarget::Key(key.linked.credential.clone()));
+    let targets = [BanTarget::Player(player)].into_iter().chain(of_keys);
+    let mut bans: Vec<_> = targets
+        .filter_map(|it| Some((it.clone(), directory.ban_on(&it)?)))
+        .collect();
+    bans.extend(last_address.and_then(|last| directory.ban_on_address(last.address)));
     Ok(PlayerFile {
         profile,
         name_lock: sql.name_lock(player).await?,
@@ -50,25 +58,4 @@ pub(super) async fn read(services: &Services, player: PlayerId) -> Result<Player
         bans,
         actions: sql.admin_log_of(player).await?,
     })
-}
-
-fn bans_on(
-    state: &State,
-    player: PlayerId,
-    keys: &[FiledKey],
-    last: Option<LastAddress>,
-) -> Vec<(BanTarget, Ban)> {
-    let mut bans = Vec::new();
-    if let Some(ban) = state.bans.on_player(player) {
-        bans.push((BanTarget::Player(player), ban.clone()));
-    }
-    for FiledKey { linked, .. } in keys {
-        if let Some(ban) = state.bans.on_key(&linked.credential) {
-            bans.push((BanTarget::Key(linked.credential.clone()), ban.clone()));
-        }
-    }
-    if let Some((range, ban)) = last.and_then(|last| state.bans.on_address(last.address)) {
-        bans.push((range.clone(), ban.clone()));
-    }
-    bans
 }

@@ -1,6 +1,6 @@
 //! Changing the settings of a running server.
 
-use super::{ServerSettings, Services, members};
+use super::{ServerSettings, Services};
 
 /// The operator's settings as they are now.
 pub(crate) struct NewSettings {
@@ -12,24 +12,34 @@ pub(crate) struct NewSettings {
 /// Reads the settings again, or says what is wrong with them.
 pub(crate) type SettingsReader = Box<dyn FnMut() -> Result<NewSettings, String> + Send>;
 
+#[derive(Default)]
+pub(super) struct Reloads {
+    reader: Option<SettingsReader>,
+    last_error: Option<String>,
+}
+
+/// Returns why the last reload failed, if it did.
+pub(super) fn last_error(services: &Services) -> Option<String> {
+    services.reloads.lock().last_error.clone()
+}
+
 pub(crate) fn set_reader(services: &Services, reader: SettingsReader) {
-    *services.settings_reader.lock() = reader;
+    services.reloads.lock().reader = Some(reader);
 }
 
 /// Returns the changed settings that need a restart. On an error, the old settings all stay.
 pub(crate) fn reload(services: &Services) -> Result<Vec<&'static str>, String> {
     // The lock is kept to the end, so that of two reloads the later one wins.
-    let mut read = services.settings_reader.lock();
-    let new = read().inspect_err(|error| {
-        tracing::error!(%error, "cannot reload; keeping the old settings");
-        services.settings.write().mark_reload_failed(error.clone());
-    })?;
-    services.settings.write().replace(&new.settings);
-    let settings = services.settings();
-    let mut state = services.state();
-    members::end_strangers_sessions(&mut state, &settings);
-    state.topics.mark_lists_changed();
-    drop(state);
+    let mut reloads = services.reloads.lock();
+    let read = reloads
+        .reader
+        .as_mut()
+        .ok_or("this server has no settings to read")?;
+    let new = read();
+    reloads.last_error = new.as_ref().err().cloned();
+    let new = new
+        .inspect_err(|error| tracing::error!(%error, "cannot reload; keeping the old settings"))?;
+    services.core.set_settings(&new.settings);
     for setting in &new.needing_restart {
         tracing::warn!(setting, "this change needs a restart");
     }

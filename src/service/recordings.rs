@@ -136,12 +136,7 @@ pub(super) async fn load_at_least(
         return Ok(Recording { record, playback });
     }
     // The latest moves are taken too, so that one load serves all who have asked by now.
-    let in_memory = services
-        .state()
-        .games
-        .ours(record.id)
-        .map(|game| game.record().clone());
-    let record = in_memory.unwrap_or(record);
+    let record = services.core.own_game(record.id).unwrap_or(record);
     let old = loaded.take().map(|old| old.playback);
     let moves = record.game.moves();
     services

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use super::Services;
 use super::error::RequestError;
 use super::viewer::Viewer;
-use crate::live::list_readers::ListAge;
-use crate::live::sessions::SessionInfo;
+use crate::live::SessionInfo;
 use crate::live::waker::Waker;
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
@@ -18,7 +17,6 @@ pub(crate) struct PlayerSession {
     services: Arc<Services>,
     id: SessionId,
     info: Arc<SessionInfo>,
-    list_age: Arc<ListAge>,
 }
 
 impl PlayerSession {
@@ -28,13 +26,7 @@ impl PlayerSession {
         id: SessionId,
         info: Arc<SessionInfo>,
     ) -> PlayerSession {
-        let list_age = Arc::new(ListAge::new(info.waker.clone()));
-        PlayerSession {
-            services,
-            id,
-            info,
-            list_age,
-        }
+        PlayerSession { services, id, info }
     }
 
     pub fn services(&self) -> &Arc<Services> {
@@ -71,20 +63,10 @@ impl PlayerSession {
     pub fn address(&self) -> IpAddr {
         self.info.address
     }
-
-    pub(super) fn list_age(&self) -> &Arc<ListAge> {
-        &self.list_age
-    }
 }
 
 impl Drop for PlayerSession {
     fn drop(&mut self) {
-        self.services.list_readers.lock().remove(self.id);
-        let mut state = self.services.state();
-        let was_playing = state.sessions.remove(self.id);
-        if was_playing {
-            state.topics.mark_lists_changed();
-        }
-        state.evict_player_if_idle(self.player());
+        self.services.core.log_out(self.id, self.player());
     }
 }

@@ -3,16 +3,11 @@
 //! A game in play notes its times as it goes, and they are saved with it. A player's stored
 //! games are replayed here when a migration asks for it, or when an admin has removed one.
 
-use std::collections::BTreeMap;
-
-use super::{Services, history, save};
-use crate::game::Mode;
+use super::Services;
 use crate::game::playback::Playback;
 use crate::model::id::{GameId, PlayerId};
-use crate::model::record::{GameRecord, RankStatus};
-use crate::model::speed::{FIRST_TIMED_EXPONENT, FastestTimes, GameTimer, TileTime};
+use crate::model::speed::{FIRST_TIMED_EXPONENT, GameTimer};
 use crate::model::time::Timestamp;
-use crate::service::error::RequestError;
 use crate::store::{StoreError, TimedGame};
 
 const PLAYERS_AT_ONCE: usize = 32;
@@ -20,40 +15,9 @@ const GAMES_AT_ONCE: usize = 256;
 /// The moves in one job of the background thread.
 const SLICE: u32 = 8192;
 
-/// By mode, with the times that are not saved yet.
-pub(crate) async fn fastest_of(
-    services: &Services,
-    player: PlayerId,
-) -> Result<BTreeMap<Mode, FastestTimes>, RequestError> {
-    // Memory is read first, so that a time that is being saved just now is not missed.
-    let fresh = history::in_memory(services, player);
-    let mut by_mode = services.store.read().await?.fastest_of(player).await?;
-    for game in fresh.iter().filter_map(unsaved_times) {
-        for time in game.times {
-            by_mode.entry(game.mode).or_default().add(time);
-        }
-    }
-    Ok(by_mode)
-}
-
-/// `None` if the game has none that count.
-pub(super) fn unsaved_times(record: &GameRecord) -> Option<TimedGame> {
-    let has_times = record.rank_status == RankStatus::Ranked && !record.new_tiles.is_empty();
-    has_times.then(|| timed(record, &record.new_tiles))
-}
-
-/// Lets a player find a time on its table as soon as they have set it.
-pub(super) async fn save_new_times(services: &Services, player: PlayerId) {
-    let fresh = history::in_memory(services, player);
-    if fresh.iter().any(|record| unsaved_times(record).is_some()) {
-        // The saver reports a failure, and tries again.
-        let _ = save::save_players(services, &[player]).await;
-    }
-}
-
 /// Times the games of some of the players who are queued for it. Says whether there were any.
 pub(super) async fn time_queued_players(services: &Services) -> Result<bool, StoreError> {
-    if !services.is_oldest() {
+    if !services.health().is_oldest {
         return Ok(false);
     }
     let mut sql = services.store.read_briefly().await?;
@@ -107,15 +71,6 @@ async fn time_games(services: &Services, ids: &[GameId]) -> Result<Vec<TimedGame
     }
     let games = records.iter().zip(&timers);
     Ok(games
-        .map(|(record, timer)| timed(record, timer.times()))
+        .map(|(record, timer)| TimedGame::new(record, timer.times()))
         .collect())
-}
-
-fn timed(record: &GameRecord, times: &[TileTime]) -> TimedGame {
-    TimedGame {
-        id: record.id,
-        player: record.player,
-        mode: record.game.mode(),
-        times: times.to_vec(),
-    }
 }

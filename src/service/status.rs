@@ -4,7 +4,7 @@ use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
 
-use super::Services;
+use super::{Services, reconfigure};
 use crate::model::animation::AnimationDetail;
 use crate::model::time::{Millis, SECOND};
 
@@ -49,45 +49,38 @@ pub(crate) fn status(services: &Services) -> Status {
     let now = services.now();
     let connections = services.admission.lock().connections();
     let is_members_only = services.settings().is_members_only();
-    let reload_error = services.settings.read().reload_error();
-    let state = services.state();
-    let pinned = state.announcements.pinned();
+    let reload_error = reconfigure::last_error(services);
+    let health = services.health();
+    let (_, pinned) = services.directory.announcements();
     Status {
         version: env!("CARGO_PKG_VERSION"),
         server: services.cluster.server().0,
         uptime_seconds: (services.clock.uptime() - services.started_at) / SECOND,
-        servers: 1 + state.peers.count(),
-        servers_unheard: state.peers.unheard_count(now),
+        servers: 1 + health.other_servers,
+        servers_unheard: health.unheard_servers,
         connections,
-        playing: state.playing_on_site(),
-        players: state.players.count(),
+        playing: health.people_on_site,
+        players: services.directory.player_count(),
         pinned: pinned.is_shown(now).then(|| pinned.text.to_string()),
         access: if is_members_only { "members" } else { "open" },
         reload_error,
         moves: services.metrics.moves(),
-        unsaved_moves: state.save_status.unsaved_moves(),
-        save_lag_ms: if state.unsaved_rows() == 0 {
-            0
-        } else {
-            state.save_status.lag(now)
-        },
+        unsaved_moves: health.unsaved_moves,
+        save_lag_ms: health.save_lag,
         save_failures: services.metrics.save_failures(),
         overloaded: services.load_shedder.animation() == AnimationDetail::Off,
         draining: services.is_draining(),
     }
 }
 
-/// Whether moves would wait in memory.
-pub(super) fn is_failing_to_save(services: &Services) -> bool {
-    let state = services.state();
-    state.peers.is_cut_off() || state.save_status.is_failing()
-}
-
 pub(crate) fn health_problem(services: &Services) -> Option<HealthProblem> {
     if services.is_closing() {
         return Some(HealthProblem::ShuttingDown);
     }
-    is_failing_to_save(services).then_some(HealthProblem::CannotSave)
+    services
+        .health()
+        .is_failing_to_save
+        .then_some(HealthProblem::CannotSave)
 }
 
 /// Why a balancer should send no new player here, if there is a reason. A failing database is not
@@ -102,7 +95,7 @@ pub(crate) fn readiness_problem(services: &Services) -> Option<HealthProblem> {
 /// Every metric, in the OpenMetrics text format.
 pub(crate) fn metrics_text(services: &Services) -> String {
     let status = status(services);
-    let playing_here = services.state().sessions.playing_count();
+    let playing_here = services.health().sessions_playing;
     let mut registry = Registry::with_prefix("ssh2048");
     for (name, help, value) in [
         (

@@ -4,9 +4,9 @@
 use std::cmp::Reverse;
 
 use super::error::RequestError;
-use super::race::advance;
+use super::latest::Latest;
 use super::viewer::Viewer;
-use super::{State, friends, leaderboard, speed};
+use super::{Rows, friends, leaderboard, map_in_slices};
 use crate::game::Mode;
 use crate::model::daily::ScoreSpread;
 use crate::model::id::{GameId, IdMap, PlayerId};
@@ -14,7 +14,7 @@ use crate::model::leaderboard::{LeaderboardEntry, LeaderboardId, Period};
 use crate::model::rank_table::{Achievement, Among, RankTable, RankedPlayer, TableId, TableQuery};
 use crate::model::rating::Rating;
 use crate::model::time::Day;
-use crate::store::{DailyScore, FastestRow, PlayerFilter, StoredRanking};
+use crate::store::{DailyScore, FastestRow, PlayerFilter, Sql, StoreError, StoredRanking};
 
 pub(crate) async fn read(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable, RequestError> {
     let today = viewer.services().now().day();
@@ -30,7 +30,14 @@ pub(crate) async fn read(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTa
 }
 
 fn scores(viewer: Viewer, id: LeaderboardId, query: TableQuery) -> RankTable {
-    let page = leaderboard::page(viewer, id, query.skip, query.limit);
+    let page = leaderboard::page(
+        viewer,
+        id,
+        Rows::Range {
+            first: query.skip,
+            count: query.limit,
+        },
+    );
     RankTable {
         total: page.total,
         rows: page.rows.into_iter().map(Into::into).collect(),
@@ -45,15 +52,16 @@ async fn scores_of_friends(
     query: TableQuery,
 ) -> Result<RankTable, RequestError> {
     let players = viewer_and_friends(viewer).await?;
-    let entry =
-        |state: &State, &player: &PlayerId| state.leaderboards.get(id)?.entry_of(player).copied();
-    let mut entries = viewer.services().read_each(&players, entry).await;
+    let mut entries = map_in_slices(players, |player| {
+        viewer.services().core.entry_of(id, player)
+    })
+    .await;
     entries.sort_by_key(|entry| (Reverse(entry.score), entry.scored_at, entry.player));
     let ranking = rank_all(&entries, query, |entry| {
         Some(entry.player) == viewer.player()
     });
-    Ok(to_table(viewer, ranking, |state, entry| {
-        Some(game_row(viewer, state, *entry, None))
+    Ok(to_table(viewer, ranking, |entry| {
+        Some(game_row(viewer, *entry, None))
     })
     .await)
 }
@@ -88,12 +96,8 @@ async fn fastest(
     exponent: u8,
     query: TableQuery,
 ) -> Result<RankTable, RequestError> {
-    let services = viewer.services();
-    if let Some(player) = viewer.player() {
-        speed::save_new_times(services, player).await;
-    }
     let filter = filter(viewer, query.among).await?;
-    let mut sql = services.store.read().await?;
+    let mut sql = read_for(viewer).await?;
     let ranking = sql
         .fastest_to(mode, exponent, &filter, viewer.player(), query)
         .await?;
@@ -103,19 +107,23 @@ async fn fastest(
 
 async fn ratings(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable, RequestError> {
     let services = viewer.services();
-    if let Some(player) = viewer.player() {
-        advance::wait_for_races_of(services, player).await;
-    }
+
     let filter = filter(viewer, query.among).await?;
-    let mut sql = services.store.read().await?;
+    let mut sql = read_for(viewer).await?;
     let ranking = sql
         .best_ratings(&filter, viewer.player(), query, services.now())
         .await?;
     drop(sql);
-    let row = |_: &State, &(player, rating): &(PlayerId, Rating)| {
-        Some((player, Achievement::Rating(rating)))
-    };
+    let row = |&(player, rating): &(PlayerId, Rating)| Some((player, Achievement::Rating(rating)));
     Ok(to_table(viewer, ranking, row).await)
+}
+
+/// Returns a connection that sees the viewer's own latest rating and times.
+async fn read_for(viewer: Viewer<'_>) -> Result<Sql, StoreError> {
+    match viewer.player() {
+        Some(player) => Latest::of(viewer.services(), player).read().await,
+        None => viewer.services().store.read().await,
+    }
 }
 
 async fn viewer_and_friends(viewer: Viewer<'_>) -> Result<Vec<PlayerId>, RequestError> {
@@ -178,43 +186,40 @@ async fn games_table<T>(
         .iter()
         .map(|score| (score.entry.game, score.entry))
         .collect();
-    let row = |state: &State, row: &T| {
+    let row = |row: &T| {
         let (game, ms) = describe(row);
-        Some(game_row(viewer, state, *entries.get(&game)?, ms))
+        Some(game_row(viewer, *entries.get(&game)?, ms))
     };
     Ok(to_table(viewer, ranking, row).await)
 }
 
-fn game_row(
-    viewer: Viewer,
-    state: &State,
-    entry: LeaderboardEntry,
-    ms: Option<u64>,
-) -> (PlayerId, Achievement) {
-    let live = leaderboard::is_live(state, &entry, viewer.services().now());
+fn game_row(viewer: Viewer, entry: LeaderboardEntry, ms: Option<u64>) -> (PlayerId, Achievement) {
+    let live = viewer
+        .services()
+        .core
+        .is_live(entry.game, viewer.services().now());
     (entry.player, Achievement::Game { entry, live, ms })
 }
 
 async fn to_table<T>(
     viewer: Viewer<'_>,
     ranking: StoredRanking<T>,
-    describe: impl Fn(&State, &T) -> Option<(PlayerId, Achievement)>,
+    describe: impl Fn(&T) -> Option<(PlayerId, Achievement)>,
 ) -> RankTable {
-    let ranked = |state: &State, (rank, row): &(usize, T)| {
-        let (player, achievement) = describe(state, row)?;
+    let ranked = |(rank, row): &(usize, T)| {
+        let (player, achievement) = describe(row)?;
         Some(RankedPlayer {
             rank: *rank,
             player,
-            name: state.players.name(player),
+            name: viewer.services().directory.visible(player)?.name,
             achievement,
         })
     };
-    let services = viewer.services();
-    let own = ranking.own.and_then(|own| ranked(&services.state(), &own));
+    let own = ranking.own.and_then(|own| ranked(&own));
     let top: Vec<_> = (ranking.skipped + 1..).zip(ranking.top).collect();
     RankTable {
         total: ranking.total,
-        rows: services.read_each(&top, ranked).await,
+        rows: map_in_slices(&top, ranked).await,
         own,
         spread: None,
     }

@@ -3,7 +3,9 @@
 use std::net::Ipv4Addr;
 use std::time::{Duration, Instant};
 
-use super::play::{GameLease, MAX_UNSAVED_MOVES, PlayError};
+use futures_util::FutureExt;
+
+use super::play::{GameLease, PlayError};
 use super::save::save_all;
 use super::*;
 use crate::config::{Config, Database};
@@ -11,9 +13,9 @@ use crate::game::{Direction, Mode, Seed};
 use crate::model::animation::AnimationDetail;
 use crate::model::credential::{Credential, Login};
 use crate::model::leaderboard::Category;
-use crate::model::listing::ListVersion;
 use crate::model::name::NameSkeleton;
 use crate::model::player::WatchTarget;
+use crate::model::topic::Topic;
 use crate::store::Access;
 
 async fn start() -> Arc<Services> {
@@ -70,7 +72,7 @@ pub(super) fn make_move(lease: &mut GameLease) -> Result<(), PlayError> {
 #[tokio::test]
 async fn nothing_but_names_and_scores_stays_in_memory_after_sessions() {
     let services = start().await;
-    let mut players = Vec::new();
+    let mut names = Vec::new();
     for (name, moves) in [("ada", 3), ("onlooker", 0), ("ada", 0), ("bob", 1)] {
         let session = log_in(&services, name).await;
         let mut lease = play::open_solo(&session, None).await.unwrap();
@@ -87,29 +89,21 @@ async fn nothing_but_names_and_scores_stays_in_memory_after_sessions() {
         )
         .await
         .unwrap();
-        players.push((name, session.player()));
+        let _lists = Lists::new(&session);
+        names.push(name);
     }
     save_all(&services).await.unwrap();
 
-    let never = ListVersion {
-        site: u64::MAX,
-        scores: 0,
-    };
-    assert!(services.list_readers.lock().all_show(never));
-    let state = services.state();
-    for (name, player) in players {
-        assert!(!state.players.is_online(player), "{name}");
-        assert_eq!(state.players.online_with(&key(name)), None);
-        assert_eq!(state.players.reserver_of(&NameSkeleton::of(name)), None);
+    for name in names {
+        assert_eq!(services.core.online_with(&key(name)), None);
+        assert_eq!(
+            services.directory.reserver_of(&NameSkeleton::of(name)),
+            None
+        );
     }
-    assert_eq!(state.games.ids(), []);
-    assert_eq!(state.sessions.ids(), []);
-    assert_eq!(state.topics.followed(), []);
-    assert_eq!(
-        state.games.unsaved().len() + state.players.unsaved_count(),
-        0
-    );
-    assert_eq!(state.players.count(), 2);
+    assert_eq!(services.core.footprint(), [0; 4]);
+    assert_eq!(services.health().unsaved_rows, 0);
+    assert_eq!(services.directory.player_count(), 2);
 }
 
 #[tokio::test]
@@ -125,10 +119,13 @@ async fn the_games_of_a_race_leave_memory_with_it() {
     let game = lease.summary().id;
     drop(lease);
     save_all(&services).await.unwrap();
-    assert_eq!(services.state().games.ids(), [game]);
+    assert_eq!(
+        services.core.games_in_race(race.id, [].into_iter(), 9)[0].id,
+        game
+    );
 
     erasure::forget(&ada).await.unwrap();
-    assert_eq!(services.state().games.ids(), []);
+    assert_eq!(services.core.footprint()[0], 0);
 }
 
 #[tokio::test]
@@ -140,7 +137,7 @@ async fn a_session_that_has_ended_takes_no_game_from_a_newer_one() {
     login::stop_playing(&old);
     assert!(play::open_daily(&old).await.is_err());
     assert!(!lease.is_taken());
-    assert_eq!(services.state().sessions.playing_count(), 1);
+    assert_eq!(services.health().sessions_playing, 1);
 }
 
 #[tokio::test]
@@ -148,10 +145,7 @@ async fn play_pauses_at_the_bound_on_unsaved_moves_and_goes_on_after_a_save() {
     let services = start().await;
     let ada = log_in(&services, "ada").await;
     let mut lease = play::open_solo(&ada, None).await.unwrap();
-    services
-        .state()
-        .save_status
-        .count_moves(MAX_UNSAVED_MOVES - 1);
+    services.core.fill_unsaved_moves(1);
     assert_eq!(make_move(&mut lease), Ok(()));
     assert_eq!(make_move(&mut lease), Err(PlayError::Paused));
     assert_eq!(lease.restart(), Err(PlayError::Paused));
@@ -171,8 +165,7 @@ async fn a_viewer_who_is_no_player_reads_what_is_public_and_nothing_else() {
     let page = leaderboard::page(
         anyone,
         Category::Solo(Mode::Classic).main(services.now().day()),
-        0,
-        10,
+        Rows::top(10),
     );
     assert_eq!(page.rows[0].name.as_str(), "ada");
     assert_eq!(page.own, None);
@@ -197,18 +190,19 @@ async fn overload_holds_back_refreshes_until_it_passes() {
     let ada = log_in(&services, "ada").await;
     let _workers = workers::spawn(&services);
     let deadline = Instant::now() + Duration::from_secs(60);
-    let is_held_back = || {
+    let mut lists = Lists::new(&ada);
+    let mut is_held_back = || {
         let now = services.now();
-        refresh::mark_lists_read(&ada, now);
-        !refresh::is_due(&ada, now)
+        lists.overview(now);
+        !lists.are_due(now)
     };
-    while refresh::affordable_animation(&ada) != AnimationDetail::Off || !is_held_back() {
+    while services.affordable_animation() != AnimationDetail::Off || !is_held_back() {
         assert!(Instant::now() < deadline, "the load was never noticed");
         // To the runtime, a blocked thread is a busy one.
         std::thread::sleep(Duration::from_millis(300));
         tokio::time::sleep(Duration::from_millis(1)).await;
     }
-    while refresh::affordable_animation(&ada) != AnimationDetail::Full {
+    while services.affordable_animation() != AnimationDetail::Full {
         assert!(Instant::now() < deadline, "animation never came back");
         tokio::time::sleep(Duration::from_millis(30)).await;
     }
@@ -236,16 +230,22 @@ async fn a_move_wakes_only_the_screens_that_would_look_different() {
 
     let [in_help, at_the_top] = [log_in(&services, "x1").await, log_in(&services, "x2").await];
     let id = Category::Solo(Mode::Six).main(services.now().day());
-    for session in [&in_help, &at_the_top] {
-        refresh::mark_lists_read(session, services.now());
+    let mut lists = [&in_help, &at_the_top].map(Lists::new);
+    for lists in &mut lists {
+        lists.overview(services.now());
     }
-    let first_two = leaderboard::page(at_the_top.viewer(), id, 0, 2);
-    refresh::note_shown(&at_the_top, first_two.shown());
+    lists[1].leaderboard(id, Rows::top(2), services.now());
     let woken = || {
-        let version = services.state().topics.list_version();
-        let screens = [&in_help, &at_the_top].map(PlayerSession::list_age);
-        screens.map(|screen| workers::refresher::is_affected(&services, screen, version))
+        for topic in [Topic::Header, Topic::Scores] {
+            if let Some(mut round) = services.core.start_round(topic) {
+                services
+                    .core
+                    .continue_round(&mut round, usize::MAX, 0, services.now());
+            }
+        }
+        [&in_help, &at_the_top].map(|session| session.waker().woken().now_or_never().is_some())
     };
+
     score_more(&mut players[2].1, 100);
     assert_eq!(woken(), [false, false]);
     score_more(&mut players[2].1, 500);

@@ -2,12 +2,12 @@
 
 use std::net::IpAddr;
 
+use super::Services;
 use super::error::RequestError;
-use super::{Services, State};
+use crate::live::Hidden;
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::record::GameRecord;
-use crate::model::time::Timestamp;
 
 /// Whoever a use case reads for. They need not be a player.
 #[derive(Clone, Copy)]
@@ -54,50 +54,33 @@ impl<'a> Viewer<'a> {
         self.player
     }
 
+    /// A player who has just been banned or erased is called `?`.
     pub fn name_of(self, player: PlayerId) -> Name {
-        self.services.state().players.name(player)
+        self.services
+            .directory
+            .visible(player)
+            .unwrap_or_default()
+            .name
     }
 
     /// To all but admins, a banned player does not exist.
     pub fn check_player(self, player: PlayerId) -> Result<(), RequestError> {
-        let state = self.services.state();
-        if state.bans.on_player(player).is_some() || !state.players.is_known(player) {
-            return Err(RequestError::UnknownPlayer);
-        }
-        Ok(())
+        self.services
+            .directory
+            .visible(player)
+            .map(drop)
+            .ok_or(RequestError::UnknownPlayer)
     }
 
     /// Whether this viewer may see a game's board and moves. A banned player's games do not exist.
     pub fn check_game(self, record: &GameRecord) -> Result<(), RequestError> {
-        let now = self.services.now();
-        let state = self.services.state();
-        if state.bans.on_player(record.player).is_some() {
-            return Err(RequestError::UnknownGame);
+        match self
+            .services
+            .directory
+            .check_game(self.player, record, self.services.now())
+        {
+            Err(Hidden::Player) => Err(RequestError::UnknownGame),
+            checked => Ok(checked?),
         }
-        self.check_daily(record, now)?;
-        if record.is_over(now) {
-            return Ok(());
-        }
-        self.check_privacy(&state, record.player)
-    }
-
-    /// Other players' dailies are hidden until the day ends.
-    pub(super) fn check_daily(
-        self,
-        record: &GameRecord,
-        now: Timestamp,
-    ) -> Result<(), RequestError> {
-        if record.kind.is_todays_daily(now) && self.player != Some(record.player) {
-            return Err(RequestError::DailyHidden);
-        }
-        Ok(())
-    }
-
-    /// A private player's games in progress are hidden from everyone else.
-    pub(super) fn check_privacy(self, state: &State, player: PlayerId) -> Result<(), RequestError> {
-        if self.player != Some(player) && state.players.is_private(player) {
-            return Err(RequestError::Private(state.players.name(player)));
-        }
-        Ok(())
     }
 }

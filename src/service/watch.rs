@@ -8,23 +8,16 @@ use super::race::lobby;
 use super::session::PlayerSession;
 use super::subscription::Subscription;
 use super::viewer::Viewer;
-use super::{Services, State, Waker, history};
+use super::{Services, Waker, WatchedGame, history};
 use crate::game::playback::Playback;
+use crate::live::{Audience, Hidden};
 use crate::model::id::PlayerId;
-use crate::model::name::Name;
 use crate::model::player::WatchTarget;
-use crate::model::record::{GameRecord, GameSummary};
+use crate::model::record::GameSummary;
 use crate::model::room::Room;
 use crate::model::runner::{Runner, RunnerRole};
 use crate::model::time::Timestamp;
 use crate::model::topic::Topic;
-
-/// What a watcher is told beside the moves.
-pub(crate) struct WatchedGame {
-    pub name: Name,
-    pub summary: GameSummary,
-    pub watchers: usize,
-}
 
 /// What `watch NAME` finds.
 pub(crate) enum Watchable {
@@ -58,11 +51,8 @@ pub(crate) async fn target_of(
         .cluster
         .games_open_elsewhere(player)
         .await?;
-    let state = viewer.services().state();
-    let here = state.games.of(player).filter(|game| game.is_open());
-    let open = here.map(|game| game.record());
-    let open = open.chain(elsewhere.iter().map(|stored| &stored.record));
-    let targets: Vec<_> = open.map(GameRecord::watch_target).collect();
+    let mut targets = viewer.services().core.open_targets(player);
+    targets.extend(elsewhere.iter().map(|stored| stored.record.watch_target()));
     let has_open_game = |bot| targets.contains(&WatchTarget { player, bot });
     Ok(WatchTarget {
         player,
@@ -77,14 +67,15 @@ pub(crate) async fn start(
 ) -> Result<(Subscription, Playback), RequestError> {
     let services = session.services();
     let position = || {
-        let state = services.state();
-        current_game(&state, session.viewer(), target, services.now()).map(|record| record.game)
+        services
+            .core
+            .watched_game(Some(session.player()), target, services.now())
     };
     let subscription = Subscription::new(session, Topic::Games(target));
-    if matches!(position(), Err(RequestError::NotPlaying(_))) {
+    if matches!(position(), Err(Hidden::NotPlaying(_))) {
         copies::read_of_player(services, target.player).await?;
     }
-    Ok((subscription, Playback::at(position()?)))
+    Ok((subscription, Playback::at(position()?.game)))
 }
 
 /// Starts following a target for the web site, whether or not they are playing.
@@ -93,7 +84,12 @@ pub(crate) async fn start_for_browsers(
     target: WatchTarget,
     waker: Arc<Waker>,
 ) -> Subscription {
-    let subscription = Subscription::for_browsers(services.clone(), Topic::Games(target), waker);
+    let subscription = Subscription::start(
+        services.clone(),
+        Topic::Games(target),
+        Audience::Onlookers(0),
+        waker,
+    );
     // If this fails, another server's game still comes over the bus.
     if let Err(error) = copies::read_of_player(&services, target.player).await {
         tracing::debug!(%error, "cannot read a watched game");
@@ -108,7 +104,10 @@ pub(crate) async fn current(
 ) -> Result<GameSummary, RequestError> {
     let services = viewer.services();
     let now = services.now();
-    let here = current_game(&services.state(), viewer, target, now).map(GameRecord::summary);
+    let here = services
+        .core
+        .watched_game(viewer.player(), target, now)
+        .map_err(RequestError::from);
     if !matches!(here, Err(RequestError::NotPlaying(_))) {
         return here;
     }
@@ -129,19 +128,10 @@ pub(crate) fn catch_up(
     playback: &mut Playback,
     now: Timestamp,
 ) -> Result<WatchedGame, RequestError> {
-    let state = viewer.services().state();
-    let record = current_game(&state, viewer, target, now)?;
-    // A crowd skips to the latest position, and so has no animation.
-    if state.topics.is_crowded(Topic::Games(target)) {
-        *playback = Playback::at(record.game);
-    } else {
-        playback.follow(&record.game, &record.tail);
-    }
-    Ok(WatchedGame {
-        name: state.players.name(record.player),
-        summary: record.summary(),
-        watchers: watcher_count(&state, target),
-    })
+    Ok(viewer
+        .services()
+        .core
+        .catch_up_with(viewer.player(), target, playback, now)?)
 }
 
 /// Whether a watcher of a race may see this runner's board.
@@ -150,35 +140,8 @@ pub(crate) fn may_see(viewer: Viewer, runner: &Runner) -> bool {
         return true;
     };
     viewer
-        .check_privacy(&viewer.services().state(), player)
+        .services()
+        .directory
+        .check_live_play(viewer.player(), player)
         .is_ok()
-}
-
-/// On all servers. Those who wait for a private player see nothing, and are not counted.
-pub(super) fn watcher_count(state: &State, target: WatchTarget) -> usize {
-    let topic = Topic::Games(target);
-    let count = state.topics.subscriber_count(topic) + state.remote_followers.count(topic);
-    if count > 0 && state.players.is_private(target.player) {
-        0
-    } else {
-        count
-    }
-}
-
-/// Of the games that the target has open, the one last touched. One that is over comes last.
-pub(super) fn current_game<'a>(
-    state: &'a State,
-    viewer: Viewer,
-    target: WatchTarget,
-    now: Timestamp,
-) -> Result<&'a GameRecord, RequestError> {
-    viewer.check_privacy(state, target.player)?;
-    let open = state.games.of(target.player).filter(|game| game.is_open());
-    let targets = open.filter(|game| game.record().watch_target() == target);
-    let Some(latest) = targets.max_by_key(|game| (game.is_being_played(now), game.active_at()))
-    else {
-        return Err(RequestError::NotPlaying(state.players.name(target.player)));
-    };
-    viewer.check_daily(latest.record(), now)?;
-    Ok(latest.record())
 }

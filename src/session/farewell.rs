@@ -4,8 +4,7 @@ use crate::client::{ConnectCommand, StopReason};
 use crate::model::disconnect::DisconnectReason::{
     Banned, Forgotten, Linked, NotMember, Unlinked, Unsaved,
 };
-use crate::service::leaving::{self, MoveSafety};
-use crate::service::{PlayerSession, account, login};
+use crate::service::{MoveSafety, PlayerSession, account, leaving, login};
 use crate::text::{ExitSummary, Language, Message, Text, site};
 
 pub(super) struct Farewell<'a> {

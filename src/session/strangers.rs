@@ -3,9 +3,8 @@
 use crate::client::{Client, ConnectCommand};
 use crate::commands::CommandError;
 use crate::model::site::SiteText;
-use crate::service::Services;
 use crate::service::login::LoginPurpose;
-use crate::service::members::{self, Stranger};
+use crate::service::{Services, Stranger, members};
 use crate::text::{Language, Message, Text, site};
 
 /// For a client whom memory does not know as a member. It lets them pass if they have just joined on

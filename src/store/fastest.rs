@@ -8,6 +8,7 @@ use super::{Result, Sql};
 use crate::game::Mode;
 use crate::model::id::{GameId, PlayerId};
 use crate::model::rank_table::TableQuery;
+use crate::model::record::{GameRecord, RankStatus};
 use crate::model::speed::{FastestTimes, TileTime};
 use crate::model::time::Timestamp;
 
@@ -172,5 +173,22 @@ impl Sql {
                     SELECT ?, queued_at FROM untimed_players WHERE player = ?
                     ON CONFLICT (player) DO UPDATE SET queued_at = untimed_players.queued_at + 1";
         self.run(text, values![host, joiner]).await
+    }
+}
+
+impl TimedGame {
+    pub fn new(record: &GameRecord, times: &[TileTime]) -> TimedGame {
+        TimedGame {
+            id: record.id,
+            player: record.player,
+            mode: record.game.mode(),
+            times: times.to_vec(),
+        }
+    }
+
+    /// Returns the times that a game in memory has set since its last save, if they count.
+    pub fn unsaved(record: &GameRecord) -> Option<TimedGame> {
+        let has_times = record.rank_status == RankStatus::Ranked && !record.new_tiles.is_empty();
+        has_times.then(|| TimedGame::new(record, &record.new_tiles))
     }
 }

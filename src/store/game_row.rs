@@ -8,17 +8,12 @@ use crate::game::moves::Moves;
 use crate::game::{Game, RULES_VERSION};
 use crate::model::id::{GameId, ServerId};
 use crate::model::record::{GameRecord, GameSlot, RankStatus};
+use crate::model::saving::StoredGame;
 
 /// Every column of `games`, in the order of [`write_record`] and [`read_record`].
 pub(super) const COLUMNS: &str = "id, player, kind, event, mode, rules, seed, standing, \
     started_at, epoch, server, ended, score, moves, board, scored_at, \
     played_ms, won_ms, tail_at, tail";
-
-pub(crate) struct StoredGame {
-    pub record: GameRecord,
-    /// The server that had it open when it was last saved.
-    pub holder: Option<ServerId>,
-}
 
 pub(super) fn read_slot(row: &mut Row) -> Result<GameSlot> {
     let kind: String = row.get()?;

@@ -1,12 +1,13 @@
 //! Finding games, and changing them other than by play.
 
-use super::game_row::{COLUMNS, StoredGame, if_readable, read_record};
+use super::game_row::{COLUMNS, if_readable, read_record};
 use super::value::{Value, values};
 use super::{Result, Sql, StoreError};
 use crate::game::moves::Moves;
 use crate::model::id::{GameId, IdMap, PlayerId, RaceId};
 use crate::model::race::format::RaceFormat;
 use crate::model::record::{Epoch, GameRecord, GameSlot};
+use crate::model::saving::StoredGame;
 use crate::model::time::Timestamp;
 
 /// The condition of `games_one_attempt`. A query must repeat it to use that index.

@@ -9,15 +9,8 @@ use crate::model::listing::AbsentGuest;
 use crate::model::name::{Name, NameSkeleton};
 use crate::model::player::{NameLock, PlayerSettings, Profile};
 use crate::model::record::Epoch;
+use crate::model::saving::NewPlayer;
 use crate::model::time::Timestamp;
-
-/// A player who is so far only in memory.
-#[derive(Clone)]
-pub(crate) struct NewPlayer {
-    pub id: PlayerId,
-    pub profile: Profile,
-    pub credential: Credential,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RegistrationOutcome {

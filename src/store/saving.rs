@@ -12,40 +12,15 @@ use super::progress::progress_row;
 use super::value::{Value, values};
 use super::{Result, Sql};
 use crate::game::Mode;
-use crate::model::id::{GameId, IdMap, IdSet, PlayerId, ServerId};
+use crate::model::id::{GameId, IdMap, IdSet, PlayerId};
 use crate::model::record::{Epoch, GameRecord};
+use crate::model::saving::{GameToSave, SaveOutcome};
 
 const PIECE_BYTES: usize = 128;
 /// Of a bot's games in a mode, this many latest are kept, and its best.
 const BOT_GAMES_KEPT: usize = 10;
 
-#[derive(Clone, Debug)]
-pub(crate) struct GameToSave {
-    pub record: GameRecord,
-    /// The server that has it open, if one has.
-    pub holder: Option<ServerId>,
-    /// Whether its last save had it open there too.
-    pub was_open: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SaveOutcome {
-    /// This many bytes of the tail are now a piece, and can leave memory.
-    Saved { moved: usize },
-    /// The game has a newer epoch: someone else owns it.
-    Taken,
-    /// The database has lost pieces of the game, and has only this many bytes of them.
-    MissingMoves { stored_bytes: u64 },
-    /// The database has lost this server's claim, so another may have played on from there.
-    MissingClaim,
-}
-
 impl GameToSave {
-    /// Whether it has ended or been closed.
-    pub fn has_stopped(&self) -> bool {
-        self.record.ended || self.holder.is_none()
-    }
-
     fn bytes_to_move(&self) -> usize {
         let tail = self.record.tail.0.len();
         if self.record.ended || tail >= PIECE_BYTES {

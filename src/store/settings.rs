@@ -1,23 +1,12 @@
 //! What is remembered for each player.
 
-use std::net::IpAddr;
-
 use super::value::{Row, values};
 use super::{Result, Sql};
 use crate::model::id::{GameId, IdMap, PlayerId};
 use crate::model::player::PlayerSettings;
 use crate::model::preferences::Preferences;
+use crate::model::saving::SettingsChange;
 use crate::model::time::Timestamp;
-
-/// A player's settings, and what they were when this server last read or saved them.
-#[derive(Clone, Copy)]
-pub(crate) struct SettingsChange {
-    pub player: PlayerId,
-    pub before: PlayerSettings,
-    pub after: PlayerSettings,
-    /// Where they last logged in from.
-    pub address: Option<IpAddr>,
-}
 
 /// Reads the columns `preferences, last_game`.
 pub(super) fn read_settings(row: &mut Row) -> Result<PlayerSettings> {

@@ -9,6 +9,7 @@ use crate::model::announcement::PinnedLine;
 use crate::model::id::ServerId;
 use crate::model::plain_text::safe_to_show;
 use crate::model::room::Room;
+use crate::model::site::SiteState;
 use crate::model::time::Timestamp;
 
 /// What a start needs to know of a database before it changes anything.
@@ -61,7 +62,18 @@ impl Sql {
         rows.pop().ok_or(StoreError::Damaged("site"))
     }
 
-    pub async fn pinned_line(&mut self) -> Result<PinnedLine> {
+    pub async fn site_state(&mut self) -> Result<SiteState> {
+        let rooms: Vec<String> = self
+            .column("SELECT room FROM hidden_rooms", values![])
+            .await?;
+        Ok(SiteState {
+            is_members_only: self.is_members_only().await?,
+            hidden_rooms: rooms.iter().flat_map(|name| name.parse()).collect(),
+            pinned: self.pinned_line().await?,
+        })
+    }
+
+    async fn pinned_line(&mut self) -> Result<PinnedLine> {
         let text = "SELECT line, made_at, ends_at FROM pinned";
         let found = self.rows(text, values![], |row| {
             Ok(PinnedLine {
@@ -82,13 +94,6 @@ impl Sql {
         let ends_at = line.until.unwrap_or_default();
         self.run(text, values![&*line.text, line.made_at, ends_at])
             .await
-    }
-
-    pub async fn hidden_rooms(&mut self) -> Result<Vec<Room>> {
-        let names: Vec<String> = self
-            .column("SELECT room FROM hidden_rooms", values![])
-            .await?;
-        Ok(names.iter().flat_map(|name| name.parse()).collect())
     }
 
     /// Says whether that changed anything.

@@ -10,6 +10,7 @@ use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
 use crate::model::player::Profile;
 use crate::model::race;
 use crate::model::record::{GameKind, GameRecord, GameSlot};
+use crate::model::saving::{GameToSave, NewPlayer, SaveOutcome, StoredGame};
 use crate::model::time::{DAY, Day, Timestamp};
 
 const NOW: Timestamp = Timestamp(20_002 * DAY);

@@ -30,8 +30,8 @@ use crate::model::id::PlayerId;
 use crate::model::locale::ClientLocale;
 use crate::model::preferences::{KeyLayout, PreferenceChange};
 use crate::model::time::{Timestamp, earliest};
-use crate::service::race::running;
-use crate::service::{PlayerSession, RequestError, account, race, refresh};
+use crate::service::race::{self, running};
+use crate::service::{PlayerSession, RequestError, account};
 use crate::term::{Capabilities, TerminalReply, View};
 use crate::text::{ExitSummary, Message, Text};
 
@@ -349,7 +349,6 @@ impl App {
     fn update_top(&mut self) {
         self.cx.begin_update();
         self.screens.top_mut().update(&mut self.cx);
-        refresh::note_shown(self.cx.session(), self.screens.top().shown_scores());
     }
 }
 

@@ -15,15 +15,14 @@ use super::site_lines::SiteLines;
 use crate::client::{ConnectCommand, LinkState};
 use crate::model::animation::AnimationDetail;
 use crate::model::id::PlayerId;
-use crate::model::leaderboard::Category;
+use crate::model::leaderboard::{Category, LeaderboardId, LeaderboardPage};
+use crate::model::listing::LiveGame;
 use crate::model::locale::ClientLocale;
 use crate::model::name::Name;
-use crate::model::news::NewsVersion;
 use crate::model::preferences::{PreferenceChange, Preferences};
 use crate::model::time::{Millis, Timestamp};
 use crate::model::web_path::WebPath;
-use crate::service::refresh::{self, Overview};
-use crate::service::{PlayerSession, RequestError, Viewer, account};
+use crate::service::{Lists, Overview, PlayerSession, RequestError, Rows, Viewer, account};
 use crate::term::{Capabilities, DEFAULT_SIZE, Key, TerminalReply};
 use crate::text::{Language, Message, Text};
 
@@ -47,7 +46,7 @@ pub(super) struct Context {
     moved_at: Option<Timestamp>,
     notices: Notices,
     site_lines: SiteLines,
-    news_version: NewsVersion,
+    lists: Lists,
     category: Category,
     own_game: Route,
     daily_result: Option<String>,
@@ -120,7 +119,7 @@ impl Context {
     pub fn animation(&self) -> AnimationDetail {
         let is_wanted = self.preferences.animation == Some(true);
         if is_wanted && self.link == LinkState::Fast {
-            refresh::affordable_animation(&self.session)
+            self.session.services().affordable_animation()
         } else {
             AnimationDetail::Off
         }
@@ -128,13 +127,23 @@ impl Context {
 
     /// Whether the link and the server can spare a frame that only moves a clock on.
     pub fn can_spare_frames(&self) -> bool {
-        let is_busy = refresh::affordable_animation(&self.session) == AnimationDetail::Off;
+        let is_busy = self.session.services().affordable_animation() == AnimationDetail::Off;
         self.link == LinkState::Fast && !is_busy
     }
 
     /// Whether this update should read leaderboards and other lists again.
     pub fn is_refreshing(&self) -> bool {
         self.is_refreshing
+    }
+
+    /// Reads rows of a leaderboard. The screen is woken when they would look different.
+    pub fn leaderboard(&self, id: LeaderboardId, rows: Rows) -> Arc<LeaderboardPage> {
+        self.lists.leaderboard(id, rows, self.now())
+    }
+
+    /// Reads the live games. The screen is woken when any score changes.
+    pub fn live_games(&self) -> Vec<LiveGame> {
+        self.lists.live_games(self.now())
     }
 
     /// Has the next update read everything again, however busy the server is.
@@ -225,15 +234,15 @@ impl Context {
         locale: ClientLocale,
     ) -> Context {
         let now = session.services().now();
+        let mut lists = Lists::new(&session);
         let Overview {
             profile,
             preferences,
             playing,
             site_language,
             site,
-            news_version,
             ..
-        } = refresh::mark_lists_read(&session, now);
+        } = lists.overview(now);
         let appearance = Appearance::new(preferences, capabilities, &locale, site_language);
         let surface = Surface::new(DEFAULT_SIZE, appearance);
         let frame_info = FrameInfo {
@@ -262,7 +271,7 @@ impl Context {
             moved_at: None,
             notices: Notices::default(),
             site_lines: SiteLines::new(site.welcome),
-            news_version,
+            lists,
             category: Category::Solo(preferences.mode),
             own_game: Route::Play(None),
             daily_result: None,
@@ -280,10 +289,6 @@ impl Context {
 
     pub fn site_lines_mut(&mut self) -> &mut SiteLines {
         &mut self.site_lines
-    }
-
-    pub fn news_version(&self) -> NewsVersion {
-        self.news_version
     }
 
     pub fn set_own_game(&mut self, route: Route) {
@@ -325,7 +330,7 @@ impl Context {
     /// Call it before each update of a screen.
     pub fn begin_update(&mut self) {
         let now = self.now();
-        self.is_refreshing = self.must_refresh || refresh::is_due(&self.session, now);
+        self.is_refreshing = self.must_refresh || self.lists.are_due(now);
         self.must_refresh = false;
         if self.is_refreshing {
             self.refresh(now);
@@ -345,14 +350,13 @@ impl Context {
             site,
             announcement,
             pinned,
-            news_version,
             is_draining,
             site_language,
-        } = refresh::mark_lists_read(&self.session, now);
+        } = self.lists.overview(now);
         self.notices.set_announcement(announcement);
         self.site_lines.set_pinned(pinned);
         self.frame_info.site_name = site.name;
-        self.news_version = news_version;
+
         if is_draining {
             self.notices.announce_restart(now);
         }

@@ -5,7 +5,6 @@ use super::context::Context;
 use super::frame::Frame;
 use super::route::Route;
 use crate::model::id::PlayerId;
-use crate::model::leaderboard::ShownScores;
 use crate::model::time::Timestamp;
 use crate::term::Key;
 use crate::text::{ExitSummary, Text};
@@ -22,11 +21,6 @@ pub(super) trait Screen: Send + 'static {
 
     /// Adds the screen's widgets to a frame. It must not change anything, or call the services.
     fn view(&self, frame: &mut Frame);
-
-    /// Other players' moves wake the screen only if they change this.
-    fn shown_scores(&self) -> ShownScores {
-        ShownScores::Nothing
-    }
 
     /// When the view will next change by itself.
     fn next_frame(&self, _now: Timestamp) -> Option<Timestamp> {

@@ -12,8 +12,9 @@ use crate::model::player::WatchTarget;
 use crate::model::record::GameSummary;
 use crate::model::table_choice::TableSubject;
 use crate::model::time::{Millis, SECOND};
-use crate::service::watch::{self, WatchedGame};
-use crate::service::{RequestError, Services, Subscription, Viewer, Waker, history};
+use crate::service::{
+    RequestError, Services, Subscription, Viewer, Waker, WatchedGame, history, watch,
+};
 
 /// A new count of watchers has every screen on the server look at its header.
 const COUNT_EVERY: Millis = SECOND;

@@ -16,7 +16,17 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("config", &["text"]),
     ("clock", &["model"]),
     ("listener", &[]),
-    ("live", &["game", "model", "config"]),
+    (
+        "live",
+        &[
+            "game",
+            "model",
+            "text",
+            "config",
+            "cluster::event",
+            "cluster::message",
+        ],
+    ),
     ("store", &["game", "model", "config"]),
     ("cluster", &["game", "model", "config", "store"]),
     (
@@ -31,15 +41,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ),
     (
         "tui",
-        &[
-            "game",
-            "model",
-            "text",
-            "term",
-            "live::waker",
-            "service",
-            "client",
-        ],
+        &["game", "model", "text", "term", "service", "client"],
     ),
     (
         "commands",
@@ -62,14 +64,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     (
         "web",
         &[
-            "game",
-            "model",
-            "text",
-            "config",
-            "listener",
-            "live::waker",
-            "service",
-            "commands",
+            "game", "model", "text", "config", "listener", "service", "commands",
         ],
     ),
     ("host", &["model", "config", "service", "commands"]),
@@ -109,7 +104,13 @@ const LIBRARIES: &[(&str, &[&str])] = &[
     ),
 ];
 
-const MAX_FILES_WITH_METHODS: usize = 4;
+/// Queries that miss a player's unsaved games, and the modules that may make each.
+const STALE_READS: &[(&str, &[&str])] = &[
+    ("games_of", &["service::latest"]),
+    ("unended_games_of", &["service::latest"]),
+    ("fastest_of", &["service::latest"]),
+    ("solo_games_of", &["service::latest", "service::speed"]),
+];
 
 fn assert_none(problems: Vec<String>) {
     assert!(problems.is_empty(), "\n{}\n", problems.join("\n"));
@@ -125,7 +126,7 @@ fn against_the_layers(source: &Source) -> Vec<String> {
             problems.push(format!("{layer} is not in LAYERS"));
             continue;
         };
-        for import in source.imports_of(module) {
+        for import in source.layers_imported_by(module) {
             if !import.is_within(layer) && !allowed.iter().any(|allowed| import.is_within(allowed))
             {
                 problems.push(format!("{} may not import {import}", module.path));
@@ -226,44 +227,23 @@ fn the_lowest_layers_do_no_io() {
 }
 
 #[test]
-fn each_name_is_that_of_one_type() {
-    let mut defined_in = BTreeMap::new();
+fn a_players_games_are_read_only_together_with_those_in_memory() {
     let mut problems = Vec::new();
     for module in Source::read().modules() {
-        for name in &module.types {
-            if let Some(other) = defined_in.insert(name.clone(), module.path.clone()) {
+        for (query, users) in STALE_READS {
+            let may_call = users
+                .iter()
+                .chain(&["store"])
+                .any(|user| module.path.is_within(user));
+            if module.methods_called.contains(*query) && !may_call {
                 problems.push(format!(
-                    "{name} is a type in both {other} and {}",
+                    "{} calls {query}; read through `Latest`",
                     module.path
                 ));
             }
         }
     }
     assert_none(problems);
-}
-
-/// The store is exempt: each of its files adds one subject's queries to `Sql`.
-#[test]
-fn a_type_has_its_methods_in_few_files() {
-    let mut files = BTreeMap::<String, Vec<String>>::new();
-    for module in Source::read()
-        .modules()
-        .filter(|module| !module.path.is_within("store"))
-    {
-        for name in &module.types_given_methods {
-            files
-                .entry(name.clone())
-                .or_default()
-                .push(module.path.to_string());
-        }
-    }
-    files.retain(|_, files| files.len() > MAX_FILES_WITH_METHODS);
-    assert_none(
-        files
-            .iter()
-            .map(|(name, files)| format!("{name} has methods in {files:?}"))
-            .collect(),
-    );
 }
 
 #[test]

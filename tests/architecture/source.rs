@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{fmt, fs};
 
 use syn::visit::{self, Visit};
-use syn::{Attribute, Item, Type, UseTree};
+use syn::{Attribute, Item, UseTree};
 
 /// A path from the crate's root, such as `tui::route`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,8 +53,7 @@ impl fmt::Display for ModulePath {
 #[derive(Default)]
 pub struct Module {
     pub path: ModulePath,
-    pub types: Vec<String>,
-    pub types_given_methods: BTreeSet<String>,
+    pub methods_called: BTreeSet<String>,
     pub awaits: bool,
     /// Every path that it names, as written.
     paths: BTreeSet<Vec<String>>,
@@ -112,15 +111,6 @@ impl Visit<'_> for Module {
         match item {
             Item::Mod(item) if is_for_tests(&item.attrs) => return,
             Item::Use(item) => self.add_use(Vec::new(), &item.tree),
-            Item::Struct(item) => self.types.push(item.ident.to_string()),
-            Item::Enum(item) => self.types.push(item.ident.to_string()),
-            Item::Trait(item) => self.types.push(item.ident.to_string()),
-            Item::Impl(item) => {
-                if let Type::Path(ty) = &*item.self_ty {
-                    self.types_given_methods
-                        .extend(ty.path.segments.last().map(|name| name.ident.to_string()));
-                }
-            }
             _ => {}
         }
         visit::visit_item(self, item);
@@ -151,6 +141,11 @@ impl Visit<'_> for Module {
             }
         }
         visit::visit_macro(self, call);
+    }
+
+    fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
+        self.methods_called.insert(call.method.to_string());
+        visit::visit_expr_method_call(self, call);
     }
 
     fn visit_expr_await(&mut self, expression: &syn::ExprAwait) {
@@ -187,15 +182,29 @@ impl Source {
 
     /// The other files that define what a module names.
     pub fn imports_of(&self, module: &Module) -> BTreeSet<ModulePath> {
+        self.resolve_all(module, true)
+    }
+
+    /// The same, but what one layer re-exports from another counts as its own.
+    pub fn layers_imported_by(&self, module: &Module) -> BTreeSet<ModulePath> {
+        self.resolve_all(module, false)
+    }
+
+    fn resolve_all(&self, module: &Module, crosses_layers: bool) -> BTreeSet<ModulePath> {
         let targets = module
             .paths
             .iter()
-            .filter_map(|path| self.resolve(&module.path, path));
+            .filter_map(|path| self.resolve(&module.path, path, crosses_layers));
         targets.filter(|target| *target != module.path).collect()
     }
 
     /// The file that defines what `path` names in `from`. `None` if it is not in this crate.
-    fn resolve(&self, from: &ModulePath, path: &[String]) -> Option<ModulePath> {
+    fn resolve(
+        &self,
+        from: &ModulePath,
+        path: &[String],
+        crosses_layers: bool,
+    ) -> Option<ModulePath> {
         let mut current = from.clone();
         for (index, name) in path.iter().enumerate() {
             current = match name.as_str() {
@@ -209,9 +218,14 @@ impl Source {
                         .get(&current)
                         .and_then(|module| module.used.get(name));
                     return match re_export {
-                        Some(used) if used[0] != *name => {
-                            self.resolve(&current, &[used, &path[index + 1..]].concat())
+                        Some(used) if index > 0 && used[0] == "crate" && !crosses_layers => {
+                            Some(current)
                         }
+                        Some(used) if used[0] != *name => self.resolve(
+                            &current,
+                            &[used, &path[index + 1..]].concat(),
+                            crosses_layers,
+                        ),
                         _ => (index > 0).then_some(current),
                     };
                 }
@@ -230,7 +244,7 @@ impl Source {
             }
             let path = match name {
                 _ if file.extension().is_none_or(|extension| extension != "rs") => continue,
-                "main" | "tests" | "testing" => continue,
+                "main" | "tests" | "testing" | "simulation" => continue,
                 "lib" | "mod" => parent.clone(),
                 _ => parent.child(name),
             };

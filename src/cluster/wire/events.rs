@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::races::{WireOffer, WireRace};
 use super::values::{WireAnnouncement, WirePinnedLine, WireScore};
-use crate::cluster::event::Event;
+use crate::cluster::event::{Event, SiteChange};
 use crate::model::admin_reason::AdminReason;
 use crate::model::ban::{Ban, BanExpiry};
 use crate::model::credential::Credential;
@@ -195,13 +195,13 @@ impl From<&Event> for WireEvent {
                     None => WireEvent::MemberErased { credential },
                 }
             }
-            Event::AccessChanged { is_members_only } => WireEvent::AccessChanged {
+            Event::Site(SiteChange::Access { is_members_only }) => WireEvent::AccessChanged {
                 members_only: *is_members_only,
             },
-            Event::RoomHidden(room) => WireEvent::RoomHidden {
+            Event::Site(SiteChange::RoomHidden(room)) => WireEvent::RoomHidden {
                 room: room.to_string(),
             },
-            Event::RoomUnhidden(room) => WireEvent::RoomUnhidden {
+            Event::Site(SiteChange::RoomUnhidden(room)) => WireEvent::RoomUnhidden {
                 room: room.to_string(),
             },
             Event::Announced(announcement) => WireEvent::Announced(announcement.into()),
@@ -285,11 +285,15 @@ impl WireEvent {
             WireEvent::MemberErased { credential } => {
                 Event::MembershipChanged(Credential(credential.into()), None)
             }
-            WireEvent::AccessChanged { members_only } => Event::AccessChanged {
+            WireEvent::AccessChanged { members_only } => Event::Site(SiteChange::Access {
                 is_members_only: members_only,
-            },
-            WireEvent::RoomHidden { room } => Event::RoomHidden(room.parse().ok()?),
-            WireEvent::RoomUnhidden { room } => Event::RoomUnhidden(room.parse().ok()?),
+            }),
+            WireEvent::RoomHidden { room } => {
+                Event::Site(SiteChange::RoomHidden(room.parse().ok()?))
+            }
+            WireEvent::RoomUnhidden { room } => {
+                Event::Site(SiteChange::RoomUnhidden(room.parse().ok()?))
+            }
             WireEvent::Announced(announcement) => Event::Announced(announcement.read()),
             WireEvent::Pinned(line) => Event::Pinned(line.read()),
             WireEvent::Unknown => return None,

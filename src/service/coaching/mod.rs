@@ -10,10 +10,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
-pub(super) use pool::CoachPool;
-
 use self::pool::{Asker, JobKind, JobStatus};
 use super::error::RequestError;
+use super::latest::Latest;
 use super::session::PlayerSession;
 use super::{Recording, Services, Share, admission, history};
 use crate::coach::review::Reviewer;
@@ -29,6 +28,8 @@ use crate::model::id::{GameId, PlayerId};
 use crate::model::record::{GameKind, GameRecord, GameSummary, RankStatus};
 use crate::model::review::Review;
 use crate::model::suspicion::Suspicion;
+
+pub(super) use pool::CoachPool;
 
 /// Some 100 MB.
 pub(super) const MAX_MOVES_IN_REVIEWS: u64 = 2_500_000;
@@ -75,7 +76,9 @@ pub(crate) async fn check_not_ranked(
             && record.rank_status == RankStatus::Ranked
             && record.game.board().is_like(board)
     };
-    let games = history::games_in_progress(services, session.player()).await;
+    let games = Latest::of(services, session.player())
+        .games_in_progress()
+        .await;
     match games.iter().any(is_match) {
         true => Err(RequestError::OwnRankedBoard),
         false => Ok(()),

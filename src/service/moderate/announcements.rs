@@ -1,7 +1,7 @@
 //! Announcing and pinning. Both take effect before the database hears of them, if it ever does.
 
 use super::Admin;
-use crate::cluster::{BusMessage, Subject};
+use crate::cluster::{BusMessage, Event, Subject};
 use crate::model::admin_log::AdminAction;
 use crate::model::admin_reason::AdminReason;
 use crate::model::announcement::{Announcement, PinnedLine};
@@ -24,7 +24,9 @@ pub(crate) async fn announce(
     let services = admin.services();
     check_words(services, text)?;
     let announcement = Announcement::new(text, services.now());
-    services.state().announce(announcement.clone());
+    services
+        .core
+        .apply(Event::Announced(announcement.clone()), services.now());
     services
         .cluster
         .send(Subject::Everyone, &[BusMessage::Announced(announcement)]);
@@ -41,7 +43,7 @@ pub(crate) async fn pin(
     let services = admin.services();
     check_words(services, text)?;
     let until = span.map(|span| services.now() + span);
-    let current = services.state().announcements.pinned().clone();
+    let (_, current) = services.directory.announcements();
     if (&*current.text, current.until) == (text, until) {
         return Err(RequestError::NothingToChange(
             "that line is pinned already".into(),
@@ -62,7 +64,7 @@ pub(crate) async fn unpin(
     reason: &AdminReason,
 ) -> Result<(PinnedLine, Delivery), RequestError> {
     let services = admin.services();
-    let line = services.state().announcements.pinned().clone();
+    let (_, line) = services.directory.announcements();
     if !line.is_shown(services.now()) {
         return Err(RequestError::NothingPinned);
     }
@@ -73,14 +75,14 @@ pub(crate) async fn unpin(
 
 fn set_pinned(services: &Services, text: &str, until: Option<Timestamp>) -> PinnedLine {
     let now = services.now();
-    let mut state = services.state();
+    let (_, current) = services.directory.announcements();
     let line = PinnedLine {
         text: text.into(),
-        made_at: state.announcements.next_pin_time(now),
+        // The new line must win even if another server's clock is ahead.
+        made_at: now.max(current.made_at + 1),
         until,
     };
-    state.pin(line.clone());
-    drop(state);
+    services.core.apply(Event::Pinned(line.clone()), now);
     services
         .cluster
         .send(Subject::Everyone, &[BusMessage::Pinned(line.clone())]);
@@ -89,7 +91,7 @@ fn set_pinned(services: &Services, text: &str, until: Option<Timestamp>) -> Pinn
 
 fn check_words(services: &Services, text: &str) -> Result<(), RequestError> {
     let settings = services.settings();
-    match text.split_whitespace().find(|word| settings.blocks(word)) {
+    match text.split_whitespace().find(|word| settings.forbids(word)) {
         Some(word) => Err(RequestError::WordBlocked(word.to_owned())),
         None => Ok(()),
     }

@@ -10,8 +10,7 @@ use crate::model::id::PlayerId;
 use crate::model::time::Millis;
 use crate::service::admin_log::Actor;
 use crate::service::error::RequestError;
-use crate::service::race;
-use crate::service::{Services, State, leaderboard, names, newcomers};
+use crate::service::{Services, leaderboard, map_in_slices, names, newcomers, race};
 use crate::store::{LockKey, StoreError};
 
 /// A ban, with its target as an admin would type it.
@@ -23,14 +22,13 @@ pub(crate) struct NamedBan {
 /// Players first, then keys, and then ranges.
 pub(crate) async fn list(admin: &Admin) -> Vec<NamedBan> {
     let services = admin.services();
-    let bans = services.state().bans.all();
-    let named = |state: &State, (target, ban): &(BanTarget, Ban)| {
+    let named = |(target, ban)| {
         Some(NamedBan {
-            target: describe(state, target),
-            ban: ban.clone(),
+            target: describe(services, &target),
+            ban,
         })
     };
-    services.read_each(&bans, named).await
+    map_in_slices(services.directory.bans(), named).await
 }
 
 /// With no `span`, the ban has no end. It also gives the ban that this one replaces.
@@ -52,18 +50,18 @@ pub(crate) async fn ban(
         expiry: BanExpiry(span.map(|span| services.now() + span)),
         reason: reason.clone(),
     };
-    let name = describe(&services.state(), &target);
+    let name = describe(services, &target);
     let action = AdminAction::new("ban", &name, reason).with_detail(ban.expiry);
 
     let mut transaction = begin(services).await?;
     if let Some(player) = target.player() {
         transaction.lock(LockKey::Player(player)).await?;
         // They may have been erased or linked while this waited.
-        if !services.state().players.is_known(player) {
+        if !services.directory.exists(player) {
             return Err(RequestError::UnknownTarget);
         }
     }
-    let replaced = services.state().bans.get(&target).cloned();
+    let replaced = services.directory.ban_on(&target);
     if replaced.as_ref() == Some(&ban) {
         return Err(RequestError::NothingToChange(format!(
             "{name} is banned already"
@@ -89,9 +87,9 @@ pub(crate) async fn unban(
 ) -> Result<String, RequestError> {
     let services = admin.services();
     let target = find_target(services, text).await?;
-    let name = describe(&services.state(), &target);
+    let name = describe(services, &target);
     let mut transaction = begin(services).await?;
-    if services.state().bans.get(&target).is_none() {
+    if services.directory.ban_on(&target).is_none() {
         return Err(RequestError::UnknownBan);
     }
     transaction.sql().unban(&target).await?;
@@ -107,14 +105,8 @@ pub(crate) async fn unban(
 
 /// Each server does this by its own clock, and needs no database for it.
 pub(in crate::service) fn lift_expired(services: &Services) {
-    loop {
-        let mut state = services.state();
-        let Some(target) = state.bans.first_ended(services.now()) else {
-            return;
-        };
-        state.end_ban(&target);
-        let target = describe(&state, &target);
-        drop(state);
+    while let Some(target) = services.core.lift_expired_ban(services.now()) {
+        let target = describe(services, &target);
         tracing::info!(target, "a ban has ended");
     }
 }
@@ -164,7 +156,12 @@ async fn find_target(services: &Services, text: &str) -> Result<BanTarget, Reque
         Ok(player) => Ok(BanTarget::Player(player)),
         Err(RequestError::UnknownPlayer) => {
             // A pass is shown only by the start of its hash.
-            let pass = services.state().bans.key_with_label(text).cloned();
+            let mut targets = services
+                .directory
+                .bans()
+                .into_iter()
+                .map(|(target, _)| target);
+            let pass = targets.find(|it| matches!(it, BanTarget::Key(key) if key.has_label(text)));
             pass.ok_or(RequestError::UnknownTarget)
         }
         Err(error) => Err(error),
@@ -172,6 +169,6 @@ async fn find_target(services: &Services, text: &str) -> Result<BanTarget, Reque
 }
 
 /// The reverse of [`find_target`].
-fn describe(state: &State, target: &BanTarget) -> String {
-    target.describe(|player| state.players.name(player))
+fn describe(services: &Services, target: &BanTarget) -> String {
+    target.describe(|player| services.directory.name_even_if_banned(player))
 }

@@ -144,13 +144,8 @@ async fn begin(
     services: &Services,
     id: GameId,
 ) -> Result<(Transaction<'_>, Option<ModeratedGame>), RequestError> {
-    let in_memory = services
-        .state()
-        .games
-        .get(id)
-        .map(|game| game.record().player);
-    if let Some(player) = in_memory {
-        save::save_players(services, &[player]).await?;
+    if let Some(record) = services.core.own_game(id) {
+        save::save_players(services, &[record.player]).await?;
     }
     let mut transaction = services.begin().await?;
     if let Some(game) = transaction.sql().moderated_game(id).await? {
@@ -194,7 +189,7 @@ async fn finish(
 fn named(services: &Services, game: &ModeratedGame) -> NamedGame {
     NamedGame {
         id: game.id,
-        name: services.state().players.name(game.player),
+        name: services.directory.name_even_if_banned(game.player),
         slot: game.slot,
         score: game.score,
     }

@@ -66,14 +66,14 @@ pub(crate) async fn list(admin: &Admin) -> Result<Vec<MemberLine>, RequestError>
         let as_admin = settings.admins().get(&credential);
         let in_file = settings.members_in_file().get(&credential);
         let membership = stored.as_ref().map(|stored| &stored.membership);
-        let online = services.state().players.online_with(&credential);
+        let online = services.core.online_with(&credential);
         let player = match online {
             Some(player) => Some(player),
             None => sql.owner_of(&credential).await?,
         };
         lines.push(MemberLine {
             kind: MemberKind::of(as_admin.is_some(), membership, in_file.is_some()),
-            name: player.map(|player| services.state().players.name(player)),
+            name: player.map(|player| services.directory.name_even_if_banned(player)),
             comment: as_admin
                 .or(in_file)
                 .map(|key| key.comment.clone())
@@ -251,7 +251,7 @@ async fn check_is_one_person(
         let owner = sql.owner_of(key).await?;
         owners.push(owner);
         meanings.push(
-            match owner.map(|owner| services.state().players.name(owner)) {
+            match owner.map(|owner| services.directory.name_even_if_banned(owner)) {
                 Some(name) => format!("{}, a key of {name}", key.label()),
                 None => format!("{}, a key that has not played", key.label()),
             },
@@ -279,7 +279,7 @@ async fn with_keys(
         .admins()
         .get(key)
         .or(settings.members_in_file().get(key));
-    let name = player.map(|player| services.state().players.name(player).to_string());
+    let name = player.map(|player| services.directory.name_even_if_banned(player).to_string());
     let comment = line.map(|line| line.comment.clone());
     let comment = comment.filter(|comment| !comment.is_empty() && comment != text);
     Ok(Person {

@@ -12,10 +12,9 @@ use crate::model::player::{LastAddress, NameLock};
 use crate::model::presence::RosterEntry;
 use crate::model::record::GameRecord;
 use crate::service::error::RequestError;
+use crate::service::latest::Latest;
 use crate::service::player_file::{self, PlayerFile};
-use crate::service::{
-    Services, State, Viewer, account, erasure, history, names, newcomers, news, save,
-};
+use crate::service::{Services, Viewer, account, erasure, history, names, newcomers, news};
 use crate::store::{LockKey, StoreError};
 
 const GAMES_LISTED: usize = 20;
@@ -41,7 +40,7 @@ pub(crate) struct NamedPlayer {
 /// The player of this name or id, banned or not.
 pub(crate) async fn find(admin: &Admin, name: &str) -> Result<NamedPlayer, RequestError> {
     let id = names::find_for_admin(admin.services(), name).await?;
-    let name = admin.services().state().players.name(id);
+    let name = admin.services().directory.name_even_if_banned(id);
     Ok(NamedPlayer { id, name })
 }
 
@@ -88,7 +87,7 @@ pub(crate) async fn report(admin: &Admin, name: &str) -> Result<PlayerReport, Re
         }
         found => found?.id,
     };
-    save::save_players(services, &[player]).await?;
+    Latest::of(services, player).save().await?;
     let mut file = player_file::read(services, player).await?;
     let session = playing.iter().rfind(|entry| entry.player == player);
     if let Some(RosterEntry { name, address, .. }) = session {
@@ -108,11 +107,11 @@ pub(crate) async fn report(admin: &Admin, name: &str) -> Result<PlayerReport, Re
         others.retain(|&other| other != player);
     }
     let listed = &others[..others.len().min(NEIGHBOURS_LISTED)];
-    let name_of = |state: &State, &other: &PlayerId| Some(state.players.name(other));
+    let name_of = |&other: &PlayerId| services.directory.name_even_if_banned(other);
     Ok(PlayerReport {
         file,
         is_playing: session.is_some(),
-        same_address: services.read_each(listed, name_of).await,
+        same_address: listed.iter().map(name_of).collect(),
         same_address_count: others.len(),
         games,
         game_count: sql.count_games_of(player).await?,
@@ -127,7 +126,7 @@ pub(crate) async fn kick(
     let services = admin.services();
     let roster::Roster { playing, is_whole } = roster::everyone(admin).await;
     let NamedPlayer { id, name } = find_with_visitors(admin, &playing, name).await?;
-    let is_here = !services.state().sessions.ids_of(id).is_empty();
+    let is_here = services.core.is_connected(id);
     if is_whole && !is_here && playing.iter().all(|entry| entry.player != id) {
         return Err(RequestError::NothingToChange(format!(
             "{name} is not connected"
@@ -152,7 +151,7 @@ pub(crate) async fn rename(
 ) -> Result<NameLock, RequestError> {
     let services = admin.services();
     let now = services.now();
-    if services.settings().blocks(new.as_str()) {
+    if services.settings().forbids(new.as_str()) {
         return Err(RequestError::NameBlocked);
     }
     newcomers::store(services, player.id, None).await?;
@@ -201,7 +200,7 @@ pub(crate) async fn rename(
 
 pub(crate) async fn count_games(admin: &Admin, player: PlayerId) -> Result<usize, RequestError> {
     let services = admin.services();
-    save::save_players(services, &[player]).await?;
+    Latest::of(services, player).save().await?;
     Ok(services.store.read().await?.count_games_of(player).await?)
 }
 

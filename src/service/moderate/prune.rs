@@ -6,7 +6,7 @@ use crate::model::admin_reason::AdminReason;
 use crate::model::listing::AbsentGuest;
 use crate::model::time::Timestamp;
 use crate::service::error::RequestError;
-use crate::service::{State, erasure};
+use crate::service::{erasure, map_in_slices};
 use crate::store::LockKey;
 use crate::text::format::count;
 
@@ -25,13 +25,14 @@ pub(crate) async fn absent_guests(
         .await?
         .guests_unseen_since(since)
         .await?;
-    let if_absent = |state: &State, guest: &AbsentGuest| {
+    let if_absent = |guest: AbsentGuest| {
         let player = guest.player;
-        let is_here = state.players.is_online(player) || state.games.of(player).next().is_some();
+        let is_here =
+            services.core.registration(player).is_some() || services.core.has_game_of(player);
         // Deleting a banned guest would free their name.
-        (!is_here && state.bans.on_player(player).is_none()).then_some(*guest)
+        (!is_here && services.directory.visible(player).is_some()).then_some(guest)
     };
-    Ok(services.read_each(&guests, if_absent).await)
+    Ok(map_in_slices(guests, if_absent).await)
 }
 
 /// Each batch has its own entry in the log.

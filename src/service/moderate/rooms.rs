@@ -2,7 +2,7 @@
 //! to watch it. A race that has started runs to its end.
 
 use super::Admin;
-use crate::cluster::Event;
+use crate::cluster::{Event, SiteChange};
 use crate::model::admin_log::AdminAction;
 use crate::model::admin_reason::AdminReason;
 use crate::model::room::Room;
@@ -11,7 +11,8 @@ use crate::service::error::RequestError;
 pub(crate) fn hidden(admin: &Admin) -> Vec<Room> {
     admin
         .services()
-        .state()
+        .directory
+        .site()
         .hidden_rooms
         .iter()
         .cloned()
@@ -29,7 +30,7 @@ pub(crate) async fn hide(
             "the room {room} is hidden already"
         )));
     }
-    transaction.publish(Event::RoomHidden(room.clone()));
+    transaction.publish(Event::Site(SiteChange::RoomHidden(room.clone())));
     Ok(admin
         .commit(transaction, AdminAction::new("hide", room, reason))
         .await?)
@@ -44,7 +45,7 @@ pub(crate) async fn unhide(
     if !transaction.sql().set_room_hidden(room, false).await? {
         return Err(RequestError::RoomNotHidden);
     }
-    transaction.publish(Event::RoomUnhidden(room.clone()));
+    transaction.publish(Event::Site(SiteChange::RoomUnhidden(room.clone())));
     Ok(admin
         .commit(transaction, AdminAction::new("unhide", room, reason))
         .await?)

@@ -1,10 +1,12 @@
 //! Who is playing now.
 
+use std::sync::Arc;
+
 use super::Admin;
 use crate::cluster::PeerRequest;
-use crate::model::id::SessionId;
+use crate::live::SessionInfo;
 use crate::model::presence::RosterEntry;
-use crate::service::{Services, State, peers};
+use crate::service::{Services, map_in_slices, peers};
 
 pub(crate) struct Roster {
     /// Longest first.
@@ -18,7 +20,7 @@ pub(crate) async fn everyone(admin: &Admin) -> Roster {
     let services = admin.services();
     let mut playing = playing_here(services).await;
     let replies = peers::ask_all(services, PeerRequest::Roster).await;
-    let is_whole = replies.len() >= services.state().peers.count();
+    let is_whole = replies.len() >= services.health().other_servers;
     playing.extend(replies.into_iter().flat_map(|reply| reply.roster));
     let sorting = move || {
         playing.sort_by_key(|entry| entry.since);
@@ -28,16 +30,14 @@ pub(crate) async fn everyone(admin: &Admin) -> Roster {
 }
 
 pub(in crate::service) async fn playing_here(services: &Services) -> Vec<RosterEntry> {
-    let playing = services.state().sessions.playing_ids();
-    let entry = |state: &State, &id: &SessionId| {
-        let session = state.sessions.get(id)?;
+    let entry = |session: Arc<SessionInfo>| {
         Some(RosterEntry {
             player: session.player,
-            name: state.players.name(session.player),
+            name: services.directory.name_even_if_banned(session.player),
             address: session.address,
             since: session.since,
             server: services.cluster.server(),
         })
     };
-    services.read_each(&playing, entry).await
+    map_in_slices(services.core.sessions_playing(), entry).await
 }

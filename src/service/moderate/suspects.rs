@@ -69,7 +69,7 @@ async fn inspect(
     let suspicions = coaching::inspect(services, recording).await?;
     let game = NamedGame {
         id,
-        name: services.state().players.name(summary.player),
+        name: services.directory.name_even_if_banned(summary.player),
         slot: summary.slot,
         score: summary.game.score(),
     };

@@ -5,7 +5,7 @@ use crate::model::credential::Credential;
 use crate::model::id::{PlayerId, ServerId};
 use crate::model::record::GameSlot;
 use crate::service::moderate::roster;
-use crate::service::{Services, live_list, save};
+use crate::service::{Services, save};
 use crate::store::StoreError;
 
 /// A request that fails gets no reply, so the other server waits for the next save.
@@ -30,7 +30,9 @@ pub(in crate::service) async fn reply_to(
         PeerRequest::Release(player, slot) => release(services, player, slot).await?,
         PeerRequest::StorePlayer(credential) => store_player(services, &credential).await?,
         PeerRequest::Roster => reply.roster = roster::playing_here(services).await,
-        PeerRequest::LiveGames(limit) => reply.live_games = live_list::for_others(services, limit),
+        PeerRequest::LiveGames(limit) => {
+            reply.live_games = services.core.games_for_other_servers(limit, services.now())
+        }
         PeerRequest::Unknown => {}
     }
     Ok(reply)
@@ -38,36 +40,22 @@ pub(in crate::service) async fn reply_to(
 
 async fn release(services: &Services, player: PlayerId, slot: GameSlot) -> Result<(), StoreError> {
     // A game that has just been claimed is not in memory until its opening ends.
-    let opening_lock = services.state().players.opening_lock(player);
+    let opening_lock = services.core.opening_lock(player);
     let _opening = match opening_lock {
         Some(lock) => Some(lock.lock_owned().await),
         None => None,
     };
-    close_slot(services, player, slot);
+    services.core.release_slot(player, slot);
     save::save_players(services, &[player]).await
-}
-
-fn close_slot(services: &Services, player: PlayerId, slot: GameSlot) {
-    let mut state = services.state();
-    let records = state.games.of(player).map(|game| game.record());
-    let in_slot = records.filter(|record| record.slot() == slot);
-    let in_slot: Vec<_> = in_slot.map(|record| record.id).collect();
-    for game in in_slot {
-        state.release_game(game);
-    }
 }
 
 /// A visitor is stored only if they have a game open.
 async fn store_player(services: &Services, credential: &Credential) -> Result<(), StoreError> {
-    let player = {
-        let mut state = services.state();
-        let Some(player) = state.players.online_with(credential) else {
-            return Ok(());
-        };
-        if state.games.of(player).next().is_some() {
-            state.register_player(player);
-        }
-        player
+    let Some(player) = services.core.online_with(credential) else {
+        return Ok(());
     };
+    if services.core.has_game_of(player) {
+        services.core.register(player);
+    }
     save::save_players(services, &[player]).await
 }

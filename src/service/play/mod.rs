@@ -2,22 +2,19 @@
 
 mod lease;
 
-pub(crate) use lease::{GameLease, LeaseStatus, PlayError};
-
+use super::account;
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::{State, account};
 use crate::cluster;
 use crate::game::{Game, Mode, Seed};
-use crate::live::players::Registration;
+use crate::live::{GameOrigin, Reopened};
 use crate::model::disconnect::DisconnectReason;
-use crate::model::id::{GameId, PlayerId};
+use crate::model::id::GameId;
 use crate::model::record::{GameKind, GameRecord, GameSlot, RankStatus};
 use crate::model::time::Timestamp;
 
-/// While the database is away, play goes on until this much is waiting for it: some 50 MB.
-pub(super) const MAX_UNSAVED_MOVES: usize = 5_000_000;
-const MAX_UNSAVED_ROWS: usize = 100_000;
+pub(crate) use self::lease::GameLease;
+pub(crate) use crate::live::{LeaseStatus, PlayError};
 
 /// The game to start if the player has none to resume in its slot.
 pub(super) struct NewGame {
@@ -86,31 +83,17 @@ async fn open_now(session: &PlayerSession, slot: GameSlot) -> Result<GameLease, 
 pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLease, RequestError> {
     let services = session.services();
     let player = session.player();
-    let opening_lock = services.state().players.opening_lock(player);
+    let opening_lock = services.core.opening_lock(player);
     let _opening = opening_lock
         .ok_or_else(|| session.why_gone())?
         .lock_owned()
         .await;
 
-    let may_be_stored = {
-        let state = services.state();
-        // Work can outlast its terminal, and must not then take the game from a newer session.
-        if !state.sessions.is_playing(session.id()) {
-            return Err(RequestError::Contested);
-        }
-        let resumable =
-            ours_in_slot(&state, player, new.slot).filter(|record| record.is_resumable());
-        if let Some(record) = resumable.last().cloned() {
-            return Ok(GameLease::take(
-                services,
-                state,
-                session.id(),
-                record.into(),
-            ));
-        }
-        // A game in memory is newer than any that the database has in the same slot.
-        let is_in_memory = ours_in_slot(&state, player, new.slot).next().is_some();
-        !is_in_memory && state.players.registration(player) == Registration::Stored
+    let reopened = services.core.reopen(session.id(), new.slot, services.now());
+    let may_be_stored = match reopened.ok_or(RequestError::Contested)? {
+        Reopened::Leased(lease) => return Ok(GameLease::new(session, lease)),
+        Reopened::Nothing => false,
+        Reopened::Unknown => true,
     };
 
     let id = GameId(services.next_id());
@@ -123,30 +106,17 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
         record.into()
     };
 
-    let state = services.state();
-    let is_only_in_memory = game.record.id == id && !game.is_stored_open;
-    if is_only_in_memory && state.sessions.is_closed() {
-        return Err(DisconnectReason::Shutdown.into());
+    let origin = match game.is_stored_open {
+        true => GameOrigin::Claimed,
+        false if game.record.id == id => GameOrigin::New,
+        false => GameOrigin::Stored,
+    };
+    match services
+        .core
+        .open(session.id(), game.record, origin, services.now())
+    {
+        Some(lease) => Ok(GameLease::new(session, lease)),
+        None if services.is_closing() => Err(DisconnectReason::Shutdown.into()),
+        None => Err(RequestError::Unavailable),
     }
-    if is_only_in_memory && !accepts_moves(&state) {
-        return Err(RequestError::Unavailable);
-    }
-    Ok(GameLease::take(services, state, session.id(), game))
-}
-
-fn ours_in_slot(
-    state: &State,
-    player: PlayerId,
-    slot: GameSlot,
-) -> impl Iterator<Item = &GameRecord> {
-    let ours = state.games.of(player).filter(|game| game.is_ours());
-    ours.map(|game| game.record())
-        .filter(move |record| record.slot() == slot)
-}
-
-/// False during a shutdown, and while too much is waiting to be saved.
-fn accepts_moves(state: &State) -> bool {
-    !state.sessions.is_closed()
-        && state.save_status.unsaved_moves() < MAX_UNSAVED_MOVES
-        && state.unsaved_rows() < MAX_UNSAVED_ROWS
 }

@@ -2,9 +2,8 @@
 
 use crate::cluster::{Event, Transaction};
 use crate::model::id::RaceId;
-use crate::model::race::{Entrant, Race};
-use crate::model::topic::Topic;
-use crate::service::{Services, State};
+use crate::model::race::Race;
+use crate::service::Services;
 use crate::store::{LockKey, StoreError};
 
 /// Takes one step of a race, in a transaction of its own. `None` if the race is gone.
@@ -17,7 +16,7 @@ pub(super) async fn change<T>(
     let Some(mut race) = lock(services, &mut transaction, id).await? else {
         return Ok(None);
     };
-    gather(services, &services.state(), &mut race);
+    services.core.gather(&mut race, services.now());
     let answer = step(&mut race);
     write(&mut transaction, race).await?;
     transaction.commit().await?;
@@ -32,13 +31,7 @@ pub(super) async fn lock(
 ) -> Result<Option<Race>, StoreError> {
     transaction.lock(LockKey::Race(id)).await?;
     let stored = transaction.sql().race(id).await?;
-    let mut state = services.state();
-    let race = Race::reconciled(stored, state.races.get(id));
-    if race.is_none() {
-        state.races.remove(id);
-        state.race_changed(id);
-    }
-    Ok(race)
+    Ok(services.core.reconcile(id, stored))
 }
 
 pub(super) async fn write(transaction: &mut Transaction<'_>, race: Race) -> Result<(), StoreError> {
@@ -47,27 +40,13 @@ pub(super) async fn write(transaction: &mut Transaction<'_>, race: Race) -> Resu
     Ok(())
 }
 
-/// Frees a lobby's places of those who have left it, and starts it if that is due.
-pub(super) fn gather(services: &Services, state: &State, race: &mut Race) {
-    let is_hidden = race
-        .room()
-        .is_some_and(|it| state.hidden_rooms.contains(it));
-    let topic = Topic::Race(race.id);
-    let has_left = |entrant: &Entrant| match entrant.server == services.cluster.server() {
-        _ if is_hidden => true,
-        true => services.is_draining() || !state.topics.has_subscriber(topic, entrant.player),
-        false => !state.peers.is_alive(entrant.server),
-    };
-    race.gather(has_left, services.now());
-}
-
 /// Has every server that shows a race read it again, and the next race of its room.
 pub(in crate::service) async fn publish_results(
     services: &Services,
     transaction: &mut Transaction<'_>,
     id: RaceId,
 ) -> Result<(), StoreError> {
-    let is_current = services.state().races.get(id).is_some();
+    let is_current = services.core.race(id).is_some();
     let Some(race) = transaction.sql().race(id).await?.filter(|_| is_current) else {
         return Ok(());
     };

@@ -151,21 +151,19 @@ pub(crate) fn house_bot(race: &Race) -> Option<Ghost> {
 
 fn runners_of(viewer: Viewer, race: &Race, records: &[GameRecord]) -> Vec<Runner> {
     let now = viewer.services().now();
-    let state = viewer.services().state();
+    let name_of = |player| Some(viewer.services().directory.visible(player)?.name);
     let of_game = |record: &GameRecord| {
         let game = GameSummary {
             ended: record.is_over(now),
             ..record.summary()
         };
-        Runner::of(&game, state.players.name(record.player)).in_race(race)
+        Some(Runner::of(&game, name_of(record.player)?).in_race(race))
     };
     let has_no_game = |player: &PlayerId| records.iter().all(|record| record.player != *player);
-    let at_start = |player| Runner::entrant(race, player, state.players.name(player), None);
-    let runners = records.iter().map(of_game);
-    let runners = runners.chain(race.players().filter(has_no_game).map(at_start));
-    let is_banned = |player| state.bans.on_player(player).is_some();
+    let at_start = |player| Some(Runner::entrant(race, player, name_of(player)?, None));
+    let runners = records.iter().filter_map(of_game);
     runners
-        .filter(|it| !it.player().is_some_and(is_banned))
+        .chain(race.players().filter(has_no_game).filter_map(at_start))
         .collect()
 }
 
@@ -176,15 +174,11 @@ async fn records_of(
     challengers: usize,
 ) -> Result<Vec<GameRecord>, RequestError> {
     let services = viewer.services();
-    let mut records: Vec<GameRecord> = {
-        let games = &services.state().games;
-        let entrants = race.entrants.iter().map(|entrant| entrant.player);
-        let players = entrants.chain(viewer.player());
-        let attempts = players.filter_map(|player| games.attempt_at(race.id, player));
-        let others = if challengers > 0 { MAX_FROM_MEMORY } else { 0 };
-        let all = attempts.chain(games.in_race(race.id).take(others));
-        all.cloned().collect()
-    };
+    let others = if challengers > 0 { MAX_FROM_MEMORY } else { 0 };
+    let mut records =
+        services
+            .core
+            .games_in_race(race.id, race.players().chain(viewer.player()), others);
     let mut sql = services.store.read().await?;
     records.extend(
         sql.records_of_race(race.id, viewer.player(), challengers)

@@ -23,14 +23,14 @@ pub(crate) async fn enter(
 ) -> Result<(Race, Subscription), RequestError> {
     let services = session.services();
     place::check_not_running(services, session.player())?;
-    check_room_is_open(services, &room)?;
+    services.directory.check_room(&room)?;
     let permit = place::permit_new_race(session)?;
     let mut transaction = place::begin(session, Some(&room)).await?;
     transaction.lock(LockKey::Room(&room)).await?;
     let mut race = race_to_enter(services, &mut transaction, &room).await?;
     let is_new = race.entrants.is_empty();
     let subscription = subscribe(session, race.id);
-    change::gather(services, &services.state(), &mut race);
+    services.core.gather(&mut race, services.now());
     let here = services.cluster.server();
     race.join(session.player(), here, is_ready, services.now())?;
     change::write(&mut transaction, race.clone()).await?;
@@ -64,11 +64,8 @@ pub(crate) async fn act_as_host(
 
 /// The room's race that is not over, or else its last, for as long as memory has that.
 pub(crate) fn latest_in(viewer: Viewer, room: &Room) -> Option<Race> {
-    check_room_is_open(viewer.services(), room).ok()?;
-    let state = viewer.services().state();
-    let races = state.races.in_room(room);
-    let latest = races.max_by_key(|race| (race.is_gathering(), race.starts_at));
-    latest.cloned()
+    viewer.services().directory.check_room(room).ok()?;
+    viewer.services().core.latest_race_in(room)
 }
 
 /// The race that has followed this one in its room, unless that is over too.
@@ -79,49 +76,38 @@ pub(crate) fn next_after(viewer: Viewer, race: &Race) -> Option<Race> {
 
 /// The room of the player's latest race there, for as long as memory has that.
 pub(crate) fn last_room(session: &PlayerSession) -> Option<Room> {
-    let state = session.services().state();
-    let in_rooms = state.races.entered_by(session.player());
-    let in_rooms = in_rooms.filter(|race| race.room().is_some());
-    in_rooms.max_by_key(|race| race.starts_at)?.room().cloned()
+    session.services().engagement(session.player()).last_room
 }
 
 /// Whether the player has no offer, place or clock. A screen enters a lobby unasked only then.
 pub(crate) fn is_free(session: &PlayerSession) -> bool {
-    let player = session.player();
-    let state = session.services().state();
-    state.offers.of(player).is_none()
-        && state.races.lobby_of(player).is_none()
-        && state
-            .races
-            .run_by(player, session.services().now())
-            .is_none()
+    let own = session.services().engagement(session.player());
+    own.offer.is_none() && own.lobby.is_none() && own.running.is_none()
 }
 
 pub(crate) fn is_hidden(viewer: Viewer, room: &Room) -> bool {
-    viewer.services().state().hidden_rooms.contains(room)
+    viewer
+        .services()
+        .directory
+        .site()
+        .hidden_rooms
+        .contains(room)
 }
 
 /// The room in whose lobby a player is waiting.
 pub(crate) fn room_of(viewer: Viewer, player: PlayerId) -> Option<Room> {
-    let state = viewer.services().state();
-    viewer.check_privacy(&state, player).ok()?;
-    let room = state.races.lobby_of(player)?.room();
-    room.filter(|it| !state.hidden_rooms.contains(it)).cloned()
+    viewer
+        .services()
+        .directory
+        .check_live_play(viewer.player(), player)
+        .ok()?;
+    let (_, room) = viewer.services().engagement(player).lobby?;
+    (!is_hidden(viewer, &room)).then_some(room)
 }
 
 /// Whether a race's room may not be named: it holds a blocked word, or an admin has hidden it.
 pub(in crate::service) fn is_closed(services: &Services, room: Option<&Room>) -> bool {
-    room.is_some_and(|room| check_room_is_open(services, room).is_err())
-}
-
-fn check_room_is_open(services: &Services, room: &Room) -> Result<(), RequestError> {
-    if services.settings().blocks(&room.to_string()) {
-        return Err(RequestError::NameBlocked);
-    }
-    if services.state().hidden_rooms.contains(room) {
-        return Err(RequestError::RoomHidden);
-    }
-    Ok(())
+    room.is_some_and(|room| services.directory.check_room(room).is_err())
 }
 
 /// The room's race that is not over, or else a new lobby. The transaction must hold the room.
@@ -132,8 +118,7 @@ async fn race_to_enter(
 ) -> Result<Race, StoreError> {
     let now = services.now();
     let stored = transaction.sql().race_in_room(room).await?;
-    let known = |id| services.state().races.get(id).cloned();
-    let race = stored.and_then(|it| Race::reconciled(Some(it.clone()), known(it.id).as_ref()));
+    let race = stored.and_then(|stored| services.core.reconcile(stored.id, Some(stored)));
     if let Some(race) = race.filter(|race| !race.is_over(now)) {
         return Ok(race);
     }

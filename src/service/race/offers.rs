@@ -2,29 +2,16 @@
 
 use super::{pairing, place};
 use crate::cluster::{Event, Transaction};
-use crate::model::id::{PlayerId, RaceId, ServerId};
-use crate::model::name::Name;
+use crate::model::id::{PlayerId, RaceId};
 use crate::model::offer::Offer;
 use crate::model::race::running::{CALL_OFFS_COUNT_FOR, next_rated_race_at};
-use crate::model::time::Timestamp;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
-use crate::service::{State, account, blocks};
+use crate::service::{ShownOffer, account, blocks};
 use crate::store::LockKey;
 
 /// On the whole site. Nearly all would be invitations, since the others are soon paired.
 const MAX_OFFERS: usize = 1000;
-/// An offer to anyone is shown on this many of the site's boards.
-const AUDIENCE: usize = 24;
-/// And on this many of each server's, however many servers there are.
-const MIN_AUDIENCE_HERE: usize = 3;
-
-/// Another player's offer, as a board shows it.
-#[derive(Clone, Debug)]
-pub(crate) struct ShownOffer {
-    pub offer: Offer,
-    pub name: Name,
-}
 
 /// How a player's own offer stands.
 pub(crate) enum OfferStatus {
@@ -47,9 +34,9 @@ pub(crate) async fn ask(
     }
     let permit = place::permit_new_race(session)?;
     let (mut transaction, own) = begin(session, invited).await?;
-    if let Some(rival) = pairing::rival_for(services, &own) {
+    if let Some(rival) = services.core.rival_for(&own, services.now()) {
         pairing::pair(services, &mut transaction, &rival, &own).await?;
-    } else if services.state().offers.count() < MAX_OFFERS {
+    } else if services.core.offer_count() < MAX_OFFERS {
         transaction.publish(Event::OfferMade(own));
     } else {
         return Err(RequestError::TooManyOffers);
@@ -64,12 +51,12 @@ pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<Race
     let services = session.services();
     let permit = place::permit_new_race(session)?;
     let (mut transaction, own) = begin(session, shown.invited.map(|_| shown.asker)).await?;
-    let offer = services.state().offers.of(shown.asker);
+    let offer = services.core.offer_of(shown.asker);
     let is_open = |offer: &Offer| {
         offer.invited == shown.invited
             && offer.may_be_accepted_by(own.asker)
             && own.may_be_accepted_by(offer.asker)
-            && pairing::is_asker_waiting(services, &services.state(), offer)
+            && services.core.is_asker_waiting(offer)
     };
     let offer = offer.filter(is_open).ok_or(RequestError::OfferGone)?;
     let race = pairing::pair(services, &mut transaction, &offer, &own).await?;
@@ -81,7 +68,7 @@ pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<Race
 /// Takes the player's offer back, unless it has been accepted by now.
 pub(crate) async fn withdraw(session: &PlayerSession) -> Result<(), RequestError> {
     let services = session.services();
-    let offer = services.state().offers.of(session.player());
+    let offer = services.core.offer_of(session.player());
     if let Some(offer) = offer {
         pairing::close(services, &offer).await?;
     }
@@ -89,11 +76,10 @@ pub(crate) async fn withdraw(session: &PlayerSession) -> Result<(), RequestError
 }
 
 pub(crate) fn status(session: &PlayerSession) -> OfferStatus {
-    let now = session.services().now();
-    let state = session.services().state();
-    match state.races.run_by(session.player(), now) {
-        Some(race) => OfferStatus::Paired(race.id),
-        None if state.offers.of(session.player()).is_some() => OfferStatus::Open,
+    let own = session.services().engagement(session.player());
+    match own.running {
+        Some(race) => OfferStatus::Paired(race),
+        None if own.offer.is_some() => OfferStatus::Open,
         None => OfferStatus::Closed,
     }
 }
@@ -101,59 +87,9 @@ pub(crate) fn status(session: &PlayerSession) -> OfferStatus {
 /// An invitation to the player, or else an offer to anyone if the session `takes_any`.
 pub(crate) fn on_offer(session: &PlayerSession, takes_any: bool) -> Option<ShownOffer> {
     let services = session.services();
-    let mut state = services.state();
-    if state.offers.count() == 0 || services.is_draining() {
-        return None;
-    }
-    // The player may have left a race whose clock is still running.
-    if state
-        .races
-        .run_by(session.player(), services.now())
-        .is_some()
-    {
-        return None;
-    }
-    let mut offer = state.offers.invitation_to(session.player());
-    if offer.is_none() && takes_any {
-        let max_audience = audience_here(&state);
-        offer = state
-            .offers
-            .show(session.id(), session.player(), max_audience);
-    }
-    offer.map(|offer| ShownOffer {
-        name: state.players.name(offer.asker),
-        offer,
-    })
-}
-
-/// Adds a committed offer to memory, and wakes some who may want it.
-pub(in crate::service) fn post(state: &mut State, offer: Offer) {
-    let invited = offer.invited;
-    state.close_offer(offer.asker);
-    state.offers.add(offer);
-    match invited {
-        Some(invited) => state.sessions.wake_player(invited),
-        // Some of those who are woken will not be on a board.
-        None => state.sessions.wake_sample(2 * audience_here(state)),
-    }
-}
-
-/// For a server that has missed events, which are all that is stored of offers. It cannot know
-/// whether another server's offer is still open. One of its own is, unless its asker is in a race.
-pub(in crate::service) fn close_doubtful(state: &mut State, here: ServerId, now: Timestamp) {
-    for asker in state.offers.askers() {
-        let is_ours = state
-            .offers
-            .of(asker)
-            .is_some_and(|offer| offer.server == here);
-        if !is_ours || state.races.run_by(asker, now).is_some() {
-            state.close_offer(asker);
-        }
-    }
-}
-
-fn audience_here(state: &State) -> usize {
-    MIN_AUDIENCE_HERE.max(AUDIENCE / (1 + state.peers.count()))
+    services
+        .core
+        .offer_to_show(session.id(), session.player(), takes_any, services.now())
 }
 
 /// Starts a transaction that holds every offer, and gives the one that the player would make.
@@ -193,7 +129,7 @@ async fn check_may_invite(session: &PlayerSession, invited: PlayerId) -> Result<
     if invited == session.player() {
         return Err(RequestError::OwnInvitation);
     }
-    let theirs = services.state().offers.of(invited);
+    let theirs = services.core.offer_of(invited);
     if theirs.is_some_and(|offer| offer.invited == Some(session.player())) {
         return Ok(());
     }
@@ -205,14 +141,14 @@ async fn check_may_invite(session: &PlayerSession, invited: PlayerId) -> Result<
     {
         return Err(RequestError::Blocking(name));
     }
-    let is_private = services.state().players.is_private(invited);
+    let is_private = services.directory.check_live_play(None, invited).is_err();
     if is_private || !account::preferences_of(services, invited).await?.offers {
         return Err(RequestError::NoInvitations(name));
     }
     if place::check_not_running(services, invited).is_err() {
         return Err(RequestError::Racing(name));
     }
-    let is_here = !services.state().sessions.ids_of(invited).is_empty();
+    let is_here = services.core.is_connected(invited);
     if !is_here
         && services
             .cluster

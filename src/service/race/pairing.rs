@@ -13,36 +13,25 @@ use crate::model::offer::Offer;
 use crate::model::race::format::RaceFormat;
 use crate::model::race::{Entrant, Race};
 use crate::model::rating::Strength;
-use crate::model::time::{Millis, SECOND};
-use crate::service::{Services, State, coaching};
+use crate::service::{Services, coaching};
 use crate::store::{LockKey, StoreError};
-
-/// An offer that its server has not closed this long after its end is dropped from memory.
-const OVERDUE_AFTER: Millis = 5 * SECOND;
 
 /// Does what has fallen due for each offer. Each server acts for its own askers.
 pub(in crate::service) async fn advance_offers(services: &Services) {
-    let askers = services.state().offers.askers();
-    let offers = services.read_each(&askers, |state, &asker| state.offers.of(asker));
-    for offer in offers.await {
+    for offer in services.core.offers() {
         let is_ours = offer.server == services.cluster.server();
         if is_ours && let Err(error) = advance(services, &offer).await {
             tracing::debug!(%error, "cannot act on an offer");
         }
-        let is_overdue = offer.ends_at() + OVERDUE_AFTER < services.now();
-        let mut state = services.state();
-        let is_orphaned = !is_ours && !state.peers.is_alive(offer.server);
-        if (is_overdue || is_orphaned) && state.offers.of(offer.asker).as_ref() == Some(&offer) {
-            state.close_offer(offer.asker);
-        }
+        services.core.drop_offer_if_stale(&offer, services.now());
     }
 }
 
 async fn advance(services: &Services, offer: &Offer) -> Result<(), StoreError> {
     let has_ended = offer.ends_at() <= services.now();
-    if !is_asker_waiting(services, &services.state(), offer) {
+    if !services.core.is_asker_waiting(offer) {
         close(services, offer).await
-    } else if rival_for(services, offer).is_some() {
+    } else if services.core.rival_for(offer, services.now()).is_some() {
         pair_if_suited(services, offer).await
     } else if has_ended && offer.invited.is_some() {
         close(services, offer).await
@@ -51,21 +40,6 @@ async fn advance(services: &Services, offer: &Offer) -> Result<(), StoreError> {
     } else {
         Ok(())
     }
-}
-
-pub(super) fn is_asker_waiting(services: &Services, state: &State, offer: &Offer) -> bool {
-    if offer.server == services.cluster.server() {
-        state.sessions.is_playing(offer.session) && !services.is_draining()
-    } else {
-        state.peers.is_alive(offer.server)
-    }
-}
-
-/// The open offer that suits this one best.
-pub(super) fn rival_for(services: &Services, offer: &Offer) -> Option<Offer> {
-    let state = services.state();
-    let mut suiting = state.offers.suiting(offer, services.now()).into_iter();
-    suiting.find(|other| is_asker_waiting(services, &state, other))
 }
 
 /// The transaction must hold the offers.
@@ -101,7 +75,7 @@ async fn pair_if_suited(services: &Services, offer: &Offer) -> Result<(), StoreE
     let Some(mut transaction) = begin_if_open(services, offer).await? else {
         return Ok(());
     };
-    if let Some(rival) = rival_for(services, offer) {
+    if let Some(rival) = services.core.rival_for(offer, services.now()) {
         pair(services, &mut transaction, offer, &rival).await?;
     }
     transaction.commit().await
@@ -134,7 +108,7 @@ async fn begin_if_open<'a>(
 ) -> Result<Option<Transaction<'a>>, StoreError> {
     let mut transaction = services.begin().await?;
     transaction.lock(LockKey::Offers).await?;
-    let is_open = services.state().offers.of(offer.asker).as_ref() == Some(offer);
+    let is_open = services.core.offer_of(offer.asker).as_ref() == Some(offer);
     Ok(is_open.then_some(transaction))
 }
 

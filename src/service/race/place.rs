@@ -11,8 +11,9 @@ use crate::model::record::RankStatus;
 use crate::model::room::Room;
 use crate::service::admission::{self, NewGamePermit};
 use crate::service::error::RequestError;
+use crate::service::latest::Latest;
 use crate::service::session::PlayerSession;
-use crate::service::{Services, account, history};
+use crate::service::{Services, account};
 use crate::store::LockKey;
 
 /// Starts a transaction in which the player is free for a new race. Their offer is closed with it,
@@ -24,9 +25,8 @@ pub(super) async fn begin<'a>(
     let services = session.services();
     let player = session.player();
     let other_lobby = || {
-        let state = services.state();
-        let lobby = state.races.lobby_of(player);
-        lobby.filter(|it| it.room() != room).map(|lobby| lobby.id)
+        let (id, its_room) = services.engagement(player).lobby?;
+        (Some(&its_room) != room).then_some(id)
     };
     check_not_running(services, player)?;
     if let Some(challenge) = running_challenge(services, player).await {
@@ -37,7 +37,7 @@ pub(super) async fn begin<'a>(
         change(services, lobby, leave).await?;
     }
     let mut transaction = account::begin_change(session).await?;
-    if services.state().offers.of(player).is_some() {
+    if services.core.offer_of(player).is_some() {
         transaction.lock(LockKey::Offers).await?;
         transaction.publish(Event::OfferClosed(player));
     }
@@ -58,7 +58,7 @@ pub(super) fn permit_new_race(session: &PlayerSession) -> Result<NewGamePermit, 
 }
 
 pub(super) async fn running_challenge(services: &Services, player: PlayerId) -> Option<RaceId> {
-    let games = history::games_in_progress(services, player).await;
+    let games = Latest::of(services, player).games_in_progress().await;
     let mut challenges = games
         .iter()
         .filter(|it| it.rank_status == RankStatus::Challenge);
@@ -66,8 +66,8 @@ pub(super) async fn running_challenge(services: &Services, player: PlayerId) -> 
 }
 
 pub(super) fn check_not_running(services: &Services, player: PlayerId) -> Result<(), RequestError> {
-    match services.state().races.run_by(player, services.now()) {
-        Some(race) => Err(RequestError::InRace(race.id)),
+    match services.engagement(player).running {
+        Some(race) => Err(RequestError::InRace(race)),
         None => Ok(()),
     }
 }

@@ -8,6 +8,7 @@ use crate::model::room::Room;
 use crate::model::standings::{Standing, standings};
 use crate::service::Services;
 use crate::service::error::RequestError;
+use crate::service::latest::Latest;
 use crate::service::viewer::Viewer;
 
 pub(crate) struct SettledRace {
@@ -30,8 +31,11 @@ pub(crate) async fn races_of(
     limit: usize,
 ) -> Result<Vec<RaceEntry>, RequestError> {
     let services = viewer.services();
-    advance::wait_for_races_of(services, player).await;
-    let mut races = services.store.read().await?.races_of(player, limit).await?;
+    let mut races = Latest::of(services, player)
+        .read()
+        .await?
+        .races_of(player, limit)
+        .await?;
     races.retain(|race| !lobby::is_closed(services, race.room.as_ref()));
     Ok(races)
 }
@@ -53,12 +57,12 @@ pub(crate) async fn read_settled(viewer: Viewer<'_>, id: RaceId) -> Result<Race,
     let mut race = read(services, id).await?;
     let entrant = race.players().next();
     if let Some(entrant) = entrant.filter(|_| race.outcome.is_none()) {
-        let is_in_memory = services.state().races.get(id).is_some();
+        let is_in_memory = services.core.race(id).is_some();
         if !is_in_memory && race.is_over(services.now()) {
             advance::advance(services, id).await?;
         }
-        advance::wait_for_races_of(services, entrant).await;
-        race = read(services, id).await?;
+        let stored = Latest::of(services, entrant).read().await?.race(id).await?;
+        race = stored.ok_or(RequestError::UnknownRace)?;
     }
     match race.outcome {
         Some(_) => Ok(race),

@@ -1,7 +1,7 @@
 //! Running in a race or a challenge: opening one's game, resigning, and saying "good game".
 
 use super::change::change;
-use super::{outages, place};
+use super::place;
 use crate::cluster::Event;
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::race::{COUNTDOWN, Race};
@@ -15,12 +15,7 @@ use crate::store::StoreError;
 
 /// The race in which the player's clock is running, or is about to.
 pub(crate) fn own_race(session: &PlayerSession) -> Option<RaceId> {
-    race_run_by(session.services(), session.player())
-}
-
-fn race_run_by(services: &Services, player: PlayerId) -> Option<RaceId> {
-    let state = services.state();
-    Some(state.races.run_by(player, services.now())?.id)
+    session.services().engagement(session.player()).running
 }
 
 /// The race that the player is running as a challenge, if that is the game that they opened last.
@@ -58,7 +53,7 @@ pub(crate) async fn open_game(
     };
     let opened = open(session, race, start, RankStatus::Ranked).await;
     if matches!(opened, Err(RequestError::Unavailable)) {
-        outages::cut(&mut services.state(), race.id);
+        services.core.cut_race(race.id);
     }
     opened.map(Some)
 }
@@ -92,7 +87,7 @@ pub(in crate::service) async fn resign_for(
     services: &Services,
     player: PlayerId,
 ) -> Result<(), StoreError> {
-    if let Some(id) = race_run_by(services, player) {
+    if let Some(id) = services.engagement(player).running {
         change(services, id, |race| race.resign(player, services.now())).await?;
     }
     Ok(())

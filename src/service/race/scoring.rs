@@ -4,15 +4,17 @@ use super::ghosts;
 use crate::model::id::PlayerId;
 use crate::model::leaderboard::Placing;
 use crate::model::news::{Happening, NewsItem};
+use crate::model::player::Profile;
 use crate::model::race::Race;
 use crate::model::race_result::RaceResult;
 use crate::model::rating::{RatingChange, Verdict};
 use crate::model::runner::{RunState, Runner};
+use crate::model::saving::StoredGame;
 use crate::model::standings;
 use crate::model::time::{DAY, Millis};
 use crate::model::topic::Topic;
 use crate::service::Services;
-use crate::store::{Sql, StoreError, StoredGame};
+use crate::store::{Sql, StoreError};
 
 /// The result of an older race is not news.
 const NEWS_FOR: Millis = DAY;
@@ -57,14 +59,13 @@ pub(super) async fn count_race(
 
 /// A banned runner forfeits, and has no score.
 fn runner(services: &Services, race: &Race, games: &[StoredGame], player: PlayerId) -> Runner {
-    let state = services.state();
-    let name = state.players.name(player);
-    if state.bans.on_player(player).is_some() {
+    let Some(Profile { name, .. }) = services.directory.visible(player) else {
+        let unnamed = Runner::entrant(race, player, Profile::default().name, None);
         return Runner {
             state: RunState::Resigned,
-            ..Runner::entrant(race, player, name, None)
+            ..unnamed
         };
-    }
+    };
     let own = games.iter().find(|game| game.record.player == player);
     Runner::entrant(race, player, name, own.map(|game| game.record.summary()))
 }
@@ -77,7 +78,7 @@ fn news_of(
     games: &[StoredGame],
 ) -> Vec<NewsItem> {
     let now = services.now();
-    let state = services.state();
+
     let at = race.ends_at().map_or(now, |end| end.min(now));
     let total = results.len() + usize::from(race.house_run.is_some());
     let item = |&RaceResult { player, place, .. }: &RaceResult| {
@@ -85,8 +86,8 @@ fn news_of(
         let holder = own.and_then(|game| game.holder);
         let happening = Happening::RaceEnded(race.id, Placing { rank: place, total });
         NewsItem {
-            is_seen: state.topics.has_subscriber(Topic::Race(race.id), player)
-                || holder.is_some_and(|server| state.peers.is_alive(server)),
+            is_seen: services.core.is_subscribed(Topic::Race(race.id), player)
+                || holder.is_some_and(|server| services.core.is_alive(server)),
             ..NewsItem::unseen(player, at, happening)
         }
     };

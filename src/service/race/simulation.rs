@@ -14,6 +14,7 @@ use super::{advance, lobby, offers, pairing, results, running};
 use crate::clock::Clock;
 use crate::cluster::{self, PeerRequest};
 use crate::config::Database;
+use crate::live::UnsavedRow;
 use crate::model::id::{PlayerId, RaceId, ServerId};
 use crate::model::race::lobby::HostAction;
 use crate::model::race::{Departure, Race, RaceKind};
@@ -256,20 +257,23 @@ impl RaceSimulation {
     async fn crash(&mut self, at: usize) {
         let dead = self.servers[at].id();
         for (&id, history) in self.races.iter_mut().filter(|(_, it)| it.settled.is_none()) {
-            let state = self.servers[at].services.state();
+            let core = &self.servers[at].services.core;
             let is_running_here = |race: &Race| {
                 let mut here = race
                     .entrants
                     .iter()
                     .filter(|entrant| entrant.server == dead);
                 here.any(|it| {
-                    let game = state.games.attempt_at(id, it.player);
+                    let games = core.games_in_race(id, [it.player].into_iter(), 0);
+                    let unsaved = core.unsaved_rows_of(it.player);
                     race.is_run_by(it.player, self.clock.now())
-                        && game.is_some_and(|game| state.games.is_unsaved(game.id))
+                        && games
+                            .iter()
+                            .any(|game| unsaved.contains(&UnsavedRow::Game(game.id)))
                 })
             };
             history.may_be_void = true;
-            history.must_be_void |= state.races.get(id).is_some_and(is_running_here);
+            history.must_be_void |= core.race(id).as_ref().is_some_and(is_running_here);
         }
         // The old server must first let go of a SQLite file.
         self.servers.remove(at);
@@ -298,8 +302,7 @@ impl RaceSimulation {
             // A server that has seen a run end may let its player go on before that is saved.
             let is_held_by = |race: &&Race| {
                 let has_ended = self.servers.iter().any(|server| {
-                    let state = server.services.state();
-                    state.races.get(race.id).is_some_and(|known| {
+                    server.services.core.race(race.id).is_some_and(|known| {
                         !known.is_gathering() && !known.is_run_by(player, self.clock.now())
                     })
                 });

@@ -3,65 +3,23 @@
 //! A row stays marked as unsaved until a save that saw its last change has committed, and saves
 //! write absolute values. So any save can fail, be cancelled or be repeated, with nothing to undo.
 
-mod results;
 mod write;
 
 use tokio::task::yield_now;
 use tokio::time::sleep;
 
-use self::results::{apply_result, set_aside};
 use self::write::Written;
-use super::{Services, State, admin_log};
-use crate::cluster::{self, Event, Transaction};
-use crate::live::games::SavedVersion;
-use crate::live::players::UnsavedSettings;
-use crate::model::id::{GameId, PlayerId};
-use crate::store::{SaveOutcome, StoreError};
+use super::{Services, admin_log};
+use crate::cluster::{self, Event, SiteChange, Transaction};
+use crate::live::{SaveResult, UnsavedRow};
+use crate::model::id::PlayerId;
+use crate::store::StoreError;
 
 /// With more rows than this, a save's pauses would add up to too much.
 const MAX_ROWS_WITH_PAUSES: usize = 12_800;
 /// Results noted in memory before moves are let in again.
 const RESULTS_AT_ONCE: usize = 256;
 const CLOSED_AT_ONCE: usize = 256;
-
-/// Something that the next save must write. Rows are written in this order, which is also that
-/// in which deleting a player locks them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum UnsavedRow {
-    Player(PlayerId),
-    Settings(PlayerId),
-    Game(GameId),
-}
-
-/// What became of one row, to note in memory once its transaction has committed.
-enum SaveResult {
-    PlayerStored(PlayerId),
-    /// Another server had already stored the same key, as another player.
-    PlayerDuplicate {
-        player: PlayerId,
-        stored_as: PlayerId,
-    },
-    Game {
-        id: GameId,
-        version: SavedVersion,
-        outcome: SaveOutcome,
-    },
-    Settings {
-        player: PlayerId,
-        saved: UnsavedSettings,
-    },
-}
-
-impl SaveResult {
-    /// Whether it leaves a game in memory that the next try can write.
-    fn needs_another_try(&self) -> bool {
-        match self {
-            SaveResult::Game { outcome, .. } => matches!(outcome, SaveOutcome::MissingMoves { .. }),
-            SaveResult::PlayerDuplicate { .. } => true,
-            SaveResult::PlayerStored(_) | SaveResult::Settings { .. } => false,
-        }
-    }
-}
 
 enum BatchOutcome {
     Saved,
@@ -72,13 +30,12 @@ enum BatchOutcome {
 
 /// Saves all that changed before this call.
 pub(super) async fn save_all(services: &Services) -> Result<(), StoreError> {
-    let start = services.state().save_status.begin_save(services.now());
-    save_rows(services, unsaved_games_and_settings(services)).await?;
+    let (start, rows) = services.core.begin_save(services.now());
+    save_rows(services, rows).await?;
     // A name or a key can clash with another server's, and wait for it. So new players come last,
     // in a transaction of their own.
-    let new_players: Vec<_> = services.state().players.pending().collect();
-    save_players(services, &new_players).await?;
-    services.state().save_status.finish_save(start);
+    save_players(services, &services.core.pending_players()).await?;
+    services.core.finish_save(start);
     save_access(services).await?;
     admin_log::save(services).await
 }
@@ -90,25 +47,15 @@ pub(super) async fn save_players(
     services: &Services,
     players: &[PlayerId],
 ) -> Result<(), StoreError> {
-    let mut rows = Vec::new();
-    for &player in players {
-        let state = services.state();
-        if state.players.pending_credential(player).is_some() {
-            rows.push(UnsavedRow::Player(player));
-        }
-        if state.players.has_unsaved_settings(player) {
-            rows.push(UnsavedRow::Settings(player));
-        }
-        let games = state.games.ids_of(player).into_iter();
-        let unsaved = games.filter(|&game| state.games.is_unsaved(game));
-        rows.extend(unsaved.map(UnsavedRow::Game));
-    }
-    save_rows(services, rows).await
+    let rows = players
+        .iter()
+        .flat_map(|&player| services.core.unsaved_rows_of(player));
+    save_rows(services, rows.collect()).await
 }
 
 /// Stores whether the site is for members, if the settings have changed that.
 pub(super) async fn save_access(services: &Services) -> Result<(), StoreError> {
-    let unsaved = || services.settings.read().unsaved_access();
+    let unsaved = || services.directory.unsaved_access();
     if unsaved().is_none() {
         return Ok(());
     }
@@ -117,16 +64,10 @@ pub(super) async fn save_access(services: &Services) -> Result<(), StoreError> {
         return Ok(());
     };
     transaction.sql().set_members_only(is_members_only).await?;
-    transaction.publish_to_others(Event::AccessChanged { is_members_only });
+    transaction.publish_to_others(Event::Site(SiteChange::Access { is_members_only }));
     let _write_lock = transaction.commit_and_hold_lock().await?;
-    services.settings.write().mark_access_saved(is_members_only);
+    services.directory.mark_access_saved(is_members_only);
     Ok(())
-}
-
-/// Has a player's changes saved ahead of the next regular save, together with others'.
-pub(super) fn save_soon(services: &Services, state: &mut State, player: PlayerId) {
-    state.save_status.mark_urgent(player);
-    services.urgent_save.notify_one();
 }
 
 /// Closes the games that servers left open when they died, an earlier run of this one included.
@@ -148,16 +89,6 @@ pub(super) async fn close_abandoned_games(services: &Services) -> Result<(), Sto
             return Ok(());
         }
     }
-}
-
-fn unsaved_games_and_settings(services: &Services) -> Vec<UnsavedRow> {
-    let state = services.state();
-    let games = state.games.unsaved().map(UnsavedRow::Game);
-    let settings = state
-        .players
-        .with_unsaved_settings()
-        .map(UnsavedRow::Settings);
-    games.chain(settings).collect()
 }
 
 /// A batch that the database rejects is halved until the bad row stands alone, and is set aside.
@@ -182,7 +113,7 @@ async fn save_rows(services: &Services, mut rows: Vec<UnsavedRow>) -> Result<(),
             (BatchOutcome::Rejected(error), &[row]) => {
                 tracing::error!(%error, ?row, "the database rejects a row; setting it aside");
                 services.metrics.count_row_set_aside();
-                set_aside(&mut services.state(), row);
+                services.core.set_aside(row);
             }
             (BatchOutcome::Rejected(_), _) => {
                 let (first, second) = batch.split_at(batch.len() / 2);
@@ -220,11 +151,11 @@ async fn save_batch(services: &Services, rows: &[UnsavedRow]) -> Result<BatchOut
     for chunk in results.chunks(RESULTS_AT_ONCE) {
         let now = services.now();
         for result in chunk {
-            apply_result(&mut services.state(), result, now);
+            services.core.mark_saved(result, now);
         }
         yield_now().await;
     }
-    services.save_ended.notify_waiters();
+    services.committed.notify_waiters();
     if results.iter().any(SaveResult::needs_another_try) {
         return Ok(BatchOutcome::PartlySaved);
     }

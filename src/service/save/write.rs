@@ -3,19 +3,15 @@
 use std::collections::BTreeSet;
 use std::mem::take;
 
-use super::{SaveResult, UnsavedRow};
 use crate::cluster::{Event, Transaction};
 use crate::game::Mode;
-use crate::live::games::{LoadedGame, SavedVersion};
-use crate::live::players::Registration;
-use crate::model::id::{GameId, IdMap, IdSet, PlayerId, ServerId};
-use crate::model::leaderboard::RankedScore;
+use crate::live::{SaveResult, UnsavedRow};
+use crate::model::id::{GameId, IdMap, IdSet, PlayerId};
 use crate::model::news::TOP_PLACES;
 use crate::model::record::{GameKind, GameRecord, RankStatus};
-use crate::service::{Services, State, leaderboard, names, news, speed};
-use crate::store::{
-    GameToSave, NewPlayer, RegistrationOutcome, SaveOutcome, SettingsChange, Sql, StoreError,
-};
+use crate::model::saving::{GameToSave, NewPlayer, SaveOutcome};
+use crate::service::{Services, leaderboard, map_in_slices, names, news};
+use crate::store::{RegistrationOutcome, Sql, StoreError, TimedGame};
 
 /// What one transaction has written so far.
 #[derive(Default)]
@@ -37,14 +33,14 @@ pub(super) async fn write_rows(
     let mut settings = Vec::new();
     for &row in rows {
         match row {
-            UnsavedRow::Player(player) => players.extend(new_player(services, player)),
+            UnsavedRow::Player(player) => players.extend(services.core.player_to_save(player)),
             UnsavedRow::Game(game) => games.push(game),
             UnsavedRow::Settings(player) => settings.push(player),
         }
     }
     let mut results = write_players(services, transaction, players, written).await?;
-    settings.retain(|&player| has_row(&services.state(), player, written));
-    results.extend(write_settings(services, transaction, &settings).await?);
+
+    results.extend(write_settings(services, transaction, &settings, written).await?);
     results.extend(write_games(services, transaction, &games, written).await?);
     Ok(results)
 }
@@ -56,14 +52,9 @@ pub(super) async fn write_records(
     written: &Written,
 ) -> Result<(), StoreError> {
     let games = &written.notable_games;
-    let timed: Vec<_> = games.iter().filter_map(speed::unsaved_times).collect();
+    let timed: Vec<_> = games.iter().filter_map(TimedGame::unsaved).collect();
     sql.add_times(&timed).await?;
     news::note_saved_games(services, sql, games).await
-}
-
-fn has_row(state: &State, player: PlayerId, written: &Written) -> bool {
-    state.players.registration(player) == Registration::Stored
-        || written.new_players.contains(&player)
 }
 
 /// A player whose name another server has given out meanwhile gets a generated one.
@@ -86,6 +77,8 @@ async fn write_players(
                     results.push(SaveResult::PlayerStored(player));
                 }
                 RegistrationOutcome::CredentialTaken(stored_as) => {
+                    // Memory must know the stored player before it can rank the games as theirs.
+                    transaction.catch_up().await?;
                     results.push(SaveResult::PlayerDuplicate { player, stored_as });
                 }
                 RegistrationOutcome::NameTaken => {
@@ -99,29 +92,14 @@ async fn write_players(
     Ok(results)
 }
 
-fn new_player(services: &Services, id: PlayerId) -> Option<NewPlayer> {
-    let state = services.state();
-    let credential = state.players.pending_credential(id)?;
-    Some(NewPlayer {
-        id,
-        profile: state.players.profile(id),
-        credential,
-    })
-}
-
 async fn write_games(
     services: &Services,
     transaction: &mut Transaction<'_>,
     ids: &[GameId],
     written: &mut Written,
 ) -> Result<Vec<SaveResult>, StoreError> {
-    let here = services.cluster.server();
-    let copy = |state: &State, &id: &GameId| {
-        let game = state.games.ours(id)?;
-        has_row(state, game.record().player, written).then(|| copy_game(game, here))
-    };
-    let (games, versions): (Vec<_>, Vec<_>) =
-        services.read_each(ids, copy).await.into_iter().unzip();
+    let copy = |&id: &GameId| services.core.game_to_save(id, &written.new_players);
+    let (games, versions): (Vec<_>, Vec<_>) = map_in_slices(ids, copy).await.into_iter().unzip();
     let notable = notable_games(services, &games);
     let players: Vec<_> = notable.values().copied().collect();
     transaction.sql().hold_players(&players).await?;
@@ -146,7 +124,7 @@ async fn write_games(
 
 /// The games whose saves may write more than the game, with their players. Most saves do not.
 fn notable_games(services: &Services, games: &[GameToSave]) -> IdMap<GameId, PlayerId> {
-    let leading = services.state().leaderboards.top_games(TOP_PLACES);
+    let leading = services.core.top_games(TOP_PLACES);
     let is_notable = |game: &&GameToSave| {
         game.has_stopped()
             || !game.record.new_tiles.is_empty()
@@ -159,27 +137,14 @@ fn notable_games(services: &Services, games: &[GameToSave]) -> IdMap<GameId, Pla
         .collect()
 }
 
-fn copy_game(game: &LoadedGame, here: ServerId) -> (GameToSave, SavedVersion) {
-    let to_save = GameToSave {
-        record: game.record().clone(),
-        holder: game.is_open().then_some(here),
-        was_open: game.is_stored_open(),
-    };
-    (to_save, game.version())
-}
-
 /// Does what follows from saving games that have ended or been closed.
 async fn finish_games(
     services: &Services,
     transaction: &mut Transaction<'_>,
     records: &[GameRecord],
 ) -> Result<(), StoreError> {
-    let if_ranked = |state: &State, record: &GameRecord| {
-        let score = RankedScore::of(record)?;
-        let entry = state.leaderboards.entries_of(&score).next()?;
-        Some(entry.game)
-    };
-    let ranked = services.read_each(records, if_ranked).await;
+    let if_ranked = |it: &GameRecord| services.core.is_ranked(it.player, it.id).then_some(it.id);
+    let ranked = map_in_slices(records, if_ranked).await;
     transaction.publish_scores(&ranked).await?;
 
     let mut finished_bots = BTreeSet::new();
@@ -205,7 +170,7 @@ async fn prune_bot_games(
     mode: Mode,
 ) -> Result<(), StoreError> {
     let pruned = transaction.sql().prune_bot_games(player, mode).await?;
-    let is_ranked = |&game: &GameId| services.state().leaderboards.shows(player, game);
+    let is_ranked = |&game: &GameId| services.core.is_ranked(player, game);
     if pruned.iter().any(is_ranked) {
         leaderboard::rerank(transaction, player, services.now()).await?;
     }
@@ -216,19 +181,16 @@ async fn write_settings(
     services: &Services,
     transaction: &mut Transaction<'_>,
     players: &[PlayerId],
+    written: &Written,
 ) -> Result<Vec<SaveResult>, StoreError> {
     let unsaved = |&player: &PlayerId| {
-        let settings = services.state().players.settings_to_save(player)?;
+        let settings = services
+            .core
+            .settings_to_save(player, &written.new_players)?;
         Some((player, settings))
     };
     let unsaved: IdMap<_, _> = players.iter().filter_map(unsaved).collect();
-    let changes = unsaved.iter().map(|(&player, settings)| SettingsChange {
-        player,
-        before: settings.before,
-        after: settings.after,
-        address: settings.address,
-    });
-    let changes: Vec<_> = changes.collect();
+    let changes: Vec<_> = unsaved.values().map(|settings| settings.change).collect();
     let saving = transaction.sql().save_settings(&changes, services.now());
     let mut results = Vec::new();
     for (player, changed) in saving.await? {

@@ -6,9 +6,8 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
-use crate::model::topic::Topic;
 use crate::service::moderate::bans;
-use crate::service::race::outages;
+use crate::service::race::advance;
 use crate::service::{Services, leaderboard, save};
 use crate::store::StoreError;
 
@@ -18,8 +17,16 @@ const PERIOD: Duration = Duration::from_millis(250);
 pub(super) async fn tend_memory(services: Arc<Services>) {
     let mut swept_at = services.now();
     let mut has_warned_of_time = false;
+    let mut clock_offset = services.clock.offset();
     loop {
         sleep(PERIOD).await;
+        // Screens that wait for a time must look again when the clock has been moved.
+        if std::mem::replace(&mut clock_offset, services.clock.offset()) != clock_offset {
+            for session in services.core.sessions_playing() {
+                session.waker.wake();
+            }
+        }
+
         let system_ahead_by = services.clock.follow_system_time();
         let is_time_wrong = system_ahead_by.abs() >= MINUTE;
         if is_time_wrong && !has_warned_of_time {
@@ -30,7 +37,7 @@ pub(super) async fn tend_memory(services: Arc<Services>) {
         services.recordings.lock().drop_unused(now);
         services.store.close_idle();
         bans::lift_expired(&services);
-        outages::note(&services);
+        advance::note_outages(&services);
         if now - swept_at >= MINUTE {
             swept_at = now;
             drop_expired_entries(&services, now);
@@ -46,8 +53,9 @@ pub(super) async fn tend_database(services: Arc<Services>) {
         sleep(PERIOD).await;
         log_failure(leaderboard::rerank_outdated(&services).await);
         let now = services.now();
-        may_have_abandoned_games |= services.state().peers.take_loss();
-        if may_have_abandoned_games && services.state().peers.trusts_leases(now) {
+        if let Some(has_lost_server) = services.core.take_loss_of_server(now)
+            && (has_lost_server || may_have_abandoned_games)
+        {
             may_have_abandoned_games = false;
             log_failure(save::close_abandoned_games(&services).await);
         }
@@ -78,12 +86,7 @@ fn log_failure(result: Result<(), StoreError>) {
 fn drop_expired_entries(services: &Services, now: Timestamp) {
     services.admission.lock().drop_expired(now);
     services.spare_places.lock().drop_expired(now);
-    let state = &mut *services.state();
-    state.leaderboards.drop_past(now.day());
-    let is_shown = |race| state.topics.is_followed(Topic::Race(race));
-    for race in state.races.remove_past(now, is_shown) {
-        state.race_changed(race);
-    }
+    services.core.drop_expired(now);
 }
 
 /// Marks the dailies and races whose time has run out as ended.

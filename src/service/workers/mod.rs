@@ -6,7 +6,6 @@ mod load_meter;
 mod notifier;
 mod peers;
 mod races;
-pub(super) mod refresher;
 mod saver;
 
 use std::sync::Arc;
@@ -20,7 +19,7 @@ pub(crate) fn spawn(services: &Arc<Services>) -> JoinSet<()> {
     let mut workers = JoinSet::new();
     workers.spawn(saver::run(services.clone()));
     workers.spawn(notifier::run(services.clone()));
-    workers.spawn(refresher::run(services.clone()));
+
     workers.spawn(housekeeper::tend_memory(services.clone()));
     workers.spawn(housekeeper::tend_database(services.clone()));
     workers.spawn(races::pair(services.clone()));

@@ -1,74 +1,86 @@
-//! Wakes watchers and rivals after a move, so that the player who moved does not wait for that.
+//! Wakes the subscribers of the topics that have changed, so that no player waits for that.
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
 use tokio::task::yield_now;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep, sleep_until};
 
-use crate::live::topics::{Subscribers, Topics};
-use crate::model::id::{IdMap, IdSet};
+use crate::live::{Chore, Round};
 use crate::model::topic::Topic;
 use crate::service::Services;
 
-/// After waking this many sessions, it lets other tasks run, so that keys do not queue behind them.
+/// After waking this many watchers it lets other tasks run, so that keys do not queue behind them.
 const WOKEN_AT_ONCE: usize = 8;
+/// This many screens are woken for a list in each tick of the timer, which is about a millisecond.
+const WOKEN_PER_TICK: usize = 16;
+const NEXT_TICK: Duration = Duration::from_micros(1);
 /// A crowd rests this long for each of its sessions between two frames. However many watch one
 /// game, they thus take a bounded share of the server, and leave the rest its animation.
 const REST_PER_WATCHER: Duration = Duration::from_micros(300);
-/// The same for a large race, whose runners also get a frame with each move of their own.
+/// A large race rests this long for each runner. Runners also get a frame with each of their moves.
 const REST_PER_RUNNER: Duration = Duration::from_millis(3);
 const MAX_SMALL_RACE: usize = 12;
 const LONGEST_REST_IN_RACE: Duration = Duration::from_secs(1);
+const REST_OF_LIST: Duration = Duration::from_millis(200);
+const REST_OF_LIST_UNDER_OVERLOAD: Duration = Duration::from_secs(2);
 
 pub(super) async fn run(services: Arc<Services>) {
-    let mut changed = IdSet::<Topic>::default();
-    let mut resting_until = IdMap::<Topic, Instant>::default();
+    let mut serving = FuturesUnordered::new();
     loop {
-        let notified = services.topics_changed.notified();
-        match changed.iter().flat_map(|it| resting_until.get(it)).min() {
-            Some(&first_due) => drop(timeout_at(first_due, notified).await),
-            None => notified.await,
-        }
-        changed.extend(services.state().topics.take_changed());
-        let now = Instant::now();
-        resting_until.retain(|_, &mut until| now < until);
-
-        let is_due = |topic: &Topic| !resting_until.contains_key(topic);
-        let due: Vec<_> = changed.extract_if(is_due).collect();
-        let mut audiences = Vec::new();
-        for topic in due {
-            let state = services.state();
-            let subscribers = state.topics.subscribers(topic).unwrap_or_default();
-            if let Some(rest) = rest_for(&state.topics, topic, subscribers.len()) {
-                resting_until.insert(topic, now + rest);
+        tokio::select! {
+            () = services.core.needs(Chore::WakeSubscribers) => {
+                let topics = services.core.take_changed_topics();
+                serving.extend(topics.into_iter().map(|topic| serve(&services, topic)));
             }
-            audiences.push(subscribers);
+            Some(()) = serving.next() => {}
         }
-        wake_all(&audiences).await;
     }
 }
 
-fn rest_for(topics: &Topics, topic: Topic, sessions: usize) -> Option<Duration> {
-    let of_watchers = REST_PER_WATCHER * sessions as u32;
-    match topic {
-        Topic::Race(_) if sessions > MAX_SMALL_RACE => {
-            let of_runners = REST_PER_RUNNER * sessions as u32;
-            Some(of_runners.min(LONGEST_REST_IN_RACE).max(of_watchers))
+/// Runs rounds for one topic, with a rest after each, until all its subscribers are up to date.
+async fn serve(services: &Services, topic: Topic) {
+    let limit = if topic.is_list() {
+        WOKEN_PER_TICK
+    } else {
+        WOKEN_AT_ONCE
+    };
+    while let Some(mut round) = services.core.start_round(topic) {
+        if topic == Topic::Header {
+            services.load_shedder.set_crowded(round.is_crowded);
         }
-        _ => topics.is_crowded(topic).then_some(of_watchers),
-    }
-}
-
-async fn wake_all(audiences: &[Subscribers]) {
-    let mut woken: usize = 0;
-    for subscribers in audiences {
-        for waker in subscribers.wakers() {
-            if woken.is_multiple_of(WOKEN_AT_ONCE) {
+        let rest_until = rest_for(services, topic, &round).map(|rest| Instant::now() + rest);
+        let mut woken = Some(0);
+        while let Some(count) = woken {
+            if topic.is_list() && count > 0 {
+                sleep(NEXT_TICK).await;
+            } else {
                 yield_now().await;
             }
-            waker.wake();
-            woken += 1;
+            let max_list_age = services.load_shedder.max_list_age();
+            woken = services
+                .core
+                .continue_round(&mut round, limit, max_list_age, services.now());
         }
+        if let Some(until) = rest_until {
+            sleep_until(until).await;
+        }
+    }
+}
+
+fn rest_for(services: &Services, topic: Topic, round: &Round) -> Option<Duration> {
+    let of_watchers = REST_PER_WATCHER * round.subscribers as u32;
+    match topic {
+        Topic::Header | Topic::Scores => Some(match services.load_shedder.sheds_fresh_lists() {
+            true => REST_OF_LIST_UNDER_OVERLOAD,
+            false => REST_OF_LIST,
+        }),
+        Topic::Race(_) if round.subscribers > MAX_SMALL_RACE => {
+            let of_runners = REST_PER_RUNNER * round.subscribers as u32;
+            Some(of_runners.min(LONGEST_REST_IN_RACE).max(of_watchers))
+        }
+        Topic::Race(_) | Topic::Games(_) => round.is_crowded.then_some(of_watchers),
     }
 }

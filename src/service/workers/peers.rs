@@ -6,9 +6,10 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 use tokio::time::{Interval, MissedTickBehavior, interval, sleep};
 
-use crate::cluster::{self, BusMessage};
-use crate::service::peers::{answers, copies, presence, relay};
-use crate::service::{Services, live_list};
+use crate::cluster::{self, BusMessage, Subject};
+use crate::live::{Chore, Health};
+use crate::service::peers::{answers, copies};
+use crate::service::{Services, live_list, map_in_slices};
 
 /// Further requests get no reply until some of these have ended.
 const MAX_REQUESTS_AT_ONCE: usize = 1024;
@@ -30,23 +31,9 @@ pub(super) async fn receive(services: Arc<Services>) {
     loop {
         let (sender, messages) = services.cluster.receive().await;
         let now = services.now();
-        services.state().peers.mark_heard(sender, now);
+        services.core.mark_heard(sender, now);
         for message in messages {
             match message {
-                BusMessage::Presence(said) => presence::receive(&services, sender, &said),
-                BusMessage::Follow(topic) => {
-                    let mut state = services.state();
-                    state.remote_followers.add(sender, topic);
-                    presence::followers_changed(&mut state, topic);
-                }
-                BusMessage::Game { record, is_open } => {
-                    services.metrics.count_bus_game();
-                    let open_on = is_open.then_some(sender);
-                    copies::put(&mut services.state(), record, open_on, now);
-                }
-                BusMessage::GameGone(game) => copies::close(&mut services.state(), game, sender),
-                BusMessage::Announced(announcement) => services.state().announce(announcement),
-                BusMessage::Pinned(line) => services.state().pin(line),
                 BusMessage::Request(id, request) => {
                     while answering.try_join_next().is_some() {}
                     if answering.len() < MAX_REQUESTS_AT_ONCE {
@@ -56,8 +43,12 @@ pub(super) async fn receive(services: Arc<Services>) {
                         });
                     }
                 }
-                // The cluster has dealt with these.
-                BusMessage::EventsWritten | BusMessage::Reply(..) => {}
+                message => {
+                    if let BusMessage::Game { .. } = message {
+                        services.metrics.count_bus_game();
+                    }
+                    services.core.hear(sender, message, now);
+                }
             }
         }
     }
@@ -65,8 +56,10 @@ pub(super) async fn receive(services: Arc<Services>) {
 
 pub(super) async fn send_games(services: Arc<Services>) {
     loop {
-        services.games_to_send.notified().await;
-        relay::send_waiting(&services);
+        services.core.needs(Chore::SendGames).await;
+        for (topic, messages) in services.core.take_games_to_send() {
+            services.cluster.send(Subject::Topic(topic), &messages);
+        }
         sleep(SEND_GAP).await;
     }
 }
@@ -77,15 +70,28 @@ pub(super) async fn send_presence(services: Arc<Services>) {
     let mut seconds_unheard = 0;
     for round in 0.. {
         seconds.tick().await;
-        presence::send(&services, round).await;
+        let (core, now) = (&services.core, services.now());
+        let scores = map_in_slices(core.games_for_presence(round), |game| {
+            core.score_in_play(game, now)
+        })
+        .await;
+        let live_games = core
+            .games_for_other_servers(live_list::MAX_SHOWN, now)
+            .len();
+        let presence = BusMessage::Presence(core.presence(scores, live_games));
+        services.cluster.send(Subject::Everyone, &[presence]);
         if round % 2 == 0 {
-            relay::send_all_again(&services);
+            core.send_all_again();
         }
-        copies::close_silent(&services);
+        core.close_silent_copies(now);
 
-        let unheard = services.state().peers.unheard_count(services.now());
+        let Health {
+            unheard_servers: unheard,
+            is_cut_off,
+            ..
+        } = services.health();
         // The saver reports an outage of the database, which may also carry the messages.
-        let is_cut_off = services.state().peers.is_cut_off();
+
         seconds_unheard = if unheard == 0 || is_cut_off {
             0
         } else {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep, sleep_until};
 
+use crate::live::Chore;
 use crate::service::Services;
 use crate::service::save::{save_all, save_players};
 
@@ -19,12 +20,12 @@ pub(super) async fn run(services: Arc<Services>) {
     loop {
         let started = Instant::now();
         let saved = save_all(&services).await;
-        services.state().save_status.set_failing(saved.is_err());
+        services.core.set_save_failing(saved.is_err());
         if let Err(error) = saved {
             services.metrics.count_save_failure();
             if failure_logged_at.is_none_or(|at| at.elapsed() >= LOG_FAILURE_EVERY) {
                 failure_logged_at = Some(Instant::now());
-                let unsaved_moves = services.state().save_status.unsaved_moves();
+                let unsaved_moves = services.health().unsaved_moves;
                 tracing::error!(
                     %error,
                     unsaved_moves,
@@ -44,8 +45,8 @@ pub(super) async fn run(services: Arc<Services>) {
 /// such as a new player's name.
 pub(super) async fn run_urgent(services: Arc<Services>) {
     loop {
-        services.urgent_save.notified().await;
-        let players = services.state().save_status.take_urgent();
+        services.core.needs(Chore::SaveUrgently).await;
+        let players = services.core.take_urgent_players();
         // The regular save reports a failure, and tries again.
         let _ = save_players(&services, &players).await;
         sleep(URGENT_GAP).await;

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use crate::model::announcement;
-use crate::model::news::{Happening, NamedNews, NewsItem, NewsVersion};
+use crate::model::news::{Happening, NamedNews, NewsItem};
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::service::news;
 use crate::text::Message;
@@ -29,8 +29,7 @@ pub(super) enum NewsRoom {
 #[derive(Default)]
 pub(super) struct NewsLine {
     loading: Loading<Vec<NamedNews>>,
-    /// What the news was last asked for at. `None` on arrival.
-    version: Option<NewsVersion>,
+
     /// The first is the one shown.
     items: VecDeque<NamedNews>,
     /// Those that there is no time for. They count as told once the last of `items` is.
@@ -96,13 +95,10 @@ impl NewsLine {
         }
         self.mark_told(cx);
         let is_busy = self.loading.is_running() || self.marking.is_running();
-        if self.version != Some(cx.news_version()) && !is_busy {
-            self.version = Some(cx.news_version());
-            if news::may_have_any(cx.session()) {
-                let session = cx.session().clone();
-                self.loading
-                    .start(cx, async move { news::unseen(&session).await });
-            }
+        if !is_busy && cx.session().waker().take_news() && news::may_have_any(cx.session()) {
+            let session = cx.session().clone();
+            self.loading
+                .start(cx, async move { news::unseen(&session).await });
         }
     }
 

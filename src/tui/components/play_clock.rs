@@ -9,7 +9,7 @@ use crate::model::record::{GameSummary, MAX_PAUSE};
 use crate::model::speed::{FIRST_TIMED_EXPONENT, FastestTimes, Split, TileTime};
 use crate::model::time::{Millis, SECOND, Timestamp, earliest};
 use crate::service::play::GameLease;
-use crate::service::{account, speed};
+use crate::service::{Latest, account};
 use crate::tui::context::Context;
 
 /// Each move shows the time. The clock moves on by itself only once the player has paused this
@@ -34,10 +34,9 @@ impl PlayClock {
         if account::is_registered(cx.session()) {
             let services = cx.session().services().clone();
             let player = cx.player();
-            self.loading.start(
-                cx,
-                async move { speed::fastest_of(&services, player).await },
-            );
+            self.loading.start(cx, async move {
+                Ok(Latest::of(&services, player).fastest().await?)
+            });
         }
     }
 

@@ -1,7 +1,6 @@
 //! The list of games being played now.
 
 use super::prelude::*;
-use crate::model::leaderboard::ShownScores;
 use crate::model::listing::LiveGame;
 use crate::model::player::WatchTarget;
 use crate::service::live_list;
@@ -38,7 +37,7 @@ impl LiveGamesScreen {
             player: cx.player(),
             bot: false,
         };
-        let mut games = live_list::live_games(cx.viewer(), live_list::MAX_SHOWN);
+        let mut games = cx.live_games();
         games.retain(|game| game.target != own);
 
         // The order changes with the scores, and the selection stays with its player.
@@ -71,13 +70,9 @@ impl Screen for LiveGamesScreen {
         self.games.place(cx.page_body());
     }
 
-    fn shown_scores(&self) -> ShownScores {
-        ShownScores::LiveGames
-    }
-
     /// The shared list may be a moment old, and nothing wakes this screen when it is made again.
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        Some(now + 2 * live_list::MAX_AGE)
+        Some(now + 2 * live_list::MAX_LIVE_LIST_AGE)
     }
 
     fn view(&self, frame: &mut Frame) {

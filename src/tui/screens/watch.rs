@@ -2,13 +2,12 @@
 
 use super::prelude::*;
 use crate::game::playback::Playback;
-use crate::model::leaderboard::{Category, LeaderboardPage, ShownScores};
+use crate::model::leaderboard::{Category, LeaderboardPage};
 use crate::model::player::WatchTarget;
 use crate::model::race::format::RaceFormat;
 use crate::model::runner::{Runner, index_of};
 use crate::model::time::{Millis, earliest, next_tick};
-use crate::service::watch::{self, WatchedGame};
-use crate::service::{Subscription, leaderboard, race};
+use crate::service::{Rows, Subscription, WatchedGame, race, watch};
 use crate::text::format::countdown;
 use crate::text::names;
 use crate::tui::components::{
@@ -46,7 +45,7 @@ struct WatchScreen {
     board: BoardPane,
     /// Why there is nothing new to see just now.
     interruption: Option<RequestError>,
-    leaderboard: Option<LeaderboardPage>,
+    leaderboard: Option<Arc<LeaderboardPage>>,
     /// How many lines of the leaderboard the panel has room for.
     leaderboard_lines: usize,
     race: Option<WatchedRace>,
@@ -121,17 +120,10 @@ impl Screen for WatchScreen {
         let lines = leaderboard_panel::lines_in(room);
         if cx.is_refreshing() || lines != self.leaderboard_lines {
             let id = Category::of(self.watched.summary.slot).main(cx.now().day());
-            let page = leaderboard::page(cx.viewer(), id, 0, lines);
+            let page = cx.leaderboard(id, Rows::top(lines));
             self.leaderboard = Some(page).filter(|page| !page.rows.is_empty());
             self.leaderboard_lines = lines;
         }
-    }
-
-    fn shown_scores(&self) -> ShownScores {
-        self.leaderboard
-            .as_ref()
-            .map(LeaderboardPage::shown)
-            .unwrap_or_default()
     }
 
     fn view(&self, frame: &mut Frame) {

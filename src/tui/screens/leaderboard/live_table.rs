@@ -2,9 +2,9 @@
 
 use ratatui::layout::{Alignment, Rect};
 
-use crate::model::leaderboard::{LeaderboardId, LeaderboardPage, LeaderboardRow, ShownScores};
+use crate::model::leaderboard::{LeaderboardId, LeaderboardPage, LeaderboardRow};
 use crate::model::rank_table::RankedPlayer;
-use crate::service::leaderboard;
+use crate::service::{Rows, leaderboard};
 use crate::tui::components::Selection;
 use crate::tui::layout::{below, row, split_at};
 use crate::tui::screens::prelude::*;
@@ -19,7 +19,7 @@ const WIDE_PAGE: u16 = 60;
 pub(super) struct LiveTable {
     selection: Selection,
     /// What is on the screen, so that Enter opens the row that the player sees.
-    page: LeaderboardPage,
+    page: Arc<LeaderboardPage>,
     area: Rect,
 }
 
@@ -27,17 +27,13 @@ impl LiveTable {
     pub fn new(id: LeaderboardId) -> LiveTable {
         LiveTable {
             selection: Selection::default(),
-            page: LeaderboardPage::empty(id),
+            page: Arc::new(LeaderboardPage::empty(id)),
             area: Rect::ZERO,
         }
     }
 
     pub fn id(&self) -> LeaderboardId {
         self.page.id
-    }
-
-    pub fn shown(&self) -> ShownScores {
-        self.page.shown()
     }
 
     pub fn input(&mut self, key: Key, cx: &Context) -> Option<Action> {
@@ -64,7 +60,13 @@ impl LiveTable {
         let total = leaderboard::own_rank(cx.viewer(), self.id()).total;
         self.selection.scroll(total, area.height - ROWS_BESIDE_LIST);
         let visible = self.selection.visible(total);
-        self.page = leaderboard::page(cx.viewer(), self.id(), visible.start, visible.len());
+        self.page = cx.leaderboard(
+            self.id(),
+            Rows::Range {
+                first: visible.start,
+                count: visible.len(),
+            },
+        );
         self.area = area;
     }
 

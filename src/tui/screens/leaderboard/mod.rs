@@ -10,7 +10,7 @@ use self::choice::TablePicker;
 use self::live_table::LiveTable;
 use self::stored_table::StoredTable;
 use super::prelude::*;
-use crate::model::leaderboard::{Period, ShownScores};
+use crate::model::leaderboard::Period;
 use crate::model::player::WatchTarget;
 use crate::model::rank_table::{Achievement, Among, RankedPlayer, TableId};
 use crate::model::time::Day;
@@ -90,10 +90,6 @@ impl Screen for LeaderboardScreen {
                 self.stored.update(id, among, area, cx);
             }
         }
-    }
-
-    fn shown_scores(&self) -> ShownScores {
-        self.live.as_ref().map(LiveTable::shown).unwrap_or_default()
     }
 
     fn view(&self, frame: &mut Frame) {

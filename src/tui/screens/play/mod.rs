@@ -5,12 +5,12 @@ mod panel;
 use super::prelude::*;
 use crate::game::{Direction, Mode};
 use crate::model::id::GameId;
-use crate::model::leaderboard::{Category, LeaderboardPage, ShownScores};
+use crate::model::leaderboard::{Category, LeaderboardPage};
 use crate::model::record::GameSummary;
 use crate::model::time::{Day, earliest};
 use crate::model::web_path::WebPath;
 use crate::service::play::{self, GameLease, LeaseStatus};
-use crate::service::{daily, leaderboard};
+use crate::service::{Rows, daily, leaderboard};
 use crate::text::{ExitSummary, names, site};
 use crate::tui::components::{BoardPane, DailyLine, PlayClock, leaderboard_panel, leased_game};
 use crate::tui::layout::{InfoArea, PanelWidth};
@@ -25,7 +25,7 @@ struct PlayScreen {
     daily_line: DailyLine,
     /// A guest's notice is about their pass.
     is_guest: bool,
-    leaderboard: LeaderboardPage,
+    leaderboard: Arc<LeaderboardPage>,
     /// How many lines of the leaderboard the panel has room for.
     leaderboard_lines: usize,
     /// For the daily, the days on which the player has played it, newest first. `None` if the
@@ -136,10 +136,6 @@ impl Screen for PlayScreen {
         }
     }
 
-    fn shown_scores(&self) -> ShownScores {
-        self.leaderboard.shown()
-    }
-
     fn view(&self, frame: &mut Frame) {
         let game = &self.summary().game;
         let now = frame.now();
@@ -240,7 +236,9 @@ impl PlayScreen {
             clock: PlayClock::default(),
             daily_line: DailyLine::default(),
             is_guest: false,
-            leaderboard: LeaderboardPage::empty(Category::of(slot).main(started_at.day())),
+            leaderboard: Arc::new(LeaderboardPage::empty(
+                Category::of(slot).main(started_at.day()),
+            )),
             leaderboard_lines: 0,
             days_played,
             replaces_ended_game: false,
@@ -284,7 +282,11 @@ impl PlayScreen {
     }
 
     fn read_leaderboard(&mut self, cx: &Context) {
-        self.leaderboard =
-            leaderboard::top_and_own(cx.viewer(), self.leaderboard.id, self.leaderboard_lines);
+        self.leaderboard = cx.leaderboard(
+            self.leaderboard.id,
+            Rows::TopAndOwn {
+                lines: self.leaderboard_lines,
+            },
+        );
     }
 }

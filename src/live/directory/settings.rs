@@ -62,7 +62,7 @@ impl ServerSettings {
         self.limits
     }
 
-    pub(super) fn idle_limit(&self) -> Option<Millis> {
+    pub fn idle_limit(&self) -> Option<Millis> {
         let minutes = Millis::from(self.limits.idle_minutes);
         (minutes > 0).then_some(minutes * MINUTE)
     }
@@ -73,7 +73,7 @@ impl ServerSettings {
     }
 
     /// A player's choices, with the operator's for animation if they have made none.
-    pub(super) fn with_defaults(&self, mut preferences: Preferences) -> Preferences {
+    pub fn with_defaults(&self, mut preferences: Preferences) -> Preferences {
         preferences.animation.get_or_insert(self.ui.animation);
         preferences
     }
@@ -118,11 +118,11 @@ impl ServerSettings {
         }
     }
 
-    pub(super) fn admins(&self) -> &AuthorizedKeys {
+    pub fn admins(&self) -> &AuthorizedKeys {
         &self.checked.admins
     }
 
-    pub(super) fn members_in_file(&self) -> &AuthorizedKeys {
+    pub fn members_in_file(&self) -> &AuthorizedKeys {
         &self.checked.members_in_file
     }
 
@@ -131,7 +131,7 @@ impl ServerSettings {
     }
 
     /// Whether it looks like one of `reserved_names`, with or without punctuation at its ends.
-    pub(super) fn is_staff_name(&self, name: &Name) -> bool {
+    pub fn is_staff_name(&self, name: &Name) -> bool {
         let trimmed = name
             .as_str()
             .trim_matches(|c: char| c.is_ascii_punctuation());
@@ -141,7 +141,7 @@ impl ServerSettings {
     }
 
     /// Whether text that others would see holds a blocked word.
-    pub fn blocks(&self, text: &str) -> bool {
+    pub fn forbids(&self, text: &str) -> bool {
         self.blocked_words.blocks(text)
     }
 }
@@ -155,7 +155,6 @@ pub(super) struct CurrentSettings {
     /// Whether the site is for members, as the database has it or is about to.
     remembered: bool,
     is_access_unsaved: bool,
-    reload_error: Option<String>,
 }
 
 impl CurrentSettings {
@@ -164,7 +163,6 @@ impl CurrentSettings {
             snapshot: Arc::new(settings),
             remembered: false,
             is_access_unsaved: false,
-            reload_error: None,
         }
     }
 
@@ -174,17 +172,8 @@ impl CurrentSettings {
 
     pub fn replace(&mut self, settings: &ServerSettings) {
         self.snapshot = Arc::new(settings.remembering(self.remembered));
-        self.reload_error = None;
+
         self.remember_written_access();
-    }
-
-    pub fn mark_reload_failed(&mut self, error: String) {
-        self.reload_error = Some(error);
-    }
-
-    /// Why the last reload failed, if it did.
-    pub fn reload_error(&self) -> Option<String> {
-        self.reload_error.clone()
     }
 
     /// Takes what another server has stored. A change that waits to be stored here is newer.
@@ -193,13 +182,6 @@ impl CurrentSettings {
             self.remembered = is_members_only;
             self.snapshot = Arc::new(self.snapshot.remembering(is_members_only));
         }
-    }
-
-    /// Takes what the database says when all of it is read, and corrects that if the operator has
-    /// written otherwise.
-    pub fn load_access(&mut self, is_members_only: bool) {
-        self.learn_access(is_members_only);
-        self.remember_written_access();
     }
 
     /// Whether the site is for members, if the database has yet to be told.
@@ -211,7 +193,7 @@ impl CurrentSettings {
         self.is_access_unsaved = self.remembered != is_members_only;
     }
 
-    fn remember_written_access(&mut self) {
+    pub fn remember_written_access(&mut self) {
         let written = self.snapshot.written_members_only;
         if let Some(written) = written.filter(|&written| written != self.remembered) {
             if !written {

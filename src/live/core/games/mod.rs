@@ -1,20 +1,22 @@
 //! The games in memory: those that are open, those not saved yet, and those of current races.
 
-mod index;
 mod loaded_game;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use loaded_game::{GameSource, LeaseId, LoadedGame, SavedVersion};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use self::index::GameIndex;
 use self::loaded_game::Holder;
+use super::peers::Peers;
 use crate::game::{Direction, Turn};
 use crate::model::id::{GameId, IdMap, IdSet, PlayerId, RaceId, SessionId};
 use crate::model::player::WatchTarget;
 use crate::model::record::{GameRecord, GameSummary, RankStatus};
 use crate::model::time::Timestamp;
 use crate::model::topic::Topic;
+
+pub(crate) use self::loaded_game::{GameSource, LeaseId, LoadedGame, SavedVersion};
 
 /// A change to a game that screens may show.
 #[must_use]
@@ -115,6 +117,13 @@ impl Games {
             .map(LoadedGame::record)
     }
 
+    pub fn in_any_race(&self) -> impl Iterator<Item = &LoadedGame> {
+        self.index
+            .by_race
+            .iter()
+            .filter_map(|&(_, id)| self.get(id))
+    }
+
     pub fn attempt_at(&self, race: RaceId, player: PlayerId) -> Option<&GameRecord> {
         self.of(player)
             .map(LoadedGame::record)
@@ -134,7 +143,23 @@ impl Games {
                 let entrants = self.in_race(race).filter(is_entrants);
                 entrants.map(|record| record.id).collect()
             }
+            Topic::Header | Topic::Scores => Vec::new(),
         }
+    }
+
+    /// Whether a game on a leaderboard is being played now, here or on another server.
+    pub fn is_live(&self, id: GameId, peers: &Peers, now: Timestamp) -> bool {
+        match self.ours(id) {
+            Some(game) => game.is_being_played(now),
+            None => peers.is_playing(id),
+        }
+    }
+
+    /// Lists a player's games that this server saves.
+    pub fn ours_of(&self, player: PlayerId) -> impl Iterator<Item = &GameRecord> {
+        self.of(player)
+            .filter(|game| game.is_ours())
+            .map(LoadedGame::record)
     }
 
     pub fn best_first(&self) -> impl Iterator<Item = &LoadedGame> {
@@ -373,5 +398,58 @@ impl Games {
             ..source
         });
         Some(GameChange::new(&game.record, None))
+    }
+}
+
+const FIRST: GameId = GameId(i64::MIN);
+const LAST: GameId = GameId(i64::MAX);
+
+#[derive(Default)]
+struct GameIndex {
+    by_player: BTreeSet<(PlayerId, GameId)>,
+    by_race: BTreeSet<(RaceId, GameId)>,
+    by_score: BTreeSet<(Reverse<u64>, GameId)>,
+}
+
+impl GameIndex {
+    pub fn insert(&mut self, record: &GameRecord) {
+        self.by_player.insert((record.player, record.id));
+        self.by_score
+            .insert((Reverse(record.game.score()), record.id));
+        if let Some(race) = record.kind.race() {
+            self.by_race.insert((race, record.id));
+        }
+    }
+
+    pub fn remove(&mut self, record: &GameRecord) {
+        self.by_player.remove(&(record.player, record.id));
+        self.by_score
+            .remove(&(Reverse(record.game.score()), record.id));
+        if let Some(race) = record.kind.race() {
+            self.by_race.remove(&(race, record.id));
+        }
+    }
+
+    pub fn change_score(&mut self, game: GameId, old: u64, new: u64) {
+        if old != new {
+            self.by_score.remove(&(Reverse(old), game));
+            self.by_score.insert((Reverse(new), game));
+        }
+    }
+
+    pub fn of_player(&self, player: PlayerId) -> impl Iterator<Item = GameId> {
+        self.by_player
+            .range((player, FIRST)..=(player, LAST))
+            .map(|&(_, game)| game)
+    }
+
+    pub fn in_race(&self, race: RaceId) -> impl Iterator<Item = GameId> {
+        self.by_race
+            .range((race, FIRST)..=(race, LAST))
+            .map(|&(_, game)| game)
+    }
+
+    pub fn best_first(&self) -> impl Iterator<Item = GameId> {
+        self.by_score.iter().map(|&(_, game)| game)
     }
 }

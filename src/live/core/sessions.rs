@@ -1,4 +1,4 @@
-//! The sessions that are logged in on this server.
+//! The sessions that are logged in on this server, and what each shows around its screen.
 
 use std::collections::BTreeSet;
 use std::net::IpAddr;
@@ -7,12 +7,21 @@ use std::sync::Arc;
 
 use ipnet::IpNet;
 
-use super::waker::Waker;
+use super::players::Arrival;
+use super::topics::{Shown, SubscriptionId};
+use super::{Core, State};
+use crate::live::waker::Waker;
+use crate::model::announcement::{Announcement, PinnedLine};
 use crate::model::credential::Credential;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::head_count::HeadCount;
 use crate::model::id::{IdMap, IdSet, PlayerId, SessionId};
+use crate::model::player::Profile;
+use crate::model::preferences::Preferences;
+use crate::model::site::SiteText;
 use crate::model::time::Timestamp;
+use crate::model::topic::Topic;
+use crate::text::Language;
 
 /// What does not change during a session.
 pub(crate) struct SessionInfo {
@@ -29,7 +38,7 @@ pub(crate) struct SessionInfo {
 /// - `people_playing` has the player of each session in `playing`.
 /// - Nothing here wakes a session. Wake-ups are queued, for the caller to deliver after unlocking.
 #[derive(Default)]
-pub(crate) struct Sessions {
+pub(super) struct Sessions {
     sessions: IdMap<SessionId, Arc<SessionInfo>>,
     by_player: BTreeSet<(PlayerId, SessionId)>,
     by_address: BTreeSet<(IpAddr, SessionId)>,
@@ -85,10 +94,6 @@ impl Sessions {
         self.playing.contains(&id)
     }
 
-    pub fn playing_ids(&self) -> Vec<SessionId> {
-        self.playing.iter().copied().collect()
-    }
-
     /// Each counts once, however many screens and bots they have.
     pub fn people_playing(&self) -> usize {
         self.people_playing.people()
@@ -130,6 +135,21 @@ impl Sessions {
     pub fn wake(&mut self, id: SessionId) {
         if let Some(info) = self.sessions.get(&id) {
             self.to_wake.push(info.waker.clone());
+        }
+    }
+
+    /// Queues a wake-up for a subscriber, which need not be a session.
+    pub fn wake_later(&mut self, waker: Arc<Waker>) {
+        self.to_wake.push(waker);
+    }
+
+    /// Tells a player's sessions that there is news which should not wait for the next visit.
+    pub fn mark_news(&mut self, player: PlayerId) {
+        for id in self.ids_of(player) {
+            if let Some(info) = self.get(id) {
+                info.waker.mark_news();
+            }
+            self.wake(id);
         }
     }
 
@@ -184,6 +204,168 @@ impl Sessions {
 
     pub fn take_wake_ups(&mut self) -> Vec<Arc<Waker>> {
         std::mem::take(&mut self.to_wake)
+    }
+}
+
+/// A client that is logging in.
+pub(crate) struct NewSession<'a> {
+    pub credential: Credential,
+    pub address: IpAddr,
+    pub waker: &'a Arc<Waker>,
+}
+
+/// What a screen's header and theme come from.
+pub(crate) struct Overview {
+    pub profile: Profile,
+    /// With the operator's choice for animation, if the player has made none.
+    pub preferences: Preferences,
+    pub site_language: Language,
+    /// The people on the whole site.
+    pub playing: usize,
+    pub site: SiteText,
+    pub announcement: Option<Announcement>,
+    pub pinned: Option<PinnedLine>,
+    /// Whether this server is about to stop.
+    pub is_draining: bool,
+}
+
+impl Core {
+    /// Starts a session for a player who is online, or who can come online as `arrival`. Otherwise the
+    /// caller must look the player up, and put the error's count in the next [`Arrival`].
+    pub fn log_in(
+        &self,
+        new: NewSession,
+        arrival: Option<Arrival>,
+        now: Timestamp,
+    ) -> Result<(SessionId, Arc<SessionInfo>), u64> {
+        let NewSession {
+            credential,
+            address,
+            waker,
+        } = new;
+        let mut state = self.lock();
+        let online = state.players.online_with(&credential);
+        let player = online.or_else(|| state.arrive(arrival?, &credential));
+        let player = player.ok_or(state.players.keys_taken_away())?;
+        state.players.set_address(player, address);
+        // Each session starts by looking for news.
+        waker.mark_news();
+        let info = Arc::new(SessionInfo {
+            player,
+            credential,
+            address,
+            since: now,
+            waker: waker.clone(),
+        });
+        Ok((state.sessions.add(info.clone()), info))
+    }
+
+    pub fn log_out(&self, id: SessionId, player: PlayerId) {
+        let mut state = self.lock();
+        if state.sessions.remove(id) {
+            state.topics.mark_changed(Topic::Header);
+        }
+        state.evict_player_if_idle(player);
+    }
+
+    /// Counts a session among those playing, which lets it open games.
+    pub fn start_playing(&self, id: SessionId, player: PlayerId) {
+        let mut state = self.lock();
+        state.sessions.start_playing(id);
+        state.players.mark_seen(player);
+        state.topics.mark_changed(Topic::Header);
+    }
+
+    pub fn stop_playing(&self, id: SessionId) {
+        let mut state = self.lock();
+        if state.sessions.stop_playing(id) {
+            state.topics.mark_changed(Topic::Header);
+        }
+    }
+
+    pub fn is_connected(&self, player: PlayerId) -> bool {
+        !self.lock().sessions.ids_of(player).is_empty()
+    }
+
+    /// Lists the screens and bots on this server.
+    pub fn sessions_playing(&self) -> Vec<Arc<SessionInfo>> {
+        let Sessions {
+            sessions, playing, ..
+        } = &self.lock().sessions;
+        playing
+            .iter()
+            .filter_map(|id| sessions.get(id))
+            .cloned()
+            .collect()
+    }
+
+    /// Reads the header's topic. The screen's subscription to the scores rests until it reads a list.
+    pub fn overview(
+        &self,
+        player: PlayerId,
+        header: SubscriptionId,
+        scores: SubscriptionId,
+        now: Timestamp,
+    ) -> Overview {
+        let mut state = self.lock();
+        state.topics.mark_read(header, Shown::All, now);
+        state.topics.mark_read(scores, Shown::Nothing, now);
+        let settings = state.directory.settings();
+        let (announcement, pinned) = state.directory.announcements();
+        Overview {
+            profile: state.directory.profile_even_if_banned(player),
+            preferences: settings.with_defaults(state.players.settings(player).preferences),
+            site_language: settings.language(),
+            playing: state.people_on_site(),
+            site: settings.site().clone(),
+            announcement,
+            pinned: Some(pinned).filter(|line| line.is_shown(now)),
+            is_draining: state.is_draining,
+        }
+    }
+
+    /// Tells the players that this server will stop, and lets no new race start here.
+    pub fn drain(&self) {
+        let mut state = self.lock();
+        state.is_draining = true;
+        state.topics.mark_changed(Topic::Header);
+    }
+
+    /// Stops play, and tells every session to end.
+    pub fn close(&self) {
+        self.lock().sessions.close();
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.lock().sessions.is_closed()
+    }
+}
+
+impl State {
+    pub(super) fn people_on_site(&self) -> usize {
+        self.sessions.people_playing() + self.peers.playing_count()
+    }
+
+    pub(super) fn sessions_with(&self, credential: &Credential) -> Vec<SessionId> {
+        let player = self.players.online_with(credential);
+        let mut ids = player.map_or(Vec::new(), |player| self.sessions.ids_of(player));
+        ids.retain(|&id| {
+            self.sessions
+                .get(id)
+                .is_some_and(|info| info.credential == *credential)
+        });
+        ids
+    }
+
+    /// Ends those of these sessions that the site no longer lets in.
+    pub(super) fn end_if_strangers(&mut self, ids: Vec<SessionId>) {
+        for id in ids {
+            if let Some(info) = self.sessions.get(id)
+                && let Err(stranger) = self.directory.check_access(&info.credential, info.address)
+            {
+                self.sessions.disconnect(id, stranger.into());
+            }
+        }
     }
 }
 
