@@ -12,9 +12,8 @@ use crate::cluster::{BusError, try_out_bus};
 use crate::config::{Config, Database, SiteAccess};
 use crate::listener;
 use crate::server::{
-    NEW_SITE_UNDER_OLD_KEY, Server, ServerError, access, check_may_create_host_key, members_in,
+    NEW_SITE_UNDER_OLD_KEY, ServerError, access, check_may_create_host_key, read_and_check,
 };
-use crate::ssh::HostKey;
 use crate::store::{SiteSummary, Store, StoreError};
 
 const DATABASE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -33,16 +32,14 @@ pub struct CheckReport {
     pub notes: Vec<String>,
 }
 
-/// Makes the checks of [`Server::check`], and then tries the addresses, the files and the database.
+/// Makes the checks of [`Server::check`](crate::Server::check), and then tries the addresses, the files and the database.
 pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
-    Server::check(config)?;
+    let (settings, host_key) = read_and_check(config)?;
     let mut report = CheckReport::default();
-    if let Some(file) = &config.members_file {
-        report.member_keys = members_in(file)?.credentials().len();
-        if config.access == SiteAccess::Open {
-            let note = "`access = \"open\"` lets everyone in, whatever `members_file` says";
-            report.notes.push(note.to_owned());
-        }
+    report.member_keys = settings.members_in_file().credentials().len();
+    if config.members_file.is_some() && config.access == SiteAccess::Open {
+        let note = "`access = \"open\"` lets everyone in, whatever `members_file` says";
+        report.notes.push(note.to_owned());
     }
     if config.web_address.is_some() && config.web_listen.is_none() {
         let note = "`web_listen` is not set, so links to `web_address` need another server";
@@ -53,7 +50,7 @@ pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
         report.notes.extend(check_address(address, &config.listen)?);
     }
     let key_error = ServerError::host_key(config);
-    match HostKey::load(&config.host_key).map_err(&key_error)? {
+    match host_key {
         Some(key) => {
             let fingerprints = key.all_fingerprints().into_iter();
             report.fingerprints = fingerprints.map(|it| it.hash).collect();

@@ -1,15 +1,17 @@
 //! What a committed transaction tells the memory of every server, its own included.
 //!
-//! Events are stored with the change that they describe, so none is lost.
+//! Events are stored with the change that they describe, so none is lost. Their names and fields are
+//! their form in the database, which other releases must be able to read.
 
+use serde::{Deserialize, Serialize};
+
+use super::wire::known_items;
 use crate::model::admin_reason::AdminReason;
 use crate::model::announcement::{Announcement, PinnedLine};
 use crate::model::ban::{Ban, BanTarget};
 use crate::model::credential::Credential;
-use crate::model::disconnect::DisconnectReason;
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::leaderboard::RankedScore;
-use crate::model::membership::Membership;
 use crate::model::offer::Offer;
 use crate::model::player::{PlayerSettings, Profile};
 use crate::model::race::Race;
@@ -17,63 +19,132 @@ use crate::model::record::{Epoch, RankStatus};
 use crate::model::room::Room;
 use crate::model::time::Timestamp;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum Event {
     /// A player was created or changed.
-    ProfileChanged(PlayerId, Profile),
-    SettingsSaved(PlayerId, PlayerSettings),
+    Profile {
+        player: PlayerId,
+        #[serde(flatten)]
+        profile: Profile,
+    },
+    Settings {
+        player: PlayerId,
+        #[serde(flatten)]
+        settings: PlayerSettings,
+    },
     /// A game that may be on a leaderboard has ended or been closed, with this score.
-    ScoreSettled(RankedScore),
+    Score(RankedScore),
     /// A player's stored games changed other than by play, and these are now their best.
-    Reranked(PlayerId, Vec<RankedScore>),
-    /// A game was taken off the leaderboards.
-    GameUnranked(GameId),
-    /// It was put back, and has this status again.
-    GameRestored(GameId, RankStatus),
+    Reranked {
+        player: PlayerId,
+        #[serde(deserialize_with = "known_items")]
+        scores: Vec<RankedScore>,
+    },
+    /// An admin took a game off the leaderboards.
+    Unranked {
+        game: GameId,
+    },
+    /// An admin put a game back, and it has this status again.
+    Restored {
+        game: GameId,
+        standing: RankStatus,
+    },
     /// A game was ended in the database, and any copy in memory is out of date.
-    GameSuperseded(GameId),
+    Superseded {
+        game: GameId,
+    },
     /// A game was taken from a server that had not let go of it, and now has this epoch.
-    GameTaken(GameId, Epoch),
-    PlayerDeleted(PlayerId, DisconnectReason),
-    /// Sessions that began after this time stay.
-    PlayerKicked(PlayerId, Timestamp, AdminReason),
+    Taken {
+        game: GameId,
+        epoch: Epoch,
+    },
+    /// A player was erased, or was merged into another by a link.
+    Deleted {
+        player: PlayerId,
+        was_linked: bool,
+    },
+    /// The player's sessions that began by this time must end.
+    Kicked {
+        player: PlayerId,
+        at: Timestamp,
+        #[serde(default, skip_serializing_if = "AdminReason::is_none")]
+        reason: AdminReason,
+    },
     /// The player has news that should not wait for their next visit.
-    NewsAdded(PlayerId),
-    CredentialUnlinked(PlayerId, Credential),
-    RaceChanged(Box<Race>),
-    /// An entrant's board is blocked.
-    RunFinished(RaceId, PlayerId),
+    News {
+        player: PlayerId,
+    },
+    Unlinked {
+        player: PlayerId,
+        credential: Credential,
+    },
+    Race(Box<Race>),
+    /// An entrant's game has ended.
+    RunFinished {
+        race: RaceId,
+        player: PlayerId,
+    },
     /// An entrant has said "good game".
-    GoodGame(RaceId, PlayerId),
-    /// It replaces any earlier offer of the same player's. Offers are stored only as events.
-    OfferMade(Offer),
-    OfferClosed(PlayerId),
-    Banned(BanTarget, Ban),
-    Unbanned(BanTarget),
-    MembershipChanged(Credential, Option<Membership>),
-    /// Every server reads the [`SiteState`](crate::model::site::SiteState) again.
-    Site(SiteChange),
+    GoodGame {
+        race: RaceId,
+        player: PlayerId,
+    },
+    /// This offer replaces any earlier one of its player's. Offers are stored only as events. Release
+    /// 0.2.0 has other rules for a race and calls its kind `offer`, so the two are never paired.
+    RaceOffer(Offer),
+    OfferClosed {
+        player: PlayerId,
+    },
+    Banned {
+        target: BanTarget,
+        #[serde(flatten)]
+        ban: Ban,
+    },
+    Unbanned {
+        target: BanTarget,
+    },
+    Admitted {
+        credential: Credential,
+    },
+    Revoked {
+        credential: Credential,
+        #[serde(default)]
+        reason: AdminReason,
+    },
+    /// A credential is neither admitted nor revoked any more.
+    MemberErased {
+        credential: Credential,
+    },
     Announced(Announcement),
     Pinned(PinnedLine),
+    AccessChanged {
+        members_only: bool,
+    },
+    RoomHidden {
+        room: Room,
+    },
+    RoomUnhidden {
+        room: Room,
+    },
+    /// Only a newer release knows this kind.
+    #[serde(other)]
+    Unknown,
 }
 
 impl Event {
+    /// Whether every server must read the [`SiteState`](crate::model::site::SiteState) again.
     pub(super) fn changes_site(&self) -> bool {
-        matches!(self, Event::Site(_))
+        matches!(
+            self,
+            Event::AccessChanged { .. } | Event::RoomHidden { .. } | Event::RoomUnhidden { .. }
+        )
     }
 
     /// Whether the other servers should read it at once, and not within a second.
     pub(super) fn is_urgent(&self) -> bool {
-        !matches!(self, Event::SettingsSaved(..) | Event::ScoreSettled(_))
+        !matches!(self, Event::Settings { .. } | Event::Score(_))
     }
-}
-
-/// The part of the site's state that has changed. This release treats them all alike.
-#[derive(Clone, Debug)]
-pub(crate) enum SiteChange {
-    Access { is_members_only: bool },
-    RoomHidden(Room),
-    RoomUnhidden(Room),
 }
 
 /// Why memory is filled from the database.

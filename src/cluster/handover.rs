@@ -131,7 +131,7 @@ async fn ask_to_release(
         }
     };
     tokio::select! {
-        _ = cluster.ask(vec![owner], PeerRequest::Release(player, slot)) => Ok(()),
+        _ = cluster.ask(vec![owner], PeerRequest::Release { player, slot }) => Ok(()),
         released = released => released,
     }
 }
@@ -157,7 +157,9 @@ async fn claim(
     // Servers that were out of touch can each have started a game in the slot. The latest stays.
     for game in earlier {
         transaction.sql().end_game(game.record.id).await?;
-        transaction.publish(Event::GameSuperseded(game.record.id));
+        transaction.publish(Event::Superseded {
+            game: game.record.id,
+        });
     }
     let claimed = transaction
         .sql()
@@ -166,7 +168,10 @@ async fn claim(
     let record = claimed.filter(GameRecord::is_resumable);
     let record = record.ok_or(ClaimError::Contested)?;
     if latest.holder.is_some() {
-        transaction.publish_to_others(Event::GameTaken(record.id, record.epoch));
+        transaction.publish_to_others(Event::Taken {
+            game: record.id,
+            epoch: record.epoch,
+        });
     }
     Ok(record)
 }

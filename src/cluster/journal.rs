@@ -114,7 +114,7 @@ impl Journal {
             if self.seen.get(&row.server) >= Some(&row.number) {
                 continue;
             }
-            match wire::decode_events(&row.body) {
+            match wire::decode::<Event>(&row.body) {
                 Ok(events) => {
                     self.is_site_outdated |= events.iter().any(Event::changes_site);
                     replica.apply(events);

@@ -2,11 +2,15 @@
 //!
 //! Any message may be lost. Each is therefore a hint, or is sent again, or has a timeout.
 
+use serde::{Deserialize, Serialize};
+
+use super::wire::{known_items, or_default};
 use crate::model::announcement::{Announcement, PinnedLine};
 use crate::model::credential::Credential;
 use crate::model::id::{GameId, PlayerId, ServerId};
+use crate::model::leaderboard::RankedScore;
 use crate::model::listing::LiveGame;
-use crate::model::presence::{Presence, RosterEntry};
+use crate::model::presence::RosterEntry;
 use crate::model::record::{GameRecord, GameSlot};
 use crate::model::topic::Topic;
 
@@ -19,47 +23,90 @@ pub(crate) enum Subject {
     Topic(Topic),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum BusMessage {
     /// The sender has committed events.
     EventsWritten,
     Presence(Presence),
     /// A session of the sender's has started to follow this.
-    Follow(Topic),
+    Follow {
+        topic: Topic,
+    },
     /// Where one of the sender's games stands.
     Game {
+        #[serde(rename = "game")]
         record: GameRecord,
         is_open: bool,
     },
     /// The sender no longer has this game.
-    GameGone(GameId),
+    GameGone {
+        game: GameId,
+    },
     /// These two follow as events, once the database has them.
     Announced(Announcement),
     Pinned(PinnedLine),
-    Request(RequestId, PeerRequest),
-    Reply(RequestId, PeerReply),
+    Request {
+        id: RequestId,
+        #[serde(deserialize_with = "or_default")]
+        request: PeerRequest,
+    },
+    Reply {
+        id: RequestId,
+        #[serde(flatten)]
+        reply: PeerReply,
+    },
+    /// Only a newer release knows this kind.
+    #[serde(other)]
+    Unknown,
 }
 
 /// Numbers one server's requests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct RequestId(pub(super) u64);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum PeerRequest {
     /// Close this player's game in this slot, and save it.
-    Release(PlayerId, GameSlot),
+    Release {
+        player: PlayerId,
+        slot: GameSlot,
+    },
     /// Store the new player who is playing there with this credential, if there is one.
-    StorePlayer(Credential),
+    StorePlayer {
+        credential: Credential,
+    },
     Roster,
     /// List this many of the best games that anyone may watch there.
-    LiveGames(usize),
+    LiveGames {
+        limit: usize,
+    },
     /// One that only a newer release knows. It gets an empty reply.
+    #[default]
     Unknown,
 }
 
 /// Each request fills the field that it asks for.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct PeerReply {
     pub roster: Vec<RosterEntry>,
+    #[serde(deserialize_with = "known_items")]
     pub live_games: Vec<LiveGame>,
+}
+
+/// What a server tells the others each second. Each one makes up for any that were lost.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Presence {
+    /// The fingerprint of its host key. Players' clients refuse a server whose key differs.
+    pub host_key: String,
+    pub players: usize,
+    /// How many games anyone could watch there, up to what a screen lists.
+    pub live_games: usize,
+    /// The topics that its sessions follow, and how many people follow each.
+    #[serde(deserialize_with = "known_items")]
+    pub following: Vec<(Topic, usize)>,
+    /// Some of the games in play there that stand on a leaderboard.
+    #[serde(deserialize_with = "known_items")]
+    pub scores: Vec<RankedScore>,
 }

@@ -36,9 +36,9 @@ use crate::model::topic::Topic;
 use crate::store::{ServerRow, Store, StoreError};
 
 pub(crate) use bus::{BusError, try_out_bus};
-pub(crate) use event::{Event, ReloadCause, SiteChange};
+pub(crate) use event::{Event, ReloadCause};
 pub(crate) use handover::{ClaimError, claim_game};
-pub(crate) use message::{BusMessage, PeerReply, PeerRequest, RequestId, Subject};
+pub(crate) use message::{BusMessage, PeerReply, PeerRequest, Presence, RequestId, Subject};
 pub(crate) use replica::{FillMemory, Replica};
 pub(crate) use sync::{keep_in_sync, reload_if_needed, sync};
 pub(crate) use transaction::Transaction;
@@ -177,7 +177,7 @@ impl Cluster {
         for message in messages {
             match message {
                 BusMessage::EventsWritten => self.events_written.notify_one(),
-                BusMessage::Reply(id, reply) => self.requests.deliver(id, sender, reply),
+                BusMessage::Reply { id, reply } => self.requests.deliver(id, sender, reply),
                 other => rest.push(other),
             }
         }
@@ -201,7 +201,7 @@ impl Cluster {
         if let Some(bus) = &self.bus
             && bus.subscribe(Subject::Topic(topic))
         {
-            bus.send(Subject::Everyone, &[BusMessage::Follow(topic)]);
+            bus.send(Subject::Everyone, &[BusMessage::Follow { topic }]);
         }
     }
 

@@ -50,7 +50,7 @@ impl Requests {
         let (sender, mut arrived) = mpsc::channel(2 * servers.len());
         self.waiting.lock().insert(id, sender);
         let _guard = RequestGuard(self, id);
-        bus.send(subject, &[BusMessage::Request(id, request)]);
+        bus.send(subject, &[BusMessage::Request { id, request }]);
 
         let mut replies = Vec::new();
         let collecting = async {

@@ -102,8 +102,7 @@ impl<'a> Transaction<'a> {
     pub async fn publish_scores(&mut self, games: &[GameId]) -> Result<(), StoreError> {
         if self.cluster.is_shared() && !games.is_empty() {
             let scores = self.sql.scores_of_games(games).await?;
-            self.events
-                .extend(scores.into_iter().map(Event::ScoreSettled));
+            self.events.extend(scores.into_iter().map(Event::Score));
         }
         Ok(())
     }
@@ -120,7 +119,7 @@ impl<'a> Transaction<'a> {
         let mut event_number = None;
         if let Some(row) = self.own_row.filter(|_| !self.events.is_empty()) {
             self.catch_up().await?;
-            let body = wire::encode_events(&self.events);
+            let body = wire::encode(&self.events);
             self.sql.append_event(server, row.events + 1, body).await?;
             event_number = Some(row.events + 1);
         }

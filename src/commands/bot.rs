@@ -49,7 +49,7 @@ pub(crate) async fn run(
             return Err(StopReason::Idle.into());
         }
         if bot.lease.is_taken() {
-            return Err(CommandError::Message(TAKEN.into()));
+            return Err(CommandError::refused(TAKEN));
         }
 
         match pause {

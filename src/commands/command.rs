@@ -6,9 +6,10 @@ use serde_json::{Value, json};
 use crate::client::{ConnectCommand, Inbox, StopReason};
 use crate::model::id::PlayerId;
 use crate::model::plain_text::TextError;
-use crate::service::coaching::PendingAnswer;
+use crate::service::coaching::Search;
 use crate::service::{PlayerSession, RequestError, Services, history};
 use crate::text::Text;
+use crate::text::table::{Medium, Table, TableBuilder};
 
 /// A longer list is written out in the background.
 const SHORT_LIST: usize = 50;
@@ -34,6 +35,11 @@ impl CommandContext<'_> {
     }
 }
 
+/// Starts to describe a table that only a command shows.
+pub(super) fn table<R>(rows: &[R]) -> TableBuilder<'_, R> {
+    Table::of(Medium::Command, rows)
+}
+
 /// For an answer that is a list, however long.
 pub(super) async fn answer_list<T: Send + 'static>(
     services: &Services,
@@ -47,15 +53,15 @@ pub(super) async fn answer_list<T: Send + 'static>(
 }
 
 /// Waits for the coach, unless the session has to end first.
-pub(super) async fn wait_for<T>(answer: PendingAnswer<T>, inbox: &Inbox) -> Result<T, StopReason> {
+pub(super) async fn wait_for<T>(mut search: Search<T>, inbox: &Inbox) -> Result<T, CommandError> {
     loop {
-        if let Some(answer) = answer.take() {
-            return Ok(answer);
-        }
         if let Some(reason) = inbox.stop_reason() {
-            return Err(reason);
+            return Err(reason.into());
         }
-        inbox.waker().woken().await;
+        tokio::select! {
+            answer = &mut search => return Ok(answer?),
+            () = inbox.waker().woken() => {}
+        }
     }
 }
 
@@ -74,11 +80,16 @@ pub(crate) struct Answer {
 }
 
 impl Answer {
-    pub fn new(text: impl Into<String>, json: impl Serialize) -> Answer {
+    pub fn new(text: impl ToString, json: impl Serialize) -> Answer {
         Answer {
-            text: text.into(),
+            text: text.to_string(),
             json: serde_json::to_string(&json).unwrap_or_default(),
         }
+    }
+
+    /// Answers with a table of `rows`, or with a list of their objects.
+    pub fn list<R>(table: Table, rows: &[R], object: impl Fn(&R) -> Value) -> Answer {
+        Answer::new(table, Value::from_iter(rows.iter().map(object)))
     }
 
     /// For a change that has nothing to report but that it was made.
@@ -106,8 +117,7 @@ impl Answer {
 pub(crate) enum CommandError {
     Usage(String),
     Request(RequestError),
-    /// A refusal in the command's own words.
-    Message(String),
+
     Stopped(StopReason),
 }
 
@@ -119,7 +129,7 @@ impl From<RequestError> for CommandError {
 
 impl From<TextError> for CommandError {
     fn from(error: TextError) -> CommandError {
-        CommandError::Message(Text::from(error).to_string())
+        CommandError::refused(error)
     }
 }
 
@@ -130,9 +140,13 @@ impl From<StopReason> for CommandError {
 }
 
 impl CommandError {
+    pub fn refused(text: impl Into<Text>) -> CommandError {
+        RequestError::refused(text).into()
+    }
+
     pub fn text(&self) -> Text {
         match self {
-            CommandError::Usage(text) | CommandError::Message(text) => text.clone().into(),
+            CommandError::Usage(text) => text.clone().into(),
             CommandError::Request(error) => error.text(),
             CommandError::Stopped(reason) => Text::from(reason.clone()),
         }
@@ -142,7 +156,7 @@ impl CommandError {
         match self {
             CommandError::Request(error) => error.needs_contact(),
             CommandError::Stopped(reason) => reason.needs_contact(),
-            CommandError::Usage(_) | CommandError::Message(_) => false,
+            CommandError::Usage(_) => false,
         }
     }
 

@@ -22,7 +22,7 @@ impl Command for ForgetCommand {
             } else {
                 ""
             };
-            return Err(CommandError::Message(format!(
+            return Err(CommandError::refused(format!(
                 "This deletes {name} and all of their games, for good. To go ahead, add --yes.\
                  {membership}"
             )));

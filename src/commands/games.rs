@@ -2,12 +2,11 @@
 
 use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
 use super::game_json::GameJson;
-use super::table::table;
 use super::usage::number_in;
-use crate::model::record::{GameKind, GameRecord, RankStatus};
-use crate::model::time::Timestamp;
+use crate::model::record::GameRecord;
 use crate::service::history;
-use crate::text::format::number;
+use crate::text::table::Medium;
+use crate::text::tables;
 
 /// List your games, or another player's
 #[derive(clap::Args)]
@@ -25,54 +24,17 @@ impl Command for GamesCommand {
         let player = cx.player_or_own(self.name.as_deref()).await?;
         let records = history::games_of(viewer, player, self.limit.into()).await?;
         let now = viewer.services().now();
-        let with_visibility = |record| (viewer.check_game(&record).is_ok(), record);
-        let rows = records.into_iter().map(with_visibility).collect();
-        Ok(answer_list(cx.session.services(), rows, move |rows| answer(rows, now)).await)
+        let hidden = viewer.hidden_among(&records);
+        let answer = move |records: &[GameRecord]| {
+            let table = tables::games(Medium::Command, records, &hidden, now);
+            let object = |record: &GameRecord| {
+                GameJson::new(&record.summary(), now).with_board_if(!hidden.contains(&record.id))
+            };
+            Answer::new(
+                table.or_else("No games yet."),
+                Vec::from_iter(records.iter().map(object)),
+            )
+        };
+        Ok(answer_list(cx.session.services(), records, answer).await)
     }
-}
-
-/// Each record comes with whether the viewer may see its board.
-fn answer(rows: &[(bool, GameRecord)], now: Timestamp) -> Answer {
-    let object = |(is_visible, record): &(bool, GameRecord)| {
-        GameJson::new(&record.summary(), now).with_board_if(*is_visible)
-    };
-    let json: Vec<_> = rows.iter().map(object).collect();
-    Answer::new(text(rows.iter().map(|(_, record)| record), now), json)
-}
-
-pub(super) fn text<'a>(records: impl Iterator<Item = &'a GameRecord>, now: Timestamp) -> String {
-    let headings = [
-        "GAME",
-        "STARTED (UTC)",
-        "MODE",
-        ">SCORE",
-        ">TILE",
-        ">MOVES",
-        "",
-    ];
-    let lines = records.map(|record| cells(record, now));
-    table(headings, lines, "No games yet.")
-}
-
-fn cells(record: &GameRecord, now: Timestamp) -> [String; 7] {
-    let bot = if record.kind == GameKind::Bot {
-        " (bot)"
-    } else {
-        ""
-    };
-    let note = match (record.is_over(now), record.rank_status) {
-        (true, RankStatus::Removed) => "removed by an admin",
-        (false, RankStatus::Removed) => "in progress, removed by an admin",
-        (true, _) => "",
-        (false, _) => "in progress",
-    };
-    [
-        record.id.to_string(),
-        record.started_at.to_string(),
-        format!("{}{bot}", record.slot().title()),
-        number(record.game.score()),
-        record.game.board().max_tile().to_string(),
-        number(record.game.moves().into()),
-        note.to_owned(),
-    ]
 }

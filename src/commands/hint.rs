@@ -2,13 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::command::{Answer, Command, CommandContext, CommandError, wait_for};
+use super::command::{Answer, Command, CommandContext, CommandError, table, wait_for};
 use super::screens::game_on;
-use super::table::table;
 use crate::game::{Board, Mode};
 use crate::model::advice::{Advice, GradedMove};
 use crate::service::coaching;
-use crate::text::format::number;
+use crate::text::table::Cell;
 use crate::text::{Text, advice};
 
 /// Ask the coach for the best move
@@ -36,23 +35,16 @@ impl Command for HintCommand {
 }
 
 fn text(advice: &Advice) -> String {
-    let points = |points: Option<u32>| points.map_or("-".into(), |points| number(points.into()));
-    let cells = |graded: &GradedMove| {
-        [
-            graded.dir.name().to_owned(),
-            Text::from(advice::grade(graded.grade)).to_string(),
-            points(graded.expected),
-            points(graded.loss),
-            reason(graded).unwrap_or_default(),
-        ]
-    };
-    let table = table(
-        ["MOVE", "GRADE", ">EXPECTED", ">LOSS", "WHY"],
-        advice.moves.iter().map(cells),
-        "No move is legal: the game is over.",
-    );
+    let points = |points: Option<u32>| points.map_or("-".into(), Text::from);
+    let table = table(&advice.moves)
+        .text("MOVE", |it| it.dir.name())
+        .text("GRADE", |it| advice::grade(it.grade))
+        .number("EXPECTED", |it| points(it.expected))
+        .number("LOSS", |it| points(it.loss))
+        .text("WHY", |it| Cell::optional(reason(it)))
+        .or_else("No move is legal: the game is over.");
     let Some(best) = advice.best() else {
-        return table;
+        return table.to_string();
     };
     let note = match best.expected {
         Some(_) => "EXPECTED is the points still to come if the coach plays on after that move.",

@@ -1,11 +1,11 @@
 //! `keys`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::command::{Answer, Command, CommandContext, CommandError};
-use super::table::table;
+use super::command::{Answer, Command, CommandContext, CommandError, table};
 use crate::model::credential::LinkedCredential;
 use crate::service::link;
+use crate::text::table::Cell;
 
 /// List the keys and passes that play as you
 #[derive(clap::Args)]
@@ -15,14 +15,7 @@ impl Command for KeysCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let all = link::credentials(cx.session).await?;
         let is_current = |linked: &LinkedCredential| linked.credential == *cx.session.credential();
-        let cells = |linked: &LinkedCredential| {
-            let note = if is_current(linked) { "in use" } else { "" };
-            [
-                linked.credential.label().to_owned(),
-                linked.added_at.to_string(),
-                note.to_owned(),
-            ]
-        };
+
         let object = |linked: &LinkedCredential| {
             json!({
                 "fingerprint": linked.credential.label(),
@@ -30,11 +23,10 @@ impl Command for KeysCommand {
                 "current": is_current(linked),
             })
         };
-        let text = table(
-            ["FINGERPRINT", "ADDED (UTC)", ""],
-            all.iter().map(cells),
-            "",
-        );
-        Ok(Answer::new(text, Value::from_iter(all.iter().map(object))))
+        let table = table(&all)
+            .text("FINGERPRINT", |it| it.credential.label().to_owned())
+            .text("ADDED (UTC)", |it| it.added_at.to_string())
+            .text("", |it| Cell::optional(is_current(it).then_some("in use")));
+        Ok(Answer::list(table.build(), &all, object))
     }
 }

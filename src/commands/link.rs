@@ -28,7 +28,7 @@ impl Command for LinkCommand {
                 format!("Linked. You now play as {host}."),
                 json!({ "name": host }),
             )),
-            LinkOutcome::NeedsConsent { host, games } => Err(CommandError::Message(format!(
+            LinkOutcome::NeedsConsent { host, games } => Err(CommandError::refused(format!(
                 "You already play as {joiner}, with {}. {host} would take in {joiner}: \
                  the results move to {host}, {joiner}'s games in progress end, \
                  and the name {joiner} is given up.\n\

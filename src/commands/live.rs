@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
-use super::table::table;
 use crate::model::listing::LiveGame;
 use crate::service::live_list::{MAX_LISTED, fetch, live_games};
-use crate::text::format::number;
+use crate::text::table::Medium;
+use crate::text::tables;
 
 /// List the games being played now
 #[derive(clap::Args)]
@@ -21,22 +21,12 @@ impl Command for LiveCommand {
 }
 
 fn answer(games: &[LiveGame]) -> Answer {
-    let headings = ["NAME", "MODE", "KIND", ">SCORE"];
-    let text = table(
-        headings,
-        games.iter().map(cells),
-        "Nobody is playing in public just now.",
-    );
-    Answer::new(text, Value::from_iter(games.iter().map(object)))
-}
-
-fn cells(game: &LiveGame) -> [String; 4] {
-    [
-        game.name.to_string(),
-        game.slot.mode.to_string(),
-        game.slot.kind.name().to_owned(),
-        number(game.score),
-    ]
+    let table = tables::live_games(Medium::Command, games);
+    Answer::list(
+        table.or_else("Nobody is playing in public just now."),
+        games,
+        object,
+    )
 }
 
 fn object(game: &LiveGame) -> Value {

@@ -31,7 +31,6 @@ pub(crate) mod results;
 pub(crate) mod review;
 mod screens;
 mod settings;
-mod table;
 pub(crate) mod top;
 mod unlink;
 mod usage;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::command::{Answer, Command, CommandContext, CommandError};
-use super::table::table;
+use crate::commands::command::table;
 use crate::model::news::NamedNews;
 use crate::model::time::Day;
 use crate::service::news;
@@ -17,15 +17,11 @@ impl Command for NewsCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let news = news::all(cx.session).await?;
         let today = cx.session.services().now().day();
-        let cells = |news: &NamedNews| [text(news, today), news.item.at.to_string()];
-        Ok(Answer::new(
-            table(
-                ["NEWS", "WHEN (UTC)"],
-                news.iter().map(cells),
-                "No news yet.",
-            ),
-            Value::from_iter(news.iter().map(|news| object(news, today))),
-        ))
+        let table = table(&news)
+            .text("NEWS", |it| text(it, today))
+            .text("WHEN (UTC)", |it| it.item.at.to_string())
+            .or_else("No news yet.");
+        Ok(Answer::list(table, &news, |it| object(it, today)))
     }
 }
 

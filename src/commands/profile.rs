@@ -3,13 +3,14 @@
 use serde_json::{Value, json};
 
 use super::command::{Answer, Command, CommandContext, CommandError};
-use super::table::table;
 use crate::game::value_of;
 use crate::model::name::Name;
 use crate::model::rating::{PER_POINT, Rating, points};
 use crate::model::stats::{ModeStats, PlayerStats, RaceRecord};
 use crate::service::stats;
-use crate::text::format::{count, number, stopwatch};
+use crate::text::format::{count, number};
+use crate::text::table::Medium;
+use crate::text::tables;
 
 /// Show your rating and records, or another player's
 #[derive(clap::Args)]
@@ -62,22 +63,7 @@ fn describe_rating(rating: Rating) -> String {
 fn describe_mode(stats: &ModeStats) -> String {
     let games = count(stats.games, "finished game");
     let mean = stats.mean.map(|mean| format!(", mean {}", number(mean)));
-    let cells = |exponent| {
-        [
-            value_of(exponent).to_string(),
-            number(stats.games_reaching(exponent)),
-            stats
-                .fastest
-                .to(exponent)
-                .map(stopwatch)
-                .unwrap_or_default(),
-        ]
-    };
-    let tiles = table(
-        [">TILE", ">GAMES", ">FASTEST"],
-        stats.exponents().map(cells),
-        "",
-    );
+    let tiles = tables::tiles(Medium::Command, stats);
     let best = number(stats.best);
     let text = format!(
         "\n{}: {games}, best {best}{}\n{tiles}",

@@ -3,14 +3,12 @@
 use serde_json::{Value, json};
 
 use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
-use super::table::table;
 use super::usage::number_in;
 use crate::model::race_result::RaceEntry;
 use crate::model::room::Room;
 use crate::service::race::results;
-use crate::text::Text;
-use crate::text::format::{number, signed};
-use crate::text::race::instead_of_rank;
+use crate::text::table::Medium;
+use crate::text::tables;
 
 /// List your past races, or another player's
 #[derive(clap::Args)]
@@ -31,31 +29,8 @@ impl Command for RacesCommand {
 }
 
 fn answer(races: &[RaceEntry]) -> Answer {
-    let headings = [
-        "CODE",
-        "STARTED (UTC)",
-        "ROOM",
-        ">RANK",
-        ">SCORE",
-        ">RATING",
-    ];
-    let text = table(headings, races.iter().map(cells), "No finished races yet.");
-    Answer::new(text, Value::from_iter(races.iter().map(object)))
-}
-
-fn cells(race: &RaceEntry) -> [String; 6] {
-    let change = race.result.rating_change;
-    let rank = instead_of_rank(race.outcome).map(Text::from);
-    [
-        race.race.to_string(),
-        race.started_at.to_string(),
-        race.room.as_ref().map(Room::to_string).unwrap_or_default(),
-        rank.unwrap_or(race.result.place.into()).to_string(),
-        number(race.result.score),
-        change
-            .map(|change| signed(change.points()))
-            .unwrap_or_default(),
-    ]
+    let table = tables::races(Medium::Command, races).or_else("No finished races yet.");
+    Answer::list(table, races, object)
 }
 
 pub(super) fn object(race: &RaceEntry) -> Value {

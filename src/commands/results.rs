@@ -3,14 +3,13 @@
 use serde_json::{Value, json};
 
 use super::command::{Answer, Command, CommandContext, CommandError};
-use super::table::table;
 use crate::model::race::Race;
 use crate::model::runner::RunnerRole;
 use crate::model::standings::{self, Standing};
 use crate::model::web_path::WebPath;
 use crate::service::race::results::{self, SettledRace};
-use crate::text::format::{count, number, signed};
-use crate::text::{names, race};
+use crate::text::table::Medium;
+use crate::text::{names, race, tables};
 
 /// Show how a race ended
 #[derive(clap::Args)]
@@ -39,9 +38,8 @@ fn ranked(settled: &SettledRace) -> impl Iterator<Item = &Standing> {
 
 fn text(settled: &SettledRace) -> String {
     let rows: Vec<_> = ranked(settled).cloned().collect();
-    let headings = [">RANK", "NAME", ">SCORE", "GAME", ""];
-    let cells = rows.iter().map(|row| cells(&settled.race, row));
-    let mut text = table(headings, cells, "Nobody scored in that race.");
+    let table = tables::standings(Medium::Command, &settled.race, &rows);
+    let mut text = table.or_else("Nobody scored in that race.").to_string();
     let verdict = standings::verdict(&settled.race, &settled.standings, None);
     if let Some(reason) = race::reason(&verdict) {
         text += &format!("\n{} {reason}", race::headline(&verdict));
@@ -58,38 +56,13 @@ pub(crate) fn json(settled: &SettledRace) -> Value {
         .collect()
 }
 
-/// In all of the room's series so far. `None` outside a room.
-pub(crate) fn series_wins(race: &Race, row: &Standing) -> Option<u32> {
-    Some(race.room_state()?.wins_of(row.runner.player()?))
-}
-
-fn cells(race: &Race, row: &Standing) -> [String; 5] {
-    let wins = series_wins(race, row).filter(|&wins| wins > 0);
-    let notes = [
-        row.runner.has_resigned().then(|| "resigned".to_owned()),
-        row.rating_change
-            .map(|it| format!("rating {}", signed(it.points()))),
-        wins.map(|wins| format!("{} in the series", count(wins.into(), "win"))),
-    ];
-    [
-        row.place.unwrap_or(0).to_string(),
-        names::runner(row.runner.role, &row.runner.name).to_string(),
-        number(row.score),
-        row.runner
-            .game_id
-            .map(|it| it.to_string())
-            .unwrap_or_default(),
-        Vec::from_iter(notes.into_iter().flatten()).join(", "),
-    ]
-}
-
 fn object(race: &Race, row: &Standing) -> Value {
     json!({
         "rank": row.place,
         "name": names::runner(row.runner.role, &row.runner.name).to_string(),
         "score": row.score,
         "game": row.runner.game_id.map(|game| game.to_string()),
-        "series_wins": series_wins(race, row),
+        "series_wins": row.series_wins(race),
         "bot": matches!(row.runner.role, RunnerRole::HouseBot(_)),
         "rating_change": row.rating_change.map(|change| change.points()),
         "resigned": row.runner.has_resigned(),

@@ -37,8 +37,8 @@ pub(crate) async fn print(
     io: &ClientIo<impl Output>,
 ) -> Result<(), CommandError> {
     let id = history::game_id(id)?;
-    let started = coaching::review(session, id).await?;
-    let review = wait_for(started.answer, inbox).await?;
+    let (_started, search) = coaching::review(session, id).await?;
+    let review = wait_for(search, inbox).await?;
     let services = session.services();
     let json = services.background().run(move || {
         let head = json!({

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::command::{Answer, Command, CommandContext, CommandError};
-use super::table::table;
+use crate::commands::command::table;
 use crate::model::preferences::{PreferenceChange, Preferences};
 use crate::service::account;
 use crate::text::Language;
@@ -39,12 +39,11 @@ impl Command for SettingsCommand {
 fn answer(preferences: Preferences) -> Answer {
     let value = |preference: Preference| preference.current(preferences).word;
     let json = Preference::ALL.map(|preference| (preference.word(), value(preference)));
-    let row = |preference: Preference| {
-        let name = preference.word().to_owned();
-        [name, value(preference), values_of(preference)]
-    };
-    let text = table(["NAME", "VALUE", "CHOICES"], Preference::ALL.map(row), "");
-    Answer::new(text, BTreeMap::from(json))
+    let table = table(&Preference::ALL)
+        .text("NAME", |it| it.word())
+        .text("VALUE", |&it| value(it))
+        .text("CHOICES", |&it| values_of(it));
+    Answer::new(table.build(), BTreeMap::from(json))
 }
 
 fn values_of(preference: Preference) -> String {

@@ -3,16 +3,16 @@
 use serde_json::{Value, json};
 
 use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
-use super::table::table;
 use super::usage::number_in;
 use crate::game::value_of;
-use crate::model::rank_table::{Achievement, Among, RankedPlayer, TableId, TableQuery};
+use crate::model::rank_table::{Achievement, Among, RankedPlayer, TableQuery};
 use crate::model::rating::points;
 use crate::model::table_choice::{DEFAULT_ROWS, MAX_ROWS, TableChoice, TableSubject, parse_tile};
 use crate::model::time::Day;
-use crate::service::tables;
-use crate::text::format::{number, stopwatch};
-use crate::text::{Language, Message};
+use crate::service::rankings;
+use crate::text::Message;
+use crate::text::table::Medium;
+use crate::text::tables::{self, RankContext};
 
 /// Show a leaderboard
 #[derive(clap::Args)]
@@ -61,61 +61,21 @@ impl Command for TopCommand {
             },
             limit: self.limit.into(),
         };
-        let rows = tables::read(cx.session.viewer(), query).await?.rows;
+        let rows = rankings::read(cx.session.viewer(), query).await?.rows;
         Ok(answer_list(cx.session.services(), rows, move |rows| answer(query, rows)).await)
     }
 }
 
 fn answer(query: TableQuery, rows: &[RankedPlayer]) -> Answer {
-    let text = match query.id {
-        _ if rows.is_empty() && query.among == Among::Friends => Message::FriendsTableEmpty
-            .translate(Language::ENGLISH)
-            .into(),
-        TableId::Scores(_) => game_table(">SCORE", rows, "Nobody has a score here yet."),
-        TableId::Fastest { .. } => game_table(">TIME", rows, "Nobody has reached that tile yet."),
-        TableId::Ratings => table(
-            [">RANK", "NAME", ">RATING", ">RACES"],
-            rows.iter().filter_map(rating_cells),
-            "Nobody has an established rating yet. It takes about ten quick matches.",
-        ),
-    };
-    Answer::new(text, json(rows))
+    let table = tables::ranks(Medium::Command, rows, RankContext::new(query.id));
+    match query.among {
+        Among::Everyone => Answer::list(table, rows, object),
+        Among::Friends => Answer::list(table.or_else(Message::FriendsTableEmpty), rows, object),
+    }
 }
 
 pub(crate) fn json(rows: &[RankedPlayer]) -> Value {
     rows.iter().map(object).collect()
-}
-
-fn game_table(ranked_by: &str, rows: &[RankedPlayer], empty: &str) -> String {
-    let headings = [">RANK", "NAME", ranked_by, ">TILE", ">MOVES", "GAME", ""];
-    table(headings, rows.iter().filter_map(game_cells), empty)
-}
-
-fn game_cells(row: &RankedPlayer) -> Option<[String; 7]> {
-    let Achievement::Game { entry, live, ms } = row.achievement else {
-        return None;
-    };
-    Some([
-        row.rank.to_string(),
-        row.name.to_string(),
-        ms.map_or_else(|| number(entry.score), stopwatch),
-        value_of(entry.max_exponent).to_string(),
-        number(entry.moves.into()),
-        entry.game.to_string(),
-        if live { "live" } else { "" }.to_owned(),
-    ])
-}
-
-fn rating_cells(row: &RankedPlayer) -> Option<[String; 4]> {
-    let Achievement::Rating(rating) = row.achievement else {
-        return None;
-    };
-    Some([
-        row.rank.to_string(),
-        row.name.to_string(),
-        points(rating.strength.value).to_string(),
-        number(rating.races.into()),
-    ])
 }
 
 fn object(row: &RankedPlayer) -> Value {

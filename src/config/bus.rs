@@ -61,7 +61,11 @@ impl TryFrom<String> for BusAddress {
 }
 
 pub(super) fn addresses<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<BusAddress>, D::Error> {
-    let addresses = Vec::<BusAddress>::deserialize(from)?;
+    let texts = super::values::list(from, super::values::BETWEEN_ADDRESSES)?.into_iter();
+    let addresses: Vec<_> = texts
+        .map(BusAddress::try_from)
+        .collect::<Result<_, _>>()
+        .map_err(D::Error::custom)?;
     let logins: Vec<_> = addresses.iter().filter_map(BusAddress::login).collect();
     if logins.iter().any(|login| *login != logins[0]) {
         return Err(D::Error::custom(

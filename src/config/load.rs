@@ -6,7 +6,8 @@ use std::{fs, io};
 use toml::{Table, Value};
 
 use super::setting::Setting;
-use super::{Config, ConfigError, Database, sources};
+use super::sources::{self, Assignment};
+use super::{Config, ConfigError, Database};
 
 impl Config {
     /// The file that is read if none is named.
@@ -39,16 +40,20 @@ impl Config {
         for (name, value) in variables {
             assignments.extend(sources::from_variable(&name, value)?);
         }
-        let mut config = Config::default();
         let mut table = Table::new();
-        // Reading the table after each value tells which value is wrong.
-        for assignment in assignments {
-            set(&mut table, assignment.setting, assignment.value);
-            config = table
-                .clone()
-                .try_into()
-                .map_err(|error| ConfigError::invalid(assignment.place, describe(&error)))?;
+        for Assignment {
+            setting,
+            value,
+            place,
+        } in assignments
+        {
+            let value = fitted(setting, value)
+                .map_err(|error| ConfigError::invalid(place, describe(&error)))?;
+            set(&mut table, setting, value);
         }
+        let config = table.try_into::<Config>();
+        let mut config = config
+            .map_err(|error| ConfigError::invalid(path.display().to_string(), describe(&error)))?;
         let folder = path.parent().unwrap_or(Path::new(""));
         config.host_key = folder.join(&config.host_key);
         config.members_file = config.members_file.map(|file| folder.join(file));
@@ -77,6 +82,22 @@ fn decode(bytes: Vec<u8>) -> io::Result<String> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
+/// Checks one value on its own. Text that does not fit is tried as the number, switch or keyword that
+/// it spells, since every variable is text and people put quotes around anything.
+fn fitted(setting: Setting, value: Value) -> Result<Value, toml::de::Error> {
+    let check = |value: Value| {
+        let mut table = Table::new();
+        set(&mut table, setting, value.clone());
+        table.try_into::<Config>().map(|_| value)
+    };
+    let word = value.as_str().map(|text| text.trim().to_lowercase());
+    let word = word.filter(|word| word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'));
+    check(value).or_else(|error| match word {
+        Some(word) => check(word.parse().unwrap_or(Value::String(word))).map_err(|_| error),
+        None => Err(error),
+    })
+}
+
 fn set(table: &mut Table, setting: Setting, value: Value) {
     let table = match setting.section {
         Some(section) => table
@@ -86,7 +107,7 @@ fn set(table: &mut Table, setting: Setting, value: Value) {
         None => Some(table),
     };
     if let Some(table) = table {
-        table.insert(setting.name.to_owned(), setting.tidy(value));
+        table.insert(setting.name.to_owned(), value);
     }
 }
 
@@ -104,7 +125,7 @@ fn describe(error: &toml::de::Error) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::setting::{SETTINGS, is_section};
+    use crate::config::setting::is_section;
 
     const SHIPPED: &str = include_str!("../../config.toml");
 
@@ -132,7 +153,10 @@ mod tests {
         let fields = defaults.lines().filter_map(|line| line.split_once(": "));
         let mut fields: Vec<_> = fields.map(|(name, _)| name.trim()).collect();
         fields.retain(|name| !is_section(name));
-        assert_eq!(fields, SETTINGS.map(|setting| setting.name));
+        assert_eq!(
+            fields,
+            Vec::from_iter(Setting::all().map(|setting| setting.name))
+        );
         for name in fields {
             assert!(SHIPPED.contains(&format!("{name} = ")), "{name}");
         }
@@ -156,7 +180,7 @@ mod tests {
     #[test]
     fn an_empty_variable_is_unset_for_every_setting() {
         let file = "admins = ['key']\naccess = 'members'\n[site]\nwelcome = 'Hello'";
-        for setting in SETTINGS {
+        for setting in Setting::all() {
             let name = format!("SSH2048_{}", setting.variable());
             for empty in ["", " "] {
                 assert_eq!(parse(file, &[(&name, empty)]), parse(file, &[]), "{name}");

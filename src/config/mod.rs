@@ -47,6 +47,7 @@ pub struct Config {
     #[serde(deserialize_with = "bus::addresses")]
     pub bus: Vec<BusAddress>,
     /// The public keys of admins, as lines of `authorized_keys`.
+    #[serde(deserialize_with = "values::lines")]
     pub admins: Vec<String>,
     /// Whether anyone may play, or only members.
     pub access: SiteAccess,

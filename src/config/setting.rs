@@ -1,92 +1,61 @@
-//! The names of the settings, and their values as people write them.
+//! The names of the settings, which come from the fields of [`Config`], and suggestions for mistyped
+//! ones.
 
-use toml::Value;
+use serde::Deserializer;
+use serde::de::{DeserializeOwned, Error, Visitor, value};
+
+use super::{Config, Limits, Site, Ui};
 
 /// How alike a mistyped name must be to a real one for that to be suggested, from 0 to 1.
 const MIN_LIKENESS: f64 = 0.8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum ValueForm {
-    Text,
-    /// One of a few words, in any case.
-    Keyword,
-    Number,
-    Switch,
-    /// One address and its port.
-    Address,
-    /// A list, whose items may also be written in one string with these between them.
-    List(&'static [char]),
-}
-
-const LINES: ValueForm = ValueForm::List(&['\n']);
-const ADDRESSES: ValueForm = ValueForm::List(&['\n', ',', ' ']);
-const WORDS: ValueForm = ValueForm::List(&['\n', ',', ';', '，', '、']);
-
+/// No two settings have the same name, even in different sections.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Setting {
     pub section: Option<&'static str>,
     pub name: &'static str,
-    form: ValueForm,
 }
 
-const fn setting(section: Option<&'static str>, name: &'static str, form: ValueForm) -> Setting {
-    Setting {
-        section,
-        name,
-        form,
+/// Lists the fields of a struct, as its derived `Deserialize` names them.
+fn fields_of<T: DeserializeOwned>() -> &'static [&'static str] {
+    struct Probe<'a>(&'a mut &'static [&'static str]);
+
+    impl<'de> Deserializer<'de> for Probe<'_> {
+        type Error = value::Error;
+
+        fn deserialize_struct<V: Visitor<'de>>(
+            self,
+            _: &str,
+            fields: &'static [&'static str],
+            visitor: V,
+        ) -> Result<V::Value, value::Error> {
+            *self.0 = fields;
+            self.deserialize_any(visitor)
+        }
+
+        fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, value::Error> {
+            Err(Error::custom("only the names were wanted"))
+        }
+
+        serde::forward_to_deserialize_any! {
+            bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+            unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+        }
     }
+
+    let mut fields = &[][..];
+    let _ = T::deserialize(Probe(&mut fields));
+    fields
 }
 
-const fn limit(name: &'static str) -> Setting {
-    setting(Some("limits"), name, ValueForm::Number)
-}
-
-/// Every field of `Config`. No two have the same name.
-pub(super) const SETTINGS: [Setting; 34] = [
-    setting(None, "listen", ADDRESSES),
-    setting(None, "public_address", ValueForm::Text),
-    setting(None, "host_key", ValueForm::Text),
-    setting(None, "database", ValueForm::Text),
-    setting(None, "bus", ADDRESSES),
-    setting(None, "admins", LINES),
-    setting(None, "access", ValueForm::Keyword),
-    setting(None, "members_file", ValueForm::Text),
-    setting(None, "reserved_names", WORDS),
-    setting(None, "blocked_names", WORDS),
-    setting(None, "log_format", ValueForm::Keyword),
-    setting(None, "metrics_listen", ValueForm::Address),
-    setting(None, "proxy_protocol_from", ADDRESSES),
-    setting(None, "web_listen", ValueForm::Address),
-    setting(None, "web_address", ValueForm::Text),
-    setting(None, "web_proxies", ADDRESSES),
-    setting(Some("site"), "name", ValueForm::Text),
-    setting(Some("site"), "welcome", ValueForm::Text),
-    setting(Some("site"), "contact", ValueForm::Text),
-    limit("connections"),
-    limit("connections_per_ip"),
-    limit("logins_per_minute_per_ip"),
-    limit("new_players_per_hour_per_ip"),
-    limit("login_seconds"),
-    limit("idle_minutes"),
-    limit("keys_per_second"),
-    limit("bot_moves_per_second"),
-    limit("hints_per_minute_per_ip"),
-    limit("wrong_codes_per_ip"),
-    limit("web_connections"),
-    limit("web_connections_per_ip"),
-    limit("web_requests_per_second_per_ip"),
-    setting(Some("ui"), "animation", ValueForm::Switch),
-    setting(Some("ui"), "language", ValueForm::Text),
-];
-
-/// A name in any case, with hyphens or underscores, as the code spells it.
+/// Spells a name as the code does, whatever its case, and whether it has hyphens or underscores.
 pub(super) fn normal_name(name: &str) -> String {
     name.to_lowercase().replace('-', "_")
 }
 
-/// The one of `names` that was most likely meant, if any is close.
-pub(super) fn closest<const N: usize>(
-    names: [&'static str; N],
+/// Finds the one of `names` that was most likely meant, if any is close.
+pub(super) fn closest(
+    names: impl IntoIterator<Item = &'static str>,
     typed: &str,
 ) -> Option<&'static str> {
     let likeness = |name: &str| strsim::jaro_winkler(name, typed);
@@ -97,22 +66,41 @@ pub(super) fn closest<const N: usize>(
 }
 
 pub(super) fn is_section(name: &str) -> bool {
-    SETTINGS.iter().any(|setting| setting.section == Some(name))
+    Setting::all().any(|setting| setting.section == Some(name))
 }
 
 impl Setting {
+    pub fn all() -> impl Iterator<Item = Setting> {
+        let in_section = |section, names: &'static [&str]| {
+            Vec::from_iter(names.iter().map(|name| Setting {
+                section: Some(section),
+                name,
+            }))
+        };
+        fields_of::<Config>()
+            .iter()
+            .flat_map(move |&name| match name {
+                "site" => in_section(name, fields_of::<Site>()),
+                "limits" => in_section(name, fields_of::<Limits>()),
+                "ui" => in_section(name, fields_of::<Ui>()),
+                _ => vec![Setting {
+                    section: None,
+                    name,
+                }],
+            })
+    }
+
     pub fn find(section: Option<&str>, name: &str) -> Option<Setting> {
-        let is_named = |setting: &Setting| setting.section == section && setting.name == name;
-        SETTINGS.into_iter().find(is_named)
+        Setting::all().find(|setting| setting.section == section && setting.name == name)
     }
 
-    /// The setting, in any section, that was most likely meant.
+    /// Finds the setting, in any section, that was most likely meant.
     pub fn most_like(name: &str) -> Option<Setting> {
-        let meant = closest(SETTINGS.map(|setting| setting.name), name)?;
-        SETTINGS.into_iter().find(|setting| setting.name == meant)
+        let meant = closest(Setting::all().map(|setting| setting.name), name)?;
+        Setting::all().find(|setting| setting.name == meant)
     }
 
-    /// Where it stands in the file.
+    /// Says where it belongs in the file.
     pub fn place_in_file(self) -> String {
         match self.section {
             Some(section) => format!("under [{section}]"),
@@ -120,41 +108,9 @@ impl Setting {
         }
     }
 
-    /// The name of its variable, after the prefix.
+    /// Returns the name of its variable, after the prefix.
     pub fn variable(self) -> String {
         let section = self.section.map(|section| format!("{section}__"));
         (section.unwrap_or_default() + self.name).to_uppercase()
     }
-
-    /// Gives a value the type that the setting has, if there is only one way to read it.
-    pub fn tidy(self, value: Value) -> Value {
-        match (self.form, value) {
-            (ValueForm::Keyword, Value::String(text)) => text.trim().to_lowercase().into(),
-            (ValueForm::Number | ValueForm::Switch, Value::String(text)) => {
-                let unquoted = text.trim().to_lowercase().parse();
-                unquoted.unwrap_or(Value::String(text))
-            }
-            (ValueForm::Address, Value::Array(mut items)) if items.len() == 1 => items.remove(0),
-            // As text, a bare port gets the error that shows the right form.
-            (ValueForm::Address, Value::Integer(port)) => port.to_string().into(),
-            (ValueForm::List(separators), Value::Array(items)) => {
-                let split = |item| split_item(item, separators);
-                Value::Array(items.into_iter().flat_map(split).collect())
-            }
-            (ValueForm::List(separators), item @ Value::String(_)) => {
-                Value::Array(split_item(item, separators))
-            }
-            (_, value) => value,
-        }
-    }
-}
-
-/// Blank parts and comments are left out.
-fn split_item(item: Value, separators: &[char]) -> Vec<Value> {
-    let Value::String(text) = item else {
-        return vec![item];
-    };
-    let parts = text.split(separators).map(str::trim);
-    let kept = parts.filter(|part| !part.is_empty() && !part.starts_with("# "));
-    kept.map(Value::from).collect()
 }

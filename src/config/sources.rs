@@ -93,8 +93,6 @@ impl FileReader<'_> {
             "these quotes are curly; use straight ones, like \"this\""
         } else if line.contains(is_unusual_space) {
             "this line has a non-breaking or wide space; type its spaces again"
-        } else if line.starts_with("```") {
-            "this line is Markdown; remove it"
         } else if line.contains("\"from=\"") {
             "this key has quotes in it; put single ones around it, like 'from=\"…\" ssh-ed25519 …'"
         } else if line.contains("://") && !line.contains(['"', '\'']) {

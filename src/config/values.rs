@@ -8,7 +8,11 @@ use ipnet::IpNet;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use toml::Value;
+
 const SSH_PORT: u16 = 22;
+pub(super) const BETWEEN_ADDRESSES: &[char] = &['\n', ',', ' '];
+const BETWEEN_WORDS: &[char] = &['\n', ',', ';', '，', '、'];
 
 /// The host and port that players type, as in `play.example.org:22`. The port defaults to 22.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -94,27 +98,49 @@ fn socket_address<E: Error>(text: &str) -> Result<SocketAddr, E> {
     })
 }
 
+/// Reads a list, or one string that stands for a list. Any item may hold several, with `separators`
+/// between them. Blank parts and comments are left out.
+pub(super) fn list<'de, D: Deserializer<'de>>(
+    from: D,
+    separators: &[char],
+) -> Result<Vec<String>, D::Error> {
+    let items = match Value::deserialize(from)? {
+        Value::String(text) => vec![text],
+        list => list
+            .try_into()
+            .map_err(|error| Error::custom(toml::de::Error::message(&error)))?,
+    };
+    let parts = items
+        .iter()
+        .flat_map(|item| item.split(separators))
+        .map(str::trim);
+    Ok(parts
+        .filter(|part| !part.is_empty() && !part.starts_with("# "))
+        .map(String::from)
+        .collect())
+}
+
+pub(super) fn lines<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    list(from, &['\n'])
+}
+
 pub(super) fn address<'de, D: Deserializer<'de>>(from: D) -> Result<Option<SocketAddr>, D::Error> {
-    socket_address(&String::deserialize(from)?).map(Some)
+    match listen(from)?[..] {
+        [address] => Ok(Some(address)),
+        _ => Err(Error::custom("expected one address")),
+    }
 }
 
 pub(super) fn listen<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<SocketAddr>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(
-        untagged,
-        expecting = "expected an address like \"[::]:2048\", or a list of them"
-    )]
-    enum OneOrMany {
-        One(String),
-        Many(Vec<String>),
+    let texts = match Value::deserialize(from)? {
+        // As text, a bare port gets the error that shows the right form.
+        Value::Integer(port) => vec![port.to_string()],
+        other => list(other, BETWEEN_ADDRESSES).map_err(|error| Error::custom(error.message()))?,
+    };
+    if texts.is_empty() {
+        return Err(Error::custom("expected at least one address"));
     }
-    match OneOrMany::deserialize(from)? {
-        OneOrMany::One(text) => Ok(vec![socket_address(&text)?]),
-        OneOrMany::Many(texts) if texts.is_empty() => {
-            Err(Error::custom("expected at least one address"))
-        }
-        OneOrMany::Many(texts) => texts.iter().map(|text| socket_address(text)).collect(),
-    }
+    texts.iter().map(|text| socket_address(text)).collect()
 }
 
 pub(super) fn ranges<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<IpNet>, D::Error> {
@@ -126,15 +152,12 @@ pub(super) fn ranges<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<IpNet>, D
             ))
         })
     };
-    Vec::<String>::deserialize(from)?
-        .iter()
-        .map(range)
-        .collect()
+    list(from, BETWEEN_ADDRESSES)?.iter().map(range).collect()
 }
 
 /// Refuses a word that would block nothing.
 pub(super) fn words<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
-    let words = Vec::<String>::deserialize(from)?;
+    let words = list(from, BETWEEN_WORDS)?;
     for word in &words {
         check_word(word.trim()).map_err(|problem| Error::custom(format!("{word:?} {problem}")))?;
     }
@@ -157,7 +180,7 @@ fn check_word(word: &str) -> Result<(), &'static str> {
 
 /// Refuses a name that nobody could have.
 pub(super) fn names<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
-    let names = Vec::<String>::deserialize(from)?;
+    let names = list(from, BETWEEN_WORDS)?;
     for name in &names {
         let problem = if name.contains(char::is_whitespace) {
             "has a space, and no name does; list names apart, like [\"one\", \"two\"]"

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::plain_text::{TextError, plain_line, safe_to_show};
 
@@ -27,6 +27,10 @@ impl AdminReason {
         AdminReason((!text.is_empty()).then(|| safe_to_show(text).into()))
     }
 
+    pub fn is_none(&self) -> bool {
+        self.0.is_none()
+    }
+
     pub fn text(&self) -> Option<&str> {
         self.0.as_deref()
     }
@@ -34,5 +38,13 @@ impl AdminReason {
     /// Empty if there is none.
     pub fn as_str(&self) -> &str {
         self.text().unwrap_or_default()
+    }
+}
+
+impl<'de> Deserialize<'de> for AdminReason {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<AdminReason, D::Error> {
+        Ok(AdminReason::stored(
+            &Option::<String>::deserialize(from)?.unwrap_or_default(),
+        ))
     }
 }

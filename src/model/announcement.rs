@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::time::{Millis, SECOND, Timestamp};
 
 pub(crate) const MAX_WIDTH: usize = 140;
 /// It outlasts keys, or a player in mid-game would never see it.
 pub(crate) const SHOWN_FOR: Millis = 15 * SECOND;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Announcement {
     pub text: Arc<str>,
     pub until: Timestamp,
@@ -24,7 +26,7 @@ impl Announcement {
 }
 
 /// An announcement that stays. Unpinning makes one with no text, so that it wins as any other does.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PinnedLine {
     pub text: Arc<str>,
     /// Of two, the later wins.

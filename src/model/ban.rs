@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 
 use ipnet::IpNet;
+use serde::{Deserialize, Serialize};
 
 use super::admin_reason::AdminReason;
 use super::credential::Credential;
@@ -68,7 +69,7 @@ impl std::str::FromStr for BanTarget {
 }
 
 /// When a ban ends, if it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct BanExpiry(pub Option<Timestamp>);
 
 impl BanExpiry {
@@ -94,9 +95,11 @@ impl std::fmt::Display for BanExpiry {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Ban {
+    #[serde(rename = "until")]
     pub expiry: BanExpiry,
+    #[serde(default, skip_serializing_if = "AdminReason::is_none")]
     pub reason: AdminReason,
 }
 

@@ -1,5 +1,7 @@
 //! Which leaderboards there are, and what stands on them.
 
+use serde::{Deserialize, Serialize};
+
 use super::id::{GameId, PlayerId};
 use super::name::Name;
 use super::record::{GameKind, GameRecord, GameSlot, RankStatus};
@@ -79,7 +81,7 @@ pub(crate) struct LeaderboardId {
 }
 
 /// A game's line on a leaderboard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct LeaderboardEntry {
     pub player: PlayerId,
     pub game: GameId,
@@ -90,10 +92,11 @@ pub(crate) struct LeaderboardEntry {
 }
 
 /// An entry, with what decides the leaderboards that it belongs on.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct RankedScore {
     pub slot: GameSlot,
     pub day: Day,
+    #[serde(flatten)]
     pub entry: LeaderboardEntry,
 }
 

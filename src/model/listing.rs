@@ -1,19 +1,21 @@
 //! Lines of the lists that players browse.
 
+use serde::{Deserialize, Serialize};
+
 use super::house_bot::HouseBot;
 use super::id::{PlayerId, RaceId};
 use super::name::Name;
 use super::player::WatchTarget;
 use super::race::Race;
 use super::race_result::RaceOutcome;
-use super::record::GameSlot;
+use super::record::{GameKind, GameSlot};
 use super::room::Room;
 use super::runner::Runner;
 
 /// A game that someone is playing now.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct LiveGame {
-    pub target: WatchTarget,
+    pub player: PlayerId,
     pub name: Name,
     pub slot: GameSlot,
     pub score: u64,
@@ -45,4 +47,13 @@ pub(crate) struct RaceOutline {
     pub house_bot: Option<HouseBot>,
     /// One of the other entrants.
     pub rival: Option<PlayerId>,
+}
+
+impl LiveGame {
+    pub fn target(&self) -> WatchTarget {
+        WatchTarget {
+            player: self.player,
+            bot: self.slot.kind == GameKind::Bot,
+        }
+    }
 }

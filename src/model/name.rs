@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::digest::digest;
@@ -167,6 +167,12 @@ impl NameSkeleton {
 
     pub fn hashes(&self) -> [String; 2] {
         [digest(&self.upper), digest(&self.lower)]
+    }
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Name, D::Error> {
+        Ok(Name::stored(&String::deserialize(from)?))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::id::{PlayerId, ServerId, SessionId};
 use super::rating::{PER_POINT, Strength};
 use super::time::{Millis, SECOND, Timestamp};
@@ -14,7 +16,7 @@ const WAIT_FOR_INVITED: Millis = 30 * SECOND;
 /// The widest gap between two ratings that is paired at once. Each second of waiting adds as much.
 const GAP_STEP: i64 = 150 * PER_POINT;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Offer {
     pub asker: PlayerId,
     /// `None` for a quick match, which anyone may accept.

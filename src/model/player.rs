@@ -2,6 +2,8 @@
 
 use std::net::IpAddr;
 
+use serde::{Deserialize, Serialize};
+
 use super::id::{GameId, PlayerId};
 use super::name::Name;
 use super::preferences::Preferences;
@@ -11,7 +13,7 @@ use super::time::{DAY, Millis, Timestamp};
 pub(crate) const ADDRESS_KEPT_FOR: Millis = 7 * DAY;
 
 /// The part of a player that every server keeps in memory.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Profile {
     pub name: Name,
     /// Whether their games in progress are hidden from watchers.

@@ -71,8 +71,9 @@ impl From<LeaderboardRow> for RankedPlayer {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct RankTable {
+    pub id: TableId,
     /// How many players it holds in all.
     pub total: usize,
     pub rows: Vec<RankedPlayer>,
@@ -80,4 +81,25 @@ pub(crate) struct RankTable {
     pub own: Option<RankedPlayer>,
     /// For a past daily.
     pub spread: Option<ScoreSpread>,
+}
+
+impl RankedPlayer {
+    /// Returns `None` on a table of ratings.
+    pub fn entry(&self) -> Option<LeaderboardEntry> {
+        match self.achievement {
+            Achievement::Game { entry, .. } => Some(entry),
+            Achievement::Rating(_) => None,
+        }
+    }
+
+    pub fn rating(&self) -> Option<Rating> {
+        match self.achievement {
+            Achievement::Game { .. } => None,
+            Achievement::Rating(rating) => Some(rating),
+        }
+    }
+
+    pub fn is_live(&self) -> bool {
+        matches!(self.achievement, Achievement::Game { live: true, .. })
+    }
 }

@@ -1,5 +1,7 @@
 //! The record of one player's game, which is what is ranked, saved and replayed.
 
+use serde::{Deserialize, Serialize};
+
 use super::id::{GameId, PlayerId, RaceId, ServerId};
 use super::player::WatchTarget;
 use super::race::format::RaceFormat;
@@ -143,7 +145,7 @@ impl RankStatus {
 ///
 /// It holds a count and the server. Two servers thus never get the same epoch, even from a database
 /// that has lost the first one's claim.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Epoch(pub i64);
 
 impl Epoch {

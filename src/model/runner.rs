@@ -98,6 +98,10 @@ impl Runner {
         self
     }
 
+    pub fn is_challenger(&self) -> bool {
+        matches!(self.role, RunnerRole::Challenger(_))
+    }
+
     pub fn is_running(&self) -> bool {
         self.state == RunState::Running
     }

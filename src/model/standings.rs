@@ -146,3 +146,10 @@ fn only_leaver(race: &Race, rows: &[Standing]) -> Option<(Name, Departure)> {
     });
     leavers.next().filter(|_| leavers.next().is_none())
 }
+
+impl Standing {
+    /// Returns the runner's wins in the room's series so far, or `None` outside a room.
+    pub fn series_wins(&self, race: &Race) -> Option<u32> {
+        Some(race.room_state()?.wins_of(self.runner.player()?))
+    }
+}

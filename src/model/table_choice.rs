@@ -132,65 +132,51 @@ impl TableChoice {
         }
     }
 
+    /// Returns the chosen table, or says which options do not go with the rest.
     pub fn table(self, today: Day) -> Result<TableId, OptionConflict> {
-        let subject = self.subject();
-        if self.day.is_some() && subject != TableSubject::Daily {
-            return Err(OptionConflict {
-                rule: "Only the daily is ranked by day.",
-                options: &["day"],
-                other_cure: Some("name the daily"),
-            });
-        }
-        let category = match (subject, self.exponent) {
-            (TableSubject::Mode(_), Some(_)) if self.week || self.bots => {
-                return Err(OptionConflict {
-                    rule: "The fastest are people, of all time.",
-                    options: &["week", "bots"],
-                    other_cure: None,
-                });
-            }
-            (TableSubject::Mode(mode), Some(exponent)) => {
-                return Ok(TableId::Fastest { mode, exponent });
-            }
-            (_, Some(_)) => {
-                return Err(OptionConflict {
-                    rule: "Only the modes are timed.",
-                    options: &["tile"],
-                    other_cure: Some("name a mode"),
-                });
-            }
-            (TableSubject::Mode(mode), None) if self.bots => Category::Bots(mode),
-            (TableSubject::Mode(mode), None) => Category::Solo(mode),
-            (TableSubject::Daily, None) if self.week => {
-                return Err(OptionConflict {
-                    rule: "The daily is ranked by day.",
-                    options: &["week"],
-                    other_cure: None,
-                });
-            }
-            _ if self.bots => {
-                return Err(OptionConflict {
-                    rule: "Bots play only the modes.",
-                    options: &["bots"],
-                    other_cure: Some("name a mode"),
-                });
-            }
-            (TableSubject::Rating, None) if self.week => {
-                return Err(OptionConflict {
-                    rule: "Ratings are not kept by week.",
-                    options: &["week"],
-                    other_cure: None,
-                });
-            }
-            (TableSubject::Rating, None) => return Ok(TableId::Ratings),
-            (TableSubject::Daily, None) => Category::Daily,
-            (TableSubject::Race, None) => Category::Race,
+        use TableSubject::{Daily, Mode, Rating};
+        let (rule, options, other_cure): (_, &[_], _) = match (self.subject(), self.exponent) {
+            (subject, _) if self.day.is_some() && subject != Daily => (
+                "Only the daily is ranked by day.",
+                &["day"],
+                Some("name the daily"),
+            ),
+            (Mode(_), Some(_)) if self.week || self.bots => (
+                "The fastest are people, of all time.",
+                &["week", "bots"],
+                None,
+            ),
+            (Mode(_), _) => return Ok(self.nearest_table(today)),
+            (_, Some(_)) => ("Only the modes are timed.", &["tile"], Some("name a mode")),
+            (Daily, None) if self.week => ("The daily is ranked by day.", &["week"], None),
+            _ if self.bots => ("Bots play only the modes.", &["bots"], Some("name a mode")),
+            (Rating, None) if self.week => ("Ratings are not kept by week.", &["week"], None),
+            _ => return Ok(self.nearest_table(today)),
         };
-        Ok(TableId::Scores(if self.week {
-            category.weekly(today)
+        Err(OptionConflict {
+            rule,
+            options,
+            other_cure,
+        })
+    }
+
+    /// Returns the chosen table, ignoring the options that do not apply to its subject.
+    pub fn nearest_table(self, today: Day) -> TableId {
+        let (category, day) = match (self.subject(), self.exponent) {
+            (TableSubject::Rating, _) => return TableId::Ratings,
+            (TableSubject::Mode(mode), Some(exponent)) => {
+                return TableId::Fastest { mode, exponent };
+            }
+            (TableSubject::Mode(mode), None) if self.bots => (Category::Bots(mode), today),
+            (TableSubject::Mode(mode), None) => (Category::Solo(mode), today),
+            (TableSubject::Daily, _) => (Category::Daily, self.day.unwrap_or(today)),
+            (TableSubject::Race, _) => (Category::Race, today),
+        };
+        TableId::Scores(if self.week {
+            category.weekly(day)
         } else {
-            category.main(self.day.unwrap_or(today))
-        }))
+            category.main(day)
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use std::{fmt, ops};
 
 use jiff::SignedDuration;
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
 /// A length of time, in milliseconds.
 pub(crate) type Millis = i64;
@@ -18,7 +19,7 @@ pub(crate) const DAY: Millis = 24 * HOUR;
 pub(crate) const MAX_STREAK_GAP: i64 = 2;
 
 /// Milliseconds since 1970.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Timestamp(pub i64);
 
 impl Timestamp {
@@ -85,7 +86,7 @@ impl fmt::Display for Timestamp {
 }
 
 /// Days since 1970, in UTC.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Day(pub i64);
 
 impl Day {

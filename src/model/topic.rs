@@ -1,6 +1,6 @@
 //! What a screen can subscribe to.
 
-use super::id::RaceId;
+use super::id::{PlayerId, RaceId};
 use super::player::WatchTarget;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +29,18 @@ impl Topic {
             Topic::Race(race) => ("race", race.0),
             Topic::Header => ("header", 0),
             Topic::Scores => ("scores", 0),
+        }
+    }
+
+    /// Reverses [`Topic::parts`] for the topics that servers tell each other of.
+    pub fn from_parts(kind: &str, id: i64) -> Option<Topic> {
+        match kind {
+            "player" | "bot" => Some(Topic::Games(WatchTarget {
+                player: PlayerId(id),
+                bot: kind == "bot",
+            })),
+            "race" => Some(Topic::Race(RaceId(id))),
+            _ => None,
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::model::leaderboard::{Category, LeaderboardId, LeaderboardRow, Placing
 use crate::model::time::Millis;
 use crate::model::web_path::WebPath;
 use crate::service::play::{self, GameLease};
-use crate::service::{Overview, PlayerSession, Rows, account, leaderboard, news};
+use crate::service::{Overview, PlayerSession, Rows, account, news, rankings};
 use crate::text::format::clock;
 use crate::text::news::sentence;
 use crate::text::{ExitSummary, Message, Text, names, site};
@@ -160,7 +160,7 @@ impl<'a> PlainGame<'a> {
     }
 
     fn placing(&self) -> Option<Placing> {
-        leaderboard::own_rank(self.session.viewer(), self.leaderboard_id()).placing()
+        rankings::own_rank(self.session.viewer(), self.leaderboard_id()).placing()
     }
 
     fn make_move(&mut self, direction: Direction) -> Vec<Text> {
@@ -228,7 +228,7 @@ impl<'a> PlainGame<'a> {
     }
 
     fn top(&self) -> Vec<Text> {
-        let page = leaderboard::page(
+        let page = rankings::page(
             self.session.viewer(),
             self.leaderboard_id(),
             Rows::top(TOP_LINES),

@@ -14,10 +14,6 @@ use std::time::Duration;
 use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
 
-pub use self::error::ServerError;
-pub use self::reloader::Reloader;
-pub(crate) use self::settings::members_in;
-
 use self::descriptors::reserve_descriptors;
 use self::ports::{check_addresses, listen, listen_for_web, listeners};
 use self::settings::settings;
@@ -27,11 +23,14 @@ use crate::game::Seed;
 use crate::host::HostListener;
 use crate::listener::Listener;
 use crate::monitor;
-use crate::service::{drain, lifecycle, status, workers};
+use crate::service::{ServerSettings, drain, lifecycle, status, workers};
 use crate::ssh::{HostKey, SshServer};
 use crate::store::{Access, SiteSummary, Store};
 use crate::text::format::count;
 use crate::web::{SshDetails, WebServer};
+
+pub use self::error::ServerError;
+pub use self::reloader::Reloader;
 
 // A shutdown takes at most these two longer than its last save.
 const TIME_FOR_FAREWELLS: Duration = Duration::from_millis(500);
@@ -67,6 +66,17 @@ pub struct Server {
     monitor: Option<Listener>,
     web: Option<WebServer>,
     host_admin: Option<HostListener>,
+}
+
+/// Reads the files that the settings name, and refuses settings that cannot be right.
+pub(crate) fn read_and_check(
+    config: &Config,
+) -> Result<(ServerSettings, Option<HostKey>), ServerError> {
+    let settings = settings(config)?;
+    check_addresses(config)?;
+    check_storage(config)?;
+    let key = HostKey::load(&config.host_key).map_err(ServerError::host_key(config))?;
+    Ok((settings, key))
 }
 
 /// Refuses a `database` that cannot be right, and settings that contradict it.
@@ -115,12 +125,7 @@ fn create_host_key(config: &Config) -> Result<HostKey, ServerError> {
 impl Server {
     /// Checks what can be checked without serving or changing anything.
     pub fn check(config: &Config) -> Result<(), ServerError> {
-        settings(config)?;
-        check_addresses(config)?;
-        check_storage(config)?;
-        HostKey::load(&config.host_key)
-            .map(drop)
-            .map_err(ServerError::host_key(config))
+        read_and_check(config).map(drop)
     }
 
     /// Takes the ports, and opens or creates the database and the host key.
@@ -145,11 +150,7 @@ impl Server {
         if access::members_only(&config) == Some(true) {
             config.access = SiteAccess::Members;
         }
-        let settings = settings(&config)?;
-        check_addresses(&config)?;
-        check_storage(&config)?;
-        let existing_key =
-            HostKey::load(&config.host_key).map_err(ServerError::host_key(&config))?;
+        let (settings, existing_key) = read_and_check(&config)?;
         if existing_key.is_none() {
             let site = Store::try_out(&config.database).await;
             check_may_create_host_key(&config, &site.map_err(ServerError::database(&config))?)?;

@@ -31,7 +31,7 @@ fn admins(entries: &[String]) -> Result<AuthorizedKeys, ServerError> {
     (1..).zip(entries).map(read).collect()
 }
 
-pub(crate) fn members_in(file: &Path) -> Result<AuthorizedKeys, ServerError> {
+fn members_in(file: &Path) -> Result<AuthorizedKeys, ServerError> {
     let name = file.display();
     let text = read_text(file).map_err(|cause| {
         let cause = match cause.kind() {

@@ -14,7 +14,7 @@ use crate::model::player::{NameLock, Profile};
 use crate::model::preferences::{PreferenceChange, Preferences};
 use crate::model::time::Timestamp;
 use crate::store::{LockKey, Sql};
-use crate::text::Language;
+use crate::text::{Language, Message};
 
 pub(crate) fn profile(session: &PlayerSession) -> Profile {
     session
@@ -143,11 +143,11 @@ async fn check_may_take(
     player: PlayerId,
 ) -> Result<(), RequestError> {
     if sql.is_name_retired(name).await? {
-        return Err(RequestError::NameRetired);
+        return Err(RequestError::refused(Message::ErrorNameRetired));
     }
     names::check_free(services, sql, name, player).await?;
     match sql.holder_of(name.as_str(), services.now()).await? {
-        Some(holder) if holder != player => Err(RequestError::NameHeld),
+        Some(holder) if holder != player => Err(RequestError::refused(Message::ErrorNameHeld)),
         _ => Ok(()),
     }
 }
@@ -238,6 +238,6 @@ async fn publish_profile(
         .profile(player)
         .await?
         .ok_or(RequestError::UnknownPlayer)?;
-    transaction.publish(Event::ProfileChanged(player, profile));
+    transaction.publish(Event::Profile { player, profile });
     Ok(())
 }

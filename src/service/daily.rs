@@ -6,7 +6,7 @@ use tokio::time::timeout;
 
 use super::latest::Latest;
 use super::viewer::Viewer;
-use super::{history, leaderboard};
+use super::{history, rankings};
 use crate::model::daily::DailyState;
 use crate::model::id::PlayerId;
 use crate::model::leaderboard::{Category, LeaderboardPage};
@@ -42,7 +42,7 @@ pub(crate) async fn state(viewer: Viewer<'_>) -> DailyState {
 }
 
 fn todays_rank(viewer: Viewer) -> LeaderboardPage {
-    leaderboard::own_rank(viewer, Category::Daily.main(viewer.services().now().day()))
+    rankings::own_rank(viewer, Category::Daily.main(viewer.services().now().day()))
 }
 
 fn state_on(page: &LeaderboardPage) -> DailyState {

@@ -11,7 +11,6 @@ use super::{Services, admission, members};
 use crate::cluster::{Event, Transaction};
 use crate::model::ban::{Ban, BanTarget};
 use crate::model::credential::Credential;
-use crate::model::disconnect::DisconnectReason;
 use crate::model::id::PlayerId;
 use crate::model::name::ID_PREFIX;
 use crate::store::{LockKey, StoreError};
@@ -59,7 +58,10 @@ pub(super) async fn erase(
     player: PlayerId,
 ) -> Result<(), StoreError> {
     // The first reason that a session is given for ending is the one that it shows.
-    transaction.publish(Event::PlayerDeleted(player, DisconnectReason::Forgotten));
+    transaction.publish(Event::Deleted {
+        player,
+        was_linked: false,
+    });
     let ban = services.directory.ban_on(&BanTarget::Player(player));
     for linked in transaction.sql().credentials(player).await? {
         let credential = linked.credential;
@@ -71,7 +73,7 @@ pub(super) async fn erase(
     if ban.is_some() {
         let target = BanTarget::Player(player);
         transaction.sql().unban(&target).await?;
-        transaction.publish(Event::Unbanned(target));
+        transaction.publish(Event::Unbanned { target });
     } else {
         let today = services.now().day();
         transaction.sql().keep_past_scores(player, today).await?;
@@ -96,6 +98,9 @@ async fn ban_key(
         return Ok(());
     }
     transaction.sql().ban(&target, ban).await?;
-    transaction.publish(Event::Banned(target, ban.clone()));
+    transaction.publish(Event::Banned {
+        target,
+        ban: ban.clone(),
+    });
     Ok(())
 }

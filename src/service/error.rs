@@ -7,15 +7,15 @@ use crate::live::Hidden;
 use crate::model::disconnect::DisconnectReason;
 use crate::model::id::RaceId;
 use crate::model::name::{Name, NameError};
-use crate::model::news::MAX_FRIENDS;
-use crate::model::offer::MAX_BLOCKS;
 use crate::model::race::lobby::LobbyError;
-use crate::model::time::{MINUTE, Millis};
 use crate::store::StoreError;
 use crate::text::{Message, Text};
 
 #[derive(Debug)]
 pub(crate) enum RequestError {
+    /// A refusal that only has to be told. The others are counted, are told with the site's contact,
+    /// or change what a caller does next.
+    Refused(Text),
     ServerFull,
     AddressFull,
     TooManyLogins,
@@ -26,7 +26,6 @@ pub(crate) enum RequestError {
     TooManyChanges,
     TooManyReplays,
     CoachBusy,
-    OwnRankedBoard,
     Disconnected(DisconnectReason),
     Unavailable,
     Draining,
@@ -39,12 +38,8 @@ pub(crate) enum RequestError {
     UnknownPass,
     MembersOnly,
 
-    BadName(NameError),
     NameTaken,
-    NameHeld,
     NameBlocked,
-    WordBlocked(String),
-    NameRetired,
     NameOfStaff,
     NameLocked,
 
@@ -53,69 +48,44 @@ pub(crate) enum RequestError {
     NotPlaying(Name),
     Private(Name),
     DailyHidden,
-    Unfinished,
-    PuzzleAnswered,
     Contested,
 
     Lobby(LobbyError),
-    UnknownRoom,
     RoomHidden,
-    OfferGone,
-    OwnInvitation,
-    NoInvitations(Name),
-    Absent(Name),
-    Racing(Name),
-    Blocking(Name),
     TooManyOffers,
-    OwnFollow,
-    TooManyFriends,
-    OwnBlock,
-    TooManyBlocks,
     /// The player's clock is running in this race.
     InRace(RaceId),
     InChallenge(RaceId),
-    /// The player must wait this long for a rated race.
-    CalledOffOften(Millis),
     UnknownRace,
     RaceNotOver,
 
     UnknownCode,
-    OwnCode,
     JoinerLocked,
-    LinkInRace,
-    NeedsKey,
-    TooManyKeys(usize),
-    UnknownKey,
-    LastCredential,
 
     UnknownInvitation,
     InvitationTooOld,
 
-    NotAdmin,
     UnknownTarget,
-    UnknownId,
-    UnknownBan,
-    OwnBan,
     NoSuchInvitation,
     UnknownMember,
-    AdminIsMember,
     NoSuchGame,
     NotRemoved,
-    NeverRanked,
-    RoomNotHidden,
-    NothingPinned,
     /// An action would do nothing, for this reason.
     NothingToChange(String),
     /// What an admin has typed fits each of these.
     Ambiguous(Vec<String>),
-    ReloadFailed(String),
 }
 
 impl RequestError {
+    pub fn refused(text: impl Into<Text>) -> RequestError {
+        RequestError::Refused(text.into())
+    }
+
     /// Those that only commands meet are in English alone, as commands are.
     pub fn text(&self) -> Text {
         use RequestError::*;
         match self {
+            Refused(text) => text.clone(),
             ServerFull => Message::ErrorServerFull.into(),
             AddressFull => Message::ErrorAddressFull.into(),
             TooManyLogins => Message::ErrorTooManyLogins.into(),
@@ -125,7 +95,6 @@ impl RequestError {
             TooManyHints => Message::ErrorTooManyHints.into(),
             TooManyChanges => Message::ErrorTooManyChanges.into(),
             TooManyReplays => Message::ErrorTooManyReplays.into(),
-            OwnRankedBoard => Message::ErrorOwnRankedBoard.into(),
             CoachBusy => Message::ErrorCoachBusy.into(),
             Unavailable => Message::ErrorUnavailable.into(),
             Draining => Message::ErrorDraining.into(),
@@ -136,43 +105,23 @@ impl RequestError {
             UnknownPass => Message::ErrorUnknownPass.into(),
             MembersOnly => Message::ErrorMembersOnly.into(),
             NameTaken => Message::ErrorNameTaken.into(),
-            NameHeld => Message::ErrorNameHeld.into(),
             NameBlocked => Message::ErrorNameBlocked.into(),
-            NameRetired => Message::ErrorNameRetired.into(),
             NameOfStaff => Message::ErrorNameStaff.into(),
             RoomHidden => Message::ErrorRoomHidden.into(),
             NameLocked => Message::ErrorNameLocked.into(),
             UnknownPlayer => Message::ErrorUnknownPlayer.into(),
             UnknownGame => Message::ErrorUnknownGame.into(),
             DailyHidden => Message::ErrorDailyHidden.into(),
-            Unfinished => Message::ErrorUnfinished.into(),
-            PuzzleAnswered => Message::ErrorPuzzleAnswered.into(),
             Contested => Message::ErrorContested.into(),
-            UnknownRoom => Message::ErrorUnknownRoom.into(),
-            TooManyFriends => Message::ErrorTooManyFriends.with("limit", MAX_FRIENDS),
-            OwnFollow => "That is you. Your own scores are always among your friends'.".into(),
-            OwnBlock => "That is you. Give the name of the player to block.".into(),
-            TooManyBlocks => Message::ErrorTooManyBlocks.with("limit", MAX_BLOCKS),
             InChallenge(race) => Message::ErrorInChallenge.with("code", race.to_string()),
-            LinkInRace => Message::ErrorLinkInRace.into(),
             InRace(_) => Message::ErrorInRace.into(),
-            CalledOffOften(wait) => {
-                Message::ErrorCalledOffOften.with("minutes", ((wait + MINUTE - 1) / MINUTE) as u64)
-            }
-            OfferGone => Message::ErrorOfferGone.into(),
-            OwnInvitation => Message::ErrorOwnInvitation.into(),
             TooManyOffers => Message::ErrorTooManyOffers.into(),
             UnknownRace => Message::ErrorUnknownRace.into(),
             RaceNotOver => Message::ErrorRaceNotOver.into(),
             Disconnected(reason) => Text::from(reason.clone()),
-            BadName(error) => Text::from(*error),
-            WordBlocked(word) => Message::ErrorWordBlocked.with("word", format!("{word:?}")),
+
             NotPlaying(name) => Message::ErrorNotPlaying.with("name", name),
             Private(name) => Message::ErrorPrivate.with("name", name),
-            NoInvitations(name) => Message::ErrorNoInvitations.with("name", name),
-            Absent(name) => Message::ErrorAbsent.with("name", name),
-            Blocking(name) => Message::NowBlocking.with("name", name),
-            Racing(name) => Message::ErrorRacing.with("name", name),
             Lobby(error) => Text::from(*error),
 
             TooManyGuesses => "Too many tries at codes from your address. \
@@ -181,20 +130,9 @@ impl RequestError {
             UnknownCode => "That code is unknown, used or expired, or its player is gone. \
                 Run `link` for a new one."
                 .into(),
-            OwnCode => "You are that player already. Use the code from your other machine.".into(),
             JoinerLocked => {
                 "An admin chose your name, so you cannot join another player. Link them to you."
                     .into()
-            }
-            NeedsKey => {
-                "Linking needs an SSH key. Make one with `ssh-keygen`, then try again.".into()
-            }
-            TooManyKeys(limit) => {
-                format!("That would be more than {limit} keys. `unlink` one first.").into()
-            }
-            UnknownKey => "You have no such key. `keys` lists yours.".into(),
-            LastCredential => {
-                "That is your only way in. `link` another key first, or `forget --yes`.".into()
             }
             UnknownInvitation => "That invitation is unknown, used up or expired. \
                 Check it, or ask for another."
@@ -204,42 +142,27 @@ impl RequestError {
                 Ask for another."
                     .into()
             }
-            NotAdmin => "`admin` is for this server's admins. `help` lists what you can do.".into(),
             UnknownTarget => {
                 "That is no player's name, address or range. A range looks like 203.0.113.0/24."
                     .into()
             }
-            UnknownId => "No player has that id. If they came after the backup that was restored, \
-                and the log's line has `keys=`, give each of those instead."
-                .into(),
-            UnknownBan => "There is no such ban. `admin bans` lists them.".into(),
-            OwnBan => "That ban would shut you out too, but for your admin's key. \
-                Choose a narrower one."
-                .into(),
             NoSuchInvitation => "No open invitation has that code or id. \
                 `admin invites` lists them."
                 .into(),
             UnknownMember => "That is no player's name, and no member's fingerprint or comment. \
                 `admin members` lists them, and `ssh-keygen -lf KEY.pub` gives a key's fingerprint."
                 .into(),
-            AdminIsMember => {
-                "An admin's key is always let in. Take it out of `admins` first, and reload.".into()
-            }
             NoSuchGame => "No game has that id. `admin player NAME` lists a player's, \
                 and `admin erased` those of erased players.".into(),
             NotRemoved => "That game has not been removed. \
                 `admin log` lists those that have."
                 .into(),
-            NeverRanked => "That game is a second attempt, and is on no leaderboard anyway.".into(),
-            RoomNotHidden => "That room is not hidden. `admin hidden` lists those that are.".into(),
             NothingToChange(why) => format!("Nothing changed: {why}.").into(),
             Ambiguous(meanings) => format!(
                 "Nothing changed, since that fits more than one. Give one of these in its place:\n  {}",
                 meanings.join("\n  ")
             )
             .into(),
-            ReloadFailed(cause) => format!("The old settings stay: {cause}").into(),
-            NothingPinned => "Nothing is pinned. `admin announce TEXT --pin` pins a line.".into(),
         }
     }
 
@@ -301,7 +224,7 @@ impl From<DisconnectReason> for RequestError {
 
 impl From<NameError> for RequestError {
     fn from(error: NameError) -> RequestError {
-        RequestError::BadName(error)
+        RequestError::refused(error)
     }
 }
 

@@ -8,6 +8,7 @@ use crate::model::ban::BanTarget;
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::news::{Friendship, MAX_FRIENDS};
+use crate::text::Message;
 
 #[derive(Clone)]
 pub(crate) struct ListedPlayer {
@@ -48,7 +49,9 @@ pub(crate) async fn follow(session: &PlayerSession, friend: PlayerId) -> Result<
     let services = session.services();
     let player = session.player();
     if friend == player {
-        return Err(RequestError::OwnFollow);
+        return Err(RequestError::refused(
+            "That is you. Your own scores are always among your friends'.",
+        ));
     }
     let mut transaction = account::begin_change_about(session, friend).await?;
     let sql = transaction.sql();
@@ -67,7 +70,9 @@ pub(crate) async fn follow(session: &PlayerSession, friend: PlayerId) -> Result<
         sql.unfollow(player, friends.swap_remove(index)).await?;
     }
     if friends.len() >= MAX_FRIENDS && !friends.contains(&friend) {
-        return Err(RequestError::TooManyFriends);
+        return Err(RequestError::refused(
+            Message::ErrorTooManyFriends.with("limit", MAX_FRIENDS),
+        ));
     }
     let ahead_in = news::modes_led_by(services, friend, player);
     sql.follow(&Friendship {

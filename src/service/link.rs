@@ -2,7 +2,7 @@
 
 use super::error::RequestError;
 use super::session::PlayerSession;
-use super::{account, admission, leaderboard, members, race, save};
+use super::{account, admission, members, race, rankings, save};
 use crate::cluster::{Event, Transaction};
 use crate::model::ban::BanTarget;
 use crate::model::credential::{LinkedCredential, SecretCode};
@@ -11,6 +11,7 @@ use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::player::NameLock;
 use crate::model::time::{MINUTE, Millis};
+use crate::text::Message;
 
 const CODE_LIFE: Millis = 10 * MINUTE;
 const MAX_CREDENTIALS: usize = 32;
@@ -68,7 +69,9 @@ pub(crate) async fn use_code(
     let services = session.services();
     let joiner = session.player();
     if !session.credential().is_key() && !account::is_registered(session) {
-        return Err(RequestError::NeedsKey);
+        return Err(RequestError::refused(
+            "Linking needs an SSH key. Make one with `ssh-keygen`, then try again.",
+        ));
     }
     let now = services.now();
     let look_up = async {
@@ -90,7 +93,9 @@ pub(crate) async fn use_code(
         return Err(RequestError::UnknownCode);
     }
     if host == joiner {
-        return Err(RequestError::OwnCode);
+        return Err(RequestError::refused(
+            "You are that player already. Use the code from your other machine.",
+        ));
     }
     if services.directory.visible(host).is_none() {
         return Err(RequestError::UnknownCode);
@@ -103,7 +108,7 @@ pub(crate) async fn use_code(
         return Err(RequestError::JoinerLocked);
     }
     if race::is_entered(services, joiner) || race::is_entered(services, host) {
-        return Err(RequestError::LinkInRace);
+        return Err(RequestError::refused(Message::ErrorLinkInRace));
     }
     let games = transaction.sql().count_games_of(joiner).await?;
     if games > 0 && !consents {
@@ -130,17 +135,24 @@ async fn merge_into(
     let sql = transaction.sql();
     let brought = sql.credentials(joiner).await?.len();
     if sql.credentials(host).await?.len() + brought.max(1) > MAX_CREDENTIALS {
-        return Err(RequestError::TooManyKeys(MAX_CREDENTIALS));
+        return Err(RequestError::refused(format!(
+            "That would be more than {MAX_CREDENTIALS} keys. `unlink` one first."
+        )));
     }
     // A visitor's key is not stored yet.
     if brought == 0 && !sql.add_credential(host, session.credential(), now).await? {
         return Err(RequestError::Rejected);
     }
     for second_attempt in sql.merge_players(joiner, host, now).await? {
-        transaction.publish(Event::GameSuperseded(second_attempt));
+        transaction.publish(Event::Superseded {
+            game: second_attempt,
+        });
     }
-    transaction.publish(Event::PlayerDeleted(joiner, DisconnectReason::Linked));
-    Ok(leaderboard::rerank(transaction, host, now).await?)
+    transaction.publish(Event::Deleted {
+        player: joiner,
+        was_linked: true,
+    });
+    Ok(rankings::rerank(transaction, host, now).await?)
 }
 
 /// `label` is as `keys` shows it, with or without its prefix.
@@ -150,20 +162,27 @@ pub(crate) async fn unlink(session: &PlayerSession, label: &str) -> Result<(), R
         .await?
         .into_iter()
         .map(|linked| linked.credential);
-    let credential = all
-        .find(|credential| credential.has_label(label))
-        .ok_or(RequestError::UnknownKey)?;
+    let credential =
+        all.find(|credential| credential.has_label(label))
+            .ok_or(RequestError::refused(
+                "You have no such key. `keys` lists yours.",
+            ))?;
     admission::count_change(session)?;
 
     let mut transaction = account::begin_as(session).await?;
     if transaction.sql().credentials(player).await?.len() < 2 {
-        return Err(RequestError::LastCredential);
+        return Err(RequestError::refused(
+            "That is your only way in. `link` another key first, or `forget --yes`.",
+        ));
     }
     transaction
         .sql()
         .delete_credential(player, &credential)
         .await?;
-    transaction.publish(Event::CredentialUnlinked(player, credential.clone()));
+    transaction.publish(Event::Unlinked {
+        player,
+        credential: credential.clone(),
+    });
     members::end_admission(&mut transaction, &credential).await?;
     transaction.commit().await?;
     tracing::info!(%player, key = credential.label(), "unlinked");

@@ -47,7 +47,7 @@ pub(crate) async fn fetch(services: &Services, limit: usize) {
     if is_fresh(&lists.list.lock()) {
         return;
     }
-    let replies = peers::ask_all(services, PeerRequest::LiveGames(limit)).await;
+    let replies = peers::ask_all(services, PeerRequest::LiveGames { limit }).await;
     let mut games: Vec<_> = replies.into_iter().flat_map(|it| it.live_games).collect();
     games.sort_by_key(|game| Reverse(game.score));
     games.truncate(limit);
@@ -68,7 +68,7 @@ pub(super) async fn fetch_if_wanted(services: &Services) {
 /// How many games of other players the viewer could watch, up to about [`MAX_SHOWN`].
 pub(crate) fn count_of_others(viewer: Viewer) -> usize {
     let here = public_games(viewer.services());
-    let is_others = |game: &&LiveGame| Some(game.target.player) != viewer.player();
+    let is_others = |game: &&LiveGame| Some(game.player) != viewer.player();
     let elsewhere = viewer.services().core.live_games_elsewhere();
     MAX_SHOWN.min(here.iter().filter(is_others).count() + elsewhere)
 }
@@ -76,7 +76,7 @@ pub(crate) fn count_of_others(viewer: Viewer) -> usize {
 /// The games that the viewer can watch, best first. Their own here are always up to date.
 pub(crate) fn live_games(viewer: Viewer, limit: usize) -> Vec<LiveGame> {
     let public = public_games(viewer.services());
-    let is_others = |game: &&LiveGame| Some(game.target.player) != viewer.player();
+    let is_others = |game: &&LiveGame| Some(game.player) != viewer.player();
     let others = public.iter().filter(is_others).take(limit);
     let mut games: Vec<_> = others.cloned().collect();
     if let Some(player) = viewer.player() {
@@ -90,9 +90,9 @@ pub(crate) fn live_games(viewer: Viewer, limit: usize) -> Vec<LiveGame> {
     let elsewhere = read_fetched(viewer.services());
     if !elsewhere.is_empty() {
         // A player who has games open on two servers is listed once.
-        let mut listed: IdSet<_> = games.iter().map(|game| game.target).collect();
+        let mut listed: IdSet<_> = games.iter().map(|game| game.target()).collect();
         let best = elsewhere.iter().take(limit);
-        games.extend(best.filter(|game| listed.insert(game.target)).cloned());
+        games.extend(best.filter(|game| listed.insert(game.target())).cloned());
     }
     games.sort_by_key(|game| Reverse(game.score));
     games.truncate(limit);

@@ -67,7 +67,9 @@ async fn look_up(
     let mut stored = read_stored().await?;
     // The player may be new on another server, and not stored yet.
     if stored.is_none() && !matches!(login, Login::NewGuest { .. }) {
-        let request = PeerRequest::StorePlayer(credential.clone());
+        let request = PeerRequest::StorePlayer {
+            credential: credential.clone(),
+        };
         if !peers::ask_all(services, request).await.is_empty() {
             stored = read_stored().await?;
         }

@@ -111,10 +111,11 @@ pub(super) async fn write(
     stored: StoredMembership,
 ) -> Result<(), StoreError> {
     transaction.sql().put_membership(&stored).await?;
-    transaction.publish(Event::MembershipChanged(
-        stored.credential,
-        Some(stored.membership),
-    ));
+    let credential = stored.credential;
+    transaction.publish(match stored.membership {
+        Membership::Admitted => Event::Admitted { credential },
+        Membership::Revoked(reason) => Event::Revoked { credential, reason },
+    });
     Ok(())
 }
 
@@ -135,6 +136,8 @@ pub(super) async fn delete(
     credential: &Credential,
 ) -> Result<(), StoreError> {
     transaction.sql().delete_membership(credential).await?;
-    transaction.publish(Event::MembershipChanged(credential.clone(), None));
+    transaction.publish(Event::MemberErased {
+        credential: credential.clone(),
+    });
     Ok(())
 }

@@ -23,7 +23,6 @@ pub(crate) mod export;
 pub(crate) mod friends;
 pub(crate) mod history;
 mod latest;
-pub(crate) mod leaderboard;
 pub(crate) mod leaving;
 pub(crate) mod lifecycle;
 pub(crate) mod link;
@@ -39,9 +38,9 @@ mod peers;
 pub(crate) mod play;
 pub(crate) mod player_file;
 pub(crate) mod race;
+pub(crate) mod rankings;
 pub(crate) mod reconfigure;
 mod recordings;
-
 mod replica;
 mod save;
 pub(crate) mod seeds;
@@ -54,7 +53,6 @@ pub(crate) mod speed;
 pub(crate) mod stats;
 pub(crate) mod status;
 mod subscription;
-pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
 mod viewer;

@@ -60,7 +60,10 @@ pub(super) async fn find_for_admin(
 ) -> Result<PlayerId, RequestError> {
     let is_known = |&player: &PlayerId| services.directory.exists(player);
     if let Some(id) = text.strip_prefix(ID_PREFIX).and_then(|id| id.parse().ok()) {
-        return Some(id).filter(is_known).ok_or(RequestError::UnknownId);
+        return Some(id).filter(is_known).ok_or(RequestError::refused(
+            "No player has that id. If they came after the backup that was restored, \
+                and the log's line has `keys=`, give each of those instead.",
+        ));
     }
     let with_id = text.parse().ok().filter(is_known);
     match (find(services, text).await, with_id) {

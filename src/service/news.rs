@@ -128,7 +128,9 @@ pub(super) async fn tell(
     transaction: &mut Transaction<'_>,
     item: NewsItem,
 ) -> Result<(), StoreError> {
-    transaction.publish(Event::NewsAdded(item.player));
+    transaction.publish(Event::News {
+        player: item.player,
+    });
     transaction.sql().put_news(&[item]).await
 }
 

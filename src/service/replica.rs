@@ -13,7 +13,7 @@ use crate::store::{Sql, StoreError};
 impl Replica for Services {
     fn apply(&self, events: Vec<Event>) {
         for event in events {
-            if let Event::RaceChanged(race) = &event
+            if let Event::Race(race) = &event
                 && let Some(end) = race.ends_at()
             {
                 self.clock.keep_steady_until(end);

@@ -181,7 +181,10 @@ impl Simulation {
             play_on(lease, 1);
             let summary = *lease.summary();
             positions.extend(Some(summary).filter(|_| !summary.ended));
-            let request = PeerRequest::Release(summary.player, GameSlot::solo(MODE));
+            let request = PeerRequest::Release {
+                player: summary.player,
+                slot: GameSlot::solo(MODE),
+            };
             answers::reply_to(&server.services, request).await.unwrap();
         }
         self.take_without_asking(to, player).await;

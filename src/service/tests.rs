@@ -162,7 +162,7 @@ async fn a_viewer_who_is_no_player_reads_what_is_public_and_nothing_else() {
     let mut solo = play::open_solo(&ada, None).await.unwrap();
     make_move(&mut solo).unwrap();
     let anyone = Viewer::new(&services, None);
-    let page = leaderboard::page(
+    let page = rankings::page(
         anyone,
         Category::Solo(Mode::Classic).main(services.now().day()),
         Rows::top(10),

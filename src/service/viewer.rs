@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use super::Services;
 use super::error::RequestError;
 use crate::live::Hidden;
-use crate::model::id::PlayerId;
+use crate::model::id::{GameId, PlayerId};
 use crate::model::name::Name;
 use crate::model::record::GameRecord;
 
@@ -70,6 +70,14 @@ impl<'a> Viewer<'a> {
             .visible(player)
             .map(drop)
             .ok_or(RequestError::UnknownPlayer)
+    }
+
+    /// Lists those of these games whose boards this viewer may not see.
+    pub fn hidden_among(self, records: &[GameRecord]) -> Vec<GameId> {
+        let hidden = records
+            .iter()
+            .filter(|record| self.check_game(record).is_err());
+        hidden.map(|record| record.id).collect()
     }
 
     /// Whether this viewer may see a game's board and moves. A banned player's games do not exist.

@@ -267,7 +267,7 @@ fn usable_terminal(
     };
     let without = Message::TerminalWithout.with("ssh", connect.public());
     let without = without.translate(language);
-    Err(CommandError::Message(format!("{problem}\n{without}")))
+    Err(CommandError::refused(format!("{problem}\n{without}")))
 }
 
 fn command_with_terminal(start: &SessionStart, connect: &ConnectCommand) -> String {

@@ -34,7 +34,7 @@ pub(super) async fn refuse(
         .into_iter()
         .map(|line| line.translate(language))
         .collect();
-    Err(CommandError::Message(lines.join("\n")))
+    Err(CommandError::refused(lines.join("\n")))
 }
 
 fn lines(

@@ -21,18 +21,19 @@ pub(super) async fn wait_for<T: Send + 'static>(
     if let Some(result) = work.as_mut().now_or_never() {
         return Ok(result);
     }
-    let mut pending = Pending::spawn(work, services, io.inbox().waker());
+    let mut pending = Pending::default();
+    pending.start_for(services, io.inbox().waker(), work);
     let mut has_told = false;
     loop {
-        if let Some(result) = pending.try_take() {
+        if let Some(result) = pending.take() {
             return Ok(result);
         }
         if services.is_closing() {
             return Err(StopReason::Disconnected(DisconnectReason::Shutdown));
         }
         // Until the work is slow, a client that typed ahead and left still gets its keys played.
-        if services.now() < pending.slow_at() {
-            io.wait(Some(pending.slow_at())).await;
+        if Some(services.now()) < pending.slow_at() {
+            io.wait(pending.slow_at()).await;
         } else if let Some(reason) = io.inbox().stop_reason() {
             return Err(reason);
         } else if has_told {

@@ -17,6 +17,8 @@ pub(crate) mod race;
 pub(crate) mod site;
 pub(crate) mod speed;
 mod summary;
+pub(crate) mod table;
+pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
 mod value;

@@ -17,12 +17,12 @@ use self::race_offers::{OfferAudience, RaceOffers};
 use super::action::Action;
 use super::appearance::Appearance;
 use super::context::Context;
-use super::frame::Frame;
+use super::frame::{Frame, Priority};
 use super::pending::Pending;
 use super::question::Question;
 use super::route::Route;
 use super::router;
-use super::screen::Screen;
+use super::screen::{Screen, ScreenKind};
 use super::stack::ScreenStack;
 use super::theme::StyleRole;
 use crate::client::{ConnectCommand, LinkState};
@@ -49,7 +49,7 @@ pub(crate) struct App {
     question: Option<(Question, Action)>,
     offers: RaceOffers,
     news: NewsLine,
-    pending: Option<Pending<TaskResult>>,
+    pending: Pending<TaskResult>,
     has_failed_slowly: bool,
     /// Whether the last thing that the player did was with the mouse.
     is_using_mouse: bool,
@@ -88,7 +88,7 @@ impl App {
             question: None,
             offers,
             news: NewsLine::default(),
-            pending: None,
+            pending: Pending::default(),
             has_failed_slowly: false,
             is_using_mouse: false,
             selecting_until: Timestamp::default(),
@@ -102,18 +102,16 @@ impl App {
     pub fn begin_pass(&mut self, now: Timestamp, link: LinkState) {
         self.cx.set_link(link);
         self.cx.set_time(now);
-        if let Some(pending) = &mut self.pending
-            && let Some(result) = pending.try_take()
-        {
-            self.has_failed_slowly = result.is_err() && pending.slow_at() <= now;
-            self.pending = None;
+        let slow_at = self.pending.slow_at();
+        if let Some(result) = self.pending.take() {
+            self.has_failed_slowly = result.is_err() && slow_at <= Some(now);
             self.finish_task(result);
         }
     }
 
     /// While a task waits for the database, keys must wait too: they are meant for what it opens.
     pub fn takes_keys(&self) -> bool {
-        self.pending.is_none()
+        !self.pending.is_running()
     }
 
     /// Whether a task has just failed after a long wait. The keys that were pressed meanwhile were
@@ -134,10 +132,10 @@ impl App {
             self.return_to_game();
         }
         self.update_top();
-        if self.pending.is_none() {
+        if !self.pending.is_running() {
             self.follow_offers_and_redirects();
         }
-        let is_on_board = self.screens.top().route_back().is_some();
+        let is_on_board = self.screens.top().kind().is_board();
         let room = if self.offers.has_line() || self.cx.notices().has_any() {
             NewsRoom::Taken
         } else if is_on_board {
@@ -157,9 +155,9 @@ impl App {
 
     fn offer_audience(&self) -> OfferAudience {
         let top = self.screens.top();
-        if !self.cx.preferences().offers || top.takes_text() || self.is_racing() {
+        if !self.cx.preferences().offers || top.kind().takes_text() || self.is_racing() {
             OfferAudience::Closed
-        } else if top.route_back().is_some() {
+        } else if top.kind().is_board() {
             OfferAudience::AnyOffer
         } else {
             OfferAudience::Invitations
@@ -186,23 +184,22 @@ impl App {
         let screen = self.screens.top();
         screen.view(frame);
         let hidden = self.screens.hidden_game();
-        let hidden =
-            hidden.filter(|game| !screen.is_showing_room() || game.is_racing(self.cx.now()));
+        let hidden = hidden.filter(|game| {
+            !matches!(screen.kind(), ScreenKind::Room) || game.is_racing(self.cx.now())
+        });
         if let Some(text) = hidden.and_then(|game| game.notice_when_hidden(self.cx.now())) {
-            frame.notice(StyleRole::Accent, text);
+            frame.announce(Priority::HiddenGame, StyleRole::Accent, text);
         }
         if let Some((question, _)) = &self.question {
             question.view(frame);
         }
-        if self.slow_at().is_some_and(|at| at <= self.cx.now()) {
-            frame.notice(StyleRole::Accent, Message::Waiting);
-        } else if !self.cx.notices().has_any() && self.offers.has_line() {
-            self.offers.view(frame);
-        } else {
-            self.news.view(frame);
-            let tells_guest = screen.is_game() && self.cx.connect().has_pass();
-            self.cx.notices().view(frame, tells_guest);
+        if self.pending.slow_at().is_some_and(|at| at <= self.cx.now()) {
+            frame.announce(Priority::Waiting, StyleRole::Accent, Message::Waiting);
         }
+        self.offers.view(frame);
+        self.news.view(frame);
+        let tells_guest = screen.kind().is_game() && self.cx.connect().has_pass();
+        self.cx.notices().view(frame, tells_guest);
         self.cx.site_lines().view(frame);
     }
 
@@ -215,12 +212,8 @@ impl App {
             self.news.next_change(),
             self.offers.next_change(self.cx.now()),
             Some(self.selecting_until).filter(|&at| self.cx.now() < at),
-            self.slow_at().filter(|&at| self.cx.now() < at),
+            self.pending.slow_at().filter(|&at| self.cx.now() < at),
         ])
-    }
-
-    fn slow_at(&self) -> Option<Timestamp> {
-        self.pending.as_ref().map(Pending::slow_at)
     }
 
     /// Whether there is something to watch, so that a player who presses no key is not idle.
@@ -239,8 +232,8 @@ impl App {
     /// Waits for a task that is not slow, so that the farewell can show its result.
     pub async fn finish_quick_task(&mut self) {
         let clock = self.cx.session().services().clock();
-        if let Some(pending) = self.pending.take()
-            && let Ok(Some(result)) = timeout(clock.until(pending.slow_at()), pending.wait()).await
+        if let Some(slow_at) = self.pending.slow_at()
+            && let Ok(Some(result)) = timeout(clock.until(slow_at), self.pending.wait()).await
         {
             self.finish_task(result);
             self.update_top();
@@ -294,10 +287,7 @@ impl App {
     fn start_task(&mut self, mut task: BoxFuture<'static, TaskResult>) {
         match task.as_mut().now_or_never() {
             Some(result) => self.finish_task(result),
-            None => {
-                let session = self.cx.session();
-                self.pending = Some(Pending::spawn(task, session.services(), session.waker()));
-            }
+            None => self.pending.start(self.cx.session(), task),
         }
     }
 
@@ -321,7 +311,7 @@ impl App {
 
     fn await_rival(&mut self, invited: Option<PlayerId>) {
         self.offers.start_waiting(invited, &self.cx);
-        if self.screens.lowest().route_back().is_some() {
+        if self.screens.lowest().kind().is_board() {
             self.return_to_game();
         } else {
             self.apply(Action::Open(self.cx.own_game()));
@@ -329,7 +319,7 @@ impl App {
     }
 
     fn show(&mut self, screen: Box<dyn Screen>) {
-        if let Some(route) = self.screens.lowest().route_back() {
+        if let ScreenKind::Board(route) = self.screens.lowest().kind() {
             self.cx.set_own_game(route);
         }
         if screen.is_racing(self.cx.now()) {

@@ -19,7 +19,7 @@ use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::preferences::KeyLayout;
 use crate::model::time::Timestamp;
-use crate::term::{ComparableWidget, SolidBox, View};
+use crate::term::{ComparableWidget, Key, SolidBox, View};
 use crate::text::{Describe, Language, Message, Text};
 
 /// All that a view can know besides its own screen's state.
@@ -34,6 +34,45 @@ pub(super) struct FrameInfo {
     /// On the whole site.
     pub playing: usize,
     pub site_name: Option<Arc<str>>,
+}
+
+/// What can be said in the row above the footer, from the lowest priority to the highest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Priority {
+    GuestNote,
+    DailyLine,
+    GameLink,
+    Reminder,
+    /// The pinned line or the site's welcome, on a terminal that has no room for a banner.
+    SiteLine,
+    GuestWelcome,
+    Split,
+    /// The win or the result, on a terminal that has no room for a panel.
+    Headline,
+    Screen,
+    GameRemoved,
+    HiddenGame,
+    News,
+    Welcome,
+    Offer,
+    Message,
+    Announcement,
+    Restart,
+    Warning,
+    Waiting,
+}
+
+impl Priority {
+    /// Returns the key that a click on such a notice presses.
+    fn key(self) -> Option<Key> {
+        match self {
+            Priority::GuestNote | Priority::GuestWelcome => Some(Key::Char('?')),
+            Priority::DailyLine => Some(Key::Char('o')),
+            Priority::GameLink => Some(Key::Char('c')),
+            Priority::Offer => Some(Key::Char('x')),
+            _ => None,
+        }
+    }
 }
 
 /// What a screen puts in the header and the footer.
@@ -62,7 +101,7 @@ pub(super) struct Frame<'a> {
     view: View,
     /// The layout that the screen chose, which says where notices and popups go.
     layout: PageLayout,
-    notice: Option<(StyleRole, Text)>,
+    notice: Option<(Priority, StyleRole, Text)>,
     /// What a notice must not cover.
     kept_clear: Rect,
     /// `None` unless this frame is built to find what the mouse is on.
@@ -268,9 +307,41 @@ impl<'a> Frame<'a> {
         below(area, height)
     }
 
-    /// A sentence above the footer, in place of any earlier one. A long one grows upwards.
+    /// Offers the screen's own sentence for the row above the footer. A faint one is a reminder that
+    /// gives way to the site's lines.
     pub fn notice(&mut self, role: StyleRole, text: impl Into<Text>) {
-        self.notice = Some((role, text.into()));
+        let priority = if role == StyleRole::Faint {
+            Priority::Reminder
+        } else {
+            Priority::Screen
+        };
+        self.announce(priority, role, text);
+    }
+
+    /// Offers a sentence for the row above the footer, which shows the one of the highest priority. A
+    /// long sentence grows upwards.
+    pub fn announce(&mut self, priority: Priority, role: StyleRole, text: impl Into<Text>) {
+        if self
+            .notice
+            .as_ref()
+            .is_none_or(|(shown, ..)| *shown <= priority)
+        {
+            self.notice = Some((priority, role, text.into()));
+        }
+    }
+
+    /// Offers the first of these sentences that fits on that row, or else the last.
+    pub fn announce_fitting<const N: usize>(
+        &mut self,
+        priority: Priority,
+        role: StyleRole,
+        texts: [Text; N],
+    ) {
+        self.announce(
+            priority,
+            role,
+            self.first_that_fits(self.layout.notice.width, texts),
+        );
     }
 
     /// A notice that would grow into this area covers the footer instead, and then the header.
@@ -278,21 +349,13 @@ impl<'a> Frame<'a> {
         self.kept_clear = area;
     }
 
-    pub fn has_notice(&self) -> bool {
-        self.notice.is_some()
-    }
-
-    /// Whether there is a notice, other than a faint reminder that can wait.
-    pub fn has_pressing_notice(&self) -> bool {
-        self.notice
-            .as_ref()
-            .is_some_and(|(role, _)| *role != StyleRole::Faint)
-    }
-
     fn draw_notice(&mut self) {
-        let Some((role, text)) = self.notice.take() else {
+        let Some((priority, role, text)) = self.notice.take() else {
             return;
         };
+        if let Some(key) = priority.key() {
+            self.add_target(self.layout.notice, MouseTarget::Key(key));
+        }
         let text = self.translate(text);
         let last_row = self.layout.notice;
         let is_one_row = width(&text) <= last_row.width.into() && !text.contains('\n');

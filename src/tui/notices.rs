@@ -1,11 +1,9 @@
 //! The one sentence above the footer, and what competes for it.
 
-use super::frame::Frame;
-use super::target::MouseTarget;
+use super::frame::{Frame, Priority};
 use super::theme::StyleRole;
 use crate::model::announcement::{Announcement, SHOWN_FOR};
 use crate::model::time::{Timestamp, earliest};
-use crate::term::Key;
 use crate::text::{Message, Text, site};
 
 #[derive(Clone, Copy)]
@@ -15,18 +13,7 @@ pub(super) enum MessageKind {
     Warning,
 }
 
-impl MessageKind {
-    fn role(self) -> StyleRole {
-        match self {
-            MessageKind::Information => StyleRole::Plain,
-            MessageKind::Success => StyleRole::Good,
-            MessageKind::Warning => StyleRole::Accent,
-        }
-    }
-}
-
-/// In order of priority: a warning, a restart, an admin's announcement, any other message, the
-/// welcome.
+/// What the app itself has to tell the player.
 #[derive(Default)]
 pub(super) struct Notices {
     message: Option<(MessageKind, Text)>,
@@ -104,57 +91,47 @@ impl Notices {
             || self.announcement.is_some()
     }
 
-    /// A guest is told that they are one whenever nothing else is to be said.
+    /// With `tells_guest`, a guest is told that they are one whenever nothing else is to be said.
     pub fn view(&self, frame: &mut Frame, tells_guest: bool) {
-        match (&self.message, &self.announcement) {
-            (Some((kind @ MessageKind::Warning, text)), _) => {
-                frame.notice(kind.role(), text.clone())
+        if let Some((kind, text)) = &self.message {
+            let (priority, role) = match kind {
+                MessageKind::Information => (Priority::Message, StyleRole::Plain),
+                MessageKind::Success => (Priority::Message, StyleRole::Good),
+                MessageKind::Warning => (Priority::Warning, StyleRole::Accent),
+            };
+            frame.announce(priority, role, text.clone());
+        }
+        if self.restart_shown_until().is_some() {
+            let texts = [Message::ServerRestarts, Message::ServerRestartsShort].map(Text::from);
+            frame.announce_fitting(Priority::Restart, StyleRole::Badge, texts);
+        }
+        if let Some(Announcement { text, .. }) = &self.announcement {
+            frame.announce(
+                Priority::Announcement,
+                StyleRole::Badge,
+                site::announcement(text),
+            );
+        }
+        let named = |message: Message| message.with("name", &frame.info().name);
+        let [note, short_note] = [Message::GuestNote, Message::GuestNoteShort].map(Text::from);
+        match (tells_guest, self.is_welcoming) {
+            (true, true) => frame.announce_fitting(
+                Priority::GuestWelcome,
+                StyleRole::Plain,
+                [named(Message::WelcomeGuest), note, short_note],
+            ),
+            (true, false) => {
+                frame.announce_fitting(Priority::GuestNote, StyleRole::Faint, [note, short_note])
             }
-            _ if self.restart_shown_until().is_some() => view_restart(frame),
-            (Some((kind, text)), None) => frame.notice(kind.role(), text.clone()),
-            (_, Some(Announcement { text, .. })) => {
-                frame.notice(StyleRole::Badge, site::announcement(text))
+            (false, true) => {
+                let texts = [
+                    named(Message::Welcome),
+                    named(Message::WelcomeShort),
+                    Message::WelcomeShortest.into(),
+                ];
+                frame.announce_fitting(Priority::Welcome, StyleRole::Plain, texts);
             }
-            (None, None) if tells_guest => view_guest_note(frame, self.is_welcoming),
-            (None, None) if self.is_welcoming => view_welcome(frame),
-            (None, None) => {}
+            (false, false) => {}
         }
     }
-}
-
-fn view_restart(frame: &mut Frame) {
-    let texts = [Message::ServerRestarts, Message::ServerRestartsShort].map(Text::from);
-    let text = frame.first_that_fits(frame.layout().notice.width, texts);
-    frame.notice(StyleRole::Badge, text);
-}
-
-fn view_welcome(frame: &mut Frame) {
-    let name = &frame.info().name;
-    let texts = [
-        Message::Welcome.with("name", name),
-        Message::WelcomeShort.with("name", name),
-        Message::WelcomeShortest.into(),
-    ];
-    let text = frame.first_that_fits(frame.layout().notice.width, texts);
-    frame.notice(StyleRole::Plain, text);
-}
-
-fn view_guest_note(frame: &mut Frame, is_welcoming: bool) {
-    if frame.has_notice() {
-        return;
-    }
-    let area = frame.layout().notice;
-    let (role, longest) = if is_welcoming {
-        let name = &frame.info().name;
-        (StyleRole::Plain, Message::WelcomeGuest.with("name", name))
-    } else {
-        (StyleRole::Faint, Message::GuestNote.into())
-    };
-    let texts = [
-        longest,
-        Message::GuestNote.into(),
-        Message::GuestNoteShort.into(),
-    ];
-    frame.notice(role, frame.first_that_fits(area.width, texts));
-    frame.add_target(area, MouseTarget::Key(Key::Char('?')));
 }

@@ -1,4 +1,4 @@
-//! Work that waits for the database, run beside a terminal's loop.
+//! Work that waits for the database or the coach, run beside a terminal's loop.
 
 use std::panic::{AssertUnwindSafe, resume_unwind};
 use std::sync::Arc;
@@ -7,32 +7,73 @@ use std::thread;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use tokio::sync::oneshot;
+use tokio_util::task::AbortOnDropHandle;
 use tracing::Instrument;
 
 use crate::model::time::{Millis, Timestamp};
-use crate::service::{Services, Waker, lifecycle};
+use crate::service::{PlayerSession, Services, Waker, lifecycle};
 
 const SLOW_AFTER: Millis = 400;
 
-/// The result of work that goes on in a task of its own. The session is woken when it is in.
-///
-/// Dropping this does not cancel the work, since a write that is cancelled during its commit would
-/// leave memory behind the database. The store's timeouts bound how long it goes on.
+/// A place for one piece of work, which goes on in a task of its own. The session is woken when the
+/// result is in. Nothing new starts while work is running, so keys cannot pile up queries.
 pub(crate) struct Pending<T> {
+    running: Option<RunningWork<T>>,
+}
+
+struct RunningWork<T> {
     result: oneshot::Receiver<thread::Result<T>>,
     slow_at: Timestamp,
+    /// Only a search is cancelled when this is dropped.
+    _search: Option<AbortOnDropHandle<()>>,
+}
+
+impl<T> Default for Pending<T> {
+    fn default() -> Pending<T> {
+        Pending { running: None }
+    }
 }
 
 impl<T: Send + 'static> Pending<T> {
-    pub fn spawn(
-        work: BoxFuture<'static, T>,
+    /// Starts work that runs to its end even if this is dropped, since a write that is cancelled during
+    /// its commit would leave memory behind the database. The store's timeouts bound how long it takes.
+    pub fn start(
+        &mut self,
+        session: &PlayerSession,
+        work: impl Future<Output = T> + Send + 'static,
+    ) {
+        self.start_for(session.services(), session.waker(), work.boxed());
+    }
+
+    /// Starts a search by the coach, which stops if this is dropped.
+    pub fn start_search(
+        &mut self,
+        session: &PlayerSession,
+        search: impl Future<Output = T> + Send + 'static,
+    ) {
+        let task = self.start_for(session.services(), session.waker(), search.boxed());
+        if let (Some(running), Some(task)) = (&mut self.running, task) {
+            running._search = Some(AbortOnDropHandle::new(task));
+        }
+    }
+
+    /// As [`Pending::start`], for a client who has not logged in yet. Returns the new task.
+    pub fn start_for(
+        &mut self,
         services: &Arc<Services>,
         waker: &Arc<Waker>,
-    ) -> Pending<T> {
+        work: BoxFuture<'static, T>,
+    ) -> Option<tokio::task::JoinHandle<()>> {
+        if self.is_running() {
+            return None;
+        }
         let (sender, result) = oneshot::channel();
-        let slow_at = services.now() + SLOW_AFTER;
-        let services = services.clone();
-        let waker = waker.clone();
+        self.running = Some(RunningWork {
+            result,
+            slow_at: services.now() + SLOW_AFTER,
+            _search: None,
+        });
+        let (services, waker) = (services.clone(), waker.clone());
         let task = async move {
             let result = tokio::select! {
                 biased;
@@ -43,27 +84,33 @@ impl<T: Send + 'static> Pending<T> {
                 waker.wake();
             }
         };
-        tokio::spawn(task.in_current_span());
-        Pending { result, slow_at }
+        Some(tokio::spawn(task.in_current_span()))
     }
 
-    /// When the player should be told that they are waiting.
-    pub fn slow_at(&self) -> Timestamp {
-        self.slow_at
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
     }
 
-    /// `None` until the result is in.
-    pub fn try_take(&mut self) -> Option<T> {
-        self.result.try_recv().ok().map(resume_if_panicked)
+    /// Returns when the player should be told that they are waiting, if work is running.
+    pub fn slow_at(&self) -> Option<Timestamp> {
+        Some(self.running.as_ref()?.slow_at)
     }
 
-    /// `None` if a shutdown has ended the work.
-    pub async fn wait(self) -> Option<T> {
-        // A receiver panics if it is awaited after `try_take` has found it closed.
-        if self.result.is_terminated() {
-            return None;
-        }
-        self.result.await.ok().map(resume_if_panicked)
+    /// Takes the result, if it is in.
+    pub fn take(&mut self) -> Option<T> {
+        let result = self.running.as_mut()?.result.try_recv().ok()?;
+        self.running = None;
+        Some(resume_if_panicked(result))
+    }
+
+    /// Waits for the result. Returns `None` if nothing is running, or a shutdown has ended the work.
+    pub async fn wait(&mut self) -> Option<T> {
+        // A receiver panics if it is awaited after `take` has found it closed.
+        let running = self
+            .running
+            .take()
+            .filter(|it| !it.result.is_terminated())?;
+        running.result.await.ok().map(resume_if_panicked)
     }
 }
 

@@ -9,6 +9,35 @@ use crate::model::time::Timestamp;
 use crate::term::Key;
 use crate::text::{ExitSummary, Text};
 
+/// How the app treats a screen.
+pub(super) enum ScreenKind {
+    /// It opens on top of the other screens.
+    Page,
+    /// A page that takes text, so that letters and pastes are typed and not taken as commands.
+    Prompt,
+    /// A page that shows a room's races, so that the player need not be told of a rematch.
+    Room,
+    /// A game that waits for its player, with the way back to it. Only a board shows offers to anyone.
+    Board(Route),
+    /// A race or its lobby.
+    Race,
+}
+
+impl ScreenKind {
+    /// A game takes the place of all other screens when it opens.
+    pub fn is_game(&self) -> bool {
+        matches!(self, ScreenKind::Board(_) | ScreenKind::Race)
+    }
+
+    pub fn is_board(&self) -> bool {
+        matches!(self, ScreenKind::Board(_))
+    }
+
+    pub fn takes_text(&self) -> bool {
+        matches!(self, ScreenKind::Prompt)
+    }
+}
+
 /// A screen's state and behaviour. For each frame the app calls [`Screen::input`] with any keys,
 /// then [`Screen::update`], then [`Screen::view`]. Most screens need no other method.
 pub(super) trait Screen: Send + 'static {
@@ -21,6 +50,10 @@ pub(super) trait Screen: Send + 'static {
 
     /// Adds the screen's widgets to a frame. It must not change anything, or call the services.
     fn view(&self, frame: &mut Frame);
+
+    fn kind(&self) -> ScreenKind {
+        ScreenKind::Page
+    }
 
     /// When the view will next change by itself.
     fn next_frame(&self, _now: Timestamp) -> Option<Timestamp> {
@@ -58,29 +91,9 @@ pub(super) trait Screen: Send + 'static {
         true
     }
 
-    /// Whether a paste is typed here. On other screens it is dropped.
-    fn takes_text(&self) -> bool {
-        false
-    }
-
     /// Whether a game is being shown, so that a player who presses no key is not idle.
     fn is_showing_game(&self) -> bool {
         false
-    }
-
-    /// Whether it follows a room's races, so that the player need not be told of a rematch.
-    fn is_showing_room(&self) -> bool {
-        false
-    }
-
-    /// A game takes the place of all other screens when it opens. The rest open on top of it.
-    fn is_game(&self) -> bool {
-        false
-    }
-
-    /// For a game that waits for its player: the way back to it. Only these show offers of a race.
-    fn route_back(&self) -> Option<Route> {
-        None
     }
 
     /// For a game: ends it, and starts the next if there can be one. [`Action::EndGame`] calls it.

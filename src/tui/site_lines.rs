@@ -8,7 +8,7 @@ use std::sync::Arc;
 use ratatui::layout::Size;
 
 use super::appearance::Appearance;
-use super::frame::Frame;
+use super::frame::{Frame, Priority};
 use super::layout::banner_limits;
 use super::widgets::{Banner, shorten};
 use crate::model::announcement::PinnedLine;
@@ -68,7 +68,6 @@ impl SiteLines {
         Some(site::announcement(&pinned.text))
     }
 
-    /// Call it after all else that may set a notice.
     pub fn view(&self, frame: &mut Frame) {
         let banner = self.banner(frame.info().appearance);
         let layout = frame.layout();
@@ -76,10 +75,12 @@ impl SiteLines {
             return frame.render_widget(banner, layout.banner);
         }
         // The smallest terminals have no row to spare.
-        if let Some((role, text)) = banner.texts().into_iter().next()
-            && !frame.has_pressing_notice()
-        {
-            frame.notice(role, shorten(frame.translate(text), layout.notice.width));
+        if let Some((role, text)) = banner.texts().into_iter().next() {
+            frame.announce(
+                Priority::SiteLine,
+                role,
+                shorten(frame.translate(text), layout.notice.width),
+            );
         }
     }
 

@@ -53,7 +53,7 @@ impl ScreenStack {
     pub fn push(&mut self, screen: Box<dyn Screen>) {
         let previous = std::mem::replace(&mut self.top, screen);
         self.beneath.push(previous);
-        if self.top.is_game() {
+        if self.top.kind().is_game() {
             self.beneath.clear();
         } else if self.beneath.len() == MAX_SCREENS {
             // The lowest screen is the game, which must stay.

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use crate::config::PublicAddress;
 use crate::model::site::HostFingerprint;
-use crate::model::time::Timestamp;
 use crate::model::web_path::WebPath;
 use crate::service::ServerSettings;
 use crate::text::{Language, Text};
@@ -30,7 +29,6 @@ pub(super) struct PageContext {
     pub settings: Arc<ServerSettings>,
     pub ssh: Arc<SshDetails>,
     pub variant: PageVariant,
-    pub now: Timestamp,
 }
 
 impl PageContext {

@@ -4,7 +4,7 @@ use super::error::WebError;
 use super::query::PageQuery;
 use crate::model::rank_table::{Among, RankTable, TableQuery};
 use crate::model::table_choice::TableChoice;
-use crate::service::{Viewer, tables};
+use crate::service::{Viewer, rankings};
 use crate::text::Message;
 
 /// The table that an address names.
@@ -37,5 +37,5 @@ pub(super) async fn read_table(
         skip: usize::from(rows) * usize::from(page - 1),
         limit: rows.into(),
     };
-    Ok(tables::read(viewer, query).await?)
+    Ok(rankings::read(viewer, query).await?)
 }

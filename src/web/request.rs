@@ -46,7 +46,6 @@ impl WebRequest {
             settings,
             ssh: site.ssh.clone(),
             variant,
-            now: site.services.now(),
         };
         WebRequest {
             site,

@@ -29,7 +29,7 @@ async fn bad_settings_stop_the_start_and_name_the_cause_but_no_secret() {
         ("admins\u{a0}= []".into(), "non-breaking"),
         ("log_format = “json”".into(), "curly"),
         ("bus = nats://localhost".into(), "put a URL in quotes"),
-        ("```toml".into(), "Markdown"),
+        ("```toml".into(), "line 2"),
         ("idle_minutes = 5".into(), "belongs under [limits]"),
         ("blocked_names = ['one two']".into(), "list its words apart"),
         ("blocked_names = ['darn*']".into(), "has a wildcard"),

@@ -97,10 +97,7 @@ impl Bus {
     }
 
     pub fn send(&self, subject: Subject, messages: &[BusMessage]) {
-        let Some(sealed) = self
-            .seal
-            .close(self.server, &wire::encode_messages(messages))
-        else {
+        let Some(sealed) = self.seal.close(self.server, &wire::encode(messages)) else {
             return;
         };
         let _ = self.outgoing.try_send(OutgoingMessage {
@@ -123,7 +120,7 @@ impl Bus {
                 continue;
             };
             self.received_bytes.fetch_add(sealed.len() as u64, Relaxed);
-            match wire::decode_messages(&json) {
+            match wire::decode(&json) {
                 Ok(messages) => return Some((sender, messages)),
                 Err(error) => tracing::debug!(%error, server = sender.0, "skipping a message"),
             }

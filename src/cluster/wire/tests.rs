@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::cluster::message::PeerRequest;
+use crate::cluster::event::Event;
+use crate::cluster::message::{BusMessage, PeerRequest};
 
 const SEED: &str = "AQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQE=";
 
@@ -114,6 +115,23 @@ fn from_the_future(mut list: Value) -> String {
     list.to_string()
 }
 
+fn decode_events(json: &str) -> serde_json::Result<Vec<Event>> {
+    let mut events = decode(json)?;
+    events.retain(|event| !matches!(event, Event::Unknown));
+    Ok(events)
+}
+
+fn decode_messages(json: &str) -> serde_json::Result<Vec<BusMessage>> {
+    let mut messages = decode(json)?;
+    messages.retain(|message| !matches!(message, BusMessage::Unknown));
+    Ok(messages)
+}
+
+#[test]
+fn an_event_that_lacks_a_field_fails_its_list_so_that_memory_is_read_again() {
+    assert!(decode_events(r#"[{"kind": "unranked"}]"#).is_err());
+}
+
 fn parse(json: String) -> Value {
     serde_json::from_str(&json).unwrap()
 }
@@ -121,9 +139,9 @@ fn parse(json: String) -> Value {
 #[test]
 fn all_reads_back_whatever_a_newer_release_adds() {
     let read = decode_events(&from_the_future(events())).unwrap();
-    assert_eq!(parse(encode_events(&read)), events());
+    assert_eq!(parse(encode(&read)), events());
     let read = decode_messages(&from_the_future(messages())).unwrap();
-    assert_eq!(parse(encode_messages(&read)), messages());
+    assert_eq!(parse(encode(&read)), messages());
 }
 
 #[test]
@@ -136,7 +154,7 @@ fn a_race_that_release_0_2_0_has_settled_is_taken_as_still_to_be_read() {
          "session": 9, "made_at": 5},
     ]);
     let read = decode_events(&sent.to_string()).unwrap();
-    assert!(matches!(&read[..], [Event::RaceChanged(race)]
+    assert!(matches!(&read[..], [Event::Race(race)]
         if race.outcome.is_none() && race.entrants.len() == 1));
 }
 
@@ -148,9 +166,12 @@ fn what_names_a_newer_mode_or_rules_is_skipped_and_its_request_is_answered() {
     list[5]["request"]["kind"] = json!("dance");
     let read = decode_messages(&list.to_string()).unwrap();
     assert!(matches!(&read[1], BusMessage::Presence(is) if is.scores.is_empty()));
-    assert!(matches!(read[3], BusMessage::GameGone(_)));
+    assert!(matches!(read[3], BusMessage::GameGone { game: _ }));
     assert!(matches!(
         read[4],
-        BusMessage::Request(_, PeerRequest::Unknown)
+        BusMessage::Request {
+            request: PeerRequest::Unknown,
+            ..
+        }
     ));
 }

@@ -1,11 +1,8 @@
 //! `admin ban`, `admin unban` and `admin bans`.
 
-use serde_json::Value;
-
 use super::{AdminContext, ReasonOption, RunAsAdmin};
-use crate::commands::command::{Answer, CommandError, answer_list};
+use crate::commands::command::{Answer, CommandError, answer_list, table};
 use crate::commands::player_json;
-use crate::commands::table::table;
 use crate::model::time::{Millis, parse_span};
 use crate::service::moderate::bans::{self, NamedBan};
 
@@ -63,18 +60,10 @@ impl RunAsAdmin for BansCommand {
 }
 
 fn answer(all: &[NamedBan]) -> Answer {
-    let cells = |NamedBan { target, ban }: &NamedBan| {
-        [
-            target.clone(),
-            ban.expiry.to_string(),
-            ban.reason.as_str().to_owned(),
-        ]
-    };
-    let object = |NamedBan { target, ban }: &NamedBan| player_json::ban(target, ban);
-    let text = table(
-        ["BANNED", "HOW LONG", "REASON"],
-        all.iter().map(cells),
-        "Nobody is banned.",
-    );
-    Answer::new(text, Value::from_iter(all.iter().map(object)))
+    let table = table(all)
+        .text("BANNED", |it| it.target.clone())
+        .text("HOW LONG", |it| it.ban.expiry.to_string())
+        .text("REASON", |it| it.ban.reason.as_str().to_owned())
+        .or_else("Nobody is banned.");
+    Answer::list(table, all, |it| player_json::ban(&it.target, &it.ban))
 }

@@ -25,7 +25,7 @@ impl RunAsAdmin for ForgetPlayerCommand {
         let NamedPlayer { id, name } = players::find(&cx.admin, &self.name).await?;
         let games = count(players::count_games(&cx.admin, id).await? as u64, "game");
         if !self.yes {
-            return Err(CommandError::Message(format!(
+            return Err(CommandError::refused(format!(
                 "This erases {name} and their {games}, for good. To go ahead, add --yes."
             )));
         }

@@ -1,10 +1,9 @@
 //! `admin hide`, `admin unhide` and `admin hidden`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{AdminContext, ReasonOption, RunAsAdmin};
-use crate::commands::command::{Answer, CommandError};
-use crate::commands::table::table;
+use crate::commands::command::{Answer, CommandError, table};
 use crate::model::room::Room;
 use crate::service::moderate::rooms;
 
@@ -50,12 +49,12 @@ pub(crate) struct HiddenCommand;
 impl RunAsAdmin for HiddenCommand {
     async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
         let all = rooms::hidden(&cx.admin);
-        let text = table(
-            ["ROOM"],
-            all.iter().map(|room| [room.to_string()]),
-            "No room is hidden.",
-        );
-        let objects = all.iter().map(|room| json!({ "room": room.to_string() }));
-        Ok(Answer::new(text, Value::from_iter(objects)))
+        let table = table(&all).text("ROOM", Room::to_string);
+        let object = |room: &Room| json!({ "room": room.to_string() });
+        Ok(Answer::list(
+            table.or_else("No room is hidden."),
+            &all,
+            object,
+        ))
     }
 }

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{AdminContext, ReasonOption, RunAsAdmin};
+use crate::commands::command::table;
 use crate::commands::command::{Answer, CommandError, answer_list};
-use crate::commands::table::table;
 use crate::commands::usage::number_in;
 use crate::model::membership::Invitation;
 use crate::model::time::{Millis, parse_span};
@@ -77,21 +77,13 @@ impl RunAsAdmin for InvitesCommand {
 }
 
 fn answer(all: &[Invitation]) -> Answer {
-    let cells = |invitation: &Invitation| {
-        [
-            invitation.id.to_string(),
-            format!("{} of {}", invitation.used, invitation.uses),
-            invitation.expires_at.to_string(),
-            invitation.reason.as_str().to_owned(),
-        ]
-    };
-    let headings = ["ID", ">USED", "UNTIL (UTC)", "REASON"];
-    let text = table(
-        headings,
-        all.iter().map(cells),
-        "No invitation is open. `admin invite` makes one.",
-    );
-    Answer::new(text, Value::from_iter(all.iter().map(object)))
+    let table = table(all)
+        .text("ID", |it| it.id.to_string())
+        .number("USED", |it| format!("{} of {}", it.used, it.uses))
+        .text("UNTIL (UTC)", |it| it.expires_at.to_string())
+        .text("REASON", |it| it.reason.as_str().to_owned())
+        .or_else("No invitation is open. `admin invite` makes one.");
+    Answer::list(table, all, object)
 }
 
 fn object(invitation: &Invitation) -> Value {

@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{AdminContext, RunAsAdmin};
-use crate::commands::command::{Answer, CommandError, answer_list};
+use crate::commands::command::{Answer, CommandError, answer_list, table};
 use crate::commands::player_json;
-use crate::commands::table::table;
 use crate::commands::usage::number_in;
 use crate::model::admin_log::{AdminAction, LogEntry};
 use crate::service::moderate;
+use crate::text::table::{Cell, Table};
 
 const KEY_CHARS: usize = 6;
 
@@ -23,28 +23,18 @@ pub(crate) struct LogCommand {
 impl RunAsAdmin for LogCommand {
     async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
         let entries = moderate::log(&cx.admin, self.limit.into()).await?;
-        let answer = |entries: &[LogEntry]| {
-            Answer::new(text(entries), Value::from_iter(entries.iter().map(object)))
-        };
+        let answer = |entries: &[LogEntry]| Answer::list(text(entries), entries, object);
         Ok(answer_list(cx.admin.services(), entries, answer).await)
     }
 }
 
-pub(super) fn text(entries: &[LogEntry]) -> String {
-    let cells = |entry: &LogEntry| {
-        [
-            entry.at.to_string(),
-            entry.admin.clone(),
-            entry.key.as_deref().map(short_key).unwrap_or_default(),
-            describe(&entry.action),
-        ]
-    };
-    let headings = ["WHEN (UTC)", "ADMIN", "KEY", "ACTION"];
-    table(
-        headings,
-        entries.iter().map(cells),
-        "No admin has done anything yet.",
-    )
+pub(super) fn text(entries: &[LogEntry]) -> Table {
+    table(entries)
+        .text("WHEN (UTC)", |it| it.at.to_string())
+        .text("ADMIN", |it| it.admin.clone())
+        .text("KEY", |it| Cell::optional(it.key.as_deref().map(short_key)))
+        .text("ACTION", |it| describe(&it.action))
+        .or_else("No admin has done anything yet.")
 }
 
 /// An admin chooses their own name, so only their key tells them apart.

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{AdminContext, ReasonOption, RunAsAdmin};
+use crate::commands::command::table;
 use crate::commands::command::{Answer, CommandError, answer_list};
-use crate::commands::table::table;
 use crate::model::membership::{MemberKind, Membership};
 use crate::model::name::Name;
 use crate::service::moderate::members::{self, Admitted, MemberLine, Revoked};
@@ -78,21 +78,13 @@ impl RunAsAdmin for RevokeCommand {
 }
 
 fn answer(lines: &[MemberLine]) -> Answer {
-    let cells = |line: &MemberLine| {
-        [
-            line.name.as_ref().map_or("-".to_owned(), Name::to_string),
-            status(line).to_owned(),
-            line.credential.label().to_owned(),
-            note(line),
-        ]
-    };
-    let headings = ["NAME", "STATUS", "FINGERPRINT", "NOTE"];
-    let text = table(
-        headings,
-        lines.iter().map(cells),
-        "Nobody is a member. `admin invite` makes a code.",
-    );
-    Answer::new(text, Value::from_iter(lines.iter().map(object)))
+    let table = table(lines)
+        .player(|it| it.name.as_ref().map_or("-".to_owned(), Name::to_string))
+        .text("STATUS", status)
+        .text("FINGERPRINT", |it| it.credential.label().to_owned())
+        .text("NOTE", note)
+        .or_else("Nobody is a member. `admin invite` makes a code.");
+    Answer::list(table, lines, object)
 }
 
 fn status(line: &MemberLine) -> &'static str {

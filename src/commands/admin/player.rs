@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{AdminContext, RunAsAdmin, log};
 use crate::commands::command::{Answer, CommandError};
 use crate::commands::game_json::GameJson;
-use crate::commands::{games, player_json};
+use crate::commands::player_json;
 use crate::model::name::Name;
 use crate::model::player::{ADDRESS_KEPT_FOR, NameLock};
 use crate::model::record::GameRecord;
@@ -13,6 +13,8 @@ use crate::model::time::{DAY, Timestamp};
 use crate::service::moderate::players::{self, PlayerReport};
 use crate::service::player_file::{FiledKey, PlayerFile};
 use crate::text::format::count;
+use crate::text::table::Medium;
+use crate::text::tables;
 
 /// Show a player's names, keys, address, bans and games
 #[derive(clap::Args)]
@@ -49,7 +51,10 @@ fn text(report: &PlayerReport, now: Timestamp) -> String {
         }
     }
     if !report.games.is_empty() {
-        text += &format!("\n{}\n", games::text(report.games.iter(), now));
+        text += &format!(
+            "\n{}\n",
+            tables::games(Medium::Command, &report.games, &[], now)
+        );
     }
     if !file.actions.is_empty() {
         text += &format!("\n{}\n", log::text(&file.actions));

@@ -3,13 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{AdminContext, ReasonOption, RunAsAdmin};
-use crate::commands::command::{Answer, CommandError, answer_list};
-use crate::commands::table::table;
+use crate::commands::command::{Answer, CommandError, answer_list, table};
 use crate::commands::usage::number_in;
 use crate::model::record::ErasedPlace;
 use crate::service::RequestError;
 use crate::service::moderate::games::{self, NamedGame};
-use crate::text::format::number;
+use crate::text::table::Cell;
 
 /// Take a game off the leaderboards
 #[derive(clap::Args)]
@@ -66,15 +65,7 @@ impl RunAsAdmin for ErasedCommand {
 
 fn list_erased(places: &[ErasedPlace]) -> Answer {
     let race = |place: &ErasedPlace| place.slot.kind.race().map(|race| race.to_string());
-    let cells = |place: &ErasedPlace| {
-        [
-            place.game.to_string(),
-            place.started_at.to_string(),
-            race(place).map_or("daily".to_owned(), |code| format!("race {code}")),
-            number(place.score),
-            if place.is_removed { "removed" } else { "" }.to_owned(),
-        ]
-    };
+
     let object = |place: &ErasedPlace| {
         json!({
             "game": place.game.to_string(),
@@ -85,12 +76,16 @@ fn list_erased(places: &[ErasedPlace]) -> Answer {
             "removed": place.is_removed,
         })
     };
-    let text = table(
-        ["GAME", "WHEN (UTC)", "IN", ">SCORE", ""],
-        places.iter().map(cells),
-        "No erased player holds a place.",
-    );
-    Answer::new(text, Value::from_iter(places.iter().map(object)))
+    let table = table(places)
+        .text("GAME", |it| it.game.to_string())
+        .text("WHEN (UTC)", |it| it.started_at.to_string())
+        .text("IN", |it| {
+            race(it).map_or("daily".to_owned(), |code| format!("race {code}"))
+        })
+        .number("SCORE", |it| it.score)
+        .text("", |it| Cell::optional(it.is_removed.then_some("removed")))
+        .or_else("No erased player holds a place.");
+    Answer::list(table, places, object)
 }
 
 pub(super) fn object(game: &NamedGame) -> Value {

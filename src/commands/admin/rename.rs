@@ -23,7 +23,7 @@ impl RunAsAdmin for RenameCommand {
     async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
         let reason = self.reason.read()?;
         let player = players::find(&cx.admin, &self.name).await?;
-        let new: Name = self.new.parse().map_err(RequestError::BadName)?;
+        let new: Name = self.new.parse().map_err(RequestError::refused)?;
         let lock = if self.unlock {
             NameLock::Unlocked
         } else {

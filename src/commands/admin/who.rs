@@ -1,10 +1,9 @@
 //! `admin who`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{AdminContext, RunAsAdmin};
-use crate::commands::command::{Answer, CommandError, answer_list};
-use crate::commands::table::table;
+use crate::commands::command::{Answer, CommandError, answer_list, table};
 use crate::model::presence::RosterEntry;
 use crate::model::time::{SECOND, Timestamp};
 use crate::service::moderate::roster;
@@ -24,14 +23,6 @@ impl RunAsAdmin for WhoCommand {
 }
 
 fn answer(everyone: &[RosterEntry], now: Timestamp) -> Answer {
-    let cells = |entry: &RosterEntry| {
-        [
-            entry.name.to_string(),
-            entry.address.to_string(),
-            clock(now - entry.since),
-            entry.server.0.to_string(),
-        ]
-    };
     let object = |entry: &RosterEntry| {
         json!({
             "name": entry.name,
@@ -40,7 +31,11 @@ fn answer(everyone: &[RosterEntry], now: Timestamp) -> Answer {
             "server": entry.server,
         })
     };
-    let headings = ["NAME", "ADDRESS", ">FOR", ">SERVER"];
-    let text = table(headings, everyone.iter().map(cells), "Nobody is playing.");
-    Answer::new(text, Value::from_iter(everyone.iter().map(object)))
+    let table = table(everyone)
+        .player(|it| &it.name)
+        .text("ADDRESS", |it| it.address.to_string())
+        .number("FOR", |it| clock(now - it.since))
+        .number("SERVER", |it| it.server.0.to_string())
+        .or_else("Nobody is playing.");
+    Answer::list(table, everyone, object)
 }

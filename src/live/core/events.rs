@@ -132,7 +132,7 @@ impl Core {
 impl State {
     pub(super) fn apply(&mut self, event: Event, now: Timestamp) {
         match event {
-            Event::ProfileChanged(player, profile) => {
+            Event::Profile { player, profile } => {
                 // The first profile of a player who is new elsewhere is on no screen yet.
                 let old = self.directory.set_profile(player, Some(profile.clone()));
                 if old.is_some_and(|old| old != profile) {
@@ -140,16 +140,16 @@ impl State {
                 }
                 self.profile_changed(player);
             }
-            Event::SettingsSaved(player, saved) => {
-                self.players.adopt_settings(player, saved);
+            Event::Settings { player, settings } => {
+                self.players.adopt_settings(player, settings);
                 self.sessions.wake_player(player);
             }
-            Event::ScoreSettled(score) => self.settle_score(score, now),
-            Event::Reranked(player, scores) => self.rerank(player, scores, now),
-            Event::GameUnranked(game) => self.set_rank_status(game, RankStatus::Removed),
-            Event::GameRestored(game, status) => self.set_rank_status(game, status),
-            Event::GameSuperseded(game) => self.remove_game(game),
-            Event::GameTaken(game, epoch) => {
+            Event::Score(score) => self.settle_score(score, now),
+            Event::Reranked { player, scores } => self.rerank(player, scores, now),
+            Event::Unranked { game } => self.set_rank_status(game, RankStatus::Removed),
+            Event::Restored { game, standing } => self.set_rank_status(game, standing),
+            Event::Superseded { game } => self.remove_game(game),
+            Event::Taken { game, epoch } => {
                 if self
                     .games
                     .ours(game)
@@ -158,32 +158,40 @@ impl State {
                     self.abandon_game(game);
                 }
             }
-            Event::PlayerDeleted(player, reason) => self.delete_player(player, reason),
-            Event::PlayerKicked(player, at, reason) => self.kick(player, at, &reason),
-            Event::NewsAdded(player) => self.sessions.mark_news(player),
-            Event::CredentialUnlinked(player, credential) => self.unlink(player, &credential),
-            Event::RaceChanged(race) => self.put_race(*race),
-            Event::RunFinished(race, player) => {
+            Event::Deleted { player, was_linked } => self.delete_player(
+                player,
+                match was_linked {
+                    true => DisconnectReason::Linked,
+                    false => DisconnectReason::Forgotten,
+                },
+            ),
+            Event::Kicked { player, at, reason } => self.kick(player, at, &reason),
+            Event::News { player } => self.sessions.mark_news(player),
+            Event::Unlinked { player, credential } => self.unlink(player, &credential),
+            Event::Race(race) => self.put_race(*race),
+            Event::RunFinished { race, player } => {
                 self.races.mark_finished(race, player);
                 self.race_changed(race);
             }
-            Event::GoodGame(race, player) => {
+            Event::GoodGame { race, player } => {
                 self.races.add_good_game(race, player);
                 self.race_changed(race);
             }
-            Event::OfferMade(offer) => self.post_offer(offer),
-            Event::OfferClosed(asker) => self.close_offer(asker),
-            Event::Banned(target, ban) if ban.expiry.has_passed(now) => self.end_ban(&target),
-            Event::Banned(target, ban) => {
+            Event::RaceOffer(offer) => self.post_offer(offer),
+            Event::OfferClosed { player } => self.close_offer(player),
+            Event::Banned { target, ban } if ban.expiry.has_passed(now) => self.end_ban(&target),
+            Event::Banned { target, ban } => {
                 self.directory.set_ban(&target, Some(ban.clone()));
                 self.enforce_ban(&target, &ban);
             }
-            Event::Unbanned(target) => self.directory.set_ban(&target, None),
-            Event::MembershipChanged(credential, membership) => {
-                let sessions = self.sessions_with(&credential);
-                self.directory.set_membership(credential, membership);
-                self.end_if_strangers(sessions);
+            Event::Unbanned { target } => self.directory.set_ban(&target, None),
+            Event::Admitted { credential } => {
+                self.set_membership(credential, Some(Membership::Admitted))
             }
+            Event::Revoked { credential, reason } => {
+                self.set_membership(credential, Some(Membership::Revoked(reason)))
+            }
+            Event::MemberErased { credential } => self.set_membership(credential, None),
             Event::Announced(announcement) => {
                 self.directory.announce(announcement);
                 self.topics.mark_changed(Topic::Header);
@@ -193,8 +201,16 @@ impl State {
                 self.topics.mark_changed(Topic::Header);
             }
             // The site's state is read again, and comes to `Core::set_site`.
-            Event::Site(_) => {}
+            Event::AccessChanged { .. } | Event::RoomHidden { .. } | Event::RoomUnhidden { .. } => {
+            }
+            Event::Unknown => {}
         }
+    }
+
+    fn set_membership(&mut self, credential: Credential, membership: Option<Membership>) {
+        let sessions = self.sessions_with(&credential);
+        self.directory.set_membership(credential, membership);
+        self.end_if_strangers(sessions);
     }
 
     /// Carries out a change of the site's state or settings, which may concern any session.

@@ -222,8 +222,11 @@ impl DerefMut for StateGuard<'_> {
 #[cfg(test)]
 impl Core {
     fn for_tests() -> Core {
-        let settings =
-            ServerSettings::new(&Default::default(), Default::default(), Default::default());
+        let settings = crate::live::ServerSettings::new(
+            &Default::default(),
+            Default::default(),
+            Default::default(),
+        );
         Core::new(
             ServerId(1),
             Arc::new(Directory::new(settings)),

@@ -8,10 +8,10 @@ use std::collections::hash_map::Entry;
 
 use super::games::{GameSource, LoadedGame};
 use super::{Core, State};
-use crate::cluster::{BusMessage, Event};
+use crate::cluster::{BusMessage, Event, Presence};
 use crate::model::id::{GameId, IdMap, IdSet, ServerId};
 use crate::model::leaderboard::RankedScore;
-use crate::model::presence::{LEASE_LENGTH, Presence, ServerLease};
+use crate::model::presence::{LEASE_LENGTH, ServerLease};
 use crate::model::record::GameRecord;
 use crate::model::saving::StoredGame;
 use crate::model::time::{Millis, SECOND, Timestamp};
@@ -385,7 +385,7 @@ impl Core {
                     record: game.record().clone(),
                     is_open: game.is_open(),
                 },
-                None => BusMessage::GameGone(id),
+                None => BusMessage::GameGone { game: id },
             };
             by_topic.entry(topic).or_default().push(message);
         }
@@ -414,14 +414,14 @@ impl Core {
                     self.lock().rank(score, now);
                 }
             }
-            BusMessage::Follow(topic) => {
+            BusMessage::Follow { topic } => {
                 state.remote_subscribers.add(sender, topic);
                 state.remote_subscribers_changed(topic);
             }
             BusMessage::Game { record, is_open } => {
                 state.put_copy(record, is_open.then_some(sender), now)
             }
-            BusMessage::GameGone(game) => {
+            BusMessage::GameGone { game } => {
                 let change = state
                     .games
                     .close_copy(game, |source| source.open_on == Some(sender));
@@ -429,7 +429,10 @@ impl Core {
             }
             BusMessage::Announced(announcement) => state.apply(Event::Announced(announcement), now),
             BusMessage::Pinned(line) => state.apply(Event::Pinned(line), now),
-            BusMessage::EventsWritten | BusMessage::Request(..) | BusMessage::Reply(..) => {}
+            BusMessage::Unknown
+            | BusMessage::EventsWritten
+            | BusMessage::Request { .. }
+            | BusMessage::Reply { .. } => {}
         }
     }
 

@@ -427,6 +427,7 @@ mod tests {
     use crate::live::core::Core;
     use crate::live::core::sessions::NewSession;
     use crate::model::id::{GameId, SessionId};
+    use crate::model::name::NameSkeleton;
     use crate::model::time::Timestamp;
 
     const ADA: PlayerId = PlayerId(1);
@@ -527,7 +528,10 @@ mod tests {
         log_in(&core, BOB, "ADA", Registration::Visitor).unwrap();
         assert_eq!(directory.reserver_of(&NameSkeleton::of("ada")), Some(BOB));
         core.apply(
-            Event::ProfileChanged(BOB, directory.visible(BOB).unwrap()),
+            Event::Profile {
+                player: BOB,
+                profile: directory.visible(BOB).unwrap(),
+            },
             Timestamp(0),
         );
         assert_eq!(directory.reserver_of(&NameSkeleton::of("ada")), None);

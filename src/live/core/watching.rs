@@ -176,7 +176,7 @@ impl State {
         let target = record.watch_target();
         let (name, shown) = self.watched_game(viewer, target, now).ok()?;
         (shown.id == record.id).then(|| LiveGame {
-            target,
+            player: record.player,
             name,
             slot: record.slot(),
             score: record.game.score(),

@@ -15,6 +15,8 @@ pub(crate) mod tests;
 
 use std::ops::Deref;
 
+use serde::{Deserialize, Serialize};
+
 use self::format::RaceFormat;
 use super::house_bot::HouseRun;
 use super::id::{PlayerId, RaceId, ServerId};
@@ -60,15 +62,17 @@ impl Departure {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Entrant {
     pub player: PlayerId,
     /// The server that they wait or run on.
     pub server: ServerId,
     pub ready: bool,
+    #[serde(default)]
     pub has_moved: bool,
     /// Whether their game has ended.
     pub finished: bool,
+    #[serde(skip)]
     pub departure: Option<Departure>,
     /// In a rated race, their rival's at the start. It outlasts a rival who deletes their player.
     pub rival: Option<Strength>,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use parking_lot::Mutex;
+use futures_util::future::BoxFuture;
 use tokio::sync::oneshot;
 
 use self::pool::{Asker, JobKind, JobStatus};
@@ -28,6 +28,7 @@ use crate::model::id::{GameId, PlayerId};
 use crate::model::record::{GameKind, GameRecord, GameSummary, RankStatus};
 use crate::model::review::Review;
 use crate::model::suspicion::Suspicion;
+use crate::text::Message;
 
 pub(super) use pool::CoachPool;
 
@@ -36,23 +37,8 @@ pub(super) const MAX_MOVES_IN_REVIEWS: u64 = 2_500_000;
 /// A review of no more moves is not counted, so that long ones cannot keep it out.
 const SHORT_REVIEW: u32 = 4096;
 
-struct SearchProgress<T> {
-    answer: Mutex<Option<T>>,
-    positions_searched: AtomicU32,
-}
-
-/// An answer on its way. The session is woken when it is in, and dropping this stops the search.
-pub(crate) struct PendingAnswer<T>(Arc<SearchProgress<T>>);
-
-impl<T> PendingAnswer<T> {
-    pub fn take(&self) -> Option<T> {
-        self.0.answer.lock().take()
-    }
-
-    pub fn positions_searched(&self) -> u32 {
-        self.0.positions_searched.load(Relaxed)
-    }
-}
+/// The answer to a search that has been queued. Dropping it stops the search.
+pub(crate) type Search<T> = BoxFuture<'static, Result<T, RequestError>>;
 
 pub(crate) struct StartedReview {
     pub game: GameSummary,
@@ -60,7 +46,8 @@ pub(crate) struct StartedReview {
     pub playback: Playback,
     /// How many positions it will search.
     pub positions: u32,
-    pub answer: PendingAnswer<Review>,
+    /// How many of those it has searched.
+    pub searched: Arc<AtomicU32>,
     /// To be kept for as long as the review is.
     pub reservation: Arc<Share>,
 }
@@ -80,7 +67,7 @@ pub(crate) async fn check_not_ranked(
         .games_in_progress()
         .await;
     match games.iter().any(is_match) {
-        true => Err(RequestError::OwnRankedBoard),
+        true => Err(RequestError::refused(Message::ErrorOwnRankedBoard)),
         false => Ok(()),
     }
 }
@@ -90,18 +77,21 @@ pub(crate) fn hint(
     session: &PlayerSession,
     mode: Mode,
     board: Board,
-) -> Result<PendingAnswer<Advice>, RequestError> {
+) -> Result<Search<Advice>, RequestError> {
     admission::count(session, RateLimited::Hint).map_err(|_| RequestError::TooManyHints)?;
-    submit(session, JobKind::Hint, move |coach| {
-        Some(coach.advise(mode, &board))
-    })
+    ask(
+        session.services(),
+        session.into(),
+        JobKind::Hint,
+        move |coach| Some(coach.advise(mode, &board)),
+    )
 }
 
 /// A game in progress has no review, since that would be a hint in a ranked game.
 pub(crate) async fn review(
     session: &PlayerSession,
     id: GameId,
-) -> Result<StartedReview, RequestError> {
+) -> Result<(StartedReview, Search<Review>), RequestError> {
     let services = session.services();
     services
         .coaches
@@ -109,7 +99,7 @@ pub(crate) async fn review(
     let recording = history::recording(session.viewer(), id).await?;
     let game = recording.record.summary();
     if !game.is_over(services.now()) {
-        return Err(RequestError::Unfinished);
+        return Err(RequestError::refused(Message::ErrorUnfinished));
     }
     let moves = game.game.moves();
     let positions = Reviewer::span(moves);
@@ -123,14 +113,23 @@ pub(crate) async fn review(
         .take(Some(session.address()), counted.into());
     let reservation = Arc::new(reservation.ok_or(RequestError::CoachBusy)?);
     let mut reviewer = Reviewer::new(recording.playback.clone(), moves);
-    let answer = submit(session, JobKind::Review, move |coach| reviewer.step(coach))?;
-    Ok(StartedReview {
-        game,
-        playback: recording.playback,
-        positions,
-        answer,
-        reservation,
-    })
+    let searched = Arc::<AtomicU32>::default();
+    let progress = searched.clone();
+    let step = move |coach: &mut Coach| {
+        progress.fetch_add(1, Relaxed);
+        reviewer.step(coach)
+    };
+    let search = ask(services, session.into(), JobKind::Review, step)?;
+    Ok((
+        StartedReview {
+            game,
+            playback: recording.playback,
+            positions,
+            searched,
+            reservation,
+        },
+        search,
+    ))
 }
 
 /// The moves of a house bot that races `rival`. `None` if the coach is busy with another run.
@@ -142,6 +141,7 @@ pub(super) async fn house_run(
 ) -> Option<Moves> {
     let run = move |coach: &mut Coach| Some(house::run(coach, bot, start));
     ask(services, Asker::for_server(rival), JobKind::HouseRun, run)
+        .ok()?
         .await
         .ok()
 }
@@ -159,17 +159,17 @@ pub(super) async fn inspect(
         Asker::for_server(record.player),
         JobKind::Inspection,
         step,
-    )
+    )?
     .await
 }
 
-/// As [`submit`], for a caller that waits. Dropping the future stops the search.
-async fn ask<T: Send + 'static>(
+/// Queues a search. `step` searches one position, and gives the answer after the last.
+fn ask<T: Send + 'static>(
     services: &Services,
     asker: Asker,
     kind: JobKind,
     mut step: impl FnMut(&mut Coach) -> Option<T> + Send + 'static,
-) -> Result<T, RequestError> {
+) -> Result<Search<T>, RequestError> {
     let (sender, answer) = oneshot::channel();
     let mut sender = Some(sender);
     let job = move |coach: &mut Coach| {
@@ -185,36 +185,7 @@ async fn ask<T: Send + 'static>(
         JobStatus::Done
     };
     services.coaches.submit(asker, kind, Box::new(job))?;
-    answer.await.map_err(|_| RequestError::CoachBusy)
-}
-
-/// `step` searches one position, and gives the answer after the last.
-fn submit<T: Send + 'static>(
-    session: &PlayerSession,
-    kind: JobKind,
-    mut step: impl FnMut(&mut Coach) -> Option<T> + Send + 'static,
-) -> Result<PendingAnswer<T>, RequestError> {
-    let progress = Arc::new(SearchProgress {
-        answer: Mutex::new(None),
-        positions_searched: AtomicU32::new(0),
-    });
-    let while_wanted = Arc::downgrade(&progress);
-    let waker = session.waker().clone();
-    let job = move |coach: &mut Coach| {
-        let Some(progress) = while_wanted.upgrade() else {
-            return JobStatus::Done;
-        };
-        progress.positions_searched.fetch_add(1, Relaxed);
-        let Some(answer) = step(coach) else {
-            return JobStatus::Unfinished;
-        };
-        *progress.answer.lock() = Some(answer);
-        waker.wake();
-        JobStatus::Done
-    };
-    session
-        .services()
-        .coaches
-        .submit(session.into(), kind, Box::new(job))?;
-    Ok(PendingAnswer(progress))
+    Ok(Box::pin(async {
+        answer.await.or(Err(RequestError::CoachBusy))
+    }))
 }

@@ -15,6 +15,7 @@ use crate::model::time::Timestamp;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
 use crate::service::{account, history, recordings};
+use crate::text::Message;
 
 /// A player's own puzzles come from this many of their latest games.
 const RECENT_GAMES: usize = 10;
@@ -62,7 +63,7 @@ pub(crate) async fn answer(
     let mut transaction = account::begin_change(session).await?;
     let sql = transaction.sql();
     if sql.puzzle_progress(player).await? != served.progress {
-        return Err(RequestError::PuzzleAnswered);
+        return Err(RequestError::refused(Message::ErrorPuzzleAnswered));
     }
     let is_right = served.puzzle.is_solved_by(dir);
     let progress = served.progress.after_answer(is_right);
@@ -169,5 +170,5 @@ async fn run<T: Send + 'static>(
     session: &PlayerSession,
     step: impl FnMut(&mut Coach) -> Option<T> + Send + 'static,
 ) -> Result<T, RequestError> {
-    ask(session.services(), session.into(), JobKind::Puzzle, step).await
+    ask(session.services(), session.into(), JobKind::Puzzle, step)?.await
 }

@@ -8,6 +8,7 @@ use crate::model::announcement::{Announcement, PinnedLine};
 use crate::model::time::{Millis, Timestamp};
 use crate::service::Services;
 use crate::service::error::RequestError;
+use crate::text::Message;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Delivery {
@@ -66,7 +67,9 @@ pub(crate) async fn unpin(
     let services = admin.services();
     let (_, line) = services.directory.announcements();
     if !line.is_shown(services.now()) {
-        return Err(RequestError::NothingPinned);
+        return Err(RequestError::refused(
+            "Nothing is pinned. `admin announce TEXT --pin` pins a line.",
+        ));
     }
     set_pinned(services, "", None);
     let action = AdminAction::new("unpin", &line.text, reason);
@@ -92,7 +95,9 @@ fn set_pinned(services: &Services, text: &str, until: Option<Timestamp>) -> Pinn
 fn check_words(services: &Services, text: &str) -> Result<(), RequestError> {
     let settings = services.settings();
     match text.split_whitespace().find(|word| settings.forbids(word)) {
-        Some(word) => Err(RequestError::WordBlocked(word.to_owned())),
+        Some(word) => Err(RequestError::refused(
+            Message::ErrorWordBlocked.with("word", format!("{word:?}")),
+        )),
         None => Ok(()),
     }
 }

@@ -10,7 +10,7 @@ use crate::model::id::PlayerId;
 use crate::model::time::Millis;
 use crate::service::admin_log::Actor;
 use crate::service::error::RequestError;
-use crate::service::{Services, leaderboard, map_in_slices, names, newcomers, race};
+use crate::service::{Services, map_in_slices, names, newcomers, race, rankings};
 use crate::store::{LockKey, StoreError};
 
 /// A ban, with its target as an admin would type it.
@@ -44,7 +44,10 @@ pub(crate) async fn ban(
         newcomers::store(services, player, None).await?;
     }
     if is_own(admin, &target).await? {
-        return Err(RequestError::OwnBan);
+        return Err(RequestError::refused(
+            "That ban would shut you out too, but for your admin's key. \
+                Choose a narrower one.",
+        ));
     }
     let ban = Ban {
         expiry: BanExpiry(span.map(|span| services.now() + span)),
@@ -70,7 +73,10 @@ pub(crate) async fn ban(
     let action = action.done_to(player_behind(&mut transaction, &target).await?);
     transaction.sql().ban(&target, &ban).await?;
     let banned = target.player();
-    transaction.publish(Event::Banned(target, ban.clone()));
+    transaction.publish(Event::Banned {
+        target,
+        ban: ban.clone(),
+    });
     admin.commit(transaction, action).await?;
     if let Some(player) = banned {
         // If this fails they still forfeit, but their rival must run out the clock.
@@ -90,12 +96,16 @@ pub(crate) async fn unban(
     let name = describe(services, &target);
     let mut transaction = begin(services).await?;
     if services.directory.ban_on(&target).is_none() {
-        return Err(RequestError::UnknownBan);
+        return Err(RequestError::refused(
+            "There is no such ban. `admin bans` lists them.",
+        ));
     }
     transaction.sql().unban(&target).await?;
-    transaction.publish(Event::Unbanned(target.clone()));
+    transaction.publish(Event::Unbanned {
+        target: target.clone(),
+    });
     if let Some(player) = target.player() {
-        leaderboard::rerank(&mut transaction, player, services.now()).await?;
+        rankings::rerank(&mut transaction, player, services.now()).await?;
     }
     let player = player_behind(&mut transaction, &target).await?;
     let action = AdminAction::new("unban", &name, reason).done_to(player);

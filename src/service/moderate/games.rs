@@ -11,8 +11,7 @@ use crate::model::name::Name;
 use crate::model::news::{Happening, NewsItem};
 use crate::model::record::{ErasedPlace, GameKind, GameSlot, RankStatus};
 use crate::service::error::RequestError;
-use crate::service::race;
-use crate::service::{Services, leaderboard, news, save, speed};
+use crate::service::{Services, news, race, rankings, save, speed};
 use crate::store::{LockKey, ModeratedGame};
 use crate::text::format::number;
 
@@ -51,11 +50,15 @@ pub(crate) async fn remove(
     };
     match game.status {
         RankStatus::Removed => return Err(removed_already(id)),
-        RankStatus::Repeat => return Err(RequestError::NeverRanked),
+        RankStatus::Repeat => {
+            return Err(RequestError::refused(
+                "That game is a second attempt, and is on no leaderboard anyway.",
+            ));
+        }
         RankStatus::Ranked | RankStatus::Challenge => {}
     }
     transaction.sql().remove_game(&game).await?;
-    transaction.publish(Event::GameUnranked(id));
+    transaction.publish(Event::Unranked { game: id });
     let happening = Happening::GameRemoved(id, game.score);
     finish(
         admin,
@@ -80,7 +83,10 @@ pub(crate) async fn restore(
         return Err(RequestError::NotRemoved);
     }
     let status = transaction.sql().restore_game(&game).await?;
-    transaction.publish(Event::GameRestored(id, status));
+    transaction.publish(Event::Restored {
+        game: id,
+        standing: status,
+    });
     let happening = Happening::GameRestored(id, game.score);
     finish(
         admin,
@@ -172,7 +178,7 @@ async fn finish(
     if slot.kind == GameKind::Solo {
         transaction.sql().queue_for_timing(player, now).await?;
     }
-    leaderboard::rerank(&mut transaction, player, now).await?;
+    rankings::rerank(&mut transaction, player, now).await?;
     let item = NewsItem::unseen(player, now, happening).with_reason(&action.reason);
     news::tell(&mut transaction, item).await?;
     let named = named(services, game);

@@ -146,7 +146,9 @@ pub(crate) async fn revoke(
     let mut has_changed = false;
     for credential in credentials {
         if services.settings().admins().get(&credential).is_some() {
-            return Err(RequestError::AdminIsMember);
+            return Err(RequestError::refused(
+                "An admin's key is always let in. Take it out of `admins` first, and reload.",
+            ));
         }
         let earlier = transaction.sql().membership(&credential).await?;
         has_changed |= earlier.as_ref().is_none_or(StoredMembership::is_admitted);

@@ -41,7 +41,9 @@ impl Admin {
         let credential = login.credential();
         if !services.settings().is_admin(&credential, address) {
             tracing::warn!(key = credential.label(), "refused an admin command");
-            return Err(RequestError::NotAdmin);
+            return Err(RequestError::refused(
+                "`admin` is for this server's admins. `help` lists what you can do.",
+            ));
         }
         let login = login.clone();
         Ok(Admin {
@@ -117,7 +119,8 @@ pub(crate) async fn reload_server(
     reason: &AdminReason,
 ) -> Result<Vec<&'static str>, RequestError> {
     let services = admin.services();
-    let needing_restart = reconfigure::reload(services).map_err(RequestError::ReloadFailed)?;
+    let needing_restart = reconfigure::reload(services)
+        .map_err(|cause| RequestError::refused(format!("The old settings stay: {cause}")))?;
     let target = format!("server {}", services.cluster.server().0);
     if admin
         .log_soon(AdminAction::new("reload", target, reason))

@@ -133,7 +133,11 @@ pub(crate) async fn kick(
         )));
     }
     let mut transaction = services.begin().await?;
-    transaction.publish(Event::PlayerKicked(id, services.now(), reason.clone()));
+    transaction.publish(Event::Kicked {
+        player: id,
+        at: services.now(),
+        reason: reason.clone(),
+    });
     let action = AdminAction::new("kick", &name, reason).done_to(id);
     admin.commit(transaction, action).await?;
     Ok(name)

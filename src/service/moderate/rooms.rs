@@ -2,7 +2,7 @@
 //! to watch it. A race that has started runs to its end.
 
 use super::Admin;
-use crate::cluster::{Event, SiteChange};
+use crate::cluster::Event;
 use crate::model::admin_log::AdminAction;
 use crate::model::admin_reason::AdminReason;
 use crate::model::room::Room;
@@ -30,7 +30,7 @@ pub(crate) async fn hide(
             "the room {room} is hidden already"
         )));
     }
-    transaction.publish(Event::Site(SiteChange::RoomHidden(room.clone())));
+    transaction.publish(Event::RoomHidden { room: room.clone() });
     Ok(admin
         .commit(transaction, AdminAction::new("hide", room, reason))
         .await?)
@@ -43,9 +43,11 @@ pub(crate) async fn unhide(
 ) -> Result<(), RequestError> {
     let mut transaction = admin.services().begin().await?;
     if !transaction.sql().set_room_hidden(room, false).await? {
-        return Err(RequestError::RoomNotHidden);
+        return Err(RequestError::refused(
+            "That room is not hidden. `admin hidden` lists those that are.",
+        ));
     }
-    transaction.publish(Event::Site(SiteChange::RoomUnhidden(room.clone())));
+    transaction.publish(Event::RoomUnhidden { room: room.clone() });
     Ok(admin
         .commit(transaction, AdminAction::new("unhide", room, reason))
         .await?)

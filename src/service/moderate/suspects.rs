@@ -10,7 +10,7 @@ use crate::model::speed::FIRST_TIMED_EXPONENT;
 use crate::model::suspicion::Suspicion;
 use crate::model::time::Day;
 use crate::service::error::RequestError;
-use crate::service::{Services, Viewer, coaching, history, recordings, tables};
+use crate::service::{Services, Viewer, coaching, history, rankings, recordings};
 
 /// There are many tables of the fastest, so only their first places are looked at.
 const FASTEST_PLACES: usize = 3;
@@ -87,7 +87,10 @@ async fn leading_games(
 ) -> Result<Vec<(TablePlace, GameId)>, RequestError> {
     let mut games = Vec::new();
     for query in queries(services.now().day(), places) {
-        for row in tables::read(Viewer::new(services, None), query).await?.rows {
+        for row in rankings::read(Viewer::new(services, None), query)
+            .await?
+            .rows
+        {
             if let Achievement::Game { entry, .. } = row.achievement {
                 let place = TablePlace {
                     rank: row.rank,

@@ -16,7 +16,7 @@ pub(in crate::service) async fn answer(
     request: PeerRequest,
 ) {
     if let Ok(reply) = reply_to(services, request).await {
-        let reply = [BusMessage::Reply(id, reply)];
+        let reply = [BusMessage::Reply { id, reply }];
         services.cluster.send(Subject::Server(asker), &reply);
     }
 }
@@ -27,10 +27,10 @@ pub(in crate::service) async fn reply_to(
 ) -> Result<PeerReply, StoreError> {
     let mut reply = PeerReply::default();
     match request {
-        PeerRequest::Release(player, slot) => release(services, player, slot).await?,
-        PeerRequest::StorePlayer(credential) => store_player(services, &credential).await?,
+        PeerRequest::Release { player, slot } => release(services, player, slot).await?,
+        PeerRequest::StorePlayer { credential } => store_player(services, &credential).await?,
         PeerRequest::Roster => reply.roster = roster::playing_here(services).await,
-        PeerRequest::LiveGames(limit) => {
+        PeerRequest::LiveGames { limit } => {
             reply.live_games = services.core.games_for_other_servers(limit, services.now())
         }
         PeerRequest::Unknown => {}

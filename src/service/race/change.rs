@@ -36,7 +36,7 @@ pub(super) async fn lock(
 
 pub(super) async fn write(transaction: &mut Transaction<'_>, race: Race) -> Result<(), StoreError> {
     transaction.sql().put_race(&race).await?;
-    transaction.publish(Event::RaceChanged(Box::new(race)));
+    transaction.publish(Event::Race(Box::new(race)));
     Ok(())
 }
 
@@ -57,9 +57,9 @@ pub(in crate::service) async fn publish_results(
         // Without the lock, this could publish a lobby as it was before another server changed it.
         transaction.sql().lock(LockKey::Race(next.id)).await?;
         if let Some(next) = transaction.sql().race(next.id).await? {
-            transaction.publish(Event::RaceChanged(Box::new(next)));
+            transaction.publish(Event::Race(Box::new(next)));
         }
     }
-    transaction.publish(Event::RaceChanged(Box::new(race)));
+    transaction.publish(Event::Race(Box::new(race)));
     Ok(())
 }

@@ -5,10 +5,12 @@ use crate::cluster::{Event, Transaction};
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::offer::Offer;
 use crate::model::race::running::{CALL_OFFS_COUNT_FOR, next_rated_race_at};
+use crate::model::time::MINUTE;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
 use crate::service::{ShownOffer, account, blocks};
 use crate::store::LockKey;
+use crate::text::Message;
 
 /// On the whole site. Nearly all would be invitations, since the others are soon paired.
 const MAX_OFFERS: usize = 1000;
@@ -37,7 +39,7 @@ pub(crate) async fn ask(
     if let Some(rival) = services.core.rival_for(&own, services.now()) {
         pairing::pair(services, &mut transaction, &rival, &own).await?;
     } else if services.core.offer_count() < MAX_OFFERS {
-        transaction.publish(Event::OfferMade(own));
+        transaction.publish(Event::RaceOffer(own));
     } else {
         return Err(RequestError::TooManyOffers);
     }
@@ -58,7 +60,9 @@ pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<Race
             && own.may_be_accepted_by(offer.asker)
             && services.core.is_asker_waiting(offer)
     };
-    let offer = offer.filter(is_open).ok_or(RequestError::OfferGone)?;
+    let offer = offer
+        .filter(is_open)
+        .ok_or(RequestError::refused(Message::ErrorOfferGone))?;
     let race = pairing::pair(services, &mut transaction, &offer, &own).await?;
     transaction.commit().await?;
     permit.spend();
@@ -105,7 +109,10 @@ async fn begin(
     if invited.is_none() {
         let call_offs = sql.call_offs(player, now - CALL_OFFS_COUNT_FOR).await?;
         if let Some(at) = next_rated_race_at(&call_offs).filter(|&at| now < at) {
-            return Err(RequestError::CalledOffOften(at - now));
+            return Err(RequestError::refused(
+                Message::ErrorCalledOffOften
+                    .with("minutes", ((at - now + MINUTE - 1) / MINUTE) as u64),
+            ));
         }
     }
     let rating = sql.rating(player, now).await?;
@@ -127,7 +134,7 @@ async fn begin(
 async fn check_may_invite(session: &PlayerSession, invited: PlayerId) -> Result<(), RequestError> {
     let services = session.services();
     if invited == session.player() {
-        return Err(RequestError::OwnInvitation);
+        return Err(RequestError::refused(Message::ErrorOwnInvitation));
     }
     let theirs = services.core.offer_of(invited);
     if theirs.is_some_and(|offer| offer.invited == Some(session.player())) {
@@ -139,14 +146,20 @@ async fn check_may_invite(session: &PlayerSession, invited: PlayerId) -> Result<
         .iter()
         .any(|it| it.player == invited)
     {
-        return Err(RequestError::Blocking(name));
+        return Err(RequestError::refused(
+            Message::NowBlocking.with("name", &name),
+        ));
     }
     let is_private = services.directory.check_live_play(None, invited).is_err();
     if is_private || !account::preferences_of(services, invited).await?.offers {
-        return Err(RequestError::NoInvitations(name));
+        return Err(RequestError::refused(
+            Message::ErrorNoInvitations.with("name", &name),
+        ));
     }
     if place::check_not_running(services, invited).is_err() {
-        return Err(RequestError::Racing(name));
+        return Err(RequestError::refused(
+            Message::ErrorRacing.with("name", &name),
+        ));
     }
     let is_here = services.core.is_connected(invited);
     if !is_here
@@ -156,7 +169,9 @@ async fn check_may_invite(session: &PlayerSession, invited: PlayerId) -> Result<
             .await?
             .is_empty()
     {
-        return Err(RequestError::Absent(name));
+        return Err(RequestError::refused(
+            Message::ErrorAbsent.with("name", &name),
+        ));
     }
     let counted = services
         .admission

@@ -67,7 +67,9 @@ pub(super) async fn close(services: &Services, offer: &Offer) -> Result<(), Stor
     let Some(mut transaction) = begin_if_open(services, offer).await? else {
         return Ok(());
     };
-    transaction.publish(Event::OfferClosed(offer.asker));
+    transaction.publish(Event::OfferClosed {
+        player: offer.asker,
+    });
     transaction.commit().await
 }
 
@@ -125,7 +127,7 @@ async fn start(transaction: &mut Transaction<'_>, race: Race) -> Result<(), Stor
     let players: Vec<_> = race.players().collect();
     change::write(transaction, race).await?;
     for player in players {
-        transaction.publish(Event::OfferClosed(player));
+        transaction.publish(Event::OfferClosed { player });
     }
     Ok(())
 }

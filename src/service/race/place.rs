@@ -39,7 +39,7 @@ pub(super) async fn begin<'a>(
     let mut transaction = account::begin_change(session).await?;
     if services.core.offer_of(player).is_some() {
         transaction.lock(LockKey::Offers).await?;
-        transaction.publish(Event::OfferClosed(player));
+        transaction.publish(Event::OfferClosed { player });
     }
     check_not_running(services, player)?;
     match other_lobby() {

@@ -97,7 +97,10 @@ pub(in crate::service) async fn resign_for(
 pub(crate) async fn say_good_game(session: &PlayerSession, id: RaceId) -> Result<(), RequestError> {
     admission::count_change(session)?;
     let mut transaction = session.services().begin().await?;
-    transaction.publish(Event::GoodGame(id, session.player()));
+    transaction.publish(Event::GoodGame {
+        race: id,
+        player: session.player(),
+    });
     Ok(transaction.commit().await?)
 }
 

@@ -239,7 +239,10 @@ impl RaceSimulation {
             .filter(|it| it.id() != self.servers[at].id())
         {
             let slot = GameSlot::classic(GameKind::Race(id));
-            let request = PeerRequest::Release(self.players[player], slot);
+            let request = PeerRequest::Release {
+                player: self.players[player],
+                slot,
+            };
             answers::reply_to(&server.services, request).await.unwrap();
         }
         let terminal = self.servers[at].terminals[player].as_mut().unwrap();

@@ -10,7 +10,7 @@ use tokio::time::sleep;
 
 use self::write::Written;
 use super::{Services, admin_log};
-use crate::cluster::{self, Event, SiteChange, Transaction};
+use crate::cluster::{self, Event, Transaction};
 use crate::live::{SaveResult, UnsavedRow};
 use crate::model::id::PlayerId;
 use crate::store::StoreError;
@@ -64,7 +64,9 @@ pub(super) async fn save_access(services: &Services) -> Result<(), StoreError> {
         return Ok(());
     };
     transaction.sql().set_members_only(is_members_only).await?;
-    transaction.publish_to_others(Event::Site(SiteChange::Access { is_members_only }));
+    transaction.publish_to_others(Event::AccessChanged {
+        members_only: is_members_only,
+    });
     let _write_lock = transaction.commit_and_hold_lock().await?;
     services.directory.mark_access_saved(is_members_only);
     Ok(())

@@ -10,7 +10,7 @@ use crate::model::id::{GameId, IdMap, IdSet, PlayerId};
 use crate::model::news::TOP_PLACES;
 use crate::model::record::{GameKind, GameRecord, RankStatus};
 use crate::model::saving::{GameToSave, NewPlayer, SaveOutcome};
-use crate::service::{Services, leaderboard, map_in_slices, names, news};
+use crate::service::{Services, map_in_slices, names, news, rankings};
 use crate::store::{RegistrationOutcome, Sql, StoreError, TimedGame};
 
 /// What one transaction has written so far.
@@ -72,7 +72,10 @@ async fn write_players(
             let player = new.id;
             match outcome {
                 RegistrationOutcome::Done => {
-                    transaction.publish(Event::ProfileChanged(player, new.profile));
+                    transaction.publish(Event::Profile {
+                        player,
+                        profile: new.profile,
+                    });
                     written.new_players.insert(player);
                     results.push(SaveResult::PlayerStored(player));
                 }
@@ -151,7 +154,10 @@ async fn finish_games(
     for record in records.iter().filter(|record| record.ended) {
         match record.kind {
             GameKind::Race(race) => {
-                transaction.publish_to_others(Event::RunFinished(race, record.player));
+                transaction.publish_to_others(Event::RunFinished {
+                    race,
+                    player: record.player,
+                });
             }
             GameKind::Bot => drop(finished_bots.insert((record.player, record.game.mode()))),
             GameKind::Solo | GameKind::Daily(_) => {}
@@ -172,7 +178,7 @@ async fn prune_bot_games(
     let pruned = transaction.sql().prune_bot_games(player, mode).await?;
     let is_ranked = |&game: &GameId| services.core.is_ranked(player, game);
     if pruned.iter().any(is_ranked) {
-        leaderboard::rerank(transaction, player, services.now()).await?;
+        rankings::rerank(transaction, player, services.now()).await?;
     }
     Ok(())
 }
@@ -198,7 +204,7 @@ async fn write_settings(
             continue;
         };
         if let Some(settings) = changed {
-            transaction.publish_to_others(Event::SettingsSaved(player, settings));
+            transaction.publish_to_others(Event::Settings { player, settings });
         }
         results.push(SaveResult::Settings { player, saved });
     }

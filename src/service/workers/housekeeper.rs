@@ -8,7 +8,7 @@ use tokio::time::sleep;
 use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
 use crate::service::moderate::bans;
 use crate::service::race::advance;
-use crate::service::{Services, leaderboard, save};
+use crate::service::{Services, rankings, save};
 use crate::store::StoreError;
 
 const PERIOD: Duration = Duration::from_millis(250);
@@ -51,7 +51,7 @@ pub(super) async fn tend_database(services: Arc<Services>) {
     let mut may_have_abandoned_games = true;
     loop {
         sleep(PERIOD).await;
-        log_failure(leaderboard::rerank_outdated(&services).await);
+        log_failure(rankings::rerank_outdated(&services).await);
         let now = services.now();
         if let Some(has_lost_server) = services.core.take_loss_of_server(now)
             && (has_lost_server || may_have_abandoned_games)

@@ -34,7 +34,7 @@ pub(super) async fn receive(services: Arc<Services>) {
         services.core.mark_heard(sender, now);
         for message in messages {
             match message {
-                BusMessage::Request(id, request) => {
+                BusMessage::Request { id, request } => {
                     while answering.try_join_next().is_some() {}
                     if answering.len() < MAX_REQUESTS_AT_ONCE {
                         let services = services.clone();

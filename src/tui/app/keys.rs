@@ -13,14 +13,14 @@ use crate::tui::route::Route;
 impl App {
     /// Whether `q` would ask to leave, and not be typed or move.
     pub fn quits_on_q(&self) -> bool {
-        !self.screens.top().takes_text() && self.cx.preferences().keys == KeyLayout::Qwerty
+        !self.screens.top().kind().takes_text() && self.cx.preferences().keys == KeyLayout::Qwerty
     }
 
     /// Returns an error if the key ends the session.
     pub fn press(&mut self, pressed: Key) -> Result<(), StopReason> {
         let key = match pressed {
             Key::Interrupt => return Err(StopReason::Quit),
-            _ if self.screens.top().takes_text() => pressed,
+            _ if self.screens.top().kind().takes_text() => pressed,
             Key::Pasted(_) => return Ok(()),
             _ => key_layout::translate(pressed, self.cx.preferences().keys),
         };
@@ -47,7 +47,7 @@ impl App {
     }
 
     fn action_for(&mut self, key: Key, pressed: Key) -> Action {
-        if !self.screens.top().takes_text()
+        if !self.screens.top().kind().takes_text()
             && let Some(action) = self.offers.input(key, &self.cx)
         {
             return action;

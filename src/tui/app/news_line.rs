@@ -6,12 +6,12 @@ use std::collections::VecDeque;
 use crate::model::announcement;
 use crate::model::news::{Happening, NamedNews, NewsItem};
 use crate::model::time::{Millis, SECOND, Timestamp};
-use crate::service::news;
+use crate::service::{RequestError, news};
 use crate::text::Message;
 use crate::text::news::{sentence, short_sentence};
-use crate::tui::components::Loading;
 use crate::tui::context::Context;
-use crate::tui::frame::Frame;
+use crate::tui::frame::{Frame, Priority};
+use crate::tui::pending::Pending;
 use crate::tui::theme::StyleRole;
 
 /// The rest are on the screen of news.
@@ -28,7 +28,7 @@ pub(super) enum NewsRoom {
 
 #[derive(Default)]
 pub(super) struct NewsLine {
-    loading: Loading<Vec<NamedNews>>,
+    loading: Pending<Result<Vec<NamedNews>, RequestError>>,
 
     /// The first is the one shown.
     items: VecDeque<NamedNews>,
@@ -36,7 +36,7 @@ pub(super) struct NewsLine {
     left_out: Vec<NewsItem>,
     /// Those that have been shown, and are still to be marked so.
     told: Vec<NewsItem>,
-    marking: Loading<()>,
+    marking: Pending<Result<(), RequestError>>,
     /// `None` while nothing is shown.
     shown_until: Option<Timestamp>,
 }
@@ -76,8 +76,9 @@ impl NewsLine {
         self.marking.take();
         if !self.told.is_empty() && !self.marking.is_running() {
             let (session, told) = (cx.session().clone(), std::mem::take(&mut self.told));
-            self.marking
-                .start(cx, async move { news::mark_seen(&session, &told).await });
+            self.marking.start(cx.session(), async move {
+                news::mark_seen(&session, &told).await
+            });
         }
     }
 
@@ -98,7 +99,7 @@ impl NewsLine {
         if !is_busy && cx.session().waker().take_news() && news::may_have_any(cx.session()) {
             let session = cx.session().clone();
             self.loading
-                .start(cx, async move { news::unseen(&session).await });
+                .start(cx.session(), async move { news::unseen(&session).await });
         }
     }
 
@@ -111,16 +112,18 @@ impl NewsLine {
         let Some(news) = self.items.front().filter(|_| self.shown_until.is_some()) else {
             return;
         };
-        let columns = frame.layout().notice.width;
+
         let whole = sentence(news, frame.now().day());
         let Some(short) = short_sentence(news) else {
             let on_one_row = frame.translate(whole.clone()).replace('\n', " ");
-            let text = frame.first_that_fits(columns, [on_one_row.into(), whole]);
-            return frame.notice(StyleRole::Badge, text);
+            return frame.announce_fitting(
+                Priority::News,
+                StyleRole::Badge,
+                [on_one_row.into(), whole],
+            );
         };
         let texts = [whole, short, Message::NewsWaiting.into()];
-        let text = frame.first_that_fits(columns, texts);
-        frame.notice(StyleRole::Good, text);
+        frame.announce_fitting(Priority::News, StyleRole::Good, texts);
     }
 }
 

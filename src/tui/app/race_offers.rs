@@ -11,10 +11,9 @@ use crate::text::format::rating;
 use crate::text::{Message, Text};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
-use crate::tui::frame::Frame;
+use crate::tui::frame::{Frame, Priority};
 use crate::tui::question::Question;
 use crate::tui::route::Route;
-use crate::tui::target::MouseTarget;
 use crate::tui::theme::StyleRole;
 
 const KEY: Key = Key::Char('x');
@@ -121,9 +120,7 @@ impl RaceOffers {
             OfferLine::Offered(shown) => (StyleRole::Good, texts_for(shown)),
             OfferLine::Waiting(invited) => (StyleRole::Plain, texts_for_waiting(invited.as_ref())),
         };
-        let area = frame.layout().notice;
-        frame.notice(role, frame.first_that_fits(area.width, texts));
-        frame.add_target(area, MouseTarget::Key(KEY));
+        frame.announce_fitting(Priority::Offer, role, texts);
     }
 
     fn look_for_offer(&mut self, audience: OfferAudience, cx: &mut Context) {

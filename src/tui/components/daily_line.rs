@@ -2,17 +2,17 @@
 
 use ratatui::layout::Rect;
 
-use super::loading::Loading;
 use crate::model::daily::DailyState;
 use crate::model::time::{Millis, SECOND, Timestamp};
-use crate::service::daily;
+use crate::service::{RequestError, daily};
 use crate::term::Key;
 use crate::text::daily::word_for;
 use crate::text::{Describe, Message};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
-use crate::tui::frame::Frame;
+use crate::tui::frame::{Frame, Priority};
 use crate::tui::layout::{row, split_at};
+use crate::tui::pending::Pending;
 use crate::tui::question::Question;
 use crate::tui::route::Route;
 use crate::tui::target::MouseTarget;
@@ -25,7 +25,7 @@ const READ_EVERY: Millis = 20 * SECOND;
 pub(crate) struct DailyLine {
     /// `None` until it has been read.
     state: Option<DailyState>,
-    loading: Loading<DailyState>,
+    loading: Pending<Result<DailyState, RequestError>>,
     read_at: Timestamp,
 }
 
@@ -54,8 +54,9 @@ impl DailyLine {
             (played, Some(DailyState::Played { .. })) => Some(played),
             (_, earlier) => {
                 let session = cx.session().clone();
-                self.loading
-                    .start(cx, async move { Ok(daily::state(session.viewer()).await) });
+                self.loading.start(cx.session(), async move {
+                    Ok(daily::state(session.viewer()).await)
+                });
                 earlier
             }
         };
@@ -73,12 +74,11 @@ impl DailyLine {
         frame.add_target(row(area, 0), MouseTarget::Key(DailyLine::KEY));
     }
 
-    /// For a terminal that has no room for it in a panel. Any other notice comes first.
+    /// For a terminal that has no room for it in a panel.
     pub fn view_as_notice(&self, frame: &mut Frame) {
-        if let Some(state) = self.state.filter(|_| !frame.has_notice()) {
+        if let Some(state) = self.state {
             let text = Message::DailyLineShort.with("state", word_for(state));
-            frame.notice(StyleRole::Faint, text);
-            frame.add_target(frame.layout().notice, MouseTarget::Key(DailyLine::KEY));
+            frame.announce(Priority::DailyLine, StyleRole::Faint, text);
         }
     }
 }

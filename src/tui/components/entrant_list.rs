@@ -3,26 +3,19 @@
 use ratatui::layout::Rect;
 
 use super::list::SelectList;
-use super::table::TableColumn;
 use crate::model::id::PlayerId;
 use crate::model::name::Name;
 use crate::model::race::Race;
 use crate::model::race::lobby::MAX_RUNNERS;
 use crate::model::runner::Runner;
 use crate::term::Key;
+use crate::text::table::{Cell, Medium, Table, Tone};
 use crate::text::{Message, Text};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::frame::Frame;
 use crate::tui::layout::below;
 use crate::tui::theme::StyleRole;
-
-const COLUMNS: &[TableColumn] = &[
-    TableColumn::TEXT.at_least(16),
-    TableColumn::TEXT.styled(StyleRole::Good).at_least(7),
-    TableColumn::TEXT.minor(),
-    TableColumn::TEXT.minor(),
-];
 
 pub(crate) struct EntrantRow {
     pub player: PlayerId,
@@ -42,7 +35,7 @@ pub(crate) struct EntrantList {
 impl EntrantList {
     pub fn new() -> EntrantList {
         EntrantList {
-            rows: SelectList::new(COLUMNS, Vec::new()).opened_only_by_enter(),
+            rows: SelectList::new(Vec::new()).opened_only_by_enter(),
             heading: Text::EMPTY,
             area: Rect::ZERO,
         }
@@ -91,16 +84,23 @@ impl EntrantList {
 
     pub fn view(&self, frame: &mut Frame) {
         frame.text(self.area, StyleRole::Faint, self.heading.clone());
-        self.rows.view(frame, cells);
+        let wins = |row: &EntrantRow| (row.wins > 0).then(|| Message::Wins.with("count", row.wins));
+        self.rows.view(frame, |rows| {
+            Table::of(Medium::Screen, rows)
+                .text("", |row| &row.name)
+                .at_least(16)
+                .text("", |row| {
+                    Cell::optional(row.is_ready.then_some(Message::LobbyReady))
+                })
+                .tone(Tone::Good)
+                .at_least(7)
+                .text("", |row| {
+                    Cell::optional(row.is_host.then_some(Message::LobbyHost))
+                })
+                .minor()
+                .text("", |row| Cell::optional(wins(row)))
+                .minor()
+                .build()
+        });
     }
-}
-
-fn cells(row: &EntrantRow) -> Vec<Text> {
-    let only_if = |is_so: bool, text: Text| if is_so { text } else { Text::EMPTY };
-    vec![
-        Text::from(&row.name),
-        only_if(row.is_ready, Message::LobbyReady.into()),
-        only_if(row.is_host, Message::LobbyHost.into()),
-        only_if(row.wins > 0, Message::Wins.with("count", row.wins)),
-    ]
 }

@@ -9,7 +9,7 @@ use crate::model::time::Millis;
 use crate::term::Font;
 use crate::text::format::clock;
 use crate::text::{Message, Text, names};
-use crate::tui::frame::Frame;
+use crate::tui::frame::{Frame, Priority};
 use crate::tui::hint::KeyHints;
 use crate::tui::layout::{below, row, split_at};
 use crate::tui::theme::StyleRole;
@@ -95,7 +95,7 @@ impl GameResult {
             shorten(one_row.clone().into(), strip.width).into_owned()
         };
         let text = frame.first_that_fits(strip.width, [one_row.into(), otherwise.into()]);
-        frame.notice(StyleRole::Plain, text);
+        frame.announce(Priority::Headline, StyleRole::Plain, text);
     }
 }
 

@@ -12,7 +12,7 @@ use crate::model::time::Millis;
 use crate::term::Font;
 use crate::text::format::{clock, number};
 use crate::text::{Message, Text};
-use crate::tui::frame::Frame;
+use crate::tui::frame::{Frame, Priority};
 use crate::tui::layout::{InfoArea, below, split_at, top};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::{Card, width};
@@ -128,7 +128,7 @@ impl Headline {
                     StyleRole::Badge,
                     Message::WinTitle,
                 );
-                frame.notice(StyleRole::Accent, Message::WinShort);
+                frame.announce(Priority::Headline, StyleRole::Accent, Message::WinShort);
             }
             Headline::Result(result) => result.view_in_strip(frame, strip, game),
         }

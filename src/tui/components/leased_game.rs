@@ -5,7 +5,7 @@ use crate::game::{Direction, Turn};
 use crate::service::play::{GameLease, LeaseStatus, PlayError};
 use crate::text::Message;
 use crate::tui::context::Context;
-use crate::tui::frame::Frame;
+use crate::tui::frame::{Frame, Priority};
 use crate::tui::hint::{KeyHint, KeyHints};
 use crate::tui::popup;
 use crate::tui::theme::StyleRole;
@@ -36,6 +36,10 @@ pub(crate) fn view_status(frame: &mut Frame, status: LeaseStatus) {
     if status == LeaseStatus::Taken {
         popup::view(frame, Message::TakenTitle, Message::TakenText, TAKE_BACK);
     } else if status.is_removed() {
-        frame.notice(StyleRole::Accent, Message::GameRemoved);
+        frame.announce(
+            Priority::GameRemoved,
+            StyleRole::Accent,
+            Message::GameRemoved,
+        );
     }
 }

@@ -3,25 +3,19 @@
 use ratatui::layout::Rect;
 
 use super::selection::Selection;
-use super::table::{self, TableColumn, TableRow, VisibleRows};
+use super::table::{self, ListLine, VisibleLines};
 use crate::term::Key;
-use crate::text::{Message, Text};
+use crate::text::Message;
+use crate::text::table::Table;
 use crate::tui::action::Action;
 use crate::tui::frame::Frame;
 use crate::tui::layout::{below, row};
 use crate::tui::target::MouseTarget;
 use crate::tui::theme::StyleRole;
 
-#[derive(Clone, Copy, PartialEq)]
-enum ListLine {
-    Item(usize),
-    Group(Message),
-    Gap,
-}
-
 /// Its screen calls [`SelectList::place`] in each update.
 pub(crate) struct SelectList<T> {
-    columns: &'static [TableColumn],
+    has_headings: bool,
     items: Vec<T>,
     /// Among the items.
     selection: Selection,
@@ -30,35 +24,37 @@ pub(crate) struct SelectList<T> {
     lines: Vec<ListLine>,
     /// Among the lines.
     window: Selection,
-    when_empty: Option<Message>,
+
     click: fn(usize) -> MouseTarget,
     area: Rect,
 }
 
 impl<T> SelectList<T> {
-    pub fn new(columns: &'static [TableColumn], items: Vec<T>) -> SelectList<T> {
+    pub fn new(items: Vec<T>) -> SelectList<T> {
         SelectList {
-            columns,
+            has_headings: false,
             items,
             selection: Selection::default(),
             groups: Vec::new(),
             lines: Vec::new(),
             window: Selection::default(),
-            when_empty: None,
+
             click: MouseTarget::RowToOpen,
             area: Rect::ZERO,
+        }
+    }
+
+    /// Makes a list whose table has a row of headings.
+    pub fn headed(items: Vec<T>) -> SelectList<T> {
+        SelectList {
+            has_headings: true,
+            ..SelectList::new(items)
         }
     }
 
     pub fn add_group(&mut self, name: Message, items: impl IntoIterator<Item = T>) {
         self.groups.push((name, self.items.len()));
         self.items.extend(items);
-    }
-
-    /// Sets what is shown while there is nothing to choose.
-    pub fn when_empty(mut self, text: Message) -> SelectList<T> {
-        self.when_empty = Some(text);
-        self
     }
 
     /// A click then chooses a row, and does not open it.
@@ -94,9 +90,7 @@ impl<T> SelectList<T> {
     }
 
     pub fn place(&mut self, area: Rect) {
-        let height = area
-            .height
-            .saturating_sub(table::heading_rows(self.columns));
+        let height = area.height.saturating_sub(self.has_headings.into());
         self.area = area;
         self.selection.scroll(self.items.len(), height);
         self.lay_out_lines(height);
@@ -115,31 +109,29 @@ impl<T> SelectList<T> {
         self.window.scroll(self.lines.len(), height);
     }
 
-    /// `describe` gives an item's cells, one for each column.
-    pub fn view(&self, frame: &mut Frame, describe: impl Fn(&T) -> Vec<Text>) {
+    /// `describe` makes a table of the items that are in view.
+    pub fn view(&self, frame: &mut Frame, describe: impl Fn(&[T]) -> Table) {
         if self.items.is_empty() || self.area.is_empty() {
-            if let Some(text) = self.when_empty {
-                frame.paragraph(self.area, StyleRole::Plain, text);
-            }
+            frame.paragraph(self.area, StyleRole::Plain, describe(&[]).if_empty);
             return;
         }
         let range = self.window.visible(self.lines.len());
         let lines = &self.lines[range.clone()];
-        let to_row = |line: &ListLine| match *line {
-            ListLine::Item(index) => TableRow::Cells(describe(&self.items[index])),
-            ListLine::Group(name) => TableRow::Group(name),
-            ListLine::Gap => TableRow::Gap,
-        };
-        let visible = VisibleRows {
-            rows: lines.iter().map(to_row).collect(),
-            chosen: Some(self.window.chosen() - range.start),
+        let is_item = |line: &&ListLine| matches!(line, ListLine::Item(_));
+        let first_item = self.lines[..range.start].iter().filter(is_item).count();
+        let table = describe(&self.items[first_item..][..lines.iter().filter(is_item).count()]);
+        let visible = VisibleLines {
+            lines,
+            first_item,
+            chosen_item: self.selection.chosen(),
+            has_headings: self.has_headings,
             has_more_above: range.start > 0,
             has_more_below: range.end < self.lines.len(),
         };
-        table::view(frame, self.area, self.columns, visible);
+        table::view(frame, self.area, &table, visible);
 
         frame.scroll_with_wheel();
-        let rows = below(self.area, table::heading_rows(self.columns));
+        let rows = below(self.area, self.has_headings.into());
         for (number, line) in (0..).zip(lines) {
             if let ListLine::Item(index) = *line {
                 frame.add_target(row(rows, number), (self.click)(index));

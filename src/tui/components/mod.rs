@@ -13,7 +13,7 @@ mod headline;
 pub(super) mod leaderboard_panel;
 pub(super) mod leased_game;
 mod list;
-mod loading;
+
 mod play_clock;
 mod prompt;
 pub(super) mod race_panel;
@@ -21,7 +21,7 @@ mod race_progress;
 mod rivals;
 mod selection;
 mod standings;
-pub(super) mod table;
+mod table;
 pub(super) mod tabs;
 mod text_page;
 
@@ -33,11 +33,11 @@ pub(super) use figures::view_figure;
 pub(super) use game_result::GameResult;
 pub(super) use headline::{Headline, HeadlineNote};
 pub(super) use list::SelectList;
-pub(super) use loading::Loading;
+
 pub(super) use play_clock::PlayClock;
 pub(super) use prompt::{Prompt, PromptText};
 pub(super) use race_progress::{RaceProgress, race_command, race_title};
 pub(super) use selection::{Selection, neighbour};
 pub(super) use standings::Standings;
-pub(super) use table::TableColumn;
+
 pub(super) use text_page::TextPage;

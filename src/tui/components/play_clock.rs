@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::headline::HeadlineNote;
-use super::loading::Loading;
 use crate::game::{Mode, Turn};
 use crate::model::record::{GameSummary, MAX_PAUSE};
 use crate::model::speed::{FIRST_TIMED_EXPONENT, FastestTimes, Split, TileTime};
 use crate::model::time::{Millis, SECOND, Timestamp, earliest};
 use crate::service::play::GameLease;
-use crate::service::{Latest, account};
+use crate::service::{Latest, RequestError, account};
 use crate::tui::context::Context;
+use crate::tui::pending::Pending;
 
 /// Each move shows the time. The clock moves on by itself only once the player has paused this
 /// long, so that it costs steady play no frames.
@@ -22,7 +22,7 @@ const SPLIT_SHOWN_FOR: Millis = 15 * SECOND;
 pub(crate) struct PlayClock {
     /// In the game's mode, with the splits made here.
     best: FastestTimes,
-    loading: Loading<BTreeMap<Mode, FastestTimes>>,
+    loading: Pending<Result<BTreeMap<Mode, FastestTimes>, RequestError>>,
     /// With when it was made.
     last_split: Option<(Split, Timestamp)>,
     may_tick: bool,
@@ -34,7 +34,7 @@ impl PlayClock {
         if account::is_registered(cx.session()) {
             let services = cx.session().services().clone();
             let player = cx.player();
-            self.loading.start(cx, async move {
+            self.loading.start(cx.session(), async move {
                 Ok(Latest::of(&services, player).fastest().await?)
             });
         }

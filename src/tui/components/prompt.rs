@@ -11,7 +11,7 @@ use crate::tui::context::Context;
 use crate::tui::frame::{Frame, Labels};
 use crate::tui::hint::{KeyHint, KeyHints};
 use crate::tui::layout::{below, split_at};
-use crate::tui::screen::Screen;
+use crate::tui::screen::{Screen, ScreenKind};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::width;
 
@@ -94,7 +94,7 @@ impl Screen for Prompt {
         frame.paragraph(below(rest, 3), StyleRole::Faint, self.text.hint);
     }
 
-    fn takes_text(&self) -> bool {
-        true
+    fn kind(&self) -> ScreenKind {
+        ScreenKind::Prompt
     }
 }

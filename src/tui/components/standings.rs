@@ -4,16 +4,16 @@ use ratatui::layout::Rect;
 
 use super::list::SelectList;
 use super::race_progress::RaceProgress;
-use super::table::TableColumn;
 use crate::model::id::PlayerId;
 use crate::model::race::{Race, RaceKind};
 use crate::model::rating::{RatingChange, points};
-use crate::model::runner::RunnerRole;
 use crate::model::standings::{self, RaceVerdict, Standing};
 use crate::model::web_path::WebPath;
 use crate::term::Key;
 use crate::text::format::{rating, signed};
-use crate::text::{Message, Text, names, race, site};
+use crate::text::table::{Medium, Table};
+use crate::text::tables::{self, new_rating};
+use crate::text::{Message, Text, race, site};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::frame::{Frame, Labels};
@@ -27,25 +27,9 @@ const MIN_HEIGHT_FOR_LINK: u16 = 12;
 const LINK_ROWS: u16 = 2;
 
 const MIN_WIDTH_FOR_NOTES: u16 = 70;
-const COLUMNS: &[TableColumn] = &[
-    TableColumn::NUMBER,
-    TableColumn::TEXT.headed(Message::LabelPlayer),
-    TableColumn::NUMBER.headed(Message::LabelScore),
-    TableColumn::NUMBER.headed(Message::LabelTile).minor(),
-    TableColumn::NUMBER.headed(Message::LabelMoves).minor(),
-    TableColumn::TEXT.minor().styled(StyleRole::Good),
-    TableColumn::TEXT.minor(),
-];
-
-struct StandingsRow {
-    standing: Standing,
-    /// Their wins in a series, or their rating.
-    record: Text,
-    note: Text,
-}
 
 pub(crate) struct Standings {
-    rows: SelectList<StandingsRow>,
+    rows: SelectList<Standing>,
     verdict: RaceVerdict,
     /// The viewer's.
     rating_change: Option<RatingChange>,
@@ -61,7 +45,7 @@ impl Standings {
     /// Call [`Standings::update`] before the first view.
     pub fn new() -> Standings {
         Standings {
-            rows: SelectList::new(COLUMNS, Vec::new()).opened_only_by_enter(),
+            rows: SelectList::headed(Vec::new()).opened_only_by_enter(),
             verdict: RaceVerdict::Pending,
             rating_change: None,
             has_tie: false,
@@ -89,15 +73,9 @@ impl Standings {
             .and_then(|_| cx.link_to(WebPath::Race(race.id)));
         let (table_area, link_area) = lay_out(cx.page_body(), race, rows.len());
         self.link_area = link_area;
-        let to_row = |standing| StandingsRow {
-            record: record_of(&standing, race),
-            note: note_on(&standing, race),
-            standing,
-        };
-        self.rows
-            .replace_items(rows.into_iter().map(to_row).collect());
+        self.rows.replace_items(rows);
         if was_pending {
-            self.rows.choose(|row| row.standing.runner.is(cx.player()));
+            self.rows.choose(|row| row.runner.is(cx.player()));
         }
         self.rows.place(table_area);
     }
@@ -123,10 +101,10 @@ impl Standings {
     }
 
     pub fn chosen_player(&self) -> Option<PlayerId> {
-        self.rows.chosen()?.standing.runner.player()
+        self.rows.chosen()?.runner.player()
     }
 
-    pub fn view(&self, frame: &mut Frame, labels: Labels) {
+    pub fn view(&self, frame: &mut Frame, labels: Labels, race: &Race) {
         let area = frame.page(labels);
         frame.text(area, StyleRole::Accent, race::headline(&self.verdict));
         let mut notes = Vec::new();
@@ -143,8 +121,9 @@ impl Standings {
         for (line, (role, text)) in (1..).zip(notes) {
             frame.text(row(area, line), role, text);
         }
-        self.rows
-            .view(frame, |row| cells(row, area.width < MIN_WIDTH_FOR_NOTES));
+        self.rows.view(frame, |rows| {
+            table_of(race, rows, area.width < MIN_WIDTH_FOR_NOTES)
+        });
         if let Some(link) = self.link.as_ref().filter(|_| !self.link_area.is_empty()) {
             let text = frame.whole_link(self.link_area.width, site::results_link, link);
             frame.text(self.link_area, StyleRole::Faint, text);
@@ -175,51 +154,17 @@ fn describe_change(change: RatingChange) -> Text {
         .with("change", signed(change.points()))
 }
 
-fn new_rating(change: RatingChange) -> Text {
-    format!("{} {}", rating(change.after), signed(change.points())).into()
-}
-
-fn record_of(standing: &Standing, race: &Race) -> Text {
-    match (standing.runner.role, standing.rating_change) {
-        (_, Some(change)) => new_rating(change),
-        (RunnerRole::HouseBot(Some(bot)), _) => rating(bot.strength()).into(),
-        (RunnerRole::Entrant(player), _) => match race.series().map(|it| it.wins_of(player)) {
-            Some(wins @ 1..) => Message::Wins.with("count", wins),
-            _ => Text::EMPTY,
-        },
-        _ => Text::EMPTY,
-    }
-}
-
-fn note_on(Standing { runner, .. }: &Standing, race: &Race) -> Text {
-    match runner.role {
-        RunnerRole::Challenger(_) => Message::StandingsChallenger.into(),
-        _ if runner.has_resigned() => Message::StandingsResigned.into(),
-        RunnerRole::Entrant(player) if race.good_games.contains(&player) => {
-            Message::KeyGoodGame.into()
+/// Where no note fits, a resignation takes the place of its score, which would look out of order.
+fn table_of(race: &Race, rows: &[Standing], is_narrow: bool) -> Table {
+    let mut table = tables::standings(Medium::Screen, race, rows);
+    let scores = table
+        .columns
+        .iter_mut()
+        .find(|it| it.heading == Message::LabelScore.into());
+    for (cell, row) in scores.into_iter().flat_map(|it| &mut it.cells).zip(rows) {
+        if is_narrow && row.runner.has_resigned() {
+            *cell = Message::StandingsResigned.into();
         }
-        _ => Text::EMPTY,
     }
-}
-
-/// Where no note fits, a resignation stands in place of its score, which would look out of order.
-fn cells(row: &StandingsRow, is_narrow: bool) -> Vec<Text> {
-    let Standing {
-        place,
-        score,
-        runner,
-        ..
-    } = &row.standing;
-    vec![
-        place.map_or(Text::EMPTY, Text::from),
-        names::runner(runner.role, &runner.name),
-        match is_narrow && runner.has_resigned() {
-            true => Message::StandingsResigned.into(),
-            false => Text::from(*score),
-        },
-        runner.game.board().max_tile().to_string().into(),
-        runner.game.moves().into(),
-        row.record.clone(),
-        row.note.clone(),
-    ]
+    table
 }

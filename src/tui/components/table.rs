@@ -1,175 +1,139 @@
-//! Rows in columns that are as wide as their text, in any language.
+//! Draws a table, in columns that are as wide as their text in any language.
 
 use std::borrow::Cow;
 use std::iter::zip;
 
 use ratatui::layout::{Alignment, Constraint, Margin, Rect};
 use ratatui::text::Line;
-use ratatui::widgets::{Row, Table};
+use ratatui::widgets::{self, Row};
 
-use crate::text::{Message, Text};
+use crate::text::Message;
+use crate::text::table::{Column, ColumnKind, Table, Tone, WhenNarrow};
 use crate::tui::frame::Frame;
 use crate::tui::layout::{below, top};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::{aligned_line, width, wrap};
 
-/// Between columns. It is wider where there is room.
+/// The gap between columns grows up to the widest where there is room.
 const GAP: u16 = 2;
 const WIDEST_GAP: u16 = 5;
 /// A row has a column at its start, and one at its end for an arrow.
 const SIDE_COLUMNS: u16 = 2;
 
+/// A line of a list on the screen.
 #[derive(Clone, Copy, PartialEq)]
-enum WhenNarrow {
-    Shorten,
-    Drop,
-    /// The column is dropped, and the chosen row's cell is shown below the table.
-    MoveBelow,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct TableColumn {
-    heading: Option<Message>,
-    alignment: Alignment,
-    role: StyleRole,
-    when_narrow: WhenNarrow,
-    min_width: u16,
-}
-
-impl TableColumn {
-    pub const TEXT: TableColumn = TableColumn {
-        heading: None,
-        alignment: Alignment::Left,
-        role: StyleRole::Plain,
-        when_narrow: WhenNarrow::Shorten,
-        min_width: 0,
-    };
-    pub const NUMBER: TableColumn = TableColumn {
-        alignment: Alignment::Right,
-        ..TableColumn::TEXT
-    };
-    pub const DESCRIPTION: TableColumn = TableColumn {
-        role: StyleRole::Faint,
-        when_narrow: WhenNarrow::MoveBelow,
-        ..TableColumn::TEXT
-    };
-
-    pub const fn headed(mut self, heading: Message) -> TableColumn {
-        self.heading = Some(heading);
-        self
-    }
-
-    pub const fn styled(mut self, role: StyleRole) -> TableColumn {
-        self.role = role;
-        self
-    }
-
-    /// It is faint, and is dropped if there is no room for it. The last of these goes first.
-    pub const fn minor(mut self) -> TableColumn {
-        self.when_narrow = WhenNarrow::Drop;
-        self.styled(StyleRole::Faint)
-    }
-
-    /// So that the columns after it stay in place while its text changes.
-    pub const fn at_least(mut self, columns: u16) -> TableColumn {
-        self.min_width = columns;
-        self
-    }
-}
-
-pub(crate) enum TableRow {
-    /// One for each column.
-    Cells(Vec<Text>),
+pub(super) enum ListLine {
+    /// The item with this index.
+    Item(usize),
     Group(Message),
     Gap,
 }
 
-/// The rows in view.
-pub(crate) struct VisibleRows {
-    pub rows: Vec<TableRow>,
-    /// An index into `rows`.
-    pub chosen: Option<usize>,
+/// The part of a list that is in view.
+pub(super) struct VisibleLines<'a> {
+    pub lines: &'a [ListLine],
+    /// The index of the item that is the table's first row.
+    pub first_item: usize,
+    pub chosen_item: usize,
+    pub has_headings: bool,
     pub has_more_above: bool,
     pub has_more_below: bool,
 }
 
-impl VisibleRows {
-    /// `None` for a row whose cells have the roles of their columns.
-    fn role_of(&self, index: usize) -> Option<StyleRole> {
-        match self.rows[index] {
-            TableRow::Group(_) => Some(StyleRole::Accent),
-            _ => (self.chosen == Some(index)).then_some(StyleRole::Badge),
-        }
-    }
-
-    fn arrow_on(&self, index: usize) -> &'static str {
-        match index {
-            0 if self.has_more_above => "↑",
-            _ if self.has_more_below && index + 1 == self.rows.len() => "↓",
-            _ => "",
-        }
-    }
-}
-
 type Cells = Vec<Cow<'static, str>>;
 
-/// How many rows a table has above its first.
-pub(crate) fn heading_rows(columns: &[TableColumn]) -> u16 {
-    columns.iter().any(|column| column.heading.is_some()).into()
-}
-
-pub(crate) fn view(frame: &mut Frame, area: Rect, columns: &[TableColumn], visible: VisibleRows) {
-    let heading =
-        |column: &TableColumn| frame.translate(column.heading.map_or(Text::EMPTY, Text::from));
-    let headings: Cells = columns.iter().map(heading).collect();
-    let cells: Vec<_> = visible
-        .rows
+pub(super) fn view(frame: &mut Frame, area: Rect, table: &Table, visible: VisibleLines) {
+    let columns = &table.columns[..];
+    let headings: Cells = columns
         .iter()
-        .map(|row| translate(frame, row))
+        .map(|column| frame.translate(column.heading.clone()))
         .collect();
-    let widths = fit_widths(columns, &headings, &cells, area.width);
-
-    let shown = ShownColumns {
-        columns,
-        widths: &widths,
+    let cells_of = |line: &ListLine| match *line {
+        ListLine::Item(index) => {
+            let cells = columns
+                .iter()
+                .map(|column| &column.cells[index - visible.first_item]);
+            cells.map(|cell| frame.translate(cell.text())).collect()
+        }
+        ListLine::Group(name) => vec![frame.translate(name)],
+        ListLine::Gap => Vec::new(),
     };
+    let cells: Vec<Cells> = visible.lines.iter().map(cells_of).collect();
+    let widths = fit_widths(columns, &headings, &cells, area.width);
+    let chosen = visible
+        .lines
+        .iter()
+        .position(|&line| line == ListLine::Item(visible.chosen_item));
+
     let mut rows = Vec::new();
-    if heading_rows(columns) > 0 {
-        rows.push(shown.row(frame, &headings, Some(StyleRole::Faint), ""));
-    }
-    for (index, cells) in cells.iter().enumerate() {
-        rows.push(shown.row(
+    if visible.has_headings {
+        rows.push(row(
             frame,
-            cells,
-            visible.role_of(index),
-            visible.arrow_on(index),
+            columns,
+            &widths,
+            &headings,
+            Some(StyleRole::Faint),
+            "",
         ));
     }
+    for (index, (line, cells)) in zip(visible.lines, &cells).enumerate() {
+        let role = match line {
+            ListLine::Group(_) => Some(StyleRole::Accent),
+            _ => (chosen == Some(index)).then_some(StyleRole::Badge),
+        };
+        let arrow = match index {
+            0 if visible.has_more_above => "↑",
+            _ if visible.has_more_below && index + 1 == visible.lines.len() => "↓",
+            _ => "",
+        };
+        rows.push(row(frame, columns, &widths, cells, role, arrow));
+    }
     let height = rows.len() as u16;
-    let table = Table::new(rows, constraints(&widths, area.width)).column_spacing(0);
+    let table = widgets::Table::new(rows, constraints(&widths, area.width)).column_spacing(0);
     frame.render_widget(table, top(area, height));
 
     let has_moved = |&i: &usize| columns[i].when_narrow == WhenNarrow::MoveBelow && widths[i] == 0;
     if let Some(column) = (0..columns.len()).find(has_moved)
-        && let Some(text) = visible.chosen.and_then(|row| cells[row].get(column))
+        && let Some(text) = chosen.and_then(|row| cells[row].get(column))
     {
         view_description(frame, below(area, height + 1), text.clone());
     }
 }
 
-fn translate(frame: &Frame, row: &TableRow) -> Cells {
-    match row {
-        TableRow::Cells(cells) => cells
-            .iter()
-            .map(|cell| frame.translate(cell.clone()))
-            .collect(),
-        TableRow::Group(name) => vec![frame.translate(*name)],
-        TableRow::Gap => Vec::new(),
+/// Makes a row with a cell for each of the [`constraints`]. A `role` replaces the columns' tones.
+fn row(
+    frame: &Frame,
+    columns: &[Column],
+    widths: &[u16],
+    cells: &Cells,
+    role: Option<StyleRole>,
+    arrow: &'static str,
+) -> Row<'static> {
+    let mut lines = Vec::new();
+    for (index, (column, &width)) in zip(columns, widths).enumerate() {
+        let own_role = match column.tone {
+            Tone::Plain => StyleRole::Plain,
+            Tone::Faint => StyleRole::Faint,
+            Tone::Good => StyleRole::Good,
+            Tone::Accent => StyleRole::Accent,
+        };
+        let alignment = match column.kind {
+            ColumnKind::Text => Alignment::Left,
+            ColumnKind::Rank | ColumnKind::Number => Alignment::Right,
+        };
+        if width > 0 {
+            let text = cells.get(index).cloned().unwrap_or_default();
+            let line =
+                aligned_line(text, alignment, width).style(frame.style(role.unwrap_or(own_role)));
+            lines.extend([Line::default(), line]);
+        }
     }
+    lines.push(Line::raw(arrow).right_aligned());
+    Row::new(lines).style(frame.style(role.unwrap_or(StyleRole::Plain)))
 }
 
 /// The width of each column. One that is dropped has 0.
-fn fit_widths(columns: &[TableColumn], headings: &Cells, rows: &[Cells], room: u16) -> Vec<u16> {
+fn fit_widths(columns: &[Column], headings: &Cells, rows: &[Cells], room: u16) -> Vec<u16> {
     let widest = |index: usize| {
         let cells = rows
             .iter()
@@ -191,7 +155,7 @@ fn fit_widths(columns: &[TableColumn], headings: &Cells, rows: &[Cells], room: u
             widths[index] = 0;
         }
     }
-    let is_text = |&index: &usize| columns[index].alignment == Alignment::Left;
+    let is_text = |&index: &usize| columns[index].kind == ColumnKind::Text;
     for _ in 0..excess(&widths) {
         if let Some(index) = (0..widths.len()).filter(is_text).max_by_key(|&i| widths[i]) {
             widths[index] = widths[index].saturating_sub(1);
@@ -213,34 +177,6 @@ fn constraints(widths: &[u16], room: u16) -> Vec<Constraint> {
     }
     constraints.push(Constraint::Fill(1));
     constraints
-}
-
-struct ShownColumns<'a> {
-    columns: &'a [TableColumn],
-    widths: &'a [u16],
-}
-
-impl ShownColumns<'_> {
-    /// It has a cell for each of the [`constraints`]. A role takes the place of the columns' own.
-    fn row(
-        &self,
-        frame: &Frame,
-        cells: &Cells,
-        role: Option<StyleRole>,
-        arrow: &'static str,
-    ) -> Row<'static> {
-        let mut lines = Vec::new();
-        for (index, (column, &width)) in zip(self.columns, self.widths).enumerate() {
-            if width > 0 {
-                let text = cells.get(index).cloned().unwrap_or_default();
-                let style = frame.style(role.unwrap_or(column.role));
-                let line = aligned_line(text, column.alignment, width).style(style);
-                lines.extend([Line::default(), line]);
-            }
-        }
-        lines.push(Line::raw(arrow).right_aligned());
-        Row::new(lines).style(frame.style(role.unwrap_or(StyleRole::Plain)))
-    }
 }
 
 /// It is shown whole or not at all.

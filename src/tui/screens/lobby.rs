@@ -213,8 +213,8 @@ impl Screen for LobbyScreen {
         Some(route)
     }
 
-    fn is_game(&self) -> bool {
-        true
+    fn kind(&self) -> ScreenKind {
+        ScreenKind::Race
     }
 
     fn needs_attention(&mut self, cx: &Context) -> bool {

@@ -5,12 +5,13 @@ use ratatui::layout::Rect;
 use super::prelude::*;
 use crate::game::Game;
 use crate::model::leaderboard::Category;
-use crate::service::{account, daily, leaderboard, live_list, seeds};
+use crate::service::{account, daily, live_list, rankings, seeds};
 use crate::term::SolidBox;
 use crate::text::daily::word_for;
 use crate::text::format::roughly;
 use crate::text::names;
-use crate::tui::components::{SelectList, TableColumn};
+use crate::text::table::{Medium, Table, Tone};
+use crate::tui::components::SelectList;
 use crate::tui::layout::below;
 
 const KEYS: KeyHints = &[
@@ -18,11 +19,6 @@ const KEYS: KeyHints = &[
     KeyHint::enter(Message::KeyOpen),
     hint::BACK,
     hint::QUIT,
-];
-const COLUMNS: &[TableColumn] = &[
-    TableColumn::TEXT,
-    TableColumn::TEXT.minor().styled(StyleRole::Good),
-    TableColumn::DESCRIPTION,
 ];
 
 /// The logo's digits, each with the exponent of the tile whose colour it has.
@@ -64,7 +60,7 @@ pub(crate) async fn open(
     session: Arc<PlayerSession>,
     is_newcomer: bool,
 ) -> Result<impl Screen, RequestError> {
-    let mut entries = SelectList::new(COLUMNS, Vec::new());
+    let mut entries = SelectList::new(Vec::new());
     entries.add_group(Message::MenuPlay, entries_to_play(&session).await);
     entries.add_group(Message::MenuCompete, entries_to_compete(&session));
     entries.add_group(Message::MenuYou, own_entries(&session));
@@ -91,7 +87,7 @@ pub(crate) fn open_races() -> impl Screen {
     ];
     MenuScreen {
         title: Message::ModeRace,
-        entries: SelectList::new(COLUMNS, entries),
+        entries: SelectList::new(entries),
     }
 }
 
@@ -111,7 +107,7 @@ async fn entries_to_play(session: &PlayerSession) -> [MenuEntry; 4] {
 fn entries_to_compete(session: &PlayerSession) -> [MenuEntry; 3] {
     let category = Category::Solo(account::preferences(session).mode);
     let id = category.main(session.services().now().day());
-    let placing = leaderboard::own_rank(session.viewer(), id).placing();
+    let placing = rankings::own_rank(session.viewer(), id).placing();
     let rank = placing.map(|placing| names::with_placing(Message::RankOf, placing));
 
     let others = live_list::count_of_others(session.viewer());
@@ -171,12 +167,14 @@ impl Screen for MenuScreen {
         if has_logo(area) {
             view_logo(frame, area);
         }
-        self.entries.view(frame, |entry| {
-            vec![
-                entry.label.into(),
-                entry.state.clone(),
-                entry.description.into(),
-            ]
+        self.entries.view(frame, |entries| {
+            Table::of(Medium::Screen, entries)
+                .text("", |entry| entry.label)
+                .text("", |entry| entry.state.clone())
+                .minor()
+                .tone(Tone::Good)
+                .description(|entry| entry.description)
+                .build()
         });
     }
 }

@@ -1,15 +1,12 @@
 //! The screens. Each has an `open` function for the router, and names the others only by `Route`.
 
-pub(super) mod challenges;
-pub(super) mod friends;
 pub(super) mod help;
 pub(super) mod leaderboard;
 pub(super) mod link;
-pub(super) mod live_games;
+pub(super) mod lists;
 pub(super) mod lobby;
 pub(super) mod menu;
 pub(super) mod modes;
-pub(super) mod my_games;
 pub(super) mod news;
 pub(super) mod play;
 pub(super) mod practice;

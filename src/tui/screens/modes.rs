@@ -5,11 +5,11 @@ use crate::game::{Direction, Game, Mode, Seed};
 use crate::model::leaderboard::Category;
 use crate::service::account;
 use crate::text::names;
-use crate::tui::components::{SelectList, TableColumn, view_preview};
+use crate::text::table::{Medium, Table};
+use crate::tui::components::{SelectList, view_preview};
 use crate::tui::layout::below;
 
 const KEYS: KeyHints = &[hint::CHOOSE, KeyHint::enter(Message::KeyPlay), hint::BACK];
-const COLUMNS: &[TableColumn] = &[TableColumn::TEXT.at_least(8), TableColumn::DESCRIPTION];
 /// The note and the list, with their gaps.
 const ROWS_ABOVE_PREVIEW: u16 = 9;
 const ROWS_FOR_RULES: u16 = 3;
@@ -22,7 +22,7 @@ struct ModesScreen {
 
 pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
     let last_played = account::preferences(cx.session()).mode;
-    let mut modes = SelectList::new(COLUMNS, Mode::ALL.to_vec());
+    let mut modes = SelectList::new(Mode::ALL.to_vec());
     modes.choose(|&mode| mode == last_played);
     ModesScreen { modes }
 }
@@ -46,8 +46,12 @@ impl Screen for ModesScreen {
     fn view(&self, frame: &mut Frame) {
         let area = frame.page(Labels::new(Message::TitleModes, KEYS));
         frame.text(area, StyleRole::Faint, Message::ModesNote);
-        self.modes.view(frame, |&mode| {
-            vec![names::mode(mode).into(), names::rules(Category::Solo(mode))]
+        self.modes.view(frame, |modes| {
+            Table::of(Medium::Screen, modes)
+                .text("", |&mode| names::mode(mode))
+                .at_least(8)
+                .description(|&mode| names::rules(Category::Solo(mode)))
+                .build()
         });
         if let Some(&mode) = self.modes.chosen() {
             let rules = if area.width < WIDE_PAGE {

@@ -4,7 +4,8 @@ use super::prelude::*;
 use crate::model::news::{Happening, NamedNews};
 use crate::service::news;
 use crate::text::news::{headline, sentence};
-use crate::tui::components::{SelectList, TableColumn};
+use crate::text::table::{Medium, Table};
+use crate::tui::components::SelectList;
 use crate::tui::layout::below;
 
 const KEYS: KeyHints = &[
@@ -13,7 +14,6 @@ const KEYS: KeyHints = &[
     hint::PROFILE,
     hint::BACK,
 ];
-const COLUMNS: &[TableColumn] = &[TableColumn::TEXT, TableColumn::TEXT.minor()];
 /// On a page narrower than this, the chosen item is also written out below the list.
 const MIN_WIDTH_FOR_ONE_ROW: u16 = 64;
 const ROWS_FOR_CHOSEN: u16 = 4;
@@ -30,7 +30,7 @@ pub(crate) async fn open(session: Arc<PlayerSession>) -> Result<impl Screen, Req
     let items = news::all(&session).await?;
     Ok(NewsScreen {
         has_reasons: items.iter().any(|news| news.item.reason.text().is_some()),
-        items: SelectList::new(COLUMNS, items).when_empty(Message::NewsEmpty),
+        items: SelectList::new(items),
         list_rows: 0,
     })
 }
@@ -74,9 +74,12 @@ impl Screen for NewsScreen {
     fn view(&self, frame: &mut Frame) {
         let area = frame.page(Labels::new(Message::TitleNews, KEYS));
         let today = frame.now().day();
-        self.items.view(frame, |news| {
-            let text = headline(news, today);
-            vec![text, news.item.at.day().to_string().into()]
+        self.items.view(frame, |items| {
+            Table::of(Medium::Screen, items)
+                .text("", |news| headline(news, today))
+                .text("", |news| news.item.at.day().to_string())
+                .minor()
+                .or_else(Message::NewsEmpty)
         });
         if let Some(chosen) = self.items.chosen() {
             let text = sentence(chosen, today);

@@ -5,12 +5,12 @@ use crate::game::moves::Move;
 use crate::game::playback::Playback;
 use crate::game::{Direction, Game};
 use crate::model::advice::Advice;
-use crate::service::coaching::{self, PendingAnswer};
-use crate::service::seeds;
+use crate::service::{coaching, seeds};
 use crate::text::{ExitSummary, names};
 use crate::tui::components::{BoardPane, GameResult, Headline, advice};
 use crate::tui::hint::{BACK, HELP, MENU, MOVE, NEW, QUIT};
 use crate::tui::layout::PanelWidth;
+use crate::tui::pending::Pending;
 use crate::tui::question::Question;
 
 const UNDO: KeyHint = KeyHint::letter("u", Message::KeyUndo).essential();
@@ -22,7 +22,7 @@ const AFTER_GAME: KeyHints = &[UNDO, KeyHint::letter("n", Message::KeyPlayAgain)
 
 enum HintState {
     NotAsked,
-    Waiting(PendingAnswer<Advice>),
+    Waiting(Pending<Result<Advice, RequestError>>),
     Given(Advice),
 }
 
@@ -68,8 +68,8 @@ impl Screen for PracticeScreen {
             self.playback.game().board(),
             PanelWidth::Usual,
         );
-        if let HintState::Waiting(answer) = &self.hint
-            && let Some(advice) = answer.take()
+        if let HintState::Waiting(answer) = &mut self.hint
+            && let Some(Ok(advice)) = answer.take()
         {
             self.hint = HintState::Given(advice);
         }
@@ -98,12 +98,11 @@ impl Screen for PracticeScreen {
         self.board.next_frame(now)
     }
 
-    fn is_game(&self) -> bool {
-        !self.is_retry
-    }
-
-    fn route_back(&self) -> Option<Route> {
-        self.is_game().then(|| Route::Practice(*self.game()))
+    fn kind(&self) -> ScreenKind {
+        match self.is_retry {
+            true => ScreenKind::Page,
+            false => ScreenKind::Board(Route::Practice(*self.game())),
+        }
     }
 
     fn end_game(&mut self, _: &mut Context) {
@@ -155,7 +154,11 @@ impl PracticeScreen {
             return;
         }
         match coaching::hint(cx.session(), self.game().mode(), *self.game().board()) {
-            Ok(answer) => self.hint = HintState::Waiting(answer),
+            Ok(search) => {
+                let mut answer = Pending::default();
+                answer.start_search(cx.session(), search);
+                self.hint = HintState::Waiting(answer);
+            }
             Err(error) => cx.show_error(&error),
         }
     }

@@ -12,5 +12,5 @@ pub(super) use crate::tui::context::Context;
 pub(super) use crate::tui::frame::{Frame, Labels};
 pub(super) use crate::tui::hint::{self, KeyHint, KeyHints};
 pub(super) use crate::tui::route::Route;
-pub(super) use crate::tui::screen::Screen;
+pub(super) use crate::tui::screen::{Screen, ScreenKind};
 pub(super) use crate::tui::theme::StyleRole;

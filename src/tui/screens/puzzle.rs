@@ -11,8 +11,10 @@ use crate::model::puzzle::{Puzzle, PuzzleProgress};
 use crate::service::coaching::puzzles::{self, ServedPuzzle};
 use crate::service::seeds;
 use crate::text::{self, names};
-use crate::tui::components::{BoardPane, Loading, advice, view_figure};
+use crate::tui::components::{BoardPane, advice, view_figure};
+use crate::tui::frame::Priority;
 use crate::tui::layout::{InfoArea, PanelWidth, below, split_at};
+use crate::tui::pending::Pending;
 
 const NEXT: KeyHint = KeyHint::enter(Message::KeyNext);
 const WAITING_KEYS: KeyHints = &[hint::BACK, hint::QUIT];
@@ -44,7 +46,7 @@ struct Attempt {
 struct PuzzleScreen {
     /// The last one stays until the next has come.
     attempt: Option<Attempt>,
-    next: Loading<ServedPuzzle>,
+    next: Pending<Result<ServedPuzzle, RequestError>>,
     /// Why the next one did not come.
     failure: Option<Text>,
     board: BoardPane,
@@ -125,9 +127,9 @@ impl Screen for PuzzleScreen {
             InfoArea::Strip(strip) => attempt.view_in_strip(frame, strip),
         }
         if let Some(failure) = &self.failure {
-            frame.notice(StyleRole::Accent, failure.clone());
+            frame.announce(Priority::Message, StyleRole::Accent, failure.clone());
         } else if self.next.is_running() {
-            frame.notice(StyleRole::Faint, Message::CoachThinking);
+            frame.announce(Priority::Screen, StyleRole::Faint, Message::CoachThinking);
         }
     }
 }
@@ -137,7 +139,7 @@ impl PuzzleScreen {
         let session = cx.session().clone();
         self.failure = None;
         self.next
-            .start(cx, async move { puzzles::next(&session).await });
+            .start(cx.session(), async move { puzzles::next(&session).await });
     }
 }
 

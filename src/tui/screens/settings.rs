@@ -9,7 +9,8 @@ use crate::model::preferences::Preferences;
 use crate::service::account;
 use crate::term::SolidBox;
 use crate::text::preferences::Preference;
-use crate::tui::components::{SelectList, TableColumn, neighbour};
+use crate::text::table::{Medium, Table, Tone};
+use crate::tui::components::{SelectList, neighbour};
 use crate::tui::layout::below;
 
 const KEYS: KeyHints = &[
@@ -17,11 +18,6 @@ const KEYS: KeyHints = &[
     KeyHint::enter(Message::KeyChange),
     hint::BACK,
     hint::QUIT,
-];
-const COLUMNS: &[TableColumn] = &[
-    TableColumn::TEXT,
-    TableColumn::TEXT.styled(StyleRole::Good).at_least(12),
-    TableColumn::DESCRIPTION,
 ];
 const SAMPLE_WIDTH: u16 = 6;
 const SAMPLE_HEIGHT: u16 = 3;
@@ -48,7 +44,7 @@ pub(crate) fn open() -> impl Screen {
     rows.extend(Preference::ALL.map(SettingsRow::Preference));
     rows.extend([SettingsRow::Privacy, SettingsRow::Link]);
     SettingsScreen {
-        rows: SelectList::new(COLUMNS, rows),
+        rows: SelectList::new(rows),
         preferences: Preferences::default(),
         is_private: false,
     }
@@ -94,13 +90,23 @@ impl Screen for SettingsScreen {
             view_samples(frame, area);
         }
         let name = &frame.info().name;
-        self.rows.view(frame, |&row| self.cells(row, name));
+        self.rows.view(frame, |rows| {
+            let rows = Vec::from_iter(rows.iter().map(|&row| self.describe(row, name)));
+            Table::of(Medium::Screen, &rows)
+                .text("", |(_, (label, _))| *label)
+                .text("", |(value, _)| value.clone())
+                .tone(Tone::Good)
+                .at_least(12)
+                .description(|(_, (_, description))| *description)
+                .build()
+        });
     }
 }
 
 impl SettingsScreen {
-    fn cells(&self, row: SettingsRow, name: &Name) -> Vec<Text> {
-        let (value, (label, description)) = match row {
+    /// Returns a row's value, with its label and its description.
+    fn describe(&self, row: SettingsRow, name: &Name) -> (Text, (Message, Message)) {
+        match row {
             SettingsRow::Name => (name.into(), (Message::SettingName, Message::AboutName)),
             SettingsRow::Link => (Text::EMPTY, (Message::SettingLink, Message::AboutLink)),
             SettingsRow::Preference(preference) => (
@@ -115,8 +121,7 @@ impl SettingsScreen {
                 Message::ValuePublic.into(),
                 (Message::SettingPrivacy, Message::AboutPublic),
             ),
-        };
-        vec![label.into(), value, description.into()]
+        }
     }
 }
 

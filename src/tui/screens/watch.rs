@@ -135,10 +135,11 @@ impl Screen for WatchScreen {
         let labels = |keys| Labels::new(title, keys).with_watchers(self.watched.watchers);
         if let Some(WatchedRace {
             standings: Some(standings),
+            progress,
             ..
         }) = &self.race
         {
-            standings.view(frame, labels(STANDINGS_KEYS));
+            standings.view(frame, labels(STANDINGS_KEYS), progress.race());
             return;
         }
         self.board.view(frame, labels(KEYS), self.playback.game());

@@ -12,6 +12,7 @@ use crate::text::{ExitSummary, names};
 use crate::tui::components::{
     BoardPane, EntrantList, RaceProgress, Standings, race_command, race_panel,
 };
+use crate::tui::frame::Priority;
 use crate::tui::layout::PanelWidth;
 
 const JOIN: KeyHint = KeyHint::enter(Message::KeyJoin);
@@ -50,7 +51,8 @@ pub(crate) async fn open(
     room: Room,
     joins_next: bool,
 ) -> Result<impl Screen, RequestError> {
-    let race = lobby::latest_in(session.viewer(), &room).ok_or(RequestError::UnknownRoom)?;
+    let race = lobby::latest_in(session.viewer(), &room)
+        .ok_or(RequestError::refused(Message::ErrorUnknownRoom))?;
     let subscription = race::watch(&session, race.id);
     let runners = ghosts::runners_so_far(session.viewer(), &race).await;
     Ok(WatchRoomScreen {
@@ -118,7 +120,7 @@ impl Screen for WatchRoomScreen {
             }
             RoomView::Running(runners) => self.view_race(frame, runners),
             RoomView::Over(standings) => {
-                standings.view(frame, labels);
+                standings.view(frame, labels, self.race());
                 if self.waiting_for_rematch > 0 {
                     let text = Message::WatchRematch.with("count", self.waiting_for_rematch);
                     frame.notice(StyleRole::Good, text);
@@ -147,8 +149,8 @@ impl Screen for WatchRoomScreen {
             .then(|| summary.returning_by(race_command(self.race())))
     }
 
-    fn is_showing_room(&self) -> bool {
-        true
+    fn kind(&self) -> ScreenKind {
+        ScreenKind::Room
     }
 
     fn is_showing_game(&self) -> bool {
@@ -234,8 +236,7 @@ impl WatchRoomScreen {
             true => [Message::WatchJoinsNext, Message::WatchJoinsNextShort].map(Text::from),
             false => [Message::WatchLeader.with("name", name.clone()), name],
         };
-        let text = frame.first_that_fits(frame.layout().notice.width, texts);
-        frame.notice(StyleRole::Plain, text);
+        frame.announce_fitting(Priority::Screen, StyleRole::Plain, texts);
         race_panel::view(
             frame,
             &self.board,

@@ -2,6 +2,8 @@
 //!
 //! It is not a row of a `Table`, so that a move renders only the row whose score it changed.
 
+use std::borrow::Cow;
+
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -29,14 +31,17 @@ pub(crate) struct RankLine {
     is_live: bool,
     score: u64,
     max_exponent: u8,
-    moves: Option<u32>,
+    /// A wide row has these in place of its score and its tile.
+    figures: Vec<Cow<'static, str>>,
     role: StyleRole,
     theme: Theme,
 }
 
 impl RankLine {
-    /// The widths of the moves, the tile and the score in a wide row, from its right end.
-    pub const WIDE_COLUMNS: [u16; 3] = [11, 10, 8];
+    /// Returns the least width of a figure, counting from 0 at the score.
+    pub fn figure_width(index: usize) -> u16 {
+        [8, 10, 11][index.min(2)]
+    }
 
     /// `row` is one of `page`. The viewer's own row stands out.
     pub fn new(row: &LeaderboardRow, page: &LeaderboardPage, theme: Theme) -> RankLine {
@@ -54,7 +59,7 @@ impl RankLine {
             is_live: row.live,
             score: row.entry.score,
             max_exponent: row.entry.max_exponent,
-            moves: None,
+            figures: Vec::new(),
             role: if own_rank == Some(row.rank) {
                 StyleRole::Accent
             } else {
@@ -64,10 +69,10 @@ impl RankLine {
         }
     }
 
-    /// With wider columns, and one for the number of moves.
-    pub fn wide(self, moves: u32) -> RankLine {
+    /// Makes it a row of the full leaderboard, which has these figures after the name.
+    pub fn wide(self, figures: Vec<Cow<'static, str>>) -> RankLine {
         RankLine {
-            moves: Some(moves),
+            figures,
             rank_columns: self.rank_columns + 1,
             ..self
         }
@@ -99,15 +104,19 @@ impl Widget for &RankLine {
         }
         let mut row = RowWriter::new(area, buffer);
 
-        let [moves_columns, tile_columns, score_columns] = RankLine::WIDE_COLUMNS.map(usize::from);
-        let tile = value_of(self.max_exponent);
-        if let Some(moves) = self.moves {
-            row.right(&number(moves.into()), moves_columns, faint);
-            row.right(&tile.to_string(), tile_columns, faint);
-        } else if area.width >= MIN_WIDTH_FOR_TILE {
-            row.right(&tile.to_string(), 6, faint);
+        for (index, figure) in self.figures.iter().enumerate().rev() {
+            row.right(
+                figure,
+                RankLine::figure_width(index).into(),
+                if index == 0 { style } else { faint },
+            );
         }
-        row.right(&number(self.score), score_columns, style);
+        if self.figures.is_empty() {
+            if area.width >= MIN_WIDTH_FOR_TILE {
+                row.right(&value_of(self.max_exponent).to_string(), 6, faint);
+            }
+            row.right(&number(self.score), RankLine::figure_width(0).into(), style);
+        }
 
         let rank = self.rank.to_string();
         row.skip(self.rank_columns.saturating_sub(rank.len()));

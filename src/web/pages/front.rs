@@ -77,11 +77,11 @@ pub(in crate::web) fn without_games(cx: &PageContext) -> WebReply {
 async fn game_to_watch(viewer: Viewer<'_>) -> Option<WatchedPlayer> {
     live_list::fetch(viewer.services(), live_list::MAX_SHOWN).await;
     let mut games = live_list::live_games(viewer, live_list::MAX_SHOWN);
-    games.sort_by_key(|game| (game.target.bot, Reverse(game.score)));
+    games.sort_by_key(|game| (game.target().bot, Reverse(game.score)));
     let moving_since = viewer.services().now() - MOVING_FOR;
     let mut best = None;
     for game in games.iter().take(CANDIDATES) {
-        let player = WatchedPlayer::read(viewer, game.target).await;
+        let player = WatchedPlayer::read(viewer, game.target()).await;
         match player.game {
             Some(game) if game.scored_at >= moving_since => return Some(player),
             Some(_) if best.is_none() => best = Some(player),

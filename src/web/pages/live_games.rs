@@ -5,22 +5,17 @@ use askama::Template;
 use crate::model::listing::LiveGame;
 use crate::model::web_path::WebPath;
 use crate::service::{Viewer, live_list};
-use crate::text::{Message, names};
+use crate::text::table::Medium;
+use crate::text::{Message, tables};
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
 use crate::web::layout::{self, PageHead};
 use crate::web::parts::command::CommandHtml;
-use crate::web::parts::table::{TableHtml, WebCell, WebColumn};
+use crate::web::parts::table::TableHtml;
 use crate::web::query::PageQuery;
 use crate::web::reader::ReadQueue;
 use crate::web::reply::WebReply;
 use crate::web::resource::Resource;
-
-const COLUMNS: &[WebColumn] = &[
-    WebColumn::text(Message::LabelPlayer),
-    WebColumn::text(Message::LabelGame),
-    WebColumn::number(Message::LabelScore),
-];
 
 pub(in crate::web) struct LiveGamesPage(Vec<LiveGame>);
 
@@ -41,8 +36,8 @@ impl Resource for LiveGamesPage {
             description: Message::WebAboutLiveGames.into(),
             path: WebPath::LiveGames,
         };
-        let games = TableHtml::new(cx, COLUMNS, self.0.iter().map(cells));
-        let games = games.or_else(Message::WebNobodyPlaying);
+        let games = tables::live_games(Medium::Page, &self.0).or_else(Message::WebNobodyPlaying);
+        let games = TableHtml::new(cx, games);
         layout::page(cx, head, LiveGamesHtml { cx, games })
     }
 }
@@ -52,16 +47,4 @@ impl Resource for LiveGamesPage {
 struct LiveGamesHtml<'a> {
     cx: &'a PageContext,
     games: TableHtml<'a>,
-}
-
-fn cells(game: &LiveGame) -> Vec<WebCell> {
-    let watch = WebPath::Watch {
-        name: game.name.clone(),
-        bot: game.target.bot,
-    };
-    vec![
-        WebCell::link(&game.name, watch),
-        WebCell::text(names::game(game.slot)),
-        WebCell::text(game.score),
-    ]
 }

@@ -2,23 +2,23 @@
 
 use askama::Template;
 
-use crate::game::value_of;
+use crate::model::id::GameId;
 use crate::model::name::Name;
 use crate::model::race_result::RaceEntry;
-use crate::model::record::{GameRecord, RankStatus};
+use crate::model::record::GameRecord;
 use crate::model::stats::{ModeStats, PlayerStats};
 use crate::model::table_choice::TableSubject;
 use crate::model::time::Timestamp;
 use crate::model::web_path::WebPath;
 use crate::service::race::results;
 use crate::service::{Viewer, history, stats, watch};
-use crate::text::format::{rating, signed, stopwatch};
-use crate::text::race::instead_of_rank;
-use crate::text::{Message, Text, names};
+use crate::text::format::rating;
+use crate::text::table::Medium;
+use crate::text::{Message, Text, names, tables};
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
 use crate::web::layout::{self, PageHead};
-use crate::web::parts::table::{TableHtml, WebCell, WebColumn};
+use crate::web::parts::table::TableHtml;
 use crate::web::query::PageQuery;
 use crate::web::reader::ReadQueue;
 use crate::web::reply::WebReply;
@@ -28,40 +28,16 @@ use crate::web::watch_state::WatchedPlayer;
 const GAMES_LISTED: usize = 15;
 const RACES_LISTED: usize = 10;
 
-const TILE_COLUMNS: &[WebColumn] = &[
-    WebColumn::text(Message::LabelTile),
-    WebColumn::number(Message::LabelGames),
-    WebColumn::number(Message::LabelFastest),
-];
-const GAME_COLUMNS: &[WebColumn] = &[
-    WebColumn::text(Message::LabelGame),
-    WebColumn::text(Message::LabelStarted).minor(),
-    WebColumn::number(Message::LabelScore),
-    WebColumn::number(Message::LabelTile),
-    WebColumn::number(Message::LabelMoves).minor(),
-];
-const RACE_COLUMNS: &[WebColumn] = &[
-    WebColumn::text(Message::LabelCode),
-    WebColumn::text(Message::LabelStarted).minor(),
-    WebColumn::number(Message::LabelPlace),
-    WebColumn::number(Message::LabelScore),
-    WebColumn::number(Message::LabelRating),
-];
-
 pub(in crate::web) struct PlayerPage {
     name: Name,
     now: Timestamp,
     stats: PlayerStats,
     /// The page that shows their game, if one can be watched now.
     watch: Option<WebPath>,
-    games: Vec<ListedGame>,
+    games: Vec<GameRecord>,
+    /// Those of `games` whose boards are hidden.
+    hidden: Vec<GameId>,
     races: Vec<RaceEntry>,
-}
-
-struct ListedGame {
-    record: GameRecord,
-    /// `None` while its board is hidden.
-    replay: Option<WebPath>,
 }
 
 impl Resource for PlayerPage {
@@ -72,19 +48,14 @@ impl Resource for PlayerPage {
         let target = watch::target_of(viewer, player).await?;
         let watched = WatchedPlayer::read(viewer, target).await;
         let games = history::games_of(viewer, player, GAMES_LISTED).await?;
-        let list = |record: GameRecord| ListedGame {
-            replay: viewer
-                .check_game(&record)
-                .ok()
-                .map(|()| WebPath::Game(record.id)),
-            record,
-        };
+
         Ok(PlayerPage {
             name: viewer.name_of(player),
             now: viewer.services().now(),
             stats: stats::of(viewer, player).await?,
             watch: watched.game.map(|_| watched.path()),
-            games: games.into_iter().map(list).collect(),
+            hidden: viewer.hidden_among(&games),
+            games,
             races: results::races_of(viewer, player, RACES_LISTED).await?,
         })
     }
@@ -95,12 +66,12 @@ impl Resource for PlayerPage {
             description: self.description(),
             path: WebPath::Player(self.name.clone()),
         };
-        let games = self.games.iter().map(|game| game_cells(game, self.now));
+        let games = tables::games(Medium::Page, &self.games, &self.hidden, self.now);
         let body = PlayerHtml {
             cx,
             page: &self,
-            games: TableHtml::new(cx, GAME_COLUMNS, games).or_else(Message::WebNoGames),
-            races: TableHtml::new(cx, RACE_COLUMNS, self.races.iter().map(race_cells)),
+            games: TableHtml::new(cx, games.or_else(Message::WebNoGames)),
+            races: TableHtml::new(cx, tables::races(Medium::Page, &self.races)),
         };
         layout::page(cx, head, body)
     }
@@ -145,43 +116,6 @@ struct PlayerHtml<'a> {
 
 impl PlayerHtml<'_> {
     fn tiles(&self, stats: &ModeStats) -> TableHtml<'_> {
-        let cells = |exponent| {
-            let games = Some(stats.games_reaching(exponent)).filter(|&games| games > 0);
-            let fastest = stats.fastest.to(exponent).map(stopwatch);
-            vec![
-                WebCell::Tile(value_of(exponent)),
-                games.map_or(WebCell::EMPTY, WebCell::text),
-                fastest.map_or(WebCell::EMPTY, WebCell::text),
-            ]
-        };
-        TableHtml::new(self.cx, TILE_COLUMNS, stats.exponents().map(cells))
+        TableHtml::new(self.cx, tables::tiles(Medium::Page, stats))
     }
-}
-
-fn game_cells(ListedGame { record, replay }: &ListedGame, now: Timestamp) -> Vec<WebCell> {
-    let kind = names::game(record.slot());
-    let kind = match record.rank_status {
-        RankStatus::Removed => Message::MyGamesRemoved.with("id", kind),
-        _ if !record.is_over(now) => Message::WebGameInProgress.with("mode", kind),
-        _ => kind,
-    };
-    vec![
-        WebCell::text(kind),
-        WebCell::text(record.started_at.to_string()),
-        WebCell::link(record.game.score(), replay.clone()),
-        WebCell::Tile(record.game.board().max_tile()),
-        WebCell::text(record.game.moves()),
-    ]
-}
-
-fn race_cells(entry: &RaceEntry) -> Vec<WebCell> {
-    let result = entry.result;
-    let change = result.rating_change.map(|change| signed(change.points()));
-    vec![
-        WebCell::link(entry.race.to_string(), WebPath::Race(entry.race)),
-        WebCell::text(entry.started_at.to_string()),
-        instead_of_rank(entry.outcome).map_or(WebCell::text(result.place), WebCell::text),
-        WebCell::link(result.score, result.game.map(WebPath::Game)),
-        change.map_or(WebCell::EMPTY, WebCell::text),
-    ]
 }

@@ -8,7 +8,7 @@ use crate::model::speed::{FIRST_OPENED_EXPONENT, FIRST_TIMED_EXPONENT};
 use crate::model::table_choice::{TableChoice, TableSubject};
 use crate::model::time::Day;
 use crate::model::web_path::WebPath;
-use crate::service::{Viewer, leaderboard};
+use crate::service::{Viewer, rankings};
 use crate::text::{Message, Text, names};
 use crate::web::context::PageContext;
 use crate::web::error::WebError;
@@ -50,7 +50,7 @@ impl Resource for TopPage {
         Ok(TopPage {
             choice,
             today,
-            subjects: leaderboard::subjects(viewer),
+            subjects: rankings::subjects(viewer),
             ranks: Ranks::read(viewer, choice, query.limit.unwrap_or(ROWS), number).await?,
             number,
             limit: query.limit,

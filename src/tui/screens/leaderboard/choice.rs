@@ -4,9 +4,9 @@ use crate::game::{Direction, Mode, value_of};
 use crate::model::leaderboard::{Category, Period};
 use crate::model::rank_table::{Among, TableId};
 use crate::model::speed::{FIRST_OPENED_EXPONENT, FIRST_TIMED_EXPONENT};
-use crate::model::table_choice::TableSubject;
+use crate::model::table_choice::{TableChoice, TableSubject};
 use crate::model::time::Day;
-use crate::service::leaderboard;
+use crate::service::rankings;
 use crate::text::names;
 use crate::tui::components::neighbour;
 use crate::tui::screens::prelude::*;
@@ -23,70 +23,32 @@ const LARGER: KeyHint = KeyHint::letter("+", Message::KeyLarger);
 /// That of 131072, the largest tile that a classic board can hold.
 const LAST_EXPONENT: u8 = 17;
 
-/// What the tabs of the modes rank.
-#[derive(Clone, Copy, PartialEq)]
-enum Measure {
-    Scores,
-    BotScores,
-    Times,
-}
-
 pub(super) struct TablePicker {
-    /// In the order that they had when the screen opened, so that no tab moves under the player.
+    /// The tabs, in the order that they had when the screen opened, so that none moves under the player.
     subjects: Vec<TableSubject>,
-    tab: TableSubject,
-    measure: Measure,
-    is_weekly: bool,
+    /// It keeps the options that do not apply to its subject, for when the player goes to another tab.
+    choice: TableChoice,
     among: Among,
-    /// Of the tile that the times are to.
-    exponent: u8,
-    /// Which daily is shown. 0 is today's.
-    days_back: u16,
+    /// The tile that the times were last shown to.
+    last_exponent: u8,
 }
 
 impl TablePicker {
-    pub fn new(category: Category, cx: &Context) -> TablePicker {
-        let measure = match category {
-            Category::Bots(_) => Measure::BotScores,
-            _ => Measure::Scores,
-        };
+    pub fn new(category: Category, day: Option<Day>, cx: &Context) -> TablePicker {
         TablePicker {
-            subjects: leaderboard::subjects(cx.viewer()),
-            tab: category.into(),
-            measure,
-            is_weekly: false,
+            subjects: rankings::subjects(cx.viewer()),
+            choice: TableChoice {
+                bots: matches!(category, Category::Bots(_)),
+                day,
+                ..TableSubject::from(category).into()
+            },
             among: Among::Everyone,
-            exponent: FIRST_OPENED_EXPONENT,
-            days_back: 0,
-        }
-    }
-
-    pub fn daily(day: Day, cx: &Context) -> TablePicker {
-        TablePicker {
-            days_back: (cx.now().day().0 - day.0).try_into().unwrap_or(0),
-            ..TablePicker::new(Category::Daily, cx)
+            last_exponent: FIRST_OPENED_EXPONENT,
         }
     }
 
     pub fn table(&self, today: Day) -> TableId {
-        let category = match (self.tab, self.measure) {
-            (TableSubject::Rating, _) => return TableId::Ratings,
-            (TableSubject::Mode(mode), Measure::Times) => {
-                let exponent = self.exponent;
-                return TableId::Fastest { mode, exponent };
-            }
-            (TableSubject::Daily, _) => {
-                let day = Day(today.0 - i64::from(self.days_back));
-                return TableId::Scores(Category::Daily.main(day));
-            }
-            (TableSubject::Mode(mode), Measure::Scores) => Category::Solo(mode),
-            (TableSubject::Mode(mode), Measure::BotScores) => Category::Bots(mode),
-            (TableSubject::Race, _) => Category::Race,
-        };
-        TableId::Scores(match self.is_weekly {
-            true => category.weekly(today),
-            false => category.main(today),
-        })
+        self.choice.nearest_table(today)
     }
 
     pub fn among(&self) -> Among {
@@ -94,25 +56,30 @@ impl TablePicker {
     }
 
     pub fn is_for_bots(&self) -> bool {
-        self.measure == Measure::BotScores
+        self.choice.bots
     }
 
-    /// Says whether the key is one that chooses a table.
+    /// Returns whether the key is one that chooses a table.
     pub fn input(&mut self, key: Key, cx: &mut Context) -> bool {
+        let (subject, is_timed) = (self.choice.subject(), self.choice.exponent.is_some());
         match (key.lowercase(), key.direction()) {
-            (Key::Char('b'), _) => self.toggle(Measure::BotScores),
-            (Key::Char('e'), _) => self.toggle(Measure::Times),
+            (Key::Char('b'), _) => self.set_measure(!self.choice.bots, None),
+            (Key::Char('e'), _) => {
+                self.set_measure(false, (!is_timed).then_some(self.last_exponent))
+            }
             (Key::Char('f'), _) if self.among == Among::Everyone => self.among = Among::Friends,
             (Key::Char('f'), _) => self.among = Among::Everyone,
-            (Key::Char('-' | '[' | ',' | '<'), _) => self.step(-1),
-            (Key::Char('+' | ']' | '.' | '>' | '='), _) => self.step(1),
-            (Key::Tab, _) if self.has_weeks() => self.is_weekly = !self.is_weekly,
-            (Key::Tab, _) if self.tab == TableSubject::Daily => {
+            (Key::Char('-' | '[' | ',' | '<'), _) => self.step(-1, cx.now().day()),
+            (Key::Char('+' | ']' | '.' | '>' | '='), _) => self.step(1, cx.now().day()),
+            (Key::Tab, _) if subject == TableSubject::Daily => {
                 cx.inform(Message::LeaderboardDailyOnly)
             }
-            (Key::Tab, _) => cx.inform(Message::LeaderboardNoWeeks),
+            (Key::Tab, _) if subject == TableSubject::Rating || is_timed => {
+                cx.inform(Message::LeaderboardNoWeeks)
+            }
+            (Key::Tab, _) => self.choice.week = !self.choice.week,
             (_, Some(side @ (Direction::Left | Direction::Right))) => {
-                self.tab = neighbour(&self.tabs(), self.tab, side)
+                self.choice.subject = Some(neighbour(&self.tabs(), subject, side))
             }
             _ => return false,
         }
@@ -120,22 +87,25 @@ impl TablePicker {
     }
 
     pub fn choose_tab(&mut self, index: usize) {
-        self.tab = self.tabs()[index];
+        self.choice.subject = Some(self.tabs()[index]);
     }
 
     /// The names of the tabs, and the index of the chosen one.
     pub fn tab_names(&self) -> (Vec<Message>, usize) {
         let name = |tab: &TableSubject| names::table(*tab);
         let tabs = self.tabs();
-        let chosen = tabs.iter().position(|&tab| tab == self.tab).unwrap_or(0);
+        let chosen = tabs
+            .iter()
+            .position(|&tab| tab == self.choice.subject())
+            .unwrap_or(0);
         (tabs.iter().map(name).collect(), chosen)
     }
 
     pub fn title(&self) -> Text {
-        let title = match self.measure {
-            Measure::Scores => Message::TitleLeaderboard,
-            Measure::BotScores => Message::TitleLeaderboardOfBots,
-            Measure::Times => Message::TitleFastest,
+        let title = match self.choice.exponent {
+            Some(_) => Message::TitleFastest,
+            None if self.choice.bots => Message::TitleLeaderboardOfBots,
+            None => Message::TitleLeaderboard,
         };
         match self.among {
             Among::Everyone => title.into(),
@@ -160,44 +130,40 @@ impl TablePicker {
     }
 
     pub fn keys(&self) -> KeyHints {
-        match (self.tab, self.measure) {
+        match (self.choice.subject(), self.choice.exponent) {
             (TableSubject::Daily, _) => &[EARLIER, LATER, FRIENDS, BOTS],
             (TableSubject::Rating, _) => &[FRIENDS],
-            (_, Measure::Times) => &[SMALLER, LARGER, FRIENDS, SCORES],
+            (_, Some(_)) => &[SMALLER, LARGER, FRIENDS, SCORES],
             _ => &[PERIOD, FRIENDS, FASTEST, BOTS],
         }
     }
 
     fn tabs(&self) -> Vec<TableSubject> {
         let has_measure = |tab: &TableSubject| {
-            self.measure == Measure::Scores || matches!(tab, TableSubject::Mode(_))
+            (!self.choice.bots && self.choice.exponent.is_none())
+                || matches!(tab, TableSubject::Mode(_))
         };
         self.subjects.iter().copied().filter(has_measure).collect()
     }
 
-    fn has_weeks(&self) -> bool {
-        let is_one_table = matches!(self.tab, TableSubject::Daily | TableSubject::Rating);
-        !is_one_table && self.measure != Measure::Times
-    }
-
-    fn toggle(&mut self, measure: Measure) {
-        self.measure = if self.measure == measure {
-            Measure::Scores
-        } else {
-            measure
-        };
-        if !self.tabs().contains(&self.tab) {
-            self.tab = TableSubject::Mode(Mode::Classic);
+    /// Goes to the next day or tile, or with -1 to the one before.
+    fn step(&mut self, by: i8, today: Day) {
+        if self.choice.subject() == TableSubject::Daily {
+            let day = Day(self.choice.day.unwrap_or(today).0 + i64::from(by));
+            self.choice.day = Some(day).filter(|&day| day < today);
+        } else if let Some(exponent) = &mut self.choice.exponent {
+            *exponent = exponent
+                .saturating_add_signed(by)
+                .clamp(FIRST_TIMED_EXPONENT, LAST_EXPONENT);
+            self.last_exponent = *exponent;
         }
     }
 
-    /// Goes to the next day or tile, or with -1 to the one before.
-    fn step(&mut self, by: i8) {
-        if self.tab == TableSubject::Daily {
-            self.days_back = self.days_back.saturating_add_signed((-by).into());
-        } else if self.measure == Measure::Times {
-            let exponent = self.exponent.saturating_add_signed(by);
-            self.exponent = exponent.clamp(FIRST_TIMED_EXPONENT, LAST_EXPONENT);
+    /// Chooses the bots' scores, or the times to a tile. Only the modes have either.
+    fn set_measure(&mut self, bots: bool, exponent: Option<u8>) {
+        (self.choice.bots, self.choice.exponent) = (bots, exponent);
+        if !self.tabs().contains(&self.choice.subject()) {
+            self.choice.subject = Some(TableSubject::Mode(Mode::Classic));
         }
     }
 }

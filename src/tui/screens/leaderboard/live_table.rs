@@ -3,8 +3,10 @@
 use ratatui::layout::{Alignment, Rect};
 
 use crate::model::leaderboard::{LeaderboardId, LeaderboardPage, LeaderboardRow};
-use crate::model::rank_table::RankedPlayer;
-use crate::service::{Rows, leaderboard};
+use crate::model::rank_table::{RankedPlayer, TableId};
+use crate::service::{Rows, rankings};
+use crate::text::table::{Column, ColumnKind, Medium};
+use crate::text::tables::{self, RankContext};
 use crate::tui::components::Selection;
 use crate::tui::layout::{below, row, split_at};
 use crate::tui::screens::prelude::*;
@@ -57,7 +59,7 @@ impl LiveTable {
     }
 
     pub fn update(&mut self, area: Rect, cx: &Context) {
-        let total = leaderboard::own_rank(cx.viewer(), self.id()).total;
+        let total = rankings::own_rank(cx.viewer(), self.id()).total;
         self.selection.scroll(total, area.height - ROWS_BESIDE_LIST);
         let visible = self.selection.visible(total);
         self.page = cx.leaderboard(
@@ -76,15 +78,31 @@ impl LiveTable {
         frame.scroll_with_wheel();
     }
 
+    /// Returns the columns that follow the name on a wide page.
+    fn figures(&self, rows: &[RankedPlayer]) -> impl Iterator<Item = Column> + use<> {
+        let table = tables::ranks(
+            Medium::Screen,
+            rows,
+            RankContext::new(TableId::Scores(self.id())),
+        );
+        table
+            .columns
+            .into_iter()
+            .filter(|column| column.kind == ColumnKind::Number)
+    }
+
     fn is_chosen(&self, line: &LeaderboardRow) -> bool {
         line.rank == self.selection.chosen() + 1
     }
 
     fn view_headings(&self, frame: &mut Frame, mut area: Rect) {
         if area.width >= WIDE_PAGE {
-            let labels = [Message::LabelMoves, Message::LabelTile, Message::LabelScore];
-            for (label, columns) in labels.into_iter().zip(RankLine::WIDE_COLUMNS) {
-                let (rest, column) = split_at(area, area.width - columns);
+            let headings = self.figures(&[]).map(|column| column.heading).enumerate();
+            for (index, label) in Vec::from_iter(headings).into_iter().rev() {
+                let (rest, column) = split_at(
+                    area,
+                    area.width.saturating_sub(RankLine::figure_width(index)),
+                );
                 frame.aligned_text(column, Alignment::Right, StyleRole::Faint, label);
                 area = rest;
             }
@@ -118,7 +136,10 @@ impl LiveTable {
     fn view_row(&self, frame: &mut Frame, area: Rect, line: &LeaderboardRow) {
         let mut widget = RankLine::new(line, &self.page, frame.theme());
         if area.width >= WIDE_PAGE {
-            widget = widget.wide(line.entry.moves);
+            let figures = self
+                .figures(&[line.clone().into()])
+                .map(|column| frame.translate(column.cells[0].text()));
+            widget = widget.wide(figures.collect());
         }
         if self.is_chosen(line) {
             widget = widget.chosen();

@@ -10,7 +10,7 @@ use self::choice::TablePicker;
 use self::live_table::LiveTable;
 use self::stored_table::StoredTable;
 use super::prelude::*;
-use crate::model::leaderboard::Period;
+use crate::model::leaderboard::{Category, Period};
 use crate::model::player::WatchTarget;
 use crate::model::rank_table::{Achievement, Among, RankedPlayer, TableId};
 use crate::model::time::Day;
@@ -37,11 +37,11 @@ struct LeaderboardScreen {
 }
 
 pub(crate) fn open(cx: &Context) -> impl Screen + use<> {
-    LeaderboardScreen::new(TablePicker::new(cx.category(), cx))
+    LeaderboardScreen::new(TablePicker::new(cx.category(), None, cx))
 }
 
 pub(crate) fn open_daily(day: Day, cx: &Context) -> impl Screen + use<> {
-    LeaderboardScreen::new(TablePicker::daily(day, cx))
+    LeaderboardScreen::new(TablePicker::new(Category::Daily, Some(day), cx))
 }
 
 impl Screen for LeaderboardScreen {

@@ -2,16 +2,17 @@
 
 use ratatui::layout::Rect;
 
-use crate::game::value_of;
 use crate::model::daily::ScoreSpread;
 use crate::model::leaderboard::Placing;
-use crate::model::rank_table::{Achievement, Among, RankTable, RankedPlayer, TableId, TableQuery};
-use crate::model::rating::points;
-use crate::service::tables;
-use crate::text::format::{number, stopwatch};
+use crate::model::rank_table::{Among, RankTable, RankedPlayer, TableId, TableQuery};
+use crate::service::rankings;
+use crate::text::format::number;
 use crate::text::names;
-use crate::tui::components::{Loading, SelectList, TableColumn, bars};
+use crate::text::table::Medium;
+use crate::text::tables::{self, RankContext};
+use crate::tui::components::{SelectList, bars};
 use crate::tui::layout::{below, row, split_at, top};
+use crate::tui::pending::Pending;
 use crate::tui::screens::prelude::*;
 
 /// The viewer's own row follows these, wherever it stands.
@@ -21,44 +22,17 @@ const CHART_HEIGHT: u16 = 3;
 const CHART_ROWS: u16 = CHART_HEIGHT + 2;
 const MIN_HEIGHT_FOR_CHART: u16 = 14;
 
-const RANK: TableColumn = TableColumn::NUMBER.styled(StyleRole::Faint).at_least(2);
-const PLAYER: TableColumn = TableColumn::TEXT.headed(Message::LabelPlayer).at_least(16);
-const TILE: TableColumn = TableColumn::NUMBER.headed(Message::LabelTile).minor();
-const MOVES: TableColumn = TableColumn::NUMBER.headed(Message::LabelMoves).minor();
-const OWN_MARK: TableColumn = TableColumn::TEXT.minor().styled(StyleRole::Accent);
-const SCORE_COLUMNS: &[TableColumn] = &[
-    RANK,
-    PLAYER,
-    TableColumn::NUMBER.headed(Message::LabelScore),
-    TILE,
-    MOVES,
-    OWN_MARK,
-];
-const TIME_COLUMNS: &[TableColumn] = &[
-    RANK,
-    PLAYER,
-    TableColumn::NUMBER.headed(Message::LabelTime),
-    TableColumn::NUMBER.headed(Message::LabelScore).minor(),
-    OWN_MARK,
-];
-const RATING_COLUMNS: &[TableColumn] = &[
-    RANK,
-    PLAYER,
-    TableColumn::NUMBER.headed(Message::LabelRating),
-    TableColumn::NUMBER.headed(Message::LabelRaces).minor(),
-    OWN_MARK,
-];
-
 pub(super) struct StoredTable {
     /// What is being read, or was last.
     asked: Option<TableQuery>,
-    loading: Loading<RankTable>,
+    loading: Pending<Result<RankTable, RequestError>>,
     /// `None` until the table that is chosen has been read.
     shown: Option<ShownTable>,
     area: Rect,
 }
 
 struct ShownTable {
+    query: TableQuery,
     rows: SelectList<RankedPlayer>,
     summary: Text,
     spread: Option<ScoreSpread>,
@@ -69,7 +43,7 @@ impl StoredTable {
     pub fn new() -> StoredTable {
         StoredTable {
             asked: None,
-            loading: Loading::default(),
+            loading: Pending::default(),
             shown: None,
             area: Rect::ZERO,
         }
@@ -99,10 +73,9 @@ impl StoredTable {
         if self.asked.is_none() && !self.loading.is_running() {
             self.asked = Some(query);
             let session = cx.session().clone();
-            self.loading.start(
-                cx,
-                async move { tables::read(session.viewer(), query).await },
-            );
+            self.loading.start(cx.session(), async move {
+                rankings::read(session.viewer(), query).await
+            });
         }
         self.area = area;
         if let Some(shown) = &mut self.shown {
@@ -131,8 +104,17 @@ impl StoredTable {
         if let Some(spread) = shown.spread_in(self.area) {
             view_spread(frame, below(self.area, 1), spread, shown.own_score);
         }
-        let viewer = frame.info().player;
-        shown.rows.view(frame, |row| cells(row, viewer));
+        let context = RankContext {
+            viewer: Some(frame.info().player),
+            ..RankContext::new(shown.query.id)
+        };
+        shown.rows.view(frame, |rows| {
+            let table = tables::ranks(Medium::Screen, rows, context);
+            match shown.query.among {
+                Among::Everyone => table,
+                Among::Friends => table.or_else(Message::FriendsTableEmpty),
+            }
+        });
     }
 }
 
@@ -143,16 +125,8 @@ impl ShownTable {
             rows,
             own,
             spread,
+            ..
         } = table;
-        let (columns, when_empty) = match query.id {
-            TableId::Scores(_) => (SCORE_COLUMNS, Message::LeaderboardEmpty),
-            TableId::Fastest { .. } => (TIME_COLUMNS, Message::FastestEmpty),
-            TableId::Ratings => (RATING_COLUMNS, Message::RatingsEmpty),
-        };
-        let when_empty = match query.among {
-            Among::Everyone => when_empty,
-            Among::Friends => Message::FriendsTableEmpty,
-        };
         let summary = match &own {
             Some(_) if total == 1 && query.among == Among::Friends => Message::FriendsHint.into(),
             Some(own) => {
@@ -167,15 +141,16 @@ impl ShownTable {
             }
             None => Message::Players.with("count", total),
         };
-        let own_score = match own.as_ref().map(|own| own.achievement) {
-            Some(Achievement::Game { entry, .. }) => Some(entry.score),
-            _ => None,
-        };
-        let mut rows = SelectList::new(columns, rows).when_empty(when_empty);
+        let own_score = own
+            .as_ref()
+            .and_then(RankedPlayer::entry)
+            .map(|entry| entry.score);
+        let mut rows = SelectList::headed(rows);
         if let Some(own) = own.filter(|own| own.rank > query.limit) {
             rows.add_group(Message::MenuYou, [own]);
         }
         ShownTable {
+            query,
             rows,
             summary,
             spread: spread.filter(|_| total > 1),
@@ -211,32 +186,4 @@ fn view_spread(frame: &mut Frame, area: Rect, spread: &ScoreSpread, own_score: O
         .collect();
     frame.text(scale, StyleRole::Faint, line);
     frame.text(after, StyleRole::Faint, highest);
-}
-
-fn cells(row: &RankedPlayer, viewer: PlayerId) -> Vec<Text> {
-    let mut cells = vec![row.rank.to_string().into(), Text::from(&row.name)];
-    match row.achievement {
-        Achievement::Game {
-            entry,
-            ms: Some(ms),
-            ..
-        } => cells.extend([stopwatch(ms).into(), entry.score.into()]),
-        Achievement::Game {
-            entry, ms: None, ..
-        } => cells.extend([
-            entry.score.into(),
-            value_of(entry.max_exponent).to_string().into(),
-            entry.moves.into(),
-        ]),
-        Achievement::Rating(rating) => cells.extend([
-            points(rating.strength.value).to_string().into(),
-            rating.races.into(),
-        ]),
-    }
-    cells.push(if row.player == viewer {
-        Message::OwnMark.into()
-    } else {
-        Text::EMPTY
-    });
-    cells
 }

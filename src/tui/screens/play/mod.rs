@@ -10,7 +10,7 @@ use crate::model::record::GameSummary;
 use crate::model::time::{Day, earliest};
 use crate::model::web_path::WebPath;
 use crate::service::play::{self, GameLease, LeaseStatus};
-use crate::service::{Rows, daily, leaderboard};
+use crate::service::{Rows, daily, rankings};
 use crate::text::{ExitSummary, names, site};
 use crate::tui::components::{BoardPane, DailyLine, PlayClock, leaderboard_panel, leased_game};
 use crate::tui::layout::{InfoArea, PanelWidth};
@@ -183,12 +183,8 @@ impl Screen for PlayScreen {
         }
     }
 
-    fn is_game(&self) -> bool {
-        true
-    }
-
-    fn route_back(&self) -> Option<Route> {
-        Some(match self.day() {
+    fn kind(&self) -> ScreenKind {
+        ScreenKind::Board(match self.day() {
             Some(_) => Route::Daily,
             None => Route::Play(Some(self.summary().slot.mode)),
         })
@@ -210,7 +206,7 @@ impl Screen for PlayScreen {
         if self.lease_status == LeaseStatus::Taken {
             return None;
         }
-        let placing = leaderboard::own_rank(cx.viewer(), self.leaderboard.id).placing();
+        let placing = rankings::own_rank(cx.viewer(), self.leaderboard.id).placing();
         let summary = ExitSummary::ranked(self.summary(), placing, cx.now());
         if self.day().is_some() && summary.is_kept {
             return Some(summary.returning_by("daily".to_owned()));

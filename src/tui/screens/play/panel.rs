@@ -8,10 +8,10 @@ use crate::model::time::{Day, Millis};
 use crate::text::daily::DailyResult;
 use crate::text::{Describe, names, site};
 use crate::tui::components::{GameResult, Headline, HeadlineNote, PlayClock};
+use crate::tui::frame::Priority;
 use crate::tui::hint::{HELP, MENU, MOVE, NEW, QUIT, REPLAY, REVIEW, TOP};
 use crate::tui::layout::below;
 use crate::tui::screens::prelude::*;
-use crate::tui::target::MouseTarget;
 
 const SHARE: KeyHint = hint::SHARE.essential();
 const KEYS: KeyHints = &[MOVE, NEW, TOP, MENU, HELP, QUIT];
@@ -40,26 +40,20 @@ impl PlayScreen {
     }
 
     pub(super) fn view_split_as_notice(&self, frame: &mut Frame) {
-        if let Some(split) = self
-            .clock
-            .fresh_split(frame.now())
-            .filter(|_| !frame.has_notice())
-        {
+        if let Some(split) = self.clock.fresh_split(frame.now()) {
             let short = Split {
                 best_ms: None,
                 ..split
             };
             let texts = [split, short].map(Split::describe);
-            let text = frame.first_that_fits(frame.layout().notice.width, texts);
-            frame.notice(StyleRole::Good, text);
+            frame.announce_fitting(Priority::Split, StyleRole::Good, texts);
         }
     }
 
     pub(super) fn view_link_as_notice(&self, frame: &mut Frame) {
-        if let Some(link) = self.link.as_ref().filter(|_| !frame.has_notice()) {
+        if let Some(link) = self.link.as_ref() {
             let text = frame.whole_link(frame.layout().notice.width, site::replay_link, link);
-            frame.notice(StyleRole::Faint, text);
-            frame.add_target(frame.layout().notice, MouseTarget::Key(Key::Char('c')));
+            frame.announce(Priority::GameLink, StyleRole::Faint, text);
         }
     }
 

@@ -12,11 +12,12 @@ use crate::game::Direction;
 use crate::model::leaderboard::Category;
 use crate::model::name::Name;
 use crate::model::stats::{ModeStats, PlayerStats};
-use crate::service::friends::ListedPlayer;
-use crate::service::{blocks, friends, stats};
+use crate::service::friends::{self, ListedPlayer};
+use crate::service::{blocks, stats};
 use crate::text::names;
-use crate::tui::components::{Loading, neighbour, tabs};
+use crate::tui::components::{neighbour, tabs};
 use crate::tui::layout::{below, split_at, top};
+use crate::tui::pending::Pending;
 use crate::tui::target::MouseTarget;
 
 const MODE: KeyHint = KeyHint::several("←→", Message::KeyMode);
@@ -71,7 +72,7 @@ struct ProfileScreen {
     stats: PlayerStats,
     relation: Relation,
     /// It ends with the new relation, and what to say of that.
-    changing_relation: Loading<(Relation, Message)>,
+    changing_relation: Pending<Result<(Relation, Message), RequestError>>,
     /// An index into the modes that have been played.
     mode: usize,
     /// How many sections a narrow page has scrolled past.
@@ -96,7 +97,7 @@ pub(crate) async fn open(
         name: viewer.name_of(player),
         stats,
         relation,
-        changing_relation: Loading::default(),
+        changing_relation: Pending::default(),
         mode: mode.unwrap_or(0),
         scrolled: 0,
     })
@@ -182,7 +183,7 @@ impl ProfileScreen {
         let session = cx.session().clone();
         let player = self.player;
         let is_friend = self.relation == Relation::Friend;
-        self.changing_relation.start(cx, async move {
+        self.changing_relation.start(cx.session(), async move {
             if is_friend {
                 friends::unfollow(&session, player).await?;
                 Ok((Relation::Stranger, Message::NoLongerFollowing))
@@ -197,7 +198,7 @@ impl ProfileScreen {
         let session = cx.session().clone();
         let player = self.player;
         let is_blocked = self.relation == Relation::Blocked;
-        self.changing_relation.start(cx, async move {
+        self.changing_relation.start(cx.session(), async move {
             if is_blocked {
                 blocks::unblock(&session, player).await?;
                 Ok((

@@ -94,7 +94,7 @@ impl AfterRace {
             RaceKind::Room(_) | RaceKind::Unrated => REMATCH_KEYS,
         };
         let title = Message::TitleStandings.with("code", race.id.to_string());
-        self.standings.view(frame, Labels::new(title, keys));
+        self.standings.view(frame, Labels::new(title, keys), race);
         if let Some(text) = self.about_next(frame.now()).or(progress.good_games()) {
             frame.notice(StyleRole::Good, text);
         }

@@ -121,8 +121,8 @@ impl Screen for RaceScreen {
         }
     }
 
-    fn is_game(&self) -> bool {
-        true
+    fn kind(&self) -> ScreenKind {
+        ScreenKind::Race
     }
 
     fn end_game(&mut self, cx: &mut Context) {

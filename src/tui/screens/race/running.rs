@@ -9,6 +9,7 @@ use crate::service::race::running;
 use crate::text::format::rating;
 use crate::text::names;
 use crate::tui::components::{BoardPane, RaceProgress, leased_game, race_panel};
+use crate::tui::frame::Priority;
 use crate::tui::hint::{GOOD_GAME, HELP, MENU, MOVE, QUIT};
 use crate::tui::layout::PanelWidth;
 use crate::tui::question::Question;
@@ -154,10 +155,10 @@ impl RunningRace {
         let time_left = race.format().length - elapsed.max(0);
         race_panel::view(frame, &self.board, &self.runners, self.shown, time_left);
         if let Some((role, texts)) = self.notice(own, progress, elapsed < 0, frame) {
-            frame.notice(
-                role,
-                frame.first_that_fits(frame.layout().notice.width, texts),
-            );
+            match role {
+                StyleRole::Faint => frame.announce_fitting(Priority::Reminder, role, texts),
+                _ => frame.announce_fitting(Priority::Screen, role, texts),
+            }
         }
         if let Some(status) = self.lease_status.filter(|_| own.is_running()) {
             leased_game::view_status(frame, status);

@@ -5,15 +5,19 @@ mod layout;
 mod notes;
 mod scale;
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use ratatui::layout::Rect;
 
 use self::notes::Notes;
 use super::prelude::*;
 use crate::model::id::GameId;
+use crate::model::review::Review;
 use crate::model::time::Millis;
 use crate::service::Share;
 use crate::service::coaching::{self, StartedReview};
 use crate::tui::layout::{below, row};
+use crate::tui::pending::Pending;
 use crate::tui::widgets::progress_bar;
 
 const SEARCHING_KEYS: KeyHints = &[KeyHint::escape(Message::KeyCancel), hint::QUIT];
@@ -22,7 +26,7 @@ const PROGRESS_INTERVAL: Millis = 100;
 enum ReviewState {
     Searching {
         started: Box<StartedReview>,
-        searched: u32,
+        answer: Pending<Result<Review, RequestError>>,
     },
     Cancelled,
     Done(Box<Notes>),
@@ -38,7 +42,9 @@ pub(crate) async fn open(
     session: Arc<PlayerSession>,
     id: GameId,
 ) -> Result<impl Screen, RequestError> {
-    let started = Box::new(coaching::review(&session, id).await?);
+    let (started, search) = coaching::review(&session, id).await?;
+    let mut answer = Pending::default();
+    answer.start_search(&session, search);
     let name = session.viewer().name_of(started.game.player);
     Ok(ReviewScreen {
         title: Message::TitleReviewOf
@@ -46,8 +52,8 @@ pub(crate) async fn open(
             .with("score", started.game.game.score()),
         _reservation: started.reservation.clone(),
         state: ReviewState::Searching {
-            started,
-            searched: 0,
+            started: Box::new(started),
+            answer,
         },
     })
 }
@@ -74,12 +80,11 @@ impl Screen for ReviewScreen {
     }
 
     fn update(&mut self, cx: &mut Context) {
-        if let ReviewState::Searching { started, searched } = &mut self.state {
-            *searched = started.answer.positions_searched().min(started.positions);
-            if let Some(review) = started.answer.take() {
-                let notes = Notes::new(started.game, started.playback.clone(), review);
-                self.state = ReviewState::Done(Box::new(notes));
-            }
+        if let ReviewState::Searching { started, answer } = &mut self.state
+            && let Some(Ok(review)) = answer.take()
+        {
+            let notes = Notes::new(started.game, started.playback.clone(), review);
+            self.state = ReviewState::Done(Box::new(notes));
         }
         if let ReviewState::Done(notes) = &mut self.state {
             notes.fit(cx.surface());
@@ -88,8 +93,9 @@ impl Screen for ReviewScreen {
 
     fn view(&self, frame: &mut Frame) {
         match &self.state {
-            ReviewState::Searching { started, searched } => {
-                view_progress(frame, *searched, started.positions);
+            ReviewState::Searching { started, .. } => {
+                let searched = started.searched.load(Relaxed).min(started.positions);
+                view_progress(frame, searched, started.positions);
             }
             ReviewState::Cancelled => {
                 let area = waiting_page(frame);

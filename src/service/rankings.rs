@@ -6,14 +6,18 @@ use std::cmp::Reverse;
 use super::error::RequestError;
 use super::latest::Latest;
 use super::viewer::Viewer;
-use super::{Rows, friends, leaderboard, map_in_slices};
+use super::{Rows, Services, friends, map_in_slices};
+use crate::cluster::{Event, Transaction};
 use crate::game::Mode;
 use crate::model::daily::ScoreSpread;
 use crate::model::id::{GameId, IdMap, PlayerId};
-use crate::model::leaderboard::{LeaderboardEntry, LeaderboardId, Period};
+use crate::model::leaderboard::{
+    Category, LeaderboardEntry, LeaderboardId, LeaderboardPage, Period,
+};
 use crate::model::rank_table::{Achievement, Among, RankTable, RankedPlayer, TableId, TableQuery};
 use crate::model::rating::Rating;
-use crate::model::time::Day;
+use crate::model::table_choice::TableSubject;
+use crate::model::time::{Day, Timestamp};
 use crate::store::{DailyScore, FastestRow, PlayerFilter, Sql, StoreError, StoredRanking};
 
 pub(crate) async fn read(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable, RequestError> {
@@ -30,7 +34,7 @@ pub(crate) async fn read(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTa
 }
 
 fn scores(viewer: Viewer, id: LeaderboardId, query: TableQuery) -> RankTable {
-    let page = leaderboard::page(
+    let page = page(
         viewer,
         id,
         Rows::Range {
@@ -39,6 +43,7 @@ fn scores(viewer: Viewer, id: LeaderboardId, query: TableQuery) -> RankTable {
         },
     );
     RankTable {
+        id: query.id,
         total: page.total,
         rows: page.rows.into_iter().map(Into::into).collect(),
         own: page.own.map(Into::into),
@@ -60,7 +65,7 @@ async fn scores_of_friends(
     let ranking = rank_all(&entries, query, |entry| {
         Some(entry.player) == viewer.player()
     });
-    Ok(to_table(viewer, ranking, |entry| {
+    Ok(to_table(viewer, query.id, ranking, |entry| {
         Some(game_row(viewer, *entry, None))
     })
     .await)
@@ -83,7 +88,10 @@ async fn past_daily(
         score.player.is_some() && score.player == viewer.player()
     });
     // An erased player has no game, and so no row, but their rank is not given to another.
-    let table = games_table(viewer, ranking, |score: &DailyScore| (score.game, None)).await?;
+    let table = games_table(viewer, query, ranking, |score: &DailyScore| {
+        (score.game, None)
+    })
+    .await?;
     Ok(RankTable {
         spread: Some(ScoreSpread::of(scores.iter().map(|score| score.score))),
         ..table
@@ -102,7 +110,10 @@ async fn fastest(
         .fastest_to(mode, exponent, &filter, viewer.player(), query)
         .await?;
     drop(sql);
-    games_table(viewer, ranking, |row: &FastestRow| (row.game, Some(row.ms))).await
+    games_table(viewer, query, ranking, |row: &FastestRow| {
+        (row.game, Some(row.ms))
+    })
+    .await
 }
 
 async fn ratings(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable, RequestError> {
@@ -115,7 +126,7 @@ async fn ratings(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable, Req
         .await?;
     drop(sql);
     let row = |&(player, rating): &(PlayerId, Rating)| Some((player, Achievement::Rating(rating)));
-    Ok(to_table(viewer, ranking, row).await)
+    Ok(to_table(viewer, query.id, ranking, row).await)
 }
 
 /// Returns a connection that sees the viewer's own latest rating and times.
@@ -167,6 +178,7 @@ fn rank_all<T: Copy>(
 /// `describe` gives a row's game, and its time if it has one.
 async fn games_table<T>(
     viewer: Viewer<'_>,
+    query: TableQuery,
     ranking: StoredRanking<T>,
     describe: impl Fn(&T) -> (GameId, Option<u64>),
 ) -> Result<RankTable, RequestError> {
@@ -190,7 +202,7 @@ async fn games_table<T>(
         let (game, ms) = describe(row);
         Some(game_row(viewer, *entries.get(&game)?, ms))
     };
-    Ok(to_table(viewer, ranking, row).await)
+    Ok(to_table(viewer, query.id, ranking, row).await)
 }
 
 fn game_row(viewer: Viewer, entry: LeaderboardEntry, ms: Option<u64>) -> (PlayerId, Achievement) {
@@ -203,6 +215,7 @@ fn game_row(viewer: Viewer, entry: LeaderboardEntry, ms: Option<u64>) -> (Player
 
 async fn to_table<T>(
     viewer: Viewer<'_>,
+    id: TableId,
     ranking: StoredRanking<T>,
     describe: impl Fn(&T) -> Option<(PlayerId, Achievement)>,
 ) -> RankTable {
@@ -218,9 +231,63 @@ async fn to_table<T>(
     let own = ranking.own.and_then(|own| ranked(&own));
     let top: Vec<_> = (ranking.skipped + 1..).zip(ranking.top).collect();
     RankTable {
+        id,
         total: ranking.total,
         rows: map_in_slices(&top, ranked).await,
         own,
         spread: None,
     }
+}
+
+pub(crate) fn page(viewer: Viewer, id: LeaderboardId, rows: Rows) -> LeaderboardPage {
+    let services = viewer.services();
+    services
+        .core
+        .page(viewer.player(), id, rows, services.now())
+}
+
+/// No rows: only the viewer's own, and the number of players.
+pub(crate) fn own_rank(viewer: Viewer, id: LeaderboardId) -> LeaderboardPage {
+    page(viewer, id, Rows::NONE)
+}
+
+/// Every table, with the empty ones last. Memory does not know whether anyone has a rating, so that
+/// table counts as empty until someone has raced.
+pub(crate) fn subjects(viewer: Viewer) -> Vec<TableSubject> {
+    let today = viewer.services().now().day();
+    let is_empty = |subject: &TableSubject| {
+        let category = match *subject {
+            TableSubject::Mode(mode) => Category::Solo(mode),
+            TableSubject::Daily => Category::Daily,
+            TableSubject::Race | TableSubject::Rating => Category::Race,
+        };
+        own_rank(viewer, category.main(today)).total == 0
+    };
+    let mut subjects: Vec<_> = TableSubject::all().collect();
+    subjects.sort_by_cached_key(is_empty);
+    subjects
+}
+
+/// Has every server rebuild a player's entries from the games as this transaction leaves them.
+pub(super) async fn rerank(
+    transaction: &mut Transaction<'_>,
+    player: PlayerId,
+    now: Timestamp,
+) -> Result<(), StoreError> {
+    let scores = transaction.sql().scores(Some(player), now.day()).await?;
+    transaction.publish(Event::Reranked { player, scores });
+    Ok(())
+}
+
+/// Rebuilds the entries that this server's memory knows to be wrong.
+pub(super) async fn rerank_outdated(services: &Services) -> Result<(), StoreError> {
+    for player in services.core.outdated_players() {
+        // Under the write lock, no save or event can come between the reading and its use.
+        let mut transaction = services.begin().await?;
+        let now = services.now();
+        let scores = transaction.sql().scores(Some(player), now.day()).await?;
+        let _write_lock = transaction.commit_and_hold_lock().await?;
+        services.core.correct_entries(player, scores, now);
+    }
+    Ok(())
 }

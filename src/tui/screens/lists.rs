@@ -1,0 +1,262 @@
+//! The screens that are one list to choose from: challenges, friends, live games and one's own games.
+
+use super::prelude::*;
+use crate::model::listing::{LiveGame, PastRace};
+use crate::model::record::GameRecord;
+use crate::service::friends::{self, ListedPlayer};
+use crate::service::race::ghosts;
+use crate::service::{history, live_list};
+use crate::text::table::{Cell, Medium, Table, Tone};
+use crate::text::{names, tables};
+use crate::tui::components::SelectList;
+use crate::tui::pending::Pending;
+
+const MAX_OWN_GAMES: usize = 200;
+
+/// An item of such a list. Its type says all that differs between the screens.
+trait Listed: Send + Sized + 'static {
+    const TITLE: Message;
+    const KEYS: KeyHints;
+
+    fn table(items: &[Self], now: Timestamp) -> Table;
+
+    /// Returns the screen that a key opens for this item, if it opens one.
+    fn route(&self, key: Key) -> Option<Route>;
+
+    /// Returns the player whose profile `p` opens.
+    fn player(&self) -> Option<PlayerId>;
+
+    /// Brings a list that changes while it is shown up to date.
+    fn update(_list: &mut SelectList<Self>, _cx: &Context) {}
+
+    /// Says when such a list must be looked at again, if nothing else wakes the screen.
+    fn next_frame(_now: Timestamp) -> Option<Timestamp> {
+        None
+    }
+
+    /// Starts to read the list again, if a screen above it may have changed it.
+    fn reread(_reading: &mut Pending<Result<Vec<Self>, RequestError>>, _cx: &Context) {}
+}
+
+struct ListScreen<T> {
+    list: SelectList<T>,
+    reading: Pending<Result<Vec<T>, RequestError>>,
+}
+
+fn open<T: Listed>(items: Vec<T>) -> Result<ListScreen<T>, RequestError> {
+    Ok(ListScreen {
+        list: SelectList::headed(items),
+        reading: Pending::default(),
+    })
+}
+
+impl<T: Listed> Screen for ListScreen<T> {
+    fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
+        let route = self
+            .list
+            .chosen()
+            .and_then(|item| item.route(key.lowercase()));
+        route.map(Action::Open).or_else(|| self.list.input(key))
+    }
+
+    fn choose_row(&mut self, index: usize) {
+        self.list.choose_row(index);
+    }
+
+    fn chosen_player(&self) -> Option<PlayerId> {
+        self.list.chosen()?.player()
+    }
+
+    fn uncovered(&mut self, cx: &mut Context) {
+        T::reread(&mut self.reading, cx);
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        if let Some(Ok(items)) = self.reading.take() {
+            self.list.replace_items(items);
+        }
+        T::update(&mut self.list, cx);
+        self.list.place(cx.page_body());
+    }
+
+    fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
+        T::next_frame(now)
+    }
+
+    fn view(&self, frame: &mut Frame) {
+        frame.page(Labels::new(T::TITLE, T::KEYS));
+        let now = frame.now();
+        self.list.view(frame, |items| T::table(items, now));
+    }
+}
+
+pub(crate) async fn open_challenges(
+    session: Arc<PlayerSession>,
+) -> Result<impl Screen, RequestError> {
+    open(ghosts::recent(session.viewer()).await?)
+}
+
+impl Listed for PastRace {
+    const TITLE: Message = Message::TitleChallenges;
+    const KEYS: KeyHints = &[
+        hint::CHOOSE,
+        KeyHint::enter(Message::KeyRun),
+        hint::PROFILE,
+        hint::BACK,
+        hint::QUIT,
+    ];
+
+    fn table(races: &[PastRace], _: Timestamp) -> Table {
+        let room = |past: &PastRace| match past.race.room() {
+            Some(room) => room.to_string().into(),
+            None => Text::from(Message::ChallengesQuickMatch),
+        };
+        let note = |past: &PastRace| {
+            Cell::optional(past.attempted.then_some(Message::ChallengesAttempted))
+        };
+        Table::of(Medium::Screen, races)
+            .number(Message::LabelToBeat, |past| past.best.game.score())
+            .player(|past| names::runner(past.best.role, &past.best.name))
+            .text(Message::LabelRoom, room)
+            .minor()
+            .text(Message::LabelCode, |past| past.race.id.to_string())
+            .minor()
+            .text("", note)
+            .minor()
+            .tone(Tone::Good)
+            .text(Message::LabelStarted, |past| {
+                past.race.starts_at.unwrap_or_default().to_string()
+            })
+            .minor()
+            .or_else(Message::ChallengesEmpty)
+    }
+
+    fn route(&self, key: Key) -> Option<Route> {
+        (key == Key::Enter).then_some(Route::Challenge(self.race.id))
+    }
+
+    fn player(&self) -> Option<PlayerId> {
+        self.best.player()
+    }
+}
+
+pub(crate) async fn open_friends(session: Arc<PlayerSession>) -> Result<impl Screen, RequestError> {
+    open(friends::list(session.viewer()).await?)
+}
+
+impl Listed for ListedPlayer {
+    const TITLE: Message = Message::TitleFriends;
+    const KEYS: KeyHints = &[
+        hint::CHOOSE,
+        KeyHint::enter(Message::KeyProfile),
+        hint::INVITE,
+        hint::BACK,
+    ];
+
+    fn table(friends: &[ListedPlayer], _: Timestamp) -> Table {
+        Table::of(Medium::Screen, friends)
+            .player(|friend| &friend.name)
+            .or_else(Message::FriendsEmpty)
+    }
+
+    fn route(&self, key: Key) -> Option<Route> {
+        match key {
+            Key::Enter => Some(Route::Profile(self.player)),
+            Key::Char('r') => Some(Route::FindRival(Some(self.player))),
+            _ => None,
+        }
+    }
+
+    fn player(&self) -> Option<PlayerId> {
+        Some(self.player)
+    }
+
+    /// The player may have stopped following someone on that person's profile.
+    fn reread(reading: &mut Pending<Result<Vec<Self>, RequestError>>, cx: &Context) {
+        let session = cx.session().clone();
+        reading.start(cx.session(), async move {
+            friends::list(session.viewer()).await
+        });
+    }
+}
+
+pub(crate) async fn open_live_games(
+    session: Arc<PlayerSession>,
+) -> Result<impl Screen, RequestError> {
+    live_list::fetch(session.services(), live_list::MAX_SHOWN).await;
+    open::<LiveGame>(Vec::new())
+}
+
+impl Listed for LiveGame {
+    const TITLE: Message = Message::TitleWatch;
+    const KEYS: KeyHints = &[
+        hint::CHOOSE,
+        KeyHint::enter(Message::KeyWatch),
+        hint::PROFILE,
+        hint::BACK,
+        hint::QUIT,
+    ];
+
+    fn table(games: &[LiveGame], _: Timestamp) -> Table {
+        tables::live_games(Medium::Screen, games).or_else(Message::WatchEmpty)
+    }
+
+    fn route(&self, key: Key) -> Option<Route> {
+        (key == Key::Enter).then_some(Route::Watch(self.target()))
+    }
+
+    fn player(&self) -> Option<PlayerId> {
+        Some(self.player)
+    }
+
+    fn update(list: &mut SelectList<LiveGame>, cx: &Context) {
+        if cx.is_refreshing() {
+            let mut games = cx.live_games();
+            games.retain(|game| game.player != cx.player() || game.target().bot);
+            // The order changes with the scores, and the selection stays with its player.
+            let chosen = list.chosen().map(LiveGame::target);
+            list.replace_items(games);
+            list.choose(|game| Some(game.target()) == chosen);
+        }
+    }
+
+    /// The shared list may be a moment old, and nothing wakes this screen when it is made again.
+    fn next_frame(now: Timestamp) -> Option<Timestamp> {
+        Some(now + 2 * live_list::MAX_LIVE_LIST_AGE)
+    }
+}
+
+pub(crate) async fn open_my_games(
+    session: Arc<PlayerSession>,
+) -> Result<impl Screen, RequestError> {
+    let mut games = history::games_of(session.viewer(), session.player(), MAX_OWN_GAMES).await?;
+    games.retain(|record| record.game.moves() > 0);
+    open(games)
+}
+
+impl Listed for GameRecord {
+    const TITLE: Message = Message::TitleMyGames;
+    const KEYS: KeyHints = &[
+        hint::CHOOSE,
+        KeyHint::enter(Message::KeyReplay),
+        hint::REVIEW,
+        hint::PROFILE,
+        hint::BACK,
+    ];
+
+    fn table(games: &[GameRecord], now: Timestamp) -> Table {
+        tables::games(Medium::Screen, games, &[], now).or_else(Message::MyGamesEmpty)
+    }
+
+    fn route(&self, key: Key) -> Option<Route> {
+        match key {
+            Key::Enter => Some(Route::Replay(self.id)),
+            Key::Char('v') => Some(Route::Review(self.id)),
+            _ => None,
+        }
+    }
+
+    fn player(&self) -> Option<PlayerId> {
+        Some(self.player)
+    }
+}
