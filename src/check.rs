@@ -12,7 +12,7 @@ use crate::cluster::{BusError, try_out_bus};
 use crate::config::{Config, Database, SiteAccess};
 use crate::listener;
 use crate::server::{
-    NEW_SITE_UNDER_OLD_KEY, ServerError, access, check_may_create_host_key, read_and_check,
+    NEW_SITE_UNDER_OLD_KEY, ServerError, check_may_create_host_key, checks, read_and_check,
 };
 use crate::store::{SiteSummary, Store, StoreError};
 
@@ -70,8 +70,8 @@ pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
     } else if site.is_new && config.database != Database::Memory {
         report.notes.push(NEW_SITE_UNDER_OLD_KEY.to_owned());
     }
-    access::check_not_lost(config, &site)?;
-    report.is_members_only = access::members_only(config).unwrap_or(site.is_members_only);
+    checks::check_not_lost(config, &site)?;
+    report.is_members_only = checks::members_only(config).unwrap_or(site.is_members_only);
     if site.is_members_only && !report.is_members_only {
         let note = "the site has been for members, and `access = \"open\"` will open it to all";
         report.notes.push(note.to_owned());

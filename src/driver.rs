@@ -9,16 +9,15 @@ use tokio::task::JoinSet;
 use crate::Config;
 use crate::clock::Clock;
 use crate::game::Direction;
-use crate::model::credential::{Credential, Login};
+use crate::model::accounts::credential::{Credential, Login};
 use crate::model::id::{IdMap, PlayerId};
-use crate::model::runner::RunnerRole;
+use crate::model::races::standings::RunnerRole;
 use crate::model::time::{Millis, Timestamp};
-use crate::service::history;
-use crate::service::play::{self, GameLease};
-use crate::service::race::{self, lobby, running};
-use crate::service::{
-    PlayerSession, ServerSettings, Services, lifecycle, login, status, watch, workers,
-};
+use crate::service::accounts::login;
+use crate::service::play::{self, GameLease, history, watch};
+use crate::service::races::{self, lobby, running};
+use crate::service::site::{self, status};
+use crate::service::{PlayerSession, ServerSettings, Services, workers};
 use crate::store::{Access, Store};
 
 type DriverResult<T> = Result<T, Box<dyn Error + Send + Sync>>;
@@ -41,7 +40,7 @@ impl Driver {
         let store = Store::open(&config.database, Access::Serve).await?;
         let settings = ServerSettings::new(config, config.limits, Default::default());
         let clock = Clock::default();
-        let services = lifecycle::start(store, config.bus.clone(), settings, clock, None).await?;
+        let services = site::start(store, config.bus.clone(), settings, clock, None).await?;
         Ok(Driver {
             _workers: workers::spawn(&services),
             services,
@@ -117,7 +116,7 @@ impl DrivenPlayer {
                 lobby::toggle_ready(&self.0, race.id).await?;
             }
             self.wait_until(race.starts_at).await;
-            race::catch_up(self.0.viewer(), &mut race, &mut rivals);
+            races::catch_up(self.0.viewer(), &mut race, &mut rivals);
         }
         let game = running::open_game(&self.0, &race).await?;
         started(DrivenGame(
@@ -128,7 +127,7 @@ impl DrivenPlayer {
         let mut scores = IdMap::<PlayerId, u64>::default();
         while !race.is_over(self.now()) {
             self.wait_until(race.ends_at()).await;
-            race::catch_up(self.0.viewer(), &mut race, &mut rivals);
+            races::catch_up(self.0.viewer(), &mut race, &mut rivals);
             for rival in rivals.iter().filter(|rival| !rival.is(self.0.player())) {
                 let score = rival.game.score();
                 if let RunnerRole::Entrant(player) = rival.role

@@ -60,9 +60,9 @@ mod text;
 mod tui;
 mod web;
 
-pub use check::{CheckReport, check};
-pub use config::Config;
-pub use server::{Reloader, Server, ServerError};
+pub use crate::check::{CheckReport, check};
+pub use crate::config::Config;
+pub use crate::server::{Reloader, Server, ServerError};
 
 /// For this crate's own binary, tests, benchmarks and fuzzers. Any of it may change in any release.
 #[doc(hidden)]
@@ -77,7 +77,7 @@ pub mod internals {
     pub use crate::driver::{DrivenGame, DrivenPlayer, Driver};
     use crate::game::Seed;
     pub use crate::host::{AdminOutcome, run_admin};
-    pub use crate::model::house_bot::HouseBot;
+    pub use crate::model::races::house_bot::HouseBot;
     use crate::model::time::Timestamp;
     pub use crate::text::format::count;
     use crate::{Config, Server, ServerError};

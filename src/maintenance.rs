@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use crate::config::{Config, Database};
-pub use crate::server::access::members_mark;
-use crate::server::{ServerError, access};
-use crate::store::{self, Access, Store, StoreError, verify};
+use crate::server::{ServerError, checks};
+use crate::store::{self, Access, Store, StoreError, backup};
+
+pub use crate::server::checks::members_mark;
 
 /// Is called with how much is done, and how much there is in all.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
@@ -50,7 +51,7 @@ pub async fn backup(
     let draft = file.with_added_extension(format!("{:08x}.partial", rand::random::<u32>()));
     let written = async {
         let target = Store::open(&Database::Sqlite(draft.clone()), Access::Archive).await?;
-        let is_closed = access::members_only(config) == Some(true);
+        let is_closed = checks::members_only(config) == Some(true);
         let copied = store::backup::back_up(&source, &target, is_closed, progress).await;
         target.close().await;
         let rows = copied?;
@@ -90,7 +91,7 @@ pub async fn restore(
     let target = Store::open(&config.database, Access::Restore)
         .await
         .map_err(refused)?;
-    let closes_site = access::members_only(config) == Some(true);
+    let closes_site = checks::members_only(config) == Some(true);
     let copied = store::backup::restore(&source, &target, closes_site, progress).await;
     target.close().await;
     source.close().await;
@@ -101,7 +102,7 @@ pub async fn restore(
 pub async fn is_members_only(config: &Config) -> Result<bool, ServerError> {
     let stored = Store::try_out(&config.database).await;
     let stored = stored.map_err(ServerError::database(config))?;
-    Ok(access::members_only(config).unwrap_or(stored.is_members_only))
+    Ok(checks::members_only(config).unwrap_or(stored.is_members_only))
 }
 
 /// Replays every game, and gives their number. `report` is told of each that does not
@@ -127,7 +128,7 @@ pub async fn verify_backup(
 ) -> Result<u64, ServerError> {
     let store = open_backup(file).await?;
     let verifying = async {
-        verify::check_file(&store).await?;
+        backup::check_file(&store).await?;
         replay_all(&store, report, progress).await
     };
     let verified = verifying.await;
@@ -141,7 +142,7 @@ async fn replay_all(
     progress: Progress<'_>,
 ) -> Result<u64, StoreError> {
     let found = |game, mismatch| report(format!("game {game}: {mismatch}"));
-    verify::verify(store, found, progress).await
+    backup::verify(store, found, progress).await
 }
 
 async fn open_backup(file: &Path) -> Result<Store, ServerError> {

@@ -16,7 +16,7 @@ use tokio::time::timeout;
 
 use crate::listener::Listener;
 use crate::service::Services;
-use crate::service::status::{self, HealthProblem};
+use crate::service::site::status::{self, HealthProblem};
 
 const MAX_CLIENTS: usize = 16;
 const MAX_REQUEST_BYTES: usize = 8 * 1024;

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use ratatui::layout::Size;
 
 use crate::live::waker::Waker;
-use crate::model::disconnect::DisconnectReason;
+use crate::model::accounts::DisconnectReason;
 use crate::text::{Message, Text};
 
 /// In bytes, and again in keys once they are decoded.

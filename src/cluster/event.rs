@@ -6,17 +6,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::wire::known_items;
-use crate::model::admin_reason::AdminReason;
-use crate::model::announcement::{Announcement, PinnedLine};
-use crate::model::ban::{Ban, BanTarget};
-use crate::model::credential::Credential;
+use crate::model::accounts::credential::Credential;
+use crate::model::accounts::{PlayerSettings, Profile};
 use crate::model::id::{GameId, PlayerId, RaceId};
-use crate::model::leaderboard::RankedScore;
-use crate::model::offer::Offer;
-use crate::model::player::{PlayerSettings, Profile};
-use crate::model::race::Race;
-use crate::model::record::{Epoch, RankStatus};
-use crate::model::room::Room;
+use crate::model::moderation::{AdminReason, Ban, BanTarget};
+use crate::model::play::{Epoch, RankStatus};
+use crate::model::races::Race;
+use crate::model::races::offer::Offer;
+use crate::model::races::room::Room;
+use crate::model::rankings::RankedScore;
+use crate::model::site::{Announcement, PinnedLine};
 use crate::model::time::Timestamp;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

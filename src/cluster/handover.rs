@@ -10,11 +10,9 @@ use tokio::time::sleep;
 use super::Cluster;
 use super::event::Event;
 use super::message::PeerRequest;
-use super::replica::Replica;
-use super::transaction::Transaction;
+use super::transaction::{Replica, Transaction};
 use crate::model::id::{PlayerId, ServerId};
-use crate::model::record::{GameRecord, GameSlot};
-use crate::model::saving::{GameToSave, StoredGame};
+use crate::model::play::{GameRecord, GameSlot, GameToSave, StoredGame};
 use crate::store::{LockKey, Sql, StoreError};
 
 /// The owner may let go without a reply, as when it shuts down or the bus is away.

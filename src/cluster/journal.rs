@@ -3,7 +3,7 @@
 use tokio::time::Instant;
 
 use super::event::{Event, ReloadCause};
-use super::replica::Replica;
+use super::transaction::Replica;
 use super::wire;
 use crate::model::id::{IdMap, ServerId};
 use crate::store::{Member, ServerRow, SiteNews};

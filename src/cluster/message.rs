@@ -5,14 +5,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::wire::{known_items, or_default};
-use crate::model::announcement::{Announcement, PinnedLine};
-use crate::model::credential::Credential;
+use crate::model::accounts::credential::Credential;
 use crate::model::id::{GameId, PlayerId, ServerId};
-use crate::model::leaderboard::RankedScore;
 use crate::model::listing::LiveGame;
-use crate::model::presence::RosterEntry;
-use crate::model::record::{GameRecord, GameSlot};
-use crate::model::topic::Topic;
+use crate::model::play::{GameRecord, GameSlot, Topic};
+use crate::model::rankings::RankedScore;
+use crate::model::site::{Announcement, PinnedLine, RosterEntry};
 
 /// Who a message is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,37 +11,35 @@ mod event;
 mod handover;
 mod journal;
 mod message;
-mod replica;
-mod requests;
 mod sync;
 mod transaction;
 mod wire;
 
 use std::future::pending;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use tokio::sync::{Mutex, Notify};
+use tokio::sync::Mutex;
+use tokio::sync::{Notify, mpsc};
 use tokio::time::timeout;
 
 use self::bus::Bus;
 use self::journal::Journal;
-use self::requests::Requests;
 use self::transaction::WriteLock;
 use crate::config::BusAddress;
 use crate::game::Seed;
-use crate::model::id::{PlayerId, ServerId};
-use crate::model::saving::StoredGame;
-use crate::model::topic::Topic;
+use crate::model::id::{IdMap, PlayerId, ServerId};
+use crate::model::play::{StoredGame, Topic};
 use crate::store::{ServerRow, Store, StoreError};
 
-pub(crate) use bus::{BusError, try_out_bus};
-pub(crate) use event::{Event, ReloadCause};
-pub(crate) use handover::{ClaimError, claim_game};
-pub(crate) use message::{BusMessage, PeerReply, PeerRequest, Presence, RequestId, Subject};
-pub(crate) use replica::{FillMemory, Replica};
-pub(crate) use sync::{keep_in_sync, reload_if_needed, sync};
-pub(crate) use transaction::Transaction;
+pub(crate) use self::bus::{BusError, try_out_bus};
+pub(crate) use self::event::{Event, ReloadCause};
+pub(crate) use self::handover::{ClaimError, claim_game};
+pub(crate) use self::message::{BusMessage, PeerReply, PeerRequest, Presence, RequestId, Subject};
+pub(crate) use self::sync::{keep_in_sync, reload_if_needed, sync};
+pub(crate) use self::transaction::{FillMemory, Replica, Transaction};
 
 const WRITE_LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -208,6 +206,67 @@ impl Cluster {
     pub fn unsubscribe(&self, topic: Topic) {
         if let Some(bus) = &self.bus {
             bus.unsubscribe(Subject::Topic(topic));
+        }
+    }
+}
+
+/// How long a server has to reply. It may have to save first.
+const REPLY_TIMEOUT: Duration = Duration::from_secs(2);
+
+type ReplySender = mpsc::Sender<(ServerId, PeerReply)>;
+
+/// This server's requests that are waiting for replies.
+#[derive(Default)]
+struct Requests {
+    waiting: parking_lot::Mutex<IdMap<RequestId, ReplySender>>,
+    last_id: AtomicU64,
+}
+
+/// Takes a request off the list, however the wait for it ends.
+struct RequestGuard<'a>(&'a Requests, RequestId);
+
+impl Drop for RequestGuard<'_> {
+    fn drop(&mut self) {
+        self.0.waiting.lock().remove(&self.1);
+    }
+}
+
+impl Requests {
+    /// The replies of those of `servers` that reply in time.
+    pub async fn ask(
+        &self,
+        bus: &Bus,
+        mut servers: Vec<ServerId>,
+        request: PeerRequest,
+    ) -> Vec<PeerReply> {
+        let subject = match servers[..] {
+            [] => return Vec::new(),
+            [only] => Subject::Server(only),
+            _ => Subject::Everyone,
+        };
+        let id = RequestId(self.last_id.fetch_add(1, Relaxed));
+        // Servers that were not asked for may reply too.
+        let (sender, mut arrived) = mpsc::channel(2 * servers.len());
+        self.waiting.lock().insert(id, sender);
+        let _guard = RequestGuard(self, id);
+        bus.send(subject, &[BusMessage::Request { id, request }]);
+
+        let mut replies = Vec::new();
+        let collecting = async {
+            while !servers.is_empty()
+                && let Some((server, reply)) = arrived.recv().await
+            {
+                servers.retain(|&other| other != server);
+                replies.push(reply);
+            }
+        };
+        let _ = timeout(REPLY_TIMEOUT, collecting).await;
+        replies
+    }
+
+    pub fn deliver(&self, id: RequestId, from: ServerId, reply: PeerReply) {
+        if let Some(sender) = self.waiting.lock().get(&id) {
+            let _ = sender.try_send((from, reply));
         }
     }
 }

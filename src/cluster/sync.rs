@@ -6,8 +6,7 @@ use tokio::time::{sleep, timeout};
 
 use super::Cluster;
 use super::event::ReloadCause;
-use super::replica::Replica;
-use super::transaction::Transaction;
+use super::transaction::{Replica, Transaction};
 use crate::store::{Member, StoreError};
 
 /// How long a lost hint can delay an event.

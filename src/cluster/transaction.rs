@@ -3,15 +3,15 @@
 //! Each server runs one transaction at a time, and waits for another server's only where they lock
 //! the same thing. Before it applies its own events, it applies all that were committed earlier.
 
+use futures_util::future::BoxFuture;
 use tokio::sync::MutexGuard;
 
-use super::Cluster;
-use super::event::Event;
+use super::event::{Event, ReloadCause};
 use super::journal::Journal;
 use super::message::{BusMessage, Subject};
-use super::replica::Replica;
-use super::wire;
-use crate::model::id::GameId;
+use super::{Cluster, wire};
+use crate::model::id::{GameId, ServerId};
+use crate::model::site::{ServerLease, SiteState};
 use crate::store::{LockKey, ServerRow, Sql, StoreError};
 
 /// This server's right to write, and to apply events.
@@ -168,4 +168,35 @@ async fn rejoin(cluster: &Cluster, journal: &mut Journal, mut sql: Sql) -> Resul
     journal.mark_written(row);
     cluster.events_written.notify_one();
     Ok(())
+}
+
+/// Puts what was read from the database into memory.
+pub(crate) type FillMemory<'a> = Box<dyn FnOnce(ReloadCause) + Send + 'a>;
+
+/// One server's copy of the site. `service` implements it.
+pub(crate) trait Replica: Sync {
+    /// Applies the events of one committed transaction.
+    fn apply(&self, events: Vec<Event>);
+
+    /// Takes the site's state, which has been read again after an [`Event::Site`].
+    fn set_site(&self, site: SiteState);
+
+    /// Reads everything afresh from `snapshot`, which is one moment of the database. Memory does
+    /// not change until the result is called.
+    fn read_all<'a: 'b, 'b>(
+        &'a self,
+        snapshot: &'b mut Sql,
+    ) -> BoxFuture<'b, Result<FillMemory<'a>, StoreError>>;
+
+    /// Has the next save write every game of this server's, changed or not.
+    fn save_all_again(&self);
+
+    /// Whether another server was there lately, whatever its lease says now.
+    fn is_alive(&self, server: ServerId) -> bool;
+
+    /// Notes how the other servers' leases stand, and that all their events have been applied.
+    fn mark_synced(&self, leases: &[(ServerId, ServerLease)]);
+
+    /// Notes that the database could not be reached.
+    fn mark_sync_failed(&self);
 }

@@ -8,9 +8,7 @@ use std::sync::LazyLock;
 
 use foldhash::fast::FixedState;
 
-use super::estimate::Estimate;
-use super::rules::Rules;
-use super::search::{Budget, Searcher};
+use super::search::{Budget, Estimate, Rules, Searcher};
 use crate::game::{Board, Direction, Mode, possible_tiles};
 
 /// For each empty cell.

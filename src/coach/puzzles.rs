@@ -1,14 +1,11 @@
 //! Finding positions in which one move is clearly best.
 
-use super::engine::Coach;
-use super::estimate::Estimate;
-use super::grading;
-use super::search::Budget;
+use super::search::{Budget, Estimate};
+use super::{Coach, review};
 use crate::game::playback::Playback;
 use crate::game::{Board, Game, Mode, Seed};
-use crate::model::advice::Grade;
+use crate::model::coaching::{Grade, OwnMove, Puzzle, PuzzlePosition};
 use crate::model::id::GameId;
-use crate::model::puzzle::{OwnMove, Puzzle, PuzzlePosition};
 
 /// The confirming search has this many times the usual budget, which takes it a move further.
 const DEEPER: u32 = 12;
@@ -31,7 +28,7 @@ pub(crate) fn confirm(coach: &mut Coach, position: PuzzlePosition) -> Option<Puz
         return None;
     }
     // The usual search's figures are shown, so that they are those of a hint and of the review.
-    let advice = grading::advice(mode, &board, &usual);
+    let advice = review::advice(mode, &board, &usual);
     Some(Puzzle { position, advice })
 }
 
@@ -40,7 +37,7 @@ fn clearly_best(mode: Mode, estimates: &[Estimate]) -> Option<&Estimate> {
     let [best, second, ..] = estimates else {
         return None;
     };
-    let second = grading::grade(mode, second, best);
+    let second = review::grade(mode, second, best);
     (second.grade >= Grade::Mistake && second.loss.is_some()).then_some(best)
 }
 

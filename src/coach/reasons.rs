@@ -5,7 +5,7 @@
 
 use super::risk::{chance_of_end, chance_that};
 use crate::game::{Board, Direction, Mode};
-use crate::model::advice::{Odds, Reason};
+use crate::model::coaching::{Odds, Reason};
 
 /// A smaller rise in the chance of something is not given as a reason.
 const NOTABLE_CHANCE: f32 = 0.02;

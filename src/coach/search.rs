@@ -1,6 +1,5 @@
 //! Expectimax, deepened while the budget lasts.
 
-use super::rules::Rules;
 use crate::game::Direction;
 
 const MAX_DEPTH: u8 = 8;
@@ -166,4 +165,33 @@ impl Searcher {
         });
         mean
     }
+}
+
+/// A game as the search sees it. An afterstate is the position after a move and before its new tile.
+pub(super) trait Rules {
+    type Position: Copy;
+
+    /// The afterstate of a move, and the points that it scores. `None` if it is not legal.
+    fn shift(&self, position: Self::Position, dir: Direction) -> Option<(Self::Position, f32)>;
+    /// Visits each position that a new tile can make of an afterstate, with its probability.
+    fn each_tile(&self, after: Self::Position, each: impl FnMut(Self::Position, f32));
+    /// What a line of play is worth that scores these points and stops at this afterstate.
+    fn evaluate(&self, after: Self::Position, points: f32) -> f32;
+    /// What one is worth that scores these points and then has no legal move.
+    fn lost(&self, points: f32) -> f32;
+    /// Equal for afterstates that have the same future.
+    fn key(&self, after: Self::Position) -> u64;
+}
+
+/// A legal move, and how the game stands after it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// The move.
+    pub dir: Direction,
+    /// The search's own figure, before any calibration.
+    pub searched: f32,
+    /// 0 is lost, and 1 is as well as the coach usually stands with such tiles.
+    pub strength: f32,
+    /// The points still to come with the coach's play, this move's included, if they are known.
+    pub expected: Option<f32>,
 }

@@ -1,15 +1,13 @@
 use super::puzzles::{self, BlunderFinder, CoachPuzzleFinder};
 use super::review::Reviewer;
 use super::*;
-use crate::game::moves::{Move, Moves};
+use crate::game::play::{Move, Moves};
 use crate::game::playback::Playback;
 use crate::game::{Board, Direction, Game, Mode, Seed};
-use crate::model::advice::Grade;
-use crate::model::house_bot::{HouseBot, HouseRun};
+use crate::model::coaching::{Grade, PuzzlePosition, Review, TurningPoint};
 use crate::model::id::GameId;
-use crate::model::puzzle::PuzzlePosition;
-use crate::model::race::format::RaceFormat;
-use crate::model::review::{Review, TurningPoint};
+use crate::model::races::RaceFormat;
+use crate::model::races::house_bot::{HouseBot, HouseRun};
 
 const QUICK: Budget = Budget(300);
 

@@ -1,12 +1,14 @@
 //! `bot`: a direction on each line in, and a game on each line out.
 
 use super::command::CommandError;
-use super::game_json::GameJson;
+use super::play::GameJson;
 use crate::client::{ClientIo, ConnectCommand, Inbox, Output, StopReason, Stream};
 use crate::game::{Direction, Mode};
 use crate::model::time::{Millis, Timestamp};
+use crate::service::PlayerSession;
+use crate::service::accounts::login;
 use crate::service::play::{self, GameLease, PlayError};
-use crate::service::{PlayerSession, admission, login};
+use crate::service::site::admission;
 use crate::text::{Language, Text};
 
 const MAX_LINE: usize = 64;

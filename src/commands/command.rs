@@ -7,7 +7,8 @@ use crate::client::{ConnectCommand, Inbox, StopReason};
 use crate::model::id::PlayerId;
 use crate::model::plain_text::TextError;
 use crate::service::coaching::Search;
-use crate::service::{PlayerSession, RequestError, Services, history};
+use crate::service::play::history;
+use crate::service::{PlayerSession, RequestError, Services};
 use crate::text::Text;
 use crate::text::table::{Medium, Table, TableBuilder};
 

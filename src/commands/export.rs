@@ -1,20 +1,22 @@
-//! `export`.
+//! `export`, and the JSON of a player's file, which `admin player` gives too.
 
 use serde_json::{Value, json};
 
 use super::command::CommandError;
-use super::game_json::GameJson;
 use super::long_json::LongJson;
-use super::{news, player_json, races, replay};
+use super::play::{self, GameJson};
+use super::{friends, races};
 use crate::client::{ClientIo, Output, Stream};
 use crate::game::value_of;
+use crate::model::accounts::NameLock;
+use crate::model::coaching::PuzzlePosition;
 use crate::model::id::GameId;
-use crate::model::puzzle::PuzzlePosition;
-use crate::model::rating::{PER_POINT, Rating, points};
-use crate::model::record::GameRecord;
-use crate::model::time::Timestamp;
+use crate::model::moderation::{Ban, BanTarget, LogEntry, Membership};
+use crate::model::play::GameRecord;
+use crate::model::races::rating::{PER_POINT, Rating, points};
+use crate::model::time::{SECOND, Timestamp};
 use crate::service::PlayerSession;
-use crate::service::export::{self, Export, ExportedGame};
+use crate::service::accounts::own_data::{self, Export, ExportedGame, FiledKey, PlayerFile};
 
 /// Holds one game in memory at a time, and none of them as text.
 pub(crate) async fn print(
@@ -23,15 +25,15 @@ pub(crate) async fn print(
 ) -> Result<(), CommandError> {
     let services = session.services();
     let now = services.now();
-    let export = export::start(session).await?;
+    let export = own_data::start_export(session).await?;
     let head = LongJson::new(head(&export, now));
-    let races = export.races.into_iter().map(|race| races::object(&race));
+    let races = export.races.into_iter().map(|race| races::race_json(&race));
     let head = head.with_list("races", races);
     head.print_between("", r#","games":["#, services, io)
         .await?;
     let mut separator = "";
     for id in export.games {
-        if let Some(game) = export::game(session, id).await? {
+        if let Some(game) = own_data::exported_game(session, id).await? {
             game_json(id, game, now)
                 .print_between(separator, "}", services, io)
                 .await?;
@@ -49,12 +51,15 @@ fn head(export: &Export, now: Timestamp) -> Value {
     });
     let best_places = export.best_places.iter();
     let best_places = best_places.map(|best| json!({ "mode": best.mode, "rank": best.place }));
-    let news = export.news.iter().map(|item| news::object(item, now.day()));
+    let news = export
+        .news
+        .iter()
+        .map(|item| friends::news_json(item, now.day()));
     json!({
         "exported": now.rfc_3339(),
-        "player": player_json::file(&export.file),
+        "player": file_json(&export.file),
         "settings": export.preferences,
-        "admin_actions": Value::from_iter(export.file.actions.iter().map(player_json::action)),
+        "admin_actions": Value::from_iter(export.file.actions.iter().map(action_json)),
         "rating": export.rating.map(rating),
         "fastest": Value::from_iter(fastest),
         "best_places": Value::from_iter(best_places),
@@ -99,11 +104,78 @@ fn game_json(id: GameId, game: ExportedGame, now: Timestamp) -> LongJson {
         ExportedGame::Whole(record, playback) => {
             let mut fields = fields_of(&record);
             fields["start"] = json!(playback.game().board().tiles().collect::<Vec<_>>());
-            return LongJson::new(fields).with_list("history", replay::moves(playback));
+            return LongJson::new(fields).with_list("history", play::moves(playback));
         }
         ExportedGame::WithoutMoves(record) => fields_of(&record),
         ExportedGame::Unreadable => json!({ "id": id.to_string() }),
     };
     damaged["damaged"] = true.into();
     LongJson::new(damaged)
+}
+
+/// An object, without the actions.
+pub(super) fn file_json(file: &PlayerFile) -> Value {
+    let former_names = file.former_names.iter().map(|former| json!(former.name));
+    let renames = file.former_names.iter();
+    let renames =
+        renames.map(|former| json!({ "from": former.name, "at": former.until.rfc_3339() }));
+    let bans = file.bans.iter();
+    let bans = bans.map(|(target, terms)| ban_json(&ban_target(file, target), terms));
+    json!({
+        "name": file.profile.name,
+        "name_locked": file.name_lock == NameLock::Locked,
+        "private": file.profile.private,
+        "former_names": Value::from_iter(former_names),
+        "renames": Value::from_iter(renames),
+        "keys": Value::from_iter(file.keys.iter().map(key)),
+        "last_seen": file.last_seen.map(Timestamp::rfc_3339),
+        "last_address": file.last_address.map(|last| last.address),
+        "last_address_at": file.last_address.map(|last| last.at.rfc_3339()),
+        "bans": Value::from_iter(bans),
+    })
+}
+
+pub(super) fn ban_target(file: &PlayerFile, target: &BanTarget) -> String {
+    target.describe(|_| file.profile.name.clone())
+}
+
+/// `reason` is left out if there is none.
+pub(super) fn ban_json(target: &str, ban: &Ban) -> Value {
+    let unix_seconds = ban.expiry.0.map(|until| until.0 / SECOND);
+    let mut object = json!({ "target": target, "until": unix_seconds });
+    if let Some(reason) = ban.reason.text() {
+        object["reason"] = reason.into();
+    }
+    object
+}
+
+pub(super) fn membership(key: &FiledKey) -> Option<&'static str> {
+    Some(match key.membership.as_ref()?.membership {
+        Membership::Admitted => "admitted",
+        Membership::Revoked(_) => "revoked",
+    })
+}
+
+fn key(key: &FiledKey) -> Value {
+    let credential = &key.linked.credential;
+    let stored = key.membership.as_ref();
+    json!({
+        "fingerprint": credential.label(),
+        "kind": credential.kind(),
+        "added": key.linked.added_at.rfc_3339(),
+        "membership": membership(key),
+        "membership_since": stored.map(|stored| stored.since.rfc_3339()),
+        "invitation": stored.and_then(|stored| stored.invitation).map(|id| id.to_string()),
+    })
+}
+
+/// Without the admin, whom a player is not told.
+pub(super) fn action_json(entry: &LogEntry) -> Value {
+    json!({
+        "at": entry.at.rfc_3339(),
+        "action": entry.action.command,
+        "target": entry.action.target,
+        "detail": entry.action.detail,
+        "reason": entry.action.reason,
+    })
 }

@@ -3,68 +3,51 @@
 //! A command that prints is a file with its arguments and its [`Command`], and a variant in
 //! [`PrintCommand`]. `name.rs` is a short one to start from. List it in `help.txt` too.
 
-mod admin;
+mod accounts;
 pub(crate) mod bot;
+pub(crate) mod coaching;
 mod command;
 pub(crate) mod export;
-mod follow;
-mod forget;
-mod game_json;
-mod games;
-mod hint;
-mod join;
-mod keys;
-mod link;
-mod live;
+mod friends;
 mod long_json;
-mod me;
-mod name;
-mod news;
-mod other_tools;
+mod moderation;
 mod parse;
-mod player_json;
-mod private;
-pub(crate) mod profile;
-mod races;
-pub(crate) mod replay;
-pub(crate) mod results;
-pub(crate) mod review;
+pub(crate) mod play;
+pub(crate) mod races;
+pub(crate) mod rankings;
 mod screens;
-mod settings;
-pub(crate) mod top;
-mod unlink;
 mod usage;
 
-pub(crate) use admin::{AdminCommand, AdminContext, RunAsAdmin};
-pub(crate) use command::{Answer, Command, CommandContext, CommandError};
-pub(crate) use parse::{PlainChoice, Request, parse};
-pub(crate) use usage::number_in;
-
 use self::command::subcommands;
+
+pub(crate) use self::command::{Answer, Command, CommandContext, CommandError};
+pub(crate) use self::moderation::{AdminCommand, AdminContext, RunAsAdmin};
+pub(crate) use self::parse::{PlainChoice, Request, parse};
+pub(crate) use self::usage::number_in;
 
 subcommands! {
     /// The commands that print text, or JSON with `--json`.
     PrintCommand: Command(CommandContext<'_>) {
-        Me(me::MeCommand),
-        Profile(profile::ProfileCommand),
-        Top(top::TopCommand),
-        Games(games::GamesCommand),
+        Me(accounts::MeCommand),
+        Profile(rankings::ProfileCommand),
+        Top(rankings::TopCommand),
+        Games(play::GamesCommand),
         Races(races::RacesCommand),
-        Results(results::ResultsCommand),
-        Live(live::LiveCommand),
-        Follow(follow::FollowCommand),
-        Unfollow(follow::UnfollowCommand),
-        Block(follow::BlockCommand),
-        Unblock(follow::UnblockCommand),
-        News(news::NewsCommand),
-        Hint(hint::HintCommand),
-        Name(name::NameCommand),
-        Private(private::PrivateCommand),
-        Settings(settings::SettingsCommand),
-        Link(link::LinkCommand),
-        Keys(keys::KeysCommand),
-        Unlink(unlink::UnlinkCommand),
-        Forget(forget::ForgetCommand),
-        Join(join::JoinCommand),
+        Results(races::ResultsCommand),
+        Live(play::LiveCommand),
+        Follow(friends::FollowCommand),
+        Unfollow(friends::UnfollowCommand),
+        Block(friends::BlockCommand),
+        Unblock(friends::UnblockCommand),
+        News(friends::NewsCommand),
+        Hint(coaching::HintCommand),
+        Name(accounts::NameCommand),
+        Private(accounts::PrivateCommand),
+        Settings(accounts::SettingsCommand),
+        Link(accounts::LinkCommand),
+        Keys(accounts::KeysCommand),
+        Unlink(accounts::UnlinkCommand),
+        Forget(accounts::ForgetCommand),
+        Join(accounts::JoinCommand),
     }
 }

@@ -4,12 +4,11 @@ use std::str::FromStr;
 
 use clap::{Arg, CommandFactory, Parser, Subcommand};
 
-use super::admin::AdminCommand;
 use super::command::{CommandError, Format};
 use super::screens::{RouteOrError, ScreenCommand};
-use super::{PrintCommand, other_tools, usage};
+use super::{AdminCommand, PrintCommand, usage};
 use crate::game::Mode;
-use crate::service::login::LoginPurpose;
+use crate::service::accounts::login::LoginPurpose;
 use crate::tui::route::Route;
 
 const MAX_LENGTH: usize = 1024;
@@ -102,7 +101,7 @@ pub(crate) fn parse(line: &[u8]) -> Result<Request, CommandError> {
     }
     let text = String::from_utf8_lossy(line);
     if !starts_with_command(&text)
-        && let Some(answer) = other_tools::answer(&text)
+        && let Some(answer) = usage::answer_other_tool(&text)
     {
         return Err(CommandError::Usage(answer.into()));
     }

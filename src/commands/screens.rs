@@ -4,9 +4,9 @@ use clap::Subcommand;
 
 use super::command::CommandError;
 use crate::game::{Board, Game, Mode};
-use crate::model::room::Room;
+use crate::model::races::room::Room;
 use crate::service::RequestError;
-use crate::service::seeds::random_seed;
+use crate::service::play::random_seed;
 use crate::tui::route::Route;
 
 /// An id that cannot be read names nothing. It is refused when and as an unknown one would be.

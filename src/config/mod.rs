@@ -1,14 +1,11 @@
 //! Settings: the defaults, then a file, then the environment.
 
-mod bus;
 mod database;
-mod error;
 mod load;
 mod postgres_url;
 mod setting;
 mod sources;
 mod values;
-mod web_address;
 
 use std::net::{Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
@@ -16,16 +13,14 @@ use std::path::PathBuf;
 use ipnet::IpNet;
 use serde::Deserialize;
 
-pub use bus::BusAddress;
-pub(crate) use bus::BusLogin;
-pub use database::Database;
-pub use error::ConfigError;
-pub(crate) use load::read_text;
-pub(crate) use postgres_url::{PostgresUrl, UrlError};
-pub use values::PublicAddress;
-pub use web_address::WebAddress;
-
+pub use self::database::{BusAddress, Database};
+pub use self::load::ConfigError;
+pub use self::values::{PublicAddress, WebAddress};
 pub use crate::text::Language;
+
+pub(crate) use self::database::BusLogin;
+pub(crate) use self::load::read_text;
+pub(crate) use self::postgres_url::{PostgresUrl, UrlError};
 
 /// Everything that an operator can set. `config.toml` explains each field.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -44,7 +39,7 @@ pub struct Config {
     pub database: Database,
     /// The NATS servers that carry messages between the servers of a site. With none, PostgreSQL
     /// carries them.
-    #[serde(deserialize_with = "bus::addresses")]
+    #[serde(deserialize_with = "database::bus_addresses")]
     pub bus: Vec<BusAddress>,
     /// The public keys of admins, as lines of `authorized_keys`.
     #[serde(deserialize_with = "values::lines")]

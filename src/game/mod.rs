@@ -17,19 +17,18 @@
 mod board;
 mod chance;
 mod mode;
-pub(crate) mod moves;
-mod play;
+pub(crate) mod play;
 pub(crate) mod playback;
 #[cfg(test)]
 mod tests;
 
-pub use board::{Board, BoardError, Direction, Tile};
-pub use chance::Seed;
-pub use mode::{Mode, UnknownMode};
-pub use play::{Game, Turn};
+pub use self::board::{Board, BoardError, Direction, Tile};
+pub use self::chance::Seed;
+pub use self::mode::{Mode, UnknownMode};
+pub use self::play::{Game, Turn};
 
-pub(crate) use board::{MAX_EXPONENT, value_of};
-pub(crate) use chance::{STEP_MAX_EXPONENT, possible_tiles};
+pub(crate) use self::board::{MAX_EXPONENT, value_of};
+pub(crate) use self::chance::{STEP_MAX_EXPONENT, possible_tiles};
 
 /// The version of the rules that new games are played and stored under.
 pub const RULES_VERSION: u32 = 1;

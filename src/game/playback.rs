@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::moves::{Move, Moves};
+use super::play::{Move, Moves};
 use super::{Game, Turn};
 
 /// A seek among moves that have been played once replays fewer than this many.

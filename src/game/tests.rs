@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::moves::{Move, Moves};
+use super::play::{Move, Moves};
 use super::playback::Playback;
 use super::*;
 

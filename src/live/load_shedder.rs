@@ -1,8 +1,9 @@
 //! What the server leaves out when it is short of CPU time. Moves are never left out.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use crate::model::animation::AnimationDetail;
+use crate::model::accounts::preferences::AnimationDetail;
 use crate::model::time::Millis;
 
 /// Shares of the threads' time. Something is shed above `stop`, and comes back below `resume`.

@@ -9,7 +9,6 @@ pub(crate) mod admission;
 mod core;
 mod directory;
 pub(crate) mod load_shedder;
-pub(crate) mod spare_places;
 pub(crate) mod waker;
 
 pub(crate) use self::core::events::StoredSite;

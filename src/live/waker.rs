@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::sync::futures::Notified;
 
-use crate::model::disconnect::DisconnectReason;
+use crate::model::accounts::DisconnectReason;
 
 /// Wakes one session, and holds the reason if it must end.
 #[derive(Default)]

@@ -2,15 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::house_bot::HouseBot;
+use super::accounts::WatchTarget;
+use super::accounts::name::Name;
 use super::id::{PlayerId, RaceId};
-use super::name::Name;
-use super::player::WatchTarget;
-use super::race::Race;
-use super::race_result::RaceOutcome;
-use super::record::{GameKind, GameSlot};
-use super::room::Room;
-use super::runner::Runner;
+use super::play::{GameKind, GameSlot};
+use super::races::house_bot::HouseBot;
+use super::races::room::Room;
+use super::races::standings::Runner;
+use super::races::{Race, RaceOutcome};
 
 /// A game that someone is playing now.
 #[derive(Clone, Debug, Serialize, Deserialize)]

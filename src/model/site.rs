@@ -1,11 +1,20 @@
-//! What a site says about itself.
+//! What a site says about itself: its name, its announcements, who is on it, and its web addresses.
 
 use std::collections::BTreeSet;
+use std::fmt;
+use std::net::IpAddr;
 use std::sync::Arc;
 
-use super::announcement::PinnedLine;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
+
+use super::accounts::name::Name;
+use super::id::{GameId, PlayerId, RaceId, ServerId};
 use super::plain_text::{TextError, plain_line};
-use super::room::Room;
+use super::races::room::Room;
+use super::rankings::choice::TableChoice;
+use super::time::{Millis, SECOND, Timestamp};
+use crate::game::value_of;
 
 const DEFAULT_NAME: &str = "ssh2048";
 const MAX_NAME_WIDTH: usize = 60;
@@ -59,6 +68,155 @@ pub(crate) struct SiteState {
     pub is_members_only: bool,
     pub hidden_rooms: BTreeSet<Room>,
     pub pinned: PinnedLine,
+}
+
+pub(crate) const MAX_WIDTH: usize = 140;
+/// It outlasts keys, or a player in mid-game would never see it.
+pub(crate) const SHOWN_FOR: Millis = 15 * SECOND;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Announcement {
+    pub text: Arc<str>,
+    pub until: Timestamp,
+}
+
+impl Announcement {
+    pub fn new(text: &str, now: Timestamp) -> Announcement {
+        Announcement {
+            text: text.into(),
+            until: now + SHOWN_FOR,
+        }
+    }
+}
+
+/// An announcement that stays. Unpinning makes one with no text, so that it wins as any other does.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PinnedLine {
+    pub text: Arc<str>,
+    /// Of two, the later wins.
+    pub made_at: Timestamp,
+    pub until: Option<Timestamp>,
+}
+
+impl PinnedLine {
+    pub fn is_shown(&self, now: Timestamp) -> bool {
+        !self.text.is_empty() && self.until.is_none_or(|until| now < until)
+    }
+}
+
+/// A server that has not written to the database for this long is taken to be dead.
+pub(crate) const LEASE_LENGTH: Millis = 7 * SECOND;
+
+/// How a server's lease stands, by the database's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ServerLease {
+    Held,
+    Expired,
+    /// The server has shut down.
+    GivenUp,
+}
+
+/// A session that is playing: a line of `admin who`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct RosterEntry {
+    pub player: PlayerId,
+    pub name: Name,
+    pub address: IpAddr,
+    pub since: Timestamp,
+    pub server: ServerId,
+}
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+
+/// It is shown as a path, with a query if it needs one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum WebPath {
+    Front,
+    Table(TableChoice),
+    /// Its pages count from 1.
+    TablePage(TableChoice, u16),
+    Player(Name),
+    Game(GameId),
+    Position(GameId, u32),
+    Race(RaceId),
+    LiveGames,
+    Watch {
+        name: Name,
+        bot: bool,
+    },
+}
+
+impl WebPath {
+    fn write_path(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            WebPath::Front => f.write_str("/"),
+            WebPath::Table(choice) | WebPath::TablePage(choice, _) => {
+                write!(f, "/top/{}", choice.subject())
+            }
+            WebPath::Player(name) => write!(f, "/player/{}", segment(name)),
+            WebPath::Game(id) | WebPath::Position(id, _) => write!(f, "/game/{id}"),
+            WebPath::Race(id) => write!(f, "/race/{id}"),
+            WebPath::LiveGames => f.write_str("/watch"),
+            WebPath::Watch { name, .. } => write!(f, "/watch/{}", segment(name)),
+        }
+    }
+
+    fn parameters(&self) -> Vec<String> {
+        let mut parameters = Vec::new();
+        match self {
+            WebPath::Table(choice) => {
+                parameters.extend(choice.bots.then(|| "bots".to_owned()));
+                parameters.extend(choice.week.then(|| "week".to_owned()));
+                let tile = choice.exponent.map(value_of);
+                parameters.extend(tile.map(|tile| format!("tile={tile}")));
+                parameters.extend(choice.day.map(|day| format!("day={day}")));
+            }
+            WebPath::TablePage(choice, page) => {
+                parameters = WebPath::Table(*choice).parameters();
+                parameters.extend((*page > 1).then(|| format!("page={page}")));
+            }
+            WebPath::Position(_, number) => parameters.push(format!("move={number}")),
+            WebPath::Watch { bot: true, .. } => parameters.push("bot".to_owned()),
+            _ => {}
+        }
+        parameters
+    }
+
+    /// The address of something that belongs to this page. `suffix` starts with a slash.
+    pub fn with_suffix(&self, suffix: &str) -> String {
+        self.join(suffix, self.parameters())
+    }
+
+    pub fn with_parameter(&self, parameter: String) -> String {
+        let mut parameters = self.parameters();
+        parameters.push(parameter);
+        self.join("", parameters)
+    }
+
+    fn join(&self, suffix: &str, parameters: Vec<String>) -> String {
+        let path = fmt::from_fn(|f| self.write_path(f));
+        if parameters.is_empty() {
+            format!("{path}{suffix}")
+        } else {
+            format!("{path}{suffix}?{}", parameters.join("&"))
+        }
+    }
+}
+
+impl fmt::Display for WebPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.with_suffix(""))
+    }
+}
+
+/// Browsers take two dots for the parent folder, even when they are escaped. Full-width dots find
+/// the same player.
+fn segment(name: &Name) -> impl fmt::Display {
+    let name = match name.as_str() {
+        ".." => "．．",
+        other => other,
+    };
+    utf8_percent_encode(name, ESCAPED)
 }
 
 #[cfg(test)]

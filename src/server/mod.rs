@@ -1,36 +1,33 @@
 //! Starts all parts of a server, and stops them.
 
-pub(crate) mod access;
-mod descriptors;
-mod error;
-mod ports;
-mod reloader;
-mod settings;
+pub(crate) mod checks;
 
 use std::net::{SocketAddr, TcpListener};
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
 
-use self::descriptors::reserve_descriptors;
-use self::ports::{check_addresses, listen, listen_for_web, listeners};
-use self::settings::settings;
+use self::checks::{
+    check_addresses, listen, listen_for_web, listeners, reserve_descriptors, settings,
+};
 use crate::clock::Clock;
-use crate::config::{Config, Database, SiteAccess};
+use crate::config::{Config, ConfigError, Database, SiteAccess};
 use crate::game::Seed;
 use crate::host::HostListener;
 use crate::listener::Listener;
 use crate::monitor;
-use crate::service::{ServerSettings, drain, lifecycle, status, workers};
+use crate::service::site::control::{self, NewSettings};
+use crate::service::site::{self, status};
+use crate::service::{ServerSettings, Services, workers};
 use crate::ssh::{HostKey, SshServer};
 use crate::store::{Access, SiteSummary, Store};
 use crate::text::format::count;
 use crate::web::{SshDetails, WebServer};
 
-pub use self::error::ServerError;
-pub use self::reloader::Reloader;
+pub use self::checks::ServerError;
 
 // A shutdown takes at most these two longer than its last save.
 const TIME_FOR_FAREWELLS: Duration = Duration::from_millis(500);
@@ -147,7 +144,7 @@ impl Server {
         fixed_seed: Option<Seed>,
     ) -> Result<Server, ServerError> {
         let is_access_written = config.members_only().is_some();
-        if access::members_only(&config) == Some(true) {
+        if checks::members_only(&config) == Some(true) {
             config.access = SiteAccess::Members;
         }
         let (settings, existing_key) = read_and_check(&config)?;
@@ -156,10 +153,10 @@ impl Server {
             check_may_create_host_key(&config, &site.map_err(ServerError::database(&config))?)?;
         }
         // Opening the database reports any fault in it.
-        if access::members_mark(&config).is_some()
+        if checks::members_mark(&config).is_some()
             && let Ok(site) = Store::try_out(&config.database).await
         {
-            access::check_not_lost(&config, &site)?;
+            checks::check_not_lost(&config, &site)?;
         }
         let listeners = listeners(&config, sockets)?;
         if let Some(listener) = listeners.first() {
@@ -175,7 +172,7 @@ impl Server {
         let store = Store::open(&config.database, Access::Serve)
             .await
             .map_err(ServerError::database(&config))?;
-        let services = lifecycle::start(store, config.bus.clone(), settings, clock, fixed_seed)
+        let services = site::start(store, config.bus.clone(), settings, clock, fixed_seed)
             .await
             .map_err(ServerError::database(&config))?;
 
@@ -194,7 +191,7 @@ impl Server {
         if let Some(fingerprint) = host_key.ecdsa_fingerprint() {
             info!(%fingerprint, "ECDSA host key, for clients without Ed25519");
         }
-        lifecycle::set_host_key(&services, host_key.fingerprint());
+        site::set_host_key(&services, host_key.fingerprint());
         info!(
             database = %config.database,
             server = status.server,
@@ -202,7 +199,7 @@ impl Server {
             access = status.access,
             "loaded"
         );
-        access::mark_host_key(&config, config.members_only());
+        checks::mark_host_key(&config, config.members_only());
         if !is_access_written && services.settings().is_members_only() {
             info!("the site has been for members; only `access = \"open\"` opens it");
         }
@@ -278,28 +275,25 @@ impl Server {
         // These tasks end only by a panic. Stopping is safer than serving on with no saver.
         let (is_drained, failed) = tokio::select! {
             () = &mut shutdown => (false, None),
-            () = drain::finished(&services) => (true, None),
+            () = control::drained(&services) => (true, None),
             ended = tasks.join_next() => (false, ended.and_then(Result::err)),
         };
         info!("shutting down");
-        lifecycle::close(&services);
+        site::close(&services);
         tasks.shutdown().await;
         // After a drain, only `shutdown` can make it give up on the database.
-        let saving = lifecycle::save_last(&services, async {
+        let saving = site::save_last(&services, async {
             if is_drained {
                 shutdown.await;
             }
         });
         // A farewell says whether its player's moves were saved, so it comes after the save.
         let grace = async {
-            tokio::join!(
-                sleep(TIME_FOR_SESSIONS),
-                lifecycle::last_save_ended(&services)
-            );
+            tokio::join!(sleep(TIME_FOR_SESSIONS), site::last_save_ended(&services));
             sleep(TIME_FOR_FAREWELLS).await;
         };
         let (saved, ()) = tokio::join!(saving, server.shut_down(grace));
-        let _ = timeout(TIME_FOR_DATABASE, lifecycle::close_store(&services)).await;
+        let _ = timeout(TIME_FOR_DATABASE, site::close_store(&services)).await;
         let unsaved = status::status(&services).unsaved_moves;
         saved.map_err(|cause| {
             ServerError::new(
@@ -316,4 +310,82 @@ impl Server {
             None => Ok(()),
         }
     }
+}
+
+/// Changes the settings of a running server, or drains it.
+#[derive(Clone)]
+pub struct Reloader {
+    services: Arc<Services>,
+    started_with: Arc<Config>,
+}
+
+impl Reloader {
+    fn new(services: Arc<Services>, config: Config) -> Reloader {
+        let reloader = Reloader {
+            services,
+            started_with: Arc::new(config.clone()),
+        };
+        reloader.set_source(move || Ok(config.clone()));
+        reloader
+    }
+
+    fn services(&self) -> &Arc<Services> {
+        &self.services
+    }
+
+    /// Has [`Server::run`](super::Server::run) end once this server's races have, and all is saved.
+    /// Meanwhile `/readyz` answers 503, the players are told, and no race starts here.
+    pub fn drain(&self) {
+        control::start_drain(&self.services);
+    }
+
+    /// Applies the settings that can change while serving, and makes `config` the source for
+    /// `admin reload`. On an error, the old ones all stay.
+    pub fn reload(&self, config: &Config) -> Result<(), ServerError> {
+        let config = config.clone();
+        self.set_source(move || Ok(config.clone()));
+        self.reload_from_source()
+    }
+
+    /// Says where `admin reload` and [`Reloader::reload_from_source`] get the settings.
+    pub fn set_source(
+        &self,
+        mut load: impl FnMut() -> Result<Config, ConfigError> + Send + 'static,
+    ) {
+        let started_with = self.started_with.clone();
+        let read = move || {
+            let config = load().map_err(|error| error.to_string())?;
+            prepare(&started_with, config).map_err(|error| error.to_string())
+        };
+        control::set_settings_reader(&self.services, Box::new(read));
+    }
+
+    /// Does what `admin reload` does. A failure is logged, and shows in `admin status`.
+    pub fn reload_from_source(&self) -> Result<(), ServerError> {
+        let reloaded = control::reload(&self.services).map(drop);
+        reloaded.map_err(|cause| ServerError::new("cannot reload", cause))
+    }
+}
+
+fn prepare(old: &Config, new: Config) -> Result<NewSettings, ServerError> {
+    let fixed = [
+        ("listen", old.listen != new.listen),
+        ("host_key", old.host_key != new.host_key),
+        ("database", old.database != new.database),
+        ("bus", old.bus != new.bus),
+        ("metrics_listen", old.metrics_listen != new.metrics_listen),
+        ("web_listen", old.web_listen != new.web_listen),
+        ("log_format", old.log_format != new.log_format),
+    ];
+    let changed = fixed.into_iter().filter(|&(_, has_changed)| has_changed);
+    let in_force = Config {
+        web_listen: old.web_listen,
+        ..new
+    };
+    let settings = settings(&in_force)?;
+    checks::mark_host_key(old, in_force.members_only());
+    Ok(NewSettings {
+        settings,
+        needing_restart: changed.map(|(name, _)| name).collect(),
+    })
 }

@@ -4,10 +4,10 @@ use std::fmt;
 
 use crate::cluster::ClaimError;
 use crate::live::Hidden;
-use crate::model::disconnect::DisconnectReason;
+use crate::model::accounts::DisconnectReason;
+use crate::model::accounts::name::{Name, NameError};
 use crate::model::id::RaceId;
-use crate::model::name::{Name, NameError};
-use crate::model::race::lobby::LobbyError;
+use crate::model::races::lobby::LobbyError;
 use crate::store::StoreError;
 use crate::text::{Message, Text};
 

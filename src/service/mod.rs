@@ -9,54 +9,23 @@
 //! about once a second. Whatever can clash, such as a name or a place in a race, is written first,
 //! in a transaction whose events then update memory.
 
-pub(crate) mod account;
-mod admin_log;
-pub(crate) mod admission;
+pub(crate) mod accounts;
 mod background;
-pub(crate) mod blocks;
 pub(crate) mod coaching;
-pub(crate) mod daily;
-pub(crate) mod drain;
-pub(crate) mod erasure;
 mod error;
-pub(crate) mod export;
 pub(crate) mod friends;
-pub(crate) mod history;
-mod latest;
-pub(crate) mod leaving;
-pub(crate) mod lifecycle;
-pub(crate) mod link;
-pub(crate) mod live_list;
-pub(crate) mod login;
-pub(crate) mod members;
-mod metrics;
-pub(crate) mod moderate;
-mod names;
-mod newcomers;
-pub(crate) mod news;
-mod peers;
+pub(crate) mod moderation;
 pub(crate) mod play;
-pub(crate) mod player_file;
-pub(crate) mod race;
+pub(crate) mod races;
 pub(crate) mod rankings;
-pub(crate) mod reconfigure;
-mod recordings;
-mod replica;
-mod save;
-pub(crate) mod seeds;
 mod session;
 mod shares;
 #[cfg(test)]
 mod simulation;
-pub(crate) mod spare_place;
-pub(crate) mod speed;
-pub(crate) mod stats;
-pub(crate) mod status;
+pub(crate) mod site;
 mod subscription;
 #[cfg(test)]
 mod tests;
-mod viewer;
-pub(crate) mod watch;
 pub(crate) mod workers;
 
 use std::sync::Arc;
@@ -67,33 +36,31 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
-use self::admin_log::UnsavedActions;
 use self::background::Background;
 use self::coaching::CoachPool;
-use self::live_list::GamesElsewhere;
-use self::metrics::Metrics;
-use self::reconfigure::Reloads;
-use self::recordings::Recordings;
-use self::seeds::Seeds;
+use self::moderation::log::UnsavedActions;
+use self::play::Seeds;
+use self::play::live_list::GamesElsewhere;
+use self::play::recordings::Recordings;
+use self::site::control::Reloads;
+use self::site::status::Metrics;
 use crate::clock::Clock;
 use crate::cluster::{Cluster, Transaction};
-use crate::live::admission::Admission;
+use crate::live::admission::{Admission, SparePlaces};
 use crate::live::load_shedder::LoadShedder;
-use crate::live::spare_places::SparePlaces;
 use crate::live::{Core, Directory, Engagement, Health};
-use crate::model::animation::AnimationDetail;
+use crate::model::accounts::preferences::AnimationDetail;
 use crate::model::id::PlayerId;
 use crate::model::time::{Millis, Timestamp};
 use crate::store::{Store, StoreError};
 
 pub(crate) use self::background::lower_thread_priority;
 pub(crate) use self::error::RequestError;
-pub(crate) use self::latest::Latest;
-pub(crate) use self::recordings::Recording;
-pub(crate) use self::session::PlayerSession;
+pub(crate) use self::play::latest::Latest;
+pub(crate) use self::play::recordings::Recording;
+pub(crate) use self::session::{PlayerSession, Viewer};
 pub(crate) use self::shares::Share;
 pub(crate) use self::subscription::{Lists, Subscription};
-pub(crate) use self::viewer::Viewer;
 pub(crate) use crate::live::waker::Waker;
 pub(crate) use crate::live::{
     CheckedSettings, MoveSafety, Overview, Rows, ServerSettings, ShownOffer, Stranger, WatchedGame,

@@ -1,16 +1,17 @@
-//! A logged-in session.
+//! Who a use case acts for: a logged-in session, or a viewer who only reads.
 
 use std::net::IpAddr;
 use std::sync::Arc;
 
 use super::Services;
 use super::error::RequestError;
-use super::viewer::Viewer;
-use crate::live::SessionInfo;
 use crate::live::waker::Waker;
-use crate::model::credential::Credential;
-use crate::model::disconnect::DisconnectReason;
-use crate::model::id::{PlayerId, SessionId};
+use crate::live::{Hidden, SessionInfo};
+use crate::model::accounts::DisconnectReason;
+use crate::model::accounts::credential::Credential;
+use crate::model::accounts::name::Name;
+use crate::model::id::{GameId, PlayerId, SessionId};
+use crate::model::play::GameRecord;
 
 /// Says who a use case acts for. Dropping it logs the session out, however it ended.
 pub(crate) struct PlayerSession {
@@ -68,5 +69,89 @@ impl PlayerSession {
 impl Drop for PlayerSession {
     fn drop(&mut self) {
         self.services.core.log_out(self.id, self.player());
+    }
+}
+
+/// Whoever a use case reads for. They need not be a player.
+#[derive(Clone, Copy)]
+pub(crate) struct Viewer<'a> {
+    services: &'a Services,
+    player: Option<PlayerId>,
+    /// What the viewer loads counts against this address's share.
+    address: Option<IpAddr>,
+}
+
+impl<'a> Viewer<'a> {
+    pub fn new(services: &'a Services, player: Option<PlayerId>) -> Viewer<'a> {
+        Viewer {
+            services,
+            player,
+            address: None,
+        }
+    }
+
+    pub fn at(self, address: IpAddr) -> Viewer<'a> {
+        Viewer {
+            address: Some(address),
+            ..self
+        }
+    }
+
+    pub(super) fn address(self) -> Option<IpAddr> {
+        self.address
+    }
+
+    /// Someone who has not logged in. A members' site shows them nothing.
+    pub fn public(services: &'a Services) -> Result<Viewer<'a>, RequestError> {
+        if services.settings().is_members_only() {
+            return Err(RequestError::MembersOnly);
+        }
+        Ok(Viewer::new(services, None))
+    }
+
+    pub fn services(self) -> &'a Services {
+        self.services
+    }
+
+    pub fn player(self) -> Option<PlayerId> {
+        self.player
+    }
+
+    /// A player who has just been banned or erased is called `?`.
+    pub fn name_of(self, player: PlayerId) -> Name {
+        self.services
+            .directory
+            .visible(player)
+            .unwrap_or_default()
+            .name
+    }
+
+    /// To all but admins, a banned player does not exist.
+    pub fn check_player(self, player: PlayerId) -> Result<(), RequestError> {
+        self.services
+            .directory
+            .visible(player)
+            .map(drop)
+            .ok_or(RequestError::UnknownPlayer)
+    }
+
+    /// Lists those of these games whose boards this viewer may not see.
+    pub fn hidden_among(self, records: &[GameRecord]) -> Vec<GameId> {
+        let hidden = records
+            .iter()
+            .filter(|record| self.check_game(record).is_err());
+        hidden.map(|record| record.id).collect()
+    }
+
+    /// Whether this viewer may see a game's board and moves. A banned player's games do not exist.
+    pub fn check_game(self, record: &GameRecord) -> Result<(), RequestError> {
+        match self
+            .services
+            .directory
+            .check_game(self.player, record, self.services.now())
+        {
+            Err(Hidden::Player) => Err(RequestError::UnknownGame),
+            checked => Ok(checked?),
+        }
     }
 }

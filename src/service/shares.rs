@@ -7,7 +7,7 @@ use std::sync::Arc;
 use ipnet::IpNet;
 use parking_lot::Mutex;
 
-use crate::model::ban::network_of;
+use crate::model::moderation::network_of;
 
 /// An address gets more only while it holds less than is still free. So one address gets about half,
 /// the next a quarter, and there is room for whoever comes after them.

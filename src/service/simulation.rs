@@ -12,19 +12,19 @@ use std::task::Poll;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::peers::answers;
-use super::play::GameLease;
+use super::play::{self, GameLease, saving};
+use super::site::peers;
 use super::tests::{log_in, make_move, start_on};
-use super::{PlayerSession, Services, account, play, save};
+use super::{PlayerSession, Services, accounts};
 use crate::cluster::{self, PeerRequest, Replica};
 use crate::config::Database;
 use crate::game::Mode;
 use crate::model::id::{GameId, IdMap};
-use crate::model::presence::ServerLease;
-use crate::model::record::GameSlot;
+use crate::model::play::GameSlot;
+use crate::model::site::ServerLease;
 use crate::store::Member;
+use crate::store::backup::verify;
 use crate::store::tests::{OutsideConnection, new_postgres};
-use crate::store::verify::verify;
 
 const SEEDS: u64 = 12;
 const STEPS: usize = 200;
@@ -96,7 +96,7 @@ impl SimulatedServer {
         let services = &*self.services;
         services.begin().await.unwrap().commit().await.unwrap();
         cluster::sync(&services.cluster, services).await.unwrap();
-        save::save_all(services).await.unwrap();
+        saving::save_all(services).await.unwrap();
     }
 }
 
@@ -106,7 +106,7 @@ impl Simulation {
         let mut servers = vec![SimulatedServer::start(&database).await];
         for name in PLAYERS {
             let session = log_in(&servers[0].services, name).await;
-            account::set_private(&session, false).await.unwrap();
+            accounts::set_private(&session, false).await.unwrap();
         }
         for _ in 1..SERVERS {
             servers.push(SimulatedServer::start(&database).await);
@@ -131,14 +131,14 @@ impl Simulation {
         let services = &self.servers[at].services.clone();
         match choice {
             0..30 => self.make_moves(player),
-            30..48 => save::save_all(services).await.unwrap(),
+            30..48 => saving::save_all(services).await.unwrap(),
             48..56 => self.break_off_a_save(services).await,
             56..66 => self.hand_over(at, player).await,
             66..74 => self.take_without_asking(at, player).await,
             74..78 => self.servers[at].seats[player] = None,
             78..80 => drop(self.servers[at].held(player).map(GameLease::restart)),
             80..85 => cluster::sync(&services.cluster, &**services).await.unwrap(),
-            85..88 => save::close_abandoned_games(services).await.unwrap(),
+            85..88 => saving::close_abandoned_games(services).await.unwrap(),
             88..90 => self.servers[at] = SimulatedServer::start(&self.database).await,
             90..95 => self.copy_or_fail_over().await,
             _ => self.check_owners().await,
@@ -159,7 +159,7 @@ impl Simulation {
     /// Drops a save after some of its statements, which may include its commit.
     async fn break_off_a_save(&mut self, services: &Services) {
         let mut polls_left = self.random.random_range(1..14);
-        let mut saving = pin!(save::save_all(services));
+        let mut saving = pin!(saving::save_all(services));
         poll_fn(|cx| {
             polls_left -= 1;
             match saving.as_mut().poll(cx) {
@@ -185,7 +185,7 @@ impl Simulation {
                 player: summary.player,
                 slot: GameSlot::solo(MODE),
             };
-            answers::reply_to(&server.services, request).await.unwrap();
+            peers::reply_to(&server.services, request).await.unwrap();
         }
         self.take_without_asking(to, player).await;
         if let [position] = positions[..] {

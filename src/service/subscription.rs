@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::session::PlayerSession;
-use super::viewer::Viewer;
-use super::{Overview, Rows, Services, Waker, live_list};
+use super::play::live_list;
+use super::session::{PlayerSession, Viewer};
+use super::{Overview, Rows, Services, Waker};
 use crate::live::{Audience, SubscriptionId};
 use crate::model::id::PlayerId;
-use crate::model::leaderboard::{LeaderboardId, LeaderboardPage};
 use crate::model::listing::LiveGame;
+use crate::model::play::Topic;
+use crate::model::rankings::{LeaderboardId, LeaderboardPage};
 use crate::model::time::Timestamp;
-use crate::model::topic::Topic;
 
 /// Wakes its holder whenever a topic changes, until it is dropped.
 pub(crate) struct Subscription {

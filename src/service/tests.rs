@@ -5,17 +5,18 @@ use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
 
-use super::play::{GameLease, PlayError};
-use super::save::save_all;
+use super::accounts::login;
+use super::play::saving::save_all;
+use super::play::{GameLease, PlayError, history, live_list, watch};
 use super::*;
 use crate::config::{Config, Database};
 use crate::game::{Direction, Mode, Seed};
-use crate::model::animation::AnimationDetail;
-use crate::model::credential::{Credential, Login};
-use crate::model::leaderboard::Category;
-use crate::model::name::NameSkeleton;
-use crate::model::player::WatchTarget;
-use crate::model::topic::Topic;
+use crate::model::accounts::WatchTarget;
+use crate::model::accounts::credential::{Credential, Login};
+use crate::model::accounts::name::NameSkeleton;
+use crate::model::accounts::preferences::AnimationDetail;
+use crate::model::play::Topic;
+use crate::model::rankings::Category;
 use crate::store::Access;
 
 async fn start() -> Arc<Services> {
@@ -30,7 +31,7 @@ pub(super) async fn start_at(database: &Database, clock: Clock) -> Arc<Services>
     let store = Store::open(database, Access::Serve).await.unwrap();
     let settings = ServerSettings::new(&Config::default(), Default::default(), Default::default());
     let seed = Some(Seed::from([7; 32]));
-    lifecycle::start(store, Vec::new(), settings, clock, seed)
+    site::start(store, Vec::new(), settings, clock, seed)
         .await
         .unwrap()
 }
@@ -111,11 +112,11 @@ async fn the_games_of_a_race_leave_memory_with_it() {
     let services = start().await;
     let ada = log_in(&services, "ada").await;
     let bob = log_in(&services, "bob").await;
-    let (race, _place) = race::lobby::enter(&ada, "room".parse().unwrap(), false)
+    let (race, _place) = races::lobby::enter(&ada, "room".parse().unwrap(), false)
         .await
         .unwrap();
-    account::set_private(&bob, false).await.unwrap();
-    let lease = race::running::open_challenge(&bob, &race).await.unwrap();
+    accounts::set_private(&bob, false).await.unwrap();
+    let lease = races::running::open_challenge(&bob, &race).await.unwrap();
     let game = lease.summary().id;
     drop(lease);
     save_all(&services).await.unwrap();
@@ -124,7 +125,7 @@ async fn the_games_of_a_race_leave_memory_with_it() {
         game
     );
 
-    erasure::forget(&ada).await.unwrap();
+    accounts::own_data::forget(&ada).await.unwrap();
     assert_eq!(services.core.footprint()[0], 0);
 }
 
@@ -171,7 +172,7 @@ async fn a_viewer_who_is_no_player_reads_what_is_public_and_nothing_else() {
     assert_eq!(page.own, None);
     assert_eq!(live_list::live_games(anyone, 10).len(), 1);
 
-    account::set_private(&ada, true).await.unwrap();
+    accounts::set_private(&ada, true).await.unwrap();
     assert!(live_list::live_games(anyone, 10).is_empty());
     assert!(matches!(
         history::recording(anyone, solo.summary().id).await,

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Size;
 
-use crate::model::rate::{Rate, RateLimiter};
+use crate::model::limits::{Rate, RateLimiter};
 use crate::model::time::{SECOND, Timestamp};
 use crate::term::{Capabilities, DEFAULT_SIZE, Renderer, Symbols, escape};
 use crate::tui::{App, Appearance};
@@ -105,7 +105,7 @@ impl TerminalDisplay {
             };
         }
         if let Some(text) = app.take_copied_text() {
-            commands += &escape::copy(&text);
+            commands += &escape::copy_to_clipboard(&text);
         }
         commands
     }

@@ -1,10 +1,15 @@
-//! What stays on the terminal after a session: the score, and how to come back.
+//! What stays on a terminal when a session ends: the score and how to come back, or what a members'
+//! site tells a stranger.
 
-use crate::client::{ConnectCommand, StopReason};
-use crate::model::disconnect::DisconnectReason::{
+use crate::client::{Client, ConnectCommand, StopReason};
+use crate::commands::CommandError;
+use crate::model::accounts::DisconnectReason::{
     Banned, Forgotten, Linked, NotMember, Unlinked, Unsaved,
 };
-use crate::service::{MoveSafety, PlayerSession, account, leaving, login};
+use crate::model::site::SiteText;
+use crate::service::accounts;
+use crate::service::accounts::login::{self, LoginPurpose};
+use crate::service::{MoveSafety, PlayerSession, Services, Stranger, play};
 use crate::text::{ExitSummary, Language, Message, Text, site};
 
 pub(super) struct Farewell<'a> {
@@ -24,7 +29,7 @@ impl Farewell<'_> {
         let safety = match self.reason {
             // Nobody is there to read it.
             StopReason::ConnectionLost => MoveSafety::AtRisk,
-            _ => leaving::save_moves(self.session).await,
+            _ => play::save_before_leaving(self.session).await,
         };
         let lines = self.lines(safety).into_iter();
         lines.map(|line| line.translate(language) + "\n").collect()
@@ -48,8 +53,8 @@ impl Farewell<'_> {
             None => Message::Farewell.into(),
         };
         // A database that has gone back in time may have lost the player, and their name with them.
-        if account::is_known(self.session) {
-            lines.push(thanks.with("name", &account::profile(self.session).name));
+        if accounts::is_known(self.session) {
+            lines.push(thanks.with("name", &accounts::profile(self.session).name));
         }
         lines.extend(self.safety_note(safety).map(Text::from));
         lines.extend(self.summary.as_ref().and_then(|game| game.link.clone()));
@@ -67,7 +72,7 @@ impl Farewell<'_> {
             MoveSafety::Lost if self.reason == StopReason::Disconnected(Unsaved) => None,
             MoveSafety::Lost => Some(Message::FarewellLost),
             MoveSafety::AtRisk => Some(Message::FarewellAtRisk),
-            MoveSafety::Saved if is_kept && account::is_registered(self.session) => {
+            MoveSafety::Saved if is_kept && accounts::is_registered(self.session) => {
                 Some(Message::FarewellKept)
             }
             MoveSafety::Saved => None,
@@ -78,8 +83,8 @@ impl Farewell<'_> {
         // A guest who did nothing, or whose only save has failed, has no pass that works.
         let is_saved = match safety {
             _ if self.reason == StopReason::Disconnected(Linked) => true,
-            MoveSafety::Lost => account::is_stored(self.session),
-            MoveSafety::Saved | MoveSafety::AtRisk => account::is_registered(self.session),
+            MoveSafety::Lost => accounts::is_stored(self.session),
+            MoveSafety::Saved | MoveSafety::AtRisk => accounts::is_registered(self.session),
         };
         let command = self.summary.as_ref().and_then(|game| game.command.as_ref());
         match command {
@@ -88,4 +93,63 @@ impl Farewell<'_> {
             None => self.connect.own(),
         }
     }
+}
+
+/// For a client whom memory does not know as a member. It lets them pass if they have just joined on
+/// another server, or have played here and only want to export or erase that.
+pub(super) async fn refuse_stranger(
+    services: &Services,
+    client: &Client,
+    purpose: LoginPurpose,
+    connect: &ConnectCommand,
+    language: Language,
+) -> Result<(), CommandError> {
+    let credential = client.login.credential();
+    let mut has_player = false;
+    if !connect.is_new_guest() {
+        login::catch_up_on_member(services, &credential).await;
+        has_player = login::has_player(services, &credential).await;
+    }
+    let Err(stranger) = login::check_member(services, &credential, client.address) else {
+        return Ok(());
+    };
+    if has_player && purpose == LoginPurpose::OwnData {
+        return Ok(());
+    }
+    services.metrics().count_refusal("not_member");
+    let lines = lines(&stranger, has_player, services.settings().site(), connect);
+    let lines: Vec<_> = lines
+        .into_iter()
+        .map(|line| line.translate(language))
+        .collect();
+    Err(CommandError::refused(lines.join("\n")))
+}
+
+fn lines(
+    stranger: &Stranger,
+    has_player: bool,
+    site: &SiteText,
+    connect: &ConnectCommand,
+) -> Vec<Text> {
+    let mut lines = vec![Message::MembersOnly.with("site", site.name_or_default().to_owned())];
+    if let Stranger::Revoked(reason) = stranger {
+        lines.push(site::with_reason(Message::MembersRevoked, reason));
+    }
+    if has_player {
+        lines.push(Message::MembersGamesKept.into());
+    }
+    lines.extend(connect.key_note());
+    // A guest who has games must join with their pass, or they would be a new player.
+    let command = if connect.is_new_guest() {
+        connect.public()
+    } else {
+        connect.own()
+    };
+    lines.push(Message::MembersHowToJoin.into());
+    lines.push(format!("\n    {command} join CODE\n").into());
+    if connect.is_new_guest() {
+        lines.push(Message::MembersNoKey.into());
+    }
+    lines.extend(site::contact(site));
+    lines
 }

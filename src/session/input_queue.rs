@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use crate::client::{Inbox, MAX_WAITING_INPUT, StopReason};
-use crate::model::rate::{Rate, RateLimiter};
+use crate::model::limits::{Rate, RateLimiter};
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::term::{Decoder, Key, TerminalInput};
 

@@ -6,9 +6,7 @@
 mod display;
 mod farewell;
 mod input_queue;
-mod strangers;
 mod terminal;
-mod waiting;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,13 +17,15 @@ use crate::client::{Client, ClientIo, ConnectCommand, Inbox, Output, StopReason,
 use crate::commands::{
     self, AdminContext, Command, CommandContext, CommandError, PlainChoice, Request, RunAsAdmin,
 };
-use crate::model::locale::ClientLocale;
+use crate::model::accounts::preferences::ClientLocale;
 use crate::model::site::SiteText;
 use crate::model::time::Millis;
 use crate::plain::{self, PlainGame};
-use crate::service::login::{self, LoginPurpose};
-use crate::service::moderate::Admin;
-use crate::service::{PlayerSession, RequestError, Services, account, admission, members, play};
+use crate::service::accounts;
+use crate::service::accounts::login::{self, LoginPurpose};
+use crate::service::moderation::Admin;
+use crate::service::site::admission;
+use crate::service::{PlayerSession, RequestError, Services, play};
 use crate::term::Capabilities;
 use crate::text::{Language, Message, site};
 use crate::tui::route::Route;
@@ -108,22 +108,23 @@ async fn serve(
     if !start.is_first {
         wait_for_turn(services, client, io).await?;
     }
-    let is_stranger = members::check(services, &client.login.credential(), client.address).is_err();
+    let is_stranger =
+        login::check_member(services, &client.login.credential(), client.address).is_err();
     if is_stranger && purpose != LoginPurpose::Join {
-        let refusing = strangers::refuse(services, client, purpose, &connect, *language);
+        let refusing = farewell::refuse_stranger(services, client, purpose, &connect, *language);
         Box::pin(refusing).await?;
     }
     match request? {
         Request::Screen(route) => {
             let capabilities = usable_terminal(start, &connect, *language)?;
-            let waiting = waiting::wait_for(log_in(), services, io, *language);
+            let waiting = terminal::wait_for(log_in(), services, io, *language);
             let session = Box::pin(waiting).await??;
-            *language = account::language(&session, &start.locale);
+            *language = accounts::language(&session, &start.locale);
             return terminal::run(route?, session, connect, capabilities, start.locale, io).await;
         }
         Request::Plain(choice) => {
             let session = log_in().await?;
-            *language = account::language(&session, &start.locale);
+            *language = accounts::language(&session, &start.locale);
             return Box::pin(play_in_text(choice, &session, &connect, *language, io)).await;
         }
         Request::Print(command, format) => {
@@ -138,7 +139,7 @@ async fn serve(
                 .await?;
             // The answer to `join` has the pass in it.
             let has_told_pass = purpose == LoginPurpose::Join;
-            if connect.is_new_guest() && account::is_registered(&session) && !has_told_pass {
+            if connect.is_new_guest() && accounts::is_registered(&session) && !has_told_pass {
                 io.print(Stream::Errors, &connect.pass_note(*language))
                     .await?;
             } else if let Some(note) = connect.key_note() {
@@ -151,11 +152,17 @@ async fn serve(
         }
         Request::ReplayJson { id } => {
             let session = log_in().await?;
-            Box::pin(commands::replay::print(&id, session.viewer(), io)).await?;
+            Box::pin(commands::play::print_replay(&id, session.viewer(), io)).await?;
         }
         Request::ReviewJson { id } => {
             let session = log_in().await?;
-            Box::pin(commands::review::print(&id, &session, &start.inbox, io)).await?;
+            Box::pin(commands::coaching::print_review(
+                &id,
+                &session,
+                &start.inbox,
+                io,
+            ))
+            .await?;
         }
         Request::Export => {
             let session = log_in().await?;

@@ -7,20 +7,23 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use futures_util::FutureExt;
+
 use super::display::TerminalDisplay;
 use super::farewell::Farewell;
 use super::input_queue::InputQueue;
-use super::waiting::wait_for;
 use crate::client::{ClientIo, ConnectCommand, LinkState, Output, StopReason, Stream};
 use crate::commands::CommandError;
-use crate::model::locale::ClientLocale;
-use crate::model::rate::Rate;
+use crate::model::accounts::DisconnectReason;
+use crate::model::accounts::preferences::ClientLocale;
+use crate::model::limits::Rate;
 use crate::model::time::{Millis, SECOND, Timestamp, earliest};
-use crate::service::{PlayerSession, Services, account, login};
+use crate::service::accounts::{self, login};
+use crate::service::{PlayerSession, Services};
 use crate::term::{Capabilities, Key, TerminalInput, escape};
-use crate::text::Text;
+use crate::text::{Language, Message, Text};
 use crate::tui::route::Route;
-use crate::tui::{App, Appearance};
+use crate::tui::{App, Appearance, Pending};
 
 /// How long one pass goes on handling keys, before it draws and lets other sessions run.
 const TIME_FOR_KEYS: Duration = Duration::from_micros(500);
@@ -37,7 +40,7 @@ pub(super) async fn run(
     login::start_playing(&session)?;
     let session = Arc::new(session);
     let services = session.services().clone();
-    let language = account::language(&session, &locale);
+    let language = accounts::language(&session, &locale);
     let pass_note = connect.is_new_guest().then(|| connect.pass_note(language));
 
     let opening = App::open(
@@ -52,7 +55,7 @@ pub(super) async fn run(
         login::stop_playing(&session);
     }
     let mut terminal = TerminalLoop::new(services, opened??, capabilities);
-    let name = account::profile(&session).name;
+    let name = accounts::profile(&session).name;
     tracing::info!(player = %session.player(), name = name.as_str(), "playing");
     if let Some(note) = pass_note {
         io.print(Stream::Output, &note).await?;
@@ -225,6 +228,42 @@ impl TerminalLoop {
             [escape::CLEAR, escape::LEAVE, &text].concat()
         } else {
             text
+        }
+    }
+}
+
+/// Runs `work`. If it takes long, the player is told so, and can leave without its result.
+pub(super) async fn wait_for<T: Send + 'static>(
+    work: impl Future<Output = T> + Send + 'static,
+    services: &Arc<Services>,
+    io: &mut ClientIo<impl Output>,
+    language: Language,
+) -> Result<T, StopReason> {
+    let mut work = work.boxed();
+    if let Some(result) = work.as_mut().now_or_never() {
+        return Ok(result);
+    }
+    let mut pending = Pending::default();
+    pending.start_for(services, io.inbox().waker(), work);
+    let mut has_told = false;
+    loop {
+        if let Some(result) = pending.take() {
+            return Ok(result);
+        }
+        if services.is_closing() {
+            return Err(StopReason::Disconnected(DisconnectReason::Shutdown));
+        }
+        // Until the work is slow, a client that typed ahead and left still gets its keys played.
+        if Some(services.now()) < pending.slow_at() {
+            io.wait(pending.slow_at()).await;
+        } else if let Some(reason) = io.inbox().stop_reason() {
+            return Err(reason);
+        } else if has_told {
+            io.wait(None).await;
+        } else {
+            has_told = true;
+            let text = Message::Waiting.translate(language);
+            io.print(Stream::Errors, &format!("{text}\n")).await?;
         }
     }
 }

@@ -11,9 +11,9 @@ use russh::server::{Handle, Msg};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use super::probe;
+use super::protocol;
 use crate::client::{Client, Inbox, Output, Stream};
-use crate::model::locale::ClientLocale;
+use crate::model::accounts::preferences::ClientLocale;
 use crate::service::Services;
 use crate::session::{self, SessionStart};
 use crate::term::Capabilities;
@@ -30,7 +30,7 @@ struct ChannelOutput<'a> {
 
 impl Output for ChannelOutput<'_> {
     fn probe(&self) -> impl Future<Output = ()> + Send + 'static {
-        probe::round_trip(self.connection.clone())
+        protocol::probe_round_trip(self.connection.clone())
     }
 
     /// Of russh's three ways to send, this is the one that waits for the client's window.

@@ -11,15 +11,14 @@ use russh::{Channel, ChannelId, ChannelOpenFailure, ChannelWriteHalf, Disconnect
 use tokio::sync::watch;
 use tracing::{Instrument, Span};
 
-use super::auth::{AuthOffer, login};
 use super::channel::{ReadyChannel, SessionCountGuard};
-use super::keys::check_usable;
+use super::keys::{AuthOffer, check_usable, login};
 use super::protocol;
 use super::shutdown::Shutdown;
 use super::spare::SpareEntry;
 use crate::client::{Client, Inbox};
-use crate::model::credential::UnusableKey;
-use crate::model::locale::ClientLocale;
+use crate::model::accounts::credential::UnusableKey;
+use crate::model::accounts::preferences::ClientLocale;
 use crate::service::Services;
 use crate::term::{Capabilities, usable_size};
 

@@ -7,7 +7,8 @@ use ipnet::IpNet;
 use russh::keys::ssh_key::public::KeyData;
 use russh::keys::{HashAlg, PublicKey};
 
-use crate::model::credential::{AuthorizedKey, Credential, UnusableKey};
+use crate::model::accounts::credential::{AuthorizedKey, Credential, Login, Pass, UnusableKey};
+use crate::model::accounts::name::Name;
 use crate::model::plain_text::safe_to_show;
 
 /// The sizes whose signatures russh can check.
@@ -147,4 +148,33 @@ fn split_outside_quotes(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<
     };
     let parts = text.split(separates);
     parts.filter(|part| !part.is_empty()).collect()
+}
+
+/// What the client has offered so far.
+pub(super) enum AuthOffer<'a> {
+    /// The `none` method, which every client tries first.
+    Nothing,
+    /// A key that it has proved to hold.
+    Key(&'a KeyData),
+    /// A password or keyboard-interactive, which clients try when they have no key.
+    NoKey,
+}
+
+/// `None` asks the client to offer more.
+pub(super) fn login(user: &str, offer: AuthOffer) -> Option<Login> {
+    if let Some(pass) = Pass::from_login(user) {
+        return Some(Login::Pass(pass));
+    }
+    let suggested_name = Name::from_login(user);
+    match offer {
+        AuthOffer::Nothing if user != "guest" => None,
+        AuthOffer::Key(key) if user != "guest" => Some(Login::Key {
+            credential: credential_of(key),
+            suggested_name,
+        }),
+        _ => Some(Login::NewGuest {
+            pass: Pass::new(rand::random()),
+            suggested_name,
+        }),
+    }
 }

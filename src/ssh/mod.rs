@@ -5,20 +5,16 @@
 //! never waits for a session: `handler.rs` puts input into the session's bounded inbox, and goes
 //! on.
 
-mod auth;
 mod channel;
-mod connection;
 mod handler;
 mod host_key;
 mod keys;
-mod probe;
 mod protocol;
 mod proxy;
-mod refusal;
 mod server;
 mod shutdown;
 mod spare;
 
-pub(crate) use host_key::{HostKey, HostKeyError};
-pub(crate) use keys::read_authorized_key;
-pub(crate) use server::SshServer;
+pub(crate) use self::host_key::{HostKey, HostKeyError};
+pub(crate) use self::keys::read_authorized_key;
+pub(crate) use self::server::SshServer;

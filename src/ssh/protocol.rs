@@ -1,12 +1,13 @@
-//! What russh is told to offer, and its timers.
+//! What russh is told to offer, and the two things that are sent outside a channel: a refusal that
+//! costs no cryptography, and a probe that finds out when a client has read all that was sent.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use russh::keys::Algorithm;
-use russh::server::Config;
-use russh::{MethodKind, MethodSet, Preferred, SshId, cipher, kex};
+use russh::server::{Config, Handle};
+use russh::{Disconnect, MethodKind, MethodSet, Preferred, SshId, cipher, kex};
 
 use super::host_key::HostKey;
 
@@ -85,4 +86,46 @@ impl Protocol {
             ..Config::default()
         }
     }
+}
+
+/// All that a refused client is sent.
+pub(super) fn refusal_bytes(text: &str) -> Vec<u8> {
+    [SERVER_ID.as_bytes(), b"\r\n", &disconnect_packet(text)].concat()
+}
+
+/// See RFC 4253, sections 6 and 11.1.
+fn disconnect_packet(text: &str) -> Vec<u8> {
+    const SSH_MSG_DISCONNECT: u8 = 1;
+    const NO_LANGUAGE: [u8; 4] = [0; 4];
+    /// The lengths of the packet and of its padding.
+    const HEADER_BYTES: usize = 5;
+    const MIN_PADDING: usize = 4;
+    const BLOCK_BYTES: usize = 8;
+
+    let mut payload = vec![SSH_MSG_DISCONNECT];
+    payload.extend((Disconnect::TooManyConnections as u32).to_be_bytes());
+    payload.extend((text.len() as u32).to_be_bytes());
+    payload.extend(text.as_bytes());
+    payload.extend(NO_LANGUAGE);
+
+    let unpadded = HEADER_BYTES + payload.len();
+    let padding = (unpadded + MIN_PADDING).next_multiple_of(BLOCK_BYTES) - unpadded;
+    let length = (1 + payload.len() + padding) as u32;
+    [
+        &length.to_be_bytes()[..],
+        &[padding as u8],
+        &payload,
+        &vec![0; padding],
+    ]
+    .concat()
+}
+
+/// Ends when the client has answered a global request, or is gone. The request travels behind all
+/// the data that was queued before its first poll.
+///
+/// A keepalive would be the natural request, but russh can send one only from inside a callback,
+/// and a watcher causes none. This is the only harmless request that a `Handle` can send. Clients
+/// refuse it, as RFC 4254 tells them to, and a refusal is an answer.
+pub(super) async fn probe_round_trip(connection: Handle) {
+    let _ = connection.cancel_forward_tcpip(String::new(), 0).await;
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 
-use crate::model::credential::Credential;
-use crate::service::spare_place::SparePlace;
+use crate::model::accounts::credential::Credential;
+use crate::service::site::admission::SparePlace;
 
 /// Clients send their version at once. One that does not is refused with no key exchange.
 const FIRST_BYTE_TIME: Duration = Duration::from_secs(1);

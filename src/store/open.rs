@@ -7,12 +7,12 @@ use sqlx::pool::PoolOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, SqlitePool};
 
-use super::postgres_pool::PostgresPool;
+use super::postgres::{self, PostgresPool};
 use super::schema::VERSION;
 use super::site::SiteSummary;
 use super::sql::{AnyConnection, LONG_WAIT, SHORT_WAIT};
-use super::sqlite_file::{LockedFile, check_no_log_is_left, earlier_lock, has_bytes, open_private};
-use super::{Result, Sql, StoreError, postgres_options};
+use super::sqlite::{LockedFile, check_no_log_is_left, earlier_lock, has_bytes, open_private};
+use super::{Result, Sql, StoreError};
 use crate::config::Database;
 
 /// How long a player waits for a connection before being told that the database is away.
@@ -95,7 +95,7 @@ impl Store {
     /// Checks the form of a URL, or that a file has not been lost. It connects to nothing.
     pub fn check(database: &Database) -> Result<()> {
         match database {
-            Database::Postgres(url) => postgres_options::from_url(url).map(drop),
+            Database::Postgres(url) => postgres::from_url(url).map(drop),
             Database::Sqlite(path) if !has_bytes(path) => {
                 earlier_lock(path).map_or(Ok(()), |lock| Err(StoreError::Lost(lock)))
             }
@@ -181,8 +181,8 @@ impl Store {
     }
 
     async fn postgres(url: &str) -> Result<Store> {
-        let options = postgres_options::from_url(url)?;
-        postgres_options::log_warnings(url)?;
+        let options = postgres::from_url(url)?;
+        postgres::log_warnings(url)?;
         let readers = PostgresPool::new(options.clone(), POSTGRES_READERS, READER_SETUP)?;
         let writer = PostgresPool::new(options, POSTGRES_WRITERS, WRITER_SETUP)?;
         // No player is waiting for the first connection, so it may take longer.

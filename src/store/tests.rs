@@ -3,14 +3,14 @@
 use super::*;
 use crate::config::Database;
 use crate::game::{Direction, Game, Mode, Seed};
-use crate::model::admin_reason::AdminReason;
-use crate::model::ban::{Ban, BanExpiry, BanTarget};
-use crate::model::credential::{Credential, SecretCode};
+use crate::model::accounts::Profile;
+use crate::model::accounts::credential::{Credential, SecretCode};
 use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
-use crate::model::player::Profile;
-use crate::model::race;
-use crate::model::record::{GameKind, GameRecord, GameSlot};
-use crate::model::saving::{GameToSave, NewPlayer, SaveOutcome, StoredGame};
+use crate::model::moderation::{AdminReason, Ban, BanExpiry, BanTarget};
+use crate::model::play::{
+    GameKind, GameRecord, GameSlot, GameToSave, NewPlayer, SaveOutcome, StoredGame,
+};
+use crate::model::races;
 use crate::model::time::{DAY, Day, Timestamp};
 
 const NOW: Timestamp = Timestamp(20_002 * DAY);
@@ -340,7 +340,7 @@ async fn a_bot_keeps_its_best_and_its_last_ten(mut sql: Sql) {
 async fn races_and_bans_read_back(mut sql: Sql) {
     let room = "friday".parse().unwrap();
     for id in [1, 2] {
-        let mut race = race::tests::friday(RaceId(id), None);
+        let mut race = races::tests::friday(RaceId(id), None);
         for player in [BOB, ADA] {
             race.join(player, ServerId(1), true, NOW).unwrap();
         }

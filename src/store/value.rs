@@ -8,12 +8,12 @@ use sqlx::sqlite::SqliteRow;
 
 use super::{Result, StoreError};
 use crate::game::{Board, Mode, Seed};
-use crate::model::admin_reason::AdminReason;
-use crate::model::credential::Credential;
+use crate::model::accounts::NameLock;
+use crate::model::accounts::credential::Credential;
+use crate::model::accounts::name::Name;
 use crate::model::id::{GameId, InvitationId, LogEntryId, PlayerId, RaceId, ServerId};
-use crate::model::name::Name;
-use crate::model::player::NameLock;
-use crate::model::record::Epoch;
+use crate::model::moderation::AdminReason;
+use crate::model::play::Epoch;
 use crate::model::time::{Day, Timestamp};
 
 #[derive(Clone, Debug)]

@@ -55,6 +55,6 @@ pub(super) fn background(reply: &[u8]) -> Option<Brightness> {
 }
 
 /// Puts text on the clipboard, where the terminal allows that.
-pub(crate) fn copy(text: &str) -> String {
+pub(crate) fn copy_to_clipboard(text: &str) -> String {
     format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text))
 }

@@ -2,7 +2,7 @@
 
 use super::{Message, Text};
 use crate::game::value_of;
-use crate::model::advice::{Grade, GradedMove, Odds, Reason};
+use crate::model::coaching::{Grade, GradedMove, Odds, Reason};
 
 pub(crate) fn grade(grade: Grade) -> Message {
     match grade {

@@ -1,6 +1,6 @@
 //! Numbers and times as text.
 
-use crate::model::rating::{Strength, points};
+use crate::model::races::rating::{Strength, points};
 use crate::model::time::{Millis, SECOND};
 
 /// `12,408`.

@@ -2,11 +2,15 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
+use fluent::concurrent::FluentBundle;
+use fluent::{FluentArgs, FluentResource, FluentValue};
 use serde::Deserialize;
 
-use super::catalogue::{CATALOGUES, Catalogue, FILES};
-use crate::model::locale::{ClientLocale, LanguageTag};
+use super::format::number;
+use super::value::{IDS, Message};
+use crate::model::accounts::preferences::{ClientLocale, LanguageTag};
 
 /// A language that the game speaks. It is read from and shown as a tag, such as `zh-Hans`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
@@ -83,6 +87,75 @@ impl fmt::Display for Language {
 impl fmt::Debug for Language {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+/// The name and the text of each file in `locales/`. English is first.
+pub(super) const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/locales.rs"));
+
+/// In the order of [`FILES`].
+pub(super) static CATALOGUES: LazyLock<Vec<Catalogue>> = LazyLock::new(|| {
+    let load = |&(name, source): &(&str, &str)| Catalogue::new(name, source);
+    FILES.iter().map(load).collect()
+});
+
+pub(super) struct Catalogue {
+    tag: LanguageTag,
+    bundle: FluentBundle<FluentResource>,
+    /// Each message that has no variables, by its number. Frames show these, and format none.
+    fixed: Vec<Option<String>>,
+}
+
+impl Catalogue {
+    /// Tests check the files, which are built in. So a fault in one loses only its message here.
+    fn new(name: &str, source: &str) -> Catalogue {
+        let tag: LanguageTag = name.parse().unwrap_or_default();
+        let resource = FluentResource::try_new(source.to_owned());
+        let mut bundle = FluentBundle::new_concurrent(vec![tag.identifier()]);
+        // Terminals show the marks that isolate a variable's direction as boxes.
+        bundle.set_use_isolating(false);
+        bundle.set_formatter(Some(|value, _| grouped_digits(value)));
+        bundle.add_builtins().expect("the bundle has no functions");
+        bundle.add_resource_overriding(resource.unwrap_or_else(|(rest, _)| rest));
+        let no_variables = FluentArgs::new();
+        let fixed = IDS.iter().map(|id| format(&bundle, id, &no_variables));
+        Catalogue {
+            tag,
+            fixed: fixed.collect(),
+            bundle,
+        }
+    }
+
+    pub fn tag(&self) -> LanguageTag {
+        self.tag
+    }
+
+    /// `None` if the message needs variables.
+    pub fn fixed(&self, message: Message) -> Option<&str> {
+        self.fixed[message as usize].as_deref()
+    }
+
+    /// `None` if the message or one of its variables is missing.
+    pub fn format(&self, id: &str, variables: &FluentArgs) -> Option<String> {
+        format(&self.bundle, id, variables)
+    }
+}
+
+fn format(
+    bundle: &FluentBundle<FluentResource>,
+    id: &str,
+    variables: &FluentArgs,
+) -> Option<String> {
+    let pattern = bundle.get_message(id)?.value()?;
+    let mut errors = Vec::new();
+    let text = bundle.format_pattern(pattern, Some(variables), &mut errors);
+    errors.is_empty().then(|| text.into_owned())
+}
+
+fn grouped_digits(value: &FluentValue) -> Option<String> {
+    match value {
+        FluentValue::Number(amount) => Some(number(amount.value as u64)),
+        _ => None,
     }
 }
 

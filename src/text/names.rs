@@ -1,16 +1,15 @@
 //! What modes, directions, places and spans of time are called.
 
 use super::format::countdown;
-use super::message::Message;
-use super::value::Text;
+use super::value::{Message, Text};
 use crate::game::{Direction, Mode};
-use crate::model::house_bot::HouseBot;
-use crate::model::leaderboard::{Category, Period, Placing};
-use crate::model::name::Name;
-use crate::model::race::format::RaceFormat;
-use crate::model::record::{GameKind, GameSlot};
-use crate::model::runner::RunnerRole;
-use crate::model::table_choice::TableSubject;
+use crate::model::accounts::name::Name;
+use crate::model::play::{GameKind, GameSlot};
+use crate::model::races::RaceFormat;
+use crate::model::races::house_bot::HouseBot;
+use crate::model::races::standings::RunnerRole;
+use crate::model::rankings::choice::TableSubject;
+use crate::model::rankings::{Category, Period, Placing};
 use crate::model::time::{HOUR, MINUTE, Millis, Timestamp, next_tick};
 
 pub(crate) fn mode(mode: Mode) -> Message {

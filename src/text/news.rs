@@ -1,12 +1,11 @@
 //! The news, in sentences.
 
-use super::message::Message;
 use super::names::{mode, runner, with_placing};
 use super::site::with_reason;
-use super::value::Text;
+use super::value::{Message, Text};
+use crate::model::friends::{Happening, NamedNews, NewsRace, TOP_PLACES};
 use crate::model::id::GameId;
-use crate::model::news::{Happening, NamedNews, NewsRace, TOP_PLACES};
-use crate::model::race_result::RaceOutcome;
+use crate::model::races::RaceOutcome;
 use crate::model::time::Day;
 
 pub(crate) fn sentence(news: &NamedNews, today: Day) -> Text {

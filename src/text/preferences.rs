@@ -1,9 +1,10 @@
 //! What a player can set, and the values of each, for the `settings` command and its screen.
 
 use super::language::Language;
-use super::message::Message;
-use super::value::Text;
-use crate::model::preferences::{ColourDepth, KeyLayout, PreferenceChange, Preferences, ThemeName};
+use super::value::{Message, Text};
+use crate::model::accounts::preferences::{
+    ColourDepth, KeyLayout, PreferenceChange, Preferences, ThemeName,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Preference {

@@ -1,12 +1,10 @@
 //! What is said of a race's outcome, on screens and pages and by commands.
 
-use super::message::Message;
 use super::names;
-use super::value::Text;
-use crate::model::race::Departure;
-use crate::model::race::running::FIRST_MOVE_WITHIN;
-use crate::model::race_result::RaceOutcome;
-use crate::model::standings::RaceVerdict;
+use super::value::{Message, Text};
+use crate::model::races::running::FIRST_MOVE_WITHIN;
+use crate::model::races::standings::RaceVerdict;
+use crate::model::races::{Departure, RaceOutcome};
 use crate::model::time::SECOND;
 
 /// It fits the narrowest terminal.

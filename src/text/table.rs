@@ -8,9 +8,9 @@ use std::fmt;
 use super::Message;
 use super::language::Language;
 use super::value::Text;
-use crate::model::name::Name;
+use crate::model::accounts::name::Name;
 use crate::model::plain_text::width;
-use crate::model::web_path::WebPath;
+use crate::model::site::WebPath;
 
 /// Where a table is shown.
 #[derive(Clone, Copy, PartialEq, Eq)]

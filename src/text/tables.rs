@@ -8,19 +8,16 @@ use super::value::Text;
 use super::{Message, names};
 use crate::game::value_of;
 use crate::model::id::{GameId, PlayerId};
-use crate::model::leaderboard::Category;
 use crate::model::listing::LiveGame;
-use crate::model::race::Race;
-use crate::model::race_result::RaceEntry;
-use crate::model::rank_table::{Achievement, RankedPlayer, TableId};
-use crate::model::rating::{RatingChange, points};
-use crate::model::record::{GameKind, GameRecord, RankStatus};
-use crate::model::room::Room;
-use crate::model::runner::{Runner, RunnerRole};
-use crate::model::standings::Standing;
-use crate::model::stats::ModeStats;
+use crate::model::play::{GameKind, GameRecord, RankStatus};
+use crate::model::races::rating::{RatingChange, points};
+use crate::model::races::room::Room;
+use crate::model::races::standings::{Runner, RunnerRole, Standing};
+use crate::model::races::{Race, RaceEntry};
+use crate::model::rankings::stats::ModeStats;
+use crate::model::rankings::{Achievement, Category, RankedPlayer, TableId};
+use crate::model::site::WebPath;
 use crate::model::time::Timestamp;
-use crate::model::web_path::WebPath;
 
 /// What a leaderboard's rows depend on besides themselves.
 #[derive(Clone, Copy)]

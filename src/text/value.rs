@@ -7,8 +7,7 @@ use fluent::{FluentArgs, FluentValue};
 
 use super::format::number;
 use super::language::Language;
-use super::message::{IDS, Message};
-use crate::model::name::Name;
+use crate::model::accounts::name::Name;
 
 /// `Display` shows it in English.
 #[derive(Clone, Debug, PartialEq)]
@@ -133,3 +132,5 @@ impl From<usize> for Text {
         Text::Number(value as u64)
     }
 }
+
+include!(concat!(env!("OUT_DIR"), "/message.rs"));

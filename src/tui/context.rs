@@ -4,25 +4,23 @@ use std::sync::Arc;
 
 use ratatui::layout::{Rect, Size};
 
-use super::action::Action;
 use super::appearance::Appearance;
 use super::frame::FrameInfo;
 use super::layout::{PageLayout, Surface};
-use super::notices::{MessageKind, Notices};
-use super::question::Question;
+use super::notices::{MessageKind, Notices, SiteLines};
 use super::route::Route;
-use super::site_lines::SiteLines;
+use super::screen::{Action, Question};
 use crate::client::{ConnectCommand, LinkState};
-use crate::model::animation::AnimationDetail;
+use crate::model::accounts::name::Name;
+use crate::model::accounts::preferences::{
+    AnimationDetail, ClientLocale, PreferenceChange, Preferences,
+};
 use crate::model::id::PlayerId;
-use crate::model::leaderboard::{Category, LeaderboardId, LeaderboardPage};
 use crate::model::listing::LiveGame;
-use crate::model::locale::ClientLocale;
-use crate::model::name::Name;
-use crate::model::preferences::{PreferenceChange, Preferences};
+use crate::model::rankings::{Category, LeaderboardId, LeaderboardPage};
+use crate::model::site::WebPath;
 use crate::model::time::{Millis, Timestamp};
-use crate::model::web_path::WebPath;
-use crate::service::{Lists, Overview, PlayerSession, RequestError, Rows, Viewer, account};
+use crate::service::{Lists, Overview, PlayerSession, RequestError, Rows, Viewer, accounts};
 use crate::term::{Capabilities, DEFAULT_SIZE, Key, TerminalReply};
 use crate::text::{Language, Message, Text};
 
@@ -105,7 +103,7 @@ impl Context {
 
     /// It holds from the next key on.
     pub fn change_preference(&mut self, change: PreferenceChange) {
-        account::change_preference(&self.session, change);
+        accounts::change_preference(&self.session, change);
         self.preferences.apply(change);
         self.update_appearance();
         self.refresh_next_frame();

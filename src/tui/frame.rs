@@ -3,21 +3,19 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use ratatui::layout::{Alignment, Rect};
+use ratatui::layout::{Alignment, Position, Rect};
 use ratatui::style::Style;
 use ratatui::text::Span;
 use ratatui::widgets::Paragraph;
 
 use super::appearance::Appearance;
-use super::hint::KeyHints;
-use super::key_layout;
+use super::keys::{self, KeyHints};
 use super::layout::{MIN_SIZE, PageLayout, Surface, below, centred, row, top};
-use super::target::{MouseTarget, MouseTargets};
 use super::theme::{StyleRole, Theme};
 use super::widgets::{Header, KeyRow, Sentence, aligned_line, shorten, width, wrap};
+use crate::model::accounts::name::Name;
+use crate::model::accounts::preferences::KeyLayout;
 use crate::model::id::PlayerId;
-use crate::model::name::Name;
-use crate::model::preferences::KeyLayout;
 use crate::model::time::Timestamp;
 use crate::term::{ComparableWidget, Key, SolidBox, View};
 use crate::text::{Describe, Language, Message, Text};
@@ -233,7 +231,7 @@ impl<'a> Frame<'a> {
     pub fn keys(&mut self, area: Rect, keys: KeyHints) {
         let row = KeyRow {
             keys,
-            quit_key: key_layout::quit_key(self.info.key_layout),
+            quit_key: keys::quit_key(self.info.key_layout),
             theme: self.theme(),
             language: self.language(),
         };
@@ -388,5 +386,51 @@ impl<'a> Frame<'a> {
         for (line, row) in lines.into_iter().zip(area.rows()) {
             self.render_widget(line.centered(), row);
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum MouseTarget {
+    /// A click presses this key.
+    Key(Key),
+    /// A click chooses this row of a list, and presses Enter on it.
+    RowToOpen(usize),
+    RowToChoose(usize),
+    Tab(usize),
+    /// A drag on this area presses an arrow key, and so does a click near an edge of it.
+    Board(Rect),
+    /// A drag copies it, and leaves the mouse to the terminal.
+    TextToCopy,
+    /// It hides whatever is beneath it from the mouse.
+    Card,
+}
+
+/// The targets of one frame, lowest first.
+#[derive(Default)]
+pub(super) struct MouseTargets {
+    areas: Vec<(Rect, MouseTarget)>,
+    has_list: bool,
+}
+
+impl MouseTargets {
+    pub fn add(&mut self, area: Rect, target: MouseTarget) {
+        self.areas.push((area, target));
+    }
+
+    pub fn at(&self, position: Position) -> Option<MouseTarget> {
+        let (_, target) = self
+            .areas
+            .iter()
+            .rfind(|(area, _)| area.contains(position))?;
+        Some(*target)
+    }
+
+    pub fn add_list(&mut self) {
+        self.has_list = true;
+    }
+
+    /// Whether the wheel, wherever the pointer is, presses the up and down keys.
+    pub fn has_list(&self) -> bool {
+        self.has_list
     }
 }

@@ -18,31 +18,25 @@
 //! | `widgets/` | ratatui widgets of our own, which know only the theme |
 //! | `layout/`, `theme`, `appearance`, `hint`, `target`, `route` | plain values |
 
-mod action;
 mod app;
 mod appearance;
 mod components;
 mod context;
 mod frame;
-mod hint;
-mod key_layout;
+mod keys;
 mod layout;
 mod notices;
 mod pending;
 mod popup;
-mod question;
 pub(crate) mod route;
 mod router;
 mod screen;
 mod screens;
-mod site_lines;
-mod stack;
-mod target;
 #[cfg(test)]
 mod testing;
 mod theme;
 mod widgets;
 
-pub(crate) use app::App;
-pub(crate) use appearance::Appearance;
-pub(crate) use pending::Pending;
+pub(crate) use self::app::App;
+pub(crate) use self::appearance::Appearance;
+pub(crate) use self::pending::Pending;

@@ -11,7 +11,7 @@ use tokio_util::task::AbortOnDropHandle;
 use tracing::Instrument;
 
 use crate::model::time::{Millis, Timestamp};
-use crate::service::{PlayerSession, Services, Waker, lifecycle};
+use crate::service::{PlayerSession, Services, Waker, site};
 
 const SLOW_AFTER: Millis = 400;
 
@@ -78,7 +78,7 @@ impl<T: Send + 'static> Pending<T> {
             let result = tokio::select! {
                 biased;
                 result = AssertUnwindSafe(work).catch_unwind() => result,
-                () = lifecycle::closing(&services) => return waker.wake(),
+                () = site::closing(&services) => return waker.wake(),
             };
             if sender.send(result).is_ok() {
                 waker.wake();

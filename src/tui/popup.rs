@@ -2,10 +2,9 @@
 
 use ratatui::layout::Rect;
 
-use super::frame::Frame;
-use super::hint::KeyHints;
+use super::frame::{Frame, MouseTarget};
+use super::keys::KeyHints;
 use super::layout::{centred, row, split_at};
-use super::target::MouseTarget;
 use super::theme::StyleRole;
 use super::widgets::{Card, width};
 use crate::text::Text;

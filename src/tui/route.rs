@@ -1,9 +1,9 @@
 //! Every screen that a key or a command can open, as plain data.
 
 use crate::game::{Game, Mode};
+use crate::model::accounts::WatchTarget;
 use crate::model::id::{GameId, PlayerId, RaceId};
-use crate::model::player::WatchTarget;
-use crate::model::room::Room;
+use crate::model::races::room::Room;
 use crate::model::time::Day;
 
 #[derive(Clone, Debug)]

@@ -1,4 +1,5 @@
-//! Opens the screen that a route names. This is the only file that imports the screens.
+//! The screens that one terminal has open, and opening the one that a route names. This is the only
+//! file that imports screens.
 
 use std::sync::Arc;
 
@@ -9,9 +10,9 @@ use super::context::Context;
 use super::route::Route;
 use super::screen::Screen;
 use super::screens::*;
-use crate::model::race::lobby::LobbyError;
-use crate::model::room::Room;
-use crate::service::watch::{Watchable, find};
+use crate::model::races::lobby::LobbyError;
+use crate::model::races::room::Room;
+use crate::service::play::watch::{Watchable, find};
 use crate::service::{PlayerSession, RequestError, coaching};
 
 /// A screen that may first have to wait for the database.
@@ -47,20 +48,20 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::PastDaily(day) => ready(leaderboard::open_daily(day, cx)),
         Route::Profile(player) => loading(profile::open(session, player, cx.category())),
         Route::Friends => loading(lists::open_friends(session)),
-        Route::News => loading(news::open(session)),
+        Route::News => loading(pages::open_news(session)),
         Route::MyGames => loading(lists::open_my_games(session)),
         Route::Menu => loading(menu::open(session, cx.notices().is_welcoming())),
         Route::RaceMenu => ready(menu::open_races()),
-        Route::Settings => ready(settings::open()),
-        Route::Share(text) => ready(share::open(text)),
-        Route::ShareLink(link) => ready(share::open_link(link)),
-        Route::ShareRace(text) => ready(share::open_race(text)),
-        Route::Modes => ready(modes::open(cx)),
-        Route::Help => ready(help::open(cx)),
-        Route::ReviewHelp => ready(help::open_for_review()),
-        Route::Rename => ready(rename::open()),
-        Route::RoomPrompt => ready(room::open(cx)),
-        Route::Link => loading(link::open(session, cx.connect().public())),
+        Route::Settings => ready(account::open_settings()),
+        Route::Share(text) => ready(pages::open_share(text)),
+        Route::ShareLink(link) => ready(pages::open_share_link(link)),
+        Route::ShareRace(text) => ready(pages::open_share_race(text)),
+        Route::Modes => ready(menu::open_modes(cx)),
+        Route::Help => ready(pages::open_help(cx)),
+        Route::ReviewHelp => ready(pages::open_review_help()),
+        Route::Rename => ready(account::open_rename()),
+        Route::RoomPrompt => ready(lobby::ask_for_room(cx)),
+        Route::Link => loading(account::open_link(session, cx.connect().public())),
     }
 }
 
@@ -100,4 +101,78 @@ fn loading<S: Screen>(
     screen
         .map(|screen| Ok(Box::new(screen?) as Box<dyn Screen>))
         .boxed()
+}
+
+/// Screens that lead to each other could otherwise pile up without end.
+const MAX_SCREENS: usize = 5;
+
+/// The screen that is shown, and those that Esc goes back to.
+///
+/// - There is always at least one screen, and never more than [`MAX_SCREENS`].
+/// - Only the lowest can be a game.
+pub(super) struct ScreenStack {
+    top: Box<dyn Screen>,
+    /// Lowest first.
+    beneath: Vec<Box<dyn Screen>>,
+}
+
+impl ScreenStack {
+    pub fn new(first: Box<dyn Screen>) -> ScreenStack {
+        ScreenStack {
+            top: first,
+            beneath: Vec::new(),
+        }
+    }
+
+    pub fn top(&self) -> &dyn Screen {
+        self.top.as_ref()
+    }
+
+    pub fn top_mut(&mut self) -> &mut dyn Screen {
+        self.top.as_mut()
+    }
+
+    pub fn lowest(&self) -> &dyn Screen {
+        self.hidden_game().unwrap_or(self.top())
+    }
+
+    /// The lowest screen, if others hide it. It is the player's game, if they have one.
+    pub fn hidden_game(&self) -> Option<&dyn Screen> {
+        self.beneath.first().map(Box::as_ref)
+    }
+
+    pub fn hidden_game_mut(&mut self) -> Option<&mut dyn Screen> {
+        self.beneath.first_mut().map(Box::as_mut)
+    }
+
+    /// Lowest first.
+    pub fn iter(&self) -> impl Iterator<Item = &dyn Screen> {
+        self.beneath.iter().chain([&self.top]).map(Box::as_ref)
+    }
+
+    /// A game replaces all other screens. Any other screen opens on top of them.
+    pub fn push(&mut self, screen: Box<dyn Screen>) {
+        let previous = std::mem::replace(&mut self.top, screen);
+        self.beneath.push(previous);
+        if self.top.kind().is_game() {
+            self.beneath.clear();
+        } else if self.beneath.len() == MAX_SCREENS {
+            // The lowest screen is the game, which must stay.
+            self.beneath.remove(1);
+        }
+    }
+
+    /// Closes the top screen, unless it is the only one. Says whether it did.
+    pub fn pop(&mut self) -> bool {
+        let Some(previous) = self.beneath.pop() else {
+            return false;
+        };
+        self.top = previous;
+        true
+    }
+
+    pub fn close_all_but_lowest(&mut self) {
+        self.beneath.truncate(1);
+        self.pop();
+    }
 }

@@ -1,13 +1,18 @@
-//! What a screen is.
+//! What a screen is, and what it can ask for in answer to a key.
 
-use super::action::Action;
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+
 use super::context::Context;
 use super::frame::Frame;
+use super::keys::{self, KeyHint, KeyHints};
+use super::popup;
 use super::route::Route;
 use crate::model::id::PlayerId;
 use crate::model::time::Timestamp;
+use crate::service::RequestError;
 use crate::term::Key;
-use crate::text::{ExitSummary, Text};
+use crate::text::{ExitSummary, Message, Text};
 
 /// How the app treats a screen.
 pub(super) enum ScreenKind {
@@ -117,5 +122,86 @@ pub(super) trait Screen: Send + 'static {
     /// For a game: what to print when the session ends.
     fn exit_summary(&self, _cx: &Context) -> Option<ExitSummary> {
         None
+    }
+}
+
+pub(super) enum Action {
+    /// Keeps this screen.
+    Stay,
+    /// Closes this screen.
+    Back,
+    Open(Route),
+    /// Keeps this screen, and shows this good news on it.
+    Report(Text),
+    /// Closes every screen but the lowest, and shows this good news on it.
+    ReturnToGame(Text),
+    /// Made by [`Action::if_confirmed`].
+    Ask(Question, Box<Action>),
+    /// Has the screen end its game, or start the next.
+    EndGame,
+    UseAzerty,
+    Quit,
+    /// Goes back to the player's own game, while their offer to this player or to anyone is open.
+    AwaitRival(Option<PlayerId>),
+    /// Made by [`Action::run`].
+    Run(BoxFuture<'static, Result<Action, RequestError>>),
+}
+
+impl Action {
+    /// Takes this action only if the player says yes.
+    pub fn if_confirmed(self, question: Question) -> Action {
+        Action::Ask(question, Box::new(self))
+    }
+
+    /// Runs something that waits for the database, and then takes the action that it returns, or
+    /// shows its error. Meanwhile the screen is still drawn, and keys wait.
+    pub fn run(
+        task: impl Future<Output = Result<Action, RequestError>> + Send + 'static,
+    ) -> Action {
+        Action::Run(task.boxed())
+    }
+}
+
+const YES: KeyHint = KeyHint::letter("y", Message::KeyYes);
+const NO: KeyHint = KeyHint::letter("n", Message::KeyNo);
+const ANSWERS: KeyHints = &[YES, NO];
+const INVITATION_ANSWERS: KeyHints = &[YES, NO, keys::BLOCK];
+
+/// A stray key must not commit a player to anything, so only `y` says yes.
+pub(super) struct Question {
+    title: Text,
+    text: Text,
+    /// The player whom `b` blocks.
+    inviter: Option<PlayerId>,
+}
+
+impl Question {
+    pub fn new(title: impl Into<Text>, text: impl Into<Text>) -> Question {
+        Question {
+            title: title.into(),
+            text: text.into(),
+            inviter: None,
+        }
+    }
+
+    pub fn new_game() -> Question {
+        Question::new(Message::AskNewGame, Message::AskNewGameText)
+    }
+
+    pub fn use_azerty() -> Question {
+        Question::new(Message::AskAzerty, Message::AskAzertyText)
+    }
+
+    pub fn with_inviter(self, inviter: Option<PlayerId>) -> Question {
+        Question { inviter, ..self }
+    }
+
+    pub fn inviter(&self) -> Option<PlayerId> {
+        self.inviter
+    }
+
+    pub fn view(&self, frame: &mut Frame) {
+        let answers = self.inviter.map_or(ANSWERS, |_| INVITATION_ANSWERS);
+        popup::view(frame, self.title.clone(), self.text.clone(), answers);
     }
 }

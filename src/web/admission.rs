@@ -6,10 +6,9 @@ use std::sync::Arc;
 use ipnet::IpNet;
 use parking_lot::Mutex;
 
-use super::error::WebLimit;
-use crate::model::ban::network_of;
-use crate::model::connections::{ConnectionCounts, ConnectionLimits, NoRoom};
-use crate::model::rate::{Rate, RateLimiters};
+use super::reply::WebLimit;
+use crate::model::limits::{ConnectionCounts, ConnectionLimits, NoRoom, Rate, RateLimiters};
+use crate::model::moderation::network_of;
 use crate::model::time::{Millis, SECOND};
 use crate::service::Services;
 

@@ -1,6 +1,7 @@
 //! `/api`: the JSON of `top`, `profile`, `replay` and `results`, written by those commands' code.
 
 use std::io;
+use std::iter::once;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,21 +13,21 @@ use futures_util::{StreamExt, stream};
 use tokio::task::yield_now;
 use tokio::time::Instant;
 
-use super::context::PageContext;
-use super::error::WebError;
-use super::lookup::{read_table, table_choice};
-use super::query::{PageQuery, TABLE_PARAMETERS};
-use super::reader::ReadQueue;
-use super::reply::{JSON, WebReply};
-use super::request::WebRequest;
-use super::resource::Resource;
+use super::feeds::follower::PositionJson;
+use super::layout::PageContext;
+use super::query::{PageQuery, TABLE_PARAMETERS, read_table, table_choice};
+use super::reading::ReadQueue;
+use super::reply::{JSON, WebError, WebReply};
+use super::request::{Resource, WebRequest};
 use crate::commands;
-use crate::model::name::Name;
-use crate::model::rank_table::RankTable;
-use crate::model::stats::PlayerStats;
-use crate::model::table_choice::DEFAULT_ROWS;
-use crate::service::race::results::{self, SettledRace};
-use crate::service::{Viewer, history, stats};
+use crate::game::playback::Playback;
+use crate::model::accounts::name::Name;
+use crate::model::rankings::RankTable;
+use crate::model::rankings::choice::DEFAULT_ROWS;
+use crate::model::rankings::stats::PlayerStats;
+use crate::service::play::history;
+use crate::service::races::results::{self, SettledRace};
+use crate::service::{Viewer, rankings};
 
 /// For the longest replay, which has some 60 MB.
 const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(300);
@@ -48,7 +49,7 @@ impl Resource for TopAnswer {
     }
 
     fn write(self, _: &PageContext) -> WebReply {
-        WebReply::json(commands::top::json(&self.0.rows))
+        WebReply::json(commands::rankings::top_json(&self.0.rows))
     }
 }
 
@@ -59,12 +60,12 @@ impl Resource for ProfileAnswer {
 
     async fn read(viewer: Viewer<'_>, name: &str, _: PageQuery) -> Result<Self, WebError> {
         let player = history::player_named(viewer, name).await?;
-        let stats = stats::of(viewer, player).await?;
+        let stats = rankings::profile(viewer, player).await?;
         Ok(ProfileAnswer(viewer.name_of(player), stats))
     }
 
     fn write(self, _: &PageContext) -> WebReply {
-        WebReply::json(commands::profile::json(&self.0, &self.1))
+        WebReply::json(commands::rankings::profile_json(&self.0, &self.1))
     }
 }
 
@@ -79,7 +80,7 @@ impl Resource for ResultsAnswer {
     }
 
     fn write(self, _: &PageContext) -> WebReply {
-        WebReply::json(commands::results::json(&self.0))
+        WebReply::json(commands::races::results_json(&self.0))
     }
 }
 
@@ -97,7 +98,7 @@ async fn download(request: &WebRequest) -> Result<impl IntoResponse + use<>, Web
         let viewer = Viewer::public(&services)?.at(visitor);
         let recording = history::recording(viewer, id).await?;
         let moves = recording.record.game.moves();
-        Ok((moves, commands::replay::json(viewer, recording)))
+        Ok((moves, commands::play::replay_json(viewer, recording)))
     };
     let (moves, json) = site.reader.read(ReadQueue::Games, reading).await?;
     let permit = match moves {
@@ -118,4 +119,33 @@ async fn download(request: &WebRequest) -> Result<impl IntoResponse + use<>, Web
         }
     });
     Ok(([(header::CONTENT_TYPE, JSON)], Body::from_stream(parts)))
+}
+
+/// The script fetches this many positions at a time, so a long game starts as soon as a short one.
+pub(super) const POSITIONS_IN_A_PART: u32 = 200;
+
+pub(super) struct GameMoves {
+    playback: Playback,
+    first: u32,
+}
+
+impl Resource for GameMoves {
+    const QUEUE: ReadQueue = ReadQueue::Games;
+    const PARAMETERS: &[&str] = &["move"];
+
+    async fn read(viewer: Viewer<'_>, id: &str, query: PageQuery) -> Result<Self, WebError> {
+        let wanted = query.move_number.unwrap_or(0);
+        let first = wanted - wanted % POSITIONS_IN_A_PART;
+        let last = first.saturating_add(POSITIONS_IN_A_PART);
+        let playback = history::first_moves(viewer, history::game_id(id)?, last).await?;
+        Ok(GameMoves { playback, first })
+    }
+
+    fn write(mut self, _: &PageContext) -> WebReply {
+        // A position has its slides only when it is reached by its move.
+        self.playback.seek(self.first.saturating_sub(1));
+        let start = once(PositionJson::at_cursor(&self.playback)).filter(|_| self.first == 0);
+        let positions = start.chain(PositionJson::after_cursor(&mut self.playback));
+        WebReply::json(Vec::from_iter(positions.take(POSITIONS_IN_A_PART as usize)))
+    }
 }

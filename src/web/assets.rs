@@ -6,8 +6,8 @@ use axum::http::header;
 use axum::response::IntoResponse;
 
 use crate::game::{MAX_EXPONENT, value_of};
-use crate::model::digest::digest;
 use crate::model::palette::{self, Palette, PaletteColour, TextColours};
+use crate::model::plain_text::digest;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 

@@ -15,7 +15,7 @@ use tokio::net::TcpStream;
 use tokio::time::sleep;
 use tokio_io_timeout::TimeoutWriter;
 
-use super::error::WebLimit;
+use super::reply::WebLimit;
 use super::request::RETRY_AFTER;
 use super::routes::{WebPeer, router};
 use super::site::WebSite;

@@ -14,12 +14,13 @@ use tokio::sync::watch::Receiver;
 use tokio::time::timeout;
 
 use super::admission::WebPermit;
-use super::error::WebError;
-use super::reader::ReadQueue;
+use super::reading::ReadQueue;
+use super::reply::WebError;
 use super::request::WebRequest;
+use crate::model::accounts::WatchTarget;
 use crate::model::id::PlayerId;
-use crate::model::player::WatchTarget;
-use crate::service::{Viewer, history};
+use crate::service::Viewer;
+use crate::service::play::history;
 
 /// A heartbeat is sent after this much silence, so that proxies keep the stream open and either end
 /// notices that the other has gone. `web/assets/stream.js` waits for two.

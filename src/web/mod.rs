@@ -10,28 +10,19 @@
 mod admission;
 mod api;
 mod assets;
-mod board_json;
-mod cache;
 mod connections;
-mod context;
-mod error;
 mod events;
 mod feeds;
-mod follower;
-mod game_moves;
 mod headers;
 mod layout;
-mod lookup;
-mod pages;
-mod parts;
+pub(super) mod pages;
+pub(super) mod parts;
 mod query;
-mod reader;
+mod reading;
 mod reply;
 mod request;
-mod resource;
 mod routes;
 mod site;
-mod watch_state;
 
 use std::io;
 use std::panic::resume_unwind;
@@ -39,11 +30,11 @@ use std::sync::Arc;
 
 use tokio::runtime::{Builder, Handle, Runtime};
 
-pub(crate) use self::context::SshDetails;
-
 use self::site::WebSite;
 use crate::listener::Listener;
 use crate::service::{Services, lower_thread_priority};
+
+pub(crate) use self::layout::SshDetails;
 
 /// As a niceness. On a full core, the web site gets about a tenth of it.
 const PRIORITY: i32 = 10;

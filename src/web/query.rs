@@ -1,10 +1,13 @@
-//! What follows the `?` in an address. Names are in any case, and unknown ones are ignored.
+//! What follows the `?` in an address, and the table that an address names. Names are in any case,
+//! and unknown parameters are ignored.
 
 use url::form_urlencoded;
 
-use super::error::WebError;
+use super::reply::WebError;
 use crate::commands::number_in;
-use crate::model::table_choice::{MAX_ROWS, TableChoice, parse_tile};
+use crate::model::rankings::choice::{MAX_ROWS, TableChoice, parse_tile};
+use crate::model::rankings::{Among, RankTable, TableQuery};
+use crate::service::{Viewer, rankings};
 use crate::text::{Language, Message, Text};
 
 pub(super) const TABLE_PARAMETERS: &[&str] =
@@ -82,4 +85,37 @@ fn switch(value: &str) -> Result<bool, Message> {
         "0" | "false" | "no" | "off" => Ok(false),
         _ => Err(Message::WebBadSwitch),
     }
+}
+
+/// The table that an address names.
+pub(super) fn table_choice(mode: &str, query: PageQuery) -> Result<TableChoice, WebError> {
+    let named = Some(mode).filter(|mode| !mode.is_empty());
+    let subject = named.map(str::parse).transpose();
+    let subject = subject.or(Err(WebError::UnknownTable))?;
+    Ok(TableChoice {
+        subject,
+        ..query.table
+    })
+}
+
+/// One page of a table. Pages count from 1, and each has `rows` places.
+pub(super) async fn read_table(
+    viewer: Viewer<'_>,
+    choice: TableChoice,
+    rows: u16,
+    page: u16,
+) -> Result<RankTable, WebError> {
+    let id = choice
+        .table(viewer.services().now().day())
+        .map_err(|conflict| {
+            let options = format!("?{}", conflict.options().join(", ?"));
+            WebError::BadParameter(Message::WebBadOptions.with("options", options))
+        })?;
+    let query = TableQuery {
+        id,
+        among: Among::Everyone,
+        skip: usize::from(rows) * usize::from(page - 1),
+        limit: rows.into(),
+    };
+    Ok(rankings::read(viewer, query).await?)
 }

@@ -1,23 +1,22 @@
-//! A request that has been let in.
+//! A request that has been let in, and how a page or an answer of the API is read and written for it.
 
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::http::{HeaderMap, HeaderValue, Uri, header};
 use axum::response::{IntoResponse, Response};
 use percent_encoding::percent_decode_str;
 use serde_json::json;
 
-use super::cache::PageKey;
-use super::context::{PageContext, PageVariant};
-use super::error::WebError;
-use super::headers;
-use super::pages::problem;
+use super::layout::{PageContext, PageVariant};
 use super::query::{PageQuery, chosen_language};
-use super::reply::WebReply;
+use super::reading::{PageKey, ReadQueue};
+use super::reply::{WebError, WebReply};
 use super::site::WebSite;
+use super::{headers, pages};
 use crate::config::PublicAddress;
-use crate::service::ServerSettings;
+use crate::service::{ServerSettings, Viewer};
 
 /// In seconds.
 pub(super) const RETRY_AFTER: u16 = 5;
@@ -89,7 +88,7 @@ impl WebRequest {
         let reply = if self.is_for_api() {
             WebReply::json(json!({ "error": error.text().to_string() }))
         } else {
-            problem::page(&self.cx, error, self.uri.query().unwrap_or_default())
+            pages::page(&self.cx, error, self.uri.query().unwrap_or_default())
         };
         reply.with_status(error.status())
     }
@@ -126,4 +125,52 @@ fn ssh_address(settings: &ServerSettings, headers: &HeaderMap, port: u16) -> Pub
     };
     let address = host.and_then(|host| PublicAddress::on_host(&host, port));
     address.unwrap_or_else(|| PublicAddress::unknown_host(port))
+}
+
+pub(super) trait Resource: Sized + Send + 'static {
+    const QUEUE: ReadQueue;
+    /// The names of those that it takes.
+    const PARAMETERS: &[&str] = &[];
+
+    /// Runs on the game's threads. `name` is what the route's placeholder stands for, if it has one.
+    fn read(
+        viewer: Viewer<'_>,
+        name: &str,
+        query: PageQuery,
+    ) -> impl Future<Output = Result<Self, WebError>> + Send;
+
+    /// Runs on the web site's thread.
+    fn write(self, cx: &PageContext) -> WebReply;
+}
+
+/// The handler of any resource.
+pub(super) async fn serve<R: Resource>(Extension(request): Extension<Arc<WebRequest>>) -> Response {
+    request.respond(cached::<R>(&request).await)
+}
+
+async fn cached<R: Resource>(request: &Arc<WebRequest>) -> Result<WebReply, WebError> {
+    let query = request.query(R::PARAMETERS)?;
+    let key = request.cache_key(query);
+    request
+        .site
+        .cache
+        .reply(key, make::<R>(request.clone(), query))
+        .await
+}
+
+async fn make<R: Resource>(
+    request: Arc<WebRequest>,
+    query: PageQuery,
+) -> Result<WebReply, WebError> {
+    let services = request.site.services.clone();
+    let name = request.name();
+    let visitor = request.visitor;
+    let reading =
+        async move { R::read(Viewer::public(&services)?.at(visitor), &name, query).await };
+    match request.site.reader.read(R::QUEUE, reading).await {
+        Ok(resource) => Ok(resource.write(&request.cx)),
+        Err(error) if error.is_temporary() => Err(error),
+        // A dead link can be as popular as any other, so its answer is cached too.
+        Err(error) => Ok(request.explain(&error)),
+    }
 }

@@ -10,19 +10,15 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
 
-use super::error::WebError;
-use super::game_moves::GameMoves;
-use super::pages::front::{self, FrontPage};
-use super::pages::game::GamePage;
-use super::pages::live_games::LiveGamesPage;
-use super::pages::player::PlayerPage;
-use super::pages::race::RacePage;
-use super::pages::top::TopPage;
-use super::pages::watch::WatchPage;
-use super::request::WebRequest;
-use super::resource::serve;
+use super::api::{self, GameMoves};
+use super::pages::play::{GamePage, LiveGamesPage, WatchPage};
+use super::pages::rankings::TopPage;
+use super::pages::results::{PlayerPage, RacePage};
+use super::pages::{self, FrontPage};
+use super::reply::WebError;
+use super::request::{WebRequest, serve};
 use super::site::WebSite;
-use super::{api, assets, events, headers};
+use super::{assets, events, headers};
 use crate::service::Viewer;
 
 /// The other end of a request's connection.
@@ -126,7 +122,7 @@ fn warn_of_unlisted_proxy(peer: IpAddr) {
 
 async fn front_page(request: Extension<Arc<WebRequest>>) -> Response {
     if request.cx.variant.is_members_only {
-        return front::without_games(&request.cx).into_response();
+        return pages::without_games(&request.cx).into_response();
     }
     serve::<FrontPage>(request).await
 }

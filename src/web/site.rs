@@ -5,10 +5,9 @@ use std::sync::Arc;
 use tokio::runtime::Handle;
 
 use super::admission::WebAdmission;
-use super::cache::WebCache;
-use super::context::SshDetails;
 use super::feeds::Feeds;
-use super::reader::GameReader;
+use super::layout::SshDetails;
+use super::reading::{GameReader, WebCache};
 use crate::service::Services;
 
 pub(super) struct WebSite {

@@ -4,25 +4,25 @@
 
 mod nats;
 mod packet;
-mod postgres;
-mod seal;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use tokio::sync::{Mutex, mpsc, watch};
+use tokio::time::sleep;
 
-pub(crate) use self::nats::{BusError, try_out as try_out_bus};
-use self::packet::Joiner;
-use self::seal::Seal;
+use self::packet::{Joiner, Seal};
 use super::message::{BusMessage, Subject};
 use super::wire;
 use crate::config::BusAddress;
 use crate::game::Seed;
 use crate::model::id::ServerId;
-use crate::store::Store;
+use crate::store::{MAX_NOTIFICATION_BYTES, Store, StoreError};
+
+pub(crate) use self::nats::{BusError, try_out as try_out_bus};
 
 /// Of messages waiting to be sent, and of packets waiting to be read.
 const QUEUE_LENGTH: usize = 4096;
@@ -71,7 +71,7 @@ impl Bus {
         };
         let bus = Bus {
             server,
-            site: seal::site_name(secret),
+            site: packet::site_name(secret),
             seal: Seal::new(secret),
             addresses,
             outgoing,
@@ -90,7 +90,7 @@ impl Bus {
     pub async fn run(&self, store: &Arc<Store>) {
         let ends = &mut *self.transport_ends.lock().await;
         if self.addresses.is_empty() {
-            postgres::run(store, ends).await;
+            run_on_postgres(store, ends).await;
         } else {
             nats::run(&self.addresses, ends).await;
         }
@@ -160,5 +160,62 @@ impl Bus {
             Subject::Topic(topic) => topic.parts(),
         };
         format!("ssh2048.{}.{kind}.{id}", self.site)
+    }
+}
+
+/// Each NOTIFY wakes every server, so messages are collected for this long between two.
+const SEND_GAP: Duration = Duration::from_millis(25);
+const MAX_SENT_AT_ONCE: usize = 1024;
+/// A server hears its own presence each second, so a longer silence is a dead connection.
+const MAX_SILENCE: Duration = Duration::from_secs(5);
+const RETRY_AFTER: Duration = Duration::from_millis(500);
+
+async fn run_on_postgres(store: &Store, ends: &mut TransportEnds) {
+    let listening = async {
+        loop {
+            let Err(error) = listen(store, &ends.subjects, &ends.incoming).await;
+            tracing::debug!(%error, "cannot listen to the other servers");
+            sleep(RETRY_AFTER).await;
+        }
+    };
+    tokio::join!(listening, send(store, ends.server, &mut ends.outgoing));
+}
+
+async fn listen(
+    store: &Store,
+    subjects: &watch::Receiver<Subjects>,
+    incoming: &mpsc::Sender<String>,
+) -> Result<std::convert::Infallible, StoreError> {
+    let mut notifications = store.listen().await?;
+    loop {
+        let payload = notifications.next(MAX_SILENCE).await?;
+        if let Some((subject, packet)) = payload.split_once(' ')
+            && subjects.borrow().contains_key(subject)
+        {
+            let _ = incoming.try_send(packet.to_owned());
+        }
+    }
+}
+
+async fn send(store: &Store, server: ServerId, outgoing: &mut mpsc::Receiver<OutgoingMessage>) {
+    let mut messages = Vec::new();
+    while outgoing.recv_many(&mut messages, MAX_SENT_AT_ONCE).await > 0 {
+        let mut payloads = Vec::new();
+        for message in messages.drain(..) {
+            let packets = packet::split(
+                server,
+                message.serial,
+                &message.sealed,
+                MAX_NOTIFICATION_BYTES,
+            );
+            let with_subject = |packet| format!("{} {packet}", message.subject);
+            payloads.extend(packets.iter().map(with_subject));
+        }
+        if let Err(error) = store.notify(payloads).await {
+            tracing::debug!(%error, "cannot send to the other servers");
+            // Those that have waited for the failure are out of date.
+            while outgoing.try_recv().is_ok() {}
+        }
+        sleep(SEND_GAP).await;
     }
 }

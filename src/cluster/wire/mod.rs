@@ -13,21 +13,19 @@ use base64::prelude::BASE64_STANDARD;
 use serde::de::{DeserializeOwned, Error, IgnoredAny};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::game::moves::Moves;
+use crate::game::play::Moves;
 use crate::game::{Game, RULES_VERSION, Seed};
-use crate::model::ban::BanTarget;
-use crate::model::credential::Credential;
-use crate::model::house_bot::HouseRun;
+use crate::model::accounts::PlayerSettings;
+use crate::model::accounts::credential::Credential;
+use crate::model::accounts::preferences::Preferences;
 use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
-use crate::model::player::PlayerSettings;
-use crate::model::preferences::Preferences;
-use crate::model::race::{Departure, Entrant, Race, RaceData, RaceKind};
-use crate::model::race_result::{RaceOutcome, RaceResult};
-use crate::model::rating::{RatingChange, Strength};
-use crate::model::record::{Epoch, GameRecord, GameSlot, RankStatus};
-use crate::model::room::{Room, RoomState};
+use crate::model::moderation::BanTarget;
+use crate::model::play::{Epoch, GameRecord, GameSlot, RankStatus, Topic};
+use crate::model::races::house_bot::HouseRun;
+use crate::model::races::rating::{RatingChange, Strength};
+use crate::model::races::room::{Room, RoomState};
+use crate::model::races::{Departure, Entrant, Race, RaceData, RaceKind, RaceOutcome, RaceResult};
 use crate::model::time::Timestamp;
-use crate::model::topic::Topic;
 
 /// The error for a value that only a newer release can use.
 const TOO_NEW: &str = "a newer release has sent this";

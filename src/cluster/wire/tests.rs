@@ -16,7 +16,7 @@ fn score() -> Value {
 fn events() -> Value {
     let mut settled = score();
     settled["kind"] = json!("score");
-    let preferences = crate::model::preferences::Preferences::default().to_json();
+    let preferences = crate::model::accounts::preferences::Preferences::default().to_json();
     let in_room = json!(
         {"kind": "race", "id": 7, "room": "friday", "seed": SEED, "starts_at": 5, "expected": 1,
          "outcome": null, "was_cut": true, "awaited": [8], "rematch_at": 3,

@@ -5,13 +5,13 @@ mod original;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::engine::Coach;
+use super::Coach;
 use super::search::Budget;
 use crate::game::Game;
-use crate::game::moves::{Move, Moves};
+use crate::game::play::{Move, Moves};
 use crate::game::playback::Playback;
-use crate::model::house_bot::{HouseBot, HouseRun};
-use crate::model::race::format::RaceFormat;
+use crate::model::races::RaceFormat;
+use crate::model::races::house_bot::{HouseBot, HouseRun};
 
 /// Keeps a bot's dice apart from the tiles, which are stream 0 of the same seed.
 const FIRST_STREAM: u64 = 1;

@@ -1,8 +1,8 @@
 //! The house bot of release 0.1.0. Its moves were not stored, so this must never change.
 
-use crate::game::moves::{Move, Moves};
+use crate::game::play::{Move, Moves};
 use crate::game::{Direction, Game};
-use crate::model::race::format::RaceFormat;
+use crate::model::races::RaceFormat;
 
 const QUICKEST_MS: u32 = 350;
 const SPREAD_MS: u32 = 500;

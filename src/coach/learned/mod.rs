@@ -1,26 +1,20 @@
 //! Evaluation by n-tuple networks, which `examples/train` has trained and calibrated.
 
-mod calibration;
 mod network;
 mod packed;
-mod packed_rules;
 mod shape;
 #[cfg(test)]
 mod tests;
 
 use std::sync::LazyLock;
 
-pub use calibration::{CalibrationRow, calibration_index};
-pub use network::Network;
-pub use packed::PackedBoard;
-pub use packed_rules::PackedRules;
-pub use shape::{SelectedWeights, Shape};
-
-use self::calibration::Scale;
-use super::estimate::Estimate;
-use super::rules::Rules;
-use super::search::{Budget, Searcher};
+use self::network::Scale;
+use super::search::{Budget, Estimate, Rules, Searcher};
 use crate::game::{Board, Direction, Mode, STEP_MAX_EXPONENT};
+
+pub use self::network::{CalibrationRow, Network, calibration_index};
+pub use self::packed::{PackedBoard, PackedRules};
+pub use self::shape::{SelectedWeights, Shape};
 
 static CLASSIC_FILE: &[u8] = include_bytes!("../../../weights/classic.bin");
 static THREE_FILE: &[u8] = include_bytes!("../../../weights/3x3.bin");

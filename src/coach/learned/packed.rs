@@ -1,6 +1,7 @@
-//! A board of up to 4×4 in 64 bits.
+//! A board of up to 4×4 in 64 bits, and its moves and new tiles. A move takes one table lookup for
+//! each line.
 
-use crate::game::Board;
+use crate::game::{Board, Direction, Mode, STEP_MAX_EXPONENT};
 
 /// The lowest bit of every cell.
 const LOW_BITS: u64 = 0x1111_1111_1111_1111;
@@ -75,4 +76,142 @@ impl PackedBoard {
 fn swap_bits(bits: u64, mask: u64, distance: u32) -> u64 {
     let differences = (bits ^ (bits >> distance)) & mask;
     bits ^ differences ^ (differences << distance)
+}
+
+/// In [`Mode::Step`] the move decides where the new tile comes. The afterstate holds this in that
+/// cell, so that the network can see it.
+pub(super) const NEW_TILE_MARK: u8 = 15;
+
+#[derive(Clone, Copy)]
+struct MovedRow {
+    row: u16,
+    /// Points are even, and half of them always fits.
+    half_points: u16,
+}
+
+const LEFT: usize = 0;
+const RIGHT: usize = 1;
+
+/// The rules of one mode, for boards with no exponent above `top`.
+///
+/// Two tiles of exponent `top` score in full and merge into another of `top`. So play never leaves
+/// the boards that a network has weights for.
+pub struct PackedRules {
+    mode: Mode,
+    /// Every row moved left, and moved right.
+    rows: Vec<[MovedRow; 2]>,
+    /// The lowest bit of each cell of the board.
+    cells: u64,
+}
+
+impl PackedRules {
+    /// Fills the table from the game's own move routine, so that the two cannot disagree.
+    pub fn new(mode: Mode, top: u8) -> PackedRules {
+        let size = mode.size();
+        let both_ways =
+            |row| [Direction::Left, Direction::Right].map(|dir| move_row(mode, top, row, dir));
+        let mut full = Board::empty(mode);
+        for cell in 0..size * size {
+            full.set(cell, 1);
+        }
+        PackedRules {
+            mode,
+            rows: (0..1 << (4 * size)).map(both_ways).collect(),
+            cells: PackedBoard::new(&full).0,
+        }
+    }
+
+    /// The afterstate of a move, which is the board before its new tile, and the points scored.
+    #[inline]
+    pub fn shift(&self, board: PackedBoard, dir: Direction) -> Option<(PackedBoard, f32)> {
+        let is_vertical = matches!(dir, Direction::Up | Direction::Down);
+        let side = match dir {
+            Direction::Up | Direction::Left => LEFT,
+            Direction::Down | Direction::Right => RIGHT,
+        };
+        let turn = |board: PackedBoard| {
+            if is_vertical {
+                board.transposed()
+            } else {
+                board
+            }
+        };
+        let before = turn(board);
+        let (mut after, points) = self.move_rows(before, side);
+        if after == before {
+            return None;
+        }
+        if self.mode == Mode::Step {
+            after = mark_new_tile(after, side);
+        }
+        Some((turn(after), points))
+    }
+
+    #[inline]
+    fn move_rows(&self, board: PackedBoard, side: usize) -> (PackedBoard, f32) {
+        let mut after = 0;
+        let mut half_points = 0;
+        for offset in [0, 16, 32, 48] {
+            let row = (board.0 >> offset) as u16;
+            let moved = self.rows[usize::from(row)][side];
+            after |= u64::from(moved.row) << offset;
+            half_points += u32::from(moved.half_points);
+        }
+        (PackedBoard(after), 2.0 * half_points as f32)
+    }
+
+    /// Visits each board that a new tile can make of an afterstate, with its probability.
+    #[inline]
+    pub fn each_tile(&self, after: PackedBoard, mut each: impl FnMut(PackedBoard, f32)) {
+        if self.mode == Mode::Step {
+            return each_step_tile(after, each);
+        }
+        let mut empty = after.cells_with(0) & self.cells;
+        let share = 1.0 / empty.count_ones() as f32;
+        let four = 1.0 / self.mode.four_one_in() as f32;
+        while empty != 0 {
+            let cell = 1 << empty.trailing_zeros();
+            each(PackedBoard(after.0 | cell), share * (1.0 - four));
+            each(PackedBoard(after.0 | cell << 1), share * four);
+            empty ^= cell;
+        }
+    }
+}
+
+fn move_row(mode: Mode, top: u8, row: u64, dir: Direction) -> MovedRow {
+    let mut board = Board::empty(mode);
+    for (cell, exponent) in PackedBoard(row).exponents().take(mode.size()).enumerate() {
+        board.set(cell, exponent.min(top));
+    }
+    let (mut after, points) = board.shift(mode, dir).unwrap_or((board, 0));
+    for cell in 0..mode.size() {
+        after.set(cell, after.exponents()[cell].min(top));
+    }
+    MovedRow {
+        row: PackedBoard::new(&after).0 as u16,
+        half_points: (points / 2) as u16,
+    }
+}
+
+/// Marks the first empty cell on the side that the rows moved away from. A move always leaves one.
+fn mark_new_tile(after: PackedBoard, side: usize) -> PackedBoard {
+    const FIRST_COLUMN: u64 = 0x0001_0001_0001_0001;
+    let far_column = if side == LEFT {
+        FIRST_COLUMN << 12
+    } else {
+        FIRST_COLUMN
+    };
+    let empty = after.cells_with(0) & far_column;
+    let cell = empty & empty.wrapping_neg();
+    PackedBoard(after.0 | (cell * u64::from(NEW_TILE_MARK)))
+}
+
+fn each_step_tile(after: PackedBoard, mut each: impl FnMut(PackedBoard, f32)) {
+    let cell = after.cells_with(NEW_TILE_MARK);
+    let unmarked = PackedBoard(after.0 ^ (cell * u64::from(NEW_TILE_MARK)));
+    let values = unmarked.exponents().fold(1, u8::max).min(STEP_MAX_EXPONENT);
+    for exponent in 1..=values {
+        let next = PackedBoard(unmarked.0 | (cell * u64::from(exponent)));
+        each(next, 1.0 / f32::from(values));
+    }
 }

@@ -3,8 +3,7 @@
 //! A network has a table for each tuple of five cells, with a weight for every way to fill them.
 //! An afterstate's value is the sum of its tuples' weights, over all eight symmetries of the board.
 
-use super::packed::PackedBoard;
-use super::packed_rules::NEW_TILE_MARK;
+use super::packed::{NEW_TILE_MARK, PackedBoard};
 use crate::game::Mode;
 
 const MAX_TUPLES: usize = 6;

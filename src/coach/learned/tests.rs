@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::packed_rules::NEW_TILE_MARK;
+use super::packed::NEW_TILE_MARK;
 use super::*;
 use crate::game::possible_tiles;
 

@@ -7,13 +7,13 @@ use std::f64::consts::TAU;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::{Inspection, timing};
-use crate::coach::{Budget, Coach};
-use crate::game::moves::{Move, Moves};
+use super::Inspection;
+use crate::coach::{Budget, Coach, suspicion};
+use crate::game::play::{Move, Moves};
 use crate::game::playback::Playback;
 use crate::game::{Direction, Game, Mode, Seed};
-use crate::model::record::MAX_PAUSE;
-use crate::model::suspicion::Suspicion;
+use crate::model::coaching::Suspicion;
+use crate::model::play::MAX_PAUSE;
 
 const TIMED_GAMES: usize = 1000;
 const SEARCHED_GAMES: usize = 40;
@@ -158,7 +158,11 @@ fn percent_by_timing(label: &str, typist: Typist) -> f64 {
         recorded(&mut chance, keys)
     });
     let games = games.filter(|moves| moves.len() >= MIN_TIMED_MOVES);
-    let is_suspect = |moves: &Vec<Move>| timing::pace(moves).or(timing::rhythm(moves)).is_some();
+    let is_suspect = |moves: &Vec<Move>| {
+        suspicion::pace(moves)
+            .or(suspicion::rhythm(moves))
+            .is_some()
+    };
     let suspects = games.take(TIMED_GAMES).filter(is_suspect).count();
     println!("{label}: {suspects} of {TIMED_GAMES} suspected");
     100.0 * suspects as f64 / TIMED_GAMES as f64

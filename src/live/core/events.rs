@@ -7,19 +7,15 @@ use super::sessions::SessionInfo;
 use super::{Core, State};
 use crate::cluster::{Event, ReloadCause};
 use crate::live::directory::settings::ServerSettings;
-use crate::model::admin_reason::AdminReason;
-use crate::model::ban::{Ban, BanTarget};
-use crate::model::credential::Credential;
-use crate::model::disconnect::DisconnectReason;
+use crate::model::accounts::credential::Credential;
+use crate::model::accounts::{DisconnectReason, PlayerSettings, Profile};
 use crate::model::id::{GameId, IdMap, PlayerId};
-use crate::model::leaderboard::RankedScore;
-use crate::model::membership::Membership;
-use crate::model::player::{PlayerSettings, Profile};
-use crate::model::race::Race;
-use crate::model::record::RankStatus;
+use crate::model::moderation::{AdminReason, Ban, BanTarget, Membership};
+use crate::model::play::{RankStatus, Topic};
+use crate::model::races::Race;
+use crate::model::rankings::RankedScore;
 use crate::model::site::SiteState;
 use crate::model::time::Timestamp;
-use crate::model::topic::Topic;
 
 /// What memory has that a reload must ask the database about.
 pub(crate) struct Inventory {

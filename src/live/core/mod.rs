@@ -37,8 +37,8 @@ use self::watching::LiveGames;
 use super::directory::Directory;
 use super::waker::Waker;
 use crate::model::id::ServerId;
+use crate::model::play::Topic;
 use crate::model::time::{Millis, Timestamp};
-use crate::model::topic::Topic;
 
 /// Everything that a move can read or change.
 pub(crate) struct Core {

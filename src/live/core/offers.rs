@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{Core, State};
+use crate::model::accounts::name::Name;
 use crate::model::id::{IdMap, PlayerId, SessionId};
-use crate::model::name::Name;
-use crate::model::offer::Offer;
+use crate::model::races::offer::Offer;
 use crate::model::time::{Millis, SECOND, Timestamp};
 
 const FIRST: PlayerId = PlayerId(i64::MIN);
@@ -244,7 +244,7 @@ impl State {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::offer::tests::offer;
+    use crate::model::races::offer::tests::offer;
 
     #[test]
     fn an_offer_is_shown_to_a_few_and_never_to_its_asker() {

@@ -10,12 +10,10 @@ use super::games::{GameSource, LoadedGame};
 use super::{Core, State};
 use crate::cluster::{BusMessage, Event, Presence};
 use crate::model::id::{GameId, IdMap, IdSet, ServerId};
-use crate::model::leaderboard::RankedScore;
-use crate::model::presence::{LEASE_LENGTH, ServerLease};
-use crate::model::record::GameRecord;
-use crate::model::saving::StoredGame;
+use crate::model::play::{GameRecord, StoredGame, Topic};
+use crate::model::rankings::RankedScore;
+use crate::model::site::{LEASE_LENGTH, ServerLease};
 use crate::model::time::{Millis, SECOND, Timestamp};
-use crate::model::topic::Topic;
 
 /// A server that has said nothing on the bus for this long is not expected to reply.
 const MAX_SILENCE: Millis = 3 * SECOND;

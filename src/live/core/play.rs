@@ -5,9 +5,8 @@ use super::players::Registration;
 use super::{Core, State};
 use crate::game::{Direction, Turn};
 use crate::model::id::{GameId, PlayerId, SessionId};
-use crate::model::record::{GameKind, GameRecord, GameSlot, GameSummary, RankStatus};
+use crate::model::play::{GameKind, GameRecord, GameSlot, GameSummary, RankStatus, Topic};
 use crate::model::time::Timestamp;
-use crate::model::topic::Topic;
 
 /// While the database is away, play goes on until this much is waiting for it: some 50 MB.
 pub(super) const MAX_UNSAVED_MOVES: usize = 5_000_000;

@@ -5,13 +5,11 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use super::{Core, State};
-use crate::model::credential::Credential;
-use crate::model::disconnect::DisconnectReason;
+use crate::model::accounts::credential::Credential;
+use crate::model::accounts::preferences::Preferences;
+use crate::model::accounts::{DisconnectReason, PlayerSettings, Profile, WatchTarget};
 use crate::model::id::{IdMap, IdSet, PlayerId};
-use crate::model::player::{PlayerSettings, Profile, WatchTarget};
-use crate::model::preferences::Preferences;
-use crate::model::saving::SettingsChange;
-use crate::model::topic::Topic;
+use crate::model::play::{SettingsChange, Topic};
 
 /// How far a player is on the way into the database.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -426,8 +424,8 @@ mod tests {
     use crate::cluster::Event;
     use crate::live::core::Core;
     use crate::live::core::sessions::NewSession;
+    use crate::model::accounts::name::NameSkeleton;
     use crate::model::id::{GameId, SessionId};
-    use crate::model::name::NameSkeleton;
     use crate::model::time::Timestamp;
 
     const ADA: PlayerId = PlayerId(1);

@@ -5,17 +5,14 @@ use std::collections::BTreeSet;
 use super::games::LoadedGame;
 use super::{Core, State};
 use crate::model::id::{IdMap, PlayerId, RaceId, ServerId};
-use crate::model::offer::Offer;
-use crate::model::presence::LEASE_LENGTH;
-use crate::model::race::running::ServerReport;
-use crate::model::race::{Entrant, Race, RacePhase};
-use crate::model::race_result::RaceOutcome;
-use crate::model::record::GameRecord;
-use crate::model::room::Room;
-use crate::model::runner::Runner;
-use crate::model::saving::StoredGame;
+use crate::model::play::{GameRecord, StoredGame, Topic};
+use crate::model::races::offer::Offer;
+use crate::model::races::room::Room;
+use crate::model::races::running::ServerReport;
+use crate::model::races::standings::Runner;
+use crate::model::races::{Entrant, Race, RaceOutcome, RacePhase};
+use crate::model::site::LEASE_LENGTH;
 use crate::model::time::{MINUTE, Millis, Timestamp};
-use crate::model::topic::Topic;
 
 /// How long a settled race stays after its clock has run out, for its standings.
 const KEPT_FOR: Millis = MINUTE;
@@ -467,7 +464,7 @@ impl State {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::race::tests::{ADA, BOB, lobby, report};
+    use crate::model::races::tests::{ADA, BOB, lobby, report};
     use crate::model::time::DAY;
 
     #[test]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::topics::{Shown, SubscriptionId};
 use super::{Core, State};
 use crate::model::id::{GameId, IdMap, IdSet, PlayerId};
-use crate::model::leaderboard::{
+use crate::model::rankings::{
     LeaderboardEntry, LeaderboardId, LeaderboardPage, LeaderboardRow, RankedScore,
 };
 use crate::model::time::{Day, Timestamp};
@@ -365,8 +365,8 @@ mod tests {
     use super::*;
     use crate::game::Mode;
     use crate::model::id::GameId;
-    use crate::model::leaderboard::Category;
-    use crate::model::record::GameSlot;
+    use crate::model::play::GameSlot;
+    use crate::model::rankings::Category;
 
     const ADA: PlayerId = PlayerId(1);
     const MONDAY: Day = Day(20_822);

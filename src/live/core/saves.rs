@@ -3,10 +3,9 @@
 use super::games::SavedVersion;
 use super::players::{Registration, UnsavedSettings};
 use super::{Core, State};
-use crate::model::disconnect::DisconnectReason;
+use crate::model::accounts::DisconnectReason;
 use crate::model::id::{GameId, IdSet, PlayerId, SessionId};
-use crate::model::record::GameRecord;
-use crate::model::saving::{GameToSave, NewPlayer, SaveOutcome};
+use crate::model::play::{GameRecord, GameToSave, NewPlayer, SaveOutcome};
 use crate::model::time::{Millis, Timestamp};
 
 /// What was unsaved when a save began.

@@ -11,16 +11,14 @@ use super::players::Arrival;
 use super::topics::{Shown, SubscriptionId};
 use super::{Core, State};
 use crate::live::waker::Waker;
-use crate::model::announcement::{Announcement, PinnedLine};
-use crate::model::credential::Credential;
-use crate::model::disconnect::DisconnectReason;
-use crate::model::head_count::HeadCount;
+use crate::model::accounts::credential::Credential;
+use crate::model::accounts::preferences::Preferences;
+use crate::model::accounts::{DisconnectReason, Profile};
 use crate::model::id::{IdMap, IdSet, PlayerId, SessionId};
-use crate::model::player::Profile;
-use crate::model::preferences::Preferences;
-use crate::model::site::SiteText;
+use crate::model::limits::HeadCount;
+use crate::model::play::Topic;
+use crate::model::site::{Announcement, PinnedLine, SiteText};
 use crate::model::time::Timestamp;
-use crate::model::topic::Topic;
 use crate::text::Language;
 
 /// What does not change during a session.

@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use super::Core;
 use crate::live::waker::Waker;
-use crate::model::head_count::HeadCount;
 use crate::model::id::{IdMap, PlayerId};
-use crate::model::leaderboard::{LeaderboardEntry, LeaderboardPage};
+use crate::model::limits::HeadCount;
+use crate::model::play::Topic;
+use crate::model::rankings::{LeaderboardEntry, LeaderboardPage};
 use crate::model::time::{Millis, Timestamp};
-use crate::model::topic::Topic;
 
 const MAX_SMALL_AUDIENCE: usize = 50;
 /// One step of a round looks at no more subscribers than this, since it holds the lock.
@@ -283,8 +283,8 @@ mod tests {
     use crate::live::core::Core;
     use crate::live::waker::Waker;
     use crate::model::id::{PlayerId, RaceId};
+    use crate::model::play::Topic;
     use crate::model::time::Timestamp;
-    use crate::model::topic::Topic;
 
     const ADA: Audience = Audience::Player(PlayerId(1));
     const RACE: Topic = Topic::Race(RaceId(1));

@@ -8,13 +8,12 @@ use super::topics::{Shown, SubscriptionId};
 use super::{Core, State};
 use crate::game::playback::Playback;
 use crate::live::directory::Hidden;
+use crate::model::accounts::WatchTarget;
+use crate::model::accounts::name::Name;
 use crate::model::id::PlayerId;
 use crate::model::listing::LiveGame;
-use crate::model::name::Name;
-use crate::model::player::WatchTarget;
-use crate::model::record::{GameRecord, GameSummary};
+use crate::model::play::{GameRecord, GameSummary, Topic};
 use crate::model::time::{Millis, Timestamp};
-use crate::model::topic::Topic;
 
 pub(crate) const MAX_LISTED: usize = 1000;
 /// The list of live games is never older than this.

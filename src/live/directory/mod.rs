@@ -12,18 +12,14 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 
 use self::settings::{CurrentSettings, ServerSettings};
-use crate::model::admin_reason::AdminReason;
-use crate::model::announcement::{Announcement, PinnedLine};
-use crate::model::ban::{Ban, BanTarget, Bans};
-use crate::model::credential::Credential;
-use crate::model::disconnect::DisconnectReason;
+use crate::model::accounts::credential::Credential;
+use crate::model::accounts::name::{Name, NameSkeleton};
+use crate::model::accounts::{DisconnectReason, Profile};
 use crate::model::id::{IdMap, PlayerId};
-use crate::model::membership::{MemberKind, Membership};
-use crate::model::name::{Name, NameSkeleton};
-use crate::model::player::Profile;
-use crate::model::record::GameRecord;
-use crate::model::room::Room;
-use crate::model::site::SiteState;
+use crate::model::moderation::{AdminReason, Ban, BanTarget, Bans, MemberKind, Membership};
+use crate::model::play::GameRecord;
+use crate::model::races::room::Room;
+use crate::model::site::{Announcement, PinnedLine, SiteState};
 use crate::model::time::Timestamp;
 
 pub(crate) struct Directory(RwLock<Entries>);

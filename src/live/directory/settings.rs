@@ -6,13 +6,12 @@ use std::sync::Arc;
 use ipnet::IpNet;
 
 use crate::config::{Config, Language, Limits, PublicAddress, Ui, WebAddress};
-use crate::model::blocklist::Blocklist;
-use crate::model::credential::{AuthorizedKeys, Credential};
-use crate::model::name::{Name, NameSkeleton};
-use crate::model::preferences::Preferences;
-use crate::model::site::SiteText;
+use crate::model::accounts::credential::{AuthorizedKeys, Credential};
+use crate::model::accounts::name::{Name, NameSkeleton};
+use crate::model::accounts::preferences::Preferences;
+use crate::model::plain_text::Blocklist;
+use crate::model::site::{SiteText, WebPath};
 use crate::model::time::{MINUTE, Millis};
-use crate::model::web_path::WebPath;
 
 /// The settings that have to be read or checked before they can be used.
 #[derive(Default)]

@@ -12,25 +12,25 @@ use tokio::sync::oneshot;
 
 use self::pool::{Asker, JobKind, JobStatus};
 use super::error::RequestError;
-use super::latest::Latest;
+use super::play::history;
+use super::play::latest::Latest;
 use super::session::PlayerSession;
-use super::{Recording, Services, Share, admission, history};
+use super::site::admission;
+use super::{Recording, Services, Share};
 use crate::coach::review::Reviewer;
 use crate::coach::suspicion::Inspection;
 use crate::coach::{Coach, house};
-use crate::game::moves::Moves;
+use crate::game::play::Moves;
 use crate::game::playback::Playback;
 use crate::game::{Board, Game, Mode};
 use crate::live::admission::RateLimited;
-use crate::model::advice::Advice;
-use crate::model::house_bot::HouseBot;
+use crate::model::coaching::{Advice, Review, Suspicion};
 use crate::model::id::{GameId, PlayerId};
-use crate::model::record::{GameKind, GameRecord, GameSummary, RankStatus};
-use crate::model::review::Review;
-use crate::model::suspicion::Suspicion;
+use crate::model::play::{GameKind, GameRecord, GameSummary, RankStatus};
+use crate::model::races::house_bot::HouseBot;
 use crate::text::Message;
 
-pub(super) use pool::CoachPool;
+pub(super) use self::pool::CoachPool;
 
 /// Some 100 MB.
 pub(super) const MAX_MOVES_IN_REVIEWS: u64 = 2_500_000;

@@ -8,13 +8,14 @@ use super::pool::JobKind;
 use crate::coach::Coach;
 use crate::coach::puzzles::{self, BlunderFinder, CoachPuzzleFinder};
 use crate::game::Direction;
+use crate::model::coaching::{PUZZLES_BEFORE_RETRY, Puzzle, PuzzlePosition, PuzzleProgress};
 use crate::model::id::GameId;
-use crate::model::puzzle::{PUZZLES_BEFORE_RETRY, Puzzle, PuzzlePosition, PuzzleProgress};
-use crate::model::record::{GameKind, GameRecord};
+use crate::model::play::{GameKind, GameRecord};
 use crate::model::time::Timestamp;
+use crate::service::accounts;
 use crate::service::error::RequestError;
+use crate::service::play::{history, recordings};
 use crate::service::session::PlayerSession;
-use crate::service::{account, history, recordings};
 use crate::text::Message;
 
 /// A player's own puzzles come from this many of their latest games.
@@ -60,7 +61,7 @@ pub(crate) async fn answer(
     dir: Direction,
 ) -> Result<PuzzleProgress, RequestError> {
     let player = session.player();
-    let mut transaction = account::begin_change(session).await?;
+    let mut transaction = accounts::begin_change(session).await?;
     let sql = transaction.sql();
     if sql.puzzle_progress(player).await? != served.progress {
         return Err(RequestError::refused(Message::ErrorPuzzleAnswered));
@@ -103,7 +104,7 @@ async fn first_due(
         if confirmed.is_some() {
             return Ok(confirmed);
         }
-        let mut transaction = account::begin_change(session).await?;
+        let mut transaction = accounts::begin_change(session).await?;
         transaction.sql().delete_puzzle(player, &position).await?;
         transaction.commit().await?;
     }
@@ -134,7 +135,7 @@ async fn search_own_games(session: &PlayerSession) -> Result<bool, RequestError>
             break;
         }
     }
-    let mut transaction = account::begin_change(session).await?;
+    let mut transaction = accounts::begin_change(session).await?;
     let sql = transaction.sql();
     // Another terminal may have taken these puzzles meanwhile, and the player solved them there.
     if sql.searched_games(player).await? == searched_before {

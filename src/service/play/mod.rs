@@ -1,19 +1,32 @@
-//! Playing a ranked game: opening one here, and moving in it through a [`GameLease`].
+//! Playing a ranked game: opening it on this server, moving in it through a [`GameLease`], and leaving.
 
-mod lease;
+pub(crate) mod history;
+pub(super) mod latest;
+pub(crate) mod live_list;
+pub(super) mod recordings;
+pub(super) mod saving;
+pub(crate) mod watch;
 
-use super::account;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rand::TryRng;
+use sha2::{Digest, Sha256};
+use tokio::time::timeout;
+
 use super::error::RequestError;
-use super::session::PlayerSession;
+use super::site::admission::{self, NewGamePermit};
+use super::{MoveSafety, PlayerSession, Services, accounts};
 use crate::cluster;
-use crate::game::{Game, Mode, Seed};
-use crate::live::{GameOrigin, Reopened};
-use crate::model::disconnect::DisconnectReason;
+use crate::game::{Direction, Game, Mode, Seed, Turn};
+use crate::live::{GameOrigin, Lease, Reopened};
+use crate::model::accounts::DisconnectReason;
 use crate::model::id::GameId;
-use crate::model::record::{GameKind, GameRecord, GameSlot, RankStatus};
-use crate::model::time::Timestamp;
+use crate::model::play::{GameKind, GameRecord, GameSlot, GameSummary, RankStatus};
+use crate::model::time::{Day, Timestamp};
+use crate::text::{Message, Text};
 
-pub(crate) use self::lease::GameLease;
 pub(crate) use crate::live::{LeaseStatus, PlayError};
 
 /// The game to start if the player has none to resume in its slot.
@@ -29,7 +42,7 @@ pub(crate) async fn open_solo(
     session: &PlayerSession,
     mode: Option<Mode>,
 ) -> Result<GameLease, RequestError> {
-    let mode = mode.unwrap_or_else(|| account::preferences(session).mode);
+    let mode = mode.unwrap_or_else(|| accounts::preferences(session).mode);
     open_now(session, GameSlot::solo(mode)).await
 }
 
@@ -118,5 +131,203 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
         Some(lease) => Ok(GameLease::new(session, lease)),
         None if services.is_closing() => Err(DisconnectReason::Shutdown.into()),
         None => Err(RequestError::Unavailable),
+    }
+}
+
+impl From<PlayError> for Text {
+    fn from(error: PlayError) -> Text {
+        Text::from(match error {
+            PlayError::Taken => Message::ErrorTaken,
+            PlayError::Paused => Message::ErrorPaused,
+            PlayError::TooManyGames => Message::ErrorTooManyGames,
+            PlayError::TooManyGamesFromAddress => Message::ErrorTooManyGamesFromAddress,
+        })
+    }
+}
+
+/// The right to move in one game, until another terminal takes it or this is dropped.
+pub(crate) struct GameLease {
+    services: Arc<Services>,
+    lease: Lease,
+    /// New games count against this address.
+    address: IpAddr,
+    /// When the game was opened or last moved in.
+    active_at: Timestamp,
+}
+
+impl GameLease {
+    fn new(session: &PlayerSession, lease: Lease) -> GameLease {
+        let services = session.services().clone();
+        GameLease {
+            active_at: services.now(),
+            services,
+            lease,
+            address: session.address(),
+        }
+    }
+
+    /// The game as it was after this lease's last move.
+    pub fn summary(&self) -> &GameSummary {
+        self.lease.summary()
+    }
+
+    pub fn active_at(&self) -> Timestamp {
+        self.active_at
+    }
+
+    /// `Ok(None)` if the move changes nothing, or comes before the start or after the end.
+    pub fn play(&mut self, dir: Direction) -> Result<Option<Turn>, PlayError> {
+        let permit = self.permit_new_game(dir)?;
+        let now = self.services.now();
+        let Some(turn) = self.services.core.play(&mut self.lease, dir, now)? else {
+            return Ok(None);
+        };
+        if let Some(permit) = permit {
+            permit.spend();
+        }
+
+        self.active_at = now;
+
+        self.services.metrics.count_move();
+        Ok(Some(turn))
+    }
+
+    /// Ends a run in a race with the score that it has.
+    pub fn finish(&mut self) -> Result<(), PlayError> {
+        self.services.core.finish(&mut self.lease)
+    }
+
+    /// Ends this game, which keeps its score and its replay, and starts another in its slot.
+    pub fn restart(&mut self) -> Result<(), PlayError> {
+        let GameSummary {
+            player, slot, game, ..
+        } = *self.summary();
+        let now = self.services.now();
+        self.services.core.check_restart(&self.lease)?;
+        // A bot's old games are pruned. A person's are kept for ever, so their rate is limited.
+        if slot.kind != GameKind::Bot && game.moves() > 0 {
+            let counted = self.services.admission.lock().count_change(player, now);
+            counted.map_err(|_| PlayError::TooManyGames)?;
+        }
+        let new_game = Game::new(slot.mode, self.services.seeds.for_new_game());
+        let record = GameRecord::new(
+            GameId(self.services.next_id()),
+            player,
+            slot.kind,
+            new_game,
+            now,
+        );
+
+        self.services.core.restart(&mut self.lease, record, now)?;
+        self.active_at = now;
+        Ok(())
+    }
+
+    pub fn status(&self) -> LeaseStatus {
+        self.services.core.lease_status(&self.lease)
+    }
+
+    pub fn is_taken(&self) -> bool {
+        self.status() == LeaseStatus::Taken
+    }
+
+    /// A solo game is stored for ever from its first move, however it was opened. A bot's old games
+    /// are pruned, a player has one daily a day, and a race has been counted at its entry.
+    fn permit_new_game(&self, dir: Direction) -> Result<Option<NewGamePermit>, PlayError> {
+        let GameSummary { slot, game, .. } = self.summary();
+        let starts_solo_game = game.moves() == 0
+            && slot.kind == GameKind::Solo
+            && game.board().shift(slot.mode, dir).is_some();
+        if !starts_solo_game {
+            return Ok(None);
+        }
+        admission::permit_new_game(&self.services, self.address)
+            .map(Some)
+            .map_err(|error| {
+                self.services.metrics.count_error(&error);
+                PlayError::TooManyGamesFromAddress
+            })
+    }
+}
+
+impl Drop for GameLease {
+    fn drop(&mut self) {
+        self.services.core.release(&self.lease);
+    }
+}
+
+pub(super) enum Seeds {
+    Random {
+        site_secret: Seed,
+    },
+    /// For tests that compare screens.
+    Fixed(Seed),
+}
+
+impl Seeds {
+    pub fn for_new_game(&self) -> Seed {
+        match self {
+            Seeds::Random { .. } => random_seed(),
+            Seeds::Fixed(seed) => *seed,
+        }
+    }
+
+    /// The same on every server of the site, and not to be guessed from the date.
+    pub fn for_daily(&self, day: Day) -> Seed {
+        let (Seeds::Random {
+            site_secret: secret,
+        }
+        | Seeds::Fixed(secret)) = self;
+        let hash = Sha256::new()
+            .chain_update(secret.bytes())
+            .chain_update(day.0.to_be_bytes());
+        <[u8; 32]>::from(hash.finalize()).into()
+    }
+}
+
+/// A seed from the operating system, or from a generator that it seeded if it fails now.
+pub(crate) fn random_seed() -> Seed {
+    let mut bytes = [0; 32];
+    if rand::rngs::SysRng.try_fill_bytes(&mut bytes).is_err() {
+        bytes = rand::random();
+    }
+    bytes.into()
+}
+
+/// A database that has just gone silent is not yet known to be failing.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+const LONGEST_WAIT_AT_SHUTDOWN: Duration = Duration::from_secs(20);
+
+/// Has the player's moves saved now, and waits a moment for that.
+pub(crate) async fn save_before_leaving(session: &PlayerSession) -> MoveSafety {
+    let services = session.services();
+    let wait = if services.is_closing() {
+        LONGEST_WAIT_AT_SHUTDOWN
+    } else if services.health().is_failing_to_save {
+        Duration::ZERO
+    } else {
+        LONGEST_WAIT
+    };
+    let saving = timeout(wait, wait_for_save(session));
+    saving.await.unwrap_or(MoveSafety::AtRisk)
+}
+
+async fn wait_for_save(session: &PlayerSession) -> MoveSafety {
+    let services = session.services();
+
+    // Moves that the player's bot or other terminal makes from now on are not waited for.
+    let played = services.core.own_games_of(session.player());
+    loop {
+        let committed = services.committed.notified();
+        let was_last_save = services.last_save_ended.is_cancelled();
+        match services.core.secure_moves(session.id(), &played) {
+            MoveSafety::AtRisk if was_last_save => return MoveSafety::Lost,
+            MoveSafety::AtRisk => {}
+            settled => return settled,
+        }
+        tokio::select! {
+            () = committed => {}
+            () = services.last_save_ended.cancelled() => {}
+        }
     }
 }

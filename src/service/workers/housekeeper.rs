@@ -6,9 +6,10 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
-use crate::service::moderate::bans;
-use crate::service::race::advance;
-use crate::service::{Services, rankings, save};
+use crate::service::moderation::bans;
+use crate::service::play::saving;
+use crate::service::races::advance;
+use crate::service::{Services, rankings};
 use crate::store::StoreError;
 
 const PERIOD: Duration = Duration::from_millis(250);
@@ -57,7 +58,7 @@ pub(super) async fn tend_database(services: Arc<Services>) {
             && (has_lost_server || may_have_abandoned_games)
         {
             may_have_abandoned_games = false;
-            log_failure(save::close_abandoned_games(&services).await);
+            log_failure(saving::close_abandoned_games(&services).await);
         }
         if now - swept_at >= MINUTE {
             swept_at = now;

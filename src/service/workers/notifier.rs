@@ -9,7 +9,7 @@ use tokio::task::yield_now;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::live::{Chore, Round};
-use crate::model::topic::Topic;
+use crate::model::play::Topic;
 use crate::service::Services;
 
 /// After waking this many watchers it lets other tasks run, so that keys do not queue behind them.

@@ -8,8 +8,9 @@ use tokio::time::{Interval, MissedTickBehavior, interval, sleep};
 
 use crate::cluster::{self, BusMessage, Subject};
 use crate::live::{Chore, Health};
-use crate::service::peers::{answers, copies};
-use crate::service::{Services, live_list, map_in_slices};
+use crate::service::play::live_list;
+use crate::service::site::peers;
+use crate::service::{Services, map_in_slices};
 
 /// Further requests get no reply until some of these have ended.
 const MAX_REQUESTS_AT_ONCE: usize = 1024;
@@ -39,7 +40,7 @@ pub(super) async fn receive(services: Arc<Services>) {
                     if answering.len() < MAX_REQUESTS_AT_ONCE {
                         let services = services.clone();
                         answering.spawn(async move {
-                            answers::answer(&services, sender, id, request).await
+                            peers::answer(&services, sender, id, request).await
                         });
                     }
                 }
@@ -113,7 +114,7 @@ pub(super) async fn fetch(services: Arc<Services>) {
     loop {
         seconds.tick().await;
         live_list::fetch_if_wanted(&services).await;
-        if let Err(error) = copies::read_if_unheard(&services).await {
+        if let Err(error) = peers::read_if_unheard(&services).await {
             tracing::debug!(%error, "cannot read other servers' games");
         }
     }

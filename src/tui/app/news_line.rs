@@ -3,10 +3,11 @@
 
 use std::collections::VecDeque;
 
-use crate::model::announcement;
-use crate::model::news::{Happening, NamedNews, NewsItem};
+use crate::model::friends::{Happening, NamedNews, NewsItem};
+use crate::model::site;
 use crate::model::time::{Millis, SECOND, Timestamp};
-use crate::service::{RequestError, news};
+use crate::service::RequestError;
+use crate::service::friends::news;
 use crate::text::Message;
 use crate::text::news::{sentence, short_sentence};
 use crate::tui::context::Context;
@@ -57,7 +58,7 @@ impl NewsLine {
             .front()
             .map(|news| news.item.happening.is_by_admin());
         let span = match (is_by_admin, room) {
-            (Some(true), NewsRoom::ForAdmins | NewsRoom::ForAny) => announcement::SHOWN_FOR,
+            (Some(true), NewsRoom::ForAdmins | NewsRoom::ForAny) => site::SHOWN_FOR,
             (Some(false), NewsRoom::ForAny) => SHOWN_FOR,
             _ => return self.shown_until = None,
         };

@@ -1,19 +1,18 @@
 //! The line that offers a race, or says that the player is waiting for one. `x` answers it.
 
+use crate::model::accounts::name::Name;
 use crate::model::id::PlayerId;
-use crate::model::name::Name;
-use crate::model::rate::{Rate, RateLimiter};
+use crate::model::limits::{Rate, RateLimiter};
 use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
-use crate::service::race::offers::{self, OfferStatus};
-use crate::service::{ShownOffer, blocks};
+use crate::service::races::offers::{self, OfferStatus};
+use crate::service::{ShownOffer, friends};
 use crate::term::Key;
 use crate::text::format::rating;
 use crate::text::{Message, Text};
-use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::frame::{Frame, Priority};
-use crate::tui::question::Question;
 use crate::tui::route::Route;
+use crate::tui::screen::{Action, Question};
 use crate::tui::theme::StyleRole;
 
 const KEY: Key = Key::Char('x');
@@ -166,7 +165,7 @@ fn ask_to_accept(ShownOffer { offer, name }: &ShownOffer, cx: &Context) -> Actio
 pub(super) fn block(inviter: PlayerId, cx: &Context) -> Action {
     let session = cx.session().clone();
     Action::run(async move {
-        blocks::block(&session, inviter).await?;
+        friends::block(&session, inviter).await?;
         let name = session.viewer().name_of(inviter);
         Ok(Action::Report(Message::NowBlocking.with("name", &name)))
     })

@@ -3,7 +3,7 @@
 use ratatui::layout::{Alignment, Rect};
 
 use crate::game::Direction;
-use crate::model::advice::{Advice, Grade, GradedMove};
+use crate::model::coaching::{Advice, Grade, GradedMove};
 use crate::text::format::number;
 use crate::text::{Message, advice, names};
 use crate::tui::frame::Frame;

@@ -2,17 +2,15 @@
 
 use ratatui::layout::Rect;
 
-use super::animation::LastMove;
-use super::board::BoardDrawing;
+use super::board::{BoardDrawing, LastMove};
 use super::headline::Headline;
 use crate::game::{Board, Game, Turn};
-use crate::model::animation::AnimationDetail;
+use crate::model::accounts::preferences::AnimationDetail;
 use crate::model::time::{Millis, Timestamp, earliest};
 use crate::term::Font;
 use crate::tui::context::Context;
-use crate::tui::frame::{Frame, Labels};
+use crate::tui::frame::{Frame, Labels, MouseTarget};
 use crate::tui::layout::{BoardLayout, BoardShape, Grid, InfoArea, PanelWidth, Surface};
-use crate::tui::target::MouseTarget;
 
 /// A player whose next key is already on its way still sees the win for this long.
 const SHORTEST_WIN: Millis = 1500;

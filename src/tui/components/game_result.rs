@@ -2,15 +2,15 @@
 
 use ratatui::layout::{Alignment, Rect};
 
-use super::figures::{block_score_height, view_number};
+use super::headline::{block_score_height, view_number};
 use crate::game::Game;
-use crate::model::leaderboard::Placing;
+use crate::model::rankings::Placing;
 use crate::model::time::Millis;
 use crate::term::Font;
 use crate::text::format::clock;
 use crate::text::{Message, Text, names};
 use crate::tui::frame::{Frame, Priority};
-use crate::tui::hint::KeyHints;
+use crate::tui::keys::KeyHints;
 use crate::tui::layout::{below, row, split_at};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::shorten;

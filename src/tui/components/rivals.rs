@@ -5,8 +5,8 @@ use std::ops::Range;
 use ratatui::layout::{Alignment, Rect, Size};
 
 use super::board::BoardDrawing;
-use crate::model::race::format::RaceFormat;
-use crate::model::runner::{RunState, Runner, RunnerRole};
+use crate::model::races::RaceFormat;
+use crate::model::races::standings::{RunState, Runner, RunnerRole};
 use crate::text::{Message, names};
 use crate::tui::frame::Frame;
 use crate::tui::layout::{Grid, below, digits_on, row, split_at};

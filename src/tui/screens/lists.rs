@@ -2,10 +2,10 @@
 
 use super::prelude::*;
 use crate::model::listing::{LiveGame, PastRace};
-use crate::model::record::GameRecord;
+use crate::model::play::GameRecord;
 use crate::service::friends::{self, ListedPlayer};
-use crate::service::race::ghosts;
-use crate::service::{history, live_list};
+use crate::service::play::{history, live_list};
+use crate::service::races::ghosts;
 use crate::text::table::{Cell, Medium, Table, Tone};
 use crate::text::{names, tables};
 use crate::tui::components::SelectList;
@@ -99,11 +99,11 @@ pub(crate) async fn open_challenges(
 impl Listed for PastRace {
     const TITLE: Message = Message::TitleChallenges;
     const KEYS: KeyHints = &[
-        hint::CHOOSE,
+        keys::CHOOSE,
         KeyHint::enter(Message::KeyRun),
-        hint::PROFILE,
-        hint::BACK,
-        hint::QUIT,
+        keys::PROFILE,
+        keys::BACK,
+        keys::QUIT,
     ];
 
     fn table(races: &[PastRace], _: Timestamp) -> Table {
@@ -147,10 +147,10 @@ pub(crate) async fn open_friends(session: Arc<PlayerSession>) -> Result<impl Scr
 impl Listed for ListedPlayer {
     const TITLE: Message = Message::TitleFriends;
     const KEYS: KeyHints = &[
-        hint::CHOOSE,
+        keys::CHOOSE,
         KeyHint::enter(Message::KeyProfile),
-        hint::INVITE,
-        hint::BACK,
+        keys::INVITE,
+        keys::BACK,
     ];
 
     fn table(friends: &[ListedPlayer], _: Timestamp) -> Table {
@@ -190,11 +190,11 @@ pub(crate) async fn open_live_games(
 impl Listed for LiveGame {
     const TITLE: Message = Message::TitleWatch;
     const KEYS: KeyHints = &[
-        hint::CHOOSE,
+        keys::CHOOSE,
         KeyHint::enter(Message::KeyWatch),
-        hint::PROFILE,
-        hint::BACK,
-        hint::QUIT,
+        keys::PROFILE,
+        keys::BACK,
+        keys::QUIT,
     ];
 
     fn table(games: &[LiveGame], _: Timestamp) -> Table {
@@ -237,11 +237,11 @@ pub(crate) async fn open_my_games(
 impl Listed for GameRecord {
     const TITLE: Message = Message::TitleMyGames;
     const KEYS: KeyHints = &[
-        hint::CHOOSE,
+        keys::CHOOSE,
         KeyHint::enter(Message::KeyReplay),
-        hint::REVIEW,
-        hint::PROFILE,
-        hint::BACK,
+        keys::REVIEW,
+        keys::PROFILE,
+        keys::BACK,
     ];
 
     fn table(games: &[GameRecord], now: Timestamp) -> Table {

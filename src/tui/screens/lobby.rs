@@ -1,21 +1,22 @@
-//! Waits in a room for its race to start.
+//! Asks which room to race friends in, and waits there for the race to start.
 
 use ratatui::layout::Rect;
 
 use super::prelude::*;
-use crate::model::leaderboard::Category;
-use crate::model::race::Race;
-use crate::model::race::lobby::HostAction;
-use crate::model::room::Room;
-use crate::model::runner::Runner;
+use crate::model::accounts::name::Name;
+use crate::model::races::Race;
+use crate::model::races::lobby::HostAction;
+use crate::model::races::room::Room;
+use crate::model::races::standings::Runner;
+use crate::model::rankings::Category;
 use crate::model::time::{Millis, SECOND, countdown_seconds, earliest, next_tick};
 use crate::service::Subscription;
-use crate::service::race::{self, lobby};
+use crate::service::races::{self, lobby};
 use crate::text::ExitSummary;
-use crate::tui::components::{EntrantList, race_command, race_title};
+use crate::tui::components::{EntrantList, Prompt, PromptText, race_command, race_title};
+use crate::tui::frame::MouseTarget;
 use crate::tui::layout::{below, top};
-use crate::tui::question::Question;
-use crate::tui::target::MouseTarget;
+use crate::tui::screen::Question;
 use crate::tui::widgets::wrap;
 
 const READY: KeyHint = KeyHint::enter(Message::KeyReady);
@@ -27,10 +28,10 @@ const UNLOCK: KeyHint = KeyHint::letter("l", Message::KeyUnlock);
 const KEYS: KeyHints = &[
     READY,
     LEAVE,
-    hint::COPY_COMMAND,
-    hint::PROFILE,
-    hint::MENU,
-    hint::QUIT,
+    keys::COPY_COMMAND,
+    keys::PROFILE,
+    keys::MENU,
+    keys::QUIT,
 ];
 const HOST_KEYS: KeyHints = &[
     READY,
@@ -38,9 +39,9 @@ const HOST_KEYS: KeyHints = &[
     REMOVE,
     LOCK,
     LEAVE,
-    hint::COPY,
-    hint::MENU,
-    hint::QUIT,
+    keys::COPY,
+    keys::MENU,
+    keys::QUIT,
 ];
 const LOCKED_HOST_KEYS: KeyHints = &[
     READY,
@@ -48,23 +49,23 @@ const LOCKED_HOST_KEYS: KeyHints = &[
     REMOVE,
     UNLOCK,
     LEAVE,
-    hint::COPY,
-    hint::MENU,
-    hint::QUIT,
+    keys::COPY,
+    keys::MENU,
+    keys::QUIT,
 ];
 const LEFT_OUT_KEYS: KeyHints = &[
     KeyHint::enter(Message::KeyWatch),
     LEAVE,
-    hint::MENU,
-    hint::QUIT,
+    keys::MENU,
+    keys::QUIT,
 ];
 const DISPLACED_KEYS: KeyHints = &[
     KeyHint::enter(Message::KeyJoin),
     LEAVE,
-    hint::MENU,
-    hint::QUIT,
+    keys::MENU,
+    keys::QUIT,
 ];
-const CLOSED_KEYS: KeyHints = &[LEAVE, hint::MENU, hint::QUIT];
+const CLOSED_KEYS: KeyHints = &[LEAVE, keys::MENU, keys::QUIT];
 const SHORT_PAGE: u16 = 12;
 const RETRY_INTERVAL: Millis = SECOND;
 
@@ -234,7 +235,7 @@ impl Screen for LobbyScreen {
 
 impl LobbyScreen {
     fn catch_up(&mut self, cx: &Context) {
-        race::catch_up(cx.viewer(), &mut self.race, &mut self.runners);
+        races::catch_up(cx.viewer(), &mut self.race, &mut self.runners);
         let room = self.race.room_state();
         self.admittance = if self.race.entrant(cx.player()).is_some() {
             Admittance::Entered
@@ -358,4 +359,28 @@ fn missing_runners(race: &Race, cx: &Context) -> Text {
             .with("name", &name(first))
             .with("count", missing.len() - 1),
     }
+}
+
+const TEXT: PromptText = PromptText {
+    title: Message::TitleRaceFriends,
+    question: Message::RoomQuestion,
+    hint: Message::RoomHint,
+};
+
+/// It suggests the room that the player has just raced in, or else a new one.
+pub(crate) fn ask_for_room(cx: &Context) -> impl Screen + use<> {
+    let suggestion = match lobby::last_room(cx.session()) {
+        Some(room) => room.to_string(),
+        // The digits make it unlikely that strangers are offered the same room.
+        None => Name::generated(rand::random(), 1).to_string(),
+    };
+    Prompt::new(&TEXT, enter_room).suggesting(suggestion)
+}
+
+fn enter_room(text: &str, cx: &mut Context) -> Action {
+    let Ok(room) = text.parse() else {
+        cx.warn(Message::RoomRule);
+        return Action::Stay;
+    };
+    Action::Open(Route::lobby(room))
 }

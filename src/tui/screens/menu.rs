@@ -1,24 +1,25 @@
-//! The menu: everywhere to go, and how things stand there.
+//! The menu, which lists everywhere to go, and the list of modes.
 
 use ratatui::layout::Rect;
 
 use super::prelude::*;
-use crate::game::Game;
-use crate::model::leaderboard::Category;
-use crate::service::{account, daily, live_list, rankings, seeds};
+use crate::game::{Direction, Game, Mode, Seed};
+use crate::model::rankings::Category;
+use crate::service::play::{self, live_list};
+use crate::service::{accounts, rankings};
 use crate::term::SolidBox;
-use crate::text::daily::word_for;
 use crate::text::format::roughly;
 use crate::text::names;
+use crate::text::play::word_for;
 use crate::text::table::{Medium, Table, Tone};
-use crate::tui::components::SelectList;
+use crate::tui::components::{SelectList, view_preview};
 use crate::tui::layout::below;
 
 const KEYS: KeyHints = &[
-    hint::CHOOSE,
+    keys::CHOOSE,
     KeyHint::enter(Message::KeyOpen),
-    hint::BACK,
-    hint::QUIT,
+    keys::BACK,
+    keys::QUIT,
 ];
 
 /// The logo's digits, each with the exponent of the tile whose colour it has.
@@ -92,20 +93,20 @@ pub(crate) fn open_races() -> impl Screen {
 }
 
 async fn entries_to_play(session: &PlayerSession) -> [MenuEntry; 4] {
-    let mode = account::preferences(session).mode;
-    let practice = Route::Practice(Game::new(mode, seeds::random_seed()));
+    let mode = accounts::preferences(session).mode;
+    let practice = Route::Practice(Game::new(mode, play::random_seed()));
     [
         MenuEntry::new(Message::MenuModes, Message::AboutModes, Route::Modes)
             .with_state(names::mode(mode)),
         MenuEntry::new(Message::MenuDaily, Message::AboutDaily, Route::Daily)
-            .with_state(word_for(daily::state(session.viewer()).await)),
+            .with_state(word_for(rankings::daily_state(session.viewer()).await)),
         MenuEntry::new(Message::MenuPractice, Message::AboutPractice, practice),
         MenuEntry::new(Message::MenuPuzzles, Message::AboutPuzzles, Route::Puzzle),
     ]
 }
 
 fn entries_to_compete(session: &PlayerSession) -> [MenuEntry; 3] {
-    let category = Category::Solo(account::preferences(session).mode);
+    let category = Category::Solo(accounts::preferences(session).mode);
     let id = category.main(session.services().now().day());
     let placing = rankings::own_rank(session.viewer(), id).placing();
     let rank = placing.map(|placing| names::with_placing(Message::RankOf, placing));
@@ -139,7 +140,7 @@ fn own_entries(session: &PlayerSession) -> [MenuEntry; 3] {
             Message::AboutSettings,
             Route::Settings,
         )
-        .with_state(&account::profile(session).name),
+        .with_state(&accounts::profile(session).name),
     ]
 }
 
@@ -194,4 +195,74 @@ fn view_logo(frame: &mut Frame, area: Rect) {
         let x = area.x + index * (width + 2);
         frame.render_solid(tile, Rect::new(x, area.y, width, height));
     }
+}
+
+const MODE_KEYS: KeyHints = &[keys::CHOOSE, KeyHint::enter(Message::KeyPlay), keys::BACK];
+/// The note and the list, with their gaps.
+const ROWS_ABOVE_PREVIEW: u16 = 9;
+const ROWS_FOR_RULES: u16 = 3;
+/// A narrower page has the rules below the list, and not in it.
+const WIDE_PAGE: u16 = 64;
+
+struct ModesScreen {
+    modes: SelectList<Mode>,
+}
+
+pub(crate) fn open_modes(cx: &Context) -> impl Screen + use<> {
+    let last_played = accounts::preferences(cx.session()).mode;
+    let mut modes = SelectList::new(Mode::ALL.to_vec());
+    modes.choose(|&mode| mode == last_played);
+    ModesScreen { modes }
+}
+
+impl Screen for ModesScreen {
+    fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
+        match key {
+            Key::Enter => Some(Action::Open(Route::Play(self.modes.chosen().copied()))),
+            _ => self.modes.input(key),
+        }
+    }
+
+    fn choose_row(&mut self, index: usize) {
+        self.modes.choose_row(index);
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        self.modes.place(below(cx.page_body(), 2));
+    }
+
+    fn view(&self, frame: &mut Frame) {
+        let area = frame.page(Labels::new(Message::TitleModes, MODE_KEYS));
+        frame.text(area, StyleRole::Faint, Message::ModesNote);
+        self.modes.view(frame, |modes| {
+            Table::of(Medium::Screen, modes)
+                .text("", |&mode| names::mode(mode))
+                .at_least(8)
+                .description(|&mode| names::rules(Category::Solo(mode)))
+                .build()
+        });
+        if let Some(&mode) = self.modes.chosen() {
+            let rules = if area.width < WIDE_PAGE {
+                ROWS_FOR_RULES
+            } else {
+                0
+            };
+            view_preview(
+                frame,
+                below(area, ROWS_ABOVE_PREVIEW + rules),
+                &sample_game(mode),
+            );
+        }
+    }
+}
+
+/// The same few moves each time, to show what the mode looks like.
+fn sample_game(mode: Mode) -> Game {
+    use Direction::{Down, Left, Right};
+    let mut game = Game::new(mode, Seed::from([0; 32]));
+    let moves = [Down, Left, Down, Right].into_iter().cycle();
+    for direction in moves.take(mode.size().pow(3)) {
+        game.play(direction);
+    }
+    game
 }

@@ -1,24 +1,18 @@
 //! The screens. Each has an `open` function for the router, and names the others only by `Route`.
 
-pub(super) mod help;
+pub(super) mod account;
 pub(super) mod leaderboard;
-pub(super) mod link;
 pub(super) mod lists;
 pub(super) mod lobby;
 pub(super) mod menu;
-pub(super) mod modes;
-pub(super) mod news;
+pub(super) mod pages;
 pub(super) mod play;
 pub(super) mod practice;
 mod prelude;
 pub(super) mod profile;
 pub(super) mod puzzle;
 pub(super) mod race;
-pub(super) mod rename;
 pub(super) mod replay;
 pub(super) mod review;
-pub(super) mod room;
-pub(super) mod settings;
-pub(super) mod share;
 pub(super) mod watch;
 pub(super) mod watch_room;

@@ -1,17 +1,17 @@
 //! Practice: undo and hints, and nothing saved or ranked.
 
 use super::prelude::*;
-use crate::game::moves::Move;
+use crate::game::play::Move;
 use crate::game::playback::Playback;
 use crate::game::{Direction, Game};
-use crate::model::advice::Advice;
-use crate::service::{coaching, seeds};
+use crate::model::coaching::Advice;
+use crate::service::{coaching, play};
 use crate::text::{ExitSummary, names};
 use crate::tui::components::{BoardPane, GameResult, Headline, advice};
-use crate::tui::hint::{BACK, HELP, MENU, MOVE, NEW, QUIT};
+use crate::tui::keys::{BACK, HELP, MENU, MOVE, NEW, QUIT};
 use crate::tui::layout::PanelWidth;
 use crate::tui::pending::Pending;
-use crate::tui::question::Question;
+use crate::tui::screen::Question;
 
 const UNDO: KeyHint = KeyHint::letter("u", Message::KeyUndo).essential();
 const HINT: KeyHint = KeyHint::letter("i", Message::KeyHint).essential();
@@ -106,7 +106,7 @@ impl Screen for PracticeScreen {
     }
 
     fn end_game(&mut self, _: &mut Context) {
-        self.playback = Playback::at(Game::new(self.game().mode(), seeds::random_seed()));
+        self.playback = Playback::at(Game::new(self.game().mode(), play::random_seed()));
         self.board.forget_move();
         self.hint = HintState::NotAsked;
     }

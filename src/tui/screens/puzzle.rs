@@ -6,10 +6,9 @@ use ratatui::layout::Rect;
 
 use super::prelude::*;
 use crate::game::{Direction, Game};
-use crate::model::advice::Grade;
-use crate::model::puzzle::{Puzzle, PuzzleProgress};
+use crate::model::coaching::{Grade, Puzzle, PuzzleProgress};
 use crate::service::coaching::puzzles::{self, ServedPuzzle};
-use crate::service::seeds;
+use crate::service::play;
 use crate::text::{self, names};
 use crate::tui::components::{BoardPane, advice, view_figure};
 use crate::tui::frame::Priority;
@@ -17,15 +16,15 @@ use crate::tui::layout::{InfoArea, PanelWidth, below, split_at};
 use crate::tui::pending::Pending;
 
 const NEXT: KeyHint = KeyHint::enter(Message::KeyNext);
-const WAITING_KEYS: KeyHints = &[hint::BACK, hint::QUIT];
-const FAILED_KEYS: KeyHints = &[KeyHint::enter(Message::KeyRetry), hint::BACK, hint::QUIT];
-const ASKING_KEYS: KeyHints = &[hint::MOVE.essential(), hint::BACK, hint::QUIT];
+const WAITING_KEYS: KeyHints = &[keys::BACK, keys::QUIT];
+const FAILED_KEYS: KeyHints = &[KeyHint::enter(Message::KeyRetry), keys::BACK, keys::QUIT];
+const ASKING_KEYS: KeyHints = &[keys::MOVE.essential(), keys::BACK, keys::QUIT];
 const ANSWERED_KEYS: KeyHints = &[
     NEXT,
     KeyHint::several("←↑↓→", Message::KeyCompare).essential(),
     KeyHint::letter("u", Message::KeyBefore),
-    hint::BACK,
-    hint::QUIT,
+    keys::BACK,
+    keys::QUIT,
 ];
 const FIGURE_WIDTH: u16 = 10;
 /// The figures, and a gap.
@@ -147,7 +146,7 @@ impl Attempt {
     fn new(served: ServedPuzzle) -> Option<Attempt> {
         let position = served.puzzle.position;
         Some(Attempt {
-            position: Game::from_board(position.mode, seeds::random_seed(), position.board).ok()?,
+            position: Game::from_board(position.mode, play::random_seed(), position.board).ok()?,
             served,
             answer: None,
             counted: Arc::default(),

@@ -6,10 +6,11 @@ use super::prelude::*;
 use crate::game::Direction;
 use crate::game::playback::Playback;
 use crate::model::id::GameId;
-use crate::model::leaderboard::Category;
-use crate::model::record::GameRecord;
+use crate::model::play::GameRecord;
+use crate::model::rankings::Category;
 use crate::model::time::{Millis, earliest};
-use crate::service::{Recording, history};
+use crate::service::Recording;
+use crate::service::play::history;
 use crate::text::format::clock;
 use crate::text::names;
 use crate::tui::components::{BoardPane, Headline};
@@ -21,9 +22,9 @@ const KEYS: KeyHints = &[
     KeyHint::several("←→", Message::KeyStep),
     KeyHint::several("↑↓", Message::KeySpeed),
     KeyHint::several("0-9", Message::KeySeek),
-    hint::REVIEW,
-    hint::PROFILE,
-    hint::BACK,
+    keys::REVIEW,
+    keys::PROFILE,
+    keys::BACK,
 ];
 /// At normal speed, a move is shown for as long as it took, within these bounds.
 const SHORTEST_MOVE: Millis = 120;

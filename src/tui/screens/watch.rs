@@ -2,35 +2,36 @@
 
 use super::prelude::*;
 use crate::game::playback::Playback;
-use crate::model::leaderboard::{Category, LeaderboardPage};
-use crate::model::player::WatchTarget;
-use crate::model::race::format::RaceFormat;
-use crate::model::runner::{Runner, index_of};
+use crate::model::accounts::WatchTarget;
+use crate::model::races::RaceFormat;
+use crate::model::races::standings::{Runner, index_of};
+use crate::model::rankings::{Category, LeaderboardPage};
 use crate::model::time::{Millis, earliest, next_tick};
-use crate::service::{Rows, Subscription, WatchedGame, race, watch};
+use crate::service::play::watch;
+use crate::service::{Rows, Subscription, WatchedGame, races};
 use crate::text::format::countdown;
 use crate::text::names;
 use crate::tui::components::{
-    BoardPane, Headline, RaceProgress, Standings, leaderboard_panel, race_panel,
+    BoardPane, Headline, RaceProgress, Standings, race_panel, ranked_game,
 };
 use crate::tui::layout::PanelWidth;
 use crate::tui::popup;
 
 const STANDINGS_KEYS: KeyHints = &[
-    hint::SHARE,
-    hint::PROFILE,
-    hint::TOP,
-    hint::MENU,
-    hint::BACK,
-    hint::QUIT,
+    keys::SHARE,
+    keys::PROFILE,
+    keys::TOP,
+    keys::MENU,
+    keys::BACK,
+    keys::QUIT,
 ];
 const KEYS: KeyHints = &[
-    hint::INVITE,
-    hint::PROFILE,
-    hint::TOP,
-    hint::MENU,
-    hint::BACK,
-    hint::QUIT,
+    keys::INVITE,
+    keys::PROFILE,
+    keys::TOP,
+    keys::MENU,
+    keys::BACK,
+    keys::QUIT,
 ];
 /// Moves that arrive together, as they do from another server, are shown this far apart.
 const MOVE_GAP: Millis = 40;
@@ -117,7 +118,7 @@ impl Screen for WatchScreen {
         self.board
             .fit(cx.surface(), self.playback.game().board(), panel);
         let room = self.board.area_below(&self.headline(cx.now()));
-        let lines = leaderboard_panel::lines_in(room);
+        let lines = ranked_game::leaderboard_lines(room);
         if cx.is_refreshing() || lines != self.leaderboard_lines {
             let id = Category::of(self.watched.summary.slot).main(cx.now().day());
             let page = cx.leaderboard(id, Rows::top(lines));
@@ -215,11 +216,11 @@ impl WatchScreen {
     }
 
     fn find_race(&self, cx: &Context) -> Option<WatchedRace> {
-        let race = race::current(cx.viewer(), self.watched.summary.slot.kind.race()?)?;
+        let race = races::current(cx.viewer(), self.watched.summary.slot.kind.race()?)?;
         // A challenger runs a race's tiles, but is not in that race.
         race.entrant(self.target.player)?;
         Some(WatchedRace {
-            _subscription: race::watch(cx.session(), race.id),
+            _subscription: races::watch(cx.session(), race.id),
             progress: RaceProgress::new(race, Vec::new(), Vec::new()),
             runners: Vec::new(),
             standings: None,
@@ -257,7 +258,7 @@ impl WatchScreen {
             .board
             .view_headline(frame, headline, self.playback.game());
         if let Some(page) = &self.leaderboard {
-            leaderboard_panel::view(frame, rest, page);
+            ranked_game::view_leaderboard(frame, rest, page);
         }
     }
 

@@ -2,12 +2,13 @@
 
 use super::prelude::*;
 use crate::game::Board;
-use crate::model::race::Race;
-use crate::model::room::Room;
-use crate::model::runner::Runner;
+use crate::model::races::Race;
+use crate::model::races::room::Room;
+use crate::model::races::standings::Runner;
 use crate::model::time::{SECOND, next_tick};
-use crate::service::race::{self, ghosts, lobby};
-use crate::service::{Subscription, watch};
+use crate::service::Subscription;
+use crate::service::play::watch;
+use crate::service::races::{self, ghosts, lobby};
 use crate::text::{ExitSummary, names};
 use crate::tui::components::{
     BoardPane, EntrantList, RaceProgress, Standings, race_command, race_panel,
@@ -18,15 +19,15 @@ use crate::tui::layout::PanelWidth;
 const JOIN: KeyHint = KeyHint::enter(Message::KeyJoin);
 const JOIN_NEXT: KeyHint = KeyHint::enter(Message::KeyJoinNext);
 const ONLY_WATCH: KeyHint = KeyHint::enter(Message::KeyOnlyWatch);
-const KEYS: KeyHints = &[JOIN_NEXT, hint::PROFILE, hint::MENU, hint::BACK, hint::QUIT];
+const KEYS: KeyHints = &[JOIN_NEXT, keys::PROFILE, keys::MENU, keys::BACK, keys::QUIT];
 const JOINING_KEYS: KeyHints = &[
     ONLY_WATCH,
-    hint::PROFILE,
-    hint::MENU,
-    hint::BACK,
-    hint::QUIT,
+    keys::PROFILE,
+    keys::MENU,
+    keys::BACK,
+    keys::QUIT,
 ];
-const OPEN_KEYS: KeyHints = &[JOIN, hint::PROFILE, hint::MENU, hint::BACK, hint::QUIT];
+const OPEN_KEYS: KeyHints = &[JOIN, keys::PROFILE, keys::MENU, keys::BACK, keys::QUIT];
 
 enum RoomView {
     Lobby(EntrantList),
@@ -53,7 +54,7 @@ pub(crate) async fn open(
 ) -> Result<impl Screen, RequestError> {
     let race = lobby::latest_in(session.viewer(), &room)
         .ok_or(RequestError::refused(Message::ErrorUnknownRoom))?;
-    let subscription = race::watch(&session, race.id);
+    let subscription = races::watch(&session, race.id);
     let runners = ghosts::runners_so_far(session.viewer(), &race).await;
     Ok(WatchRoomScreen {
         room,
@@ -175,7 +176,7 @@ impl WatchRoomScreen {
         }
         let next = lobby::next_after(cx.viewer(), self.race());
         if let Some(next) = next.filter(|next| is_deleted || next.starts_at.is_some()) {
-            self._subscription = race::watch(cx.session(), next.id);
+            self._subscription = races::watch(cx.session(), next.id);
             self.progress = RaceProgress::new(next, Vec::new(), Vec::new());
         }
     }

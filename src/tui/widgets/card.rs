@@ -7,7 +7,7 @@ use ratatui::layout::{Alignment, Rect, Size};
 use ratatui::style::Style;
 use ratatui::widgets::{Block, Widget};
 
-use super::text::{aligned_line, width, wrap};
+use super::{aligned_line, width, wrap};
 use crate::tui::layout::row;
 
 const MIN_WIDTH: u16 = 22;

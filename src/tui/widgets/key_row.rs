@@ -5,9 +5,9 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::text::width;
+use super::width;
 use crate::text::Language;
-use crate::tui::hint::{self, KeyHint, KeyHints};
+use crate::tui::keys::{self, KeyHint, KeyHints};
 use crate::tui::theme::{StyleRole, Theme};
 
 /// Widest first.
@@ -56,7 +56,7 @@ impl KeyRow {
     }
 
     fn show(&self, mut hint: KeyHint) -> ShownHint {
-        if hint == hint::QUIT {
+        if hint == keys::QUIT {
             hint.name = self.quit_key;
         }
         let effect = Some(hint.effect.translate(self.language));
@@ -99,7 +99,7 @@ mod tests {
     use ratatui::layout::Size;
 
     use super::*;
-    use crate::tui::hint::*;
+    use crate::tui::keys::*;
     use crate::tui::testing::screen_text;
 
     #[test]

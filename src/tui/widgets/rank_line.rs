@@ -9,11 +9,10 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
-use super::row_writer::RowWriter;
-use super::text::{fit, width};
+use super::{RowWriter, fit, width};
 use crate::game::value_of;
-use crate::model::leaderboard::{LeaderboardPage, LeaderboardRow};
-use crate::model::name::Name;
+use crate::model::accounts::name::Name;
+use crate::model::rankings::{LeaderboardPage, LeaderboardRow};
 use crate::text::format::number;
 use crate::tui::theme::{StyleRole, Theme};
 

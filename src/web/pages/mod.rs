@@ -1,10 +1,153 @@
-//! The pages, a file for each. Its template has the same name.
+//! The pages, each with a template of its own. The front page and the error page are here.
 
-pub(super) mod front;
-pub(super) mod game;
-pub(super) mod live_games;
-pub(super) mod player;
-pub(super) mod problem;
-pub(super) mod race;
-pub(super) mod top;
-pub(super) mod watch;
+pub(super) mod play;
+pub(super) mod rankings;
+pub(super) mod results;
+
+use std::cmp::Reverse;
+
+use askama::Template;
+
+use super::feeds::follower::WatchedPlayer;
+use super::layout::{self, PageContext, PageHead};
+use super::parts::{BoardHtml, CommandHtml, LiveGameHtml, Ranks};
+use super::query::{PageQuery, in_language};
+use super::reading::ReadQueue;
+use super::reply::{WebError, WebReply};
+use super::request::Resource;
+use crate::game::{Game, Mode};
+use crate::model::accounts::name::Name;
+use crate::model::play::GameSummary;
+use crate::model::rankings::choice::{TableChoice, TableSubject};
+use crate::model::site::WebPath;
+use crate::model::time::{MINUTE, Millis, Timestamp};
+use crate::service::Viewer;
+use crate::service::play::{history, live_list};
+use crate::text::{Message, Text, names};
+
+const TOP_ROWS: u16 = 10;
+const DAILY_ROWS: u16 = 5;
+/// The game on show is chosen among this many of the best that are open.
+const CANDIDATES: usize = 8;
+/// A game counts as moving for this long after its score rose.
+const MOVING_FOR: Millis = MINUTE / 2;
+
+pub(super) struct FrontPage {
+    now: Timestamp,
+    shown: ShownBoard,
+    top: Ranks,
+    daily: Ranks,
+}
+
+enum ShownBoard {
+    Live(WatchedPlayer),
+    /// The best that may be shown, while there is none to watch.
+    Best(Name, GameSummary),
+    Empty,
+}
+
+impl Resource for FrontPage {
+    const QUEUE: ReadQueue = ReadQueue::FrontPage;
+
+    async fn read(viewer: Viewer<'_>, _: &str, _: PageQuery) -> Result<Self, WebError> {
+        let top = Ranks::read(viewer, TableChoice::default(), TOP_ROWS, 1).await?;
+        let shown = match game_to_watch(viewer).await {
+            Some(player) => ShownBoard::Live(player),
+            None => best_game(viewer, &top).await.unwrap_or(ShownBoard::Empty),
+        };
+        Ok(FrontPage {
+            now: viewer.services().now(),
+            shown,
+            top,
+            daily: Ranks::read(viewer, TableSubject::Daily.into(), DAILY_ROWS, 1).await?,
+        })
+    }
+
+    fn write(self, cx: &PageContext) -> WebReply {
+        write(cx, Some(&self))
+    }
+}
+
+/// For a members' site.
+pub(super) fn without_games(cx: &PageContext) -> WebReply {
+    write(cx, None)
+}
+
+/// The best game that is moving, or else the best. People come before bots.
+async fn game_to_watch(viewer: Viewer<'_>) -> Option<WatchedPlayer> {
+    live_list::fetch(viewer.services(), live_list::MAX_SHOWN).await;
+    let mut games = live_list::live_games(viewer, live_list::MAX_SHOWN);
+    games.sort_by_key(|game| (game.target().bot, Reverse(game.score)));
+    let moving_since = viewer.services().now() - MOVING_FOR;
+    let mut best = None;
+    for game in games.iter().take(CANDIDATES) {
+        let player = WatchedPlayer::read(viewer, game.target()).await;
+        match player.game {
+            Some(game) if game.scored_at >= moving_since => return Some(player),
+            Some(_) if best.is_none() => best = Some(player),
+            _ => {}
+        }
+    }
+    best
+}
+
+/// `None` also if the database is away.
+async fn best_game(viewer: Viewer<'_>, top: &Ranks) -> Option<ShownBoard> {
+    let (name, game) = top.best_on_show()?;
+    let record = history::visible_game(viewer, game).await.ok()?;
+    Some(ShownBoard::Best(name.clone(), record.summary()))
+}
+
+#[derive(Template)]
+#[template(path = "front.html")]
+struct FrontHtml<'a> {
+    cx: &'a PageContext,
+    /// `None` on a members' site.
+    games: Option<&'a FrontPage>,
+}
+
+impl FrontHtml<'_> {
+    fn join_command(&self) -> String {
+        format!("{} join CODE", self.cx.ssh_command(None))
+    }
+}
+
+impl FrontPage {
+    fn daily_state(&self) -> Text {
+        let time_left = names::time_left(self.now.day().end() - self.now);
+        let players = Message::Players.with("count", self.daily.table.total);
+        let text = Message::WebDailyState.with("players", players);
+        text.with("time", time_left)
+    }
+}
+
+fn write(cx: &PageContext, games: Option<&FrontPage>) -> WebReply {
+    let description = match &cx.settings.site().welcome {
+        Some(welcome) => welcome.to_string().into(),
+        None => Message::WebTagline.into(),
+    };
+    let head = PageHead {
+        title: None,
+        description,
+        path: WebPath::Front,
+    };
+    layout::page(cx, head, FrontHtml { cx, games })
+}
+
+#[derive(Template)]
+#[template(path = "problem.html")]
+struct ProblemHtml<'a> {
+    cx: &'a PageContext,
+    error: &'a WebError,
+}
+
+pub(super) fn page(cx: &PageContext, error: &WebError, query: &str) -> WebReply {
+    let head = PageHead {
+        title: Some(error.title().into()),
+        description: error.text(),
+        path: WebPath::Front,
+    };
+    // An address of only a query keeps the path, whatever that is.
+    let address_in = |language| format!("?{}", in_language(query, language));
+    layout::page_with_languages(cx, head, ProblemHtml { cx, error }, address_in)
+}

@@ -1,7 +1,7 @@
 //! One game in memory, and who may move in it.
 
 use crate::model::id::{ServerId, SessionId};
-use crate::model::record::GameRecord;
+use crate::model::play::GameRecord;
 use crate::model::time::Timestamp;
 
 /// Some 500 moves.

@@ -10,11 +10,10 @@ use std::collections::BTreeSet;
 use self::loaded_game::Holder;
 use super::peers::Peers;
 use crate::game::{Direction, Turn};
+use crate::model::accounts::WatchTarget;
 use crate::model::id::{GameId, IdMap, IdSet, PlayerId, RaceId, SessionId};
-use crate::model::player::WatchTarget;
-use crate::model::record::{GameRecord, GameSummary, RankStatus};
+use crate::model::play::{GameRecord, GameSummary, RankStatus, Topic};
 use crate::model::time::Timestamp;
-use crate::model::topic::Topic;
 
 pub(crate) use self::loaded_game::{GameSource, LeaseId, LoadedGame, SavedVersion};
 

@@ -1,7 +1,7 @@
 use super::*;
 use crate::game::{Game, Mode, Seed};
 use crate::model::id::ServerId;
-use crate::model::record::GameKind;
+use crate::model::play::GameKind;
 
 const ADA: PlayerId = PlayerId(1);
 const BOB: PlayerId = PlayerId(2);

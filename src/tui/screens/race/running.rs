@@ -1,18 +1,18 @@
 //! A race while it runs: the player's board, or once their run is over, the leader's.
 
-use crate::model::leaderboard::Placing;
-use crate::model::race::{Race, RaceKind};
-use crate::model::runner::{RunState, Runner, index_of};
+use crate::model::races::standings::{RunState, Runner, index_of};
+use crate::model::races::{Race, RaceKind};
+use crate::model::rankings::Placing;
 use crate::model::time::{Millis, earliest, next_tick};
 use crate::service::play::{GameLease, LeaseStatus};
-use crate::service::race::running;
+use crate::service::races::running;
 use crate::text::format::rating;
 use crate::text::names;
-use crate::tui::components::{BoardPane, RaceProgress, leased_game, race_panel};
+use crate::tui::components::{BoardPane, RaceProgress, race_panel, ranked_game};
 use crate::tui::frame::Priority;
-use crate::tui::hint::{GOOD_GAME, HELP, MENU, MOVE, QUIT};
+use crate::tui::keys::{GOOD_GAME, HELP, MENU, MOVE, QUIT};
 use crate::tui::layout::PanelWidth;
-use crate::tui::question::Question;
+use crate::tui::screen::Question;
 use crate::tui::screens::prelude::*;
 
 const RESIGN: KeyHint = KeyHint::letter("r", Message::KeyResign);
@@ -69,7 +69,7 @@ impl RunningRace {
         cx: &mut Context,
     ) -> Option<Action> {
         if let Some(direction) = key.move_on_board() {
-            leased_game::make_move(lease, direction, &mut self.board, cx);
+            ranked_game::make_move(lease, direction, &mut self.board, cx);
             return Some(Action::Stay);
         }
         let game = lease.summary();
@@ -161,7 +161,7 @@ impl RunningRace {
             }
         }
         if let Some(status) = self.lease_status.filter(|_| own.is_running()) {
-            leased_game::view_status(frame, status);
+            ranked_game::view_status(frame, status);
         }
     }
 

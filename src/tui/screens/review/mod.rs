@@ -1,9 +1,7 @@
 //! The coach's review of a finished game: its progress, and then its notes.
 
 mod chart;
-mod layout;
 mod notes;
-mod scale;
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -11,8 +9,8 @@ use ratatui::layout::Rect;
 
 use self::notes::Notes;
 use super::prelude::*;
+use crate::model::coaching::Review;
 use crate::model::id::GameId;
-use crate::model::review::Review;
 use crate::model::time::Millis;
 use crate::service::Share;
 use crate::service::coaching::{self, StartedReview};
@@ -20,7 +18,7 @@ use crate::tui::layout::{below, row};
 use crate::tui::pending::Pending;
 use crate::tui::widgets::progress_bar;
 
-const SEARCHING_KEYS: KeyHints = &[KeyHint::escape(Message::KeyCancel), hint::QUIT];
+const SEARCHING_KEYS: KeyHints = &[KeyHint::escape(Message::KeyCancel), keys::QUIT];
 const PROGRESS_INTERVAL: Millis = 100;
 
 enum ReviewState {

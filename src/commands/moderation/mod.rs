@@ -1,0 +1,129 @@
+//! `admin …`, over SSH and on the server's own host.
+//!
+//! A command is its arguments and its [`RunAsAdmin`], and a variant in [`AdminCommand`].
+
+mod bans;
+mod games;
+mod members;
+mod players;
+mod site;
+
+use serde_json::{Value, json};
+
+use super::command::{Answer, CommandError, answer_list, subcommands, table};
+use super::export;
+use super::usage::number_in;
+use crate::model::moderation::{AdminAction, AdminReason, LogEntry};
+use crate::service::moderation::{self, Admin};
+use crate::text::table::{Cell, Table};
+
+/// As [`Command`](super::Command), with an admin in place of a player's session.
+pub(crate) trait RunAsAdmin {
+    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError>;
+}
+
+pub(crate) struct AdminContext {
+    pub admin: Admin,
+    /// The `ssh` command by which anyone reaches the site.
+    pub public_command: String,
+}
+
+subcommands! {
+    /// Moderate the site
+    AdminCommand: RunAsAdmin(AdminContext) {
+        Status(site::StatusCommand),
+        Who(players::WhoCommand),
+        Player(players::PlayerCommand),
+        Suspects(games::SuspectsCommand),
+        Log(LogCommand),
+        Kick(players::KickCommand),
+        Ban(bans::BanCommand),
+        Unban(bans::UnbanCommand),
+        Bans(bans::BansCommand),
+        Rename(players::RenameCommand),
+        Remove(games::RemoveCommand),
+        Restore(games::RestoreCommand),
+        Erased(games::ErasedCommand),
+        Hide(site::HideCommand),
+        Unhide(site::UnhideCommand),
+        Hidden(site::HiddenCommand),
+        Forget(players::ForgetPlayerCommand),
+        Prune(players::PruneCommand),
+        Invite(members::InviteCommand),
+        Uninvite(members::UninviteCommand),
+        Invites(members::InvitesCommand),
+        Members(members::MembersCommand),
+        Admit(members::AdmitCommand),
+        Revoke(members::RevokeCommand),
+        Announce(site::AnnounceCommand),
+        Unpin(site::UnpinCommand),
+        Reload(site::ReloadCommand),
+        Drain(site::DrainCommand),
+    }
+}
+
+// Every command that changes something has this. A doc comment here would be its help.
+#[derive(clap::Args)]
+struct ReasonOption {
+    /// Why; it goes into the log, and a player whom it concerns is told
+    #[arg(long, value_name = "WORDS", num_args = 1.., allow_negative_numbers = true)]
+    reason: Vec<String>,
+}
+
+impl ReasonOption {
+    fn read(&self) -> Result<AdminReason, CommandError> {
+        Ok(self.reason.join(" ").parse()?)
+    }
+}
+
+const KEY_CHARS: usize = 6;
+
+/// List what admins have done, newest first
+#[derive(clap::Args)]
+pub(crate) struct LogCommand {
+    /// How many
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = number_in::<1, 10_000>)]
+    limit: u16,
+}
+
+impl RunAsAdmin for LogCommand {
+    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+        let entries = moderation::log(&cx.admin, self.limit.into()).await?;
+        let answer = |entries: &[LogEntry]| Answer::list(log_table(entries), entries, log_json);
+        Ok(answer_list(cx.admin.services(), entries, answer).await)
+    }
+}
+
+fn log_table(entries: &[LogEntry]) -> Table {
+    table(entries)
+        .text("WHEN (UTC)", |it| it.at.to_string())
+        .text("ADMIN", |it| it.admin.clone())
+        .text("KEY", |it| Cell::optional(it.key.as_deref().map(short_key)))
+        .text("ACTION", |it| describe(&it.action))
+        .or_else("No admin has done anything yet.")
+}
+
+/// An admin chooses their own name, so only their key tells them apart.
+fn short_key(fingerprint: &str) -> String {
+    let hash = fingerprint.trim_start_matches("SHA256:");
+    hash.chars().take(KEY_CHARS).collect()
+}
+
+/// `ban ada (until further notice). Reason: spam`.
+fn describe(action: &AdminAction) -> String {
+    let mut text = format!("{} {}", action.command, action.target);
+    if !action.detail.is_empty() {
+        text += &format!(" ({})", action.detail);
+    }
+    if let Some(reason) = action.reason.text() {
+        text += &format!(". Reason: {reason}");
+    }
+    text
+}
+
+fn log_json(entry: &LogEntry) -> Value {
+    let mut object = export::action_json(entry);
+    object["admin"] = json!(entry.admin);
+    object["key"] = json!(entry.key);
+    object
+}

@@ -1,0 +1,244 @@
+//! The steps of a room that is gathering: who gets in, when it starts, and what a host may do.
+
+use std::collections::BTreeSet;
+
+use super::room::{Room, RoomState};
+use super::{Entrant, Race, RaceData, RaceKind};
+use crate::game::Seed;
+use crate::model::id::{PlayerId, RaceId, ServerId};
+use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
+
+pub(crate) const MAX_RUNNERS: usize = 100;
+/// A room's next race is a rematch if its lobby opens this soon after the last one's clock ran out.
+pub(crate) const SERIES_BREAK: Millis = 10 * MINUTE;
+/// How long the rematch of a small room waits for the rest of the last race's runners.
+pub(super) const SHORT_WAIT: Millis = 10 * SECOND;
+/// How long that of a large room waits once half are back, and how long any waits for its host.
+pub(super) const LONG_WAIT: Millis = MINUTE;
+const MAX_RUNNERS_IN_SMALL_ROOM: usize = 8;
+/// Nobody joins this close to the start, so that every server knows the runners in time.
+const ENTRY_CLOSES: Millis = SECOND;
+/// Past this many, the first who was removed may come back.
+const MAX_REMOVED: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HostAction {
+    /// Starts the countdown, and leaves out those who are not ready.
+    Begin,
+    Remove(PlayerId),
+    ToggleLock,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LobbyError {
+    Full,
+    Started,
+    Locked,
+    Removed,
+    NotHost,
+    NobodyReady,
+}
+
+impl Race {
+    /// An empty lobby. After the room's last race, it goes on with that one's series.
+    pub fn lobby(id: RaceId, seed: Seed, name: Room, last: Option<&Race>, now: Timestamp) -> Race {
+        let room = last.and_then(|last| last.room_for_rematch(now));
+        let room = room.unwrap_or_else(|| RoomState::new(name, id));
+        Race(RaceData::new(id, RaceKind::Room(room), seed))
+    }
+
+    /// The host of the series, if they are there. Once they are overdue, the first who is ready,
+    /// since one who is not may be away from their keyboard.
+    pub fn host(&self, now: Timestamp) -> Option<PlayerId> {
+        let room = self.room_state()?;
+        match room.first_host {
+            Some(host) if self.entrant(host).is_some() => Some(host),
+            _ if now < room.host_due_by => None,
+            None => self.players().next(),
+            Some(_) => Some(self.entrants.iter().min_by_key(|it| !it.ready)?.player),
+        }
+    }
+
+    /// The runners of the last race who have not come back, and still may.
+    pub fn missing_runners(&self) -> Vec<PlayerId> {
+        let Some(room) = self.room_state() else {
+            return Vec::new();
+        };
+        let is_missing =
+            |player: &PlayerId| self.entrant(*player).is_none() && !room.removed.contains(player);
+        room.last_runners
+            .iter()
+            .copied()
+            .filter(is_missing)
+            .collect()
+    }
+
+    /// Adds a runner, or notes the server that one is waiting on now.
+    pub fn join(
+        &mut self,
+        player: PlayerId,
+        server: ServerId,
+        ready: bool,
+        now: Timestamp,
+    ) -> Result<(), LobbyError> {
+        let has_begun = !self.is_gathering();
+        match self.entrant_mut(player) {
+            Some(_) if has_begun => {}
+            Some(entrant) => {
+                entrant.server = server;
+                entrant.ready |= ready;
+            }
+            None => {
+                self.check_open_to(player, now)?;
+                self.0.entrants.push(Entrant {
+                    ready: ready || has_begun,
+                    ..Entrant::new(player, server)
+                });
+                if has_begun {
+                    self.await_server(server);
+                }
+            }
+        }
+        self.schedule(now);
+        Ok(())
+    }
+
+    pub fn toggle_ready(&mut self, player: PlayerId, now: Timestamp) {
+        if self.is_gathering()
+            && let Some(entrant) = self.entrant_mut(player)
+        {
+            entrant.ready = !entrant.ready;
+            self.schedule(now);
+        }
+    }
+
+    /// Frees the places of those who have left, and starts if that is due. Once the countdown has
+    /// begun, an entrant stays one, and may come back.
+    pub fn gather(&mut self, has_left: impl Fn(&Entrant) -> bool, now: Timestamp) {
+        if self.is_gathering() {
+            self.0.entrants.retain(|entrant| !has_left(entrant));
+            self.schedule(now);
+        }
+    }
+
+    pub fn act_as_host(
+        &mut self,
+        host: PlayerId,
+        action: HostAction,
+        now: Timestamp,
+    ) -> Result<(), LobbyError> {
+        if self.host(now) != Some(host) {
+            return Err(LobbyError::NotHost);
+        }
+        if !self.is_gathering() {
+            return Err(LobbyError::Started);
+        }
+        match action {
+            HostAction::Begin => self.begin(host, now)?,
+            HostAction::Remove(player) if player == host => {}
+            HostAction::Remove(player) => self.remove(player, now),
+            HostAction::ToggleLock => self.toggle_lock(),
+        }
+        Ok(())
+    }
+
+    fn room_for_rematch(&self, now: Timestamp) -> Option<RoomState> {
+        let room = self.room_state()?;
+        let first_host = room.first_host.or(self.players().next());
+        let has_host_run = first_host.is_some_and(|host| self.entrant(host).is_some());
+        Some(RoomState {
+            first_host,
+            host_due_by: if has_host_run {
+                now + LONG_WAIT
+            } else {
+                Timestamp::default()
+            },
+            last_runners: self.players().collect(),
+            rematch_at: None,
+            ..room.clone()
+        })
+    }
+
+    fn check_open_to(&self, player: PlayerId, now: Timestamp) -> Result<(), LobbyError> {
+        let room = self.room_state().ok_or(LobbyError::Locked)?;
+        let is_closed = self.starts_at.is_some_and(|at| at <= now + ENTRY_CLOSES);
+        if room.removed.contains(&player) {
+            Err(LobbyError::Removed)
+        } else if room.is_locked() && !room.locked_to.contains(&player) {
+            Err(LobbyError::Locked)
+        } else if is_closed || self.is_over(now) {
+            Err(LobbyError::Started)
+        } else if self.entrants.len() >= MAX_RUNNERS {
+            Err(LobbyError::Full)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn begin(&mut self, host: PlayerId, now: Timestamp) -> Result<(), LobbyError> {
+        let is_ready_rival = |entrant: &Entrant| entrant.ready && entrant.player != host;
+        if !self.entrants.iter().any(is_ready_rival) {
+            return Err(LobbyError::NobodyReady);
+        }
+        for entrant in &mut self.0.entrants {
+            entrant.ready |= entrant.player == host;
+        }
+        self.0.entrants.retain(|entrant| entrant.ready);
+        self.begin_countdown(now);
+        Ok(())
+    }
+
+    fn remove(&mut self, player: PlayerId, now: Timestamp) {
+        let RaceKind::Room(room) = &mut self.0.kind else {
+            return;
+        };
+        if !room.removed.contains(&player) {
+            room.removed.push(player);
+        }
+        if room.removed.len() > MAX_REMOVED {
+            room.removed.remove(0);
+        }
+        self.gather(|entrant| entrant.player == player, now);
+    }
+
+    fn toggle_lock(&mut self) {
+        let present: Vec<_> = self.players().collect();
+        let RaceKind::Room(room) = &mut self.0.kind else {
+            return;
+        };
+        let mut members = BTreeSet::new();
+        if !room.is_locked() {
+            members.extend(
+                present
+                    .iter()
+                    .chain(&room.last_runners)
+                    .chain(&room.first_host),
+            );
+        }
+        room.locked_to = members.into_iter().collect();
+    }
+
+    /// Starts once two or more are there and all are ready. A rematch first waits a while for
+    /// those who are missing.
+    fn schedule(&mut self, now: Timestamp) {
+        if !self.is_gathering() {
+            return;
+        }
+        let are_ready = self.entrants.len() >= 2 && self.entrants.iter().all(|it| it.ready);
+        let missing = self.missing_runners().len();
+        let RaceKind::Room(room) = &mut self.0.kind else {
+            return;
+        };
+        let wait = match room.last_runners.len() {
+            _ if !are_ready => None,
+            _ if missing == 0 => Some(0),
+            ..=MAX_RUNNERS_IN_SMALL_ROOM => Some(SHORT_WAIT),
+            runners => (2 * missing <= runners).then_some(LONG_WAIT),
+        };
+        let earlier = room.rematch_at;
+        room.rematch_at = wait.map(|wait| earlier.map_or(now + wait, |at| at.min(now + wait)));
+        if room.rematch_at.take_if(|at| *at <= now).is_some() {
+            self.begin_countdown(now);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! A room: its name, and what its races hand on to each other.
+
+use std::fmt;
+use std::str::FromStr;
+
+use unicode_normalization::char::is_combining_mark;
+
+use crate::model::id::{PlayerId, RaceId};
+use crate::model::plain_text::{is_joiner, plain_text, width};
+use crate::model::time::Timestamp;
+
+/// A room's name. It is shown in a command for others to paste, so it holds nothing a shell reads.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Room(String);
+
+impl FromStr for Room {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Room, &'static str> {
+        const RULE: &str = "a room's name is 1 to 20 letters, digits or hyphens";
+        let text = plain_text(text).map_err(|_| RULE)?;
+        let is_part_of_word = |c: char| c.is_alphanumeric() || is_combining_mark(c) || is_joiner(c);
+        let is_valid = (1..=20).contains(&width(&text))
+            && text.starts_with(char::is_alphanumeric)
+            && text
+                .chars()
+                .all(|c| is_part_of_word(c) || "-_.".contains(c));
+        if is_valid {
+            Ok(Room(text.to_lowercase()))
+        } else {
+            Err(RULE)
+        }
+    }
+}
+
+impl fmt::Display for Room {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// How a room stands for one of its races. A rematch starts from a copy.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct RoomState {
+    pub name: Room,
+    /// The first race of the series.
+    pub series: RaceId,
+    /// Who hosted the first race. They are the host whenever they are there.
+    pub first_host: Option<PlayerId>,
+    /// Until then the room waits for its first host, and nobody stands in for them.
+    pub host_due_by: Timestamp,
+    /// Who ran the race before. Locking the room does not shut them out.
+    pub last_runners: Vec<PlayerId>,
+    /// When a rematch that is ready starts without those of them who are missing.
+    pub rematch_at: Option<Timestamp>,
+    /// Who belonged to the room when it was locked, and so may come back. Empty if it is open.
+    pub locked_to: Vec<PlayerId>,
+    /// Those whom a host has removed, oldest first.
+    pub removed: Vec<PlayerId>,
+    /// How many races of the series each has won. It holds no zeros.
+    pub wins: Vec<(PlayerId, u32)>,
+}
+
+impl RoomState {
+    pub fn new(name: Room, series: RaceId) -> RoomState {
+        RoomState {
+            name,
+            series,
+            first_host: None,
+            host_due_by: Timestamp::default(),
+            last_runners: Vec::new(),
+            rematch_at: None,
+            locked_to: Vec::new(),
+            removed: Vec::new(),
+            wins: Vec::new(),
+        }
+    }
+
+    pub fn is_locked(&self) -> bool {
+        !self.locked_to.is_empty()
+    }
+
+    pub fn wins_of(&self, player: PlayerId) -> u32 {
+        let found = self.wins.iter().find(|(winner, _)| *winner == player);
+        found.map_or(0, |&(_, wins)| wins)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_room_name_is_safe_to_paste() {
+        for name in ["", "a;rm", "$(id)", "-x", "a b", "`x`", "a\u{202e}"] {
+            assert!(name.parse::<Room>().is_err(), "{name}");
+        }
+    }
+}

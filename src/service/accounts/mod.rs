@@ -1,0 +1,290 @@
+//! A player's own name, preferences and privacy, and how a visitor becomes a stored player.
+
+pub(crate) mod link;
+pub(crate) mod login;
+pub(super) mod names;
+pub(crate) mod own_data;
+
+use std::collections::BTreeSet;
+use std::net::IpAddr;
+
+use super::error::RequestError;
+use super::play::saving;
+use super::site::admission;
+use super::{PlayerSession, Services};
+use crate::cluster::{Event, Transaction};
+use crate::live::Registration;
+use crate::live::admission::RateLimited;
+use crate::model::accounts::name::Name;
+use crate::model::accounts::preferences::{ClientLocale, PreferenceChange, Preferences};
+use crate::model::accounts::{NameLock, Profile};
+use crate::model::id::PlayerId;
+use crate::model::time::Timestamp;
+use crate::store::{LockKey, Sql};
+use crate::text::{Language, Message};
+
+pub(crate) fn profile(session: &PlayerSession) -> Profile {
+    session
+        .services()
+        .directory
+        .profile_even_if_banned(session.player())
+}
+
+pub(crate) fn is_known(session: &PlayerSession) -> bool {
+    session.services().directory.exists(session.player())
+}
+
+/// Whether the player has done anything that is saved.
+pub(crate) fn is_registered(session: &PlayerSession) -> bool {
+    session
+        .services()
+        .core
+        .registration(session.player())
+        .is_some_and(|it| !it.is_visitor())
+}
+
+/// Whether the database has the player by now.
+pub(crate) fn is_stored(session: &PlayerSession) -> bool {
+    session.services().core.registration(session.player()) == Some(Registration::Stored)
+}
+
+/// The player's choices, with the operator's for animation if they have made none.
+pub(crate) fn preferences(session: &PlayerSession) -> Preferences {
+    let services = session.services();
+    let chosen = services
+        .core
+        .settings_of(session.player())
+        .unwrap_or_default();
+    services.settings().with_defaults(chosen.preferences)
+}
+
+/// Any player's choices. Memory has the latest of those who are on this server.
+pub(super) async fn preferences_of(
+    services: &Services,
+    player: PlayerId,
+) -> Result<Preferences, RequestError> {
+    if let Some(settings) = services.core.settings_of(player) {
+        return Ok(settings.preferences);
+    }
+    let mut stored = services.store.read().await?.settings_of(&[player]).await?;
+    let (_, settings) = stored.pop().ok_or(RequestError::UnknownPlayer)?;
+    Ok(settings.preferences)
+}
+
+/// The language of the player's screens, on a client that has this locale.
+pub(crate) fn language(session: &PlayerSession, locale: &ClientLocale) -> Language {
+    let of_site = session.services().settings().language();
+    Language::for_player(preferences(session).language, locale, of_site)
+}
+
+/// Changes a preference, and waits until that is stored. If it cannot be, it is undone.
+pub(crate) async fn store_preference(
+    session: &PlayerSession,
+    change: PreferenceChange,
+) -> Result<(), RequestError> {
+    count_newcomer(session)?;
+    admission::count_change(session)?;
+    let (services, player) = (session.services(), session.player());
+    let before = services
+        .core
+        .settings_of(player)
+        .unwrap_or_default()
+        .preferences;
+    change_preference(session, change);
+    let saved = saving::save_players(services, &[player]).await;
+    if saved.is_err() {
+        services
+            .core
+            .change_preferences(player, |preferences| *preferences = before);
+    }
+    Ok(saved?)
+}
+
+/// For a session that is playing. The next save stores the change.
+pub(crate) fn change_preference(session: &PlayerSession, change: PreferenceChange) {
+    session
+        .services()
+        .core
+        .change_preferences(session.player(), |preferences| preferences.apply(change));
+}
+
+pub(crate) async fn rename(session: &PlayerSession, text: &str) -> Result<Name, RequestError> {
+    let services = session.services();
+    let player = session.player();
+    let name: Name = text.parse()?;
+    if services.settings().forbids(name.as_str()) {
+        return Err(RequestError::NameBlocked);
+    }
+    let is_own = profile(session)
+        .name
+        .skeleton()
+        .clashes_with(&name.skeleton());
+    if services.settings().is_staff_name(&name) && !is_own {
+        return Err(RequestError::NameOfStaff);
+    }
+    // This is checked again in the transaction. A visitor who is refused here does not get stored.
+    check_may_take(services, &mut services.store.read().await?, &name, player).await?;
+
+    let mut transaction = begin_change(session).await?;
+    if transaction.sql().name_lock(player).await? == NameLock::Locked {
+        return Err(RequestError::NameLocked);
+    }
+    check_may_take(services, transaction.sql(), &name, player).await?;
+    write_name(
+        &mut transaction,
+        player,
+        &name,
+        NameLock::Unlocked,
+        services.now(),
+    )
+    .await?;
+    transaction.commit().await?;
+    tracing::info!(%player, name = name.as_str(), "renamed");
+    Ok(name)
+}
+
+async fn check_may_take(
+    services: &Services,
+    sql: &mut Sql,
+    name: &Name,
+    player: PlayerId,
+) -> Result<(), RequestError> {
+    if sql.is_name_retired(name).await? {
+        return Err(RequestError::refused(Message::ErrorNameRetired));
+    }
+    names::check_free(services, sql, name, player).await?;
+    match sql.holder_of(name.as_str(), services.now()).await? {
+        Some(holder) if holder != player => Err(RequestError::refused(Message::ErrorNameHeld)),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) async fn set_private(
+    session: &PlayerSession,
+    private: bool,
+) -> Result<(), RequestError> {
+    let mut transaction = begin_change(session).await?;
+    transaction
+        .sql()
+        .set_private(session.player(), private)
+        .await?;
+    publish_profile(&mut transaction, session.player()).await?;
+    Ok(transaction.commit().await?)
+}
+
+/// Starts a transaction that needs the session's player to be stored, within their rate limits.
+pub(super) async fn begin_change(session: &PlayerSession) -> Result<Transaction<'_>, RequestError> {
+    admission::count_change(session)?;
+    store_newcomer(
+        session.services(),
+        session.player(),
+        Some(session.address()),
+    )
+    .await?;
+    begin_as(session).await
+}
+
+/// The same for a change that refers to another player, who is stored first if they are new.
+pub(super) async fn begin_change_about(
+    session: &PlayerSession,
+    other: PlayerId,
+) -> Result<Transaction<'_>, RequestError> {
+    admission::count_change(session)?;
+    for player in [session.player(), other] {
+        store_newcomer(session.services(), player, Some(session.address())).await?;
+    }
+    let mut transaction = begin_as(session).await?;
+    match transaction.sql().profile(other).await? {
+        Some(_) => Ok(transaction),
+        None => Err(RequestError::UnknownPlayer),
+    }
+}
+
+/// Starts a transaction that holds the player's lock, unless they were deleted while it waited.
+pub(super) async fn begin_as(session: &PlayerSession) -> Result<Transaction<'_>, RequestError> {
+    begin_with(session, session.player()).await
+}
+
+/// The same, and it holds another player's lock too.
+pub(super) async fn begin_with(
+    session: &PlayerSession,
+    other: PlayerId,
+) -> Result<Transaction<'_>, RequestError> {
+    let services = session.services();
+    let mut transaction = services.begin().await?;
+    for player in BTreeSet::from([session.player(), other]) {
+        transaction.lock(LockKey::Player(player)).await?;
+    }
+    if services.core.registration(session.player()).is_none() {
+        return Err(session.why_gone());
+    }
+    Ok(transaction)
+}
+
+/// The name must have been found free in this transaction. Another server may yet take it first.
+pub(super) async fn write_name(
+    transaction: &mut Transaction<'_>,
+    player: PlayerId,
+    name: &Name,
+    lock: NameLock,
+    now: Timestamp,
+) -> Result<(), RequestError> {
+    match transaction.sql().rename(player, name, lock, now).await {
+        Err(error) if error.is_clash() => return Err(RequestError::NameTaken),
+        renamed => renamed?,
+    }
+    publish_profile(transaction, player).await
+}
+
+async fn publish_profile(
+    transaction: &mut Transaction<'_>,
+    player: PlayerId,
+) -> Result<(), RequestError> {
+    let profile = transaction
+        .sql()
+        .profile(player)
+        .await?
+        .ok_or(RequestError::UnknownPlayer)?;
+    transaction.publish(Event::Profile { player, profile });
+    Ok(())
+}
+
+/// Counts the session's player as a new one, if they are. Their first move then gets them stored.
+pub(super) fn count_newcomer(session: &PlayerSession) -> Result<(), RequestError> {
+    count_against(
+        session.services(),
+        session.player(),
+        Some(session.address()),
+    )
+}
+
+/// Makes sure that a player has a row in the database, even one who has only visited. A new player
+/// counts against `address`, which is that of whoever needs the row. An admin has none.
+pub(super) async fn store_newcomer(
+    services: &Services,
+    player: PlayerId,
+    address: Option<IpAddr>,
+) -> Result<(), RequestError> {
+    count_against(services, player, address)?;
+    services.core.register(player);
+    if services.core.registration(player) == Some(Registration::Pending) {
+        saving::save_players(services, &[player]).await?;
+    }
+    Ok(())
+}
+
+fn count_against(
+    services: &Services,
+    player: PlayerId,
+    address: Option<IpAddr>,
+) -> Result<(), RequestError> {
+    if services.core.registration(player) != Some(Registration::Visitor) {
+        return Ok(());
+    }
+    if let Some(address) = address {
+        admission::count_at(services, address, RateLimited::NewPlayer)
+            .map_err(|_| RequestError::TooManyNewPlayers)?;
+    }
+    services.core.mark_counted(player);
+    Ok(())
+}

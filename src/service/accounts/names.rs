@@ -1,0 +1,140 @@
+//! Finding who has a name, and finding a name that nobody has.
+//!
+//! A name is either stored, or reserved in memory by a player who is not stored yet. One that a
+//! player has given up is held for them for a while.
+
+use crate::model::accounts::credential::{Credential, Login};
+use crate::model::accounts::name::{ID_PREFIX, Name, NameSkeleton};
+use crate::model::id::PlayerId;
+use crate::service::Services;
+use crate::service::error::RequestError;
+use crate::store::{Sql, StoreError};
+
+/// After this many names the blocked words are ignored, as they may rule out every generated one.
+const ATTEMPTS_WITH_BLOCKING: u32 = 32;
+
+/// The players whose names look like this.
+async fn owners(
+    services: &Services,
+    sql: &mut Sql,
+    skeleton: &NameSkeleton,
+) -> Result<Vec<PlayerId>, StoreError> {
+    // Memory is read first, so that a player who is being stored just now is not missed.
+    let reserver = services.directory.reserver_of(skeleton);
+    let mut owners = sql.players_with_skeleton(skeleton).await?;
+    owners.extend(reserver);
+    Ok(owners)
+}
+
+/// The player of this name, banned or not. An exact match wins over one that only looks alike.
+async fn find(services: &Services, name: &str) -> Result<PlayerId, RequestError> {
+    let mut sql = services.store.read().await?;
+    let owners = owners(services, &mut sql, &NameSkeleton::of(name)).await?;
+
+    let best = owners
+        .into_iter()
+        .max_by_key(|&owner| services.directory.name_even_if_banned(owner).as_str() == name);
+    best.ok_or(RequestError::UnknownPlayer)
+}
+
+/// As [`find`], or else the player for whom the name is held.
+pub(in crate::service) async fn find_owner_or_holder(
+    services: &Services,
+    name: &str,
+) -> Result<PlayerId, RequestError> {
+    match find(services, name).await {
+        Err(RequestError::UnknownPlayer) => {
+            let mut sql = services.store.read().await?;
+            let holder = sql.holder_of(name, services.now()).await?;
+            holder.ok_or(RequestError::UnknownPlayer)
+        }
+        found => found,
+    }
+}
+
+/// The player of this name, or of this id, as the server's log shows it. An id outlasts a rename.
+/// With `id:` before it, it is never taken for a name.
+pub(in crate::service) async fn find_for_admin(
+    services: &Services,
+    text: &str,
+) -> Result<PlayerId, RequestError> {
+    let is_known = |&player: &PlayerId| services.directory.exists(player);
+    if let Some(id) = text.strip_prefix(ID_PREFIX).and_then(|id| id.parse().ok()) {
+        return Some(id).filter(is_known).ok_or(RequestError::refused(
+            "No player has that id. If they came after the backup that was restored, \
+                and the log's line has `keys=`, give each of those instead.",
+        ));
+    }
+    let with_id = text.parse().ok().filter(is_known);
+    match (find(services, text).await, with_id) {
+        (Err(RequestError::UnknownPlayer), Some(player)) => Ok(player),
+        (Ok(named), Some(player)) if named != player => Err(RequestError::Ambiguous(vec![
+            format!("{ID_PREFIX}{named}, the player whose name is {text}"),
+            format!(
+                "{ID_PREFIX}{player}, the player {}",
+                services.directory.name_even_if_banned(player)
+            ),
+        ])),
+        (found, _) => found,
+    }
+}
+
+/// Refuses a name that anyone but `player` has.
+pub(in crate::service) async fn check_free(
+    services: &Services,
+    sql: &mut Sql,
+    name: &Name,
+    player: PlayerId,
+) -> Result<(), RequestError> {
+    let owners = owners(services, sql, &name.skeleton()).await?;
+    if owners.iter().any(|&owner| owner != player) {
+        return Err(RequestError::NameTaken);
+    }
+    Ok(())
+}
+
+/// The name of a login's player, or the one that they would get.
+pub(in crate::service) async fn of_login(
+    services: &Services,
+    sql: &mut Sql,
+    login: &Login,
+) -> Result<Name, StoreError> {
+    let credential = login.credential();
+    let online = services.core.online_with(&credential);
+    if let Some(player) = online {
+        return Ok(services.directory.name_even_if_banned(player));
+    }
+    if let Some((_, profile, _)) = sql.player_with(&credential).await? {
+        return Ok(profile.name);
+    }
+    choose(services, sql, login.suggested_name().cloned(), &credential).await
+}
+
+/// The suggested name if it is free and allowed, and otherwise a generated one. That follows from
+/// the credential, so a visitor who is not stored gets the same name each time.
+pub(in crate::service) async fn choose(
+    services: &Services,
+    sql: &mut Sql,
+    suggested: Option<Name>,
+    credential: &Credential,
+) -> Result<Name, StoreError> {
+    let mut name = suggested.unwrap_or_else(|| Name::generated(credential.hash_number(0), 0));
+    let settings = services.settings();
+    let mut attempt = 0;
+    loop {
+        let is_blocked = attempt <= ATTEMPTS_WITH_BLOCKING && settings.forbids(name.as_str());
+        if !is_blocked
+            && !settings.is_staff_name(&name)
+            && owners(services, sql, &name.skeleton()).await?.is_empty()
+            && !sql.is_name_retired(&name).await?
+            && sql
+                .holder_of(name.as_str(), services.now())
+                .await?
+                .is_none()
+        {
+            return Ok(name);
+        }
+        name = Name::generated(credential.hash_number(attempt + 1), attempt);
+        attempt += 1;
+    }
+}

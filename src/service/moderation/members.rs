@@ -1,0 +1,364 @@
+//! Listing, admitting and revoking members, and making and withdrawing invitations.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Admin;
+use super::players::{self, NamedPlayer};
+use crate::cluster::Transaction;
+use crate::model::accounts::credential::{Credential, SecretCode};
+use crate::model::accounts::name::{ID_PREFIX, Name};
+use crate::model::id::{InvitationId, PlayerId};
+use crate::model::moderation::{
+    AdminAction, AdminReason, Invitation, MemberKind, Membership, StoredMembership,
+};
+use crate::model::time::Millis;
+use crate::service::Services;
+use crate::service::accounts::{self, login};
+use crate::service::error::RequestError;
+use crate::store::LockKey;
+use crate::text::format::count;
+
+/// A key or a pass that is let in, or that has been revoked.
+pub(crate) struct MemberLine {
+    pub credential: Credential,
+    /// `None` if it is revoked.
+    pub kind: Option<MemberKind>,
+    /// `None` until it has played.
+    pub name: Option<Name>,
+    pub stored: Option<StoredMembership>,
+    /// From its line of `authorized_keys`.
+    pub comment: String,
+}
+
+/// Whom an admin means.
+struct Person {
+    player: Option<PlayerId>,
+    description: String,
+    /// Those that the admin has named. With none, it is all that the player has.
+    named_keys: Vec<Credential>,
+    /// False for a key that has no player, no membership and no line in the settings.
+    is_known: bool,
+}
+
+pub(crate) struct Admitted {
+    pub who: String,
+    pub is_known: bool,
+}
+
+pub(crate) struct Revoked {
+    pub who: String,
+    /// Those that they joined by, and that would still let them in with a new key.
+    pub open_invitations: BTreeSet<InvitationId>,
+}
+
+/// Admins first and the revoked last, and otherwise in order of name.
+pub(crate) async fn list(admin: &Admin) -> Result<Vec<MemberLine>, RequestError> {
+    let services = admin.services();
+    let settings = services.settings();
+    let mut sql = services.store.read().await?;
+    let in_settings = settings
+        .admins()
+        .credentials()
+        .chain(settings.members_in_file().credentials());
+    let mut all: BTreeMap<_, _> = in_settings.map(|key| (key.clone(), None)).collect();
+    for stored in sql.memberships().await? {
+        all.insert(stored.credential.clone(), Some(stored));
+    }
+    let mut lines = Vec::new();
+    for (credential, stored) in all {
+        let as_admin = settings.admins().get(&credential);
+        let in_file = settings.members_in_file().get(&credential);
+        let membership = stored.as_ref().map(|stored| &stored.membership);
+        let online = services.core.online_with(&credential);
+        let player = match online {
+            Some(player) => Some(player),
+            None => sql.owner_of(&credential).await?,
+        };
+        lines.push(MemberLine {
+            kind: MemberKind::of(as_admin.is_some(), membership, in_file.is_some()),
+            name: player.map(|player| services.directory.name_even_if_banned(player)),
+            comment: as_admin
+                .or(in_file)
+                .map(|key| key.comment.clone())
+                .unwrap_or_default(),
+            credential,
+            stored,
+        });
+    }
+    lines.sort_by_cached_key(|line| (line.kind.is_none(), line.kind, line.name.clone()));
+    Ok(lines)
+}
+
+/// `text` is a player's name, for all their keys, or a key's fingerprint or comment.
+pub(crate) async fn admit(
+    admin: &Admin,
+    text: &str,
+    reason: &AdminReason,
+) -> Result<Admitted, RequestError> {
+    let services = admin.services();
+    let person = find(admin, text).await?;
+    let (mut transaction, credentials) = begin(services, &person).await?;
+    let mut has_changed = false;
+    for credential in credentials {
+        let earlier = transaction.sql().membership(&credential).await?;
+        if earlier.as_ref().is_some_and(StoredMembership::is_admitted) {
+            continue;
+        }
+        has_changed = true;
+        let is_revoked = earlier.is_some();
+        let is_in_file = services
+            .settings()
+            .members_in_file()
+            .get(&credential)
+            .is_some();
+        if is_in_file && is_revoked {
+            // The file decides again, as it did before.
+            login::delete_member(&mut transaction, &credential).await?;
+        } else {
+            let admitted = changed(services, credential, earlier, Membership::Admitted);
+            login::write_member(&mut transaction, admitted).await?;
+        }
+    }
+    if !has_changed {
+        let why = format!("{} is admitted already", person.description);
+        return Err(RequestError::NothingToChange(why));
+    }
+    let action = AdminAction::new("admit", &person.description, reason);
+    admin
+        .commit(transaction, action.done_to(person.player))
+        .await?;
+    Ok(Admitted {
+        who: person.description,
+        is_known: person.is_known,
+    })
+}
+
+/// As [`admit`]. It holds even for a key that is in the members' file.
+pub(crate) async fn revoke(
+    admin: &Admin,
+    text: &str,
+    reason: &AdminReason,
+) -> Result<Revoked, RequestError> {
+    let services = admin.services();
+    let person = find(admin, text).await?;
+    if !person.is_known {
+        return Err(RequestError::UnknownMember);
+    }
+    let (mut transaction, credentials) = begin(services, &person).await?;
+    let mut joined_by = BTreeSet::new();
+    let mut has_changed = false;
+    for credential in credentials {
+        if services.settings().admins().get(&credential).is_some() {
+            return Err(RequestError::refused(
+                "An admin's key is always let in. Take it out of `admins` first, and reload.",
+            ));
+        }
+        let earlier = transaction.sql().membership(&credential).await?;
+        has_changed |= earlier.as_ref().is_none_or(StoredMembership::is_admitted);
+        let revoked = changed(
+            services,
+            credential,
+            earlier,
+            Membership::Revoked(reason.clone()),
+        );
+        joined_by.extend(revoked.invitation);
+        login::write_member(&mut transaction, revoked).await?;
+    }
+    if !has_changed {
+        let why = format!("{} is revoked already", person.description);
+        return Err(RequestError::NothingToChange(why));
+    }
+    let open = transaction.sql().invitations(services.now()).await?;
+    joined_by.retain(|&id| open.iter().any(|invitation| invitation.id == id));
+    let action = AdminAction::new("revoke", &person.description, reason);
+    admin
+        .commit(transaction, action.done_to(person.player))
+        .await?;
+    Ok(Revoked {
+        who: person.description,
+        open_invitations: joined_by,
+    })
+}
+
+fn changed(
+    services: &Services,
+    credential: Credential,
+    earlier: Option<StoredMembership>,
+    membership: Membership,
+) -> StoredMembership {
+    StoredMembership {
+        credential,
+        membership,
+        since: services.now(),
+        invitation: earlier.and_then(|earlier| earlier.invitation),
+    }
+}
+
+/// Starts a transaction in which the person cannot join or link, and gives their keys and passes.
+async fn begin<'a>(
+    services: &'a Services,
+    person: &Person,
+) -> Result<(Transaction<'a>, Vec<Credential>), RequestError> {
+    let mut transaction = services.begin().await?;
+    let mut credentials = person.named_keys.clone();
+    if let Some(player) = person.player {
+        transaction.lock(LockKey::Player(player)).await?;
+        if credentials.is_empty() {
+            let linked = transaction.sql().credentials(player).await?;
+            credentials.extend(linked.into_iter().map(|linked| linked.credential));
+        }
+    }
+    if credentials.is_empty() {
+        return Err(RequestError::UnknownMember);
+    }
+    Ok((transaction, credentials))
+}
+
+async fn find(admin: &Admin, text: &str) -> Result<Person, RequestError> {
+    let services = admin.services();
+    if let Some(credential) = Credential::from_fingerprint(text) {
+        return with_keys(services, text, vec![credential]).await;
+    }
+    let settings = services.settings();
+    let lists = [settings.admins(), settings.members_in_file()];
+    let commented = BTreeSet::from_iter(lists.iter().flat_map(|keys| keys.with_comment(text)));
+    let commented = Vec::from_iter(commented);
+    let named = match players::find(admin, text).await {
+        Err(RequestError::UnknownPlayer) => None,
+        found => Some(found?),
+    };
+    check_is_one_person(services, named.as_ref(), &commented).await?;
+    let Some(player) = named else {
+        return with_keys(services, text, commented).await;
+    };
+    accounts::store_newcomer(services, player.id, None).await?;
+    Ok(Person {
+        player: Some(player.id),
+        description: player.name.to_string(),
+        named_keys: Vec::new(),
+        is_known: true,
+    })
+}
+
+/// A comment such as `user@ubuntu` is often on several people's keys, and may be another's name. Keys
+/// are known to be one person's only if they are linked to one player.
+async fn check_is_one_person(
+    services: &Services,
+    named: Option<&NamedPlayer>,
+    commented: &[Credential],
+) -> Result<(), RequestError> {
+    let mut sql = services.store.read().await?;
+    let mut owners = Vec::from_iter(named.map(|player| Some(player.id)));
+    let describe =
+        |player: &NamedPlayer| format!("{ID_PREFIX}{}, the player {}", player.id, player.name);
+    let mut meanings = Vec::from_iter(named.map(describe));
+    for key in commented {
+        let owner = sql.owner_of(key).await?;
+        owners.push(owner);
+        meanings.push(
+            match owner.map(|owner| services.directory.name_even_if_banned(owner)) {
+                Some(name) => format!("{}, a key of {name}", key.label()),
+                None => format!("{}, a key that has not played", key.label()),
+            },
+        );
+    }
+    let is_one_player = |pair: &[Option<PlayerId>]| pair[0].is_some() && pair[0] == pair[1];
+    if !owners.windows(2).all(is_one_player) {
+        return Err(RequestError::Ambiguous(meanings));
+    }
+    Ok(())
+}
+
+/// The person is described by the first key, as `text` has named it.
+async fn with_keys(
+    services: &Services,
+    text: &str,
+    keys: Vec<Credential>,
+) -> Result<Person, RequestError> {
+    let key = keys.first().ok_or(RequestError::UnknownMember)?;
+    let mut sql = services.store.read().await?;
+    let player = sql.owner_of(key).await?;
+    let has_membership = sql.membership(key).await?.is_some();
+    let settings = services.settings();
+    let line = settings
+        .admins()
+        .get(key)
+        .or(settings.members_in_file().get(key));
+    let name = player.map(|player| services.directory.name_even_if_banned(player).to_string());
+    let comment = line.map(|line| line.comment.clone());
+    let comment = comment.filter(|comment| !comment.is_empty() && comment != text);
+    Ok(Person {
+        player,
+        description: match name.or(comment) {
+            Some(name) => format!("{text} ({name})"),
+            None => text.to_owned(),
+        },
+        is_known: player.is_some() || has_membership || line.is_some(),
+        named_keys: keys,
+    })
+}
+
+pub(crate) async fn invite(
+    admin: &Admin,
+    uses: u32,
+    span: Millis,
+    reason: &AdminReason,
+) -> Result<(Invitation, SecretCode), RequestError> {
+    let services = admin.services();
+    let code = SecretCode::new(rand::random());
+    let made_at = services.now();
+    let invitation = Invitation {
+        id: InvitationId(services.next_id()),
+        made_at,
+        expires_at: made_at + span,
+        uses,
+        used: 0,
+        reason: reason.clone(),
+    };
+    let mut transaction = services.begin().await?;
+    transaction.sql().add_invitation(&invitation, &code).await?;
+    let detail = format!(
+        "{}, until {} UTC",
+        count(uses.into(), "use"),
+        invitation.expires_at
+    );
+    let action = AdminAction::new("invite", invitation.id, reason).with_detail(detail);
+    admin.commit(transaction, action).await?;
+    Ok((invitation, code))
+}
+
+/// Those that can still be used, oldest first.
+pub(crate) async fn invitations(admin: &Admin) -> Result<Vec<Invitation>, RequestError> {
+    let services = admin.services();
+    Ok(services
+        .store
+        .read()
+        .await?
+        .invitations(services.now())
+        .await?)
+}
+
+/// `text` is the invitation's code or its id. Those who have joined by it stay members.
+pub(crate) async fn uninvite(
+    admin: &Admin,
+    text: &str,
+    reason: &AdminReason,
+) -> Result<InvitationId, RequestError> {
+    let now = admin.services().now();
+    let mut transaction = admin.services().begin().await?;
+    let with_code = transaction
+        .sql()
+        .invitation_with(&SecretCode::typed(text), now)
+        .await?;
+    let id = with_code
+        .map(|invitation| invitation.id)
+        .or(text.parse().ok());
+    let id = id.ok_or(RequestError::NoSuchInvitation)?;
+    if !transaction.sql().delete_invitation(id, now).await? {
+        return Err(RequestError::NoSuchInvitation);
+    }
+    admin
+        .commit(transaction, AdminAction::new("uninvite", id, reason))
+        .await?;
+    Ok(id)
+}

@@ -1,0 +1,156 @@
+//! Changing what the whole site shows: announcements, the pinned line and hidden rooms.
+
+use super::Admin;
+use crate::cluster::{BusMessage, Event, Subject};
+use crate::model::moderation::{AdminAction, AdminReason};
+use crate::model::races::room::Room;
+use crate::model::site::{Announcement, PinnedLine};
+use crate::model::time::{Millis, Timestamp};
+use crate::service::Services;
+use crate::service::error::RequestError;
+use crate::text::Message;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Delivery {
+    Stored,
+    /// The database is away. Other servers have it only if NATS carries their messages.
+    InMemory,
+}
+
+pub(crate) async fn announce(
+    admin: &Admin,
+    text: &str,
+    reason: &AdminReason,
+) -> Result<Delivery, RequestError> {
+    let services = admin.services();
+    check_words(services, text)?;
+    let announcement = Announcement::new(text, services.now());
+    services
+        .core
+        .apply(Event::Announced(announcement.clone()), services.now());
+    services
+        .cluster
+        .send(Subject::Everyone, &[BusMessage::Announced(announcement)]);
+    Ok(log(admin, AdminAction::new("announce", text, reason)).await)
+}
+
+/// It takes the place of any other pinned line. With no `span`, it stays until it is unpinned.
+pub(crate) async fn pin(
+    admin: &Admin,
+    text: &str,
+    span: Option<Millis>,
+    reason: &AdminReason,
+) -> Result<(PinnedLine, Delivery), RequestError> {
+    let services = admin.services();
+    check_words(services, text)?;
+    let until = span.map(|span| services.now() + span);
+    let (_, current) = services.directory.announcements();
+    if (&*current.text, current.until) == (text, until) {
+        return Err(RequestError::NothingToChange(
+            "that line is pinned already".into(),
+        ));
+    }
+    let line = set_pinned(services, text, until);
+    let detail = match line.until {
+        Some(until) => format!("pinned until {until} UTC"),
+        None => "pinned".to_owned(),
+    };
+    let action = AdminAction::new("announce", text, reason).with_detail(detail);
+    Ok((line, log(admin, action).await))
+}
+
+/// Gives the line that was pinned.
+pub(crate) async fn unpin(
+    admin: &Admin,
+    reason: &AdminReason,
+) -> Result<(PinnedLine, Delivery), RequestError> {
+    let services = admin.services();
+    let (_, line) = services.directory.announcements();
+    if !line.is_shown(services.now()) {
+        return Err(RequestError::refused(
+            "Nothing is pinned. `admin announce TEXT --pin` pins a line.",
+        ));
+    }
+    set_pinned(services, "", None);
+    let action = AdminAction::new("unpin", &line.text, reason);
+    Ok((line, log(admin, action).await))
+}
+
+fn set_pinned(services: &Services, text: &str, until: Option<Timestamp>) -> PinnedLine {
+    let now = services.now();
+    let (_, current) = services.directory.announcements();
+    let line = PinnedLine {
+        text: text.into(),
+        // The new line must win even if another server's clock is ahead.
+        made_at: now.max(current.made_at + 1),
+        until,
+    };
+    services.core.apply(Event::Pinned(line.clone()), now);
+    services
+        .cluster
+        .send(Subject::Everyone, &[BusMessage::Pinned(line.clone())]);
+    line
+}
+
+fn check_words(services: &Services, text: &str) -> Result<(), RequestError> {
+    let settings = services.settings();
+    match text.split_whitespace().find(|word| settings.forbids(word)) {
+        Some(word) => Err(RequestError::refused(
+            Message::ErrorWordBlocked.with("word", format!("{word:?}")),
+        )),
+        None => Ok(()),
+    }
+}
+
+async fn log(admin: &Admin, action: AdminAction) -> Delivery {
+    if admin.log_soon(action).await {
+        Delivery::Stored
+    } else {
+        Delivery::InMemory
+    }
+}
+
+pub(crate) fn hidden_rooms(admin: &Admin) -> Vec<Room> {
+    admin
+        .services()
+        .directory
+        .site()
+        .hidden_rooms
+        .iter()
+        .cloned()
+        .collect()
+}
+
+pub(crate) async fn hide_room(
+    admin: &Admin,
+    room: &Room,
+    reason: &AdminReason,
+) -> Result<(), RequestError> {
+    let mut transaction = admin.services().begin().await?;
+    if !transaction.sql().set_room_hidden(room, true).await? {
+        return Err(RequestError::NothingToChange(format!(
+            "the room {room} is hidden already"
+        )));
+    }
+    transaction.publish(Event::RoomHidden { room: room.clone() });
+    Ok(admin
+        .commit(transaction, AdminAction::new("hide", room, reason))
+        .await?)
+}
+
+pub(crate) async fn unhide_room(
+    admin: &Admin,
+    room: &Room,
+    reason: &AdminReason,
+) -> Result<(), RequestError> {
+    let mut transaction = admin.services().begin().await?;
+    if !transaction.sql().set_room_hidden(room, false).await? {
+        return Err(RequestError::refused(
+            "That room is not hidden. `admin hidden` lists those that are.",
+        ));
+    }
+    transaction.publish(Event::RoomUnhidden { room: room.clone() });
+    Ok(admin
+        .commit(transaction, AdminAction::new("unhide", room, reason))
+        .await?)
+}

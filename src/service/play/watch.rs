@@ -1,0 +1,146 @@
+//! Watching games in progress.
+
+use std::sync::Arc;
+
+use super::history;
+use crate::game::playback::Playback;
+use crate::live::{Audience, Hidden};
+use crate::model::accounts::WatchTarget;
+use crate::model::id::PlayerId;
+use crate::model::play::{GameSummary, Topic};
+use crate::model::races::room::Room;
+use crate::model::races::standings::{Runner, RunnerRole};
+use crate::model::time::Timestamp;
+use crate::service::error::RequestError;
+use crate::service::races::lobby;
+use crate::service::session::{PlayerSession, Viewer};
+use crate::service::site::peers;
+use crate::service::subscription::Subscription;
+use crate::service::{Services, Waker, WatchedGame};
+
+/// What `watch NAME` finds.
+pub(crate) enum Watchable {
+    Games(WatchTarget),
+    Room(Room),
+}
+
+/// A player's games, the lobby that they are waiting in, or else the room of that name.
+pub(crate) async fn find(viewer: Viewer<'_>, name: &str) -> Result<Watchable, RequestError> {
+    let player = match history::player_named(viewer, name).await {
+        Err(RequestError::UnknownPlayer) => {
+            let room = name.parse().ok();
+            let room = room.filter(|room| lobby::latest_in(viewer, room).is_some());
+            return room.map(Watchable::Room).ok_or(RequestError::UnknownPlayer);
+        }
+        found => found?,
+    };
+    match lobby::room_of(viewer, player) {
+        Some(room) => Ok(Watchable::Room(room)),
+        None => Ok(Watchable::Games(target_of(viewer, player).await?)),
+    }
+}
+
+/// The player, or their bot if only it is playing.
+pub(crate) async fn target_of(
+    viewer: Viewer<'_>,
+    player: PlayerId,
+) -> Result<WatchTarget, RequestError> {
+    let elsewhere = viewer
+        .services()
+        .cluster
+        .games_open_elsewhere(player)
+        .await?;
+    let mut targets = viewer.services().core.open_targets(player);
+    targets.extend(elsewhere.iter().map(|stored| stored.record.watch_target()));
+    let has_open_game = |bot| targets.contains(&WatchTarget { player, bot });
+    Ok(WatchTarget {
+        player,
+        bot: has_open_game(true) && !has_open_game(false),
+    })
+}
+
+/// Starts following a target. The playback stands where their game does now.
+pub(crate) async fn start(
+    session: &PlayerSession,
+    target: WatchTarget,
+) -> Result<(Subscription, Playback), RequestError> {
+    let services = session.services();
+    let position = || {
+        services
+            .core
+            .watched_game(Some(session.player()), target, services.now())
+    };
+    let subscription = Subscription::new(session, Topic::Games(target));
+    if matches!(position(), Err(Hidden::NotPlaying(_))) {
+        peers::read_of_player(services, target.player).await?;
+    }
+    Ok((subscription, Playback::at(position()?.game)))
+}
+
+/// Starts following a target for the web site, whether or not they are playing.
+pub(crate) async fn start_for_browsers(
+    services: Arc<Services>,
+    target: WatchTarget,
+    waker: Arc<Waker>,
+) -> Subscription {
+    let subscription = Subscription::start(
+        services.clone(),
+        Topic::Games(target),
+        Audience::Onlookers(0),
+        waker,
+    );
+    // If this fails, another server's game still comes over the bus.
+    if let Err(error) = peers::read_of_player(&services, target.player).await {
+        tracing::debug!(%error, "cannot read a watched game");
+    }
+    subscription
+}
+
+/// Where the target's game stands, for one who does not follow it.
+pub(crate) async fn current(
+    viewer: Viewer<'_>,
+    target: WatchTarget,
+) -> Result<GameSummary, RequestError> {
+    let services = viewer.services();
+    let now = services.now();
+    let here = services
+        .core
+        .watched_game(viewer.player(), target, now)
+        .map_err(RequestError::from);
+    if !matches!(here, Err(RequestError::NotPlaying(_))) {
+        return here;
+    }
+    let elsewhere = services.cluster.games_open_elsewhere(target.player).await?;
+    let records = elsewhere.iter().map(|stored| &stored.record);
+    let targets = records.filter(|record| record.watch_target() == target);
+    let Some(latest) = targets.max_by_key(|record| record.scored_at) else {
+        return here;
+    };
+    viewer.check_game(latest)?;
+    Ok(latest.summary())
+}
+
+/// Queues the target's latest moves in the playback. They may by now be in another game.
+pub(crate) fn catch_up(
+    viewer: Viewer,
+    target: WatchTarget,
+    playback: &mut Playback,
+    now: Timestamp,
+) -> Result<WatchedGame, RequestError> {
+    Ok(viewer
+        .services()
+        .core
+        .catch_up_with(viewer.player(), target, playback, now)?)
+}
+
+/// Whether a watcher of a race may see this runner's board.
+pub(crate) fn may_see(viewer: Viewer, runner: &Runner) -> bool {
+    let RunnerRole::Entrant(player) = runner.role else {
+        return true;
+    };
+    viewer
+        .services()
+        .directory
+        .check_live_play(viewer.player(), player)
+        .is_ok()
+}

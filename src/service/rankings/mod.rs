@@ -1,0 +1,372 @@
+//! Reading leaderboards, a player's standing with the daily, and profiles. Current scores come from
+//! memory, and all else from the database.
+
+pub(crate) mod places;
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use tokio::time::timeout;
+
+use super::error::RequestError;
+use super::play::history;
+use super::play::latest::Latest;
+use super::session::Viewer;
+use super::{Rows, Services, friends, map_in_slices};
+use crate::cluster::{Event, Transaction};
+use crate::game::Mode;
+use crate::model::id::{GameId, IdMap, PlayerId};
+use crate::model::races::rating::Rating;
+use crate::model::rankings::choice::TableSubject;
+use crate::model::rankings::stats::{ModeStats, PlayerStats, RaceRecord};
+use crate::model::rankings::{
+    Achievement, Among, Category, DailyState, LeaderboardEntry, LeaderboardId, LeaderboardPage,
+    Period, RankTable, RankedPlayer, ScoreSpread, TableId, TableQuery,
+};
+use crate::model::time::{Day, Timestamp};
+use crate::store::{DailyScore, FastestRow, PlayerFilter, Sql, StoreError, StoredRanking};
+
+pub(crate) async fn read(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable, RequestError> {
+    let today = viewer.services().now().day();
+    match query.id {
+        TableId::Scores(id) => match (id.period, query.among) {
+            (Period::Day(day), _) if day < today => past_daily(viewer, day, query).await,
+            (_, Among::Everyone) => Ok(scores(viewer, id, query)),
+            (_, Among::Friends) => scores_of_friends(viewer, id, query).await,
+        },
+        TableId::Fastest { mode, exponent } => fastest(viewer, mode, exponent, query).await,
+        TableId::Ratings => ratings(viewer, query).await,
+    }
+}
+
+fn scores(viewer: Viewer, id: LeaderboardId, query: TableQuery) -> RankTable {
+    let page = page(
+        viewer,
+        id,
+        Rows::Range {
+            first: query.skip,
+            count: query.limit,
+        },
+    );
+    RankTable {
+        id: query.id,
+        total: page.total,
+        rows: page.rows.into_iter().map(Into::into).collect(),
+        own: page.own.map(Into::into),
+        spread: None,
+    }
+}
+
+async fn scores_of_friends(
+    viewer: Viewer<'_>,
+    id: LeaderboardId,
+    query: TableQuery,
+) -> Result<RankTable, RequestError> {
+    let players = viewer_and_friends(viewer).await?;
+    let mut entries = map_in_slices(players, |player| {
+        viewer.services().core.entry_of(id, player)
+    })
+    .await;
+    entries.sort_by_key(|entry| (Reverse(entry.score), entry.scored_at, entry.player));
+    let ranking = rank_all(&entries, query, |entry| {
+        Some(entry.player) == viewer.player()
+    });
+    Ok(to_table(viewer, query.id, ranking, |entry| {
+        Some(game_row(viewer, *entry, None))
+    })
+    .await)
+}
+
+async fn past_daily(
+    viewer: Viewer<'_>,
+    day: Day,
+    query: TableQuery,
+) -> Result<RankTable, RequestError> {
+    let filter = filter(viewer, query.among).await?;
+    let scores = viewer
+        .services()
+        .store
+        .read()
+        .await?
+        .daily_scores(day, &filter)
+        .await?;
+    let ranking = rank_all(&scores, query, |score| {
+        score.player.is_some() && score.player == viewer.player()
+    });
+    // An erased player has no game, and so no row, but their rank is not given to another.
+    let table = games_table(viewer, query, ranking, |score: &DailyScore| {
+        (score.game, None)
+    })
+    .await?;
+    Ok(RankTable {
+        spread: Some(ScoreSpread::of(scores.iter().map(|score| score.score))),
+        ..table
+    })
+}
+
+async fn fastest(
+    viewer: Viewer<'_>,
+    mode: Mode,
+    exponent: u8,
+    query: TableQuery,
+) -> Result<RankTable, RequestError> {
+    let filter = filter(viewer, query.among).await?;
+    let mut sql = read_for(viewer).await?;
+    let ranking = sql
+        .fastest_to(mode, exponent, &filter, viewer.player(), query)
+        .await?;
+    drop(sql);
+    games_table(viewer, query, ranking, |row: &FastestRow| {
+        (row.game, Some(row.ms))
+    })
+    .await
+}
+
+async fn ratings(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable, RequestError> {
+    let services = viewer.services();
+
+    let filter = filter(viewer, query.among).await?;
+    let mut sql = read_for(viewer).await?;
+    let ranking = sql
+        .best_ratings(&filter, viewer.player(), query, services.now())
+        .await?;
+    drop(sql);
+    let row = |&(player, rating): &(PlayerId, Rating)| Some((player, Achievement::Rating(rating)));
+    Ok(to_table(viewer, query.id, ranking, row).await)
+}
+
+/// Returns a connection that sees the viewer's own latest rating and times.
+async fn read_for(viewer: Viewer<'_>) -> Result<Sql, StoreError> {
+    match viewer.player() {
+        Some(player) => Latest::of(viewer.services(), player).read().await,
+        None => viewer.services().store.read().await,
+    }
+}
+
+async fn viewer_and_friends(viewer: Viewer<'_>) -> Result<Vec<PlayerId>, RequestError> {
+    let friends = friends::list(viewer).await?;
+    let players = friends.iter().map(|friend| friend.player);
+    Ok(players.chain(viewer.player()).collect())
+}
+
+/// No table has a banned player. The bans in memory are not listed, since that would hold up moves.
+async fn filter(viewer: Viewer<'_>, among: Among) -> Result<PlayerFilter, RequestError> {
+    if among == Among::Friends {
+        return Ok(PlayerFilter::Only(viewer_and_friends(viewer).await?));
+    }
+    let bans = viewer.services().store.read().await?.bans().await?;
+    let banned = bans.iter().filter_map(|(target, _)| target.player());
+    Ok(PlayerFilter::AllBut(banned.collect()))
+}
+
+/// `all` is best first.
+fn rank_all<T: Copy>(
+    all: &[T],
+    query: TableQuery,
+    is_own: impl Fn(&T) -> bool,
+) -> StoredRanking<T> {
+    StoredRanking {
+        total: all.len(),
+        skipped: query.skip,
+        top: all
+            .iter()
+            .skip(query.skip)
+            .take(query.limit)
+            .copied()
+            .collect(),
+        own: all
+            .iter()
+            .position(is_own)
+            .map(|index| (index + 1, all[index])),
+    }
+}
+
+/// `describe` gives a row's game, and its time if it has one.
+async fn games_table<T>(
+    viewer: Viewer<'_>,
+    query: TableQuery,
+    ranking: StoredRanking<T>,
+    describe: impl Fn(&T) -> (GameId, Option<u64>),
+) -> Result<RankTable, RequestError> {
+    let shown = ranking
+        .top
+        .iter()
+        .chain(ranking.own.iter().map(|(_, row)| row));
+    let games: Vec<_> = shown.map(|row| describe(row).0).collect();
+    let scores = viewer
+        .services()
+        .store
+        .read()
+        .await?
+        .scores_of_games(&games)
+        .await?;
+    let entries: IdMap<_, _> = scores
+        .iter()
+        .map(|score| (score.entry.game, score.entry))
+        .collect();
+    let row = |row: &T| {
+        let (game, ms) = describe(row);
+        Some(game_row(viewer, *entries.get(&game)?, ms))
+    };
+    Ok(to_table(viewer, query.id, ranking, row).await)
+}
+
+fn game_row(viewer: Viewer, entry: LeaderboardEntry, ms: Option<u64>) -> (PlayerId, Achievement) {
+    let live = viewer
+        .services()
+        .core
+        .is_live(entry.game, viewer.services().now());
+    (entry.player, Achievement::Game { entry, live, ms })
+}
+
+async fn to_table<T>(
+    viewer: Viewer<'_>,
+    id: TableId,
+    ranking: StoredRanking<T>,
+    describe: impl Fn(&T) -> Option<(PlayerId, Achievement)>,
+) -> RankTable {
+    let ranked = |(rank, row): &(usize, T)| {
+        let (player, achievement) = describe(row)?;
+        Some(RankedPlayer {
+            rank: *rank,
+            player,
+            name: viewer.services().directory.visible(player)?.name,
+            achievement,
+        })
+    };
+    let own = ranking.own.and_then(|own| ranked(&own));
+    let top: Vec<_> = (ranking.skipped + 1..).zip(ranking.top).collect();
+    RankTable {
+        id,
+        total: ranking.total,
+        rows: map_in_slices(&top, ranked).await,
+        own,
+        spread: None,
+    }
+}
+
+pub(crate) fn page(viewer: Viewer, id: LeaderboardId, rows: Rows) -> LeaderboardPage {
+    let services = viewer.services();
+    services
+        .core
+        .page(viewer.player(), id, rows, services.now())
+}
+
+/// No rows: only the viewer's own, and the number of players.
+pub(crate) fn own_rank(viewer: Viewer, id: LeaderboardId) -> LeaderboardPage {
+    page(viewer, id, Rows::NONE)
+}
+
+/// Every table, with the empty ones last. Memory does not know whether anyone has a rating, so that
+/// table counts as empty until someone has raced.
+pub(crate) fn subjects(viewer: Viewer) -> Vec<TableSubject> {
+    let today = viewer.services().now().day();
+    let is_empty = |subject: &TableSubject| {
+        let category = match *subject {
+            TableSubject::Mode(mode) => Category::Solo(mode),
+            TableSubject::Daily => Category::Daily,
+            TableSubject::Race | TableSubject::Rating => Category::Race,
+        };
+        own_rank(viewer, category.main(today)).total == 0
+    };
+    let mut subjects: Vec<_> = TableSubject::all().collect();
+    subjects.sort_by_cached_key(is_empty);
+    subjects
+}
+
+/// Has every server rebuild a player's entries from the games as this transaction leaves them.
+pub(super) async fn rerank(
+    transaction: &mut Transaction<'_>,
+    player: PlayerId,
+    now: Timestamp,
+) -> Result<(), StoreError> {
+    let scores = transaction.sql().scores(Some(player), now.day()).await?;
+    transaction.publish(Event::Reranked { player, scores });
+    Ok(())
+}
+
+/// Rebuilds the entries that this server's memory knows to be wrong.
+pub(super) async fn rerank_outdated(services: &Services) -> Result<(), StoreError> {
+    for player in services.core.outdated_players() {
+        // Under the write lock, no save or event can come between the reading and its use.
+        let mut transaction = services.begin().await?;
+        let now = services.now();
+        let scores = transaction.sql().scores(Some(player), now.day()).await?;
+        let _write_lock = transaction.commit_and_hold_lock().await?;
+        services.core.correct_entries(player, scores, now);
+    }
+    Ok(())
+}
+
+/// A game in memory must open while the database is away, so it does not wait long for a streak.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+
+/// Lists the days on which a player has played the daily, newest first. Returns `None` if
+/// they cannot be read just now.
+pub(crate) async fn daily_days(viewer: Viewer<'_>, player: PlayerId) -> Option<Vec<Day>> {
+    let reading = timeout(
+        LONGEST_WAIT,
+        Latest::of(viewer.services(), player).daily_days(),
+    );
+    reading.await.ok()?.ok()
+}
+
+/// As far as memory knows, to which a daily that is only started looks played.
+pub(crate) fn known_daily_state(viewer: Viewer) -> DailyState {
+    state_on(&todays_rank(viewer))
+}
+
+/// It waits for the database only if the viewer has played, and then briefly.
+pub(crate) async fn daily_state(viewer: Viewer<'_>) -> DailyState {
+    let page = todays_rank(viewer);
+    match &page.own {
+        Some(own) if history::is_in_progress(viewer, own.entry.game).await => DailyState::Started {
+            score: own.entry.score,
+        },
+        _ => state_on(&page),
+    }
+}
+
+fn todays_rank(viewer: Viewer) -> LeaderboardPage {
+    own_rank(viewer, Category::Daily.main(viewer.services().now().day()))
+}
+
+fn state_on(page: &LeaderboardPage) -> DailyState {
+    match (&page.own, page.placing()) {
+        (Some(own), Some(placing)) => DailyState::Played {
+            score: own.entry.score,
+            placing,
+        },
+        _ => DailyState::Unplayed,
+    }
+}
+
+/// The chart of a rating goes back this many races.
+const RACES_CHARTED: usize = 60;
+
+pub(crate) async fn profile(
+    viewer: Viewer<'_>,
+    player: PlayerId,
+) -> Result<PlayerStats, RequestError> {
+    let services = viewer.services();
+    viewer.check_player(player)?;
+    let latest = Latest::of(services, player);
+    let (games, mut fastest) = (latest.solo_games().await?, latest.fastest().await?);
+    let stats =
+        |&mode: &Mode| ModeStats::new(mode, &games, fastest.remove(&mode).unwrap_or_default());
+    let modes = Mode::ALL.iter().filter_map(stats).collect();
+    let days = latest.daily_days().await?;
+    let mut sql = latest.read().await?;
+    let against_viewer = match viewer.player().filter(|&own| own != player) {
+        Some(own) => sql.record_against(player, own).await?,
+        None => RaceRecord::default(),
+    };
+    Ok(PlayerStats {
+        streak: services.now().day().streak(&days),
+        rating: sql.rating(player, services.now()).await?,
+        rating_history: sql.rating_history(player, RACES_CHARTED).await?,
+        races: sql.race_record(player).await?,
+        against_viewer,
+        modes,
+    })
+}

@@ -1,0 +1,418 @@
+//! Players, their credentials, their link codes and their settings.
+
+pub(super) mod names;
+
+use super::value::{Row, values};
+use super::{Result, Sql};
+use crate::model::accounts::credential::{Credential, LinkedCredential, SecretCode};
+use crate::model::accounts::name::{Name, NameSkeleton};
+use crate::model::accounts::preferences::Preferences;
+use crate::model::accounts::{NameLock, PlayerSettings, Profile};
+use crate::model::id::{GameId, IdMap, IdSet, PlayerId, RaceId};
+use crate::model::listing::AbsentGuest;
+use crate::model::play::{Epoch, NewPlayer, SettingsChange};
+use crate::model::time::Timestamp;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RegistrationOutcome {
+    Done,
+    NameTaken,
+    /// Another server registered the same key first, as this player.
+    CredentialTaken(PlayerId),
+}
+
+fn read_profile(row: &mut Row) -> Result<(PlayerId, Profile)> {
+    Ok((
+        row.get()?,
+        Profile {
+            name: row.get()?,
+            private: row.get()?,
+        },
+    ))
+}
+
+impl Sql {
+    pub async fn profiles(&mut self) -> Result<Vec<(PlayerId, Profile)>> {
+        self.rows(
+            "SELECT id, name, private FROM players",
+            values![],
+            read_profile,
+        )
+        .await
+    }
+
+    pub async fn profile(&mut self, player: PlayerId) -> Result<Option<Profile>> {
+        let text = "SELECT id, name, private FROM players WHERE id = ?";
+        Ok(self
+            .rows(text, values![player], read_profile)
+            .await?
+            .pop()
+            .map(|(_, profile)| profile))
+    }
+
+    pub async fn player_with(
+        &mut self,
+        credential: &Credential,
+    ) -> Result<Option<(PlayerId, Profile, PlayerSettings)>> {
+        let text = "SELECT id, name, private, preferences, last_game
+                    FROM credentials JOIN players ON id = player WHERE credential = ?";
+        let found = self.rows(text, values![&*credential.0], |row| {
+            let (id, profile) = read_profile(row)?;
+            Ok((id, profile, read_settings(row)?))
+        });
+        Ok(found.await?.pop())
+    }
+
+    /// The players whose names look like this: at most one for each form.
+    pub async fn players_with_skeleton(
+        &mut self,
+        skeleton: &NameSkeleton,
+    ) -> Result<Vec<PlayerId>> {
+        let text = "SELECT id FROM players WHERE upper_form = ? OR lower_form = ?";
+        self.column(text, values![&*skeleton.upper, &*skeleton.lower])
+            .await
+    }
+
+    /// Stores new players in a few statements, however many they are, and gives an outcome for each,
+    /// in order. Trying again after an answer was lost is harmless.
+    pub async fn register_players(
+        &mut self,
+        players: &[NewPlayer],
+        now: Timestamp,
+    ) -> Result<Vec<RegistrationOutcome>> {
+        let player_row = |NewPlayer { id, profile, .. }: &NewPlayer| {
+            let NameSkeleton { upper, lower } = profile.name.skeleton();
+            let name = profile.name.as_str();
+            values![
+                *id,
+                name,
+                upper,
+                lower,
+                false,
+                profile.private,
+                "{}",
+                0i64,
+                now
+            ]
+        };
+        let text = "INSERT INTO players (id, name, upper_form, lower_form, name_locked, private,
+                        preferences, last_game, seen_at) {rows} ON CONFLICT DO NOTHING";
+        self.run_many(text, players.iter().map(player_row).collect())
+            .await?;
+        let key_row = |new: &NewPlayer| values![&*new.credential.0, new.id, now];
+        let text = "INSERT INTO credentials (credential, player, added_at)
+                    SELECT * FROM ({rows}) AS v
+                    WHERE EXISTS (SELECT 1 FROM players WHERE id = v.column2) ON CONFLICT DO NOTHING";
+        let added = self.run_many(text, players.iter().map(key_row).collect());
+        if added.await? == players.len() as u64 {
+            return Ok(vec![RegistrationOutcome::Done; players.len()]);
+        }
+
+        let ids: Vec<_> = players.iter().map(|new| new.id).collect();
+        let stored = self.credentials_of(&ids).await?;
+        let stored: IdSet<_> = stored.into_iter().map(|(player, _)| player).collect();
+        let mut outcomes = Vec::new();
+        for new in players {
+            outcomes.push(if stored.contains(&new.id) {
+                RegistrationOutcome::Done
+            } else if let Some(owner) = self.owner_of(&new.credential).await? {
+                self.delete_player(new.id).await?;
+                RegistrationOutcome::CredentialTaken(owner)
+            } else {
+                RegistrationOutcome::NameTaken
+            });
+        }
+        Ok(outcomes)
+    }
+
+    pub async fn owner_of(&mut self, credential: &Credential) -> Result<Option<PlayerId>> {
+        let text = "SELECT player FROM credentials WHERE credential = ?";
+        self.value(text, values![&*credential.0]).await
+    }
+
+    /// Every credential of these players.
+    pub async fn credentials_of(
+        &mut self,
+        players: &[PlayerId],
+    ) -> Result<Vec<(PlayerId, Credential)>> {
+        let text = "SELECT player, credential FROM credentials WHERE player = ANY(?)";
+        self.rows(text, values![players], |row| Ok((row.get()?, row.get()?)))
+            .await
+    }
+
+    pub async fn name_lock(&mut self, player: PlayerId) -> Result<NameLock> {
+        let text = "SELECT name_locked FROM players WHERE id = ?";
+        let lock = self.value(text, values![player]).await?;
+        Ok(lock.unwrap_or(NameLock::Unlocked))
+    }
+
+    pub async fn rename(
+        &mut self,
+        player: PlayerId,
+        name: &Name,
+        lock: NameLock,
+        now: Timestamp,
+    ) -> Result<()> {
+        self.keep_name(player, player, now).await?;
+        let NameSkeleton { upper, lower } = name.skeleton();
+        let text = "UPDATE players SET name = ?, upper_form = ?, lower_form = ?, name_locked = ?
+                    WHERE id = ?";
+        self.run(text, values![name.as_str(), upper, lower, lock, player])
+            .await
+    }
+
+    /// When the player last came to play or changed a setting, or else last scored if that is later.
+    pub async fn last_seen(&mut self, player: PlayerId) -> Result<Option<Timestamp>> {
+        let text = "SELECT seen_at FROM players WHERE id = ?
+                    UNION ALL SELECT scored_at FROM current_games WHERE player = ? AND score > 0
+                    ORDER BY 1 DESC LIMIT 1";
+        self.value(text, values![player, player]).await
+    }
+
+    pub async fn set_private(&mut self, player: PlayerId, private: bool) -> Result<()> {
+        self.run(
+            "UPDATE players SET private = ? WHERE id = ?",
+            values![private, player],
+        )
+        .await
+    }
+
+    /// Every row that refers to them goes with them, and so does a race that has no other entrant left.
+    pub async fn delete_player(&mut self, player: PlayerId) -> Result<()> {
+        let text = "SELECT race FROM entrants WHERE player = ?";
+        let entered: Vec<RaceId> = self.column(text, values![player]).await?;
+        // The lock keeps another server from writing a race with this player still in it.
+        let text = format!(
+            "SELECT id FROM races WHERE id = ANY(?) AND settled = 0 ORDER BY id {}",
+            self.for_update()
+        );
+        self.run(&text, values![&*entered]).await?;
+        self.run("DELETE FROM players WHERE id = ?", values![player])
+            .await?;
+        let text = "DELETE FROM races WHERE id = ANY(?)
+                    AND NOT EXISTS (SELECT 1 FROM entrants WHERE race = races.id)";
+        self.run(text, values![&*entered]).await?;
+        let text = "DELETE FROM erased_scores WHERE kind = 'race' AND event = ANY(?)
+                    AND NOT EXISTS (SELECT 1 FROM races WHERE races.id = erased_scores.event)";
+        self.run(text, values![&*entered]).await
+    }
+
+    /// Players with no key who are not members, have no game open, and have neither been seen nor
+    /// scored since `before`.
+    pub async fn guests_unseen_since(&mut self, before: Timestamp) -> Result<Vec<AbsentGuest>> {
+        let text = "SELECT id, (SELECT COUNT(*) FROM games WHERE player = players.id) FROM players
+                    WHERE seen_at < ? AND NOT EXISTS
+                        (SELECT 1 FROM credentials
+                         WHERE player = players.id AND credential LIKE 'SHA256:%')
+                    AND NOT EXISTS
+                        (SELECT 1 FROM credentials JOIN members USING (credential)
+                         WHERE player = players.id AND revoked = 0)
+                    AND NOT EXISTS
+                        (SELECT 1 FROM current_games
+                         WHERE player = players.id AND (scored_at >= ? OR server <> 0))
+                    ORDER BY seen_at";
+        self.rows(text, values![before, before], |row| {
+            Ok(AbsentGuest {
+                player: row.get()?,
+                games: row.get()?,
+            })
+        })
+        .await
+    }
+
+    /// Oldest first.
+    pub async fn credentials(&mut self, player: PlayerId) -> Result<Vec<LinkedCredential>> {
+        let text = "SELECT credential, added_at FROM credentials
+                    WHERE player = ? ORDER BY added_at, credential";
+        self.rows(text, values![player], |row| {
+            Ok(LinkedCredential {
+                credential: row.get()?,
+                added_at: row.get()?,
+            })
+        })
+        .await
+    }
+
+    /// False if the credential has a player already.
+    pub async fn add_credential(
+        &mut self,
+        player: PlayerId,
+        credential: &Credential,
+        now: Timestamp,
+    ) -> Result<bool> {
+        let text = "INSERT INTO credentials (credential, player, added_at) VALUES (?, ?, ?)
+                    ON CONFLICT DO NOTHING";
+        let added = self.change(text, values![&*credential.0, player, now]);
+        Ok(added.await? > 0)
+    }
+
+    pub async fn delete_credential(
+        &mut self,
+        player: PlayerId,
+        credential: &Credential,
+    ) -> Result<()> {
+        self.run(
+            "DELETE FROM credentials WHERE player = ? AND credential = ?",
+            values![player, &*credential.0],
+        )
+        .await
+    }
+
+    /// A player has one code at a time.
+    pub async fn put_link_code(
+        &mut self,
+        player: PlayerId,
+        code: &SecretCode,
+        expires_at: Timestamp,
+    ) -> Result<()> {
+        let text = "INSERT INTO link_codes (player, code_hash, expires_at) VALUES (?, ?, ?)
+                    ON CONFLICT (player)
+                    DO UPDATE SET code_hash = excluded.code_hash, expires_at = excluded.expires_at";
+        self.run(text, values![player, code.hash(), expires_at])
+            .await
+    }
+
+    pub async fn maker_of_link_code(
+        &mut self,
+        code: &SecretCode,
+        now: Timestamp,
+    ) -> Result<Option<PlayerId>> {
+        let text = "SELECT player FROM link_codes WHERE code_hash = ? AND expires_at > ?";
+        self.value(text, values![code.hash(), now]).await
+    }
+
+    /// Uses a code up, and gives the player who made it.
+    pub async fn take_link_code(
+        &mut self,
+        code: &SecretCode,
+        now: Timestamp,
+    ) -> Result<Option<PlayerId>> {
+        let text = "DELETE FROM link_codes WHERE code_hash = ? AND expires_at > ? RETURNING player";
+        self.value(text, values![code.hash(), now]).await
+    }
+
+    /// Moves all that `joiner` has to `host`, and deletes the joiner.
+    /// Gives the games that turned out to be second attempts.
+    pub async fn merge_players(
+        &mut self,
+        joiner: PlayerId,
+        host: PlayerId,
+        now: Timestamp,
+    ) -> Result<Vec<GameId>> {
+        let text = "SELECT id FROM current_games WHERE player IN (?, ?) AND server <> 0";
+        let open: Vec<GameId> = self.column(text, values![joiner, host]).await?;
+        self.close_games(&open).await?;
+        self.end_games_of(joiner).await?;
+        let repeats = "UPDATE games SET standing = 2, ended = 1, epoch = epoch + ?
+                       WHERE player IN (?, ?) AND event <> 0 AND standing <> 2 AND EXISTS (
+                           SELECT 1 FROM games AS other
+                           WHERE other.kind = games.kind AND other.event = games.event
+                           AND other.player IN (?, ?)
+                           AND other.event <> 0 AND other.standing <> 2
+                           AND (other.moves = 0, other.started_at, other.id)
+                             < (games.moves = 0, games.started_at, games.id))
+                       RETURNING id";
+        let repeats: Vec<GameId> = self
+            .column(repeats, values![Epoch::STEP, joiner, host, joiner, host])
+            .await?;
+        for player in [joiner, host] {
+            for (race, game) in self.removed_runs_of(player).await? {
+                if repeats.contains(&game) {
+                    self.make_removal_final(race, game).await?;
+                }
+            }
+        }
+        let shared_races = "DELETE FROM entrants WHERE player = ?
+                            AND race IN (SELECT race FROM entrants WHERE player = ?)";
+        self.run(shared_races, values![joiner, host]).await?;
+        self.merge_ratings(joiner, host).await?;
+        self.merge_results(joiner, host).await?;
+        self.merge_times(joiner, host).await?;
+        self.merge_follows(joiner, host).await?;
+        self.merge_blocks(joiner, host).await?;
+        self.merge_news(joiner, host).await?;
+        self.merge_puzzles(joiner, host).await?;
+        self.merge_names(joiner, host, now).await?;
+        for table in ["games", "entrants", "credentials", "admin_log"] {
+            self.run(
+                &format!("UPDATE {table} SET player = ? WHERE player = ?"),
+                values![host, joiner],
+            )
+            .await?;
+        }
+        self.delete_player(joiner).await?;
+        Ok(repeats)
+    }
+}
+
+/// Reads the columns `preferences, last_game`.
+pub(super) fn read_settings(row: &mut Row) -> Result<PlayerSettings> {
+    Ok(PlayerSettings {
+        preferences: Preferences::from_json(&row.get::<String>()?),
+        last_game: row.nonzero(GameId)?,
+    })
+}
+
+impl Sql {
+    pub async fn settings_of(
+        &mut self,
+        players: &[PlayerId],
+    ) -> Result<Vec<(PlayerId, PlayerSettings)>> {
+        let text = "SELECT id, preferences, last_game FROM players WHERE id = ANY(?)";
+        self.rows(text, values![players], |row| {
+            Ok((row.get()?, read_settings(row)?))
+        })
+        .await
+    }
+
+    /// Writes only what has changed, and when and where the players were seen. Gives each
+    /// player, with their settings as they now are if any changed. A player whose row another
+    /// server is writing is left out, and not waited for.
+    pub async fn save_settings(
+        &mut self,
+        changes: &[SettingsChange],
+        now: Timestamp,
+    ) -> Result<Vec<(PlayerId, Option<PlayerSettings>)>> {
+        if changes.is_empty() {
+            return Ok(Vec::new());
+        }
+        let by_player: IdMap<_, _> = changes.iter().map(|one| (one.player, one)).collect();
+        let players: Vec<_> = by_player.keys().copied().collect();
+        let text = format!(
+            "UPDATE players SET seen_at = ?
+             WHERE id IN (SELECT id FROM players WHERE id = ANY(?) {})
+             RETURNING id, preferences, last_game",
+            self.for_update_unless_locked()
+        );
+        let stored = self.rows(&text, values![now, &*players], |row| {
+            Ok((row.get()?, row.get::<String>()?, row.nonzero(GameId)?))
+        });
+        let mut rows = Vec::new();
+        let mut saved = Vec::new();
+        for (player, json, mut last_game) in stored.await? {
+            let change = by_player.get(&player).filter(|one| one.before != one.after);
+            let Some(SettingsChange { before, after, .. }) = change else {
+                saved.push((player, None));
+                continue;
+            };
+            let json = after.preferences.write_changes(before.preferences, &json);
+            if after.last_game != before.last_game {
+                last_game = after.last_game;
+            }
+            let settings = PlayerSettings {
+                preferences: Preferences::from_json(&json),
+                last_game,
+            };
+            saved.push((player, Some(settings)));
+            rows.push(values![player, json, last_game.map_or(0, |game| game.0)]);
+        }
+        let text = "UPDATE players SET preferences = v.column2, last_game = v.column3
+                    FROM ({rows}) AS v WHERE id = v.column1";
+        self.run_many(text, rows).await?;
+        let with_address =
+            |&(player, _): &(PlayerId, _)| Some((player, by_player.get(&player)?.address?));
+        let addresses: Vec<_> = saved.iter().filter_map(with_address).collect();
+        self.put_addresses(&addresses, now).await?;
+        Ok(saved)
+    }
+}

@@ -1,0 +1,282 @@
+//! Games that an admin has taken off the leaderboards, and the places that erased players keep in
+//! past dailies and races.
+
+use crate::game::{Board, Game};
+use crate::model::id::{GameId, PlayerId, RaceId};
+use crate::model::play::{ErasedPlace, GameRecord, GameSlot, RankStatus};
+use crate::model::races::standings::Runner;
+use crate::model::races::{Race, RaceResult, without};
+use crate::model::rankings::{LeaderboardEntry, Placing};
+use crate::model::time::{Day, Timestamp};
+use crate::store::play::read_slot;
+use crate::store::races::results::ResultsTable;
+use crate::store::value::{Value, values};
+use crate::store::{LockKey, Result, Sql, StoreError};
+
+/// What can be said of a game even if its board or its moves are damaged.
+#[derive(Clone, Copy)]
+pub(crate) struct ModeratedGame {
+    pub id: GameId,
+    pub player: PlayerId,
+    pub slot: GameSlot,
+    pub score: u64,
+    pub status: RankStatus,
+}
+
+impl Sql {
+    pub async fn moderated_game(&mut self, id: GameId) -> Result<Option<ModeratedGame>> {
+        let text = "SELECT player, kind, event, mode, score, standing FROM current_games
+                    WHERE id = ?";
+        let found = self.rows(text, values![id], |row| {
+            Ok(ModeratedGame {
+                id,
+                player: row.get()?,
+                slot: read_slot(row)?,
+                score: row.get()?,
+                status: RankStatus::from_number(row.get()?).ok_or(StoreError::NewerGame)?,
+            })
+        });
+        Ok(found.await?.pop())
+    }
+
+    /// Of those of these games that are stored.
+    pub async fn rank_statuses(&mut self, games: &[GameId]) -> Result<Vec<(GameId, RankStatus)>> {
+        let text = "SELECT id, standing FROM games WHERE id = ANY(?)";
+        let found = self.rows(text, values![games], |row| {
+            let id = row.get()?;
+            Ok(RankStatus::from_number(row.get()?).map(|status| (id, status)))
+        });
+        Ok(found.await?.into_iter().flatten().collect())
+    }
+
+    pub async fn remove_game(&mut self, game: &ModeratedGame) -> Result<()> {
+        self.remove_news_of(game.player, game.id).await?;
+        self.set_rank_status(game, RankStatus::Removed).await
+    }
+
+    /// Gives the status that the game has again.
+    pub async fn restore_game(&mut self, game: &ModeratedGame) -> Result<RankStatus> {
+        let mut status = RankStatus::Ranked;
+        if let Some(race) = game.slot.kind.race() {
+            let text = "SELECT lane FROM entrants WHERE race = ? AND player = ?";
+            let lane: Option<i64> = self.value(text, values![race, game.player]).await?;
+            if lane.is_none() {
+                status = RankStatus::Challenge;
+            }
+        }
+        self.set_rank_status(game, status).await?;
+        Ok(status)
+    }
+
+    async fn set_rank_status(&mut self, game: &ModeratedGame, status: RankStatus) -> Result<()> {
+        let text = "UPDATE games SET standing = ? WHERE id = ?";
+        self.run(text, values![status as i64, game.id]).await?;
+        // If the player has yet to hear of the change before this one, it would now mislead them.
+        let text = "UPDATE news SET seen = 1
+                    WHERE player = ? AND kind IN ('removed', 'restored') AND event = ?";
+        self.run(text, values![game.player, game.id]).await?;
+        self.apply_removals_in(game.slot).await
+    }
+
+    /// Takes an erased player's place away, or gives it back.
+    pub async fn set_erased_place_removed(
+        &mut self,
+        place: &ErasedPlace,
+        is_removed: bool,
+    ) -> Result<()> {
+        let text = "UPDATE erased_scores SET removed = ? WHERE game = ?";
+        self.run(text, values![is_removed, place.game]).await?;
+        self.apply_removals_in(place.slot).await
+    }
+
+    async fn apply_removals_in(&mut self, slot: GameSlot) -> Result<()> {
+        let Some(race) = slot.kind.race() else {
+            return Ok(());
+        };
+        self.lock(LockKey::Race(race)).await?;
+        self.apply_removals(race).await
+    }
+
+    /// A player's games that have been taken out of a race's results.
+    pub async fn removed_runs_of(&mut self, player: PlayerId) -> Result<Vec<(RaceId, GameId)>> {
+        let text = "SELECT race, game FROM first_results WHERE player = ? AND NOT EXISTS (
+                        SELECT 1 FROM results
+                        WHERE results.race = first_results.race AND results.player = ?)
+                    ORDER BY race";
+        self.rows(text, values![player, player], |row| {
+            Ok((row.get()?, row.get()?))
+        })
+        .await
+    }
+
+    /// Call it before a removed game loses its mark, by being deleted or becoming a second attempt.
+    /// Otherwise the next change to the race would undo what the removal did for the others.
+    pub async fn make_removal_final(&mut self, race: RaceId, game: GameId) -> Result<()> {
+        self.lock(LockKey::Race(race)).await?;
+        let first = self.results_in(ResultsTable::First, race).await?;
+        let first = without(&first, &[game], &[]);
+        self.replace_results(ResultsTable::First, race, &first)
+            .await
+    }
+
+    /// Brings a race's results and its runners' ratings into line with the games that are removed.
+    pub(in crate::store) async fn apply_removals(&mut self, race: RaceId) -> Result<()> {
+        // The two `<>` terms match the partial index `games_one_attempt`.
+        let text = "SELECT id FROM games WHERE kind = 'race' AND event = ?
+                    AND event <> 0 AND standing <> 2 AND standing = 3";
+        let removed: Vec<GameId> = self.column(text, values![race]).await?;
+        let mut current = self.results_of(race).await?;
+        let mut first = self.results_in(ResultsTable::First, race).await?;
+        let has_changed_before = !first.is_empty();
+        if !has_changed_before {
+            first.clone_from(&current);
+        }
+        let erased_places = self.removed_erased_places(race, &first).await?;
+        let mut wanted = without(&first, &removed, &erased_places);
+        if wanted == current {
+            return Ok(());
+        }
+        if !has_changed_before {
+            self.replace_results(ResultsTable::First, race, &first)
+                .await?;
+        }
+
+        // Ratings are locked in this order. At most one of the two lists has changes of rating.
+        current.sort_by_key(|result| result.player);
+        wanted.sort_by_key(|result| result.player);
+        for result in &current {
+            if let Some(change) = result.rating_change {
+                self.take_back_rating(result.player, change).await?;
+            }
+        }
+        for result in &wanted {
+            if let Some(change) = result.rating_change {
+                self.give_back_rating(result.player, change).await?;
+            }
+        }
+        let players: Vec<_> = first.iter().map(|result| result.player).collect();
+        let text = "DELETE FROM news WHERE kind = 'race' AND event = ? AND player = ANY(?)";
+        self.run(text, values![race, &*players]).await?;
+        self.replace_results(ResultsTable::Current, race, &wanted)
+            .await
+    }
+}
+
+const COLUMNS: &str = "game, kind, event, started_at, score, scored_at, moves, board";
+
+impl Sql {
+    /// Newest first.
+    pub async fn erased_places(&mut self, limit: usize) -> Result<Vec<ErasedPlace>> {
+        self.erased_places_by(
+            "ORDER BY started_at DESC, game DESC LIMIT ?",
+            values![limit],
+        )
+        .await
+    }
+
+    /// Nobody else can change it until this transaction ends.
+    pub async fn lock_erased_place(&mut self, game: GameId) -> Result<Option<ErasedPlace>> {
+        let choice = format!("WHERE game = ? {}", self.for_update());
+        Ok(self.erased_places_by(&choice, values![game]).await?.pop())
+    }
+
+    async fn erased_places_by(
+        &mut self,
+        choice: &str,
+        values: Vec<Value>,
+    ) -> Result<Vec<ErasedPlace>> {
+        let text = format!(
+            "SELECT game, kind, event, 'classic', started_at, score, removed
+             FROM erased_scores {choice}"
+        );
+        self.rows(&text, values, |row| {
+            Ok(ErasedPlace {
+                game: row.get()?,
+                slot: read_slot(row)?,
+                started_at: row.get()?,
+                score: row.get()?,
+                is_removed: row.get()?,
+            })
+        })
+        .await
+    }
+
+    /// The places in a race that an admin has taken from erased runners. Those have no row among
+    /// `results`, so their places follow from their scores.
+    pub(in crate::store) async fn removed_erased_places(
+        &mut self,
+        race: RaceId,
+        results: &[RaceResult],
+    ) -> Result<Vec<usize>> {
+        let text = "SELECT score, scored_at FROM erased_scores
+                    WHERE kind = 'race' AND event = ? AND removed = 1";
+        let removed = self.rows(text, values![race], |row| Ok((row.get()?, row.get()?)));
+        let removed: Vec<(u64, Timestamp)> = removed.await?;
+        let mut places = Vec::new();
+        for (score, scored_at) in removed {
+            // The two `<>` terms match the partial index `games_one_attempt`.
+            let text = "SELECT player FROM current_games WHERE kind = 'race' AND event = ?
+                        AND event <> 0 AND standing <> 2 AND scored_at <= ?";
+            let sooner: Vec<PlayerId> = self.column(text, values![race, scored_at]).await?;
+            let is_ahead = |other: &&RaceResult| {
+                (other.score, sooner.contains(&other.player)) > (score, false)
+            };
+            let last_ahead = results.iter().filter(is_ahead).map(|it| it.place).max();
+            places.push(last_ahead.unwrap_or(0) + 1);
+        }
+        Ok(places)
+    }
+
+    /// Call it just before the player is deleted.
+    pub async fn keep_past_scores(&mut self, player: PlayerId, today: Day) -> Result<()> {
+        let condition = "player = ? AND standing = 0 AND moves > 0
+            AND ((kind = 'daily' AND event < ?)
+                OR id IN (SELECT game FROM results WHERE player = ?))";
+        let records = self.records_where(condition, values![player, today, player]);
+        let row = |record: GameRecord| {
+            values![
+                record.id,
+                record.kind.name(),
+                record.kind.event(),
+                record.started_at,
+                record.game.score(),
+                record.scored_at,
+                record.game.moves(),
+                record.game.board().to_string(),
+            ]
+        };
+        let rows = records.await?.into_iter().map(row).collect();
+        let text = format!("INSERT INTO erased_scores ({COLUMNS}) {{rows}} ON CONFLICT DO NOTHING");
+        self.run_many(&text, rows).await.map(drop)
+    }
+
+    pub async fn erased_runners(&mut self, race: &Race) -> Result<Vec<Runner>> {
+        let text = "SELECT board, score, moves, scored_at - started_at FROM erased_scores
+                    WHERE kind = 'race' AND event = ? AND removed = 0";
+        self.rows(text, values![race.id], |row| {
+            let damaged = || StoreError::Damaged("board");
+            let board: Board = row.get::<String>()?.parse().map_err(|_| damaged())?;
+            let game = Game::resume(race.format().mode, race.seed, board, row.get()?, row.get()?);
+            Ok(Runner::erased(game.map_err(|_| damaged())?, row.get()?))
+        })
+        .await
+    }
+
+    /// Corrects a placing in a past daily that counts only the players who remain.
+    pub async fn count_erased_in(
+        &mut self,
+        day: Day,
+        own: &LeaderboardEntry,
+        placing: Placing,
+    ) -> Result<Placing> {
+        let text = "SELECT COUNT(CASE WHEN (?, scored_at) < (score, ?) THEN 1 END), COUNT(*)
+                    FROM erased_scores WHERE kind = 'daily' AND event = ? AND removed = 0";
+        let found = self.rows(text, values![own.score, own.scored_at, day], |row| {
+            Ok(Placing {
+                rank: placing.rank + row.get::<usize>()?,
+                total: placing.total + row.get::<usize>()?,
+            })
+        });
+        Ok(found.await?.pop().unwrap_or(placing))
+    }
+}

@@ -1,0 +1,315 @@
+//! The `games` table: reading its rows, and changing them other than by play.
+
+pub(super) mod saving;
+
+use std::cmp::Ordering;
+
+use super::value::{Row, Value, values};
+use super::{Result, Sql, StoreError};
+use crate::game::play::Moves;
+use crate::game::{Game, RULES_VERSION};
+use crate::model::id::{GameId, IdMap, PlayerId, RaceId, ServerId};
+use crate::model::play::{Epoch, GameRecord, GameSlot, RankStatus, StoredGame};
+use crate::model::races::RaceFormat;
+use crate::model::time::Timestamp;
+
+/// The condition of `games_one_attempt`. A query must repeat it to use that index.
+const ATTEMPT: &str = "event <> 0 AND standing <> 2";
+
+/// A game's moves, from its pieces as they were stored at any time after the record was read.
+fn join_moves(mut bytes: Vec<u8>, record: &GameRecord) -> Result<Moves> {
+    if (bytes.len() as u64) < record.tail_at {
+        return Err(StoreError::Damaged("list of moves"));
+    }
+    bytes.truncate(record.tail_at as usize);
+    bytes.extend(&record.tail.0);
+    Ok(Moves(bytes))
+}
+
+impl Sql {
+    async fn stored_games_where(
+        &mut self,
+        condition: &str,
+        values: Vec<Value>,
+    ) -> Result<Vec<StoredGame>> {
+        let text = format!("SELECT {COLUMNS} FROM current_games WHERE {condition}");
+        let found = self.rows(&text, values, |row| {
+            let id = row.get()?;
+            Ok(if_readable(id, read_record(id, row)))
+        });
+        Ok(found.await?.into_iter().flatten().collect())
+    }
+
+    pub(super) async fn records_where(
+        &mut self,
+        condition: &str,
+        values: Vec<Value>,
+    ) -> Result<Vec<GameRecord>> {
+        let games = self.stored_games_where(condition, values).await?;
+        Ok(games.into_iter().map(|stored| stored.record).collect())
+    }
+
+    /// Unlike the lists, this fails for a game that is damaged.
+    pub async fn game(&mut self, id: GameId) -> Result<Option<StoredGame>> {
+        let text = format!("SELECT {COLUMNS} FROM current_games WHERE id = ?");
+        let found = self.rows(&text, values![id], |row| read_record(row.get()?, row));
+        Ok(found.await?.pop())
+    }
+
+    /// The games that opening a slot must consider, oldest first: the player's attempt at a daily
+    /// or a race, or else their games in progress. It fails if a newer release wrote one.
+    pub async fn games_in_slot(
+        &mut self,
+        player: PlayerId,
+        slot: GameSlot,
+    ) -> Result<Vec<StoredGame>> {
+        let kind = slot.kind.name();
+        let (condition, values) = if slot.kind.has_one_attempt() {
+            let condition = format!("kind = ? AND event = ? AND player = ? AND {ATTEMPT}");
+            (condition, values![kind, slot.kind.event(), player])
+        } else {
+            let condition = "player = ? AND ended = 0 AND kind = ? AND mode = ?".to_owned();
+            (condition, values![player, kind, slot.mode.name()])
+        };
+        let text = format!("SELECT {COLUMNS} FROM current_games WHERE {condition}");
+        let found = self.rows(&text, values, |row| {
+            let id = row.get()?;
+            match read_record(id, row) {
+                Err(StoreError::NewerGame) => Err(StoreError::NewerGame),
+                read => Ok(if_readable(id, read)),
+            }
+        });
+        let mut games: Vec<_> = found.await?.into_iter().flatten().collect();
+        games.sort_by_key(|StoredGame { record, .. }| (record.game.moves() > 0, record.started_at));
+        Ok(games)
+    }
+
+    /// The games that a player has open on any server. An open game is either in progress, or has
+    /// ended as one of their latest.
+    pub async fn open_games_of(&mut self, player: PlayerId) -> Result<Vec<StoredGame>> {
+        let condition = "server <> 0 AND id IN (
+            SELECT id FROM games WHERE player = ? AND ended = 0
+            UNION SELECT id FROM (SELECT id FROM games WHERE player = ?
+                                  ORDER BY started_at DESC LIMIT 16) AS latest)";
+        self.stored_games_where(condition, values![player, player])
+            .await
+    }
+
+    pub async fn games_among(&mut self, ids: &[GameId]) -> Result<Vec<GameRecord>> {
+        self.records_where("id = ANY(?)", values![ids]).await
+    }
+
+    pub async fn unended_games_of(&mut self, player: PlayerId) -> Result<Vec<GameRecord>> {
+        self.records_where("player = ? AND ended = 0", values![player])
+            .await
+    }
+
+    /// The games of these races' entrants.
+    pub async fn games_in_races(&mut self, races: &[RaceId]) -> Result<Vec<StoredGame>> {
+        let condition = format!("kind = 'race' AND event = ANY(?) AND {ATTEMPT} AND standing = 0");
+        self.stored_games_where(&condition, values![races]).await
+    }
+
+    /// The games of one race's entrants, with any of the race's that an admin has removed.
+    pub async fn games_to_count(&mut self, race: RaceId) -> Result<Vec<StoredGame>> {
+        let condition = format!("kind = 'race' AND event = ? AND {ATTEMPT} AND standing <> 1");
+        self.stored_games_where(&condition, values![race]).await
+    }
+
+    /// Newest first.
+    pub async fn game_ids_of(&mut self, player: PlayerId) -> Result<Vec<GameId>> {
+        let text = "SELECT id FROM games WHERE player = ? ORDER BY started_at DESC, id DESC";
+        self.column(text, values![player]).await
+    }
+
+    pub async fn count_games_of(&mut self, player: PlayerId) -> Result<usize> {
+        let text = "SELECT COUNT(*) FROM current_games WHERE player = ? AND moves > 0";
+        Ok(self.value(text, values![player]).await?.unwrap_or(0))
+    }
+
+    /// Newest first.
+    pub async fn games_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<GameRecord>> {
+        self.records_where(
+            "player = ? ORDER BY started_at DESC, id DESC LIMIT ?",
+            values![player, limit],
+        )
+        .await
+    }
+
+    /// The games of a race's entrants, the `limit` best of its challengers, and `viewer`'s own.
+    pub async fn records_of_race(
+        &mut self,
+        race: RaceId,
+        viewer: Option<PlayerId>,
+        limit: usize,
+    ) -> Result<Vec<GameRecord>> {
+        let of_race = format!("kind = 'race' AND event = ? AND {ATTEMPT}");
+        let condition = format!(
+            "{of_race} AND (standing = 0 OR player = ? OR id IN
+                (SELECT id FROM current_games WHERE {of_race} AND standing = 1
+                 ORDER BY score DESC, scored_at LIMIT ?))"
+        );
+        self.records_where(
+            &condition,
+            values![race, viewer.map_or(0, |player| player.0), race, limit],
+        )
+        .await
+    }
+
+    /// All of a game's moves. Pieces only grow, so they may be read at any time after the record.
+    pub async fn moves_of(&mut self, record: &GameRecord) -> Result<Moves> {
+        let mut bytes = Vec::new();
+        if record.tail_at > 0 {
+            let text = "SELECT moves FROM pieces WHERE game = ? ORDER BY starts_at";
+            bytes = self
+                .column::<Vec<u8>>(text, values![record.id])
+                .await?
+                .concat();
+        }
+        join_moves(bytes, record)
+    }
+
+    /// These games with all their moves. One that is damaged is left out.
+    pub async fn games_with_moves(&mut self, ids: &[GameId]) -> Result<Vec<(GameRecord, Moves)>> {
+        let records = self.records_where("id = ANY(?)", values![ids]).await?;
+        let mut pieces = IdMap::<GameId, Vec<u8>>::default();
+        let text = "SELECT game, moves FROM pieces WHERE game = ANY(?) ORDER BY game, starts_at";
+        let reading = self.rows(text, values![ids], |row| {
+            pieces
+                .entry(row.get()?)
+                .or_default()
+                .extend(row.get::<Vec<u8>>()?);
+            Ok(())
+        });
+        reading.await?;
+        let with_moves = |record: GameRecord| {
+            let moves = join_moves(pieces.remove(&record.id).unwrap_or_default(), &record);
+            let moves = if_readable(record.id, moves)?;
+            Some((record, moves))
+        };
+        Ok(records.into_iter().filter_map(with_moves).collect())
+    }
+
+    /// Ends a game for good: no server's copy of it can be saved after this.
+    pub async fn end_game(&mut self, game: GameId) -> Result<()> {
+        self.close_games(&[game]).await?;
+        let text = "UPDATE games SET ended = 1, epoch = epoch + ? WHERE id = ?";
+        self.run(text, values![Epoch::STEP, game]).await?;
+        self.run(
+            "DELETE FROM games WHERE id = ? AND moves = 0",
+            values![game],
+        )
+        .await
+    }
+
+    pub(super) async fn end_games_of(&mut self, player: PlayerId) -> Result<()> {
+        let text = "SELECT id FROM games WHERE player = ? AND ended = 0";
+        for game in self.column(text, values![player]).await? {
+            self.end_game(game).await?;
+        }
+        Ok(())
+    }
+
+    /// Dailies and races whose time has run out, but whose rows do not say so. A race's game that
+    /// is open is left to its server, since its end says that its last moves are saved.
+    pub async fn expired_games(&mut self, now: Timestamp) -> Result<Vec<GameId>> {
+        let text = "SELECT id FROM games WHERE ended = 0 AND event <> 0
+                    AND ((kind = 'daily' AND event < ?) OR (kind = 'race' AND started_at < ?
+                        AND NOT EXISTS (SELECT 1 FROM progress WHERE game = games.id)))";
+        self.column(text, values![now.day(), now - RaceFormat::STANDARD.length])
+            .await
+    }
+
+    /// Unlike [`Sql::end_game`], this still allows a late save of earlier moves.
+    pub async fn mark_ended(&mut self, games: &[GameId]) -> Result<()> {
+        let text = "UPDATE games SET ended = 1 WHERE id = ANY(?)";
+        self.run(text, values![games]).await
+    }
+}
+
+/// Every column of `games`, in the order of [`write_record`] and [`read_record`].
+pub(super) const COLUMNS: &str = "id, player, kind, event, mode, rules, seed, standing, \
+    started_at, epoch, server, ended, score, moves, board, scored_at, \
+    played_ms, won_ms, tail_at, tail";
+
+pub(super) fn read_slot(row: &mut Row) -> Result<GameSlot> {
+    let kind: String = row.get()?;
+    let event = row.get()?;
+    let mode: String = row.get()?;
+    GameSlot::parse(&kind, event, &mode).ok_or(StoreError::NewerGame)
+}
+
+/// `tail` is the end of the record's tail. The moves before it are stored in `pieces`.
+pub(super) fn write_record(record: &GameRecord, tail: &[u8]) -> Vec<Value> {
+    let GameRecord { game, .. } = record;
+    values![
+        record.id,
+        record.player,
+        record.kind.name(),
+        record.kind.event(),
+        game.mode().name(),
+        RULES_VERSION,
+        game.seed(),
+        record.rank_status as i64,
+        record.started_at,
+        record.epoch,
+        // `progress` says who has the game open.
+        0i64,
+        record.ended,
+        game.score(),
+        game.moves(),
+        *game.board(),
+        record.scored_at,
+        record.played_ms,
+        record.won_ms.unwrap_or(0),
+        record.tail_at + (record.tail.0.len() - tail.len()) as u64,
+        tail.to_vec(),
+    ]
+}
+
+/// Reads the columns after `id`.
+pub(super) fn read_record(id: GameId, row: &mut Row) -> Result<StoredGame> {
+    let player = row.get()?;
+    let GameSlot { kind, mode } = read_slot(row)?;
+    match row.get::<u32>()?.cmp(&RULES_VERSION) {
+        Ordering::Less => return Err(StoreError::Damaged("rules version")),
+        Ordering::Equal => {}
+        Ordering::Greater => return Err(StoreError::NewerGame),
+    }
+    let seed = row.get()?;
+    let rank_status = RankStatus::from_number(row.get()?).ok_or(StoreError::NewerGame)?;
+    let started_at = row.get()?;
+    let epoch = row.get()?;
+    let holder = row.nonzero(ServerId)?;
+    let ended = row.get()?;
+    let score = row.get()?;
+    let moves = row.get()?;
+    let board = row.get()?;
+    let record = GameRecord {
+        id,
+        player,
+        kind,
+        rank_status,
+        game: Game::resume(mode, seed, board, score, moves)
+            .map_err(|_| StoreError::Damaged("board"))?,
+        started_at,
+        epoch,
+        ended,
+        scored_at: row.get()?,
+        played_ms: row.get()?,
+        won_ms: row.nonzero(i64::unsigned_abs)?,
+        tail_at: row.get()?,
+        tail: Moves(row.get()?),
+        new_tiles: Vec::new(),
+    };
+    Ok(StoredGame { record, holder })
+}
+
+/// Skips a game that cannot be read, so that it does not keep its player from the others.
+pub(super) fn if_readable<T>(id: GameId, read: Result<T>) -> Option<T> {
+    match &read {
+        Ok(_) | Err(StoreError::NewerGame) => {}
+        Err(error) => tracing::error!(game = %id, %error, "skipping a stored game"),
+    }
+    read.ok()
+}

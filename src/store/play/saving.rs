@@ -1,0 +1,326 @@
+//! Saving games, at a cost that does not grow with their length. The `progress` table says which
+//! server has each open game, and where that game stands.
+
+use std::cmp::Ordering;
+
+use super::{COLUMNS, write_record};
+use crate::game::Mode;
+use crate::model::id::{GameId, IdMap, IdSet, PlayerId, ServerId};
+use crate::model::play::{Epoch, GameRecord, GameToSave, SaveOutcome};
+use crate::store::site::servers::NOW;
+use crate::store::value::{Value, values};
+use crate::store::{Result, Sql};
+
+const PIECE_BYTES: usize = 128;
+/// Of a bot's games in a mode, this many latest are kept, and its best.
+const BOT_GAMES_KEPT: usize = 10;
+
+impl GameToSave {
+    fn bytes_to_move(&self) -> usize {
+        let tail = self.record.tail.0.len();
+        if self.record.ended || tail >= PIECE_BYTES {
+            tail
+        } else {
+            0
+        }
+    }
+
+    fn tail_to_keep(&self) -> &[u8] {
+        &self.record.tail.0[self.bytes_to_move()..]
+    }
+
+    fn has_only_moved(&self) -> bool {
+        self.was_open && self.holder.is_some() && !self.record.ended && self.bytes_to_move() == 0
+    }
+
+    /// What comes of saving it over a row with this epoch and this many bytes of pieces.
+    fn outcome(&self, stored: Option<(Epoch, u64)>) -> SaveOutcome {
+        let (epoch, stored_bytes) = stored.unwrap_or((self.record.epoch, 0));
+        match epoch.cmp(&self.record.epoch) {
+            Ordering::Greater => SaveOutcome::Taken,
+            Ordering::Less => SaveOutcome::MissingClaim,
+            Ordering::Equal if stored_bytes < self.record.tail_at => {
+                SaveOutcome::MissingMoves { stored_bytes }
+            }
+            Ordering::Equal => SaveOutcome::Saved {
+                moved: self.bytes_to_move(),
+            },
+        }
+    }
+}
+
+/// `None` for a game that is closed.
+fn progress_of(game: &GameToSave) -> Option<Vec<Value>> {
+    Some(progress_row(
+        &game.record,
+        game.holder?,
+        game.tail_to_keep(),
+    ))
+}
+
+impl Sql {
+    /// Gives an outcome for each game, in order.
+    pub async fn save_games(&mut self, games: &[GameToSave]) -> Result<Vec<SaveOutcome>> {
+        let moved = games.iter().filter(|game| game.has_only_moved());
+        let rows: Vec<_> = moved.clone().filter_map(progress_of).collect();
+        // Counting is cheaper than `RETURNING`, for which SQLite's thread sends each row
+        // separately. The count is short only after a fault.
+        let expected = rows.len() as u64;
+        let mut unmatched = IdSet::default();
+        if self.update_progress(rows).await? != expected {
+            let records: Vec<_> = moved.map(|game| &game.record).collect();
+            unmatched = self.unmatched_progress(&records).await?;
+        }
+        let is_done =
+            |game: &GameToSave| game.has_only_moved() && !unmatched.contains(&game.record.id);
+
+        let rest: Vec<_> = games.iter().filter(|game| !is_done(game)).collect();
+        let stored = self.lock_games(&rest).await?;
+        let mut outcomes = Vec::with_capacity(games.len());
+        let mut to_write = Vec::new();
+        for game in games {
+            if is_done(game) {
+                outcomes.push(SaveOutcome::Saved { moved: 0 });
+                continue;
+            }
+            let outcome = game.outcome(stored.get(&game.record.id).copied());
+            if matches!(outcome, SaveOutcome::Saved { .. }) {
+                to_write.push(game);
+            }
+            outcomes.push(outcome);
+        }
+        self.write_whole(&to_write).await?;
+        Ok(outcomes)
+    }
+
+    /// The epoch of each game that has a row, and how many bytes of pieces it has.
+    async fn lock_games(&mut self, games: &[&GameToSave]) -> Result<IdMap<GameId, (Epoch, u64)>> {
+        if games.is_empty() {
+            return Ok(IdMap::default());
+        }
+        let ids: Vec<_> = games.iter().map(|game| game.record.id).collect();
+        let lock = self.for_update();
+        let text = format!("SELECT id, epoch, tail_at FROM games WHERE id = ANY(?) {lock}");
+        let found = self.rows(&text, values![&*ids], |row| {
+            Ok((row.get()?, (row.get()?, row.get()?)))
+        });
+        Ok(found.await?.into_iter().collect())
+    }
+
+    async fn write_whole(&mut self, games: &[&GameToSave]) -> Result<()> {
+        let (discarded, kept): (Vec<&GameToSave>, Vec<_>) =
+            games.iter().partition(|game| game.record.is_discarded());
+        if !discarded.is_empty() {
+            let ids: Vec<_> = discarded.iter().map(|game| game.record.id).collect();
+            let text = "DELETE FROM games WHERE id = ANY(?)";
+            self.run(text, values![&*ids]).await?;
+        }
+
+        let upsert = format!(
+            "INSERT INTO games ({COLUMNS}) {{rows}} ON CONFLICT (id) DO UPDATE SET
+                ended = excluded.ended, score = excluded.score,
+                moves = excluded.moves, board = excluded.board, scored_at = excluded.scored_at,
+                played_ms = excluded.played_ms, won_ms = excluded.won_ms,
+                tail_at = excluded.tail_at, tail = excluded.tail"
+        );
+        let row = |game: &&GameToSave| write_record(&game.record, game.tail_to_keep());
+        self.run_many(&upsert, kept.iter().map(row).collect())
+            .await?;
+        self.write_pieces(&kept).await?;
+
+        let open = kept.iter().filter_map(|game| progress_of(game));
+        self.put_progress(open.collect()).await?;
+        let closed = kept.iter().filter(|game| game.holder.is_none());
+        let closed: Vec<_> = closed.map(|game| game.record.id).collect();
+        self.delete_progress(&closed).await
+    }
+
+    async fn write_pieces(&mut self, games: &[&GameToSave]) -> Result<()> {
+        let mut pieces = Vec::new();
+        for game in games {
+            let record = &game.record;
+            if record.ended && record.tail_at > 0 && !self.is_in_one_piece(record).await? {
+                pieces.push(values![record.id, 0i64, self.moves_of(record).await?.0]);
+                self.run("DELETE FROM pieces WHERE game = ?", values![record.id])
+                    .await?;
+            } else if game.bytes_to_move() > 0 {
+                pieces.push(values![record.id, record.tail_at, record.tail.0.clone()]);
+            }
+        }
+        let text = "INSERT INTO pieces (game, starts_at, moves) {rows}
+                    ON CONFLICT (game, starts_at) DO UPDATE SET moves = excluded.moves";
+        self.run_many(text, pieces).await.map(drop)
+    }
+
+    async fn is_in_one_piece(&mut self, record: &GameRecord) -> Result<bool> {
+        let text = "SELECT COUNT(*) FROM pieces WHERE game = ?";
+        Ok(record.tail.0.is_empty()
+            && self.value::<i64>(text, values![record.id]).await? == Some(1))
+    }
+
+    /// Deletes a bot's finished games but for its best and its latest, and gives their ids.
+    pub async fn prune_bot_games(&mut self, player: PlayerId, mode: Mode) -> Result<Vec<GameId>> {
+        let finished = "FROM games WHERE player = ? AND kind = 'bot' AND mode = ? AND ended = 1";
+        let text = format!(
+            "DELETE {finished}
+             AND id NOT IN
+                (SELECT id {finished} ORDER BY started_at DESC, id DESC LIMIT {BOT_GAMES_KEPT})
+             AND id NOT IN
+                (SELECT id {finished} AND standing = 0 ORDER BY score DESC, scored_at LIMIT 1)
+             RETURNING id"
+        );
+        self.column(
+            &text,
+            values![
+                player,
+                mode.name(),
+                player,
+                mode.name(),
+                player,
+                mode.name()
+            ],
+        )
+        .await
+    }
+}
+
+/// Where a game stands. `tail` is what of its tail stays out of `pieces`.
+pub(in crate::store) fn progress_row(
+    record: &GameRecord,
+    holder: ServerId,
+    tail: &[u8],
+) -> Vec<Value> {
+    values![
+        record.id,
+        record.epoch,
+        holder,
+        record.tail_at + (record.tail.0.len() - tail.len()) as u64,
+        record.won_ms.unwrap_or(0),
+        record.game.score(),
+        record.game.moves(),
+        record.scored_at,
+        record.played_ms,
+        *record.game.board(),
+        tail.to_vec(),
+    ]
+}
+
+impl Sql {
+    /// Changes the rows that still have the same epoch and pieces, and gives their number.
+    pub(in crate::store) async fn update_progress(&mut self, rows: Vec<Vec<Value>>) -> Result<u64> {
+        // With `=`, PostgreSQL may read the whole table for each save. A range leaves it only the
+        // index.
+        let same_game = if self.is_postgres() {
+            "game BETWEEN v.column1 AND v.column1"
+        } else {
+            "game = v.column1"
+        };
+        let text = format!(
+            "UPDATE progress SET won_ms = v.column5, score = v.column6, moves = v.column7,
+                scored_at = v.column8, played_ms = v.column9, board = v.column10, tail = v.column11
+             FROM ({{rows}}) AS v WHERE {same_game} AND epoch = v.column2 AND tail_at = v.column4"
+        );
+        self.run_many(&text, rows).await
+    }
+
+    /// Those of these games whose rows [`Sql::update_progress`] has not changed.
+    pub(in crate::store) async fn unmatched_progress(
+        &mut self,
+        records: &[&GameRecord],
+    ) -> Result<IdSet<GameId>> {
+        let ids: Vec<_> = records.iter().map(|record| record.id).collect();
+        let text = "SELECT game, epoch, tail_at FROM progress WHERE game = ANY(?)";
+        let stored = self.rows(text, values![&*ids], |row| {
+            Ok((row.get()?, (row.get()?, row.get()?)))
+        });
+        let stored: IdMap<GameId, (Epoch, u64)> = stored.await?.into_iter().collect();
+        let differs =
+            |game: &&&GameRecord| stored.get(&game.id) != Some(&(game.epoch, game.tail_at));
+        Ok(records.iter().filter(differs).map(|game| game.id).collect())
+    }
+
+    pub(in crate::store) async fn put_progress(&mut self, rows: Vec<Vec<Value>>) -> Result<()> {
+        let text = "INSERT INTO progress (game, epoch, server, tail_at, won_ms, score, moves,
+                        scored_at, played_ms, board, tail) {rows}
+                    ON CONFLICT (game) DO UPDATE SET epoch = excluded.epoch,
+                        server = excluded.server, tail_at = excluded.tail_at,
+                        won_ms = excluded.won_ms, score = excluded.score, moves = excluded.moves,
+                        scored_at = excluded.scored_at, played_ms = excluded.played_ms,
+                        board = excluded.board, tail = excluded.tail";
+        self.run_many(text, rows).await.map(drop)
+    }
+
+    pub(in crate::store) async fn delete_progress(&mut self, games: &[GameId]) -> Result<()> {
+        if games.is_empty() {
+            return Ok(());
+        }
+        let text = "DELETE FROM progress WHERE game = ANY(?)";
+        self.run(text, values![games]).await
+    }
+
+    /// Marks games as open nowhere. No other server can save them until this transaction ends.
+    pub async fn close_games(&mut self, games: &[GameId]) -> Result<()> {
+        let lock = self.for_update();
+        let text = format!("SELECT id FROM games WHERE id = ANY(?) ORDER BY id {lock}");
+        self.run(&text, values![games]).await?;
+        let text = format!("SELECT game FROM progress WHERE game = ANY(?) {lock}");
+        let open: Vec<GameId> = self.column(&text, values![games]).await?;
+        if open.is_empty() {
+            return Ok(());
+        }
+        let text = "UPDATE games SET (won_ms, score, moves, scored_at, played_ms, board, tail) =
+                        (SELECT won_ms, score, moves, scored_at, played_ms, board, tail
+                         FROM current_games WHERE current_games.id = games.id)
+                    WHERE id = ANY(?)";
+        self.run(text, values![&*open]).await?;
+        self.delete_progress(&open).await
+    }
+
+    /// Makes `server` the owner of a game, and gives the game as it was last saved.
+    pub async fn claim(&mut self, game: GameId, server: ServerId) -> Result<Option<GameRecord>> {
+        self.close_games(&[game]).await?;
+        let Some(mut record) = self.game(game).await?.map(|stored| stored.record) else {
+            return Ok(None);
+        };
+        record.epoch = record.epoch.taken_by(server);
+        let text = "UPDATE games SET epoch = ? WHERE id = ?";
+        self.run(text, values![record.epoch, game]).await?;
+        let row = progress_row(&record, server, &record.tail.0);
+        self.put_progress(vec![row]).await?;
+        Ok(Some(record))
+    }
+
+    /// Some of the games that are marked as open on a server that has died.
+    pub async fn abandoned_games(&mut self, here: ServerId, limit: usize) -> Result<Vec<GameId>> {
+        let text = format!(
+            "SELECT game FROM progress WHERE {} LIMIT ?",
+            self.abandoned()
+        );
+        self.column(&text, values![here, limit]).await
+    }
+
+    /// Closes those of these games that are still abandoned and not locked, and gives them.
+    pub async fn close_abandoned(
+        &mut self,
+        games: &[GameId],
+        here: ServerId,
+    ) -> Result<Vec<GameId>> {
+        let text = format!(
+            "SELECT id FROM games WHERE id = ANY(?)
+             AND EXISTS (SELECT 1 FROM progress WHERE game = games.id AND {}) {}",
+            self.abandoned(),
+            self.for_update_unless_locked()
+        );
+        let games: Vec<GameId> = self.column(&text, values![games, here]).await?;
+        self.close_games(&games).await?;
+        Ok(games)
+    }
+
+    /// A condition on `progress`. Its parameter is this server.
+    fn abandoned(&self) -> String {
+        if !self.is_postgres() {
+            return "server <> ?".to_owned();
+        }
+        format!("server <> ? AND server NOT IN (SELECT id FROM servers WHERE lease_until > {NOW})")
+    }
+}

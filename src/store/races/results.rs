@@ -1,0 +1,314 @@
+//! The results of settled races, and the ratings that follow from them.
+
+use crate::model::id::{GameId, PlayerId, RaceId};
+use crate::model::races::rating::{
+    PROVISIONAL_DEVIATION, Rating, RatingChange, Strength, VARIANCE_PER_SECOND,
+};
+use crate::model::races::{RaceEntry, RaceOutcome, RaceResult};
+use crate::model::rankings::TableQuery;
+use crate::model::time::Timestamp;
+use crate::store::rankings::{PlayerFilter, StoredRanking};
+use crate::store::value::{Row, values};
+use crate::store::{Result, Sql};
+
+/// In the order of [`read_result`].
+const RESULT_COLUMNS: &str = "player, game, place, score, rating_before, rating_after, deviation";
+
+#[derive(Clone, Copy)]
+pub(in crate::store) enum ResultsTable {
+    Current,
+    /// As they were before an admin removed any game. Most races have no rows there.
+    First,
+}
+
+impl ResultsTable {
+    const ALL: [ResultsTable; 2] = [ResultsTable::Current, ResultsTable::First];
+
+    fn name(self) -> &'static str {
+        match self {
+            ResultsTable::Current => "results",
+            ResultsTable::First => "first_results",
+        }
+    }
+}
+
+fn read_rating_change(row: &mut Row) -> Result<Option<RatingChange>> {
+    let before = row.get()?;
+    let after = Strength::from_stored(row.get()?, row.get()?);
+    Ok(after.map(|after| RatingChange { before, after }))
+}
+
+pub(in crate::store) fn read_result(row: &mut Row) -> Result<RaceResult> {
+    Ok(RaceResult {
+        player: row.get()?,
+        game: row.nonzero(GameId)?,
+        place: row.get()?,
+        score: row.get()?,
+        rating_change: read_rating_change(row)?,
+    })
+}
+
+impl Sql {
+    /// Stores a race's results in place of any that it had, and takes out the games that are removed.
+    pub async fn put_results(&mut self, race: RaceId, results: &[RaceResult]) -> Result<()> {
+        self.run("DELETE FROM first_results WHERE race = ?", values![race])
+            .await?;
+        self.replace_results(ResultsTable::Current, race, results)
+            .await?;
+        self.apply_removals(race).await
+    }
+
+    pub(in crate::store) async fn replace_results(
+        &mut self,
+        table: ResultsTable,
+        race: RaceId,
+        results: &[RaceResult],
+    ) -> Result<()> {
+        let table = table.name();
+        let text = "SELECT starts_at FROM races WHERE id = ?";
+        let started_at: Timestamp = self.value(text, values![race]).await?.unwrap_or_default();
+        let text = format!("DELETE FROM {table} WHERE race = ?");
+        self.run(&text, values![race]).await?;
+        let row = |result: &RaceResult| {
+            let change = result.rating_change;
+            values![
+                race,
+                started_at,
+                result.player,
+                result.game.map_or(0, |game| game.0),
+                result.place,
+                result.score,
+                change.map_or(0, |change| change.before),
+                change.map_or(0, |change| change.after.value),
+                change.map_or(0, |change| change.after.deviation),
+            ]
+        };
+        let text = format!("INSERT INTO {table} (race, started_at, {RESULT_COLUMNS}) {{rows}}");
+        self.run_many(&text, results.iter().map(row).collect())
+            .await?;
+        Ok(())
+    }
+
+    /// The winner is first.
+    pub async fn results_of(&mut self, race: RaceId) -> Result<Vec<RaceResult>> {
+        self.results_in(ResultsTable::Current, race).await
+    }
+
+    pub(in crate::store) async fn results_in(
+        &mut self,
+        table: ResultsTable,
+        race: RaceId,
+    ) -> Result<Vec<RaceResult>> {
+        let table = table.name();
+        let text = format!("SELECT {RESULT_COLUMNS} FROM {table} WHERE race = ? ORDER BY place");
+        self.rows(&text, values![race], read_result).await
+    }
+
+    /// Newest first.
+    pub async fn races_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<RaceEntry>> {
+        let text = format!(
+            "SELECT race, room, started_at, outcome, {RESULT_COLUMNS} FROM results JOIN races ON id = race
+             WHERE player = ? ORDER BY started_at DESC, race DESC LIMIT ?"
+        );
+        self.rows(&text, values![player, limit], |row| {
+            Ok(RaceEntry {
+                race: row.get()?,
+                room: row.get::<String>()?.parse().ok(),
+                started_at: row.get()?,
+                outcome: RaceOutcome::from_number(row.get()?),
+                result: read_result(row)?,
+            })
+        })
+        .await
+    }
+
+    pub(in crate::store) async fn wins_in_series(
+        &mut self,
+        series: RaceId,
+    ) -> Result<Vec<(PlayerId, u32)>> {
+        let text = "SELECT player, COUNT(*) FROM races JOIN results ON race = id
+                    WHERE series = ? AND series <> 0 AND outcome = 0 AND place = 1
+                    GROUP BY player ORDER BY player";
+        self.rows(text, values![series], |row| Ok((row.get()?, row.get()?)))
+            .await
+    }
+
+    /// Gives the joiner's results to the host. In a race that both ran, the better stays.
+    pub(in crate::store) async fn merge_results(
+        &mut self,
+        joiner: PlayerId,
+        host: PlayerId,
+    ) -> Result<()> {
+        for table in ResultsTable::ALL.map(ResultsTable::name) {
+            let text = format!(
+                "DELETE FROM {table} WHERE player IN (?, ?) AND EXISTS (
+                    SELECT 1 FROM {table} AS other WHERE other.race = {table}.race
+                    AND other.player IN (?, ?) AND other.place < {table}.place)"
+            );
+            self.run(&text, values![joiner, host, joiner, host]).await?;
+            let text = format!("UPDATE {table} SET player = ? WHERE player = ?");
+            self.run(&text, values![host, joiner]).await?;
+        }
+        Ok(())
+    }
+
+    pub(in crate::store) async fn mark_results_unrated(&mut self, player: PlayerId) -> Result<()> {
+        for table in ResultsTable::ALL.map(ResultsTable::name) {
+            let text = format!(
+                "UPDATE {table} SET rating_before = 0, rating_after = 0, deviation = 0
+                 WHERE player = ? AND deviation <> 0"
+            );
+            self.run(&text, values![player]).await?;
+        }
+        Ok(())
+    }
+}
+
+/// In the order of [`read_rating`].
+const RATING_COLUMNS: &str = "rating, deviation, volatility, races, as_of";
+
+fn read_rating(row: &mut Row) -> Result<Rating> {
+    Ok(Rating {
+        strength: Strength {
+            value: row.get()?,
+            deviation: row.get()?,
+        },
+        volatility: row.get()?,
+        races: row.get()?,
+        as_of: row.nonzero(Timestamp)?,
+    })
+}
+
+impl Sql {
+    /// As it stands now. `None` before a first rated race.
+    pub async fn rating(&mut self, player: PlayerId, now: Timestamp) -> Result<Option<Rating>> {
+        let text = format!("SELECT {RATING_COLUMNS} FROM ratings WHERE player = ?");
+        let stored = self.rows(&text, values![player], read_rating).await?.pop();
+        Ok(stored.map(|rating| rating.at(now)))
+    }
+
+    /// As it is stored, and nobody else can change it until this transaction ends. Lock several in the
+    /// order of their players' ids.
+    pub async fn lock_rating(&mut self, player: PlayerId) -> Result<Option<Rating>> {
+        let text = format!(
+            "SELECT {RATING_COLUMNS} FROM ratings WHERE player = ? {}",
+            self.for_update()
+        );
+        Ok(self.rows(&text, values![player], read_rating).await?.pop())
+    }
+
+    pub async fn put_rating(&mut self, player: PlayerId, rating: Rating) -> Result<()> {
+        let text = format!(
+            "INSERT INTO ratings (player, {RATING_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)
+             ON CONFLICT (player) DO UPDATE SET rating = excluded.rating,
+                deviation = excluded.deviation, volatility = excluded.volatility,
+                races = excluded.races, as_of = excluded.as_of"
+        );
+        let Strength { value, deviation } = rating.strength;
+        let as_of = rating.as_of.unwrap_or_default();
+        let row = values![
+            player,
+            value,
+            deviation,
+            rating.volatility,
+            rating.races,
+            as_of
+        ];
+        self.run(&text, row).await
+    }
+
+    /// The ratings that are not provisional, best first.
+    pub async fn best_ratings(
+        &mut self,
+        filter: &PlayerFilter,
+        viewer: Option<PlayerId>,
+        query: TableQuery,
+        now: Timestamp,
+    ) -> Result<StoredRanking<(PlayerId, Rating)>> {
+        // This is the deviation of `Rating::at`, squared.
+        let table = "FROM ratings WHERE deviation * deviation
+                     + ? * COALESCE((? - NULLIF(as_of, 0)) / 1000, 0) < ?";
+        let provisional = PROVISIONAL_DEVIATION.pow(2);
+        let with = |more| [values![VARIANCE_PER_SECOND, now, provisional], more].concat();
+        let read = |row: &mut Row| Ok((row.get()?, read_rating(row)?.at(now)));
+        let among = filter.condition();
+        let text = format!(
+            "SELECT player, {RATING_COLUMNS} {table} AND {among} ORDER BY rating DESC, player
+             LIMIT ? OFFSET ?"
+        );
+        let top = self
+            .rows(
+                &text,
+                with(values![filter.value(), query.limit, query.skip]),
+                read,
+            )
+            .await?;
+        let total = self.count_among(filter, table, with(values![])).await?;
+
+        let mut own = None;
+        let text = format!("SELECT player, {RATING_COLUMNS} {table} AND player = ?");
+        if let Some(viewer) = viewer
+            && let Some(row) = self.rows(&text, with(values![viewer]), read).await?.pop()
+        {
+            let value = row.1.strength.value;
+            let ahead = format!("{table} AND rating >= ? AND (rating > ? OR player < ?)");
+            let ahead = self.count_among(filter, &ahead, with(values![value, value, viewer]));
+            own = Some((ahead.await? + 1, row));
+        }
+        Ok(StoredRanking {
+            total,
+            skipped: query.skip,
+            top,
+            own,
+        })
+    }
+
+    /// Undoes the points of one race. The deviation stays as it is.
+    pub(in crate::store) async fn take_back_rating(
+        &mut self,
+        player: PlayerId,
+        change: RatingChange,
+    ) -> Result<()> {
+        let gain = change.after.value.saturating_sub(change.before);
+        let text = "UPDATE ratings SET rating = rating - ?, races = races - 1 WHERE player = ?";
+        self.run(text, values![gain, player]).await?;
+        let text = "DELETE FROM ratings WHERE player = ? AND races <= 0";
+        self.run(text, values![player]).await
+    }
+
+    /// The reverse of [`Sql::take_back_rating`].
+    pub(in crate::store) async fn give_back_rating(
+        &mut self,
+        player: PlayerId,
+        change: RatingChange,
+    ) -> Result<()> {
+        let mut rating = self.lock_rating(player).await?.unwrap_or_default();
+        if rating.races == 0 {
+            rating.strength.deviation = change.after.deviation;
+        }
+        let gain = change.after.value.saturating_sub(change.before);
+        rating.strength.value = rating.strength.value.saturating_add(gain);
+        rating.races = rating.races.saturating_add(1);
+        self.put_rating(player, rating).await
+    }
+
+    /// The host keeps whichever rating rests on more races. The other's races become unrated.
+    pub(in crate::store) async fn merge_ratings(
+        &mut self,
+        joiner: PlayerId,
+        host: PlayerId,
+    ) -> Result<()> {
+        let host_races = self
+            .lock_rating(host)
+            .await?
+            .map_or(0, |rating| rating.races);
+        let mut dropped = joiner;
+        if let Some(rating) = self.lock_rating(joiner).await?
+            && rating.races > host_races
+        {
+            self.put_rating(host, rating).await?;
+            dropped = host;
+        }
+        self.mark_results_unrated(dropped).await
+    }
+}

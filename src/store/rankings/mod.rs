@@ -1,0 +1,276 @@
+//! The scores that leaderboards, past dailies and profiles are built from.
+
+pub(super) mod speed;
+
+use std::cmp::Reverse;
+
+use super::play::{if_readable, read_slot};
+use super::value::{Row, Value, values};
+use super::{Result, Sql, StoreError};
+use crate::game::Board;
+use crate::model::id::{GameId, PlayerId};
+use crate::model::races::rating::points;
+use crate::model::rankings::stats::{RaceRecord, SoloGame};
+use crate::model::rankings::{LeaderboardEntry, RankedScore};
+use crate::model::time::{Day, MAX_STREAK_GAP, Timestamp};
+
+/// Who a table holds.
+pub(crate) enum PlayerFilter {
+    Only(Vec<PlayerId>),
+    AllBut(Vec<PlayerId>),
+}
+
+impl PlayerFilter {
+    /// A condition on the column `player`. Its parameter is [`PlayerFilter::value`].
+    pub(super) fn condition(&self) -> &'static str {
+        match self {
+            PlayerFilter::Only(_) => "player = ANY(?)",
+            PlayerFilter::AllBut(_) => "NOT (player = ANY(?))",
+        }
+    }
+
+    pub(super) fn value(&self) -> Value {
+        let (PlayerFilter::Only(players) | PlayerFilter::AllBut(players)) = self;
+        players.as_slice().into()
+    }
+}
+
+impl Sql {
+    /// Counts the rows of `table` that the filter lets through. It is `FROM … WHERE …`.
+    pub(super) async fn count_among(
+        &mut self,
+        filter: &PlayerFilter,
+        table: &str,
+        values: Vec<Value>,
+    ) -> Result<usize> {
+        let all = format!("SELECT COUNT(*) {table}");
+        let listed = format!("{all} AND player = ANY(?)");
+        let with_players = [values.clone(), vec![filter.value()]].concat();
+        // Looking a few players up is much quicker than testing every row against them.
+        let listed = self.value(&listed, with_players).await?.unwrap_or(0);
+        match filter {
+            PlayerFilter::Only(_) => Ok(listed),
+            PlayerFilter::AllBut(_) => {
+                let all: Option<usize> = self.value(&all, values).await?;
+                Ok(all.unwrap_or(0).saturating_sub(listed))
+            }
+        }
+    }
+}
+
+/// The top of a table, and where one player stands on it.
+pub(crate) struct StoredRanking<T> {
+    pub total: usize,
+    /// How many places come before `top`.
+    pub skipped: usize,
+    pub top: Vec<T>,
+    /// With its rank, from 1.
+    pub own: Option<(usize, T)>,
+}
+
+const COLUMNS: &str = "id, player, kind, event, mode, started_at, score, scored_at, moves, board";
+
+fn read_score(game: GameId, row: &mut Row) -> Result<RankedScore> {
+    let player = row.get()?;
+    let slot = read_slot(row)?;
+    let day = row.get::<Timestamp>()?.day();
+    let entry = LeaderboardEntry {
+        player,
+        game,
+        score: row.get()?,
+        scored_at: row.get()?,
+        moves: row.get()?,
+        max_exponent: row.get::<Board>()?.max_exponent(),
+    };
+    Ok(RankedScore { slot, day, entry })
+}
+
+impl Sql {
+    /// Every stored game that may be on a current leaderboard, of one player or of all.
+    pub async fn scores(&mut self, only: Option<PlayerId>, today: Day) -> Result<Vec<RankedScore>> {
+        let whose = only.map_or(String::new(), |player| format!("AND player = {}", player.0));
+        // The inner queries are answered from an index alone. `IN` then fetches the rows in their
+        // order on disk, where a join would jump about.
+        let finished = "ended = 1 AND standing = 0 AND started_at >= ?";
+        let best_since = format!(
+            "id IN (
+                SELECT (SELECT id FROM games
+                        WHERE {finished} AND player = slot.player AND kind = slot.kind
+                        AND mode = slot.mode ORDER BY score DESC, scored_at LIMIT 1)
+                FROM (SELECT player, kind, mode FROM games
+                      WHERE {finished} AND kind <> 'daily' {whose}
+                      GROUP BY player, kind, mode) AS slot)"
+        );
+        let in_progress = format!("id IN (SELECT id FROM games WHERE ended = 0 {whose})");
+        // A game that the clock has ended may have gone further than its row of `games` says.
+        let open = match only {
+            Some(_) => format!("server <> 0 {whose}"),
+            None => "id IN (SELECT game FROM progress)".to_owned(),
+        };
+        let dailies = format!(
+            "id IN (SELECT id FROM games
+                       WHERE kind = 'daily' AND event >= ? AND event <> 0
+                       AND standing <> 2 {whose})"
+        );
+        let week = today.monday().start();
+        let mut scores = Vec::new();
+        for (condition, values) in [
+            (&best_since, values![0i64, 0i64]),
+            (&best_since, values![week, week]),
+            (&in_progress, values![]),
+            (&open, values![]),
+            (&dailies, values![today.0 - 1]),
+        ] {
+            scores.extend(self.scores_where(condition, values).await?);
+        }
+        Ok(scores)
+    }
+
+    /// Those of these games that are ranked.
+    pub async fn scores_of_games(&mut self, games: &[GameId]) -> Result<Vec<RankedScore>> {
+        self.scores_where("id = ANY(?)", values![games]).await
+    }
+
+    async fn scores_where(
+        &mut self,
+        condition: &str,
+        values: Vec<Value>,
+    ) -> Result<Vec<RankedScore>> {
+        let text = format!(
+            "SELECT {COLUMNS} FROM current_games WHERE standing = 0 AND moves > 0 AND {condition}"
+        );
+        let found = self.rows(&text, values, |row| {
+            let game = row.get()?;
+            Ok(if_readable(game, read_score(game, row)))
+        });
+        Ok(found.await?.into_iter().flatten().collect())
+    }
+}
+
+const DAYS_AT_ONCE: i64 = 32;
+
+#[derive(Clone, Copy)]
+pub(crate) struct DailyScore {
+    pub game: GameId,
+    /// `None` if they have been erased. Their game is gone too.
+    pub player: Option<PlayerId>,
+    pub score: u64,
+}
+
+impl Sql {
+    /// The days on which the player moved in the daily, newest first. They go back at least as far
+    /// as the player's streak does.
+    pub async fn daily_days(&mut self, player: PlayerId, today: Day) -> Result<Vec<Day>> {
+        // The two `<>` terms match the partial index `games_one_attempt`.
+        let text = "SELECT event FROM current_games
+                    WHERE kind = 'daily' AND event = ANY(?) AND player = ?
+                    AND event <> 0 AND standing <> 2 AND moves > 0";
+        let mut played: Vec<Day> = Vec::new();
+        let mut last = today.0;
+        loop {
+            let first = last - DAYS_AT_ONCE + 1;
+            let days: Vec<_> = (first..=last).map(Day).collect();
+            played.extend(self.column::<Day>(text, values![&*days, player]).await?);
+            if !played.iter().any(|day| day.0 < first + MAX_STREAK_GAP) {
+                played.sort_unstable_by_key(|&day| Reverse(day));
+                return Ok(played);
+            }
+            last = first - 1;
+        }
+    }
+
+    /// Every ranked score of a day, best first.
+    pub async fn daily_scores(
+        &mut self,
+        day: Day,
+        filter: &PlayerFilter,
+    ) -> Result<Vec<DailyScore>> {
+        // The two `<>` terms match the partial index `games_one_attempt`.
+        let text = format!(
+            "SELECT id, player, score FROM (
+                SELECT id, player, score, scored_at FROM current_games
+                WHERE kind = 'daily' AND event = ? AND event <> 0 AND standing <> 2
+                AND standing = 0 AND moves > 0
+                UNION ALL
+                SELECT game, 0, score, scored_at FROM erased_scores
+                WHERE kind = 'daily' AND event = ? AND removed = 0) AS scores
+             WHERE {} ORDER BY score DESC, scored_at, player",
+            filter.condition()
+        );
+        self.rows(&text, values![day, day, filter.value()], |row| {
+            Ok(DailyScore {
+                game: row.get()?,
+                player: row.nonzero(PlayerId)?,
+                score: row.get()?,
+            })
+        })
+        .await
+    }
+}
+
+fn read_solo_game(id: GameId, row: &mut Row) -> Result<SoloGame> {
+    Ok(SoloGame {
+        id,
+        mode: row.get().map_err(|_| StoreError::NewerGame)?,
+        started_at: row.get()?,
+        ended: row.get()?,
+        score: row.get()?,
+        max_exponent: row.get::<Board>()?.max_exponent(),
+    })
+}
+
+fn read_race_record(row: &mut Row) -> Result<RaceRecord> {
+    Ok(RaceRecord {
+        played: row.get()?,
+        won: row.get()?,
+    })
+}
+
+impl Sql {
+    /// The ranked solo games in which these players have moved.
+    pub async fn solo_games_of(&mut self, players: &[PlayerId]) -> Result<Vec<SoloGame>> {
+        let text = "SELECT id, mode, started_at, ended, score, board FROM current_games
+                    WHERE player = ANY(?) AND kind = 'solo' AND standing = 0 AND moves > 0";
+        let found = self.rows(text, values![players], |row| {
+            let id = row.get()?;
+            Ok(if_readable(id, read_solo_game(id, row)))
+        });
+        Ok(found.await?.into_iter().flatten().collect())
+    }
+
+    pub async fn race_record(&mut self, player: PlayerId) -> Result<RaceRecord> {
+        let text = "SELECT COUNT(*), COUNT(CASE WHEN place = 1 THEN 1 END)
+                    FROM results JOIN races ON id = race WHERE player = ? AND outcome = 0";
+        let mut found = self.rows(text, values![player], read_race_record).await?;
+        Ok(found.pop().unwrap_or_default())
+    }
+
+    /// The races that both ran, and in how many `player` finished ahead.
+    pub async fn record_against(
+        &mut self,
+        player: PlayerId,
+        rival: PlayerId,
+    ) -> Result<RaceRecord> {
+        let text = "SELECT COUNT(*), COUNT(CASE WHEN own.place < other.place THEN 1 END)
+                    FROM results AS own JOIN results AS other ON other.race = own.race
+                    JOIN races ON id = own.race
+                    WHERE own.player = ? AND other.player = ? AND outcome = 0";
+        let mut found = self
+            .rows(text, values![player, rival], read_race_record)
+            .await?;
+        Ok(found.pop().unwrap_or_default())
+    }
+
+    /// The ratings around a player's latest rated races, in points and oldest first.
+    pub async fn rating_history(&mut self, player: PlayerId, races: usize) -> Result<Vec<i64>> {
+        let text = "SELECT rating_before, rating_after FROM results
+                    WHERE player = ? AND deviation <> 0 ORDER BY started_at DESC LIMIT ?";
+        let newest_first = self.rows(text, values![player, races], |row| {
+            Ok((row.get()?, row.get()?))
+        });
+        let newest_first: Vec<(i64, i64)> = newest_first.await?;
+        let first = newest_first.last().map(|&(before, _)| before);
+        let later = newest_first.iter().rev().map(|&(_, after)| after);
+        Ok(first.into_iter().chain(later).map(points).collect())
+    }
+}

@@ -1,0 +1,263 @@
+//! What the screens of ranked games share: making a move, the short leaderboard, the line about the
+//! daily, and the clock with its splits.
+
+use std::collections::BTreeMap;
+
+use ratatui::layout::Rect;
+
+use super::board_pane::BoardPane;
+use super::headline::HeadlineNote;
+use crate::game::{Direction, Mode, Turn};
+use crate::model::play::{GameSummary, MAX_PAUSE};
+use crate::model::rankings::speed::{FIRST_TIMED_EXPONENT, FastestTimes, Split, TileTime};
+use crate::model::rankings::{DailyState, LeaderboardPage, Period};
+use crate::model::time::{Millis, SECOND, Timestamp, earliest};
+use crate::service::play::{GameLease, LeaseStatus, PlayError};
+use crate::service::{Latest, RequestError, accounts, rankings};
+use crate::term::Key;
+use crate::text::play::word_for;
+use crate::text::{Describe, Message};
+use crate::tui::context::Context;
+use crate::tui::frame::{Frame, MouseTarget, Priority};
+use crate::tui::keys::{KeyHint, KeyHints};
+use crate::tui::layout::{below, row, split_at, top};
+use crate::tui::pending::Pending;
+use crate::tui::popup;
+use crate::tui::route::Route;
+use crate::tui::screen::{Action, Question};
+use crate::tui::theme::StyleRole;
+use crate::tui::widgets::RankLine;
+
+const TAKE_BACK: KeyHints = &[KeyHint::enter(Message::KeyTakeBack)];
+
+/// Makes a move and shows it, or says why it cannot be made.
+pub(crate) fn make_move(
+    lease: &mut GameLease,
+    direction: Direction,
+    board: &mut BoardPane,
+    cx: &mut Context,
+) -> Option<Turn> {
+    match lease.play(direction) {
+        Ok(Some(turn)) => {
+            board.show_move(turn, cx);
+            return Some(turn);
+        }
+        // A game that is taken has a card that says so.
+        Ok(None) | Err(PlayError::Taken) => {}
+        Err(error) => cx.warn(error),
+    }
+    None
+}
+
+/// Says so if the game has been taken by another terminal, or removed by an admin.
+pub(crate) fn view_status(frame: &mut Frame, status: LeaseStatus) {
+    if status == LeaseStatus::Taken {
+        popup::view(frame, Message::TakenTitle, Message::TakenText, TAKE_BACK);
+    } else if status.is_removed() {
+        frame.announce(
+            Priority::GameRemoved,
+            StyleRole::Accent,
+            Message::GameRemoved,
+        );
+    }
+}
+
+/// How many lines it has in a panel of the usual height.
+const USUAL_LINES: usize = 10;
+const MAX_LINES: usize = 20;
+
+/// How many lines to show below the title. It is 0 if the area is too short to be worth using.
+pub(crate) fn leaderboard_lines(area: Rect) -> usize {
+    match usize::from(area.height) {
+        ..4 => 0,
+        height @ ..18 => USUAL_LINES.min(height - 1),
+        height => MAX_LINES.min(height - 1),
+    }
+}
+
+/// A click on it opens the full leaderboard.
+pub(crate) fn view_leaderboard(frame: &mut Frame, area: Rect, page: &LeaderboardPage) {
+    let legend_width = frame.width_of(Message::LegendPlaying);
+    let (title_area, legend_area) = split_at(area, area.width.saturating_sub(legend_width));
+    let title = match page.id.period {
+        Period::AllTime => Message::TopAllTime,
+        Period::Week(_) => Message::TopWeek,
+        Period::Day(_) => Message::TopDay,
+    };
+    frame.text(title_area, StyleRole::Faint, title);
+    frame.text(legend_area, StyleRole::Faint, Message::LegendPlaying);
+    frame.add_target(
+        top(area, page.rows.len() as u16 + 1),
+        MouseTarget::Key(Key::Char('t')),
+    );
+
+    let mut rest = below(area, 1);
+    if page.rows.is_empty() {
+        frame.text(rest, StyleRole::Plain, Message::TopEmpty);
+    }
+    let mut previous_rank = 0;
+    for line in &page.rows {
+        if line.rank != previous_rank + 1 {
+            frame.text(rest, StyleRole::Faint, " ⋮");
+            rest = below(rest, 1);
+        }
+        frame.render_widget(RankLine::new(line, page, frame.theme()), row(rest, 0));
+        rest = below(rest, 1);
+        previous_rank = line.rank;
+    }
+}
+
+const KEY_NAME: &str = "o";
+const READ_EVERY: Millis = 20 * SECOND;
+
+#[derive(Default)]
+pub(crate) struct DailyLine {
+    /// `None` until it has been read.
+    state: Option<DailyState>,
+    loading: Pending<Result<DailyState, RequestError>>,
+    read_at: Timestamp,
+}
+
+impl DailyLine {
+    pub const KEY: Key = Key::Char('o');
+
+    /// The key is beside those that move, and the moves that follow it would spend the one attempt.
+    pub fn open(&self) -> Action {
+        let question = Question::new(Message::AskDaily, Message::AskDailyText);
+        match self.state {
+            Some(DailyState::Played { .. }) => Action::Open(Route::Daily),
+            _ => Action::Open(Route::Daily).if_confirmed(question),
+        }
+    }
+
+    pub fn update(&mut self, cx: &Context) {
+        if let Some(Ok(state)) = self.loading.take() {
+            self.state = Some(state);
+        }
+        if cx.now() - self.read_at < READ_EVERY && cx.now().day() == self.read_at.day() {
+            return;
+        }
+        self.read_at = cx.now();
+        self.state = match (rankings::known_daily_state(cx.viewer()), self.state) {
+            (DailyState::Unplayed, _) => Some(DailyState::Unplayed),
+            (played, Some(DailyState::Played { .. })) => Some(played),
+            (_, earlier) => {
+                let session = cx.session().clone();
+                self.loading.start(cx.session(), async move {
+                    Ok(rankings::daily_state(session.viewer()).await)
+                });
+                earlier
+            }
+        };
+    }
+
+    pub fn view(&self, frame: &mut Frame, area: Rect) {
+        let Some(state) = self.state else { return };
+        let (key_area, rest) = split_at(area, 2);
+        frame.text(key_area, StyleRole::Strong, KEY_NAME);
+        match state {
+            // A sentence without variables costs a frame nothing.
+            DailyState::Unplayed => frame.text(rest, StyleRole::Faint, state.describe()),
+            _ => frame.steady_text(rest, StyleRole::Faint, state),
+        }
+        frame.add_target(row(area, 0), MouseTarget::Key(DailyLine::KEY));
+    }
+
+    /// For a terminal that has no room for it in a panel.
+    pub fn view_as_notice(&self, frame: &mut Frame) {
+        if let Some(state) = self.state {
+            let text = Message::DailyLineShort.with("state", word_for(state));
+            frame.announce(Priority::DailyLine, StyleRole::Faint, text);
+        }
+    }
+}
+
+/// Each move shows the time. The clock moves on by itself only once the player has paused this
+/// long, so that it costs steady play no frames.
+const TICKS_AFTER: Millis = 1100;
+/// After this, the time to beat for the next tile takes a split's place, if there is one.
+const SPLIT_SHOWN_FOR: Millis = 15 * SECOND;
+
+#[derive(Default)]
+pub(crate) struct PlayClock {
+    /// In the game's mode, with the splits made here.
+    best: FastestTimes,
+    loading: Pending<Result<BTreeMap<Mode, FastestTimes>, RequestError>>,
+    /// With when it was made.
+    last_split: Option<(Split, Timestamp)>,
+    may_tick: bool,
+}
+
+impl PlayClock {
+    /// The board does not wait for these.
+    pub fn load_best_times(&mut self, cx: &Context) {
+        if accounts::is_registered(cx.session()) {
+            let services = cx.session().services().clone();
+            let player = cx.player();
+            self.loading.start(cx.session(), async move {
+                Ok(Latest::of(&services, player).fastest().await?)
+            });
+        }
+    }
+
+    pub fn update(&mut self, mode: Mode, cx: &Context) {
+        self.may_tick = cx.can_spare_frames();
+        if let Some(Ok(by_mode)) = self.loading.take() {
+            for time in by_mode.get(&mode).into_iter().flat_map(FastestTimes::iter) {
+                self.best.add(time);
+            }
+        }
+    }
+
+    /// `game` is as the turn left it.
+    pub fn note_move(&mut self, turn: &Turn, game: &GameSummary, now: Timestamp) {
+        if let Some(time) = TileTime::made_by(turn, &game.game, game.played_ms) {
+            let best_ms = self.best.to(time.exponent);
+            self.last_split = Some((Split { time, best_ms }, now));
+            self.best.add(time);
+        }
+    }
+
+    pub fn forget_split(&mut self) {
+        self.last_split = None;
+    }
+
+    /// The split that was made a moment ago, if one was.
+    pub fn fresh_split(&self, now: Timestamp) -> Option<Split> {
+        let (split, made_at) = self.last_split?;
+        (now < made_at + SPLIT_SHOWN_FOR).then_some(split)
+    }
+
+    pub fn note(&self, game: &GameSummary, now: Timestamp) -> HeadlineNote {
+        let exponent = FIRST_TIMED_EXPONENT.max(game.game.board().max_exponent() + 1);
+        match (self.last_split, self.best.to(exponent)) {
+            (Some((split, _)), None) => HeadlineNote::Split(split),
+            (Some((split, _)), _) if self.fresh_split(now).is_some() => HeadlineNote::Split(split),
+            (_, Some(ms)) => HeadlineNote::ToBeat(TileTime { exponent, ms }),
+            (None, None) => HeadlineNote::Blank,
+        }
+    }
+
+    /// The play time, as a move made now would record it.
+    pub fn time(lease: &GameLease, now: Timestamp) -> Millis {
+        let pause = pause_so_far(lease, now).unwrap_or(0);
+        lease.summary().played_ms as Millis + pause.min(MAX_PAUSE)
+    }
+
+    pub fn next_frame(&self, lease: &GameLease, now: Timestamp) -> Option<Timestamp> {
+        let pause = pause_so_far(lease, now).filter(|&pause| self.may_tick && pause < MAX_PAUSE);
+        let next_second = now + (SECOND - PlayClock::time(lease, now) % SECOND);
+        let tick = pause.map(|_| next_second.max(lease.active_at() + TICKS_AFTER));
+        let split_ends = self
+            .last_split
+            .map(|(_, made_at)| made_at + SPLIT_SHOWN_FOR);
+        earliest([tick, split_ends.filter(|&at| now < at)])
+    }
+}
+
+/// `None` before the first move, and once the game is over.
+fn pause_so_far(lease: &GameLease, now: Timestamp) -> Option<Millis> {
+    let game = lease.summary();
+    let is_running = game.game.moves() > 0 && !game.is_over(now);
+    is_running.then(|| (now - lease.active_at()).max(0))
+}

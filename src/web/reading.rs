@@ -1,0 +1,210 @@
+//! Reading the game's state for browsers, within a bounded share of the game's threads. An answer is
+//! kept for a second, and shared by all who ask for the same thing.
+
+use std::hash::Hash;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use moka::future::Cache;
+use tokio::runtime::Handle;
+use tokio::sync::{Semaphore, oneshot};
+use tokio::time::{Instant, sleep, timeout};
+
+use super::layout::PageVariant;
+use super::query::PageQuery;
+use super::reply::{WebError, WebLimit, WebReply};
+use crate::model::id::PlayerId;
+
+const MAX_WAITING: usize = 128;
+const MAX_WAIT: Duration = Duration::from_secs(2);
+/// After a read, its turn is kept for as long again, and for this long at least.
+const SHORTEST_REST: Duration = Duration::from_millis(2);
+/// A read that takes longer gives up its turn for one of a few places aside, if one is free. Such a
+/// read is mostly waiting, as for a long game to be played through in the background.
+const SLOW_READ: Duration = Duration::from_millis(100);
+const MAX_SLOW_READS: usize = 2;
+
+/// In each, reads take turns. They are apart so that a rush for one kind holds up no other.
+#[derive(Clone, Copy)]
+pub(super) enum ReadQueue {
+    FrontPage,
+    Lists,
+    Games,
+    Viewers,
+}
+
+struct QueueState {
+    waiting: Semaphore,
+    running: Arc<Semaphore>,
+}
+
+pub(super) struct GameReader {
+    game_runtime: Handle,
+    queues: [QueueState; 4],
+    slow_reads: Arc<Semaphore>,
+}
+
+impl GameReader {
+    pub fn new(game_runtime: Handle) -> GameReader {
+        let queue = |_| QueueState {
+            waiting: Semaphore::new(MAX_WAITING),
+            running: Arc::new(Semaphore::new(1)),
+        };
+        GameReader {
+            game_runtime,
+            queues: std::array::from_fn(queue),
+            slow_reads: Arc::new(Semaphore::new(MAX_SLOW_READS)),
+        }
+    }
+
+    /// Waits its turn, unless that would take long. A read that has begun runs to its end, even if
+    /// its visitor leaves.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        queue: ReadQueue,
+        reading: impl Future<Output = Result<T, WebError>> + Send + 'static,
+    ) -> Result<T, WebError> {
+        let queue = &self.queues[queue as usize];
+        let place = queue.waiting.try_acquire().or(Err(WebLimit::Backlog))?;
+        let Ok(Ok(mut turn)) = timeout(MAX_WAIT, queue.running.clone().acquire_owned()).await
+        else {
+            return Err(WebLimit::Backlog.into());
+        };
+        drop(place);
+        let slow_reads = self.slow_reads.clone();
+        let (sender, result) = oneshot::channel();
+        self.game_runtime.spawn(async move {
+            let started = Instant::now();
+            let mut reading = pin!(reading);
+            let found = match timeout(SLOW_READ, &mut reading).await {
+                Ok(found) => found,
+                Err(_is_slow) => {
+                    if let Ok(place_aside) = slow_reads.try_acquire_owned() {
+                        turn = place_aside;
+                    }
+                    reading.await
+                }
+            };
+            let _ = sender.send(found);
+            sleep(started.elapsed().max(SHORTEST_REST)).await;
+            drop(turn);
+        });
+        result.await.or(Err(WebError::Failed))?
+    }
+
+    /// For work that its caller paces.
+    pub async fn run_at_once<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> Result<T, WebError> {
+        self.game_runtime
+            .spawn(work)
+            .await
+            .or(Err(WebError::Failed))
+    }
+}
+
+/// A ban or a change of privacy shows within this time.
+const MAX_AGE: Duration = Duration::from_secs(1);
+const MAX_REPLY_BYTES: u64 = 32 << 20;
+const MAX_PLAYERS: u64 = 1000;
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct PageKey {
+    pub path: String,
+    pub query: PageQuery,
+    pub variant: PageVariant,
+}
+
+pub(super) struct WebCache {
+    replies: Cache<PageKey, WebReply>,
+    players: Cache<String, PlayerId>,
+}
+
+impl WebCache {
+    pub fn new() -> WebCache {
+        let size = |key: &PageKey, reply: &WebReply| (key.path.len() + reply.size()) as u32;
+        let replies = Cache::builder().weigher(size).max_capacity(MAX_REPLY_BYTES);
+        let players = Cache::builder().max_capacity(MAX_PLAYERS);
+        WebCache {
+            replies: replies.time_to_live(MAX_AGE).build(),
+            players: players.time_to_live(MAX_AGE).build(),
+        }
+    }
+
+    pub async fn reply(
+        &self,
+        key: PageKey,
+        make: impl Future<Output = Result<WebReply, WebError>> + Send + 'static,
+    ) -> Result<WebReply, WebError> {
+        get_or_make(&self.replies, key, make).await
+    }
+
+    pub async fn player(
+        &self,
+        name: String,
+        find: impl Future<Output = Result<PlayerId, WebError>> + Send + 'static,
+    ) -> Result<PlayerId, WebError> {
+        get_or_make(&self.players, name, find).await
+    }
+
+    /// The caches have no thread, and would otherwise keep their entries until the next request.
+    pub async fn drop_expired(&self) {
+        self.replies.run_pending_tasks().await;
+        self.players.run_pending_tasks().await;
+    }
+}
+
+/// An error is not kept. The making has a task of its own, since it would otherwise start again
+/// whenever the first of those who wait for it left.
+async fn get_or_make<K, V>(
+    cache: &Cache<K, V>,
+    key: K,
+    make: impl Future<Output = Result<V, WebError>> + Send + 'static,
+) -> Result<V, WebError>
+where
+    K: Eq + Hash + Send + Sync + 'static,
+    V: Clone + Send + Sync + 'static,
+{
+    if let Some(value) = cache.get(&key).await {
+        return Ok(value);
+    }
+    let cache = cache.clone();
+    let making = tokio::spawn(async move { cache.try_get_with(key, make).await });
+    let made = making.await.or(Err(WebError::Failed))?;
+    made.map_err(|error| WebError::clone(&error))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::future::{pending, ready};
+
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn reads_that_never_end_step_aside_until_there_is_no_room_and_then_a_queue_fills() {
+        let reader = GameReader::new(Handle::current());
+        let endless = || Box::pin(reader.read(ReadQueue::Games, pending::<Result<(), _>>()));
+        let quick = |queue| reader.read(queue, ready(Ok(7)));
+        for _ in 0..MAX_SLOW_READS {
+            let turn = reader.queues[ReadQueue::Games as usize].running.acquire();
+            drop(turn.await);
+            assert!(endless().now_or_never().is_none());
+            assert_eq!(quick(ReadQueue::Games).await.unwrap(), 7);
+        }
+
+        let mut waiting: Vec<_> = (0..MAX_WAITING).map(|_| endless()).collect();
+        for read in &mut waiting {
+            assert!(tokio::task::unconstrained(read).now_or_never().is_none());
+        }
+        let one_more = quick(ReadQueue::Games).now_or_never();
+        assert!(matches!(
+            one_more,
+            Some(Err(WebError::Limit(WebLimit::Backlog)))
+        ));
+        assert_eq!(quick(ReadQueue::FrontPage).await.unwrap(), 7);
+    }
+}
