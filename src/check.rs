@@ -22,13 +22,14 @@ const DATABASE_TIMEOUT: Duration = Duration::from_secs(5);
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct CheckReport {
-    /// Those of the host keys. There are none before the first start.
+    /// The fingerprints of the host keys. There are none before the first start.
     pub fingerprints: Vec<String>,
     /// How many keys `members_file` has.
     pub member_keys: usize,
     /// Whether only members would get in, by the settings or by what the database remembers.
     pub is_members_only: bool,
-    /// What would stop a start now, but may be as it should: a running server has its own ports.
+    /// Problems that would stop a start now but may be expected, such as a port that the running
+    /// server holds.
     pub notes: Vec<String>,
 }
 
@@ -113,7 +114,7 @@ async fn check_database(database: &Database) -> Result<SiteSummary, StoreError> 
     trying.await.map_err(|_| StoreError::Timeout)?
 }
 
-/// Whether this user can write the file, and make files beside it.
+/// Checks that this user can write the file, and make files beside it.
 fn check_writable(file: &Path) -> io::Result<()> {
     if file.is_dir() {
         return Err(io::Error::other("it is a folder; name a file in it"));

@@ -8,24 +8,25 @@ use crate::model::time::{Millis, Timestamp};
 
 /// The clock is left alone while it is this close to the system's time.
 const TOLERANCE: Millis = 20;
-/// The most that one correction takes back. The clock stands still for that long.
+/// One correction takes back at most this much. The clock stands still for that long.
 const MAX_PAUSE: Millis = 25;
-/// The most that one correction changes while the clock must be steady.
+/// One correction changes at most this much while the clock must be steady.
 const MAX_STEADY_CHANGE: Millis = 1;
 
-/// The system's time at the start, plus the monotonic time since. Clones move together.
+/// The server's clock: the system's time at the start, plus the monotonic time since. Clones move
+/// together.
 ///
-/// When the system's time is set, this clock follows only through `follow_system_time`.
+/// When the system's time is set, this clock adjusts only through `adjust_to_system_time`.
 #[derive(Clone, Debug)]
 pub struct Clock(Arc<ClockState>);
 
 #[derive(Debug, Default)]
 struct ClockState {
-    /// `None` for a clock that is stopped.
+    /// This is `None` for a clock that is stopped.
     started: Option<Instant>,
-    /// The time that it showed at the start, with all corrections since.
+    /// The time that the clock showed at its start, plus all corrections since.
     base: AtomicI64,
-    /// It never shows less than this.
+    /// The clock never shows less than this.
     floor: AtomicI64,
     steady_until: AtomicI64,
     advanced_by_tests: AtomicI64,
@@ -51,7 +52,7 @@ impl Clock {
         }))
     }
 
-    /// A clock that shows this time, and moves only by [`Clock::advance`].
+    /// Makes a clock that shows this time, and moves only by [`Clock::advance`].
     pub fn stopped_at(unix_millis: i64) -> Clock {
         Clock::new(unix_millis, None)
     }
@@ -60,13 +61,13 @@ impl Clock {
         Timestamp(self.unix_millis())
     }
 
-    /// Milliseconds since 1970.
+    /// Returns the milliseconds since 1970.
     pub fn unix_millis(&self) -> i64 {
         let time = self.0.base.load(Relaxed) + self.uptime();
         time.max(self.0.floor.load(Relaxed))
     }
 
-    /// The time since the start, which no correction changes. Timeouts go by it.
+    /// Returns the time since the start, which no correction changes. Timeouts are measured in it.
     pub(crate) fn uptime(&self) -> Millis {
         let elapsed = self.0.started.map(|started| started.elapsed());
         elapsed.unwrap_or_default().as_millis() as Millis + self.offset()
@@ -83,7 +84,7 @@ impl Clock {
 
     /// Moves towards the system's time: forwards at once, and backwards by a short pause at each
     /// call. Returns how far the system's time is still ahead.
-    pub(crate) fn follow_system_time(&self) -> Millis {
+    pub(crate) fn adjust_to_system_time(&self) -> Millis {
         let now = self.unix_millis();
         let ahead = system_time() + self.offset() - now;
         if self.is_stopped() || ahead.abs() <= TOLERANCE {
@@ -109,7 +110,7 @@ impl Clock {
         self.0.started.is_none()
     }
 
-    /// How far tests have advanced it.
+    /// Returns how far tests have advanced the clock.
     pub(crate) fn offset(&self) -> Millis {
         self.0.advanced_by_tests.load(Relaxed)
     }

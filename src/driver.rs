@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use tokio::task::JoinSet;
 
-use crate::Config;
 use crate::clock::Clock;
+use crate::config::Config;
 use crate::game::Direction;
-use crate::model::accounts::credential::{Credential, Login};
+use crate::model::accounts::{Credential, Login};
 use crate::model::id::{IdMap, PlayerId};
-use crate::model::races::standings::RunnerRole;
+use crate::model::races::RunnerRole;
 use crate::model::time::{Millis, Timestamp};
 use crate::service::accounts::login;
 use crate::service::play::{self, GameLease, history, watch};
@@ -22,7 +22,7 @@ use crate::store::{Access, Store};
 
 type DriverResult<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
-/// The server. Its workers run until it is dropped.
+/// A server without SSH. Its workers run until it is dropped.
 pub struct Driver {
     services: Arc<Services>,
     _workers: JoinSet<()>,
@@ -47,7 +47,7 @@ impl Driver {
         })
     }
 
-    /// As `/metrics` gives them.
+    /// Returns the metrics, as `/metrics` gives them.
     pub fn metrics(&self) -> String {
         status::metrics_text(&self.services)
     }
@@ -78,7 +78,8 @@ impl DrivenPlayer {
         Ok(DrivenGame(play::open_solo(&self.0, None).await?))
     }
 
-    /// Watches for ever. `seen` is told how many ms ago each scoring move was made.
+    /// Watches a player for ever. `seen` is told how many milliseconds ago each scoring move was
+    /// made.
     pub async fn watch(&self, name: &str, mut seen: impl FnMut(Millis)) -> DriverResult<()> {
         let viewer = self.0.viewer();
         let player = history::player_named(viewer, name).await?;
@@ -154,7 +155,7 @@ impl DrivenPlayer {
 }
 
 impl DrivenGame {
-    /// Makes a legal move. False if the game is over.
+    /// Makes a legal move. Returns false if the game is over.
     pub fn make_move(&mut self) -> bool {
         let directions = Direction::ALL.into_iter().cycle();
         let mut directions = directions.skip(rand::random_range(0..4)).take(4);

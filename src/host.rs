@@ -2,6 +2,9 @@
 //!
 //! The command goes to the running server over a Unix socket. Each end asks the kernel who the other
 //! is, and talks only to its own user.
+//!
+//! The socket is in Linux's abstract namespace, so it needs no folder that the server can write,
+//! and a crash leaves no file behind.
 
 use std::io;
 use std::os::unix::fs::MetadataExt;
@@ -23,7 +26,7 @@ use crate::service::moderation::Admin;
 /// How a command ended. It is also the server's reply, as JSON.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct AdminOutcome {
-    /// For standard output if the status is 0, and else for standard error.
+    /// The text is for standard output if the status is 0, and otherwise for standard error.
     pub text: String,
     /// The exit status.
     pub status: u8,
@@ -41,12 +44,13 @@ impl From<Result<String, CommandError>> for AdminOutcome {
     }
 }
 
-/// Several servers of a site may run on one host.
+/// Up to this many servers of one site may run on one host.
 const SHARED_NAMES: u32 = 16;
 
-/// They follow from the database, which is all that a server and a command are sure to agree on.
+/// The names of a site's sockets. They are derived from the database, which is all that a server
+/// and a command are sure to agree on.
 struct SocketNames {
-    /// That of the server which has the same `listen` too.
+    /// The socket of the server that also has the same `listen`.
     pub own: String,
     /// Each server also takes the first of these that is free.
     pub shared: Vec<String>,
@@ -59,7 +63,7 @@ fn names(config: &Config) -> io::Result<SocketNames> {
             format!("{} {}", file.dev(), file.ino())
         }
         Database::Memory => config.host_key.canonicalize()?.display().to_string(),
-        // This form has no password.
+        // A URL is displayed without its password.
         postgres => postgres.to_string(),
     };
     let name = |server: String| format!("\0ssh2048/{}", digest(&format!("{site} {server}")));
@@ -129,7 +133,8 @@ pub async fn run_admin(config: &Config, words: &[String]) -> Result<AdminOutcome
     Ok(outcome)
 }
 
-/// The server that has the same `listen`, or else all of the site's on this host. Never none.
+/// Connects to the server that has the same `listen`, or else to all of the site's servers on this
+/// host. The list is never empty.
 async fn connect(config: &Config) -> Result<Vec<UnixStream>, HostError> {
     let mut problem = HostError::NotRunning(config.database.to_string());
     let names = match names(config) {
@@ -163,9 +168,9 @@ async fn send(mut stream: UnixStream, line: &str) -> io::Result<AdminOutcome> {
     Ok(serde_json::from_slice(&reply)?)
 }
 
-/// Further commands wait in the kernel's queue.
+/// This many commands run at once. Further ones wait in the kernel's queue.
 const MAX_AT_ONCE: usize = 8;
-/// More than a command may have, so that a long one is refused and not cut short.
+/// This is more than a command may have, so that a long one is refused and not cut short.
 const MAX_BYTES_READ: u64 = 64 * 1024;
 const TRANSFER_TIME: Duration = Duration::from_secs(5);
 const RETRY_AFTER: Duration = Duration::from_millis(100);
@@ -173,7 +178,7 @@ const RETRY_AFTER: Duration = Duration::from_millis(100);
 pub(crate) struct HostListener(Vec<UnixListener>);
 
 impl HostListener {
-    /// The database and the host key must exist by now.
+    /// Takes the site's sockets. The database and the host key must exist by now.
     pub fn bind(config: &Config) -> io::Result<HostListener> {
         let names = names(config)?;
         let bind = |name| UnixListener::bind(name).ok();
@@ -185,7 +190,7 @@ impl HostListener {
         Ok(HostListener(listeners))
     }
 
-    /// Runs until it is dropped.
+    /// Answers commands until the future is dropped.
     pub async fn serve(self, services: Arc<Services>, ssh_port: u16) {
         let serve = |listener| accept_all(listener, services.clone(), ssh_port);
         JoinSet::from_iter(self.0.into_iter().map(serve))
@@ -232,5 +237,5 @@ async fn run(line: &[u8], services: &Arc<Services>, ssh_port: u16) -> Result<Str
         admin: Admin::on_host(services),
         public_command: address.command(None, None),
     };
-    Ok(command.run(&cx).await?.into_output(format))
+    Ok(command.run(cx).await?.into_output(format))
 }

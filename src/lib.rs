@@ -16,7 +16,7 @@
 //! | `text` | every sentence that a player reads, in each language | pure |
 //! | `term` | bytes to keys and clicks, and ratatui widgets to bytes | pure |
 //! | [`config`], `clock`, `listener` | settings; the time; a listening socket | |
-//! | `live` | what is in memory, a type for each subject | never waits |
+//! | `live` | what is in memory: the core and the directory | never waits |
 //! | `store` | SQL, on SQLite and PostgreSQL | |
 //! | `cluster` | what servers tell each other | |
 //! | `service` | use cases, and the workers that save and clean up | |
@@ -31,8 +31,8 @@
 //! | `monitor`, `server`, `check`, [`maintenance`] | metrics; running; checking; backups | |
 //! | `driver` | players with no SSH, for the benchmark | |
 //!
-//! `docs/architecture.md` follows a key and a command through these, and says who owns each piece
-//! of state.
+//! `docs/architecture.md` follows a key and a command through these, gives the rules that a change
+//! must keep, and says where each kind of addition goes.
 
 mod check;
 mod client;

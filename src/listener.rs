@@ -23,8 +23,8 @@ pub(crate) struct Listener {
 }
 
 impl Listener {
-    /// `[::]` takes IPv4 too, unless one of `others` does. On a host without IPv6 it takes only
-    /// IPv4.
+    /// Listens on an address. `[::]` takes IPv4 too, unless one of `others` does. On a host without
+    /// IPv6 it takes only IPv4.
     pub fn bind(address: SocketAddr, others: &[SocketAddr]) -> io::Result<Listener> {
         let socket = bind_socket(address, others)?;
         socket.listen(BACKLOG)?;
@@ -40,17 +40,18 @@ impl Listener {
         })
     }
 
-    /// For another runtime to [adopt](Listener::adopt).
+    /// Gives up the socket, for another runtime to [adopt](Listener::adopt).
     pub fn into_std(self) -> io::Result<std::net::TcpListener> {
         self.socket.into_std()
     }
 
-    /// With the real port, if port 0 was asked for.
+    /// Returns the address, with the real port if port 0 was asked for.
     pub fn address(&self) -> Option<SocketAddr> {
         self.socket.local_addr().ok()
     }
 
-    /// The next connection. After an error, such as running out of descriptors, it tries again.
+    /// Waits for the next connection. After an error, such as running out of descriptors, it tries
+    /// again.
     pub async fn accept(&mut self) -> (TcpStream, SocketAddr) {
         loop {
             match self.socket.accept().await {
@@ -86,7 +87,7 @@ pub(crate) fn try_address(address: SocketAddr, others: &[SocketAddr]) -> io::Res
     bind_socket(address, others).map(drop)
 }
 
-/// Two of the addresses that cannot both be bound, if there are such.
+/// Returns two of the addresses that cannot both be bound, if there are such.
 pub(crate) fn find_overlap(addresses: &[SocketAddr]) -> Option<[SocketAddr; 2]> {
     let overlaps = |a: SocketAddr, b: SocketAddr| {
         let has_wildcard = a.ip().is_unspecified() || b.ip().is_unspecified();
@@ -146,7 +147,7 @@ impl Refusals {
         }
     }
 
-    /// It never waits, so refused sockets cannot pile up.
+    /// Sends a refusal, and closes the socket. It never waits, so refused sockets cannot pile up.
     pub fn send(&self, socket: TcpStream, bytes: &[u8]) {
         write_at_once(&socket, bytes);
         if let Ok(permit) = self.being_read.clone().try_acquire_owned() {
@@ -157,8 +158,8 @@ impl Refusals {
         }
     }
 
-    /// Waits for the client's first byte, because an HTTP client reports an answer that comes before
-    /// its request as a broken connection. When too many sockets are open, it sends at once.
+    /// Sends a refusal after the client's first byte, because an HTTP client reports an earlier
+    /// answer as a broken connection. When too many sockets are open, it sends at once.
     pub fn send_when_asked(&self, socket: TcpStream, text: String) {
         let Ok(permit) = self.being_read.clone().try_acquire_owned() else {
             return write_at_once(&socket, text.as_bytes());
@@ -172,12 +173,13 @@ impl Refusals {
     }
 }
 
-/// A new socket has room for a refusal, so the write does not block.
+/// Writes without blocking. A new socket always has room for a refusal.
 fn write_at_once(socket: &TcpStream, bytes: &[u8]) {
     let _ = SockRef::from(socket).send(bytes);
 }
 
-/// Closing on unread input resets the connection, and the client may then never see the text.
+/// Reads until the client closes. Closing on unread input would reset the connection, and the
+/// client might never see the refusal.
 async fn read_until_closed(mut socket: TcpStream) -> io::Result<u64> {
     socket.shutdown().await?;
     tokio::io::copy(&mut socket.take(MAX_BYTES_READ), &mut tokio::io::sink()).await

@@ -8,9 +8,10 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 const OUR_TARGET: &str = "ssh2048";
-/// It logs whole lines of `.pgpass` that it cannot read.
+/// This target is silenced because it logs whole lines of `.pgpass` that it cannot read.
 const LOGS_SECRETS: &str = "sqlx_postgres::options::pgpass";
-/// It logs every attempt to connect. The server logs each outage once.
+/// This target is silenced because it logs every attempt to connect. The server logs each outage
+/// once.
 const NATS_CLIENT: &str = "async_nats";
 
 pub fn start(format: LogFormat) {
@@ -49,7 +50,8 @@ pub fn start(format: LogFormat) {
     }
 }
 
-/// Any word that is not a level names a crate. Text that cannot be read sets nothing.
+/// Parses `RUST_LOG`. Any word that is not a level names a crate, and text that cannot be read sets
+/// nothing.
 fn read_filter(levels: &str) -> Targets {
     // `Targets` would read both as the level `error`, where people mean "unset" and "on".
     if levels.is_empty() || levels == "1" {

@@ -1,4 +1,4 @@
-//! Flags and signals.
+//! The `ssh2048` binary: its flags, its subcommands and its signals.
 
 mod logging;
 
@@ -66,7 +66,8 @@ fn listen_address(text: &str) -> Result<SocketAddr, &'static str> {
 }
 
 impl Flags {
-    /// clap leaves all that follows an admin's command to that command, `--config` too.
+    /// Parses the flags. clap leaves all that follows `admin` to that command, so `--config` is
+    /// taken out of its words here.
     fn read() -> Flags {
         let mut flags = Flags::parse();
         let Some(CliCommand::Admin { words }) = &mut flags.command else {
@@ -83,7 +84,8 @@ impl Flags {
         flags
     }
 
-    /// Once the default file has been found, it counts as named, so a later load fails without it.
+    /// Loads the settings. Once the default file has been found it counts as named, so a later
+    /// reload fails if it is gone.
     fn load_config(&mut self) -> Result<Config, ConfigError> {
         let default_file = Path::new(Config::DEFAULT_FILE);
         if self.config.is_none() && default_file.symlink_metadata().is_ok() {
@@ -115,14 +117,16 @@ fn start(mut flags: Flags) -> anyhow::Result<ExitCode> {
     result
 }
 
-/// It changes the environment, so it must come before any thread starts.
+/// Takes the sockets that systemd has passed. This changes the environment, so it must come before
+/// any thread starts.
 fn inherited_sockets() -> std::io::Result<Vec<TcpListener>> {
     let mut passed = ListenFd::from_env();
     let taken = (0..passed.len()).map(|index| passed.take_tcp_listener(index));
     taken.filter_map(Result::transpose).collect()
 }
 
-/// On one core there is no work to share out, and the simpler scheduler costs less.
+/// Builds the runtime. On one core there is no work to share out, and the simpler scheduler costs
+/// less.
 fn runtime() -> std::io::Result<Runtime> {
     let one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
     let mut builder = if one_core {
@@ -267,7 +271,8 @@ async fn check(flags: &Flags, config: &Config) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Reports on standard error about once a second, so a short run says nothing.
+/// Returns a function that reports progress on standard error about once a second, so a short run
+/// says nothing.
 fn progress(unit: &'static str) -> impl FnMut(u64, u64) {
     let mut reported_at = Instant::now();
     move |done, total| {
@@ -283,7 +288,7 @@ fn progress(unit: &'static str) -> impl FnMut(u64, u64) {
 }
 
 async fn serve(flags: &Flags, config: Config, sockets: Vec<TcpListener>) -> anyhow::Result<()> {
-    // These come first, so that a signal during the start waits for it to finish.
+    // The handlers are installed first, so that a signal during the start waits for it to finish.
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut hangup = signal(SignalKind::hangup())?;
@@ -317,8 +322,8 @@ async fn serve(flags: &Flags, config: Config, sockets: Vec<TcpListener>) -> anyh
     }
 }
 
-/// systemd kills a service that is slow to start or to stop. A migration and a last save must run
-/// to their end, so this asks for more time until `work` is done.
+/// Asks systemd for more time until `work` is done. It would otherwise kill a long migration or a
+/// long last save.
 async fn keep_systemd_waiting<T>(work: impl Future<Output = T>) -> T {
     const ASK_EVERY: Duration = Duration::from_secs(1);
     const MORE_MICROS: u32 = 60_000_000;

@@ -9,7 +9,7 @@ use crate::store::{self, Access, Store, StoreError, backup};
 
 pub use crate::server::checks::members_mark;
 
-/// Is called with how much is done, and how much there is in all.
+/// A function that is called with how much is done, and how much there is in all.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
 
 /// Refuses the names that other programs take for a stream or a server.
@@ -31,7 +31,7 @@ fn check_file_name(file: &Path) -> Result<(), ServerError> {
     Ok(())
 }
 
-/// Writes one moment of the database to a new SQLite file, and gives the number of rows.
+/// Writes a snapshot of the database to a new SQLite file, and returns the number of rows.
 pub async fn backup(
     config: &Config,
     file: &Path,
@@ -72,7 +72,7 @@ pub async fn backup(
     written.map_err(failed)
 }
 
-/// Loads a backup into the configured database, which must be new, and gives the number of rows.
+/// Loads a backup into the configured database, which must be new, and returns the number of rows.
 /// Invitations and link codes are withdrawn.
 pub async fn restore(
     config: &Config,
@@ -105,7 +105,7 @@ pub async fn is_members_only(config: &Config) -> Result<bool, ServerError> {
     Ok(checks::members_only(config).unwrap_or(stored.is_members_only))
 }
 
-/// Replays every game, and gives their number. `report` is told of each that does not
+/// Replays every game, and returns their number. `report` is told of each game whose score does not
 /// follow from its moves.
 pub async fn verify(
     config: &Config,
@@ -120,7 +120,7 @@ pub async fn verify(
     verified.map_err(ServerError::database(config))
 }
 
-/// As [`verify()`], for a backup. It also checks that the file is whole.
+/// Verifies a backup as [`verify()`] does a database, and also checks that the file is whole.
 pub async fn verify_backup(
     file: &Path,
     report: impl FnMut(String),

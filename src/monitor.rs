@@ -20,11 +20,12 @@ use crate::service::site::status::{self, HealthProblem};
 
 const MAX_CLIENTS: usize = 16;
 const MAX_REQUEST_BYTES: usize = 8 * 1024;
-/// For a whole request and its answer.
+/// A whole request and its answer may take this long.
 const TIMEOUT: Duration = Duration::from_secs(3);
 const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-/// It accepts connections itself, since `axum::serve` limits neither their number nor their time.
+/// Serves the three paths. It accepts connections itself, since `axum::serve` limits neither their
+/// number nor their time.
 pub(crate) async fn serve(services: Arc<Services>, mut listener: Listener) {
     let router = Router::new()
         .route("/metrics", get(metrics))
@@ -36,7 +37,7 @@ pub(crate) async fn serve(services: Arc<Services>, mut listener: Listener) {
     let mut http = http1::Builder::new();
     http.max_buf_size(MAX_REQUEST_BYTES);
     http.keep_alive(false);
-    // These two are for checks written with `nc` and `grep`.
+    // These two settings are for health checks that are written with `nc` and `grep`.
     http.half_close(true);
     http.title_case_headers(true);
 

@@ -3,8 +3,8 @@
 //!     cargo bench --bench load                    the usual parts
 //!     cargo bench --bench load -- 1000 watchers   only these parts
 //!
-//! Servers are held to one core and this client to another. `docs/performance.md`
-//! explains each figure.
+//! Servers are held to one core and this client to another. `docs/performance.md` has the method,
+//! and the parts that are not among the usual ones.
 
 mod client;
 mod crowd;

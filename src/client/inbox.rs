@@ -10,7 +10,7 @@ use crate::live::waker::Waker;
 use crate::model::accounts::DisconnectReason;
 use crate::text::{Message, Text};
 
-/// In bytes, and again in keys once they are decoded.
+/// At most this many bytes wait to be read, and again this many keys once they are decoded.
 pub(crate) const MAX_WAITING_INPUT: usize = 64 * 1024;
 const CTRL_C: u8 = 0x03;
 
@@ -26,7 +26,7 @@ pub(crate) enum StopReason {
 }
 
 impl StopReason {
-    /// For a session in which a person has played.
+    /// Returns the exit status of a session in which a person has played.
     pub fn exit_status(&self) -> u32 {
         match self {
             StopReason::Quit
@@ -57,7 +57,7 @@ impl From<StopReason> for Text {
 #[derive(Default)]
 struct WaitingInput {
     bytes: VecDeque<u8>,
-    /// Only the latest size matters, so a flood of resizes takes no room.
+    /// The terminal's new size. Only the latest is kept, so a flood of resizes takes no room.
     size: Option<Size>,
     at_end: bool,
     session_handles_ctrl_c: bool,
@@ -71,9 +71,9 @@ pub(crate) struct Inbox {
     waker: Arc<Waker>,
 }
 
-/// For the transport.
+/// The transport's side of the inbox.
 impl Inbox {
-    /// From a terminal, Ctrl-C ends the session without waiting for the keys before it.
+    /// Adds bytes. From a terminal, Ctrl-C ends the session without waiting for the keys before it.
     pub fn push(&self, bytes: &[u8], from_terminal: bool) {
         self.change(|waiting| {
             if waiting.stop.is_some() {
@@ -95,12 +95,12 @@ impl Inbox {
         self.change(|waiting| waiting.size = Some(size));
     }
 
-    /// The client will send no more, but still wants its answer.
+    /// Records that the client will send no more, but still wants its answer.
     pub fn end_input(&self) {
         self.change(|waiting| waiting.at_end = true);
     }
 
-    /// The client is gone.
+    /// Records that the client is gone.
     pub fn close(&self) {
         self.change(|waiting| waiting.stop = Some(StopReason::ConnectionLost));
     }
@@ -115,14 +115,15 @@ impl Inbox {
     }
 }
 
-/// For the session.
+/// The session's side of the inbox.
 impl Inbox {
-    /// The session's one waker. The services use it too, so the session waits in one place.
+    /// Returns the session's one waker. The services use it too, so the session waits in one place.
     pub fn waker(&self) -> &Arc<Waker> {
         &self.waker
     }
 
-    /// For a session that decodes keys, and so can tell a pasted Ctrl-C from a pressed one.
+    /// Leaves Ctrl-C to a session that decodes keys, and so can tell a pasted one from a pressed
+    /// one.
     pub fn stop_watching_for_ctrl_c(&self) {
         self.waiting.lock().session_handles_ctrl_c = true;
     }
@@ -141,7 +142,7 @@ impl Inbox {
         waiting.at_end && waiting.bytes.is_empty()
     }
 
-    /// Why the session must end, if it must.
+    /// Returns why the session must end, if it must.
     pub fn stop_reason(&self) -> Option<StopReason> {
         let from_client = self.waiting.lock().stop.clone();
         from_client.or_else(|| self.waker.disconnect_reason().map(StopReason::Disconnected))

@@ -32,10 +32,12 @@ pub(crate) enum Stream {
 
 /// The sending half of a transport's channel.
 pub(crate) trait Output: Send + Sync {
-    /// Waits while the client is not reading. Says whether the channel is still open.
+    /// Sends bytes, and waits while the client is not reading. Returns false if the channel has
+    /// closed.
     fn send(&self, stream: Stream, bytes: Bytes) -> impl Future<Output = bool> + Send;
 
-    /// Ends once the client has read all that was sent before its first poll, or is gone.
+    /// Returns once the client has read all that was sent before the future's first poll, or is
+    /// gone.
     fn probe(&self) -> impl Future<Output = ()> + Send + 'static;
 }
 
@@ -45,7 +47,7 @@ pub(crate) struct ClientIo<O> {
     clock: Clock,
     is_terminal: bool,
     timer: Pin<Box<Sleep>>,
-    /// The tasks that wait for answers to probes share it.
+    /// The pacer is shared with the tasks that wait for answers to probes.
     pacer: Arc<Mutex<Pacer>>,
 }
 
@@ -74,7 +76,7 @@ impl<O: Output> ClientIo<O> {
         self.pacer.lock().state(self.clock.uptime())
     }
 
-    /// Call it for each key. It fails for a client that goes on typing and reads nothing.
+    /// Fails if the client goes on typing and reads nothing. Call it for each key.
     pub fn check_reading(&self) -> Result<(), StopReason> {
         if self.pacer.lock().is_typing_blind(self.clock.uptime()) {
             return Err(StopReason::Stalled);
@@ -82,7 +84,7 @@ impl<O: Output> ClientIo<O> {
         Ok(())
     }
 
-    /// Sends a terminal's frame, and the probes that [`ClientIo::link_state`] goes by.
+    /// Sends a terminal's frame, and the probes from which [`ClientIo::link_state`] is judged.
     pub async fn send_frame(&self, frame: Vec<u8>) -> Result<(), StopReason> {
         let now = self.clock.uptime();
         let bytes = frame.len();
@@ -96,7 +98,8 @@ impl<O: Output> ClientIo<O> {
         Ok(())
     }
 
-    /// The answer is taken in a task of its own, so that it seldom costs the session a pass.
+    /// Sends a probe. A task of its own takes the answer, so that the session seldom has to wake
+    /// for it.
     fn send_probe(&self) {
         let probe = self.output.probe();
         let pacer = self.pacer.clone();
@@ -115,7 +118,7 @@ impl<O: Output> ClientIo<O> {
         }
     }
 
-    /// Returns once the transport has taken the bytes.
+    /// Sends bytes, and returns once the transport has taken them.
     pub async fn send(&self, stream: Stream, bytes: Vec<u8>) -> Result<(), StopReason> {
         let mut sending = pin!(self.output.send(stream, bytes.into()));
         let is_open = match sending.as_mut().now_or_never() {

@@ -10,7 +10,7 @@ mod pacer;
 use std::net::{IpAddr, SocketAddr};
 
 use crate::config::PublicAddress;
-use crate::model::accounts::credential::{Login, Pass, UnusableKey};
+use crate::model::accounts::{Login, Pass, UnusableKey};
 use crate::text::{Language, Message, Text};
 
 pub(crate) use self::inbox::{Inbox, MAX_WAITING_INPUT, StopReason};
@@ -23,7 +23,7 @@ pub(crate) struct Client {
     /// A key that the client offered, and that could not be used.
     pub unusable_key: Option<UnusableKey>,
     pub address: IpAddr,
-    /// The address that they connected to.
+    /// The address that the client connected to.
     pub server_address: SocketAddr,
 }
 
@@ -36,7 +36,8 @@ pub(crate) struct ConnectCommand {
 }
 
 impl ConnectCommand {
-    /// Without a `public_address`, the commands have the one that the client connected to.
+    /// Prepares the `ssh` commands that a client is shown. Without a `public_address`, they use the
+    /// address that the client connected to.
     pub fn new(client: &Client, public_address: Option<&PublicAddress>) -> ConnectCommand {
         ConnectCommand {
             address: public_address
@@ -57,24 +58,24 @@ impl ConnectCommand {
         self.is_new_guest
     }
 
-    /// What brings this player back. A guest's holds their pass.
+    /// Returns the command that brings this player back. A guest's holds their pass.
     pub fn own(&self) -> String {
         self.address
             .command(self.pass.as_ref().map(Pass::reveal), None)
     }
 
-    /// What brings this player back to one screen.
+    /// Returns the command that brings this player back to one screen.
     pub fn own_to(&self, screen: &str) -> String {
         self.address
             .command(self.pass.as_ref().map(Pass::reveal), Some(screen))
     }
 
-    /// What anyone may type.
+    /// Returns the command by which anyone reaches the site.
     pub fn public(&self) -> String {
         self.address.command(None, None)
     }
 
-    /// What anyone may type to open a screen.
+    /// Returns the command by which anyone opens one screen.
     pub fn public_to(&self, screen: &str) -> String {
         self.address.command(None, Some(screen))
     }

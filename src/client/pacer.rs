@@ -11,12 +11,13 @@ use std::collections::VecDeque;
 
 use crate::model::time::{MINUTE, Millis, SECOND};
 
-/// A probe follows once this much may be queued. That is about three moves, or one with animation.
+/// A probe is sent once this many bytes may be queued. That is about three moves, or one with
+/// animation.
 const BYTES_PER_PROBE: usize = 1500;
 /// A link that has kept up is trusted to carry this much, which is 16 kbit/s. So unhurried play
 /// needs few probes, each of which costs the server a third of what a move does.
 const TRUSTED_BYTES_PER_MILLI: usize = 2;
-/// However slowly it is sent, a probe follows this much.
+/// A probe is sent after this many bytes, however slowly they were sent.
 const MAX_BYTES_PER_PROBE: usize = 4000;
 /// An answer that takes this much longer than a round trip makes the link slow.
 const SLOW_DELAY: Millis = 150;
@@ -29,42 +30,44 @@ const SLOW_WINDOW: usize = 2;
 const FAST_WINDOW: usize = 32;
 /// After this long with nothing sent, the link is taken to be empty.
 const QUIET_TIME: Millis = SECOND;
-/// A client that has not answered its first probe by then is not paced until it does.
+/// A client that has not answered its first probe within this time is not paced until it does.
 const FIRST_ANSWER_TIMEOUT: Millis = 3 * SECOND;
 /// A client that presses keys for this long while its frames are held back is not reading.
 const MAX_BLIND_TYPING: Millis = MINUTE;
-/// After a longer gap between keys the count starts again, since the link may have been down.
+/// After a longer gap between keys, the time of blind typing starts again, since the link may have
+/// been down.
 const MAX_TYPING_GAP: Millis = 10 * SECOND;
 
 /// What a terminal's link can take just now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LinkState {
     Fast,
-    /// Frames, but no animation.
+    /// The link can take frames, but no animation.
     Slow,
-    /// No frame, until the client answers or this much time has passed.
+    /// The link can take no frame until the client answers, or this much time has passed.
     Full(Option<Millis>),
 }
 
 struct Probe {
     sent_at: Millis,
-    /// The size of the frame just ahead of it. `None` if the link was empty, so that its answer
-    /// takes a bare round trip.
+    /// The size of the frame just ahead of the probe. It is `None` if the link was empty, so that
+    /// the answer takes a bare round trip.
     frame_bytes: Option<usize>,
 }
 
-/// Times are the server's uptime. The client answers probes in order.
+/// The judge of one client's link. Its times are the server's uptime, and the client answers its
+/// probes in order.
 #[derive(Default)]
 pub(super) struct Pacer {
     unanswered: VecDeque<Probe>,
     bytes_since_probe: usize,
-    /// How many of them a link at the trusted rate would not have carried yet.
+    /// How many of those bytes a link at the trusted rate would not have carried yet.
     queued_bytes: usize,
     last_frame_at: Option<Millis>,
-    /// `None` until the client has answered once.
+    /// This is `None` until the client has answered once.
     round_trip: Option<Millis>,
-    /// Of recent probes, and of the frames just ahead of them. A small frame passes quickly on any
-    /// link, so a delay tells nothing without its size.
+    /// The averages of recent probes' delays, and of the frames just ahead of them. A small frame
+    /// passes quickly on any link, so a delay means nothing without its frame's size.
     average_delay: Millis,
     average_frame_bytes: usize,
     is_slow: bool,
@@ -103,8 +106,8 @@ impl Pacer {
         }
     }
 
-    /// Says whether to send a probe ahead of the next frame, to measure the round trip. A slow link
-    /// is measured again, since it may only have become longer.
+    /// Returns true if a probe should go ahead of the next frame, to measure the round trip. A slow
+    /// link is measured again, since it may only have become longer.
     pub fn probe_before_frame(&mut self, now: Millis) -> bool {
         let is_quiet = self.last_frame_at.is_none_or(|at| now - at >= QUIET_TIME);
         let needs_measuring = self.round_trip.is_none() || self.is_slow;
@@ -115,7 +118,7 @@ impl Pacer {
         probes
     }
 
-    /// Counts a frame that has been sent, and says whether a probe must follow it.
+    /// Counts a frame that has been sent, and returns true if a probe must follow it.
     pub fn probe_after_frame(&mut self, bytes: usize, now: Millis) -> bool {
         let gap = self.last_frame_at.replace(now).map_or(0, |at| now - at);
         if self.has_kept_up() {
@@ -147,7 +150,7 @@ impl Pacer {
         });
     }
 
-    /// Takes the answer to the oldest probe. Says whether frames were being held back.
+    /// Records the answer to the oldest probe. Returns true if frames were being held back.
     pub fn take_answer(&mut self, now: Millis) -> bool {
         let Some(probe) = self.unanswered.pop_front() else {
             return false;
@@ -176,8 +179,8 @@ impl Pacer {
         }
     }
 
-    /// Notes a key, and says whether the client has stopped reading though its link is up. One
-    /// that is silent may be in a tunnel, and is left to the keepalives.
+    /// Records a key, and returns true if the client has stopped reading though its link is up. A
+    /// silent client may be in a tunnel, and is left to the keepalives.
     pub fn is_typing_blind(&mut self, now: Millis) -> bool {
         if now - self.last_key_at > MAX_TYPING_GAP {
             self.typing_blind_since = None;

@@ -6,14 +6,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::wire::known_items;
-use crate::model::accounts::credential::Credential;
-use crate::model::accounts::{PlayerSettings, Profile};
+use crate::model::accounts::{Credential, PlayerSettings, Profile};
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::moderation::{AdminReason, Ban, BanTarget};
 use crate::model::play::{Epoch, RankStatus};
-use crate::model::races::Race;
-use crate::model::races::offer::Offer;
-use crate::model::races::room::Room;
+use crate::model::races::{Offer, Race, Room};
 use crate::model::rankings::RankedScore;
 use crate::model::site::{Announcement, PinnedLine};
 use crate::model::time::Timestamp;
@@ -117,6 +114,9 @@ pub(crate) enum Event {
     },
     Announced(Announcement),
     Pinned(PinnedLine),
+    /// Some part of the site's state has changed, and every server reads it all again. The next
+    /// three kinds have the same effect, and name their part for older servers.
+    SiteChanged,
     AccessChanged {
         members_only: bool,
     },
@@ -136,11 +136,14 @@ impl Event {
     pub(super) fn changes_site(&self) -> bool {
         matches!(
             self,
-            Event::AccessChanged { .. } | Event::RoomHidden { .. } | Event::RoomUnhidden { .. }
+            Event::SiteChanged
+                | Event::AccessChanged { .. }
+                | Event::RoomHidden { .. }
+                | Event::RoomUnhidden { .. }
         )
     }
 
-    /// Whether the other servers should read it at once, and not within a second.
+    /// Whether the other servers should read this event at once, and not within a second.
     pub(super) fn is_urgent(&self) -> bool {
         !matches!(self, Event::Settings { .. } | Event::Score(_))
     }

@@ -10,12 +10,14 @@ use tokio::time::sleep;
 use super::Cluster;
 use super::event::Event;
 use super::message::PeerRequest;
-use super::transaction::{Replica, Transaction};
+use super::replica::Replica;
+use super::transaction::Transaction;
 use crate::model::id::{PlayerId, ServerId};
 use crate::model::play::{GameRecord, GameSlot, GameToSave, StoredGame};
 use crate::store::{LockKey, Sql, StoreError};
 
-/// The owner may let go without a reply, as when it shuts down or the bus is away.
+/// The database is asked this often, since the owner may let go without a reply, as when it shuts
+/// down.
 const POLL_EVERY: Duration = Duration::from_millis(250);
 /// How many other servers may be asked in turn.
 const MAX_ASKED: usize = 3;
@@ -31,7 +33,7 @@ pub(crate) enum ClaimError {
 /// A game that this server may now play.
 pub(crate) struct Claimed {
     pub record: GameRecord,
-    /// Whether the database has it as open here.
+    /// Whether the database has the game as open here.
     pub is_stored_open: bool,
 }
 
@@ -45,7 +47,7 @@ impl From<GameRecord> for Claimed {
     }
 }
 
-/// The player's stored game in the slot of `new`, or else `new` itself.
+/// Claims the player's stored game in the slot of `new`, or else returns `new` itself.
 pub(crate) async fn claim_game(
     cluster: &Cluster,
     replica: &dyn Replica,
@@ -86,8 +88,8 @@ pub(crate) async fn claim_game(
     Err(ClaimError::Contested)
 }
 
-/// The live servers that have a game open in the slot. One that has ended counts, since its player
-/// may just have started the next.
+/// Lists the live servers that have a game open in the slot. A game that has ended counts, since
+/// its player may just have started the next.
 ///
 /// The leases alone do not say who is alive, since an outage of the database expires them all.
 async fn other_owners(

@@ -3,23 +3,25 @@
 use tokio::time::Instant;
 
 use super::event::{Event, ReloadCause};
-use super::transaction::Replica;
+use super::replica::Replica;
 use super::wire;
 use crate::model::id::{IdMap, ServerId};
-use crate::store::{Member, ServerRow, SiteNews};
+use crate::store::{ServerRow, ServerState, SiteEvents};
 
 /// The number of the last event applied, for each server.
 pub(super) type Seen = IdMap<ServerId, i64>;
 
-/// That memory must be read again.
+/// A record that memory must be read again.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct NeededReload {
     pub cause: ReloadCause,
-    /// A reload that began before the last of these may not have what it missed.
+    /// How often a reload has been found necessary. A reload that began before the last time may
+    /// not have what was missed.
     times_needed: u64,
 }
 
-/// Memory has every event up to `seen`, and no later one, unless a reload is needed.
+/// This server's place in the site's history. Memory has every event up to `seen` and no later one,
+/// unless a reload is needed.
 pub(crate) struct Journal {
     seen: Seen,
     /// How many transactions this server knows that it has committed.
@@ -78,8 +80,8 @@ impl Journal {
         row.writes > self.writes
     }
 
-    /// Notes that the database has lost some of this server's writes, and gives the row to put in
-    /// place. It skips the number of an event, so that every other server reloads too.
+    /// Records that the database has lost some of this server's writes, and returns the row to put
+    /// back. That skips the number of an event, so that every other server reloads too.
     pub(super) fn mark_rolled_back(&mut self, server: ServerId) -> ServerRow {
         self.require_reload(ReloadCause::RolledBack);
         ServerRow {
@@ -99,17 +101,17 @@ impl Journal {
         *seen = number.max(*seen);
     }
 
-    pub(super) fn mark_reloaded(&mut self, reload: NeededReload, members: &[Member]) {
-        let numbers = members.iter().map(|member| (member.server, member.events));
+    pub(super) fn mark_reloaded(&mut self, reload: NeededReload, servers: &[ServerState]) {
+        let numbers = servers.iter().map(|state| (state.server, state.events));
         self.seen = numbers.collect();
         self.needed_reload.take_if(|needed| *needed == reload);
     }
 
-    /// Applies the events of `news`, which were asked for when `asked` was what had been seen.
-    pub(super) fn apply(&mut self, replica: &dyn Replica, asked: &Seen, news: &SiteNews) {
+    /// Applies the events of `latest`, which were asked for when `asked` was what had been seen.
+    pub(super) fn apply(&mut self, replica: &dyn Replica, asked: &Seen, latest: &SiteEvents) {
         let mut expected = asked.clone();
         let mut is_whole = true;
-        for row in &news.events {
+        for row in &latest.events {
             *expected.entry(row.server).or_default() += 1;
             if self.seen.get(&row.server) >= Some(&row.number) {
                 continue;
@@ -122,9 +124,9 @@ impl Journal {
                 Err(_) => is_whole = false,
             }
         }
-        for member in &news.members {
-            is_whole &= *expected.get(&member.server).unwrap_or(&0) == member.events;
-            self.mark_seen(member.server, member.events);
+        for state in &latest.servers {
+            is_whole &= *expected.get(&state.server).unwrap_or(&0) == state.events;
+            self.mark_seen(state.server, state.events);
         }
         if !is_whole {
             self.require_reload(ReloadCause::MissedEvents);

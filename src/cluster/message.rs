@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::wire::{known_items, or_default};
-use crate::model::accounts::credential::Credential;
+use crate::model::accounts::Credential;
 use crate::model::id::{GameId, PlayerId, ServerId};
 use crate::model::listing::LiveGame;
 use crate::model::play::{GameRecord, GameSlot, Topic};
@@ -17,7 +17,7 @@ use crate::model::site::{Announcement, PinnedLine, RosterEntry};
 pub(crate) enum Subject {
     Everyone,
     Server(ServerId),
-    /// The servers on which a session follows this.
+    /// The servers on which a session subscribes to this topic.
     Topic(Topic),
 }
 
@@ -27,8 +27,9 @@ pub(crate) enum BusMessage {
     /// The sender has committed events.
     EventsWritten,
     Presence(Presence),
-    /// A session of the sender's has started to follow this.
-    Follow {
+    /// A session of the sender's has subscribed to this topic.
+    #[serde(rename = "follow")]
+    Subscribe {
         topic: Topic,
     },
     /// Where one of the sender's games stands.
@@ -41,7 +42,7 @@ pub(crate) enum BusMessage {
     GameGone {
         game: GameId,
     },
-    /// These two follow as events, once the database has them.
+    /// An announcement and a pinned line are sent again as events, once the database has them.
     Announced(Announcement),
     Pinned(PinnedLine),
     Request {
@@ -59,33 +60,34 @@ pub(crate) enum BusMessage {
     Unknown,
 }
 
-/// Numbers one server's requests.
+/// The number of one of a server's requests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct RequestId(pub(super) u64);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum PeerRequest {
-    /// Close this player's game in this slot, and save it.
+    /// A request to close this player's game in this slot, and save it.
     Release {
         player: PlayerId,
         slot: GameSlot,
     },
-    /// Store the new player who is playing there with this credential, if there is one.
+    /// A request to store the new player who is playing there with this credential, if there is
+    /// one.
     StorePlayer {
         credential: Credential,
     },
     Roster,
-    /// List this many of the best games that anyone may watch there.
+    /// A request for this many of the best games that anyone may watch there.
     LiveGames {
         limit: usize,
     },
-    /// One that only a newer release knows. It gets an empty reply.
+    /// A request that only a newer release knows. It gets an empty reply.
     #[default]
     Unknown,
 }
 
-/// Each request fills the field that it asks for.
+/// A reply, in which each request fills the field that it asks for.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct PeerReply {
     pub roster: Vec<RosterEntry>,
@@ -93,17 +95,19 @@ pub(crate) struct PeerReply {
     pub live_games: Vec<LiveGame>,
 }
 
-/// What a server tells the others each second. Each one makes up for any that were lost.
+/// What a server tells the others each second. Each presence makes up for any that were lost.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Presence {
-    /// The fingerprint of its host key. Players' clients refuse a server whose key differs.
+    /// The fingerprint of the server's host key. Players' clients refuse a server whose key
+    /// differs.
     pub host_key: String,
     pub players: usize,
     /// How many games anyone could watch there, up to what a screen lists.
     pub live_games: usize,
-    /// The topics that its sessions follow, and how many people follow each.
+    /// The topics that the server's sessions subscribe to, each with its number of people.
     #[serde(deserialize_with = "known_items")]
-    pub following: Vec<(Topic, usize)>,
+    #[serde(rename = "following")]
+    pub subscriptions: Vec<(Topic, usize)>,
     /// Some of the games in play there that stand on a leaderboard.
     #[serde(deserialize_with = "known_items")]
     pub scores: Vec<RankedScore>,

@@ -11,6 +11,7 @@ mod event;
 mod handover;
 mod journal;
 mod message;
+mod replica;
 mod sync;
 mod transaction;
 mod wire;
@@ -38,30 +39,31 @@ pub(crate) use self::bus::{BusError, try_out_bus};
 pub(crate) use self::event::{Event, ReloadCause};
 pub(crate) use self::handover::{ClaimError, claim_game};
 pub(crate) use self::message::{BusMessage, PeerReply, PeerRequest, Presence, RequestId, Subject};
+pub(crate) use self::replica::{FillMemory, Replica};
 pub(crate) use self::sync::{keep_in_sync, reload_if_needed, sync};
-pub(crate) use self::transaction::{FillMemory, Replica, Transaction};
+pub(crate) use self::transaction::Transaction;
 
 const WRITE_LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// This server's membership of its site.
+/// This server's connection to the rest of its site.
 pub(crate) struct Cluster {
     store: Arc<Store>,
     server: ServerId,
     token: i64,
-    /// `None` for one server on its own.
+    /// This is `None` for one server on its own.
     bus: Option<Bus>,
     requests: Requests,
-    /// Its lock is also the right to write.
+    /// Holding this lock is also the right to write.
     journal: Mutex<Journal>,
     /// Transactions queue here, so that at most one of them is ahead of a save.
     queue: Mutex<()>,
-    /// Wakes [`keep_in_sync`].
+    /// This wakes [`keep_in_sync`].
     events_written: Notify,
 }
 
-/// Membership.
+/// Joining and leaving the site.
 impl Cluster {
-    /// Takes the next server id and a lease. Also gives the site's secret.
+    /// Takes the next server id and a lease, and also returns the site's secret.
     pub async fn join(
         store: Arc<Store>,
         bus: Vec<BusAddress>,
@@ -99,7 +101,8 @@ impl Cluster {
         self.server
     }
 
-    /// For one server on its own, it never ends. Workers that serve other servers start with it.
+    /// Returns at once if the database is shared, and otherwise never. Workers that serve other
+    /// servers start with this.
     pub async fn wait_until_shared(&self) {
         if !self.is_shared() {
             pending().await
@@ -113,7 +116,7 @@ impl Cluster {
         self.store.read_briefly().await?.trim_events().await
     }
 
-    /// The player's games that other servers have open, as they were last saved.
+    /// Lists the player's games that other servers have open, as they were last saved.
     pub async fn games_open_elsewhere(
         &self,
         player: PlayerId,
@@ -162,7 +165,8 @@ impl Cluster {
         }
     }
 
-    /// The next messages from another server, but for those that the cluster handles itself.
+    /// Waits for the next messages from another server, except those that the cluster handles
+    /// itself.
     pub async fn receive(&self) -> (ServerId, Vec<BusMessage>) {
         let received = match &self.bus {
             Some(bus) => bus.receive().await,
@@ -186,7 +190,7 @@ impl Cluster {
         self.bus.as_ref().map_or(0, Bus::received_bytes)
     }
 
-    /// The replies of those of `servers` that reply in time.
+    /// Asks these servers, and returns the replies that come in time.
     pub async fn ask(&self, servers: Vec<ServerId>, request: PeerRequest) -> Vec<PeerReply> {
         match &self.bus {
             Some(bus) => self.requests.ask(bus, servers, request).await,
@@ -199,7 +203,7 @@ impl Cluster {
         if let Some(bus) = &self.bus
             && bus.subscribe(Subject::Topic(topic))
         {
-            bus.send(Subject::Everyone, &[BusMessage::Follow { topic }]);
+            bus.send(Subject::Everyone, &[BusMessage::Subscribe { topic }]);
         }
     }
 
@@ -222,7 +226,7 @@ struct Requests {
     last_id: AtomicU64,
 }
 
-/// Takes a request off the list, however the wait for it ends.
+/// A guard that takes a request off the list, however the wait for it ends.
 struct RequestGuard<'a>(&'a Requests, RequestId);
 
 impl Drop for RequestGuard<'_> {
@@ -232,7 +236,7 @@ impl Drop for RequestGuard<'_> {
 }
 
 impl Requests {
-    /// The replies of those of `servers` that reply in time.
+    /// Sends a request, and collects the replies of those of `servers` that reply in time.
     pub async fn ask(
         &self,
         bus: &Bus,

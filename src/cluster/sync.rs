@@ -6,17 +6,18 @@ use tokio::time::{sleep, timeout};
 
 use super::Cluster;
 use super::event::ReloadCause;
-use super::transaction::{Replica, Transaction};
-use crate::store::{Member, StoreError};
+use super::replica::Replica;
+use super::transaction::Transaction;
+use crate::store::{ServerState, StoreError};
 
-/// How long a lost hint can delay an event.
+/// Events are read this often even with no hint, so a lost hint delays one by at most this long.
 const POLL_EVERY: Duration = Duration::from_secs(1);
 /// Hints that come closer together than this share one query.
 const MIN_GAP: Duration = Duration::from_millis(50);
 /// Every transaction renews the lease. After this long with none, an empty one does.
 const RENEW_AFTER: Duration = Duration::from_secs(2);
 
-/// Runs until it is dropped.
+/// Keeps memory in step with the database, until the future is dropped.
 pub(crate) async fn keep_in_sync(cluster: &Cluster, replica: &dyn Replica) {
     cluster.wait_until_shared().await;
     loop {
@@ -35,9 +36,14 @@ pub(crate) async fn sync(cluster: &Cluster, replica: &dyn Replica) -> Result<(),
         return Ok(());
     }
     let seen = cluster.write_lock().await?.seen().clone();
-    let news = cluster.store.read_briefly().await?.site_news(&seen).await?;
+    let latest = cluster
+        .store
+        .read_briefly()
+        .await?
+        .site_events(&seen)
+        .await?;
     let mut journal = cluster.write_lock().await?;
-    journal.apply(replica, &seen, &news);
+    journal.apply(replica, &seen, &latest);
     let must_reload = journal.needed_reload().is_some();
     let must_commit = journal.written_at().elapsed() >= RENEW_AFTER || journal.is_site_outdated();
     drop(journal);
@@ -48,13 +54,13 @@ pub(crate) async fn sync(cluster: &Cluster, replica: &dyn Replica) -> Result<(),
         let transaction = Transaction::begin_first(cluster, replica).await?;
         transaction.commit().await?;
     }
-    mark_synced(cluster, replica, &news.members);
+    mark_synced(cluster, replica, &latest.servers);
     reload_if_needed(cluster, replica).await
 }
 
 /// Fills memory at the start, or after events were missed.
 ///
-/// Saves go on while it reads. The events that follow the snapshot are then applied again.
+/// Saves go on while it reads. The events that came after the snapshot are then applied again.
 pub(crate) async fn reload_if_needed(
     cluster: &Cluster,
     replica: &dyn Replica,
@@ -67,22 +73,22 @@ pub(crate) async fn reload_if_needed(
     }
     let mut snapshot = cluster.store.snapshot().await?;
     let fill_memory = replica.read_all(&mut snapshot).await?;
-    let mut members = Vec::new();
+    let mut servers = Vec::new();
     if cluster.is_shared() {
-        members = snapshot.members().await?;
+        servers = snapshot.servers().await?;
     }
     drop(snapshot);
 
     let mut journal = cluster.write_lock().await?;
     fill_memory(reload.cause);
-    journal.mark_reloaded(reload, &members);
-    mark_synced(cluster, replica, &members);
+    journal.mark_reloaded(reload, &servers);
+    mark_synced(cluster, replica, &servers);
     cluster.events_written.notify_one();
     Ok(())
 }
 
-fn mark_synced(cluster: &Cluster, replica: &dyn Replica, members: &[Member]) {
-    let others = members.iter().filter(|one| one.server != cluster.server);
+fn mark_synced(cluster: &Cluster, replica: &dyn Replica, servers: &[ServerState]) {
+    let others = servers.iter().filter(|one| one.server != cluster.server);
     let leases: Vec<_> = others.map(|one| (one.server, one.lease)).collect();
     replica.mark_synced(&leases);
 }

@@ -3,15 +3,14 @@
 //! Each server runs one transaction at a time, and waits for another server's only where they lock
 //! the same thing. Before it applies its own events, it applies all that were committed earlier.
 
-use futures_util::future::BoxFuture;
 use tokio::sync::MutexGuard;
 
-use super::event::{Event, ReloadCause};
+use super::event::Event;
 use super::journal::Journal;
 use super::message::{BusMessage, Subject};
+use super::replica::Replica;
 use super::{Cluster, wire};
-use crate::model::id::{GameId, ServerId};
-use crate::model::site::{ServerLease, SiteState};
+use crate::model::id::GameId;
 use crate::store::{LockKey, ServerRow, Sql, StoreError};
 
 /// This server's right to write, and to apply events.
@@ -37,7 +36,7 @@ impl<'a> Transaction<'a> {
         Transaction::begin_with(cluster, replica, journal).await
     }
 
-    /// Goes ahead of the transactions that are waiting, so that a crowd cannot delay a save.
+    /// Starts a transaction ahead of those that are waiting, so that a crowd cannot delay a save.
     pub async fn begin_first(
         cluster: &'a Cluster,
         replica: &'a dyn Replica,
@@ -91,7 +90,7 @@ impl<'a> Transaction<'a> {
         self.events.push(event);
     }
 
-    /// The same for an event that this server's memory has no need of.
+    /// Has only the other servers apply an event, if this commits.
     pub fn publish_to_others(&mut self, event: Event) {
         if self.cluster.is_shared() {
             self.publish(event);
@@ -112,8 +111,8 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    /// For a caller that has more to do in memory. No other write starts until the result is
-    /// dropped.
+    /// Commits, for a caller that has more to do in memory. No other write starts until the result
+    /// is dropped.
     pub async fn commit_and_hold_lock(mut self) -> Result<WriteLock<'a>, StoreError> {
         let server = self.cluster.server;
         let mut event_number = None;
@@ -152,8 +151,8 @@ impl<'a> Transaction<'a> {
     pub async fn catch_up(&mut self) -> Result<(), StoreError> {
         if self.cluster.is_shared() {
             let seen = self.journal.seen().clone();
-            let news = self.sql.site_news(&seen).await?;
-            self.journal.apply(self.replica, &seen, &news);
+            let latest = self.sql.site_events(&seen).await?;
+            self.journal.apply(self.replica, &seen, &latest);
         }
         Ok(())
     }
@@ -168,35 +167,4 @@ async fn rejoin(cluster: &Cluster, journal: &mut Journal, mut sql: Sql) -> Resul
     journal.mark_written(row);
     cluster.events_written.notify_one();
     Ok(())
-}
-
-/// Puts what was read from the database into memory.
-pub(crate) type FillMemory<'a> = Box<dyn FnOnce(ReloadCause) + Send + 'a>;
-
-/// One server's copy of the site. `service` implements it.
-pub(crate) trait Replica: Sync {
-    /// Applies the events of one committed transaction.
-    fn apply(&self, events: Vec<Event>);
-
-    /// Takes the site's state, which has been read again after an [`Event::Site`].
-    fn set_site(&self, site: SiteState);
-
-    /// Reads everything afresh from `snapshot`, which is one moment of the database. Memory does
-    /// not change until the result is called.
-    fn read_all<'a: 'b, 'b>(
-        &'a self,
-        snapshot: &'b mut Sql,
-    ) -> BoxFuture<'b, Result<FillMemory<'a>, StoreError>>;
-
-    /// Has the next save write every game of this server's, changed or not.
-    fn save_all_again(&self);
-
-    /// Whether another server was there lately, whatever its lease says now.
-    fn is_alive(&self, server: ServerId) -> bool;
-
-    /// Notes how the other servers' leases stand, and that all their events have been applied.
-    fn mark_synced(&self, leases: &[(ServerId, ServerLease)]);
-
-    /// Notes that the database could not be reached.
-    fn mark_sync_failed(&self);
 }

@@ -11,11 +11,11 @@ use foldhash::fast::FixedState;
 use super::search::{Budget, Estimate, Rules, Searcher};
 use crate::game::{Board, Direction, Mode, possible_tiles};
 
-/// For each empty cell.
+/// A line's score for each empty cell.
 const SPACE: f32 = 159.6;
-/// For each tile that can merge with the next.
+/// A line's score for each tile that can merge with the next.
 const PAIR: f32 = 239.12;
-/// Against each doubling between a tile and the next.
+/// A line's cost for each doubling between a tile and the next.
 const STEP: f32 = 42.58;
 /// A blocked board is worth this many times [`scale`] less than a sorted one.
 const LOSS: f32 = 40.0;
@@ -41,7 +41,7 @@ static CURVES: LazyLock<Curves> = LazyLock::new(|| {
     }
 });
 
-/// The legal moves, best first.
+/// Estimates the legal moves, best first.
 pub(super) fn estimate(
     searcher: &mut Searcher,
     mode: Mode,
@@ -68,7 +68,8 @@ pub(super) fn estimate(
     values.into_iter().map(estimate).collect()
 }
 
-/// From 1 for a sorted board, whose shortfall is 0, to 0 for a lost one, whose shortfall is [`LOSS`].
+/// Turns a shortfall into a strength: 1 for a sorted board, whose shortfall is 0, and 0 for a lost
+/// one, whose shortfall is [`LOSS`].
 fn strength(shortfall: f32) -> f32 {
     let tidiness = 10.0 / (9.0 + (0.7 * shortfall).exp());
     // That curve is flat for boards in danger, so this part tells their moves apart.
@@ -79,11 +80,11 @@ fn strength(shortfall: f32) -> f32 {
 #[derive(Clone, Copy)]
 struct Position {
     board: Board,
-    /// In [`Mode::Step`] it decides where the new tile comes.
+    /// The last move, which in [`Mode::Step`] decides where the new tile comes.
     last_move: Direction,
 }
 
-/// Any mode and any tiles, through the game's own rules.
+/// The search's rules for any mode and any tiles, which use the game's own moves.
 struct FormulaRules {
     mode: Mode,
     lost: f32,
@@ -161,7 +162,7 @@ fn score_of_line(curves: &Curves, line: &[u8]) -> f32 {
     score - rises.min(falls)
 }
 
-/// The same tiles laid out largest first, which searches are measured against.
+/// Lays the same tiles out largest first. Searches are measured against that board.
 fn sorted(board: &Board) -> Board {
     let mut tiles = board.exponents().to_vec();
     tiles.sort_unstable_by(|a, b| b.cmp(a));
@@ -172,7 +173,8 @@ fn sorted(board: &Board) -> Board {
     sorted
 }
 
-/// The size of the differences that matter on this board. They are larger on a larger board.
+/// Returns the size of the differences that matter on this board. They are larger on a larger
+/// board.
 fn scale(board: &Board) -> f32 {
     let room = (board.exponents().len() as f32 / 16.0).powi(3).max(1.0);
     room * (CURVES.height[usize::from(board.max_exponent())] / 4.0 + 16.0 * SPACE)

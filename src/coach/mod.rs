@@ -1,7 +1,7 @@
 //! The coach: hints, reviews, puzzles, the house bots, and finding scripted play.
 //!
-//! `engine` runs an expectimax `search` over a `learned` network, or over a `formula` where there
-//! is none. `grading` turns its estimates into grades, and `reasons` says why a move is bad.
+//! A [`Coach`] runs an expectimax `search` over a `learned` network, or over a `formula` where
+//! there is none. `review` turns its estimates into grades, and `reasons` says why a move is bad.
 //!
 //! The search is handed a board and a mode, never a seed. Its budget is counted in positions, so
 //! the same question always gets the same answer.
@@ -25,14 +25,15 @@ use crate::model::coaching::Advice;
 
 pub use self::search::{Budget, Estimate};
 
-/// One serves any number of games, one search at a time. All coaches share the networks.
+/// The engine. One coach serves any number of games, one search at a time, and all coaches share
+/// the networks.
 #[derive(Default)]
 pub struct Coach {
     searcher: Searcher,
 }
 
 impl Coach {
-    /// For hints, reviews and the coach's own games alike, so that they agree.
+    /// Returns the budget for hints, reviews and the coach's own games alike, so that they agree.
     pub fn usual_budget(mode: Mode, board: &Board) -> Budget {
         Budget(match mode {
             // Games are lost where large tiles leave little room.
@@ -51,19 +52,19 @@ impl Coach {
         })
     }
 
-    /// The legal moves, best first, after the usual search.
+    /// Estimates the legal moves with the usual search, best first.
     pub fn estimate(&mut self, mode: Mode, board: &Board) -> Vec<Estimate> {
         self.estimate_with(mode, board, Coach::usual_budget(mode, board))
     }
 
-    /// The same with any budget. The first call for a mode unpacks its network.
+    /// Estimates the legal moves with any budget. The first call for a mode unpacks its network.
     pub fn estimate_with(&mut self, mode: Mode, board: &Board, budget: Budget) -> Vec<Estimate> {
         let searcher = &mut self.searcher;
         let learned = Model::of(mode).and_then(|model| model.estimate(searcher, board, budget));
         learned.unwrap_or_else(|| formula::estimate(searcher, mode, board, budget))
     }
 
-    /// The move that the coach would make.
+    /// Returns the move that the coach would make.
     pub fn best_move(&mut self, mode: Mode, board: &Board) -> Option<Direction> {
         self.estimate(mode, board).first().map(|best| best.dir)
     }
@@ -74,7 +75,7 @@ impl Coach {
     }
 }
 
-/// How many tiles are 256 or more.
+/// Counts the tiles of 256 or more.
 fn large_tiles(board: &Board) -> usize {
     let exponents = board.exponents().iter();
     exponents.filter(|&&exponent| exponent >= 8).count()

@@ -12,12 +12,12 @@ const DEEPER: u32 = 12;
 /// Of a longer game, only this many last moves are looked through.
 const MAX_MOVES: u32 = 10_000;
 const MAX_PER_GAME: usize = 3;
-/// Positions that are fewer moves apart look too much alike.
+/// Two puzzles from one game are at least this many moves apart, or they would look too much alike.
 const MIN_MOVES_APART: u32 = 20;
 /// The coach's puzzles come from these moves of its games, whose largest tiles are 256 to 4096.
 const COACH_MOVES: std::ops::Range<u32> = 150..2400;
 
-/// The puzzle in a position, if the usual search and a deeper one agree that it has one.
+/// Returns the puzzle in a position, if the usual search and a deeper one agree that it has one.
 pub(crate) fn confirm(coach: &mut Coach, position: PuzzlePosition) -> Option<Puzzle> {
     let PuzzlePosition { mode, board, .. } = position;
     let usual = coach.estimate(mode, &board);
@@ -32,7 +32,8 @@ pub(crate) fn confirm(coach: &mut Coach, position: PuzzlePosition) -> Option<Puz
     Some(Puzzle { position, advice })
 }
 
-/// The best move, if there are others and each of them is a mistake that has a cost in points.
+/// Returns the best move, if there are others and each of them is a mistake that has a cost in
+/// points.
 fn clearly_best(mode: Mode, estimates: &[Estimate]) -> Option<&Estimate> {
     let [best, second, ..] = estimates else {
         return None;
@@ -41,12 +42,12 @@ fn clearly_best(mode: Mode, estimates: &[Estimate]) -> Option<&Estimate> {
     (second.grade >= Grade::Mistake && second.loss.is_some()).then_some(best)
 }
 
-/// A short search, which rules out nearly all positions.
+/// Runs a short search, which rules out nearly all positions.
 fn glance(coach: &mut Coach, mode: Mode, board: &Board) -> Vec<Estimate> {
     coach.estimate_with(mode, board, Budget(200))
 }
 
-/// Looks through a player's game, one move at a time, for its costliest missed puzzles.
+/// A search through a player's game, one move at a time, for its costliest missed puzzles.
 pub(crate) struct BlunderFinder {
     game: GameId,
     playback: Playback,
@@ -60,7 +61,7 @@ struct MissedPuzzle {
 }
 
 impl BlunderFinder {
-    /// `length` is the number of moves in the game.
+    /// Starts on a game of `length` moves.
     pub fn new(game: GameId, mut playback: Playback, length: u32) -> BlunderFinder {
         playback.seek(length.saturating_sub(MAX_MOVES));
         BlunderFinder {
@@ -70,7 +71,7 @@ impl BlunderFinder {
         }
     }
 
-    /// Looks at one more move. After the last it gives what it found, costliest first.
+    /// Looks at one more move. After the last, it returns what it has found, costliest first.
     pub fn step(&mut self, coach: &mut Coach) -> Option<Vec<PuzzlePosition>> {
         let Some(turn) = self.playback.advance() else {
             return Some(self.costliest());
@@ -117,7 +118,7 @@ impl BlunderFinder {
     }
 }
 
-/// Plays games of the coach's, one move at a time, until it meets a puzzle.
+/// A search that plays the coach's own games, one move at a time, until it meets a puzzle.
 pub(crate) struct CoachPuzzleFinder {
     number: u32,
     games: u32,
@@ -125,7 +126,7 @@ pub(crate) struct CoachPuzzleFinder {
 }
 
 impl CoachPuzzleFinder {
-    /// The same number always gives the same puzzle.
+    /// Starts the search for a puzzle. The same number always gives the same one.
     pub fn new(number: u32) -> CoachPuzzleFinder {
         CoachPuzzleFinder {
             number,
@@ -134,7 +135,7 @@ impl CoachPuzzleFinder {
         }
     }
 
-    /// Makes one more move.
+    /// Makes one more move, and returns the puzzle once there is one.
     pub fn step(&mut self, coach: &mut Coach) -> Option<Puzzle> {
         if self.game.is_over() || self.game.moves() >= COACH_MOVES.end {
             self.game = coach_game(self.number, self.games);
@@ -144,7 +145,7 @@ impl CoachPuzzleFinder {
         let board = *self.game.board();
         let estimates = coach.estimate_with(mode, &board, Budget::NO_SEARCH);
         self.game.play(estimates.first()?.dir);
-        // Of two moves, one could be guessed.
+        // With only two legal moves, the answer could be guessed.
         if self.game.moves() < self.first_move() || estimates.len() < 3 {
             return None;
         }
@@ -162,7 +163,8 @@ impl CoachPuzzleFinder {
         confirm(coach, position).filter(is_explained)
     }
 
-    /// Puzzles that follow each other come from different parts of a game.
+    /// Returns the move from which to look, so that successive puzzles come from different parts of
+    /// a game.
     fn first_move(&self) -> u32 {
         COACH_MOVES.start + 200 * (self.number % 8)
     }

@@ -7,13 +7,13 @@ use super::risk::{chance_of_end, chance_that};
 use crate::game::{Board, Direction, Mode};
 use crate::model::coaching::{Odds, Reason};
 
-/// A smaller rise in the chance of something is not given as a reason.
+/// A rise in the chance of something is given as a reason only if it is at least this large.
 const NOTABLE_CHANCE: f32 = 0.02;
 /// The exponent of 16. Where smaller tiles stand matters too little to be a reason.
 const NOTABLE_TILE: u8 = 4;
 /// A tile is trapped if all its neighbours are at least this many doublings above it.
 const TRAP_HEIGHT: u8 = 3;
-/// A board with more empty cells is not crowded.
+/// A board with more empty cells than this is not crowded.
 const CROWDED: usize = 4;
 
 /// The tests, gravest first.
@@ -42,7 +42,7 @@ struct Comparison {
     better: Outcome,
 }
 
-/// `None` if no reason is certain, or a move is not legal.
+/// Finds the reason against a move. Returns `None` if none is certain, or if a move is not legal.
 pub(super) fn against(
     mode: Mode,
     board: &Board,
@@ -64,19 +64,19 @@ pub(super) fn against(
 }
 
 impl Comparison {
-    /// The chance after the worse move, if it is notably above that after the better one.
+    /// Returns a chance after the worse move, if it is notably above that after the better one.
     fn raised(&self, chance: impl Fn(Outcome) -> f32) -> Option<f32> {
         let worse = chance(self.worse);
         let is_raised = worse >= NOTABLE_CHANCE && worse >= chance(self.better) + NOTABLE_CHANCE;
         is_raised.then_some(worse)
     }
 
-    /// Whether it held before, and only the worse move ends it.
+    /// Whether a fact held before, and only the worse move ends it.
     fn undoes(&self, holds: impl Fn(&Board) -> bool) -> bool {
         holds(&self.before) && holds(&self.better.board) && !holds(&self.worse.board)
     }
 
-    /// The exponent of the largest tile, if it is notable and neither move makes a larger.
+    /// Returns the exponent of the largest tile, if it is notable and neither move makes a larger.
     fn largest(&self) -> Option<u8> {
         let largest = self.before.max_exponent();
         let stays = |outcome: Outcome| outcome.board.max_exponent() == largest;
@@ -170,7 +170,7 @@ fn crowds_board(moves: &Comparison) -> Option<Reason> {
     })
 }
 
-/// The exact odds, if they are simple enough to say.
+/// Returns the exact odds, if they are simple enough to say.
 fn as_odds(chance: f32) -> Option<Odds> {
     (1..=30u8).find_map(|out_of| {
         let times = chance * f32::from(out_of);
@@ -187,7 +187,7 @@ fn afterstates(mode: Mode, board: &Board) -> impl Iterator<Item = Board> {
     Direction::ALL.into_iter().filter_map(after)
 }
 
-/// The exponent of each pair of tiles that a move merges.
+/// Lists the exponent of each pair of tiles that a move merges.
 fn merged_tiles(mode: Mode, board: &Board, dir: Direction) -> Vec<u8> {
     let Some((after, _)) = board.shift(mode, dir) else {
         return Vec::new();
@@ -220,7 +220,7 @@ fn cells_with(board: &Board, exponent: u8) -> impl Iterator<Item = usize> {
     (0..cells.len()).filter(move |&cell| cells[cell] == exponent)
 }
 
-/// The exponents in the cells that share a side with this one.
+/// Lists the exponents in the cells that share a side with this one.
 fn neighbours(board: &Board, cell: usize) -> impl Iterator<Item = u8> {
     let size = board.size();
     let distance = move |other: usize| {

@@ -20,7 +20,7 @@ const MIN_STAKE: f32 = 0.25;
 /// A move that gives up this share in classic scores 50 for accuracy.
 const HALF_ACCURATE: f32 = 0.0003;
 
-/// `estimates` are those of this board's moves, best first.
+/// Grades a board's moves from their estimates, which are sorted best first.
 pub(super) fn advice(mode: Mode, board: &Board, estimates: &[Estimate]) -> Advice {
     let graded = |estimate| explained(mode, board, estimate, &estimates[0]);
     Advice {
@@ -28,7 +28,7 @@ pub(super) fn advice(mode: Mode, board: &Board, estimates: &[Estimate]) -> Advic
     }
 }
 
-/// As [`grade`], with a reason where there is one.
+/// Grades a move as [`grade`] does, and adds a reason where there is one.
 pub(super) fn explained(mode: Mode, board: &Board, made: &Estimate, best: &Estimate) -> GradedMove {
     let mut graded = grade(mode, made, best);
     if graded.grade > Grade::Good {
@@ -62,13 +62,15 @@ pub(super) fn grade(mode: Mode, made: &Estimate, best: &Estimate) -> GradedMove 
     }
 }
 
-/// From 0 to 100. A game's accuracy is the mean of this, over the moves in which it had a choice.
+/// Scores a move from 0 to 100. A game's accuracy is the mean of this, over the moves in which it
+/// had a choice.
 pub(super) fn accuracy(mode: Mode, graded: &GradedMove) -> f32 {
     100.0 / (1.0 + graded.share_lost / (HALF_ACCURATE * leniency(mode)))
 }
 
-/// How many times more a move may give up than in classic, for the same grade. The modes differ in
-/// how much one careless move costs, and these make random play score about the same in each.
+/// Returns how many times more a move may give up than in classic, for the same grade. The modes
+/// differ in how much one careless move costs, and these factors make random play score about the
+/// same in each.
 fn leniency(mode: Mode) -> f32 {
     match mode {
         Mode::Classic | Mode::Retro => 1.0,
@@ -101,7 +103,7 @@ pub(crate) struct Reviewer {
 }
 
 impl Reviewer {
-    /// `length` is the number of moves in the game.
+    /// Starts on a game of `length` moves.
     pub fn new(mut playback: Playback, length: u32) -> Reviewer {
         let skipped = length - Reviewer::span(length);
         playback.seek(skipped);
@@ -114,12 +116,12 @@ impl Reviewer {
         }
     }
 
-    /// How many moves a review of a game this long covers.
+    /// Returns how many moves a review of a game this long covers.
     pub fn span(length: u32) -> u32 {
         length.min(MAX_MOVES)
     }
 
-    /// Reviews one more move, and gives the review after the last.
+    /// Reviews one more move, and returns the review after the last.
     pub fn step(&mut self, coach: &mut Coach) -> Option<Review> {
         match self.review_next(coach) {
             Some(()) => None,
@@ -168,7 +170,8 @@ impl Reviewer {
         }
     }
 
-    /// Only the last decline counts, since the game recovered from every earlier one.
+    /// Finds the turning point. Only the last decline counts, since the game recovered from every
+    /// earlier one.
     fn turning_point(&self) -> Option<TurningPoint> {
         let strengths = &self.strengths;
         let last_healthy = strengths.iter().rposition(|at| at.best >= HEALTHY);

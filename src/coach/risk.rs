@@ -2,7 +2,7 @@
 
 use crate::game::{Board, Direction, Mode, possible_tiles};
 
-/// The chance that the new tile makes a board of which this holds.
+/// Returns the chance that the new tile makes a board of which this holds.
 pub(super) fn chance_that(
     mode: Mode,
     after: &Board,
@@ -12,7 +12,8 @@ pub(super) fn chance_that(
     mean_over_tiles(mode, after, dir, |next| f32::from(holds(next)))
 }
 
-/// The chance that the game is over within this many more moves, if they are the safest there are.
+/// Returns the chance that the game is over within this many more moves, if they are the safest
+/// there are.
 pub(super) fn chance_of_end(mode: Mode, after: &Board, dir: Direction, moves: u8) -> f32 {
     // Each new tile fills one cell, and only a full board can be blocked.
     if after.empty_cells().count() > usize::from(moves) + 1 {

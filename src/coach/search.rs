@@ -16,7 +16,7 @@ const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 pub struct Budget(pub u32);
 
 impl Budget {
-    /// Each move is judged by its afterstate alone.
+    /// With this budget, each move is judged by its afterstate alone.
     pub const NO_SEARCH: Budget = Budget(0);
 }
 
@@ -25,9 +25,9 @@ impl Budget {
 struct Line {
     /// How many more new tiles to look at.
     depth: u8,
-    /// The chance of its new tiles.
+    /// The chance of the line's new tiles.
     odds: f32,
-    /// What its moves have scored.
+    /// What the line's moves have scored.
     points: f32,
 }
 
@@ -37,11 +37,12 @@ struct CacheEntry {
     key: u64,
     value: f32,
     depth: u8,
-    /// Entries of earlier searches are ignored, or an answer would depend on what came before.
+    /// The search that made this entry. Those of earlier searches are ignored, or an answer would
+    /// depend on what came before.
     search: u16,
 }
 
-/// Runs one search at a time, and keeps the memory for it.
+/// The memory for searches, of which it runs one at a time.
 pub(super) struct Searcher {
     cache: Vec<CacheEntry>,
     search: u16,
@@ -61,8 +62,7 @@ impl Default for Searcher {
 }
 
 impl Searcher {
-    /// The value of each legal move, best first, at the greatest depth that the budget covers in
-    /// full.
+    /// Values each legal move, best first, at the greatest depth that the budget covers in full.
     pub fn search<R: Rules>(
         &mut self,
         rules: &R,
@@ -143,7 +143,7 @@ impl Searcher {
         Some(value)
     }
 
-    /// The mean over new tiles of the best reply to each.
+    /// Returns the mean, over the new tiles, of the best reply to each.
     fn mean_over_tiles<R: Rules>(&mut self, rules: &R, after: R::Position, line: Line) -> f32 {
         let mut mean = 0.0;
         // A depth that runs over the budget is thrown away, so its values do not matter.
@@ -171,15 +171,16 @@ impl Searcher {
 pub(super) trait Rules {
     type Position: Copy;
 
-    /// The afterstate of a move, and the points that it scores. `None` if it is not legal.
+    /// Returns the afterstate of a move and the points that it scores, or `None` if it is not
+    /// legal.
     fn shift(&self, position: Self::Position, dir: Direction) -> Option<(Self::Position, f32)>;
     /// Visits each position that a new tile can make of an afterstate, with its probability.
     fn each_tile(&self, after: Self::Position, each: impl FnMut(Self::Position, f32));
-    /// What a line of play is worth that scores these points and stops at this afterstate.
+    /// Values a line of play that scores these points and stops at this afterstate.
     fn evaluate(&self, after: Self::Position, points: f32) -> f32;
-    /// What one is worth that scores these points and then has no legal move.
+    /// Values a line of play that scores these points and then has no legal move.
     fn lost(&self, points: f32) -> f32;
-    /// Equal for afterstates that have the same future.
+    /// Returns a key that is equal for afterstates that have the same future.
     fn key(&self, after: Self::Position) -> u64;
 }
 
@@ -190,7 +191,7 @@ pub struct Estimate {
     pub dir: Direction,
     /// The search's own figure, before any calibration.
     pub searched: f32,
-    /// 0 is lost, and 1 is as well as the coach usually stands with such tiles.
+    /// How well the game stands: 0 is lost, and 1 is the coach's usual with such tiles.
     pub strength: f32,
     /// The points still to come with the coach's play, this move's included, if they are known.
     pub expected: Option<f32>,

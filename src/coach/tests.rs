@@ -6,8 +6,7 @@ use crate::game::playback::Playback;
 use crate::game::{Board, Direction, Game, Mode, Seed};
 use crate::model::coaching::{Grade, PuzzlePosition, Review, TurningPoint};
 use crate::model::id::GameId;
-use crate::model::races::RaceFormat;
-use crate::model::races::house_bot::{HouseBot, HouseRun};
+use crate::model::races::{HouseBot, HouseRun, RaceFormat};
 
 const QUICK: Budget = Budget(300);
 

@@ -6,8 +6,7 @@ use serde_json::json;
 
 use super::command::{Answer, Command, CommandContext, CommandError, table};
 use super::play::GameJson;
-use crate::model::accounts::credential::{LinkedCredential, SecretCode};
-use crate::model::accounts::preferences::{PreferenceChange, Preferences};
+use crate::model::accounts::{LinkedCredential, PreferenceChange, Preferences, SecretCode};
 use crate::model::play::GameRecord;
 use crate::model::time::Timestamp;
 use crate::service::accounts::link::{self, LinkOutcome};
@@ -67,7 +66,7 @@ impl Command for MeCommand {
     }
 }
 
-/// A guest has no key, not even on another machine.
+/// Whether the player is a guest, who has no key even on another machine.
 async fn is_guest(session: &PlayerSession) -> Result<bool, RequestError> {
     if session.credential().is_key() {
         return Ok(false);
@@ -182,7 +181,7 @@ fn values_of(preference: Preference) -> String {
     words.collect::<Vec<_>>().join(", ")
 }
 
-/// A word without its capitals, its hyphens or its American spelling.
+/// Spells a word without capitals, hyphens or American spelling.
 fn normal_word(word: &str) -> String {
     let word = word.to_lowercase().replace(['-', '_'], "");
     word.replace("color", "colour")

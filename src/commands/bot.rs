@@ -12,7 +12,7 @@ use crate::service::site::admission;
 use crate::text::{Language, Text};
 
 const MAX_LINE: usize = 64;
-/// Lines answered in one write, and before other sessions may run.
+/// This many lines are answered in one write, before other sessions may run.
 const LINES_AT_ONCE: usize = 32;
 const BAD_LINE: &str = "Send one of up, down, left, right or new on each line.";
 const TAKEN: &str = "Another bot of yours has taken this game over.";
@@ -103,7 +103,7 @@ impl Bot<'_> {
         BotPause::Yield
     }
 
-    /// `None` if another bot has taken the game.
+    /// Answers one line. Returns `None` if another bot has taken the game.
     fn answer(&mut self, word: &str) -> Option<String> {
         let done = match Direction::ALL.into_iter().find(|dir| dir.name() == word) {
             Some(dir) => self.lease.play(dir).map(drop),
@@ -127,7 +127,8 @@ fn error_line(error: &str) -> String {
     format!("{}\n", serde_json::json!({ "error": error }))
 }
 
-/// Gathers one line at a time. Of a long one, it keeps only enough to show that it is too long.
+/// A reader of one line at a time. Of a long line, it keeps only enough to show that it is too
+/// long.
 #[derive(Default)]
 struct LineReader {
     bytes: Vec<u8>,
@@ -137,7 +138,7 @@ struct LineReader {
 }
 
 impl LineReader {
-    /// Reads until a line is complete, and says whether one is.
+    /// Reads until a line is complete. Returns false if none is yet.
     fn fill(&mut self, inbox: &Inbox) -> bool {
         while !self.complete {
             let Some(byte) = inbox.pop() else {
@@ -157,8 +158,8 @@ impl LineReader {
         self.complete
     }
 
-    /// The line, without spaces, quotes or capitals. One that is too long, or is not text, is
-    /// empty.
+    /// Takes the line, without spaces, quotes or capitals. One that is too long, or is not text,
+    /// becomes empty.
     fn take_word(&mut self) -> String {
         self.complete = false;
         let bytes = std::mem::take(&mut self.bytes);

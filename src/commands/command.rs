@@ -12,10 +12,10 @@ use crate::service::{PlayerSession, RequestError, Services};
 use crate::text::Text;
 use crate::text::table::{Medium, Table, TableBuilder};
 
-/// A longer list is written out in the background.
+/// A list of more rows than this is formatted on the background thread.
 const SHORT_LIST: usize = 50;
 
-/// Implemented by a command's arguments. Their doc comments are its `--help`.
+/// A command that prints. Its arguments implement this, and their doc comments are its `--help`.
 pub(crate) trait Command {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError>;
 }
@@ -27,7 +27,7 @@ pub(crate) struct CommandContext<'a> {
 }
 
 impl CommandContext<'_> {
-    /// The player of this name, or else the one who runs the command.
+    /// Finds the player of this name, or else returns the one who runs the command.
     pub async fn player_or_own(&self, name: Option<&str>) -> Result<PlayerId, RequestError> {
         match name {
             Some(name) => history::player_named(self.session.viewer(), name).await,
@@ -41,7 +41,7 @@ pub(super) fn table<R>(rows: &[R]) -> TableBuilder<'_, R> {
     Table::of(Medium::Command, rows)
 }
 
-/// For an answer that is a list, however long.
+/// Formats an answer that is a list, on the background thread if it is long.
 pub(super) async fn answer_list<T: Send + 'static>(
     services: &Services,
     rows: Vec<T>,
@@ -93,18 +93,18 @@ impl Answer {
         Answer::new(table, Value::from_iter(rows.iter().map(object)))
     }
 
-    /// For a change that has nothing to report but that it was made.
+    /// Answers a change that has nothing to report but that it was made.
     pub fn done(text: String) -> Answer {
         Answer::done_with(text, json!({}))
     }
 
-    /// The same, with more fields for a program. `fields` is an object.
+    /// Answers a change, with more fields for a program. `fields` is an object.
     pub fn done_with(text: String, mut fields: Value) -> Answer {
         fields["done"] = text.as_str().into();
         Answer::new(text, fields)
     }
 
-    /// With a newline at the end.
+    /// Returns the text or the JSON, with a newline at the end.
     pub fn into_output(self, format: Format) -> String {
         match format {
             Format::Text => self.text + "\n",
@@ -183,7 +183,7 @@ macro_rules! subcommands {
         impl $run for $name {
             async fn run(
                 self,
-                cx: &$context,
+                cx: $context,
             ) -> Result<$crate::commands::Answer, $crate::commands::CommandError> {
                 match self {
                     $($name::$variant(command) => command.run(cx).await,)*

@@ -13,12 +13,12 @@ use crate::model::coaching::PuzzlePosition;
 use crate::model::id::GameId;
 use crate::model::moderation::{Ban, BanTarget, LogEntry, Membership};
 use crate::model::play::GameRecord;
-use crate::model::races::rating::{PER_POINT, Rating, points};
+use crate::model::races::{PER_POINT, Rating, points};
 use crate::model::time::{SECOND, Timestamp};
 use crate::service::PlayerSession;
 use crate::service::accounts::own_data::{self, Export, ExportedGame, FiledKey, PlayerFile};
 
-/// Holds one game in memory at a time, and none of them as text.
+/// Prints the export. It holds one game in memory at a time, and none of them as text.
 pub(crate) async fn print(
     session: &PlayerSession,
     io: &ClientIo<impl Output>,
@@ -92,7 +92,7 @@ fn puzzle(position: &PuzzlePosition) -> Value {
     })
 }
 
-/// A seed is never given out, since it tells a game's tiles to come.
+/// Returns a game's JSON. Its seed is never given out, since that tells the tiles to come.
 fn game_json(id: GameId, game: ExportedGame, now: Timestamp) -> LongJson {
     let fields_of = |record: &GameRecord| {
         let mut fields = json!(GameJson::new(&record.summary(), now));
@@ -113,7 +113,7 @@ fn game_json(id: GameId, game: ExportedGame, now: Timestamp) -> LongJson {
     LongJson::new(damaged)
 }
 
-/// An object, without the actions.
+/// Returns a player's file as an object, without the admins' actions.
 pub(super) fn file_json(file: &PlayerFile) -> Value {
     let former_names = file.former_names.iter().map(|former| json!(former.name));
     let renames = file.former_names.iter();
@@ -139,7 +139,7 @@ pub(super) fn ban_target(file: &PlayerFile, target: &BanTarget) -> String {
     target.describe(|_| file.profile.name.clone())
 }
 
-/// `reason` is left out if there is none.
+/// Returns a ban's JSON, in which `reason` is left out if there is none.
 pub(super) fn ban_json(target: &str, ban: &Ban) -> Value {
     let unix_seconds = ban.expiry.0.map(|until| until.0 / SECOND);
     let mut object = json!({ "target": target, "until": unix_seconds });
@@ -169,7 +169,7 @@ fn key(key: &FiledKey) -> Value {
     })
 }
 
-/// Without the admin, whom a player is not told.
+/// Returns an admin's action as JSON, without the admin, whose name a player is not told.
 pub(super) fn action_json(entry: &LogEntry) -> Value {
     json!({
         "at": entry.at.rfc_3339(),

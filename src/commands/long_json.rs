@@ -15,7 +15,7 @@ pub(crate) struct LongJson {
 }
 
 impl LongJson {
-    /// `fields` is an object with at least one field.
+    /// Starts from `fields`, which is an object with at least one field.
     pub fn new(fields: Value) -> LongJson {
         let mut without_end = fields.to_string();
         without_end.pop();
@@ -50,7 +50,8 @@ impl LongJson {
         self.print_between("", "}\n", services, io).await
     }
 
-    /// Leaves the object open, so that `after` can add fields, or close it.
+    /// Prints the object between two texts. It is left open, so that `after` can add fields or
+    /// close it.
     pub async fn print_between(
         mut self,
         before: &'static str,
@@ -70,13 +71,13 @@ impl LongJson {
         }
     }
 
-    /// The whole text, a write at a time.
+    /// Yields the whole text, one write at a time.
     pub fn into_parts(mut self) -> impl Iterator<Item = String> + Send {
         self.pieces = Box::new(self.pieces.chain(once("}\n".to_owned())));
         std::iter::repeat_with(move || self.next_part()).take_while(|part| !part.is_empty())
     }
 
-    /// Enough for one write, or else all that is left.
+    /// Returns enough text for one write, or else all that is left.
     fn next_part(&mut self) -> String {
         let mut text = String::new();
         while text.len() < MAX_WRITE

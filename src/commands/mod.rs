@@ -1,7 +1,8 @@
-//! `ssh host COMMAND`.
+//! `ssh host COMMAND`, grouped by subject.
 //!
-//! A command that prints is a file with its arguments and its [`Command`], and a variant in
-//! [`PrintCommand`]. `name.rs` is a short one to start from. List it in `help.txt` too.
+//! A command that prints is a struct of its arguments that implements [`Command`], in its subject's
+//! file, and a variant of [`PrintCommand`]. `NameCommand` in `accounts.rs` is a short one to start
+//! from. List it in `help.txt` too.
 
 mod accounts;
 pub(crate) mod bot;
@@ -27,7 +28,7 @@ pub(crate) use self::usage::number_in;
 
 subcommands! {
     /// The commands that print text, or JSON with `--json`.
-    PrintCommand: Command(CommandContext<'_>) {
+    PrintCommand: Command(&CommandContext<'_>) {
         Me(accounts::MeCommand),
         Profile(rankings::ProfileCommand),
         Top(rankings::TopCommand),

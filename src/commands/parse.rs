@@ -67,7 +67,7 @@ pub(crate) enum Request {
     MainHelp(String),
     Help(String),
     Screen(RouteOrError),
-    /// Without a choice, in the mode last played.
+    /// Play in lines of text. Without a choice, it is in the mode last played.
     Plain(Option<PlainChoice>),
     Bot(Mode),
     Print(PrintCommand, Format),
@@ -75,12 +75,12 @@ pub(crate) enum Request {
     ReplayJson {
         id: String,
     },
-    /// `review ID --json`, likewise.
+    /// `review ID --json`, whose output can be as long.
     ReviewJson {
         id: String,
     },
     Export,
-    /// These log nobody in, so that they work when the database does not.
+    /// An admin command. It logs nobody in, so that it works when the database does not.
     Admin(AdminCommand, Format),
 }
 
@@ -139,7 +139,8 @@ fn as_text(line: &[u8]) -> Result<&str, CommandError> {
     str::from_utf8(line).map_err(|_| CommandError::Usage(not_text.into()))
 }
 
-/// Commands and options may be in any case. Names and text keep theirs.
+/// Splits a line into words, with commands and options in small letters. Names and text keep their
+/// case.
 fn words_of(line: &str) -> Vec<String> {
     let mut expects_command = true;
     let normalise = |word: &str| {
@@ -156,7 +157,7 @@ fn words_of(line: &str) -> Vec<String> {
     line.split_whitespace().map(normalise).collect()
 }
 
-/// How the command that the words name is written, or which commands can follow it.
+/// Says how the command that the words name is written, or which commands can come after it.
 fn form_of(words: &[String]) -> Option<String> {
     let mut all = CommandLine::command();
     all.build();

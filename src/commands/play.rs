@@ -23,14 +23,14 @@ pub(super) struct GameJson {
     id: String,
     kind: &'static str,
     mode: Mode,
-    /// Null while the game is hidden from whoever asks.
+    /// The board, which is null while the game is hidden from whoever asks.
     board: Option<Vec<Vec<u64>>>,
     score: u64,
     max_tile: u64,
     moves: u32,
     won: bool,
     over: bool,
-    /// Whether an admin has taken it off the leaderboards. It is left out if not.
+    /// Whether an admin has taken the game off the leaderboards. The field is left out if not.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     removed: bool,
 }
@@ -131,7 +131,8 @@ struct MoveJson {
     tile: Tile,
 }
 
-/// Writes the moves as it replays them, so that a million of them are never in memory as text.
+/// Prints a replay. It writes the moves as it replays them, so that a million of them are never in
+/// memory as text.
 pub(crate) async fn print_replay(
     id: &str,
     viewer: Viewer<'_>,
@@ -156,7 +157,7 @@ pub(crate) fn replay_json(viewer: Viewer, Recording { record, playback }: Record
     LongJson::new(head).with_list("moves", moves(playback))
 }
 
-/// The moves after the playback's cursor.
+/// Yields the moves after the playback's cursor.
 pub(super) fn moves(mut playback: Playback) -> impl Iterator<Item = impl Serialize> + Send {
     std::iter::from_fn(move || {
         let turn = playback.advance()?;

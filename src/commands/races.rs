@@ -4,9 +4,7 @@ use serde_json::{Value, json};
 
 use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
 use super::usage::number_in;
-use crate::model::races::room::Room;
-use crate::model::races::standings::{self, RunnerRole, Standing};
-use crate::model::races::{Race, RaceEntry};
+use crate::model::races::{Race, RaceEntry, Room, RunnerRole, Standing, standings};
 use crate::model::site::WebPath;
 use crate::service::races::results::{self, SettledRace};
 use crate::text::table::Medium;
@@ -66,7 +64,7 @@ impl Command for ResultsCommand {
     }
 }
 
-/// The entrants who still exist, and the house bot.
+/// Lists the standings of the entrants who still exist, and of the house bot.
 fn ranked(settled: &SettledRace) -> impl Iterator<Item = &Standing> {
     let rows = settled.standings.iter();
     rows.filter(|row| row.place.is_some() && row.runner.role != RunnerRole::Erased)

@@ -5,13 +5,12 @@ use serde_json::{Value, json};
 use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
 use super::usage::number_in;
 use crate::game::value_of;
-use crate::model::accounts::name::Name;
-use crate::model::races::rating::{PER_POINT, Rating, points};
-use crate::model::rankings::choice::{
-    DEFAULT_ROWS, MAX_ROWS, TableChoice, TableSubject, parse_tile,
+use crate::model::accounts::Name;
+use crate::model::races::{PER_POINT, Rating, points};
+use crate::model::rankings::{
+    Achievement, Among, DEFAULT_ROWS, MAX_ROWS, ModeStats, PlayerStats, RaceRecord, RankedPlayer,
+    TableChoice, TableQuery, TableSubject, parse_tile,
 };
-use crate::model::rankings::stats::{ModeStats, PlayerStats, RaceRecord};
-use crate::model::rankings::{Achievement, Among, RankedPlayer, TableQuery};
 use crate::model::time::Day;
 use crate::service::rankings;
 use crate::text::Message;

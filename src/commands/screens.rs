@@ -4,12 +4,13 @@ use clap::Subcommand;
 
 use super::command::CommandError;
 use crate::game::{Board, Game, Mode};
-use crate::model::races::room::Room;
+use crate::model::races::Room;
 use crate::service::RequestError;
 use crate::service::play::random_seed;
 use crate::tui::route::Route;
 
-/// An id that cannot be read names nothing. It is refused when and as an unknown one would be.
+/// A route, or the refusal of an id that cannot be read. That is told at the same moment as for an
+/// unknown id.
 pub(crate) type RouteOrError = Result<Route, RequestError>;
 
 #[derive(Subcommand)]
@@ -84,7 +85,7 @@ impl ScreenCommand {
     }
 }
 
-/// A game in this mode, on this board. Without a mode, the board's size picks one.
+/// Makes a game in this mode, on this board. Without a mode, the board's size picks one.
 pub(super) fn game_on(mode: Option<Mode>, board: Option<Board>) -> Result<Game, CommandError> {
     let Some(board) = board else {
         return Ok(Game::new(mode.unwrap_or_default(), random_seed()));

@@ -10,7 +10,7 @@ use crate::model::plain_text::safe_to_show;
 /// A client's word is quoted up to this many characters.
 const MAX_QUOTED: usize = 40;
 
-/// `usage` is the form of the command that the line names, if it names one.
+/// Explains clap's error. `usage` is the form of the command that the line names, if it names one.
 pub(super) fn explain(error: &Error, usage: Option<String>) -> String {
     let mut text = problem(error);
     if let Some(guess) = guess(error) {
@@ -92,7 +92,8 @@ const NO_KEY_TO_INSTALL: &str =
 const NO_SHELL: &str =
     "This is a game server, and has no shell. Plain `ssh` plays 2048, and `help` lists the rest.";
 
-/// The answer to a command line that is none of ours, if some other tool is known to send it.
+/// Returns the answer to a command line that is none of ours, if some other tool is known to send
+/// it.
 pub(super) fn answer_other_tool(line: &str) -> Option<&'static str> {
     // These tools wrap their program in a shell script.
     if line.contains("mosh-server") || line.contains("etterminal") {

@@ -36,7 +36,7 @@ const OTHER_KEYS: [&str; 7] = [
 pub enum Database {
     /// A SQLite file, for one server.
     Sqlite(PathBuf),
-    /// Nowhere: all is lost when the server stops.
+    /// Memory only, so that all is lost when the server stops.
     Memory,
     /// A PostgreSQL URL, for any number of servers.
     Postgres(String),
@@ -59,7 +59,7 @@ impl TryFrom<String> for Database {
     }
 }
 
-/// False for whatever is plainly meant as a connection string, or as the name of an engine.
+/// Whether text is meant as a file's name, and not as a connection string or the name of an engine.
 fn is_file_name(text: &str) -> bool {
     if text.contains("password=") {
         return false;
@@ -121,7 +121,7 @@ const NOT_A_URL: &str = "expected a URL like \"nats://user:password@host:4222\",
 #[derive(Clone, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct BusAddress {
-    /// As `scheme://host:port`.
+    /// The server's address, as `scheme://host:port`.
     server: String,
     login: Option<BusLogin>,
 }

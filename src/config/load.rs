@@ -1,12 +1,12 @@
 //! Reading the file and the environment.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{fs, io};
 
 use toml::{Table, Value};
 
 use super::setting::Setting;
-use super::sources::{self, Assignment};
+use super::sources::{self, Assignment, ConfigError};
 use super::{Config, Database};
 
 impl Config {
@@ -111,7 +111,7 @@ fn set(table: &mut Table, setting: Setting, value: Value) {
     }
 }
 
-/// serde's message, in the words that an operator knows.
+/// Puts serde's message into the words that an operator knows.
 fn describe(error: &toml::de::Error) -> String {
     error
         .message()
@@ -120,39 +120,6 @@ fn describe(error: &toml::de::Error) -> String {
         .replace("a sequence", "a list, like [\"one\", \"two\"]")
         .replace("a string", "text in quotes")
         .replace("unknown variant", "unknown value")
-}
-
-/// Why the settings could not be loaded.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ConfigError {
-    /// The file could not be read.
-    #[error("cannot read {}: {cause}", path.display())]
-    #[non_exhaustive]
-    Unreadable {
-        /// The file.
-        path: PathBuf,
-        /// What the system said.
-        cause: io::Error,
-    },
-    /// A setting is unknown, or has a wrong value.
-    #[error("{place}: {problem}")]
-    #[non_exhaustive]
-    Invalid {
-        /// The file, line and key, or the variable.
-        place: String,
-        /// What is wrong there.
-        problem: String,
-    },
-}
-
-impl ConfigError {
-    pub(super) fn invalid(place: String, problem: impl Into<String>) -> ConfigError {
-        ConfigError::Invalid {
-            place,
-            problem: problem.into(),
-        }
-    }
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ use ipnet::IpNet;
 use serde::Deserialize;
 
 pub use self::database::{BusAddress, Database};
-pub use self::load::ConfigError;
+pub use self::sources::ConfigError;
 pub use self::values::{PublicAddress, WebAddress};
 pub use crate::text::Language;
 
@@ -106,7 +106,7 @@ impl Default for Config {
 }
 
 impl Config {
-    /// `None` if these settings leave it to the database.
+    /// Whether these settings close the site. `None` leaves it to the database.
     pub(crate) fn members_only(&self) -> Option<bool> {
         match self.access {
             SiteAccess::Open => Some(false),
@@ -136,11 +136,11 @@ pub enum SiteAccess {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Site {
-    /// In the header.
+    /// The site's name, which the header shows.
     pub name: String,
-    /// Shown on arrival, and in help.
+    /// A welcome, which is shown on arrival and in the help.
     pub welcome: String,
-    /// Shown with bans and refusals.
+    /// Whom to write to, which is shown with bans and refusals.
     pub contact: String,
 }
 
@@ -159,7 +159,7 @@ impl Default for Site {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum LogFormat {
-    /// For people.
+    /// Lines of text, for people.
     Text,
     /// One JSON object a line.
     Json,

@@ -30,7 +30,7 @@ const HONOURED: [&str; 18] = [
     "ssl-key",
     "statement-cache-capacity",
 ];
-/// These tune a connection, and decide neither where it goes nor how safe it is.
+/// These parameters tune a connection, and decide neither where it goes nor how safe it is.
 const HARMLESS: [&str; 11] = [
     "connect_timeout",
     "keepalives",
@@ -44,7 +44,7 @@ const HARMLESS: [&str; 11] = [
     "sslcompression",
     "sslsni",
 ];
-/// These are harmless only with a value that demands nothing.
+/// These parameters are harmless only with a value that demands nothing.
 const DEMANDS: [&str; 4] = [
     "target_session_attrs",
     "channel_binding",
@@ -52,7 +52,8 @@ const DEMANDS: [&str; 4] = [
     "sslcertmode",
 ];
 const NO_DEMAND: [&str; 4] = ["any", "disable", "allow", "prefer"];
-/// Errors quote the values of these. One with an `=` has run into the next, which may be a secret.
+/// Errors quote the values of these parameters. A value with an `=` has run into the next, which
+/// may be a secret.
 const QUOTED: [&str; 8] = [
     "host",
     "hostaddr",
@@ -73,9 +74,9 @@ const SSL_MODES: [&str; 6] = [
     "verify-ca",
     "verify-full",
 ];
-/// How other drivers, and old versions of libpq, turn TLS on.
+/// The parameters by which other drivers, and old versions of libpq, turn TLS on.
 const OTHER_TLS_SWITCHES: [&str; 4] = ["ssl", "tls", "usessl", "requiressl"];
-/// The rest of libpq's.
+/// The rest of libpq's parameters, which are refused.
 const UNSUPPORTED: [&str; 11] = [
     "sslpassword",
     "passfile",
@@ -140,9 +141,9 @@ pub(super) fn is_parameter(name: &str) -> bool {
         .any(|names| names.contains(&name))
 }
 
-/// `Display` shows where it leads, and no secret.
+/// A checked PostgreSQL URL. `Display` shows where it leads, and no secret.
 pub(crate) struct PostgresUrl {
-    /// Without its parameters.
+    /// The URL without its parameters.
     base: Url,
     honoured: Vec<(String, String)>,
     ignored: Vec<String>,
@@ -204,7 +205,7 @@ impl PostgresUrl {
         Ok(())
     }
 
-    /// Of a parameter that is given twice, the last value counts.
+    /// Returns a parameter's value. If it is given twice, the last counts.
     fn parameter(&self, name: &str) -> Option<&str> {
         let (_, value) = self.honoured.iter().rfind(|(other, _)| other == name)?;
         Some(value)
@@ -215,12 +216,13 @@ impl PostgresUrl {
         spellings.any(|name| self.parameter(name).is_some())
     }
 
-    /// Whether it has `sslrootcert=system`, which names no file.
+    /// Whether the URL has `sslrootcert=system`, which names no file.
     pub fn trusts_system_roots(&self) -> bool {
         self.trusts_system_roots
     }
 
-    /// sqlx reports a file that it cannot read as it does a failed connection, with no name.
+    /// Checks that the certificate files can be read, since sqlx would report that as a failed
+    /// connection, with no name.
     pub fn check_certificate_files(&self) -> Result<(), UrlError> {
         for name in ROOT_CERTIFICATE.into_iter().chain(CLIENT_CERTIFICATE) {
             let is_path = |value: &&str| !value.trim_start().starts_with("-----BEGIN");
@@ -232,7 +234,7 @@ impl PostgresUrl {
         Ok(())
     }
 
-    /// The parameters that have no effect here.
+    /// Lists the parameters that have no effect here.
     pub fn ignored(&self) -> &[String] {
         &self.ignored
     }
@@ -242,7 +244,7 @@ impl PostgresUrl {
         self.has_bare_at_sign
     }
 
-    /// With its password, and only the parameters that sqlx knows.
+    /// Returns the URL with its password, and only the parameters that sqlx knows.
     pub fn reveal(&self) -> Url {
         let mut url = self.base.clone();
         url.query_pairs_mut().extend_pairs(&self.honoured);

@@ -9,7 +9,7 @@ use super::{Config, Limits, Site, Ui};
 /// How alike a mistyped name must be to a real one for that to be suggested, from 0 to 1.
 const MIN_LIKENESS: f64 = 0.8;
 
-/// No two settings have the same name, even in different sections.
+/// One setting. No two have the same name, even in different sections.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Setting {
     pub section: Option<&'static str>,
@@ -100,7 +100,7 @@ impl Setting {
         Setting::all().find(|setting| setting.name == meant)
     }
 
-    /// Says where it belongs in the file.
+    /// Says where the setting belongs in the file.
     pub fn place_in_file(self) -> String {
         match self.section {
             Some(section) => format!("under [{section}]"),
@@ -108,7 +108,7 @@ impl Setting {
         }
     }
 
-    /// Returns the name of its variable, after the prefix.
+    /// Returns the name of the setting's variable, after the prefix.
     pub fn variable(self) -> String {
         let section = self.section.map(|section| format!("{section}__"));
         (section.unwrap_or_default() + self.name).to_uppercase()

@@ -1,11 +1,10 @@
 //! Finds the settings that a file and the environment give, and where each stands.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use super::ConfigError;
 use super::setting::{Setting, is_section, normal_name};
 
 const PREFIX: &str = "SSH2048_";
@@ -26,7 +25,7 @@ pub(super) fn from_file(text: &str, path: &Path) -> Result<Vec<Assignment>, Conf
         found: Vec::new(),
     };
     let values: Table = toml::from_str(text).map_err(|error| file.syntax_error(&error))?;
-    // The same table, with the position of each key.
+    // This is the same table, with the position of each key.
     let keys = DeTable::parse(text).map_err(|error| file.syntax_error(&error))?;
     file.read_table(None, keys.get_ref(), &values)?;
     Ok(file.found)
@@ -105,7 +104,7 @@ impl FileReader<'_> {
         ConfigError::invalid(self.place(offset), problem)
     }
 
-    /// The line's number, from 1, and its text.
+    /// Returns the number of the line at an offset, counted from 1, and its text.
     fn line_at(&self, offset: usize) -> (usize, &str) {
         let before = self.text.get(..offset).unwrap_or_default();
         let index = before.matches('\n').count();
@@ -132,7 +131,7 @@ fn has_grouped_digits(line: &str) -> bool {
     value.contains([',', ' ']) && groups.all(|group| group.parse::<u32>().is_ok())
 }
 
-/// What to use in place of a setting that other servers have.
+/// Returns what to use in place of a setting that other servers have.
 fn counterpart(name: &str) -> Option<&'static str> {
     match name {
         "port" | "host" | "address" | "bind" => Some("`listen` has the address and the port"),
@@ -159,8 +158,8 @@ fn unknown_in_file(section: Option<&str>, name: &str) -> String {
     }
 }
 
-/// A variable that is not one of ours gives none. Nor does an empty one, since Compose and shells
-/// pass an unset variable that way.
+/// Reads one variable. One that is not ours sets nothing, and nor does an empty one, since Compose
+/// and shells pass an unset variable that way.
 pub(super) fn from_variable(name: &str, text: String) -> Result<Vec<Assignment>, ConfigError> {
     let key = name.strip_prefix(PREFIX).map(normal_name);
     let Some(key) = key.filter(|_| !text.trim().is_empty()) else {
@@ -211,7 +210,8 @@ fn from_section_variable(
     table.into_iter().map(assign).collect()
 }
 
-/// Lists and quoted strings are written as in the file. Anything else is taken as it stands.
+/// Parses a variable's value. Lists and quoted strings are written as in the file, and anything
+/// else is taken as it stands.
 fn value_of(text: String) -> Value {
     match text.parse() {
         Ok(value @ (Value::Array(_) | Value::String(_))) => value,
@@ -219,8 +219,9 @@ fn value_of(text: String) -> Value {
     }
 }
 
-/// Kubernetes describes each service in variables that start with its name, such as
-/// `SSH2048_SERVICE_HOST`, `SSH2048_DB_PORT=tcp://…` and `SSH2048_PORT_22_TCP_ADDR`.
+/// Whether Kubernetes has set a variable. It describes each service in variables that start with
+/// its name, such as `SSH2048_SERVICE_HOST`, `SSH2048_DB_PORT=tcp://…` and
+/// `SSH2048_PORT_22_TCP_ADDR`.
 fn is_from_kubernetes(key: &str, value: &str) -> bool {
     let words: Vec<_> = key.split('_').collect();
     let is_protocol = |word: &str| matches!(word, "tcp" | "udp" | "sctp");
@@ -249,5 +250,38 @@ fn unknown_variable(key: &str) -> String {
             meant.variable()
         ),
         None => format!("unknown setting; {SEE_ALL}"),
+    }
+}
+
+/// Why the settings could not be loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ConfigError {
+    /// The file could not be read.
+    #[error("cannot read {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Unreadable {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+    /// A setting is unknown, or has a wrong value.
+    #[error("{place}: {problem}")]
+    #[non_exhaustive]
+    Invalid {
+        /// The file, line and key, or the variable.
+        place: String,
+        /// What is wrong there.
+        problem: String,
+    },
+}
+
+impl ConfigError {
+    pub(super) fn invalid(place: String, problem: impl Into<String>) -> ConfigError {
+        ConfigError::Invalid {
+            place,
+            problem: problem.into(),
+        }
     }
 }

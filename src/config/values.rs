@@ -24,13 +24,13 @@ pub struct PublicAddress {
 }
 
 impl PublicAddress {
-    /// The host of a URL, with SSH on this port. `None` unless it is a name or an IP address.
+    /// Makes the address of SSH on a URL's host, if that is a name or an IP address.
     pub(crate) fn on_host(host: &str, port: u16) -> Option<PublicAddress> {
         let address = PublicAddress::try_from(format!("{host}:{SSH_PORT}")).ok()?;
         (!host.starts_with('-')).then_some(PublicAddress { port, ..address })
     }
 
-    /// With a word in place of the host, for the reader to fill in.
+    /// Makes an address with a word in place of the host, for the reader to fill in.
     pub(crate) fn unknown_host(port: u16) -> PublicAddress {
         PublicAddress {
             host: "HOST".to_owned(),
@@ -38,7 +38,8 @@ impl PublicAddress {
         }
     }
 
-    /// The `ssh` command that reaches it, as `user` if given, and running `screen` if given.
+    /// Returns the `ssh` command that reaches this address, as `user` and running `screen` if those
+    /// are given.
     pub(crate) fn command(&self, user: Option<&str>, screen: Option<&str>) -> String {
         let terminal = if screen.is_some() { " -t" } else { "" };
         let port = if self.port == SSH_PORT {
@@ -156,7 +157,7 @@ pub(super) fn ranges<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<IpNet>, D
     list(from, BETWEEN_ADDRESSES)?.iter().map(range).collect()
 }
 
-/// Refuses a word that would block nothing.
+/// Reads the forbidden words, and refuses one that would match nothing.
 pub(super) fn words<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
     let words = list(from, BETWEEN_WORDS)?;
     for word in &words {
@@ -179,7 +180,7 @@ fn check_word(word: &str) -> Result<(), &'static str> {
     }
 }
 
-/// Refuses a name that nobody could have.
+/// Reads the reserved names, and refuses one that nobody could have.
 pub(super) fn names<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
     let names = list(from, BETWEEN_WORDS)?;
     for name in &names {
@@ -279,7 +280,7 @@ impl TryFrom<String> for WebAddress {
     }
 }
 
-/// With no slash at the end.
+/// The address is displayed with no slash at the end.
 impl fmt::Display for WebAddress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.origin)

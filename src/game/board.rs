@@ -8,7 +8,8 @@ use super::Mode;
 
 const MAX_SIZE: usize = 6;
 const MIN_SIZE: usize = 3;
-/// Above anything that a million moves can build, and far from overflow.
+/// The largest exponent. It is above anything that a million moves can build, and far from
+/// overflow.
 pub(crate) const MAX_EXPONENT: u8 = 30;
 
 /// One of the four moves.
@@ -26,10 +27,10 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// All four. A direction's place here is its number in stored games.
+    /// All four directions. A direction's place here is its number in stored games.
     pub const ALL: [Direction; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
-    /// The name used in commands and JSON.
+    /// Returns the name used in commands and JSON.
     pub fn name(self) -> &'static str {
         match self {
             Self::Up => "up",
@@ -56,11 +57,11 @@ pub struct Tile {
 #[serde(into = "Vec<u8>", try_from = "Vec<u8>")]
 pub struct Board {
     size: u8,
-    /// Powers of two in reading order, 0 for empty. Cells past `size²` stay 0.
+    /// The exponents in reading order, with 0 for an empty cell. Cells past `size²` stay 0.
     cells: [u8; MAX_SIZE * MAX_SIZE],
 }
 
-/// The number on a tile of this exponent; 0 for an empty cell.
+/// Returns the number on a tile of this exponent, or 0 for an empty cell.
 pub(crate) fn value_of(exponent: u8) -> u64 {
     if exponent == 0 { 0 } else { 1 << exponent }
 }
@@ -73,25 +74,25 @@ impl Board {
         }
     }
 
-    /// The number of cells along a side.
+    /// Returns the number of cells along a side.
     pub fn size(&self) -> usize {
         self.size.into()
     }
 
-    /// Tile values by row, top first, with 0 for an empty cell.
+    /// Returns the tiles' values by row, top first, with 0 for an empty cell.
     pub fn rows(&self) -> Vec<Vec<u64>> {
         let values = |row: &[u8]| row.iter().copied().map(value_of).collect();
         self.exponents().chunks(self.size()).map(values).collect()
     }
 
-    /// The tiles, in reading order.
+    /// Lists the tiles, in reading order.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> + '_ {
         (0..self.exponents().len())
             .map(|cell| self.tile(cell))
             .filter(|tile| tile.value > 0)
     }
 
-    /// The value of the largest tile.
+    /// Returns the value of the largest tile.
     pub fn max_tile(&self) -> u64 {
         value_of(self.max_exponent())
     }
@@ -136,7 +137,7 @@ impl Board {
         (0..self.exponents().len()).filter(|&cell| self.cells[cell] == 0)
     }
 
-    /// The cell of `line` that is `depth` away from the wall that `dir` moves towards.
+    /// Returns the cell of `line` that is `depth` away from the wall that `dir` moves towards.
     pub(crate) fn cell_at(&self, dir: Direction, line: usize, depth: usize) -> usize {
         let size = self.size();
         match dir {
@@ -147,13 +148,13 @@ impl Board {
         }
     }
 
-    /// The board after a move and before its new tile, with the points scored.
+    /// Returns the board after a move and before its new tile, with the points scored. Returns
     /// `None` if the move changes nothing.
     pub fn shift(&self, mode: Mode, dir: Direction) -> Option<(Board, u64)> {
         self.trace(mode, dir, |_, _| {})
     }
 
-    /// The cells in which a move makes two tiles meet, counted row by row.
+    /// Lists the cells in which a move makes two tiles meet, counted row by row.
     pub(crate) fn merged_cells(&self, mode: Mode, dir: Direction) -> Vec<usize> {
         let mut reached = 0u64;
         let mut merged = Vec::new();
@@ -166,8 +167,8 @@ impl Board {
         merged
     }
 
-    /// [`Board::shift`], calling `on_tile` with the cell that each tile leaves and the cell it
-    /// reaches.
+    /// Does what [`Board::shift`] does, and calls `on_tile` with the cell that each tile leaves and
+    /// the cell that it reaches.
     pub(crate) fn trace(
         &self,
         mode: Mode,
@@ -212,7 +213,7 @@ impl Board {
     }
 }
 
-/// Where each tile of a line lands when it slides to the wall. Two that share a cell merge.
+/// Returns where each tile of a line lands when it slides to the wall. Two that share a cell merge.
 fn slide(line: &[u8; MAX_SIZE]) -> [usize; MAX_SIZE] {
     let mut landings = [0; MAX_SIZE];
     let mut filled = 0;
@@ -229,7 +230,8 @@ fn slide(line: &[u8; MAX_SIZE]) -> [usize; MAX_SIZE] {
     landings
 }
 
-/// The same for [`Mode::Step`]: every tile behind the first gap or merge advances by one cell.
+/// Returns where each tile of a line lands in [`Mode::Step`]: every tile behind the first gap or
+/// merge advances by one cell.
 fn step(line: &[u8; MAX_SIZE]) -> [usize; MAX_SIZE] {
     let first_opening = line
         .windows(2)
@@ -273,7 +275,7 @@ impl From<Board> for Vec<u8> {
     }
 }
 
-/// From exponents in reading order, as boards are stored.
+/// A board is stored as its exponents, in reading order.
 impl TryFrom<Vec<u8>> for Board {
     type Error = BoardError;
 

@@ -32,7 +32,7 @@ impl Seed {
         &self.0
     }
 
-    /// Words 2k and 2k+1 of the stream: tile k's value, and its cell.
+    /// Returns the two words of the stream that decide a tile's value and its cell.
     pub(crate) fn words(&self, tile: u32) -> (u32, u32) {
         let mut stream = ChaCha8Rng::from_seed(self.0);
         stream.set_word_pos(2 * u128::from(tile));
@@ -73,7 +73,8 @@ fn below(bound: u32, word: u32) -> u32 {
     ((u64::from(word) * u64::from(bound)) >> 32) as u32
 }
 
-/// In [`Mode::Step`], a new tile takes the first empty cell on the side that the move left.
+/// Returns the new tile's cell in [`Mode::Step`], which is the first empty one on the side that the
+/// move left.
 fn step_cell(board: &Board, dir: Direction) -> Option<usize> {
     (0..board.size())
         .rev()
@@ -81,7 +82,7 @@ fn step_cell(board: &Board, dir: Direction) -> Option<usize> {
         .find(|&cell| board.exponents()[cell] == 0)
 }
 
-/// In [`Mode::Step`], a new tile has any exponent from 1 to this.
+/// Returns the largest exponent that a new tile can have in [`Mode::Step`].
 fn step_values(board: &Board) -> u8 {
     board.max_exponent().min(STEP_MAX_EXPONENT)
 }

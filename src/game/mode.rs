@@ -40,7 +40,7 @@ impl Mode {
         Mode::Step,
     ];
 
-    /// The name used in commands, JSON and storage.
+    /// Returns the name used in commands, JSON and the database.
     pub fn name(self) -> &'static str {
         match self {
             Mode::Classic => "classic",
@@ -52,7 +52,7 @@ impl Mode {
         }
     }
 
-    /// The number of cells along a side of the board.
+    /// Returns the number of cells along a side of the board.
     pub fn size(self) -> usize {
         match self {
             Mode::Three => 3,
@@ -62,7 +62,7 @@ impl Mode {
         }
     }
 
-    /// The first mode played on a board of this size.
+    /// Returns the first mode that is played on a board of this size.
     pub(crate) fn for_size(size: usize) -> Mode {
         Mode::ALL
             .iter()
@@ -71,7 +71,7 @@ impl Mode {
             .unwrap_or_default()
     }
 
-    /// A tile placed at random is a 4 one time in this many.
+    /// Returns n, where one new tile in n is a 4.
     pub(crate) fn four_one_in(self) -> u32 {
         if self == Mode::Retro { 3 } else { 10 }
     }

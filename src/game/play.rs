@@ -7,7 +7,7 @@ use super::{Board, BoardError, Direction, MAX_MOVES, Mode, Seed, Tile};
 const STARTING_TILES: u32 = 2;
 const WINNING_TILE: u64 = 2048;
 
-/// A position, and the seed that decides what follows it.
+/// A position, and the seed that decides its new tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Game {
     mode: Mode,
@@ -25,14 +25,14 @@ pub struct Turn {
     pub before: Board,
     /// The move.
     pub dir: Direction,
-    /// What its merges scored.
+    /// What the move's merges scored.
     pub points: u64,
-    /// The tile that appeared after it.
+    /// The tile that appeared after the move.
     pub tile: Tile,
 }
 
 impl Game {
-    /// A new game with its two starting tiles.
+    /// Starts a game with its two starting tiles.
     pub fn new(mode: Mode, seed: Seed) -> Game {
         let mut board = Board::empty(mode);
         for number in 0..STARTING_TILES {
@@ -47,7 +47,7 @@ impl Game {
         }
     }
 
-    /// A game that starts from a given position.
+    /// Starts a game from a given position.
     pub fn from_board(mode: Mode, seed: Seed, board: Board) -> Result<Game, BoardError> {
         Game::resume(mode, seed, board, 0, 0)
     }
@@ -72,7 +72,7 @@ impl Game {
         })
     }
 
-    /// Makes a move. One that changes nothing is not a move, and gives `None`.
+    /// Makes a move. One that changes nothing is not a move, and returns `None`.
     pub fn play(&mut self, dir: Direction) -> Option<Turn> {
         if self.moves >= MAX_MOVES {
             return None;
@@ -96,22 +96,22 @@ impl Game {
         })
     }
 
-    /// The rules that it is played by.
+    /// Returns the rules that the game is played by.
     pub fn mode(&self) -> Mode {
         self.mode
     }
 
-    /// The tiles as they stand.
+    /// Returns the tiles as they stand.
     pub fn board(&self) -> &Board {
         &self.board
     }
 
-    /// The points so far.
+    /// Returns the points so far.
     pub fn score(&self) -> u64 {
         self.score
     }
 
-    /// How many moves have been made.
+    /// Returns how many moves have been made.
     pub fn moves(&self) -> u32 {
         self.moves
     }
@@ -126,7 +126,7 @@ impl Game {
         self.moves >= MAX_MOVES || self.board.is_blocked(self.mode)
     }
 
-    /// A board with no tiles, to show before a game begins.
+    /// Makes a game with no tiles, to show before a real one begins.
     pub(crate) fn empty(mode: Mode) -> Game {
         Game {
             mode,
@@ -137,7 +137,8 @@ impl Game {
         }
     }
 
-    /// This game after a move and before its new tile, to be shown. `None` if it is not legal.
+    /// Returns this game after a move and before its new tile, to be shown. Returns `None` if the
+    /// move is not legal.
     pub(crate) fn shifted(&self, dir: Direction) -> Option<Game> {
         let (board, _) = self.board.shift(self.mode, dir)?;
         Some(Game { board, ..*self })
@@ -147,7 +148,7 @@ impl Game {
         self.seed
     }
 
-    /// This game as it stood before its first move.
+    /// Returns this game as it stood before its first move.
     pub(crate) fn restarted(&self) -> Game {
         Game::new(self.mode, self.seed)
     }
@@ -174,7 +175,7 @@ impl Moves {
         self.0.push(word as u8);
     }
 
-    /// The move that starts at `offset`, and the offset of the next.
+    /// Returns the move that starts at `offset`, and the offset of the next.
     pub fn read(&self, offset: usize) -> Option<(Move, usize)> {
         let mut word = 0;
         for (index, &byte) in self.0.get(offset..)?.iter().take(5).enumerate() {

@@ -10,9 +10,9 @@ use super::{Game, Turn};
 
 /// A seek among moves that have been played once replays fewer than this many.
 const CHECKPOINT_EVERY: u32 = 64;
-/// A follower further behind than this skips ahead.
+/// A watcher who is more moves behind than this skips ahead.
 const MAX_LAG: u32 = 12;
-/// So does one that would have to read more than this to find its place.
+/// A watcher also skips ahead if finding their place would mean reading more bytes than this.
 const MAX_RECENT_BYTES: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +30,8 @@ struct Track {
     checkpoints: Vec<Checkpoint>,
 }
 
-/// Clones share their moves and checkpoints, until one of them adds to those.
+/// A cursor in a game's moves. Clones share their moves and checkpoints, until one of them adds to
+/// those.
 #[derive(Clone, Debug)]
 pub(crate) struct Playback {
     track: Arc<Track>,
@@ -55,12 +56,12 @@ impl Playback {
         }
     }
 
-    /// A playback with no moves after this position yet.
+    /// Makes a playback with no moves after this position yet.
     pub fn at(game: Game) -> Playback {
         Playback::new(game, Moves::default())
     }
 
-    /// Whether a clone of it exists.
+    /// Whether a clone of this playback exists.
     pub fn is_shared(&self) -> bool {
         Arc::strong_count(&self.track) > 1
     }
@@ -69,12 +70,12 @@ impl Playback {
         &self.cursor.game
     }
 
-    /// All of them, wherever the cursor is.
+    /// Returns all the moves, wherever the cursor is.
     pub fn moves(&self) -> &Moves {
         &self.track.moves
     }
 
-    /// Play time at the cursor.
+    /// Returns the play time at the cursor.
     pub fn ms(&self) -> u64 {
         self.cursor.ms
     }
@@ -86,7 +87,7 @@ impl Playback {
             .map(|(made, _)| made)
     }
 
-    /// Plays the next move. `None` at the end, or where the record breaks the rules.
+    /// Plays the next move. Returns `None` at the end, or where the record breaks the rules.
     pub fn advance(&mut self) -> Option<Turn> {
         let (made, next) = self.track.moves.read(self.cursor.offset)?;
         let turn = self.cursor.game.play(made.dir)?;
@@ -153,7 +154,7 @@ impl Playback {
         };
     }
 
-    /// The moves from the cursor to `latest`, if they are few and all in `recent`.
+    /// Returns the moves from the cursor to `latest`, if they are few and all in `recent`.
     fn moves_missed(&self, latest: &Game, recent: &Moves) -> Option<Moves> {
         let behind = latest.moves().checked_sub(self.game().moves())?;
         if latest.seed() != self.game().seed()

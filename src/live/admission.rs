@@ -14,18 +14,19 @@ use crate::model::limits::{
 use crate::model::moderation::network_of;
 use crate::model::time::{DAY, HOUR, MINUTE, SECOND, Timestamp};
 
-/// Scripts that open commands or screens without pause would otherwise fill the core and the log.
-/// The period is short, since a period's worth may come at once.
+/// The limit on an address's new sessions, without which a looping script would fill the processor
+/// and the log. The period is short, since a period's worth may come at once.
 const SESSIONS: Rate = Rate {
     count: 20,
     per: SECOND / 5,
 };
-/// Each puts a line on another player's screen.
+/// The limit on a player's invitations, each of which puts a line on another player's screen.
 const INVITATIONS: Rate = Rate {
     count: 5,
     per: MINUTE,
 };
-/// Renames and lobby changes each take a transaction, and each new game is stored for ever.
+/// The limit on a player's changes. Renames and lobby changes each take a transaction, and each new
+/// game is stored for ever.
 const CHANGES: Rate = Rate {
     count: 120,
     per: MINUTE,
@@ -89,9 +90,8 @@ pub(crate) enum ConnectError {
     TooManyLogins,
 }
 
-/// Counts what each address and each player uses. An IPv6 /64 is one address.
-///
-/// What is refused is not counted.
+/// The counts of what each address and each player uses. An IPv6 /64 is one address, and what is
+/// refused is not counted.
 #[derive(Default)]
 pub(crate) struct Admission {
     connections: ConnectionCounts,
@@ -134,7 +134,7 @@ impl Admission {
         self.connections.remove(address);
     }
 
-    /// Counts one use, or says when there will be room for one.
+    /// Counts one use. Past the limit, it returns the time at which there will be room.
     pub fn count(
         &mut self,
         what: RateLimited,
@@ -189,7 +189,7 @@ impl Admission {
 
 const MAX_LOGGING_IN: usize = 32;
 const MAX_HELD: usize = 8;
-/// Each try costs a key exchange.
+/// The limit on all tries at a spare place, each of which costs a key exchange.
 const TRIES_IN_ALL: Rate = Rate {
     count: 200,
     per: SECOND,
@@ -205,14 +205,15 @@ pub(crate) struct SparePlaceId(u64);
 struct SpareLogin {
     id: SparePlaceId,
     network: IpNet,
-    /// Is woken if the place is given to another.
+    /// This is woken if the place is given to another.
     waker: Arc<Waker>,
 }
 
-/// Only an admin can keep a place. Anyone else loses theirs to a newcomer.
+/// The places in which a refused client may still log in as an admin. Only an admin can keep a
+/// place, and anyone else loses theirs to a newcomer.
 #[derive(Default)]
 pub(crate) struct SparePlaces {
-    /// Oldest first.
+    /// The clients who are logging in, oldest first.
     logging_in: Vec<SpareLogin>,
     held: Vec<SparePlaceId>,
     all_tries: RateLimiter,
@@ -221,7 +222,8 @@ pub(crate) struct SparePlaces {
 }
 
 impl SparePlaces {
-    /// A place to log in from, and whoever has lost theirs for it. `None` past the rate limits.
+    /// Returns a place to log in from, and whoever has lost theirs for it. Past the rate limits, it
+    /// returns `None`.
     pub fn take(
         &mut self,
         address: IpAddr,
@@ -240,7 +242,7 @@ impl SparePlaces {
         Some((id, if is_full { self.evict() } else { None }))
     }
 
-    /// Takes the oldest place of the address that has most, so that a flood displaces only itself.
+    /// Frees the oldest place of the address that has most, so that a flood displaces only itself.
     fn evict(&mut self) -> Option<Arc<Waker>> {
         let places_of = |login: &SpareLogin| {
             let all = self.logging_in.iter();
@@ -252,7 +254,8 @@ impl SparePlaces {
         Some(self.logging_in.remove(index).waker)
     }
 
-    /// Lets an admin keep their place. False if they have lost it, or admins hold too many.
+    /// Lets an admin keep their place. Returns false if they have lost it, or if admins hold too
+    /// many.
     pub fn hold(&mut self, id: SparePlaceId) -> bool {
         let index = self.logging_in.iter().position(|login| login.id == id);
         let Some(index) = index.filter(|_| self.held.len() < MAX_HELD) else {

@@ -3,10 +3,11 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::model::accounts::preferences::AnimationDetail;
+use crate::model::accounts::AnimationDetail;
 use crate::model::time::Millis;
 
-/// Shares of the threads' time. Something is shed above `stop`, and comes back below `resume`.
+/// Two shares of the threads' time. A feature is turned off above `stop`, and comes back below
+/// `resume`.
 struct Thresholds {
     stop: f64,
     resume: f64,
@@ -29,7 +30,7 @@ const FRESH_LISTS: Thresholds = Thresholds {
 const LIST_AGE_IN_A_CROWD: Millis = 1100;
 const LIST_AGE_UNDER_OVERLOAD: Millis = 6000;
 
-/// Workers set it, and sessions read it without a lock.
+/// Which features are turned off for now. Workers set this, and sessions read it without a lock.
 #[derive(Default)]
 pub(crate) struct LoadShedder {
     full_animation_shed: AtomicBool,
@@ -48,7 +49,7 @@ fn update(shed: &AtomicBool, thresholds: Thresholds, load: f64) {
 }
 
 impl LoadShedder {
-    /// `load` is the share of their time that the runtime's threads are busy.
+    /// Records the load, which is the share of their time that the runtime's threads are busy.
     pub fn set_load(&self, load: f64) {
         update(&self.full_animation_shed, FULL_ANIMATION, load);
         update(&self.animation_shed, ANIMATION, load);
@@ -74,7 +75,7 @@ impl LoadShedder {
         self.fresh_lists_shed.load(Relaxed)
     }
 
-    /// How old a leaderboard or another list on a screen may be.
+    /// Returns how old a leaderboard or another list on a screen may be.
     pub fn max_list_age(&self) -> Millis {
         if self.sheds_fresh_lists() {
             LIST_AGE_UNDER_OVERLOAD

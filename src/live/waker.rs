@@ -12,7 +12,7 @@ use tokio::sync::futures::Notified;
 
 use crate::model::accounts::DisconnectReason;
 
-/// Wakes one session, and holds the reason if it must end.
+/// A handle that wakes one session, and holds the reason if the session must end.
 #[derive(Default)]
 pub(crate) struct Waker {
     notify: Notify,
@@ -25,12 +25,12 @@ impl Waker {
         self.notify.notify_one();
     }
 
-    /// Ends at the next wake-up, or at once if there was one since the last wait.
+    /// Returns at the next wake-up, or at once if there was one since the last wait.
     pub fn woken(&self) -> Notified<'_> {
         self.notify.notified()
     }
 
-    /// The first reason stays.
+    /// Sets why the session must end, unless a reason has been set already.
     pub(super) fn set_disconnect_reason(&self, reason: DisconnectReason) {
         self.disconnect_reason.lock().get_or_insert(reason);
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::id::GameId;
 use crate::game::{Board, Direction, Mode};
 
-/// How much a move gives up, against what is at stake. They are in order, from nothing.
+/// How much a move gives up, relative to what is at stake. The grades go from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Grade {
@@ -53,16 +53,18 @@ pub(crate) enum Reason {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct GradedMove {
     pub dir: Direction,
-    /// 0 is lost, and 90 is as well as the coach usually stands with such tiles. It is below 100.
+    /// How good the position is: 0 is lost, 90 is the coach's usual with such tiles, and none
+    /// reaches 100.
     pub value: f32,
     /// The points still to come with the coach's play, this move's included, if they are known.
     pub expected: Option<u32>,
-    /// How many fewer those are than after the best move.
+    /// How many fewer points are expected than after the best move.
     pub loss: Option<u32>,
-    /// The share of what is at stake that it gives up, from 0 to 1.
+    /// The share of what is at stake that the move gives up, from 0 to 1.
     pub share_lost: f32,
     pub grade: Grade,
-    /// Only a move that is worse than good has one, and only if one is certain.
+    /// Why the move is bad. Only a move that is worse than good has a reason, and only if one is
+    /// certain.
     pub reason: Option<Reason>,
 }
 
@@ -77,7 +79,7 @@ impl Advice {
         self.moves.first()
     }
 
-    /// `None` if that move is not legal.
+    /// Returns the coach's view of one move, or `None` if it is not legal.
     pub fn on(&self, dir: Direction) -> Option<&GradedMove> {
         self.moves.iter().find(|graded| graded.dir == dir)
     }
@@ -86,7 +88,7 @@ impl Advice {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ReviewedMove {
     pub played: GradedMove,
-    /// The move played, if none was better.
+    /// The best move, which is the one played if none was better.
     pub best: Direction,
 }
 
@@ -111,14 +113,14 @@ pub(crate) struct Review {
     /// How many moves came before the first one reviewed.
     pub skipped: u32,
     pub moves: Vec<ReviewedMove>,
-    /// From 0 to 100.
+    /// The player's accuracy, from 0 to 100.
     pub accuracy: f32,
-    /// `None` if the game ended with a move still possible.
+    /// This is `None` if the game ended with a move still possible.
     pub turning_point: Option<TurningPoint>,
 }
 
 impl Review {
-    /// The number in its game of the move at this index, from 1.
+    /// Returns the move number, counted from 1, of the reviewed move at this index.
     pub fn number_of(&self, index: usize) -> u32 {
         self.skipped + index as u32 + 1
     }
@@ -128,7 +130,7 @@ impl Review {
         self.moves.iter().all(|made| made.played.loss.is_some())
     }
 
-    /// The indices of the mistakes and the blunders, costliest first.
+    /// Lists the indices of the mistakes and the blunders, costliest first.
     pub fn mistakes(&self) -> Vec<usize> {
         let played = |index: &usize| self.moves[*index].played;
         let is_mistake = |index: &usize| played(index).grade >= Grade::Mistake;
@@ -148,7 +150,7 @@ pub(crate) const PUZZLES_BEFORE_RETRY: u32 = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct OwnMove {
     pub game: GameId,
-    /// From 1.
+    /// The move's number in its game, from 1.
     pub number: u32,
     pub played: Direction,
 }
@@ -157,7 +159,8 @@ pub(crate) struct OwnMove {
 pub(crate) struct PuzzlePosition {
     pub mode: Mode,
     pub board: Board,
-    /// `None` for a position from a game of the coach's.
+    /// The player's own move that the puzzle comes from, or `None` if it is from a game of the
+    /// coach's.
     pub origin: Option<OwnMove>,
     pub was_missed: bool,
 }
@@ -197,7 +200,7 @@ impl PuzzleProgress {
         }
     }
 
-    /// For two players who become one.
+    /// Combines the progress of two players who are being linked.
     pub fn merged_with(self, other: PuzzleProgress) -> PuzzleProgress {
         PuzzleProgress {
             answered: self.answered.saturating_add(other.answered),
@@ -209,14 +212,14 @@ impl PuzzleProgress {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Suspicion {
-    /// So many moves in a row took only this long.
+    /// A run of `moves` moves took only `ms` milliseconds.
     Pace { moves: usize, ms: u64 },
-    /// Of its changes of direction, so many came on a beat.
+    /// Of `of` changes of direction, `on_beat` came on a steady beat.
     Rhythm {
         on_beat: usize,
         of: usize,
         beat_ms: u32,
     },
-    /// Of the choices that were checked, so many were the coach's.
+    /// Of `of` choices that were checked, `agreed` were the coach's.
     Agreement { agreed: usize, of: usize },
 }

@@ -1,16 +1,14 @@
 //! What has happened to a player's scores, races and friends.
 
-use super::accounts::name::Name;
+use super::accounts::Name;
 use super::id::{GameId, PlayerId, RaceId};
 use super::moderation::AdminReason;
-use super::races::RaceOutcome;
-use super::races::room::Room;
-use super::races::standings::RunnerRole;
+use super::races::{RaceOutcome, Room, RunnerRole};
 use super::rankings::Placing;
 use super::time::{Day, Timestamp};
 use crate::game::Mode;
 
-/// Of each player's news, this many latest items are kept.
+/// This many items of news are kept for each player.
 pub(crate) const MAX_NEWS: usize = 50;
 pub(crate) const MAX_FRIENDS: usize = 200;
 /// Losing one of this many first places is news.
@@ -40,7 +38,7 @@ pub(crate) enum Happening {
 }
 
 impl Happening {
-    /// The name used in JSON and storage.
+    /// Returns the name used in JSON and in the database.
     pub fn kind(self) -> &'static str {
         match self {
             Happening::LeadLost(..) => "lead",
@@ -80,13 +78,13 @@ impl Happening {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct NewsItem {
-    /// Whose news it is.
+    /// The player whose news it is.
     pub player: PlayerId,
     pub at: Timestamp,
     pub happening: Happening,
-    /// Whether they know already, and need not be told on arrival.
+    /// Whether the player knows already, and need not be told on arrival.
     pub is_seen: bool,
-    /// For what an admin did.
+    /// The admin's reason, if an admin did it.
     pub reason: AdminReason,
 }
 
@@ -109,11 +107,11 @@ impl NewsItem {
     }
 }
 
-/// An item, with the names that telling it takes.
+/// An item of news, with the names that are needed to tell it.
 #[derive(Clone)]
 pub(crate) struct NamedNews {
     pub item: NewsItem,
-    /// That of whoever overtook the player, or else the player's own.
+    /// The name of whoever overtook the player, or else the player's own.
     pub name: Name,
     pub race: Option<NewsRace>,
 }
@@ -126,12 +124,12 @@ pub(crate) struct NewsRace {
     pub rival: Option<(RunnerRole, Name)>,
 }
 
-/// That one player follows another.
+/// The fact that one player follows another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Friendship {
     pub player: PlayerId,
     pub friend: PlayerId,
-    /// The modes in which the friend's lead is not news.
+    /// The modes in which the friend is known to lead, so that their lead is no longer news.
     pub ahead_in: Vec<Mode>,
 }
 

@@ -3,6 +3,7 @@
 //! Each start of a server takes the next [`ServerId`], and numbers what it creates from
 //! [`first_serial`]. An id is the two together, and reads as `3-1kq7a2x` in base 36.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -11,17 +12,18 @@ use serde::{Deserialize, Serialize};
 use super::time::Timestamp;
 
 const SERIAL_BITS: u32 = 40;
-/// 2026-12-01, in Unix milliseconds. A recent day keeps ids short.
+/// Serials count from 2026-12-01, here in Unix milliseconds. A recent day keeps ids short.
 const SERIALS_BEGIN: i64 = 1_796_083_200_000;
 
-/// A database that has gone back, as by a restore, gives out the same server ids again. So serials
-/// start from the time in milliseconds, which is past those of any earlier start.
+/// Returns the first serial of a starting server. A restored database gives out the same server ids
+/// again, so serials start from the time in milliseconds, which is past those of any earlier start.
 pub(crate) fn first_serial(now: Timestamp) -> i64 {
     // Half of the range is left for counting up.
     (now.0 - SERIALS_BEGIN).rem_euclid(1 << (SERIAL_BITS - 1))
 }
 
-/// For keys that the server makes. Those that a client can choose keep the standard, stronger hash.
+/// A fast map for keys that the server makes. Keys that a client can choose use the standard,
+/// stronger hash.
 pub(crate) type IdMap<K, V> = foldhash::HashMap<K, V>;
 pub(crate) type IdSet<K> = foldhash::HashSet<K>;
 
@@ -88,6 +90,35 @@ macro_rules! ids {
 }
 
 ids!(PlayerId, GameId, RaceId, InvitationId, LogEntryId);
+
+/// A set of ids for each key, such as each player's games. The ids of a key are in order.
+pub(crate) struct Index<K, V>(BTreeSet<(K, Option<V>)>);
+
+impl<K, V> Default for Index<K, V> {
+    fn default() -> Self {
+        Index(BTreeSet::new())
+    }
+}
+
+impl<K: Ord + Clone, V: Ord + Copy> Index<K, V> {
+    pub fn insert(&mut self, key: K, id: V) {
+        self.0.insert((key, Some(id)));
+    }
+
+    pub fn remove(&mut self, key: K, id: V) {
+        self.0.remove(&(key, Some(id)));
+    }
+
+    pub fn get(&self, key: K) -> impl Iterator<Item = V> {
+        // `None` sorts before every id.
+        let from_key = self.0.range((key.clone(), None)..);
+        from_key.map_while(move |(other, id)| id.filter(|_| *other == key))
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = V> {
+        self.0.iter().filter_map(|&(_, id)| id)
+    }
+}
 
 #[cfg(test)]
 mod tests {

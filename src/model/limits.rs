@@ -14,7 +14,7 @@ use super::time::{Millis, Timestamp};
 const MAX_TRACKED: usize = 200_000;
 const MICROS: i64 = 1000;
 
-/// So many in a period. A count of 0 is no limit.
+/// A number of uses in a period. A count of 0 means no limit.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rate {
     pub count: u32,
@@ -22,7 +22,7 @@ pub(crate) struct Rate {
 }
 
 impl Rate {
-    /// How long one use takes to come back. The count must not be 0.
+    /// Returns how long one use takes to come back. The count must not be 0.
     fn micros_each(self) -> i64 {
         self.per * MICROS / i64::from(self.count)
     }
@@ -35,7 +35,7 @@ pub(crate) struct RateLimiter {
 }
 
 impl RateLimiter {
-    /// Takes one, or says when one can be taken.
+    /// Takes one use, or returns the time at which one can be taken.
     pub fn take(&mut self, rate: Rate, now: Timestamp) -> Result<(), Timestamp> {
         if rate.count == 0 {
             return Ok(());
@@ -87,7 +87,7 @@ impl<K: Hash + Eq> RateLimiters<K> {
     }
 }
 
-/// 0 is no limit.
+/// Limits on open connections, in which 0 means no limit.
 #[derive(Clone, Copy)]
 pub(crate) struct ConnectionLimits {
     pub total: u32,
@@ -100,7 +100,8 @@ pub(crate) enum NoRoom {
     ForAddress,
 }
 
-/// An IPv6 /64 is one address. `total` is the sum of `by_network`, which has no zeros.
+/// The open connections, in which an IPv6 /64 counts as one address. `total` is the sum of
+/// `by_network`, which has no zeros.
 #[derive(Default)]
 pub(crate) struct ConnectionCounts {
     total: u32,

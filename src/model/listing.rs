@@ -1,15 +1,11 @@
-//! Lines of the lists that players browse.
+//! The rows of the lists that players browse.
 
 use serde::{Deserialize, Serialize};
 
-use super::accounts::WatchTarget;
-use super::accounts::name::Name;
+use super::accounts::{Name, WatchTarget};
 use super::id::{PlayerId, RaceId};
 use super::play::{GameKind, GameSlot};
-use super::races::house_bot::HouseBot;
-use super::races::room::Room;
-use super::races::standings::Runner;
-use super::races::{Race, RaceOutcome};
+use super::races::{HouseBot, Race, RaceOutcome, Room, Runner};
 
 /// A game that someone is playing now.
 #[derive(Clone, Debug, Serialize, Deserialize)]

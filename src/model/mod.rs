@@ -1,6 +1,4 @@
-//! The values that layers share: players, games, leaderboards, races and days.
-//!
-//! Nothing here does I/O or reads a clock.
+//! The values that all layers share, grouped by subject. Nothing here does I/O or reads a clock.
 
 pub(crate) mod accounts;
 pub(crate) mod coaching;

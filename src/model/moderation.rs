@@ -8,15 +8,14 @@ use std::sync::Arc;
 use ipnet::IpNet;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::accounts::credential::Credential;
-use super::accounts::name::Name;
+use super::accounts::{Credential, Name};
 use super::id::{BadId, InvitationId, LogEntryId, PlayerId};
 use super::plain_text::{TextError, plain_line, safe_to_show};
 use super::time::Timestamp;
 
 const MAX_WIDTH: usize = 200;
 
-/// One line that is safe to show. An admin need not give one, and the default is none.
+/// Why an admin did something, as one line that is safe to show. An admin need not give a reason.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct AdminReason(Option<Arc<str>>);
 
@@ -29,7 +28,7 @@ impl FromStr for AdminReason {
 }
 
 impl AdminReason {
-    /// The reverse of [`AdminReason::as_str`].
+    /// Reads a reason that [`AdminReason::as_str`] has written.
     pub fn stored(text: &str) -> AdminReason {
         AdminReason((!text.is_empty()).then(|| safe_to_show(text).into()))
     }
@@ -42,7 +41,7 @@ impl AdminReason {
         self.0.as_deref()
     }
 
-    /// Empty if there is none.
+    /// Returns the reason, or an empty string if there is none.
     pub fn as_str(&self) -> &str {
         self.text().unwrap_or_default()
     }
@@ -61,11 +60,11 @@ impl<'de> Deserialize<'de> for AdminReason {
 pub(crate) struct AdminAction {
     /// The word after `admin`.
     pub command: String,
-    /// As the command would take it: a name, a range, a game's id.
+    /// The target as the command would take it: a name, a range or a game's id.
     pub target: String,
     /// Whatever else the answer said, such as a game's mode and score.
     pub detail: String,
-    /// Whom it was done to.
+    /// The player whom it was done to.
     pub player: Option<PlayerId>,
     pub reason: AdminReason,
 }
@@ -107,7 +106,7 @@ pub(crate) struct LogEntry {
     pub action: AdminAction,
 }
 
-/// What the log calls a player who has been erased.
+/// Returns what the log calls a player who has been erased.
 pub(crate) fn erased_name(player: PlayerId) -> String {
     format!("deleted player {player}")
 }
@@ -128,7 +127,8 @@ impl BanTarget {
         }
     }
 
-    /// As an admin would type it. A name that reads as an address has `@` before it.
+    /// Returns the target as an admin would type it. A name that reads as an address gets `@`
+    /// before it.
     pub fn describe(&self, name_of: impl FnOnce(PlayerId) -> Name) -> String {
         match self {
             BanTarget::Range(range) => range.to_string(),
@@ -203,9 +203,8 @@ pub(crate) struct Ban {
     pub reason: AdminReason,
 }
 
-/// Every ban. Ranges have no host bits set, so that they can be looked up.
-///
-/// `by_end` has those of `bans` that have an end.
+/// Every ban. Ranges have no host bits set, so that they can be looked up. `by_end` indexes the
+/// bans that have an end.
 #[derive(Debug, Default)]
 pub(crate) struct Bans {
     bans: BTreeMap<BanTarget, Ban>,
@@ -230,7 +229,7 @@ impl Bans {
         }
     }
 
-    /// Players first, then keys, and then ranges.
+    /// Lists the bans: players first, then keys, and then ranges.
     pub fn all(&self) -> Vec<(BanTarget, Ban)> {
         self.bans.clone().into_iter().collect()
     }
@@ -252,7 +251,7 @@ impl Bans {
         self.bans.get(&BanTarget::Key(credential.clone()))
     }
 
-    /// The ban on the widest range that holds the address, and that range.
+    /// Returns the widest banned range that holds the address, with its ban.
     pub fn on_address(&self, address: IpAddr) -> Option<(&BanTarget, &Ban)> {
         let mut ranges = (0..).map_while(|prefix| IpNet::new(address, prefix).ok());
         ranges.find_map(|range| self.bans.get_key_value(&BanTarget::Range(range.trunc())))
@@ -267,7 +266,7 @@ pub(crate) fn parse_range(text: &str) -> Option<IpNet> {
         .or_else(|| text.parse().ok().map(network_of))
 }
 
-/// What limits count as one address: an IPv4 address, or an IPv6 /64.
+/// Returns what limits count as one address: an IPv4 address, or an IPv6 /64.
 pub(crate) fn network_of(address: IpAddr) -> IpNet {
     match address.to_canonical() {
         address @ IpAddr::V4(_) => address.into(),
@@ -275,7 +274,7 @@ pub(crate) fn network_of(address: IpAddr) -> IpNet {
     }
 }
 
-/// What admins have decided about one key or pass. It counts for more than the members' file.
+/// What admins have decided about one key or pass. It overrides the members file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Membership {
     Admitted,
@@ -287,7 +286,7 @@ pub(crate) struct StoredMembership {
     pub credential: Credential,
     pub membership: Membership,
     pub since: Timestamp,
-    /// The one that they joined by.
+    /// The invitation that the key joined by.
     pub invitation: Option<InvitationId>,
 }
 
@@ -301,13 +300,13 @@ impl StoredMembership {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum MemberKind {
     Admin,
-    /// By an invitation, or by an admin.
+    /// The key was admitted by an invitation or by an admin.
     Admitted,
     InFile,
 }
 
 impl MemberKind {
-    /// `None` for a key that is not let in.
+    /// Returns why a key is let in, or `None` if it is not.
     pub fn of(
         is_admin: bool,
         membership: Option<&Membership>,
@@ -322,7 +321,7 @@ impl MemberKind {
     }
 }
 
-/// Its code is shown once, and only its hash is kept.
+/// An invitation to a members' site. Its code is shown once, and only the code's hash is stored.
 #[derive(Clone, Debug)]
 pub(crate) struct Invitation {
     pub id: InvitationId,

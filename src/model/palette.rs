@@ -1,6 +1,6 @@
 //! The colours of each theme, for terminals and for browsers.
 
-/// A colour as red, green and blue, and the one that stands in for it among the 256.
+/// A colour as red, green and blue, and its replacement in the palette of 256.
 #[derive(Clone, Copy)]
 pub(crate) struct PaletteColour(pub u32, pub u8);
 
@@ -10,7 +10,7 @@ pub(crate) struct Palette {
     pub empty: PaletteColour,
     pub card: PaletteColour,
     pub badge: PaletteColour,
-    /// From 2 to 131072.
+    /// The tiles from 2 to 131072.
     pub tiles: [PaletteColour; 17],
 }
 
@@ -24,7 +24,7 @@ pub(crate) struct TextColours {
 
 pub(crate) const GOLD: PaletteColour = PaletteColour(0xffd23f, 220);
 
-/// From paper through orange and red to gold, and from 2048 on through deep colours.
+/// The tiles go from paper through orange and red to gold, and from 2048 on through deep colours.
 const TILES: [PaletteColour; 17] = [
     PaletteColour(0xf4eee4, 255),
     PaletteColour(0xf3d9ae, 223),
@@ -102,7 +102,7 @@ pub(crate) const TEXT_ON_LIGHT: TextColours = TextColours {
     faint: PaletteColour(0x6f6962, 242),
 };
 
-/// For a terminal that has not said what its background is.
+/// These suit a terminal that has not said what its background is.
 pub(crate) const TEXT_ON_EITHER: TextColours = TextColours {
     accent: PaletteColour(0xd9730d, 166),
     good: PaletteColour(0x2f9e5b, 35),
@@ -120,7 +120,8 @@ pub(crate) const COLOUR_BLIND_TEXT: TextColours = TextColours {
 /// The exponent of 2048, whose digits are gold.
 pub(crate) const WINNING_EXPONENT: u8 = 11;
 
-/// Tiles above 131072 take the colours of 4096 to 131072 again, and never those of small tiles.
+/// Returns a tile's index in the palette. Tiles above 131072 repeat the colours from 4096 up, and
+/// never those of small tiles.
 pub(crate) fn tile_index(exponent: u8) -> usize {
     match usize::from(exponent) {
         exponent @ ..=17 => exponent.saturating_sub(1),
@@ -128,7 +129,8 @@ pub(crate) fn tile_index(exponent: u8) -> usize {
     }
 }
 
-/// Whether its luminance is over 21%. Squaring a channel is close enough to undoing its gamma.
+/// Whether a colour's luminance is over 21%. Squaring a channel is close enough to undoing its
+/// gamma.
 pub(crate) fn takes_black_text(channels: [u8; 3]) -> bool {
     let [red, green, blue] = channels.map(|channel| u32::from(channel).pow(2));
     21 * red + 72 * green + 7 * blue > 21 * 255 * 255

@@ -8,8 +8,8 @@ use unicode_normalization::char::{canonical_combining_class, is_combining_mark};
 use unicode_script::{Script, UnicodeScript};
 use unicode_width::UnicodeWidthChar;
 
-/// Of each kind on one letter: those that sit above or below it, and those that stand beside it.
-/// That is enough for Vietnamese and Thai, and too few to spill into another row.
+/// A letter may have this many marks above or below it, and as many beside it. That is enough for
+/// Vietnamese and Thai, and too few to spill into another row.
 pub(crate) const MAX_MARKS: usize = 3;
 /// Burmese, Tibetan and Khmer write whole syllables as one letter with marks.
 const MAX_SYLLABLE_MARKS: usize = 5;
@@ -26,16 +26,16 @@ pub(crate) enum TextError {
     Invisible(char),
     Unreliable(char),
     Marks,
-    /// It takes more than this many cells.
+    /// The text takes more than this many cells.
     Long(usize),
 }
 
-/// How many terminal cells the text takes.
+/// Returns how many terminal cells the text takes.
 pub(crate) fn width(text: &str) -> usize {
     text.chars().filter_map(UnicodeWidthChar::width).sum()
 }
 
-/// Checks that text shows as itself on anyone's terminal, and gives it in composed form.
+/// Checks that text shows as itself on anyone's terminal, and returns it in composed form.
 pub(crate) fn plain_text(text: &str) -> Result<String, TextError> {
     let text = without_emoji_style(text);
     let composed: Vec<char> = text.nfc().collect();
@@ -50,7 +50,8 @@ pub(crate) fn plain_text(text: &str) -> Result<String, TextError> {
     Ok(composed.into_iter().collect())
 }
 
-/// As [`plain_text`], for words on one line. Any space or line break between two becomes a space.
+/// Checks text as [`plain_text`] does, and puts it on one line with single spaces between its
+/// words.
 pub(crate) fn plain_line(text: &str, max_width: usize) -> Result<String, TextError> {
     let words: Vec<_> = text.split_whitespace().collect();
     let line = plain_text(&words.join(" "))?;
@@ -60,15 +61,15 @@ pub(crate) fn plain_line(text: &str, max_width: usize) -> Result<String, TextErr
     Ok(line)
 }
 
-/// For text that has not been checked: a character that would be refused shows as `?`.
+/// Makes unchecked text safe, by showing any character that would be refused as `?`.
 pub(crate) fn safe_to_show(text: &str) -> String {
     // The letter in front lets a combining mark pass.
     let alone = |c: char| plain_text(&format!("a{c}")).map_or('?', |_| c);
     plain_text(text).unwrap_or_else(|_| text.chars().map(alone).collect())
 }
 
-/// Keyboards add a selector to symbols such as ❤, unseen by whoever types them. Terminals disagree
-/// on the width of the pair, so only the symbol is kept.
+/// Drops the selector that keyboards add to symbols such as ❤. Terminals disagree on the width of
+/// the pair, so only the symbol is kept.
 fn without_emoji_style(text: &str) -> String {
     let is_symbol = |c: char| !c.is_ascii() && !c.is_alphabetic();
     let mut kept = String::new();
@@ -130,7 +131,8 @@ fn check_marks(text: &str) -> Result<(), TextError> {
     Ok(())
 }
 
-/// A syllable's marks are all of its own script, and all different.
+/// Whether a letter and its marks are one syllable: the marks are all of its script, and all
+/// different.
 fn is_syllable(letter: char, marks: &[char]) -> bool {
     let script = letter.script();
     let belongs =
@@ -148,7 +150,8 @@ fn check_char(c: char) -> Result<(), TextError> {
             '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}',
             _,
         ) => TextError::Direction,
-        // Joiners, fillers, variation selectors and blanks that Unicode files as letters or marks.
+        // These are joiners, fillers, variation selectors and blanks that Unicode files as letters
+        // or marks.
         (_, Category::Format)
         | (
             '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}',
@@ -175,7 +178,7 @@ fn check_char(c: char) -> Result<(), TextError> {
 /// A character, and what it looks like.
 struct Letter {
     c: char,
-    /// Its skeletons as a small letter and as a capital.
+    /// The character's skeletons as a small letter and as a capital.
     looks: [String; 2],
 }
 
@@ -189,38 +192,38 @@ impl Letter {
     }
 }
 
-/// Words are matched a letter at a time. Whole skeletons would find `porn` in `pomelo`, since `m`
-/// looks like `rn`.
+/// The words that the operator forbids. They are matched a letter at a time, because whole
+/// skeletons would find `porn` in `pomelo`, where `m` looks like `rn`.
 #[derive(Default)]
-pub(crate) struct Blocklist(Vec<Vec<Letter>>);
+pub(crate) struct ForbiddenWords(Vec<Vec<Letter>>);
 
 fn letters(text: &str) -> Vec<Letter> {
-    // In capitals it is two letters.
+    // In capitals, ß is two letters.
     let text = text.replace(['ß', 'ẞ'], "ss");
     let visible = text.nfkd().filter(|&c| !is_joiner(c));
     visible.map(Letter::new).collect()
 }
 
-impl Blocklist {
-    pub fn new(words: &[String]) -> Blocklist {
+impl ForbiddenWords {
+    pub fn new(words: &[String]) -> ForbiddenWords {
         let words = words.iter().map(|word| letters(word.trim()));
-        Blocklist(words.filter(|word| !word.is_empty()).collect())
+        ForbiddenWords(words.filter(|word| !word.is_empty()).collect())
     }
 
-    /// Whether any word of the text holds a blocked one, in any case, with look-alike letters or
-    /// with punctuation in it. An accent makes another word, as in `año`.
-    pub fn blocks(&self, text: &str) -> bool {
-        !self.0.is_empty() && text.split_whitespace().any(|word| self.blocks_word(word))
+    /// Whether any word of the text holds a forbidden one, in any case, with look-alike letters or
+    /// with punctuation in it. An accent makes a different word, as in `año`.
+    pub fn forbids(&self, text: &str) -> bool {
+        !self.0.is_empty() && text.split_whitespace().any(|word| self.forbids_word(word))
     }
 
-    fn blocks_word(&self, text: &str) -> bool {
+    fn forbids_word(&self, text: &str) -> bool {
         let without_punctuation = text.replace(|c: char| c.is_ascii_punctuation(), "");
         let is_small = |c: char| c.is_lowercase() && c != 'l';
         let has_small_letters = text.contains(is_small);
         let holds = |text: &[Letter], word: &[Letter]| {
             text.windows(word.len()).any(|part| {
                 let mut pairs = part.iter().zip(word);
-                pairs.all(|(seen, blocked)| reads_as(seen, blocked, has_small_letters))
+                pairs.all(|(seen, forbidden)| reads_as(seen, forbidden, has_small_letters))
             })
         };
         [letters(text), letters(&without_punctuation)]
@@ -229,19 +232,19 @@ impl Blocklist {
     }
 }
 
-fn reads_as(seen: &Letter, blocked: &Letter, among_small_letters: bool) -> bool {
-    match (seen.c, blocked.c.to_ascii_lowercase()) {
+fn reads_as(seen: &Letter, forbidden: &Letter, among_small_letters: bool) -> bool {
+    match (seen.c, forbidden.c.to_ascii_lowercase()) {
         // These two pass for each other only where their own case is out of place.
         ('I', 'l') => among_small_letters,
         ('l', 'i') => !among_small_letters,
-        (seen, blocked) if seen.is_ascii_alphabetic() && blocked.is_ascii_alphabetic() => {
-            seen.eq_ignore_ascii_case(&blocked)
+        (seen, forbidden) if seen.is_ascii_alphabetic() && forbidden.is_ascii_alphabetic() => {
+            seen.eq_ignore_ascii_case(&forbidden)
         }
-        _ => seen.looks.iter().any(|look| blocked.looks.contains(look)),
+        _ => seen.looks.iter().any(|look| forbidden.looks.contains(look)),
     }
 }
 
-/// SHA-256, in hexadecimal.
+/// Returns the SHA-256 of text, in hexadecimal.
 pub(crate) fn digest(text: &str) -> String {
     Sha256::digest(text)
         .iter()
@@ -253,7 +256,7 @@ pub(crate) fn digest(text: &str) -> String {
 mod tests {
     use super::*;
 
-    fn blocklist() -> Blocklist {
+    fn blocklist() -> ForbiddenWords {
         let words = [
             "porn",
             "ANAL",
@@ -264,7 +267,7 @@ mod tests {
             "笨蛋",
             "scheiße",
         ];
-        Blocklist::new(&words.map(String::from))
+        ForbiddenWords::new(&words.map(String::from))
     }
 
     #[test]
@@ -286,7 +289,7 @@ mod tests {
             "no porn here",
         ] {
             let text = text.replace('k', "к");
-            assert!(blocklist().blocks(&text), "{text}");
+            assert!(blocklist().forbids(&text), "{text}");
         }
     }
 
@@ -295,7 +298,7 @@ mod tests {
         for text in [
             "pomelo", "Anais", "ANAIS", "Nazli", "burnie", "ada", "a nal",
         ] {
-            assert!(!blocklist().blocks(text), "{text}");
+            assert!(!blocklist().forbids(text), "{text}");
         }
     }
 }

@@ -4,14 +4,12 @@ use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
 
-use super::accounts::credential::Credential;
-use super::accounts::{PlayerSettings, Profile, WatchTarget};
+use super::accounts::{Credential, PlayerSettings, Profile, WatchTarget};
 use super::id::{GameId, PlayerId, RaceId, ServerId};
-use super::races::RaceFormat;
-use super::rankings::speed::{self, TileTime};
-use super::time::{Day, Millis, SECOND, Timestamp};
+use super::rankings::{TileTime, speed};
+use super::time::{Day, MINUTE, Millis, SECOND, Timestamp};
 use crate::game::play::{Move, Moves};
-use crate::game::{Direction, Game, Mode, Turn};
+use crate::game::{Direction, Game, Mode, Seed, Turn};
 
 /// Outside a race, the clock starts at the first move, and a longer pause is recorded as this long.
 pub(crate) const MAX_PAUSE: Millis = 10 * SECOND;
@@ -25,7 +23,7 @@ pub(crate) enum GameKind {
 }
 
 impl GameKind {
-    /// Whether it is a daily that others are still playing.
+    /// Whether this is a daily that others are still playing.
     pub fn is_todays_daily(self, now: Timestamp) -> bool {
         self.day().is_some_and(|day| now < day.end())
     }
@@ -39,7 +37,7 @@ impl GameKind {
         }
     }
 
-    /// The day of a daily, the id of a race, or else 0.
+    /// Returns the day of a daily, the id of a race, or else 0.
     pub fn event(self) -> i64 {
         match self {
             GameKind::Daily(day) => day.0,
@@ -55,7 +53,6 @@ impl GameKind {
         }
     }
 
-    /// The day of a daily.
     pub fn day(self) -> Option<Day> {
         match self {
             GameKind::Daily(day) => Some(day),
@@ -68,7 +65,7 @@ impl GameKind {
     }
 }
 
-/// A player has at most one game in progress in each slot.
+/// A kind of game in one mode. A player has at most one game in progress in each slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct GameSlot {
     pub kind: GameKind,
@@ -76,7 +73,8 @@ pub(crate) struct GameSlot {
 }
 
 impl GameSlot {
-    /// From the names of a kind and a mode, and [`GameKind::event`]. `None` if a name is unknown.
+    /// Reads a slot from the names of its kind and its mode, and [`GameKind::event`]. Returns
+    /// `None` if a name is unknown.
     pub fn parse(kind: &str, event: i64, mode: &str) -> Option<GameSlot> {
         let kind = match kind {
             "solo" => GameKind::Solo,
@@ -103,7 +101,7 @@ impl GameSlot {
         }
     }
 
-    /// The one word that says what is being played.
+    /// Returns the one word that says what is being played.
     pub fn title(self) -> &'static str {
         if self.kind.has_one_attempt() {
             self.kind.name()
@@ -128,11 +126,11 @@ pub(crate) struct ErasedPlace {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RankStatus {
     Ranked = 0,
-    /// A late run of a race's seed: in that race's standings, and nowhere else.
+    /// A late run of a race's seed, which shows in that race's standings and nowhere else.
     Challenge = 1,
     /// The later of two attempts at one daily or race, by players who have since been linked.
     Repeat = 2,
-    /// Taken off the leaderboards by an admin.
+    /// An admin has taken the game off the leaderboards.
     Removed = 3,
 }
 
@@ -144,7 +142,8 @@ impl RankStatus {
     }
 }
 
-/// Says who may save a game. It rises when a server takes the game, and a save must match it.
+/// A number that says who may save a game. It rises when a server takes the game, and a save must
+/// match it.
 ///
 /// It holds a count and the server. Two servers thus never get the same epoch, even from a database
 /// that has lost the first one's claim.
@@ -152,7 +151,7 @@ impl RankStatus {
 pub(crate) struct Epoch(pub i64);
 
 impl Epoch {
-    /// What one more in the count adds. It is above every [`ServerId`].
+    /// The count is in multiples of this, which is above every [`ServerId`].
     pub const STEP: i64 = 1 << 24;
 
     pub fn taken_by(self, server: ServerId) -> Epoch {
@@ -257,7 +256,7 @@ impl GameRecord {
         self.summary().is_over(now)
     }
 
-    /// A game given up before its first move is not kept.
+    /// Whether the game was given up before its first move, and so is not kept.
     pub fn is_discarded(&self) -> bool {
         self.ended && self.game.moves() == 0 && !self.kind.has_one_attempt()
     }
@@ -267,7 +266,7 @@ impl GameRecord {
         !self.ended || self.kind.has_one_attempt()
     }
 
-    /// Of two copies of one game, the later has the greater version.
+    /// Returns a version by which two copies of one game compare. The later copy has the greater.
     pub fn version(&self) -> (Epoch, u32, bool) {
         (self.epoch, self.game.moves(), self.ended)
     }
@@ -279,8 +278,8 @@ impl GameRecord {
         stored
     }
 
-    /// Makes and records a move, `pause` after the one before. `None` if it changes nothing, or
-    /// comes before the start or after the end.
+    /// Makes and records a move that came `pause` after the one before. Returns `None` if it
+    /// changes nothing, or comes before the start or after the end.
     pub fn play(&mut self, dir: Direction, pause: Millis, now: Timestamp) -> Option<Turn> {
         let is_early = self.kind.has_one_attempt() && now < self.started_at;
         if is_early || self.is_over(now) {
@@ -317,6 +316,30 @@ impl GameRecord {
     }
 }
 
+/// The mode and the length of a race's games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RaceFormat {
+    pub mode: Mode,
+    pub length: Millis,
+}
+
+impl RaceFormat {
+    /// The format of every race.
+    pub const STANDARD: RaceFormat = RaceFormat {
+        mode: Mode::Classic,
+        length: 3 * MINUTE,
+    };
+
+    /// Returns the position that every runner starts from.
+    pub fn start(self, seed: Seed) -> Game {
+        Game::new(self.mode, seed)
+    }
+
+    pub fn minutes(self) -> u64 {
+        (self.length / MINUTE) as u64
+    }
+}
+
 /// Where a game stands, without its list of moves.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GameSummary {
@@ -332,7 +355,7 @@ pub(crate) struct GameSummary {
 }
 
 impl GameSummary {
-    /// When the clock ends this game, if it does.
+    /// Returns when the clock ends this game, if it does.
     pub fn deadline(&self) -> Option<Timestamp> {
         match self.slot.kind {
             GameKind::Daily(day) => Some(day.end()),
@@ -360,16 +383,16 @@ pub(crate) struct SettingsChange {
     pub player: PlayerId,
     pub before: PlayerSettings,
     pub after: PlayerSettings,
-    /// Where they last logged in from.
+    /// The address that the player last logged in from.
     pub address: Option<IpAddr>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct GameToSave {
     pub record: GameRecord,
-    /// The server that has it open, if one has.
+    /// The server that has the game open, if one has.
     pub holder: Option<ServerId>,
-    /// Whether its last save had it open there too.
+    /// Whether the game was open on that server at its last save too.
     pub was_open: bool,
 }
 
@@ -377,7 +400,7 @@ pub(crate) struct GameToSave {
 pub(crate) enum SaveOutcome {
     /// This many bytes of the tail are now a piece, and can leave memory.
     Saved { moved: usize },
-    /// The game has a newer epoch: someone else owns it.
+    /// The database has a newer epoch, so another server owns the game.
     Taken,
     /// The database has lost pieces of the game, and has only this many bytes of them.
     MissingMoves { stored_bytes: u64 },
@@ -386,7 +409,7 @@ pub(crate) enum SaveOutcome {
 }
 
 impl GameToSave {
-    /// Whether it has ended or been closed.
+    /// Whether the game has ended or been closed.
     pub fn has_stopped(&self) -> bool {
         self.record.ended || self.holder.is_none()
     }
@@ -410,13 +433,13 @@ pub(crate) enum Topic {
 }
 
 impl Topic {
-    /// Whether it is one of the lists, which may lag behind on a busy server. The other topics are
-    /// shown move by move, and other servers send their games.
+    /// Whether this is one of the lists, which may lag behind on a busy server. The other topics
+    /// are shown move by move, and other servers send their games.
     pub fn is_list(self) -> bool {
         matches!(self, Topic::Header | Topic::Scores)
     }
 
-    /// Returns a word for its kind, and the id of its player or race.
+    /// Returns a word for the topic's kind, and the id of its player or race.
     pub fn parts(self) -> (&'static str, i64) {
         match self {
             Topic::Games(WatchTarget { player, bot: false }) => ("player", player.0),

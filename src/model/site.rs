@@ -8,11 +8,11 @@ use std::sync::Arc;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
-use super::accounts::name::Name;
+use super::accounts::Name;
 use super::id::{GameId, PlayerId, RaceId, ServerId};
 use super::plain_text::{TextError, plain_line};
-use super::races::room::Room;
-use super::rankings::choice::TableChoice;
+use super::races::Room;
+use super::rankings::TableChoice;
 use super::time::{Millis, SECOND, Timestamp};
 use crate::game::value_of;
 
@@ -28,14 +28,15 @@ pub(crate) struct SiteTextError {
     pub problem: TextError,
 }
 
-/// What a player can check a host key by.
+/// The fingerprint by which a player can check a host key.
 pub(crate) struct HostFingerprint {
-    /// As OpenSSH names it.
+    /// The kind of key, as OpenSSH names it.
     pub key_kind: &'static str,
     pub hash: String,
 }
 
-/// Each part is one line that is safe to show, and is `None` if the operator has not given it.
+/// The operator's words for the site. Each is one line that is safe to show, or `None` if it is not
+/// set.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct SiteText {
     pub name: Option<Arc<str>>,
@@ -71,7 +72,8 @@ pub(crate) struct SiteState {
 }
 
 pub(crate) const MAX_WIDTH: usize = 140;
-/// It outlasts keys, or a player in mid-game would never see it.
+/// An announcement is shown this long even if keys are pressed, or a player in mid-game would never
+/// see it.
 pub(crate) const SHOWN_FOR: Millis = 15 * SECOND;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,11 +91,12 @@ impl Announcement {
     }
 }
 
-/// An announcement that stays. Unpinning makes one with no text, so that it wins as any other does.
+/// An announcement that stays. Unpinning makes one with no text, which replaces the last as any
+/// other would.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PinnedLine {
     pub text: Arc<str>,
-    /// Of two, the later wins.
+    /// When the line was made. Of two lines, the later wins.
     pub made_at: Timestamp,
     pub until: Option<Timestamp>,
 }
@@ -104,7 +107,7 @@ impl PinnedLine {
     }
 }
 
-/// A server that has not written to the database for this long is taken to be dead.
+/// A server that has not written to the database for this long counts as dead.
 pub(crate) const LEASE_LENGTH: Millis = 7 * SECOND;
 
 /// How a server's lease stands, by the database's clock.
@@ -128,12 +131,12 @@ pub(crate) struct RosterEntry {
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
-/// It is shown as a path, with a query if it needs one.
+/// The address of a page. It is displayed as a path, with a query if it needs one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum WebPath {
     Front,
     Table(TableChoice),
-    /// Its pages count from 1.
+    /// A later page of a table. Pages count from 1.
     TablePage(TableChoice, u16),
     Player(Name),
     Game(GameId),
@@ -182,7 +185,7 @@ impl WebPath {
         parameters
     }
 
-    /// The address of something that belongs to this page. `suffix` starts with a slash.
+    /// Returns the address of something that belongs to this page. `suffix` starts with a slash.
     pub fn with_suffix(&self, suffix: &str) -> String {
         self.join(suffix, self.parameters())
     }
@@ -209,8 +212,8 @@ impl fmt::Display for WebPath {
     }
 }
 
-/// Browsers take two dots for the parent folder, even when they are escaped. Full-width dots find
-/// the same player.
+/// Escapes a name for a path. Browsers take `..` for the parent folder even when it is escaped, so
+/// it becomes full-width dots, which find the same player.
 fn segment(name: &Name) -> impl fmt::Display {
     let name = match name.as_str() {
         ".." => "．．",

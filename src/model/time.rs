@@ -27,7 +27,7 @@ impl Timestamp {
         Day(self.0.div_euclid(DAY))
     }
 
-    /// As JSON gives times: `2026-12-24T18:30:00Z`.
+    /// Formats the time as JSON has it: `2026-12-24T18:30:00Z`.
     pub fn rfc_3339(self) -> String {
         fmt::from_fn(|f| self.format("%Y-%m-%dT%H:%M:%SZ", f)).to_string()
     }
@@ -40,17 +40,17 @@ impl Timestamp {
     }
 }
 
-/// The first of the times that there are.
+/// Returns the earliest of the times that are given.
 pub(crate) fn earliest<const N: usize>(times: [Option<Timestamp>; N]) -> Option<Timestamp> {
     times.into_iter().flatten().min()
 }
 
-/// What a countdown shows with this much left. It stays at 1 until what it waits for has happened.
+/// Returns the number that a countdown shows with this much left. It never goes below 1.
 pub(crate) fn countdown_seconds(left: Millis) -> u64 {
     (left.max(1) as u64).div_ceil(SECOND as u64)
 }
 
-/// When a clock that counts whole seconds down to `end` next changes.
+/// Returns when a clock that counts whole seconds down to `end` next changes.
 pub(crate) fn next_tick(end: Timestamp, now: Timestamp) -> Option<Timestamp> {
     (now < end).then(|| now + ((end - now - 1) % SECOND + 1))
 }
@@ -98,14 +98,14 @@ impl Day {
         self.start() + DAY
     }
 
-    /// The first day of this day's ISO week.
+    /// Returns the first day of this day's ISO week.
     pub fn monday(self) -> Day {
         // Day 0 was a Thursday.
         Day(self.0 - (self.0 + 3).rem_euclid(7))
     }
 
-    /// How many days of the run up to this one were played. One missed day does not end the run,
-    /// since a player's own days need not fall on those of UTC. Today may still be to come.
+    /// Counts the played days in the streak that ends today or lately. One missed day does not end
+    /// a streak, since a player's own days need not match those of UTC.
     pub fn streak(self, newest_first: &[Day]) -> u32 {
         let later_days = [&self].into_iter().chain(newest_first);
         let gaps = later_days

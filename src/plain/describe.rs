@@ -3,7 +3,7 @@
 use crate::game::{Board, Game, Turn, value_of};
 use crate::text::{Message, Text, names};
 
-/// What merged, the score and the new tile. `game` is as it stands after the move.
+/// Says what merged, the score and the new tile. `game` is as it stands after the move.
 pub(super) fn turn(turn: &Turn, game: &Game) -> Text {
     let sentence = match list(merged_tiles(turn, game)) {
         Some(tiles) => Message::PlainMerged.with("tiles", tiles),
@@ -22,14 +22,14 @@ pub(super) fn board(board: &Board) -> Vec<Text> {
     rows.collect()
 }
 
-/// Rows count from 1, at the top.
+/// Describes a row. Rows count from 1, at the top.
 pub(super) fn row(board: &Board, number: usize) -> Option<Text> {
     let rows = board.rows();
     let tiles = list(rows.get(number.checked_sub(1)?)?.iter().copied())?;
     Some(Message::PlainRow.with("row", number).with("tiles", tiles))
 }
 
-/// Columns count from 1, at the left.
+/// Describes a column. Columns count from 1, at the left.
 pub(super) fn column(board: &Board, number: usize) -> Option<Text> {
     let index = number.checked_sub(1)?;
     let rows = board.rows();
@@ -38,7 +38,7 @@ pub(super) fn column(board: &Board, number: usize) -> Option<Text> {
     Some(sentence.with("tiles", tiles))
 }
 
-/// The tiles that the merges made, largest first.
+/// Lists the tiles that the merges made, largest first.
 fn merged_tiles(turn: &Turn, game: &Game) -> Vec<u64> {
     let value_in = |cell: usize| value_of(game.board().exponents()[cell]);
     let cells = turn.before.merged_cells(game.mode(), turn.dir);
@@ -47,7 +47,7 @@ fn merged_tiles(turn: &Turn, game: &Game) -> Vec<u64> {
     merged
 }
 
-/// A value of 0 is an empty cell. `None` if there are no values.
+/// Joins tiles into a phrase, in which 0 is an empty cell. Returns `None` if there are no values.
 fn list(values: impl IntoIterator<Item = u64>) -> Option<Text> {
     let name = |value: u64| match value {
         0 => Text::from(Message::PlainEmpty),

@@ -23,12 +23,11 @@ pub(crate) struct PlainGame<'a> {
     lease: GameLease,
     last_announcement: Option<Announcement>,
     last_pinned: Option<PinnedLine>,
-    /// `None` until the news has been read once.
     has_told_of_restart: bool,
 }
 
 impl<'a> PlainGame<'a> {
-    /// The game is a solo one or the daily.
+    /// Wraps a solo game or the daily.
     pub fn new(session: &'a PlayerSession, lease: GameLease) -> PlainGame<'a> {
         PlainGame {
             session,
@@ -40,7 +39,7 @@ impl<'a> PlainGame<'a> {
         }
     }
 
-    /// Has nothing to say of a game that another terminal has taken.
+    /// Ends the game, and returns its summary, unless another terminal has taken it.
     pub fn close(self) -> Option<ExitSummary> {
         let now = self.session.services().now();
         let summary = ExitSummary::ranked(self.lease.summary(), self.placing(), now);
@@ -69,7 +68,8 @@ impl<'a> PlainGame<'a> {
         lines
     }
 
-    /// A coming restart and what admins have said or done, the first time that each is seen.
+    /// Returns the lines that the player has not seen yet: a coming restart, and what admins have
+    /// said or done.
     pub(super) async fn news(&mut self, overview: Overview) -> Vec<Text> {
         let mut lines = Vec::new();
         if overview.is_draining && !self.has_told_of_restart {
@@ -98,7 +98,8 @@ impl<'a> PlainGame<'a> {
         lines
     }
 
-    /// If the database is away, it waits for the next visit.
+    /// Returns what admins have done to the player. If the database is away, that waits for the
+    /// next visit.
     async fn news_from_admins(&self) -> Vec<Text> {
         let items = news::take_unseen_from_admins(self.session)
             .await
@@ -197,7 +198,8 @@ impl<'a> PlainGame<'a> {
         }
     }
 
-    /// The command was meant for a board that has since changed, so it is not carried out.
+    /// Takes the game back from another terminal. The player's command is dropped, since it was
+    /// meant for a board that has changed.
     async fn take_back(&mut self) -> Vec<Text> {
         let lease = match self.is_daily() {
             true => play::open_daily(self.session).await,
@@ -251,7 +253,7 @@ impl<'a> PlainGame<'a> {
 pub(super) enum PlainCommand {
     Move(Direction),
     Board,
-    /// From 1. It is `None` if no number follows the word.
+    /// The number counts from 1, and is `None` if none follows the word.
     Row(Option<usize>),
     Column(Option<usize>),
     Score,
@@ -287,7 +289,7 @@ impl PlainCommand {
     }
 }
 
-/// From its name in English or in the player's language, or from its `wasd` key.
+/// Reads a direction from its name in English or in the player's language, or from its `wasd` key.
 fn direction(word: &str, language: Language) -> Option<Direction> {
     if let Ok(letter) = word.parse()
         && let key @ Key::Char('w' | 'a' | 's' | 'd') = Key::Char(letter).on_latin_keyboard()

@@ -80,14 +80,15 @@ async fn say(
     io.print(Stream::Output, &text).await
 }
 
-/// In bytes. No command is as long, so a line that is cut here is still refused.
+/// A line is cut at this many bytes. No command is as long, so a cut line is still refused.
 const MAX_LINE: usize = 64;
-/// So that input with no newline cannot grow the echo, or keep the session from its other work.
+/// This many bytes are read in one pass, so that input with no newline cannot grow the echo or hold
+/// up the session.
 const BYTES_AT_ONCE: usize = 4096;
 
 enum Typed {
     Line(String),
-    /// The session is woken when there is more to read.
+    /// No line is complete yet. The session is woken when there is more to read.
     Unfinished,
     End,
 }
@@ -133,7 +134,7 @@ impl LineEditor {
         std::mem::take(&mut self.echo)
     }
 
-    /// When [`LineEditor::read`] has something to do even if no byte comes.
+    /// Returns when [`LineEditor::read`] has something to do even if no byte comes.
     pub fn deadline(&self) -> Option<Timestamp> {
         self.decoder.deadline()
     }

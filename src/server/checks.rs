@@ -1,4 +1,7 @@
 //! What a server checks before it starts or reloads, and why it may refuse to.
+//!
+//! The database remembers that its site is for members, but it may be lost, or restored to a time
+//! when the site was open. So a file beside the host key remembers what the settings last said.
 
 use std::error::Error;
 use std::fs;
@@ -11,7 +14,7 @@ use tracing::warn;
 
 use crate::config::{Config, Database, Limits, Site, read_text};
 use crate::listener::{self, Listener};
-use crate::model::accounts::credential::AuthorizedKeys;
+use crate::model::accounts::AuthorizedKeys;
 use crate::model::site::{SiteText, SiteTextError};
 use crate::service::{CheckedSettings, ServerSettings};
 use crate::ssh::{HostKeyError, read_authorized_key};
@@ -19,7 +22,7 @@ use crate::store::{SiteSummary, StoreError};
 use crate::text::Text;
 use crate::web::WebServer;
 
-/// Why a server could not start, reload or stop cleanly. It reads as what failed, and why.
+/// Why a server could not start, reload or stop cleanly. Its text says what failed, and why.
 #[derive(Debug, thiserror::Error)]
 #[error("{doing}: {cause}")]
 pub struct ServerError {
@@ -69,7 +72,8 @@ impl ServerError {
     }
 }
 
-/// It also fits the limit on connections to the limit on open files.
+/// Checks the settings that can change while a server runs, and fits the limits on connections to
+/// the limit on open files.
 pub(super) fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
     let members = config.members_file.as_deref().map(members_in);
     let checked = CheckedSettings {
@@ -127,19 +131,21 @@ fn mark_path(config: &Config) -> PathBuf {
     config.host_key.with_added_extension("members")
 }
 
-/// The file beside a members' site's host key. It belongs with every copy of that key, because it
-/// stops a start on an empty database.
+/// Returns the file that marks a host key as a members' site's, if it exists. It belongs with every
+/// copy of that key, because it stops a start on an empty database.
 pub fn members_mark(config: &Config) -> Option<PathBuf> {
     Some(mark_path(config)).filter(|mark| mark.exists())
 }
 
-/// What the settings say, or else what they last said. `None` leaves it to the database.
+/// Whether the site is for members, by the settings or else by the host key's mark. `None` leaves
+/// it to the database.
 pub(crate) fn members_only(config: &Config) -> Option<bool> {
     let by_key = || members_mark(config).map(|_| true);
     config.members_only().or_else(by_key)
 }
 
-/// A key's folder may be read-only. The database then remembers alone.
+/// Writes or removes the host key's mark. If the key's folder is read-only, the database alone
+/// remembers.
 pub(super) fn mark_host_key(config: &Config, members_only: Option<bool>) {
     let _ = match members_only {
         Some(true) => fs::write(mark_path(config), MARK),
@@ -148,7 +154,8 @@ pub(super) fn mark_host_key(config: &Config, members_only: Option<bool>) {
     };
 }
 
-/// A key is marked only once it has served, so an empty database means that the club's is lost.
+/// Refuses an empty database under a marked host key. A key is marked only once it has served, so
+/// the site's database must have been lost.
 pub(crate) fn check_not_lost(config: &Config, site: &SiteSummary) -> Result<(), ServerError> {
     if !site.is_new || config.database == Database::Memory || members_mark(config).is_none() {
         return Ok(());
@@ -193,7 +200,7 @@ pub(super) fn check_addresses(config: &Config) -> Result<(), ServerError> {
     Ok(())
 }
 
-/// Between the addresses of two settings, where `[::]` takes IPv4 too.
+/// Whether the addresses of two settings clash. `[::]` takes IPv4 too.
 fn overlap(a: SocketAddr, b: SocketAddr) -> bool {
     let takes_all = |address: SocketAddr| address.ip() == Ipv6Addr::UNSPECIFIED;
     let shares_port = a.port() == b.port() && a.port() != 0;
@@ -206,7 +213,7 @@ pub(super) fn listen_for_web(address: SocketAddr) -> Result<WebServer, ServerErr
     web.map_err(|cause| ServerError::new("cannot start the web site's thread", cause))
 }
 
-/// The sockets that were handed over, or else those that the settings name.
+/// Returns the sockets that were handed over, or else binds those that the settings name.
 pub(super) fn listeners(
     config: &Config,
     given: Vec<TcpListener>,
@@ -221,9 +228,9 @@ pub(super) fn listeners(
 
 /// Descriptors kept back for the database, the listeners, refusals and admins' spare places.
 const SPARE_DESCRIPTORS: u64 = 144;
-/// The same for the web site's refusals, and its thread.
+/// Descriptors kept back for the web site's refusals and its thread.
 const SPARE_FOR_WEB: u32 = 48;
-/// Half a MiB of the kernel's memory. A server with more connections lets the table grow.
+/// At most this many descriptors are reserved, which takes half a MiB of the kernel's memory.
 const MAX_RESERVED_DESCRIPTORS: u64 = 65_536;
 
 /// Raises the limit on open files as far as it may, and lowers the limits on connections to fit
@@ -252,7 +259,7 @@ pub(super) fn fitted_limits(config: &Config) -> Limits {
     limits
 }
 
-/// `wanted` is 0 for as many as there is room for.
+/// Returns the limit that fits. A `wanted` of 0 asks for as many as there is room for.
 fn fit(setting: &str, wanted: u32, room: u32, descriptors: u64) -> u32 {
     if wanted > room {
         warn!(
@@ -265,8 +272,8 @@ fn fit(setting: &str, wanted: u32, room: u32, descriptors: u64) -> u32 {
     if wanted == 0 { room } else { wanted.min(room) }
 }
 
-/// Linux doubles its table of descriptors when that is full, and stalls the accepting thread for up
-/// to 10 ms. One high descriptor grows the table for good, before anyone is playing.
+/// Grows the process's table of descriptors before anyone is playing. Linux doubles that table when
+/// it is full, which stalls the accepting thread for up to 10 ms.
 pub(super) fn reserve_descriptors(any: impl AsFd, connections: u32) {
     let count = (u64::from(connections) + SPARE_DESCRIPTORS).min(MAX_RESERVED_DESCRIPTORS);
     let _ = rustix::io::fcntl_dupfd_cloexec(any, count as RawFd - 1);

@@ -29,13 +29,13 @@ use crate::web::{SshDetails, WebServer};
 
 pub use self::checks::ServerError;
 
-// A shutdown takes at most these two longer than its last save.
+// After its last save, a shutdown takes at most these two times more.
 const TIME_FOR_FAREWELLS: Duration = Duration::from_millis(500);
 const TIME_FOR_DATABASE: Duration = Duration::from_millis(700);
 /// However quick the last save is, sessions have this long to end.
 const TIME_FOR_SESSIONS: Duration = Duration::from_secs(2);
 
-/// Only the operator knows whether that key was made for this site.
+/// This is only a warning, since only the operator knows whether that key was made for this site.
 pub(crate) const NEW_SITE_UNDER_OLD_KEY: &str =
     "the database is new, and the host key is not; if this site has had players, check `database`";
 
@@ -91,7 +91,8 @@ fn check_storage(config: &Config) -> Result<(), ServerError> {
     }
 }
 
-/// With a new key, the `ssh` of every player would take the server for an impostor.
+/// Refuses to make a host key for a site that has players. Their `ssh` would take the server for an
+/// impostor.
 pub(crate) fn check_may_create_host_key(
     config: &Config,
     site: &SiteSummary,
@@ -131,8 +132,8 @@ impl Server {
         Server::bind_on(config, Vec::new()).await
     }
 
-    /// The same, but on sockets that are listening already, such as systemd's. If there are any,
-    /// they take the place of `listen`.
+    /// Binds as [`Server::bind`] does, but on sockets that are listening already, such as
+    /// systemd's. If there are any, they take the place of `listen`.
     pub async fn bind_on(config: Config, sockets: Vec<TcpListener>) -> Result<Server, ServerError> {
         Server::bind_with(config, sockets, Clock::default(), None).await
     }
@@ -217,22 +218,22 @@ impl Server {
         })
     }
 
-    /// Where it listens for SSH, with the real port wherever the settings said 0.
+    /// Returns where the server listens for SSH, with the real port wherever the settings said 0.
     pub fn addresses(&self) -> Vec<SocketAddr> {
         self.listeners.iter().flat_map(Listener::address).collect()
     }
 
-    /// Where it serves `/metrics`, if it does.
+    /// Returns where the server serves `/metrics`, if it does.
     pub fn metrics_address(&self) -> Option<SocketAddr> {
         self.monitor.as_ref()?.address()
     }
 
-    /// Where it serves the web site, if it does.
+    /// Returns where the server serves the web site, if it does.
     pub fn web_address(&self) -> Option<SocketAddr> {
         self.web.as_ref()?.listener().address()
     }
 
-    /// A handle for changing settings while it runs.
+    /// Returns a handle for changing the settings while the server runs.
     pub fn reloader(&self) -> Reloader {
         self.reloader.clone()
     }
@@ -312,7 +313,7 @@ impl Server {
     }
 }
 
-/// Changes the settings of a running server, or drains it.
+/// A handle that changes the settings of a running server, or drains it.
 #[derive(Clone)]
 pub struct Reloader {
     services: Arc<Services>,
@@ -333,8 +334,8 @@ impl Reloader {
         &self.services
     }
 
-    /// Has [`Server::run`](super::Server::run) end once this server's races have, and all is saved.
-    /// Meanwhile `/readyz` answers 503, the players are told, and no race starts here.
+    /// Makes [`Server::run`] end once this server's races have ended and all is saved. Meanwhile
+    /// `/readyz` answers 503, the players are told, and no race starts here.
     pub fn drain(&self) {
         control::start_drain(&self.services);
     }
@@ -347,7 +348,7 @@ impl Reloader {
         self.reload_from_source()
     }
 
-    /// Says where `admin reload` and [`Reloader::reload_from_source`] get the settings.
+    /// Sets where `admin reload` and [`Reloader::reload_from_source`] get the settings.
     pub fn set_source(
         &self,
         mut load: impl FnMut() -> Result<Config, ConfigError> + Send + 'static,
@@ -360,7 +361,8 @@ impl Reloader {
         control::set_settings_reader(&self.services, Box::new(read));
     }
 
-    /// Does what `admin reload` does. A failure is logged, and shows in `admin status`.
+    /// Reloads the settings, as `admin reload` does. A failure is logged, and shows in `admin
+    /// status`.
     pub fn reload_from_source(&self) -> Result<(), ServerError> {
         let reloaded = control::reload(&self.services).map(drop);
         reloaded.map_err(|cause| ServerError::new("cannot reload", cause))

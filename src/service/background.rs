@@ -6,13 +6,13 @@ use std::{io, thread};
 
 use tokio::sync::oneshot;
 
-/// As a niceness.
+/// The highest niceness, which is the lowest priority.
 const LOWEST_PRIORITY: i32 = 19;
 
 type BackgroundJob = Box<dyn FnOnce() + Send>;
 
-/// Jobs run in the order given, so each should take a few milliseconds at most. Whoever gives one
-/// waits for it, which bounds the queue. Dropping this stops the thread.
+/// The background thread. Jobs run in order, so each should take a few milliseconds at most. Each
+/// caller waits for its job, which bounds the queue. Dropping this stops the thread.
 pub(crate) struct Background {
     jobs: mpsc::Sender<BackgroundJob>,
 }
@@ -28,8 +28,8 @@ impl Background {
         Ok(Background { jobs })
     }
 
-    /// `work` must take no lock that a move needs, since this thread may be kept from running
-    /// while it holds one. If it panics, so does the caller.
+    /// Runs `work` on the thread. It must take no lock that a move needs, since the thread may be
+    /// descheduled while it holds one. If it panics, so does the caller.
     pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> T {
         let (sender, result) = oneshot::channel();
         let job = move || {
@@ -56,7 +56,8 @@ pub(super) fn spawn_low_priority(
     Ok(())
 }
 
-/// Only Linux gives each thread a priority of its own. Elsewhere, the thread competes with play.
+/// Lowers the calling thread's priority. Only Linux has one for each thread, so elsewhere the
+/// thread competes with play.
 pub(crate) fn lower_thread_priority(niceness: i32) {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), niceness);

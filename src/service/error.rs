@@ -4,18 +4,20 @@ use std::fmt;
 
 use crate::cluster::ClaimError;
 use crate::live::Hidden;
-use crate::model::accounts::DisconnectReason;
-use crate::model::accounts::name::{Name, NameError};
+use crate::model::accounts::{DisconnectReason, Name, NameError};
 use crate::model::id::RaceId;
-use crate::model::races::lobby::LobbyError;
+use crate::model::races::LobbyError;
 use crate::store::StoreError;
 use crate::text::{Message, Text};
 
+pub(crate) type Result<T, E = RequestError> = std::result::Result<T, E>;
+
 #[derive(Debug)]
 pub(crate) enum RequestError {
-    /// A refusal that only has to be told. The others are counted, are told with the site's contact,
-    /// or change what a caller does next.
+    /// A refusal whose text is all that a caller needs.
     Refused(Text),
+    /// A refusal that is told together with the site's contact.
+    TurnedAway(Text),
     ServerFull,
     AddressFull,
     TooManyLogins,
@@ -39,9 +41,7 @@ pub(crate) enum RequestError {
     MembersOnly,
 
     NameTaken,
-    NameBlocked,
-    NameOfStaff,
-    NameLocked,
+    NameForbidden,
 
     UnknownPlayer,
     UnknownGame,
@@ -59,17 +59,6 @@ pub(crate) enum RequestError {
     UnknownRace,
     RaceNotOver,
 
-    UnknownCode,
-    JoinerLocked,
-
-    UnknownInvitation,
-    InvitationTooOld,
-
-    UnknownTarget,
-    NoSuchInvitation,
-    UnknownMember,
-    NoSuchGame,
-    NotRemoved,
     /// An action would do nothing, for this reason.
     NothingToChange(String),
     /// What an admin has typed fits each of these.
@@ -81,11 +70,15 @@ impl RequestError {
         RequestError::Refused(text.into())
     }
 
-    /// Those that only commands meet are in English alone, as commands are.
+    pub fn turned_away(text: impl Into<Text>) -> RequestError {
+        RequestError::TurnedAway(text.into())
+    }
+
+    /// Returns the message. Errors that only commands meet are in English alone, as commands are.
     pub fn text(&self) -> Text {
         use RequestError::*;
         match self {
-            Refused(text) => text.clone(),
+            Refused(text) | TurnedAway(text) => text.clone(),
             ServerFull => Message::ErrorServerFull.into(),
             AddressFull => Message::ErrorAddressFull.into(),
             TooManyLogins => Message::ErrorTooManyLogins.into(),
@@ -105,10 +98,8 @@ impl RequestError {
             UnknownPass => Message::ErrorUnknownPass.into(),
             MembersOnly => Message::ErrorMembersOnly.into(),
             NameTaken => Message::ErrorNameTaken.into(),
-            NameBlocked => Message::ErrorNameBlocked.into(),
-            NameOfStaff => Message::ErrorNameStaff.into(),
+            NameForbidden => Message::ErrorNameBlocked.into(),
             RoomHidden => Message::ErrorRoomHidden.into(),
-            NameLocked => Message::ErrorNameLocked.into(),
             UnknownPlayer => Message::ErrorUnknownPlayer.into(),
             UnknownGame => Message::ErrorUnknownGame.into(),
             DailyHidden => Message::ErrorDailyHidden.into(),
@@ -127,36 +118,6 @@ impl RequestError {
             TooManyGuesses => "Too many tries at codes from your address. \
                 Wait a few minutes and try again."
                 .into(),
-            UnknownCode => "That code is unknown, used or expired, or its player is gone. \
-                Run `link` for a new one."
-                .into(),
-            JoinerLocked => {
-                "An admin chose your name, so you cannot join another player. Link them to you."
-                    .into()
-            }
-            UnknownInvitation => "That invitation is unknown, used up or expired. \
-                Check it, or ask for another."
-                .into(),
-            InvitationTooOld => {
-                "An admin has ended your membership since that invitation was made. \
-                Ask for another."
-                    .into()
-            }
-            UnknownTarget => {
-                "That is no player's name, address or range. A range looks like 203.0.113.0/24."
-                    .into()
-            }
-            NoSuchInvitation => "No open invitation has that code or id. \
-                `admin invites` lists them."
-                .into(),
-            UnknownMember => "That is no player's name, and no member's fingerprint or comment. \
-                `admin members` lists them, and `ssh-keygen -lf KEY.pub` gives a key's fingerprint."
-                .into(),
-            NoSuchGame => "No game has that id. `admin player NAME` lists a player's, \
-                and `admin erased` those of erased players.".into(),
-            NotRemoved => "That game has not been removed. \
-                `admin log` lists those that have."
-                .into(),
             NothingToChange(why) => format!("Nothing changed: {why}.").into(),
             Ambiguous(meanings) => format!(
                 "Nothing changed, since that fits more than one. Give one of these in its place:\n  {}",
@@ -166,15 +127,14 @@ impl RequestError {
         }
     }
 
-    /// Whether the site has turned the client away, so that they may want to write to someone.
+    /// Whether the message should end with the site's contact, since only an admin can help.
     pub fn needs_contact(&self) -> bool {
         use RequestError::*;
         match self {
             Disconnected(reason) => reason.needs_contact(),
             ServerFull | AddressFull | TooManyLogins | TooManyNewPlayers | TooManyNewGames
             | TooManyHints | TooManyGuesses | TooManyChanges | Unavailable | Damaged | Rejected
-            | UnknownPass | NameLocked | JoinerLocked | UnknownInvitation | InvitationTooOld
-            | RoomHidden | NameOfStaff => true,
+            | UnknownPass | RoomHidden | TurnedAway(_) => true,
             _ => false,
         }
     }
@@ -186,7 +146,7 @@ impl RequestError {
         }
     }
 
-    /// The label that metrics count it under, if a limit or an outage caused it.
+    /// Returns the label under which metrics count this error, if a limit or an outage caused it.
     pub fn metric_label(&self) -> Option<&'static str> {
         Some(match self {
             RequestError::ServerFull => "connections",
@@ -271,7 +231,7 @@ impl From<Hidden> for RequestError {
             Hidden::Private(name) => RequestError::Private(name),
             Hidden::NotPlaying(name) => RequestError::NotPlaying(name),
             Hidden::RoomHidden => RequestError::RoomHidden,
-            Hidden::RoomNameForbidden => RequestError::NameBlocked,
+            Hidden::RoomNameForbidden => RequestError::NameForbidden,
         }
     }
 }

@@ -1,9 +1,8 @@
-//! What the server does, a file for each use case.
+//! The use cases: all that the server does for a client, grouped by subject.
 //!
 //! A use case is a function. It takes a [`PlayerSession`] if it acts for a player, an
-//! [`Admin`](moderate::Admin) if it moderates, or a [`Viewer`] if it only reads. It calls the
-//! subjects in `live`, the queries in `store` and `cluster`, and applies what one of them changed
-//! to the others.
+//! [`Admin`](moderation::Admin) if it moderates, or a [`Viewer`] if it only reads. It works on
+//! memory through the core and the directory of `live`, and on the database through `store`.
 //!
 //! Play is served from memory, and never waits for the database: the saver writes what changed
 //! about once a second. Whatever can clash, such as a name or a place in a race, is written first,
@@ -49,13 +48,13 @@ use crate::cluster::{Cluster, Transaction};
 use crate::live::admission::{Admission, SparePlaces};
 use crate::live::load_shedder::LoadShedder;
 use crate::live::{Core, Directory, Engagement, Health};
-use crate::model::accounts::preferences::AnimationDetail;
+use crate::model::accounts::AnimationDetail;
 use crate::model::id::PlayerId;
 use crate::model::time::{Millis, Timestamp};
 use crate::store::{Store, StoreError};
 
 pub(crate) use self::background::lower_thread_priority;
-pub(crate) use self::error::RequestError;
+pub(crate) use self::error::{RequestError, Result};
 pub(crate) use self::play::latest::Latest;
 pub(crate) use self::play::recordings::Recording;
 pub(crate) use self::session::{PlayerSession, Viewer};
@@ -68,7 +67,7 @@ pub(crate) use crate::live::{
 
 const READ_AT_ONCE: usize = 256;
 
-/// What the use cases work with.
+/// All the parts of one server, which every use case is given.
 pub(crate) struct Services {
     core: Core,
     directory: Arc<Directory>,
@@ -82,7 +81,7 @@ pub(crate) struct Services {
     store: Arc<Store>,
     cluster: Cluster,
     coaches: CoachPool,
-    /// Counts the moves of the long reviews that are open.
+    /// This counts the moves of the long reviews that are open.
     review_memory: shares::Shares,
     background: Background,
     metrics: Metrics,
@@ -93,11 +92,11 @@ pub(crate) struct Services {
     started_at: Millis,
     /// The start by the real clock, which tests cannot move.
     really_started_at: Instant,
-    /// Wakes all who wait for memory to learn of a commit, such as a save or a race's result.
+    /// This wakes all who wait for memory to learn of a commit, such as a save or a race's result.
     committed: Notify,
     draining: CancellationToken,
     closing: CancellationToken,
-    /// It is cancelled when the last save of a shutdown has succeeded or been given up.
+    /// This is cancelled when the last save of a shutdown has succeeded or been given up.
     last_save_ended: CancellationToken,
 }
 
@@ -114,7 +113,7 @@ impl Services {
         self.directory.settings()
     }
 
-    /// When a session will count as idle, if it was last active at this uptime.
+    /// Returns when a session will count as idle, if it was last active at this uptime.
     pub fn idle_at(&self, active_at: Millis) -> Option<Timestamp> {
         let idle_for = self.clock.uptime() - active_at;
         Some(self.now() + (self.settings().idle_limit()? - idle_for))
@@ -155,7 +154,7 @@ impl Services {
         Transaction::begin(&self.cluster, self).await
     }
 
-    /// For a new player, game, race, invitation or entry in the log.
+    /// Returns an id for a new player, game, race, invitation or log entry.
     fn next_id(&self) -> i64 {
         let serial = self.next_serial.fetch_add(1, Ordering::Relaxed);
         self.cluster.server().id(serial)

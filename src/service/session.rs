@@ -3,17 +3,16 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use super::Services;
 use super::error::RequestError;
+use super::{Result, Services};
 use crate::live::waker::Waker;
 use crate::live::{Hidden, SessionInfo};
-use crate::model::accounts::DisconnectReason;
-use crate::model::accounts::credential::Credential;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::{Credential, DisconnectReason, Name};
 use crate::model::id::{GameId, PlayerId, SessionId};
 use crate::model::play::GameRecord;
 
-/// Says who a use case acts for. Dropping it logs the session out, however it ended.
+/// A logged-in session, which says who a use case acts for. Dropping it logs the session out,
+/// however it ended.
 pub(crate) struct PlayerSession {
     services: Arc<Services>,
     id: SessionId,
@@ -21,7 +20,7 @@ pub(crate) struct PlayerSession {
 }
 
 impl PlayerSession {
-    /// `id` is what `Sessions::add` returned for `info`.
+    /// Wraps a session that the core has logged in.
     pub(super) fn new(
         services: Arc<Services>,
         id: SessionId,
@@ -46,12 +45,12 @@ impl PlayerSession {
         &self.info.waker
     }
 
-    /// For the use cases that only read.
+    /// Returns the player as a viewer, for the use cases that only read.
     pub fn viewer(&self) -> Viewer<'_> {
         Viewer::new(&self.services, Some(self.player())).at(self.address())
     }
 
-    /// The error for work that finds its player deleted.
+    /// Returns the error for work that finds its player deleted.
     pub(super) fn why_gone(&self) -> RequestError {
         let reason = self.waker().disconnect_reason();
         reason.unwrap_or(DisconnectReason::Forgotten).into()
@@ -101,8 +100,9 @@ impl<'a> Viewer<'a> {
         self.address
     }
 
-    /// Someone who has not logged in. A members' site shows them nothing.
-    pub fn public(services: &'a Services) -> Result<Viewer<'a>, RequestError> {
+    /// Returns a viewer who has not logged in. It fails on a members' site, which shows them
+    /// nothing.
+    pub fn public(services: &'a Services) -> Result<Viewer<'a>> {
         if services.settings().is_members_only() {
             return Err(RequestError::MembersOnly);
         }
@@ -117,7 +117,7 @@ impl<'a> Viewer<'a> {
         self.player
     }
 
-    /// A player who has just been banned or erased is called `?`.
+    /// Returns a player's name, or `?` if they have just been banned or erased.
     pub fn name_of(self, player: PlayerId) -> Name {
         self.services
             .directory
@@ -126,8 +126,8 @@ impl<'a> Viewer<'a> {
             .name
     }
 
-    /// To all but admins, a banned player does not exist.
-    pub fn check_player(self, player: PlayerId) -> Result<(), RequestError> {
+    /// Refuses a banned player as an unknown one.
+    pub fn check_player(self, player: PlayerId) -> Result<()> {
         self.services
             .directory
             .visible(player)
@@ -143,8 +143,9 @@ impl<'a> Viewer<'a> {
         hidden.map(|record| record.id).collect()
     }
 
-    /// Whether this viewer may see a game's board and moves. A banned player's games do not exist.
-    pub fn check_game(self, record: &GameRecord) -> Result<(), RequestError> {
+    /// Checks that this viewer may see a game's board and moves. A banned player's games count as
+    /// unknown.
+    pub fn check_game(self, record: &GameRecord) -> Result<()> {
         match self
             .services
             .directory

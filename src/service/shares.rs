@@ -9,17 +9,19 @@ use parking_lot::Mutex;
 
 use crate::model::moderation::network_of;
 
-/// An address gets more only while it holds less than is still free. So one address gets about half,
-/// the next a quarter, and there is room for whoever comes after them.
+/// A capacity that addresses share. An address gets more only while it holds less than is still
+/// free. So one address gets about half, the next a quarter, and there is room for whoever comes
+/// after them.
 pub(super) struct Shares(Arc<Mutex<Holdings>>);
 
 struct Holdings {
     free: u64,
-    /// It holds no zeros. All work that has no client's address counts under `None`.
+    /// What each address holds, with no zeros. Work that has no client's address counts under
+    /// `None`.
     held: HashMap<Option<IpNet>, u64>,
 }
 
-/// Dropping it gives its amount back.
+/// An amount that an address holds. Dropping it gives the amount back.
 pub(crate) struct Share {
     holdings: Arc<Mutex<Holdings>>,
     holder: Option<IpNet>,
@@ -34,7 +36,8 @@ impl Shares {
         })))
     }
 
-    /// `None` if there is no room for this address. An amount of 0 is never refused.
+    /// Takes an amount, or returns `None` if there is no room for this address. An amount of 0 is
+    /// never refused.
     pub fn take(&self, address: Option<IpAddr>, amount: u64) -> Option<Share> {
         let holder = address.map(network_of);
         if amount > 0 {

@@ -22,7 +22,6 @@ use crate::game::Mode;
 use crate::model::id::{GameId, IdMap};
 use crate::model::play::GameSlot;
 use crate::model::site::ServerLease;
-use crate::store::Member;
 use crate::store::backup::verify;
 use crate::store::tests::{OutsideConnection, new_postgres};
 
@@ -211,10 +210,10 @@ impl Simulation {
         self.outside.execute(expire).await;
         let server = &mut self.servers[at];
         let mut sql = server.services.store.read().await.unwrap();
-        let members = sql.members().await.unwrap();
+        let servers = sql.servers().await.unwrap();
         drop(sql);
-        let gone = |member: &Member| (member.server, ServerLease::GivenUp);
-        let leases: Vec<_> = members.iter().map(gone).collect();
+        let gone = |state: &crate::store::ServerState| (state.server, ServerLease::GivenUp);
+        let leases: Vec<_> = servers.iter().map(gone).collect();
         server.services.mark_synced(&leases);
         let session = log_in(&server.services, PLAYERS[player]).await;
         let lease = play::open_solo(&session, Some(MODE)).await.unwrap();

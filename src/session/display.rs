@@ -7,7 +7,8 @@ use crate::model::time::{SECOND, Timestamp};
 use crate::term::{Capabilities, DEFAULT_SIZE, Renderer, Symbols, escape};
 use crate::tui::{App, Appearance};
 
-/// A whole frame costs many ordinary ones, so resizes, changes of theme and Ctrl-L are limited.
+/// Resizes, changes of theme and Ctrl-L are limited to this rate, since a whole frame costs many
+/// ordinary ones.
 const REDRAW_RATE: Rate = Rate {
     count: 20,
     per: SECOND,
@@ -51,7 +52,8 @@ impl TerminalDisplay {
         self.needs_redraw = true;
     }
 
-    /// The bytes of the next frame. They are none if nothing changed, or while a redraw must wait.
+    /// Returns the bytes of the next frame. There are none if nothing has changed, or while a
+    /// redraw must wait.
     pub fn frame(&mut self, app: &mut App, now: Timestamp) -> Vec<u8> {
         self.redraw_allowed_at = None;
         if self.needs_redraw || self.appearance != app.appearance() {
@@ -69,7 +71,7 @@ impl TerminalDisplay {
         [commands.as_bytes(), &cells].concat()
     }
 
-    /// When the redraw that is waiting may be done, if one is.
+    /// Returns when the waiting redraw may be done, if there is one.
     pub fn redraw_allowed_at(&self) -> Option<Timestamp> {
         self.redraw_allowed_at
     }
@@ -87,7 +89,8 @@ impl TerminalDisplay {
         }
     }
 
-    /// What the terminal must be told besides its cells. It goes with the frame, to save a packet.
+    /// Returns the escape codes that the terminal needs besides its cells. They go with the frame,
+    /// to save a packet.
     fn commands(&mut self, app: &mut App) -> String {
         let mut commands = String::new();
         if !self.has_entered {
@@ -110,7 +113,8 @@ impl TerminalDisplay {
         commands
     }
 
-    /// Nothing waits for the answers. They arrive as input, if they ever do.
+    /// Returns the questions about the terminal. Nothing waits for the answers, which arrive as
+    /// input if they ever do.
     fn questions(&self) -> String {
         match self.appearance.symbols {
             _ if self.is_old => String::new(),

@@ -15,19 +15,19 @@ use crate::text::{ExitSummary, Language, Message, Text, site};
 pub(super) struct Farewell<'a> {
     pub reason: StopReason,
     pub summary: Option<ExitSummary>,
-    /// The text to share, if the player has finished today's.
+    /// The daily's result to share, if the player has finished today's.
     pub daily_result: Option<String>,
     pub session: &'a PlayerSession,
     pub connect: &'a ConnectCommand,
 }
 
 impl Farewell<'_> {
-    /// Ends the player's play, and gives the lines to print.
+    /// Ends the player's play, and returns the lines to print.
     pub async fn stop_playing(self, language: Language) -> String {
         // A task that is still waiting shares the session, so dropping that is not enough.
         login::stop_playing(self.session);
         let safety = match self.reason {
-            // Nobody is there to read it.
+            // Nobody is there to read the farewell, so the save is not waited for.
             StopReason::ConnectionLost => MoveSafety::AtRisk,
             _ => play::save_before_leaving(self.session).await,
         };
@@ -68,7 +68,7 @@ impl Farewell<'_> {
     fn safety_note(&self, safety: MoveSafety) -> Option<Message> {
         let is_kept = self.summary.as_ref().is_some_and(|summary| summary.is_kept);
         match safety {
-            // The reason has said it already.
+            // The reason for stopping has said this already.
             MoveSafety::Lost if self.reason == StopReason::Disconnected(Unsaved) => None,
             MoveSafety::Lost => Some(Message::FarewellLost),
             MoveSafety::AtRisk => Some(Message::FarewellAtRisk),
@@ -95,8 +95,8 @@ impl Farewell<'_> {
     }
 }
 
-/// For a client whom memory does not know as a member. It lets them pass if they have just joined on
-/// another server, or have played here and only want to export or erase that.
+/// Refuses a client whom memory does not know as a member. It lets them pass if they have just
+/// joined on another server, or have played here and only want to export or erase that.
 pub(super) async fn refuse_stranger(
     services: &Services,
     client: &Client,

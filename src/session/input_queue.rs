@@ -10,7 +10,7 @@ use crate::model::limits::{Rate, RateLimiter};
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::term::{Decoder, Key, TerminalInput};
 
-/// How much one pass of the loop decodes, before it lets other sessions run.
+/// One pass of the loop decodes this many bytes, before it lets other sessions run.
 const BYTES_PER_PASS: usize = 4096;
 /// How long a `q` waits for the keys ahead of it.
 const QUIT_PATIENCE: Millis = 2 * SECOND;
@@ -24,7 +24,7 @@ pub(super) struct InputQueue {
     limiter: RateLimiter,
     /// Whether the last [`InputQueue::read`] left bytes in the inbox.
     is_behind: bool,
-    /// When the rate limit lets the next key go, if it is holding one back.
+    /// When the rate limit releases the next key, if it is holding one back.
     held_until: Option<Timestamp>,
     /// Whether Ctrl-C or Ctrl-D has been pressed.
     is_interrupted: bool,
@@ -72,7 +72,7 @@ impl InputQueue {
         self.waiting.push_back(input);
     }
 
-    /// `None` if no key is waiting, or if the next one must wait.
+    /// Takes the next key. Returns `None` if there is none, or if it must wait for the rate limit.
     pub fn next(&mut self, rate: Rate, now: Timestamp) -> Option<TerminalInput> {
         let input = *self.waiting.front()?;
         // Pasted text makes no moves, so a long paste need not hold up the keys behind it.
@@ -93,7 +93,7 @@ impl InputQueue {
         Some(input)
     }
 
-    /// Drops the waiting keys, and says whether a `q` was among them. Ctrl-C still interrupts.
+    /// Drops the waiting keys, and returns true if a `q` was among them. Ctrl-C still interrupts.
     pub fn discard(&mut self) -> bool {
         self.waiting.clear();
         self.quit_overdue_at = None;
@@ -104,7 +104,7 @@ impl InputQueue {
         self.is_interrupted
     }
 
-    /// When a waiting `q` stops waiting for the keys ahead of it.
+    /// Returns when a waiting `q` stops waiting for the keys ahead of it.
     pub fn quit_overdue_at(&self) -> Option<Timestamp> {
         self.quit_overdue_at
     }
@@ -123,7 +123,7 @@ impl InputQueue {
         !self.waiting.is_empty() && self.held_until.is_none()
     }
 
-    /// When there may be a key even if no more bytes come.
+    /// Returns when there may be a key even if no more bytes come.
     pub fn deadline(&self) -> Option<Timestamp> {
         self.held_until.or(self.decoder.deadline())
     }

@@ -17,7 +17,7 @@ use crate::client::{Client, ClientIo, ConnectCommand, Inbox, Output, StopReason,
 use crate::commands::{
     self, AdminContext, Command, CommandContext, CommandError, PlainChoice, Request, RunAsAdmin,
 };
-use crate::model::accounts::preferences::ClientLocale;
+use crate::model::accounts::ClientLocale;
 use crate::model::site::SiteText;
 use crate::model::time::Millis;
 use crate::plain::{self, PlainGame};
@@ -33,19 +33,19 @@ use crate::tui::route::Route;
 /// A session that is told "busy" stays open this much longer. Scripts that ask again at once would
 /// otherwise fill the core with refusals, and without the spread they would all ask together.
 const BUSY_DELAY_MS: Range<u64> = 100..300;
-/// Keeps sessions that wait for their turn from all trying again at once.
+/// A random wait from this range keeps waiting sessions from all trying again at once.
 const RETRY_SPREAD: Range<Millis> = 0..200;
 
 /// What a transport knows when a session starts.
 pub(crate) struct SessionStart {
     pub client: Arc<Client>,
-    /// Empty for a shell.
+    /// The command line, which is empty for a shell.
     pub command: Vec<u8>,
-    /// `None` if the client has no terminal.
+    /// This is `None` if the client has no terminal.
     pub terminal: Option<Capabilities>,
     pub locale: ClientLocale,
     pub inbox: Arc<Inbox>,
-    /// A connection's first session has been counted as its login.
+    /// Whether this is the connection's first session, which has been counted as its login.
     pub is_first: bool,
 }
 
@@ -78,7 +78,8 @@ pub(crate) async fn run(services: Arc<Services>, start: SessionStart, output: im
     error.exit_status()
 }
 
-/// It sets `language`, in which an error is told, once it knows that a person is to play.
+/// Serves whatever the command line asks for. Once it knows that a person is to play, it sets
+/// `language`, in which any error is told.
 ///
 /// The larger futures are boxed, so that a session holds memory only for the path that it takes.
 async fn serve(
@@ -173,7 +174,7 @@ async fn serve(
                 admin: Admin::check(services, &client.login, client.address)?,
                 public_command: connect.public(),
             };
-            let answer = Box::pin(command.run(&cx)).await?;
+            let answer = Box::pin(command.run(cx)).await?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
         }
@@ -186,7 +187,7 @@ async fn serve(
     Ok(0)
 }
 
-/// What the site says about itself, as a paragraph. It may be nothing.
+/// Returns what the site says about itself, as a paragraph that may be empty.
 fn introduce(site: &SiteText) -> String {
     let lines = site::introduction(site)
         .into_iter()
@@ -243,7 +244,7 @@ async fn wait_for_turn(
     Ok(())
 }
 
-/// A terminal that cannot draw a board plays in plain text.
+/// Turns a request for a board into one for plain text, if the terminal cannot draw a board.
 fn fit_to_terminal(request: Request, start: &SessionStart) -> Request {
     let is_dumb = start.terminal.is_some_and(|terminal| terminal.is_dumb());
     match request {
@@ -255,7 +256,7 @@ fn fit_to_terminal(request: Request, start: &SessionStart) -> Request {
     }
 }
 
-/// The client's terminal, or an error that says how to get one that can show a board.
+/// Returns the client's terminal, or an error that says how to get one that can show a board.
 fn usable_terminal(
     start: &SessionStart,
     connect: &ConnectCommand,

@@ -14,8 +14,7 @@ use super::farewell::Farewell;
 use super::input_queue::InputQueue;
 use crate::client::{ClientIo, ConnectCommand, LinkState, Output, StopReason, Stream};
 use crate::commands::CommandError;
-use crate::model::accounts::DisconnectReason;
-use crate::model::accounts::preferences::ClientLocale;
+use crate::model::accounts::{ClientLocale, DisconnectReason};
 use crate::model::limits::Rate;
 use crate::model::time::{Millis, SECOND, Timestamp, earliest};
 use crate::service::accounts::{self, login};
@@ -25,7 +24,7 @@ use crate::text::{Language, Message, Text};
 use crate::tui::route::Route;
 use crate::tui::{App, Appearance, Pending};
 
-/// How long one pass goes on handling keys, before it draws and lets other sessions run.
+/// One pass handles keys for at most this long, before it draws and lets other sessions run.
 const TIME_FOR_KEYS: Duration = Duration::from_micros(500);
 
 /// Shows screens until the session ends, and returns its exit status.
@@ -181,7 +180,7 @@ impl TerminalLoop {
         self.inputs.is_behind() || (self.inputs.has_key_ready() && self.app.takes_keys())
     }
 
-    /// When a `q` that is waiting behind other keys ends the session anyway.
+    /// Returns when a `q` that is waiting behind other keys ends the session anyway.
     fn quit_at(&self) -> Option<Timestamp> {
         let overdue_at = self.inputs.quit_overdue_at()?;
         self.app.quits_on_q().then_some(overdue_at)

@@ -12,11 +12,9 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 
 use super::protocol;
-use crate::client::{Client, Inbox, Output, Stream};
-use crate::model::accounts::preferences::ClientLocale;
+use crate::client::{Output, Stream};
 use crate::service::Services;
 use crate::session::{self, SessionStart};
-use crate::term::Capabilities;
 use crate::term::escape::LEAVE;
 
 const STANDARD_ERROR: u32 = 1;
@@ -33,7 +31,7 @@ impl Output for ChannelOutput<'_> {
         protocol::probe_round_trip(self.connection.clone())
     }
 
-    /// Of russh's three ways to send, this is the one that waits for the client's window.
+    /// Sends bytes. Of russh's three ways to send, this one waits for the client's window.
     async fn send(&self, stream: Stream, bytes: Bytes) -> bool {
         match stream {
             Stream::Output => self.writer.data_bytes(bytes).await.is_ok(),
@@ -66,36 +64,17 @@ impl Drop for SessionCountGuard {
 pub(super) struct ReadyChannel {
     pub writer: ChannelWriteHalf<Msg>,
     pub connection: Handle,
-    pub inbox: Arc<Inbox>,
-    pub terminal: Option<Capabilities>,
-    pub locale: ClientLocale,
-    pub is_first: bool,
+    pub start: SessionStart,
 }
 
 impl ReadyChannel {
-    pub async fn run(
-        self,
-        services: Arc<Services>,
-        client: Arc<Client>,
-        command: Vec<u8>,
-        _guard: SessionCountGuard,
-    ) {
+    pub async fn run(self, services: Arc<Services>, _guard: SessionCountGuard) {
         let ReadyChannel {
             writer,
             connection,
-            inbox,
-            terminal,
-            locale,
-            is_first,
+            start,
         } = self;
-        let start = SessionStart {
-            client,
-            command,
-            terminal,
-            locale,
-            inbox: inbox.clone(),
-            is_first,
-        };
+        let (inbox, terminal) = (start.inbox.clone(), start.terminal);
         let output = ChannelOutput {
             writer: &writer,
             connection,

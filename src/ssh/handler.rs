@@ -17,17 +17,18 @@ use super::protocol;
 use super::shutdown::Shutdown;
 use super::spare::SpareEntry;
 use crate::client::{Client, Inbox};
-use crate::model::accounts::credential::UnusableKey;
-use crate::model::accounts::preferences::ClientLocale;
+use crate::model::accounts::{ClientLocale, UnusableKey};
 use crate::service::Services;
+use crate::session::SessionStart;
 use crate::term::{Capabilities, usable_size};
 
 const MAX_CHANNELS: usize = 10;
-/// russh keeps a few kilobytes for each channel that the server closes, until the connection ends.
+/// A connection may open this many channels in all, since russh keeps a few kilobytes for each
+/// until the connection ends.
 const MAX_CHANNELS_EVER: u32 = 1000;
 /// A client that is refused this many channels in a row is not listening, and is dropped.
 const MAX_REFUSALS: u32 = 100;
-/// See RFC 4254, section 5.1.
+/// These are the reasons for refusing a channel, from RFC 4254, section 5.1.
 const RESOURCE_SHORTAGE: u32 = 4;
 const PROHIBITED: u32 = 1;
 const NO_FORWARDING: &str = "This is a game server, and forwards no ports. Plain `ssh` plays 2048.";
@@ -38,7 +39,7 @@ struct OpenChannel {
     capabilities: Capabilities,
     locale: ClientLocale,
     has_terminal: bool,
-    /// The session takes it when it starts.
+    /// The session takes the writer when it starts.
     writer: Option<ChannelWriteHalf<Msg>>,
 }
 
@@ -53,7 +54,7 @@ pub(super) struct Handler {
     shutdown: Shutdown,
     address: IpAddr,
     server_address: SocketAddr,
-    /// `None` for a connection that is within the limits.
+    /// This is `None` for a connection that is within the limits.
     spare: Option<Arc<SpareEntry>>,
     client: Option<Arc<Client>>,
     unusable_key: Option<UnusableKey>,
@@ -123,12 +124,12 @@ impl Handler {
         self.channels.iter_mut().find(|channel| channel.id == id)
     }
 
-    /// The channel, if its session has yet to start.
+    /// Returns the channel, if its session has not started yet.
     fn unstarted(&mut self, id: ChannelId) -> Option<&mut OpenChannel> {
         self.channel(id).filter(|channel| channel.writer.is_some())
     }
 
-    /// Why the client may not open another channel, if it may not.
+    /// Returns why the client may not open another channel, if it may not.
     fn reason_to_refuse_channel(&self) -> Option<String> {
         // A session takes a moment to end after its channel has, so sessions are limited too.
         if self.channels.len() >= MAX_CHANNELS || *self.sessions.borrow() >= 2 * MAX_CHANNELS {
@@ -160,21 +161,24 @@ impl Handler {
         Ok(())
     }
 
-    /// Spawns the channel's session, unless it has one already. Says whether it did.
+    /// Spawns the channel's session. Returns false if it has one already.
     fn start_session(&mut self, id: ChannelId, command: &[u8], session: &Session) -> bool {
-        let Some(client) = self.client.clone() else {
-            return false;
-        };
-        let Some(channel) = self.take_ready_channel(id, session) else {
+        let Some(channel) = self.take_ready_channel(id, command, session) else {
             return false;
         };
         let guard = SessionCountGuard::new(&self.sessions);
-        let session = channel.run(self.services.clone(), client, command.to_vec(), guard);
+        let session = channel.run(self.services.clone(), guard);
         self.shutdown.spawn(session.instrument(self.span.clone()));
         true
     }
 
-    fn take_ready_channel(&mut self, id: ChannelId, session: &Session) -> Option<ReadyChannel> {
+    fn take_ready_channel(
+        &mut self,
+        id: ChannelId,
+        command: &[u8],
+        session: &Session,
+    ) -> Option<ReadyChannel> {
+        let client = self.client.clone()?;
         let is_first = self.channels_opened == 1;
         let channel = self.channel(id)?;
         // A terminal that is older than Unicode has no use for its user's locale.
@@ -184,15 +188,19 @@ impl Handler {
         Some(ReadyChannel {
             writer: channel.writer.take()?,
             connection: session.handle(),
-            inbox: channel.inbox.clone(),
-            terminal: channel.has_terminal.then_some(channel.capabilities),
-            locale: channel.locale,
-            is_first,
+            start: SessionStart {
+                client,
+                command: command.to_vec(),
+                inbox: channel.inbox.clone(),
+                terminal: channel.has_terminal.then_some(channel.capabilities),
+                locale: channel.locale,
+                is_first,
+            },
         })
     }
 }
 
-/// What is not here, such as forwarding of agents, russh refuses by default.
+/// russh refuses by default any request that is not handled here, such as the forwarding of agents.
 impl russh::server::Handler for Handler {
     type Error = Error;
 
@@ -241,7 +249,8 @@ impl russh::server::Handler for Handler {
         self.authenticate(user, AuthOffer::NoKey)
     }
 
-    /// A refusal waits until now, since it can then carry its reason.
+    /// Refuses a client in a spare place who is no admin. Only now can the refusal carry its
+    /// reason.
     async fn auth_succeeded(&mut self, session: &mut Session) -> Result<(), Error> {
         if let (Some(spare), Some(client)) = (&self.spare, &self.client)
             && let Err(refusal) = spare.check(&client.login.credential())
@@ -346,7 +355,8 @@ impl russh::server::Handler for Handler {
         answer(session, id, started)
     }
 
-    /// A refusal could carry no reason, so `sftp` gets a session that gives one.
+    /// Gives `sftp` a session that explains why there are no files, since a refusal could carry no
+    /// reason.
     async fn subsystem_request(
         &mut self,
         id: ChannelId,
@@ -385,7 +395,7 @@ impl russh::server::Handler for Handler {
         session.channel_success(id)
     }
 
-    /// Every key starts here. Pushing to the inbox wakes the session, whose loop is in
+    /// Takes the client's input. Pushing it to the inbox wakes the session, whose loop is in
     /// `session/terminal.rs`.
     async fn data(&mut self, id: ChannelId, bytes: &[u8], _: &mut Session) -> Result<(), Error> {
         if let Some(channel) = self.channel(id) {

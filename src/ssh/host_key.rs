@@ -39,8 +39,8 @@ pub(crate) enum HostKeyError {
 
 pub(crate) struct HostKey {
     stored: PrivateKey,
-    /// For clients that have no Ed25519. A stored key of any other kind is the only one, since a
-    /// client that knows it might prefer an ECDSA key, and then warn of an impostor.
+    /// A second key, for clients that have no Ed25519. A stored key of another kind gets none,
+    /// since a client that knows it might prefer ECDSA, and then warn of an impostor.
     ecdsa: Option<PrivateKey>,
 }
 
@@ -51,7 +51,7 @@ impl HostKey {
         HostKey { stored, ecdsa }
     }
 
-    /// `None` if there is no such file.
+    /// Reads the key. Returns `None` if there is no such file.
     pub fn load(path: &Path) -> Result<Option<HostKey>, HostKeyError> {
         if path
             .symlink_metadata()
@@ -64,7 +64,7 @@ impl HostKey {
         Ok(Some(HostKey::new(key)))
     }
 
-    /// The file appears whole or not at all, and survives a power cut.
+    /// Makes a new key. Its file appears whole or not at all, and survives a power cut.
     pub fn create(path: &Path) -> Result<HostKey, HostKeyError> {
         let key = PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519);
         let text = key.and_then(|key| key.to_openssh(LineEnding::LF));
@@ -89,7 +89,7 @@ impl HostKey {
         keys
     }
 
-    /// Of the stored key.
+    /// Returns the fingerprint of the stored key.
     pub fn fingerprint(&self) -> String {
         fingerprint(&self.stored)
     }
@@ -128,7 +128,8 @@ fn decode(text: &str) -> Result<PrivateKey, HostKeyError> {
     }
 }
 
-/// A group may read a key that belongs to another user, which is how secrets are often mounted.
+/// Refuses a key that other users can read. A group may read a key that belongs to another user,
+/// since secrets are often mounted so.
 fn check_private(path: &Path) -> Result<(), HostKeyError> {
     let file = path.metadata()?;
     let is_ours = file.uid() == rustix::process::geteuid().as_raw();
@@ -148,7 +149,7 @@ fn has_fixed_mode(path: &Path, mode: u32) -> bool {
     })
 }
 
-/// A new file beside `path`, for its owner only.
+/// Creates a file beside `path` that only its owner can read.
 fn create_draft(path: &Path) -> io::Result<(PathBuf, File)> {
     let draft = path.with_added_extension(format!("{:08x}", rand::random::<u32>()));
     let file = File::options()
@@ -159,8 +160,8 @@ fn create_draft(path: &Path) -> io::Result<(PathBuf, File)> {
     Ok((draft, file))
 }
 
-/// A link replaces nothing, so a key that another server has just made stays. Only a volume that has
-/// no links needs the rename.
+/// Gives the draft its name. A hard link replaces nothing, so a key that another server has just
+/// made stays. Only a volume without links needs the rename.
 fn place(draft: &Path, path: &Path) -> io::Result<()> {
     match fs::hard_link(draft, path) {
         Err(_) if !path.exists() => fs::rename(draft, path),
@@ -172,8 +173,8 @@ fn fingerprint(key: &PrivateKey) -> String {
     key.fingerprint(HashAlg::Sha256).to_string()
 }
 
-/// The hash is one-way, so this key gives nothing of the seed away. `None` for the one hash in
-/// four billion that is too large for the curve.
+/// Derives the ECDSA key by a one-way hash, so that it gives nothing of the seed away. Returns
+/// `None` for the one hash in four billion that is too large for the curve.
 fn derive_ecdsa(seed: &[u8; 32]) -> Option<PrivateKey> {
     let hash = Sha256::new().chain_update(ECDSA_LABEL).chain_update(seed);
     let secret = p256::SecretKey::from_slice(&hash.finalize()).ok()?;

@@ -7,13 +7,13 @@ use ipnet::IpNet;
 use russh::keys::ssh_key::public::KeyData;
 use russh::keys::{HashAlg, PublicKey};
 
-use crate::model::accounts::credential::{AuthorizedKey, Credential, Login, Pass, UnusableKey};
-use crate::model::accounts::name::Name;
+use crate::model::accounts::{AuthorizedKey, Credential, Login, Name, Pass, UnusableKey};
 use crate::model::plain_text::safe_to_show;
 
-/// The sizes whose signatures russh can check.
+/// The sizes of RSA keys whose signatures russh can check.
 const RSA_BITS: RangeInclusive<u32> = 1024..=8192;
-/// Options of `authorized_keys` that concern only what this server has no use for.
+/// These options of `authorized_keys` are ignored, since they concern only features that this
+/// server lacks.
 const HARMLESS_OPTIONS: [&str; 16] = [
     "restrict",
     "pty",
@@ -99,7 +99,7 @@ pub(crate) fn read_authorized_key(line: &str) -> Result<AuthorizedKey, Authorize
 
 /// Names what has been pasted in place of a public key, by its first line.
 fn what_is(line: &str) -> AuthorizedKeyError {
-    // The last is how the body of an OpenSSH private key starts.
+    // The last mark is how the body of an OpenSSH private key starts.
     let of_private_keys = ["PRIVATE KEY", "PuTTY-User-Key-File", "b3BlbnNzaC1rZXktdjE"];
     if of_private_keys.iter().any(|mark| line.contains(mark)) {
         AuthorizedKeyError::Private
@@ -137,7 +137,7 @@ fn read_source(text: &str) -> Result<IpNet, AuthorizedKeyError> {
         .map_err(|_| AuthorizedKeyError::Source(text.to_owned()))
 }
 
-/// Leaves out empty parts.
+/// Splits text at the separators outside quotes, and leaves out empty parts.
 fn split_outside_quotes(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
     let mut is_quoted = false;
     let mut previous = ' ';
@@ -154,13 +154,13 @@ fn split_outside_quotes(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<
 pub(super) enum AuthOffer<'a> {
     /// The `none` method, which every client tries first.
     Nothing,
-    /// A key that it has proved to hold.
+    /// A key that the client has proved to hold.
     Key(&'a KeyData),
     /// A password or keyboard-interactive, which clients try when they have no key.
     NoKey,
 }
 
-/// `None` asks the client to offer more.
+/// Decides whom a client logs in as. `None` asks the client to offer more.
 pub(super) fn login(user: &str, offer: AuthOffer) -> Option<Login> {
     if let Some(pass) = Pass::from_login(user) {
         return Some(Login::Pass(pass));

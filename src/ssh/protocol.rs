@@ -1,5 +1,7 @@
 //! What russh is told to offer, and the two things that are sent outside a channel: a refusal that
 //! costs no cryptography, and a probe that finds out when a client has read all that was sent.
+//!
+//! SSH allows an unencrypted disconnect message before the key exchange, and clients show it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +14,7 @@ use russh::{Disconnect, MethodKind, MethodSet, Preferred, SshId, cipher, kex};
 use super::host_key::HostKey;
 
 pub(super) const SERVER_ID: &str = "SSH-2.0-ssh2048";
-/// A client that answers no keepalive for about three of these is gone.
+/// The shortest interval between keepalives. A client that answers none of about three is gone.
 const MIN_KEEPALIVE: Duration = Duration::from_secs(60);
 
 pub(super) fn methods() -> MethodSet {
@@ -88,12 +90,12 @@ impl Protocol {
     }
 }
 
-/// All that a refused client is sent.
+/// Returns all the bytes that a refused client is sent.
 pub(super) fn refusal_bytes(text: &str) -> Vec<u8> {
     [SERVER_ID.as_bytes(), b"\r\n", &disconnect_packet(text)].concat()
 }
 
-/// See RFC 4253, sections 6 and 11.1.
+/// Encodes a disconnect message, as in RFC 4253, sections 6 and 11.1.
 fn disconnect_packet(text: &str) -> Vec<u8> {
     const SSH_MSG_DISCONNECT: u8 = 1;
     const NO_LANGUAGE: [u8; 4] = [0; 4];
@@ -120,8 +122,8 @@ fn disconnect_packet(text: &str) -> Vec<u8> {
     .concat()
 }
 
-/// Ends when the client has answered a global request, or is gone. The request travels behind all
-/// the data that was queued before its first poll.
+/// Returns when the client has answered a global request, or is gone. The request travels behind
+/// all the data that was queued before the first poll.
 ///
 /// A keepalive would be the natural request, but russh can send one only from inside a callback,
 /// and a watcher causes none. This is the only harmless request that a `Handle` can send. Clients

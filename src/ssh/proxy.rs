@@ -6,13 +6,13 @@ use std::net::SocketAddr;
 use ppp::{v1, v2};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-/// As long as the shortest header of version 1, `PROXY UNKNOWN\r\n`.
+/// The length of the shortest header, which is version 1's `PROXY UNKNOWN\r\n`.
 const SHORTEST: usize = 15;
 const V1_LONGEST: usize = 107;
 const V2_FIXED: usize = 16;
 const V2_LONGEST: usize = 4096;
 
-/// Reads a header and not a byte more. `None` if it names no client, as in a health check.
+/// Reads a header and not a byte more. Returns `None` if it names no client, as in a health check.
 pub(super) async fn read_source(
     stream: &mut (impl AsyncRead + Unpin),
 ) -> io::Result<Option<SocketAddr>> {

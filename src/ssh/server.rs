@@ -27,9 +27,10 @@ use crate::service::site::admission::{self, SparePlace};
 use crate::service::{RequestError, Services};
 
 const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(5);
-/// These connections have no address yet, so no other limit counts them.
+/// At most this many connections wait for their PROXY header. They have no address yet, so no other
+/// limit counts them.
 const MAX_AWAITING_PROXY_HEADER: usize = 512;
-/// Of the list of algorithms that a client offers.
+/// At most this much is logged of the list of algorithms that a client offers.
 const MAX_LOGGED_BYTES: usize = 300;
 
 pub(crate) struct SshServer {
@@ -51,7 +52,7 @@ impl SshServer {
         })
     }
 
-    /// Accepts connections until it is dropped.
+    /// Accepts connections until the future is dropped.
     pub async fn listen(self: Arc<Self>, mut listener: Listener) {
         loop {
             let (socket, peer) = listener.accept().await;
@@ -66,7 +67,8 @@ impl SshServer {
         self.shutdown.run(grace).await;
     }
 
-    /// The steps that are soon over are boxed, so that a long connection holds no memory for them.
+    /// Serves one connection. The steps that are soon over are boxed, so that a long connection
+    /// holds no memory for them.
     async fn serve(self: Arc<Self>, mut socket: TcpStream, peer: SocketAddr) {
         let finding_address = self.client_address(&mut socket, peer);
         let Some(client) = Box::pin(finding_address).await else {
@@ -98,8 +100,12 @@ impl SshServer {
     async fn refuse(&self, socket: TcpStream, address: IpAddr, refusal: RequestError) {
         let text = admission::explain(&self.services, &refusal);
         let place = SparePlace::take(&self.services, address);
-        if let Some(spare) = place.map(|place| Arc::new(SpareEntry::new(place, text.clone())))
-            && spare.hears_from(&socket).await
+        if let Some(spare) = place.map(|place| {
+            Arc::new(SpareEntry {
+                place,
+                refusal: text.clone(),
+            })
+        }) && spare.hears_from(&socket).await
         {
             self.run(socket, address, Some(spare.clone())).await;
             if !spare.has_let_in() {
@@ -123,7 +129,7 @@ impl SshServer {
             .count_refusal_with("algorithms", Some(&detail));
     }
 
-    /// The peer's address, or the one that it passes on if it is a trusted proxy.
+    /// Returns the peer's address, or the one that it passes on if it is a trusted proxy.
     async fn client_address(&self, socket: &mut TcpStream, peer: SocketAddr) -> Option<SocketAddr> {
         if !self.services.settings().is_proxy(peer.ip().to_canonical()) {
             return Some(peer);
@@ -144,10 +150,10 @@ impl SshServer {
 
 /// How long the last bytes of a connection have to get out.
 const FLUSH_TIME: Duration = Duration::from_millis(300);
-/// The kernel's own probes find a vanished client even when `login_seconds = 0` turns SSH's off.
+/// The kernel probes an idle socket after this long, which finds a vanished client even when
+/// `login_seconds = 0` turns SSH's keepalives off.
 const TCP_KEEPALIVE: Duration = Duration::from_secs(300);
-/// russh reads a packet's length, its body, and then finds nothing more. With a buffer that holds a
-/// key's whole packet, those three system calls are one.
+/// This buffer holds a key's whole packet. Without it, russh makes three system calls for each.
 const READ_BUFFER: usize = 256;
 
 pub(super) async fn run_connection(
@@ -184,7 +190,7 @@ pub(super) async fn run_connection(
         let (handle, ssh) = russh::server::start_stream(config, socket, handler).await?;
         Ok::<_, Error>((handle, AbortOnDropHandle::new(tokio::spawn(ssh))))
     });
-    // Few connections have one, so the others hold no memory for it.
+    // Few connections have a spare place, so the others hold no memory for this future.
     let mut refused = match &spare {
         Some(spare) => Either::Left(Box::pin(spare.expired())),
         None => Either::Right(pending()),
@@ -216,7 +222,7 @@ pub(super) async fn run_connection(
     Ok(())
 }
 
-/// Ends once the connection has had no session for `login_time`, or has none during a shutdown.
+/// Waits until the connection has had no session for `login_time`, or has none during a shutdown.
 /// Returns what to tell the client.
 async fn until_unused(
     mut session_count: watch::Receiver<usize>,

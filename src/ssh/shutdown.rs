@@ -3,7 +3,7 @@
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-/// Clones share one set of tasks.
+/// The tasks of all connections and sessions. Clones share one set.
 #[derive(Clone, Default)]
 pub(super) struct Shutdown {
     tasks: TaskTracker,
@@ -25,7 +25,7 @@ impl Shutdown {
         self.begun.cancelled()
     }
 
-    /// Ends when the tasks that are still running must stop at once.
+    /// Returns when the tasks that are still running must stop at once.
     pub fn out_of_time(&self) -> impl Future<Output = ()> {
         self.out_of_time.cancelled()
     }

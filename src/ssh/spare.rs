@@ -5,26 +5,23 @@ use std::time::Duration;
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 
-use crate::model::accounts::credential::Credential;
+use crate::model::accounts::Credential;
 use crate::service::site::admission::SparePlace;
 
-/// Clients send their version at once. One that does not is refused with no key exchange.
+/// Clients send their version at once. One that is silent for this long is refused with no key
+/// exchange.
 const FIRST_BYTE_TIME: Duration = Duration::from_secs(1);
-/// Enough to touch a security key, or to answer the question about a new host.
+/// This is enough time to touch a security key, or to answer the question about a new host.
 const LOGIN_TIME: Duration = Duration::from_secs(15);
 
 pub(super) struct SpareEntry {
-    place: SparePlace,
-    /// What anyone but an admin is told.
-    refusal: String,
+    pub place: SparePlace,
+    /// The refusal that anyone but an admin is told.
+    pub refusal: String,
 }
 
 impl SpareEntry {
-    pub fn new(place: SparePlace, refusal: String) -> SpareEntry {
-        SpareEntry { place, refusal }
-    }
-
-    /// Whether the client says something soon, and still has its place then.
+    /// Whether the client sends something soon, and still has its place then.
     pub async fn hears_from(&self, socket: &TcpStream) -> bool {
         let mut byte = [0];
         tokio::select! {
@@ -33,7 +30,7 @@ impl SpareEntry {
         }
     }
 
-    /// Lets an admin in. For anyone else, it gives the refusal.
+    /// Lets an admin in, and returns the refusal for anyone else.
     pub fn check(&self, credential: &Credential) -> Result<(), &str> {
         if self.place.hold_for(credential) {
             Ok(())
@@ -46,7 +43,8 @@ impl SpareEntry {
         self.place.is_held()
     }
 
-    /// Gives the refusal once the client has lost its place or its time. For an admin it never ends.
+    /// Returns the refusal once the client has lost its place or run out of time. For an admin it
+    /// never returns.
     pub async fn expired(&self) -> &str {
         tokio::select! {
             () = self.place.lost() => {}

@@ -1,10 +1,13 @@
 //! Backing up and restoring between any two engines, and verifying a database by replaying its games.
+//!
+//! A backup has the schema of the database that it was made from. The tables and columns to copy
+//! are read from the migrations, so a new one cannot be forgotten.
 
 use std::time::Duration;
 
 use super::play::{COLUMNS, read_record};
 use super::schema::{FIRST_WITH_ACCESS, VERSION};
-use super::value::{Row, Value, values};
+use super::value::{Row, Value, rows_of, values};
 use super::{Access, Result, Sql, Store, StoreError};
 use crate::config::Database;
 use crate::game::playback::Playback;
@@ -12,8 +15,8 @@ use crate::model::id::GameId;
 use crate::model::play::GameRecord;
 
 const PAGE_ROWS: usize = 2048;
-/// Addresses are kept for only a week, and the migrations fill `schemas`. The other tables belong to
-/// the servers that are running.
+/// A backup leaves these tables out. Addresses are kept for only a week, the migrations fill
+/// `schemas`, and the other tables belong to the servers that are running.
 const NOT_COPIED: [&str; 6] = [
     "last_addresses",
     "schemas",
@@ -25,7 +28,7 @@ const NOT_COPIED: [&str; 6] = [
 
 struct TableShape {
     name: String,
-    /// Those of the primary key come first, in its order.
+    /// The columns of the primary key come first, in the key's order.
     columns: Vec<ColumnShape>,
 }
 
@@ -35,24 +38,19 @@ struct ColumnShape {
     is_in_key: bool,
 }
 
+rows_of! { ColumnShape { name, declared_type, is_in_key } }
+
 impl TableShape {
-    /// The tables of a schema, in the order of their making, so that parents come first.
+    /// Lists the tables of a schema in the order of their creation, so that parents come first.
     async fn all_of(version: i64) -> Result<Vec<TableShape>> {
         let scratch = Store::open(&Database::Memory, Access::Archive).await?;
         let mut sql = scratch.write().await?;
         sql.run_migrations(0, version).await?;
         let text = "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid";
         let mut tables = Vec::new();
-        for name in sql.column::<String>(text, values![]).await? {
+        for name in sql.all::<String>(text, values![]).await? {
             let text = "SELECT name, type, pk FROM pragma_table_info(?) ORDER BY pk = 0, pk, cid";
-            let columns = sql.rows(text, values![&*name], |row| {
-                Ok(ColumnShape {
-                    name: row.get()?,
-                    declared_type: row.get()?,
-                    is_in_key: row.get()?,
-                })
-            });
-            let columns = columns.await?;
+            let columns = sql.all(text, values![&*name]).await?;
             tables.push(TableShape { name, columns });
         }
         tables.retain(|table| !NOT_COPIED.contains(&&*table.name));
@@ -81,10 +79,11 @@ impl TableShape {
 impl Sql {
     pub(super) async fn count(&mut self, table: &str) -> Result<u64> {
         let text = format!("SELECT COUNT(*) FROM {table}");
-        Ok(self.value(&text, values![]).await?.unwrap_or(0))
+        Ok(self.one(&text, values![]).await?.unwrap_or(0))
     }
 
-    /// The rows that follow the key `after`, or else the first. A table with no key is one page.
+    /// Reads the rows that follow the key `after`, or else the first rows. A table with no key is
+    /// read in one page.
     async fn page(
         &mut self,
         table: &TableShape,
@@ -106,7 +105,7 @@ impl Sql {
 
     /// Whether [`back_up`] has marked this SQLite file as a members' site's.
     pub(super) async fn is_closed_backup(&mut self) -> Result<bool> {
-        let mark = self.value("PRAGMA user_version", values![]).await?;
+        let mark = self.one("PRAGMA user_version", values![]).await?;
         Ok(mark == Some(true))
     }
 
@@ -128,14 +127,14 @@ impl Sql {
     }
 }
 
-/// A copy that has yet to be committed.
+/// A copy of a database whose transaction has not been committed yet.
 struct DraftCopy {
     target: Sql,
     version: i64,
     rows: u64,
 }
 
-/// Copies one moment of `from` into `to`, which must be empty.
+/// Copies a snapshot of `from` into `to`, which must be empty.
 async fn copy(from: &Store, to: &Store, mut progress: impl FnMut(u64, u64)) -> Result<DraftCopy> {
     let mut source = from.snapshot().await?;
     let version = source.schema_version().await?;
@@ -177,10 +176,11 @@ async fn copy(from: &Store, to: &Store, mut progress: impl FnMut(u64, u64)) -> R
     })
 }
 
-/// Returns the number of rows. `progress` is given the rows done and the total.
+/// Writes a backup, and returns its number of rows. `progress` is given the rows done and the
+/// total.
 ///
-/// With `is_closed`, the file's header says that the site is for members, since an older schema
-/// cannot.
+/// With `is_closed`, the file's header says that the site is for members, since an older schema has
+/// no column for that.
 pub(crate) async fn back_up(
     database: &Store,
     backup: &Store,
@@ -195,8 +195,8 @@ pub(crate) async fn back_up(
     Ok(draft.rows)
 }
 
-/// Restores and migrates in one transaction. With `closes_site`, the site is for members whatever
-/// the backup says.
+/// Restores a backup and migrates it, in one transaction. With `closes_site`, the site is for
+/// members whatever the backup says.
 pub(crate) async fn restore(
     backup: &Store,
     database: &Store,
@@ -245,7 +245,7 @@ pub(crate) async fn check_file(store: &Store) -> Result<()> {
     let mut sql = store.read().await?;
     sql.set_wait(Duration::MAX);
     let verdict = sql
-        .value::<String>("PRAGMA integrity_check(1)", values![])
+        .one::<String>("PRAGMA integrity_check(1)", values![])
         .await;
     match verdict.map_err(StoreError::explained)?.as_deref() {
         Some("ok") => Ok(()),
@@ -306,7 +306,7 @@ mod tests {
             let text = "SELECT tablename::text, column_name::text
                         FROM pg_tables JOIN information_schema.columns ON table_name = tablename
                         WHERE schemaname = 'public' AND table_schema = 'public'";
-            let stored = sql.rows(text, values![], |row| Ok((row.get()?, row.get()?)));
+            let stored = sql.all(text, values![]);
             let mut stored: Vec<(String, String)> = stored.await.unwrap();
             stored.retain(|(table, _)| !NOT_COPIED.contains(&&**table));
             let mut copied = Vec::new();

@@ -1,12 +1,14 @@
 //! The puzzles that wait for each player, and their streaks.
 
-use super::value::{Row, values};
+use super::value::{Row, rows_of, values};
 use super::{Result, Sql, StoreError};
 use crate::game::{Board, Direction, Mode};
 use crate::model::coaching::{OwnMove, PuzzlePosition, PuzzleProgress};
 use crate::model::id::{GameId, PlayerId};
 
 const COLUMNS: &str = "player, mode, board, game, number, played, missed, due";
+
+rows_of! { PuzzleProgress { answered, streak, best_streak } }
 
 fn read_position(row: &mut Row) -> Result<PuzzlePosition> {
     let damaged = || StoreError::Damaged("puzzle");
@@ -15,7 +17,7 @@ fn read_position(row: &mut Row) -> Result<PuzzlePosition> {
     if board.size() != mode.size() {
         return Err(damaged());
     }
-    let game = row.nonzero(GameId)?;
+    let game: Option<GameId> = row.get()?;
     let number = row.get()?;
     let played = *Direction::ALL
         .get(row.get::<usize>()?)
@@ -35,14 +37,7 @@ fn read_position(row: &mut Row) -> Result<PuzzlePosition> {
 impl Sql {
     pub async fn puzzle_progress(&mut self, player: PlayerId) -> Result<PuzzleProgress> {
         let text = "SELECT answered, streak, best_streak FROM puzzle_progress WHERE player = ?";
-        let found = self.rows(text, values![player], |row| {
-            Ok(PuzzleProgress {
-                answered: row.get()?,
-                streak: row.get()?,
-                best_streak: row.get()?,
-            })
-        });
-        Ok(found.await?.pop().unwrap_or_default())
+        Ok(self.one(text, values![player]).await?.unwrap_or_default())
     }
 
     pub async fn set_puzzle_progress(
@@ -62,10 +57,10 @@ impl Sql {
             .await
     }
 
-    /// The player's recent games that have been looked through for puzzles.
+    /// Lists the player's recent games that have already been searched for puzzles.
     pub async fn searched_games(&mut self, player: PlayerId) -> Result<Vec<GameId>> {
         let text = "SELECT searched_games FROM puzzle_progress WHERE player = ?";
-        let ids: String = self.value(text, values![player]).await?.unwrap_or_default();
+        let ids: String = self.one(text, values![player]).await?.unwrap_or_default();
         Ok(ids.split(' ').flat_map(str::parse).map(GameId).collect())
     }
 
@@ -76,8 +71,8 @@ impl Sql {
         self.run(text, values![player, ids.join(" ")]).await
     }
 
-    /// Those that are due once the player has answered so many, missed ones first. One that
-    /// cannot be read is left out, so that it does not keep the player from the others.
+    /// Lists the puzzles that are due after `answered` answers, missed ones first. A damaged puzzle
+    /// is left out, so that the player still gets the others.
     pub async fn due_puzzles(
         &mut self,
         player: PlayerId,
@@ -91,12 +86,13 @@ impl Sql {
         Ok(found.await?.into_iter().flatten().collect())
     }
 
-    /// All that wait for the player, due or not.
+    /// Lists all the puzzles that wait for the player, due or not.
     pub async fn puzzles_of(&mut self, player: PlayerId) -> Result<Vec<PuzzlePosition>> {
         self.due_puzzles(player, u32::MAX).await
     }
 
-    /// If the player has a puzzle with this board, only a missed one replaces it.
+    /// Stores a puzzle. If the player has one with the same board, only a missed puzzle replaces
+    /// it.
     pub async fn put_puzzle(
         &mut self,
         player: PlayerId,
@@ -113,7 +109,7 @@ impl Sql {
             player,
             position.mode,
             position.board.to_string(),
-            origin.map_or(GameId(0), |own| own.game),
+            origin.map(|own| own.game),
             origin.map_or(0, |own| own.number),
             origin.map_or(0, |own| own.played as i64),
             position.was_missed,
@@ -135,8 +131,8 @@ impl Sql {
         .await
     }
 
-    /// The host keeps the longer of each streak, and gets the puzzles that the joiner missed, due
-    /// at once. The joiner's games become the host's, and are looked through again.
+    /// Gives the host the longer of each streak, and the puzzles that the joiner missed, which are
+    /// due at once. The joiner's games become the host's, and are searched again.
     pub(super) async fn merge_puzzles(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
         let joiners = self.puzzle_progress(joiner).await?;
         if joiners.answered == 0 {

@@ -1,4 +1,4 @@
-//! What can go wrong with a database, in words that name the cure.
+//! The errors of a database. Each message says what to do about it.
 
 use std::io;
 use std::path::PathBuf;
@@ -78,7 +78,7 @@ impl StoreError {
         const SQLITE_CONSTRAINT: u32 = 19;
         match (self, self.sqlite_code()) {
             (_, Some(code)) => matches!(code, SQLITE_TOO_BIG | SQLITE_CONSTRAINT),
-            // PostgreSQL's data exceptions and integrity violations.
+            // These are PostgreSQL's classes for data exceptions and integrity violations.
             (StoreError::Sql(sqlx::Error::Database(error)), None) => error
                 .code()
                 .is_some_and(|code| code.starts_with("22") || code.starts_with("23")),
@@ -101,7 +101,7 @@ impl StoreError {
         matches!(self, StoreError::Damaged(_)) || self.is_corrupt_file()
     }
 
-    /// Whether no server answered, which may pass.
+    /// Whether the database server did not answer, so that a later try may succeed.
     pub fn is_outage(&self) -> bool {
         const STARTING_OR_STOPPING: &str = "57P03";
         match self {
@@ -114,7 +114,7 @@ impl StoreError {
         }
     }
 
-    /// Puts SQLite's ways of saying that it cannot read a file into words that name the cure.
+    /// Replaces SQLite's errors about a corrupt file with one that says what to do.
     pub(super) fn explained(self) -> StoreError {
         if self.is_corrupt_file() {
             StoreError::Unreadable

@@ -8,7 +8,7 @@ use crate::model::friends::{
 };
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::play::GameRecord;
-use crate::model::races::offer::MAX_BLOCKS;
+use crate::model::races::MAX_BLOCKS;
 use crate::model::rankings::Placing;
 use crate::model::time::Day;
 
@@ -35,7 +35,7 @@ impl Sql {
     }
 
     pub async fn friends_of(&mut self, player: PlayerId) -> Result<Vec<PlayerId>> {
-        self.column(
+        self.all(
             "SELECT friend FROM follows WHERE player = ?",
             values![player],
         )
@@ -58,36 +58,60 @@ impl Sql {
         let text = "UPDATE follows SET ahead_in = v.column3 FROM ({rows}) AS v
                     WHERE player = v.column1 AND friend = v.column2";
         let rows = friendships.iter().map(write_friendship).collect();
-        self.run_many(text, rows).await.map(drop)
+        self.run_many(text, rows).await
     }
 
-    /// The host gets the joiner's followers, and as many of their friends as there is room for.
-    pub(super) async fn merge_follows(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
-        let text = "INSERT INTO follows (player, friend, ahead_in)
-                    SELECT player, ?, ahead_in FROM follows WHERE friend = ? AND player <> ?
-                    ON CONFLICT DO NOTHING";
-        self.run(text, values![host, joiner, host]).await?;
-        let room = MAX_FRIENDS.saturating_sub(self.friends_of(host).await?.len());
-        let text = "INSERT INTO follows (player, friend, ahead_in)
-                    SELECT ?, friend, ahead_in FROM follows WHERE player = ? AND friend <> ?
-                    AND friend NOT IN (SELECT friend FROM follows WHERE player = ?) LIMIT ?";
-        self.run(text, values![host, joiner, host, host, room])
-            .await
+    /// Whoever followed or blocked the joiner now follows or blocks the host. The host also gets as
+    /// many of the joiner's friends and blocks as there is room for.
+    pub async fn merge_follows_and_blocks(
+        &mut self,
+        joiner: PlayerId,
+        host: PlayerId,
+    ) -> Result<()> {
+        let (friends, blocks) = (self.friends_of(host).await?, self.blocked_by(host).await?);
+        for (table, other, more, room) in [
+            (
+                "follows",
+                "friend",
+                ", ahead_in",
+                MAX_FRIENDS.saturating_sub(friends.len()),
+            ),
+            (
+                "blocks",
+                "blocked",
+                "",
+                MAX_BLOCKS.saturating_sub(blocks.len()),
+            ),
+        ] {
+            let insert = format!("INSERT INTO {table} (player, {other}{more})");
+            let text = format!(
+                "{insert} SELECT player, ?{more} FROM {table} WHERE {other} = ? AND player <> ?
+                 ON CONFLICT DO NOTHING"
+            );
+            self.run(&text, values![host, joiner, host]).await?;
+            let text = format!(
+                "{insert} SELECT ?, {other}{more} FROM {table} WHERE player = ? AND {other} <> ?
+                 AND {other} NOT IN (SELECT {other} FROM {table} WHERE player = ?) LIMIT ?"
+            );
+            self.run(&text, values![host, joiner, host, host, room])
+                .await?;
+        }
+        Ok(())
     }
 }
 
 impl Sql {
     pub async fn blocked_by(&mut self, player: PlayerId) -> Result<Vec<PlayerId>> {
         let text = "SELECT blocked FROM blocks WHERE player = ?";
-        self.column(text, values![player]).await
+        self.all(text, values![player]).await
     }
 
-    /// All whom a player blocks, and as many of those who block them. Any others are only shown the
-    /// player's offers, and cannot accept them.
+    /// Lists all whom a player blocks, and up to as many of those who block the player. Any further
+    /// blockers are shown the player's offers, but cannot accept them.
     pub async fn avoided_by(&mut self, player: PlayerId) -> Result<Vec<PlayerId>> {
         let text = "SELECT blocked FROM blocks WHERE player = ? UNION SELECT player FROM
                     (SELECT player FROM blocks WHERE blocked = ? LIMIT ?) AS blockers";
-        self.column(text, values![player, player, MAX_BLOCKS]).await
+        self.all(text, values![player, player, MAX_BLOCKS]).await
     }
 
     pub async fn block(&mut self, player: PlayerId, other: PlayerId) -> Result<()> {
@@ -99,24 +123,9 @@ impl Sql {
         let text = "DELETE FROM blocks WHERE player = ? AND blocked = ?";
         self.run(text, values![player, other]).await
     }
-
-    /// Whoever blocked the joiner blocks the host, who gets as many of the joiner's blocks as there
-    /// is room for.
-    pub(super) async fn merge_blocks(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
-        let text = "INSERT INTO blocks (player, blocked)
-                    SELECT player, ? FROM blocks WHERE blocked = ? AND player <> ?
-                    ON CONFLICT DO NOTHING";
-        self.run(text, values![host, joiner, host]).await?;
-        let room = MAX_BLOCKS.saturating_sub(self.blocked_by(host).await?.len());
-        let text = "INSERT INTO blocks (player, blocked)
-                    SELECT ?, blocked FROM blocks WHERE player = ? AND blocked <> ?
-                    AND blocked NOT IN (SELECT blocked FROM blocks WHERE player = ?) LIMIT ?";
-        self.run(text, values![host, joiner, host, host, room])
-            .await
-    }
 }
 
-/// In the order of [`write_item`] and [`read_item`].
+/// The columns of `news`, in the order of [`write_item`] and [`read_item`].
 const COLUMNS: &str = "player, kind, event, mode, other, game, place, total, made_at, seen, reason";
 const NEWEST_FIRST: &str = "ORDER BY made_at DESC, kind, event, mode";
 
@@ -144,7 +153,7 @@ fn write_item(item: &NewsItem) -> Vec<Value> {
         event,
         mode,
         other.map_or(item.player, |other| other.player),
-        other.map_or(0, |other| other.game.0),
+        other.map(|other| other.game),
         place_or_score,
         placing.map_or(0, |placing| placing.total),
         item.at,
@@ -153,7 +162,7 @@ fn write_item(item: &NewsItem) -> Vec<Value> {
     ]
 }
 
-/// `None` for a kind or a mode that only a newer release knows.
+/// Reads an item of news. Returns `None` if only a newer release knows its kind or its mode.
 fn read_item(row: &mut Row) -> Result<Option<NewsItem>> {
     let player = row.get()?;
     let kind: String = row.get()?;
@@ -192,14 +201,15 @@ fn read_item(row: &mut Row) -> Result<Option<NewsItem>> {
 }
 
 impl Sql {
-    /// Newest first. It has one item more than is kept, if there are that many.
+    /// Lists a player's news, newest first. It reads one item more than is kept, so that the caller
+    /// can tell when to trim.
     pub async fn news_of(&mut self, player: PlayerId) -> Result<Vec<NewsItem>> {
         let text = format!("SELECT {COLUMNS} FROM news WHERE player = ? {NEWEST_FIRST} LIMIT ?");
         let found = self.rows(&text, values![player, MAX_NEWS + 1], read_item);
         Ok(found.await?.into_iter().flatten().collect())
     }
 
-    /// Each item takes the place of an earlier one about the same thing.
+    /// Stores items of news. Each replaces any earlier item about the same thing.
     pub async fn put_news(&mut self, items: &[NewsItem]) -> Result<()> {
         let text = format!(
             "INSERT INTO news ({COLUMNS}) {{rows}} ON CONFLICT (player, kind, event, mode)
@@ -208,11 +218,10 @@ impl Sql {
                 reason = excluded.reason"
         );
         self.run_many(&text, items.iter().map(write_item).collect())
-            .await?;
-        Ok(())
+            .await
     }
 
-    /// Tells each entrant whose score this challenger's game has passed, if it is the first to.
+    /// Adds an item of news for each entrant whose score this challenge is the first to beat.
     pub async fn put_beaten_ghosts(&mut self, race: RaceId, challenge: &GameRecord) -> Result<()> {
         let text = format!(
             "INSERT INTO news ({COLUMNS})
@@ -233,13 +242,13 @@ impl Sql {
         self.run(&text, row).await
     }
 
-    /// An item that a later one has replaced since stays unseen.
+    /// Marks items of news as seen. An item that has been replaced meanwhile stays unseen.
     pub async fn mark_news_seen(&mut self, items: &[NewsItem]) -> Result<()> {
         let text = "UPDATE news SET seen = 1 FROM ({rows}) AS v
                     WHERE player = v.column1 AND kind = v.column2 AND event = v.column3
                     AND mode = v.column4 AND made_at = v.column9";
         let rows = items.iter().map(write_item).collect();
-        self.run_many(text, rows).await.map(drop)
+        self.run_many(text, rows).await
     }
 
     pub async fn trim_news(&mut self, player: PlayerId) -> Result<()> {
@@ -264,14 +273,14 @@ impl Sql {
         Ok(found.await?.into_iter().flatten().collect())
     }
 
-    /// Keeps those that are better than the stored ones.
+    /// Stores those of these places that are better than the player's stored ones.
     pub async fn raise_best_places(&mut self, places: &[BestPlace]) -> Result<()> {
         let text = "INSERT INTO best_places (player, mode, place) {rows} ON CONFLICT (player, mode)
                     DO UPDATE SET place = excluded.place WHERE excluded.place < best_places.place";
         let rows = places
             .iter()
             .map(|best| values![best.player, best.mode, best.place]);
-        self.run_many(text, rows.collect()).await.map(drop)
+        self.run_many(text, rows.collect()).await
     }
 
     pub async fn clear_best_places(&mut self, player: PlayerId) -> Result<()> {
@@ -286,7 +295,7 @@ impl Sql {
         self.clear_best_places(player).await
     }
 
-    /// What the two did to each other is no longer news.
+    /// Moves the joiner's news to the host, and deletes what the two did to each other.
     pub(super) async fn merge_news(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
         let text =
             "DELETE FROM news WHERE player IN (?, ?) AND other IN (?, ?) AND player <> other";

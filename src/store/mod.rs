@@ -1,7 +1,7 @@
 //! The database: SQLite or PostgreSQL behind one set of queries.
 //!
-//! A [`Store`] hands out [`Sql`] connections. Each subject, such as players or races, has a file
-//! that adds its queries to that type.
+//! A [`Store`] hands out [`Sql`] connections. Each subject, such as `accounts` or `races`, adds its
+//! queries to that type. The other files are the plumbing, the schema and backups.
 
 mod accounts;
 pub(crate) mod backup;
@@ -29,5 +29,5 @@ pub(crate) use self::open::{Access, Store};
 pub(crate) use self::rankings::speed::{FastestRow, TimedGame};
 pub(crate) use self::rankings::{DailyScore, PlayerFilter, StoredRanking};
 pub(crate) use self::site::SiteSummary;
-pub(crate) use self::site::servers::{MAX_NOTIFICATION_BYTES, Member, ServerRow, SiteNews};
+pub(crate) use self::site::servers::{MAX_NOTIFICATION_BYTES, ServerRow, ServerState, SiteEvents};
 pub(crate) use self::sql::{LockKey, Sql};

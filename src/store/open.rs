@@ -19,15 +19,16 @@ use crate::config::Database;
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long a write waits for another program's lock on a SQLite file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
-/// The web site's lists and replays may keep two of them busy.
+/// The number of reading connections. The web site's lists and replays may keep two of them busy.
 const SQLITE_READERS: u32 = 3;
 const POSTGRES_READERS: usize = 5;
 const POSTGRES_WRITERS: usize = 2;
-/// A query that waits for a lock must end before our wait for it does, or its backend would stay
-/// behind while we open another.
+/// A reader's wait for a lock must end before our own timeout does. Otherwise its backend would go
+/// on waiting while we open another.
 const READER_SETUP: &str = "SET lock_timeout = '4s'; SET jit = off";
-/// A frozen server must not keep its locks, and a statement must not outlast our wait for it. Every
-/// write finds its rows by an index, whatever the statistics say of a table that changes so fast.
+/// These settings keep a frozen server from holding its locks, and a statement from outlasting our
+/// timeout. They also make every write use an index, since the statistics of a fast-changing table
+/// mislead the planner.
 const WRITER_SETUP: &str = "SET idle_in_transaction_session_timeout = '3s';
     SET statement_timeout = '4s';
     SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan; SET jit = off";
@@ -46,7 +47,7 @@ pub(crate) enum Access {
     Read,
 }
 
-/// Writes have a pool of their own, so that readers cannot hold up a save.
+/// The pools of connections. Writes have their own, so that readers cannot hold up a save.
 enum Pools {
     Sqlite {
         readers: SqlitePool,
@@ -58,11 +59,11 @@ enum Pools {
     },
 }
 
-/// SQLite works on the server's own processors, so moves must be let in between its statements.
-/// For PostgreSQL, fewer and larger statements cost less.
+/// How a long save is cut into statements. SQLite runs on the server's own processors, so it pauses
+/// to let moves in. For PostgreSQL, fewer and larger statements cost less.
 #[derive(Clone, Copy)]
 pub(crate) struct SavePace {
-    /// In one statement.
+    /// The number of rows in one statement.
     pub rows: usize,
     pub pause: Option<Duration>,
 }
@@ -92,7 +93,8 @@ fn sqlite_pool(connections: u32, options: SqliteConnectOptions) -> SqlitePool {
 }
 
 impl Store {
-    /// Checks the form of a URL, or that a file has not been lost. It connects to nothing.
+    /// Checks that a URL is well formed, or that a SQLite file has not been lost. It opens no
+    /// connection.
     pub fn check(database: &Database) -> Result<()> {
         match database {
             Database::Postgres(url) => postgres::from_url(url).map(drop),
@@ -225,18 +227,19 @@ impl Store {
         self.run_on_sqlite("PRAGMA journal_mode = WAL").await
     }
 
-    /// A server leaves its file with a write-ahead log, and a backup that was put in its place has
-    /// none.
+    /// Whether the SQLite file is a backup that was put in the database's place. A server leaves
+    /// its file in WAL mode, and a backup is not in that mode.
     async fn has_never_served(&self) -> Result<bool> {
         if self.is_shared() {
             return Ok(false);
         }
         let mut sql = self.read().await?;
-        let mode: Option<String> = sql.value("PRAGMA journal_mode", Vec::new()).await?;
+        let mode: Option<String> = sql.one("PRAGMA journal_mode", Vec::new()).await?;
         Ok(mode.as_deref() != Some("wal"))
     }
 
-    /// Schema 1 was written without `secure_delete`, so its free space holds copies of old rows.
+    /// Rewrites a SQLite file. Schema 1 was written without `secure_delete`, so its free space
+    /// holds copies of old rows.
     async fn erase_free_space(&self) {
         let rewrite = "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)";
         if let Err(error) = self.run_on_sqlite(rewrite).await {
@@ -253,7 +256,7 @@ impl Store {
         sql.script(script).await
     }
 
-    /// `None` for SQLite.
+    /// Returns PostgreSQL's pool of readers, or `None` on SQLite.
     pub(super) fn postgres_readers(&self) -> Option<&PostgresPool> {
         match &self.pools {
             Pools::Postgres { readers, .. } => Some(readers),
@@ -266,7 +269,7 @@ impl Store {
         matches!(self.pools, Pools::Postgres { .. })
     }
 
-    /// How a long save is best written.
+    /// Returns how a long save is best written on this engine.
     pub fn save_pace(&self) -> SavePace {
         match self.pools {
             Pools::Sqlite { .. } => SavePace {
@@ -289,14 +292,14 @@ impl Store {
         }))
     }
 
-    /// For short queries, which give up soon on a connection that has gone silent.
+    /// Returns a connection for short queries, which gives up soon if the database is silent.
     pub async fn read_briefly(&self) -> Result<Sql> {
         let mut sql = self.read().await?;
         sql.set_wait(SHORT_WAIT);
         Ok(sql)
     }
 
-    /// A transaction that sees one moment of the database, however long it reads.
+    /// Starts a transaction that sees one moment of the database, however long it reads.
     pub async fn snapshot(&self) -> Result<Sql> {
         match &self.pools {
             Pools::Sqlite { readers, .. } => {
@@ -328,7 +331,7 @@ impl Store {
         }
     }
 
-    /// For a migration or a restore, which may take minutes.
+    /// Starts a transaction with no time limits, for a migration or a restore.
     pub(super) async fn write_at_length(&self) -> Result<Sql> {
         let mut sql = self.write().await?;
         if sql.is_postgres() {
@@ -338,7 +341,8 @@ impl Store {
         Ok(sql)
     }
 
-    /// Empties SQLite's log, which still has what was deleted. If that fails, it is emptied later.
+    /// Empties SQLite's write-ahead log, which still holds deleted rows. If that fails, SQLite
+    /// empties it later.
     pub async fn erase_deleted(&self) {
         let _ = self.run_on_sqlite("PRAGMA wal_checkpoint(TRUNCATE)").await;
     }
@@ -351,8 +355,8 @@ impl Store {
         }
     }
 
-    /// Ends once PostgreSQL has finished no statement of a write for `span`. SQLite has no link that
-    /// can go silent, so there it never ends.
+    /// Returns once PostgreSQL has finished no write statement for `span`. On SQLite it never
+    /// returns, since there is no link that can go silent.
     pub async fn writes_stall_for(&self, span: Duration) {
         match &self.pools {
             Pools::Postgres { writer, .. } => writer.is_silent_for(span).await,

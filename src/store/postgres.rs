@@ -1,4 +1,7 @@
 //! Connections to PostgreSQL. Every wait on one has a time limit.
+//!
+//! sqlx's own pool pings a returned connection with no time limit, so a silent connection would
+//! hold its place for good. Here a connection is closed unless its last use succeeded.
 
 use std::env;
 use std::path::Path;
@@ -17,18 +20,20 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::{Result, StoreError};
 use crate::config::{PostgresUrl, UrlError};
 
-/// A connection that has been idle for longer is tried before it is handed out.
+/// A connection that has been idle for longer than this is pinged before it is handed out.
 const TRUSTED_FOR: Duration = Duration::from_secs(3);
 const PING_TIMEOUT: Duration = Duration::from_millis(400);
 const ROLLBACK_TIMEOUT: Duration = Duration::from_secs(1);
-/// Behind a pooler, an idle connection holds a backend that another server may need.
+/// An idle connection is closed after this long. Behind a pooler, it holds a backend that another
+/// server may need.
 const MAX_IDLE: Duration = Duration::from_secs(10);
 
 struct Connector {
     options: PgConnectOptions,
-    /// `SET` statements. A pooler may refuse the same settings as parameters of the connection.
+    /// The `SET` statements for a new connection. A pooler may refuse the same settings as
+    /// connection parameters.
     setup: &'static str,
-    /// Notified whenever a statement succeeds.
+    /// This is notified whenever a statement succeeds.
     answered: Arc<Notify>,
 }
 
@@ -86,7 +91,7 @@ impl PostgresPool {
         }
     }
 
-    /// Ends once no statement has succeeded for `span`.
+    /// Returns once no statement has succeeded for `span`.
     pub async fn is_silent_for(&self, span: Duration) {
         let answered = &self.0.manager().answered;
         while timeout(span, answered.notified()).await.is_ok() {}
@@ -110,16 +115,17 @@ impl PostgresPool {
 
 /// A connection that is in use. Dropping it rolls back any transaction.
 pub(super) struct PostgresConnection {
-    /// `None` only while it is being dropped.
+    /// This is `None` only during `drop`.
     connection: Option<Object<Connector>>,
     answered: Arc<Notify>,
-    /// It is set from the start of a statement until that has succeeded.
+    /// When the running statement times out. It is `None` once that statement has succeeded.
     answer_due_at: Option<Instant>,
     is_in_transaction: bool,
 }
 
 impl PostgresConnection {
-    /// Call [`PostgresConnection::finish_statement`] once the statement has succeeded.
+    /// Lends the connection for a statement. Call [`PostgresConnection::finish_statement`] once
+    /// that has succeeded.
     pub fn start_statement(&mut self, wait: Duration) -> Result<&mut PgConnection> {
         self.answer_due_at = Some(Instant::now() + wait);
         let connection = self.connection.as_deref_mut();
@@ -156,8 +162,8 @@ impl Drop for PostgresConnection {
     }
 }
 
-/// A backend runs its statement to the end even if nobody waits for it. Until then its connection
-/// keeps its place in the pool, so that the pool's size also bounds the backends.
+/// Closes a connection whose statement was abandoned, once the backend has finished it. Until then
+/// the connection keeps its place in the pool, so that the pool's size also bounds the backends.
 async fn discard_once_answered(mut connection: Object<Connector>, due_at: Instant) {
     let _ = timeout_at(due_at, connection.ping()).await;
     discard(connection);
@@ -194,8 +200,9 @@ pub(super) fn from_url(text: &str) -> Result<PgConnectOptions> {
         .disable_statement_logging())
 }
 
-/// sqlx always trusts the public authorities too. So where libpq would check only who signed the
-/// server's certificate, sqlx would accept any that anyone can buy, and such a URL is refused.
+/// Sets which certificates are trusted. sqlx always trusts the public authorities too, so a mode
+/// that checks only the signer would accept any certificate that can be bought. Such a URL is
+/// refused.
 fn with_trust(url: &PostgresUrl, options: PgConnectOptions) -> Result<PgConnectOptions> {
     let variable = env::var_os("PGSSLROOTCERT").filter(|_| !url.has_root_certificate());
     let variable = variable.unwrap_or_default();
@@ -214,7 +221,8 @@ fn with_trust(url: &PostgresUrl, options: PgConnectOptions) -> Result<PgConnectO
     }
 }
 
-/// The system's authorities, as PEM. sqlx fails on any that rustls cannot use, so those are left out.
+/// Returns the system's certificate authorities as PEM. Those that rustls cannot use are left out,
+/// since sqlx would fail on them.
 fn system_roots() -> Result<String> {
     let mut roots = rustls_native_certs::load_native_certs().certs;
     roots.retain(|root| RootCertStore::empty().add(root.clone()).is_ok());

@@ -10,46 +10,26 @@ use tokio::time::sleep;
 use super::value::values;
 use super::{Result, Sql, StoreError};
 
-struct Migration {
-    sqlite: &'static str,
-    postgres: &'static str,
+/// Includes a migration's scripts, for SQLite and for PostgreSQL.
+macro_rules! migration {
+    ($both:literal) => { migration!($both, $both) };
+    ($($engine:literal),*) => { ($(include_str!(concat!("migrations/", $engine, ".sql"))),*) };
 }
 
-const MIGRATIONS: &[Migration] = &[
-    Migration {
-        sqlite: include_str!("migrations/0001.sqlite.sql"),
-        postgres: include_str!("migrations/0001.postgres.sql"),
-    },
-    Migration {
-        sqlite: include_str!("migrations/0002.sql"),
-        postgres: include_str!("migrations/0002.sql"),
-    },
-    Migration {
-        sqlite: include_str!("migrations/0003.sqlite.sql"),
-        postgres: include_str!("migrations/0003.postgres.sql"),
-    },
-    Migration {
-        sqlite: include_str!("migrations/0004.sqlite.sql"),
-        postgres: include_str!("migrations/0004.postgres.sql"),
-    },
-    Migration {
-        sqlite: include_str!("migrations/0005.sql"),
-        postgres: include_str!("migrations/0005.sql"),
-    },
-    Migration {
-        sqlite: include_str!("migrations/0006.sql"),
-        postgres: include_str!("migrations/0006.sql"),
-    },
-    Migration {
-        sqlite: include_str!("migrations/0007.sql"),
-        postgres: include_str!("migrations/0007.sql"),
-    },
+const MIGRATIONS: &[(&str, &str)] = &[
+    migration!("0001.sqlite", "0001.postgres"),
+    migration!("0002"),
+    migration!("0003.sqlite", "0003.postgres"),
+    migration!("0004.sqlite", "0004.postgres"),
+    migration!("0005"),
+    migration!("0006"),
+    migration!("0007"),
 ];
 /// Before this schema there is no `current_games`, and servers hold no leases.
 const FIRST_WITH_PROGRESS: i64 = 3;
 /// Before this schema, a database does not say whether its site is for members.
 pub(super) const FIRST_WITH_ACCESS: i64 = 7;
-/// Servers that hold no leases write at least this often.
+/// Servers of release 0.1.0, which hold no leases, write at least this often.
 const OLD_HEARTBEAT: Duration = Duration::from_secs(3);
 
 pub(super) const VERSION: i64 = MIGRATIONS.len() as i64;
@@ -61,10 +41,11 @@ impl Sql {
         } else {
             "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
         };
-        self.column(text, values![]).await
+        self.all(text, values![]).await
     }
 
-    /// 0 for an empty database. It may be above [`VERSION`], if that schema allows this release.
+    /// Returns the schema's version, which is 0 for an empty database. It may be above [`VERSION`],
+    /// if that newer schema allows this release.
     pub(super) async fn schema_version(&mut self) -> Result<i64> {
         let tables = self.table_names().await?;
         if tables.is_empty() {
@@ -74,7 +55,7 @@ impl Sql {
             return Err(StoreError::Foreign);
         }
         match self
-            .value("SELECT schema_version FROM site", values![])
+            .one("SELECT schema_version FROM site", values![])
             .await?
         {
             Some(version @ 1..=VERSION) => Ok(version),
@@ -91,11 +72,12 @@ impl Sql {
 
     async fn allows_this_release(&mut self, version: i64) -> Result<bool> {
         let text = "SELECT oldest_known FROM schemas WHERE version = ?";
-        let oldest_known: Option<i64> = self.value(text, values![version]).await?;
+        let oldest_known: Option<i64> = self.one(text, values![version]).await?;
         Ok(oldest_known.is_some_and(|oldest| oldest <= VERSION))
     }
 
-    /// What to read games from, in a database that may not have been upgraded.
+    /// Returns the table or view that games are read from, in a database that may have an older
+    /// schema.
     pub(super) async fn games_table(&mut self) -> Result<&'static str> {
         let has_progress = self.schema_version().await? >= FIRST_WITH_PROGRESS;
         Ok(if has_progress {
@@ -105,18 +87,19 @@ impl Sql {
         })
     }
 
-    /// Servers from before leases could not save after the upgrade, so it must wait for them.
+    /// Fails if servers of release 0.1.0 are running, since they could not save after the upgrade.
     async fn check_no_old_servers(&mut self) -> Result<()> {
         let text = "SELECT revision FROM site";
-        let before: Option<i64> = self.value(text, values![]).await?;
+        let before: Option<i64> = self.one(text, values![]).await?;
         sleep(OLD_HEARTBEAT).await;
-        if self.value(text, values![]).await? != before {
+        if self.one(text, values![]).await? != before {
             return Err(StoreError::OlderServers);
         }
         Ok(())
     }
 
-    /// Whether PostgreSQL would let this user migrate and write. For SQLite, the file's mode says.
+    /// Checks that PostgreSQL would let this user migrate and write. For SQLite, the file's mode is
+    /// checked elsewhere.
     pub(super) async fn check_may_write(&mut self, version: i64) -> Result<()> {
         if !self.is_postgres() {
             return Ok(());
@@ -129,7 +112,7 @@ impl Sql {
             conditions.push("has_table_privilege('site', 'UPDATE')");
         }
         let text = format!("SELECT 1::bigint WHERE {}", conditions.join(" AND "));
-        let allowed: Option<i64> = self.value(&text, values![]).await?;
+        let allowed: Option<i64> = self.one(&text, values![]).await?;
         allowed.map(drop).ok_or(StoreError::ReadOnly)
     }
 
@@ -166,13 +149,9 @@ impl Sql {
 
     /// Takes the tables from one version to another. From version 0, `site` is left with no row.
     pub(super) async fn run_migrations(&mut self, from: i64, to: i64) -> Result<()> {
-        for migration in MIGRATIONS.iter().take(to as usize).skip(from as usize) {
-            self.script(if self.is_postgres() {
-                migration.postgres
-            } else {
-                migration.sqlite
-            })
-            .await?;
+        for (sqlite, postgres) in MIGRATIONS.iter().take(to as usize).skip(from as usize) {
+            let script = if self.is_postgres() { postgres } else { sqlite };
+            self.script(script).await?;
         }
         self.run("UPDATE site SET schema_version = ?", values![to])
             .await

@@ -14,16 +14,17 @@ use tokio::task::coop::consume_budget;
 use tokio::time::timeout;
 
 use super::postgres::PostgresConnection;
-use super::value::{Column, Row, Value, values};
+use super::value::{FromRow, Row, Value, values};
 use super::{Result, StoreError};
 use crate::model::id::{PlayerId, RaceId};
-use crate::model::races::room::Room;
+use crate::model::races::Room;
 
-/// A database that is silent this long in the middle of a query is taken to be gone.
+/// A database that is silent this long in the middle of a query counts as gone.
 pub(super) const LONG_WAIT: Duration = Duration::from_secs(30);
-/// The same for a statement that saves must wait for.
+/// A statement that saves must wait for is given up after this long.
 pub(super) const SHORT_WAIT: Duration = Duration::from_secs(5);
-/// Rows in one statement to SQLite. A few fixed sizes keep every statement in the prepared cache.
+/// The numbers of rows in one statement to SQLite. A few fixed sizes keep every statement in the
+/// prepared cache.
 const BATCH_SIZES: [usize; 3] = [64, 8, 1];
 
 /// A connection, or a transaction that is rolled back unless committed.
@@ -53,7 +54,7 @@ pub(super) async fn within<T>(
     }
 }
 
-/// SQLite has no arrays, so `= ANY(?)` gets its numbers as JSON.
+/// Binds a query for SQLite. SQLite has no arrays, so `= ANY(?)` gets its numbers as JSON.
 fn sqlite_query(text: &str, values: Vec<Value>) -> Query<'static, Sqlite, SqliteArguments> {
     let text = text.replace("= ANY(?)", "IN (SELECT value FROM json_each(?))");
     let mut query = sqlx::query(AssertSqlSafe(text));
@@ -69,7 +70,7 @@ fn sqlite_query(text: &str, values: Vec<Value>) -> Query<'static, Sqlite, Sqlite
     query
 }
 
-/// Turns each `?` into PostgreSQL's `$n`.
+/// Binds a query for PostgreSQL, and turns each `?` into `$n`.
 fn postgres_query(text: &str, values: Vec<Value>) -> Query<'static, Postgres, PgArguments> {
     let mut numbered = String::with_capacity(2 * text.len());
     for (index, part) in text.split('?').enumerate() {
@@ -146,7 +147,8 @@ impl Sql {
         Ok(())
     }
 
-    /// Runs a query and reads each row. `text` is ours; whatever a user wrote goes in `values`.
+    /// Runs a query and reads each row with `read`. Whatever a user wrote must go in `values`, and
+    /// never in `text`.
     pub(super) async fn rows<T>(
         &mut self,
         text: &str,
@@ -173,8 +175,8 @@ impl Sql {
         Ok(found)
     }
 
-    /// The first column of each row.
-    pub(super) async fn column<T: Column>(
+    /// Runs a query, and reads each row as a `T`.
+    pub(super) async fn all<T: FromRow>(
         &mut self,
         text: &str,
         values: Vec<Value>,
@@ -182,20 +184,20 @@ impl Sql {
         self.rows(text, values, Row::get).await
     }
 
-    /// The first column of the only row, if there is one.
-    pub(super) async fn value<T: Column>(
+    /// Runs a query that finds at most one row, and reads that as a `T`.
+    pub(super) async fn one<T: FromRow>(
         &mut self,
         text: &str,
         values: Vec<Value>,
     ) -> Result<Option<T>> {
-        Ok(self.column(text, values).await?.pop())
+        Ok(self.all(text, values).await?.pop())
     }
 
     pub(super) async fn run(&mut self, text: &str, values: Vec<Value>) -> Result<()> {
         self.change(text, values).await.map(drop)
     }
 
-    /// Runs a statement, and gives the number of rows that it changed.
+    /// Runs a statement, and returns the number of rows that it changed.
     pub(super) async fn change(&mut self, text: &str, values: Vec<Value>) -> Result<u64> {
         let wait = self.wait;
         let changed = match self.start_statement()? {
@@ -212,6 +214,11 @@ impl Sql {
         Ok(changed)
     }
 
+    /// Runs [`Sql::change_many`], for a caller that does not need the count.
+    pub(super) async fn run_many(&mut self, text: &str, rows: Vec<Vec<Value>>) -> Result<()> {
+        self.change_many(text, rows).await.map(drop)
+    }
+
     /// Runs several statements, for as long as they take.
     pub(super) async fn script(&mut self, text: &'static str) -> Result<()> {
         match self.start_statement()? {
@@ -226,9 +233,9 @@ impl Sql {
         Ok(())
     }
 
-    /// Runs `text` with `{rows}` standing for a table of values, and gives the number of rows
-    /// changed. The table's columns are called `column1`, `column2` and so on.
-    pub(super) async fn run_many(&mut self, text: &str, rows: Vec<Vec<Value>>) -> Result<u64> {
+    /// Runs `text` with `{rows}` standing for a table of values, and returns the number of rows
+    /// changed. That table's columns are called `column1`, `column2` and so on.
+    pub(super) async fn change_many(&mut self, text: &str, rows: Vec<Vec<Value>>) -> Result<u64> {
         let Some(width) = rows.first().map(Vec::len) else {
             return Ok(0);
         };
@@ -252,8 +259,8 @@ impl Sql {
     }
 }
 
-/// What a transaction is about to read and then change. Take several in this order, and several
-/// players in the order of their ids.
+/// A lock on what a transaction is about to read and then change. Take several locks in the order
+/// of this list, and those of several players in the order of their ids.
 #[derive(Clone, Copy)]
 pub(crate) enum LockKey<'a> {
     Bans,
@@ -266,7 +273,8 @@ pub(crate) enum LockKey<'a> {
     Race(RaceId),
 }
 
-/// Players' ids are above these, and the keys of rooms are negative.
+/// The advisory lock for bans. Players' ids are larger than these two keys, and the keys of rooms
+/// are negative.
 const BANS_KEY: i64 = 1;
 const OFFERS_KEY: i64 = 2;
 
@@ -298,8 +306,8 @@ impl Sql {
         }
     }
 
-    /// Keeps players from being deleted, for rows that will refer to them. Deleting one locks their
-    /// games next, so call this before locking those.
+    /// Keeps players from being deleted until this transaction ends. Deleting a player locks their
+    /// games next, so call this before locking any game.
     pub async fn hold_players(&mut self, players: &[PlayerId]) -> Result<()> {
         if !self.is_postgres() || players.is_empty() {
             return Ok(());
@@ -308,30 +316,25 @@ impl Sql {
         self.run(text, values![players]).await
     }
 
-    /// The end of a `SELECT` that does the same, and leaves out those who are being deleted.
+    /// Returns the end of a `SELECT` that keeps its players from being deleted, and skips those who
+    /// are being deleted.
     pub(super) fn held_unless_locked(&self) -> &'static str {
-        if self.is_postgres() {
-            "FOR KEY SHARE SKIP LOCKED"
-        } else {
-            ""
-        }
+        self.on_postgres("FOR KEY SHARE SKIP LOCKED")
     }
 
-    /// The end of a `SELECT` whose rows are about to be changed.
+    /// Returns the end of a `SELECT` whose rows are about to be changed.
     pub(super) fn for_update(&self) -> &'static str {
-        if self.is_postgres() {
-            "FOR NO KEY UPDATE"
-        } else {
-            ""
-        }
+        self.on_postgres("FOR NO KEY UPDATE")
     }
 
-    /// The same for one that leaves out the rows that another transaction has locked.
+    /// Returns the end of a `SELECT` that locks its rows, and skips those that another transaction
+    /// has locked.
     pub(super) fn for_update_unless_locked(&self) -> &'static str {
-        if self.is_postgres() {
-            "FOR NO KEY UPDATE SKIP LOCKED"
-        } else {
-            ""
-        }
+        self.on_postgres("FOR NO KEY UPDATE SKIP LOCKED")
+    }
+
+    /// SQLite has one writer at a time, so it needs no locking clause.
+    fn on_postgres(&self, clause: &'static str) -> &'static str {
+        if self.is_postgres() { clause } else { "" }
     }
 }

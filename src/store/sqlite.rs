@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Result, StoreError};
 
-/// Opens a file, and creates it for its owner only if need be. A database holds secret seeds.
+/// Opens a file, or creates one that only its owner can read, since a database holds secret seeds.
 pub(super) fn open_private(path: &Path) -> io::Result<File> {
     File::options()
         .append(true)
@@ -16,14 +16,14 @@ pub(super) fn open_private(path: &Path) -> io::Result<File> {
         .open(path)
 }
 
-/// The lock beside a database, if a server or a restore has ever taken it. If the database is then
-/// missing or empty, it has been lost or moved, or its restore was cut short.
+/// Returns the lock file beside a database, if a server or a restore has ever taken it. If the
+/// database is then missing or empty, it has been lost or moved, or its restore was cut short.
 pub(super) fn earlier_lock(path: &Path) -> Option<PathBuf> {
     Some(without_link(path).with_added_extension("lock")).filter(|lock| lock.exists())
 }
 
-/// SQLite deletes a write-ahead log whose database is gone, though it holds that database's latest
-/// changes.
+/// Fails if a write-ahead log is there without its database. SQLite would delete that log, though
+/// it holds the database's latest changes.
 pub(super) fn check_no_log_is_left(path: &Path) -> Result<()> {
     let mut log = without_link(path).into_os_string();
     log.push("-wal");
@@ -38,7 +38,7 @@ pub(super) fn has_bytes(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.len() > 0)
 }
 
-/// The link's target may be missing, so the path cannot be canonicalized.
+/// Follows a symbolic link. Its target may be missing, so the path cannot be canonicalized.
 fn without_link(path: &Path) -> PathBuf {
     fs::read_link(path).map_or(path.into(), |target| path.with_file_name(target))
 }
@@ -70,7 +70,8 @@ impl LockedFile {
         }
     }
 
-    /// SQLite would go on confirming writes to a file that the next start cannot find.
+    /// Fails if the file has been moved or replaced. SQLite would go on confirming writes to a file
+    /// that the next start cannot find.
     pub fn check_in_place(&self) -> Result<()> {
         match self.path.metadata() {
             Ok(file) if file.ino() == self.inode => Ok(()),

@@ -3,8 +3,7 @@
 use super::*;
 use crate::config::Database;
 use crate::game::{Direction, Game, Mode, Seed};
-use crate::model::accounts::Profile;
-use crate::model::accounts::credential::{Credential, SecretCode};
+use crate::model::accounts::{Credential, Profile, SecretCode};
 use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
 use crate::model::moderation::{AdminReason, Ban, BanExpiry, BanTarget};
 use crate::model::play::{

@@ -8,9 +8,7 @@ use sqlx::sqlite::SqliteRow;
 
 use super::{Result, StoreError};
 use crate::game::{Board, Mode, Seed};
-use crate::model::accounts::NameLock;
-use crate::model::accounts::credential::Credential;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::{Credential, Name, NameLock};
 use crate::model::id::{GameId, InvitationId, LogEntryId, PlayerId, RaceId, ServerId};
 use crate::model::moderation::AdminReason;
 use crate::model::play::Epoch;
@@ -21,15 +19,15 @@ pub(super) enum Value {
     Int(i64),
     Text(String),
     Blob(Vec<u8>),
-    /// For `= ANY(?)`, or a column of many rows.
+    /// A list of numbers, for `= ANY(?)` or as a column of many rows.
     Ints(Vec<i64>),
-    /// These two are for PostgreSQL only.
+    /// Lists of texts and of blobs can be bound only on PostgreSQL.
     Texts(Vec<String>),
     Blobs(Vec<Vec<u8>>),
 }
 
 impl Value {
-    /// An array for each column of these rows. A column must hold values of one kind.
+    /// Turns rows into an array for each column. A column must hold values of one kind.
     pub fn columns_of(rows: Vec<Vec<Value>>) -> Vec<Value> {
         let mut rows = rows.into_iter();
         let first = rows.next().unwrap_or_default();
@@ -68,7 +66,7 @@ macro_rules! id_lists {
 }
 id_lists!(GameId, PlayerId, RaceId, Day);
 
-/// The parameters of a query.
+/// Makes the list of a query's parameters.
 macro_rules! values {
     ($($value:expr),* $(,)?) => { vec![$($crate::store::value::Value::from($value)),*] };
 }
@@ -103,25 +101,19 @@ impl From<PgRow> for Row {
     }
 }
 
-pub(super) trait Column: Sized {
+pub(super) trait FromRow: Sized {
     fn read(row: &mut Row) -> Result<Self>;
 }
 
 impl Row {
-    pub fn get<T: Column>(&mut self) -> Result<T> {
+    pub fn get<T: FromRow>(&mut self) -> Result<T> {
         T::read(self)
-    }
-
-    /// Reads an integer column in which 0 stands for none.
-    pub fn nonzero<T>(&mut self, wrap: impl FnOnce(i64) -> T) -> Result<Option<T>> {
-        let number = self.get::<i64>()?;
-        Ok((number != 0).then(|| wrap(number)))
     }
 }
 
 macro_rules! native_columns {
     ($($type:ty),*) => {$(
-        impl Column for $type {
+        impl FromRow for $type {
             fn read(row: &mut Row) -> Result<Self> {
                 let column = row.column;
                 row.column += 1;
@@ -153,10 +145,57 @@ impl From<String> for Value {
     }
 }
 
-/// Types that are stored as another: how to write one, and how to read it back.
+/// Lets structs be read from a row that has a column for each listed field, in this order.
+macro_rules! rows_of {
+    ($($type:ident { $($field:ident),* })*) => {$(
+        impl $crate::store::value::FromRow for $type {
+            fn read(row: &mut $crate::store::value::Row) -> Result<Self> {
+                Ok($type { $($field: row.get()?),* })
+            }
+        }
+    )*};
+}
+pub(super) use rows_of;
+
+impl<A: FromRow, B: FromRow> FromRow for (A, B) {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok((row.get()?, row.get()?))
+    }
+}
+
+/// Optional numbers. No column holds NULL, so 0 stands for none.
+macro_rules! optional_columns {
+    ($($type:ty: $wrap:expr),*) => {$(
+        impl FromRow for Option<$type> {
+            fn read(row: &mut Row) -> Result<Self> {
+                Ok(Some(row.get::<i64>()?).filter(|&number| number != 0).map($wrap))
+            }
+        }
+
+        impl From<Option<$type>> for Value {
+            fn from(value: Option<$type>) -> Value {
+                value.map_or(Value::Int(0), Value::from)
+            }
+        }
+    )*};
+}
+
+optional_columns!(
+    PlayerId: PlayerId, GameId: GameId, RaceId: RaceId, InvitationId: InvitationId,
+    ServerId: ServerId, Timestamp: Timestamp, u64: i64::unsigned_abs, i64: i64::from
+);
+
+impl From<&Credential> for Value {
+    fn from(credential: &Credential) -> Value {
+        credential.0.as_ref().into()
+    }
+}
+
+/// Converts types that are stored as another type. Each line says how to write one, and how to read
+/// it back.
 macro_rules! columns {
     ($($type:ty as $stored:ty: $write:expr, $read:expr;)*) => {$(
-        impl Column for $type {
+        impl FromRow for $type {
             fn read(row: &mut Row) -> Result<Self> {
                 let read: fn($stored) -> Option<$type> = $read;
                 read(row.get()?).ok_or(StoreError::Damaged(stringify!($type)))

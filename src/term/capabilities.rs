@@ -3,7 +3,7 @@
 use ratatui::layout::Size;
 
 use super::input::{Brightness, SymbolWidth, TerminalReply};
-use crate::model::accounts::preferences::ColourDepth;
+use crate::model::accounts::ColourDepth;
 
 /// A `TERM` that contains one of these has true colour.
 const TRUE_COLOUR: [&str; 7] = [
@@ -17,7 +17,7 @@ const TRUE_COLOUR: [&str; 7] = [
 ];
 const SIXTEEN_COLOURS: [&str; 5] = ["linux", "ansi", "cons25", "xterm-color", "xterm-16color"];
 
-/// The server's own environment plays no part in these.
+/// What a client's terminal can do. The server's own environment plays no part in this.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Capabilities {
     depth_by_term: Option<ColourDepth>,
@@ -48,7 +48,7 @@ impl Capabilities {
         };
     }
 
-    /// Returns whether the variable is one that matters.
+    /// Records a variable, and returns false if it says nothing about the terminal.
     pub fn set_variable(&mut self, name: &str, value: &str) -> bool {
         match name {
             "COLORTERM" => self.claims_true_colour = matches!(value, "truecolor" | "24bit"),
@@ -58,7 +58,7 @@ impl Capabilities {
         true
     }
 
-    /// Each question is asked once, so only its first answer counts.
+    /// Records a reply. Each question is asked once, so only its first answer counts.
     pub fn learn(&mut self, reply: TerminalReply) {
         match reply {
             TerminalReply::Background(brightness) => {
@@ -70,12 +70,12 @@ impl Capabilities {
         }
     }
 
-    /// `None` until the terminal says.
+    /// Returns the brightness of the background, once the terminal has said.
     pub fn background(&self) -> Option<Brightness> {
         self.background
     }
 
-    /// `None` until the terminal says.
+    /// Returns the width of symbols, once the terminal has said.
     pub fn symbol_width(&self) -> Option<SymbolWidth> {
         self.symbol_width
     }
@@ -89,12 +89,12 @@ impl Capabilities {
         }
     }
 
-    /// Whether it cannot move its cursor, so that no screen can be drawn on it.
+    /// Whether the terminal cannot move its cursor, so that no screen can be drawn on it.
     pub fn is_dumb(&self) -> bool {
         self.is_dumb
     }
 
-    /// Whether it is older than Unicode.
+    /// Whether the terminal is older than Unicode.
     pub fn is_ascii(&self) -> bool {
         self.is_ascii
     }
@@ -104,7 +104,7 @@ pub(crate) const DEFAULT_SIZE: Size = Size::new(80, 24);
 /// A larger terminal is used only this far.
 const MAX_SIZE: Size = Size::new(500, 200);
 
-/// The size to draw at. A side of 0 means that the client does not know.
+/// Returns the size to draw at. A side of 0 means that the client does not know.
 pub(crate) fn usable_size(columns: u32, rows: u32) -> Size {
     let side = |claimed: u32, default: u16, max: u16| match claimed {
         0 => default,

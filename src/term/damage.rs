@@ -1,4 +1,7 @@
 //! Finds the regions of the screen in which two views differ, and the cells to send for each.
+//!
+//! ratatui's own diff is not used, because it counts a space whose text colour has changed, and
+//! most spaces in a frame are such.
 
 use std::iter::zip;
 
@@ -9,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::view::PlacedWidget;
 
-/// Enough for an ordinary move.
+/// An ordinary move changes fewer regions than this.
 const USUAL_REGIONS: usize = 24;
 
 /// A part of the screen, and the widgets that can show in it before and after, lowest first.
@@ -19,7 +22,7 @@ pub(super) struct Region<'a> {
     pub new: &'a [PlacedWidget],
 }
 
-/// Regions that hold every difference between two lists of widgets.
+/// Finds regions that hold every difference between two lists of widgets.
 ///
 /// No two regions overlap. A widget that is not solid lies wholly inside one region or outside all
 /// of them, since ratatui's widgets lay themselves out in whatever part of their area a buffer has.
@@ -38,7 +41,8 @@ pub(super) fn changed_regions<'a>(
     changed_areas(old, new).into_iter().map(region).collect()
 }
 
-/// The usual case: no widget has moved, and each one that changed is a region by itself.
+/// Finds the regions in the usual case, in which no widget has moved and each one that changed is a
+/// region by itself.
 fn changes_in_place<'a>(
     old: &'a [PlacedWidget],
     new: &'a [PlacedWidget],
@@ -104,7 +108,7 @@ fn changed_areas(old: &[PlacedWidget], new: &[PlacedWidget]) -> Vec<Rect> {
     regions
 }
 
-/// The widgets that can show in a region, lowest first.
+/// Returns the widgets that can show in a region, lowest first.
 fn visible_in(widgets: &[PlacedWidget], region: Rect) -> &[PlacedWidget] {
     let Some(highest) = widgets
         .iter()
@@ -119,7 +123,8 @@ fn visible_in(widgets: &[PlacedWidget], region: Rect) -> &[PlacedWidget] {
     &widgets[hides_the_rest.unwrap_or(0)..]
 }
 
-/// The area of a widget that is not solid, and that some region holds only a part of.
+/// Finds a widget that is not solid and that some region holds only a part of, and returns its
+/// area.
 fn partly_covered(widgets: &[PlacedWidget], regions: &[Rect]) -> Option<Rect> {
     let not_solid = widgets.iter().filter(|widget| widget.as_solid().is_none());
     let mut areas = not_solid.map(|widget| widget.area);
@@ -138,7 +143,8 @@ fn add_region(regions: &mut Vec<Rect>, mut area: Rect) {
     regions.push(area);
 }
 
-/// As `Rect::intersects`, without its branches: an animated frame calls this many times.
+/// Does what `Rect::intersects` does, without its branches, since an animated frame calls this many
+/// times.
 pub(super) fn overlap(a: Rect, b: Rect) -> bool {
     (a.x < b.x + b.width) & (b.x < a.x + a.width) & (a.y < b.y + b.height) & (b.y < a.y + a.height)
 }
@@ -152,7 +158,8 @@ pub(super) fn contains(outer: Rect, inner: Rect) -> bool {
 
 /// Up to this many unchanged cells between two changes take fewer bytes to send than to jump over.
 const MAX_RESENT_CELLS: usize = 3;
-/// In columns. A syllable of Devanagari is one character to ratatui, and can take several.
+/// A character takes at most this many columns. A syllable of Devanagari is one character to
+/// ratatui, and can take several.
 const WIDEST_CHARACTER: usize = 16;
 
 /// Adds the positions of the cells to send, row by row. Both buffers have the same area.
@@ -180,7 +187,7 @@ pub(super) fn changed_cells(before: &Buffer, after: &Buffer, changed: &mut Vec<P
     }
 }
 
-/// The neighbours of a cell that are spaces, and not covered by a wide character.
+/// Lists the neighbours of a cell that are spaces, and not covered by a wide character.
 fn blanks_beside(row: &[Cell], index: usize) -> impl Iterator<Item = usize> {
     let is_blank = |&index: &usize| {
         let mut before = (1..).zip(row[..index].iter().rev().take(WIDEST_CHARACTER));
@@ -223,7 +230,8 @@ fn changed_in_row(old: &[Cell], new: &[Cell], mut send: impl FnMut(usize)) {
     }
 }
 
-/// How many columns a terminal fills. ratatui may have left more, and those must be sent as blanks.
+/// Returns how many columns a terminal fills for a cell. ratatui may have left more, and those must
+/// be sent as blanks.
 fn columns(cell: &Cell) -> usize {
     match cell.symbol() {
         symbol if symbol.len() == 1 => 1,
@@ -241,7 +249,7 @@ fn is_cheap_to_resend(sent: &Cell, following: &[Cell]) -> bool {
             .all(|cell| is_ascii(cell) && looks_the_same_in_style_of(cell, sent))
 }
 
-/// Most cells are these, and this spares measuring their width.
+/// Whether two cells are the same ASCII character. Most are, and this spares measuring their width.
 fn is_same_ascii(old: &Cell, new: &Cell) -> bool {
     let ([old_byte], [new_byte]) = (old.symbol().as_bytes(), new.symbol().as_bytes()) else {
         return false;
@@ -253,7 +261,8 @@ fn look_the_same(old: &Cell, new: &Cell) -> bool {
     old.symbol() == new.symbol() && looks_the_same_in_style_of(new, old)
 }
 
-/// Of a space that is not reversed, only the background shows.
+/// Whether a cell would look the same in another's style. A space that is not reversed shows only
+/// its background.
 fn looks_the_same_in_style_of(cell: &Cell, other: &Cell) -> bool {
     let either_is_reversed = (cell.modifier | other.modifier).contains(Modifier::REVERSED);
     if cell.symbol() == " " && !either_is_reversed {

@@ -5,22 +5,23 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::input::{Brightness, SymbolWidth};
 
-/// The alternate screen, no cursor, no wrapping at the last column, and bracketed paste. Mode 1007
-/// turns the wheel into arrow keys, so it is saved and turned off.
+/// This turns on the alternate screen and bracketed paste, and turns off the cursor and wrapping at
+/// the last column. Mode 1007 turns the wheel into arrow keys, so it is saved and turned off.
 pub(crate) const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1007s\x1b[?1007l";
-/// For terminals that have no alternate screen, where the game would otherwise stay behind.
+/// This clears a terminal that has no alternate screen, where the game would otherwise stay behind.
 pub(crate) const CLEAR: &str = "\x1b[m\x1b[2J\x1b[H";
-/// Undoes [`ENTER`] and [`MOUSE_ON`]. Terminals that cannot restore a mode have 1007 on by default,
-/// so it is turned on first.
+/// This undoes [`ENTER`] and [`MOUSE_ON`]. Terminals that cannot restore a mode have 1007 on by
+/// default, so it is turned on first.
 pub(crate) const LEAVE: &str = "\x1b[m\x1b[?1002l\x1b[?1006l\
     \x1b[?1007h\x1b[?1007r\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
 
-/// Reports of presses and drags, in the SGR form. While they are on, a drag selects no text.
+/// This asks for reports of presses and drags, in the SGR form. While they are on, a drag selects
+/// no text.
 pub(crate) const MOUSE_ON: &str = "\x1b[?1002h\x1b[?1006h";
 pub(crate) const MOUSE_OFF: &str = "\x1b[?1002l\x1b[?1006l";
 
 pub(crate) const ASK_BACKGROUND: &str = "\x1b]11;?\x1b\\";
-/// Writes four symbols, and asks where the cursor is. The screen must be cleared after it.
+/// This writes four symbols, and asks where the cursor is. The screen must be cleared after it.
 ///
 /// It uses the second row, since a report from the first looks like F3 with a modifier.
 pub(crate) const ASK_SYMBOL_WIDTH: &str = "\x1b[2;1H▀←●·\x1b[6n";
@@ -54,7 +55,7 @@ pub(super) fn background(reply: &[u8]) -> Option<Brightness> {
     })
 }
 
-/// Puts text on the clipboard, where the terminal allows that.
+/// Returns the sequence that puts text on the clipboard, where the terminal allows that.
 pub(crate) fn copy_to_clipboard(text: &str) -> String {
     format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text))
 }

@@ -35,7 +35,7 @@ pub(crate) enum Brightness {
     Light,
 }
 
-/// Block, box and arrow characters take two cells on many East Asian terminals.
+/// How wide block, box and arrow characters are. They take two cells on many East Asian terminals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SymbolWidth {
     Narrow,
@@ -65,7 +65,7 @@ pub(crate) enum Key {
 }
 
 impl Key {
-    /// The same key with Caps Lock off.
+    /// Returns the same key with Caps Lock off.
     pub fn lowercase(self) -> Key {
         match self {
             Key::Char(c) => Key::Char(c.to_ascii_lowercase()),
@@ -73,7 +73,7 @@ impl Key {
         }
     }
 
-    /// The same key on a US keyboard, for a character of a layout that is known.
+    /// Returns the same key on a US keyboard, for a character of a layout that is known.
     pub fn on_latin_keyboard(self) -> Key {
         match self {
             Key::Char(c) => Key::Char(us_character(c).unwrap_or(c)),
@@ -81,7 +81,7 @@ impl Key {
         }
     }
 
-    /// As [`Key::direction`], and for the keypad's digits too.
+    /// Returns the direction of an arrow, of `wasd` or `hjkl`, or of a digit on the keypad.
     pub fn move_on_board(self) -> Option<Direction> {
         match self {
             Key::Char('8') => Some(Direction::Up),
@@ -92,7 +92,7 @@ impl Key {
         }
     }
 
-    /// For the arrows, `wasd` and `hjkl`.
+    /// Returns the direction of an arrow, or of `wasd` or `hjkl`.
     pub fn direction(self) -> Option<Direction> {
         match self.lowercase() {
             Key::Arrow(direction) => Some(direction),
@@ -113,7 +113,7 @@ const WHEEL_UP: u16 = 64;
 const WHEEL_DOWN: u16 = 65;
 /// A drag counts once it is this many columns long, before the button is let go.
 const LONG_DRAG: u16 = 4;
-/// A shorter one counts when the button is let go. One that is shorter than this is a click.
+/// A drag of at least this length counts when the button is let go. A shorter one is a click.
 const SHORT_DRAG: u16 = 2;
 /// A cell is about twice as tall as it is wide.
 const COLUMNS_PER_ROW: u16 = 2;
@@ -124,14 +124,14 @@ pub(super) struct MouseReport {
     pub is_release: bool,
 }
 
-/// A press makes one gesture at most, however far it is dragged.
+/// The state of the mouse's button. A press makes one gesture at most, however far it is dragged.
 #[derive(Debug, Default)]
 pub(super) struct Mouse {
     pressed_at: Option<Position>,
 }
 
 impl Mouse {
-    pub fn follow(&mut self, report: MouseReport) -> Option<Gesture> {
+    pub fn track(&mut self, report: MouseReport) -> Option<Gesture> {
         let [button, column, row] = report.numbers;
         let position = Position::new(column.saturating_sub(1), row.saturating_sub(1));
         match (button & !MODIFIER_BITS, report.is_release) {
@@ -155,7 +155,7 @@ impl Mouse {
     }
 }
 
-/// `None` if it is shorter than this many columns.
+/// Returns the drag between two positions, unless it is shorter than `shortest` columns.
 fn drag(from: Position, to: Position, shortest: u16) -> Option<Gesture> {
     let across = from.x.abs_diff(to.x);
     let down = from.y.abs_diff(to.y).saturating_mul(COLUMNS_PER_ROW);
@@ -179,7 +179,7 @@ const LAYOUTS: [&str; 3] = [
 /// What an input method in full-width mode types for the ASCII characters from `!` to `~`.
 const FULL_WIDTH: RangeInclusive<char> = '！'..='～';
 
-/// What a US keyboard has on the same key. A letter of either case gives the small one.
+/// Returns what a US keyboard has on the same key. A letter of either case gives the small one.
 pub(super) fn us_character(c: char) -> Option<char> {
     // The capital sigma is on two keys, which move in opposite directions.
     if c.is_ascii() || c == 'Σ' {

@@ -7,7 +7,7 @@
 //! changed.
 //!
 //! ```text
-//! old and new View ─▶ damage (regions) ─▶ two Buffers ─▶ diff (cells) ─▶ AnsiBackend ─▶ bytes
+//! old and new View ─▶ damaged regions ─▶ two Buffers ─▶ changed cells ─▶ AnsiBackend ─▶ bytes
 //! ```
 
 mod backend;

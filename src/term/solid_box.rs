@@ -9,14 +9,15 @@ use ratatui::widgets::Widget;
 
 const MARK: char = '+';
 
-/// Most of each frame is these. Unlike text, one can be partly covered or rendered in part.
+/// A rectangle of one colour, which most of each frame consists of. Unlike text, it can be partly
+/// covered or rendered in part.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SolidBox {
     pub style: Style,
-    /// ASCII, shown in the middle.
+    /// An ASCII label, which is shown in the middle.
     pub label: Option<Cow<'static, str>>,
     pub font: Font,
-    /// Whether it has a mark in its first corner.
+    /// Whether the box has a mark in its first corner.
     pub is_marked: bool,
     /// With a colour, the box fills only the inner half of its first and last rows. The outer half
     /// has that colour.
@@ -101,9 +102,9 @@ fn fill(area: Rect, cell: &Cell, buffer: &mut Buffer) {
     }
 }
 
-/// What the fonts can draw.
+/// The characters that the fonts can draw.
 const CHARACTERS: &[u8] = b"0123456789k";
-/// The characters side by side, with a column between them.
+/// The small font's characters side by side, with a column between them.
 const SMALL_DIGITS: &[&str] = &[
     "###  #  ### ### # # ### ### ### ### ### #  ",
     "# # ##    #   # # # #   #     # # # # # # #",
@@ -123,7 +124,7 @@ const LARGE_DIGITS: &[&str] = &[
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Font {
-    /// The terminal's own.
+    /// The terminal's own font.
     #[default]
     Plain,
     /// Three dots by five, where a dot is half a cell.
@@ -135,7 +136,7 @@ pub(crate) enum Font {
 }
 
 impl Font {
-    /// The cells that this many digits take.
+    /// Returns the size in cells of this many digits.
     pub fn size_of(self, digits: u16) -> Size {
         let dots = self.dots().len() as u16;
         let height = match self {
@@ -176,7 +177,7 @@ impl Font {
         }
     }
 
-    /// The columns from one digit to the next.
+    /// Returns the columns from one digit to the next.
     fn advance(self) -> u16 {
         self.dots()[0].len().div_ceil(CHARACTERS.len()) as u16
     }

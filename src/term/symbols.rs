@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthChar;
 
-/// What can be done with block, box and arrow characters.
+/// How a terminal shows block, box and arrow characters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Symbols {
     /// The terminal has shown that each takes one cell.
@@ -12,12 +12,12 @@ pub(crate) enum Symbols {
     Unmeasured,
     /// They take two cells, or may well do. None can stand next to another.
     Wide,
-    /// None is sent.
+    /// No such character is sent.
     Ascii,
 }
 
 impl Symbols {
-    /// How far a cell's text moves the cursor. `None` where terminals disagree.
+    /// Returns how far a cell's text moves the cursor, or `None` where terminals disagree.
     pub(super) fn certain_width(self, text: &str) -> Option<u16> {
         if text.len() == 1 {
             return Some(1);
@@ -34,13 +34,14 @@ impl Symbols {
         }
     }
 
-    /// For text that is printed, and not drawn.
+    /// Replaces the symbols that the terminal cannot show, in text that is printed and not drawn.
     pub fn convert(self, text: &str) -> String {
         let convert = |c: &str| self.convert_cell(c).to_owned();
         text.split_inclusive(|_| true).map(convert).collect()
     }
 
-    /// Only the game's own symbols have stand-ins. Letters stay as they are.
+    /// Replaces one cell's symbol. Only the game's own symbols have replacements, and letters stay
+    /// as they are.
     pub(super) fn convert_cell(self, text: &str) -> &str {
         if self != Symbols::Ascii {
             return text;

@@ -10,7 +10,7 @@ use ratatui::widgets::{Clear, Widget};
 
 use super::solid_box::SolidBox;
 
-/// Enough for a board and its panel.
+/// This many widgets are enough for a board and its panel.
 const USUAL_LENGTH: usize = 48;
 
 /// Any ratatui widget that owns its data and can be compared, such as a `Line` or a `Table`.
@@ -34,7 +34,7 @@ where
     }
 }
 
-/// The two most common widgets are kept without an allocation.
+/// A widget in a view. The two most common kinds are kept without an allocation.
 enum ViewWidget {
     Solid(SolidBox),
     Span(Span<'static>),
@@ -45,7 +45,8 @@ enum ViewWidget {
 pub(super) struct PlacedWidget {
     pub area: Rect,
     widget: ViewWidget,
-    /// Set once `damage` has found that it can be drawn by itself, so that it need not look again.
+    /// This is set once `damage` has found that the widget can be drawn by itself, so that it need
+    /// not look again.
     pub stands_alone: Cell<bool>,
 }
 
@@ -66,7 +67,8 @@ impl PlacedWidget {
         }
     }
 
-    /// Sets every cell of its area. Unless it is solid, the buffer must hold all of that area.
+    /// Sets every cell of the widget's area. Unless the widget is solid, the buffer must hold all
+    /// of that area.
     pub fn render(&self, buffer: &mut Buffer) {
         match &self.widget {
             ViewWidget::Solid(solid) => Widget::render(solid, self.area, buffer),
@@ -113,12 +115,12 @@ impl View {
         self.place(ViewWidget::Other(Box::new(widget)), area);
     }
 
-    /// As [`View::add`], but cheaper to keep, to compare and to render.
+    /// Adds a solid box, which is cheaper to keep, to compare and to render than other widgets.
     pub fn add_solid(&mut self, solid: SolidBox, area: Rect) {
         self.place(ViewWidget::Solid(solid), area);
     }
 
-    /// As [`View::add`], but cheaper to keep and to compare.
+    /// Adds a span, which is cheaper to keep and to compare than other widgets.
     pub fn add_span(&mut self, span: Span<'static>, area: Rect) {
         self.place(ViewWidget::Span(span), area);
     }

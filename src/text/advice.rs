@@ -14,7 +14,7 @@ pub(crate) fn grade(grade: Grade) -> Message {
     }
 }
 
-/// `3 blunders`, for a grade that is worse than good.
+/// Counts moves of a grade that is worse than good, as in `3 blunders`.
 pub(crate) fn count(grade: Grade, count: usize) -> Text {
     let message = match grade {
         Grade::Blunder => Message::Blunders,
@@ -24,7 +24,7 @@ pub(crate) fn count(grade: Grade, count: usize) -> Text {
     message.with("count", count)
 }
 
-/// What is wrong with a move: its reason, or else its cost alone.
+/// Says what is wrong with a move: its reason, or else its cost alone.
 pub(crate) fn why(graded: &GradedMove) -> Text {
     match (graded.reason, graded.loss) {
         (Some(known), _) => reason(known),

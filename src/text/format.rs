@@ -1,9 +1,9 @@
 //! Numbers and times as text.
 
-use crate::model::races::rating::{Strength, points};
+use crate::model::races::{Strength, points};
 use crate::model::time::{Millis, SECOND};
 
-/// `12,408`.
+/// Formats a number as `12,408`.
 pub(crate) fn number(value: u64) -> String {
     let mut text = value.to_string();
     let mut ungrouped = text.len();
@@ -14,7 +14,7 @@ pub(crate) fn number(value: u64) -> String {
     text
 }
 
-/// `870`, `9.9k`, `352k`: at most five characters below ten million.
+/// Formats a number as `870`, `9.9k` or `352k`, in at most five characters below ten million.
 pub(crate) fn short_number(value: u64) -> String {
     let thousands = value as f64 / 1000.0;
     match value {
@@ -24,18 +24,18 @@ pub(crate) fn short_number(value: u64) -> String {
     }
 }
 
-/// `+12`, `-12`.
+/// Formats a number as `+12` or `-12`.
 pub(crate) fn signed(value: i64) -> String {
     format!("{value:+}")
 }
 
-/// `1662`, or `1662?` while it is provisional.
+/// Formats a rating as `1662`, or as `1662?` while it is provisional.
 pub(crate) fn rating(strength: Strength) -> String {
     let doubt = if strength.is_provisional() { "?" } else { "" };
     format!("{}{doubt}", points(strength.value))
 }
 
-/// `1 game`, `2 games`.
+/// Counts in English, as in `1 game` and `2 games`.
 pub fn count(value: u64, noun: &str) -> String {
     format!(
         "{} {noun}{}",
@@ -44,13 +44,14 @@ pub fn count(value: u64, noun: &str) -> String {
     )
 }
 
-/// Exact up to 99, and then to two digits, so that a busy site's count does not flicker.
+/// Formats a count exactly up to 99, and then to two digits, so that a busy site's count does not
+/// flicker.
 pub(crate) fn roughly(value: usize) -> String {
     let unit = 10u64.pow(value.max(10).ilog10() - 1);
     number(value as u64 / unit * unit) + if unit > 1 { "+" } else { "" }
 }
 
-/// `2:59`, or `1:02:59`.
+/// Formats a time as `2:59` or `1:02:59`.
 pub(crate) fn clock(span: Millis) -> String {
     let seconds = span.max(0) / SECOND;
     match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
@@ -59,12 +60,13 @@ pub(crate) fn clock(span: Millis) -> String {
     }
 }
 
-/// `2:59.9`.
+/// Formats a time as `2:59.9`.
 pub(crate) fn stopwatch(ms: u64) -> String {
     format!("{}.{}", clock(ms as Millis), ms % 1000 / 100)
 }
 
-/// As [`clock`], but rounded up, so that it shows `0:00` only when the time is up.
+/// Formats a time as [`clock`] does, but rounded up, so that it shows `0:00` only when the time is
+/// up.
 pub fn countdown(time_left: Millis) -> String {
     clock(time_left + SECOND - 1)
 }

@@ -9,8 +9,8 @@ use fluent::{FluentArgs, FluentResource, FluentValue};
 use serde::Deserialize;
 
 use super::format::number;
-use super::value::{IDS, Message};
-use crate::model::accounts::preferences::{ClientLocale, LanguageTag};
+use super::{IDS, Message};
+use crate::model::accounts::{ClientLocale, LanguageTag};
 
 /// A language that the game speaks. It is read from and shown as a tag, such as `zh-Hans`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
@@ -25,7 +25,7 @@ impl Language {
         (0..FILES.len() as u8).map(Language)
     }
 
-    /// The player's choice, or else their locale's language, or else the site's.
+    /// Chooses the player's language: their own choice, or else their locale's, or else the site's.
     pub(crate) fn for_player(
         chosen: Option<LanguageTag>,
         locale: &ClientLocale,
@@ -42,7 +42,8 @@ impl Language {
         of_locale.unwrap_or(of_site)
     }
 
-    /// One that a reader of `wanted` can read, from their own region if there are several.
+    /// Finds a language that a reader of `wanted` can read, from their own region if there are
+    /// several.
     fn nearest(wanted: LanguageTag) -> Option<Language> {
         let readable = Language::all().filter(|language| language.tag().is_written_like(wanted));
         readable.min_by_key(|language| !language.tag().has_region_of(wanted))
@@ -57,7 +58,7 @@ impl Language {
     }
 }
 
-/// Also reads the names of locales, such as `zh_TW.UTF-8`.
+/// This also reads the names of locales, such as `zh_TW.UTF-8`.
 impl FromStr for Language {
     type Err = String;
 
@@ -93,7 +94,7 @@ impl fmt::Debug for Language {
 /// The name and the text of each file in `locales/`. English is first.
 pub(super) const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/locales.rs"));
 
-/// In the order of [`FILES`].
+/// The catalogues, in the order of [`FILES`].
 pub(super) static CATALOGUES: LazyLock<Vec<Catalogue>> = LazyLock::new(|| {
     let load = |&(name, source): &(&str, &str)| Catalogue::new(name, source);
     FILES.iter().map(load).collect()
@@ -102,12 +103,14 @@ pub(super) static CATALOGUES: LazyLock<Vec<Catalogue>> = LazyLock::new(|| {
 pub(super) struct Catalogue {
     tag: LanguageTag,
     bundle: FluentBundle<FluentResource>,
-    /// Each message that has no variables, by its number. Frames show these, and format none.
+    /// Each message that has no variables, by its number. Frames show these without formatting
+    /// anything.
     fixed: Vec<Option<String>>,
 }
 
 impl Catalogue {
-    /// Tests check the files, which are built in. So a fault in one loses only its message here.
+    /// Parses a language's file. The files are built in and tested, so a fault here only loses its
+    /// message.
     fn new(name: &str, source: &str) -> Catalogue {
         let tag: LanguageTag = name.parse().unwrap_or_default();
         let resource = FluentResource::try_new(source.to_owned());
@@ -130,12 +133,12 @@ impl Catalogue {
         self.tag
     }
 
-    /// `None` if the message needs variables.
+    /// Returns a message's text, unless it needs variables.
     pub fn fixed(&self, message: Message) -> Option<&str> {
         self.fixed[message as usize].as_deref()
     }
 
-    /// `None` if the message or one of its variables is missing.
+    /// Formats a message. Returns `None` if it or one of its variables is missing.
     pub fn format(&self, id: &str, variables: &FluentArgs) -> Option<String> {
         format(&self.bundle, id, variables)
     }

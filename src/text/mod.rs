@@ -21,4 +21,6 @@ mod value;
 pub use self::language::Language;
 
 pub(crate) use self::play::ExitSummary;
-pub(crate) use self::value::{Describe, Message, Text};
+pub(crate) use self::value::{Describe, Text};
+
+include!(concat!(env!("OUT_DIR"), "/message.rs"));

@@ -1,15 +1,13 @@
 //! What modes, directions, places and spans of time are called.
 
+use super::Message;
 use super::format::countdown;
-use super::value::{Message, Text};
+use super::value::Text;
 use crate::game::{Direction, Mode};
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::model::play::{GameKind, GameSlot};
-use crate::model::races::RaceFormat;
-use crate::model::races::house_bot::HouseBot;
-use crate::model::races::standings::RunnerRole;
-use crate::model::rankings::choice::TableSubject;
-use crate::model::rankings::{Category, Period, Placing};
+use crate::model::races::{HouseBot, RaceFormat, RunnerRole};
+use crate::model::rankings::{Category, Period, Placing, TableSubject};
 use crate::model::time::{HOUR, MINUTE, Millis, Timestamp, next_tick};
 
 pub(crate) fn mode(mode: Mode) -> Message {
@@ -36,7 +34,7 @@ pub(crate) fn table(subject: TableSubject) -> Message {
     }
 }
 
-/// What is played in a slot, and whether by a bot.
+/// Names what is played in a slot, and whether by a bot.
 pub(crate) fn game(slot: GameSlot) -> Text {
     let played = category(Category::of(slot));
     match slot.kind {
@@ -53,7 +51,7 @@ pub(crate) fn player_or_bot(name: &Name, is_bot: bool) -> Text {
     }
 }
 
-/// A kind of game in a sentence.
+/// Explains a kind of game in a sentence.
 pub(crate) fn rules(category: Category) -> Text {
     let rules = match category {
         Category::Solo(mode) | Category::Bots(mode) => match mode {
@@ -115,7 +113,8 @@ pub(crate) fn with_placing(message: impl Into<Text>, Placing { rank, total }: Pl
     message.into().with("rank", rank).with("total", total)
 }
 
-/// Hours and minutes, so that a long wait is calm. The last hour counts its seconds.
+/// Formats a wait in hours and minutes, so that it seldom changes. The last hour counts its
+/// seconds.
 pub(crate) fn time_left(span: Millis) -> Text {
     if span <= HOUR {
         return countdown(span).into();
@@ -125,7 +124,7 @@ pub(crate) fn time_left(span: Millis) -> Text {
     hours.with("minutes", format!("{:02}", minutes % 60))
 }
 
-/// When the [`time_left`] until `end` next changes.
+/// Returns when the [`time_left`] until `end` next changes.
 pub(crate) fn time_left_changes_at(end: Timestamp, now: Timestamp) -> Option<Timestamp> {
     match end - now {
         ..=HOUR => next_tick(end, now),

@@ -1,8 +1,9 @@
 //! The news, in sentences.
 
+use super::Message;
 use super::names::{mode, runner, with_placing};
 use super::site::with_reason;
-use super::value::{Message, Text};
+use super::value::Text;
 use crate::model::friends::{Happening, NamedNews, NewsRace, TOP_PLACES};
 use crate::model::id::GameId;
 use crate::model::races::RaceOutcome;
@@ -12,7 +13,7 @@ pub(crate) fn sentence(news: &NamedNews, today: Day) -> Text {
     with_reason(headline(news, today), &news.item.reason)
 }
 
-/// On one line, without any reason.
+/// Tells an item on one line, without any reason.
 pub(crate) fn headline(news: &NamedNews, today: Day) -> Text {
     let name = &news.name;
     let race = || which_race(news.race.as_ref());
@@ -54,7 +55,7 @@ pub(crate) fn headline(news: &NamedNews, today: Day) -> Text {
     }
 }
 
-/// For a narrow terminal. What an admin did has no short form.
+/// Tells an item for a narrow terminal. What an admin did has no short form.
 pub(crate) fn short_sentence(news: &NamedNews) -> Option<Text> {
     let name = &news.name;
     Some(match news.item.happening {
@@ -79,7 +80,7 @@ fn outcome(news: &NamedNews) -> RaceOutcome {
         .map_or(RaceOutcome::Finished, |race| race.outcome)
 }
 
-/// A race as its runner would know it: by its room, or else by their rival.
+/// Names a race as its runner would know it: by its room, or else by their rival.
 fn which_race(race: Option<&NewsRace>) -> Text {
     match race.map(|race| (&race.room, &race.rival)) {
         Some((Some(room), _)) => Message::RaceInRoom.with("room", room.to_string()),

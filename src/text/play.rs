@@ -1,14 +1,14 @@
 //! What is said of a game: the daily's state and its result to share, splits, and the summary when
 //! its player leaves.
 
+use super::Message;
 use super::format::stopwatch;
 use super::language::Language;
 use super::names::{self, with_placing};
-use super::value::{Describe, Message, Text};
+use super::value::{Describe, Text};
 use crate::game::{Game, value_of};
 use crate::model::play::GameSummary;
-use crate::model::rankings::speed::{Split, TileTime};
-use crate::model::rankings::{Category, DailyState, Placing};
+use crate::model::rankings::{Category, DailyState, Placing, Split, TileTime};
 use crate::model::time::{Day, Timestamp};
 
 impl Describe for DailyState {
@@ -23,7 +23,7 @@ impl Describe for DailyState {
     }
 }
 
-/// The state in one word.
+/// Names the daily's state in one word.
 pub(crate) fn word_for(state: DailyState) -> Message {
     match state {
         DailyState::Unplayed => Message::DailyNotPlayed,
@@ -36,9 +36,9 @@ pub(crate) struct DailyResult<'a> {
     pub day: Day,
     pub game: &'a Game,
     pub placing: Option<Placing>,
-    /// In days, if it is known.
+    /// The player's streak in days, if it is known.
     pub streak: Option<u32>,
-    /// What others type to play it.
+    /// The command by which others play the daily.
     pub command: String,
     /// The game's page, which is sealed until the day ends.
     pub link: Option<String>,
@@ -71,7 +71,8 @@ impl DailyResult<'_> {
     }
 }
 
-/// Each square stands for several values, so that the grid does not give the board away.
+/// Returns a tile's square. Each stands for several values, so that the grid does not give the
+/// board away.
 fn square(exponent: u8) -> char {
     match exponent {
         0 => '⬛',
@@ -89,7 +90,7 @@ fn with_time(message: Message, time: TileTime) -> Text {
     message.with("tile", tile).with("clock", stopwatch(time.ms))
 }
 
-/// A best time, as the one to beat.
+/// A best time is described as the one to beat.
 impl Describe for TileTime {
     fn describe(self) -> Text {
         with_time(Message::SplitToBeat, self)
@@ -122,7 +123,7 @@ pub(crate) struct ExitSummary {
 }
 
 impl ExitSummary {
-    /// For a game that does not wait.
+    /// Makes the summary of a game that does not wait for its player.
     pub fn new(text: impl Into<Text>) -> ExitSummary {
         ExitSummary {
             text: text.into(),

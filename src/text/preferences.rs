@@ -1,10 +1,9 @@
 //! What a player can set, and the values of each, for the `settings` command and its screen.
 
+use super::Message;
 use super::language::Language;
-use super::value::{Message, Text};
-use crate::model::accounts::preferences::{
-    ColourDepth, KeyLayout, PreferenceChange, Preferences, ThemeName,
-};
+use super::value::Text;
+use crate::model::accounts::{ColourDepth, KeyLayout, PreferenceChange, Preferences, ThemeName};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Preference {
@@ -21,7 +20,7 @@ pub(crate) enum Preference {
 /// One value of a [`Preference`].
 #[derive(Clone)]
 pub(crate) struct Choice {
-    /// As it is typed, and as it stands in JSON.
+    /// The value as it is typed, and as it stands in JSON.
     pub word: String,
     pub label: Text,
     pub change: PreferenceChange,
@@ -39,7 +38,7 @@ impl Preference {
         Preference::Offers,
     ];
 
-    /// As it is typed, and as it stands in JSON.
+    /// Returns the name as it is typed, and as it stands in JSON.
     pub fn word(self) -> &'static str {
         match self {
             Preference::Language => "language",
@@ -66,7 +65,7 @@ impl Preference {
         }
     }
 
-    /// There is always at least one.
+    /// Lists the values, of which there is always at least one.
     pub fn choices(self) -> Vec<Choice> {
         use PreferenceChange::{Animation, Ascii, Depth, Keys, Mouse, Offers, Theme};
         let auto = |change| choice("auto", Message::ValueAuto, change);
@@ -112,7 +111,7 @@ impl Preference {
         }
     }
 
-    /// A stored language that the game does not speak counts as `auto`, which is first.
+    /// Returns the chosen value. A stored language that the game does not speak counts as `auto`.
     pub fn current(self, preferences: Preferences) -> Choice {
         let mut choices = self.choices();
         let is_current = |choice: &Choice| preferences.has(choice.change);
@@ -129,7 +128,7 @@ fn choice(word: &str, label: impl Into<Text>, change: PreferenceChange) -> Choic
     }
 }
 
-/// Each language is named in itself, so that its readers find it from any other.
+/// Names a language in itself, so that its readers find it from any other.
 fn language_choice(language: Language) -> Choice {
     let name = Message::LanguageName.translate(language);
     let change = PreferenceChange::Language(Some(language.tag()));

@@ -1,13 +1,12 @@
 //! What is said of a race's outcome, on screens and pages and by commands.
 
+use super::Message;
 use super::names;
-use super::value::{Message, Text};
-use crate::model::races::running::FIRST_MOVE_WITHIN;
-use crate::model::races::standings::RaceVerdict;
-use crate::model::races::{Departure, RaceOutcome};
+use super::value::Text;
+use crate::model::races::{Departure, FIRST_MOVE_WITHIN, RaceOutcome, RaceVerdict};
 use crate::model::time::SECOND;
 
-/// It fits the narrowest terminal.
+/// Says how a race ended, in words that fit the narrowest terminal.
 pub(crate) fn headline(verdict: &RaceVerdict) -> Text {
     let place = |placing| names::with_placing(Message::PlaceOf, placing);
     match verdict {
@@ -28,7 +27,7 @@ pub(crate) fn headline(verdict: &RaceVerdict) -> Text {
     }
 }
 
-/// Why a race does not count, if it does not.
+/// Says why a race does not count, if it does not.
 pub(crate) fn reason(verdict: &RaceVerdict) -> Option<Text> {
     Some(match verdict {
         RaceVerdict::CalledOff(Some((name, Departure::Absent))) => Message::ReasonAbsent
@@ -43,7 +42,7 @@ pub(crate) fn reason(verdict: &RaceVerdict) -> Option<Text> {
     })
 }
 
-/// What a list of races has in place of a rank. `None` for a race that counts.
+/// Returns what a list of races shows in place of a rank, for a race that does not count.
 pub(crate) fn instead_of_rank(outcome: RaceOutcome) -> Option<Message> {
     match outcome {
         RaceOutcome::Finished => None,

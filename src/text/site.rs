@@ -1,15 +1,14 @@
 //! The sentences for the model's errors, and those around what operators and admins write.
 
-use super::value::{Message, Text};
-use crate::model::accounts::DisconnectReason;
-use crate::model::accounts::credential::UnusableKey;
-use crate::model::accounts::name::{MAX_WIDTH, MIN_WIDTH, NameError};
+use super::Message;
+use super::value::Text;
+use crate::model::accounts::{DisconnectReason, MAX_WIDTH, MIN_WIDTH, NameError, UnusableKey};
 use crate::model::moderation::{AdminReason, Ban, BanExpiry};
 use crate::model::plain_text::{MAX_MARKS, TextError};
-use crate::model::races::lobby::{LobbyError, MAX_RUNNERS};
+use crate::model::races::{LobbyError, MAX_RUNNERS};
 use crate::model::site::SiteText;
 
-/// A sentence, and on a second line the admin's reason, if they gave one.
+/// Adds the admin's reason to a sentence, on a second line, if they gave one.
 pub(crate) fn with_reason(text: impl Into<Text>, reason: &AdminReason) -> Text {
     match reason.text() {
         Some(reason) => Message::WithReason
@@ -36,7 +35,7 @@ pub(crate) fn announcement(text: &str) -> Text {
     Message::Announcement.with("text", text.to_owned())
 }
 
-/// The site's name and its welcome, as far as it has them.
+/// Returns the site's name and its welcome, as far as it has them.
 pub(crate) fn introduction(site: &SiteText) -> Vec<Text> {
     let lines = [&site.name, &site.welcome].into_iter().flatten();
     lines.map(|line| line.to_string().into()).collect()
@@ -107,7 +106,7 @@ impl From<TextError> for Text {
     }
 }
 
-/// Why someone who offered this key is a guest.
+/// This tells someone who offered the key why they are a guest.
 impl From<UnusableKey> for Text {
     fn from(key: UnusableKey) -> Text {
         match key {

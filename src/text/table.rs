@@ -8,7 +8,7 @@ use std::fmt;
 use super::Message;
 use super::language::Language;
 use super::value::Text;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::model::plain_text::width;
 use crate::model::site::WebPath;
 
@@ -22,7 +22,8 @@ pub(crate) enum Medium {
     Page,
 }
 
-/// A screen and a command show only a cell's text. A page also shows its link or its colour.
+/// A table's cell. A screen and a command show only its text, and a page also shows its link or its
+/// colour.
 pub(crate) enum Cell {
     Text(Text),
     Link(Text, WebPath),
@@ -92,7 +93,7 @@ pub(crate) struct Column {
     pub tone: Tone,
     pub when_narrow: WhenNarrow,
     pub min_width: u16,
-    /// There is one for each row.
+    /// The cells, one for each row.
     pub cells: Vec<Cell>,
 }
 
@@ -121,7 +122,8 @@ impl Table {
     }
 }
 
-/// Adds columns from left to right. The methods that take no heading change the last one added.
+/// A table being described, from left to right. The methods that take no heading change the last
+/// column added.
 pub(crate) struct TableBuilder<'a, R> {
     medium: Medium,
     rows: &'a [R],

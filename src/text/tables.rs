@@ -10,12 +10,10 @@ use crate::game::value_of;
 use crate::model::id::{GameId, PlayerId};
 use crate::model::listing::LiveGame;
 use crate::model::play::{GameKind, GameRecord, RankStatus};
-use crate::model::races::rating::{RatingChange, points};
-use crate::model::races::room::Room;
-use crate::model::races::standings::{Runner, RunnerRole, Standing};
-use crate::model::races::{Race, RaceEntry};
-use crate::model::rankings::stats::ModeStats;
-use crate::model::rankings::{Achievement, Category, RankedPlayer, TableId};
+use crate::model::races::{
+    Race, RaceEntry, RatingChange, Room, Runner, RunnerRole, Standing, points,
+};
+use crate::model::rankings::{Achievement, Category, ModeStats, RankedPlayer, TableId};
 use crate::model::site::WebPath;
 use crate::model::time::Timestamp;
 
@@ -333,12 +331,12 @@ pub(crate) fn standings(medium: Medium, race: &Race, rows: &[Standing]) -> Table
         .build()
 }
 
-/// Gives a rating and its change, such as `1662 +12`.
+/// Formats a rating and its change, such as `1662 +12`.
 pub(crate) fn new_rating(change: RatingChange) -> Text {
     format!("{} {}", rating(change.after), signed(change.points())).into()
 }
 
-/// Gives a runner's rating, or their wins in a room's series.
+/// Formats a runner's rating, or their wins in a room's series.
 fn record_of(row: &Standing, race: &Race) -> Text {
     match (row.runner.role, row.rating_change) {
         (_, Some(change)) => new_rating(change),

@@ -6,8 +6,8 @@ use fluent::FluentArgs;
 use fluent_syntax::ast::Entry;
 use fluent_syntax::parser::parse;
 
+use super::Message;
 use super::language::FILES;
-use super::value::IDS;
 use super::*;
 use crate::model::plain_text::width;
 

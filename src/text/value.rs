@@ -7,14 +7,15 @@ use fluent::{FluentArgs, FluentValue};
 
 use super::format::number;
 use super::language::Language;
-use crate::model::accounts::name::Name;
+use super::{IDS, Message};
+use crate::model::accounts::Name;
 
-/// `Display` shows it in English.
+/// Text that can be shown in any language. `Display` shows it in English.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Text {
-    /// The same in every language, as a name or a command is.
+    /// Text that is the same in every language, as a name or a command is.
     Literal(Cow<'static, str>),
-    /// As a variable, it also chooses between a message's plural forms.
+    /// A number. As a variable, it also chooses between a message's plural forms.
     Number(u64),
     Message(Message, Vec<(&'static str, Text)>),
 }
@@ -30,7 +31,7 @@ impl Message {
         Text::from(self).with(name, value)
     }
 
-    /// For a message that has no variables.
+    /// Translates a message that has no variables.
     pub fn translate(self, language: Language) -> &'static str {
         let text = language.catalogue().fixed(self);
         debug_assert!(text.is_some(), "{self:?} is missing or needs variables");
@@ -132,5 +133,3 @@ impl From<usize> for Text {
         Text::Number(value as u64)
     }
 }
-
-include!(concat!(env!("OUT_DIR"), "/message.rs"));

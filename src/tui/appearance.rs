@@ -1,7 +1,7 @@
 //! How screens look on one terminal, from the player's preferences and what the terminal can do.
 
 use super::theme::Theme;
-use crate::model::accounts::preferences::{ClientLocale, Preferences};
+use crate::model::accounts::{ClientLocale, Preferences};
 use crate::term::{Capabilities, SymbolWidth, Symbols};
 use crate::text::Language;
 

@@ -9,12 +9,8 @@ use super::frame::FrameInfo;
 use super::layout::{PageLayout, Surface};
 use super::notices::{MessageKind, Notices, SiteLines};
 use super::route::Route;
-use super::screen::{Action, Question};
 use crate::client::{ConnectCommand, LinkState};
-use crate::model::accounts::name::Name;
-use crate::model::accounts::preferences::{
-    AnimationDetail, ClientLocale, PreferenceChange, Preferences,
-};
+use crate::model::accounts::{AnimationDetail, ClientLocale, Name, PreferenceChange, Preferences};
 use crate::model::id::PlayerId;
 use crate::model::listing::LiveGame;
 use crate::model::rankings::{Category, LeaderboardId, LeaderboardPage};
@@ -27,7 +23,7 @@ use crate::text::{Language, Message, Text};
 /// A key that follows a moving key this closely may have been brushed.
 const BRUSH_WITHIN: Millis = 400;
 
-/// Screens get this in `input` and `update`, but not in `view`.
+/// What a screen can use in `input` and `update`. A `view` does not get it.
 pub(super) struct Context {
     session: Arc<PlayerSession>,
     connect: ConnectCommand,
@@ -52,9 +48,9 @@ pub(super) struct Context {
     copied_text: Option<String>,
 }
 
-/// For screens.
+/// The methods that screens use.
 impl Context {
-    /// Clone it for a task that waits for the database.
+    /// Returns the session. Clone it for a task that waits for the database.
     pub fn session(&self) -> &Arc<PlayerSession> {
         &self.session
     }
@@ -75,7 +71,7 @@ impl Context {
         &self.connect
     }
 
-    /// `None` unless the site has a web address.
+    /// Returns the link to a page, if the site has a web address.
     pub fn link_to(&self, page: WebPath) -> Option<String> {
         self.session.services().settings().link_to(page)
     }
@@ -92,7 +88,7 @@ impl Context {
         self.frame_info.surface
     }
 
-    /// Where a screen that has no board puts its content.
+    /// Returns where a screen that has no board puts its content.
     pub fn page_body(&self) -> Rect {
         self.frame_info.page.body
     }
@@ -101,7 +97,7 @@ impl Context {
         self.preferences
     }
 
-    /// It holds from the next key on.
+    /// Changes a preference, with effect from the next key.
     pub fn change_preference(&mut self, change: PreferenceChange) {
         accounts::change_preference(&self.session, change);
         self.preferences.apply(change);
@@ -113,7 +109,8 @@ impl Context {
         self.is_private
     }
 
-    /// How to animate a move now. A slow link gets no animation, and a busy server gives less.
+    /// Returns how to animate a move now. A slow link gets no animation, and a busy server gives
+    /// less.
     pub fn animation(&self) -> AnimationDetail {
         let is_wanted = self.preferences.animation == Some(true);
         if is_wanted && self.link == LinkState::Fast {
@@ -149,15 +146,10 @@ impl Context {
         self.must_refresh = true;
     }
 
-    /// Asks first, if the key for this action has come in the midst of moves. It suits a screen that
-    /// can appear under a player's fingers.
-    pub fn unless_brushed(&self, action: Action, title: Message) -> Action {
-        match self.moved_at {
-            Some(at) if self.now() - at < BRUSH_WITHIN => {
-                action.if_confirmed(Question::new(title, Message::AskBrushedText))
-            }
-            _ => action,
-        }
+    /// Whether a key that comes now comes in the midst of moves.
+    pub fn has_just_moved(&self) -> bool {
+        self.moved_at
+            .is_some_and(|at| self.now() - at < BRUSH_WITHIN)
     }
 
     /// Shows a sentence until the next key.
@@ -169,7 +161,7 @@ impl Context {
         self.notices.show(MessageKind::Success, text.into());
     }
 
-    /// For something that cannot be done. It is shown even over an admin's announcement.
+    /// Says that something cannot be done. It is shown even over an admin's announcement.
     pub fn warn(&mut self, text: impl Into<Text>) {
         self.notices.show(MessageKind::Warning, text.into());
     }
@@ -199,7 +191,7 @@ impl Context {
         &self.site_lines
     }
 
-    /// What the player was last playing. The leaderboard and help open at it.
+    /// Returns what the player was last playing. The leaderboard and the help open at it.
     pub fn category(&self) -> Category {
         self.category
     }
@@ -208,12 +200,12 @@ impl Context {
         self.category = category;
     }
 
-    /// The game that a race has taken the place of.
+    /// Returns the way back to the game that a race has taken the place of.
     pub fn own_game(&self) -> Route {
         self.own_game.clone()
     }
 
-    /// Today's result, which is printed when the session ends.
+    /// Returns today's result, which is printed when the session ends.
     pub fn daily_result(&self) -> Option<&str> {
         self.daily_result.as_deref()
     }
@@ -223,7 +215,7 @@ impl Context {
     }
 }
 
-/// For the app.
+/// The methods that the app uses.
 impl Context {
     pub fn new(
         session: Arc<PlayerSession>,
@@ -297,7 +289,7 @@ impl Context {
         self.frame_info.now = now;
     }
 
-    /// Call it after each key.
+    /// Records whether a key was one that moves. Call it after each key.
     pub fn note_key(&mut self, key: Key) {
         self.moved_at = key.move_on_board().map(|_| self.now());
     }
@@ -325,7 +317,7 @@ impl Context {
         self.copied_text.take()
     }
 
-    /// Call it before each update of a screen.
+    /// Reads the header again if that is due. Call it before each update of a screen.
     pub fn begin_update(&mut self) {
         let now = self.now();
         self.is_refreshing = self.must_refresh || self.lists.are_due(now);

@@ -13,8 +13,7 @@ use super::keys::{self, KeyHints};
 use super::layout::{MIN_SIZE, PageLayout, Surface, below, centred, row, top};
 use super::theme::{StyleRole, Theme};
 use super::widgets::{Header, KeyRow, Sentence, aligned_line, shorten, width, wrap};
-use crate::model::accounts::name::Name;
-use crate::model::accounts::preferences::KeyLayout;
+use crate::model::accounts::{KeyLayout, Name};
 use crate::model::id::PlayerId;
 use crate::model::time::Timestamp;
 use crate::term::{ComparableWidget, Key, SolidBox, View};
@@ -29,7 +28,7 @@ pub(super) struct FrameInfo {
     pub now: Timestamp,
     pub player: PlayerId,
     pub name: Name,
-    /// On the whole site.
+    /// The number of people who are playing on the whole site.
     pub playing: usize,
     pub site_name: Option<Arc<str>>,
 }
@@ -100,19 +99,21 @@ pub(super) struct Frame<'a> {
     /// The layout that the screen chose, which says where notices and popups go.
     layout: PageLayout,
     notice: Option<(Priority, StyleRole, Text)>,
-    /// What a notice must not cover.
+    /// The area that a notice must not cover.
     kept_clear: Rect,
-    /// `None` unless this frame is built to find what the mouse is on.
+    /// This is `None` unless the frame is built to find what the mouse is on.
     targets: Option<MouseTargets>,
 }
 
 impl<'a> Frame<'a> {
-    /// The view that `draw` makes. A terminal that is too small for any screen is told so instead.
+    /// Builds the view that `draw` makes. A terminal that is too small for any screen is told so
+    /// instead.
     pub fn build(info: &'a FrameInfo, draw: impl FnOnce(&mut Frame)) -> View {
         Frame::drawn(info, None, draw).view
     }
 
-    /// The targets in that view. Clicks are far fewer than frames, so frames do not keep these.
+    /// Finds the mouse's targets in the view that `draw` makes. Clicks are far fewer than frames,
+    /// so frames do not keep these.
     pub fn find_targets(info: &'a FrameInfo, draw: impl FnOnce(&mut Frame)) -> MouseTargets {
         let frame = Frame::drawn(info, Some(MouseTargets::default()), draw);
         frame.targets.unwrap_or_default()
@@ -173,17 +174,17 @@ impl<'a> Frame<'a> {
         self.view.area()
     }
 
-    /// The layout that the screen chose. With a board, its body is that board.
+    /// Returns the layout that the screen chose. With a board, its body is that board.
     pub fn layout(&self) -> PageLayout {
         self.layout
     }
 
-    /// The widget hides whatever was in its area before.
+    /// Adds a widget, which hides whatever was in its area before.
     pub fn render_widget(&mut self, widget: impl ComparableWidget, area: Rect) {
         self.view.add(widget, area);
     }
 
-    /// As [`Frame::render_widget`], and leaves no scraps of the lines that it partly covers.
+    /// Adds a widget, and removes the lines of text that it would partly cover.
     pub fn render_over(&mut self, widget: impl ComparableWidget, area: Rect) {
         self.view.remove_lines_in(area);
         self.view.add(widget, area);
@@ -227,7 +228,7 @@ impl<'a> Frame<'a> {
         self.layout = layout;
     }
 
-    /// Keys and what they do. Each can be clicked.
+    /// Draws keys and what they do. Each can be clicked.
     pub fn keys(&mut self, area: Rect, keys: KeyHints) {
         let row = KeyRow {
             keys,
@@ -245,15 +246,15 @@ impl<'a> Frame<'a> {
         self.render_widget(row, area);
     }
 
-    /// Text on the first row of an area. An ellipsis ends text that is too wide.
+    /// Draws text on the first row of an area. An ellipsis ends text that is too wide.
     pub fn text(&mut self, area: Rect, role: StyleRole, text: impl Into<Text>) {
         let text = shorten(self.translate(text), area.width);
         self.view
             .add_span(Span::styled(text, self.style(role)), row(area, 0));
     }
 
-    /// As [`Frame::text`], for a sentence that is in every frame and seldom changes. It is
-    /// translated only when it does.
+    /// Draws a sentence that is in every frame and seldom changes. It is translated only when it
+    /// does.
     pub fn steady_text<T>(&mut self, area: Rect, role: StyleRole, subject: T)
     where
         T: Describe + PartialEq + Send + 'static,
@@ -266,7 +267,7 @@ impl<'a> Frame<'a> {
         self.render_widget(sentence, row(area, 0));
     }
 
-    /// As [`Frame::text`]. The role's background fills the whole row.
+    /// Draws text with an alignment. The role's background fills the whole row.
     pub fn aligned_text(
         &mut self,
         area: Rect,
@@ -278,7 +279,7 @@ impl<'a> Frame<'a> {
         self.render_widget(line.style(self.style(role)), row(area, 0));
     }
 
-    /// The first of the texts that fits on one row, or else the last.
+    /// Returns the first of the texts that fits on one row, or else the last.
     pub fn first_that_fits<const N: usize>(&self, columns: u16, texts: [Text; N]) -> Text {
         let mut chosen = Cow::Borrowed("");
         for text in texts {
@@ -290,13 +291,14 @@ impl<'a> Frame<'a> {
         chosen.into()
     }
 
-    /// A link with its label, or else alone, or else nothing, since a part of one is no use.
+    /// Returns a link with its label if both fit, or else alone, or else nothing, since a part of a
+    /// link is no use.
     pub fn whole_link(&self, columns: u16, label: fn(String) -> Text, link: &str) -> Text {
         let link = link.to_owned();
         self.first_that_fits(columns, [label(link.clone()), link.into(), Text::EMPTY])
     }
 
-    /// Wrapped text at the top of an area. Returns what is left below it.
+    /// Draws wrapped text at the top of an area, and returns what is left below it.
     pub fn paragraph(&mut self, area: Rect, role: StyleRole, text: impl Into<Text>) -> Rect {
         let lines = wrap(&self.translate(text), area.width);
         let height = lines.len() as u16;
@@ -342,7 +344,8 @@ impl<'a> Frame<'a> {
         );
     }
 
-    /// A notice that would grow into this area covers the footer instead, and then the header.
+    /// Keeps notices out of an area. One that would grow into it covers the footer instead, and
+    /// then the header.
     pub fn keep_clear(&mut self, area: Rect) {
         self.kept_clear = area;
     }
@@ -399,9 +402,9 @@ pub(super) enum MouseTarget {
     Tab(usize),
     /// A drag on this area presses an arrow key, and so does a click near an edge of it.
     Board(Rect),
-    /// A drag copies it, and leaves the mouse to the terminal.
+    /// A drag copies this text, and leaves the mouse to the terminal.
     TextToCopy,
-    /// It hides whatever is beneath it from the mouse.
+    /// A card hides whatever is beneath it from the mouse.
     Card,
 }
 

@@ -1,7 +1,7 @@
 //! The keys that a screen offers, and what a key means on the player's keyboard.
 
 use crate::game::Direction;
-use crate::model::accounts::preferences::KeyLayout;
+use crate::model::accounts::KeyLayout;
 use crate::term::Key;
 use crate::text::Message;
 
@@ -12,7 +12,7 @@ pub(crate) struct KeyHint {
     /// What the key is called.
     pub name: &'static str,
     pub effect: Message,
-    /// What a click on it presses.
+    /// The key that a click on the hint presses.
     pub key: Option<Key>,
     /// An essential key is shown however narrow the terminal is.
     pub is_essential: bool,
@@ -56,7 +56,7 @@ impl KeyHint {
         KeyHint::new("Esc", Key::Escape, effect).essential()
     }
 
-    /// A hint that stands for several keys cannot be clicked.
+    /// Makes a hint that stands for several keys, and so cannot be clicked.
     pub const fn several(name: &'static str, effect: Message) -> KeyHint {
         KeyHint {
             name,
@@ -74,7 +74,7 @@ impl KeyHint {
     }
 }
 
-/// The key that screens know it as.
+/// Translates a key of the player's layout into the key that screens know.
 pub(super) fn translate(key: Key, layout: KeyLayout) -> Key {
     let key = key.on_latin_keyboard();
     match (layout, key.lowercase()) {

@@ -4,19 +4,19 @@
 //! it update itself from the services, and asks it for a view.
 //! `screen.rs` says what a screen is.
 //!
-//! To add a screen, write a file in `screens/`, and give it a variant in `route.rs` and an arm in
-//! `router.rs`. `screens/room.rs` and `screens/challenges.rs` are short ones to start from.
+//! To add a screen, write it in `screens/`, and give it a variant in `route.rs` and an arm in
+//! `router.rs`. `screens/pages.rs` and `screens/lists.rs` have short ones to start from.
 //!
 //! Imports go down this list:
 //!
 //! | | |
 //! |---|---|
-//! | `app`, `stack`, `router` | keys and actions; the open screens; opening one |
-//! | `screens/` | a file or a folder for each; none imports another |
+//! | `app/`, `router` | keys and actions; the open screens, and opening one |
+//! | `screens/` | the screens, of which none imports another |
 //! | `components/` | the parts that several screens share, with their state |
-//! | `screen`, `action`, `context`, `frame` | what screens implement, return, read and draw on |
+//! | `screen`, `context`, `frame` | what screens implement, read and draw on |
 //! | `widgets/` | ratatui widgets of our own, which know only the theme |
-//! | `layout/`, `theme`, `appearance`, `hint`, `target`, `route` | plain values |
+//! | `layout/`, `theme/`, `appearance`, `keys`, `route` | plain values |
 
 mod app;
 mod appearance;

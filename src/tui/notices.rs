@@ -30,7 +30,7 @@ pub(super) struct Notices {
     is_welcoming: bool,
 }
 
-/// A session is told once that its server is about to restart.
+/// How far the notice of a restart has got. A session is told of it once.
 #[derive(Clone, Copy, Default)]
 enum RestartNotice {
     #[default]
@@ -99,7 +99,8 @@ impl Notices {
             || self.announcement.is_some()
     }
 
-    /// With `tells_guest`, a guest is told that they are one whenever nothing else is to be said.
+    /// Draws the notices. With `tells_guest`, a guest is told that they are one whenever nothing
+    /// else is to be said.
     pub fn view(&self, frame: &mut Frame, tells_guest: bool) {
         if let Some((kind, text)) = &self.message {
             let (priority, role) = match kind {
@@ -181,7 +182,7 @@ impl SiteLines {
         self.pinned.as_ref()?.until
     }
 
-    /// How many rows the banner should have.
+    /// Returns how many rows the banner should have.
     pub fn rows(&self, terminal: Size, appearance: Appearance) -> u16 {
         let limits = banner_limits(terminal);
         self.banner(appearance)
@@ -189,7 +190,7 @@ impl SiteLines {
             .min(limits.height)
     }
 
-    /// The pinned line, unless the banner has room for all that it holds.
+    /// Returns the pinned line, unless the banner has room for all of it.
     pub fn pinned_if_cut(&self, terminal: Size, appearance: Appearance) -> Option<Text> {
         let limits = banner_limits(terminal);
         let is_cut = self.banner(appearance).rows(limits.width) > limits.height;

@@ -24,7 +24,7 @@ pub(crate) struct Pending<T> {
 struct RunningWork<T> {
     result: oneshot::Receiver<thread::Result<T>>,
     slow_at: Timestamp,
-    /// Only a search is cancelled when this is dropped.
+    /// This cancels a search when it is dropped. Other work runs to its end.
     _search: Option<AbortOnDropHandle<()>>,
 }
 
@@ -57,7 +57,7 @@ impl<T: Send + 'static> Pending<T> {
         }
     }
 
-    /// As [`Pending::start`], for a client who has not logged in yet. Returns the new task.
+    /// Starts work for a client who has not logged in yet, and returns its task.
     pub fn start_for(
         &mut self,
         services: &Arc<Services>,
@@ -114,7 +114,7 @@ impl<T: Send + 'static> Pending<T> {
     }
 }
 
-/// A panic in the work ends the session, as any other panic would.
+/// Resumes a panic of the work, which then ends the session as any other panic would.
 fn resume_if_panicked<T>(result: thread::Result<T>) -> T {
     result.unwrap_or_else(|panic| resume_unwind(panic))
 }

@@ -9,10 +9,10 @@ use super::theme::StyleRole;
 use super::widgets::{Card, width};
 use crate::text::Text;
 
-/// With its padding, a card then stays within the usual board.
+/// With text this wide and its padding, a card stays within the usual board.
 const MAX_TEXT_WIDTH: u16 = 30;
 const BUTTON_GAP: u16 = 2;
-/// The buttons, and a blank row below them.
+/// The buttons take a row, and a blank one below them.
 const BUTTON_ROWS: u16 = 2;
 
 pub(super) fn view(

@@ -3,24 +3,24 @@
 use crate::game::{Game, Mode};
 use crate::model::accounts::WatchTarget;
 use crate::model::id::{GameId, PlayerId, RaceId};
-use crate::model::races::room::Room;
+use crate::model::races::Room;
 use crate::model::time::Day;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Route {
-    /// In this mode, or the one last played.
+    /// The player's game in this mode, or in the one last played.
     Play(Option<Mode>),
-    /// This game, which another terminal has taken, or whatever followed it in its mode.
+    /// A game that another terminal has taken, or whichever game came after it in its mode.
     TakeBack(GameId, Mode),
     Daily,
     Practice(Game),
-    /// From a board that the player has typed.
+    /// Practice from a board that the player has typed.
     PracticeOnBoard(Game),
-    /// Esc goes back to the review.
+    /// Practice from a position of a review, to which Esc goes back.
     PracticeFromReview(Game),
-    /// Offers a race to this player or to anyone, and shows the player's own game meanwhile.
+    /// The player's own game, while a race is offered to this player or to anyone.
     FindRival(Option<PlayerId>),
-    /// If the room's race has started, the player watches it, and then enters the next.
+    /// A room's lobby. If its race has started, the player watches that, and then enters the next.
     Lobby {
         room: Room,
         is_ready: bool,
@@ -31,10 +31,10 @@ pub(crate) enum Route {
     Challenges,
     LiveGames,
     Watch(WatchTarget),
-    /// A player or a room.
+    /// The player or the room of this name, to watch.
     WatchNamed(String),
     WatchRoom(Room),
-    /// The same, and then into the lobby of its next race.
+    /// A room to watch, and then the lobby of its next race.
     WatchUntilLobby(Room),
     Replay(GameId),
     Review(GameId),
@@ -53,11 +53,11 @@ pub(crate) enum Route {
     Settings,
     Help,
     ReviewHelp,
-    /// Shows this text, to be selected and copied.
+    /// A page with this text, to be selected and copied.
     Share(String),
-    /// The same for the link to a game.
+    /// A page with the link to a game.
     ShareLink(String),
-    /// The same for the command that runs a race as a challenge, with its link if it has one.
+    /// A page with the command that runs a race as a challenge, and the race's link if it has one.
     ShareRace(String),
     Rename,
     RoomPrompt,
@@ -65,7 +65,7 @@ pub(crate) enum Route {
 }
 
 impl Route {
-    /// A lobby, for a player who has yet to say that they are ready.
+    /// Returns the route to a lobby, for a player who has yet to say that they are ready.
     pub const fn lobby(room: Room) -> Route {
         Route::Lobby {
             room,

@@ -10,8 +10,7 @@ use super::context::Context;
 use super::route::Route;
 use super::screen::Screen;
 use super::screens::*;
-use crate::model::races::lobby::LobbyError;
-use crate::model::races::room::Room;
+use crate::model::races::{LobbyError, Room};
 use crate::service::play::watch::{Watchable, find};
 use crate::service::{PlayerSession, RequestError, coaching};
 
@@ -88,13 +87,13 @@ async fn open_named(
     }
 }
 
-/// For an `open` that is not `async`. If it takes the context, its return type needs `+ use<>` to
-/// say that the screen does not borrow that.
+/// Wraps a screen that opens at once. If its `open` takes the context, the return type needs `+
+/// use<>` to say that the screen does not borrow that.
 fn ready(screen: impl Screen) -> LoadingScreen {
     loading(async { Ok(screen) })
 }
 
-/// For an `open` that is `async`, since it may wait for the database.
+/// Wraps a screen whose `open` may wait for the database.
 fn loading<S: Screen>(
     screen: impl Future<Output = Result<S, RequestError>> + Send + 'static,
 ) -> LoadingScreen {
@@ -103,16 +102,15 @@ fn loading<S: Screen>(
         .boxed()
 }
 
-/// Screens that lead to each other could otherwise pile up without end.
+/// At most this many screens are open, since screens that lead to each other could pile up without
+/// end.
 const MAX_SCREENS: usize = 5;
 
-/// The screen that is shown, and those that Esc goes back to.
-///
-/// - There is always at least one screen, and never more than [`MAX_SCREENS`].
-/// - Only the lowest can be a game.
+/// The screen that is shown, and those that Esc goes back to. There is always at least one screen,
+/// and only the lowest can be a game.
 pub(super) struct ScreenStack {
     top: Box<dyn Screen>,
-    /// Lowest first.
+    /// The screens beneath the top one, lowest first.
     beneath: Vec<Box<dyn Screen>>,
 }
 
@@ -136,7 +134,7 @@ impl ScreenStack {
         self.hidden_game().unwrap_or(self.top())
     }
 
-    /// The lowest screen, if others hide it. It is the player's game, if they have one.
+    /// Returns the lowest screen, if others hide it. It is the player's game, if they have one.
     pub fn hidden_game(&self) -> Option<&dyn Screen> {
         self.beneath.first().map(Box::as_ref)
     }
@@ -145,12 +143,13 @@ impl ScreenStack {
         self.beneath.first_mut().map(Box::as_mut)
     }
 
-    /// Lowest first.
+    /// Lists the screens, lowest first.
     pub fn iter(&self) -> impl Iterator<Item = &dyn Screen> {
         self.beneath.iter().chain([&self.top]).map(Box::as_ref)
     }
 
-    /// A game replaces all other screens. Any other screen opens on top of them.
+    /// Opens a screen. A game replaces all other screens, and any other screen opens on top of
+    /// them.
     pub fn push(&mut self, screen: Box<dyn Screen>) {
         let previous = std::mem::replace(&mut self.top, screen);
         self.beneath.push(previous);
@@ -162,7 +161,7 @@ impl ScreenStack {
         }
     }
 
-    /// Closes the top screen, unless it is the only one. Says whether it did.
+    /// Closes the top screen. Returns false if it is the only one, which stays.
     pub fn pop(&mut self) -> bool {
         let Some(previous) = self.beneath.pop() else {
             return false;

@@ -16,7 +16,7 @@ use crate::text::{ExitSummary, Message, Text};
 
 /// How the app treats a screen.
 pub(super) enum ScreenKind {
-    /// It opens on top of the other screens.
+    /// A page, which opens on top of the other screens.
     Page,
     /// A page that takes text, so that letters and pastes are typed and not taken as commands.
     Prompt,
@@ -29,7 +29,7 @@ pub(super) enum ScreenKind {
 }
 
 impl ScreenKind {
-    /// A game takes the place of all other screens when it opens.
+    /// Whether this kind takes the place of all other screens when it opens.
     pub fn is_game(&self) -> bool {
         matches!(self, ScreenKind::Board(_) | ScreenKind::Race)
     }
@@ -46,7 +46,8 @@ impl ScreenKind {
 /// A screen's state and behaviour. For each frame the app calls [`Screen::input`] with any keys,
 /// then [`Screen::update`], then [`Screen::view`]. Most screens need no other method.
 pub(super) trait Screen: Send + 'static {
-    /// Returns `None` to leave the key to the keys that work everywhere, such as `q` and Esc.
+    /// Handles a key. Returns `None` to leave it to the keys that work everywhere, such as `q` and
+    /// Esc.
     fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action>;
 
     /// Reads from the services whatever the view needs, and adapts to the terminal's size. Read
@@ -60,38 +61,39 @@ pub(super) trait Screen: Send + 'static {
         ScreenKind::Page
     }
 
-    /// When the view will next change by itself.
+    /// Returns when the view will next change by itself.
     fn next_frame(&self, _now: Timestamp) -> Option<Timestamp> {
         None
     }
 
-    /// Called once, before the first update.
+    /// Runs once, before the first update.
     fn opened(&mut self, _cx: &mut Context) {}
 
-    /// Called when the screen above it has closed.
+    /// Runs when the screen above this one has closed.
     fn uncovered(&mut self, _cx: &mut Context) {}
 
-    /// Called after each update. Returns a screen to open without waiting for a key.
+    /// Returns a screen to open without waiting for a key. It is asked after each update.
     fn redirect(&mut self, _cx: &Context) -> Option<Route> {
         None
     }
 
-    /// Called for a click on a row of the screen's list. Rows count from 0.
+    /// Handles a click on a row of the screen's list. Rows count from 0.
     fn choose_row(&mut self, _index: usize) {}
 
     fn choose_tab(&mut self, _index: usize, _cx: &mut Context) {}
 
-    /// The player who is chosen or shown. `p` opens their profile.
+    /// Returns the player who is chosen or shown. `p` opens their profile.
     fn chosen_player(&self) -> Option<PlayerId> {
         None
     }
 
-    /// While a screen has some, `c` copies it, and the mouse can select it.
+    /// Returns the text that `c` copies, and that the mouse can select.
     fn text_to_copy(&self) -> Option<&str> {
         None
     }
 
-    /// Whether the mouse is left to the terminal for that from the start, and not only after a drag.
+    /// Whether the mouse is left to the terminal for selecting from the start, and not only after a
+    /// drag.
     fn is_for_copying(&self) -> bool {
         true
     }
@@ -101,25 +103,26 @@ pub(super) trait Screen: Send + 'static {
         false
     }
 
-    /// For a game: ends it, and starts the next if there can be one. [`Action::EndGame`] calls it.
+    /// Ends this screen's game, and starts the next if there can be one. [`Action::EndGame`] calls
+    /// it.
     fn end_game(&mut self, _cx: &mut Context) {}
 
-    /// For a game under other screens: whether to close those, so that it is seen.
+    /// Whether this game needs the screens above it closed, so that it is seen.
     fn needs_attention(&mut self, _cx: &Context) -> bool {
         false
     }
 
-    /// For a game under other screens: what the player must know of it meanwhile.
+    /// Returns what the player must know of this game while other screens hide it.
     fn notice_when_hidden(&self, _now: Timestamp) -> Option<Text> {
         None
     }
 
-    /// For a game: whether leaving would cost a race.
+    /// Whether leaving this game would cost a race.
     fn is_racing(&self, _now: Timestamp) -> bool {
         false
     }
 
-    /// For a game: what to print when the session ends.
+    /// Returns what to print of this game when the session ends.
     fn exit_summary(&self, _cx: &Context) -> Option<ExitSummary> {
         None
     }
@@ -135,7 +138,7 @@ pub(super) enum Action {
     Report(Text),
     /// Closes every screen but the lowest, and shows this good news on it.
     ReturnToGame(Text),
-    /// Made by [`Action::if_confirmed`].
+    /// Asks a question first. [`Action::if_confirmed`] makes this.
     Ask(Question, Box<Action>),
     /// Has the screen end its game, or start the next.
     EndGame,
@@ -143,7 +146,7 @@ pub(super) enum Action {
     Quit,
     /// Goes back to the player's own game, while their offer to this player or to anyone is open.
     AwaitRival(Option<PlayerId>),
-    /// Made by [`Action::run`].
+    /// Waits for the database first. [`Action::run`] makes this.
     Run(BoxFuture<'static, Result<Action, RequestError>>),
 }
 
@@ -151,6 +154,16 @@ impl Action {
     /// Takes this action only if the player says yes.
     pub fn if_confirmed(self, question: Question) -> Action {
         Action::Ask(question, Box::new(self))
+    }
+
+    /// Asks first, if the key for this action has come in the midst of moves. It suits a screen
+    /// that can appear under a player's fingers.
+    pub fn unless_brushed(self, cx: &Context, title: Message) -> Action {
+        if cx.has_just_moved() {
+            self.if_confirmed(Question::new(title, Message::AskBrushedText))
+        } else {
+            self
+        }
     }
 
     /// Runs something that waits for the database, and then takes the action that it returns, or
@@ -167,7 +180,7 @@ const NO: KeyHint = KeyHint::letter("n", Message::KeyNo);
 const ANSWERS: KeyHints = &[YES, NO];
 const INVITATION_ANSWERS: KeyHints = &[YES, NO, keys::BLOCK];
 
-/// A stray key must not commit a player to anything, so only `y` says yes.
+/// A question on a card. Only `y` says yes, so that a stray key commits a player to nothing.
 pub(super) struct Question {
     title: Text,
     text: Text,

@@ -14,8 +14,8 @@ use crate::service::Services;
 
 /// This many seconds' worth of requests may come at once, since a page brings several.
 const BURST_SECONDS: u32 = 5;
-/// Ten of the longest games are a fifth of what the server may have loaded, so players' replays
-/// always have room.
+/// The limits on downloads of long games. Ten of the longest are a fifth of what the server may
+/// have loaded, so players' replays always have room.
 const LONG_DOWNLOADS: ConnectionLimits = ConnectionLimits {
     total: 10,
     per_address: 2,
@@ -67,7 +67,8 @@ impl WebAdmission {
         }
     }
 
-    /// A proxy's connections are those of many visitors, so only their total is limited.
+    /// Admits a connection. A proxy's connections are those of many visitors, so only their total
+    /// is limited.
     pub fn connect(self: &Arc<Self>, peer: IpAddr) -> Result<WebPermit, WebLimit> {
         let settings = self.services.settings();
         let mut limits = self.connection_limits();
@@ -77,7 +78,8 @@ impl WebAdmission {
         self.hold(Held::Connection, peer, limits)
     }
 
-    /// Viewers stay long, so they leave a quarter of the connections to pages.
+    /// Admits a viewer of a live game. Viewers stay long, so they leave a quarter of the
+    /// connections to pages.
     pub fn watch(self: &Arc<Self>, visitor: IpAddr) -> Result<WebPermit, WebLimit> {
         let mut limits = self.connection_limits();
         limits.total -= limits.total / 4;

@@ -13,7 +13,7 @@ use futures_util::{StreamExt, stream};
 use tokio::task::yield_now;
 use tokio::time::Instant;
 
-use super::feeds::follower::PositionJson;
+use super::feeds::source::PositionJson;
 use super::layout::PageContext;
 use super::query::{PageQuery, TABLE_PARAMETERS, read_table, table_choice};
 use super::reading::ReadQueue;
@@ -21,17 +21,15 @@ use super::reply::{JSON, WebError, WebReply};
 use super::request::{Resource, WebRequest};
 use crate::commands;
 use crate::game::playback::Playback;
-use crate::model::accounts::name::Name;
-use crate::model::rankings::RankTable;
-use crate::model::rankings::choice::DEFAULT_ROWS;
-use crate::model::rankings::stats::PlayerStats;
+use crate::model::accounts::Name;
+use crate::model::rankings::{DEFAULT_ROWS, PlayerStats, RankTable};
 use crate::service::play::history;
 use crate::service::races::results::{self, SettledRace};
 use crate::service::{Viewer, rankings};
 
-/// For the longest replay, which has some 60 MB.
+/// A download may take this long. The longest replay has some 60 MB.
 const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(300);
-/// Only a few longer games may be downloaded at once.
+/// A game of more moves than this counts as a long download, of which only a few run at once.
 const MAX_SHORT_GAME: u32 = 4096;
 
 pub(super) struct TopAnswer(RankTable);
@@ -84,7 +82,7 @@ impl Resource for ResultsAnswer {
     }
 }
 
-/// A replay can be too long to cache, so it is written as fast as its client reads it.
+/// Serves a replay. It can be too long to cache, so it is written as fast as its client reads it.
 pub(super) async fn replay(Extension(request): Extension<Arc<WebRequest>>) -> Response {
     request.respond(download(&request).await)
 }

@@ -45,7 +45,8 @@ static ASSETS: LazyLock<Vec<Asset>> = LazyLock::new(|| {
     ]
 });
 
-/// It changes whenever an asset does, so that browsers may keep them for good.
+/// The version in the assets' addresses. It changes whenever an asset does, so browsers may keep
+/// them for good.
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let all: String = ASSETS.iter().map(|asset| asset.text.as_str()).collect();
     digest(&all).chars().take(10).collect()
@@ -55,8 +56,8 @@ pub(super) fn address(name: &str) -> String {
     format!("/assets/{}/{name}", *VERSION)
 }
 
-/// During an upgrade, a page may come from a server of another release. It gets this release's
-/// asset, which it must not keep.
+/// Finds an asset. During an upgrade a page may name another release's version, and then gets this
+/// release's asset, marked as not to be kept.
 pub(super) fn find(version: &str, name: &str) -> Option<impl IntoResponse + use<>> {
     let asset = ASSETS.iter().find(|asset| asset.name == name)?;
     let lifetime = if version == *VERSION {
@@ -71,7 +72,7 @@ pub(super) fn find(version: &str, name: &str) -> Option<impl IntoResponse + use<
     Some((headers, asset.text.as_str()))
 }
 
-/// The game's own colours, as the properties that `site.css` uses.
+/// Returns the game's own colours, as the properties that `site.css` uses.
 fn palette_css() -> String {
     let light = theme_rule(&palette::LIGHT, &palette::TEXT_ON_LIGHT);
     let dark = theme_rule(&palette::DARK, &palette::TEXT_ON_DARK);
@@ -92,7 +93,7 @@ fn theme_rule(palette: &Palette, text: &TextColours) -> String {
     format!(":root {{ {} }}", declarations.join(" "))
 }
 
-/// Dark and light have the same tiles.
+/// Returns the style of one tile, which is the same in the dark and the light theme.
 fn tile_rule(exponent: u8) -> String {
     let background = palette::DARK.tiles[palette::tile_index(exponent)];
     let [_, channels @ ..] = background.0.to_be_bytes();

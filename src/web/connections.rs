@@ -22,13 +22,14 @@ use super::site::WebSite;
 use crate::listener::{Listener, Refusals};
 use crate::text::Language;
 
-/// For a request's line and headers. No request has a body that is read.
+/// A request's line and headers may take this many bytes. No request's body is read.
 const MAX_REQUEST_BYTES: usize = 16 * 1024;
-/// For a whole request to arrive, counted from the end of the answer before it.
+/// A whole request must arrive within this time of the end of the answer before it.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
-/// For a client to take any more of an answer.
+/// A client must take some more of an answer within this time.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
-/// The kernel would otherwise hold megabytes for each client that reads nothing.
+/// The send buffer is kept small, or the kernel would hold megabytes for each client that reads
+/// nothing.
 const SEND_BUFFER_BYTES: usize = 64 * 1024;
 const CLEAN_UP_EVERY: Duration = Duration::from_secs(5);
 
@@ -77,7 +78,7 @@ async fn answer_requests(socket: TcpStream, peer: IpAddr, router: Router) {
     }
 }
 
-/// A whole answer, for a connection whose request is never read.
+/// Returns a whole HTTP answer, for a connection whose request is never read.
 fn refusal(limit: WebLimit) -> String {
     let text = limit.message().translate(Language::ENGLISH);
     format!(

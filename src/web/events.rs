@@ -63,7 +63,8 @@ async fn find_player(request: Arc<WebRequest>) -> Result<PlayerId, WebError> {
     request.site.reader.read(ReadQueue::Viewers, finding).await
 }
 
-/// It has only the latest event, so a slow browser skips ahead and nothing queues up for it.
+/// One browser's stream. It holds only the latest event, so a slow browser skips ahead and nothing
+/// queues up for it.
 struct BrowserStream {
     events: Receiver<Bytes>,
     _permit: WebPermit,

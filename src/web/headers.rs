@@ -8,10 +8,10 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
 use crate::text::Language;
 
 pub(super) const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
-/// Browsers send a handful.
+/// This many entries of `Accept-Language` are read. Browsers send a handful.
 const MAX_LANGUAGES_READ: usize = 16;
 
-/// Nothing inline runs or applies, and nothing comes from another host.
+/// This policy lets nothing inline run or apply, and nothing come from another host.
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'";
@@ -26,8 +26,9 @@ pub(super) fn add_security_headers(headers: &mut HeaderMap) {
     }
 }
 
-/// Each proxy adds the address that it heard from to the end of `X-Forwarded-For`. So an entry is
-/// believed only if the peer and all the entries after it are proxies.
+/// Returns the visitor's address. Each proxy appends the address that it heard from to
+/// `X-Forwarded-For`, so an entry is believed only if the peer and all the entries after it are
+/// proxies.
 pub(super) fn visitor_address(
     headers: &HeaderMap,
     peer: IpAddr,
@@ -44,7 +45,7 @@ pub(super) fn visitor_address(
     address
 }
 
-/// Some proxies add the port.
+/// Parses an entry of `X-Forwarded-For`, to which some proxies add the port.
 fn parse_address(entry: &[u8]) -> Option<IpAddr> {
     let text = str::from_utf8(entry).ok()?.trim();
     let with_port = || text.parse().ok().map(|address: SocketAddr| address.ip());
@@ -52,7 +53,7 @@ fn parse_address(entry: &[u8]) -> Option<IpAddr> {
     Some(address.to_canonical())
 }
 
-/// The most wanted language that the game speaks. See RFC 9110, section 12.5.4.
+/// Returns the most wanted language that the game speaks. See RFC 9110, section 12.5.4.
 pub(super) fn accepted_language(headers: &HeaderMap) -> Option<Language> {
     let list = headers.get(header::ACCEPT_LANGUAGE)?.to_str().ok()?;
     let mut best = (None, 0.0);
@@ -71,7 +72,7 @@ pub(super) fn accepted_language(headers: &HeaderMap) -> Option<Language> {
     best.0
 }
 
-/// The host that the browser asked for, without its port.
+/// Returns the host that the browser asked for, without its port.
 pub(super) fn host(headers: &HeaderMap) -> Option<String> {
     let authority = Authority::try_from(headers.get(header::HOST)?.as_bytes()).ok()?;
     Some(authority.host().to_ascii_lowercase())

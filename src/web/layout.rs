@@ -6,16 +6,17 @@ use std::sync::Arc;
 use askama::Template;
 
 use super::assets;
-use super::reply::WebReply;
+use super::query::in_language;
+use super::reply::{WebError, WebReply};
 use crate::config::PublicAddress;
-use crate::model::rankings::choice::{TableChoice, TableSubject};
+use crate::model::rankings::{TableChoice, TableSubject};
 use crate::model::site::{HostFingerprint, WebPath};
 use crate::service::ServerSettings;
 use crate::text::{Language, Message, Text, site};
 
 /// What a browser's tab and a chat's preview show.
 pub(super) struct PageHead {
-    /// Without the site's name. The front page has none.
+    /// The title without the site's name. The front page has none.
     pub title: Option<Text>,
     pub description: Text,
     /// The page's own address.
@@ -50,7 +51,7 @@ pub(super) fn page(cx: &PageContext, head: PageHead, body: impl Template) -> Web
     page_with_languages(cx, head, body, |language| link_in(&path, language))
 }
 
-/// `address_in` gives this page's address in a language.
+/// Puts a page's body into the layout. `address_in` returns this page's address in a language.
 pub(super) fn page_with_languages(
     cx: &PageContext,
     head: PageHead,
@@ -118,7 +119,8 @@ pub(crate) struct SshDetails {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct PageVariant {
     pub language: Language,
-    /// Whether `lang` chose it. Links then carry it on, since there are no cookies.
+    /// Whether the parameter `lang` chose the language. Links then carry it on, since there are no
+    /// cookies.
     pub is_language_chosen: bool,
     pub ssh_address: PublicAddress,
     pub is_members_only: bool,
@@ -147,7 +149,7 @@ impl PageContext {
         self.settings.site().name_or_default()
     }
 
-    /// What anyone may type to play, or to open one screen.
+    /// Returns the command by which anyone plays, or opens one screen.
     pub fn ssh_command(&self, screen: Option<&str>) -> String {
         self.variant.ssh_address.command(None, screen)
     }
@@ -155,4 +157,22 @@ impl PageContext {
 
 pub(super) fn link_in(page: &WebPath, language: Language) -> String {
     page.with_parameter(format!("lang={language}"))
+}
+
+#[derive(Template)]
+#[template(path = "problem.html")]
+struct ProblemHtml<'a> {
+    cx: &'a PageContext,
+    error: &'a WebError,
+}
+
+pub(super) fn error_page(cx: &PageContext, error: &WebError, query: &str) -> WebReply {
+    let head = PageHead {
+        title: Some(error.title().into()),
+        description: error.text(),
+        path: WebPath::Front,
+    };
+    // An address of only a query keeps the path, whatever that is.
+    let address_in = |language| format!("?{}", in_language(query, language));
+    page_with_languages(cx, head, ProblemHtml { cx, error }, address_in)
 }

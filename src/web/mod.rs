@@ -1,10 +1,10 @@
 //! The read-only web site: pages, the API, and live games as server-sent events.
 //!
 //! It runs on one thread of its own, at low priority, so that a rush of visitors slows only itself.
-//! That thread never takes the lock on the game's state: [`reader`] does all reading on the game's
+//! That thread never takes the play core's lock: [`reading`] does all reading on the game's
 //! threads, a little at a time.
 //!
-//! A page is a [`Resource`](resource::Resource) in `pages/`, a template in `web/templates/`, and a
+//! A page is a [`Resource`](request::Resource) in `pages/`, a template in `web/templates/`, and a
 //! line in [`routes`].
 
 mod admission;
@@ -36,7 +36,7 @@ use crate::service::{Services, lower_thread_priority};
 
 pub(crate) use self::layout::SshDetails;
 
-/// As a niceness. On a full core, the web site gets about a tenth of it.
+/// The niceness of the web site's thread. On a full core, it gets about a tenth of the time.
 const PRIORITY: i32 = 10;
 
 /// The web site's thread and its socket. Dropping it closes every connection.
@@ -68,7 +68,7 @@ impl WebServer {
         &self.listener
     }
 
-    /// Call it on the game's runtime.
+    /// Serves the web site. Call it on the game's runtime.
     pub async fn serve(self, services: Arc<Services>, ssh: SshDetails) {
         let site = Arc::new(WebSite::new(services, Handle::current(), ssh));
         let serving = connections::serve(site, self.listener);

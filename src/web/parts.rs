@@ -5,15 +5,14 @@ use std::borrow::Cow;
 use askama::Template;
 use askama::filters::HtmlSafe;
 
-use super::feeds::follower::{WatchState, WatchedPlayer};
+use super::feeds::source::{WatchState, WatchedPlayer};
 use super::layout::PageContext;
 use super::query::read_table;
 use super::reply::WebError;
 use crate::game::{Game, Mode};
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::model::id::GameId;
-use crate::model::rankings::choice::{TableChoice, TableSubject};
-use crate::model::rankings::{Period, RankTable, RankedPlayer, TableId};
+use crate::model::rankings::{Period, RankTable, RankedPlayer, TableChoice, TableId, TableSubject};
 use crate::model::site::WebPath;
 use crate::service::Viewer;
 use crate::service::play::history;
@@ -89,7 +88,7 @@ impl<'a> LiveGameHtml<'a> {
         }
     }
 
-    /// All are on the page, and the script shows the one that applies.
+    /// Lists the notices. All are on the page, and the script shows the one that applies.
     fn notices(&self) -> [(WatchState, Text); 5] {
         let about_player = |message: Message| message.with("name", self.player.title());
         [
@@ -128,7 +127,7 @@ impl Ranks {
         Ok(Ranks { table, hidden })
     }
 
-    /// The best game that is not private, and whose it is.
+    /// Returns the best game that is not private, and its player's name.
     pub fn best_on_show(&self) -> Option<(&Name, GameId)> {
         let mut games = self
             .table

@@ -5,8 +5,7 @@ use url::form_urlencoded;
 
 use super::reply::WebError;
 use crate::commands::number_in;
-use crate::model::rankings::choice::{MAX_ROWS, TableChoice, parse_tile};
-use crate::model::rankings::{Among, RankTable, TableQuery};
+use crate::model::rankings::{Among, MAX_ROWS, RankTable, TableChoice, TableQuery, parse_tile};
 use crate::service::{Viewer, rankings};
 use crate::text::{Language, Message, Text};
 
@@ -40,7 +39,7 @@ impl PageQuery {
         Ok(parsed)
     }
 
-    /// The error says what the value should be.
+    /// Sets one parameter. The error says what its value should be.
     fn set(&mut self, name: &str, value: &str) -> Result<(), Text> {
         match name {
             "week" => self.table.week = switch(value)?,
@@ -58,7 +57,7 @@ impl PageQuery {
     }
 }
 
-/// The same query in another language, without the parameters that no page takes.
+/// Returns the same query in another language, without the parameters that no page takes.
 pub(super) fn in_language(query: &str, language: Language) -> String {
     let is_known = |name: &str| TABLE_PARAMETERS.contains(&name) || ["move", "bot"].contains(&name);
     let parameters = form_urlencoded::parse(query.as_bytes());
@@ -68,7 +67,7 @@ pub(super) fn in_language(query: &str, language: Language) -> String {
         .finish()
 }
 
-/// The language that `lang` names, if the game speaks it.
+/// Returns the language that `lang` names, if the game speaks it.
 pub(super) fn chosen_language(query: &str) -> Option<Language> {
     let mut parameters = form_urlencoded::parse(query.as_bytes());
     let (_, tag) = parameters.find(|(name, _)| name.eq_ignore_ascii_case("lang"))?;
@@ -87,7 +86,7 @@ fn switch(value: &str) -> Result<bool, Message> {
     }
 }
 
-/// The table that an address names.
+/// Returns the table that an address names.
 pub(super) fn table_choice(mode: &str, query: PageQuery) -> Result<TableChoice, WebError> {
     let named = Some(mode).filter(|mode| !mode.is_empty());
     let subject = named.map(str::parse).transpose();
@@ -98,7 +97,7 @@ pub(super) fn table_choice(mode: &str, query: PageQuery) -> Result<TableChoice, 
     })
 }
 
-/// One page of a table. Pages count from 1, and each has `rows` places.
+/// Reads one page of a table. Pages count from 1, and each has `rows` places.
 pub(super) async fn read_table(
     viewer: Viewer<'_>,
     choice: TableChoice,

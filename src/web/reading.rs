@@ -1,5 +1,8 @@
 //! Reading the game's state for browsers, within a bounded share of the game's threads. An answer is
 //! kept for a second, and shared by all who ask for the same thing.
+//!
+//! The web site's own thread must not read that state. Its priority is low, so it could be kept
+//! from running while it holds a lock that a move is waiting for.
 
 use std::hash::Hash;
 use std::pin::pin;
@@ -18,14 +21,16 @@ use crate::model::id::PlayerId;
 
 const MAX_WAITING: usize = 128;
 const MAX_WAIT: Duration = Duration::from_secs(2);
-/// After a read, its turn is kept for as long again, and for this long at least.
+/// After a read, its queue pauses for as long as the read took, and for at least this long.
 const SHORTEST_REST: Duration = Duration::from_millis(2);
-/// A read that takes longer gives up its turn for one of a few places aside, if one is free. Such a
-/// read is mostly waiting, as for a long game to be played through in the background.
+/// A read that takes longer than this lets the next one start, if one of the few places for slow
+/// reads is free. Such a read is mostly waiting, as for a long game to be replayed in the
+/// background.
 const SLOW_READ: Duration = Duration::from_millis(100);
 const MAX_SLOW_READS: usize = 2;
 
-/// In each, reads take turns. They are apart so that a rush for one kind holds up no other.
+/// The queues in which reads take turns. They are separate so that a rush for one kind holds up no
+/// other.
 #[derive(Clone, Copy)]
 pub(super) enum ReadQueue {
     FrontPage,
@@ -58,8 +63,8 @@ impl GameReader {
         }
     }
 
-    /// Waits its turn, unless that would take long. A read that has begun runs to its end, even if
-    /// its visitor leaves.
+    /// Runs a read when its turn comes, or refuses if that would take long. A read that has begun
+    /// runs to its end, even if its visitor leaves.
     pub async fn read<T: Send + 'static>(
         &self,
         queue: ReadQueue,
@@ -93,7 +98,7 @@ impl GameReader {
         result.await.or(Err(WebError::Failed))?
     }
 
-    /// For work that its caller paces.
+    /// Runs work without a queue, for a caller that paces itself.
     pub async fn run_at_once<T: Send + 'static>(
         &self,
         work: impl Future<Output = T> + Send + 'static,
@@ -105,7 +110,7 @@ impl GameReader {
     }
 }
 
-/// A ban or a change of privacy shows within this time.
+/// Answers are cached this long, so a ban or a change of privacy shows within this time.
 const MAX_AGE: Duration = Duration::from_secs(1);
 const MAX_REPLY_BYTES: u64 = 32 << 20;
 const MAX_PLAYERS: u64 = 1000;
@@ -149,15 +154,16 @@ impl WebCache {
         get_or_make(&self.players, name, find).await
     }
 
-    /// The caches have no thread, and would otherwise keep their entries until the next request.
+    /// Drops expired entries. The caches have no thread, and would otherwise keep them until the
+    /// next request.
     pub async fn drop_expired(&self) {
         self.replies.run_pending_tasks().await;
         self.players.run_pending_tasks().await;
     }
 }
 
-/// An error is not kept. The making has a task of its own, since it would otherwise start again
-/// whenever the first of those who wait for it left.
+/// Returns a cached value, or makes it. An error is not cached. The value is made in a task of its
+/// own, so that the work goes on if the first visitor who waits for it leaves.
 async fn get_or_make<K, V>(
     cache: &Cache<K, V>,
     key: K,

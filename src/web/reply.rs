@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use serde::Serialize;
 
-use crate::model::rankings::choice::TableSubject;
+use crate::model::rankings::TableSubject;
 use crate::model::time::Day;
 use crate::service::RequestError;
 use crate::text::{Message, Text};
@@ -27,7 +27,7 @@ impl WebReply {
         WebReply::ok(HTML, page)
     }
 
-    /// With a newline at the end, as a command prints it.
+    /// Answers with JSON and a newline, as a command prints it.
     pub fn json(value: impl Serialize) -> WebReply {
         let text = serde_json::to_string(&value).unwrap_or_default();
         WebReply::ok(JSON, text + "\n")
@@ -62,7 +62,7 @@ pub(super) enum WebLimit {
     Connections,
     ConnectionsOfAddress,
     RequestsOfAddress,
-    /// Too much is waiting to be read.
+    /// Too many reads are waiting.
     Backlog,
 }
 
@@ -98,7 +98,7 @@ impl WebLimit {
 pub(super) enum WebError {
     UnknownPage,
     UnknownTable,
-    /// No daily was played on the day. This is today.
+    /// The day can have had no daily. The value is today.
     UnknownDaily(Day),
     BadParameter(Text),
     Limit(WebLimit),
@@ -174,7 +174,7 @@ fn status_of(error: &RequestError) -> StatusCode {
     }
 }
 
-/// A visitor has followed a link, so some cures are not those of a command.
+/// Returns an error's text for a visitor who came by a link, and so cannot use a command's advice.
 fn text_of(error: &RequestError) -> Text {
     match error {
         RequestError::UnknownPlayer => Message::WebUnknownPlayer.into(),

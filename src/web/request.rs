@@ -14,11 +14,11 @@ use super::query::{PageQuery, chosen_language};
 use super::reading::{PageKey, ReadQueue};
 use super::reply::{WebError, WebReply};
 use super::site::WebSite;
-use super::{headers, pages};
+use super::{headers, layout};
 use crate::config::PublicAddress;
 use crate::service::{ServerSettings, Viewer};
 
-/// In seconds.
+/// A refused visitor is told to retry after this many seconds.
 pub(super) const RETRY_AFTER: u16 = 5;
 
 pub(super) struct WebRequest {
@@ -58,7 +58,8 @@ impl WebRequest {
         &self.uri
     }
 
-    /// What the route's placeholder stands for, such as a name or an id. It is empty if there is none.
+    /// Returns what the route's placeholder stands for, such as a name or an id. It is empty if
+    /// there is none.
     pub fn name(&self) -> String {
         let position = if self.is_for_api() { 3 } else { 2 };
         let segment = self.uri.path().split('/').nth(position).unwrap_or_default();
@@ -74,7 +75,8 @@ impl WebRequest {
         self.uri.path().split('/').nth(1) == Some("api")
     }
 
-    /// Parameters that the page does not take, such as those of trackers, make no difference to it.
+    /// Returns the key of this request in the cache. Parameters that the page does not take, such
+    /// as those of trackers, make no difference.
     pub fn cache_key(&self, query: PageQuery) -> PageKey {
         PageKey {
             path: self.uri.path().to_owned(),
@@ -83,12 +85,12 @@ impl WebRequest {
         }
     }
 
-    /// A page for a browser, and JSON in English for the API.
+    /// Explains an error: as a page for a browser, or as JSON in English for the API.
     pub fn explain(&self, error: &WebError) -> WebReply {
         let reply = if self.is_for_api() {
             WebReply::json(json!({ "error": error.text().to_string() }))
         } else {
-            pages::page(&self.cx, error, self.uri.query().unwrap_or_default())
+            layout::error_page(&self.cx, error, self.uri.query().unwrap_or_default())
         };
         reply.with_status(error.status())
     }
@@ -114,7 +116,8 @@ impl WebRequest {
     }
 }
 
-/// Without a `public_address`, SSH is taken to be on the web site's host.
+/// Returns the address that pages give for SSH. Without a `public_address`, it is on the web site's
+/// host.
 fn ssh_address(settings: &ServerSettings, headers: &HeaderMap, port: u16) -> PublicAddress {
     if let Some(address) = settings.public_address() {
         return address.clone();
@@ -129,21 +132,22 @@ fn ssh_address(settings: &ServerSettings, headers: &HeaderMap, port: u16) -> Pub
 
 pub(super) trait Resource: Sized + Send + 'static {
     const QUEUE: ReadQueue;
-    /// The names of those that it takes.
+    /// The names of the parameters that the resource takes.
     const PARAMETERS: &[&str] = &[];
 
-    /// Runs on the game's threads. `name` is what the route's placeholder stands for, if it has one.
+    /// Reads the resource, on the game's threads. `name` is what the route's placeholder stands
+    /// for, if it has one.
     fn read(
         viewer: Viewer<'_>,
         name: &str,
         query: PageQuery,
     ) -> impl Future<Output = Result<Self, WebError>> + Send;
 
-    /// Runs on the web site's thread.
+    /// Writes the answer, on the web site's thread.
     fn write(self, cx: &PageContext) -> WebReply;
 }
 
-/// The handler of any resource.
+/// Handles a request for any resource.
 pub(super) async fn serve<R: Resource>(Extension(request): Extension<Arc<WebRequest>>) -> Response {
     request.respond(cached::<R>(&request).await)
 }

@@ -27,7 +27,7 @@ pub(super) struct WebPeer(pub IpAddr);
 
 /// The words that a path may start with.
 const SECTIONS: [&str; 6] = ["api", "top", "player", "game", "race", "watch"];
-/// Crawlers are kept from what is endless or is meant for programs.
+/// This keeps crawlers from what is endless or is meant for programs.
 const ROBOTS: &str = "User-agent: *\nDisallow: /api/\nDisallow: /*day=\n\
     Disallow: /game/*/moves\nDisallow: /watch/*/events\n";
 
@@ -97,7 +97,8 @@ async fn admit(
     response
 }
 
-/// Every read would refuse too. This comes before the cache and the queues.
+/// Refuses a request to a members' site before it reaches the cache and the queues. Every read
+/// would refuse it too.
 async fn refuse_on_members_site(
     Extension(request): Extension<Arc<WebRequest>>,
     http: Request,
@@ -142,8 +143,8 @@ async fn redirect_or_refuse(Extension(request): Extension<Arc<WebRequest>>) -> R
     request.respond(redirect.ok_or(WebError::UnknownPage))
 }
 
-/// A path without spare slashes, and with its sections in small letters. `None` unless it starts
-/// with a section, so that it never leads to another host.
+/// Returns a path without spare slashes, and with its section in small letters. It returns `None`
+/// unless the path starts with a section, so that a redirect never leads to another host.
 fn tidy(path: &str) -> Option<String> {
     let words = path.split('/').filter(|word| !word.is_empty());
     let mut words: Vec<_> = words.map(str::to_owned).collect();

@@ -11,7 +11,8 @@ use super::reading::{GameReader, WebCache};
 use crate::service::Services;
 
 pub(super) struct WebSite {
-    /// This thread uses only its settings, clock and metrics. The rest is read through `reader`.
+    /// The web site's thread uses only the settings, the clock and the metrics. The rest is read
+    /// through `reader`.
     pub services: Arc<Services>,
     pub ssh: Arc<SshDetails>,
     pub admission: Arc<WebAdmission>,

@@ -106,10 +106,13 @@ const LIBRARIES: &[(&str, &[&str])] = &[
 
 /// Queries that miss a player's unsaved games, and the modules that may make each.
 const STALE_READS: &[(&str, &[&str])] = &[
-    ("games_of", &["service::latest"]),
-    ("unended_games_of", &["service::latest"]),
-    ("fastest_of", &["service::latest"]),
-    ("solo_games_of", &["service::latest", "service::speed"]),
+    ("games_of", &["service::play::latest"]),
+    ("unended_games_of", &["service::play::latest"]),
+    ("fastest_of", &["service::play::latest"]),
+    (
+        "solo_games_of",
+        &["service::play::latest", "service::rankings::places"],
+    ),
 ];
 
 fn assert_none(problems: Vec<String>) {
@@ -136,29 +139,29 @@ fn against_the_layers(source: &Source) -> Vec<String> {
     problems
 }
 
-/// A module may import its own children, and they may import it.
+/// A module may use the types of its ancestors. Every other import must point one way.
 fn circles(source: &Source) -> Vec<String> {
     let imports = |module: &Module| {
         let mut imports = source.imports_of(module);
-        imports.retain(|import| !import.is_related_to(&module.path));
+        imports.retain(|import| !module.path.is_inside(import));
         (module.path.clone(), imports)
     };
-    let mut graph: BTreeMap<ModulePath, BTreeSet<ModulePath>> =
-        source.modules().map(imports).collect();
-    // A module that imports nothing, or that nothing imports, is in no circle.
-    loop {
-        let remaining: BTreeSet<_> = graph.keys().cloned().collect();
-        let imported: BTreeSet<_> = graph.values().flatten().cloned().collect();
-        graph.retain(|module, imports| {
-            imported.contains(module) && !imports.is_disjoint(&remaining)
-        });
-        if graph.len() == remaining.len() {
-            return graph
-                .keys()
-                .map(|module| format!("{module} is in a circle of imports"))
-                .collect();
+    let graph: BTreeMap<ModulePath, BTreeSet<ModulePath>> = source.modules().map(imports).collect();
+    let leads_to = |from: &ModulePath, to: &ModulePath| {
+        let mut seen = BTreeSet::from([from]);
+        let mut unvisited = vec![from];
+        while let Some(module) = unvisited.pop() {
+            unvisited.extend(graph[module].iter().filter(|import| seen.insert(import)));
+        }
+        seen.contains(to)
+    };
+    let mut problems = Vec::new();
+    for (module, imports) in &graph {
+        for import in imports.iter().filter(|import| leads_to(import, module)) {
+            problems.push(format!("{module} imports {import}, which leads back to it"));
         }
     }
+    problems
 }
 
 #[test]
@@ -272,8 +275,8 @@ fn the_checks_see_through_re_exports_and_inline_paths() {
     assert_eq!(
         circles(&source),
         [
-            "game::board is in a circle of imports",
-            "game::mode is in a circle of imports"
+            "game::board imports game::mode, which leads back to it",
+            "game::mode imports game::board, which leads back to it"
         ]
     );
 }

@@ -24,9 +24,13 @@ impl ModulePath {
         self.0.starts_with(&ModulePath::parse(other).0)
     }
 
+    pub fn is_inside(&self, other: &ModulePath) -> bool {
+        self.0.starts_with(&other.0)
+    }
+
     /// Whether one of the two is inside the other.
     pub fn is_related_to(&self, other: &ModulePath) -> bool {
-        self.0.starts_with(&other.0) || other.0.starts_with(&self.0)
+        self.is_inside(other) || other.is_inside(self)
     }
 
     /// The module at this depth that it is in, or itself if it is not so deep.

@@ -1,54 +1,75 @@
 //! The whole product: a server on a free loopback port, real SSH, and a terminal emulator.
 //!
-//! Tests that need other programs are ignored. `.ci/run` installs those and runs them.
+//! The folders are the subjects of the code. `terminal` has what all screens share, and `cluster`
+//! tries each subject across servers. Tests that need other programs are ignored. `.ci/run`
+//! installs those and runs them.
 
-mod access;
-mod admin;
-mod bots;
-mod clients;
-mod clock;
+mod accounts {
+    mod linking;
+    mod names;
+    mod own_data;
+    mod players;
+}
+mod play {
+    mod bots;
+    mod daily;
+    mod plain;
+    mod playing;
+    mod watching;
+}
+mod rankings {
+    mod profiles;
+    pub mod speed;
+}
+mod races {
+    mod fairness;
+    pub mod racing;
+    pub mod ratings;
+    pub mod rivals;
+    mod rooms;
+}
+mod friends {
+    mod news;
+}
+mod coaching {
+    mod coach;
+    mod puzzles;
+}
+mod moderation {
+    pub mod access;
+    mod admin;
+    mod admin_access;
+    mod members;
+    mod site_text;
+    mod suspects;
+    mod undoing;
+}
+mod site {
+    mod clock;
+    mod crashes;
+    mod daemon;
+    pub mod data;
+    mod faults;
+    mod host_key;
+    mod limits;
+    mod restarts;
+    mod restoring;
+    mod settings;
+    mod stopping;
+}
+mod terminal {
+    mod clients;
+    mod keys;
+    mod languages;
+    mod look;
+    mod mouse;
+    mod random_input;
+    mod slow_links;
+    mod stray_keys;
+}
+
 mod cluster;
-mod coach;
-mod crashes;
-mod daemon;
-mod daily;
-mod data;
-mod fair_races;
-mod faults;
-mod host_key;
-mod keys;
-mod languages;
-mod limits;
-mod linking;
-mod look;
-mod members;
-mod mouse;
-mod names;
-mod news;
-mod own_data;
-mod plain;
-mod players;
-mod playing;
-mod profiles;
-mod puzzles;
-mod races;
-mod random_input;
-mod ratings;
 mod releases;
-mod restarts;
-mod restoring;
-mod rivals;
-mod rooms;
 mod screens;
-mod settings;
-mod site_text;
-mod slow_links;
-mod speed;
-mod stopping;
-mod stray_keys;
 mod support;
-mod suspects;
-mod undoing;
-mod watching;
-mod way_in;
 mod web;

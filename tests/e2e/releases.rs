@@ -1,4 +1,4 @@
-//! What releases from 0.2.0 on have stored. `data.rs` has the first release.
+//! What releases from 0.2.0 on have stored. `site/data.rs` has the first release.
 //!
 //! With `SAVE_RELEASE` set, the tests of this build write its files to `tests/releases/`.
 
@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use ssh2048::config::Database;
 
-use crate::ratings::lopsided_match;
+use crate::races::ratings::lopsided_match;
 use crate::support::*;
 
 const RELEASES: [&str; 1] = ["0.2.0"];

@@ -6,8 +6,8 @@
 
 use std::time::Duration;
 
-use crate::ratings::lopsided_match;
-use crate::speed::reach_128;
+use crate::races::ratings::lopsided_match;
+use crate::rankings::speed::reach_128;
 use crate::support::*;
 
 /// The last size is the one that the tests' helpers read boards at.

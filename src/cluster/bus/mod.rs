@@ -24,7 +24,7 @@ use crate::store::{MAX_NOTIFICATION_BYTES, Store, StoreError};
 
 pub(crate) use self::nats::{BusError, try_out as try_out_bus};
 
-/// Of messages waiting to be sent, and of packets waiting to be read.
+/// This many messages may wait to be sent, and as many packets to be read.
 const QUEUE_LENGTH: usize = 4096;
 
 /// How many times each subject is subscribed to. It holds no zeros.
@@ -46,7 +46,7 @@ struct TransportEnds {
 
 pub(super) struct Bus {
     server: ServerId,
-    /// Starts every subject, so that several sites can share one NATS.
+    /// The prefix of every subject, which lets several sites share one NATS.
     site: String,
     seal: Seal,
     addresses: Vec<BusAddress>,
@@ -107,7 +107,7 @@ impl Bus {
         });
     }
 
-    /// The next messages from another server. Only one task may call it.
+    /// Waits for the next messages from another server. Only one task may call this.
     pub async fn receive(&self) -> Option<(ServerId, Vec<BusMessage>)> {
         let (packets, joiner) = &mut *self.incoming.lock().await;
         loop {
@@ -131,7 +131,7 @@ impl Bus {
         self.received_bytes.load(Relaxed)
     }
 
-    /// Says whether this is the subject's only subscription.
+    /// Subscribes to a subject, and returns true if this is its only subscription.
     pub fn subscribe(&self, subject: Subject) -> bool {
         let name = self.name(subject);
         self.subjects.send_if_modified(|subjects| {
@@ -213,7 +213,7 @@ async fn send(store: &Store, server: ServerId, outgoing: &mut mpsc::Receiver<Out
         }
         if let Err(error) = store.notify(payloads).await {
             tracing::debug!(%error, "cannot send to the other servers");
-            // Those that have waited for the failure are out of date.
+            // Messages that have waited through the failure are out of date.
             while outgoing.try_recv().is_ok() {}
         }
         sleep(SEND_GAP).await;

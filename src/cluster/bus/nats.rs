@@ -18,9 +18,10 @@ use super::{OutgoingMessage, TransportEnds, packet};
 use crate::config::{BusAddress, BusLogin};
 use crate::model::id::ServerId;
 
-/// Packets are smaller where NATS's `max_payload` is.
+/// A packet has at most this many bytes, or fewer where NATS's `max_payload` is smaller.
 const MAX_PACKET_BYTES: usize = 32 * 1024;
-/// With less, a long message would be more packets than a subscriber keeps waiting.
+/// With smaller packets than this, a long message would be more of them than a subscriber keeps
+/// waiting.
 const MIN_PACKET_BYTES: usize = 512;
 /// The client connects again after a few pings with no answer.
 const PING_EVERY: Duration = Duration::from_secs(2);
@@ -61,7 +62,7 @@ impl From<ConnectError> for BusError {
     }
 }
 
-/// The client does not read a login from a URL, so it is given apart.
+/// Makes the client's options. The client does not read a login from a URL, so that is set here.
 fn options(addresses: &[BusAddress]) -> ConnectOptions {
     let options = match addresses.iter().find_map(BusAddress::login).cloned() {
         Some(BusLogin::Password { user, password }) => {
@@ -90,7 +91,7 @@ fn packet_bytes(client: &Client) -> Result<usize, BusError> {
     }
 }
 
-/// Returns at once. The client connects in the background, and again whenever it must.
+/// Starts the client, which connects in the background, and again whenever it must.
 async fn connect(addresses: &[BusAddress]) -> Result<Client, ConnectError> {
     let has_warned = AtomicBool::new(false);
     let options = options(addresses)
@@ -155,7 +156,8 @@ pub(super) async fn run(addresses: &[BusAddress], ends: &mut TransportEnds) {
     }
 }
 
-/// `forwarders` has a task for each subject. Ending the task ends the subscription.
+/// Brings the subscriptions up to date. `forwarders` has a task for each subject, and ending the
+/// task ends the subscription.
 async fn resubscribe(
     client: &Client,
     ends: &mut TransportEnds,
@@ -188,7 +190,7 @@ async fn publish(
     server: ServerId,
     message: OutgoingMessage,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
-    // The client would keep it, and deliver it when it is out of date.
+    // The client would keep a message, and deliver it when it is out of date.
     if client.connection_state() != ConnectionState::Connected {
         return Ok(());
     }

@@ -1,5 +1,12 @@
 //! Encrypting a message, since it may hold seeds and addresses, and cutting it into packets that a
 //! transport can carry.
+//!
+//! Any role on a PostgreSQL cluster may LISTEN, and other programs may share a NATS. The key
+//! follows from the site's secret, so only those who can read the tables can read or forge a
+//! message.
+//!
+//! A packet is a line of text: `SENDER SERIAL INDEX COUNT TEXT`. The serial numbers the sender's
+//! messages, and the index counts a message's packets from 0.
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use chacha20poly1305::aead::{Aead, Payload};
@@ -9,10 +16,11 @@ use sha2::{Digest, Sha256};
 use crate::game::Seed;
 use crate::model::id::{IdMap, ServerId};
 
-/// Room for a subject, and the four numbers before the text.
+/// A packet's header has room for a subject, and the four numbers before the text.
 const MAX_HEADER_BYTES: usize = 160;
 const MAX_MESSAGE_BYTES: usize = 16 << 20;
-/// Past this many, some are from servers that died in mid-message.
+/// At most this many messages are kept unfinished. Past that, some are from servers that died in
+/// mid-message.
 const MAX_UNFINISHED: usize = 1024;
 
 pub(super) fn split(sender: ServerId, serial: u64, text: &str, max_bytes: usize) -> Vec<String> {
@@ -39,7 +47,8 @@ struct Unfinished {
 pub(super) struct Joiner(IdMap<(ServerId, u64), Unfinished>);
 
 impl Joiner {
-    /// Gives the sender and the text if this packet ends a message of which none was lost.
+    /// Adds a packet. Returns the sender and the text if it completes a message of which no packet
+    /// was lost.
     pub fn add(&mut self, packet: &str) -> Option<(ServerId, String)> {
         let mut fields = packet.splitn(5, ' ');
         let sender = ServerId(fields.next()?.parse().ok()?);
@@ -69,13 +78,14 @@ const NONCE_BYTES: usize = 24;
 
 pub(super) struct Seal(XChaCha20Poly1305);
 
-/// Each label gives a value of its own, which tells nothing of the secret or of the others.
+/// Derives a value from the site's secret. Each label gives its own, which tells nothing of the
+/// secret or of the others.
 fn derive(label: &str, secret: Seed) -> [u8; 32] {
     let hash = Sha256::new().chain_update(label);
     hash.chain_update(secret.bytes()).finalize().into()
 }
 
-/// Tells one site's subjects from another's.
+/// Returns the name that tells one site's subjects from another's.
 pub(super) fn site_name(secret: Seed) -> String {
     let bytes = derive("bus name", secret);
     let hex = bytes[..6].iter().map(|byte| format!("{byte:02x}"));
@@ -98,7 +108,7 @@ impl Seal {
         Some(BASE64_STANDARD_NO_PAD.encode([&nonce, &*encrypted].concat()))
     }
 
-    /// `None` unless `sender` has closed it, on this site.
+    /// Decrypts a message. Returns `None` unless `sender` has encrypted it, on this site.
     pub fn open(&self, sender: ServerId, sealed: &str) -> Option<String> {
         let bytes = BASE64_STANDARD_NO_PAD.decode(sealed).ok()?;
         let (nonce, msg) = bytes.split_first_chunk::<NONCE_BYTES>()?;

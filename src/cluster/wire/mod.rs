@@ -15,21 +15,20 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::game::play::Moves;
 use crate::game::{Game, RULES_VERSION, Seed};
-use crate::model::accounts::PlayerSettings;
-use crate::model::accounts::credential::Credential;
-use crate::model::accounts::preferences::Preferences;
+use crate::model::accounts::{Credential, PlayerSettings, Preferences};
 use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
 use crate::model::moderation::BanTarget;
 use crate::model::play::{Epoch, GameRecord, GameSlot, RankStatus, Topic};
-use crate::model::races::house_bot::HouseRun;
-use crate::model::races::rating::{RatingChange, Strength};
-use crate::model::races::room::{Room, RoomState};
-use crate::model::races::{Departure, Entrant, Race, RaceData, RaceKind, RaceOutcome, RaceResult};
+use crate::model::races::{
+    Departure, Entrant, HouseRun, Race, RaceData, RaceKind, RaceOutcome, RaceResult, RatingChange,
+    Room, RoomState, Strength,
+};
 use crate::model::time::Timestamp;
 
 /// The error for a value that only a newer release can use.
 const TOO_NEW: &str = "a newer release has sent this";
-/// A game has a longer tail only while its saves fail. It is then sent without its moves.
+/// A game with a longer tail than this, which happens only while its saves fail, is sent without
+/// its moves.
 const MAX_TAIL_BYTES: usize = 4096;
 
 pub(super) fn encode(items: &[impl Serialize]) -> String {
@@ -50,7 +49,8 @@ pub(super) fn decode<T: DeserializeOwned>(json: &str) -> serde_json::Result<Vec<
         .collect()
 }
 
-/// Gives types the form of another type: how to write that, and how to read it back.
+/// Sends types in the form of another type. Each entry says how to write that form, and how to read
+/// it back.
 macro_rules! forms {
     ($($type:ty as $form:ty: $write:expr, $read:expr;)*) => {$(
         impl Serialize for $type {
@@ -100,7 +100,7 @@ impl Base64 {
 
 #[derive(Serialize, Deserialize)]
 struct SentSettings {
-    /// JSON, as it is stored.
+    /// The preferences as JSON, as they are stored.
     preferences: String,
     last_game: Option<GameId>,
 }

@@ -66,6 +66,7 @@ fn events() -> Value {
         {"kind": "admitted", "credential": "SHA256:key"},
         {"kind": "revoked", "credential": "SHA256:key", "reason": "left"},
         {"kind": "member_erased", "credential": "SHA256:key"},
+        {"kind": "site_changed"},
         {"kind": "access_changed", "members_only": true},
         {"kind": "room_hidden", "room": "friday"},
         {"kind": "room_unhidden", "room": "friday"},

@@ -10,10 +10,9 @@ use super::search::Budget;
 use crate::game::Game;
 use crate::game::play::{Move, Moves};
 use crate::game::playback::Playback;
-use crate::model::races::RaceFormat;
-use crate::model::races::house_bot::{HouseBot, HouseRun};
+use crate::model::races::{HouseBot, HouseRun, RaceFormat};
 
-/// Keeps a bot's dice apart from the tiles, which are stream 0 of the same seed.
+/// A bot's dice start at this stream of the seed, since the tiles are stream 0.
 const FIRST_STREAM: u64 = 1;
 
 /// With this few empty cells, any bot takes care, as a player does. One that blocked early would
@@ -53,13 +52,13 @@ impl Dice {
         self.0.next_u32() % limit.max(1)
     }
 
-    /// Up to `percent` more or less than `mean`.
+    /// Returns a number up to `percent` more or less than `mean`.
     fn around(&mut self, mean: u32, percent: u32) -> u32 {
         mean * (100 - percent + self.below(2 * percent + 1)) / 100
     }
 }
 
-/// A bot's whole run. It sees the board as a player would, and never the tiles to come.
+/// Plays a bot's whole run. The bot sees the board as a player would, and never the tiles to come.
 pub(crate) fn run(coach: &mut Coach, bot: HouseBot, mut game: Game) -> Moves {
     let style = style_of(bot);
     let mut dice = Dice(ChaCha8Rng::from_seed(*game.seed().bytes()));
@@ -97,7 +96,7 @@ pub(crate) fn run(coach: &mut Coach, bot: HouseBot, mut game: Game) -> Moves {
     }
 }
 
-/// Where a bot's run from this start ends.
+/// Returns where a bot's run from this start ends.
 pub fn final_position(coach: &mut Coach, bot: HouseBot, start: Game) -> Game {
     let mut playback = Playback::new(start, run(coach, bot, start));
     playback.seek(u32::MAX);

@@ -7,7 +7,7 @@ use crate::model::races::RaceFormat;
 const QUICKEST_MS: u32 = 350;
 const SPREAD_MS: u32 = 500;
 
-/// The bot's whole run, which follows from the start alone.
+/// Plays the bot's whole run, which depends on the start alone.
 pub(super) fn run(mut game: Game) -> Moves {
     let mut moves = Moves::default();
     let mut clock = 0;
@@ -22,7 +22,7 @@ pub(super) fn run(mut game: Game) -> Moves {
     moves
 }
 
-/// Left or down, whichever scores more, and the other two only when it must.
+/// Chooses left or down, whichever scores more, and another direction only when it must.
 fn choose(game: &Game) -> Option<Direction> {
     let best_of = |dirs: &[Direction]| {
         let scored = dirs

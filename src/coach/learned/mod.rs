@@ -64,12 +64,13 @@ pub(super) struct Model {
     rules: PackedRules,
     /// What a point of this mode is worth in the one that the network was trained on.
     network_points: f32,
-    /// By [`calibration_index`]. It is never empty.
+    /// The calibration, by [`calibration_index`]. It is never empty.
     calibration: Vec<CalibrationRow>,
 }
 
 impl Model {
-    /// The first call for a mode unpacks its network, which takes up to a few tenths of a second.
+    /// Returns a mode's model. The first call unpacks its network, which takes up to a few tenths
+    /// of a second.
     pub fn of(mode: Mode) -> Option<&'static Model> {
         match mode {
             Mode::Classic => Some(&CLASSIC),
@@ -91,7 +92,8 @@ impl Model {
         }
     }
 
-    /// The legal moves, best first. `None` if the network can make nothing of this board.
+    /// Estimates the legal moves, best first. Returns `None` if the network can make nothing of
+    /// this board.
     pub fn estimate(
         &self,
         searcher: &mut Searcher,
@@ -111,10 +113,11 @@ impl Model {
         Some(values.into_iter().map(estimate).collect())
     }
 
-    /// A board that plays like this one, and has no tile too large for the network.
+    /// Returns a board that plays like this one, and has no tile too large for the network.
     ///
     /// Where a value is missing from a board, halving every tile above that value changes no move
-    /// until the missing one is made. `None` if only values that are soon made are missing.
+    /// until the missing one is made. It returns `None` if only values that are soon made are
+    /// missing.
     fn with_known_tiles(&self, board: &Board) -> Option<Board> {
         let smallest_gap = if self.mode == Mode::Step {
             STEP_MAX_EXPONENT + 1
@@ -153,8 +156,8 @@ impl Rules for ScaledRules<'_> {
         self.model.rules.each_tile(after, each);
     }
 
-    /// The network counts the points of merges that are soon to come. Those just made are added
-    /// before scaling, so that making a merge sooner or later is worth the same.
+    /// Values an afterstate. The network counts the points of merges that are soon to come, so
+    /// those just made are added before scaling, and a merge is worth the same whenever it is made.
     #[inline]
     fn evaluate(&self, after: PackedBoard, points: f32) -> f32 {
         let to_come = self.model.network.value(after).max(0.0);

@@ -1,4 +1,9 @@
 //! A trained network: the file that it is kept in, and how its figures become points.
+//!
+//! The file has the unit of its weights as an `f32`, and then each table: the length of its data as
+//! a `u32`, and that data, compressed by deflate. Numbers are little-endian. A table's data is the
+//! low bytes of all its numbers, and then the high bytes. A number is the weight's difference from
+//! the same weight one stage earlier, with its sign in the lowest bit.
 
 use std::iter::once;
 
@@ -11,7 +16,7 @@ use super::shape::Shape;
 use crate::coach::search::Estimate;
 use crate::game::{Board, Direction, Mode, value_of};
 
-/// Gives the points that are still to come after an afterstate, in play without search.
+/// A network that predicts the points still to come after an afterstate, in play without search.
 #[derive(PartialEq)]
 pub struct Network {
     shape: &'static Shape,
@@ -21,7 +26,7 @@ pub struct Network {
 }
 
 impl Network {
-    /// `weights` has [`Shape::weight_count`] entries.
+    /// Makes a network from [`Shape::weight_count`] weights.
     pub fn new(shape: &'static Shape, unit: f32, weights: Vec<i16>) -> Network {
         assert_eq!(weights.len(), shape.weight_count());
         Network {
@@ -41,7 +46,7 @@ impl Network {
         self.unit * selection.sum(&self.weights)
     }
 
-    /// The network's file.
+    /// Returns the contents of the network's file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut file = self.unit.to_le_bytes().to_vec();
         let table_len = self.shape.table_len();
@@ -61,7 +66,7 @@ impl Network {
         file
     }
 
-    /// `None` if this is not the file of a network of this shape.
+    /// Reads a network's file. Returns `None` if it is not one of this shape.
     pub fn from_bytes(shape: &'static Shape, file: &[u8]) -> Option<Network> {
         let (unit, mut rest) = file.split_first_chunk()?;
         let table_len = shape.table_len();
@@ -94,7 +99,9 @@ fn one_stage_earlier(shape: &Shape, weights: &[i16], index: usize) -> i16 {
 
 /// Progress is counted in tiles this many halvings below a network's largest.
 const HALVINGS: u8 = 4;
-/// About what the classic network gives a tidy board. The curve leaves this figure as it is.
+/// The classic network rates untidy boards far too low, since the coach's search mostly recovers
+/// from them. So its figures go through a curve that is steep near zero. The curve leaves this
+/// figure, which is about that of a tidy board, as it is.
 const TIDY: f32 = 100_000.0;
 /// Large tiles leave less room to recover in, so the curve straightens with each step of progress.
 /// These fit what the coach makes of its own positions after 1 to 32 random moves.
@@ -102,7 +109,8 @@ const FIRST_HALFWAY: f32 = 3000.0;
 const HALFWAY_RISE: f32 = 3500.0;
 const LAST_HALFWAY: f32 = 40_000.0;
 
-/// The means over the positions of the coach's games that have one amount of progress.
+/// The means over the positions of the coach's games that have one amount of progress. They scale
+/// a network's figures, which are for play without search, to what the coach scores.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct CalibrationRow {
     /// The search's figure for the best move.
@@ -111,7 +119,8 @@ pub struct CalibrationRow {
     pub scored: f32,
 }
 
-/// The row that applies to a board: the sum of its large tiles, in units of the smallest of those.
+/// Returns the row of the calibration for a board: the sum of its large tiles, in units of the
+/// smallest of those.
 pub fn calibration_index(shape: &Shape, board: &Board) -> usize {
     let smallest = shape.top - HALVINGS;
     let large = board.exponents().iter().filter(|&&tile| tile >= smallest);
@@ -119,17 +128,17 @@ pub fn calibration_index(shape: &Shape, board: &Board) -> usize {
     (sum >> smallest) as usize
 }
 
-/// Turns a network's figures into the coach's expected points, for one search.
+/// The curve that turns a network's figures into the coach's expected points, for one search.
 #[derive(Clone, Copy)]
 pub(super) struct Scale {
     row: CalibrationRow,
-    /// The network's figure at which the coach keeps about half of its prospects. `None` where
-    /// they are in proportion to that figure.
+    /// The network's figure at which the coach keeps about half of its prospects. It is `None`
+    /// where they are in proportion to that figure.
     halfway: Option<f32>,
 }
 
 impl Scale {
-    /// `rows` is not empty.
+    /// Makes the scale for a board. `rows` must not be empty.
     pub fn new(shape: &Shape, rows: &[CalibrationRow], board: &Board) -> Scale {
         let progress = calibration_index(shape, board);
         let halfway = (FIRST_HALFWAY + HALFWAY_RISE * progress as f32).min(LAST_HALFWAY);

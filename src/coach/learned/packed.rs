@@ -6,8 +6,8 @@ use crate::game::{Board, Direction, Mode, STEP_MAX_EXPONENT};
 /// The lowest bit of every cell.
 const LOW_BITS: u64 = 0x1111_1111_1111_1111;
 
-/// Four bits for each cell, in reading order from the lowest, holding the tile's exponent. A row
-/// always takes 16 bits, so a 3×3 board leaves its last row and column zero.
+/// A board with four bits for each cell's exponent, in reading order from the lowest. A row always
+/// takes 16 bits, so a 3×3 board leaves its last row and column zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PackedBoard(pub(super) u64);
 
@@ -27,7 +27,7 @@ impl PackedBoard {
         (0..16).map(move |cell| (self.0 >> (4 * cell)) as u8 & 15)
     }
 
-    /// The lowest bit of each cell that holds this exponent.
+    /// Returns the lowest bit of each cell that holds this exponent.
     #[inline]
     pub(super) fn cells_with(self, exponent: u8) -> u64 {
         let differences = self.0 ^ (LOW_BITS * u64::from(exponent));
@@ -55,7 +55,7 @@ impl PackedBoard {
         PackedBoard(rows >> (16 * (4 - size)))
     }
 
-    /// The board in each of its four rotations and their mirror images.
+    /// Returns the board in each of its four rotations and their mirror images.
     #[inline]
     pub(super) fn symmetries(self, size: usize) -> [PackedBoard; 8] {
         let mut all = [self; 8];
@@ -85,7 +85,7 @@ pub(super) const NEW_TILE_MARK: u8 = 15;
 #[derive(Clone, Copy)]
 struct MovedRow {
     row: u16,
-    /// Points are even, and half of them always fits.
+    /// Half of the move's points, which are always even. The whole might not fit.
     half_points: u16,
 }
 
@@ -121,7 +121,8 @@ impl PackedRules {
         }
     }
 
-    /// The afterstate of a move, which is the board before its new tile, and the points scored.
+    /// Returns the afterstate of a move, which is the board before its new tile, and the points
+    /// scored.
     #[inline]
     pub fn shift(&self, board: PackedBoard, dir: Direction) -> Option<(PackedBoard, f32)> {
         let is_vertical = matches!(dir, Direction::Up | Direction::Down);

@@ -11,9 +11,9 @@ const MAX_TUPLES: usize = 6;
 /// The layout of one network. Changing it means training its weights again.
 #[derive(PartialEq)]
 pub struct Shape {
-    /// The mode that it is trained on.
+    /// The mode that the network is trained on.
     pub mode: Mode,
-    /// The exponent of the largest tile that it has weights for.
+    /// The exponent of the largest tile that the network has weights for.
     pub top: u8,
     tuples: &'static [Tuple],
     /// Large tiles change what the rest of the board is worth, so each stage of a game has tables
@@ -22,7 +22,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// For classic and retro.
+    /// The network of classic and retro.
     pub const CLASSIC: Shape = Shape {
         mode: Mode::Classic,
         top: 14,
@@ -37,7 +37,7 @@ impl Shape {
         stage_tiles: &[14, 13],
     };
 
-    /// For 3x3.
+    /// The network of 3x3.
     pub const THREE: Shape = Shape {
         mode: Mode::Three,
         top: 9,
@@ -50,7 +50,7 @@ impl Shape {
         stage_tiles: &[9],
     };
 
-    /// For step.
+    /// The network of step.
     pub const STEP: Shape = Shape {
         mode: Mode::Step,
         top: 13,
@@ -63,12 +63,12 @@ impl Shape {
         stage_tiles: &[],
     };
 
-    /// The number of weights. They are laid out by stage, then by tuple.
+    /// Returns the number of weights. They are laid out by stage, and then by tuple.
     pub fn weight_count(&self) -> usize {
         self.stage_len() * (self.stage_tiles.len() + 1)
     }
 
-    /// The number of weights of one stage.
+    /// Returns the number of weights of one stage.
     #[inline]
     pub fn stage_len(&self) -> usize {
         self.table_len() * self.tuples.len()
@@ -84,19 +84,19 @@ impl Shape {
         usize::from(largest + 1) << 16
     }
 
-    /// The number of weights that one afterstate selects.
+    /// Returns the number of weights that one afterstate selects.
     pub fn weights_selected(&self) -> usize {
         8 * self.tuples.len()
     }
 
-    /// The stage of the game that a board is in, from 0.
+    /// Returns the stage of the game that a board is in, from 0.
     #[inline]
     pub fn stage(&self, board: PackedBoard) -> usize {
         let is_held = |exponent: &&u8| board.cells_with(**exponent) != 0;
         self.stage_tiles.iter().take_while(is_held).count()
     }
 
-    /// The weights that an afterstate selects in the tables of `stage`.
+    /// Returns the weights that an afterstate selects in the tables of `stage`.
     #[inline]
     pub fn select(&self, after: PackedBoard, stage: usize) -> SelectedWeights {
         let symmetries = after.symmetries(self.mode.size());
@@ -124,14 +124,14 @@ pub struct SelectedWeights {
 }
 
 impl SelectedWeights {
-    /// The index of each weight.
+    /// Returns the index of each weight.
     #[inline]
     pub fn indices(&self) -> impl Iterator<Item = usize> {
         let indices = self.indices[..self.tuples].as_flattened();
         indices.iter().map(|&index| index as usize)
     }
 
-    /// The sum of the weights. Eight partial sums keep one addition from waiting for the last.
+    /// Sums the weights. Eight partial sums keep one addition from waiting for the last.
     #[inline]
     pub fn sum<Weight: Copy + Into<f32>>(&self, weights: &[Weight]) -> f32 {
         let mut sums = [0.0; 8];
@@ -153,7 +153,7 @@ struct Tuple {
 }
 
 impl Tuple {
-    /// The cells are in rising order, and form at most three runs.
+    /// Makes a tuple of cells that are in rising order, and form at most three runs.
     const fn new(cells: [u32; 5]) -> Tuple {
         let mut shifts = [0; 3];
         let mut masks = [0; 3];
@@ -170,7 +170,7 @@ impl Tuple {
         Tuple { shifts, masks }
     }
 
-    /// The five exponents as one number, with the first cell's in the lowest bits.
+    /// Returns the five exponents as one number, with the first cell's in the lowest bits.
     #[inline(always)]
     fn index(&self, board: PackedBoard) -> u32 {
         let run = |run: usize| (board.0 >> self.shifts[run]) & self.masks[run];

@@ -24,7 +24,7 @@ pub(crate) struct Inspection {
 }
 
 impl Inspection {
-    /// `length` is the number of moves in the game.
+    /// Starts on a game of `length` moves.
     pub fn new(playback: Playback, length: u32) -> Inspection {
         let skipped = length.saturating_sub(MAX_MOVES);
         Inspection {
@@ -34,7 +34,7 @@ impl Inspection {
         }
     }
 
-    /// Searches one more position, and gives all that it has found after the last.
+    /// Searches one more position, and returns all that it has found after the last.
     pub fn step(&mut self, coach: &mut Coach) -> Option<Vec<Suspicion>> {
         if self.agreement.check_next(coach, &mut self.playback) {
             return None;
@@ -46,8 +46,8 @@ impl Inspection {
     }
 }
 
-/// So many changes of direction in a row, and the rate a second that no hand keeps up for them.
-/// The longest is first.
+/// Numbers of changes of direction in a row, each with the rate a second that no hand keeps up for
+/// so long. The longest run is first.
 const PACES: [(usize, u64); 3] = [(250, 18), (100, 25), (50, 60)];
 /// Moves that are at most this far apart arrived together, as they do after a link has stalled.
 const BURST_MS: u32 = 12;
@@ -55,16 +55,17 @@ const BURST_MS: u32 = 12;
 /// With fewer changes of direction than this, a rhythm can be luck.
 const MIN_CHANGES: usize = 100;
 const MIN_PERCENT_ON_BEAT: usize = 80;
-/// A key that moves nothing leaves a gap of several beats. A faster beat's multiples are not
-/// counted, since OpenSSH sends anyone's keys on a beat of 20 ms.
+/// Multiples of a beat count only from this beat up. A key that moves nothing leaves a gap of
+/// several beats, but OpenSSH sends anyone's keys on a beat of 20 ms.
 const MIN_BEAT_WITH_MULTIPLES: u32 = 60;
 
-/// The indices of the moves that differ from the one before. The first move is one of them.
+/// Lists the indices of the moves that differ from the one before, the first move included. Pace
+/// and rhythm go by these, since a key that is held repeats as fast and as evenly as any script.
 fn changes(moves: &[Move]) -> impl Iterator<Item = usize> {
     (0..moves.len()).filter(|&index| index == 0 || moves[index].dir != moves[index - 1].dir)
 }
 
-/// The fastest stretch, if it is too fast.
+/// Finds the fastest stretch, if it is too fast for a hand.
 fn pace(moves: &[Move]) -> Option<Suspicion> {
     let changes: Vec<_> = changes(moves).collect();
     // A move that arrived in a burst may have been typed at any time in the pause before that.
@@ -125,7 +126,7 @@ const SAMPLE: u32 = 100;
 /// With fewer choices than this, agreement can be luck.
 const MIN_CHOICES: usize = 60;
 const MIN_PERCENT: usize = 93;
-/// After more than this many, the rest of the sample cannot make up for them.
+/// After more disagreements than this, the rest of the sample cannot make up for them.
 const MAX_DISAGREEMENTS: usize = SAMPLE as usize * (100 - MIN_PERCENT) / 100;
 
 struct AgreementCheck {
@@ -151,7 +152,7 @@ impl AgreementCheck {
         }
     }
 
-    /// False if there was nothing left to check.
+    /// Checks one more position. Returns false if there was none left.
     pub fn check_next(&mut self, coach: &mut Coach, playback: &mut Playback) -> bool {
         let next = self.sample.pop();
         let Some(number) = next.filter(|_| self.disagreed <= MAX_DISAGREEMENTS) else {
@@ -174,7 +175,8 @@ impl AgreementCheck {
     }
 }
 
-/// `None` if the next move was no choice, since every legal move was as good as the best.
+/// Whether the next move is the coach's. Returns `None` if it was no choice, since every legal move
+/// was as good as the best.
 fn is_coachs_move(coach: &mut Coach, playback: &Playback) -> Option<bool> {
     let game = playback.game();
     let played = playback.peek()?.dir;

@@ -1,6 +1,6 @@
 //! Simulated people and scripts, and how often each is taken for the other.
 //!
-//! `cargo test --lib suspicion -- --nocapture` prints the figures that `docs/moderation.md` gives.
+//! `cargo test --lib suspicion -- --nocapture` prints how often that happens.
 
 use std::f64::consts::TAU;
 

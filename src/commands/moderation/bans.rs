@@ -1,6 +1,6 @@
 //! `admin ban`, `admin unban` and `admin bans`.
 
-use super::{AdminContext, ReasonOption, RunAsAdmin};
+use super::{AdminContext, RunAsAdmin};
 use crate::commands::command::{Answer, CommandError, answer_list, table};
 use crate::commands::export;
 use crate::model::time::{Millis, parse_span};
@@ -14,15 +14,12 @@ pub(crate) struct BanCommand {
     /// How long, like 30m, 12h or 7d; for good if left out
     #[arg(long = "for", value_name = "TIME", value_parser = parse_span)]
     span: Option<Millis>,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for BanCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let (NamedBan { target, ban }, replaced) =
-            bans::ban(&cx.admin, &self.target, self.span, &reason).await?;
+            bans::ban(&cx.admin, &self.target, self.span).await?;
         let mut text = format!("Banned {target} {}.", ban.expiry);
         if let Some(replaced) = replaced {
             text += &format!(" This replaces a ban {}.", replaced.expiry);
@@ -36,14 +33,11 @@ impl RunAsAdmin for BanCommand {
 pub(crate) struct UnbanCommand {
     /// As `admin bans` lists it
     target: String,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for UnbanCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
-        let target = bans::unban(&cx.admin, &self.target, &reason).await?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
+        let target = bans::unban(&cx.admin, &self.target).await?;
         Ok(Answer::done(format!("Unbanned {target}.")))
     }
 }
@@ -53,7 +47,7 @@ impl RunAsAdmin for UnbanCommand {
 pub(crate) struct BansCommand;
 
 impl RunAsAdmin for BansCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let all = bans::list(&cx.admin).await;
         Ok(answer_list(cx.admin.services(), all, answer).await)
     }

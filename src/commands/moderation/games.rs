@@ -2,14 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{AdminContext, ReasonOption, RunAsAdmin};
+use super::{AdminContext, RunAsAdmin};
 use crate::commands::command::{Answer, CommandError, answer_list, table};
 use crate::commands::usage::number_in;
 use crate::game::value_of;
 use crate::model::coaching::Suspicion;
 use crate::model::play::ErasedPlace;
 use crate::model::rankings::{Period, TableId};
-use crate::service::RequestError;
 use crate::service::moderation::games::{self, NamedGame, Suspect, SuspectList};
 use crate::text::format::{count, number};
 use crate::text::table::Cell;
@@ -24,7 +23,7 @@ pub(crate) struct SuspectsCommand {
 }
 
 impl RunAsAdmin for SuspectsCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let list = games::suspects(&cx.admin, self.limit.into()).await?;
         let objects = list.suspects.iter().map(suspect_json);
         Ok(Answer::new(suspects_text(&list), Value::from_iter(objects)))
@@ -110,15 +109,12 @@ fn describe_table(table: TableId) -> String {
 #[derive(clap::Args)]
 pub(crate) struct RemoveCommand {
     id: String,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for RemoveCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
-        let id = self.id.parse().or(Err(RequestError::NoSuchGame))?;
-        let game = games::remove(&cx.admin, id, &reason).await?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
+        let id = games::parse_id(&self.id)?;
+        let game = games::remove(&cx.admin, id).await?;
         let text = format!(
             "Game {id} ({game}) is off the leaderboards.\n`admin restore {id}` puts it back."
         );
@@ -130,15 +126,12 @@ impl RunAsAdmin for RemoveCommand {
 #[derive(clap::Args)]
 pub(crate) struct RestoreCommand {
     id: String,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for RestoreCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
-        let id = self.id.parse().or(Err(RequestError::NoSuchGame))?;
-        let game = games::restore(&cx.admin, id, &reason).await?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
+        let id = games::parse_id(&self.id)?;
+        let game = games::restore(&cx.admin, id).await?;
         let text = format!("Game {id} ({game}) is back on the leaderboards.");
         Ok(Answer::done_with(text, game_json(&game)))
     }
@@ -153,7 +146,7 @@ pub(crate) struct ErasedCommand {
 }
 
 impl RunAsAdmin for ErasedCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let places = games::erased_places(&cx.admin, self.limit.into()).await?;
         Ok(answer_list(cx.admin.services(), places, list_erased).await)
     }

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{AdminContext, ReasonOption, RunAsAdmin};
+use super::{AdminContext, RunAsAdmin};
 use crate::commands::command::{Answer, CommandError, answer_list, table};
 use crate::commands::usage::number_in;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::model::moderation::{Invitation, MemberKind, Membership};
 use crate::model::time::{Millis, parse_span};
 use crate::service::moderation::members::{self, Admitted, MemberLine, Revoked};
@@ -16,7 +16,7 @@ use crate::text::format::count;
 pub(crate) struct MembersCommand;
 
 impl RunAsAdmin for MembersCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let lines = members::list(&cx.admin).await?;
         Ok(answer_list(cx.admin.services(), lines, members_answer).await)
     }
@@ -28,15 +28,12 @@ pub(crate) struct AdmitCommand {
     /// A name, for all that player's keys, or a key's fingerprint or comment
     #[arg(required = true)]
     who: Vec<String>,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for AdmitCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let typed = self.who.join(" ");
-        let Admitted { who, is_known } = members::admit(&cx.admin, &typed, &reason).await?;
+        let Admitted { who, is_known } = members::admit(&cx.admin, &typed).await?;
         let mut text = format!("Admitted {who}.");
         if !is_known {
             text += " That key is new here, so check it against `ssh-keygen -lf KEY.pub`.";
@@ -51,18 +48,15 @@ pub(crate) struct RevokeCommand {
     /// A name, for all that player's keys, or a key's fingerprint or comment
     #[arg(required = true)]
     who: Vec<String>,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for RevokeCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let typed = self.who.join(" ");
         let Revoked {
             who,
             open_invitations,
-        } = members::revoke(&cx.admin, &typed, &reason).await?;
+        } = members::revoke(&cx.admin, &typed).await?;
         let effect = if cx.admin.services().settings().is_members_only() {
             "Their games are kept, and `admin admit` undoes this."
         } else {
@@ -133,15 +127,11 @@ pub(crate) struct InviteCommand {
     /// How long it is good, like 30m, 12h or 7d
     #[arg(long = "for", value_name = "TIME", default_value = "7d", value_parser = parse_span)]
     span: Millis,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for InviteCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
-        let (invitation, code) =
-            members::invite(&cx.admin, self.uses.into(), self.span, &reason).await?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
+        let (invitation, code) = members::invite(&cx.admin, self.uses.into(), self.span).await?;
         let mut text = format!(
             "Invitation {} is good for {}, until {} UTC.\n\
              Pass this on now, since it is not shown again:\n\n    {} join {code}\n",
@@ -164,14 +154,11 @@ impl RunAsAdmin for InviteCommand {
 pub(crate) struct UninviteCommand {
     /// Its code, or its id in `admin invites`
     code: String,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for UninviteCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
-        let id = members::uninvite(&cx.admin, &self.code, &reason).await?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
+        let id = members::uninvite(&cx.admin, &self.code).await?;
         Ok(Answer::done(format!(
             "Withdrew invitation {id}. Those who have joined by it stay."
         )))
@@ -183,7 +170,7 @@ impl RunAsAdmin for UninviteCommand {
 pub(crate) struct InvitesCommand;
 
 impl RunAsAdmin for InvitesCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let all = members::invitations(&cx.admin).await?;
         Ok(answer_list(cx.admin.services(), all, invites_answer).await)
     }

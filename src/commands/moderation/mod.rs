@@ -1,6 +1,7 @@
 //! `admin …`, over SSH and on the server's own host.
 //!
-//! A command is its arguments and its [`RunAsAdmin`], and a variant in [`AdminCommand`].
+//! An admin command is a struct of its arguments that implements [`RunAsAdmin`], and a variant of
+//! [`AdminCommand`]. If it changes anything, that variant wraps it in [`WithReason`].
 
 mod bans;
 mod games;
@@ -13,13 +14,14 @@ use serde_json::{Value, json};
 use super::command::{Answer, CommandError, answer_list, subcommands, table};
 use super::export;
 use super::usage::number_in;
-use crate::model::moderation::{AdminAction, AdminReason, LogEntry};
+use crate::model::moderation::{AdminAction, LogEntry};
 use crate::service::moderation::{self, Admin};
 use crate::text::table::{Cell, Table};
 
-/// As [`Command`](super::Command), with an admin in place of a player's session.
+/// An admin command. It is like a [`Command`](super::Command), with an admin in place of a player's
+/// session.
 pub(crate) trait RunAsAdmin {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError>;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError>;
 }
 
 pub(crate) struct AdminContext {
@@ -36,43 +38,46 @@ subcommands! {
         Player(players::PlayerCommand),
         Suspects(games::SuspectsCommand),
         Log(LogCommand),
-        Kick(players::KickCommand),
-        Ban(bans::BanCommand),
-        Unban(bans::UnbanCommand),
+        Kick(WithReason<players::KickCommand>),
+        Ban(WithReason<bans::BanCommand>),
+        Unban(WithReason<bans::UnbanCommand>),
         Bans(bans::BansCommand),
-        Rename(players::RenameCommand),
-        Remove(games::RemoveCommand),
-        Restore(games::RestoreCommand),
+        Rename(WithReason<players::RenameCommand>),
+        Remove(WithReason<games::RemoveCommand>),
+        Restore(WithReason<games::RestoreCommand>),
         Erased(games::ErasedCommand),
-        Hide(site::HideCommand),
-        Unhide(site::UnhideCommand),
+        Hide(WithReason<site::HideCommand>),
+        Unhide(WithReason<site::UnhideCommand>),
         Hidden(site::HiddenCommand),
-        Forget(players::ForgetPlayerCommand),
-        Prune(players::PruneCommand),
-        Invite(members::InviteCommand),
-        Uninvite(members::UninviteCommand),
+        Forget(WithReason<players::ForgetPlayerCommand>),
+        Prune(WithReason<players::PruneCommand>),
+        Invite(WithReason<members::InviteCommand>),
+        Uninvite(WithReason<members::UninviteCommand>),
         Invites(members::InvitesCommand),
         Members(members::MembersCommand),
-        Admit(members::AdmitCommand),
-        Revoke(members::RevokeCommand),
-        Announce(site::AnnounceCommand),
-        Unpin(site::UnpinCommand),
-        Reload(site::ReloadCommand),
-        Drain(site::DrainCommand),
+        Admit(WithReason<members::AdmitCommand>),
+        Revoke(WithReason<members::RevokeCommand>),
+        Announce(WithReason<site::AnnounceCommand>),
+        Unpin(WithReason<site::UnpinCommand>),
+        Reload(WithReason<site::ReloadCommand>),
+        Drain(WithReason<site::DrainCommand>),
     }
 }
 
-// Every command that changes something has this. A doc comment here would be its help.
+// This adds `--reason` to a command that changes something. A doc comment here would be its help.
 #[derive(clap::Args)]
-struct ReasonOption {
+pub(crate) struct WithReason<C: clap::Args> {
+    #[command(flatten)]
+    command: C,
     /// Why; it goes into the log, and a player whom it concerns is told
     #[arg(long, value_name = "WORDS", num_args = 1.., allow_negative_numbers = true)]
     reason: Vec<String>,
 }
 
-impl ReasonOption {
-    fn read(&self) -> Result<AdminReason, CommandError> {
-        Ok(self.reason.join(" ").parse()?)
+impl<C: clap::Args + RunAsAdmin> RunAsAdmin for WithReason<C> {
+    async fn run(self, mut cx: AdminContext) -> Result<Answer, CommandError> {
+        cx.admin.set_reason(self.reason.join(" ").parse()?);
+        self.command.run(cx).await
     }
 }
 
@@ -87,7 +92,7 @@ pub(crate) struct LogCommand {
 }
 
 impl RunAsAdmin for LogCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let entries = moderation::log(&cx.admin, self.limit.into()).await?;
         let answer = |entries: &[LogEntry]| Answer::list(log_table(entries), entries, log_json);
         Ok(answer_list(cx.admin.services(), entries, answer).await)
@@ -103,13 +108,13 @@ fn log_table(entries: &[LogEntry]) -> Table {
         .or_else("No admin has done anything yet.")
 }
 
-/// An admin chooses their own name, so only their key tells them apart.
+/// Shortens a fingerprint. An admin chooses their own name, so only their key tells them apart.
 fn short_key(fingerprint: &str) -> String {
     let hash = fingerprint.trim_start_matches("SHA256:");
     hash.chars().take(KEY_CHARS).collect()
 }
 
-/// `ban ada (until further notice). Reason: spam`.
+/// Describes an action, as in `ban ada (until further notice). Reason: spam`.
 fn describe(action: &AdminAction) -> String {
     let mut text = format!("{} {}", action.command, action.target);
     if !action.detail.is_empty() {

@@ -2,13 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{AdminContext, ReasonOption, RunAsAdmin};
+use super::{AdminContext, RunAsAdmin};
 use crate::commands::command::{Answer, CommandError, answer_list, table};
 use crate::commands::play::GameJson;
 use crate::commands::usage::number_in;
 use crate::commands::{export, moderation};
-use crate::model::accounts::name::Name;
-use crate::model::accounts::{ADDRESS_KEPT_FOR, NameLock};
+use crate::model::accounts::{ADDRESS_KEPT_FOR, Name, NameLock};
 use crate::model::play::GameRecord;
 use crate::model::site::RosterEntry;
 use crate::model::time::{DAY, Millis, SECOND, Timestamp};
@@ -25,7 +24,7 @@ use crate::text::tables;
 pub(crate) struct WhoCommand;
 
 impl RunAsAdmin for WhoCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let services = cx.admin.services();
         let everyone = peers::everyone(&cx.admin).await.playing;
         let now = services.now();
@@ -62,7 +61,7 @@ pub(crate) struct PlayerCommand {
 }
 
 impl RunAsAdmin for PlayerCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let report = players::report(&cx.admin, &self.name).await?;
         let now = cx.admin.services().now();
         Ok(Answer::new(
@@ -192,14 +191,11 @@ fn report_json(report: &PlayerReport, now: Timestamp) -> Value {
 #[derive(clap::Args)]
 pub(crate) struct KickCommand {
     name: String,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for KickCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
-        let name = players::kick(&cx.admin, &self.name, &reason).await?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
+        let name = players::kick(&cx.admin, &self.name).await?;
         Ok(Answer::done(format!("Kicked {name}.")))
     }
 }
@@ -212,13 +208,10 @@ pub(crate) struct RenameCommand {
     /// Let the player choose their name again
     #[arg(long)]
     unlock: bool,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for RenameCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let player = players::find(&cx.admin, &self.name).await?;
         let new: Name = self.new.parse().map_err(RequestError::refused)?;
         let lock = if self.unlock {
@@ -226,7 +219,7 @@ impl RunAsAdmin for RenameCommand {
         } else {
             NameLock::Locked
         };
-        let may = match players::rename(&cx.admin, &player, &new, lock, &reason).await? {
+        let may = match players::rename(&cx.admin, &player, &new, lock).await? {
             NameLock::Unlocked => "may",
             NameLock::Locked => "cannot",
         };
@@ -245,13 +238,10 @@ pub(crate) struct ForgetPlayerCommand {
     /// Confirm it; there is no undoing
     #[arg(long)]
     yes: bool,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for ForgetPlayerCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let NamedPlayer { id, name } = players::find(&cx.admin, &self.name).await?;
         let games = count(players::count_games(&cx.admin, id).await? as u64, "game");
         if !self.yes {
@@ -259,7 +249,7 @@ impl RunAsAdmin for ForgetPlayerCommand {
                 "This erases {name} and their {games}, for good. To go ahead, add --yes."
             )));
         }
-        players::forget(&cx.admin, id, &reason).await?;
+        players::forget(&cx.admin, id).await?;
         let text = format!("Erased {name} and their {games}.");
         Ok(Answer::done_with(text, json!({ "forgotten": name })))
     }
@@ -276,13 +266,10 @@ pub(crate) struct PruneCommand {
     /// Really delete them
     #[arg(long)]
     yes: bool,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for PruneCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let admin = &cx.admin;
         let since = admin.services().now() - Millis::from(self.days) * DAY;
         let guests = players::absent_guests(admin, since).await?;
@@ -305,7 +292,7 @@ impl RunAsAdmin for PruneCommand {
         let text = if guests.is_empty() {
             format!("No guest has been away for {days}.")
         } else if self.yes {
-            players::delete_guests(admin, &guests, &reason).await?;
+            players::delete_guests(admin, &guests).await?;
             format!("Deleted {what}.")
         } else {
             let more = if guests.len() > names.len() {

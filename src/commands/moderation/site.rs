@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{AdminContext, ReasonOption, RunAsAdmin};
+use super::{AdminContext, RunAsAdmin};
 use crate::commands::command::{Answer, CommandError, table};
 use crate::model::plain_text::plain_line;
-use crate::model::races::room::Room;
+use crate::model::races::Room;
 use crate::model::site::MAX_WIDTH;
 use crate::model::time::{Millis, parse_span};
 use crate::service::moderation;
@@ -24,19 +24,16 @@ pub(crate) struct AnnounceCommand {
     /// Pin it for this long, like 30m, 12h or 7d
     #[arg(long = "for", value_name = "TIME", value_parser = parse_span)]
     span: Option<Millis>,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for AnnounceCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let text = plain_line(&self.text.join(" "), MAX_WIDTH)?;
         if !self.pin && self.span.is_none() {
-            let delivery = site::announce(&cx.admin, &text, &reason).await?;
+            let delivery = site::announce(&cx.admin, &text).await?;
             return Ok(announced("Announced.".to_owned(), delivery));
         }
-        let (line, delivery) = site::pin(&cx.admin, &text, self.span, &reason).await?;
+        let (line, delivery) = site::pin(&cx.admin, &text, self.span).await?;
         let text = match line.until {
             Some(until) => format!("Pinned until {until} UTC. `admin unpin` takes it down sooner."),
             None => "Pinned. `admin unpin` takes it down.".to_owned(),
@@ -47,15 +44,11 @@ impl RunAsAdmin for AnnounceCommand {
 
 /// Take the pinned line down
 #[derive(clap::Args)]
-pub(crate) struct UnpinCommand {
-    #[command(flatten)]
-    reason: ReasonOption,
-}
+pub(crate) struct UnpinCommand;
 
 impl RunAsAdmin for UnpinCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
-        let (line, delivery) = site::unpin(&cx.admin, &reason).await?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
+        let (line, delivery) = site::unpin(&cx.admin).await?;
         Ok(announced(format!("Unpinned: {}", line.text), delivery))
     }
 }
@@ -71,15 +64,12 @@ fn announced(mut text: String, delivery: Delivery) -> Answer {
 #[derive(clap::Args)]
 pub(crate) struct HideCommand {
     room: Room,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for HideCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let room = self.room;
-        site::hide_room(&cx.admin, &room, &reason).await?;
+        site::hide_room(&cx.admin, &room).await?;
         Ok(Answer::done(format!(
             "Hid the room {room}. `admin unhide {room}` brings it back."
         )))
@@ -90,14 +80,11 @@ impl RunAsAdmin for HideCommand {
 #[derive(clap::Args)]
 pub(crate) struct UnhideCommand {
     room: Room,
-    #[command(flatten)]
-    reason: ReasonOption,
 }
 
 impl RunAsAdmin for UnhideCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
-        site::unhide_room(&cx.admin, &self.room, &reason).await?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
+        site::unhide_room(&cx.admin, &self.room).await?;
         Ok(Answer::done(format!("The room {} is back.", self.room)))
     }
 }
@@ -107,7 +94,7 @@ impl RunAsAdmin for UnhideCommand {
 pub(crate) struct HiddenCommand;
 
 impl RunAsAdmin for HiddenCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let all = site::hidden_rooms(&cx.admin);
         let table = table(&all).text("ROOM", Room::to_string);
         let object = |room: &Room| json!({ "room": room.to_string() });
@@ -124,7 +111,7 @@ impl RunAsAdmin for HiddenCommand {
 pub(crate) struct StatusCommand;
 
 impl RunAsAdmin for StatusCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let json = json!(status::status(cx.admin.services()));
         let line = |(name, value): (&String, &Value)| {
             let value = value.as_str().map_or(value.to_string(), str::to_owned);
@@ -137,15 +124,11 @@ impl RunAsAdmin for StatusCommand {
 
 /// Stop this server once its races have ended
 #[derive(clap::Args)]
-pub(crate) struct DrainCommand {
-    #[command(flatten)]
-    reason: ReasonOption,
-}
+pub(crate) struct DrainCommand;
 
 impl RunAsAdmin for DrainCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let reason = self.reason.read()?;
-        let server = moderation::drain_server(&cx.admin, &reason).await?.0;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
+        let server = moderation::drain_server(&cx.admin).await?.0;
         let text = format!(
             "Draining server {server}. It stops once its races have ended and all is saved."
         );
@@ -155,14 +138,11 @@ impl RunAsAdmin for DrainCommand {
 
 /// Read this server's settings and members file again, as SIGHUP does
 #[derive(clap::Args)]
-pub(crate) struct ReloadCommand {
-    #[command(flatten)]
-    reason: ReasonOption,
-}
+pub(crate) struct ReloadCommand;
 
 impl RunAsAdmin for ReloadCommand {
-    async fn run(self, cx: &AdminContext) -> Result<Answer, CommandError> {
-        let needing_restart = moderation::reload_server(&cx.admin, &self.reason.read()?).await?;
+    async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
+        let needing_restart = moderation::reload_server(&cx.admin).await?;
         let services = cx.admin.services();
         let mut text = if services.settings().is_members_only() {
             "Reloaded the settings. The site is for members.".to_owned()

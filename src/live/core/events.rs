@@ -7,8 +7,7 @@ use super::sessions::SessionInfo;
 use super::{Core, State};
 use crate::cluster::{Event, ReloadCause};
 use crate::live::directory::settings::ServerSettings;
-use crate::model::accounts::credential::Credential;
-use crate::model::accounts::{DisconnectReason, PlayerSettings, Profile};
+use crate::model::accounts::{Credential, DisconnectReason, PlayerSettings, Profile};
 use crate::model::id::{GameId, IdMap, PlayerId};
 use crate::model::moderation::{AdminReason, Ban, BanTarget, Membership};
 use crate::model::play::{RankStatus, Topic};
@@ -197,8 +196,10 @@ impl State {
                 self.topics.mark_changed(Topic::Header);
             }
             // The site's state is read again, and comes to `Core::set_site`.
-            Event::AccessChanged { .. } | Event::RoomHidden { .. } | Event::RoomUnhidden { .. } => {
-            }
+            Event::SiteChanged
+            | Event::AccessChanged { .. }
+            | Event::RoomHidden { .. }
+            | Event::RoomUnhidden { .. } => {}
             Event::Unknown => {}
         }
     }

@@ -43,7 +43,7 @@ use crate::model::time::{Millis, Timestamp};
 /// Everything that a move can read or change.
 pub(crate) struct Core {
     state: Mutex<State>,
-    /// There is one for each [`Chore`].
+    /// This wakes the workers, and has one entry for each [`Chore`].
     workers: [Notify; 3],
 }
 

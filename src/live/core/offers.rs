@@ -1,15 +1,10 @@
 //! The offers of a race that are open on any server, and who is shown each on this one.
 
-use std::collections::BTreeSet;
-
 use super::{Core, State};
-use crate::model::accounts::name::Name;
-use crate::model::id::{IdMap, PlayerId, SessionId};
-use crate::model::races::offer::Offer;
+use crate::model::accounts::Name;
+use crate::model::id::{IdMap, Index, PlayerId, SessionId};
+use crate::model::races::Offer;
 use crate::model::time::{Millis, SECOND, Timestamp};
-
-const FIRST: PlayerId = PlayerId(i64::MIN);
-const LAST: PlayerId = PlayerId(i64::MAX);
 
 /// An offer, and the sessions of this server that have been shown it.
 pub(super) struct PostedOffer {
@@ -17,16 +12,17 @@ pub(super) struct PostedOffer {
     pub audience: Vec<SessionId>,
 }
 
-/// - A player has at most one offer.
-/// - Each offer is in either `to_anyone` or `invitations`.
-/// - `to_anyone` stays short, since two offers of about the same rating are paired at once.
+/// The open offers.
+///
+/// A player has at most one offer, and each offer is in either `to_anyone` or `invitations`.
+/// `to_anyone` stays short, since two offers of about the same rating are paired at once.
 #[derive(Default)]
 pub(super) struct Offers {
     by_asker: IdMap<PlayerId, PostedOffer>,
-    /// The askers, oldest first.
+    /// The askers of the offers to anyone, oldest first.
     to_anyone: Vec<PlayerId>,
-    /// The invited, each with an asker.
-    invitations: BTreeSet<(PlayerId, PlayerId)>,
+    /// Each invited player's askers.
+    invitations: Index<PlayerId, PlayerId>,
 }
 
 impl Offers {
@@ -42,10 +38,10 @@ impl Offers {
         self.by_asker.keys().copied().collect()
     }
 
-    /// The asker must have no other offer.
+    /// Adds an offer. Its asker must have no other.
     pub fn add(&mut self, offer: Offer) {
         match offer.invited {
-            Some(invited) => drop(self.invitations.insert((invited, offer.asker))),
+            Some(invited) => self.invitations.insert(invited, offer.asker),
             None => self.to_anyone.push(offer.asker),
         }
         let audience = Vec::new();
@@ -56,13 +52,13 @@ impl Offers {
     pub fn remove(&mut self, asker: PlayerId) -> Option<PostedOffer> {
         let posted = self.by_asker.remove(&asker)?;
         match posted.offer.invited {
-            Some(invited) => drop(self.invitations.remove(&(invited, asker))),
+            Some(invited) => self.invitations.remove(invited, asker),
             None => self.to_anyone.retain(|&other| other != asker),
         }
         Some(posted)
     }
 
-    /// The offers that suit this one, nearest in rating first.
+    /// Lists the offers that suit this one, nearest in rating first.
     pub fn suiting(&self, offer: &Offer, now: Timestamp) -> Vec<Offer> {
         let askers = offer.invited.iter().chain(&self.to_anyone);
         let others = askers.filter_map(|&asker| self.of(asker));
@@ -71,15 +67,18 @@ impl Offers {
         suiting
     }
 
-    /// The oldest invitation to this player.
+    /// Returns the oldest invitation to this player.
     pub fn invitation_to(&self, player: PlayerId) -> Option<Offer> {
-        let askers = self.invitations.range((player, FIRST)..=(player, LAST));
-        let offers = askers.filter_map(|&(_, asker)| self.of(asker));
+        let offers = self
+            .invitations
+            .get(player)
+            .filter_map(|asker| self.of(asker));
         let offers = offers.filter(|offer| offer.may_be_accepted_by(player));
         offers.min_by_key(|offer| offer.made_at)
     }
 
-    /// The oldest offer to anyone that the session is being shown, or whose audience has room.
+    /// Returns the oldest offer to anyone that the session is being shown, or whose audience has
+    /// room for it.
     pub fn show(
         &mut self,
         session: SessionId,
@@ -105,7 +104,7 @@ impl Offers {
 
 /// An offer to anyone is shown on this many of the site's boards.
 const AUDIENCE: usize = 24;
-/// And on this many of each server's, however many servers there are.
+/// An offer is shown on at least this many boards of each server, however many servers there are.
 const MIN_AUDIENCE_HERE: usize = 3;
 /// An offer that its server has not closed this long after its end is dropped from memory.
 const OVERDUE_AFTER: Millis = 5 * SECOND;
@@ -275,6 +274,6 @@ mod tests {
         assert_eq!(offers.invitation_to(PlayerId(4)), offers.of(PlayerId(3)));
         assert_eq!(offers.invitation_to(PlayerId(2)), None);
         offers.remove(PlayerId(3));
-        assert!(offers.invitations.is_empty());
+        assert_eq!(offers.invitations.ids().count(), 0);
     }
 }

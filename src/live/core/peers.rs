@@ -29,7 +29,7 @@ struct Peer {
     players: usize,
     live_games: usize,
     heard_at: Timestamp,
-    /// Its games that stand on a leaderboard, and when it last named each.
+    /// The server's games that stand on a leaderboard, and when it last named each.
     ranked_games: IdMap<GameId, Timestamp>,
 }
 
@@ -56,7 +56,7 @@ pub(super) struct PresenceChange {
     pub has_new_ranked_game: bool,
 }
 
-/// A server is here while it holds its lease, or is heard on the bus.
+/// The other servers. One counts as alive while it holds its lease, or is heard on the bus.
 ///
 /// After an outage of the database all leases have expired, so the servers get the length of a
 /// lease to renew them.
@@ -71,7 +71,7 @@ pub(super) struct Peers {
     own_host_key: String,
 }
 
-/// Who is there.
+/// Which servers are alive.
 impl Peers {
     pub fn new(here: ServerId) -> Peers {
         Peers {
@@ -92,18 +92,18 @@ impl Peers {
         self.peers.contains_key(&server) || server > self.last_listed
     }
 
-    /// Whether one of them started before this server.
+    /// Whether another server started before this one.
     pub fn has_older_than(&self, server: ServerId) -> bool {
         self.peers.keys().any(|&other| other < server)
     }
 
-    /// Those that can be expected to reply.
+    /// Lists the servers that can be expected to reply.
     pub fn heard(&self, now: Timestamp) -> Vec<ServerId> {
         let heard = self.peers.iter().filter(|(_, peer)| peer.is_heard(now));
         heard.map(|(&server, _)| server).collect()
     }
 
-    /// Those that hold a lease, and are not heard on the bus.
+    /// Counts the servers that hold a lease, and are not heard on the bus.
     pub fn unheard_count(&self, now: Timestamp) -> usize {
         self.count() - self.heard(now).len()
     }
@@ -118,7 +118,7 @@ impl Peers {
         self.cut_off_since.is_some()
     }
 
-    /// Whether that has lasted long enough for the others to take this server for dead.
+    /// Whether this server has been cut off for long enough that the others take it for dead.
     pub fn has_lost_lease(&self, now: Timestamp) -> bool {
         self.cut_off_since
             .is_some_and(|since| now - since >= LEASE_LENGTH)
@@ -162,7 +162,7 @@ impl Peers {
     }
 }
 
-/// What they have said.
+/// What the other servers have said.
 impl Peers {
     pub fn playing_count(&self) -> usize {
         self.peers.values().map(|peer| peer.players).sum()
@@ -204,8 +204,8 @@ impl Peers {
     }
 }
 
-/// - `totals` is the sum of `by_server`, so a move looks up one entry for any number of servers.
-/// - Neither holds a zero.
+/// The subscribers on other servers. `totals` is the sum of `by_server`, so that a move looks up
+/// one entry for any number of servers. Neither holds a zero.
 #[derive(Default)]
 pub(super) struct RemoteSubscribers {
     by_server: IdMap<ServerId, IdMap<Topic, usize>>,
@@ -214,7 +214,7 @@ pub(super) struct RemoteSubscribers {
 }
 
 impl RemoteSubscribers {
-    /// How many people follow a topic on other servers.
+    /// Counts the people who subscribe to a topic on other servers.
     pub fn count(&self, topic: Topic) -> usize {
         self.totals.get(&topic).copied().unwrap_or(0)
     }
@@ -223,7 +223,7 @@ impl RemoteSubscribers {
         self.totals.keys().copied().collect()
     }
 
-    /// Notes a server's first follower of a topic.
+    /// Records a server's first subscriber to a topic.
     pub fn add(&mut self, server: ServerId, topic: Topic) {
         let topics = self.by_server.entry(server).or_default();
         if let Entry::Vacant(count) = topics.entry(topic) {
@@ -232,10 +232,10 @@ impl RemoteSubscribers {
         }
     }
 
-    /// Replaces all that a server follows, and returns the topics whose counts have changed.
-    pub fn replace(&mut self, server: ServerId, following: &[(Topic, usize)]) -> Vec<Topic> {
-        let followed = following.iter().filter(|(_, people)| *people > 0);
-        let new: IdMap<_, _> = followed.copied().collect();
+    /// Replaces all of a server's subscriptions, and returns the topics whose counts have changed.
+    pub fn replace(&mut self, server: ServerId, subscriptions: &[(Topic, usize)]) -> Vec<Topic> {
+        let wanted = subscriptions.iter().filter(|(_, people)| *people > 0);
+        let new: IdMap<_, _> = wanted.copied().collect();
         let mut old = self.by_server.remove(&server).unwrap_or_default();
         let mut changed = Vec::new();
         for (&topic, &people) in &new {
@@ -327,7 +327,7 @@ impl Core {
     }
 }
 
-/// What is sent to them.
+/// What is sent to the other servers.
 impl Core {
     /// Lists the games whose scores belong in this second's presence. `round` counts the seconds.
     pub fn games_for_presence(&self, round: i64) -> Vec<GameId> {
@@ -348,7 +348,7 @@ impl Core {
         games.into_iter().collect()
     }
 
-    /// Returns `None` unless the game is being played here, and stands on a leaderboard.
+    /// Returns a game's score, if it is being played here and stands on a leaderboard.
     pub fn score_in_play(&self, id: GameId, now: Timestamp) -> Option<RankedScore> {
         let state = self.lock();
         let game = state.games.ours(id)?;
@@ -363,7 +363,7 @@ impl Core {
             host_key: state.peers.own_host_key.clone(),
             players: state.sessions.people_playing(),
             live_games,
-            following: state.topics.watched(),
+            subscriptions: state.topics.watched(),
             scores,
         }
     }
@@ -399,7 +399,7 @@ impl Core {
     }
 }
 
-/// What is heard from them.
+/// What is heard from the other servers.
 impl Core {
     /// Takes in a message that needs no reply. It locks once for each score of a presence.
     pub fn hear(&self, sender: ServerId, message: BusMessage, now: Timestamp) {
@@ -412,7 +412,7 @@ impl Core {
                     self.lock().rank(score, now);
                 }
             }
-            BusMessage::Follow { topic } => {
+            BusMessage::Subscribe { topic } => {
                 state.remote_subscribers.add(sender, topic);
                 state.remote_subscribers_changed(topic);
             }
@@ -462,7 +462,7 @@ impl Core {
 }
 
 impl State {
-    /// Has a game sent to the servers that follow a topic, unless it is only a copy.
+    /// Has a game sent to the servers that subscribe to a topic, unless it is only a copy.
     pub(super) fn send_game(&mut self, topic: Topic, id: GameId) {
         if self.games.get(id).and_then(LoadedGame::source).is_none() {
             self.remote_subscribers.mark_to_send(topic, id);
@@ -491,12 +491,16 @@ impl State {
                 "another server has a different host key; give them all the same file"
             );
         }
-        for topic in self.remote_subscribers.replace(sender, &presence.following) {
+        for topic in self
+            .remote_subscribers
+            .replace(sender, &presence.subscriptions)
+        {
             self.remote_subscribers_changed(topic);
         }
     }
 
-    /// New subscribers need the topic's games, and the screens here count the watchers.
+    /// Sends a topic's games to its new subscribers, and has the screens here count the watchers
+    /// again.
     fn remote_subscribers_changed(&mut self, topic: Topic) {
         if self.remote_subscribers.count(topic) > 0 {
             self.send_topic(topic);
@@ -570,14 +574,14 @@ mod tests {
 
     #[test]
     fn counts_add_up_over_servers_and_go_with_them() {
-        let mut followers = RemoteSubscribers::default();
-        followers.add(ServerId(2), FIRST);
-        assert_eq!(followers.replace(ServerId(3), &[(FIRST, 2)]), [FIRST]);
-        assert_eq!(followers.count(FIRST), 3);
+        let mut subscribers = RemoteSubscribers::default();
+        subscribers.add(ServerId(2), FIRST);
+        assert_eq!(subscribers.replace(ServerId(3), &[(FIRST, 2)]), [FIRST]);
+        assert_eq!(subscribers.count(FIRST), 3);
         let both = [(FIRST, 1), (SECOND, 5)];
-        assert_eq!(followers.replace(ServerId(2), &both), [SECOND]);
-        followers.replace(ServerId(2), &[]);
-        assert_eq!(followers.topics(), [FIRST]);
-        assert_eq!(followers.count(FIRST), 2);
+        assert_eq!(subscribers.replace(ServerId(2), &both), [SECOND]);
+        subscribers.replace(ServerId(2), &[]);
+        assert_eq!(subscribers.topics(), [FIRST]);
+        assert_eq!(subscribers.count(FIRST), 2);
     }
 }

@@ -8,7 +8,8 @@ use crate::model::id::{GameId, PlayerId, SessionId};
 use crate::model::play::{GameKind, GameRecord, GameSlot, GameSummary, RankStatus, Topic};
 use crate::model::time::Timestamp;
 
-/// While the database is away, play goes on until this much is waiting for it: some 50 MB.
+/// While the database is away, play goes on until this many moves wait for it, which take some 50
+/// MB.
 pub(super) const MAX_UNSAVED_MOVES: usize = 5_000_000;
 const MAX_UNSAVED_ROWS: usize = 100_000;
 /// This bounds one player's games, so that nobody can use up the room for unsaved ones.
@@ -81,7 +82,7 @@ pub(crate) enum Reopened {
 pub(crate) enum GameOrigin {
     New,
     Stored,
-    /// It is stored, and the database has it as open on this server.
+    /// The game is stored, and the database has it as open on this server.
     Claimed,
 }
 
@@ -235,7 +236,7 @@ impl Core {
         self.lock().games.ours_of(player).cloned().collect()
     }
 
-    /// Whether memory has a game of this player's, be it only a copy of another server's.
+    /// Whether memory has a game of this player's, even if only a copy of another server's.
     pub fn has_game_of(&self, player: PlayerId) -> bool {
         self.lock().games.of(player).next().is_some()
     }
@@ -269,7 +270,8 @@ impl State {
         }
     }
 
-    /// `me` shows the last game, and a bare `ssh` resumes the last solo mode.
+    /// Records a game as its player's last. `me` shows that game, and a bare `ssh` resumes the last
+    /// solo mode.
     fn remember_as_last_game(&mut self, game: &GameSummary) {
         if game.slot.kind == GameKind::Bot {
             return;
@@ -325,7 +327,7 @@ impl State {
         }
     }
 
-    /// Ends a game of ours before its board is blocked. It keeps its score.
+    /// Ends a game of this server's that still has moves left. It keeps its score.
     pub(super) fn end_game(&mut self, game: GameId) {
         if let Some(change) = self.games.end(game) {
             self.game_changed(change);
@@ -345,7 +347,8 @@ impl State {
         }
     }
 
-    /// Drops our copy of a game. The leaderboards may show a score that only it had.
+    /// Drops this server's copy of a game, and has its player ranked again, since the leaderboards
+    /// may show a score that only that copy had.
     pub(super) fn abandon_game(&mut self, id: GameId) {
         let Some(game) = self.games.get(id) else {
             return;
@@ -356,7 +359,7 @@ impl State {
         self.evict_player_if_idle(player);
     }
 
-    /// Frees a game that is closed and saved, or a copy that nobody here follows. A current race's
+    /// Frees a game that is closed and saved, or a copy that nobody here watches. A current race's
     /// games stay, for its standings.
     pub(super) fn evict_game_if_idle(&mut self, id: GameId) {
         let Some(game) = self.games.get(id) else {

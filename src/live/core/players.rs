@@ -5,20 +5,20 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use super::{Core, State};
-use crate::model::accounts::credential::Credential;
-use crate::model::accounts::preferences::Preferences;
-use crate::model::accounts::{DisconnectReason, PlayerSettings, Profile, WatchTarget};
+use crate::model::accounts::{
+    Credential, DisconnectReason, PlayerSettings, Preferences, Profile, WatchTarget,
+};
 use crate::model::id::{IdMap, IdSet, PlayerId};
 use crate::model::play::{SettingsChange, Topic};
 
 /// How far a player is on the way into the database.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Registration {
-    /// Has only run commands that look. Nothing of theirs is saved.
+    /// The player has only run commands that read. Nothing of theirs is saved.
     Visitor,
     /// A visitor who has been counted against their address's limit on new players.
     CountedVisitor,
-    /// Has moved or changed something, and is waiting for the next save.
+    /// The player has moved or changed something, and is waiting for the next save.
     Pending,
     Stored,
 }
@@ -54,12 +54,13 @@ pub(crate) struct UnsavedSettings {
 struct OnlinePlayer {
     registration: Registration,
     settings: PlayerSettings,
-    /// A save writes only what differs from these.
+    /// The settings as they are stored. A save writes only what differs from these.
     stored_settings: PlayerSettings,
     version: SettingsVersion,
-    /// What they have logged in with, oldest first. A player who is not stored has only one.
+    /// The credentials that the player has logged in with, oldest first. A player who is not stored
+    /// has only one.
     credentials: Vec<Credential>,
-    /// That of their latest login. It is saved with their settings.
+    /// The address of the player's latest login, which is saved with their settings.
     address: Option<IpAddr>,
 
     opening_lock: Arc<tokio::sync::Mutex<()>>,
@@ -97,7 +98,7 @@ impl Players {
         self.online.contains_key(&player)
     }
 
-    /// Each credential that a stored player who is online has logged in with.
+    /// Lists each credential that a stored player who is online has logged in with.
     pub fn stored_logins(&self) -> Vec<(PlayerId, Credential)> {
         let logins = self.logins.iter();
         let stored =
@@ -131,8 +132,8 @@ impl Players {
         }
     }
 
-    /// Rises whenever a key may have lost its stored player, so that a login can tell whether what it
-    /// has read from the database still holds.
+    /// Returns a count that rises whenever a key may have lost its stored player, so that a login
+    /// can tell whether what it has read from the database still holds.
     pub fn keys_taken_away(&self) -> u64 {
         self.keys_taken_away
     }
@@ -142,7 +143,7 @@ impl Players {
         self.logins.remove(credential);
     }
 
-    /// Keeps only the profile. Call it for a stored player with nothing unsaved.
+    /// Forgets an online player. Call it only for a stored player with nothing unsaved.
     pub fn go_offline(&mut self, player: PlayerId) {
         let Some(online) = self.online.remove(&player) else {
             return;
@@ -163,7 +164,7 @@ impl Players {
 
 /// Registration.
 impl Players {
-    /// A player who is not online can only be a stored one.
+    /// Returns a player's registration. A player who is not online can only be a stored one.
     pub fn registration(&self, player: PlayerId) -> Registration {
         self.online
             .get(&player)
@@ -176,7 +177,8 @@ impl Players {
         }
     }
 
-    /// Has the next save store a visitor who has been counted. Says whether the player was one.
+    /// Has the next save store a visitor who has been counted. Returns false if the player is no
+    /// such visitor.
     pub fn register(&mut self, player: PlayerId) -> bool {
         let was_counted = self.registration(player) == Registration::CountedVisitor;
         if was_counted {
@@ -191,7 +193,7 @@ impl Players {
         self.pending.iter().copied()
     }
 
-    /// What to store a player with, if they are still waiting for that.
+    /// Returns the credential to store a player with, if they are still waiting to be stored.
     pub fn pending_credential(&self, player: PlayerId) -> Option<Credential> {
         let online = self
             .online
@@ -233,7 +235,7 @@ impl Players {
         }
     }
 
-    /// The time at which a player was last seen is saved with their settings.
+    /// Has the next save write when the player was last seen, which goes with their settings.
     pub fn mark_seen(&mut self, player: PlayerId) {
         self.change_settings(player, |_| {});
     }
@@ -269,7 +271,7 @@ impl Players {
         })
     }
 
-    /// Settings that have changed since `saved` stay unsaved.
+    /// Records a committed save of settings. Any that have changed since `saved` stay unsaved.
     pub fn mark_settings_saved(&mut self, player: PlayerId, saved: UnsavedSettings) {
         let Some(online) = self.online.get_mut(&player) else {
             return;
@@ -286,7 +288,7 @@ impl Players {
         self.unsaved_settings.remove(&player);
     }
 
-    /// How many rows the next save writes for players.
+    /// Counts the rows that the next save writes for players.
     pub fn unsaved_count(&self) -> usize {
         self.pending.len() + self.unsaved_settings.len()
     }
@@ -297,12 +299,12 @@ impl Core {
         self.lock().players.online_with(credential)
     }
 
-    /// Returns `None` for a player who is not online here.
+    /// Returns a player's registration, or `None` if they are not online here.
     pub fn registration(&self, player: PlayerId) -> Option<Registration> {
         Some(self.lock().players.online.get(&player)?.registration)
     }
 
-    /// Returns `None` for a player who is not online here.
+    /// Returns a player's settings, or `None` if they are not online here.
     pub fn settings_of(&self, player: PlayerId) -> Option<PlayerSettings> {
         Some(self.lock().players.online.get(&player)?.settings)
     }
@@ -342,7 +344,7 @@ impl Core {
 }
 
 impl State {
-    /// Returns `None` if what was looked up no longer holds.
+    /// Brings a player online. Returns `None` if what was looked up no longer holds.
     pub(super) fn arrive(&mut self, arrival: Arrival, credential: &Credential) -> Option<PlayerId> {
         let Arrival {
             player,

@@ -4,20 +4,16 @@ use std::collections::BTreeSet;
 
 use super::games::LoadedGame;
 use super::{Core, State};
-use crate::model::id::{IdMap, PlayerId, RaceId, ServerId};
+use crate::model::id::{IdMap, Index, PlayerId, RaceId, ServerId};
 use crate::model::play::{GameRecord, StoredGame, Topic};
-use crate::model::races::offer::Offer;
-use crate::model::races::room::Room;
-use crate::model::races::running::ServerReport;
-use crate::model::races::standings::Runner;
-use crate::model::races::{Entrant, Race, RaceOutcome, RacePhase};
+use crate::model::races::{
+    Entrant, Offer, Race, RaceOutcome, RacePhase, Room, Runner, ServerReport,
+};
 use crate::model::site::LEASE_LENGTH;
 use crate::model::time::{MINUTE, Millis, Timestamp};
 
 /// How long a settled race stays after its clock has run out, for its standings.
 const KEPT_FOR: Millis = MINUTE;
-const FIRST: RaceId = RaceId(i64::MIN);
-const LAST: RaceId = RaceId(i64::MAX);
 
 /// A copy of each current race. The database decides who is in one, when it starts and how it ends.
 ///
@@ -26,11 +22,11 @@ const LAST: RaceId = RaceId(i64::MAX);
 #[derive(Default)]
 pub(super) struct Races {
     races: IdMap<RaceId, Race>,
-    by_player: BTreeSet<(PlayerId, RaceId)>,
-    by_room: BTreeSet<(Room, RaceId)>,
-    /// Those that are not settled, and those that this server has yet to wind up.
+    by_player: Index<PlayerId, RaceId>,
+    by_room: Index<Room, RaceId>,
+    /// The races that are not settled, and those for which this server still has work to do.
     active: BTreeSet<RaceId>,
-    /// Those that this server knows to be cut, and that no committed copy has shown as cut yet.
+    /// The races that this server knows to be cut, and that no committed copy has shown as cut yet.
     unsaved_cuts: BTreeSet<RaceId>,
 }
 
@@ -44,21 +40,17 @@ impl Races {
     }
 
     pub fn entered_by(&self, player: PlayerId) -> impl Iterator<Item = &Race> {
-        let ids = self.by_player.range((player, FIRST)..=(player, LAST));
-        ids.filter_map(|&(_, id)| self.get(id))
+        self.by_player.get(player).filter_map(|id| self.get(id))
     }
 
-    /// The race in which a player's clock is running, or is about to.
+    /// Returns the race in which a player's clock is running, or is about to.
     pub fn run_by(&self, player: PlayerId, now: Timestamp) -> Option<&Race> {
         self.entered_by(player)
             .find(|race| race.is_run_by(player, now))
     }
 
     pub fn in_room(&self, room: &Room) -> impl Iterator<Item = &Race> {
-        let ids = self
-            .by_room
-            .range((room.clone(), FIRST)..=(room.clone(), LAST));
-        ids.filter_map(|&(_, id)| self.get(id))
+        self.by_room.get(room.clone()).filter_map(|id| self.get(id))
     }
 
     /// Adds or replaces a race. One with no entrants is removed.
@@ -75,10 +67,10 @@ impl Races {
             self.unsaved_cuts.insert(race.id);
         }
         for entrant in &race.entrants {
-            self.by_player.insert((entrant.player, race.id));
+            self.by_player.insert(entrant.player, race.id);
         }
         if let Some(room) = race.room() {
-            self.by_room.insert((room.clone(), race.id));
+            self.by_room.insert(room.clone(), race.id);
         }
         if is_active {
             self.active.insert(race.id);
@@ -89,10 +81,10 @@ impl Races {
     pub fn remove(&mut self, id: RaceId) -> Option<Race> {
         let race = self.races.remove(&id)?;
         for entrant in &race.entrants {
-            self.by_player.remove(&(entrant.player, id));
+            self.by_player.remove(entrant.player, id);
         }
         if let Some(room) = race.room() {
-            self.by_room.remove(&(room.clone(), id));
+            self.by_room.remove(room.clone(), id);
         }
         self.active.remove(&id);
         self.unsaved_cuts.remove(&id);
@@ -281,7 +273,7 @@ impl Core {
 
 /// Taking a race's steps.
 impl Core {
-    /// Lists the races that are not settled, and those that this server has yet to wind up.
+    /// Lists the races that are not settled, and those for which this server still has work to do.
     pub fn active_races(&self) -> Vec<RaceId> {
         self.lock().races.active.iter().copied().collect()
     }
@@ -378,7 +370,7 @@ impl Core {
 }
 
 impl State {
-    /// Tells a race's screens of a change. If the race has left memory, its games may follow.
+    /// Tells a race's screens of a change. If the race has left memory, its games may leave too.
     pub(super) fn race_changed(&mut self, race: RaceId) {
         self.topics.mark_changed(Topic::Race(race));
         if self.races.get(race).is_none() {
@@ -483,7 +475,7 @@ mod tests {
         assert_eq!(races.remove_past(end + DAY, |_| true), []);
         assert_eq!(races.remove_past(end + MINUTE, |_| false), []);
         assert_eq!(races.remove_past(end + MINUTE + 1, |_| false), [race.id]);
-        assert!(races.by_player.is_empty() && races.by_room.is_empty());
+        assert_eq!(races.by_player.ids().chain(races.by_room.ids()).count(), 0);
     }
 
     #[test]

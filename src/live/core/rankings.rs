@@ -56,7 +56,8 @@ impl Leaderboards {
         self.rankings.get(&id)
     }
 
-    /// Puts a score on each leaderboard where it is its player's best. Says whether one changed.
+    /// Puts a score on each leaderboard where it is its player's best. Returns true if one has
+    /// changed.
     pub fn offer(&mut self, score: RankedScore, today: Day) -> bool {
         if self.removed.contains(&score.entry.game) {
             return false;
@@ -71,7 +72,7 @@ impl Leaderboards {
         has_changed
     }
 
-    /// The entries of this score's game, at whatever position the leaderboards have it.
+    /// Lists the entries of this score's game, at whatever move the leaderboards have it.
     pub fn entries_of(&self, score: &RankedScore) -> impl Iterator<Item = &LeaderboardEntry> {
         let LeaderboardEntry { player, game, .. } = score.entry;
         let rankings = score.leaderboards().into_iter().flat_map(|id| self.get(id));
@@ -79,7 +80,7 @@ impl Leaderboards {
         entries.filter(move |entry| entry.game == game)
     }
 
-    /// The games that are among the first `count` of any leaderboard.
+    /// Returns the games that are among the first `count` of any leaderboard.
     pub fn top_games(&self, count: usize) -> IdSet<GameId> {
         let rankings = self.rankings.values();
         let entries = rankings.flat_map(|ranking| ranking.best_first().take(count));
@@ -113,7 +114,7 @@ impl Leaderboards {
         self.rankings.retain(|id, _| id.period.is_kept(today));
     }
 
-    /// Takes the rankings of `fresh`. Those who were outdated still are.
+    /// Takes the rankings of `fresh`. The players who were outdated stay so.
     pub fn replace(&mut self, fresh: Leaderboards) {
         self.rankings = fresh.rankings;
         self.removed.clear();
@@ -127,14 +128,15 @@ impl Leaderboards {
 /// Small nodes keep the shifting on each insert within a few cache lines.
 const NODE_SIZE: usize = 128;
 
-/// The highest score is first. Of equal scores, the one that was reached first is.
+/// The order of a ranking: the highest score first, and of equal scores the one that was reached
+/// first.
 type SortKey = (Reverse<u64>, Timestamp, PlayerId);
 
 fn sort_key(entry: &LeaderboardEntry) -> SortKey {
     (Reverse(entry.score), entry.scored_at, entry.player)
 }
 
-/// `order` holds the sort key of each of `entries`, and nothing else.
+/// One leaderboard. `order` holds the sort key of each of `entries`, and nothing else.
 struct Ranking {
     order: indexset::BTreeSet<SortKey>,
     entries: IdMap<PlayerId, LeaderboardEntry>,
@@ -149,7 +151,7 @@ impl Ranking {
     }
 
     /// Keeps the entry if it beats its player's best, or is a later position of that same game.
-    /// Says whether the order or a score has changed.
+    /// Returns true if the order or a score has changed.
     fn offer(&mut self, entry: LeaderboardEntry) -> bool {
         let key = sort_key(&entry);
         let Some(best) = self.entries.get_mut(&entry.player) else {
@@ -184,7 +186,7 @@ impl Ranking {
         self.entries.get(&player)
     }
 
-    /// How many players have a better game than this.
+    /// Counts the players who have a better game than this.
     pub fn index_of(&self, entry: &LeaderboardEntry) -> usize {
         self.order.rank(&sort_key(entry))
     }
@@ -345,7 +347,8 @@ impl State {
         }
     }
 
-    /// Replaces a player's entries with their best stored games, and with ours in memory.
+    /// Replaces a player's entries with their best stored games, and with this server's games in
+    /// memory.
     pub(super) fn rerank(&mut self, player: PlayerId, stored: Vec<RankedScore>, now: Timestamp) {
         self.leaderboards.remove(player);
         for score in stored {

@@ -14,8 +14,8 @@ pub(crate) struct SaveStart {
     at: Timestamp,
 }
 
-/// Everything that happened before `saved_until` is in the database. A move counts as unsaved
-/// until a save that began after it has succeeded.
+/// How far saving has got. Everything that happened before `saved_until` is in the database. A move
+/// counts as unsaved until a save that began after it has succeeded.
 pub(super) struct SaveStatus {
     unsaved_moves: usize,
     saved_until: Timestamp,
@@ -102,7 +102,7 @@ pub(crate) enum SaveResult {
 }
 
 impl SaveResult {
-    /// Whether it leaves a game in memory that the next try can write.
+    /// Whether this result leaves a game in memory that the next try can write.
     pub fn needs_another_try(&self) -> bool {
         match self {
             SaveResult::Game { outcome, .. } => matches!(outcome, SaveOutcome::MissingMoves { .. }),
@@ -116,7 +116,7 @@ impl SaveResult {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum MoveSafety {
     Saved,
-    /// They wait in memory for the database.
+    /// The moves wait in memory for the database.
     AtRisk,
     /// The database has rejected them, or the server is stopping without them.
     Lost,
@@ -178,7 +178,7 @@ impl Core {
         rows
     }
 
-    /// Returns `None` unless the player is still waiting to be stored.
+    /// Copies a new player, if they are still waiting to be stored.
     pub fn player_to_save(&self, id: PlayerId) -> Option<NewPlayer> {
         let state = self.lock();
         let credential = state.players.pending_credential(id)?;
@@ -306,7 +306,7 @@ impl State {
         self.players.registration(player) == Registration::Stored || just_stored.contains(&player)
     }
 
-    /// The game goes back to what is stored, and its player is told.
+    /// Drops a game's unsaved moves, and ends its session with this reason.
     fn give_up_game(&mut self, id: GameId, reason: DisconnectReason) {
         let Some(game) = self.games.get(id) else {
             return;

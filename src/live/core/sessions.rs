@@ -11,9 +11,7 @@ use super::players::Arrival;
 use super::topics::{Shown, SubscriptionId};
 use super::{Core, State};
 use crate::live::waker::Waker;
-use crate::model::accounts::credential::Credential;
-use crate::model::accounts::preferences::Preferences;
-use crate::model::accounts::{DisconnectReason, Profile};
+use crate::model::accounts::{Credential, DisconnectReason, Preferences, Profile};
 use crate::model::id::{IdMap, IdSet, PlayerId, SessionId};
 use crate::model::limits::HeadCount;
 use crate::model::play::Topic;
@@ -60,7 +58,7 @@ impl Sessions {
         id
     }
 
-    /// Says whether the session was playing.
+    /// Removes a session, and returns true if it was playing.
     pub fn remove(&mut self, id: SessionId) -> bool {
         let was_playing = self.stop_playing(id);
         if let Some(info) = self.sessions.remove(&id) {
@@ -79,7 +77,7 @@ impl Sessions {
         }
     }
 
-    /// Says whether the session was playing.
+    /// Takes a session out of those playing, and returns true if it was among them.
     pub fn stop_playing(&mut self, id: SessionId) -> bool {
         let was_playing = self.playing.remove(&id);
         if was_playing && let Some(info) = self.sessions.get(&id) {
@@ -92,12 +90,13 @@ impl Sessions {
         self.playing.contains(&id)
     }
 
-    /// Each counts once, however many screens and bots they have.
+    /// Counts the people who are playing. Each counts once, however many screens and bots they
+    /// have.
     pub fn people_playing(&self) -> usize {
         self.people_playing.people()
     }
 
-    /// Of screens and bots.
+    /// Counts the screens and bots.
     pub fn playing_count(&self) -> usize {
         self.playing.len()
     }
@@ -174,7 +173,7 @@ impl Sessions {
         }
     }
 
-    /// Tells a session to end. It stays here until it has.
+    /// Tells a session to end. It stays listed until it has ended.
     pub fn disconnect(&mut self, id: SessionId, reason: DisconnectReason) {
         if let Some(info) = self.sessions.get(&id) {
             info.waker.set_disconnect_reason(reason);
@@ -215,10 +214,11 @@ pub(crate) struct NewSession<'a> {
 /// What a screen's header and theme come from.
 pub(crate) struct Overview {
     pub profile: Profile,
-    /// With the operator's choice for animation, if the player has made none.
+    /// The player's preferences, with the operator's default for animation if they have chosen
+    /// none.
     pub preferences: Preferences,
     pub site_language: Language,
-    /// The people on the whole site.
+    /// The number of people who are playing on the whole site.
     pub playing: usize,
     pub site: SiteText,
     pub announcement: Option<Announcement>,
@@ -297,7 +297,8 @@ impl Core {
             .collect()
     }
 
-    /// Reads the header's topic. The screen's subscription to the scores rests until it reads a list.
+    /// Reads what the header shows. The screen is not woken for the scores until it next reads a
+    /// list.
     pub fn overview(
         &self,
         player: PlayerId,

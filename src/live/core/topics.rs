@@ -43,7 +43,7 @@ struct Subscriber {
     audience: Audience,
     waker: Arc<Waker>,
     shown: Shown,
-    /// The version of the topic that it is known to show, and when that was last known.
+    /// The version of the topic that the subscriber is known to show, and when that was last known.
     seen: (u64, Timestamp),
 }
 
@@ -53,11 +53,11 @@ struct Subscribers {
     by_number: BTreeMap<u64, Subscriber>,
     players: HeadCount,
     onlookers: usize,
-    /// Rises with each change of the topic.
+    /// This rises with each change of the topic.
     version: u64,
     /// Whether some subscriber may have missed a change.
     needs_round: bool,
-    /// Whether the worker has this topic in hand, and will ask for another round by itself.
+    /// Whether the worker is serving this topic, and will ask for another round by itself.
     is_being_served: bool,
 }
 
@@ -97,7 +97,7 @@ pub(crate) struct Round {
 #[derive(Default)]
 pub(super) struct Topics {
     topics: IdMap<Topic, Subscribers>,
-    /// The changed topics that the worker has yet to take in hand.
+    /// The changed topics that the worker has not started to serve.
     newly_changed: Vec<Topic>,
     last_number: u64,
 }
@@ -215,7 +215,7 @@ impl Core {
         std::mem::take(&mut self.lock().topics.newly_changed)
     }
 
-    /// Returns `None` once every subscriber is up to date.
+    /// Starts a round, or returns `None` if every subscriber is up to date.
     pub fn start_round(&self, topic: Topic) -> Option<Round> {
         let topics = &mut self.lock().topics;
         let is_crowded = topics.is_crowded(topic);

@@ -8,8 +8,7 @@ use super::topics::{Shown, SubscriptionId};
 use super::{Core, State};
 use crate::game::playback::Playback;
 use crate::live::directory::Hidden;
-use crate::model::accounts::WatchTarget;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::{Name, WatchTarget};
 use crate::model::id::PlayerId;
 use crate::model::listing::LiveGame;
 use crate::model::play::{GameRecord, GameSummary, Topic};
@@ -160,8 +159,8 @@ impl State {
         }
     }
 
-    /// Returns `None` unless this is a game of this server's that the viewer would see by watching
-    /// its player.
+    /// Returns a game's row in the list of live games, if it is this server's and the viewer would
+    /// see it by watching its player.
     fn listing(
         &self,
         viewer: Option<PlayerId>,

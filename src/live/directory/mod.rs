@@ -12,13 +12,11 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 
 use self::settings::{CurrentSettings, ServerSettings};
-use crate::model::accounts::credential::Credential;
-use crate::model::accounts::name::{Name, NameSkeleton};
-use crate::model::accounts::{DisconnectReason, Profile};
+use crate::model::accounts::{Credential, DisconnectReason, Name, NameSkeleton, Profile};
 use crate::model::id::{IdMap, PlayerId};
 use crate::model::moderation::{AdminReason, Ban, BanTarget, Bans, MemberKind, Membership};
 use crate::model::play::GameRecord;
-use crate::model::races::room::Room;
+use crate::model::races::Room;
 use crate::model::site::{Announcement, PinnedLine, SiteState};
 use crate::model::time::Timestamp;
 
@@ -358,7 +356,7 @@ impl ReservedNames {
         is_free
     }
 
-    /// Leaves the name alone if another player has reserved it.
+    /// Frees a name, unless another player has reserved it.
     pub fn release(&mut self, name: &Name, player: PlayerId) {
         let NameSkeleton { upper, lower } = name.skeleton();
         for form in [upper, lower] {

@@ -3,13 +3,9 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use ipnet::IpNet;
-
-use crate::config::{Config, Language, Limits, PublicAddress, Ui, WebAddress};
-use crate::model::accounts::credential::{AuthorizedKeys, Credential};
-use crate::model::accounts::name::{Name, NameSkeleton};
-use crate::model::accounts::preferences::Preferences;
-use crate::model::plain_text::Blocklist;
+use crate::config::{Config, Language, Limits, PublicAddress, WebAddress};
+use crate::model::accounts::{AuthorizedKeys, Credential, Name, NameSkeleton, Preferences};
+use crate::model::plain_text::ForbiddenWords;
 use crate::model::site::{SiteText, WebPath};
 use crate::model::time::{MINUTE, Millis};
 
@@ -21,76 +17,72 @@ pub(crate) struct CheckedSettings {
     pub site: SiteText,
 }
 
-/// A reload replaces it whole.
+/// The operator's settings, as a running server uses them. A reload replaces them whole.
 #[derive(Clone)]
 pub(crate) struct ServerSettings {
-    limits: Limits,
-    ui: Ui,
-    public_address: Option<PublicAddress>,
-    proxies: Vec<IpNet>,
-    web_address: Option<WebAddress>,
-    web_proxies: Vec<IpNet>,
-    /// Whether the operator has closed the site. `None` if they have not said.
-    written_members_only: Option<bool>,
+    config: Arc<Config>,
     is_members_only: bool,
     checked: Arc<CheckedSettings>,
     staff_names: Vec<NameSkeleton>,
-    blocked_words: Arc<Blocklist>,
+    forbidden_words: Arc<ForbiddenWords>,
 }
 
 impl ServerSettings {
-    /// `limits` are those of `config`, fitted to what the process can hold.
+    /// Takes the settings from `config`, and `limits` that have been fitted to what the process can
+    /// hold.
     pub fn new(config: &Config, limits: Limits, checked: CheckedSettings) -> ServerSettings {
         let staff_names = config.reserved_names.iter();
         ServerSettings {
-            limits,
-            ui: config.ui,
-            public_address: config.public_address.clone(),
-            proxies: config.proxy_protocol_from.clone(),
-            web_address: config.web_address.clone(),
-            web_proxies: config.web_proxies.clone(),
-            written_members_only: config.members_only(),
+            config: Arc::new(Config {
+                limits,
+                ..config.clone()
+            }),
             is_members_only: config.members_only().unwrap_or(false),
             checked: Arc::new(checked),
             staff_names: staff_names.map(|name| NameSkeleton::of(name)).collect(),
-            blocked_words: Arc::new(Blocklist::new(&config.blocked_names)),
+            forbidden_words: Arc::new(ForbiddenWords::new(&config.blocked_names)),
         }
     }
 
     pub fn limits(&self) -> Limits {
-        self.limits
+        self.config.limits
     }
 
     pub fn idle_limit(&self) -> Option<Millis> {
-        let minutes = Millis::from(self.limits.idle_minutes);
+        let minutes = Millis::from(self.config.limits.idle_minutes);
         (minutes > 0).then_some(minutes * MINUTE)
     }
 
-    /// For players whose locale names no language that the game speaks.
+    /// Returns the language for players whose locale names none that the game speaks.
     pub fn language(&self) -> Language {
-        self.ui.language
+        self.config.ui.language
     }
 
-    /// A player's choices, with the operator's for animation if they have made none.
+    /// Adds the operator's default for animation to a player's preferences.
     pub fn with_defaults(&self, mut preferences: Preferences) -> Preferences {
-        preferences.animation.get_or_insert(self.ui.animation);
+        preferences
+            .animation
+            .get_or_insert(self.config.ui.animation);
         preferences
     }
 
     pub fn public_address(&self) -> Option<&PublicAddress> {
-        self.public_address.as_ref()
+        self.config.public_address.as_ref()
     }
 
     /// Whether connections from this peer start with a PROXY header.
     pub fn is_proxy(&self, peer: IpAddr) -> bool {
-        self.proxies.iter().any(|range| range.contains(&peer))
+        self.config
+            .proxy_protocol_from
+            .iter()
+            .any(|range| range.contains(&peer))
     }
 
     pub fn web_address(&self) -> Option<&WebAddress> {
-        self.web_address.as_ref()
+        self.config.web_address.as_ref()
     }
 
-    /// A link to show to a player. A members' site has none, since its pages are closed.
+    /// Returns a link to show to a player. A members' site has none, since its pages are closed.
     pub fn link_to(&self, page: WebPath) -> Option<String> {
         let address = self.web_address().filter(|_| !self.is_members_only())?;
         Some(format!("{address}{page}"))
@@ -98,7 +90,10 @@ impl ServerSettings {
 
     /// Whether this peer's `X-Forwarded-For` is believed.
     pub fn is_web_proxy(&self, peer: IpAddr) -> bool {
-        self.web_proxies.iter().any(|range| range.contains(&peer))
+        self.config
+            .web_proxies
+            .iter()
+            .any(|range| range.contains(&peer))
     }
 
     pub fn site(&self) -> &SiteText {
@@ -109,10 +104,10 @@ impl ServerSettings {
         self.is_members_only
     }
 
-    /// These settings, on a database that says this about access.
+    /// Returns these settings as they apply on a database that says this about access.
     fn remembering(&self, is_members_only: bool) -> ServerSettings {
         ServerSettings {
-            is_members_only: self.written_members_only.unwrap_or(is_members_only),
+            is_members_only: self.config.members_only().unwrap_or(is_members_only),
             ..self.clone()
         }
     }
@@ -129,7 +124,7 @@ impl ServerSettings {
         self.admins().allows(credential, address)
     }
 
-    /// Whether it looks like one of `reserved_names`, with or without punctuation at its ends.
+    /// Whether a name looks like one of `reserved_names`, with or without punctuation at its ends.
     pub fn is_staff_name(&self, name: &Name) -> bool {
         let trimmed = name
             .as_str()
@@ -139,9 +134,9 @@ impl ServerSettings {
         self.staff_names.iter().any(is_like)
     }
 
-    /// Whether text that others would see holds a blocked word.
+    /// Whether text that others would see holds a forbidden word.
     pub fn forbids(&self, text: &str) -> bool {
-        self.blocked_words.blocks(text)
+        self.forbidden_words.forbids(text)
     }
 }
 
@@ -183,7 +178,7 @@ impl CurrentSettings {
         }
     }
 
-    /// Whether the site is for members, if the database has yet to be told.
+    /// Returns whether the site is for members, if the database has yet to be told.
     pub fn unsaved_access(&self) -> Option<bool> {
         self.is_access_unsaved.then_some(self.remembered)
     }
@@ -193,7 +188,7 @@ impl CurrentSettings {
     }
 
     pub fn remember_written_access(&mut self) {
-        let written = self.snapshot.written_members_only;
+        let written = self.snapshot.config.members_only();
         if let Some(written) = written.filter(|&written| written != self.remembered) {
             if !written {
                 tracing::warn!("the site was for members, and `access = \"open\"` opens it to all");

@@ -14,10 +14,10 @@ use crate::model::time::Timestamp;
 
 const PASS_PREFIX: &str = "guest-";
 const MIN_PASS_LENGTH: usize = 16;
-/// SHA-256, in Base64 with no padding.
+/// The length of a SHA-256 hash in Base64 with no padding.
 const FINGERPRINT_LENGTH: usize = 43;
 
-/// Letters and digits that are hard to misread, five bits each.
+/// Turns random bytes into letters and digits that are hard to misread, each worth five bits.
 fn readable_text(random: &[u8]) -> String {
     random
         .iter()
@@ -30,7 +30,7 @@ fn readable_text(random: &[u8]) -> String {
 pub(crate) struct Credential(pub Arc<str>);
 
 impl Credential {
-    /// `None` unless the text is a whole fingerprint, with or without its prefix.
+    /// Reads a whole fingerprint, with or without its prefix.
     pub fn from_fingerprint(text: &str) -> Option<Credential> {
         let hash = text.strip_prefix("SHA256:").unwrap_or(text);
         let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/".contains(&byte);
@@ -42,7 +42,8 @@ impl Credential {
         self.0.starts_with("SHA256:")
     }
 
-    /// A number that is always the same for this credential and `variant`, and looks random.
+    /// Returns a number that looks random, and is always the same for this credential and
+    /// `variant`.
     pub fn hash_number(&self, variant: u32) -> u64 {
         let hash = Sha256::new()
             .chain_update(&*self.0)
@@ -52,12 +53,12 @@ impl Credential {
             .fold(0, |number, &byte| number << 8 | u64::from(byte))
     }
 
-    /// `key` or `pass`.
+    /// Returns `key` or `pass`.
     pub fn kind(&self) -> &'static str {
         if self.is_key() { "key" } else { "pass" }
     }
 
-    /// What `keys` shows and `unlink` takes.
+    /// Returns the text that `keys` shows and `unlink` takes.
     pub fn label(&self) -> &str {
         if self.is_key() {
             &self.0
@@ -66,7 +67,7 @@ impl Credential {
         }
     }
 
-    /// Whether `text` is its label, with or without the prefix.
+    /// Whether `text` is this credential's label, with or without the prefix.
     pub fn has_label(&self, text: &str) -> bool {
         let label = self.label();
         label == text || label.split_once(':').is_some_and(|(_, rest)| rest == text)
@@ -83,13 +84,13 @@ pub(crate) struct LinkedCredential {
 #[derive(Debug)]
 pub(crate) struct AuthorizedKey {
     pub credential: Credential,
-    /// Where it counts from. `None` is anywhere.
+    /// The addresses from which the key counts. `None` allows any address.
     pub sources: Option<Vec<IpNet>>,
-    /// Safe to show.
+    /// The line's comment, which is safe to show.
     pub comment: String,
 }
 
-/// Several lines may name one key, and any of them can allow it.
+/// The lines of an `authorized_keys` file. Several may name one key, and any of them can allow it.
 #[derive(Debug, Default)]
 pub(crate) struct AuthorizedKeys(BTreeMap<Credential, Vec<AuthorizedKey>>);
 
@@ -114,12 +115,12 @@ impl AuthorizedKeys {
         lines.any(|line| line.sources.as_ref().is_none_or(holds_address))
     }
 
-    /// The key's first line, wherever it counts from.
+    /// Returns the key's first line, whichever addresses it allows.
     pub fn get(&self, credential: &Credential) -> Option<&AuthorizedKey> {
         self.0.get(credential)?.first()
     }
 
-    /// The keys whose line ends with this comment, in any case.
+    /// Lists the keys whose line ends with this comment, in any case.
     pub fn with_comment(&self, comment: &str) -> Vec<Credential> {
         let has_it = |line: &AuthorizedKey| line.comment.eq_ignore_ascii_case(comment);
         let keys = self.0.iter().filter(|(_, lines)| lines.iter().any(has_it));
@@ -162,7 +163,7 @@ impl Pass {
         &self.0
     }
 
-    /// A plain hash is enough: a pass is 100 random bits, not a password.
+    /// Hashes the pass. A plain hash is enough, since a pass is 100 random bits and not a password.
     pub fn credential(&self) -> Credential {
         Credential(format!("pass:{}", digest(&self.0)).into())
     }
@@ -177,7 +178,7 @@ pub(crate) enum Login {
     },
     /// A guest who came back with their pass.
     Pass(Pass),
-    /// A guest who has just been given one.
+    /// A guest who has just been given a pass.
     NewGuest {
         pass: Pass,
         suggested_name: Option<Name>,
@@ -209,7 +210,7 @@ impl Login {
     }
 }
 
-/// What a person is given to type: a link code, or an invitation.
+/// A code that a person is given to type: a link code, or an invitation.
 #[derive(Clone)]
 pub(crate) struct SecretCode(String);
 
@@ -218,7 +219,7 @@ impl SecretCode {
         SecretCode(readable_text(&random))
     }
 
-    /// Accepts capitals, and a missing hyphen.
+    /// Reads a code as it was typed, in any case and with or without its hyphen.
     pub fn typed(text: &str) -> SecretCode {
         SecretCode(text.replace('-', "").to_ascii_lowercase())
     }

@@ -8,11 +8,19 @@ use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
 
-use self::name::Name;
-use self::preferences::Preferences;
 use super::id::{GameId, PlayerId};
 use super::moderation::{AdminReason, Ban};
 use super::time::{DAY, Millis, Timestamp};
+
+pub(crate) use self::credential::{
+    AuthorizedKey, AuthorizedKeys, Credential, LinkedCredential, Login, Pass, SecretCode,
+    UnusableKey,
+};
+pub(crate) use self::name::{ID_PREFIX, MAX_WIDTH, MIN_WIDTH, Name, NameError, NameSkeleton};
+pub(crate) use self::preferences::{
+    AnimationDetail, ClientLocale, ColourDepth, KeyLayout, LanguageTag, PreferenceChange,
+    Preferences, ThemeName,
+};
 
 /// How long a player's last address is kept.
 pub(crate) const ADDRESS_KEPT_FOR: Millis = 7 * DAY;
@@ -32,7 +40,7 @@ pub(crate) enum NameLock {
     Locked,
 }
 
-/// What changes without a transaction of its own, and is saved with the next batch.
+/// The parts of a player that change without a transaction, and are saved with the next batch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PlayerSettings {
     pub preferences: Preferences,
@@ -74,7 +82,7 @@ pub(crate) enum DisconnectReason {
     Shutdown,
     Kicked(AdminReason),
     Banned(Ban),
-    /// The site is for members, and the key is not one, or no longer is.
+    /// The site is for members, and the key is not a member's.
     NotMember(AdminReason),
     Forgotten,
     Linked,
@@ -85,7 +93,7 @@ pub(crate) enum DisconnectReason {
 }
 
 impl DisconnectReason {
-    /// Whether the player may want to take it up with an admin.
+    /// Whether the message should end with the site's contact.
     pub fn needs_contact(&self) -> bool {
         use DisconnectReason::*;
         matches!(self, Kicked(_) | Banned(_) | NotMember(_))

@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::model::plain_text::{TextError, digest, is_joiner, plain_text, width};
 
-/// An admin puts it before a player's id, so no name may start with it.
+/// An admin puts this before a player's id, so no name may start with it.
 pub(crate) const ID_PREFIX: &str = "id:";
 pub(crate) const MAX_WIDTH: usize = 16;
 pub(crate) const MIN_WIDTH: usize = 2;
@@ -97,7 +97,7 @@ impl FromStr for Name {
 }
 
 impl Name {
-    /// The name that an SSH user name suggests, if it is a personal one.
+    /// Returns the name that an SSH user name suggests, unless it is a generic one such as `root`.
     pub fn from_login(user: &str) -> Option<Name> {
         let generic = GENERIC
             .iter()
@@ -105,7 +105,7 @@ impl Name {
         user.parse().ok().filter(|_| !generic)
     }
 
-    /// A friendly name. Later attempts add more digits, as the short names run out.
+    /// Generates a friendly name. Later attempts add more digits, as the short names run out.
     pub fn generated(random: u64, attempt: u32) -> Name {
         let adjective = ADJECTIVES[random as usize % 32];
         let animal = ANIMALS[(random >> 5) as usize % 32];
@@ -117,7 +117,8 @@ impl Name {
         })
     }
 
-    /// A name that was checked when it was stored. Later, stricter rules do not take it away.
+    /// Wraps a name that was checked when it was stored, so that later, stricter rules do not take
+    /// it away.
     pub fn stored(text: &str) -> Name {
         Name(text.replace(char::is_control, "?").into())
     }

@@ -37,7 +37,7 @@ pub(crate) enum KeyLayout {
     Azerty,
 }
 
-/// Choices that are remembered. `None` leaves one to the terminal or the operator.
+/// A player's choices. `None` leaves a choice to the terminal or the operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Preferences {
@@ -97,8 +97,8 @@ impl Preferences {
         Preferences::deserialize(Value::Object(fields)).unwrap_or_default()
     }
 
-    /// Writes the choices that differ from `earlier` into a stored form. The rest of it stays as it
-    /// is, since another server or a newer release may have written it.
+    /// Writes the choices that differ from `earlier` into stored JSON. The rest of the JSON stays
+    /// as it is, since another server or a newer release may have written it.
     pub fn write_changes(self, earlier: Preferences, json: &str) -> String {
         let mut stored = parse_fields(json);
         let earlier = earlier.fields();
@@ -162,7 +162,7 @@ impl LanguageTag {
         LanguageIdentifier::from_parts(self.language, self.script, self.region, &[])
     }
 
-    /// Whether a reader of one can read the other. `zh-TW` and `zh-Hant` are the same in this way.
+    /// Whether two tags have the same language and script, as `zh-TW` and `zh-Hant` do.
     pub fn is_written_like(self, other: LanguageTag) -> bool {
         let [own, other] = [self, other].map(LanguageTag::completed);
         own.language == other.language && own.script == other.script
@@ -172,7 +172,7 @@ impl LanguageTag {
         self.completed().region == other.completed().region
     }
 
-    /// With the likeliest script and region in place of missing ones.
+    /// Returns the tag with the likeliest script and region in place of missing ones.
     fn completed(self) -> LanguageIdentifier {
         let mut identifier = self.identifier();
         identifier.maximize();
@@ -241,7 +241,7 @@ pub(crate) struct ClientLocale {
 }
 
 impl ClientLocale {
-    /// Returns whether the variable is one that matters.
+    /// Records a variable, and returns false if it is not about the locale.
     pub fn set_variable(&mut self, name: &str, value: &str) -> bool {
         let variable = match name {
             "LC_ALL" => &mut self.all,
@@ -258,13 +258,13 @@ impl ClientLocale {
         self.all.or(self.messages).or(self.lang)?.language
     }
 
-    /// Many clients send no locale, and nearly all of those show UTF-8.
+    /// Whether the client shows UTF-8. Nearly all of those that send no locale do.
     pub fn is_utf8(&self) -> bool {
         let name = self.all.or(self.characters).or(self.lang);
         name.is_none_or(|name| name.is_utf8)
     }
 
-    /// Whether it is Chinese, Japanese or Korean, whose terminals often draw symbols wide.
+    /// Whether the locale is Chinese, Japanese or Korean, whose terminals often draw symbols wide.
     pub fn is_east_asian(&self) -> bool {
         let name = self.all.or(self.characters).or(self.lang);
         let tag = name.and_then(|name| name.language);
@@ -274,7 +274,7 @@ impl ClientLocale {
 
 #[cfg(test)]
 impl ClientLocale {
-    /// From variables like `LANG=C LC_ALL=zh_TW.UTF-8`.
+    /// Makes a locale from variables like `LANG=C LC_ALL=zh_TW.UTF-8`.
     pub fn of(variables: &str) -> ClientLocale {
         let mut locale = ClientLocale::default();
         for (name, value) in variables.split(' ').filter_map(|v| v.split_once('=')) {

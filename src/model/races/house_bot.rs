@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::rating::{PER_POINT, Strength};
 use crate::game::play::Moves;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 
-/// What a win or a loss against a bot is weighed with. It is that of a player who races often.
+/// The deviation of a house bot's rating, which is that of a player who races often.
 const DEVIATION: i64 = 60 * PER_POINT;
 
-/// What a house bot goes by among names. No player can have it, since it holds a space.
+/// Returns the name of a house bot. No player can have it, since it holds a space.
 pub(crate) fn name() -> Name {
     Name::stored("house bot")
 }
@@ -28,7 +28,7 @@ pub enum HouseBot {
 }
 
 impl HouseBot {
-    /// Weakest first.
+    /// Every house bot, weakest first.
     pub const ALL: [HouseBot; 7] = [
         HouseBot::Novice,
         HouseBot::Casual,
@@ -39,7 +39,8 @@ impl HouseBot {
         HouseBot::Elite,
     ];
 
-    /// `cargo bench --bench coach -- bots` works these out from races among the bots.
+    /// Returns the bot's rating. `cargo bench --bench coach -- bots` works these out from races
+    /// among the bots.
     pub fn rating(self) -> i64 {
         match self {
             HouseBot::Novice => 880,
@@ -80,7 +81,7 @@ pub(crate) enum HouseRun {
 }
 
 impl HouseRun {
-    /// From what [`HouseRun::to_stored`] gives.
+    /// Reads what [`HouseRun::to_stored`] has written.
     pub fn from_stored(number: i64, moves: Vec<u8>) -> Option<HouseRun> {
         Some(HouseRun::Recorded {
             bot: HouseBot::from_number(number)?,
@@ -88,7 +89,7 @@ impl HouseRun {
         })
     }
 
-    /// The bot's number and its moves, or 0 and none.
+    /// Returns the bot's number and its moves, or 0 and no moves.
     pub fn to_stored(run: Option<&HouseRun>) -> (i64, &[u8]) {
         match run {
             Some(HouseRun::Recorded { bot, moves }) => (*bot as i64, &moves.0),

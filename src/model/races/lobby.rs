@@ -13,12 +13,13 @@ pub(crate) const MAX_RUNNERS: usize = 100;
 pub(crate) const SERIES_BREAK: Millis = 10 * MINUTE;
 /// How long the rematch of a small room waits for the rest of the last race's runners.
 pub(super) const SHORT_WAIT: Millis = 10 * SECOND;
-/// How long that of a large room waits once half are back, and how long any waits for its host.
+/// How long a large room's rematch waits once half of its runners are back, and how long any room
+/// waits for its host.
 pub(super) const LONG_WAIT: Millis = MINUTE;
 const MAX_RUNNERS_IN_SMALL_ROOM: usize = 8;
 /// Nobody joins this close to the start, so that every server knows the runners in time.
 const ENTRY_CLOSES: Millis = SECOND;
-/// Past this many, the first who was removed may come back.
+/// A room remembers this many removed players. Past that, the first who was removed may come back.
 const MAX_REMOVED: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,15 +41,17 @@ pub(crate) enum LobbyError {
 }
 
 impl Race {
-    /// An empty lobby. After the room's last race, it goes on with that one's series.
+    /// Makes an empty lobby. If the room has had a race lately, the lobby continues that race's
+    /// series.
     pub fn lobby(id: RaceId, seed: Seed, name: Room, last: Option<&Race>, now: Timestamp) -> Race {
         let room = last.and_then(|last| last.room_for_rematch(now));
         let room = room.unwrap_or_else(|| RoomState::new(name, id));
         Race(RaceData::new(id, RaceKind::Room(room), seed))
     }
 
-    /// The host of the series, if they are there. Once they are overdue, the first who is ready,
-    /// since one who is not may be away from their keyboard.
+    /// Returns the host: whoever hosted the series' first race, if they are here. Once they are
+    /// overdue, the first player who is ready becomes the host, since one who is not ready may be
+    /// away.
     pub fn host(&self, now: Timestamp) -> Option<PlayerId> {
         let room = self.room_state()?;
         match room.first_host {
@@ -59,7 +62,7 @@ impl Race {
         }
     }
 
-    /// The runners of the last race who have not come back, and still may.
+    /// Lists the runners of the last race who have not come back, and still may.
     pub fn missing_runners(&self) -> Vec<PlayerId> {
         let Some(room) = self.room_state() else {
             return Vec::new();
@@ -73,7 +76,7 @@ impl Race {
             .collect()
     }
 
-    /// Adds a runner, or notes the server that one is waiting on now.
+    /// Adds a runner. If they are in the lobby already, it records which server they now wait on.
     pub fn join(
         &mut self,
         player: PlayerId,
@@ -112,8 +115,8 @@ impl Race {
         }
     }
 
-    /// Frees the places of those who have left, and starts if that is due. Once the countdown has
-    /// begun, an entrant stays one, and may come back.
+    /// Frees the places of those who have left, and starts the countdown if that is due. Once the
+    /// countdown has begun, an entrant keeps their place and may come back.
     pub fn gather(&mut self, has_left: impl Fn(&Entrant) -> bool, now: Timestamp) {
         if self.is_gathering() {
             self.0.entrants.retain(|entrant| !has_left(entrant));
@@ -218,8 +221,8 @@ impl Race {
         room.locked_to = members.into_iter().collect();
     }
 
-    /// Starts once two or more are there and all are ready. A rematch first waits a while for
-    /// those who are missing.
+    /// Starts the countdown once two or more are there and all are ready. A rematch first waits a
+    /// while for those who are missing.
     fn schedule(&mut self, now: Timestamp) {
         if !self.is_gathering() {
             return;

@@ -21,12 +21,26 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
-use self::house_bot::HouseRun;
-use self::rating::{RatingChange, Strength};
-use self::room::{Room, RoomState};
 use super::id::{GameId, PlayerId, RaceId, ServerId};
-use super::time::{MINUTE, Millis, SECOND, Timestamp};
-use crate::game::{Game, Mode, Seed};
+use super::time::{Millis, SECOND, Timestamp};
+use crate::game::{Game, Seed};
+
+pub(crate) use self::house_bot::{HouseBot, HouseRun};
+pub(crate) use self::lobby::{HostAction, LobbyError, MAX_RUNNERS, SERIES_BREAK};
+pub(crate) use self::offer::{MAX_BLOCKS, Offer};
+pub(crate) use self::rating::{
+    PER_POINT, PROVISIONAL_DEVIATION, Rating, RatingChange, Strength, VARIANCE_PER_SECOND, Verdict,
+    points,
+};
+pub(crate) use self::room::{Room, RoomState};
+pub(crate) use self::running::{
+    CALL_OFFS_COUNT_FOR, FIRST_MOVE_WITHIN, ServerReport, next_rated_race_at,
+};
+pub(crate) use self::standings::{
+    RaceVerdict, RunState, Runner, RunnerRole, Standing, index_of, standings,
+};
+
+pub(crate) use super::play::RaceFormat;
 
 pub(crate) const COUNTDOWN: Millis = 3 * SECOND;
 
@@ -53,7 +67,7 @@ pub(crate) enum RacePhase {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Departure {
     Resigned = 1,
-    /// They made no first move in time.
+    /// The entrant made no first move in time.
     Absent = 2,
 }
 
@@ -67,7 +81,7 @@ impl Departure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Entrant {
     pub player: PlayerId,
-    /// The server that they wait or run on.
+    /// The server that the entrant waits or runs on.
     pub server: ServerId,
     pub ready: bool,
     #[serde(default)]
@@ -76,12 +90,13 @@ pub(crate) struct Entrant {
     pub finished: bool,
     #[serde(skip)]
     pub departure: Option<Departure>,
-    /// In a rated race, their rival's at the start. It outlasts a rival who deletes their player.
+    /// In a rated race, the rival's strength at the start. It is kept even if the rival deletes
+    /// their player.
     pub rival: Option<Strength>,
 }
 
 impl Entrant {
-    /// One who is ready.
+    /// Makes an entrant who is ready.
     pub fn new(player: PlayerId, server: ServerId) -> Entrant {
         Entrant {
             player,
@@ -94,12 +109,13 @@ impl Entrant {
         }
     }
 
-    /// A first move that comes as they are being marked absent is too late.
+    /// Whether the entrant never ran. A first move that comes as they are being marked absent is
+    /// too late.
     pub fn has_stayed_away(&self) -> bool {
         !self.has_moved || self.departure == Some(Departure::Absent)
     }
 
-    /// Whether they will make no more moves.
+    /// Whether the entrant will make no more moves.
     pub fn is_done(&self) -> bool {
         self.finished || self.departure.is_some()
     }
@@ -111,19 +127,19 @@ pub(crate) struct RaceData {
     pub id: RaceId,
     pub kind: RaceKind,
     pub seed: Seed,
-    /// It is set when the countdown begins, and never changes.
+    /// The start is set when the countdown begins, and never changes.
     pub starts_at: Option<Timestamp>,
-    /// In the order that they came.
+    /// The entrants, in the order in which they came.
     pub entrants: Vec<Entrant>,
     pub house_run: Option<HouseRun>,
     /// The servers that have had a runner, and have yet to report that all their moves are saved.
     pub awaited: Vec<ServerId>,
     /// Whether an outage has kept a runner from playing, or may have lost their moves.
     pub was_cut: bool,
-    /// It is set once, in the transaction that stores the results and changes the ratings.
+    /// The outcome is set once, in the transaction that stores the results and changes the ratings.
     pub outcome: Option<RaceOutcome>,
     pub results: Vec<RaceResult>,
-    /// Who has said "good game", in order. It is not stored.
+    /// The entrants who have said "good game", in order. This is not stored.
     pub good_games: Vec<PlayerId>,
 }
 
@@ -212,7 +228,7 @@ impl Race {
         Some(&self.room_state()?.name)
     }
 
-    /// The room, if this race is not the first of its series.
+    /// Returns the room, if this race is not the first of its series.
     pub fn series(&self) -> Option<&RoomState> {
         self.room_state().filter(|room| room.series != self.id)
     }
@@ -237,8 +253,8 @@ impl Race {
         self.0.results.retain(|result| result.player != player);
     }
 
-    /// Whether all runs have ended, or someone has left a race that two never ran. A runner whom an
-    /// outage has thrown out is not waited for once the others are done.
+    /// Whether all runs have ended, or someone has left a race in which fewer than two ran. A
+    /// runner whom an outage has disconnected is not waited for once the others are done.
     fn is_decided(&self) -> bool {
         let staying = self.entrants.iter().filter(|it| it.departure.is_none());
         let is_abandoned = staying.count() == 1 && self.entrants.len() > 1;
@@ -267,29 +283,6 @@ impl Race {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct RaceFormat {
-    pub mode: Mode,
-    pub length: Millis,
-}
-
-impl RaceFormat {
-    /// The format of every race.
-    pub const STANDARD: RaceFormat = RaceFormat {
-        mode: Mode::Classic,
-        length: 3 * MINUTE,
-    };
-
-    /// The position that every runner starts from.
-    pub fn start(self, seed: Seed) -> Game {
-        Game::new(self.mode, seed)
-    }
-
-    pub fn minutes(self) -> u64 {
-        (self.length / MINUTE) as u64
-    }
-}
-
 /// How a race ended. Only one that is finished has a winner and counts for ratings and series. The
 /// numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -297,12 +290,12 @@ pub(crate) enum RaceOutcome {
     Finished = 0,
     /// A runner did not start, and that left no race to run.
     CalledOff = 1,
-    /// An outage cut it.
+    /// An outage cut the race.
     Void = 2,
 }
 
 impl RaceOutcome {
-    /// An outcome that only a newer release knows does not count here.
+    /// Reads a stored outcome. One that only a newer release knows counts as void.
     pub fn from_number(number: i64) -> RaceOutcome {
         match number {
             0 => RaceOutcome::Finished,
@@ -311,7 +304,7 @@ impl RaceOutcome {
         }
     }
 
-    /// The name used in JSON.
+    /// Returns the name used in JSON.
     pub fn name(self) -> &'static str {
         match self {
             RaceOutcome::Finished => "finished",
@@ -325,16 +318,16 @@ impl RaceOutcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct RaceResult {
     pub player: PlayerId,
-    /// `None` if they never got to their board.
+    /// This is `None` if the entrant never got to their board.
     pub game: Option<GameId>,
-    /// From 1. A house bot takes a place too.
+    /// The place, from 1. A house bot takes a place too.
     pub place: usize,
     pub score: u64,
     pub rating_change: Option<RatingChange>,
 }
 
-/// The results with these games taken out, and these places, which erased runners held. Those behind
-/// one move up, and the race is then unrated.
+/// Returns the results without these games, and without these places of erased runners. The runners
+/// behind move up, and the race becomes unrated.
 pub(crate) fn without(
     results: &[RaceResult],
     games: &[GameId],
@@ -355,7 +348,7 @@ pub(crate) fn without(
     kept.into_iter().map(corrected).collect()
 }
 
-/// A line of a player's list of races.
+/// A row of a player's list of races.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RaceEntry {
     pub race: RaceId,

@@ -10,19 +10,20 @@ use crate::model::time::{Millis, SECOND, Timestamp};
 
 /// How many players one may block.
 pub(crate) const MAX_BLOCKS: usize = 200;
-/// After this long a house bot steps in. That leaves time to have it there within 10 s.
+/// After this long without a rival, a house bot is chosen. That leaves time to have it there within
+/// 10 s.
 const WAIT_FOR_ANYONE: Millis = 9300;
 const WAIT_FOR_INVITED: Millis = 30 * SECOND;
-/// The widest gap between two ratings that is paired at once. Each second of waiting adds as much.
+/// Two ratings this far apart are paired at once. Each second of waiting widens the gap by as much.
 const GAP_STEP: i64 = 150 * PER_POINT;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Offer {
     pub asker: PlayerId,
-    /// `None` for a quick match, which anyone may accept.
+    /// The player who is invited, or `None` for a quick match, which anyone may accept.
     pub invited: Option<PlayerId>,
     pub strength: Strength,
-    /// Where the asker waits. The offer ends with that session.
+    /// The server on which the asker waits. The offer ends with their session.
     pub server: ServerId,
     pub session: SessionId,
     pub made_at: Timestamp,
@@ -47,7 +48,7 @@ impl Offer {
         self.strength.value.abs_diff(other.strength.value)
     }
 
-    /// Whether two askers are to race each other, without either accepting.
+    /// Whether two offers should be paired without either asker accepting.
     pub fn suits(&self, other: &Offer, now: Timestamp) -> bool {
         if !self.may_be_accepted_by(other.asker) || !other.may_be_accepted_by(self.asker) {
             return false;

@@ -11,8 +11,8 @@ const VOLATILITY_SCALE: f64 = 1e9;
 /// A rating is provisional until its deviation is below this.
 pub(crate) const PROVISIONAL_DEVIATION: i64 = 110 * PER_POINT;
 const MAX_DEVIATION: i64 = 350 * PER_POINT;
-/// What each second without a rated race adds to the square of a deviation. A year takes that of a
-/// player who races often, which is about 60, to 110.
+/// Each second without a rated race adds this to the square of a deviation. In a year, that takes a
+/// frequent racer's deviation from about 60 to 110.
 pub(crate) const VARIANCE_PER_SECOND: i64 = 270;
 
 /// How strong someone is thought to be, and how sure that is. Both are in thousandths.
@@ -28,7 +28,7 @@ pub(crate) fn points(thousandths: i64) -> i64 {
 }
 
 impl Strength {
-    /// A deviation of 0 stands for none.
+    /// Reads a stored strength. A deviation of 0 stands for none.
     pub fn from_stored(value: i64, deviation: i64) -> Option<Strength> {
         (deviation != 0).then_some(Strength { value, deviation })
     }
@@ -38,7 +38,7 @@ impl Strength {
     }
 
     fn with_volatility(self, volatility: f64) -> Glicko2Rating {
-        // The algorithm's loops need not end for the values of a damaged row.
+        // The values are clamped, since the algorithm may never end on those of a damaged row.
         Glicko2Rating {
             rating: (self.value as f64 / PER_POINT as f64).clamp(-1000.0, 5000.0),
             deviation: (self.deviation as f64 / PER_POINT as f64).clamp(1.0, 350.0),
@@ -50,11 +50,11 @@ impl Strength {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Rating {
     pub strength: Strength,
-    /// In billionths.
+    /// Glicko-2's volatility, in billionths.
     pub volatility: i64,
-    /// How many races it rests on.
+    /// How many races the rating rests on.
     pub races: u32,
-    /// When the deviation was what it is here. `None` if that is not known.
+    /// The time for which the deviation was worked out, if that is known.
     pub as_of: Option<Timestamp>,
 }
 
@@ -64,7 +64,7 @@ pub(crate) enum Verdict {
     Lost,
 }
 
-/// A new player's: 1500, with a deviation of 350.
+/// A new player's rating is 1500, with a deviation of 350.
 impl Default for Rating {
     fn default() -> Rating {
         Rating::from_glicko(Glicko2Rating::new(), 0)
@@ -72,7 +72,7 @@ impl Default for Rating {
 }
 
 impl Rating {
-    /// The rating as it stands at a later time, with no race in between.
+    /// Returns the rating as it stands at a later time, with no race in between.
     pub fn at(mut self, now: Timestamp) -> Rating {
         let seconds = self.as_of.map_or(0, |then| (now - then).max(0) / SECOND);
         let variance = self.strength.deviation.saturating_pow(2);
@@ -82,7 +82,7 @@ impl Rating {
         self
     }
 
-    /// The rating after one period, in which these rivals were met.
+    /// Returns the rating after one period, in which these rivals were met.
     pub fn after(self, races: &[(Strength, Verdict)]) -> Rating {
         let volatility = self.volatility as f64 / VOLATILITY_SCALE;
         // A rival's volatility takes no part in the calculation.
@@ -116,13 +116,13 @@ impl Rating {
 /// What one race did to a rating.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct RatingChange {
-    /// In thousandths.
+    /// The rating before the race, in thousandths.
     pub before: i64,
     pub after: Strength,
 }
 
 impl RatingChange {
-    /// The difference between the two ratings as they are shown.
+    /// Returns the difference between the two ratings as they are shown.
     pub fn points(self) -> i64 {
         points(self.after.value) - points(self.before)
     }

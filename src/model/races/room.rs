@@ -39,25 +39,25 @@ impl fmt::Display for Room {
     }
 }
 
-/// How a room stands for one of its races. A rematch starts from a copy.
+/// The state of a room at one of its races. A rematch starts from a copy.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RoomState {
     pub name: Room,
     /// The first race of the series.
     pub series: RaceId,
-    /// Who hosted the first race. They are the host whenever they are there.
+    /// The player who hosted the first race. They are the host whenever they are present.
     pub first_host: Option<PlayerId>,
-    /// Until then the room waits for its first host, and nobody stands in for them.
+    /// Until this time the room waits for its first host, and has no other.
     pub host_due_by: Timestamp,
-    /// Who ran the race before. Locking the room does not shut them out.
+    /// The runners of the race before. Locking the room does not shut them out.
     pub last_runners: Vec<PlayerId>,
-    /// When a rematch that is ready starts without those of them who are missing.
+    /// When a rematch that is ready starts without the runners who are missing.
     pub rematch_at: Option<Timestamp>,
-    /// Who belonged to the room when it was locked, and so may come back. Empty if it is open.
+    /// The players who may enter while the room is locked. This is empty if the room is open.
     pub locked_to: Vec<PlayerId>,
     /// Those whom a host has removed, oldest first.
     pub removed: Vec<PlayerId>,
-    /// How many races of the series each has won. It holds no zeros.
+    /// How many races of the series each player has won. It holds no zeros.
     pub wins: Vec<(PlayerId, u32)>,
 }
 

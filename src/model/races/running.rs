@@ -24,9 +24,10 @@ const LONGEST_WAIT: Millis = 30 * MINUTE;
 #[derive(Clone, Debug)]
 pub(crate) struct ServerReport {
     pub server: ServerId,
-    /// Those of the awaited servers that have died.
+    /// The awaited servers that have died.
     pub dead: Vec<ServerId>,
-    /// False just after an outage of the database, when no other server can have reported yet.
+    /// This is false just after an outage of the database, when no other server can have reported
+    /// yet.
     pub may_stop_waiting: bool,
     /// Whether each of the race's games on this server has ended and is saved.
     pub has_saved_runs: bool,
@@ -35,7 +36,8 @@ pub(crate) struct ServerReport {
 }
 
 impl Race {
-    /// A race of two, which counts down at once. It is rated if its entrants have rivals' strengths.
+    /// Makes a race of two, which counts down at once. It is rated if its entrants have rivals'
+    /// strengths.
     pub fn of_two(
         id: RaceId,
         seed: Seed,
@@ -57,7 +59,8 @@ impl Race {
         race
     }
 
-    /// Notes that a runner is about to play on this server. The race still waits for their last one.
+    /// Records that a runner is about to play on this server. The race still waits for their
+    /// previous server.
     pub fn move_runner(&mut self, player: PlayerId, server: ServerId, now: Timestamp) {
         if self.is_run_by(player, now)
             && let Some(entrant) = self.entrant_mut(player)
@@ -67,7 +70,8 @@ impl Race {
         }
     }
 
-    /// Notes how far an entrant's game has got. Neither fact is ever taken back.
+    /// Records that an entrant has moved, or that their game has ended. Neither fact is ever taken
+    /// back.
     pub fn note_run(&mut self, player: PlayerId, has_moved: bool, has_ended: bool) {
         if let Some(entrant) = self.entrant_mut(player) {
             entrant.has_moved |= has_moved;
@@ -83,14 +87,14 @@ impl Race {
         }
     }
 
-    /// An entrant says it at most once.
+    /// Records an entrant's "good game", which each can say once.
     pub fn add_good_game(&mut self, player: PlayerId) {
         if self.entrant(player).is_some() && !self.good_games.contains(&player) {
             self.0.good_games.push(player);
         }
     }
 
-    /// Notes an outage. The runners may play on, and the race will be void.
+    /// Records an outage. The runners may play on, but the race will be void.
     pub fn cut(&mut self) {
         self.0.was_cut |= !self.is_gathering() && self.outcome.is_none();
     }
@@ -106,8 +110,8 @@ impl Race {
         }
     }
 
-    /// The race as the database has it, with what memory knew before that was read. A start that the
-    /// database has lost comes back, so that the race can end as void.
+    /// Returns the race as the database has it, plus what memory knew before that was read. If the
+    /// database has lost the start, memory's copy is used, and the race will end as void.
     pub fn reconciled(stored: Option<Race>, known: Option<&Race>) -> Option<Race> {
         match (stored, known) {
             (Some(mut stored), Some(known)) if known.is_gathering() || !stored.is_gathering() => {
@@ -152,13 +156,15 @@ impl Race {
         }
     }
 
-    /// The strength that a runner's result is rated against, if the race changes their rating.
+    /// Returns the strength that a runner's result is rated against, if the race changes their
+    /// rating.
     pub fn rated_against(&self, player: PlayerId) -> Option<Strength> {
         let rival = self.entrant(player)?.rival;
         rival.filter(|_| self.outcome == Some(RaceOutcome::Finished))
     }
 
-    /// Only a runner's own server can tell that they have not moved.
+    /// Marks this server's runners who have not moved as absent. Only a runner's own server can
+    /// tell that.
     fn mark_absent(&mut self, report: &ServerReport) {
         let has_resigner =
             (self.entrants.iter()).any(|it| it.departure == Some(Departure::Resigned));
@@ -182,8 +188,8 @@ impl Race {
         }
     }
 
-    /// Whether fewer than two ran. In a room that counts only if someone has left, so that one who
-    /// runs out the clock alone still wins.
+    /// Whether fewer than two entrants ran. In a room that counts only if someone has left, so that
+    /// a runner who plays out the clock alone still wins.
     pub fn lacked_a_runner(&self) -> bool {
         let away = self
             .entrants
@@ -195,8 +201,8 @@ impl Race {
     }
 }
 
-/// When a player may next have a rated race, after calling off those that started at these times.
-/// The wait doubles with each.
+/// Returns when a player may next have a rated race, after calling off the races that started at
+/// these times. The wait doubles with each.
 pub(crate) fn next_rated_race_at(call_offs: &[Timestamp]) -> Option<Timestamp> {
     let doublings = call_offs.len().checked_sub(FREE_CALL_OFFS + 1)?.min(8);
     Some(*call_offs.iter().max()? + (FIRST_WAIT << doublings).min(LONGEST_WAIT))

@@ -6,7 +6,7 @@ use super::house_bot::HouseBot;
 use super::rating::RatingChange;
 use super::{Departure, Race, RaceKind, RaceOutcome, RaceResult};
 use crate::game::Game;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::model::id::{GameId, PlayerId};
 use crate::model::play::{GameSummary, RankStatus};
 use crate::model::rankings::Placing;
@@ -17,7 +17,7 @@ pub(crate) enum RunnerRole {
     Entrant(PlayerId),
     /// Someone who ran the seed after the race.
     Challenger(PlayerId),
-    /// `None` is the bot of release 0.1.0.
+    /// A house bot. `None` is the one bot of release 0.1.0.
     HouseBot(Option<HouseBot>),
     /// An entrant who has since been erased. They keep their place.
     Erased,
@@ -29,7 +29,7 @@ pub(crate) enum RunState {
     Blocked,
     /// The game has ended with moves left on the board.
     Stopped,
-    /// They are behind all who stay, whatever their score.
+    /// The runner has resigned, and ranks behind all who stay, whatever their score.
     Resigned,
 }
 
@@ -39,7 +39,7 @@ pub(crate) struct Runner {
     pub role: RunnerRole,
     pub name: Name,
     pub game: Game,
-    /// `None` if they have no game of their own to replay.
+    /// This is `None` if the runner has no game of their own to replay.
     pub game_id: Option<GameId>,
     /// How long after its start the score last rose, which settles ties.
     pub scored_after: Millis,
@@ -47,7 +47,7 @@ pub(crate) struct Runner {
 }
 
 impl Runner {
-    /// A runner who stands at this position, and has no stored game.
+    /// Makes a runner who stands at this position, and has no stored game.
     pub fn at(role: RunnerRole, name: Name, game: Game, scored_after: Millis) -> Runner {
         Runner {
             role,
@@ -75,7 +75,7 @@ impl Runner {
         runner
     }
 
-    /// One of a race's entrants, with their game if they have one.
+    /// Makes a runner of a race's entrant, with their game if they have one.
     pub fn entrant(race: &Race, player: PlayerId, name: Name, game: Option<GameSummary>) -> Runner {
         let runner = match game {
             Some(game) => Runner::of(&game, name),
@@ -88,7 +88,7 @@ impl Runner {
         Runner::at(RunnerRole::Erased, Name::stored("?"), game, scored_after)
     }
 
-    /// With what the race knows of them, and their game does not say.
+    /// Adds what the race knows of this runner and their game does not show, such as a resignation.
     pub fn in_race(mut self, race: &Race) -> Runner {
         match self.player().and_then(|player| race.entrant(player)) {
             Some(own) if own.departure == Some(Departure::Resigned) => {
@@ -112,7 +112,7 @@ impl Runner {
         self.state == RunState::Resigned
     }
 
-    /// `None` for a house bot, and for someone who has been erased.
+    /// Returns the runner's player. A house bot and an erased runner have none.
     pub fn player(&self) -> Option<PlayerId> {
         match self.role {
             RunnerRole::Entrant(player) | RunnerRole::Challenger(player) => Some(player),
@@ -124,7 +124,7 @@ impl Runner {
         self.player() == Some(player)
     }
 
-    /// Sorts the leader first.
+    /// Orders two runners, with the leader first.
     pub fn compare(&self, other: &Runner) -> Ordering {
         self.sort_key().cmp(&other.sort_key())
     }
@@ -135,14 +135,14 @@ impl Runner {
     }
 }
 
-/// A player's index among the runners.
+/// Returns a player's index among the runners.
 pub(crate) fn index_of(player: PlayerId, runners: &[Runner]) -> Option<usize> {
     runners.iter().position(|runner| runner.is(player))
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Standing {
-    /// From 1. There is none before the race is settled, and none for a challenger.
+    /// The place, from 1. There is none before the race is settled, and none for a challenger.
     pub place: Option<usize>,
     /// The score that was counted. A live copy of the runner's game can lag behind it.
     pub score: u64,
@@ -150,24 +150,25 @@ pub(crate) struct Standing {
     pub runner: Runner,
 }
 
-/// What a race comes to, for one who looks at it.
+/// How a race ended, from one viewer's side.
 #[derive(Clone, Debug)]
 pub(crate) enum RaceVerdict {
     Pending,
-    /// With whoever left or stayed away, unless both did, or they have been erased or banned.
+    /// The race was called off. This names who left or stayed away, unless both did or that player
+    /// is gone.
     CalledOff(Option<(Name, Departure)>),
     Void,
     NobodyScored,
     Placed(Placing),
-    /// For a challenger: the place that their score would have had in the race.
+    /// The viewer is a challenger, whose score would have had this place in the race.
     WouldHavePlaced(Placing),
     WonBy(Standing),
     /// The winner has been erased or banned.
     WinnerGone,
 }
 
-/// The results of a race with these runners: its entrants, and the house bot if it ran. They have no
-/// changes of rating yet. A race that was run, and in which nobody scored, has none.
+/// Works out the results of a race from its entrants and any house bot, without changes of rating.
+/// A finished race in which nobody scored has no results.
 pub(crate) fn results(race: &Race, mut runners: Vec<Runner>) -> Vec<RaceResult> {
     let is_forfeit = race.kind == RaceKind::Rated && runners.iter().any(Runner::has_resigned);
     let has_winner = is_forfeit || runners.iter().any(|runner| runner.game.score() > 0);
@@ -187,7 +188,7 @@ pub(crate) fn results(race: &Race, mut runners: Vec<Runner>) -> Vec<RaceResult> 
     (1..).zip(runners).filter_map(result).collect()
 }
 
-/// The best is first. An entrant whose game an admin has removed is left out.
+/// Lists a race's standings, best first. An entrant whose game an admin has removed is left out.
 pub(crate) fn standings(race: &Race, mut runners: Vec<Runner>) -> Vec<Standing> {
     runners.sort_by(Runner::compare);
     let mut rows: Vec<Standing> = Vec::new();
@@ -215,8 +216,8 @@ pub(crate) fn standings(race: &Race, mut runners: Vec<Runner>) -> Vec<Standing> 
     rows
 }
 
-/// A house bot and an erased runner have no stored result. Each takes the first place that is free
-/// behind those who beat them. Nobody else takes one.
+/// Inserts a runner who has no stored result. A house bot or an erased runner takes the first free
+/// place behind those who beat them, and a challenger takes none.
 fn insert(race: &Race, rows: &mut Vec<Standing>, runner: Runner) {
     let is_ahead = |row: &Standing| row.runner.compare(&runner).is_le();
     let mut index = rows.iter().rposition(is_ahead).map_or(0, |last| last + 1);

@@ -72,13 +72,14 @@ impl fmt::Display for TableSubject {
     }
 }
 
-/// Its parts may contradict each other. The default is the classic table of all time.
+/// The options that choose a table, which may contradict each other. The default is the classic
+/// table of all time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct TableChoice {
     pub subject: Option<TableSubject>,
     pub week: bool,
     pub bots: bool,
-    /// For the fastest to that tile.
+    /// The tile, for a table of the fastest.
     pub exponent: Option<u8>,
     pub day: Option<Day>,
 }
@@ -91,12 +92,12 @@ pub(crate) struct OptionConflict {
 }
 
 impl OptionConflict {
-    /// The names of the options to leave out.
+    /// Returns the names of the options to leave out.
     pub fn options(&self) -> &[&str] {
         self.options
     }
 
-    /// As a command explains it.
+    /// Explains the conflict in the words of a command.
     pub fn explain(&self) -> String {
         let options: Vec<_> = self
             .options
@@ -179,7 +180,7 @@ impl TableChoice {
     }
 }
 
-/// Gives the exponent of a tile that is timed.
+/// Parses a tile that is timed, and returns its exponent.
 pub(crate) fn parse_tile(text: &str) -> Result<u8, &'static str> {
     let tile = text
         .parse()

@@ -6,12 +6,18 @@ pub(crate) mod stats;
 
 use serde::{Deserialize, Serialize};
 
-use super::accounts::name::Name;
+use super::accounts::Name;
 use super::id::{GameId, PlayerId};
 use super::play::{GameKind, GameRecord, GameSlot, RankStatus};
-use super::races::rating::Rating;
+use super::races::Rating;
 use super::time::{Day, Timestamp};
 use crate::game::Mode;
+
+pub(crate) use self::choice::{DEFAULT_ROWS, MAX_ROWS, TableChoice, TableSubject, parse_tile};
+pub(crate) use self::speed::{
+    FIRST_OPENED_EXPONENT, FIRST_TIMED_EXPONENT, FastestTimes, GameTimer, Split, TileTime,
+};
+pub(crate) use self::stats::{ModeStats, PlayerStats, RaceRecord, SoloGame};
 
 /// What a leaderboard ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,17 +38,17 @@ impl Category {
         }
     }
 
-    /// The leaderboard of all time. The daily has none, and gives that of `day`.
+    /// Returns the leaderboard of all time, or for the daily that of `day`.
     pub fn main(self, day: Day) -> LeaderboardId {
         self.over(Period::AllTime, day)
     }
 
-    /// The leaderboard of the week that holds `day`. The daily has none, and gives that of `day`.
+    /// Returns the leaderboard of the week that holds `day`, or for the daily that of `day`.
     pub fn weekly(self, day: Day) -> LeaderboardId {
         self.over(Period::Week(day.monday()), day)
     }
 
-    /// The leaderboards that a game started on `day` belongs on.
+    /// Returns the leaderboards that a game started on `day` belongs on.
     pub fn leaderboards(self, day: Day) -> [LeaderboardId; 2] {
         [self.main(day), self.weekly(day)]
     }
@@ -68,7 +74,8 @@ pub(crate) enum Period {
 }
 
 impl Period {
-    /// Yesterday's daily is kept, for those whose game midnight has just ended.
+    /// Whether memory keeps this period's leaderboards. Yesterday's daily is kept for those whose
+    /// game ended at midnight.
     pub fn is_kept(self, today: Day) -> bool {
         match self {
             Period::AllTime => true,
@@ -78,7 +85,7 @@ impl Period {
     }
 }
 
-/// Names one leaderboard.
+/// The id of one leaderboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct LeaderboardId {
     pub category: Category,
@@ -131,7 +138,7 @@ impl RankedScore {
 /// An entry as it is shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct LeaderboardRow {
-    /// From 1.
+    /// The rank, from 1.
     pub rank: usize,
     pub name: Name,
     pub entry: LeaderboardEntry,
@@ -143,7 +150,7 @@ pub(crate) struct LeaderboardRow {
 #[derive(Clone, Debug)]
 pub(crate) struct LeaderboardPage {
     pub id: LeaderboardId,
-    /// How many players it holds in all.
+    /// How many players the leaderboard holds in all.
     pub total: usize,
     pub rows: Vec<LeaderboardRow>,
     /// The viewer's row, whether or not it is among `rows`.
@@ -160,7 +167,7 @@ impl LeaderboardPage {
         }
     }
 
-    /// The viewer's, if they are ranked.
+    /// Returns the viewer's placing, if they are ranked.
     pub fn placing(&self) -> Option<Placing> {
         Some(Placing {
             rank: self.own.as_ref()?.rank,
@@ -183,7 +190,7 @@ pub(crate) enum TableId {
         mode: Mode,
         exponent: u8,
     },
-    /// Those that are not provisional.
+    /// The ratings that are not provisional.
     Ratings,
 }
 
@@ -218,7 +225,7 @@ pub(crate) enum Achievement {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RankedPlayer {
-    /// From 1.
+    /// The rank, from 1.
     pub rank: usize,
     pub player: PlayerId,
     pub name: Name,
@@ -243,17 +250,17 @@ impl From<LeaderboardRow> for RankedPlayer {
 #[derive(Clone, Debug)]
 pub(crate) struct RankTable {
     pub id: TableId,
-    /// How many players it holds in all.
+    /// How many players the table holds in all.
     pub total: usize,
     pub rows: Vec<RankedPlayer>,
     /// The viewer's row, whether or not it is among `rows`.
     pub own: Option<RankedPlayer>,
-    /// For a past daily.
+    /// The spread of the scores, which only a past daily has.
     pub spread: Option<ScoreSpread>,
 }
 
 impl RankedPlayer {
-    /// Returns `None` on a table of ratings.
+    /// Returns the player's game, or `None` on a table of ratings.
     pub fn entry(&self) -> Option<LeaderboardEntry> {
         match self.achievement {
             Achievement::Game { entry, .. } => Some(entry),
@@ -275,7 +282,7 @@ impl RankedPlayer {
 
 const BARS: usize = 20;
 
-/// Today's attempt.
+/// How a player stands with today's daily.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DailyState {
     Unplayed,
@@ -302,7 +309,7 @@ impl ScoreSpread {
         spread
     }
 
-    /// The range that holds a score.
+    /// Returns the index of the range that holds a score.
     pub fn index_of(&self, score: u64) -> usize {
         let index = score.saturating_mul(BARS as u64) / self.highest.max(1);
         index.min(BARS as u64 - 1) as usize

@@ -7,12 +7,12 @@ use crate::game::{Game, Turn};
 
 /// Tiles are timed from 128 up.
 pub(crate) const FIRST_TIMED_EXPONENT: u8 = 7;
-/// Tables of times open at 512, since keys pressed at random win those below it.
+/// A table of the fastest first opens at 512, since keys pressed at random win those below it.
 pub(crate) const FIRST_OPENED_EXPONENT: u8 = 9;
-/// No hand is quicker, so keys that were pasted set no record.
+/// A move counts as at least this long, so that pasted keys set no record.
 const SHORTEST_MOVE_MS: u32 = 40;
 
-/// What a move that took `after_ms` counts in a record.
+/// Returns how much a move that took `after_ms` counts towards a record time.
 pub(crate) fn counted_ms(after_ms: u32) -> u64 {
     after_ms.max(SHORTEST_MOVE_MS).into()
 }
@@ -25,7 +25,8 @@ pub(crate) struct TileTime {
 }
 
 impl TileTime {
-    /// `None` unless the turn made a new largest tile that is timed. `game` and `ms` follow it.
+    /// Returns the time if this turn made a new largest tile that is timed. `game` and `ms` are
+    /// those after the turn.
     pub fn made_by(turn: &Turn, game: &Game, ms: u64) -> Option<TileTime> {
         // The clock of a game that release 0.2.0 began has counted some moves as less.
         let ms = ms.max(counted_ms(0) * u64::from(game.moves()));
@@ -62,7 +63,7 @@ impl FastestTimes {
         self.0.get(&exponent).copied()
     }
 
-    /// Smallest tile first.
+    /// Lists the times, smallest tile first.
     pub fn iter(&self) -> impl Iterator<Item = TileTime> {
         self.0
             .iter()
@@ -70,10 +71,10 @@ impl FastestTimes {
     }
 }
 
-/// Finds the times in a stored game, some moves at a time.
+/// A search for the times in a stored game, which advances some moves at a time.
 pub(crate) struct GameTimer {
     playback: Playback,
-    /// Of the game's largest tile, after which there is nothing to find.
+    /// The exponent of the game's largest tile, after which there is nothing to find.
     last_exponent: u8,
     counted_ms: u64,
     times: Vec<TileTime>,
@@ -89,7 +90,8 @@ impl GameTimer {
         }
     }
 
-    /// Plays as many moves as `budget` allows, and takes them off it. Says whether it has finished.
+    /// Plays as many moves as `budget` allows, and subtracts them from it. Returns true once all
+    /// times are found.
     pub fn advance(&mut self, budget: &mut u32) -> bool {
         while self.playback.game().board().max_exponent() < self.last_exponent {
             if *budget == 0 {

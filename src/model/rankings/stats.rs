@@ -6,7 +6,7 @@ use super::speed::{FIRST_TIMED_EXPONENT, FastestTimes};
 use crate::game::Mode;
 use crate::model::id::GameId;
 use crate::model::play::{GameKind, GameRecord, RankStatus};
-use crate::model::races::rating::Rating;
+use crate::model::races::Rating;
 use crate::model::time::Timestamp;
 
 /// A chart of progress has at most this many bars.
@@ -15,7 +15,7 @@ const PROGRESS_BARS: usize = 32;
 /// What a profile shows.
 #[derive(Clone, Debug)]
 pub(crate) struct PlayerStats {
-    /// Days in a row with the daily.
+    /// The number of days in a row on which the player played the daily.
     pub streak: u32,
     pub rating: Option<Rating>,
     /// The latest ratings in points, oldest first.
@@ -23,7 +23,7 @@ pub(crate) struct PlayerStats {
     pub races: RaceRecord,
     /// The races that the viewer ran too. One is won by finishing ahead of the viewer.
     pub against_viewer: RaceRecord,
-    /// Those that the player has moved in, in the order of [`Mode::ALL`].
+    /// The modes that the player has moved in, in the order of [`Mode::ALL`].
     pub modes: Vec<ModeStats>,
 }
 
@@ -59,7 +59,7 @@ impl SoloGame {
     }
 }
 
-/// Only `best` and `fastest` count a game that is still in play.
+/// A player's figures in one mode. Only `best` and `fastest` count a game that is still in play.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct ModeStats {
     pub mode: Mode,
@@ -74,7 +74,8 @@ pub(crate) struct ModeStats {
 }
 
 impl ModeStats {
-    /// `games` are oldest first. `None` if none is of this mode.
+    /// Works out a mode's figures from games that are sorted oldest first. Returns `None` if none
+    /// is of this mode.
     pub fn new(mode: Mode, games: &[SoloGame], fastest: FastestTimes) -> Option<ModeStats> {
         let in_mode = games.iter().filter(|game| game.mode == mode);
         let best = in_mode.clone().map(|game| game.score).max()?;
@@ -102,7 +103,7 @@ impl ModeStats {
         })
     }
 
-    /// The timed tiles that any game has reached, smallest first.
+    /// Lists the timed tiles that any game has reached, smallest first.
     pub fn exponents(&self) -> impl Iterator<Item = u8> + use<> {
         let timed = self.fastest.iter().map(|time| time.exponent);
         let largest = self.reached.keys().copied().chain(timed).max();
@@ -114,7 +115,7 @@ impl ModeStats {
     }
 }
 
-/// Rounded to the nearest.
+/// Returns the mean, rounded to the nearest whole number.
 fn mean(scores: &[u64]) -> Option<u64> {
     let count = scores.len() as u128;
     let sum: u128 = scores.iter().copied().map(u128::from).sum();

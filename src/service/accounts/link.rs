@@ -2,23 +2,25 @@
 
 use super::login;
 use crate::cluster::{Event, Transaction};
-use crate::model::accounts::credential::{LinkedCredential, SecretCode};
-use crate::model::accounts::name::Name;
-use crate::model::accounts::{DisconnectReason, NameLock};
+use crate::model::accounts::{DisconnectReason, LinkedCredential, Name, NameLock, SecretCode};
 use crate::model::id::PlayerId;
 use crate::model::moderation::BanTarget;
 use crate::model::time::{MINUTE, Millis};
 use crate::service::error::RequestError;
 use crate::service::play::saving;
+use crate::service::rankings::places;
 use crate::service::session::PlayerSession;
 use crate::service::site::admission;
-use crate::service::{accounts, races, rankings};
+use crate::service::{Result, accounts, races};
 use crate::text::Message;
 
+const UNKNOWN_CODE: &str =
+    "That code is unknown, used or expired, or its player is gone. Run `link` for a new one.";
 const CODE_LIFE: Millis = 10 * MINUTE;
 const MAX_CREDENTIALS: usize = 32;
 
-/// What came of using a link code. The host is the player who made it.
+/// The result of using a link code. The host is the player who made the code, and the joiner is the
+/// one who uses it.
 pub(crate) enum LinkOutcome {
     Joined {
         host: Name,
@@ -30,10 +32,8 @@ pub(crate) enum LinkOutcome {
     },
 }
 
-/// Oldest first.
-pub(crate) async fn credentials(
-    session: &PlayerSession,
-) -> Result<Vec<LinkedCredential>, RequestError> {
+/// Lists the player's keys and passes, oldest first.
+pub(crate) async fn credentials(session: &PlayerSession) -> Result<Vec<LinkedCredential>> {
     let services = session.services();
     let mut all = services
         .store
@@ -50,7 +50,7 @@ pub(crate) async fn credentials(
     Ok(all)
 }
 
-pub(crate) async fn make_code(session: &PlayerSession) -> Result<SecretCode, RequestError> {
+pub(crate) async fn make_code(session: &PlayerSession) -> Result<SecretCode> {
     let code = SecretCode::new(rand::random());
     let mut transaction = accounts::begin_change(session).await?;
     let expires_at = session.services().now() + CODE_LIFE;
@@ -67,7 +67,7 @@ pub(crate) async fn use_code(
     session: &PlayerSession,
     code: &SecretCode,
     consents: bool,
-) -> Result<LinkOutcome, RequestError> {
+) -> Result<LinkOutcome> {
     let services = session.services();
     let joiner = session.player();
     if !session.credential().is_key() && !accounts::is_registered(session) {
@@ -85,14 +85,14 @@ pub(crate) async fn use_code(
             .await
     };
     let host = admission::try_code(session, look_up).await?;
-    // The merge goes by what is stored.
-    let host = host.ok_or(RequestError::UnknownCode)?;
+    // The merge reads only the database, so both players are saved first.
+    let host = host.ok_or(RequestError::refused(UNKNOWN_CODE))?;
     saving::save_players(services, &[host, joiner]).await?;
 
     // Each early return rolls this back, and so leaves the code unused.
     let mut transaction = accounts::begin_with(session, host).await?;
     if transaction.sql().take_link_code(code, now).await? != Some(host) {
-        return Err(RequestError::UnknownCode);
+        return Err(RequestError::refused(UNKNOWN_CODE));
     }
     if host == joiner {
         return Err(RequestError::refused(
@@ -100,14 +100,16 @@ pub(crate) async fn use_code(
         ));
     }
     if services.directory.visible(host).is_none() {
-        return Err(RequestError::UnknownCode);
+        return Err(RequestError::refused(UNKNOWN_CODE));
     }
     // The joiner may have been banned while they waited for the lock.
     if let Some(ban) = services.directory.ban_on(&BanTarget::Player(joiner)) {
         return Err(DisconnectReason::Banned(ban).into());
     }
     if transaction.sql().name_lock(joiner).await? == NameLock::Locked {
-        return Err(RequestError::JoinerLocked);
+        return Err(RequestError::turned_away(
+            "An admin chose your name, so you cannot join another player. Link them to you.",
+        ));
     }
     if races::is_entered(services, joiner) || races::is_entered(services, host) {
         return Err(RequestError::refused(Message::ErrorLinkInRace));
@@ -131,7 +133,7 @@ async fn merge_into(
     session: &PlayerSession,
     transaction: &mut Transaction<'_>,
     host: PlayerId,
-) -> Result<(), RequestError> {
+) -> Result<()> {
     let joiner = session.player();
     let now = session.services().now();
     let sql = transaction.sql();
@@ -154,11 +156,11 @@ async fn merge_into(
         player: joiner,
         was_linked: true,
     });
-    Ok(rankings::rerank(transaction, host, now).await?)
+    Ok(places::rerank(transaction, host, now).await?)
 }
 
-/// `label` is as `keys` shows it, with or without its prefix.
-pub(crate) async fn unlink(session: &PlayerSession, label: &str) -> Result<(), RequestError> {
+/// Removes one of the player's keys. `label` is as `keys` shows it, with or without its prefix.
+pub(crate) async fn unlink(session: &PlayerSession, label: &str) -> Result<()> {
     let player = session.player();
     let mut all = credentials(session)
         .await?

@@ -1,4 +1,7 @@
 //! Turning a key or a pass into a player, and letting only members in on a members' site.
+//!
+//! Membership belongs to a key or a pass, and not to a player. An admin's key is always a member.
+//! Any other key is a member if it is admitted or in the members' file, and is not revoked.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -7,23 +10,27 @@ use super::names;
 use crate::cluster::{self, Event, PeerRequest, Transaction};
 use crate::live::waker::Waker;
 use crate::live::{Arrival, NewSession, Registration};
-use crate::model::accounts::credential::{Credential, Login, SecretCode};
-use crate::model::accounts::{DisconnectReason, PlayerSettings, Profile};
+use crate::model::accounts::{
+    Credential, DisconnectReason, Login, PlayerSettings, Profile, SecretCode,
+};
 use crate::model::id::PlayerId;
 use crate::model::moderation::{BanTarget, Membership, StoredMembership};
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
 use crate::service::site::{admission, peers};
-use crate::service::{Services, Stranger, accounts};
+use crate::service::{Result, Services, Stranger, accounts};
 use crate::store::StoreError;
 
+const UNKNOWN_INVITATION: &str =
+    "That invitation is unknown, used up or expired. Check it, or ask for another.";
 /// What a session is for, which decides who is refused.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LoginPurpose {
     Any,
-    /// Exporting or erasing, which a player may do even if they are banned or not a member.
+    /// The session exports or erases its player's data, which even a banned player or a stranger
+    /// may do.
     OwnData,
-    /// Becoming a member, which a stranger may do.
+    /// The session joins a members' site, which a stranger may do.
     Join,
 }
 
@@ -34,7 +41,7 @@ pub(crate) async fn log_in(
     address: IpAddr,
     waker: Arc<Waker>,
     purpose: LoginPurpose,
-) -> Result<PlayerSession, RequestError> {
+) -> Result<PlayerSession> {
     // A player who is already online needs no database, so memory is asked first.
     let mut arrival = None;
     loop {
@@ -56,11 +63,7 @@ pub(crate) async fn log_in(
     }
 }
 
-async fn look_up(
-    services: &Services,
-    login: &Login,
-    keys_taken_away: u64,
-) -> Result<Arrival, RequestError> {
+async fn look_up(services: &Services, login: &Login, keys_taken_away: u64) -> Result<Arrival> {
     let credential = login.credential();
     let read_stored = async || {
         let mut sql = services.store.read_briefly().await?;
@@ -86,7 +89,7 @@ async fn look_up(
         });
     }
     let (Login::Key { suggested_name, .. } | Login::NewGuest { suggested_name, .. }) = login else {
-        // The pass of a banned guest who has been erased.
+        // The pass may be that of a banned guest who has been erased.
         let ban = services.directory.ban_on(&BanTarget::Key(credential));
         return Err(ban.map_or(RequestError::UnknownPass, |ban| {
             DisconnectReason::Banned(ban).into()
@@ -106,7 +109,8 @@ async fn look_up(
     })
 }
 
-/// The session is already listed, so a ban or a shutdown after this check reaches it too.
+/// Refuses a stranger, a banned client, or any login during a shutdown. The session is already
+/// listed, so a later ban or shutdown reaches it too.
 fn check_welcome(session: &PlayerSession, purpose: LoginPurpose) -> Result<(), DisconnectReason> {
     let Services {
         core, directory, ..
@@ -132,7 +136,7 @@ fn check_welcome(session: &PlayerSession, purpose: LoginPurpose) -> Result<(), D
 }
 
 /// Counts and lists the session among those playing.
-pub(crate) fn start_playing(session: &PlayerSession) -> Result<(), RequestError> {
+pub(crate) fn start_playing(session: &PlayerSession) -> Result<()> {
     accounts::count_newcomer(session)?;
     session
         .services()
@@ -146,7 +150,7 @@ pub(crate) fn stop_playing(session: &PlayerSession) {
     session.services().core.stop_playing(session.id());
 }
 
-/// Whether the site is open to this client, as far as memory knows.
+/// Checks that the site is open to this client, from memory alone.
 pub(crate) fn check_member(
     services: &Services,
     credential: &Credential,
@@ -174,7 +178,7 @@ pub(crate) async fn catch_up_on_member(services: &Services, credential: &Credent
     }
 }
 
-/// Whether a stranger has played here before. It is false while the database is away.
+/// Whether a stranger has played here before. Returns false while the database is away.
 pub(crate) async fn has_player(services: &Services, credential: &Credential) -> bool {
     let owner = async {
         services
@@ -187,8 +191,8 @@ pub(crate) async fn has_player(services: &Services, credential: &Credential) -> 
     matches!(owner.await, Ok(Some(_)))
 }
 
-/// Makes the session's key or pass a member. One that is already uses up no invitation.
-pub(crate) async fn join(session: &PlayerSession, code: &SecretCode) -> Result<(), RequestError> {
+/// Makes the session's key or pass a member. An existing member uses up no invitation.
+pub(crate) async fn join(session: &PlayerSession, code: &SecretCode) -> Result<()> {
     let services = session.services();
     let credential = session.credential();
     let now = services.now();
@@ -197,7 +201,7 @@ pub(crate) async fn join(session: &PlayerSession, code: &SecretCode) -> Result<(
         .check_member(credential, session.address())
         .is_ok()
     {
-        // They are told their name, so it has to be kept.
+        // The player is about to be told their name, so it has to be stored.
         return accounts::store_newcomer(services, session.player(), Some(session.address())).await;
     }
     let look_up = async {
@@ -209,18 +213,20 @@ pub(crate) async fn join(session: &PlayerSession, code: &SecretCode) -> Result<(
             .await
     };
     let invitation = admission::try_code(session, look_up).await?;
-    let invitation = invitation.ok_or(RequestError::UnknownInvitation)?;
+    let invitation = invitation.ok_or(RequestError::turned_away(UNKNOWN_INVITATION))?;
 
     let mut transaction = accounts::begin_change(session).await?;
     match transaction.sql().membership(credential).await? {
         Some(earlier) if earlier.is_admitted() => return Ok(()),
         Some(revoked) if invitation.made_at < revoked.since => {
-            return Err(RequestError::InvitationTooOld);
+            return Err(RequestError::turned_away(
+                "An admin has ended your membership since that invitation was made. Ask for another.",
+            ));
         }
         _ => {}
     }
     if !transaction.sql().use_invitation(invitation.id, now).await? {
-        return Err(RequestError::UnknownInvitation);
+        return Err(RequestError::turned_away(UNKNOWN_INVITATION));
     }
     let admitted = StoredMembership {
         credential: credential.clone(),
@@ -252,7 +258,7 @@ pub(in crate::service) async fn write_member(
     Ok(())
 }
 
-/// For a key that leaves its player. One that is revoked stays so.
+/// Ends the membership of a key that leaves its player. A revoked key stays revoked.
 pub(in crate::service) async fn end_admission(
     transaction: &mut Transaction<'_>,
     credential: &Credential,

@@ -11,13 +11,13 @@ use std::net::IpAddr;
 use super::error::RequestError;
 use super::play::saving;
 use super::site::admission;
-use super::{PlayerSession, Services};
+use super::{PlayerSession, Result, Services};
 use crate::cluster::{Event, Transaction};
 use crate::live::Registration;
 use crate::live::admission::RateLimited;
-use crate::model::accounts::name::Name;
-use crate::model::accounts::preferences::{ClientLocale, PreferenceChange, Preferences};
-use crate::model::accounts::{NameLock, Profile};
+use crate::model::accounts::{
+    ClientLocale, Name, NameLock, PreferenceChange, Preferences, Profile,
+};
 use crate::model::id::PlayerId;
 use crate::model::time::Timestamp;
 use crate::store::{LockKey, Sql};
@@ -48,7 +48,8 @@ pub(crate) fn is_stored(session: &PlayerSession) -> bool {
     session.services().core.registration(session.player()) == Some(Registration::Stored)
 }
 
-/// The player's choices, with the operator's for animation if they have made none.
+/// Returns the player's preferences, with the operator's default for animation if they have chosen
+/// none.
 pub(crate) fn preferences(session: &PlayerSession) -> Preferences {
     let services = session.services();
     let chosen = services
@@ -58,11 +59,8 @@ pub(crate) fn preferences(session: &PlayerSession) -> Preferences {
     services.settings().with_defaults(chosen.preferences)
 }
 
-/// Any player's choices. Memory has the latest of those who are on this server.
-pub(super) async fn preferences_of(
-    services: &Services,
-    player: PlayerId,
-) -> Result<Preferences, RequestError> {
+/// Reads any player's preferences, from memory if they are on this server.
+pub(super) async fn preferences_of(services: &Services, player: PlayerId) -> Result<Preferences> {
     if let Some(settings) = services.core.settings_of(player) {
         return Ok(settings.preferences);
     }
@@ -71,17 +69,18 @@ pub(super) async fn preferences_of(
     Ok(settings.preferences)
 }
 
-/// The language of the player's screens, on a client that has this locale.
+/// Returns the language of the player's screens, on a client that has this locale.
 pub(crate) fn language(session: &PlayerSession, locale: &ClientLocale) -> Language {
     let of_site = session.services().settings().language();
     Language::for_player(preferences(session).language, locale, of_site)
 }
 
-/// Changes a preference, and waits until that is stored. If it cannot be, it is undone.
+/// Changes a preference, and waits until it is stored. If it cannot be stored, the change is
+/// undone.
 pub(crate) async fn store_preference(
     session: &PlayerSession,
     change: PreferenceChange,
-) -> Result<(), RequestError> {
+) -> Result<()> {
     count_newcomer(session)?;
     admission::count_change(session)?;
     let (services, player) = (session.services(), session.player());
@@ -100,7 +99,7 @@ pub(crate) async fn store_preference(
     Ok(saved?)
 }
 
-/// For a session that is playing. The next save stores the change.
+/// Changes a preference of a session that is playing. The next save stores the change.
 pub(crate) fn change_preference(session: &PlayerSession, change: PreferenceChange) {
     session
         .services()
@@ -108,26 +107,26 @@ pub(crate) fn change_preference(session: &PlayerSession, change: PreferenceChang
         .change_preferences(session.player(), |preferences| preferences.apply(change));
 }
 
-pub(crate) async fn rename(session: &PlayerSession, text: &str) -> Result<Name, RequestError> {
+pub(crate) async fn rename(session: &PlayerSession, text: &str) -> Result<Name> {
     let services = session.services();
     let player = session.player();
     let name: Name = text.parse()?;
     if services.settings().forbids(name.as_str()) {
-        return Err(RequestError::NameBlocked);
+        return Err(RequestError::NameForbidden);
     }
     let is_own = profile(session)
         .name
         .skeleton()
         .clashes_with(&name.skeleton());
     if services.settings().is_staff_name(&name) && !is_own {
-        return Err(RequestError::NameOfStaff);
+        return Err(RequestError::turned_away(Message::ErrorNameStaff));
     }
     // This is checked again in the transaction. A visitor who is refused here does not get stored.
     check_may_take(services, &mut services.store.read().await?, &name, player).await?;
 
     let mut transaction = begin_change(session).await?;
     if transaction.sql().name_lock(player).await? == NameLock::Locked {
-        return Err(RequestError::NameLocked);
+        return Err(RequestError::turned_away(Message::ErrorNameLocked));
     }
     check_may_take(services, transaction.sql(), &name, player).await?;
     write_name(
@@ -148,7 +147,7 @@ async fn check_may_take(
     sql: &mut Sql,
     name: &Name,
     player: PlayerId,
-) -> Result<(), RequestError> {
+) -> Result<()> {
     if sql.is_name_retired(name).await? {
         return Err(RequestError::refused(Message::ErrorNameRetired));
     }
@@ -159,10 +158,7 @@ async fn check_may_take(
     }
 }
 
-pub(crate) async fn set_private(
-    session: &PlayerSession,
-    private: bool,
-) -> Result<(), RequestError> {
+pub(crate) async fn set_private(session: &PlayerSession, private: bool) -> Result<()> {
     let mut transaction = begin_change(session).await?;
     transaction
         .sql()
@@ -172,8 +168,9 @@ pub(crate) async fn set_private(
     Ok(transaction.commit().await?)
 }
 
-/// Starts a transaction that needs the session's player to be stored, within their rate limits.
-pub(super) async fn begin_change(session: &PlayerSession) -> Result<Transaction<'_>, RequestError> {
+/// Starts a transaction for a change by the session's player. It counts against their rate limit,
+/// and stores them first if they are new.
+pub(super) async fn begin_change(session: &PlayerSession) -> Result<Transaction<'_>> {
     admission::count_change(session)?;
     store_newcomer(
         session.services(),
@@ -184,11 +181,12 @@ pub(super) async fn begin_change(session: &PlayerSession) -> Result<Transaction<
     begin_as(session).await
 }
 
-/// The same for a change that refers to another player, who is stored first if they are new.
+/// Starts a transaction as [`begin_change`] does, for a change that also refers to another player,
+/// who is stored first if they are new.
 pub(super) async fn begin_change_about(
     session: &PlayerSession,
     other: PlayerId,
-) -> Result<Transaction<'_>, RequestError> {
+) -> Result<Transaction<'_>> {
     admission::count_change(session)?;
     for player in [session.player(), other] {
         store_newcomer(session.services(), player, Some(session.address())).await?;
@@ -200,16 +198,17 @@ pub(super) async fn begin_change_about(
     }
 }
 
-/// Starts a transaction that holds the player's lock, unless they were deleted while it waited.
-pub(super) async fn begin_as(session: &PlayerSession) -> Result<Transaction<'_>, RequestError> {
+/// Starts a transaction that holds the player's lock. It fails if they were deleted while it
+/// waited.
+pub(super) async fn begin_as(session: &PlayerSession) -> Result<Transaction<'_>> {
     begin_with(session, session.player()).await
 }
 
-/// The same, and it holds another player's lock too.
+/// Starts a transaction that holds the locks of the session's player and of another.
 pub(super) async fn begin_with(
     session: &PlayerSession,
     other: PlayerId,
-) -> Result<Transaction<'_>, RequestError> {
+) -> Result<Transaction<'_>> {
     let services = session.services();
     let mut transaction = services.begin().await?;
     for player in BTreeSet::from([session.player(), other]) {
@@ -221,14 +220,15 @@ pub(super) async fn begin_with(
     Ok(transaction)
 }
 
-/// The name must have been found free in this transaction. Another server may yet take it first.
+/// Gives a player a name that this transaction has found free. It fails if another server takes the
+/// name first.
 pub(super) async fn write_name(
     transaction: &mut Transaction<'_>,
     player: PlayerId,
     name: &Name,
     lock: NameLock,
     now: Timestamp,
-) -> Result<(), RequestError> {
+) -> Result<()> {
     match transaction.sql().rename(player, name, lock, now).await {
         Err(error) if error.is_clash() => return Err(RequestError::NameTaken),
         renamed => renamed?,
@@ -236,10 +236,7 @@ pub(super) async fn write_name(
     publish_profile(transaction, player).await
 }
 
-async fn publish_profile(
-    transaction: &mut Transaction<'_>,
-    player: PlayerId,
-) -> Result<(), RequestError> {
+async fn publish_profile(transaction: &mut Transaction<'_>, player: PlayerId) -> Result<()> {
     let profile = transaction
         .sql()
         .profile(player)
@@ -249,8 +246,9 @@ async fn publish_profile(
     Ok(())
 }
 
-/// Counts the session's player as a new one, if they are. Their first move then gets them stored.
-pub(super) fn count_newcomer(session: &PlayerSession) -> Result<(), RequestError> {
+/// Counts a visitor against their address's limit on new players. Their first move then gets them
+/// stored.
+pub(super) fn count_newcomer(session: &PlayerSession) -> Result<()> {
     count_against(
         session.services(),
         session.player(),
@@ -264,7 +262,7 @@ pub(super) async fn store_newcomer(
     services: &Services,
     player: PlayerId,
     address: Option<IpAddr>,
-) -> Result<(), RequestError> {
+) -> Result<()> {
     count_against(services, player, address)?;
     services.core.register(player);
     if services.core.registration(player) == Some(Registration::Pending) {
@@ -273,11 +271,7 @@ pub(super) async fn store_newcomer(
     Ok(())
 }
 
-fn count_against(
-    services: &Services,
-    player: PlayerId,
-    address: Option<IpAddr>,
-) -> Result<(), RequestError> {
+fn count_against(services: &Services, player: PlayerId, address: Option<IpAddr>) -> Result<()> {
     if services.core.registration(player) != Some(Registration::Visitor) {
         return Ok(());
     }

@@ -3,17 +3,17 @@
 //! A name is either stored, or reserved in memory by a player who is not stored yet. One that a
 //! player has given up is held for them for a while.
 
-use crate::model::accounts::credential::{Credential, Login};
-use crate::model::accounts::name::{ID_PREFIX, Name, NameSkeleton};
+use crate::model::accounts::{Credential, ID_PREFIX, Login, Name, NameSkeleton};
 use crate::model::id::PlayerId;
-use crate::service::Services;
 use crate::service::error::RequestError;
+use crate::service::{Result, Services};
 use crate::store::{Sql, StoreError};
 
-/// After this many names the blocked words are ignored, as they may rule out every generated one.
-const ATTEMPTS_WITH_BLOCKING: u32 = 32;
+/// After this many generated names, the forbidden words are ignored, since they may rule out every
+/// such name.
+const ATTEMPTS_WITH_FORBIDDEN_WORDS: u32 = 32;
 
-/// The players whose names look like this.
+/// Lists the players whose names look like this one.
 async fn owners(
     services: &Services,
     sql: &mut Sql,
@@ -26,8 +26,9 @@ async fn owners(
     Ok(owners)
 }
 
-/// The player of this name, banned or not. An exact match wins over one that only looks alike.
-async fn find(services: &Services, name: &str) -> Result<PlayerId, RequestError> {
+/// Finds the player of this name, banned or not. An exact match wins over one that only looks
+/// alike.
+async fn find(services: &Services, name: &str) -> Result<PlayerId> {
     let mut sql = services.store.read().await?;
     let owners = owners(services, &mut sql, &NameSkeleton::of(name)).await?;
 
@@ -37,11 +38,11 @@ async fn find(services: &Services, name: &str) -> Result<PlayerId, RequestError>
     best.ok_or(RequestError::UnknownPlayer)
 }
 
-/// As [`find`], or else the player for whom the name is held.
+/// Finds the player of this name, or else the one who has lately given it up.
 pub(in crate::service) async fn find_owner_or_holder(
     services: &Services,
     name: &str,
-) -> Result<PlayerId, RequestError> {
+) -> Result<PlayerId> {
     match find(services, name).await {
         Err(RequestError::UnknownPlayer) => {
             let mut sql = services.store.read().await?;
@@ -52,12 +53,12 @@ pub(in crate::service) async fn find_owner_or_holder(
     }
 }
 
-/// The player of this name, or of this id, as the server's log shows it. An id outlasts a rename.
-/// With `id:` before it, it is never taken for a name.
+/// Finds the player of this name, or of this id as the server's log shows it. Text that starts with
+/// `id:` is never taken for a name.
 pub(in crate::service) async fn find_for_admin(
     services: &Services,
     text: &str,
-) -> Result<PlayerId, RequestError> {
+) -> Result<PlayerId> {
     let is_known = |&player: &PlayerId| services.directory.exists(player);
     if let Some(id) = text.strip_prefix(ID_PREFIX).and_then(|id| id.parse().ok()) {
         return Some(id).filter(is_known).ok_or(RequestError::refused(
@@ -85,7 +86,7 @@ pub(in crate::service) async fn check_free(
     sql: &mut Sql,
     name: &Name,
     player: PlayerId,
-) -> Result<(), RequestError> {
+) -> Result<()> {
     let owners = owners(services, sql, &name.skeleton()).await?;
     if owners.iter().any(|&owner| owner != player) {
         return Err(RequestError::NameTaken);
@@ -93,7 +94,7 @@ pub(in crate::service) async fn check_free(
     Ok(())
 }
 
-/// The name of a login's player, or the one that they would get.
+/// Returns the name of a login's player, or the name that they would get.
 pub(in crate::service) async fn of_login(
     services: &Services,
     sql: &mut Sql,
@@ -110,8 +111,8 @@ pub(in crate::service) async fn of_login(
     choose(services, sql, login.suggested_name().cloned(), &credential).await
 }
 
-/// The suggested name if it is free and allowed, and otherwise a generated one. That follows from
-/// the credential, so a visitor who is not stored gets the same name each time.
+/// Returns the suggested name if it is free and allowed, and otherwise a generated one. A generated
+/// name follows from the credential, so a visitor who is not stored gets the same one each time.
 pub(in crate::service) async fn choose(
     services: &Services,
     sql: &mut Sql,
@@ -122,8 +123,9 @@ pub(in crate::service) async fn choose(
     let settings = services.settings();
     let mut attempt = 0;
     loop {
-        let is_blocked = attempt <= ATTEMPTS_WITH_BLOCKING && settings.forbids(name.as_str());
-        if !is_blocked
+        let is_forbidden =
+            attempt <= ATTEMPTS_WITH_FORBIDDEN_WORDS && settings.forbids(name.as_str());
+        if !is_forbidden
             && !settings.is_staff_name(&name)
             && owners(services, sql, &name.skeleton()).await?.is_empty()
             && !sql.is_name_retired(&name).await?

@@ -1,4 +1,7 @@
 //! All that the site holds about a person: reading it for them or for an admin, and erasing it.
+//!
+//! Two things outlast an erased player: a ban on their keys, and their nameless places in past
+//! dailies and races. So erasing sheds no ban, and makes nobody else a winner.
 
 use std::collections::BTreeMap;
 
@@ -6,18 +9,17 @@ use super::login;
 use crate::cluster::{Event, Transaction};
 use crate::game::Mode;
 use crate::game::playback::Playback;
-use crate::model::accounts::credential::{Credential, LinkedCredential};
-use crate::model::accounts::name::{ID_PREFIX, Name};
-use crate::model::accounts::preferences::Preferences;
-use crate::model::accounts::{FormerName, LastAddress, NameLock, Profile};
+use crate::model::accounts::{
+    Credential, FormerName, ID_PREFIX, LastAddress, LinkedCredential, Name, NameLock, Preferences,
+    Profile,
+};
 use crate::model::coaching::{PuzzlePosition, PuzzleProgress};
 use crate::model::friends::{BestPlace, NamedNews};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::moderation::{Ban, BanTarget, LogEntry, StoredMembership};
 use crate::model::play::GameRecord;
-use crate::model::races::RaceEntry;
-use crate::model::races::rating::Rating;
-use crate::model::rankings::speed::FastestTimes;
+use crate::model::races::{RaceEntry, Rating};
+use crate::model::rankings::FastestTimes;
 use crate::model::time::Timestamp;
 use crate::service::error::RequestError;
 use crate::service::friends::news;
@@ -26,7 +28,7 @@ use crate::service::play::{history, recordings};
 use crate::service::races::running;
 use crate::service::session::PlayerSession;
 use crate::service::site::admission;
-use crate::service::{Services, map_in_slices};
+use crate::service::{Result, Services, map_in_slices};
 use crate::store::{LockKey, StoreError};
 
 pub(crate) struct PlayerFile {
@@ -34,10 +36,10 @@ pub(crate) struct PlayerFile {
     pub name_lock: NameLock,
     pub former_names: Vec<FormerName>,
     pub keys: Vec<FiledKey>,
-    /// `None` for a visitor, of whom nothing is stored.
+    /// This is `None` for a visitor, of whom nothing is stored.
     pub last_seen: Option<Timestamp>,
     pub last_address: Option<LastAddress>,
-    /// On the player, their keys and their last address.
+    /// The bans on the player, on their keys and on their last address.
     pub bans: Vec<(BanTarget, Ban)>,
     /// What admins have done to them, newest first.
     pub actions: Vec<LogEntry>,
@@ -48,7 +50,7 @@ pub(crate) struct FiledKey {
     pub membership: Option<StoredMembership>,
 }
 
-/// It goes by what is stored, so save the player first.
+/// Reads a player's file from the database alone, so the player must have been saved first.
 pub(in crate::service) async fn read_file(
     services: &Services,
     player: PlayerId,
@@ -94,18 +96,18 @@ pub(crate) struct Export {
     pub puzzle_progress: PuzzleProgress,
     pub puzzles: Vec<PuzzlePosition>,
     pub races: Vec<RaceEntry>,
-    /// Newest first. [`game`] reads each.
+    /// The player's games, newest first. [`exported_game`] reads each.
     pub games: Vec<GameId>,
 }
 
 pub(crate) enum ExportedGame {
     Whole(GameRecord, Playback),
     WithoutMoves(GameRecord),
-    /// It is damaged, or a newer release wrote it.
+    /// The game is damaged, or a newer release wrote it.
     Unreadable,
 }
 
-pub(crate) async fn start_export(session: &PlayerSession) -> Result<Export, RequestError> {
+pub(crate) async fn start_export(session: &PlayerSession) -> Result<Export> {
     let services = session.services();
     let player = session.player();
     admission::count_change(session)?;
@@ -151,11 +153,12 @@ pub(crate) async fn start_export(session: &PlayerSession) -> Result<Export, Requ
     })
 }
 
-/// `None` if the game has been deleted since the export began, as a bot's old ones are.
+/// Reads one game for an export. Returns `None` if it has been deleted since the export began, as a
+/// bot's old games are.
 pub(crate) async fn exported_game(
     session: &PlayerSession,
     id: GameId,
-) -> Result<Option<ExportedGame>, RequestError> {
+) -> Result<Option<ExportedGame>> {
     let services = session.services();
     let record = match history::game(services, id).await {
         Err(StoreError::NewerGame | StoreError::Damaged(_)) => {
@@ -175,8 +178,8 @@ pub(crate) async fn exported_game(
     ))
 }
 
-/// Returns false if nothing was stored about the player.
-pub(crate) async fn forget(session: &PlayerSession) -> Result<bool, RequestError> {
+/// Erases the session's player. Returns false if nothing was stored about them.
+pub(crate) async fn forget(session: &PlayerSession) -> Result<bool> {
     let services = session.services();
     let player = session.player();
     admission::count_change(session)?;
@@ -191,14 +194,15 @@ pub(crate) async fn forget(session: &PlayerSession) -> Result<bool, RequestError
     Ok(true)
 }
 
-/// A restore brings an erased player back, so the log says how to erase them again.
+/// Logs an erasure with the command that repeats it, since restoring a backup brings the player
+/// back.
 pub(in crate::service) fn trace(player: PlayerId) {
     let repeat = format!("admin forget {ID_PREFIX}{player} --yes");
     tracing::info!(%player, repeat, "forgotten");
 }
 
-/// Starts a transaction for [`erase`], once the player's last daily and race are stored. They
-/// resign a race that they are in.
+/// Starts a transaction for [`erase`]. First the player resigns any race, and their last moves are
+/// saved.
 pub(in crate::service) async fn begin_erasure(
     services: &Services,
     player: PlayerId,
@@ -211,7 +215,8 @@ pub(in crate::service) async fn begin_erasure(
     Ok(transaction)
 }
 
-/// The transaction must hold the lock on bans.
+/// Deletes a player, and moves any ban on them to their keys. The transaction must hold the lock on
+/// bans.
 pub(in crate::service) async fn erase(
     services: &Services,
     transaction: &mut Transaction<'_>,
@@ -245,7 +250,7 @@ pub(in crate::service) async fn erase(
     transaction.sql().delete_player(player).await
 }
 
-/// A longer ban that the key has already stays as it is.
+/// Bans a key, unless it has a longer ban already.
 async fn ban_key(
     services: &Services,
     transaction: &mut Transaction<'_>,

@@ -16,7 +16,7 @@ use super::play::history;
 use super::play::latest::Latest;
 use super::session::PlayerSession;
 use super::site::admission;
-use super::{Recording, Services, Share};
+use super::{Recording, Result, Services, Share};
 use crate::coach::review::Reviewer;
 use crate::coach::suspicion::Inspection;
 use crate::coach::{Coach, house};
@@ -27,36 +27,33 @@ use crate::live::admission::RateLimited;
 use crate::model::coaching::{Advice, Review, Suspicion};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::play::{GameKind, GameRecord, GameSummary, RankStatus};
-use crate::model::races::house_bot::HouseBot;
+use crate::model::races::HouseBot;
 use crate::text::Message;
 
 pub(super) use self::pool::CoachPool;
 
-/// Some 100 MB.
+/// All open reviews together hold at most this many moves, which take some 100 MB.
 pub(super) const MAX_MOVES_IN_REVIEWS: u64 = 2_500_000;
-/// A review of no more moves is not counted, so that long ones cannot keep it out.
+/// A review of up to this many moves is not counted, so that long reviews cannot keep it out.
 const SHORT_REVIEW: u32 = 4096;
 
 /// The answer to a search that has been queued. Dropping it stops the search.
-pub(crate) type Search<T> = BoxFuture<'static, Result<T, RequestError>>;
+pub(crate) type Search<T> = BoxFuture<'static, Result<T>>;
 
 pub(crate) struct StartedReview {
     pub game: GameSummary,
-    /// For showing the positions.
+    /// The game's moves, for showing its positions.
     pub playback: Playback,
-    /// How many positions it will search.
+    /// How many positions the coach will search.
     pub positions: u32,
-    /// How many of those it has searched.
+    /// How many positions the coach has searched so far.
     pub searched: Arc<AtomicU32>,
-    /// To be kept for as long as the review is.
+    /// The review's share of memory, which must be kept for as long as the review is.
     pub reservation: Arc<Share>,
 }
 
 /// Refuses the board of a ranked game that the player has in progress, however it is turned.
-pub(crate) async fn check_not_ranked(
-    session: &PlayerSession,
-    board: &Board,
-) -> Result<(), RequestError> {
+pub(crate) async fn check_not_ranked(session: &PlayerSession, board: &Board) -> Result<()> {
     let services = session.services();
     let is_match = |record: &GameRecord| {
         record.kind != GameKind::Bot
@@ -72,12 +69,9 @@ pub(crate) async fn check_not_ranked(
     }
 }
 
-/// A board that a player has typed must pass [`check_not_ranked`] first.
-pub(crate) fn hint(
-    session: &PlayerSession,
-    mode: Mode,
-    board: Board,
-) -> Result<Search<Advice>, RequestError> {
+/// Queues a search for a hint. A board that a player has typed must pass [`check_not_ranked`]
+/// first.
+pub(crate) fn hint(session: &PlayerSession, mode: Mode, board: Board) -> Result<Search<Advice>> {
     admission::count(session, RateLimited::Hint).map_err(|_| RequestError::TooManyHints)?;
     ask(
         session.services(),
@@ -87,11 +81,12 @@ pub(crate) fn hint(
     )
 }
 
-/// A game in progress has no review, since that would be a hint in a ranked game.
+/// Queues a review of a finished game. A game in progress has none, since that would be a hint in a
+/// ranked game.
 pub(crate) async fn review(
     session: &PlayerSession,
     id: GameId,
-) -> Result<(StartedReview, Search<Review>), RequestError> {
+) -> Result<(StartedReview, Search<Review>)> {
     let services = session.services();
     services
         .coaches
@@ -132,7 +127,8 @@ pub(crate) async fn review(
     ))
 }
 
-/// The moves of a house bot that races `rival`. `None` if the coach is busy with another run.
+/// Returns the moves of a house bot that races `rival`, or `None` if the coach is busy with another
+/// run.
 pub(super) async fn house_run(
     services: &Services,
     rival: PlayerId,
@@ -146,11 +142,8 @@ pub(super) async fn house_run(
         .ok()
 }
 
-/// What is beyond a person in a game.
-pub(super) async fn inspect(
-    services: &Services,
-    recording: Recording,
-) -> Result<Vec<Suspicion>, RequestError> {
+/// Looks for signs that a game was played by a script.
+pub(super) async fn inspect(services: &Services, recording: Recording) -> Result<Vec<Suspicion>> {
     let Recording { record, playback } = recording;
     let mut inspection = Inspection::new(playback, record.game.moves());
     let step = move |coach: &mut Coach| inspection.step(coach);
@@ -163,13 +156,13 @@ pub(super) async fn inspect(
     .await
 }
 
-/// Queues a search. `step` searches one position, and gives the answer after the last.
+/// Queues a search. `step` searches one position, and returns the answer after the last.
 fn ask<T: Send + 'static>(
     services: &Services,
     asker: Asker,
     kind: JobKind,
     mut step: impl FnMut(&mut Coach) -> Option<T> + Send + 'static,
-) -> Result<Search<T>, RequestError> {
+) -> Result<Search<T>> {
     let (sender, answer) = oneshot::channel();
     let mut sender = Some(sender);
     let job = move |coach: &mut Coach| {

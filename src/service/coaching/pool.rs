@@ -11,12 +11,13 @@ use parking_lot::{Condvar, Mutex};
 use crate::coach::Coach;
 use crate::model::id::PlayerId;
 use crate::service::PlayerSession;
+use crate::service::Result;
 use crate::service::background::spawn_low_priority;
 use crate::service::error::RequestError;
 use crate::service::shares::{Share, Shares};
 
 const MAX_THREADS: usize = 4;
-/// On a core that play keeps busy, this leaves the coach a small share of the time. So moves come
+/// With this niceness, the coach gets a small share of a core that play keeps busy. Moves come
 /// first, and a review still finishes.
 const NICENESS: i32 = 10;
 
@@ -30,7 +31,7 @@ pub(super) enum JobKind {
 }
 
 impl JobKind {
-    /// In the order of their declaration, which is that of their numbers.
+    /// Every kind, in the order of declaration, so that `kind as usize` is its index.
     const ALL: [JobKind; 5] = [
         JobKind::Hint,
         JobKind::Review,
@@ -39,7 +40,7 @@ impl JobKind {
         JobKind::Inspection,
     ];
 
-    /// One address gets half of these.
+    /// Returns how many jobs of this kind may wait for each thread. One address gets half of them.
     fn max_per_thread(self) -> u64 {
         match self {
             JobKind::Hint => 128,
@@ -67,7 +68,7 @@ pub(super) struct Asker {
 }
 
 impl Asker {
-    /// For a job about this player that the server itself starts.
+    /// Returns the asker of a job about this player that the server itself starts.
     pub fn for_server(player: PlayerId) -> Asker {
         Asker {
             player,
@@ -90,7 +91,7 @@ pub(super) enum JobStatus {
     Done,
 }
 
-/// Searches for a few milliseconds.
+/// One step of a job, which searches for a few milliseconds.
 type JobStep = Box<dyn FnMut(&mut Coach) -> JobStatus + Send>;
 
 struct Job {
@@ -144,10 +145,10 @@ struct SharedQueue {
     has_work: Condvar,
 }
 
-/// Dropping it stops its threads.
+/// The coach's threads and their queue. Dropping it stops the threads.
 pub(in crate::service) struct CoachPool {
     shared: Arc<SharedQueue>,
-    /// For each kind of job, in the order of [`JobKind::ALL`].
+    /// The places in the queue for each kind of job, in the order of [`JobKind::ALL`].
     places: [Shares; JobKind::ALL.len()],
 }
 
@@ -166,29 +167,19 @@ impl CoachPool {
         Ok(pool)
     }
 
-    /// Lets a caller give up before it spends anything on getting a job ready.
-    pub(super) fn check_room(&self, asker: Asker, kind: JobKind) -> Result<(), RequestError> {
+    /// Fails if the queue has no room, so that a caller can give up before it prepares a job.
+    pub(super) fn check_room(&self, asker: Asker, kind: JobKind) -> Result<()> {
         self.take_place(&self.shared.queue.lock(), asker, kind)
             .map(drop)
     }
 
-    fn take_place(
-        &self,
-        queue: &JobQueue,
-        asker: Asker,
-        kind: JobKind,
-    ) -> Result<Share, RequestError> {
+    fn take_place(&self, queue: &JobQueue, asker: Asker, kind: JobKind) -> Result<Share> {
         let place = self.places[kind as usize].take(asker.address, 1);
         let place = place.filter(|_| queue.has_room_for(asker.player, kind));
         place.ok_or(RequestError::CoachBusy)
     }
 
-    pub(super) fn submit(
-        &self,
-        asker: Asker,
-        kind: JobKind,
-        step: JobStep,
-    ) -> Result<(), RequestError> {
+    pub(super) fn submit(&self, asker: Asker, kind: JobKind, step: JobStep) -> Result<()> {
         let player = asker.player;
         let mut queue = self.shared.queue.lock();
         let place = self.take_place(&queue, asker, kind)?;
@@ -226,7 +217,7 @@ fn run_jobs(shared: &SharedQueue) {
     }
 }
 
-/// Waits for a job. `None` once the pool is closed.
+/// Waits for a job. Returns `None` once the pool is closed.
 fn next_job(shared: &SharedQueue) -> Option<Job> {
     let mut queue = shared.queue.lock();
     shared.has_work.wait_while(&mut queue, |queue| {

@@ -12,6 +12,7 @@ use crate::model::coaching::{PUZZLES_BEFORE_RETRY, Puzzle, PuzzlePosition, Puzzl
 use crate::model::id::GameId;
 use crate::model::play::{GameKind, GameRecord};
 use crate::model::time::Timestamp;
+use crate::service::Result;
 use crate::service::accounts;
 use crate::service::error::RequestError;
 use crate::service::play::{history, recordings};
@@ -20,19 +21,20 @@ use crate::text::Message;
 
 /// A player's own puzzles come from this many of their latest games.
 const RECENT_GAMES: usize = 10;
-/// This many are read to find those, since a bot's games and games in play do not count.
+/// This many games are read to find the recent ones, since a bot's games and games in progress do
+/// not count.
 const GAMES_READ: usize = 100;
 
 #[derive(Clone)]
 pub(crate) struct ServedPuzzle {
     pub puzzle: Puzzle,
-    /// Before it is answered.
+    /// The player's progress before they answer.
     pub progress: PuzzleProgress,
 }
 
-/// A missed puzzle that is due again, or else one of the player's own blunders, or else one from
-/// a game of the coach's.
-pub(crate) async fn next(session: &PlayerSession) -> Result<ServedPuzzle, RequestError> {
+/// Returns a missed puzzle that is due again, or else one of the player's own blunders, or else a
+/// puzzle from one of the coach's games.
+pub(crate) async fn next(session: &PlayerSession) -> Result<ServedPuzzle> {
     let services = session.services();
     let player = session.player();
     services
@@ -53,13 +55,13 @@ pub(crate) async fn next(session: &PlayerSession) -> Result<ServedPuzzle, Reques
     Ok(ServedPuzzle { puzzle, progress })
 }
 
-/// Counts an answer, unless another terminal has answered since the puzzle was served. Gives the
-/// progress that has been stored.
+/// Counts an answer, unless another terminal has answered since the puzzle was served. Returns the
+/// new progress.
 pub(crate) async fn answer(
     session: &PlayerSession,
     served: &ServedPuzzle,
     dir: Direction,
-) -> Result<PuzzleProgress, RequestError> {
+) -> Result<PuzzleProgress> {
     let player = session.player();
     let mut transaction = accounts::begin_change(session).await?;
     let sql = transaction.sql();
@@ -84,11 +86,9 @@ pub(crate) async fn answer(
     Ok(progress)
 }
 
-/// Only positions are stored. One in which this release's coach sees no puzzle is dropped.
-async fn first_due(
-    session: &PlayerSession,
-    progress: PuzzleProgress,
-) -> Result<Option<Puzzle>, RequestError> {
+/// Returns the first stored puzzle that is due. A position in which this release's coach sees no
+/// puzzle is deleted.
+async fn first_due(session: &PlayerSession, progress: PuzzleProgress) -> Result<Option<Puzzle>> {
     let player = session.player();
     let store = &session.services().store;
     let due = store
@@ -111,9 +111,9 @@ async fn first_due(
     Ok(None)
 }
 
-/// Stores the puzzles of the latest game that has any and has not been looked through. Says
-/// whether there was one.
-async fn search_own_games(session: &PlayerSession) -> Result<bool, RequestError> {
+/// Searches the player's latest unsearched games until one has puzzles, and stores those. Returns
+/// true if it found any.
+async fn search_own_games(session: &PlayerSession) -> Result<bool> {
     let services = session.services();
     let player = session.player();
     let recent = history::games_of(session.viewer(), player, GAMES_READ).await?;
@@ -148,15 +148,12 @@ async fn search_own_games(session: &PlayerSession) -> Result<bool, RequestError>
     Ok(!found.is_empty())
 }
 
-/// Not a game in play, a program's game, or a daily that others are still playing.
+/// Whether a game may give puzzles. A game in progress, a bot's game and today's daily may not.
 fn may_give_puzzles(record: &GameRecord, now: Timestamp) -> bool {
     record.is_over(now) && record.kind != GameKind::Bot && !record.kind.is_todays_daily(now)
 }
 
-async fn blunders_in(
-    session: &PlayerSession,
-    record: GameRecord,
-) -> Result<Vec<PuzzlePosition>, RequestError> {
+async fn blunders_in(session: &PlayerSession, record: GameRecord) -> Result<Vec<PuzzlePosition>> {
     let id = record.id;
     let length = record.game.moves();
     let recording = match recordings::load(session.viewer(), record).await {
@@ -170,6 +167,6 @@ async fn blunders_in(
 async fn run<T: Send + 'static>(
     session: &PlayerSession,
     step: impl FnMut(&mut Coach) -> Option<T> + Send + 'static,
-) -> Result<T, RequestError> {
+) -> Result<T> {
     ask(session.services(), session.into(), JobKind::Puzzle, step)?.await
 }

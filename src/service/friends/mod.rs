@@ -4,14 +4,15 @@
 pub(crate) mod news;
 
 use super::error::RequestError;
+use super::rankings::places;
 use super::session::{PlayerSession, Viewer};
-use super::{accounts, map_in_slices};
+use super::{Result, accounts, map_in_slices};
 use crate::cluster::Event;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::model::friends::{Friendship, MAX_FRIENDS};
 use crate::model::id::PlayerId;
 use crate::model::moderation::BanTarget;
-use crate::model::races::offer::MAX_BLOCKS;
+use crate::model::races::MAX_BLOCKS;
 use crate::store::LockKey;
 use crate::text::Message;
 
@@ -21,8 +22,8 @@ pub(crate) struct ListedPlayer {
     pub name: Name,
 }
 
-/// In order of name. Banned players are left out.
-pub(crate) async fn list(viewer: Viewer<'_>) -> Result<Vec<ListedPlayer>, RequestError> {
+/// Lists the viewer's friends in order of name. Banned players are left out.
+pub(crate) async fn list(viewer: Viewer<'_>) -> Result<Vec<ListedPlayer>> {
     let services = viewer.services();
     let Some(player) = viewer.player() else {
         return Ok(Vec::new());
@@ -50,7 +51,7 @@ pub(super) async fn by_name(
     players
 }
 
-pub(crate) async fn follow(session: &PlayerSession, friend: PlayerId) -> Result<(), RequestError> {
+pub(crate) async fn follow(session: &PlayerSession, friend: PlayerId) -> Result<()> {
     let services = session.services();
     let player = session.player();
     if friend == player {
@@ -79,7 +80,7 @@ pub(crate) async fn follow(session: &PlayerSession, friend: PlayerId) -> Result<
             Message::ErrorTooManyFriends.with("limit", MAX_FRIENDS),
         ));
     }
-    let ahead_in = news::modes_led_by(services, friend, player);
+    let ahead_in = places::modes_led_by(services, friend, player);
     sql.follow(&Friendship {
         player,
         friend,
@@ -89,17 +90,15 @@ pub(crate) async fn follow(session: &PlayerSession, friend: PlayerId) -> Result<
     Ok(transaction.commit().await?)
 }
 
-pub(crate) async fn unfollow(
-    session: &PlayerSession,
-    friend: PlayerId,
-) -> Result<(), RequestError> {
+pub(crate) async fn unfollow(session: &PlayerSession, friend: PlayerId) -> Result<()> {
     let mut transaction = accounts::begin_change(session).await?;
     transaction.sql().unfollow(session.player(), friend).await?;
     Ok(transaction.commit().await?)
 }
 
-/// In order of name. Banned players are listed too, since their bans may end.
-pub(crate) async fn blocked(session: &PlayerSession) -> Result<Vec<ListedPlayer>, RequestError> {
+/// Lists those whom the player blocks, in order of name. Banned players are listed too, since their
+/// bans may end.
+pub(crate) async fn blocked(session: &PlayerSession) -> Result<Vec<ListedPlayer>> {
     let services = session.services();
     let mut sql = services.store.read().await?;
     let blocked = sql.blocked_by(session.player()).await?;
@@ -109,7 +108,7 @@ pub(crate) async fn blocked(session: &PlayerSession) -> Result<Vec<ListedPlayer>
     .await)
 }
 
-pub(crate) async fn block(session: &PlayerSession, other: PlayerId) -> Result<(), RequestError> {
+pub(crate) async fn block(session: &PlayerSession, other: PlayerId) -> Result<()> {
     let services = session.services();
     let player = session.player();
     if other == player {
@@ -138,7 +137,7 @@ pub(crate) async fn block(session: &PlayerSession, other: PlayerId) -> Result<()
     Ok(transaction.commit().await?)
 }
 
-pub(crate) async fn unblock(session: &PlayerSession, other: PlayerId) -> Result<(), RequestError> {
+pub(crate) async fn unblock(session: &PlayerSession, other: PlayerId) -> Result<()> {
     let mut transaction = accounts::begin_change(session).await?;
     transaction.sql().unblock(session.player(), other).await?;
     Ok(transaction.commit().await?)

@@ -1,59 +1,53 @@
 //! A player's news.
 //!
-//! No move tells anyone that they have been passed. Saves only note how well a player has stood:
-//! their best places in the top tens, and the friends whom they have led. The news is gathered when
-//! the player arrives or asks, by comparing that with the leaderboards as they then are.
+//! No move tells anyone that they have been passed. A save only records how well a player stands:
+//! their best places in the top tens, and the friends whom they lead. The news is gathered when the
+//! player arrives or asks, by comparing that record with the leaderboards.
 
 use crate::cluster::{Event, Transaction};
-use crate::game::Mode;
 use crate::model::friends::{
     BestPlace, Friendship, Happening, MAX_NEWS, NamedNews, NewsItem, NewsRace, Overtaker,
     TOP_PLACES,
 };
 use crate::model::id::PlayerId;
 use crate::model::listing::RaceOutline;
-use crate::model::play::{GameKind, GameRecord, RankStatus};
-use crate::model::races::house_bot;
-use crate::model::races::standings::RunnerRole;
-use crate::model::rankings::{Category, LeaderboardEntry, LeaderboardId, Period, Placing};
+use crate::model::races::{RunnerRole, house_bot};
+use crate::model::rankings::{Category, LeaderboardEntry};
 use crate::model::time::{Day, Timestamp};
-use crate::service::error::RequestError;
 use crate::service::play::latest::Latest;
 use crate::service::play::saving;
 use crate::service::races::lobby;
+use crate::service::rankings::places::{all_time, entry, modes_led_by, standing_on, top_places};
 use crate::service::session::PlayerSession;
-use crate::service::{Rows, Services, accounts, map_in_slices};
+use crate::service::{Result, Rows, Services, accounts};
 use crate::store::{Sql, StoreError};
 
-/// What gathering a player's news has found to store.
+/// The changes that gathering a player's news has to store.
 #[derive(Default)]
 struct Findings {
     items: Vec<NewsItem>,
     friendships: Vec<Friendship>,
-    /// `None` if the stored ones are right.
+    /// The player's new best places, or `None` if the stored ones are right.
     best_places: Option<Vec<BestPlace>>,
 }
 
-/// Whether the player can have any. One who is not stored yet cannot.
+/// Whether the player can have news. A player who is not stored yet cannot.
 pub(crate) fn may_have_any(session: &PlayerSession) -> bool {
     accounts::is_stored(session)
 }
 
-/// Newest first.
-pub(crate) async fn all(session: &PlayerSession) -> Result<Vec<NamedNews>, RequestError> {
+/// Lists all the player's news, newest first.
+pub(crate) async fn all(session: &PlayerSession) -> Result<Vec<NamedNews>> {
     matching(session, |_| true).await
 }
 
-/// What the player has not been told, newest first.
-pub(crate) async fn unseen(session: &PlayerSession) -> Result<Vec<NamedNews>, RequestError> {
+/// Lists the news that the player has not been told, newest first.
+pub(crate) async fn unseen(session: &PlayerSession) -> Result<Vec<NamedNews>> {
     matching(session, |item| !item.is_seen).await
 }
 
 /// Notes that the player has been told these items, so that they are not told again.
-pub(crate) async fn mark_seen(
-    session: &PlayerSession,
-    items: &[NewsItem],
-) -> Result<(), RequestError> {
+pub(crate) async fn mark_seen(session: &PlayerSession, items: &[NewsItem]) -> Result<()> {
     let mut transaction = session.services().begin().await?;
     transaction.sql().mark_news_seen(items).await?;
     Ok(transaction.commit().await?)
@@ -62,7 +56,7 @@ pub(crate) async fn mark_seen(
 async fn matching(
     session: &PlayerSession,
     is_wanted: fn(&NewsItem) -> bool,
-) -> Result<Vec<NamedNews>, RequestError> {
+) -> Result<Vec<NamedNews>> {
     let services = session.services();
     if !may_have_any(session) {
         return Ok(Vec::new());
@@ -77,7 +71,7 @@ async fn matching(
     Ok(with_names(services, &mut sql, &items).await?)
 }
 
-/// `items` are one player's. What banned players did to them is left out.
+/// Adds names and races to one player's news. Items about banned players are left out.
 pub(in crate::service) async fn with_names(
     services: &Services,
     sql: &mut Sql,
@@ -135,10 +129,9 @@ pub(in crate::service) async fn tell(
     transaction.sql().put_news(&[item]).await
 }
 
-/// What admins have done that the player has not been told, oldest first. The rest stays unseen.
-pub(crate) async fn take_unseen_from_admins(
-    session: &PlayerSession,
-) -> Result<Vec<NamedNews>, RequestError> {
+/// Lists what admins have done that the player has not been told, oldest first, and marks it as
+/// seen.
+pub(crate) async fn take_unseen_from_admins(session: &PlayerSession) -> Result<Vec<NamedNews>> {
     let services = session.services();
     if !may_have_any(session) {
         return Ok(Vec::new());
@@ -155,57 +148,8 @@ pub(crate) async fn take_unseen_from_admins(
     Ok(news)
 }
 
-/// Notes how the players of these games stand, and whose ghosts they have beaten.
-pub(in crate::service) async fn note_saved_games(
-    services: &Services,
-    sql: &mut Sql,
-    records: &[GameRecord],
-) -> Result<(), StoreError> {
-    let mut players = Vec::new();
-    for record in records {
-        match (record.kind, record.rank_status) {
-            (GameKind::Race(race), RankStatus::Challenge) => {
-                sql.put_beaten_ghosts(race, record).await?
-            }
-            (GameKind::Solo, RankStatus::Ranked) => players.push(record.player),
-            _ => {}
-        }
-    }
-    if players.is_empty() {
-        return Ok(());
-    }
-    players.sort_unstable();
-    players.dedup();
-    let places = map_in_slices(&players, |&player| Some(top_places(services, player)));
-    sql.raise_best_places(&places.await.concat()).await?;
-
-    let if_overtaken = |friendship: &Friendship| {
-        let still_led = modes_led_by(services, friendship.friend, friendship.player);
-        let mut changed = friendship.clone();
-        changed.ahead_in.retain(|mode| still_led.contains(mode));
-        (changed != *friendship).then_some(changed)
-    };
-    let friendships = sql.friendships_of(&players).await?;
-    sql.update_friendships(&map_in_slices(&friendships, if_overtaken).await)
-        .await
-}
-
-/// The modes in which `friend` has a score, and `player` has none or a lower place.
-pub(in crate::service) fn modes_led_by(
-    services: &Services,
-    friend: PlayerId,
-    player: PlayerId,
-) -> Vec<Mode> {
-    let leads = |&mode: &Mode| match (entry(services, mode, friend), entry(services, mode, player))
-    {
-        (Some(theirs), Some(own)) => theirs.score > own.score,
-        (theirs, _) => theirs.is_some(),
-    };
-    Mode::ALL.iter().copied().filter(leads).collect()
-}
-
-/// Stores whatever is new, and gives all the player's news.
-async fn gather(session: &PlayerSession) -> Result<Vec<NewsItem>, RequestError> {
+/// Works out and stores whatever is new, and returns all the player's news.
+async fn gather(session: &PlayerSession) -> Result<Vec<NewsItem>> {
     let services = session.services();
     let player = session.player();
     let mut sql = Latest::of(services, player).read().await?;
@@ -296,7 +240,8 @@ impl Findings {
     }
 }
 
-/// `None` if the player did not play it, or `stored` says already where they came.
+/// Returns the player's place in yesterday's daily as news, unless they did not play it or `stored`
+/// has that item already.
 async fn yesterdays_daily(
     services: &Services,
     sql: &mut Sql,
@@ -345,40 +290,6 @@ fn loss_of(services: &Services, best: BestPlace) -> Option<(Timestamp, Happening
             Happening::PlaceLost(best.mode, placing, overtaker(latest)),
         )
     })
-}
-
-fn top_places(services: &Services, player: PlayerId) -> Vec<BestPlace> {
-    let place_in = |&mode: &Mode| {
-        let place = standing_on(services, all_time(mode), player)?.1.rank;
-        (place <= TOP_PLACES).then_some(BestPlace {
-            player,
-            mode,
-            place,
-        })
-    };
-    Mode::ALL.iter().filter_map(place_in).collect()
-}
-
-fn all_time(mode: Mode) -> LeaderboardId {
-    LeaderboardId {
-        category: Category::Solo(mode),
-        period: Period::AllTime,
-    }
-}
-
-fn entry(services: &Services, mode: Mode, player: PlayerId) -> Option<LeaderboardEntry> {
-    services.core.entry_of(all_time(mode), player)
-}
-
-fn standing_on(
-    services: &Services,
-    id: LeaderboardId,
-    player: PlayerId,
-) -> Option<(LeaderboardEntry, Placing)> {
-    let page = services
-        .core
-        .page(Some(player), id, Rows::NONE, services.now());
-    Some((page.own.as_ref()?.entry, page.placing()?))
 }
 
 fn overtaker(entry: &LeaderboardEntry) -> Overtaker {

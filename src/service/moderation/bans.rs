@@ -3,22 +3,25 @@
 use super::Admin;
 use super::log::Actor;
 use crate::cluster::{Event, Transaction};
-use crate::model::accounts::credential::Credential;
+use crate::model::accounts::Credential;
 use crate::model::id::PlayerId;
-use crate::model::moderation::{AdminAction, AdminReason, Ban, BanExpiry, BanTarget, parse_range};
+use crate::model::moderation::{Ban, BanExpiry, BanTarget, parse_range};
 use crate::model::time::Millis;
 use crate::service::accounts::{self, names};
 use crate::service::error::RequestError;
-use crate::service::{Services, map_in_slices, races, rankings};
+use crate::service::rankings::places;
+use crate::service::{Result, Services, map_in_slices, races};
 use crate::store::{LockKey, StoreError};
 
+const UNKNOWN_TARGET: &str =
+    "That is no player's name, address or range. A range looks like 203.0.113.0/24.";
 /// A ban, with its target as an admin would type it.
 pub(crate) struct NamedBan {
     pub target: String,
     pub ban: Ban,
 }
 
-/// Players first, then keys, and then ranges.
+/// Lists the bans: players first, then keys, and then ranges.
 pub(crate) async fn list(admin: &Admin) -> Vec<NamedBan> {
     let services = admin.services();
     let named = |(target, ban)| {
@@ -30,13 +33,13 @@ pub(crate) async fn list(admin: &Admin) -> Vec<NamedBan> {
     map_in_slices(services.directory.bans(), named).await
 }
 
-/// With no `span`, the ban has no end. It also gives the ban that this one replaces.
+/// Bans a target, for good if there is no `span`. Returns the new ban, and any ban that it
+/// replaces.
 pub(crate) async fn ban(
     admin: &Admin,
     text: &str,
     span: Option<Millis>,
-    reason: &AdminReason,
-) -> Result<(NamedBan, Option<Ban>), RequestError> {
+) -> Result<(NamedBan, Option<Ban>)> {
     let services = admin.services();
     let target = find_target(services, text).await?;
     if let Some(player) = target.player() {
@@ -50,17 +53,17 @@ pub(crate) async fn ban(
     }
     let ban = Ban {
         expiry: BanExpiry(span.map(|span| services.now() + span)),
-        reason: reason.clone(),
+        reason: admin.reason.clone(),
     };
     let name = describe(services, &target);
-    let action = AdminAction::new("ban", &name, reason).with_detail(ban.expiry);
+    let action = admin.action("ban", &name).with_detail(ban.expiry);
 
     let mut transaction = begin(services).await?;
     if let Some(player) = target.player() {
         transaction.lock(LockKey::Player(player)).await?;
         // They may have been erased or linked while this waited.
         if !services.directory.exists(player) {
-            return Err(RequestError::UnknownTarget);
+            return Err(RequestError::refused(UNKNOWN_TARGET));
         }
     }
     let replaced = services.directory.ban_on(&target);
@@ -84,12 +87,8 @@ pub(crate) async fn ban(
     Ok((NamedBan { target: name, ban }, replaced))
 }
 
-/// Returns the target as an admin would type it.
-pub(crate) async fn unban(
-    admin: &Admin,
-    text: &str,
-    reason: &AdminReason,
-) -> Result<String, RequestError> {
+/// Lifts a ban, and returns its target as an admin would type it.
+pub(crate) async fn unban(admin: &Admin, text: &str) -> Result<String> {
     let services = admin.services();
     let target = find_target(services, text).await?;
     let name = describe(services, &target);
@@ -104,15 +103,15 @@ pub(crate) async fn unban(
         target: target.clone(),
     });
     if let Some(player) = target.player() {
-        rankings::rerank(&mut transaction, player, services.now()).await?;
+        places::rerank(&mut transaction, player, services.now()).await?;
     }
     let player = player_behind(&mut transaction, &target).await?;
-    let action = AdminAction::new("unban", &name, reason).done_to(player);
+    let action = admin.action("unban", &name).done_to(player);
     admin.commit(transaction, action).await?;
     Ok(name)
 }
 
-/// Each server does this by its own clock, and needs no database for it.
+/// Lifts the bans whose time is up. Each server does this by its own clock, without the database.
 pub(in crate::service) fn lift_expired(services: &Services) {
     while let Some(target) = services.core.lift_expired_ban(services.now()) {
         let target = describe(services, &target);
@@ -150,8 +149,9 @@ async fn is_own(admin: &Admin, target: &BanTarget) -> Result<bool, StoreError> {
     })
 }
 
-/// Text that reads as an address is one. `@` before it makes it a name.
-async fn find_target(services: &Services, text: &str) -> Result<BanTarget, RequestError> {
+/// Finds what an admin has named. Text that reads as an address is one, and `@` before it makes it
+/// a name.
+async fn find_target(services: &Services, text: &str) -> Result<BanTarget> {
     if let Some(range) = parse_range(text) {
         return Ok(BanTarget::Range(range));
     }
@@ -171,13 +171,13 @@ async fn find_target(services: &Services, text: &str) -> Result<BanTarget, Reque
                 .into_iter()
                 .map(|(target, _)| target);
             let pass = targets.find(|it| matches!(it, BanTarget::Key(key) if key.has_label(text)));
-            pass.ok_or(RequestError::UnknownTarget)
+            pass.ok_or(RequestError::refused(UNKNOWN_TARGET))
         }
         Err(error) => Err(error),
     }
 }
 
-/// The reverse of [`find_target`].
+/// Returns a target as an admin would type it.
 fn describe(services: &Services, target: &BanTarget) -> String {
     target.describe(|player| services.directory.name_even_if_banned(player))
 }

@@ -5,24 +5,29 @@ use std::fmt;
 use super::Admin;
 use crate::cluster::{Event, Transaction};
 use crate::game::Mode;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::model::coaching::Suspicion;
 use crate::model::friends::{Happening, NewsItem};
 use crate::model::id::{GameId, IdSet};
-use crate::model::moderation::{AdminAction, AdminReason};
+use crate::model::moderation::AdminAction;
 use crate::model::play::{ErasedPlace, GameKind, GameSlot, RankStatus};
-use crate::model::rankings::speed::FIRST_TIMED_EXPONENT;
-use crate::model::rankings::{Achievement, Among, Category, TableId, TableQuery};
+use crate::model::rankings::{
+    Achievement, Among, Category, FIRST_TIMED_EXPONENT, TableId, TableQuery,
+};
 use crate::model::time::Day;
 use crate::service::error::RequestError;
 use crate::service::friends::news;
 use crate::service::play::{history, recordings, saving};
 use crate::service::rankings::{self, places};
-use crate::service::{Services, Viewer, coaching, races};
+use crate::service::{Result, Services, Viewer, coaching, races};
 use crate::store::{LockKey, ModeratedGame};
 use crate::text::format::number;
 
-/// Says which game an id was, so that an admin sees at once if they have mistyped it.
+const NOT_REMOVED: &str = "That game has not been removed. `admin log` lists those that have.";
+const UNKNOWN_GAME: &str = "No game has that id. `admin player NAME` lists a player's, \
+    and `admin erased` those of erased players.";
+/// A game with its player and its score, so that an admin sees at once if they have mistyped its
+/// id.
 pub(crate) struct NamedGame {
     pub id: GameId,
     pub name: Name,
@@ -30,7 +35,7 @@ pub(crate) struct NamedGame {
     pub score: u64,
 }
 
-/// `ada, classic, score 12,408`.
+/// Writes, for example, `ada, classic, score 12,408`.
 impl fmt::Display for NamedGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bot = if self.slot.kind == GameKind::Bot {
@@ -46,14 +51,10 @@ impl fmt::Display for NamedGame {
 }
 
 /// Takes a game off every table and out of its race. It may be one that an erased player left.
-pub(crate) async fn remove(
-    admin: &Admin,
-    id: GameId,
-    reason: &AdminReason,
-) -> Result<NamedGame, RequestError> {
+pub(crate) async fn remove(admin: &Admin, id: GameId) -> Result<NamedGame> {
     let (mut transaction, game) = begin(admin.services(), id).await?;
     let Some(game) = game else {
-        return set_erased_removed(admin, transaction, id, true, reason).await;
+        return set_erased_removed(admin, transaction, id, true).await;
     };
     match game.status {
         RankStatus::Removed => return Err(removed_already(id)),
@@ -72,22 +73,18 @@ pub(crate) async fn remove(
         transaction,
         &game,
         happening,
-        AdminAction::new("remove", id, reason),
+        admin.action("remove", id),
     )
     .await
 }
 
-pub(crate) async fn restore(
-    admin: &Admin,
-    id: GameId,
-    reason: &AdminReason,
-) -> Result<NamedGame, RequestError> {
+pub(crate) async fn restore(admin: &Admin, id: GameId) -> Result<NamedGame> {
     let (mut transaction, game) = begin(admin.services(), id).await?;
     let Some(game) = game else {
-        return set_erased_removed(admin, transaction, id, false, reason).await;
+        return set_erased_removed(admin, transaction, id, false).await;
     };
     if game.status != RankStatus::Removed {
-        return Err(RequestError::NotRemoved);
+        return Err(RequestError::refused(NOT_REMOVED));
     }
     let status = transaction.sql().restore_game(&game).await?;
     transaction.publish(Event::Restored {
@@ -100,16 +97,13 @@ pub(crate) async fn restore(
         transaction,
         &game,
         happening,
-        AdminAction::new("restore", id, reason),
+        admin.action("restore", id),
     )
     .await
 }
 
-/// The places that erased players have left in past dailies and races, newest first.
-pub(crate) async fn erased_places(
-    admin: &Admin,
-    limit: usize,
-) -> Result<Vec<ErasedPlace>, RequestError> {
+/// Lists the places that erased players have left in past dailies and races, newest first.
+pub(crate) async fn erased_places(admin: &Admin, limit: usize) -> Result<Vec<ErasedPlace>> {
     let mut sql = admin.services().store.read().await?;
     Ok(sql.erased_places(limit).await?)
 }
@@ -119,13 +113,12 @@ async fn set_erased_removed(
     mut transaction: Transaction<'_>,
     id: GameId,
     is_removed: bool,
-    reason: &AdminReason,
-) -> Result<NamedGame, RequestError> {
+) -> Result<NamedGame> {
     let place = transaction.sql().lock_erased_place(id).await?;
-    let place = place.ok_or(RequestError::NoSuchGame)?;
+    let place = place.ok_or(RequestError::refused(UNKNOWN_GAME))?;
     let command = match (place.is_removed, is_removed) {
         (true, true) => return Err(removed_already(id)),
-        (false, false) => return Err(RequestError::NotRemoved),
+        (false, false) => return Err(RequestError::refused(NOT_REMOVED)),
         (false, true) => "remove",
         (true, false) => "restore",
     };
@@ -143,7 +136,7 @@ async fn set_erased_removed(
         slot: place.slot,
         score: place.score,
     };
-    let action = AdminAction::new(command, id, reason).with_detail(&named);
+    let action = admin.action(command, id).with_detail(&named);
     admin.commit(transaction, action).await?;
     Ok(named)
 }
@@ -156,7 +149,7 @@ fn removed_already(id: GameId) -> RequestError {
 async fn begin(
     services: &Services,
     id: GameId,
-) -> Result<(Transaction<'_>, Option<ModeratedGame>), RequestError> {
+) -> Result<(Transaction<'_>, Option<ModeratedGame>)> {
     if let Some(record) = services.core.own_game(id) {
         saving::save_players(services, &[record.player]).await?;
     }
@@ -175,7 +168,7 @@ async fn finish(
     game: &ModeratedGame,
     happening: Happening,
     action: AdminAction,
-) -> Result<NamedGame, RequestError> {
+) -> Result<NamedGame> {
     let services = admin.services();
     let now = services.now();
     let ModeratedGame { player, slot, .. } = *game;
@@ -185,7 +178,7 @@ async fn finish(
     if slot.kind == GameKind::Solo {
         transaction.sql().queue_for_timing(player, now).await?;
     }
-    rankings::rerank(&mut transaction, player, now).await?;
+    places::rerank(&mut transaction, player, now).await?;
     let item = NewsItem::unseen(player, now, happening).with_reason(&action.reason);
     news::tell(&mut transaction, item).await?;
     let named = named(services, game);
@@ -208,9 +201,10 @@ fn named(services: &Services, game: &ModeratedGame) -> NamedGame {
     }
 }
 
-/// There are many tables of the fastest, so only their first places are looked at.
+/// Only this many places of each table of the fastest are inspected, since there are many such
+/// tables.
 const FASTEST_PLACES: usize = 3;
-/// A 2048.
+/// The tables of the fastest are inspected up to this tile, which is 2048.
 const LAST_TIMED_EXPONENT: u8 = 11;
 
 /// A game's best place, and the table that it has it on.
@@ -223,24 +217,24 @@ pub(crate) struct TablePlace {
 pub(crate) struct Suspect {
     pub game: NamedGame,
     pub place: TablePlace,
-    /// At least one.
+    /// There is at least one suspicion.
     pub suspicions: Vec<Suspicion>,
 }
 
 pub(crate) struct SuspectList {
-    /// Best ranks first.
+    /// The suspects, with the best ranks first.
     pub suspects: Vec<Suspect>,
     pub games_checked: usize,
 }
 
-/// Looks at the first `places` of every table of people's scores.
-pub(crate) async fn suspects(admin: &Admin, places: usize) -> Result<SuspectList, RequestError> {
+/// Inspects the first `places` games of every leaderboard of people.
+pub(crate) async fn suspects(admin: &Admin, places: usize) -> Result<SuspectList> {
     let services = admin.services();
     let games = leading_games(services, places).await?;
     let mut suspects = Vec::new();
     for &(place, id) in &games {
         match inspect(services, id, place).await {
-            // `verify` reports these.
+            // Damaged games are reported by `ssh2048 verify`.
             Err(RequestError::DamagedGame | RequestError::NewerGame) => {}
             inspected => suspects.extend(inspected?),
         }
@@ -251,11 +245,7 @@ pub(crate) async fn suspects(admin: &Admin, places: usize) -> Result<SuspectList
     })
 }
 
-async fn inspect(
-    services: &Services,
-    id: GameId,
-    place: TablePlace,
-) -> Result<Option<Suspect>, RequestError> {
+async fn inspect(services: &Services, id: GameId, place: TablePlace) -> Result<Option<Suspect>> {
     let found = history::game(services, id).await;
     let Some(record) = found.map_err(RequestError::from_reading_game)? else {
         return Ok(None);
@@ -276,11 +266,8 @@ async fn inspect(
     }))
 }
 
-/// Each game once, best ranks first.
-async fn leading_games(
-    services: &Services,
-    places: usize,
-) -> Result<Vec<(TablePlace, GameId)>, RequestError> {
+/// Lists the games at the top of the tables, each once, with the best ranks first.
+async fn leading_games(services: &Services, places: usize) -> Result<Vec<(TablePlace, GameId)>> {
     let mut games = Vec::new();
     for query in queries(services.now().day(), places) {
         for row in rankings::read(Viewer::new(services, None), query)
@@ -303,7 +290,7 @@ async fn leading_games(
     Ok(games)
 }
 
-/// The more important tables are first.
+/// Lists the tables to inspect, with the more important ones first.
 fn queries(today: Day, places: usize) -> Vec<TableQuery> {
     let query = |id, limit| TableQuery {
         id,
@@ -330,4 +317,8 @@ fn queries(today: Day, places: usize) -> Vec<TableQuery> {
         queries.extend(Mode::ALL.iter().map(fastest));
     }
     queries
+}
+
+pub(crate) fn parse_id(text: &str) -> Result<GameId> {
+    text.parse().or(Err(RequestError::refused(UNKNOWN_GAME)))
 }

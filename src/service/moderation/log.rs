@@ -11,7 +11,7 @@ use std::time::Duration;
 use tokio::time::timeout;
 
 use crate::cluster::Event;
-use crate::model::accounts::credential::{Credential, Login};
+use crate::model::accounts::{Credential, Login};
 use crate::model::id::LogEntryId;
 use crate::model::moderation::{AdminAction, LogEntry};
 use crate::model::time::Timestamp;
@@ -19,11 +19,12 @@ use crate::service::Services;
 use crate::service::accounts::names;
 use crate::store::{Sql, StoreError};
 
-/// Past this, the oldest is left only in the server's own log.
+/// At most this many actions wait in memory. Past it, the oldest is left only in the server's own
+/// log.
 const MAX_UNSAVED: usize = 256;
 /// How long an admin waits for the database, when their action does not need it.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
-/// No player can have this name, which holds a space.
+/// The admin's name for actions from the host. No player can have it, since it holds a space.
 const HOST_NAME: &str = "the host";
 
 #[derive(Clone)]
@@ -45,7 +46,7 @@ pub(in crate::service) struct DoneAction {
     action: AdminAction,
 }
 
-/// Oldest first.
+/// The actions that wait for the database, oldest first.
 #[derive(Default)]
 pub(in crate::service) struct UnsavedActions(VecDeque<DoneAction>);
 
@@ -74,8 +75,8 @@ impl DoneAction {
         sql.add_to_log(&entry).await
     }
 
-    /// Writes it to the server's own log too, which a restored backup does not turn back. A backup may
-    /// lack the player that it was done to, so their keys are logged too.
+    /// Writes the action to the server's own log, which restoring a backup does not turn back. A
+    /// backup may lack the player concerned, so their keys are logged too.
     pub fn trace<'a>(&self, keys: impl IntoIterator<Item = &'a Credential>) {
         let keys: Vec<_> = keys.into_iter().map(Credential::label).collect();
         let action = &self.action;
@@ -99,7 +100,8 @@ impl DoneAction {
     }
 }
 
-/// Queues an action, and waits a moment for it to be saved. Says whether it was.
+/// Queues an action, and waits a moment for it to be saved. Returns true once the entry is in the
+/// database.
 pub(in crate::service) async fn save_soon(services: &Arc<Services>, done: DoneAction) -> bool {
     done.trace([]);
     {

@@ -5,38 +5,39 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Admin;
 use super::players::{self, NamedPlayer};
 use crate::cluster::Transaction;
-use crate::model::accounts::credential::{Credential, SecretCode};
-use crate::model::accounts::name::{ID_PREFIX, Name};
+use crate::model::accounts::{Credential, ID_PREFIX, Name, SecretCode};
 use crate::model::id::{InvitationId, PlayerId};
-use crate::model::moderation::{
-    AdminAction, AdminReason, Invitation, MemberKind, Membership, StoredMembership,
-};
+use crate::model::moderation::{Invitation, MemberKind, Membership, StoredMembership};
 use crate::model::time::Millis;
-use crate::service::Services;
 use crate::service::accounts::{self, login};
 use crate::service::error::RequestError;
+use crate::service::{Result, Services};
 use crate::store::LockKey;
 use crate::text::format::count;
 
+const UNKNOWN_MEMBER: &str = "That is no player's name, and no member's fingerprint or comment. \
+    `admin members` lists them, and `ssh-keygen -lf KEY.pub` gives a key's fingerprint.";
+const UNKNOWN_INVITATION: &str =
+    "No open invitation has that code or id. `admin invites` lists them.";
 /// A key or a pass that is let in, or that has been revoked.
 pub(crate) struct MemberLine {
     pub credential: Credential,
-    /// `None` if it is revoked.
+    /// This is `None` if the key is revoked.
     pub kind: Option<MemberKind>,
-    /// `None` until it has played.
+    /// This is `None` until the key has played.
     pub name: Option<Name>,
     pub stored: Option<StoredMembership>,
-    /// From its line of `authorized_keys`.
+    /// The comment on the key's line of `authorized_keys`.
     pub comment: String,
 }
 
-/// Whom an admin means.
+/// The person whom an admin has named.
 struct Person {
     player: Option<PlayerId>,
     description: String,
-    /// Those that the admin has named. With none, it is all that the player has.
+    /// The keys that the admin has named. If there are none, all the player's keys are meant.
     named_keys: Vec<Credential>,
-    /// False for a key that has no player, no membership and no line in the settings.
+    /// This is false for a key that has no player, no membership and no line in the settings.
     is_known: bool,
 }
 
@@ -47,12 +48,12 @@ pub(crate) struct Admitted {
 
 pub(crate) struct Revoked {
     pub who: String,
-    /// Those that they joined by, and that would still let them in with a new key.
+    /// The invitations that the person joined by, and that would still let them in with a new key.
     pub open_invitations: BTreeSet<InvitationId>,
 }
 
-/// Admins first and the revoked last, and otherwise in order of name.
-pub(crate) async fn list(admin: &Admin) -> Result<Vec<MemberLine>, RequestError> {
+/// Lists the members by name, with admins first and revoked keys last.
+pub(crate) async fn list(admin: &Admin) -> Result<Vec<MemberLine>> {
     let services = admin.services();
     let settings = services.settings();
     let mut sql = services.store.read().await?;
@@ -89,12 +90,9 @@ pub(crate) async fn list(admin: &Admin) -> Result<Vec<MemberLine>, RequestError>
     Ok(lines)
 }
 
-/// `text` is a player's name, for all their keys, or a key's fingerprint or comment.
-pub(crate) async fn admit(
-    admin: &Admin,
-    text: &str,
-    reason: &AdminReason,
-) -> Result<Admitted, RequestError> {
+/// Makes a person a member. `text` is a player's name, for all their keys, or a key's fingerprint
+/// or comment.
+pub(crate) async fn admit(admin: &Admin, text: &str) -> Result<Admitted> {
     let services = admin.services();
     let person = find(admin, text).await?;
     let (mut transaction, credentials) = begin(services, &person).await?;
@@ -112,7 +110,7 @@ pub(crate) async fn admit(
             .get(&credential)
             .is_some();
         if is_in_file && is_revoked {
-            // The file decides again, as it did before.
+            // Without the revocation, the members file lets the key in again.
             login::delete_member(&mut transaction, &credential).await?;
         } else {
             let admitted = changed(services, credential, earlier, Membership::Admitted);
@@ -123,7 +121,7 @@ pub(crate) async fn admit(
         let why = format!("{} is admitted already", person.description);
         return Err(RequestError::NothingToChange(why));
     }
-    let action = AdminAction::new("admit", &person.description, reason);
+    let action = admin.action("admit", &person.description);
     admin
         .commit(transaction, action.done_to(person.player))
         .await?;
@@ -133,16 +131,12 @@ pub(crate) async fn admit(
     })
 }
 
-/// As [`admit`]. It holds even for a key that is in the members' file.
-pub(crate) async fn revoke(
-    admin: &Admin,
-    text: &str,
-    reason: &AdminReason,
-) -> Result<Revoked, RequestError> {
+/// Ends a person's membership, even that of a key in the members file. `text` is as for [`admit`].
+pub(crate) async fn revoke(admin: &Admin, text: &str) -> Result<Revoked> {
     let services = admin.services();
     let person = find(admin, text).await?;
     if !person.is_known {
-        return Err(RequestError::UnknownMember);
+        return Err(RequestError::refused(UNKNOWN_MEMBER));
     }
     let (mut transaction, credentials) = begin(services, &person).await?;
     let mut joined_by = BTreeSet::new();
@@ -159,7 +153,7 @@ pub(crate) async fn revoke(
             services,
             credential,
             earlier,
-            Membership::Revoked(reason.clone()),
+            Membership::Revoked(admin.reason.clone()),
         );
         joined_by.extend(revoked.invitation);
         login::write_member(&mut transaction, revoked).await?;
@@ -170,7 +164,7 @@ pub(crate) async fn revoke(
     }
     let open = transaction.sql().invitations(services.now()).await?;
     joined_by.retain(|&id| open.iter().any(|invitation| invitation.id == id));
-    let action = AdminAction::new("revoke", &person.description, reason);
+    let action = admin.action("revoke", &person.description);
     admin
         .commit(transaction, action.done_to(person.player))
         .await?;
@@ -194,11 +188,11 @@ fn changed(
     }
 }
 
-/// Starts a transaction in which the person cannot join or link, and gives their keys and passes.
+/// Starts a transaction in which the person cannot join or link, and returns their keys and passes.
 async fn begin<'a>(
     services: &'a Services,
     person: &Person,
-) -> Result<(Transaction<'a>, Vec<Credential>), RequestError> {
+) -> Result<(Transaction<'a>, Vec<Credential>)> {
     let mut transaction = services.begin().await?;
     let mut credentials = person.named_keys.clone();
     if let Some(player) = person.player {
@@ -209,12 +203,12 @@ async fn begin<'a>(
         }
     }
     if credentials.is_empty() {
-        return Err(RequestError::UnknownMember);
+        return Err(RequestError::refused(UNKNOWN_MEMBER));
     }
     Ok((transaction, credentials))
 }
 
-async fn find(admin: &Admin, text: &str) -> Result<Person, RequestError> {
+async fn find(admin: &Admin, text: &str) -> Result<Person> {
     let services = admin.services();
     if let Some(credential) = Credential::from_fingerprint(text) {
         return with_keys(services, text, vec![credential]).await;
@@ -240,13 +234,14 @@ async fn find(admin: &Admin, text: &str) -> Result<Person, RequestError> {
     })
 }
 
-/// A comment such as `user@ubuntu` is often on several people's keys, and may be another's name. Keys
-/// are known to be one person's only if they are linked to one player.
+/// Refuses text that may mean several people. A comment such as `user@ubuntu` is often on several
+/// people's keys, and may also be a name. Keys count as one person's only if they are linked to one
+/// player.
 async fn check_is_one_person(
     services: &Services,
     named: Option<&NamedPlayer>,
     commented: &[Credential],
-) -> Result<(), RequestError> {
+) -> Result<()> {
     let mut sql = services.store.read().await?;
     let mut owners = Vec::from_iter(named.map(|player| Some(player.id)));
     let describe =
@@ -269,13 +264,9 @@ async fn check_is_one_person(
     Ok(())
 }
 
-/// The person is described by the first key, as `text` has named it.
-async fn with_keys(
-    services: &Services,
-    text: &str,
-    keys: Vec<Credential>,
-) -> Result<Person, RequestError> {
-    let key = keys.first().ok_or(RequestError::UnknownMember)?;
+/// Returns the person who has these keys, described by the first of them.
+async fn with_keys(services: &Services, text: &str, keys: Vec<Credential>) -> Result<Person> {
+    let key = keys.first().ok_or(RequestError::refused(UNKNOWN_MEMBER))?;
     let mut sql = services.store.read().await?;
     let player = sql.owner_of(key).await?;
     let has_membership = sql.membership(key).await?.is_some();
@@ -302,8 +293,7 @@ pub(crate) async fn invite(
     admin: &Admin,
     uses: u32,
     span: Millis,
-    reason: &AdminReason,
-) -> Result<(Invitation, SecretCode), RequestError> {
+) -> Result<(Invitation, SecretCode)> {
     let services = admin.services();
     let code = SecretCode::new(rand::random());
     let made_at = services.now();
@@ -313,7 +303,7 @@ pub(crate) async fn invite(
         expires_at: made_at + span,
         uses,
         used: 0,
-        reason: reason.clone(),
+        reason: admin.reason.clone(),
     };
     let mut transaction = services.begin().await?;
     transaction.sql().add_invitation(&invitation, &code).await?;
@@ -322,13 +312,13 @@ pub(crate) async fn invite(
         count(uses.into(), "use"),
         invitation.expires_at
     );
-    let action = AdminAction::new("invite", invitation.id, reason).with_detail(detail);
+    let action = admin.action("invite", invitation.id).with_detail(detail);
     admin.commit(transaction, action).await?;
     Ok((invitation, code))
 }
 
-/// Those that can still be used, oldest first.
-pub(crate) async fn invitations(admin: &Admin) -> Result<Vec<Invitation>, RequestError> {
+/// Lists the invitations that can still be used, oldest first.
+pub(crate) async fn invitations(admin: &Admin) -> Result<Vec<Invitation>> {
     let services = admin.services();
     Ok(services
         .store
@@ -338,12 +328,8 @@ pub(crate) async fn invitations(admin: &Admin) -> Result<Vec<Invitation>, Reques
         .await?)
 }
 
-/// `text` is the invitation's code or its id. Those who have joined by it stay members.
-pub(crate) async fn uninvite(
-    admin: &Admin,
-    text: &str,
-    reason: &AdminReason,
-) -> Result<InvitationId, RequestError> {
+/// Withdraws the invitation whose code or id is `text`. Those who have joined by it stay members.
+pub(crate) async fn uninvite(admin: &Admin, text: &str) -> Result<InvitationId> {
     let now = admin.services().now();
     let mut transaction = admin.services().begin().await?;
     let with_code = transaction
@@ -353,12 +339,12 @@ pub(crate) async fn uninvite(
     let id = with_code
         .map(|invitation| invitation.id)
         .or(text.parse().ok());
-    let id = id.ok_or(RequestError::NoSuchInvitation)?;
+    let id = id.ok_or(RequestError::refused(UNKNOWN_INVITATION))?;
     if !transaction.sql().delete_invitation(id, now).await? {
-        return Err(RequestError::NoSuchInvitation);
+        return Err(RequestError::refused(UNKNOWN_INVITATION));
     }
     admin
-        .commit(transaction, AdminAction::new("uninvite", id, reason))
+        .commit(transaction, admin.action("uninvite", id))
         .await?;
     Ok(id)
 }

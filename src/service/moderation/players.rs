@@ -2,13 +2,11 @@
 
 use super::Admin;
 use crate::cluster::Event;
-use crate::model::accounts::credential::Credential;
-use crate::model::accounts::name::Name;
-use crate::model::accounts::{LastAddress, NameLock};
+use crate::model::accounts::{Credential, LastAddress, Name, NameLock};
 use crate::model::friends::{Happening, NewsItem};
 use crate::model::id::PlayerId;
 use crate::model::listing::AbsentGuest;
-use crate::model::moderation::{AdminAction, AdminReason, erased_name};
+use crate::model::moderation::erased_name;
 use crate::model::play::GameRecord;
 use crate::model::site::RosterEntry;
 use crate::model::time::Timestamp;
@@ -19,7 +17,7 @@ use crate::service::friends::news;
 use crate::service::play::history;
 use crate::service::play::latest::Latest;
 use crate::service::site::peers;
-use crate::service::{Services, Viewer, map_in_slices};
+use crate::service::{Result, Services, Viewer, map_in_slices};
 use crate::store::{LockKey, StoreError};
 use crate::text::format::count;
 
@@ -29,10 +27,10 @@ const NEIGHBOURS_LISTED: usize = 20;
 pub(crate) struct PlayerReport {
     pub file: PlayerFile,
     pub is_playing: bool,
-    /// Some others whose last address is the same, latest first.
+    /// Some other players whose last address is the same, latest first.
     pub same_address: Vec<Name>,
     pub same_address_count: usize,
-    /// The latest.
+    /// The player's latest games.
     pub games: Vec<GameRecord>,
     pub game_count: usize,
 }
@@ -43,19 +41,20 @@ pub(crate) struct NamedPlayer {
     pub name: Name,
 }
 
-/// The player of this name or id, banned or not.
-pub(crate) async fn find(admin: &Admin, name: &str) -> Result<NamedPlayer, RequestError> {
+/// Finds the player of this name or id, banned or not.
+pub(crate) async fn find(admin: &Admin, name: &str) -> Result<NamedPlayer> {
     let id = names::find_for_admin(admin.services(), name).await?;
     let name = admin.services().directory.name_even_if_banned(id);
     Ok(NamedPlayer { id, name })
 }
 
-/// A visitor who has not moved is known only to their own server, and through its roster.
+/// Finds a player, also among visitors. A visitor who has not moved is known only from their
+/// server's roster.
 async fn find_with_visitors(
     admin: &Admin,
     playing: &[RosterEntry],
     name: &str,
-) -> Result<NamedPlayer, RequestError> {
+) -> Result<NamedPlayer> {
     match playing.iter().find(|entry| entry.name.as_str() == name) {
         Some(entry) => Ok(NamedPlayer {
             id: entry.player,
@@ -65,7 +64,7 @@ async fn find_with_visitors(
     }
 }
 
-/// Whoever has this key, last came from this address, or last had this name.
+/// Finds whoever has this key, last came from this address, or last had this name.
 async fn find_by_other_means(
     services: &Services,
     text: &str,
@@ -81,8 +80,9 @@ async fn find_by_other_means(
     sql.former_owner_of(text).await
 }
 
-/// `name` may also be a former name, a fingerprint or an address.
-pub(crate) async fn report(admin: &Admin, name: &str) -> Result<PlayerReport, RequestError> {
+/// Reads all that an admin is shown of a player. `name` may also be a former name, a fingerprint or
+/// an address.
+pub(crate) async fn report(admin: &Admin, name: &str) -> Result<PlayerReport> {
     let services = admin.services();
     let now = services.now();
     let playing = peers::everyone(admin).await.playing;
@@ -124,11 +124,7 @@ pub(crate) async fn report(admin: &Admin, name: &str) -> Result<PlayerReport, Re
     })
 }
 
-pub(crate) async fn kick(
-    admin: &Admin,
-    name: &str,
-    reason: &AdminReason,
-) -> Result<Name, RequestError> {
+pub(crate) async fn kick(admin: &Admin, name: &str) -> Result<Name> {
     let services = admin.services();
     let peers::Roster { playing, is_whole } = peers::everyone(admin).await;
     let NamedPlayer { id, name } = find_with_visitors(admin, &playing, name).await?;
@@ -142,27 +138,28 @@ pub(crate) async fn kick(
     transaction.publish(Event::Kicked {
         player: id,
         at: services.now(),
-        reason: reason.clone(),
+        reason: admin.reason.clone(),
     });
-    let action = AdminAction::new("kick", &name, reason).done_to(id);
+    let action = admin.action("kick", &name).done_to(id);
     admin.commit(transaction, action).await?;
     Ok(name)
 }
 
-/// With a lock, the old name is retired, so that the player cannot come back under it. Without
-/// one, all their old names are free again. Giving a player a name that was retired from them undoes
-/// that rename, and its lock. Returns the lock that the name has now.
+/// Renames a player, and returns the lock that their name has now.
+///
+/// With a lock, the old name is retired, so that the player cannot come back under it. Without one,
+/// all their old names are free again. Giving a player a name that was retired from them undoes
+/// that rename, and its lock.
 pub(crate) async fn rename(
     admin: &Admin,
     player: &NamedPlayer,
     new: &Name,
     asked_lock: NameLock,
-    reason: &AdminReason,
-) -> Result<NameLock, RequestError> {
+) -> Result<NameLock> {
     let services = admin.services();
     let now = services.now();
     if services.settings().forbids(new.as_str()) {
-        return Err(RequestError::NameBlocked);
+        return Err(RequestError::NameForbidden);
     }
     accounts::store_newcomer(services, player.id, None).await?;
 
@@ -196,9 +193,9 @@ pub(crate) async fn rename(
     if !is_same {
         transaction.sql().stop_holding_names(player.id).await?;
         let item = NewsItem::unseen(player.id, now, Happening::Renamed);
-        news::tell(&mut transaction, item.with_reason(reason)).await?;
+        news::tell(&mut transaction, item.with_reason(&admin.reason)).await?;
     }
-    let action = AdminAction::new("rename", &player.name, reason);
+    let action = admin.action("rename", &player.name);
     let detail = match lock {
         NameLock::Locked => format!("to {new}"),
         NameLock::Unlocked => format!("to {new}, unlocked"),
@@ -208,35 +205,28 @@ pub(crate) async fn rename(
     Ok(lock)
 }
 
-pub(crate) async fn count_games(admin: &Admin, player: PlayerId) -> Result<usize, RequestError> {
+pub(crate) async fn count_games(admin: &Admin, player: PlayerId) -> Result<usize> {
     let services = admin.services();
     Latest::of(services, player).save().await?;
     Ok(services.store.read().await?.count_games_of(player).await?)
 }
 
-pub(crate) async fn forget(
-    admin: &Admin,
-    player: PlayerId,
-    reason: &AdminReason,
-) -> Result<(), RequestError> {
+pub(crate) async fn forget(admin: &Admin, player: PlayerId) -> Result<()> {
     let services = admin.services();
     let mut transaction = own_data::begin_erasure(services, player).await?;
     own_data::erase(services, &mut transaction, player).await?;
-    let action = AdminAction::new("forget", erased_name(player), reason).done_to(player);
+    let action = admin.action("forget", erased_name(player)).done_to(player);
     admin.commit(transaction, action).await?;
     own_data::trace(player);
     services.store.erase_deleted().await;
     Ok(())
 }
 
-/// Guests deleted in one transaction, so that saves can run in between.
+/// This many guests are deleted in one transaction, so that saves can run in between.
 const DELETED_AT_ONCE: usize = 100;
 
-/// The guests who have not been seen since `since`, longest gone first.
-pub(crate) async fn absent_guests(
-    admin: &Admin,
-    since: Timestamp,
-) -> Result<Vec<AbsentGuest>, RequestError> {
+/// Lists the guests who have not been seen since `since`, longest gone first.
+pub(crate) async fn absent_guests(admin: &Admin, since: Timestamp) -> Result<Vec<AbsentGuest>> {
     let services = admin.services();
     let guests = services
         .store
@@ -254,12 +244,8 @@ pub(crate) async fn absent_guests(
     Ok(map_in_slices(guests, if_absent).await)
 }
 
-/// Each batch has its own entry in the log.
-pub(crate) async fn delete_guests(
-    admin: &Admin,
-    guests: &[AbsentGuest],
-    reason: &AdminReason,
-) -> Result<(), RequestError> {
+/// Deletes guests in batches, each of which has its own entry in the log.
+pub(crate) async fn delete_guests(admin: &Admin, guests: &[AbsentGuest]) -> Result<()> {
     let services = admin.services();
     for batch in guests.chunks(DELETED_AT_ONCE) {
         let mut transaction = services.begin().await?;
@@ -269,7 +255,7 @@ pub(crate) async fn delete_guests(
         }
         let target = count(batch.len() as u64, "guest");
         admin
-            .commit(transaction, AdminAction::new("prune", target, reason))
+            .commit(transaction, admin.action("prune", target))
             .await?;
         for guest in batch {
             own_data::trace(guest.player);

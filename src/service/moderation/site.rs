@@ -2,26 +2,22 @@
 
 use super::Admin;
 use crate::cluster::{BusMessage, Event, Subject};
-use crate::model::moderation::{AdminAction, AdminReason};
-use crate::model::races::room::Room;
+use crate::model::moderation::AdminAction;
+use crate::model::races::Room;
 use crate::model::site::{Announcement, PinnedLine};
 use crate::model::time::{Millis, Timestamp};
-use crate::service::Services;
 use crate::service::error::RequestError;
+use crate::service::{Result, Services};
 use crate::text::Message;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Delivery {
     Stored,
-    /// The database is away. Other servers have it only if NATS carries their messages.
+    /// The database is away. Other servers have the line only if NATS carries their messages.
     InMemory,
 }
 
-pub(crate) async fn announce(
-    admin: &Admin,
-    text: &str,
-    reason: &AdminReason,
-) -> Result<Delivery, RequestError> {
+pub(crate) async fn announce(admin: &Admin, text: &str) -> Result<Delivery> {
     let services = admin.services();
     check_words(services, text)?;
     let announcement = Announcement::new(text, services.now());
@@ -31,16 +27,15 @@ pub(crate) async fn announce(
     services
         .cluster
         .send(Subject::Everyone, &[BusMessage::Announced(announcement)]);
-    Ok(log(admin, AdminAction::new("announce", text, reason)).await)
+    Ok(log(admin, admin.action("announce", text)).await)
 }
 
-/// It takes the place of any other pinned line. With no `span`, it stays until it is unpinned.
+/// Pins a line in place of any other. With no `span`, it stays until it is unpinned.
 pub(crate) async fn pin(
     admin: &Admin,
     text: &str,
     span: Option<Millis>,
-    reason: &AdminReason,
-) -> Result<(PinnedLine, Delivery), RequestError> {
+) -> Result<(PinnedLine, Delivery)> {
     let services = admin.services();
     check_words(services, text)?;
     let until = span.map(|span| services.now() + span);
@@ -55,15 +50,12 @@ pub(crate) async fn pin(
         Some(until) => format!("pinned until {until} UTC"),
         None => "pinned".to_owned(),
     };
-    let action = AdminAction::new("announce", text, reason).with_detail(detail);
+    let action = admin.action("announce", text).with_detail(detail);
     Ok((line, log(admin, action).await))
 }
 
-/// Gives the line that was pinned.
-pub(crate) async fn unpin(
-    admin: &Admin,
-    reason: &AdminReason,
-) -> Result<(PinnedLine, Delivery), RequestError> {
+/// Takes the pinned line down, and returns it.
+pub(crate) async fn unpin(admin: &Admin) -> Result<(PinnedLine, Delivery)> {
     let services = admin.services();
     let (_, line) = services.directory.announcements();
     if !line.is_shown(services.now()) {
@@ -72,7 +64,7 @@ pub(crate) async fn unpin(
         ));
     }
     set_pinned(services, "", None);
-    let action = AdminAction::new("unpin", &line.text, reason);
+    let action = admin.action("unpin", &line.text);
     Ok((line, log(admin, action).await))
 }
 
@@ -92,7 +84,7 @@ fn set_pinned(services: &Services, text: &str, until: Option<Timestamp>) -> Pinn
     line
 }
 
-fn check_words(services: &Services, text: &str) -> Result<(), RequestError> {
+fn check_words(services: &Services, text: &str) -> Result<()> {
     let settings = services.settings();
     match text.split_whitespace().find(|word| settings.forbids(word)) {
         Some(word) => Err(RequestError::refused(
@@ -121,11 +113,9 @@ pub(crate) fn hidden_rooms(admin: &Admin) -> Vec<Room> {
         .collect()
 }
 
-pub(crate) async fn hide_room(
-    admin: &Admin,
-    room: &Room,
-    reason: &AdminReason,
-) -> Result<(), RequestError> {
+/// Hides a room: its lobby is emptied, its races leave every list, and nobody can enter it or begin
+/// to watch it. A race that has started runs to its end.
+pub(crate) async fn hide_room(admin: &Admin, room: &Room) -> Result<()> {
     let mut transaction = admin.services().begin().await?;
     if !transaction.sql().set_room_hidden(room, true).await? {
         return Err(RequestError::NothingToChange(format!(
@@ -134,15 +124,11 @@ pub(crate) async fn hide_room(
     }
     transaction.publish(Event::RoomHidden { room: room.clone() });
     Ok(admin
-        .commit(transaction, AdminAction::new("hide", room, reason))
+        .commit(transaction, admin.action("hide", room))
         .await?)
 }
 
-pub(crate) async fn unhide_room(
-    admin: &Admin,
-    room: &Room,
-    reason: &AdminReason,
-) -> Result<(), RequestError> {
+pub(crate) async fn unhide_room(admin: &Admin, room: &Room) -> Result<()> {
     let mut transaction = admin.services().begin().await?;
     if !transaction.sql().set_room_hidden(room, false).await? {
         return Err(RequestError::refused(
@@ -151,6 +137,6 @@ pub(crate) async fn unhide_room(
     }
     transaction.publish(Event::RoomUnhidden { room: room.clone() });
     Ok(admin
-        .commit(transaction, AdminAction::new("unhide", room, reason))
+        .commit(transaction, admin.action("unhide", room))
         .await?)
 }

@@ -1,4 +1,4 @@
-//! Looking up players and their games. Memory has the latest of this server's own.
+//! Looking up players and their games. A game that is open on this server is read from memory.
 
 use std::time::Duration;
 
@@ -7,69 +7,56 @@ use tokio::time::timeout;
 use super::latest::Latest;
 use super::recordings::{self, Recording};
 use crate::game::playback::Playback;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::model::id::{GameId, PlayerId};
 use crate::model::play::GameRecord;
 use crate::model::rankings::LeaderboardEntry;
-use crate::service::Services;
 use crate::service::accounts::names;
 use crate::service::error::RequestError;
 use crate::service::session::{PlayerSession, Viewer};
+use crate::service::{Result, Services};
 use crate::store::StoreError;
 
 const QUICK_READ: Duration = Duration::from_millis(200);
 
-pub(crate) async fn player_named(viewer: Viewer<'_>, name: &str) -> Result<PlayerId, RequestError> {
+pub(crate) async fn player_named(viewer: Viewer<'_>, name: &str) -> Result<PlayerId> {
     let player = names::find_owner_or_holder(viewer.services(), name).await?;
     viewer.check_player(player)?;
     Ok(player)
 }
 
-/// The same for a name on one of the player's own lists, whose owner may have been banned since.
-pub(crate) async fn listed_player_named(
-    session: &PlayerSession,
-    name: &str,
-) -> Result<PlayerId, RequestError> {
+/// Finds a player by a name on one of the session's own lists, even if they have been banned since.
+pub(crate) async fn listed_player_named(session: &PlayerSession, name: &str) -> Result<PlayerId> {
     names::find_owner_or_holder(session.services(), name).await
 }
 
-/// Text that is no id is refused as a game that does not exist is.
-pub(crate) fn game_id(text: &str) -> Result<GameId, RequestError> {
+/// Parses a game's id. Text that is no id gets the same refusal as an unknown game.
+pub(crate) fn game_id(text: &str) -> Result<GameId> {
     text.parse().or(Err(RequestError::UnknownGame))
 }
 
-pub(crate) async fn recording(viewer: Viewer<'_>, id: GameId) -> Result<Recording, RequestError> {
+pub(crate) async fn recording(viewer: Viewer<'_>, id: GameId) -> Result<Recording> {
     let record = visible_game(viewer, id).await?;
     recordings::load(viewer, record).await
 }
 
-/// At least this many, if the game has them. A game that has moved on since it was loaded is not
-/// loaded again for moves that it had then.
-pub(crate) async fn first_moves(
-    viewer: Viewer<'_>,
-    id: GameId,
-    count: u32,
-) -> Result<Playback, RequestError> {
+/// Loads at least the first `count` moves of a game. A loaded copy that has those moves is used
+/// even if the game has moved on.
+pub(crate) async fn first_moves(viewer: Viewer<'_>, id: GameId, count: u32) -> Result<Playback> {
     let record = visible_game(viewer, id).await?;
     let recording = recordings::load_at_least(viewer, record, count).await?;
     Ok(recording.playback)
 }
 
-/// Whose a game is, and its score. These are public even while its board is hidden.
-pub(crate) async fn owner_and_score(
-    viewer: Viewer<'_>,
-    id: GameId,
-) -> Result<(Name, u64), RequestError> {
+/// Returns a game's player and score, which are public even while its board is hidden.
+pub(crate) async fn owner_and_score(viewer: Viewer<'_>, id: GameId) -> Result<(Name, u64)> {
     let record = game(viewer.services(), id).await?;
     let record = record.ok_or(RequestError::UnknownGame)?;
     viewer.check_player(record.player)?;
     Ok((viewer.name_of(record.player), record.game.score()))
 }
 
-pub(crate) async fn visible_game(
-    viewer: Viewer<'_>,
-    id: GameId,
-) -> Result<GameRecord, RequestError> {
+pub(crate) async fn visible_game(viewer: Viewer<'_>, id: GameId) -> Result<GameRecord> {
     let record = game(viewer.services(), id)
         .await
         .map_err(RequestError::from_reading_game)?
@@ -78,8 +65,8 @@ pub(crate) async fn visible_game(
     Ok(record)
 }
 
-/// The ranked game that the player opened last, unless it cannot be read.
-pub(crate) async fn last_game(session: &PlayerSession) -> Result<Option<GameRecord>, RequestError> {
+/// Reads the ranked game that the player opened last, unless it is damaged.
+pub(crate) async fn last_game(session: &PlayerSession) -> Result<Option<GameRecord>> {
     let settings = session.services().core.settings_of(session.player());
     let Some(id) = settings.and_then(|it| it.last_game) else {
         return Ok(None);
@@ -91,16 +78,17 @@ pub(crate) async fn last_game(session: &PlayerSession) -> Result<Option<GameReco
     }
 }
 
-/// Newest first. Check each with [`Viewer::check_game`] before showing its board.
+/// Lists a player's games, newest first. Check each with [`Viewer::check_game`] before showing its
+/// board.
 pub(crate) async fn games_of(
     viewer: Viewer<'_>,
     player: PlayerId,
     limit: usize,
-) -> Result<Vec<GameRecord>, RequestError> {
+) -> Result<Vec<GameRecord>> {
     Ok(Latest::of(viewer.services(), player).games(limit).await?)
 }
 
-/// Whether a game can still be played on. This never waits long, and says no if it cannot tell.
+/// Whether a game can still be played on. It returns false if the database does not answer quickly.
 pub(crate) async fn is_in_progress(viewer: Viewer<'_>, id: GameId) -> bool {
     let services = viewer.services();
     match timeout(QUICK_READ, game(services, id)).await {
@@ -109,8 +97,8 @@ pub(crate) async fn is_in_progress(viewer: Viewer<'_>, id: GameId) -> bool {
     }
 }
 
-/// Those of these games whose boards are hidden by their players' privacy. If the database is away,
-/// every game of a private player is taken to be.
+/// Lists those of these games whose boards are hidden by their players' privacy. If the database is
+/// away, every game of a private player counts as hidden.
 pub(crate) async fn private_games(
     viewer: Viewer<'_>,
     entries: impl Iterator<Item = LeaderboardEntry>,

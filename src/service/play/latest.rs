@@ -13,15 +13,14 @@ use super::saving;
 use crate::game::Mode;
 use crate::model::id::PlayerId;
 use crate::model::play::GameRecord;
-use crate::model::rankings::speed::FastestTimes;
-use crate::model::rankings::stats::SoloGame;
+use crate::model::rankings::{FastestTimes, SoloGame};
 use crate::model::time::Day;
 use crate::service::Services;
 use crate::store::{Sql, StoreError, TimedGame};
 
 /// How long a reader waits for a race that has just ended to be counted.
 const LONGEST_RACE_WAIT: Duration = Duration::from_secs(2);
-/// How long the games in progress wait for the database, which they can do without.
+/// How long the list of games in progress waits for the database, before it uses memory alone.
 const PATIENT_READ: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
@@ -105,7 +104,7 @@ impl<'a> Latest<'a> {
     }
 }
 
-/// Ways to let the database catch up.
+/// Reads that first let the database catch up with memory.
 impl Latest<'_> {
     /// Returns a connection that sees the player's latest results, rating, news and fastest times.
     pub(in crate::service) async fn read(self) -> Result<Sql, StoreError> {

@@ -16,7 +16,7 @@ use crate::service::site::peers;
 
 pub(crate) use crate::live::{MAX_LISTED, MAX_LIVE_LIST_AGE};
 
-/// A screen lists this many at most.
+/// A screen lists at most this many games.
 pub(crate) const MAX_SHOWN: usize = 100;
 
 /// The other servers' games are fetched for this long after a screen last read them.
@@ -25,7 +25,7 @@ const WANTED_FOR: Millis = 3 * SECOND;
 #[derive(Default)]
 pub(in crate::service) struct GamesElsewhere {
     list: Mutex<FetchedList>,
-    /// Whoever fetches holds it, and the rest wait for that.
+    /// Whoever fetches holds this lock, and the other readers wait for it.
     fetching: tokio::sync::Mutex<()>,
 }
 
@@ -66,7 +66,7 @@ pub(in crate::service) async fn fetch_if_wanted(services: &Services) {
     }
 }
 
-/// How many games of other players the viewer could watch, up to about [`MAX_SHOWN`].
+/// Counts the other players' games that the viewer could watch, up to about [`MAX_SHOWN`].
 pub(crate) fn count_of_others(viewer: Viewer) -> usize {
     let here = public_games(viewer.services());
     let is_others = |game: &&LiveGame| Some(game.player) != viewer.player();
@@ -74,7 +74,8 @@ pub(crate) fn count_of_others(viewer: Viewer) -> usize {
     MAX_SHOWN.min(here.iter().filter(is_others).count() + elsewhere)
 }
 
-/// The games that the viewer can watch, best first. Their own here are always up to date.
+/// Lists the games that the viewer can watch, best first. The viewer's own games on this server are
+/// always up to date.
 pub(crate) fn live_games(viewer: Viewer, limit: usize) -> Vec<LiveGame> {
     let public = public_games(viewer.services());
     let is_others = |game: &&LiveGame| Some(game.player) != viewer.player();

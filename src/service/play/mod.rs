@@ -25,6 +25,7 @@ use crate::model::accounts::DisconnectReason;
 use crate::model::id::GameId;
 use crate::model::play::{GameKind, GameRecord, GameSlot, GameSummary, RankStatus};
 use crate::model::time::{Day, Timestamp};
+use crate::service::Result;
 use crate::text::{Message, Text};
 
 pub(crate) use crate::live::{LeaseStatus, PlayError};
@@ -38,18 +39,12 @@ pub(super) struct NewGame {
 }
 
 /// Resumes or starts a game in this mode, or in the one last played.
-pub(crate) async fn open_solo(
-    session: &PlayerSession,
-    mode: Option<Mode>,
-) -> Result<GameLease, RequestError> {
+pub(crate) async fn open_solo(session: &PlayerSession, mode: Option<Mode>) -> Result<GameLease> {
     let mode = mode.unwrap_or_else(|| accounts::preferences(session).mode);
     open_now(session, GameSlot::solo(mode)).await
 }
 
-pub(crate) async fn open_for_bot(
-    session: &PlayerSession,
-    mode: Mode,
-) -> Result<GameLease, RequestError> {
+pub(crate) async fn open_for_bot(session: &PlayerSession, mode: Mode) -> Result<GameLease> {
     open_now(
         session,
         GameSlot {
@@ -60,8 +55,8 @@ pub(crate) async fn open_for_bot(
     .await
 }
 
-/// Today's attempt, which may be over.
-pub(crate) async fn open_daily(session: &PlayerSession) -> Result<GameLease, RequestError> {
+/// Opens the player's attempt at today's daily, which may be over.
+pub(crate) async fn open_daily(session: &PlayerSession) -> Result<GameLease> {
     let now = session.services().now();
     let slot = GameSlot::classic(GameKind::Daily(now.day()));
     let seed = session.services().seeds.for_daily(now.day());
@@ -77,7 +72,7 @@ pub(crate) async fn open_daily(session: &PlayerSession) -> Result<GameLease, Req
     .await
 }
 
-async fn open_now(session: &PlayerSession, slot: GameSlot) -> Result<GameLease, RequestError> {
+async fn open_now(session: &PlayerSession, slot: GameSlot) -> Result<GameLease> {
     let services = session.services();
     let seed = services.seeds.for_new_game();
     open(
@@ -93,7 +88,7 @@ async fn open_now(session: &PlayerSession, slot: GameSlot) -> Result<GameLease, 
 }
 
 /// Finds the slot's game in memory or in the database, or starts one, and leases it to the session.
-pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLease, RequestError> {
+pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLease> {
     let services = session.services();
     let player = session.player();
     let opening_lock = services.core.opening_lock(player);
@@ -166,7 +161,7 @@ impl GameLease {
         }
     }
 
-    /// The game as it was after this lease's last move.
+    /// Returns the game as it was after this lease's last move.
     pub fn summary(&self) -> &GameSummary {
         self.lease.summary()
     }
@@ -175,7 +170,8 @@ impl GameLease {
         self.active_at
     }
 
-    /// `Ok(None)` if the move changes nothing, or comes before the start or after the end.
+    /// Makes a move. Returns `Ok(None)` if the move changes nothing, or comes before the start or
+    /// after the end.
     pub fn play(&mut self, dir: Direction) -> Result<Option<Turn>, PlayError> {
         let permit = self.permit_new_game(dir)?;
         let now = self.services.now();
@@ -231,8 +227,9 @@ impl GameLease {
         self.status() == LeaseStatus::Taken
     }
 
-    /// A solo game is stored for ever from its first move, however it was opened. A bot's old games
-    /// are pruned, a player has one daily a day, and a race has been counted at its entry.
+    /// Counts a solo game against its address at its first move, from which it is stored for ever.
+    /// Other games need no permit: a bot's are pruned, there is one daily a day, and a race is
+    /// counted at its entry.
     fn permit_new_game(&self, dir: Direction) -> Result<Option<NewGamePermit>, PlayError> {
         let GameSummary { slot, game, .. } = self.summary();
         let starts_solo_game = game.moves() == 0
@@ -260,7 +257,7 @@ pub(super) enum Seeds {
     Random {
         site_secret: Seed,
     },
-    /// For tests that compare screens.
+    /// Every game gets this seed, for tests that compare screens.
     Fixed(Seed),
 }
 
@@ -272,7 +269,8 @@ impl Seeds {
         }
     }
 
-    /// The same on every server of the site, and not to be guessed from the date.
+    /// Returns a day's seed. It is the same on every server of the site, and cannot be guessed from
+    /// the date.
     pub fn for_daily(&self, day: Day) -> Seed {
         let (Seeds::Random {
             site_secret: secret,
@@ -285,7 +283,8 @@ impl Seeds {
     }
 }
 
-/// A seed from the operating system, or from a generator that it seeded if it fails now.
+/// Returns a seed from the operating system. If that fails, it uses a generator that the system
+/// seeded earlier.
 pub(crate) fn random_seed() -> Seed {
     let mut bytes = [0; 32];
     if rand::rngs::SysRng.try_fill_bytes(&mut bytes).is_err() {
@@ -294,7 +293,8 @@ pub(crate) fn random_seed() -> Seed {
     bytes.into()
 }
 
-/// A database that has just gone silent is not yet known to be failing.
+/// A leaving player waits this long for their save, since a database that has just gone silent is
+/// not yet known to be failing.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const LONGEST_WAIT_AT_SHUTDOWN: Duration = Duration::from_secs(20);
 

@@ -9,6 +9,7 @@ use crate::game::playback::Playback;
 use crate::model::id::{GameId, IdMap};
 use crate::model::play::GameRecord;
 use crate::model::time::{Millis, SECOND, Timestamp};
+use crate::service::Result;
 use crate::service::error::RequestError;
 use crate::service::shares::{Share, Shares};
 use crate::service::{Services, Viewer};
@@ -17,7 +18,8 @@ use crate::service::{Services, Viewer};
 const FIRST_SLICE: u32 = 2048;
 /// The rest are played in the background, in slices, so that a long game holds up no other.
 const SLICE: u32 = 4096;
-/// Some 200 MB. Past this, only games of one slice are loaded.
+/// All loaded games together hold at most this many moves, which take some 200 MB. Past that, only
+/// games of one slice are loaded.
 const MAX_LOADED_MOVES: u64 = 50_000_000;
 /// A long game stays loaded this long after it was last asked for, if there is room. A browser asks
 /// for it again with each part.
@@ -27,11 +29,11 @@ const KEEP_FOR: Millis = 30 * SECOND;
 #[derive(Clone)]
 pub(crate) struct Recording {
     pub record: GameRecord,
-    /// At the first position. It has all its checkpoints, so any seek is quick.
+    /// The playback stands at the first position. It has all its checkpoints, so any seek is quick.
     pub playback: Playback,
 }
 
-/// Whoever loads a game holds the lock, and its other viewers wait for that.
+/// One game's copy. Whoever loads the game holds the lock, and its other viewers wait for that.
 type SharedRecording = Arc<Mutex<Option<Recording>>>;
 
 /// The games that are being viewed or loaded.
@@ -55,7 +57,7 @@ impl Default for Recordings {
 #[derive(Default)]
 struct Counted<T> {
     copy: T,
-    /// Only a long game has one. It counts against whoever loaded the game.
+    /// A long game's share of memory, which counts against the address that loaded it.
     share: Option<Share>,
     asked_at: Timestamp,
 }
@@ -74,7 +76,7 @@ impl Recordings {
         moves: u32,
         old: Option<Playback>,
         address: Option<IpAddr>,
-    ) -> Result<(), RequestError> {
+    ) -> Result<()> {
         let share = self.latest.entry(game).or_default().share.take();
         self.outdated.extend(old.map(|copy| Counted {
             copy,
@@ -108,20 +110,17 @@ impl Recordings {
     }
 }
 
-/// The game as `record` has it, or as it has since become.
-pub(in crate::service) async fn load(
-    viewer: Viewer<'_>,
-    record: GameRecord,
-) -> Result<Recording, RequestError> {
+/// Loads a game with the moves that `record` has, or with later ones too.
+pub(in crate::service) async fn load(viewer: Viewer<'_>, record: GameRecord) -> Result<Recording> {
     load_at_least(viewer, record, u32::MAX).await
 }
 
-/// The same, or an earlier copy that has this many moves.
+/// Loads a game, or returns an earlier copy that has at least this many moves.
 pub(in crate::service) async fn load_at_least(
     viewer: Viewer<'_>,
     record: GameRecord,
     moves: u32,
-) -> Result<Recording, RequestError> {
+) -> Result<Recording> {
     let services = viewer.services();
     let shared = services.recordings.lock().entry(record.id, services.now());
     let mut loaded = shared.lock().await;
@@ -148,7 +147,7 @@ pub(in crate::service) async fn load_at_least(
 }
 
 /// Reads the moves and plays them once, which makes the checkpoints and finds any damage.
-async fn play_through(services: &Services, record: &GameRecord) -> Result<Playback, RequestError> {
+async fn play_through(services: &Services, record: &GameRecord) -> Result<Playback> {
     let moves = services.store.read().await?.moves_of(record).await;
     let moves = moves.map_err(RequestError::from_reading_game)?;
     let mut playback = Playback::new(record.game.restarted(), moves);

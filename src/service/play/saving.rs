@@ -16,14 +16,14 @@ use crate::model::friends::TOP_PLACES;
 use crate::model::id::{GameId, IdMap, IdSet, PlayerId};
 use crate::model::play::{GameKind, GameRecord, GameToSave, NewPlayer, RankStatus, SaveOutcome};
 use crate::service::accounts::names;
-use crate::service::friends::news;
 use crate::service::moderation::log;
-use crate::service::{Services, map_in_slices, rankings};
+use crate::service::rankings::places;
+use crate::service::{Services, map_in_slices};
 use crate::store::{RegistrationOutcome, Sql, StoreError, TimedGame};
 
-/// With more rows than this, a save's pauses would add up to too much.
+/// A save of more rows than this makes no pauses, since they would add up to too much.
 const MAX_ROWS_WITH_PAUSES: usize = 12_800;
-/// Results noted in memory before moves are let in again.
+/// This many results are recorded in memory before other tasks are let in.
 const RESULTS_AT_ONCE: usize = 256;
 const CLOSED_AT_ONCE: usize = 256;
 
@@ -95,13 +95,14 @@ pub(in crate::service) async fn close_abandoned_games(
         transaction.publish_scores(&closed).await?;
         transaction.commit().await?;
         if closed.is_empty() {
-            // Another server is at the same work.
+            // Another server is closing the same games.
             return Ok(());
         }
     }
 }
 
-/// A batch that the database rejects is halved until the bad row stands alone, and is set aside.
+/// Saves rows. A batch that the database rejects is halved until the bad row stands alone, and that
+/// row is set aside.
 async fn save_rows(services: &Services, mut rows: Vec<UnsavedRow>) -> Result<(), StoreError> {
     if rows.is_empty() {
         return Ok(());
@@ -176,11 +177,12 @@ async fn save_batch(services: &Services, rows: &[UnsavedRow]) -> Result<BatchOut
 #[derive(Default)]
 struct Written {
     new_players: IdSet<PlayerId>,
-    /// The games from which more follows than their own rows.
+    /// Saved games that also change a record time or the news.
     notable_games: Vec<GameRecord>,
 }
 
-/// A row that memory no longer has, or that cannot be written yet, gives no result.
+/// Writes rows, and returns a result for each. A row that memory no longer has, or that cannot be
+/// written yet, gets no result.
 async fn write_rows(
     services: &Services,
     transaction: &mut Transaction<'_>,
@@ -213,10 +215,11 @@ async fn write_records(
     let games = &written.notable_games;
     let timed: Vec<_> = games.iter().filter_map(TimedGame::unsaved).collect();
     sql.add_times(&timed).await?;
-    news::note_saved_games(services, sql, games).await
+    places::note_saved_games(services, sql, games).await
 }
 
-/// A player whose name another server has given out meanwhile gets a generated one.
+/// Stores new players. A player whose name another server has given out meanwhile gets a generated
+/// one.
 async fn write_players(
     services: &Services,
     transaction: &mut Transaction<'_>,
@@ -284,7 +287,8 @@ async fn write_games(
     Ok(results)
 }
 
-/// The games whose saves may write more than the game, with their players. Most saves do not.
+/// Returns the games whose saves may also change a record time, the news or a race, with their
+/// players. Most saves do not.
 fn notable_games(services: &Services, games: &[GameToSave]) -> IdMap<GameId, PlayerId> {
     let leading = services.core.top_games(TOP_PLACES);
     let is_notable = |game: &&GameToSave| {
@@ -299,7 +303,8 @@ fn notable_games(services: &Services, games: &[GameToSave]) -> IdMap<GameId, Pla
         .collect()
 }
 
-/// Does what follows from saving games that have ended or been closed.
+/// Tells the other servers of games that have ended or been closed, and prunes the old games of
+/// bots.
 async fn finish_games(
     services: &Services,
     transaction: &mut Transaction<'_>,
@@ -337,7 +342,7 @@ async fn prune_bot_games(
     let pruned = transaction.sql().prune_bot_games(player, mode).await?;
     let is_ranked = |&game: &GameId| services.core.is_ranked(player, game);
     if pruned.iter().any(is_ranked) {
-        rankings::rerank(transaction, player, services.now()).await?;
+        places::rerank(transaction, player, services.now()).await?;
     }
     Ok(())
 }

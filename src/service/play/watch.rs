@@ -8,15 +8,14 @@ use crate::live::{Audience, Hidden};
 use crate::model::accounts::WatchTarget;
 use crate::model::id::PlayerId;
 use crate::model::play::{GameSummary, Topic};
-use crate::model::races::room::Room;
-use crate::model::races::standings::{Runner, RunnerRole};
+use crate::model::races::{Room, Runner, RunnerRole};
 use crate::model::time::Timestamp;
 use crate::service::error::RequestError;
 use crate::service::races::lobby;
 use crate::service::session::{PlayerSession, Viewer};
 use crate::service::site::peers;
 use crate::service::subscription::Subscription;
-use crate::service::{Services, Waker, WatchedGame};
+use crate::service::{Result, Services, Waker, WatchedGame};
 
 /// What `watch NAME` finds.
 pub(crate) enum Watchable {
@@ -24,8 +23,8 @@ pub(crate) enum Watchable {
     Room(Room),
 }
 
-/// A player's games, the lobby that they are waiting in, or else the room of that name.
-pub(crate) async fn find(viewer: Viewer<'_>, name: &str) -> Result<Watchable, RequestError> {
+/// Finds a player's games, the lobby that they are waiting in, or else the room of that name.
+pub(crate) async fn find(viewer: Viewer<'_>, name: &str) -> Result<Watchable> {
     let player = match history::player_named(viewer, name).await {
         Err(RequestError::UnknownPlayer) => {
             let room = name.parse().ok();
@@ -40,11 +39,8 @@ pub(crate) async fn find(viewer: Viewer<'_>, name: &str) -> Result<Watchable, Re
     }
 }
 
-/// The player, or their bot if only it is playing.
-pub(crate) async fn target_of(
-    viewer: Viewer<'_>,
-    player: PlayerId,
-) -> Result<WatchTarget, RequestError> {
+/// Chooses whom to watch: the player, or their bot if only the bot is playing.
+pub(crate) async fn target_of(viewer: Viewer<'_>, player: PlayerId) -> Result<WatchTarget> {
     let elsewhere = viewer
         .services()
         .cluster
@@ -59,11 +55,11 @@ pub(crate) async fn target_of(
     })
 }
 
-/// Starts following a target. The playback stands where their game does now.
+/// Subscribes to a target's games. The playback stands where their game does now.
 pub(crate) async fn start(
     session: &PlayerSession,
     target: WatchTarget,
-) -> Result<(Subscription, Playback), RequestError> {
+) -> Result<(Subscription, Playback)> {
     let services = session.services();
     let position = || {
         services
@@ -77,7 +73,7 @@ pub(crate) async fn start(
     Ok((subscription, Playback::at(position()?.game)))
 }
 
-/// Starts following a target for the web site, whether or not they are playing.
+/// Subscribes to a target's games for the web site, whether or not they are playing.
 pub(crate) async fn start_for_browsers(
     services: Arc<Services>,
     target: WatchTarget,
@@ -96,11 +92,8 @@ pub(crate) async fn start_for_browsers(
     subscription
 }
 
-/// Where the target's game stands, for one who does not follow it.
-pub(crate) async fn current(
-    viewer: Viewer<'_>,
-    target: WatchTarget,
-) -> Result<GameSummary, RequestError> {
+/// Returns where the target's game stands, without subscribing to it.
+pub(crate) async fn current(viewer: Viewer<'_>, target: WatchTarget) -> Result<GameSummary> {
     let services = viewer.services();
     let now = services.now();
     let here = services
@@ -126,7 +119,7 @@ pub(crate) fn catch_up(
     target: WatchTarget,
     playback: &mut Playback,
     now: Timestamp,
-) -> Result<WatchedGame, RequestError> {
+) -> Result<WatchedGame> {
     Ok(viewer
         .services()
         .core

@@ -1,24 +1,29 @@
 //! The steps of a race that fall due with time, from freeing a place in a lobby to settling its
 //! places and ratings.
+//!
+//! A server first tries each step on its copy in memory, and goes to the database only if the race
+//! changes. The outcome, the results and the ratings are one transaction, so a race counts exactly
+//! once, whichever servers try and whenever they crash.
 
 use super::ghosts;
 use crate::model::accounts::Profile;
 use crate::model::friends::{Happening, NewsItem};
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::play::{StoredGame, Topic};
-use crate::model::races::rating::{RatingChange, Verdict};
-use crate::model::races::standings::{self, RunState, Runner};
-use crate::model::races::{Race, RaceOutcome, RaceResult};
+use crate::model::races::{
+    Race, RaceOutcome, RaceResult, RatingChange, RunState, Runner, Verdict, standings,
+};
 use crate::model::rankings::Placing;
 use crate::model::time::{DAY, Millis};
 use crate::service::play::saving;
 use crate::service::{Services, races};
 use crate::store::{LockKey, Sql, StoreError};
 
-/// Of the races that memory does not have, this many are settled in one round.
+/// This many races that are not in memory are settled in one round.
 const PAST_RACES_AT_ONCE: usize = 50;
 
-/// Cuts the races that an outage of this server has spoilt. Other servers notice only its death.
+/// Cuts the races that an outage of this server has spoilt. The other servers notice only if this
+/// one dies.
 pub(in crate::service) fn note_outages(services: &Services) {
     let run_time = services.really_started_at.elapsed().as_millis() as Millis;
     services
@@ -37,7 +42,7 @@ pub(in crate::service) async fn advance_current(services: &Services) {
     }
 }
 
-/// Settles races that ended long before any server started. Says whether there may be more.
+/// Settles races that ended long before any server started. Returns true if there may be more.
 pub(in crate::service) async fn advance_past(services: &Services) -> Result<bool, StoreError> {
     if !services.health().is_oldest {
         return Ok(false);
@@ -55,8 +60,8 @@ pub(in crate::service) async fn advance_past(services: &Services) -> Result<bool
     Ok(races.len() == PAST_RACES_AT_ONCE)
 }
 
-/// Saves this server's games in a race, reports to it, and counts it if that settles it. A void race
-/// is counted again, since it did not wait for all its moves.
+/// Saves this server's games in a race, reports them to the race, and counts the race if that
+/// settles it. A void race is counted again, since it did not wait for all its moves.
 pub(super) async fn advance(services: &Services, id: RaceId) -> Result<(), StoreError> {
     let known = services.core.race(id);
     let known = match known {
@@ -105,10 +110,11 @@ fn log_failure(race: RaceId, result: Result<(), StoreError>) {
     }
 }
 
-/// The result of an older race is not news.
+/// A race's result becomes news only if the race started within this time.
 const NEWS_FOR: Millis = DAY;
 
-/// A game that an admin has removed is counted and then taken out, so that it can be put back.
+/// Stores a settled race's places, ratings and news. A game that an admin has removed is counted
+/// and then taken out, so that it can be put back.
 pub(super) async fn count_race(
     services: &Services,
     sql: &mut Sql,
@@ -146,7 +152,7 @@ pub(super) async fn count_race(
     sql.put_results(race.id, &results).await
 }
 
-/// A banned runner forfeits, and has no score.
+/// Returns an entrant as a runner. A banned entrant forfeits, and has no score.
 fn runner(services: &Services, race: &Race, games: &[StoredGame], player: PlayerId) -> Runner {
     let Some(Profile { name, .. }) = services.directory.visible(player) else {
         let unnamed = Runner::entrant(race, player, Profile::default().name, None);
@@ -159,7 +165,8 @@ fn runner(services: &Services, race: &Race, games: &[StoredGame], player: Player
     Runner::entrant(race, player, name, own.map(|game| game.record.summary()))
 }
 
-/// A runner who is looking at the race sees its standings, and need not be told again.
+/// Makes each runner's item of news. It is marked as seen for a runner who is looking at the
+/// standings.
 fn news_of(
     services: &Services,
     race: &Race,

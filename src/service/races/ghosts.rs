@@ -11,9 +11,9 @@ use crate::game::playback::Playback;
 use crate::model::id::PlayerId;
 use crate::model::listing::PastRace;
 use crate::model::play::{GameRecord, GameSummary, RankStatus};
-use crate::model::races::standings::{Runner, RunnerRole};
-use crate::model::races::{Race, RaceOutcome, house_bot};
+use crate::model::races::{Race, RaceOutcome, Runner, RunnerRole, house_bot};
 use crate::model::time::Millis;
+use crate::service::Result;
 use crate::service::error::RequestError;
 use crate::service::play::recordings::{self, Recording};
 use crate::service::session::Viewer;
@@ -21,7 +21,8 @@ use crate::service::session::Viewer;
 /// A challenger runs against this many of a race's best. The rest show only in the standings.
 const MAX_GHOSTS: usize = 8;
 pub(super) const CHALLENGERS_SHOWN: usize = 50;
-/// Of a race's games in memory. The rest are read as they were last saved.
+/// At most this many of a race's games are read from memory. The rest are read as they were last
+/// saved.
 const MAX_FROM_MEMORY: usize = 256;
 const RECENT_RACES: usize = 30;
 const QUICK_READ: Duration = Duration::from_secs(1);
@@ -33,7 +34,7 @@ pub(crate) struct Ghost {
     pub playback: Playback,
 }
 
-/// Whom a challenger meets.
+/// The runners whom a challenger races against.
 pub(crate) struct Field {
     /// The best entrants, and the house bot if it ran.
     pub ghosts: Vec<Ghost>,
@@ -41,8 +42,8 @@ pub(crate) struct Field {
     pub others: Vec<Runner>,
 }
 
-/// The entrants of a race that is on, as they were last saved. A game in memory must open while the
-/// database is away, so this gives none if it cannot read them soon.
+/// Lists the entrants of a running race, as they were last saved. It lists none if the database
+/// does not answer quickly, since a game in memory must still open.
 pub(crate) async fn runners_so_far(viewer: Viewer<'_>, race: &Race) -> Vec<Runner> {
     if race
         .starts_at
@@ -54,23 +55,20 @@ pub(crate) async fn runners_so_far(viewer: Viewer<'_>, race: &Race) -> Vec<Runne
     reading.ok().and_then(Result::ok).unwrap_or_default()
 }
 
-/// The entrants who are not banned, the viewer if they have a game, and this many of the best
+/// Lists the entrants who are not banned, the viewer if they have a game, and this many of the best
 /// challengers.
-async fn runners(
-    viewer: Viewer<'_>,
-    race: &Race,
-    challengers: usize,
-) -> Result<Vec<Runner>, RequestError> {
+async fn runners(viewer: Viewer<'_>, race: &Race, challengers: usize) -> Result<Vec<Runner>> {
     let records = records_of(viewer, race, challengers).await?;
     Ok(runners_of(viewer, race, &records))
 }
 
-/// The same, with those who have since been erased, and the house bot.
+/// Lists the same runners as [`runners`], and also those who have since been erased, and the house
+/// bot.
 pub(super) async fn all_runners(
     viewer: Viewer<'_>,
     race: &Race,
     challengers: usize,
-) -> Result<Vec<Runner>, RequestError> {
+) -> Result<Vec<Runner>> {
     let services = viewer.services();
     let mut runners = runners(viewer, race, challengers).await?;
     runners.extend(services.store.read().await?.erased_runners(race).await?);
@@ -82,7 +80,7 @@ pub(super) async fn all_runners(
     Ok(runners)
 }
 
-pub(crate) async fn field(viewer: Viewer<'_>, race: &Race) -> Result<Field, RequestError> {
+pub(crate) async fn field(viewer: Viewer<'_>, race: &Race) -> Result<Field> {
     let store = &viewer.services().store;
     let mut ghosts = Vec::from_iter(house_bot(race));
     let mut others = store.read().await?.erased_runners(race).await?;
@@ -106,8 +104,8 @@ pub(crate) async fn field(viewer: Viewer<'_>, race: &Race) -> Result<Field, Requ
     Ok(Field { ghosts, others })
 }
 
-/// Finished races in which someone scored, newest first.
-pub(crate) async fn recent(viewer: Viewer<'_>) -> Result<Vec<PastRace>, RequestError> {
+/// Lists the finished races in which someone scored, newest first.
+pub(crate) async fn recent(viewer: Viewer<'_>) -> Result<Vec<PastRace>> {
     let services = viewer.services();
     let mut races = services
         .store
@@ -165,12 +163,13 @@ fn runners_of(viewer: Viewer, race: &Race, records: &[GameRecord]) -> Vec<Runner
         .collect()
 }
 
-/// The games that count in a race's standings: the entrants', the viewer's, and some challengers'.
+/// Reads the games that count in a race's standings: the entrants', the viewer's, and some
+/// challengers'.
 async fn records_of(
     viewer: Viewer<'_>,
     race: &Race,
     challengers: usize,
-) -> Result<Vec<GameRecord>, RequestError> {
+) -> Result<Vec<GameRecord>> {
     let services = viewer.services();
     let others = if challengers > 0 { MAX_FROM_MEMORY } else { 0 };
     let mut records =

@@ -3,14 +3,11 @@
 use super::{change, subscribe};
 use crate::cluster::Transaction;
 use crate::model::id::{PlayerId, RaceId};
-use crate::model::races::lobby::{HostAction, LobbyError, SERIES_BREAK};
-use crate::model::races::room::Room;
-use crate::model::races::{Race, RaceFormat};
-use crate::service::error::RequestError;
+use crate::model::races::{HostAction, LobbyError, Race, RaceFormat, Room, SERIES_BREAK};
 use crate::service::session::{PlayerSession, Viewer};
 use crate::service::site::admission;
 use crate::service::subscription::Subscription;
-use crate::service::{Services, races};
+use crate::service::{Result, Services, races};
 use crate::store::{LockKey, StoreError};
 
 /// Enters a room's race, or returns to it. The place in a lobby lasts as long as the subscription.
@@ -18,7 +15,7 @@ pub(crate) async fn enter(
     session: &PlayerSession,
     room: Room,
     is_ready: bool,
-) -> Result<(Race, Subscription), RequestError> {
+) -> Result<(Race, Subscription)> {
     let services = session.services();
     races::check_not_running(services, session.player())?;
     services.directory.check_room(&room)?;
@@ -40,7 +37,7 @@ pub(crate) async fn enter(
     Ok((race, subscription))
 }
 
-pub(crate) async fn toggle_ready(session: &PlayerSession, id: RaceId) -> Result<(), RequestError> {
+pub(crate) async fn toggle_ready(session: &PlayerSession, id: RaceId) -> Result<()> {
     let services = session.services();
     admission::count_change(session)?;
     let toggle = |race: &mut Race| race.toggle_ready(session.player(), services.now());
@@ -52,7 +49,7 @@ pub(crate) async fn act_as_host(
     session: &PlayerSession,
     id: RaceId,
     action: HostAction,
-) -> Result<(), RequestError> {
+) -> Result<()> {
     let services = session.services();
     admission::count_change(session)?;
     let act = |race: &mut Race| race.act_as_host(session.player(), action, services.now());
@@ -60,24 +57,25 @@ pub(crate) async fn act_as_host(
     Ok(acted.unwrap_or(Err(LobbyError::NotHost))?)
 }
 
-/// The room's race that is not over, or else its last, for as long as memory has that.
+/// Returns the room's race that is not over, or else its last race, while memory has that.
 pub(crate) fn latest_in(viewer: Viewer, room: &Room) -> Option<Race> {
     viewer.services().directory.check_room(room).ok()?;
     viewer.services().core.latest_race_in(room)
 }
 
-/// The race that has followed this one in its room, unless that is over too.
+/// Returns the race that came after this one in its room, unless that is over too.
 pub(crate) fn next_after(viewer: Viewer, race: &Race) -> Option<Race> {
     let latest = latest_in(viewer, race.room()?)?;
     (latest.id != race.id && !latest.is_over(viewer.services().now())).then_some(latest)
 }
 
-/// The room of the player's latest race there, for as long as memory has that.
+/// Returns the room of the player's latest race, while memory has that race.
 pub(crate) fn last_room(session: &PlayerSession) -> Option<Room> {
     session.services().engagement(session.player()).last_room
 }
 
-/// Whether the player has no offer, place or clock. A screen enters a lobby unasked only then.
+/// Whether the player has no offer, no place in a lobby and no running race. Only then does a
+/// screen enter a lobby unasked.
 pub(crate) fn is_free(session: &PlayerSession) -> bool {
     let own = session.services().engagement(session.player());
     own.offer.is_none() && own.lobby.is_none() && own.running.is_none()
@@ -92,7 +90,7 @@ pub(crate) fn is_hidden(viewer: Viewer, room: &Room) -> bool {
         .contains(room)
 }
 
-/// The room in whose lobby a player is waiting.
+/// Returns the room in whose lobby a player is waiting.
 pub(crate) fn room_of(viewer: Viewer, player: PlayerId) -> Option<Room> {
     viewer
         .services()
@@ -103,12 +101,14 @@ pub(crate) fn room_of(viewer: Viewer, player: PlayerId) -> Option<Room> {
     (!is_hidden(viewer, &room)).then_some(room)
 }
 
-/// Whether a race's room may not be named: it holds a blocked word, or an admin has hidden it.
+/// Whether a race's room may not be named, because it holds a forbidden word or an admin has hidden
+/// it.
 pub(in crate::service) fn is_closed(services: &Services, room: Option<&Room>) -> bool {
     room.is_some_and(|room| services.directory.check_room(room).is_err())
 }
 
-/// The room's race that is not over, or else a new lobby. The transaction must hold the room.
+/// Returns the room's race that is not over, or else a new lobby. The transaction must hold the
+/// room's lock.
 async fn race_to_enter(
     services: &Services,
     transaction: &mut Transaction<'_>,

@@ -15,21 +15,19 @@ use super::play::latest::Latest;
 use super::session::{PlayerSession, Viewer};
 use super::site::admission::{self, NewGamePermit};
 use super::subscription::Subscription;
-use super::{Services, accounts};
+use super::{Result, Services, accounts};
 use crate::cluster::{Event, Transaction};
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::play::{RankStatus, Topic};
-use crate::model::races::Race;
-use crate::model::races::room::Room;
-use crate::model::races::standings::Runner;
+use crate::model::races::{Race, Room, Runner};
 use crate::store::{LockKey, StoreError};
 
-/// Unlike [`subscribe`], this holds no place in a lobby.
+/// Subscribes a watcher to a race. Unlike [`subscribe`], this holds no place in a lobby.
 pub(crate) fn watch(session: &PlayerSession, race: RaceId) -> Subscription {
     Subscription::as_onlooker(session, Topic::Race(race))
 }
 
-/// For an entrant.
+/// Subscribes an entrant to a race. The subscription holds their place in its lobby.
 pub(crate) fn subscribe(session: &PlayerSession, race: RaceId) -> Subscription {
     Subscription::new(session, Topic::Race(race))
 }
@@ -40,7 +38,7 @@ pub(super) fn is_entered(services: &Services, player: PlayerId) -> bool {
     engagement.offer.is_some() || engagement.is_unsettled
 }
 
-/// A race that is on, is being shown, or has only just ended.
+/// Returns a race that is in memory: one that is on, is being shown, or has only just ended.
 pub(crate) fn current(viewer: Viewer, id: RaceId) -> Option<Race> {
     viewer.services().core.race(id)
 }
@@ -53,7 +51,7 @@ pub(crate) fn catch_up(viewer: Viewer, race: &mut Race, runners: &mut Vec<Runner
         .catch_up_with_race(race, runners, viewer.services().now());
 }
 
-/// Takes one step of a race, in a transaction of its own. `None` if the race is gone.
+/// Applies one step to a race, in a transaction of its own. Returns `None` if the race is gone.
 async fn change<T>(
     services: &Services,
     id: RaceId,
@@ -70,7 +68,7 @@ async fn change<T>(
     Ok(Some(answer))
 }
 
-/// Locks a race, and gives it with all that this server knows of it. `None` if it is gone.
+/// Locks a race, and returns it with all that this server knows of it, or `None` if it is gone.
 async fn lock(
     services: &Services,
     transaction: &mut Transaction<'_>,
@@ -87,7 +85,7 @@ async fn write(transaction: &mut Transaction<'_>, race: Race) -> Result<(), Stor
     Ok(())
 }
 
-/// Has every server that shows a race read it again, and the next race of its room.
+/// Sends every server a race as it is now stored, together with the next race of its room.
 pub(super) async fn publish_results(
     services: &Services,
     transaction: &mut Transaction<'_>,
@@ -116,7 +114,7 @@ pub(super) async fn publish_results(
 async fn begin_entering<'a>(
     session: &'a PlayerSession,
     room: Option<&Room>,
-) -> Result<Transaction<'a>, RequestError> {
+) -> Result<Transaction<'a>> {
     let services = session.services();
     let player = session.player();
     let other_lobby = || {
@@ -143,8 +141,8 @@ async fn begin_entering<'a>(
     }
 }
 
-/// No race begins on a server that is draining, and each counts as a new game of its address.
-fn permit_new_race(session: &PlayerSession) -> Result<NewGamePermit, RequestError> {
+/// Counts a race as a new game of the session's address. It refuses on a server that is draining.
+fn permit_new_race(session: &PlayerSession) -> Result<NewGamePermit> {
     let services = session.services();
     if services.is_draining() {
         return Err(RequestError::Draining);
@@ -160,7 +158,7 @@ async fn running_challenge(services: &Services, player: PlayerId) -> Option<Race
     challenges.find_map(|record| record.kind.race())
 }
 
-fn check_not_running(services: &Services, player: PlayerId) -> Result<(), RequestError> {
+fn check_not_running(services: &Services, player: PlayerId) -> Result<()> {
     match services.engagement(player).running {
         Some(race) => Err(RequestError::InRace(race)),
         None => Ok(()),

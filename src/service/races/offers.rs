@@ -1,22 +1,25 @@
 //! Asking for a race of two, and pairing those who ask: with each other, or in the end with a house bot.
+//!
+//! Offers change only under [`LockKey::Offers`], and taking that lock brings memory up to date. So
+//! no offer is paired twice, whichever servers try.
 
 use std::sync::Arc;
 
 use crate::cluster::{Event, Transaction};
 use crate::model::id::{PlayerId, RaceId};
-use crate::model::races::house_bot::{HouseBot, HouseRun};
-use crate::model::races::offer::Offer;
-use crate::model::races::rating::Strength;
-use crate::model::races::running::{CALL_OFFS_COUNT_FOR, next_rated_race_at};
-use crate::model::races::{Entrant, Race, RaceFormat};
+use crate::model::races::{
+    CALL_OFFS_COUNT_FOR, Entrant, HouseBot, HouseRun, Offer, Race, RaceFormat, Strength,
+    next_rated_race_at,
+};
 use crate::model::time::MINUTE;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
-use crate::service::{Services, ShownOffer, accounts, coaching, friends, races};
+use crate::service::{Result, Services, ShownOffer, accounts, coaching, friends, races};
 use crate::store::{LockKey, StoreError};
 use crate::text::Message;
 
-/// On the whole site. Nearly all would be invitations, since the others are soon paired.
+/// The whole site has at most this many open offers. Nearly all would be invitations, since the
+/// others are soon paired.
 const MAX_OFFERS: usize = 1000;
 
 /// How a player's own offer stands.
@@ -24,15 +27,12 @@ pub(crate) enum OfferStatus {
     Open,
     /// This race is counting down or running.
     Paired(RaceId),
-    /// It has ended without a race.
+    /// The offer has ended without a race.
     Closed,
 }
 
-/// Offers a race to anyone, or to one player. [`status`] says what comes of it.
-pub(crate) async fn ask(
-    session: &PlayerSession,
-    invited: Option<PlayerId>,
-) -> Result<(), RequestError> {
+/// Offers a race to anyone, or to one player. [`status`] tells whether a race has come of it.
+pub(crate) async fn ask(session: &PlayerSession, invited: Option<PlayerId>) -> Result<()> {
     let services = session.services();
     races::check_not_running(services, session.player())?;
     if let Some(invited) = invited {
@@ -53,7 +53,7 @@ pub(crate) async fn ask(
 }
 
 /// Starts the race that was on offer, whatever the two ratings are.
-pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<RaceId, RequestError> {
+pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<RaceId> {
     let services = session.services();
     let permit = races::permit_new_race(session)?;
     let (mut transaction, own) = begin(session, shown.invited.map(|_| shown.asker)).await?;
@@ -74,7 +74,7 @@ pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<Race
 }
 
 /// Takes the player's offer back, unless it has been accepted by now.
-pub(crate) async fn withdraw(session: &PlayerSession) -> Result<(), RequestError> {
+pub(crate) async fn withdraw(session: &PlayerSession) -> Result<()> {
     let services = session.services();
     let offer = services.core.offer_of(session.player());
     if let Some(offer) = offer {
@@ -92,7 +92,7 @@ pub(crate) fn status(session: &PlayerSession) -> OfferStatus {
     }
 }
 
-/// An invitation to the player, or else an offer to anyone if the session `takes_any`.
+/// Returns an invitation to the player, or else an offer to anyone if the session `takes_any`.
 pub(crate) fn on_offer(session: &PlayerSession, takes_any: bool) -> Option<ShownOffer> {
     let services = session.services();
     services
@@ -100,11 +100,12 @@ pub(crate) fn on_offer(session: &PlayerSession, takes_any: bool) -> Option<Shown
         .offer_to_show(session.id(), session.player(), takes_any, services.now())
 }
 
-/// Starts a transaction that holds every offer, and gives the one that the player would make.
+/// Starts a transaction that holds the lock on offers, and returns the offer that the player would
+/// make.
 async fn begin(
     session: &PlayerSession,
     invited: Option<PlayerId>,
-) -> Result<(Transaction<'_>, Offer), RequestError> {
+) -> Result<(Transaction<'_>, Offer)> {
     let services = session.services();
     let player = session.player();
     let now = services.now();
@@ -134,8 +135,9 @@ async fn begin(
     Ok((transaction, offer))
 }
 
-/// A private player gets the same refusal whether or not they are here.
-async fn check_may_invite(session: &PlayerSession, invited: PlayerId) -> Result<(), RequestError> {
+/// Checks that a player can be invited. The refusal for a private player does not reveal whether
+/// they are online.
+async fn check_may_invite(session: &PlayerSession, invited: PlayerId) -> Result<()> {
     let services = session.services();
     if invited == session.player() {
         return Err(RequestError::refused(Message::ErrorOwnInvitation));
@@ -210,7 +212,7 @@ async fn advance(services: &Services, offer: &Offer) -> Result<(), StoreError> {
     }
 }
 
-/// The transaction must hold the offers.
+/// Starts a race between two offers. The transaction must hold the lock on offers.
 pub(super) async fn pair(
     services: &Services,
     transaction: &mut Transaction<'_>,
@@ -282,7 +284,8 @@ async fn begin_if_open<'a>(
     Ok(is_open.then_some(transaction))
 }
 
-/// A race by invitation is not rated.
+/// Makes an offer's asker an entrant. They get a rival's rating only if the race is rated, which
+/// one by invitation is not.
 fn entrant(offer: &Offer, rival: Strength) -> Entrant {
     Entrant {
         rival: offer.invited.is_none().then_some(rival),
@@ -290,7 +293,8 @@ fn entrant(offer: &Offer, rival: Strength) -> Entrant {
     }
 }
 
-/// The race is published first, so that an asker never finds both it and their offer missing.
+/// Stores a race, and closes its entrants' offers. The race is published first, so that an asker
+/// never finds both it and their offer missing.
 async fn start(transaction: &mut Transaction<'_>, race: Race) -> Result<(), StoreError> {
     let players: Vec<_> = race.players().collect();
     races::write(transaction, race).await?;

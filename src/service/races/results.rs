@@ -2,33 +2,31 @@
 
 use super::{advance, ghosts, lobby};
 use crate::model::id::{PlayerId, RaceId};
-use crate::model::races::room::Room;
-use crate::model::races::standings::{Standing, standings};
-use crate::model::races::{Race, RaceEntry};
-use crate::service::Services;
+use crate::model::races::{Race, RaceEntry, Room, Standing, standings};
 use crate::service::error::RequestError;
 use crate::service::play::latest::Latest;
 use crate::service::session::Viewer;
+use crate::service::{Result, Services};
 
 pub(crate) struct SettledRace {
     pub race: Race,
-    /// `None` outside a room, and for a room that may not be named.
+    /// This is `None` outside a room, and for a room that may not be named.
     pub room: Option<Room>,
-    /// With the best challengers. Banned players are left out.
+    /// The standings include the best challengers, and leave banned players out.
     pub standings: Vec<Standing>,
 }
 
-/// Text that is no code is refused as a race that does not exist is.
-pub(crate) fn race_id(code: &str) -> Result<RaceId, RequestError> {
+/// Parses a race's code. Text that is no code gets the same refusal as an unknown race.
+pub(crate) fn race_id(code: &str) -> Result<RaceId> {
     code.parse().or(Err(RequestError::UnknownRace))
 }
 
-/// A player's settled races, newest first.
+/// Lists a player's settled races, newest first.
 pub(crate) async fn races_of(
     viewer: Viewer<'_>,
     player: PlayerId,
     limit: usize,
-) -> Result<Vec<RaceEntry>, RequestError> {
+) -> Result<Vec<RaceEntry>> {
     let services = viewer.services();
     let mut races = Latest::of(services, player)
         .read()
@@ -39,7 +37,7 @@ pub(crate) async fn races_of(
     Ok(races)
 }
 
-pub(crate) async fn of_race(viewer: Viewer<'_>, id: RaceId) -> Result<SettledRace, RequestError> {
+pub(crate) async fn of_race(viewer: Viewer<'_>, id: RaceId) -> Result<SettledRace> {
     let race = read_settled(viewer, id).await?;
     let runners = ghosts::all_runners(viewer, &race, ghosts::CHALLENGERS_SHOWN).await?;
     let room = race.room().cloned();
@@ -50,8 +48,9 @@ pub(crate) async fn of_race(viewer: Viewer<'_>, id: RaceId) -> Result<SettledRac
     })
 }
 
-/// Refuses a race that is unknown or has no outcome. It waits briefly for one that has just ended.
-pub(crate) async fn read_settled(viewer: Viewer<'_>, id: RaceId) -> Result<Race, RequestError> {
+/// Reads a race that has an outcome, and refuses any other. It waits briefly for a race that has
+/// just ended.
+pub(crate) async fn read_settled(viewer: Viewer<'_>, id: RaceId) -> Result<Race> {
     let services = viewer.services();
     let mut race = read(services, id).await?;
     let entrant = race.players().next();
@@ -69,7 +68,7 @@ pub(crate) async fn read_settled(viewer: Viewer<'_>, id: RaceId) -> Result<Race,
     }
 }
 
-async fn read(services: &Services, id: RaceId) -> Result<Race, RequestError> {
+async fn read(services: &Services, id: RaceId) -> Result<Race> {
     let stored = services.store.read().await?.race(id).await?;
     stored.ok_or(RequestError::UnknownRace)
 }

@@ -6,6 +6,7 @@ use crate::model::id::{PlayerId, RaceId};
 use crate::model::play::{GameKind, GameSlot, RankStatus};
 use crate::model::races::{COUNTDOWN, Race};
 use crate::model::time::Timestamp;
+use crate::service::Result;
 use crate::service::error::RequestError;
 use crate::service::play::{self, GameLease, NewGame, history};
 use crate::service::session::PlayerSession;
@@ -13,12 +14,13 @@ use crate::service::site::admission;
 use crate::service::{Services, races};
 use crate::store::StoreError;
 
-/// The race in which the player's clock is running, or is about to.
+/// Returns the race in which the player's clock is running, or is about to.
 pub(crate) fn own_race(session: &PlayerSession) -> Option<RaceId> {
     session.services().engagement(session.player()).running
 }
 
-/// The race that the player is running as a challenge, if that is the game that they opened last.
+/// Returns the race that the player is running as a challenge, if that is the game that they opened
+/// last.
 pub(crate) async fn own_challenge(session: &PlayerSession) -> Option<RaceId> {
     // If the database is away, opening any game says so.
     let record = history::last_game(session).await.ok()??;
@@ -27,11 +29,8 @@ pub(crate) async fn own_challenge(session: &PlayerSession) -> Option<RaceId> {
     record.kind.race().filter(|_| is_running && is_challenge)
 }
 
-/// Opens an entrant's game. `None` if their run is over.
-pub(crate) async fn open_game(
-    session: &PlayerSession,
-    race: &Race,
-) -> Result<Option<GameLease>, RequestError> {
+/// Opens an entrant's game. Returns `None` if their run is over.
+pub(crate) async fn open_game(session: &PlayerSession, race: &Race) -> Result<Option<GameLease>> {
     let services = session.services();
     let player = session.player();
     let here = services.cluster.server();
@@ -59,10 +58,7 @@ pub(crate) async fn open_game(
 }
 
 /// Opens the player's one run against the ghosts of a race that they did not enter.
-pub(crate) async fn open_challenge(
-    session: &PlayerSession,
-    race: &Race,
-) -> Result<GameLease, RequestError> {
+pub(crate) async fn open_challenge(session: &PlayerSession, race: &Race) -> Result<GameLease> {
     let services = session.services();
     let mut permit = None;
     if races::running_challenge(services, session.player()).await != Some(race.id) {
@@ -77,12 +73,12 @@ pub(crate) async fn open_challenge(
     Ok(lease)
 }
 
-pub(crate) async fn resign(session: &PlayerSession) -> Result<(), RequestError> {
+pub(crate) async fn resign(session: &PlayerSession) -> Result<()> {
     admission::count_change(session)?;
     Ok(resign_for(session.services(), session.player()).await?)
 }
 
-/// Does nothing for a player who is in no race.
+/// Resigns a player's race. It does nothing if they are in none.
 pub(in crate::service) async fn resign_for(
     services: &Services,
     player: PlayerId,
@@ -93,8 +89,8 @@ pub(in crate::service) async fn resign_for(
     Ok(())
 }
 
-/// Tells the others in a race, once. It is all that runners can say to each other.
-pub(crate) async fn say_good_game(session: &PlayerSession, id: RaceId) -> Result<(), RequestError> {
+/// Says "good game" to the others in a race, once. It is all that runners can say to each other.
+pub(crate) async fn say_good_game(session: &PlayerSession, id: RaceId) -> Result<()> {
     admission::count_change(session)?;
     let mut transaction = session.services().begin().await?;
     transaction.publish(Event::GoodGame {
@@ -109,7 +105,7 @@ async fn open(
     race: &Race,
     starts_at: Timestamp,
     rank_status: RankStatus,
-) -> Result<GameLease, RequestError> {
+) -> Result<GameLease> {
     let clock = session.services().clock();
     clock.keep_steady_until(starts_at + race.format().length);
     let new_game = NewGame {

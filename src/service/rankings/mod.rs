@@ -8,25 +8,22 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
-use super::error::RequestError;
 use super::play::history;
 use super::play::latest::Latest;
 use super::session::Viewer;
-use super::{Rows, Services, friends, map_in_slices};
-use crate::cluster::{Event, Transaction};
+use super::{Result, Rows, friends, map_in_slices};
 use crate::game::Mode;
 use crate::model::id::{GameId, IdMap, PlayerId};
-use crate::model::races::rating::Rating;
-use crate::model::rankings::choice::TableSubject;
-use crate::model::rankings::stats::{ModeStats, PlayerStats, RaceRecord};
+use crate::model::races::Rating;
 use crate::model::rankings::{
     Achievement, Among, Category, DailyState, LeaderboardEntry, LeaderboardId, LeaderboardPage,
-    Period, RankTable, RankedPlayer, ScoreSpread, TableId, TableQuery,
+    ModeStats, Period, PlayerStats, RaceRecord, RankTable, RankedPlayer, ScoreSpread, TableId,
+    TableQuery, TableSubject,
 };
-use crate::model::time::{Day, Timestamp};
+use crate::model::time::Day;
 use crate::store::{DailyScore, FastestRow, PlayerFilter, Sql, StoreError, StoredRanking};
 
-pub(crate) async fn read(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable, RequestError> {
+pub(crate) async fn read(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable> {
     let today = viewer.services().now().day();
     match query.id {
         TableId::Scores(id) => match (id.period, query.among) {
@@ -61,7 +58,7 @@ async fn scores_of_friends(
     viewer: Viewer<'_>,
     id: LeaderboardId,
     query: TableQuery,
-) -> Result<RankTable, RequestError> {
+) -> Result<RankTable> {
     let players = viewer_and_friends(viewer).await?;
     let mut entries = map_in_slices(players, |player| {
         viewer.services().core.entry_of(id, player)
@@ -77,11 +74,7 @@ async fn scores_of_friends(
     .await)
 }
 
-async fn past_daily(
-    viewer: Viewer<'_>,
-    day: Day,
-    query: TableQuery,
-) -> Result<RankTable, RequestError> {
+async fn past_daily(viewer: Viewer<'_>, day: Day, query: TableQuery) -> Result<RankTable> {
     let filter = filter(viewer, query.among).await?;
     let scores = viewer
         .services()
@@ -109,7 +102,7 @@ async fn fastest(
     mode: Mode,
     exponent: u8,
     query: TableQuery,
-) -> Result<RankTable, RequestError> {
+) -> Result<RankTable> {
     let filter = filter(viewer, query.among).await?;
     let mut sql = read_for(viewer).await?;
     let ranking = sql
@@ -122,7 +115,7 @@ async fn fastest(
     .await
 }
 
-async fn ratings(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable, RequestError> {
+async fn ratings(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable> {
     let services = viewer.services();
 
     let filter = filter(viewer, query.among).await?;
@@ -143,14 +136,15 @@ async fn read_for(viewer: Viewer<'_>) -> Result<Sql, StoreError> {
     }
 }
 
-async fn viewer_and_friends(viewer: Viewer<'_>) -> Result<Vec<PlayerId>, RequestError> {
+async fn viewer_and_friends(viewer: Viewer<'_>) -> Result<Vec<PlayerId>> {
     let friends = friends::list(viewer).await?;
     let players = friends.iter().map(|friend| friend.player);
     Ok(players.chain(viewer.player()).collect())
 }
 
-/// No table has a banned player. The bans in memory are not listed, since that would hold up moves.
-async fn filter(viewer: Viewer<'_>, among: Among) -> Result<PlayerFilter, RequestError> {
+/// Returns which players a table holds. Banned players are read from the database, since listing
+/// those in memory would hold up moves.
+async fn filter(viewer: Viewer<'_>, among: Among) -> Result<PlayerFilter> {
     if among == Among::Friends {
         return Ok(PlayerFilter::Only(viewer_and_friends(viewer).await?));
     }
@@ -159,7 +153,7 @@ async fn filter(viewer: Viewer<'_>, among: Among) -> Result<PlayerFilter, Reques
     Ok(PlayerFilter::AllBut(banned.collect()))
 }
 
-/// `all` is best first.
+/// Cuts a page out of a list that is sorted best first, and finds the viewer's own row.
 fn rank_all<T: Copy>(
     all: &[T],
     query: TableQuery,
@@ -181,13 +175,13 @@ fn rank_all<T: Copy>(
     }
 }
 
-/// `describe` gives a row's game, and its time if it has one.
+/// Makes a table whose rows are games. `describe` returns a row's game, and its time if it has one.
 async fn games_table<T>(
     viewer: Viewer<'_>,
     query: TableQuery,
     ranking: StoredRanking<T>,
     describe: impl Fn(&T) -> (GameId, Option<u64>),
-) -> Result<RankTable, RequestError> {
+) -> Result<RankTable> {
     let shown = ranking
         .top
         .iter()
@@ -252,13 +246,13 @@ pub(crate) fn page(viewer: Viewer, id: LeaderboardId, rows: Rows) -> Leaderboard
         .page(viewer.player(), id, rows, services.now())
 }
 
-/// No rows: only the viewer's own, and the number of players.
+/// Returns a page with no rows, for the viewer's own rank and the number of players.
 pub(crate) fn own_rank(viewer: Viewer, id: LeaderboardId) -> LeaderboardPage {
     page(viewer, id, Rows::NONE)
 }
 
-/// Every table, with the empty ones last. Memory does not know whether anyone has a rating, so that
-/// table counts as empty until someone has raced.
+/// Lists every table, with the empty ones last. Memory does not know whether anyone has a rating,
+/// so that table counts as empty until someone has raced.
 pub(crate) fn subjects(viewer: Viewer) -> Vec<TableSubject> {
     let today = viewer.services().now().day();
     let is_empty = |subject: &TableSubject| {
@@ -274,31 +268,8 @@ pub(crate) fn subjects(viewer: Viewer) -> Vec<TableSubject> {
     subjects
 }
 
-/// Has every server rebuild a player's entries from the games as this transaction leaves them.
-pub(super) async fn rerank(
-    transaction: &mut Transaction<'_>,
-    player: PlayerId,
-    now: Timestamp,
-) -> Result<(), StoreError> {
-    let scores = transaction.sql().scores(Some(player), now.day()).await?;
-    transaction.publish(Event::Reranked { player, scores });
-    Ok(())
-}
-
-/// Rebuilds the entries that this server's memory knows to be wrong.
-pub(super) async fn rerank_outdated(services: &Services) -> Result<(), StoreError> {
-    for player in services.core.outdated_players() {
-        // Under the write lock, no save or event can come between the reading and its use.
-        let mut transaction = services.begin().await?;
-        let now = services.now();
-        let scores = transaction.sql().scores(Some(player), now.day()).await?;
-        let _write_lock = transaction.commit_and_hold_lock().await?;
-        services.core.correct_entries(player, scores, now);
-    }
-    Ok(())
-}
-
-/// A game in memory must open while the database is away, so it does not wait long for a streak.
+/// A streak is waited for only this long, since a game in memory must open while the database is
+/// away.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
 /// Lists the days on which a player has played the daily, newest first. Returns `None` if
@@ -311,12 +282,14 @@ pub(crate) async fn daily_days(viewer: Viewer<'_>, player: PlayerId) -> Option<V
     reading.await.ok()?.ok()
 }
 
-/// As far as memory knows, to which a daily that is only started looks played.
+/// Returns the viewer's standing with the daily from memory alone. A daily that is only started
+/// then counts as played.
 pub(crate) fn known_daily_state(viewer: Viewer) -> DailyState {
     state_on(&todays_rank(viewer))
 }
 
-/// It waits for the database only if the viewer has played, and then briefly.
+/// Returns the viewer's standing with the daily. It asks the database only if they have played, and
+/// waits briefly.
 pub(crate) async fn daily_state(viewer: Viewer<'_>) -> DailyState {
     let page = todays_rank(viewer);
     match &page.own {
@@ -344,10 +317,7 @@ fn state_on(page: &LeaderboardPage) -> DailyState {
 /// The chart of a rating goes back this many races.
 const RACES_CHARTED: usize = 60;
 
-pub(crate) async fn profile(
-    viewer: Viewer<'_>,
-    player: PlayerId,
-) -> Result<PlayerStats, RequestError> {
+pub(crate) async fn profile(viewer: Viewer<'_>, player: PlayerId) -> Result<PlayerStats> {
     let services = viewer.services();
     viewer.check_player(player)?;
     let latest = Latest::of(services, player);

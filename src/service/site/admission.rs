@@ -1,16 +1,18 @@
 //! Letting connections in, holding sessions to the rate limits, and keeping a spare place for admins.
+//!
+//! Who a client is shows only after a key exchange. So a client that would be refused gets a spare
+//! place for that long, and keeps it only by logging in with an admin's key.
 
 use std::net::IpAddr;
 use std::sync::Arc;
 
 use crate::live::admission::{ConnectError, RateLimited, SparePlaceId};
 use crate::live::waker::Waker;
-use crate::model::accounts::DisconnectReason;
-use crate::model::accounts::credential::Credential;
+use crate::model::accounts::{Credential, DisconnectReason};
 use crate::model::time::Timestamp;
-use crate::service::Services;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
+use crate::service::{Result, Services};
 use crate::store::StoreError;
 use crate::text::site;
 
@@ -26,11 +28,8 @@ impl Drop for ConnectionPermit {
     }
 }
 
-/// Decides on a new connection, from its address alone.
-pub(crate) fn admit(
-    services: &Arc<Services>,
-    address: IpAddr,
-) -> Result<ConnectionPermit, RequestError> {
+/// Admits or refuses a new connection, from its address alone.
+pub(crate) fn admit(services: &Arc<Services>, address: IpAddr) -> Result<ConnectionPermit> {
     if let Some((_, ban)) = services.directory.ban_on_address(address) {
         return Err(DisconnectReason::Banned(ban).into());
     }
@@ -50,7 +49,7 @@ pub(crate) fn admit(
     }
 }
 
-/// Why a connection is refused, and whom to write to. Clients show it on one line.
+/// Says why a connection is refused and whom to write to, on one line, as clients show it.
 pub(crate) fn explain(services: &Services, refusal: &RequestError) -> String {
     let mut text = refusal.to_string().replace('\n', " ");
     if let Some(contact) = site::contact(services.settings().site()) {
@@ -59,7 +58,8 @@ pub(crate) fn explain(services: &Services, refusal: &RequestError) -> String {
     text
 }
 
-/// Counts one use against the session's address, or says when there will be room for one.
+/// Counts one use against the session's address. Past the limit, it returns the time at which there
+/// will be room.
 pub(in crate::service) fn count(
     session: &PlayerSession,
     what: RateLimited,
@@ -92,7 +92,7 @@ pub(crate) fn count_bot_move(session: &PlayerSession) -> Result<(), Timestamp> {
 pub(in crate::service) async fn try_code<T>(
     session: &PlayerSession,
     look_up: impl Future<Output = Result<Option<T>, StoreError>>,
-) -> Result<Option<T>, RequestError> {
+) -> Result<Option<T>> {
     count(session, RateLimited::WrongCode).map_err(|_| RequestError::TooManyGuesses)?;
     let found = look_up.await;
     if !matches!(found, Ok(None)) {
@@ -133,7 +133,7 @@ impl Drop for NewGamePermit {
 pub(in crate::service) fn permit_new_game(
     services: &Arc<Services>,
     address: IpAddr,
-) -> Result<NewGamePermit, RequestError> {
+) -> Result<NewGamePermit> {
     let limits = services.settings().limits();
     let mut admission = services.admission.lock();
     let counted = admission.count_new_game(address, &limits, services.now());
@@ -145,8 +145,8 @@ pub(in crate::service) fn permit_new_game(
     })
 }
 
-/// Counts something that takes a transaction against the session's player.
-pub(in crate::service) fn count_change(session: &PlayerSession) -> Result<(), RequestError> {
+/// Counts a change that takes a transaction against the session's player.
+pub(in crate::service) fn count_change(session: &PlayerSession) -> Result<()> {
     let services = session.services();
     let counted = services
         .admission
@@ -155,7 +155,8 @@ pub(in crate::service) fn count_change(session: &PlayerSession) -> Result<(), Re
     counted.map_err(|_| RequestError::TooManyChanges)
 }
 
-/// Dropping it frees the place.
+/// A place for a connection that would be refused, but may be an admin's. Dropping it frees the
+/// place.
 pub(crate) struct SparePlace {
     services: Arc<Services>,
     id: SparePlaceId,
@@ -164,7 +165,7 @@ pub(crate) struct SparePlace {
 }
 
 impl SparePlace {
-    /// `None` if the site has no admins, or too many have tried.
+    /// Takes a place, or returns `None` if the site has no admins or too many have tried.
     pub fn take(services: &Arc<Services>, address: IpAddr) -> Option<SparePlace> {
         services.settings().admins().credentials().next()?;
         let evicted = Arc::<Waker>::default();
@@ -184,7 +185,7 @@ impl SparePlace {
         })
     }
 
-    /// Says whether this is an admin's key, which now holds the place.
+    /// Holds the place if this is an admin's key, and returns true if it does.
     pub fn hold_for(&self, credential: &Credential) -> bool {
         let is_admin = self.services.settings().is_admin(credential, self.address);
         is_admin && self.services.spare_places.lock().hold(self.id)
@@ -194,7 +195,8 @@ impl SparePlace {
         self.services.spare_places.lock().is_held(self.id)
     }
 
-    /// Ends when the place has gone to a newcomer. One that is held never does.
+    /// Returns when the place has gone to a newcomer. For a place that an admin holds, it never
+    /// returns.
     pub async fn lost(&self) {
         self.evicted.woken().await;
     }

@@ -9,14 +9,15 @@ use crate::model::races::RaceFormat;
 use crate::model::time::SECOND;
 use crate::service::{ServerSettings, Services};
 
-/// A race whose countdown has just begun is over by then.
+/// A drain waits this long for races, which covers one whose countdown has just begun.
 const LONGEST_RACE_WAIT: Duration =
     Duration::from_millis((RaceFormat::STANDARD.length + 45 * SECOND) as u64);
-/// The server stays this long with no race, for a balancer to notice and for players to read.
+/// A drained server stays up this long, for a balancer to notice and for players to read the
+/// notice.
 const LINGER: Duration = Duration::from_secs(5);
 const CHECK_EVERY: Duration = Duration::from_millis(500);
 
-/// Tells the players, and lets no new race start here.
+/// Starts a drain: it tells the players, and lets no new race start on this server.
 pub(crate) fn start_drain(services: &Services) {
     if !services.is_draining() {
         tracing::info!("draining; the server stops once its races have ended and all is saved");
@@ -25,8 +26,8 @@ pub(crate) fn start_drain(services: &Services) {
     }
 }
 
-/// Ends when a drain has started, and the server can stop. It waits for the database for as long as
-/// that takes.
+/// Returns when a drain has started and the server can stop. It waits for the database for as long
+/// as that takes.
 pub(crate) async fn drained(services: &Services) {
     services.draining.cancelled().await;
     let started = Instant::now();
@@ -44,7 +45,7 @@ pub(crate) async fn drained(services: &Services) {
 /// The operator's settings as they are now.
 pub(crate) struct NewSettings {
     pub settings: ServerSettings,
-    /// The names of those that have changed, and cannot change while the server runs.
+    /// The names of the settings that have changed, but cannot change while the server runs.
     pub needing_restart: Vec<&'static str>,
 }
 
@@ -66,7 +67,8 @@ pub(crate) fn set_settings_reader(services: &Services, reader: SettingsReader) {
     services.reloads.lock().reader = Some(reader);
 }
 
-/// Returns the changed settings that need a restart. On an error, the old settings all stay.
+/// Reloads the settings, and returns the changed ones that need a restart. On an error, all the old
+/// settings stay.
 pub(crate) fn reload(services: &Services) -> Result<Vec<&'static str>, String> {
     // The lock is kept to the end, so that of two reloads the later one wins.
     let mut reloads = services.reloads.lock();

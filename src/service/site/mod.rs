@@ -76,7 +76,7 @@ pub(crate) async fn start(
     Ok(Arc::new(services))
 }
 
-/// Other servers compare it with their own.
+/// Records the fingerprint of the host key, which other servers compare with their own.
 pub(crate) fn set_host_key(services: &Services, fingerprint: String) {
     services.core.set_host_key(fingerprint);
 }
@@ -88,7 +88,7 @@ pub(crate) fn close(services: &Services) {
     services.core.close();
 }
 
-/// Ends when the server starts to shut down.
+/// Returns when the server starts to shut down.
 pub(crate) async fn closing(services: &Services) {
     services.closing.cancelled().await;
 }
@@ -97,8 +97,8 @@ pub(crate) async fn last_save_ended(services: &Services) {
     services.last_save_ended.cancelled().await;
 }
 
-/// Closes every game and saves. It goes on for as long as it makes progress, and whatever happens
-/// until `patience` ends. Call it with the workers stopped.
+/// Closes every game and saves. It keeps trying until `patience` ends, and after that for as long
+/// as it makes progress. Call it with the workers stopped.
 pub(crate) async fn save_last(
     services: &Services,
     patience: impl Future<Output = ()>,

@@ -1,11 +1,13 @@
 //! Working with the other servers of a site: answering their requests, asking who is on them, and
 //! keeping copies of the games that are watched from here.
+//!
+//! A copy of a game is read from the database at first, and again while the bus is away.
 
 use std::sync::Arc;
 
 use crate::cluster::{BusMessage, PeerReply, PeerRequest, RequestId, Subject};
 use crate::live::SessionInfo;
-use crate::model::accounts::credential::Credential;
+use crate::model::accounts::Credential;
 use crate::model::id::{PlayerId, RaceId, ServerId};
 use crate::model::play::{GameSlot, StoredGame, Topic};
 use crate::model::site::RosterEntry;
@@ -23,7 +25,8 @@ pub(in crate::service) async fn ask_all(
     services.cluster.ask(servers, request).await
 }
 
-/// A request that fails gets no reply, so the other server waits for the next save.
+/// Answers another server's request. If that fails there is no reply, and the other server waits
+/// for the next save.
 pub(in crate::service) async fn answer(
     services: &Services,
     asker: ServerId,
@@ -64,7 +67,8 @@ async fn release(services: &Services, player: PlayerId, slot: GameSlot) -> Resul
     saving::save_players(services, &[player]).await
 }
 
-/// A visitor is stored only if they have a game open.
+/// Saves the player of a credential, for a server that is looking for them. A visitor is stored
+/// only if they have a game open.
 async fn store_player(services: &Services, credential: &Credential) -> Result<(), StoreError> {
     let Some(player) = services.core.online_with(credential) else {
         return Ok(());
@@ -75,7 +79,8 @@ async fn store_player(services: &Services, credential: &Credential) -> Result<()
     saving::save_players(services, &[player]).await
 }
 
-/// Of the watched players whose games are read in one round. Each takes a query.
+/// The games of at most this many watched players are read in one round, since each player takes a
+/// query.
 const MAX_PLAYERS_READ: usize = 100;
 
 pub(in crate::service) async fn read_of_player(
@@ -87,7 +92,7 @@ pub(in crate::service) async fn read_of_player(
     Ok(())
 }
 
-/// Reads the followed games as they were last saved, if some server is not heard on the bus.
+/// Reads the watched games as they were last saved, if some server is not heard on the bus.
 pub(in crate::service) async fn read_if_unheard(services: &Services) -> Result<(), StoreError> {
     let mut races: Vec<RaceId> = Vec::new();
     let mut players = Vec::new();
@@ -118,13 +123,13 @@ fn put_stored(services: &Services, games: Vec<StoredGame>) {
 }
 
 pub(crate) struct Roster {
-    /// Longest first.
+    /// The sessions, with the longest first.
     pub playing: Vec<RosterEntry>,
-    /// False if a server has not replied.
+    /// This is false if a server has not replied.
     pub is_whole: bool,
 }
 
-/// On all servers.
+/// Lists the sessions that are playing, on all servers.
 pub(crate) async fn everyone(admin: &Admin) -> Roster {
     let services = admin.services();
     let mut playing = playing_here(services).await;

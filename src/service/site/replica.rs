@@ -55,7 +55,8 @@ impl Replica for Services {
     }
 }
 
-/// `sql` must be a snapshot that has not been read yet, so that it is later than memory's inventory.
+/// Reads all that memory keeps of the site. `sql` must be a snapshot that has not been read yet, so
+/// that it is later than the inventory of memory.
 async fn read_site(services: &Services, sql: &mut Sql) -> Result<StoredSite, StoreError> {
     let now = services.now();
     let before = services.core.inventory();

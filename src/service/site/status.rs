@@ -9,7 +9,7 @@ use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
 use super::control;
-use crate::model::accounts::preferences::AnimationDetail;
+use crate::model::accounts::AnimationDetail;
 use crate::model::time::{Millis, SECOND};
 use crate::service::Services;
 use crate::service::error::RequestError;
@@ -28,7 +28,7 @@ pub(crate) struct Status {
     pub players: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pinned: Option<String>,
-    /// `open` or `members`.
+    /// This is `open` or `members`.
     pub access: &'static str,
     /// Why the last reload failed. The settings from before it are in force.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -89,8 +89,9 @@ pub(crate) fn health_problem(services: &Services) -> Option<HealthProblem> {
         .then_some(HealthProblem::CannotSave)
 }
 
-/// Why a balancer should send no new player here, if there is a reason. A failing database is not
-/// one, since it fails every server, and players must still reach the games that are in memory.
+/// Returns why a balancer should send no new player here, if there is a reason. A failing database
+/// is not one, since it fails every server, and players must still reach the games that are in
+/// memory.
 pub(crate) fn readiness_problem(services: &Services) -> Option<HealthProblem> {
     if services.is_closing() {
         return Some(HealthProblem::ShuttingDown);
@@ -98,7 +99,7 @@ pub(crate) fn readiness_problem(services: &Services) -> Option<HealthProblem> {
     services.is_draining().then_some(HealthProblem::Draining)
 }
 
-/// Every metric, in the OpenMetrics text format.
+/// Returns every metric, in the OpenMetrics text format.
 pub(crate) fn metrics_text(services: &Services) -> String {
     let status = status(services);
     let playing_here = services.health().sessions_playing;
@@ -181,7 +182,7 @@ impl Metrics {
         }
     }
 
-    /// Counts it if a limit or an outage caused it.
+    /// Counts an error as a refusal, if a limit or an outage caused it.
     pub fn count_error(&self, error: &RequestError) {
         if let Some(reason) = error.metric_label() {
             self.count_refusal(reason);
@@ -192,7 +193,7 @@ impl Metrics {
         self.count_refusal_with(reason, None);
     }
 
-    /// `detail` goes only into the log.
+    /// Counts a refusal. `detail` goes only into the log.
     pub fn count_refusal_with(&self, reason: &'static str, detail: Option<&str>) {
         let so_far = self.refusals.get_or_create(&[("reason", reason)]).inc() + 1;
         // A flood of refusals must not become a flood of log lines.

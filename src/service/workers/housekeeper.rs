@@ -1,4 +1,4 @@
-//! Does whatever falls due with time.
+//! The periodic chores: ending what has expired, and closing what dead servers left open.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,15 +6,16 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
+use crate::service::Services;
 use crate::service::moderation::bans;
 use crate::service::play::saving;
 use crate::service::races::advance;
-use crate::service::{Services, rankings};
+use crate::service::rankings::places;
 use crate::store::StoreError;
 
 const PERIOD: Duration = Duration::from_millis(250);
 
-/// Does what needs no database, so that no outage can hold it up.
+/// Does the chores that need no database, so that no outage can hold them up.
 pub(super) async fn tend_memory(services: Arc<Services>) {
     let mut swept_at = services.now();
     let mut has_warned_of_time = false;
@@ -28,7 +29,7 @@ pub(super) async fn tend_memory(services: Arc<Services>) {
             }
         }
 
-        let system_ahead_by = services.clock.follow_system_time();
+        let system_ahead_by = services.clock.adjust_to_system_time();
         let is_time_wrong = system_ahead_by.abs() >= MINUTE;
         if is_time_wrong && !has_warned_of_time {
             warn_of_wrong_time(system_ahead_by);
@@ -46,13 +47,13 @@ pub(super) async fn tend_memory(services: Arc<Services>) {
     }
 }
 
-/// Each of these chores goes ahead whether or not the one before has failed.
+/// Does the chores that need the database. Each goes ahead even if the one before has failed.
 pub(super) async fn tend_database(services: Arc<Services>) {
     let mut swept_at = services.now();
     let mut may_have_abandoned_games = true;
     loop {
         sleep(PERIOD).await;
-        log_failure(rankings::rerank_outdated(&services).await);
+        log_failure(places::rerank_outdated(&services).await);
         let now = services.now();
         if let Some(has_lost_server) = services.core.take_loss_of_server(now)
             && (has_lost_server || may_have_abandoned_games)
@@ -77,7 +78,7 @@ fn warn_of_wrong_time(system_ahead_by: Millis) {
     );
 }
 
-/// All of this is tried again, and the saver already reports an outage.
+/// Logs a failed chore quietly, since it is tried again and the saver already reports an outage.
 fn log_failure(result: Result<(), StoreError>) {
     if let Err(error) = result {
         tracing::debug!(%error, "housekeeping failed");

@@ -17,7 +17,7 @@ use super::races::{advance, offers};
 use super::rankings::places;
 use crate::live::Chore;
 
-/// Dropping the set stops them all.
+/// Starts every worker. Dropping the set stops them all.
 pub(crate) fn spawn(services: &Arc<Services>) -> JoinSet<()> {
     let mut workers = JoinSet::new();
     workers.spawn(save(services.clone()));
@@ -156,7 +156,7 @@ async fn measure_load(services: Arc<Services>) {
         sleep(MEASURE_LOAD_EVERY).await;
         let available = started.elapsed() * runtime.num_workers() as u32;
         let share = (busy_time(&runtime) - busy_before).div_duration_f64(available);
-        // A moving average, so that one busy moment sheds nothing for long.
+        // This is a moving average, so that one busy moment sheds nothing for long.
         load = (load + 2.0 * share.min(1.0)) / 3.0;
         services.load_shedder.set_load(load);
     }

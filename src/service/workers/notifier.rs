@@ -12,15 +12,17 @@ use crate::live::{Chore, Round};
 use crate::model::play::Topic;
 use crate::service::Services;
 
-/// After waking this many watchers it lets other tasks run, so that keys do not queue behind them.
+/// After waking this many watchers, the notifier lets other tasks run, so that keys do not queue
+/// behind them.
 const WOKEN_AT_ONCE: usize = 8;
 /// This many screens are woken for a list in each tick of the timer, which is about a millisecond.
 const WOKEN_PER_TICK: usize = 16;
 const NEXT_TICK: Duration = Duration::from_micros(1);
-/// A crowd rests this long for each of its sessions between two frames. However many watch one
-/// game, they thus take a bounded share of the server, and leave the rest its animation.
+/// A crowded topic pauses this long for each of its sessions between two frames. However many watch
+/// one game, they thus take a bounded share of the server.
 const REST_PER_WATCHER: Duration = Duration::from_micros(300);
-/// A large race rests this long for each runner. Runners also get a frame with each of their moves.
+/// A large race pauses this long for each runner between two frames. Runners also get a frame with
+/// each of their own moves.
 const REST_PER_RUNNER: Duration = Duration::from_millis(3);
 const MAX_SMALL_RACE: usize = 12;
 const LONGEST_REST_IN_RACE: Duration = Duration::from_secs(1);
@@ -40,7 +42,7 @@ pub(super) async fn run(services: Arc<Services>) {
     }
 }
 
-/// Runs rounds for one topic, with a rest after each, until all its subscribers are up to date.
+/// Wakes one topic's subscribers in rounds, with a pause after each, until all are up to date.
 async fn serve(services: &Services, topic: Topic) {
     let limit = if topic.is_list() {
         WOKEN_PER_TICK

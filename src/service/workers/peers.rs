@@ -1,4 +1,4 @@
-//! The tasks that talk to the other servers. On one server they wait for ever.
+//! The tasks that talk to the other servers. On a site of one server, they stay idle.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +16,8 @@ use crate::service::{Services, map_in_slices};
 const MAX_REQUESTS_AT_ONCE: usize = 1024;
 /// Moves that come closer together than this share their messages.
 const SEND_GAP: Duration = Duration::from_millis(10);
-/// A server that has died is unheard for less time than this before its lease expires.
+/// Silent servers are warned of after this many seconds. A server that has died loses its lease
+/// sooner, and so causes no warning.
 const WARN_AFTER_SECONDS_UNHEARD: u32 = 15;
 
 pub(super) async fn sync_with_database(services: Arc<Services>) {
@@ -107,7 +108,8 @@ pub(super) async fn send_presence(services: Arc<Services>) {
     }
 }
 
-/// It may wait for the database or for replies, so it is apart from the presence.
+/// Fetches the other servers' games. It may wait for the database or for replies, so it does not
+/// share a task with the presence.
 pub(super) async fn fetch(services: Arc<Services>) {
     services.cluster.wait_until_shared().await;
     let mut seconds = each_second();

@@ -2,12 +2,12 @@
 
 pub(super) mod names;
 
-use super::value::{Row, values};
+use super::value::{FromRow, Row, rows_of, values};
 use super::{Result, Sql};
-use crate::model::accounts::credential::{Credential, LinkedCredential, SecretCode};
-use crate::model::accounts::name::{Name, NameSkeleton};
-use crate::model::accounts::preferences::Preferences;
-use crate::model::accounts::{NameLock, PlayerSettings, Profile};
+use crate::model::accounts::{
+    Credential, LinkedCredential, Name, NameLock, NameSkeleton, PlayerSettings, Preferences,
+    Profile, SecretCode,
+};
 use crate::model::id::{GameId, IdMap, IdSet, PlayerId, RaceId};
 use crate::model::listing::AbsentGuest;
 use crate::model::play::{Epoch, NewPlayer, SettingsChange};
@@ -21,33 +21,28 @@ pub(crate) enum RegistrationOutcome {
     CredentialTaken(PlayerId),
 }
 
-fn read_profile(row: &mut Row) -> Result<(PlayerId, Profile)> {
-    Ok((
-        row.get()?,
-        Profile {
-            name: row.get()?,
-            private: row.get()?,
-        },
-    ))
+rows_of! {
+    Profile { name, private }
+    PlayerSettings { preferences, last_game }
+    AbsentGuest { player, games }
+    LinkedCredential { credential, added_at }
+}
+
+impl FromRow for Preferences {
+    fn read(row: &mut Row) -> Result<Preferences> {
+        Ok(Preferences::from_json(&row.get::<String>()?))
+    }
 }
 
 impl Sql {
     pub async fn profiles(&mut self) -> Result<Vec<(PlayerId, Profile)>> {
-        self.rows(
-            "SELECT id, name, private FROM players",
-            values![],
-            read_profile,
-        )
-        .await
+        self.all("SELECT id, name, private FROM players", values![])
+            .await
     }
 
     pub async fn profile(&mut self, player: PlayerId) -> Result<Option<Profile>> {
-        let text = "SELECT id, name, private FROM players WHERE id = ?";
-        Ok(self
-            .rows(text, values![player], read_profile)
-            .await?
-            .pop()
-            .map(|(_, profile)| profile))
+        let text = "SELECT name, private FROM players WHERE id = ?";
+        self.one(text, values![player]).await
     }
 
     pub async fn player_with(
@@ -56,25 +51,23 @@ impl Sql {
     ) -> Result<Option<(PlayerId, Profile, PlayerSettings)>> {
         let text = "SELECT id, name, private, preferences, last_game
                     FROM credentials JOIN players ON id = player WHERE credential = ?";
-        let found = self.rows(text, values![&*credential.0], |row| {
-            let (id, profile) = read_profile(row)?;
-            Ok((id, profile, read_settings(row)?))
-        });
-        Ok(found.await?.pop())
+        let found = self.one(text, values![credential]).await?;
+        Ok(found.map(|(id, (profile, settings))| (id, profile, settings)))
     }
 
-    /// The players whose names look like this: at most one for each form.
+    /// Lists the players whose names look like this one. There is at most one for each of its two
+    /// forms.
     pub async fn players_with_skeleton(
         &mut self,
         skeleton: &NameSkeleton,
     ) -> Result<Vec<PlayerId>> {
         let text = "SELECT id FROM players WHERE upper_form = ? OR lower_form = ?";
-        self.column(text, values![&*skeleton.upper, &*skeleton.lower])
+        self.all(text, values![&*skeleton.upper, &*skeleton.lower])
             .await
     }
 
-    /// Stores new players in a few statements, however many they are, and gives an outcome for each,
-    /// in order. Trying again after an answer was lost is harmless.
+    /// Stores new players in a few statements, however many they are, and returns an outcome for
+    /// each, in order. It is safe to call this again if its answer was lost.
     pub async fn register_players(
         &mut self,
         players: &[NewPlayer],
@@ -99,11 +92,11 @@ impl Sql {
                         preferences, last_game, seen_at) {rows} ON CONFLICT DO NOTHING";
         self.run_many(text, players.iter().map(player_row).collect())
             .await?;
-        let key_row = |new: &NewPlayer| values![&*new.credential.0, new.id, now];
+        let key_row = |new: &NewPlayer| values![&new.credential, new.id, now];
         let text = "INSERT INTO credentials (credential, player, added_at)
                     SELECT * FROM ({rows}) AS v
                     WHERE EXISTS (SELECT 1 FROM players WHERE id = v.column2) ON CONFLICT DO NOTHING";
-        let added = self.run_many(text, players.iter().map(key_row).collect());
+        let added = self.change_many(text, players.iter().map(key_row).collect());
         if added.await? == players.len() as u64 {
             return Ok(vec![RegistrationOutcome::Done; players.len()]);
         }
@@ -127,22 +120,21 @@ impl Sql {
 
     pub async fn owner_of(&mut self, credential: &Credential) -> Result<Option<PlayerId>> {
         let text = "SELECT player FROM credentials WHERE credential = ?";
-        self.value(text, values![&*credential.0]).await
+        self.one(text, values![credential]).await
     }
 
-    /// Every credential of these players.
+    /// Lists every credential of these players.
     pub async fn credentials_of(
         &mut self,
         players: &[PlayerId],
     ) -> Result<Vec<(PlayerId, Credential)>> {
         let text = "SELECT player, credential FROM credentials WHERE player = ANY(?)";
-        self.rows(text, values![players], |row| Ok((row.get()?, row.get()?)))
-            .await
+        self.all(text, values![players]).await
     }
 
     pub async fn name_lock(&mut self, player: PlayerId) -> Result<NameLock> {
         let text = "SELECT name_locked FROM players WHERE id = ?";
-        let lock = self.value(text, values![player]).await?;
+        let lock = self.one(text, values![player]).await?;
         Ok(lock.unwrap_or(NameLock::Unlocked))
     }
 
@@ -161,12 +153,12 @@ impl Sql {
             .await
     }
 
-    /// When the player last came to play or changed a setting, or else last scored if that is later.
+    /// Returns when the player last came to play, changed a setting or scored.
     pub async fn last_seen(&mut self, player: PlayerId) -> Result<Option<Timestamp>> {
         let text = "SELECT seen_at FROM players WHERE id = ?
                     UNION ALL SELECT scored_at FROM current_games WHERE player = ? AND score > 0
                     ORDER BY 1 DESC LIMIT 1";
-        self.value(text, values![player, player]).await
+        self.one(text, values![player, player]).await
     }
 
     pub async fn set_private(&mut self, player: PlayerId, private: bool) -> Result<()> {
@@ -177,10 +169,10 @@ impl Sql {
         .await
     }
 
-    /// Every row that refers to them goes with them, and so does a race that has no other entrant left.
+    /// Deletes a player, every row that refers to them, and any race that has no other entrant.
     pub async fn delete_player(&mut self, player: PlayerId) -> Result<()> {
         let text = "SELECT race FROM entrants WHERE player = ?";
-        let entered: Vec<RaceId> = self.column(text, values![player]).await?;
+        let entered: Vec<RaceId> = self.all(text, values![player]).await?;
         // The lock keeps another server from writing a race with this player still in it.
         let text = format!(
             "SELECT id FROM races WHERE id = ANY(?) AND settled = 0 ORDER BY id {}",
@@ -197,8 +189,8 @@ impl Sql {
         self.run(text, values![&*entered]).await
     }
 
-    /// Players with no key who are not members, have no game open, and have neither been seen nor
-    /// scored since `before`.
+    /// Lists the players with no key who are not members, have no game open, and have neither been
+    /// seen nor scored since `before`.
     pub async fn guests_unseen_since(&mut self, before: Timestamp) -> Result<Vec<AbsentGuest>> {
         let text = "SELECT id, (SELECT COUNT(*) FROM games WHERE player = players.id) FROM players
                     WHERE seen_at < ? AND NOT EXISTS
@@ -211,29 +203,17 @@ impl Sql {
                         (SELECT 1 FROM current_games
                          WHERE player = players.id AND (scored_at >= ? OR server <> 0))
                     ORDER BY seen_at";
-        self.rows(text, values![before, before], |row| {
-            Ok(AbsentGuest {
-                player: row.get()?,
-                games: row.get()?,
-            })
-        })
-        .await
+        self.all(text, values![before, before]).await
     }
 
-    /// Oldest first.
+    /// Lists a player's credentials, oldest first.
     pub async fn credentials(&mut self, player: PlayerId) -> Result<Vec<LinkedCredential>> {
         let text = "SELECT credential, added_at FROM credentials
                     WHERE player = ? ORDER BY added_at, credential";
-        self.rows(text, values![player], |row| {
-            Ok(LinkedCredential {
-                credential: row.get()?,
-                added_at: row.get()?,
-            })
-        })
-        .await
+        self.all(text, values![player]).await
     }
 
-    /// False if the credential has a player already.
+    /// Gives a credential to a player. Returns false if it belongs to a player already.
     pub async fn add_credential(
         &mut self,
         player: PlayerId,
@@ -242,7 +222,7 @@ impl Sql {
     ) -> Result<bool> {
         let text = "INSERT INTO credentials (credential, player, added_at) VALUES (?, ?, ?)
                     ON CONFLICT DO NOTHING";
-        let added = self.change(text, values![&*credential.0, player, now]);
+        let added = self.change(text, values![credential, player, now]);
         Ok(added.await? > 0)
     }
 
@@ -253,12 +233,12 @@ impl Sql {
     ) -> Result<()> {
         self.run(
             "DELETE FROM credentials WHERE player = ? AND credential = ?",
-            values![player, &*credential.0],
+            values![player, credential],
         )
         .await
     }
 
-    /// A player has one code at a time.
+    /// Stores a link code in place of any earlier one, since a player has one code at a time.
     pub async fn put_link_code(
         &mut self,
         player: PlayerId,
@@ -278,21 +258,21 @@ impl Sql {
         now: Timestamp,
     ) -> Result<Option<PlayerId>> {
         let text = "SELECT player FROM link_codes WHERE code_hash = ? AND expires_at > ?";
-        self.value(text, values![code.hash(), now]).await
+        self.one(text, values![code.hash(), now]).await
     }
 
-    /// Uses a code up, and gives the player who made it.
+    /// Deletes a link code, and returns the player who made it.
     pub async fn take_link_code(
         &mut self,
         code: &SecretCode,
         now: Timestamp,
     ) -> Result<Option<PlayerId>> {
         let text = "DELETE FROM link_codes WHERE code_hash = ? AND expires_at > ? RETURNING player";
-        self.value(text, values![code.hash(), now]).await
+        self.one(text, values![code.hash(), now]).await
     }
 
-    /// Moves all that `joiner` has to `host`, and deletes the joiner.
-    /// Gives the games that turned out to be second attempts.
+    /// Moves all that `joiner` has to `host`, and deletes the joiner. Returns the games that turned
+    /// out to be second attempts at a daily or a race.
     pub async fn merge_players(
         &mut self,
         joiner: PlayerId,
@@ -300,7 +280,7 @@ impl Sql {
         now: Timestamp,
     ) -> Result<Vec<GameId>> {
         let text = "SELECT id FROM current_games WHERE player IN (?, ?) AND server <> 0";
-        let open: Vec<GameId> = self.column(text, values![joiner, host]).await?;
+        let open: Vec<GameId> = self.all(text, values![joiner, host]).await?;
         self.close_games(&open).await?;
         self.end_games_of(joiner).await?;
         let repeats = "UPDATE games SET standing = 2, ended = 1, epoch = epoch + ?
@@ -313,7 +293,7 @@ impl Sql {
                              < (games.moves = 0, games.started_at, games.id))
                        RETURNING id";
         let repeats: Vec<GameId> = self
-            .column(repeats, values![Epoch::STEP, joiner, host, joiner, host])
+            .all(repeats, values![Epoch::STEP, joiner, host, joiner, host])
             .await?;
         for player in [joiner, host] {
             for (race, game) in self.removed_runs_of(player).await? {
@@ -328,8 +308,7 @@ impl Sql {
         self.merge_ratings(joiner, host).await?;
         self.merge_results(joiner, host).await?;
         self.merge_times(joiner, host).await?;
-        self.merge_follows(joiner, host).await?;
-        self.merge_blocks(joiner, host).await?;
+        self.merge_follows_and_blocks(joiner, host).await?;
         self.merge_news(joiner, host).await?;
         self.merge_puzzles(joiner, host).await?;
         self.merge_names(joiner, host, now).await?;
@@ -343,31 +322,18 @@ impl Sql {
         self.delete_player(joiner).await?;
         Ok(repeats)
     }
-}
 
-/// Reads the columns `preferences, last_game`.
-pub(super) fn read_settings(row: &mut Row) -> Result<PlayerSettings> {
-    Ok(PlayerSettings {
-        preferences: Preferences::from_json(&row.get::<String>()?),
-        last_game: row.nonzero(GameId)?,
-    })
-}
-
-impl Sql {
     pub async fn settings_of(
         &mut self,
         players: &[PlayerId],
     ) -> Result<Vec<(PlayerId, PlayerSettings)>> {
         let text = "SELECT id, preferences, last_game FROM players WHERE id = ANY(?)";
-        self.rows(text, values![players], |row| {
-            Ok((row.get()?, read_settings(row)?))
-        })
-        .await
+        self.all(text, values![players]).await
     }
 
-    /// Writes only what has changed, and when and where the players were seen. Gives each
-    /// player, with their settings as they now are if any changed. A player whose row another
-    /// server is writing is left out, and not waited for.
+    /// Writes the settings that have changed, and when and where each player was seen. Returns each
+    /// player, with their new settings if any changed. A player whose row another server has locked
+    /// is skipped.
     pub async fn save_settings(
         &mut self,
         changes: &[SettingsChange],
@@ -385,7 +351,7 @@ impl Sql {
             self.for_update_unless_locked()
         );
         let stored = self.rows(&text, values![now, &*players], |row| {
-            Ok((row.get()?, row.get::<String>()?, row.nonzero(GameId)?))
+            Ok((row.get()?, row.get::<String>()?, row.get()?))
         });
         let mut rows = Vec::new();
         let mut saved = Vec::new();
@@ -404,7 +370,7 @@ impl Sql {
                 last_game,
             };
             saved.push((player, Some(settings)));
-            rows.push(values![player, json, last_game.map_or(0, |game| game.0)]);
+            rows.push(values![player, json, last_game]);
         }
         let text = "UPDATE players SET preferences = v.column2, last_game = v.column3
                     FROM ({rows}) AS v WHERE id = v.column1";

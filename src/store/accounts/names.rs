@@ -1,43 +1,41 @@
 //! The names that players have had, and those that an admin has taken from them.
+//!
+//! A name that an admin has taken is stored only as a hash, since it outlives a player who asks to
+//! be forgotten.
 
-use crate::model::accounts::name::{Name, NameSkeleton};
-use crate::model::accounts::{FormerName, NameLock};
+use crate::model::accounts::{FormerName, Name, NameLock, NameSkeleton};
 use crate::model::id::PlayerId;
 use crate::model::time::{DAY, Millis, Timestamp};
-use crate::store::value::values;
+use crate::store::value::{rows_of, values};
 use crate::store::{Result, Sql};
 
-/// Of each player's, this many latest are kept.
+/// This many former names are kept for each player.
 const MAX_KEPT: usize = 20;
-/// For this long nobody else can take a name, and links that have it lead to its last owner.
+/// For this long after a rename, nobody else can take the old name, and links with it still work.
 const HELD_FOR: Millis = 30 * DAY;
 const LATEST_FIRST: &str = "ORDER BY ended_at DESC, name";
 
+rows_of! { FormerName { name, until } }
+
 impl Sql {
-    /// Latest first. A name that the player has taken again is left out.
+    /// Lists a player's former names, latest first. A name that they have taken again is left out.
     pub async fn former_names(&mut self, player: PlayerId) -> Result<Vec<FormerName>> {
         let text = format!(
             "SELECT name, ended_at FROM former_names
              WHERE player = ? AND name NOT IN (SELECT name FROM players WHERE id = ?) {LATEST_FIRST}"
         );
-        self.rows(&text, values![player, player], |row| {
-            Ok(FormerName {
-                name: row.get()?,
-                until: row.get()?,
-            })
-        })
-        .await
+        self.all(&text, values![player, player]).await
     }
 
-    /// Whoever gave this name up last.
+    /// Returns the player who last gave this name up.
     pub async fn former_owner_of(&mut self, name: &str) -> Result<Option<PlayerId>> {
         let text = format!(
             "SELECT player FROM former_names WHERE lower(name) = lower(?) {LATEST_FIRST} LIMIT 1"
         );
-        self.value(&text, values![name]).await
+        self.one(&text, values![name]).await
     }
 
-    /// The player for whom a name that looks like this one is held.
+    /// Returns the player for whom a name that looks like this one is held.
     pub async fn holder_of(&mut self, name: &str, now: Timestamp) -> Result<Option<PlayerId>> {
         let NameSkeleton { upper, lower } = NameSkeleton::of(name);
         // A migration cannot work out a skeleton, so the names that it found are in small letters.
@@ -46,7 +44,7 @@ impl Sql {
              WHERE (upper_form = ? OR lower_form IN (?, lower(?)))
                  AND lower_form <> '' AND ended_at > ? {LATEST_FIRST} LIMIT 1"
         );
-        self.value(&text, values![upper, lower, name, now - HELD_FOR])
+        self.one(&text, values![upper, lower, name, now - HELD_FOR])
             .await
     }
 
@@ -56,12 +54,7 @@ impl Sql {
     }
 
     /// Adds the present name of `from` to the former names of `to`, who may be the same player.
-    pub(in crate::store) async fn keep_name(
-        &mut self,
-        from: PlayerId,
-        to: PlayerId,
-        now: Timestamp,
-    ) -> Result<()> {
+    pub async fn keep_name(&mut self, from: PlayerId, to: PlayerId, now: Timestamp) -> Result<()> {
         let text = "INSERT INTO former_names (player, name, ended_at, upper_form, lower_form)
                     SELECT ?, name, ?, upper_form, lower_form FROM players WHERE id = ?
                     ON CONFLICT (player, name) DO UPDATE SET ended_at = excluded.ended_at,
@@ -74,7 +67,7 @@ impl Sql {
         self.run(&text, values![to, to, MAX_KEPT]).await
     }
 
-    pub(in crate::store) async fn merge_names(
+    pub async fn merge_names(
         &mut self,
         joiner: PlayerId,
         host: PlayerId,
@@ -92,11 +85,12 @@ impl Sql {
     pub async fn is_name_retired(&mut self, name: &Name) -> Result<bool> {
         let [upper, lower] = name.skeleton().hashes();
         let text = "SELECT player FROM retired_names WHERE form_hash IN (?, ?)";
-        let owner: Option<PlayerId> = self.value(text, values![upper, lower]).await?;
+        let owner: Option<PlayerId> = self.one(text, values![upper, lower]).await?;
         Ok(owner.is_some())
     }
 
-    /// `lock` is the one that the player had with this name.
+    /// Records that an admin has taken a name from a player. `lock` is the lock that they had with
+    /// it.
     pub async fn retire_name(
         &mut self,
         name: &Name,
@@ -111,7 +105,7 @@ impl Sql {
         Ok(())
     }
 
-    /// `None` unless this name has been taken from this player.
+    /// Returns the lock that a player had when this name was taken from them, if it ever was.
     pub async fn lock_when_retired(
         &mut self,
         name: &Name,
@@ -119,7 +113,7 @@ impl Sql {
     ) -> Result<Option<NameLock>> {
         let [upper, lower] = name.skeleton().hashes();
         let text = "SELECT was_locked FROM retired_names WHERE form_hash IN (?, ?) AND player = ?";
-        self.value(text, values![upper, lower, player]).await
+        self.one(text, values![upper, lower, player]).await
     }
 
     pub async fn free_name(&mut self, name: &Name) -> Result<()> {

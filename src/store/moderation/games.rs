@@ -1,19 +1,21 @@
 //! Games that an admin has taken off the leaderboards, and the places that erased players keep in
 //! past dailies and races.
+//!
+//! A race's results are always worked out again from the first results and the games that are
+//! removed now, so removals can be undone in any order.
 
 use crate::game::{Board, Game};
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::play::{ErasedPlace, GameRecord, GameSlot, RankStatus};
-use crate::model::races::standings::Runner;
-use crate::model::races::{Race, RaceResult, without};
+use crate::model::races::{Race, RaceResult, Runner, without};
 use crate::model::rankings::{LeaderboardEntry, Placing};
 use crate::model::time::{Day, Timestamp};
-use crate::store::play::read_slot;
+use crate::store::play::OF_RACE;
 use crate::store::races::results::ResultsTable;
-use crate::store::value::{Value, values};
+use crate::store::value::{Value, rows_of, values};
 use crate::store::{LockKey, Result, Sql, StoreError};
 
-/// What can be said of a game even if its board or its moves are damaged.
+/// The columns of a game that can be read even if its board or its moves are damaged.
 #[derive(Clone, Copy)]
 pub(crate) struct ModeratedGame {
     pub id: GameId,
@@ -23,23 +25,19 @@ pub(crate) struct ModeratedGame {
     pub status: RankStatus,
 }
 
+rows_of! {
+    ModeratedGame { id, player, slot, score, status }
+    ErasedPlace { game, slot, started_at, score, is_removed }
+}
+
 impl Sql {
     pub async fn moderated_game(&mut self, id: GameId) -> Result<Option<ModeratedGame>> {
-        let text = "SELECT player, kind, event, mode, score, standing FROM current_games
+        let text = "SELECT id, player, kind, event, mode, score, standing FROM current_games
                     WHERE id = ?";
-        let found = self.rows(text, values![id], |row| {
-            Ok(ModeratedGame {
-                id,
-                player: row.get()?,
-                slot: read_slot(row)?,
-                score: row.get()?,
-                status: RankStatus::from_number(row.get()?).ok_or(StoreError::NewerGame)?,
-            })
-        });
-        Ok(found.await?.pop())
+        self.one(text, values![id]).await
     }
 
-    /// Of those of these games that are stored.
+    /// Returns the rank status of each of these games that is stored.
     pub async fn rank_statuses(&mut self, games: &[GameId]) -> Result<Vec<(GameId, RankStatus)>> {
         let text = "SELECT id, standing FROM games WHERE id = ANY(?)";
         let found = self.rows(text, values![games], |row| {
@@ -54,12 +52,12 @@ impl Sql {
         self.set_rank_status(game, RankStatus::Removed).await
     }
 
-    /// Gives the status that the game has again.
+    /// Undoes the removal of a game, and returns the status that it has again.
     pub async fn restore_game(&mut self, game: &ModeratedGame) -> Result<RankStatus> {
         let mut status = RankStatus::Ranked;
         if let Some(race) = game.slot.kind.race() {
             let text = "SELECT lane FROM entrants WHERE race = ? AND player = ?";
-            let lane: Option<i64> = self.value(text, values![race, game.player]).await?;
+            let lane: Option<i64> = self.one(text, values![race, game.player]).await?;
             if lane.is_none() {
                 status = RankStatus::Challenge;
             }
@@ -97,20 +95,18 @@ impl Sql {
         self.apply_removals(race).await
     }
 
-    /// A player's games that have been taken out of a race's results.
+    /// Lists a player's games that have been taken out of a race's results.
     pub async fn removed_runs_of(&mut self, player: PlayerId) -> Result<Vec<(RaceId, GameId)>> {
         let text = "SELECT race, game FROM first_results WHERE player = ? AND NOT EXISTS (
                         SELECT 1 FROM results
                         WHERE results.race = first_results.race AND results.player = ?)
                     ORDER BY race";
-        self.rows(text, values![player, player], |row| {
-            Ok((row.get()?, row.get()?))
-        })
-        .await
+        self.all(text, values![player, player]).await
     }
 
-    /// Call it before a removed game loses its mark, by being deleted or becoming a second attempt.
-    /// Otherwise the next change to the race would undo what the removal did for the others.
+    /// Takes a removed game out of a race's original results too. Call it before that game is
+    /// deleted or becomes a second attempt, or the next change to the race would undo the removal's
+    /// effect on the others.
     pub async fn make_removal_final(&mut self, race: RaceId, game: GameId) -> Result<()> {
         self.lock(LockKey::Race(race)).await?;
         let first = self.results_in(ResultsTable::First, race).await?;
@@ -120,11 +116,9 @@ impl Sql {
     }
 
     /// Brings a race's results and its runners' ratings into line with the games that are removed.
-    pub(in crate::store) async fn apply_removals(&mut self, race: RaceId) -> Result<()> {
-        // The two `<>` terms match the partial index `games_one_attempt`.
-        let text = "SELECT id FROM games WHERE kind = 'race' AND event = ?
-                    AND event <> 0 AND standing <> 2 AND standing = 3";
-        let removed: Vec<GameId> = self.column(text, values![race]).await?;
+    pub async fn apply_removals(&mut self, race: RaceId) -> Result<()> {
+        let text = &format!("SELECT id FROM games WHERE {OF_RACE} AND standing = 3");
+        let removed: Vec<GameId> = self.all(text, values![race]).await?;
         let mut current = self.results_of(race).await?;
         let mut first = self.results_in(ResultsTable::First, race).await?;
         let has_changed_before = !first.is_empty();
@@ -141,7 +135,8 @@ impl Sql {
                 .await?;
         }
 
-        // Ratings are locked in this order. At most one of the two lists has changes of rating.
+        // Ratings are locked in the order of their players. At most one of the two lists has
+        // changes of rating.
         current.sort_by_key(|result| result.player);
         wanted.sort_by_key(|result| result.player);
         for result in &current {
@@ -165,7 +160,7 @@ impl Sql {
 const COLUMNS: &str = "game, kind, event, started_at, score, scored_at, moves, board";
 
 impl Sql {
-    /// Newest first.
+    /// Lists the places that erased players hold, newest first.
     pub async fn erased_places(&mut self, limit: usize) -> Result<Vec<ErasedPlace>> {
         self.erased_places_by(
             "ORDER BY started_at DESC, game DESC LIMIT ?",
@@ -174,7 +169,7 @@ impl Sql {
         .await
     }
 
-    /// Nobody else can change it until this transaction ends.
+    /// Reads an erased player's place, and locks it until this transaction ends.
     pub async fn lock_erased_place(&mut self, game: GameId) -> Result<Option<ErasedPlace>> {
         let choice = format!("WHERE game = ? {}", self.for_update());
         Ok(self.erased_places_by(&choice, values![game]).await?.pop())
@@ -189,35 +184,24 @@ impl Sql {
             "SELECT game, kind, event, 'classic', started_at, score, removed
              FROM erased_scores {choice}"
         );
-        self.rows(&text, values, |row| {
-            Ok(ErasedPlace {
-                game: row.get()?,
-                slot: read_slot(row)?,
-                started_at: row.get()?,
-                score: row.get()?,
-                is_removed: row.get()?,
-            })
-        })
-        .await
+        self.all(&text, values).await
     }
 
-    /// The places in a race that an admin has taken from erased runners. Those have no row among
-    /// `results`, so their places follow from their scores.
-    pub(in crate::store) async fn removed_erased_places(
+    /// Returns the places in a race that an admin has taken from erased runners. Those runners have
+    /// no row in `results`, so their places are worked out from their scores.
+    pub async fn removed_erased_places(
         &mut self,
         race: RaceId,
         results: &[RaceResult],
     ) -> Result<Vec<usize>> {
         let text = "SELECT score, scored_at FROM erased_scores
                     WHERE kind = 'race' AND event = ? AND removed = 1";
-        let removed = self.rows(text, values![race], |row| Ok((row.get()?, row.get()?)));
-        let removed: Vec<(u64, Timestamp)> = removed.await?;
+        let removed: Vec<(u64, Timestamp)> = self.all(text, values![race]).await?;
         let mut places = Vec::new();
         for (score, scored_at) in removed {
-            // The two `<>` terms match the partial index `games_one_attempt`.
-            let text = "SELECT player FROM current_games WHERE kind = 'race' AND event = ?
-                        AND event <> 0 AND standing <> 2 AND scored_at <= ?";
-            let sooner: Vec<PlayerId> = self.column(text, values![race, scored_at]).await?;
+            let text =
+                &format!("SELECT player FROM current_games WHERE {OF_RACE} AND scored_at <= ?");
+            let sooner: Vec<PlayerId> = self.all(text, values![race, scored_at]).await?;
             let is_ahead = |other: &&RaceResult| {
                 (other.score, sooner.contains(&other.player)) > (score, false)
             };
@@ -227,7 +211,8 @@ impl Sql {
         Ok(places)
     }
 
-    /// Call it just before the player is deleted.
+    /// Keeps a player's scores in past dailies and races, without their name. Call it just before
+    /// the player is deleted.
     pub async fn keep_past_scores(&mut self, player: PlayerId, today: Day) -> Result<()> {
         let condition = "player = ? AND standing = 0 AND moves > 0
             AND ((kind = 'daily' AND event < ?)
@@ -247,7 +232,7 @@ impl Sql {
         };
         let rows = records.await?.into_iter().map(row).collect();
         let text = format!("INSERT INTO erased_scores ({COLUMNS}) {{rows}} ON CONFLICT DO NOTHING");
-        self.run_many(&text, rows).await.map(drop)
+        self.run_many(&text, rows).await
     }
 
     pub async fn erased_runners(&mut self, race: &Race) -> Result<Vec<Runner>> {
@@ -262,7 +247,7 @@ impl Sql {
         .await
     }
 
-    /// Corrects a placing in a past daily that counts only the players who remain.
+    /// Corrects a placing in a past daily, by counting the erased players too.
     pub async fn count_erased_in(
         &mut self,
         day: Day,
@@ -271,12 +256,11 @@ impl Sql {
     ) -> Result<Placing> {
         let text = "SELECT COUNT(CASE WHEN (?, scored_at) < (score, ?) THEN 1 END), COUNT(*)
                     FROM erased_scores WHERE kind = 'daily' AND event = ? AND removed = 0";
-        let found = self.rows(text, values![own.score, own.scored_at, day], |row| {
-            Ok(Placing {
-                rank: placing.rank + row.get::<usize>()?,
-                total: placing.total + row.get::<usize>()?,
-            })
-        });
-        Ok(found.await?.pop().unwrap_or(placing))
+        let counts = self.one(text, values![own.score, own.scored_at, day]);
+        let (ahead, all): (usize, usize) = counts.await?.unwrap_or_default();
+        Ok(Placing {
+            rank: placing.rank + ahead,
+            total: placing.total + all,
+        })
     }
 }

@@ -4,10 +4,9 @@ pub(super) mod games;
 
 use std::net::IpAddr;
 
-use super::value::{Row, Value, values};
+use super::value::{Row, Value, rows_of, values};
 use super::{Result, Sql, StoreError};
-use crate::model::accounts::credential::{Credential, SecretCode};
-use crate::model::accounts::{ADDRESS_KEPT_FOR, LastAddress};
+use crate::model::accounts::{ADDRESS_KEPT_FOR, Credential, LastAddress, SecretCode};
 use crate::model::id::{InvitationId, PlayerId};
 use crate::model::moderation::{
     AdminAction, Ban, BanExpiry, BanTarget, Invitation, LogEntry, Membership, StoredMembership,
@@ -18,6 +17,11 @@ use crate::model::time::Timestamp;
 
 const LOG_COLUMNS: &str = "id, made_at, admin, admin_key, command, target, detail, player, reason";
 const NEWEST_FIRST: &str = "ORDER BY made_at DESC, id DESC";
+
+rows_of! {
+    Invitation { id, made_at, expires_at, uses, used, reason }
+    LastAddress { address, at }
+}
 
 fn read_entry(row: &mut Row) -> Result<LogEntry> {
     let text = |row: &mut Row| row.get().map(|text: String| safe_to_show(&text));
@@ -30,14 +34,14 @@ fn read_entry(row: &mut Row) -> Result<LogEntry> {
             command: text(row)?,
             target: text(row)?,
             detail: text(row)?,
-            player: row.nonzero(PlayerId)?,
+            player: row.get()?,
             reason: row.get()?,
         },
     })
 }
 
 impl Sql {
-    /// Adding an entry again is harmless.
+    /// Adds an entry to the admins' log. Adding the same entry again changes nothing.
     pub async fn add_to_log(&mut self, entry: &LogEntry) -> Result<()> {
         let text = format!(
             "INSERT INTO admin_log ({LOG_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
@@ -52,25 +56,25 @@ impl Sql {
             &*action.command,
             &*action.target,
             &*action.detail,
-            action.player.map_or(0, |player| player.0),
+            action.player,
             action.reason.as_str(),
         ];
         self.run(&text, row).await
     }
 
-    /// Newest first.
+    /// Lists the admins' log, newest first.
     pub async fn admin_log(&mut self, limit: usize) -> Result<Vec<LogEntry>> {
         let text = format!("SELECT {LOG_COLUMNS} FROM admin_log {NEWEST_FIRST} LIMIT ?");
         self.rows(&text, values![limit], read_entry).await
     }
 
-    /// What has been done to a player, newest first.
+    /// Lists what admins have done to a player, newest first.
     pub async fn admin_log_of(&mut self, player: PlayerId) -> Result<Vec<LogEntry>> {
         let text = format!("SELECT {LOG_COLUMNS} FROM admin_log WHERE player = ? {NEWEST_FIRST}");
         self.rows(&text, values![player], read_entry).await
     }
 
-    /// Takes a player's names and scores out of the log. What was done, by whom and why stays.
+    /// Takes a player's names and scores out of the log. The action, the admin and the reason stay.
     pub async fn erase_from_log(&mut self, player: PlayerId) -> Result<()> {
         let text = "UPDATE admin_log SET target = ?,
                         detail = CASE WHEN command = 'ban' THEN detail ELSE '' END
@@ -95,7 +99,7 @@ impl Sql {
         self.rows(&text, values![], |row| {
             let target = row.get::<String>()?.parse();
             let ban = Ban {
-                expiry: BanExpiry(row.nonzero(Timestamp)?),
+                expiry: BanExpiry(row.get()?),
                 reason: row.get()?,
             };
             Ok((target.map_err(|_| StoreError::Damaged("ban"))?, ban))
@@ -109,8 +113,8 @@ impl Sql {
              DO UPDATE SET ends_at = excluded.ends_at, reason = excluded.reason",
             table_for(target)
         );
-        let ends_at = ban.expiry.0.unwrap_or_default();
-        let row = values![target.to_string(), ends_at, ban.reason.as_str()];
+
+        let row = values![target.to_string(), ban.expiry.0, ban.reason.as_str()];
         self.run(&text, row).await
     }
 
@@ -130,7 +134,7 @@ impl Sql {
 
 const MEMBER_COLUMNS: &str = "credential, revoked, reason, since, invitation";
 const INVITATION_COLUMNS: &str = "id, made_at, expires_at, uses, used, reason, code_hash";
-/// Its parameter is the time.
+/// The condition that an invitation can still be used. Its parameter is the time.
 const USABLE: &str = "used < uses AND expires_at > ?";
 
 fn read_membership(row: &mut Row) -> Result<StoredMembership> {
@@ -145,7 +149,7 @@ fn read_membership(row: &mut Row) -> Result<StoredMembership> {
             Membership::Admitted
         },
         since: row.get()?,
-        invitation: row.nonzero(InvitationId)?,
+        invitation: row.get()?,
     })
 }
 
@@ -160,7 +164,7 @@ impl Sql {
         credential: &Credential,
     ) -> Result<Option<StoredMembership>> {
         let text = format!("SELECT {MEMBER_COLUMNS} FROM members WHERE credential = ?");
-        let found = self.rows(&text, values![&*credential.0], read_membership);
+        let found = self.rows(&text, values![credential], read_membership);
         Ok(found.await?.pop())
     }
 
@@ -174,23 +178,23 @@ impl Sql {
             Membership::Admitted => (false, ""),
             Membership::Revoked(reason) => (true, reason.as_str()),
         };
-        let invitation = stored.invitation.map_or(0, |id| id.0);
+
         let row = values![
-            &*stored.credential.0,
+            &stored.credential,
             is_revoked,
             reason,
             stored.since,
-            invitation
+            stored.invitation
         ];
         self.run(&text, row).await
     }
 
     pub async fn delete_membership(&mut self, credential: &Credential) -> Result<()> {
         let text = "DELETE FROM members WHERE credential = ?";
-        self.run(text, values![&*credential.0]).await
+        self.run(text, values![credential]).await
     }
 
-    /// Also deletes those that can no longer be used.
+    /// Stores an invitation, and deletes those that can no longer be used.
     pub async fn add_invitation(
         &mut self,
         invitation: &Invitation,
@@ -216,12 +220,12 @@ impl Sql {
         .await
     }
 
-    /// Those that can still be used, oldest first.
+    /// Lists the invitations that can still be used, oldest first.
     pub async fn invitations(&mut self, now: Timestamp) -> Result<Vec<Invitation>> {
         self.invitations_where(USABLE, values![now]).await
     }
 
-    /// `None` unless it can still be used.
+    /// Returns the invitation with this code, if it can still be used.
     pub async fn invitation_with(
         &mut self,
         code: &SecretCode,
@@ -240,26 +244,16 @@ impl Sql {
         let text = format!(
             "SELECT {INVITATION_COLUMNS} FROM invitations WHERE {condition} ORDER BY made_at, id"
         );
-        self.rows(&text, values, |row| {
-            Ok(Invitation {
-                id: row.get()?,
-                made_at: row.get()?,
-                expires_at: row.get()?,
-                uses: row.get()?,
-                used: row.get()?,
-                reason: row.get()?,
-            })
-        })
-        .await
+        self.all(&text, values).await
     }
 
-    /// Counts one use. False if none was left.
+    /// Counts one use of an invitation. Returns false if it had none left.
     pub async fn use_invitation(&mut self, id: InvitationId, now: Timestamp) -> Result<bool> {
         let text = format!("UPDATE invitations SET used = used + 1 WHERE id = ? AND {USABLE}");
         Ok(self.change(&text, values![id, now]).await? > 0)
     }
 
-    /// False if it could no longer be used anyway.
+    /// Deletes an invitation. Returns false if it could no longer be used anyway.
     pub async fn delete_invitation(&mut self, id: InvitationId, now: Timestamp) -> Result<bool> {
         let text = format!("DELETE FROM invitations WHERE id = ? AND {USABLE}");
         Ok(self.change(&text, values![id, now]).await? > 0)
@@ -278,7 +272,7 @@ impl Sql {
         let rows = addresses
             .iter()
             .map(|&(player, address)| values![player, address, now]);
-        self.run_many(text, rows.collect()).await.map(drop)
+        self.run_many(text, rows.collect()).await
     }
 
     pub async fn last_address(
@@ -287,16 +281,11 @@ impl Sql {
         now: Timestamp,
     ) -> Result<Option<LastAddress>> {
         let text = "SELECT address, seen_at FROM last_addresses WHERE player = ? AND seen_at > ?";
-        let found = self.rows(text, values![player, now - ADDRESS_KEPT_FOR], |row| {
-            Ok(LastAddress {
-                address: row.get()?,
-                at: row.get()?,
-            })
-        });
-        Ok(found.await?.pop())
+        self.one(text, values![player, now - ADDRESS_KEPT_FOR])
+            .await
     }
 
-    /// Latest first.
+    /// Lists the players who last came from this address, latest first.
     pub async fn players_last_at(
         &mut self,
         address: IpAddr,
@@ -304,11 +293,12 @@ impl Sql {
     ) -> Result<Vec<PlayerId>> {
         let text = "SELECT player FROM last_addresses WHERE address = ? AND seen_at > ?
                     ORDER BY seen_at DESC";
-        self.column(text, values![address, now - ADDRESS_KEPT_FOR])
+        self.all(text, values![address, now - ADDRESS_KEPT_FOR])
             .await
     }
 
-    /// A row that a save is writing is left out, and not waited for.
+    /// Deletes the addresses that have been kept for long enough. A row that a save has locked is
+    /// skipped.
     pub async fn delete_old_addresses(&mut self, now: Timestamp) -> Result<()> {
         let text = format!(
             "DELETE FROM last_addresses WHERE player IN

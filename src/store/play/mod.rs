@@ -4,19 +4,23 @@ pub(super) mod saving;
 
 use std::cmp::Ordering;
 
-use super::value::{Row, Value, values};
+use super::value::{FromRow, Row, Value, values};
 use super::{Result, Sql, StoreError};
 use crate::game::play::Moves;
 use crate::game::{Game, RULES_VERSION};
-use crate::model::id::{GameId, IdMap, PlayerId, RaceId, ServerId};
+use crate::model::id::{GameId, IdMap, PlayerId, RaceId};
 use crate::model::play::{Epoch, GameRecord, GameSlot, RankStatus, StoredGame};
 use crate::model::races::RaceFormat;
 use crate::model::time::Timestamp;
 
-/// The condition of `games_one_attempt`. A query must repeat it to use that index.
-const ATTEMPT: &str = "event <> 0 AND standing <> 2";
+/// The condition of the partial index `games_one_attempt`. A query must repeat it to use that
+/// index.
+pub const ATTEMPT: &str = "event <> 0 AND standing <> 2";
+/// The attempts at one race, whose id is the parameter. It repeats [`ATTEMPT`].
+pub const OF_RACE: &str = "kind = 'race' AND event = ? AND event <> 0 AND standing <> 2";
 
-/// A game's moves, from its pieces as they were stored at any time after the record was read.
+/// Joins a game's stored pieces to its record's tail. The pieces may have been read at any time
+/// after the record.
 fn join_moves(mut bytes: Vec<u8>, record: &GameRecord) -> Result<Moves> {
     if (bytes.len() as u64) < record.tail_at {
         return Err(StoreError::Damaged("list of moves"));
@@ -33,9 +37,19 @@ impl Sql {
         values: Vec<Value>,
     ) -> Result<Vec<StoredGame>> {
         let text = format!("SELECT {COLUMNS} FROM current_games WHERE {condition}");
-        let found = self.rows(&text, values, |row| {
+        self.readable_games(&text, values, read_record).await
+    }
+
+    /// Runs a query whose first column is a game's id, and leaves out the games that are damaged.
+    pub(in crate::store) async fn readable_games<T>(
+        &mut self,
+        text: &str,
+        values: Vec<Value>,
+        read: fn(GameId, &mut Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let found = self.rows(text, values, |row| {
             let id = row.get()?;
-            Ok(if_readable(id, read_record(id, row)))
+            Ok(if_readable(id, read(id, row)))
         });
         Ok(found.await?.into_iter().flatten().collect())
     }
@@ -49,15 +63,15 @@ impl Sql {
         Ok(games.into_iter().map(|stored| stored.record).collect())
     }
 
-    /// Unlike the lists, this fails for a game that is damaged.
+    /// Reads one game. Unlike the lists of games, it fails if the game is damaged.
     pub async fn game(&mut self, id: GameId) -> Result<Option<StoredGame>> {
         let text = format!("SELECT {COLUMNS} FROM current_games WHERE id = ?");
         let found = self.rows(&text, values![id], |row| read_record(row.get()?, row));
         Ok(found.await?.pop())
     }
 
-    /// The games that opening a slot must consider, oldest first: the player's attempt at a daily
-    /// or a race, or else their games in progress. It fails if a newer release wrote one.
+    /// Lists the games that opening a slot must consider, oldest first: the player's attempt at a
+    /// daily or a race, or else their games in progress. It fails if a newer release wrote one.
     pub async fn games_in_slot(
         &mut self,
         player: PlayerId,
@@ -84,8 +98,8 @@ impl Sql {
         Ok(games)
     }
 
-    /// The games that a player has open on any server. An open game is either in progress, or has
-    /// ended as one of their latest.
+    /// Lists the games that a player has open on any server. An open game is either in progress, or
+    /// is one of their latest.
     pub async fn open_games_of(&mut self, player: PlayerId) -> Result<Vec<StoredGame>> {
         let condition = "server <> 0 AND id IN (
             SELECT id FROM games WHERE player = ? AND ended = 0
@@ -104,30 +118,30 @@ impl Sql {
             .await
     }
 
-    /// The games of these races' entrants.
+    /// Lists the games of these races' entrants.
     pub async fn games_in_races(&mut self, races: &[RaceId]) -> Result<Vec<StoredGame>> {
         let condition = format!("kind = 'race' AND event = ANY(?) AND {ATTEMPT} AND standing = 0");
         self.stored_games_where(&condition, values![races]).await
     }
 
-    /// The games of one race's entrants, with any of the race's that an admin has removed.
+    /// Lists the games of one race's entrants, and any of its games that an admin has removed.
     pub async fn games_to_count(&mut self, race: RaceId) -> Result<Vec<StoredGame>> {
-        let condition = format!("kind = 'race' AND event = ? AND {ATTEMPT} AND standing <> 1");
+        let condition = format!("{OF_RACE} AND standing <> 1");
         self.stored_games_where(&condition, values![race]).await
     }
 
-    /// Newest first.
+    /// Lists the ids of a player's games, newest first.
     pub async fn game_ids_of(&mut self, player: PlayerId) -> Result<Vec<GameId>> {
         let text = "SELECT id FROM games WHERE player = ? ORDER BY started_at DESC, id DESC";
-        self.column(text, values![player]).await
+        self.all(text, values![player]).await
     }
 
     pub async fn count_games_of(&mut self, player: PlayerId) -> Result<usize> {
         let text = "SELECT COUNT(*) FROM current_games WHERE player = ? AND moves > 0";
-        Ok(self.value(text, values![player]).await?.unwrap_or(0))
+        Ok(self.one(text, values![player]).await?.unwrap_or(0))
     }
 
-    /// Newest first.
+    /// Lists a player's games, newest first.
     pub async fn games_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<GameRecord>> {
         self.records_where(
             "player = ? ORDER BY started_at DESC, id DESC LIMIT ?",
@@ -136,40 +150,38 @@ impl Sql {
         .await
     }
 
-    /// The games of a race's entrants, the `limit` best of its challengers, and `viewer`'s own.
+    /// Lists the games of a race's entrants, those of its `limit` best challengers, and `viewer`'s
+    /// own.
     pub async fn records_of_race(
         &mut self,
         race: RaceId,
         viewer: Option<PlayerId>,
         limit: usize,
     ) -> Result<Vec<GameRecord>> {
-        let of_race = format!("kind = 'race' AND event = ? AND {ATTEMPT}");
         let condition = format!(
-            "{of_race} AND (standing = 0 OR player = ? OR id IN
-                (SELECT id FROM current_games WHERE {of_race} AND standing = 1
+            "{OF_RACE} AND (standing = 0 OR player = ? OR id IN
+                (SELECT id FROM current_games WHERE {OF_RACE} AND standing = 1
                  ORDER BY score DESC, scored_at LIMIT ?))"
         );
-        self.records_where(
-            &condition,
-            values![race, viewer.map_or(0, |player| player.0), race, limit],
-        )
-        .await
+        self.records_where(&condition, values![race, viewer, race, limit])
+            .await
     }
 
-    /// All of a game's moves. Pieces only grow, so they may be read at any time after the record.
+    /// Reads all of a game's moves. Pieces only grow, so they may be read at any time after the
+    /// record.
     pub async fn moves_of(&mut self, record: &GameRecord) -> Result<Moves> {
         let mut bytes = Vec::new();
         if record.tail_at > 0 {
             let text = "SELECT moves FROM pieces WHERE game = ? ORDER BY starts_at";
             bytes = self
-                .column::<Vec<u8>>(text, values![record.id])
+                .all::<Vec<u8>>(text, values![record.id])
                 .await?
                 .concat();
         }
         join_moves(bytes, record)
     }
 
-    /// These games with all their moves. One that is damaged is left out.
+    /// Reads these games with all their moves. A damaged game is left out.
     pub async fn games_with_moves(&mut self, ids: &[GameId]) -> Result<Vec<(GameRecord, Moves)>> {
         let records = self.records_where("id = ANY(?)", values![ids]).await?;
         let mut pieces = IdMap::<GameId, Vec<u8>>::default();
@@ -204,23 +216,25 @@ impl Sql {
 
     pub(super) async fn end_games_of(&mut self, player: PlayerId) -> Result<()> {
         let text = "SELECT id FROM games WHERE player = ? AND ended = 0";
-        for game in self.column(text, values![player]).await? {
+        for game in self.all(text, values![player]).await? {
             self.end_game(game).await?;
         }
         Ok(())
     }
 
-    /// Dailies and races whose time has run out, but whose rows do not say so. A race's game that
-    /// is open is left to its server, since its end says that its last moves are saved.
+    /// Lists the dailies and race games whose time has run out, but that are not marked as ended.
+    /// An open race game is left to its server, since its end tells the race that its last moves
+    /// are saved.
     pub async fn expired_games(&mut self, now: Timestamp) -> Result<Vec<GameId>> {
         let text = "SELECT id FROM games WHERE ended = 0 AND event <> 0
                     AND ((kind = 'daily' AND event < ?) OR (kind = 'race' AND started_at < ?
                         AND NOT EXISTS (SELECT 1 FROM progress WHERE game = games.id)))";
-        self.column(text, values![now.day(), now - RaceFormat::STANDARD.length])
+        self.all(text, values![now.day(), now - RaceFormat::STANDARD.length])
             .await
     }
 
-    /// Unlike [`Sql::end_game`], this still allows a late save of earlier moves.
+    /// Marks games as ended. Unlike [`Sql::end_game`], this still allows a late save of earlier
+    /// moves.
     pub async fn mark_ended(&mut self, games: &[GameId]) -> Result<()> {
         let text = "UPDATE games SET ended = 1 WHERE id = ANY(?)";
         self.run(text, values![games]).await
@@ -232,14 +246,22 @@ pub(super) const COLUMNS: &str = "id, player, kind, event, mode, rules, seed, st
     started_at, epoch, server, ended, score, moves, board, scored_at, \
     played_ms, won_ms, tail_at, tail";
 
-pub(super) fn read_slot(row: &mut Row) -> Result<GameSlot> {
-    let kind: String = row.get()?;
-    let event = row.get()?;
-    let mode: String = row.get()?;
-    GameSlot::parse(&kind, event, &mode).ok_or(StoreError::NewerGame)
+impl FromRow for GameSlot {
+    fn read(row: &mut Row) -> Result<GameSlot> {
+        let kind: String = row.get()?;
+        let event = row.get()?;
+        let mode: String = row.get()?;
+        GameSlot::parse(&kind, event, &mode).ok_or(StoreError::NewerGame)
+    }
 }
 
-/// `tail` is the end of the record's tail. The moves before it are stored in `pieces`.
+impl FromRow for RankStatus {
+    fn read(row: &mut Row) -> Result<RankStatus> {
+        RankStatus::from_number(row.get()?).ok_or(StoreError::NewerGame)
+    }
+}
+
+/// Turns a game into a row. `tail` is the part of the record's tail that stays out of `pieces`.
 pub(super) fn write_record(record: &GameRecord, tail: &[u8]) -> Vec<Value> {
     let GameRecord { game, .. } = record;
     values![
@@ -261,26 +283,26 @@ pub(super) fn write_record(record: &GameRecord, tail: &[u8]) -> Vec<Value> {
         *game.board(),
         record.scored_at,
         record.played_ms,
-        record.won_ms.unwrap_or(0),
+        record.won_ms,
         record.tail_at + (record.tail.0.len() - tail.len()) as u64,
         tail.to_vec(),
     ]
 }
 
-/// Reads the columns after `id`.
+/// Reads a game from the columns that follow `id`.
 pub(super) fn read_record(id: GameId, row: &mut Row) -> Result<StoredGame> {
     let player = row.get()?;
-    let GameSlot { kind, mode } = read_slot(row)?;
+    let GameSlot { kind, mode } = row.get()?;
     match row.get::<u32>()?.cmp(&RULES_VERSION) {
         Ordering::Less => return Err(StoreError::Damaged("rules version")),
         Ordering::Equal => {}
         Ordering::Greater => return Err(StoreError::NewerGame),
     }
     let seed = row.get()?;
-    let rank_status = RankStatus::from_number(row.get()?).ok_or(StoreError::NewerGame)?;
+    let rank_status = row.get()?;
     let started_at = row.get()?;
     let epoch = row.get()?;
-    let holder = row.nonzero(ServerId)?;
+    let holder = row.get()?;
     let ended = row.get()?;
     let score = row.get()?;
     let moves = row.get()?;
@@ -297,7 +319,7 @@ pub(super) fn read_record(id: GameId, row: &mut Row) -> Result<StoredGame> {
         ended,
         scored_at: row.get()?,
         played_ms: row.get()?,
-        won_ms: row.nonzero(i64::unsigned_abs)?,
+        won_ms: row.get()?,
         tail_at: row.get()?,
         tail: Moves(row.get()?),
         new_tiles: Vec::new(),
@@ -305,7 +327,7 @@ pub(super) fn read_record(id: GameId, row: &mut Row) -> Result<StoredGame> {
     Ok(StoredGame { record, holder })
 }
 
-/// Skips a game that cannot be read, so that it does not keep its player from the others.
+/// Logs and skips a game that cannot be read, so that its player can still reach their other games.
 pub(super) fn if_readable<T>(id: GameId, read: Result<T>) -> Option<T> {
     match &read {
         Ok(_) | Err(StoreError::NewerGame) => {}

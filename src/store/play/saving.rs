@@ -1,5 +1,14 @@
 //! Saving games, at a cost that does not grow with their length. The `progress` table says which
 //! server has each open game, and where that game stands.
+//!
+//! A game that has only moved is saved in its narrow row of `progress`. Its row of `games` is
+//! written when it starts, ends or is closed, and when its latest moves pass [`PIECE_BYTES`] and
+//! become a row of `pieces`. When it ends, its pieces are joined into one. Every statement writes
+//! absolute values, so a save whose answer was lost can be made again.
+//!
+//! Closing a game copies its row of `progress` into `games`, and deletes that row. This loses
+//! nothing, so it may be done at any time. If the game is still being played, its next save makes
+//! the row again.
 
 use std::cmp::Ordering;
 
@@ -12,7 +21,7 @@ use crate::store::value::{Value, values};
 use crate::store::{Result, Sql};
 
 const PIECE_BYTES: usize = 128;
-/// Of a bot's games in a mode, this many latest are kept, and its best.
+/// This many of a bot's latest games in each mode are kept, besides its best.
 const BOT_GAMES_KEPT: usize = 10;
 
 impl GameToSave {
@@ -33,7 +42,8 @@ impl GameToSave {
         self.was_open && self.holder.is_some() && !self.record.ended && self.bytes_to_move() == 0
     }
 
-    /// What comes of saving it over a row with this epoch and this many bytes of pieces.
+    /// Decides whether this game may be saved over a row with this epoch and this many bytes of
+    /// pieces.
     fn outcome(&self, stored: Option<(Epoch, u64)>) -> SaveOutcome {
         let (epoch, stored_bytes) = stored.unwrap_or((self.record.epoch, 0));
         match epoch.cmp(&self.record.epoch) {
@@ -49,7 +59,7 @@ impl GameToSave {
     }
 }
 
-/// `None` for a game that is closed.
+/// Returns a game's row of `progress`, or `None` if the game is closed.
 fn progress_of(game: &GameToSave) -> Option<Vec<Value>> {
     Some(progress_row(
         &game.record,
@@ -59,7 +69,7 @@ fn progress_of(game: &GameToSave) -> Option<Vec<Value>> {
 }
 
 impl Sql {
-    /// Gives an outcome for each game, in order.
+    /// Saves games, and returns an outcome for each, in order.
     pub async fn save_games(&mut self, games: &[GameToSave]) -> Result<Vec<SaveOutcome>> {
         let moved = games.iter().filter(|game| game.has_only_moved());
         let rows: Vec<_> = moved.clone().filter_map(progress_of).collect();
@@ -93,7 +103,8 @@ impl Sql {
         Ok(outcomes)
     }
 
-    /// The epoch of each game that has a row, and how many bytes of pieces it has.
+    /// Locks the rows of these games, and returns the epoch of each and how many bytes of pieces it
+    /// has.
     async fn lock_games(&mut self, games: &[&GameToSave]) -> Result<IdMap<GameId, (Epoch, u64)>> {
         if games.is_empty() {
             return Ok(IdMap::default());
@@ -101,10 +112,7 @@ impl Sql {
         let ids: Vec<_> = games.iter().map(|game| game.record.id).collect();
         let lock = self.for_update();
         let text = format!("SELECT id, epoch, tail_at FROM games WHERE id = ANY(?) {lock}");
-        let found = self.rows(&text, values![&*ids], |row| {
-            Ok((row.get()?, (row.get()?, row.get()?)))
-        });
-        Ok(found.await?.into_iter().collect())
+        Ok(self.all(&text, values![&*ids]).await?.into_iter().collect())
     }
 
     async fn write_whole(&mut self, games: &[&GameToSave]) -> Result<()> {
@@ -149,16 +157,15 @@ impl Sql {
         }
         let text = "INSERT INTO pieces (game, starts_at, moves) {rows}
                     ON CONFLICT (game, starts_at) DO UPDATE SET moves = excluded.moves";
-        self.run_many(text, pieces).await.map(drop)
+        self.run_many(text, pieces).await
     }
 
     async fn is_in_one_piece(&mut self, record: &GameRecord) -> Result<bool> {
         let text = "SELECT COUNT(*) FROM pieces WHERE game = ?";
-        Ok(record.tail.0.is_empty()
-            && self.value::<i64>(text, values![record.id]).await? == Some(1))
+        Ok(record.tail.0.is_empty() && self.one::<i64>(text, values![record.id]).await? == Some(1))
     }
 
-    /// Deletes a bot's finished games but for its best and its latest, and gives their ids.
+    /// Deletes a bot's finished games except its best and its latest, and returns their ids.
     pub async fn prune_bot_games(&mut self, player: PlayerId, mode: Mode) -> Result<Vec<GameId>> {
         let finished = "FROM games WHERE player = ? AND kind = 'bot' AND mode = ? AND ended = 1";
         let text = format!(
@@ -169,7 +176,7 @@ impl Sql {
                 (SELECT id {finished} AND standing = 0 ORDER BY score DESC, scored_at LIMIT 1)
              RETURNING id"
         );
-        self.column(
+        self.all(
             &text,
             values![
                 player,
@@ -184,18 +191,15 @@ impl Sql {
     }
 }
 
-/// Where a game stands. `tail` is what of its tail stays out of `pieces`.
-pub(in crate::store) fn progress_row(
-    record: &GameRecord,
-    holder: ServerId,
-    tail: &[u8],
-) -> Vec<Value> {
+/// Turns a game into a row of `progress`. `tail` is the part of its tail that stays out of
+/// `pieces`.
+fn progress_row(record: &GameRecord, holder: ServerId, tail: &[u8]) -> Vec<Value> {
     values![
         record.id,
         record.epoch,
         holder,
         record.tail_at + (record.tail.0.len() - tail.len()) as u64,
-        record.won_ms.unwrap_or(0),
+        record.won_ms,
         record.game.score(),
         record.game.moves(),
         record.scored_at,
@@ -206,8 +210,9 @@ pub(in crate::store) fn progress_row(
 }
 
 impl Sql {
-    /// Changes the rows that still have the same epoch and pieces, and gives their number.
-    pub(in crate::store) async fn update_progress(&mut self, rows: Vec<Vec<Value>>) -> Result<u64> {
+    /// Updates the rows of `progress` that still have the same epoch and pieces, and returns their
+    /// number.
+    async fn update_progress(&mut self, rows: Vec<Vec<Value>>) -> Result<u64> {
         // With `=`, PostgreSQL may read the whole table for each save. A range leaves it only the
         // index.
         let same_game = if self.is_postgres() {
@@ -220,26 +225,21 @@ impl Sql {
                 scored_at = v.column8, played_ms = v.column9, board = v.column10, tail = v.column11
              FROM ({{rows}}) AS v WHERE {same_game} AND epoch = v.column2 AND tail_at = v.column4"
         );
-        self.run_many(&text, rows).await
+        self.change_many(&text, rows).await
     }
 
-    /// Those of these games whose rows [`Sql::update_progress`] has not changed.
-    pub(in crate::store) async fn unmatched_progress(
-        &mut self,
-        records: &[&GameRecord],
-    ) -> Result<IdSet<GameId>> {
+    /// Returns those of these games whose rows [`Sql::update_progress`] did not change.
+    async fn unmatched_progress(&mut self, records: &[&GameRecord]) -> Result<IdSet<GameId>> {
         let ids: Vec<_> = records.iter().map(|record| record.id).collect();
         let text = "SELECT game, epoch, tail_at FROM progress WHERE game = ANY(?)";
-        let stored = self.rows(text, values![&*ids], |row| {
-            Ok((row.get()?, (row.get()?, row.get()?)))
-        });
-        let stored: IdMap<GameId, (Epoch, u64)> = stored.await?.into_iter().collect();
+        let stored =
+            IdMap::<GameId, (Epoch, u64)>::from_iter(self.all(text, values![&*ids]).await?);
         let differs =
             |game: &&&GameRecord| stored.get(&game.id) != Some(&(game.epoch, game.tail_at));
         Ok(records.iter().filter(differs).map(|game| game.id).collect())
     }
 
-    pub(in crate::store) async fn put_progress(&mut self, rows: Vec<Vec<Value>>) -> Result<()> {
+    async fn put_progress(&mut self, rows: Vec<Vec<Value>>) -> Result<()> {
         let text = "INSERT INTO progress (game, epoch, server, tail_at, won_ms, score, moves,
                         scored_at, played_ms, board, tail) {rows}
                     ON CONFLICT (game) DO UPDATE SET epoch = excluded.epoch,
@@ -247,10 +247,10 @@ impl Sql {
                         won_ms = excluded.won_ms, score = excluded.score, moves = excluded.moves,
                         scored_at = excluded.scored_at, played_ms = excluded.played_ms,
                         board = excluded.board, tail = excluded.tail";
-        self.run_many(text, rows).await.map(drop)
+        self.run_many(text, rows).await
     }
 
-    pub(in crate::store) async fn delete_progress(&mut self, games: &[GameId]) -> Result<()> {
+    async fn delete_progress(&mut self, games: &[GameId]) -> Result<()> {
         if games.is_empty() {
             return Ok(());
         }
@@ -258,13 +258,13 @@ impl Sql {
         self.run(text, values![games]).await
     }
 
-    /// Marks games as open nowhere. No other server can save them until this transaction ends.
+    /// Marks games as open on no server. No other server can save them until this transaction ends.
     pub async fn close_games(&mut self, games: &[GameId]) -> Result<()> {
         let lock = self.for_update();
         let text = format!("SELECT id FROM games WHERE id = ANY(?) ORDER BY id {lock}");
         self.run(&text, values![games]).await?;
         let text = format!("SELECT game FROM progress WHERE game = ANY(?) {lock}");
-        let open: Vec<GameId> = self.column(&text, values![games]).await?;
+        let open: Vec<GameId> = self.all(&text, values![games]).await?;
         if open.is_empty() {
             return Ok(());
         }
@@ -276,7 +276,7 @@ impl Sql {
         self.delete_progress(&open).await
     }
 
-    /// Makes `server` the owner of a game, and gives the game as it was last saved.
+    /// Makes `server` the owner of a game, and returns the game as it was last saved.
     pub async fn claim(&mut self, game: GameId, server: ServerId) -> Result<Option<GameRecord>> {
         self.close_games(&[game]).await?;
         let Some(mut record) = self.game(game).await?.map(|stored| stored.record) else {
@@ -290,16 +290,16 @@ impl Sql {
         Ok(Some(record))
     }
 
-    /// Some of the games that are marked as open on a server that has died.
+    /// Lists some of the games that are marked as open on a server that has died.
     pub async fn abandoned_games(&mut self, here: ServerId, limit: usize) -> Result<Vec<GameId>> {
         let text = format!(
             "SELECT game FROM progress WHERE {} LIMIT ?",
             self.abandoned()
         );
-        self.column(&text, values![here, limit]).await
+        self.all(&text, values![here, limit]).await
     }
 
-    /// Closes those of these games that are still abandoned and not locked, and gives them.
+    /// Closes those of these games that are still abandoned and not locked, and returns them.
     pub async fn close_abandoned(
         &mut self,
         games: &[GameId],
@@ -311,12 +311,13 @@ impl Sql {
             self.abandoned(),
             self.for_update_unless_locked()
         );
-        let games: Vec<GameId> = self.column(&text, values![games, here]).await?;
+        let games: Vec<GameId> = self.all(&text, values![games, here]).await?;
         self.close_games(&games).await?;
         Ok(games)
     }
 
-    /// A condition on `progress`. Its parameter is this server.
+    /// Returns the condition that a row of `progress` is a dead server's. Its parameter is this
+    /// server.
     fn abandoned(&self) -> String {
         if !self.is_postgres() {
             return "server <> ?".to_owned();

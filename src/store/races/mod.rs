@@ -4,19 +4,18 @@ pub(super) mod results;
 
 use serde::Serialize;
 
-use self::results::read_result;
 use super::value::{Row, Value, values};
 use super::{Result, Sql, StoreError};
 use crate::model::id::{PlayerId, RaceId, ServerId};
 use crate::model::listing::RaceOutline;
-use crate::model::races::house_bot::{HouseBot, HouseRun};
-use crate::model::races::rating::Strength;
-use crate::model::races::room::{Room, RoomState};
-use crate::model::races::{Departure, Entrant, Race, RaceData, RaceFormat, RaceKind, RaceOutcome};
+use crate::model::races::{
+    Departure, Entrant, HouseBot, HouseRun, Race, RaceData, RaceFormat, RaceKind, RaceOutcome,
+    RaceResult, Room, RoomState, Strength,
+};
 use crate::model::time::{HOUR, Timestamp};
 
 impl Sql {
-    /// `condition` picks and orders rows of `races`. They come newest first, without series' wins.
+    /// Reads the races that `condition` picks, newest first, without the wins of their series.
     async fn races_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<RaceData>> {
         let text = format!(
             "SELECT e.race, e.player, e.server, ready, departure, rival_rating, rival_deviation,
@@ -36,7 +35,7 @@ impl Sql {
         let read = self.rows(&text, values, |row| {
             let id: RaceId = row.get()?;
             let entrant = read_entrant(row)?;
-            let result = Some(read_result(row)?).filter(|result| result.place > 0);
+            let result = Some(row.get::<RaceResult>()?).filter(|result| result.place > 0);
             let mut race = match races.pop_if(|race| race.id == id) {
                 Some(race) => race,
                 None => read_race(row)?,
@@ -50,7 +49,7 @@ impl Sql {
         Ok(races)
     }
 
-    /// As [`Sql::races_where`], with the wins of each room's series.
+    /// Reads the races that `condition` picks, with the wins of each room's series.
     async fn whole_races(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Race>> {
         let mut races = self.races_where(condition, values).await?;
         for race in &mut races {
@@ -65,20 +64,20 @@ impl Sql {
         Ok(self.whole_races("id = ?", values![id]).await?.pop())
     }
 
-    /// The last race to hold this room's name. It may be over.
+    /// Reads the race that a room's name leads to. It may be over.
     pub async fn race_in_room(&mut self, room: &Room) -> Result<Option<Race>> {
         let found = self.whole_races("room = ? AND open = 1", values![room.to_string()]);
         Ok(found.await?.pop())
     }
 
-    /// The room's latest race among those that started after `since`.
+    /// Reads the room's latest race among those that started after `since`.
     pub async fn last_race_in(&mut self, room: &Room, since: Timestamp) -> Result<Option<Race>> {
         let condition = "starts_at > ? AND room = ? ORDER BY starts_at DESC LIMIT 1";
         let found = self.whole_races(condition, values![since, room.to_string()]);
         Ok(found.await?.pop())
     }
 
-    /// Lobbies, the races of the last hour that are not settled, and those that are `known`.
+    /// Reads the lobbies, the unsettled races of the last hour, and the `known` races.
     pub async fn current_races(&mut self, known: &[RaceId], now: Timestamp) -> Result<Vec<Race>> {
         let condition = "id IN (SELECT id FROM races WHERE id = ANY(?) UNION
             SELECT id FROM races WHERE settled = 0 AND (starts_at = 0 OR starts_at > ?))";
@@ -86,16 +85,16 @@ impl Sql {
             .await
     }
 
-    /// Races whose time has run out, and that are not settled. The newest are first.
+    /// Lists the races whose time has run out and that are not settled, newest first.
     pub async fn unsettled_races(&mut self, now: Timestamp, limit: usize) -> Result<Vec<RaceId>> {
         let text = "SELECT id FROM races WHERE settled = 0 AND starts_at BETWEEN 1 AND ?
                     AND EXISTS (SELECT 1 FROM entrants WHERE race = id)
                     ORDER BY starts_at DESC LIMIT ?";
         let latest_start = now - RaceFormat::STANDARD.length;
-        self.column(text, values![latest_start, limit]).await
+        self.all(text, values![latest_start, limit]).await
     }
 
-    /// The latest races that were finished, and in which a player scored.
+    /// Reads the latest finished races in which a player scored.
     pub async fn recent_races(&mut self, limit: usize) -> Result<Vec<Race>> {
         let condition = "starts_at > 0 AND outcome = 0
                          AND EXISTS (SELECT 1 FROM results WHERE race = races.id AND score > 0)
@@ -104,7 +103,7 @@ impl Sql {
         Ok(races.into_iter().map(Race::from).collect())
     }
 
-    /// What these races were to one who ran them.
+    /// Reads the outcome, the room and the rival of these races, for one of their runners.
     pub async fn race_outlines(
         &mut self,
         races: &[RaceId],
@@ -119,13 +118,13 @@ impl Sql {
                 room: row.get::<String>()?.parse().ok(),
                 outcome: RaceOutcome::from_number(row.get()?),
                 house_bot: HouseBot::from_number(row.get()?),
-                rival: row.nonzero(PlayerId)?,
+                rival: row.get()?,
             })
         })
         .await
     }
 
-    /// The starts of the rated races that this player has called off since a time.
+    /// Lists the start times of the rated races that this player has called off since `since`.
     pub async fn call_offs(
         &mut self,
         player: PlayerId,
@@ -134,7 +133,7 @@ impl Sql {
         let text = "SELECT started_at FROM results JOIN entrants USING (race, player)
                     JOIN races ON id = race WHERE player = ? AND started_at > ?
                     AND rated = 1 AND outcome = 1 AND departure <> 0";
-        self.column(text, values![player, since]).await
+        self.all(text, values![player, since]).await
     }
 
     /// Makes a stored race the one that its room's name leads to.
@@ -166,12 +165,11 @@ impl Sql {
         let lanes = race.entrants.iter().enumerate();
         let rows = lanes.map(|(lane, entrant)| write_entrant(race.id, lane, entrant));
         let text = format!("INSERT INTO entrants ({ENTRANT_COLUMNS}) {{rows}}");
-        self.run_many(&text, rows.collect()).await?;
-        Ok(())
+        self.run_many(&text, rows.collect()).await
     }
 }
 
-/// In the order of [`write_race`] and [`read_race`].
+/// The columns of `races`, in the order of [`write_race`] and [`read_race`].
 pub(super) const RACE_COLUMNS: &str = "id, room, open, seed, starts_at, expected, \
     rated, settled, outcome, was_cut, awaited, series, first_host, host_due_by, last_runners, \
     rematch_at, locked_to, removed, bot, bot_moves";
@@ -188,7 +186,7 @@ fn read_ids<T>(row: &mut Row, id: fn(i64) -> T) -> Result<Vec<T>> {
     Ok(ids.into_iter().map(id).collect())
 }
 
-/// The row does not hold its room's name yet.
+/// Turns a race into a row. Its `open` is false until [`Sql::give_room_to`] sets it.
 pub(super) fn write_race(race: &Race) -> Vec<Value> {
     let room = race.room_state();
     let (bot, bot_moves) = HouseRun::to_stored(race.house_run.as_ref());
@@ -197,19 +195,18 @@ pub(super) fn write_race(race: &Race) -> Vec<Value> {
         room.map(|room| room.name.to_string()).unwrap_or_default(),
         false,
         race.seed,
-        race.starts_at.unwrap_or_default(),
+        race.starts_at,
         room.map_or(0, |room| room.last_runners.len()),
         race.kind == RaceKind::Rated,
         race.outcome.is_some(),
         race.outcome.map_or(0, |outcome| outcome as i64),
         race.was_cut,
         write_ids(&race.awaited),
-        room.map_or(0, |room| room.series.0),
-        room.and_then(|room| room.first_host)
-            .map_or(0, |host| host.0),
-        room.map(|room| room.host_due_by).unwrap_or_default(),
+        room.map(|room| room.series),
+        room.and_then(|room| room.first_host),
+        room.map(|room| room.host_due_by),
         write_ids(room.map_or(&[], |room| &room.last_runners)),
-        room.and_then(|room| room.rematch_at).unwrap_or_default(),
+        room.and_then(|room| room.rematch_at),
         write_ids(room.map_or(&[], |room| &room.locked_to)),
         write_ids(room.map_or(&[], |room| &room.removed)),
         bot,
@@ -217,24 +214,24 @@ pub(super) fn write_race(race: &Race) -> Vec<Value> {
     ]
 }
 
-/// The race has no entrants or results yet, and its series no wins.
+/// Reads a race, without its entrants, its results or the wins of its series.
 pub(super) fn read_race(row: &mut Row) -> Result<RaceData> {
     let id = row.get()?;
     let name = row.get::<String>()?.parse().ok();
     let _holds_name: bool = row.get()?;
     let seed = row.get()?;
-    let starts_at = row.nonzero(Timestamp)?;
+    let starts_at = row.get()?;
     let expected: usize = row.get()?;
     let is_rated: bool = row.get()?;
     let is_settled: bool = row.get()?;
     let outcome = RaceOutcome::from_number(row.get()?);
     let was_cut = row.get()?;
     let awaited = read_ids(row, ServerId)?;
-    let series = row.nonzero(RaceId)?.unwrap_or(id);
-    let first_host = row.nonzero(PlayerId)?;
+    let series = row.get::<Option<RaceId>>()?.unwrap_or(id);
+    let first_host = row.get()?;
     let host_due_by = row.get()?;
     let last_runners = read_ids(row, PlayerId)?;
-    let rematch_at = row.nonzero(Timestamp)?;
+    let rematch_at = row.get()?;
     let locked_to = read_ids(row, PlayerId)?;
     let removed = read_ids(row, PlayerId)?;
     let mut house_run = HouseRun::from_stored(row.get()?, row.get()?);

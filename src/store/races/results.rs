@@ -1,23 +1,22 @@
 //! The results of settled races, and the ratings that follow from them.
 
-use crate::model::id::{GameId, PlayerId, RaceId};
-use crate::model::races::rating::{
-    PROVISIONAL_DEVIATION, Rating, RatingChange, Strength, VARIANCE_PER_SECOND,
+use crate::model::id::{PlayerId, RaceId};
+use crate::model::races::{
+    PROVISIONAL_DEVIATION, RaceEntry, RaceOutcome, RaceResult, Rating, RatingChange, Strength,
+    VARIANCE_PER_SECOND,
 };
-use crate::model::races::{RaceEntry, RaceOutcome, RaceResult};
 use crate::model::rankings::TableQuery;
 use crate::model::time::Timestamp;
-use crate::store::rankings::{PlayerFilter, StoredRanking};
-use crate::store::value::{Row, values};
+use crate::store::rankings::{PlayerFilter, RankedTable, StoredRanking};
+use crate::store::value::{FromRow, Row, rows_of, values};
 use crate::store::{Result, Sql};
 
-/// In the order of [`read_result`].
 const RESULT_COLUMNS: &str = "player, game, place, score, rating_before, rating_after, deviation";
 
 #[derive(Clone, Copy)]
-pub(in crate::store) enum ResultsTable {
+pub enum ResultsTable {
     Current,
-    /// As they were before an admin removed any game. Most races have no rows there.
+    /// The results as they were before an admin removed any game. Most races have no rows there.
     First,
 }
 
@@ -32,20 +31,18 @@ impl ResultsTable {
     }
 }
 
-fn read_rating_change(row: &mut Row) -> Result<Option<RatingChange>> {
-    let before = row.get()?;
-    let after = Strength::from_stored(row.get()?, row.get()?);
-    Ok(after.map(|after| RatingChange { before, after }))
+rows_of! {
+    RaceResult { player, game, place, score, rating_change }
+    Rating { strength, volatility, races, as_of }
+    Strength { value, deviation }
 }
 
-pub(in crate::store) fn read_result(row: &mut Row) -> Result<RaceResult> {
-    Ok(RaceResult {
-        player: row.get()?,
-        game: row.nonzero(GameId)?,
-        place: row.get()?,
-        score: row.get()?,
-        rating_change: read_rating_change(row)?,
-    })
+impl FromRow for Option<RatingChange> {
+    fn read(row: &mut Row) -> Result<Self> {
+        let before = row.get()?;
+        let after = Strength::from_stored(row.get()?, row.get()?);
+        Ok(after.map(|after| RatingChange { before, after }))
+    }
 }
 
 impl Sql {
@@ -58,7 +55,7 @@ impl Sql {
         self.apply_removals(race).await
     }
 
-    pub(in crate::store) async fn replace_results(
+    pub async fn replace_results(
         &mut self,
         table: ResultsTable,
         race: RaceId,
@@ -66,7 +63,7 @@ impl Sql {
     ) -> Result<()> {
         let table = table.name();
         let text = "SELECT starts_at FROM races WHERE id = ?";
-        let started_at: Timestamp = self.value(text, values![race]).await?.unwrap_or_default();
+        let started_at: Timestamp = self.one(text, values![race]).await?.unwrap_or_default();
         let text = format!("DELETE FROM {table} WHERE race = ?");
         self.run(&text, values![race]).await?;
         let row = |result: &RaceResult| {
@@ -75,7 +72,7 @@ impl Sql {
                 race,
                 started_at,
                 result.player,
-                result.game.map_or(0, |game| game.0),
+                result.game,
                 result.place,
                 result.score,
                 change.map_or(0, |change| change.before),
@@ -85,26 +82,25 @@ impl Sql {
         };
         let text = format!("INSERT INTO {table} (race, started_at, {RESULT_COLUMNS}) {{rows}}");
         self.run_many(&text, results.iter().map(row).collect())
-            .await?;
-        Ok(())
+            .await
     }
 
-    /// The winner is first.
+    /// Lists a race's results, with the winner first.
     pub async fn results_of(&mut self, race: RaceId) -> Result<Vec<RaceResult>> {
         self.results_in(ResultsTable::Current, race).await
     }
 
-    pub(in crate::store) async fn results_in(
+    pub async fn results_in(
         &mut self,
         table: ResultsTable,
         race: RaceId,
     ) -> Result<Vec<RaceResult>> {
         let table = table.name();
         let text = format!("SELECT {RESULT_COLUMNS} FROM {table} WHERE race = ? ORDER BY place");
-        self.rows(&text, values![race], read_result).await
+        self.all(&text, values![race]).await
     }
 
-    /// Newest first.
+    /// Lists a player's settled races, newest first.
     pub async fn races_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<RaceEntry>> {
         let text = format!(
             "SELECT race, room, started_at, outcome, {RESULT_COLUMNS} FROM results JOIN races ON id = race
@@ -116,29 +112,21 @@ impl Sql {
                 room: row.get::<String>()?.parse().ok(),
                 started_at: row.get()?,
                 outcome: RaceOutcome::from_number(row.get()?),
-                result: read_result(row)?,
+                result: row.get()?,
             })
         })
         .await
     }
 
-    pub(in crate::store) async fn wins_in_series(
-        &mut self,
-        series: RaceId,
-    ) -> Result<Vec<(PlayerId, u32)>> {
+    pub async fn wins_in_series(&mut self, series: RaceId) -> Result<Vec<(PlayerId, u32)>> {
         let text = "SELECT player, COUNT(*) FROM races JOIN results ON race = id
                     WHERE series = ? AND series <> 0 AND outcome = 0 AND place = 1
                     GROUP BY player ORDER BY player";
-        self.rows(text, values![series], |row| Ok((row.get()?, row.get()?)))
-            .await
+        self.all(text, values![series]).await
     }
 
     /// Gives the joiner's results to the host. In a race that both ran, the better stays.
-    pub(in crate::store) async fn merge_results(
-        &mut self,
-        joiner: PlayerId,
-        host: PlayerId,
-    ) -> Result<()> {
+    pub async fn merge_results(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
         for table in ResultsTable::ALL.map(ResultsTable::name) {
             let text = format!(
                 "DELETE FROM {table} WHERE player IN (?, ?) AND EXISTS (
@@ -152,7 +140,7 @@ impl Sql {
         Ok(())
     }
 
-    pub(in crate::store) async fn mark_results_unrated(&mut self, player: PlayerId) -> Result<()> {
+    pub async fn mark_results_unrated(&mut self, player: PlayerId) -> Result<()> {
         for table in ResultsTable::ALL.map(ResultsTable::name) {
             let text = format!(
                 "UPDATE {table} SET rating_before = 0, rating_after = 0, deviation = 0
@@ -164,37 +152,24 @@ impl Sql {
     }
 }
 
-/// In the order of [`read_rating`].
 const RATING_COLUMNS: &str = "rating, deviation, volatility, races, as_of";
 
-fn read_rating(row: &mut Row) -> Result<Rating> {
-    Ok(Rating {
-        strength: Strength {
-            value: row.get()?,
-            deviation: row.get()?,
-        },
-        volatility: row.get()?,
-        races: row.get()?,
-        as_of: row.nonzero(Timestamp)?,
-    })
-}
-
 impl Sql {
-    /// As it stands now. `None` before a first rated race.
+    /// Returns a player's rating as it stands now, or `None` before their first rated race.
     pub async fn rating(&mut self, player: PlayerId, now: Timestamp) -> Result<Option<Rating>> {
         let text = format!("SELECT {RATING_COLUMNS} FROM ratings WHERE player = ?");
-        let stored = self.rows(&text, values![player], read_rating).await?.pop();
+        let stored: Option<Rating> = self.one(&text, values![player]).await?;
         Ok(stored.map(|rating| rating.at(now)))
     }
 
-    /// As it is stored, and nobody else can change it until this transaction ends. Lock several in the
-    /// order of their players' ids.
+    /// Returns a player's rating as it is stored, and locks it until this transaction ends. Lock
+    /// several ratings in the order of their players' ids.
     pub async fn lock_rating(&mut self, player: PlayerId) -> Result<Option<Rating>> {
         let text = format!(
             "SELECT {RATING_COLUMNS} FROM ratings WHERE player = ? {}",
             self.for_update()
         );
-        Ok(self.rows(&text, values![player], read_rating).await?.pop())
+        self.one(&text, values![player]).await
     }
 
     pub async fn put_rating(&mut self, player: PlayerId, rating: Rating) -> Result<()> {
@@ -205,19 +180,19 @@ impl Sql {
                 races = excluded.races, as_of = excluded.as_of"
         );
         let Strength { value, deviation } = rating.strength;
-        let as_of = rating.as_of.unwrap_or_default();
+
         let row = values![
             player,
             value,
             deviation,
             rating.volatility,
             rating.races,
-            as_of
+            rating.as_of
         ];
         self.run(&text, row).await
     }
 
-    /// The ratings that are not provisional, best first.
+    /// Ranks the ratings that are not provisional, best first.
     pub async fn best_ratings(
         &mut self,
         filter: &PlayerFilter,
@@ -226,49 +201,29 @@ impl Sql {
         now: Timestamp,
     ) -> Result<StoredRanking<(PlayerId, Rating)>> {
         // This is the deviation of `Rating::at`, squared.
-        let table = "FROM ratings WHERE deviation * deviation
+        let rows = "FROM ratings WHERE deviation * deviation
                      + ? * COALESCE((? - NULLIF(as_of, 0)) / 1000, 0) < ?";
         let provisional = PROVISIONAL_DEVIATION.pow(2);
-        let with = |more| [values![VARIANCE_PER_SECOND, now, provisional], more].concat();
-        let read = |row: &mut Row| Ok((row.get()?, read_rating(row)?.at(now)));
-        let among = filter.condition();
-        let text = format!(
-            "SELECT player, {RATING_COLUMNS} {table} AND {among} ORDER BY rating DESC, player
-             LIMIT ? OFFSET ?"
-        );
-        let top = self
-            .rows(
-                &text,
-                with(values![filter.value(), query.limit, query.skip]),
-                read,
-            )
-            .await?;
-        let total = self.count_among(filter, table, with(values![])).await?;
-
-        let mut own = None;
-        let text = format!("SELECT player, {RATING_COLUMNS} {table} AND player = ?");
-        if let Some(viewer) = viewer
-            && let Some(row) = self.rows(&text, with(values![viewer]), read).await?.pop()
-        {
-            let value = row.1.strength.value;
-            let ahead = format!("{table} AND rating >= ? AND (rating > ? OR player < ?)");
-            let ahead = self.count_among(filter, &ahead, with(values![value, value, viewer]));
-            own = Some((ahead.await? + 1, row));
+        let table = RankedTable {
+            columns: &format!("player, {RATING_COLUMNS}"),
+            rows,
+            values: values![VARIANCE_PER_SECOND, now, provisional],
+            order: "rating DESC, player",
+            ahead: "rating >= ? AND (rating > ? OR player < ?)",
+        };
+        let key = |&(player, rating): &(PlayerId, Rating)| {
+            values![rating.strength.value, rating.strength.value, player]
+        };
+        let mut ranking = self.rank(table, filter, viewer, query, key).await?;
+        let own = ranking.own.iter_mut().map(|(_, row)| row);
+        for (_, rating) in ranking.top.iter_mut().chain(own) {
+            *rating = rating.at(now);
         }
-        Ok(StoredRanking {
-            total,
-            skipped: query.skip,
-            top,
-            own,
-        })
+        Ok(ranking)
     }
 
-    /// Undoes the points of one race. The deviation stays as it is.
-    pub(in crate::store) async fn take_back_rating(
-        &mut self,
-        player: PlayerId,
-        change: RatingChange,
-    ) -> Result<()> {
+    /// Takes one race's points out of a player's rating. The deviation stays as it is.
+    pub async fn take_back_rating(&mut self, player: PlayerId, change: RatingChange) -> Result<()> {
         let gain = change.after.value.saturating_sub(change.before);
         let text = "UPDATE ratings SET rating = rating - ?, races = races - 1 WHERE player = ?";
         self.run(text, values![gain, player]).await?;
@@ -276,12 +231,8 @@ impl Sql {
         self.run(text, values![player]).await
     }
 
-    /// The reverse of [`Sql::take_back_rating`].
-    pub(in crate::store) async fn give_back_rating(
-        &mut self,
-        player: PlayerId,
-        change: RatingChange,
-    ) -> Result<()> {
+    /// Puts back the points that [`Sql::take_back_rating`] took.
+    pub async fn give_back_rating(&mut self, player: PlayerId, change: RatingChange) -> Result<()> {
         let mut rating = self.lock_rating(player).await?.unwrap_or_default();
         if rating.races == 0 {
             rating.strength.deviation = change.after.deviation;
@@ -292,12 +243,9 @@ impl Sql {
         self.put_rating(player, rating).await
     }
 
-    /// The host keeps whichever rating rests on more races. The other's races become unrated.
-    pub(in crate::store) async fn merge_ratings(
-        &mut self,
-        joiner: PlayerId,
-        host: PlayerId,
-    ) -> Result<()> {
+    /// Gives the host whichever of the two ratings rests on more races. The other player's races
+    /// become unrated.
+    pub async fn merge_ratings(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
         let host_races = self
             .lock_rating(host)
             .await?

@@ -4,24 +4,22 @@ pub(super) mod speed;
 
 use std::cmp::Reverse;
 
-use super::play::{if_readable, read_slot};
-use super::value::{Row, Value, values};
+use super::value::{FromRow, Row, Value, rows_of, values};
 use super::{Result, Sql, StoreError};
 use crate::game::Board;
 use crate::model::id::{GameId, PlayerId};
-use crate::model::races::rating::points;
-use crate::model::rankings::stats::{RaceRecord, SoloGame};
-use crate::model::rankings::{LeaderboardEntry, RankedScore};
+use crate::model::races::points;
+use crate::model::rankings::{LeaderboardEntry, RaceRecord, RankedScore, SoloGame, TableQuery};
 use crate::model::time::{Day, MAX_STREAK_GAP, Timestamp};
 
-/// Who a table holds.
+/// Which players a table holds.
 pub(crate) enum PlayerFilter {
     Only(Vec<PlayerId>),
     AllBut(Vec<PlayerId>),
 }
 
 impl PlayerFilter {
-    /// A condition on the column `player`. Its parameter is [`PlayerFilter::value`].
+    /// Returns a condition on the column `player`. Its parameter is [`PlayerFilter::value`].
     pub(super) fn condition(&self) -> &'static str {
         match self {
             PlayerFilter::Only(_) => "player = ANY(?)",
@@ -36,7 +34,46 @@ impl PlayerFilter {
 }
 
 impl Sql {
-    /// Counts the rows of `table` that the filter lets through. It is `FROM … WHERE …`.
+    /// Reads a page of a table, its size, and the viewer's own row with its rank.
+    pub(in crate::store) async fn rank<T: FromRow>(
+        &mut self,
+        table: RankedTable<'_>,
+        filter: &PlayerFilter,
+        viewer: Option<PlayerId>,
+        query: TableQuery,
+        key: impl Fn(&T) -> Vec<Value>,
+    ) -> Result<StoredRanking<T>> {
+        let (select, rows) = (
+            format!("SELECT {} {}", table.columns, table.rows),
+            table.rows,
+        );
+        let with = |more| [table.values.clone(), more].concat();
+        let among = filter.condition();
+        let text = format!(
+            "{select} AND {among} ORDER BY {} LIMIT ? OFFSET ?",
+            table.order
+        );
+        let page = with(values![filter.value(), query.limit, query.skip]);
+        let top = self.all(&text, page).await?;
+        let total = self.count_among(filter, rows, with(values![])).await?;
+        let mut own = None;
+        let text = format!("{select} AND player = ?");
+        if let Some(viewer) = viewer
+            && let Some(row) = self.one(&text, with(values![viewer])).await?
+        {
+            let ahead = format!("{rows} AND {}", table.ahead);
+            let ahead = self.count_among(filter, &ahead, with(key(&row))).await?;
+            own = Some((ahead + 1, row));
+        }
+        Ok(StoredRanking {
+            total,
+            skipped: query.skip,
+            top,
+            own,
+        })
+    }
+
+    /// Counts the rows that the filter lets through. `table` is the text `FROM … WHERE …`.
     pub(super) async fn count_among(
         &mut self,
         filter: &PlayerFilter,
@@ -47,15 +84,26 @@ impl Sql {
         let listed = format!("{all} AND player = ANY(?)");
         let with_players = [values.clone(), vec![filter.value()]].concat();
         // Looking a few players up is much quicker than testing every row against them.
-        let listed = self.value(&listed, with_players).await?.unwrap_or(0);
+        let listed = self.one(&listed, with_players).await?.unwrap_or(0);
         match filter {
             PlayerFilter::Only(_) => Ok(listed),
             PlayerFilter::AllBut(_) => {
-                let all: Option<usize> = self.value(&all, values).await?;
+                let all: Option<usize> = self.one(&all, values).await?;
                 Ok(all.unwrap_or(0).saturating_sub(listed))
             }
         }
     }
+}
+
+/// A table of players that is ranked in SQL.
+pub(super) struct RankedTable<'a> {
+    pub columns: &'a str,
+    /// The text `FROM … WHERE …`, whose parameters are `values`.
+    pub rows: &'a str,
+    pub values: Vec<Value>,
+    pub order: &'a str,
+    /// The condition that a row comes before another, whose key gives the parameters.
+    pub ahead: &'a str,
 }
 
 /// The top of a table, and where one player stands on it.
@@ -64,7 +112,7 @@ pub(crate) struct StoredRanking<T> {
     /// How many places come before `top`.
     pub skipped: usize,
     pub top: Vec<T>,
-    /// With its rank, from 1.
+    /// The viewer's own row with its rank, which counts from 1.
     pub own: Option<(usize, T)>,
 }
 
@@ -72,7 +120,7 @@ const COLUMNS: &str = "id, player, kind, event, mode, started_at, score, scored_
 
 fn read_score(game: GameId, row: &mut Row) -> Result<RankedScore> {
     let player = row.get()?;
-    let slot = read_slot(row)?;
+    let slot = row.get()?;
     let day = row.get::<Timestamp>()?.day();
     let entry = LeaderboardEntry {
         player,
@@ -86,7 +134,7 @@ fn read_score(game: GameId, row: &mut Row) -> Result<RankedScore> {
 }
 
 impl Sql {
-    /// Every stored game that may be on a current leaderboard, of one player or of all.
+    /// Reads every stored score that may be on a current leaderboard, of one player or of all.
     pub async fn scores(&mut self, only: Option<PlayerId>, today: Day) -> Result<Vec<RankedScore>> {
         let whose = only.map_or(String::new(), |player| format!("AND player = {}", player.0));
         // The inner queries are answered from an index alone. `IN` then fetches the rows in their
@@ -126,7 +174,7 @@ impl Sql {
         Ok(scores)
     }
 
-    /// Those of these games that are ranked.
+    /// Reads the scores of those of these games that are ranked.
     pub async fn scores_of_games(&mut self, games: &[GameId]) -> Result<Vec<RankedScore>> {
         self.scores_where("id = ANY(?)", values![games]).await
     }
@@ -139,11 +187,7 @@ impl Sql {
         let text = format!(
             "SELECT {COLUMNS} FROM current_games WHERE standing = 0 AND moves > 0 AND {condition}"
         );
-        let found = self.rows(&text, values, |row| {
-            let game = row.get()?;
-            Ok(if_readable(game, read_score(game, row)))
-        });
-        Ok(found.await?.into_iter().flatten().collect())
+        self.readable_games(&text, values, read_score).await
     }
 }
 
@@ -152,14 +196,14 @@ const DAYS_AT_ONCE: i64 = 32;
 #[derive(Clone, Copy)]
 pub(crate) struct DailyScore {
     pub game: GameId,
-    /// `None` if they have been erased. Their game is gone too.
+    /// This is `None` for an erased player, whose game is gone too.
     pub player: Option<PlayerId>,
     pub score: u64,
 }
 
 impl Sql {
-    /// The days on which the player moved in the daily, newest first. They go back at least as far
-    /// as the player's streak does.
+    /// Lists the days on which the player moved in the daily, newest first, at least as far back as
+    /// their streak goes.
     pub async fn daily_days(&mut self, player: PlayerId, today: Day) -> Result<Vec<Day>> {
         // The two `<>` terms match the partial index `games_one_attempt`.
         let text = "SELECT event FROM current_games
@@ -170,7 +214,7 @@ impl Sql {
         loop {
             let first = last - DAYS_AT_ONCE + 1;
             let days: Vec<_> = (first..=last).map(Day).collect();
-            played.extend(self.column::<Day>(text, values![&*days, player]).await?);
+            played.extend(self.all::<Day>(text, values![&*days, player]).await?);
             if !played.iter().any(|day| day.0 < first + MAX_STREAK_GAP) {
                 played.sort_unstable_by_key(|&day| Reverse(day));
                 return Ok(played);
@@ -179,7 +223,7 @@ impl Sql {
         }
     }
 
-    /// Every ranked score of a day, best first.
+    /// Lists every ranked score of a day's daily, best first.
     pub async fn daily_scores(
         &mut self,
         day: Day,
@@ -197,14 +241,7 @@ impl Sql {
              WHERE {} ORDER BY score DESC, scored_at, player",
             filter.condition()
         );
-        self.rows(&text, values![day, day, filter.value()], |row| {
-            Ok(DailyScore {
-                game: row.get()?,
-                player: row.nonzero(PlayerId)?,
-                score: row.get()?,
-            })
-        })
-        .await
+        self.all(&text, values![day, day, filter.value()]).await
     }
 }
 
@@ -219,33 +256,27 @@ fn read_solo_game(id: GameId, row: &mut Row) -> Result<SoloGame> {
     })
 }
 
-fn read_race_record(row: &mut Row) -> Result<RaceRecord> {
-    Ok(RaceRecord {
-        played: row.get()?,
-        won: row.get()?,
-    })
+rows_of! {
+    DailyScore { game, player, score }
+    RaceRecord { played, won }
 }
 
 impl Sql {
-    /// The ranked solo games in which these players have moved.
+    /// Lists the ranked solo games in which these players have moved.
     pub async fn solo_games_of(&mut self, players: &[PlayerId]) -> Result<Vec<SoloGame>> {
         let text = "SELECT id, mode, started_at, ended, score, board FROM current_games
                     WHERE player = ANY(?) AND kind = 'solo' AND standing = 0 AND moves > 0";
-        let found = self.rows(text, values![players], |row| {
-            let id = row.get()?;
-            Ok(if_readable(id, read_solo_game(id, row)))
-        });
-        Ok(found.await?.into_iter().flatten().collect())
+        self.readable_games(text, values![players], read_solo_game)
+            .await
     }
 
     pub async fn race_record(&mut self, player: PlayerId) -> Result<RaceRecord> {
         let text = "SELECT COUNT(*), COUNT(CASE WHEN place = 1 THEN 1 END)
                     FROM results JOIN races ON id = race WHERE player = ? AND outcome = 0";
-        let mut found = self.rows(text, values![player], read_race_record).await?;
-        Ok(found.pop().unwrap_or_default())
+        Ok(self.one(text, values![player]).await?.unwrap_or_default())
     }
 
-    /// The races that both ran, and in how many `player` finished ahead.
+    /// Counts the races that both players ran, and those in which `player` finished ahead.
     pub async fn record_against(
         &mut self,
         player: PlayerId,
@@ -255,20 +286,18 @@ impl Sql {
                     FROM results AS own JOIN results AS other ON other.race = own.race
                     JOIN races ON id = own.race
                     WHERE own.player = ? AND other.player = ? AND outcome = 0";
-        let mut found = self
-            .rows(text, values![player, rival], read_race_record)
-            .await?;
-        Ok(found.pop().unwrap_or_default())
+        Ok(self
+            .one(text, values![player, rival])
+            .await?
+            .unwrap_or_default())
     }
 
-    /// The ratings around a player's latest rated races, in points and oldest first.
+    /// Lists a player's rating before and after their latest rated races, in points and oldest
+    /// first.
     pub async fn rating_history(&mut self, player: PlayerId, races: usize) -> Result<Vec<i64>> {
         let text = "SELECT rating_before, rating_after FROM results
                     WHERE player = ? AND deviation <> 0 ORDER BY started_at DESC LIMIT ?";
-        let newest_first = self.rows(text, values![player, races], |row| {
-            Ok((row.get()?, row.get()?))
-        });
-        let newest_first: Vec<(i64, i64)> = newest_first.await?;
+        let newest_first: Vec<(i64, i64)> = self.all(text, values![player, races]).await?;
         let first = newest_first.last().map(|&(before, _)| before);
         let later = newest_first.iter().rev().map(|&(_, after)| after);
         Ok(first.into_iter().chain(later).map(points).collect())

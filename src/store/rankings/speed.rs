@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::{PlayerFilter, StoredRanking};
+use super::{PlayerFilter, RankedTable, StoredRanking};
 use crate::game::Mode;
 use crate::model::id::{GameId, PlayerId};
 use crate::model::play::{GameRecord, RankStatus};
-use crate::model::rankings::TableQuery;
-use crate::model::rankings::speed::{FastestTimes, TileTime};
+use crate::model::rankings::{FastestTimes, TableQuery, TileTime};
 use crate::model::time::Timestamp;
-use crate::store::value::{Row, values};
+use crate::store::value::{rows_of, values};
 use crate::store::{Result, Sql};
 
-/// Of two equal times, that of the game with the lower id is first.
+/// This clause keeps the faster of two times. Of two equal times, it keeps that of the lower game
+/// id.
 const KEEP_FASTER: &str = "ON CONFLICT (player, mode, exponent)
     DO UPDATE SET ms = excluded.ms, game = excluded.game
     WHERE (excluded.ms, excluded.game) < (fastest.ms, fastest.game)";
@@ -30,15 +30,10 @@ pub(crate) struct FastestRow {
     pub ms: u64,
 }
 
-fn read_row(row: &mut Row) -> Result<FastestRow> {
-    Ok(FastestRow {
-        game: row.get()?,
-        ms: row.get()?,
-    })
-}
+rows_of! { FastestRow { game, ms } }
 
 impl Sql {
-    /// Keeps the times that beat their players' best. Those of a game that is not ranked are not.
+    /// Stores the times that beat their players' best. The times of an unranked game are ignored.
     pub async fn add_times(&mut self, games: &[TimedGame]) -> Result<()> {
         // PostgreSQL refuses a statement that changes one row twice.
         let mut best = BTreeMap::new();
@@ -58,11 +53,11 @@ impl Sql {
              SELECT player, mode, v.column2, v.column3, id
              FROM ({{rows}}) AS v JOIN games ON id = v.column1 WHERE standing = 0 {KEEP_FASTER}"
         );
-        self.run_many(&text, rows.collect()).await.map(drop)
+        self.run_many(&text, rows.collect()).await
     }
 
-    /// As [`Sql::add_times`], and a time that is stored for one of these games is replaced even if
-    /// it is faster.
+    /// Stores times as [`Sql::add_times`] does, but replaces any earlier time of these games, even
+    /// a faster one.
     pub async fn correct_times(&mut self, games: &[TimedGame]) -> Result<()> {
         let keys_of = |game: &TimedGame| {
             let key = |time: &TileTime| values![game.player, game.id, time.exponent];
@@ -101,55 +96,33 @@ impl Sql {
         viewer: Option<PlayerId>,
         query: TableQuery,
     ) -> Result<StoredRanking<FastestRow>> {
-        let table = "FROM fastest WHERE mode = ? AND exponent = ?";
-        let with = |more| [values![mode, exponent], more].concat();
-        let among = filter.condition();
-        let text =
-            format!("SELECT game, ms {table} AND {among} ORDER BY ms, game LIMIT ? OFFSET ?");
-        let top = self
-            .rows(
-                &text,
-                with(values![filter.value(), query.limit, query.skip]),
-                read_row,
-            )
-            .await?;
-        let total = self.count_among(filter, table, with(values![])).await?;
-
-        let mut own = None;
-        let text = format!("SELECT game, ms {table} AND player = ?");
-        if let Some(viewer) = viewer
-            && let Some(row) = self
-                .rows(&text, with(values![viewer]), read_row)
-                .await?
-                .pop()
-        {
-            let ahead = format!("{table} AND (ms, game) < (?, ?)");
-            let ahead = self.count_among(filter, &ahead, with(values![row.ms, row.game]));
-            own = Some((ahead.await? + 1, row));
-        }
-        Ok(StoredRanking {
-            total,
-            skipped: query.skip,
-            top,
-            own,
-        })
+        let table = RankedTable {
+            columns: "game, ms",
+            rows: "FROM fastest WHERE mode = ? AND exponent = ?",
+            values: values![mode, exponent],
+            order: "ms, game",
+            ahead: "(ms, game) < (?, ?)",
+        };
+        let key = |row: &FastestRow| values![row.ms, row.game];
+        self.rank(table, filter, viewer, query, key).await
     }
 
-    /// Some players whose games must be timed, each with when they were queued.
+    /// Lists some of the players whose games must be timed, each with the time at which they were
+    /// queued.
     pub async fn untimed_players(&mut self, limit: usize) -> Result<Vec<(PlayerId, Timestamp)>> {
         let text = "SELECT player, queued_at FROM untimed_players ORDER BY queued_at DESC LIMIT ?";
-        self.rows(text, values![limit], |row| Ok((row.get()?, row.get()?)))
-            .await
+        self.all(text, values![limit]).await
     }
 
-    /// A player who has been queued again since then stays.
+    /// Takes players out of the queue for timing, unless they have been queued again meanwhile.
     pub async fn mark_timed(&mut self, players: &[(PlayerId, Timestamp)]) -> Result<()> {
         let text = "DELETE FROM untimed_players WHERE (player, queued_at) IN ({rows})";
         let rows = players.iter().map(|&(player, at)| values![player, at]);
-        self.run_many(text, rows.collect()).await.map(drop)
+        self.run_many(text, rows.collect()).await
     }
 
-    /// Has a player's games timed again, for the next best to a game that no longer counts.
+    /// Queues a player's games to be timed again, so that their next best time replaces one that no
+    /// longer counts.
     pub async fn queue_for_timing(&mut self, player: PlayerId, now: Timestamp) -> Result<()> {
         self.drop_unranked_times(&[player]).await?;
         let text = "INSERT INTO untimed_players (player, queued_at) VALUES (?, ?)
@@ -163,11 +136,7 @@ impl Sql {
         self.run(text, values![players]).await
     }
 
-    pub(in crate::store) async fn merge_times(
-        &mut self,
-        joiner: PlayerId,
-        host: PlayerId,
-    ) -> Result<()> {
+    pub async fn merge_times(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
         let text = format!(
             "INSERT INTO fastest (player, mode, exponent, ms, game)
              SELECT ?, mode, exponent, ms, game FROM fastest WHERE player = ? {KEEP_FASTER}"

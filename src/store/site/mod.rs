@@ -9,14 +9,13 @@ use super::{Result, Sql, StoreError};
 use crate::game::Seed;
 use crate::model::id::ServerId;
 use crate::model::plain_text::safe_to_show;
-use crate::model::races::room::Room;
+use crate::model::races::Room;
 use crate::model::site::{PinnedLine, SiteState};
-use crate::model::time::Timestamp;
 
 /// What a start needs to know of a database before it changes anything.
 #[derive(Default)]
 pub(crate) struct SiteSummary {
-    /// Whether it has no tables yet.
+    /// Whether the database has no tables yet.
     pub is_new: bool,
     pub has_players: bool,
     pub is_members_only: bool,
@@ -31,12 +30,12 @@ impl SiteSummary {
 }
 
 impl Sql {
-    /// It reads a database of any version, an empty one included.
+    /// Reads the summary of a database of any version, even an empty one.
     pub(super) async fn site_summary(&mut self, version: i64) -> Result<SiteSummary> {
         if version == 0 {
             return Ok(SiteSummary::NEW);
         }
-        let any_player = self.value::<i64>("SELECT id FROM players LIMIT 1", values![]);
+        let any_player = self.one::<i64>("SELECT id FROM players LIMIT 1", values![]);
         Ok(SiteSummary {
             is_new: false,
             has_players: any_player.await?.is_some(),
@@ -45,7 +44,7 @@ impl Sql {
     }
 
     pub async fn is_members_only(&mut self) -> Result<bool> {
-        let stored = self.value("SELECT members_only FROM site", values![]);
+        let stored = self.one("SELECT members_only FROM site", values![]);
         stored.await?.ok_or(StoreError::Damaged("site"))
     }
 
@@ -54,19 +53,15 @@ impl Sql {
             .await
     }
 
-    /// Numbers a starting server, and gives it the site's secret.
+    /// Returns a new number for a starting server, and the site's secret.
     pub async fn register_server(&mut self) -> Result<(ServerId, Seed)> {
         let text = "UPDATE site SET servers = servers + 1 RETURNING servers, secret";
-        let mut rows = self
-            .rows(text, values![], |row| Ok((row.get()?, row.get()?)))
-            .await?;
-        rows.pop().ok_or(StoreError::Damaged("site"))
+        let registered = self.one(text, values![]).await?;
+        registered.ok_or(StoreError::Damaged("site"))
     }
 
     pub async fn site_state(&mut self) -> Result<SiteState> {
-        let rooms: Vec<String> = self
-            .column("SELECT room FROM hidden_rooms", values![])
-            .await?;
+        let rooms: Vec<String> = self.all("SELECT room FROM hidden_rooms", values![]).await?;
         Ok(SiteState {
             is_members_only: self.is_members_only().await?,
             hidden_rooms: rooms.iter().flat_map(|name| name.parse()).collect(),
@@ -80,24 +75,24 @@ impl Sql {
             Ok(PinnedLine {
                 text: safe_to_show(&row.get::<String>()?).into(),
                 made_at: row.get()?,
-                until: row.nonzero(Timestamp)?,
+                until: row.get()?,
             })
         });
         Ok(found.await?.pop().unwrap_or_default())
     }
 
-    /// A line that was made later stays.
+    /// Stores the pinned line, unless the stored one was made later.
     pub async fn pin(&mut self, line: &PinnedLine) -> Result<()> {
         let text = "INSERT INTO pinned (id, line, made_at, ends_at) VALUES (1, ?, ?, ?)
                     ON CONFLICT (id) DO UPDATE
                     SET line = excluded.line, made_at = excluded.made_at, ends_at = excluded.ends_at
                     WHERE excluded.made_at >= pinned.made_at";
-        let ends_at = line.until.unwrap_or_default();
-        self.run(text, values![&*line.text, line.made_at, ends_at])
+
+        self.run(text, values![&*line.text, line.made_at, line.until])
             .await
     }
 
-    /// Says whether that changed anything.
+    /// Hides or shows a room. Returns false if it was so already.
     pub async fn set_room_hidden(&mut self, room: &Room, is_hidden: bool) -> Result<bool> {
         let text = if is_hidden {
             "INSERT INTO hidden_rooms (room) VALUES (?) ON CONFLICT DO NOTHING"

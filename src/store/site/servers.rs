@@ -1,4 +1,7 @@
 //! The servers that share a PostgreSQL database: their leases, their events, and LISTEN and NOTIFY.
+//!
+//! A server writes only its own row and numbers its own events, so no server waits for another. A
+//! commit that notifies locks the whole database, so a save never notifies.
 
 use std::time::Duration;
 
@@ -9,15 +12,15 @@ use crate::model::site::{LEASE_LENGTH, ServerLease};
 use crate::model::time::{DAY, MINUTE, Millis};
 use crate::store::schema::VERSION;
 use crate::store::sql::{SHORT_WAIT, within};
-use crate::store::value::{Row, Value, values};
+use crate::store::value::{FromRow, Row, Value, rows_of, values};
 use crate::store::{Result, Sql, Store, StoreError};
 
-/// The time by the database's clock.
-pub(in crate::store) const NOW: &str = "(EXTRACT(EPOCH FROM statement_timestamp()) * 1000)::bigint";
-/// A server that is cut off for longer than this reads everything again.
+/// An SQL expression for the time by the database's clock.
+pub const NOW: &str = "(EXTRACT(EPOCH FROM statement_timestamp()) * 1000)::bigint";
+/// Events are kept this long. A server that is cut off for longer reads everything again.
 const EVENT_LIFE: Millis = 5 * MINUTE;
 
-/// What a server's own row counts.
+/// The counts of writes and events in a server's own row.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ServerRow {
     pub writes: i64,
@@ -29,10 +32,10 @@ pub(crate) struct RenewedLease {
     pub had_expired: bool,
 }
 
-pub(crate) struct Member {
+pub(crate) struct ServerState {
     pub server: ServerId,
     pub lease: ServerLease,
-    /// The number of its last event.
+    /// The number of the server's last event.
     pub events: i64,
 }
 
@@ -44,10 +47,16 @@ pub(crate) struct EventRow {
 }
 
 /// The servers and their new events, as of one moment.
-pub(crate) struct SiteNews {
-    pub members: Vec<Member>,
+pub(crate) struct SiteEvents {
+    pub servers: Vec<ServerState>,
     /// An event comes after every event that its transaction could have seen.
     pub events: Vec<EventRow>,
+}
+
+rows_of! {
+    ServerRow { writes, events }
+    RenewedLease { row, had_expired }
+    ServerState { server, events, lease }
 }
 
 impl Sql {
@@ -69,7 +78,8 @@ impl Sql {
         }
     }
 
-    /// Also counts this transaction among the server's writes. `None` if its row is gone.
+    /// Renews a server's lease, and counts this transaction among its writes. Returns `None` if its
+    /// row is gone.
     pub async fn renew_lease(
         &mut self,
         server: ServerId,
@@ -81,15 +91,7 @@ impl Sql {
                 (SELECT COUNT(*) FROM servers AS old
                  WHERE old.id = servers.id AND old.lease_until <= {NOW})"
         );
-        let renewed = self.rows(&text, values![LEASE_LENGTH, server, token], |row| {
-            let writes = row.get()?;
-            let events = row.get()?;
-            Ok(RenewedLease {
-                row: ServerRow { writes, events },
-                had_expired: row.get()?,
-            })
-        });
-        Ok(renewed.await?.pop())
+        self.one(&text, values![LEASE_LENGTH, server, token]).await
     }
 
     pub async fn give_up_lease(&mut self, server: ServerId) -> Result<()> {
@@ -99,11 +101,12 @@ impl Sql {
 
     pub async fn holds_lease(&mut self, server: ServerId) -> Result<bool> {
         let text = format!("SELECT id FROM servers WHERE id = ? AND lease_until > {NOW}");
-        let found: Option<ServerId> = self.value(&text, values![server]).await?;
+        let found: Option<ServerId> = self.one(&text, values![server]).await?;
         Ok(found.is_some())
     }
 
-    /// Call it last in a transaction, so that the event's position follows all that it waited for.
+    /// Stores an event for the other servers. Call it last in a transaction, so that the event
+    /// comes after all that the transaction waited for.
     pub async fn append_event(
         &mut self,
         server: ServerId,
@@ -118,8 +121,9 @@ impl Sql {
             .await
     }
 
-    /// `seen` has the number of the last event that is not wanted, for any of the servers.
-    pub async fn site_news(&mut self, seen: &IdMap<ServerId, i64>) -> Result<SiteNews> {
+    /// Reads every server, and the events that are new. `seen` has the number of each server's last
+    /// event that was already applied.
+    pub async fn site_events(&mut self, seen: &IdMap<ServerId, i64>) -> Result<SiteEvents> {
         // `OFFSET 0` makes it look up each server's events apart, and only if there are new ones.
         let text = format!(
             "SELECT id, events, lease_until, {NOW}, COALESCE(number, 0), COALESCE(body, '')
@@ -132,14 +136,14 @@ impl Sql {
              ORDER BY position"
         );
         let numbers = Value::Ints(seen.values().copied().collect());
-        let servers = Value::Ints(seen.keys().map(|server| server.0).collect());
-        let mut members = IdMap::default();
+        let ids = Value::Ints(seen.keys().map(|server| server.0).collect());
+        let mut servers = IdMap::default();
         let mut events = Vec::new();
-        let reading = self.rows(&text, vec![numbers, servers], |row| {
-            let member = read_member(row)?;
-            let server = member.server;
-            members.insert(server, member);
-            if let Some(number) = row.nonzero(|number| number)? {
+        let reading = self.rows(&text, vec![numbers, ids], |row| {
+            let state: ServerState = row.get()?;
+            let server = state.server;
+            servers.insert(server, state);
+            if let Some(number) = row.get()? {
                 let body = row.get()?;
                 events.push(EventRow {
                     server,
@@ -150,14 +154,14 @@ impl Sql {
             Ok(())
         });
         reading.await?;
-        let members = members.into_values().collect();
-        Ok(SiteNews { members, events })
+        let servers = servers.into_values().collect();
+        Ok(SiteEvents { servers, events })
     }
 
-    /// Every server, without events.
-    pub async fn members(&mut self) -> Result<Vec<Member>> {
+    /// Reads every server, without its events.
+    pub async fn servers(&mut self) -> Result<Vec<ServerState>> {
         let text = format!("SELECT id, events, lease_until, {NOW} FROM servers");
-        self.rows(&text, values![], read_member).await
+        self.all(&text, values![]).await
     }
 
     /// Deletes old events, and servers that are long gone. A server that was cut off for so long
@@ -170,20 +174,14 @@ impl Sql {
     }
 }
 
-/// Reads the columns `id, events, lease_until` and the time.
-fn read_member(row: &mut Row) -> Result<Member> {
-    Ok(Member {
-        server: row.get()?,
-        events: row.get()?,
-        lease: lease(row.get()?, row.get()?),
-    })
-}
-
-fn lease(until: i64, now: i64) -> ServerLease {
-    match until {
-        ..0 => ServerLease::GivenUp,
-        _ if until <= now => ServerLease::Expired,
-        _ => ServerLease::Held,
+/// Reads the column `lease_until`, and then the database's time.
+impl FromRow for ServerLease {
+    fn read(row: &mut Row) -> Result<ServerLease> {
+        Ok(match row.get::<(i64, i64)>()? {
+            (..0, _) => ServerLease::GivenUp,
+            (until, now) if until <= now => ServerLease::Expired,
+            _ => ServerLease::Held,
+        })
     }
 }
 
@@ -194,7 +192,8 @@ pub(crate) const MAX_NOTIFICATION_BYTES: usize = 7999;
 pub(crate) struct Notifications(PgListener);
 
 impl Notifications {
-    /// The next payload. After an error, or `wait` with none, the connection is of no more use.
+    /// Waits for the next payload. After an error or a timeout, the connection cannot be used
+    /// again.
     pub async fn next(&mut self, wait: Duration) -> Result<String> {
         let received = within(wait, self.0.try_recv()).await?;
         let notification = received.ok_or(StoreError::Unreachable)?;
@@ -203,7 +202,7 @@ impl Notifications {
 }
 
 impl Store {
-    /// Opens a connection of its own.
+    /// Starts to listen, on a connection outside the pools.
     pub async fn listen(&self) -> Result<Notifications> {
         let readers = self.postgres_readers().ok_or(StoreError::Unreachable)?;
         let pool = PgPoolOptions::new()
@@ -215,7 +214,7 @@ impl Store {
         Ok(Notifications(listener))
     }
 
-    /// Sends payloads, in order. Of two that are the same, PostgreSQL drops one.
+    /// Sends payloads in order. PostgreSQL drops a payload that equals another of the same call.
     pub async fn notify(&self, payloads: Vec<String>) -> Result<()> {
         let text = "SELECT pg_notify(?, payload) FROM unnest(?) AS payload";
         let values = vec![CHANNEL.into(), Value::Texts(payloads)];

@@ -12,7 +12,7 @@ pub(super) const SHOW_CURSOR: &[u8] = b"\x1b[?25h";
 
 /// The attributes that are used, and the code that turns each on.
 const ATTRIBUTES: [(Modifier, u16); 2] = [(Modifier::BOLD, 1), (Modifier::REVERSED, 7)];
-/// What is added to a colour's code to set the background and not the text.
+/// Adding this to a colour's code makes it set the background and not the text.
 const BACKGROUND_OFFSET: u16 = 10;
 
 /// A cell without its symbol.
@@ -32,7 +32,7 @@ impl CellStyle {
         }
     }
 
-    /// The part of it that shows on a space.
+    /// Returns the part of the style that shows on a space.
     pub fn on_blank(self) -> CellStyle {
         if self.is_reversed() {
             self
@@ -44,7 +44,7 @@ impl CellStyle {
         }
     }
 
-    /// The nearest style to this in which a space looks as it does in `other`.
+    /// Returns the style nearest to this one in which a space looks as it does in `other`.
     pub fn with_background_of(self, other: CellStyle) -> CellStyle {
         if self.is_reversed() || other.is_reversed() {
             other
@@ -56,7 +56,7 @@ impl CellStyle {
         }
     }
 
-    /// A sort key that brings equal backgrounds together, the terminal's own first.
+    /// Returns a sort key that brings equal backgrounds together, with the terminal's own first.
     pub fn background_order(self) -> u32 {
         u32::from_be_bytes(match self.bg {
             Color::Reset => [0; 4],
@@ -81,7 +81,7 @@ pub(super) fn clear(region: ClearType) -> &'static [u8] {
     }
 }
 
-/// `from` is `None` if it is not known where the cursor is.
+/// Writes the shortest sequence that moves the cursor. `from` is `None` if its position is unknown.
 pub(super) fn move_cursor(from: Option<Position>, to: Position, output: &mut Vec<u8>) {
     match from {
         Some(from) if from == to => {}
@@ -138,7 +138,7 @@ fn write_colour(colour: Color, offset: u16, output: &mut Vec<u8>) {
     }
 }
 
-/// The code that sets the colour of text.
+/// Returns the code that sets the colour of text.
 fn colour_code(colour: Color) -> u8 {
     match colour {
         Color::Black => 30,

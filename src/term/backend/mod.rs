@@ -15,10 +15,10 @@ use self::runs::CellRuns;
 use super::solid_box::SolidBox;
 use super::symbols::Symbols;
 
-/// Enough for the frame of an ordinary move.
+/// This many bytes hold the frame of an ordinary move.
 const USUAL_OUTPUT: usize = 1024;
 
-/// Collects the cells of a frame, and encodes them when it is flushed.
+/// A backend that collects the cells of a frame, and encodes them when it is flushed.
 ///
 /// It writes to memory, and never asks the terminal anything. Every flush finds the terminal's
 /// style reset, and leaves it so.
@@ -26,7 +26,7 @@ const USUAL_OUTPUT: usize = 1024;
 pub(super) struct AnsiBackend {
     size: Size,
     symbols: Symbols,
-    /// Drawn, and not yet flushed.
+    /// The cells that are drawn, and not yet flushed.
     cells: CellRuns,
     solids: SolidCache,
     cursor: Option<Position>,
@@ -126,7 +126,7 @@ struct SolidCache {
 }
 
 impl SolidCache {
-    /// Their positions count from the box's top left corner.
+    /// Returns a box's cells, with positions that count from its top left corner.
     pub fn cells_of(&mut self, solid: &SolidBox, size: Size, symbols: Symbols) -> &CellRuns {
         if self.cells.len() == MAX_ENTRIES {
             self.cells.clear();

@@ -17,24 +17,24 @@ struct CellRun {
     start: Position,
     columns: u16,
     style: CellStyle,
-    /// [`CellStyle::background_order`], which a sort would otherwise work out many times.
+    /// The run's [`CellStyle::background_order`], which a sort would otherwise work out many times.
     order: u32,
-    /// Its bytes in [`CellRuns::text`].
+    /// The run's bytes in [`CellRuns::text`].
     text: Range<usize>,
-    /// Whether it is all spaces, for which the colour of text does not matter.
+    /// Whether the run is all spaces, for which the colour of text does not matter.
     is_blank: bool,
-    /// A character whose width is not certain ends its run.
+    /// Whether the width of the last character is certain. One whose width is not ends its run.
     has_certain_end: bool,
 }
 
 impl CellRun {
-    /// Where the cursor is after it, if that is certain.
+    /// Returns where the cursor is after this run, if that is certain.
     fn end(&self) -> Option<Position> {
         self.has_certain_end
             .then_some(Position::new(self.start.x + self.columns, self.start.y))
     }
 
-    /// The one style that suits both this run and another cell, if there is one.
+    /// Returns the one style that suits both this run and another cell, if there is one.
     fn style_with(&self, style: CellStyle, is_blank: bool) -> Option<CellStyle> {
         if !is_blank && !self.is_blank {
             return (self.style == style).then_some(style);
@@ -44,7 +44,7 @@ impl CellRun {
     }
 }
 
-/// No two of its cells have the same position, so they can be drawn in any order.
+/// Cells in runs. No two have the same position, so they can be drawn in any order.
 #[derive(Default)]
 pub(super) struct CellRuns {
     runs: Vec<CellRun>,
@@ -119,7 +119,7 @@ impl CellRuns {
     }
 }
 
-/// The style to write the first of `runs` in, when the terminal is in the `current` one.
+/// Chooses the style to write the first of `runs` in, when the terminal is in the `current` one.
 fn style_for(runs: &[CellRun], current: CellStyle) -> CellStyle {
     let run = &runs[0];
     if !run.is_blank {

@@ -19,17 +19,19 @@ const BEL: u8 = 0x07;
 const CHORD_GAP: Millis = 20;
 /// An `ESC` with nothing after it for this long is the Esc key.
 const ESCAPE_TIMEOUT: Millis = 100;
-/// The same until the terminal has answered or a key has come, as an answer may be on its way.
+/// The wait after an `ESC` is this long until the terminal has answered or a key has come, since an
+/// answer may be on its way.
 const FIRST_ESCAPE_TIMEOUT: Millis = 500;
 /// A sequence or a paste that stops halfway for this long is given up.
 const SEQUENCE_TIMEOUT: Millis = 2000;
-/// The same for a reply, whose rest is sure to come however long the link stalls.
+/// A reply that stops halfway is waited for this long, since its rest is sure to come however long
+/// the link stalls.
 const REPLY_TIMEOUT: Millis = 30_000;
 const PASTE_START: u16 = 200;
 const PASTE_END: u16 = 201;
 /// A sequence's second number is 1 more than the bits of its modifiers. These are Alt and Meta.
 const ALT_BITS: u16 = 0b1010;
-/// No more of a string is kept. The longest that is read is `11;rgba:ffff/ffff/ffff/ffff`.
+/// This many bytes of a string are kept. The longest that is read is `11;rgba:ffff/ffff/ffff/ffff`.
 const MAX_STRING: usize = 32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,7 +44,7 @@ enum SequenceKind {
     Unknown,
 }
 
-/// A sequence so far.
+/// The parameters of a sequence, as far as they have been read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Parameters {
     kind: SequenceKind,
@@ -92,12 +94,12 @@ pub(crate) struct Decoder {
     /// The start of the string that is being read.
     string: Vec<u8>,
     mouse: Mouse,
-    /// One byte completes three at most.
+    /// The input that is decoded and not yet taken. One byte completes three inputs at most.
     decoded: VecDeque<TerminalInput>,
 }
 
 impl Decoder {
-    /// Take all input with [`Decoder::pop`] before pushing more bytes.
+    /// Decodes one byte. Take all input with [`Decoder::pop`] before pushing the next.
     pub fn push(&mut self, byte: u8, now: Timestamp) {
         let gap = now - self.last_byte_at;
         // Esc and then a capital P looks like the start of a string, so a string gets no extra
@@ -114,7 +116,7 @@ impl Decoder {
         Some(input)
     }
 
-    /// When [`Decoder::expire`] has something to do, if no byte comes first.
+    /// Returns when [`Decoder::expire`] has something to do, if no byte comes first.
     pub fn deadline(&self) -> Option<Timestamp> {
         use DecoderState::*;
         match self.state {
@@ -156,7 +158,7 @@ impl Decoder {
         pairs.all(|(byte, expected)| byte == expected)
     }
 
-    /// `gap` is the time since the byte before.
+    /// Returns the state after a byte. `gap` is the time since the byte before.
     fn next_state(&mut self, byte: u8, gap: Millis) -> DecoderState {
         use DecoderState::*;
         let is_at_once = gap <= CHORD_GAP;
@@ -323,7 +325,7 @@ impl Decoder {
         match (kind, last_byte) {
             (SequenceKind::Mouse, b'M' | b'm') => {
                 let is_release = last_byte == b'm';
-                let gesture = self.mouse.follow(MouseReport {
+                let gesture = self.mouse.track(MouseReport {
                     numbers,
                     is_release,
                 });
@@ -363,7 +365,7 @@ impl Decoder {
         self.end_key(key)
     }
 
-    /// Of a paste, only the characters count.
+    /// Completes a key. In a paste, only characters count.
     fn end_key(&mut self, key: Key) -> DecoderState {
         let key = match key {
             Key::Char(c) if self.is_pasting => Some(Key::Pasted(c)),

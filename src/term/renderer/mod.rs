@@ -28,11 +28,11 @@ thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
-/// Knows what one terminal shows. Every byte that it returns must reach that terminal.
+/// The record of what one terminal shows. Every byte that it returns must reach that terminal.
 #[derive(Default)]
 pub(crate) struct Renderer {
     symbols: Symbols,
-    /// `None` when the terminal's content is unknown.
+    /// This is `None` when the terminal's content is unknown.
     shown: Option<View>,
 }
 
@@ -50,7 +50,7 @@ impl Renderer {
         self.shown = None;
     }
 
-    /// The bytes that make the terminal show `view`. They are none if it already does.
+    /// Returns the bytes that make the terminal show `view`. There are none if it already does.
     pub fn render(&mut self, view: View) -> Vec<u8> {
         let shown = self
             .shown
@@ -92,7 +92,8 @@ impl Scratch {
     }
 }
 
-/// Most of a move is tiles that change colour. All their cells differ, so none is compared.
+/// Returns the box if a region is one that has only changed colour, as most of a move is. All its
+/// cells differ, so none need be compared.
 fn recoloured_box<'a>(region: &Region<'a>) -> Option<&'a SolidBox> {
     let ([old], [new]) = (region.old, region.new) else {
         return None;

@@ -5,7 +5,7 @@ use ratatui::layout::{Position, Rect};
 use super::{App, race_offers};
 use crate::client::StopReason;
 use crate::game::Direction;
-use crate::model::accounts::preferences::KeyLayout;
+use crate::model::accounts::KeyLayout;
 use crate::model::time::{Millis, SECOND};
 use crate::term::{Gesture, Key};
 use crate::text::Message;
@@ -20,7 +20,7 @@ impl App {
         !self.screens.top().kind().takes_text() && self.cx.preferences().keys == KeyLayout::Qwerty
     }
 
-    /// Returns an error if the key ends the session.
+    /// Handles a key. Returns an error if it ends the session.
     pub fn press(&mut self, pressed: Key) -> Result<(), StopReason> {
         let key = match pressed {
             Key::Interrupt => return Err(StopReason::Quit),
@@ -34,7 +34,7 @@ impl App {
         handled
     }
 
-    /// `key` is what `pressed` means on the player's keyboard.
+    /// Handles a key outside a question. `key` is what `pressed` means on the player's keyboard.
     pub(super) fn handle_key(&mut self, key: Key, pressed: Key) -> Result<(), StopReason> {
         self.cx.notices_mut().clear();
         self.cx.site_lines_mut().hide_welcome();
@@ -94,7 +94,8 @@ impl App {
         }
     }
 
-    /// Any key but an answer closes the card, and one that moves also makes its move.
+    /// Handles a key while a question is open. Any key but an answer closes the card, and one that
+    /// moves also makes its move.
     fn answer(&mut self, question: Question, if_yes: Action, key: Key, pressed: Key) -> Action {
         let is_about_azerty = matches!(if_yes, Action::UseAzerty);
         match (key.lowercase(), question.inviter()) {
@@ -114,8 +115,9 @@ impl App {
 const TIME_TO_SELECT: Millis = 10 * SECOND;
 
 impl App {
-    /// Where there is text to copy, the mouse is left to the terminal to select it. It may be the
-    /// only way back for someone who came by mouse, so they lose it only for a while after a drag.
+    /// Whether the terminal should report the mouse. On a screen with text to copy, it is left to
+    /// the terminal to select that text. A player who came by mouse may have no other way back, so
+    /// they lose it only for a while after a drag.
     pub fn wants_mouse(&self) -> bool {
         let is_expected = !self.is_using_mouse && self.screens.top().is_for_copying();
         let may_select = is_expected || self.cx.now() < self.selecting_until;
@@ -123,7 +125,7 @@ impl App {
         self.cx.preferences().mouse && !is_for_selecting
     }
 
-    /// Most gestures press a key. Returns an error if that ends the session.
+    /// Handles a gesture, which mostly presses a key. Returns an error if that ends the session.
     pub fn use_mouse(&mut self, gesture: Gesture) -> Result<(), StopReason> {
         // Reports can still be on their way when the mouse is turned off.
         if !self.wants_mouse() {
@@ -180,8 +182,8 @@ impl App {
     }
 }
 
-/// The nearest edge of a board, if that is within a quarter of its size. Some touch screens send a
-/// swipe as the wheel, so that a tap is their only way to move.
+/// Returns the edge of a board that a position is near, within a quarter of its size. Some touch
+/// screens send a swipe as the wheel, so that a tap is their only way to move.
 fn edge_at(position: Position, board: Rect) -> Option<Direction> {
     let share = |cells: u16, of: u16| (f32::from(cells) + 0.5) / f32::from(of);
     let across = share(position.x - board.x, board.width);

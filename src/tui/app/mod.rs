@@ -22,7 +22,7 @@ use super::router::{self, ScreenStack};
 use super::screen::{Action, Question, Screen, ScreenKind};
 use super::theme::StyleRole;
 use crate::client::{ConnectCommand, LinkState};
-use crate::model::accounts::preferences::{ClientLocale, KeyLayout, PreferenceChange};
+use crate::model::accounts::{ClientLocale, KeyLayout, PreferenceChange};
 use crate::model::id::PlayerId;
 use crate::model::time::{Timestamp, earliest};
 use crate::service::races::{self, running};
@@ -30,7 +30,7 @@ use crate::service::{PlayerSession, RequestError, accounts};
 use crate::term::{Capabilities, TerminalReply, View};
 use crate::text::{ExitSummary, Message, Text};
 
-/// What a task that may wait for the database ends with.
+/// The result of a task that may wait for the database.
 enum TaskOutput {
     Screen(Box<dyn Screen>),
     Action(Action),
@@ -40,7 +40,7 @@ type TaskResult = Result<TaskOutput, RequestError>;
 
 pub(crate) struct App {
     screens: ScreenStack,
-    /// With the action that a yes takes.
+    /// The open question, with the action that a yes takes.
     question: Option<(Question, Action)>,
     offers: RaceOffers,
     news: NewsLine,
@@ -104,7 +104,8 @@ impl App {
         }
     }
 
-    /// While a task waits for the database, keys must wait too: they are meant for what it opens.
+    /// Whether keys are handled now. They wait while a task waits for the database, since they are
+    /// meant for what it opens.
     pub fn takes_keys(&self) -> bool {
         !self.pending.is_running()
     }
@@ -128,7 +129,7 @@ impl App {
         }
         self.update_top();
         if !self.pending.is_running() {
-            self.follow_offers_and_redirects();
+            self.act_on_offers_and_redirects();
         }
         let is_on_board = self.screens.top().kind().is_board();
         let room = if self.offers.has_line() || self.cx.notices().has_any() {
@@ -141,7 +142,7 @@ impl App {
         self.news.update(room, &self.cx);
     }
 
-    fn follow_offers_and_redirects(&mut self) {
+    fn act_on_offers_and_redirects(&mut self) {
         let paired = self.offers.update(self.offer_audience(), &mut self.cx);
         if let Some(route) = paired.or_else(|| self.screens.top_mut().redirect(&self.cx)) {
             self.apply(Action::Open(route));
@@ -198,7 +199,7 @@ impl App {
         self.cx.site_lines().view(frame);
     }
 
-    /// When the view will next change by itself.
+    /// Returns when the view will next change by itself.
     pub fn next_frame(&self) -> Option<Timestamp> {
         earliest([
             self.screens.top().next_frame(self.cx.now()),
@@ -278,7 +279,8 @@ impl App {
         }
     }
 
-    /// Most screens need nothing from the database, and open at once.
+    /// Starts a task, and finishes it at once if it needs nothing from the database, as most
+    /// screens do.
     fn start_task(&mut self, mut task: BoxFuture<'static, TaskResult>) {
         match task.as_mut().now_or_never() {
             Some(result) => self.finish_task(result),
@@ -337,8 +339,8 @@ impl App {
     }
 }
 
-/// Someone who lost their connection in a race or a challenge gets back into it. If they asked for
-/// another race, a note says why they are not in that.
+/// Chooses the first screen. Someone who lost their connection in a race or a challenge gets back
+/// into it, and if they asked for another race, a note says why they are not in that.
 async fn first_route(asked: Route, session: &PlayerSession) -> (Route, Option<Text>) {
     let own = running::own_race(session).and_then(|id| races::current(session.viewer(), id));
     let Some(own) = own else {

@@ -15,7 +15,7 @@ use crate::tui::frame::{Frame, Priority};
 use crate::tui::pending::Pending;
 use crate::tui::theme::StyleRole;
 
-/// The rest are on the screen of news.
+/// At most this many items are told on the line. The rest are on the screen of news.
 const MAX_ITEMS: usize = 4;
 const SHOWN_FOR: Millis = 6 * SECOND;
 
@@ -31,19 +31,20 @@ pub(super) enum NewsRoom {
 pub(super) struct NewsLine {
     loading: Pending<Result<Vec<NamedNews>, RequestError>>,
 
-    /// The first is the one shown.
+    /// The items still to tell. The first is the one shown.
     items: VecDeque<NamedNews>,
-    /// Those that there is no time for. They count as told once the last of `items` is.
+    /// The items that there is no time for. They count as told once the last of `items` is.
     left_out: Vec<NewsItem>,
-    /// Those that have been shown, and are still to be marked so.
+    /// The items that have been shown, and are not yet marked as seen.
     told: Vec<NewsItem>,
     marking: Pending<Result<(), RequestError>>,
-    /// `None` while nothing is shown.
+    /// This is `None` while nothing is shown.
     shown_until: Option<Timestamp>,
 }
 
 impl NewsLine {
-    /// An item's time runs only while it has room, so that nothing hides it for good.
+    /// Moves on to the next item when it is due. An item's time runs only while it has room, so
+    /// that nothing hides it for good.
     pub fn update(&mut self, room: NewsRoom, cx: &Context) {
         self.load(cx);
         if self
@@ -72,7 +73,7 @@ impl NewsLine {
         }
     }
 
-    /// If this fails, the player is told again on their next visit.
+    /// Marks the shown items as seen. If this fails, the player is told again on their next visit.
     fn mark_told(&mut self, cx: &Context) {
         self.marking.take();
         if !self.told.is_empty() && !self.marking.is_running() {
@@ -83,7 +84,7 @@ impl NewsLine {
         }
     }
 
-    /// No screen waits for the news.
+    /// Starts to read the news in the background, so that no screen waits for it.
     fn load(&mut self, cx: &Context) {
         if let Some(Ok(mut items)) = self.loading.take()
             && !items.is_empty()
@@ -108,7 +109,8 @@ impl NewsLine {
         self.shown_until
     }
 
-    /// It takes one row, and so never covers the board, unless an admin's reason needs more.
+    /// Draws the item. It takes one row, and so never covers the board, unless an admin's reason
+    /// needs more.
     pub fn view(&self, frame: &mut Frame) {
         let Some(news) = self.items.front().filter(|_| self.shown_until.is_some()) else {
             return;
@@ -128,7 +130,7 @@ impl NewsLine {
     }
 }
 
-/// The lowest is told first.
+/// Returns an item's priority. The lowest number is told first.
 fn priority(happening: Happening) -> u8 {
     match happening {
         Happening::GameRemoved(..) | Happening::GameRestored(..) | Happening::Renamed => 0,

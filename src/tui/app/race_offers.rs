@@ -1,6 +1,6 @@
 //! The line that offers a race, or says that the player is waiting for one. `x` answers it.
 
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::model::id::PlayerId;
 use crate::model::limits::{Rate, RateLimiter};
 use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
@@ -36,7 +36,7 @@ enum OfferLine {
     #[default]
     Nothing,
     Offered(ShownOffer),
-    /// For this player, or for anyone.
+    /// The player waits for this rival, or for anyone.
     Waiting(Option<Name>),
 }
 
@@ -44,7 +44,7 @@ enum OfferLine {
 pub(super) struct RaceOffers {
     line: OfferLine,
     shown: RateLimiter,
-    /// No offer to anyone is shown before this.
+    /// No offer to anyone is shown before this time.
     quiet_until: Timestamp,
     /// When the race may be opened again, if the last try failed.
     retry_at: Timestamp,
@@ -65,7 +65,7 @@ impl RaceOffers {
         self.retry_at = Timestamp::default();
     }
 
-    /// For when a race opens. The offer has been closed by then.
+    /// Ends the wait when a race opens. The offer has been closed by then.
     pub fn stop_waiting(&mut self) {
         self.line = OfferLine::Nothing;
     }
@@ -76,11 +76,11 @@ impl RaceOffers {
             OfferLine::Nothing => None,
             OfferLine::Offered(shown) => Some(ask_to_accept(shown, cx)),
             // The wait goes on until the offer is seen to close, since it may just have been taken.
-            OfferLine::Waiting(_) => Some(cx.unless_brushed(withdraw(cx), Message::AskStopWaiting)),
+            OfferLine::Waiting(_) => Some(withdraw(cx).unless_brushed(cx, Message::AskStopWaiting)),
         }
     }
 
-    /// Returns the player's race, once they have been paired.
+    /// Brings the line up to date, and returns the player's race once they have been paired.
     pub fn update(&mut self, audience: OfferAudience, cx: &mut Context) -> Option<Route> {
         let OfferLine::Waiting(invited) = &self.line else {
             self.look_for_offer(audience, cx);
@@ -112,7 +112,7 @@ impl RaceOffers {
         !matches!(self.line, OfferLine::Nothing)
     }
 
-    /// It takes one row on any terminal, and so never covers the board.
+    /// Draws the line. It takes one row on any terminal, and so never covers the board.
     pub fn view(&self, frame: &mut Frame) {
         let (role, texts) = match &self.line {
             OfferLine::Nothing => return,
@@ -146,7 +146,8 @@ impl RaceOffers {
     }
 }
 
-/// The key is beside those that move, so it only asks.
+/// Asks whether to accept an offer. The key is beside those that move, so it does not accept at
+/// once.
 fn ask_to_accept(ShownOffer { offer, name }: &ShownOffer, cx: &Context) -> Action {
     let text = match offer.invited {
         Some(_) => Message::AskRaceUnrated,
@@ -179,7 +180,7 @@ fn withdraw(cx: &Context) -> Action {
     })
 }
 
-/// Longest first.
+/// Returns the ways to word an offer, longest first.
 fn texts_for(ShownOffer { offer, name }: &ShownOffer) -> [Text; 3] {
     let long = match offer.invited {
         Some(_) => Message::OfferInvitation,

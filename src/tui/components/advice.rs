@@ -11,7 +11,7 @@ use crate::tui::layout::{below, row, split_at};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::{width, wrap};
 
-/// A heading, and a row for each of the four moves.
+/// The advice needs a heading, and a row for each of the four moves.
 const MIN_HEIGHT: u16 = 5;
 const MOVE_WIDTH: u16 = 9;
 const GRADE_WIDTH: u16 = 11;
@@ -25,12 +25,12 @@ pub(crate) fn role_of(grade: Grade) -> StyleRole {
     }
 }
 
-/// `← left`.
+/// Names a move, as in `← left`.
 pub(crate) fn move_name(frame: &Frame, dir: Direction) -> String {
     format!("{} {}", arrow(dir), frame.translate(names::direction(dir)))
 }
 
-/// In the area if there is room, and as a notice otherwise.
+/// Draws a hint in the area if there is room, and as a notice otherwise.
 pub(crate) fn view_hint(frame: &mut Frame, area: Rect, advice: &Advice) {
     let Some(best) = advice.best() else { return };
     if area.height < MIN_HEIGHT {
@@ -42,7 +42,7 @@ pub(crate) fn view_hint(frame: &mut Frame, area: Rect, advice: &Advice) {
     view_moves(frame, below(area, 1), advice);
 }
 
-/// A row for each move, and below those as many of the reasons as fit whole.
+/// Draws a row for each move, and below those as many of the reasons as fit whole.
 pub(crate) fn view_moves(frame: &mut Frame, area: Rect, advice: &Advice) {
     for (index, graded) in (0..).zip(&advice.moves) {
         view_move(frame, row(area, index), graded);
@@ -87,7 +87,7 @@ fn view_move(frame: &mut Frame, area: Rect, graded: &GradedMove) {
     }
 }
 
-/// `← best  ↑→ mistake`, on two rows if one is too short.
+/// Sums advice up as `← best  ↑→ mistake`, on two rows if one is too short.
 fn in_brief(frame: &Frame, advice: &Advice) -> String {
     let group = |moves: &[GradedMove]| {
         let arrows: String = moves.iter().map(|graded| arrow(graded.dir)).collect();

@@ -8,8 +8,8 @@ use crate::tui::widgets::bar_chart;
 
 const MAX_BAR_WIDTH: usize = 3;
 
-/// A bar for each amount, or for the last that fit. `None` is a gap. The highest fills the area.
-/// Returns how many columns each takes.
+/// Draws a bar for each amount, or for the last that fit, and returns how many columns each takes.
+/// `None` is a gap, and the highest bar fills the area.
 pub(crate) fn view(
     frame: &mut Frame,
     area: Rect,

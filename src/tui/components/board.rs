@@ -3,7 +3,7 @@
 use ratatui::layout::{Margin, Position, Rect};
 
 use crate::game::{Board, Game, Mode, Turn};
-use crate::model::accounts::preferences::AnimationDetail;
+use crate::model::accounts::AnimationDetail;
 use crate::model::time::{Millis, Timestamp};
 use crate::term::{Font, SolidBox};
 use crate::tui::frame::Frame;
@@ -11,7 +11,8 @@ use crate::tui::layout::{Grid, centred, digits_on};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::TileStyler;
 
-/// Each tile is a widget of its own, so that a move renders only the tiles that it changed.
+/// A board being drawn. Each tile is a widget of its own, so that a move renders only the tiles
+/// that it changed.
 pub(super) struct BoardDrawing<'a> {
     origin: Position,
     grid: Grid,
@@ -108,7 +109,8 @@ impl<'a> BoardDrawing<'a> {
         });
     }
 
-    /// Each grows by half a gap on every side, as far as the grid and the terminal allow.
+    /// Draws the merged tiles half a gap larger on every side, as far as the grid and the terminal
+    /// allow.
     fn merged_tiles(&self, frame: &mut Frame, turn: &Turn) {
         let margin = self.grid.margin();
         let grows_upwards = margin.height > 0 && frame.info().surface.has_half_rows;
@@ -143,7 +145,8 @@ impl<'a> BoardDrawing<'a> {
     }
 }
 
-/// A still board at the top left of an area, as large as fits. It is left out if none does.
+/// Draws a still board at the top left of an area, as large as fits. It is left out if no size
+/// does.
 pub(crate) fn view_preview(frame: &mut Frame, area: Rect, game: &Game) {
     let fits = |grid: &Grid| {
         let size = grid.board_size(game.board().size());
@@ -159,7 +162,8 @@ pub(crate) fn view_still(frame: &mut Frame, origin: Position, grid: Grid, game: 
     BoardDrawing::new(frame, origin, grid, game).view(frame, None);
 }
 
-/// Each frame, and how long it is shown. Tiles start fast, and slow down as they arrive.
+/// Lists the animation's frames, and how long each is shown. Tiles start fast, and slow down as
+/// they arrive.
 fn frames(detail: AnimationDetail) -> &'static [(AnimationStep, Millis)] {
     match detail {
         AnimationDetail::Off => &[],
@@ -184,7 +188,7 @@ pub(super) enum AnimationStep {
     Done,
 }
 
-/// A new move replaces the last one's animation, so animation never holds up a key.
+/// The last move on a board. A new move replaces its animation, so animation never holds up a key.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct LastMove {
     pub turn: Turn,
@@ -202,7 +206,7 @@ impl LastMove {
         self.frame_at(now).map(|(_, end)| end)
     }
 
-    /// The frame that is shown at this time, and when it ends.
+    /// Returns the frame that is shown at this time, and when it ends.
     fn frame_at(&self, now: Timestamp) -> Option<(AnimationStep, Timestamp)> {
         if now < self.made_at {
             return None;

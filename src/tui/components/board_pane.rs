@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::board::{BoardDrawing, LastMove};
 use super::headline::Headline;
 use crate::game::{Board, Game, Turn};
-use crate::model::accounts::preferences::AnimationDetail;
+use crate::model::accounts::AnimationDetail;
 use crate::model::time::{Millis, Timestamp, earliest};
 use crate::term::Font;
 use crate::tui::context::Context;
@@ -22,12 +22,12 @@ struct WinMoment {
     waits_for_key: bool,
 }
 
-/// The screen owns the game, and calls [`BoardPane::fit`] in each update.
+/// The board of a screen. The screen owns the game, and calls [`BoardPane::fit`] in each update.
 #[derive(Default)]
 pub(crate) struct BoardPane {
     shape: BoardShape,
     layout: BoardLayout,
-    /// For the score beside a board that has block digits.
+    /// The font of the score beside a board that has block digits.
     score_font: Font,
     last_move: Option<LastMove>,
     win: Option<WinMoment>,
@@ -64,7 +64,7 @@ impl BoardPane {
         });
     }
 
-    /// For a board that changed by anything but one move.
+    /// Drops the animation, for a board that changed by anything but one move.
     pub fn forget_move(&mut self) {
         self.last_move = None;
         self.win = None;
@@ -77,7 +77,7 @@ impl BoardPane {
         });
     }
 
-    /// Call it for each key.
+    /// Takes the win off the screen. Call it for each key.
     pub fn dismiss_win(&mut self) {
         if let Some(win) = &mut self.win {
             win.waits_for_key = false;
@@ -106,7 +106,7 @@ impl BoardPane {
         self.layout.grid
     }
 
-    /// What a headline leaves of the panel. It is empty if there is no panel.
+    /// Returns what a headline leaves of the panel, which is empty if there is no panel.
     pub fn area_below(&self, headline: &Headline) -> Rect {
         headline.area_below(self.layout.info, self.score_font)
     }

@@ -2,29 +2,31 @@
 
 use ratatui::layout::{Alignment, Rect};
 
-use super::headline::{block_score_height, view_number};
 use crate::game::Game;
 use crate::model::rankings::Placing;
 use crate::model::time::Millis;
 use crate::term::Font;
+use crate::term::SolidBox;
 use crate::text::format::clock;
+use crate::text::format::number;
 use crate::text::{Message, Text, names};
 use crate::tui::frame::{Frame, Priority};
 use crate::tui::keys::KeyHints;
+use crate::tui::layout::top;
 use crate::tui::layout::{below, row, split_at};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::shorten;
 
-/// Without a score in block digits.
+/// The result's height without a score in block digits.
 const HEIGHT: u16 = 7;
 const LABEL_WIDTH: u16 = 6;
-/// A label, a score and a gap.
+/// The first column holds a label, a score and a gap.
 const FIRST_COLUMN: u16 = 16;
 
 pub(crate) struct GameResult {
-    /// `None` for a game that is not ranked.
+    /// This is `None` for a game that is not ranked.
     pub placing: Option<Placing>,
-    /// `None` for a game that is not timed.
+    /// The play time, or `None` for a game that is not timed.
     pub played: Option<Millis>,
     pub note: Text,
     pub next: KeyHints,
@@ -76,7 +78,7 @@ impl GameResult {
         frame.keys(row(panel, 6), self.next);
     }
 
-    /// The footer says what to do next.
+    /// Draws the result in one row. The footer then says what to do next.
     pub(super) fn view_in_strip(self, frame: &mut Frame, strip: Rect, game: &Game) {
         let title = Message::ResultShort.with("score", game.score());
         frame.aligned_text(strip, Alignment::Center, StyleRole::Badge, title);
@@ -99,7 +101,8 @@ impl GameResult {
     }
 }
 
-/// The score in block digits has the gap below the title above it already.
+/// Returns how many more rows a score in this font takes. Block digits already include the gap
+/// below the title.
 fn extra_rows(font: Font) -> u16 {
     block_score_height(font).saturating_sub(1)
 }
@@ -137,4 +140,31 @@ mod tests {
             assert!(text.contains(&format!("Rank  {expected}\n")), "{text}");
         }
     }
+}
+
+/// A score gets at least this width, so that what comes after it seldom shifts.
+const MIN_SCORE_WIDTH: u16 = 7;
+
+/// Returns the rows that a score in block digits takes, with a row above it and one below.
+pub(super) fn block_score_height(font: Font) -> u16 {
+    match font {
+        Font::Plain => 0,
+        _ => font.size_of(1).height + 2,
+    }
+}
+
+/// Draws a number, in block digits if they fit. Returns the row to its right.
+pub(super) fn view_number(frame: &mut Frame, area: Rect, font: Font, value: u64) -> Rect {
+    let size = font.size_of(value.max(1).ilog10() as u16 + 1);
+    if font == Font::Plain || size.width > area.width {
+        let text = number(value);
+        let (left, right) = split_at(area, MIN_SCORE_WIDTH.max(text.len() as u16 + 1));
+        frame.text(left, StyleRole::Strong, text);
+        return right;
+    }
+    let (left, right) = split_at(top(area, size.height), size.width);
+    let digits = SolidBox::labelled(frame.style(StyleRole::Plain), value.to_string().into());
+    frame.render_solid(SolidBox { font, ..digits }, left);
+    let (_, right) = split_at(right, 2);
+    below(right, size.height - 1)
 }

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use ratatui::layout::{Alignment, Rect};
 
-use super::game_result::GameResult;
+use super::game_result::{GameResult, block_score_height, view_number};
 use crate::game::Game;
-use crate::model::rankings::speed::{Split, TileTime};
+use crate::model::rankings::{Split, TileTime};
 use crate::model::time::Millis;
-use crate::term::{Font, SolidBox};
+use crate::term::Font;
 use crate::text::format::{clock, number};
 use crate::text::{Message, Text};
 use crate::tui::frame::{Frame, Priority};
@@ -16,7 +16,7 @@ use crate::tui::layout::{InfoArea, below, row, split_at, top};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::{Card, width};
 
-/// A label, and its value beneath.
+/// A figure takes a row for its label, and one for its value.
 const FIGURE_HEIGHT: u16 = 2;
 /// The widths of the figures beside the score.
 const TWO_COLUMNS: [u16; 2] = [12, 7];
@@ -70,7 +70,7 @@ impl Headline {
         below(panel, height + 1)
     }
 
-    /// `points` are those of the last move.
+    /// Draws the headline in a panel. `points` are those of the last move.
     pub(super) fn view_in_panel(
         self,
         frame: &mut Frame,
@@ -148,7 +148,8 @@ impl HeadlineNote {
     }
 }
 
-/// The score, and then the other figures. They shift only when one of them outgrows its column.
+/// Draws the score, and then the other figures. They shift only when one of them outgrows its
+/// column.
 fn view_figures(
     frame: &mut Frame,
     panel: Rect,
@@ -172,7 +173,7 @@ fn view_figures(
     }
 }
 
-/// Returns the area for the other figures, which need `figures_width`.
+/// Draws the score, and returns the area for the other figures, which need `figures_width`.
 fn view_score(
     frame: &mut Frame,
     panel: Rect,
@@ -198,7 +199,7 @@ fn view_score(
     figures
 }
 
-/// As much of the other figures as fits. The clock is the last to go.
+/// Draws as much of the other figures as fits in the strip. The clock is the last to go.
 fn view_rest_of_strip(
     frame: &mut Frame,
     area: Rect,
@@ -227,35 +228,8 @@ fn view_rest_of_strip(
     frame.aligned_text(area, Alignment::Right, StyleRole::Faint, text);
 }
 
-/// What follows a score starts no further left than this, so that it seldom shifts.
-const MIN_SCORE_WIDTH: u16 = 7;
-
-/// A label with its value beneath.
+/// Draws a label with its value beneath.
 pub(crate) fn view_figure(frame: &mut Frame, area: Rect, label: Message, value: impl Into<Text>) {
     frame.text(area, StyleRole::Faint, label);
     frame.text(row(area, 1), StyleRole::Strong, value);
-}
-
-/// The rows that a score in block digits takes with a row above it and one below.
-pub(super) fn block_score_height(font: Font) -> u16 {
-    match font {
-        Font::Plain => 0,
-        _ => font.size_of(1).height + 2,
-    }
-}
-
-/// In block digits if they fit. Returns the row to its right.
-pub(super) fn view_number(frame: &mut Frame, area: Rect, font: Font, value: u64) -> Rect {
-    let size = font.size_of(value.max(1).ilog10() as u16 + 1);
-    if font == Font::Plain || size.width > area.width {
-        let text = number(value);
-        let (left, right) = split_at(area, MIN_SCORE_WIDTH.max(text.len() as u16 + 1));
-        frame.text(left, StyleRole::Strong, text);
-        return right;
-    }
-    let (left, right) = split_at(top(area, size.height), size.width);
-    let digits = SolidBox::labelled(frame.style(StyleRole::Plain), value.to_string().into());
-    frame.render_solid(SolidBox { font, ..digits }, left);
-    let (_, right) = split_at(right, 2);
-    below(right, size.height - 1)
 }

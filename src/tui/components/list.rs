@@ -1,4 +1,7 @@
 //! Choosing by key or by mouse: a row of a list, or a tab.
+//!
+//! ratatui's `TableState` is not used, because it scrolls while it renders, and a view here changes
+//! nothing.
 
 use std::ops::Range;
 
@@ -16,16 +19,16 @@ use crate::tui::screen::Action;
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::width;
 
-/// Its screen calls [`SelectList::place`] in each update.
+/// A list to choose a row from. Its screen calls [`SelectList::place`] in each update.
 pub(crate) struct SelectList<T> {
     has_headings: bool,
     items: Vec<T>,
-    /// Among the items.
+    /// The chosen item.
     selection: Selection,
     /// The name of each group, and the index of its first item.
     groups: Vec<(Message, usize)>,
     lines: Vec<ListLine>,
-    /// Among the lines.
+    /// The lines that are in view.
     window: Selection,
 
     click: fn(usize) -> MouseTarget,
@@ -60,7 +63,7 @@ impl<T> SelectList<T> {
         self.items.extend(items);
     }
 
-    /// A click then chooses a row, and does not open it.
+    /// Makes a click only choose a row, and not open it.
     pub fn opened_only_by_enter(mut self) -> SelectList<T> {
         self.click = MouseTarget::RowToChoose;
         self
@@ -112,7 +115,7 @@ impl<T> SelectList<T> {
         self.window.scroll(self.lines.len(), height);
     }
 
-    /// `describe` makes a table of the items that are in view.
+    /// Draws the list. `describe` makes a table of the items that are in view.
     pub fn view(&self, frame: &mut Frame, describe: impl Fn(&[T]) -> Table) {
         if self.items.is_empty() || self.area.is_empty() {
             frame.paragraph(self.area, StyleRole::Plain, describe(&[]).if_empty);
@@ -142,7 +145,7 @@ impl<T> SelectList<T> {
         }
     }
 
-    /// Groups have gaps between them only if all lines then fit.
+    /// Works out the lines. Groups have gaps between them only if all lines then fit.
     fn lay_out_lines(&mut self, height: u16) {
         let has_gaps = self.items.len() + 2 * self.groups.len() <= usize::from(height) + 1;
         self.lines.clear();
@@ -173,7 +176,7 @@ impl Selection {
         self.chosen = index;
     }
 
-    /// Returns whether the key is one that moves through a list.
+    /// Handles a key, and returns false if it is not one that moves through a list.
     pub fn input(&mut self, key: Key, length: usize) -> bool {
         let wanted = match (key, key.direction()) {
             (_, Some(Direction::Up)) => self.chosen.saturating_sub(1),
@@ -202,7 +205,8 @@ impl Selection {
     }
 }
 
-/// The option to the left of the current one, or else to its right. The two ends are neighbours.
+/// Returns the option to the left of the current one, or else to its right. The two ends are
+/// neighbours.
 pub(crate) fn neighbour<T: Copy + PartialEq>(options: &[T], current: T, side: Direction) -> T {
     let Some(index) = options.iter().position(|&option| option == current) else {
         return current;
@@ -215,7 +219,7 @@ pub(crate) fn neighbour<T: Copy + PartialEq>(options: &[T], current: T, side: Di
     options[(index + step) % options.len()]
 }
 
-/// All tabs if they fit. Otherwise the chosen one, between arrows that lead to the others.
+/// Draws all tabs if they fit, and otherwise the chosen one between arrows that lead to the others.
 pub(crate) fn view_tabs(frame: &mut Frame, area: Rect, names: &[Message], mut chosen: usize) {
     let title = |name: &Message| format!(" {} ", frame.translate(*name));
     let mut titles: Vec<_> = names.iter().map(title).collect();

@@ -7,8 +7,7 @@ use super::headline::view_figure;
 use super::rivals;
 use crate::game::Game;
 use crate::model::id::PlayerId;
-use crate::model::races::standings::{RunState, Runner, Standing, standings};
-use crate::model::races::{Race, RaceFormat, RaceOutcome};
+use crate::model::races::{Race, RaceFormat, RaceOutcome, RunState, Runner, Standing, standings};
 use crate::model::rankings::Placing;
 use crate::model::time::{Millis, SECOND, Timestamp, countdown_seconds};
 use crate::service::Viewer;
@@ -22,7 +21,7 @@ use crate::tui::popup;
 use crate::tui::theme::StyleRole;
 
 const FIGURE_WIDTH: u16 = 9;
-/// The figures, and the gap below them.
+/// Above the rivals are the figures, and a gap.
 const ROWS_ABOVE_RIVALS: u16 = 3;
 /// The clock stands out for this long before the end.
 const LAST_SECONDS: Millis = 10 * SECOND;
@@ -41,12 +40,13 @@ pub(crate) fn view_countdown(
     popup::view(frame, title, rules, &[]);
 }
 
-/// The best runner who is still running, and so the one to watch.
+/// Returns the index of the best runner who is still running, and so the one to watch.
 pub(crate) fn leader_to_watch(runners: &[Runner]) -> Option<usize> {
     runners.iter().position(Runner::is_running)
 }
 
-/// `runners` has the leader first. `focus` is the index of the one whose board is in `pane`.
+/// Draws the panel. `runners` has the leader first, and `focus` is the index of the one whose board
+/// is in `pane`.
 pub(crate) fn view(
     frame: &mut Frame,
     pane: &BoardPane,
@@ -98,7 +98,8 @@ pub(crate) fn view(
     }
 }
 
-/// Ghosts' moves are drawn together, so that seven of them cost no more frames than one.
+/// Ghosts' moves are drawn together at this interval, so that seven of them cost no more frames
+/// than one.
 const GHOST_FRAME: Millis = 100;
 
 pub(crate) struct RaceProgress {
@@ -108,7 +109,7 @@ pub(crate) struct RaceProgress {
     ghosts: Vec<Ghost>,
 }
 
-/// The command that leads to a race's lobby.
+/// Returns the command that leads to a race's lobby.
 pub(crate) fn race_command(race: &Race) -> String {
     match race.room() {
         Some(room) => format!("race {room}"),
@@ -136,13 +137,13 @@ impl RaceProgress {
         &self.race
     }
 
-    /// The command that runs this race as a challenge.
+    /// Returns the command that runs this race as a challenge.
     pub fn challenge_command(&self) -> String {
         format!("challenge {}", self.race.id)
     }
 
     /// Catches up with a live race, whose only ghost is the house bot.
-    pub fn follow(&mut self, viewer: Viewer) {
+    pub fn catch_up(&mut self, viewer: Viewer) {
         catch_up(viewer, &mut self.race, &mut self.runners);
         // A call-off takes the house bot's run back.
         if self.ghosts.is_empty() || self.race.outcome == Some(RaceOutcome::CalledOff) {
@@ -150,12 +151,12 @@ impl RaceProgress {
         }
     }
 
-    /// For a live race: its entrants, in the order that they came.
+    /// Returns a live race's entrants, in the order in which they came.
     pub fn entrants(&self) -> &[Runner] {
         &self.runners
     }
 
-    /// The last to say "good game", and how many others have.
+    /// Names the last to say "good game", and how many others have.
     pub fn good_games(&self) -> Option<Text> {
         let (last, earlier) = self.race.good_games.split_last()?;
         let runner = self.runners.iter().find(|runner| runner.is(*last))?;
@@ -171,8 +172,8 @@ impl RaceProgress {
         self.runners.push(runner);
     }
 
-    /// The ghosts as they stand this long after the start, and the other runners that are `shown`.
-    /// The leader is first.
+    /// Lists the ghosts as they stand this long after the start, and the other runners that are
+    /// `shown`. The leader is first.
     pub fn runners_after(
         &mut self,
         elapsed: Millis,
@@ -207,7 +208,7 @@ impl RaceProgress {
         standings(&self.race, runners)
     }
 
-    /// When a ghost is next seen to move, in a run that began at `start`.
+    /// Returns when a ghost is next seen to move, in a run that began at `start`.
     pub fn next_frame(&self, start: Timestamp, now: Timestamp) -> Option<Timestamp> {
         let next_move_after = |Ghost { playback, .. }: &Ghost| {
             Some(playback.ms() + u64::from(playback.peek()?.after_ms))

@@ -9,8 +9,9 @@ use super::board_pane::BoardPane;
 use super::headline::HeadlineNote;
 use crate::game::{Direction, Mode, Turn};
 use crate::model::play::{GameSummary, MAX_PAUSE};
-use crate::model::rankings::speed::{FIRST_TIMED_EXPONENT, FastestTimes, Split, TileTime};
-use crate::model::rankings::{DailyState, LeaderboardPage, Period};
+use crate::model::rankings::{
+    DailyState, FIRST_TIMED_EXPONENT, FastestTimes, LeaderboardPage, Period, Split, TileTime,
+};
 use crate::model::time::{Millis, SECOND, Timestamp, earliest};
 use crate::service::play::{GameLease, LeaseStatus, PlayError};
 use crate::service::{Latest, RequestError, accounts, rankings};
@@ -49,7 +50,7 @@ pub(crate) fn make_move(
     None
 }
 
-/// Says so if the game has been taken by another terminal, or removed by an admin.
+/// Tells the player if the game has been taken by another terminal, or removed by an admin.
 pub(crate) fn view_status(frame: &mut Frame, status: LeaseStatus) {
     if status == LeaseStatus::Taken {
         popup::view(frame, Message::TakenTitle, Message::TakenText, TAKE_BACK);
@@ -62,11 +63,12 @@ pub(crate) fn view_status(frame: &mut Frame, status: LeaseStatus) {
     }
 }
 
-/// How many lines it has in a panel of the usual height.
+/// The leaderboard has this many lines in a panel of the usual height.
 const USUAL_LINES: usize = 10;
 const MAX_LINES: usize = 20;
 
-/// How many lines to show below the title. It is 0 if the area is too short to be worth using.
+/// Returns how many lines of the leaderboard fit below its title, or 0 if the area is too short to
+/// be worth using.
 pub(crate) fn leaderboard_lines(area: Rect) -> usize {
     match usize::from(area.height) {
         ..4 => 0,
@@ -75,7 +77,7 @@ pub(crate) fn leaderboard_lines(area: Rect) -> usize {
     }
 }
 
-/// A click on it opens the full leaderboard.
+/// Draws the short leaderboard. A click on it opens the full one.
 pub(crate) fn view_leaderboard(frame: &mut Frame, area: Rect, page: &LeaderboardPage) {
     let legend_width = frame.width_of(Message::LegendPlaying);
     let (title_area, legend_area) = split_at(area, area.width.saturating_sub(legend_width));
@@ -112,7 +114,7 @@ const READ_EVERY: Millis = 20 * SECOND;
 
 #[derive(Default)]
 pub(crate) struct DailyLine {
-    /// `None` until it has been read.
+    /// This is `None` until it has been read.
     state: Option<DailyState>,
     loading: Pending<Result<DailyState, RequestError>>,
     read_at: Timestamp,
@@ -121,7 +123,8 @@ pub(crate) struct DailyLine {
 impl DailyLine {
     pub const KEY: Key = Key::Char('o');
 
-    /// The key is beside those that move, and the moves that follow it would spend the one attempt.
+    /// Opens the daily. It asks first in the midst of moves, since the key is beside those that
+    /// move and the next moves would spend the one attempt.
     pub fn open(&self) -> Action {
         let question = Question::new(Message::AskDaily, Message::AskDailyText);
         match self.state {
@@ -163,7 +166,7 @@ impl DailyLine {
         frame.add_target(row(area, 0), MouseTarget::Key(DailyLine::KEY));
     }
 
-    /// For a terminal that has no room for it in a panel.
+    /// Draws the line as a notice, for a terminal that has no room for it in a panel.
     pub fn view_as_notice(&self, frame: &mut Frame) {
         if let Some(state) = self.state {
             let text = Message::DailyLineShort.with("state", word_for(state));
@@ -172,24 +175,24 @@ impl DailyLine {
     }
 }
 
-/// Each move shows the time. The clock moves on by itself only once the player has paused this
-/// long, so that it costs steady play no frames.
+/// The clock ticks by itself only once the player has paused this long. Each move shows the time
+/// anyway, so steady play costs no extra frames.
 const TICKS_AFTER: Millis = 1100;
-/// After this, the time to beat for the next tile takes a split's place, if there is one.
+/// After this long, the time to beat for the next tile takes a split's place, if there is one.
 const SPLIT_SHOWN_FOR: Millis = 15 * SECOND;
 
 #[derive(Default)]
 pub(crate) struct PlayClock {
-    /// In the game's mode, with the splits made here.
+    /// The player's best times in the game's mode, including the splits made here.
     best: FastestTimes,
     loading: Pending<Result<BTreeMap<Mode, FastestTimes>, RequestError>>,
-    /// With when it was made.
+    /// The last split, and when it was made.
     last_split: Option<(Split, Timestamp)>,
     may_tick: bool,
 }
 
 impl PlayClock {
-    /// The board does not wait for these.
+    /// Starts to read the best times in the background, so that the board does not wait for them.
     pub fn load_best_times(&mut self, cx: &Context) {
         if accounts::is_registered(cx.session()) {
             let services = cx.session().services().clone();
@@ -209,7 +212,7 @@ impl PlayClock {
         }
     }
 
-    /// `game` is as the turn left it.
+    /// Records a move's split, if it has one. `game` is as the turn left it.
     pub fn note_move(&mut self, turn: &Turn, game: &GameSummary, now: Timestamp) {
         if let Some(time) = TileTime::made_by(turn, &game.game, game.played_ms) {
             let best_ms = self.best.to(time.exponent);
@@ -222,7 +225,7 @@ impl PlayClock {
         self.last_split = None;
     }
 
-    /// The split that was made a moment ago, if one was.
+    /// Returns the split that was made a moment ago, if one was.
     pub fn fresh_split(&self, now: Timestamp) -> Option<Split> {
         let (split, made_at) = self.last_split?;
         (now < made_at + SPLIT_SHOWN_FOR).then_some(split)
@@ -238,7 +241,7 @@ impl PlayClock {
         }
     }
 
-    /// The play time, as a move made now would record it.
+    /// Returns the play time, as a move made now would record it.
     pub fn time(lease: &GameLease, now: Timestamp) -> Millis {
         let pause = pause_so_far(lease, now).unwrap_or(0);
         lease.summary().played_ms as Millis + pause.min(MAX_PAUSE)
@@ -255,7 +258,8 @@ impl PlayClock {
     }
 }
 
-/// `None` before the first move, and once the game is over.
+/// Returns the time since the last move. It is `None` before the first move, and once the game is
+/// over.
 fn pause_so_far(lease: &GameLease, now: Timestamp) -> Option<Millis> {
     let game = lease.summary();
     let is_running = game.game.moves() > 0 && !game.is_over(now);

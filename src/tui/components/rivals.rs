@@ -5,19 +5,18 @@ use std::ops::Range;
 use ratatui::layout::{Alignment, Rect, Size};
 
 use super::board::BoardDrawing;
-use crate::model::races::RaceFormat;
-use crate::model::races::standings::{RunState, Runner, RunnerRole};
+use crate::model::races::{RaceFormat, RunState, Runner, RunnerRole};
 use crate::text::{Message, names};
 use crate::tui::frame::Frame;
 use crate::tui::layout::{Grid, below, digits_on, row, split_at};
 use crate::tui::theme::StyleRole;
 
-/// Between two rivals.
+/// The gap between two rivals.
 const GAP: Size = Size::new(3, 1);
 /// Above a narrower board, the name and the score have a row each.
 const MIN_WIDTH_FOR_ONE_ROW: u16 = 28;
 
-/// A leader, a gap, and a runner between their neighbours.
+/// A list needs lines for a leader, a gap, and a runner between their neighbours.
 const MIN_CROWD_LINES: u16 = 5;
 
 struct Rival<'a> {
@@ -67,8 +66,9 @@ impl RivalSlots {
     }
 }
 
-/// The leaders get a board each, no larger than the one at `focus`. If not all fit, the last slot
-/// lists the rest. If those do not fit either, the list takes the room of all but one row of boards.
+/// Draws the rivals. The leaders get a board each, no larger than the one at `focus`. If not all
+/// fit, the last slot lists the rest. If those do not fit either, the list takes the room of all
+/// but one row of boards.
 pub(super) fn view(
     frame: &mut Frame,
     area: Rect,
@@ -108,7 +108,7 @@ pub(super) fn view(
     }
 }
 
-/// `is_last` says that no list follows the boards.
+/// Draws the rivals' boards. `is_last` says that no list comes after them.
 fn view_boards(frame: &mut Frame, slots: &RivalSlots, rivals: &[Rival], is_last: bool) {
     for (index, rival) in rivals.iter().enumerate() {
         let area = slots.area_of(index);
@@ -129,7 +129,8 @@ fn view_boards(frame: &mut Frame, slots: &RivalSlots, rivals: &[Rival], is_last:
     }
 }
 
-/// A row of the leaders' boards if there is room, and then the next leaders and the neighbours.
+/// Draws a row of the leaders' boards if there is room, and then lists the next leaders and the
+/// neighbours.
 fn view_crowd(
     frame: &mut Frame,
     slots: &RivalSlots,
@@ -164,7 +165,8 @@ fn view_crowd(
     }
 }
 
-/// Which of `indices` to list: the first few, and those around `focus`. `None` is the gap between.
+/// Chooses which of `indices` to list: the first few, and those around `focus`. `None` is the gap
+/// between.
 fn crowd_lines(indices: Range<usize>, focus: usize, lines: usize) -> Vec<Option<usize>> {
     let on_each_side = if lines >= 7 { 2 } else { 1 };
     let end = indices.end.min(focus + on_each_side + 1);

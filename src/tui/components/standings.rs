@@ -4,12 +4,11 @@ use ratatui::layout::Rect;
 
 use super::list::SelectList;
 use super::race_panel::RaceProgress;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::model::id::PlayerId;
-use crate::model::races::lobby::MAX_RUNNERS;
-use crate::model::races::rating::{RatingChange, points};
-use crate::model::races::standings::{self, RaceVerdict, Runner, Standing};
-use crate::model::races::{Race, RaceKind};
+use crate::model::races::{
+    MAX_RUNNERS, Race, RaceKind, RaceVerdict, RatingChange, Runner, Standing, points, standings,
+};
 use crate::model::site::WebPath;
 use crate::term::Key;
 use crate::text::format::{rating, signed};
@@ -25,7 +24,7 @@ use crate::tui::theme::StyleRole;
 
 /// A shorter page has one line of notes, and no link.
 const MIN_HEIGHT_FOR_LINK: u16 = 12;
-/// The link, and the gap above it.
+/// The link takes a row, and a gap above it.
 const LINK_ROWS: u16 = 2;
 
 const MIN_WIDTH_FOR_NOTES: u16 = 70;
@@ -33,10 +32,11 @@ const MIN_WIDTH_FOR_NOTES: u16 = 70;
 pub(crate) struct Standings {
     rows: SelectList<Standing>,
     verdict: RaceVerdict,
-    /// The viewer's.
+    /// The change of the viewer's rating.
     rating_change: Option<RatingChange>,
     has_tie: bool,
-    /// The command that runs the race as a challenge. `None` while there is nobody to run against.
+    /// The command that runs the race as a challenge, or `None` while there is nobody to run
+    /// against.
     challenge_command: Option<String>,
     /// The race's web page.
     link: Option<String>,
@@ -44,7 +44,7 @@ pub(crate) struct Standings {
 }
 
 impl Standings {
-    /// Call [`Standings::update`] before the first view.
+    /// Makes empty standings. Call [`Standings::update`] before the first view.
     pub fn new() -> Standings {
         Standings {
             rows: SelectList::headed(Vec::new()).opened_only_by_enter(),
@@ -57,7 +57,8 @@ impl Standings {
         }
     }
 
-    /// The choice stays on the viewer's own row until the race is settled.
+    /// Reads the standings again. The choice stays on the viewer's own row until the race is
+    /// settled.
     pub fn update(&mut self, progress: &RaceProgress, cx: &Context) {
         let race = progress.race();
         let rows = progress.standings();
@@ -133,7 +134,7 @@ impl Standings {
     }
 }
 
-/// The areas of the table and of the link. They leave room for the notes that may come.
+/// Returns the areas of the table and of the link. They leave room for the notes that may come.
 fn lay_out(page: Rect, race: &Race, runners: usize) -> (Rect, Rect) {
     if page.height < MIN_HEIGHT_FOR_LINK {
         return (below(page, 2), Rect::ZERO);
@@ -156,7 +157,8 @@ fn describe_change(change: RatingChange) -> Text {
         .with("change", signed(change.points()))
 }
 
-/// Where no note fits, a resignation takes the place of its score, which would look out of order.
+/// Describes the table. Where no note fits, a resignation takes the place of its score, which would
+/// look out of order.
 fn table_of(race: &Race, rows: &[Standing], is_narrow: bool) -> Table {
     let mut table = tables::standings(Medium::Screen, race, rows);
     let scores = table
@@ -176,7 +178,7 @@ pub(crate) struct EntrantRow {
     pub name: Name,
     is_ready: bool,
     is_host: bool,
-    /// In the series so far.
+    /// The entrant's wins in the series so far.
     wins: u32,
 }
 
@@ -195,8 +197,8 @@ impl EntrantList {
         }
     }
 
-    /// `runners` are the race's entrants, in order. The choice starts at the viewer, and then stays
-    /// with its player while others come and go.
+    /// Takes the race's entrants, in order. The choice starts at the viewer, and then stays with
+    /// its player while others come and go.
     pub fn update(&mut self, race: &Race, runners: &[Runner], area: Rect, cx: &Context) {
         let host = race.host(cx.now());
         let room = race.room_state();

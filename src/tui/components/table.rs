@@ -14,7 +14,7 @@ use crate::tui::layout::{below, top};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::{aligned_line, width, wrap};
 
-/// The gap between columns grows up to the widest where there is room.
+/// The least gap between columns. It grows where there is room.
 const GAP: u16 = 2;
 const WIDEST_GAP: u16 = 5;
 /// A row has a column at its start, and one at its end for an arrow.
@@ -132,7 +132,7 @@ fn row(
     Row::new(lines).style(frame.style(role.unwrap_or(StyleRole::Plain)))
 }
 
-/// The width of each column. One that is dropped has 0.
+/// Returns the width of each column, which is 0 for one that is dropped.
 fn fit_widths(columns: &[Column], headings: &Cells, rows: &[Cells], room: u16) -> Vec<u16> {
     let widest = |index: usize| {
         let cells = rows
@@ -164,7 +164,8 @@ fn fit_widths(columns: &[Column], headings: &Cells, rows: &[Cells], room: u16) -
     widths
 }
 
-/// Each column that is shown has a blank one before it. The arrow's column takes the rest.
+/// Returns the table's constraints. Each column that is shown has a blank one before it, and the
+/// arrow's column takes the rest.
 fn constraints(widths: &[u16], room: u16) -> Vec<Constraint> {
     let shown = widths.iter().copied().filter(|&width| width > 0);
     let spare = room.saturating_sub(shown.clone().sum::<u16>() + SIDE_COLUMNS);
@@ -179,7 +180,7 @@ fn constraints(widths: &[u16], room: u16) -> Vec<Constraint> {
     constraints
 }
 
-/// It is shown whole or not at all.
+/// Draws the chosen row's description, whole or not at all.
 fn view_description(frame: &mut Frame, area: Rect, text: Cow<'static, str>) {
     let area = area.inner(Margin::new(1, 0));
     if !area.is_empty() && wrap(&text, area.width).len() <= area.height.into() {

@@ -29,7 +29,7 @@ struct PageParagraph {
 }
 
 struct PageLine {
-    /// The key's column, or nothing.
+    /// The text of the key's column, which may be empty.
     start: String,
     role: StyleRole,
     text: String,
@@ -65,7 +65,7 @@ impl TextPage {
         self.add(Some(key), StyleRole::Plain, effect.into())
     }
 
-    /// A paragraph that can be selected, and that `c` copies.
+    /// Adds a paragraph that can be selected, and that `c` copies.
     pub fn paragraph_to_copy(mut self, role: StyleRole, text: String) -> TextPage {
         self.text_to_copy = Some(text.clone());
         self.paragraph(role, text)
@@ -153,9 +153,10 @@ const PROMPT_KEYS: KeyHints = &[
     KeyHint::escape(Message::KeyCancel),
 ];
 const FIELD_WIDTH: u16 = 24;
-/// Text this wide takes no more. That leaves room for a wide last letter, a space and the cursor.
+/// A field takes no more text at this width, which leaves room for a wide last letter, a space and
+/// the cursor.
 const FULL_WIDTH: usize = 21;
-/// Combining marks have no width, so they need a limit of their own.
+/// A field also has a limit in bytes, since combining marks have no width.
 const MAX_BYTES: usize = 256;
 
 pub(crate) struct PromptText {
@@ -164,14 +165,14 @@ pub(crate) struct PromptText {
     pub hint: Message,
 }
 
-/// Is given what was typed, without spaces at its ends.
+/// A function that is given what was typed, without spaces at its ends.
 type Submit = fn(&str, &mut Context) -> Action;
 
 pub(crate) struct Prompt {
     text: &'static PromptText,
     submit: Submit,
     input: Input,
-    /// What Enter gives while nothing is typed.
+    /// The text that Enter submits while nothing is typed.
     suggestion: String,
 }
 

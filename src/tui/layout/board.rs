@@ -8,9 +8,9 @@ use super::{
 use crate::game::Board;
 use crate::term::Font;
 
-/// The header, the gap below it, the notice and one row of footer.
+/// Around the body are the header, the gap below it, the notice and one row of footer.
 const ROWS_AROUND_BODY: u16 = 4;
-/// To the left and right of a board and its panel, together.
+/// The margins to the left and right of a board and its panel, together.
 const SIDE_MARGINS: u16 = 2;
 const PANEL_GAP: u16 = 3;
 const MIN_SIDE_PANEL: Size = Size::new(28, 11);
@@ -23,7 +23,7 @@ const MIN_WIDTH_WITH_PANEL: u16 = 29;
 pub(crate) enum PanelWidth {
     #[default]
     Usual,
-    /// As wide as the board, if the terminal is, so that it can hold another.
+    /// A panel as wide as the board, if the terminal allows, so that it can hold another board.
     ForRivals,
 }
 
@@ -50,7 +50,7 @@ impl BoardShape {
 /// Where a screen shows the score, and whatever else goes with its board.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum InfoArea {
-    /// Beside the board, or below it on a tall and narrow terminal.
+    /// A panel beside the board, or below it on a tall and narrow terminal.
     Panel(Rect),
     /// One row above the board, on a terminal that has no room for a panel.
     Strip(Rect),
@@ -64,7 +64,7 @@ impl Default for InfoArea {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BoardLayout {
-    /// Its body is the board.
+    /// The page, whose body is the board.
     pub page: PageLayout,
     pub grid: Grid,
     pub info: InfoArea,
@@ -87,8 +87,8 @@ impl BoardLayout {
     }
 }
 
-/// The largest tiles that leave room for a panel. The panel is given up before they get small.
-/// Numbers are shortened only if no grid holds them whole.
+/// Chooses the largest tiles that leave room for a panel. The panel is given up before they get
+/// small. Numbers are shortened only if no grid holds them whole.
 fn choose_grid(screen: Rect, shape: BoardShape) -> Grid {
     let with_panel = Grid::all(shape.surface, shape.digits).find(|grid| {
         let board = grid.board_size(shape.side);
@@ -124,7 +124,8 @@ fn fits_above_panel(screen: Rect, board: Size) -> bool {
     )
 }
 
-/// A page in the middle of the screen. Spare rows go first below the body, and then to the footer.
+/// Lays a page out in the middle of the screen. Spare rows go first below the body, and then to the
+/// footer.
 fn page_around(screen: Rect, body: Size) -> PageLayout {
     let needed = body.height + ROWS_AROUND_BODY;
     let has_two_spare = screen.height >= needed + 2;
@@ -167,7 +168,7 @@ fn with_lower_panel(screen: Rect, board: Size) -> (PageLayout, InfoArea) {
     (page, InfoArea::Panel(panel))
 }
 
-/// The strip takes the gap below the header.
+/// Lays a board out with a strip, which takes the gap below the header.
 fn with_strip(screen: Rect, board: Size) -> (PageLayout, InfoArea) {
     let width = board.width.max(MIN_HEADER_WIDTH);
     let mut page = page_around(screen, Size::new(width, board.height));
@@ -180,8 +181,8 @@ fn with_strip(screen: Rect, board: Size) -> (PageLayout, InfoArea) {
 const MIN_BLOCK_DIGITS: u16 = 4;
 const USUAL_GAP: Size = Size::new(2, 1);
 
-/// Largest first. A cell is about twice as tall as it is wide, so most of these look square.
-/// Heights are odd, so that a number has a middle row.
+/// The grids, largest first. A cell is about twice as tall as it is wide, so most of these look
+/// square. Heights are odd, so that a number has a middle row.
 const GRIDS: [Grid; 16] = [
     Grid::with_margin(25, 11),
     Grid::with_margin(21, 9),
@@ -206,23 +207,24 @@ const GRIDS: [Grid; 16] = [
 pub(crate) struct Grid {
     tile: Size,
     gap: Size,
-    /// The space between the outer tiles and the board's edge.
+    /// Returns the space between the outer tiles and the board's edge.
     margin: Size,
     font: Font,
 }
 
-/// How many digits the largest tile has.
+/// Returns how many digits the largest tile has.
 pub(crate) fn digits_on(board: &Board) -> u16 {
     board.max_tile().max(1).ilog10() as u16 + 1
 }
 
 impl Grid {
-    /// The last resort. Long numbers are shortened to fit it.
+    /// The grid of last resort. Long numbers are shortened to fit it.
     pub const SMALLEST: Grid = Grid::without_margin(3, 1, Size::new(1, 0));
-    /// It is not square, and so is used only for the sake of its block digits.
+    /// This grid is not square, and so is used only for the sake of its block digits.
     const WIDE: Grid = Grid::with_margin(17, 5);
 
-    /// The grids that a terminal can show, largest first, with room for numbers of this length.
+    /// Lists the grids that a terminal can show, largest first, with room for numbers of this
+    /// length.
     pub fn all(surface: Surface, digits: u16) -> impl Iterator<Item = Grid> {
         let fit = move |grid: Grid| {
             let font = grid.largest_font(surface);
@@ -242,7 +244,8 @@ impl Grid {
         }
     }
 
-    /// Its tiles are two rows high, with the gaps in the halves of their first and last rows.
+    /// Makes a grid whose tiles are two rows high, with the gaps in the halves of their first and
+    /// last rows.
     const fn with_half_rows(width: u16, gap: u16) -> Grid {
         let gap = Size::new(gap, 0);
         Grid {
@@ -268,7 +271,8 @@ impl Grid {
         surface.fonts.iter().copied().find(fits).unwrap_or_default()
     }
 
-    /// A tile with block digits is wide enough for any number, in some font.
+    /// Widens the tiles for numbers of this length. A tile with block digits is wide enough for any
+    /// number, in some font.
     fn widened_to(mut self, digits: u16) -> Grid {
         if self.font == Font::Plain {
             self.tile.width = self.tile.width.max(digits);
@@ -297,7 +301,7 @@ impl Grid {
         self.margin
     }
 
-    /// The size of a board that has this many tiles to a side.
+    /// Returns the size of a board that has this many tiles to a side.
     pub fn board_size(self, side: usize) -> Size {
         let side = side as u16;
         let length = |tile: u16, gap: u16, margin: u16| side * (tile + gap) - gap + 2 * margin;
@@ -307,7 +311,8 @@ impl Grid {
         )
     }
 
-    /// Where a tile goes. Cells are counted row by row, from the top left of the board at `origin`.
+    /// Returns where a tile goes. Cells are counted row by row, from the top left of the board at
+    /// `origin`.
     pub fn tile_area(self, origin: Position, side: usize, cell: usize) -> Rect {
         let row = (cell / side) as u16;
         let column = (cell % side) as u16;

@@ -9,7 +9,7 @@ use crate::term::{Font, Symbols};
 
 pub(super) use self::board::{BoardLayout, BoardShape, Grid, InfoArea, PanelWidth, digits_on};
 
-/// One row, counted from 0.
+/// Returns one row of an area, counted from 0.
 pub(crate) fn row(area: Rect, index: u16) -> Rect {
     top(below(area, index), 1)
 }
@@ -21,7 +21,7 @@ pub(crate) fn top(area: Rect, rows: u16) -> Rect {
     }
 }
 
-/// What is left below the first `rows`.
+/// Returns what is left of an area below its first `rows`.
 pub(crate) fn below(area: Rect, rows: u16) -> Rect {
     Rect {
         y: area.y.saturating_add(rows),
@@ -30,7 +30,7 @@ pub(crate) fn below(area: Rect, rows: u16) -> Rect {
     }
 }
 
-/// The first `columns`, and the rest.
+/// Splits an area into its first `columns` and the rest.
 pub(crate) fn split_at(area: Rect, columns: u16) -> (Rect, Rect) {
     let width = columns.min(area.width);
     (
@@ -43,7 +43,8 @@ pub(crate) fn split_at(area: Rect, columns: u16) -> (Rect, Rect) {
     )
 }
 
-/// A box of this size in the middle, or as much of it as fits. A spare cell goes right and below.
+/// Returns a box of this size in the middle of an area, or as much of it as fits. A spare cell goes
+/// right and below.
 pub(crate) fn centred(area: Rect, width: u16, height: u16) -> Rect {
     let width = width.min(area.width);
     let height = height.min(area.height);
@@ -69,7 +70,7 @@ const ROWS_PER_BANNER_ROW: u16 = 8;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PageLayout {
     pub header: Rect,
-    /// For the site's own lines. It is usually empty.
+    /// The area for the site's own lines, which is usually empty.
     pub banner: Rect,
     /// The blank row above the body.
     pub gap: Rect,
@@ -79,7 +80,7 @@ pub(crate) struct PageLayout {
 }
 
 impl PageLayout {
-    /// For a screen that has no board.
+    /// Lays out a screen that has no board.
     pub fn new(surface: Surface) -> PageLayout {
         PageLayout::no_larger_than(MAX_PAGE_SIZE, surface)
     }
@@ -124,7 +125,8 @@ impl PageLayout {
     }
 }
 
-/// The width that a banner is likely to have on any screen, and the most rows that it may have.
+/// Returns the width that a banner is likely to have on any screen, and the most rows that it may
+/// have.
 pub(crate) fn banner_limits(terminal: Size) -> Size {
     let columns = match terminal.width {
         ..MIN_ONE_ROW_FOOTER => terminal.width.clamp(MIN_SIZE.width, MIN_HEADER_WIDTH),
@@ -145,12 +147,13 @@ fn width_within_margins(width: u16) -> u16 {
     }
 }
 
-/// How many rows a footer of this width would like.
+/// Returns how many rows a footer of this width would like.
 fn footer_rows(width: u16) -> u16 {
     if width < MIN_ONE_ROW_FOOTER { 2 } else { 1 }
 }
 
-/// All but the banner's rows. It is at least [`MIN_SIZE`], so that no layout has to allow for less.
+/// Returns the terminal without the banner's rows. It is at least [`MIN_SIZE`], so that no layout
+/// has to allow for less.
 fn screen_area(surface: Surface) -> Rect {
     let Size { width, height } = surface.size;
     let height = height.saturating_sub(surface.banner_rows);
@@ -162,15 +165,15 @@ fn screen_area(surface: Surface) -> Rect {
     )
 }
 
-/// A terminal that is no larger has plain digits.
+/// A terminal up to this size has plain digits.
 const LARGEST_WITH_PLAIN_DIGITS: Size = Size::new(100, 30);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Surface {
     pub size: Size,
-    /// How many of its rows go to the site's own lines.
+    /// How many of the terminal's rows go to the site's own lines.
     pub banner_rows: u16,
-    /// The block digits that it can show, largest first.
+    /// The block digits that the terminal can show, largest first.
     pub fonts: &'static [Font],
     /// Whether a tile can end halfway through a row. That needs a character of certain width.
     pub has_half_rows: bool,

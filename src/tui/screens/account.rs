@@ -4,8 +4,7 @@ use ratatui::layout::Rect;
 
 use super::prelude::*;
 use crate::game::{Direction, value_of};
-use crate::model::accounts::name::Name;
-use crate::model::accounts::preferences::Preferences;
+use crate::model::accounts::{Name, Preferences};
 use crate::service::accounts::{self, link};
 use crate::term::SolidBox;
 use crate::text::preferences::Preference;
@@ -28,7 +27,7 @@ const MIN_HEIGHT_FOR_SAMPLES: u16 = 14;
 enum SettingsRow {
     Name,
     Preference(Preference),
-    /// It is stored in the profile, so that other servers see it at once.
+    /// Privacy is stored in the profile, so that other servers see it at once.
     Privacy,
     Link,
 }
@@ -177,7 +176,7 @@ fn rename(text: &str, cx: &mut Context) -> Action {
     })
 }
 
-/// `ssh` is the command that connects to this site.
+/// Opens the page with a link code. `ssh` is the command that connects to this site.
 pub(crate) async fn open_link(
     session: Arc<PlayerSession>,
     ssh: String,

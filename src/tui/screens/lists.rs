@@ -13,7 +13,7 @@ use crate::tui::pending::Pending;
 
 const MAX_OWN_GAMES: usize = 200;
 
-/// An item of such a list. Its type says all that differs between the screens.
+/// An item of a list screen. Its type says all that differs between those screens.
 trait Listed: Send + Sized + 'static {
     const TITLE: Message;
     const KEYS: KeyHints;
@@ -29,7 +29,7 @@ trait Listed: Send + Sized + 'static {
     /// Brings a list that changes while it is shown up to date.
     fn update(_list: &mut SelectList<Self>, _cx: &Context) {}
 
-    /// Says when such a list must be looked at again, if nothing else wakes the screen.
+    /// Returns when a changing list must be looked at again, if nothing else wakes the screen.
     fn next_frame(_now: Timestamp) -> Option<Timestamp> {
         None
     }
@@ -171,7 +171,8 @@ impl Listed for ListedPlayer {
         Some(self.player)
     }
 
-    /// The player may have stopped following someone on that person's profile.
+    /// Reads the friends again, since the player may have unfollowed someone on that person's
+    /// profile.
     fn reread(reading: &mut Pending<Result<Vec<Self>, RequestError>>, cx: &Context) {
         let session = cx.session().clone();
         reading.start(cx.session(), async move {

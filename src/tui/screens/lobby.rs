@@ -3,11 +3,8 @@
 use ratatui::layout::Rect;
 
 use super::prelude::*;
-use crate::model::accounts::name::Name;
-use crate::model::races::Race;
-use crate::model::races::lobby::HostAction;
-use crate::model::races::room::Room;
-use crate::model::races::standings::Runner;
+use crate::model::accounts::Name;
+use crate::model::races::{HostAction, Race, Room, Runner};
 use crate::model::rankings::Category;
 use crate::model::time::{Millis, SECOND, countdown_seconds, earliest, next_tick};
 use crate::service::Subscription;
@@ -73,23 +70,23 @@ const RETRY_INTERVAL: Millis = SECOND;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Admittance {
     Entered,
-    /// The host began while they were not ready.
+    /// The host began while the player was not ready.
     LeftOut,
     Removed,
     /// An admin has hidden the room.
     Hidden,
-    /// Their server is about to restart.
+    /// The player's server is about to restart.
     Draining,
-    /// They have gone to another race in another terminal, or their server lost their place.
+    /// The player has gone to another race in another terminal, or their server lost their place.
     Displaced,
-    /// The race that left them out has ended.
+    /// The race that left the player out has ended.
     EntersAgain,
 }
 
 struct LobbyScreen {
     room: Room,
     race: Race,
-    /// Dropping it gives up the player's place.
+    /// Dropping this gives up the player's place.
     _subscription: Subscription,
     runners: Vec<Runner>,
     entrants: EntrantList,
@@ -132,9 +129,10 @@ impl Screen for LobbyScreen {
                 Some(Action::Open(Route::lobby(self.room.clone())))
             }
             (Admittance::Entered, Key::Enter) => Some(self.toggle_ready(cx)),
-            (Admittance::Entered, Key::Char('b')) => {
-                Some(cx.unless_brushed(self.act(HostAction::Begin, cx), Message::AskBegin))
-            }
+            (Admittance::Entered, Key::Char('b')) => Some(
+                self.act(HostAction::Begin, cx)
+                    .unless_brushed(cx, Message::AskBegin),
+            ),
             (Admittance::Entered, Key::Char('l')) => Some(self.act(HostAction::ToggleLock, cx)),
             (Admittance::Entered, Key::Char('r')) if self.is_host(cx.player(), cx.now()) => {
                 self.ask_to_remove(cx)
@@ -306,7 +304,8 @@ impl LobbyScreen {
         frame.notice(StyleRole::Strong, self.next_step(player, frame.now()));
     }
 
-    /// On a short page, the list takes its room once someone has come.
+    /// Whether the invitation is shown. On a short page, the list takes its room once someone has
+    /// come.
     fn shows_invitation(&self, page: Rect) -> bool {
         page.height > SHORT_PAGE || self.race.entrants.len() < 2
     }
@@ -348,7 +347,7 @@ impl LobbyScreen {
     }
 }
 
-/// The first by name, and a count of the rest.
+/// Names the first missing runner, and counts the rest.
 fn missing_runners(race: &Race, cx: &Context) -> Text {
     let missing = race.missing_runners();
     let name = |player| cx.viewer().name_of(player);
@@ -367,7 +366,7 @@ const TEXT: PromptText = PromptText {
     hint: Message::RoomHint,
 };
 
-/// It suggests the room that the player has just raced in, or else a new one.
+/// Asks for a room. It suggests the one that the player has just raced in, or else a new one.
 pub(crate) fn ask_for_room(cx: &Context) -> impl Screen + use<> {
     let suggestion = match lobby::last_room(cx.session()) {
         Some(room) => room.to_string(),

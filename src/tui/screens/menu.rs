@@ -56,7 +56,8 @@ struct MenuScreen {
     entries: SelectList<MenuEntry>,
 }
 
-/// A newcomer has just been told that this is the way to change their name, and starts there.
+/// Opens the menu. A newcomer has just been told that this is the way to change their name, and so
+/// starts at that entry.
 pub(crate) async fn open(
     session: Arc<PlayerSession>,
     is_newcomer: bool,
@@ -198,7 +199,7 @@ fn view_logo(frame: &mut Frame, area: Rect) {
 }
 
 const MODE_KEYS: KeyHints = &[keys::CHOOSE, KeyHint::enter(Message::KeyPlay), keys::BACK];
-/// The note and the list, with their gaps.
+/// Above the preview are the note and the list, with their gaps.
 const ROWS_ABOVE_PREVIEW: u16 = 9;
 const ROWS_FOR_RULES: u16 = 3;
 /// A narrower page has the rules below the list, and not in it.
@@ -256,7 +257,7 @@ impl Screen for ModesScreen {
     }
 }
 
-/// The same few moves each time, to show what the mode looks like.
+/// Plays the same few moves each time, to show what a mode looks like.
 fn sample_game(mode: Mode) -> Game {
     use Direction::{Down, Left, Right};
     let mut game = Game::new(mode, Seed::from([0; 32]));

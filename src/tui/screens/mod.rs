@@ -1,4 +1,5 @@
-//! The screens. Each has an `open` function for the router, and names the others only by `Route`.
+//! The screens. Each has a function that the router opens it with, and names other screens only by
+//! `Route`.
 
 pub(super) mod account;
 pub(super) mod leaderboard;

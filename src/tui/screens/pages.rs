@@ -123,7 +123,7 @@ struct NewsScreen {
     items: SelectList<NamedNews>,
     /// The rows that the list takes.
     list_rows: u16,
-    /// An admin's reason is shown only below the list, on a page of any width.
+    /// Whether any item has an admin's reason, which is shown only below the list.
     has_reasons: bool,
 }
 

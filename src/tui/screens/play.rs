@@ -6,8 +6,7 @@ use super::prelude::*;
 use crate::game::{Direction, Mode};
 use crate::model::id::GameId;
 use crate::model::play::GameSummary;
-use crate::model::rankings::speed::Split;
-use crate::model::rankings::{Category, LeaderboardPage};
+use crate::model::rankings::{Category, LeaderboardPage, Split};
 use crate::model::site::WebPath;
 use crate::model::time::{Day, Millis, earliest};
 use crate::service::play::{self, GameLease, LeaseStatus};
@@ -27,15 +26,15 @@ struct PlayScreen {
     lease_status: LeaseStatus,
     board: BoardPane,
     clock: PlayClock,
-    /// It is not shown in the daily itself.
+    /// The line about the daily, which the daily itself does not show.
     daily_line: DailyLine,
-    /// A guest's notice is about their pass.
+    /// Whether the player is a guest, whose notice is about their pass.
     is_guest: bool,
     leaderboard: Arc<LeaderboardPage>,
     /// How many lines of the leaderboard the panel has room for.
     leaderboard_lines: usize,
-    /// For the daily, the days on which the player has played it, newest first. `None` if the
-    /// database was away.
+    /// For the daily, the days on which the player has played it, newest first. This is `None` if
+    /// the database was away.
     days_played: Option<Vec<Day>>,
     /// Whether the player asked for a game that has since ended.
     replaces_ended_game: bool,
@@ -252,7 +251,7 @@ impl PlayScreen {
         self.lease.summary()
     }
 
-    /// `None` unless this is a daily.
+    /// Returns the day, if this is a daily.
     fn day(&self) -> Option<Day> {
         self.summary().slot.kind.day()
     }
@@ -306,11 +305,12 @@ const AFTER_GAME: KeyHints = &[
 const AFTER_DAILY: KeyHints = &[KeyHint::letter("c", Message::KeyCopyResult)];
 const AFTER_MIDNIGHT: KeyHints = &[KeyHint::enter(Message::KeyNextDaily)];
 
-/// The line about the daily, and a gap above it.
+/// The line about the daily takes a row, and a gap above it.
 const DAILY_LINE_ROWS: u16 = 2;
 
 impl PlayScreen {
-    /// What is left of the panel goes to the leaderboard, and its last row to the daily.
+    /// Splits what is left of the panel: the last row goes to the daily, and the rest to the
+    /// leaderboard.
     fn split_panel(&self, rest: Rect) -> (Rect, Rect) {
         if self.day().is_some() || rest.is_empty() {
             return (rest, Rect::ZERO);
@@ -346,7 +346,7 @@ impl PlayScreen {
         ranked.max(self.summary().game.score())
     }
 
-    /// The player's streak with this day's daily, if it is known.
+    /// Returns the player's streak with this day's daily, if it is known.
     fn streak(&self, day: Day) -> Option<u32> {
         let days = self.days_played.as_ref()?;
         let is_new = self.summary().game.moves() > 0 && days.first() != Some(&day);
@@ -421,7 +421,7 @@ impl PlayScreen {
         }
     }
 
-    /// The text to share. It is `None` unless this is a daily that is over.
+    /// Returns the text to share, if this is a daily that is over.
     fn daily_result(&self, cx: &Context) -> Option<String> {
         let day = self.day().filter(|_| self.summary().is_over(cx.now()))?;
         let result = DailyResult {

@@ -27,11 +27,11 @@ enum HintState {
 }
 
 struct PracticeScreen {
-    /// It keeps the moves, for undo.
+    /// The playback keeps the moves, for undo.
     playback: Playback,
     board: BoardPane,
     hint: HintState,
-    /// Whether a review lies beneath it.
+    /// Whether a review lies beneath this screen.
     is_retry: bool,
 }
 

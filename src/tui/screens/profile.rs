@@ -4,9 +4,8 @@ use ratatui::layout::{Alignment, Rect};
 
 use super::prelude::*;
 use crate::game::{Direction, value_of};
-use crate::model::accounts::name::Name;
-use crate::model::rankings::Category;
-use crate::model::rankings::stats::{ModeStats, PlayerStats, RaceRecord};
+use crate::model::accounts::Name;
+use crate::model::rankings::{Category, ModeStats, PlayerStats, RaceRecord};
 use crate::service::friends::{self, ListedPlayer};
 use crate::service::rankings;
 use crate::text::format::{rating, stopwatch};
@@ -37,7 +36,7 @@ const TILES_WIDTH: u16 = 38;
 const COLUMN_GAP: u16 = 4;
 const CHART_ROWS: u16 = 5;
 
-/// On a narrow page, these follow each other.
+/// On a narrow page, the sections come one below the other in this order.
 const SECTIONS: [Section; 5] = [
     Section::Record,
     Section::RatingChart,
@@ -68,15 +67,15 @@ struct ProfileScreen {
     name: Name,
     stats: PlayerStats,
     relation: Relation,
-    /// It ends with the new relation, and what to say of that.
+    /// A change that is being stored. It ends with the new relation, and what to say of that.
     changing_relation: Pending<Result<(Relation, Message), RequestError>>,
-    /// An index into the modes that have been played.
+    /// The index of the shown mode among those that have been played.
     mode: usize,
     /// How many sections a narrow page has scrolled past.
     scrolled: usize,
 }
 
-/// It opens at the mode of `category`, if that has been played.
+/// Opens a profile at the mode of `category`, if that has been played.
 pub(crate) async fn open(
     session: Arc<PlayerSession>,
     player: PlayerId,
@@ -125,7 +124,7 @@ impl Screen for ProfileScreen {
             (Key::Char('b'), _) if !is_own => self.toggle_block(cx),
             (Key::Char('r'), _) if is_open => {
                 let inviting = Action::Open(Route::FindRival(Some(self.player)));
-                return Some(cx.unless_brushed(inviting, Message::AskInvite));
+                return Some(inviting.unless_brushed(cx, Message::AskInvite));
             }
             (Key::Enter, _) if !is_own => {
                 return Some(Action::Open(Route::WatchNamed(self.name.to_string())));
@@ -213,7 +212,7 @@ impl ProfileScreen {
         self.stats.modes.get(self.mode)
     }
 
-    /// Those that have something to show.
+    /// Lists the sections that have something to show.
     fn sections(&self) -> impl Iterator<Item = Section> {
         SECTIONS.into_iter().filter(|section| match section {
             Section::Record | Section::Mode => true,
@@ -263,7 +262,7 @@ impl ProfileScreen {
         }
     }
 
-    /// Returns what is left below it.
+    /// Draws a section, and returns what is left below it.
     fn view_section(&self, frame: &mut Frame, area: Rect, section: Section) -> Rect {
         let chart = top(area, CHART_ROWS);
         match (section, self.mode_stats()) {
@@ -282,7 +281,7 @@ impl ProfileScreen {
         below(area, CHART_ROWS)
     }
 
-    /// Returns what is left below them.
+    /// Draws the tabs of the modes, and returns what is left below them.
     fn view_tabs(&self, frame: &mut Frame, area: Rect) -> Rect {
         if self.stats.modes.is_empty() {
             return frame.paragraph(area, StyleRole::Faint, Message::ProfileEmpty);
@@ -344,7 +343,7 @@ fn view_mode_figures(frame: &mut Frame, area: Rect, stats: &ModeStats) -> Rect {
     view_figures(frame, area, figures)
 }
 
-/// As many side by side as fit.
+/// Draws as many figures side by side as fit.
 fn view_figures(frame: &mut Frame, mut area: Rect, figures: Vec<(Message, Text)>) -> Rect {
     let across = (area.width + 2) / FIGURE_WIDTH;
     for line in figures.chunks(across.max(1).into()) {
@@ -396,7 +395,8 @@ fn view_chart(frame: &mut Frame, area: Rect, amounts: &[Option<u64>], caption: T
     frame.text(below(area, height), StyleRole::Faint, caption);
 }
 
-/// How often each tile is reached, and how fast at best. If not all fit, the smallest are left out.
+/// Draws how often each tile is reached, and how fast at best. If not all fit, the smallest are
+/// left out.
 fn view_tiles(frame: &mut Frame, area: Rect, stats: &ModeStats) -> Rect {
     let exponents: Vec<_> = stats.exponents().collect();
     let room = usize::from(area.height.saturating_sub(1));

@@ -27,7 +27,7 @@ const ANSWERED_KEYS: KeyHints = &[
     keys::QUIT,
 ];
 const FIGURE_WIDTH: u16 = 10;
-/// The figures, and a gap.
+/// The figures take their rows, and a gap.
 const FIGURES_HEIGHT: u16 = 3;
 
 /// The puzzle that is on the screen.
@@ -35,7 +35,7 @@ struct Attempt {
     served: ServedPuzzle,
     position: Game,
     answer: Option<Direction>,
-    /// Set once the answer has been stored.
+    /// This is set once the answer has been stored.
     counted: Arc<OnceLock<PuzzleProgress>>,
     /// The move whose result the board shows, in place of the position.
     shown: Option<Direction>,
@@ -43,10 +43,10 @@ struct Attempt {
 
 #[derive(Default)]
 struct PuzzleScreen {
-    /// The last one stays until the next has come.
+    /// The last puzzle stays on the screen until the next has come.
     attempt: Option<Attempt>,
     next: Pending<Result<ServedPuzzle, RequestError>>,
-    /// Why the next one did not come.
+    /// Why the next puzzle did not come.
     failure: Option<Text>,
     board: BoardPane,
 }
@@ -158,7 +158,8 @@ impl Attempt {
         &self.served.puzzle
     }
 
-    /// The first legal move is the answer. Later ones only show what they would do.
+    /// Tries a move. The first legal one is the answer, and later ones only show what they would
+    /// do.
     fn try_move(&mut self, dir: Direction, cx: &mut Context) -> Action {
         if self.puzzle().advice.on(dir).is_none() {
             cx.inform(Message::PuzzleIllegal.with("direction", names::direction(dir)));
@@ -207,7 +208,8 @@ impl Attempt {
         }
     }
 
-    /// What was played in the game is told only after the answer, since it rules out a move.
+    /// Says where the puzzle is from. The move that was played is told only after the answer, since
+    /// it rules out a choice.
     fn origin(&self) -> Text {
         let position = self.puzzle().position;
         match (position.origin, self.answer) {
@@ -250,7 +252,7 @@ impl Attempt {
         self.view_shown_move(frame);
     }
 
-    /// With no room for all moves, only the one that the board shows is explained.
+    /// Explains only the move that the board shows, where there is no room for all.
     fn view_shown_move(&self, frame: &mut Frame) {
         let Some(graded) = self.shown.and_then(|dir| self.puzzle().advice.on(dir)) else {
             return frame.notice(StyleRole::Faint, self.origin());

@@ -31,7 +31,7 @@ const SHORTEST_MOVE: Millis = 120;
 const LONGEST_MOVE: Millis = 1000;
 const MAX_SPEED: Millis = 64;
 const MAX_ANIMATED_SPEED: Millis = 2;
-/// At high speeds, a frame covers several moves.
+/// A frame lasts at least this long, so at high speeds it covers several moves.
 const SHORTEST_FRAME: Millis = 30;
 
 struct ReplayScreen {
@@ -40,7 +40,7 @@ struct ReplayScreen {
     playback: Playback,
     board: BoardPane,
     speed: Millis,
-    /// When the move on the screen was due. `None` while paused.
+    /// When the move on the screen was due. This is `None` while the replay is paused.
     last_move_at: Option<Timestamp>,
 }
 
@@ -151,7 +151,7 @@ impl ReplayScreen {
         self.last_move_at = None;
     }
 
-    /// At the end, it plays from the start again.
+    /// Plays or pauses. At the end, it plays from the start again.
     fn play_or_pause(&mut self, now: Timestamp) {
         if self.playback.game().moves() == self.length() {
             self.seek(0, now);
@@ -163,7 +163,7 @@ impl ReplayScreen {
         }
     }
 
-    /// The number of the move that a key jumps to, if it is such a key.
+    /// Returns the number of the move that a key jumps to, if it is such a key.
     fn seek_target(&self, key: Key) -> Option<u32> {
         let position = self.playback.game().moves();
         let page = (self.length() / 20).max(10);

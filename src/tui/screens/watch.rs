@@ -3,8 +3,7 @@
 use super::prelude::*;
 use crate::game::playback::Playback;
 use crate::model::accounts::WatchTarget;
-use crate::model::races::RaceFormat;
-use crate::model::races::standings::{Runner, index_of};
+use crate::model::races::{RaceFormat, Runner, index_of};
 use crate::model::rankings::{Category, LeaderboardPage};
 use crate::model::time::{Millis, earliest, next_tick};
 use crate::service::play::watch;
@@ -40,7 +39,8 @@ struct WatchScreen {
     target: WatchTarget,
     _subscription: Subscription,
     watched: WatchedGame,
-    /// The moves that have arrived but are not shown yet follow its position.
+    /// The playback stands at the shown position, with the moves that have arrived since queued
+    /// behind it.
     playback: Playback,
     last_move_at: Timestamp,
     board: BoardPane,
@@ -56,9 +56,9 @@ struct WatchScreen {
 struct WatchedRace {
     progress: RaceProgress,
     _subscription: Subscription,
-    /// Those whom this viewer may see.
+    /// The runners whom this viewer may see.
     runners: Vec<Runner>,
-    /// `None` until the race is over.
+    /// This is `None` until the race is over.
     standings: Option<Standings>,
 }
 
@@ -109,8 +109,8 @@ impl Screen for WatchScreen {
     }
 
     fn update(&mut self, cx: &mut Context) {
-        self.follow_game(cx);
-        self.follow_race(cx);
+        self.catch_up_with_game(cx);
+        self.catch_up_with_race(cx);
         let panel = match self.race {
             Some(_) => PanelWidth::ForRivals,
             None => PanelWidth::Usual,
@@ -171,7 +171,7 @@ impl WatchScreen {
         self.race.as_mut()?.standings.as_mut()
     }
 
-    fn follow_game(&mut self, cx: &Context) {
+    fn catch_up_with_game(&mut self, cx: &Context) {
         let shown = *self.playback.game();
         match watch::catch_up(cx.viewer(), self.target, &mut self.playback, cx.now()) {
             Ok(watched) => {
@@ -190,9 +190,9 @@ impl WatchScreen {
         }
     }
 
-    fn follow_race(&mut self, cx: &Context) {
-        let followed = self.race.as_ref().map(|race| race.progress.race().id);
-        if followed != self.watched.summary.slot.kind.race() {
+    fn catch_up_with_race(&mut self, cx: &Context) {
+        let shown = self.race.as_ref().map(|race| race.progress.race().id);
+        if shown != self.watched.summary.slot.kind.race() {
             self.race = self.find_race(cx);
         }
         let time_left = self.time_left(cx.now()).unwrap_or(0);
@@ -205,7 +205,7 @@ impl WatchScreen {
         else {
             return;
         };
-        progress.follow(cx.viewer());
+        progress.catch_up(cx.viewer());
         *runners = progress.runners_after(progress.race().format().length - time_left, |runner| {
             watch::may_see(cx.viewer(), runner)
         });
@@ -227,7 +227,7 @@ impl WatchScreen {
         })
     }
 
-    /// `None` unless the target is in a live race, or still running a challenge.
+    /// Returns when the target's run ends, if they are in a live race or still running a challenge.
     fn race_ends_at(&self, now: Timestamp) -> Option<Timestamp> {
         let summary = &self.watched.summary;
         let is_running = summary.slot.kind.race().is_some() && !summary.is_over(now);

@@ -2,9 +2,7 @@
 
 use super::prelude::*;
 use crate::game::Board;
-use crate::model::races::Race;
-use crate::model::races::room::Room;
-use crate::model::races::standings::Runner;
+use crate::model::races::{Race, Room, Runner};
 use crate::model::time::{SECOND, next_tick};
 use crate::service::Subscription;
 use crate::service::play::watch;
@@ -101,7 +99,7 @@ impl Screen for WatchRoomScreen {
 
     fn update(&mut self, cx: &mut Context) {
         self.go_on_to_next_race(cx);
-        self.progress.follow(cx.viewer());
+        self.progress.catch_up(cx.viewer());
         if self.race().is_over(cx.now()) {
             self.update_standings(cx);
         } else if !self.race().is_gathering() {
@@ -168,7 +166,7 @@ impl WatchRoomScreen {
         Message::TitleWatchingRoom.with("room", self.room.to_string())
     }
 
-    /// Standings stay until the next race has a start.
+    /// Switches to the room's next race. The standings stay until that has a start.
     fn go_on_to_next_race(&mut self, cx: &Context) {
         let is_deleted = self.race().entrants.is_empty();
         if !is_deleted && !self.race().is_over(cx.now()) {

@@ -5,13 +5,13 @@ mod tests;
 
 use ratatui::style::{Color, Style};
 
-use crate::model::accounts::preferences::{ColourDepth, ThemeName};
+use crate::model::accounts::{ColourDepth, ThemeName};
 use crate::model::palette::{
     self, Palette, PaletteColour, TextColours, WINNING_EXPONENT, tile_index,
 };
 use crate::term::Brightness;
 
-/// Among the 256 colours. Unlike the first 16, these do not depend on the terminal's settings.
+/// Black from the 256 colours, which unlike the first 16 do not depend on the terminal's settings.
 const BLACK: Color = Color::Indexed(16);
 const WHITE: Color = Color::Indexed(231);
 
@@ -38,12 +38,12 @@ pub(super) enum StyleRole {
 pub(crate) struct Theme {
     name: ThemeName,
     depth: ColourDepth,
-    /// The terminal's own, if it has said.
+    /// The brightness of the terminal's own background, if it has said.
     background: Option<Brightness>,
 }
 
 impl Theme {
-    /// With no name, it follows the terminal's background.
+    /// Makes a theme. With no name, it is chosen by the terminal's background.
     pub(super) fn new(
         name: Option<ThemeName>,
         depth: ColourDepth,
@@ -77,7 +77,7 @@ impl Theme {
         }
     }
 
-    /// The style of a tile, or of an empty cell for exponent 0.
+    /// Returns the style of a tile, or of an empty cell for exponent 0.
     pub(super) fn tile(self, exponent: u8) -> Style {
         let palette = self.palette();
         let index = tile_index(exponent);
@@ -140,7 +140,7 @@ impl Theme {
         }
     }
 
-    /// A background with black or white text, whichever stands out more.
+    /// Returns a background with black or white text, whichever stands out more.
     fn text_on(self, background: PaletteColour) -> Style {
         let background = self.colour(background);
         Style::new()
@@ -174,7 +174,7 @@ fn is_light(colour: Color) -> bool {
     palette::takes_black_text(red_green_blue(colour).unwrap_or_default())
 }
 
-/// `None` for a colour that depends on the terminal's settings.
+/// Returns a colour's channels, or `None` if it depends on the terminal's settings.
 fn red_green_blue(colour: Color) -> Option<[u8; 3]> {
     // Colours 16 to 231 are all mixes of six levels of red, green and blue. The rest are greys.
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
@@ -188,10 +188,11 @@ fn red_green_blue(colour: Color) -> Option<[u8; 3]> {
     }
 }
 
-/// From 2 to 131072, on a black board.
+/// The tiles from 2 to 131072 in sixteen colours, on a black board.
 ///
 /// The Linux console shows a bright background as the plain one. So the two of each pair are seven
-/// doublings apart, and bright black is not used. The last three have old backgrounds and new text.
+/// doublings apart, and bright black is not used. The last three repeat a background with another
+/// colour of text.
 const SIXTEEN_COLOUR_TILES: [Style; 17] = [
     Style::new().bg(Color::White).fg(Color::Black),
     Style::new().bg(Color::Yellow).fg(Color::Black),

@@ -12,7 +12,7 @@ use crate::tui::layout::row;
 
 const MIN_WIDTH: u16 = 22;
 const SIDE_PADDING: u16 = 3;
-/// The title, and a blank row above it, below it and at the bottom.
+/// Besides its lines, a card has the title, and a blank row above it, below it and at the bottom.
 const ROWS_BESIDE_LINES: u16 = 4;
 
 #[derive(Clone, PartialEq)]
@@ -24,7 +24,7 @@ pub(crate) struct Card {
 }
 
 impl Card {
-    /// The text is wrapped to this many columns.
+    /// Makes a card, with its text wrapped to this many columns.
     pub fn new(title: Cow<'static, str>, text: &str, columns: u16) -> Card {
         let lines = wrap(text, columns);
         Card {

@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use super::{shorten, width, wrap};
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::text::format::roughly;
 use crate::text::{Language, Message, Text, site};
 use crate::tui::layout::{below, split_at, top};
@@ -16,9 +16,9 @@ use crate::tui::theme::{StyleRole, Theme};
 
 const LOGO: &str = " 2048 ";
 const AFTER_SITE: &str = " · ";
-/// Between the title and the status.
+/// The gap between the title and the status.
 const GAP: usize = 2;
-/// Less than this of a site's name would say nothing.
+/// A site's name is left out if less than this of it would fit.
 const MIN_SITE_WIDTH: usize = 8;
 
 #[derive(PartialEq)]
@@ -33,7 +33,7 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    /// The site's name, in the room that the title and the player's name leave.
+    /// Returns the site's name, cut to the room that the title and the player's name leave.
     fn site(&self, columns: usize, title: &str) -> Option<String> {
         let site = self.site.as_ref()?;
         let needed = width(AFTER_SITE) + width(title) + GAP + width(self.name.as_str());
@@ -42,7 +42,7 @@ impl Header {
         is_worth_it.then(|| shorten(site.to_string().into(), room as u16).into_owned())
     }
 
-    /// The player's name, and as many of the counts as fit. A name is never cut.
+    /// Returns the player's name, and as many of the counts as fit. A name is never cut.
     fn status(&self, columns: usize) -> String {
         let mut status = self.name.to_string();
         if width(&status) > columns {
@@ -94,7 +94,7 @@ pub(crate) struct Banner {
 }
 
 impl Banner {
-    /// From the top down.
+    /// Lists the banner's texts, from the top down.
     pub(in crate::tui) fn texts(&self) -> Vec<(StyleRole, Text)> {
         let pinned = self.pinned.iter();
         let pinned = pinned.map(|text| (StyleRole::Accent, site::announcement(text)));
@@ -103,13 +103,14 @@ impl Banner {
         pinned.chain(welcome).collect()
     }
 
-    /// How many rows it takes to show it all.
+    /// Returns how many rows the whole banner takes.
     pub fn rows(&self, columns: u16) -> u16 {
         let rows_of = |(_, text): (_, Text)| wrap(&text.translate(self.language), columns).len();
         self.texts().into_iter().map(rows_of).sum::<usize>() as u16
     }
 
-    /// Returns how many rows it has used. Text that is cut ends with the key that shows the rest.
+    /// Renders one text, and returns how many rows it has used. Text that is cut ends with the key
+    /// that shows the rest.
     fn render_text(&self, role: StyleRole, text: Text, area: Rect, buffer: &mut Buffer) -> u16 {
         let lines = wrap(&text.translate(self.language), area.width);
         let is_cut = lines.len() > area.height.into();

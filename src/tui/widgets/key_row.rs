@@ -10,13 +10,13 @@ use crate::text::Language;
 use crate::tui::keys::{self, KeyHint, KeyHints};
 use crate::tui::theme::{StyleRole, Theme};
 
-/// Widest first.
+/// The gaps between hints that are tried, widest first.
 const GAPS: [u16; 2] = [3, 2];
 
 #[derive(PartialEq)]
 pub(crate) struct KeyRow {
     pub keys: KeyHints,
-    /// What is shown in place of `q`.
+    /// The key that is shown in place of `q`.
     pub quit_key: &'static str,
     pub theme: Theme,
     pub language: Language,
@@ -25,7 +25,7 @@ pub(crate) struct KeyRow {
 #[derive(Clone, Copy)]
 pub(crate) struct ShownHint {
     pub hint: KeyHint,
-    /// `None` where there is room for the key alone.
+    /// What the key does, or `None` where there is room only for the key.
     effect: Option<&'static str>,
 }
 
@@ -37,8 +37,8 @@ impl ShownHint {
 }
 
 impl KeyRow {
-    /// Where each hint goes. To make room, the keys that are not essential are dropped, last first.
-    /// Then the essential ones lose their words.
+    /// Works out where each hint goes. To make room, the keys that are not essential are dropped,
+    /// last first. Then the essential ones lose their words.
     pub fn places(&self, area: Rect) -> Vec<(ShownHint, Rect)> {
         let mut hints: Vec<_> = self.keys.iter().map(|&hint| self.show(hint)).collect();
         loop {
@@ -64,7 +64,7 @@ impl KeyRow {
     }
 }
 
-/// `None` if they do not all fit.
+/// Places the hints with this gap. Returns `None` if they do not all fit.
 fn arrange(hints: &[ShownHint], gap: u16, area: Rect) -> Option<Vec<(ShownHint, Rect)>> {
     let mut places = Vec::new();
     let mut next = area.as_position();

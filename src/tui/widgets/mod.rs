@@ -25,8 +25,9 @@ pub(super) use self::key_row::KeyRow;
 pub(super) use self::rank_line::RankLine;
 pub(super) use self::tile::TileStyler;
 
-/// How many cells ratatui gives the text. Screens must measure as it does, and not as a terminal
-/// would: it gives the half-width kana marks `ﾞ` and `ﾟ` two cells, and terminals give them one.
+/// Returns how many cells ratatui gives the text. Screens must measure as it does, and not as a
+/// terminal would: it gives the half-width kana marks `ﾞ` and `ﾟ` two cells, and terminals give
+/// them one.
 pub(crate) fn width(text: &str) -> usize {
     if text.is_ascii() {
         return text.len();
@@ -38,7 +39,7 @@ pub(crate) fn width(text: &str) -> usize {
         .sum()
 }
 
-/// Exactly `cells` wide: padded with spaces, or cut with an ellipsis.
+/// Makes text exactly `cells` wide, by padding it with spaces or cutting it with an ellipsis.
 pub(crate) fn fit(text: &str, cells: usize) -> String {
     let mut fitted = text.to_owned();
     if width(text) > cells {
@@ -53,7 +54,7 @@ pub(crate) fn fit(text: &str, cells: usize) -> String {
     fitted
 }
 
-/// The text, cut with an ellipsis if it is wider than this.
+/// Cuts text with an ellipsis if it is wider than `columns`.
 pub(crate) fn shorten(text: Cow<'static, str>, columns: u16) -> Cow<'static, str> {
     // Text has no more cells than bytes, which spares measuring most of it.
     if text.len() <= columns.into() || width(&text) <= columns.into() {
@@ -62,7 +63,8 @@ pub(crate) fn shorten(text: Cow<'static, str>, columns: u16) -> Cow<'static, str
     fit(&text, columns.into()).into()
 }
 
-/// Breaks at spaces and between Chinese characters, but not at the hyphen in a name or a command.
+/// Wraps text at spaces and between Chinese characters, but not at the hyphen in a name or a
+/// command.
 ///
 /// `Paragraph` can wrap too, but then only it knows how many rows the text takes.
 pub(crate) fn wrap(text: &str, columns: u16) -> Vec<Line<'static>> {
@@ -74,7 +76,7 @@ pub(crate) fn wrap(text: &str, columns: u16) -> Vec<Line<'static>> {
         .collect()
 }
 
-/// Text that is too wide loses its end, and never its start.
+/// Makes an aligned line. Text that is too wide loses its end, and never its start.
 pub(crate) fn aligned_line(
     text: Cow<'static, str>,
     alignment: Alignment,
@@ -97,7 +99,9 @@ impl<T: Describe> Widget for &Sentence<T> {
     }
 }
 
-/// Text that does not fit between what has been written at either end is cut short.
+/// A writer that fills one row from both ends. Text that does not fit between them is cut short.
+/// It sets the cells of ASCII text directly, since splitting a leaderboard's rows into graphemes
+/// would add a few per cent to the cost of a move.
 struct RowWriter<'a> {
     buffer: &'a mut Buffer,
     y: u16,
@@ -108,7 +112,7 @@ struct RowWriter<'a> {
 }
 
 impl<'a> RowWriter<'a> {
-    /// For the first row of an area that lies within the buffer.
+    /// Starts on the first row of an area that lies within the buffer.
     pub fn new(area: Rect, buffer: &'a mut Buffer) -> RowWriter<'a> {
         RowWriter {
             buffer,
@@ -118,7 +122,7 @@ impl<'a> RowWriter<'a> {
         }
     }
 
-    /// How many columns are free.
+    /// Returns how many columns are free.
     pub fn room(&self) -> usize {
         usize::from(self.end - self.start)
     }
@@ -151,7 +155,7 @@ impl<'a> RowWriter<'a> {
         self.end -= columns.max(digits.len() + 1).min(self.room()) as u16;
     }
 
-    /// Returns the column after the text.
+    /// Writes text at a column, and returns the column after it.
     fn write(&mut self, x: u16, text: &str, style: Style) -> u16 {
         let room = usize::from(self.end - x);
         let is_plain_ascii = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
@@ -171,7 +175,7 @@ impl<'a> RowWriter<'a> {
 /// A cell of a `Sparkline` can be filled to this many levels.
 const LEVELS_PER_ROW: u64 = 8;
 
-/// A bar that is `done` out of `total` full. `LineGauge` would leave a column for its label.
+/// Makes a bar that is `done` out of `total` full. `LineGauge` would leave a column for its label.
 pub(crate) fn progress_bar(
     done: u64,
     total: u64,
@@ -187,7 +191,7 @@ pub(crate) fn progress_bar(
     ])
 }
 
-/// A bar of 0 to 100 for each column of the area. `None` is a gap.
+/// Makes a chart with a bar of 0 to 100 for each column of the area. `None` is a gap.
 pub(crate) fn bar_chart(
     percentages: impl Iterator<Item = Option<u8>>,
     area: Rect,

@@ -11,7 +11,7 @@ use ratatui::widgets::Widget;
 
 use super::{RowWriter, fit, width};
 use crate::game::value_of;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::model::rankings::{LeaderboardPage, LeaderboardRow};
 use crate::text::format::number;
 use crate::tui::theme::{StyleRole, Theme};
@@ -19,7 +19,7 @@ use crate::tui::theme::{StyleRole, Theme};
 /// A narrower row leaves out the largest tile.
 const MIN_WIDTH_FOR_TILE: u16 = 30;
 const LIVE_MARK: &str = "●";
-/// With the space before it.
+/// The mark of a live game takes these columns, with the space before it.
 const LIVE_MARK_COLUMNS: usize = 2;
 
 #[derive(PartialEq)]
@@ -42,7 +42,7 @@ impl RankLine {
         [8, 10, 11][index.min(2)]
     }
 
-    /// `row` is one of `page`. The viewer's own row stands out.
+    /// Makes the line for a row of `page`. The viewer's own row stands out.
     pub fn new(row: &LeaderboardRow, page: &LeaderboardPage, theme: Theme) -> RankLine {
         let own_rank = page.own.as_ref().map(|own| own.rank);
         let last_rank = page
@@ -68,7 +68,7 @@ impl RankLine {
         }
     }
 
-    /// Makes it a row of the full leaderboard, which has these figures after the name.
+    /// Makes this a row of the full leaderboard, which has these figures after the name.
     pub fn wide(self, figures: Vec<Cow<'static, str>>) -> RankLine {
         RankLine {
             figures,
@@ -84,7 +84,7 @@ impl RankLine {
         }
     }
 
-    /// Only a plain row has parts in other styles.
+    /// Returns the style for a part of the row. Only a plain row has parts in other styles.
     fn style_of_part(&self, role: StyleRole) -> Style {
         self.theme.style(if self.role == StyleRole::Plain {
             role

@@ -10,7 +10,7 @@ use crate::term::{Font, SolidBox};
 use crate::tui::layout::Grid;
 use crate::tui::theme::{StyleRole, Theme};
 
-/// The number on a tile, by its exponent. Every frame has a board of these, and so allocates none.
+/// The number on each tile, by its exponent, so that a frame allocates none.
 static DIGITS: LazyLock<Vec<String>> = LazyLock::new(|| {
     (0..u64::BITS as u8)
         .map(|exponent| value_of(exponent).to_string())
@@ -20,14 +20,14 @@ static DIGITS: LazyLock<Vec<String>> = LazyLock::new(|| {
 /// The exponent of 512k. Block digits have no other unit.
 const LARGEST_IN_THOUSANDS: u8 = 19;
 
-/// Makes the widgets for the tiles of one grid.
+/// A maker of the widgets for the tiles of one grid.
 #[derive(Clone, Copy)]
 pub(crate) struct TileStyler {
     theme: Theme,
     columns: usize,
     font: Font,
     half_rows_on: Option<Color>,
-    /// For a board on which colour does not tell empty cells apart.
+    /// Whether empty cells get a dot, on a board where colour does not tell them apart.
     dots_empty_cells: bool,
     empty_style: Style,
 }
@@ -48,7 +48,7 @@ impl TileStyler {
         }
     }
 
-    /// A tile, or an empty cell for exponent 0.
+    /// Makes a tile, or an empty cell for exponent 0.
     pub fn tile(self, exponent: u8) -> SolidBox {
         let mut tile = match exponent {
             0 if self.dots_empty_cells => SolidBox::labelled(self.empty_style, ".".into()),
@@ -63,7 +63,8 @@ impl TileStyler {
         tile
     }
 
-    /// A number that is too long for the grid's font gets a smaller one, or else is shortened.
+    /// Returns a tile's number and its font. One that is too long for the grid's font gets a
+    /// smaller one, or else is shortened.
     fn number(self, exponent: u8) -> (Cow<'static, str>, Font) {
         let digits = DIGITS.get(usize::from(exponent)).map_or("", String::as_str);
         let fits = |font: Font| {
@@ -81,7 +82,7 @@ impl TileStyler {
     }
 }
 
-/// `64k`, `128k`, or in three columns `.1M`.
+/// Shortens a tile's number to `64k` or `128k`, or in three columns to `.1M`.
 fn shortened(exponent: u8, columns: usize) -> String {
     let unit = |power: u8| char::from(b" kMGTPE?"[usize::from(power)]);
     match (exponent / 10, value_of(exponent % 10).max(1)) {

@@ -1,7 +1,7 @@
 //! Live games for browsers. All who watch one player share a subscription, and each event is made
 //! once.
 
-pub(super) mod follower;
+pub(super) mod source;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use tokio::sync::watch::{Receiver, Sender};
 use tokio::time::{sleep, timeout};
 
-use self::follower::{GameFollower, WatchState};
+use self::source::{EventSource, WatchState};
 use super::admission::WebAdmission;
 use super::reading::GameReader;
 use super::reply::WebError;
@@ -19,14 +19,14 @@ use crate::model::accounts::WatchTarget;
 use crate::model::id::IdMap;
 use crate::service::{Services, Waker};
 
-/// Between two events, a feed rests this long for each viewer of any feed. However many there
-/// are, the server thus sends them at most 5,000 events a second.
+/// Between two events, a feed pauses this long for each viewer of any feed. However many there are,
+/// the server thus sends them at most 5,000 events a second.
 const REST_PER_VIEWER: Duration = Duration::from_micros(200);
 const SHORTEST_REST: Duration = Duration::from_millis(50);
-/// Some changes wake nobody, such as a ban or the end of a race.
+/// A feed looks this often even if it is not woken, since a ban or the end of a race wakes nobody.
 const CHECK_EVERY: Duration = Duration::from_secs(1);
 
-/// A target is in `senders` while the task of its feed runs.
+/// The feeds of all watched players. A target is in `senders` while the task of its feed runs.
 pub(super) struct Feeds {
     services: Arc<Services>,
     reader: Arc<GameReader>,
@@ -48,7 +48,8 @@ impl Feeds {
         }
     }
 
-    /// Its first change is the latest event, as soon as there is one.
+    /// Subscribes a browser to a target. The receiver's first change is the latest event, as soon
+    /// as there is one.
     pub fn subscribe(self: &Arc<Self>, target: WatchTarget) -> Receiver<Bytes> {
         let mut senders = self.senders.lock();
         let sender = senders.entry(target).or_insert_with(|| {
@@ -63,30 +64,32 @@ impl Feeds {
         receiver
     }
 
-    /// However it ends, its viewers' streams end too, and their browsers come back for a new one.
+    /// Runs one feed. When it ends, its viewers' streams end too, and their browsers come back for
+    /// a new one.
     async fn run(self: Arc<Self>, target: WatchTarget, sender: Sender<Bytes>) {
         let ended = self.send_events(target, &sender).await;
         self.senders.lock().remove(&target);
-        if let Ok(follower) = ended {
+        if let Ok(source) = ended {
             // Unsubscribing takes the lock that moves need.
-            let _ = self.reader.run_at_once(async { drop(follower) }).await;
+            let _ = self.reader.run_at_once(async { drop(source) }).await;
         }
     }
 
-    /// Goes on while anyone watches, and may. It then gives the follower back.
+    /// Runs until the last viewer leaves, or the player becomes hidden for good. It then returns
+    /// the stream's source.
     async fn send_events(
         &self,
         target: WatchTarget,
         sender: &Sender<Bytes>,
-    ) -> Result<GameFollower, WebError> {
+    ) -> Result<EventSource, WebError> {
         let waker = Arc::new(Waker::default());
-        let starting = GameFollower::start(self.services.clone(), target, waker.clone());
-        let mut follower = self.reader.run_at_once(starting).await?;
+        let starting = EventSource::start(self.services.clone(), target, waker.clone());
+        let mut source = self.reader.run_at_once(starting).await?;
         while !sender.is_closed() {
             let browsers = sender.receiver_count();
-            let reading = async move { (follower.next_event(browsers).await, follower) };
+            let reading = async move { (source.next_event(browsers).await, source) };
             let event;
-            (event, follower) = self.reader.run_at_once(reading).await?;
+            (event, source) = self.reader.run_at_once(reading).await?;
             if let Some(event) = event {
                 let json = serde_json::to_string(&event).unwrap_or_default();
                 sender.send_replace(format!("data: {json}\n\n").into());
@@ -98,6 +101,6 @@ impl Feeds {
             sleep(rest.max(SHORTEST_REST)).await;
             let _ = timeout(CHECK_EVERY, waker.woken()).await;
         }
-        Ok(follower)
+        Ok(source)
     }
 }

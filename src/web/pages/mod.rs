@@ -1,4 +1,4 @@
-//! The pages, each with a template of its own. The front page and the error page are here.
+//! The pages, each with a template of its own. The front page is here.
 
 pub(super) mod play;
 pub(super) mod rankings;
@@ -8,17 +8,17 @@ use std::cmp::Reverse;
 
 use askama::Template;
 
-use super::feeds::follower::WatchedPlayer;
+use super::feeds::source::WatchedPlayer;
 use super::layout::{self, PageContext, PageHead};
 use super::parts::{BoardHtml, CommandHtml, LiveGameHtml, Ranks};
-use super::query::{PageQuery, in_language};
+use super::query::PageQuery;
 use super::reading::ReadQueue;
 use super::reply::{WebError, WebReply};
 use super::request::Resource;
 use crate::game::{Game, Mode};
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::model::play::GameSummary;
-use crate::model::rankings::choice::{TableChoice, TableSubject};
+use crate::model::rankings::{TableChoice, TableSubject};
 use crate::model::site::WebPath;
 use crate::model::time::{MINUTE, Millis, Timestamp};
 use crate::service::Viewer;
@@ -41,7 +41,7 @@ pub(super) struct FrontPage {
 
 enum ShownBoard {
     Live(WatchedPlayer),
-    /// The best that may be shown, while there is none to watch.
+    /// The best game that may be shown, for when nobody can be watched.
     Best(Name, GameSummary),
     Empty,
 }
@@ -68,12 +68,12 @@ impl Resource for FrontPage {
     }
 }
 
-/// For a members' site.
+/// Returns the front page of a members' site, which shows no games.
 pub(super) fn without_games(cx: &PageContext) -> WebReply {
     write(cx, None)
 }
 
-/// The best game that is moving, or else the best. People come before bots.
+/// Chooses the best game that is moving, or else the best of all. People come before bots.
 async fn game_to_watch(viewer: Viewer<'_>) -> Option<WatchedPlayer> {
     live_list::fetch(viewer.services(), live_list::MAX_SHOWN).await;
     let mut games = live_list::live_games(viewer, live_list::MAX_SHOWN);
@@ -91,7 +91,7 @@ async fn game_to_watch(viewer: Viewer<'_>) -> Option<WatchedPlayer> {
     best
 }
 
-/// `None` also if the database is away.
+/// Returns the best game that may be shown, or `None` if there is none or the database is away.
 async fn best_game(viewer: Viewer<'_>, top: &Ranks) -> Option<ShownBoard> {
     let (name, game) = top.best_on_show()?;
     let record = history::visible_game(viewer, game).await.ok()?;
@@ -102,7 +102,7 @@ async fn best_game(viewer: Viewer<'_>, top: &Ranks) -> Option<ShownBoard> {
 #[template(path = "front.html")]
 struct FrontHtml<'a> {
     cx: &'a PageContext,
-    /// `None` on a members' site.
+    /// This is `None` on a members' site.
     games: Option<&'a FrontPage>,
 }
 
@@ -132,22 +132,4 @@ fn write(cx: &PageContext, games: Option<&FrontPage>) -> WebReply {
         path: WebPath::Front,
     };
     layout::page(cx, head, FrontHtml { cx, games })
-}
-
-#[derive(Template)]
-#[template(path = "problem.html")]
-struct ProblemHtml<'a> {
-    cx: &'a PageContext,
-    error: &'a WebError,
-}
-
-pub(super) fn page(cx: &PageContext, error: &WebError, query: &str) -> WebReply {
-    let head = PageHead {
-        title: Some(error.title().into()),
-        description: error.text(),
-        path: WebPath::Front,
-    };
-    // An address of only a query keeps the path, whatever that is.
-    let address_in = |language| format!("?{}", in_language(query, language));
-    layout::page_with_languages(cx, head, ProblemHtml { cx, error }, address_in)
 }

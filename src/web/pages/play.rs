@@ -4,12 +4,11 @@ use askama::Template;
 
 use crate::game::Direction;
 use crate::game::playback::Playback;
-use crate::model::accounts::WatchTarget;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::{Name, WatchTarget};
 use crate::model::id::GameId;
 use crate::model::listing::LiveGame;
 use crate::model::play::{GameKind, GameRecord, RankStatus};
-use crate::model::rankings::choice::{TableChoice, TableSubject};
+use crate::model::rankings::{TableChoice, TableSubject};
 use crate::model::site::WebPath;
 use crate::model::time::Millis;
 use crate::service::play::{history, live_list, watch};
@@ -18,7 +17,7 @@ use crate::text::format::clock;
 use crate::text::table::Medium;
 use crate::text::{Message, Text, names, tables};
 use crate::web::api::POSITIONS_IN_A_PART;
-use crate::web::feeds::follower::WatchedPlayer;
+use crate::web::feeds::source::WatchedPlayer;
 use crate::web::layout::{self, PageContext, PageHead};
 use crate::web::parts::{BoardHtml, CommandHtml, LiveGameHtml, TableHtml};
 use crate::web::query::PageQuery;
@@ -94,7 +93,7 @@ struct WatchHtml<'a> {
 
 pub(in crate::web) enum GamePage {
     Replay(Box<ShownReplay>),
-    /// Players share the link of today's daily, so it has a page of its own that gives nothing away.
+    /// Today's daily. Players share its link, so it has a page that gives nothing away.
     Sealed {
         id: GameId,
         name: Name,
@@ -106,7 +105,7 @@ pub(in crate::web) struct ShownReplay {
     name: Name,
     record: GameRecord,
     is_over: bool,
-    /// At the move that the address names, or else at the end.
+    /// The playback stands at the move that the address names, or else at the end.
     playback: Playback,
     path: WebPath,
 }
@@ -223,7 +222,7 @@ impl ShownReplay {
         self.record.rank_status == RankStatus::Removed
     }
 
-    /// The race or the table that the game belongs to.
+    /// Returns the page of the race or the table that the game belongs to.
     fn contest(&self) -> WebPath {
         let mode = TableChoice::from(TableSubject::Mode(self.record.game.mode()));
         match self.record.kind {

@@ -3,9 +3,9 @@
 use askama::Template;
 
 use crate::game::value_of;
-use crate::model::rankings::Category;
-use crate::model::rankings::choice::{TableChoice, TableSubject};
-use crate::model::rankings::speed::{FIRST_OPENED_EXPONENT, FIRST_TIMED_EXPONENT};
+use crate::model::rankings::{
+    Category, FIRST_OPENED_EXPONENT, FIRST_TIMED_EXPONENT, TableChoice, TableSubject,
+};
 use crate::model::site::WebPath;
 use crate::model::time::Day;
 use crate::service::{Viewer, rankings};
@@ -18,7 +18,7 @@ use crate::web::reply::{WebError, WebReply};
 use crate::web::request::Resource;
 
 const ROWS: u16 = 100;
-/// The tables of the fastest that have a link, as exponents.
+/// The tables of the fastest have a link up to the tile with this exponent.
 const LAST_LINKED_EXPONENT: u8 = 13;
 
 pub(in crate::web) struct TopPage {
@@ -26,7 +26,7 @@ pub(in crate::web) struct TopPage {
     today: Day,
     subjects: Vec<TableSubject>,
     ranks: Ranks,
-    /// From 1.
+    /// The page's number, from 1.
     number: u16,
     /// The `limit` that was asked for.
     limit: Option<u16>,
@@ -136,7 +136,7 @@ impl TopPage {
         self.ranks.table.rows.len() < places.min(self.rows_in_page())
     }
 
-    /// `None` for a page that the table lacks.
+    /// Returns the link to a page of the table, or `None` if it has no such page.
     fn link_to_page(&self, cx: &PageContext, number: usize) -> Option<String> {
         let number = u16::try_from(number).ok()?;
         let link = cx.link(WebPath::TablePage(self.choice, number));
@@ -154,7 +154,7 @@ impl TopPage {
         self.link_to_page(cx, usize::from(self.number) + 1)
     }
 
-    /// The subjects, and then the other tables of this one.
+    /// Returns the rows of links: the subjects, and then the other tables of this subject.
     fn link_rows(&self, cx: &PageContext) -> Vec<Vec<NavLink>> {
         let to_link = |tab: TableTab| NavLink {
             text: cx.text(tab.text).into(),
@@ -219,7 +219,7 @@ impl TopPage {
         }
     }
 
-    /// Today, and the days around the one that is shown.
+    /// Returns the tabs for today, and for the days around the one that is shown.
     fn days(&self) -> Vec<TableTab> {
         let daily = TableChoice::from(TableSubject::Daily);
         let mut tabs = vec![TableTab::new(

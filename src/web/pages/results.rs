@@ -2,13 +2,11 @@
 
 use askama::Template;
 
-use crate::model::accounts::name::Name;
+use crate::model::accounts::Name;
 use crate::model::id::GameId;
 use crate::model::play::GameRecord;
-use crate::model::races::RaceEntry;
-use crate::model::races::standings::{self, RaceVerdict, Standing};
-use crate::model::rankings::choice::TableSubject;
-use crate::model::rankings::stats::{ModeStats, PlayerStats};
+use crate::model::races::{RaceEntry, RaceVerdict, Standing, standings};
+use crate::model::rankings::{ModeStats, PlayerStats, TableSubject};
 use crate::model::site::WebPath;
 use crate::model::time::Timestamp;
 use crate::service::play::{history, watch};
@@ -17,7 +15,7 @@ use crate::service::{Viewer, rankings};
 use crate::text::format::rating;
 use crate::text::table::Medium;
 use crate::text::{Message, Text, names, race, tables};
-use crate::web::feeds::follower::WatchedPlayer;
+use crate::web::feeds::source::WatchedPlayer;
 use crate::web::layout::{self, PageContext, PageHead};
 use crate::web::parts::{CommandHtml, TableHtml};
 use crate::web::query::PageQuery;
@@ -32,7 +30,7 @@ pub(in crate::web) struct PlayerPage {
     name: Name,
     now: Timestamp,
     stats: PlayerStats,
-    /// The page that shows their game, if one can be watched now.
+    /// The page that shows the player's game, if one can be watched now.
     watch: Option<WebPath>,
     games: Vec<GameRecord>,
     /// Those of `games` whose boards are hidden.

@@ -2,7 +2,7 @@
 
 use rustix::process::Signal;
 
-use crate::rivals::{LOOKING, quick_match};
+use crate::races::rivals::{LOOKING, quick_match};
 use crate::support::*;
 
 on_both_buses!(

@@ -2,8 +2,8 @@
 
 use rustix::process::Signal;
 
-use crate::races::start_race;
-use crate::rivals::quick_match;
+use crate::races::racing::start_race;
+use crate::races::rivals::quick_match;
 use crate::support::*;
 
 on_both_buses!(

@@ -1,6 +1,6 @@
 //! What two servers share while all is well.
 
-use crate::races::start_race;
+use crate::races::racing::start_race;
 use crate::support::*;
 
 on_both_buses!(

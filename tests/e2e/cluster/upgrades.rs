@@ -7,7 +7,7 @@ use rustix::process::Signal;
 use sha2::{Digest, Sha256};
 use sqlx::postgres::PgListener;
 
-use crate::races::start_race;
+use crate::races::racing::start_race;
 use crate::support::*;
 
 on_both_buses!(

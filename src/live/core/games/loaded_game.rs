@@ -4,7 +4,7 @@ use crate::model::id::{ServerId, SessionId};
 use crate::model::play::GameRecord;
 use crate::model::time::Timestamp;
 
-/// Some 500 moves.
+/// This many bytes of saved moves, which are some 500 moves, stay in memory.
 const SAVED_BYTES_KEPT: usize = 1024;
 
 /// Tells one session's hold on a game from every other hold, its own earlier ones included.
@@ -28,9 +28,10 @@ pub(crate) struct SavedVersion {
 pub(super) enum Holder {
     /// A session on this server may move.
     Session { session: SessionId, lease: LeaseId },
-    /// No session has it open, and this server has still to save that.
+    /// No session has the game open, and this server has not saved that yet.
     Nobody,
-    /// It is closed and saved, so any server may claim it. It stays for its race's standings.
+    /// The game is closed and saved, so any server may claim it. It stays in memory for its race's
+    /// standings.
     Database,
     /// This is a copy of another server's game, for watchers and rivals here.
     OtherServer(GameSource),
@@ -39,22 +40,22 @@ pub(super) enum Holder {
 /// Where a copy of a game came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct GameSource {
-    /// The server that has it open, if one has.
+    /// The server that has the game open, if one has.
     pub open_on: Option<ServerId>,
     pub heard_at: Timestamp,
 }
 
-/// Only `Games` changes one.
+/// A game in memory. Only [`Games`](super::Games) changes one.
 pub(crate) struct LoadedGame {
     pub(super) record: GameRecord,
     pub(super) holder: Holder,
     pub(super) version: GameVersion,
     pub(super) active_at: Timestamp,
-    /// False while its player is a visitor, of whom nothing is saved.
+    /// This is false while the game's player is a visitor, of whom nothing is saved.
     pub(super) should_save: bool,
-    /// Whether the database has it as open on this server.
+    /// Whether the database has the game as open on this server.
     pub(super) is_stored_open: bool,
-    /// How many of its moves the database is known to have.
+    /// Returns how many of the game's moves the database is known to have.
     pub(super) stored_move_count: u32,
     /// The last moves before the record's tail, to write again if the database loses them.
     pub(super) saved_moves: Vec<u8>,
@@ -84,7 +85,8 @@ impl LoadedGame {
         self.saved_moves = all[all.len().saturating_sub(SAVED_BYTES_KEPT)..].to_vec();
     }
 
-    /// Puts the moves after the first `stored_bytes` back on the tail. False if some are gone.
+    /// Puts the moves after the first `stored_bytes` back on the tail. Returns false if some are
+    /// gone.
     pub(super) fn restore_moves(&mut self, stored_bytes: u64) -> bool {
         let missing = self.record.tail_at.saturating_sub(stored_bytes) as usize;
         let Some(start) = self.saved_moves.len().checked_sub(missing) else {
@@ -120,17 +122,17 @@ impl LoadedGame {
         }
     }
 
-    /// When it was last moved or opened.
+    /// Returns when the game was last moved in or opened.
     pub fn active_at(&self) -> Timestamp {
         self.active_at
     }
 
-    /// Whether this server saves it.
+    /// Whether this server saves the game.
     pub fn is_ours(&self) -> bool {
         matches!(self.holder, Holder::Session { .. } | Holder::Nobody)
     }
 
-    /// `None` unless it is a copy of another server's game.
+    /// Returns where the game came from, if it is a copy of another server's.
     pub fn source(&self) -> Option<GameSource> {
         match self.holder {
             Holder::OtherServer(source) => Some(source),
@@ -138,17 +140,17 @@ impl LoadedGame {
         }
     }
 
-    /// Whether a session on any server has it open.
+    /// Whether a session on any server has the game open.
     pub fn is_open(&self) -> bool {
         self.session().is_some() || self.source().is_some_and(|from| from.open_on.is_some())
     }
 
-    /// Whether it is open, and has moves still to come.
+    /// Whether the game is open, and has moves still to come.
     pub fn is_being_played(&self, now: Timestamp) -> bool {
         self.is_open() && !self.record.is_over(now)
     }
 
-    /// The session on this server that has it open.
+    /// Returns the session on this server that has the game open.
     pub fn session(&self) -> Option<SessionId> {
         match self.holder {
             Holder::Session { session, .. } => Some(session),

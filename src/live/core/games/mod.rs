@@ -5,13 +5,12 @@ mod loaded_game;
 mod tests;
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use self::loaded_game::Holder;
 use super::peers::Peers;
 use crate::game::{Direction, Turn};
 use crate::model::accounts::WatchTarget;
-use crate::model::id::{GameId, IdMap, IdSet, PlayerId, RaceId, SessionId};
+use crate::model::id::{GameId, IdMap, IdSet, Index, PlayerId, RaceId, SessionId};
 use crate::model::play::{GameRecord, GameSummary, RankStatus, Topic};
 use crate::model::time::Timestamp;
 
@@ -24,7 +23,7 @@ pub(crate) struct GameChange {
     pub game: GameId,
     pub target: WatchTarget,
     pub race: Option<RaceId>,
-    /// The session that had the game open, and no longer has.
+    /// The session that had the game open, and has lost it.
     pub taken_from: Option<SessionId>,
 }
 
@@ -56,7 +55,7 @@ pub(crate) struct PlayedMove {
 pub(crate) enum Storage {
     /// Nothing is saved before [`Games::start_saving_all_of`], since its player is a visitor.
     NotYet,
-    /// It may be new, and is not stored as open here.
+    /// The game may be new, and is not stored as open here.
     Unclaimed,
     Claimed,
 }
@@ -81,12 +80,12 @@ impl Games {
         self.games.get(&id)
     }
 
-    /// The game, if this server saves it.
+    /// Returns a game, if this server saves it.
     pub fn ours(&self, id: GameId) -> Option<&LoadedGame> {
         self.get(id).filter(|game| game.is_ours())
     }
 
-    /// The game, if this lease on it is still valid.
+    /// Returns a game, if this lease on it is still valid.
     pub fn leased(&self, id: GameId, lease: LeaseId) -> Option<&LoadedGame> {
         let is_held = |game: &&LoadedGame| match game.holder {
             Holder::Session { lease: held, .. } => held == lease,
@@ -100,27 +99,28 @@ impl Games {
     }
 
     pub fn ids_of(&self, player: PlayerId) -> Vec<GameId> {
-        self.index.of_player(player).collect()
+        self.index.by_player.get(player).collect()
     }
 
-    /// In order of id.
+    /// Lists a player's games, in order of id.
     pub fn of(&self, player: PlayerId) -> impl Iterator<Item = &LoadedGame> {
-        self.index.of_player(player).filter_map(|id| self.get(id))
+        self.index
+            .by_player
+            .get(player)
+            .filter_map(|id| self.get(id))
     }
 
-    /// The games of a race's entrants and challengers.
+    /// Lists the games of a race's entrants and challengers.
     pub fn in_race(&self, race: RaceId) -> impl Iterator<Item = &GameRecord> {
         self.index
-            .in_race(race)
+            .by_race
+            .get(race)
             .filter_map(|id| self.get(id))
             .map(LoadedGame::record)
     }
 
     pub fn in_any_race(&self) -> impl Iterator<Item = &LoadedGame> {
-        self.index
-            .by_race
-            .iter()
-            .filter_map(|&(_, id)| self.get(id))
+        self.index.by_race.ids().filter_map(|id| self.get(id))
     }
 
     pub fn attempt_at(&self, race: RaceId, player: PlayerId) -> Option<&GameRecord> {
@@ -129,7 +129,8 @@ impl Games {
             .find(|record| record.kind.race() == Some(race))
     }
 
-    /// The games that a topic's followers are shown: a target's, or those of a race's entrants.
+    /// Lists the games that a topic's subscribers are shown: a target's, or those of a race's
+    /// entrants.
     pub fn ids_in(&self, topic: Topic) -> Vec<GameId> {
         match topic {
             Topic::Games(target) => {
@@ -162,7 +163,7 @@ impl Games {
     }
 
     pub fn best_first(&self) -> impl Iterator<Item = &LoadedGame> {
-        self.index.best_first().filter_map(|id| self.get(id))
+        self.index.by_score.ids().filter_map(|id| self.get(id))
     }
 }
 
@@ -208,7 +209,7 @@ impl Games {
         (lease, changes)
     }
 
-    /// Ends the lease on a game. `None` if there is none.
+    /// Ends the lease on a game. Returns `None` if there is none.
     pub fn release(&mut self, id: GameId) -> Option<GameChange> {
         let game = self.games.get_mut(&id)?;
         let change = GameChange::new(&game.record, Some(game.session()?));
@@ -219,7 +220,7 @@ impl Games {
         Some(change)
     }
 
-    /// `None` if the move changes nothing, or the lease has ended.
+    /// Makes a move. Returns `None` if it changes nothing, or if the lease has ended.
     pub fn play(
         &mut self,
         id: GameId,
@@ -244,7 +245,8 @@ impl Games {
         })
     }
 
-    /// Ends a game of ours that still has moves left. `None` if there is no such game.
+    /// Ends a game of this server's that still has moves left. Returns `None` if there is no such
+    /// game.
     pub fn end(&mut self, id: GameId) -> Option<GameChange> {
         let game = self.games.get_mut(&id)?;
         if !game.is_ours() || game.record.ended {
@@ -329,7 +331,7 @@ impl Games {
         self.unsaved.contains(&id)
     }
 
-    /// Has the next save write all of a game, if it is ours.
+    /// Has the next save write all of a game, if it is this server's.
     pub fn save_again(&mut self, id: GameId) {
         if let Some(game) = self.games.get_mut(&id).filter(|game| game.is_ours()) {
             game.is_stored_open = false;
@@ -337,8 +339,8 @@ impl Games {
         }
     }
 
-    /// Has the next save write the moves after the first `stored_bytes` again. False if memory no
-    /// longer has them all.
+    /// Has the next save write the moves after the first `stored_bytes` again. Returns false if
+    /// memory no longer has them all.
     pub fn restore_moves(&mut self, id: GameId, stored_bytes: u64) -> bool {
         self.save_again(id);
         let game = self.games.get_mut(&id);
@@ -367,8 +369,8 @@ impl Games {
 
 /// Copies of other servers' games.
 impl Games {
-    /// Takes in a copy, unless the game is ours or memory has a later one. `None` if no screen
-    /// would change.
+    /// Takes in a copy, unless the game is this server's or memory has a later copy. Returns `None`
+    /// if no screen would change.
     pub fn copy(&mut self, record: GameRecord, source: GameSource) -> Option<GameChange> {
         let holder = Holder::OtherServer(source);
         if let Some(known) = self.games.get_mut(&record.id) {
@@ -384,7 +386,7 @@ impl Games {
         Some(self.insert(LoadedGame::new(record, holder, source.heard_at)))
     }
 
-    /// Marks a copy as no longer open, if its source is such.
+    /// Marks a copy as no longer open, if `is_gone` accepts its source.
     pub fn close_copy(
         &mut self,
         id: GameId,
@@ -400,55 +402,36 @@ impl Games {
     }
 }
 
-const FIRST: GameId = GameId(i64::MIN);
-const LAST: GameId = GameId(i64::MAX);
-
 #[derive(Default)]
 struct GameIndex {
-    by_player: BTreeSet<(PlayerId, GameId)>,
-    by_race: BTreeSet<(RaceId, GameId)>,
-    by_score: BTreeSet<(Reverse<u64>, GameId)>,
+    by_player: Index<PlayerId, GameId>,
+    by_race: Index<RaceId, GameId>,
+    by_score: Index<Reverse<u64>, GameId>,
 }
 
 impl GameIndex {
     pub fn insert(&mut self, record: &GameRecord) {
-        self.by_player.insert((record.player, record.id));
+        self.by_player.insert(record.player, record.id);
         self.by_score
-            .insert((Reverse(record.game.score()), record.id));
+            .insert(Reverse(record.game.score()), record.id);
         if let Some(race) = record.kind.race() {
-            self.by_race.insert((race, record.id));
+            self.by_race.insert(race, record.id);
         }
     }
 
     pub fn remove(&mut self, record: &GameRecord) {
-        self.by_player.remove(&(record.player, record.id));
+        self.by_player.remove(record.player, record.id);
         self.by_score
-            .remove(&(Reverse(record.game.score()), record.id));
+            .remove(Reverse(record.game.score()), record.id);
         if let Some(race) = record.kind.race() {
-            self.by_race.remove(&(race, record.id));
+            self.by_race.remove(race, record.id);
         }
     }
 
     pub fn change_score(&mut self, game: GameId, old: u64, new: u64) {
         if old != new {
-            self.by_score.remove(&(Reverse(old), game));
-            self.by_score.insert((Reverse(new), game));
+            self.by_score.remove(Reverse(old), game);
+            self.by_score.insert(Reverse(new), game);
         }
-    }
-
-    pub fn of_player(&self, player: PlayerId) -> impl Iterator<Item = GameId> {
-        self.by_player
-            .range((player, FIRST)..=(player, LAST))
-            .map(|&(_, game)| game)
-    }
-
-    pub fn in_race(&self, race: RaceId) -> impl Iterator<Item = GameId> {
-        self.by_race
-            .range((race, FIRST)..=(race, LAST))
-            .map(|&(_, game)| game)
-    }
-
-    pub fn best_first(&self) -> impl Iterator<Item = GameId> {
-        self.by_score.iter().map(|&(_, game)| game)
     }
 }

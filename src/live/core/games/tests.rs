@@ -107,7 +107,7 @@ fn the_indexes_follow_moves_transfers_and_removals() {
     assert_eq!(games.ids_of(ADA), [GAME, GameId(2)]);
     assert_eq!(games.ids_of(BOB), []);
     let _ = games.remove(GameId(2)).unwrap();
-    assert_eq!(games.index.best_first().collect::<Vec<_>>(), [GAME]);
+    assert_eq!(games.index.by_score.ids().collect::<Vec<_>>(), [GAME]);
     assert_eq!(games.unsaved().collect::<Vec<_>>(), [GAME]);
 }
 

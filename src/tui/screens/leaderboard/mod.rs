@@ -8,9 +8,10 @@ use self::tables::{LiveTable, StoredTable};
 use super::prelude::*;
 use crate::game::{Direction, Mode, value_of};
 use crate::model::accounts::WatchTarget;
-use crate::model::rankings::choice::{TableChoice, TableSubject};
-use crate::model::rankings::speed::{FIRST_OPENED_EXPONENT, FIRST_TIMED_EXPONENT};
-use crate::model::rankings::{Achievement, Among, Category, Period, RankedPlayer, TableId};
+use crate::model::rankings::{
+    Achievement, Among, Category, FIRST_OPENED_EXPONENT, FIRST_TIMED_EXPONENT, Period,
+    RankedPlayer, TableChoice, TableId, TableSubject,
+};
 use crate::model::time::Day;
 use crate::service::rankings;
 use crate::text::names;
@@ -25,14 +26,15 @@ const KEYS: KeyHints = &[
     keys::PROFILE,
     keys::BACK,
 ];
-/// The tabs, and a gap.
+/// Above the table are the tabs, and a gap.
 const ROWS_ABOVE_TABLE: u16 = 2;
 
 struct LeaderboardScreen {
     choice: TablePicker,
-    /// The table that is shown, if memory has it and it follows each move.
+    /// The table that is shown, if it is in memory and changes with each move.
     live: Option<LiveTable>,
-    /// Any other table. It is kept, so that only one is ever being read.
+    /// Any other table. There is one of these for the screen, so that only one table is ever being
+    /// read.
     stored: StoredTable,
 }
 
@@ -119,7 +121,8 @@ impl LeaderboardScreen {
         }
     }
 
-    /// Someone else's game in progress is watched, and any other game is replayed.
+    /// Returns where a row leads. Someone else's game in progress is watched, and any other game is
+    /// replayed.
     fn route_to(&self, chosen: RankedPlayer, cx: &Context) -> Route {
         let target = WatchTarget {
             player: chosen.player,
@@ -156,16 +159,17 @@ const EARLIER: KeyHint = KeyHint::letter("-", Message::KeyEarlier);
 const LATER: KeyHint = KeyHint::letter("+", Message::KeyLater);
 const SMALLER: KeyHint = KeyHint::letter("-", Message::KeySmaller);
 const LARGER: KeyHint = KeyHint::letter("+", Message::KeyLarger);
-/// That of 131072, the largest tile that a classic board can hold.
+/// The exponent of 131072, the largest tile that a classic board can hold.
 const LAST_EXPONENT: u8 = 17;
 
 struct TablePicker {
     /// The tabs, in the order that they had when the screen opened, so that none moves under the player.
     subjects: Vec<TableSubject>,
-    /// It keeps the options that do not apply to its subject, for when the player goes to another tab.
+    /// The choice keeps the options that do not apply to its subject, for when the player goes to
+    /// another tab.
     choice: TableChoice,
     among: Among,
-    /// The tile that the times were last shown to.
+    /// The tile of the table of the fastest that was last shown.
     last_exponent: u8,
 }
 
@@ -195,7 +199,7 @@ impl TablePicker {
         self.choice.bots
     }
 
-    /// Returns whether the key is one that chooses a table.
+    /// Handles a key, and returns false if it is not one that chooses a table.
     pub fn input(&mut self, key: Key, cx: &mut Context) -> bool {
         let (subject, is_timed) = (self.choice.subject(), self.choice.exponent.is_some());
         match (key.lowercase(), key.direction()) {
@@ -226,7 +230,7 @@ impl TablePicker {
         self.choice.subject = Some(self.tabs()[index]);
     }
 
-    /// The names of the tabs, and the index of the chosen one.
+    /// Returns the names of the tabs, and the index of the chosen one.
     pub fn tab_names(&self) -> (Vec<Message>, usize) {
         let name = |tab: &TableSubject| names::table(*tab);
         let tabs = self.tabs();
@@ -249,7 +253,7 @@ impl TablePicker {
         }
     }
 
-    /// The period, the day or the tile, and the key that a click on it presses.
+    /// Returns the period, the day or the tile, and the key that a click on it presses.
     pub fn scope(&self, today: Day) -> (Text, Key) {
         match self.table(today) {
             TableId::Scores(id) => match id.period {

@@ -19,14 +19,14 @@ use crate::tui::pending::Pending;
 use crate::tui::screens::prelude::*;
 use crate::tui::widgets::RankLine;
 
-/// The headings, and the last two rows, which are for a gap and the viewer's own rank.
+/// Besides the list there are the headings, a gap and the viewer's own rank.
 const ROWS_BESIDE_LIST: u16 = 3;
 /// A narrower page has fewer columns.
 const WIDE_PAGE: u16 = 60;
 
 pub(super) struct LiveTable {
     selection: Selection,
-    /// What is on the screen, so that Enter opens the row that the player sees.
+    /// The page that is on the screen, so that Enter opens the row that the player sees.
     page: Arc<LeaderboardPage>,
     area: Rect,
 }
@@ -84,7 +84,7 @@ impl LiveTable {
         frame.scroll_with_wheel();
     }
 
-    /// Returns the columns that follow the name on a wide page.
+    /// Returns the columns that come after the name on a wide page.
     fn figures(&self, rows: &[RankedPlayer]) -> impl Iterator<Item = Column> + use<> {
         let table = tables::ranks(
             Medium::Screen,
@@ -155,18 +155,18 @@ impl LiveTable {
     }
 }
 
-/// The viewer's own row follows these, wherever it stands.
+/// This many rows are read. The viewer's own row comes after them, wherever it stands.
 const MAX_ROWS: usize = 100;
 const CHART_HEIGHT: u16 = 3;
-/// The chart, its scale and a gap.
+/// The chart takes its own rows, its scale and a gap.
 const CHART_ROWS: u16 = CHART_HEIGHT + 2;
 const MIN_HEIGHT_FOR_CHART: u16 = 14;
 
 pub(super) struct StoredTable {
-    /// What is being read, or was last.
+    /// The table that is being read, or was read last.
     asked: Option<TableQuery>,
     loading: Pending<Result<RankTable, RequestError>>,
-    /// `None` until the table that is chosen has been read.
+    /// This is `None` until the chosen table has been read.
     shown: Option<ShownTable>,
     area: Rect,
 }
@@ -305,7 +305,7 @@ impl ShownTable {
     }
 }
 
-/// How many scored how much, with the viewer's bar marked.
+/// Draws how many players scored how much, with the viewer's bar marked.
 fn view_spread(frame: &mut Frame, area: Rect, spread: &ScoreSpread, own_score: Option<u64>) {
     let counts = spread
         .counts

@@ -5,8 +5,7 @@ mod running;
 use self::running::RunningRace;
 use super::prelude::*;
 use crate::model::id::RaceId;
-use crate::model::races::standings::{self, RaceVerdict, Runner};
-use crate::model::races::{Race, RaceKind};
+use crate::model::races::{Race, RaceKind, RaceVerdict, Runner, standings};
 use crate::model::rankings::Category;
 use crate::model::site::WebPath;
 use crate::model::time::{countdown_seconds, earliest, next_tick};
@@ -20,12 +19,12 @@ use crate::tui::keys::{GOOD_GAME, PROFILE, QUIT, REVIEW, SHARE};
 
 struct RaceScreen {
     progress: RaceProgress,
-    /// `None` for a challenge, in which only the player is live.
+    /// This is `None` for a challenge, in which only the player is live.
     subscription: Option<Subscription>,
-    /// `None` for an entrant whose run was over when the screen opened.
+    /// This is `None` for an entrant whose run was over when the screen opened.
     lease: Option<GameLease>,
     running: RunningRace,
-    /// `None` until the race is over.
+    /// This is `None` until the race is over.
     after: Option<AfterRace>,
 }
 
@@ -197,7 +196,7 @@ impl RaceScreen {
     fn catch_up(&mut self, cx: &Context) {
         let is_live = self.is_live();
         if is_live {
-            self.progress.follow(cx.viewer());
+            self.progress.catch_up(cx.viewer());
         } else if let Some(lease) = &self.lease {
             let own = Runner::of(lease.summary(), cx.name().clone());
             self.progress.set_runner(cx.player(), own);
@@ -210,8 +209,8 @@ impl RaceScreen {
         }
     }
 
-    /// `None` once there is no race left to show. A live race goes on for the others after the
-    /// player's own run has ended.
+    /// Returns when the run began, or `None` once there is no race left to show. A live race goes
+    /// on for the others after the player's own run has ended.
     fn run_started_at(&self, now: Timestamp) -> Option<Timestamp> {
         let race: &Race = self.progress.race();
         if self.is_live() {
@@ -238,7 +237,7 @@ impl RaceScreen {
         }
     }
 
-    /// Opening it again takes the game back from another terminal.
+    /// Returns the route to this race. Opening it again takes the game back from another terminal.
     fn own_route(&self) -> Route {
         match self.is_live() {
             true => Route::Race(self.progress.race().id),
@@ -257,7 +256,7 @@ impl RaceScreen {
             runs::say_good_game(&session, id).await?;
             Ok(Action::Stay)
         });
-        Some(cx.unless_brushed(saying, Message::AskGoodGame))
+        Some(saying.unless_brushed(cx, Message::AskGoodGame))
     }
 }
 
@@ -304,7 +303,7 @@ impl AfterRace {
             Key::Enter | Key::Char('r') if !is_live => Some(Action::Open(Route::Challenges)),
             Key::Enter | Key::Char('r') => {
                 let next = Action::Open(route_to_next(progress.race(), cx.player()));
-                Some(cx.unless_brushed(next, Message::AskRaceAgain))
+                Some(next.unless_brushed(cx, Message::AskRaceAgain))
             }
             Key::Char('v') => {
                 let rows = progress.standings();
@@ -381,7 +380,7 @@ fn route_to_next(race: &Race, player: PlayerId) -> Route {
     }
 }
 
-/// For a runner whose own run is over, whether or not the race is.
+/// Sums the race up for a runner whose own run is over, whether or not the race is.
 fn exit_summary(progress: &RaceProgress, cx: &Context) -> Option<ExitSummary> {
     let rows = progress.standings();
     let own = rows.iter().find(|row| row.runner.is(cx.player()))?;

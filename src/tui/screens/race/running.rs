@@ -1,7 +1,6 @@
 //! A race while it runs: the player's board, or once their run is over, the leader's.
 
-use crate::model::races::standings::{RunState, Runner, index_of};
-use crate::model::races::{Race, RaceKind};
+use crate::model::races::{Race, RaceKind, RunState, Runner, index_of};
 use crate::model::rankings::Placing;
 use crate::model::time::{Millis, earliest, next_tick};
 use crate::service::play::{GameLease, LeaseStatus};
@@ -32,16 +31,17 @@ const DONE_KEYS: KeyHints = &[GOOD_GAME.essential(), MENU, QUIT];
 const PAUSE_WHEN_DONE: Millis = 1500;
 
 pub(super) struct RunningRace {
-    /// False for a challenge.
+    /// This is false for a challenge.
     is_live: bool,
     board: BoardPane,
-    /// The leader is first.
+    /// The runners, with the leader first.
     runners: Vec<Runner>,
-    /// The player's index among them.
+    /// The player's index among the runners.
     own: usize,
-    /// `None` if the player's game is not open here.
+    /// This is `None` if the player's game is not open here.
     lease_status: Option<LeaseStatus>,
-    /// When the leader's board takes the place of the player's. `None` while they run.
+    /// When the leader's board takes the place of the player's. This is `None` while the player
+    /// runs.
     watches_from: Option<Timestamp>,
     /// The index of the runner whose board is shown.
     shown: usize,
@@ -60,7 +60,7 @@ impl RunningRace {
         }
     }
 
-    /// For a player who is still running.
+    /// Handles a key of a player who is still running.
     pub fn input(
         &mut self,
         key: Key,
@@ -165,13 +165,14 @@ impl RunningRace {
         }
     }
 
-    /// A challenger may stop at any time. An entrant is offered it once nobody can catch them.
+    /// Whether the player may stop early. A challenger always may, and an entrant may once nobody
+    /// can catch them.
     fn may_finish(&self) -> bool {
         let is_won = self.own == 0 && !self.runners.iter().skip(1).any(Runner::is_running);
         is_won || !self.is_live
     }
 
-    /// The sentences come longest first.
+    /// Offers a notice, whose wordings come longest first.
     fn notice(
         &self,
         own: &Runner,

@@ -12,15 +12,15 @@ use crate::tui::frame::{Frame, MouseTarget};
 use crate::tui::layout::{below, row, split_at, top};
 use crate::tui::theme::StyleRole;
 
-/// A label of five characters, and the upright axis.
+/// The scale takes a label of five characters, and the upright axis.
 const SCALE_WIDTH: u16 = 6;
 const MAX_SCALE_LABELS: u16 = 3;
 /// Heights are drawn in this many steps, which is finer than any screen.
 const STEPS: u64 = 1000;
 
-/// Of the moves that share a column, the one that gave up most stands for all.
+/// One column of the chart. Of the moves that share it, the one that gave up most is drawn.
 struct ChartColumn {
-    /// The index of that move.
+    /// The index of the move that gave up most.
     worst: usize,
     grade: Grade,
     height: f32,
@@ -57,7 +57,7 @@ impl GameChart {
         }
     }
 
-    /// `chosen` is the index of the move to point at.
+    /// Draws the chart. `chosen` is the index of the move to point at.
     pub fn view(&self, frame: &mut Frame, review: &Review, chosen: usize) {
         if self.area.is_empty() || self.columns.is_empty() {
             return;
@@ -74,7 +74,7 @@ impl GameChart {
         }
     }
 
-    /// A row's label is the loss of a bar that just fills that row.
+    /// Draws the scale. A row's label is the loss of a bar that just fills that row.
     fn view_scale(&self, frame: &mut Frame, area: Rect, rows: u16) {
         let rows_per_label = rows.div_ceil(MAX_SCALE_LABELS);
         for index in 0..=rows {
@@ -100,7 +100,7 @@ impl GameChart {
         frame.render_widget(bars.max(STEPS), area);
     }
 
-    /// The marks tell mistakes from blunders where there is no colour.
+    /// Draws the axis, with marks that tell mistakes from blunders where there is no colour.
     fn view_axis(&self, frame: &mut Frame, area: Rect, review: &Review) {
         let cell = |(index, column): (usize, &ChartColumn)| {
             let is_own_column = self.column_of(review, column.worst) == index;
@@ -113,7 +113,7 @@ impl GameChart {
         frame.render_widget(line, area);
     }
 
-    /// The first and the last number give way to the chosen move's.
+    /// Draws the move numbers. The first and the last give way to the chosen move's.
     fn view_move_numbers(&self, frame: &mut Frame, area: Rect, review: &Review, chosen: usize) {
         let number_of = |index| number(review.number_of(index).into());
         let place = |x: u16, text: &str| Rect {
@@ -139,7 +139,7 @@ impl GameChart {
         frame.text(pointer_area, StyleRole::Strong, pointer);
     }
 
-    /// The last column that stands for this move.
+    /// Returns the last column that stands for this move.
     fn column_of(&self, review: &Review, index: usize) -> usize {
         ((index + 1) * self.columns.len() - 1) / review.moves.len()
     }
@@ -153,14 +153,14 @@ pub(super) fn mark_of(grade: Grade) -> Option<&'static str> {
     }
 }
 
-/// The scale is logarithmic, or the move that lost the game would flatten all the others. It tells
-/// amounts apart down to about the highest divided by this.
+/// The scale tells amounts apart down to about the highest divided by this. It is logarithmic, or
+/// the move that lost the game would flatten all the others.
 const RANGE: f32 = 100.0;
 
 #[derive(Clone, Copy)]
 enum LossUnit {
     Points,
-    /// Of what was at stake.
+    /// A percentage of what was at stake.
     Percent,
 }
 
@@ -172,7 +172,7 @@ impl LossUnit {
         }
     }
 
-    /// The scale reaches at least this far, so that a good game has low bars.
+    /// Returns how far the scale reaches at least, so that a good game has low bars.
     fn least_highest(self) -> f32 {
         match self {
             LossUnit::Points => 1000.0,
@@ -181,7 +181,7 @@ impl LossUnit {
     }
 }
 
-/// Heights go from 0 at the axis to 1 at the top.
+/// The chart's scale, on which heights go from 0 at the axis to 1 at the top.
 #[derive(Clone, Copy)]
 pub(super) struct LossScale {
     unit: LossUnit,
@@ -212,7 +212,7 @@ impl LossScale {
         (RANGE * share_of_highest).ln_1p() / RANGE.ln_1p()
     }
 
-    /// At most five characters.
+    /// Returns the label for a height, in at most five characters.
     pub fn label_at(self, height: f32) -> String {
         let amount = self.highest * (height * RANGE.ln_1p()).exp_m1() / RANGE;
         match self.unit {

@@ -108,7 +108,7 @@ impl Screen for ReviewScreen {
     }
 }
 
-/// Returns the area for the page's message.
+/// Draws the page that waits for the review, and returns the area for its message.
 fn waiting_page(frame: &mut Frame) -> Rect {
     let area = frame.page(Labels::new(Message::TitleReview, SEARCHING_KEYS));
     below(area, area.height / 3)

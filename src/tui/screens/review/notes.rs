@@ -27,7 +27,7 @@ const BOARDS: u16 = 3;
 
 pub(super) struct Notes {
     game: GameSummary,
-    /// At the position before the chosen move.
+    /// The playback stands at the position before the chosen move.
     playback: Playback,
     review: Review,
     /// The indices of the mistakes, the blunders and the turning point, in order.
@@ -43,7 +43,7 @@ pub(super) struct Notes {
 }
 
 impl Notes {
-    /// It opens at the turning point, or else at the costliest mistake.
+    /// Opens the notes at the turning point, or else at the costliest mistake.
     pub fn new(game: GameSummary, playback: Playback, review: Review) -> Notes {
         let turning_point = review.turning_point.map(TurningPoint::index);
         let mut stops = Vec::from_iter(turning_point);
@@ -97,7 +97,7 @@ impl Notes {
         Some(Action::Stay)
     }
 
-    /// The index of the move that a key goes to.
+    /// Returns the index of the move that a key goes to.
     fn target_of(&self, key: Key) -> Option<usize> {
         let chosen = self.chosen;
         let length = self.review.moves.len();
@@ -116,7 +116,8 @@ impl Notes {
         })
     }
 
-    /// The position gets a new seed, so that a daily's or a race's tiles cannot be tried ahead.
+    /// Returns the route to practise the position. It gets a new seed, so that a daily's or a
+    /// race's tiles cannot be tried ahead.
     fn retry(&self) -> Option<Route> {
         let game = self.playback.game();
         let seed = play::random_seed();
@@ -147,7 +148,8 @@ impl Notes {
         frame.paragraph(self.layout.reason, StyleRole::Plain, self.explanation(made));
     }
 
-    /// The counts have the colours and the marks of the chart, and so are its legend too.
+    /// Draws the summary. Its counts have the colours and the marks of the chart, and so are its
+    /// legend too.
     fn view_summary(&self, frame: &mut Frame) {
         let accuracy = Message::ReviewAccuracy.with("percent", self.review.accuracy.round() as u32);
         let mut parts = vec![(StyleRole::Strong, accuracy)];
@@ -225,7 +227,7 @@ impl Notes {
     }
 }
 
-/// The first part, and those of the others that fit whole.
+/// Joins the first part, and those of the others that fit whole.
 fn line_of(frame: &Frame, parts: Vec<(StyleRole, Text)>, columns: u16) -> Line<'static> {
     const GAP: &str = "   ";
     let mut line = Line::default();
@@ -243,10 +245,10 @@ fn line_of(frame: &Frame, parts: Vec<(StyleRole, Text)>, columns: u16) -> Line<'
 const LARGEST_PAGE: Size = Size::new(126, 40);
 const MIN_BOARD_GAP: u16 = 2;
 const MAX_BOARD_GAP: u16 = 8;
-/// Its title, two rows of bars, its axis, its numbers and a gap.
+/// The chart needs its title, two rows of bars, its axis, its numbers and a gap.
 const MIN_CHART_HEIGHT: u16 = 6;
 const MAX_CHART_HEIGHT: u16 = 14;
-/// The summary, a label, the smallest 4×4, the verdict and three rows of a reason.
+/// A review needs the summary, a label, the smallest 4×4, the verdict and three rows of a reason.
 const MIN_HEIGHT: u16 = 10;
 /// Nearly every reason fits in this many cells.
 const REASON_LENGTH: u16 = 66;
@@ -263,7 +265,7 @@ pub(super) struct BoardRow {
 pub(super) struct ReviewLayout {
     pub page: PageLayout,
     pub summary: Rect,
-    /// Empty if there is no room for it.
+    /// The chart's area, which is empty if there is no room for it.
     pub chart: Rect,
     pub boards: BoardRow,
     /// A row of labels, and the boards below it.
@@ -273,7 +275,7 @@ pub(super) struct ReviewLayout {
 }
 
 impl ReviewLayout {
-    /// `last` is the game's last board, which has its longest number.
+    /// Lays a review out. `last` is the game's last board, which has its longest number.
     pub fn new(surface: Surface, last: &Board) -> ReviewLayout {
         let page = PageLayout::no_larger_than(LARGEST_PAGE, surface);
         // A notice is rare here, so its row is used, and if need be the gap below the header.
@@ -321,7 +323,8 @@ impl ReviewLayout {
         }
     }
 
-    /// The label of the board in this place, from the left, and that board's top left corner.
+    /// Returns the label's area and the top left corner of the board in this place, counted from
+    /// the left.
     pub fn board_at(&self, place: u16) -> (Rect, Position) {
         let BoardRow { count, size, .. } = self.boards;
         let area = self.boards_area;
@@ -338,7 +341,7 @@ impl ReviewLayout {
     }
 }
 
-/// As many boards as fit with their numbers whole, and then as large as they can be. Three need
+/// Fits as many boards as can show their numbers whole, as large as they can then be. Three need
 /// gaps between their rows, since so many dense boards are hard to read.
 fn board_row(surface: Surface, last: &Board, room: Size) -> Option<BoardRow> {
     let largest = |count: u16| {

@@ -45,7 +45,7 @@ async fn a_club_that_loses_its_settings_stays_closed_until_someone_opens_it() {
     daemon.player("ada").await.run("top").await.ok();
 
     // The shipped file says nothing about access.
-    let shipped = include_str!("../../config.toml");
+    let shipped = include_str!("../../../config.toml");
     folder.write("config.toml", shipped);
     assert_has(&folder.run(&["admin", "reload"]).ok(), "is for members");
     folder.configure("access = 'open'");

@@ -5,7 +5,7 @@ use std::os::fd::OwnedFd;
 
 use rustix::process::Signal;
 
-use crate::races::start_race;
+use crate::races::racing::start_race;
 use crate::support::*;
 
 #[tokio::test]

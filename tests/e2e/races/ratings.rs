@@ -1,6 +1,6 @@
 //! Ratings: what counts, that it counts once, and what moderation and linking do to it.
 
-use crate::rivals::{LOOKING, quick_match};
+use crate::races::rivals::{LOOKING, quick_match};
 use crate::support::*;
 
 /// Starts a quick match in which the loser makes only one move.

@@ -180,7 +180,7 @@ async fn the_sample_alerts_name_only_metrics_that_there_are() {
     let _ada = site.player("ada").await;
     site.refusal_for(1).await;
     let page = http_get(site.metrics_port, "/metrics").await;
-    let alerts = include_str!("../../deploy/alerts.yml");
+    let alerts = include_str!("../../../deploy/alerts.yml");
     let words = alerts.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let metrics: Vec<_> = words.filter(|word| word.starts_with("ssh2048_")).collect();
     assert!(metrics.len() > 5);

@@ -1,6 +1,6 @@
 //! Keys that are brushed in passing, and bytes that are no keys at all.
 
-use crate::ratings::lopsided_match;
+use crate::races::ratings::lopsided_match;
 use crate::support::*;
 
 #[tokio::test]

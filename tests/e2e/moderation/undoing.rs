@@ -1,7 +1,7 @@
 //! What moderators can see and undo, and the log that they answer to.
 
-use crate::ratings::{lopsided_match, provisional, rating_of};
-use crate::speed::reach_128;
+use crate::races::ratings::{lopsided_match, provisional, rating_of};
+use crate::rankings::speed::reach_128;
 use crate::support::*;
 
 #[tokio::test]

@@ -119,7 +119,7 @@ async fn the_upgrade_erases_what_the_first_release_left_in_free_space() {
 
 async fn assert_has_first_release(folder: &Folder) {
     let daemon = folder.serve().await;
-    let expected: Value = serde_json::from_str(include_str!("../releases/0.1.0.json")).unwrap();
+    let expected: Value = serde_json::from_str(include_str!("../../releases/0.1.0.json")).unwrap();
     let visitor = daemon.player("visitor").await;
     for (command, answer) in expected.as_object().unwrap() {
         assert_eq!(&visitor.json(command).await, answer, "{command}");
@@ -141,7 +141,8 @@ async fn assert_first_release_is_timed_and_settled(visitor: &Ssh) {
         column(&fastest().await, "name") == json!(["小明"])
     })
     .await;
-    let ms = crate::speed::time_in_replay(visitor, &fastest().await[0]["game"], 256).await;
+    let ms =
+        crate::rankings::speed::time_in_replay(visitor, &fastest().await[0]["game"], 256).await;
     assert_eq!(fastest().await[0]["ms"], ms);
 
     let has_race = async || visitor.json("races grace").await != json!([]);
@@ -177,7 +178,7 @@ async fn the_first_releases_backup_restores_into_postgres_and_its_schema_there_i
     // The rows move into the tables that the first release made.
     let to_schema_1 = concat!(
         "ALTER SCHEMA public RENAME TO newer; CREATE SCHEMA public;",
-        include_str!("../../src/store/migrations/0001.postgres.sql"),
+        include_str!("../../../src/store/migrations/0001.postgres.sql"),
         "INSERT INTO site SELECT 1, secret, servers, 7 FROM newer.site;"
     );
     sqlx::raw_sql(to_schema_1).execute(&pool).await.unwrap();

@@ -1,6 +1,6 @@
 //! A system clock that is set while the server runs.
 
-use crate::races::start_race;
+use crate::races::racing::start_race;
 use crate::support::*;
 
 /// Adds the number of seconds in the file `step` to the system's time, for one process.

@@ -1,6 +1,6 @@
 //! The news: what makes it, and the line that tells it on arrival.
 
-use crate::races::start_race;
+use crate::races::racing::start_race;
 use crate::support::*;
 
 async fn play_and_leave(site: &Site, name: &str, command: &str, moves: usize) {
@@ -151,7 +151,7 @@ async fn news_is_seen_only_once_it_has_been_shown() {
 #[tokio::test]
 async fn a_race_that_was_watched_to_its_end_is_no_news_on_the_board() {
     let site = Site::repeatable().await;
-    let [ada, bob] = crate::ratings::lopsided_match(&site, "ada", "bob").await;
+    let [ada, bob] = crate::races::ratings::lopsided_match(&site, "ada", "bob").await;
     bob.press("qy").await;
     bob.ends().await;
     site.clock.advance(minutes(3));

@@ -5,8 +5,8 @@ use std::fs;
 
 use rustix::process::Signal;
 
-use crate::access::{assert_closed, assert_open};
-use crate::data::folder_with_release;
+use crate::moderation::access::{assert_closed, assert_open};
+use crate::site::data::folder_with_release;
 use crate::support::*;
 
 fn admins() -> String {

@@ -2,8 +2,8 @@
 
 use futures_util::future::join_all;
 
-use crate::ratings::{lopsided_match, provisional, rating_of};
-use crate::rivals::{LOOKING, quick_match};
+use crate::races::ratings::{lopsided_match, provisional, rating_of};
+use crate::races::rivals::{LOOKING, quick_match};
 use crate::support::*;
 
 #[tokio::test]

@@ -1,4 +1,5 @@
-//! Following one player's games for the browsers that watch them. It runs on the game's threads.
+//! Turning one player's games into events for the browsers that watch them. This runs on the game's
+//! threads.
 
 use std::sync::Arc;
 
@@ -6,27 +7,29 @@ use serde::Serialize;
 
 use crate::game::playback::Playback;
 use crate::game::{Direction, Game, Mode, value_of};
-use crate::model::accounts::WatchTarget;
-use crate::model::accounts::name::Name;
+use crate::model::accounts::{Name, WatchTarget};
 use crate::model::play::GameSummary;
-use crate::model::rankings::choice::TableSubject;
+use crate::model::rankings::TableSubject;
 use crate::model::site::WebPath;
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::service::play::{history, watch};
 use crate::service::{RequestError, Services, Subscription, Viewer, Waker, WatchedGame};
 use crate::text::{Text, names};
 
-/// A new count of watchers has every screen on the server look at its header.
+/// The count of browsers is reported at most this often, since a new count makes every screen look
+/// at its header.
 const COUNT_EVERY: Millis = SECOND;
-/// Another server may save a game a moment after it has said that its player left.
+/// A game is read this many more times after its player has left, since another server may save it
+/// a moment later.
 const READS_AFTER_LEAVING: u8 = 4;
 
-/// `web/assets/live.js` calls it a `LiveEvent`.
+/// One server-sent event. `web/assets/live.js` has a type of the same name.
 #[derive(Serialize)]
 pub(in crate::web) struct LiveEvent {
     #[serde(flatten)]
     head: EventHead,
-    /// The positions since the last event, or else the latest. None if the game is hidden.
+    /// The positions since the last event, or else the latest one. There are none if the game is
+    /// hidden.
     positions: Vec<PositionJson>,
 }
 
@@ -36,7 +39,7 @@ impl LiveEvent {
     }
 }
 
-/// An event is sent only when this has changed.
+/// The part of an event that is compared. An event is sent only when this has changed.
 #[derive(Clone, PartialEq, Serialize)]
 struct EventHead {
     state: WatchState,
@@ -62,22 +65,22 @@ impl ShownGame {
     }
 }
 
-pub(in crate::web) struct GameFollower {
+pub(in crate::web) struct EventSource {
     services: Arc<Services>,
     target: WatchTarget,
     subscription: Subscription,
     playback: Playback,
     last_sent: Option<EventHead>,
-    /// With how many more times it is to be read, once its player has left.
+    /// The last game shown, and how many more times it is to be read once its player has left.
     last_game: Option<(GameSummary, u8)>,
     counted_browsers: usize,
-    /// By the clock's uptime.
+    /// This time is the clock's uptime.
     next_count_at: Millis,
 }
 
-impl GameFollower {
+impl EventSource {
     pub async fn start(services: Arc<Services>, target: WatchTarget, waker: Arc<Waker>) -> Self {
-        GameFollower {
+        EventSource {
             subscription: watch::start_for_browsers(services.clone(), target, waker).await,
             services,
             target,
@@ -89,7 +92,7 @@ impl GameFollower {
         }
     }
 
-    /// `None` if nothing has changed.
+    /// Returns the next event, or `None` if nothing has changed.
     pub async fn next_event(&mut self, browsers: usize) -> Option<LiveEvent> {
         self.count(browsers);
         let watched = self.catch_up();
@@ -117,7 +120,8 @@ impl GameFollower {
         })
     }
 
-    /// The game that the player has left, with the moves that they made after the last event.
+    /// Returns the game that the player has left, with the moves that they made after the last
+    /// event.
     async fn game_as_left(&mut self) -> Option<ShownGame> {
         let (summary, reads_left) = self.last_game.as_mut()?;
         if *reads_left > 0 {
@@ -165,9 +169,9 @@ pub(in crate::web) enum WatchState {
     Over,
     Away,
     Private,
-    /// They are playing today's daily.
+    /// The player is in today's daily.
     Sealed,
-    /// They are banned or erased, or the site has closed. No event follows.
+    /// The player is banned or erased, or the site has closed. No event follows.
     Closed,
 }
 
@@ -205,7 +209,7 @@ pub(in crate::web) struct WatchedPlayer {
     pub name: Name,
     pub is_bot: bool,
     pub state: WatchState,
-    /// `None` if there is none to see.
+    /// This is `None` if there is no game to see.
     pub game: Option<GameSummary>,
 }
 
@@ -232,14 +236,15 @@ impl WatchedPlayer {
     }
 }
 
-/// `web/assets/board.js` calls it a `Position`. Cells count from 0, in reading order.
+/// A position, which `web/assets/board.js` calls a `Position`. Cells count from 0, in reading
+/// order.
 #[derive(Serialize)]
 pub(in crate::web) struct PositionJson {
     moves: u32,
     score: u64,
     /// The play time.
     ms: u64,
-    /// 0 is an empty cell.
+    /// The value of each cell, in which 0 is empty.
     tiles: Vec<u64>,
     /// The move that led here, if it is known.
     dir: Option<Direction>,
@@ -262,7 +267,7 @@ impl PositionJson {
         }
     }
 
-    /// The position after each further move.
+    /// Plays on, and yields the position after each move.
     pub fn after_cursor(playback: &mut Playback) -> impl Iterator<Item = PositionJson> {
         std::iter::from_fn(|| {
             let turn = playback.advance()?;

@@ -1,6 +1,6 @@
 //! Exporting and erasing what is stored about a player.
 
-use crate::ratings::{lopsided_match, rating_of};
+use crate::races::ratings::{lopsided_match, rating_of};
 use crate::support::*;
 
 async fn export(ssh: &Ssh) -> Value {

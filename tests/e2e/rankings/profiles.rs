@@ -1,6 +1,6 @@
 //! Profiles, friends and past dailies.
 
-use crate::speed::reach_128;
+use crate::rankings::speed::reach_128;
 use crate::support::*;
 
 #[tokio::test]
