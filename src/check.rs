@@ -36,8 +36,10 @@ pub struct CheckReport {
 /// Makes the checks of [`Server::check`](crate::Server::check), and then tries the addresses, the files and the database.
 pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
     let (settings, host_key) = read_and_check(config)?;
-    let mut report = CheckReport::default();
-    report.member_keys = settings.members_in_file().credentials().len();
+    let mut report = CheckReport {
+        member_keys: settings.members_in_file().credentials().len(),
+        ..CheckReport::default()
+    };
     if config.members_file.is_some() && config.access == SiteAccess::Open {
         let note = "`access = \"open\"` lets everyone in, whatever `members_file` says";
         report.notes.push(note.to_owned());

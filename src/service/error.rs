@@ -230,7 +230,7 @@ impl From<Hidden> for RequestError {
             Hidden::TodaysDaily => RequestError::DailyHidden,
             Hidden::Private(name) => RequestError::Private(name),
             Hidden::NotPlaying(name) => RequestError::NotPlaying(name),
-            Hidden::RoomHidden => RequestError::RoomHidden,
+            Hidden::Room => RequestError::RoomHidden,
             Hidden::RoomNameForbidden => RequestError::NameForbidden,
         }
     }

@@ -231,7 +231,7 @@ impl SentRace {
             settled: race.outcome.is_some(),
             outcome: race.outcome,
             was_cut: race.was_cut,
-            awaited: race.awaited.iter().copied().collect(),
+            awaited: race.awaited.to_vec(),
             bot,
             bot_moves: Base64(bot_moves.to_vec()),
             ..SentRace::default()

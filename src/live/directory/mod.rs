@@ -42,7 +42,8 @@ pub(crate) enum Hidden {
     TodaysDaily,
     Private(Name),
     NotPlaying(Name),
-    RoomHidden,
+    /// An admin has hidden the room.
+    Room,
     RoomNameForbidden,
 }
 
@@ -146,7 +147,7 @@ impl Directory {
             return Err(Hidden::RoomNameForbidden);
         }
         match self.site().hidden_rooms.contains(room) {
-            true => Err(Hidden::RoomHidden),
+            true => Err(Hidden::Room),
             false => Ok(()),
         }
     }

@@ -113,6 +113,33 @@ fn rank(frame: &Frame, placing: Placing, columns: u16) -> Text {
     frame.first_that_fits(columns, [in_words, short.into(), placing.rank.into()])
 }
 
+/// A score gets at least this width, so that what comes after it seldom shifts.
+const MIN_SCORE_WIDTH: u16 = 7;
+
+/// Returns the rows that a score in block digits takes, with a row above it and one below.
+pub(super) fn block_score_height(font: Font) -> u16 {
+    match font {
+        Font::Plain => 0,
+        _ => font.size_of(1).height + 2,
+    }
+}
+
+/// Draws a number, in block digits if they fit. Returns the row to its right.
+pub(super) fn view_number(frame: &mut Frame, area: Rect, font: Font, value: u64) -> Rect {
+    let size = font.size_of(value.max(1).ilog10() as u16 + 1);
+    if font == Font::Plain || size.width > area.width {
+        let text = number(value);
+        let (left, right) = split_at(area, MIN_SCORE_WIDTH.max(text.len() as u16 + 1));
+        frame.text(left, StyleRole::Strong, text);
+        return right;
+    }
+    let (left, right) = split_at(top(area, size.height), size.width);
+    let digits = SolidBox::labelled(frame.style(StyleRole::Plain), value.to_string().into());
+    frame.render_solid(SolidBox { font, ..digits }, left);
+    let (_, right) = split_at(right, 2);
+    below(right, size.height - 1)
+}
+
 #[cfg(test)]
 mod tests {
     use ratatui::layout::Size;
@@ -140,31 +167,4 @@ mod tests {
             assert!(text.contains(&format!("Rank  {expected}\n")), "{text}");
         }
     }
-}
-
-/// A score gets at least this width, so that what comes after it seldom shifts.
-const MIN_SCORE_WIDTH: u16 = 7;
-
-/// Returns the rows that a score in block digits takes, with a row above it and one below.
-pub(super) fn block_score_height(font: Font) -> u16 {
-    match font {
-        Font::Plain => 0,
-        _ => font.size_of(1).height + 2,
-    }
-}
-
-/// Draws a number, in block digits if they fit. Returns the row to its right.
-pub(super) fn view_number(frame: &mut Frame, area: Rect, font: Font, value: u64) -> Rect {
-    let size = font.size_of(value.max(1).ilog10() as u16 + 1);
-    if font == Font::Plain || size.width > area.width {
-        let text = number(value);
-        let (left, right) = split_at(area, MIN_SCORE_WIDTH.max(text.len() as u16 + 1));
-        frame.text(left, StyleRole::Strong, text);
-        return right;
-    }
-    let (left, right) = split_at(top(area, size.height), size.width);
-    let digits = SolidBox::labelled(frame.style(StyleRole::Plain), value.to_string().into());
-    frame.render_solid(SolidBox { font, ..digits }, left);
-    let (_, right) = split_at(right, 2);
-    below(right, size.height - 1)
 }
