@@ -4,7 +4,7 @@ use futures_util::future::BoxFuture;
 
 use super::event::{Event, ReloadCause};
 use crate::model::id::ServerId;
-use crate::model::site::{ServerLease, SiteState};
+use crate::model::site::{ServerLease, StoredSiteState};
 use crate::store::{Sql, StoreError};
 
 /// A function that puts what was read from the database into memory.
@@ -17,7 +17,7 @@ pub(crate) trait Replica: Sync {
 
     /// Takes the site's state, which has been read again after an event that [changes
     /// it](Event::changes_site).
-    fn set_site(&self, site: SiteState);
+    fn set_site(&self, site: StoredSiteState);
 
     /// Reads everything afresh from `snapshot`, which is one moment of the database. Memory does
     /// not change until the result is called.

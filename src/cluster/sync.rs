@@ -44,13 +44,17 @@ pub(crate) async fn sync(cluster: &Cluster, replica: &dyn Replica) -> Result<(),
         .await?;
     let mut journal = cluster.write_lock().await?;
     journal.apply(replica, &seen, &latest);
+    if journal.is_site_outdated() {
+        replica.set_site(cluster.store.read_briefly().await?.site_state().await?);
+        journal.mark_site_read();
+    }
     let must_reload = journal.needed_reload().is_some();
-    let must_commit = journal.written_at().elapsed() >= RENEW_AFTER || journal.is_site_outdated();
+    let must_renew = journal.written_at().elapsed() >= RENEW_AFTER;
     drop(journal);
 
-    // A commit renews the lease and reads the site's state if that is outdated. It also finds out
-    // whether events are missing because the database has lost them.
-    if must_commit || must_reload {
+    // A commit renews the lease. It also finds out whether events are missing because the database has
+    // lost them.
+    if must_renew || must_reload {
         let transaction = Transaction::begin_first(cluster, replica).await?;
         transaction.commit().await?;
     }

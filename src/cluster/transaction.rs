@@ -82,7 +82,13 @@ impl<'a> Transaction<'a> {
     /// Waits for other servers' transactions that hold this lock, and brings memory up to date.
     pub async fn lock(&mut self, key: LockKey<'_>) -> Result<(), StoreError> {
         self.sql.lock(key).await?;
-        self.catch_up().await
+        self.catch_up().await?;
+        // The site's state stays marked as outdated, since this transaction may have changed it and may
+        // not commit.
+        if self.journal.is_site_outdated() {
+            self.replica.set_site(self.sql.site_state().await?);
+        }
+        Ok(())
     }
 
     /// Has every server apply an event, if this commits.
@@ -122,8 +128,7 @@ impl<'a> Transaction<'a> {
             self.sql.append_event(server, row.events + 1, body).await?;
             event_number = Some(row.events + 1);
         }
-        // The site's state is read only here, under the write lock, so an older one never replaces
-        // a newer.
+        // The site's state is read only under the write lock, so an older one never replaces a newer.
         let mut site = None;
         if self.journal.is_site_outdated() || self.events.iter().any(Event::changes_site) {
             site = Some(self.sql.site_state().await?);

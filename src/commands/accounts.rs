@@ -10,7 +10,7 @@ use crate::model::accounts::{LinkedCredential, PreferenceChange, Preferences, Se
 use crate::model::play::GameRecord;
 use crate::model::time::Timestamp;
 use crate::service::accounts::link::{self, LinkOutcome};
-use crate::service::accounts::{self, login, own_data};
+use crate::service::accounts::{self, members, own_data};
 use crate::service::play::history;
 use crate::service::{Latest, PlayerSession, RequestError};
 use crate::text::Language;
@@ -316,7 +316,7 @@ pub(crate) struct JoinCommand {
 impl Command for JoinCommand {
     async fn run(self, cx: &CommandContext<'_>) -> Result<Answer, CommandError> {
         let code = SecretCode::typed(&self.code.concat());
-        login::join(cx.session, &code).await?;
+        members::join(cx.session, &code).await?;
         let name = accounts::profile(cx.session).name;
         let settings = cx.session.services().settings();
         let advice = if cx.connect.has_pass() {

@@ -27,6 +27,7 @@ const FRESH_LISTS: Thresholds = Thresholds {
     stop: 0.7,
     resume: 0.45,
 };
+const MAX_UNCROWDED: usize = 50;
 const LIST_AGE_IN_A_CROWD: Millis = 1100;
 const LIST_AGE_UNDER_OVERLOAD: Millis = 6000;
 
@@ -56,9 +57,9 @@ impl LoadShedder {
         update(&self.fresh_lists_shed, FRESH_LISTS, load);
     }
 
-    /// Notes whether there are too many screens for their lists to show every move.
-    pub fn set_crowded(&self, is_crowded: bool) {
-        self.crowded.store(is_crowded, Relaxed);
+    /// Records how many screens and bots there are. With many, lists do not show every move.
+    pub fn set_sessions_playing(&self, count: usize) {
+        self.crowded.store(count > MAX_UNCROWDED, Relaxed);
     }
 
     pub fn animation(&self) -> AnimationDetail {
@@ -109,7 +110,7 @@ mod tests {
             assert_eq!(shedder.animation(), animation, "at {load}");
             assert_eq!(shedder.max_list_age(), list_age, "at {load}");
         }
-        shedder.set_crowded(true);
+        shedder.set_sessions_playing(MAX_UNCROWDED + 1);
         assert_eq!(shedder.max_list_age(), 1100);
     }
 }

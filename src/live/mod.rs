@@ -18,7 +18,7 @@ pub(crate) use self::core::players::{Arrival, Registration};
 pub(crate) use self::core::races::Engagement;
 pub(crate) use self::core::rankings::{Leaderboards, Rows};
 pub(crate) use self::core::saves::{MoveSafety, SaveResult, UnsavedRow};
-pub(crate) use self::core::sessions::{NewSession, Overview, SessionInfo};
+pub(crate) use self::core::sessions::{LookUpFirst, NewSession, Overview, SessionInfo};
 pub(crate) use self::core::topics::{Audience, Round, SubscriptionId};
 pub(crate) use self::core::watching::{MAX_LISTED, MAX_LIVE_LIST_AGE, WatchedGame};
 pub(crate) use self::core::{Chore, Core, Health};

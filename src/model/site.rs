@@ -66,11 +66,18 @@ impl SiteText {
 /// reads all of it again.
 #[derive(Default)]
 pub(crate) struct SiteState {
-    pub is_members_only: bool,
     pub hidden_rooms: BTreeSet<Room>,
+}
+
+/// The site's state as the database has it. Access and the pinned line stand apart, because they also
+/// change in memory while the database is away.
+pub(crate) struct StoredSiteState {
+    pub state: SiteState,
+    pub is_members_only: bool,
     pub pinned: PinnedLine,
 }
 
+/// An announcement or a pinned line takes at most this many cells.
 pub(crate) const MAX_WIDTH: usize = 140;
 /// An announcement is shown this long even if keys are pressed, or a player in mid-game would never
 /// see it.

@@ -251,3 +251,50 @@ async fn a_move_wakes_only_the_screens_that_would_look_different() {
     log_in(&services, "newcomer").await;
     assert_eq!(woken(), [true, true]);
 }
+
+#[tokio::test]
+async fn sessions_that_show_no_list_count_towards_a_crowd() {
+    let services = start().await;
+    let _workers = workers::spawn(&services);
+    let mut bots = Vec::new();
+    for number in 0..60 {
+        bots.push(log_in(&services, &format!("bot{number}")).await);
+    }
+    let started = Instant::now();
+    while services.load_shedder.max_list_age() == 0 {
+        assert!(started.elapsed() < Duration::from_secs(30));
+        tokio::task::yield_now().await;
+    }
+}
+
+#[tokio::test]
+async fn looking_at_a_profile_saves_nothing() {
+    let services = start().await;
+    let ada = log_in(&services, "ada").await;
+    let mut lease = play::open_solo(&ada, Some(Mode::Six)).await.unwrap();
+    while lease.summary().game.score() < 3000 {
+        make_move(&mut lease).unwrap();
+    }
+    let unsaved = services.health().unsaved_moves;
+    let public = Viewer::public(&services).unwrap();
+    rankings::profile(public, ada.player()).await.unwrap();
+    assert!(unsaved > 0 && services.health().unsaved_moves == unsaved);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn taking_a_lock_shows_what_another_server_has_changed_of_the_site() {
+    let database = crate::store::tests::new_postgres().await;
+    let [one, other] = [start_on(&database).await, start_on(&database).await];
+    let room = "cellar".parse().unwrap();
+    let mut hiding = one.begin().await.unwrap();
+    hiding.sql().set_room_hidden(&room, true).await.unwrap();
+    hiding.publish(crate::cluster::Event::SiteChanged);
+    hiding.commit().await.unwrap();
+    assert!(one.directory.check_room(&room).is_err());
+    assert!(other.directory.check_room(&room).is_ok());
+
+    let mut entering = other.begin().await.unwrap();
+    entering.lock(crate::store::LockKey::Offers).await.unwrap();
+    assert!(other.directory.check_room(&room).is_err());
+}

@@ -9,6 +9,7 @@ use crate::model::accounts::DisconnectReason::{
 use crate::model::site::SiteText;
 use crate::service::accounts;
 use crate::service::accounts::login::{self, LoginPurpose};
+use crate::service::accounts::members;
 use crate::service::{MoveSafety, PlayerSession, Services, Stranger, play};
 use crate::text::{ExitSummary, Language, Message, Text, site};
 
@@ -107,10 +108,10 @@ pub(super) async fn refuse_stranger(
     let credential = client.login.credential();
     let mut has_player = false;
     if !connect.is_new_guest() {
-        login::catch_up_on_member(services, &credential).await;
-        has_player = login::has_player(services, &credential).await;
+        members::catch_up_on_member(services, &credential).await;
+        has_player = members::has_player(services, &credential).await;
     }
-    let Err(stranger) = login::check_member(services, &credential, client.address) else {
+    let Err(stranger) = members::check_access(services, &credential, client.address) else {
         return Ok(());
     };
     if has_player && purpose == LoginPurpose::OwnData {

@@ -23,6 +23,7 @@ use crate::model::time::Millis;
 use crate::plain::{self, PlainGame};
 use crate::service::accounts;
 use crate::service::accounts::login::{self, LoginPurpose};
+use crate::service::accounts::members;
 use crate::service::moderation::Admin;
 use crate::service::site::admission;
 use crate::service::{PlayerSession, RequestError, Services, play};
@@ -110,7 +111,7 @@ async fn serve(
         wait_for_turn(services, client, io).await?;
     }
     let is_stranger =
-        login::check_member(services, &client.login.credential(), client.address).is_err();
+        members::check_access(services, &client.login.credential(), client.address).is_err();
     if is_stranger && purpose != LoginPurpose::Join {
         let refusing = farewell::refuse_stranger(services, client, purpose, &connect, *language);
         Box::pin(refusing).await?;

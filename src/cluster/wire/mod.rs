@@ -10,8 +10,9 @@ mod tests;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde::de::{DeserializeOwned, Error, IgnoredAny};
+use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
 
 use crate::game::play::Moves;
 use crate::game::{Game, RULES_VERSION, Seed};
@@ -38,14 +39,16 @@ pub(super) fn encode(items: &[impl Serialize]) -> String {
 
 /// Reads a list, without the items that are [`TOO_NEW`]. Any other fault fails the whole list.
 pub(super) fn decode<T: DeserializeOwned>(json: &str) -> serde_json::Result<Vec<T>> {
-    let items: Vec<serde_json::Value> = serde_json::from_str(json)?;
-    let items = items.into_iter().map(serde_json::from_value);
+    let items: Vec<&RawValue> = serde_json::from_str(json)?;
+    without_too_new(items.iter().map(|item| serde_json::from_str(item.get())))
+}
+
+fn without_too_new<T>(
+    items: impl Iterator<Item = serde_json::Result<T>>,
+) -> serde_json::Result<Vec<T>> {
+    let is_too_new = |error: &serde_json::Error| error.to_string().starts_with(TOO_NEW);
     items
-        .filter(|item| {
-            !item
-                .as_ref()
-                .is_err_and(|error| error.to_string() == TOO_NEW)
-        })
+        .filter(|item| !item.as_ref().is_err_and(is_too_new))
         .collect()
 }
 
@@ -333,24 +336,12 @@ impl SentEntrant {
     }
 }
 
-/// Reads a field that is a list, without the items that this release cannot use.
-pub(super) fn known_items<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+/// Reads a field that is a list, without the items that are [`TOO_NEW`].
+pub(super) fn known_items<'de, D: Deserializer<'de>, T: DeserializeOwned>(
     from: D,
 ) -> Result<Vec<T>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged)]
-    enum Item<T> {
-        Known(T),
-        Unknown(IgnoredAny),
-    }
-    let known = |item| match item {
-        Item::Known(item) => Some(item),
-        Item::Unknown(_) => None,
-    };
-    Ok(Vec::deserialize(from)?
-        .into_iter()
-        .filter_map(known)
-        .collect())
+    let items = Vec::<serde_json::Value>::deserialize(from)?;
+    without_too_new(items.into_iter().map(serde_json::from_value)).map_err(D::Error::custom)
 }
 
 /// Reads a request. One that this release cannot use becomes the default, so that it is still answered.

@@ -131,6 +131,7 @@ fn decode_messages(json: &str) -> serde_json::Result<Vec<BusMessage>> {
 #[test]
 fn an_event_that_lacks_a_field_fails_its_list_so_that_memory_is_read_again() {
     assert!(decode_events(r#"[{"kind": "unranked"}]"#).is_err());
+    assert!(decode_events(r#"[{"kind": "reranked", "player": 1, "scores": [{}]}]"#).is_err());
 }
 
 fn parse(json: String) -> Value {

@@ -13,7 +13,7 @@ use crate::model::moderation::{AdminReason, Ban, BanTarget, Membership};
 use crate::model::play::{RankStatus, Topic};
 use crate::model::races::Race;
 use crate::model::rankings::RankedScore;
-use crate::model::site::SiteState;
+use crate::model::site::{PinnedLine, StoredSiteState};
 use crate::model::time::Timestamp;
 
 /// What memory has that a reload must ask the database about.
@@ -37,7 +37,7 @@ pub(crate) struct StoredSite {
     pub rank_statuses: Vec<(GameId, RankStatus)>,
     pub bans: Vec<(BanTarget, Ban)>,
     pub memberships: HashMap<Credential, Membership>,
-    pub site: SiteState,
+    pub site: StoredSiteState,
     pub leaderboards: Leaderboards,
     pub races: Vec<Race>,
 }
@@ -48,7 +48,7 @@ impl Core {
     }
 
     /// Takes the site's state as it is now stored.
-    pub fn set_site(&self, site: SiteState) {
+    pub fn set_site(&self, site: StoredSiteState) {
         let mut state = self.lock();
         state.directory.set_site(site);
         state.site_changed();
@@ -59,6 +59,25 @@ impl Core {
         let mut state = self.lock();
         state.directory.set_settings(settings);
         state.site_changed();
+    }
+
+    /// Notes that the database now has this choice of access.
+    pub fn mark_access_saved(&self, is_members_only: bool) {
+        self.lock().directory.mark_access_saved(is_members_only);
+    }
+
+    /// Pins a line in place of the current one, and returns it. Empty text unpins.
+    pub fn pin(&self, text: &str, until: Option<Timestamp>, now: Timestamp) -> PinnedLine {
+        let mut state = self.lock();
+        let (_, current) = state.directory.announcements();
+        let line = PinnedLine {
+            text: text.into(),
+            // The new line must win even if another server's clock is ahead.
+            made_at: now.max(current.made_at + 1),
+            until,
+        };
+        state.apply(Event::Pinned(line.clone()), now);
+        line
     }
 
     /// Lifts one ban whose time is up, and returns its target.
@@ -101,7 +120,7 @@ impl Core {
             stored.memberships,
         );
         state.directory.set_site(stored.site);
-        state.directory.assert_written_access();
+        state.directory.remember_written_access();
         for player in deleted {
             state.delete_player(player, why_deleted.clone());
         }

@@ -94,6 +94,7 @@ impl Players {
             .map(|(&player, it)| (player, it.registration == Registration::Stored))
     }
 
+    /// Whether the player is in this server's memory: they have a session here, or something unsaved.
     pub fn is_online(&self, player: PlayerId) -> bool {
         self.online.contains_key(&player)
     }

@@ -227,15 +227,20 @@ pub(crate) struct Overview {
     pub is_draining: bool,
 }
 
+/// The caller must read the player from the database, and log in again with an [`Arrival`].
+pub(crate) struct LookUpFirst {
+    /// The count that the `Arrival` must carry. It shows whether a key was unlinked during the read.
+    pub keys_taken_away: u64,
+}
+
 impl Core {
-    /// Starts a session for a player who is online, or who can come online as `arrival`. Otherwise the
-    /// caller must look the player up, and put the error's count in the next [`Arrival`].
+    /// Starts a session for a player who is online, or who can come online as `arrival`.
     pub fn log_in(
         &self,
         new: NewSession,
         arrival: Option<Arrival>,
         now: Timestamp,
-    ) -> Result<(SessionId, Arc<SessionInfo>), u64> {
+    ) -> Result<(SessionId, Arc<SessionInfo>), LookUpFirst> {
         let NewSession {
             credential,
             address,
@@ -244,7 +249,9 @@ impl Core {
         let mut state = self.lock();
         let online = state.players.online_with(&credential);
         let player = online.or_else(|| state.arrive(arrival?, &credential));
-        let player = player.ok_or(state.players.keys_taken_away())?;
+        let player = player.ok_or(LookUpFirst {
+            keys_taken_away: state.players.keys_taken_away(),
+        })?;
         state.players.set_address(player, address);
         // Each session starts by looking for news.
         waker.mark_news();
@@ -281,6 +288,7 @@ impl Core {
         }
     }
 
+    /// Whether the player has a session on this server.
     pub fn is_connected(&self, player: PlayerId) -> bool {
         !self.lock().sessions.ids_of(player).is_empty()
     }
@@ -297,8 +305,8 @@ impl Core {
             .collect()
     }
 
-    /// Reads what the header shows. The screen is not woken for the scores until it next reads a
-    /// list.
+    /// Reads what the header shows. It also stops wake-ups for the scores, until the screen reads a
+    /// list. So a screen that shows a list must read it again in each refresh.
     pub fn overview(
         &self,
         player: PlayerId,

@@ -1,4 +1,4 @@
-//! Subscriptions, which are the one way for a screen to learn that something has changed.
+//! Subscriptions, which wake a screen when something that it shows has changed.
 //!
 //! Marking a topic as changed costs the same for any number of subscribers. A worker then wakes them
 //! in a [`Round`], a few at a time, and each reads the state as it is by then.

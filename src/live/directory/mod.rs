@@ -17,7 +17,7 @@ use crate::model::id::{IdMap, PlayerId};
 use crate::model::moderation::{AdminReason, Ban, BanTarget, Bans, MemberKind, Membership};
 use crate::model::play::GameRecord;
 use crate::model::races::Room;
-use crate::model::site::{Announcement, PinnedLine, SiteState};
+use crate::model::site::{Announcement, PinnedLine, SiteState, StoredSiteState};
 use crate::model::time::Timestamp;
 
 pub(crate) struct Directory(RwLock<Entries>);
@@ -231,10 +231,6 @@ impl Directory {
     pub fn unsaved_access(&self) -> Option<bool> {
         self.0.read().settings.unsaved_access()
     }
-
-    pub fn mark_access_saved(&self, is_members_only: bool) {
-        self.0.write().settings.mark_access_saved(is_members_only);
-    }
 }
 
 /// Changes, which only the core makes.
@@ -308,16 +304,20 @@ impl Directory {
         };
     }
 
-    pub(super) fn set_site(&self, site: SiteState) {
+    pub(super) fn set_site(&self, site: StoredSiteState) {
         let mut entries = self.0.write();
         entries.settings.learn_access(site.is_members_only);
-        entries.announcements.pin(site.pinned.clone());
-        entries.site = Arc::new(site);
+        entries.announcements.pin(site.pinned);
+        entries.site = Arc::new(site.state);
     }
 
     /// Has the next save store the operator's choice of access, if the database says otherwise.
-    pub(super) fn assert_written_access(&self) {
+    pub(super) fn remember_written_access(&self) {
         self.0.write().settings.remember_written_access();
+    }
+
+    pub(super) fn mark_access_saved(&self, is_members_only: bool) {
+        self.0.write().settings.mark_access_saved(is_members_only);
     }
 
     pub(super) fn set_settings(&self, settings: &ServerSettings) {

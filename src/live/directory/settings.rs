@@ -104,7 +104,7 @@ impl ServerSettings {
         self.is_members_only
     }
 
-    /// Returns these settings as they apply on a database that says this about access.
+    /// Returns a copy whose access is the operator's choice, or `is_members_only` if they made none.
     fn remembering(&self, is_members_only: bool) -> ServerSettings {
         ServerSettings {
             is_members_only: self.config.members_only().unwrap_or(is_members_only),

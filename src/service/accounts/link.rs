@@ -1,6 +1,6 @@
 //! Several keys for one player: listing them, linking another and unlinking one.
 
-use super::login;
+use super::members;
 use crate::cluster::{Event, Transaction};
 use crate::model::accounts::{DisconnectReason, LinkedCredential, Name, NameLock, SecretCode};
 use crate::model::id::PlayerId;
@@ -187,7 +187,7 @@ pub(crate) async fn unlink(session: &PlayerSession, label: &str) -> Result<()> {
         player,
         credential: credential.clone(),
     });
-    login::end_admission(&mut transaction, &credential).await?;
+    members::end_admission(&mut transaction, &credential).await?;
     transaction.commit().await?;
     tracing::info!(%player, key = credential.label(), "unlinked");
     Ok(())

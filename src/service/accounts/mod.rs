@@ -2,6 +2,7 @@
 
 pub(crate) mod link;
 pub(crate) mod login;
+pub(crate) mod members;
 pub(super) mod names;
 pub(crate) mod own_data;
 

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::login;
+use super::members;
 use crate::cluster::{Event, Transaction};
 use crate::game::Mode;
 use crate::game::playback::Playback;
@@ -127,7 +127,7 @@ pub(crate) async fn start_export(session: &PlayerSession) -> Result<Export> {
     let mut items = sql.news_of(player).await?;
     // A members' site shows its names only to members.
     let is_stranger =
-        login::check_member(services, session.credential(), session.address()).is_err();
+        members::check_access(services, session.credential(), session.address()).is_err();
     if is_stranger {
         friends.clear();
         blocked.clear();
@@ -233,7 +233,7 @@ pub(in crate::service) async fn erase(
         if let Some(ban) = &ban {
             ban_key(services, transaction, &credential, ban).await?;
         }
-        login::end_admission(transaction, &credential).await?;
+        members::end_admission(transaction, &credential).await?;
     }
     if ban.is_some() {
         let target = BanTarget::Player(player);

@@ -9,7 +9,7 @@ use crate::model::accounts::{Credential, ID_PREFIX, Name, SecretCode};
 use crate::model::id::{InvitationId, PlayerId};
 use crate::model::moderation::{Invitation, MemberKind, Membership, StoredMembership};
 use crate::model::time::Millis;
-use crate::service::accounts::{self, login};
+use crate::service::accounts::{self, members};
 use crate::service::error::RequestError;
 use crate::service::{Result, Services};
 use crate::store::LockKey;
@@ -111,10 +111,10 @@ pub(crate) async fn admit(admin: &Admin, text: &str) -> Result<Admitted> {
             .is_some();
         if is_in_file && is_revoked {
             // Without the revocation, the members file lets the key in again.
-            login::delete_member(&mut transaction, &credential).await?;
+            members::delete_member(&mut transaction, &credential).await?;
         } else {
             let admitted = changed(services, credential, earlier, Membership::Admitted);
-            login::write_member(&mut transaction, admitted).await?;
+            members::write_member(&mut transaction, admitted).await?;
         }
     }
     if !has_changed {
@@ -156,7 +156,7 @@ pub(crate) async fn revoke(admin: &Admin, text: &str) -> Result<Revoked> {
             Membership::Revoked(admin.reason.clone()),
         );
         joined_by.extend(revoked.invitation);
-        login::write_member(&mut transaction, revoked).await?;
+        members::write_member(&mut transaction, revoked).await?;
     }
     if !has_changed {
         let why = format!("{} is revoked already", person.description);

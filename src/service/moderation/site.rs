@@ -69,15 +69,7 @@ pub(crate) async fn unpin(admin: &Admin) -> Result<(PinnedLine, Delivery)> {
 }
 
 fn set_pinned(services: &Services, text: &str, until: Option<Timestamp>) -> PinnedLine {
-    let now = services.now();
-    let (_, current) = services.directory.announcements();
-    let line = PinnedLine {
-        text: text.into(),
-        // The new line must win even if another server's clock is ahead.
-        made_at: now.max(current.made_at + 1),
-        until,
-    };
-    services.core.apply(Event::Pinned(line.clone()), now);
+    let line = services.core.pin(text, until, services.now());
     services
         .cluster
         .send(Subject::Everyone, &[BusMessage::Pinned(line.clone())]);

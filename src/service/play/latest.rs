@@ -106,14 +106,17 @@ impl<'a> Latest<'a> {
 
 /// Reads that first let the database catch up with memory.
 impl Latest<'_> {
-    /// Returns a connection that sees the player's latest results, rating, news and fastest times.
+    /// Returns a connection that sees the player's latest results, rating and news.
     pub(in crate::service) async fn read(self) -> Result<Sql, StoreError> {
         self.wait_for_races().await;
-        if self
-            .in_memory()
-            .iter()
-            .any(|it| TimedGame::unsaved(it).is_some())
-        {
+        self.stored().await
+    }
+
+    /// Returns a connection that sees the player's latest fastest times. It saves them if need be, so it
+    /// is only for a player's own request.
+    pub(in crate::service) async fn read_times(self) -> Result<Sql, StoreError> {
+        let is_unsaved = |record: &GameRecord| TimedGame::unsaved(record).is_some();
+        if self.in_memory().iter().any(is_unsaved) {
             // The saver reports a failure, and tries again.
             let _ = saving::save_players(self.services, &[self.player]).await;
         }

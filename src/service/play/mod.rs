@@ -2,13 +2,12 @@
 
 pub(crate) mod history;
 pub(super) mod latest;
+mod lease;
 pub(crate) mod live_list;
 pub(super) mod recordings;
 pub(super) mod saving;
 pub(crate) mod watch;
 
-use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
 use rand::TryRng;
@@ -16,18 +15,16 @@ use sha2::{Digest, Sha256};
 use tokio::time::timeout;
 
 use super::error::RequestError;
-use super::site::admission::{self, NewGamePermit};
-use super::{MoveSafety, PlayerSession, Services, accounts};
+use super::{MoveSafety, PlayerSession, Result, accounts};
 use crate::cluster;
-use crate::game::{Direction, Game, Mode, Seed, Turn};
-use crate::live::{GameOrigin, Lease, Reopened};
+use crate::game::{Game, Mode, Seed};
+use crate::live::{GameOrigin, Reopened};
 use crate::model::accounts::DisconnectReason;
 use crate::model::id::GameId;
-use crate::model::play::{GameKind, GameRecord, GameSlot, GameSummary, RankStatus};
+use crate::model::play::{GameKind, GameRecord, GameSlot, RankStatus};
 use crate::model::time::{Day, Timestamp};
-use crate::service::Result;
-use crate::text::{Message, Text};
 
+pub(crate) use self::lease::GameLease;
 pub(crate) use crate::live::{LeaseStatus, PlayError};
 
 /// The game to start if the player has none to resume in its slot.
@@ -126,130 +123,6 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
         Some(lease) => Ok(GameLease::new(session, lease)),
         None if services.is_closing() => Err(DisconnectReason::Shutdown.into()),
         None => Err(RequestError::Unavailable),
-    }
-}
-
-impl From<PlayError> for Text {
-    fn from(error: PlayError) -> Text {
-        Text::from(match error {
-            PlayError::Taken => Message::ErrorTaken,
-            PlayError::Paused => Message::ErrorPaused,
-            PlayError::TooManyGames => Message::ErrorTooManyGames,
-            PlayError::TooManyGamesFromAddress => Message::ErrorTooManyGamesFromAddress,
-        })
-    }
-}
-
-/// The right to move in one game, until another terminal takes it or this is dropped.
-pub(crate) struct GameLease {
-    services: Arc<Services>,
-    lease: Lease,
-    /// New games count against this address.
-    address: IpAddr,
-    /// When the game was opened or last moved in.
-    active_at: Timestamp,
-}
-
-impl GameLease {
-    fn new(session: &PlayerSession, lease: Lease) -> GameLease {
-        let services = session.services().clone();
-        GameLease {
-            active_at: services.now(),
-            services,
-            lease,
-            address: session.address(),
-        }
-    }
-
-    /// Returns the game as it was after this lease's last move.
-    pub fn summary(&self) -> &GameSummary {
-        self.lease.summary()
-    }
-
-    pub fn active_at(&self) -> Timestamp {
-        self.active_at
-    }
-
-    /// Makes a move. Returns `Ok(None)` if the move changes nothing, or comes before the start or
-    /// after the end.
-    pub fn play(&mut self, dir: Direction) -> Result<Option<Turn>, PlayError> {
-        let permit = self.permit_new_game(dir)?;
-        let now = self.services.now();
-        let Some(turn) = self.services.core.play(&mut self.lease, dir, now)? else {
-            return Ok(None);
-        };
-        if let Some(permit) = permit {
-            permit.spend();
-        }
-
-        self.active_at = now;
-
-        self.services.metrics.count_move();
-        Ok(Some(turn))
-    }
-
-    /// Ends a run in a race with the score that it has.
-    pub fn finish(&mut self) -> Result<(), PlayError> {
-        self.services.core.finish(&mut self.lease)
-    }
-
-    /// Ends this game, which keeps its score and its replay, and starts another in its slot.
-    pub fn restart(&mut self) -> Result<(), PlayError> {
-        let GameSummary {
-            player, slot, game, ..
-        } = *self.summary();
-        let now = self.services.now();
-        self.services.core.check_restart(&self.lease)?;
-        // A bot's old games are pruned. A person's are kept for ever, so their rate is limited.
-        if slot.kind != GameKind::Bot && game.moves() > 0 {
-            let counted = self.services.admission.lock().count_change(player, now);
-            counted.map_err(|_| PlayError::TooManyGames)?;
-        }
-        let new_game = Game::new(slot.mode, self.services.seeds.for_new_game());
-        let record = GameRecord::new(
-            GameId(self.services.next_id()),
-            player,
-            slot.kind,
-            new_game,
-            now,
-        );
-
-        self.services.core.restart(&mut self.lease, record, now)?;
-        self.active_at = now;
-        Ok(())
-    }
-
-    pub fn status(&self) -> LeaseStatus {
-        self.services.core.lease_status(&self.lease)
-    }
-
-    pub fn is_taken(&self) -> bool {
-        self.status() == LeaseStatus::Taken
-    }
-
-    /// Counts a solo game against its address at its first move, from which it is stored for ever.
-    /// Other games need no permit: a bot's are pruned, there is one daily a day, and a race is
-    /// counted at its entry.
-    fn permit_new_game(&self, dir: Direction) -> Result<Option<NewGamePermit>, PlayError> {
-        let GameSummary { slot, game, .. } = self.summary();
-        let starts_solo_game = game.moves() == 0
-            && slot.kind == GameKind::Solo
-            && game.board().shift(slot.mode, dir).is_some();
-        if !starts_solo_game {
-            return Ok(None);
-        }
-        admission::permit_new_game(&self.services, self.address)
-            .map(Some)
-            .map_err(|error| {
-                self.services.metrics.count_error(&error);
-                PlayError::TooManyGamesFromAddress
-            })
-    }
-}
-
-impl Drop for GameLease {
-    fn drop(&mut self) {
-        self.services.core.release(&self.lease);
     }
 }
 

@@ -74,7 +74,7 @@ pub(in crate::service) async fn save_access(services: &Services) -> Result<(), S
         members_only: is_members_only,
     });
     let _write_lock = transaction.commit_and_hold_lock().await?;
-    services.directory.mark_access_saved(is_members_only);
+    services.core.mark_access_saved(is_members_only);
     Ok(())
 }
 

@@ -9,6 +9,7 @@ use super::ghosts;
 use crate::model::accounts::Profile;
 use crate::model::friends::{Happening, NewsItem};
 use crate::model::id::{PlayerId, RaceId};
+use crate::model::moderation::BanTarget;
 use crate::model::play::{StoredGame, Topic};
 use crate::model::races::{
     Race, RaceOutcome, RaceResult, RatingChange, RunState, Runner, Verdict, standings,
@@ -154,13 +155,19 @@ pub(super) async fn count_race(
 
 /// Returns an entrant as a runner. A banned entrant forfeits, and has no score.
 fn runner(services: &Services, race: &Race, games: &[StoredGame], player: PlayerId) -> Runner {
-    let Some(Profile { name, .. }) = services.directory.visible(player) else {
+    // A profile that is only missing, as after missed events, must not cost its player the race.
+    if services
+        .directory
+        .ban_on(&BanTarget::Player(player))
+        .is_some()
+    {
         let unnamed = Runner::entrant(race, player, Profile::default().name, None);
         return Runner {
             state: RunState::Resigned,
             ..unnamed
         };
-    };
+    }
+    let name = services.directory.name_even_if_banned(player);
     let own = games.iter().find(|game| game.record.player == player);
     Runner::entrant(race, player, name, own.map(|game| game.record.summary()))
 }

@@ -141,7 +141,8 @@ async fn begin_entering<'a>(
     }
 }
 
-/// Counts a race as a new game of the session's address. It refuses on a server that is draining.
+/// Counts a player's request for a race as a new game of their address, and refuses it on a server
+/// that is draining. The race itself starts later, in [`offers`] or in [`advance`].
 fn permit_new_race(session: &PlayerSession) -> Result<NewGamePermit> {
     let services = session.services();
     if services.is_draining() {

@@ -21,7 +21,7 @@ use crate::model::rankings::{
     TableQuery, TableSubject,
 };
 use crate::model::time::Day;
-use crate::store::{DailyScore, FastestRow, PlayerFilter, Sql, StoreError, StoredRanking};
+use crate::store::{DailyScore, FastestRow, PlayerFilter, StoredRanking};
 
 pub(crate) async fn read(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable> {
     let today = viewer.services().now().day();
@@ -104,7 +104,10 @@ async fn fastest(
     query: TableQuery,
 ) -> Result<RankTable> {
     let filter = filter(viewer, query.among).await?;
-    let mut sql = read_for(viewer).await?;
+    let mut sql = match viewer.player() {
+        Some(player) => Latest::of(viewer.services(), player).read_times().await?,
+        None => viewer.services().store.read().await?,
+    };
     let ranking = sql
         .fastest_to(mode, exponent, &filter, viewer.player(), query)
         .await?;
@@ -119,7 +122,10 @@ async fn ratings(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable> {
     let services = viewer.services();
 
     let filter = filter(viewer, query.among).await?;
-    let mut sql = read_for(viewer).await?;
+    let mut sql = match viewer.player() {
+        Some(player) => Latest::of(services, player).read().await?,
+        None => services.store.read().await?,
+    };
     let ranking = sql
         .best_ratings(&filter, viewer.player(), query, services.now())
         .await?;
@@ -128,27 +134,18 @@ async fn ratings(viewer: Viewer<'_>, query: TableQuery) -> Result<RankTable> {
     Ok(to_table(viewer, query.id, ranking, row).await)
 }
 
-/// Returns a connection that sees the viewer's own latest rating and times.
-async fn read_for(viewer: Viewer<'_>) -> Result<Sql, StoreError> {
-    match viewer.player() {
-        Some(player) => Latest::of(viewer.services(), player).read().await,
-        None => viewer.services().store.read().await,
-    }
-}
-
 async fn viewer_and_friends(viewer: Viewer<'_>) -> Result<Vec<PlayerId>> {
     let friends = friends::list(viewer).await?;
     let players = friends.iter().map(|friend| friend.player);
     Ok(players.chain(viewer.player()).collect())
 }
 
-/// Returns which players a table holds. Banned players are read from the database, since listing
-/// those in memory would hold up moves.
+/// Returns which players a table holds.
 async fn filter(viewer: Viewer<'_>, among: Among) -> Result<PlayerFilter> {
     if among == Among::Friends {
         return Ok(PlayerFilter::Only(viewer_and_friends(viewer).await?));
     }
-    let bans = viewer.services().store.read().await?.bans().await?;
+    let bans = viewer.services().directory.bans();
     let banned = bans.iter().filter_map(|(target, _)| target.player());
     Ok(PlayerFilter::AllBut(banned.collect()))
 }

@@ -5,7 +5,7 @@ use futures_util::future::BoxFuture;
 use crate::cluster::{Event, FillMemory, Replica};
 use crate::live::{Leaderboards, StoredSite};
 use crate::model::id::ServerId;
-use crate::model::site::{ServerLease, SiteState};
+use crate::model::site::{ServerLease, StoredSiteState};
 use crate::service::Services;
 use crate::store::{Sql, StoreError};
 
@@ -22,7 +22,7 @@ impl Replica for Services {
         self.committed.notify_waiters();
     }
 
-    fn set_site(&self, site: SiteState) {
+    fn set_site(&self, site: StoredSiteState) {
         self.core.set_site(site);
     }
 

@@ -36,6 +36,8 @@ pub(super) async fn tend_memory(services: Arc<Services>) {
         }
         has_warned_of_time = is_time_wrong;
         let now = services.now();
+        let playing = services.core.health(now).sessions_playing;
+        services.load_shedder.set_sessions_playing(playing);
         services.recordings.lock().drop_unused(now);
         services.store.close_idle();
         bans::lift_expired(&services);

@@ -50,9 +50,6 @@ async fn serve(services: &Services, topic: Topic) {
         WOKEN_AT_ONCE
     };
     while let Some(mut round) = services.core.start_round(topic) {
-        if topic == Topic::Header {
-            services.load_shedder.set_crowded(round.is_crowded);
-        }
         let rest_until = rest_for(services, topic, &round).map(|rest| Instant::now() + rest);
         let mut woken = Some(0);
         while let Some(count) = woken {

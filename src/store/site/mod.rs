@@ -10,7 +10,7 @@ use crate::game::Seed;
 use crate::model::id::ServerId;
 use crate::model::plain_text::safe_to_show;
 use crate::model::races::Room;
-use crate::model::site::{PinnedLine, SiteState};
+use crate::model::site::{PinnedLine, SiteState, StoredSiteState};
 
 /// What a start needs to know of a database before it changes anything.
 #[derive(Default)]
@@ -60,11 +60,14 @@ impl Sql {
         registered.ok_or(StoreError::Damaged("site"))
     }
 
-    pub async fn site_state(&mut self) -> Result<SiteState> {
+    pub async fn site_state(&mut self) -> Result<StoredSiteState> {
         let rooms: Vec<String> = self.all("SELECT room FROM hidden_rooms", values![]).await?;
-        Ok(SiteState {
-            is_members_only: self.is_members_only().await?,
+        let state = SiteState {
             hidden_rooms: rooms.iter().flat_map(|name| name.parse()).collect(),
+        };
+        Ok(StoredSiteState {
+            state,
+            is_members_only: self.is_members_only().await?,
             pinned: self.pinned_line().await?,
         })
     }
