@@ -190,6 +190,8 @@ pub async fn serve(plan: Plan) {
     let mut config = Config::default();
     config.database = Database::Postgres(plan.database);
     config.bus = Vec::from_iter(plan.bus.map(|url| url.try_into().expect("a NATS URL")));
+    // All players share one address, whose limit on new games follows from `connections_per_ip`.
+    config.limits.connections_per_ip = 0;
     config.limits.new_players_per_hour_per_ip = 0;
     let load = Rc::new(Load {
         driver: Driver::start(&config).await.expect("starting"),

@@ -84,14 +84,23 @@ pub async fn baseline() {
         [Kind::AnimatedBaseline, Kind::Animated],
     ] {
         let [old, new] = kinds.map(Server::start);
+        // The first login loads code and tables that later ones share.
+        for server in [&old, &new] {
+            drop(Player::open(server, PLAYERS, None).await);
+        }
+        let empty = [old.memory(), new.memory()];
         let on_old = gather(&old, 0..PLAYERS, |_| None).await;
         let on_new = gather(&new, 0..PLAYERS, |_| None).await;
         tokio::join!(warm_up(&on_old), warm_up(&on_new));
         let mut columns = kinds.map(|kind| (kind.name(), Vec::new()));
         for _ in 0..rounds() {
             let (of_old, of_new) = tokio::join!(play(&old, &on_old, 2), play(&new, &on_new, 2));
-            columns[0].1.push(of_old.figures());
-            columns[1].1.push(of_new.figures());
+            for (index, (server, played)) in [(&old, of_old), (&new, of_new)].iter().enumerate() {
+                let mut figures = played.figures();
+                let memory = (server.memory() - empty[index]) / PLAYERS as f64;
+                figures.push(("memory per player, KiB", memory));
+                columns[index].1.push(figures);
+            }
         }
         report("500 players on each, 2 moves a second each", &columns);
     }

@@ -83,8 +83,8 @@ impl<'a> Transaction<'a> {
     pub async fn lock(&mut self, key: LockKey<'_>) -> Result<(), StoreError> {
         self.sql.lock(key).await?;
         self.catch_up().await?;
-        // The site's state stays marked as outdated, since this transaction may have changed it and may
-        // not commit.
+        // What is read here may include this transaction's own changes, which may never commit. So the
+        // journal is not told, and the next commit or sync reads the site's state once more.
         if self.journal.is_site_outdated() {
             self.replica.set_site(self.sql.site_state().await?);
         }

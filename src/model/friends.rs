@@ -65,13 +65,18 @@ impl Happening {
         }
     }
 
+    /// Returns the other player whom the news names. News that names a banned player is not shown.
     pub fn overtaker(self) -> Option<Overtaker> {
         match self {
             Happening::LeadLost(_, other)
             | Happening::FriendPassed(_, other)
             | Happening::GhostBeaten(_, other)
             | Happening::PlaceLost(_, _, other) => Some(other),
-            _ => None,
+            Happening::DailyEnded(..)
+            | Happening::RaceEnded(..)
+            | Happening::GameRemoved(..)
+            | Happening::GameRestored(..)
+            | Happening::Renamed => None,
         }
     }
 }

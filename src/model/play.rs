@@ -122,7 +122,7 @@ pub(crate) struct ErasedPlace {
     pub is_removed: bool,
 }
 
-/// Where a game counts. The numbers are stored.
+/// Where a game counts. The numbers are stored, in the column `standing`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RankStatus {
     Ranked = 0,

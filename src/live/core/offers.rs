@@ -136,15 +136,15 @@ impl Core {
     }
 
     /// Whether the asker is still there to run the race.
-    pub fn is_asker_waiting(&self, offer: &Offer) -> bool {
-        self.lock().is_asker_waiting(offer)
+    pub fn can_be_paired(&self, offer: &Offer) -> bool {
+        self.lock().can_be_paired(offer)
     }
 
     /// Finds the open offer that suits this one best.
     pub fn rival_for(&self, offer: &Offer, now: Timestamp) -> Option<Offer> {
         let state = self.lock();
         let mut suiting = state.offers.suiting(offer, now).into_iter();
-        suiting.find(|other| state.is_asker_waiting(other))
+        suiting.find(|other| state.can_be_paired(other))
     }
 
     /// Picks the offer that a session shows: an invitation to its player, or else an offer to anyone
@@ -227,7 +227,7 @@ impl State {
         }
     }
 
-    fn is_asker_waiting(&self, offer: &Offer) -> bool {
+    fn can_be_paired(&self, offer: &Offer) -> bool {
         if offer.server == self.here {
             self.sessions.is_playing(offer.session) && !self.is_draining
         } else {

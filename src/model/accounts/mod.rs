@@ -29,7 +29,7 @@ pub(crate) const ADDRESS_KEPT_FOR: Millis = 7 * DAY;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Profile {
     pub name: Name,
-    /// Whether their games in progress are hidden from watchers.
+    /// Whether their games in progress are hidden from watchers, and invitations to race are refused.
     pub private: bool,
 }
 

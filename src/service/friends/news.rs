@@ -83,7 +83,7 @@ pub(in crate::service) async fn with_names(
         races = sql.race_outlines(&ids, first.player).await?;
     }
     for race in &mut races {
-        if lobby::is_closed(services, race.room.as_ref()) {
+        if lobby::is_name_withheld(services, race.room.as_ref()) {
             (race.room, race.rival) = (None, None);
         }
     }

@@ -113,7 +113,7 @@ pub(crate) async fn recent(viewer: Viewer<'_>) -> Result<Vec<PastRace>> {
         .await?
         .recent_races(RECENT_RACES)
         .await?;
-    races.retain(|race| !lobby::is_closed(services, race.room()));
+    races.retain(|race| !lobby::is_name_withheld(services, race.room()));
     let mut past = Vec::new();
     for race in races {
         let runners = all_runners(viewer, &race, 1).await?;

@@ -103,7 +103,7 @@ pub(crate) fn room_of(viewer: Viewer, player: PlayerId) -> Option<Room> {
 
 /// Whether a race's room may not be named, because it holds a forbidden word or an admin has hidden
 /// it.
-pub(in crate::service) fn is_closed(services: &Services, room: Option<&Room>) -> bool {
+pub(in crate::service) fn is_name_withheld(services: &Services, room: Option<&Room>) -> bool {
     room.is_some_and(|room| services.directory.check_room(room).is_err())
 }
 

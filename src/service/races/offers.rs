@@ -62,7 +62,7 @@ pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<Race
         offer.invited == shown.invited
             && offer.may_be_accepted_by(own.asker)
             && own.may_be_accepted_by(offer.asker)
-            && services.core.is_asker_waiting(offer)
+            && services.core.can_be_paired(offer)
     };
     let offer = offer
         .filter(is_open)
@@ -199,7 +199,7 @@ pub(in crate::service) async fn advance_offers(services: &Services) {
 
 async fn advance(services: &Services, offer: &Offer) -> Result<(), StoreError> {
     let has_ended = offer.ends_at() <= services.now();
-    if !services.core.is_asker_waiting(offer) {
+    if !services.core.can_be_paired(offer) {
         close(services, offer).await
     } else if services.core.rival_for(offer, services.now()).is_some() {
         pair_if_suited(services, offer).await

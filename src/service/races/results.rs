@@ -33,7 +33,7 @@ pub(crate) async fn races_of(
         .await?
         .races_of(player, limit)
         .await?;
-    races.retain(|race| !lobby::is_closed(services, race.room.as_ref()));
+    races.retain(|race| !lobby::is_name_withheld(services, race.room.as_ref()));
     Ok(races)
 }
 
@@ -43,7 +43,7 @@ pub(crate) async fn of_race(viewer: Viewer<'_>, id: RaceId) -> Result<SettledRac
     let room = race.room().cloned();
     Ok(SettledRace {
         standings: standings(&race, runners),
-        room: room.filter(|room| !lobby::is_closed(viewer.services(), Some(room))),
+        room: room.filter(|room| !lobby::is_name_withheld(viewer.services(), Some(room))),
         race,
     })
 }
