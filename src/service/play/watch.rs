@@ -126,14 +126,12 @@ pub(crate) fn catch_up(
         .catch_up_with(viewer.player(), target, playback, now)?)
 }
 
-/// Whether a watcher of a race may see this runner's board.
+/// Whether a watcher of a race may see this runner's board. A banned runner stays in the race
+/// that they were in, as one who has resigned.
 pub(crate) fn may_see(viewer: Viewer, runner: &Runner) -> bool {
     let RunnerRole::Entrant(player) = runner.role else {
         return true;
     };
-    viewer
-        .services()
-        .directory
-        .check_live_play(viewer.player(), player)
-        .is_ok()
+    let profile = viewer.services().directory.profile_even_if_banned(player);
+    !profile.private || viewer.player() == Some(player)
 }

@@ -147,3 +147,30 @@ async fn rematches_keep_the_score_and_a_watcher_follows_from_the_lobby_on() {
         .await
         .fails(1, "No race has that code");
 }
+
+#[tokio::test]
+async fn a_watcher_sees_a_banned_runner_resign_and_a_private_one_not_at_all() {
+    let site = Site::repeatable().await;
+    let mut runners = Vec::new();
+    for name in ["ada", "bob", "eve"] {
+        let runner = site.terminal(name, "race den").await;
+        runner.shows("RUNNERS").await;
+        runners.push(runner);
+    }
+    let watcher = site.terminal("sue", "race den --watch").await;
+    for runner in &runners {
+        runner.press("\r").await;
+    }
+    runners[0].shows("Starting in").await;
+    site.clock.advance(seconds(3));
+    for runner in &runners {
+        runner.hides("Starting in").await;
+        runner.make_moves(4).await;
+    }
+    site.player("boss").await.run("admin ban bob").await.ok();
+    watcher.shows("resigned").await;
+    watcher.shows("1st of 3").await;
+    runners[2].ssh.run("private on").await.ok();
+    runners[0].make_moves(1).await;
+    watcher.shows("1st of 2").await;
+}
