@@ -17,6 +17,81 @@ fn write_friendship(friendship: &Friendship) -> Vec<Value> {
     values![friendship.player, friendship.friend, modes.join(" ")]
 }
 
+/// The columns of `news`, in the order of [`write_item`] and [`read_item`].
+const COLUMNS: &str = "player, kind, event, mode, other, game, place, total, made_at, seen, reason";
+const NEWEST_FIRST: &str = "ORDER BY made_at DESC, kind, event, mode";
+
+fn write_item(item: &NewsItem) -> Vec<Value> {
+    let (event, mode, placing) = match item.happening {
+        Happening::LeadLost(mode, _) => (0, mode, None),
+        Happening::FriendPassed(mode, friend) => (friend.player.0, mode, None),
+        Happening::GhostBeaten(race, _) => (race.0, Mode::Classic, None),
+        Happening::PlaceLost(mode, placing, _) => (0, mode, Some(placing)),
+        Happening::DailyEnded(day, placing) => (day.0, Mode::Classic, Some(placing)),
+        Happening::RaceEnded(race, placing) => (race.0, Mode::Classic, Some(placing)),
+        Happening::GameRemoved(game, _) | Happening::GameRestored(game, _) => {
+            (game.0, Mode::Classic, None)
+        }
+        Happening::Renamed => (0, Mode::Classic, None),
+    };
+    let place_or_score = match item.happening {
+        Happening::GameRemoved(_, score) | Happening::GameRestored(_, score) => score,
+        _ => placing.map_or(0, |placing| placing.rank as u64),
+    };
+    let other = item.happening.overtaker();
+    values![
+        item.player,
+        item.happening.kind(),
+        event,
+        mode,
+        other.map_or(item.player, |other| other.player),
+        other.map(|other| other.game),
+        place_or_score,
+        placing.map_or(0, |placing| placing.total),
+        item.at,
+        item.is_seen,
+        item.reason.as_str(),
+    ]
+}
+
+/// Reads an item of news. Returns `None` if only a newer release knows its kind or its mode.
+fn read_item(row: &mut Row) -> Result<Option<NewsItem>> {
+    let player = row.get()?;
+    let kind: String = row.get()?;
+    let event = row.get()?;
+    let Ok(mode) = row.get() else {
+        return Ok(None);
+    };
+    let other = Overtaker {
+        player: row.get()?,
+        game: row.get()?,
+    };
+    let place_or_score: u64 = row.get()?;
+    let placing = Placing {
+        rank: place_or_score as usize,
+        total: row.get()?,
+    };
+    let happening = match kind.as_str() {
+        "lead" => Happening::LeadLost(mode, other),
+        "friend" => Happening::FriendPassed(mode, other),
+        "ghost" => Happening::GhostBeaten(RaceId(event), other),
+        "top_ten" => Happening::PlaceLost(mode, placing, other),
+        "daily" => Happening::DailyEnded(Day(event), placing),
+        "race" => Happening::RaceEnded(RaceId(event), placing),
+        "removed" => Happening::GameRemoved(GameId(event), place_or_score),
+        "restored" => Happening::GameRestored(GameId(event), place_or_score),
+        "renamed" => Happening::Renamed,
+        _ => return Ok(None),
+    };
+    Ok(Some(NewsItem {
+        player,
+        happening,
+        at: row.get()?,
+        is_seen: row.get()?,
+        reason: row.get()?,
+    }))
+}
+
 impl Sql {
     pub async fn friendships_of(&mut self, players: &[PlayerId]) -> Result<Vec<Friendship>> {
         let text = "SELECT player, friend, ahead_in FROM follows WHERE player = ANY(?)";
@@ -98,9 +173,7 @@ impl Sql {
         }
         Ok(())
     }
-}
 
-impl Sql {
     pub async fn blocked_by(&mut self, player: PlayerId) -> Result<Vec<PlayerId>> {
         let text = "SELECT blocked FROM blocks WHERE player = ?";
         self.all(text, values![player]).await
@@ -123,84 +196,7 @@ impl Sql {
         let text = "DELETE FROM blocks WHERE player = ? AND blocked = ?";
         self.run(text, values![player, other]).await
     }
-}
 
-/// The columns of `news`, in the order of [`write_item`] and [`read_item`].
-const COLUMNS: &str = "player, kind, event, mode, other, game, place, total, made_at, seen, reason";
-const NEWEST_FIRST: &str = "ORDER BY made_at DESC, kind, event, mode";
-
-fn write_item(item: &NewsItem) -> Vec<Value> {
-    let (event, mode, placing) = match item.happening {
-        Happening::LeadLost(mode, _) => (0, mode, None),
-        Happening::FriendPassed(mode, friend) => (friend.player.0, mode, None),
-        Happening::GhostBeaten(race, _) => (race.0, Mode::Classic, None),
-        Happening::PlaceLost(mode, placing, _) => (0, mode, Some(placing)),
-        Happening::DailyEnded(day, placing) => (day.0, Mode::Classic, Some(placing)),
-        Happening::RaceEnded(race, placing) => (race.0, Mode::Classic, Some(placing)),
-        Happening::GameRemoved(game, _) | Happening::GameRestored(game, _) => {
-            (game.0, Mode::Classic, None)
-        }
-        Happening::Renamed => (0, Mode::Classic, None),
-    };
-    let place_or_score = match item.happening {
-        Happening::GameRemoved(_, score) | Happening::GameRestored(_, score) => score,
-        _ => placing.map_or(0, |placing| placing.rank as u64),
-    };
-    let other = item.happening.overtaker();
-    values![
-        item.player,
-        item.happening.kind(),
-        event,
-        mode,
-        other.map_or(item.player, |other| other.player),
-        other.map(|other| other.game),
-        place_or_score,
-        placing.map_or(0, |placing| placing.total),
-        item.at,
-        item.is_seen,
-        item.reason.as_str(),
-    ]
-}
-
-/// Reads an item of news. Returns `None` if only a newer release knows its kind or its mode.
-fn read_item(row: &mut Row) -> Result<Option<NewsItem>> {
-    let player = row.get()?;
-    let kind: String = row.get()?;
-    let event = row.get()?;
-    let Ok(mode) = row.get() else {
-        return Ok(None);
-    };
-    let other = Overtaker {
-        player: row.get()?,
-        game: row.get()?,
-    };
-    let place_or_score: u64 = row.get()?;
-    let placing = Placing {
-        rank: place_or_score as usize,
-        total: row.get()?,
-    };
-    let happening = match kind.as_str() {
-        "lead" => Happening::LeadLost(mode, other),
-        "friend" => Happening::FriendPassed(mode, other),
-        "ghost" => Happening::GhostBeaten(RaceId(event), other),
-        "top_ten" => Happening::PlaceLost(mode, placing, other),
-        "daily" => Happening::DailyEnded(Day(event), placing),
-        "race" => Happening::RaceEnded(RaceId(event), placing),
-        "removed" => Happening::GameRemoved(GameId(event), place_or_score),
-        "restored" => Happening::GameRestored(GameId(event), place_or_score),
-        "renamed" => Happening::Renamed,
-        _ => return Ok(None),
-    };
-    Ok(Some(NewsItem {
-        player,
-        happening,
-        at: row.get()?,
-        is_seen: row.get()?,
-        reason: row.get()?,
-    }))
-}
-
-impl Sql {
     /// Lists a player's news, newest first. It reads one item more than is kept, so that the caller
     /// can tell when to trim.
     pub async fn news_of(&mut self, player: PlayerId) -> Result<Vec<NewsItem>> {

@@ -93,6 +93,30 @@ fn postgres_query(text: &str, values: Vec<Value>) -> Query<'static, Postgres, Pg
     query
 }
 
+/// A lock on what a transaction is about to read and then change. Take several locks in the order
+/// of this list, and those of several players in the order of their ids.
+#[derive(Clone, Copy)]
+pub(crate) enum LockKey<'a> {
+    Bans,
+    /// A player's name and keys, and the choice of which games they have open.
+    Player(PlayerId),
+    /// Every offer of a race.
+    Offers,
+    /// The race that is on in a room.
+    Room(&'a Room),
+    Race(RaceId),
+}
+
+/// The advisory lock for bans. Players' ids are larger than these two keys, and the keys of rooms
+/// are negative.
+const BANS_KEY: i64 = 1;
+const OFFERS_KEY: i64 = 2;
+
+fn room_key(name: &str) -> i64 {
+    let [a, b, c, d, ..] = <[u8; 32]>::from(Sha256::digest(name));
+    -i64::from(u32::from_be_bytes([a, b, c, d]))
+}
+
 impl Sql {
     pub(super) fn new(connection: AnyConnection) -> Sql {
         Sql {
@@ -257,33 +281,7 @@ impl Sql {
         }
         Ok(changed)
     }
-}
 
-/// A lock on what a transaction is about to read and then change. Take several locks in the order
-/// of this list, and those of several players in the order of their ids.
-#[derive(Clone, Copy)]
-pub(crate) enum LockKey<'a> {
-    Bans,
-    /// A player's name and keys, and the choice of which games they have open.
-    Player(PlayerId),
-    /// Every offer of a race.
-    Offers,
-    /// The race that is on in a room.
-    Room(&'a Room),
-    Race(RaceId),
-}
-
-/// The advisory lock for bans. Players' ids are larger than these two keys, and the keys of rooms
-/// are negative.
-const BANS_KEY: i64 = 1;
-const OFFERS_KEY: i64 = 2;
-
-fn room_key(name: &str) -> i64 {
-    let [a, b, c, d, ..] = <[u8; 32]>::from(Sha256::digest(name));
-    -i64::from(u32::from_be_bytes([a, b, c, d]))
-}
-
-impl Sql {
     pub async fn lock(&mut self, key: LockKey<'_>) -> Result<()> {
         if !self.is_postgres() {
             return Ok(());

@@ -402,7 +402,7 @@ impl State {
     fn gather(&self, race: &mut Race, now: Timestamp) {
         let is_hidden = race
             .room()
-            .is_some_and(|it| self.directory.site().hidden_rooms.contains(it));
+            .is_some_and(|it| self.directory.is_room_hidden(it));
         let topic = Topic::Race(race.id);
         let has_left = |entrant: &Entrant| match entrant.server == self.here {
             _ if is_hidden => true,

@@ -90,7 +90,12 @@ pub(crate) struct Round {
     /// The number of the first subscriber that is still to be looked at.
     next: u64,
     pub subscribers: usize,
-    pub is_crowded: bool,
+}
+
+impl Round {
+    pub fn is_crowded(&self) -> bool {
+        self.subscribers > MAX_SMALL_AUDIENCE
+    }
 }
 
 /// Every topic that has a subscriber on this server.
@@ -218,14 +223,13 @@ impl Core {
     /// Starts a round, or returns `None` if every subscriber is up to date.
     pub fn start_round(&self, topic: Topic) -> Option<Round> {
         let topics = &mut self.lock().topics;
-        let is_crowded = topics.is_crowded(topic);
+
         let all = topics.topics.get_mut(&topic)?;
         all.is_being_served = std::mem::take(&mut all.needs_round);
         all.is_being_served.then_some(Round {
             topic,
             next: 0,
             subscribers: all.by_number.len(),
-            is_crowded,
         })
     }
 

@@ -146,10 +146,14 @@ impl Directory {
         if self.settings().forbids(&room.to_string()) {
             return Err(Hidden::RoomNameForbidden);
         }
-        match self.site().hidden_rooms.contains(room) {
+        match self.is_room_hidden(room) {
             true => Err(Hidden::Room),
             false => Ok(()),
         }
+    }
+
+    pub fn is_room_hidden(&self, room: &Room) -> bool {
+        self.0.read().site.hidden_rooms.contains(room)
     }
 }
 

@@ -82,12 +82,7 @@ pub(crate) fn is_free(session: &PlayerSession) -> bool {
 }
 
 pub(crate) fn is_hidden(viewer: Viewer, room: &Room) -> bool {
-    viewer
-        .services()
-        .directory
-        .site()
-        .hidden_rooms
-        .contains(room)
+    viewer.services().directory.is_room_hidden(room)
 }
 
 /// Returns the room in whose lobby a player is waiting.

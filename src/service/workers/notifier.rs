@@ -80,6 +80,6 @@ fn rest_for(services: &Services, topic: Topic, round: &Round) -> Option<Duration
             let of_runners = REST_PER_RUNNER * round.subscribers as u32;
             Some(of_runners.min(LONGEST_REST_IN_RACE).max(of_watchers))
         }
-        Topic::Race(_) | Topic::Games(_) => round.is_crowded.then_some(of_watchers),
+        Topic::Race(_) | Topic::Games(_) => round.is_crowded().then_some(of_watchers),
     }
 }

@@ -79,9 +79,7 @@ impl Sql {
         self.run(text, values![host, joiner]).await?;
         self.keep_name(joiner, host, now).await
     }
-}
 
-impl Sql {
     pub async fn is_name_retired(&mut self, name: &Name) -> Result<bool> {
         let [upper, lower] = name.skeleton().hashes();
         let text = "SELECT player FROM retired_names WHERE form_hash IN (?, ?)";

@@ -30,6 +30,8 @@ rows_of! {
     ErasedPlace { game, slot, started_at, score, is_removed }
 }
 
+const COLUMNS: &str = "game, kind, event, started_at, score, scored_at, moves, board";
+
 impl Sql {
     pub async fn moderated_game(&mut self, id: GameId) -> Result<Option<ModeratedGame>> {
         let text = "SELECT id, player, kind, event, mode, score, standing FROM current_games
@@ -155,11 +157,7 @@ impl Sql {
         self.replace_results(ResultsTable::Current, race, &wanted)
             .await
     }
-}
 
-const COLUMNS: &str = "game, kind, event, started_at, score, scored_at, moves, board";
-
-impl Sql {
     /// Lists the places that erased players hold, newest first.
     pub async fn erased_places(&mut self, limit: usize) -> Result<Vec<ErasedPlace>> {
         self.erased_places_by(

@@ -40,6 +40,36 @@ fn read_entry(row: &mut Row) -> Result<LogEntry> {
     })
 }
 
+const BAN_COLUMNS: &str = "target, ends_at, reason";
+
+fn table_for(target: &BanTarget) -> &'static str {
+    match target {
+        BanTarget::Key(_) => "key_bans",
+        BanTarget::Player(_) | BanTarget::Range(_) => "bans",
+    }
+}
+
+const MEMBER_COLUMNS: &str = "credential, revoked, reason, since, invitation";
+const INVITATION_COLUMNS: &str = "id, made_at, expires_at, uses, used, reason, code_hash";
+/// The condition that an invitation can still be used. Its parameter is the time.
+const USABLE: &str = "used < uses AND expires_at > ?";
+
+fn read_membership(row: &mut Row) -> Result<StoredMembership> {
+    let credential = row.get()?;
+    let is_revoked = row.get()?;
+    let reason = row.get()?;
+    Ok(StoredMembership {
+        credential,
+        membership: if is_revoked {
+            Membership::Revoked(reason)
+        } else {
+            Membership::Admitted
+        },
+        since: row.get()?,
+        invitation: row.get()?,
+    })
+}
+
 impl Sql {
     /// Adds an entry to the admins' log. Adding the same entry again changes nothing.
     pub async fn add_to_log(&mut self, entry: &LogEntry) -> Result<()> {
@@ -81,18 +111,7 @@ impl Sql {
                     WHERE player = ?";
         self.run(text, values![erased_name(player), player]).await
     }
-}
 
-const BAN_COLUMNS: &str = "target, ends_at, reason";
-
-fn table_for(target: &BanTarget) -> &'static str {
-    match target {
-        BanTarget::Key(_) => "key_bans",
-        BanTarget::Player(_) | BanTarget::Range(_) => "bans",
-    }
-}
-
-impl Sql {
     pub async fn bans(&mut self) -> Result<Vec<(BanTarget, Ban)>> {
         let text =
             format!("SELECT {BAN_COLUMNS} FROM bans UNION ALL SELECT {BAN_COLUMNS} FROM key_bans");
@@ -130,30 +149,7 @@ impl Sql {
         }
         Ok(())
     }
-}
 
-const MEMBER_COLUMNS: &str = "credential, revoked, reason, since, invitation";
-const INVITATION_COLUMNS: &str = "id, made_at, expires_at, uses, used, reason, code_hash";
-/// The condition that an invitation can still be used. Its parameter is the time.
-const USABLE: &str = "used < uses AND expires_at > ?";
-
-fn read_membership(row: &mut Row) -> Result<StoredMembership> {
-    let credential = row.get()?;
-    let is_revoked = row.get()?;
-    let reason = row.get()?;
-    Ok(StoredMembership {
-        credential,
-        membership: if is_revoked {
-            Membership::Revoked(reason)
-        } else {
-            Membership::Admitted
-        },
-        since: row.get()?,
-        invitation: row.get()?,
-    })
-}
-
-impl Sql {
     pub async fn memberships(&mut self) -> Result<Vec<StoredMembership>> {
         let text = format!("SELECT {MEMBER_COLUMNS} FROM members");
         self.rows(&text, values![], read_membership).await
@@ -258,9 +254,7 @@ impl Sql {
         let text = format!("DELETE FROM invitations WHERE id = ? AND {USABLE}");
         Ok(self.change(&text, values![id, now]).await? > 0)
     }
-}
 
-impl Sql {
     pub(super) async fn put_addresses(
         &mut self,
         addresses: &[(PlayerId, IpAddr)],

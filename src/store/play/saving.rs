@@ -68,6 +68,24 @@ fn progress_of(game: &GameToSave) -> Option<Vec<Value>> {
     ))
 }
 
+/// Turns a game into a row of `progress`. `tail` is the part of its tail that stays out of
+/// `pieces`.
+fn progress_row(record: &GameRecord, holder: ServerId, tail: &[u8]) -> Vec<Value> {
+    values![
+        record.id,
+        record.epoch,
+        holder,
+        record.tail_at + (record.tail.0.len() - tail.len()) as u64,
+        record.won_ms,
+        record.game.score(),
+        record.game.moves(),
+        record.scored_at,
+        record.played_ms,
+        *record.game.board(),
+        tail.to_vec(),
+    ]
+}
+
 impl Sql {
     /// Saves games, and returns an outcome for each, in order.
     pub async fn save_games(&mut self, games: &[GameToSave]) -> Result<Vec<SaveOutcome>> {
@@ -189,27 +207,7 @@ impl Sql {
         )
         .await
     }
-}
 
-/// Turns a game into a row of `progress`. `tail` is the part of its tail that stays out of
-/// `pieces`.
-fn progress_row(record: &GameRecord, holder: ServerId, tail: &[u8]) -> Vec<Value> {
-    values![
-        record.id,
-        record.epoch,
-        holder,
-        record.tail_at + (record.tail.0.len() - tail.len()) as u64,
-        record.won_ms,
-        record.game.score(),
-        record.game.moves(),
-        record.scored_at,
-        record.played_ms,
-        *record.game.board(),
-        tail.to_vec(),
-    ]
-}
-
-impl Sql {
     /// Updates the rows of `progress` that still have the same epoch and pieces, and returns their
     /// number.
     async fn update_progress(&mut self, rows: Vec<Vec<Value>>) -> Result<u64> {

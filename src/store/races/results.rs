@@ -45,6 +45,8 @@ impl FromRow for Option<RatingChange> {
     }
 }
 
+const RATING_COLUMNS: &str = "rating, deviation, volatility, races, as_of";
+
 impl Sql {
     /// Stores a race's results in place of any that it had, and takes out the games that are removed.
     pub async fn put_results(&mut self, race: RaceId, results: &[RaceResult]) -> Result<()> {
@@ -150,11 +152,7 @@ impl Sql {
         }
         Ok(())
     }
-}
 
-const RATING_COLUMNS: &str = "rating, deviation, volatility, races, as_of";
-
-impl Sql {
     /// Returns a player's rating as it stands now, or `None` before their first rated race.
     pub async fn rating(&mut self, player: PlayerId, now: Timestamp) -> Result<Option<Rating>> {
         let text = format!("SELECT {RATING_COLUMNS} FROM ratings WHERE player = ?");

@@ -33,6 +33,70 @@ impl PlayerFilter {
     }
 }
 
+/// A table of players that is ranked in SQL.
+pub(super) struct RankedTable<'a> {
+    pub columns: &'a str,
+    /// The text `FROM … WHERE …`, whose parameters are `values`.
+    pub rows: &'a str,
+    pub values: Vec<Value>,
+    pub order: &'a str,
+    /// The condition that a row comes before another, whose key gives the parameters.
+    pub ahead: &'a str,
+}
+
+/// The top of a table, and where one player stands on it.
+pub(crate) struct StoredRanking<T> {
+    pub total: usize,
+    /// How many places come before `top`.
+    pub skipped: usize,
+    pub top: Vec<T>,
+    /// The viewer's own row with its rank, which counts from 1.
+    pub own: Option<(usize, T)>,
+}
+
+const COLUMNS: &str = "id, player, kind, event, mode, started_at, score, scored_at, moves, board";
+
+fn read_score(game: GameId, row: &mut Row) -> Result<RankedScore> {
+    let player = row.get()?;
+    let slot = row.get()?;
+    let day = row.get::<Timestamp>()?.day();
+    let entry = LeaderboardEntry {
+        player,
+        game,
+        score: row.get()?,
+        scored_at: row.get()?,
+        moves: row.get()?,
+        max_exponent: row.get::<Board>()?.max_exponent(),
+    };
+    Ok(RankedScore { slot, day, entry })
+}
+
+const DAYS_AT_ONCE: i64 = 32;
+
+#[derive(Clone, Copy)]
+pub(crate) struct DailyScore {
+    pub game: GameId,
+    /// This is `None` for an erased player, whose game is gone too.
+    pub player: Option<PlayerId>,
+    pub score: u64,
+}
+
+fn read_solo_game(id: GameId, row: &mut Row) -> Result<SoloGame> {
+    Ok(SoloGame {
+        id,
+        mode: row.get().map_err(|_| StoreError::NewerGame)?,
+        started_at: row.get()?,
+        ended: row.get()?,
+        score: row.get()?,
+        max_exponent: row.get::<Board>()?.max_exponent(),
+    })
+}
+
+rows_of! {
+    DailyScore { game, player, score }
+    RaceRecord { played, won }
+}
+
 impl Sql {
     /// Reads a page of a table, its size, and the viewer's own row with its rank.
     pub(in crate::store) async fn rank<T: FromRow>(
@@ -93,47 +157,7 @@ impl Sql {
             }
         }
     }
-}
 
-/// A table of players that is ranked in SQL.
-pub(super) struct RankedTable<'a> {
-    pub columns: &'a str,
-    /// The text `FROM … WHERE …`, whose parameters are `values`.
-    pub rows: &'a str,
-    pub values: Vec<Value>,
-    pub order: &'a str,
-    /// The condition that a row comes before another, whose key gives the parameters.
-    pub ahead: &'a str,
-}
-
-/// The top of a table, and where one player stands on it.
-pub(crate) struct StoredRanking<T> {
-    pub total: usize,
-    /// How many places come before `top`.
-    pub skipped: usize,
-    pub top: Vec<T>,
-    /// The viewer's own row with its rank, which counts from 1.
-    pub own: Option<(usize, T)>,
-}
-
-const COLUMNS: &str = "id, player, kind, event, mode, started_at, score, scored_at, moves, board";
-
-fn read_score(game: GameId, row: &mut Row) -> Result<RankedScore> {
-    let player = row.get()?;
-    let slot = row.get()?;
-    let day = row.get::<Timestamp>()?.day();
-    let entry = LeaderboardEntry {
-        player,
-        game,
-        score: row.get()?,
-        scored_at: row.get()?,
-        moves: row.get()?,
-        max_exponent: row.get::<Board>()?.max_exponent(),
-    };
-    Ok(RankedScore { slot, day, entry })
-}
-
-impl Sql {
     /// Reads every stored score that may be on a current leaderboard, of one player or of all.
     pub async fn scores(&mut self, only: Option<PlayerId>, today: Day) -> Result<Vec<RankedScore>> {
         let whose = only.map_or(String::new(), |player| format!("AND player = {}", player.0));
@@ -189,19 +213,7 @@ impl Sql {
         );
         self.readable_games(&text, values, read_score).await
     }
-}
 
-const DAYS_AT_ONCE: i64 = 32;
-
-#[derive(Clone, Copy)]
-pub(crate) struct DailyScore {
-    pub game: GameId,
-    /// This is `None` for an erased player, whose game is gone too.
-    pub player: Option<PlayerId>,
-    pub score: u64,
-}
-
-impl Sql {
     /// Lists the days on which the player moved in the daily, newest first, at least as far back as
     /// their streak goes.
     pub async fn daily_days(&mut self, player: PlayerId, today: Day) -> Result<Vec<Day>> {
@@ -243,25 +255,7 @@ impl Sql {
         );
         self.all(&text, values![day, day, filter.value()]).await
     }
-}
 
-fn read_solo_game(id: GameId, row: &mut Row) -> Result<SoloGame> {
-    Ok(SoloGame {
-        id,
-        mode: row.get().map_err(|_| StoreError::NewerGame)?,
-        started_at: row.get()?,
-        ended: row.get()?,
-        score: row.get()?,
-        max_exponent: row.get::<Board>()?.max_exponent(),
-    })
-}
-
-rows_of! {
-    DailyScore { game, player, score }
-    RaceRecord { played, won }
-}
-
-impl Sql {
     /// Lists the ranked solo games in which these players have moved.
     pub async fn solo_games_of(&mut self, players: &[PlayerId]) -> Result<Vec<SoloGame>> {
         let text = "SELECT id, mode, started_at, ended, score, board FROM current_games
