@@ -117,13 +117,9 @@ impl<'a> Viewer<'a> {
         self.player
     }
 
-    /// Returns a player's name, or `?` if they have just been banned or erased.
+    /// Returns the name of a player who is already on show, or `?` if they have just been erased.
     pub fn name_of(self, player: PlayerId) -> Name {
-        self.services
-            .directory
-            .visible(player)
-            .unwrap_or_default()
-            .name
+        self.services.directory.name_even_if_banned(player)
     }
 
     /// Refuses a banned player as an unknown one.

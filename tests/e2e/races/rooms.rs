@@ -89,6 +89,9 @@ async fn the_host_removes_locks_and_begins_without_the_unready() {
     eve.until("the mouse", |seen| seen.reports_mouse()).await;
     eve.click("Enter ready").await;
     eve.shows("Waiting for bob. Starting in 10").await;
+    site.player("boss").await.run("admin ban bob").await.ok();
+    site.clock.advance(seconds(1));
+    eve.shows("Waiting for bob. Starting in 9").await;
 }
 
 #[tokio::test]
