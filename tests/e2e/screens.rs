@@ -40,7 +40,9 @@ async fn pictures(site: &Site, terminal: &Terminal) -> String {
         repaint(site, terminal, (80, 24)).await;
         let text = terminal.text();
         assert_nothing_overflows(&text, &english);
-        if language != "en" {
+        if language == "en" {
+            assert_same_words(&english, &text);
+        } else {
             pictures += &format!("==== {language}\n{}\n", text.trim_end());
         }
     }
@@ -67,6 +69,15 @@ fn assert_nothing_overflows(text: &str, english: &str) {
     assert_eq!(keys(text), keys(english), "a key is missing:\n{text}");
 }
 
+/// A screen whose words change between two pictures was still loading. Its clocks may tick.
+fn assert_same_words(first: &str, last: &str) {
+    let letters = |text: &str| text.replace(|c: char| !c.is_alphabetic(), "");
+    assert!(
+        letters(first) == letters(last),
+        "the screen changed from\n{first}\nto\n{last}"
+    );
+}
+
 fn assert_matches(name: &str, pictures: String) {
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(name, pictures);
@@ -75,13 +86,6 @@ fn assert_matches(name: &str, pictures: String) {
 
 async fn snapshot(name: &str, site: &Site, terminal: &Terminal) {
     assert_matches(name, pictures(site, terminal).await);
-}
-
-/// Waits until the server has handled the keys sent so far, by opening help and closing it.
-async fn settle(terminal: &Terminal) {
-    terminal.reach("?", "Slide the tiles").await;
-    terminal.press("?").await;
-    terminal.hides("Slide the tiles").await;
 }
 
 /// Players with games in progress, each further on than the one before.
@@ -125,7 +129,7 @@ async fn a_solo_game() {
     snapshot("play_taken", &site, &ada).await;
     second.mash().await;
     second.shows("Game over").await;
-    settle(&second).await;
+    second.settle().await;
     snapshot("play_over", &site, &second).await;
     site.player("boss")
         .await
@@ -151,7 +155,7 @@ async fn other_boards_and_terminals() {
         )
         .await;
         ada.press(&"asdw".repeat(5)).await;
-        settle(&ada).await;
+        ada.settle().await;
         snapshot(name, &site, &ada).await;
         ada.quit().await;
     }
@@ -168,7 +172,7 @@ async fn the_daily() {
     let ada = site.terminal("ada", "daily").await;
     snapshot("daily", &site, &ada).await;
     ada.mash().await;
-    settle(&ada).await;
+    ada.settle().await;
     snapshot("daily_over", &site, &ada).await;
     ada.reach("c", "Copied").await;
     snapshot("daily_share", &site, &ada).await;
@@ -229,7 +233,8 @@ async fn the_menu_and_its_pages() {
     ] {
         let bob = site.terminal("bob", "").await;
         bob.choose(entry).await;
-        bob.reach(keys, text).await;
+        bob.press(keys).await;
+        bob.shows(text).await;
         snapshot(name, &site, &bob).await;
         bob.press("\x03").await;
         bob.ends().await;
@@ -250,7 +255,7 @@ async fn leaderboards_and_watching() {
     let rivals = rivals(&site, 10).await;
     let bob = &rivals[0];
     bob.reach("tj", "10 players").await;
-    settle(bob).await;
+    bob.settle().await;
     snapshot("leaderboard", &site, bob).await;
     bob.reach("b\t", "this week").await;
     snapshot("leaderboard_bots", &site, bob).await;
@@ -323,7 +328,7 @@ async fn a_race() {
         runner.make_moves(8 + 5 * index).await;
     }
     runners[1].mash().await;
-    settle(&runners[1]).await;
+    runners[1].settle().await;
     snapshot("race", &site, ada).await;
     site.clock.advance(seconds(2));
     runners[1].shows("watching joe").await;
@@ -433,7 +438,8 @@ async fn records_friends_and_news() {
     site.clock.advance(minutes(1));
     ada.hides("yesterday's daily").await;
     site.clock.advance(minutes(1));
-    ada.reach("te--", "0:0").await;
+    ada.reach("te--", "to 128").await;
+    ada.shows("1 player").await;
     snapshot("leaderboard_fastest", &site, &ada).await;
     ada.reach("p", "bob's profile").await;
     snapshot("profile", &site, &ada).await;

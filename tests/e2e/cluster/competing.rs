@@ -163,7 +163,7 @@ async fn a_host_an_invitation_and_the_news_reach_the_other_server(bus: Bus) {
     bob.press("x").await;
     ada.hides("invites you").await;
     bob.choose("Quick match").await;
-    bob.reach("", LOOKING).await;
+    bob.shows(LOOKING).await;
     bob.reach("x", "No longer looking").await;
 
     ada.ssh.run("follow bob").await.ok();

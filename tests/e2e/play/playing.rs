@@ -233,7 +233,8 @@ async fn the_leaderboard_scrolls_and_keeps_your_own_row_in_view() {
     let site = Site::start().await;
     for number in 0..20 {
         let player = site.terminal(&format!("player{number}"), "").await;
-        player.reach(&"asds".repeat(8), "TOP").await;
+        player.press(&"asds".repeat(8)).await;
+        player.settle().await;
         player.quit().await;
     }
     let last = site.terminal("last", "").await;

@@ -12,7 +12,7 @@ async fn a_watcher_sees_each_move_and_follows_into_the_next_game() {
     let by_row = site.terminal("joe", "").await;
     by_list.shows("ada").await;
     by_list.reach("\r", "watching ada").await;
-    by_row.reach("t", "1 ada").await;
+    by_row.reach("t", "1 player").await;
     by_row.reach("\r", "watching ada").await;
     ada.shows("3 watching").await;
     for round in 0..6 {
@@ -91,7 +91,8 @@ async fn a_replay_pauses_steps_both_ways_and_seeks() {
         ("d", 18),
         ("5", 10),
         ("\x1b[H", 0),
-        ("a", 0),
+        // A step back from the first move stays there.
+        ("ad", 1),
         ("\x1b[F", 20),
         ("2", 4),
     ] {
@@ -136,7 +137,8 @@ async fn viewers_of_a_long_game_seek_apart_and_a_later_one_gets_its_later_moves(
     let bob = site.terminal("bob", &command).await;
     let eve = site.terminal("eve", &command).await;
     bob.press("\x1b[F").await;
-    eve.reach(" \x1b[H", "move 0 of 5,").await;
+    eve.reach(" \x1b[H", "Paused").await;
+    eve.shows("move 0 of 5,").await;
     bob.counts("SCORE", &early["score"]).await;
 
     let late = play(100).await;

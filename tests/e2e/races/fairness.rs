@@ -85,8 +85,15 @@ async fn a_leader_whom_nobody_can_catch_may_finish() {
 async fn a_leader_who_resigns_loses() {
     let site = Site::repeatable().await;
     let [ada, bob] = lopsided_match(&site, "ada", "bob").await;
-    ada.reach("r", "It counts as a loss").await;
-    ada.press("y").await;
+    // The question still allows for a call-off until the race has stored that both have moved.
+    eventually("the question is sure of a loss", async || {
+        ada.reach("r", "Resign the race?").await;
+        let is_sure = ada.text().contains("It counts as a loss");
+        ada.press(if is_sure { "y" } else { "n" }).await;
+        ada.hides("Resign the race?").await;
+        is_sure
+    })
+    .await;
     bob.shows("Nobody can catch you").await;
     bob.make_moves(3).await;
     bob.reach("fy", "You win!").await;

@@ -39,7 +39,8 @@ async fn an_offer_shows_on_a_board_and_both_games_wait_for_the_race_to_end() {
     ada.make_moves(1).await;
     site.clock.advance(minutes(3));
     bob.shows("You win!").await;
-    ada.reach("g", "good game").await;
+    ada.shows("good game").await;
+    ada.press("g").await;
     bob.shows("\"Good game,\" says ada.").await;
     site.escape(&bob, "BEST").await;
     bob.counts("MOVES", 6).await;

@@ -89,7 +89,13 @@ async fn splits_go_against_the_best_and_the_table_keeps_each_players_fastest() {
     let bob = site.terminal("bob", "").await;
     let five = reach_128(&site, &bob, 5).await;
     let top = bob.ssh.json("top --tile 128").await;
-    assert_eq!(top[top.as_array().unwrap().len() - 1]["ms"], five);
+    // Only the reader's own times are saved for a read, so the other row may be a second behind.
+    let own = top
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row["name"] == "bob");
+    assert_eq!(own.unwrap()["ms"], five);
 
     site.restart().await;
     let ada = site.terminal("ada", "").await;

@@ -255,10 +255,20 @@ impl Terminal {
         .await;
     }
 
-    /// Presses keys, and waits for the screen that they lead to.
+    /// Presses keys, and waits for the screen that they lead to. The text must not be on the screen
+    /// yet, since the wait would then end before the server has handled the keys.
     pub async fn reach(&self, keys: &str, text: &str) {
+        let before = self.text();
+        assert!(!before.contains(text), "{text} is there already:\n{before}");
         self.press(keys).await;
         self.shows(text).await;
+    }
+
+    /// Waits until the server has handled the keys sent so far, by opening help and closing it.
+    pub async fn settle(&self) {
+        self.reach("?", "Slide the tiles").await;
+        self.press("?").await;
+        self.hides("Slide the tiles").await;
     }
 
     /// Opens the menu, and presses Enter on an entry, which may be one of Race or of Settings.

@@ -15,12 +15,6 @@ fn board_colour(terminal: &Terminal) -> vt100::Color {
     seen.emulator.screen().cell(3, 2).unwrap().bgcolor()
 }
 
-/// Waits until the keys sent so far are handled, and the screen is drawn again.
-async fn settle(terminal: &Terminal) {
-    terminal.reach("?", "Slide the tiles").await;
-    terminal.reach("?", "SCORE").await;
-}
-
 #[tokio::test]
 async fn the_theme_follows_a_light_terminal_unless_one_is_chosen() {
     let site = Site::start().await;
@@ -32,7 +26,7 @@ async fn the_theme_follows_a_light_terminal_unless_one_is_chosen() {
         assert_has(&terminal.raw(), "\x1b]11;?");
         let before = board_colour(&terminal);
         terminal.press(LIGHT_BACKGROUND).await;
-        settle(&terminal).await;
+        terminal.settle().await;
         terminal.counts("MOVES", 0).await;
         colours.push((before, board_colour(&terminal)));
     }
@@ -66,7 +60,7 @@ async fn no_symbol_is_on_the_board_where_symbols_are_wide() {
         for (mode, size) in [("6x6", (80, 24)), ("classic", (200, 55))] {
             let ada = Terminal::open(&ssh, &format!("play {mode}"), "xterm", size).await;
             ada.press(&format!("{WIDE_SYMBOLS}asdw")).await;
-            settle(&ada).await;
+            ada.settle().await;
             let text = ada.text();
             assert!(!text.contains(['▀', '▄', '█']), "{text}");
             assert_eq!(text.width() == text.width_cjk(), ascii == "auto", "{text}");

@@ -21,7 +21,9 @@ async fn no_key_but_yes_commits_a_player_who_is_moving() {
 async fn no_key_but_yes_ends_a_race_or_starts_the_next() {
     let site = Site::repeatable().await;
     let [ada, bob] = lopsided_match(&site, "ada", "bob").await;
-    ada.reach("asrasfasqas", "PLACE").await;
+    ada.press("asrasfasqas").await;
+    ada.settle().await;
+    ada.shows("PLACE").await;
     ada.make_moves(1).await;
     assert_eq!(ada.ssh.game().await["over"], false);
     site.clock.advance(minutes(3));
