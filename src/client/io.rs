@@ -155,7 +155,13 @@ impl<O: Output> ClientIo<O> {
             };
             give_up_at = give_up_at.min(now + time_left);
             if now >= give_up_at {
-                break Err(stop.unwrap_or(StopReason::Stalled));
+                break match stop {
+                    Some(reason) => Err(reason),
+                    // The time may have passed while the server itself was paused, so the client gets a last chance.
+                    None => timeout(LAST_WRITE_TIMEOUT, sending)
+                        .await
+                        .or(Err(StopReason::Stalled)),
+                };
             }
         };
         // The loop may have used up a wake-up that was meant for the next wait.
@@ -199,5 +205,38 @@ impl<O: Output> ClientIo<O> {
             () = self.inbox.waker().woken() => {}
             () = &mut self.timer => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::sync::Notify;
+
+    use super::*;
+
+    /// A client that takes one write each time it is notified.
+    impl Output for Arc<Notify> {
+        async fn send(&self, _: Stream, _: Bytes) -> bool {
+            self.notified().await;
+            true
+        }
+
+        fn probe(&self) -> impl Future<Output = ()> + Send + 'static {
+            std::future::ready(())
+        }
+    }
+
+    #[tokio::test]
+    async fn a_pause_of_the_server_during_a_write_does_not_count_against_the_client() {
+        let (client, clock) = (Arc::new(Notify::new()), Clock::stopped_at(0));
+        let io = ClientIo::new(Arc::default(), client.clone(), clock.clone(), true);
+        let mut sending = pin!(io.send(Stream::Output, b"frame".to_vec()));
+        assert!(sending.as_mut().now_or_never().is_none());
+
+        clock.advance(Duration::from_millis(2 * STALL_TIMEOUT as u64));
+        io.inbox().waker().wake();
+        assert!(sending.as_mut().now_or_never().is_none());
+        client.notify_one();
+        assert_eq!(sending.await, Ok(()));
     }
 }
