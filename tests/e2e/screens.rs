@@ -424,6 +424,7 @@ async fn records_friends_and_news() {
     reach_128(&site, &bob, 7).await;
     bob.reach("ny", "Your fastest").await;
     reach_128(&site, &bob, 5).await;
+    bob.shows("your daily waits").await;
     snapshot("play_split", &site, &bob).await;
     let [winner, _] = lopsided_match(&site, "bob", "ada").await;
     site.clock.advance(minutes(3));

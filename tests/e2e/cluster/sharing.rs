@@ -194,7 +194,9 @@ async fn a_screen_that_waits_for_the_database_still_redraws_and_hears_ctrl_c() {
     ada.shows("lovelace_").await;
     lock.commit().await.unwrap();
     ada.shows("Slide the tiles").await;
-    ada.reach("?", "lovelace").await;
+    ada.press("?").await;
+    ada.hides("Slide the tiles").await;
+    ada.shows("lovelace").await;
     ada.repaint(80, 24).await;
 
     let lock = rename_while_locked("countess\r").await;
