@@ -31,7 +31,8 @@ async fn a_player_who_lost_the_lead_while_away_is_told_once_and_can_move_at_once
     ada.hides("taken your lead").await;
     ada.quit().await;
     let unseen = "SELECT COUNT(*) FROM news WHERE seen = 0";
-    assert_eq!(number(&mut site.database().await, unseen).await, 0);
+    let is_marked = async || number(&mut site.database().await, unseen).await == 0;
+    eventually("the news is marked as seen", is_marked).await;
     let news = site.player("ada").await.json("news").await;
     let text = "bob has taken your lead in classic.";
     assert_eq!(
