@@ -157,7 +157,8 @@ impl<O: Output> ClientIo<O> {
             if now >= give_up_at {
                 break match stop {
                     Some(reason) => Err(reason),
-                    // The time may have passed while the server itself was paused, so the client gets a last chance.
+                    // The time may have passed while the server itself was paused, so the client
+                    // gets a last chance.
                     None => timeout(LAST_WRITE_TIMEOUT, sending)
                         .await
                         .or(Err(StopReason::Stalled)),

@@ -13,6 +13,7 @@ use super::screens::*;
 use crate::model::races::{LobbyError, Room};
 use crate::service::play::watch::{Watchable, find};
 use crate::service::{PlayerSession, RequestError, coaching};
+use crate::text::Message;
 
 /// A screen that may first have to wait for the database.
 pub(super) type LoadingScreen = BoxFuture<'static, Result<Box<dyn Screen>, RequestError>>;
@@ -53,8 +54,8 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::RaceMenu => ready(menu::open_races()),
         Route::Settings => ready(account::open_settings()),
         Route::Share(text) => ready(pages::open_share(text)),
-        Route::ShareLink(link) => ready(pages::open_share_link(link)),
-        Route::ShareRace(text) => ready(pages::open_share_race(text)),
+        Route::ShareLink(link) => ready(pages::open_share_game(Message::ShareGameHint, link)),
+        Route::ShareRace(text) => ready(pages::open_share_game(Message::ShareRaceHint, text)),
         Route::Modes => ready(menu::open_modes(cx)),
         Route::Help => ready(pages::open_help(cx)),
         Route::ReviewHelp => ready(pages::open_review_help()),

@@ -95,18 +95,12 @@ pub(crate) fn open_share(text: String) -> impl Screen {
         .paragraph(StyleRole::Faint, Message::ShareHint)
 }
 
-pub(crate) fn open_share_link(link: String) -> impl Screen {
+/// Opens a page with a link or a command to copy, under a `hint` that says what it leads to.
+pub(crate) fn open_share_game(hint: Message, text: String) -> impl Screen {
     TextPage::new(Message::TitleShareGame)
-        .paragraph(StyleRole::Plain, Message::ShareGameHint)
+        .paragraph(StyleRole::Plain, hint)
         .gap()
-        .paragraph_to_copy(StyleRole::Accent, link)
-}
-
-pub(crate) fn open_share_race(command: String) -> impl Screen {
-    TextPage::new(Message::TitleShareGame)
-        .paragraph(StyleRole::Plain, Message::ShareRaceHint)
-        .gap()
-        .paragraph_to_copy(StyleRole::Accent, command)
+        .paragraph_to_copy(StyleRole::Accent, text)
 }
 
 const KEYS: KeyHints = &[

@@ -10,7 +10,7 @@ use crate::model::rankings::{
 use crate::service::{Rows, rankings};
 use crate::text::format::number;
 use crate::text::names;
-use crate::text::table::{Column, ColumnKind, Medium};
+use crate::text::table::{Cell, Column, ColumnKind, Medium};
 use crate::text::tables::{self, RankContext};
 use crate::tui::components::{SelectList, Selection, bars};
 use crate::tui::frame::MouseTarget;
@@ -79,39 +79,43 @@ impl LiveTable {
     }
 
     pub fn view(&self, frame: &mut Frame) {
-        self.view_headings(frame, row(self.area, 0));
-        self.view_rows(frame, below(self.area, 1));
+        let figures = self.figures();
+        self.view_headings(frame, row(self.area, 0), &figures);
+        self.view_rows(frame, below(self.area, 1), &figures);
         frame.scroll_with_wheel();
     }
 
-    /// Returns the columns that come after the name on a wide page.
-    fn figures(&self, rows: &[RankedPlayer]) -> impl Iterator<Item = Column> + use<> {
-        let table = tables::ranks(
-            Medium::Screen,
-            rows,
-            RankContext::new(TableId::Scores(self.id())),
-        );
-        table
-            .columns
-            .into_iter()
-            .filter(|column| column.kind == ColumnKind::Number)
+    /// Returns the columns that come after the name, of which a narrow page has none. Each has a cell
+    /// for every row of the page, and then one for the viewer's own row.
+    fn figures(&self) -> Vec<Column> {
+        if self.area.width < WIDE_PAGE {
+            return Vec::new();
+        }
+        let lines = self.page.rows.iter().chain(&self.page.own);
+        let rows: Vec<RankedPlayer> = lines.cloned().map(Into::into).collect();
+        let context = RankContext::new(TableId::Scores(self.id()));
+        let mut columns = tables::ranks(Medium::Screen, &rows, context).columns;
+        columns.retain(|column| column.kind == ColumnKind::Number);
+        columns
     }
 
     fn is_chosen(&self, line: &LeaderboardRow) -> bool {
         line.rank == self.selection.chosen() + 1
     }
 
-    fn view_headings(&self, frame: &mut Frame, mut area: Rect) {
-        if area.width >= WIDE_PAGE {
-            let headings = self.figures(&[]).map(|column| column.heading).enumerate();
-            for (index, label) in Vec::from_iter(headings).into_iter().rev() {
-                let (rest, column) = split_at(
-                    area,
-                    area.width.saturating_sub(RankLine::figure_width(index)),
-                );
-                frame.aligned_text(column, Alignment::Right, StyleRole::Faint, label);
-                area = rest;
-            }
+    fn view_headings(&self, frame: &mut Frame, mut area: Rect, figures: &[Column]) {
+        for (index, figure) in figures.iter().enumerate().rev() {
+            let (rest, column) = split_at(
+                area,
+                area.width.saturating_sub(RankLine::figure_width(index)),
+            );
+            frame.aligned_text(
+                column,
+                Alignment::Right,
+                StyleRole::Faint,
+                figure.heading.clone(),
+            );
+            area = rest;
         }
         let total = frame.translate(Message::Players.with("count", self.page.total));
         let with_legend = format!("{total}   {}", frame.translate(Message::LegendPlaying));
@@ -119,12 +123,13 @@ impl LiveTable {
         frame.text(area, StyleRole::Faint, text);
     }
 
-    fn view_rows(&self, frame: &mut Frame, area: Rect) {
+    fn view_rows(&self, frame: &mut Frame, area: Rect, figures: &[Column]) {
+        let cells = |index: usize| figures.iter().map(move |column| &column.cells[index]);
         if self.page.rows.is_empty() {
             frame.paragraph(below(area, 1), StyleRole::Plain, Message::LeaderboardEmpty);
         }
-        for (line, line_area) in self.page.rows.iter().zip(area.rows()) {
-            self.view_row(frame, line_area, line);
+        for (index, (line, line_area)) in self.page.rows.iter().zip(area.rows()).enumerate() {
+            self.view_row(frame, line_area, line, cells(index));
         }
         if let Some(own) = &self.page.own
             && !self.page.rows.contains(own)
@@ -135,17 +140,21 @@ impl LiveTable {
                 frame.text(rest, StyleRole::Faint, " ⋮");
                 rest = below(rest, 1);
             }
-            self.view_row(frame, row(rest, 0), own);
+            self.view_row(frame, row(rest, 0), own, cells(self.page.rows.len()));
         }
     }
 
-    fn view_row(&self, frame: &mut Frame, area: Rect, line: &LeaderboardRow) {
+    fn view_row<'a>(
+        &self,
+        frame: &mut Frame,
+        area: Rect,
+        line: &LeaderboardRow,
+        cells: impl Iterator<Item = &'a Cell>,
+    ) {
         let mut widget = RankLine::new(line, &self.page, frame.theme());
-        if area.width >= WIDE_PAGE {
-            let figures = self
-                .figures(&[line.clone().into()])
-                .map(|column| frame.translate(column.cells[0].text()));
-            widget = widget.wide(figures.collect());
+        let figures: Vec<_> = cells.map(|cell| frame.translate(cell.text())).collect();
+        if !figures.is_empty() {
+            widget = widget.wide(figures);
         }
         if self.is_chosen(line) {
             widget = widget.chosen();
