@@ -235,6 +235,7 @@ async fn the_leaderboard_scrolls_and_keeps_your_own_row_in_view() {
         let player = site.terminal(&format!("player{number}"), "").await;
         player.press(&"asds".repeat(8)).await;
         player.settle().await;
+        player.shows("TOP").await;
         player.quit().await;
     }
     let last = site.terminal("last", "").await;

@@ -13,6 +13,7 @@ async fn a_watcher_sees_each_move_and_follows_into_the_next_game() {
     by_list.shows("ada").await;
     by_list.reach("\r", "watching ada").await;
     by_row.reach("t", "1 player").await;
+    by_row.shows("1 ada").await;
     by_row.reach("\r", "watching ada").await;
     ada.shows("3 watching").await;
     for round in 0..6 {

@@ -232,15 +232,14 @@ async fn a_backup_has_the_moves_of_games_that_are_open() {
     let folder = Folder::with("[ui]\nanimation = false");
     let daemon = folder.serve().await;
     let ada = daemon.terminal("ada", "").await;
-    let saved = "SELECT COALESCE(SUM(moves), 0) FROM current_games";
     for total in [2, 4] {
         ada.make_moves(2).await;
-        let is_saved = async || number(&mut folder.database().await, saved).await == total;
+        let is_saved = async || number(&mut folder.database().await, SAVED_MOVES).await == total;
         eventually("the moves are saved", is_saved).await;
     }
     folder.run(&["backup", "out.db"]).ok();
     assert_eq!(
-        number(&mut sqlite(&folder.path("out.db")).await, saved).await,
+        number(&mut sqlite(&folder.path("out.db")).await, SAVED_MOVES).await,
         4
     );
 

@@ -207,7 +207,6 @@ async fn a_player_whose_game_the_last_save_rejects_is_told() {
 }
 
 const QUIET: &str = "[ui]\nanimation = false";
-const SAVED_MOVES: &str = "SELECT COALESCE(SUM(moves), 0) FROM current_games";
 
 #[tokio::test]
 async fn play_goes_on_while_the_database_is_locked_and_all_is_saved_after() {

@@ -209,12 +209,7 @@ async fn running_out_of_descriptors_passes() {
     ada.make_moves(3).await;
     let mut sql = folder.database().await;
     eventually("the moves are saved", async || {
-        number(
-            &mut sql,
-            "SELECT COALESCE(SUM(moves), 0) FROM current_games",
-        )
-        .await
-            == 3
+        number(&mut sql, SAVED_MOVES).await == 3
     })
     .await;
     drop(sockets);

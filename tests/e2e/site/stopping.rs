@@ -12,7 +12,6 @@ use crate::support::*;
 
 const CROWD: &str = "metrics_listen = '127.0.0.1:0'\n[ui]\nanimation = false\n[limits]\n\
     connections_per_ip = 0\nlogins_per_minute_per_ip = 0\nnew_players_per_hour_per_ip = 0";
-const STORED_MOVES: &str = "SELECT CAST(COALESCE(SUM(moves), 0) AS BIGINT) FROM current_games";
 
 #[tokio::test]
 async fn sessions_that_wait_for_the_database_are_told_the_truth() {
@@ -60,12 +59,12 @@ async fn a_game_is_called_kept_only_once_it_is_stored() {
     bob.quit_after_moves(1).await;
     bob.shows("not safe yet").await;
     drop(locked);
-    let is_saved = async || number(&mut folder.database().await, STORED_MOVES).await == 1;
+    let is_saved = async || number(&mut folder.database().await, SAVED_MOVES).await == 1;
     eventually("bob's move is saved", is_saved).await;
     ada.quit_after_moves(3).await;
     daemon.end(Signal::KILL).await;
     ada.shows("Your game is kept").await;
-    assert_eq!(number(&mut folder.database().await, STORED_MOVES).await, 4);
+    assert_eq!(number(&mut folder.database().await, SAVED_MOVES).await, 4);
 }
 
 #[tokio::test]
@@ -99,7 +98,7 @@ async fn three_hundred_newcomers_are_all_stored() {
     }
     join_all(crowd.iter().map(|player| player.make_moves(1))).await;
     assert_eq!(daemon.end(Signal::TERM).await, Some(0));
-    assert_eq!(postgres_number(&url, STORED_MOVES).await, 300);
+    assert_eq!(postgres_number(&url, SAVED_MOVES).await, 300);
     join_all(crowd.iter().map(|player| player.shows("Your game is kept"))).await;
 }
 
@@ -117,7 +116,7 @@ async fn a_last_save_that_is_slow_goes_on_and_one_that_gets_no_answer_is_given_u
     sqlx::raw_sql(slow).execute(&pool).await.unwrap();
     ada.make_moves(2).await;
     assert_eq!(daemon.end(Signal::TERM).await, Some(0));
-    assert_eq!(postgres_number(&url, STORED_MOVES).await, 2);
+    assert_eq!(postgres_number(&url, SAVED_MOVES).await, 2);
     ada.shows("Your game is kept").await;
     drop(folder);
 
@@ -146,7 +145,7 @@ async fn a_drain_outwaits_an_outage_that_is_longer_than_any_race() {
     ada.make_moves(1).await;
     drop(locked);
     assert_eq!(daemon.exits().await, Some(0));
-    assert_eq!(number(&mut folder.database().await, STORED_MOVES).await, 3);
+    assert_eq!(number(&mut folder.database().await, SAVED_MOVES).await, 3);
 }
 
 #[tokio::test]
@@ -216,5 +215,5 @@ async fn a_slow_sync_holds_up_no_move_and_systemd_is_asked_to_wait_for_the_start
     ada.make_moves(1).await;
     eventually("a sync begins", async || syncs_of_the_log(&folder) > before).await;
     ada.make_moves(10).await;
-    assert_eq!(number(&mut folder.database().await, STORED_MOVES).await, 0);
+    assert_eq!(number(&mut folder.database().await, SAVED_MOVES).await, 0);
 }

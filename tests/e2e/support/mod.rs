@@ -37,6 +37,8 @@ pub use web::{Page, Web, attributes};
 
 /// How long any condition is waited for.
 pub const PATIENCE: Duration = Duration::from_secs(30);
+/// Counts the stored moves of all games in progress, on either engine.
+pub const SAVED_MOVES: &str = "SELECT CAST(COALESCE(SUM(moves), 0) AS BIGINT) FROM current_games";
 pub const ESC: &str = "\x1b";
 /// What terminals answer when they are asked how wide their symbols are.
 pub const NARROW_SYMBOLS: &str = "\x1b[2;5R";

@@ -61,6 +61,7 @@ async fn no_symbol_is_on_the_board_where_symbols_are_wide() {
             let ada = Terminal::open(&ssh, &format!("play {mode}"), "xterm", size).await;
             ada.press(&format!("{WIDE_SYMBOLS}asdw")).await;
             ada.settle().await;
+            ada.shows("SCORE").await;
             let text = ada.text();
             assert!(!text.contains(['▀', '▄', '█']), "{text}");
             assert_eq!(text.width() == text.width_cjk(), ascii == "auto", "{text}");
