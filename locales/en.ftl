@@ -790,6 +790,7 @@ error-too-many-games-from-address = Too many new games from your address. Wait a
 error-coach-busy = The coach is busy, try again in a moment.
 error-own-ranked-board = That is the board of your ranked game, which gets no help. Review the game when it is over.
 error-unavailable = The server cannot reach its database. Try again soon.
+error-busy = The server is too busy just now, and has changed nothing. Try again in a moment.
 error-paused = The server cannot save just now, so play is paused.
 error-draining = This server restarts soon, so no race starts here. Try again in a moment.
 error-newer-game = That game needs a newer server than this one. It is safe; try again in a while.

@@ -728,6 +728,7 @@ error-too-many-games-from-address = 来自你的地址的新对局太多了，�
 error-coach-busy = 教练正忙，请稍后再试。
 error-own-ranked-board = 这是你正在玩的棋盘。这局计入排名，不提供提示，结束后可以复盘。
 error-unavailable = 服务器连不上数据库，请稍后再试。
+error-busy = 服务器现在太忙，没有做任何更改。请稍后再试。
 error-paused = 服务器暂时无法保存，游戏已暂停。
 error-draining = 服务器即将重启，不再开始新的比赛。请稍后再试。
 error-newer-game = 那一局需要更新版本的服务器。对局仍在，请稍后再试。

@@ -728,6 +728,7 @@ error-too-many-games-from-address = 來自你的位址的新對局太多了，�
 error-coach-busy = 教練正忙，請稍後再試。
 error-own-ranked-board = 這是你正在玩的棋盤。這局計入排名，不提供提示，結束後可以覆盤。
 error-unavailable = 伺服器連不上資料庫，請稍後再試。
+error-busy = 伺服器現在太忙，沒有做任何變更。請稍後再試。
 error-paused = 伺服器暫時無法儲存，遊戲已暫停。
 error-draining = 伺服器即將重新啟動，不再開始新的比賽。請稍後再試。
 error-newer-game = 那一局需要較新版本的伺服器。對局仍在，請稍後再試。

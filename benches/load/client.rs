@@ -1,6 +1,7 @@
 //! One simulated player: a real SSH connection, and a clock on each key.
 
-use std::sync::Arc;
+use std::net::Ipv4Addr;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -9,12 +10,13 @@ use russh::keys::ssh_key::private::Ed25519Keypair;
 use russh::keys::{PrivateKey, PrivateKeyWithHashAlg, PublicKeyOrCertificate};
 use russh::{ChannelId, ChannelMsg, ChannelWriteHalf, Error};
 use ssh2048::game::{Direction, Mode};
+use tokio::net::TcpSocket;
 use tokio::sync::Notify;
 
 use crate::screen::{Screen, Size, USUAL_SIZE};
 use crate::servers::{Endpoint, Kind};
 
-pub const PATIENCE: Duration = Duration::from_secs(30);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 /// What most terminals answer when the game measures their symbols.
 const NARROW_SYMBOLS: &str = "\x1b[2;5R";
 
@@ -30,10 +32,13 @@ pub struct Seen {
     pub bytes: usize,
     pub latencies: Vec<Duration>,
     pub key_sent_at: Option<Instant>,
+    /// Whether the server has ended the terminal's session.
+    pub has_ended: bool,
 }
 
 #[derive(Default)]
 struct Shared {
+    terminal: OnceLock<ChannelId>,
     seen: Mutex<Seen>,
     heard: Notify,
 }
@@ -51,7 +56,21 @@ impl russh::client::Handler for Listener {
         Ok(true)
     }
 
-    async fn data(&mut self, _: ChannelId, bytes: &[u8], _: &mut Session) -> Result<(), Error> {
+    async fn channel_close(&mut self, channel: ChannelId, _: &mut Session) -> Result<(), Error> {
+        self.shared.seen.lock().has_ended |= self.shared.terminal.get() == Some(&channel);
+        self.shared.heard.notify_one();
+        Ok(())
+    }
+
+    async fn data(
+        &mut self,
+        channel: ChannelId,
+        bytes: &[u8],
+        _: &mut Session,
+    ) -> Result<(), Error> {
+        if self.shared.terminal.get() != Some(&channel) {
+            return Ok(());
+        }
         let now = Instant::now();
         let mut seen = self.shared.seen.lock();
         seen.bytes += bytes.len();
@@ -84,18 +103,27 @@ pub struct Player {
 
 impl Player {
     pub async fn connect(server: impl Into<Endpoint>, player: usize) -> Player {
-        let server = server.into();
+        Player::connect_from(Ipv4Addr::UNSPECIFIED, server.into(), player).await
+    }
+
+    pub async fn connect_from(address: Ipv4Addr, server: Endpoint, player: usize) -> Player {
+        let socket = TcpSocket::new_v4().expect("a socket");
+        if !address.is_unspecified() {
+            socket
+                .bind((address, 0).into())
+                .expect("an address of loopback");
+        }
+        let connecting = socket.connect((Ipv4Addr::LOCALHOST, server.port).into());
+        let socket = connecting.await.expect("connecting");
+        socket.set_nodelay(true).expect("setting an option");
         let shared = Arc::<Shared>::default();
         let kind = server.kind;
-        let config = Arc::new(Config {
-            nodelay: true,
-            ..Config::default()
-        });
+        let config = Arc::new(Config::default());
         let listener = Listener {
             shared: shared.clone(),
             reads_screen: kind.is_ours(),
         };
-        let mut connection = russh::client::connect(config, ("127.0.0.1", server.port), listener)
+        let mut connection = russh::client::connect_stream(config, socket, listener)
             .await
             .expect("connecting");
         let user = if server.kind == Kind::Sshd {
@@ -135,6 +163,10 @@ impl Player {
             .await
             .expect("a channel")
             .split();
+        self.shared
+            .terminal
+            .set(terminal.id())
+            .expect("one terminal");
         terminal
             .request_pty(
                 false,
@@ -152,7 +184,7 @@ impl Player {
             None => terminal.request_shell(false).await.expect("a shell"),
         }
         self.terminal = Some(terminal);
-        self.until(|seen| seen.bytes > 0).await;
+        self.until(|seen| seen.bytes > 0 || seen.has_ended).await;
         if !matches!(self.kind, Kind::Floor | Kind::Sshd) {
             self.press(NARROW_SYMBOLS).await;
         }

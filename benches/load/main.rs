@@ -6,11 +6,14 @@
 //! Servers are held to one core and this client to another. `docs/performance.md` has the method,
 //! and the parts that are not among the usual ones.
 
+mod arrivals;
 mod client;
 mod crowd;
+mod database;
 mod driven_server;
 mod floor;
 mod history;
+mod large_site;
 mod longest_game;
 mod process;
 mod scenarios;
@@ -71,13 +74,15 @@ fn main() {
                 "web" => web::compare().await,
                 "baseline" => scenarios::baseline().await,
                 "syncs" => scenarios::syncs().await,
-                "postgres" => sites::over_ssh().await,
+                "arrivals" => arrivals::measure().await,
+"large" => large_site::measure().await,
+"postgres" => sites::over_ssh().await,
                 "sites" => sites::driven().await,
                 count => match count.parse() {
                     Ok(count) => scenarios::players(count).await,
                     Err(_) => {
                         panic!(
-                            "{count} is not one of {PARTS:?}, baseline, syncs, postgres or sites"
+                            "{count} is not one of {PARTS:?}, baseline, syncs, arrivals, large, postgres or sites"
                         )
                     }
                 },

@@ -18,6 +18,11 @@ pub fn rounds() -> usize {
     std::env::var("ROUNDS").map_or(3, |rounds| rounds.parse().expect("ROUNDS is a number"))
 }
 
+/// Returns the build that `BASELINE` names, if that is set, and otherwise this one.
+pub fn build_to_measure() -> Kind {
+    std::env::var_os("BASELINE").map_or(Kind::Ours, |_| Kind::Baseline)
+}
+
 async fn one_run(kind: Kind, count: usize, rate: usize) -> Figures {
     let server = Server::start(kind);
     // The first login loads code and tables that later ones share.
@@ -108,24 +113,23 @@ pub async fn baseline() {
 
 /// What a slower disk does to moves, and to how much a power cut would lose. It needs strace.
 pub async fn syncs() {
-    let slow = |millis| Kind::SlowSyncs { millis };
     let disks = [
-        ("this disk", Kind::Ours),
-        ("10 ms more", slow(10)),
-        ("100 ms more", slow(100)),
-        ("500 ms more", slow(500)),
+        ("this disk", 0),
+        ("10 ms more", 10),
+        ("100 ms more", 100),
+        ("500 ms more", 500),
     ];
     let mut columns = disks.map(|(name, _)| (name, Vec::new()));
     for _ in 0..rounds() {
-        for ((_, kind), (_, runs)) in disks.into_iter().zip(&mut columns) {
-            runs.push(run_with_syncs(kind).await);
+        for ((_, millis), (_, runs)) in disks.into_iter().zip(&mut columns) {
+            runs.push(run_with_syncs(millis).await);
         }
     }
     report("1,000 players, 2 moves a second each", &columns);
 }
 
-async fn run_with_syncs(kind: Kind) -> Figures {
-    let server = Server::start(kind);
+async fn run_with_syncs(millis: u32) -> Figures {
+    let server = Server::start_with_slow_syncs(Kind::Ours, "ssh2048.db", millis);
     let players = gather(&server, 0..1000, |_| None).await;
     warm_up(&players).await;
     let mut oldest_unsaved: f64 = 0.0;

@@ -7,6 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use russh::keys::ssh_key::LineEnding;
+use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
@@ -27,10 +28,7 @@ pub enum Kind {
     /// The build that `BASELINE` names.
     Baseline,
     AnimatedBaseline,
-    /// On a disk that takes this much longer over each sync.
-    SlowSyncs {
-        millis: u32,
-    },
+
     Sshd,
 }
 
@@ -46,7 +44,7 @@ impl Kind {
             Kind::Animated => "animation on",
             Kind::Baseline => "baseline",
             Kind::AnimatedBaseline => "baseline, animation on",
-            Kind::SlowSyncs { .. } => "slow syncs",
+
             Kind::Sshd => "sshd + 2048",
         }
     }
@@ -106,6 +104,11 @@ impl Server {
     }
 
     pub fn start_on(kind: Kind, database: &str) -> Server {
+        Server::start_with_slow_syncs(kind, database, 0)
+    }
+
+    /// Starts a server whose disk takes this much longer over each sync.
+    pub fn start_with_slow_syncs(kind: Kind, database: &str, millis: u32) -> Server {
         let folder = folder();
         let [port, metrics_port, web_port] = [(); 3]
             .map(|()| TcpListener::bind("127.0.0.1:0").expect("a free port"))
@@ -119,6 +122,9 @@ impl Server {
             Kind::Sshd => sshd(folder.path(), port),
             _ => ours(kind, folder.path(), port, metrics_port, database),
         };
+        if millis > 0 {
+            command = with_slow_syncs(&command, millis);
+        }
         if kind == Kind::Web {
             command.env("SSH2048_WEB_LISTEN", format!("127.0.0.1:{web_port}"));
             command.env("SSH2048_LIMITS__WEB_CONNECTIONS_PER_IP", "0");
@@ -146,13 +152,20 @@ impl Server {
             .is_err()
         {
             assert!(
-                started.elapsed() < Duration::from_secs(30),
+                started.elapsed() < Duration::from_secs(60),
                 "{} did not start",
                 kind.name()
             );
             std::thread::sleep(Duration::from_millis(5));
         }
         server
+    }
+
+    /// Stops the server as an operator would. Dropping it is a crash.
+    pub fn stop(mut self) {
+        let pid = Pid::from_child(&self.child);
+        kill_process(pid, Signal::TERM).expect("signalling a server");
+        self.child.wait().expect("a server's end");
     }
 
     /// Panics if a save has failed, as the figures would then leave saving out.
@@ -206,20 +219,21 @@ fn ours(kind: Kind, folder: &Path, port: u16, metrics_port: u16, database: &str)
     fs::write(folder.join("config.toml"), config).expect("writing settings");
     write_host_key(folder);
     match kind {
-        Kind::SlowSyncs { millis } => {
-            let mut command = Command::new("strace");
-            // With `-D`, the process that starts is the server itself.
-            command.args("-D -f --seccomp-bpf -o /dev/null -e trace=fsync -e".split(' '));
-            command.arg(format!("inject=fsync:delay_enter={millis}ms"));
-            command.arg(env!("CARGO_BIN_EXE_ssh2048"));
-            command
-        }
         Kind::Baseline | Kind::AnimatedBaseline => {
             let path = std::env::var("BASELINE").expect("BASELINE is the path of another build");
             Command::new(fs::canonicalize(path).expect("finding BASELINE"))
         }
         _ => Command::new(env!("CARGO_BIN_EXE_ssh2048")),
     }
+}
+
+fn with_slow_syncs(server: &Command, millis: u32) -> Command {
+    let mut command = Command::new("strace");
+    // With `-D`, the process that starts is the server itself.
+    command.args("-D -f --seccomp-bpf -o /dev/null -e trace=fsync -e".split(' '));
+    command.arg(format!("inject=fsync:delay_enter={millis}ms"));
+    command.arg(server.get_program());
+    command
 }
 
 fn write_host_key(folder: &Path) {

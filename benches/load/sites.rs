@@ -8,6 +8,7 @@ use sqlx::PgPool;
 use tokio::time::sleep;
 
 use crate::crowd::{Figures, gather, percentile, play, report, warm_up};
+use crate::database::{Database, USUAL_POSTGRES, variable};
 use crate::driven_server::{Plan, Report};
 use crate::process;
 use crate::scenarios::rounds;
@@ -18,11 +19,7 @@ const SITES: &str = "1x1000,8x1000,1x2500,1x20000,8x20000";
 const SETTLING: Duration = Duration::from_secs(20);
 const MEASURING: Duration = Duration::from_secs(40);
 
-fn variable(name: &str) -> String {
-    std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set; see docs/performance.md"))
-}
-
-/// A new database. It replaces the last run's, whose upkeep would otherwise be in the figures.
+/// A new database at the usual distance, and the means to measure PostgreSQL.
 struct ScratchDatabase {
     admin: PgPool,
     url: String,
@@ -38,22 +35,16 @@ struct Usage {
 
 impl ScratchDatabase {
     async fn new() -> ScratchDatabase {
-        let url = variable("TEST_POSTGRES");
-        let admin = PgPool::connect(&url).await.expect("PostgreSQL");
-        for text in [
-            "DROP DATABASE IF EXISTS load WITH (FORCE)",
-            "CREATE DATABASE load",
-            "CHECKPOINT",
-        ] {
-            sqlx::raw_sql(text).execute(&admin).await.expect(text);
-        }
+        let admin = PgPool::connect(&variable("TEST_POSTGRES"))
+            .await
+            .expect("PostgreSQL");
         let pid_file = std::fs::read_to_string(variable("PGDATA") + "/postmaster.pid");
         let pid = pid_file
             .ok()
             .and_then(|text| text.lines().next()?.parse().ok());
         ScratchDatabase {
             admin,
-            url: format!("{}/load", url.rsplit_once('/').expect("a URL").0),
+            url: Database::new(USUAL_POSTGRES).await.address,
             postmaster: pid.expect("PostgreSQL's process id"),
         }
     }

@@ -18,7 +18,7 @@ const COMPETITION: &str = "
     UPDATE games SET player = 1 WHERE ended = 1 AND id % 200 = 0;
     UPDATE games SET kind = 'daily', event = started_at / 86400000, mode = 'classic'
         WHERE ended = 1 AND id % 3 = 1 AND id % 200 <> 0 AND mode = 'classic';
-    INSERT INTO ratings SELECT id, 1000000 + id * 7919 % 1000000, 60000, 60000000, 20 FROM players;
+    INSERT INTO ratings SELECT id, 1000000 + id * 7919 % 1000000, 60000, 60000000, 20, 0 FROM players;
     INSERT INTO races (id, room, open, seed, starts_at, expected, rated, settled)
         SELECT id, '', 0, zeroblob(32), id, 0, 1, 1 FROM players WHERE id <= 2000;
     INSERT INTO results SELECT id, 1, id, 0, 1 + id % 2, 4000, 1500000, 1510000, 60000 FROM races;

@@ -1,5 +1,7 @@
 //! How far this server has got: in its own writes, and in every server's events.
 
+use std::time::Duration;
+
 use tokio::time::Instant;
 
 use super::event::{Event, ReloadCause};
@@ -27,6 +29,7 @@ pub(crate) struct Journal {
     /// How many transactions this server knows that it has committed.
     writes: i64,
     written_at: Instant,
+    last_commit_took: Duration,
     needed_reload: Option<NeededReload>,
     /// Whether another server has changed the site's state since it was last read.
     is_site_outdated: bool,
@@ -38,6 +41,7 @@ impl Journal {
             seen: Seen::default(),
             writes: 0,
             written_at: Instant::now(),
+            last_commit_took: Duration::ZERO,
             needed_reload: Some(NeededReload {
                 cause: ReloadCause::Start,
                 times_needed: 1,
@@ -52,6 +56,14 @@ impl Journal {
 
     pub(super) fn written_at(&self) -> Instant {
         self.written_at
+    }
+
+    pub(super) fn last_commit_took(&self) -> Duration {
+        self.last_commit_took
+    }
+
+    pub(super) fn set_last_commit_took(&mut self, took: Duration) {
+        self.last_commit_took = took;
     }
 
     pub(super) fn needed_reload(&self) -> Option<NeededReload> {

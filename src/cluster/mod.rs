@@ -37,13 +37,14 @@ use crate::store::{ServerRow, Store, StoreError};
 
 pub(crate) use self::bus::{BusError, try_out_bus};
 pub(crate) use self::event::{Event, ReloadCause};
-pub(crate) use self::handover::{ClaimError, claim_game};
+pub(crate) use self::handover::{Claim, ClaimOutcome, Claimed, claim_games};
 pub(crate) use self::message::{BusMessage, PeerReply, PeerRequest, Presence, RequestId, Subject};
 pub(crate) use self::replica::{FillMemory, Replica};
 pub(crate) use self::sync::{keep_in_sync, reload_if_needed, sync};
-pub(crate) use self::transaction::Transaction;
+pub(crate) use self::transaction::{Changes, LentChanges, Transaction};
 
-const WRITE_LOCK_TIMEOUT: Duration = Duration::from_secs(5);
+/// A database that answers nobody for this long, while a write waits for its turn, is away.
+const LONGEST_SILENCE: Duration = Duration::from_secs(5);
 
 /// This server's connection to the rest of its site.
 pub(crate) struct Cluster {
@@ -94,7 +95,11 @@ impl Cluster {
         if !self.is_shared() {
             return Ok(());
         }
-        self.store.read().await?.give_up_lease(self.server).await
+        self.store
+            .read_briefly()
+            .await?
+            .give_up_lease(self.server)
+            .await
     }
 
     pub fn server(&self) -> ServerId {
@@ -125,7 +130,7 @@ impl Cluster {
             return Ok(Vec::new());
         }
         let mut sql = self.store.read_briefly().await?;
-        let mut games = sql.open_games_of(player).await?;
+        let mut games = sql.open_games_of(&[player]).await?;
         games.retain(|game| game.holder != Some(self.server));
         Ok(games)
     }
@@ -135,8 +140,9 @@ impl Cluster {
     }
 
     async fn write_lock(&self) -> Result<WriteLock<'_>, StoreError> {
-        let locked = timeout(WRITE_LOCK_TIMEOUT, self.journal.lock()).await;
-        locked.map_err(|_| StoreError::Timeout)
+        self.store
+            .wait_in_line(self.journal.lock(), LONGEST_SILENCE)
+            .await
     }
 
     async fn write_lock_in_turn(&self) -> Result<WriteLock<'_>, StoreError> {
@@ -144,8 +150,7 @@ impl Cluster {
             let _turn = self.queue.lock().await;
             self.journal.lock().await
         };
-        let locked = timeout(WRITE_LOCK_TIMEOUT, locking).await;
-        locked.map_err(|_| StoreError::Timeout)
+        self.store.wait_in_line(locking, LONGEST_SILENCE).await
     }
 }
 

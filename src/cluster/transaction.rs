@@ -3,7 +3,12 @@
 //! Each server runs one transaction at a time, and waits for another server's only where they lock
 //! the same thing. Before it applies its own events, it applies all that were committed earlier.
 
-use tokio::sync::MutexGuard;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::{Mutex, MutexGuard, OwnedMappedMutexGuard, OwnedMutexGuard};
+use tokio::time::Instant;
 
 use super::event::Event;
 use super::journal::Journal;
@@ -11,84 +16,24 @@ use super::message::{BusMessage, Subject};
 use super::replica::Replica;
 use super::{Cluster, wire};
 use crate::model::id::GameId;
-use crate::store::{LockKey, ServerRow, Sql, StoreError};
+use crate::store::{EventRow, LockKey, ServerRow, Sql, StoreError};
 
 /// This server's right to write, and to apply events.
 pub(crate) type WriteLock<'a> = MutexGuard<'a, Journal>;
 
-/// A write, and the events that describe it. Dropping it rolls it back.
-pub(crate) struct Transaction<'a> {
-    cluster: &'a Cluster,
-    replica: &'a dyn Replica,
+/// Changes to the database that are not committed yet, and the events that describe them.
+pub(crate) struct Changes {
     sql: Sql,
-    journal: WriteLock<'a>,
-    /// This server's row, as the transaction leaves it. One server on its own has none.
-    own_row: Option<ServerRow>,
     events: Vec<Event>,
+    has_other_servers: bool,
 }
 
-impl<'a> Transaction<'a> {
-    pub async fn begin(
-        cluster: &'a Cluster,
-        replica: &'a dyn Replica,
-    ) -> Result<Transaction<'a>, StoreError> {
-        let journal = cluster.write_lock_in_turn().await?;
-        Transaction::begin_with(cluster, replica, journal).await
-    }
+/// A transaction's changes while another task adds to them. Dropping this gives them back.
+pub(crate) type LentChanges = OwnedMappedMutexGuard<Option<Changes>, Changes>;
 
-    /// Starts a transaction ahead of those that are waiting, so that a crowd cannot delay a save.
-    pub async fn begin_first(
-        cluster: &'a Cluster,
-        replica: &'a dyn Replica,
-    ) -> Result<Transaction<'a>, StoreError> {
-        let journal = cluster.write_lock().await?;
-        Transaction::begin_with(cluster, replica, journal).await
-    }
-
-    async fn begin_with(
-        cluster: &'a Cluster,
-        replica: &'a dyn Replica,
-        mut journal: WriteLock<'a>,
-    ) -> Result<Transaction<'a>, StoreError> {
-        let mut sql = cluster.store.write().await?;
-        let mut own_row = None;
-        while cluster.is_shared() && own_row.is_none() {
-            let renewed = sql.renew_lease(cluster.server, cluster.token).await?;
-            let renewed = renewed.filter(|renewed| journal.is_counted_in(renewed.row));
-            // Other servers close the games of one whose lease has expired.
-            if renewed.as_ref().is_none_or(|renewed| renewed.had_expired) {
-                replica.save_all_again();
-            }
-            own_row = renewed.map(|renewed| renewed.row);
-            if own_row.is_none() {
-                rejoin(cluster, &mut journal, sql).await?;
-                sql = cluster.store.write().await?;
-            }
-        }
-        Ok(Transaction {
-            cluster,
-            replica,
-            sql,
-            journal,
-            own_row,
-            events: Vec::new(),
-        })
-    }
-
+impl Changes {
     pub fn sql(&mut self) -> &mut Sql {
         &mut self.sql
-    }
-
-    /// Waits for other servers' transactions that hold this lock, and brings memory up to date.
-    pub async fn lock(&mut self, key: LockKey<'_>) -> Result<(), StoreError> {
-        self.sql.lock(key).await?;
-        self.catch_up().await?;
-        // What is read here may include this transaction's own changes, which may never commit. So the
-        // journal is not told, and the next commit or sync reads the site's state once more.
-        if self.journal.is_site_outdated() {
-            self.replica.set_site(self.sql.site_state().await?);
-        }
-        Ok(())
     }
 
     /// Has every server apply an event, if this commits.
@@ -98,58 +43,128 @@ impl<'a> Transaction<'a> {
 
     /// Has only the other servers apply an event, if this commits.
     pub fn publish_to_others(&mut self, event: Event) {
-        if self.cluster.is_shared() {
+        if self.has_other_servers {
             self.publish(event);
         }
     }
 
     /// Tells the other servers the scores at which these games have ended or been closed.
     pub async fn publish_scores(&mut self, games: &[GameId]) -> Result<(), StoreError> {
-        if self.cluster.is_shared() && !games.is_empty() {
+        if self.has_other_servers && !games.is_empty() {
             let scores = self.sql.scores_of_games(games).await?;
             self.events.extend(scores.into_iter().map(Event::Score));
         }
         Ok(())
     }
+}
 
-    pub async fn commit(self) -> Result<(), StoreError> {
-        drop(self.commit_and_hold_lock().await?);
-        Ok(())
+/// The right to make [`Changes`] and to commit them. Dropping it rolls them back.
+pub(crate) struct Transaction<'a> {
+    cluster: &'a Cluster,
+    replica: &'a dyn Replica,
+    changes: Changes,
+    journal: WriteLock<'a>,
+    /// This server's row, as the transaction leaves it. One server on its own has none.
+    own_row: Option<ServerRow>,
+}
+
+impl Deref for Transaction<'_> {
+    type Target = Changes;
+
+    fn deref(&self) -> &Changes {
+        &self.changes
+    }
+}
+
+impl DerefMut for Transaction<'_> {
+    fn deref_mut(&mut self) -> &mut Changes {
+        &mut self.changes
+    }
+}
+
+/// A point in a transaction to which it can be rolled back.
+pub(crate) struct Savepoint {
+    number: usize,
+    events: usize,
+}
+
+impl<'a> Transaction<'a> {
+    /// Starts a transaction that holds these locks, as [`Transaction::lock`] would take them.
+    pub async fn begin(
+        cluster: &'a Cluster,
+        replica: &'a dyn Replica,
+        locks: &[LockKey],
+    ) -> Result<Transaction<'a>, StoreError> {
+        let journal = cluster.write_lock_in_turn().await?;
+        Transaction::begin_with(cluster, replica, journal, locks).await
     }
 
-    /// Commits, for a caller that has more to do in memory. No other write starts until the result
-    /// is dropped.
-    pub async fn commit_and_hold_lock(mut self) -> Result<WriteLock<'a>, StoreError> {
-        let server = self.cluster.server;
-        let mut event_number = None;
-        if let Some(row) = self.own_row.filter(|_| !self.events.is_empty()) {
-            self.catch_up().await?;
-            let body = wire::encode(&self.events);
-            self.sql.append_event(server, row.events + 1, body).await?;
-            event_number = Some(row.events + 1);
+    /// Starts a transaction ahead of those that are waiting, so that a crowd cannot delay a save.
+    pub async fn begin_first(
+        cluster: &'a Cluster,
+        replica: &'a dyn Replica,
+    ) -> Result<Transaction<'a>, StoreError> {
+        let journal = cluster.write_lock().await?;
+        Transaction::begin_with(cluster, replica, journal, &[]).await
+    }
+
+    async fn begin_with(
+        cluster: &'a Cluster,
+        replica: &'a dyn Replica,
+        mut journal: WriteLock<'a>,
+        locks: &[LockKey],
+    ) -> Result<Transaction<'a>, StoreError> {
+        let mut sql = cluster.store.write().await?;
+        let mut own_row = None;
+        while cluster.is_shared() && own_row.is_none() {
+            let seen = journal.seen().clone();
+            let renewing = sql.renew_lease_and_lock((cluster.server, cluster.token), locks, &seen);
+            let (renewed, latest) = renewing.await?;
+            let renewed = renewed.filter(|renewed| journal.is_counted_in(renewed.row));
+            // Other servers close the games of one whose lease has expired.
+            if renewed.as_ref().is_none_or(|renewed| renewed.had_expired) {
+                replica.save_all_again();
+            }
+            own_row = renewed.map(|renewed| renewed.row);
+            if own_row.is_none() {
+                rejoin(cluster, &mut journal, sql).await?;
+                sql = cluster.store.write().await?;
+            } else if let Some(latest) = latest {
+                journal.apply(replica, &seen, &latest);
+            }
         }
-        // The site's state is read only under the write lock, so an older one never replaces a newer.
-        let mut site = None;
-        if self.journal.is_site_outdated() || self.events.iter().any(Event::changes_site) {
-            site = Some(self.sql.site_state().await?);
+        let changes = Changes {
+            sql,
+            events: Vec::new(),
+            has_other_servers: cluster.is_shared(),
+        };
+        let mut transaction = Transaction {
+            cluster,
+            replica,
+            changes,
+            journal,
+            own_row,
+        };
+        if !locks.is_empty() {
+            transaction.read_site_if_outdated().await?;
         }
-        self.sql.commit().await?;
-        if let Some(site) = site {
-            self.replica.set_site(site);
-            self.journal.mark_site_read();
+        Ok(transaction)
+    }
+
+    /// Waits for other servers' transactions that hold this lock, and brings memory up to date.
+    pub async fn lock(&mut self, key: LockKey) -> Result<(), StoreError> {
+        self.sql.lock(&[key]).await?;
+        self.catch_up().await?;
+        self.read_site_if_outdated().await
+    }
+
+    /// What this reads may include the transaction's own changes, which may never commit. So the journal
+    /// is not told, and the next commit or sync reads the site's state once more.
+    async fn read_site_if_outdated(&mut self) -> Result<(), StoreError> {
+        if self.journal.is_site_outdated() {
+            self.replica.set_site(self.changes.sql.site_state().await?);
         }
-        if let Some(row) = self.own_row {
-            self.journal.mark_written(row);
-        }
-        if let Some(number) = event_number {
-            self.journal.mark_seen(server, number);
-        }
-        if self.events.iter().any(Event::is_urgent) {
-            let hint = [BusMessage::EventsWritten];
-            self.cluster.send(Subject::Everyone, &hint);
-        }
-        self.replica.apply(self.events);
-        Ok(self.journal)
+        Ok(())
     }
 
     /// Applies the events that other servers have committed so far.
@@ -160,6 +175,93 @@ impl<'a> Transaction<'a> {
             self.journal.apply(self.replica, &seen, &latest);
         }
         Ok(())
+    }
+
+    /// Returns how long this server's last commit took.
+    pub fn last_commit_took(&self) -> Duration {
+        self.journal.last_commit_took()
+    }
+
+    /// Hands the changes to `borrow`, and returns once whoever has them drops them.
+    pub async fn lend(self, borrow: impl FnOnce(LentChanges)) -> Option<Transaction<'a>> {
+        let lent = Arc::new(Mutex::new(Some(self.changes)));
+        let guard = lent.clone().lock_owned().await;
+        borrow(OwnedMutexGuard::try_map(guard, Option::as_mut).ok()?);
+        let changes = lent.lock().await.take()?;
+        Some(Transaction { changes, ..self })
+    }
+
+    /// Marks the present point. Each mark in a transaction needs its own number.
+    pub async fn savepoint(&mut self, number: usize) -> Result<Savepoint, StoreError> {
+        self.sql.set_savepoint(number).await?;
+        Ok(Savepoint {
+            number,
+            events: self.events.len(),
+        })
+    }
+
+    pub async fn roll_back_to(&mut self, savepoint: Savepoint) -> Result<(), StoreError> {
+        self.events.truncate(savepoint.events);
+        self.sql.roll_back_to(savepoint.number).await
+    }
+
+    pub async fn commit(self) -> Result<(), StoreError> {
+        drop(self.commit_and_hold_lock().await?);
+        Ok(())
+    }
+
+    /// Commits, for a caller that has more to do in memory. No other write starts until the result
+    /// is dropped.
+    pub async fn commit_and_hold_lock(self) -> Result<WriteLock<'a>, StoreError> {
+        let Transaction {
+            cluster,
+            replica,
+            changes,
+            mut journal,
+            own_row,
+        } = self;
+        let Changes {
+            mut sql, events, ..
+        } = changes;
+        // The site's state is read only under the write lock, so an older one never replaces a newer.
+        let mut site = None;
+        if journal.is_site_outdated() || events.iter().any(Event::changes_site) {
+            site = Some(sql.site_state().await?);
+        }
+        let started = Instant::now();
+        let (server, seen) = (cluster.server, journal.seen().clone());
+        let mut stored_event = None;
+        if let Some(row) = own_row.filter(|_| !events.is_empty()) {
+            let (number, body) = (row.events + 1, wire::encode(&events));
+            let earlier = sql.commit_with_event(
+                EventRow {
+                    server,
+                    number,
+                    body,
+                },
+                &seen,
+            );
+            stored_event = Some((number, earlier.await?));
+        } else {
+            sql.commit().await?;
+        }
+        journal.set_last_commit_took(started.elapsed());
+        if let Some(site) = site {
+            replica.set_site(site);
+            journal.mark_site_read();
+        }
+        if let Some(row) = own_row {
+            journal.mark_written(row);
+        }
+        if let Some((number, earlier)) = stored_event {
+            journal.apply(replica, &seen, &earlier);
+            journal.mark_seen(server, number);
+        }
+        if events.iter().any(Event::is_urgent) {
+            cluster.send(Subject::Everyone, &[BusMessage::EventsWritten]);
+        }
+        replica.apply(events);
+        Ok(journal)
     }
 }
 

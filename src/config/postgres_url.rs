@@ -91,7 +91,7 @@ const UNSUPPORTED: [&str; 11] = [
     "ssl_max_protocol_version",
 ];
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum UrlError {
     #[error(
         "it is not a URL like postgres://user:password@host:5432/name. In a password, \

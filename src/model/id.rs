@@ -120,6 +120,18 @@ impl<K: Ord + Clone, V: Ord + Copy> Index<K, V> {
     }
 }
 
+/// Sorts items into lists by a key. Each list keeps the order of the items.
+pub(crate) fn grouped<K: Eq + std::hash::Hash, T>(
+    items: Vec<T>,
+    key: impl Fn(&T) -> K,
+) -> IdMap<K, Vec<T>> {
+    let mut groups = IdMap::<K, Vec<T>>::default();
+    for item in items {
+        groups.entry(key(&item)).or_default().push(item);
+    }
+    groups
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -229,6 +229,11 @@ impl Bans {
         }
     }
 
+    /// Lists the banned players, without looking at any other ban.
+    pub fn players(&self) -> Vec<PlayerId> {
+        self.bans.keys().map_while(BanTarget::player).collect()
+    }
+
     /// Lists the bans: players first, then keys, and then ranges.
     pub fn all(&self) -> Vec<(BanTarget, Ban)> {
         self.bans.clone().into_iter().collect()

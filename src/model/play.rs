@@ -415,6 +415,7 @@ impl GameToSave {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct StoredGame {
     pub record: GameRecord,
     /// The server that had it open when it was last saved.

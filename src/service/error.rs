@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::cluster::ClaimError;
 use crate::live::Hidden;
 use crate::model::accounts::{DisconnectReason, Name, NameError};
 use crate::model::id::RaceId;
@@ -29,7 +28,10 @@ pub(crate) enum RequestError {
     TooManyReplays,
     CoachBusy,
     Disconnected(DisconnectReason),
+    /// The database is away.
     Unavailable,
+    /// The database is there, and the server is past its capacity. Nothing was changed.
+    Busy,
     Draining,
     NewerGame,
     DamagedGame,
@@ -90,7 +92,8 @@ impl RequestError {
             TooManyReplays => Message::ErrorTooManyReplays.into(),
             CoachBusy => Message::ErrorCoachBusy.into(),
             Unavailable => Message::ErrorUnavailable.into(),
-            Draining => Message::ErrorDraining.into(),
+            Busy => Message::ErrorBusy.into(),
+Draining => Message::ErrorDraining.into(),
             NewerGame => Message::ErrorNewerGame.into(),
             DamagedGame => Message::ErrorDamagedGame.into(),
             Damaged => Message::ErrorDamaged.into(),
@@ -162,6 +165,7 @@ impl RequestError {
             RequestError::CoachBusy => "coach_busy",
             RequestError::Disconnected(DisconnectReason::Banned(_)) => "banned",
             RequestError::Unavailable => "database",
+            RequestError::Busy => "busy",
             RequestError::UnknownPass => "unknown_pass",
             _ => return None,
         })
@@ -195,6 +199,11 @@ impl From<StoreError> for RequestError {
             tracing::info!(%error, "a request has met a row that was just deleted");
             return RequestError::PlayerGone;
         }
+        if error.is_busy() {
+            // A crowd would flood the log, so the metrics count these.
+            tracing::debug!(%error, "the database had no time for a request");
+            return RequestError::Busy;
+        }
         tracing::warn!(%error, "the database failed a request");
         if matches!(error, StoreError::NewerGame) {
             RequestError::NewerGame
@@ -204,15 +213,6 @@ impl From<StoreError> for RequestError {
             RequestError::Rejected
         } else {
             RequestError::Unavailable
-        }
-    }
-}
-
-impl From<ClaimError> for RequestError {
-    fn from(error: ClaimError) -> RequestError {
-        match error {
-            ClaimError::Contested => RequestError::Contested,
-            ClaimError::Store(error) => error.into(),
         }
     }
 }

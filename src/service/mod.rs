@@ -6,10 +6,11 @@
 //!
 //! Play is served from memory, and never waits for the database: the saver writes what changed
 //! about once a second. Whatever can clash, such as a name or a place in a race, is written first,
-//! in a transaction whose events then update memory.
+//! in a transaction whose events then update memory. What a crowd asks for at once is served in batches.
 
 pub(crate) mod accounts;
 mod background;
+mod batch;
 pub(crate) mod coaching;
 mod error;
 pub(crate) mod friends;
@@ -18,6 +19,7 @@ pub(crate) mod play;
 pub(crate) mod races;
 pub(crate) mod rankings;
 mod session;
+mod shared_write;
 mod shares;
 #[cfg(test)]
 mod simulation;
@@ -27,8 +29,8 @@ mod subscription;
 mod tests;
 pub(crate) mod workers;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Arc, Weak};
 use std::time::Instant;
 
 use parking_lot::Mutex;
@@ -36,6 +38,7 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use self::background::Background;
+use self::batch::Batcher;
 use self::coaching::CoachPool;
 use self::moderation::log::UnsavedActions;
 use self::play::Seeds;
@@ -44,14 +47,14 @@ use self::play::recordings::Recordings;
 use self::site::control::Reloads;
 use self::site::status::Metrics;
 use crate::clock::Clock;
-use crate::cluster::{Cluster, Transaction};
+use crate::cluster::{Claim, Cluster, Transaction};
 use crate::live::admission::{Admission, SparePlaces};
 use crate::live::load_shedder::LoadShedder;
 use crate::live::{Core, Directory, Engagement, Health};
 use crate::model::accounts::AnimationDetail;
 use crate::model::id::PlayerId;
 use crate::model::time::{Millis, Timestamp};
-use crate::store::{Store, StoreError};
+use crate::store::{LockKey, Store, StoreError};
 
 pub(crate) use self::background::lower_thread_priority;
 pub(crate) use self::error::{RequestError, Result};
@@ -80,6 +83,7 @@ pub(crate) struct Services {
     load_shedder: LoadShedder,
     store: Arc<Store>,
     cluster: Cluster,
+    batchers: Batchers,
     coaches: CoachPool,
     /// This counts the moves of the long reviews that are open.
     review_memory: shares::Shares,
@@ -98,6 +102,37 @@ pub(crate) struct Services {
     closing: CancellationToken,
     /// This is cancelled when the last save of a shutdown has succeeded or been given up.
     last_save_ended: CancellationToken,
+}
+
+/// A line for each kind of request that a crowd makes at once.
+struct Batchers {
+    logins: Batcher<accounts::login::LookUp>,
+    game_reads: Batcher<play::history::GameRead>,
+    daily_reads: Batcher<play::latest::DailyDaysRead>,
+    news_reads: Batcher<friends::news::NewsRead>,
+    claims: Batcher<Claim>,
+    saves: Batcher<play::saving::PlayerSave>,
+    race_steps: Batcher<races::draft::RaceStep>,
+    race_reports: Batcher<races::advance::RaceReport>,
+    news_writes: Batcher<friends::news::NewsWrite>,
+    shared_writes: Batcher<shared_write::Turn>,
+}
+
+impl Batchers {
+    fn new(services: &Weak<Services>) -> Batchers {
+        Batchers {
+            logins: Batcher::new(services),
+            game_reads: Batcher::new(services),
+            daily_reads: Batcher::new(services),
+            news_reads: Batcher::new(services),
+            claims: Batcher::new(services),
+            saves: Batcher::new(services),
+            race_steps: Batcher::new(services),
+            race_reports: Batcher::new(services),
+            news_writes: Batcher::new(services),
+            shared_writes: Batcher::new(services),
+        }
+    }
 }
 
 impl Services {
@@ -150,8 +185,15 @@ impl Services {
         self.core.health(self.now())
     }
 
+    /// Starts a transaction of its own, for an admin, a worker or a batch. A player's change is a
+    /// [`SharedWrite`](shared_write::SharedWrite).
     async fn begin(&self) -> Result<Transaction<'_>, StoreError> {
-        Transaction::begin(&self.cluster, self).await
+        self.begin_with(&[]).await
+    }
+
+    /// Starts a transaction that holds these locks.
+    async fn begin_with(&self, locks: &[LockKey]) -> Result<Transaction<'_>, StoreError> {
+        Transaction::begin(&self.cluster, self, locks).await
     }
 
     /// Returns an id for a new player, game, race, invitation or log entry.

@@ -73,7 +73,10 @@ pub(crate) async fn run(services: Arc<Services>, start: SessionStart, output: im
         text += contact.translate(language) + "\n";
     }
     io.print_last(Stream::Errors, &text).await;
-    if matches!(error, CommandError::Request(RequestError::CoachBusy)) {
+    if matches!(
+        error,
+        CommandError::Request(RequestError::CoachBusy | RequestError::Busy)
+    ) {
         tokio::time::sleep(Duration::from_millis(rand::random_range(BUSY_DELAY_MS))).await;
     }
     error.exit_status()

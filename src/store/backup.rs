@@ -16,10 +16,12 @@ use crate::model::play::GameRecord;
 
 const PAGE_ROWS: usize = 2048;
 /// A backup leaves these tables out. Addresses are kept for only a week, the migrations fill
-/// `schemas`, and the other tables belong to the servers that are running.
-const NOT_COPIED: [&str; 6] = [
+/// `schemas`, totals are worked out again, and the other tables belong to the servers that are running.
+const NOT_COPIED: [&str; 8] = [
     "last_addresses",
     "schemas",
+    "player_totals",
+    "daily_totals",
     "servers",
     "events",
     "changes",

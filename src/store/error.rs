@@ -2,23 +2,31 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use sqlx::error::DatabaseError;
+use sqlx::postgres::PgDatabaseError;
+use sqlx::sqlite::SqliteError;
 
 use crate::config::UrlError;
 
-#[derive(Debug, thiserror::Error)]
+/// An error can be cloned, since all the requests of one batch share it.
+#[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum StoreError {
     #[error("{0}")]
-    Sql(sqlx::Error),
+    Sql(Arc<sqlx::Error>),
     #[error("no connection to the database could be had; check that it is up and can be reached")]
     Unreachable,
     #[error("the database did not answer in time")]
     Timeout,
+    #[error("too many requests are waiting for the database")]
+    Busy,
     #[error("the database rejected some rows; the log names them")]
     Rejected,
     #[error("a stored {0} is damaged")]
     Damaged(&'static str),
     #[error("{0}")]
-    File(#[from] io::Error),
+    File(Arc<io::Error>),
     #[error("{0}")]
     Url(#[from] UrlError),
     #[error("another ssh2048 is using it; stop that one, or give this one a database of its own")]
@@ -66,8 +74,14 @@ impl From<sqlx::Error> for StoreError {
         if matches!(error, sqlx::Error::PoolTimedOut) {
             StoreError::Unreachable
         } else {
-            StoreError::Sql(error)
+            StoreError::Sql(error.into())
         }
+    }
+}
+
+impl From<io::Error> for StoreError {
+    fn from(error: io::Error) -> StoreError {
+        StoreError::File(error.into())
     }
 }
 
@@ -76,24 +90,54 @@ impl StoreError {
     pub fn is_rejection(&self) -> bool {
         const SQLITE_TOO_BIG: u32 = 18;
         const SQLITE_CONSTRAINT: u32 = 19;
-        match (self, self.sqlite_code()) {
-            (_, Some(code)) => matches!(code, SQLITE_TOO_BIG | SQLITE_CONSTRAINT),
-            // These are PostgreSQL's classes for data exceptions and integrity violations.
-            (StoreError::Sql(sqlx::Error::Database(error)), None) => error
-                .code()
-                .is_some_and(|code| code.starts_with("22") || code.starts_with("23")),
-            _ => matches!(self, StoreError::Damaged(_)),
-        }
+        // These are PostgreSQL's classes for data exceptions and integrity violations.
+        const POSTGRES_CLASSES: [&str; 2] = ["22", "23"];
+        matches!(self, StoreError::Damaged(_))
+            || matches!(self.sqlite_code(), Some(SQLITE_TOO_BIG | SQLITE_CONSTRAINT))
+            || self.has_postgres_code(&POSTGRES_CLASSES)
+    }
+
+    /// Whether the database is there, and had no time for the request. Nothing was changed.
+    pub fn is_busy(&self) -> bool {
+        const TOO_MANY_CONNECTIONS: &str = "53300";
+        matches!(self, StoreError::Busy)
+            || self.is_deadlock()
+            || self.is_lock_timeout()
+            || self.has_postgres_code(&[TOO_MANY_CONNECTIONS])
+    }
+
+    /// Whether the data of one request of a batch may have caused this, so that the others can succeed without it.
+    pub fn may_concern_one_request(&self) -> bool {
+        matches!(self, StoreError::NewerGame) || self.is_rejection() || self.is_damage()
+    }
+
+    /// Whether PostgreSQL ended the transaction so that another could go on. A second try may succeed at once.
+    pub fn is_deadlock(&self) -> bool {
+        self.has_postgres_code(&["40P01"])
+    }
+
+    /// Whether PostgreSQL gave a statement up, which it does when another transaction keeps a lock.
+    pub fn is_lock_timeout(&self) -> bool {
+        const LOCK_TIMEOUT: &str = "55P03";
+        const STATEMENT_TIMEOUT: &str = "57014";
+        self.has_postgres_code(&[LOCK_TIMEOUT, STATEMENT_TIMEOUT])
+    }
+
+    /// Whether the database has kept a request waiting, and never answered.
+    pub fn is_silence(&self) -> bool {
+        matches!(self, StoreError::Unreachable | StoreError::Timeout)
     }
 
     /// Whether another row already has a value that must be unique.
     pub fn is_clash(&self) -> bool {
-        matches!(self, StoreError::Sql(sqlx::Error::Database(error)) if error.is_unique_violation())
+        self.of_database()
+            .is_some_and(DatabaseError::is_unique_violation)
     }
 
     /// Whether a row refers to another that has been deleted, such as a player who has been linked.
     pub fn is_missing_parent(&self) -> bool {
-        matches!(self, StoreError::Sql(sqlx::Error::Database(error)) if error.is_foreign_key_violation())
+        self.of_database()
+            .is_some_and(DatabaseError::is_foreign_key_violation)
     }
 
     /// Whether something that is stored cannot be read, though the database is there.
@@ -104,14 +148,13 @@ impl StoreError {
     /// Whether the database server did not answer, so that a later try may succeed.
     pub fn is_outage(&self) -> bool {
         const STARTING_OR_STOPPING: &str = "57P03";
-        match self {
+        if let StoreError::Sql(error) = self
+            && let sqlx::Error::Io(error) = &**error
+        {
             // rustls reports a certificate that it refuses as invalid data.
-            StoreError::Sql(sqlx::Error::Io(error)) => error.kind() != io::ErrorKind::InvalidData,
-            StoreError::Sql(sqlx::Error::Database(error)) => error
-                .code()
-                .is_some_and(|code| code == STARTING_OR_STOPPING),
-            _ => matches!(self, StoreError::Unreachable | StoreError::Timeout),
+            return error.kind() != io::ErrorKind::InvalidData;
         }
+        self.is_silence() || self.has_postgres_code(&[STARTING_OR_STOPPING])
     }
 
     /// Replaces SQLite's errors about a corrupt file with one that says what to do.
@@ -132,11 +175,23 @@ impl StoreError {
         )
     }
 
+    fn of_database(&self) -> Option<&dyn DatabaseError> {
+        match self {
+            StoreError::Sql(error) => error.as_database_error(),
+            _ => None,
+        }
+    }
+
     fn sqlite_code(&self) -> Option<u32> {
-        let StoreError::Sql(sqlx::Error::Database(error)) = self else {
-            return None;
-        };
-        error.try_downcast_ref::<sqlx::sqlite::SqliteError>()?;
+        let error = self.of_database()?.try_downcast_ref::<SqliteError>()?;
         Some(error.code()?.parse::<u32>().ok()? & 0xff)
+    }
+
+    /// Whether PostgreSQL gave one of these codes, or a code of one of these classes.
+    fn has_postgres_code(&self, codes: &[&str]) -> bool {
+        let error = self
+            .of_database()
+            .and_then(|error| error.try_downcast_ref::<PgDatabaseError>());
+        error.is_some_and(|error| codes.iter().any(|code| error.code().starts_with(code)))
     }
 }

@@ -179,12 +179,16 @@ impl Sql {
         self.all(text, values![player]).await
     }
 
-    /// Lists all whom a player blocks, and up to as many of those who block the player. Any further
-    /// blockers are shown the player's offers, but cannot accept them.
-    pub async fn avoided_by(&mut self, player: PlayerId) -> Result<Vec<PlayerId>> {
-        let text = "SELECT blocked FROM blocks WHERE player = ? UNION SELECT player FROM
-                    (SELECT player FROM blocks WHERE blocked = ? LIMIT ?) AS blockers";
-        self.all(text, values![player, player, MAX_BLOCKS]).await
+    /// Lists, for each of these players, all whom they block, and up to as many of those who block them. Any
+    /// further blockers are shown the player's offers, but cannot accept them.
+    pub async fn avoided_by(&mut self, players: &[PlayerId]) -> Result<Vec<(PlayerId, PlayerId)>> {
+        let text = "SELECT player, blocked FROM blocks WHERE player = ANY(?)
+                    UNION SELECT blocked, player FROM
+                        (SELECT blocked, player, ROW_NUMBER() OVER (PARTITION BY blocked) AS number
+                         FROM blocks WHERE blocked = ANY(?)) AS blockers
+                    WHERE number <= ?";
+        self.all_among(text, values![players, players, MAX_BLOCKS])
+            .await
     }
 
     pub async fn block(&mut self, player: PlayerId, other: PlayerId) -> Result<()> {
@@ -197,11 +201,16 @@ impl Sql {
         self.run(text, values![player, other]).await
     }
 
-    /// Lists a player's news, newest first. It reads one item more than is kept, so that the caller
-    /// can tell when to trim.
-    pub async fn news_of(&mut self, player: PlayerId) -> Result<Vec<NewsItem>> {
-        let text = format!("SELECT {COLUMNS} FROM news WHERE player = ? {NEWEST_FIRST} LIMIT ?");
-        let found = self.rows(&text, values![player, MAX_NEWS + 1], read_item);
+    /// Lists these players' news, newest first. For each it reads one item more than is kept, so that the
+    /// caller can tell when to trim.
+    pub async fn news_of(&mut self, players: &[PlayerId]) -> Result<Vec<NewsItem>> {
+        let text = format!(
+            "SELECT {COLUMNS} FROM
+                (SELECT *, ROW_NUMBER() OVER (PARTITION BY player {NEWEST_FIRST}) AS number
+                 FROM news WHERE player = ANY(?)) AS items
+             WHERE number <= ? ORDER BY number"
+        );
+        let found = self.rows(&text, values![players, MAX_NEWS + 1], read_item);
         Ok(found.await?.into_iter().flatten().collect())
     }
 
@@ -217,25 +226,28 @@ impl Sql {
             .await
     }
 
-    /// Adds an item of news for each entrant whose score this challenge is the first to beat.
-    pub async fn put_beaten_ghosts(&mut self, race: RaceId, challenge: &GameRecord) -> Result<()> {
+    /// Adds an item of news for each entrant whose score one of these challenges is the first to beat.
+    pub async fn put_beaten_ghosts(&mut self, challenges: &[&GameRecord]) -> Result<()> {
         let text = format!(
             "INSERT INTO news ({COLUMNS})
-             SELECT player, 'ghost', race, 'classic', ?, ?, 0, 0, ?, 0, '' FROM results
-             WHERE race = ? AND score BETWEEN 1 AND ? - 1
+             SELECT player, 'ghost', race, 'classic', column1, column2, 0, 0, column3, 0, ''
+             FROM ({{rows}}) AS v CROSS JOIN results
+             WHERE race = column4 AND score BETWEEN 1 AND column5 - 1
              AND EXISTS (SELECT 1 FROM players WHERE id = results.player {})
              ON CONFLICT DO NOTHING",
             self.held_unless_locked()
         );
-        let score = challenge.game.score();
-        let row = values![
-            challenge.player,
-            challenge.id,
-            challenge.scored_at,
-            race,
-            score
-        ];
-        self.run(&text, row).await
+        let row = |it: &&GameRecord| {
+            values![
+                it.player,
+                it.id,
+                it.scored_at,
+                it.kind.race(),
+                it.game.score()
+            ]
+        };
+        self.run_many(&text, challenges.iter().map(row).collect())
+            .await
     }
 
     /// Marks items of news as seen. An item that has been replaced meanwhile stays unseen.
@@ -252,14 +264,13 @@ impl Sql {
             "DELETE FROM news WHERE player = ? AND (kind, event, mode) NOT IN
                 (SELECT kind, event, mode FROM news WHERE player = ? {NEWEST_FIRST} LIMIT ?)"
         );
-        self.run(&text, values![player, player, MAX_NEWS]).await
+        self.defer(&text, values![player, player, MAX_NEWS]).await
     }
 
-    pub async fn best_places_of(&mut self, player: PlayerId) -> Result<Vec<BestPlace>> {
-        let text = "SELECT mode, place FROM best_places WHERE player = ?";
-        let found = self.rows(text, values![player], |row| {
-            let mode = row.get().ok();
-            let place = row.get()?;
+    pub async fn best_places_of(&mut self, players: &[PlayerId]) -> Result<Vec<BestPlace>> {
+        let text = "SELECT player, mode, place FROM best_places WHERE player = ANY(?)";
+        let found = self.rows(text, values![players], |row| {
+            let (player, mode, place) = (row.get()?, row.get().ok(), row.get()?);
             Ok(mode.map(|mode| BestPlace {
                 player,
                 mode,
@@ -279,16 +290,19 @@ impl Sql {
         self.run_many(text, rows.collect()).await
     }
 
-    pub async fn clear_best_places(&mut self, player: PlayerId) -> Result<()> {
-        self.run("DELETE FROM best_places WHERE player = ?", values![player])
-            .await
+    pub async fn clear_best_places(&mut self, players: &[PlayerId]) -> Result<()> {
+        self.defer(
+            "DELETE FROM best_places WHERE player = ANY(?)",
+            values![players],
+        )
+        .await
     }
 
     /// Deletes the news that a removed game made, and the places that it gave its player.
     pub(super) async fn remove_news_of(&mut self, player: PlayerId, game: GameId) -> Result<()> {
         let text = "DELETE FROM news WHERE other = ? AND game = ?";
         self.run(text, values![player, game]).await?;
-        self.clear_best_places(player).await
+        self.clear_best_places(&[player]).await
     }
 
     /// Moves the joiner's news to the host, and deletes what the two did to each other.

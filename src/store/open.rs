@@ -1,37 +1,44 @@
 //! Opening a database, and handing out its connections.
 
+use std::future::pending;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use sqlx::pool::PoolOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, SqlitePool};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
+use super::backlog::{Backlog, LONGEST_WAIT};
 use super::postgres::{self, PostgresPool};
 use super::schema::VERSION;
 use super::site::SiteSummary;
-use super::sql::{AnyConnection, LONG_WAIT, SHORT_WAIT};
+use super::sql::{AnyConnection, LONG_WAIT, RoundTrips, SHORT_WAIT};
 use super::sqlite::{LockedFile, check_no_log_is_left, earlier_lock, has_bytes, open_private};
 use super::{Result, Sql, StoreError};
 use crate::config::Database;
 
-/// How long a player waits for a connection before being told that the database is away.
-const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
+/// A database that has answered nobody for this long, while a request waits for a connection, is away.
+const LONGEST_SILENCE: Duration = Duration::from_secs(3);
 /// How long a write waits for another program's lock on a SQLite file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
 /// The number of reading connections. The web site's lists and replays may keep two of them busy.
-const SQLITE_READERS: u32 = 3;
-const POSTGRES_READERS: usize = 5;
-const POSTGRES_WRITERS: usize = 2;
+const READERS: u32 = 3;
+const BRIEF_READERS: u32 = 2;
+/// One transaction runs at a time. The second connection takes over while a silent one is closed.
+const POSTGRES_WRITERS: u32 = 2;
 /// A reader's wait for a lock must end before our own timeout does. Otherwise its backend would go
 /// on waiting while we open another.
 const READER_SETUP: &str = "SET lock_timeout = '4s'; SET jit = off";
 /// These settings keep a frozen server from holding its locks, and a statement from outlasting our
 /// timeout. They also make every write use an index, since the statistics of a fast-changing table
-/// mislead the planner.
-const WRITER_SETUP: &str = "SET idle_in_transaction_session_timeout = '3s';
+/// mislead the planner. sqlx can read a blob from a reply in text only if it is in hex.
+const WRITER_SETUP: &str = "SET bytea_output = hex; SET idle_in_transaction_session_timeout = '3s';
     SET statement_timeout = '4s';
     SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan; SET jit = off";
+const HURRIED_SETUP: &str = "SET LOCAL lock_timeout = '250ms'";
+const HURRY_FOR: Duration = Duration::from_secs(2);
 const LONG_WRITE_SETUP: &str = "SET LOCAL idle_in_transaction_session_timeout = 0;
     SET LOCAL statement_timeout = 0; SET LOCAL enable_seqscan = on";
 
@@ -47,16 +54,33 @@ pub(crate) enum Access {
     Read,
 }
 
-/// The pools of connections. Writes have their own, so that readers cannot hold up a save.
-enum Pools {
-    Sqlite {
-        readers: SqlitePool,
-        writer: SqlitePool,
-    },
-    Postgres {
-        readers: PostgresPool,
-        writer: PostgresPool,
-    },
+enum Pool {
+    Sqlite(SqlitePool),
+    Postgres(PostgresPool),
+}
+
+impl Pool {
+    fn sqlite(connections: u32, options: SqliteConnectOptions) -> SqlitePool {
+        let options = options
+            .busy_timeout(BUSY_TIMEOUT)
+            .row_buffer_size(1024)
+            .disable_statement_logging();
+        // Connections stay open: reopening needs a descriptor, and `:memory:` would be lost.
+        PoolOptions::new()
+            .max_connections(connections)
+            .acquire_timeout(2 * LONGEST_WAIT)
+            .idle_timeout(None)
+            .max_lifetime(None)
+            .test_before_acquire(false)
+            .connect_lazy_with(options)
+    }
+
+    async fn get(&self) -> Result<AnyConnection> {
+        Ok(match self {
+            Pool::Sqlite(pool) => AnyConnection::Sqlite(pool.acquire().await?),
+            Pool::Postgres(pool) => AnyConnection::Postgres(pool.get().await?),
+        })
+    }
 }
 
 /// How a long save is cut into statements. SQLite runs on the server's own processors, so it pauses
@@ -68,28 +92,17 @@ pub(crate) struct SavePace {
     pub pause: Option<Duration>,
 }
 
+/// The pools of connections. Writes and brief reads have their own, so that long reads hold up
+/// neither a save nor a login.
 pub(crate) struct Store {
-    pools: Pools,
+    readers: Pool,
+    brief_readers: Pool,
+    writer: Pool,
+    waiting_readers: Backlog,
+    round_trips: RoundTrips,
+    /// Until this time, a write waits only briefly for a lock.
+    hurried_until: Mutex<Instant>,
     locked_file: Option<LockedFile>,
-}
-
-fn pool<Engine: sqlx::Database>(connections: u32) -> PoolOptions<Engine> {
-    PoolOptions::new()
-        .max_connections(connections)
-        .acquire_timeout(ACQUIRE_TIMEOUT)
-}
-
-fn sqlite_pool(connections: u32, options: SqliteConnectOptions) -> SqlitePool {
-    let options = options
-        .busy_timeout(BUSY_TIMEOUT)
-        .row_buffer_size(1024)
-        .disable_statement_logging();
-    // Connections stay open: reopening needs a descriptor, and `:memory:` would be lost.
-    pool(connections)
-        .idle_timeout(None)
-        .max_lifetime(None)
-        .test_before_acquire(false)
-        .connect_lazy_with(options)
 }
 
 impl Store {
@@ -135,21 +148,30 @@ impl Store {
         Ok(store)
     }
 
+    fn new([readers, brief_readers, writer]: [Pool; 3], locked_file: Option<LockedFile>) -> Store {
+        Store {
+            readers,
+            brief_readers,
+            writer,
+            waiting_readers: Backlog::default(),
+            round_trips: RoundTrips::default(),
+            hurried_until: Mutex::new(Instant::now()),
+            locked_file,
+        }
+    }
+
     async fn connect(database: &Database, access: Access) -> Result<Store> {
-        Ok(match database {
+        match database {
             Database::Memory => {
-                let only = sqlite_pool(1, SqliteConnectOptions::new().in_memory(true));
-                Store {
-                    pools: Pools::Sqlite {
-                        readers: only.clone(),
-                        writer: only,
-                    },
-                    locked_file: None,
-                }
+                let only = Pool::sqlite(1, SqliteConnectOptions::new().in_memory(true));
+                Ok(Store::new(
+                    [only.clone(), only.clone(), only].map(Pool::Sqlite),
+                    None,
+                ))
             }
-            Database::Sqlite(path) => Store::sqlite(path, access)?,
-            Database::Postgres(url) => Store::postgres(url).await?,
-        })
+            Database::Sqlite(path) => Store::sqlite(path, access),
+            Database::Postgres(url) => Store::postgres(url).await,
+        }
     }
 
     fn sqlite(path: &Path, access: Access) -> Result<Store> {
@@ -172,28 +194,28 @@ impl Store {
             .clone()
             .pragma("cache_size", "-8000")
             .pragma("secure_delete", "ON");
-        let writer = sqlite_pool(1, writing);
-        Ok(Store {
-            pools: Pools::Sqlite {
-                readers: sqlite_pool(SQLITE_READERS, options),
-                writer,
-            },
-            locked_file,
-        })
+        let pools = [
+            Pool::sqlite(READERS, options.clone()),
+            Pool::sqlite(BRIEF_READERS, options),
+            Pool::sqlite(1, writing),
+        ];
+        Ok(Store::new(pools.map(Pool::Sqlite), locked_file))
     }
 
     async fn postgres(url: &str) -> Result<Store> {
         let options = postgres::from_url(url)?;
         postgres::log_warnings(url)?;
-        let readers = PostgresPool::new(options.clone(), POSTGRES_READERS, READER_SETUP)?;
-        let writer = PostgresPool::new(options, POSTGRES_WRITERS, WRITER_SETUP)?;
+        let pool = |size, setup| PostgresPool::new(options.clone(), size as usize, setup);
+        let readers = pool(READERS, READER_SETUP)?;
         // No player is waiting for the first connection, so it may take longer.
-        drop(readers.get(LONG_WAIT).await?);
-        let pools = Pools::Postgres { readers, writer };
-        Ok(Store {
-            pools,
-            locked_file: None,
-        })
+        let first = timeout(LONG_WAIT, readers.get()).await;
+        drop(first.or(Err(StoreError::Unreachable))??);
+        let pools = [
+            readers,
+            pool(BRIEF_READERS, READER_SETUP)?,
+            pool(POSTGRES_WRITERS, WRITER_SETUP)?,
+        ];
+        Ok(Store::new(pools.map(Pool::Postgres), None))
     }
 
     /// Checks whose database this is before anything is written, then brings it up to date.
@@ -249,86 +271,121 @@ impl Store {
 
     /// Runs statements outside any transaction. On PostgreSQL it does nothing.
     async fn run_on_sqlite(&self, script: &'static str) -> Result<()> {
-        let Pools::Sqlite { writer, .. } = &self.pools else {
+        if self.is_shared() {
             return Ok(());
-        };
-        let mut sql = Sql::new(AnyConnection::Sqlite(writer.acquire().await?));
-        sql.script(script).await
+        }
+        self.sql(self.writer.get().await?).script(script).await
     }
 
     /// Returns PostgreSQL's pool of readers, or `None` on SQLite.
     pub(super) fn postgres_readers(&self) -> Option<&PostgresPool> {
-        match &self.pools {
-            Pools::Postgres { readers, .. } => Some(readers),
-            Pools::Sqlite { .. } => None,
+        match &self.readers {
+            Pool::Postgres(readers) => Some(readers),
+            Pool::Sqlite(_) => None,
         }
     }
 
     /// Whether other servers may be using the same database.
     pub fn is_shared(&self) -> bool {
-        matches!(self.pools, Pools::Postgres { .. })
+        matches!(self.writer, Pool::Postgres(_))
     }
 
     /// Returns how a long save is best written on this engine.
     pub fn save_pace(&self) -> SavePace {
-        match self.pools {
-            Pools::Sqlite { .. } => SavePace {
+        match self.writer {
+            Pool::Sqlite(_) => SavePace {
                 rows: 64,
                 pause: Some(Duration::from_millis(1)),
             },
-            Pools::Postgres { .. } => SavePace {
+            Pool::Postgres(_) => SavePace {
                 rows: 1024,
                 pause: None,
             },
         }
     }
 
-    pub async fn read(&self) -> Result<Sql> {
-        Ok(Sql::new(match &self.pools {
-            Pools::Sqlite { readers, .. } => AnyConnection::Sqlite(readers.acquire().await?),
-            Pools::Postgres { readers, .. } => {
-                AnyConnection::Postgres(readers.get(ACQUIRE_TIMEOUT).await?)
-            }
-        }))
+    /// Returns the most requests that one transaction should serve. Each may take advisory locks, of
+    /// which PostgreSQL has a few thousand for all its clients.
+    pub fn batch_size(&self) -> usize {
+        if self.is_shared() { 256 } else { 1024 }
     }
 
-    /// Returns a connection for short queries, which gives up soon if the database is silent.
+    /// Returns a connection for reading. It fails at once if too many are waiting for one.
+    pub async fn read(&self) -> Result<Sql> {
+        Ok(self.sql(self.in_turn_to_read(self.readers.get()).await?))
+    }
+
+    async fn in_turn_to_read<T>(&self, getting: impl Future<Output = Result<T>>) -> Result<T> {
+        self.waiting_readers.check_room()?;
+        let _place = self.waiting_readers.join();
+        self.wait_in_line(getting, LONGEST_SILENCE).await?
+    }
+
+    /// Returns one of the connections that are kept for batches and for the server's own work. Its
+    /// queries must be short, and it gives up soon if the database is silent.
     pub async fn read_briefly(&self) -> Result<Sql> {
-        let mut sql = self.read().await?;
-        sql.set_wait(SHORT_WAIT);
+        let getting = self.wait_in_line(self.brief_readers.get(), LONGEST_SILENCE);
+        let mut sql = self.sql(getting.await??);
+        if self.is_shared() {
+            sql.set_wait(SHORT_WAIT);
+        }
         Ok(sql)
+    }
+
+    /// Waits for something that other requests hold while they use the database. For as long as the
+    /// database answers those, it is busy and not away.
+    pub async fn wait_in_line<T>(
+        &self,
+        turn: impl Future<Output = T>,
+        silence: Duration,
+    ) -> Result<T> {
+        tokio::select! {
+            biased;
+            turn = turn => Ok(turn),
+            () = self.is_silent_for(silence) => Err(StoreError::Unreachable),
+            () = sleep(LONGEST_WAIT) => Err(StoreError::Busy),
+        }
+    }
+
+    fn sql(&self, connection: AnyConnection) -> Sql {
+        Sql::new(connection, self.round_trips.clone())
     }
 
     /// Starts a transaction that sees one moment of the database, however long it reads.
     pub async fn snapshot(&self) -> Result<Sql> {
-        match &self.pools {
-            Pools::Sqlite { readers, .. } => {
-                let transaction = readers.begin().await?;
-                Ok(Sql::new(AnyConnection::SqliteTransaction(transaction)))
-            }
-            Pools::Postgres { readers, .. } => {
-                let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
-                let mut sql = Sql::begin(readers.get(ACQUIRE_TIMEOUT).await?, begin).await?;
-                sql.set_wait(LONG_WAIT);
-                Ok(sql)
-            }
+        if let Pool::Sqlite(readers) = &self.readers {
+            let transaction = self.in_turn_to_read(async { Ok(readers.begin().await?) });
+            return Ok(self.sql(AnyConnection::SqliteTransaction(transaction.await?)));
         }
+        let mut sql = self.read().await?;
+        sql.begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            .await?;
+        sql.flush().await?;
+        sql.set_wait(LONG_WAIT);
+        Ok(sql)
     }
 
     pub async fn write(&self) -> Result<Sql> {
         if let Some(file) = &self.locked_file {
             file.check_in_place()?;
         }
-        match &self.pools {
-            Pools::Sqlite { writer, .. } => {
-                let transaction = writer.begin_with("BEGIN IMMEDIATE").await?;
-                Ok(Sql::new(AnyConnection::SqliteTransaction(transaction)))
-            }
-            Pools::Postgres { writer, .. } => {
-                let begin = "BEGIN ISOLATION LEVEL READ COMMITTED";
-                Sql::begin(writer.get(ACQUIRE_TIMEOUT).await?, begin).await
-            }
+        if let Pool::Sqlite(writer) = &self.writer {
+            let transaction = writer.begin_with("BEGIN IMMEDIATE").await?;
+            return Ok(self.sql(AnyConnection::SqliteTransaction(transaction)));
         }
+        let getting = timeout(LONGEST_SILENCE, self.writer.get()).await;
+        let mut sql = self.sql(getting.or(Err(StoreError::Unreachable))??);
+        sql.begin("BEGIN ISOLATION LEVEL READ COMMITTED").await?;
+        if Instant::now() < *self.hurried_until.lock() {
+            sql.defer(HURRIED_SETUP, Vec::new()).await?;
+        }
+        Ok(sql)
+    }
+
+    /// Has the next writes give up soon on a lock, since one has just been found stuck. Each of them would
+    /// otherwise hold up all the others for seconds.
+    pub fn hurry_writes(&self) {
+        *self.hurried_until.lock() = Instant::now() + HURRY_FOR;
     }
 
     /// Starts a transaction with no time limits, for a migration or a restore.
@@ -349,31 +406,40 @@ impl Store {
 
     /// Closes the connections to PostgreSQL that have not been needed lately.
     pub fn close_idle(&self) {
-        if let Pools::Postgres { readers, writer } = &self.pools {
-            readers.close_idle();
-            writer.close_idle();
+        for pool in [&self.readers, &self.brief_readers, &self.writer] {
+            if let Pool::Postgres(pool) = pool {
+                pool.close_idle();
+            }
         }
     }
 
-    /// Returns once PostgreSQL has finished no write statement for `span`. On SQLite it never
-    /// returns, since there is no link that can go silent.
-    pub async fn writes_stall_for(&self, span: Duration) {
-        match &self.pools {
-            Pools::Postgres { writer, .. } => writer.is_silent_for(span).await,
-            Pools::Sqlite { .. } => std::future::pending().await,
+    /// Returns once PostgreSQL has answered nothing for `span`. On SQLite it never returns, since there
+    /// is no link that can go silent.
+    pub async fn is_silent_for(&self, span: Duration) {
+        let mut deadline = Instant::now() + span;
+        loop {
+            sleep_until(deadline).await;
+            deadline = self.round_trips.last_at() + span;
+            if !self.is_shared() {
+                return pending().await;
+            } else if deadline <= Instant::now() {
+                return;
+            }
         }
+    }
+
+    /// Counts the round trips that have succeeded.
+    #[cfg(test)]
+    pub fn round_trips(&self) -> u64 {
+        self.round_trips.count()
     }
 
     /// Closes every connection, which moves SQLite's log into its main file.
     pub async fn close(&self) {
-        match &self.pools {
-            Pools::Sqlite { readers, writer } => {
-                readers.close().await;
-                writer.close().await;
-            }
-            Pools::Postgres { readers, writer } => {
-                readers.close().await;
-                writer.close().await;
+        for pool in [&self.readers, &self.brief_readers, &self.writer] {
+            match pool {
+                Pool::Sqlite(pool) => pool.close().await,
+                Pool::Postgres(pool) => pool.close().await,
             }
         }
     }

@@ -1,11 +1,11 @@
-//! Connections to PostgreSQL. Every wait on one has a time limit.
+//! Connections to PostgreSQL. Every wait for an answer has a time limit.
 //!
 //! sqlx's own pool pings a returned connection with no time limit, so a silent connection would
 //! hold its place for good. Here a connection is closed unless its last use succeeded.
 
 use std::env;
 use std::path::Path;
-use std::sync::Arc;
+
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -14,7 +14,7 @@ use rustls::RootCertStore;
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use sqlx::{ConnectOptions, Connection, PgConnection};
 use tokio::runtime::Handle;
-use tokio::sync::Notify;
+
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{Result, StoreError};
@@ -33,8 +33,6 @@ struct Connector {
     /// The `SET` statements for a new connection. A pooler may refuse the same settings as
     /// connection parameters.
     setup: &'static str,
-    /// This is notified whenever a statement succeeds.
-    answered: Arc<Notify>,
 }
 
 impl Manager for Connector {
@@ -64,11 +62,7 @@ pub(super) struct PostgresPool(Pool<Connector>);
 
 impl PostgresPool {
     pub fn new(options: PgConnectOptions, size: usize, setup: &'static str) -> Result<Self> {
-        let connector = Connector {
-            options,
-            setup,
-            answered: Arc::default(),
-        };
+        let connector = Connector { options, setup };
         let builder = Pool::builder(connector).max_size(size);
         let built = builder.queue_mode(QueueMode::Lifo).build();
         built.map(PostgresPool).map_err(|_| StoreError::Unreachable)
@@ -78,23 +72,18 @@ impl PostgresPool {
         &self.0.manager().options
     }
 
-    pub async fn get(&self, wait: Duration) -> Result<PostgresConnection> {
-        match timeout(wait, self.0.get()).await {
-            Ok(Ok(connection)) => Ok(PostgresConnection {
+    /// Waits for a connection, with no time limit.
+    pub async fn get(&self) -> Result<PostgresConnection> {
+        match self.0.get().await {
+            Ok(connection) => Ok(PostgresConnection {
                 connection: Some(connection),
-                answered: self.0.manager().answered.clone(),
+
                 answer_due_at: None,
                 is_in_transaction: false,
             }),
-            Ok(Err(PoolError::Backend(error))) => Err(error.into()),
-            Ok(Err(_)) | Err(_) => Err(StoreError::Unreachable),
+            Err(PoolError::Backend(error)) => Err(error.into()),
+            Err(_) => Err(StoreError::Unreachable),
         }
-    }
-
-    /// Returns once no statement has succeeded for `span`.
-    pub async fn is_silent_for(&self, span: Duration) {
-        let answered = &self.0.manager().answered;
-        while timeout(span, answered.notified()).await.is_ok() {}
     }
 
     pub fn close_idle(&self) {
@@ -117,7 +106,6 @@ impl PostgresPool {
 pub(super) struct PostgresConnection {
     /// This is `None` only during `drop`.
     connection: Option<Object<Connector>>,
-    answered: Arc<Notify>,
     /// When the running statement times out. It is `None` once that statement has succeeded.
     answer_due_at: Option<Instant>,
     is_in_transaction: bool,
@@ -134,7 +122,6 @@ impl PostgresConnection {
 
     pub fn finish_statement(&mut self) {
         self.answer_due_at = None;
-        self.answered.notify_waiters();
     }
 
     pub fn set_in_transaction(&mut self, is_in_transaction: bool) {

@@ -24,6 +24,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     migration!("0005"),
     migration!("0006"),
     migration!("0007"),
+    migration!("0008.sqlite", "0008.postgres"),
 ];
 /// Before this schema there is no `current_games`, and servers hold no leases.
 const FIRST_WITH_PROGRESS: i64 = 3;

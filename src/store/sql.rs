@@ -1,23 +1,25 @@
 //! One connection type over both engines. Queries use `?` for parameters.
+//!
+//! PostgreSQL may be a millisecond or more away, so round trips are what a write costs. A statement
+//! whose answer is not needed yet can be [deferred](Sql::defer), and then travels with the next one.
 
 use std::fmt::Write;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::TryStreamExt;
-use sha2::{Digest, Sha256};
+use parking_lot::Mutex;
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgArguments;
 use sqlx::query::Query;
 use sqlx::sqlite::SqliteArguments;
-use sqlx::{AssertSqlSafe, PgConnection, Postgres, Sqlite, SqliteConnection, Transaction};
+use sqlx::{AssertSqlSafe, Either, PgConnection, Postgres, Sqlite, SqliteConnection, Transaction};
 use tokio::task::coop::consume_budget;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 
 use super::postgres::PostgresConnection;
-use super::value::{FromRow, Row, Value, values};
+use super::value::{FromRow, Row, Value};
 use super::{Result, StoreError};
-use crate::model::id::{PlayerId, RaceId};
-use crate::model::races::Room;
 
 /// A database that is silent this long in the middle of a query counts as gone.
 pub(super) const LONG_WAIT: Duration = Duration::from_secs(30);
@@ -31,6 +33,42 @@ const BATCH_SIZES: [usize; 3] = [64, 8, 1];
 pub(crate) struct Sql {
     connection: AnyConnection,
     wait: Duration,
+    /// The statements that go to PostgreSQL with the next one.
+    deferred: Vec<String>,
+    round_trips: RoundTrips,
+}
+
+/// How many round trips of a store have succeeded, and when the last one did.
+#[derive(Clone)]
+pub(super) struct RoundTrips(Arc<Mutex<(u64, Instant)>>);
+
+impl Default for RoundTrips {
+    fn default() -> RoundTrips {
+        RoundTrips(Arc::new(Mutex::new((0, Instant::now()))))
+    }
+}
+
+impl RoundTrips {
+    #[cfg(test)]
+    pub fn count(&self) -> u64 {
+        self.0.lock().0
+    }
+
+    pub fn last_at(&self) -> Instant {
+        self.0.lock().1
+    }
+
+    fn add(&self) {
+        let (count, last_at) = &mut *self.0.lock();
+        (*count, *last_at) = (*count + 1, Instant::now());
+    }
+}
+
+/// What PostgreSQL answered to one of several statements that were sent together.
+#[derive(Default)]
+pub(super) struct Reply {
+    pub rows: Vec<Row>,
+    changed: u64,
 }
 
 pub(super) enum AnyConnection {
@@ -54,7 +92,7 @@ pub(super) async fn within<T>(
     }
 }
 
-/// Binds a query for SQLite. SQLite has no arrays, so `= ANY(?)` gets its numbers as JSON.
+/// Binds a query for SQLite. SQLite has no arrays, so `= ANY(?)` gets its list as JSON.
 fn sqlite_query(text: &str, values: Vec<Value>) -> Query<'static, Sqlite, SqliteArguments> {
     let text = text.replace("= ANY(?)", "IN (SELECT value FROM json_each(?))");
     let mut query = sqlx::query(AssertSqlSafe(text));
@@ -64,7 +102,8 @@ fn sqlite_query(text: &str, values: Vec<Value>) -> Query<'static, Sqlite, Sqlite
             Value::Text(text) => query.bind(text),
             Value::Blob(bytes) => query.bind(bytes),
             Value::Ints(numbers) => query.bind(format!("{numbers:?}")),
-            Value::Texts(_) | Value::Blobs(_) => query.bind(None::<i64>),
+            Value::Texts(texts) => query.bind(serde_json::json!(texts).to_string()),
+            Value::Blobs(_) => query.bind(None::<i64>),
         };
     }
     query
@@ -93,35 +132,26 @@ fn postgres_query(text: &str, values: Vec<Value>) -> Query<'static, Postgres, Pg
     query
 }
 
-/// A lock on what a transaction is about to read and then change. Take several locks in the order
-/// of this list, and those of several players in the order of their ids.
-#[derive(Clone, Copy)]
-pub(crate) enum LockKey<'a> {
-    Bans,
-    /// A player's name and keys, and the choice of which games they have open.
-    Player(PlayerId),
-    /// Every offer of a race.
-    Offers,
-    /// The race that is on in a room.
-    Room(&'a Room),
-    Race(RaceId),
-}
-
-/// The advisory lock for bans. Players' ids are larger than these two keys, and the keys of rooms
-/// are negative.
-const BANS_KEY: i64 = 1;
-const OFFERS_KEY: i64 = 2;
-
-fn room_key(name: &str) -> i64 {
-    let [a, b, c, d, ..] = <[u8; 32]>::from(Sha256::digest(name));
-    -i64::from(u32::from_be_bytes([a, b, c, d]))
+/// Writes the values into a statement. PostgreSQL takes several statements in one message only if they
+/// have no parameters.
+fn with_literals(text: &str, values: &[Value]) -> String {
+    let literals = values
+        .iter()
+        .map(Value::postgres_literal)
+        .chain([String::new()]);
+    text.split('?')
+        .zip(literals)
+        .flat_map(|(part, literal)| [part.to_owned(), literal])
+        .collect()
 }
 
 impl Sql {
-    pub(super) fn new(connection: AnyConnection) -> Sql {
+    pub(super) fn new(connection: AnyConnection, round_trips: RoundTrips) -> Sql {
         Sql {
             connection,
             wait: LONG_WAIT,
+            deferred: Vec::new(),
+            round_trips,
         }
     }
 
@@ -141,6 +171,7 @@ impl Sql {
     }
 
     fn finish_statement(&mut self) {
+        self.round_trips.add();
         if let AnyConnection::Postgres(connection) = &mut self.connection {
             connection.finish_statement();
         }
@@ -151,24 +182,48 @@ impl Sql {
     }
 
     /// Starts a transaction on PostgreSQL.
-    pub(super) async fn begin(mut connection: PostgresConnection, begin: &str) -> Result<Sql> {
-        connection.set_in_transaction(true);
-        let mut sql = Sql::new(AnyConnection::Postgres(connection));
-        sql.set_wait(SHORT_WAIT);
-        sql.run(begin, Vec::new()).await?;
-        Ok(sql)
+    pub(super) async fn begin(&mut self, begin: &str) -> Result<()> {
+        if let AnyConnection::Postgres(connection) = &mut self.connection {
+            connection.set_in_transaction(true);
+        }
+        self.set_wait(SHORT_WAIT);
+        self.defer(begin, Vec::new()).await
     }
 
-    pub async fn commit(mut self) -> Result<()> {
+    pub async fn commit(self) -> Result<()> {
+        self.commit_with_replies().await.map(drop)
+    }
+
+    /// Commits, and returns PostgreSQL's replies to the statements that were deferred.
+    pub(super) async fn commit_with_replies(mut self) -> Result<Vec<Reply>> {
         if self.is_postgres() {
-            self.run("COMMIT", Vec::new()).await?;
+            self.defer("COMMIT", Vec::new()).await?;
         }
+        let mut replies = self.send_deferred().await?;
+        replies.pop();
         match self.connection {
             AnyConnection::Sqlite(_) => {}
-            AnyConnection::SqliteTransaction(open) => within(self.wait, open.commit()).await?,
+            AnyConnection::SqliteTransaction(open) => {
+                within(self.wait, open.commit()).await?;
+                self.round_trips.add();
+            }
             AnyConnection::Postgres(mut connection) => connection.set_in_transaction(false),
         }
-        Ok(())
+        Ok(replies)
+    }
+
+    /// Marks the point to which [`Sql::roll_back_to`] returns. Each mark needs its own number.
+    pub async fn set_savepoint(&mut self, number: usize) -> Result<()> {
+        let text = format!("SAVEPOINT point{number}");
+        if self.is_postgres() {
+            self.defer(&text, Vec::new()).await
+        } else {
+            self.script(&text).await
+        }
+    }
+
+    pub async fn roll_back_to(&mut self, savepoint: usize) -> Result<()> {
+        self.script(&format!("ROLLBACK TO point{savepoint}")).await
     }
 
     /// Runs a query and reads each row with `read`. Whatever a user wrote must go in `values`, and
@@ -179,6 +234,9 @@ impl Sql {
         values: Vec<Value>,
         mut read: impl FnMut(&mut Row) -> Result<T>,
     ) -> Result<Vec<T>> {
+        if let Some(mut reply) = self.send_with_deferred(text, &values).await? {
+            return reply.rows.iter_mut().map(read).collect();
+        }
         let wait = self.wait;
         let mut found = Vec::new();
         macro_rules! fetch {
@@ -208,6 +266,19 @@ impl Sql {
         self.rows(text, values, Row::get).await
     }
 
+    /// Runs a query as [`Sql::all`] does. It must find only rows that are among its first value, which is
+    /// a list, so an empty list takes no round trip.
+    pub(super) async fn all_among<T: FromRow>(
+        &mut self,
+        text: &str,
+        values: Vec<Value>,
+    ) -> Result<Vec<T>> {
+        if values.first().is_some_and(Value::is_empty_list) {
+            return Ok(Vec::new());
+        }
+        self.all(text, values).await
+    }
+
     /// Runs a query that finds at most one row, and reads that as a `T`.
     pub(super) async fn one<T: FromRow>(
         &mut self,
@@ -223,6 +294,9 @@ impl Sql {
 
     /// Runs a statement, and returns the number of rows that it changed.
     pub(super) async fn change(&mut self, text: &str, values: Vec<Value>) -> Result<u64> {
+        if let Some(reply) = self.send_with_deferred(text, &values).await? {
+            return Ok(reply.changed);
+        }
         let wait = self.wait;
         let changed = match self.start_statement()? {
             Engine::Sqlite(connection) => {
@@ -244,7 +318,9 @@ impl Sql {
     }
 
     /// Runs several statements, for as long as they take.
-    pub(super) async fn script(&mut self, text: &'static str) -> Result<()> {
+    pub(super) async fn script(&mut self, text: &str) -> Result<()> {
+        self.flush().await?;
+        let text = AssertSqlSafe(text);
         match self.start_statement()? {
             Engine::Sqlite(connection) => {
                 sqlx::raw_sql(text).execute(connection).await?;
@@ -260,79 +336,112 @@ impl Sql {
     /// Runs `text` with `{rows}` standing for a table of values, and returns the number of rows
     /// changed. That table's columns are called `column1`, `column2` and so on.
     pub(super) async fn change_many(&mut self, text: &str, rows: Vec<Vec<Value>>) -> Result<u64> {
+        let mut changed = 0;
+        for (text, values) in self.statements_for(text, rows) {
+            changed += self.change(&text, values).await?;
+        }
+        Ok(changed)
+    }
+
+    /// Runs a query that has `{rows}` in it, as [`Sql::change_many`] does, and reads each row that it
+    /// finds with `read`.
+    pub(super) async fn rows_for_many<T>(
+        &mut self,
+        text: &str,
+        rows: Vec<Vec<Value>>,
+        mut read: impl FnMut(&mut Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut found = Vec::new();
+        for (text, values) in self.statements_for(text, rows) {
+            found.extend(self.rows(&text, values, &mut read).await?);
+        }
+        Ok(found)
+    }
+
+    /// Puts rows in the place of `{rows}`. That takes one statement on PostgreSQL, and several on SQLite.
+    fn statements_for(&self, text: &str, rows: Vec<Vec<Value>>) -> Vec<(String, Vec<Value>)> {
         let Some(width) = rows.first().map(Vec::len) else {
-            return Ok(0);
+            return Vec::new();
         };
         let tuple = format!("({})", vec!["?"; width].join(","));
         if self.is_postgres() {
             let names: Vec<_> = (1..=width).map(|at| format!("column{at}")).collect();
             let table = format!("SELECT * FROM unnest{tuple} AS r({})", names.join(","));
-            let text = text.replace("{rows}", &table);
-            return self.change(&text, Value::columns_of(rows)).await;
+            return vec![(text.replace("{rows}", &table), Value::columns_of(rows))];
         }
         let mut rows = rows.into_iter();
-        let mut changed = 0;
+        let mut statements = Vec::new();
         for size in BATCH_SIZES {
             while rows.len() >= size {
                 let table = format!("VALUES {}", vec![tuple.as_str(); size].join(","));
                 let values = rows.by_ref().take(size).flatten().collect();
-                changed += self.change(&text.replace("{rows}", &table), values).await?;
+                statements.push((text.replace("{rows}", &table), values));
             }
         }
-        Ok(changed)
+        statements
     }
+}
 
-    pub async fn lock(&mut self, key: LockKey<'_>) -> Result<()> {
+/// Statements that share a round trip.
+impl Sql {
+    /// Runs a statement no later than the next one or the commit, which then reports its error too.
+    /// PostgreSQL plans such a statement each time, so it is not for what each save does.
+    pub(super) async fn defer(&mut self, text: &str, values: Vec<Value>) -> Result<()> {
         if !self.is_postgres() {
-            return Ok(());
+            return self.run(text, values).await;
         }
-        let advisory = "SELECT pg_advisory_xact_lock(?)";
-        match key {
-            LockKey::Bans => self.run(advisory, values![BANS_KEY]).await,
-            LockKey::Offers => self.run(advisory, values![OFFERS_KEY]).await,
-            LockKey::Player(player) => self.run(advisory, values![player]).await,
-            LockKey::Room(room) => {
-                let name = room.to_string();
-                self.run(advisory, values![room_key(&name)]).await?;
-                let text = "SELECT FROM races WHERE room = ? AND open = 1 FOR NO KEY UPDATE";
-                self.run(text, values![name]).await
+        self.deferred.push(with_literals(text, &values));
+        Ok(())
+    }
+
+    /// Defers a statement that has `{rows}` in it, as [`Sql::change_many`] does.
+    pub(super) async fn defer_many(&mut self, text: &str, rows: Vec<Vec<Value>>) -> Result<()> {
+        for (text, values) in self.statements_for(text, rows) {
+            self.defer(&text, values).await?;
+        }
+        Ok(())
+    }
+
+    /// Returns the index that the reply to the next deferred statement will have.
+    pub(super) fn next_reply(&self) -> usize {
+        self.deferred.len()
+    }
+
+    /// Runs the statements that are deferred.
+    pub async fn flush(&mut self) -> Result<()> {
+        self.send_deferred().await.map(drop)
+    }
+
+    /// Runs a statement after those that are deferred, and returns its reply. If none is deferred, it does
+    /// nothing.
+    async fn send_with_deferred(&mut self, text: &str, values: &[Value]) -> Result<Option<Reply>> {
+        if !self.deferred.is_empty() {
+            self.deferred.push(with_literals(text, values));
+        }
+        Ok(self.send_deferred().await?.pop())
+    }
+
+    /// Runs the statements that are deferred, and returns a reply for each.
+    pub(super) async fn send_deferred(&mut self) -> Result<Vec<Reply>> {
+        if self.deferred.is_empty() {
+            return Ok(Vec::new());
+        }
+        let text = std::mem::take(&mut self.deferred).join(";\n");
+        let wait = self.wait;
+        let (mut replies, mut rows) = (Vec::new(), Vec::new());
+        if let Engine::Postgres(connection) = self.start_statement()? {
+            let mut parts = sqlx::raw_sql(AssertSqlSafe(text)).fetch_many(connection);
+            while let Some(part) = within(wait, parts.try_next()).await? {
+                match part {
+                    Either::Right(row) => rows.push(Row::from(row)),
+                    Either::Left(done) => replies.push(Reply {
+                        rows: std::mem::take(&mut rows),
+                        changed: done.rows_affected(),
+                    }),
+                }
             }
-            LockKey::Race(race) => {
-                let text = "SELECT FROM races WHERE id = ? FOR NO KEY UPDATE";
-                self.run(text, values![race]).await
-            }
         }
-    }
-
-    /// Keeps players from being deleted until this transaction ends. Deleting a player locks their
-    /// games next, so call this before locking any game.
-    pub async fn hold_players(&mut self, players: &[PlayerId]) -> Result<()> {
-        if !self.is_postgres() || players.is_empty() {
-            return Ok(());
-        }
-        let text = "SELECT FROM players WHERE id = ANY(?) ORDER BY id FOR KEY SHARE";
-        self.run(text, values![players]).await
-    }
-
-    /// Returns the end of a `SELECT` that keeps its players from being deleted, and skips those who
-    /// are being deleted.
-    pub(super) fn held_unless_locked(&self) -> &'static str {
-        self.on_postgres("FOR KEY SHARE SKIP LOCKED")
-    }
-
-    /// Returns the end of a `SELECT` whose rows are about to be changed.
-    pub(super) fn for_update(&self) -> &'static str {
-        self.on_postgres("FOR NO KEY UPDATE")
-    }
-
-    /// Returns the end of a `SELECT` that locks its rows, and skips those that another transaction
-    /// has locked.
-    pub(super) fn for_update_unless_locked(&self) -> &'static str {
-        self.on_postgres("FOR NO KEY UPDATE SKIP LOCKED")
-    }
-
-    /// SQLite has one writer at a time, so it needs no locking clause.
-    fn on_postgres(&self, clause: &'static str) -> &'static str {
-        if self.is_postgres() { clause } else { "" }
+        self.finish_statement();
+        Ok(replies)
     }
 }

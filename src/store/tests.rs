@@ -186,7 +186,7 @@ async fn a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat(mut sql:
 async fn a_save_from_an_older_epoch_is_refused(mut sql: Sql) {
     let mut game = record(1, ADA, GameKind::Solo, 5, NOW);
     save_as(&mut sql, &[game.clone()], HERE).await.unwrap();
-    let claimed = sql.claim(game.id, ServerId(7)).await.unwrap().unwrap();
+    let claimed = sql.claim(&[game.id], ServerId(7)).await.unwrap().remove(0);
     assert!(claimed.epoch > game.epoch);
     play(&mut game, 1);
     let outcomes = save_as(&mut sql, &[game.clone()], HERE).await.unwrap();
@@ -206,7 +206,7 @@ async fn a_save_from_an_older_epoch_is_refused(mut sql: Sql) {
         record: stored,
         holder: owner,
     } = sql
-        .games_in_slot(ADA, GameSlot::solo(Mode::Six))
+        .games_in_slots(&[(ADA, GameSlot::solo(Mode::Six))])
         .await
         .unwrap()
         .remove(0);
@@ -279,7 +279,10 @@ async fn scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_pro
     sql.remove_game(&game).await.unwrap();
     assert_eq!(ids(&mut sql, Some(ADA)).await, [2, 2]);
     assert_eq!(sql.solo_games_of(&[ADA]).await.unwrap().len(), 82);
-    assert_eq!(sql.daily_days(BOB, NOW.day()).await.unwrap(), [Day(19_972)]);
+    assert_eq!(
+        sql.daily_days(&[BOB], Day(19_980)).await.unwrap()[&BOB],
+        [Day(19_972)]
+    );
 
     let daily = |back: i64| {
         let then = NOW - back * DAY;
@@ -288,7 +291,8 @@ async fn scores_are_the_best_of_all_time_the_best_of_the_week_and_what_is_in_pro
     save(&mut sql, &Vec::from_iter((1..=70).map(daily)))
         .await
         .unwrap();
-    let days = sql.daily_days(ADA, NOW.day()).await.unwrap();
+    let mut days = sql.daily_days(&[ADA, BOB], NOW.day()).await.unwrap()[&ADA].clone();
+    days.sort_by_key(|day| -day.0);
     assert_eq!(NOW.day().streak(&days), 70);
 }
 
@@ -337,15 +341,15 @@ async fn a_bot_keeps_its_best_and_its_last_ten(mut sql: Sql) {
 }
 
 async fn races_and_bans_read_back(mut sql: Sql) {
-    let room = "friday".parse().unwrap();
+    let room = ["friday".parse().unwrap()];
     for id in [1, 2] {
         let mut race = races::tests::friday(RaceId(id), None);
         for player in [BOB, ADA] {
             race.join(player, ServerId(1), true, NOW).unwrap();
         }
-        sql.put_race(&race).await.unwrap();
-        sql.give_room_to(race.id, &room).await.unwrap();
-        assert_eq!(sql.race_in_room(&room).await.unwrap(), Some(race));
+        sql.put_races(&[race.clone()]).await.unwrap();
+        sql.give_rooms_to(&[race.id]).await.unwrap();
+        assert_eq!(sql.races_in_rooms(&room).await.unwrap(), [race]);
     }
     assert_eq!(sql.current_races(&[], NOW).await.unwrap().len(), 2);
     let bans = [

@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use sqlx::Row as _;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
@@ -12,6 +13,7 @@ use crate::model::accounts::{Credential, Name, NameLock};
 use crate::model::id::{GameId, InvitationId, LogEntryId, PlayerId, RaceId, ServerId};
 use crate::model::moderation::AdminReason;
 use crate::model::play::Epoch;
+use crate::model::races::Room;
 use crate::model::time::{Day, Timestamp};
 
 #[derive(Clone, Debug)]
@@ -21,8 +23,8 @@ pub(super) enum Value {
     Blob(Vec<u8>),
     /// A list of numbers, for `= ANY(?)` or as a column of many rows.
     Ints(Vec<i64>),
-    /// Lists of texts and of blobs can be bound only on PostgreSQL.
     Texts(Vec<String>),
+    /// A list of blobs can be bound only on PostgreSQL.
     Blobs(Vec<Vec<u8>>),
 }
 
@@ -45,6 +47,30 @@ impl Value {
         columns
     }
 
+    /// Returns the value as PostgreSQL's SQL. Texts and blobs are written in Base64, which has no
+    /// character that needs quoting, so they stay data whatever they hold.
+    pub fn postgres_literal(&self) -> String {
+        let blob = |bytes: &[u8]| format!("decode('{}','base64')", BASE64_STANDARD.encode(bytes));
+        let text = |text: &String| format!("convert_from({},'UTF8')", blob(text.as_bytes()));
+        let array = |items: Vec<String>, of| format!("(ARRAY[{}]::{of}[])", items.join(","));
+        match self {
+            Value::Int(number) => format!("('{number}'::bigint)"),
+            Value::Text(it) => text(it),
+            Value::Blob(it) => blob(it),
+            Value::Ints(all) => {
+                let numbers: Vec<_> = all.iter().map(i64::to_string).collect();
+                format!("('{{{}}}'::bigint[])", numbers.join(","))
+            }
+            Value::Texts(all) => array(all.iter().map(text).collect(), "text"),
+            Value::Blobs(all) => array(all.iter().map(|it| blob(it)).collect(), "bytea"),
+        }
+    }
+
+    pub fn is_empty_list(&self) -> bool {
+        matches!(self, Value::Ints(all) if all.is_empty())
+            || matches!(self, Value::Texts(all) if all.is_empty())
+    }
+
     fn into_array(self) -> Value {
         match self {
             Value::Int(number) => Value::Ints(vec![number]),
@@ -65,6 +91,12 @@ macro_rules! id_lists {
     )*};
 }
 id_lists!(GameId, PlayerId, RaceId, Day);
+
+impl From<&[Room]> for Value {
+    fn from(rooms: &[Room]) -> Value {
+        Value::Texts(rooms.iter().map(Room::to_string).collect())
+    }
+}
 
 /// Makes the list of a query's parameters.
 macro_rules! values {

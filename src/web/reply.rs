@@ -169,7 +169,7 @@ fn status_of(error: &RequestError) -> StatusCode {
     match error {
         UnknownPlayer | UnknownGame | UnknownRace => StatusCode::NOT_FOUND,
         MembersOnly | Private(_) | DailyHidden | RaceNotOver => StatusCode::FORBIDDEN,
-        Unavailable | TooManyReplays | NewerGame => StatusCode::SERVICE_UNAVAILABLE,
+        Unavailable | Busy | TooManyReplays | NewerGame => StatusCode::SERVICE_UNAVAILABLE,
         _ => StatusCode::INTERNAL_SERVER_ERROR,
     }
 }

@@ -109,10 +109,8 @@ const STALE_READS: &[(&str, &[&str])] = &[
     ("games_of", &["service::play::latest"]),
     ("unended_games_of", &["service::play::latest"]),
     ("fastest_of", &["service::play::latest"]),
-    (
-        "solo_games_of",
-        &["service::play::latest", "service::rankings::places"],
-    ),
+    ("play_after", &["service::play::latest"]),
+    ("solo_games_of", &["service::rankings::places"]),
 ];
 
 fn assert_none(problems: Vec<String>) {

@@ -135,16 +135,17 @@ impl Core {
         self.lock().offers.of(asker)
     }
 
-    /// Whether the asker is still there to run the race.
-    pub fn can_be_paired(&self, offer: &Offer) -> bool {
-        self.lock().can_be_paired(offer)
+    /// Whether the asker is still there, and free to run the race.
+    pub fn can_be_paired(&self, offer: &Offer, now: Timestamp) -> bool {
+        self.lock().can_be_paired(offer, now)
     }
 
-    /// Finds the open offer that suits this one best.
-    pub fn rival_for(&self, offer: &Offer, now: Timestamp) -> Option<Offer> {
+    /// Lists the open offers that can be paired with this one.
+    pub fn rivals_for(&self, offer: &Offer, now: Timestamp) -> Vec<Offer> {
         let state = self.lock();
-        let mut suiting = state.offers.suiting(offer, now).into_iter();
-        suiting.find(|other| state.can_be_paired(other))
+        let mut suiting = state.offers.suiting(offer, now);
+        suiting.retain(|other| state.can_be_paired(other, now));
+        suiting
     }
 
     /// Picks the offer that a session shows: an invitation to its player, or else an offer to anyone
@@ -227,8 +228,12 @@ impl State {
         }
     }
 
-    fn can_be_paired(&self, offer: &Offer) -> bool {
-        if offer.server == self.here {
+    fn can_be_paired(&self, offer: &Offer, now: Timestamp) -> bool {
+        // A server that started after the offer was made has not closed it on letting its asker into a race.
+        let mut entered = self.races.entered_by(offer.asker);
+        if entered.any(|race| race.is_gathering() || race.is_run_by(offer.asker, now)) {
+            false
+        } else if offer.server == self.here {
             self.sessions.is_playing(offer.session) && !self.is_draining
         } else {
             self.peers.is_alive(offer.server)

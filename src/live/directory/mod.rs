@@ -209,6 +209,10 @@ impl Directory {
         self.0.read().bans.get(target).cloned()
     }
 
+    pub fn banned_players(&self) -> Vec<PlayerId> {
+        self.0.read().bans.players()
+    }
+
     /// Lists the bans on players, then those on keys, and then those on ranges.
     pub fn bans(&self) -> Vec<(BanTarget, Ban)> {
         self.0.read().bans.all()

@@ -247,6 +247,11 @@ impl Race {
         self.results.iter().find(|result| result.player == player)
     }
 
+    /// Moves the start later. Only the step that begins the countdown may do this.
+    pub fn postpone(&mut self, by: Millis) {
+        self.0.starts_at = self.starts_at.map(|start| start + by);
+    }
+
     /// Takes out a player who no longer exists.
     pub fn remove_erased(&mut self, player: PlayerId) {
         self.0.entrants.retain(|entrant| entrant.player != player);

@@ -3,6 +3,7 @@
 pub(crate) mod choice;
 pub(crate) mod speed;
 pub(crate) mod stats;
+pub(crate) mod totals;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +18,8 @@ pub(crate) use self::choice::{DEFAULT_ROWS, MAX_ROWS, TableChoice, TableSubject,
 pub(crate) use self::speed::{
     FIRST_OPENED_EXPONENT, FIRST_TIMED_EXPONENT, FastestTimes, GameTimer, Split, TileTime,
 };
-pub(crate) use self::stats::{ModeStats, PlayerStats, RaceRecord, SoloGame};
+pub(crate) use self::stats::{ModeStats, PlayerStats, RaceRecord};
+pub(crate) use self::totals::{PlayerTotals, ScoreCounts, SoloGame};
 
 /// What a leaderboard ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -298,13 +300,13 @@ pub(crate) struct ScoreSpread {
 }
 
 impl ScoreSpread {
-    pub fn of(scores: impl Iterator<Item = u64> + Clone) -> ScoreSpread {
+    pub fn of(counts: &ScoreCounts) -> ScoreSpread {
         let mut spread = ScoreSpread {
             counts: [0; BARS],
-            highest: scores.clone().max().unwrap_or(0),
+            highest: counts.iter().next().map_or(0, |(score, _)| score),
         };
-        for score in scores {
-            spread.counts[spread.index_of(score)] += 1;
+        for (score, count) in counts.iter() {
+            spread.counts[spread.index_of(score)] += count as u64;
         }
         spread
     }

@@ -1,7 +1,7 @@
 //! Several keys for one player: listing them, linking another and unlinking one.
 
 use super::members;
-use crate::cluster::{Event, Transaction};
+use crate::cluster::{Changes, Event};
 use crate::model::accounts::{DisconnectReason, LinkedCredential, Name, NameLock, SecretCode};
 use crate::model::id::PlayerId;
 use crate::model::moderation::BanTarget;
@@ -12,6 +12,7 @@ use crate::service::rankings::places;
 use crate::service::session::PlayerSession;
 use crate::service::site::admission;
 use crate::service::{Result, accounts, races};
+use crate::store::LockKey;
 use crate::text::Message;
 
 const UNKNOWN_CODE: &str =
@@ -85,12 +86,13 @@ pub(crate) async fn use_code(
             .await
     };
     let host = admission::try_code(session, look_up).await?;
+    services.batchers.shared_writes.check_room()?;
     // The merge reads only the database, so both players are saved first.
     let host = host.ok_or(RequestError::refused(UNKNOWN_CODE))?;
     saving::save_players(services, &[host, joiner]).await?;
 
     // Each early return rolls this back, and so leaves the code unused.
-    let mut transaction = accounts::begin_with(session, host).await?;
+    let mut transaction = accounts::begin_as(session, vec![LockKey::Player(host)]).await?;
     if transaction.sql().take_link_code(code, now).await? != Some(host) {
         return Err(RequestError::refused(UNKNOWN_CODE));
     }
@@ -131,7 +133,7 @@ pub(crate) async fn use_code(
 
 async fn merge_into(
     session: &PlayerSession,
-    transaction: &mut Transaction<'_>,
+    transaction: &mut Changes,
     host: PlayerId,
 ) -> Result<()> {
     let joiner = session.player();
@@ -171,9 +173,10 @@ pub(crate) async fn unlink(session: &PlayerSession, label: &str) -> Result<()> {
             .ok_or(RequestError::refused(
                 "You have no such key. `keys` lists yours.",
             ))?;
+    session.services().batchers.shared_writes.check_room()?;
     admission::count_change(session)?;
 
-    let mut transaction = accounts::begin_as(session).await?;
+    let mut transaction = accounts::begin_as(session, Vec::new()).await?;
     if transaction.sql().credentials(player).await?.len() < 2 {
         return Err(RequestError::refused(
             "That is your only way in. `link` another key first, or `forget --yes`.",

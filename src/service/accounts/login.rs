@@ -7,13 +7,15 @@ use super::names;
 use crate::cluster::PeerRequest;
 use crate::live::waker::Waker;
 use crate::live::{Arrival, LookUpFirst, NewSession, Registration};
-use crate::model::accounts::{DisconnectReason, Login, PlayerSettings, Profile};
+use crate::model::accounts::{Credential, DisconnectReason, Login, Name, PlayerSettings, Profile};
 use crate::model::id::PlayerId;
 use crate::model::moderation::BanTarget;
+use crate::service::batch::Batched;
 use crate::service::error::RequestError;
 use crate::service::session::PlayerSession;
 use crate::service::site::peers;
 use crate::service::{Result, Services, accounts};
+use crate::store::{StoreError, StoredPlayer};
 
 /// What a session is for, which decides who is refused.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,48 +59,81 @@ pub(crate) async fn log_in(
 
 async fn look_up(services: &Services, login: &Login, keys_taken_away: u64) -> Result<Arrival> {
     let credential = login.credential();
-    let read_stored = async || {
-        let mut sql = services.store.read_briefly().await?;
-        sql.player_with(&credential).await
+    let request = || LookUp {
+        credential: credential.clone(),
+        suggested_name: login.suggested_name().cloned(),
     };
-    let mut stored = read_stored().await?;
+    let mut found = services.batchers.logins.ask(request()).await?;
     // The player may be new on another server, and not stored yet.
-    if stored.is_none() && !matches!(login, Login::NewGuest { .. }) {
-        let request = PeerRequest::StorePlayer {
+    if matches!(found, Found::FreeName(_)) && !matches!(login, Login::NewGuest { .. }) {
+        let store_player = PeerRequest::StorePlayer {
             credential: credential.clone(),
         };
-        if !peers::ask_all(services, request).await.is_empty() {
-            stored = read_stored().await?;
+        if !peers::ask_all(services, store_player).await.is_empty() {
+            found = services.batchers.logins.insist(request()).await?;
         }
     }
-    if let Some((player, profile, settings)) = stored {
-        return Ok(Arrival {
-            player,
-            profile,
-            settings,
+    match (found, login) {
+        (Found::Player(stored), _) => Ok(Arrival {
+            player: stored.id,
+            profile: stored.profile,
+            settings: stored.settings,
             registration: Registration::Stored,
             keys_taken_away,
-        });
+        }),
+        (Found::FreeName(name), Login::Key { .. } | Login::NewGuest { .. }) => Ok(Arrival {
+            player: PlayerId(services.next_id()),
+            profile: Profile {
+                name,
+                private: false,
+            },
+            settings: PlayerSettings::default(),
+            registration: Registration::Visitor,
+            keys_taken_away,
+        }),
+        (Found::FreeName(_), _) => {
+            // The pass may be that of a banned guest who has been erased.
+            let ban = services.directory.ban_on(&BanTarget::Key(credential));
+            Err(ban.map_or(RequestError::UnknownPass, |ban| {
+                DisconnectReason::Banned(ban).into()
+            }))
+        }
     }
-    let (Login::Key { suggested_name, .. } | Login::NewGuest { suggested_name, .. }) = login else {
-        // The pass may be that of a banned guest who has been erased.
-        let ban = services.directory.ban_on(&BanTarget::Key(credential));
-        return Err(ban.map_or(RequestError::UnknownPass, |ban| {
-            DisconnectReason::Banned(ban).into()
-        }));
-    };
-    let mut sql = services.store.read_briefly().await?;
-    let name = names::choose(services, &mut sql, suggested_name.clone(), &credential).await?;
-    Ok(Arrival {
-        player: PlayerId(services.next_id()),
-        profile: Profile {
-            name,
-            private: false,
-        },
-        settings: PlayerSettings::default(),
-        registration: Registration::Visitor,
-        keys_taken_away,
-    })
+}
+
+/// A request for a credential's player, or else for the name that a new one would get.
+pub(in crate::service) struct LookUp {
+    credential: Credential,
+    suggested_name: Option<Name>,
+}
+
+pub(in crate::service) enum Found {
+    Player(StoredPlayer),
+    FreeName(Name),
+}
+
+impl Batched for LookUp {
+    type Answer = Found;
+
+    async fn serve(services: &Arc<Services>, batch: &[LookUp]) -> Result<Vec<Found>, StoreError> {
+        let mut sql = services.store.read_briefly().await?;
+        let credentials: Vec<_> = batch.iter().map(|it| it.credential.clone()).collect();
+        let stored = sql.players_with(&credentials).await?;
+        let unknown = batch
+            .iter()
+            .filter(|it| !stored.contains_key(&it.credential));
+        let wishes: Vec<_> = unknown
+            .map(|it| (&it.credential, it.suggested_name.as_ref()))
+            .collect();
+        let mut names = names::choose_all(services, &mut sql, &wishes)
+            .await?
+            .into_iter();
+        let found = |it: &LookUp| match stored.get(&it.credential) {
+            Some(player) => Some(Found::Player(player.clone())),
+            None => names.next().map(Found::FreeName),
+        };
+        Ok(batch.iter().map_while(found).collect())
+    }
 }
 
 /// Refuses a stranger, a banned client, or any login during a shutdown. The session is already

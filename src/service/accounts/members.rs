@@ -5,7 +5,7 @@
 
 use std::net::IpAddr;
 
-use crate::cluster::{self, Event, Transaction};
+use crate::cluster::{self, Changes, Event};
 use crate::model::accounts::{Credential, SecretCode};
 use crate::model::moderation::{Membership, StoredMembership};
 use crate::service::error::RequestError;
@@ -113,7 +113,7 @@ pub(crate) async fn join(session: &PlayerSession, code: &SecretCode) -> Result<(
 }
 
 pub(in crate::service) async fn write_member(
-    transaction: &mut Transaction<'_>,
+    transaction: &mut Changes,
     stored: StoredMembership,
 ) -> Result<(), StoreError> {
     transaction.sql().put_membership(&stored).await?;
@@ -127,7 +127,7 @@ pub(in crate::service) async fn write_member(
 
 /// Ends the membership of a key that leaves its player. A revoked key stays revoked.
 pub(in crate::service) async fn end_admission(
-    transaction: &mut Transaction<'_>,
+    transaction: &mut Changes,
     credential: &Credential,
 ) -> Result<(), StoreError> {
     let stored = transaction.sql().membership(credential).await?;
@@ -138,7 +138,7 @@ pub(in crate::service) async fn end_admission(
 }
 
 pub(in crate::service) async fn delete_member(
-    transaction: &mut Transaction<'_>,
+    transaction: &mut Changes,
     credential: &Credential,
 ) -> Result<(), StoreError> {
     transaction.sql().delete_membership(credential).await?;

@@ -6,14 +6,14 @@ pub(crate) mod members;
 pub(super) mod names;
 pub(crate) mod own_data;
 
-use std::collections::BTreeSet;
 use std::net::IpAddr;
 
 use super::error::RequestError;
 use super::play::saving;
+use super::shared_write::SharedWrite;
 use super::site::admission;
 use super::{PlayerSession, Result, Services};
-use crate::cluster::{Event, Transaction};
+use crate::cluster::{Changes, Event};
 use crate::live::Registration;
 use crate::live::admission::RateLimited;
 use crate::model::accounts::{
@@ -82,9 +82,10 @@ pub(crate) async fn store_preference(
     session: &PlayerSession,
     change: PreferenceChange,
 ) -> Result<()> {
+    let (services, player) = (session.services(), session.player());
+    services.batchers.saves.check_room()?;
     count_newcomer(session)?;
     admission::count_change(session)?;
-    let (services, player) = (session.services(), session.player());
     let before = services
         .core
         .settings_of(player)
@@ -160,90 +161,75 @@ async fn check_may_take(
 }
 
 pub(crate) async fn set_private(session: &PlayerSession, private: bool) -> Result<()> {
-    let mut transaction = begin_change(session).await?;
-    transaction
-        .sql()
-        .set_private(session.player(), private)
-        .await?;
-    publish_profile(&mut transaction, session.player()).await?;
-    Ok(transaction.commit().await?)
+    let player = session.player();
+    let mut write = begin_change(session).await?;
+    let profile = write.sql().set_private(player, private).await?;
+    publish_profile(&mut write, player, profile)?;
+    Ok(write.commit().await?)
 }
 
-/// Starts a transaction for a change by the session's player. It counts against their rate limit,
-/// and stores them first if they are new.
-pub(super) async fn begin_change(session: &PlayerSession) -> Result<Transaction<'_>> {
-    admission::count_change(session)?;
-    store_newcomer(
-        session.services(),
-        session.player(),
-        Some(session.address()),
-    )
-    .await?;
-    begin_as(session).await
+/// Starts a change by the session's player. It counts against their rate limit, and stores them first if
+/// they are new.
+pub(super) async fn begin_change(session: &PlayerSession) -> Result<SharedWrite> {
+    begin_change_about(session, None, Vec::new()).await
 }
 
-/// Starts a transaction as [`begin_change`] does, for a change that also refers to another player,
-/// who is stored first if they are new.
+/// Starts a change as [`begin_change`] does, with further locks. If it refers to another player, they are
+/// stored first too.
 pub(super) async fn begin_change_about(
     session: &PlayerSession,
-    other: PlayerId,
-) -> Result<Transaction<'_>> {
-    admission::count_change(session)?;
-    for player in [session.player(), other] {
-        store_newcomer(session.services(), player, Some(session.address())).await?;
-    }
-    let mut transaction = begin_as(session).await?;
-    match transaction.sql().profile(other).await? {
-        Some(_) => Ok(transaction),
-        None => Err(RequestError::UnknownPlayer),
-    }
-}
-
-/// Starts a transaction that holds the player's lock. It fails if they were deleted while it
-/// waited.
-pub(super) async fn begin_as(session: &PlayerSession) -> Result<Transaction<'_>> {
-    begin_with(session, session.player()).await
-}
-
-/// Starts a transaction that holds the locks of the session's player and of another.
-pub(super) async fn begin_with(
-    session: &PlayerSession,
-    other: PlayerId,
-) -> Result<Transaction<'_>> {
+    other: Option<PlayerId>,
+    locks: Vec<LockKey>,
+) -> Result<SharedWrite> {
     let services = session.services();
-    let mut transaction = services.begin().await?;
-    for player in BTreeSet::from([session.player(), other]) {
-        transaction.lock(LockKey::Player(player)).await?;
+    services.batchers.shared_writes.check_room()?;
+    admission::count_change(session)?;
+    for player in [session.player()].into_iter().chain(other) {
+        store_newcomer(services, player, Some(session.address())).await?;
     }
+    let mut write = begin_as(session, locks).await?;
+    match other {
+        Some(other) if write.sql().profile(other).await?.is_none() => {
+            Err(RequestError::UnknownPlayer)
+        }
+        _ => Ok(write),
+    }
+}
+
+/// Starts a change that holds the player's lock besides `locks`. It fails if they were deleted while it
+/// waited.
+async fn begin_as(session: &PlayerSession, mut locks: Vec<LockKey>) -> Result<SharedWrite> {
+    let services = session.services();
+    locks.push(LockKey::Player(session.player()));
+    let write = SharedWrite::begin(services, locks).await?;
     if services.core.registration(session.player()).is_none() {
         return Err(session.why_gone());
     }
-    Ok(transaction)
+    Ok(write)
 }
 
 /// Gives a player a name that this transaction has found free. It fails if another server takes the
 /// name first.
 pub(super) async fn write_name(
-    transaction: &mut Transaction<'_>,
+    changes: &mut Changes,
     player: PlayerId,
     name: &Name,
     lock: NameLock,
     now: Timestamp,
 ) -> Result<()> {
-    match transaction.sql().rename(player, name, lock, now).await {
-        Err(error) if error.is_clash() => return Err(RequestError::NameTaken),
-        renamed => renamed?,
+    match changes.sql().rename(player, name, lock, now).await {
+        Err(error) if error.is_clash() => Err(RequestError::NameTaken),
+        profile => publish_profile(changes, player, profile?),
     }
-    publish_profile(transaction, player).await
 }
 
-async fn publish_profile(transaction: &mut Transaction<'_>, player: PlayerId) -> Result<()> {
-    let profile = transaction
-        .sql()
-        .profile(player)
-        .await?
-        .ok_or(RequestError::UnknownPlayer)?;
-    transaction.publish(Event::Profile { player, profile });
+fn publish_profile(
+    changes: &mut Changes,
+    player: PlayerId,
+    profile: Option<Profile>,
+) -> Result<()> {
+    let profile = profile.ok_or(RequestError::UnknownPlayer)?;
+    changes.publish(Event::Profile { player, profile });
     Ok(())
 }
 

@@ -105,38 +105,60 @@ pub(in crate::service) async fn of_login(
     if let Some(player) = online {
         return Ok(services.directory.name_even_if_banned(player));
     }
-    if let Some((_, profile, _)) = sql.player_with(&credential).await? {
-        return Ok(profile.name);
+    if let Some(stored) = sql
+        .players_with(std::slice::from_ref(&credential))
+        .await?
+        .remove(&credential)
+    {
+        return Ok(stored.profile.name);
     }
     choose(services, sql, login.suggested_name().cloned(), &credential).await
 }
 
-/// Returns the suggested name if it is free and allowed, and otherwise a generated one. A generated
-/// name follows from the credential, so a visitor who is not stored gets the same one each time.
 pub(in crate::service) async fn choose(
     services: &Services,
     sql: &mut Sql,
     suggested: Option<Name>,
     credential: &Credential,
 ) -> Result<Name, StoreError> {
-    let mut name = suggested.unwrap_or_else(|| Name::generated(credential.hash_number(0), 0));
+    let mut chosen = choose_all(services, sql, &[(credential, suggested.as_ref())]).await?;
+    chosen.pop().ok_or(StoreError::Damaged("name"))
+}
+
+/// Returns, for each credential, its suggested name if that is free and allowed, and otherwise a generated
+/// one. A generated name follows from the credential, so a visitor who is not stored gets the same one each
+/// time. Two of the names may be the same, since none is reserved here.
+pub(super) async fn choose_all(
+    services: &Services,
+    sql: &mut Sql,
+    wishes: &[(&Credential, Option<&Name>)],
+) -> Result<Vec<Name>, StoreError> {
     let settings = services.settings();
+    let first = |&(credential, suggested): &(&Credential, Option<&Name>)| {
+        suggested
+            .cloned()
+            .unwrap_or_else(|| Name::generated(credential.hash_number(0), 0))
+    };
+    let mut names: Vec<_> = wishes.iter().map(first).collect();
+    let mut unsure: Vec<_> = (0..names.len()).collect();
     let mut attempt = 0;
-    loop {
-        let is_forbidden =
-            attempt <= ATTEMPTS_WITH_FORBIDDEN_WORDS && settings.forbids(name.as_str());
-        if !is_forbidden
-            && !settings.is_staff_name(&name)
-            && owners(services, sql, &name.skeleton()).await?.is_empty()
-            && !sql.is_name_retired(&name).await?
-            && sql
-                .holder_of(name.as_str(), services.now())
-                .await?
-                .is_none()
-        {
-            return Ok(name);
+    while !unsure.is_empty() {
+        // Memory is read first, so that a player who is being stored just now is not missed.
+        let is_ruled_out = |&index: &usize| {
+            let name = &names[index];
+            attempt <= ATTEMPTS_WITH_FORBIDDEN_WORDS && settings.forbids(name.as_str())
+                || settings.is_staff_name(name)
+                || services.directory.reserver_of(&name.skeleton()).is_some()
+        };
+        let (mut failed, to_check): (Vec<_>, Vec<_>) = unsure.into_iter().partition(is_ruled_out);
+        let candidates: Vec<_> = to_check.iter().map(|&index| &names[index]).collect();
+        let unavailable = sql.unavailable_names(&candidates, services.now()).await?;
+        failed.extend(unavailable.into_iter().filter_map(|at| to_check.get(at)));
+        for &index in &failed {
+            names[index] = Name::generated(wishes[index].0.hash_number(attempt + 1), attempt);
         }
-        name = Name::generated(credential.hash_number(attempt + 1), attempt);
+        unsure = failed;
         attempt += 1;
     }
+    Ok(names)
 }

@@ -124,7 +124,7 @@ pub(crate) async fn start_export(session: &PlayerSession) -> Result<Export> {
     let mut friends = sql.friends_of(player).await?;
     let mut blocked = sql.blocked_by(player).await?;
     let name = |player| Some(services.directory.name_even_if_banned(player));
-    let mut items = sql.news_of(player).await?;
+    let mut items = sql.news_of(&[player]).await?;
     // A members' site shows its names only to members.
     let is_stranger =
         members::check_access(services, session.credential(), session.address()).is_err();
@@ -142,7 +142,7 @@ pub(crate) async fn start_export(session: &PlayerSession) -> Result<Export> {
         preferences,
         rating: sql.rating(player, services.now()).await?,
         fastest,
-        best_places: sql.best_places_of(player).await?,
+        best_places: sql.best_places_of(&[player]).await?,
         following: map_in_slices(friends, name).await,
         blocked: map_in_slices(blocked, name).await,
         news,
@@ -209,10 +209,9 @@ pub(in crate::service) async fn begin_erasure(
 ) -> Result<Transaction<'_>, StoreError> {
     running::resign_for(services, player).await?;
     Latest::of(services, player).save().await?;
-    let mut transaction = services.begin().await?;
-    transaction.sql().lock(LockKey::Bans).await?;
-    transaction.lock(LockKey::Player(player)).await?;
-    Ok(transaction)
+    services
+        .begin_with(&[LockKey::Bans, LockKey::Player(player)])
+        .await
 }
 
 /// Deletes a player, and moves any ban on them to their keys. The transaction must hold the lock on

@@ -59,7 +59,7 @@ pub(crate) async fn follow(session: &PlayerSession, friend: PlayerId) -> Result<
             "That is you. Your own scores are always among your friends'.",
         ));
     }
-    let mut transaction = accounts::begin_change_about(session, friend).await?;
+    let mut transaction = accounts::begin_change_about(session, Some(friend), Vec::new()).await?;
     let sql = transaction.sql();
     let mut friends = sql.friends_of(player).await?;
     // A banned friend is on no list, so their place could not be freed otherwise.
@@ -116,7 +116,8 @@ pub(crate) async fn block(session: &PlayerSession, other: PlayerId) -> Result<()
             "That is you. Give the name of the player to block.",
         ));
     }
-    let mut transaction = accounts::begin_change_about(session, other).await?;
+    let mut transaction =
+        accounts::begin_change_about(session, Some(other), vec![LockKey::Offers]).await?;
     let blocked = transaction.sql().blocked_by(player).await?;
     if blocked.contains(&other) {
         return Ok(());
@@ -127,7 +128,7 @@ pub(crate) async fn block(session: &PlayerSession, other: PlayerId) -> Result<()
         ));
     }
     transaction.sql().block(player, other).await?;
-    transaction.lock(LockKey::Offers).await?;
+
     for (asker, avoided) in [(player, other), (other, player)] {
         if let Some(mut offer) = services.core.offer_of(asker) {
             offer.avoids = offer.avoids.iter().copied().chain([avoided]).collect();

@@ -4,31 +4,38 @@
 //! their best places in the top tens, and the friends whom they lead. The news is gathered when the
 //! player arrives or asks, by comparing that record with the leaderboards.
 
-use crate::cluster::{Event, Transaction};
+use std::sync::Arc;
+
+use tokio::task::coop::consume_budget;
+
+use crate::cluster::{Changes, Event};
 use crate::model::friends::{
     BestPlace, Friendship, Happening, MAX_NEWS, NamedNews, NewsItem, NewsRace, Overtaker,
     TOP_PLACES,
 };
-use crate::model::id::PlayerId;
+use crate::model::id::{IdMap, PlayerId, grouped};
 use crate::model::listing::RaceOutline;
 use crate::model::races::{RunnerRole, house_bot};
 use crate::model::rankings::{Category, LeaderboardEntry};
 use crate::model::time::{Day, Timestamp};
+use crate::service::batch::{Batched, until_clash};
 use crate::service::play::latest::Latest;
 use crate::service::play::saving;
 use crate::service::races::lobby;
 use crate::service::rankings::places::{all_time, entry, modes_led_by, standing_on, top_places};
 use crate::service::session::PlayerSession;
 use crate::service::{Result, Rows, Services, accounts};
-use crate::store::{Sql, StoreError};
+use crate::store::{LockKey, Sql, StoreError};
 
 /// The changes that gathering a player's news has to store.
 #[derive(Default)]
-struct Findings {
+pub(in crate::service) struct Findings {
     items: Vec<NewsItem>,
     friendships: Vec<Friendship>,
     /// The player's new best places, or `None` if the stored ones are right.
     best_places: Option<Vec<BestPlace>>,
+    /// Whether the player may then have more news than is kept.
+    must_trim: bool,
 }
 
 /// Whether the player can have news. A player who is not stored yet cannot.
@@ -48,9 +55,13 @@ pub(crate) async fn unseen(session: &PlayerSession) -> Result<Vec<NamedNews>> {
 
 /// Notes that the player has been told these items, so that they are not told again.
 pub(crate) async fn mark_seen(session: &PlayerSession, items: &[NewsItem]) -> Result<()> {
-    let mut transaction = session.services().begin().await?;
-    transaction.sql().mark_news_seen(items).await?;
-    Ok(transaction.commit().await?)
+    let write = NewsWrite {
+        player: session.player(),
+        found: Findings::default(),
+        seen: items.to_vec(),
+    };
+    session.services().batchers.news_writes.ask(write).await?;
+    Ok(())
 }
 
 async fn matching(
@@ -120,7 +131,7 @@ fn named_race(services: &Services, race: &RaceOutline) -> NewsRace {
 
 /// Tells a player what an admin has done: at once if they are playing, and else when they come.
 pub(in crate::service) async fn tell(
-    transaction: &mut Transaction<'_>,
+    transaction: &mut Changes,
     item: NewsItem,
 ) -> Result<(), StoreError> {
     transaction.publish(Event::News {
@@ -136,8 +147,8 @@ pub(crate) async fn take_unseen_from_admins(session: &PlayerSession) -> Result<V
     if !may_have_any(session) {
         return Ok(Vec::new());
     }
-    let mut sql = services.store.read_briefly().await?;
-    let mut items = sql.news_of(session.player()).await?;
+    let mut sql = services.store.read().await?;
+    let mut items = sql.news_of(&[session.player()]).await?;
     items.retain(|item| !item.is_seen && item.happening.is_by_admin());
     items.reverse();
     let news = with_names(services, &mut sql, &items).await?;
@@ -152,48 +163,148 @@ pub(crate) async fn take_unseen_from_admins(session: &PlayerSession) -> Result<V
 async fn gather(session: &PlayerSession) -> Result<Vec<NewsItem>> {
     let services = session.services();
     let player = session.player();
-    let mut sql = Latest::of(services, player).read().await?;
-    let stored = sql.news_of(player).await?;
-    let friendships = sql.friendships_of(&[player]).await?;
-    let best_places = sql.best_places_of(player).await?;
-    let yesterday = yesterdays_daily(services, &mut sql, player, &stored).await?;
-    drop(sql);
-
-    let mut found = Findings::default();
-    for friendship in friendships {
-        found.compare_with_friend(services, friendship);
-    }
-    found.compare_places(services, player, &best_places);
-    found.items.extend(yesterday);
-    if found.is_empty() && stored.len() <= MAX_NEWS {
+    Latest::of(services, player).wait_for_races().await;
+    let (stored, found) = services.batchers.news_reads.ask(NewsRead(player)).await?;
+    if found.is_empty() {
         return Ok(stored);
     }
+    let write = NewsWrite {
+        player,
+        found,
+        seen: Vec::new(),
+    };
+    let news = services.batchers.news_writes.ask(write).await?;
+    news.ok_or_else(|| session.why_gone())
+}
 
-    // Someone can take the lead before their player is stored.
-    let overtakers = found
-        .items
-        .iter()
-        .filter_map(|item| item.happening.overtaker());
-    let overtakers: Vec<_> = overtakers.map(|other| other.player).collect();
-    saving::save_players(services, &overtakers).await?;
-    let mut transaction = accounts::begin_as(session).await?;
-    let sql = transaction.sql();
-    // The tables are written in the same order as by a save.
-    sql.put_news(&found.items).await?;
-    sql.trim_news(player).await?;
-    if let Some(places) = &found.best_places {
-        sql.clear_best_places(player).await?;
-        sql.raise_best_places(places).await?;
+/// A request for a player's stored news, and for what is new. Each player makes one when they arrive.
+pub(in crate::service) struct NewsRead(PlayerId);
+
+impl Batched for NewsRead {
+    type Answer = (Vec<NewsItem>, Findings);
+
+    async fn serve(
+        services: &Arc<Services>,
+        batch: &[NewsRead],
+    ) -> Result<Vec<Self::Answer>, StoreError> {
+        let players: Vec<_> = until_clash(batch, |read| [read.0])
+            .iter()
+            .map(|read| read.0)
+            .collect();
+        let yesterday = Day(services.now().day().0 - 1);
+        let mut sql = services.store.read_briefly().await?;
+        let mut stored = grouped(sql.news_of(&players).await?, |item| item.player);
+        let mut friendships = grouped(sql.friendships_of(&players).await?, |it| it.player);
+        let mut best_places = grouped(sql.best_places_of(&players).await?, |best| best.player);
+        let has_played = |&player: &PlayerId| {
+            services
+                .core
+                .entry_of(Category::Daily.main(yesterday), player)
+                .is_some()
+        };
+        let mut erased = Vec::new();
+        if players.iter().any(has_played) {
+            erased = sql.erased_scores_on(yesterday).await?;
+        }
+        drop(sql);
+
+        let mut answers = Vec::new();
+        for player in players {
+            let stored = stored.remove(&player).unwrap_or_default();
+            let mut found = Findings::default();
+            for friendship in friendships.remove(&player).unwrap_or_default() {
+                found.compare_with_friend(services, friendship);
+            }
+            found.compare_places(
+                services,
+                player,
+                &best_places.remove(&player).unwrap_or_default(),
+            );
+            found.items.extend(place_in_daily(
+                services, yesterday, player, &stored, &erased,
+            ));
+            found.must_trim = stored.len() + found.items.len() > MAX_NEWS;
+            answers.push((stored, found));
+            consume_budget().await;
+        }
+        Ok(answers)
     }
-    sql.update_friendships(&found.friendships).await?;
-    let news = sql.news_of(player).await?;
-    transaction.commit().await?;
-    Ok(news)
+}
+
+/// A request to store what gathering a player's news has found, or that they have seen some items.
+pub(in crate::service) struct NewsWrite {
+    player: PlayerId,
+    found: Findings,
+    seen: Vec<NewsItem>,
+}
+
+impl Batched for NewsWrite {
+    /// All the player's news, or `None` if the player has been deleted.
+    type Answer = Option<Vec<NewsItem>>;
+    const TAKES_LOCKS: bool = true;
+
+    async fn serve(
+        services: &Arc<Services>,
+        batch: &[NewsWrite],
+    ) -> Result<Vec<Self::Answer>, StoreError> {
+        let batch = until_clash(batch, |write| [write.player]);
+        // Someone can take the lead before their player is stored.
+        let items = batch.iter().flat_map(|write| &write.found.items);
+        let overtakers: Vec<_> = items
+            .filter_map(|item| Some(item.happening.overtaker()?.player))
+            .collect();
+        saving::save_players(services, &overtakers).await?;
+
+        let locks: Vec<_> = batch
+            .iter()
+            .map(|write| LockKey::Player(write.player))
+            .collect();
+        let mut transaction = services.begin_with(&locks).await?;
+        let exists = |write: &&NewsWrite| services.directory.exists(write.player);
+        let writes: Vec<_> = batch.iter().filter(exists).collect();
+        let mut news = store_news(transaction.sql(), &writes).await?;
+        transaction.commit().await?;
+        Ok(batch
+            .iter()
+            .map(|write| exists(&write).then(|| news.remove(&write.player).unwrap_or_default()))
+            .collect())
+    }
+}
+
+/// Writes the tables in the same order as a save does, and returns each player's news.
+async fn store_news(
+    sql: &mut Sql,
+    writes: &[&NewsWrite],
+) -> Result<IdMap<PlayerId, Vec<NewsItem>>, StoreError> {
+    let (mut items, mut seen, mut friendships) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut replaced, mut places) = (Vec::new(), Vec::new());
+    for write in writes {
+        items.extend_from_slice(&write.found.items);
+        seen.extend_from_slice(&write.seen);
+        friendships.extend_from_slice(&write.found.friendships);
+        if let Some(best_places) = &write.found.best_places {
+            replaced.push(write.player);
+            places.extend_from_slice(best_places);
+        }
+    }
+    sql.put_news(&items).await?;
+    sql.mark_news_seen(&seen).await?;
+    for write in writes.iter().filter(|write| write.found.must_trim) {
+        sql.trim_news(write.player).await?;
+    }
+    sql.clear_best_places(&replaced).await?;
+    sql.raise_best_places(&places).await?;
+    sql.update_friendships(&friendships).await?;
+    let players: Vec<_> = writes.iter().map(|write| write.player).collect();
+    Ok(grouped(sql.news_of(&players).await?, |item| item.player))
 }
 
 impl Findings {
     fn is_empty(&self) -> bool {
-        self.items.is_empty() && self.friendships.is_empty() && self.best_places.is_none()
+        self.items.is_empty()
+            && self.friendships.is_empty()
+            && self.best_places.is_none()
+            && !self.must_trim
     }
 
     fn add(&mut self, player: PlayerId, at: Timestamp, happening: Happening) {
@@ -240,26 +351,26 @@ impl Findings {
     }
 }
 
-/// Returns the player's place in yesterday's daily as news, unless they did not play it or `stored`
-/// has that item already.
-async fn yesterdays_daily(
+/// Returns the player's place in a past daily as news, unless they did not play it or `stored` has that item
+/// already. `erased` has the scores of that day's erased players, who keep their places.
+fn place_in_daily(
     services: &Services,
-    sql: &mut Sql,
+    day: Day,
     player: PlayerId,
     stored: &[NewsItem],
-) -> Result<Option<NewsItem>, StoreError> {
-    let yesterday = Day(services.now().day().0 - 1);
-    let is_about_it = |item: &NewsItem| match item.happening {
-        Happening::DailyEnded(day, _) => day == yesterday,
-        _ => false,
-    };
-    let standing = standing_on(services, Category::Daily.main(yesterday), player);
-    let Some((entry, placing)) = standing.filter(|_| !stored.iter().any(is_about_it)) else {
-        return Ok(None);
-    };
-    let placing = sql.count_erased_in(yesterday, &entry, placing).await?;
-    let happening = Happening::DailyEnded(yesterday, placing);
-    Ok(Some(NewsItem::unseen(player, yesterday.end(), happening)))
+    erased: &[(u64, Timestamp)],
+) -> Option<NewsItem> {
+    let is_about_it = |item: &NewsItem| matches!(item.happening, Happening::DailyEnded(its_day, _) if its_day == day);
+    let standing = standing_on(services, Category::Daily.main(day), player);
+    let (own, mut placing) = standing.filter(|_| !stored.iter().any(is_about_it))?;
+    let is_ahead = |&&(score, at): &&(u64, Timestamp)| (own.score, at) < (score, own.scored_at);
+    placing.rank += erased.iter().filter(is_ahead).count();
+    placing.total += erased.len();
+    Some(NewsItem::unseen(
+        player,
+        day.end(),
+        Happening::DailyEnded(day, placing),
+    ))
 }
 
 /// Returns who took a player's best place and when, or `None` if the player still has it.

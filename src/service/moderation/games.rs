@@ -127,7 +127,7 @@ async fn set_erased_removed(
         .set_erased_place_removed(&place, is_removed)
         .await?;
     if let Some(race) = place.slot.kind.race() {
-        races::publish_results(admin.services(), &mut transaction, race).await?;
+        races::publish_results(admin.services(), &mut transaction, &[race]).await?;
     }
     let named = NamedGame {
         id,
@@ -173,7 +173,7 @@ async fn finish(
     let now = services.now();
     let ModeratedGame { player, slot, .. } = *game;
     if let Some(race) = slot.kind.race() {
-        races::publish_results(services, &mut transaction, race).await?;
+        races::publish_results(services, &mut transaction, &[race]).await?;
     }
     if slot.kind == GameKind::Solo {
         transaction.sql().queue_for_timing(player, now).await?;

@@ -1,5 +1,6 @@
 //! Looking up players and their games. A game that is open on this server is read from memory.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::timeout;
@@ -9,9 +10,10 @@ use super::recordings::{self, Recording};
 use crate::game::playback::Playback;
 use crate::model::accounts::Name;
 use crate::model::id::{GameId, PlayerId};
-use crate::model::play::GameRecord;
+use crate::model::play::{GameRecord, StoredGame};
 use crate::model::rankings::LeaderboardEntry;
 use crate::service::accounts::names;
+use crate::service::batch::Batched;
 use crate::service::error::RequestError;
 use crate::service::session::{PlayerSession, Viewer};
 use crate::service::{Result, Services};
@@ -129,8 +131,24 @@ pub(in crate::service) async fn game(
 ) -> Result<Option<GameRecord>, StoreError> {
     let mut record = services.core.own_game(id);
     if record.is_none() {
-        let stored = services.store.read().await?.game(id).await?;
-        record = stored.map(|stored| stored.record);
+        let stored = services.batchers.game_reads.ask(GameRead(id)).await?;
+        record = stored.transpose()?.map(|stored| stored.record);
     }
     Ok(record.filter(|record| !record.is_discarded()))
+}
+
+/// A request for one stored game. Everyone who comes back asks for their last.
+pub(in crate::service) struct GameRead(GameId);
+
+impl Batched for GameRead {
+    type Answer = Option<Result<StoredGame, StoreError>>;
+
+    async fn serve(
+        services: &Arc<Services>,
+        batch: &[GameRead],
+    ) -> Result<Vec<Self::Answer>, StoreError> {
+        let ids: Vec<_> = batch.iter().map(|read| read.0).collect();
+        let stored = services.store.read_briefly().await?.each_game(&ids).await?;
+        Ok(ids.iter().map(|id| stored.get(id).cloned()).collect())
+    }
 }

@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::timeout;
@@ -13,9 +14,10 @@ use super::saving;
 use crate::game::Mode;
 use crate::model::id::PlayerId;
 use crate::model::play::GameRecord;
-use crate::model::rankings::{FastestTimes, SoloGame};
-use crate::model::time::Day;
+use crate::model::rankings::{FastestTimes, PlayerTotals, SoloGame};
+use crate::model::time::{Day, Timestamp};
 use crate::service::Services;
+use crate::service::batch::Batched;
 use crate::store::{Sql, StoreError, TimedGame};
 
 /// How long a reader waits for a race that has just ended to be counted.
@@ -50,22 +52,30 @@ impl<'a> Latest<'a> {
 
     /// Lists the games that are not over. If the database is slow or away, it lists those in memory.
     pub async fn games_in_progress(self) -> Vec<GameRecord> {
-        let fresh = self.in_memory();
-        let stored = async { self.stored().await?.unended_games_of(self.player).await };
-        let stored = timeout(PATIENT_READ, stored)
-            .await
-            .ok()
-            .and_then(Result::ok);
-        let mut records = merge(fresh, stored.unwrap_or_default(), |record| record.id);
-        records.retain(|record| !record.is_over(self.services.now()));
-        records
+        let (services, players) = (self.services, [self.player]);
+        let reading =
+            async { games_in_progress(services, &mut self.stored().await?, &players).await };
+        match timeout(PATIENT_READ, reading).await {
+            Ok(Ok(records)) => records,
+            _ => not_over(services, self.in_memory()),
+        }
     }
 
-    /// Lists the player's ranked solo games, oldest first.
-    pub async fn solo_games(self) -> Result<Vec<SoloGame>, StoreError> {
-        let fresh = self.in_memory().iter().filter_map(SoloGame::of).collect();
-        let stored = self.stored().await?.solo_games_of(&[self.player]).await?;
-        Ok(merge(fresh, stored, |game| (game.started_at, game.id)))
+    /// Returns the totals of all the player's ranked solo games and races.
+    pub async fn totals(self) -> Result<PlayerTotals, StoreError> {
+        let fresh = self.in_memory();
+        let mut sql = self.read().await?;
+        let mut totals = sql.totals_of(self.player).await?;
+        let (stored, races) = sql
+            .play_after(self.player, &totals, Timestamp(i64::MAX))
+            .await?;
+        let fresh = fresh
+            .iter()
+            .filter_map(SoloGame::of)
+            .filter(|game| totals.lacks(game));
+        let games = merge(fresh.collect(), stored, |game| (game.started_at, game.id));
+        totals.extend(&games, races, Timestamp(i64::MAX));
+        Ok(totals)
     }
 
     /// Lists the days on which the player has moved in the daily, newest first, at least as far back as
@@ -77,9 +87,10 @@ impl<'a> Latest<'a> {
             .filter(|record| record.game.moves() > 0);
         let fresh = played.filter_map(|record| record.kind.day()).collect();
         let stored = self
-            .stored()
-            .await?
-            .daily_days(self.player, self.services.now().day())
+            .services
+            .batchers
+            .daily_reads
+            .ask(DailyDaysRead(self.player))
             .await?;
         Ok(merge(fresh, stored, |&day| Reverse(day)))
     }
@@ -129,7 +140,8 @@ impl Latest<'_> {
         saving::save_players(self.services, &[self.player]).await
     }
 
-    async fn wait_for_races(self) {
+    /// Waits a moment for the player's races that have just ended to be counted.
+    pub(in crate::service) async fn wait_for_races(self) {
         let Services {
             core, committed, ..
         } = self.services;
@@ -141,6 +153,49 @@ impl Latest<'_> {
             }
         };
         let _ = timeout(LONGEST_RACE_WAIT, waiting).await;
+    }
+}
+
+/// Lists the games of several players that are not over.
+pub(in crate::service) async fn games_in_progress(
+    services: &Services,
+    sql: &mut Sql,
+    players: &[PlayerId],
+) -> Result<Vec<GameRecord>, StoreError> {
+    if players.is_empty() {
+        return Ok(Vec::new());
+    }
+    let fresh = players
+        .iter()
+        .flat_map(|&player| services.core.own_games_of(player))
+        .collect();
+    let stored = sql.unended_games_of(players).await?;
+    Ok(not_over(services, merge(fresh, stored, |record| record.id)))
+}
+
+fn not_over(services: &Services, mut records: Vec<GameRecord>) -> Vec<GameRecord> {
+    let now = services.now();
+    records.retain(|record| !record.is_over(now));
+    records
+}
+
+/// A request for the stored days of a player's streak. Everyone who opens the daily makes one.
+pub(in crate::service) struct DailyDaysRead(PlayerId);
+
+impl Batched for DailyDaysRead {
+    type Answer = Vec<Day>;
+
+    async fn serve(
+        services: &Arc<Services>,
+        batch: &[DailyDaysRead],
+    ) -> Result<Vec<Vec<Day>>, StoreError> {
+        let players: Vec<_> = batch.iter().map(|read| read.0).collect();
+        let mut sql = services.store.read_briefly().await?;
+        let days = sql.daily_days(&players, services.now().day()).await?;
+        Ok(players
+            .iter()
+            .map(|player| days.get(player).cloned().unwrap_or_default())
+            .collect())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Playing a ranked game: opening it on this server, moving in it through a [`GameLease`], and leaving.
 
+mod claims;
 pub(crate) mod history;
 pub(super) mod latest;
 mod lease;
@@ -16,7 +17,7 @@ use tokio::time::timeout;
 
 use super::error::RequestError;
 use super::{MoveSafety, PlayerSession, Result, accounts};
-use crate::cluster;
+
 use crate::game::{Game, Mode, Seed};
 use crate::live::{GameOrigin, Reopened};
 use crate::model::accounts::DisconnectReason;
@@ -106,7 +107,7 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
     let mut record = GameRecord::new(id, player, new.slot.kind, game, new.starts_at);
     record.rank_status = new.rank_status;
     let game = if may_be_stored {
-        cluster::claim_game(&services.cluster, services.as_ref(), record).await?
+        claims::claim(services, record).await?
     } else {
         record.into()
     };

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::mem::take;
+use std::sync::Arc;
 
 use tokio::task::yield_now;
 use tokio::time::sleep;
@@ -16,6 +17,7 @@ use crate::model::friends::TOP_PLACES;
 use crate::model::id::{GameId, IdMap, IdSet, PlayerId};
 use crate::model::play::{GameKind, GameRecord, GameToSave, NewPlayer, RankStatus, SaveOutcome};
 use crate::service::accounts::names;
+use crate::service::batch::Batched;
 use crate::service::moderation::log;
 use crate::service::rankings::places;
 use crate::service::{Services, map_in_slices};
@@ -40,7 +42,7 @@ pub(in crate::service) async fn save_all(services: &Services) -> Result<(), Stor
     save_rows(services, rows).await?;
     // A name or a key can clash with another server's, and wait for it. So new players come last,
     // in a transaction of their own.
-    save_players(services, &services.core.pending_players()).await?;
+    save_rows(services, rows_of(services, services.core.pending_players())).await?;
     services.core.finish_save(start);
     save_access(services).await?;
     log::save(services).await
@@ -53,10 +55,35 @@ pub(in crate::service) async fn save_players(
     services: &Services,
     players: &[PlayerId],
 ) -> Result<(), StoreError> {
+    if rows_of(services, players.iter().copied()).is_empty() {
+        return Ok(());
+    }
+    services
+        .batchers
+        .saves
+        .insist(PlayerSave(players.to_vec()))
+        .await
+}
+
+/// A request to save some players ahead of the regular save.
+pub(in crate::service) struct PlayerSave(Vec<PlayerId>);
+
+impl Batched for PlayerSave {
+    type Answer = ();
+    const TAKES_LOCKS: bool = true;
+
+    async fn serve(services: &Arc<Services>, batch: &[PlayerSave]) -> Result<Vec<()>, StoreError> {
+        let players = batch.iter().flat_map(|save| save.0.iter().copied());
+        save_rows(services, rows_of(services, players)).await?;
+        Ok(vec![(); batch.len()])
+    }
+}
+
+fn rows_of(services: &Services, players: impl IntoIterator<Item = PlayerId>) -> Vec<UnsavedRow> {
     let rows = players
-        .iter()
-        .flat_map(|&player| services.core.unsaved_rows_of(player));
-    save_rows(services, rows.collect()).await
+        .into_iter()
+        .flat_map(|player| services.core.unsaved_rows_of(player));
+    rows.collect()
 }
 
 /// Stores whether the site is for members, if the settings have changed that.

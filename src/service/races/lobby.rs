@@ -1,14 +1,16 @@
 //! Rooms: entering one, getting ready, hosting, and finding one to watch.
 
-use super::{change, subscribe};
-use crate::cluster::Transaction;
+use super::change;
+use super::draft::Draft;
+use crate::live::Audience;
 use crate::model::id::{PlayerId, RaceId};
-use crate::model::races::{HostAction, LobbyError, Race, RaceFormat, Room, SERIES_BREAK};
+use crate::model::play::Topic;
+use crate::model::races::{HostAction, LobbyError, Race, Room};
 use crate::service::session::{PlayerSession, Viewer};
-use crate::service::site::admission;
+
 use crate::service::subscription::Subscription;
 use crate::service::{Result, Services, races};
-use crate::store::{LockKey, StoreError};
+use crate::store::LockKey;
 
 /// Enters a room's race, or returns to it. The place in a lobby lasts as long as the subscription.
 pub(crate) async fn enter(
@@ -20,28 +22,36 @@ pub(crate) async fn enter(
     races::check_not_running(services, session.player())?;
     services.directory.check_room(&room)?;
     let permit = races::permit_new_race(session)?;
-    let mut transaction = races::begin_entering(session, Some(&room)).await?;
-    transaction.lock(LockKey::Room(&room)).await?;
-    let mut race = race_to_enter(services, &mut transaction, &room).await?;
-    let is_new = race.entrants.is_empty();
-    let subscription = subscribe(session, race.id);
-    services.core.gather(&mut race, services.now());
-    let here = services.cluster.server();
-    race.join(session.player(), here, is_ready, services.now())?;
-    races::write(&mut transaction, race.clone()).await?;
-    if is_new {
-        transaction.sql().give_room_to(race.id, &room).await?;
-    }
-    transaction.commit().await?;
+    let (player, waker) = (session.player(), session.waker().clone());
+    let locks = [LockKey::Room(room.clone())];
+    let step = move |draft: &mut Draft| {
+        let services = draft.services;
+        let mut race = draft.race_to_enter(&room);
+        // From here on the subscription holds the place, so no later step takes the player for gone.
+        let place = Subscription::start(
+            services.clone(),
+            Topic::Race(race.id),
+            Audience::Player(player),
+            waker.clone(),
+        );
+        services.core.gather(&mut race, draft.now);
+        race.join(player, services.cluster.server(), is_ready, draft.now)?;
+        draft.free(player, Some(race.id));
+        draft.put(race.clone());
+        Ok((race, place))
+    };
+    let entered = races::enter_with(session, &locks, step).await?;
     permit.spend();
-    Ok((race, subscription))
+    Ok(entered)
 }
 
 pub(crate) async fn toggle_ready(session: &PlayerSession, id: RaceId) -> Result<()> {
-    let services = session.services();
-    admission::count_change(session)?;
-    let toggle = |race: &mut Race| race.toggle_ready(session.player(), services.now());
-    change(services, id, toggle).await?;
+    let player = session.player();
+    races::admit(session)?;
+    change(session.services(), id, move |race, now| {
+        race.toggle_ready(player, now)
+    })
+    .await?;
     Ok(())
 }
 
@@ -50,10 +60,12 @@ pub(crate) async fn act_as_host(
     id: RaceId,
     action: HostAction,
 ) -> Result<()> {
-    let services = session.services();
-    admission::count_change(session)?;
-    let act = |race: &mut Race| race.act_as_host(session.player(), action, services.now());
-    let acted = change(services, id, act).await?;
+    let player = session.player();
+    races::admit(session)?;
+    let acted = change(session.services(), id, move |race, now| {
+        race.act_as_host(player, action, now)
+    })
+    .await?;
     Ok(acted.unwrap_or(Err(LobbyError::NotHost))?)
 }
 
@@ -100,23 +112,4 @@ pub(crate) fn room_of(viewer: Viewer, player: PlayerId) -> Option<Room> {
 /// it.
 pub(in crate::service) fn is_name_withheld(services: &Services, room: Option<&Room>) -> bool {
     room.is_some_and(|room| services.directory.check_room(room).is_err())
-}
-
-/// Returns the room's race that is not over, or else a new lobby. The transaction must hold the
-/// room's lock.
-async fn race_to_enter(
-    services: &Services,
-    transaction: &mut Transaction<'_>,
-    room: &Room,
-) -> Result<Race, StoreError> {
-    let now = services.now();
-    let stored = transaction.sql().race_in_room(room).await?;
-    let race = stored.and_then(|stored| services.core.reconcile(stored.id, Some(stored)));
-    if let Some(race) = race.filter(|race| !race.is_over(now)) {
-        return Ok(race);
-    }
-    let since = now - RaceFormat::STANDARD.length - SERIES_BREAK;
-    let last = transaction.sql().last_race_in(room, since).await?;
-    let (id, seed) = (RaceId(services.next_id()), services.seeds.for_new_game());
-    Ok(Race::lobby(id, seed, room.clone(), last.as_ref(), now))
 }

@@ -2,6 +2,7 @@
 //! A player is in one race at a time: they have one offer, one place in a lobby, or one run.
 
 pub(super) mod advance;
+pub(super) mod draft;
 pub(crate) mod ghosts;
 pub(crate) mod lobby;
 pub(crate) mod offers;
@@ -10,17 +11,21 @@ pub(crate) mod running;
 #[cfg(test)]
 mod simulation;
 
+use self::draft::{Draft, Needs, take_step};
 use super::error::RequestError;
 use super::play::latest::Latest;
 use super::session::{PlayerSession, Viewer};
 use super::site::admission::{self, NewGamePermit};
 use super::subscription::Subscription;
 use super::{Result, Services, accounts};
-use crate::cluster::{Event, Transaction};
+use crate::cluster::{Changes, Event};
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::play::{RankStatus, Topic};
-use crate::model::races::{Race, Room, Runner};
+use crate::model::races::{Race, Runner};
+use crate::model::time::Timestamp;
 use crate::store::{LockKey, StoreError};
+
+const MAX_TRIES: usize = 3;
 
 /// Subscribes a watcher to a race. Unlike [`subscribe`], this holds no place in a lobby.
 pub(crate) fn watch(session: &PlayerSession, race: RaceId) -> Subscription {
@@ -51,94 +56,88 @@ pub(crate) fn catch_up(viewer: Viewer, race: &mut Race, runners: &mut Vec<Runner
         .catch_up_with_race(race, runners, viewer.services().now());
 }
 
-/// Applies one step to a race, in a transaction of its own. Returns `None` if the race is gone.
-async fn change<T>(
+/// Applies one step to a race. Returns `None` if the race is gone.
+async fn change<T: Send + 'static>(
     services: &Services,
     id: RaceId,
-    step: impl FnOnce(&mut Race) -> T,
+    step: impl Fn(&mut Race, Timestamp) -> T + Send + Sync + 'static,
 ) -> Result<Option<T>, StoreError> {
-    let mut transaction = services.begin().await?;
-    let Some(mut race) = lock(services, &mut transaction, id).await? else {
-        return Ok(None);
+    let step = move |draft: &mut Draft| {
+        let mut race = draft.race(id)?;
+        let answer = step(&mut race, draft.now);
+        draft.put(race);
+        Some(answer)
     };
-    services.core.gather(&mut race, services.now());
-    let answer = step(&mut race);
-    write(&mut transaction, race).await?;
-    transaction.commit().await?;
-    Ok(Some(answer))
+    take_step(services, LockKey::Race(id).into(), step).await
 }
 
-/// Locks a race, and returns it with all that this server knows of it, or `None` if it is gone.
-async fn lock(
-    services: &Services,
-    transaction: &mut Transaction<'_>,
-    id: RaceId,
-) -> Result<Option<Race>, StoreError> {
-    transaction.lock(LockKey::Race(id)).await?;
-    let stored = transaction.sql().race(id).await?;
-    Ok(services.core.reconcile(id, stored))
+/// Lets a player's request for a step in: there must be room for it, and it counts against their rate limit.
+fn admit(session: &PlayerSession) -> Result<()> {
+    session.services().batchers.race_steps.check_room()?;
+    admission::count_change(session)
 }
 
-async fn write(transaction: &mut Transaction<'_>, race: Race) -> Result<(), StoreError> {
-    transaction.sql().put_race(&race).await?;
-    transaction.publish(Event::Race(Box::new(race)));
-    Ok(())
-}
-
-/// Sends every server a race as it is now stored, together with the next race of its room.
+/// Sends every server these races as they are now stored, together with the next race of each room.
 pub(super) async fn publish_results(
     services: &Services,
-    transaction: &mut Transaction<'_>,
-    id: RaceId,
+    changes: &mut Changes,
+    ids: &[RaceId],
 ) -> Result<(), StoreError> {
-    let is_current = services.core.race(id).is_some();
-    let Some(race) = transaction.sql().race(id).await?.filter(|_| is_current) else {
-        return Ok(());
-    };
-    if let Some(room) = race.room()
-        && let Some(next) = transaction.sql().race_in_room(room).await?
-        && next.id != id
-    {
-        // Without the lock, this could publish a lobby as it was before another server changed it.
-        transaction.sql().lock(LockKey::Race(next.id)).await?;
-        if let Some(next) = transaction.sql().race(next.id).await? {
-            transaction.publish(Event::Race(Box::new(next)));
-        }
+    let current = ids
+        .iter()
+        .copied()
+        .filter(|&id| services.core.race(id).is_some());
+    let races = changes.sql().races(&Vec::from_iter(current)).await?;
+    let rooms: Vec<_> = races
+        .iter()
+        .filter_map(|race| race.room().cloned())
+        .collect();
+    // Without the locks, this could publish a lobby as it was before another server changed it.
+    let locks: Vec<_> = rooms.iter().cloned().map(LockKey::Room).collect();
+    changes.sql().lock(&locks).await?;
+    let mut next = changes.sql().races_in_rooms(&rooms).await?;
+    next.retain(|race| !ids.contains(&race.id));
+    for race in next.into_iter().chain(races) {
+        changes.publish(Event::Race(Box::new(race)));
     }
-    transaction.publish(Event::Race(Box::new(race)));
     Ok(())
 }
 
-/// Starts a transaction in which the player is free for a new race. Their offer is closed with it,
-/// and they have left any lobby but that of `room`.
-async fn begin_entering<'a>(
-    session: &'a PlayerSession,
-    room: Option<&Room>,
-) -> Result<Transaction<'a>> {
-    let services = session.services();
-    let player = session.player();
-    let other_lobby = || {
-        let (id, its_room) = services.engagement(player).lobby?;
-        (Some(&its_room) != room).then_some(id)
-    };
+/// Takes a step in which the player enters a new race. They are known to be free for it, and the step calls
+/// [`Draft::free`] unless it refuses. With [`LockKey::Offers`] among `locks`, it can also ask for a rival.
+async fn enter_with<T: Send + 'static>(
+    session: &PlayerSession,
+    locks: &[LockKey],
+    step: impl Fn(&mut Draft) -> Result<T> + Clone + Send + Sync + 'static,
+) -> Result<T> {
+    let (services, player) = (session.services(), session.player());
     check_not_running(services, player)?;
-    if let Some(challenge) = running_challenge(services, player).await {
-        return Err(RequestError::InChallenge(challenge));
+    admit(session)?;
+    accounts::store_newcomer(services, player, Some(session.address())).await?;
+    // Taking the locks may show a lobby or an offer that memory did not have, whose lock is then needed too.
+    for _ in 0..MAX_TRIES {
+        let known = services.engagement(player);
+        let mut needs = Needs {
+            locks: [locks, &[LockKey::Player(player)]].concat(),
+            entrant: Some(player),
+            asker: locks.contains(&LockKey::Offers).then_some(player),
+        };
+        needs
+            .locks
+            .extend(known.lobby.map(|(lobby, _)| LockKey::Race(lobby)));
+        needs.locks.extend(known.offer.map(|_| LockKey::Offers));
+        let step = step.clone();
+        let if_free = move |draft: &mut Draft| {
+            draft.services.core.registration(player)?;
+            Some(draft.check_free(player).and_then(|()| step(draft)))
+        };
+        match take_step(services, needs, if_free).await? {
+            Some(Err(RequestError::Contested)) => {}
+            Some(answer) => return answer,
+            None => return Err(session.why_gone()),
+        }
     }
-    if let Some(lobby) = other_lobby() {
-        let leave = |race: &mut Race| race.gather(|it| it.player == player, services.now());
-        change(services, lobby, leave).await?;
-    }
-    let mut transaction = accounts::begin_change(session).await?;
-    if services.core.offer_of(player).is_some() {
-        transaction.lock(LockKey::Offers).await?;
-        transaction.publish(Event::OfferClosed { player });
-    }
-    check_not_running(services, player)?;
-    match other_lobby() {
-        Some(_) => Err(RequestError::Contested),
-        None => Ok(transaction),
-    }
+    Err(RequestError::Contested)
 }
 
 /// Counts a player's request for a race as a new game of their address, and refuses it on a server

@@ -5,11 +5,13 @@
 
 use std::sync::Arc;
 
-use crate::cluster::{Event, Transaction};
+use futures_util::future::join_all;
+
+use super::draft::{Draft, take_step};
+use crate::game::Seed;
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::races::{
-    CALL_OFFS_COUNT_FOR, Entrant, HouseBot, HouseRun, Offer, Race, RaceFormat, Strength,
-    next_rated_race_at,
+    Entrant, HouseBot, HouseRun, Offer, Race, RaceFormat, Strength, next_rated_race_at,
 };
 use crate::model::time::MINUTE;
 use crate::service::error::RequestError;
@@ -39,36 +41,40 @@ pub(crate) async fn ask(session: &PlayerSession, invited: Option<PlayerId>) -> R
         check_may_invite(session, invited).await?;
     }
     let permit = races::permit_new_race(session)?;
-    let (mut transaction, own) = begin(session, invited).await?;
-    if let Some(rival) = services.core.rival_for(&own, services.now()) {
-        pair(services, &mut transaction, &rival, &own).await?;
-    } else if services.core.offer_count() < MAX_OFFERS {
-        transaction.publish(Event::RaceOffer(own));
-    } else {
-        return Err(RequestError::TooManyOffers);
-    }
-    transaction.commit().await?;
+    with_own_offer(session, invited, |draft, own| {
+        let rival = draft.rival_for(&own);
+        if rival.is_none() && draft.offer_count() >= MAX_OFFERS {
+            return Err(RequestError::TooManyOffers);
+        }
+        draft.free(own.asker, None);
+        match rival {
+            Some(rival) => drop(pair(draft, &rival, &own)),
+            None => draft.set_offer(own.asker, Some(own)),
+        }
+        Ok(())
+    })
+    .await?;
     permit.spend();
     Ok(())
 }
 
 /// Starts the race that was on offer, whatever the two ratings are.
 pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<RaceId> {
-    let services = session.services();
     let permit = races::permit_new_race(session)?;
-    let (mut transaction, own) = begin(session, shown.invited.map(|_| shown.asker)).await?;
-    let offer = services.core.offer_of(shown.asker);
-    let is_open = |offer: &Offer| {
-        offer.invited == shown.invited
-            && offer.may_be_accepted_by(own.asker)
-            && own.may_be_accepted_by(offer.asker)
-            && services.core.can_be_paired(offer)
-    };
-    let offer = offer
-        .filter(is_open)
-        .ok_or(RequestError::refused(Message::ErrorOfferGone))?;
-    let race = pair(services, &mut transaction, &offer, &own).await?;
-    transaction.commit().await?;
+    let invited = shown.invited.map(|_| shown.asker);
+    let race = with_own_offer(session, invited, move |draft, own| {
+        let is_open = |offer: &Offer| {
+            offer.invited == shown.invited
+                && offer.may_be_accepted_by(own.asker)
+                && own.may_be_accepted_by(offer.asker)
+                && draft.services.core.can_be_paired(offer, draft.now)
+        };
+        let offer = draft.offer_of(shown.asker).filter(is_open);
+        let offer = offer.ok_or(RequestError::refused(Message::ErrorOfferGone))?;
+        draft.free(own.asker, None);
+        Ok(pair(draft, &offer, &own))
+    })
+    .await?;
     permit.spend();
     Ok(race)
 }
@@ -76,9 +82,8 @@ pub(crate) async fn accept(session: &PlayerSession, shown: Offer) -> Result<Race
 /// Takes the player's offer back, unless it has been accepted by now.
 pub(crate) async fn withdraw(session: &PlayerSession) -> Result<()> {
     let services = session.services();
-    let offer = services.core.offer_of(session.player());
-    if let Some(offer) = offer {
-        close(services, &offer).await?;
+    if let Some(offer) = services.core.offer_of(session.player()) {
+        if_open(services, offer, close).await?;
     }
     Ok(())
 }
@@ -100,39 +105,34 @@ pub(crate) fn on_offer(session: &PlayerSession, takes_any: bool) -> Option<Shown
         .offer_to_show(session.id(), session.player(), takes_any, services.now())
 }
 
-/// Starts a transaction that holds the lock on offers, and returns the offer that the player would
-/// make.
-async fn begin(
+/// Takes a step under the lock on offers, which gets the offer that the player would make.
+async fn with_own_offer<T: Send + 'static>(
     session: &PlayerSession,
     invited: Option<PlayerId>,
-) -> Result<(Transaction<'_>, Offer)> {
-    let services = session.services();
-    let player = session.player();
-    let now = services.now();
-    let mut transaction = races::begin_entering(session, None).await?;
-    let sql = transaction.sql();
-    if invited.is_none() {
-        let call_offs = sql.call_offs(player, now - CALL_OFFS_COUNT_FOR).await?;
-        if let Some(at) = next_rated_race_at(&call_offs).filter(|&at| now < at) {
+    step: impl Fn(&mut Draft, Offer) -> Result<T> + Clone + Send + Sync + 'static,
+) -> Result<T> {
+    let (player, session_id) = (session.player(), session.id());
+    let step = move |draft: &mut Draft| {
+        let asker = draft.asker(player).ok_or(RequestError::Contested)?;
+        let rated_at = next_rated_race_at(&asker.call_offs).filter(|&at| draft.now < at);
+        if let Some(at) = rated_at.filter(|_| invited.is_none()) {
+            let minutes = ((at - draft.now + MINUTE - 1) / MINUTE) as u64;
             return Err(RequestError::refused(
-                Message::ErrorCalledOffOften
-                    .with("minutes", ((at - now + MINUTE - 1) / MINUTE) as u64),
+                Message::ErrorCalledOffOften.with("minutes", minutes),
             ));
         }
-    }
-    let rating = sql.rating(player, now).await?;
-    let avoids = sql.avoided_by(player).await?;
-    transaction.lock(LockKey::Offers).await?;
-    let offer = Offer {
-        asker: player,
-        invited,
-        strength: rating.unwrap_or_default().strength,
-        server: services.cluster.server(),
-        session: session.id(),
-        made_at: services.now(),
-        avoids: avoids.into(),
+        let offer = Offer {
+            asker: player,
+            invited,
+            strength: asker.strength,
+            server: draft.services.cluster.server(),
+            session: session_id,
+            made_at: draft.now,
+            avoids: asker.avoids.clone(),
+        };
+        step(draft, offer)
     };
-    Ok((transaction, offer))
+    races::enter_with(session, &[LockKey::Offers], step).await
 }
 
 /// Checks that a player can be invited. The refusal for a private player does not reveal whether
@@ -188,23 +188,26 @@ async fn check_may_invite(session: &PlayerSession, invited: PlayerId) -> Result<
 
 /// Does what has fallen due for each offer. Each server acts for its own askers.
 pub(in crate::service) async fn advance_offers(services: &Services) {
-    for offer in services.core.offers() {
+    let mut offers = services.core.offers();
+    offers.sort_by_key(|offer| (offer.made_at, offer.asker));
+    let tend = async |offer: &Offer| {
         let is_ours = offer.server == services.cluster.server();
-        if is_ours && let Err(error) = advance(services, &offer).await {
+        if is_ours && let Err(error) = advance(services, offer.clone()).await {
             tracing::debug!(%error, "cannot act on an offer");
         }
-        services.core.drop_offer_if_stale(&offer, services.now());
-    }
+        services.core.drop_offer_if_stale(offer, services.now());
+    };
+    join_all(offers.iter().map(|offer| tend(offer))).await;
 }
 
-async fn advance(services: &Services, offer: &Offer) -> Result<(), StoreError> {
+async fn advance(services: &Services, offer: Offer) -> Result<(), StoreError> {
     let has_ended = offer.ends_at() <= services.now();
-    if !services.core.can_be_paired(offer) {
-        close(services, offer).await
-    } else if services.core.rival_for(offer, services.now()).is_some() {
-        pair_if_suited(services, offer).await
+    if !services.core.can_be_paired(&offer, services.now()) {
+        if_open(services, offer, close).await
+    } else if !services.core.rivals_for(&offer, services.now()).is_empty() {
+        if_open(services, offer, pair_if_suited).await
     } else if has_ended && offer.invited.is_some() {
-        close(services, offer).await
+        if_open(services, offer, close).await
     } else if has_ended {
         pair_with_bot(services, offer).await
     } else {
@@ -212,76 +215,69 @@ async fn advance(services: &Services, offer: &Offer) -> Result<(), StoreError> {
     }
 }
 
-/// Starts a race between two offers. The transaction must hold the lock on offers.
-pub(super) async fn pair(
+/// Takes a step for an offer, unless that has been closed or replaced by then.
+async fn if_open(
     services: &Services,
-    transaction: &mut Transaction<'_>,
-    first: &Offer,
-    second: &Offer,
-) -> Result<RaceId, StoreError> {
-    let id = RaceId(services.next_id());
+    offer: Offer,
+    step: impl Fn(&mut Draft, &Offer) + Send + Sync + 'static,
+) -> Result<(), StoreError> {
+    let step = move |draft: &mut Draft| {
+        if draft.offer_of(offer.asker).as_ref() == Some(&offer) {
+            step(draft, &offer);
+        }
+    };
+    take_step(services, LockKey::Offers.into(), step).await
+}
+
+/// Starts a race between two offers.
+fn pair(draft: &mut Draft, first: &Offer, second: &Offer) -> RaceId {
     let entrants = vec![
         entrant(first, second.strength),
         entrant(second, first.strength),
     ];
-    let seed = services.seeds.for_new_game();
-    start(
-        transaction,
-        Race::of_two(id, seed, entrants, None, services.now()),
-    )
-    .await?;
-    Ok(id)
+    start(draft, draft.services.seeds.for_new_game(), entrants, None)
 }
 
-pub(super) async fn close(services: &Services, offer: &Offer) -> Result<(), StoreError> {
-    let Some(mut transaction) = begin_if_open(services, offer).await? else {
-        return Ok(());
-    };
-    transaction.publish(Event::OfferClosed {
-        player: offer.asker,
-    });
-    transaction.commit().await
-}
-
-async fn pair_if_suited(services: &Services, offer: &Offer) -> Result<(), StoreError> {
-    let Some(mut transaction) = begin_if_open(services, offer).await? else {
-        return Ok(());
-    };
-    if let Some(rival) = services.core.rival_for(offer, services.now()) {
-        pair(services, &mut transaction, offer, &rival).await?;
+/// Starts a race of two, and closes its entrants' offers.
+fn start(
+    draft: &mut Draft,
+    seed: Seed,
+    entrants: Vec<Entrant>,
+    house_run: Option<HouseRun>,
+) -> RaceId {
+    let id = RaceId(draft.services.next_id());
+    for entrant in &entrants {
+        draft.set_offer(entrant.player, None);
     }
-    transaction.commit().await
+    draft.put(Race::of_two(id, seed, entrants, house_run, draft.now));
+    id
 }
 
-async fn pair_with_bot(services: &Services, offer: &Offer) -> Result<(), StoreError> {
+fn close(draft: &mut Draft, offer: &Offer) {
+    draft.set_offer(offer.asker, None);
+}
+
+fn pair_if_suited(draft: &mut Draft, offer: &Offer) {
+    if let Some(rival) = draft.rival_for(offer) {
+        pair(draft, offer, &rival);
+    }
+}
+
+async fn pair_with_bot(services: &Services, offer: Offer) -> Result<(), StoreError> {
     let bot = HouseBot::nearest_to(offer.strength);
     let seed = services.seeds.for_new_game();
     let running = coaching::house_run(services, offer.asker, bot, RaceFormat::STANDARD.start(seed));
     let Some(moves) = running.await.map(Arc::new) else {
         return Ok(());
     };
-    let Some(mut transaction) = begin_if_open(services, offer).await? else {
-        return Ok(());
+    let step = move |draft: &mut Draft, offer: &Offer| {
+        let run = HouseRun::Recorded {
+            bot,
+            moves: moves.clone(),
+        };
+        start(draft, seed, vec![entrant(offer, bot.strength())], Some(run));
     };
-    let id = RaceId(services.next_id());
-    let entrants = vec![entrant(offer, bot.strength())];
-    let run = Some(HouseRun::Recorded { bot, moves });
-    start(
-        &mut transaction,
-        Race::of_two(id, seed, entrants, run, services.now()),
-    )
-    .await?;
-    transaction.commit().await
-}
-
-async fn begin_if_open<'a>(
-    services: &'a Services,
-    offer: &Offer,
-) -> Result<Option<Transaction<'a>>, StoreError> {
-    let mut transaction = services.begin().await?;
-    transaction.lock(LockKey::Offers).await?;
-    let is_open = services.core.offer_of(offer.asker).as_ref() == Some(offer);
-    Ok(is_open.then_some(transaction))
+    if_open(services, offer, step).await
 }
 
 /// Makes an offer's asker an entrant. They get a rival's rating only if the race is rated, which
@@ -291,15 +287,4 @@ fn entrant(offer: &Offer, rival: Strength) -> Entrant {
         rival: offer.invited.is_none().then_some(rival),
         ..Entrant::new(offer.asker, offer.server)
     }
-}
-
-/// Stores a race, and closes its entrants' offers. The race is published first, so that an asker
-/// never finds both it and their offer missing.
-async fn start(transaction: &mut Transaction<'_>, race: Race) -> Result<(), StoreError> {
-    let players: Vec<_> = race.players().collect();
-    races::write(transaction, race).await?;
-    for player in players {
-        transaction.publish(Event::OfferClosed { player });
-    }
-    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Running in a race or a challenge: opening one's game, resigning, and saying "good game".
 
 use super::change;
+use super::draft::{Draft, Needs, take_step};
 use crate::cluster::Event;
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::play::{GameKind, GameSlot, RankStatus};
@@ -41,8 +42,10 @@ pub(crate) async fn open_game(session: &PlayerSession, race: &Race) -> Result<Op
             return Err(RequestError::Draining);
         }
         admission::count_change(session)?;
-        let come = |race: &mut Race| race.move_runner(player, here, services.now());
-        change(services, race.id, come).await?;
+        change(services, race.id, move |race, now| {
+            race.move_runner(player, here, now)
+        })
+        .await?;
     }
     let Some(start) = race
         .starts_at
@@ -51,7 +54,7 @@ pub(crate) async fn open_game(session: &PlayerSession, race: &Race) -> Result<Op
         return Ok(None);
     };
     let opened = open(session, race, start, RankStatus::Ranked).await;
-    if matches!(opened, Err(RequestError::Unavailable)) {
+    if matches!(opened, Err(RequestError::Unavailable | RequestError::Busy)) {
         services.core.cut_race(race.id);
     }
     opened.map(Some)
@@ -63,7 +66,12 @@ pub(crate) async fn open_challenge(session: &PlayerSession, race: &Race) -> Resu
     let mut permit = None;
     if races::running_challenge(services, session.player()).await != Some(race.id) {
         permit = Some(races::permit_new_race(session)?);
-        races::begin_entering(session, None).await?.commit().await?;
+        let player = session.player();
+        let free = move |draft: &mut Draft| {
+            draft.free(player, None);
+            Ok(())
+        };
+        races::enter_with(session, &[], free).await?;
     }
     let start = services.now() + COUNTDOWN;
     let lease = open(session, race, start, RankStatus::Challenge).await?;
@@ -74,7 +82,7 @@ pub(crate) async fn open_challenge(session: &PlayerSession, race: &Race) -> Resu
 }
 
 pub(crate) async fn resign(session: &PlayerSession) -> Result<()> {
-    admission::count_change(session)?;
+    races::admit(session)?;
     Ok(resign_for(session.services(), session.player()).await?)
 }
 
@@ -84,20 +92,17 @@ pub(in crate::service) async fn resign_for(
     player: PlayerId,
 ) -> Result<(), StoreError> {
     if let Some(id) = services.engagement(player).running {
-        change(services, id, |race| race.resign(player, services.now())).await?;
+        change(services, id, move |race, now| race.resign(player, now)).await?;
     }
     Ok(())
 }
 
 /// Says "good game" to the others in a race, once. It is all that runners can say to each other.
 pub(crate) async fn say_good_game(session: &PlayerSession, id: RaceId) -> Result<()> {
-    admission::count_change(session)?;
-    let mut transaction = session.services().begin().await?;
-    transaction.publish(Event::GoodGame {
-        race: id,
-        player: session.player(),
-    });
-    Ok(transaction.commit().await?)
+    races::admit(session)?;
+    let player = session.player();
+    let step = move |draft: &mut Draft| draft.publish(Event::GoodGame { race: id, player });
+    Ok(take_step(session.services(), Needs::default(), step).await?)
 }
 
 async fn open(

@@ -311,8 +311,8 @@ impl RaceSimulation {
                 let is_waiting = race.is_gathering() && race.entrant(player).is_some();
                 is_waiting || (race.is_run_by(player, self.clock.now()) && !has_ended && !was_lost)
             };
-            let count = races.iter().filter(is_held_by).count();
-            assert!(count <= 1, "{player} is in {count} races: {:?}", self.steps);
+            let held: Vec<_> = races.iter().filter(is_held_by).collect();
+            assert!(held.len() <= 1, "{player} is in {held:?}: {:?}", self.steps);
         }
         for race in races.into_iter().filter(|race| !race.is_gathering()) {
             let history = self.races.entry(race.id).or_default();
@@ -416,7 +416,7 @@ impl RaceSimulation {
                     *races += 1;
                 }
             }
-            for game in sql.games_to_count(race.id).await.unwrap() {
+            for game in sql.games_to_count(&[race.id]).await.unwrap() {
                 let counted = race.result_of(game.record.player).map_or(0, |it| it.score);
                 assert_eq!(
                     counted,
@@ -427,7 +427,12 @@ impl RaceSimulation {
             }
         }
         for &player in &self.players {
-            let rating = sql.lock_rating(player).await.unwrap().unwrap_or_default();
+            let rating = sql
+                .ratings(&[player])
+                .await
+                .unwrap()
+                .remove(&player)
+                .unwrap_or_default();
             let stored = (rating.strength.value - 1_500_000, rating.races);
             assert_eq!(
                 stored,

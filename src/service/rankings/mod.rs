@@ -2,6 +2,7 @@
 //! memory, and all else from the database.
 
 pub(crate) mod places;
+pub(super) mod totals;
 
 use std::cmp::Reverse;
 use std::time::Duration;
@@ -17,8 +18,8 @@ use crate::model::id::{GameId, IdMap, PlayerId};
 use crate::model::races::Rating;
 use crate::model::rankings::{
     Achievement, Among, Category, DailyState, LeaderboardEntry, LeaderboardId, LeaderboardPage,
-    ModeStats, Period, PlayerStats, RaceRecord, RankTable, RankedPlayer, ScoreSpread, TableId,
-    TableQuery, TableSubject,
+    Period, PlayerStats, RaceRecord, RankTable, RankedPlayer, ScoreSpread, TableId, TableQuery,
+    TableSubject,
 };
 use crate::model::time::Day;
 use crate::store::{DailyScore, FastestRow, PlayerFilter, StoredRanking};
@@ -76,24 +77,47 @@ async fn scores_of_friends(
 
 async fn past_daily(viewer: Viewer<'_>, day: Day, query: TableQuery) -> Result<RankTable> {
     let filter = filter(viewer, query.among).await?;
-    let scores = viewer
-        .services()
-        .store
-        .read()
-        .await?
-        .daily_scores(day, &filter)
-        .await?;
-    let ranking = rank_all(&scores, query, |score| {
-        score.player.is_some() && score.player == viewer.player()
-    });
+    let is_own = |score: &DailyScore| score.player == viewer.player();
+    let mut sql = viewer.services().store.read().await?;
+    let (ranking, counts) = match &filter {
+        PlayerFilter::Only(players) => {
+            let scores = sql.daily_scores_of(players, day).await?;
+            (
+                rank_all(&scores, query, is_own),
+                scores.iter().map(|it| (it.score, 1)).collect(),
+            )
+        }
+        PlayerFilter::AllBut(banned) => {
+            let mut daily = sql.daily(day).await?;
+            let listed: Vec<_> = banned.iter().copied().chain(viewer.player()).collect();
+            let (own, of_banned): (Vec<_>, Vec<_>) = sql
+                .daily_scores_of(&listed, day)
+                .await?
+                .into_iter()
+                .partition(is_own);
+            for score in of_banned {
+                daily.counts.remove_one(score.score);
+            }
+            let mut ranking = StoredRanking {
+                total: daily.counts.total(),
+                skipped: query.skip,
+                top: sql.daily_page(&daily, &filter, query).await?,
+                own: None,
+            };
+            if let Some(&own) = own.first() {
+                ranking.own = Some((sql.daily_rank(&daily, &filter, own).await?, own));
+            }
+            (ranking, daily.counts)
+        }
+    };
+    drop(sql);
     // An erased player has no game, and so no row, but their rank is not given to another.
     let table = games_table(viewer, query, ranking, |score: &DailyScore| {
         (score.game, None)
-    })
-    .await?;
+    });
     Ok(RankTable {
-        spread: Some(ScoreSpread::of(scores.iter().map(|score| score.score))),
-        ..table
+        spread: Some(ScoreSpread::of(&counts)),
+        ..table.await?
     })
 }
 
@@ -145,9 +169,9 @@ async fn filter(viewer: Viewer<'_>, among: Among) -> Result<PlayerFilter> {
     if among == Among::Friends {
         return Ok(PlayerFilter::Only(viewer_and_friends(viewer).await?));
     }
-    let bans = viewer.services().directory.bans();
-    let banned = bans.iter().filter_map(|(target, _)| target.player());
-    Ok(PlayerFilter::AllBut(banned.collect()))
+    Ok(PlayerFilter::AllBut(
+        viewer.services().directory.banned_players(),
+    ))
 }
 
 /// Cuts a page out of a list that is sorted best first, and finds the viewer's own row.
@@ -318,22 +342,33 @@ pub(crate) async fn profile(viewer: Viewer<'_>, player: PlayerId) -> Result<Play
     let services = viewer.services();
     viewer.check_player(player)?;
     let latest = Latest::of(services, player);
-    let (games, mut fastest) = (latest.solo_games().await?, latest.fastest().await?);
-    let stats =
-        |&mode: &Mode| ModeStats::new(mode, &games, fastest.remove(&mode).unwrap_or_default());
-    let modes = Mode::ALL.iter().filter_map(stats).collect();
-    let days = latest.daily_days().await?;
-    let mut sql = latest.read().await?;
-    let against_viewer = match viewer.player().filter(|&own| own != player) {
-        Some(own) => sql.record_against(player, own).await?,
-        None => RaceRecord::default(),
+    let of_races = async {
+        let mut sql = latest.read().await?;
+        let rating = sql.rating(player, services.now()).await?;
+        let history = match rating {
+            Some(_) => sql.rating_history(player, RACES_CHARTED).await?,
+            None => Vec::new(),
+        };
+        let against_viewer = match viewer.player().filter(|&own| own != player) {
+            Some(own) => sql.record_against(player, own).await?,
+            None => RaceRecord::default(),
+        };
+        Ok((rating, history, against_viewer))
     };
+    // The reads go side by side, since their round trips would add up.
+    let (totals, mut fastest, days, (rating, rating_history, against_viewer)) = tokio::try_join!(
+        latest.totals(),
+        latest.fastest(),
+        latest.daily_days(),
+        of_races
+    )?;
+    let stats = |&mode: &Mode| totals.stats(mode, fastest.remove(&mode).unwrap_or_default());
     Ok(PlayerStats {
         streak: services.now().day().streak(&days),
-        rating: sql.rating(player, services.now()).await?,
-        rating_history: sql.rating_history(player, RACES_CHARTED).await?,
-        races: sql.race_record(player).await?,
+        rating,
+        rating_history,
+        races: totals.races(),
         against_viewer,
-        modes,
+        modes: Mode::ALL.iter().filter_map(stats).collect(),
     })
 }

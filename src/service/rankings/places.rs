@@ -1,6 +1,6 @@
 //! Keeping ranks, best places and fastest times up to date as games are saved or removed.
 
-use crate::cluster::{Event, Transaction};
+use crate::cluster::{Changes, Event};
 use crate::game::Mode;
 use crate::game::playback::Playback;
 use crate::model::friends::{BestPlace, Friendship, TOP_PLACES};
@@ -88,16 +88,15 @@ pub(in crate::service) async fn note_saved_games(
     sql: &mut Sql,
     records: &[GameRecord],
 ) -> Result<(), StoreError> {
-    let mut players = Vec::new();
+    let (mut challenges, mut players) = (Vec::new(), Vec::new());
     for record in records {
         match (record.kind, record.rank_status) {
-            (GameKind::Race(race), RankStatus::Challenge) => {
-                sql.put_beaten_ghosts(race, record).await?
-            }
+            (GameKind::Race(_), RankStatus::Challenge) => challenges.push(record),
             (GameKind::Solo, RankStatus::Ranked) => players.push(record.player),
             _ => {}
         }
     }
+    sql.put_beaten_ghosts(&challenges).await?;
     if players.is_empty() {
         return Ok(());
     }
@@ -170,7 +169,7 @@ pub(in crate::service) fn standing_on(
 }
 /// Has every server rebuild a player's entries from the games as this transaction leaves them.
 pub(in crate::service) async fn rerank(
-    transaction: &mut Transaction<'_>,
+    transaction: &mut Changes,
     player: PlayerId,
     now: Timestamp,
 ) -> Result<(), StoreError> {

@@ -21,7 +21,7 @@ use super::play::Seeds;
 use super::play::saving::{save_access, save_all};
 use super::races::advance;
 use super::shares::Shares;
-use super::{ServerSettings, Services};
+use super::{Batchers, ServerSettings, Services};
 use crate::clock::Clock;
 use crate::cluster::{self, Cluster};
 use crate::config::BusAddress;
@@ -45,7 +45,9 @@ pub(crate) async fn start(
     let store = Arc::new(store);
     let (cluster, site_secret) = Cluster::join(store.clone(), bus).await?;
     let directory = Arc::new(Directory::new(settings));
-    let services = Services {
+    let (coaches, background) = (CoachPool::start()?, Background::start()?);
+    let services = Arc::new_cyclic(|services| Services {
+        batchers: Batchers::new(services),
         core: Core::new(cluster.server(), directory.clone(), clock.now()),
         directory,
         admission: Default::default(),
@@ -57,9 +59,9 @@ pub(crate) async fn start(
         load_shedder: Default::default(),
         store,
         cluster,
-        coaches: CoachPool::start()?,
+        coaches,
         review_memory: Shares::new(coaching::MAX_MOVES_IN_REVIEWS),
-        background: Background::start()?,
+        background,
         metrics: Metrics::new(),
         seeds: fixed_seed.map_or(Seeds::Random { site_secret }, Seeds::Fixed),
         next_serial: AtomicI64::new(first_serial(clock.now())),
@@ -70,10 +72,10 @@ pub(crate) async fn start(
         draining: CancellationToken::new(),
         closing: CancellationToken::new(),
         last_save_ended: CancellationToken::new(),
-    };
-    cluster::reload_if_needed(&services.cluster, &services).await?;
+    });
+    cluster::reload_if_needed(&services.cluster, &*services).await?;
     save_access(&services).await?;
-    Ok(Arc::new(services))
+    Ok(services)
 }
 
 /// Records the fingerprint of the host key, which other servers compare with their own.
@@ -135,7 +137,7 @@ async fn save_while_progressing(services: &Services) -> Result<(), StoreError> {
                 Ok(()) => return Ok(()),
                 Err(error) => error,
             },
-            () = services.store.writes_stall_for(LONGEST_STALL) => return Err(StoreError::Timeout),
+            () = services.store.is_silent_for(LONGEST_STALL) => return Err(StoreError::Timeout),
         };
         let left = services.health().unsaved_rows;
         if left < unsaved {

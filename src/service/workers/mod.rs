@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use super::Services;
 use super::play::saving::{save_all, save_players};
 use super::races::{advance, offers};
-use super::rankings::places;
+use super::rankings::{places, totals};
 use crate::live::Chore;
 
 /// Starts every worker. Dropping the set stops them all.
@@ -29,6 +29,7 @@ pub(crate) fn spawn(services: &Arc<Services>) -> JoinSet<()> {
     workers.spawn(advance_current_races(services.clone()));
     workers.spawn(advance_past_races(services.clone()));
     workers.spawn(time_stored_games(services.clone()));
+    workers.spawn(keep_totals(services.clone()));
     workers.spawn(save_urgently(services.clone()));
     workers.spawn(peers::sync_with_database(services.clone()));
     workers.spawn(peers::run_bus(services.clone()));
@@ -142,6 +143,28 @@ async fn time_stored_games(services: Arc<Services>) {
             Err(error) => tracing::debug!(%error, "cannot time stored games"),
         }
         sleep(TIME_GAMES_EVERY).await;
+    }
+}
+
+const TOTAL_EVERY: Duration = Duration::from_secs(5);
+
+async fn keep_totals(services: Arc<Services>) {
+    loop {
+        let started = Instant::now();
+        // The saver already reports an outage.
+        let has_worked = totals::extend_some(&services)
+            .await
+            .unwrap_or_else(|error| {
+                tracing::debug!(%error, "cannot work out totals");
+                false
+            });
+        // It rests for as long as it has worked, which leaves the database to the players.
+        sleep(if has_worked {
+            started.elapsed()
+        } else {
+            TOTAL_EVERY
+        })
+        .await;
     }
 }
 

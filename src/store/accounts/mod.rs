@@ -2,7 +2,9 @@
 
 pub(super) mod names;
 
-use super::value::{FromRow, Row, rows_of, values};
+use std::collections::HashMap;
+
+use super::value::{FromRow, Row, Value, rows_of, values};
 use super::{Result, Sql};
 use crate::model::accounts::{
     Credential, LinkedCredential, Name, NameLock, NameSkeleton, PlayerSettings, Preferences,
@@ -21,7 +23,15 @@ pub(crate) enum RegistrationOutcome {
     CredentialTaken(PlayerId),
 }
 
+#[derive(Clone)]
+pub(crate) struct StoredPlayer {
+    pub id: PlayerId,
+    pub profile: Profile,
+    pub settings: PlayerSettings,
+}
+
 rows_of! {
+    StoredPlayer { id, profile, settings }
     Profile { name, private }
     PlayerSettings { preferences, last_game }
     AbsentGuest { player, games }
@@ -45,14 +55,19 @@ impl Sql {
         self.one(text, values![player]).await
     }
 
-    pub async fn player_with(
+    /// Finds the players who have these credentials.
+    pub async fn players_with(
         &mut self,
-        credential: &Credential,
-    ) -> Result<Option<(PlayerId, Profile, PlayerSettings)>> {
-        let text = "SELECT id, name, private, preferences, last_game
-                    FROM credentials JOIN players ON id = player WHERE credential = ?";
-        let found = self.one(text, values![credential]).await?;
-        Ok(found.map(|(id, (profile, settings))| (id, profile, settings)))
+        credentials: &[Credential],
+    ) -> Result<HashMap<Credential, StoredPlayer>> {
+        let text = "SELECT credential, id, name, private, preferences, last_game
+                    FROM credentials JOIN players ON id = player WHERE credential = ANY(?)";
+        let texts = credentials.iter().map(|it| it.0.to_string()).collect();
+        Ok(self
+            .all(text, vec![Value::Texts(texts)])
+            .await?
+            .into_iter()
+            .collect())
     }
 
     /// Lists the players whose names look like this one. There is at most one for each of its two
@@ -138,18 +153,19 @@ impl Sql {
         Ok(lock.unwrap_or(NameLock::Unlocked))
     }
 
+    /// Returns the player's new profile, if they exist.
     pub async fn rename(
         &mut self,
         player: PlayerId,
         name: &Name,
         lock: NameLock,
         now: Timestamp,
-    ) -> Result<()> {
+    ) -> Result<Option<Profile>> {
         self.keep_name(player, player, now).await?;
         let NameSkeleton { upper, lower } = name.skeleton();
         let text = "UPDATE players SET name = ?, upper_form = ?, lower_form = ?, name_locked = ?
-                    WHERE id = ?";
-        self.run(text, values![name.as_str(), upper, lower, lock, player])
+                    WHERE id = ? RETURNING name, private";
+        self.one(text, values![name.as_str(), upper, lower, lock, player])
             .await
     }
 
@@ -161,12 +177,14 @@ impl Sql {
         self.one(text, values![player, player]).await
     }
 
-    pub async fn set_private(&mut self, player: PlayerId, private: bool) -> Result<()> {
-        self.run(
-            "UPDATE players SET private = ? WHERE id = ?",
-            values![private, player],
-        )
-        .await
+    /// Returns the player's new profile, if they exist.
+    pub async fn set_private(
+        &mut self,
+        player: PlayerId,
+        private: bool,
+    ) -> Result<Option<Profile>> {
+        let text = "UPDATE players SET private = ? WHERE id = ? RETURNING name, private";
+        self.one(text, values![private, player]).await
     }
 
     /// Deletes a player, every row that refers to them, and any race that has no other entrant.

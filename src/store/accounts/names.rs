@@ -6,7 +6,7 @@
 use crate::model::accounts::{FormerName, Name, NameLock, NameSkeleton};
 use crate::model::id::PlayerId;
 use crate::model::time::{DAY, Millis, Timestamp};
-use crate::store::value::{rows_of, values};
+use crate::store::value::{Row, rows_of, values};
 use crate::store::{Result, Sql};
 
 /// This many former names are kept for each player.
@@ -48,6 +48,36 @@ impl Sql {
             .await
     }
 
+    /// Returns the indices of those names that look like one that is in use, retired or held.
+    pub async fn unavailable_names(
+        &mut self,
+        names: &[&Name],
+        now: Timestamp,
+    ) -> Result<Vec<usize>> {
+        let text = "SELECT column1 FROM ({rows}) AS v
+            WHERE EXISTS (SELECT 1 FROM players WHERE upper_form = column2 OR lower_form = column3)
+            OR EXISTS (SELECT 1 FROM retired_names WHERE form_hash IN (column4, column5))
+            OR EXISTS (SELECT 1 FROM former_names
+                       WHERE (upper_form = column2 OR lower_form IN (column3, lower(column6)))
+                       AND lower_form <> '' AND ended_at > column7)";
+        let row = |(index, name): (usize, &&Name)| {
+            let skeleton = name.skeleton();
+            let [upper_hash, lower_hash] = skeleton.hashes();
+            let NameSkeleton { upper, lower } = skeleton;
+            values![
+                index,
+                upper,
+                lower,
+                upper_hash,
+                lower_hash,
+                name.as_str(),
+                now - HELD_FOR
+            ]
+        };
+        self.rows_for_many(text, names.iter().enumerate().map(row).collect(), Row::get)
+            .await
+    }
+
     pub async fn stop_holding_names(&mut self, player: PlayerId) -> Result<()> {
         let text = "UPDATE former_names SET upper_form = '', lower_form = '' WHERE player = ?";
         self.run(text, values![player]).await
@@ -59,12 +89,12 @@ impl Sql {
                     SELECT ?, name, ?, upper_form, lower_form FROM players WHERE id = ?
                     ON CONFLICT (player, name) DO UPDATE SET ended_at = excluded.ended_at,
                         upper_form = excluded.upper_form, lower_form = excluded.lower_form";
-        self.run(text, values![to, now, from]).await?;
+        self.defer(text, values![to, now, from]).await?;
         let text = format!(
             "DELETE FROM former_names WHERE player = ? AND name NOT IN
                 (SELECT name FROM former_names WHERE player = ? {LATEST_FIRST} LIMIT ?)"
         );
-        self.run(&text, values![to, to, MAX_KEPT]).await
+        self.defer(&text, values![to, to, MAX_KEPT]).await
     }
 
     pub async fn merge_names(

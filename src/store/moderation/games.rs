@@ -8,7 +8,6 @@ use crate::game::{Board, Game};
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::play::{ErasedPlace, GameRecord, GameSlot, RankStatus};
 use crate::model::races::{Race, RaceResult, Runner, without};
-use crate::model::rankings::{LeaderboardEntry, Placing};
 use crate::model::time::{Day, Timestamp};
 use crate::store::play::OF_RACE;
 use crate::store::races::results::ResultsTable;
@@ -93,7 +92,7 @@ impl Sql {
         let Some(race) = slot.kind.race() else {
             return Ok(());
         };
-        self.lock(LockKey::Race(race)).await?;
+        self.lock(&[LockKey::Race(race)]).await?;
         self.apply_removals(race).await
     }
 
@@ -110,10 +109,10 @@ impl Sql {
     /// deleted or becomes a second attempt, or the next change to the race would undo the removal's
     /// effect on the others.
     pub async fn make_removal_final(&mut self, race: RaceId, game: GameId) -> Result<()> {
-        self.lock(LockKey::Race(race)).await?;
+        self.lock(&[LockKey::Race(race)]).await?;
         let first = self.results_in(ResultsTable::First, race).await?;
         let first = without(&first, &[game], &[]);
-        self.replace_results(ResultsTable::First, race, &first)
+        self.replace_results(ResultsTable::First, &[(race, first)])
             .await
     }
 
@@ -133,7 +132,7 @@ impl Sql {
             return Ok(());
         }
         if !has_changed_before {
-            self.replace_results(ResultsTable::First, race, &first)
+            self.replace_results(ResultsTable::First, &[(race, first.clone())])
                 .await?;
         }
 
@@ -154,7 +153,7 @@ impl Sql {
         let players: Vec<_> = first.iter().map(|result| result.player).collect();
         let text = "DELETE FROM news WHERE kind = 'race' AND event = ? AND player = ANY(?)";
         self.run(text, values![race, &*players]).await?;
-        self.replace_results(ResultsTable::Current, race, &wanted)
+        self.replace_results(ResultsTable::Current, &[(race, wanted)])
             .await
     }
 
@@ -245,20 +244,10 @@ impl Sql {
         .await
     }
 
-    /// Corrects a placing in a past daily, by counting the erased players too.
-    pub async fn count_erased_in(
-        &mut self,
-        day: Day,
-        own: &LeaderboardEntry,
-        placing: Placing,
-    ) -> Result<Placing> {
-        let text = "SELECT COUNT(CASE WHEN (?, scored_at) < (score, ?) THEN 1 END), COUNT(*)
-                    FROM erased_scores WHERE kind = 'daily' AND event = ? AND removed = 0";
-        let counts = self.one(text, values![own.score, own.scored_at, day]);
-        let (ahead, all): (usize, usize) = counts.await?.unwrap_or_default();
-        Ok(Placing {
-            rank: placing.rank + ahead,
-            total: placing.total + all,
-        })
+    /// Lists the scores that erased players made in a past daily, each with its time.
+    pub async fn erased_scores_on(&mut self, day: Day) -> Result<Vec<(u64, Timestamp)>> {
+        let text = "SELECT score, scored_at FROM erased_scores
+                    WHERE kind = 'daily' AND event = ? AND removed = 0";
+        self.all(text, values![day]).await
     }
 }

@@ -63,30 +63,38 @@ impl Sql {
         Ok(games.into_iter().map(|stored| stored.record).collect())
     }
 
-    /// Reads one game. Unlike the lists of games, it fails if the game is damaged.
+    #[cfg(test)]
     pub async fn game(&mut self, id: GameId) -> Result<Option<StoredGame>> {
-        let text = format!("SELECT {COLUMNS} FROM current_games WHERE id = ?");
-        let found = self.rows(&text, values![id], |row| read_record(row.get()?, row));
-        Ok(found.await?.pop())
+        self.each_game(&[id]).await?.remove(&id).transpose()
     }
 
-    /// Lists the games that opening a slot must consider, oldest first: the player's attempt at a
+    /// Reads games. Unlike the lists of games, it gives an error for each that is damaged.
+    pub async fn each_game(&mut self, ids: &[GameId]) -> Result<IdMap<GameId, Result<StoredGame>>> {
+        let text = format!("SELECT {COLUMNS} FROM current_games WHERE id = ANY(?)");
+        let found = self.rows(&text, values![ids], |row| {
+            let id = row.get()?;
+            Ok((id, read_record(id, row)))
+        });
+        Ok(found.await?.into_iter().collect())
+    }
+
+    /// Lists the games that opening these slots must consider, oldest first: the player's attempt at a
     /// daily or a race, or else their games in progress. It fails if a newer release wrote one.
-    pub async fn games_in_slot(
+    pub async fn games_in_slots(
         &mut self,
-        player: PlayerId,
-        slot: GameSlot,
+        slots: &[(PlayerId, GameSlot)],
     ) -> Result<Vec<StoredGame>> {
-        let kind = slot.kind.name();
-        let (condition, values) = if slot.kind.has_one_attempt() {
-            let condition = format!("kind = ? AND event = ? AND player = ? AND {ATTEMPT}");
-            (condition, values![kind, slot.kind.event(), player])
-        } else {
-            let condition = "player = ? AND ended = 0 AND kind = ? AND mode = ?".to_owned();
-            (condition, values![player, kind, slot.mode.name()])
+        let of_kind = format!(
+            "SELECT {COLUMNS} FROM v CROSS JOIN current_games WHERE player = column1 AND kind = column2"
+        );
+        let text = format!(
+            "WITH v AS ({{rows}}) {of_kind} AND event = column3 AND {ATTEMPT}
+             UNION ALL {of_kind} AND column3 = 0 AND ended = 0 AND mode = column4"
+        );
+        let row = |&(player, slot): &(PlayerId, GameSlot)| {
+            values![player, slot.kind.name(), slot.kind.event(), slot.mode]
         };
-        let text = format!("SELECT {COLUMNS} FROM current_games WHERE {condition}");
-        let found = self.rows(&text, values, |row| {
+        let found = self.rows_for_many(&text, slots.iter().map(row).collect(), |row| {
             let id = row.get()?;
             match read_record(id, row) {
                 Err(StoreError::NewerGame) => Err(StoreError::NewerGame),
@@ -98,14 +106,15 @@ impl Sql {
         Ok(games)
     }
 
-    /// Lists the games that a player has open on any server. An open game is either in progress, or
-    /// is one of their latest.
-    pub async fn open_games_of(&mut self, player: PlayerId) -> Result<Vec<StoredGame>> {
-        let condition = "server <> 0 AND id IN (
-            SELECT id FROM games WHERE player = ? AND ended = 0
-            UNION SELECT id FROM (SELECT id FROM games WHERE player = ?
-                                  ORDER BY started_at DESC LIMIT 16) AS latest)";
-        self.stored_games_where(condition, values![player, player])
+    /// Lists the games that these players have open on any server of a site on PostgreSQL. An open game is
+    /// either in progress, or is one of its player's latest.
+    pub async fn open_games_of(&mut self, players: &[PlayerId]) -> Result<Vec<StoredGame>> {
+        let condition = "server <> 0 AND id = ANY(ARRAY(
+            SELECT game FROM progress WHERE game = ANY(ARRAY(
+                SELECT id FROM games WHERE player = ANY(?) AND ended = 0
+                UNION ALL SELECT id FROM unnest(?) AS owner, LATERAL
+                    (SELECT id FROM games WHERE player = owner ORDER BY started_at DESC LIMIT 16) AS latest))))";
+        self.stored_games_where(condition, values![players, players])
             .await
     }
 
@@ -113,8 +122,8 @@ impl Sql {
         self.records_where("id = ANY(?)", values![ids]).await
     }
 
-    pub async fn unended_games_of(&mut self, player: PlayerId) -> Result<Vec<GameRecord>> {
-        self.records_where("player = ? AND ended = 0", values![player])
+    pub async fn unended_games_of(&mut self, players: &[PlayerId]) -> Result<Vec<GameRecord>> {
+        self.records_where("player = ANY(?) AND ended = 0", values![players])
             .await
     }
 
@@ -124,10 +133,10 @@ impl Sql {
         self.stored_games_where(&condition, values![races]).await
     }
 
-    /// Lists the games of one race's entrants, and any of its games that an admin has removed.
-    pub async fn games_to_count(&mut self, race: RaceId) -> Result<Vec<StoredGame>> {
-        let condition = format!("{OF_RACE} AND standing <> 1");
-        self.stored_games_where(&condition, values![race]).await
+    /// Lists the games of these races' entrants, and any of their games that an admin has removed.
+    pub async fn games_to_count(&mut self, races: &[RaceId]) -> Result<Vec<StoredGame>> {
+        let condition = format!("kind = 'race' AND event = ANY(?) AND {ATTEMPT} AND standing <> 1");
+        self.stored_games_where(&condition, values![races]).await
     }
 
     /// Lists the ids of a player's games, newest first.
@@ -172,11 +181,8 @@ impl Sql {
     pub async fn moves_of(&mut self, record: &GameRecord) -> Result<Moves> {
         let mut bytes = Vec::new();
         if record.tail_at > 0 {
-            let text = "SELECT moves FROM pieces WHERE game = ? ORDER BY starts_at";
-            bytes = self
-                .all::<Vec<u8>>(text, values![record.id])
-                .await?
-                .concat();
+            let mut pieces = self.pieces_of(&[record.id]).await?;
+            bytes = pieces.remove(&record.id).unwrap_or_default().concat();
         }
         join_moves(bytes, record)
     }
@@ -184,22 +190,28 @@ impl Sql {
     /// Reads these games with all their moves. A damaged game is left out.
     pub async fn games_with_moves(&mut self, ids: &[GameId]) -> Result<Vec<(GameRecord, Moves)>> {
         let records = self.records_where("id = ANY(?)", values![ids]).await?;
-        let mut pieces = IdMap::<GameId, Vec<u8>>::default();
-        let text = "SELECT game, moves FROM pieces WHERE game = ANY(?) ORDER BY game, starts_at";
-        let reading = self.rows(text, values![ids], |row| {
-            pieces
-                .entry(row.get()?)
-                .or_default()
-                .extend(row.get::<Vec<u8>>()?);
-            Ok(())
-        });
-        reading.await?;
+        let mut pieces = self.pieces_of(ids).await?;
         let with_moves = |record: GameRecord| {
-            let moves = join_moves(pieces.remove(&record.id).unwrap_or_default(), &record);
+            let moves = join_moves(
+                pieces.remove(&record.id).unwrap_or_default().concat(),
+                &record,
+            );
             let moves = if_readable(record.id, moves)?;
             Some((record, moves))
         };
         Ok(records.into_iter().filter_map(with_moves).collect())
+    }
+
+    /// Reads each game's pieces, in order.
+    async fn pieces_of(&mut self, ids: &[GameId]) -> Result<IdMap<GameId, Vec<Vec<u8>>>> {
+        let mut pieces = IdMap::<GameId, Vec<_>>::default();
+        let text = "SELECT game, moves FROM pieces WHERE game = ANY(?) ORDER BY game, starts_at";
+        let reading = self.rows(text, values![ids], |row| {
+            pieces.entry(row.get()?).or_default().push(row.get()?);
+            Ok(())
+        });
+        reading.await?;
+        Ok(pieces)
     }
 
     /// Ends a game for good: no server's copy of it can be saved after this.

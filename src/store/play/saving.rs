@@ -12,7 +12,7 @@
 
 use std::cmp::Ordering;
 
-use super::{COLUMNS, write_record};
+use super::{COLUMNS, join_moves, write_record};
 use crate::game::Mode;
 use crate::model::id::{GameId, IdMap, IdSet, PlayerId, ServerId};
 use crate::model::play::{Epoch, GameRecord, GameToSave, SaveOutcome};
@@ -23,6 +23,14 @@ use crate::store::{Result, Sql};
 const PIECE_BYTES: usize = 128;
 /// This many of a bot's latest games in each mode are kept, besides its best.
 const BOT_GAMES_KEPT: usize = 10;
+/// This statement takes rows that [`progress_row`] has made.
+const PUT_PROGRESS: &str =
+    "INSERT INTO progress (game, epoch, server, tail_at, won_ms, score, moves,
+        scored_at, played_ms, board, tail) {rows}
+    ON CONFLICT (game) DO UPDATE SET epoch = excluded.epoch, server = excluded.server,
+        tail_at = excluded.tail_at, won_ms = excluded.won_ms, score = excluded.score,
+        moves = excluded.moves, scored_at = excluded.scored_at, played_ms = excluded.played_ms,
+        board = excluded.board, tail = excluded.tail";
 
 impl GameToSave {
     fn bytes_to_move(&self) -> usize {
@@ -155,32 +163,43 @@ impl Sql {
         self.write_pieces(&kept).await?;
 
         let open = kept.iter().filter_map(|game| progress_of(game));
-        self.put_progress(open.collect()).await?;
+        self.run_many(PUT_PROGRESS, open.collect()).await?;
         let closed = kept.iter().filter(|game| game.holder.is_none());
         let closed: Vec<_> = closed.map(|game| game.record.id).collect();
         self.delete_progress(&closed).await
     }
 
     async fn write_pieces(&mut self, games: &[&GameToSave]) -> Result<()> {
-        let mut pieces = Vec::new();
+        let records = games.iter().map(|game| &game.record);
+        let ended = records.filter(|record| record.ended && record.tail_at > 0);
+        let ended: Vec<_> = ended.map(|record| record.id).collect();
+        let mut stored = IdMap::default();
+        if !ended.is_empty() {
+            stored = self.pieces_of(&ended).await?;
+        }
+        let (mut pieces, mut joined) = (Vec::new(), Vec::new());
         for game in games {
             let record = &game.record;
-            if record.ended && record.tail_at > 0 && !self.is_in_one_piece(record).await? {
-                pieces.push(values![record.id, 0i64, self.moves_of(record).await?.0]);
-                self.run("DELETE FROM pieces WHERE game = ?", values![record.id])
-                    .await?;
+            let old = stored.remove(&record.id).unwrap_or_default();
+            let is_in_one_piece = old.len() == 1 && record.tail.0.is_empty();
+            if record.ended && record.tail_at > 0 && !is_in_one_piece {
+                pieces.push(values![
+                    record.id,
+                    0i64,
+                    join_moves(old.concat(), record)?.0
+                ]);
+                joined.push(record.id);
             } else if game.bytes_to_move() > 0 {
                 pieces.push(values![record.id, record.tail_at, record.tail.0.clone()]);
             }
         }
+        if !joined.is_empty() {
+            self.run("DELETE FROM pieces WHERE game = ANY(?)", values![&*joined])
+                .await?;
+        }
         let text = "INSERT INTO pieces (game, starts_at, moves) {rows}
                     ON CONFLICT (game, starts_at) DO UPDATE SET moves = excluded.moves";
         self.run_many(text, pieces).await
-    }
-
-    async fn is_in_one_piece(&mut self, record: &GameRecord) -> Result<bool> {
-        let text = "SELECT COUNT(*) FROM pieces WHERE game = ?";
-        Ok(record.tail.0.is_empty() && self.one::<i64>(text, values![record.id]).await? == Some(1))
     }
 
     /// Deletes a bot's finished games except its best and its latest, and returns their ids.
@@ -237,17 +256,6 @@ impl Sql {
         Ok(records.iter().filter(differs).map(|game| game.id).collect())
     }
 
-    async fn put_progress(&mut self, rows: Vec<Vec<Value>>) -> Result<()> {
-        let text = "INSERT INTO progress (game, epoch, server, tail_at, won_ms, score, moves,
-                        scored_at, played_ms, board, tail) {rows}
-                    ON CONFLICT (game) DO UPDATE SET epoch = excluded.epoch,
-                        server = excluded.server, tail_at = excluded.tail_at,
-                        won_ms = excluded.won_ms, score = excluded.score, moves = excluded.moves,
-                        scored_at = excluded.scored_at, played_ms = excluded.played_ms,
-                        board = excluded.board, tail = excluded.tail";
-        self.run_many(text, rows).await
-    }
-
     async fn delete_progress(&mut self, games: &[GameId]) -> Result<()> {
         if games.is_empty() {
             return Ok(());
@@ -256,13 +264,19 @@ impl Sql {
         self.run(text, values![games]).await
     }
 
-    /// Marks games as open on no server. No other server can save them until this transaction ends.
-    pub async fn close_games(&mut self, games: &[GameId]) -> Result<()> {
+    /// Keeps other servers from saving these games until this transaction ends, and returns those that
+    /// are open.
+    async fn lock_against_saves(&mut self, games: &[GameId]) -> Result<Vec<GameId>> {
         let lock = self.for_update();
         let text = format!("SELECT id FROM games WHERE id = ANY(?) ORDER BY id {lock}");
-        self.run(&text, values![games]).await?;
+        self.defer(&text, values![games]).await?;
         let text = format!("SELECT game FROM progress WHERE game = ANY(?) {lock}");
-        let open: Vec<GameId> = self.all(&text, values![games]).await?;
+        self.all(&text, values![games]).await
+    }
+
+    /// Marks games as open on no server. No other server can save them until this transaction ends.
+    pub async fn close_games(&mut self, games: &[GameId]) -> Result<()> {
+        let open = self.lock_against_saves(games).await?;
         if open.is_empty() {
             return Ok(());
         }
@@ -274,18 +288,28 @@ impl Sql {
         self.delete_progress(&open).await
     }
 
-    /// Makes `server` the owner of a game, and returns the game as it was last saved.
-    pub async fn claim(&mut self, game: GameId, server: ServerId) -> Result<Option<GameRecord>> {
-        self.close_games(&[game]).await?;
-        let Some(mut record) = self.game(game).await?.map(|stored| stored.record) else {
-            return Ok(None);
-        };
-        record.epoch = record.epoch.taken_by(server);
-        let text = "UPDATE games SET epoch = ? WHERE id = ?";
-        self.run(text, values![record.epoch, game]).await?;
-        let row = progress_row(&record, server, &record.tail.0);
-        self.put_progress(vec![row]).await?;
-        Ok(Some(record))
+    /// Makes `server` the owner of games, and returns them as they were last saved. Those that can no longer
+    /// be resumed are left out.
+    pub async fn claim(&mut self, games: &[GameId], server: ServerId) -> Result<Vec<GameRecord>> {
+        if games.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.lock_against_saves(games).await?;
+        let mut records = self.games_among(games).await?;
+        records.retain(GameRecord::is_resumable);
+        for record in &mut records {
+            record.epoch = record.epoch.taken_by(server);
+        }
+        let text = "UPDATE games SET epoch = v.column2 FROM ({rows}) AS v WHERE id = v.column1";
+        let epochs = records
+            .iter()
+            .map(|record| values![record.id, record.epoch]);
+        self.defer_many(text, epochs.collect()).await?;
+        let rows = records
+            .iter()
+            .map(|record| progress_row(record, server, &record.tail.0));
+        self.defer_many(PUT_PROGRESS, rows.collect()).await?;
+        Ok(records)
     }
 
     /// Lists some of the games that are marked as open on a server that has died.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::value::{Row, Value, values};
 use super::{Result, Sql, StoreError};
-use crate::model::id::{PlayerId, RaceId, ServerId};
+use crate::model::id::{PlayerId, RaceId, ServerId, grouped};
 use crate::model::listing::RaceOutline;
 use crate::model::races::{
     Departure, Entrant, HouseBot, HouseRun, Race, RaceData, RaceFormat, RaceKind, RaceOutcome,
@@ -52,29 +52,51 @@ impl Sql {
     /// Reads the races that `condition` picks, with the wins of each room's series.
     async fn whole_races(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Race>> {
         let mut races = self.races_where(condition, values).await?;
+        // A series whose first race has not started has no wins.
+        let series_with_wins = |race: &RaceData| match &race.kind {
+            RaceKind::Room(room) if room.series != race.id || race.starts_at.is_some() => {
+                Some(room.series)
+            }
+            _ => None,
+        };
+        let series: Vec<_> = races.iter().filter_map(series_with_wins).collect();
+        let wins = grouped(self.wins_in_series(&series).await?, |&(series, _)| series);
         for race in &mut races {
-            if let RaceKind::Room(room) = &mut race.kind {
-                room.wins = self.wins_in_series(room.series).await?;
+            if let RaceKind::Room(room) = &mut race.kind
+                && let Some(wins) = wins.get(&room.series)
+            {
+                room.wins = wins.iter().map(|&(_, of_player)| of_player).collect();
             }
         }
         Ok(races.into_iter().map(Race::from).collect())
     }
 
+    /// Reads races as [`Sql::whole_races`] does. They must be among the first value, which is a list.
+    async fn races_among(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Race>> {
+        if values.first().is_some_and(Value::is_empty_list) {
+            return Ok(Vec::new());
+        }
+        self.whole_races(condition, values).await
+    }
+
     pub async fn race(&mut self, id: RaceId) -> Result<Option<Race>> {
-        Ok(self.whole_races("id = ?", values![id]).await?.pop())
+        Ok(self.races(&[id]).await?.pop())
     }
 
-    /// Reads the race that a room's name leads to. It may be over.
-    pub async fn race_in_room(&mut self, room: &Room) -> Result<Option<Race>> {
-        let found = self.whole_races("room = ? AND open = 1", values![room.to_string()]);
-        Ok(found.await?.pop())
+    pub async fn races(&mut self, ids: &[RaceId]) -> Result<Vec<Race>> {
+        self.races_among("id = ANY(?)", values![ids]).await
     }
 
-    /// Reads the room's latest race among those that started after `since`.
-    pub async fn last_race_in(&mut self, room: &Room, since: Timestamp) -> Result<Option<Race>> {
-        let condition = "starts_at > ? AND room = ? ORDER BY starts_at DESC LIMIT 1";
-        let found = self.whole_races(condition, values![since, room.to_string()]);
-        Ok(found.await?.pop())
+    /// Reads the races that these rooms' names lead to. They may be over.
+    pub async fn races_in_rooms(&mut self, rooms: &[Room]) -> Result<Vec<Race>> {
+        self.races_among("room = ANY(?) AND open = 1", values![rooms])
+            .await
+    }
+
+    /// Reads these rooms' races that started after `since`, newest first.
+    pub async fn last_races_in(&mut self, rooms: &[Room], since: Timestamp) -> Result<Vec<Race>> {
+        self.races_among("room = ANY(?) AND starts_at > ?", values![rooms, since])
+            .await
     }
 
     /// Reads the lobbies, the unsettled races of the last hour, and the `known` races.
@@ -124,33 +146,40 @@ impl Sql {
         .await
     }
 
-    /// Lists the start times of the rated races that this player has called off since `since`.
+    /// Lists the start times of the rated races that these players have called off since `since`.
     pub async fn call_offs(
         &mut self,
-        player: PlayerId,
+        players: &[PlayerId],
         since: Timestamp,
-    ) -> Result<Vec<Timestamp>> {
-        let text = "SELECT started_at FROM results JOIN entrants USING (race, player)
-                    JOIN races ON id = race WHERE player = ? AND started_at > ?
+    ) -> Result<Vec<(PlayerId, Timestamp)>> {
+        let text = "SELECT player, started_at FROM results JOIN entrants USING (race, player)
+                    JOIN races ON id = race WHERE player = ANY(?) AND started_at > ?
                     AND rated = 1 AND outcome = 1 AND departure <> 0";
-        self.all(text, values![player, since]).await
+        self.all_among(text, values![players, since]).await
     }
 
-    /// Makes a stored race the one that its room's name leads to.
-    pub async fn give_room_to(&mut self, race: RaceId, room: &Room) -> Result<()> {
-        let text = "UPDATE races SET open = 0 WHERE room = ? AND open = 1";
-        self.run(text, values![room.to_string()]).await?;
-        let text = "UPDATE races SET open = 1 WHERE id = ?";
-        self.run(text, values![race]).await
+    /// Makes stored races the ones that their rooms' names lead to. Each must be in another room.
+    pub async fn give_rooms_to(&mut self, races: &[RaceId]) -> Result<()> {
+        let text = "UPDATE races SET open = 0 WHERE open = 1
+                    AND room IN (SELECT room FROM races WHERE id = ANY(?))";
+        self.defer(text, values![races]).await?;
+        self.defer(
+            "UPDATE races SET open = 1 WHERE id = ANY(?)",
+            values![races],
+        )
+        .await
     }
 
-    /// Stores a race, without its results. A race with no entrants is deleted.
-    pub async fn put_race(&mut self, race: &Race) -> Result<()> {
-        if race.entrants.is_empty() {
-            return self
-                .run("DELETE FROM races WHERE id = ?", values![race.id])
-                .await;
-        }
+    /// Stores races, without their results. A race with no entrants is deleted.
+    pub async fn put_races(&mut self, races: &[Race]) -> Result<()> {
+        let (empty, kept): (Vec<_>, Vec<_>) =
+            races.iter().partition(|race| race.entrants.is_empty());
+        let ids = |races: &[&Race]| Vec::from_iter(races.iter().map(|race| race.id));
+        self.defer(
+            "DELETE FROM races WHERE id = ANY(?)",
+            values![&*ids(&empty)],
+        )
+        .await?;
         let text = format!(
             "INSERT INTO races ({RACE_COLUMNS}) {{rows}} ON CONFLICT (id) DO UPDATE SET
                 starts_at = excluded.starts_at, settled = excluded.settled,
@@ -158,14 +187,20 @@ impl Sql {
                 rematch_at = excluded.rematch_at, locked_to = excluded.locked_to,
                 removed = excluded.removed"
         );
-        self.run_many(&text, vec![write_race(race)]).await?;
-
-        self.run("DELETE FROM entrants WHERE race = ?", values![race.id])
+        self.defer_many(&text, kept.iter().map(|race| write_race(race)).collect())
             .await?;
-        let lanes = race.entrants.iter().enumerate();
-        let rows = lanes.map(|(lane, entrant)| write_entrant(race.id, lane, entrant));
+
+        self.defer(
+            "DELETE FROM entrants WHERE race = ANY(?)",
+            values![&*ids(&kept)],
+        )
+        .await?;
+        let rows = kept.iter().flat_map(|race| {
+            let lanes = race.entrants.iter().enumerate();
+            lanes.map(|(lane, entrant)| write_entrant(race.id, lane, entrant))
+        });
         let text = format!("INSERT INTO entrants ({ENTRANT_COLUMNS}) {{rows}}");
-        self.run_many(&text, rows.collect()).await
+        self.defer_many(&text, rows.collect()).await
     }
 }
 
@@ -186,7 +221,7 @@ fn read_ids<T>(row: &mut Row, id: fn(i64) -> T) -> Result<Vec<T>> {
     Ok(ids.into_iter().map(id).collect())
 }
 
-/// Turns a race into a row. Its `open` is false until [`Sql::give_room_to`] sets it.
+/// Turns a race into a row. Its `open` is false until [`Sql::give_rooms_to`] sets it.
 pub(super) fn write_race(race: &Race) -> Vec<Value> {
     let room = race.room_state();
     let (bot, bot_moves) = HouseRun::to_stored(race.house_run.as_ref());

@@ -1,12 +1,13 @@
 //! The results of settled races, and the ratings that follow from them.
 
-use crate::model::id::{PlayerId, RaceId};
+use crate::model::id::{IdMap, PlayerId, RaceId};
 use crate::model::races::{
     PROVISIONAL_DEVIATION, RaceEntry, RaceOutcome, RaceResult, Rating, RatingChange, Strength,
     VARIANCE_PER_SECOND,
 };
 use crate::model::rankings::TableQuery;
 use crate::model::time::Timestamp;
+use crate::store::play::ATTEMPT;
 use crate::store::rankings::{PlayerFilter, RankedTable, StoredRanking};
 use crate::store::value::{FromRow, Row, rows_of, values};
 use crate::store::{Result, Sql};
@@ -48,31 +49,42 @@ impl FromRow for Option<RatingChange> {
 const RATING_COLUMNS: &str = "rating, deviation, volatility, races, as_of";
 
 impl Sql {
-    /// Stores a race's results in place of any that it had, and takes out the games that are removed.
-    pub async fn put_results(&mut self, race: RaceId, results: &[RaceResult]) -> Result<()> {
-        self.run("DELETE FROM first_results WHERE race = ?", values![race])
+    /// Stores races' results in place of any that they had, and takes out the games that are removed.
+    pub async fn put_results(&mut self, of_races: &[(RaceId, Vec<RaceResult>)]) -> Result<()> {
+        let races: Vec<_> = of_races.iter().map(|&(race, _)| race).collect();
+        self.defer(
+            "DELETE FROM first_results WHERE race = ANY(?)",
+            values![&*races],
+        )
+        .await?;
+        self.replace_results(ResultsTable::Current, of_races)
             .await?;
-        self.replace_results(ResultsTable::Current, race, results)
-            .await?;
-        self.apply_removals(race).await
+        let text = format!(
+            "SELECT event FROM games WHERE kind = 'race' AND event = ANY(?) AND {ATTEMPT} AND standing = 3
+             UNION SELECT event FROM erased_scores WHERE kind = 'race' AND event = ANY(?) AND removed = 1"
+        );
+        for race in self.all(&text, values![&*races, &*races]).await? {
+            self.apply_removals(race).await?;
+        }
+        Ok(())
     }
 
     pub async fn replace_results(
         &mut self,
         table: ResultsTable,
-        race: RaceId,
-        results: &[RaceResult],
+        of_races: &[(RaceId, Vec<RaceResult>)],
     ) -> Result<()> {
         let table = table.name();
-        let text = "SELECT starts_at FROM races WHERE id = ?";
-        let started_at: Timestamp = self.one(text, values![race]).await?.unwrap_or_default();
-        let text = format!("DELETE FROM {table} WHERE race = ?");
-        self.run(&text, values![race]).await?;
-        let row = |result: &RaceResult| {
+        let races: Vec<_> = of_races.iter().map(|&(race, _)| race).collect();
+        self.defer(
+            &format!("DELETE FROM {table} WHERE race = ANY(?)"),
+            values![&*races],
+        )
+        .await?;
+        let row = |race: RaceId, result: &RaceResult| {
             let change = result.rating_change;
             values![
                 race,
-                started_at,
                 result.player,
                 result.game,
                 result.place,
@@ -82,9 +94,14 @@ impl Sql {
                 change.map_or(0, |change| change.after.deviation),
             ]
         };
-        let text = format!("INSERT INTO {table} (race, started_at, {RESULT_COLUMNS}) {{rows}}");
-        self.run_many(&text, results.iter().map(row).collect())
-            .await
+        let rows = of_races
+            .iter()
+            .flat_map(|(race, results)| results.iter().map(|it| row(*race, it)));
+        let text = format!(
+            "INSERT INTO {table} (started_at, race, {RESULT_COLUMNS})
+             SELECT starts_at, v.* FROM ({{rows}}) AS v CROSS JOIN races WHERE id = v.column1"
+        );
+        self.run_many(&text, rows.collect()).await
     }
 
     /// Lists a race's results, with the winner first.
@@ -120,11 +137,15 @@ impl Sql {
         .await
     }
 
-    pub async fn wins_in_series(&mut self, series: RaceId) -> Result<Vec<(PlayerId, u32)>> {
-        let text = "SELECT player, COUNT(*) FROM races JOIN results ON race = id
-                    WHERE series = ? AND series <> 0 AND outcome = 0 AND place = 1
-                    GROUP BY player ORDER BY player";
-        self.all(text, values![series]).await
+    /// Counts each player's wins in each of these series.
+    pub async fn wins_in_series(
+        &mut self,
+        series: &[RaceId],
+    ) -> Result<Vec<(RaceId, (PlayerId, u32))>> {
+        let text = "SELECT series, player, COUNT(*) FROM races JOIN results ON race = id
+                    WHERE series = ANY(?) AND series <> 0 AND outcome = 0 AND place = 1
+                    GROUP BY series, player ORDER BY player";
+        self.all_among(text, values![series]).await
     }
 
     /// Gives the joiner's results to the host. In a race that both ran, the better stays.
@@ -155,39 +176,58 @@ impl Sql {
 
     /// Returns a player's rating as it stands now, or `None` before their first rated race.
     pub async fn rating(&mut self, player: PlayerId, now: Timestamp) -> Result<Option<Rating>> {
-        let text = format!("SELECT {RATING_COLUMNS} FROM ratings WHERE player = ?");
-        let stored: Option<Rating> = self.one(&text, values![player]).await?;
-        Ok(stored.map(|rating| rating.at(now)))
+        let stored = self.ratings(&[player]).await?;
+        Ok(stored.get(&player).map(|rating| rating.at(now)))
     }
 
-    /// Returns a player's rating as it is stored, and locks it until this transaction ends. Lock
-    /// several ratings in the order of their players' ids.
-    pub async fn lock_rating(&mut self, player: PlayerId) -> Result<Option<Rating>> {
+    /// Returns these players' ratings as they are stored.
+    pub async fn ratings(&mut self, players: &[PlayerId]) -> Result<IdMap<PlayerId, Rating>> {
+        self.ratings_with(players, "").await
+    }
+
+    async fn ratings_with(
+        &mut self,
+        players: &[PlayerId],
+        lock: &str,
+    ) -> Result<IdMap<PlayerId, Rating>> {
         let text = format!(
-            "SELECT {RATING_COLUMNS} FROM ratings WHERE player = ? {}",
-            self.for_update()
+            "SELECT player, {RATING_COLUMNS} FROM ratings WHERE player = ANY(?) ORDER BY player {lock}"
         );
-        self.one(&text, values![player]).await
+        Ok(self
+            .all_among(&text, values![players])
+            .await?
+            .into_iter()
+            .collect())
     }
 
-    pub async fn put_rating(&mut self, player: PlayerId, rating: Rating) -> Result<()> {
+    /// Returns these players' ratings as they are stored, and locks them until this transaction ends.
+    pub async fn lock_ratings(&mut self, players: &[PlayerId]) -> Result<IdMap<PlayerId, Rating>> {
+        self.ratings_with(players, self.for_update()).await
+    }
+
+    pub async fn put_ratings(
+        &mut self,
+        ratings: impl IntoIterator<Item = (PlayerId, Rating)>,
+    ) -> Result<()> {
         let text = format!(
-            "INSERT INTO ratings (player, {RATING_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)
+            "INSERT INTO ratings (player, {RATING_COLUMNS}) {{rows}}
              ON CONFLICT (player) DO UPDATE SET rating = excluded.rating,
                 deviation = excluded.deviation, volatility = excluded.volatility,
                 races = excluded.races, as_of = excluded.as_of"
         );
-        let Strength { value, deviation } = rating.strength;
-
-        let row = values![
-            player,
-            value,
-            deviation,
-            rating.volatility,
-            rating.races,
-            rating.as_of
-        ];
-        self.run(&text, row).await
+        let row = |(player, rating): (PlayerId, Rating)| {
+            let Strength { value, deviation } = rating.strength;
+            values![
+                player,
+                value,
+                deviation,
+                rating.volatility,
+                rating.races,
+                rating.as_of
+            ]
+        };
+        let rows = ratings.into_iter().map(row).collect();
+        self.run_many(&text, rows).await
     }
 
     /// Ranks the ratings that are not provisional, best first.
@@ -231,28 +271,30 @@ impl Sql {
 
     /// Puts back the points that [`Sql::take_back_rating`] took.
     pub async fn give_back_rating(&mut self, player: PlayerId, change: RatingChange) -> Result<()> {
-        let mut rating = self.lock_rating(player).await?.unwrap_or_default();
+        let mut rating = self
+            .lock_ratings(&[player])
+            .await?
+            .remove(&player)
+            .unwrap_or_default();
         if rating.races == 0 {
             rating.strength.deviation = change.after.deviation;
         }
         let gain = change.after.value.saturating_sub(change.before);
         rating.strength.value = rating.strength.value.saturating_add(gain);
         rating.races = rating.races.saturating_add(1);
-        self.put_rating(player, rating).await
+        self.put_ratings([(player, rating)]).await
     }
 
     /// Gives the host whichever of the two ratings rests on more races. The other player's races
     /// become unrated.
     pub async fn merge_ratings(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
-        let host_races = self
-            .lock_rating(host)
-            .await?
-            .map_or(0, |rating| rating.races);
+        let ratings = self.lock_ratings(&[joiner, host]).await?;
+        let host_races = ratings.get(&host).map_or(0, |rating| rating.races);
         let mut dropped = joiner;
-        if let Some(rating) = self.lock_rating(joiner).await?
+        if let Some(&rating) = ratings.get(&joiner)
             && rating.races > host_races
         {
-            self.put_rating(host, rating).await?;
+            self.put_ratings([(host, rating)]).await?;
             dropped = host;
         }
         self.mark_results_unrated(dropped).await

@@ -1,15 +1,16 @@
-//! The scores that leaderboards, past dailies and profiles are built from.
+//! The scores that leaderboards and profiles are built from.
 
+pub(super) mod daily;
 pub(super) mod speed;
+mod totals;
 
-use std::cmp::Reverse;
-
+use super::play::ATTEMPT;
 use super::value::{FromRow, Row, Value, rows_of, values};
-use super::{Result, Sql, StoreError};
+use super::{Result, Sql};
 use crate::game::Board;
-use crate::model::id::{GameId, PlayerId};
+use crate::model::id::{GameId, IdMap, IdSet, PlayerId};
 use crate::model::races::points;
-use crate::model::rankings::{LeaderboardEntry, RaceRecord, RankedScore, SoloGame, TableQuery};
+use crate::model::rankings::{LeaderboardEntry, RaceRecord, RankedScore, TableQuery};
 use crate::model::time::{Day, MAX_STREAK_GAP, Timestamp};
 
 /// Which players a table holds.
@@ -71,29 +72,10 @@ fn read_score(game: GameId, row: &mut Row) -> Result<RankedScore> {
     Ok(RankedScore { slot, day, entry })
 }
 
-const DAYS_AT_ONCE: i64 = 32;
-
-#[derive(Clone, Copy)]
-pub(crate) struct DailyScore {
-    pub game: GameId,
-    /// This is `None` for an erased player, whose game is gone too.
-    pub player: Option<PlayerId>,
-    pub score: u64,
-}
-
-fn read_solo_game(id: GameId, row: &mut Row) -> Result<SoloGame> {
-    Ok(SoloGame {
-        id,
-        mode: row.get().map_err(|_| StoreError::NewerGame)?,
-        started_at: row.get()?,
-        ended: row.get()?,
-        score: row.get()?,
-        max_exponent: row.get::<Board>()?.max_exponent(),
-    })
-}
+const FIRST_DAYS_READ: i64 = 16;
 
 rows_of! {
-    DailyScore { game, player, score }
+
     RaceRecord { played, won }
 }
 
@@ -214,72 +196,48 @@ impl Sql {
         self.readable_games(&text, values, read_score).await
     }
 
-    /// Lists the days on which the player moved in the daily, newest first, at least as far back as
-    /// their streak goes.
-    pub async fn daily_days(&mut self, player: PlayerId, today: Day) -> Result<Vec<Day>> {
-        // The two `<>` terms match the partial index `games_one_attempt`.
-        let text = "SELECT event FROM current_games
-                    WHERE kind = 'daily' AND event = ANY(?) AND player = ?
-                    AND event <> 0 AND standing <> 2 AND moves > 0";
-        let mut played: Vec<Day> = Vec::new();
+    /// Lists the days on which each of these players moved in the daily, at least as far back as their streak
+    /// goes.
+    pub async fn daily_days(
+        &mut self,
+        players: &[PlayerId],
+        today: Day,
+    ) -> Result<IdMap<PlayerId, Vec<Day>>> {
+        let text = format!(
+            "SELECT player, event FROM current_games
+             WHERE kind = 'daily' AND event = ANY(?) AND player = ANY(?) AND {ATTEMPT} AND moves > 0"
+        );
+        let mut played = IdMap::<PlayerId, Vec<Day>>::default();
+        let mut on_streak = IdSet::from_iter(players.iter().copied());
         let mut last = today.0;
-        loop {
-            let first = last - DAYS_AT_ONCE + 1;
+        while !on_streak.is_empty() {
+            // Most streaks are short, and a long one must take few queries.
+            let first = last - FIRST_DAYS_READ.max(8 * (today.0 - last)) + 1;
             let days: Vec<_> = (first..=last).map(Day).collect();
-            played.extend(self.all::<Day>(text, values![&*days, player]).await?);
-            if !played.iter().any(|day| day.0 < first + MAX_STREAK_GAP) {
-                played.sort_unstable_by_key(|&day| Reverse(day));
-                return Ok(played);
+            let players: Vec<_> = on_streak.drain().collect();
+            for (player, day) in self
+                .all::<(_, Day)>(&text, values![&*days, &*players])
+                .await?
+            {
+                played.entry(player).or_default().push(day);
+                on_streak.extend((day.0 < first + MAX_STREAK_GAP).then_some(player));
             }
             last = first - 1;
         }
+        Ok(played)
     }
 
-    /// Lists every ranked score of a day's daily, best first.
-    pub async fn daily_scores(
-        &mut self,
-        day: Day,
-        filter: &PlayerFilter,
-    ) -> Result<Vec<DailyScore>> {
-        // The two `<>` terms match the partial index `games_one_attempt`.
-        let text = format!(
-            "SELECT id, player, score FROM (
-                SELECT id, player, score, scored_at FROM current_games
-                WHERE kind = 'daily' AND event = ? AND event <> 0 AND standing <> 2
-                AND standing = 0 AND moves > 0
-                UNION ALL
-                SELECT game, 0, score, scored_at FROM erased_scores
-                WHERE kind = 'daily' AND event = ? AND removed = 0) AS scores
-             WHERE {} ORDER BY score DESC, scored_at, player",
-            filter.condition()
-        );
-        self.all(&text, values![day, day, filter.value()]).await
-    }
-
-    /// Lists the ranked solo games in which these players have moved.
-    pub async fn solo_games_of(&mut self, players: &[PlayerId]) -> Result<Vec<SoloGame>> {
-        let text = "SELECT id, mode, started_at, ended, score, board FROM current_games
-                    WHERE player = ANY(?) AND kind = 'solo' AND standing = 0 AND moves > 0";
-        self.readable_games(text, values![players], read_solo_game)
-            .await
-    }
-
-    pub async fn race_record(&mut self, player: PlayerId) -> Result<RaceRecord> {
-        let text = "SELECT COUNT(*), COUNT(CASE WHEN place = 1 THEN 1 END)
-                    FROM results JOIN races ON id = race WHERE player = ? AND outcome = 0";
-        Ok(self.one(text, values![player]).await?.unwrap_or_default())
-    }
-
-    /// Counts the races that both players ran, and those in which `player` finished ahead.
+    /// Counts the races that both players ran, and those in which `player` finished ahead. It goes through
+    /// the rival's races.
     pub async fn record_against(
         &mut self,
         player: PlayerId,
         rival: PlayerId,
     ) -> Result<RaceRecord> {
         let text = "SELECT COUNT(*), COUNT(CASE WHEN own.place < other.place THEN 1 END)
-                    FROM results AS own JOIN results AS other ON other.race = own.race
-                    JOIN races ON id = own.race
-                    WHERE own.player = ? AND other.player = ? AND outcome = 0";
+                    FROM results AS other CROSS JOIN results AS own CROSS JOIN races
+                    WHERE own.race = other.race AND id = own.race
+                    AND own.player = ? AND other.player = ? AND outcome = 0";
         Ok(self
             .one(text, values![player, rival])
             .await?

@@ -11,9 +11,9 @@ use crate::model::id::{IdMap, ServerId};
 use crate::model::site::{LEASE_LENGTH, ServerLease};
 use crate::model::time::{DAY, MINUTE, Millis};
 use crate::store::schema::VERSION;
-use crate::store::sql::{SHORT_WAIT, within};
+use crate::store::sql::{Reply, SHORT_WAIT, within};
 use crate::store::value::{FromRow, Row, Value, rows_of, values};
-use crate::store::{Result, Sql, Store, StoreError};
+use crate::store::{LockKey, Result, Sql, Store, StoreError};
 
 /// An SQL expression for the time by the database's clock.
 pub const NOW: &str = "(EXTRACT(EPOCH FROM statement_timestamp()) * 1000)::bigint";
@@ -47,14 +47,57 @@ pub(crate) struct EventRow {
 }
 
 /// The servers and their new events, as of one moment.
+#[derive(Default)]
 pub(crate) struct SiteEvents {
     pub servers: Vec<ServerState>,
     /// An event comes after every event that its transaction could have seen.
     pub events: Vec<EventRow>,
 }
 
-rows_of! {
-    ServerRow { writes, events }
+impl SiteEvents {
+    fn query(seen: &IdMap<ServerId, i64>) -> (String, Vec<Value>) {
+        // `OFFSET 0` makes it look up each server's events apart, and only if there are new ones.
+        let text = format!(
+            "SELECT id, events, lease_until, {NOW}, COALESCE(number, 0), COALESCE(body, '')
+             FROM (SELECT id, events, lease_until,
+                      COALESCE((?::bigint[])[array_position(?::bigint[], id)], 0) AS seen
+                   FROM servers) AS s
+             LEFT JOIN LATERAL (SELECT number, position, body FROM events AS e
+                                WHERE s.events > seen AND e.server = id AND number > seen
+                                OFFSET 0) AS new ON true
+             ORDER BY position"
+        );
+        let numbers = Value::Ints(seen.values().copied().collect());
+        let ids = Value::Ints(seen.keys().map(|server| server.0).collect());
+        (text, vec![numbers, ids])
+    }
+
+    fn of_reply(mut reply: Reply) -> Result<SiteEvents> {
+        let mut latest = SiteEvents::default();
+        reply.rows.iter_mut().try_for_each(|row| latest.add(row))?;
+        Ok(latest)
+    }
+
+    /// Adds a row of [`SiteEvents::query`], which has a server and at most one of its events.
+    fn add(&mut self, row: &mut Row) -> Result<()> {
+        let state: ServerState = row.get()?;
+        let server = state.server;
+        if self.servers.iter().all(|known| known.server != server) {
+            self.servers.push(state);
+        }
+        if let Some(number) = row.get()? {
+            let body = row.get()?;
+            self.events.push(EventRow {
+                server,
+                number,
+                body,
+            });
+        }
+        Ok(())
+    }
+}
+
+rows_of! { ServerRow { writes, events }
     RenewedLease { row, had_expired }
     ServerState { server, events, lease }
 }
@@ -78,20 +121,38 @@ impl Sql {
         }
     }
 
-    /// Renews a server's lease, and counts this transaction among its writes. Returns `None` if its
-    /// row is gone.
-    pub async fn renew_lease(
+    /// Renews a server's lease, and counts this transaction among its writes. The lease is `None` if the
+    /// server's row is gone. In the same round trip it takes the locks, if there are any, and then reads
+    /// the events after `seen`.
+    pub async fn renew_lease_and_lock(
         &mut self,
-        server: ServerId,
-        token: i64,
-    ) -> Result<Option<RenewedLease>> {
+        (server, token): (ServerId, i64),
+        locks: &[LockKey],
+        seen: &IdMap<ServerId, i64>,
+    ) -> Result<(Option<RenewedLease>, Option<SiteEvents>)> {
         let text = format!(
             "UPDATE servers SET lease_until = {NOW} + ?, writes = writes + 1
              WHERE id = ? AND token = ? RETURNING writes, events,
                 (SELECT COUNT(*) FROM servers AS old
                  WHERE old.id = servers.id AND old.lease_until <= {NOW})"
         );
-        self.one(&text, values![LEASE_LENGTH, server, token]).await
+        let renewal = self.next_reply();
+        self.defer(&text, values![LEASE_LENGTH, server, token])
+            .await?;
+        if !locks.is_empty() {
+            self.lock(locks).await?;
+            let (text, values) = SiteEvents::query(seen);
+            self.defer(&text, values).await?;
+        }
+        let mut replies = self.send_deferred().await?;
+        let latest = replies.pop_if(|_| !locks.is_empty());
+        let renewed = replies
+            .get_mut(renewal)
+            .and_then(|reply| reply.rows.first_mut());
+        Ok((
+            renewed.map(Row::get).transpose()?,
+            latest.map(SiteEvents::of_reply).transpose()?,
+        ))
     }
 
     pub async fn give_up_lease(&mut self, server: ServerId) -> Result<()> {
@@ -99,63 +160,38 @@ impl Sql {
         self.run(&text, values![server]).await
     }
 
-    pub async fn holds_lease(&mut self, server: ServerId) -> Result<bool> {
-        let text = format!("SELECT id FROM servers WHERE id = ? AND lease_until > {NOW}");
-        let found: Option<ServerId> = self.one(&text, values![server]).await?;
-        Ok(found.is_some())
-    }
-
-    /// Stores an event for the other servers. Call it last in a transaction, so that the event
-    /// comes after all that the transaction waited for.
-    pub async fn append_event(
-        &mut self,
-        server: ServerId,
-        number: i64,
-        body: String,
-    ) -> Result<()> {
+    /// Stores an event for the other servers, and commits. The event comes after all that the transaction
+    /// waited for, and those earlier events are returned if they are not `seen`.
+    pub async fn commit_with_event(
+        mut self,
+        event: EventRow,
+        seen: &IdMap<ServerId, i64>,
+    ) -> Result<SiteEvents> {
+        let (text, values) = SiteEvents::query(seen);
+        self.defer(&text, values).await?;
         let text = format!(
             "WITH counted AS (UPDATE servers SET events = ? WHERE id = ?)
              INSERT INTO events (server, number, made_at, body) VALUES (?, ?, {NOW}, ?)"
         );
-        self.run(&text, values![number, server, server, number, body])
-            .await
+        let EventRow {
+            server,
+            number,
+            body,
+        } = event;
+        self.defer(&text, values![number, server, server, number, body])
+            .await?;
+        let mut replies = self.commit_with_replies().await?;
+        replies.pop();
+        SiteEvents::of_reply(replies.pop().unwrap_or_default())
     }
 
     /// Reads every server, and the events that are new. `seen` has the number of each server's last
     /// event that was already applied.
     pub async fn site_events(&mut self, seen: &IdMap<ServerId, i64>) -> Result<SiteEvents> {
-        // `OFFSET 0` makes it look up each server's events apart, and only if there are new ones.
-        let text = format!(
-            "SELECT id, events, lease_until, {NOW}, COALESCE(number, 0), COALESCE(body, '')
-             FROM (SELECT id, events, lease_until,
-                      COALESCE((?::bigint[])[array_position(?::bigint[], id)], 0) AS seen
-                   FROM servers) AS s
-             LEFT JOIN LATERAL (SELECT number, position, body FROM events AS e
-                                WHERE s.events > seen AND e.server = id AND number > seen
-                                OFFSET 0) AS new ON true
-             ORDER BY position"
-        );
-        let numbers = Value::Ints(seen.values().copied().collect());
-        let ids = Value::Ints(seen.keys().map(|server| server.0).collect());
-        let mut servers = IdMap::default();
-        let mut events = Vec::new();
-        let reading = self.rows(&text, vec![numbers, ids], |row| {
-            let state: ServerState = row.get()?;
-            let server = state.server;
-            servers.insert(server, state);
-            if let Some(number) = row.get()? {
-                let body = row.get()?;
-                events.push(EventRow {
-                    server,
-                    number,
-                    body,
-                });
-            }
-            Ok(())
-        });
-        reading.await?;
-        let servers = servers.into_values().collect();
-        Ok(SiteEvents { servers, events })
+        let (text, values) = SiteEvents::query(seen);
+        let mut latest = SiteEvents::default();
+        self.rows(&text, values, |row| latest.add(row)).await?;
+        Ok(latest)
     }
 
     /// Reads every server, without its events.

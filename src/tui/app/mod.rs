@@ -67,12 +67,13 @@ impl App {
         if is_newcomer && matches!(route, Route::Play(_) | Route::Daily | Route::Practice(_)) {
             cx.notices_mut().welcome();
         }
+        let mut top = router::open(route.clone(), &cx).await?;
+        // The offer comes last, so that nobody is refused a screen and entered in a race all the same.
         let mut offers = RaceOffers::default();
         if let Route::FindRival(invited) = route {
             races::offers::ask(cx.session(), invited).await?;
             offers.start_waiting(invited, &cx);
         }
-        let mut top = router::open(route, &cx).await?;
         cx.set_time(cx.session().services().now());
         top.opened(&mut cx);
         if let Some(note) = note.or(cx.connect().key_note()) {

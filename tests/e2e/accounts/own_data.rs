@@ -64,7 +64,7 @@ async fn every_table_about_players_is_accounted_for() {
     let exported = "admin_log best_places blocks credentials fastest follows former_names \
                     games last_addresses news puzzle_progress puzzles ratings results";
     // These hold only hashes, or what follows from the others.
-    let left_out = "entrants first_results link_codes retired_names untimed_players";
+    let left_out = "entrants first_results link_codes player_totals retired_names untimed_players";
     let mut known: Vec<_> = exported.split(' ').chain(left_out.split(' ')).collect();
     known.sort_unstable();
     assert_eq!(tables, known);

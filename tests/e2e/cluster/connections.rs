@@ -41,7 +41,7 @@ async fn locks_take_a_server_over_no_bound_and_its_idle_connections_close() {
     let asking = async {
         for _ in 0..3 {
             for outcome in join_all((0..8).map(|_| ada.run("me"))).await {
-                outcome.fails(1, "cannot reach");
+                outcome.fails(1, "too busy");
             }
         }
     };
@@ -57,10 +57,15 @@ async fn locks_take_a_server_over_no_bound_and_its_idle_connections_close() {
     }
     let asking = join_all((0..8).map(|_| ada.run("me")));
     tokio::join!(asking, async {
-        wait_for_locked_backends(&url, 5).await;
+        wait_for_locked_backends(&url, 2).await;
         drop(locks);
     });
-    assert!(postgres_number(&url, BACKENDS).await >= 5);
+    let profile = || ada.run("profile");
+    let are_many = async || {
+        join_all([profile(), profile(), profile()]).await;
+        postgres_number(&url, BACKENDS).await >= 6
+    };
+    eventually("more readers open", are_many).await;
     let are_few = async || postgres_number(&url, BACKENDS).await <= 4;
     eventually("idle connections close", are_few).await;
 }
