@@ -18,6 +18,7 @@ const QUICK_MATCHES: usize = 200;
 const WRITING_TIME: Duration = Duration::from_secs(5);
 /// A player may make 120 changes in a burst.
 const MAX_WRITES_EACH: usize = 100;
+const DAY_MS: i64 = 86_400_000;
 const NOT_READY: &str = "Press Enter when you are ready";
 
 /// Makes a site whose players each have a game in progress, and have yet to hear their place in yesterday's
@@ -32,14 +33,15 @@ async fn site_of(players: usize, backend: Backend) -> Database {
         )
     });
     let keys = Vec::from_iter(keys).join(",");
-    let today = unix_millis() / 86_400_000;
+    let yesterday = unix_millis() / DAY_MS - 1;
+let its_start = yesterday * DAY_MS;
     let game = "'classic', 1, unhex('0101010101010101010101010101010101010101010101010101010101010101'), 0";
     let position = "unhex('00000000000000000100000003020100'), 1, 9000, 0, 0, unhex('')";
     let script = format!(
         "INSERT INTO players SELECT n, 'old' || n, 'old' || n, 'old' || n, 0, 0, '{{}}', n, 0 FROM numbers({players});
          INSERT INTO credentials VALUES {keys};
          INSERT INTO games SELECT id, id, 'solo', 0, {game}, 1, 0, 0, 0, 20, 9, {position} FROM players;
-         INSERT INTO games SELECT id + {players}, id, 'daily', {today} - 1, {game}, ({today} - 1) * 86400000, 0, 0, 1,
+         INSERT INTO games SELECT id + {players}, id, 'daily', {yesterday}, {game}, {its_start}, 0, 0, 1,
              4 * id, 9, {position} FROM players"
     );
     database.fill(&script).await;
@@ -228,31 +230,30 @@ async fn writes(backend: Backend) -> Figures {
     )
     .await;
     // One of each room stays as they are, so that no race starts.
-    let active = || {
-        players
+    let active = players
             .iter()
             .enumerate()
             .filter(|(number, _)| number % 4 > 0)
-            .map(|(_, player)| player)
-    };
+            .map(|(_, player)| player);
     let toggle = async |player: &Player, count: usize| {
         player.press("\r").await;
         let has_changed = player.until(|seen| seen.screen.shows(NOT_READY) == (count % 2 == 1));
         timeout(4 * WRITING_TIME, has_changed).await.is_ok()
     };
-    let in_lobbies = write_rate(active(), toggle).await;
+    let in_lobbies = write_rate(active, toggle).await;
     let set_privacy = async |player: &Player, count: usize| {
         !player
             .run(["private on", "private off"][count % 2], "")
             .await
             .is_empty()
     };
+    drop(players);
+    // One address may start only 100 sessions a second.
+    let from_own_address = |number| Player::connect_from([127, 0, 1, (1 + number % 250) as u8].into(), (&server).into(), number);
+    let players = join_all((0..CROWD).map(from_own_address)).await;
     vec![
         ("writes a second: ready and not ready", in_lobbies),
-        (
-            "`private on` and `off`",
-            write_rate(active(), set_privacy).await,
-        ),
+        ("`private on` and `off`", write_rate(players.iter(), set_privacy).await),
     ]
 }
 
@@ -285,9 +286,10 @@ async fn quick_matches(backend: Backend) -> Figures {
             (start + 1 - unix_millis()).max(0) as u64
         ))
         .await;
-        player.press("asd").await;
+        // A race shows no count of moves, and so many moves are sure to score.
+player.press(&"asdw".repeat(4)).await;
         player
-            .until(|seen| seen.has_ended || seen.screen.figure("MOVES") > Some(0))
+            .until(|seen| seen.has_ended || seen.screen.figure("SCORE") > Some(0))
             .await;
         (unix_millis() - start) as f64
     };
@@ -302,7 +304,7 @@ async fn quick_matches(backend: Backend) -> Figures {
     vec![
         ("200 quick matches: refused", refused(&arrivals)),
         (
-            "first move seen after the start, median, ms",
+            "first points seen after the start, median, ms",
             percentile(delays.clone(), 50),
         ),
         ("at worst, ms", delays.into_iter().fold(0.0, f64::max)),

@@ -18,7 +18,7 @@ const ASKED: usize = 41;
 const LOOPING_CLIENTS: usize = 10;
 const DAYS_BACK: i64 = 30;
 
-/// Everyone has a finished game, and one in ten has a game in progress and a rating. The first player has
+/// Everyone has a finished game, and one in ten has a game in progress and a rating. The third player has
 /// 50,000 games and 2,000 races. Scores are spread as people's are, with most of them low.
 async fn fill(backend: Backend) -> Database {
     let mut database = Database::with_tables(backend, build_to_measure()).await;
@@ -36,7 +36,7 @@ async fn fill(backend: Backend) -> Database {
         format!(
             "('{}', {}, 0)",
             key(it).fingerprint(Default::default()),
-            1 + it * 1009
+            13 + it * 1009
         )
     });
     let keys = Vec::from_iter(keys).join(",");
@@ -46,12 +46,12 @@ async fn fill(backend: Backend) -> Database {
          INSERT INTO credentials VALUES {keys};
          INSERT INTO games SELECT n, 1 + n * 7919 % {PLAYERS}, 'solo', 0, {finished} FROM numbers({PLAYERS});
          INSERT INTO games SELECT 2000000 + n, 10 * n, 'solo', 0, {in_progress} FROM numbers(100000);
-         INSERT INTO games SELECT 3000000 + n, 1, 'solo', 0, {finished} FROM numbers(50000);
-         INSERT INTO games SELECT 4000000 + n, 10 * n - 9, 'daily', {day}, {finished} FROM numbers(100000);
-         INSERT INTO ratings SELECT 10 * n - 9, 1000000 + n * 7919 % 1000000, 60000, 60000000, 20, 0 FROM numbers(100000);
+         INSERT INTO games SELECT 3000000 + n, 3, 'solo', 0, {finished} FROM numbers(50000);
+         INSERT INTO games SELECT 4000000 + n, 10 * n - 7, 'daily', {day}, {finished} FROM numbers(100000);
+         INSERT INTO ratings SELECT 10 * n - 7, 1000000 + n * 7919 % 1000000, 60000, 60000000, 20, 0 FROM numbers(100000);
          INSERT INTO races (id, room, open, seed, starts_at, expected, rated, settled)
              SELECT n, '', 0, {seed}, n, 0, 1, 1 FROM numbers(2000);
-         INSERT INTO results SELECT id, 1, id, 0, 1 + id % 2, 4000, 1500000, 1510000, 60000 FROM races"
+         INSERT INTO results SELECT id, 3, id, 0, 1 + id % 2, 4000, 1500000, 1510000, 60000 FROM races"
     );
     database.fill(&script).await;
     database.tidy().await;
@@ -67,7 +67,7 @@ fn largest_reads() -> [(&'static str, String); 5] {
     let past_daily = format!("top daily --day {}", day.strftime("%Y-%m-%d"));
     [
         ("a profile of 1 game, ms", "profile old2".into()),
-        ("a profile of 50,000 games, ms", "profile old1".into()),
+        ("a profile of 50,000 games, ms", "profile old3".into()),
         ("a past daily of 100,000, ms", past_daily.clone()),
         ("its first 1,000, ms", past_daily + " --limit 1000"),
         ("100,000 ratings, ms", "top rating".into()),
