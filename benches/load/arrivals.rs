@@ -34,7 +34,7 @@ async fn site_of(players: usize, backend: Backend) -> Database {
     });
     let keys = Vec::from_iter(keys).join(",");
     let yesterday = unix_millis() / DAY_MS - 1;
-let its_start = yesterday * DAY_MS;
+    let its_start = yesterday * DAY_MS;
     let game = "'classic', 1, unhex('0101010101010101010101010101010101010101010101010101010101010101'), 0";
     let position = "unhex('00000000000000000100000003020100'), 1, 9000, 0, 0, unhex('')";
     let script = format!(
@@ -231,10 +231,10 @@ async fn writes(backend: Backend) -> Figures {
     .await;
     // One of each room stays as they are, so that no race starts.
     let active = players
-            .iter()
-            .enumerate()
-            .filter(|(number, _)| number % 4 > 0)
-            .map(|(_, player)| player);
+        .iter()
+        .enumerate()
+        .filter(|(number, _)| number % 4 > 0)
+        .map(|(_, player)| player);
     let toggle = async |player: &Player, count: usize| {
         player.press("\r").await;
         let has_changed = player.until(|seen| seen.screen.shows(NOT_READY) == (count % 2 == 1));
@@ -249,11 +249,20 @@ async fn writes(backend: Backend) -> Figures {
     };
     drop(players);
     // One address may start only 100 sessions a second.
-    let from_own_address = |number| Player::connect_from([127, 0, 1, (1 + number % 250) as u8].into(), (&server).into(), number);
+    let from_own_address = |number| {
+        Player::connect_from(
+            [127, 0, 1, (1 + number % 250) as u8].into(),
+            (&server).into(),
+            number,
+        )
+    };
     let players = join_all((0..CROWD).map(from_own_address)).await;
     vec![
         ("writes a second: ready and not ready", in_lobbies),
-        ("`private on` and `off`", write_rate(players.iter(), set_privacy).await),
+        (
+            "`private on` and `off`",
+            write_rate(players.iter(), set_privacy).await,
+        ),
     ]
 }
 
@@ -287,7 +296,7 @@ async fn quick_matches(backend: Backend) -> Figures {
         ))
         .await;
         // A race shows no count of moves, and so many moves are sure to score.
-player.press(&"asdw".repeat(4)).await;
+        player.press(&"asdw".repeat(4)).await;
         player
             .until(|seen| seen.has_ended || seen.screen.figure("SCORE") > Some(0))
             .await;

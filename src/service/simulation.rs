@@ -271,7 +271,7 @@ impl Simulation {
     async fn read_moves(&self) -> StoredMoves {
         let mut sql = self.servers[0].services.store.snapshot().await.unwrap();
         let mut moves = StoredMoves::default();
-        for (player, _) in sql.profiles().await.unwrap() {
+        for player in sql.profiles().await.unwrap().into_keys() {
             for record in sql.games_of(player, STEPS).await.unwrap() {
                 moves.insert(record.id, sql.moves_of(&record).await.unwrap().0);
             }

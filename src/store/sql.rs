@@ -18,7 +18,7 @@ use tokio::task::coop::consume_budget;
 use tokio::time::{Instant, timeout};
 
 use super::postgres::PostgresConnection;
-use super::value::{FromRow, Row, Value};
+use super::value::{END_OF_COLUMN, END_OF_ROW, FromRow, Row, Value};
 use super::{Result, StoreError};
 
 /// A database that is silent this long in the middle of a query counts as gone.
@@ -277,6 +277,31 @@ impl Sql {
             return Ok(Vec::new());
         }
         self.all(text, values).await
+    }
+
+    /// Reads very many rows, several times faster than [`Sql::rows`], by having the database pack them into one
+    /// text. `rows` is the query's `FROM` and all that follows. A blob among `columns` must be in [`Sql::hex`].
+    pub(super) async fn packed_rows(
+        &mut self,
+        columns: &[&str],
+        rows: &str,
+        values: Vec<Value>,
+        read: impl FnMut(&mut Row) -> Result<()>,
+    ) -> Result<()> {
+        let columns = columns.join(", ");
+        let text = format!(
+            "SELECT COALESCE(string_agg(concat_ws('{END_OF_COLUMN}', {columns}, '{END_OF_ROW}'), ''), '') {rows}"
+        );
+        Row::unpack(self.one(&text, values).await?.unwrap_or_default(), read)
+    }
+
+    /// Returns an expression for a blob in hexadecimal.
+    pub(super) fn hex(&self, column: &str) -> String {
+        if self.is_postgres() {
+            format!("encode({column}, 'hex')")
+        } else {
+            format!("hex({column})")
+        }
     }
 
     /// Runs a query that finds at most one row, and reads that as a `T`.

@@ -113,7 +113,14 @@ pub(super) struct Row {
 enum RawRow {
     Sqlite(SqliteRow),
     Postgres(PgRow),
+    /// Many rows in one text, each column followed by [`END_OF_COLUMN`] and each row by [`END_OF_ROW`]. The
+    /// row's `column` is then a position in that text.
+    Packed(String),
 }
+
+/// No stored text has a control character, so these two cannot be mistaken.
+pub(super) const END_OF_COLUMN: char = '\x1f';
+pub(super) const END_OF_ROW: char = '\x1e';
 
 impl From<SqliteRow> for Row {
     fn from(row: SqliteRow) -> Row {
@@ -141,23 +148,50 @@ impl Row {
     pub fn get<T: FromRow>(&mut self) -> Result<T> {
         T::read(self)
     }
+
+    /// Reads each of the rows that are packed in a text.
+    pub fn unpack(text: String, mut read: impl FnMut(&mut Row) -> Result<()>) -> Result<()> {
+        let mut row = Row {
+            raw: RawRow::Packed(text),
+            column: 0,
+        };
+        while let RawRow::Packed(text) = &row.raw
+            && let Some(length) = text[row.column..].find(END_OF_ROW)
+        {
+            let next = row.column + length + 1;
+            read(&mut row)?;
+            row.column = next;
+        }
+        Ok(())
+    }
 }
 
+/// Lets the three kinds of value be read. Each comes with the function that reads it from a packed row.
 macro_rules! native_columns {
-    ($($type:ty),*) => {$(
+    ($($type:ty: $parse:expr),*) => {$(
         impl FromRow for $type {
             fn read(row: &mut Row) -> Result<Self> {
                 let column = row.column;
                 row.column += 1;
-                Ok(match &row.raw {
-                    RawRow::Sqlite(raw) => raw.try_get(column)?,
-                    RawRow::Postgres(raw) => raw.try_get(column)?,
-                })
+                match &row.raw {
+                    RawRow::Sqlite(raw) => Ok(raw.try_get(column)?),
+                    RawRow::Postgres(raw) => Ok(raw.try_get(column)?),
+                    RawRow::Packed(text) => {
+                        let rest = text.get(column..).unwrap_or_default();
+                        let field = rest.split(END_OF_COLUMN).next().unwrap_or_default();
+                        row.column += field.len();
+                        $parse(field).ok_or(StoreError::Damaged("row"))
+                    }
+                }
             }
         }
     )*};
 }
-native_columns!(i64, String, Vec<u8>);
+native_columns!(
+    i64: |field: &str| field.parse().ok(),
+    String: |field: &str| Some(field.to_owned()),
+    Vec<u8>: |field| base16ct::mixed::decode_vec(field).ok()
+);
 
 impl From<i64> for Value {
     fn from(number: i64) -> Value {

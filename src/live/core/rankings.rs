@@ -25,11 +25,23 @@ pub(crate) struct Leaderboards {
 
 impl Leaderboards {
     pub fn of(scores: Vec<RankedScore>, today: Day) -> Leaderboards {
-        let mut leaderboards = Leaderboards::default();
+        let mut entries = IdMap::<LeaderboardId, Vec<LeaderboardEntry>>::default();
         for score in scores {
-            leaderboards.offer(score, today);
+            for id in score
+                .leaderboards()
+                .into_iter()
+                .filter(|id| id.period.is_kept(today))
+            {
+                entries.entry(id).or_default().push(score.entry);
+            }
         }
-        leaderboards
+        Leaderboards {
+            rankings: entries
+                .into_iter()
+                .map(|(id, all)| (id, Ranking::of(all)))
+                .collect(),
+            ..Leaderboards::default()
+        }
     }
 
     /// Whether a page would look the same if it were read again.
@@ -148,6 +160,17 @@ impl Ranking {
             order: indexset::BTreeSet::with_maximum_node_size(NODE_SIZE),
             entries: IdMap::default(),
         }
+    }
+
+    /// Ranks many entries. Offering them in order is much quicker than in any other.
+    fn of(mut entries: Vec<LeaderboardEntry>) -> Ranking {
+        entries.sort_unstable_by_key(sort_key);
+        let mut ranking = Ranking::new();
+        ranking.entries.reserve(entries.len());
+        for entry in entries {
+            ranking.offer(entry);
+        }
+        ranking
     }
 
     /// Keeps the entry if it beats its player's best, or is a later position of that same game.

@@ -64,7 +64,7 @@ async fn read_site(services: &Services, sql: &mut Sql) -> Result<StoredSite, Sto
     let races: Vec<_> = before.races.iter().map(|race| race.id).collect();
     let memberships = sql.memberships().await?.into_iter();
     Ok(StoredSite {
-        profiles: sql.profiles().await?.into_iter().collect(),
+        profiles: sql.profiles().await?,
         credentials: sql.credentials_of(&online).await?.into_iter().collect(),
         settings: sql.settings_of(&online).await?,
         rank_statuses: sql.rank_statuses(&before.games).await?,

@@ -15,6 +15,8 @@ use crate::model::listing::AbsentGuest;
 use crate::model::play::{Epoch, NewPlayer, SettingsChange};
 use crate::model::time::Timestamp;
 
+const PLAYERS_AT_ONCE: usize = 65_536;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RegistrationOutcome {
     Done,
@@ -45,9 +47,36 @@ impl FromRow for Preferences {
 }
 
 impl Sql {
-    pub async fn profiles(&mut self) -> Result<Vec<(PlayerId, Profile)>> {
-        self.all("SELECT id, name, private FROM players", values![])
-            .await
+    /// Divides the players into ranges that are small enough to be read at once. Each range leaves out its
+    /// first id, and includes its second.
+    pub(super) async fn player_ranges(&mut self) -> Result<Vec<(PlayerId, PlayerId)>> {
+        let text = "SELECT id FROM players WHERE id > ? ORDER BY id LIMIT 1 OFFSET ?";
+        let (mut ranges, mut after) = (Vec::new(), PlayerId(i64::MIN));
+        while let Some(last) = self.one(text, values![after, PLAYERS_AT_ONCE]).await? {
+            ranges.push((std::mem::replace(&mut after, last), last));
+        }
+        ranges.push((after, PlayerId(i64::MAX)));
+        Ok(ranges)
+    }
+
+    pub async fn profiles(&mut self) -> Result<IdMap<PlayerId, Profile>> {
+        let ranges = self.player_ranges().await?;
+        let mut profiles = IdMap::default();
+        profiles.reserve((ranges.len() - 1) * PLAYERS_AT_ONCE);
+        for (after, last) in ranges {
+            let rows = "FROM players WHERE id > ? AND id <= ?";
+            let reading = self.packed_rows(
+                &["id", "name", "private"],
+                rows,
+                values![after, last],
+                |row| {
+                    profiles.insert(row.get()?, row.get()?);
+                    Ok(())
+                },
+            );
+            reading.await?;
+        }
+        Ok(profiles)
     }
 
     pub async fn profile(&mut self, player: PlayerId) -> Result<Option<Profile>> {

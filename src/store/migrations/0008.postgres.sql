@@ -1,5 +1,11 @@
 INSERT INTO schemas VALUES (8, 3);
 
+-- A start reads everyone's best games from this index alone.
+DROP INDEX games_by_merit;
+CREATE INDEX games_by_merit
+    ON games (player, kind, mode, score DESC, scored_at) INCLUDE (id, started_at, event, moves, board)
+    WHERE ended = 1 AND standing = 0;
+
 -- Totals keep a profile and a past daily from reading a whole history. A worker makes them from the
 -- games, and triggers drop those that a change has outdated, whichever release made that change.
 -- They are not backed up.

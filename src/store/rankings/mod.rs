@@ -4,7 +4,7 @@ pub(super) mod daily;
 pub(super) mod speed;
 mod totals;
 
-use super::play::ATTEMPT;
+use super::play::{ATTEMPT, if_readable};
 use super::value::{FromRow, Row, Value, rows_of, values};
 use super::{Result, Sql};
 use crate::game::Board;
@@ -140,42 +140,64 @@ impl Sql {
         }
     }
 
-    /// Reads every stored score that may be on a current leaderboard, of one player or of all.
+    /// Reads every stored score that may be on a current leaderboard, of one player or of all. A game may come
+    /// more than once, and the furthest of its positions is the right one.
     pub async fn scores(&mut self, only: Option<PlayerId>, today: Day) -> Result<Vec<RankedScore>> {
-        let whose = only.map_or(String::new(), |player| format!("AND player = {}", player.0));
-        // The inner queries are answered from an index alone. `IN` then fetches the rows in their
-        // order on disk, where a join would jump about.
-        let finished = "ended = 1 AND standing = 0 AND started_at >= ?";
-        let best_since = format!(
-            "id IN (
-                SELECT (SELECT id FROM games
-                        WHERE {finished} AND player = slot.player AND kind = slot.kind
-                        AND mode = slot.mode ORDER BY score DESC, scored_at LIMIT 1)
-                FROM (SELECT player, kind, mode FROM games
-                      WHERE {finished} AND kind <> 'daily' {whose}
-                      GROUP BY player, kind, mode) AS slot)"
-        );
-        let in_progress = format!("id IN (SELECT id FROM games WHERE ended = 0 {whose})");
-        // A game that the clock has ended may have gone further than its row of `games` says.
-        let open = match only {
-            Some(_) => format!("server <> 0 {whose}"),
-            None => "id IN (SELECT game FROM progress)".to_owned(),
+        let (ranges, open) = match only {
+            Some(player) => (
+                vec![(PlayerId(player.0 - 1), player)],
+                format!("server <> 0 AND player = {}", player.0),
+            ),
+            None => (
+                self.player_ranges().await?,
+                "id IN (SELECT game FROM progress)".to_owned(),
+            ),
         };
+        let of_players = "standing = 0 AND moves > 0 AND player > ? AND player <= ?";
+        // The best games come from the index `games_by_merit` alone.
+        let columns = "id, player, kind, event, mode, started_at, scored_at, moves, board";
+        let finished =
+            format!("{of_players} AND ended = 1 AND kind <> 'daily' AND started_at >= ?");
+        let best = if self.is_postgres() {
+            format!(
+                "SELECT DISTINCT ON (player, kind, mode) {columns}, score FROM games WHERE {finished}
+                 ORDER BY player, kind, mode, score DESC, scored_at"
+            )
+        } else {
+            // SQLite takes the other columns from the first row that has the maximum.
+            format!(
+                "SELECT {columns}, MAX(score) AS score FROM games INDEXED BY games_by_merit
+                 WHERE {finished} GROUP BY player, kind, mode"
+            )
+        };
+        let best = format!("FROM ({best}) AS best");
+        let in_progress = format!("FROM games WHERE {of_players} AND ended = 0");
         let dailies = format!(
-            "id IN (SELECT id FROM games
-                       WHERE kind = 'daily' AND event >= ? AND event <> 0
-                       AND standing <> 2 {whose})"
+            "FROM games WHERE {of_players} AND kind = 'daily' AND event IN (?, ?, ?) AND {ATTEMPT}"
         );
-        let week = today.monday().start();
-        let mut scores = Vec::new();
-        for (condition, values) in [
-            (&best_since, values![0i64, 0i64]),
-            (&best_since, values![week, week]),
-            (&in_progress, values![]),
-            (&open, values![]),
-            (&dailies, values![today.0 - 1]),
-        ] {
-            scores.extend(self.scores_where(condition, values).await?);
+
+        // An open game has gone further than its row of `games` says.
+        let mut scores = self.scores_where(&open, values![]).await?;
+        let board = self.hex("board");
+        let columns: Vec<_> = COLUMNS
+            .split(", ")
+            .map(|it| if it == "board" { &board } else { it })
+            .collect();
+        for (after, last) in ranges {
+            for (rows, more) in [
+                (&best, values![0i64]),
+                (&best, values![today.monday().start()]),
+                (&in_progress, values![]),
+                (&dailies, values![today.0 - 1, today, today.0 + 1]),
+            ] {
+                let values = [values![after, last], more].concat();
+                let reading = self.packed_rows(&columns, rows, values, |row| {
+                    let id = row.get()?;
+                    scores.extend(if_readable(id, read_score(id, row)));
+                    Ok(())
+                });
+                reading.await?;
+            }
         }
         Ok(scores)
     }
