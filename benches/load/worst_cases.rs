@@ -18,9 +18,9 @@ use crate::client::{self, Player};
 use crate::crowd::{Play, gather, percentile, play, warm_up};
 use crate::longest_game::{SEED, longest_game};
 use crate::process;
-use crate::scenarios::rounds;
+use crate::scenarios::{build_to_measure, rounds};
 use crate::screen::{Size, USUAL_SIZE};
-use crate::servers::{ADMIN, Endpoint, Kind, Server, folder};
+use crate::servers::{ADMIN, Endpoint, Server, folder};
 
 /// All have a game open, and the first `MOVERS` are timed.
 const PLAYERS: usize = 10_000;
@@ -87,7 +87,7 @@ const CASES: [(&str, Load); 9] = [
 ];
 
 async fn fill(path: &str) -> sqlx::Result<()> {
-    drop(Server::start_on(Kind::Ours, path));
+    drop(Server::start_on(build_to_measure(), path));
     let mut sql = SqliteConnectOptions::new().filename(path).connect().await?;
     let mut transaction = sql.begin().await?;
     let (game, record) = longest_game();
@@ -217,7 +217,7 @@ pub async fn compare() {
     let folder = folder();
     let path = folder.path().join("worst.db").display().to_string();
     fill(&path).await.expect("filling the database");
-    let server = Server::start_on(Kind::Ours, &path);
+    let server = Server::start_on(build_to_measure(), &path);
     let players = gather(&server, 0..PLAYERS, |_| None).await;
     warm_up(&players).await;
     sleep(Duration::from_secs(10)).await;

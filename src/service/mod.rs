@@ -12,6 +12,8 @@ pub(crate) mod accounts;
 mod background;
 mod batch;
 pub(crate) mod coaching;
+#[cfg(test)]
+mod crowd_tests;
 mod error;
 pub(crate) mod friends;
 pub(crate) mod moderation;

@@ -9,6 +9,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::task::Poll;
 
+use futures_util::future::join_all;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -43,6 +44,17 @@ struct Seat {
     _session: PlayerSession,
 }
 
+impl Seat {
+    async fn take(services: &Arc<Services>, player: usize) -> super::Result<Seat> {
+        let session = log_in(services, PLAYERS[player]).await;
+        let lease = play::open_solo(&session, Some(MODE)).await?;
+        Ok(Seat {
+            lease,
+            _session: session,
+        })
+    }
+}
+
 struct SimulatedServer {
     services: Arc<Services>,
     seats: [Option<Seat>; PLAYERS.len()],
@@ -54,6 +66,7 @@ struct Coverage {
     handovers: usize,
     games_taken: usize,
     moves_rolled_back: usize,
+    claims_in_batches: usize,
 }
 
 struct Simulation {
@@ -133,7 +146,8 @@ impl Simulation {
             30..48 => saving::save_all(services).await.unwrap(),
             48..56 => self.break_off_a_save(services).await,
             56..66 => self.hand_over(at, player).await,
-            66..74 => self.take_without_asking(at, player).await,
+            66..71 => self.take_without_asking(at, player).await,
+            71..74 => self.take_all_at_once().await,
             74..78 => self.servers[at].seats[player] = None,
             78..80 => drop(self.servers[at].held(player).map(GameLease::restart)),
             80..85 => cluster::sync(&services.cluster, &**services).await.unwrap(),
@@ -204,23 +218,45 @@ impl Simulation {
         self.steps.iter().any(|step| step == "failover")
     }
 
-    /// The other servers are frozen or cut off, so their leases have run out.
     async fn take_without_asking(&mut self, at: usize, player: usize) {
+        self.expire_leases(at).await;
+        let server = &mut self.servers[at];
+        server.seats[player] = Some(Seat::take(&server.services, player).await.unwrap());
+    }
+
+    /// Has the other servers seem frozen or cut off to this one, so that their leases have run out.
+    async fn expire_leases(&self, at: usize) {
         let expire = "UPDATE servers SET lease_until = 1";
         self.outside.execute(expire).await;
-        let server = &mut self.servers[at];
-        let mut sql = server.services.store.read().await.unwrap();
-        let servers = sql.servers().await.unwrap();
-        drop(sql);
+        let services = &self.servers[at].services;
+        let servers = services
+            .store
+            .read()
+            .await
+            .unwrap()
+            .servers()
+            .await
+            .unwrap();
         let gone = |state: &crate::store::ServerState| (state.server, ServerLease::GivenUp);
-        let leases: Vec<_> = servers.iter().map(gone).collect();
-        server.services.mark_synced(&leases);
-        let session = log_in(&server.services, PLAYERS[player]).await;
-        let lease = play::open_solo(&session, Some(MODE)).await.unwrap();
-        server.seats[player] = Some(Seat {
-            lease,
-            _session: session,
-        });
+        services.mark_synced(&Vec::from_iter(servers.iter().map(gone)));
+    }
+
+    /// Has one server claim all the games in one batch, while every server saves. A claim is refused if
+    /// such a save has just ended its game.
+    async fn take_all_at_once(&mut self) {
+        let at = self.random.random_range(0..SERVERS);
+        self.expire_leases(at).await;
+        let services = &self.servers[at].services;
+        let taking = join_all((0..PLAYERS.len()).map(|player| Seat::take(services, player)));
+        let saving = self
+            .servers
+            .iter()
+            .map(|server| saving::save_all(&server.services));
+        let (seats, _) = tokio::join!(taking, join_all(saving));
+        for (seat, taken) in self.servers[at].seats.iter_mut().zip(seats) {
+            self.coverage.claims_in_batches += usize::from(taken.is_ok());
+            *seat = taken.ok();
+        }
     }
 
     async fn copy_or_fail_over(&mut self) {
@@ -314,6 +350,7 @@ async fn a_game_has_one_owner_and_never_loses_a_saved_move() {
         coverage.handovers,
         coverage.games_taken,
         coverage.moves_rolled_back,
+        coverage.claims_in_batches,
     ];
     assert!(counts.iter().all(|&count| count >= 20), "{coverage:?}");
 }

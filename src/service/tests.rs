@@ -33,7 +33,7 @@ pub(super) async fn start_at(database: &Database, clock: Clock) -> Arc<Services>
         .unwrap()
 }
 
-fn key(name: &str) -> Credential {
+pub(super) fn key(name: &str) -> Credential {
     Credential(format!("SHA256:{name}").into())
 }
 

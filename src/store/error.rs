@@ -21,6 +21,8 @@ pub(crate) enum StoreError {
     Timeout,
     #[error("too many requests are waiting for the database")]
     Busy,
+    #[error("another server stored the same game first")]
+    Overtaken,
     #[error("the database rejected some rows; the log names them")]
     Rejected,
     #[error("a stored {0} is damaged")]
@@ -100,7 +102,7 @@ impl StoreError {
     /// Whether the database is there, and had no time for the request. Nothing was changed.
     pub fn is_busy(&self) -> bool {
         const TOO_MANY_CONNECTIONS: &str = "53300";
-        matches!(self, StoreError::Busy)
+        matches!(self, StoreError::Busy | StoreError::Overtaken)
             || self.is_deadlock()
             || self.is_lock_timeout()
             || self.has_postgres_code(&[TOO_MANY_CONNECTIONS])

@@ -1,5 +1,6 @@
 //! Each test runs on SQLite, and on PostgreSQL when `.ci/with-postgres` provides one.
 
+use super::value::values;
 use super::*;
 use crate::config::Database;
 use crate::game::{Direction, Game, Mode, Seed};
@@ -12,10 +13,10 @@ use crate::model::play::{
 use crate::model::races;
 use crate::model::time::{DAY, Day, Timestamp};
 
-const NOW: Timestamp = Timestamp(20_002 * DAY);
-const HERE: Option<ServerId> = Some(ServerId(1));
-const ADA: PlayerId = PlayerId(1);
-const BOB: PlayerId = PlayerId(2);
+pub(super) const NOW: Timestamp = Timestamp(20_002 * DAY);
+pub(super) const HERE: Option<ServerId> = Some(ServerId(1));
+pub(super) const ADA: PlayerId = PlayerId(1);
+pub(super) const BOB: PlayerId = PlayerId(2);
 
 pub(crate) async fn new_postgres() -> Database {
     let url = std::env::var("TEST_POSTGRES").expect("run this under .ci/with-postgres");
@@ -43,7 +44,7 @@ impl OutsideConnection {
     }
 }
 
-fn new_player(id: PlayerId, name: &str, key: &str) -> NewPlayer {
+pub(super) fn new_player(id: PlayerId, name: &str, key: &str) -> NewPlayer {
     NewPlayer {
         id,
         profile: Profile {
@@ -55,7 +56,7 @@ fn new_player(id: PlayerId, name: &str, key: &str) -> NewPlayer {
 }
 
 /// A transaction on a new database that has two players.
-async fn start(database: Database) -> Sql {
+pub(super) async fn start(database: Database) -> Sql {
     let mut sql = Store::open(&database, Access::Serve)
         .await
         .unwrap()
@@ -73,7 +74,7 @@ async fn start(database: Database) -> Sql {
     sql
 }
 
-fn play(record: &mut GameRecord, moves: u32) {
+pub(super) fn play(record: &mut GameRecord, moves: u32) {
     let target = record.game.moves() + moves;
     for dir in Direction::ALL.into_iter().cycle() {
         if record.game.moves() == target {
@@ -83,7 +84,7 @@ fn play(record: &mut GameRecord, moves: u32) {
     }
 }
 
-fn record(
+pub(super) fn record(
     id: i64,
     player: PlayerId,
     kind: GameKind,
@@ -101,14 +102,14 @@ fn record(
     record
 }
 
-fn ended(record: GameRecord) -> GameRecord {
+pub(super) fn ended(record: GameRecord) -> GameRecord {
     GameRecord {
         ended: true,
         ..record
     }
 }
 
-async fn save_as(
+pub(super) async fn save_as(
     sql: &mut Sql,
     records: &[GameRecord],
     holder: Option<ServerId>,
@@ -122,7 +123,7 @@ async fn save_as(
     sql.save_games(&games).await
 }
 
-async fn save(sql: &mut Sql, records: &[GameRecord]) -> Result<Vec<SaveOutcome>> {
+pub(super) async fn save(sql: &mut Sql, records: &[GameRecord]) -> Result<Vec<SaveOutcome>> {
     save_as(sql, records, None).await
 }
 
@@ -379,6 +380,24 @@ async fn races_and_bans_read_back(mut sql: Sql) {
     assert_eq!(sql.bans().await.unwrap(), bans);
 }
 
+async fn values_stay_data_when_statements_travel_together(mut sql: Sql) {
+    let text = "'); DROP TABLE players; -- \\' ? $1 $$ \" {rows} 小明";
+    let blob: Vec<u8> = (0..=255).collect();
+    sql.defer(
+        "UPDATE players SET preferences = ? WHERE id = ?",
+        values![text, ADA],
+    )
+    .await
+    .unwrap();
+    let rows = vec![values![blob.clone(), text, i64::MIN]];
+    let change = "UPDATE site SET secret = column1, revision = column3 FROM ({rows}) AS v
+                  WHERE column2 = (SELECT preferences FROM players WHERE id = 1)";
+    sql.defer_many(change, rows).await.unwrap();
+    let query = "SELECT preferences, secret, revision FROM players, site WHERE preferences = ?";
+    let stored = sql.one(query, values![text]).await.unwrap();
+    assert_eq!(stored, Some((text.to_owned(), (blob, i64::MIN))));
+}
+
 macro_rules! on_both_engines {
     ($($test:ident),* $(,)?) => {$(
         mod $test {
@@ -397,8 +416,10 @@ macro_rules! on_both_engines {
         }
     )*};
 }
+pub(super) use on_both_engines;
 
 on_both_engines!(
+    values_stay_data_when_statements_travel_together,
     a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat,
     a_save_from_an_older_epoch_is_refused,
     a_save_over_lost_pieces_or_a_lost_claim_is_refused,

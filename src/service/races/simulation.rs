@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -22,7 +23,7 @@ use crate::model::races::{Departure, HostAction, Race, RaceKind, RaceOutcome, Ra
 use crate::service::play::{GameLease, saving};
 use crate::service::site::peers;
 use crate::service::tests::{log_in, make_move, start_at};
-use crate::service::{PlayerSession, Services, Subscription, Viewer, accounts};
+use crate::service::{PlayerSession, RequestError, Services, Subscription, Viewer, accounts};
 use crate::store::tests::{OutsideConnection, new_postgres};
 
 const STEPS: usize = 300;
@@ -82,16 +83,62 @@ impl RaceServer {
     fn id(&self) -> ServerId {
         self.services.cluster.server()
     }
+}
 
-    /// What its workers do within a second.
-    async fn work(&self) {
-        let services = &*self.services;
-        cluster::sync(&services.cluster, services).await.unwrap();
-        saving::save_all(services).await.unwrap();
-        offers::advance_offers(services).await;
-        advance::advance_current(services).await;
-        advance::advance_past(services).await.unwrap();
+/// Does what a server's workers do within a second.
+async fn work(services: &Services) {
+    cluster::sync(&services.cluster, services).await.unwrap();
+    saving::save_all(services).await.unwrap();
+    offers::advance_offers(services).await;
+    advance::advance_current(services).await;
+    advance::advance_past(services).await.unwrap();
+}
+
+/// Does one thing that a player may do. It may be refused, but never because of the database.
+async fn act(
+    services: &Arc<Services>,
+    terminal: &mut Option<SimulatedTerminal>,
+    player: usize,
+    choice: usize,
+) {
+    if terminal.is_none() {
+        let session = log_in(services, PLAYERS[player]).await;
+        *terminal = Some(SimulatedTerminal {
+            lease: None,
+            place: None,
+            session,
+        });
     }
+    let SimulatedTerminal { place, session, .. } = terminal.as_mut().unwrap();
+    let lobby = place.as_ref().map(|&(id, _)| id);
+    let outcome = match (choice, lobby) {
+        (130..160, _) => offers::ask(session, None).await,
+        (160..165, _) => match offers::on_offer(session, true) {
+            Some(shown) => offers::accept(session, shown.offer).await.map(drop),
+            None => Ok(()),
+        },
+        (165..180, _) => {
+            let room = ROOMS[usize::from(choice.is_multiple_of(4))]
+                .parse()
+                .unwrap();
+            let entered = lobby::enter(session, room, !choice.is_multiple_of(3)).await;
+            entered.map(|(race, held)| *place = Some((race.id, held)))
+        }
+        (180..184, Some(id)) => lobby::toggle_ready(session, id).await,
+        (184..186, Some(id)) => lobby::act_as_host(session, id, HostAction::Begin).await,
+        (186..189, _) => {
+            *place = None;
+            Ok(())
+        }
+        (189..196, _) => running::resign(session).await,
+        (196..198, _) => offers::withdraw(session).await,
+        _ => Ok(()),
+    };
+    let has_failed = matches!(
+        outcome,
+        Err(RequestError::Unavailable | RequestError::Busy | RequestError::Rejected)
+    );
+    assert!(!has_failed, "{choice}: {outcome:?}");
 }
 
 impl RaceSimulation {
@@ -138,8 +185,16 @@ impl RaceSimulation {
                 }
             }
             _ if self.servers[at].is_cut_off => {}
-            90..130 => self.servers[at].work().await,
-            _ => self.act(at, player, choice).await,
+            90..122 => work(&self.servers[at].services).await,
+            122..130 => self.act_all_at_once().await,
+            _ => {
+                let RaceServer {
+                    terminals,
+                    services,
+                    ..
+                } = &mut self.servers[at];
+                act(services, &mut terminals[player], player, choice).await;
+            }
         }
         self.check().await;
     }
@@ -150,52 +205,32 @@ impl RaceSimulation {
             self.clock.advance(Duration::from_secs(1));
             if self.clock.now().0 % 40_000 == 0 {
                 for server in self.servers.iter().filter(|server| !server.is_cut_off) {
-                    server.work().await;
+                    work(&server.services).await;
                 }
                 self.check().await;
             }
         }
     }
 
-    /// Any of these may be refused.
-    async fn act(&mut self, at: usize, player: usize, choice: usize) {
-        let RaceServer {
-            terminals,
-            services,
-            ..
-        } = &mut self.servers[at];
-        if terminals[player].is_none() {
-            terminals[player] = Some(SimulatedTerminal {
-                lease: None,
-                place: None,
-                session: log_in(services, PLAYERS[player]).await,
-            });
-        }
-        let SimulatedTerminal { place, session, .. } = terminals[player].as_mut().unwrap();
-        let lobby = place.as_ref().map(|&(id, _)| id);
-        match (choice, lobby) {
-            (130..160, _) => drop(offers::ask(session, None).await),
-            (160..165, _) => {
-                if let Some(shown) = offers::on_offer(session, true) {
-                    drop(offers::accept(session, shown.offer).await);
-                }
+    /// Has every player act on every server, twice over, while the servers work. So requests share batches,
+    /// and batches of several servers wait for each other's locks.
+    async fn act_all_at_once(&mut self) {
+        let mut acting = Vec::new();
+        let mut working = Vec::new();
+        for server in self.servers.iter_mut().filter(|server| !server.is_cut_off) {
+            working.push(work(&server.services));
+            for (player, terminal) in server.terminals.iter_mut().enumerate() {
+                let choices = [(); 2].map(|()| self.random.random_range(130..200));
+                self.steps.push(format!("{choices:?} by {player}"));
+                let services = &server.services;
+                acting.push(async move {
+                    for choice in choices {
+                        act(services, terminal, player, choice).await;
+                    }
+                });
             }
-            (165..180, _) => {
-                let room = ROOMS[usize::from(choice.is_multiple_of(4))]
-                    .parse()
-                    .unwrap();
-                if let Ok((race, held)) =
-                    lobby::enter(session, room, !choice.is_multiple_of(3)).await
-                {
-                    *place = Some((race.id, held));
-                }
-            }
-            (180..184, Some(id)) => drop(lobby::toggle_ready(session, id).await),
-            (184..186, Some(id)) => drop(lobby::act_as_host(session, id, HostAction::Begin).await),
-            (186..189, _) => *place = None,
-            (189..196, _) => drop(running::resign(session).await),
-            _ => {}
         }
+        tokio::join!(join_all(acting), join_all(working));
     }
 
     /// Opens the player's race on this server if they are in one, and makes some moves.
@@ -396,7 +431,7 @@ impl RaceSimulation {
         for seconds in [0, 0, 0, 60, 200, 0, 0, 200, 0, 0] {
             self.pass(seconds).await;
             for at in 0..self.servers.len() {
-                self.servers[at].work().await;
+                work(&self.servers[at].services).await;
                 self.check().await;
             }
         }

@@ -18,7 +18,7 @@ use crate::model::id::{GameId, IdMap, IdSet, PlayerId, ServerId};
 use crate::model::play::{Epoch, GameRecord, GameToSave, SaveOutcome};
 use crate::store::site::servers::NOW;
 use crate::store::value::{Value, values};
-use crate::store::{Result, Sql};
+use crate::store::{Result, Sql, StoreError};
 
 const PIECE_BYTES: usize = 128;
 /// This many of a bot's latest games in each mode are kept, besides its best.
@@ -155,11 +155,18 @@ impl Sql {
                 ended = excluded.ended, score = excluded.score,
                 moves = excluded.moves, board = excluded.board, scored_at = excluded.scored_at,
                 played_ms = excluded.played_ms, won_ms = excluded.won_ms,
-                tail_at = excluded.tail_at, tail = excluded.tail"
+                tail_at = excluded.tail_at, tail = excluded.tail
+             WHERE games.epoch = excluded.epoch"
         );
         let row = |game: &&GameToSave| write_record(&game.record, game.tail_to_keep());
-        self.run_many(&upsert, kept.iter().map(row).collect())
-            .await?;
+        // A game that a failover has lost had no row to lock, so two servers may be writing it at once.
+        if self
+            .change_many(&upsert, kept.iter().map(row).collect())
+            .await?
+            < kept.len() as u64
+        {
+            return Err(StoreError::Overtaken);
+        }
         self.write_pieces(&kept).await?;
 
         let open = kept.iter().filter_map(|game| progress_of(game));
@@ -264,19 +271,25 @@ impl Sql {
         self.run(text, values![games]).await
     }
 
-    /// Keeps other servers from saving these games until this transaction ends, and returns those that
-    /// are open.
-    async fn lock_against_saves(&mut self, games: &[GameId]) -> Result<Vec<GameId>> {
-        let lock = self.for_update();
-        let text = format!("SELECT id FROM games WHERE id = ANY(?) ORDER BY id {lock}");
-        self.defer(&text, values![games]).await?;
-        let text = format!("SELECT game FROM progress WHERE game = ANY(?) {lock}");
-        self.all(&text, values![games]).await
+    /// Keeps other servers from saving these games until this transaction ends.
+    async fn lock_against_saves(&mut self, games: &[GameId]) -> Result<()> {
+        if !self.is_postgres() {
+            return Ok(());
+        }
+        for text in [
+            "SELECT FROM games WHERE id = ANY(?) ORDER BY id FOR NO KEY UPDATE",
+            "SELECT FROM progress WHERE game = ANY(?) FOR NO KEY UPDATE",
+        ] {
+            self.defer(text, values![games]).await?;
+        }
+        Ok(())
     }
 
     /// Marks games as open on no server. No other server can save them until this transaction ends.
     pub async fn close_games(&mut self, games: &[GameId]) -> Result<()> {
-        let open = self.lock_against_saves(games).await?;
+        self.lock_against_saves(games).await?;
+        let text = "SELECT game FROM progress WHERE game = ANY(?)";
+        let open: Vec<GameId> = self.all(text, values![games]).await?;
         if open.is_empty() {
             return Ok(());
         }

@@ -2,6 +2,8 @@
 
 pub(super) mod daily;
 pub(super) mod speed;
+#[cfg(test)]
+mod tests;
 mod totals;
 
 use super::play::{ATTEMPT, if_readable};

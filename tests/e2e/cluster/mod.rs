@@ -3,6 +3,7 @@
 mod community;
 mod competing;
 mod connections;
+mod crowds;
 mod faults;
 mod secrets;
 mod sharing;
