@@ -21,7 +21,7 @@ pub(crate) struct Claim {
 }
 
 pub(crate) enum ClaimOutcome {
-    Claimed(Claimed),
+    Claimed(Box<Claimed>),
     /// This server has the game open, and must first be asked to let go of it.
     HeldBy(ServerId),
     /// The game ended while it was being claimed.
@@ -59,7 +59,7 @@ pub(crate) async fn claim_games(
                 let record = in_slot
                     .pop()
                     .map_or(claim.new.clone(), |stored| stored.record);
-                ClaimOutcome::Claimed(record.into())
+                ClaimOutcome::Claimed(Box::new(record.into()))
             };
             return Ok(claims.iter().zip(stored).map(outcome).collect());
         }
@@ -86,10 +86,10 @@ pub(crate) async fn claim_games(
             .next()
             .flatten()
             .map_or(ClaimOutcome::Contested, |record| {
-                ClaimOutcome::Claimed(Claimed {
+                ClaimOutcome::Claimed(Box::new(Claimed {
                     record,
                     is_stored_open: true,
-                })
+                }))
             }),
     };
     Ok(owners.into_iter().map(outcome).collect())

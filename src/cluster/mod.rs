@@ -43,9 +43,6 @@ pub(crate) use self::replica::{FillMemory, Replica};
 pub(crate) use self::sync::{keep_in_sync, reload_if_needed, sync};
 pub(crate) use self::transaction::{Changes, LentChanges, Transaction};
 
-/// A database that answers nobody for this long, while a write waits for its turn, is away.
-const LONGEST_SILENCE: Duration = Duration::from_secs(5);
-
 /// This server's connection to the rest of its site.
 pub(crate) struct Cluster {
     store: Arc<Store>,
@@ -140,9 +137,7 @@ impl Cluster {
     }
 
     async fn write_lock(&self) -> Result<WriteLock<'_>, StoreError> {
-        self.store
-            .wait_in_line(self.journal.lock(), LONGEST_SILENCE)
-            .await
+        self.store.wait_in_line(self.journal.lock()).await
     }
 
     async fn write_lock_in_turn(&self) -> Result<WriteLock<'_>, StoreError> {
@@ -150,7 +145,7 @@ impl Cluster {
             let _turn = self.queue.lock().await;
             self.journal.lock().await
         };
-        self.store.wait_in_line(locking, LONGEST_SILENCE).await
+        self.store.wait_in_line(locking).await
     }
 }
 

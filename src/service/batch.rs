@@ -13,7 +13,7 @@ use super::Services;
 use crate::store::{Backlog, BacklogPlace, Store, StoreError};
 
 /// After this many conflicts over locks, a batch fails as a whole. One request's stuck lock causes fewer.
-const MAX_LOCK_CONFLICTS: usize = 16;
+pub(super) const MAX_LOCK_CONFLICTS: usize = 16;
 
 /// A kind of request that is served in batches.
 pub(super) trait Batched: Send + Sync + Sized + 'static {
@@ -23,8 +23,8 @@ pub(super) trait Batched: Send + Sync + Sized + 'static {
     const TAKES_LOCKS: bool = false;
 
     /// Serves the first requests of a batch, at least one, and returns their answers in order. The rest
-    /// come first in the next batch. After an error nothing may have changed, since the requests are tried
-    /// again in smaller batches.
+    /// come first in the next batch. It must be safe to repeat after an error, since the requests
+    /// may be tried again in smaller batches.
     fn serve(
         services: &Arc<Services>,
         batch: &[Self],
@@ -135,7 +135,7 @@ impl<R: Batched> Serving<R> {
                     search.keep_rest(requests.len().saturating_sub(answers.len()));
                     answers.into_iter().map(Ok).collect()
                 }
-                Err(error) => match search.judge::<R>(&services.store, &error, requests.len()) {
+                Err(error) => match search.judge::<R>(&error, requests.len()) {
                     Failed::Nobody => Vec::new(),
                     failed => {
                         if failed == Failed::AllInLine {
@@ -225,14 +225,12 @@ impl FaultSearch {
             .extend(Some(count).filter(|&count| count > 0 && self.is_under_way));
     }
 
-    fn judge<R: Batched>(&mut self, store: &Store, error: &StoreError, size: usize) -> Failed {
+    fn judge<R: Batched>(&mut self, error: &StoreError, size: usize) -> Failed {
         if error.is_deadlock() || error.is_lock_timeout() {
             self.lock_conflicts += 1;
         }
         let may_be_own_lock = R::TAKES_LOCKS && self.lock_conflicts <= MAX_LOCK_CONFLICTS;
-        if error.is_lock_timeout() && R::TAKES_LOCKS {
-            store.hurry_writes();
-        }
+
         if error.is_deadlock() && may_be_own_lock {
             self.groups.push(size);
             Failed::Nobody

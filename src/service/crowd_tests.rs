@@ -4,9 +4,11 @@ use std::future::poll_fn;
 use std::net::Ipv4Addr;
 use std::pin::Pin;
 use std::task::Poll;
+use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::join_all;
+use tokio::time::timeout;
 
 use super::accounts::login;
 use super::friends::news;
@@ -178,7 +180,7 @@ async fn round_trips_of(players: usize) -> Vec<(&'static str, u64)> {
     };
     let open = all().map(async |it| running::open_game(it, &race_of(it)).await);
     let mut leases = tally.count_ok("they open the race's game", open).await;
-    clock.advance(std::time::Duration::from_millis(COUNTDOWN as u64));
+    clock.advance(Duration::from_millis(COUNTDOWN as u64));
     for lease in leases.iter_mut().flatten() {
         (0..70).for_each(|_| make_move(lease).unwrap());
     }
@@ -291,7 +293,7 @@ async fn a_change_that_fails_or_is_dropped_spares_those_that_share_its_commit(da
         write.commit().await?;
         Ok(shares_commit)
     };
-    let outcomes = join_all((0..sessions.len()).map(|index| change(index))).await;
+    let outcomes = join_all((0..sessions.len()).map(change)).await;
     assert!(
         matches!(
             outcomes[..],
@@ -453,4 +455,81 @@ async fn an_offer_is_not_paired_once_its_asker_is_in_a_lobby_on_a_server_that_ne
         .unwrap();
     offers::ask(&sessions[1], None).await.unwrap();
     assert_eq!(running::own_race(&sessions[0]), None);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_connection_that_goes_silent_in_a_later_turn_is_given_up() {
+    let database = new_postgres().await;
+    let services = &start_on(&database).await;
+    let sessions = stored_players(services, 2).await;
+    let outlasts_its_timeout = format!(
+        "CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS
+            'BEGIN PERFORM pg_sleep(60); EXCEPTION WHEN query_canceled THEN PERFORM pg_sleep(60); END';
+         CREATE TRIGGER stall BEFORE UPDATE ON players FOR EACH ROW WHEN (NEW.id = {}) EXECUTE FUNCTION stall()",
+        sessions[1].player().0
+    );
+    OutsideConnection::to(&database)
+        .await
+        .execute(&outlasts_its_timeout)
+        .await;
+    let changing = join_all(sessions.iter().map(|it| accounts::set_private(it, true)));
+    let outcomes = timeout(Duration::from_secs(40), changing).await.unwrap();
+    assert!(matches!(outcomes[1], Err(RequestError::Unavailable)));
+    assert_eq!(accounts::profile(&sessions[0]).private, outcomes[0].is_ok());
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn rows_that_stay_locked_hold_up_others_once_and_fail_nobody_else() {
+    let database = new_postgres().await;
+    let services = &start_on(&database).await;
+    let sessions = stored_players(services, 4).await;
+    let mut leases = Vec::new();
+    for session in &sessions {
+        leases.push(play::open_solo(session, None).await.unwrap());
+    }
+    let (player, game) = (sessions[1].player().0, leases[1].summary().id.0);
+    let locks = format!(
+        "BEGIN; SELECT FROM players WHERE id = {player} FOR NO KEY UPDATE;
+         SELECT FROM progress WHERE game = {game} FOR UPDATE"
+    );
+    let outside = OutsideConnection::to(&database).await;
+    outside.execute(&locks).await;
+
+    // If each of these waited as long as the first, the last would be given up.
+    let changing = [1; 12]
+        .into_iter()
+        .chain([2])
+        .map(|index| accounts::set_private(&sessions[index], true));
+    let mut outcomes = join_all(changing).await;
+    outcomes.pop().unwrap().unwrap();
+    assert!(
+        outcomes
+            .iter()
+            .all(|outcome| matches!(outcome, Err(RequestError::Busy)))
+    );
+
+    leases
+        .iter_mut()
+        .for_each(|lease| make_move(lease).unwrap());
+    assert!(save_all(services).await.unwrap_err().is_busy());
+    let mut sql = services.store.read().await.unwrap();
+    for (lease, moves) in leases.iter().zip([1, 0, 1, 1]) {
+        let stored = sql.game(lease.summary().id).await.unwrap().unwrap();
+        assert_eq!(stored.record.game.moves(), moves);
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_database_whose_connections_all_wait_for_a_lock_is_not_called_away() {
+    let database = new_postgres().await;
+    let services = &start_on(&database).await;
+    let ada = &stored_players(services, 1).await[0];
+    let outside = OutsideConnection::to(&database).await;
+    outside.execute("BEGIN; LOCK TABLE follows").await;
+    for outcome in join_all((0..7).map(|_| friends::list(ada.viewer()))).await {
+        assert!(matches!(outcome, Err(RequestError::Busy)));
+    }
 }

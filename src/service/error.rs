@@ -30,7 +30,7 @@ pub(crate) enum RequestError {
     Disconnected(DisconnectReason),
     /// The database is away.
     Unavailable,
-    /// The database is there, and the server is past its capacity. Nothing was changed.
+    /// The database is there, and the server is past its capacity.
     Busy,
     Draining,
     NewerGame,
@@ -93,7 +93,7 @@ impl RequestError {
             CoachBusy => Message::ErrorCoachBusy.into(),
             Unavailable => Message::ErrorUnavailable.into(),
             Busy => Message::ErrorBusy.into(),
-Draining => Message::ErrorDraining.into(),
+            Draining => Message::ErrorDraining.into(),
             NewerGame => Message::ErrorNewerGame.into(),
             DamagedGame => Message::ErrorDamagedGame.into(),
             Damaged => Message::ErrorDamaged.into(),

@@ -190,11 +190,11 @@ impl Services {
     /// Starts a transaction of its own, for an admin, a worker or a batch. A player's change is a
     /// [`SharedWrite`](shared_write::SharedWrite).
     async fn begin(&self) -> Result<Transaction<'_>, StoreError> {
-        self.begin_with(&[]).await
+        self.begin_locked(&[]).await
     }
 
     /// Starts a transaction that holds these locks.
-    async fn begin_with(&self, locks: &[LockKey]) -> Result<Transaction<'_>, StoreError> {
+    async fn begin_locked(&self, locks: &[LockKey]) -> Result<Transaction<'_>, StoreError> {
         Transaction::begin(&self.cluster, self, locks).await
     }
 

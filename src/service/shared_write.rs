@@ -91,7 +91,7 @@ impl Batched for Turn {
     ) -> Result<Vec<Self::Answer>, StoreError> {
         let batch = until_clash(batch, |turn| turn.locks.clone());
         let locks: Vec<_> = batch.iter().flat_map(|turn| turn.locks.clone()).collect();
-        let transaction = services.begin_with(&locks).await?;
+        let transaction = services.begin_locked(&locks).await?;
         let mut turns_taken = 0;
         let outcome = take_turns(transaction, batch, &mut turns_taken).await;
         Ok(vec![outcome; turns_taken])

@@ -2,7 +2,7 @@
 //!
 //! No worker runs and no bus: each step does what one of them would. After every step, each stored
 //! game must still have all the moves that it had before. A seed decides all but how far a save
-//! gets before it is broken off, so a failure prints its steps.
+//! gets before it is broken off, and the order of what happens at once, so a failure prints its steps.
 
 use std::future::poll_fn;
 use std::pin::pin;
@@ -346,6 +346,7 @@ async fn a_game_has_one_owner_and_never_loses_a_saved_move() {
         simulation.check_every_game_replays().await;
         coverage = simulation.coverage;
     }
+    println!("{coverage:?}");
     let counts = [
         coverage.handovers,
         coverage.games_taken,

@@ -102,7 +102,9 @@ impl StoreError {
     /// Whether the database is there, and had no time for the request. Nothing was changed.
     pub fn is_busy(&self) -> bool {
         const TOO_MANY_CONNECTIONS: &str = "53300";
+        const SQLITE_BUSY: u32 = 5;
         matches!(self, StoreError::Busy | StoreError::Overtaken)
+            || self.sqlite_code() == Some(SQLITE_BUSY)
             || self.is_deadlock()
             || self.is_lock_timeout()
             || self.has_postgres_code(&[TOO_MANY_CONNECTIONS])
@@ -110,7 +112,9 @@ impl StoreError {
 
     /// Whether the data of one request of a batch may have caused this, so that the others can succeed without it.
     pub fn may_concern_one_request(&self) -> bool {
-        matches!(self, StoreError::NewerGame) || self.is_rejection() || self.is_damage()
+        matches!(self, StoreError::NewerGame | StoreError::Overtaken)
+            || self.is_rejection()
+            || self.is_damage()
     }
 
     /// Whether PostgreSQL ended the transaction so that another could go on. A second try may succeed at once.
@@ -175,6 +179,11 @@ impl StoreError {
             self.sqlite_code(),
             Some(SQLITE_CORRUPT | SQLITE_NOT_A_DATABASE)
         )
+    }
+
+    /// Whether the database itself sent this error.
+    pub(super) fn is_from_database(&self) -> bool {
+        self.of_database().is_some()
     }
 
     fn of_database(&self) -> Option<&dyn DatabaseError> {

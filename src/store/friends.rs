@@ -182,12 +182,20 @@ impl Sql {
     /// Lists, for each of these players, all whom they block, and up to as many of those who block them. Any
     /// further blockers are shown the player's offers, but cannot accept them.
     pub async fn avoided_by(&mut self, players: &[PlayerId]) -> Result<Vec<(PlayerId, PlayerId)>> {
-        let text = "SELECT player, blocked FROM blocks WHERE player = ANY(?)
-                    UNION SELECT blocked, player FROM
-                        (SELECT blocked, player, ROW_NUMBER() OVER (PARTITION BY blocked) AS number
-                         FROM blocks WHERE blocked = ANY(?)) AS blockers
-                    WHERE number <= ?";
-        self.all_among(text, values![players, players, MAX_BLOCKS])
+        let blockers = "(SELECT player FROM blocks WHERE blocked = players.id LIMIT ?)";
+        let of_blockers = if self.is_postgres() {
+            format!(
+                "SELECT id, player FROM (SELECT id FROM players WHERE id = ANY(?)) AS players, LATERAL {blockers} AS blockers"
+            )
+        } else {
+            format!(
+                "SELECT id, player FROM players CROSS JOIN blocks
+                     WHERE id = ANY(?) AND player IN {blockers} AND blocked = id"
+            )
+        };
+        let text =
+            format!("SELECT player, blocked FROM blocks WHERE player = ANY(?) UNION {of_blockers}");
+        self.all_among(&text, values![players, players, MAX_BLOCKS])
             .await
     }
 

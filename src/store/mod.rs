@@ -14,6 +14,7 @@ mod moderation;
 mod open;
 mod play;
 mod postgres;
+mod pulse;
 mod races;
 mod rankings;
 mod schema;

@@ -4,7 +4,6 @@ use std::future::pending;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use sqlx::pool::PoolOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, SqlitePool};
@@ -12,15 +11,15 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::backlog::{Backlog, LONGEST_WAIT};
 use super::postgres::{self, PostgresPool};
+use super::pulse::Pulse;
 use super::schema::VERSION;
 use super::site::SiteSummary;
-use super::sql::{AnyConnection, LONG_WAIT, RoundTrips, SHORT_WAIT};
+use super::sql::{AnyConnection, LONG_WAIT, SHORT_WAIT};
 use super::sqlite::{LockedFile, check_no_log_is_left, earlier_lock, has_bytes, open_private};
 use super::{Result, Sql, StoreError};
 use crate::config::Database;
 
-/// A database that has answered nobody for this long, while a request waits for a connection, is away.
-const LONGEST_SILENCE: Duration = Duration::from_secs(3);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long a write waits for another program's lock on a SQLite file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
 /// The number of reading connections. The web site's lists and replays may keep two of them busy.
@@ -37,8 +36,10 @@ const READER_SETUP: &str = "SET lock_timeout = '4s'; SET jit = off";
 const WRITER_SETUP: &str = "SET bytea_output = hex; SET idle_in_transaction_session_timeout = '3s';
     SET statement_timeout = '4s';
     SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan; SET jit = off";
+/// Once a lock has been found stuck, writes give up soon on locks for a while. Each write that needs that lock
+/// would otherwise hold up all the others for seconds.
 const HURRIED_SETUP: &str = "SET LOCAL lock_timeout = '250ms'";
-const HURRY_FOR: Duration = Duration::from_secs(2);
+const HURRY_FOR: Duration = Duration::from_secs(10);
 const LONG_WRITE_SETUP: &str = "SET LOCAL idle_in_transaction_session_timeout = 0;
     SET LOCAL statement_timeout = 0; SET LOCAL enable_seqscan = on";
 
@@ -99,9 +100,9 @@ pub(crate) struct Store {
     brief_readers: Pool,
     writer: Pool,
     waiting_readers: Backlog,
-    round_trips: RoundTrips,
-    /// Until this time, a write waits only briefly for a lock.
-    hurried_until: Mutex<Instant>,
+    reads: Pulse,
+    writes: Pulse,
+
     locked_file: Option<LockedFile>,
 }
 
@@ -154,8 +155,9 @@ impl Store {
             brief_readers,
             writer,
             waiting_readers: Backlog::default(),
-            round_trips: RoundTrips::default(),
-            hurried_until: Mutex::new(Instant::now()),
+            reads: Pulse::default(),
+            writes: Pulse::default(),
+
             locked_file,
         }
     }
@@ -274,7 +276,9 @@ impl Store {
         if self.is_shared() {
             return Ok(());
         }
-        self.sql(self.writer.get().await?).script(script).await
+        self.for_writing(self.writer.get().await?)
+            .script(script)
+            .await
     }
 
     /// Returns PostgreSQL's pool of readers, or `None` on SQLite.
@@ -312,20 +316,20 @@ impl Store {
 
     /// Returns a connection for reading. It fails at once if too many are waiting for one.
     pub async fn read(&self) -> Result<Sql> {
-        Ok(self.sql(self.in_turn_to_read(self.readers.get()).await?))
+        Ok(self.for_reading(self.in_turn_to_read(self.readers.get()).await?))
     }
 
     async fn in_turn_to_read<T>(&self, getting: impl Future<Output = Result<T>>) -> Result<T> {
         self.waiting_readers.check_room()?;
         let _place = self.waiting_readers.join();
-        self.wait_in_line(getting, LONGEST_SILENCE).await?
+        self.wait_in_line(getting).await?
     }
 
     /// Returns one of the connections that are kept for batches and for the server's own work. Its
     /// queries must be short, and it gives up soon if the database is silent.
     pub async fn read_briefly(&self) -> Result<Sql> {
-        let getting = self.wait_in_line(self.brief_readers.get(), LONGEST_SILENCE);
-        let mut sql = self.sql(getting.await??);
+        let getting = self.wait_in_line(self.brief_readers.get());
+        let mut sql = self.for_reading(getting.await??);
         if self.is_shared() {
             sql.set_wait(SHORT_WAIT);
         }
@@ -334,28 +338,27 @@ impl Store {
 
     /// Waits for something that other requests hold while they use the database. For as long as the
     /// database answers those, it is busy and not away.
-    pub async fn wait_in_line<T>(
-        &self,
-        turn: impl Future<Output = T>,
-        silence: Duration,
-    ) -> Result<T> {
-        tokio::select! {
-            biased;
-            turn = turn => Ok(turn),
-            () = self.is_silent_for(silence) => Err(StoreError::Unreachable),
+    pub async fn wait_in_line<T>(&self, turn: impl Future<Output = T>) -> Result<T> {
+        let all = [&self.reads, &self.writes];
+        tokio::select! { biased; turn = turn => Ok(turn),
+            () = self.is_silent_for(SHORT_WAIT, &all) => Err(StoreError::Unreachable),
             () = sleep(LONGEST_WAIT) => Err(StoreError::Busy),
         }
     }
 
-    fn sql(&self, connection: AnyConnection) -> Sql {
-        Sql::new(connection, self.round_trips.clone())
+    fn for_reading(&self, connection: AnyConnection) -> Sql {
+        Sql::new(connection, self.reads.clone())
+    }
+
+    fn for_writing(&self, connection: AnyConnection) -> Sql {
+        Sql::new(connection, self.writes.clone())
     }
 
     /// Starts a transaction that sees one moment of the database, however long it reads.
     pub async fn snapshot(&self) -> Result<Sql> {
         if let Pool::Sqlite(readers) = &self.readers {
             let transaction = self.in_turn_to_read(async { Ok(readers.begin().await?) });
-            return Ok(self.sql(AnyConnection::SqliteTransaction(transaction.await?)));
+            return Ok(self.for_reading(AnyConnection::SqliteTransaction(transaction.await?)));
         }
         let mut sql = self.read().await?;
         sql.begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -371,21 +374,16 @@ impl Store {
         }
         if let Pool::Sqlite(writer) = &self.writer {
             let transaction = writer.begin_with("BEGIN IMMEDIATE").await?;
-            return Ok(self.sql(AnyConnection::SqliteTransaction(transaction)));
+            return Ok(self.for_writing(AnyConnection::SqliteTransaction(transaction)));
         }
-        let getting = timeout(LONGEST_SILENCE, self.writer.get()).await;
-        let mut sql = self.sql(getting.or(Err(StoreError::Unreachable))??);
+        let getting = timeout(CONNECT_TIMEOUT, self.writer.get()).await;
+        let mut sql = self.for_writing(getting.or(Err(StoreError::Unreachable))??);
         sql.begin("BEGIN ISOLATION LEVEL READ COMMITTED").await?;
-        if Instant::now() < *self.hurried_until.lock() {
+        let stuck_at = self.writes.answers().last_lock_timeout_at;
+        if stuck_at.is_some_and(|at| at.elapsed() < HURRY_FOR) {
             sql.defer(HURRIED_SETUP, Vec::new()).await?;
         }
         Ok(sql)
-    }
-
-    /// Has the next writes give up soon on a lock, since one has just been found stuck. Each of them would
-    /// otherwise hold up all the others for seconds.
-    pub fn hurry_writes(&self) {
-        *self.hurried_until.lock() = Instant::now() + HURRY_FOR;
     }
 
     /// Starts a transaction with no time limits, for a migration or a restore.
@@ -413,25 +411,29 @@ impl Store {
         }
     }
 
-    /// Returns once PostgreSQL has answered nothing for `span`. On SQLite it never returns, since there
-    /// is no link that can go silent.
-    pub async fn is_silent_for(&self, span: Duration) {
-        let mut deadline = Instant::now() + span;
-        loop {
-            sleep_until(deadline).await;
-            deadline = self.round_trips.last_at() + span;
-            if !self.is_shared() {
-                return pending().await;
-            } else if deadline <= Instant::now() {
-                return;
+    /// Returns once PostgreSQL has finished no write statement for `span`.
+    pub async fn writes_stall_for(&self, span: Duration) {
+        self.is_silent_for(span, &[&self.writes]).await;
+    }
+
+    /// Returns once none of these has had an answer for `span`. On SQLite it never returns, since there is no
+    /// link that can go silent.
+    async fn is_silent_for(&self, span: Duration, pulses: &[&Pulse]) {
+        let mut last_at = Instant::now();
+        while self.is_shared() {
+            sleep_until(last_at + span).await;
+            match pulses.iter().filter_map(|it| it.answers().last_at).max() {
+                Some(later) if later > last_at => last_at = later,
+                _ => return,
             }
         }
+        pending().await
     }
 
     /// Counts the round trips that have succeeded.
     #[cfg(test)]
     pub fn round_trips(&self) -> u64 {
-        self.round_trips.count()
+        self.reads.answers().count + self.writes.answers().count
     }
 
     /// Closes every connection, which moves SQLite's log into its main file.

@@ -4,22 +4,22 @@
 //! whose answer is not needed yet can be [deferred](Sql::defer), and then travels with the next one.
 
 use std::fmt::Write;
-use std::sync::Arc;
+
 use std::time::Duration;
 
 use futures_util::TryStreamExt;
-use parking_lot::Mutex;
+
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgArguments;
 use sqlx::query::Query;
 use sqlx::sqlite::SqliteArguments;
 use sqlx::{AssertSqlSafe, Either, PgConnection, Postgres, Sqlite, SqliteConnection, Transaction};
 use tokio::task::coop::consume_budget;
-use tokio::time::{Instant, timeout};
 
+use super::Result;
 use super::postgres::PostgresConnection;
+use super::pulse::Pulse;
 use super::value::{END_OF_COLUMN, END_OF_ROW, FromRow, Row, Value};
-use super::{Result, StoreError};
 
 /// A database that is silent this long in the middle of a query counts as gone.
 pub(super) const LONG_WAIT: Duration = Duration::from_secs(30);
@@ -35,33 +35,7 @@ pub(crate) struct Sql {
     wait: Duration,
     /// The statements that go to PostgreSQL with the next one.
     deferred: Vec<String>,
-    round_trips: RoundTrips,
-}
-
-/// How many round trips of a store have succeeded, and when the last one did.
-#[derive(Clone)]
-pub(super) struct RoundTrips(Arc<Mutex<(u64, Instant)>>);
-
-impl Default for RoundTrips {
-    fn default() -> RoundTrips {
-        RoundTrips(Arc::new(Mutex::new((0, Instant::now()))))
-    }
-}
-
-impl RoundTrips {
-    #[cfg(test)]
-    pub fn count(&self) -> u64 {
-        self.0.lock().0
-    }
-
-    pub fn last_at(&self) -> Instant {
-        self.0.lock().1
-    }
-
-    fn add(&self) {
-        let (count, last_at) = &mut *self.0.lock();
-        (*count, *last_at) = (*count + 1, Instant::now());
-    }
+    pulse: Pulse,
 }
 
 /// What PostgreSQL answered to one of several statements that were sent together.
@@ -80,16 +54,6 @@ pub(super) enum AnyConnection {
 enum Engine<'a> {
     Sqlite(&'a mut SqliteConnection),
     Postgres(&'a mut PgConnection),
-}
-
-pub(super) async fn within<T>(
-    wait: Duration,
-    work: impl Future<Output = Result<T, sqlx::Error>>,
-) -> Result<T> {
-    match timeout(wait, work).await {
-        Ok(result) => Ok(result?),
-        Err(_) => Err(StoreError::Timeout),
-    }
 }
 
 /// Binds a query for SQLite. SQLite has no arrays, so `= ANY(?)` gets its list as JSON.
@@ -146,12 +110,12 @@ fn with_literals(text: &str, values: &[Value]) -> String {
 }
 
 impl Sql {
-    pub(super) fn new(connection: AnyConnection, round_trips: RoundTrips) -> Sql {
+    pub(super) fn new(connection: AnyConnection, pulse: Pulse) -> Sql {
         Sql {
             connection,
             wait: LONG_WAIT,
             deferred: Vec::new(),
-            round_trips,
+            pulse,
         }
     }
 
@@ -171,7 +135,7 @@ impl Sql {
     }
 
     fn finish_statement(&mut self) {
-        self.round_trips.add();
+        self.pulse.count_success();
         if let AnyConnection::Postgres(connection) = &mut self.connection {
             connection.finish_statement();
         }
@@ -204,8 +168,8 @@ impl Sql {
         match self.connection {
             AnyConnection::Sqlite(_) => {}
             AnyConnection::SqliteTransaction(open) => {
-                within(self.wait, open.commit()).await?;
-                self.round_trips.add();
+                self.pulse.hear(self.wait, open.commit()).await?;
+                self.pulse.count_success();
             }
             AnyConnection::Postgres(mut connection) => connection.set_in_transaction(false),
         }
@@ -214,7 +178,12 @@ impl Sql {
 
     /// Marks the point to which [`Sql::roll_back_to`] returns. Each mark needs its own number.
     pub async fn set_savepoint(&mut self, number: usize) -> Result<()> {
-        let text = format!("SAVEPOINT point{number}");
+        self.defer_unprepared(format!("SAVEPOINT point{number}"))
+            .await
+    }
+
+    /// Defers a statement whose text varies too much for SQLite's cache of prepared ones.
+    async fn defer_unprepared(&mut self, text: String) -> Result<()> {
         if self.is_postgres() {
             self.defer(&text, Vec::new()).await
         } else {
@@ -223,7 +192,16 @@ impl Sql {
     }
 
     pub async fn roll_back_to(&mut self, savepoint: usize) -> Result<()> {
-        self.script(&format!("ROLLBACK TO point{savepoint}")).await
+        let text = format!("ROLLBACK TO point{savepoint}");
+        self.defer_unprepared(text.clone()).await?;
+        match self.flush().await {
+            // The error may be that of a statement that was deferred or abandoned before this one.
+            Err(error) if !error.is_silence() => {
+                self.defer_unprepared(text).await?;
+                self.flush().await
+            }
+            rolled_back => rolled_back,
+        }
     }
 
     /// Runs a query and reads each row with `read`. Whatever a user wrote must go in `values`, and
@@ -237,12 +215,12 @@ impl Sql {
         if let Some(mut reply) = self.send_with_deferred(text, &values).await? {
             return reply.rows.iter_mut().map(read).collect();
         }
-        let wait = self.wait;
+        let (wait, pulse) = (self.wait, self.pulse.clone());
         let mut found = Vec::new();
         macro_rules! fetch {
             ($query:expr, $connection:expr) => {{
                 let mut rows = $query.fetch($connection);
-                while let Some(raw) = within(wait, rows.try_next()).await? {
+                while let Some(raw) = pulse.hear(wait, rows.try_next()).await? {
                     found.push(read(&mut Row::from(raw))?);
                     // Rows that are already buffered would otherwise keep other tasks waiting.
                     consume_budget().await;
@@ -322,15 +300,15 @@ impl Sql {
         if let Some(reply) = self.send_with_deferred(text, &values).await? {
             return Ok(reply.changed);
         }
-        let wait = self.wait;
+        let (wait, pulse) = (self.wait, self.pulse.clone());
         let changed = match self.start_statement()? {
             Engine::Sqlite(connection) => {
                 let running = sqlite_query(text, values).execute(connection);
-                within(wait, running).await?.rows_affected()
+                pulse.hear(wait, running).await?.rows_affected()
             }
             Engine::Postgres(connection) => {
                 let running = postgres_query(text, values).execute(connection);
-                within(wait, running).await?.rows_affected()
+                pulse.hear(wait, running).await?.rows_affected()
             }
         };
         self.finish_statement();
@@ -452,11 +430,11 @@ impl Sql {
             return Ok(Vec::new());
         }
         let text = std::mem::take(&mut self.deferred).join(";\n");
-        let wait = self.wait;
+        let (wait, pulse) = (self.wait, self.pulse.clone());
         let (mut replies, mut rows) = (Vec::new(), Vec::new());
         if let Engine::Postgres(connection) = self.start_statement()? {
             let mut parts = sqlx::raw_sql(AssertSqlSafe(text)).fetch_many(connection);
-            while let Some(part) = within(wait, parts.try_next()).await? {
+            while let Some(part) = pulse.hear(wait, parts.try_next()).await? {
                 match part {
                     Either::Right(row) => rows.push(Row::from(row)),
                     Either::Left(done) => replies.push(Reply {

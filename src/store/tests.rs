@@ -398,6 +398,22 @@ async fn values_stay_data_when_statements_travel_together(mut sql: Sql) {
     assert_eq!(stored, Some((text.to_owned(), (blob, i64::MIN))));
 }
 
+async fn a_player_avoids_those_whom_they_block_and_a_bounded_number_of_their_blockers(
+    mut sql: Sql,
+) {
+    let others: Vec<_> = (3..=races::MAX_BLOCKS as i64 + 50).map(PlayerId).collect();
+    let text = "INSERT INTO players SELECT column1, column2, column2, column2, 0, 0, '', 0, 0 FROM ({rows}) AS v";
+    let rows = others.iter().map(|&id| values![id, id.0.to_string()]);
+    sql.run_many(text, rows.collect()).await.unwrap();
+    for &other in &others {
+        sql.block(other, ADA).await.unwrap();
+    }
+    sql.block(ADA, BOB).await.unwrap();
+    let avoided = sql.avoided_by(&[ADA, BOB]).await.unwrap();
+    assert_eq!(avoided.len(), races::MAX_BLOCKS + 2);
+    assert!(avoided.contains(&(ADA, BOB)) && avoided.contains(&(BOB, ADA)));
+}
+
 macro_rules! on_both_engines {
     ($($test:ident),* $(,)?) => {$(
         mod $test {
@@ -420,6 +436,7 @@ pub(super) use on_both_engines;
 
 on_both_engines!(
     values_stay_data_when_statements_travel_together,
+    a_player_avoids_those_whom_they_block_and_a_bounded_number_of_their_blockers,
     a_long_game_is_saved_in_pieces_and_folded_even_if_saves_repeat,
     a_save_from_an_older_epoch_is_refused,
     a_save_over_lost_pieces_or_a_lost_claim_is_refused,

@@ -210,7 +210,7 @@ pub(in crate::service) async fn begin_erasure(
     running::resign_for(services, player).await?;
     Latest::of(services, player).save().await?;
     services
-        .begin_with(&[LockKey::Bans, LockKey::Player(player)])
+        .begin_locked(&[LockKey::Bans, LockKey::Player(player)])
         .await
 }
 

@@ -259,7 +259,7 @@ impl Batched for NewsWrite {
             .iter()
             .map(|write| LockKey::Player(write.player))
             .collect();
-        let mut transaction = services.begin_with(&locks).await?;
+        let mut transaction = services.begin_locked(&locks).await?;
         let exists = |write: &&NewsWrite| services.directory.exists(write.player);
         let writes: Vec<_> = batch.iter().filter(exists).collect();
         let mut news = store_news(transaction.sql(), &writes).await?;

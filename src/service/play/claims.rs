@@ -34,7 +34,7 @@ pub(super) async fn claim(services: &Services, new: GameRecord) -> Result<Claime
     };
     loop {
         let owner = match claims.insist(claim.clone()).await? {
-            ClaimOutcome::Claimed(claimed) => return Ok(claimed),
+            ClaimOutcome::Claimed(claimed) => return Ok(*claimed),
             ClaimOutcome::HeldBy(owner) if claim.asked.len() < MAX_ASKED => owner,
             ClaimOutcome::HeldBy(_) | ClaimOutcome::Contested => {
                 return Err(RequestError::Contested);
@@ -43,7 +43,7 @@ pub(super) async fn claim(services: &Services, new: GameRecord) -> Result<Claime
         let mut asking = pin!(services.cluster.ask(vec![owner], release.clone()));
         while timeout(POLL_EVERY, &mut asking).await.is_err() {
             if let ClaimOutcome::Claimed(claimed) = claims.insist(claim.clone()).await? {
-                return Ok(claimed);
+                return Ok(*claimed);
             }
         }
         claim.asked.push(owner);

@@ -17,7 +17,7 @@ use crate::model::friends::TOP_PLACES;
 use crate::model::id::{GameId, IdMap, IdSet, PlayerId};
 use crate::model::play::{GameKind, GameRecord, GameToSave, NewPlayer, RankStatus, SaveOutcome};
 use crate::service::accounts::names;
-use crate::service::batch::Batched;
+use crate::service::batch::{Batched, MAX_LOCK_CONFLICTS};
 use crate::service::moderation::log;
 use crate::service::rankings::places;
 use crate::service::{Services, map_in_slices};
@@ -34,18 +34,25 @@ enum BatchOutcome {
     PartlySaved,
     /// The database objects to the data of some row, so trying again cannot help.
     Rejected(StoreError),
+    /// Another client of the database keeps some row locked.
+    Locked(StoreError),
 }
 
 /// Saves all that changed before this call.
 pub(in crate::service) async fn save_all(services: &Services) -> Result<(), StoreError> {
     let (start, rows) = services.core.begin_save(services.now());
-    save_rows(services, rows).await?;
+    let of_games = match save_rows(services, rows).await {
+        Err(error) if !error.is_lock_timeout() => return Err(error),
+        saved => saved,
+    };
     // A name or a key can clash with another server's, and wait for it. So new players come last,
     // in a transaction of their own.
     save_rows(services, rows_of(services, services.core.pending_players())).await?;
-    services.core.finish_save(start);
+    if of_games.is_ok() {
+        services.core.finish_save(start);
+    }
     save_access(services).await?;
-    log::save(services).await
+    log::save(services).await.and(of_games)
 }
 
 /// Saves what is unsaved of these players and their games. A visitor has nothing unsaved.
@@ -129,7 +136,7 @@ pub(in crate::service) async fn close_abandoned_games(
 }
 
 /// Saves rows. A batch that the database rejects is halved until the bad row stands alone, and that
-/// row is set aside.
+/// row is set aside. A row that stays locked is found in the same way, and fails the save once the rest are saved.
 async fn save_rows(services: &Services, mut rows: Vec<UnsavedRow>) -> Result<(), StoreError> {
     if rows.is_empty() {
         return Ok(());
@@ -138,8 +145,16 @@ async fn save_rows(services: &Services, mut rows: Vec<UnsavedRow>) -> Result<(),
     rows.dedup();
     let mut batches = vec![rows.as_slice()];
     let mut has_synced = false;
+    let (mut lock_timeouts, mut result) = (0, Ok(()));
     while let Some(batch) = batches.pop() {
-        match (save_batch(services, batch).await?, batch) {
+        let outcome = match save_batch(services, batch).await {
+            Err(error) if error.is_lock_timeout() && lock_timeouts < MAX_LOCK_CONFLICTS => {
+                BatchOutcome::Locked(error)
+            }
+            outcome => outcome?,
+        };
+        lock_timeouts += usize::from(matches!(outcome, BatchOutcome::Locked(_)));
+        match (outcome, batch) {
             (BatchOutcome::Saved, _) => {}
             (BatchOutcome::PartlySaved, _) => batches.push(batch),
             (BatchOutcome::Rejected(error), _) if error.is_missing_parent() && !has_synced => {
@@ -153,13 +168,14 @@ async fn save_rows(services: &Services, mut rows: Vec<UnsavedRow>) -> Result<(),
                 services.metrics.count_row_set_aside();
                 services.core.set_aside(row);
             }
-            (BatchOutcome::Rejected(_), _) => {
+            (BatchOutcome::Locked(error), [_]) => result = Err(error),
+            (BatchOutcome::Rejected(_) | BatchOutcome::Locked(_), _) => {
                 let (first, second) = batch.split_at(batch.len() / 2);
                 batches.extend([second, first]);
             }
         }
     }
-    Ok(())
+    result
 }
 
 /// Writes the rows in one transaction.

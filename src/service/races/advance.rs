@@ -123,7 +123,7 @@ impl Batched for RaceReport {
         let batch = until_clash(batch, |report| [report.0.id]);
         let ids: Vec<_> = batch.iter().map(|report| report.0.id).collect();
         let locks: Vec<_> = batch.iter().flat_map(RaceReport::locks).collect();
-        let mut transaction = services.begin_with(&locks).await?;
+        let mut transaction = services.begin_locked(&locks).await?;
         let mut stored = read_locked(services, transaction.sql(), &ids).await?;
         let games = transaction.sql().games_to_count(&ids).await?;
         let mut games = grouped(games, |game| game.record.kind.race());

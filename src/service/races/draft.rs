@@ -78,7 +78,7 @@ impl Batched for RaceStep {
             .iter()
             .flat_map(|step| step.needs.locks.clone())
             .collect();
-        let mut transaction = services.begin_with(&locks).await?;
+        let mut transaction = services.begin_locked(&locks).await?;
         let mut draft = Draft::read(services, transaction.sql(), &locks).await?;
         let entrants: Vec<_> = batch.iter().filter_map(|step| step.needs.entrant).collect();
         let askers: Vec<_> = batch.iter().filter_map(|step| step.needs.asker).collect();

@@ -92,11 +92,15 @@ pub(super) async fn publish_results(
         .iter()
         .filter_map(|race| race.room().cloned())
         .collect();
-    // Without the locks, this could publish a lobby as it was before another server changed it.
-    let locks: Vec<_> = rooms.iter().cloned().map(LockKey::Room).collect();
-    changes.sql().lock(&locks).await?;
     let mut next = changes.sql().races_in_rooms(&rooms).await?;
     next.retain(|race| !ids.contains(&race.id));
+    // Without the locks, this could publish a lobby as it was before another server changed it.
+    let next: Vec<_> = next.iter().map(|race| race.id).collect();
+    changes
+        .sql()
+        .lock(&Vec::from_iter(next.iter().copied().map(LockKey::Race)))
+        .await?;
+    let next = changes.sql().races(&next).await?;
     for race in next.into_iter().chain(races) {
         changes.publish(Event::Race(Box::new(race)));
     }

@@ -190,14 +190,14 @@ async fn check_may_invite(session: &PlayerSession, invited: PlayerId) -> Result<
 pub(in crate::service) async fn advance_offers(services: &Services) {
     let mut offers = services.core.offers();
     offers.sort_by_key(|offer| (offer.made_at, offer.asker));
-    let tend = async |offer: &Offer| {
+    let tend = async |offer: Offer| {
         let is_ours = offer.server == services.cluster.server();
         if is_ours && let Err(error) = advance(services, offer.clone()).await {
             tracing::debug!(%error, "cannot act on an offer");
         }
-        services.core.drop_offer_if_stale(offer, services.now());
+        services.core.drop_offer_if_stale(&offer, services.now());
     };
-    join_all(offers.iter().map(|offer| tend(offer))).await;
+    join_all(offers.into_iter().map(tend)).await;
 }
 
 async fn advance(services: &Services, offer: Offer) -> Result<(), StoreError> {

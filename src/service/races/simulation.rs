@@ -1,7 +1,8 @@
 //! Servers on a real database, stepped by a seed through races, dropped links, crashes and outages.
 //!
 //! No worker runs and no bus: each step does what a player or a worker would. The simulation keeps
-//! its own record of who moved and which races met an outage, and checks the races against that.
+//! its own record of who moved and which races met an outage, and checks the races against that. A seed
+//! decides all but the order of what happens at once, so a failure prints its steps.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -68,6 +69,7 @@ struct RaceSimulation {
     servers: Vec<RaceServer>,
     players: Vec<PlayerId>,
     races: BTreeMap<RaceId, RaceHistory>,
+    has_crashed: bool,
     steps: Vec<String>,
 }
 
@@ -161,6 +163,7 @@ impl RaceSimulation {
             servers,
             players,
             races: BTreeMap::new(),
+            has_crashed: false,
             steps: vec![format!("seed {seed}")],
         }
     }
@@ -291,6 +294,7 @@ impl RaceSimulation {
     }
 
     async fn crash(&mut self, at: usize) {
+        self.has_crashed = true;
         let dead = self.servers[at].id();
         for (&id, history) in self.races.iter_mut().filter(|(_, it)| it.settled.is_none()) {
             let core = &self.servers[at].services.core;
@@ -350,10 +354,12 @@ impl RaceSimulation {
             assert!(held.len() <= 1, "{player} is in {held:?}: {:?}", self.steps);
         }
         for race in races.into_iter().filter(|race| !race.is_gathering()) {
+            // A race may begin with a runner whose server has just crashed, and be cut within the same step.
+            let was_cut_at_once =
+                race.was_cut && self.has_crashed && !self.races.contains_key(&race.id);
             let history = self.races.entry(race.id).or_default();
-            // An offer may be paired just after its server has crashed.
             let is_up = |id: &ServerId| self.servers.iter().any(|server| server.id() == *id);
-            history.may_be_void |= has_outage || !race.awaited.iter().all(is_up);
+            history.may_be_void |= has_outage || was_cut_at_once || !race.awaited.iter().all(is_up);
             let resigners = race.entrants.iter().filter(|it| it.departure.is_some());
             history
                 .resigned
@@ -496,6 +502,7 @@ async fn simulate(seeds: u64, servers: usize, new_database: impl AsyncFn(u64) ->
                 .or_default() += 1;
         }
     }
+    println!("{outcomes:?}");
     // Few of these steps lead to an unrated race that is called off.
     outcomes.remove(&(false, "called_off"));
     assert_eq!(outcomes.len(), 5, "{outcomes:?}");

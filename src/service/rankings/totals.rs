@@ -20,18 +20,24 @@ pub(in crate::service) async fn extend_some(services: &Services) -> Result<bool,
     let day = sql.day_to_count((now - DAY_SETTLES_IN).day()).await?;
     let player = sql.player_to_total().await?;
     drop(sql);
-    if let Some(day) = day {
+    // A day that keeps failing must not hold up the players, nor the other way round.
+    let of_day = async {
+        let Some(day) = day else { return Ok(false) };
         let mut transaction = services.begin().await?;
         transaction.sql().count_day(day).await?;
-        transaction.commit().await?;
-    }
-    if let Some(player) = player {
+        transaction.commit().await.map(|()| true)
+    };
+    let of_player = async {
+        let Some(player) = player else {
+            return Ok(false);
+        };
         let mut transaction = services.begin().await?;
         transaction
             .sql()
             .extend_totals(player, now - LEFT_OUT_FOR)
             .await?;
-        transaction.commit().await?;
-    }
-    Ok(day.is_some() || player.is_some())
+        transaction.commit().await.map(|()| true)
+    };
+    let (of_day, of_player) = (of_day.await, of_player.await);
+    Ok(of_day? | of_player?)
 }

@@ -137,7 +137,7 @@ async fn save_while_progressing(services: &Services) -> Result<(), StoreError> {
                 Ok(()) => return Ok(()),
                 Err(error) => error,
             },
-            () = services.store.is_silent_for(LONGEST_STALL) => return Err(StoreError::Timeout),
+            () = services.store.writes_stall_for(LONGEST_STALL) => return Err(StoreError::Timeout),
         };
         let left = services.health().unsaved_rows;
         if left < unsaved {

@@ -151,11 +151,13 @@ const TOTAL_EVERY: Duration = Duration::from_secs(5);
 async fn keep_totals(services: Arc<Services>) {
     loop {
         let started = Instant::now();
-        // The saver already reports an outage.
         let has_worked = totals::extend_some(&services)
             .await
             .unwrap_or_else(|error| {
-                tracing::debug!(%error, "cannot work out totals");
+                // The saver already reports an outage.
+                if error.is_rejection() || error.is_damage() {
+                    tracing::warn!(%error, "cannot work out totals, so some reads stay slow");
+                }
                 false
             });
         // It rests for as long as it has worked, which leaves the database to the players.

@@ -49,8 +49,12 @@ impl Sql {
         Ok(races)
     }
 
-    /// Reads the races that `condition` picks, with the wins of each room's series.
+    /// Reads the races that `condition` picks, with the wins of each room's series. If the first value is a
+    /// list, they must be among it, so an empty list takes no round trip.
     async fn whole_races(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Race>> {
+        if values.first().is_some_and(Value::is_empty_list) {
+            return Ok(Vec::new());
+        }
         let mut races = self.races_where(condition, values).await?;
         // A series whose first race has not started has no wins.
         let series_with_wins = |race: &RaceData| match &race.kind {
@@ -71,39 +75,32 @@ impl Sql {
         Ok(races.into_iter().map(Race::from).collect())
     }
 
-    /// Reads races as [`Sql::whole_races`] does. They must be among the first value, which is a list.
-    async fn races_among(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<Race>> {
-        if values.first().is_some_and(Value::is_empty_list) {
-            return Ok(Vec::new());
-        }
-        self.whole_races(condition, values).await
-    }
-
     pub async fn race(&mut self, id: RaceId) -> Result<Option<Race>> {
         Ok(self.races(&[id]).await?.pop())
     }
 
     pub async fn races(&mut self, ids: &[RaceId]) -> Result<Vec<Race>> {
-        self.races_among("id = ANY(?)", values![ids]).await
+        self.whole_races("id = ANY(?)", values![ids]).await
     }
 
     /// Reads the races that these rooms' names lead to. They may be over.
     pub async fn races_in_rooms(&mut self, rooms: &[Room]) -> Result<Vec<Race>> {
-        self.races_among("room = ANY(?) AND open = 1", values![rooms])
+        self.whole_races("room = ANY(?) AND open = 1", values![rooms])
             .await
     }
 
     /// Reads these rooms' races that started after `since`, newest first.
     pub async fn last_races_in(&mut self, rooms: &[Room], since: Timestamp) -> Result<Vec<Race>> {
-        self.races_among("room = ANY(?) AND starts_at > ?", values![rooms, since])
+        self.whole_races("room = ANY(?) AND starts_at > ?", values![rooms, since])
             .await
     }
 
     /// Reads the lobbies, the unsettled races of the last hour, and the `known` races.
     pub async fn current_races(&mut self, known: &[RaceId], now: Timestamp) -> Result<Vec<Race>> {
-        let condition = "id IN (SELECT id FROM races WHERE id = ANY(?) UNION
-            SELECT id FROM races WHERE settled = 0 AND (starts_at = 0 OR starts_at > ?))";
-        self.whole_races(condition, values![known, now - HOUR])
+        let condition =
+            "id IN (SELECT id FROM races WHERE settled = 0 AND (starts_at = 0 OR starts_at > ?)
+                         UNION SELECT id FROM races WHERE id = ANY(?))";
+        self.whole_races(condition, values![now - HOUR, known])
             .await
     }
 

@@ -5,6 +5,7 @@ use crate::game::Board;
 use crate::model::id::{GameId, PlayerId};
 use crate::model::rankings::{PlayerTotals, RaceRecord, SoloGame};
 use crate::model::time::Timestamp;
+use crate::store::schema::VERSION;
 use crate::store::value::{Row, Value, values};
 use crate::store::{Result, Sql, StoreError};
 
@@ -82,9 +83,13 @@ impl Sql {
         Ok((games, self.one(&text, span).await?.unwrap_or_default()))
     }
 
-    /// Finds a player whose totals lack many games.
+    /// Finds a player whose totals lack many games. It finds none in a newer schema, which may have games
+    /// that this release would leave out.
     pub async fn player_to_total(&mut self) -> Result<Option<PlayerId>> {
-        let text = format!("SELECT player FROM player_totals WHERE behind >= {DUE_AT} LIMIT 1");
+        let text = format!(
+            "SELECT player FROM player_totals
+             WHERE behind >= {DUE_AT} AND (SELECT schema_version FROM site) = {VERSION} LIMIT 1"
+        );
         self.one(&text, values![]).await
     }
 

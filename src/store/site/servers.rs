@@ -10,8 +10,9 @@ use sqlx::postgres::{PgListener, PgPoolOptions};
 use crate::model::id::{IdMap, ServerId};
 use crate::model::site::{LEASE_LENGTH, ServerLease};
 use crate::model::time::{DAY, MINUTE, Millis};
+use crate::store::pulse::within;
 use crate::store::schema::VERSION;
-use crate::store::sql::{Reply, SHORT_WAIT, within};
+use crate::store::sql::{Reply, SHORT_WAIT};
 use crate::store::value::{FromRow, Row, Value, rows_of, values};
 use crate::store::{LockKey, Result, Sql, Store, StoreError};
 

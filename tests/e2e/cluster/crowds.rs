@@ -33,7 +33,7 @@ async fn nobody_is_refused_and_everyone_is_in_one_race() {
         terminal.shows(text).await;
         (player, terminal)
     };
-    let _crowd = join_all((0..CROWD).map(|number| arrive(number))).await;
+    let _crowd = join_all((0..CROWD).map(arrive)).await;
 
     let third = CROWD as i64 / 3;
     for (query, count) in [

@@ -29,7 +29,7 @@ async fn sessions_that_wait_for_the_database_are_told_the_truth() {
     player
         .run("settings theme light")
         .await
-        .fails(1, "cannot reach");
+        .fails(1, "too busy");
     assert_ne!(player.json("settings").await["theme"], "light");
     tokio::join!(ada.make_moves(2), guest.make_moves(1));
     join_all(waiting.iter().map(|player| player.reach("\r", "Waiting"))).await;
