@@ -75,8 +75,8 @@ fn main() {
                 "baseline" => scenarios::baseline().await,
                 "syncs" => scenarios::syncs().await,
                 "arrivals" => arrivals::measure().await,
-"large" => large_site::measure().await,
-"postgres" => sites::over_ssh().await,
+                "large" => large_site::measure().await,
+                "postgres" => sites::over_ssh().await,
                 "sites" => sites::driven().await,
                 count => match count.parse() {
                     Ok(count) => scenarios::players(count).await,

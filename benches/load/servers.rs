@@ -28,7 +28,6 @@ pub enum Kind {
     /// The build that `BASELINE` names.
     Baseline,
     AnimatedBaseline,
-
     Sshd,
 }
 
@@ -44,7 +43,6 @@ impl Kind {
             Kind::Animated => "animation on",
             Kind::Baseline => "baseline",
             Kind::AnimatedBaseline => "baseline, animation on",
-
             Kind::Sshd => "sshd + 2048",
         }
     }

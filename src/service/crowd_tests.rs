@@ -10,16 +10,15 @@ use futures_util::FutureExt;
 use futures_util::future::join_all;
 use tokio::time::timeout;
 
-use super::accounts::login;
 use super::friends::news;
 use super::play::saving::save_all;
 use super::races::{advance, lobby, offers, running};
 use super::shared_write::SharedWrite;
-use super::tests::{key, make_move, start_at, start_on};
+use super::tests::{log_in_from, make_move, start_at, start_on};
 use super::*;
 use crate::cluster::Event;
 use crate::config::Database;
-use crate::model::accounts::{Login, NameLock};
+use crate::model::accounts::NameLock;
 use crate::model::races::COUNTDOWN;
 use crate::store::MAX_WAITING;
 use crate::store::tests::{OutsideConnection, new_postgres};
@@ -36,21 +35,7 @@ async fn log_in(services: &Arc<Services>, number: usize) -> PlayerSession {
             .to_string()
             .repeat(2 + number / 26)
     );
-    let login = Login::Key {
-        credential: key(&name),
-        suggested_name: name.parse().ok(),
-    };
-    let address = Ipv4Addr::new(10, 0, 0, number as u8).into();
-    let session = login::log_in(
-        services,
-        &login,
-        address,
-        Arc::default(),
-        login::LoginPurpose::Any,
-    );
-    let session = session.await.unwrap();
-    login::start_playing(&session).unwrap();
-    session
+    log_in_from(Ipv4Addr::new(10, 0, 0, number as u8), services, &name).await
 }
 
 async fn stored_players(services: &Arc<Services>, count: usize) -> Vec<PlayerSession> {

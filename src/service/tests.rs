@@ -38,6 +38,14 @@ pub(super) fn key(name: &str) -> Credential {
 }
 
 pub(super) async fn log_in(services: &Arc<Services>, name: &str) -> PlayerSession {
+    log_in_from(Ipv4Addr::LOCALHOST, services, name).await
+}
+
+pub(super) async fn log_in_from(
+    address: Ipv4Addr,
+    services: &Arc<Services>,
+    name: &str,
+) -> PlayerSession {
     let login = Login::Key {
         credential: key(name),
         suggested_name: name.parse().ok(),
@@ -45,7 +53,7 @@ pub(super) async fn log_in(services: &Arc<Services>, name: &str) -> PlayerSessio
     let session = login::log_in(
         services,
         &login,
-        Ipv4Addr::LOCALHOST.into(),
+        address.into(),
         Arc::default(),
         login::LoginPurpose::Any,
     )

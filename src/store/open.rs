@@ -102,7 +102,6 @@ pub(crate) struct Store {
     waiting_readers: Backlog,
     reads: Pulse,
     writes: Pulse,
-
     locked_file: Option<LockedFile>,
 }
 
@@ -157,7 +156,6 @@ impl Store {
             waiting_readers: Backlog::default(),
             reads: Pulse::default(),
             writes: Pulse::default(),
-
             locked_file,
         }
     }
@@ -340,7 +338,9 @@ impl Store {
     /// database answers those, it is busy and not away.
     pub async fn wait_in_line<T>(&self, turn: impl Future<Output = T>) -> Result<T> {
         let all = [&self.reads, &self.writes];
-        tokio::select! { biased; turn = turn => Ok(turn),
+        tokio::select! {
+            biased;
+            turn = turn => Ok(turn),
             () = self.is_silent_for(SHORT_WAIT, &all) => Err(StoreError::Unreachable),
             () = sleep(LONGEST_WAIT) => Err(StoreError::Busy),
         }

@@ -5,7 +5,6 @@
 
 use std::env;
 use std::path::Path;
-
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -14,7 +13,6 @@ use rustls::RootCertStore;
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use sqlx::{ConnectOptions, Connection, PgConnection};
 use tokio::runtime::Handle;
-
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{Result, StoreError};
@@ -77,7 +75,6 @@ impl PostgresPool {
         match self.0.get().await {
             Ok(connection) => Ok(PostgresConnection {
                 connection: Some(connection),
-
                 answer_due_at: None,
                 is_in_transaction: false,
             }),

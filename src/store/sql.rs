@@ -4,11 +4,9 @@
 //! whose answer is not needed yet can be [deferred](Sql::defer), and then travels with the next one.
 
 use std::fmt::Write;
-
 use std::time::Duration;
 
 use futures_util::TryStreamExt;
-
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgArguments;
 use sqlx::query::Query;

@@ -77,7 +77,6 @@ fn read_score(game: GameId, row: &mut Row) -> Result<RankedScore> {
 const FIRST_DAYS_READ: i64 = 16;
 
 rows_of! {
-
     RaceRecord { played, won }
 }
 

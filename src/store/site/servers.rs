@@ -98,7 +98,8 @@ impl SiteEvents {
     }
 }
 
-rows_of! { ServerRow { writes, events }
+rows_of! {
+    ServerRow { writes, events }
     RenewedLease { row, had_expired }
     ServerState { server, events, lease }
 }
