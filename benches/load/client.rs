@@ -30,6 +30,7 @@ pub fn key(player: usize) -> PrivateKey {
 pub struct Seen {
     pub screen: Screen,
     pub bytes: usize,
+    pub frames: usize,
     pub latencies: Vec<Duration>,
     pub key_sent_at: Option<Instant>,
     /// Whether the server has ended the terminal's session.
@@ -74,6 +75,7 @@ impl russh::client::Handler for Listener {
         let now = Instant::now();
         let mut seen = self.shared.seen.lock();
         seen.bytes += bytes.len();
+        seen.frames += 1;
         if (!self.reads_screen || seen.screen.feed(bytes))
             && let Some(sent_at) = seen.key_sent_at.take()
         {

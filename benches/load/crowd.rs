@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use futures_util::{StreamExt, stream};
 use tokio::time::sleep;
 
-use crate::client::Player;
+use crate::client::{Player, Seen};
 use crate::process;
 use crate::servers::{Kind, Server};
 
@@ -81,6 +81,7 @@ pub struct Play {
     pub moves_per_second: f64,
     pub cpu_micros: f64,
     pub bytes: f64,
+    pub frames: f64,
     pub p50: f64,
     pub p99: f64,
     pub shedding_percent: f64,
@@ -92,6 +93,7 @@ pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
     for player in players {
         let mut seen = player.seen();
         seen.bytes = 0;
+        seen.frames = 0;
         seen.latencies = Vec::new();
         seen.key_sent_at = None;
     }
@@ -131,14 +133,18 @@ pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
     };
     let latencies: Vec<f64> = players.iter().flat_map(waits).map(millis).collect();
     let moves = latencies.len() as f64;
+    let per_move = |count: fn(&Seen) -> usize| {
+        players
+            .iter()
+            .map(|player| count(&player.seen()))
+            .sum::<usize>() as f64
+            / moves
+    };
     Play {
         moves_per_second: moves / elapsed.as_secs_f64(),
         cpu_micros: millis(cpu) * 1e3 / moves,
-        bytes: players
-            .iter()
-            .map(|player| player.seen().bytes)
-            .sum::<usize>() as f64
-            / moves,
+        bytes: per_move(|seen| seen.bytes),
+        frames: per_move(|seen| seen.frames),
         p50: percentile(latencies.clone(), 50),
         p99: percentile(latencies, 99),
         shedding_percent: 100.0 * checks.iter().filter(|check| check.shedding).count() as f64
@@ -153,35 +159,29 @@ pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
 /// Named figures from one run.
 pub type Figures = Vec<(&'static str, f64)>;
 
-/// Prints the median of each column's runs, and the ratio of the second column to the first.
+/// Prints the median of each column's runs, and in brackets its ratio to the first column's.
 pub fn report(title: &str, columns: &[(&str, Vec<Figures>)]) {
-    let names: Vec<_> = columns
+    let names = columns
         .iter()
-        .map(|(name, runs)| format!("{name} ({})", runs.len()))
-        .collect();
-    println!(
-        "\n| {title} | {} | 2nd / 1st |\n|{}",
-        names.join(" | "),
-        "---|".repeat(columns.len() + 2)
-    );
+        .map(|(name, runs)| format!("{name} ({})", runs.len()));
+    println!("\n| {title} | {} |", Vec::from_iter(names).join(" | "));
+    println!("|{}", "---|".repeat(columns.len() + 1));
     for (row, (name, _)) in columns[0].1[0].iter().enumerate() {
         let median = |(_, runs): &(_, Vec<Figures>)| {
             percentile(runs.iter().map(|run| run[row].1).collect(), 50)
         };
-        let medians: Vec<f64> = columns.iter().map(median).collect();
-        let cells: Vec<_> = medians
+        let cells = columns
             .iter()
-            .map(|&value| format!("{value:.*}", if value < 20.0 { 2 } else { 0 }))
-            .collect();
-        let ratio = medians
-            .get(1)
-            .map(|second| second / medians[0])
-            .filter(|ratio| ratio.is_finite());
-        println!(
-            "| {name} | {} | {} |",
-            cells.join(" | "),
-            ratio.map_or(String::new(), |ratio| format!("{ratio:.2}"))
-        );
+            .map(median)
+            .enumerate()
+            .map(|(column, value)| {
+                let figure = format!("{value:.*}", if value < 20.0 { 2 } else { 0 });
+                match value / median(&columns[0]) {
+                    ratio if column > 0 && ratio.is_finite() => format!("{figure} ({ratio:.2})"),
+                    _ => figure,
+                }
+            });
+        println!("| {name} | {} |", Vec::from_iter(cells).join(" | "));
     }
     println!();
 }
@@ -192,6 +192,7 @@ impl Play {
             ("moves a second", self.moves_per_second),
             ("CPU per move, µs", self.cpu_micros),
             ("bytes per move", self.bytes),
+            ("frames per move", self.frames),
             ("key to frame p50, ms", self.p50),
             ("key to frame p99, ms", self.p99),
             ("time with animation held back, %", self.shedding_percent),

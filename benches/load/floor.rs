@@ -45,7 +45,16 @@ impl russh::server::Handler for Floor {
     }
 }
 
-pub async fn serve(port: u16) {
+/// Serves on the same kind of runtime as ssh2048 would.
+pub fn run(port: u16) {
+    let runtime = match std::thread::available_parallelism().map(usize::from) {
+        Ok(1) => crate::runtime(),
+        _ => tokio::runtime::Runtime::new().expect("a runtime"),
+    };
+    runtime.block_on(serve(port));
+}
+
+async fn serve(port: u16) {
     let config = Arc::new(Config {
         keys: vec![crate::client::key(usize::MAX)],
         auth_rejection_time: Duration::ZERO,

@@ -47,7 +47,7 @@ fn main() {
     if let [role, port] = &parts[..]
         && role == "floor"
     {
-        return runtime.block_on(floor::serve(port.parse().expect("a port")));
+        return floor::run(port.parse().expect("a port"));
     }
     if let [role, plan] = &parts[..]
         && role == "driven"

@@ -15,14 +15,16 @@ static CORES: LazyLock<(usize, usize)> = LazyLock::new(|| {
     (first, cores.next_back().unwrap_or(first))
 });
 
-fn use_core(core: usize) {
+fn use_cores(cores: &[usize]) {
     let mut set = CpuSet::new();
-    set.set(core);
+    for &core in cores {
+        set.set(core);
+    }
     sched_setaffinity(None, &set).expect("choosing a core");
 }
 
 pub fn use_client_core() {
-    use_core(CORES.1);
+    use_cores(&[CORES.1]);
 }
 
 /// Lets every other thread on this core go first.
@@ -31,8 +33,10 @@ pub fn lower_thread_priority() {
     rustix::process::setpriority_process(Some(thread), 19).expect("lowering a priority");
 }
 
+/// Starts a server on its core. With `CORES=2` it also gets the client's, and so runs on several threads.
 pub fn spawn_on_server_core(command: &mut Command) -> Child {
-    use_core(CORES.0);
+    let has_both = std::env::var("CORES").is_ok_and(|cores| cores == "2");
+    use_cores(&[CORES.0, if has_both { CORES.1 } else { CORES.0 }]);
     let child = command.spawn().expect("starting a server");
     use_client_core();
     child

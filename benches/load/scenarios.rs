@@ -33,51 +33,25 @@ async fn one_run(kind: Kind, count: usize, rate: usize) -> Figures {
     let players = gather(&server, 0..count, |_| None).await;
     let logins = count as f64 / started.elapsed().as_secs_f64();
     load.warn_if_limiting(&format!("logins on {}", kind.name()));
-    if kind != Kind::Sshd {
-        warm_up(&players).await;
-    }
-    let mut figures = play(&server, &players, rate).await.figures();
-    figures.push((
-        "memory per player, KiB",
-        (server.memory() - empty) / count as f64,
-    ));
-
-    // Idle begins once every screen has caught up, and its clock has stopped.
-    sleep(Duration::from_secs(if kind.is_ours() { 11 } else { 2 })).await;
-    let cpu = server.cpu();
-    let quiet = Duration::from_secs(2);
-    sleep(quiet).await;
-    figures.push((
-        "idle CPU, % of the core",
-        100.0 * (server.cpu() - cpu).div_duration_f64(quiet),
-    ));
-
     let mut waits = Vec::new();
     for player in count..count + 31 {
         let started = Instant::now();
         let _player = Player::open(&server, player, None).await;
         waits.push(millis(started.elapsed()));
     }
+    if kind != Kind::Sshd {
+        warm_up(&players).await;
+    }
+    let mut figures = play(&server, &players, rate).await.figures();
     figures.extend([
+        (
+            "memory per player, KiB",
+            (server.memory() - empty) / count as f64,
+        ),
         ("connect to first screen p50, ms", percentile(waits, 50)),
         ("logins a second", logins),
     ]);
     figures
-}
-
-/// Runs two servers in turn, so that whatever else slows the machine slows both.
-async fn alternate(
-    kinds: [Kind; 2],
-    count: usize,
-    rate: usize,
-) -> Vec<(&'static str, Vec<Figures>)> {
-    let mut columns = Vec::from(kinds.map(|kind| (kind.name(), Vec::new())));
-    for _ in 0..rounds() {
-        for (kind, (_, runs)) in kinds.into_iter().zip(&mut columns) {
-            runs.push(one_run(kind, count, rate).await);
-        }
-    }
-    columns
 }
 
 /// Compares this build with the one that `BASELINE` names. Builds differ by less than runs do, so
@@ -150,20 +124,17 @@ async fn run_with_syncs(millis: u32) -> Figures {
     ]
 }
 
+/// Runs the servers in turn, so that whatever else slows the machine slows them all.
 pub async fn players(count: usize) {
     let rate = if count < 10_000 { 2 } else { 1 };
-    let mut columns = alternate([Kind::Floor, Kind::Ours], count, rate).await;
-    columns.push((
-        Kind::Animated.name(),
-        vec![one_run(Kind::Animated, count, rate).await],
-    ));
-    if count == 100 && has_sshd() {
-        columns.push((
-            Kind::Sshd.name(),
-            vec![one_run(Kind::Sshd, count, rate).await],
-        ));
-    } else if count == 100 {
-        println!("note: install Debian's openssh-server and 2048 to compare with them");
+    let mut kinds = vec![Kind::Floor, Kind::Ours, Kind::Animated];
+    kinds.extend(std::env::var_os("BASELINE").map(|_| Kind::Baseline));
+    kinds.extend((count == 100 && has_sshd()).then_some(Kind::Sshd));
+    let mut columns = Vec::from_iter(kinds.iter().map(|kind| (kind.name(), Vec::new())));
+    for _ in 0..rounds() {
+        for (&kind, (_, runs)) in kinds.iter().zip(&mut columns) {
+            runs.push(one_run(kind, count, rate).await);
+        }
     }
     report(&format!("{count} players, {rate} a second each"), &columns);
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use tokio::time::{sleep, timeout};
 
 use super::Cluster;
@@ -31,35 +32,40 @@ pub(crate) async fn keep_in_sync(cluster: &Cluster, replica: &dyn Replica) {
 }
 
 /// Brings memory up to date with the database.
-pub(crate) async fn sync(cluster: &Cluster, replica: &dyn Replica) -> Result<(), StoreError> {
-    if !cluster.is_shared() {
-        return Ok(());
-    }
-    let seen = cluster.write_lock().await?.seen().clone();
-    let latest = cluster
-        .store
-        .read_briefly()
-        .await?
-        .site_events(&seen)
-        .await?;
-    let mut journal = cluster.write_lock().await?;
-    journal.apply(replica, &seen, &latest);
-    if journal.is_site_outdated() {
-        replica.set_site(cluster.store.read_briefly().await?.site_state().await?);
-        journal.mark_site_read();
-    }
-    let must_reload = journal.needed_reload().is_some();
-    let must_renew = journal.written_at().elapsed() >= RENEW_AFTER;
-    drop(journal);
+pub(crate) fn sync<'a>(
+    cluster: &'a Cluster,
+    replica: &'a dyn Replica,
+) -> BoxFuture<'a, Result<(), StoreError>> {
+    Box::pin(async move {
+        if !cluster.is_shared() {
+            return Ok(());
+        }
+        let seen = cluster.write_lock().await?.seen().clone();
+        let latest = cluster
+            .store
+            .read_briefly()
+            .await?
+            .site_events(&seen)
+            .await?;
+        let mut journal = cluster.write_lock().await?;
+        journal.apply(replica, &seen, &latest);
+        if journal.is_site_outdated() {
+            replica.set_site(cluster.store.read_briefly().await?.site_state().await?);
+            journal.mark_site_read();
+        }
+        let must_reload = journal.needed_reload().is_some();
+        let must_renew = journal.written_at().elapsed() >= RENEW_AFTER;
+        drop(journal);
 
-    // A commit renews the lease. It also finds out whether events are missing because the database has
-    // lost them.
-    if must_renew || must_reload {
-        let transaction = Transaction::begin_first(cluster, replica).await?;
-        transaction.commit().await?;
-    }
-    mark_synced(cluster, replica, &latest.servers);
-    reload_if_needed(cluster, replica).await
+        // A commit renews the lease. It also finds out whether events are missing because the database has
+        // lost them.
+        if must_renew || must_reload {
+            let transaction = Transaction::begin_first(cluster, replica).await?;
+            transaction.commit().await?;
+        }
+        mark_synced(cluster, replica, &latest.servers);
+        reload_if_needed(cluster, replica).await
+    })
 }
 
 /// Fills memory at the start, or after events were missed.

@@ -7,6 +7,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use tokio::sync::{Mutex, MutexGuard, OwnedMappedMutexGuard, OwnedMutexGuard};
 use tokio::time::Instant;
 
@@ -96,7 +97,7 @@ impl<'a> Transaction<'a> {
         locks: &[LockKey],
     ) -> Result<Transaction<'a>, StoreError> {
         let journal = cluster.write_lock_in_turn().await?;
-        Transaction::begin_with(cluster, replica, journal, locks).await
+        Transaction::begin_with(cluster, replica, journal, locks.to_vec()).await
     }
 
     /// Starts a transaction ahead of those that are waiting, so that a crowd cannot delay a save.
@@ -105,50 +106,53 @@ impl<'a> Transaction<'a> {
         replica: &'a dyn Replica,
     ) -> Result<Transaction<'a>, StoreError> {
         let journal = cluster.write_lock().await?;
-        Transaction::begin_with(cluster, replica, journal, &[]).await
+        Transaction::begin_with(cluster, replica, journal, Vec::new()).await
     }
 
-    async fn begin_with(
+    fn begin_with(
         cluster: &'a Cluster,
         replica: &'a dyn Replica,
         mut journal: WriteLock<'a>,
-        locks: &[LockKey],
-    ) -> Result<Transaction<'a>, StoreError> {
-        let mut sql = cluster.store.write().await?;
-        let mut own_row = None;
-        while cluster.is_shared() && own_row.is_none() {
-            let seen = journal.seen().clone();
-            let renewing = sql.renew_lease_and_lock((cluster.server, cluster.token), locks, &seen);
-            let (renewed, latest) = renewing.await?;
-            let renewed = renewed.filter(|renewed| journal.is_counted_in(renewed.row));
-            // Other servers close the games of one whose lease has expired.
-            if renewed.as_ref().is_none_or(|renewed| renewed.had_expired) {
-                replica.save_all_again();
+        locks: Vec<LockKey>,
+    ) -> BoxFuture<'a, Result<Transaction<'a>, StoreError>> {
+        Box::pin(async move {
+            let mut sql = cluster.store.write().await?;
+            let mut own_row = None;
+            while cluster.is_shared() && own_row.is_none() {
+                let seen = journal.seen().clone();
+                let renewing =
+                    sql.renew_lease_and_lock((cluster.server, cluster.token), &locks, &seen);
+                let (renewed, latest) = renewing.await?;
+                let renewed = renewed.filter(|renewed| journal.is_counted_in(renewed.row));
+                // Other servers close the games of one whose lease has expired.
+                if renewed.as_ref().is_none_or(|renewed| renewed.had_expired) {
+                    replica.save_all_again();
+                }
+                own_row = renewed.map(|renewed| renewed.row);
+                if own_row.is_none() {
+                    rejoin(cluster, &mut journal, sql).await?;
+                    sql = cluster.store.write().await?;
+                } else if let Some(latest) = latest {
+                    journal.apply(replica, &seen, &latest);
+                }
             }
-            own_row = renewed.map(|renewed| renewed.row);
-            if own_row.is_none() {
-                rejoin(cluster, &mut journal, sql).await?;
-                sql = cluster.store.write().await?;
-            } else if let Some(latest) = latest {
-                journal.apply(replica, &seen, &latest);
+            let changes = Changes {
+                sql,
+                events: Vec::new(),
+                has_other_servers: cluster.is_shared(),
+            };
+            let mut transaction = Transaction {
+                cluster,
+                replica,
+                changes,
+                journal,
+                own_row,
+            };
+            if !locks.is_empty() {
+                transaction.read_site_if_outdated().await?;
             }
-        }
-        let changes = Changes {
-            sql,
-            events: Vec::new(),
-            has_other_servers: cluster.is_shared(),
-        };
-        let mut transaction = Transaction {
-            cluster,
-            replica,
-            changes,
-            journal,
-            own_row,
-        };
-        if !locks.is_empty() {
-            transaction.read_site_if_outdated().await?;
-        }
-        Ok(transaction)
+            Ok(transaction)
+        })
     }
 
     /// Waits for other servers' transactions that hold this lock, and brings memory up to date.
@@ -168,13 +172,15 @@ impl<'a> Transaction<'a> {
     }
 
     /// Applies the events that other servers have committed so far.
-    pub async fn catch_up(&mut self) -> Result<(), StoreError> {
-        if self.cluster.is_shared() {
-            let seen = self.journal.seen().clone();
-            let latest = self.sql.site_events(&seen).await?;
-            self.journal.apply(self.replica, &seen, &latest);
-        }
-        Ok(())
+    pub fn catch_up(&mut self) -> BoxFuture<'_, Result<(), StoreError>> {
+        Box::pin(async move {
+            if self.cluster.is_shared() {
+                let seen = self.journal.seen().clone();
+                let latest = self.sql.site_events(&seen).await?;
+                self.journal.apply(self.replica, &seen, &latest);
+            }
+            Ok(())
+        })
     }
 
     /// Returns how long this server's last commit took.
@@ -212,56 +218,58 @@ impl<'a> Transaction<'a> {
 
     /// Commits, for a caller that has more to do in memory. No other write starts until the result
     /// is dropped.
-    pub async fn commit_and_hold_lock(self) -> Result<WriteLock<'a>, StoreError> {
-        let Transaction {
-            cluster,
-            replica,
-            changes,
-            mut journal,
-            own_row,
-        } = self;
-        let Changes {
-            mut sql, events, ..
-        } = changes;
-        // The site's state is read only under the write lock, so an older one never replaces a newer.
-        let mut site = None;
-        if journal.is_site_outdated() || events.iter().any(Event::changes_site) {
-            site = Some(sql.site_state().await?);
-        }
-        let started = Instant::now();
-        let (server, seen) = (cluster.server, journal.seen().clone());
-        let mut stored_event = None;
-        if let Some(row) = own_row.filter(|_| !events.is_empty()) {
-            let (number, body) = (row.events + 1, wire::encode(&events));
-            let earlier = sql.commit_with_event(
-                EventRow {
-                    server,
-                    number,
-                    body,
-                },
-                &seen,
-            );
-            stored_event = Some((number, earlier.await?));
-        } else {
-            sql.commit().await?;
-        }
-        journal.set_last_commit_took(started.elapsed());
-        if let Some(site) = site {
-            replica.set_site(site);
-            journal.mark_site_read();
-        }
-        if let Some(row) = own_row {
-            journal.mark_written(row);
-        }
-        if let Some((number, earlier)) = stored_event {
-            journal.apply(replica, &seen, &earlier);
-            journal.mark_seen(server, number);
-        }
-        if events.iter().any(Event::is_urgent) {
-            cluster.send(Subject::Everyone, &[BusMessage::EventsWritten]);
-        }
-        replica.apply(events);
-        Ok(journal)
+    pub fn commit_and_hold_lock(self) -> BoxFuture<'a, Result<WriteLock<'a>, StoreError>> {
+        Box::pin(async move {
+            let Transaction {
+                cluster,
+                replica,
+                changes,
+                mut journal,
+                own_row,
+            } = self;
+            let Changes {
+                mut sql, events, ..
+            } = changes;
+            // The site's state is read only under the write lock, so an older one never replaces a newer.
+            let mut site = None;
+            if journal.is_site_outdated() || events.iter().any(Event::changes_site) {
+                site = Some(sql.site_state().await?);
+            }
+            let started = Instant::now();
+            let (server, seen) = (cluster.server, journal.seen().clone());
+            let mut stored_event = None;
+            if let Some(row) = own_row.filter(|_| !events.is_empty()) {
+                let (number, body) = (row.events + 1, wire::encode(&events));
+                let earlier = sql.commit_with_event(
+                    EventRow {
+                        server,
+                        number,
+                        body,
+                    },
+                    &seen,
+                );
+                stored_event = Some((number, earlier.await?));
+            } else {
+                sql.commit().await?;
+            }
+            journal.set_last_commit_took(started.elapsed());
+            if let Some(site) = site {
+                replica.set_site(site);
+                journal.mark_site_read();
+            }
+            if let Some(row) = own_row {
+                journal.mark_written(row);
+            }
+            if let Some((number, earlier)) = stored_event {
+                journal.apply(replica, &seen, &earlier);
+                journal.mark_seen(server, number);
+            }
+            if events.iter().any(Event::is_urgent) {
+                cluster.send(Subject::Everyone, &[BusMessage::EventsWritten]);
+            }
+            replica.apply(events);
+            Ok(journal)
+        })
     }
 }
 

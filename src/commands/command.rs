@@ -186,7 +186,7 @@ macro_rules! subcommands {
                 cx: $context,
             ) -> Result<$crate::commands::Answer, $crate::commands::CommandError> {
                 match self {
-                    $($name::$variant(command) => command.run(cx).await,)*
+                    $($name::$variant(command) => Box::pin(command.run(cx)).await,)*
                 }
             }
         }

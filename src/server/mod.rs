@@ -2,12 +2,15 @@
 
 pub(crate) mod checks;
 
+use std::future::pending;
 use std::net::{SocketAddr, TcpListener};
-use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
 use self::checks::{
@@ -138,83 +141,85 @@ impl Server {
         Server::bind_with(config, sockets, Clock::default(), None).await
     }
 
-    pub(crate) async fn bind_with(
+    pub(crate) fn bind_with(
         mut config: Config,
         sockets: Vec<TcpListener>,
         clock: Clock,
         fixed_seed: Option<Seed>,
-    ) -> Result<Server, ServerError> {
-        let is_access_written = config.members_only().is_some();
-        if checks::members_only(&config) == Some(true) {
-            config.access = SiteAccess::Members;
-        }
-        let (settings, existing_key) = read_and_check(&config)?;
-        if existing_key.is_none() {
-            let site = Store::try_out(&config.database).await;
-            check_may_create_host_key(&config, &site.map_err(ServerError::database(&config))?)?;
-        }
-        // Opening the database reports any fault in it.
-        if checks::members_mark(&config).is_some()
-            && let Ok(site) = Store::try_out(&config.database).await
-        {
-            checks::check_not_lost(&config, &site)?;
-        }
-        let listeners = listeners(&config, sockets)?;
-        if let Some(listener) = listeners.first() {
-            let limits = settings.limits();
-            let for_web = config.web_listen.map_or(0, |_| limits.web_connections);
-            reserve_descriptors(listener, limits.connections.saturating_add(for_web));
-        }
-        let monitor = config
-            .metrics_listen
-            .map(|address| listen(address, &[]))
-            .transpose()?;
-        let web = config.web_listen.map(listen_for_web).transpose()?;
-        let store = Store::open(&config.database, Access::Serve)
-            .await
-            .map_err(ServerError::database(&config))?;
-        let services = site::start(store, config.bus.clone(), settings, clock, fixed_seed)
-            .await
-            .map_err(ServerError::database(&config))?;
-
-        let status = status::status(&services);
-        let host_key = match existing_key {
-            Some(key) => {
-                let fingerprint = key.fingerprint();
-                info!(path = %config.host_key.display(), %fingerprint, "host key");
-                if status.server == 1 && config.database != Database::Memory {
-                    warn!("{NEW_SITE_UNDER_OLD_KEY}");
-                }
-                key
+    ) -> BoxFuture<'static, Result<Server, ServerError>> {
+        Box::pin(async move {
+            let is_access_written = config.members_only().is_some();
+            if checks::members_only(&config) == Some(true) {
+                config.access = SiteAccess::Members;
             }
-            None => create_host_key(&config)?,
-        };
-        if let Some(fingerprint) = host_key.ecdsa_fingerprint() {
-            info!(%fingerprint, "ECDSA host key, for clients without Ed25519");
-        }
-        site::set_host_key(&services, host_key.fingerprint());
-        info!(
-            database = %config.database,
-            server = status.server,
-            players = status.players,
-            access = status.access,
-            "loaded"
-        );
-        checks::mark_host_key(&config, config.members_only());
-        if !is_access_written && services.settings().is_members_only() {
-            info!("the site has been for members; only `access = \"open\"` opens it");
-        }
-        let host_admin = HostListener::bind(&config);
-        if let Err(error) = &host_admin {
-            warn!(%error, "`ssh2048 admin` will not work on this host");
-        }
-        Ok(Server {
-            reloader: Reloader::new(services, config),
-            host_key,
-            listeners,
-            monitor,
-            web,
-            host_admin: host_admin.ok(),
+            let (settings, existing_key) = read_and_check(&config)?;
+            if existing_key.is_none() {
+                let site = Store::try_out(&config.database).await;
+                check_may_create_host_key(&config, &site.map_err(ServerError::database(&config))?)?;
+            }
+            // Opening the database reports any fault in it.
+            if checks::members_mark(&config).is_some()
+                && let Ok(site) = Store::try_out(&config.database).await
+            {
+                checks::check_not_lost(&config, &site)?;
+            }
+            let listeners = listeners(&config, sockets)?;
+            if let Some(listener) = listeners.first() {
+                let limits = settings.limits();
+                let for_web = config.web_listen.map_or(0, |_| limits.web_connections);
+                reserve_descriptors(listener, limits.connections.saturating_add(for_web));
+            }
+            let monitor = config
+                .metrics_listen
+                .map(|address| listen(address, &[]))
+                .transpose()?;
+            let web = config.web_listen.map(listen_for_web).transpose()?;
+            let store = Store::open(&config.database, Access::Serve)
+                .await
+                .map_err(ServerError::database(&config))?;
+            let services = site::start(store, config.bus.clone(), settings, clock, fixed_seed)
+                .await
+                .map_err(ServerError::database(&config))?;
+
+            let status = status::status(&services);
+            let host_key = match existing_key {
+                Some(key) => {
+                    let fingerprint = key.fingerprint();
+                    info!(path = %config.host_key.display(), %fingerprint, "host key");
+                    if status.server == 1 && config.database != Database::Memory {
+                        warn!("{NEW_SITE_UNDER_OLD_KEY}");
+                    }
+                    key
+                }
+                None => create_host_key(&config)?,
+            };
+            if let Some(fingerprint) = host_key.ecdsa_fingerprint() {
+                info!(%fingerprint, "ECDSA host key, for clients without Ed25519");
+            }
+            site::set_host_key(&services, host_key.fingerprint());
+            info!(
+                database = %config.database,
+                server = status.server,
+                players = status.players,
+                access = status.access,
+                "loaded"
+            );
+            checks::mark_host_key(&config, config.members_only());
+            if !is_access_written && services.settings().is_members_only() {
+                info!("the site has been for members; only `access = \"open\"` opens it");
+            }
+            let host_admin = HostListener::bind(&config);
+            if let Err(error) = &host_admin {
+                warn!(%error, "`ssh2048 admin` will not work on this host");
+            }
+            Ok(Server {
+                reloader: Reloader::new(services, config),
+                host_key,
+                listeners,
+                monitor,
+                web,
+                host_admin: host_admin.ok(),
+            })
         })
     }
 
@@ -241,75 +246,89 @@ impl Server {
     /// Serves until `shutdown` or a drain ends. It then tells the players and saves every move. If
     /// the database refuses that save or goes silent, it fails about 3 s after `shutdown`.
     pub async fn run(self, shutdown: impl Future<Output = ()>) -> Result<(), ServerError> {
-        for address in self.addresses() {
-            info!(%address, "listening");
+        let stop = CancellationToken::new();
+        let stopping = async {
+            shutdown.await;
+            stop.cancel();
+            pending().await
+        };
+        tokio::select! {
+            served = self.serve(stop.clone()) => served,
+            never = stopping => never,
         }
-        if let Some(address) = self.metrics_address() {
-            info!(%address, "serving metrics");
-        }
-        if let Some(address) = self.web_address() {
-            info!(%address, "serving the web site");
-        }
-        let ssh_port = self.addresses().first().map_or(0, SocketAddr::port);
-        let services = self.reloader.services().clone();
-        let fingerprints = self.host_key.all_fingerprints();
-        let server = SshServer::new(services.clone(), self.host_key);
-        let mut tasks = workers::spawn(&services);
-        for listener in self.listeners {
-            tasks.spawn(server.clone().listen(listener));
-        }
-        if let Some(listener) = self.monitor {
-            tasks.spawn(monitor::serve(services.clone(), listener));
-        }
-        if let Some(web) = self.web {
-            let ssh = SshDetails {
-                port: ssh_port,
-                fingerprints,
-            };
-            tasks.spawn(web.serve(services.clone(), ssh));
-        }
-        if let Some(listener) = self.host_admin {
-            tasks.spawn(listener.serve(services.clone(), ssh_port));
-        }
+    }
 
-        let mut shutdown = pin!(shutdown);
-        // These tasks end only by a panic. Stopping is safer than serving on with no saver.
-        let (is_drained, failed) = tokio::select! {
-            () = &mut shutdown => (false, None),
-            () = control::drained(&services) => (true, None),
-            ended = tasks.join_next() => (false, ended.and_then(Result::err)),
-        };
-        info!("shutting down");
-        site::close(&services);
-        tasks.shutdown().await;
-        // After a drain, only `shutdown` can make it give up on the database.
-        let saving = site::save_last(&services, async {
-            if is_drained {
-                shutdown.await;
+    fn serve(self, stop: CancellationToken) -> BoxFuture<'static, Result<(), ServerError>> {
+        Box::pin(async move {
+            for address in self.addresses() {
+                info!(%address, "listening");
             }
-        });
-        // A farewell says whether its player's moves were saved, so it comes after the save.
-        let grace = async {
-            tokio::join!(sleep(TIME_FOR_SESSIONS), site::last_save_ended(&services));
-            sleep(TIME_FOR_FAREWELLS).await;
-        };
-        let (saved, ()) = tokio::join!(saving, server.shut_down(grace));
-        let _ = timeout(TIME_FOR_DATABASE, site::close_store(&services)).await;
-        let unsaved = status::status(&services).unsaved_moves;
-        saved.map_err(|cause| {
-            ServerError::new(
-                format!(
-                    "the last save failed, with {} unsaved",
-                    count(unsaved as u64, "move")
-                ),
-                cause,
-            )
-        })?;
-        info!("all is saved");
-        match failed {
-            Some(cause) => Err(ServerError::new("a background task failed", cause)),
-            None => Ok(()),
-        }
+            if let Some(address) = self.metrics_address() {
+                info!(%address, "serving metrics");
+            }
+            if let Some(address) = self.web_address() {
+                info!(%address, "serving the web site");
+            }
+            let ssh_port = self.addresses().first().map_or(0, SocketAddr::port);
+            let services = self.reloader.services().clone();
+            let fingerprints = self.host_key.all_fingerprints();
+            let server = SshServer::new(services.clone(), self.host_key);
+            let mut tasks = workers::spawn(&services);
+            for listener in self.listeners {
+                tasks.spawn(server.clone().listen(listener).boxed());
+            }
+            if let Some(listener) = self.monitor {
+                tasks.spawn(monitor::serve(services.clone(), listener).boxed());
+            }
+            if let Some(web) = self.web {
+                let ssh = SshDetails {
+                    port: ssh_port,
+                    fingerprints,
+                };
+                tasks.spawn(web.serve(services.clone(), ssh).boxed());
+            }
+            if let Some(listener) = self.host_admin {
+                tasks.spawn(listener.serve(services.clone(), ssh_port).boxed());
+            }
+
+            // These tasks end only by a panic. Stopping is safer than serving on with no saver.
+            let (is_drained, failed) = tokio::select! {
+                () = stop.cancelled() => (false, None),
+                () = control::drained(&services) => (true, None),
+                ended = tasks.join_next() => (false, ended.and_then(Result::err)),
+            };
+            info!("shutting down");
+            site::close(&services);
+            tasks.shutdown().await;
+            // After a drain, only `stop` can make it give up on the database.
+            let saving = site::save_last(&services, async {
+                if is_drained {
+                    stop.cancelled().await;
+                }
+            });
+            // A farewell says whether its player's moves were saved, so it comes after the save.
+            let grace = async {
+                tokio::join!(sleep(TIME_FOR_SESSIONS), site::last_save_ended(&services));
+                sleep(TIME_FOR_FAREWELLS).await;
+            };
+            let (saved, ()) = tokio::join!(saving, server.shut_down(grace));
+            let _ = timeout(TIME_FOR_DATABASE, site::close_store(&services)).await;
+            let unsaved = status::status(&services).unsaved_moves;
+            saved.map_err(|cause| {
+                ServerError::new(
+                    format!(
+                        "the last save failed, with {} unsaved",
+                        count(unsaved as u64, "move")
+                    ),
+                    cause,
+                )
+            })?;
+            info!("all is saved");
+            match failed {
+                Some(cause) => Err(ServerError::new("a background task failed", cause)),
+                None => Ok(()),
+            }
+        })
     }
 }
 

@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::{Arc, Weak};
 
+use futures_util::FutureExt;
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
@@ -113,7 +114,8 @@ impl<R: Batched> Batcher<R> {
                     line: self.line.clone(),
                     has_ended: false,
                 }
-                .run(services),
+                .run(services)
+                .boxed(),
             );
         }
         async { answered.await.unwrap_or(Err(StoreError::Unreachable)) }

@@ -4,6 +4,7 @@ use std::future::pending;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use sqlx::pool::PoolOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, SqlitePool};
@@ -119,33 +120,37 @@ impl Store {
     }
 
     /// Finds what would keep a server from using a database, and changes nothing.
-    pub async fn try_out(database: &Database) -> Result<SiteSummary> {
-        let store = match Store::connect(database, Access::Read).await {
-            Err(StoreError::Missing) => return Ok(SiteSummary::NEW),
-            connected => connected?,
-        };
-        let checking = async {
-            let mut sql = store.read().await?;
-            let version = sql.schema_version().await?;
-            sql.check_may_write(version).await?;
-            sql.site_summary(version).await
-        };
-        let checked = checking.await;
-        store.close().await;
-        checked.map_err(StoreError::explained)
+    pub fn try_out(database: &Database) -> BoxFuture<'_, Result<SiteSummary>> {
+        Box::pin(async move {
+            let store = match Store::connect(database, Access::Read).await {
+                Err(StoreError::Missing) => return Ok(SiteSummary::NEW),
+                connected => connected?,
+            };
+            let checking = async {
+                let mut sql = store.read().await?;
+                let version = sql.schema_version().await?;
+                sql.check_may_write(version).await?;
+                sql.site_summary(version).await
+            };
+            let checked = checking.await;
+            store.close().await;
+            checked.map_err(StoreError::explained)
+        })
     }
 
-    pub async fn open(database: &Database, access: Access) -> Result<Store> {
-        let earlier_lock = match database {
-            Database::Sqlite(path) => earlier_lock(path),
-            Database::Memory | Database::Postgres(_) => None,
-        };
-        let store = Store::connect(database, access).await?;
-        if let Err(error) = store.prepare(access, earlier_lock).await {
-            store.close().await;
-            return Err(error.explained());
-        }
-        Ok(store)
+    pub fn open(database: &Database, access: Access) -> BoxFuture<'_, Result<Store>> {
+        Box::pin(async move {
+            let earlier_lock = match database {
+                Database::Sqlite(path) => earlier_lock(path),
+                Database::Memory | Database::Postgres(_) => None,
+            };
+            let store = Store::connect(database, access).await?;
+            if let Err(error) = store.prepare(access, earlier_lock).await {
+                store.close().await;
+                return Err(error.explained());
+            }
+            Ok(store)
+        })
     }
 
     fn new([readers, brief_readers, writer]: [Pool; 3], locked_file: Option<LockedFile>) -> Store {
@@ -270,13 +275,15 @@ impl Store {
     }
 
     /// Runs statements outside any transaction. On PostgreSQL it does nothing.
-    async fn run_on_sqlite(&self, script: &'static str) -> Result<()> {
-        if self.is_shared() {
-            return Ok(());
-        }
-        self.for_writing(self.writer.get().await?)
-            .script(script)
-            .await
+    fn run_on_sqlite(&self, script: &'static str) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move {
+            if self.is_shared() {
+                return Ok(());
+            }
+            self.for_writing(self.writer.get().await?)
+                .script(script)
+                .await
+        })
     }
 
     /// Returns PostgreSQL's pool of readers, or `None` on SQLite.
@@ -313,8 +320,10 @@ impl Store {
     }
 
     /// Returns a connection for reading. It fails at once if too many are waiting for one.
-    pub async fn read(&self) -> Result<Sql> {
-        Ok(self.for_reading(self.in_turn_to_read(self.readers.get()).await?))
+    pub fn read(&self) -> BoxFuture<'_, Result<Sql>> {
+        Box::pin(
+            async move { Ok(self.for_reading(self.in_turn_to_read(self.readers.get()).await?)) },
+        )
     }
 
     async fn in_turn_to_read<T>(&self, getting: impl Future<Output = Result<T>>) -> Result<T> {
@@ -325,13 +334,15 @@ impl Store {
 
     /// Returns one of the connections that are kept for batches and for the server's own work. Its
     /// queries must be short, and it gives up soon if the database is silent.
-    pub async fn read_briefly(&self) -> Result<Sql> {
-        let getting = self.wait_in_line(self.brief_readers.get());
-        let mut sql = self.for_reading(getting.await??);
-        if self.is_shared() {
-            sql.set_wait(SHORT_WAIT);
-        }
-        Ok(sql)
+    pub fn read_briefly(&self) -> BoxFuture<'_, Result<Sql>> {
+        Box::pin(async move {
+            let getting = self.wait_in_line(self.brief_readers.get());
+            let mut sql = self.for_reading(getting.await??);
+            if self.is_shared() {
+                sql.set_wait(SHORT_WAIT);
+            }
+            Ok(sql)
+        })
     }
 
     /// Waits for something that other requests hold while they use the database. For as long as the
@@ -355,35 +366,39 @@ impl Store {
     }
 
     /// Starts a transaction that sees one moment of the database, however long it reads.
-    pub async fn snapshot(&self) -> Result<Sql> {
-        if let Pool::Sqlite(readers) = &self.readers {
-            let transaction = self.in_turn_to_read(async { Ok(readers.begin().await?) });
-            return Ok(self.for_reading(AnyConnection::SqliteTransaction(transaction.await?)));
-        }
-        let mut sql = self.read().await?;
-        sql.begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            .await?;
-        sql.flush().await?;
-        sql.set_wait(LONG_WAIT);
-        Ok(sql)
+    pub fn snapshot(&self) -> BoxFuture<'_, Result<Sql>> {
+        Box::pin(async move {
+            if let Pool::Sqlite(readers) = &self.readers {
+                let transaction = self.in_turn_to_read(async { Ok(readers.begin().await?) });
+                return Ok(self.for_reading(AnyConnection::SqliteTransaction(transaction.await?)));
+            }
+            let mut sql = self.read().await?;
+            sql.begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+                .await?;
+            sql.flush().await?;
+            sql.set_wait(LONG_WAIT);
+            Ok(sql)
+        })
     }
 
-    pub async fn write(&self) -> Result<Sql> {
-        if let Some(file) = &self.locked_file {
-            file.check_in_place()?;
-        }
-        if let Pool::Sqlite(writer) = &self.writer {
-            let transaction = writer.begin_with("BEGIN IMMEDIATE").await?;
-            return Ok(self.for_writing(AnyConnection::SqliteTransaction(transaction)));
-        }
-        let getting = timeout(CONNECT_TIMEOUT, self.writer.get()).await;
-        let mut sql = self.for_writing(getting.or(Err(StoreError::Unreachable))??);
-        sql.begin("BEGIN ISOLATION LEVEL READ COMMITTED").await?;
-        let stuck_at = self.writes.answers().last_lock_timeout_at;
-        if stuck_at.is_some_and(|at| at.elapsed() < HURRY_FOR) {
-            sql.defer(HURRIED_SETUP, Vec::new()).await?;
-        }
-        Ok(sql)
+    pub fn write(&self) -> BoxFuture<'_, Result<Sql>> {
+        Box::pin(async move {
+            if let Some(file) = &self.locked_file {
+                file.check_in_place()?;
+            }
+            if let Pool::Sqlite(writer) = &self.writer {
+                let transaction = writer.begin_with("BEGIN IMMEDIATE").await?;
+                return Ok(self.for_writing(AnyConnection::SqliteTransaction(transaction)));
+            }
+            let getting = timeout(CONNECT_TIMEOUT, self.writer.get()).await;
+            let mut sql = self.for_writing(getting.or(Err(StoreError::Unreachable))??);
+            sql.begin("BEGIN ISOLATION LEVEL READ COMMITTED").await?;
+            let stuck_at = self.writes.answers().last_lock_timeout_at;
+            if stuck_at.is_some_and(|at| at.elapsed() < HURRY_FOR) {
+                sql.defer(HURRIED_SETUP, Vec::new()).await?;
+            }
+            Ok(sql)
+        })
     }
 
     /// Starts a transaction with no time limits, for a migration or a restore.
@@ -437,12 +452,14 @@ impl Store {
     }
 
     /// Closes every connection, which moves SQLite's log into its main file.
-    pub async fn close(&self) {
-        for pool in [&self.readers, &self.brief_readers, &self.writer] {
-            match pool {
-                Pool::Sqlite(pool) => pool.close().await,
-                Pool::Postgres(pool) => pool.close().await,
+    pub fn close(&self) -> BoxFuture<'_, ()> {
+        Box::pin(async move {
+            for pool in [&self.readers, &self.brief_readers, &self.writer] {
+                match pool {
+                    Pool::Sqlite(pool) => pool.close().await,
+                    Pool::Postgres(pool) => pool.close().await,
+                }
             }
-        }
+        })
     }
 }

@@ -6,7 +6,8 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use futures_util::TryStreamExt;
+use futures_util::future::BoxFuture;
+use futures_util::{StreamExt, TryStreamExt};
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgArguments;
 use sqlx::query::Query;
@@ -157,21 +158,23 @@ impl Sql {
     }
 
     /// Commits, and returns PostgreSQL's replies to the statements that were deferred.
-    pub(super) async fn commit_with_replies(mut self) -> Result<Vec<Reply>> {
-        if self.is_postgres() {
-            self.defer("COMMIT", Vec::new()).await?;
-        }
-        let mut replies = self.send_deferred().await?;
-        replies.pop();
-        match self.connection {
-            AnyConnection::Sqlite(_) => {}
-            AnyConnection::SqliteTransaction(open) => {
-                self.pulse.hear(self.wait, open.commit()).await?;
-                self.pulse.count_success();
+    pub(super) fn commit_with_replies(mut self) -> BoxFuture<'static, Result<Vec<Reply>>> {
+        Box::pin(async move {
+            if self.is_postgres() {
+                self.defer("COMMIT", Vec::new()).await?;
             }
-            AnyConnection::Postgres(mut connection) => connection.set_in_transaction(false),
-        }
-        Ok(replies)
+            let mut replies = self.send_deferred().await?;
+            replies.pop();
+            match self.connection {
+                AnyConnection::Sqlite(_) => {}
+                AnyConnection::SqliteTransaction(open) => {
+                    self.pulse.hear(self.wait, open.commit()).await?;
+                    self.pulse.count_success();
+                }
+                AnyConnection::Postgres(mut connection) => connection.set_in_transaction(false),
+            }
+            Ok(replies)
+        })
     }
 
     /// Marks the point to which [`Sql::roll_back_to`] returns. Each mark needs its own number.
@@ -204,37 +207,52 @@ impl Sql {
 
     /// Runs a query and reads each row with `read`. Whatever a user wrote must go in `values`, and
     /// never in `text`.
-    pub(super) async fn rows<T>(
+    pub(super) async fn rows<T: Send>(
         &mut self,
         text: &str,
         values: Vec<Value>,
-        mut read: impl FnMut(&mut Row) -> Result<T>,
+        mut read: impl FnMut(&mut Row) -> Result<T> + Send,
     ) -> Result<Vec<T>> {
-        if let Some(mut reply) = self.send_with_deferred(text, &values).await? {
-            return reply.rows.iter_mut().map(read).collect();
-        }
-        let (wait, pulse) = (self.wait, self.pulse.clone());
         let mut found = Vec::new();
-        macro_rules! fetch {
-            ($query:expr, $connection:expr) => {{
-                let mut rows = $query.fetch($connection);
-                while let Some(raw) = pulse.hear(wait, rows.try_next()).await? {
-                    found.push(read(&mut Row::from(raw))?);
-                    // Rows that are already buffered would otherwise keep other tasks waiting.
-                    consume_budget().await;
-                }
-            }};
-        }
-        match self.start_statement()? {
-            Engine::Sqlite(connection) => fetch!(sqlite_query(text, values), connection),
-            Engine::Postgres(connection) => fetch!(postgres_query(text, values), connection),
-        }
-        self.finish_statement();
+        let mut keep = |row: &mut Row| read(row).map(|value| found.push(value));
+        self.for_each_row(text, values, &mut keep).await?;
         Ok(found)
     }
 
+    fn for_each_row<'a>(
+        &'a mut self,
+        text: &'a str,
+        values: Vec<Value>,
+        read: &'a mut (dyn FnMut(&mut Row) -> Result<()> + Send),
+    ) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            if let Some(mut reply) = self.send_with_deferred(text, &values).await? {
+                return reply.rows.iter_mut().try_for_each(read);
+            }
+            let (wait, pulse) = (self.wait, self.pulse.clone());
+            let mut rows = match self.start_statement()? {
+                Engine::Sqlite(connection) => sqlite_query(text, values)
+                    .fetch(connection)
+                    .map_ok(Row::from)
+                    .left_stream(),
+                Engine::Postgres(connection) => postgres_query(text, values)
+                    .fetch(connection)
+                    .map_ok(Row::from)
+                    .right_stream(),
+            };
+            while let Some(mut row) = pulse.hear(wait, rows.try_next()).await? {
+                read(&mut row)?;
+                // Rows that are already buffered would otherwise keep other tasks waiting.
+                consume_budget().await;
+            }
+            drop(rows);
+            self.finish_statement();
+            Ok(())
+        })
+    }
+
     /// Runs a query, and reads each row as a `T`.
-    pub(super) async fn all<T: FromRow>(
+    pub(super) async fn all<T: FromRow + Send>(
         &mut self,
         text: &str,
         values: Vec<Value>,
@@ -244,7 +262,7 @@ impl Sql {
 
     /// Runs a query as [`Sql::all`] does. It must find only rows that are among its first value, which is
     /// a list, so an empty list takes no round trip.
-    pub(super) async fn all_among<T: FromRow>(
+    pub(super) async fn all_among<T: FromRow + Send>(
         &mut self,
         text: &str,
         values: Vec<Value>,
@@ -281,7 +299,7 @@ impl Sql {
     }
 
     /// Runs a query that finds at most one row, and reads that as a `T`.
-    pub(super) async fn one<T: FromRow>(
+    pub(super) async fn one<T: FromRow + Send>(
         &mut self,
         text: &str,
         values: Vec<Value>,
@@ -294,23 +312,29 @@ impl Sql {
     }
 
     /// Runs a statement, and returns the number of rows that it changed.
-    pub(super) async fn change(&mut self, text: &str, values: Vec<Value>) -> Result<u64> {
-        if let Some(reply) = self.send_with_deferred(text, &values).await? {
-            return Ok(reply.changed);
-        }
-        let (wait, pulse) = (self.wait, self.pulse.clone());
-        let changed = match self.start_statement()? {
-            Engine::Sqlite(connection) => {
-                let running = sqlite_query(text, values).execute(connection);
-                pulse.hear(wait, running).await?.rows_affected()
+    pub(super) fn change<'a>(
+        &'a mut self,
+        text: &'a str,
+        values: Vec<Value>,
+    ) -> BoxFuture<'a, Result<u64>> {
+        Box::pin(async move {
+            if let Some(reply) = self.send_with_deferred(text, &values).await? {
+                return Ok(reply.changed);
             }
-            Engine::Postgres(connection) => {
-                let running = postgres_query(text, values).execute(connection);
-                pulse.hear(wait, running).await?.rows_affected()
-            }
-        };
-        self.finish_statement();
-        Ok(changed)
+            let (wait, pulse) = (self.wait, self.pulse.clone());
+            let changed = match self.start_statement()? {
+                Engine::Sqlite(connection) => {
+                    let running = sqlite_query(text, values).execute(connection);
+                    pulse.hear(wait, running).await?.rows_affected()
+                }
+                Engine::Postgres(connection) => {
+                    let running = postgres_query(text, values).execute(connection);
+                    pulse.hear(wait, running).await?.rows_affected()
+                }
+            };
+            self.finish_statement();
+            Ok(changed)
+        })
     }
 
     /// Runs [`Sql::change_many`], for a caller that does not need the count.
@@ -319,19 +343,21 @@ impl Sql {
     }
 
     /// Runs several statements, for as long as they take.
-    pub(super) async fn script(&mut self, text: &str) -> Result<()> {
-        self.flush().await?;
-        let text = AssertSqlSafe(text);
-        match self.start_statement()? {
-            Engine::Sqlite(connection) => {
-                sqlx::raw_sql(text).execute(connection).await?;
+    pub(super) fn script<'a>(&'a mut self, text: &'a str) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            self.flush().await?;
+            let text = AssertSqlSafe(text);
+            match self.start_statement()? {
+                Engine::Sqlite(connection) => {
+                    sqlx::raw_sql(text).execute(connection).await?;
+                }
+                Engine::Postgres(connection) => {
+                    sqlx::raw_sql(text).execute(connection).await?;
+                }
             }
-            Engine::Postgres(connection) => {
-                sqlx::raw_sql(text).execute(connection).await?;
-            }
-        }
-        self.finish_statement();
-        Ok(())
+            self.finish_statement();
+            Ok(())
+        })
     }
 
     /// Runs `text` with `{rows}` standing for a table of values, and returns the number of rows
@@ -346,11 +372,11 @@ impl Sql {
 
     /// Runs a query that has `{rows}` in it, as [`Sql::change_many`] does, and reads each row that it
     /// finds with `read`.
-    pub(super) async fn rows_for_many<T>(
+    pub(super) async fn rows_for_many<T: Send>(
         &mut self,
         text: &str,
         rows: Vec<Vec<Value>>,
-        mut read: impl FnMut(&mut Row) -> Result<T>,
+        mut read: impl FnMut(&mut Row) -> Result<T> + Send,
     ) -> Result<Vec<T>> {
         let mut found = Vec::new();
         for (text, values) in self.statements_for(text, rows) {
@@ -423,26 +449,28 @@ impl Sql {
     }
 
     /// Runs the statements that are deferred, and returns a reply for each.
-    pub(super) async fn send_deferred(&mut self) -> Result<Vec<Reply>> {
-        if self.deferred.is_empty() {
-            return Ok(Vec::new());
-        }
-        let text = std::mem::take(&mut self.deferred).join(";\n");
-        let (wait, pulse) = (self.wait, self.pulse.clone());
-        let (mut replies, mut rows) = (Vec::new(), Vec::new());
-        if let Engine::Postgres(connection) = self.start_statement()? {
-            let mut parts = sqlx::raw_sql(AssertSqlSafe(text)).fetch_many(connection);
-            while let Some(part) = pulse.hear(wait, parts.try_next()).await? {
-                match part {
-                    Either::Right(row) => rows.push(Row::from(row)),
-                    Either::Left(done) => replies.push(Reply {
-                        rows: std::mem::take(&mut rows),
-                        changed: done.rows_affected(),
-                    }),
+    pub(super) fn send_deferred(&mut self) -> BoxFuture<'_, Result<Vec<Reply>>> {
+        Box::pin(async move {
+            if self.deferred.is_empty() {
+                return Ok(Vec::new());
+            }
+            let text = std::mem::take(&mut self.deferred).join(";\n");
+            let (wait, pulse) = (self.wait, self.pulse.clone());
+            let (mut replies, mut rows) = (Vec::new(), Vec::new());
+            if let Engine::Postgres(connection) = self.start_statement()? {
+                let mut parts = sqlx::raw_sql(AssertSqlSafe(text)).fetch_many(connection);
+                while let Some(part) = pulse.hear(wait, parts.try_next()).await? {
+                    match part {
+                        Either::Right(row) => rows.push(Row::from(row)),
+                        Either::Left(done) => replies.push(Reply {
+                            rows: std::mem::take(&mut rows),
+                            changed: done.rows_affected(),
+                        }),
+                    }
                 }
             }
-        }
-        self.finish_statement();
-        Ok(replies)
+            self.finish_statement();
+            Ok(replies)
+        })
     }
 }

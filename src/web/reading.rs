@@ -5,10 +5,12 @@
 //! from running while it holds a lock that a move is waiting for.
 
 use std::hash::Hash;
-use std::pin::pin;
+
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use moka::future::Cache;
 use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, oneshot};
@@ -78,10 +80,11 @@ impl GameReader {
         };
         drop(place);
         let slow_reads = self.slow_reads.clone();
+        let mut reading = reading.boxed();
         let (sender, result) = oneshot::channel();
-        self.game_runtime.spawn(async move {
+        let run = async move {
             let started = Instant::now();
-            let mut reading = pin!(reading);
+
             let found = match timeout(SLOW_READ, &mut reading).await {
                 Ok(found) => found,
                 Err(_is_slow) => {
@@ -94,7 +97,8 @@ impl GameReader {
             let _ = sender.send(found);
             sleep(started.elapsed().max(SHORTEST_REST)).await;
             drop(turn);
-        });
+        };
+        self.game_runtime.spawn(run.boxed());
         result.await.or(Err(WebError::Failed))?
     }
 
@@ -143,7 +147,7 @@ impl WebCache {
         key: PageKey,
         make: impl Future<Output = Result<WebReply, WebError>> + Send + 'static,
     ) -> Result<WebReply, WebError> {
-        get_or_make(&self.replies, key, make).await
+        get_or_make(&self.replies, key, make.boxed()).await
     }
 
     pub async fn player(
@@ -151,7 +155,7 @@ impl WebCache {
         name: String,
         find: impl Future<Output = Result<PlayerId, WebError>> + Send + 'static,
     ) -> Result<PlayerId, WebError> {
-        get_or_make(&self.players, name, find).await
+        get_or_make(&self.players, name, find.boxed()).await
     }
 
     /// Drops expired entries. The caches have no thread, and would otherwise keep them until the
@@ -167,7 +171,7 @@ impl WebCache {
 async fn get_or_make<K, V>(
     cache: &Cache<K, V>,
     key: K,
-    make: impl Future<Output = Result<V, WebError>> + Send + 'static,
+    make: BoxFuture<'static, Result<V, WebError>>,
 ) -> Result<V, WebError>
 where
     K: Eq + Hash + Send + Sync + 'static,
@@ -185,8 +189,6 @@ where
 #[cfg(test)]
 mod tests {
     use std::future::{pending, ready};
-
-    use futures_util::FutureExt;
 
     use super::*;
 

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::mem::take;
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use tokio::task::yield_now;
 use tokio::time::sleep;
 
@@ -137,45 +138,50 @@ pub(in crate::service) async fn close_abandoned_games(
 
 /// Saves rows. A batch that the database rejects is halved until the bad row stands alone, and that
 /// row is set aside. A row that stays locked is found in the same way, and fails the save once the rest are saved.
-async fn save_rows(services: &Services, mut rows: Vec<UnsavedRow>) -> Result<(), StoreError> {
-    if rows.is_empty() {
-        return Ok(());
-    }
-    rows.sort_unstable();
-    rows.dedup();
-    let mut batches = vec![rows.as_slice()];
-    let mut has_synced = false;
-    let (mut lock_timeouts, mut result) = (0, Ok(()));
-    while let Some(batch) = batches.pop() {
-        let outcome = match save_batch(services, batch).await {
-            Err(error) if error.is_lock_timeout() && lock_timeouts < MAX_LOCK_CONFLICTS => {
-                BatchOutcome::Locked(error)
-            }
-            outcome => outcome?,
-        };
-        lock_timeouts += usize::from(matches!(outcome, BatchOutcome::Locked(_)));
-        match (outcome, batch) {
-            (BatchOutcome::Saved, _) => {}
-            (BatchOutcome::PartlySaved, _) => batches.push(batch),
-            (BatchOutcome::Rejected(error), _) if error.is_missing_parent() && !has_synced => {
-                // Another server may just have linked or erased a player, whose rows then go.
-                cluster::sync(&services.cluster, services).await?;
-                has_synced = true;
-                batches.push(batch);
-            }
-            (BatchOutcome::Rejected(error), &[row]) => {
-                tracing::error!(%error, ?row, "the database rejects a row; setting it aside");
-                services.metrics.count_row_set_aside();
-                services.core.set_aside(row);
-            }
-            (BatchOutcome::Locked(error), [_]) => result = Err(error),
-            (BatchOutcome::Rejected(_) | BatchOutcome::Locked(_), _) => {
-                let (first, second) = batch.split_at(batch.len() / 2);
-                batches.extend([second, first]);
+fn save_rows(
+    services: &Services,
+    mut rows: Vec<UnsavedRow>,
+) -> BoxFuture<'_, Result<(), StoreError>> {
+    Box::pin(async move {
+        if rows.is_empty() {
+            return Ok(());
+        }
+        rows.sort_unstable();
+        rows.dedup();
+        let mut batches = vec![rows.as_slice()];
+        let mut has_synced = false;
+        let (mut lock_timeouts, mut result) = (0, Ok(()));
+        while let Some(batch) = batches.pop() {
+            let outcome = match save_batch(services, batch).await {
+                Err(error) if error.is_lock_timeout() && lock_timeouts < MAX_LOCK_CONFLICTS => {
+                    BatchOutcome::Locked(error)
+                }
+                outcome => outcome?,
+            };
+            lock_timeouts += usize::from(matches!(outcome, BatchOutcome::Locked(_)));
+            match (outcome, batch) {
+                (BatchOutcome::Saved, _) => {}
+                (BatchOutcome::PartlySaved, _) => batches.push(batch),
+                (BatchOutcome::Rejected(error), _) if error.is_missing_parent() && !has_synced => {
+                    // Another server may just have linked or erased a player, whose rows then go.
+                    cluster::sync(&services.cluster, services).await?;
+                    has_synced = true;
+                    batches.push(batch);
+                }
+                (BatchOutcome::Rejected(error), &[row]) => {
+                    tracing::error!(%error, ?row, "the database rejects a row; setting it aside");
+                    services.metrics.count_row_set_aside();
+                    services.core.set_aside(row);
+                }
+                (BatchOutcome::Locked(error), [_]) => result = Err(error),
+                (BatchOutcome::Rejected(_) | BatchOutcome::Locked(_), _) => {
+                    let (first, second) = batch.split_at(batch.len() / 2);
+                    batches.extend([second, first]);
+                }
             }
         }
-    }
-    result
+        result
+    })
 }
 
 /// Writes the rows in one transaction.

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -35,47 +36,49 @@ const RETRY_AFTER: Duration = Duration::from_millis(25);
 const LONGEST_STALL: Duration = Duration::from_secs(3);
 
 /// Registers this server, and loads the leaderboards. Only tests give a `fixed_seed`.
-pub(crate) async fn start(
+pub(crate) fn start(
     store: Store,
     bus: Vec<BusAddress>,
     settings: ServerSettings,
     clock: Clock,
     fixed_seed: Option<Seed>,
-) -> Result<Arc<Services>, StoreError> {
-    let store = Arc::new(store);
-    let (cluster, site_secret) = Cluster::join(store.clone(), bus).await?;
-    let directory = Arc::new(Directory::new(settings));
-    let (coaches, background) = (CoachPool::start()?, Background::start()?);
-    let services = Arc::new_cyclic(|services| Services {
-        batchers: Batchers::new(services),
-        core: Core::new(cluster.server(), directory.clone(), clock.now()),
-        directory,
-        admission: Default::default(),
-        spare_places: Default::default(),
-        unsaved_actions: Default::default(),
-        games_elsewhere: Default::default(),
-        recordings: Default::default(),
-        reloads: Default::default(),
-        load_shedder: Default::default(),
-        store,
-        cluster,
-        coaches,
-        review_memory: Shares::new(coaching::MAX_MOVES_IN_REVIEWS),
-        background,
-        metrics: Metrics::new(),
-        seeds: fixed_seed.map_or(Seeds::Random { site_secret }, Seeds::Fixed),
-        next_serial: AtomicI64::new(first_serial(clock.now())),
-        started_at: clock.uptime(),
-        clock,
-        really_started_at: std::time::Instant::now(),
-        committed: Notify::new(),
-        draining: CancellationToken::new(),
-        closing: CancellationToken::new(),
-        last_save_ended: CancellationToken::new(),
-    });
-    cluster::reload_if_needed(&services.cluster, &*services).await?;
-    save_access(&services).await?;
-    Ok(services)
+) -> BoxFuture<'static, Result<Arc<Services>, StoreError>> {
+    Box::pin(async move {
+        let store = Arc::new(store);
+        let (cluster, site_secret) = Cluster::join(store.clone(), bus).await?;
+        let directory = Arc::new(Directory::new(settings));
+        let (coaches, background) = (CoachPool::start()?, Background::start()?);
+        let services = Arc::new_cyclic(|services| Services {
+            batchers: Batchers::new(services),
+            core: Core::new(cluster.server(), directory.clone(), clock.now()),
+            directory,
+            admission: Default::default(),
+            spare_places: Default::default(),
+            unsaved_actions: Default::default(),
+            games_elsewhere: Default::default(),
+            recordings: Default::default(),
+            reloads: Default::default(),
+            load_shedder: Default::default(),
+            store,
+            cluster,
+            coaches,
+            review_memory: Shares::new(coaching::MAX_MOVES_IN_REVIEWS),
+            background,
+            metrics: Metrics::new(),
+            seeds: fixed_seed.map_or(Seeds::Random { site_secret }, Seeds::Fixed),
+            next_serial: AtomicI64::new(first_serial(clock.now())),
+            started_at: clock.uptime(),
+            clock,
+            really_started_at: std::time::Instant::now(),
+            committed: Notify::new(),
+            draining: CancellationToken::new(),
+            closing: CancellationToken::new(),
+            last_save_ended: CancellationToken::new(),
+        });
+        cluster::reload_if_needed(&services.cluster, &*services).await?;
+        save_access(&services).await?;
+        Ok(services)
+    })
 }
 
 /// Records the fingerprint of the host key, which other servers compare with their own.

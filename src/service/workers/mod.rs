@@ -7,6 +7,7 @@ mod peers;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use tokio::runtime::{Handle, RuntimeMetrics};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until};
@@ -19,29 +20,29 @@ use crate::live::Chore;
 
 /// Starts every worker. Dropping the set stops them all.
 pub(crate) fn spawn(services: &Arc<Services>) -> JoinSet<()> {
-    let mut workers = JoinSet::new();
-    workers.spawn(save(services.clone()));
-    workers.spawn(notifier::run(services.clone()));
-
-    workers.spawn(housekeeper::tend_memory(services.clone()));
-    workers.spawn(housekeeper::tend_database(services.clone()));
-    workers.spawn(pair_offers(services.clone()));
-    workers.spawn(advance_current_races(services.clone()));
-    workers.spawn(advance_past_races(services.clone()));
-    workers.spawn(time_stored_games(services.clone()));
-    workers.spawn(keep_totals(services.clone()));
-    workers.spawn(save_urgently(services.clone()));
-    workers.spawn(peers::sync_with_database(services.clone()));
-    workers.spawn(peers::run_bus(services.clone()));
-    workers.spawn(peers::receive(services.clone()));
-    workers.spawn(peers::send_games(services.clone()));
-    workers.spawn(peers::send_presence(services.clone()));
-    workers.spawn(peers::fetch(services.clone()));
+    let mut workers = vec![
+        save(services.clone()).boxed(),
+        notifier::run(services.clone()).boxed(),
+        housekeeper::tend_memory(services.clone()).boxed(),
+        housekeeper::tend_database(services.clone()).boxed(),
+        pair_offers(services.clone()).boxed(),
+        advance_current_races(services.clone()).boxed(),
+        advance_past_races(services.clone()).boxed(),
+        time_stored_games(services.clone()).boxed(),
+        keep_totals(services.clone()).boxed(),
+        save_urgently(services.clone()).boxed(),
+        peers::sync_with_database(services.clone()).boxed(),
+        peers::run_bus(services.clone()).boxed(),
+        peers::receive(services.clone()).boxed(),
+        peers::send_games(services.clone()).boxed(),
+        peers::send_presence(services.clone()).boxed(),
+        peers::fetch(services.clone()).boxed(),
+    ];
     // On a stopped clock, a list that may lag would never be due for a refresh.
     if !services.clock.is_stopped() {
-        workers.spawn(measure_load(services.clone()));
+        workers.push(measure_load(services.clone()).boxed());
     }
-    workers
+    workers.into_iter().collect()
 }
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);

@@ -41,7 +41,7 @@ impl Sql {
     }
 
     /// Runs a query whose first column is a game's id, and leaves out the games that are damaged.
-    pub(in crate::store) async fn readable_games<T>(
+    pub(in crate::store) async fn readable_games<T: Send>(
         &mut self,
         text: &str,
         values: Vec<Value>,

@@ -82,7 +82,7 @@ rows_of! {
 
 impl Sql {
     /// Reads a page of a table, its size, and the viewer's own row with its rank.
-    pub(in crate::store) async fn rank<T: FromRow>(
+    pub(in crate::store) async fn rank<T: FromRow + Send>(
         &mut self,
         table: RankedTable<'_>,
         filter: &PlayerFilter,
