@@ -20,6 +20,15 @@ const MAX_STEADY_CHANGE: Millis = 1;
 #[derive(Clone, Debug)]
 pub struct Clock(Arc<ClockState>);
 
+/// One reading of the clock, in each of its three forms.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment {
+    pub instant: Instant,
+    /// The time since the start, as [`Clock::uptime`] gives it.
+    pub uptime: Millis,
+    pub time: Timestamp,
+}
+
 #[derive(Debug, Default)]
 struct ClockState {
     /// This is `None` for a clock that is stopped.
@@ -58,19 +67,29 @@ impl Clock {
     }
 
     pub(crate) fn now(&self) -> Timestamp {
-        Timestamp(self.unix_millis())
+        self.read().time
     }
 
     /// Returns the milliseconds since 1970.
     pub fn unix_millis(&self) -> i64 {
-        let time = self.0.base.load(Relaxed) + self.uptime();
-        time.max(self.0.floor.load(Relaxed))
+        self.now().0
     }
 
     /// Returns the time since the start, which no correction changes. Timeouts are measured in it.
     pub(crate) fn uptime(&self) -> Millis {
-        let elapsed = self.0.started.map(|started| started.elapsed());
-        elapsed.unwrap_or_default().as_millis() as Millis + self.offset()
+        self.read().uptime
+    }
+
+    pub(crate) fn read(&self) -> Moment {
+        let instant = Instant::now();
+        let elapsed = self.0.started.map(|started| instant - started);
+        let uptime = elapsed.unwrap_or_default().as_millis() as Millis + self.offset();
+        let time = self.0.base.load(Relaxed) + uptime;
+        Moment {
+            instant,
+            uptime,
+            time: Timestamp(time.max(self.0.floor.load(Relaxed))),
+        }
     }
 
     pub(crate) fn until(&self, time: Timestamp) -> Duration {

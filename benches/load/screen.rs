@@ -47,7 +47,13 @@ impl Screen {
                 (Some(([first, second], _)), last) => {
                     match last {
                         b'H' => self.cursor = (first.saturating_sub(1), second.saturating_sub(1)),
+                        b'B' => self.cursor.0 += 1,
                         b'C' => self.cursor.1 += *first,
+                        b'X' => {
+                            let (row, col) = self.cursor;
+                            let cells = self.cells.get_mut(row).into_iter().flatten();
+                            cells.skip(col).take(*first).for_each(|cell| *cell = b' ');
+                        }
                         b'J' => self.cells.iter_mut().for_each(|row| row.fill(b' ')),
                         _ => {}
                     }

@@ -111,7 +111,7 @@ impl Inbox {
 
     fn change(&self, change: impl FnOnce(&mut WaitingInput)) {
         change(&mut self.waiting.lock());
-        self.waker.wake();
+        self.waker.wake_for_input();
     }
 }
 
@@ -130,6 +130,17 @@ impl Inbox {
 
     pub fn pop(&self) -> Option<u8> {
         self.waiting.lock().bytes.pop_front()
+    }
+
+    /// Takes up to `limit` bytes. The inbox keeps no buffer between keys, since a new one is likelier to be in
+    /// the CPU's cache.
+    pub fn take(&self, limit: usize) -> VecDeque<u8> {
+        let bytes = &mut self.waiting.lock().bytes;
+        if bytes.len() <= limit {
+            std::mem::take(bytes)
+        } else {
+            bytes.drain(..limit).collect()
+        }
     }
 
     pub fn take_size(&self) -> Option<Size> {

@@ -1,17 +1,20 @@
 //! Sending to a client and waiting for it. One write is in flight at a time, and every wait ends.
 
+use std::future::poll_fn;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
+use std::task::Poll;
 use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
-use tokio::time::{Instant, Sleep, sleep, timeout};
+use tokio::time::{Sleep, sleep, timeout};
 
 use super::inbox::{Inbox, StopReason};
 use super::pacer::{LinkState, Pacer};
-use crate::clock::Clock;
+use crate::clock::{Clock, Moment};
 use crate::model::time::{MINUTE, Millis, Timestamp};
 
 /// A client that takes none of a write for this long is dropped.
@@ -20,7 +23,7 @@ const STALL_TIMEOUT: Millis = MINUTE;
 const STOP_TIMEOUT: Millis = 300;
 const LAST_WRITE_TIMEOUT: Duration = Duration::from_secs(1);
 /// A session wakes at least this often, and so notices a changed idle limit.
-const LONGEST_WAIT: Duration = Duration::from_secs(300);
+const LONGEST_WAIT: Millis = 5 * MINUTE;
 /// Long text is sent in writes of this size, each with the full [`STALL_TIMEOUT`].
 pub(crate) const MAX_WRITE: usize = 16 * 1024;
 
@@ -47,8 +50,14 @@ pub(crate) struct ClientIo<O> {
     clock: Clock,
     is_terminal: bool,
     timer: Pin<Box<Sleep>>,
-    /// The pacer is shared with the tasks that wait for answers to probes.
-    pacer: Arc<Mutex<Pacer>>,
+    link: Mutex<Link>,
+}
+
+/// The pacer, and the probes whose answers it is waiting for.
+#[derive(Default)]
+struct Link {
+    pacer: Pacer,
+    probes: Vec<BoxFuture<'static, ()>>,
 }
 
 impl<O: Output> ClientIo<O> {
@@ -59,7 +68,7 @@ impl<O: Output> ClientIo<O> {
             clock,
             is_terminal,
             timer: Box::pin(sleep(Duration::ZERO)),
-            pacer: Arc::default(),
+            link: Mutex::default(),
         }
     }
 
@@ -72,49 +81,41 @@ impl<O: Output> ClientIo<O> {
         self.is_terminal
     }
 
-    pub fn link_state(&self) -> LinkState {
-        self.pacer.lock().state(self.clock.uptime())
+    pub fn link_state(&mut self, now: Moment) -> LinkState {
+        self.link.get_mut().pacer.state(now.uptime)
     }
 
     /// Fails if the client goes on typing and reads nothing. Call it for each key.
-    pub fn check_reading(&self) -> Result<(), StopReason> {
-        if self.pacer.lock().is_typing_blind(self.clock.uptime()) {
+    pub fn check_reading(&mut self, now: Moment) -> Result<(), StopReason> {
+        if self.link.get_mut().pacer.is_typing_blind(now.uptime) {
             return Err(StopReason::Stalled);
         }
         Ok(())
     }
 
     /// Sends a terminal's frame, and the probes from which [`ClientIo::link_state`] is judged.
-    pub async fn send_frame(&self, frame: Vec<u8>) -> Result<(), StopReason> {
-        let now = self.clock.uptime();
+    pub async fn send_frame(&mut self, frame: Vec<u8>, now: Moment) -> Result<(), StopReason> {
         let bytes = frame.len();
-        if self.pacer.lock().probe_before_frame(now) {
+        if self.link.get_mut().pacer.probe_before_frame(now.uptime) {
             self.send_probe();
         }
         self.send(Stream::Output, frame).await?;
-        if self.pacer.lock().probe_after_frame(bytes, now) {
+        if self
+            .link
+            .get_mut()
+            .pacer
+            .probe_after_frame(bytes, now.uptime)
+        {
             self.send_probe();
         }
         Ok(())
     }
 
-    /// Sends a probe. A task of its own takes the answer, so that the session seldom has to wake
-    /// for it.
-    fn send_probe(&self) {
-        let probe = self.output.probe();
-        let pacer = self.pacer.clone();
-        let clock = self.clock.clone();
-        let waker = self.inbox.waker().clone();
-        let mut answering = Box::pin(async move {
-            probe.await;
-            let was_full = pacer.lock().take_answer(clock.uptime());
-            if was_full {
-                waker.wake();
-            }
-        });
+    fn send_probe(&mut self) {
+        self.link.get_mut().probes.push(self.output.probe().boxed());
         // The first poll gives the probe its place among the frames.
-        if answering.as_mut().now_or_never().is_none() {
-            tokio::spawn(answering);
+        if link_opens(&self.link, &self.clock).now_or_never().is_some() {
+            self.inbox.waker().wake();
         }
     }
 
@@ -123,7 +124,8 @@ impl<O: Output> ClientIo<O> {
         let mut sending = pin!(self.output.send(stream, bytes.into()));
         let is_open = match sending.as_mut().now_or_never() {
             Some(is_open) => is_open,
-            None => self.wait_for_slow_client(sending).await?,
+            // Few writes wait, so a session holds no memory for that.
+            None => Box::pin(self.wait_for_slow_client(sending)).await?,
         };
         if is_open {
             Ok(())
@@ -143,6 +145,7 @@ impl<O: Output> ClientIo<O> {
             tokio::select! {
                 biased;
                 is_open = &mut sending => break Ok(is_open),
+                () = link_opens(&self.link, &self.clock) => {}
                 _ = timeout(self.clock.until(deadline), waker.woken()) => {}
             }
             let now = self.clock.uptime();
@@ -195,18 +198,35 @@ impl<O: Output> ClientIo<O> {
         }
     }
 
-    /// Waits for a wake-up, or until `deadline`. It may return early.
+    /// Waits for a wake-up, for a full link to have room, or until `deadline`. It may return early.
     pub async fn wait(&mut self, deadline: Option<Timestamp>) {
-        let until_deadline = deadline.map_or(LONGEST_WAIT, |deadline| self.clock.until(deadline));
-        let due = Instant::now() + until_deadline.min(LONGEST_WAIT);
+        let now = self.clock.read();
+        let left = deadline.map_or(LONGEST_WAIT, |deadline| deadline - now.time);
+        let due = now.instant + Duration::from_millis(left.clamp(0, LONGEST_WAIT) as u64);
         // tokio moves a timer to a later time without a lock. One left to fire would cost a frame.
-        self.timer.as_mut().reset(due);
+        self.timer.as_mut().reset(due.into());
         tokio::select! {
             biased;
             () = self.inbox.waker().woken() => {}
+            () = link_opens(&self.link, &self.clock) => {}
             () = &mut self.timer => {}
         }
     }
+}
+
+/// Gives the pacer the answers to its probes, and returns once frames were being held back for one.
+async fn link_opens(link: &Mutex<Link>, clock: &Clock) {
+    poll_fn(|cx| {
+        let Link { pacer, probes } = &mut *link.lock();
+        let mut opens = Poll::Pending;
+        for _ in probes.extract_if(.., |probe| probe.poll_unpin(cx).is_ready()) {
+            if pacer.take_answer(clock.uptime()) {
+                opens = Poll::Ready(());
+            }
+        }
+        opens
+    })
+    .await
 }
 
 #[cfg(test)]

@@ -18,7 +18,7 @@ const BYTES_PER_PROBE: usize = 1500;
 /// needs few probes, each of which costs the server a third of what a move does.
 const TRUSTED_BYTES_PER_MILLI: usize = 2;
 /// A probe is sent after this many bytes, however slowly they were sent.
-const MAX_BYTES_PER_PROBE: usize = 4000;
+const MAX_BYTES_PER_PROBE: usize = 8000;
 /// An answer that takes this much longer than a round trip makes the link slow.
 const SLOW_DELAY: Millis = 150;
 /// The link is fast again once frames pass at this rate, which is 120 kbit/s.
@@ -279,7 +279,7 @@ mod tests {
             });
             probes.count()
         };
-        assert_eq!([0, 500].map(probes_in_100_moves), [33, 12]);
+        assert_eq!([0, 500].map(probes_in_100_moves), [33, 6]);
     }
 
     #[test]

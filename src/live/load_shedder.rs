@@ -16,8 +16,8 @@ struct Thresholds {
 /// Each step of animation adds about half to the cost of a move. So each comes back only at a load
 /// from which that does not pass its `stop` again.
 const FULL_ANIMATION: Thresholds = Thresholds {
-    stop: 0.3,
-    resume: 0.12,
+    stop: 0.5,
+    resume: 0.22,
 };
 const ANIMATION: Thresholds = Thresholds {
     stop: 0.6,
@@ -97,8 +97,8 @@ mod tests {
         use AnimationDetail::{Brief, Full, Off};
         let shedder = LoadShedder::default();
         for (load, animation, list_age) in [
-            (0.25, Full, 0),
-            (0.5, Brief, 0),
+            (0.45, Full, 0),
+            (0.55, Brief, 0),
             (0.65, Off, 0),
             (0.8, Off, 6000),
             (0.5, Off, 6000),

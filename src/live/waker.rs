@@ -4,7 +4,7 @@
 //! then is, so a slow session skips ahead and nothing queues up for it.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -18,11 +18,24 @@ pub(crate) struct Waker {
     notify: Notify,
     disconnect_reason: Mutex<Option<DisconnectReason>>,
     has_news: AtomicBool,
+    /// Whether there has been no [`Waker::wake`] since [`Waker::take_change`].
+    is_unchanged: AtomicBool,
 }
 
 impl Waker {
     pub fn wake(&self) {
+        self.is_unchanged.store(false, Release);
         self.notify.notify_one();
+    }
+
+    /// Wakes the session for its client's input, which changes nothing that a screen reads.
+    pub fn wake_for_input(&self) {
+        self.notify.notify_one();
+    }
+
+    /// Returns true at the first call, and if anything but input has woken the session since the last.
+    pub fn take_change(&self) -> bool {
+        !self.is_unchanged.swap(true, Acquire)
     }
 
     /// Returns at the next wake-up, or at once if there was one since the last wait.

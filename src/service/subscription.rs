@@ -118,7 +118,7 @@ impl Lists {
         )
     }
 
-    fn services(&self) -> &Services {
+    pub fn services(&self) -> &Services {
         &self.header.services
     }
 }

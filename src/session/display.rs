@@ -2,6 +2,7 @@
 
 use ratatui::layout::Size;
 
+use crate::client::LinkState;
 use crate::model::limits::{Rate, RateLimiter};
 use crate::model::time::{SECOND, Timestamp};
 use crate::term::{Capabilities, DEFAULT_SIZE, Renderer, Symbols, escape};
@@ -20,6 +21,7 @@ pub(super) struct TerminalDisplay {
     appearance: Appearance,
     /// Whether the terminal is too old to be asked questions or to have a mouse.
     is_old: bool,
+    erases_in_colour: bool,
     /// Whether the terminal has been switched to its alternate screen.
     has_entered: bool,
     is_mouse_on: bool,
@@ -35,6 +37,7 @@ impl TerminalDisplay {
             size: DEFAULT_SIZE,
             appearance,
             is_old: capabilities.is_ascii(),
+            erases_in_colour: capabilities.erases_in_colour(),
             has_entered: false,
             is_mouse_on: false,
             needs_redraw: true,
@@ -54,7 +57,7 @@ impl TerminalDisplay {
 
     /// Returns the bytes of the next frame. There are none if nothing has changed, or while a
     /// redraw must wait.
-    pub fn frame(&mut self, app: &mut App, now: Timestamp) -> Vec<u8> {
+    pub fn frame(&mut self, app: &mut App, link: LinkState, now: Timestamp) -> Vec<u8> {
         self.redraw_allowed_at = None;
         if self.needs_redraw || self.appearance != app.appearance() {
             if let Err(allowed_at) = self.limiter.take(REDRAW_RATE, now) {
@@ -64,6 +67,9 @@ impl TerminalDisplay {
             self.prepare_redraw(app);
         }
         let commands = self.commands(app);
+        // A wrong `TERM` would leave holes in the tiles, so only a link that needs fewer bytes takes that risk.
+        self.renderer
+            .set_may_erase(self.erases_in_colour && link == LinkState::Slow);
         let cells = self.renderer.render(app.view());
         if commands.is_empty() {
             return cells;

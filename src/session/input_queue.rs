@@ -14,8 +14,6 @@ use crate::term::{Decoder, Key, TerminalInput};
 const BYTES_PER_PASS: usize = 4096;
 /// How long a `q` waits for the keys ahead of it.
 const QUIT_PATIENCE: Millis = 2 * SECOND;
-/// The queue gives back its memory beyond this many keys when it is empty.
-const KEPT_CAPACITY: usize = 16;
 
 #[derive(Default)]
 pub(super) struct InputQueue {
@@ -42,20 +40,15 @@ impl InputQueue {
     /// Decodes what has arrived. Call it at the start of each pass.
     pub fn read(&mut self, inbox: &Inbox, now: Timestamp) -> Result<(), StopReason> {
         self.held_until = None;
-        self.is_behind = true;
-        for _ in 0..BYTES_PER_PASS {
-            let byte = inbox.pop();
-            match byte {
-                Some(byte) => self.decoder.push(byte, now),
-                None => self.decoder.expire(now),
-            }
-            while let Some(input) = self.decoder.pop() {
-                self.enqueue(input, now);
-            }
-            if byte.is_none() {
-                self.is_behind = false;
-                break;
-            }
+        let bytes = inbox.take(BYTES_PER_PASS);
+        self.is_behind = bytes.len() == BYTES_PER_PASS;
+        for byte in bytes {
+            self.decoder.push(byte, now);
+            self.take_decoded(now);
+        }
+        if !self.is_behind {
+            self.decoder.expire(now);
+            self.take_decoded(now);
         }
         if self.waiting.len() > MAX_WAITING_INPUT {
             return Err(StopReason::Flooded);
@@ -63,13 +56,15 @@ impl InputQueue {
         Ok(())
     }
 
-    fn enqueue(&mut self, input: TerminalInput, now: Timestamp) {
-        self.is_interrupted |= input == TerminalInput::Key(Key::Interrupt);
-        if is_quit(input) {
-            self.waiting_quits += 1;
-            self.quit_overdue_at.get_or_insert(now + QUIT_PATIENCE);
+    fn take_decoded(&mut self, now: Timestamp) {
+        while let Some(input) = self.decoder.pop() {
+            self.is_interrupted |= input == TerminalInput::Key(Key::Interrupt);
+            if is_quit(input) {
+                self.waiting_quits += 1;
+                self.quit_overdue_at.get_or_insert(now + QUIT_PATIENCE);
+            }
+            self.waiting.push_back(input);
         }
-        self.waiting.push_back(input);
     }
 
     /// Takes the next key. Returns `None` if there is none, or if it must wait for the rate limit.
@@ -84,7 +79,7 @@ impl InputQueue {
         }
         self.waiting.pop_front();
         if self.waiting.is_empty() {
-            self.waiting.shrink_to(KEPT_CAPACITY);
+            self.waiting.shrink_to_fit();
         }
         if is_quit(input) {
             self.waiting_quits -= 1;

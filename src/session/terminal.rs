@@ -5,7 +5,7 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use futures_util::FutureExt;
 
@@ -13,12 +13,13 @@ use super::display::TerminalDisplay;
 use super::farewell::Farewell;
 use super::input_queue::InputQueue;
 use crate::client::{ClientIo, ConnectCommand, LinkState, Output, StopReason, Stream};
+use crate::clock::Moment;
 use crate::commands::CommandError;
 use crate::model::accounts::{ClientLocale, DisconnectReason};
 use crate::model::limits::Rate;
 use crate::model::time::{Millis, SECOND, Timestamp, earliest};
 use crate::service::accounts::{self, login};
-use crate::service::{PlayerSession, Services};
+use crate::service::{PlayerSession, ServerSettings, Services};
 use crate::term::{Capabilities, Key, TerminalInput, escape};
 use crate::text::{Language, Message, Text};
 use crate::tui::route::Route;
@@ -95,21 +96,26 @@ impl TerminalLoop {
         io: &mut ClientIo<impl Output>,
     ) -> Result<Infallible, StopReason> {
         loop {
-            let started = Instant::now();
-            let now = self.services.now();
-            let link = io.link_state();
-            self.app.begin_pass(now, link);
-            self.handle_input(io, now, started)?;
-            let idle_at = self.check_idle()?;
+            let moment = self.services.clock().read();
+            let now = moment.time;
+            let settings = self.services.settings();
+            let link = io.link_state(moment);
+            self.app
+                .begin_pass(now, link, io.inbox().waker().take_change());
+            self.handle_input(io, moment, &settings)?;
+            let idle_at = self.check_idle(moment, &settings)?;
+            drop(settings);
 
             self.app.update();
             let frame_at = if let LinkState::Full(wait) = link {
                 earliest([wait.map(|wait| now + wait), self.app.next_frame()])
             } else {
-                let frame = self.draw(io, now);
+                let frame = self.draw(io, link, now);
                 if !frame.is_empty() {
-                    self.services.metrics().count_frame(started.elapsed());
-                    io.send_frame(frame).await?;
+                    self.services
+                        .metrics()
+                        .count_frame(moment.instant.elapsed());
+                    io.send_frame(frame, moment).await?;
                 }
                 self.display.redraw_allowed_at().or(self.app.next_frame())
             };
@@ -127,16 +133,16 @@ impl TerminalLoop {
     /// Gives the waiting keys to the app. Returns an error if the session must end.
     fn handle_input(
         &mut self,
-        io: &ClientIo<impl Output>,
-        now: Timestamp,
-        started: Instant,
+        io: &mut ClientIo<impl Output>,
+        moment: Moment,
+        settings: &ServerSettings,
     ) -> Result<(), StopReason> {
-        let inbox = io.inbox();
-        let stop = inbox.stop_reason();
+        let now = moment.time;
+        let stop = io.inbox().stop_reason();
         if let Some(reason @ StopReason::Disconnected(_)) = stop {
             return Err(reason);
         }
-        self.inputs.read(inbox, now)?;
+        self.inputs.read(io.inbox(), now)?;
         if self.app.take_failure() {
             let had_quit = self.inputs.discard();
             if had_quit && self.app.quits_on_q() {
@@ -144,26 +150,26 @@ impl TerminalLoop {
             }
         }
         let rate = Rate {
-            count: self.services.settings().limits().keys_per_second,
+            count: settings.limits().keys_per_second,
             per: SECOND,
         };
         while self.app.takes_keys()
             && let Some(input) = self.inputs.next(rate, now)
         {
-            io.check_reading()?;
-            self.active_at = self.services.clock().uptime();
+            io.check_reading(moment)?;
+            self.active_at = moment.uptime;
             match input {
                 TerminalInput::Key(Key::Redraw) => self.display.request_redraw(),
                 TerminalInput::Key(key) => self.app.press(key)?,
                 TerminalInput::Mouse(gesture) => self.app.use_mouse(gesture)?,
                 TerminalInput::Reply(reply) => self.app.learn(reply),
             }
-            if started.elapsed() > TIME_FOR_KEYS {
+            if self.inputs.has_key_ready() && moment.instant.elapsed() > TIME_FOR_KEYS {
                 break;
             }
         }
 
-        let has_ended = self.inputs.is_empty() && self.app.takes_keys() && inbox.is_drained();
+        let has_ended = self.inputs.is_empty() && self.app.takes_keys() && io.inbox().is_drained();
         let is_quit_overdue = self.quit_at().is_some_and(|at| at <= now);
         match stop {
             _ if is_quit_overdue => Err(StopReason::Quit),
@@ -187,21 +193,29 @@ impl TerminalLoop {
     }
 
     /// Returns when the session will count as idle, or an error if it does by now.
-    fn check_idle(&mut self) -> Result<Option<Timestamp>, StopReason> {
+    fn check_idle(
+        &mut self,
+        now: Moment,
+        settings: &ServerSettings,
+    ) -> Result<Option<Timestamp>, StopReason> {
         if self.app.is_showing_game() {
-            self.active_at = self.services.clock().uptime();
+            self.active_at = now.uptime;
         }
-        match self.services.idle_at(self.active_at) {
-            Some(idle_at) if idle_at <= self.services.now() => Err(StopReason::Idle),
+        let idle_for = now.uptime - self.active_at;
+        match settings
+            .idle_limit()
+            .map(|limit| now.time + (limit - idle_for))
+        {
+            Some(idle_at) if idle_at <= now.time => Err(StopReason::Idle),
             idle_at => Ok(idle_at),
         }
     }
 
-    fn draw(&mut self, io: &ClientIo<impl Output>, now: Timestamp) -> Vec<u8> {
+    fn draw(&mut self, io: &ClientIo<impl Output>, link: LinkState, now: Timestamp) -> Vec<u8> {
         if let Some(size) = io.inbox().take_size() {
             self.display.resize(size);
         }
-        self.display.frame(&mut self.app, now)
+        self.display.frame(&mut self.app, link, now)
     }
 
     /// Returns what restores the terminal, and the text that then stays on it.

@@ -3,6 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use russh::keys::Certificate;
 use russh::server::{
     Auth, ChannelOpenHandle, Msg, PublicKeyOffer, Response, Session, VerifiedPublicKey,
@@ -14,8 +15,8 @@ use tracing::{Instrument, Span};
 use super::channel::{ReadyChannel, SessionCountGuard};
 use super::keys::{AuthOffer, check_usable, login};
 use super::protocol;
-use super::shutdown::Shutdown;
 use super::spare::SpareEntry;
+use super::task::ConnectionTask;
 use crate::client::{Client, Inbox};
 use crate::model::accounts::{ClientLocale, UnusableKey};
 use crate::service::Services;
@@ -51,7 +52,7 @@ impl Drop for OpenChannel {
 
 pub(super) struct Handler {
     services: Arc<Services>,
-    shutdown: Shutdown,
+    task: ConnectionTask,
     address: IpAddr,
     server_address: SocketAddr,
     /// This is `None` for a connection that is within the limits.
@@ -84,7 +85,7 @@ fn ask_for_another() -> Auth {
 impl Handler {
     pub fn new(
         services: Arc<Services>,
-        shutdown: Shutdown,
+        task: ConnectionTask,
         address: IpAddr,
         server_address: SocketAddr,
         sessions: watch::Sender<usize>,
@@ -92,7 +93,7 @@ impl Handler {
     ) -> Handler {
         Handler {
             services,
-            shutdown,
+            task,
             address,
             server_address,
             spare,
@@ -161,14 +162,15 @@ impl Handler {
         Ok(())
     }
 
-    /// Spawns the channel's session. Returns false if it has one already.
+    /// Starts the channel's session. Returns false if it has one already.
     fn start_session(&mut self, id: ChannelId, command: &[u8], session: &Session) -> bool {
         let Some(channel) = self.take_ready_channel(id, command, session) else {
             return false;
         };
         let guard = SessionCountGuard::new(&self.sessions);
         let session = channel.run(self.services.clone(), guard);
-        self.shutdown.spawn(session.instrument(self.span.clone()));
+        self.task
+            .start_session(session.instrument(self.span.clone()).boxed());
         true
     }
 

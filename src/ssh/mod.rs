@@ -14,6 +14,7 @@ mod proxy;
 mod server;
 mod shutdown;
 mod spare;
+mod task;
 
 pub(crate) use self::host_key::{HostKey, HostKeyError};
 pub(crate) use self::keys::read_authorized_key;

@@ -13,7 +13,7 @@ use tokio::io::BufReader;
 use tokio::net::TcpStream;
 use tokio::sync::{Semaphore, watch};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
-use tokio_util::task::AbortOnDropHandle;
+
 use tracing::{Instrument, debug, info_span, warn};
 
 use super::handler::Handler;
@@ -22,6 +22,7 @@ use super::protocol::{Protocol, refusal_bytes};
 use super::proxy;
 use super::shutdown::Shutdown;
 use super::spare::SpareEntry;
+use super::task::ConnectionTask;
 use crate::listener::{Listener, Refusals};
 use crate::service::site::admission::{self, SparePlace};
 use crate::service::{RequestError, Services};
@@ -174,21 +175,21 @@ pub(super) async fn run_connection(
     let login_deadline = Instant::now() + login_time;
 
     let (session_counter, session_count) = watch::channel(0);
+    let task = ConnectionTask::default();
     let handler = Handler::new(
         services.clone(),
-        shutdown.clone(),
+        task.clone(),
         address,
         socket.local_addr()?,
         session_counter,
         spare.clone(),
     );
     let socket = BufReader::with_capacity(READ_BUFFER, socket);
-    // russh's future is large, and is polled at every packet. In a task of its own it is stored
-    // once, and a key does not also poll the timers below.
+    // The connection has a task of its own, so that a key does not also poll the timers below.
     let starting = Box::pin(async {
         let config = protocol.config(login_seconds);
         let (handle, ssh) = russh::server::start_stream(config, socket, handler).await?;
-        Ok::<_, Error>((handle, AbortOnDropHandle::new(tokio::spawn(ssh))))
+        Ok::<_, Error>((handle, task.spawn(ssh, shutdown)))
     });
     // Few connections have a spare place, so the others hold no memory for this future.
     let mut refused = match &spare {
@@ -207,7 +208,7 @@ pub(super) async fn run_connection(
 
     let reason = tokio::select! {
         biased;
-        ended = &mut ssh => return ended.unwrap_or(Err(Error::Inconsistent)),
+        ended = ssh.ended() => return ended,
         reason = until_unused(session_count, login_deadline, login_time, shutdown) => {
             if !shutdown.has_begun() {
                 services.metrics().count_refusal("login_seconds");
@@ -218,7 +219,10 @@ pub(super) async fn run_connection(
         () = shutdown.out_of_time() => return Ok(()),
     };
     let disconnecting = handle.disconnect(Disconnect::ByApplication, reason.into(), String::new());
-    let _ = timeout(FLUSH_TIME, async { tokio::join!(disconnecting, ssh) }).await;
+    let _ = timeout(FLUSH_TIME, async {
+        tokio::join!(disconnecting, ssh.ended())
+    })
+    .await;
     Ok(())
 }
 

@@ -15,6 +15,16 @@ const TRUE_COLOUR: [&str; 7] = [
     "wezterm",
     "foot",
 ];
+/// A `TERM` that starts with one of these erases cells in the current background. GNU screen does not.
+const ERASE_IN_COLOUR: [&str; 7] = [
+    "xterm",
+    "tmux",
+    "putty",
+    "alacritty",
+    "foot",
+    "wezterm",
+    "linux",
+];
 const SIXTEEN_COLOURS: [&str; 5] = ["linux", "ansi", "cons25", "xterm-color", "xterm-16color"];
 
 /// What a client's terminal can do. The server's own environment plays no part in this.
@@ -25,6 +35,7 @@ pub(crate) struct Capabilities {
     wants_no_colour: bool,
     is_dumb: bool,
     is_ascii: bool,
+    erases_in_colour: bool,
     background: Option<Brightness>,
     symbol_width: Option<SymbolWidth>,
 }
@@ -33,6 +44,7 @@ impl Capabilities {
     pub fn set_term(&mut self, term: &str) {
         let vt_model = term.strip_prefix("vt").unwrap_or_default();
         self.is_ascii = vt_model.starts_with(|c: char| c.is_ascii_digit());
+        self.erases_in_colour = ERASE_IN_COLOUR.iter().any(|name| term.starts_with(name));
         self.is_dumb = matches!(term, "dumb" | "unknown");
         self.depth_by_term = if self.is_ascii || term.ends_with("-mono") || term.ends_with("-m") {
             Some(ColourDepth::Mono)
@@ -92,6 +104,10 @@ impl Capabilities {
     /// Whether the terminal cannot move its cursor, so that no screen can be drawn on it.
     pub fn is_dumb(&self) -> bool {
         self.is_dumb
+    }
+
+    pub fn erases_in_colour(&self) -> bool {
+        self.erases_in_colour
     }
 
     /// Whether the terminal is older than Unicode.

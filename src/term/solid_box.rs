@@ -1,17 +1,19 @@
 //! A rectangle of one colour with a short label: a tile, or the board behind the tiles.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Position, Rect, Size};
 use ratatui::style::{Color, Modifier, Style};
 use ratatui::widgets::Widget;
 
+use super::cells::colour_key;
+
 const MARK: char = '+';
 
-/// A rectangle of one colour, which most of each frame consists of. Unlike text, it can be partly
-/// covered or rendered in part.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// A rectangle of one colour, which most of each frame consists of.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SolidBox {
     pub style: Style,
     /// An ASCII label, which is shown in the middle.
@@ -22,6 +24,15 @@ pub(crate) struct SolidBox {
     /// With a colour, the box fills only the inner half of its first and last rows. The outer half
     /// has that colour.
     pub half_rows_on: Option<Color>,
+}
+
+/// Each tile of a frame is looked up by its hash, so that covers only what tells most boxes apart.
+impl Hash for SolidBox {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let label = self.label.iter().flat_map(|label| label.bytes());
+        let digits = label.fold(0u32, |all, byte| all.rotate_left(4) ^ u32::from(byte));
+        (self.style.bg.map_or(0, colour_key), digits).hash(state);
+    }
 }
 
 impl SolidBox {
@@ -63,7 +74,6 @@ impl SolidBox {
 }
 
 impl Widget for &SolidBox {
-    /// Sets the cells directly, which is much faster than having ratatui split text into graphemes.
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let mut blank = Cell::EMPTY;
         blank.set_style(self.style);
@@ -92,13 +102,8 @@ impl Widget for &SolidBox {
 }
 
 fn fill(area: Rect, cell: &Cell, buffer: &mut Buffer) {
-    let visible = area.intersection(buffer.area);
-    if visible.is_empty() {
-        return;
-    }
-    for y in visible.top()..visible.bottom() {
-        let start = buffer.index_of(visible.x, y);
-        buffer.content[start..][..visible.width.into()].fill(cell.clone());
+    for position in area.intersection(buffer.area).positions() {
+        buffer[position] = cell.clone();
     }
 }
 

@@ -17,19 +17,16 @@ pub(crate) enum Symbols {
 }
 
 impl Symbols {
-    /// Returns how far a cell's text moves the cursor, or `None` where terminals disagree.
-    pub(super) fn certain_width(self, text: &str) -> Option<u16> {
-        if text.len() == 1 {
-            return Some(1);
-        }
-        let c: char = text.parse().ok()?;
-        let is_ambiguous = c.width() == Some(1) && c.width_cjk() == Some(2);
+    /// Returns how far a character moves the cursor, or `None` where terminals disagree.
+    pub(super) fn certain_width(self, c: char) -> Option<u16> {
+        let is_ambiguous = || c.width() == Some(1) && c.width_cjk() == Some(2);
         match c {
+            ' '..='~' => Some(1),
             // Chinese and Japanese punctuation, kana, ideographs, hangul and full-width forms.
             '、'..='】' | 'ぁ'..='ん' | 'ァ'..='ー' | '一'..='龥' | '가'..='힣' | '！'..='～' => {
                 Some(2)
             }
-            _ if is_ambiguous && self == Symbols::Narrow => Some(1),
+            _ if self == Symbols::Narrow && is_ambiguous() => Some(1),
             _ => None,
         }
     }

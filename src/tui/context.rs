@@ -34,6 +34,7 @@ pub(super) struct Context {
     preferences: Preferences,
     is_private: bool,
     link: LinkState,
+    is_quiet: bool,
     is_refreshing: bool,
     must_refresh: bool,
     /// When the last key was pressed, if it was one that moves.
@@ -114,7 +115,7 @@ impl Context {
     pub fn animation(&self) -> AnimationDetail {
         let is_wanted = self.preferences.animation == Some(true);
         if is_wanted && self.link == LinkState::Fast {
-            self.session.services().affordable_animation()
+            self.lists.services().affordable_animation()
         } else {
             AnimationDetail::Off
         }
@@ -122,8 +123,14 @@ impl Context {
 
     /// Whether the link and the server can spare a frame that only moves a clock on.
     pub fn can_spare_frames(&self) -> bool {
-        let is_busy = self.session.services().affordable_animation() == AnimationDetail::Off;
+        let is_busy = self.lists.services().affordable_animation() == AnimationDetail::Off;
         self.link == LinkState::Fast && !is_busy
+    }
+
+    /// Whether this update follows only a move or a timer, so that what was read from the services still
+    /// holds. Skipping those reads leaves a move with one lock.
+    pub fn is_quiet(&self) -> bool {
+        self.is_quiet
     }
 
     /// Whether this update should read leaderboards and other lists again.
@@ -256,6 +263,7 @@ impl Context {
             preferences,
             is_private: profile.private,
             link: LinkState::Fast,
+            is_quiet: false,
             is_refreshing: false,
             must_refresh: true,
             moved_at: None,
@@ -292,10 +300,12 @@ impl Context {
     /// Records whether a key was one that moves. Call it after each key.
     pub fn note_key(&mut self, key: Key) {
         self.moved_at = key.move_on_board().map(|_| self.now());
+        self.is_quiet &= self.moved_at.is_some();
     }
 
-    pub fn set_link(&mut self, link: LinkState) {
+    pub fn begin_pass(&mut self, link: LinkState, is_woken: bool) {
         self.link = link;
+        self.is_quiet = !is_woken;
     }
 
     pub fn resize(&mut self, size: Size) {
@@ -323,6 +333,7 @@ impl Context {
         self.is_refreshing = self.must_refresh || self.lists.are_due(now);
         self.must_refresh = false;
         if self.is_refreshing {
+            self.is_quiet = false;
             self.refresh(now);
         }
         self.notices.expire(now);

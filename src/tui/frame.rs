@@ -16,7 +16,7 @@ use super::widgets::{Header, KeyRow, Sentence, aligned_line, shorten, width, wra
 use crate::model::accounts::{KeyLayout, Name};
 use crate::model::id::PlayerId;
 use crate::model::time::Timestamp;
-use crate::term::{ComparableWidget, Key, SolidBox, View};
+use crate::term::{Key, Part, View, WidgetPart};
 use crate::text::{Describe, Language, Message, Text};
 
 /// All that a view can know besides its own screen's state.
@@ -179,19 +179,25 @@ impl<'a> Frame<'a> {
         self.layout
     }
 
-    /// Adds a widget, which hides whatever was in its area before.
-    pub fn render_widget(&mut self, widget: impl ComparableWidget, area: Rect) {
-        self.view.add(widget, area);
+    /// Adds a part, which hides whatever was in its area before.
+    pub fn add(&mut self, part: impl Part, area: Rect) {
+        self.view.add(part, area);
+    }
+
+    pub fn render_widget<W>(&mut self, widget: W, area: Rect)
+    where
+        WidgetPart<W>: Part,
+    {
+        self.add(WidgetPart(widget), area);
     }
 
     /// Adds a widget, and removes the lines of text that it would partly cover.
-    pub fn render_over(&mut self, widget: impl ComparableWidget, area: Rect) {
+    pub fn render_over<W>(&mut self, widget: W, area: Rect)
+    where
+        WidgetPart<W>: Part,
+    {
         self.view.remove_lines_in(area);
-        self.view.add(widget, area);
-    }
-
-    pub fn render_solid(&mut self, solid: SolidBox, area: Rect) {
-        self.view.add_solid(solid, area);
+        self.render_widget(widget, area);
     }
 
     pub fn add_target(&mut self, area: Rect, target: MouseTarget) {
@@ -249,8 +255,7 @@ impl<'a> Frame<'a> {
     /// Draws text on the first row of an area. An ellipsis ends text that is too wide.
     pub fn text(&mut self, area: Rect, role: StyleRole, text: impl Into<Text>) {
         let text = shorten(self.translate(text), area.width);
-        self.view
-            .add_span(Span::styled(text, self.style(role)), row(area, 0));
+        self.add(Span::styled(text, self.style(role)), row(area, 0));
     }
 
     /// Draws a sentence that is in every frame and seldom changes. It is translated only when it
@@ -264,7 +269,7 @@ impl<'a> Frame<'a> {
             style: self.style(role),
             language: self.language(),
         };
-        self.render_widget(sentence, row(area, 0));
+        self.add(sentence, row(area, 0));
     }
 
     /// Draws text with an alignment. The role's background fills the whole row.

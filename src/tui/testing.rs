@@ -1,6 +1,5 @@
 //! Draws views for unit tests, with no server.
 
-use ratatui::buffer::CellWidth;
 use ratatui::layout::Size;
 
 use super::appearance::Appearance;
@@ -34,16 +33,5 @@ pub(super) fn frame_info(size: Size) -> FrameInfo {
 
 /// The characters that `draw` puts on a terminal of this size.
 pub(super) fn screen_text(size: Size, draw: impl FnOnce(&mut Frame)) -> String {
-    let buffer = Frame::build(&frame_info(size), draw).to_buffer();
-    let mut lines = Vec::new();
-    for cells in buffer.content.chunks(size.width.into()) {
-        let mut line = String::new();
-        let mut column = 0;
-        while let Some(cell) = cells.get(column) {
-            line += cell.symbol();
-            column += usize::from(cell.cell_width().max(1));
-        }
-        lines.push(line.trim_end().to_owned());
-    }
-    lines.join("\n")
+    Frame::build(&frame_info(size), draw).to_text()
 }

@@ -54,7 +54,8 @@ const LAYERS: &[(&str, &[&str])] = &[
     (
         "session",
         &[
-            "game", "model", "text", "term", "service", "client", "tui", "plain", "commands",
+            "game", "model", "text", "clock", "term", "service", "client", "tui", "plain",
+            "commands",
         ],
     ),
     (

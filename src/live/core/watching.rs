@@ -82,7 +82,7 @@ impl Core {
         if age >= MAX_LIVE_LIST_AGE || (age >= max_age && state.live_games.is_outdated) {
             let listed = state
                 .games
-                .best_first()
+                .open_best_first()
                 .filter_map(|game| state.listing(None, game, now));
             let games = listed.take(MAX_LISTED).collect();
             state.live_games = LiveGames {
@@ -109,7 +109,7 @@ impl Core {
         let is_stored = |game: &&LoadedGame| {
             state.players.registration(game.record().player) == Registration::Stored
         };
-        let best_first = state.games.best_first().filter(is_stored);
+        let best_first = state.games.open_best_first().filter(is_stored);
         let listed = best_first.filter_map(|game| state.listing(None, game, now));
         listed.take(limit.min(MAX_LISTED)).collect()
     }

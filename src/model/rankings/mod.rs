@@ -149,7 +149,7 @@ pub(crate) struct LeaderboardRow {
 }
 
 /// Some rows of a leaderboard, for one viewer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct LeaderboardPage {
     pub id: LeaderboardId,
     /// How many players the leaderboard holds in all.

@@ -112,6 +112,7 @@ impl Decoder {
 
     pub fn pop(&mut self) -> Option<TerminalInput> {
         let input = self.decoded.pop_front()?;
+        self.decoded.shrink_to_fit();
         self.is_under_way |= !matches!(input, TerminalInput::Reply(TerminalReply::Background(_)));
         Some(input)
     }

@@ -2,14 +2,15 @@ use std::num::NonZeroU16;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use ratatui::layout::Size;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect, Size};
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
-use super::*;
+use crate::term::{Font, Painter, Part, SolidBox, WidgetPart};
 use crate::term::escape::ENTER;
-use crate::term::{Font, SolidBox};
+use super::*;
 
 const SIZE: Size = Size::new(16, 6);
 const TEXTS: [&str; 9] = [
@@ -71,7 +72,30 @@ fn sample_widget() -> impl Strategy<Value = SampleWidget> {
     })
 }
 
-fn view_of(samples: &[SampleWidget]) -> View {
+/// A part whose boxes and text are all rendered by their ratatui widgets.
+#[derive(PartialEq)]
+struct TheFullWay<P>(P);
+
+impl<P: Part> Part for TheFullWay<P> {
+    fn paint(&self, area: Rect, painter: &mut dyn Painter) {
+        self.0.paint(area, &mut TheFullWay(painter));
+    }
+}
+
+impl Painter for TheFullWay<&mut dyn Painter> {
+    fn widget(&mut self, area: Rect, render: &dyn Fn(Rect, &mut Buffer)) {
+        self.0.widget(area, render);
+    }
+}
+
+fn add(view: &mut View, is_full_way: bool, part: impl Part, area: Rect) {
+    match is_full_way {
+        true => view.add(TheFullWay(part), area),
+        false => view.add(part, area),
+    }
+}
+
+fn view_of(samples: &[SampleWidget], is_full_way: bool) -> View {
     let mut view = View::new(SIZE);
     for &SampleWidget {
         kind,
@@ -81,9 +105,12 @@ fn view_of(samples: &[SampleWidget]) -> View {
     } in samples
     {
         match kind {
-            SampleKind::Solid if text.is_ascii() => {
-                view.add_solid(SolidBox::labelled(style, text.into()), area)
-            }
+            SampleKind::Solid if text.is_ascii() => add(
+                &mut view,
+                is_full_way,
+                SolidBox::labelled(style, text.into()),
+                area,
+            ),
             SampleKind::Digits => {
                 let solid = SolidBox {
                     font: [Font::Small, Font::Plain][text.len() % 2],
@@ -91,14 +118,17 @@ fn view_of(samples: &[SampleWidget]) -> View {
                     half_rows_on: text.is_ascii().then_some(Color::Blue),
                     ..SolidBox::labelled(style, text.len().to_string().into())
                 };
-                view.add_solid(solid, area)
+                add(&mut view, is_full_way, solid, area)
             }
-            SampleKind::Solid => view.add_solid(SolidBox::blank(style), area),
-            SampleKind::Span => view.add_span(Span::styled(text, style), area),
-            SampleKind::CentredLine => view.add(Line::styled(text, style).centered(), area),
-            SampleKind::Paragraph => {
-                view.add(Paragraph::new(vec![text.into(); 2]).style(style), area)
+            SampleKind::Solid => add(&mut view, is_full_way, SolidBox::blank(style), area),
+            SampleKind::Span => add(&mut view, is_full_way, Span::styled(text, style), area),
+            SampleKind::CentredLine => {
+                view.add(WidgetPart(Line::styled(text, style).centered()), area)
             }
+            SampleKind::Paragraph => view.add(
+                WidgetPart(Paragraph::new(vec![text.into(); 2]).style(style)),
+                area,
+            ),
         }
     }
     view
@@ -190,23 +220,60 @@ fn control_characters_in_text_do_not_reach_the_terminal() {
     );
 }
 
+#[test]
+fn long_stretches_of_spaces_are_erased_only_where_that_is_allowed() {
+    let sent = |may_erase| {
+        let mut renderer = renderer();
+        renderer.set_may_erase(may_erase);
+        let mut view = View::new(SIZE);
+        view.add(
+            SolidBox::blank(Style::new().on_blue()),
+            Rect::new(0, 0, 8, 2),
+        );
+        String::from_utf8(renderer.render(view)).unwrap()
+    };
+    assert!(sent(true).ends_with("\x1b[44m\x1b[8X\x1b[B\x1b[8X\x1b[m"));
+    assert!(sent(false).ends_with("\x1b[44m        \x1b[2;1H        \x1b[m"));
+}
+
+#[test]
+fn every_character_that_takes_the_short_way_gets_the_cells_that_ratatui_gives_it() {
+    let short = ('\0'..=char::MAX).filter(|&c| Symbols::Narrow.certain_width(c).is_some());
+    for pair in Vec::from_iter(short).chunks(2) {
+        let text = String::from_iter([&['a'], pair, pair].concat());
+        let [short, full] = [false, true].map(|is_full_way| {
+            let mut view = View::new(Size::new(8, 1));
+            add(
+                &mut view,
+                is_full_way,
+                Span::raw(text.clone()),
+                Rect::new(0, 0, 8, 1),
+            );
+            view.to_text()
+        });
+        assert_eq!(short, full, "{pair:?}");
+    }
+}
+
 proptest! {
     #![proptest_config(crate::seeded(256))]
 
     #[test]
-    fn a_screen_built_from_changes_equals_one_drawn_whole(
+    fn a_screen_built_from_changes_equals_one_drawn_whole_by_ratatui(
+        may_erase: bool,
         changes in prop::collection::vec((0..6usize, prop::option::of(sample_widget())), 1..30),
     ) {
         let mut samples = vec![None; 6];
         let mut changing = renderer();
+        changing.set_may_erase(may_erase);
         let mut changed = emulator();
         for (index, sample) in changes {
             samples[index] = sample;
             let shown: Vec<_> = samples.iter().flatten().cloned().collect();
-            changed.process(&changing.render(view_of(&shown)));
+            changed.process(&changing.render(view_of(&shown, false)));
 
             let mut whole = emulator();
-            whole.process(&renderer().render(view_of(&shown)));
+            whole.process(&renderer().render(view_of(&shown, true)));
             prop_assert!(
                 appearance(&changed) == appearance(&whole),
                 "{}\nis not\n{}", changed.screen().contents(), whole.screen().contents()

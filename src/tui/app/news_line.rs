@@ -46,7 +46,9 @@ impl NewsLine {
     /// Moves on to the next item when it is due. An item's time runs only while it has room, so
     /// that nothing hides it for good.
     pub fn update(&mut self, room: NewsRoom, cx: &Context) {
-        self.load(cx);
+        if !cx.is_quiet() {
+            self.load(cx);
+        }
         if self
             .shown_until
             .take_if(|until| *until <= cx.now())

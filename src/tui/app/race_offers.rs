@@ -83,7 +83,9 @@ impl RaceOffers {
     /// Brings the line up to date, and returns the player's race once they have been paired.
     pub fn update(&mut self, audience: OfferAudience, cx: &mut Context) -> Option<Route> {
         let OfferLine::Waiting(invited) = &self.line else {
-            self.look_for_offer(audience, cx);
+            if !cx.is_quiet() || self.has_line() {
+                self.look_for_offer(audience, cx);
+            }
             return None;
         };
         match offers::status(cx.session()) {

@@ -1,103 +1,202 @@
 //! Draws a board at any size, still or with its last move animated.
 
+use std::iter::zip;
+
 use ratatui::layout::{Margin, Position, Rect};
 
 use crate::game::{Board, Game, Mode, Turn};
 use crate::model::accounts::AnimationDetail;
 use crate::model::time::{Millis, Timestamp};
-use crate::term::{Font, SolidBox};
+use crate::term::{Changes, Font, Painter, Part, SolidBox};
 use crate::tui::frame::Frame;
 use crate::tui::layout::{Grid, centred, digits_on};
-use crate::tui::theme::StyleRole;
+use crate::tui::theme::{StyleRole, Theme};
 use crate::tui::widgets::TileStyler;
 
-/// A board being drawn. Each tile is a widget of its own, so that a move renders only the tiles
-/// that it changed.
-pub(super) struct BoardDrawing<'a> {
-    origin: Position,
+/// How a board looks at one moment.
+#[derive(PartialEq)]
+pub(super) struct BoardPicture {
     grid: Grid,
-    game: &'a Game,
-    tiles: TileStyler,
+    mode: Mode,
+    board: Board,
+    motion: Motion,
+    theme: Theme,
+    has_half_rows: bool,
     has_bright_edge: bool,
 }
 
-impl<'a> BoardDrawing<'a> {
-    pub fn new(frame: &Frame, origin: Position, grid: Grid, game: &'a Game) -> BoardDrawing<'a> {
-        BoardDrawing {
-            origin,
+#[derive(Clone, Copy, PartialEq)]
+enum Motion {
+    Still { marked: Option<usize> },
+    Sliding { turn: Turn, percent: u32 },
+    Arriving { turn: Turn, new_cell: usize },
+}
+
+impl BoardPicture {
+    pub fn new(frame: &Frame, grid: Grid, game: &Game) -> BoardPicture {
+        BoardPicture {
             grid,
-            game,
-            tiles: TileStyler::new(frame.theme(), grid),
+            mode: game.mode(),
+            board: *game.board(),
+            motion: Motion::Still { marked: None },
+            theme: frame.theme(),
+            has_half_rows: frame.info().surface.has_half_rows,
             has_bright_edge: false,
         }
     }
 
-    pub fn with_bright_edge(self, has_bright_edge: bool) -> BoardDrawing<'a> {
-        BoardDrawing {
+    pub fn with_bright_edge(self, has_bright_edge: bool) -> BoardPicture {
+        BoardPicture {
             has_bright_edge,
             ..self
         }
     }
 
-    pub fn view(&self, frame: &mut Frame, last_move: Option<&LastMove>) {
-        self.background(frame);
-        let board = self.game.board();
-        let Some(last_move) = last_move else {
-            return self.still_tiles(frame, board, None);
+    /// Shows the last move as far as it has come by now.
+    pub fn with_move(self, last_move: Option<&LastMove>, now: Timestamp) -> BoardPicture {
+        let Some(last_move @ &LastMove { turn, detail, .. }) = last_move else {
+            return self;
         };
-        let turn = &last_move.turn;
-        let new_cell = turn.tile.row * board.size() + turn.tile.col;
-        match last_move.step(frame.now()) {
-            AnimationStep::Sliding { percent } => {
-                self.still_tiles(frame, &Board::empty(self.mode()), None);
-                self.sliding_tiles(frame, turn, percent);
-            }
-            AnimationStep::Arriving => {
-                let mut before_new_tile = *board;
-                before_new_tile.set(new_cell, 0);
-                self.still_tiles(frame, &before_new_tile, None);
-                self.merged_tiles(frame, turn);
-                self.growing_tile(frame, new_cell);
-            }
+        let new_cell = turn.tile.row * self.board.size() + turn.tile.col;
+        let motion = match last_move.step(now) {
+            AnimationStep::Sliding { percent } => Motion::Sliding { turn, percent },
+            AnimationStep::Arriving => Motion::Arriving { turn, new_cell },
             // A new tile that was not seen to grow in has a mark instead.
-            AnimationStep::Done => {
-                let marked = (last_move.detail != AnimationDetail::Full).then_some(new_cell);
-                self.still_tiles(frame, board, marked);
+            AnimationStep::Done => Motion::Still {
+                marked: (detail != AnimationDetail::Full).then_some(new_cell),
+            },
+        };
+        BoardPicture { motion, ..self }
+    }
+
+    pub fn view(self, frame: &mut Frame, origin: Position) {
+        let size = self.grid.board_size(self.mode.size());
+        frame.add(self, Rect::from((origin, size)));
+    }
+}
+
+impl Part for BoardPicture {
+    fn paint(&self, area: Rect, painter: &mut dyn Painter) {
+        let mut drawing = BoardDrawing::new(self, area, painter);
+        drawing.background();
+        match self.motion {
+            Motion::Still { marked } => drawing.still_tiles(&self.board, marked),
+            Motion::Sliding { turn, percent } => {
+                drawing.empty_cells(&turn);
+                drawing.sliding_tiles(&turn, percent);
+            }
+            Motion::Arriving { turn, new_cell } => {
+                let mut before_new_tile = self.board;
+                before_new_tile.set(new_cell, 0);
+                drawing.still_tiles(&before_new_tile, None);
+                drawing.merged_tiles(&turn);
+                drawing.growing_tile(new_cell);
             }
         }
     }
 
-    fn background(&self, frame: &mut Frame) {
-        let area = Rect::from((self.origin, self.grid.board_size(self.mode().size())));
-        let mut board = SolidBox::blank(frame.style(StyleRole::Board));
-        if !self.has_bright_edge || !frame.theme().has_colours() {
-            return frame.render_solid(board, area);
+    /// Lists the tiles that differ between two still boards.
+    fn list_changes(&self, old: &BoardPicture, area: Rect, changes: &mut dyn Changes) -> bool {
+        let (Motion::Still { marked: was_marked }, Motion::Still { marked }) =
+            (old.motion, self.motion)
+        else {
+            return false;
+        };
+        let with_old_tiles = BoardPicture {
+            board: old.board,
+            motion: old.motion,
+            ..*self
+        };
+        if with_old_tiles != *old {
+            return false;
+        }
+        let tiles = TileStyler::new(self.theme, self.grid);
+        let tile = |(exponent, is_marked)| SolidBox {
+            is_marked,
+            ..tiles.tile(exponent)
+        };
+        for (cell, (&before, &after)) in
+            zip(old.board.exponents(), self.board.exponents()).enumerate()
+        {
+            let (before, after) = (
+                (before, was_marked == Some(cell)),
+                (after, marked == Some(cell)),
+            );
+            if before != after {
+                let area = self
+                    .grid
+                    .tile_area(area.as_position(), self.mode.size(), cell);
+                changes.piece(area, &tile(before), &tile(after));
+            }
+        }
+        true
+    }
+}
+
+/// A board that is being painted.
+struct BoardDrawing<'a> {
+    picture: &'a BoardPicture,
+    origin: Position,
+    tiles: TileStyler,
+    painter: &'a mut dyn Painter,
+}
+
+impl<'a> BoardDrawing<'a> {
+    fn new(picture: &'a BoardPicture, area: Rect, painter: &'a mut dyn Painter) -> Self {
+        BoardDrawing {
+            picture,
+            origin: area.as_position(),
+            tiles: TileStyler::new(picture.theme, picture.grid),
+            painter,
+        }
+    }
+
+    fn background(&mut self) {
+        let BoardPicture {
+            grid, mode, theme, ..
+        } = *self.picture;
+        let area = Rect::from((self.origin, grid.board_size(mode.size())));
+        let mut board = SolidBox::blank(theme.style(StyleRole::Board));
+        if !self.picture.has_bright_edge || !theme.has_colours() {
+            return self.painter.solid(area, &board);
         }
         // The edge takes half of the margin where it can, so that it touches no gold tile.
-        let edge = frame.style(StyleRole::Badge);
-        let mut thickness = Margin::new(self.grid.margin().width / 2, self.grid.margin().height);
-        if thickness.vertical > 0 && frame.info().surface.has_half_rows {
+        let edge = theme.style(StyleRole::Badge);
+        let mut thickness = Margin::new(grid.margin().width / 2, grid.margin().height);
+        if thickness.vertical > 0 && self.picture.has_half_rows {
             thickness.vertical = 0;
             board.half_rows_on = edge.bg;
         }
-        frame.render_solid(SolidBox::blank(edge), area);
-        frame.render_solid(board, area.inner(thickness));
+        self.painter.solid(area, &SolidBox::blank(edge));
+        self.painter.solid(area.inner(thickness), &board);
     }
 
-    fn still_tiles(&self, frame: &mut Frame, board: &Board, marked: Option<usize>) {
+    fn still_tiles(&mut self, board: &Board, marked: Option<usize>) {
         for (cell, &exponent) in board.exponents().iter().enumerate() {
             let mut tile = self.tiles.tile(exponent);
             tile.is_marked = marked == Some(cell);
-            frame.render_solid(tile, self.area_of(cell));
+            self.painter.solid(self.area_of(cell), &tile);
         }
     }
 
-    fn sliding_tiles(&self, frame: &mut Frame, turn: &Turn, percent: u32) {
+    /// Paints the cells that no tile fills while a move slides.
+    fn empty_cells(&mut self, turn: &Turn) {
+        let mut staying = 0u64;
+        turn.before.trace(self.picture.mode, turn.dir, |from, to| {
+            staying |= u64::from(from == to) << from
+        });
+        let empty = self.tiles.tile(0);
+        for cell in (0..turn.before.exponents().len()).filter(|cell| staying >> cell & 1 == 0) {
+            self.painter.solid(self.area_of(cell), &empty);
+        }
+    }
+
+    fn sliding_tiles(&mut self, turn: &Turn, percent: u32) {
         let between = |start: u16, end: u16| {
             let hundredths = u32::from(start) * (100 - percent) + u32::from(end) * percent;
             ((hundredths + 50) / 100) as u16
         };
-        turn.before.trace(self.mode(), turn.dir, |from, to| {
+        turn.before.trace(self.picture.mode, turn.dir, |from, to| {
             let start = self.area_of(from);
             let end = self.area_of(to);
             let area = Rect {
@@ -105,43 +204,47 @@ impl<'a> BoardDrawing<'a> {
                 y: between(start.y, end.y),
                 ..start
             };
-            frame.render_solid(self.tiles.tile(turn.before.exponents()[from]), area);
+            self.painter
+                .solid(area, &self.tiles.tile(turn.before.exponents()[from]));
         });
     }
 
-    /// Draws the merged tiles half a gap larger on every side, as far as the grid and the terminal
+    /// Paints the merged tiles half a gap larger on every side, as far as the grid and the terminal
     /// allow.
-    fn merged_tiles(&self, frame: &mut Frame, turn: &Turn) {
-        let margin = self.grid.margin();
-        let grows_upwards = margin.height > 0 && frame.info().surface.has_half_rows;
-        let growth = Margin::new(margin.width / 2, grows_upwards.into());
-        for cell in turn.before.merged_cells(self.mode(), turn.dir) {
-            let mut tile = self.tiles.tile(self.game.board().exponents()[cell]);
+    fn merged_tiles(&mut self, turn: &Turn) {
+        let BoardPicture {
+            grid,
+            mode,
+            board,
+            theme,
+            ..
+        } = *self.picture;
+        let grows_upwards = grid.margin().height > 0 && self.picture.has_half_rows;
+        let growth = Margin::new(grid.margin().width / 2, grows_upwards.into());
+        for cell in turn.before.merged_cells(mode, turn.dir) {
+            let mut tile = self.tiles.tile(board.exponents()[cell]);
             if grows_upwards {
-                tile.half_rows_on = frame.style(StyleRole::Board).bg;
+                tile.half_rows_on = theme.style(StyleRole::Board).bg;
             }
-            frame.render_solid(tile, self.area_of(cell).outer(growth));
+            self.painter.solid(self.area_of(cell).outer(growth), &tile);
         }
     }
 
-    fn growing_tile(&self, frame: &mut Frame, cell: usize) {
+    fn growing_tile(&mut self, cell: usize) {
         let full = self.area_of(cell);
         let odd_half = |length: u16| (length / 2) | 1;
         let area = centred(full, odd_half(full.width), odd_half(full.height));
-        let mut tile = self.tiles.tile(self.game.board().exponents()[cell]);
+        let mut tile = self.tiles.tile(self.picture.board.exponents()[cell]);
         tile.half_rows_on = None;
         if tile.font.size_of(1).height > area.height {
             tile.font = Font::Plain;
         }
-        frame.render_solid(tile, area);
-    }
-
-    fn mode(&self) -> Mode {
-        self.game.mode()
+        self.painter.solid(area, &tile);
     }
 
     fn area_of(&self, cell: usize) -> Rect {
-        self.grid.tile_area(self.origin, self.mode().size(), cell)
+        let BoardPicture { grid, mode, .. } = self.picture;
+        grid.tile_area(self.origin, mode.size(), cell)
     }
 }
 
@@ -159,7 +262,7 @@ pub(crate) fn view_preview(frame: &mut Frame, area: Rect, game: &Game) {
 }
 
 pub(crate) fn view_still(frame: &mut Frame, origin: Position, grid: Grid, game: &Game) {
-    BoardDrawing::new(frame, origin, grid, game).view(frame, None);
+    BoardPicture::new(frame, grid, game).view(frame, origin);
 }
 
 /// Lists the animation's frames, and how long each is shown. Tiles start fast, and slow down as

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::board::{BoardDrawing, LastMove};
+use super::board::{BoardPicture, LastMove};
 use super::headline::Headline;
 use crate::game::{Board, Game, Turn};
 use crate::model::accounts::AnimationDetail;
@@ -117,9 +117,10 @@ impl BoardPane {
         frame.header_and_footer(page, labels);
         frame.add_target(page.body, MouseTarget::Board(page.body));
         frame.keep_clear(page.body);
-        BoardDrawing::new(frame, page.body.as_position(), grid, game)
+        BoardPicture::new(frame, grid, game)
             .with_bright_edge(self.is_showing_win(frame.now()))
-            .view(frame, self.last_move.as_ref());
+            .with_move(self.last_move.as_ref(), frame.now())
+            .view(frame, page.body.as_position());
     }
 
     /// Draws what stands first in the panel or the strip. Returns [`BoardPane::area_below`].

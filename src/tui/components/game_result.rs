@@ -6,16 +6,16 @@ use crate::game::Game;
 use crate::model::rankings::Placing;
 use crate::model::time::Millis;
 use crate::term::Font;
-use crate::term::SolidBox;
+
 use crate::text::format::clock;
-use crate::text::format::number;
+
 use crate::text::{Message, Text, names};
 use crate::tui::frame::{Frame, Priority};
 use crate::tui::keys::KeyHints;
-use crate::tui::layout::top;
-use crate::tui::layout::{below, row, split_at};
+
+use crate::tui::layout::{below, row, split_at, top};
 use crate::tui::theme::StyleRole;
-use crate::tui::widgets::shorten;
+use crate::tui::widgets::{BigNumber, shorten};
 
 /// The result's height without a score in block digits.
 const HEIGHT: u16 = 7;
@@ -45,7 +45,12 @@ impl GameResult {
         };
         frame.aligned_text(panel, Alignment::Center, StyleRole::Badge, title);
         if font != Font::Plain {
-            view_number(frame, below(panel, 2), font, game.score());
+            let score = BigNumber {
+                value: game.score(),
+                font,
+                theme: frame.theme(),
+            };
+            frame.add(score, top(below(panel, 2), font.size_of(1).height));
         }
         let panel = below(panel, extra_rows(font));
         let (left, right) = split_at(panel, FIRST_COLUMN.min(panel.width / 2));
@@ -104,40 +109,13 @@ impl GameResult {
 /// Returns how many more rows a score in this font takes. Block digits already include the gap
 /// below the title.
 fn extra_rows(font: Font) -> u16 {
-    block_score_height(font).saturating_sub(1)
+    BigNumber::block_height(font).saturating_sub(1)
 }
 
 fn rank(frame: &Frame, placing: Placing, columns: u16) -> Text {
     let in_words = names::with_placing(Message::RankOf, placing);
     let short = format!("{}/{}", placing.rank, placing.total);
     frame.first_that_fits(columns, [in_words, short.into(), placing.rank.into()])
-}
-
-/// A score gets at least this width, so that what comes after it seldom shifts.
-const MIN_SCORE_WIDTH: u16 = 7;
-
-/// Returns the rows that a score in block digits takes, with a row above it and one below.
-pub(super) fn block_score_height(font: Font) -> u16 {
-    match font {
-        Font::Plain => 0,
-        _ => font.size_of(1).height + 2,
-    }
-}
-
-/// Draws a number, in block digits if they fit. Returns the row to its right.
-pub(super) fn view_number(frame: &mut Frame, area: Rect, font: Font, value: u64) -> Rect {
-    let size = font.size_of(value.max(1).ilog10() as u16 + 1);
-    if font == Font::Plain || size.width > area.width {
-        let text = number(value);
-        let (left, right) = split_at(area, MIN_SCORE_WIDTH.max(text.len() as u16 + 1));
-        frame.text(left, StyleRole::Strong, text);
-        return right;
-    }
-    let (left, right) = split_at(top(area, size.height), size.width);
-    let digits = SolidBox::labelled(frame.style(StyleRole::Plain), value.to_string().into());
-    frame.render_solid(SolidBox { font, ..digits }, left);
-    let (_, right) = split_at(right, 2);
-    below(right, size.height - 1)
 }
 
 #[cfg(test)]

@@ -1,29 +1,21 @@
 //! What stands first beside or above a board: the score, the win, or the result.
 
-use std::borrow::Cow;
-
 use ratatui::layout::{Alignment, Rect};
 
-use super::game_result::{GameResult, block_score_height, view_number};
+use super::game_result::GameResult;
 use crate::game::Game;
 use crate::model::rankings::{Split, TileTime};
-use crate::model::time::Millis;
+use crate::model::time::{Millis, SECOND};
 use crate::term::Font;
-use crate::text::format::{clock, number};
+use crate::text::format::clock;
 use crate::text::{Message, Text};
 use crate::tui::frame::{Frame, Priority};
 use crate::tui::layout::{InfoArea, below, row, split_at, top};
 use crate::tui::theme::StyleRole;
-use crate::tui::widgets::{Card, width};
+use crate::tui::widgets::{BigNumber, Card, Figures};
 
-/// A figure takes a row for its label, and one for its value.
-const FIGURE_HEIGHT: u16 = 2;
-/// The widths of the figures beside the score.
-const TWO_COLUMNS: [u16; 2] = [12, 7];
-const THREE_COLUMNS: [u16; 3] = [8, 7, 5];
-/// In a narrower panel, the clock takes the place of the moves.
-const MIN_WIDTH_FOR_ALL: u16 = 34;
 const WIN_HEIGHT: u16 = 6;
+
 /// A line below the figures.
 pub(crate) enum HeadlineNote {
     /// The line is kept free, so that nothing shifts when a split comes.
@@ -61,9 +53,7 @@ impl Headline {
             return Rect::ZERO;
         };
         let height = match self {
-            Headline::Score { note, .. } => {
-                block_score_height(font) + FIGURE_HEIGHT + u16::from(note.is_some())
-            }
+            Headline::Score { note, .. } => Figures::height(font) + u16::from(note.is_some()),
             Headline::Win => WIN_HEIGHT,
             Headline::Result(_) => GameResult::height(font),
         };
@@ -86,18 +76,21 @@ impl Headline {
                 time,
                 note,
             } => {
-                let mut figures = Vec::with_capacity(THREE_COLUMNS.len());
-                figures.push((label, frame.translate(value)));
-                if time.is_none() || panel.width >= MIN_WIDTH_FOR_ALL {
-                    figures.push((Message::LabelMoves, frame.translate(game.moves())));
-                }
-                figures.extend(time.map(|time| (Message::LabelTime, clock(time).into())));
-                view_figures(frame, panel, font, game.score(), points, figures);
+                let figures = Figures {
+                    score: BigNumber {
+                        value: game.score(),
+                        font,
+                        theme: frame.theme(),
+                    },
+                    points,
+                    chosen: (label, value),
+                    moves: game.moves(),
+                    seconds: time.map(|time| time / SECOND),
+                    language: frame.language(),
+                };
+                frame.add(figures, top(panel, Figures::height(font)));
                 if let Some(note) = note {
-                    note.view(
-                        frame,
-                        below(panel, block_score_height(font) + FIGURE_HEIGHT),
-                    );
+                    note.view(frame, below(panel, Figures::height(font)));
                 }
             }
             Headline::Win => {
@@ -146,57 +139,6 @@ impl HeadlineNote {
             HeadlineNote::ToBeat(best) => frame.steady_text(area, StyleRole::Faint, best),
         }
     }
-}
-
-/// Draws the score, and then the other figures. They shift only when one of them outgrows its
-/// column.
-fn view_figures(
-    frame: &mut Frame,
-    panel: Rect,
-    font: Font,
-    score: u64,
-    points: u64,
-    figures: Vec<(Message, Cow<'static, str>)>,
-) {
-    let least_widths: &[u16] = match figures.len() {
-        3 => &THREE_COLUMNS,
-        _ => &TWO_COLUMNS,
-    };
-    let width_of =
-        |((_, value), &least): (&(Message, Cow<str>), &u16)| least.max(width(value) as u16 + 1);
-    let total_width = figures.iter().zip(least_widths).map(width_of).sum();
-    let mut rest = view_score(frame, panel, font, score, points, total_width);
-    for (figure, least) in figures.into_iter().zip(least_widths) {
-        let (column, after) = split_at(rest, width_of((&figure, least)));
-        view_figure(frame, column, figure.0, figure.1);
-        rest = after;
-    }
-}
-
-/// Draws the score, and returns the area for the other figures, which need `figures_width`.
-fn view_score(
-    frame: &mut Frame,
-    panel: Rect,
-    font: Font,
-    score: u64,
-    points: u64,
-    figures_width: u16,
-) -> Rect {
-    let (area, figures) = match font {
-        Font::Plain => split_at(panel, panel.width.saturating_sub(figures_width)),
-        _ => (panel, below(panel, block_score_height(font))),
-    };
-    frame.text(area, StyleRole::Faint, Message::LabelScore);
-    let points_area = view_number(frame, below(area, 1), font, score);
-    // The widget is there even with no points, since a view is cheaper if no widget comes or goes.
-    let points = (points > 0).then(|| "+".to_owned() + &number(points));
-    let points = points.filter(|points| points.len() < points_area.width.into());
-    frame.text(
-        points_area,
-        StyleRole::Good,
-        points.map_or(" ".into(), Text::from),
-    );
-    figures
 }
 
 /// Draws as much of the other figures as fits in the strip. The clock is the last to go.

@@ -2,6 +2,7 @@
 //! daily, and the clock with its splits.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use ratatui::layout::Rect;
 
@@ -10,7 +11,7 @@ use super::headline::HeadlineNote;
 use crate::game::{Direction, Mode, Turn};
 use crate::model::play::{GameSummary, MAX_PAUSE};
 use crate::model::rankings::{
-    DailyState, FIRST_TIMED_EXPONENT, FastestTimes, LeaderboardPage, Period, Split, TileTime,
+    DailyState, FIRST_TIMED_EXPONENT, FastestTimes, LeaderboardPage, Split, TileTime,
 };
 use crate::model::time::{Millis, SECOND, Timestamp, earliest};
 use crate::service::play::{GameLease, LeaseStatus, PlayError};
@@ -21,13 +22,13 @@ use crate::text::{Describe, Message};
 use crate::tui::context::Context;
 use crate::tui::frame::{Frame, MouseTarget, Priority};
 use crate::tui::keys::{KeyHint, KeyHints};
-use crate::tui::layout::{below, row, split_at, top};
+use crate::tui::layout::{row, split_at, top};
 use crate::tui::pending::Pending;
 use crate::tui::popup;
 use crate::tui::route::Route;
 use crate::tui::screen::{Action, Question};
 use crate::tui::theme::StyleRole;
-use crate::tui::widgets::RankLine;
+use crate::tui::widgets::ShortLeaderboard;
 
 const TAKE_BACK: KeyHints = &[KeyHint::enter(Message::KeyTakeBack)];
 
@@ -78,35 +79,17 @@ pub(crate) fn leaderboard_lines(area: Rect) -> usize {
 }
 
 /// Draws the short leaderboard. A click on it opens the full one.
-pub(crate) fn view_leaderboard(frame: &mut Frame, area: Rect, page: &LeaderboardPage) {
-    let legend_width = frame.width_of(Message::LegendPlaying);
-    let (title_area, legend_area) = split_at(area, area.width.saturating_sub(legend_width));
-    let title = match page.id.period {
-        Period::AllTime => Message::TopAllTime,
-        Period::Week(_) => Message::TopWeek,
-        Period::Day(_) => Message::TopDay,
+pub(crate) fn view_leaderboard(frame: &mut Frame, area: Rect, page: &Arc<LeaderboardPage>) {
+    let leaderboard = ShortLeaderboard {
+        page: page.clone(),
+        theme: frame.theme(),
+        language: frame.language(),
     };
-    frame.text(title_area, StyleRole::Faint, title);
-    frame.text(legend_area, StyleRole::Faint, Message::LegendPlaying);
+    frame.add(leaderboard, area);
     frame.add_target(
         top(area, page.rows.len() as u16 + 1),
         MouseTarget::Key(Key::Char('t')),
     );
-
-    let mut rest = below(area, 1);
-    if page.rows.is_empty() {
-        frame.text(rest, StyleRole::Plain, Message::TopEmpty);
-    }
-    let mut previous_rank = 0;
-    for line in &page.rows {
-        if line.rank != previous_rank + 1 {
-            frame.text(rest, StyleRole::Faint, " ⋮");
-            rest = below(rest, 1);
-        }
-        frame.render_widget(RankLine::new(line, page, frame.theme()), row(rest, 0));
-        rest = below(rest, 1);
-        previous_rank = line.rank;
-    }
 }
 
 const KEY_NAME: &str = "o";

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ratatui::layout::{Alignment, Rect, Size};
 
-use super::board::BoardDrawing;
+use super::board::view_still;
 use crate::model::races::{RaceFormat, RunState, Runner, RunnerRole};
 use crate::text::{Message, names};
 use crate::tui::frame::Frame;
@@ -125,7 +125,7 @@ fn view_boards(frame: &mut Frame, slots: &RivalSlots, rivals: &[Rival], is_last:
             StyleRole::Plain,
         );
         let origin = below(area, slots.caption_rows()).as_position();
-        BoardDrawing::new(frame, origin, slots.grid, &rival.runner.game).view(frame, None);
+        view_still(frame, origin, slots.grid, &rival.runner.game);
     }
 }
 

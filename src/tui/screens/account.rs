@@ -151,7 +151,7 @@ fn view_samples(frame: &mut Frame, area: Rect) {
         let label = value_of(exponent).to_string();
         let tile = SolidBox::labelled(frame.theme().tile(exponent), label.into());
         let x = area.x + index * SAMPLE_WIDTH;
-        frame.render_solid(tile, Rect::new(x, area.y, SAMPLE_WIDTH, SAMPLE_HEIGHT));
+        frame.add(tile, Rect::new(x, area.y, SAMPLE_WIDTH, SAMPLE_HEIGHT));
     }
 }
 

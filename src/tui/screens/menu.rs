@@ -194,7 +194,7 @@ fn view_logo(frame: &mut Frame, area: Rect) {
         let mut tile = SolidBox::labelled(frame.theme().tile(exponent), digit.into());
         tile.font = font.unwrap_or_default();
         let x = area.x + index * (width + 2);
-        frame.render_solid(tile, Rect::new(x, area.y, width, height));
+        frame.add(tile, Rect::new(x, area.y, width, height));
     }
 }
 

@@ -112,7 +112,9 @@ impl Screen for PlayScreen {
     }
 
     fn update(&mut self, cx: &mut Context) {
-        self.lease_status = self.lease.status();
+        if !cx.is_quiet() {
+            self.lease_status = self.lease.status();
+        }
         self.link = None;
         if self.summary().is_over(cx.now()) {
             self.link = cx.link_to(WebPath::Game(self.summary().id));

@@ -1,7 +1,8 @@
-//! Ratatui widgets of our own, and functions that set up stock ones. All own their data and can be
+//! Widgets and parts of our own, and functions that set up stock ones. All own their data and can be
 //! compared, so that a frame renders only those that changed.
 
 mod card;
+mod figures;
 mod header;
 mod key_row;
 mod rank_line;
@@ -9,20 +10,22 @@ mod tile;
 
 use std::borrow::Cow;
 
-use ratatui::buffer::{Buffer, CellWidth};
+use ratatui::buffer::CellWidth;
 use ratatui::layout::{Alignment, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Sparkline, Widget};
+use ratatui::widgets::Sparkline;
 use textwrap::{Options, WordSplitter};
 
 use super::theme::{StyleRole, Theme};
+use crate::term::{Painter, Part};
 use crate::text::{Describe, Language};
 
 pub(super) use self::card::Card;
+pub(super) use self::figures::{BigNumber, Figures};
 pub(super) use self::header::{Banner, Header};
 pub(super) use self::key_row::KeyRow;
-pub(super) use self::rank_line::RankLine;
+pub(super) use self::rank_line::{RankLine, ShortLeaderboard};
 pub(super) use self::tile::TileStyler;
 
 /// Returns how many cells ratatui gives the text. Screens must measure as it does, and not as a
@@ -92,83 +95,10 @@ pub(crate) struct Sentence<T> {
     pub language: Language,
 }
 
-impl<T: Describe> Widget for &Sentence<T> {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
+impl<T: Describe + PartialEq + Send + 'static> Part for Sentence<T> {
+    fn paint(&self, area: Rect, painter: &mut dyn Painter) {
         let text = self.subject.describe().translate(self.language);
-        Span::styled(shorten(text, area.width), self.style).render(area, buffer);
-    }
-}
-
-/// A writer that fills one row from both ends. Text that does not fit between them is cut short.
-/// It sets the cells of ASCII text directly, since splitting a leaderboard's rows into graphemes
-/// would add a few per cent to the cost of a move.
-struct RowWriter<'a> {
-    buffer: &'a mut Buffer,
-    y: u16,
-    /// The first free column. It is never beyond `end`.
-    start: u16,
-    /// The column after the last free one.
-    end: u16,
-}
-
-impl<'a> RowWriter<'a> {
-    /// Starts on the first row of an area that lies within the buffer.
-    pub fn new(area: Rect, buffer: &'a mut Buffer) -> RowWriter<'a> {
-        RowWriter {
-            buffer,
-            y: area.y,
-            start: area.left(),
-            end: area.right(),
-        }
-    }
-
-    /// Returns how many columns are free.
-    pub fn room(&self) -> usize {
-        usize::from(self.end - self.start)
-    }
-
-    pub fn skip(&mut self, columns: usize) {
-        self.start += columns.min(self.room()) as u16;
-    }
-
-    pub fn left(&mut self, text: &str, style: Style) {
-        self.start = self.write(self.start, text, style);
-    }
-
-    /// Writes a character that is one column wide.
-    pub fn symbol(&mut self, symbol: &str, style: Style) {
-        if self.room() > 0 {
-            self.buffer[(self.start, self.y)]
-                .set_symbol(symbol)
-                .set_style(style);
-            self.start += 1;
-        }
-    }
-
-    /// Writes digits at the right end, in a column that is at least this wide and has a space.
-    pub fn right(&mut self, digits: &str, columns: usize, style: Style) {
-        self.write(
-            self.end - digits.len().min(self.room()) as u16,
-            digits,
-            style,
-        );
-        self.end -= columns.max(digits.len() + 1).min(self.room()) as u16;
-    }
-
-    /// Writes text at a column, and returns the column after it.
-    fn write(&mut self, x: u16, text: &str, style: Style) -> u16 {
-        let room = usize::from(self.end - x);
-        let is_plain_ascii = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
-        if !is_plain_ascii || room == 0 {
-            return self.buffer.set_stringn(x, self.y, text, room, style).0;
-        }
-        let length = text.len().min(room);
-        let first = self.buffer.index_of(x, self.y);
-        let cells = &mut self.buffer.content[first..first + length];
-        for (cell, byte) in cells.iter_mut().zip(text.bytes()) {
-            cell.set_char(byte.into()).set_style(style);
-        }
-        x + length as u16
+        painter.text(area, self.style, &shorten(text, area.width));
     }
 }
 
@@ -218,28 +148,5 @@ mod tests {
             [0, 1, 2, 3, 4, 5].map(|cells| fit("小明", cells)),
             ["", "…", "… ", "小…", "小明", "小明 "]
         );
-    }
-
-    fn row(width: u16, name: &str) -> Buffer {
-        let mut buffer = Buffer::empty(Rect::new(0, 0, width, 1));
-        let mut row = RowWriter::new(buffer.area, &mut buffer);
-        row.right("2048", 6, Style::new());
-        row.skip(1);
-        row.left(name, Style::new());
-        row.symbol("●", Style::new());
-        buffer
-    }
-
-    #[test]
-    fn text_is_cut_short_where_the_two_ends_meet() {
-        for (width, name, expected) in [
-            (13, "ada", " ada●    2048"),
-            (13, "小明", " 小明●   2048"),
-            (13, "a\x1bb", " ab●     2048"),
-            (9, "ada", " ad  2048"),
-            (3, "ada", "204"),
-        ] {
-            assert_eq!(row(width, name), Buffer::with_lines([expected]));
-        }
     }
 }

@@ -1,28 +1,30 @@
-//! One row of a leaderboard.
-//!
-//! It is not a row of a `Table`, so that a move renders only the row whose score it changed.
+//! The rows of a leaderboard, and the short one beside a board.
 
 use std::borrow::Cow;
+use std::iter::zip;
+use std::sync::Arc;
 
-use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::widgets::Widget;
 
-use super::{RowWriter, fit, width};
-use crate::game::value_of;
+use super::tile::digits_of;
+use super::{fit, shorten, width};
 use crate::model::accounts::Name;
-use crate::model::rankings::{LeaderboardPage, LeaderboardRow};
+use crate::model::rankings::{LeaderboardPage, LeaderboardRow, Period};
+use crate::term::{Changes, Painter, Part, SolidBox};
 use crate::text::format::number;
+use crate::text::{Language, Message};
+use crate::tui::layout::{row, split_at};
 use crate::tui::theme::{StyleRole, Theme};
 
 /// A narrower row leaves out the largest tile.
 const MIN_WIDTH_FOR_TILE: u16 = 30;
+const TILE_COLUMNS: u16 = 6;
 const LIVE_MARK: &str = "●";
 /// The mark of a live game takes these columns, with the space before it.
 const LIVE_MARK_COLUMNS: usize = 2;
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct RankLine {
     rank: usize,
     rank_columns: usize,
@@ -94,41 +96,192 @@ impl RankLine {
     }
 }
 
-impl Widget for &RankLine {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
+impl Part for RankLine {
+    fn paint(&self, area: Rect, painter: &mut dyn Painter) {
         let style = self.theme.style(self.role);
         let faint = self.style_of_part(StyleRole::Faint);
         if self.role == StyleRole::Badge {
-            buffer.set_style(area, style);
+            painter.solid(area, &SolidBox::blank(style));
         }
-        let mut row = RowWriter::new(area, buffer);
+        let mut row = RowWriter {
+            painter,
+            free: area,
+        };
 
         for (index, figure) in self.figures.iter().enumerate().rev() {
             row.right(
                 figure,
-                RankLine::figure_width(index).into(),
+                RankLine::figure_width(index),
                 if index == 0 { style } else { faint },
             );
         }
         if self.figures.is_empty() {
             if area.width >= MIN_WIDTH_FOR_TILE {
-                row.right(&value_of(self.max_exponent).to_string(), 6, faint);
+                row.right(digits_of(self.max_exponent), TILE_COLUMNS, faint);
             }
-            row.right(&number(self.score), RankLine::figure_width(0).into(), style);
+            row.right(&number(self.score), RankLine::figure_width(0), style);
         }
 
         let rank = self.rank.to_string();
-        row.skip(self.rank_columns.saturating_sub(rank.len()));
+        row.skip(self.rank_columns.saturating_sub(rank.len()) as u16);
         row.left(&rank, faint);
         row.skip(1);
-        let room = row.room().saturating_sub(LIVE_MARK_COLUMNS);
+        let room = usize::from(row.free.width).saturating_sub(LIVE_MARK_COLUMNS);
         match self.name.as_str() {
             name if width(name) <= room => row.left(name, style),
             name => row.left(&fit(name, room), style),
         }
         if self.is_live {
             row.skip(1);
-            row.symbol(LIVE_MARK, self.style_of_part(StyleRole::Good));
+            row.left(LIVE_MARK, self.style_of_part(StyleRole::Good));
         }
+    }
+
+    /// Lists the score, if nothing else has changed and it keeps to its column.
+    fn list_changes(&self, old: &RankLine, area: Rect, changes: &mut dyn Changes) -> bool {
+        let columns = RankLine::figure_width(0);
+        let has_tile = area.width >= MIN_WIDTH_FOR_TILE;
+        let is_plain = has_tile && self.figures.is_empty() && self.role != StyleRole::Badge;
+        let keeps_to_columns = self.score.max(old.score) < 1_000_000
+            && digits_of(self.max_exponent).len() < TILE_COLUMNS.into();
+        if !is_plain
+            || !keeps_to_columns
+            || *old
+                != (RankLine {
+                    score: old.score,
+                    ..self.clone()
+                })
+        {
+            return false;
+        }
+        let place = Rect {
+            x: area.right() - TILE_COLUMNS - columns,
+            width: columns,
+            ..area
+        };
+        let style = self.theme.style(self.role);
+        let paint = |score, painter: &mut dyn Painter| {
+            RowWriter {
+                painter,
+                free: place,
+            }
+            .right(&number(score), columns, style)
+        };
+        changes.repaint(place, &|it| paint(old.score, it), &|it| {
+            paint(self.score, it)
+        });
+        true
+    }
+}
+
+/// A writer that fills one row from both ends. Text that does not fit between them is cut short.
+struct RowWriter<'a> {
+    painter: &'a mut dyn Painter,
+    free: Rect,
+}
+
+impl RowWriter<'_> {
+    fn skip(&mut self, columns: u16) {
+        (_, self.free) = split_at(self.free, columns);
+    }
+
+    fn left(&mut self, text: &str, style: Style) {
+        let (place, rest) = split_at(self.free, width(text) as u16);
+        self.painter.text(place, style, text);
+        self.free = rest;
+    }
+
+    /// Writes digits at the right end, in a column that is at least this wide and has a space.
+    fn right(&mut self, digits: &str, columns: u16, style: Style) {
+        let split_off = |columns| split_at(self.free, self.free.width.saturating_sub(columns));
+        self.painter
+            .text(split_off(digits.len() as u16).1, style, digits);
+        self.free = split_off(columns.max(digits.len() as u16 + 1)).0;
+    }
+}
+
+/// The leaderboard beside a board, with its title.
+pub(crate) struct ShortLeaderboard {
+    pub page: Arc<LeaderboardPage>,
+    pub theme: Theme,
+    pub language: Language,
+}
+
+/// A page is never changed, so one that has not been read again needs no closer look.
+impl PartialEq for ShortLeaderboard {
+    fn eq(&self, other: &ShortLeaderboard) -> bool {
+        (self.theme, self.language) == (other.theme, other.language)
+            && (Arc::ptr_eq(&self.page, &other.page) || self.page == other.page)
+    }
+}
+
+impl Part for ShortLeaderboard {
+    const IS_LINES: bool = true;
+
+    fn paint(&self, area: Rect, painter: &mut dyn Painter) {
+        let text = |message: Message| message.translate(self.language);
+        let faint = self.theme.style(StyleRole::Faint);
+        let legend = text(Message::LegendPlaying);
+        let (title_area, legend_area) =
+            split_at(area, area.width.saturating_sub(width(legend) as u16));
+        let title = text(match self.page.id.period {
+            Period::AllTime => Message::TopAllTime,
+            Period::Week(_) => Message::TopWeek,
+            Period::Day(_) => Message::TopDay,
+        });
+        painter.text(title_area, faint, &shorten(title.into(), title_area.width));
+        painter.text(legend_area, faint, legend);
+
+        if self.page.rows.is_empty() {
+            let empty = shorten(text(Message::TopEmpty).into(), area.width);
+            painter.text(row(area, 1), self.theme.style(StyleRole::Plain), &empty);
+        }
+        if let Some(gap) = self.gap() {
+            painter.text(row(area, 1 + gap as u16), faint, " ⋮");
+        }
+        for (index, line) in self.lines().enumerate() {
+            line.paint(self.area_of(index, area), painter);
+        }
+    }
+
+    /// Lists the lines that differ.
+    fn list_changes(&self, old: &ShortLeaderboard, area: Rect, changes: &mut dyn Changes) -> bool {
+        let frame_of = |it: &ShortLeaderboard| {
+            (
+                it.theme,
+                it.language,
+                it.page.id,
+                it.page.rows.len(),
+                it.gap(),
+            )
+        };
+        if frame_of(self) != frame_of(old) {
+            return false;
+        }
+        for (index, (old_line, line)) in zip(old.lines(), self.lines()).enumerate() {
+            changes.piece(self.area_of(index, area), &old_line, &line);
+        }
+        true
+    }
+}
+
+impl ShortLeaderboard {
+    fn lines(&self) -> impl Iterator<Item = RankLine> {
+        self.page
+            .rows
+            .iter()
+            .map(|line| RankLine::new(line, &self.page, self.theme))
+    }
+
+    /// Returns how many lines come before the gap in the ranks, if there is one.
+    fn gap(&self) -> Option<usize> {
+        (1..)
+            .zip(&self.page.rows)
+            .position(|(rank, line)| line.rank != rank)
+    }
+
+    fn area_of(&self, index: usize, area: Rect) -> Rect {
+        let is_after_gap = self.page.rows[index].rank != index + 1;
+        row(area, 1 + index as u16 + u16::from(is_after_gap))
     }
 }

@@ -17,6 +17,10 @@ static DIGITS: LazyLock<Vec<String>> = LazyLock::new(|| {
         .collect()
 });
 
+pub(super) fn digits_of(exponent: u8) -> &'static str {
+    DIGITS.get(usize::from(exponent)).map_or("", String::as_str)
+}
+
 /// The exponent of 512k. Block digits have no other unit.
 const LARGEST_IN_THOUSANDS: u8 = 19;
 
@@ -66,7 +70,7 @@ impl TileStyler {
     /// Returns a tile's number and its font. One that is too long for the grid's font gets a
     /// smaller one, or else is shortened.
     fn number(self, exponent: u8) -> (Cow<'static, str>, Font) {
-        let digits = DIGITS.get(usize::from(exponent)).map_or("", String::as_str);
+        let digits = digits_of(exponent);
         let fits = |font: Font| {
             let padding = if font == Font::Plain { 0 } else { 2 };
             usize::from(font.size_of(digits.len() as u16).width + padding) <= self.columns

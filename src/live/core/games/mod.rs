@@ -5,6 +5,7 @@ mod loaded_game;
 mod tests;
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use self::loaded_game::Holder;
 use super::peers::Peers;
@@ -162,8 +163,13 @@ impl Games {
             .map(LoadedGame::record)
     }
 
-    pub fn best_first(&self) -> impl Iterator<Item = &LoadedGame> {
-        self.index.by_score.ids().filter_map(|id| self.get(id))
+    /// Lists the open games, highest score first. An index would cost each move more than this costs the
+    /// few who ask.
+    pub fn open_best_first(&self) -> impl Iterator<Item = &LoadedGame> {
+        let open = self.games.values().filter(|game| game.is_open());
+        let scores = open.map(|game| (game.record.game.score(), Reverse(game.record.id)));
+        let mut scores = BinaryHeap::from_iter(scores);
+        std::iter::from_fn(move || self.get(scores.pop()?.1.0))
     }
 }
 
@@ -230,11 +236,10 @@ impl Games {
     ) -> Option<PlayedMove> {
         self.leased(id, lease)?;
         let game = self.games.get_mut(&id)?;
-        let old_score = game.record.game.score();
+
         let turn = game.record.play(dir, now - game.active_at, now)?;
         game.active_at = now;
-        self.index
-            .change_score(id, old_score, game.record.game.score());
+
         let change = GameChange::new(&game.record, None);
         let summary = game.record.summary();
         self.mark_unsaved(id);
@@ -406,14 +411,12 @@ impl Games {
 struct GameIndex {
     by_player: Index<PlayerId, GameId>,
     by_race: Index<RaceId, GameId>,
-    by_score: Index<Reverse<u64>, GameId>,
 }
 
 impl GameIndex {
     pub fn insert(&mut self, record: &GameRecord) {
         self.by_player.insert(record.player, record.id);
-        self.by_score
-            .insert(Reverse(record.game.score()), record.id);
+
         if let Some(race) = record.kind.race() {
             self.by_race.insert(race, record.id);
         }
@@ -421,17 +424,9 @@ impl GameIndex {
 
     pub fn remove(&mut self, record: &GameRecord) {
         self.by_player.remove(record.player, record.id);
-        self.by_score
-            .remove(Reverse(record.game.score()), record.id);
+
         if let Some(race) = record.kind.race() {
             self.by_race.remove(race, record.id);
-        }
-    }
-
-    pub fn change_score(&mut self, game: GameId, old: u64, new: u64) {
-        if old != new {
-            self.by_score.remove(Reverse(old), game);
-            self.by_score.insert(Reverse(new), game);
         }
     }
 }

@@ -93,7 +93,7 @@ fn the_indexes_follow_moves_transfers_and_removals() {
     let mut games = Games::default();
     let order = |games: &Games| {
         games
-            .best_first()
+            .open_best_first()
             .map(|game| game.record().id.0)
             .collect::<Vec<_>>()
     };
@@ -107,7 +107,8 @@ fn the_indexes_follow_moves_transfers_and_removals() {
     assert_eq!(games.ids_of(ADA), [GAME, GameId(2)]);
     assert_eq!(games.ids_of(BOB), []);
     let _ = games.remove(GameId(2)).unwrap();
-    assert_eq!(games.index.by_score.ids().collect::<Vec<_>>(), [GAME]);
+
+    assert_eq!(order(&games), [1]);
     assert_eq!(games.unsaved().collect::<Vec<_>>(), [GAME]);
 }
 

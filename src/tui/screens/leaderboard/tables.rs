@@ -159,7 +159,7 @@ impl LiveTable {
         if self.is_chosen(line) {
             widget = widget.chosen();
         }
-        frame.render_widget(widget, area);
+        frame.add(widget, area);
         frame.add_target(area, MouseTarget::RowToOpen(line.rank - 1));
     }
 }
