@@ -8,7 +8,8 @@ use tokio::time::{sleep, timeout};
 use crate::client::{Player, Seen, key};
 use crate::crowd::{Figures, gather, millis, percentile, report};
 use crate::database::{Backend, Database, chosen_backends};
-use crate::scenarios::{build_to_measure, rounds};
+use crate::scale::{crowd, rounds};
+use crate::scenarios::build_to_measure;
 use crate::screen::USUAL_SIZE;
 use crate::servers::{Kind, Server};
 
@@ -158,10 +159,10 @@ fn room_of_four(player: usize) -> Option<String> {
 async fn crowds(backend: Backend) -> Figures {
     let mut figures = Vec::new();
     for (names, are_new, command, text) in CROWDS {
-        let database = site_of(CROWD, backend).await;
+        let database = site_of(crowd(CROWD), backend).await;
         let server = database.serve(build_to_measure());
-        let first = if are_new { CROWD } else { 0 };
-        let arrivals = arrive(&server, first..first + CROWD, command, text).await;
+        let first = if are_new { crowd(CROWD) } else { 0 };
+        let arrivals = arrive(&server, first..first + crowd(CROWD), command, text).await;
         figures.extend(
             names
                 .into_iter()
@@ -175,11 +176,11 @@ async fn crowds(backend: Backend) -> Figures {
 async fn reconnection(backend: Backend) -> Figures {
     let time = async |server: &Server| {
         let started = Instant::now();
-        let arrivals = arrive(server, 0..LARGE_CROWD, |_| None, "SCORE").await;
+        let arrivals = arrive(server, 0..crowd(LARGE_CROWD), |_| None, "SCORE").await;
         (started.elapsed().as_secs_f64(), arrivals)
     };
     let floor = time(&Server::start(Kind::Floor)).await.0;
-    let database = site_of(LARGE_CROWD, backend).await;
+    let database = site_of(crowd(LARGE_CROWD), backend).await;
     let server = database.serve(build_to_measure());
     let before = time(&server).await.1;
     let refused_at_first = refused(&before);
@@ -207,7 +208,7 @@ async fn write_rate<'a>(
     let started = Instant::now();
     let writing = async |player| {
         let mut count = 0;
-        while count < MAX_WRITES_EACH
+        while count < crowd(MAX_WRITES_EACH)
             && started.elapsed() < WRITING_TIME
             && write(player, count).await
         {
@@ -220,9 +221,9 @@ async fn write_rate<'a>(
 }
 
 async fn writes(backend: Backend) -> Figures {
-    let database = site_of(CROWD, backend).await;
+    let database = site_of(crowd(CROWD), backend).await;
     let server = database.serve(build_to_measure());
-    let players = gather(&server, 0..CROWD, room_of_four).await;
+    let players = gather(&server, 0..crowd(CROWD), room_of_four).await;
     join_all(
         players
             .iter()
@@ -256,7 +257,7 @@ async fn writes(backend: Backend) -> Figures {
             number,
         )
     };
-    let players = join_all((0..CROWD).map(from_own_address)).await;
+    let players = join_all((0..crowd(CROWD)).map(from_own_address)).await;
     vec![
         ("writes a second: ready and not ready", in_lobbies),
         (
@@ -267,11 +268,11 @@ async fn writes(backend: Backend) -> Figures {
 }
 
 async fn quick_matches(backend: Backend) -> Figures {
-    let mut database = site_of(2 * QUICK_MATCHES, backend).await;
+    let mut database = site_of(2 * crowd(QUICK_MATCHES), backend).await;
     let server = database.serve(build_to_measure());
     let arrivals = arrive(
         &server,
-        0..2 * QUICK_MATCHES,
+        0..2 * crowd(QUICK_MATCHES),
         |_| Some("race".into()),
         "SCORE",
     )

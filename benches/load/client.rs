@@ -211,6 +211,33 @@ impl Player {
         String::from_utf8(output).expect("text")
     }
 
+    /// Runs a command that must succeed, and returns the time until its answer began.
+    pub async fn time(&self, command: &str) -> Duration {
+        let started = Instant::now();
+        let mut channel = self
+            .connection
+            .channel_open_session()
+            .await
+            .expect("a channel");
+        channel.exec(false, command).await.expect("a command");
+        channel.eof().await.expect("sending");
+        let (mut wait, mut complaint) = (None, Vec::new());
+        while let Some(message) = channel.wait().await {
+            match message {
+                ChannelMsg::Data { .. } => wait = wait.or(Some(started.elapsed())),
+                ChannelMsg::ExtendedData { data, .. } => complaint.extend(data),
+                ChannelMsg::ExitStatus { exit_status } => assert_eq!(
+                    exit_status,
+                    0,
+                    "`{command}`: {}",
+                    String::from_utf8_lossy(&complaint)
+                ),
+                _ => {}
+            }
+        }
+        wait.unwrap_or_else(|| panic!("`{command}` printed nothing"))
+    }
+
     /// Opens a screen, and closes it once `enough` says so. Gives the server's complaint, if it
     /// ends first.
     pub async fn view(
@@ -254,10 +281,17 @@ impl Player {
 
     pub async fn until(&self, condition: impl Fn(&Seen) -> bool) {
         while !condition(&self.seen()) {
-            tokio::time::timeout(PATIENCE, self.shared.heard.notified())
-                .await
-                .expect("an answer from the server");
+            let heard = tokio::time::timeout(PATIENCE, self.shared.heard.notified()).await;
+            assert!(
+                heard.is_ok(),
+                "the server has stopped at\n{}",
+                self.seen().screen
+            );
         }
+    }
+
+    pub async fn until_shown(&self, text: &str) {
+        self.until(|seen| seen.screen.shows(text)).await;
     }
 
     pub async fn press(&self, keys: &str) {

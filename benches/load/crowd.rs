@@ -8,10 +8,11 @@ use tokio::time::sleep;
 
 use crate::client::{Player, Seen};
 use crate::process;
+use crate::scale::seconds;
 use crate::servers::{Kind, Server};
 
 const LOGINS_AT_ONCE: usize = 16;
-pub const PLAY_TIME: Duration = Duration::from_secs(6);
+pub const PLAY_SECONDS: u64 = 6;
 /// How often in that time the server is asked how it is doing.
 const CHECKS: u32 = 5;
 /// Past this share of its core, the client's own delays are in the figures.
@@ -41,7 +42,7 @@ pub async fn warm_up(players: &[Player]) {
         }
         sleep(Duration::from_millis(25)).await;
     }
-    sleep(Duration::from_secs(3)).await;
+    sleep(seconds(3)).await;
 }
 
 /// The value below which `percent` of them lie.
@@ -88,7 +89,7 @@ pub struct Play {
     pub save_lag: f64,
 }
 
-/// Has each player move `rate` times a second, spread evenly, for [`PLAY_TIME`].
+/// Has each player move `rate` times a second, spread evenly, for [`PLAY_SECONDS`].
 pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
     for player in players {
         let mut seen = player.seen();
@@ -104,7 +105,7 @@ pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
     let moving = async {
         for (turn, player) in (0..)
             .zip(players.iter().cycle())
-            .take_while(|&(turn, _)| gap * turn < PLAY_TIME)
+            .take_while(|&(turn, _)| gap * turn < seconds(PLAY_SECONDS))
         {
             if started.elapsed() < gap * turn {
                 tokio::time::sleep_until((started + gap * turn).into()).await;
@@ -113,7 +114,7 @@ pub async fn play(server: &Server, players: &[Player], rate: usize) -> Play {
         }
     };
     let checking = stream::iter(0..CHECKS).then(|_| async {
-        sleep(PLAY_TIME / (CHECKS + 1)).await;
+        sleep(seconds(PLAY_SECONDS) / (CHECKS + 1)).await;
         server.health().await
     });
     let ((), checks) = tokio::join!(moving, checking.collect::<Vec<_>>());

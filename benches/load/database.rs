@@ -12,6 +12,7 @@ use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
 
+use crate::scale::is_trial;
 use crate::servers::{Kind, Server, folder};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,8 +36,9 @@ const BACKENDS: [(&str, Backend); 5] = [
     ("5ms", Backend::Postgres { round_trip_ms: 5 }),
 ];
 
-/// Lists the backends that `DATABASES` names, or else the `usual` ones.
+/// Lists the backends that `DATABASES` names, or else the `usual` ones. A trial keeps to one of each engine.
 pub fn chosen_backends(usual: &str) -> Vec<(&'static str, Backend)> {
+    let usual = if is_trial() { "sqlite,1ms" } else { usual };
     let names = std::env::var("DATABASES").unwrap_or(usual.to_owned());
     let find = |name| {
         let found = BACKENDS.into_iter().find(|&(known, _)| known == name);
@@ -126,6 +128,14 @@ impl Database {
             for text in ["VACUUM", "CHECKPOINT"] {
                 sqlx::raw_sql(text).execute(&mut *sql).await.expect(text);
             }
+        }
+    }
+
+    /// Waits until a server has made its totals of rows that were put in from outside, as it does after an upgrade.
+    pub async fn wait_for_totals(&mut self) {
+        let untotalled = "SELECT player, until FROM player_totals WHERE behind >= 64";
+        while !self.pairs(untotalled).await.is_empty() {
+            tokio::time::sleep(Duration::from_millis(100)).await;
         }
     }
 

@@ -10,8 +10,9 @@ use crate::client::{Player, key};
 use crate::crowd::{Figures, millis, percentile, report};
 use crate::database::{Backend, Database, chosen_backends};
 use crate::process;
-use crate::scenarios::{build_to_measure, rounds};
-use crate::servers::{Endpoint, Kind, Server};
+use crate::scale::{crowd, rounds, rows, seconds};
+use crate::scenarios::build_to_measure;
+use crate::servers::{Endpoint, Server};
 
 const PLAYERS: usize = 1_000_000;
 const ASKED: usize = 41;
@@ -23,6 +24,7 @@ const DAYS_BACK: i64 = 30;
 async fn fill(backend: Backend) -> Database {
     let mut database = Database::with_tables(backend, build_to_measure()).await;
     let day = jiff::Timestamp::now().as_second() / 86_400 - DAYS_BACK;
+    let [players, tenth, of_one, races] = [PLAYERS, PLAYERS / 10, 50_000, 2000].map(rows);
     let seed = "unhex('0101010101010101010101010101010101010101010101010101010101010101')";
     let game = |ended| {
         format!(
@@ -36,21 +38,21 @@ async fn fill(backend: Backend) -> Database {
         format!(
             "('{}', {}, 0)",
             key(it).fingerprint(Default::default()),
-            13 + it * 1009
+            13 + it * (players / 1000)
         )
     });
     let keys = Vec::from_iter(keys).join(",");
     let script = format!(
-        "INSERT INTO players SELECT n, 'old' || n, 'old' || n, 'old' || n, 0, 0, '{{}}', 0, 0 FROM numbers({PLAYERS});
+        "INSERT INTO players SELECT n, 'old' || n, 'old' || n, 'old' || n, 0, 0, '{{}}', 0, 0 FROM numbers({players});
          INSERT INTO credentials SELECT 'SHA256:' || id, id, 0 FROM players;
          INSERT INTO credentials VALUES {keys};
-         INSERT INTO games SELECT n, 1 + n * 7919 % {PLAYERS}, 'solo', 0, {finished} FROM numbers({PLAYERS});
-         INSERT INTO games SELECT 2000000 + n, 10 * n, 'solo', 0, {in_progress} FROM numbers(100000);
-         INSERT INTO games SELECT 3000000 + n, 3, 'solo', 0, {finished} FROM numbers(50000);
-         INSERT INTO games SELECT 4000000 + n, 10 * n - 7, 'daily', {day}, {finished} FROM numbers(100000);
-         INSERT INTO ratings SELECT 10 * n - 7, 1000000 + n * 7919 % 1000000, 60000, 60000000, 20, 0 FROM numbers(100000);
+         INSERT INTO games SELECT n, 1 + n * 7919 % {players}, 'solo', 0, {finished} FROM numbers({players});
+         INSERT INTO games SELECT 2000000 + n, 10 * n, 'solo', 0, {in_progress} FROM numbers({tenth});
+         INSERT INTO games SELECT 3000000 + n, 3, 'solo', 0, {finished} FROM numbers({of_one});
+         INSERT INTO games SELECT 4000000 + n, 10 * n - 7, 'daily', {day}, {finished} FROM numbers({tenth});
+         INSERT INTO ratings SELECT 10 * n - 7, 1000000 + n * 7919 % 1000000, 60000, 60000000, 20, 0 FROM numbers({tenth});
          INSERT INTO races (id, room, open, seed, starts_at, expected, rated, settled)
-             SELECT n, '', 0, {seed}, n, 0, 1, 1 FROM numbers(2000);
+             SELECT n, '', 0, {seed}, n, 0, 1, 1 FROM numbers({races});
          INSERT INTO results SELECT id, 3, id, 0, 1 + id % 2, 4000, 1500000, 1510000, 60000 FROM races"
     );
     database.fill(&script).await;
@@ -59,7 +61,7 @@ async fn fill(backend: Backend) -> Database {
 }
 
 fn logins() -> usize {
-    2 * ASKED * rounds()
+    2 * crowd(ASKED) * rounds()
 }
 
 fn largest_reads() -> [(&'static str, String); 5] {
@@ -76,7 +78,7 @@ fn largest_reads() -> [(&'static str, String); 5] {
 
 async fn median_ms(mut work: impl AsyncFnMut(usize)) -> f64 {
     let mut waits = Vec::new();
-    for count in 0..ASKED {
+    for count in 0..crowd(ASKED) {
         let started = Instant::now();
         work(count).await;
         waits.push(millis(started.elapsed()));
@@ -113,7 +115,7 @@ async fn time_under_reads(server: &Server, timing: impl Future<Output = f64>) ->
             }
         })
     });
-    sleep(Duration::from_secs(1)).await;
+    sleep(seconds(1)).await;
     let figure = timing.await;
     drop(stop);
     let ended = tokio::task::spawn_blocking(|| thread.join()).await;
@@ -128,11 +130,7 @@ async fn one_run(database: &mut Database, round: usize) -> Figures {
         ("the start, s", started.elapsed().as_secs_f64()),
         ("memory at the start, MiB", server.memory() / 1024.0),
     ];
-    // The rows were put in from outside, so the totals are made now, as after an upgrade.
-    let untotalled = "SELECT player, until FROM player_totals WHERE behind >= 64";
-    while build_to_measure() == Kind::Ours && !database.pairs(untotalled).await.is_empty() {
-        sleep(Duration::from_millis(100)).await;
-    }
+    database.wait_for_totals().await;
     // The asker is on a board, as someone is who opens a profile or a table.
     let asker = Player::open(&server, 0, None).await;
     for (name, command) in largest_reads() {
@@ -145,9 +143,9 @@ async fn one_run(database: &mut Database, round: usize) -> Figures {
         let server = &server;
         median_ms(async move |count| drop(Player::open(server, 1 + first + count, None).await))
     };
-    let first = 2 * ASKED * round;
+    let first = 2 * crowd(ASKED) * round;
     figures.push(("connect to first screen, quiet, ms", log_in(first).await));
-    let loaded = time_under_reads(&server, log_in(first + ASKED)).await;
+    let loaded = time_under_reads(&server, log_in(first + crowd(ASKED))).await;
     figures.push(("while one address loops those reads, ms", loaded));
     server.stop();
     figures

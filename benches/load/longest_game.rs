@@ -2,6 +2,8 @@
 
 use ssh2048::game::{Direction, Game, MAX_MOVES, Mode, Seed};
 
+use crate::scale::rows;
+
 pub const SEED: [u8; 32] = [1; 32];
 const GAMES_KEPT: usize = 12;
 
@@ -13,7 +15,7 @@ type Step = (Direction, u8);
 pub fn longest_game() -> (Game, Vec<u8>) {
     let mut games = vec![Game::new(Mode::Six, Seed::from(SEED))];
     let mut steps: Vec<Vec<Step>> = Vec::new();
-    for _ in 0..MAX_MOVES {
+    for _ in 0..rows(MAX_MOVES as usize) {
         let mut next = Vec::new();
         for (place, game) in (0..).zip(&games) {
             for dir in Direction::ALL {

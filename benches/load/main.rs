@@ -2,6 +2,7 @@
 //!
 //!     cargo bench --bench load                    the usual parts
 //!     cargo bench --bench load -- 1000 watchers   only these parts
+//!     cargo test --bench load                     every part, at a tiny size
 //!
 //! Servers are held to one core and this client to another. `docs/performance.md` has the method,
 //! and the parts that are not among the usual ones.
@@ -12,22 +13,27 @@ mod crowd;
 mod database;
 mod driven_server;
 mod floor;
-mod history;
+
 mod large_site;
+mod lived_in;
 mod longest_game;
 mod process;
+mod scale;
 mod scenarios;
 mod screen;
 mod servers;
 mod sites;
 mod slow_links;
-mod tables;
+mod waits;
 mod web;
 mod worst_cases;
 
-const PARTS: [&str; 13] = [
-    "100", "1000", "10000", "history", "tables", "churn", "watchers", "races", "club", "reviews",
-    "slow", "worst", "web",
+const USUAL_PARTS: [&str; 11] = [
+    "100", "1000", "10000", "churn", "watchers", "races", "club", "reviews", "slow", "worst", "web",
+];
+/// These need PostgreSQL, NATS, strace or another build.
+const OTHER_PARTS: [&str; 7] = [
+    "waits", "arrivals", "large", "postgres", "sites", "syncs", "baseline",
 ];
 
 fn runtime() -> tokio::runtime::Runtime {
@@ -56,14 +62,16 @@ fn main() {
         return tokio::task::LocalSet::new().block_on(&runtime, serving);
     }
     if parts.is_empty() {
-        parts = PARTS.map(String::from).into();
+        parts.extend(USUAL_PARTS.map(String::from));
+        if scale::is_trial() {
+            parts.extend(OTHER_PARTS.map(String::from));
+        }
     }
     process::use_client_core();
     runtime.block_on(async {
         for part in parts {
             match part.as_str() {
-                "history" => history::compare().await,
-                "tables" => tables::measure().await,
+                "waits" => waits::measure().await,
                 "club" => scenarios::club().await,
                 "churn" => scenarios::churn().await,
                 "watchers" => scenarios::watchers().await,
@@ -80,11 +88,7 @@ fn main() {
                 "sites" => sites::driven().await,
                 count => match count.parse() {
                     Ok(count) => scenarios::players(count).await,
-                    Err(_) => {
-                        panic!(
-                            "{count} is not one of {PARTS:?}, baseline, syncs, arrivals, large, postgres or sites"
-                        )
-                    }
+                    Err(_) => panic!("{count} is not one of {USUAL_PARTS:?} or {OTHER_PARTS:?}"),
                 },
             }
         }

@@ -11,12 +11,8 @@ use tokio::time::sleep;
 
 use crate::client::{Player, Seen};
 use crate::crowd::{ClientLoad, Figures, gather, millis, percentile, play, report, warm_up};
+use crate::scale::{crowd, rounds, seconds};
 use crate::servers::{Kind, Server, has_sshd};
-
-/// CPU figures wander from run to run, so runs alternate and their medians are reported.
-pub fn rounds() -> usize {
-    std::env::var("ROUNDS").map_or(3, |rounds| rounds.parse().expect("ROUNDS is a number"))
-}
 
 /// Returns the build that `BASELINE` names, if that is set, and otherwise this one.
 pub fn build_to_measure() -> Kind {
@@ -34,7 +30,7 @@ async fn one_run(kind: Kind, count: usize, rate: usize) -> Figures {
     let logins = count as f64 / started.elapsed().as_secs_f64();
     load.warn_if_limiting(&format!("logins on {}", kind.name()));
     let mut waits = Vec::new();
-    for player in count..count + 31 {
+    for player in count..count + crowd(31) {
         let started = Instant::now();
         let _player = Player::open(&server, player, None).await;
         waits.push(millis(started.elapsed()));
@@ -57,7 +53,7 @@ async fn one_run(kind: Kind, count: usize, rate: usize) -> Figures {
 /// Compares this build with the one that `BASELINE` names. Builds differ by less than runs do, so
 /// both serve at the same time, on one core.
 pub async fn baseline() {
-    const PLAYERS: usize = 500;
+    let players = crowd(500);
     for kinds in [
         [Kind::Baseline, Kind::Ours],
         [Kind::AnimatedBaseline, Kind::Animated],
@@ -65,18 +61,18 @@ pub async fn baseline() {
         let [old, new] = kinds.map(Server::start);
         // The first login loads code and tables that later ones share.
         for server in [&old, &new] {
-            drop(Player::open(server, PLAYERS, None).await);
+            drop(Player::open(server, players, None).await);
         }
         let empty = [old.memory(), new.memory()];
-        let on_old = gather(&old, 0..PLAYERS, |_| None).await;
-        let on_new = gather(&new, 0..PLAYERS, |_| None).await;
+        let on_old = gather(&old, 0..players, |_| None).await;
+        let on_new = gather(&new, 0..players, |_| None).await;
         tokio::join!(warm_up(&on_old), warm_up(&on_new));
         let mut columns = kinds.map(|kind| (kind.name(), Vec::new()));
         for _ in 0..rounds() {
             let (of_old, of_new) = tokio::join!(play(&old, &on_old, 2), play(&new, &on_new, 2));
             for (index, (server, played)) in [(&old, of_old), (&new, of_new)].iter().enumerate() {
                 let mut figures = played.figures();
-                let memory = (server.memory() - empty[index]) / PLAYERS as f64;
+                let memory = (server.memory() - empty[index]) / players as f64;
                 figures.push(("memory per player, KiB", memory));
                 columns[index].1.push(figures);
             }
@@ -104,7 +100,7 @@ pub async fn syncs() {
 
 async fn run_with_syncs(millis: u32) -> Figures {
     let server = Server::start_with_slow_syncs(Kind::Ours, "ssh2048.db", millis);
-    let players = gather(&server, 0..1000, |_| None).await;
+    let players = gather(&server, 0..crowd(1000), |_| None).await;
     warm_up(&players).await;
     let mut oldest_unsaved: f64 = 0.0;
     let watching = async {
@@ -127,6 +123,7 @@ async fn run_with_syncs(millis: u32) -> Figures {
 /// Runs the servers in turn, so that whatever else slows the machine slows them all.
 pub async fn players(count: usize) {
     let rate = if count < 10_000 { 2 } else { 1 };
+    let count = crowd(count);
     let mut kinds = vec![Kind::Floor, Kind::Ours, Kind::Animated];
     kinds.extend(std::env::var_os("BASELINE").map(|_| Kind::Baseline));
     kinds.extend((count == 100 && has_sshd()).then_some(Kind::Sshd));
@@ -141,10 +138,10 @@ pub async fn players(count: usize) {
 
 /// Each visit is by one of 1,000 players, who makes a move, or by a stranger, who only looks.
 pub async fn churn() {
-    const STEP: usize = 20_000;
+    let step = crowd(20_000);
     let server = &Server::start(Kind::Ours);
     println!("\n| connects and disconnects | memory, MiB |\n|---|---|");
-    for done in (STEP..=100_000).step_by(STEP) {
+    for done in (1..=5).map(|steps| steps * step) {
         let visit = |visit: usize| async move {
             let regular = visit.is_multiple_of(2);
             let player =
@@ -153,10 +150,10 @@ pub async fn churn() {
                 player.make_move().await;
             }
         };
-        stream::iter(done - STEP..done)
+        stream::iter(done - step..done)
             .for_each_concurrent(16, visit)
             .await;
-        sleep(Duration::from_secs(2)).await;
+        sleep(seconds(2)).await;
         println!("| {done} | {:.1} |", server.memory() / 1024.0);
     }
 }
@@ -170,7 +167,10 @@ pub async fn watchers() {
         let loner = gather(&server, 1001..1002, |_| None).await;
         alone.push(play(&server, &loner, RATE).await.figures());
         let star = gather(&server, 0..1, |_| None).await;
-        let audience = gather(&server, 1..1001, |_| Some("watch player0".into())).await;
+        let audience = gather(&server, 1..1 + crowd(1000), |_| {
+            Some("watch player0".into())
+        })
+        .await;
         watched.push(play(&server, &star, RATE).await.figures());
         let board = star[0].seen().screen.board();
         join_all(
@@ -188,21 +188,22 @@ pub async fn watchers() {
 
 /// A full room, beside as many solo players. They move as fast as keen racers do.
 pub async fn club() {
-    const RUNNERS: usize = 100;
+    let count = crowd(100);
     const RATE: usize = 4;
     let mut solo = Vec::new();
     let mut room = Vec::new();
     for _ in 0..rounds() {
         let server = Server::start(Kind::Ours);
-        let players = gather(&server, 0..RUNNERS, |_| None).await;
+        let players = gather(&server, 0..count, |_| None).await;
         solo.push(play(&server, &players, RATE).await.figures());
         drop(players);
 
-        let runners = gather(&server, 0..RUNNERS, |_| Some("race club".into())).await;
+        let runners = gather(&server, 0..count, |_| Some("race club".into())).await;
         for runner in &runners {
             runner.press("\r").await;
         }
-        let has_started = |seen: &Seen| seen.screen.shows("2:5") && seen.screen.shows(" of 100");
+        let has_started =
+            |seen: &Seen| seen.screen.shows("2:5") && seen.screen.shows(&format!(" of {count}"));
         join_all(runners.iter().map(|runner| runner.until(has_started))).await;
         room.push(play(&server, &runners, RATE).await.figures());
     }
@@ -214,7 +215,7 @@ pub async fn club() {
 
 pub async fn races() {
     let server = Server::start(Kind::Ours);
-    let runners = gather(&server, 0..1000, |runner| {
+    let runners = gather(&server, 0..crowd(1000), |runner| {
         Some(format!("race room{}", runner / 4))
     })
     .await;
@@ -250,7 +251,7 @@ async fn game_to_review(server: &Server) -> String {
         let answer = bot.run("bot", &line).await;
         let game: serde_json::Value =
             serde_json::from_str(answer.lines().last().expect("a game")).expect("JSON");
-        if game["moves"] == 1000 {
+        if game["moves"] == crowd(1000) {
             bot.run("bot", "new").await;
             return game["id"].as_str().expect("an id").to_owned();
         }
@@ -274,7 +275,7 @@ pub async fn reviews() {
         started.elapsed().as_secs_f64()
     );
 
-    let players = gather(server, 0..1000, |_| None).await;
+    let players = gather(server, 0..crowd(1000), |_| None).await;
     warm_up(&players).await;
     let mut without = Vec::new();
     let mut with = Vec::new();
@@ -282,14 +283,15 @@ pub async fn reviews() {
     let refused = &Cell::new(0);
     for _ in 0..rounds() {
         without.push(play(server, &players, 2).await.figures());
-        let asking = (1000..1020).map(|reviewer| async move {
+        let asking = (1000..1000 + crowd(20)).map(|reviewer| async move {
             loop {
                 // A connection is good for 1,000 sessions.
                 let reviewer = Player::connect(server, reviewer).await;
                 for _ in 0..900 {
                     let mut is_served = false;
                     let viewing = reviewer.view(command, |screen| {
-                        if !is_served && screen.shows("thinking") && !screen.shows("move 0 of") {
+                        let is_thinking = screen.shows("thinking") && !screen.shows("move 0 of");
+                        if !is_served && (is_thinking || screen.shows("Accuracy")) {
                             is_served = true;
                             served.update(|served| served + 1);
                         }

@@ -1,6 +1,8 @@
 //! Just enough of a terminal to read text, and a board at 80×24. It is cheap enough to run ten
 //! thousand of.
 
+use std::fmt;
+
 use ssh2048::game::Board;
 
 /// Columns and rows.
@@ -107,5 +109,11 @@ impl Screen {
             .collect::<Option<Vec<u8>>>()?
             .try_into()
             .ok()
+    }
+}
+
+impl fmt::Display for Screen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&String::from_utf8_lossy(&self.cells.join(&b'\n')))
     }
 }

@@ -11,6 +11,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
+use crate::scale::is_trial;
 use crate::{client, process};
 
 const SSHD: &str = "/usr/sbin/sshd";
@@ -218,7 +219,10 @@ fn ours(kind: Kind, folder: &Path, port: u16, metrics_port: u16, database: &str)
     write_host_key(folder);
     match kind {
         Kind::Baseline | Kind::AnimatedBaseline => {
-            let path = std::env::var("BASELINE").expect("BASELINE is the path of another build");
+            let own = is_trial().then(|| env!("CARGO_BIN_EXE_ssh2048").into());
+            let path = std::env::var_os("BASELINE")
+                .or(own)
+                .expect("BASELINE is the path of another build");
             Command::new(fs::canonicalize(path).expect("finding BASELINE"))
         }
         _ => Command::new(env!("CARGO_BIN_EXE_ssh2048")),

@@ -7,17 +7,18 @@ use std::time::{Duration, Instant};
 use sqlx::PgPool;
 use tokio::time::sleep;
 
-use crate::crowd::{Figures, gather, percentile, play, report, warm_up};
+use crate::crowd::{Figures, PLAY_SECONDS, gather, percentile, play, report, warm_up};
 use crate::database::{Database, USUAL_POSTGRES, variable};
 use crate::driven_server::{Plan, Report};
 use crate::process;
-use crate::scenarios::rounds;
+use crate::scale::{crowd, is_trial, rounds, seconds};
 use crate::servers::{Kind, Server};
 
 /// The servers and the players of each site, unless `SITES` is a list like `1x1000,8x20000`.
 const SITES: &str = "1x1000,8x1000,1x2500,1x20000,8x20000";
-const SETTLING: Duration = Duration::from_secs(20);
-const MEASURING: Duration = Duration::from_secs(40);
+const TRIAL_SITES: &str = "2x20";
+const SETTLING_SECONDS: u64 = 20;
+const MEASURING_SECONDS: u64 = 40;
 
 /// A new database at the usual distance, and the means to measure PostgreSQL.
 struct ScratchDatabase {
@@ -81,14 +82,14 @@ pub async fn over_ssh() {
     for kind in kinds.chain([Kind::Ours]) {
         let database = ScratchDatabase::new().await;
         let servers = [(); 2].map(|()| Server::start_on(kind, &database.url));
-        let mut players = gather(&servers[0], 0..500, |_| None).await;
-        players.extend(gather(&servers[1], 500..1000, |_| None).await);
+        let mut players = gather(&servers[0], 0..crowd(500), |_| None).await;
+        players.extend(gather(&servers[1], 500..500 + crowd(500), |_| None).await);
         warm_up(&players).await;
         let mut runs = Vec::new();
         for _ in 0..rounds() {
             let before = database.usage().await;
             let played = play(&servers[0], &players, 2).await;
-            let moves = played.moves_per_second * crate::crowd::PLAY_TIME.as_secs_f64();
+            let moves = played.moves_per_second * seconds(PLAY_SECONDS).as_secs_f64();
             let mut figures = database.figures_since(&before, moves).await;
             figures.push(("key to frame p99, ms", played.p99));
             runs.push(figures);
@@ -151,7 +152,7 @@ async fn driven_site(count: usize, players: usize) -> Figures {
         server.read_line();
     }
     servers.iter_mut().for_each(DrivenServer::prompt);
-    sleep(SETTLING).await;
+    sleep(seconds(SETTLING_SECONDS)).await;
 
     let nats = std::env::var("TEST_NATS_PID").ok();
     let nats = nats.map(|pid| pid.parse().expect("a process id"));
@@ -162,13 +163,13 @@ async fn driven_site(count: usize, players: usize) -> Figures {
     let before = database.usage().await;
     let servers_before = servers_cpu();
     let nats_before = nats_cpu();
-    sleep(MEASURING).await;
+    sleep(seconds(MEASURING_SECONDS)).await;
 
     let reports: Vec<_> = servers.iter_mut().map(DrivenServer::report).collect();
     let sum = |of: &[Report], field: fn(&Report) -> f64| of.iter().map(field).sum::<f64>();
     let moves = sum(&reports, |report| report.moves as f64);
     let per_move = |cpu: Duration| 1e6 * cpu.as_secs_f64() / moves;
-    let per_second = |total: f64| total / MEASURING.as_secs_f64();
+    let per_second = |total: f64| total / seconds(MEASURING_SECONDS).as_secs_f64();
     let heard = sum(&reports, |it| it.bytes_heard) - sum(&earlier, |it| it.bytes_heard);
     let delays: Vec<_> = reports.iter().flat_map(|it| it.delays.clone()).collect();
     let save_lags = reports.iter().map(|report| report.save_lag);
@@ -204,7 +205,8 @@ async fn driven_site(count: usize, players: usize) -> Figures {
 
 /// Sites of several sizes, whose players are moved with no SSH. They use NATS if it is there.
 pub async fn driven() {
-    let sites = std::env::var("SITES").unwrap_or(SITES.to_owned());
+    let sites =
+        std::env::var("SITES").unwrap_or(if is_trial() { TRIAL_SITES } else { SITES }.to_owned());
     let mut columns = Vec::new();
     for site in sites.split(',') {
         let size = site

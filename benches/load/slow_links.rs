@@ -11,7 +11,7 @@ use tokio::time::{interval, sleep, sleep_until};
 
 use crate::client::{PATIENCE, Player};
 use crate::crowd::{Figures, millis, percentile, report};
-use crate::scenarios::rounds;
+use crate::scale::{crowd, rounds};
 use crate::screen::{Size, USUAL_SIZE};
 use crate::servers::{Endpoint, Kind, Server};
 
@@ -81,7 +81,7 @@ async fn one_run(link: Link, size: Size) -> Figures {
     let mut shown = Vec::new();
     let pressing = async {
         let mut ticks = interval(MOVE_INTERVAL);
-        for key in ["a", "s", "d", "w"].iter().cycle().take(MOVES) {
+        for key in ["a", "s", "d", "w"].iter().cycle().take(crowd(MOVES)) {
             ticks.tick().await;
             player.press(key).await;
         }
@@ -106,7 +106,7 @@ async fn one_run(link: Link, size: Size) -> Figures {
         );
     }
 
-    assert!(made.len() > MOVES / 2, "few of the keys were moves");
+    assert!(made.len() > crowd(MOVES) / 2, "few of the keys were moves");
     let lag = |(made, shown): (&Instant, Instant)| millis(shown - *made + link.round_trip / 2);
     let lags: Vec<f64> = made.iter().zip(shown).map(lag).collect();
     let bytes = player.seen().bytes as f64 / made.len() as f64;

@@ -12,7 +12,7 @@ use tokio::time::{sleep, sleep_until};
 
 use crate::client::Player;
 use crate::crowd::{Figures, gather, millis, percentile, play, report, warm_up};
-use crate::scenarios::rounds;
+use crate::scale::{crowd, rounds, seconds};
 use crate::servers::{Kind, Server};
 use crate::{process, runtime};
 
@@ -85,11 +85,17 @@ async fn ask(port: u16, path: &str) -> TcpStream {
     socket
 }
 
+/// Returns the whole answer to a request.
+pub async fn page(port: u16, path: &str) -> Vec<u8> {
+    let mut answer = Vec::with_capacity(64 * 1024);
+    let mut socket = ask(port, path).await;
+    socket.read_to_end(&mut answer).await.expect("an answer");
+    answer
+}
+
 async fn fetch(port: u16, path: String, tally: &Tally) {
     let started = Instant::now();
-    let mut answer = Vec::with_capacity(64 * 1024);
-    let mut socket = ask(port, &path).await;
-    socket.read_to_end(&mut answer).await.expect("an answer");
+    let answer = page(port, &path).await;
     if answer.starts_with(b"HTTP/1.1 503") {
         return tally.refused.update(|count| count + 1);
     }
@@ -118,7 +124,7 @@ async fn count_events(mut socket: TcpStream, tally: &Tally) {
 fn path(number: usize, games: &[String]) -> String {
     let cold = number / COLD_ONE_IN;
     match number % COLD_ONE_IN {
-        0 if cold.is_multiple_of(2) => format!("/player/player{}", cold % PLAYERS),
+        0 if cold.is_multiple_of(2) => format!("/player/player{}", cold % crowd(PLAYERS)),
         0 => format!("/game/{}", games[cold % games.len()]),
         _ => HOT_PAGES[number % HOT_PAGES.len()].to_owned(),
     }
@@ -133,7 +139,8 @@ impl Rush {
         ready: oneshot::Sender<()>,
         stop: oneshot::Receiver<()>,
     ) -> Figures {
-        let viewers = stream::iter(0..VIEWERS).map(|n| start_watching(port, n % self.watched));
+        let viewers =
+            stream::iter(0..crowd(VIEWERS)).map(|n| start_watching(port, n % crowd(self.watched)));
         let viewers: Vec<_> = viewers.buffered(16).collect().await;
         let tally = Tally::default();
         let watching = viewers
@@ -169,7 +176,7 @@ impl Rush {
             runtime().block_on(self.run(port, &games, ready, stopped))
         });
         is_ready.await.expect("the viewers watch");
-        sleep(Duration::from_secs(1)).await;
+        sleep(seconds(1)).await;
         let mut figures = play(server, players, 2).await.figures();
         drop(stop);
         figures.extend(visitors.join().expect("the visitors' figures"));
@@ -179,7 +186,7 @@ impl Rush {
 
 pub async fn compare() {
     let server = Server::start(Kind::Web);
-    let players = gather(&server, 0..PLAYERS, |_| None).await;
+    let players = gather(&server, 0..crowd(PLAYERS), |_| None).await;
     warm_up(&players).await;
     let top = Player::connect(&server, PLAYERS).await;
     let top = top.run("top --limit 1000 --json", "").await;
@@ -195,7 +202,7 @@ pub async fn compare() {
         columns[0].1.push(quiet);
         for (rush, (_, runs)) in RUSHES.into_iter().zip(&mut columns[1..]) {
             runs.push(rush.measure(&server, &players, &games).await);
-            sleep(Duration::from_secs(2)).await;
+            sleep(seconds(2)).await;
         }
     }
     report(

@@ -18,14 +18,15 @@ use crate::client::{self, Player};
 use crate::crowd::{Play, gather, percentile, play, warm_up};
 use crate::longest_game::{SEED, longest_game};
 use crate::process;
-use crate::scenarios::{build_to_measure, rounds};
+use crate::scale::{crowd, rounds, rows, seconds};
+use crate::scenarios::build_to_measure;
 use crate::screen::{Size, USUAL_SIZE};
 use crate::servers::{ADMIN, Endpoint, Server, folder};
 
 /// All have a game open, and the first `MOVERS` are timed.
 const PLAYERS: usize = 10_000;
 const MOVERS: usize = 1000;
-const BANS: u32 = 20_000;
+const BANS: usize = 20_000;
 const LARGEST_TERMINAL: Size = (500, 200);
 
 #[derive(Clone, Copy)]
@@ -107,7 +108,7 @@ async fn fill(path: &str) -> sqlx::Result<()> {
         .bind(record)
         .execute(&mut *transaction)
         .await?;
-    for ban in 0..BANS {
+    for ban in 0..rows(BANS) as u32 {
         // These addresses are reserved for benchmarks.
         let address = Ipv4Addr::from_bits(Ipv4Addr::new(198, 18, 0, 0).to_bits() + ban);
         let insert =
@@ -122,9 +123,9 @@ impl Load {
     /// Logs the clients in, which is not a part of the load.
     async fn connect(self, server: Endpoint) -> Vec<Player> {
         let players = match self {
-            Load::Commands(clients, _) => vec![ADMIN; clients],
+            Load::Commands(clients, _) => vec![ADMIN; crowd(clients)],
             Load::Suspects => vec![ADMIN],
-            Load::Keys { clients, .. } => (PLAYERS..PLAYERS + clients).collect(),
+            Load::Keys { clients, .. } => (PLAYERS..PLAYERS + crowd(clients)).collect(),
             Load::Connects(_) => Vec::new(),
         };
         let connecting = stream::iter(players).then(|player| Player::connect(server, player));
@@ -140,7 +141,7 @@ impl Load {
                     for command in commands.iter().cycle() {
                         count();
                         let answer = client.run(command, "").await;
-                        assert!(answer.len() > 10_000, "`{command}` gave {answer:?}");
+                        assert!(answer.len() > rows(10_000), "`{command}` gave {answer:?}");
                     }
                 };
                 join_all(clients.iter().map(asking)).await;
@@ -218,9 +219,9 @@ pub async fn compare() {
     let path = folder.path().join("worst.db").display().to_string();
     fill(&path).await.expect("filling the database");
     let server = Server::start_on(build_to_measure(), &path);
-    let players = gather(&server, 0..PLAYERS, |_| None).await;
+    let players = gather(&server, 0..crowd(PLAYERS), |_| None).await;
     warm_up(&players).await;
-    sleep(Duration::from_secs(10)).await;
+    sleep(seconds(10)).await;
 
     println!(
         "\n| {MOVERS} of {PLAYERS} move, while | p50, ms | p99, ms | quiet p99, ms | requests |"
@@ -230,11 +231,11 @@ pub async fn compare() {
     for (name, load) in CASES.into_iter().filter(|(name, _)| name.contains(&only)) {
         let mut runs = Vec::new();
         for _ in 0..rounds() {
-            let quiet = play(&server, &players[..MOVERS], 2).await;
-            let (loaded, requests) = play_under(load, &server, &players[..MOVERS]).await;
+            let quiet = play(&server, &players[..crowd(MOVERS)], 2).await;
+            let (loaded, requests) = play_under(load, &server, &players[..crowd(MOVERS)]).await;
             assert!(requests > 0, "the load made no request");
             runs.push([loaded.p50, loaded.p99, quiet.p99, requests as f64]);
-            sleep(Duration::from_secs(1)).await;
+            sleep(seconds(1)).await;
         }
         let median = |column: usize| percentile(runs.iter().map(|run| run[column]).collect(), 50);
         let [p50, p99, quiet, requests] = std::array::from_fn(median);

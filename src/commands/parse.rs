@@ -1,7 +1,9 @@
 //! From a command line to what the client is asking for.
 
+use std::cell::RefCell;
 use std::str::FromStr;
 
+use clap::FromArgMatches;
 use clap::{Arg, CommandFactory, Parser, Subcommand};
 
 use super::command::{CommandError, Format};
@@ -94,8 +96,12 @@ impl Request {
     }
 }
 
+thread_local! {
+    /// Building the parser of all the commands costs more than answering most of them.
+    static PARSER: RefCell<clap::Command> = RefCell::new(CommandLine::command());
+}
+
 pub(crate) fn parse(line: &[u8]) -> Result<Request, CommandError> {
-    // Most sessions have no command, and building clap's parser would slow their first screen.
     if line.is_empty() {
         return Ok(Request::Screen(Ok(Route::Play(None))));
     }
@@ -106,7 +112,8 @@ pub(crate) fn parse(line: &[u8]) -> Result<Request, CommandError> {
         return Err(CommandError::Usage(answer.into()));
     }
     let words = words_of(as_text(line)?);
-    match CommandLine::try_parse_from(&words) {
+    let matches = PARSER.with_borrow_mut(|parser| parser.try_get_matches_from_mut(&words));
+    match matches.and_then(|mut matches| CommandLine::from_arg_matches_mut(&mut matches)) {
         Ok(line) => request(line),
         Err(help) if !help.use_stderr() => {
             let names_no_command = words

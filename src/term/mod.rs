@@ -22,6 +22,8 @@ mod part;
 mod renderer;
 mod solid_box;
 mod symbols;
+#[cfg(test)]
+pub(crate) mod testing;
 mod view;
 
 pub(crate) use self::capabilities::{Capabilities, DEFAULT_SIZE, usable_size};

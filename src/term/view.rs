@@ -112,3 +112,42 @@ impl View {
         }
     }
 }
+
+#[cfg(test)]
+mod full_way {
+    use ratatui::buffer::Buffer;
+
+    use super::*;
+
+    /// A part, or its painter, whose boxes and text are all rendered by their ratatui widgets.
+    struct FullWay<T>(T);
+
+    impl PartialEq for FullWay<PlacedPart> {
+        fn eq(&self, _: &Self) -> bool {
+            false
+        }
+    }
+
+    impl Part for FullWay<PlacedPart> {
+        fn paint(&self, _: Rect, painter: &mut dyn Painter) {
+            self.0.paint(&mut FullWay(painter));
+        }
+    }
+
+    impl Painter for FullWay<&mut dyn Painter> {
+        fn widget(&mut self, area: Rect, render: &dyn Fn(Rect, &mut Buffer)) {
+            self.0.widget(area, render);
+        }
+    }
+
+    impl View {
+        pub fn without_short_ways(self) -> View {
+            let mut view = View::new(self.area.as_size());
+            for placed in self.parts {
+                let area = placed.area;
+                view.add(FullWay(placed), area);
+            }
+            view
+        }
+    }
+}

@@ -1,15 +1,12 @@
-use std::num::NonZeroU16;
-
 use proptest::prelude::*;
 use proptest::sample::select;
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect, Size};
+use ratatui::layout::{Rect, Size};
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
-use crate::term::{Font, Painter, Part, SolidBox, WidgetPart};
-use crate::term::escape::ENTER;
+use crate::term::{Font, SolidBox, WidgetPart};
+use crate::term::testing::TestTerminal;
 use super::*;
 
 const SIZE: Size = Size::new(16, 6);
@@ -72,30 +69,7 @@ fn sample_widget() -> impl Strategy<Value = SampleWidget> {
     })
 }
 
-/// A part whose boxes and text are all rendered by their ratatui widgets.
-#[derive(PartialEq)]
-struct TheFullWay<P>(P);
-
-impl<P: Part> Part for TheFullWay<P> {
-    fn paint(&self, area: Rect, painter: &mut dyn Painter) {
-        self.0.paint(area, &mut TheFullWay(painter));
-    }
-}
-
-impl Painter for TheFullWay<&mut dyn Painter> {
-    fn widget(&mut self, area: Rect, render: &dyn Fn(Rect, &mut Buffer)) {
-        self.0.widget(area, render);
-    }
-}
-
-fn add(view: &mut View, is_full_way: bool, part: impl Part, area: Rect) {
-    match is_full_way {
-        true => view.add(TheFullWay(part), area),
-        false => view.add(part, area),
-    }
-}
-
-fn view_of(samples: &[SampleWidget], is_full_way: bool) -> View {
+fn view_of(samples: &[SampleWidget]) -> View {
     let mut view = View::new(SIZE);
     for &SampleWidget {
         kind,
@@ -105,12 +79,9 @@ fn view_of(samples: &[SampleWidget], is_full_way: bool) -> View {
     } in samples
     {
         match kind {
-            SampleKind::Solid if text.is_ascii() => add(
-                &mut view,
-                is_full_way,
-                SolidBox::labelled(style, text.into()),
-                area,
-            ),
+            SampleKind::Solid if text.is_ascii() => {
+                view.add(SolidBox::labelled(style, text.into()), area)
+            }
             SampleKind::Digits => {
                 let solid = SolidBox {
                     font: [Font::Small, Font::Plain][text.len() % 2],
@@ -118,10 +89,10 @@ fn view_of(samples: &[SampleWidget], is_full_way: bool) -> View {
                     half_rows_on: text.is_ascii().then_some(Color::Blue),
                     ..SolidBox::labelled(style, text.len().to_string().into())
                 };
-                add(&mut view, is_full_way, solid, area)
+                view.add(solid, area)
             }
-            SampleKind::Solid => add(&mut view, is_full_way, SolidBox::blank(style), area),
-            SampleKind::Span => add(&mut view, is_full_way, Span::styled(text, style), area),
+            SampleKind::Solid => view.add(SolidBox::blank(style), area),
+            SampleKind::Span => view.add(Span::styled(text, style), area),
             SampleKind::CentredLine => {
                 view.add(WidgetPart(Line::styled(text, style).centered()), area)
             }
@@ -132,30 +103,6 @@ fn view_of(samples: &[SampleWidget], is_full_way: bool) -> View {
         }
     }
     view
-}
-
-fn emulator() -> vt100::Parser {
-    let side = |cells| NonZeroU16::new(cells).unwrap();
-    let mut emulator = vt100::Parser::new(side(SIZE.height), side(SIZE.width), 0);
-    emulator.process(ENTER.as_bytes());
-    emulator
-}
-
-/// What can be seen of each cell. The colour of a space's text cannot.
-fn appearance(emulator: &vt100::Parser) -> Vec<String> {
-    let describe = |at: Position| {
-        let cell = emulator.screen().cell(at.y, at.x).unwrap();
-        let background = format!("{:?} {}", cell.bgcolor(), cell.inverse());
-        match cell.contents().trim() {
-            _ if cell.is_wide_continuation() => String::new(),
-            "" => background,
-            text => format!("{text} {background} {:?} {}", cell.fgcolor(), cell.bold()),
-        }
-    };
-    Rect::new(0, 0, SIZE.width, SIZE.height)
-        .positions()
-        .map(describe)
-        .collect()
 }
 
 fn renderer() -> Renderer {
@@ -241,17 +188,12 @@ fn every_character_that_takes_the_short_way_gets_the_cells_that_ratatui_gives_it
     let short = ('\0'..=char::MAX).filter(|&c| Symbols::Narrow.certain_width(c).is_some());
     for pair in Vec::from_iter(short).chunks(2) {
         let text = String::from_iter([&['a'], pair, pair].concat());
-        let [short, full] = [false, true].map(|is_full_way| {
+        let view = || {
             let mut view = View::new(Size::new(8, 1));
-            add(
-                &mut view,
-                is_full_way,
-                Span::raw(text.clone()),
-                Rect::new(0, 0, 8, 1),
-            );
-            view.to_text()
-        });
-        assert_eq!(short, full, "{pair:?}");
+            view.add(Span::raw(text.clone()), view.area());
+            view
+        };
+        assert_eq!(view().to_text(), view().without_short_ways().to_text());
     }
 }
 
@@ -260,24 +202,16 @@ proptest! {
 
     #[test]
     fn a_screen_built_from_changes_equals_one_drawn_whole_by_ratatui(
-        may_erase: bool,
+        may_erase in any::<bool>(),
         changes in prop::collection::vec((0..6usize, prop::option::of(sample_widget())), 1..30),
     ) {
         let mut samples = vec![None; 6];
-        let mut changing = renderer();
-        changing.set_may_erase(may_erase);
-        let mut changed = emulator();
+        let mut terminal = TestTerminal::new(SIZE, Symbols::Narrow, may_erase);
         for (index, sample) in changes {
             samples[index] = sample;
             let shown: Vec<_> = samples.iter().flatten().cloned().collect();
-            changed.process(&changing.render(view_of(&shown, false)));
-
-            let mut whole = emulator();
-            whole.process(&renderer().render(view_of(&shown, true)));
-            prop_assert!(
-                appearance(&changed) == appearance(&whole),
-                "{}\nis not\n{}", changed.screen().contents(), whole.screen().contents()
-            );
+            terminal.show(view_of(&shown));
+            terminal.assert_shows(view_of(&shown));
         }
     }
 }

@@ -12,6 +12,8 @@ pub(super) mod ranked_game;
 mod rivals;
 mod standings;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text_page;
 
 pub(super) use self::board::{view_preview, view_still};

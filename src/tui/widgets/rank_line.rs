@@ -133,7 +133,11 @@ impl Part for RankLine {
         }
         if self.is_live {
             row.skip(1);
-            row.left(LIVE_MARK, self.style_of_part(StyleRole::Good));
+            row.painter.text(
+                split_at(row.free, 1).0,
+                self.style_of_part(StyleRole::Good),
+                LIVE_MARK,
+            );
         }
     }
 
