@@ -19,6 +19,7 @@ const BYTES_PER_PROBE: usize = 1500;
 const TRUSTED_BYTES_PER_MILLI: usize = 2;
 /// A probe is sent after this many bytes, however slowly they were sent.
 const MAX_BYTES_PER_PROBE: usize = 8000;
+const PACKET_BYTES: usize = 1400;
 /// An answer that takes this much longer than a round trip makes the link slow.
 const SLOW_DELAY: Millis = 150;
 /// The link is fast again once frames pass at this rate, which is 120 kbit/s.
@@ -50,9 +51,17 @@ pub(crate) enum LinkState {
 
 struct Probe {
     sent_at: Millis,
-    /// The size of the frame just ahead of the probe. It is `None` if the link was empty, so that
-    /// the answer takes a bare round trip.
-    frame_bytes: Option<usize>,
+    /// Whether the link was empty, so that the answer waited for no earlier frame.
+    is_first: bool,
+    /// How much of a frame had to arrive with the probe.
+    frame_bytes: usize,
+}
+
+/// The quickest answer. Even that one came with some bytes, which took time on a slow link.
+#[derive(Clone, Copy)]
+struct RoundTrip {
+    took: Millis,
+    frame_bytes: usize,
 }
 
 /// The judge of one client's link. Its times are the server's uptime, and the client answers its
@@ -65,12 +74,15 @@ pub(super) struct Pacer {
     queued_bytes: usize,
     last_frame_at: Option<Millis>,
     /// This is `None` until the client has answered once.
-    round_trip: Option<Millis>,
-    /// The averages of recent probes' delays, and of the frames just ahead of them. A small frame
+    round_trip: Option<RoundTrip>,
+    /// The averages of recent probes' delays, and of how much larger their frames were than the quickest one's. A small frame
     /// passes quickly on any link, so a delay means nothing without its frame's size.
     average_delay: Millis,
     average_frame_bytes: usize,
     is_slow: bool,
+    /// How much of [`FAST_WINDOW`] a link that has been slow has yet to earn back. If it only seems fast, it
+    /// then gets few frames before that shows.
+    distrust: usize,
     is_full: bool,
     typing_blind_since: Option<Millis>,
     last_key_at: Millis,
@@ -79,7 +91,7 @@ pub(super) struct Pacer {
 impl Pacer {
     pub fn state(&mut self, now: Millis) -> LinkState {
         let state = match self.round_trip {
-            Some(round_trip) => self.measured_state(round_trip, now),
+            Some(round_trip) => self.measured_state(round_trip.took, now),
             None => self.first_state(now),
         };
         self.is_full = matches!(state, LinkState::Full(_));
@@ -90,7 +102,8 @@ impl Pacer {
         let is_late = |probe: &Probe| now - probe.sent_at > round_trip + SLOW_DELAY;
         self.is_slow |= self.unanswered.front().is_some_and(is_late);
         match (self.is_slow, self.unanswered.len()) {
-            (true, SLOW_WINDOW..) | (false, FAST_WINDOW..) => LinkState::Full(None),
+            (true, SLOW_WINDOW..) => LinkState::Full(None),
+            (false, count) if count >= FAST_WINDOW - self.distrust => LinkState::Full(None),
             (true, _) => LinkState::Slow,
             (false, _) => LinkState::Fast,
         }
@@ -113,13 +126,21 @@ impl Pacer {
         let needs_measuring = self.round_trip.is_none() || self.is_slow;
         let probes = is_quiet && needs_measuring && self.unanswered.is_empty();
         if probes {
-            self.add_probe(now, None);
+            self.add_probe(now, true, 0);
         }
         probes
     }
 
     /// Counts a frame that has been sent, and returns true if a probe must follow it.
     pub fn probe_after_frame(&mut self, bytes: usize, now: Millis) -> bool {
+        // A probe that goes ahead of a frame shares a packet with the start of it.
+        if let Some(probe) = self
+            .unanswered
+            .back_mut()
+            .filter(|probe| probe.frame_bytes == 0)
+        {
+            probe.frame_bytes = bytes.min(PACKET_BYTES);
+        }
         let gap = self.last_frame_at.replace(now).map_or(0, |at| now - at);
         if self.has_kept_up() {
             let carried = (gap as usize).saturating_mul(TRUSTED_BYTES_PER_MILLI);
@@ -132,7 +153,7 @@ impl Pacer {
         let may_answer = self.round_trip.is_some() || self.unanswered.len() < SLOW_WINDOW;
         let probes = is_due && may_answer;
         if probes {
-            self.add_probe(now, Some(bytes));
+            self.add_probe(now, false, bytes);
         }
         probes
     }
@@ -141,11 +162,12 @@ impl Pacer {
         !self.is_slow && self.unanswered.is_empty()
     }
 
-    fn add_probe(&mut self, sent_at: Millis, frame_bytes: Option<usize>) {
+    fn add_probe(&mut self, sent_at: Millis, is_first: bool, frame_bytes: usize) {
         self.queued_bytes = 0;
         self.bytes_since_probe = 0;
         self.unanswered.push_back(Probe {
             sent_at,
+            is_first,
             frame_bytes,
         });
     }
@@ -156,13 +178,18 @@ impl Pacer {
             return false;
         };
         let took = now - probe.sent_at;
-        match (self.round_trip, probe.frame_bytes) {
-            (Some(round_trip), Some(frame_bytes)) => {
-                self.round_trip = Some(round_trip.min(took));
-                self.note_delay((took - round_trip).clamp(0, MAX_DELAY), frame_bytes);
-            }
-            _ => self.round_trip = Some(took),
+        let frame_bytes = probe.frame_bytes;
+        let quickest = self.round_trip.filter(|_| !probe.is_first);
+        if let Some(quickest) = quickest {
+            let delay = (took - quickest.took).clamp(0, MAX_DELAY);
+            self.note_delay(delay, frame_bytes.saturating_sub(quickest.frame_bytes));
         }
+        self.round_trip = quickest
+            .filter(|quickest| {
+                quickest.took < took
+                    || (quickest.took == took && quickest.frame_bytes < frame_bytes)
+            })
+            .or(Some(RoundTrip { took, frame_bytes }));
         self.typing_blind_since = None;
         self.is_full
     }
@@ -173,9 +200,14 @@ impl Pacer {
             self.is_slow = true;
             self.average_delay = delay;
         } else {
+            self.distrust = if self.is_slow {
+                FAST_WINDOW - 2 * SLOW_WINDOW
+            } else {
+                self.distrust.saturating_sub(1)
+            };
             self.average_delay = (3 * self.average_delay + delay) / 4;
             let fast_delay = self.average_frame_bytes / FAST_BYTES_PER_MILLI;
-            self.is_slow &= self.average_delay > fast_delay as Millis;
+            self.is_slow &= self.average_delay >= fast_delay as Millis;
         }
     }
 
@@ -212,6 +244,15 @@ mod tests {
 
     /// Five moves a second, over a link whose speed in kbit/s may change with time.
     fn play(round_trip: Millis, kbits: impl Fn(Millis) -> usize) -> Played {
+        play_with_frames(1, round_trip, kbits)
+    }
+
+    /// Plays with frames that are this many times the usual size.
+    fn play_with_frames(
+        scale: usize,
+        round_trip: Millis,
+        kbits: impl Fn(Millis) -> usize,
+    ) -> Played {
         let mut pacer = Pacer::default();
         let mut played = Played::default();
         let mut answers = VecDeque::new();
@@ -240,14 +281,17 @@ mod tests {
                 _ if animated_from.is_some_and(is_step) => frame_bytes,
                 _ => continue,
             };
+            let bytes = scale * bytes;
             let mut send = |bytes: usize| {
                 free_at = free_at.max(now) + (8 * bytes / kbits(now)) as Millis;
                 free_at
             };
+            let mut first_packet = 0;
             if pacer.probe_before_frame(now) {
-                answers.push_back(send(PROBE_BYTES) + round_trip);
+                first_packet = bytes.min(PACKET_BYTES);
+                answers.push_back(send(PROBE_BYTES + first_packet) + round_trip);
             }
-            let arrives_at = send(bytes) + round_trip / 2;
+            let arrives_at = send(bytes - first_packet) + round_trip / 2;
             if let Some(pressed_at) = unshown_key.take() {
                 played.worst_lag = played.worst_lag.max(arrives_at - pressed_at);
             }
@@ -265,6 +309,14 @@ mod tests {
                 let played = play(300, |now| if now < slow_from { 10_000 } else { slow });
                 assert!(played.worst_lag < 1500, "{slow} {slow_from} {played:?}");
             }
+        }
+    }
+
+    #[test]
+    fn a_large_terminal_on_a_slow_link_is_never_taken_for_a_fast_one() {
+        for scale in [2, 3] {
+            let played = play_with_frames(scale, 300, |_| 64);
+            assert!(played.last_animated_at < Some(SECOND), "{scale} {played:?}");
         }
     }
 

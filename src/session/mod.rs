@@ -116,14 +116,15 @@ async fn serve(
     let is_stranger =
         members::check_access(services, &client.login.credential(), client.address).is_err();
     if is_stranger && purpose != LoginPurpose::Join {
-        let refusing = farewell::refuse_stranger(services, client, purpose, &connect, *language);
-        Box::pin(refusing).await?;
+        Box::pin(farewell::refuse_stranger(
+            services, client, purpose, &connect, *language,
+        ))
+        .await?;
     }
     match request? {
         Request::Screen(route) => {
             let capabilities = usable_terminal(start, &connect, *language)?;
-            let waiting = terminal::wait_for(log_in(), services, io, *language);
-            let session = Box::pin(waiting).await??;
+            let session = Box::pin(terminal::wait_for(log_in(), services, io, *language)).await??;
             *language = accounts::language(&session, &start.locale);
             return terminal::run(route?, session, connect, capabilities, start.locale, io).await;
         }

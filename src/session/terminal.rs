@@ -37,12 +37,31 @@ pub(super) async fn run(
     locale: ClientLocale,
     io: &mut ClientIo<impl Output>,
 ) -> Result<u32, CommandError> {
-    login::start_playing(&session)?;
     let session = Arc::new(session);
-    let services = session.services().clone();
-    let language = accounts::language(&session, &locale);
-    let pass_note = connect.is_new_guest().then(|| connect.pass_note(language));
+    // Opening is boxed, so that a session holds no memory for it afterwards.
+    let opening = Box::pin(open(route, &session, &connect, capabilities, locale, io));
+    let mut terminal = opening.await?;
+    io.inbox().stop_watching_for_ctrl_c();
+    let Err(reason) = terminal.run_until_stopped(io).await;
+    let why = (reason != StopReason::Quit).then(|| Text::from(reason.clone()).to_string());
+    tracing::info!(why, "left");
+    let farewell = Box::pin(terminal.close(reason.clone(), &session, &connect)).await;
+    drop(session);
+    Box::pin(io.print_last(Stream::Output, &farewell)).await;
+    Ok(reason.exit_status())
+}
 
+async fn open(
+    route: Route,
+    session: &Arc<PlayerSession>,
+    connect: &ConnectCommand,
+    capabilities: Capabilities,
+    locale: ClientLocale,
+    io: &mut ClientIo<impl Output>,
+) -> Result<Box<TerminalLoop>, CommandError> {
+    login::start_playing(session)?;
+    let services = session.services().clone();
+    let language = accounts::language(session, &locale);
     let opening = App::open(
         route,
         session.clone(),
@@ -50,25 +69,18 @@ pub(super) async fn run(
         capabilities,
         locale,
     );
-    let opened = Box::pin(wait_for(opening, &services, io, language)).await;
+    let opened = wait_for(opening, &services, io, language).await;
     if opened.is_err() {
-        login::stop_playing(&session);
+        login::stop_playing(session);
     }
-    let mut terminal = TerminalLoop::new(services, opened??, capabilities);
-    let name = accounts::profile(&session).name;
+    let terminal = Box::new(TerminalLoop::new(services, opened??, capabilities));
+    let name = accounts::profile(session).name;
     tracing::info!(player = %session.player(), name = name.as_str(), "playing");
-    if let Some(note) = pass_note {
-        io.print(Stream::Output, &note).await?;
+    if connect.is_new_guest() {
+        io.print(Stream::Output, &connect.pass_note(language))
+            .await?;
     }
-
-    io.inbox().stop_watching_for_ctrl_c();
-    let Err(reason) = terminal.run_until_stopped(io).await;
-    let why = (reason != StopReason::Quit).then(|| Text::from(reason.clone()).to_string());
-    tracing::info!(why, "left");
-    let farewell = Box::pin(terminal.close(reason.clone(), &session, &connect)).await;
-    drop(session);
-    io.print_last(Stream::Output, &farewell).await;
-    Ok(reason.exit_status())
+    Ok(terminal)
 }
 
 struct TerminalLoop {

@@ -247,14 +247,14 @@ impl Rows {
     }
 
     fn indices(self, own_index: Option<usize>) -> impl Iterator<Item = usize> {
-        let ranges = match (self, own_index) {
+        let [top, own] = match (self, own_index) {
             (Rows::Range { first, count }, _) => [first..first.saturating_add(count), 0..0],
             (Rows::TopAndOwn { lines }, Some(own)) if own >= lines.max(1) => {
                 [0..lines.saturating_sub(3), own - 1..own + 1]
             }
             (Rows::TopAndOwn { lines }, _) => [0..lines, 0..0],
         };
-        ranges.into_iter().flatten()
+        top.chain(own)
     }
 }
 
@@ -339,11 +339,12 @@ impl State {
         let own = viewer.and_then(|player| ranking.entry_of(player));
         let own = own.map(|entry| row(ranking.index_of(entry), entry));
         let indices = rows.indices(own.as_ref().map(|own| own.rank - 1));
-        let rows = indices.map_while(|index| Some(row(index, ranking.at(index)?)));
+        let mut rows = Vec::with_capacity(indices.size_hint().0.min(ranking.len()));
+        rows.extend(indices.map_while(|index| Some(row(index, ranking.at(index)?))));
         LeaderboardPage {
             id,
             total: ranking.len(),
-            rows: rows.collect(),
+            rows,
             own,
         }
     }

@@ -5,9 +5,9 @@ use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
-use crate::term::{Font, SolidBox, WidgetPart};
-use crate::term::testing::TestTerminal;
 use super::*;
+use crate::term::testing::TestTerminal;
+use crate::term::{Font, SolidBox, WidgetPart};
 
 const SIZE: Size = Size::new(16, 6);
 const TEXTS: [&str; 9] = [
