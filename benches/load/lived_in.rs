@@ -99,7 +99,7 @@ pub async fn site_with(games: usize, backend: Backend) -> Database {
          INSERT INTO plans SELECT 4000001 + 2 * n, 1 + ({player} + {rival} % ({players} - 1)) % {players}, {at}, 'race', {classic}
              FROM numbers({races});
 
-         INSERT INTO players SELECT n, 'old' || n, 'old' || n, 'old' || n, 0, 0, '{{}}', 0, {at} FROM numbers({players});
+         INSERT INTO players SELECT n, 'old' || n, 'old' || n, replace('old' || n, '1', 'l'), 0, 0, '{{}}', 0, {at} FROM numbers({players});
          INSERT INTO credentials SELECT CASE WHEN id % 3 = 0 THEN 'pass:' ELSE 'SHA256:' END || id, id, 0 FROM players WHERE id > {OLD_CLIENTS};
          INSERT INTO credentials VALUES {keys};
          INSERT INTO games SELECT id, player, kind,
@@ -125,7 +125,7 @@ pub async fn site_with(games: usize, backend: Backend) -> Database {
          INSERT INTO former_names SELECT {player}, 'was' || n, {at}, 'was' || n, 'was' || n FROM numbers({few});
          INSERT INTO last_addresses SELECT n, '198.18.' || (n / 256 % 256) || '.' || (n % 256), {now} - {ms} FROM numbers({open});
          INSERT INTO bans SELECT '198.19.' || (n / 256) || '.' || (n % 256) || '/32', 0, 'spam' FROM numbers({few});
-         INSERT INTO members SELECT 'SHA256:' || (3 * n + 22), 0, '', {at}, 0 FROM numbers({few});
+         INSERT INTO members SELECT 'SHA256:' || (3 * n + 40), 0, '', {at}, 0 FROM numbers({few});
          INSERT INTO admin_log SELECT n, {at}, 'boss', '', 'kick', 'old' || {player}, '', {player}, '' FROM numbers({few})",
         open = players / 10,
         follows = players / 10,

@@ -75,7 +75,7 @@ const ADMIN_COMMANDS: &[&str] = &[
     "admin player old1",
     "admin suspects",
     "admin log",
-    "admin kick old4",
+    "admin kick player10#",
     "admin ban old2# --for 1h",
     "admin unban old2#",
     "admin bans",
@@ -123,14 +123,14 @@ const SCREENS: &[(&str, &[(&str, &str)])] = &[
     ),
     (
         "profile",
-        &[("play", "MOVES"), ("m", "COMPETE"), ("kkk\r", "RATING")],
+        &[("play", "MOVES"), ("m", "COMPETE"), ("jjjjjjj\r", "RATING")],
     ),
     (
         "friends",
         &[
             ("play", "MOVES"),
             ("m", "COMPETE"),
-            ("kkk\r", "RATING"),
+            ("jjjjjjj\r", "RATING"),
             ("f", "invite"),
         ],
     ),
@@ -139,17 +139,17 @@ const SCREENS: &[(&str, &[(&str, &str)])] = &[
         &[
             ("play", "MOVES"),
             ("m", "COMPETE"),
-            ("kkk\r", "RATING"),
+            ("jjjjjjj\r", "RATING"),
             ("n", "Enter view"),
         ],
     ),
     (
         "my games",
-        &[("play", "MOVES"), ("m", "COMPETE"), ("kk\r", "STARTED")],
+        &[("play", "MOVES"), ("m", "COMPETE"), ("jjjjjjjj\r", "STARTED")],
     ),
     (
         "settings",
-        &[("play", "MOVES"), ("m", "COMPETE"), ("k\r", "Language")],
+        &[("play", "MOVES"), ("m", "COMPETE"), ("jjjjjjjjj\r", "Language")],
     ),
     ("leaderboard", &[("play", "MOVES"), ("t", " players")]),
     (
