@@ -17,7 +17,9 @@ use tokio::net::{UnixListener, UnixStream};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use crate::commands::{self, AdminCommand, AdminContext, CommandError, Request, RunAsAdmin};
+use crate::commands::{
+    self, AdminCommand, AdminContext, CommandError, Request, RunAsAdmin, WORKING, with_progress,
+};
 use crate::config::{Config, Database, PublicAddress};
 use crate::model::plain_text::digest;
 use crate::service::Services;
@@ -108,8 +110,13 @@ pub enum HostError {
     NoAnswer,
 }
 
-/// Runs `admin` and these words on the server that has this configuration.
-pub async fn run_admin(config: &Config, words: &[String]) -> Result<AdminOutcome, HostError> {
+/// Runs `admin` and these words on the server that has this configuration. `tell` gets a line to show
+/// if the answer is slow.
+pub async fn run_admin(
+    config: &Config,
+    words: &[String],
+    tell: impl FnOnce(&str),
+) -> Result<AdminOutcome, HostError> {
     let line = format!("admin {}", words.join(" "));
     // Help and mistakes need no server.
     let mut outcome = match commands::parse(line.as_bytes()) {
@@ -124,9 +131,9 @@ pub async fn run_admin(config: &Config, words: &[String]) -> Result<AdminOutcome
             if servers.len() > 1 && is_for_one {
                 return Err(HostError::SeveralServers);
             }
-            return send(servers.remove(0), &line)
-                .await
-                .or(Err(HostError::NoAnswer));
+            let working = request.may_take_long().then_some(async { tell(WORKING) });
+            let answer = with_progress(send(servers.remove(0), &line), working).await;
+            return answer.or(Err(HostError::NoAnswer));
         }
     };
     outcome.text = outcome.text.replace("ssh HOST", "ssh2048");

@@ -217,7 +217,8 @@ async fn verify(config: &Config, backup: Option<&Path>) -> anyhow::Result<()> {
 }
 
 async fn admin(config: &Config, words: &[String]) -> anyhow::Result<ExitCode> {
-    let AdminOutcome { text, status } = run_admin(config, words).await?;
+    let tell = |line: &str| drop(std::io::stderr().write_all(line.as_bytes()));
+    let AdminOutcome { text, status } = run_admin(config, words, tell).await?;
     // A reader that has had enough, as `head` does, is no failure of the command.
     let _ = match status {
         0 => std::io::stdout().write_all(text.as_bytes()),

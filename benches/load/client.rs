@@ -211,7 +211,7 @@ impl Player {
         String::from_utf8(output).expect("text")
     }
 
-    /// Runs a command that must succeed, and returns the time until its answer began.
+    /// Runs a command that must succeed, and returns the time until its answer began, or it said that it was working.
     pub async fn time(&self, command: &str) -> Duration {
         let started = Instant::now();
         let mut channel = self
@@ -225,7 +225,10 @@ impl Player {
         while let Some(message) = channel.wait().await {
             match message {
                 ChannelMsg::Data { .. } => wait = wait.or(Some(started.elapsed())),
-                ChannelMsg::ExtendedData { data, .. } => complaint.extend(data),
+                ChannelMsg::ExtendedData { data, .. } => {
+                    wait = wait.or(Some(started.elapsed()));
+                    complaint.extend(data);
+                }
                 ChannelMsg::ExitStatus { exit_status } => assert_eq!(
                     exit_status,
                     0,

@@ -145,11 +145,19 @@ const SCREENS: &[(&str, &[(&str, &str)])] = &[
     ),
     (
         "my games",
-        &[("play", "MOVES"), ("m", "COMPETE"), ("jjjjjjjj\r", "STARTED")],
+        &[
+            ("play", "MOVES"),
+            ("m", "COMPETE"),
+            ("jjjjjjjj\r", "STARTED"),
+        ],
     ),
     (
         "settings",
-        &[("play", "MOVES"), ("m", "COMPETE"), ("jjjjjjjjj\r", "Language")],
+        &[
+            ("play", "MOVES"),
+            ("m", "COMPETE"),
+            ("jjjjjjjjj\r", "Language"),
+        ],
     ),
     ("leaderboard", &[("play", "MOVES"), ("t", " players")]),
     (

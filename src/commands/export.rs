@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::command::CommandError;
+use super::command::{CommandError, WORKING, with_progress};
 use super::long_json::LongJson;
 use super::play::{self, GameJson};
 use super::{friends, races};
@@ -25,7 +25,8 @@ pub(crate) async fn print(
 ) -> Result<(), CommandError> {
     let services = session.services();
     let now = services.now();
-    let export = own_data::start_export(session).await?;
+    let working = Some(io.print(Stream::Errors, WORKING));
+    let export = with_progress(own_data::start_export(session), working).await?;
     let head = LongJson::new(head(&export, now));
     let races = export.races.into_iter().map(|race| races::race_json(&race));
     let head = head.with_list("races", races);

@@ -21,7 +21,9 @@ mod usage;
 
 use self::command::subcommands;
 
-pub(crate) use self::command::{Answer, Command, CommandContext, CommandError};
+pub(crate) use self::command::{
+    Answer, Command, CommandContext, CommandError, WORKING, with_progress,
+};
 pub(crate) use self::moderation::{AdminCommand, AdminContext, RunAsAdmin};
 pub(crate) use self::parse::{PlainChoice, Request, parse};
 pub(crate) use self::usage::number_in;

@@ -3,8 +3,7 @@
 use std::cell::RefCell;
 use std::str::FromStr;
 
-use clap::FromArgMatches;
-use clap::{Arg, CommandFactory, Parser, Subcommand};
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::command::{CommandError, Format};
 use super::screens::{RouteOrError, ScreenCommand};
@@ -87,6 +86,27 @@ pub(crate) enum Request {
 }
 
 impl Request {
+    /// Whether a person may have to wait for the answer, since it goes through a history or asks the coach.
+    pub fn may_take_long(&self) -> bool {
+        use AdminCommand::{Forget, Members, Player, Prune, Remove, Restore, Suspects};
+        matches!(
+            self,
+            Request::Print(
+                PrintCommand::Forget(_) | PrintCommand::Link(_) | PrintCommand::Hint(_),
+                Format::Text
+            ) | Request::Admin(
+                Forget(_)
+                    | Members(_)
+                    | Player(_)
+                    | Prune(_)
+                    | Remove(_)
+                    | Restore(_)
+                    | Suspects(_),
+                Format::Text
+            )
+        )
+    }
+
     pub fn login_purpose(&self) -> LoginPurpose {
         match self {
             Request::Export | Request::Print(PrintCommand::Forget(_), _) => LoginPurpose::OwnData,

@@ -16,6 +16,7 @@ use self::farewell::Farewell;
 use crate::client::{Client, ClientIo, ConnectCommand, Inbox, Output, StopReason, Stream};
 use crate::commands::{
     self, AdminContext, Command, CommandContext, CommandError, PlainChoice, Request, RunAsAdmin,
+    WORKING, with_progress,
 };
 use crate::model::accounts::ClientLocale;
 use crate::model::site::SiteText;
@@ -121,7 +122,9 @@ async fn serve(
         ))
         .await?;
     }
-    match request? {
+    let request = request?;
+    let may_take_long = request.may_take_long();
+    match request {
         Request::Screen(route) => {
             let capabilities = usable_terminal(start, &connect, *language)?;
             let session = Box::pin(terminal::wait_for(log_in(), services, io, *language)).await??;
@@ -140,7 +143,8 @@ async fn serve(
                 connect: &connect,
                 inbox: &start.inbox,
             };
-            let answer = Box::pin(command.run(&cx)).await?;
+            let working = may_take_long.then(|| io.print(Stream::Errors, WORKING));
+            let answer = Box::pin(with_progress(command.run(&cx), working)).await?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
             // The answer to `join` has the pass in it.
@@ -179,7 +183,8 @@ async fn serve(
                 admin: Admin::check(services, &client.login, client.address)?,
                 public_command: connect.public(),
             };
-            let answer = Box::pin(command.run(cx)).await?;
+            let working = may_take_long.then(|| io.print(Stream::Errors, WORKING));
+            let answer = Box::pin(with_progress(command.run(cx), working)).await?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
         }

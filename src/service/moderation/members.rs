@@ -11,7 +11,7 @@ use crate::model::moderation::{Invitation, MemberKind, Membership, StoredMembers
 use crate::model::time::Millis;
 use crate::service::accounts::{self, members};
 use crate::service::error::RequestError;
-use crate::service::{Result, Services};
+use crate::service::{Result, Services, map_in_slices};
 use crate::store::LockKey;
 use crate::text::format::count;
 
@@ -65,17 +65,17 @@ pub(crate) async fn list(admin: &Admin) -> Result<Vec<MemberLine>> {
     for stored in sql.memberships().await? {
         all.insert(stored.credential.clone(), Some(stored));
     }
-    let mut lines = Vec::new();
-    for (credential, stored) in all {
+    let owners = sql
+        .players_with(&Vec::from_iter(all.keys().cloned()))
+        .await?;
+    drop(sql);
+    let line = |(credential, stored): (Credential, Option<StoredMembership>)| {
         let as_admin = settings.admins().get(&credential);
         let in_file = settings.members_in_file().get(&credential);
         let membership = stored.as_ref().map(|stored| &stored.membership);
         let online = services.core.online_with(&credential);
-        let player = match online {
-            Some(player) => Some(player),
-            None => sql.owner_of(&credential).await?,
-        };
-        lines.push(MemberLine {
+        let player = online.or(owners.get(&credential).map(|owner| owner.id));
+        Some(MemberLine {
             kind: MemberKind::of(as_admin.is_some(), membership, in_file.is_some()),
             name: player.map(|player| services.directory.name_even_if_banned(player)),
             comment: as_admin
@@ -84,8 +84,9 @@ pub(crate) async fn list(admin: &Admin) -> Result<Vec<MemberLine>> {
                 .unwrap_or_default(),
             credential,
             stored,
-        });
-    }
+        })
+    };
+    let mut lines = map_in_slices(all, line).await;
     lines.sort_by_cached_key(|line| (line.kind.is_none(), line.kind, line.name.clone()));
     Ok(lines)
 }

@@ -1,6 +1,7 @@
 //! The runners of a race as they are stored, and finished races to run against.
 
 use std::cmp::Reverse;
+use std::slice;
 use std::time::Duration;
 
 use tokio::time::timeout;
@@ -51,40 +52,60 @@ pub(crate) async fn runners_so_far(viewer: Viewer<'_>, race: &Race) -> Vec<Runne
     {
         return Vec::new();
     }
-    let reading = timeout(QUICK_READ, runners(viewer, race, 0)).await;
-    reading.ok().and_then(Result::ok).unwrap_or_default()
+    match timeout(QUICK_READ, records_of(viewer, slice::from_ref(race), 0)).await {
+        Ok(Ok(records)) => runners_of(viewer, race, &records),
+        _ => Vec::new(),
+    }
 }
 
-/// Lists the entrants who are not banned, the viewer if they have a game, and this many of the best
-/// challengers.
-async fn runners(viewer: Viewer<'_>, race: &Race, challengers: usize) -> Result<Vec<Runner>> {
-    let records = records_of(viewer, race, challengers).await?;
-    Ok(runners_of(viewer, race, &records))
-}
-
-/// Lists the same runners as [`runners`], and also those who have since been erased, and the house
-/// bot.
+/// Lists the entrants who are not banned or have since been erased, the house bot, the viewer if they have
+/// a game, and this many of the best challengers.
 pub(super) async fn all_runners(
     viewer: Viewer<'_>,
     race: &Race,
     challengers: usize,
 ) -> Result<Vec<Runner>> {
+    let mut of_each = runners_of_each(viewer, slice::from_ref(race), challengers).await?;
+    Ok(of_each.pop().unwrap_or_default())
+}
+
+/// Does [`all_runners`] for several races, with the queries of one.
+async fn runners_of_each(
+    viewer: Viewer<'_>,
+    races: &[Race],
+    challengers: usize,
+) -> Result<Vec<Vec<Runner>>> {
     let services = viewer.services();
-    let mut runners = runners(viewer, race, challengers).await?;
-    runners.extend(services.store.read().await?.erased_runners(race).await?);
-    if race.house_run.is_some() {
-        let race = race.clone();
-        let running = services.background.run(move || house_bot(&race));
-        runners.extend(running.await.map(|bot| bot.finish));
+    let records = records_of(viewer, races, challengers).await?;
+    let mut erased = services.store.read().await?.erased_runners(races).await?;
+    let mut of_each = Vec::new();
+    for race in races {
+        let mut runners = runners_of(viewer, race, &records);
+        runners.extend(
+            erased
+                .extract_if(.., |(id, _)| *id == race.id)
+                .map(|(_, runner)| runner),
+        );
+        if race.house_run.is_some() {
+            let race = race.clone();
+            let running = services.background.run(move || house_bot(&race));
+            runners.extend(running.await.map(|bot| bot.finish));
+        }
+        of_each.push(runners);
     }
-    Ok(runners)
+    Ok(of_each)
 }
 
 pub(crate) async fn field(viewer: Viewer<'_>, race: &Race) -> Result<Field> {
     let store = &viewer.services().store;
     let mut ghosts = Vec::from_iter(house_bot(race));
-    let mut others = store.read().await?.erased_runners(race).await?;
-    let records = records_of(viewer, race, CHALLENGERS_SHOWN).await?;
+    let erased = store
+        .read()
+        .await?
+        .erased_runners(slice::from_ref(race))
+        .await?;
+    let mut others: Vec<_> = erased.into_iter().map(|(_, runner)| runner).collect();
+    let records = records_of(viewer, slice::from_ref(race), CHALLENGERS_SHOWN).await?;
     let mut runners = runners_of(viewer, race, &records);
     runners.sort_by(Runner::compare);
     for finish in runners {
@@ -115,8 +136,8 @@ pub(crate) async fn recent(viewer: Viewer<'_>) -> Result<Vec<PastRace>> {
         .await?;
     races.retain(|race| !lobby::is_name_withheld(services, race.room()));
     let mut past = Vec::new();
-    for race in races {
-        let runners = all_runners(viewer, &race, 1).await?;
+    let runners = runners_of_each(viewer, &races, 1).await?;
+    for (race, runners) in races.into_iter().zip(runners) {
         let has_run = |player| runners.iter().any(|runner| runner.is(player));
         let attempted = viewer.player().is_some_and(has_run);
         let scorers = runners.into_iter().filter(|it| it.game.score() > 0);
@@ -145,6 +166,7 @@ pub(crate) fn house_bot(race: &Race) -> Option<Ghost> {
     Some(Ghost { finish, playback })
 }
 
+/// Lists a race's entrants who are not banned, and the other runners whose games are among `records`.
 fn runners_of(viewer: Viewer, race: &Race, records: &[GameRecord]) -> Vec<Runner> {
     let now = viewer.services().now();
     let name_of = |player| Some(viewer.services().directory.visible(player)?.name);
@@ -155,30 +177,36 @@ fn runners_of(viewer: Viewer, race: &Race, records: &[GameRecord]) -> Vec<Runner
         };
         Some(Runner::of(&game, name_of(record.player)?).in_race(race))
     };
-    let has_no_game = |player: &PlayerId| records.iter().all(|record| record.player != *player);
+    let records = records
+        .iter()
+        .filter(|record| record.kind.race() == Some(race.id));
+    let has_no_game = |player: &PlayerId| records.clone().all(|record| record.player != *player);
     let at_start = |player| Some(Runner::entrant(race, player, name_of(player)?, None));
-    let runners = records.iter().filter_map(of_game);
+    let runners = records.clone().filter_map(of_game);
     runners
         .chain(race.players().filter(has_no_game).filter_map(at_start))
         .collect()
 }
 
-/// Reads the games that count in a race's standings: the entrants', the viewer's, and some
+/// Reads the games that count in these races' standings: the entrants', the viewer's, and some
 /// challengers'.
 async fn records_of(
     viewer: Viewer<'_>,
-    race: &Race,
+    races: &[Race],
     challengers: usize,
 ) -> Result<Vec<GameRecord>> {
     let services = viewer.services();
     let others = if challengers > 0 { MAX_FROM_MEMORY } else { 0 };
-    let mut records =
+    let in_memory = |race: &Race| {
         services
             .core
-            .games_in_race(race.id, race.players().chain(viewer.player()), others);
+            .games_in_race(race.id, race.players().chain(viewer.player()), others)
+    };
+    let mut records: Vec<_> = races.iter().flat_map(in_memory).collect();
+    let ids: Vec<_> = races.iter().map(|race| race.id).collect();
     let mut sql = services.store.read().await?;
     records.extend(
-        sql.records_of_race(race.id, viewer.player(), challengers)
+        sql.records_of_races(&ids, viewer.player(), challengers)
             .await?,
     );
     // Of two copies of a game the later is first, and stays.

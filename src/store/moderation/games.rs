@@ -5,7 +5,7 @@
 //! removed now, so removals can be undone in any order.
 
 use crate::game::{Board, Game};
-use crate::model::id::{GameId, PlayerId, RaceId};
+use crate::model::id::{GameId, IdMap, PlayerId, RaceId};
 use crate::model::play::{ErasedPlace, GameRecord, GameSlot, RankStatus};
 use crate::model::races::{Race, RaceResult, Runner, without};
 use crate::model::time::{Day, Timestamp};
@@ -232,14 +232,21 @@ impl Sql {
         self.run_many(&text, rows).await
     }
 
-    pub async fn erased_runners(&mut self, race: &Race) -> Result<Vec<Runner>> {
-        let text = "SELECT board, score, moves, scored_at - started_at FROM erased_scores
-                    WHERE kind = 'race' AND event = ? AND removed = 0";
-        self.rows(text, values![race.id], |row| {
+    /// Lists the runners whom erased players have left in these races.
+    pub async fn erased_runners(&mut self, races: &[Race]) -> Result<Vec<(RaceId, Runner)>> {
+        let races: IdMap<_, _> = races.iter().map(|race| (race.id, race)).collect();
+        let ids: Vec<_> = races.keys().copied().collect();
+        let text = "SELECT event, board, score, moves, scored_at - started_at FROM erased_scores
+                    WHERE kind = 'race' AND event = ANY(?) AND removed = 0";
+        self.rows(text, values![&*ids], |row| {
             let damaged = || StoreError::Damaged("board");
+            let race = races.get(&row.get::<RaceId>()?).ok_or_else(damaged)?;
             let board: Board = row.get::<String>()?.parse().map_err(|_| damaged())?;
             let game = Game::resume(race.format().mode, race.seed, board, row.get()?, row.get()?);
-            Ok(Runner::erased(game.map_err(|_| damaged())?, row.get()?))
+            Ok((
+                race.id,
+                Runner::erased(game.map_err(|_| damaged())?, row.get()?),
+            ))
         })
         .await
     }

@@ -159,20 +159,21 @@ impl Sql {
         .await
     }
 
-    /// Lists the games of a race's entrants, those of its `limit` best challengers, and `viewer`'s
-    /// own.
-    pub async fn records_of_race(
+    /// Returns the games of these races' entrants, the viewer's, and those of each race's `limit` best
+    /// challengers.
+    pub async fn records_of_races(
         &mut self,
-        race: RaceId,
+        races: &[RaceId],
         viewer: Option<PlayerId>,
         limit: usize,
     ) -> Result<Vec<GameRecord>> {
+        let of_races = OF_RACE.replace("event = ?", "event = ANY(?)");
         let condition = format!(
-            "{OF_RACE} AND (standing = 0 OR player = ? OR id IN
-                (SELECT id FROM current_games WHERE {OF_RACE} AND standing = 1
-                 ORDER BY score DESC, scored_at LIMIT ?))"
+            "{of_races} AND (standing = 0 OR player = ? OR id IN (SELECT id FROM
+                (SELECT id, ROW_NUMBER() OVER (PARTITION BY event ORDER BY score DESC, scored_at) AS place
+                 FROM current_games WHERE {of_races} AND standing = 1) AS challengers WHERE place <= ?))"
         );
-        self.records_where(&condition, values![race, viewer, race, limit])
+        self.records_where(&condition, values![races, viewer, races, limit])
             .await
     }
 

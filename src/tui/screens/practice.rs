@@ -88,7 +88,8 @@ impl Screen for PracticeScreen {
         match &self.hint {
             _ if game.is_over() => {}
             HintState::Given(given) => advice::view_hint(frame, rest, given),
-            HintState::NotAsked | HintState::Waiting(_) => {
+            HintState::Waiting(_) => frame.text(rest, StyleRole::Faint, Message::CoachThinking),
+            HintState::NotAsked => {
                 frame.paragraph(rest, StyleRole::Faint, Message::PracticeNote);
             }
         }
