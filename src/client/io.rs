@@ -113,7 +113,7 @@ impl<O: Output> ClientIo<O> {
 
     fn send_probe(&mut self) {
         self.link.get_mut().probes.push(self.output.probe().boxed());
-        // The first poll gives the probe its place among the frames.
+        // The first poll gives the probe its place among the frames, unless the transport's queue is full.
         if link_opens(&self.link, &self.clock).now_or_never().is_some() {
             self.inbox.waker().wake();
         }

@@ -75,8 +75,8 @@ pub(super) struct Pacer {
     last_frame_at: Option<Millis>,
     /// This is `None` until the client has answered once.
     round_trip: Option<RoundTrip>,
-    /// The averages of recent probes' delays, and of how much larger their frames were than the quickest one's. A small frame
-    /// passes quickly on any link, so a delay means nothing without its frame's size.
+    /// The recent averages of how much longer answers took than the quickest, and of how many more bytes
+    /// came with them. A few bytes pass quickly on any link, so a delay means nothing without them.
     average_delay: Millis,
     average_frame_bytes: usize,
     is_slow: bool,

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::command::{CommandError, WORKING, with_progress};
+use super::command::CommandError;
 use super::long_json::LongJson;
 use super::play::{self, GameJson};
+use super::progress::{WORKING, with_progress};
 use super::{friends, races};
 use crate::client::{ClientIo, Output, Stream};
 use crate::game::value_of;

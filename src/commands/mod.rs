@@ -14,6 +14,7 @@ mod long_json;
 mod moderation;
 mod parse;
 pub(crate) mod play;
+mod progress;
 pub(crate) mod races;
 pub(crate) mod rankings;
 mod screens;
@@ -21,11 +22,10 @@ mod usage;
 
 use self::command::subcommands;
 
-pub(crate) use self::command::{
-    Answer, Command, CommandContext, CommandError, WORKING, with_progress,
-};
+pub(crate) use self::command::{Answer, Command, CommandContext, CommandError};
 pub(crate) use self::moderation::{AdminCommand, AdminContext, RunAsAdmin};
 pub(crate) use self::parse::{PlainChoice, Request, parse};
+pub(crate) use self::progress::{WORKING, with_progress};
 pub(crate) use self::usage::number_in;
 
 subcommands! {

@@ -13,7 +13,7 @@ struct Thresholds {
     resume: f64,
 }
 
-/// Each step of animation adds about half to the cost of a move. So each comes back only at a load
+/// Each step of animation nearly doubles the cost of a move. So each comes back only at a load
 /// from which that does not pass its `stop` again.
 const FULL_ANIMATION: Thresholds = Thresholds {
     stop: 0.5,
@@ -21,7 +21,7 @@ const FULL_ANIMATION: Thresholds = Thresholds {
 };
 const ANIMATION: Thresholds = Thresholds {
     stop: 0.6,
-    resume: 0.3,
+    resume: 0.28,
 };
 const FRESH_LISTS: Thresholds = Thresholds {
     stop: 0.7,

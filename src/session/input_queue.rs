@@ -79,6 +79,7 @@ impl InputQueue {
         }
         self.waiting.pop_front();
         if self.waiting.is_empty() {
+            // A new buffer is likelier to be in the CPU's cache than this one will be at the next key.
             self.waiting.shrink_to_fit();
         }
         if is_quit(input) {

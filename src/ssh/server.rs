@@ -13,7 +13,6 @@ use tokio::io::BufReader;
 use tokio::net::TcpStream;
 use tokio::sync::{Semaphore, watch};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
-
 use tracing::{Instrument, debug, info_span, warn};
 
 use super::handler::Handler;

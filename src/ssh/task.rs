@@ -90,8 +90,11 @@ impl RunningLane {
         }
     }
 
-    /// Ends the task's poll, and returns true if the lane has been woken since its turn.
-    fn end_poll(&self) -> bool {
+    /// Ends the task's poll, and returns true if the lane has been woken since its turn. Another future
+    /// goes first in the next poll.
+    fn end_poll(&mut self) -> bool {
+        let first = self.futures.len().min(1);
+        self.futures.rotate_left(first);
         self.lane.flags.fetch_and(!POLLING, AcqRel) & WOKEN != 0
     }
 }
@@ -104,7 +107,7 @@ pub(super) struct ConnectionTask {
 }
 
 impl ConnectionTask {
-    /// Adds a session, from one of russh's callbacks. It must not panic, since that would end the others.
+    /// Adds a session, from one of russh's callbacks. The session must not panic, since that would end the others.
     pub fn start_session(&self, session: BoxFuture<'static, ()>) {
         self.sessions.add(session);
     }
@@ -132,8 +135,11 @@ impl ConnectionTask {
         let mut ssh = RunningLane::new(self.ssh, &task);
         let mut sessions = RunningLane::new(self.sessions, &task);
         poll_fn(|cx| {
-            sessions.lane.flags.fetch_or(POLLING, AcqRel);
-            // The first turn reads a key, the second answers it, and the third sends the answer.
+            ssh.lane.flags.fetch_or(POLLING, AcqRel);
+            // The futures share tokio's budget for one poll, and a client that never pauses has russh use it up.
+            // A waiting session may hold a lock that others need, so it goes first.
+            sessions.poll_if_woken();
+            // These three turns read a key, answer it, and send the answer.
             ssh.poll_if_woken();
             sessions.poll_if_woken();
             ssh.poll_if_woken();
@@ -175,6 +181,11 @@ impl Drop for RunningSsh {
 mod tests {
     use std::future::pending;
     use std::pin::pin;
+    use std::time::Duration;
+
+    use tokio::task::coop::consume_budget;
+    use tokio::task::yield_now;
+    use tokio::time::timeout;
 
     use super::*;
 
@@ -209,5 +220,28 @@ mod tests {
         assert!(running.as_mut().now_or_never().is_none());
         end.send(0).unwrap();
         assert!(running.now_or_never().is_some());
+    }
+
+    #[tokio::test]
+    async fn neither_a_busy_client_nor_a_busy_session_starves_another_session() {
+        let busy = || {
+            async {
+                loop {
+                    consume_budget().await;
+                }
+            }
+            .boxed()
+        };
+        let (task, (ask, asked), (answer, answered)) = (
+            ConnectionTask::default(),
+            oneshot::channel(),
+            oneshot::channel(),
+        );
+        task.start_session(busy());
+        task.start_session(async { answer.send(asked.await.unwrap()).unwrap() }.boxed());
+        tokio::spawn(task.run(busy()));
+        yield_now().await;
+        ask.send(7).unwrap();
+        assert_eq!(timeout(Duration::from_secs(10), answered).await, Ok(Ok(7)));
     }
 }

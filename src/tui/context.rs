@@ -303,9 +303,9 @@ impl Context {
         self.is_quiet &= self.moved_at.is_some();
     }
 
-    pub fn begin_pass(&mut self, link: LinkState, is_woken: bool) {
+    pub fn begin_pass(&mut self, link: LinkState, has_change: bool) {
         self.link = link;
-        self.is_quiet = !is_woken;
+        self.is_quiet = !has_change;
     }
 
     pub fn resize(&mut self, size: Size) {

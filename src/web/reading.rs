@@ -5,7 +5,6 @@
 //! from running while it holds a lock that a move is waiting for.
 
 use std::hash::Hash;
-
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -84,7 +83,6 @@ impl GameReader {
         let (sender, result) = oneshot::channel();
         let run = async move {
             let started = Instant::now();
-
             let found = match timeout(SLOW_READ, &mut reading).await {
                 Ok(found) => found,
                 Err(_is_slow) => {

@@ -94,10 +94,10 @@ impl App {
         Ok(app)
     }
 
-    /// Sets the time for the calls that follow, and finishes a task whose result has come in. `is_woken` says
-    /// that something besides input and timers has woken the session.
-    pub fn begin_pass(&mut self, now: Timestamp, link: LinkState, is_woken: bool) {
-        self.cx.begin_pass(link, is_woken);
+    /// Sets the time for the calls that follow, and finishes a task whose result has come in. `has_change` says
+    /// that a service or a task has woken the session.
+    pub fn begin_pass(&mut self, now: Timestamp, link: LinkState, has_change: bool) {
+        self.cx.begin_pass(link, has_change);
         self.cx.set_time(now);
         let slow_at = self.pending.slow_at();
         if let Some(result) = self.pending.take() {

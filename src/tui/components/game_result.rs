@@ -6,13 +6,10 @@ use crate::game::Game;
 use crate::model::rankings::Placing;
 use crate::model::time::Millis;
 use crate::term::Font;
-
 use crate::text::format::clock;
-
 use crate::text::{Message, Text, names};
 use crate::tui::frame::{Frame, Priority};
 use crate::tui::keys::KeyHints;
-
 use crate::tui::layout::{below, row, split_at, top};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::{BigNumber, shorten};

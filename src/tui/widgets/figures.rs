@@ -13,6 +13,7 @@ use crate::text::{Language, Message, Text};
 use crate::tui::layout::{below, row, split_at, top};
 use crate::tui::theme::{StyleRole, Theme};
 
+const DIGITS: &str = "0123456789";
 /// A score gets at least this width, so that what comes after it seldom shifts.
 const MIN_SCORE_WIDTH: u16 = 7;
 /// A figure takes a row for its label, and one for its value.
@@ -49,8 +50,9 @@ impl BigNumber {
                 MIN_SCORE_WIDTH.max(digits + (digits - 1) / 3 + 1),
             );
         };
-        let (left, right) = split_at(top(area, size.height), size.width);
-        (left, below(split_at(right, 2).1, size.height - 1))
+        // The column after the digits is theirs, since a block may leave a line in it.
+        let (left, right) = split_at(top(area, size.height), size.width + 1);
+        (left, below(split_at(right, 1).1, size.height - 1))
     }
 
     fn block_size(&self, area: Rect) -> Option<Size> {
@@ -64,9 +66,18 @@ impl Part for BigNumber {
         let BigNumber { value, font, theme } = *self;
         let (place, _) = self.split(area);
         if self.block_size(area).is_some() {
-            let digits =
-                SolidBox::labelled(theme.style(StyleRole::Plain), value.to_string().into());
-            painter.solid(place, &SolidBox { font, ..digits });
+            // A box for each digit is rendered once for all scores.
+            let (digit_width, mut rest) = (font.size_of(1).width, place);
+            for digit in value
+                .to_string()
+                .bytes()
+                .map(|byte| usize::from(byte - b'0'))
+            {
+                let label =
+                    SolidBox::labelled(theme.style(StyleRole::Plain), DIGITS[digit..=digit].into());
+                painter.solid(split_at(rest, digit_width).0, &SolidBox { font, ..label });
+                (_, rest) = split_at(rest, digit_width + 1);
+            }
         } else {
             painter.text(
                 place,

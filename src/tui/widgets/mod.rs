@@ -6,6 +6,7 @@ mod figures;
 mod header;
 mod key_row;
 mod rank_line;
+mod short_leaderboard;
 mod tile;
 
 use std::borrow::Cow;
@@ -25,7 +26,8 @@ pub(super) use self::card::Card;
 pub(super) use self::figures::{BigNumber, Figures};
 pub(super) use self::header::{Banner, Header};
 pub(super) use self::key_row::KeyRow;
-pub(super) use self::rank_line::{RankLine, ShortLeaderboard};
+pub(super) use self::rank_line::RankLine;
+pub(super) use self::short_leaderboard::ShortLeaderboard;
 pub(super) use self::tile::TileStyler;
 
 /// Returns how many cells ratatui gives the text. Screens must measure as it does, and not as a

@@ -267,3 +267,39 @@ async fn one_move_is_not_called_moves() {
     let all = ada.raw() + &ada.ssh.run("me").await.ok();
     assert!(!all.contains(" 1 moves"), "{all}");
 }
+
+/// In a crowd, a move reads nothing from the services again. On a stopped clock, no refresh hides that.
+#[tokio::test]
+async fn a_player_in_a_crowd_hears_of_an_offer_of_news_and_of_losing_the_game() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "").await;
+    let mut crowd = Vec::new();
+    for number in 0..50 {
+        crowd.push(site.terminal(&format!("idler{number}"), "practice").await);
+    }
+    let mut turn = 0;
+    eventually(
+        "her row of the leaderboard lags behind her score",
+        async || {
+            turn += 1;
+            ada.press(["a", "s", "d", "s"][turn % 4]).await;
+            ada.settle().await;
+            let text = ada.text();
+            let row = text.lines().find(|line| line.contains(" ada ●"));
+            let ranked =
+                row.and_then(|row| row.split_whitespace().nth_back(1)?.parse::<usize>().ok());
+            ranked.or(Some(0)) < ada.seen().figure("SCORE").and_then(|it| it.parse().ok())
+        },
+    )
+    .await;
+
+    site.player("boss")
+        .await
+        .run("admin rename ada eve")
+        .await
+        .ok();
+    ada.shows("An admin").await;
+
+    let _second = site.terminal("ada", "").await;
+    ada.shows("Playing elsewhere").await;
+}

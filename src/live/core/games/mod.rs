@@ -236,10 +236,8 @@ impl Games {
     ) -> Option<PlayedMove> {
         self.leased(id, lease)?;
         let game = self.games.get_mut(&id)?;
-
         let turn = game.record.play(dir, now - game.active_at, now)?;
         game.active_at = now;
-
         let change = GameChange::new(&game.record, None);
         let summary = game.record.summary();
         self.mark_unsaved(id);
@@ -416,7 +414,6 @@ struct GameIndex {
 impl GameIndex {
     pub fn insert(&mut self, record: &GameRecord) {
         self.by_player.insert(record.player, record.id);
-
         if let Some(race) = record.kind.race() {
             self.by_race.insert(race, record.id);
         }
@@ -424,7 +421,6 @@ impl GameIndex {
 
     pub fn remove(&mut self, record: &GameRecord) {
         self.by_player.remove(record.player, record.id);
-
         if let Some(race) = record.kind.race() {
             self.by_race.remove(race, record.id);
         }
