@@ -15,10 +15,15 @@ use ssh2048::internals::{Coach, HouseBot, final_position};
 const PHASES: [(&str, Range<usize>); 3] = [("early", 0..20), ("midway", 40..60), ("late", 80..100)];
 
 fn main() {
+    // `cargo test` passes no `--bench`, and gets each part at a tiny size.
+    if !std::env::args().any(|word| word == "--bench") {
+        measure(Mode::Three, 2);
+        return rate_house_bots(2);
+    }
     let mut words = std::env::args().skip(1).filter(|word| word != "--bench");
     let first = words.next().unwrap_or("classic".into());
     if first == "bots" {
-        return rate_house_bots();
+        return rate_house_bots(500);
     }
     let mode = first.parse().expect("a mode, or `bots`");
     let games = words.next().map_or(Ok(100), |word| word.parse());
@@ -119,12 +124,11 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 }
 
 /// Every bot races every other on each seed. `Steady` is set at 1500, where new players start.
-fn rate_house_bots() {
-    const SEEDS: u64 = 500;
+fn rate_house_bots(seeds: u64) {
     let mut coach = Coach::default();
     let mut runs_of = |bot| -> Vec<Game> {
         let run = |number| final_position(&mut coach, bot, new_game(Mode::Classic, number));
-        (0..SEEDS).map(run).collect()
+        (0..seeds).map(run).collect()
     };
     let runs = HouseBot::ALL.map(&mut runs_of);
     let ratings = fit_ratings(&runs);
@@ -136,12 +140,12 @@ fn rate_house_bots() {
         "| bot | rating found | rating used | mean score | mean moves |\n|---|---|---|---|---|"
     );
     for ((bot, games), rating) in HouseBot::ALL.iter().zip(&runs).zip(ratings) {
-        let score = games.iter().map(Game::score).sum::<u64>() / SEEDS;
+        let score = games.iter().map(Game::score).sum::<u64>() / seeds;
         let moves = games
             .iter()
             .map(|game| u64::from(game.moves()))
             .sum::<u64>()
-            / SEEDS;
+            / seeds;
         let found = rating + shift;
         println!(
             "| {bot:?} | {found:.0} | {} | {score} | {moves} |",

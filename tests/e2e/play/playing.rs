@@ -270,7 +270,7 @@ async fn one_move_is_not_called_moves() {
 
 /// In a crowd, a move reads nothing from the services again. On a stopped clock, no refresh hides that.
 #[tokio::test]
-async fn a_player_in_a_crowd_hears_of_an_offer_of_news_and_of_losing_the_game() {
+async fn a_player_in_a_crowd_hears_of_news_and_of_losing_the_game() {
     let site = Site::repeatable().await;
     let ada = site.terminal("ada", "").await;
     let mut crowd = Vec::new();
