@@ -121,14 +121,14 @@ pub async fn site_with(games: usize, backend: Backend) -> Database {
          INSERT INTO ratings SELECT n, 1000000 + {rating}, 60000, 60000000, 20, {now}
              FROM (SELECT DISTINCT player AS n FROM results) AS racers;
 
-         INSERT INTO follows SELECT {player}, {friend}, '' FROM numbers({follows}) WHERE {player} <> {friend} ON CONFLICT DO NOTHING;
+         INSERT INTO follows SELECT {player}, {friend}, '' FROM numbers({follows}) WHERE {player} <> {friend} AND {friend} NOT BETWEEN 31 AND 39 ON CONFLICT DO NOTHING;
          INSERT INTO former_names SELECT {player}, 'was' || n, {at}, 'was' || n, 'was' || n FROM numbers({few});
          INSERT INTO last_addresses SELECT n, '198.18.' || (n / 256 % 256) || '.' || (n % 256), {now} - {ms} FROM numbers({open});
          INSERT INTO bans SELECT '198.19.' || (n / 256) || '.' || (n % 256) || '/32', 0, 'spam' FROM numbers({few});
          INSERT INTO members SELECT 'SHA256:' || (3 * n + 40), 0, '', {at}, 0 FROM numbers({few});
          INSERT INTO admin_log SELECT n, {at}, 'boss', '', 'kick', 'old' || {player}, '', {player}, '' FROM numbers({few})",
         open = players / 10,
-        follows = players / 10,
+        follows = players / 20,
     );
     database.fill(&script).await;
     database.tidy().await;
