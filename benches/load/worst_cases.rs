@@ -161,7 +161,7 @@ impl Load {
             } => {
                 let period = Duration::from_secs(1) / per_second;
                 let pressing = async |mut client: Player| {
-                    sleep(period.mul_f64(rand::random())).await;
+                    sleep((seconds(1) / per_second).mul_f64(rand::random())).await;
                     client.open_terminal(Some(command), size).await;
                     let mut ticks = interval(period);
                     for key in keys.iter().cycle() {
