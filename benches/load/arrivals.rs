@@ -5,7 +5,7 @@ use std::time::{Duration, Instant, SystemTime};
 use futures_util::future::join_all;
 use tokio::time::{sleep, timeout};
 
-use crate::client::{Player, Seen, key};
+use crate::client::{Player, Seen, credential_rows};
 use crate::crowd::{Figures, gather, millis, percentile, report};
 use crate::database::{Backend, Database, chosen_backends};
 use crate::scale::{crowd, rounds};
@@ -26,14 +26,7 @@ const NOT_READY: &str = "Press Enter when you are ready";
 /// daily.
 async fn site_of(players: usize, backend: Backend) -> Database {
     let mut database = Database::with_tables(backend, build_to_measure()).await;
-    let keys = (0..players).map(|player| {
-        format!(
-            "('{}', {}, 0)",
-            key(player).fingerprint(Default::default()),
-            player + 1
-        )
-    });
-    let keys = Vec::from_iter(keys).join(",");
+    let keys = credential_rows(players, |client| client + 1);
     let yesterday = unix_millis() / DAY_MS - 1;
     let its_start = yesterday * DAY_MS;
     let game = "'classic', 1, unhex('0101010101010101010101010101010101010101010101010101010101010101'), 0";

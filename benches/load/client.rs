@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use russh::client::{Config, Handle, Msg, Session};
 use russh::keys::ssh_key::private::Ed25519Keypair;
 use russh::keys::{PrivateKey, PrivateKeyWithHashAlg, PublicKeyOrCertificate};
-use russh::{ChannelId, ChannelMsg, ChannelWriteHalf, Error};
+use russh::{Channel, ChannelId, ChannelMsg, ChannelWriteHalf, Error};
 use ssh2048::game::{Direction, Mode};
 use tokio::net::TcpSocket;
 use tokio::sync::Notify;
@@ -24,6 +24,18 @@ pub fn key(player: usize) -> PrivateKey {
     let mut seed = [0; 32];
     seed[..size_of::<usize>()].copy_from_slice(&player.to_le_bytes());
     Ed25519Keypair::from_seed(&seed).into()
+}
+
+/// Returns SQL rows of `credentials` that give each of the first clients' keys to a stored player.
+pub fn credential_rows(clients: usize, player_of: impl Fn(usize) -> usize) -> String {
+    let row = |client| {
+        format!(
+            "('{}', {}, 0)",
+            key(client).fingerprint(Default::default()),
+            player_of(client)
+        )
+    };
+    Vec::from_iter((0..clients).map(row)).join(",")
 }
 
 #[derive(Default)]
@@ -192,14 +204,19 @@ impl Player {
         }
     }
 
-    /// Runs a command that prints, and gives its output.
-    pub async fn run(&self, command: &str, input: &str) -> String {
-        let mut channel = self
+    async fn exec(&self, command: &str) -> Channel<Msg> {
+        let channel = self
             .connection
             .channel_open_session()
             .await
             .expect("a channel");
         channel.exec(false, command).await.expect("a command");
+        channel
+    }
+
+    /// Runs a command that prints, and gives its output.
+    pub async fn run(&self, command: &str, input: &str) -> String {
+        let mut channel = self.exec(command).await;
         channel.data(input.as_bytes()).await.expect("sending");
         channel.eof().await.expect("sending");
         let mut output = Vec::new();
@@ -214,12 +231,7 @@ impl Player {
     /// Runs a command that must succeed, and returns the time until its answer began, or it said that it was working.
     pub async fn time(&self, command: &str) -> Duration {
         let started = Instant::now();
-        let mut channel = self
-            .connection
-            .channel_open_session()
-            .await
-            .expect("a channel");
-        channel.exec(false, command).await.expect("a command");
+        let mut channel = self.exec(command).await;
         channel.eof().await.expect("sending");
         let (mut wait, mut complaint) = (None, Vec::new());
         while let Some(message) = channel.wait().await {

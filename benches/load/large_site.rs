@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use tokio::sync::oneshot;
 use tokio::time::sleep;
 
-use crate::client::{Player, key};
+use crate::client::{Player, credential_rows};
 use crate::crowd::{Figures, millis, percentile, report};
 use crate::database::{Backend, Database, chosen_backends};
 use crate::process;
@@ -34,14 +34,7 @@ async fn fill(backend: Backend) -> Database {
         )
     };
     let (finished, in_progress) = (game(1), game(0));
-    let keys = (0..=logins()).map(|it| {
-        format!(
-            "('{}', {}, 0)",
-            key(it).fingerprint(Default::default()),
-            13 + it * (players / 1000)
-        )
-    });
-    let keys = Vec::from_iter(keys).join(",");
+    let keys = credential_rows(logins() + 1, |client| 13 + client * (players / 1000));
     let script = format!(
         "INSERT INTO players SELECT n, 'old' || n, 'old' || n, 'old' || n, 0, 0, '{{}}', 0, 0 FROM numbers({players});
          INSERT INTO credentials SELECT 'SHA256:' || id, id, 0 FROM players;

@@ -4,7 +4,7 @@
 use rand::seq::IndexedRandom;
 use ssh2048::game::{Direction, Game, Mode, Seed};
 
-use crate::client::key;
+use crate::client::credential_rows;
 use crate::database::{Backend, Database};
 use crate::scenarios::build_to_measure;
 
@@ -74,14 +74,7 @@ pub async fn site_with(games: usize, backend: Backend) -> Database {
     });
     let time = || format!("({now} - {DAY_MS} - {} * 31000)", any_below(PRIME as usize));
     let templates = Vec::from_iter((0..TEMPLATES).map(template)).join(",");
-    let keys = (0..OLD_CLIENTS).map(|it| {
-        format!(
-            "('{}', {}, 0)",
-            key(it).fingerprint(Default::default()),
-            it + 1
-        )
-    });
-    let keys = Vec::from_iter(keys).join(",");
+    let keys = credential_rows(OLD_CLIENTS, |client| client + 1);
     let (kind, any_template, classic) = (any_below(18), any_below(FIRST_OPEN), any_below(CLASSIC));
     let (player, rival, friend, at) = (some_player(), some_player(), some_player(), time());
     let (rating, ms) = (any_below(1_000_000), any_below(600_000));

@@ -42,7 +42,7 @@ pub(crate) async fn run(
         io.print(Stream::Output, &replies).await?;
         replies.clear();
 
-        let idle_at = services.idle_at(bot.active_at);
+        let idle_at = services.idle_at(bot.active_at, services.clock().read());
         let now = services.now();
         if let Some(reason) = io.inbox().stop_reason() {
             return Err(reason.into());

@@ -34,7 +34,7 @@ pub(crate) async fn run(
         if let Some(reason) = io.inbox().stop_reason() {
             return Err(reason);
         }
-        let idle_at = services.idle_at(active_at);
+        let idle_at = services.idle_at(active_at, services.clock().read());
         if idle_at.is_some_and(|idle_at| idle_at <= now) {
             return Err(StopReason::Idle);
         }

@@ -48,7 +48,7 @@ use self::play::live_list::GamesElsewhere;
 use self::play::recordings::Recordings;
 use self::site::control::Reloads;
 use self::site::status::Metrics;
-use crate::clock::Clock;
+use crate::clock::{Clock, Moment};
 use crate::cluster::{Claim, Cluster, Transaction};
 use crate::live::admission::{Admission, SparePlaces};
 use crate::live::load_shedder::LoadShedder;
@@ -151,9 +151,9 @@ impl Services {
     }
 
     /// Returns when a session will count as idle, if it was last active at this uptime.
-    pub fn idle_at(&self, active_at: Millis) -> Option<Timestamp> {
-        let idle_for = self.clock.uptime() - active_at;
-        Some(self.now() + (self.settings().idle_limit()? - idle_for))
+    pub fn idle_at(&self, active_at: Millis, now: Moment) -> Option<Timestamp> {
+        let idle_for = now.uptime - active_at;
+        Some(now.time + (self.settings().idle_limit()? - idle_for))
     }
 
     /// Whether this server will stop once its races have ended.

@@ -19,7 +19,7 @@ use crate::model::accounts::{ClientLocale, DisconnectReason};
 use crate::model::limits::Rate;
 use crate::model::time::{Millis, SECOND, Timestamp, earliest};
 use crate::service::accounts::{self, login};
-use crate::service::{PlayerSession, ServerSettings, Services};
+use crate::service::{PlayerSession, Services};
 use crate::term::{Capabilities, Key, TerminalInput, escape};
 use crate::text::{Language, Message, Text};
 use crate::tui::route::Route;
@@ -110,13 +110,11 @@ impl TerminalLoop {
         loop {
             let moment = self.services.clock().read();
             let now = moment.time;
-            let settings = self.services.settings();
             let link = io.link_state(moment);
             self.app
                 .begin_pass(now, link, io.inbox().waker().take_change());
-            self.handle_input(io, moment, &settings)?;
-            let idle_at = self.check_idle(moment, &settings)?;
-            drop(settings);
+            self.handle_input(io, moment)?;
+            let idle_at = self.check_idle(moment)?;
 
             self.app.update();
             let frame_at = if let LinkState::Full(wait) = link {
@@ -147,7 +145,6 @@ impl TerminalLoop {
         &mut self,
         io: &mut ClientIo<impl Output>,
         moment: Moment,
-        settings: &ServerSettings,
     ) -> Result<(), StopReason> {
         let now = moment.time;
         let stop = io.inbox().stop_reason();
@@ -162,7 +159,7 @@ impl TerminalLoop {
             }
         }
         let rate = Rate {
-            count: settings.limits().keys_per_second,
+            count: self.services.settings().limits().keys_per_second,
             per: SECOND,
         };
         while self.app.takes_keys()
@@ -205,19 +202,11 @@ impl TerminalLoop {
     }
 
     /// Returns when the session will count as idle, or an error if it does by now.
-    fn check_idle(
-        &mut self,
-        now: Moment,
-        settings: &ServerSettings,
-    ) -> Result<Option<Timestamp>, StopReason> {
+    fn check_idle(&mut self, now: Moment) -> Result<Option<Timestamp>, StopReason> {
         if self.app.is_showing_game() {
             self.active_at = now.uptime;
         }
-        let idle_for = now.uptime - self.active_at;
-        match settings
-            .idle_limit()
-            .map(|limit| now.time + (limit - idle_for))
-        {
+        match self.services.idle_at(self.active_at, now) {
             Some(idle_at) if idle_at <= now.time => Err(StopReason::Idle),
             idle_at => Ok(idle_at),
         }

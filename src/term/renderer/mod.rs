@@ -33,7 +33,7 @@ impl Renderer {
         }
     }
 
-    /// Sets whether long stretches of spaces are erased, which halves the bytes of a large board.
+    /// Sets whether long stretches of spaces are erased, which saves about a third of the bytes of a large board.
     pub fn set_may_erase(&mut self, may_erase: bool) {
         self.encoding.may_erase = may_erase;
     }
