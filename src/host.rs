@@ -18,7 +18,7 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
 use crate::commands::{
-    self, AdminCommand, AdminContext, CommandError, Request, RunAsAdmin, WORKING, with_progress,
+    self, AdminCommand, AdminContext, CommandError, Request, RunAsAdmin, with_progress,
 };
 use crate::config::{Config, Database, PublicAddress};
 use crate::model::plain_text::digest;
@@ -131,8 +131,9 @@ pub async fn run_admin(
             if servers.len() > 1 && is_for_one {
                 return Err(HostError::SeveralServers);
             }
-            let working = request.may_take_long().then_some(async { tell(WORKING) });
-            let answer = with_progress(send(servers.remove(0), &line), working).await;
+            let sending = send(servers.remove(0), &line);
+            let answer =
+                with_progress(sending, request.may_take_long(), async |text| tell(text)).await;
             return answer.or(Err(HostError::NoAnswer));
         }
     };

@@ -47,6 +47,8 @@ pub struct Seen {
     pub key_sent_at: Option<Instant>,
     /// Whether the server has ended the terminal's session.
     pub has_ended: bool,
+    /// What the terminal's session has written to its standard error.
+    pub complaint: String,
 }
 
 #[derive(Default)]
@@ -72,6 +74,19 @@ impl russh::client::Handler for Listener {
     async fn channel_close(&mut self, channel: ChannelId, _: &mut Session) -> Result<(), Error> {
         self.shared.seen.lock().has_ended |= self.shared.terminal.get() == Some(&channel);
         self.shared.heard.notify_one();
+        Ok(())
+    }
+
+    async fn extended_data(
+        &mut self,
+        channel: ChannelId,
+        _: u32,
+        bytes: &[u8],
+        _: &mut Session,
+    ) -> Result<(), Error> {
+        if self.shared.terminal.get() == Some(&channel) {
+            self.shared.seen.lock().complaint += &String::from_utf8_lossy(bytes);
+        }
         Ok(())
     }
 
@@ -199,7 +214,7 @@ impl Player {
         }
         self.terminal = Some(terminal);
         self.until(|seen| seen.bytes > 0 || seen.has_ended).await;
-        if !matches!(self.kind, Kind::Floor | Kind::Sshd) {
+        if self.kind.is_ours() {
             self.press(NARROW_SYMBOLS).await;
         }
     }
@@ -228,15 +243,19 @@ impl Player {
         String::from_utf8(output).expect("text")
     }
 
-    /// Runs a command that must succeed, and returns the time until its answer began, or it said that it was working.
-    pub async fn time(&self, command: &str) -> Duration {
+    /// Runs a command that must succeed. Returns the time until its answer began or it said that it was
+    /// working, and the answer.
+    pub async fn time(&self, command: &str) -> (Duration, Vec<u8>) {
         let started = Instant::now();
         let mut channel = self.exec(command).await;
         channel.eof().await.expect("sending");
-        let (mut wait, mut complaint) = (None, Vec::new());
+        let (mut wait, mut answer, mut complaint) = (None, Vec::new(), Vec::new());
         while let Some(message) = channel.wait().await {
             match message {
-                ChannelMsg::Data { .. } => wait = wait.or(Some(started.elapsed())),
+                ChannelMsg::Data { data } => {
+                    wait = wait.or(Some(started.elapsed()));
+                    answer.extend(data);
+                }
                 ChannelMsg::ExtendedData { data, .. } => {
                     wait = wait.or(Some(started.elapsed()));
                     complaint.extend(data);
@@ -250,7 +269,8 @@ impl Player {
                 _ => {}
             }
         }
-        wait.unwrap_or_else(|| panic!("`{command}` printed nothing"))
+        let wait = wait.unwrap_or_else(|| panic!("`{command}` printed nothing"));
+        (wait, answer)
     }
 
     /// Opens a screen, and closes it once `enough` says so. Gives the server's complaint, if it
@@ -290,6 +310,10 @@ impl Player {
         Err(complaint)
     }
 
+    pub fn has_terminal(&self) -> bool {
+        self.terminal.is_some()
+    }
+
     pub fn seen(&self) -> parking_lot::MutexGuard<'_, Seen> {
         self.shared.seen.lock()
     }
@@ -297,10 +321,12 @@ impl Player {
     pub async fn until(&self, condition: impl Fn(&Seen) -> bool) {
         while !condition(&self.seen()) {
             let heard = tokio::time::timeout(PATIENCE, self.shared.heard.notified()).await;
+            let Seen {
+                screen, complaint, ..
+            } = &*self.seen();
             assert!(
                 heard.is_ok(),
-                "the server has stopped at\n{}",
-                self.seen().screen
+                "the server has stopped at\n{screen}\n{complaint}"
             );
         }
     }

@@ -6,9 +6,16 @@ use std::time::Duration;
 use russh::server::{Auth, ChannelOpenHandle, Config, Msg, Session, VerifiedPublicKey};
 use russh::{Channel, ChannelId, Error};
 
+use crate::servers::Kind;
+
 const ANSWER: &[u8] = &[b'.'; 200];
 
-struct Floor;
+/// The pauses before the later frames of ssh2048's animation, in ms.
+const FRAME_GAPS: [u64; 4] = [25, 25, 25, 60];
+
+struct Floor {
+    is_animated: bool,
+}
 
 impl russh::server::Handler for Floor {
     type Error = Error;
@@ -41,20 +48,29 @@ impl russh::server::Handler for Floor {
         _: &[u8],
         session: &mut Session,
     ) -> Result<(), Error> {
+        if self.is_animated {
+            let connection = session.handle();
+            tokio::spawn(async move {
+                for gap in FRAME_GAPS {
+                    tokio::time::sleep(Duration::from_millis(gap)).await;
+                    let _ = connection.data(channel, ANSWER).await;
+                }
+            });
+        }
         session.data(channel, ANSWER)
     }
 }
 
 /// Serves on the same kind of runtime as ssh2048 would.
-pub fn run(port: u16) {
+pub fn run(kind: Kind, port: u16) {
     let runtime = match std::thread::available_parallelism().map(usize::from) {
         Ok(1) => crate::runtime(),
         _ => tokio::runtime::Runtime::new().expect("a runtime"),
     };
-    runtime.block_on(serve(port));
+    runtime.block_on(serve(kind == Kind::AnimatedFloor, port));
 }
 
-async fn serve(port: u16) {
+async fn serve(is_animated: bool, port: u16) {
     let config = Arc::new(Config {
         keys: vec![crate::client::key(usize::MAX)],
         auth_rejection_time: Duration::ZERO,
@@ -68,6 +84,10 @@ async fn serve(port: u16) {
         socket.set_nodelay(true).expect("a live socket");
         // The same saving of system calls as ssh2048 makes.
         let socket = tokio::io::BufReader::with_capacity(256, socket);
-        tokio::spawn(russh::server::run_stream(config.clone(), socket, Floor));
+        tokio::spawn(russh::server::run_stream(
+            config.clone(),
+            socket,
+            Floor { is_animated },
+        ));
     }
 }

@@ -28,6 +28,8 @@ mod waits;
 mod web;
 mod worst_cases;
 
+use servers::Kind;
+
 const USUAL_PARTS: [&str; 11] = [
     "100", "1000", "10000", "churn", "watchers", "races", "club", "reviews", "slow", "worst", "web",
 ];
@@ -51,9 +53,11 @@ fn main() {
     rlimit::increase_nofile_limit(u64::MAX).expect("raising the limit on open files");
     let runtime = runtime();
     if let [role, port] = &parts[..]
-        && role == "floor"
+        && let Some(kind) = [Kind::Floor, Kind::AnimatedFloor]
+            .into_iter()
+            .find(|kind| kind.name() == role)
     {
-        return floor::run(port.parse().expect("a port"));
+        return floor::run(kind, port.parse().expect("a port"));
     }
     if let [role, plan] = &parts[..]
         && role == "driven"

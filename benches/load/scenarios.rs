@@ -125,6 +125,7 @@ pub async fn players(count: usize) {
     let rate = if count < 10_000 { 2 } else { 1 };
     let count = crowd(count);
     let mut kinds = vec![Kind::Floor, Kind::Ours, Kind::Animated];
+    kinds.extend((rate > 1).then_some(Kind::AnimatedFloor));
     kinds.extend(std::env::var_os("BASELINE").map(|_| Kind::Baseline));
     kinds.extend((count == 100 && has_sshd()).then_some(Kind::Sshd));
     let mut columns = Vec::from_iter(kinds.iter().map(|kind| (kind.name(), Vec::new())));
@@ -219,11 +220,12 @@ pub async fn races() {
         Some(format!("race room{}", runner / 4))
     })
     .await;
-    for runner in &runners {
-        runner.press("\r").await;
+    // Races that began together would all move their clocks on at the same moment of each second.
+    for room in runners.chunks(4) {
+        join_all(room.iter().map(|runner| runner.press("\r"))).await;
+        sleep(Duration::from_millis(3)).await;
     }
-    join_all(
-        runners.iter().map(|runner| {
+    join_all( runners.iter().map(|runner| {
             runner.until(|seen| seen.screen.shows("2:5") && seen.screen.shows(" of 4"))
         }),
     )

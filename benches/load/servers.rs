@@ -22,6 +22,8 @@ pub const ADMIN: usize = usize::MAX - 2;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Floor,
+    /// The floor, which also sends the four later frames of an animation.
+    AnimatedFloor,
     Ours,
     Animated,
     /// With the web site on.
@@ -34,12 +36,13 @@ pub enum Kind {
 
 impl Kind {
     pub fn is_ours(self) -> bool {
-        !matches!(self, Kind::Floor | Kind::Sshd)
+        !matches!(self, Kind::Floor | Kind::AnimatedFloor | Kind::Sshd)
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Kind::Floor => "floor",
+            Kind::AnimatedFloor => "floor with five frames",
             Kind::Ours | Kind::Web => "ssh2048",
             Kind::Animated => "animation on",
             Kind::Baseline => "baseline",
@@ -113,9 +116,9 @@ impl Server {
             .map(|()| TcpListener::bind("127.0.0.1:0").expect("a free port"))
             .map(|free| free.local_addr().expect("its address").port());
         let mut command = match kind {
-            Kind::Floor => {
+            Kind::Floor | Kind::AnimatedFloor => {
                 let mut command = Command::new(std::env::current_exe().expect("this program"));
-                command.args(["floor", &port.to_string()]);
+                command.args([kind.name(), &port.to_string()]);
                 command
             }
             Kind::Sshd => sshd(folder.path(), port),

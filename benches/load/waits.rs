@@ -2,14 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use futures_util::future::join_all;
+use serde_json::Value;
 use tokio::time::sleep;
 
-use crate::client::Player;
+use crate::client::{Player, key};
 use crate::crowd::{Figures, gather, millis, percentile, report, warm_up};
 use crate::database::chosen_backends;
 use crate::lived_in::{OLD_CLIENTS, site_with};
 use crate::scale::{crowd, is_trial, rounds, rows};
-
 use crate::screen::USUAL_SIZE;
 use crate::servers::{ADMIN, Kind, Server};
 use crate::web::page;
@@ -19,6 +20,9 @@ const FELT: Duration = Duration::from_millis(50);
 /// One address may start only 100 sessions a second.
 const REST: Duration = Duration::from_millis(15);
 const PLAYING: usize = 200;
+/// The first numbers of the clients who race, and of those who come with a new key.
+const RACERS: usize = 1000;
+const NEWCOMERS: usize = 2000;
 
 /// In these lists, `#` is the number of the round, from 1 to 9, and `DAY` is a past day.
 const COMMANDS: &[&str] = &[
@@ -61,7 +65,6 @@ const COMMANDS: &[&str] = &[
     "private off",
     "settings",
     "settings mouse on",
-    "link",
     "keys",
     "plain",
     "bot",
@@ -88,7 +91,6 @@ const ADMIN_COMMANDS: &[&str] = &[
     "admin hidden",
     "admin forget was2#x --yes",
     "admin prune",
-    "admin invite",
     "admin invites",
     "admin members",
     "admin admit old3#",
@@ -104,8 +106,6 @@ const SCREENS: &[(&str, &[(&str, &str)])] = &[
     ("daily", &[("daily", "ENDS IN")]),
     ("practice", &[("practice", "undo")]),
     ("hint", &[("practice", "undo"), ("i", "Best move")]),
-    ("lobby", &[("race club#", "RUNNERS")]),
-    ("watching a room", &[("race club# --watch", "club")]),
     ("challenges", &[("challenge", "TO BEAT")]),
     ("live games", &[("watch", "PLAYER")]),
     ("watching", &[("watch player100", "MOVES")]),
@@ -170,6 +170,18 @@ const SCREENS: &[(&str, &[(&str, &str)])] = &[
     ),
 ];
 
+/// The steps into races, each with the number of the player who takes it. All stay until the last step,
+/// since an empty room closes.
+const RACE: &[(&str, usize, &str, &str)] = &[
+    ("a new lobby", 0, "race club#", "RUNNERS"),
+    ("joining a lobby", 1, "race club#", "2 of"),
+    ("watching a room", 2, "race club# --watch", "2 of"),
+    ("getting ready", 0, "\r", "1 of 2 ready"),
+    ("starting a race", 1, "\r", "Starting in"),
+    ("starting a challenge", 3, "challenge 0-#", "Starting in"),
+    ("asking for a rival", 4, "race", "Looking for"),
+];
+
 const PAGES: &[&str] = &[
     "/",
     "/top/classic",
@@ -216,37 +228,85 @@ impl Round<'_> {
         sleep(REST).await;
     }
 
-    /// Times each command until the first of its answer, since the rest of a long one then follows steadily.
+    /// Times a command until the first of its answer, since the rest of a long one then follows steadily.
+    async fn time_command(&mut self, name: &'static str, asker: &Player, command: &str) -> Value {
+        let (wait, answer) = asker.time(&self.fill_in(command)).await;
+        self.note(name, wait).await;
+        serde_json::from_slice(&answer).unwrap_or_default()
+    }
+
     async fn time_commands(&mut self, client: usize, commands: &[&'static str]) {
         let asker = Player::connect(self.server, client).await;
         for command in commands {
-            let wait = asker.time(&self.fill_in(command)).await;
-            self.note(command, wait).await;
+            self.time_command(command, &asker, command).await;
         }
+    }
+
+    /// Times the commands that need a code from another.
+    async fn time_codes(&mut self) {
+        let newcomer = NEWCOMERS + self.number;
+        let [owner, admin, new] = [0, ADMIN, newcomer].map(|it| Player::connect(self.server, it));
+        let (owner, admin, new) = tokio::join!(owner, admin, new);
+        let field = |answer: &Value, name: &str| answer[name].as_str().expect("text").to_owned();
+
+        let invite = self
+            .time_command("admin invite", &admin, "admin invite --uses 2 --json")
+            .await;
+        self.time_command("join", &new, &format!("join {}", field(&invite, "code")))
+            .await;
+        let uninvite = format!("admin uninvite {}", field(&invite, "code"));
+        self.time_command("admin uninvite", &admin, &uninvite).await;
+
+        let link = self.time_command("link", &owner, "link --json").await;
+        self.time_command(
+            "link CODE",
+            &new,
+            &format!("link {} --yes", field(&link, "code")),
+        )
+        .await;
+        let unlink = format!("unlink {}", key(newcomer).fingerprint(Default::default()));
+        self.time_command("unlink", &owner, &unlink).await;
     }
 
     async fn time_screen(&mut self, name: &'static str, steps: &[(&str, &str)]) {
         let mut player = Player::connect(self.server, 0).await;
-        let mut started = Instant::now();
-        for (index, (input, text)) in steps.iter().enumerate() {
-            started = Instant::now();
-            match index {
-                0 => {
-                    player
-                        .open_terminal(Some(&self.fill_in(input)), USUAL_SIZE)
-                        .await
-                }
-                _ => player.press(input).await,
-            }
-            player.until_shown(text).await;
+        let mut wait = Duration::ZERO;
+        for (input, text) in steps {
+            wait = self.time_step(&mut player, input, text).await;
         }
-        self.note(name, started.elapsed()).await;
+        self.note(name, wait).await;
+    }
+
+    /// Opens a terminal with a command, or presses keys if the player has one. Returns the time until
+    /// `text` shows.
+    async fn time_step(&self, player: &mut Player, input: &str, text: &str) -> Duration {
+        let started = Instant::now();
+        if player.has_terminal() {
+            player.press(input).await;
+        } else {
+            player
+                .open_terminal(Some(&self.fill_in(input)), USUAL_SIZE)
+                .await;
+        }
+        player.until_shown(text).await;
+        started.elapsed()
+    }
+
+    async fn time_race(&mut self) {
+        let clients = [0, 1, 2, 3, 4].map(|who| RACERS + 5 * self.number + who);
+        let mut players =
+            join_all(clients.map(|client| Player::connect(self.server, client))).await;
+        for &(name, who, input, text) in RACE {
+            let wait = self.time_step(&mut players[who], input, text).await;
+            self.note(name, wait).await;
+        }
     }
 
     async fn run(mut self) -> Figures {
         for (name, steps) in SCREENS {
             self.time_screen(name, steps).await;
         }
+        self.time_race().await;
         for path in PAGES {
             let started = Instant::now();
             let answer = page(self.server.web_port, &self.fill_in(path)).await;
@@ -257,6 +317,7 @@ impl Round<'_> {
         self.time_commands(OLD_CLIENTS - self.number, OWN_DATA_COMMANDS)
             .await;
         self.time_commands(ADMIN, ADMIN_COMMANDS).await;
+        self.time_codes().await;
         self.figures
     }
 }
@@ -299,7 +360,13 @@ pub async fn measure() {
             }
             drop(players);
             let top = ("CPU of one `top`, µs", cpu_of_top(&server).await);
-            runs.iter_mut().for_each(|figures| figures.push(top));
+            let (drain, _) = Player::connect(&server, ADMIN)
+                .await
+                .time("admin drain")
+                .await;
+            for figures in &mut runs {
+                figures.extend([("admin drain", millis(drain)), top]);
+            }
             columns.push((format!("{engine}, {site}"), runs));
         }
     }

@@ -33,6 +33,14 @@ pub(crate) enum Stream {
     Errors,
 }
 
+/// Why [`ClientIo::wait`] has returned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WaitEnd {
+    Woken,
+    /// Nothing has happened but that time has passed.
+    Timer,
+}
+
 /// The sending half of a transport's channel.
 pub(crate) trait Output: Send + Sync {
     /// Sends bytes, and waits while the client is not reading. Returns false if the channel has
@@ -199,7 +207,7 @@ impl<O: Output> ClientIo<O> {
     }
 
     /// Waits for a wake-up, for a full link to have room, or until `deadline`. It may return early.
-    pub async fn wait(&mut self, deadline: Option<Timestamp>) {
+    pub async fn wait(&mut self, deadline: Option<Timestamp>) -> WaitEnd {
         let now = self.clock.read();
         let left = deadline.map_or(LONGEST_WAIT, |deadline| deadline - now.time);
         let due = now.instant + Duration::from_millis(left.clamp(0, LONGEST_WAIT) as u64);
@@ -207,9 +215,9 @@ impl<O: Output> ClientIo<O> {
         self.timer.as_mut().reset(due.into());
         tokio::select! {
             biased;
-            () = self.inbox.waker().woken() => {}
-            () = link_opens(&self.link, &self.clock) => {}
-            () = &mut self.timer => {}
+            () = self.inbox.waker().woken() => WaitEnd::Woken,
+            () = link_opens(&self.link, &self.clock) => WaitEnd::Woken,
+            () = &mut self.timer => WaitEnd::Timer,
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::model::accounts::{Login, Pass, UnusableKey};
 use crate::text::{Language, Message, Text};
 
 pub(crate) use self::inbox::{Inbox, MAX_WAITING_INPUT, StopReason};
-pub(crate) use self::io::{ClientIo, MAX_WRITE, Output, Stream};
+pub(crate) use self::io::{ClientIo, MAX_WRITE, Output, Stream, WaitEnd};
 pub(crate) use self::pacer::LinkState;
 
 /// Who is on the other end of a connection.

@@ -56,8 +56,8 @@ pub(crate) async fn run(
 
         match pause {
             BotPause::Yield => tokio::task::yield_now().await,
-            BotPause::Until(time) => io.wait(Some(time)).await,
-            BotPause::ForInput => io.wait(idle_at).await,
+            BotPause::Until(time) => _ = io.wait(Some(time)).await,
+            BotPause::ForInput => _ = io.wait(idle_at).await,
             BotPause::EndOfInput => return Ok(()),
         }
     }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::command::CommandError;
 use super::long_json::LongJson;
 use super::play::{self, GameJson};
-use super::progress::{WORKING, with_progress};
+use super::progress::with_progress;
 use super::{friends, races};
 use crate::client::{ClientIo, Output, Stream};
 use crate::game::value_of;
@@ -26,8 +26,8 @@ pub(crate) async fn print(
 ) -> Result<(), CommandError> {
     let services = session.services();
     let now = services.now();
-    let working = Some(io.print(Stream::Errors, WORKING));
-    let export = with_progress(own_data::start_export(session), working).await?;
+    let tell = |text| io.print(Stream::Errors, text);
+    let export = with_progress(own_data::start_export(session), true, tell).await?;
     let head = LongJson::new(head(&export, now));
     let races = export.races.into_iter().map(|race| races::race_json(&race));
     let head = head.with_list("races", races);

@@ -25,7 +25,7 @@ use self::command::subcommands;
 pub(crate) use self::command::{Answer, Command, CommandContext, CommandError};
 pub(crate) use self::moderation::{AdminCommand, AdminContext, RunAsAdmin};
 pub(crate) use self::parse::{PlainChoice, Request, parse};
-pub(crate) use self::progress::{WORKING, with_progress};
+pub(crate) use self::progress::with_progress;
 pub(crate) use self::usage::number_in;
 
 subcommands! {

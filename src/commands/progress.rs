@@ -2,26 +2,23 @@
 
 use std::time::Duration;
 
-/// What a person is told when an answer has taken [`PATIENCE`].
-pub(crate) const WORKING: &str = "Working...\n";
-const PATIENCE: Duration = Duration::from_millis(40);
+use crate::model::time::NOTICEABLE_WAIT;
 
-/// Runs `work`, and beside it `tell` if that takes long.
-pub(crate) async fn with_progress<T>(
+/// Runs `work`. If it is one that may take long, and does, `tell` is given a line that says so.
+pub(crate) async fn with_progress<T, F: Future>(
     work: impl Future<Output = T>,
-    tell: Option<impl Future>,
+    may_take_long: bool,
+    tell: impl FnOnce(&'static str) -> F,
 ) -> T {
     let telling = async {
-        if let Some(tell) = tell {
-            tokio::time::sleep(PATIENCE).await;
-            tell.await;
-        }
+        tokio::time::sleep(Duration::from_millis(NOTICEABLE_WAIT as u64)).await;
+        tell("Working...\n").await;
         std::future::pending().await
     };
     tokio::select! {
         biased;
         done = work => done,
-        never = telling => never,
+        never = telling, if may_take_long => never,
     }
 }
 
@@ -33,12 +30,10 @@ mod tests {
 
     #[tokio::test]
     async fn only_slow_work_is_told_of() {
-        let (tell, told) = oneshot::channel();
-        assert_eq!(
-            with_progress(told, Some(async { tell.send(7) })).await,
-            Ok(7)
-        );
-        let never = Some(async { panic!("quick work needs no word") });
-        assert_eq!(with_progress(async { 8 }, never).await, 8);
+        let (sender, told) = oneshot::channel();
+        let tell = async |text| sender.send(text);
+        assert_eq!(with_progress(told, true, tell).await, Ok("Working...\n"));
+        let never = async |_| panic!("quick work needs no word");
+        assert_eq!(with_progress(async { 8 }, true, never).await, 8);
     }
 }

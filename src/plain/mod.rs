@@ -64,7 +64,7 @@ pub(crate) async fn run(
                 say(answer, language, io).await?;
                 tokio::task::yield_now().await;
             }
-            Typed::Unfinished => io.wait(earliest([idle_at, editor.deadline()])).await,
+            Typed::Unfinished => _ = io.wait(earliest([idle_at, editor.deadline()])).await,
             Typed::End => return Err(StopReason::Quit),
         }
     }

@@ -77,6 +77,17 @@ impl TerminalDisplay {
         [commands.as_bytes(), &cells].concat()
     }
 
+    /// Returns when the animation that the terminal shows has its next frame. It stands still while a
+    /// redraw must wait.
+    pub fn next_animation_frame(&self) -> Option<Timestamp> {
+        let is_current = self.redraw_allowed_at.is_none();
+        self.renderer.next_frame().filter(|_| is_current)
+    }
+
+    pub fn animation_frame(&mut self, now: Timestamp) -> Vec<u8> {
+        self.renderer.advance(now)
+    }
+
     /// Returns when the waiting redraw may be done, if there is one.
     pub fn redraw_allowed_at(&self) -> Option<Timestamp> {
         self.redraw_allowed_at

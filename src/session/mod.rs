@@ -16,7 +16,7 @@ use self::farewell::Farewell;
 use crate::client::{Client, ClientIo, ConnectCommand, Inbox, Output, StopReason, Stream};
 use crate::commands::{
     self, AdminContext, Command, CommandContext, CommandError, PlainChoice, Request, RunAsAdmin,
-    WORKING, with_progress,
+    with_progress,
 };
 use crate::model::accounts::ClientLocale;
 use crate::model::site::SiteText;
@@ -124,6 +124,7 @@ async fn serve(
     }
     let request = request?;
     let may_take_long = request.may_take_long();
+    let tell = |text| io.print(Stream::Errors, text);
     match request {
         Request::Screen(route) => {
             let capabilities = usable_terminal(start, &connect, *language)?;
@@ -143,8 +144,8 @@ async fn serve(
                 connect: &connect,
                 inbox: &start.inbox,
             };
-            let working = may_take_long.then(|| io.print(Stream::Errors, WORKING));
-            let answer = Box::pin(with_progress(command.run(&cx), working)).await?;
+
+            let answer = Box::pin(with_progress(command.run(&cx), may_take_long, tell)).await?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
             // The answer to `join` has the pass in it.
@@ -183,8 +184,8 @@ async fn serve(
                 admin: Admin::check(services, &client.login, client.address)?,
                 public_command: connect.public(),
             };
-            let working = may_take_long.then(|| io.print(Stream::Errors, WORKING));
-            let answer = Box::pin(with_progress(command.run(cx), working)).await?;
+
+            let answer = Box::pin(with_progress(command.run(cx), may_take_long, tell)).await?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
         }

@@ -12,7 +12,7 @@ use futures_util::FutureExt;
 use super::display::TerminalDisplay;
 use super::farewell::Farewell;
 use super::input_queue::InputQueue;
-use crate::client::{ClientIo, ConnectCommand, LinkState, Output, StopReason, Stream};
+use crate::client::{ClientIo, ConnectCommand, LinkState, Output, StopReason, Stream, WaitEnd};
 use crate::clock::Moment;
 use crate::commands::CommandError;
 use crate::model::accounts::{ClientLocale, DisconnectReason};
@@ -117,27 +117,60 @@ impl TerminalLoop {
             let idle_at = self.check_idle(moment)?;
 
             self.app.update();
-            let frame_at = if let LinkState::Full(wait) = link {
-                earliest([wait.map(|wait| now + wait), self.app.next_frame()])
+            let (frame_at, animation_at) = if let LinkState::Full(wait) = link {
+                let room_at = wait.map(|wait| now + wait);
+                (earliest([room_at, self.app.next_frame()]), None)
             } else {
                 let frame = self.draw(io, link, now);
-                if !frame.is_empty() {
-                    self.services
-                        .metrics()
-                        .count_frame(moment.instant.elapsed());
-                    io.send_frame(frame, moment).await?;
-                }
-                self.display.redraw_allowed_at().or(self.app.next_frame())
+                self.send(frame, io, moment).await?;
+                let frame_at = self.display.redraw_allowed_at().or(self.app.next_frame());
+                (frame_at, self.display.next_animation_frame())
             };
 
             if self.has_input_left() {
                 tokio::task::yield_now().await;
             } else {
-                let key_at = self.inputs.deadline();
-                io.wait(earliest([key_at, self.quit_at(), frame_at, idle_at]))
-                    .await;
+                let pass_at = earliest([self.inputs.deadline(), self.quit_at(), frame_at, idle_at]);
+                self.animate_until(pass_at, animation_at, io).await?;
             }
         }
+    }
+
+    /// Waits for a wake-up, or until the next pass is due. Meanwhile it sends the frames of an animation,
+    /// which need nothing from the app.
+    async fn animate_until(
+        &mut self,
+        pass_at: Option<Timestamp>,
+        mut animation_at: Option<Timestamp>,
+        io: &mut ClientIo<impl Output>,
+    ) -> Result<(), StopReason> {
+        loop {
+            let deadline = earliest([pass_at, animation_at]);
+            if io.wait(deadline).await == WaitEnd::Woken || deadline == pass_at {
+                return Ok(());
+            }
+            let moment = self.services.clock().read();
+            if let LinkState::Full(_) = io.link_state(moment) {
+                return Ok(());
+            }
+            let frame = self.display.animation_frame(moment.time);
+            self.send(frame, io, moment).await?;
+            animation_at = self.display.next_animation_frame();
+        }
+    }
+
+    /// Sends a frame that was begun at this moment, unless it is empty.
+    async fn send(
+        &mut self,
+        frame: Vec<u8>,
+        io: &mut ClientIo<impl Output>,
+        begun: Moment,
+    ) -> Result<(), StopReason> {
+        if frame.is_empty() {
+            return Ok(());
+        }
+        self.services.metrics().count_frame(begun.instant.elapsed());
+        io.send_frame(frame, begun).await
     }
 
     /// Gives the waiting keys to the app. Returns an error if the session must end.

@@ -8,7 +8,8 @@ use super::cells::Cell;
 use super::encoder::{Encoder, Encoding, Runs};
 use super::part::{Changes, Paint};
 use super::solid_box::SolidBox;
-use super::view::PlacedPart;
+use super::view::{PlacedPart, View};
+use crate::model::time::Timestamp;
 
 /// The changes of one frame. One of these serves many terminals in turn.
 #[derive(Default)]
@@ -40,6 +41,16 @@ impl FrameChanges {
             self.maker.paint_parts(new, region, &mut self.after);
             self.add_canvases(region.as_position());
         }
+    }
+
+    /// Advances a view, and adds the changes in the region that holds its animation.
+    pub fn add_animation(&mut self, region: Rect, view: &mut View, now: Timestamp) {
+        self.maker
+            .paint_parts(view.parts(), region, &mut self.before);
+        view.advance(now);
+        self.maker
+            .paint_parts(view.parts(), region, &mut self.after);
+        self.add_canvases(region.as_position());
     }
 
     pub fn finish(&mut self, clears: bool) -> Vec<u8> {

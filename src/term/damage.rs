@@ -34,14 +34,19 @@ pub(super) fn changed_regions(old: &[PlacedPart], new: &[PlacedPart]) -> Vec<Rec
 /// Adds an area, which grows to hold the regions and the parts that it overlaps.
 fn add_region(regions: &mut Vec<Rect>, mut area: Rect, parts: &[PlacedPart]) {
     loop {
-        let is_cut =
-            |part: &&PlacedPart| part.area.intersects(area) && part.area.union(area) != area;
-        if let Some(index) = regions.iter().position(|region| region.intersects(area)) {
-            area = area.union(regions.swap_remove(index));
-        } else if let Some(part) = parts.iter().find(is_cut) {
-            area = area.union(part.area);
-        } else {
-            return regions.push(area);
+        area = region_around(area, parts);
+        match regions.iter().position(|region| region.intersects(area)) {
+            Some(index) => area = area.union(regions.swap_remove(index)),
+            None => return regions.push(area),
         }
     }
+}
+
+/// Grows an area until each part lies wholly inside it, or wholly outside.
+pub(super) fn region_around(mut area: Rect, parts: &[PlacedPart]) -> Rect {
+    let is_cut = |part: Rect, area: Rect| part.intersects(area) && part.union(area) != area;
+    while let Some(part) = parts.iter().find(|part| is_cut(part.area, area)) {
+        area = area.union(part.area);
+    }
+    area
 }

@@ -7,6 +7,7 @@ use ratatui::text::Span;
 use ratatui::widgets::Widget;
 
 use super::solid_box::SolidBox;
+use crate::model::time::Timestamp;
 
 /// What a [`Part`] draws on. Each call hides whatever was in its area.
 ///
@@ -47,6 +48,14 @@ pub(crate) trait Part: PartialEq + Send + 'static {
     fn list_changes(&self, _old: &Self, _area: Rect, _changes: &mut dyn Changes) -> bool {
         false
     }
+
+    /// Returns when an animated part will next look different.
+    fn next_frame(&self) -> Option<Timestamp> {
+        None
+    }
+
+    /// Moves an animated part on to this time, so that its frames need no new view.
+    fn advance(&mut self, _now: Timestamp) {}
 }
 
 pub(crate) type Paint<'a> = dyn Fn(&mut dyn Painter) + 'a;

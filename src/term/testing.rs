@@ -6,6 +6,7 @@ use ratatui::layout::{Position, Rect, Size};
 
 use super::escape::ENTER;
 use super::{Renderer, Symbols, View};
+use crate::model::time::Timestamp;
 
 /// A terminal that is sent each view's changes.
 pub(crate) struct TestTerminal {
@@ -31,6 +32,13 @@ impl TestTerminal {
 
     pub fn show(&mut self, view: View) {
         self.emulator.process(&self.renderer.render(view));
+    }
+
+    /// Shows the next frame of the last view's animation, and returns its time.
+    pub fn show_next_frame(&mut self) -> Option<Timestamp> {
+        let time = self.renderer.next_frame()?;
+        self.emulator.process(&self.renderer.advance(time));
+        Some(time)
     }
 
     /// Panics unless this looks like a new terminal on which ratatui's widgets have drawn all of `view`.

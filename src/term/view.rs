@@ -7,6 +7,7 @@ use ratatui::style::Style;
 
 use super::part::{Changes, Painter, Part};
 use super::solid_box::SolidBox;
+use crate::model::time::Timestamp;
 
 /// This many parts are enough for a board and its panel.
 const USUAL_LENGTH: usize = 10;
@@ -18,6 +19,9 @@ trait AnyPart: Any + Send {
     fn list_changes(&self, old: &dyn Any, area: Rect, changes: &mut dyn Changes) -> bool;
 
     fn equals(&self, other: &dyn Any) -> bool;
+
+    /// Advances the part, and returns the time of its next frame.
+    fn advance(&mut self, now: Timestamp) -> Option<Timestamp>;
 }
 
 impl<P: Part> AnyPart for P {
@@ -32,6 +36,11 @@ impl<P: Part> AnyPart for P {
 
     fn equals(&self, other: &dyn Any) -> bool {
         other.downcast_ref() == Some(self)
+    }
+
+    fn advance(&mut self, now: Timestamp) -> Option<Timestamp> {
+        Part::advance(self, now);
+        self.next_frame()
     }
 }
 
@@ -57,10 +66,18 @@ impl PlacedPart {
     }
 }
 
+/// The area that holds a view's animated parts, and when the first of them will change.
+#[derive(Clone, Copy)]
+pub(super) struct Animation {
+    pub area: Rect,
+    pub next_frame: Timestamp,
+}
+
 /// Parts and their areas. Each hides whatever was added to its area before it.
 pub(crate) struct View {
     area: Rect,
     parts: Vec<PlacedPart>,
+    animation: Option<Animation>,
 }
 
 impl View {
@@ -68,6 +85,7 @@ impl View {
         View {
             area: Rect::new(0, 0, size.width, size.height),
             parts: Vec::with_capacity(USUAL_LENGTH),
+            animation: None,
         }
     }
 
@@ -76,7 +94,7 @@ impl View {
     }
 
     pub fn add<P: Part>(&mut self, part: P, area: Rect) {
-        self.place(Box::new(part), area, P::IS_LINES);
+        self.place(part.next_frame(), Box::new(part), area, P::IS_LINES);
     }
 
     /// Removes the lines of text that reach into an area, so that no scraps of them show beside
@@ -101,13 +119,40 @@ impl View {
         &self.parts
     }
 
-    fn place(&mut self, part: Box<dyn AnyPart>, area: Rect, is_lines: bool) {
+    pub(super) fn animation(&self) -> Option<Animation> {
+        self.animation
+    }
+
+    /// Moves the animated parts on to this time.
+    pub(super) fn advance(&mut self, now: Timestamp) {
+        self.animation = self.animation.and_then(|Animation { area, .. }| {
+            let inside = self.parts.iter_mut().filter(|it| it.area.intersects(area));
+            let next_frame = inside.filter_map(|it| it.part.advance(now)).min()?;
+            Some(Animation { area, next_frame })
+        });
+    }
+
+    fn place(
+        &mut self,
+        next_frame: Option<Timestamp>,
+        part: Box<dyn AnyPart>,
+        area: Rect,
+        is_lines: bool,
+    ) {
         let area = area.intersection(self.area);
-        if !area.is_empty() {
-            self.parts.push(PlacedPart {
-                area,
-                is_lines,
-                part,
+        if area.is_empty() {
+            return;
+        }
+        self.parts.push(PlacedPart {
+            area,
+            is_lines,
+            part,
+        });
+        if let Some(next_frame) = next_frame {
+            let earlier = self.animation.unwrap_or(Animation { area, next_frame });
+            self.animation = Some(Animation {
+                area: area.union(earlier.area),
+                next_frame: next_frame.min(earlier.next_frame),
             });
         }
     }

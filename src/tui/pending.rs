@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 use tokio_util::task::AbortOnDropHandle;
 use tracing::Instrument;
 
-use crate::model::time::{Millis, Timestamp};
+use crate::model::time::{Millis, NOTICEABLE_WAIT, Timestamp};
 use crate::service::{PlayerSession, Services, Waker, site};
 
 const SLOW_AFTER: Millis = 400;
@@ -23,7 +23,7 @@ pub(crate) struct Pending<T> {
 
 struct RunningWork<T> {
     result: oneshot::Receiver<thread::Result<T>>,
-    slow_at: Timestamp,
+    started_at: Timestamp,
     /// This cancels a search when it is dropped. Other work runs to its end.
     _search: Option<AbortOnDropHandle<()>>,
 }
@@ -70,7 +70,7 @@ impl<T: Send + 'static> Pending<T> {
         let (sender, result) = oneshot::channel();
         self.running = Some(RunningWork {
             result,
-            slow_at: services.now() + SLOW_AFTER,
+            started_at: services.now(),
             _search: None,
         });
         let (services, waker) = (services.clone(), waker.clone());
@@ -91,9 +91,14 @@ impl<T: Send + 'static> Pending<T> {
         self.running.is_some()
     }
 
-    /// Returns when the player should be told that they are waiting, if work is running.
+    /// Returns when the player should be shown that work is running, if it is.
+    pub fn noticeable_at(&self) -> Option<Timestamp> {
+        Some(self.running.as_ref()?.started_at + NOTICEABLE_WAIT)
+    }
+
+    /// Returns when the player should be told how to stop waiting, if work is running.
     pub fn slow_at(&self) -> Option<Timestamp> {
-        Some(self.running.as_ref()?.slow_at)
+        Some(self.running.as_ref()?.started_at + SLOW_AFTER)
     }
 
     /// Takes the result, if it is in.

@@ -18,7 +18,7 @@ use crate::model::time::Timestamp;
 pub const ATTEMPT: &str = "event <> 0 AND standing <> 2";
 /// The attempts at one race, whose id is the parameter. It repeats [`ATTEMPT`].
 pub const OF_RACE: &str = "kind = 'race' AND event = ? AND event <> 0 AND standing <> 2";
-const OF_RACES: &str = "kind = 'race' AND event = ANY(?) AND event <> 0 AND standing <> 2";
+
 
 /// Joins a game's stored pieces to its record's tail. The pieces may have been read at any time
 /// after the record.
@@ -168,10 +168,11 @@ impl Sql {
         viewer: Option<PlayerId>,
         limit: usize,
     ) -> Result<Vec<GameRecord>> {
+        let of_races = format!("kind = 'race' AND event = ANY(?) AND {ATTEMPT}");
         let condition = format!(
-            "{OF_RACES} AND (standing = 0 OR player = ? OR id IN (SELECT id FROM
+            "{of_races} AND (standing = 0 OR player = ? OR id IN (SELECT id FROM
                 (SELECT id, ROW_NUMBER() OVER (PARTITION BY event ORDER BY score DESC, scored_at) AS place
-                 FROM current_games WHERE {OF_RACES} AND standing = 1) AS challengers WHERE place <= ?))"
+                 FROM current_games WHERE {of_races} AND standing = 1) AS challengers WHERE place <= ?))"
         );
         self.records_where(&condition, values![races, viewer, races, limit])
             .await

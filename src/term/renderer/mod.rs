@@ -6,10 +6,11 @@ mod tests;
 use std::cell::RefCell;
 
 use super::changes::FrameChanges;
-use super::damage::changed_regions;
+use super::damage::{changed_regions, region_around};
 use super::encoder::Encoding;
 use super::symbols::Symbols;
 use super::view::View;
+use crate::model::time::Timestamp;
 
 thread_local! {
     /// The working memory belongs to the thread and not to a terminal, so it stays in the CPU's cache.
@@ -59,5 +60,24 @@ impl Renderer {
         });
         self.shown = Some(view);
         bytes
+    }
+
+    /// Returns when the animation in the shown view has its next frame.
+    pub fn next_frame(&self) -> Option<Timestamp> {
+        Some(self.shown.as_ref()?.animation()?.next_frame)
+    }
+
+    /// Returns the bytes that move the animation in the shown view on to this time.
+    pub fn advance(&mut self, now: Timestamp) -> Vec<u8> {
+        let Some(view) = &mut self.shown else {
+            return Vec::new();
+        };
+        CHANGES.with_borrow_mut(|changes| {
+            changes.begin(self.encoding);
+            if let Some(animation) = view.animation() {
+                changes.add_animation(region_around(animation.area, view.parts()), view, now);
+            }
+            changes.finish(false)
+        })
     }
 }

@@ -191,8 +191,11 @@ impl App {
         if let Some((question, _)) = &self.question {
             question.view(frame);
         }
-        if self.pending.slow_at().is_some_and(|at| at <= self.cx.now()) {
+        let has_come = |time: Option<Timestamp>| time.is_some_and(|at| at <= self.cx.now());
+        if has_come(self.pending.slow_at()) {
             frame.announce(Priority::Waiting, StyleRole::Accent, Message::Waiting);
+        } else if has_come(self.pending.noticeable_at()) {
+            frame.announce(Priority::Waiting, StyleRole::Faint, Message::Loading);
         }
         self.offers.view(frame);
         self.news.view(frame);
@@ -203,14 +206,16 @@ impl App {
 
     /// Returns when the view will next change by itself.
     pub fn next_frame(&self) -> Option<Timestamp> {
+        let is_ahead = |&at: &Timestamp| self.cx.now() < at;
         earliest([
             self.screens.top().next_frame(self.cx.now()),
             self.cx.notices().next_change(),
             self.cx.site_lines().next_change(),
             self.news.next_change(),
             self.offers.next_change(self.cx.now()),
-            Some(self.selecting_until).filter(|&at| self.cx.now() < at),
-            self.pending.slow_at().filter(|&at| self.cx.now() < at),
+            Some(self.selecting_until).filter(is_ahead),
+            self.pending.noticeable_at().filter(is_ahead),
+            self.pending.slow_at().filter(is_ahead),
         ])
     }
 

@@ -19,17 +19,13 @@ pub(super) struct BoardPicture {
     grid: Grid,
     mode: Mode,
     board: Board,
-    motion: Motion,
+    last_move: Option<LastMove>,
+    /// How far the last move has come.
+    step: AnimationStep,
+    next_frame: Option<Timestamp>,
     theme: Theme,
     has_half_rows: bool,
     has_bright_edge: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Motion {
-    Still { marked: Option<usize> },
-    Sliding { turn: Turn, percent: u32 },
-    Arriving { turn: Turn, new_cell: usize },
 }
 
 impl BoardPicture {
@@ -38,7 +34,9 @@ impl BoardPicture {
             grid,
             mode: game.mode(),
             board: *game.board(),
-            motion: Motion::Still { marked: None },
+            last_move: None,
+            step: AnimationStep::Done,
+            next_frame: None,
             theme: frame.theme(),
             has_half_rows: frame.info().surface.has_half_rows,
             has_bright_edge: false,
@@ -53,25 +51,25 @@ impl BoardPicture {
     }
 
     /// Shows the last move as far as it has come by now.
-    pub fn with_move(self, last_move: Option<&LastMove>, now: Timestamp) -> BoardPicture {
-        let Some(last_move @ &LastMove { turn, detail, .. }) = last_move else {
-            return self;
-        };
-        let new_cell = turn.tile.row * self.board.size() + turn.tile.col;
-        let motion = match last_move.step(now) {
-            AnimationStep::Sliding { percent } => Motion::Sliding { turn, percent },
-            AnimationStep::Arriving => Motion::Arriving { turn, new_cell },
-            // A new tile that was not seen to grow in has a mark instead.
-            AnimationStep::Done => Motion::Still {
-                marked: (detail != AnimationDetail::Full).then_some(new_cell),
-            },
-        };
-        BoardPicture { motion, ..self }
+    pub fn with_move(self, last_move: Option<LastMove>, now: Timestamp) -> BoardPicture {
+        let mut picture = BoardPicture { last_move, ..self };
+        picture.advance(now);
+        picture
     }
 
     pub fn view(self, frame: &mut Frame, origin: Position) {
         let size = self.grid.board_size(self.mode.size());
         frame.add(self, Rect::from((origin, size)));
+    }
+
+    fn new_cell(&self, turn: &Turn) -> usize {
+        turn.tile.row * self.board.size() + turn.tile.col
+    }
+
+    /// Returns the cell of a new tile that was not seen to grow in, and has a mark instead.
+    fn marked_cell(&self) -> Option<usize> {
+        let last = self.last_move.as_ref()?;
+        (last.detail != AnimationDetail::Full).then(|| self.new_cell(&last.turn))
     }
 }
 
@@ -79,37 +77,33 @@ impl Part for BoardPicture {
     fn paint(&self, area: Rect, painter: &mut dyn Painter) {
         let mut drawing = BoardDrawing::new(self, area, painter);
         drawing.background();
-        match self.motion {
-            Motion::Still { marked } => drawing.still_tiles(&self.board, marked),
-            Motion::Sliding { turn, percent } => {
-                drawing.empty_cells(&turn);
-                drawing.sliding_tiles(&turn, percent);
+        match (self.step, &self.last_move) {
+            (AnimationStep::Sliding { percent }, Some(LastMove { turn, .. })) => {
+                drawing.empty_cells(turn);
+                drawing.sliding_tiles(turn, percent);
             }
-            Motion::Arriving { turn, new_cell } => {
+            (AnimationStep::Arriving, Some(LastMove { turn, .. })) => {
                 let mut before_new_tile = self.board;
-                before_new_tile.set(new_cell, 0);
+                before_new_tile.set(self.new_cell(turn), 0);
                 drawing.still_tiles(&before_new_tile, None);
-                drawing.merged_tiles(&turn);
-                drawing.growing_tile(new_cell);
+                drawing.merged_tiles(turn);
+                drawing.growing_tile(self.new_cell(turn));
             }
+            _ => drawing.still_tiles(&self.board, self.marked_cell()),
         }
     }
 
     /// Lists the tiles that differ between two still boards.
     fn list_changes(&self, old: &BoardPicture, area: Rect, changes: &mut dyn Changes) -> bool {
-        let (Motion::Still { marked: was_marked }, Motion::Still { marked }) =
-            (old.motion, self.motion)
-        else {
-            return false;
-        };
         let with_old_tiles = BoardPicture {
             board: old.board,
-            motion: old.motion,
+            last_move: old.last_move,
             ..*self
         };
-        if with_old_tiles != *old {
+        if self.step != AnimationStep::Done || with_old_tiles != *old {
             return false;
         }
+        let (was_marked, marked) = (old.marked_cell(), self.marked_cell());
         let tiles = TileStyler::new(self.theme, self.grid);
         let tile = |(exponent, is_marked)| SolidBox {
             is_marked,
@@ -130,6 +124,16 @@ impl Part for BoardPicture {
             }
         }
         true
+    }
+
+    fn next_frame(&self) -> Option<Timestamp> {
+        self.next_frame
+    }
+
+    fn advance(&mut self, now: Timestamp) {
+        let frame = self.last_move.as_ref().and_then(|last| last.frame_at(now));
+        self.step = frame.map_or(AnimationStep::Done, |(step, _)| step);
+        self.next_frame = frame.map(|(_, end)| end);
     }
 }
 
@@ -281,7 +285,7 @@ fn frames(detail: AnimationDetail) -> &'static [(AnimationStep, Millis)] {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum AnimationStep {
+enum AnimationStep {
     /// The tiles have come this much of their way.
     Sliding {
         percent: u32,
@@ -292,7 +296,7 @@ pub(super) enum AnimationStep {
 }
 
 /// The last move on a board. A new move replaces its animation, so animation never holds up a key.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct LastMove {
     pub turn: Turn,
     pub made_at: Timestamp,
@@ -300,15 +304,6 @@ pub(super) struct LastMove {
 }
 
 impl LastMove {
-    pub fn step(&self, now: Timestamp) -> AnimationStep {
-        self.frame_at(now)
-            .map_or(AnimationStep::Done, |(step, _)| step)
-    }
-
-    pub fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        self.frame_at(now).map(|(_, end)| end)
-    }
-
     /// Returns the frame that is shown at this time, and when it ends.
     fn frame_at(&self, now: Timestamp) -> Option<(AnimationStep, Timestamp)> {
         if now < self.made_at {
@@ -348,14 +343,13 @@ mod tests {
             };
             let mut now = made_at;
             let mut steps = Vec::new();
-            while let Some(next) = last_move.next_frame(now) {
-                steps.push(last_move.step(now));
+            while let Some((step, next)) = last_move.frame_at(now) {
+                steps.push(step);
                 now = next;
             }
             steps.dedup();
             assert_eq!((steps.len(), now - made_at), (count, length));
-            assert_eq!(last_move.step(now), AnimationStep::Done);
-            assert_eq!(last_move.step(Timestamp(999)), AnimationStep::Done);
+            assert_eq!(last_move.frame_at(Timestamp(999)), None);
         }
     }
 }

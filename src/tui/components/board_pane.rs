@@ -6,9 +6,10 @@ use super::board::{BoardPicture, LastMove};
 use super::headline::Headline;
 use crate::game::{Board, Game, Turn};
 use crate::model::accounts::AnimationDetail;
-use crate::model::time::{Millis, Timestamp, earliest};
+use crate::model::time::{Millis, Timestamp};
 use crate::term::Font;
 use crate::tui::context::Context;
+
 use crate::tui::frame::{Frame, Labels, MouseTarget};
 use crate::tui::layout::{BoardLayout, BoardShape, Grid, InfoArea, PanelWidth, Surface};
 
@@ -49,18 +50,18 @@ impl BoardPane {
 
     /// Animates the move, if the player and the server allow it.
     pub fn show_move(&mut self, turn: Turn, cx: &Context) {
-        self.last_move = Some(LastMove {
-            turn,
-            made_at: cx.now(),
-            detail: cx.animation(),
-        });
+        self.animate(turn, cx.now(), cx.animation());
     }
 
     pub fn show_move_at_once(&mut self, turn: Turn) {
+        self.animate(turn, Timestamp::default(), AnimationDetail::Off);
+    }
+
+    pub(super) fn animate(&mut self, turn: Turn, made_at: Timestamp, detail: AnimationDetail) {
         self.last_move = Some(LastMove {
             turn,
-            made_at: Timestamp::default(),
-            detail: AnimationDetail::Off,
+            made_at,
+            detail,
         });
     }
 
@@ -89,13 +90,11 @@ impl BoardPane {
             .is_some_and(|win| win.waits_for_key || now < win.earliest_end)
     }
 
-    pub fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        let animation = self
-            .last_move
-            .as_ref()
-            .and_then(|last| last.next_frame(now));
-        let end_of_win = self.win.map(|win| win.earliest_end);
-        earliest([animation, end_of_win.filter(|&end| now < end)])
+    /// Returns when the win may go from the screen, if that is still to come.
+    pub fn win_ends_at(&self, now: Timestamp) -> Option<Timestamp> {
+        self.win
+            .map(|win| win.earliest_end)
+            .filter(|&end| now < end)
     }
 
     pub fn info_area(&self) -> InfoArea {
@@ -119,7 +118,7 @@ impl BoardPane {
         frame.keep_clear(page.body);
         BoardPicture::new(frame, grid, game)
             .with_bright_edge(self.is_showing_win(frame.now()))
-            .with_move(self.last_move.as_ref(), frame.now())
+            .with_move(self.last_move, frame.now())
             .view(frame, page.body.as_position());
     }
 

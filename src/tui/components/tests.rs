@@ -10,15 +10,16 @@ use ratatui::layout::Size;
 
 use super::{BoardPane, Headline, ranked_game};
 use crate::game::{Board, Direction, Game, Mode, Seed};
-use crate::model::accounts::{ColourDepth, Name};
+use crate::model::accounts::{AnimationDetail, ColourDepth, Name};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::rankings::{Category, LeaderboardEntry, LeaderboardPage, LeaderboardRow};
 use crate::model::time::{Day, Timestamp};
 use crate::term::Symbols;
 use crate::term::testing::TestTerminal;
 use crate::text::{Language, Message};
-use crate::tui::frame::{Frame, Labels};
+use crate::tui::frame::{Frame, FrameInfo, Labels};
 use crate::tui::layout::{PanelWidth, Surface};
+use crate::tui::popup;
 use crate::tui::testing::frame_info;
 use crate::tui::theme::Theme;
 
@@ -28,6 +29,11 @@ const DEPTHS: [ColourDepth; 4] = [
     ColourDepth::Indexed,
     ColourDepth::Sixteen,
     ColourDepth::Mono,
+];
+const DETAILS: [AnimationDetail; 3] = [
+    AnimationDetail::Off,
+    AnimationDetail::Brief,
+    AnimationDetail::Full,
 ];
 const NAMES: [&str; 5] = ["ada", "小明", "José", "a-very-long-name", "प्रिया"];
 
@@ -71,7 +77,7 @@ fn change(page: &mut LeaderboardPage, random: &mut ChaCha8Rng) {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(96))]
+    #![proptest_config(crate::seeded(64))]
 
     #[test]
     fn a_game_that_is_sent_as_changes_looks_as_if_each_frame_were_drawn_whole(
@@ -98,22 +104,31 @@ proptest! {
 
         for _ in 0..12 {
             if let Some(turn) = game.play(Direction::ALL[random.random_range(..4usize)]) {
-                pane.show_move_at_once(turn);
+                pane.animate(turn, info.now, DETAILS[random.random_range(..DETAILS.len())]);
             }
             if random.random_ratio(1, 3) {
                 (best, time) = (any_number(9, &mut random), any_number(7, &mut random) as i64);
             }
             change(&mut page, &mut random);
             pane.fit(info.surface, game.board(), PanelWidth::Usual);
-            let view = || Frame::build(&info, |frame| {
+            let has_card = random.random_ratio(1, 6);
+            let view = |info: &FrameInfo| Frame::build(info, |frame| {
                 let (label, value) = (Message::LabelBest, best.into());
                 let headline = Headline::Score { label, value, time: Some(time), note: None };
                 pane.view(frame, Labels::new("test", &[]), &game);
                 let rest = pane.view_headline(frame, headline, &game);
                 ranked_game::view_leaderboard(frame, rest, &Arc::new(page.clone()));
+                if has_card {
+                    popup::view(frame, Message::AskNewGame, Message::AskNewGameText, &[]);
+                }
             });
-            terminal.show(view());
-            terminal.assert_shows(view());
+            terminal.show(view(&info));
+            terminal.assert_shows(view(&info));
+            // The next move may cut the animation short.
+            while random.random_ratio(4, 5) && let Some(time) = terminal.show_next_frame() {
+                info.now = time;
+                terminal.assert_shows(view(&info));
+            }
         }
     }
 }

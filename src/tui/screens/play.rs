@@ -170,7 +170,7 @@ impl Screen for PlayScreen {
         let end_of_day = self.summary().deadline();
         let countdown = end_of_day.and_then(|end| names::time_left_changes_at(end, now));
         let clock = self.clock.next_frame(&self.lease, now);
-        earliest([self.board.next_frame(now), countdown, clock])
+        earliest([self.board.win_ends_at(now), countdown, clock])
     }
 
     fn opened(&mut self, cx: &mut Context) {

@@ -96,7 +96,7 @@ impl Screen for PracticeScreen {
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        self.board.next_frame(now)
+        self.board.win_ends_at(now)
     }
 
     fn kind(&self) -> ScreenKind {

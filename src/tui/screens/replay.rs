@@ -8,7 +8,7 @@ use crate::game::playback::Playback;
 use crate::model::id::GameId;
 use crate::model::play::GameRecord;
 use crate::model::rankings::Category;
-use crate::model::time::{Millis, earliest};
+use crate::model::time::Millis;
 use crate::service::Recording;
 use crate::service::play::history;
 use crate::text::format::clock;
@@ -128,8 +128,7 @@ impl Screen for ReplayScreen {
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        let next_move = self.next_move_at().map(|due| due.max(now + SHORTEST_FRAME));
-        earliest([self.board.next_frame(now), next_move])
+        self.next_move_at().map(|due| due.max(now + SHORTEST_FRAME))
     }
 
     fn is_showing_game(&self) -> bool {

@@ -158,7 +158,7 @@ impl Screen for WatchScreen {
         let next_move = self.playback.peek().map(|_| self.last_move_at + MOVE_GAP);
         let clock = self.race_ends_at(now).and_then(|end| next_tick(end, now));
         let ghosts = self.race.as_ref().and_then(|race| race.next_frame(now));
-        earliest([self.board.next_frame(now), next_move, clock, ghosts])
+        earliest([next_move, clock, ghosts])
     }
 
     fn is_showing_game(&self) -> bool {

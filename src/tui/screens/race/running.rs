@@ -121,7 +121,6 @@ impl RunningRace {
 
     pub fn next_frame(&self, end: Timestamp, now: Timestamp) -> Option<Timestamp> {
         earliest([
-            self.board.next_frame(now),
             next_tick(end, now),
             self.watches_from.filter(|&from| now < from),
         ])
