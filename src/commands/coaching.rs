@@ -5,10 +5,11 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::progress::with_progress;
 use super::command::{Answer, Command, CommandContext, CommandError, table, wait_for};
 use super::long_json::LongJson;
 use super::screens::game_on;
-use crate::client::{ClientIo, Inbox, Output};
+use crate::client::{ClientIo, Inbox, Output, Stream};
 use crate::game::{Board, Direction, Mode};
 use crate::model::coaching::{Advice, Grade, GradedMove, Review};
 use crate::service::play::history;
@@ -100,7 +101,8 @@ pub(crate) async fn print_review(
 ) -> Result<(), CommandError> {
     let id = history::game_id(id)?;
     let (_started, search) = coaching::review(session, id).await?;
-    let review = wait_for(search, inbox).await?;
+    let tell = |text| io.print(Stream::Errors, text);
+    let review = with_progress(wait_for(search, inbox), true, tell).await?;
     let services = session.services();
     let json = services.background().run(move || {
         let head = json!({

@@ -17,6 +17,7 @@ use crate::model::time::{HOUR, Timestamp};
 impl Sql {
     /// Reads the races that `condition` picks, newest first, without the wins of their series.
     async fn races_where(&mut self, condition: &str, values: Vec<Value>) -> Result<Vec<RaceData>> {
+        // Both parts of each key come from `e`. Otherwise PostgreSQL may read all of an entrant's history.
         let text = format!(
             "SELECT e.race, e.player, e.server, ready, departure, rival_rating, rival_deviation,
                 COALESCE(p.moves, g.moves, 0), COALESCE(g.ended, 0),
@@ -24,9 +25,9 @@ impl Sql {
                 COALESCE(rating_before, 0), COALESCE(rating_after, 0), COALESCE(deviation, 0), r.*
              FROM (SELECT {RACE_COLUMNS} FROM races WHERE {condition}) AS r
              JOIN entrants AS e ON e.race = r.id
-             LEFT JOIN results ON results.race = r.id AND results.player = e.player
+             LEFT JOIN results ON results.race = e.race AND results.player = e.player
              LEFT JOIN games AS g
-                ON g.kind = 'race' AND g.event = r.id AND g.player = e.player
+                ON g.kind = 'race' AND g.event = e.race AND g.player = e.player
                 AND g.event <> 0 AND g.standing <> 2
              LEFT JOIN progress AS p ON p.game = g.id AND p.epoch = g.epoch
              ORDER BY starts_at DESC, r.id, lane"
