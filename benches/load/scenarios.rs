@@ -225,7 +225,8 @@ pub async fn races() {
         join_all(room.iter().map(|runner| runner.press("\r"))).await;
         sleep(Duration::from_millis(3)).await;
     }
-    join_all( runners.iter().map(|runner| {
+    join_all(
+        runners.iter().map(|runner| {
             runner.until(|seen| seen.screen.shows("2:5") && seen.screen.shows(" of 4"))
         }),
     )

@@ -1,7 +1,7 @@
 //! Sending to a client and waiting for it. One write is in flight at a time, and every wait ends.
 
 use std::future::poll_fn;
-use std::pin::{Pin, pin};
+use std::pin::Pin;
 use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
@@ -129,11 +129,11 @@ impl<O: Output> ClientIo<O> {
 
     /// Sends bytes, and returns once the transport has taken them.
     pub async fn send(&self, stream: Stream, bytes: Vec<u8>) -> Result<(), StopReason> {
-        let mut sending = pin!(self.output.send(stream, bytes.into()));
+        // Both futures are boxed, so that a session holds no memory for them between frames.
+        let mut sending = Box::pin(self.output.send(stream, bytes.into()));
         let is_open = match sending.as_mut().now_or_never() {
             Some(is_open) => is_open,
-            // Few writes wait, so a session holds no memory for that.
-            None => Box::pin(self.wait_for_slow_client(sending)).await?,
+            None => Box::pin(self.wait_for_slow_client(sending.as_mut())).await?,
         };
         if is_open {
             Ok(())
@@ -194,7 +194,7 @@ impl<O: Output> ClientIo<O> {
             let sending = self
                 .output
                 .send(stream, self.with_line_endings(text).into());
-            let _ = timeout(LAST_WRITE_TIMEOUT, sending).await;
+            let _ = Box::pin(timeout(LAST_WRITE_TIMEOUT, sending)).await;
         }
     }
 
@@ -239,6 +239,8 @@ async fn link_opens(link: &Mutex<Link>, clock: &Clock) {
 
 #[cfg(test)]
 mod tests {
+    use std::pin::pin;
+
     use tokio::sync::Notify;
 
     use super::*;

@@ -14,9 +14,9 @@ use crate::model::time::{MINUTE, Millis, SECOND};
 /// A probe is sent once this many bytes may be queued. That is about three moves, or one with
 /// animation.
 const BYTES_PER_PROBE: usize = 1500;
-/// A link that has kept up is trusted to carry this much, which is 16 kbit/s. So unhurried play
+/// A link that has kept up is trusted to carry this much, which is 32 kbit/s. So unhurried play
 /// needs few probes, each of which costs the server a third of what a move does.
-const TRUSTED_BYTES_PER_MILLI: usize = 2;
+const TRUSTED_BYTES_PER_MILLI: usize = 4;
 /// A probe is sent after this many bytes, however slowly they were sent.
 const MAX_BYTES_PER_PROBE: usize = 8000;
 const PACKET_BYTES: usize = 1400;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::progress::with_progress;
 use super::command::{Answer, Command, CommandContext, CommandError, table, wait_for};
 use super::long_json::LongJson;
+use super::progress::with_progress;
 use super::screens::game_on;
 use crate::client::{ClientIo, Inbox, Output, Stream};
 use crate::game::{Board, Direction, Mode};

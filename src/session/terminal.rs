@@ -47,7 +47,7 @@ pub(super) async fn run(
     tracing::info!(why, "left");
     let farewell = Box::pin(terminal.close(reason.clone(), &session, &connect)).await;
     drop(session);
-    Box::pin(io.print_last(Stream::Output, &farewell)).await;
+    io.print_last(Stream::Output, &farewell).await;
     Ok(reason.exit_status())
 }
 

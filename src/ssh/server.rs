@@ -217,11 +217,12 @@ pub(super) async fn run_connection(
         refusal = refused => refusal,
         () = shutdown.out_of_time() => return Ok(()),
     };
-    let disconnecting = handle.disconnect(Disconnect::ByApplication, reason.into(), String::new());
-    let _ = timeout(FLUSH_TIME, async {
+    let closing = async {
+        let disconnecting =
+            handle.disconnect(Disconnect::ByApplication, reason.into(), String::new());
         tokio::join!(disconnecting, ssh.ended())
-    })
-    .await;
+    };
+    let _ = Box::pin(timeout(FLUSH_TIME, closing)).await;
     Ok(())
 }
 

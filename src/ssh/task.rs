@@ -135,14 +135,18 @@ impl ConnectionTask {
         let mut ssh = RunningLane::new(self.ssh, &task);
         let mut sessions = RunningLane::new(self.sessions, &task);
         poll_fn(|cx| {
-            ssh.lane.flags.fetch_or(POLLING, AcqRel);
+            let has_ssh_work = ssh.lane.flags.fetch_or(POLLING, AcqRel) & WOKEN != 0;
             // The futures share tokio's budget for one poll, and a client that never pauses has russh use it up.
             // A waiting session may hold a lock that others need, so it goes first.
             sessions.poll_if_woken();
-            // These three turns read a key, answer it, and send the answer.
-            ssh.poll_if_woken();
-            sessions.poll_if_woken();
-            ssh.poll_if_woken();
+            // A frame that answers no key is sent in the next poll. Many are due at once, and drawing them all
+            // before sending any costs less than taking turns.
+            if has_ssh_work {
+                // These three turns read a key, answer it, and send the answer.
+                ssh.poll_if_woken();
+                sessions.poll_if_woken();
+                ssh.poll_if_woken();
+            }
             if ssh.end_poll() | sessions.end_poll() {
                 cx.waker().wake_by_ref();
             } else if ssh.futures.is_empty() && sessions.futures.is_empty() {

@@ -19,7 +19,6 @@ pub const ATTEMPT: &str = "event <> 0 AND standing <> 2";
 /// The attempts at one race, whose id is the parameter. It repeats [`ATTEMPT`].
 pub const OF_RACE: &str = "kind = 'race' AND event = ? AND event <> 0 AND standing <> 2";
 
-
 /// Joins a game's stored pieces to its record's tail. The pieces may have been read at any time
 /// after the record.
 fn join_moves(mut bytes: Vec<u8>, record: &GameRecord) -> Result<Moves> {
