@@ -1,6 +1,8 @@
 //! Clients that misbehave, and storage that fails. In each, a good player plays on and loses
 //! nothing.
 
+use std::time::Duration;
+
 use rustix::process::Signal;
 use tokio::io::AsyncWriteExt;
 use tracing_subscriber::layer::{Context, SubscriberExt};
@@ -282,6 +284,22 @@ async fn a_wait_for_a_locked_database_is_shown_and_ctrl_c_leaves_it() {
     bob.press("\x03").await;
     bob.ends().await;
     assert!(!(ada.raw() + &bob.raw()).contains("cannot reach"));
+}
+
+#[tokio::test]
+async fn a_short_wait_is_shown_until_it_is_over() {
+    let site = Site::stopped(|_| {}).await;
+    let mut sql = site.database().await;
+    let ada = site.terminal("ada", "").await;
+    execute(&mut sql, "BEGIN IMMEDIATE").await;
+    ada.choose("Quick match").await;
+    // A connection is served in order, so after this answer the wait has begun.
+    ada.ssh.run("help").await.ok();
+    assert!(!ada.text().contains("Loading"));
+    site.clock.advance(Duration::from_millis(50));
+    ada.shows("Loading…").await;
+    execute(&mut sql, "ROLLBACK").await;
+    ada.shows("Looking for a rival").await;
 }
 
 #[tokio::test]

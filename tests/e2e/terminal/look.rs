@@ -1,7 +1,10 @@
 //! How screens follow what a terminal can do, and a player's settings.
 
+use std::time::Duration;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use ssh2048::game::Board;
 use unicode_width::UnicodeWidthStr;
 
 use crate::support::*;
@@ -163,4 +166,25 @@ async fn settings_are_shown_changed_and_kept() {
         "mouse": "off", "keys": "azerty", "ascii": "on", "offers": "on",
     });
     assert_eq!(site.player("ada").await.json("settings").await, changed);
+}
+
+#[tokio::test]
+async fn a_tile_slides_to_its_place_with_no_further_key() {
+    let site = Site::stopped(|config| config.ui.animation = true).await;
+    let ada = site
+        .terminal("ada", "practice --board 0,0,0,512/0,0,0,0/0,0,0,0/0,0,0,0")
+        .await;
+    let mut place = ada.seen().position_of("512");
+    ada.press("a").await;
+    for _ in 0..4 {
+        let has_moved =
+            |seen: &Seen| seen.text().contains("512") && seen.position_of("512") < place;
+        ada.until("the tile further left", has_moved).await;
+        place = ada.seen().position_of("512");
+        site.clock.advance(Duration::from_millis(25));
+    }
+    site.clock.advance(Duration::from_millis(100));
+    let is_at_rest = |board: Board| board.to_string().starts_with("512,");
+    ada.until("the board", |seen| seen.board().is_some_and(is_at_rest))
+        .await;
 }
