@@ -5,7 +5,7 @@ use std::time::{Duration, Instant, SystemTime};
 use futures_util::future::join_all;
 use tokio::time::{sleep, timeout};
 
-use crate::client::{Player, Seen, credential_rows};
+use crate::client::{PATIENCE, Player, Seen, credential_rows};
 use crate::crowd::{Figures, gather, millis, percentile, report};
 use crate::database::{Backend, Database, chosen_backends};
 use crate::scale::{crowd, rounds};
@@ -141,7 +141,7 @@ const CROWDS: [Crowd; 5] = [
         ],
         false,
         |_| Some("race".into()),
-        "A rated race",
+        "PLACE",
     ),
 ];
 
@@ -289,11 +289,16 @@ async fn quick_matches(backend: Backend) -> Figures {
             (start + 1 - unix_millis()).max(0) as u64
         ))
         .await;
-        // A race shows no count of moves, and so many moves are sure to score.
-        player.press(&"asdw".repeat(4)).await;
-        player
-            .until(|seen| seen.has_ended || seen.screen.figure("SCORE") > Some(0))
-            .await;
+        // So many moves are sure to score, unless they come before the start by the server's clock.
+        let has_scored = |seen: &Seen| seen.has_ended || seen.screen.figure("SCORE") > Some(0);
+        while !has_scored(&player.seen()) {
+            assert!(
+                unix_millis() - start < PATIENCE.as_millis() as i64,
+                "no move scores"
+            );
+            player.press(&"asdw".repeat(4)).await;
+            let _ = timeout(Duration::from_secs(1), player.until(has_scored)).await;
+        }
         (unix_millis() - start) as f64
     };
     let delays = join_all(starts.iter().map(first_move)).await;

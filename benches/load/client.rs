@@ -249,7 +249,8 @@ impl Player {
         let started = Instant::now();
         let mut channel = self.exec(command).await;
         channel.eof().await.expect("sending");
-        let (mut wait, mut answer, mut complaint) = (None, Vec::new(), Vec::new());
+        let (mut wait, mut status) = (None, None);
+        let (mut answer, mut complaint) = (Vec::new(), Vec::new());
         while let Some(message) = channel.wait().await {
             match message {
                 ChannelMsg::Data { data } => {
@@ -260,15 +261,12 @@ impl Player {
                     wait = wait.or(Some(started.elapsed()));
                     complaint.extend(data);
                 }
-                ChannelMsg::ExitStatus { exit_status } => assert_eq!(
-                    exit_status,
-                    0,
-                    "`{command}`: {}",
-                    String::from_utf8_lossy(&complaint)
-                ),
+                ChannelMsg::ExitStatus { exit_status } => status = Some(exit_status),
                 _ => {}
             }
         }
+        let complaint = String::from_utf8_lossy(&complaint);
+        assert_eq!(status, Some(0), "`{command}`: {complaint}");
         let wait = wait.unwrap_or_else(|| panic!("`{command}` printed nothing"));
         (wait, answer)
     }

@@ -43,6 +43,12 @@ pub async fn warm_up(players: &[Player]) {
         sleep(Duration::from_millis(25)).await;
     }
     sleep(seconds(3)).await;
+    for player in players {
+        // A finished game shows no count of moves, and neither does a floor.
+        player
+            .until(|seen| seen.screen.figure("MOVES") != Some(0))
+            .await;
+    }
 }
 
 /// The value below which `percent` of them lie.

@@ -12,6 +12,7 @@ use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
 
+use crate::client::PATIENCE;
 use crate::scale::is_trial;
 use crate::servers::{Kind, Server, folder};
 
@@ -134,7 +135,9 @@ impl Database {
     /// Waits until a server has made its totals of rows that were put in from outside, as it does after an upgrade.
     pub async fn wait_for_totals(&mut self) {
         let untotalled = "SELECT player, until FROM player_totals WHERE behind >= 64";
+        let started = Instant::now();
         while !self.pairs(untotalled).await.is_empty() {
+            assert!(started.elapsed() < 10 * PATIENCE, "the totals are not made");
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
     }

@@ -1,4 +1,5 @@
 //! The least that a russh server can do: let anyone in, and answer each key with 200 fixed bytes.
+//! The animated floor sends those four more times, as the frames of an animation would be sent.
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,11 +1,14 @@
 //! A site that has been played on for a year. Its rows are drawn afresh for each run, so that nothing can be
 //! tuned to them.
 
+use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 use ssh2048::game::{Direction, Game, Mode, Seed};
 
 use crate::client::credential_rows;
 use crate::database::{Backend, Database};
+use crate::scale::is_trial;
 use crate::scenarios::build_to_measure;
 
 /// The stored games are copies of this many real ones, so all of them replay.
@@ -20,19 +23,19 @@ const DAY_MS: i64 = 86_400_000;
 const PRIME: i64 = 1_000_003;
 
 /// Returns a real game as a row of SQL. Its moves prefer a corner, as people's do.
-fn template(number: usize) -> String {
+fn template(number: usize, random: &mut StdRng) -> String {
     use Direction::{Down, Left, Right, Up};
     let mode = match number {
         CLASSIC..FIRST_OPEN => *[Mode::Three, Mode::Retro, Mode::Step]
-            .choose(&mut rand::rng())
+            .choose(random)
             .expect("a mode"),
         _ => Mode::Classic,
     };
-    let seed: [u8; 32] = rand::random();
+    let seed: [u8; 32] = random.random();
     let mut game = Game::new(mode, Seed::from(seed));
     let mut record = Vec::new();
     while !(game.is_over() || number >= FIRST_OPEN && game.moves() == 30) {
-        let order = if rand::random() {
+        let order = if random.random() {
             [Left, Down, Right, Up]
         } else {
             [Down, Left, Right, Up]
@@ -53,14 +56,14 @@ fn template(number: usize) -> String {
 }
 
 /// Returns SQL for a number below `limit` that follows from `n`, and looks random.
-fn any_below(limit: usize) -> String {
-    let [first, second] = [(); 2].map(|()| rand::random_range(1000..PRIME));
+fn any_below(limit: usize, random: &mut StdRng) -> String {
+    let [first, second] = [(); 2].map(|()| random.random_range(1000..PRIME));
     format!("(n * {first} % {PRIME} * (n % 977 + {second}) % {PRIME} % {limit})")
 }
 
 /// Returns SQL for a player. A few have thousands of games, and most have a handful.
-fn any_player(players: usize) -> String {
-    let share = any_below(PRIME as usize);
+fn any_player(players: usize, random: &mut StdRng) -> String {
+    let share = any_below(PRIME as usize, random);
     format!("(1 + {share} * {share} / {PRIME} * {share} / {PRIME} * {players} / {PRIME})")
 }
 
@@ -69,15 +72,16 @@ fn any_player(players: usize) -> String {
 pub async fn site_with(games: usize, backend: Backend) -> Database {
     let mut database = Database::with_tables(backend, build_to_measure()).await;
     let [players, races, few] = [10, 20, 200].map(|share| (games / share).max(2 * OLD_CLIENTS));
-    let (now, some_player) = (jiff::Timestamp::now().as_millisecond(), || {
-        any_player(players)
-    });
-    let time = || format!("({now} - {DAY_MS} - {} * 31000)", any_below(PRIME as usize));
-    let templates = Vec::from_iter((0..TEMPLATES).map(template)).join(",");
+    // A trial must do the same each time.
+    let random = &mut StdRng::seed_from_u64(if is_trial() { 0 } else { rand::random() });
+    let now = jiff::Timestamp::now().as_millisecond();
+    let templates = Vec::from_iter((0..TEMPLATES).map(|number| template(number, random))).join(",");
     let keys = credential_rows(OLD_CLIENTS, |client| client + 1);
-    let (kind, any_template, classic) = (any_below(18), any_below(FIRST_OPEN), any_below(CLASSIC));
-    let (player, rival, friend, at) = (some_player(), some_player(), some_player(), time());
-    let (rating, ms) = (any_below(1_000_000), any_below(600_000));
+    let [player, rival, friend] = [(); 3].map(|()| any_player(players, random));
+    let [kind, any_template, classic, rating, ms, age] =
+        [18, FIRST_OPEN, CLASSIC, 1_000_000, 600_000, PRIME as usize]
+            .map(|limit| any_below(limit, random));
+    let at = format!("({now} - {DAY_MS} - {age} * 31000)");
     let others = games.saturating_sub(2 * races + players / 10).max(10);
     let script = format!(
         "CREATE TEMP TABLE templates AS SELECT column1 AS number, column2 AS mode, column3 AS seed, column4 AS score,

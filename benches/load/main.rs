@@ -13,7 +13,6 @@ mod crowd;
 mod database;
 mod driven_server;
 mod floor;
-
 mod large_site;
 mod lived_in;
 mod longest_game;

@@ -29,6 +29,10 @@ pub fn use_client_core() {
 
 /// Lets every other thread on this core go first.
 pub fn lower_thread_priority() {
+    // A trial may share its cores with a build, which would leave such a thread no time at all.
+    if crate::scale::is_trial() {
+        return;
+    }
     let thread = rustix::thread::gettid();
     rustix::process::setpriority_process(Some(thread), 19).expect("lowering a priority");
 }

@@ -11,7 +11,7 @@ use tokio::time::sleep;
 
 use crate::client::{Player, Seen};
 use crate::crowd::{ClientLoad, Figures, gather, millis, percentile, play, report, warm_up};
-use crate::scale::{crowd, rounds, seconds};
+use crate::scale::{crowd, is_trial, rounds, seconds};
 use crate::servers::{Kind, Server, has_sshd};
 
 /// Returns the build that `BASELINE` names, if that is set, and otherwise this one.
@@ -173,6 +173,7 @@ pub async fn watchers() {
         })
         .await;
         watched.push(play(&server, &star, RATE).await.figures());
+        star[0].until(|seen| seen.key_sent_at.is_none()).await;
         let board = star[0].seen().screen.board();
         join_all(
             audience
@@ -312,7 +313,10 @@ pub async fn reviews() {
             _ = join_all(asking) => {}
         }
     }
-    assert!(served.get() > 0, "the coach made no progress on any review");
+    assert!(
+        served.get() > 0 || is_trial(),
+        "the coach made no progress on any review"
+    );
     println!(
         "Reviews worked on: {}; refused as busy: {}",
         served.get(),

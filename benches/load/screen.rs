@@ -79,9 +79,11 @@ impl Screen {
     }
 
     fn find(&self, text: &str) -> Option<(usize, usize)> {
+        // A cell keeps only the first byte of its character.
+        let text = Vec::from_iter(text.char_indices().map(|(at, _)| text.as_bytes()[at]));
         self.cells.iter().enumerate().find_map(|(row, cells)| {
             let mut windows = cells.windows(text.len());
-            Some((row, windows.position(|window| window == text.as_bytes())?))
+            Some((row, windows.position(|window| window == text)?))
         })
     }
 

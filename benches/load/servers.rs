@@ -82,7 +82,7 @@ pub struct Server {
     pub web_port: u16,
     metrics_port: u16,
     child: Child,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 /// On the disk that the build is on, since `/tmp` may be memory.
@@ -139,13 +139,13 @@ impl Server {
                 .stdin(Stdio::null())
                 .stderr(log),
         );
-        let server = Server {
+        let mut server = Server {
             kind,
             port,
             web_port,
             metrics_port,
             child,
-            _folder: folder,
+            folder,
         };
         let started = Instant::now();
         // The version line comes only once the server has loaded everything.
@@ -153,10 +153,12 @@ impl Server {
             .and_then(|socket| socket.peek(&mut [0]))
             .is_err()
         {
+            let is_running = server.child.try_wait().is_ok_and(|status| status.is_none());
             assert!(
-                started.elapsed() < Duration::from_secs(60),
-                "{} did not start",
-                kind.name()
+                is_running && started.elapsed() < client::PATIENCE,
+                "{} did not start: {:?}",
+                kind.name(),
+                fs::read_to_string(server.folder.path().join("log"))
             );
             std::thread::sleep(Duration::from_millis(5));
         }

@@ -88,7 +88,12 @@ async fn one_run(link: Link, size: Size) -> Figures {
         sleep(link.round_trip + MOVE_INTERVAL).await;
     };
     let mut pressing = std::pin::pin!(pressing.fuse());
-    while !pressing.is_terminated() || shown.len() < made.len() {
+    let started = Instant::now();
+    while !pressing.is_terminated() || shown.len() < made.len() || made.len() <= crowd(MOVES) / 2 {
+        assert!(
+            made.len() > crowd(MOVES) / 2 || started.elapsed() < PATIENCE,
+            "few of the keys were moves"
+        );
         tokio::select! {
             () = &mut pressing => {}
             () = sleep(Duration::from_millis(2)) => {}
@@ -106,7 +111,6 @@ async fn one_run(link: Link, size: Size) -> Figures {
         );
     }
 
-    assert!(made.len() > crowd(MOVES) / 2, "few of the keys were moves");
     let lag = |(made, shown): (&Instant, Instant)| millis(shown - *made + link.round_trip / 2);
     let lags: Vec<f64> = made.iter().zip(shown).map(lag).collect();
     let bytes = player.seen().bytes as f64 / made.len() as f64;

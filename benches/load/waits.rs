@@ -162,7 +162,7 @@ const SCREENS: &[(&str, &[(&str, &str)])] = &[
     ("leaderboard", &[("play", "MOVES"), ("t", " players")]),
     (
         "friends' leaderboard",
-        &[("play", "MOVES"), ("t", " players"), ("f", "PLAYER")],
+        &[("play", "MOVES"), ("t", " players"), ("f", "· friends")],
     ),
     (
         "fastest",
@@ -177,8 +177,8 @@ const RACE: &[(&str, usize, &str, &str)] = &[
     ("joining a lobby", 1, "race club#", "2 of"),
     ("watching a room", 2, "race club# --watch", "2 of"),
     ("getting ready", 0, "\r", "1 of 2 ready"),
-    ("starting a race", 1, "\r", "Starting in"),
-    ("starting a challenge", 3, "challenge 0-#", "Starting in"),
+    ("starting a race", 1, "\r", "PLACE"),
+    ("starting a challenge", 3, "challenge 0-#", "PLACE"),
     ("asking for a rival", 4, "race", "Looking for"),
 ];
 

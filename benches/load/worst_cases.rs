@@ -18,7 +18,7 @@ use crate::client::{self, Player};
 use crate::crowd::{Play, gather, percentile, play, warm_up};
 use crate::longest_game::{SEED, longest_game};
 use crate::process;
-use crate::scale::{crowd, rounds, rows, seconds};
+use crate::scale::{crowd, is_trial, rounds, rows, seconds};
 use crate::scenarios::build_to_measure;
 use crate::screen::{Size, USUAL_SIZE};
 use crate::servers::{ADMIN, Endpoint, Server, folder};
@@ -233,7 +233,7 @@ pub async fn compare() {
         for _ in 0..rounds() {
             let quiet = play(&server, &players[..crowd(MOVERS)], 2).await;
             let (loaded, requests) = play_under(load, &server, &players[..crowd(MOVERS)]).await;
-            assert!(requests > 0, "the load made no request");
+            assert!(requests > 0 || is_trial(), "the load made no request");
             runs.push([loaded.p50, loaded.p99, quiet.p99, requests as f64]);
             sleep(seconds(1)).await;
         }

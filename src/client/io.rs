@@ -37,7 +37,7 @@ pub(crate) enum Stream {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum WaitEnd {
     Woken,
-    /// Nothing has happened but that time has passed.
+    /// Only time has passed.
     Timer,
 }
 

@@ -15,7 +15,8 @@ use crate::model::time::{MINUTE, Millis, SECOND};
 /// animation.
 const BYTES_PER_PROBE: usize = 1500;
 /// A link that has kept up is trusted to carry this much, which is 32 kbit/s. So unhurried play
-/// needs few probes, each of which costs the server a third of what a move does.
+/// needs few probes, each of which costs the server a third of what a move does. A link that falls
+/// below that rate is found out within [`MAX_BYTES_PER_PROBE`].
 const TRUSTED_BYTES_PER_MILLI: usize = 4;
 /// A probe is sent after this many bytes, however slowly they were sent.
 const MAX_BYTES_PER_PROBE: usize = 8000;
@@ -305,9 +306,9 @@ mod tests {
     #[test]
     fn a_slow_link_is_never_far_behind_whenever_it_becomes_slow() {
         for slow_from in (0..4000).step_by(130) {
-            for slow in [32, 48, 64] {
+            for (slow, max_lag) in [(16, 3000), (32, 1500), (48, 1500), (64, 1500)] {
                 let played = play(300, |now| if now < slow_from { 10_000 } else { slow });
-                assert!(played.worst_lag < 1500, "{slow} {slow_from} {played:?}");
+                assert!(played.worst_lag < max_lag, "{slow} {slow_from} {played:?}");
             }
         }
     }

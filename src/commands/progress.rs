@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use crate::model::time::NOTICEABLE_WAIT;
 
-/// Runs `work`. If it is one that may take long, and does, `tell` is given a line that says so.
+/// Runs `work`. If `may_take_long` is set and the work outlasts [`NOTICEABLE_WAIT`], `tell` is given a
+/// line that says so.
 pub(crate) async fn with_progress<T, F: Future>(
     work: impl Future<Output = T>,
     may_take_long: bool,
@@ -29,11 +30,12 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn only_slow_work_is_told_of() {
+    async fn slow_work_is_told_of_only_where_that_is_asked() {
         let (sender, told) = oneshot::channel();
         let tell = async |text| sender.send(text);
         assert_eq!(with_progress(told, true, tell).await, Ok("Working...\n"));
-        let never = async |_| panic!("quick work needs no word");
-        assert_eq!(with_progress(async { 8 }, true, never).await, 8);
+        let never = async |_| panic!("this work must stay silent");
+        let slow = tokio::time::sleep(Duration::from_millis(2 * NOTICEABLE_WAIT as u64));
+        with_progress(slow, false, never).await;
     }
 }

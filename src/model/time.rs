@@ -15,7 +15,7 @@ pub(crate) const MINUTE: Millis = 60 * SECOND;
 pub(crate) const HOUR: Millis = 60 * MINUTE;
 pub(crate) const DAY: Millis = 24 * HOUR;
 
-/// A person who has waited this long for an answer is shown that it is on its way.
+/// A screen or a command that takes this long says that it is on its way.
 pub(crate) const NOTICEABLE_WAIT: Millis = 40;
 
 /// How many days apart two days of one streak can be.

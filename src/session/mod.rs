@@ -144,7 +144,6 @@ async fn serve(
                 connect: &connect,
                 inbox: &start.inbox,
             };
-
             let answer = Box::pin(with_progress(command.run(&cx), may_take_long, tell)).await?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
@@ -184,7 +183,6 @@ async fn serve(
                 admin: Admin::check(services, &client.login, client.address)?,
                 public_command: connect.public(),
             };
-
             let answer = Box::pin(with_progress(command.run(cx), may_take_long, tell)).await?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;

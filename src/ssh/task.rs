@@ -139,8 +139,8 @@ impl ConnectionTask {
             // The futures share tokio's budget for one poll, and a client that never pauses has russh use it up.
             // A waiting session may hold a lock that others need, so it goes first.
             sessions.poll_if_woken();
-            // A frame that answers no key is sent in the next poll. Many are due at once, and drawing them all
-            // before sending any costs less than taking turns.
+            // A frame that answers no key waits for the next poll. The timers of many connections fire
+            // together, and it is cheaper to draw all their frames before sending any.
             if has_ssh_work {
                 // These three turns read a key, answer it, and send the answer.
                 ssh.poll_if_woken();

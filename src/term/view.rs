@@ -48,6 +48,8 @@ impl<P: Part> AnyPart for P {
 pub(super) struct PlacedPart {
     pub area: Rect,
     is_lines: bool,
+    /// When the part will next look different, if it is animated.
+    pub next_frame: Option<Timestamp>,
     part: Box<dyn AnyPart>,
 }
 
@@ -66,18 +68,10 @@ impl PlacedPart {
     }
 }
 
-/// The area that holds a view's animated parts, and when the first of them will change.
-#[derive(Clone, Copy)]
-pub(super) struct Animation {
-    pub area: Rect,
-    pub next_frame: Timestamp,
-}
-
 /// Parts and their areas. Each hides whatever was added to its area before it.
 pub(crate) struct View {
     area: Rect,
     parts: Vec<PlacedPart>,
-    animation: Option<Animation>,
 }
 
 impl View {
@@ -85,7 +79,6 @@ impl View {
         View {
             area: Rect::new(0, 0, size.width, size.height),
             parts: Vec::with_capacity(USUAL_LENGTH),
-            animation: None,
         }
     }
 
@@ -94,7 +87,18 @@ impl View {
     }
 
     pub fn add<P: Part>(&mut self, part: P, area: Rect) {
-        self.place(part.next_frame(), Box::new(part), area, P::IS_LINES);
+        self.place(PlacedPart {
+            area: area.intersection(self.area),
+            is_lines: P::IS_LINES,
+            next_frame: part.next_frame(),
+            part: Box::new(part),
+        });
+    }
+
+    fn place(&mut self, placed: PlacedPart) {
+        if !placed.area.is_empty() {
+            self.parts.push(placed);
+        }
     }
 
     /// Removes the lines of text that reach into an area, so that no scraps of them show beside
@@ -119,41 +123,10 @@ impl View {
         &self.parts
     }
 
-    pub(super) fn animation(&self) -> Option<Animation> {
-        self.animation
-    }
-
     /// Moves the animated parts on to this time.
     pub(super) fn advance(&mut self, now: Timestamp) {
-        self.animation = self.animation.and_then(|Animation { area, .. }| {
-            let inside = self.parts.iter_mut().filter(|it| it.area.intersects(area));
-            let next_frame = inside.filter_map(|it| it.part.advance(now)).min()?;
-            Some(Animation { area, next_frame })
-        });
-    }
-
-    fn place(
-        &mut self,
-        next_frame: Option<Timestamp>,
-        part: Box<dyn AnyPart>,
-        area: Rect,
-        is_lines: bool,
-    ) {
-        let area = area.intersection(self.area);
-        if area.is_empty() {
-            return;
-        }
-        self.parts.push(PlacedPart {
-            area,
-            is_lines,
-            part,
-        });
-        if let Some(next_frame) = next_frame {
-            let earlier = self.animation.unwrap_or(Animation { area, next_frame });
-            self.animation = Some(Animation {
-                area: area.union(earlier.area),
-                next_frame: next_frame.min(earlier.next_frame),
-            });
+        for placed in self.parts.iter_mut().filter(|it| it.next_frame.is_some()) {
+            placed.next_frame = placed.part.advance(now);
         }
     }
 }

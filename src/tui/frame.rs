@@ -53,6 +53,7 @@ pub(super) enum Priority {
     Welcome,
     Offer,
     Message,
+    Loading,
     Announcement,
     Restart,
     Warning,

@@ -57,7 +57,7 @@ impl<T: Send + 'static> Pending<T> {
         }
     }
 
-    /// Starts work for a client who has not logged in yet, and returns its task.
+    /// Starts work, and returns its task. This needs no session, so it also serves a login.
     pub fn start_for(
         &mut self,
         services: &Arc<Services>,

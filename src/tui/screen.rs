@@ -61,7 +61,7 @@ pub(super) trait Screen: Send + 'static {
         ScreenKind::Page
     }
 
-    /// Returns when the view will next change by itself.
+    /// Returns when a new view is next needed, as for a clock. The animation of a move needs none.
     fn next_frame(&self, _now: Timestamp) -> Option<Timestamp> {
         None
     }

@@ -5,6 +5,8 @@ mod tests;
 
 use std::cell::RefCell;
 
+use ratatui::layout::Rect;
+
 use super::changes::FrameChanges;
 use super::damage::{changed_regions, region_around};
 use super::encoder::Encoding;
@@ -64,7 +66,8 @@ impl Renderer {
 
     /// Returns when the animation in the shown view has its next frame.
     pub fn next_frame(&self) -> Option<Timestamp> {
-        Some(self.shown.as_ref()?.animation()?.next_frame)
+        let parts = self.shown.as_ref()?.parts().iter();
+        parts.filter_map(|part| part.next_frame).min()
     }
 
     /// Returns the bytes that move the animation in the shown view on to this time.
@@ -74,8 +77,9 @@ impl Renderer {
         };
         CHANGES.with_borrow_mut(|changes| {
             changes.begin(self.encoding);
-            if let Some(animation) = view.animation() {
-                changes.add_animation(region_around(animation.area, view.parts()), view, now);
+            let animated = view.parts().iter().filter(|part| part.next_frame.is_some());
+            if let Some(area) = animated.map(|part| part.area).reduce(Rect::union) {
+                changes.add_animation(region_around(area, view.parts()), view, now);
             }
             changes.finish(false)
         })

@@ -195,7 +195,7 @@ impl App {
         if has_come(self.pending.slow_at()) {
             frame.announce(Priority::Waiting, StyleRole::Accent, Message::Waiting);
         } else if has_come(self.pending.noticeable_at()) {
-            frame.announce(Priority::Waiting, StyleRole::Faint, Message::Loading);
+            frame.announce(Priority::Loading, StyleRole::Faint, Message::Loading);
         }
         self.offers.view(frame);
         self.news.view(frame);
@@ -204,7 +204,7 @@ impl App {
         self.cx.site_lines().view(frame);
     }
 
-    /// Returns when the view will next change by itself.
+    /// Returns when a new view is next needed. The animation of a move needs none.
     pub fn next_frame(&self) -> Option<Timestamp> {
         let is_ahead = |&at: &Timestamp| self.cx.now() < at;
         earliest([

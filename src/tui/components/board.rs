@@ -20,9 +20,8 @@ pub(super) struct BoardPicture {
     mode: Mode,
     board: Board,
     last_move: Option<LastMove>,
-    /// How far the last move has come.
-    step: AnimationStep,
-    next_frame: Option<Timestamp>,
+    /// How far the last move has come, and until when. This is `None` once the tiles are at rest.
+    step: Option<(AnimationStep, Timestamp)>,
     theme: Theme,
     has_half_rows: bool,
     has_bright_edge: bool,
@@ -35,8 +34,7 @@ impl BoardPicture {
             mode: game.mode(),
             board: *game.board(),
             last_move: None,
-            step: AnimationStep::Done,
-            next_frame: None,
+            step: None,
             theme: frame.theme(),
             has_half_rows: frame.info().surface.has_half_rows,
             has_bright_edge: false,
@@ -78,11 +76,11 @@ impl Part for BoardPicture {
         let mut drawing = BoardDrawing::new(self, area, painter);
         drawing.background();
         match (self.step, &self.last_move) {
-            (AnimationStep::Sliding { percent }, Some(LastMove { turn, .. })) => {
+            (Some((AnimationStep::Sliding { percent }, _)), Some(LastMove { turn, .. })) => {
                 drawing.empty_cells(turn);
                 drawing.sliding_tiles(turn, percent);
             }
-            (AnimationStep::Arriving, Some(LastMove { turn, .. })) => {
+            (Some((AnimationStep::Arriving, _)), Some(LastMove { turn, .. })) => {
                 let mut before_new_tile = self.board;
                 before_new_tile.set(self.new_cell(turn), 0);
                 drawing.still_tiles(&before_new_tile, None);
@@ -100,7 +98,7 @@ impl Part for BoardPicture {
             last_move: old.last_move,
             ..*self
         };
-        if self.step != AnimationStep::Done || with_old_tiles != *old {
+        if self.step.is_some() || with_old_tiles != *old {
             return false;
         }
         let (was_marked, marked) = (old.marked_cell(), self.marked_cell());
@@ -127,13 +125,11 @@ impl Part for BoardPicture {
     }
 
     fn next_frame(&self) -> Option<Timestamp> {
-        self.next_frame
+        self.step.map(|(_, end)| end)
     }
 
     fn advance(&mut self, now: Timestamp) {
-        let frame = self.last_move.as_ref().and_then(|last| last.frame_at(now));
-        self.step = frame.map_or(AnimationStep::Done, |(step, _)| step);
-        self.next_frame = frame.map(|(_, end)| end);
+        self.step = self.last_move.as_ref().and_then(|last| last.frame_at(now));
     }
 }
 
@@ -287,12 +283,9 @@ fn frames(detail: AnimationDetail) -> &'static [(AnimationStep, Millis)] {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum AnimationStep {
     /// The tiles have come this much of their way.
-    Sliding {
-        percent: u32,
-    },
+    Sliding { percent: u32 },
     /// The tiles that merged are larger for a moment, and the new one is smaller.
     Arriving,
-    Done,
 }
 
 /// The last move on a board. A new move replaces its animation, so animation never holds up a key.

@@ -9,7 +9,6 @@ use crate::model::accounts::AnimationDetail;
 use crate::model::time::{Millis, Timestamp};
 use crate::term::Font;
 use crate::tui::context::Context;
-
 use crate::tui::frame::{Frame, Labels, MouseTarget};
 use crate::tui::layout::{BoardLayout, BoardShape, Grid, InfoArea, PanelWidth, Surface};
 
