@@ -545,7 +545,7 @@ with-reason =
     Reason: { $reason }
 contact = Contact: { $contact }
 waiting = Waiting for the server. Ctrl-C leaves.
-loading = Loading…
+loading = Loading...
 other-script = That key does nothing here. Use the arrow keys.
 too-small = Terminal too small. It needs { $size }.
 copied = Copied, if your terminal allows it.

@@ -133,7 +133,7 @@ pub async fn run_admin(
             }
             let sending = send(servers.remove(0), &line);
             let answer =
-                with_progress(sending, request.may_take_long(), async |text| tell(text)).await;
+                with_progress(sending, request.answers_in_text(), async |text| tell(text)).await;
             return answer.or(Err(HostError::NoAnswer));
         }
     };

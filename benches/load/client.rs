@@ -213,7 +213,8 @@ impl Player {
             None => terminal.request_shell(false).await.expect("a shell"),
         }
         self.terminal = Some(terminal);
-        self.until(|seen| seen.bytes > 0 || seen.has_ended).await;
+        // A line that says that the screen is loading is shorter than any screen.
+        self.until(|seen| seen.bytes >= 200 || seen.has_ended).await;
         if self.kind.is_ours() {
             self.press(NARROW_SYMBOLS).await;
         }

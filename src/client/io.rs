@@ -188,8 +188,8 @@ impl<O: Output> ClientIo<O> {
         Ok(())
     }
 
-    /// Prints the last text of a session, if the client takes it soon.
-    pub async fn print_last(&self, stream: Stream, text: &str) {
+    /// Prints text if the client takes it soon. The session goes on, or ends, either way.
+    pub async fn try_print(&self, stream: Stream, text: &str) {
         if !self.inbox.is_closed() {
             let sending = self
                 .output

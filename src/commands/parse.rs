@@ -86,24 +86,11 @@ pub(crate) enum Request {
 }
 
 impl Request {
-    /// Whether a person may have to wait for the answer, since it goes through a history or asks the coach.
-    pub fn may_take_long(&self) -> bool {
-        use AdminCommand::{Forget, Members, Player, Prune, Remove, Restore, Suspects};
+    /// Whether the answer is for a person, who should hear that it is on its way.
+    pub fn answers_in_text(&self) -> bool {
         matches!(
             self,
-            Request::Print(
-                PrintCommand::Forget(_) | PrintCommand::Link(_) | PrintCommand::Hint(_),
-                Format::Text
-            ) | Request::Admin(
-                Forget(_)
-                    | Members(_)
-                    | Player(_)
-                    | Prune(_)
-                    | Remove(_)
-                    | Restore(_)
-                    | Suspects(_),
-                Format::Text
-            )
+            Request::Print(_, Format::Text) | Request::Admin(_, Format::Text)
         )
     }
 

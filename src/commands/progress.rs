@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use crate::model::time::NOTICEABLE_WAIT;
 
-/// Runs `work`. If `may_take_long` is set and the work outlasts [`NOTICEABLE_WAIT`], `tell` is given a
+/// Runs `work`. If `may_tell` is set and the work outlasts [`NOTICEABLE_WAIT`], `tell` is given a
 /// line that says so.
 pub(crate) async fn with_progress<T, F: Future>(
     work: impl Future<Output = T>,
-    may_take_long: bool,
+    may_tell: bool,
     tell: impl FnOnce(&'static str) -> F,
 ) -> T {
     let telling = async {
@@ -19,7 +19,7 @@ pub(crate) async fn with_progress<T, F: Future>(
     tokio::select! {
         biased;
         done = work => done,
-        never = telling, if may_take_long => never,
+        never = telling, if may_tell => never,
     }
 }
 

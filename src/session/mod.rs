@@ -73,7 +73,7 @@ pub(crate) async fn run(services: Arc<Services>, start: SessionStart, output: im
     {
         text += contact.translate(language) + "\n";
     }
-    io.print_last(Stream::Errors, &text).await;
+    io.try_print(Stream::Errors, &text).await;
     if matches!(
         error,
         CommandError::Request(RequestError::CoachBusy | RequestError::Busy)
@@ -123,7 +123,7 @@ async fn serve(
         .await?;
     }
     let request = request?;
-    let may_take_long = request.may_take_long();
+    let may_tell = request.answers_in_text();
     let tell = |text| io.print(Stream::Errors, text);
     match request {
         Request::Screen(route) => {
@@ -138,13 +138,16 @@ async fn serve(
             return Box::pin(play_in_text(choice, &session, &connect, *language, io)).await;
         }
         Request::Print(command, format) => {
-            let session = log_in().await?;
-            let cx = CommandContext {
-                session: &session,
-                connect: &connect,
-                inbox: &start.inbox,
+            let answering = async {
+                let session = log_in().await?;
+                let cx = CommandContext {
+                    session: &session,
+                    connect: &connect,
+                    inbox: &start.inbox,
+                };
+                Ok::<_, CommandError>((command.run(&cx).await?, session))
             };
-            let answer = Box::pin(with_progress(command.run(&cx), may_take_long, tell)).await?;
+            let (answer, session) = Box::pin(with_progress(answering, may_tell, tell)).await?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
             // The answer to `join` has the pass in it.
@@ -183,7 +186,7 @@ async fn serve(
                 admin: Admin::check(services, &client.login, client.address)?,
                 public_command: connect.public(),
             };
-            let answer = Box::pin(with_progress(command.run(cx), may_take_long, tell)).await?;
+            let answer = Box::pin(with_progress(command.run(cx), may_tell, tell)).await?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
         }
@@ -233,7 +236,7 @@ async fn play_in_text(
         connect,
     };
     let text = farewell.stop_playing(language).await;
-    io.print_last(Stream::Output, &text).await;
+    io.try_print(Stream::Output, &text).await;
     Ok(status)
 }
 

@@ -21,7 +21,7 @@ use crate::model::time::{Millis, SECOND, Timestamp, earliest};
 use crate::service::accounts::{self, login};
 use crate::service::{PlayerSession, Services};
 use crate::term::{Capabilities, Key, TerminalInput, escape};
-use crate::text::{Language, Message, Text};
+use crate::text::{Language, Text};
 use crate::tui::route::Route;
 use crate::tui::{App, Appearance, Pending};
 
@@ -47,7 +47,7 @@ pub(super) async fn run(
     tracing::info!(why, "left");
     let farewell = Box::pin(terminal.close(reason.clone(), &session, &connect)).await;
     drop(session);
-    io.print_last(Stream::Output, &farewell).await;
+    io.try_print(Stream::Output, &farewell).await;
     Ok(reason.exit_status())
 }
 
@@ -279,7 +279,7 @@ impl TerminalLoop {
     }
 }
 
-/// Runs `work`. If it takes long, the player is told so, and can leave without its result.
+/// Runs `work`. If it takes long, the player is told so meanwhile, and can leave without its result.
 pub(super) async fn wait_for<T: Send + 'static>(
     work: impl Future<Output = T> + Send + 'static,
     services: &Arc<Services>,
@@ -292,25 +292,35 @@ pub(super) async fn wait_for<T: Send + 'static>(
     }
     let mut pending = Pending::default();
     pending.start_for(services, io.inbox().waker(), work);
-    let mut has_told = false;
-    loop {
+    let mut shown = None;
+    let outcome = loop {
         if let Some(result) = pending.take() {
-            return Ok(result);
+            break Ok(result);
         }
         if services.is_closing() {
-            return Err(StopReason::Disconnected(DisconnectReason::Shutdown));
+            break Err(StopReason::Disconnected(DisconnectReason::Shutdown));
         }
+        let now = services.now();
         // Until the work is slow, a client that typed ahead and left still gets its keys played.
-        if Some(services.now()) < pending.slow_at() {
-            io.wait(pending.slow_at()).await;
-        } else if let Some(reason) = io.inbox().stop_reason() {
-            return Err(reason);
-        } else if has_told {
-            io.wait(None).await;
-        } else {
-            has_told = true;
-            let text = Message::Waiting.translate(language);
-            io.print(Stream::Errors, &format!("{text}\n")).await?;
+        if let Some(reason) = io
+            .inbox()
+            .stop_reason()
+            .filter(|_| pending.slow_at() <= Some(now))
+        {
+            break Err(reason);
         }
+        if let Some(notice) = pending.notice(now).filter(|&notice| shown != Some(notice)) {
+            shown = Some(notice);
+            io.try_print(
+                Stream::Output,
+                &escape::status_line(notice.translate(language)),
+            )
+            .await;
+        }
+        io.wait(pending.next_notice(now)).await;
+    };
+    if shown.is_some() {
+        io.try_print(Stream::Output, escape::ERASE_LINE).await;
     }
+    outcome
 }

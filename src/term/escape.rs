@@ -15,6 +15,14 @@ pub(crate) const CLEAR: &str = "\x1b[m\x1b[2J\x1b[H";
 pub(crate) const LEAVE: &str = "\x1b[m\x1b[?1002l\x1b[?1006l\
     \x1b[?1007h\x1b[?1007r\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
 
+/// This erases a [`status_line`].
+pub(crate) const ERASE_LINE: &str = "\r\x1b[K";
+
+/// Returns what shows text in place of the cursor's line. It does not wrap, so that it can be erased.
+pub(crate) fn status_line(text: &str) -> String {
+    format!("{ERASE_LINE}\x1b[?7l{text}\x1b[?7h")
+}
+
 /// This asks for reports of presses and drags, in the SGR form. While they are on, a drag selects
 /// no text.
 pub(crate) const MOUSE_ON: &str = "\x1b[?1002h\x1b[?1006h";

@@ -12,6 +12,7 @@ use tracing::Instrument;
 
 use crate::model::time::{Millis, NOTICEABLE_WAIT, Timestamp};
 use crate::service::{PlayerSession, Services, Waker, site};
+use crate::text::Message;
 
 const SLOW_AFTER: Millis = 400;
 
@@ -91,12 +92,23 @@ impl<T: Send + 'static> Pending<T> {
         self.running.is_some()
     }
 
-    /// Returns when the player should be shown that work is running, if it is.
-    pub fn noticeable_at(&self) -> Option<Timestamp> {
-        Some(self.running.as_ref()?.started_at + NOTICEABLE_WAIT)
+    /// Returns what to tell the player of their wait by now.
+    pub fn notice(&self, now: Timestamp) -> Option<Message> {
+        match now - self.running.as_ref()?.started_at {
+            ..NOTICEABLE_WAIT => None,
+            NOTICEABLE_WAIT..SLOW_AFTER => Some(Message::Loading),
+            SLOW_AFTER.. => Some(Message::Waiting),
+        }
     }
 
-    /// Returns when the player should be told how to stop waiting, if work is running.
+    /// Returns when [`Pending::notice`] will next change.
+    pub fn next_notice(&self, now: Timestamp) -> Option<Timestamp> {
+        let started_at = self.running.as_ref()?.started_at;
+        let times = [NOTICEABLE_WAIT, SLOW_AFTER].map(|wait| started_at + wait);
+        times.into_iter().find(|&at| now < at)
+    }
+
+    /// Returns when the running work will count as slow.
     pub fn slow_at(&self) -> Option<Timestamp> {
         Some(self.running.as_ref()?.started_at + SLOW_AFTER)
     }

@@ -191,11 +191,12 @@ impl App {
         if let Some((question, _)) = &self.question {
             question.view(frame);
         }
-        let has_come = |time: Option<Timestamp>| time.is_some_and(|at| at <= self.cx.now());
-        if has_come(self.pending.slow_at()) {
-            frame.announce(Priority::Waiting, StyleRole::Accent, Message::Waiting);
-        } else if has_come(self.pending.noticeable_at()) {
-            frame.announce(Priority::Loading, StyleRole::Faint, Message::Loading);
+        match self.pending.notice(self.cx.now()) {
+            Some(text @ Message::Loading) => {
+                frame.announce(Priority::Loading, StyleRole::Faint, text)
+            }
+            Some(text) => frame.announce(Priority::Waiting, StyleRole::Accent, text),
+            None => {}
         }
         self.offers.view(frame);
         self.news.view(frame);
@@ -206,16 +207,14 @@ impl App {
 
     /// Returns when a new view is next needed. The animation of a move needs none.
     pub fn next_frame(&self) -> Option<Timestamp> {
-        let is_ahead = |&at: &Timestamp| self.cx.now() < at;
         earliest([
             self.screens.top().next_frame(self.cx.now()),
             self.cx.notices().next_change(),
             self.cx.site_lines().next_change(),
             self.news.next_change(),
             self.offers.next_change(self.cx.now()),
-            Some(self.selecting_until).filter(is_ahead),
-            self.pending.noticeable_at().filter(is_ahead),
-            self.pending.slow_at().filter(is_ahead),
+            Some(self.selecting_until).filter(|&at| self.cx.now() < at),
+            self.pending.next_notice(self.cx.now()),
         ])
     }
 

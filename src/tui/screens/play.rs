@@ -401,6 +401,10 @@ impl PlayScreen {
 
     fn result(&self, now: Timestamp) -> GameResult {
         let best = self.best_score();
+        // Of two equal scores, the earlier is the best.
+        let is_best = self.leaderboard.own.as_ref().is_none_or(|own| {
+            own.entry.game == self.summary().id || own.entry.score < self.summary().game.score()
+        });
         let (note, next) = match self.day() {
             Some(day) if day.end() <= now => (self.streak_note(day), AFTER_MIDNIGHT),
             Some(day) => {
@@ -412,7 +416,7 @@ impl PlayScreen {
                 )
             }
             None if self.lease_status.is_removed() => (Message::ResultUnranked.into(), AFTER_GAME),
-            None if best == self.summary().game.score() => (Message::ResultBest.into(), AFTER_GAME),
+            None if is_best => (Message::ResultBest.into(), AFTER_GAME),
             None => (Message::ResultNotBest.with("best", best), AFTER_GAME),
         };
         GameResult {

@@ -203,7 +203,12 @@ impl ReplayScreen {
         let moves = Message::MoveOf
             .with("number", position)
             .with("total", length);
-        let elapsed = clock(self.playback.ms() as Millis);
+        // The play time counts very quick moves as slower ones, so it can exceed the sum of the pauses.
+        let elapsed = self
+            .playback
+            .peek()
+            .map_or(played_ms, |_| self.playback.ms());
+        let elapsed = clock(elapsed as Millis);
         let time = format!("{elapsed} / {}", clock(played_ms as Millis));
         let mode = frame.translate(names::category(Category::of(self.record.slot())));
         let about = format!("{mode} · {} · {id}", started_at.day());

@@ -20,7 +20,7 @@ const MIN_SCORE_WIDTH: u16 = 7;
 const FIGURE_HEIGHT: u16 = 2;
 /// The least widths of the chosen figure, the moves and the time, when two or all three are shown.
 const TWO_COLUMNS: [u16; 3] = [12, 7, 7];
-const THREE_COLUMNS: [u16; 3] = [8, 7, 5];
+const THREE_COLUMNS: [u16; 3] = [9, 7, 5];
 /// In a narrower panel, the clock takes the place of the moves.
 const MIN_WIDTH_FOR_ALL: u16 = 34;
 

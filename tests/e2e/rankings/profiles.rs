@@ -182,3 +182,20 @@ async fn empty_tables_come_last_and_a_gap_stands_before_ones_own_distant_rank() 
     let mut from_gap = text.lines().skip_while(|line| line.trim() != "⋮");
     assert_has(from_gap.nth(1).expect(&text), "8 player7");
 }
+
+#[tokio::test]
+async fn a_score_that_only_equals_the_best_is_not_called_the_best() {
+    let mut site = Site::seeded().await;
+    let ada = site.terminal("ada", "").await;
+    ada.mash().await;
+    ada.shows("Your best yet!").await;
+    let board = ada.board().await;
+
+    // A restart deals the same tiles again.
+    site.restart().await;
+    let ada = site.terminal("ada", "").await;
+    ada.mash().await;
+    ada.shows("Game over").await;
+    assert_eq!(ada.board().await, board);
+    assert!(!ada.text().contains("best yet"), "{}", ada.text());
+}

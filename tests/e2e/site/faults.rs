@@ -283,6 +283,7 @@ async fn a_wait_for_a_locked_database_is_shown_and_ctrl_c_leaves_it() {
     bob.shows("Waiting for the server").await;
     bob.press("\x03").await;
     bob.ends().await;
+    assert!(!bob.text().contains("Waiting"), "{}", bob.text());
     assert!(!(ada.raw() + &bob.raw()).contains("cannot reach"));
 }
 
@@ -297,9 +298,26 @@ async fn a_short_wait_is_shown_until_it_is_over() {
     ada.ssh.run("help").await.ok();
     assert!(!ada.text().contains("Loading"));
     site.clock.advance(Duration::from_millis(50));
-    ada.shows("Loading…").await;
+    ada.shows("Loading...").await;
     execute(&mut sql, "ROLLBACK").await;
     ada.shows("Looking for a rival").await;
+}
+
+#[tokio::test]
+async fn a_slow_command_says_that_it_is_working_unless_it_answers_in_json() {
+    let site = Site::start().await;
+    let mut sql = site.database().await;
+    let [ada, bob] = [site.player("ada").await, site.player("bob").await];
+    execute(&mut sql, "BEGIN IMMEDIATE").await;
+    let unlocking = async {
+        let waiting = site.player("eve").await.open("race").await;
+        waiting.shows("Waiting for the server").await;
+        execute(&mut sql, "ROLLBACK").await;
+    };
+    let (text, json, ()) =
+        tokio::join!(ada.run("name ada2"), bob.run("name bob2 --json"), unlocking);
+    assert_eq!([text.status, json.status], [Some(0); 2]);
+    assert_eq!([text.said_working, json.said_working], [true, false]);
 }
 
 #[tokio::test]

@@ -47,22 +47,34 @@ pub fn fingerprint(name: &str) -> String {
 #[derive(Debug, Default)]
 pub struct Outcome {
     pub output: String,
+    /// The standard error, without any line that only says that the command is slow.
     pub errors: String,
+    pub said_working: bool,
     pub status: Option<u32>,
 }
 
 impl From<std::process::Output> for Outcome {
     fn from(done: std::process::Output) -> Outcome {
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Outcome {
-            output: text(&done.stdout),
-            errors: text(&done.stderr),
-            status: done.status.code().map(|code| code as u32),
-        }
+        Outcome::new(
+            text(&done.stdout),
+            text(&done.stderr),
+            done.status.code().map(|code| code as u32),
+        )
     }
 }
 
 impl Outcome {
+    fn new(output: String, errors: String, status: Option<u32>) -> Outcome {
+        const WORKING: &str = "Working...\n";
+        Outcome {
+            output,
+            errors: errors.replace(WORKING, ""),
+            said_working: errors.contains(WORKING),
+            status,
+        }
+    }
+
     #[track_caller]
     pub fn ok(self) -> String {
         assert_eq!(self.status, Some(0), "{self:?}");
@@ -241,11 +253,8 @@ impl Ssh {
                 _ => {}
             }
         }
-        Outcome {
-            output: String::from_utf8(output).unwrap(),
-            errors: String::from_utf8(errors).unwrap(),
-            status,
-        }
+        let [output, errors] = [output, errors].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome::new(output, errors, status)
     }
 
     /// Has an admin make an invitation, and gives the command that uses it.
