@@ -88,10 +88,10 @@ async fn one_run(link: Link, size: Size) -> Figures {
         sleep(link.round_trip + MOVE_INTERVAL).await;
     };
     let mut pressing = std::pin::pin!(pressing.fuse());
-    let started = Instant::now();
-    while !pressing.is_terminated() || shown.len() < made.len() || made.len() <= crowd(MOVES) / 2 {
+    let (started, too_few) = (Instant::now(), crowd(MOVES) / 2);
+    while !pressing.is_terminated() || shown.len() < made.len() || made.len() <= too_few {
         assert!(
-            made.len() > crowd(MOVES) / 2 || started.elapsed() < PATIENCE,
+            made.len() > too_few || started.elapsed() < PATIENCE,
             "few of the keys were moves"
         );
         tokio::select! {

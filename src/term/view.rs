@@ -87,17 +87,14 @@ impl View {
     }
 
     pub fn add<P: Part>(&mut self, part: P, area: Rect) {
-        self.place(PlacedPart {
-            area: area.intersection(self.area),
-            is_lines: P::IS_LINES,
-            next_frame: part.next_frame(),
-            part: Box::new(part),
-        });
-    }
-
-    fn place(&mut self, placed: PlacedPart) {
-        if !placed.area.is_empty() {
-            self.parts.push(placed);
+        let area = area.intersection(self.area);
+        if !area.is_empty() {
+            self.parts.push(PlacedPart {
+                area,
+                is_lines: P::IS_LINES,
+                next_frame: part.next_frame(),
+                part: Box::new(part),
+            });
         }
     }
 

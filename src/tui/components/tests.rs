@@ -77,7 +77,7 @@ fn change(page: &mut LeaderboardPage, random: &mut ChaCha8Rng) {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(64))]
+    #![proptest_config(crate::seeded(96))]
 
     #[test]
     fn a_game_that_is_sent_as_changes_looks_as_if_each_frame_were_drawn_whole(
