@@ -89,7 +89,9 @@ impl<O: Output> ClientIo<O> {
         self.is_terminal
     }
 
+    /// Judges the link by all the answers that have come. A wait that a key ends has not read them.
     pub fn link_state(&mut self, now: Moment) -> LinkState {
+        link_opens(&self.link, &self.clock).now_or_never();
         self.link.get_mut().pacer.state(now.uptime)
     }
 
@@ -241,9 +243,35 @@ async fn link_opens(link: &Mutex<Link>, clock: &Clock) {
 mod tests {
     use std::pin::pin;
 
-    use tokio::sync::Notify;
+    use tokio::sync::{Notify, watch};
 
     use super::*;
+
+    /// A client that takes every write, and answers its probes once the sender is dropped.
+    impl Output for watch::Receiver<()> {
+        async fn send(&self, _: Stream, _: Bytes) -> bool {
+            true
+        }
+
+        fn probe(&self) -> impl Future<Output = ()> + Send + 'static {
+            let mut client = self.clone();
+            async move { client.changed().await.unwrap_or_default() }
+        }
+    }
+
+    #[tokio::test]
+    async fn answers_that_come_with_a_key_count_before_the_link_is_judged() {
+        let ((silence, client), clock) = (watch::channel(()), Clock::stopped_at(0));
+        let mut io = ClientIo::new(Arc::default(), client, clock.clone(), true);
+        let sent = io.send_frame(vec![b' '; MAX_WRITE], clock.read()).await;
+        assert_eq!(sent, Ok(()));
+        assert!(matches!(io.link_state(clock.read()), LinkState::Full(_)));
+
+        drop(silence);
+        io.inbox().waker().wake();
+        io.wait(None).await;
+        assert_eq!(io.link_state(clock.read()), LinkState::Fast);
+    }
 
     /// A client that takes one write each time it is notified.
     impl Output for Arc<Notify> {
