@@ -544,7 +544,7 @@ with-reason =
     { $text }
     Reason: { $reason }
 contact = Contact: { $contact }
-waiting = Waiting for the server. Ctrl-C leaves.
+waiting = Waiting. Ctrl-C leaves.
 loading = Loading...
 other-script = That key does nothing here. Use the arrow keys.
 too-small = Terminal too small. It needs { $size }.

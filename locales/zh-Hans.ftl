@@ -502,7 +502,7 @@ with-reason =
     { $text }
     原因：{ $reason }
 contact = 联系方式：{ $contact }
-waiting = 正在等待服务器，按 Ctrl-C 退出。
+waiting = 请稍候，按 Ctrl-C 退出。
 loading = 正在加载…
 other-script = 这个键在这里无效。请用方向键，或关闭输入法。
 too-small = 终端太小，至少需要 { $size }。

@@ -502,7 +502,7 @@ with-reason =
     { $text }
     原因：{ $reason }
 contact = 聯絡方式：{ $contact }
-waiting = 正在等待伺服器，按 Ctrl-C 離開。
+waiting = 請稍候，按 Ctrl-C 離開。
 loading = 正在載入…
 other-script = 這個鍵在這裡無效。請用方向鍵，或關閉輸入法。
 too-small = 終端機太小，至少需要 { $size }。

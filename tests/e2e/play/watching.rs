@@ -105,6 +105,17 @@ async fn a_replay_pauses_steps_both_ways_and_seeks() {
 }
 
 #[tokio::test]
+async fn a_replay_of_very_quick_moves_ends_at_its_full_time() {
+    let site = Site::repeatable().await;
+    let ada = site.terminal("ada", "").await;
+    ada.quit_after_moves(30).await;
+    let game = ada.ssh.game_id().await;
+    let replay = ada.ssh.screen(&format!("replay {game}")).await;
+    replay.shows("0:00 / 0:01").await;
+    replay.reach("\x1b[F", "0:01 / 0:01").await;
+}
+
+#[tokio::test]
 async fn a_player_who_finishes_one_game_stays_listed_with_their_other() {
     let site = Site::start().await;
     let open = site.terminal("ada", "").await;

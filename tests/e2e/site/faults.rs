@@ -274,13 +274,13 @@ async fn a_wait_for_a_locked_database_is_shown_and_ctrl_c_leaves_it() {
     ada.make_moves(2).await;
     execute(&mut sql, "BEGIN IMMEDIATE").await;
     ada.choose("Quick match").await;
-    ada.reach(&"\r".repeat(10), "Waiting for the server").await;
+    ada.reach(&"\r".repeat(10), "Waiting. Ctrl-C leaves.").await;
     ada.press("\x03").await;
     assert_eq!(ada.ends().await, Some(0));
 
     // The same goes for a session that has no screen yet.
     let bob = daemon.player("bob").await.open("race").await;
-    bob.shows("Waiting for the server").await;
+    bob.shows("Waiting. Ctrl-C leaves.").await;
     bob.press("\x03").await;
     bob.ends().await;
     assert!(!bob.text().contains("Waiting"), "{}", bob.text());
@@ -304,6 +304,22 @@ async fn a_short_wait_is_shown_until_it_is_over() {
 }
 
 #[tokio::test]
+async fn a_slow_first_screen_says_how_to_leave_on_the_smallest_terminal() {
+    let site = Site::start().await;
+    let mut sql = site.database().await;
+    let ada = site.player("ada").await;
+    execute(&mut sql, "BEGIN IMMEDIATE").await;
+    for (locale, line) in [
+        ("LANG=en_GB.UTF-8", "Waiting. Ctrl-C leaves."),
+        ("LANG=zh_CN.UTF-8", "请稍候，按 Ctrl-C 退出。"),
+        ("LANG=zh_TW.UTF-8", "請稍候，按 Ctrl-C 離開。"),
+    ] {
+        let waiting = Terminal::open_with(&ada, "race", "xterm", (24, 12), locale).await;
+        waiting.shows(line).await;
+    }
+}
+
+#[tokio::test]
 async fn a_slow_command_says_that_it_is_working_unless_it_answers_in_json() {
     let site = Site::start().await;
     let mut sql = site.database().await;
@@ -311,7 +327,7 @@ async fn a_slow_command_says_that_it_is_working_unless_it_answers_in_json() {
     execute(&mut sql, "BEGIN IMMEDIATE").await;
     let unlocking = async {
         let waiting = site.player("eve").await.open("race").await;
-        waiting.shows("Waiting for the server").await;
+        waiting.shows("Waiting. Ctrl-C leaves.").await;
         execute(&mut sql, "ROLLBACK").await;
     };
     let (text, json, ()) =
