@@ -2,22 +2,32 @@
 //!
 //!     cargo bench --bench coach                    100 seeded classic games
 //!     cargo bench --bench coach -- MODE [GAMES]    the same for any mode, and as many as that
+//!     cargo bench --bench coach -- boards [GAMES]  play on from set boards, and from people's
 //!     cargo bench --bench coach -- bots            rate the house bots
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 use rustix::time::{ClockId, clock_gettime};
-use ssh2048::game::{Game, Mode, Seed};
-use ssh2048::internals::{Coach, HouseBot, final_position};
+use ssh2048::game::{Board, Game, Mode, Seed};
+use ssh2048::internals::{Coach, HouseBot, PackedBoard, PackedRules, Person, final_position};
 
 /// Parts of a game, in hundredths of the mean number of moves.
 const PHASES: [(&str, Range<usize>); 3] = [("early", 0..20), ("midway", 40..60), ("late", 80..100)];
+/// Six large tiles in a snake, and in two kinds of block.
+const FORMATIONS: [&str; 3] = [
+    "16384,8192,4096,2048/0,0,512,1024/0,2,0,0/0,0,0,2",
+    "16384,8192,4096,0/512,1024,2048,0/0,2,0,0/0,0,0,2",
+    "16384,8192,4096,0/2048,1024,512,0/0,2,0,0/0,0,0,2",
+];
 
 fn main() {
     // `cargo test` passes no `--bench`, and gets each part at a tiny size.
     if !std::env::args().any(|word| word == "--bench") {
         measure(Mode::Three, 2);
+        play_on(1, 3);
         return rate_house_bots(2);
     }
     let mut words = std::env::args().skip(1).filter(|word| word != "--bench");
@@ -25,15 +35,67 @@ fn main() {
     if first == "bots" {
         return rate_house_bots(500);
     }
-    let mode = first.parse().expect("a mode, or `bots`");
     let games = words.next().map_or(Ok(100), |word| word.parse());
-    measure(mode, games.expect("a number of games"));
+    let games = games.expect("a number of games");
+    match &*first {
+        "boards" => play_on(games, u32::MAX),
+        mode => measure(mode.parse().expect("a mode, `boards` or `bots`"), games),
+    }
+}
+
+fn seed(number: u64) -> Seed {
+    let mut seed = [0; 32];
+    seed[..8].copy_from_slice(&number.to_le_bytes());
+    Seed::from(seed)
 }
 
 fn new_game(mode: Mode, number: u64) -> Game {
-    let mut seed = [0; 32];
-    seed[..8].copy_from_slice(&number.to_le_bytes());
-    Game::new(mode, Seed::from(seed))
+    Game::new(mode, seed(number))
+}
+
+/// Counts how often the coach makes 32768 from each formation, and how often it clears a mess. No
+/// game goes on for more than `most_moves`.
+fn play_on(games: u64, most_moves: u32) {
+    let mut coach = Coach::default();
+    let mut count = |label: &str, start: &dyn Fn(u64) -> Board, is_done: fn(&Game) -> bool| {
+        let succeeds = |&number: &u64| {
+            let game = Game::from_board(Mode::Classic, seed(!number), start(number));
+            let mut game = game.expect("the board is 4×4");
+            while !is_done(&game)
+                && game.moves() < most_moves
+                && let Some(dir) = coach.best_move(Mode::Classic, game.board())
+            {
+                game.play(dir);
+            }
+            is_done(&game)
+        };
+        println!(
+            "{label}: {} of {games}",
+            (0..games).filter(succeeds).count()
+        );
+    };
+    for board in FORMATIONS {
+        let start = |_| board.parse().expect("the board is valid");
+        count(&format!("32768 from {board}"), &start, |game| {
+            game.board().max_tile() == 32_768
+        });
+    }
+    count("100 moves from a person's mess", &mess, |game| {
+        game.moves() >= 100
+    });
+}
+
+/// Returns the board of a simulated person six moves before they lose.
+fn mess(number: u64) -> Board {
+    let mut random = ChaCha8Rng::seed_from_u64(number);
+    let (person, rules) = (Person::careful(0.02), PackedRules::of(Mode::Classic));
+    let mut game = new_game(Mode::Classic, number);
+    let mut boards = Vec::new();
+    while let Some((dir, _)) = person.choose(rules, PackedBoard::new(game.board()), &mut random) {
+        boards.push(*game.board());
+        game.play(dir);
+    }
+    boards[boards.len() - 6]
 }
 
 /// The score before a move, and the points that the coach then expected.

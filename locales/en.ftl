@@ -100,15 +100,14 @@ inaccuracies =
     }
 review-accuracy = Accuracy { $percent }
 review-turning-point = Turning point
-review-loss =
-    { $points ->
-        [one] -{ $points } point
-       *[other] -{ $points } points
-    }
 review-before = BEFORE
 review-played = PLAYED { $move }
 review-better = BETTER { $move }
-puzzle-streak = Streak { $count }
+review-line = Better: { $moves }
+review-played-text = Played: { $move }.
+review-move = Move { $number }
+review-new-tile = A NEW { $tile }
+puzzle-rating = Rating { $rating }
 
 ## Values in narrow columns. At most 11 cells.
 
@@ -164,8 +163,9 @@ label-game = GAME
 label-games = GAMES
 label-mean = MEAN
 label-rating = RATING
+label-puzzles = PUZZLES
+label-puzzle = PUZZLE
 label-races = RACES
-label-best-streak = BEST
 label-streak = STREAK
 label-reached = REACHED
 label-id = ID
@@ -177,6 +177,7 @@ label-note = NOTE
 ## Longer labels. At most 13 cells.
 
 label-started = STARTED (UTC)
+label-accuracy = ACCURACY
 label-fastest = FASTEST
 label-races-won = RACES WON
 label-your-wins = YOU WON
@@ -242,12 +243,16 @@ key-resign = resign
 key-more-races = more races
 key-undo = undo
 key-hint = hint
+key-blunders = blunder stop
+key-hints-on = hints on
 key-pause = play/pause
 key-step = step
 key-speed = speed
 key-seek = seek
 key-retry = try again
 key-mistakes = mistakes
+key-summary = summary
+key-moment = show
 key-boards = boards
 key-next = next
 key-compare = compare
@@ -402,6 +407,7 @@ news-waiting = News: see your profile
 own-place = You are { $place }.
 rating-chart = rating, { $low } to { $high }
 progress-chart = scores, up to { $score }
+accuracy-chart = accuracy, { $first } to { $last }
 standings-rating = Rating { $before } → { $after } ({ $change })
 standings-won = You win!
 standings-place = You came { $place }.
@@ -454,12 +460,12 @@ race-against = the race against { $name }
 race-in-room = the race in { $room }
 news-race-uncounted-short = Your last race did not count.
 hint-best = Best move: { $direction }
+review-chart-order = HOW THE BOARD STOOD
+review-chart-chance = CHANCE OF THE NEXT TILE
+practice-stopped = That is a blunder.
 replay-playing = Playing · { $speed }×
 replay-paused = Paused · { $speed }×
 replay-ended = The end
-review-turning-move = Turning point: move { $number }
-review-chart-points = POINTS GIVEN UP, BY MOVE
-review-chart-shares = PROSPECTS GIVEN UP, BY MOVE
 welcome-short = You are { $name }; m renames
 offer-short = Press x to race { $name }.
 offer-waiting-short = Waiting for a rival. x stops.
@@ -556,16 +562,29 @@ game-removed = An admin took this game off the leaderboards.
 daily-already-played = You have already played today's daily. The next starts at midnight UTC.
 daily-one-attempt = The daily is one attempt. Press m for other games.
 daily-unfinished = There is a result to copy once the game is over.
-practice-note = Nothing here is ranked, so undo and ask for hints all you like.
-hint-scale = Points still to come with the coach's play, and what other moves give up.
+practice-note = Nothing is ranked. i hints, o keeps hints on, and b stops you at a blunder.
+accuracy-trend = Accuracy in { $mode }: { $trend }
+practice-stops-off = The coach will let blunders pass.
+practice-stops-on = The coach will stop you at a blunder.
+practice-hints-off = Hints are off.
+practice-hints-on = Hints stay on.
+practice-insist = Press { $move } again to play it.
+hint-scale = A player's chance of { $goal } after each move.
 review-no-moves = That game has no moves to review.
 review-no-better = The coach sees no better move.
-review-bad-luck = Bad luck: the new tile after this move turned the game.
-why-points =
-    { $points ->
-        [one] This gives up { $points } point.
-       *[other] This gives up { $points } points.
+review-story =
+    { $moves ->
+        [one] Reached { $tile } in a game of { $moves } move.
+       *[other] Reached { $tile } in a game of { $moves } moves.
     }
+review-peak = The chance of { $goal } peaked at { $percent }%, on move { $number }.
+review-no-moments = No move of this game cost much.
+review-fell = The chance of { $goal } fell from { $before }% to { $after }%.
+review-chance = The chance of { $goal } is { $percent }%.
+luck-ended = Bad luck: the new { $tile } left no move.
+luck-forced = Bad luck: the new { $tile } forced the { $largest } out of its corner.
+luck-corner = Bad luck: the new { $tile } took the corner beside the { $largest }.
+luck-in-the-way = Bad luck: the new { $tile } came where it was in the way.
 why-close = This is nearly as good as the best move.
 why-worse = This leaves a weaker position.
 why-ends = This ends the game, whichever tile comes.
@@ -582,9 +601,12 @@ why-forced =
        *[other] { $times } in { $of } new tiles now force the { $tile } out of its corner.
     }
 why-forced-surely = The { $tile } must now leave its corner.
-why-merge = This parts two { $tile }s that could have merged.
-why-separates = This parts the { $tile } from the { $largest }.
-why-traps = This walls in the { $tile } among far larger tiles.
+why-merge = This misses a merge of two { $tile }s.
+why-misses-corner = The { $tile } could have gone to a corner.
+why-separates = This leaves the { $tile } cut off from the { $larger }.
+why-home-row = This leaves a gap in the home row of the { $tile }.
+why-traps = This walls in the { $tile } among larger tiles.
+why-wedges = This wedges the { $tile } between the { $one } and the { $other }.
 why-crowds =
     { $count ->
         [one] This leaves { $count } cell empty instead of { $better }.
@@ -592,8 +614,8 @@ why-crowds =
     }
 puzzle-own = From one of your own games.
 puzzle-own-played = At move { $number } of your game, you played { $direction }.
-puzzle-coachs = From a game of the coach's.
-puzzle-missed = You missed this one before.
+puzzle-coachs = From a simulated player's game.
+puzzle-missed = You missed this one before, so it does not count.
 puzzle-illegal = Nothing can move { $direction } here.
 puzzle-only-move = This is the one good move.
 puzzle-after = The board after { $direction }.
@@ -697,14 +719,14 @@ help-offer = answer the offer of a race below the board
 help-race = in a race: resign, and finish once nobody can catch you
 help-profile = the profile of a name in any list, to follow, invite or block them
 help-menu = menu: modes, daily, races, watching, your profile, settings
-help-practice = undo and hint, in practice
+help-practice = undo and hint, in practice; o keeps hints on, b stops blunders
 help-redraw = redraw
 help-quit = quit; your game is kept, but a race's clock runs on
 help-review-step = one move back or on
-help-review-mistakes = the mistake before, or the next one
+help-review-mistakes = the moment or the mistake before, or the next one
 help-review-pages = a tenth of the game back or on
-help-review-boards = the other boards, where not all three fit
-help-review-retry = try this position again, in practice
+help-review-boards = the next board, such as the next move of the better line
+help-review-retry = show the chosen moment; on its boards, try it again in practice
 help-review-replay = replay the game
 
 ## Paragraphs, which are wrapped. At most 152 cells.
@@ -714,8 +736,14 @@ watch-empty = Nobody else has a game to watch just now. Games appear here as the
 friends-empty = You follow nobody yet. Press t for the leaderboard, p on a name, and then f. You will be told when a friend passes you.
 news-empty = No news yet. It will say when a friend passes you, your ghost is beaten or you lose a top-ten place, and where you came in the daily.
 link-effect = Its SSH key will then play as { $name } too. The code works once; keep it to yourself.
-help-review = A review compares each move that was played with the best one that the coach can find.
-help-review-grades = A move is graded by how much it gives up: best, good, inaccuracy, mistake or blunder. The chart shows that for each move.
+help-review = A review gives the chance of making the next tile, for a player of about this one's strength, and shows where that chance fell.
+help-review-grades = A mistake is marked ? and a blunder ??. Accuracy runs from 0, for random keys, to 100, for the moves that the coach would make.
+habit-corner = The largest tile was out of the corner for { $percent }% of the moves, against under 10% in careful play. Pick a corner, and keep it there.
+habit-lost-corner = The largest tile left its corner on move { $number }, and never came back. When it slips out, get it back before you build again.
+habit-home-row = The edge with the large tiles had a gap for { $percent }% of the moves, against under 10% in careful play. Keep that row full, so that it cannot slide.
+habit-apart = The two largest tiles were apart for { $percent }% of the moves, against under 10% in careful play. Build the second beside the first.
+habit-haste = { $quick }% of the moves made in under { $seconds } s were mistakes, and { $slow }% of the slower ones. Slow down, above all on a crowded board.
+habit-tidy = The largest tile was in a corner for { $percent }% of the moves, as in careful play. Keep that up.
 
 ## The daily's text to share. At most 60 cells.
 

@@ -70,8 +70,8 @@ pub mod internals {
     pub use crate::clock::Clock;
     pub use crate::coach::house::final_position;
     pub use crate::coach::learned::{
-        CalibrationRow, Network, PackedBoard, PackedRules, SelectedWeights, Shape,
-        calibration_index,
+        CalibrationRow, DISCOUNT, Goals, Network, PackedBoard, PackedRules, Person, Selection,
+        Shape, Survival, calibration_index, logistic,
     };
     pub use crate::coach::{Budget, Coach, Estimate};
     pub use crate::driver::{DrivenGame, DrivenPlayer, Driver};

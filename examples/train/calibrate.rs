@@ -1,7 +1,7 @@
 //! Plays games with the coach, and compares the search's figures with the points that then came.
 
 use ssh2048::game::{Game, Mode, Seed};
-use ssh2048::internals::{CalibrationRow, Coach, Shape, calibration_index};
+use ssh2048::internals::{CalibrationRow, Coach, calibration_index};
 
 /// A row that fewer games reach says too little, and repeats the row before it.
 pub const MIN_GAMES: u32 = 10;
@@ -22,11 +22,11 @@ struct Sample {
 }
 
 /// A row for each amount of progress, from none.
-pub fn measure(mode: Mode, shape: &Shape, games: u32) -> Vec<CalibrationRow> {
+pub fn measure(mode: Mode, games: u32) -> Vec<CalibrationRow> {
     let mut coach = Coach::default();
     let mut totals = Vec::new();
     for number in 0..games {
-        let (samples, score) = play(&mut coach, mode, shape, number.into());
+        let (samples, score) = play(&mut coach, mode, number.into());
         println!("game {} of {games}: {score}", number + 1);
         for alike in samples.chunk_by(|a, b| a.progress == b.progress) {
             let progress = alike[0].progress;
@@ -61,21 +61,19 @@ impl Totals {
     }
 }
 
-/// Gives the positions that have expected points, and the final score.
-fn play(coach: &mut Coach, mode: Mode, shape: &Shape, number: u64) -> (Vec<Sample>, u64) {
+/// Returns the positions of a game, and its final score.
+fn play(coach: &mut Coach, mode: Mode, number: u64) -> (Vec<Sample>, u64) {
     // The benchmark's seeds end in zeros, so it never plays these games.
     let mut seed = [0xca; 32];
     seed[..8].copy_from_slice(&number.to_le_bytes());
     let mut game = Game::new(mode, Seed::from(seed));
     let mut samples = Vec::new();
     while let Some(&best) = coach.estimate(mode, game.board()).first() {
-        if best.expected.is_some() {
-            samples.push(Sample {
-                progress: calibration_index(shape, game.board()),
-                searched: best.searched,
-                score: game.score(),
-            });
-        }
+        samples.push(Sample {
+            progress: calibration_index(mode, game.board()),
+            searched: best.searched,
+            score: game.score(),
+        });
         game.play(best.dir);
     }
     (samples, game.score())
@@ -84,7 +82,7 @@ fn play(coach: &mut Coach, mode: Mode, shape: &Shape, number: u64) -> (Vec<Sampl
 /// A row to a line.
 pub fn to_json(rows: &[CalibrationRow]) -> String {
     let line = |&CalibrationRow { searched, scored }: &CalibrationRow| {
-        format!(r#"  {{"searched": {searched:.0}, "scored": {scored:.0}}}"#)
+        format!(r#"  {{"searched": {searched:.4}, "scored": {scored:.0}}}"#)
     };
     let lines: Vec<_> = rows.iter().map(line).collect();
     format!("[\n{}\n]\n", lines.join(",\n"))

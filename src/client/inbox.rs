@@ -59,6 +59,8 @@ struct WaitingInput {
     bytes: VecDeque<u8>,
     /// The terminal's new size. Only the latest is kept, so a flood of resizes takes no room.
     size: Option<Size>,
+    /// How many bytes may wait beyond [`MAX_WAITING_INPUT`].
+    extra_room: usize,
     at_end: bool,
     session_handles_ctrl_c: bool,
     stop: Option<StopReason>,
@@ -79,7 +81,7 @@ impl Inbox {
             if waiting.stop.is_some() {
                 return;
             }
-            if waiting.bytes.len() + bytes.len() > MAX_WAITING_INPUT {
+            if waiting.bytes.len() + bytes.len() > MAX_WAITING_INPUT + waiting.extra_room {
                 waiting.bytes = VecDeque::new();
                 waiting.stop = Some(StopReason::Flooded);
                 return;
@@ -89,6 +91,11 @@ impl Inbox {
                 waiting.stop = Some(StopReason::Quit);
             }
         });
+    }
+
+    /// Lets a file of this many bytes wait whole. It may come before its session has started.
+    pub fn make_room(&self, bytes: usize) {
+        self.waiting.lock().extra_room = bytes.saturating_sub(MAX_WAITING_INPUT);
     }
 
     pub fn resize(&self, size: Size) {
@@ -141,6 +148,12 @@ impl Inbox {
         } else {
             bytes.drain(..limit).collect()
         }
+    }
+
+    /// Takes all the input, once it has ended.
+    pub fn take_whole(&self) -> Option<Vec<u8>> {
+        let waiting = &mut *self.waiting.lock();
+        (waiting.at_end).then(|| std::mem::take(&mut waiting.bytes).into())
     }
 
     pub fn take_size(&self) -> Option<Size> {

@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 
 use foldhash::fast::FixedState;
 
-use super::search::{Budget, Estimate, Rules, Searcher};
+use super::Estimate;
+use super::search::{Budget, Rules, Searcher};
 use crate::game::{Board, Direction, Mode, possible_tiles};
 
 /// A line's score for each empty cell.
@@ -93,9 +94,9 @@ struct FormulaRules {
 impl Rules for FormulaRules {
     type Position = Position;
 
-    fn shift(&self, position: Position, last_move: Direction) -> Option<(Position, f32)> {
+    fn shift(&self, position: Position, last_move: Direction) -> Option<Position> {
         let (board, _) = position.board.shift(self.mode, last_move)?;
-        Some((Position { board, last_move }, 0.0))
+        Some(Position { board, last_move })
     }
 
     fn each_tile(&self, after: Position, mut each: impl FnMut(Position, f32)) {
@@ -104,11 +105,11 @@ impl Rules for FormulaRules {
         });
     }
 
-    fn evaluate(&self, after: Position, _: f32) -> f32 {
+    fn evaluate(&self, after: Position) -> f32 {
         score_of_board(&after.board)
     }
 
-    fn lost(&self, _: f32) -> f32 {
+    fn lost(&self) -> f32 {
         self.lost
     }
 

@@ -1,12 +1,15 @@
 //! The coach: hints, reviews, puzzles, the house bots, and finding scripted play.
 //!
 //! A [`Coach`] runs an expectimax `search` over a `learned` network, or over a `formula` where
-//! there is none. `review` turns its estimates into grades, and `reasons` says why a move is bad.
+//! there is none. `grading` turns its estimates into grades and chances, and `reasons` says why a
+//! move is bad.
 //!
 //! The search is handed a board and a mode, never a seed. Its budget is counted in positions, so
 //! the same question always gets the same answer.
 
+mod arrangement;
 mod formula;
+mod grading;
 pub(crate) mod house;
 pub(crate) mod learned;
 pub(crate) mod puzzles;
@@ -18,12 +21,25 @@ pub(crate) mod suspicion;
 #[cfg(test)]
 mod tests;
 
-use self::learned::Model;
+use self::learned::Engine;
 use self::search::Searcher;
 use crate::game::{Board, Direction, Mode};
-use crate::model::coaching::Advice;
+use crate::model::coaching::{Advice, Skill};
 
-pub use self::search::{Budget, Estimate};
+pub use self::search::Budget;
+
+/// A legal move, and how the game stands after it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// The move.
+    pub dir: Direction,
+    /// The search's own value, before any calibration.
+    pub searched: f32,
+    /// How well the game stands: 0 is lost, and 1 is the coach's usual with such tiles.
+    pub strength: f32,
+    /// The points still to come with the coach's play, this move's included, if they are known.
+    pub expected: Option<f32>,
+}
 
 /// The engine. One coach serves any number of games, one search at a time, and all coaches share
 /// the networks.
@@ -39,12 +55,12 @@ impl Coach {
             // Games are lost where large tiles leave little room.
             Mode::Classic | Mode::Retro => match large_tiles(board) {
                 ..=3 => 8000,
-                4 => 20_000,
-                5 => 48_000,
-                6.. => 100_000,
+                4 => 12_000,
+                5 => 24_000,
+                6.. => 60_000,
             },
             Mode::Three => 24_000,
-            Mode::Step => 8000,
+            Mode::Step => 16_000,
             Mode::Five | Mode::Six => match board.max_tile() {
                 ..4096 => 1600,
                 4096.. => 3200,
@@ -60,7 +76,7 @@ impl Coach {
     /// Estimates the legal moves with any budget. The first call for a mode unpacks its network.
     pub fn estimate_with(&mut self, mode: Mode, board: &Board, budget: Budget) -> Vec<Estimate> {
         let searcher = &mut self.searcher;
-        let learned = Model::of(mode).and_then(|model| model.estimate(searcher, board, budget));
+        let learned = Engine::of(mode).and_then(|engine| engine.estimate(searcher, board, budget));
         learned.unwrap_or_else(|| formula::estimate(searcher, mode, board, budget))
     }
 
@@ -69,9 +85,15 @@ impl Coach {
         self.estimate(mode, board).first().map(|best| best.dir)
     }
 
-    /// Grades every legal move.
-    pub(crate) fn advise(&mut self, mode: Mode, board: &Board) -> Advice {
-        review::advice(mode, board, &self.estimate(mode, board))
+    /// Grades and explains every legal move, for a player of this skill or else of the usual one.
+    pub(crate) fn advise(&mut self, mode: Mode, board: &Board, skill: Option<Skill>) -> Advice {
+        let skill = skill.unwrap_or_else(|| grading::enough_for(mode, board, Skill::USUAL));
+        let mut advice = grading::grade(mode, board, &self.estimate(mode, board), skill);
+        let best = advice.best().map(|best| best.dir);
+        for graded in &mut advice.moves {
+            graded.reason = best.and_then(|best| grading::reason(mode, board, graded, best));
+        }
+        advice
     }
 }
 

@@ -3,6 +3,10 @@
 //! A network gives no reasons. So each test here looks for something that is true after the worse
 //! move and not after the better one, and the gravest that is found is given.
 
+use super::arrangement::{
+    are_together, descending, has_largest_in_corner, is_forced_from_corner, is_home_row_open,
+    largest_in_corners, lines, neighbours,
+};
 use super::risk::{chance_of_end, chance_that};
 use crate::game::{Board, Direction, Mode};
 use crate::model::coaching::{Odds, Reason};
@@ -11,20 +15,23 @@ use crate::model::coaching::{Odds, Reason};
 const NOTABLE_CHANCE: f32 = 0.02;
 /// The exponent of 16. Where smaller tiles stand matters too little to be a reason.
 const NOTABLE_TILE: u8 = 4;
-/// A tile is trapped if all its neighbours are at least this many doublings above it.
-const TRAP_HEIGHT: u8 = 3;
+/// A tile is trapped or wedged by neighbours that are at least this many doublings above it.
+const TRAP_HEIGHT: u8 = 2;
 /// A board with more empty cells than this is not crowded.
 const CROWDED: usize = 4;
 
 /// The tests, gravest first.
-const TESTS: [fn(&Comparison) -> Option<Reason>; 8] = [
+const TESTS: [fn(&Comparison) -> Option<Reason>; 11] = [
     ends_game,
-    risks_game,
     leaves_corner,
+    risks_game,
     forces_from_corner,
+    misses_corner,
+    separates_large_tiles,
     misses_merge,
-    separates_largest,
+    opens_home_row,
     traps_tile,
+    wedges_tile,
     crowds_board,
 ];
 
@@ -63,6 +70,15 @@ pub(super) fn against(
     TESTS.iter().find_map(|test| test(&comparison))
 }
 
+/// Says so if a move takes the largest tile out of its corner, whatever the other moves do.
+pub(super) fn leaving_corner(mode: Mode, board: &Board, dir: Direction) -> Option<Reason> {
+    let tile = board.max_exponent();
+    let (after, _) = board.shift(mode, dir)?;
+    // A tile that merges in its corner has not left it.
+    let is_pulled = has_largest_in_corner(board) && largest_in_corners(&after) < tile;
+    (tile >= NOTABLE_TILE && is_pulled).then_some(Reason::LeavesCorner { tile })
+}
+
 impl Comparison {
     /// Returns a chance after the worse move, if it is notably above that after the better one.
     fn raised(&self, chance: impl Fn(Outcome) -> f32) -> Option<f32> {
@@ -71,9 +87,9 @@ impl Comparison {
         is_raised.then_some(worse)
     }
 
-    /// Whether a fact held before, and only the worse move ends it.
-    fn undoes(&self, holds: impl Fn(&Board) -> bool) -> bool {
-        holds(&self.before) && holds(&self.better.board) && !holds(&self.worse.board)
+    /// Whether a fact holds after the worse move, and not after the better one.
+    fn only_worse(&self, holds: impl Fn(&Board) -> bool) -> bool {
+        holds(&self.worse.board) && !holds(&self.better.board)
     }
 
     /// Returns the exponent of the largest tile, if it is notable and neither move makes a larger.
@@ -106,10 +122,8 @@ fn risks_game(moves: &Comparison) -> Option<Reason> {
 }
 
 fn leaves_corner(moves: &Comparison) -> Option<Reason> {
-    let tile = moves.before.max_exponent();
-    // A tile that merges in its corner has not left it.
-    let is_pulled = moves.undoes(|board| largest_in_corners(board) >= tile);
-    (tile >= NOTABLE_TILE && is_pulled).then_some(Reason::LeavesCorner { tile })
+    let leaving = |after: Outcome| leaving_corner(moves.mode, &moves.before, after.dir);
+    leaving(moves.worse).filter(|_| leaving(moves.better).is_none())
 }
 
 fn forces_from_corner(moves: &Comparison) -> Option<Reason> {
@@ -117,10 +131,7 @@ fn forces_from_corner(moves: &Comparison) -> Option<Reason> {
     if !has_largest_in_corner(&moves.worse.board) || !has_largest_in_corner(&moves.better.board) {
         return None;
     }
-    let is_forced = |board: &Board| {
-        let mut replies = afterstates(moves.mode, board).peekable();
-        replies.peek().is_some() && !replies.any(|after| has_largest_in_corner(&after))
-    };
+    let is_forced = |board: &Board| is_forced_from_corner(moves.mode, board);
     let chance =
         moves.raised(|after| chance_that(moves.mode, &after.board, after.dir, is_forced))?;
     Some(Reason::ForcesFromCorner {
@@ -129,42 +140,61 @@ fn forces_from_corner(moves: &Comparison) -> Option<Reason> {
     })
 }
 
-fn misses_merge(moves: &Comparison) -> Option<Reason> {
-    let merged = |board: &Board, dir| merged_tiles(moves.mode, board, dir);
-    let tile = merged(&moves.before, moves.better.dir).into_iter().max()?;
-    let is_made = merged(&moves.before, moves.worse.dir).contains(&tile);
-    let is_next = |dir| merged(&moves.worse.board, dir).contains(&tile);
-    // In step a new tile can be of that size too, so a merge cannot be ruled out.
-    let is_missed =
-        moves.mode != Mode::Step && !is_made && !Direction::ALL.into_iter().any(is_next);
-    (tile >= NOTABLE_TILE && is_missed).then_some(Reason::MissesMerge { tile })
+fn misses_corner(moves: &Comparison) -> Option<Reason> {
+    let tile = moves.largest()?;
+    let is_missed = moves.only_worse(|board| !has_largest_in_corner(board));
+    is_missed.then_some(Reason::MissesCorner { tile })
 }
 
-fn separates_largest(moves: &Comparison) -> Option<Reason> {
-    let largest = moves.largest()?;
-    let smaller = moves
-        .before
-        .exponents()
-        .iter()
-        .filter(|&&tile| tile < largest);
-    let tile = *smaller.max().filter(|&&tile| tile >= NOTABLE_TILE)?;
-    let are_together = |board: &Board| {
-        cells_with(board, largest).any(|cell| neighbours(board, cell).any(|next| next == tile))
+fn separates_large_tiles(moves: &Comparison) -> Option<Reason> {
+    let large: Vec<u8> = descending(&moves.worse.board).take(4).collect();
+    let mut pairs = large.windows(2).filter(|pair| pair[1] >= NOTABLE_TILE);
+    let pair = pairs.find(|pair| moves.only_worse(|it| !are_together(it, pair[0], pair[1])))?;
+    Some(Reason::Separates {
+        tile: pair[1],
+        larger: pair[0],
+    })
+}
+
+fn misses_merge(moves: &Comparison) -> Option<Reason> {
+    let within_two_moves = |after: Outcome| {
+        let next = Direction::ALL.map(|dir| merged_tiles(moves.mode, &after.board, dir));
+        [
+            merged_tiles(moves.mode, &moves.before, after.dir),
+            next.concat(),
+        ]
+        .concat()
     };
-    let is_unmerged = moves.worse.board.exponents().contains(&tile);
-    (is_unmerged && moves.undoes(are_together)).then_some(Reason::Separates { tile, largest })
+    let kept = within_two_moves(moves.worse);
+    let missed = within_two_moves(moves.better).into_iter();
+    let tile = missed.filter(|tile| !kept.contains(tile)).max()?;
+    // A new tile can make a merge too, if it can be of that size.
+    (tile > 2 && moves.mode != Mode::Step).then_some(Reason::MissesMerge { tile })
+}
+
+fn opens_home_row(moves: &Comparison) -> Option<Reason> {
+    let tile = moves.largest()?;
+    let rows = [moves.worse, moves.better].map(|after| is_home_row_open(&after.board));
+    (rows == [Some(true), Some(false)]).then_some(Reason::OpensHomeRow { tile })
 }
 
 fn traps_tile(moves: &Comparison) -> Option<Reason> {
-    let tile = trapped_tile(&moves.worse.board)?;
-    let is_free = |board: &Board| trapped_tile(board).is_none();
-    moves.undoes(is_free).then_some(Reason::Traps { tile })
+    let worse: Vec<u8> = trapped_tiles(&moves.worse.board).collect();
+    let better: Vec<u8> = trapped_tiles(&moves.better.board).collect();
+    let tile = *worse.iter().find(|tile| !better.contains(tile))?;
+    (worse.len() > better.len()).then_some(Reason::Traps { tile })
+}
+
+fn wedges_tile(moves: &Comparison) -> Option<Reason> {
+    let (worse, better) = (wedges(&moves.worse.board), wedges(&moves.better.board));
+    let wedge = *worse.iter().find(|wedge| !better.contains(wedge))?;
+    (worse.len() > better.len()).then_some(wedge)
 }
 
 fn crowds_board(moves: &Comparison) -> Option<Reason> {
     let empty = moves.worse.board.empty_cells().count();
     let better = moves.better.board.empty_cells().count();
-    (empty <= CROWDED && better >= empty + 2).then_some(Reason::Crowds {
+    (empty <= CROWDED && better > empty + empty / 3).then_some(Reason::Crowds {
         empty: empty as u8,
         better: better as u8,
     })
@@ -182,11 +212,6 @@ fn as_odds(chance: f32) -> Option<Odds> {
     })
 }
 
-fn afterstates(mode: Mode, board: &Board) -> impl Iterator<Item = Board> {
-    let after = move |dir| Some(board.shift(mode, dir)?.0);
-    Direction::ALL.into_iter().filter_map(after)
-}
-
 /// Lists the exponent of each pair of tiles that a move merges.
 fn merged_tiles(mode: Mode, board: &Board, dir: Direction) -> Vec<u8> {
     let Some((after, _)) = board.shift(mode, dir) else {
@@ -196,38 +221,22 @@ fn merged_tiles(mode: Mode, board: &Board, dir: Direction) -> Vec<u8> {
     cells.map(|cell| after.exponents()[cell] - 1).collect()
 }
 
-fn has_largest_in_corner(board: &Board) -> bool {
-    largest_in_corners(board) == board.max_exponent()
-}
-
-fn largest_in_corners(board: &Board) -> u8 {
-    let size = board.size();
-    let corners = [0, size - 1, size * (size - 1), size * size - 1];
-    let tiles = corners.map(|cell| board.exponents()[cell]);
-    tiles.into_iter().fold(0, u8::max)
-}
-
-fn trapped_tile(board: &Board) -> Option<u8> {
-    let is_trapped = |&(cell, &tile): &(usize, &u8)| {
-        tile > 0 && neighbours(board, cell).all(|next| next >= tile + TRAP_HEIGHT)
+fn trapped_tiles(board: &Board) -> impl Iterator<Item = u8> {
+    let trapped = move |(cell, &tile): (usize, &u8)| {
+        let is_walled_in = neighbours(board, cell).all(|next| next >= tile + TRAP_HEIGHT);
+        (tile > 0 && is_walled_in).then_some(tile)
     };
-    let (_, &tile) = board.exponents().iter().enumerate().find(is_trapped)?;
-    Some(tile)
+    board.exponents().iter().enumerate().filter_map(trapped)
 }
 
-fn cells_with(board: &Board, exponent: u8) -> impl Iterator<Item = usize> {
-    let cells = board.exponents();
-    (0..cells.len()).filter(move |&cell| cells[cell] == exponent)
-}
-
-/// Lists the exponents in the cells that share a side with this one.
-fn neighbours(board: &Board, cell: usize) -> impl Iterator<Item = u8> {
-    let size = board.size();
-    let distance = move |other: usize| {
-        (cell / size).abs_diff(other / size) + (cell % size).abs_diff(other % size)
+fn wedges(board: &Board) -> Vec<Reason> {
+    let wedge = |three: &[u8]| {
+        let (tile, between) = (three[1], [three[0].max(three[2]), three[0].min(three[2])]);
+        let is_wedged = tile > 0 && between[1] >= NOTABLE_TILE.max(tile + TRAP_HEIGHT);
+        is_wedged.then_some(Reason::Wedges { tile, between })
     };
-    let cells = (0..size * size).filter(move |&other| distance(other) == 1);
-    cells.map(|other| board.exponents()[other])
+    let in_line = |line: Vec<u8>| Vec::from_iter(line.windows(3).filter_map(wedge));
+    lines(board).flat_map(in_line).collect()
 }
 
 #[cfg(test)]
@@ -300,10 +309,7 @@ mod tests {
                 "32,2,32,128/2,128,256,8/0,16,512,4/0,2,4,2",
                 Left,
                 Down,
-                Separates {
-                    tile: 8,
-                    largest: 9,
-                },
+                Separates { tile: 8, larger: 9 },
             ),
             (
                 "2,2,2,4/0,16,4,2/2,32,8,4/32,128,512,64",

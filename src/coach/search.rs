@@ -18,6 +18,8 @@ pub struct Budget(pub u32);
 impl Budget {
     /// With this budget, each move is judged by its afterstate alone.
     pub const NO_SEARCH: Budget = Budget(0);
+    /// This budget looks one new tile ahead.
+    pub const GLANCE: Budget = Budget(200);
 }
 
 /// The moves and new tiles that lead to a position of the search.
@@ -27,8 +29,6 @@ struct Line {
     depth: u8,
     /// The chance of the line's new tiles.
     odds: f32,
-    /// What the line's moves have scored.
-    points: f32,
 }
 
 /// An entry of the transposition table.
@@ -101,11 +101,7 @@ impl Searcher {
         position: R::Position,
         depth: u8,
     ) -> Vec<(Direction, f32)> {
-        let line = Line {
-            depth,
-            odds: 1.0,
-            points: 0.0,
-        };
+        let line = Line { depth, odds: 1.0 };
         let valued = |dir| Some((dir, self.value_of_move(rules, position, dir, line)?));
         Direction::ALL.into_iter().filter_map(valued).collect()
     }
@@ -118,21 +114,20 @@ impl Searcher {
         dir: Direction,
         mut line: Line,
     ) -> Option<f32> {
-        let (after, points) = rules.shift(position, dir)?;
+        let after = rules.shift(position, dir)?;
         self.spent += 1;
-        line.points += points;
         if line.odds < UNLIKELY {
             line.depth = 0;
         }
-        let key = rules.key(after) ^ u64::from(line.points.to_bits()).wrapping_mul(MIXER);
+        let key = rules.key(after);
         let slot = (key.wrapping_mul(MIXER) >> (64 - CACHE_BITS)) as usize;
         let cached = self.cache[slot];
         if cached.key == key && cached.search == self.search && cached.depth >= line.depth {
             return Some(cached.value);
         }
         let value = match line.depth {
-            0 => rules.evaluate(after, line.points),
-            _ => self.mean_over_tiles(rules, after, line),
+            0 => rules.evaluate(after),
+            _ => rules.followed_by(after, self.mean_over_tiles(rules, after, line)),
         };
         self.cache[slot] = CacheEntry {
             key,
@@ -154,9 +149,8 @@ impl Searcher {
             let longer = Line {
                 depth: line.depth - 1,
                 odds: line.odds * probability,
-                ..line
             };
-            let mut best = rules.lost(line.points);
+            let mut best = rules.lost();
             for dir in Direction::ALL {
                 let reply = self.value_of_move(rules, next, dir, longer);
                 best = reply.map_or(best, |value| value.max(best));
@@ -171,28 +165,18 @@ impl Searcher {
 pub(super) trait Rules {
     type Position: Copy;
 
-    /// Returns the afterstate of a move and the points that it scores, or `None` if it is not
-    /// legal.
-    fn shift(&self, position: Self::Position, dir: Direction) -> Option<(Self::Position, f32)>;
+    /// Returns the afterstate of a move, or `None` if it is not legal.
+    fn shift(&self, position: Self::Position, dir: Direction) -> Option<Self::Position>;
     /// Visits each position that a new tile can make of an afterstate, with its probability.
     fn each_tile(&self, after: Self::Position, each: impl FnMut(Self::Position, f32));
-    /// Values a line of play that scores these points and stops at this afterstate.
-    fn evaluate(&self, after: Self::Position, points: f32) -> f32;
-    /// Values a line of play that scores these points and then has no legal move.
-    fn lost(&self, points: f32) -> f32;
+    /// Values an afterstate without looking further.
+    fn evaluate(&self, after: Self::Position) -> f32;
+    /// Values an afterstate from the mean value of the move that follows it.
+    fn followed_by(&self, _after: Self::Position, next: f32) -> f32 {
+        next
+    }
+    /// Values a position that has no legal move.
+    fn lost(&self) -> f32;
     /// Returns a key that is equal for afterstates that have the same future.
     fn key(&self, after: Self::Position) -> u64;
-}
-
-/// A legal move, and how the game stands after it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Estimate {
-    /// The move.
-    pub dir: Direction,
-    /// The search's own figure, before any calibration.
-    pub searched: f32,
-    /// How well the game stands: 0 is lost, and 1 is the coach's usual with such tiles.
-    pub strength: f32,
-    /// The points still to come with the coach's play, this move's included, if they are known.
-    pub expected: Option<f32>,
 }

@@ -1,21 +1,26 @@
-use super::puzzles::{self, BlunderFinder, CoachPuzzleFinder};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::learned::{PackedBoard, PackedRules, Person};
+use super::puzzles::{self, BlunderFinder, PuzzleMaker};
 use super::review::Reviewer;
 use super::*;
 use crate::game::play::{Move, Moves};
 use crate::game::playback::Playback;
 use crate::game::{Board, Direction, Game, Mode, Seed};
-use crate::model::coaching::{Grade, PuzzlePosition, Review, TurningPoint};
+use crate::model::coaching::{Grade, Luck, PlayedGame, PuzzlePosition, Reason, Review};
 use crate::model::id::GameId;
 use crate::model::races::{HouseBot, HouseRun, RaceFormat};
 
 const QUICK: Budget = Budget(300);
 
-/// A game, and how long it is.
-struct Played(Playback, u32);
-
 /// Plays until the game is over, or `choose` gives no move.
-fn play(mode: Mode, seed: u8, mut choose: impl FnMut(&Game) -> Option<Direction>) -> Played {
-    let start = Game::new(mode, Seed::from([seed; 32]));
+pub(super) fn play(
+    mode: Mode,
+    seed: u64,
+    mut choose: impl FnMut(&Game) -> Option<Direction>,
+) -> PlayedGame {
+    let start = Game::new(mode, Seed::from(ChaCha8Rng::seed_from_u64(seed).get_seed()));
     let mut game = start;
     let mut moves = Moves::default();
     while !game.is_over()
@@ -25,11 +30,23 @@ fn play(mode: Mode, seed: u8, mut choose: impl FnMut(&Game) -> Option<Direction>
             moves.push(Move { dir, after_ms: 0 });
         }
     }
-    Played(Playback::new(start, moves), game.moves())
+    PlayedGame::last_moves(Playback::new(start, moves), game.moves(), u32::MAX)
+}
+
+pub(super) fn game_of(person: Person, mode: Mode, seed: u64) -> PlayedGame {
+    let mut random = ChaCha8Rng::seed_from_u64(!seed);
+    let rules = PackedRules::of(mode);
+    play(mode, seed, |game| {
+        Some(
+            person
+                .choose(rules, PackedBoard::new(game.board()), &mut random)?
+                .0,
+        )
+    })
 }
 
 /// The four keys in turn, for at most 400 presses.
-fn mash(mode: Mode, seed: u8) -> Played {
+fn mash(mode: Mode, seed: u64) -> PlayedGame {
     use Direction::*;
     let mut keys = [Left, Down, Right, Up].into_iter().cycle().take(400);
     play(mode, seed, |_| keys.next())
@@ -39,8 +56,8 @@ fn finish<T>(step: impl FnMut() -> Option<T>) -> T {
     std::iter::repeat_with(step).flatten().next().unwrap()
 }
 
-fn review(coach: &mut Coach, Played(playback, length): &Played) -> Review {
-    let mut reviewer = Reviewer::new(playback.clone(), *length);
+pub(super) fn review(coach: &mut Coach, game: PlayedGame) -> Review {
+    let mut reviewer = Reviewer::new(game);
     finish(|| reviewer.step(coach))
 }
 
@@ -71,10 +88,10 @@ fn an_answer_does_not_depend_on_what_was_asked_before() {
     let mut used = Coach::default();
     let board = board("2,4,8,16/0,2,64,32/0,0,128,256/0,0,2,512");
     used.estimate_with(Mode::Classic, &board, Budget(50_000));
-    used.advise(Mode::Retro, &board);
+    used.advise(Mode::Retro, &board, None);
     assert_eq!(
-        used.advise(Mode::Classic, &board),
-        Coach::default().advise(Mode::Classic, &board)
+        used.advise(Mode::Classic, &board, None),
+        Coach::default().advise(Mode::Classic, &board, None)
     );
 }
 
@@ -88,8 +105,11 @@ fn expected_points_are_near_those_that_then_come() {
         let mut game = Game::new(Mode::Step, Seed::from([seed; 32]));
         let mut scores = Vec::new();
         while let Some(&best) = coach.estimate(Mode::Step, game.board()).first() {
-            if game.moves().is_multiple_of(25) && scores.len() < 3 {
-                expected[scores.len()] += best.expected.unwrap();
+            if game.moves().is_multiple_of(20)
+                && scores.len() < 3
+                && let Some(points) = best.expected
+            {
+                expected[scores.len()] += points;
                 scores.push(game.score());
             }
             game.play(best.dir);
@@ -104,49 +124,79 @@ fn expected_points_are_near_those_that_then_come() {
 }
 
 #[test]
-fn moves_are_in_order_and_have_points_only_where_those_are_known() {
+fn moves_are_in_order_by_every_figure_and_have_chances_only_where_those_are_known() {
     let mut coach = Coach::default();
-    for (mode, text, has_points) in [
-        (
-            Mode::Classic,
-            "2,4,8,16/0,2,64,32/0,0,128,256/0,0,2,16384",
-            true,
-        ),
-        (
-            Mode::Retro,
-            "2,4,8,16/0,2,64,32/0,0,128,256/0,0,2,512",
-            true,
-        ),
-        (Mode::Three, "2,4,8/0,2,64/0,0,128", true),
-        (
-            Mode::Classic,
-            "2,4,8,16/0,2,64,32/0,0,128,256/0,0,2,65536",
-            false,
-        ),
-        (
-            Mode::Five,
-            "2,4,8,16,0/0,2,64,32,0/0,0,128,256,0/0,0,2,512,0/0,0,0,0,0",
-            false,
-        ),
+    for mode in [
+        Mode::Classic,
+        Mode::Retro,
+        Mode::Three,
+        Mode::Step,
+        Mode::Five,
     ] {
-        let moves = coach.advise(mode, &board(text)).moves;
-        assert!(moves.is_sorted_by(|a, b| a.value >= b.value && a.expected >= b.expected));
-        assert!(moves.is_sorted_by_key(|graded| graded.grade));
-        for graded in moves {
-            assert!((0.0..=100.0).contains(&graded.value));
-            assert_eq!(graded.expected.is_some(), has_points, "{text}");
+        for made in mash(mode, 1).moves.iter().step_by(7) {
+            let Advice { goal, moves } = coach.advise(mode, &made.board, None);
+            assert_eq!(goal, 2 * made.board.max_tile());
+            assert!(moves.is_sorted_by(|a, b| a.value >= b.value && a.chance >= b.chance));
+            assert!(moves.is_sorted_by_key(|graded| graded.grade), "{moves:?}");
+            for graded in moves {
+                assert!((0.0..=100.0).contains(&graded.value));
+                assert_eq!(graded.chance.is_some(), mode != Mode::Five);
+                assert!(graded.chance.is_none_or(|it| (0.0..=1.0).contains(&it)));
+            }
         }
     }
 }
 
 #[test]
-fn a_move_that_ends_the_game_expects_only_its_own_points() {
-    let advice = Coach::default().advise(Mode::Three, &board("8,8,64/32,128,32/256,64,16"));
+fn a_move_that_makes_the_goal_is_sure_of_it_and_one_that_ends_the_game_has_no_chance() {
+    let mut coach = Coach::default();
+    let advice = coach.advise(Mode::Three, &board("8,8,64/32,128,32/256,64,16"), None);
     // After left the new tile comes between 64 and 32, and after right between 16 and 32.
-    assert_eq!(
-        Vec::from_iter(advice.moves.iter().map(|graded| graded.expected)),
-        [Some(16); 2]
+    let figures = advice
+        .moves
+        .iter()
+        .map(|graded| (graded.chance, graded.expected));
+    assert_eq!(Vec::from_iter(figures), [(Some(0.0), None); 2]);
+    let advice = coach.advise(
+        Mode::Classic,
+        &board("0,0,0,2/0,0,0,0/4,8,0,0/512,512,8,2"),
+        None,
     );
+    for dir in [Direction::Left, Direction::Right] {
+        assert_eq!(advice.on(dir).unwrap().chance, Some(1.0));
+    }
+}
+
+#[test]
+fn a_hint_tells_of_each_move_that_leaves_the_corner_whatever_it_costs() {
+    let board = board("4,4,0,0/4,0,0,0/16,4,0,0/512,16,8,0");
+    let advice = Coach::default().advise(Mode::Classic, &board, None);
+    for graded in advice.moves {
+        let leaves = matches!(graded.dir, Direction::Up | Direction::Right);
+        assert_eq!(
+            graded.reason == Some(Reason::LeavesCorner { tile: 9 }),
+            leaves
+        );
+    }
+}
+
+#[test]
+fn the_coach_makes_32768_from_a_snake_and_from_a_block() {
+    let mut coach = Coach::default();
+    for start in [
+        "16384,8192,4096,2048/128,256,512,1024/64,0,0,0/0,0,0,2",
+        "16384,8192,4096,0/512,1024,2048,0/256,128,64,0/0,0,0,2",
+    ] {
+        let makes_it = |seed: &u8| {
+            let seed = Seed::from([*seed; 32]);
+            let mut game = Game::from_board(Mode::Classic, seed, board(start)).unwrap();
+            while game.moves() < 100 && !game.is_over() {
+                game.play(coach.estimate_with(Mode::Classic, game.board(), Budget(3000))[0].dir);
+            }
+            game.board().max_tile() == 32_768
+        };
+        assert!((0..8).filter(makes_it).count() >= 4, "{start}");
+    }
 }
 
 #[test]
@@ -159,7 +209,7 @@ fn tiles_above_the_networks_get_the_advice_of_the_same_board_with_smaller_ones()
         let estimates = coach.estimate(Mode::Classic, &board);
         Vec::from_iter(estimates.iter().map(|estimate| estimate.dir))
     };
-    assert_eq!(order(131_072, 65_536), order(16_384, 8192));
+    assert_eq!(order(131_072, 65_536), order(32_768, 16_384));
     for full in [
         "65536,65536,8,4/64,32,16,2/2,4,8,16/4,8,16,32",
         "32768,32768,16384,8192/512,1024,2048,4096/256,128,64,32/2,4,8,16",
@@ -180,16 +230,16 @@ fn the_coachs_play_is_accurate_and_mashed_keys_are_not() {
                 .best_move(mode, game.board())
                 .filter(|_| game.moves() < 60)
         });
-        assert!(review(&mut coach, &own).accuracy >= 95.0, "{mode}");
+        assert!(review(&mut coach, own).accuracy >= 95.0, "{mode}");
         for seed in 0..3 {
-            let accuracy = review(&mut coach, &mash(mode, seed)).accuracy;
-            assert!(accuracy <= 75.0, "{mode} {seed} {accuracy}");
+            let accuracy = review(&mut coach, mash(mode, seed)).accuracy;
+            assert!(accuracy <= 60.0, "{mode} {seed} {accuracy}");
         }
     }
 }
 
 /// Good play, but for one blunder after move 300. Gives the number of that move too.
-fn game_with_blunder(coach: &mut Coach, seed: u8) -> (Played, u32) {
+fn game_with_blunder(coach: &mut Coach, seed: u64) -> (PlayedGame, u32) {
     let mut planted = None;
     let played = play(Mode::Classic, seed, |game| {
         if planted.is_some_and(|planted| game.moves() > planted + 20) {
@@ -198,7 +248,7 @@ fn game_with_blunder(coach: &mut Coach, seed: u8) -> (Played, u32) {
         if game.moves() < 300 {
             return Some(coach.estimate_with(Mode::Classic, game.board(), QUICK)[0].dir);
         }
-        let advice = coach.advise(Mode::Classic, game.board());
+        let advice = coach.advise(Mode::Classic, game.board(), None);
         let second = advice
             .moves
             .get(1)
@@ -216,11 +266,11 @@ fn game_with_blunder(coach: &mut Coach, seed: u8) -> (Played, u32) {
 fn a_planted_blunder_is_the_costliest_mistake_and_becomes_a_puzzle() {
     let mut coach = Coach::default();
     let (played, planted) = game_with_blunder(&mut coach, 2);
-    let review = review(&mut coach, &played);
-    assert_eq!(review.moves.len() as u32, played.1);
-    assert_eq!(review.number_of(review.mistakes()[0]), planted);
+    let review = review(&mut coach, played.clone());
+    assert_eq!(review.moves.len(), played.moves.len());
+    assert_eq!(played.number_of(review.mistakes()[0]), planted);
 
-    let mut finder = BlunderFinder::new(GameId(7), played.0, played.1);
+    let mut finder = BlunderFinder::new(GameId(7), played);
     let found = finish(|| finder.step(&mut coach));
     assert_eq!(found[0].origin.unwrap().number, planted);
 }
@@ -230,8 +280,8 @@ fn the_puzzles_of_one_game_are_well_apart() {
     let mut coach = Coach::default();
     let mut numbers = Vec::new();
     for seed in 0..4 {
-        let Played(playback, length) = mash(Mode::Classic, seed);
-        let mut finder = BlunderFinder::new(GameId(7), playback, length);
+        let game = game_of(Person::careful(0.1), Mode::Classic, seed);
+        let mut finder = BlunderFinder::new(GameId(7), game);
         let found = finish(|| finder.step(&mut coach));
         numbers.push(Vec::from_iter(
             found.iter().map(|at| at.origin.unwrap().number),
@@ -248,15 +298,24 @@ fn the_puzzles_of_one_game_are_well_apart() {
 fn a_lost_game_always_has_a_turning_point_and_one_that_was_left_has_none() {
     let mut coach = Coach::default();
     for seed in 0..4 {
-        let review = review(&mut coach, &mash(Mode::Three, seed));
-        assert!(review.turning_point.is_some());
+        let review = review(&mut coach, mash(Mode::Three, seed));
+        assert!(review.turning_point().is_some());
     }
     let flawless = play(Mode::Step, 1, |game| {
         coach.best_move(Mode::Step, game.board())
     });
-    let turning_point = review(&mut coach, &flawless).turning_point;
-    assert!(matches!(turning_point, Some(TurningPoint::BadLuck(_))));
-    assert_eq!(review(&mut coach, &mash(Mode::Six, 0)).turning_point, None);
+    assert!(
+        review(&mut coach, flawless)
+            .turning_point()
+            .unwrap()
+            .luck
+            .is_some()
+    );
+    assert!(
+        review(&mut coach, mash(Mode::Six, 0))
+            .turning_point()
+            .is_none()
+    );
 }
 
 #[test]
@@ -270,9 +329,11 @@ fn a_blunder_that_loses_a_well_played_game_is_its_turning_point() {
         let best = coach.estimate_with(Mode::Classic, game.board(), QUICK)[0].dir;
         Direction::ALL.into_iter().find(is_fatal).or(Some(best))
     });
-    let last = played.1 as usize - 1;
-    let turning_point = review(&mut coach, &played).turning_point;
-    assert_eq!(turning_point, Some(TurningPoint::Mistake(last)));
+    let review = review(&mut coach, played);
+    let point = review.turning_point().unwrap();
+    assert_eq!(point.index, review.moves.len() - 1);
+    assert!(point.luck.is_none_or(|(_, luck)| luck == Luck::EndedGame));
+    assert_eq!(review.moves[point.index].played.grade, Grade::Blunder);
 }
 
 #[test]
@@ -280,17 +341,17 @@ fn a_sure_end_is_a_mistake_on_a_large_board_even_if_the_other_move_is_a_gamble()
     let board = board(
         "64,16,16,256,128/4,512,1024,8,512/512,8,512,1024,8/8,512,8,512,1024/512,8,512,8,512",
     );
-    let advice = Coach::default().advise(Mode::Five, &board);
+    let advice = Coach::default().advise(Mode::Five, &board, None);
     assert!(advice.on(Direction::Left).unwrap().grade >= Grade::Mistake);
 }
 
 #[test]
-fn the_coachs_puzzles_differ_and_each_has_one_good_move_and_a_reason_against_the_rest() {
+fn made_puzzles_differ_and_each_has_one_good_move_and_a_reason_against_the_rest() {
     let mut coach = Coach::default();
     let mut boards = Vec::new();
     for number in 0..6 {
-        let mut finder = CoachPuzzleFinder::new(number);
-        let puzzle = finish(|| finder.step(&mut coach));
+        let mut maker = PuzzleMaker::new(number, 1500);
+        let puzzle = finish(|| maker.step(&mut coach));
         let worse = &puzzle.advice.moves[1..];
         assert!(worse.len() >= 2);
         assert!(
@@ -308,6 +369,20 @@ fn the_coachs_puzzles_differ_and_each_has_one_good_move_and_a_reason_against_the
         was_missed: false,
     };
     assert_eq!(puzzles::confirm(&mut coach, open), None);
+}
+
+#[test]
+fn a_higher_rating_gets_harder_puzzles() {
+    let mut coach = Coach::default();
+    let totals = [900, 1500, 2100].map(|rating| {
+        let difficulty = |number| {
+            let mut maker = PuzzleMaker::new(number, rating);
+            finish(|| maker.step(&mut coach)).difficulty
+        };
+        (0..4).map(difficulty).sum::<i64>()
+    });
+    println!("{totals:?}");
+    assert!(totals.is_sorted_by(|a, b| a + 4 * 150 < *b), "{totals:?}");
 }
 
 #[test]

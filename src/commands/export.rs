@@ -10,7 +10,7 @@ use super::{friends, races};
 use crate::client::{ClientIo, Output, Stream};
 use crate::game::value_of;
 use crate::model::accounts::NameLock;
-use crate::model::coaching::PuzzlePosition;
+use crate::model::coaching::{Accuracy, PuzzlePosition};
 use crate::model::id::GameId;
 use crate::model::moderation::{Ban, BanTarget, LogEntry, Membership};
 use crate::model::play::GameRecord;
@@ -30,7 +30,9 @@ pub(crate) async fn print(
     let export = with_progress(own_data::start_export(session), true, tell).await?;
     let head = LongJson::new(head(&export, now));
     let races = export.races.into_iter().map(|race| races::race_json(&race));
-    let head = head.with_list("races", races);
+    let accuracy = |it: Accuracy| json!({ "game": it.game.to_string(), "accuracy": it.percent });
+    let reviews = export.accuracies.into_iter().map(accuracy);
+    let head = head.with_list("reviews", reviews).with_list("races", races);
     head.print_between("", r#","games":["#, services, io)
         .await?;
     let mut separator = "";
@@ -70,6 +72,9 @@ fn head(export: &Export, now: Timestamp) -> Value {
         "news": Value::from_iter(news),
         "puzzles": {
             "answered": export.puzzle_progress.answered,
+            "solved": export.puzzle_progress.solved,
+            "rating": (export.puzzle_progress.is_rated())
+                .then(|| points(export.puzzle_progress.rating.strength.value)),
             "streak": export.puzzle_progress.streak,
             "best_streak": export.puzzle_progress.best_streak,
             "waiting": Value::from_iter(export.puzzles.iter().map(puzzle)),

@@ -6,7 +6,7 @@
 
 mod accounts;
 pub(crate) mod bot;
-pub(crate) mod coaching;
+mod coaching;
 mod command;
 pub(crate) mod export;
 mod friends;
@@ -17,14 +17,15 @@ pub(crate) mod play;
 mod progress;
 pub(crate) mod races;
 pub(crate) mod rankings;
+pub(crate) mod review;
 mod screens;
 mod usage;
 
 use self::command::subcommands;
 
-pub(crate) use self::command::{Answer, Command, CommandContext, CommandError};
+pub(crate) use self::command::{Answer, Command, CommandContext, CommandError, Format};
 pub(crate) use self::moderation::{AdminCommand, AdminContext, RunAsAdmin};
-pub(crate) use self::parse::{PlainChoice, Request, parse};
+pub(crate) use self::parse::{PlainChoice, Request, file_limit, parse};
 pub(crate) use self::progress::with_progress;
 pub(crate) use self::usage::number_in;
 

@@ -6,13 +6,17 @@ use std::str::FromStr;
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::command::{CommandError, Format};
+use super::review::ReviewSubject;
 use super::screens::{RouteOrError, ScreenCommand};
 use super::{AdminCommand, PrintCommand, usage};
 use crate::game::Mode;
+use crate::model::coaching::verse;
 use crate::service::accounts::login::LoginPurpose;
+use crate::service::play::history;
 use crate::tui::route::Route;
 
 const MAX_LENGTH: usize = 1024;
+const STANDARD_INPUT: &str = "-";
 
 #[derive(Parser)]
 #[command(name = "ssh2048", bin_name = "ssh HOST", no_binary_name = true)]
@@ -76,10 +80,12 @@ pub(crate) enum Request {
     ReplayJson {
         id: String,
     },
-    /// `review ID --json`, whose output can be as long.
-    ReviewJson {
+    /// `replay ID --vrs`, whose output can be as long.
+    ReplayFile {
         id: String,
     },
+    /// A review without a screen.
+    Review(ReviewSubject, Format),
     Export,
     /// An admin command. It logs nobody in, so that it works when the database does not.
     Admin(AdminCommand, Format),
@@ -134,6 +140,16 @@ pub(crate) fn parse(line: &[u8]) -> Result<Request, CommandError> {
             Ok(request(help.to_string()))
         }
         Err(error) => Err(CommandError::Usage(usage::explain(&error, form_of(&words)))),
+    }
+}
+
+/// Returns the size of the largest file that a command line reads, which is 0 for most.
+pub(crate) fn file_limit(line: &[u8]) -> usize {
+    let mut words = line.split(u8::is_ascii_whitespace);
+    let may_read = words.any(|word| word == STANDARD_INPUT.as_bytes());
+    match may_read && matches!(parse(line), Ok(Request::Review(ReviewSubject::File, _))) {
+        true => verse::MAX_BYTES,
+        false => 0,
     }
 }
 
@@ -215,11 +231,23 @@ fn request(line: CommandLine) -> Result<Request, CommandError> {
             "`plain` is for people, and has no --json. `bot` plays in JSON.".into(),
         )),
         AnyCommand::Bot { mode } => Ok(Request::Bot(mode.unwrap_or_default())),
+        AnyCommand::Screen(ScreenCommand::Replay { id, vrs: true }) => match format {
+            Format::Text => Ok(Request::ReplayFile { id }),
+            Format::Json => Err(CommandError::Usage(
+                "Give --vrs or --json, not both.".into(),
+            )),
+        },
+        AnyCommand::Screen(ScreenCommand::Review { id }) if id == STANDARD_INPUT => {
+            Ok(Request::Review(ReviewSubject::File, format))
+        }
         AnyCommand::Screen(command) if format == Format::Text => {
             Ok(Request::Screen(command.route()?))
         }
-        AnyCommand::Screen(ScreenCommand::Replay { id }) => Ok(Request::ReplayJson { id }),
-        AnyCommand::Screen(ScreenCommand::Review { id }) => Ok(Request::ReviewJson { id }),
+        AnyCommand::Screen(ScreenCommand::Replay { id, .. }) => Ok(Request::ReplayJson { id }),
+        AnyCommand::Screen(ScreenCommand::Review { id }) => {
+            let id = history::game_id(&id)?;
+            Ok(Request::Review(ReviewSubject::Game(id), format))
+        }
         AnyCommand::Screen(_) => Err(CommandError::Usage(
             "That command opens a screen, and has no --json. `help` lists those that do.".into(),
         )),

@@ -6,9 +6,10 @@ use serde_json::{Value, json};
 use super::command::{Answer, Command, CommandContext, CommandError, answer_list};
 use super::long_json::LongJson;
 use super::usage::number_in;
-use crate::client::{ClientIo, Output};
+use crate::client::{ClientIo, MAX_WRITE, Output, Stream};
 use crate::game::playback::Playback;
 use crate::game::{Direction, Mode, Tile};
+use crate::model::coaching::verse;
 use crate::model::listing::LiveGame;
 use crate::model::play::{GameRecord, GameSummary, RankStatus};
 use crate::model::time::Timestamp;
@@ -143,6 +144,35 @@ pub(crate) async fn print_replay(
     replay_json(viewer, recording)
         .print(viewer.services(), io)
         .await
+}
+
+/// Prints a game as a 2048verse replay. A terminal gets it as text to copy, and not in the file's
+/// own encoding.
+pub(crate) async fn print_replay_file(
+    id: &str,
+    viewer: Viewer<'_>,
+    io: &ClientIo<impl Output>,
+) -> Result<(), CommandError> {
+    let Recording { record, playback } = history::recording(viewer, history::game_id(id)?).await?;
+    let mode = record.game.mode();
+    let refusal = format!("2048verse does not have the rules of {mode}. Use --json instead.");
+    let mut pieces = verse::write(playback).ok_or(CommandError::refused(refusal))?;
+    loop {
+        let next_part = move || {
+            (
+                String::from_iter(pieces.by_ref().take(MAX_WRITE / 6)),
+                pieces,
+            )
+        };
+        let (text, rest) = viewer.services().background().run(next_part).await;
+        match (text.is_empty(), io.is_terminal()) {
+            (true, true) => return Ok(io.print(Stream::Output, "\n").await?),
+            (true, false) => return Ok(()),
+            (false, true) => io.print(Stream::Output, &text).await?,
+            (false, false) => io.send(Stream::Output, verse::encode(&text)).await?,
+        }
+        pieces = rest;
+    }
 }
 
 pub(crate) fn replay_json(viewer: Viewer, Recording { record, playback }: Recording) -> LongJson {

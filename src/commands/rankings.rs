@@ -148,7 +148,13 @@ fn profile_text(name: &Name, stats: &PlayerStats) -> String {
         ));
     }
     lines.push(format!("Streak  {}", count(stats.streak.into(), "day")));
-    lines.extend(stats.modes.iter().map(describe_mode));
+    if stats.puzzles.is_rated() {
+        let rating = points(stats.puzzles.rating.strength.value);
+        let solved = number(stats.puzzles.solved.into());
+        lines.push(format!("Puzzles {rating}, with {solved} solved"));
+    }
+    let describe = |mode: &ModeStats| describe_mode(mode, &stats.accuracies_in(mode.mode));
+    lines.extend(stats.modes.iter().map(describe));
     lines.join("\n")
 }
 
@@ -162,13 +168,18 @@ fn describe_rating(rating: Rating) -> String {
     format!("{}{note}, from {races}", points(rating.strength.value))
 }
 
-fn describe_mode(stats: &ModeStats) -> String {
+fn describe_mode(stats: &ModeStats, accuracies: &[u32]) -> String {
     let games = count(stats.games, "finished game");
     let mean = stats.mean.map(|mean| format!(", mean {}", number(mean)));
     let tiles = tables::tiles(Medium::Command, stats);
     let best = number(stats.best);
+    let latest = &accuracies[accuracies.len().saturating_sub(10)..];
+    let trend = match Vec::from_iter(latest.iter().map(u32::to_string)).join(" ") {
+        trend if trend.is_empty() => trend,
+        trend => format!("Accuracy of the last reviewed games, oldest first: {trend}\n"),
+    };
     let text = format!(
-        "\n{}: {games}, best {best}{}\n{tiles}",
+        "\n{}: {games}, best {best}{}\n{trend}{tiles}",
         stats.mode,
         mean.unwrap_or_default()
     );
@@ -191,11 +202,15 @@ pub(crate) fn profile_json(name: &Name, stats: &PlayerStats) -> Value {
         "rating": rating,
         "races": record(stats.races),
         "against_you": record(stats.against_viewer),
-        "modes": Value::from_iter(stats.modes.iter().map(mode_json)),
+        "puzzles": stats.puzzles.is_rated().then(|| json!({
+            "rating": points(stats.puzzles.rating.strength.value),
+            "solved": stats.puzzles.solved,
+        })),
+        "modes": Value::from_iter(stats.modes.iter().map(|it| mode_json(it, stats))),
     })
 }
 
-fn mode_json(stats: &ModeStats) -> Value {
+fn mode_json(stats: &ModeStats, all: &PlayerStats) -> Value {
     let tile = |exponent| value_of(exponent).to_string();
     let reached = stats
         .reached
@@ -210,6 +225,7 @@ fn mode_json(stats: &ModeStats) -> Value {
         "games": stats.games,
         "best": stats.best,
         "mean": stats.mean,
+        "accuracy": all.accuracies_in(stats.mode),
         "reached": Value::from_iter(reached),
         "fastest": Value::from_iter(fastest),
     })

@@ -38,9 +38,17 @@ pub(super) enum ScreenCommand {
     /// Watch a game in progress, or a room
     Watch { name: Option<String> },
     /// Replay a game, or print its moves with --json
-    Replay { id: String },
-    /// Go over a finished game with the coach, or print its notes with --json
-    Review { id: String },
+    Replay {
+        id: String,
+        /// Print the game as a 2048verse replay
+        #[arg(long)]
+        vrs: bool,
+    },
+    /// Go over a finished game with the coach; without -t, or with --json, print the review
+    Review {
+        /// A game's id, or - for a 2048verse replay on standard input
+        id: String,
+    },
     /// Find the one good move
     Puzzle,
 }
@@ -72,7 +80,7 @@ impl ScreenCommand {
                 .or(Err(RequestError::UnknownRace)),
             ScreenCommand::Watch { name: None } => Ok(Route::LiveGames),
             ScreenCommand::Watch { name: Some(name) } => Ok(Route::WatchNamed(name)),
-            ScreenCommand::Replay { id } => id
+            ScreenCommand::Replay { id, .. } => id
                 .parse()
                 .map(Route::Replay)
                 .or(Err(RequestError::UnknownGame)),

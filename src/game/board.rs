@@ -125,7 +125,7 @@ impl Board {
         self.cells[cell] = exponent;
     }
 
-    pub(super) fn tile(&self, cell: usize) -> Tile {
+    pub(crate) fn tile(&self, cell: usize) -> Tile {
         Tile {
             row: cell / self.size(),
             col: cell % self.size(),
@@ -305,10 +305,16 @@ impl TryFrom<Vec<u8>> for Board {
     }
 }
 
+/// A board is also read from 2048verse's code, which has a digit of base 36 for each exponent.
 impl FromStr for Board {
     type Err = BoardError;
 
     fn from_str(text: &str) -> Result<Self, BoardError> {
+        if !text.contains(['/', ',']) {
+            let digits = text.trim().chars().map(|digit| digit.to_digit(36));
+            let exponents: Option<Vec<_>> = digits.map(|digit| Some(digit? as u8)).collect();
+            return exponents.ok_or(BoardError::Shape)?.try_into();
+        }
         let size = text.split('/').count();
         if size > MAX_SIZE || text.split('/').any(|row| row.split(',').count() != size) {
             return Err(BoardError::Shape);

@@ -14,9 +14,10 @@ use std::time::Duration;
 
 use self::farewell::Farewell;
 use crate::client::{Client, ClientIo, ConnectCommand, Inbox, Output, StopReason, Stream};
+use crate::commands::review::{self, ReviewSubject};
 use crate::commands::{
-    self, AdminContext, Command, CommandContext, CommandError, PlainChoice, Request, RunAsAdmin,
-    with_progress,
+    self, AdminContext, Command, CommandContext, CommandError, Format, PlainChoice, Request,
+    RunAsAdmin, with_progress,
 };
 use crate::model::accounts::ClientLocale;
 use crate::model::site::SiteText;
@@ -167,15 +168,16 @@ async fn serve(
             let session = log_in().await?;
             Box::pin(commands::play::print_replay(&id, session.viewer(), io)).await?;
         }
-        Request::ReviewJson { id } => {
+        Request::ReplayFile { id } => {
             let session = log_in().await?;
-            Box::pin(commands::coaching::print_review(
-                &id,
-                &session,
-                &start.inbox,
-                io,
-            ))
-            .await?;
+            Box::pin(commands::play::print_replay_file(&id, session.viewer(), io)).await?;
+        }
+        Request::Review(subject, format) => {
+            let session = log_in().await?;
+            if format == Format::Text {
+                *language = accounts::language(&session, &start.locale);
+            }
+            Box::pin(review::print(subject, format, &session, *language, io)).await?;
         }
         Request::Export => {
             let session = log_in().await?;
@@ -256,7 +258,7 @@ async fn wait_for_turn(
     Ok(())
 }
 
-/// Turns a request for a board into one for plain text, if the terminal cannot draw a board.
+/// Turns a request for a board or a review into one for text, if the client cannot draw a board.
 fn fit_to_terminal(request: Request, start: &SessionStart) -> Request {
     let is_dumb = start.terminal.is_some_and(|terminal| terminal.is_dumb());
     match request {
@@ -264,6 +266,9 @@ fn fit_to_terminal(request: Request, start: &SessionStart) -> Request {
             Request::Plain(mode.map(PlainChoice::Solo))
         }
         Request::Screen(Ok(Route::Daily)) if is_dumb => Request::Plain(Some(PlainChoice::Daily)),
+        Request::Screen(Ok(Route::Review(id))) if is_dumb || start.terminal.is_none() => {
+            Request::Review(ReviewSubject::Game(id), Format::Text)
+        }
         other => other,
     }
 }

@@ -1,14 +1,34 @@
-//! The puzzles that wait for each player, and their streaks.
+//! The puzzles that wait for each player, how they have done at puzzles, and their games' accuracies.
 
 use super::value::{Row, rows_of, values};
 use super::{Result, Sql, StoreError};
 use crate::game::{Board, Direction, Mode};
-use crate::model::coaching::{OwnMove, PuzzlePosition, PuzzleProgress};
+use crate::model::coaching::{Accuracy, OwnMove, PuzzlePosition, PuzzleProgress};
 use crate::model::id::{GameId, PlayerId};
+use crate::model::races::{Rating, Strength};
+use crate::model::time::Day;
 
 const COLUMNS: &str = "player, mode, board, game, number, played, missed, due";
 
-rows_of! { PuzzleProgress { answered, streak, best_streak } }
+rows_of! { Accuracy { game, mode, percent } }
+
+fn read_progress(row: &mut Row) -> Result<PuzzleProgress> {
+    let (answered, streak, best_streak, solved) = (row.get()?, row.get()?, row.get()?, row.get()?);
+    let strength = Strength::from_stored(row.get()?, row.get()?);
+    let (volatility, races) = (row.get()?, row.get()?);
+    Ok(PuzzleProgress {
+        answered,
+        solved,
+        streak,
+        best_streak,
+        rating: strength.map_or_else(Rating::default, |strength| Rating {
+            strength,
+            volatility,
+            races,
+            as_of: None,
+        }),
+    })
+}
 
 fn read_position(row: &mut Row) -> Result<PuzzlePosition> {
     let damaged = || StoreError::Damaged("puzzle");
@@ -36,8 +56,11 @@ fn read_position(row: &mut Row) -> Result<PuzzlePosition> {
 
 impl Sql {
     pub async fn puzzle_progress(&mut self, player: PlayerId) -> Result<PuzzleProgress> {
-        let text = "SELECT answered, streak, best_streak FROM puzzle_progress WHERE player = ?";
-        Ok(self.one(text, values![player]).await?.unwrap_or_default())
+        let text = "SELECT answered, streak, best_streak, COALESCE(solved, 0), COALESCE(rating, 0),
+                        COALESCE(deviation, 0), COALESCE(volatility, 0), COALESCE(answers, 0)
+                    FROM puzzle_progress LEFT JOIN puzzle_ratings USING (player) WHERE player = ?";
+        let found = self.rows(text, values![player], read_progress).await?;
+        Ok(found.first().copied().unwrap_or_default())
     }
 
     pub async fn set_puzzle_progress(
@@ -48,13 +71,28 @@ impl Sql {
         let text = "INSERT INTO puzzle_progress VALUES (?, ?, ?, ?, '')
                     ON CONFLICT (player) DO UPDATE SET answered = excluded.answered,
                         streak = excluded.streak, best_streak = excluded.best_streak";
-        let PuzzleProgress {
-            answered,
-            streak,
-            best_streak,
-        } = progress;
-        self.run(text, values![player, answered, streak, best_streak])
-            .await
+        let row = values![
+            player,
+            progress.answered,
+            progress.streak,
+            progress.best_streak
+        ];
+        self.run(text, row).await?;
+        let text = "INSERT INTO puzzle_ratings VALUES (?, ?, ?, ?, ?, ?)
+                    ON CONFLICT (player) DO UPDATE SET rating = excluded.rating,
+                        deviation = excluded.deviation, volatility = excluded.volatility,
+                        answers = excluded.answers, solved = excluded.solved";
+        let (rating, solved) = (progress.rating, progress.solved);
+        let Strength { value, deviation } = rating.strength;
+        let row = values![
+            player,
+            value,
+            deviation,
+            rating.volatility,
+            rating.races,
+            solved
+        ];
+        self.run(text, row).await
     }
 
     /// Lists the player's recent games that have already been searched for puzzles.
@@ -71,24 +109,22 @@ impl Sql {
         self.run(text, values![player, ids.join(" ")]).await
     }
 
-    /// Lists the puzzles that are due after `answered` answers, missed ones first. A damaged puzzle
+    /// Lists the puzzles that are due on a day, missed ones first. A damaged puzzle
     /// is left out, so that the player still gets the others.
-    pub async fn due_puzzles(
-        &mut self,
-        player: PlayerId,
-        answered: u32,
-    ) -> Result<Vec<PuzzlePosition>> {
+    pub async fn due_puzzles(&mut self, player: PlayerId, day: Day) -> Result<Vec<PuzzlePosition>> {
         let text = "SELECT mode, board, game, number, played, missed FROM puzzles
                     WHERE player = ? AND due <= ? ORDER BY missed DESC, due, number, board";
-        let found = self.rows(text, values![player, answered], |row| {
-            Ok(read_position(row).ok())
-        });
+        let found = self.rows(
+            text,
+            values![player, day],
+            |row| Ok(read_position(row).ok()),
+        );
         Ok(found.await?.into_iter().flatten().collect())
     }
 
     /// Lists all the puzzles that wait for the player, due or not.
     pub async fn puzzles_of(&mut self, player: PlayerId) -> Result<Vec<PuzzlePosition>> {
-        self.due_puzzles(player, u32::MAX).await
+        self.due_puzzles(player, Day(i64::MAX)).await
     }
 
     /// Stores a puzzle. If the player has one with the same board, only a missed puzzle replaces
@@ -97,7 +133,7 @@ impl Sql {
         &mut self,
         player: PlayerId,
         position: &PuzzlePosition,
-        due: u32,
+        due: Day,
     ) -> Result<()> {
         let text = format!(
             "INSERT INTO puzzles ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
@@ -131,8 +167,23 @@ impl Sql {
         .await
     }
 
-    /// Gives the host the longer of each streak, and the puzzles that the joiner missed, which are
-    /// due at once. The joiner's games become the host's, and are searched again.
+    /// Keeps a game's accuracy, unless the game is gone.
+    pub async fn set_accuracy(&mut self, game: GameId, percent: u32) -> Result<()> {
+        let text = "INSERT INTO accuracies SELECT id, player, ? FROM games WHERE id = ?
+                    ON CONFLICT (game) DO UPDATE SET percent = excluded.percent";
+        self.run(text, values![percent, game]).await
+    }
+
+    /// Lists the accuracies of a player's latest reviewed games, oldest first.
+    pub async fn accuracies_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<Accuracy>> {
+        let text = "SELECT game, mode, percent FROM accuracies JOIN games ON games.id = game
+                    WHERE accuracies.player = ? ORDER BY started_at DESC, game DESC LIMIT ?";
+        let mut found: Vec<Accuracy> = self.all(text, values![player, limit]).await?;
+        found.reverse();
+        Ok(found)
+    }
+
+    /// Gives the host the better of each figure, and the puzzles that the joiner missed. The joiner's games become the host's, and are searched again.
     pub(super) async fn merge_puzzles(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
         let joiners = self.puzzle_progress(joiner).await?;
         if joiners.answered == 0 {
@@ -142,7 +193,7 @@ impl Sql {
         self.set_puzzle_progress(host, merged).await?;
         let text = format!(
             "INSERT INTO puzzles ({COLUMNS})
-             SELECT ?, mode, board, game, number, played, missed, 0 FROM puzzles
+             SELECT ?, mode, board, game, number, played, missed, due FROM puzzles
              WHERE player = ? AND missed = 1 ON CONFLICT DO NOTHING"
         );
         self.run(&text, values![host, joiner]).await

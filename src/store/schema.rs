@@ -25,6 +25,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     migration!("0006"),
     migration!("0007"),
     migration!("0008.sqlite", "0008.postgres"),
+    migration!("0009"),
 ];
 /// Before this schema there is no `current_games`, and servers hold no leases.
 const FIRST_WITH_PROGRESS: i64 = 3;

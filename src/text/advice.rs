@@ -14,29 +14,38 @@ pub(crate) fn grade(grade: Grade) -> Message {
     }
 }
 
-/// Counts moves of a grade that is worse than good, as in `3 blunders`.
-pub(crate) fn count(grade: Grade, count: usize) -> Text {
-    let message = match grade {
-        Grade::Blunder => Message::Blunders,
-        Grade::Mistake => Message::Mistakes,
-        _ => Message::Inaccuracies,
-    };
-    message.with("count", count)
+/// Returns the sign that chess gives such a move, if it has one.
+pub(crate) fn mark(grade: Grade) -> Option<&'static str> {
+    match grade {
+        Grade::Best | Grade::Good | Grade::Inaccuracy => None,
+        Grade::Mistake => Some("?"),
+        Grade::Blunder => Some("??"),
+    }
 }
 
-/// Says what is wrong with a move: its reason, or else its cost alone.
+/// Rounds a chance. Only what is certain is 0 or 100.
+pub(crate) fn percent(chance: f32) -> u32 {
+    let rounded = (100.0 * chance).round() as u32;
+    rounded.clamp(u32::from(chance > 0.0), 99 + u32::from(chance >= 1.0))
+}
+
+/// Names a tile. Its number is not grouped in thousands.
+pub(super) fn tile(exponent: u8) -> String {
+    value_of(exponent).to_string()
+}
+
+/// Says what is wrong with a move: its reason, or else only that it is worse.
 pub(crate) fn why(graded: &GradedMove) -> Text {
-    match (graded.reason, graded.loss) {
+    match (graded.reason, graded.grade) {
         (Some(known), _) => reason(known),
-        (None, Some(points)) => Message::WhyPoints.with("points", points),
-        (None, None) if graded.grade == Grade::Good => Message::WhyClose.into(),
-        (None, None) => Message::WhyWorse.into(),
+        (None, Grade::Best) => Message::ReviewNoBetter.into(),
+        (None, Grade::Good) => Message::WhyClose.into(),
+        (None, _) => Message::WhyWorse.into(),
     }
 }
 
 pub(crate) fn reason(reason: Reason) -> Text {
-    // A tile's number is not grouped in thousands.
-    let name = |exponent| value_of(exponent).to_string();
+    let name = self::tile;
     let with_odds = |text: Text, odds: Odds| {
         text.with("times", u32::from(odds.times))
             .with("of", u32::from(odds.out_of))
@@ -55,9 +64,15 @@ pub(crate) fn reason(reason: Reason) -> Text {
             with_odds(Message::WhyForced.with("tile", name(tile)), odds)
         }
         Reason::MissesMerge { tile } => Message::WhyMerge.with("tile", name(tile)),
-        Reason::Separates { tile, largest } => Message::WhySeparates
+        Reason::MissesCorner { tile } => Message::WhyMissesCorner.with("tile", name(tile)),
+        Reason::Separates { tile, larger } => Message::WhySeparates
             .with("tile", name(tile))
-            .with("largest", name(largest)),
+            .with("larger", name(larger)),
+        Reason::OpensHomeRow { tile } => Message::WhyHomeRow.with("tile", name(tile)),
+        Reason::Wedges { tile, between } => Message::WhyWedges
+            .with("tile", name(tile))
+            .with("one", name(between[0]))
+            .with("other", name(between[1])),
         Reason::Traps { tile } => Message::WhyTraps.with("tile", name(tile)),
         Reason::Crowds { empty, better } => Message::WhyCrowds
             .with("count", u32::from(empty))

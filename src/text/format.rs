@@ -14,16 +14,6 @@ pub(crate) fn number(value: u64) -> String {
     text
 }
 
-/// Formats a number as `870`, `9.9k` or `352k`, in at most five characters below ten million.
-pub(crate) fn short_number(value: u64) -> String {
-    let thousands = value as f64 / 1000.0;
-    match value {
-        ..1000 => value.to_string(),
-        1000..10_000 => format!("{thousands:.1}k"),
-        10_000.. => format!("{thousands:.0}k"),
-    }
-}
-
 /// Formats a number as `+12` or `-12`.
 pub(crate) fn signed(value: i64) -> String {
     format!("{value:+}")

@@ -11,6 +11,7 @@ pub(crate) mod news;
 pub(crate) mod play;
 pub(crate) mod preferences;
 pub(crate) mod race;
+pub(crate) mod review;
 pub(crate) mod site;
 pub(crate) mod table;
 pub(crate) mod tables;

@@ -165,31 +165,47 @@ pub(crate) fn games(
         .only(&[Page])
         .text(Message::LabelStarted, started)
         .minor()
-        .only(&[Command, Page])
         .text(Message::LabelMode, kind)
         .only(&[Command])
         .number(Message::LabelScore, |game| {
             Cell::link(game.game.score(), replay(game))
         })
         .at_least(7)
-        .text(Message::LabelGame, kind)
-        .at_least(7)
-        .only(&[Screen])
         .number(Message::LabelTile, |game| {
             Cell::Tile(game.game.board().max_tile())
         })
-        .minor_on_screen()
         .number(Message::LabelMoves, |game| game.game.moves())
         .minor()
-        .only(&[Command, Page])
-        .text(Message::LabelStarted, started)
-        .minor()
-        .only(&[Screen])
-        .text(Message::LabelId, |game| id_or_state(game, now))
-        .minor()
-        .only(&[Screen])
         .text("", |game| note_on_game(game, now))
         .only(&[Command])
+        .build()
+}
+
+/// Describes a player's own games for a screen, each with its accuracy if it has been reviewed.
+pub(crate) fn own_games(games: &[(GameRecord, Option<u32>)], now: Timestamp) -> Table {
+    Table::of(Screen, games)
+        .number(Message::LabelScore, |(game, _)| game.game.score())
+        .at_least(7)
+        .text(Message::LabelGame, |(game, _)| {
+            kind_of_game(Screen, game, now)
+        })
+        .at_least(7)
+        .number(Message::LabelAccuracy, |&(_, accuracy)| {
+            Cell::optional(accuracy)
+        })
+        .minor()
+        .tone(Tone::Plain)
+        .only_if(games.iter().any(|(_, accuracy)| accuracy.is_some()))
+        .number(Message::LabelTile, |(game, _)| {
+            Cell::Tile(game.game.board().max_tile())
+        })
+        .minor()
+        .text(Message::LabelStarted, |(game, _)| {
+            game.started_at.to_string()
+        })
+        .minor()
+        .text(Message::LabelId, |(game, _)| id_or_state(game, now))
+        .minor()
         .build()
 }
 

@@ -2,6 +2,7 @@
 
 use crate::game::{Game, Mode};
 use crate::model::accounts::WatchTarget;
+use crate::model::coaching::Skill;
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::races::Room;
 use crate::model::time::Day;
@@ -16,8 +17,8 @@ pub(crate) enum Route {
     Practice(Game),
     /// Practice from a board that the player has typed.
     PracticeOnBoard(Game),
-    /// Practice from a position of a review, to which Esc goes back.
-    PracticeFromReview(Game),
+    /// Practice from a position of a review, to which Esc goes back. Its chances are for this skill.
+    PracticeFromReview(Game, Skill),
     /// The player's own game, while a race is offered to this player or to anyone.
     FindRival(Option<PlayerId>),
     /// A room's lobby. If its race has started, the player watches that, and then enters the next.

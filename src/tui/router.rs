@@ -29,7 +29,7 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
             coaching::check_not_ranked(&session, game.board()).await?;
             Ok(practice::open(game))
         }),
-        Route::PracticeFromReview(game) => ready(practice::open_retry(game)),
+        Route::PracticeFromReview(game, skill) => ready(practice::open_retry(game, skill)),
         // The app makes the offer.
         Route::FindRival(_) => open(cx.own_game(), cx),
         Route::Lobby { room, is_ready } => open_room(session, room, is_ready).boxed(),

@@ -32,8 +32,9 @@ mod friends {
     mod news;
 }
 mod coaching {
-    mod coach;
+    mod hints;
     mod puzzles;
+    mod reviews;
 }
 mod moderation {
     pub mod access;

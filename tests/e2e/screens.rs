@@ -294,6 +294,8 @@ async fn the_coach() {
     ada.shows("Game over").await;
     ada.reach("v", "Accuracy").await;
     snapshot("review", &site, &ada).await;
+    ada.reach("\r", "PLAYED").await;
+    snapshot("review_move", &site, &ada).await;
 
     let bob = site.terminal("bob", "puzzle").await;
     bob.shows("Find the one").await;
@@ -301,7 +303,7 @@ async fn the_coach() {
     // Keys wait until the answer is stored, so the streak is up to date once `u` has been seen.
     let key = legal_key(&bob.board().await);
     bob.reach(key, "The board after").await;
-    bob.reach("u", "From a game").await;
+    bob.reach("u", "From a simulated").await;
     bob.reach(key, "The board after").await;
     snapshot("puzzle_answered", &site, &bob).await;
 }

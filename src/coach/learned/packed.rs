@@ -1,6 +1,8 @@
 //! A board of up to 4×4 in 64 bits, and its moves and new tiles. A move takes one table lookup for
 //! each line.
 
+use std::sync::OnceLock;
+
 use crate::game::{Board, Direction, Mode, STEP_MAX_EXPONENT};
 
 /// The lowest bit of every cell.
@@ -23,8 +25,32 @@ impl PackedBoard {
         PackedBoard(bits)
     }
 
-    pub(super) fn exponents(self) -> impl Iterator<Item = u8> {
-        (0..16).map(move |cell| (self.0 >> (4 * cell)) as u8 & 15)
+    /// Packs the exponents of all sixteen cells.
+    pub fn from_exponents(exponents: [u8; 16]) -> PackedBoard {
+        let shifted_in = |bits: u64, &exponent: &u8| bits << 4 | u64::from(exponent);
+        PackedBoard(exponents.iter().rev().fold(0, shifted_in))
+    }
+
+    /// Returns the exponents of all sixteen cells.
+    #[inline]
+    pub fn exponents(self) -> [u8; 16] {
+        std::array::from_fn(|cell| (self.0 >> (4 * cell)) as u8 & 15)
+    }
+
+    /// Returns the exponent of the largest tile.
+    #[inline]
+    pub fn max_exponent(self) -> u8 {
+        self.exponents().into_iter().fold(0, u8::max)
+    }
+
+    /// Counts the cells that hold this exponent or a larger one.
+    #[inline]
+    pub fn count_from(self, exponent: u8) -> usize {
+        const BYTES: u64 = 0x0101_0101_0101_0101;
+        // Every other cell has a byte to itself, and the sum carries into that byte's upper half.
+        let carries = |bits: u64| ((bits & (15 * BYTES)) + u64::from(16 - exponent) * BYTES) >> 4;
+        let counts = (carries(self.0) & BYTES) + (carries(self.0 >> 4) & BYTES);
+        (counts.wrapping_mul(BYTES) >> 56) as usize
     }
 
     /// Returns the lowest bit of each cell that holds this exponent.
@@ -35,15 +61,9 @@ impl PackedBoard {
         !differs & LOW_BITS
     }
 
-    /// Whether a largest tile is in a corner of the 4×4.
-    pub fn has_largest_in_corner(self) -> bool {
-        let largest = self.exponents().fold(0, u8::max);
-        self.cells_with(largest) & 0x1001_0000_0000_1001 != 0
-    }
-
     /// Swaps the off-diagonal cells of each 2×2 block, then the off-diagonal blocks.
     #[inline]
-    pub(super) fn transposed(self) -> PackedBoard {
+    fn transposed(self) -> PackedBoard {
         let blocks = swap_bits(self.0, 0x0000_f0f0_0000_f0f0, 12);
         PackedBoard(swap_bits(blocks, 0x0000_0000_ff00_ff00, 24))
     }
@@ -82,32 +102,32 @@ fn swap_bits(bits: u64, mask: u64, distance: u32) -> u64 {
 /// cell, so that the network can see it.
 pub(super) const NEW_TILE_MARK: u8 = 15;
 
-#[derive(Clone, Copy)]
-struct MovedRow {
-    row: u16,
-    /// Half of the move's points, which are always even. The whole might not fit.
-    half_points: u16,
-}
+/// The largest exponent that a cell can hold.
+const MAX_EXPONENT: u8 = 15;
 
 const LEFT: usize = 0;
 const RIGHT: usize = 1;
 
-/// The rules of one mode, for boards with no exponent above `top`.
-///
-/// Two tiles of exponent `top` score in full and merge into another of `top`. So play never leaves
-/// the boards that a network has weights for.
+/// The rules of one mode. Two of the largest tiles that it can hold merge into a third of that size.
 pub struct PackedRules {
     mode: Mode,
     /// Every row moved left, and moved right.
-    rows: Vec<[MovedRow; 2]>,
+    rows: Vec<[u16; 2]>,
     /// The lowest bit of each cell of the board.
     cells: u64,
 }
 
 impl PackedRules {
+    /// Returns the rules of a mode that is played on at most 4×4.
+    pub fn of(mode: Mode) -> &'static PackedRules {
+        static RULES: [OnceLock<PackedRules>; Mode::ALL.len()] = [const { OnceLock::new() }; _];
+        RULES[mode as usize].get_or_init(|| PackedRules::new(mode))
+    }
+
     /// Fills the table from the game's own move routine, so that the two cannot disagree.
-    pub fn new(mode: Mode, top: u8) -> PackedRules {
+    fn new(mode: Mode) -> PackedRules {
         let size = mode.size();
+        let top = MAX_EXPONENT - u8::from(mode == Mode::Step);
         let both_ways =
             |row| [Direction::Left, Direction::Right].map(|dir| move_row(mode, top, row, dir));
         let mut full = Board::empty(mode);
@@ -121,10 +141,30 @@ impl PackedRules {
         }
     }
 
-    /// Returns the afterstate of a move, which is the board before its new tile, and the points
-    /// scored.
+    /// Returns the mode that these are the rules of.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// Lists the legal moves, each with its afterstate.
     #[inline]
-    pub fn shift(&self, board: PackedBoard, dir: Direction) -> Option<(PackedBoard, f32)> {
+    pub fn moves(&self, board: PackedBoard) -> impl Iterator<Item = (Direction, PackedBoard)> {
+        let with_afterstate = move |dir| Some((dir, self.shift(board, dir)?));
+        Direction::ALL.into_iter().filter_map(with_afterstate)
+    }
+
+    /// Returns the tiles of an afterstate, without the mark of the new one.
+    #[inline]
+    pub fn unmarked(&self, after: PackedBoard) -> PackedBoard {
+        match self.mode {
+            Mode::Step => PackedBoard(after.0 & !(15 * after.cells_with(NEW_TILE_MARK))),
+            _ => after,
+        }
+    }
+
+    /// Returns the afterstate of a move, which is the board before its new tile.
+    #[inline]
+    pub fn shift(&self, board: PackedBoard, dir: Direction) -> Option<PackedBoard> {
         let is_vertical = matches!(dir, Direction::Up | Direction::Down);
         let side = match dir {
             Direction::Up | Direction::Left => LEFT,
@@ -138,34 +178,44 @@ impl PackedRules {
             }
         };
         let before = turn(board);
-        let (mut after, points) = self.move_rows(before, side);
+        let mut after = self.move_rows(before, side);
         if after == before {
             return None;
         }
         if self.mode == Mode::Step {
             after = mark_new_tile(after, side);
         }
-        Some((turn(after), points))
+        Some(turn(after))
     }
 
     #[inline]
-    fn move_rows(&self, board: PackedBoard, side: usize) -> (PackedBoard, f32) {
+    fn move_rows(&self, board: PackedBoard, side: usize) -> PackedBoard {
         let mut after = 0;
-        let mut half_points = 0;
         for offset in [0, 16, 32, 48] {
             let row = (board.0 >> offset) as u16;
-            let moved = self.rows[usize::from(row)][side];
-            after |= u64::from(moved.row) << offset;
-            half_points += u32::from(moved.half_points);
+            after |= u64::from(self.rows[usize::from(row)][side]) << offset;
         }
-        (PackedBoard(after), 2.0 * half_points as f32)
+        PackedBoard(after)
+    }
+
+    /// Returns an afterstate with the new tile that `luck`, from 0 to 1, picks for it.
+    #[inline]
+    pub fn with_tile(&self, after: PackedBoard, mut luck: f32) -> PackedBoard {
+        let mut picked = after;
+        self.each_tile(after, |next, probability| {
+            if luck >= 0.0 {
+                picked = next;
+            }
+            luck -= probability;
+        });
+        picked
     }
 
     /// Visits each board that a new tile can make of an afterstate, with its probability.
     #[inline]
     pub fn each_tile(&self, after: PackedBoard, mut each: impl FnMut(PackedBoard, f32)) {
         if self.mode == Mode::Step {
-            return each_step_tile(after, each);
+            return self.each_step_tile(after, each);
         }
         let mut empty = after.cells_with(0) & self.cells;
         let share = 1.0 / empty.count_ones() as f32;
@@ -177,21 +227,28 @@ impl PackedRules {
             empty ^= cell;
         }
     }
+
+    fn each_step_tile(&self, after: PackedBoard, mut each: impl FnMut(PackedBoard, f32)) {
+        let cell = after.cells_with(NEW_TILE_MARK);
+        let tiles = self.unmarked(after);
+        let values = tiles.max_exponent().min(STEP_MAX_EXPONENT);
+        for exponent in 1..=values {
+            let next = PackedBoard(tiles.0 | (cell * u64::from(exponent)));
+            each(next, 1.0 / f32::from(values));
+        }
+    }
 }
 
-fn move_row(mode: Mode, top: u8, row: u64, dir: Direction) -> MovedRow {
+fn move_row(mode: Mode, top: u8, row: u64, dir: Direction) -> u16 {
     let mut board = Board::empty(mode);
-    for (cell, exponent) in PackedBoard(row).exponents().take(mode.size()).enumerate() {
-        board.set(cell, exponent.min(top));
+    for cell in 0..mode.size() {
+        board.set(cell, PackedBoard(row).exponents()[cell].min(top));
     }
-    let (mut after, points) = board.shift(mode, dir).unwrap_or((board, 0));
+    let mut after = board.shift(mode, dir).map_or(board, |(after, _)| after);
     for cell in 0..mode.size() {
         after.set(cell, after.exponents()[cell].min(top));
     }
-    MovedRow {
-        row: PackedBoard::new(&after).0 as u16,
-        half_points: (points / 2) as u16,
-    }
+    PackedBoard::new(&after).0 as u16
 }
 
 /// Marks the first empty cell on the side that the rows moved away from. A move always leaves one.
@@ -205,14 +262,4 @@ fn mark_new_tile(after: PackedBoard, side: usize) -> PackedBoard {
     let empty = after.cells_with(0) & far_column;
     let cell = empty & empty.wrapping_neg();
     PackedBoard(after.0 | (cell * u64::from(NEW_TILE_MARK)))
-}
-
-fn each_step_tile(after: PackedBoard, mut each: impl FnMut(PackedBoard, f32)) {
-    let cell = after.cells_with(NEW_TILE_MARK);
-    let unmarked = PackedBoard(after.0 ^ (cell * u64::from(NEW_TILE_MARK)));
-    let values = unmarked.exponents().fold(1, u8::max).min(STEP_MAX_EXPONENT);
-    for exponent in 1..=values {
-        let next = PackedBoard(unmarked.0 | (cell * u64::from(exponent)));
-        each(next, 1.0 / f32::from(values));
-    }
 }

@@ -1,115 +1,110 @@
 //! Which weights a network has, and which of them an afterstate selects.
 //!
-//! A network has a table for each tuple of five cells, with a weight for every way to fill them.
-//! An afterstate's value is the sum of its tuples' weights, over all eight symmetries of the board.
+//! A network has a table for each tuple of cells, with a weight for every way to fill them. An
+//! afterstate selects one weight of each table in each of the board's eight symmetries. A network
+//! has several sets of tables, for boards of different kinds, and sets may share a table.
 
-use super::packed::{NEW_TILE_MARK, PackedBoard};
-use crate::game::Mode;
+use super::packed::PackedBoard;
 
-const MAX_TUPLES: usize = 6;
+const MAX_TABLES: usize = 10;
+/// The exponents of this many cells make a number that fits in 16 bits.
+const HALF: usize = 3;
+
+/// Up to six cells of a packed board, numbered in reading order.
+pub type Tuple = &'static [usize];
+
+/// The weights of one tuple.
+#[derive(Clone, Copy)]
+pub(super) struct Table {
+    cells: Tuple,
+    /// Tiles of this exponent and above look alike to the table.
+    top: u16,
+    start: u32,
+}
 
 /// The layout of one network. Changing it means training its weights again.
-#[derive(PartialEq)]
 pub struct Shape {
-    /// The mode that the network is trained on.
-    pub mode: Mode,
-    /// The exponent of the largest tile that the network has weights for.
-    pub top: u8,
-    tuples: &'static [Tuple],
-    /// Large tiles change what the rest of the board is worth, so each stage of a game has tables
-    /// of its own. A board's stage is how many of these exponents it holds, counted from the first.
-    stage_tiles: &'static [u8],
+    size: usize,
+    sets: Vec<Vec<Table>>,
+    weight_count: usize,
 }
 
 impl Shape {
-    /// The network of classic and retro.
-    pub const CLASSIC: Shape = Shape {
-        mode: Mode::Classic,
-        top: 14,
-        tuples: &[
-            Tuple::new([0, 1, 2, 3, 4]),
-            Tuple::new([4, 5, 6, 7, 8]),
-            Tuple::new([0, 1, 2, 4, 5]),
-            Tuple::new([4, 5, 6, 8, 9]),
-            Tuple::new([0, 1, 2, 3, 5]),
-            Tuple::new([4, 5, 6, 7, 9]),
-        ],
-        stage_tiles: &[14, 13],
-    };
-
-    /// The network of 3x3.
-    pub const THREE: Shape = Shape {
-        mode: Mode::Three,
-        top: 9,
-        tuples: &[
-            Tuple::new([0, 1, 2, 4, 5]),
-            Tuple::new([0, 1, 4, 5, 6]),
-            Tuple::new([0, 1, 2, 4, 8]),
-            Tuple::new([0, 1, 2, 4, 6]),
-        ],
-        stage_tiles: &[9],
-    };
-
-    /// The network of step.
-    pub const STEP: Shape = Shape {
-        mode: Mode::Step,
-        top: 13,
-        tuples: &[
-            Tuple::new([0, 1, 2, 3, 4]),
-            Tuple::new([4, 5, 6, 7, 8]),
-            Tuple::new([0, 1, 2, 4, 5]),
-            Tuple::new([4, 5, 6, 8, 9]),
-        ],
-        stage_tiles: &[],
-    };
-
-    /// Returns the number of weights. They are laid out by stage, and then by tuple.
-    pub fn weight_count(&self) -> usize {
-        self.stage_len() * (self.stage_tiles.len() + 1)
+    /// Starts a shape with no tables, for boards of this size.
+    pub(super) fn new(size: usize) -> Shape {
+        Shape {
+            size,
+            sets: Vec::new(),
+            weight_count: 0,
+        }
     }
 
-    /// Returns the number of weights of one stage.
-    #[inline]
-    pub fn stage_len(&self) -> usize {
-        self.table_len() * self.tuples.len()
-    }
-
-    #[inline]
-    pub(super) fn table_len(&self) -> usize {
-        let largest = if self.mode == Mode::Step {
-            NEW_TILE_MARK
-        } else {
-            self.top
+    /// Makes room for a table for each tuple. The tables tell exponents apart up to `top`.
+    pub(super) fn add_tables(&mut self, tuples: &[Tuple], top: u8) -> Vec<Table> {
+        let add = |&cells: &Tuple| {
+            let start = self.weight_count as u32;
+            self.weight_count += usize::from(top + 1).pow(cells.len() as u32);
+            let top = top.into();
+            Table { cells, top, start }
         };
-        usize::from(largest + 1) << 16
+        tuples.iter().map(add).collect()
     }
 
-    /// Returns the number of weights that one afterstate selects.
-    pub fn weights_selected(&self) -> usize {
-        8 * self.tuples.len()
+    /// Adds the next set, which has these shared tables and its own for these tuples.
+    pub(super) fn add_set(&mut self, shared: &[Table], tuples: &[Tuple], top: u8) {
+        let set = [&self.add_tables(tuples, top), shared].concat();
+        assert!(set.len() <= MAX_TABLES);
+        self.sets.push(set);
     }
 
-    /// Returns the stage of the game that a board is in, from 0.
+    /// Returns the number of weights in all the tables.
+    pub fn weight_count(&self) -> usize {
+        self.weight_count
+    }
+
+    /// Returns the weights that an afterstate selects in a set.
+    ///
+    /// Every step works on the eight symmetries at once, which the compiler turns into vector
+    /// instructions.
     #[inline]
-    pub fn stage(&self, board: PackedBoard) -> usize {
-        let is_held = |exponent: &&u8| board.cells_with(**exponent) != 0;
-        self.stage_tiles.iter().take_while(is_held).count()
-    }
-
-    /// Returns the weights that an afterstate selects in the tables of `stage`.
-    #[inline]
-    pub fn select(&self, after: PackedBoard, stage: usize) -> SelectedWeights {
-        let symmetries = after.symmetries(self.mode.size());
-        let mut indices = [[0; 8]; MAX_TUPLES];
-        let mut table = stage * self.stage_len();
-        for (tuple, indices) in self.tuples.iter().zip(&mut indices) {
-            *indices = symmetries.map(|board| table as u32 + tuple.index(board));
-            table += self.table_len();
+    pub(super) fn select(&self, after: PackedBoard, set: usize) -> Selection {
+        let symmetries = after.symmetries(self.size);
+        let mut exponents = [[0; 8]; 16];
+        for (row, cells) in exponents.chunks_exact_mut(4).enumerate() {
+            let rows = symmetries.map(|board| (board.0 >> (16 * row)) as u16);
+            for (column, cell) in cells.iter_mut().enumerate() {
+                *cell = rows.map(|row| row >> (4 * column) & 15);
+            }
         }
-        SelectedWeights {
+        let tables = &self.sets[set];
+        let mut indices = [[0; 8]; MAX_TABLES];
+        for (table, indices) in tables.iter().zip(&mut indices) {
+            let (first, rest) = table.cells.split_at(HALF);
+            let low = table.number(first, &exponents);
+            let high = table.number(rest, &exponents);
+            let unit = u32::from((table.top + 1).pow(HALF as u32));
+            for (index, (low, high)) in indices.iter_mut().zip(low.into_iter().zip(high)) {
+                *index = table.start + u32::from(low) + unit * u32::from(high);
+            }
+        }
+        Selection {
             indices,
-            tuples: self.tuples.len(),
+            tables: tables.len(),
         }
+    }
+}
+
+impl Table {
+    /// Reads the exponents of these cells as the digits of one number, in each symmetry.
+    #[inline(always)]
+    fn number(&self, cells: &[usize], exponents: &[[u16; 8]; 16]) -> [u16; 8] {
+        let mut numbers = [0; 8];
+        for &cell in cells {
+            for (number, exponent) in numbers.iter_mut().zip(exponents[cell]) {
+                *number = *number * (self.top + 1) + exponent.min(self.top);
+            }
+        }
+        numbers
     }
 }
 
@@ -118,62 +113,15 @@ impl Shape {
 /// Reading weights mostly waits for memory. With the indices worked out beforehand, the processor
 /// has many of those reads under way at once.
 #[derive(Clone, Copy)]
-pub struct SelectedWeights {
-    indices: [[u32; 8]; MAX_TUPLES],
-    tuples: usize,
+pub struct Selection {
+    indices: [[u32; 8]; MAX_TABLES],
+    tables: usize,
 }
 
-impl SelectedWeights {
+impl Selection {
     /// Returns the index of each weight.
     #[inline]
-    pub fn indices(&self) -> impl Iterator<Item = usize> {
-        let indices = self.indices[..self.tuples].as_flattened();
-        indices.iter().map(|&index| index as usize)
-    }
-
-    /// Sums the weights. Eight partial sums keep one addition from waiting for the last.
-    #[inline]
-    pub fn sum<Weight: Copy + Into<f32>>(&self, weights: &[Weight]) -> f32 {
-        let mut sums = [0.0; 8];
-        for indices in &self.indices[..self.tuples] {
-            for (sum, &index) in sums.iter_mut().zip(indices) {
-                *sum += weights[index as usize].into();
-            }
-        }
-        sums.iter().sum()
-    }
-}
-
-/// Five cells of a packed board. Cells that are neighbours in reading order form a run, and a run
-/// is read with one shift and one mask.
-#[derive(PartialEq)]
-struct Tuple {
-    shifts: [u32; 3],
-    masks: [u64; 3],
-}
-
-impl Tuple {
-    /// Makes a tuple of cells that are in rising order, and form at most three runs.
-    const fn new(cells: [u32; 5]) -> Tuple {
-        let mut shifts = [0; 3];
-        let mut masks = [0; 3];
-        let mut run = 0;
-        let mut place = 0;
-        while place < cells.len() {
-            if place > 0 && cells[place] != cells[place - 1] + 1 {
-                run += 1;
-            }
-            shifts[run] = 4 * (cells[place] - place as u32);
-            masks[run] |= 15 << (4 * place);
-            place += 1;
-        }
-        Tuple { shifts, masks }
-    }
-
-    /// Returns the five exponents as one number, with the first cell's in the lowest bits.
-    #[inline(always)]
-    fn index(&self, board: PackedBoard) -> u32 {
-        let run = |run: usize| (board.0 >> self.shifts[run]) & self.masks[run];
-        (run(0) | run(1) | run(2)) as u32
+    pub fn indices(&self) -> &[u32] {
+        self.indices[..self.tables].as_flattened()
     }
 }

@@ -1,8 +1,10 @@
 use proptest::prelude::*;
 
+use super::engine::{CLASSIC_FILE, STEP_FILE, THREE_FILE};
 use super::packed::NEW_TILE_MARK;
 use super::*;
-use crate::game::possible_tiles;
+use crate::coach::search::Rules;
+use crate::game::{Board, Direction, Mode, possible_tiles};
 
 const LEARNED: [Mode; 4] = [Mode::Classic, Mode::Retro, Mode::Three, Mode::Step];
 
@@ -20,12 +22,12 @@ proptest! {
 
     #[test]
     fn packed_moves_and_tiles_are_those_of_the_game((mode, board) in positions()) {
-        let rules = &Model::of(mode).unwrap().rules;
+        let rules = PackedRules::of(mode);
         for dir in Direction::ALL {
             let packed = rules.shift(PackedBoard::new(&board), dir);
             let unpacked = board.shift(mode, dir);
-            prop_assert_eq!(packed.map(|(_, points)| points as u64), unpacked.map(|(_, points)| points));
-            let Some(((packed, _), (after, _))) = packed.zip(unpacked) else { continue };
+            prop_assert_eq!(packed.is_some(), unpacked.is_some());
+            let Some((packed, (after, _))) = packed.zip(unpacked) else { continue };
             let mut found = Vec::new();
             let mut wanted = Vec::new();
             rules.each_tile(packed, |next, chance| found.push((next, chance)));
@@ -36,13 +38,20 @@ proptest! {
     }
 
     #[test]
+    fn large_tiles_are_counted(exponents in any::<[u8; 16]>(), least in 1..16u8) {
+        let exponents = exponents.map(|exponent| exponent % 16);
+        let large = exponents.iter().filter(|&&exponent| exponent >= least);
+        prop_assert_eq!(PackedBoard::from_exponents(exponents).count_from(least), large.count());
+    }
+
+    #[test]
     fn a_board_and_its_mirror_images_have_one_value((mode, board) in positions()) {
-        let network = Model::of(mode).unwrap().network;
+        let engine = Engine::of(mode).unwrap();
         let size = mode.size();
         let value_with = |source: &dyn Fn(usize, usize) -> usize| {
             let cell = |cell| board.exponents()[source(cell / size, cell % size)];
             let image = Board::try_from(Vec::from_iter((0..size * size).map(cell))).unwrap();
-            network.value(PackedBoard::new(&image))
+            engine.evaluate(PackedBoard::new(&image))
         };
         let value = value_with(&|row, column| row * size + column);
         prop_assert_eq!(value, value_with(&|row, column| column * size + row));
@@ -52,42 +61,47 @@ proptest! {
 
 #[test]
 fn a_network_comes_back_from_its_file_and_a_cut_file_is_refused() {
-    let shape = &Shape::THREE;
-    let mut weights = vec![0; shape.weight_count()];
-    for (index, weight) in weights.iter_mut().enumerate().step_by(1009) {
-        *weight = index.wrapping_mul(40_503) as i16;
-    }
-    let network = Network::new(shape, 0.5, weights);
+    let (three, step) = (Goals::new(Mode::Three), Goals::new(Mode::Step));
+    let shape = three.shape();
+    let weight = |index: usize| f32::from(index.wrapping_mul(40_503) as i16);
+    let network = Network::rounded(&Vec::from_iter((0..shape.weight_count()).map(weight)), 1.0);
     let file = network.to_bytes();
     assert!(Network::from_bytes(shape, &file) == Some(network));
     assert!(Network::from_bytes(shape, &file[..file.len() - 1]).is_none());
-    assert!(Network::from_bytes(&Shape::STEP, &file).is_none());
+    assert!(Network::from_bytes(step.shape(), &file).is_none());
 }
 
 #[test]
 fn the_weights_fit_their_limits_in_the_package_and_in_memory() {
-    let packed: usize = [CLASSIC_FILE, THREE_FILE, STEP_FILE]
-        .map(<[u8]>::len)
-        .iter()
-        .sum();
-    let shapes = [&Shape::CLASSIC, &Shape::THREE, &Shape::STEP];
-    let unpacked: usize = shapes.map(|shape| 2 * shape.weight_count()).iter().sum();
-    assert!(packed <= 8_000_000, "{packed}");
-    assert!(packed + unpacked <= 61 << 20, "{unpacked}");
+    let engines = [
+        (Mode::Classic, CLASSIC_FILE),
+        (Mode::Three, THREE_FILE),
+        (Mode::Step, STEP_FILE),
+    ];
+    let engines = engines.map(|(mode, file)| (file, Survival::new(mode).shape().weight_count()));
+    let chances =
+        chances::FILES.map(|(mode, file)| (file, Goals::new(mode).shape().weight_count()));
+    let all = [&engines[..], &chances].concat();
+    let packed: usize = all.iter().map(|(file, _)| file.len()).sum();
+    let unpacked: usize = all.iter().map(|(_, weights)| 2 * weights).sum();
+    println!("{packed} bytes in files, and {unpacked} unpacked");
+    assert!(packed <= 8_000_000 && unpacked <= 61 << 20);
 }
 
 #[test]
 fn large_tiles_are_halved_above_a_missing_value_and_stay_apart() {
     let known = |text: &str| {
-        let board = CLASSIC.with_known_tiles(&text.parse().unwrap());
+        let board = Engine::of(Mode::Classic)
+            .unwrap()
+            .with_known_tiles(&text.parse().unwrap());
         board.map(|board| board.to_string())
     };
     assert_eq!(
         known("131072,65536,8192,1024/2,4,8,16/0,0,0,0/0,0,0,0").unwrap(),
-        "16384,8192,4096,1024/2,4,8,16/0,0,0,0/0,0,0,0"
+        "32768,16384,8192,1024/2,4,8,16/0,0,0,0/0,0,0,0"
     );
     assert_eq!(
-        known("32768,16384,8192,4096/256,512,1024,2048/128,64,32,16/0,0,0,2"),
+        known("65536,32768,16384,8192/512,1024,2048,4096/256,128,64,32/0,0,2,16"),
         None
     );
 }

@@ -8,10 +8,10 @@ mod simulation;
 
 use std::ops::Range;
 
-use super::{Coach, review};
+use super::{Coach, grading};
 use crate::game::play::Move;
 use crate::game::playback::Playback;
-use crate::model::coaching::{Grade, Suspicion};
+use crate::model::coaching::Suspicion;
 use crate::model::play::MAX_PAUSE;
 
 /// Of a longer game, only this many last moves are looked at.
@@ -182,7 +182,7 @@ fn is_coachs_move(coach: &mut Coach, playback: &Playback) -> Option<bool> {
     let played = playback.peek()?.dir;
     let estimates = coach.estimate(game.mode(), game.board());
     let best = estimates.first()?;
-    let is_best = |estimate| review::grade(game.mode(), estimate, best).grade == Grade::Best;
+    let is_best = |estimate| grading::is_as_good(game.mode(), estimate, best);
     let made = estimates.iter().find(|estimate| estimate.dir == played)?;
     (!estimates.iter().all(is_best)).then(|| is_best(made))
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::speed::{FIRST_TIMED_EXPONENT, FastestTimes};
 use crate::game::Mode;
 
+use crate::model::coaching::{Accuracy, PuzzleProgress};
 use crate::model::races::Rating;
 
 /// What a profile shows.
@@ -20,8 +21,19 @@ pub(crate) struct PlayerStats {
     pub races: RaceRecord,
     /// The races that the viewer ran too. One is won by finishing ahead of the viewer.
     pub against_viewer: RaceRecord,
+    pub puzzles: PuzzleProgress,
+    /// The accuracies of the latest reviewed games, oldest first.
+    pub accuracies: Vec<Accuracy>,
     /// The modes that the player has moved in, in the order of [`Mode::ALL`].
     pub modes: Vec<ModeStats>,
+}
+
+impl PlayerStats {
+    /// Lists the accuracies of the latest reviewed games of a mode, oldest first.
+    pub fn accuracies_in(&self, mode: Mode) -> Vec<u32> {
+        let in_mode = self.accuracies.iter().filter(|it| it.mode == mode);
+        in_mode.map(|it| it.percent).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use crate::model::accounts::{
     Credential, FormerName, ID_PREFIX, LastAddress, LinkedCredential, Name, NameLock, Preferences,
     Profile,
 };
-use crate::model::coaching::{PuzzlePosition, PuzzleProgress};
+use crate::model::coaching::{Accuracy, PuzzlePosition, PuzzleProgress};
 use crate::model::friends::{BestPlace, NamedNews};
 use crate::model::id::{GameId, PlayerId};
 use crate::model::moderation::{Ban, BanTarget, LogEntry, StoredMembership};
@@ -95,6 +95,7 @@ pub(crate) struct Export {
     pub news: Vec<NamedNews>,
     pub puzzle_progress: PuzzleProgress,
     pub puzzles: Vec<PuzzlePosition>,
+    pub accuracies: Vec<Accuracy>,
     pub races: Vec<RaceEntry>,
     /// The player's games, newest first. [`exported_game`] reads each.
     pub games: Vec<GameId>,
@@ -148,6 +149,7 @@ pub(crate) async fn start_export(session: &PlayerSession) -> Result<Export> {
         news,
         puzzle_progress: sql.puzzle_progress(player).await?,
         puzzles: sql.puzzles_of(player).await?,
+        accuracies: sql.accuracies_of(player, usize::MAX).await?,
         races: sql.races_of(player, usize::MAX).await?,
         games: sql.game_ids_of(player).await?,
     })

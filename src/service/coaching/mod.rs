@@ -2,55 +2,32 @@
 
 mod pool;
 pub(crate) mod puzzles;
-
-use std::sync::Arc;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
+pub(crate) mod reviews;
 
 use futures_util::future::BoxFuture;
 use tokio::sync::oneshot;
 
 use self::pool::{Asker, JobKind, JobStatus};
 use super::error::RequestError;
-use super::play::history;
 use super::play::latest::Latest;
 use super::session::PlayerSession;
 use super::site::admission;
-use super::{Recording, Result, Services, Share};
-use crate::coach::review::Reviewer;
+use super::{Recording, Result, Services};
 use crate::coach::suspicion::Inspection;
 use crate::coach::{Coach, house};
 use crate::game::play::Moves;
-use crate::game::playback::Playback;
 use crate::game::{Board, Game, Mode};
 use crate::live::admission::RateLimited;
-use crate::model::coaching::{Advice, Review, Suspicion};
-use crate::model::id::{GameId, PlayerId};
-use crate::model::play::{GameKind, GameRecord, GameSummary, RankStatus};
+use crate::model::coaching::{Advice, Skill, Suspicion};
+use crate::model::id::PlayerId;
+use crate::model::play::{GameKind, GameRecord, RankStatus};
 use crate::model::races::HouseBot;
 use crate::text::Message;
 
 pub(super) use self::pool::CoachPool;
 
-/// All open reviews together hold at most this many moves, which take some 100 MB.
-pub(super) const MAX_MOVES_IN_REVIEWS: u64 = 2_500_000;
-/// A review of up to this many moves is not counted, so that long reviews cannot keep it out.
-const SHORT_REVIEW: u32 = 4096;
-
 /// The answer to a search that has been queued. Dropping it stops the search.
 pub(crate) type Search<T> = BoxFuture<'static, Result<T>>;
-
-pub(crate) struct StartedReview {
-    pub game: GameSummary,
-    /// The game's moves, for showing its positions.
-    pub playback: Playback,
-    /// How many positions the coach will search.
-    pub positions: u32,
-    /// How many positions the coach has searched so far.
-    pub searched: Arc<AtomicU32>,
-    /// The review's share of memory, which must be kept for as long as the review is.
-    pub reservation: Arc<Share>,
-}
 
 /// Refuses the board of a ranked game that the player has in progress, however it is turned.
 pub(crate) async fn check_not_ranked(session: &PlayerSession, board: &Board) -> Result<()> {
@@ -71,60 +48,19 @@ pub(crate) async fn check_not_ranked(session: &PlayerSession, board: &Board) -> 
 
 /// Queues a search for a hint. A board that a player has typed must pass [`check_not_ranked`]
 /// first.
-pub(crate) fn hint(session: &PlayerSession, mode: Mode, board: Board) -> Result<Search<Advice>> {
+pub(crate) fn hint(
+    session: &PlayerSession,
+    mode: Mode,
+    board: Board,
+    skill: Option<Skill>,
+) -> Result<Search<Advice>> {
     admission::count(session, RateLimited::Hint).map_err(|_| RequestError::TooManyHints)?;
     ask(
         session.services(),
         session.into(),
         JobKind::Hint,
-        move |coach| Some(coach.advise(mode, &board)),
+        move |coach| Some(coach.advise(mode, &board, skill)),
     )
-}
-
-/// Queues a review of a finished game. A game in progress has none, since that would be a hint in a
-/// ranked game.
-pub(crate) async fn review(
-    session: &PlayerSession,
-    id: GameId,
-) -> Result<(StartedReview, Search<Review>)> {
-    let services = session.services();
-    services
-        .coaches
-        .check_room(session.into(), JobKind::Review)?;
-    let recording = history::recording(session.viewer(), id).await?;
-    let game = recording.record.summary();
-    if !game.is_over(services.now()) {
-        return Err(RequestError::refused(Message::ErrorUnfinished));
-    }
-    let moves = game.game.moves();
-    let positions = Reviewer::span(moves);
-    let counted = if positions > SHORT_REVIEW {
-        positions
-    } else {
-        0
-    };
-    let reservation = services
-        .review_memory
-        .take(Some(session.address()), counted.into());
-    let reservation = Arc::new(reservation.ok_or(RequestError::CoachBusy)?);
-    let mut reviewer = Reviewer::new(recording.playback.clone(), moves);
-    let searched = Arc::<AtomicU32>::default();
-    let progress = searched.clone();
-    let step = move |coach: &mut Coach| {
-        progress.fetch_add(1, Relaxed);
-        reviewer.step(coach)
-    };
-    let search = ask(services, session.into(), JobKind::Review, step)?;
-    Ok((
-        StartedReview {
-            game,
-            playback: recording.playback,
-            positions,
-            searched,
-            reservation,
-        },
-        search,
-    ))
 }
 
 /// Returns the moves of a house bot that races `rival`, or `None` if the coach is busy with another

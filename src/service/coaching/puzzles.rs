@@ -6,12 +6,13 @@
 use super::ask;
 use super::pool::JobKind;
 use crate::coach::Coach;
-use crate::coach::puzzles::{self, BlunderFinder, CoachPuzzleFinder};
+use crate::coach::puzzles::{self, BlunderFinder, PuzzleMaker};
 use crate::game::Direction;
-use crate::model::coaching::{PUZZLES_BEFORE_RETRY, Puzzle, PuzzlePosition, PuzzleProgress};
+use crate::model::coaching::{PlayedGame, Puzzle, PuzzlePosition, PuzzleProgress};
 use crate::model::id::GameId;
 use crate::model::play::{GameKind, GameRecord};
-use crate::model::time::Timestamp;
+use crate::model::races::points;
+use crate::model::time::{Day, Timestamp};
 use crate::service::Result;
 use crate::service::accounts;
 use crate::service::error::RequestError;
@@ -33,7 +34,7 @@ pub(crate) struct ServedPuzzle {
 }
 
 /// Returns a missed puzzle that is due again, or else one of the player's own blunders, or else a
-/// puzzle from one of the coach's games.
+/// puzzle near their rating from a simulated game.
 pub(crate) async fn next(session: &PlayerSession) -> Result<ServedPuzzle> {
     let services = session.services();
     let player = session.player();
@@ -41,22 +42,23 @@ pub(crate) async fn next(session: &PlayerSession) -> Result<ServedPuzzle> {
         .coaches
         .check_room(session.into(), JobKind::Puzzle)?;
     let progress = services.store.read().await?.puzzle_progress(player).await?;
-    let mut waiting = first_due(session, progress).await?;
+    let mut waiting = first_due(session).await?;
     if waiting.is_none() && search_own_games(session).await? {
-        waiting = first_due(session, progress).await?;
+        waiting = first_due(session).await?;
     }
     let puzzle = match waiting {
         Some(puzzle) => puzzle,
         None => {
-            let mut finder = CoachPuzzleFinder::new(progress.answered);
-            run(session, move |coach| finder.step(coach)).await?
+            let rating = points(progress.rating.strength.value);
+            let mut maker = PuzzleMaker::new(progress.answered, rating);
+            run(session, move |coach| maker.step(coach)).await?
         }
     };
     Ok(ServedPuzzle { puzzle, progress })
 }
 
-/// Counts an answer, unless another terminal has answered since the puzzle was served. Returns the
-/// new progress.
+/// Takes an answer, unless another terminal has answered since the puzzle was served. Only a first
+/// answer changes the progress, which is returned. A missed puzzle comes back the next day.
 pub(crate) async fn answer(
     session: &PlayerSession,
     served: &ServedPuzzle,
@@ -68,18 +70,20 @@ pub(crate) async fn answer(
     if sql.puzzle_progress(player).await? != served.progress {
         return Err(RequestError::refused(Message::ErrorPuzzleAnswered));
     }
-    let is_right = served.puzzle.is_solved_by(dir);
-    let progress = served.progress.after_answer(is_right);
-    sql.set_puzzle_progress(player, progress).await?;
     let position = served.puzzle.position;
-    if is_right {
+    let mut progress = served.progress;
+    if !position.was_missed {
+        progress = progress.after_answer(&served.puzzle, dir);
+        sql.set_puzzle_progress(player, progress).await?;
+    }
+    if served.puzzle.is_solved_by(dir) {
         sql.delete_puzzle(player, &position).await?;
     } else {
         let missed = PuzzlePosition {
             was_missed: true,
             ..position
         };
-        let due = progress.answered.saturating_add(PUZZLES_BEFORE_RETRY);
+        let due = Day(session.services().now().day().0 + 1);
         sql.put_puzzle(player, &missed, due).await?;
     }
     transaction.commit().await?;
@@ -88,14 +92,11 @@ pub(crate) async fn answer(
 
 /// Returns the first stored puzzle that is due. A position in which this release's coach sees no
 /// puzzle is deleted.
-async fn first_due(session: &PlayerSession, progress: PuzzleProgress) -> Result<Option<Puzzle>> {
+async fn first_due(session: &PlayerSession) -> Result<Option<Puzzle>> {
     let player = session.player();
     let store = &session.services().store;
-    let due = store
-        .read()
-        .await?
-        .due_puzzles(player, progress.answered)
-        .await?;
+    let today = session.services().now().day();
+    let due = store.read().await?.due_puzzles(player, today).await?;
     for position in due {
         let confirmed = run(session, move |coach| {
             Some(puzzles::confirm(coach, position))
@@ -141,7 +142,7 @@ async fn search_own_games(session: &PlayerSession) -> Result<bool> {
     if sql.searched_games(player).await? == searched_before {
         sql.set_searched_games(player, &searched).await?;
         for position in &found {
-            sql.put_puzzle(player, position, 0).await?;
+            sql.put_puzzle(player, position, Day(0)).await?;
         }
     }
     transaction.commit().await?;
@@ -160,7 +161,8 @@ async fn blunders_in(session: &PlayerSession, record: GameRecord) -> Result<Vec<
         Err(RequestError::DamagedGame) => return Ok(Vec::new()),
         loaded => loaded?,
     };
-    let mut finder = BlunderFinder::new(id, recording.playback, length);
+    let read = move || PlayedGame::last_moves(recording.playback, length, puzzles::MAX_MOVES);
+    let mut finder = BlunderFinder::new(id, session.services().background().run(read).await);
     run(session, move |coach| finder.step(coach)).await
 }
 

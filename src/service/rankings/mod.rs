@@ -337,6 +337,8 @@ fn state_on(page: &LeaderboardPage) -> DailyState {
 
 /// The chart of a rating goes back this many races.
 const RACES_CHARTED: usize = 60;
+/// A profile shows the accuracy of this many reviewed games.
+const ACCURACIES_CHARTED: usize = 30;
 
 pub(crate) async fn profile(viewer: Viewer<'_>, player: PlayerId) -> Result<PlayerStats> {
     let services = viewer.services();
@@ -355,12 +357,27 @@ pub(crate) async fn profile(viewer: Viewer<'_>, player: PlayerId) -> Result<Play
         };
         Ok((rating, history, against_viewer))
     };
+    let of_coach = async {
+        let mut sql = services.store.read().await?;
+        let puzzles = sql.puzzle_progress(player).await?;
+        Ok((
+            puzzles,
+            sql.accuracies_of(player, ACCURACIES_CHARTED).await?,
+        ))
+    };
     // The reads go side by side, since their round trips would add up.
-    let (totals, mut fastest, days, (rating, rating_history, against_viewer)) = tokio::try_join!(
+    let (
+        totals,
+        mut fastest,
+        days,
+        (rating, rating_history, against_viewer),
+        (puzzles, accuracies),
+    ) = tokio::try_join!(
         latest.totals(),
         latest.fastest(),
         latest.daily_days(),
-        of_races
+        of_races,
+        of_coach
     )?;
     let stats = |&mode: &Mode| totals.stats(mode, fastest.remove(&mode).unwrap_or_default());
     Ok(PlayerStats {
@@ -369,6 +386,8 @@ pub(crate) async fn profile(viewer: Viewer<'_>, player: PlayerId) -> Result<Play
         rating_history,
         races: totals.races(),
         against_viewer,
+        puzzles,
+        accuracies,
         modes: Mode::ALL.iter().filter_map(stats).collect(),
     })
 }

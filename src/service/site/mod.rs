@@ -62,7 +62,7 @@ pub(crate) fn start(
             store,
             cluster,
             coaches,
-            review_memory: Shares::new(coaching::MAX_MOVES_IN_REVIEWS),
+            review_memory: Shares::new(coaching::reviews::MAX_MOVES_IN_REVIEWS),
             background,
             metrics: Metrics::new(),
             seeds: fixed_seed.map_or(Seeds::Random { site_secret }, Seeds::Fixed),

@@ -359,7 +359,13 @@ impl Sql {
         self.merge_news(joiner, host).await?;
         self.merge_puzzles(joiner, host).await?;
         self.merge_names(joiner, host, now).await?;
-        for table in ["games", "entrants", "credentials", "admin_log"] {
+        for table in [
+            "games",
+            "accuracies",
+            "entrants",
+            "credentials",
+            "admin_log",
+        ] {
             self.run(
                 &format!("UPDATE {table} SET player = ? WHERE player = ?"),
                 values![host, joiner],

@@ -4,7 +4,6 @@ use ratatui::layout::{Alignment, Rect};
 
 use crate::game::Direction;
 use crate::model::coaching::{Advice, Grade, GradedMove};
-use crate::text::format::number;
 use crate::text::{Message, advice, names};
 use crate::tui::frame::Frame;
 use crate::tui::layout::{below, row, split_at};
@@ -39,15 +38,20 @@ pub(crate) fn view_hint(frame: &mut Frame, area: Rect, advice: &Advice) {
     }
     let heading = Message::HintBest.with("direction", names::direction(best.dir));
     frame.text(area, StyleRole::Strong, heading);
-    view_moves(frame, below(area, 1), advice);
+    let rest = view_moves(frame, below(area, 1), advice);
+    view_reasons(frame, rest, advice);
 }
 
-/// Draws a row for each move, and below those as many of the reasons as fit whole.
-pub(crate) fn view_moves(frame: &mut Frame, area: Rect, advice: &Advice) {
+/// Draws a row for each move, and returns what is left after a gap below them.
+pub(crate) fn view_moves(frame: &mut Frame, area: Rect, advice: &Advice) -> Rect {
     for (index, graded) in (0..).zip(&advice.moves) {
         view_move(frame, row(area, index), graded);
     }
-    let mut rest = below(area, advice.moves.len() as u16 + 1);
+    below(area, advice.moves.len() as u16 + 1)
+}
+
+/// Draws as many of the reasons as fit whole, and then what the chances are of.
+fn view_reasons(frame: &mut Frame, mut rest: Rect, advice: &Advice) {
     for graded in &advice.moves {
         let Some(reason) = graded.reason else {
             continue;
@@ -63,9 +67,9 @@ pub(crate) fn view_moves(frame: &mut Frame, area: Rect, advice: &Advice) {
     }
     let has_reasons = advice.moves.iter().any(|graded| graded.reason.is_some());
     let rest = below(rest, has_reasons.into());
-    let has_points = advice.best().is_some_and(|best| best.expected.is_some());
-    let note = frame.translate(Message::HintScale);
-    if has_points && wrap(&note, rest.width).len() <= rest.height.into() {
+    let has_chances = advice.best().is_some_and(|best| best.chance.is_some());
+    let note = frame.translate(Message::HintScale.with("goal", advice.goal.to_string()));
+    if has_chances && wrap(&note, rest.width).len() <= rest.height.into() {
         frame.paragraph(rest, StyleRole::Faint, note);
     }
 }
@@ -73,17 +77,12 @@ pub(crate) fn view_moves(frame: &mut Frame, area: Rect, advice: &Advice) {
 fn view_move(frame: &mut Frame, area: Rect, graded: &GradedMove) {
     let role = role_of(graded.grade);
     let (move_area, rest) = split_at(area, MOVE_WIDTH);
-    let (grade_area, points_area) = split_at(rest, GRADE_WIDTH);
+    let (grade_area, chance_area) = split_at(rest, GRADE_WIDTH);
     frame.text(move_area, role, move_name(frame, graded.dir));
     frame.text(grade_area, role, advice::grade(graded.grade));
-    let points = match graded.grade {
-        Grade::Best => graded.expected.map(|points| number(points.into())),
-        _ => graded
-            .loss
-            .map(|points| format!("-{}", number(points.into()))),
-    };
-    if let Some(points) = points {
-        frame.aligned_text(points_area, Alignment::Right, role, points);
+    if let Some(chance) = graded.chance {
+        let text = format!("{}%", advice::percent(chance));
+        frame.aligned_text(split_at(chance_area, 4).0, Alignment::Right, role, text);
     }
 }
 

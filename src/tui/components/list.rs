@@ -73,6 +73,10 @@ impl<T> SelectList<T> {
         self.items = items;
     }
 
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
     pub fn chosen(&self) -> Option<&T> {
         self.items.get(self.selection.chosen())
     }

@@ -3,6 +3,7 @@
 use super::prelude::*;
 use crate::model::listing::{LiveGame, PastRace};
 use crate::model::play::GameRecord;
+use crate::service::coaching::reviews;
 use crate::service::friends::{self, ListedPlayer};
 use crate::service::play::{history, live_list};
 use crate::service::races::ghosts;
@@ -12,6 +13,7 @@ use crate::tui::components::SelectList;
 use crate::tui::pending::Pending;
 
 const MAX_OWN_GAMES: usize = 200;
+const TREND_LENGTH: usize = 6;
 
 /// An item of a list screen. Its type says all that differs between those screens.
 trait Listed: Send + Sized + 'static {
@@ -25,6 +27,11 @@ trait Listed: Send + Sized + 'static {
 
     /// Returns the player whose profile `p` opens.
     fn player(&self) -> Option<PlayerId>;
+
+    /// Returns a sentence about the whole list, for the row below it.
+    fn note(_items: &[Self]) -> Option<Text> {
+        None
+    }
 
     /// Brings a list that changes while it is shown up to date.
     fn update(_list: &mut SelectList<Self>, _cx: &Context) {}
@@ -87,6 +94,9 @@ impl<T: Listed> Screen for ListScreen<T> {
         frame.page(Labels::new(T::TITLE, T::KEYS));
         let now = frame.now();
         self.list.view(frame, |items| T::table(items, now));
+        if let Some(note) = T::note(self.list.items()) {
+            frame.notice(StyleRole::Faint, note);
+        }
     }
 }
 
@@ -230,12 +240,27 @@ impl Listed for LiveGame {
 pub(crate) async fn open_my_games(
     session: Arc<PlayerSession>,
 ) -> Result<impl Screen, RequestError> {
-    let mut games = history::games_of(session.viewer(), session.player(), MAX_OWN_GAMES).await?;
-    games.retain(|record| record.game.moves() > 0);
-    open(games)
+    open(own_games(session).await?)
 }
 
-impl Listed for GameRecord {
+/// A game, with its accuracy if it has been reviewed.
+type OwnGame = (GameRecord, Option<u32>);
+
+async fn own_games(session: Arc<PlayerSession>) -> Result<Vec<OwnGame>, RequestError> {
+    let (viewer, player) = (session.viewer(), session.player());
+    let (games, accuracies) = tokio::try_join!(
+        history::games_of(viewer, player, MAX_OWN_GAMES),
+        reviews::accuracies(viewer, player, MAX_OWN_GAMES)
+    )?;
+    let with_accuracy = |record: GameRecord| {
+        let accuracy = accuracies.iter().find(|it| it.game == record.id);
+        (record, accuracy.map(|it| it.percent))
+    };
+    let played = games.into_iter().filter(|record| record.game.moves() > 0);
+    Ok(played.map(with_accuracy).collect())
+}
+
+impl Listed for OwnGame {
     const TITLE: Message = Message::TitleMyGames;
     const KEYS: KeyHints = &[
         keys::CHOOSE,
@@ -245,19 +270,36 @@ impl Listed for GameRecord {
         keys::BACK,
     ];
 
-    fn table(games: &[GameRecord], now: Timestamp) -> Table {
-        tables::games(Medium::Screen, games, &[], now).or_else(Message::MyGamesEmpty)
+    fn table(games: &[OwnGame], now: Timestamp) -> Table {
+        tables::own_games(games, now).or_else(Message::MyGamesEmpty)
     }
 
     fn route(&self, key: Key) -> Option<Route> {
         match key {
-            Key::Enter => Some(Route::Replay(self.id)),
-            Key::Char('v') => Some(Route::Review(self.id)),
+            Key::Enter => Some(Route::Replay(self.0.id)),
+            Key::Char('v') => Some(Route::Review(self.0.id)),
             _ => None,
         }
     }
 
     fn player(&self) -> Option<PlayerId> {
-        Some(self.player)
+        Some(self.0.player)
+    }
+
+    /// Lists the last accuracies in the mode of the latest reviewed game, oldest first.
+    fn note(games: &[OwnGame]) -> Option<Text> {
+        let reviewed = games
+            .iter()
+            .filter_map(|(it, accuracy)| Some((it.game.mode(), (*accuracy)?)));
+        let (mode, _) = reviewed.clone().next()?;
+        let in_mode = reviewed.filter(|it| it.0 == mode).take(TREND_LENGTH);
+        let mut trend: Vec<_> = in_mode.map(|it| it.1.to_string()).collect();
+        trend.reverse();
+        let text = Message::AccuracyTrend.with("mode", names::mode(mode));
+        (trend.len() > 1).then(|| text.with("trend", trend.join(" → ")))
+    }
+
+    fn reread(reading: &mut Pending<Result<Vec<Self>, RequestError>>, cx: &Context) {
+        reading.start(cx.session(), own_games(cx.session().clone()));
     }
 }

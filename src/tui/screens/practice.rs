@@ -1,13 +1,17 @@
 //! Practice: undo and hints, and nothing saved or ranked.
 
+use std::collections::VecDeque;
+
 use super::prelude::*;
 use crate::game::play::Move;
 use crate::game::playback::Playback;
 use crate::game::{Direction, Game};
-use crate::model::coaching::Advice;
+use crate::model::coaching::{Advice, Grade, Skill};
+use crate::model::time::Millis;
 use crate::service::{coaching, play};
-use crate::text::{ExitSummary, names};
+use crate::text::{self, ExitSummary, names};
 use crate::tui::components::{BoardPane, GameResult, Headline, advice};
+use crate::tui::frame::Priority;
 use crate::tui::keys::{BACK, HELP, MENU, MOVE, NEW, QUIT};
 use crate::tui::layout::PanelWidth;
 use crate::tui::pending::Pending;
@@ -15,44 +19,73 @@ use crate::tui::screen::Question;
 
 const UNDO: KeyHint = KeyHint::letter("u", Message::KeyUndo).essential();
 const HINT: KeyHint = KeyHint::letter("i", Message::KeyHint).essential();
+const HINTS_ON: KeyHint = KeyHint::letter("o", Message::KeyHintsOn);
+const STOPS: KeyHint = KeyHint::letter("b", Message::KeyBlunders);
 const KEYS: KeyHints = &[MOVE, UNDO, HINT, NEW, MENU, HELP, QUIT];
 const OVER_KEYS: KeyHints = &[UNDO, NEW.essential(), MENU, QUIT];
-const RETRY_KEYS: KeyHints = &[MOVE, UNDO, HINT, BACK];
+const RETRY_KEYS: KeyHints = &[MOVE, UNDO, HINT, HINTS_ON, STOPS, BACK];
 const AFTER_GAME: KeyHints = &[UNDO, KeyHint::letter("n", Message::KeyPlayAgain)];
 
-enum HintState {
+/// At most this many moves wait for the coach's check. Further keys are dropped.
+const MAX_WAITING_MOVES: usize = 256;
+/// Moves that are typed within this time of a stop were meant for a board that has not come.
+const STOP_PAUSE: Millis = 500;
+
+/// What the coach has said of the position on the board.
+enum Opinion {
     NotAsked,
     Waiting(Pending<Result<Advice, RequestError>>),
     Given(Advice),
+    Refused,
 }
 
 struct PracticeScreen {
     /// The playback keeps the moves, for undo.
     playback: Playback,
     board: BoardPane,
-    hint: HintState,
-    /// Whether a review lies beneath this screen.
-    is_retry: bool,
+    opinion: Opinion,
+    /// Whether the player has asked for a hint on this position.
+    wants_hint: bool,
+    keeps_hints_on: bool,
+    stops_blunders: bool,
+    /// The moves that have been typed, and wait to be checked for a blunder.
+    waiting_moves: VecDeque<Direction>,
+    /// The blunder that was stopped on this position. Typing it again plays it.
+    stopped: Option<Direction>,
+    /// Moves are not taken until this time.
+    paused_until: Timestamp,
+    /// The skill of the review that lies beneath this screen, if one does.
+    review_skill: Option<Skill>,
 }
 
 pub(crate) fn open(game: Game) -> impl Screen {
-    PracticeScreen::new(game)
+    PracticeScreen::new(game, None)
 }
 
-pub(crate) fn open_retry(game: Game) -> impl Screen {
-    PracticeScreen {
-        is_retry: true,
-        ..PracticeScreen::new(game)
-    }
+pub(crate) fn open_retry(game: Game, skill: Skill) -> impl Screen {
+    PracticeScreen::new(game, Some(skill))
 }
 
 impl Screen for PracticeScreen {
     fn input(&mut self, key: Key, cx: &mut Context) -> Option<Action> {
         self.board.dismiss_win();
         match (key.lowercase(), key.move_on_board()) {
-            (_, Some(direction)) => self.make_move(direction, cx),
+            (_, Some(_)) if cx.now() < self.paused_until => {}
+            (_, Some(dir)) => {
+                self.waiting_moves.push_back(dir);
+                self.waiting_moves.truncate(MAX_WAITING_MOVES);
+                self.play_waiting_moves(cx);
+            }
             (Key::Char('u'), _) => self.undo(),
-            (Key::Char('i'), _) => self.ask_for_hint(cx),
+            (Key::Char('i'), _) => self.ask_for_hint(),
+            (Key::Char('o'), _) => {
+                let texts = [Message::PracticeHintsOff, Message::PracticeHintsOn];
+                cx.inform(toggle(&mut self.keeps_hints_on, texts));
+            }
+            (Key::Char('b'), _) => {
+                let texts = [Message::PracticeStopsOff, Message::PracticeStopsOn];
+                cx.inform(toggle(&mut self.stops_blunders, texts));
+            }
             (Key::Char('n' | 'r'), _) if self.game().is_over() => self.end_game(cx),
             (Key::Char('n' | 'r'), _) => {
                 return Some(Action::EndGame.if_confirmed(Question::new_game()));
@@ -63,16 +96,17 @@ impl Screen for PracticeScreen {
     }
 
     fn update(&mut self, cx: &mut Context) {
-        self.board.fit(
-            cx.surface(),
-            self.playback.game().board(),
-            PanelWidth::Usual,
-        );
-        if let HintState::Waiting(answer) = &mut self.hint
-            && let Some(Ok(advice)) = answer.take()
+        if let Opinion::Waiting(answer) = &mut self.opinion
+            && let Some(answer) = answer.take()
         {
-            self.hint = HintState::Given(advice);
+            self.opinion = answer.map_or_else(|error| refused(&error, cx), Opinion::Given);
         }
+        self.play_waiting_moves(cx);
+        if self.shows_hint() || self.stops_blunders {
+            self.ask_coach(cx);
+        }
+        let board = self.playback.game().board();
+        self.board.fit(cx.surface(), board, PanelWidth::Usual);
     }
 
     fn view(&self, frame: &mut Frame) {
@@ -85,13 +119,17 @@ impl Screen for PracticeScreen {
         let rest = self
             .board
             .view_headline(frame, self.headline(frame.now()), game);
-        match &self.hint {
+        match &self.opinion {
             _ if game.is_over() => {}
-            HintState::Given(given) => advice::view_hint(frame, rest, given),
-            HintState::Waiting(_) => frame.text(rest, StyleRole::Faint, Message::CoachThinking),
-            HintState::NotAsked => {
-                frame.paragraph(rest, StyleRole::Faint, Message::PracticeNote);
+            Opinion::Given(given) if self.shows_hint() => advice::view_hint(frame, rest, given),
+            Opinion::Waiting(_) if self.wants_hint => {
+                frame.text(rest, StyleRole::Faint, Message::CoachThinking);
             }
+            _ if self.shows_hint() => {}
+            _ => _ = frame.paragraph(rest, StyleRole::Faint, Message::PracticeNote),
+        }
+        if let Some(warning) = self.warning(frame) {
+            frame.announce(Priority::Message, StyleRole::Bad, warning);
         }
     }
 
@@ -100,16 +138,17 @@ impl Screen for PracticeScreen {
     }
 
     fn kind(&self) -> ScreenKind {
-        match self.is_retry {
-            true => ScreenKind::Page,
-            false => ScreenKind::Board(Route::Practice(*self.game())),
+        match self.review_skill {
+            Some(_) => ScreenKind::Page,
+            None => ScreenKind::Board(Route::Practice(*self.game())),
         }
     }
 
     fn end_game(&mut self, _: &mut Context) {
         self.playback = Playback::at(Game::new(self.game().mode(), play::random_seed()));
         self.board.forget_move();
-        self.hint = HintState::NotAsked;
+        self.waiting_moves.clear();
+        self.leave_position();
     }
 
     fn exit_summary(&self, _: &Context) -> Option<ExitSummary> {
@@ -119,17 +158,67 @@ impl Screen for PracticeScreen {
 }
 
 impl PracticeScreen {
-    fn new(game: Game) -> PracticeScreen {
+    fn new(game: Game, review_skill: Option<Skill>) -> PracticeScreen {
         PracticeScreen {
             playback: Playback::at(game),
             board: BoardPane::default(),
-            hint: HintState::NotAsked,
-            is_retry: false,
+            opinion: Opinion::NotAsked,
+            wants_hint: false,
+            keeps_hints_on: false,
+            stops_blunders: false,
+            waiting_moves: VecDeque::new(),
+            stopped: None,
+            paused_until: Timestamp(0),
+            review_skill,
         }
     }
 
     fn game(&self) -> &Game {
         self.playback.game()
+    }
+
+    fn shows_hint(&self) -> bool {
+        self.wants_hint || self.keeps_hints_on
+    }
+
+    fn leave_position(&mut self) {
+        self.opinion = Opinion::NotAsked;
+        self.wants_hint = false;
+        self.stopped = None;
+    }
+
+    /// Plays the moves that have been typed, as far as the coach has passed them.
+    fn play_waiting_moves(&mut self, cx: &mut Context) {
+        while let Some(&dir) = self.waiting_moves.front() {
+            if self.stops_blunders && self.stopped != Some(dir) {
+                self.ask_coach(cx);
+                match &self.opinion {
+                    Opinion::Waiting(_) => return,
+                    Opinion::Given(advice) if is_blunder(advice, dir) => {
+                        self.stopped = Some(dir);
+                        self.paused_until = cx.now() + STOP_PAUSE;
+                        return self.waiting_moves.clear();
+                    }
+                    _ => {}
+                }
+            }
+            self.waiting_moves.pop_front();
+            self.make_move(dir, cx);
+        }
+    }
+
+    /// Says why a move was stopped. The better move is left for the player to find.
+    fn warning(&self, frame: &Frame) -> Option<String> {
+        let (Opinion::Given(given), Some(dir)) = (&self.opinion, self.stopped) else {
+            return None;
+        };
+        let reason = given.on(dir)?.reason.map(text::advice::reason);
+        let insist = Message::PracticeInsist.with("move", advice::arrow(dir));
+        let sentences = [Message::PracticeStopped.into()].into_iter().chain(reason);
+        Some(text::review::join(
+            sentences.chain([insist]),
+            frame.language(),
+        ))
     }
 
     fn make_move(&mut self, dir: Direction, cx: &Context) {
@@ -138,34 +227,45 @@ impl PracticeScreen {
             return;
         };
         self.board.show_move(turn, cx);
-        self.hint = HintState::NotAsked;
+        self.leave_position();
         if !had_won && self.game().is_won() {
             self.board.show_win(cx.now());
         }
     }
 
     fn undo(&mut self) {
-        self.playback.seek(self.game().moves().saturating_sub(1));
-        self.board.forget_move();
-        self.hint = HintState::NotAsked;
+        if self.waiting_moves.pop_back().is_none() {
+            self.playback.seek(self.game().moves().saturating_sub(1));
+            self.board.forget_move();
+            self.leave_position();
+        }
     }
 
-    fn ask_for_hint(&mut self, cx: &mut Context) {
-        if !matches!(self.hint, HintState::NotAsked) {
+    fn ask_for_hint(&mut self) {
+        self.wants_hint = true;
+        if matches!(self.opinion, Opinion::Refused) {
+            self.opinion = Opinion::NotAsked;
+        }
+    }
+
+    fn ask_coach(&mut self, cx: &mut Context) {
+        let game = self.game();
+        if !matches!(self.opinion, Opinion::NotAsked) || game.is_over() {
             return;
         }
-        match coaching::hint(cx.session(), self.game().mode(), *self.game().board()) {
+        let search = coaching::hint(cx.session(), game.mode(), *game.board(), self.review_skill);
+        self.opinion = match search {
             Ok(search) => {
                 let mut answer = Pending::default();
                 answer.start_search(cx.session(), search);
-                self.hint = HintState::Waiting(answer);
+                Opinion::Waiting(answer)
             }
-            Err(error) => cx.show_error(&error),
-        }
+            Err(error) => refused(&error, cx),
+        };
     }
 
     fn keys(&self) -> KeyHints {
-        if self.is_retry {
+        if self.review_skill.is_some() {
             RETRY_KEYS
         } else if self.game().is_over() {
             OVER_KEYS
@@ -189,4 +289,19 @@ impl PracticeScreen {
             Headline::score(Message::LabelMode, names::mode(game.mode()))
         }
     }
+}
+
+/// Turns a switch, and returns the text for off or for on.
+fn toggle(switch: &mut bool, texts: [Message; 2]) -> Message {
+    *switch = !*switch;
+    texts[usize::from(*switch)]
+}
+
+fn refused(error: &RequestError, cx: &mut Context) -> Opinion {
+    cx.show_error(error);
+    Opinion::Refused
+}
+
+fn is_blunder(advice: &Advice, dir: Direction) -> bool {
+    advice.on(dir).is_some_and(|it| it.grade == Grade::Blunder)
 }

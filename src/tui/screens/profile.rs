@@ -37,12 +37,13 @@ const COLUMN_GAP: u16 = 4;
 const CHART_ROWS: u16 = 5;
 
 /// On a narrow page, the sections come one below the other in this order.
-const SECTIONS: [Section; 5] = [
+const SECTIONS: [Section; 6] = [
     Section::Record,
     Section::RatingChart,
     Section::Mode,
     Section::Tiles,
     Section::Progress,
+    Section::Accuracy,
 ];
 
 #[derive(Clone, Copy)]
@@ -52,6 +53,7 @@ enum Section {
     Mode,
     Tiles,
     Progress,
+    Accuracy,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -212,6 +214,10 @@ impl ProfileScreen {
         self.stats.modes.get(self.mode)
     }
 
+    fn accuracies(&self) -> Vec<u32> {
+        (self.mode_stats()).map_or(Vec::new(), |it| self.stats.accuracies_in(it.mode))
+    }
+
     /// Lists the sections that have something to show.
     fn sections(&self) -> impl Iterator<Item = Section> {
         SECTIONS.into_iter().filter(|section| match section {
@@ -223,6 +229,7 @@ impl ProfileScreen {
             Section::Progress => self
                 .mode_stats()
                 .is_some_and(|stats| stats.progress.len() >= MIN_BARS),
+            Section::Accuracy => !self.accuracies().is_empty(),
         })
     }
 
@@ -237,7 +244,18 @@ impl ProfileScreen {
         };
         let (left, right) = split_at(rest, rest.width - TILES_WIDTH - COLUMN_GAP);
         let below_figures = view_mode_figures(frame, left, stats);
-        view_progress(frame, top(below(below_figures, 1), 2 * CHART_ROWS), stats);
+        let charts = top(below(below_figures, 1), 2 * CHART_ROWS);
+        // The two charts share the room if both have something to show.
+        let accuracies = self.accuracies();
+        let shares = u16::from(!accuracies.is_empty());
+        let has_progress = u16::from(stats.progress.len() >= MIN_BARS);
+        let progress_rows = has_progress * charts.height / (1 + shares);
+        view_progress(frame, top(charts, progress_rows), stats);
+        view_accuracy(
+            frame,
+            top(below(charts, progress_rows), CHART_ROWS),
+            &accuracies,
+        );
         view_tiles(frame, split_at(right, COLUMN_GAP).1, stats);
     }
 
@@ -276,6 +294,7 @@ impl ProfileScreen {
             }
             (Section::Tiles, Some(stats)) => return view_tiles(frame, area, stats),
             (Section::Progress, Some(stats)) => view_progress(frame, chart, stats),
+            (Section::Accuracy, _) => view_accuracy(frame, chart, &self.accuracies()),
             (_, None) => return self.view_tabs(frame, area),
         }
         below(area, CHART_ROWS)
@@ -327,6 +346,10 @@ fn view_record(frame: &mut Frame, area: Rect, stats: &PlayerStats) -> Rect {
         let RaceRecord { played, won } = stats.against_viewer;
         let record = Message::RankOf.with("rank", played - won);
         figures.push((Message::LabelYourWins, record.with("total", played)));
+    }
+    if stats.puzzles.is_rated() {
+        let strength = stats.puzzles.rating.strength;
+        figures.push((Message::LabelPuzzles, rating(strength).into()));
     }
     view_figures(frame, area, figures)
 }
@@ -386,6 +409,23 @@ fn view_progress(frame: &mut Frame, area: Rect, stats: &ModeStats) {
             &scores,
             Message::ProgressChart.with("score", highest),
         );
+    }
+}
+
+fn view_accuracy(frame: &mut Frame, area: Rect, accuracies: &[u32]) {
+    let shown = &accuracies[accuracies.len().saturating_sub(area.width.into())..];
+    match *shown {
+        [] => {}
+        [only] => frame.text(
+            area,
+            StyleRole::Faint,
+            Message::ReviewAccuracy.with("percent", only),
+        ),
+        [first, .., last] => {
+            let heights: Vec<_> = shown.iter().map(|&it| Some(it.into())).collect();
+            let caption = Message::AccuracyChart.with("first", first);
+            view_chart(frame, area, &heights, caption.with("last", last));
+        }
     }
 }
 

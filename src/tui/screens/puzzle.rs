@@ -9,6 +9,7 @@ use crate::game::{Direction, Game};
 use crate::model::coaching::{Grade, Puzzle, PuzzleProgress};
 use crate::service::coaching::puzzles::{self, ServedPuzzle};
 use crate::service::play;
+use crate::text::format::rating;
 use crate::text::{self, names};
 use crate::tui::components::{BoardPane, advice, view_figure};
 use crate::tui::frame::Priority;
@@ -26,7 +27,7 @@ const ANSWERED_KEYS: KeyHints = &[
     keys::BACK,
     keys::QUIT,
 ];
-const FIGURE_WIDTH: u16 = 10;
+const FIGURE_WIDTH: u16 = 8;
 /// The figures take their rows, and a gap.
 const FIGURES_HEIGHT: u16 = 3;
 
@@ -224,9 +225,17 @@ impl Attempt {
 
     fn view_in_panel(&self, frame: &mut Frame, panel: Rect) {
         let progress = self.progress();
-        let (left, right) = split_at(panel, FIGURE_WIDTH);
-        view_figure(frame, left, Message::LabelStreak, progress.streak);
-        view_figure(frame, right, Message::LabelBestStreak, progress.best_streak);
+        let (left, rest) = split_at(panel, FIGURE_WIDTH);
+        let (middle, right) = split_at(rest, FIGURE_WIDTH);
+        let difficulty = self.puzzle().difficulty.to_string();
+        view_figure(
+            frame,
+            left,
+            Message::LabelRating,
+            rating(progress.rating.strength),
+        );
+        view_figure(frame, middle, Message::LabelPuzzle, difficulty);
+        view_figure(frame, right, Message::LabelStreak, progress.streak);
         let rest = below(panel, FIGURES_HEIGHT);
         let (role, heading) = self.heading();
         frame.text(rest, role, heading);
@@ -234,34 +243,41 @@ impl Attempt {
             frame.paragraph(below(rest, 1), StyleRole::Faint, self.origin());
             return;
         }
-        advice::view_moves(frame, below(rest, 1), &self.puzzle().advice);
+        let rest = advice::view_moves(frame, below(rest, 1), &self.puzzle().advice);
+        if let Some(explanation) = self.explanation(frame) {
+            frame.paragraph(rest, StyleRole::Plain, explanation);
+        }
         let after = |dir| Message::PuzzleAfter.with("direction", names::direction(dir));
         frame.notice(StyleRole::Faint, self.shown.map_or(self.origin(), after));
     }
 
     fn view_in_strip(&self, frame: &mut Frame, strip: Rect) {
         let (role, heading) = self.heading();
-        let streak = Message::PuzzleStreak.with("count", self.progress().streak);
+        let own = Message::PuzzleRating.with("rating", rating(self.progress().rating.strength));
         let both = format!(
             "{}  {}",
             frame.translate(heading.clone()),
-            frame.translate(streak)
+            frame.translate(own)
         );
         let text = frame.first_that_fits(strip.width, [both.into(), heading]);
         frame.text(strip, role, text);
-        self.view_shown_move(frame);
+        match self.explanation(frame) {
+            Some(explanation) => frame.notice(StyleRole::Plain, explanation),
+            None => frame.notice(StyleRole::Faint, self.origin()),
+        }
     }
 
-    /// Explains only the move that the board shows, where there is no room for all.
-    fn view_shown_move(&self, frame: &mut Frame) {
-        let Some(graded) = self.shown.and_then(|dir| self.puzzle().advice.on(dir)) else {
-            return frame.notice(StyleRole::Faint, self.origin());
-        };
+    /// Explains the move that the board shows, which at first is the player's answer.
+    fn explanation(&self, frame: &Frame) -> Option<String> {
+        let graded = self.puzzle().advice.on(self.shown?)?;
         let why = match graded.grade {
             Grade::Best => Message::PuzzleOnlyMove.into(),
             _ => text::advice::why(graded),
         };
-        let text = format!("{} {}", advice::arrow(graded.dir), frame.translate(why));
-        frame.notice(StyleRole::Plain, text);
+        Some(format!(
+            "{} {}",
+            advice::arrow(graded.dir),
+            frame.translate(why)
+        ))
     }
 }

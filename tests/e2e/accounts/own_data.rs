@@ -61,8 +61,8 @@ async fn every_table_about_players_is_accounted_for() {
                  (SELECT 1 FROM pragma_table_info(t.name) WHERE name = 'player') ORDER BY name";
     let mut sql = site.database().await;
     let tables: Vec<String> = sqlx::query_scalar(query).fetch_all(&mut sql).await.unwrap();
-    let exported = "admin_log best_places blocks credentials fastest follows former_names \
-                    games last_addresses news puzzle_progress puzzles ratings results";
+    let exported = "accuracies admin_log best_places blocks credentials fastest follows former_names \
+                    games last_addresses news puzzle_progress puzzle_ratings puzzles ratings results";
     // These hold only hashes, or what follows from the others.
     let left_out = "entrants first_results link_codes player_totals retired_names untimed_players";
     let mut known: Vec<_> = exported.split(' ').chain(left_out.split(' ')).collect();

@@ -4,7 +4,7 @@ use ssh2048::game::Board;
 
 use crate::support::*;
 
-const COACHS: &str = "From a game of the coach's.";
+const MADE: &str = "From a simulated player's game.";
 const OWN: &str = "From one of your own games.";
 
 /// Waits for the puzzle with this number, and gives its board.
@@ -37,20 +37,25 @@ async fn solve(terminal: &Terminal, number: u32) -> Board {
 }
 
 #[tokio::test]
-async fn a_missed_puzzle_ends_the_streak_is_explained_and_comes_back_after_a_restart() {
+async fn only_a_first_answer_counts_and_a_missed_puzzle_is_explained_and_comes_back_the_next_day() {
     let mut site = Site::start().await;
     let ada = site.terminal("ada", "").await;
+    assert_eq!(ada.ssh.json("profile").await["puzzles"], Value::Null);
     ada.choose("Puzzles").await;
-    ada.shows(COACHS).await;
+    ada.shows(MADE).await;
     solve(&ada, 1).await;
     let missed = puzzle(&ada, 2).await;
     ada.counts("STREAK", 1).await;
-    answer(&ada, missed, 1).await;
+    let risen = ada.ssh.json("profile").await["puzzles"]["rating"].as_u64();
+    answer(&ada, missed, 2).await;
     ada.counts("STREAK", 0).await;
+    let fallen = ada.ssh.json("profile").await["puzzles"]["rating"].as_u64();
+    assert!(risen > Some(1500) && fallen < risen, "{risen:?} {fallen:?}");
+    ada.counts("RATING", format!("{}?", fallen.unwrap())).await;
     let hint = ada.ssh.json(&format!("hint --board {missed}")).await;
-    ada.shows(&text(&hint["moves"][1]["why"])[..20]).await;
+    ada.shows(&text(&hint["moves"][2]["why"])[..20]).await;
     assert_ne!(ada.board().await, missed);
-    ada.reach("u", COACHS).await;
+    ada.reach("u", MADE).await;
     assert_eq!(ada.board().await, missed);
     ada.press("\r").await;
     let third = puzzle(&ada, 3).await;
@@ -65,10 +70,18 @@ async fn a_missed_puzzle_ends_the_streak_is_explained_and_comes_back_after_a_res
     for number in [4, 5] {
         assert_ne!(solve(&ada, number).await, missed);
     }
-    ada.shows("You missed this one before.").await;
+    puzzle(&ada, 6).await;
+    let before = ada.ssh.json("profile").await["puzzles"].clone();
+    assert_eq!(before["solved"], 4);
+
+    site.clock.advance(minutes(24 * 60));
+    let ada = site.terminal("ada", "puzzle").await;
+    ada.shows("You missed this one").await;
     assert_eq!(solve(&ada, 6).await, missed);
-    assert_ne!(puzzle(&ada, 7).await, missed);
-    ada.counts("STREAK", 4).await;
+    ada.shows(MADE).await;
+    assert_ne!(puzzle(&ada, 6).await, missed);
+    ada.counts("STREAK", 3).await;
+    assert_eq!(ada.ssh.json("profile").await["puzzles"], before);
 }
 
 #[tokio::test]
@@ -78,10 +91,10 @@ async fn own_blunders_come_first_but_only_from_games_that_are_over_for_everyone(
     daily.mash().await;
     daily.shows("Game over").await;
     site.terminal("ada", "play").await.make_moves(60).await;
-    site.terminal("ada", "puzzle").await.shows(COACHS).await;
+    site.terminal("ada", "puzzle").await.shows(MADE).await;
 
     site.clock.advance(minutes(24 * 60));
-    site.terminal("bob", "puzzle").await.shows(COACHS).await;
+    site.terminal("bob", "puzzle").await.shows(MADE).await;
     let ada = site.terminal("ada", "puzzle").await;
     let mut own = Vec::new();
     for number in 1.. {
@@ -112,11 +125,12 @@ async fn an_answer_that_was_seen_in_another_terminal_does_not_count() {
 }
 
 #[tokio::test]
-async fn linking_keeps_the_streak() {
+async fn linking_keeps_the_streak_and_the_rating() {
     let site = Site::start().await;
     let laptop = site.terminal("laptop", "puzzle").await;
     solve(&laptop, 1).await;
     puzzle(&laptop, 2).await;
+    let before = laptop.ssh.json("profile").await["puzzles"].clone();
     let code = site.player("ada").await.json("link").await["code"].clone();
     laptop
         .ssh
@@ -127,4 +141,5 @@ async fn linking_keeps_the_streak() {
     let ada = site.terminal("ada", "puzzle").await;
     puzzle(&ada, 2).await;
     ada.counts("STREAK", 1).await;
+    assert_eq!(ada.ssh.json("profile").await["puzzles"], before);
 }

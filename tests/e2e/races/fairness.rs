@@ -219,7 +219,7 @@ async fn one_who_reviews_through_the_start_of_the_rematch_watches_it_and_joins_t
         unreachable!()
     };
     eve.reach("v", "Accuracy").await;
-    eve.reach("?", "A review compares").await;
+    eve.reach("?", "A review gives").await;
     site.escape(eve, "Accuracy").await;
     for runner in [ada, bob] {
         runner.reach("r", "RUNNERS").await;

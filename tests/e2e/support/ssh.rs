@@ -253,7 +253,11 @@ impl Ssh {
                 _ => {}
             }
         }
-        let [output, errors] = [output, errors].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [output, errors] = [output, errors].map(|bytes| match command.ends_with("--vrs") {
+            // A 2048verse replay is in Latin-1.
+            true => bytes.into_iter().map(char::from).collect(),
+            false => String::from_utf8(bytes).unwrap(),
+        });
         Outcome::new(output, errors, status)
     }
 

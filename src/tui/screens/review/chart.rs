@@ -1,34 +1,49 @@
-//! What each move of a game gave up, with its mistakes in colour.
+//! How a game stood from move to move, with its mistakes in colour.
 
 use ratatui::layout::{Alignment, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Sparkline, SparklineBar};
 
-use crate::model::coaching::{Grade, GradedMove, Review};
-use crate::text::Message;
-use crate::text::format::{number, short_number};
+use crate::model::coaching::{Grade, Review};
+use crate::text::format::number;
+use crate::text::{Message, advice};
 use crate::tui::components::advice::role_of;
 use crate::tui::frame::{Frame, MouseTarget};
 use crate::tui::layout::{below, row, split_at, top};
 use crate::tui::theme::StyleRole;
 
-/// The scale takes a label of five characters, and the upright axis.
-const SCALE_WIDTH: u16 = 6;
-const MAX_SCALE_LABELS: u16 = 3;
+/// The scale takes a label of four characters, and the upright axis.
+const SCALE_WIDTH: u16 = 5;
+/// The chart needs its title, two rows of bars, its axis and its numbers.
+const MIN_HEIGHT: u16 = 5;
+const MAX_HEIGHT: u16 = 12;
 /// Heights are drawn in this many steps, which is finer than any screen.
 const STEPS: u64 = 1000;
 
-/// One column of the chart. Of the moves that share it, the one that gave up most is drawn.
+/// Returns the chart's part of the top of an area, which is empty if too few rows are spare.
+pub(super) fn chart_area(area: Rect, spare: u16) -> Rect {
+    top(
+        area,
+        if spare < MIN_HEIGHT {
+            0
+        } else {
+            spare.min(MAX_HEIGHT)
+        },
+    )
+}
+
+/// One column of the chart, which stands for a run of moves.
 struct ChartColumn {
     /// The index of the move that gave up most.
     worst: usize,
     grade: Grade,
+    /// How the game stood on average, from 0 to 1.
     height: f32,
 }
 
+#[derive(Default)]
 pub(super) struct GameChart {
     area: Rect,
-    scale: LossScale,
     columns: Vec<ChartColumn>,
 }
 
@@ -36,25 +51,25 @@ impl GameChart {
     pub fn new(review: &Review, area: Rect) -> GameChart {
         let length = review.moves.len();
         let played = |index: usize| &review.moves[index].played;
-        let scale = LossScale::new(review);
         let width = usize::from(area.width.saturating_sub(SCALE_WIDTH));
         let column = |column: usize| {
             let start = column * length / width;
-            let end = ((column + 1) * length / width).max(start + 1);
+            let indices = start..((column + 1) * length / width).max(start + 1).min(length);
+            let outlooks = review.moves[indices.clone()]
+                .iter()
+                .map(|made| made.outlook);
+            let height = outlooks.sum::<f32>() / indices.len() as f32;
             let share_lost = |index: &usize| played(*index).share_lost;
-            let indices = start..end.min(length);
             let worst = indices.max_by(|a, b| share_lost(a).total_cmp(&share_lost(b)))?;
+            let grade = played(worst).grade;
             Some(ChartColumn {
                 worst,
-                grade: played(worst).grade,
-                height: scale.height_of(played(worst)),
+                grade,
+                height,
             })
         };
-        GameChart {
-            area,
-            scale,
-            columns: (0..width).filter_map(column).collect(),
-        }
+        let columns = (0..width).filter_map(column).collect();
+        GameChart { area, columns }
     }
 
     /// Draws the chart. `chosen` is the index of the move to point at.
@@ -62,10 +77,21 @@ impl GameChart {
         if self.area.is_empty() || self.columns.is_empty() {
             return;
         }
+        let (title, highest) = match review.moves[0].played.chance {
+            Some(_) => (Message::ReviewChartChance, "100%┤"),
+            None => (Message::ReviewChartOrder, "│"),
+        };
         let rows = self.area.height.saturating_sub(3);
         let (scale, plot) = split_at(below(self.area, 1), SCALE_WIDTH);
-        frame.text(self.area, StyleRole::Faint, self.scale.title());
-        self.view_scale(frame, scale, rows);
+        frame.text(self.area, StyleRole::Faint, title);
+        for index in 0..=rows {
+            let text = match index {
+                0 => highest,
+                _ if index == rows => "0└",
+                _ => "│",
+            };
+            frame.aligned_text(row(scale, index), Alignment::Right, StyleRole::Faint, text);
+        }
         self.view_bars(frame, top(plot, rows));
         self.view_axis(frame, row(plot, rows), review);
         self.view_move_numbers(frame, row(plot, rows + 1), review, chosen);
@@ -74,25 +100,10 @@ impl GameChart {
         }
     }
 
-    /// Draws the scale. A row's label is the loss of a bar that just fills that row.
-    fn view_scale(&self, frame: &mut Frame, area: Rect, rows: u16) {
-        let rows_per_label = rows.div_ceil(MAX_SCALE_LABELS);
-        for index in 0..=rows {
-            let text = if index == rows {
-                "0└".into()
-            } else if index.is_multiple_of(rows_per_label) {
-                let height = f32::from(rows - index) / f32::from(rows);
-                format!("{}┤", self.scale.label_at(height))
-            } else {
-                "│".into()
-            };
-            frame.aligned_text(row(area, index), Alignment::Right, StyleRole::Faint, text);
-        }
-    }
-
     fn view_bars(&self, frame: &mut Frame, area: Rect) {
         let bar = |column: &ChartColumn| {
-            let role = mark_of(column.grade).map_or(StyleRole::Faint, |_| role_of(column.grade));
+            let role =
+                advice::mark(column.grade).map_or(StyleRole::Faint, |_| role_of(column.grade));
             let steps = (column.height * STEPS as f32).round() as u64;
             SparklineBar::from(steps).style(frame.style(role))
         };
@@ -100,22 +111,33 @@ impl GameChart {
         frame.render_widget(bars.max(STEPS), area);
     }
 
-    /// Draws the axis, with marks that tell mistakes from blunders where there is no colour.
+    /// Draws the axis, with the marks of the mistakes and the blunders. Two marks that touched would
+    /// read as one, so a blunder goes first and keeps its neighbours clear.
     fn view_axis(&self, frame: &mut Frame, area: Rect, review: &Review) {
-        let cell = |(index, column): (usize, &ChartColumn)| {
-            let is_own_column = self.column_of(review, column.worst) == index;
-            match mark_of(column.grade).filter(|_| is_own_column) {
-                Some(mark) => Span::styled(mark, frame.style(role_of(column.grade))),
-                None => Span::styled("─", frame.style(StyleRole::Faint)),
+        let mut cells =
+            vec![Span::styled("─", frame.style(StyleRole::Faint)); self.columns.len()];
+        for grade in [Grade::Blunder, Grade::Mistake] {
+            let length = advice::mark(grade).map_or(0, str::len).min(cells.len());
+            for column in self.columns.iter().filter(|column| column.grade == grade) {
+                let start = self
+                    .column_of(review, column.worst)
+                    .min(cells.len() - length);
+                let mut around = cells
+                    .iter()
+                    .take(start + length + 1)
+                    .skip(start.saturating_sub(1));
+                if around.all(|cell| cell.content != "?") {
+                    cells[start..start + length]
+                        .fill(Span::styled("?", frame.style(role_of(grade))));
+                }
             }
-        };
-        let line = Line::from_iter(self.columns.iter().enumerate().map(cell));
-        frame.render_widget(line, area);
+        }
+        frame.render_widget(Line::from(cells), area);
     }
 
     /// Draws the move numbers. The first and the last give way to the chosen move's.
     fn view_move_numbers(&self, frame: &mut Frame, area: Rect, review: &Review, chosen: usize) {
-        let number_of = |index| number(review.number_of(index).into());
+        let number_of = |index| number(review.game.number_of(index).into());
         let place = |x: u16, text: &str| Rect {
             x,
             width: text.chars().count() as u16,
@@ -142,111 +164,5 @@ impl GameChart {
     /// Returns the last column that stands for this move.
     fn column_of(&self, review: &Review, index: usize) -> usize {
         ((index + 1) * self.columns.len() - 1) / review.moves.len()
-    }
-}
-
-pub(super) fn mark_of(grade: Grade) -> Option<&'static str> {
-    match grade {
-        Grade::Best | Grade::Good | Grade::Inaccuracy => None,
-        Grade::Mistake => Some("?"),
-        Grade::Blunder => Some("!"),
-    }
-}
-
-/// The scale tells amounts apart down to about the highest divided by this. It is logarithmic, or
-/// the move that lost the game would flatten all the others.
-const RANGE: f32 = 100.0;
-
-#[derive(Clone, Copy)]
-enum LossUnit {
-    Points,
-    /// A percentage of what was at stake.
-    Percent,
-}
-
-impl LossUnit {
-    fn amount(self, graded: &GradedMove) -> f32 {
-        match self {
-            LossUnit::Points => graded.loss.unwrap_or(0) as f32,
-            LossUnit::Percent => 100.0 * graded.share_lost,
-        }
-    }
-
-    /// Returns how far the scale reaches at least, so that a good game has low bars.
-    fn least_highest(self) -> f32 {
-        match self {
-            LossUnit::Points => 1000.0,
-            LossUnit::Percent => 10.0,
-        }
-    }
-}
-
-/// The chart's scale, on which heights go from 0 at the axis to 1 at the top.
-#[derive(Clone, Copy)]
-pub(super) struct LossScale {
-    unit: LossUnit,
-    highest: f32,
-}
-
-impl LossScale {
-    pub fn new(review: &Review) -> LossScale {
-        let unit = if review.is_in_points() {
-            LossUnit::Points
-        } else {
-            LossUnit::Percent
-        };
-        let amounts = review.moves.iter().map(|made| unit.amount(&made.played));
-        let highest = amounts.fold(unit.least_highest(), f32::max);
-        LossScale { unit, highest }
-    }
-
-    pub fn title(self) -> Message {
-        match self.unit {
-            LossUnit::Points => Message::ReviewChartPoints,
-            LossUnit::Percent => Message::ReviewChartShares,
-        }
-    }
-
-    pub fn height_of(self, graded: &GradedMove) -> f32 {
-        let share_of_highest = self.unit.amount(graded) / self.highest;
-        (RANGE * share_of_highest).ln_1p() / RANGE.ln_1p()
-    }
-
-    /// Returns the label for a height, in at most five characters.
-    pub fn label_at(self, height: f32) -> String {
-        let amount = self.highest * (height * RANGE.ln_1p()).exp_m1() / RANGE;
-        match self.unit {
-            LossUnit::Points => short_number(amount.round() as u64),
-            LossUnit::Percent if amount < 10.0 => format!("{amount:.1}%"),
-            LossUnit::Percent => format!("{amount:.0}%"),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::Direction;
-    use crate::model::coaching::Grade;
-
-    #[test]
-    fn the_label_at_a_moves_height_is_its_loss() {
-        let played = GradedMove {
-            dir: Direction::Up,
-            value: 50.0,
-            expected: Some(80_000),
-            loss: Some(2500),
-            share_lost: 0.03,
-            grade: Grade::Blunder,
-            reason: None,
-        };
-        for (unit, highest, labels) in [
-            (LossUnit::Points, 152_439.0, ["0", "2.5k", "152k"]),
-            (LossUnit::Percent, 40.0, ["0.0%", "3.0%", "40%"]),
-        ] {
-            let scale = LossScale { unit, highest };
-            let heights = [0.0, scale.height_of(&played), 1.0];
-            assert_eq!(heights.map(|height| scale.label_at(height)), labels);
-        }
     }
 }

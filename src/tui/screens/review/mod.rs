@@ -1,19 +1,21 @@
-//! The coach's review of a finished game: its progress, and then its notes.
+//! The coach's review of a finished game: its progress, then its summary, and each move.
 
 mod chart;
+mod layout;
 mod notes;
+mod summary;
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use ratatui::layout::Rect;
 
 use self::notes::Notes;
+use self::summary::Summary;
 use super::prelude::*;
 use crate::model::coaching::Review;
 use crate::model::id::GameId;
 use crate::model::time::Millis;
-use crate::service::Share;
-use crate::service::coaching::{self, StartedReview};
+use crate::service::coaching::reviews::{self, StartedReview};
 use crate::tui::layout::{below, row};
 use crate::tui::pending::Pending;
 use crate::tui::widgets::progress_bar;
@@ -22,89 +24,134 @@ const SEARCHING_KEYS: KeyHints = &[KeyHint::escape(Message::KeyCancel), keys::QU
 const PROGRESS_INTERVAL: Millis = 100;
 
 enum ReviewState {
-    Searching {
-        started: Box<StartedReview>,
-        answer: Pending<Result<Review, RequestError>>,
-    },
-    Cancelled,
-    Done(Box<Notes>),
+    Searching(Pending<Result<Review, RequestError>>),
+    /// The search was cancelled or has failed, as this says.
+    Stopped(Text),
+    Done(Box<Pages>),
+}
+
+/// A finished review. It shows its summary, unless a move has been opened.
+struct Pages {
+    review: Review,
+    summary: Summary,
+    notes: Option<Notes>,
 }
 
 struct ReviewScreen {
+    id: GameId,
     title: Text,
+    started: StartedReview,
     state: ReviewState,
-    _reservation: Arc<Share>,
 }
 
 pub(crate) async fn open(
     session: Arc<PlayerSession>,
     id: GameId,
 ) -> Result<impl Screen, RequestError> {
-    let (started, search) = coaching::review(&session, id).await?;
+    let (game, started, search) = reviews::of_game(&session, id).await?;
     let mut answer = Pending::default();
     answer.start_search(&session, search);
-    let name = session.viewer().name_of(started.game.player);
+    let name = session.viewer().name_of(game.player);
     Ok(ReviewScreen {
+        id,
         title: Message::TitleReviewOf
             .with("name", &name)
-            .with("score", started.game.game.score()),
-        _reservation: started.reservation.clone(),
-        state: ReviewState::Searching {
-            started: Box::new(started),
-            answer,
-        },
+            .with("score", game.game.score()),
+        started,
+        state: ReviewState::Searching(answer),
     })
 }
 
 impl Screen for ReviewScreen {
     fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
-        if key == Key::Char('?') {
-            return Some(Action::Open(Route::ReviewHelp));
+        match (&mut self.state, key.lowercase()) {
+            (_, Key::Char('?')) => Some(Action::Open(Route::ReviewHelp)),
+            (ReviewState::Done(_), Key::Char('p')) => Some(Action::Open(Route::Replay(self.id))),
+            (ReviewState::Done(pages), _) => pages.input(key),
+            // As the lowest screen this stays open under the menu, so Esc must stop the search.
+            (ReviewState::Searching(_), Key::Escape) => {
+                self.state = ReviewState::Stopped(Message::ReviewCancelled.into());
+                None
+            }
+            _ => None,
         }
-        if let ReviewState::Done(notes) = &mut self.state {
-            return notes.input(key);
-        }
-        // As the lowest screen this stays open under the menu, so Esc must stop the search.
-        if key == Key::Escape {
-            self.state = ReviewState::Cancelled;
-        }
-        None
     }
 
+    /// Opens the move with this index.
     fn choose_row(&mut self, index: usize) {
-        if let ReviewState::Done(notes) = &mut self.state {
-            notes.go_to(index);
+        if let ReviewState::Done(pages) = &mut self.state {
+            pages.open(index);
         }
     }
 
     fn update(&mut self, cx: &mut Context) {
-        if let ReviewState::Searching { started, answer } = &mut self.state
-            && let Some(Ok(review)) = answer.take()
+        if let ReviewState::Searching(answer) = &mut self.state
+            && let Some(answer) = answer.take()
         {
-            let notes = Notes::new(started.game, started.playback.clone(), review);
-            self.state = ReviewState::Done(Box::new(notes));
+            self.state = match answer {
+                Ok(review) if review.moves.is_empty() => {
+                    ReviewState::Stopped(Message::ReviewNoMoves.into())
+                }
+                Ok(review) => ReviewState::Done(Box::new(Pages {
+                    summary: Summary::new(&review),
+                    notes: None,
+                    review,
+                })),
+                Err(error) => ReviewState::Stopped(error.text()),
+            };
         }
-        if let ReviewState::Done(notes) = &mut self.state {
-            notes.fit(cx.surface());
+        if let ReviewState::Done(pages) = &mut self.state {
+            match &mut pages.notes {
+                Some(notes) => notes.fit(&pages.review, cx.surface()),
+                None => (pages.summary).fit(&pages.review, cx.surface(), cx.language()),
+            }
         }
     }
 
     fn view(&self, frame: &mut Frame) {
         match &self.state {
-            ReviewState::Searching { started, .. } => {
-                let searched = started.searched.load(Relaxed).min(started.positions);
-                view_progress(frame, searched, started.positions);
+            ReviewState::Searching(_) => {
+                view_progress(
+                    frame,
+                    self.started.graded.load(Relaxed),
+                    self.started.length,
+                );
             }
-            ReviewState::Cancelled => {
+            ReviewState::Stopped(text) => {
                 let area = waiting_page(frame);
-                frame.text(area, StyleRole::Plain, Message::ReviewCancelled);
+                frame.paragraph(area, StyleRole::Plain, text.clone());
             }
-            ReviewState::Done(notes) => notes.view(frame, self.title.clone()),
+            ReviewState::Done(pages) => match &pages.notes {
+                Some(notes) => notes.view(frame, &pages.review, self.title.clone()),
+                None => pages.summary.view(frame, &pages.review, self.title.clone()),
+            },
         }
     }
 
     fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        matches!(self.state, ReviewState::Searching { .. }).then_some(now + PROGRESS_INTERVAL)
+        matches!(self.state, ReviewState::Searching(_)).then_some(now + PROGRESS_INTERVAL)
+    }
+}
+
+impl Pages {
+    fn input(&mut self, key: Key) -> Option<Action> {
+        match (&mut self.notes, key) {
+            (Some(_), Key::Escape) => self.notes = None,
+            (Some(notes), _) => return notes.input(&self.review, key),
+            (None, Key::Enter | Key::Char(' ')) => self.open(self.summary.chosen_move()),
+            (None, _) if self.summary.input(key) => {}
+            // The keys that step through the moves start from the chosen moment.
+            (None, _) => {
+                let chosen = self.summary.chosen_move();
+                self.open(notes::target_of(&self.review, chosen, key)?);
+            }
+        }
+        Some(Action::Stay)
+    }
+
+    fn open(&mut self, index: usize) {
+        let notes = self.notes.get_or_insert_default();
+        notes.go_to(&self.review, index);
     }
 }
 
