@@ -75,7 +75,7 @@ impl Recipe {
         let (rounds, moves_per_round, least_sightings, unit) = match mode {
             Mode::Three => (30, 10_000_000, 2, 0.000_03),
             Mode::Step => (10, 10_000_000, 4, 0.000_05),
-            _ => (80, 40_000_000, 4, 0.0002),
+            _ => (70, 40_000_000, 3, 0.0002),
         };
         Recipe {
             rounds,
@@ -89,7 +89,7 @@ impl Recipe {
 
     fn of_chances(mode: Mode) -> Recipe {
         Recipe {
-            rounds: if mode == Mode::Classic { 10 } else { 3 },
+            rounds: if mode == Mode::Classic { 8 } else { 3 },
             moves_per_round: 10_000_000,
             // A chance moves by at most a quarter of what its sum does.
             rate: 2.0,

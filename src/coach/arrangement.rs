@@ -3,7 +3,7 @@
 use crate::game::{Board, Direction, Mode};
 
 /// Lists the boards that the legal moves make, before their new tiles.
-pub(super) fn afterstates(mode: Mode, board: &Board) -> impl Iterator<Item = Board> {
+fn afterstates(mode: Mode, board: &Board) -> impl Iterator<Item = Board> {
     let after = move |dir| Some(board.shift(mode, dir)?.0);
     Direction::ALL.into_iter().filter_map(after)
 }

@@ -19,6 +19,8 @@ const TIE: f32 = 0.000_005;
 /// In a game that is all but lost, the stake counts as this strength. Otherwise its last few moves
 /// would all be blunders.
 const MIN_STAKE: f32 = 0.25;
+/// Only a move that makes the goal has a higher chance than this.
+const ALMOST_SURE: f32 = 1.0 - f32::EPSILON;
 /// The formula of the large boards sees far smaller differences than a network does.
 const FORMULA_FACTOR: f32 = 6.0;
 
@@ -34,28 +36,28 @@ pub(super) fn is_as_good(mode: Mode, made: &Estimate, best: &Estimate) -> bool {
 
 /// Grades a board's moves from their estimates, which are sorted best first. It gives no reasons.
 ///
-/// No move gets a lower chance than one that the engine likes less, so grades and chances never
-/// contradict the order.
+/// No move gets a lower chance than one that the engine likes less, unless that one makes the goal.
 pub(super) fn grade(mode: Mode, board: &Board, estimates: &[Estimate], skill: Skill) -> Advice {
     let chances = Chances::of(mode, board);
     let chance_after = |made: &Estimate| chances.map_or(0.0, |it| it.after(board, made.dir, skill));
     let learned: Vec<f32> = estimates.iter().map(chance_after).collect();
-    // Where the two networks prefer different moves, each is trusted by half. Only a move that makes
-    // the goal is certain.
-    let highest = match learned.iter().copied().fold(0.0, f32::max) {
-        1.0.. => 1.0,
-        most => learned.first().map_or(0.0, |best| best.midpoint(most)),
-    };
+    // Where the two networks prefer different moves, each is trusted by half.
+    let most = learned.iter().copied().fold(0.0, f32::max);
+    let highest = learned.first().map_or(0.0, |best| best.midpoint(most));
     let points = |estimate: &Estimate| estimate.expected.map(|points| points.round() as u32);
     let mut moves = Vec::with_capacity(estimates.len());
-    let mut chance = 0.0f32;
+    let mut floor = 0.0f32;
     for (made, learned) in estimates.iter().zip(learned).rev() {
         let best = &estimates[0];
         let is_best = is_as_good(mode, made, best);
         let share = share_of_prospects(mode, made, best);
-        chance = match is_best || learned >= 1.0 {
-            true => highest,
-            false => chance.max(learned.min(highest * (1.0 - share))),
+        let chance = match (learned >= 1.0, is_best) {
+            (true, _) => 1.0,
+            (false, true) => highest.min(ALMOST_SURE),
+            (false, false) => {
+                floor = floor.max(learned.min(highest * (1.0 - share)));
+                floor
+            }
         };
         let share_lost = share.max(highest - chance);
         let reached = GRADES.into_iter().find(|&(least, _)| share_lost >= least);
@@ -87,8 +89,8 @@ pub(super) fn reason(
     graded: &GradedMove,
     best: Direction,
 ) -> Option<Reason> {
-    let against =
-        (graded.grade > Grade::Good).then(|| reasons::against(mode, board, graded.dir, best));
+    let is_bad = graded.grade > Grade::Good || graded.chance == Some(0.0);
+    let against = is_bad.then(|| reasons::against(mode, board, graded.dir, best));
     (against.flatten()).or_else(|| reasons::leaving_corner(mode, board, graded.dir))
 }
 

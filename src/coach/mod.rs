@@ -59,8 +59,8 @@ impl Coach {
                 5 => 24_000,
                 6.. => 60_000,
             },
-            Mode::Three => 24_000,
-            Mode::Step => 16_000,
+            Mode::Three => 36_000,
+            Mode::Step => 12_000,
             Mode::Five | Mode::Six => match board.max_tile() {
                 ..4096 => 1600,
                 4096.. => 3200,

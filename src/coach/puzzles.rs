@@ -1,7 +1,7 @@
 //! Finding positions in which one move is clearly best, and saying how hard they are.
 
-use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::SeedableRng;
 
 use super::learned::{Chances, PackedBoard, PackedRules, Person};
 use super::{Budget, Coach, grading};
@@ -18,6 +18,8 @@ const MAX_PER_GAME: usize = 3;
 const MIN_MOVES_APART: u32 = 20;
 /// The difficulty of a puzzle that has two moves, and that every shortcut solves.
 const EASIEST: i64 = 900;
+/// Only a player under this rating gets puzzles of two legal moves, whose answer can be guessed.
+const BEGINNER: i64 = 1200;
 /// A made puzzle's difficulty is at most this far from the player's rating. The limit grows by as
 /// much for each puzzle that is passed over, so that the search ends soon for any rating.
 const NEAR: i64 = 60;
@@ -172,8 +174,8 @@ impl PuzzleMaker {
             Some((dir, _)) => _ = self.game.play(dir),
             None => self.game = new_game(&mut self.random),
         }
-        // With only two legal moves, the answer could be guessed.
-        if board.max_tile() < 256 || rules.moves(packed).count() < 3 {
+        let least_moves = if self.rating < BEGINNER { 2 } else { 3 };
+        if board.max_tile() < 256 || rules.moves(packed).count() < least_moves {
             return None;
         }
         likely_answer(coach, mode, &board)?;
@@ -192,5 +194,8 @@ impl PuzzleMaker {
 }
 
 fn new_game(random: &mut ChaCha8Rng) -> Game {
-    Game::new(Mode::Classic, Seed::from(random.random::<[u8; 32]>()))
+    Game::new(
+        Mode::Classic,
+        Seed::from(ChaCha8Rng::from_rng(random).get_seed()),
+    )
 }

@@ -136,12 +136,16 @@ fn moves_are_in_order_by_every_figure_and_have_chances_only_where_those_are_know
         for made in mash(mode, 1).moves.iter().step_by(7) {
             let Advice { goal, moves } = coach.advise(mode, &made.board, None);
             assert_eq!(goal, 2 * made.board.max_tile());
-            assert!(moves.is_sorted_by(|a, b| a.value >= b.value && a.chance >= b.chance));
+            assert!(moves.is_sorted_by(|a, b| a.value >= b.value));
+            assert!(moves.is_sorted_by(|a, b| a.chance >= b.chance || b.chance == Some(1.0)));
             assert!(moves.is_sorted_by_key(|graded| graded.grade), "{moves:?}");
             for graded in moves {
                 assert!((0.0..=100.0).contains(&graded.value));
                 assert_eq!(graded.chance.is_some(), mode != Mode::Five);
+                let (after, _) = made.board.shift(mode, graded.dir).unwrap();
+                let is_made = after.max_tile() == goal;
                 assert!(graded.chance.is_none_or(|it| (0.0..=1.0).contains(&it)));
+                assert!(graded.chance.is_none_or(|it| (it == 1.0) == is_made));
             }
         }
     }
@@ -252,7 +256,7 @@ fn game_with_blunder(coach: &mut Coach, seed: u64) -> (PlayedGame, u32) {
         let second = advice
             .moves
             .get(1)
-            .filter(|second| second.grade == Grade::Blunder);
+            .filter(|second| second.grade == Grade::Blunder && second.reason.is_some());
         if let (None, Some(second)) = (planted, second) {
             planted = Some(game.moves() + 1);
             return Some(second.dir);

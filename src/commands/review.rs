@@ -44,6 +44,7 @@ pub(crate) async fn print(
             (Some(id), started, search)
         }
         ReviewSubject::File => {
+            let _room = reviews::room_for_file(session)?;
             let file = read_file(services, io).await?;
             let (started, search) = reviews::of_file(session, file).await?;
             (None, started, search)
@@ -73,7 +74,7 @@ async fn read_file(
     let give_up_at = services.now() + UPLOAD_TIMEOUT;
     loop {
         match io.inbox().stop_reason() {
-            Some(StopReason::Flooded) => return Err(CommandError::refused(VerseError::TooLong)),
+            Some(StopReason::Flooded) => return Err(CommandError::refused(VerseError::TooLarge)),
             Some(reason) => return Err(reason.into()),
             None => {}
         }

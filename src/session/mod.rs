@@ -52,6 +52,13 @@ pub(crate) struct SessionStart {
     pub is_first: bool,
 }
 
+impl SessionStart {
+    /// Returns the size of the largest file that a session with this command line reads.
+    pub fn file_limit(command: &[u8]) -> usize {
+        commands::file_limit(command)
+    }
+}
+
 /// Runs a session to its end, and returns the exit status.
 pub(crate) async fn run(services: Arc<Services>, start: SessionStart, output: impl Output) -> u32 {
     let mut io = ClientIo::new(
@@ -127,6 +134,7 @@ async fn serve(
     let may_tell = request.answers_in_text();
     let tell = |text| io.print(Stream::Errors, text);
     match request {
+        Request::Screen(Err(error)) if start.terminal.is_none() => return Err(error.into()),
         Request::Screen(route) => {
             let capabilities = usable_terminal(start, &connect, *language)?;
             let session = Box::pin(terminal::wait_for(log_in(), services, io, *language)).await??;

@@ -18,7 +18,6 @@ use super::protocol;
 use super::spare::SpareEntry;
 use super::task::ConnectionTask;
 use crate::client::{Client, Inbox};
-use crate::commands;
 use crate::model::accounts::{ClientLocale, UnusableKey};
 use crate::service::Services;
 use crate::session::SessionStart;
@@ -188,7 +187,7 @@ impl Handler {
         if channel.capabilities.is_ascii() {
             channel.locale.set_variable("LC_ALL", "C");
         }
-        channel.inbox.make_room(commands::file_limit(command));
+        channel.inbox.make_room(SessionStart::file_limit(command));
         Some(ReadyChannel {
             writer: channel.writer.take()?,
             connection: session.handle(),

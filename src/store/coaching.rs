@@ -10,7 +10,7 @@ use crate::model::time::Day;
 
 const COLUMNS: &str = "player, mode, board, game, number, played, missed, due";
 
-rows_of! { Accuracy { game, mode, percent } }
+rows_of! { Accuracy { game, mode, is_bots, percent } }
 
 fn read_progress(row: &mut Row) -> Result<PuzzleProgress> {
     let (answered, streak, best_streak, solved) = (row.get()?, row.get()?, row.get()?, row.get()?);
@@ -127,8 +127,7 @@ impl Sql {
         self.due_puzzles(player, Day(i64::MAX)).await
     }
 
-    /// Stores a puzzle. If the player has one with the same board, only a missed puzzle replaces
-    /// it.
+    /// Stores a puzzle, unless the player has one with the same board.
     pub async fn put_puzzle(
         &mut self,
         player: PlayerId,
@@ -136,9 +135,7 @@ impl Sql {
         due: Day,
     ) -> Result<()> {
         let text = format!(
-            "INSERT INTO puzzles ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-             ON CONFLICT (player, mode, board)
-             DO UPDATE SET missed = excluded.missed, due = excluded.due WHERE excluded.missed = 1"
+            "INSERT INTO puzzles ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
         );
         let origin = position.origin;
         let row = values![
@@ -176,14 +173,17 @@ impl Sql {
 
     /// Lists the accuracies of a player's latest reviewed games, oldest first.
     pub async fn accuracies_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<Accuracy>> {
-        let text = "SELECT game, mode, percent FROM accuracies JOIN games ON games.id = game
+        let text =
+            "SELECT game, mode, CAST(CASE kind WHEN 'bot' THEN 1 ELSE 0 END AS BIGINT), percent
+                    FROM accuracies JOIN games ON games.id = game
                     WHERE accuracies.player = ? ORDER BY started_at DESC, game DESC LIMIT ?";
         let mut found: Vec<Accuracy> = self.all(text, values![player, limit]).await?;
         found.reverse();
         Ok(found)
     }
 
-    /// Gives the host the better of each figure, and the puzzles that the joiner missed. The joiner's games become the host's, and are searched again.
+    /// Gives the host the joiner's progress and puzzles. The joiner's games are not searched again, since
+    /// their puzzles have been answered or are waiting.
     pub(super) async fn merge_puzzles(&mut self, joiner: PlayerId, host: PlayerId) -> Result<()> {
         let joiners = self.puzzle_progress(joiner).await?;
         if joiners.answered == 0 {
@@ -191,10 +191,15 @@ impl Sql {
         }
         let merged = self.puzzle_progress(host).await?.merged_with(joiners);
         self.set_puzzle_progress(host, merged).await?;
+        let searched = [
+            self.searched_games(host).await?,
+            self.searched_games(joiner).await?,
+        ];
+        self.set_searched_games(host, &searched.concat()).await?;
         let text = format!(
             "INSERT INTO puzzles ({COLUMNS})
              SELECT ?, mode, board, game, number, played, missed, due FROM puzzles
-             WHERE player = ? AND missed = 1 ON CONFLICT DO NOTHING"
+             WHERE player = ? ON CONFLICT DO NOTHING"
         );
         self.run(&text, values![host, joiner]).await
     }

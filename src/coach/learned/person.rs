@@ -1,6 +1,6 @@
 //! Simulated people, whose games the chances are learned from and the review is checked against.
 
-use rand::{Rng, RngExt};
+use rand_chacha::rand_core::Rng;
 
 use super::engine::Engine;
 use super::packed::{PackedBoard, PackedRules};
@@ -66,9 +66,10 @@ impl Person {
         board: PackedBoard,
         random: &mut impl Rng,
     ) -> Option<(Direction, PackedBoard)> {
-        let is_slip = random.random::<f32>() < self.slips;
+        let mut roll = || (random.next_u32() >> 8) as f32 / (1 << 24) as f32;
+        let is_slip = roll() < self.slips;
         let mut appeal = |after| match self.judgement {
-            _ if is_slip => random.random(),
+            _ if is_slip => roll(),
             Judgement::Snake => snake(rules, after),
             Judgement::SnakeAhead => snake_ahead(rules, after),
             Judgement::Expert => Engine::of(rules.mode()).map_or(0.0, |it| it.evaluate(after)),

@@ -24,19 +24,18 @@ pub(super) fn find(review: &Review) -> Vec<Habit> {
     // Where small tiles lie does not matter, and in step a tile cannot be kept in place.
     let smallest = if game.mode == Mode::Three { 4 } else { 5 };
     let first = (game.moves).partition_point(|made| made.board.max_exponent() < smallest);
-    let share = |holds: fn(&Board) -> Option<bool>| {
-        let counted = game.moves[first..]
-            .iter()
-            .filter(|_| game.mode != Mode::Step);
-        percent(counted.filter_map(|made| holds(&made.board)))
-    };
+    let counted = game.moves[first..].iter();
+    let counted = counted.filter(|_| game.mode != Mode::Step);
+    let share = |holds: fn(&Board) -> bool| percent(counted.clone().map(|made| holds(&made.board)));
     let habitual = |share: Option<u8>| share.filter(|&percent| percent > TOLERATED);
-    let out_of_corner = share(|board| Some(!has_largest_in_corner(board)));
+    let out_of_corner = share(is_out_of_corner);
+    // A long row takes many moves to fill, however careful the player.
+    let open_row = share(has_open_home_row).filter(|_| game.mode.size() <= 4);
     let corner = habitual(out_of_corner).map(|percent| Habit::OutOfCorner { percent });
     let found = [
         lost_corner(game, first).or(corner),
         haste(review),
-        habitual(share(is_home_row_open)).map(|percent| Habit::OpenHomeRow { percent }),
+        habitual(open_row).map(|percent| Habit::OpenHomeRow { percent }),
         habitual(share(are_largest_apart)).map(|percent| Habit::Apart { percent }),
     ];
     let habits: Vec<Habit> = found.into_iter().flatten().take(MAX_HABITS).collect();
@@ -54,10 +53,23 @@ fn percent(answers: impl Iterator<Item = bool>) -> Option<u8> {
     (all >= MIN_MOVES).then(|| ((100 * yes + all / 2) / all) as u8)
 }
 
-fn are_largest_apart(board: &Board) -> Option<bool> {
-    let mut tiles = descending(board);
-    let (largest, second) = (tiles.next()?, tiles.next().filter(|&tile| tile >= 4)?);
-    Some(!are_together(board, largest, second))
+fn is_out_of_corner(board: &Board) -> bool {
+    !has_largest_in_corner(board)
+}
+
+fn has_open_home_row(board: &Board) -> bool {
+    is_home_row_open(board) == Some(true)
+}
+
+/// Whether the largest tile touches neither its equal nor the next smaller one, if that is 16 or more.
+fn are_largest_apart(board: &Board) -> bool {
+    let largest = board.max_exponent();
+    let second = descending(board).nth(1).filter(|&tile| tile >= 4);
+    second.is_some_and(|second| {
+        ![largest, second]
+            .iter()
+            .any(|&it| are_together(board, largest, it))
+    })
 }
 
 /// Finds a largest tile that left its corner for good, if that is most of the time that it was out.
@@ -108,11 +120,12 @@ mod tests {
 
     #[test]
     fn careful_play_has_each_fault_in_under_a_tenth_of_its_moves() {
-        let games = (0..20).map(|seed| game_of(Person::careful(0.0), Mode::Classic, seed));
-        let boards: Vec<Board> = games.flat_map(|it| it.moves).map(|it| it.board).collect();
-        let out_of_corner = |board: &Board| Some(!has_largest_in_corner(board));
-        for fault in [out_of_corner, is_home_row_open, are_largest_apart] {
-            assert!(percent(boards.iter().filter_map(fault)).unwrap() < 10);
+        for mode in [Mode::Classic, Mode::Retro, Mode::Three] {
+            let games = (0..20).map(|seed| game_of(Person::careful(0.0), mode, seed));
+            let boards = Vec::from_iter(games.flat_map(|it| it.moves).map(|it| it.board));
+            let faults = [is_out_of_corner, has_open_home_row, are_largest_apart];
+            let shares = faults.map(|fault| percent(boards.iter().map(fault)).unwrap());
+            assert!(shares.iter().all(|&share| share < 10), "{mode} {shares:?}");
         }
     }
 

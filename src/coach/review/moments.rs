@@ -40,7 +40,8 @@ pub(super) fn find(coach: &mut Coach, review: &Review) -> Vec<Moment> {
     let turning_point = turning_point(review);
     let reason = |fall: &Fall| review.moves[fall.index].played.reason;
     let by_move = (0..review.moves.len()).filter_map(|index| fall_by_move(review, index));
-    let mut others: Vec<Fall> = by_move.filter(|fall| reason(fall).is_some()).collect();
+    let teaches = |fall: &Fall| fall.after < fall.before && reason(fall).is_some();
+    let mut others: Vec<Fall> = by_move.filter(teaches).collect();
     let mut chosen = Vec::from_iter(turning_point);
     while chosen.len() < MAX_MOMENTS {
         let is_near = |a: &Fall, b: &Fall| a.index.abs_diff(b.index) < MIN_MOVES_APART;
@@ -60,10 +61,13 @@ pub(super) fn find(coach: &mut Coach, review: &Review) -> Vec<Moment> {
             &review.moves[fall.index],
             review.game.moves[fall.index].board,
         );
+        // A move that makes the goal has not missed it, whatever tile comes next.
+        let is_made = review.game.board_after(fall.index).max_exponent() > board.max_exponent();
+        let chance = made.played.chance.filter(|_| !is_made);
         Moment {
             index: fall.index,
             is_turning_point: turning_point.is_some_and(|point| point.index == fall.index),
-            chances: made.played.chance.map(|_| [fall.before, fall.after]),
+            chances: chance.map(|_| [fall.before, fall.after]),
             luck: fall.luck,
             line: match made.played.grade > Grade::Good {
                 true => better_line(coach, review.game.mode, board),
@@ -101,7 +105,7 @@ fn fall_by_move(review: &Review, index: usize) -> Option<Fall> {
     let made = &review.moves[index];
     let (before, after) = (made.outlook, outlook_after(review, index));
     let weight = made.played.reason.map_or(UNEXPLAINED_WEIGHT, |_| 1.0);
-    (made.played.grade > Grade::Good).then_some(Fall {
+    (made.played.grade > Grade::Good || is_last_hope(before, after)).then_some(Fall {
         index,
         before,
         after,
@@ -110,7 +114,7 @@ fn fall_by_move(review: &Review, index: usize) -> Option<Fall> {
     })
 }
 
-/// Returns the fall by the tile after a move, if that is clearly bad luck or ended the game.
+/// Returns the fall by the tile after a move, if that is clearly bad luck.
 fn fall_by_tile(review: &Review, index: usize) -> Option<Fall> {
     let (mode, made) = (review.game.mode, &review.game.moves[index]);
     let (tile, luck) = luck_of(mode, &made.board, made.dir, review.game.board_after(index))?;
@@ -120,13 +124,18 @@ fn fall_by_tile(review: &Review, index: usize) -> Option<Fall> {
     let chances = Chances::of(mode, &made.board);
     let learned = chances.map_or(before, |it| it.after(&made.board, made.dir, review.skill));
     let cost = before.min(learned) - after;
-    (cost >= MIN_LUCK || luck == Luck::EndedGame).then_some(Fall {
+    (cost >= MIN_LUCK || is_last_hope(before, after)).then_some(Fall {
         index,
         before,
         after,
         luck: Some((tile, luck)),
         worth: LUCK_WEIGHT * cost,
     })
+}
+
+/// Whether a fall takes the last hope. Any lost game has such a fall, so it has a turning point.
+fn is_last_hope(before: f32, after: f32) -> bool {
+    before > 0.0 && after <= 0.0
 }
 
 fn outlook_after(review: &Review, index: usize) -> f32 {

@@ -207,6 +207,8 @@ impl Review {
 pub(crate) struct Accuracy {
     pub game: GameId,
     pub mode: Mode,
+    /// Whether a bot played the game. A player's trend leaves those out.
+    pub is_bots: bool,
     /// The accuracy, as a whole number from 0 to 100.
     pub percent: u32,
 }

@@ -37,6 +37,10 @@ pub(crate) enum VerseError {
     Size(u8, u8),
     #[error("it goes on past move {MAX_REVIEWED_MOVES}, which is the limit of a review")]
     TooLong,
+    #[error(
+        "it is over {} kB, and so goes on past move {MAX_REVIEWED_MOVES} if it is a replay at all", MAX_BYTES / 1000
+    )]
+    TooLarge,
     #[error("{0} has a character that no replay has. Send the file itself, and not a copy as text")]
     Character(Place),
     #[error("it stops in the middle of {0}. Save the whole file again")]

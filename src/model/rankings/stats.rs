@@ -31,7 +31,10 @@ pub(crate) struct PlayerStats {
 impl PlayerStats {
     /// Lists the accuracies of the latest reviewed games of a mode, oldest first.
     pub fn accuracies_in(&self, mode: Mode) -> Vec<u32> {
-        let in_mode = self.accuracies.iter().filter(|it| it.mode == mode);
+        let in_mode = self
+            .accuracies
+            .iter()
+            .filter(|it| it.mode == mode && !it.is_bots);
         in_mode.map(|it| it.percent).collect()
     }
 }

@@ -31,16 +31,23 @@ pub(crate) type Search<T> = BoxFuture<'static, Result<T>>;
 
 /// Refuses the board of a ranked game that the player has in progress, however it is turned.
 pub(crate) async fn check_not_ranked(session: &PlayerSession, board: &Board) -> Result<()> {
-    let services = session.services();
-    let is_match = |record: &GameRecord| {
-        record.kind != GameKind::Bot
-            && record.rank_status == RankStatus::Ranked
-            && record.game.board().is_like(board)
-    };
-    let games = Latest::of(services, session.player())
+    check_not_among(&ranked_boards(session).await, board)
+}
+
+async fn ranked_boards(session: &PlayerSession) -> Vec<Board> {
+    let latest = Latest::of(session.services(), session.player());
+    let is_ranked =
+        |it: &GameRecord| it.kind != GameKind::Bot && it.rank_status == RankStatus::Ranked;
+    let games = latest
         .games_in_progress()
-        .await;
-    match games.iter().any(is_match) {
+        .await
+        .into_iter()
+        .filter(is_ranked);
+    games.map(|record| *record.game.board()).collect()
+}
+
+fn check_not_among(ranked: &[Board], board: &Board) -> Result<()> {
+    match ranked.iter().any(|ranked| ranked.is_like(board)) {
         true => Err(RequestError::refused(Message::ErrorOwnRankedBoard)),
         false => Ok(()),
     }

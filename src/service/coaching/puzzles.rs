@@ -1,7 +1,7 @@
 //! Serving puzzles, and counting the answers.
 //!
 //! The next puzzle follows from what is stored, so leaving and coming back does not skip one. A
-//! player's games are looked through only when no puzzle is due, so only a few ever wait.
+//! player's games are looked through only when no puzzle is due.
 
 use super::ask;
 use super::pool::JobKind;
@@ -25,6 +25,9 @@ const RECENT_GAMES: usize = 10;
 /// This many games are read to find the recent ones, since a bot's games and games in progress do
 /// not count.
 const GAMES_READ: usize = 100;
+
+/// A missed puzzle is kept only while fewer than this many wait for the player.
+const MAX_WAITING: usize = 20;
 
 #[derive(Clone)]
 pub(crate) struct ServedPuzzle {
@@ -57,8 +60,8 @@ pub(crate) async fn next(session: &PlayerSession) -> Result<ServedPuzzle> {
     Ok(ServedPuzzle { puzzle, progress })
 }
 
-/// Takes an answer, unless another terminal has answered since the puzzle was served. Only a first
-/// answer changes the progress, which is returned. A missed puzzle comes back the next day.
+/// Takes an answer, unless another terminal has changed the progress since the puzzle was served. Only
+/// a first answer changes the progress, which is returned. A missed puzzle comes back the next day.
 pub(crate) async fn answer(
     session: &PlayerSession,
     served: &ServedPuzzle,
@@ -76,9 +79,8 @@ pub(crate) async fn answer(
         progress = progress.after_answer(&served.puzzle, dir);
         sql.set_puzzle_progress(player, progress).await?;
     }
-    if served.puzzle.is_solved_by(dir) {
-        sql.delete_puzzle(player, &position).await?;
-    } else {
+    sql.delete_puzzle(player, &position).await?;
+    if !served.puzzle.is_solved_by(dir) && sql.puzzles_of(player).await?.len() < MAX_WAITING {
         let missed = PuzzlePosition {
             was_missed: true,
             ..position

@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::time::timeout;
 
 use super::pool::JobKind;
-use super::{Search, ask, check_not_ranked};
+use super::{Search, ask, check_not_among, ranked_boards};
 use crate::coach::Coach;
 use crate::coach::review::Reviewer;
 use crate::model::coaching::{Accuracy, MAX_REVIEWED_MOVES, PlayedGame, Review, verse};
@@ -27,6 +27,12 @@ use crate::text::Message;
 pub(in crate::service) const MAX_MOVES_IN_REVIEWS: u64 = 1_000_000;
 /// A review of up to this many moves is not counted, so that long reviews cannot keep it out.
 const SHORT_REVIEW: u32 = 2048;
+/// The largest file takes as much memory as this many moves of a review.
+const FILE_AS_MOVES: u32 = 3200;
+/// Two games can pass through the same board by chance, until they have a tile of this size.
+const DISTINCT_TILE: u64 = 32;
+/// A shorter game says too little of its player for its accuracy to be kept.
+const MIN_MOVES_KEPT: u32 = 20;
 /// A review waits this long for its accuracy to be stored, so that the next screen shows it.
 const QUICK_WRITE: Duration = Duration::from_secs(1);
 
@@ -39,8 +45,8 @@ pub(crate) struct StartedReview {
     _reservation: Share,
 }
 
-/// Queues a review of a finished game, which ends by keeping the game's accuracy. A game in progress
-/// has none, since that would be a hint in a ranked game.
+/// Queues a review of a finished game, which ends by keeping its accuracy if it is the player's own.
+/// A game in progress has none, since that would be a hint in a ranked game.
 pub(crate) async fn of_game(
     session: &PlayerSession,
     id: GameId,
@@ -56,10 +62,11 @@ pub(crate) async fn of_game(
     let started = reserve(session, length.min(MAX_REVIEWED_MOVES))?;
     let read = move || PlayedGame::last_moves(recording.playback, length, MAX_REVIEWED_MOVES);
     let search = queue(session, &started, services.background().run(read).await)?;
+    let is_kept = summary.player == session.player() && length >= MIN_MOVES_KEPT;
     let keeping = async move {
         let review = search.await?;
         // The review is worth showing even if the database is away, and the next one tries again.
-        if !review.moves.is_empty() {
+        if is_kept {
             let keeping = tokio::spawn(keep_accuracy(services, summary, review.accuracy));
             let _ = timeout(QUICK_WRITE, keeping).await;
         }
@@ -68,19 +75,26 @@ pub(crate) async fn of_game(
     Ok((summary, started, Box::pin(keeping)))
 }
 
-/// Queues a review of a 2048verse replay. Nothing of it is stored.
+/// Finds room for a file that is yet to come. The room must be kept until the file has been read.
+pub(crate) fn room_for_file(session: &PlayerSession) -> Result<Share> {
+    (session.services().coaches).check_room(session.into(), JobKind::Review)?;
+    take_memory(session, FILE_AS_MOVES)
+}
+
+/// Queues a review of a 2048verse replay, unless it passes through the board of a ranked game that the
+/// player has in progress. Nothing of it is stored.
 pub(crate) async fn of_file(
     session: &PlayerSession,
     file: Vec<u8>,
 ) -> Result<(StartedReview, Search<Review>)> {
-    let services = session.services();
-    (services.coaches).check_room(session.into(), JobKind::Review)?;
-    let game = services.background().run(move || verse::read(&file)).await;
-    let game = game.map_err(RequestError::refused)?;
-    let last_boards = game.moves.last().map(|made| &made.board).into_iter();
-    for board in last_boards.chain([&game.last_board]) {
-        check_not_ranked(session, board).await?;
-    }
+    let mut ranked = ranked_boards(session).await;
+    ranked.retain(|board| board.max_tile() >= DISTINCT_TILE);
+    let read = move || -> Result<PlayedGame> {
+        let game = verse::read(&file).map_err(RequestError::refused)?;
+        (game.moves.iter()).try_for_each(|made| check_not_among(&ranked, &made.board))?;
+        Ok(game)
+    };
+    let game = session.services().background().run(read).await?;
     let started = reserve(session, game.moves.len() as u32)?;
     let search = queue(session, &started, game)?;
     Ok((started, search))
@@ -88,13 +102,16 @@ pub(crate) async fn of_file(
 
 fn reserve(session: &PlayerSession, length: u32) -> Result<StartedReview> {
     let counted = if length > SHORT_REVIEW { length } else { 0 };
-    let memory = &session.services().review_memory;
-    let reservation = memory.take(Some(session.address()), counted.into());
     Ok(StartedReview {
         length,
         graded: Arc::default(),
-        _reservation: reservation.ok_or(RequestError::CoachBusy)?,
+        _reservation: take_memory(session, counted)?,
     })
+}
+
+fn take_memory(session: &PlayerSession, moves: u32) -> Result<Share> {
+    let memory = &session.services().review_memory;
+    (memory.take(Some(session.address()), moves.into())).ok_or(RequestError::CoachBusy)
 }
 
 fn queue(

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::model::listing::{LiveGame, PastRace};
-use crate::model::play::GameRecord;
+use crate::model::play::{GameKind, GameRecord};
 use crate::service::coaching::reviews;
 use crate::service::friends::{self, ListedPlayer};
 use crate::service::play::{history, live_list};
@@ -290,6 +290,7 @@ impl Listed for OwnGame {
     fn note(games: &[OwnGame]) -> Option<Text> {
         let reviewed = games
             .iter()
+            .filter(|(it, _)| it.kind != GameKind::Bot)
             .filter_map(|(it, accuracy)| Some((it.game.mode(), (*accuracy)?)));
         let (mode, _) = reviewed.clone().next()?;
         let in_mode = reviewed.filter(|it| it.0 == mode).take(TREND_LENGTH);

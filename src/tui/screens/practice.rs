@@ -74,6 +74,7 @@ impl Screen for PracticeScreen {
             (_, Some(dir)) => {
                 self.waiting_moves.push_back(dir);
                 self.waiting_moves.truncate(MAX_WAITING_MOVES);
+                self.forget_refusal();
                 self.play_waiting_moves(cx);
             }
             (Key::Char('u'), _) => self.undo(),
@@ -194,6 +195,7 @@ impl PracticeScreen {
                 self.ask_coach(cx);
                 match &self.opinion {
                     Opinion::Waiting(_) => return,
+                    Opinion::Refused => return self.waiting_moves.clear(),
                     Opinion::Given(advice) if is_blunder(advice, dir) => {
                         self.stopped = Some(dir);
                         self.paused_until = cx.now() + STOP_PAUSE;
@@ -243,6 +245,10 @@ impl PracticeScreen {
 
     fn ask_for_hint(&mut self) {
         self.wants_hint = true;
+        self.forget_refusal();
+    }
+
+    fn forget_refusal(&mut self) {
         if matches!(self.opinion, Opinion::Refused) {
             self.opinion = Opinion::NotAsked;
         }

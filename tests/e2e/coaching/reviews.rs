@@ -167,6 +167,25 @@ async fn a_game_written_for_2048verse_gets_the_same_review_and_nothing_is_stored
 }
 
 #[tokio::test]
+async fn a_file_that_passes_through_ones_own_ranked_board_is_refused() {
+    let site = Site::repeatable().await;
+    let (ada, bob) = (
+        site.terminal("ada", "").await,
+        site.terminal("bob", "").await,
+    );
+    ada.make_moves(50).await;
+    bob.make_moves(55).await;
+    let command = format!("replay {} --vrs", bob.ssh.game_id().await);
+    let file = bob.ssh.run(&command).await.ok();
+    let refused = ada.ssh.pipe("review -", &file).await;
+    refused.fails(1, "your ranked game");
+    // A game that has just begun is like many others.
+    let eve = site.terminal("eve", "").await;
+    eve.make_moves(1).await;
+    eve.ssh.pipe("review -", &file).await.ok();
+}
+
+#[tokio::test]
 async fn a_file_may_be_larger_than_other_input_and_no_longer_than_a_review() {
     let site = Site::start().await;
     let ada = site.player("ada").await;
@@ -192,10 +211,9 @@ async fn a_review_in_json_grades_every_move_and_is_hidden_as_a_replay_is() {
         .run(command)
         .await
         .fails(1, "sealed");
-    ada.ssh
-        .run("review nonsense --json")
-        .await
-        .fails(1, "No game");
+    for command in ["review nonsense", "review nonsense --json"] {
+        ada.ssh.run(command).await.fails(1, "No game");
+    }
 
     let review = ada.ssh.json(command.trim_end_matches(" --json")).await;
     let replay = ada.ssh.json(&format!("replay {id}")).await;

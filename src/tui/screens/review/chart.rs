@@ -77,7 +77,7 @@ impl GameChart {
         if self.area.is_empty() || self.columns.is_empty() {
             return;
         }
-        let (title, highest) = match review.moves[0].played.chance {
+        let (title, highest) = match review.moves.last().and_then(|it| it.played.chance) {
             Some(_) => (Message::ReviewChartChance, "100%┤"),
             None => (Message::ReviewChartOrder, "│"),
         };
