@@ -127,6 +127,5 @@ async fn practice_stops_a_blunder_and_the_keys_behind_it_and_plays_it_if_the_pla
     ada.counts("MOVES", 1).await;
     ada.reach("ub", "let blunders pass").await;
     ada.counts("MOVES", 0).await;
-    ada.press("w").await;
-    ada.counts("MOVES", 1).await;
+    ada.reach("w", "Game over").await;
 }

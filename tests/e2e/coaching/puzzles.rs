@@ -1,11 +1,36 @@
 //! Puzzles.
 
-use ssh2048::game::Board;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use ssh2048::game::{Board, Game, Mode, Seed};
+use ssh2048::internals::{PackedBoard, PackedRules, Person};
 
 use crate::support::*;
 
 const MADE: &str = "From a simulated player's game.";
 const OWN: &str = "From one of your own games.";
+
+fn key_of(dir: &str) -> &'static str {
+    match dir {
+        "up" => "w",
+        "down" => "s",
+        "left" => "a",
+        _ => "d",
+    }
+}
+
+/// The keys of a whole game on a seeded site, by a person who slips now and then.
+fn keys_of_a_person() -> String {
+    let mut game = Game::new(Mode::Classic, Seed::from(SEED));
+    let (person, rules) = (Person::careful(0.05), PackedRules::of(Mode::Classic));
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let press = || {
+        let (dir, _) = person.choose(rules, PackedBoard::new(game.board()), &mut random)?;
+        game.play(dir);
+        Some(key_of(text(&json!(dir))))
+    };
+    std::iter::from_fn(press).collect()
+}
 
 /// Waits for the puzzle with this number, and gives its board.
 async fn puzzle(terminal: &Terminal, number: u32) -> Board {
@@ -17,12 +42,7 @@ async fn puzzle(terminal: &Terminal, number: u32) -> Board {
 /// Plays the move that `hint` has in this place, from 0 for the best.
 async fn answer(terminal: &Terminal, board: Board, place: usize) {
     let hint = terminal.ssh.json(&format!("hint --board {board}")).await;
-    let key = match text(&hint["moves"][place]["dir"]) {
-        "up" => "w",
-        "down" => "s",
-        "left" => "a",
-        _ => "d",
-    };
+    let key = key_of(text(&hint["moves"][place]["dir"]));
     terminal
         .reach(key, if place == 0 { "Solved!" } else { "Missed." })
         .await;
@@ -88,7 +108,7 @@ async fn only_a_first_answer_counts_and_a_missed_puzzle_is_explained_and_comes_b
 async fn own_blunders_come_first_but_only_from_games_that_are_over_for_everyone() {
     let site = Site::seeded().await;
     let daily = site.terminal("ada", "daily").await;
-    daily.mash().await;
+    daily.press(&keys_of_a_person()).await;
     daily.shows("Game over").await;
     site.terminal("ada", "play").await.make_moves(60).await;
     site.terminal("ada", "puzzle").await.shows(MADE).await;
@@ -122,6 +142,19 @@ async fn an_answer_that_was_seen_in_another_terminal_does_not_count() {
     second.counts("STREAK", 0).await;
     second.reach("\r", "puzzle 2 ").await;
     second.counts("STREAK", 0).await;
+}
+
+#[tokio::test]
+async fn only_twenty_missed_puzzles_come_back() {
+    let site = Site::start().await;
+    let ada = site.terminal("ada", "puzzle").await;
+    for number in 1..=21 {
+        answer(&ada, puzzle(&ada, number).await, 1).await;
+        ada.press("\r").await;
+    }
+    puzzle(&ada, 22).await;
+    let export = ada.ssh.json("export").await;
+    assert_eq!(export["puzzles"]["waiting"].as_array().unwrap().len(), 20);
 }
 
 #[tokio::test]

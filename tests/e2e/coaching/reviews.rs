@@ -125,9 +125,9 @@ async fn accuracy_is_kept_and_shown_in_my_games_the_profile_and_the_export() {
         column(&ada.ssh.json("export").await["reviews"], "accuracy"),
         json!(accuracies)
     );
-    ada.reach("p", &format!("accuracy, {first} to {last}"))
-        .await;
-    ada.reach("p", "SCORE").await;
+    ada.choose("Profile").await;
+    ada.shows(&format!("accuracy, {first} to {last}")).await;
+    let ada = site.terminal("ada", "").await;
     ada.choose("My games").await;
     ada.shows("ACCURACY").await;
     ada.shows(&format!("Accuracy in 3x3: {first} → {last}"))

@@ -29,9 +29,9 @@ async fn a_profile_keeps_modes_apart_and_counts_a_game_in_play_only_for_the_best
         profile["modes"],
         json!([
             {"mode": "classic", "games": 2, "best": best, "mean": (scores[0] + scores[1]) / 2,
-             "reached": {}, "fastest": {"128": fastest}},
+             "reached": {}, "fastest": {"128": fastest}, "accuracy": []},
             {"mode": "3x3", "games": 1, "best": small_score, "mean": small_score,
-             "reached": {}, "fastest": {}},
+             "reached": {}, "fastest": {}, "accuracy": []},
         ])
     );
     assert_eq!(bob.json("profile").await["modes"], json!([]));
