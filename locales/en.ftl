@@ -602,9 +602,10 @@ why-forced =
     }
 why-forced-surely = The { $tile } must now leave its corner.
 why-merge = This misses a merge of two { $tile }s.
+why-line-up = This fails to line up two { $tile }s for a merge.
 why-misses-corner = The { $tile } could have gone to a corner.
 why-separates = This leaves the { $tile } cut off from the { $larger }.
-why-home-row = This leaves a gap in the home row of the { $tile }.
+why-home-row = This leaves a gap in the edge that holds the { $tile }.
 why-traps = This walls in the { $tile } among larger tiles.
 why-wedges = This wedges the { $tile } between the { $one } and the { $other }.
 why-crowds =
@@ -743,7 +744,7 @@ habit-lost-corner = The largest tile left its corner on move { $number }, and ne
 habit-home-row = The edge with the large tiles had a gap for { $percent }% of the moves, against under 10% in careful play. Keep that row full, so that it cannot slide.
 habit-apart = The two largest tiles were apart for { $percent }% of the moves, against under 10% in careful play. Build the second beside the first.
 habit-haste = { $quick }% of the moves made in under { $seconds } s were mistakes, and { $slow }% of the slower ones. Slow down, above all on a crowded board.
-habit-tidy = The largest tile was in a corner for { $percent }% of the moves, as in careful play. Keep that up.
+habit-tidy = The largest tile was in a corner for { $percent }% of the moves. Keep that up.
 
 ## The daily's text to share. At most 60 cells.
 

@@ -552,9 +552,10 @@ why-corner = 这步把 { $tile } 移出了角落。
 why-forced = 新方块有 { $times }/{ $of } 的概率把 { $tile } 逼出角落。
 why-forced-surely = 下一步只能把 { $tile } 移出角落。
 why-merge = 这步错过了合并两个 { $tile } 的机会。
+why-line-up = 这步没有把两个 { $tile } 排成一线以便合并。
 why-misses-corner = 本可以把 { $tile } 送到角落。
 why-separates = 这步之后 { $tile } 和 { $larger } 不相邻。
-why-home-row = 这步在 { $tile } 所在的底边留下了空格。
+why-home-row = 这步在 { $tile } 所在的那条边留下了空格。
 why-traps = 这步把 { $tile } 困在了大方块之间。
 why-wedges = 这步把 { $tile } 夹在了 { $one } 和 { $other } 之间。
 why-crowds = 这步只留下 { $count } 个空格，最佳走法有 { $better } 个。
@@ -686,10 +687,10 @@ help-review = 复盘会估计同等水平的玩家合出下一个方块的概率
 help-review-grades = 失误标为 ?，严重失误标为 ??。准确度从 0（乱按）到 100（与教练的走法相同）。
 habit-corner = { $percent }% 的步数里最大方块不在角落，稳健的玩法不到 10%。选定一个角落，别让它离开。
 habit-lost-corner = 最大方块在第 { $number } 步离开角落，再也没有回去。一旦滑出，先把它送回去再继续合并。
-habit-home-row = { $percent }% 的步数里大方块所在的底边有空格，稳健的玩法不到 10%。把这一排填满，它就不会滑动。
+habit-home-row = { $percent }% 的步数里大方块所在的那条边有空格，稳健的玩法不到 10%。把这一排填满，它就不会滑动。
 habit-apart = { $percent }% 的步数里最大的两个方块不相邻，稳健的玩法不到 10%。把次大的方块建在最大的旁边。
 habit-haste = 用时不到 { $seconds } 秒的走法有 { $quick }% 是失误，较慢的只有 { $slow }%。放慢一点，棋盘拥挤时尤其如此。
-habit-tidy = { $percent }% 的步数里最大方块都在角落，和稳健的玩法一样。请保持。
+habit-tidy = { $percent }% 的步数里最大方块都在角落。请保持。
 
 ## The daily's text to share.
 

@@ -552,9 +552,10 @@ why-corner = 這步把 { $tile } 移出了角落。
 why-forced = 新方塊有 { $times }/{ $of } 的機率把 { $tile } 逼出角落。
 why-forced-surely = 下一步只能把 { $tile } 移出角落。
 why-merge = 這步錯過了合併兩個 { $tile } 的機會。
+why-line-up = 這步沒有把兩個 { $tile } 排成一線以便合併。
 why-misses-corner = 本可以把 { $tile } 送到角落。
 why-separates = 這步之後 { $tile } 和 { $larger } 不相鄰。
-why-home-row = 這步在 { $tile } 所在的底邊留下了空格。
+why-home-row = 這步在 { $tile } 所在的那條邊留下了空格。
 why-traps = 這步把 { $tile } 困在了大方塊之間。
 why-wedges = 這步把 { $tile } 夾在了 { $one } 和 { $other } 之間。
 why-crowds = 這步只留下 { $count } 個空格，最佳走法有 { $better } 個。
@@ -686,10 +687,10 @@ help-review = 覆盤會估計同等水準的玩家合出下一個方塊的機率
 help-review-grades = 失誤標為 ?，嚴重失誤標為 ??。準確度從 0（亂按）到 100（與教練的走法相同）。
 habit-corner = { $percent }% 的步數裡最大方塊不在角落，穩健的玩法不到 10%。選定一個角落，別讓它離開。
 habit-lost-corner = 最大方塊在第 { $number } 步離開角落，再也沒有回去。一旦滑出，先把它送回去再繼續合併。
-habit-home-row = { $percent }% 的步數裡大方塊所在的底邊有空格，穩健的玩法不到 10%。把這一排填滿，它就不會滑動。
+habit-home-row = { $percent }% 的步數裡大方塊所在的那條邊有空格，穩健的玩法不到 10%。把這一排填滿，它就不會滑動。
 habit-apart = { $percent }% 的步數裡最大的兩個方塊不相鄰，穩健的玩法不到 10%。把次大的方塊建在最大的旁邊。
 habit-haste = 用時不到 { $seconds } 秒的走法有 { $quick }% 是失誤，較慢的只有 { $slow }%。放慢一點，棋盤擁擠時尤其如此。
-habit-tidy = { $percent }% 的步數裡最大方塊都在角落，和穩健的玩法一樣。請保持。
+habit-tidy = { $percent }% 的步數裡最大方塊都在角落。請保持。
 
 ## The daily's text to share.
 

@@ -168,8 +168,12 @@ fn misses_merge(moves: &Comparison) -> Option<Reason> {
     let kept = within_two_moves(moves.worse);
     let missed = within_two_moves(moves.better).into_iter();
     let tile = missed.filter(|tile| !kept.contains(tile)).max()?;
+    let at_once = merged_tiles(moves.mode, &moves.before, moves.better.dir);
     // A new tile can make a merge too, if it can be of that size.
-    (tile > 2 && moves.mode != Mode::Step).then_some(Reason::MissesMerge { tile })
+    (tile > 2 && moves.mode != Mode::Step).then_some(match at_once.contains(&tile) {
+        true => Reason::MissesMerge { tile },
+        false => Reason::MissesLineUp { tile },
+    })
 }
 
 fn opens_home_row(moves: &Comparison) -> Option<Reason> {
@@ -304,6 +308,12 @@ mod tests {
                 Up,
                 Left,
                 MissesMerge { tile: 5 },
+            ),
+            (
+                "128,32,2,16/2,8,32,64/8,16,8,4/0,0,4,2",
+                Left,
+                Down,
+                MissesLineUp { tile: 5 },
             ),
             (
                 "32,2,32,128/2,128,256,8/0,16,512,4/0,2,4,2",

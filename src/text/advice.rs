@@ -64,6 +64,7 @@ pub(crate) fn reason(reason: Reason) -> Text {
             with_odds(Message::WhyForced.with("tile", name(tile)), odds)
         }
         Reason::MissesMerge { tile } => Message::WhyMerge.with("tile", name(tile)),
+        Reason::MissesLineUp { tile } => Message::WhyLineUp.with("tile", name(tile)),
         Reason::MissesCorner { tile } => Message::WhyMissesCorner.with("tile", name(tile)),
         Reason::Separates { tile, larger } => Message::WhySeparates
             .with("tile", name(tile))

@@ -77,12 +77,8 @@ fn error_of_chances(label: &str, stated: impl Fn(&Review) -> Vec<(usize, Directi
     let error = |(count, said, made): (f32, f32, f32)| {
         let (said, made) = (100.0 * said / count, 100.0 * made / count);
         println!("{label}: said {said:.0}%, made {made:.0}%, from {count} positions");
-        // A band of few positions tells mostly of luck.
-        if count < 30.0 {
-            0.0
-        } else {
-            (said - made).abs()
-        }
+        assert!(count >= 10.0);
+        (said - made).abs()
     };
     bands.map(error).into_iter().fold(0.0, f32::max)
 }
@@ -106,8 +102,10 @@ fn people_make_the_next_tile_about_as_often_as_their_reviews_say() {
         });
         both.flatten().collect()
     });
+    // The positions of one game share its luck, so a few games err by more.
+    let allowed = if REVIEWS.len() < 100 { 20.0 } else { 10.0 };
     assert!(
-        of_moves <= 10.0 && of_moments <= 10.0,
+        of_moves.max(of_moments) <= allowed,
         "{of_moves} {of_moments}"
     );
 }

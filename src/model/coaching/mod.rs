@@ -58,8 +58,10 @@ pub(crate) enum Reason {
     ForcesFromCorner { tile: u8, odds: Odds },
     /// The largest tile could have gone to a corner.
     MissesCorner { tile: u8 },
-    /// Two such tiles could have merged on this move or the next, and now cannot.
+    /// The better move merges two such tiles, and this one cannot, even on the next move.
     MissesMerge { tile: u8 },
+    /// The better move lines up two such tiles for the next, and this one does not.
+    MissesLineUp { tile: u8 },
     /// A large tile does not touch the next larger one.
     Separates { tile: u8, larger: u8 },
     /// The home row of the largest tile has an empty cell.
