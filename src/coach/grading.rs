@@ -3,6 +3,7 @@
 //! The engine alone orders the moves, since the network of chances is too rough for that. But the
 //! engine recovers from much that a person does not, so the chances say how much a move costs.
 
+use super::arrangement::largest_in_corners;
 use super::learned::Chances;
 use super::{Estimate, reasons};
 use crate::game::{Board, Direction, Mode};
@@ -21,6 +22,8 @@ const TIE: f32 = 0.000_005;
 const MIN_STAKE: f32 = 0.25;
 /// Only a move that makes the goal has a higher chance than this.
 const ALMOST_SURE: f32 = 1.0 - f32::EPSILON;
+/// A 4×4 has room while its largest tile is at most this.
+const ROOMY_TILE: u64 = 2048;
 /// The formula of the large boards sees far smaller differences than a network does.
 const FORMULA_FACTOR: f32 = 6.0;
 
@@ -32,6 +35,30 @@ pub(super) fn share_of_prospects(mode: Mode, made: &Estimate, best: &Estimate) -
 
 pub(super) fn is_as_good(mode: Mode, made: &Estimate, best: &Estimate) -> bool {
     share_of_prospects(mode, made, best) < TIE
+}
+
+/// Puts first a move that makes the goal in a corner, if the engine likes it nearly as well as any.
+///
+/// While a 4×4 has room, the engine is in no hurry to merge, and its small preferences are noise. A
+/// person should take the tile.
+pub(super) fn prefer_goal(mode: Mode, board: &Board, estimates: &mut [Estimate]) {
+    let largest = board.max_exponent();
+    let makes_goal = |made: &Estimate| {
+        let after = board.shift(mode, made.dir);
+        after.is_some_and(|(after, _)| largest_in_corners(&after) > largest)
+    };
+    if matches!(mode, Mode::Classic | Mode::Retro)
+        && board.max_tile() <= ROOMY_TILE
+        && let Some(place) = estimates.iter().position(makes_goal)
+        && share_of_prospects(mode, &estimates[place], &estimates[0]) < GRADES[1].0
+    {
+        let dir = estimates[place].dir;
+        estimates[place] = Estimate {
+            dir,
+            ..estimates[0]
+        };
+        estimates[..=place].rotate_right(1);
+    }
 }
 
 /// Grades a board's moves from their estimates, which are sorted best first. It gives no reasons.
@@ -49,7 +76,7 @@ pub(super) fn grade(mode: Mode, board: &Board, estimates: &[Estimate], skill: Sk
     let mut floor = 0.0f32;
     for (made, learned) in estimates.iter().zip(learned).rev() {
         let best = &estimates[0];
-        let is_best = is_as_good(mode, made, best);
+        let is_best = is_as_good(mode, made, best) && (highest < 1.0 || learned >= ALMOST_SURE);
         let share = share_of_prospects(mode, made, best);
         let chance = match (learned >= 1.0, is_best) {
             (true, _) => 1.0,

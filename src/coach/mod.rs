@@ -77,7 +77,10 @@ impl Coach {
     pub fn estimate_with(&mut self, mode: Mode, board: &Board, budget: Budget) -> Vec<Estimate> {
         let searcher = &mut self.searcher;
         let learned = Engine::of(mode).and_then(|engine| engine.estimate(searcher, board, budget));
-        learned.unwrap_or_else(|| formula::estimate(searcher, mode, board, budget))
+        let mut estimates =
+            learned.unwrap_or_else(|| formula::estimate(searcher, mode, board, budget));
+        grading::prefer_goal(mode, board, &mut estimates);
+        estimates
     }
 
     /// Returns the move that the coach would make.

@@ -148,7 +148,10 @@ fn misses_corner(moves: &Comparison) -> Option<Reason> {
 
 fn separates_large_tiles(moves: &Comparison) -> Option<Reason> {
     let large: Vec<u8> = descending(&moves.worse.board).take(4).collect();
-    let mut pairs = large.windows(2).filter(|pair| pair[1] >= NOTABLE_TILE);
+    // Of two equal tiles, a player could not tell which is meant.
+    let is_clear =
+        |pair: &&[u8]| pair[1] >= NOTABLE_TILE && count(&moves.worse.board, pair[0]) == 1;
+    let mut pairs = large.windows(2).filter(is_clear);
     let pair = pairs.find(|pair| moves.only_worse(|it| !are_together(it, pair[0], pair[1])))?;
     Some(Reason::Separates {
         tile: pair[1],
@@ -167,7 +170,9 @@ fn misses_merge(moves: &Comparison) -> Option<Reason> {
     };
     let kept = within_two_moves(moves.worse);
     let missed = within_two_moves(moves.better).into_iter();
-    let tile = missed.filter(|tile| !kept.contains(tile)).max()?;
+    // A player can see only the pairs that are on the board already.
+    let is_missed = |tile: &u8| !kept.contains(tile) && count(&moves.before, *tile) >= 2;
+    let tile = missed.filter(is_missed).max()?;
     let at_once = merged_tiles(moves.mode, &moves.before, moves.better.dir);
     // A new tile can make a merge too, if it can be of that size.
     (tile > 2 && moves.mode != Mode::Step).then_some(match at_once.contains(&tile) {
@@ -214,6 +219,14 @@ fn as_odds(chance: f32) -> Option<Odds> {
             out_of,
         })
     })
+}
+
+fn count(board: &Board, exponent: u8) -> usize {
+    board
+        .exponents()
+        .iter()
+        .filter(|&&it| it == exponent)
+        .count()
 }
 
 /// Lists the exponent of each pair of tiles that a move merges.

@@ -172,6 +172,20 @@ fn a_move_that_makes_the_goal_is_sure_of_it_and_one_that_ends_the_game_has_no_ch
 }
 
 #[test]
+fn a_safe_move_that_makes_the_goal_in_the_corner_is_best() {
+    let mut coach = Coach::default();
+    for text in [
+        "0,0,0,0/0,0,0,0/2,0,0,0/1024,1024,2,0",
+        "0,0,0,0/2,0,0,0/8,4,2,0/1024,1024,16,4",
+        "0,0,0,0/0,0,0,0/2,0,0,0/256,256,2,0",
+    ] {
+        let advice = coach.advise(Mode::Classic, &board(text), None);
+        assert_eq!(advice.moves[0].dir, Direction::Left, "{text}");
+        assert_eq!(advice.moves[0].grade, Grade::Best, "{text}");
+    }
+}
+
+#[test]
 fn a_hint_tells_of_each_move_that_leaves_the_corner_whatever_it_costs() {
     let board = board("4,4,0,0/4,0,0,0/16,4,0,0/512,16,8,0");
     let advice = Coach::default().advise(Mode::Classic, &board, None);

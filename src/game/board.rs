@@ -247,7 +247,9 @@ fn step(line: &[u8; MAX_SIZE]) -> [usize; MAX_SIZE] {
 #[non_exhaustive]
 pub enum BoardError {
     /// The rows do not make a square of a playable size.
-    #[error("a board is 3 to 6 rows of as many cells, like 2,0,0,2/0,0,0,0/0,0,0,0/0,0,4,4")]
+    #[error(
+        "a board is 3 to 6 rows of as many cells, like 2,0,0,2/0,0,0,0/0,0,0,0/0,0,4,4, or a code with a digit for each cell"
+    )]
     Shape,
     /// A cell holds something other than a tile.
     #[error("row {row}, cell {col} is not a tile; use 0 for empty, or 2, 4, 8 and so on")]

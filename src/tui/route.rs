@@ -54,6 +54,7 @@ pub(crate) enum Route {
     Settings,
     Help,
     ReviewHelp,
+    PuzzleHelp,
     /// A page with this text, to be selected and copied.
     Share(String),
     /// A page with the link to a game.

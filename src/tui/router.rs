@@ -58,6 +58,7 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::ShareRace(text) => ready(pages::open_share_game(Message::ShareRaceHint, text)),
         Route::Modes => ready(menu::open_modes(cx)),
         Route::Help => ready(pages::open_help(cx)),
+        Route::PuzzleHelp => ready(pages::open_puzzle_help()),
         Route::ReviewHelp => ready(pages::open_review_help()),
         Route::Rename => ready(account::open_rename()),
         Route::RoomPrompt => ready(lobby::ask_for_room(cx)),

@@ -14,6 +14,8 @@ const MAX_MOMENTS: usize = 3;
 /// Moments that are closer than this would tell of the same trouble.
 const MIN_MOVES_APART: usize = 8;
 const LINE_MOVES: usize = 4;
+/// A smaller fall by a move is worth telling only if it is the turning point.
+const MIN_FALL: f32 = 0.05;
 /// A smaller fall after a new tile can be the network's own error.
 const MIN_LUCK: f32 = 0.1;
 /// Bad luck, and a move with no reason, teach less than their cost. They count by these factors.
@@ -40,7 +42,7 @@ pub(super) fn find(coach: &mut Coach, review: &Review) -> Vec<Moment> {
     let turning_point = turning_point(review);
     let reason = |fall: &Fall| review.moves[fall.index].played.reason;
     let by_move = (0..review.moves.len()).filter_map(|index| fall_by_move(review, index));
-    let teaches = |fall: &Fall| fall.after < fall.before && reason(fall).is_some();
+    let teaches = |fall: &Fall| fall.before - fall.after >= MIN_FALL && reason(fall).is_some();
     let mut others: Vec<Fall> = by_move.filter(teaches).collect();
     let mut chosen = Vec::from_iter(turning_point);
     while chosen.len() < MAX_MOMENTS {

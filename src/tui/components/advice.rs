@@ -29,11 +29,15 @@ pub(crate) fn move_name(frame: &Frame, dir: Direction) -> String {
     format!("{} {}", arrow(dir), frame.translate(names::direction(dir)))
 }
 
-/// Draws a hint in the area if there is room, and as a notice otherwise.
-pub(crate) fn view_hint(frame: &mut Frame, area: Rect, advice: &Advice) {
+/// Draws a hint in the area if there is room. Otherwise it is a notice, whose pages go round from a
+/// summary through each move.
+pub(crate) fn view_hint(frame: &mut Frame, area: Rect, advice: &Advice, page: usize) {
     let Some(best) = advice.best() else { return };
     if area.height < MIN_HEIGHT {
-        let text = in_brief(frame, advice);
+        let text = match (page % (advice.moves.len() + 1)).checked_sub(1) {
+            Some(index) => in_full(frame, &advice.moves[index]),
+            None => in_brief(frame, advice),
+        };
         return frame.notice(StyleRole::Strong, text);
     }
     let heading = Message::HintBest.with("direction", names::direction(best.dir));
@@ -84,6 +88,17 @@ fn view_move(frame: &mut Frame, area: Rect, graded: &GradedMove) {
         let text = format!("{}%", advice::percent(chance));
         frame.aligned_text(split_at(chance_area, 4).0, Alignment::Right, role, text);
     }
+}
+
+/// Gives a move's grade, its chance and its reason.
+fn in_full(frame: &Frame, graded: &GradedMove) -> String {
+    let words = [
+        Some(arrow(graded.dir).into()),
+        Some(frame.translate(advice::grade(graded.grade)).into()),
+        (graded.chance).map(|chance| format!("{}%", advice::percent(chance))),
+        (graded.reason).map(|reason| frame.translate(advice::reason(reason)).into()),
+    ];
+    Vec::from_iter(words.into_iter().flatten()).join(" ")
 }
 
 /// Sums advice up as `← best  ↑→ mistake`, on two rows if one is too short.

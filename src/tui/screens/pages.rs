@@ -67,6 +67,17 @@ pub(crate) fn open_review_help() -> impl Screen {
         .paragraph(StyleRole::Plain, Message::HelpReviewGrades)
 }
 
+pub(crate) fn open_puzzle_help() -> impl Screen {
+    TextPage::new(Message::TitleHelp)
+        .paragraph(StyleRole::Strong, Message::HelpPuzzle)
+        .gap()
+        .key("←↑↓→", Message::HelpPuzzleCompare)
+        .key("u", Message::HelpPuzzleBefore)
+        .key("Enter", Message::HelpPuzzleNext)
+        .gap()
+        .paragraph(StyleRole::Plain, Message::HelpPuzzleRating)
+}
+
 fn about_site(mut page: TextPage, cx: &Context) -> TextPage {
     let settings = cx.session().services().settings();
     let welcome = settings

@@ -19,7 +19,7 @@ use crate::tui::screen::Question;
 
 const UNDO: KeyHint = KeyHint::letter("u", Message::KeyUndo).essential();
 const HINT: KeyHint = KeyHint::letter("i", Message::KeyHint).essential();
-const HINTS_ON: KeyHint = KeyHint::letter("o", Message::KeyHintsOn);
+const HINTS_ON: KeyHint = KeyHint::letter("e", Message::KeyHintsOn);
 const STOPS: KeyHint = KeyHint::letter("b", Message::KeyBlunders);
 const KEYS: KeyHints = &[MOVE, UNDO, HINT, NEW, MENU, HELP, QUIT];
 const OVER_KEYS: KeyHints = &[UNDO, NEW.essential(), MENU, QUIT];
@@ -44,8 +44,8 @@ struct PracticeScreen {
     playback: Playback,
     board: BoardPane,
     opinion: Opinion,
-    /// Whether the player has asked for a hint on this position.
-    wants_hint: bool,
+    /// How often the player has asked for a hint on this position.
+    hints_asked: usize,
     keeps_hints_on: bool,
     stops_blunders: bool,
     /// The moves that have been typed, and wait to be checked for a blunder.
@@ -79,7 +79,7 @@ impl Screen for PracticeScreen {
             }
             (Key::Char('u'), _) => self.undo(),
             (Key::Char('i'), _) => self.ask_for_hint(),
-            (Key::Char('o'), _) => {
+            (Key::Char('e'), _) => {
                 let texts = [Message::PracticeHintsOff, Message::PracticeHintsOn];
                 cx.inform(toggle(&mut self.keeps_hints_on, texts));
             }
@@ -122,8 +122,11 @@ impl Screen for PracticeScreen {
             .view_headline(frame, self.headline(frame.now()), game);
         match &self.opinion {
             _ if game.is_over() => {}
-            Opinion::Given(given) if self.shows_hint() => advice::view_hint(frame, rest, given),
-            Opinion::Waiting(_) if self.wants_hint => {
+            Opinion::Given(given) if self.shows_hint() => {
+                let page = self.hints_asked + usize::from(self.keeps_hints_on) - 1;
+                advice::view_hint(frame, rest, given, page);
+            }
+            Opinion::Waiting(_) if self.hints_asked > 0 => {
                 frame.text(rest, StyleRole::Faint, Message::CoachThinking);
             }
             _ if self.shows_hint() => {}
@@ -164,7 +167,7 @@ impl PracticeScreen {
             playback: Playback::at(game),
             board: BoardPane::default(),
             opinion: Opinion::NotAsked,
-            wants_hint: false,
+            hints_asked: 0,
             keeps_hints_on: false,
             stops_blunders: false,
             waiting_moves: VecDeque::new(),
@@ -179,12 +182,12 @@ impl PracticeScreen {
     }
 
     fn shows_hint(&self) -> bool {
-        self.wants_hint || self.keeps_hints_on
+        self.hints_asked > 0 || self.keeps_hints_on
     }
 
     fn leave_position(&mut self) {
         self.opinion = Opinion::NotAsked;
-        self.wants_hint = false;
+        self.hints_asked = 0;
         self.stopped = None;
     }
 
@@ -244,7 +247,7 @@ impl PracticeScreen {
     }
 
     fn ask_for_hint(&mut self) {
-        self.wants_hint = true;
+        self.hints_asked += 1;
         self.forget_refusal();
     }
 

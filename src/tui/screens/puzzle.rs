@@ -76,6 +76,7 @@ impl Screen for PuzzleScreen {
                     .map(|attempt| attempt.try_move(dir, cx));
             }
             (Key::Enter | Key::Char(' ' | 'n'), _) if !is_asking => self.ask_for_next(cx),
+            (Key::Char('?'), _) => return Some(Action::Open(Route::PuzzleHelp)),
             (Key::Char('u'), _) => self.attempt.as_mut()?.shown = None,
             _ => return None,
         }

@@ -26,6 +26,7 @@ async fn practice_and_the_command_give_the_same_hint_and_a_ranked_game_gives_non
     ada.shows("100%").await;
     ada.resize(24, 12).await;
     ada.shows("← best").await;
+    ada.reach("i", "← best 100%").await;
     assert_eq!(
         ada.ssh.json("hint --board 2,4,2/4,2,4/2,4,2").await,
         json!({"best": null, "goal": 8, "moves": []})
@@ -101,11 +102,11 @@ async fn hints_stay_on_until_they_are_turned_off() {
     let ada = site
         .terminal("ada", &format!("practice --board {BOARD}"))
         .await;
-    ada.reach("o", "chance of 2048").await;
+    ada.reach("e", "chance of 2048").await;
     ada.press("a").await;
     ada.shows("chance of 4096").await;
     ada.reach("u", "chance of 2048").await;
-    ada.reach("o", "Nothing is ranked").await;
+    ada.reach("e", "Nothing is ranked").await;
 }
 
 #[tokio::test]

@@ -2,7 +2,7 @@
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use ssh2048::game::{Board, Game, Mode, Seed};
+use ssh2048::game::{Board, Mode};
 use ssh2048::internals::{PackedBoard, PackedRules, Person};
 
 use crate::support::*;
@@ -19,17 +19,17 @@ fn key_of(dir: &str) -> &'static str {
     }
 }
 
-/// The keys of a whole game on a seeded site, by a person who slips now and then.
-fn keys_of_a_person() -> String {
-    let mut game = Game::new(Mode::Classic, Seed::from(SEED));
-    let (person, rules) = (Person::careful(0.05), PackedRules::of(Mode::Classic));
+/// Plays a game to its end, as a person who slips now and then.
+async fn play_as_a_person(terminal: &Terminal) {
+    let (person, rules) = (Person::careful(0.1), PackedRules::of(Mode::Classic));
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    let press = || {
-        let (dir, _) = person.choose(rules, PackedBoard::new(game.board()), &mut random)?;
-        game.play(dir);
-        Some(key_of(text(&json!(dir))))
-    };
-    std::iter::from_fn(press).collect()
+    let mut board = terminal.board().await;
+    while let Some((dir, _)) = person.choose(rules, PackedBoard::new(&board), &mut random) {
+        terminal.press(key_of(text(&json!(dir)))).await;
+        let has_moved = |seen: &Seen| seen.board().is_some_and(|next| next != board);
+        terminal.until("a move", has_moved).await;
+        board = terminal.board().await;
+    }
 }
 
 /// Waits for the puzzle with this number, and gives its board.
@@ -108,7 +108,7 @@ async fn only_a_first_answer_counts_and_a_missed_puzzle_is_explained_and_comes_b
 async fn own_blunders_come_first_but_only_from_games_that_are_over_for_everyone() {
     let site = Site::seeded().await;
     let daily = site.terminal("ada", "daily").await;
-    daily.press(&keys_of_a_person()).await;
+    play_as_a_person(&daily).await;
     daily.shows("Game over").await;
     site.terminal("ada", "play").await.make_moves(60).await;
     site.terminal("ada", "puzzle").await.shows(MADE).await;

@@ -28,7 +28,7 @@ pub use postgres::{Postgres, new_postgres, pgbouncer, postgres_number};
 pub use relay::{Flow, Relay};
 pub use serde_json::{Value, json};
 pub use shell::{OPENSSH, shell};
-pub use site::{SEED, Site};
+pub use site::Site;
 use sqlx::{ConnectOptions, SqliteConnection};
 pub use ssh::{Outcome, Port, Ssh, fingerprint, private_key, public_key, write_host_key};
 pub use terminal::{Seen, Terminal, legal_key};

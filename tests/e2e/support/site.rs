@@ -16,7 +16,7 @@ use tokio::task::JoinHandle;
 use super::{Port, Web, eventually, http_get, public_key, sqlite};
 
 const DAY_MS: i64 = 86_400_000;
-pub const SEED: [u8; 32] = [7; 32];
+const SEED: [u8; 32] = [7; 32];
 
 type Serving = JoinHandle<Result<(), ServerError>>;
 

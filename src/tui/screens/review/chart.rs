@@ -39,6 +39,8 @@ struct ChartColumn {
     grade: Grade,
     /// How the game stood on average, from 0 to 1.
     height: f32,
+    /// The tile that the player was to make next.
+    goal: u64,
 }
 
 #[derive(Default)]
@@ -66,6 +68,7 @@ impl GameChart {
                 worst,
                 grade,
                 height,
+                goal: review.goal_at(start),
             })
         };
         let columns = (0..width).filter_map(column).collect();
@@ -93,6 +96,7 @@ impl GameChart {
             frame.aligned_text(row(scale, index), Alignment::Right, StyleRole::Faint, text);
         }
         self.view_bars(frame, top(plot, rows));
+        self.view_goals(frame, plot);
         self.view_axis(frame, row(plot, rows), review);
         self.view_move_numbers(frame, row(plot, rows + 1), review, chosen);
         for (column, area) in self.columns.iter().zip(plot.columns()) {
@@ -109,6 +113,18 @@ impl GameChart {
         };
         let bars = Sparkline::default().data(self.columns.iter().map(bar));
         frame.render_widget(bars.max(STEPS), area);
+    }
+
+    /// Names each goal where its stretch begins, if that is wide enough. A chance falls there without any
+    /// fault, since it is of a larger tile.
+    fn view_goals(&self, frame: &mut Frame, mut area: Rect) {
+        for stretch in self.columns.chunk_by(|a, b| a.goal == b.goal) {
+            let label = stretch[0].goal.to_string();
+            if label.len() < stretch.len() {
+                frame.text(area, StyleRole::Strong, label);
+            }
+            area = split_at(area, stretch.len() as u16).1;
+        }
     }
 
     /// Draws the axis, with the marks of the mistakes and the blunders. Two marks that touched would
