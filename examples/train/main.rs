@@ -41,7 +41,7 @@ enum Task {
     /// Measure what the coach really scores from positions of each kind
     Calibrate {
         mode: Mode,
-        #[arg(long, default_value_t = 100, value_parser = value_parser!(u32).range(MIN_GAMES as i64..))]
+        #[arg(long, default_value_t = 60, value_parser = value_parser!(u32).range(MIN_GAMES as i64..))]
         games: u32,
     },
 }
