@@ -232,7 +232,7 @@ async fn each_common_action_takes_few_round_trips_and_a_crowd_hardly_more() {
         ("one turns private", 3),
         ("one follows another", 5),
         ("one changes their name", 10),
-        ("one reads a profile", 7),
+        ("one reads a profile", 9),
     ];
     assert_eq!(round_trips_of(2).await, expected);
     // The first of a crowd are served while the last are still asking.

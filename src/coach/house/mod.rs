@@ -31,12 +31,12 @@ struct PlayingStyle {
 fn style_of(bot: HouseBot) -> PlayingStyle {
     let (pace_ms, budget, slips) = match bot {
         HouseBot::Novice => (1050, 0, 320),
-        HouseBot::Casual => (840, 0, 170),
-        HouseBot::Steady => (660, 0, 80),
-        HouseBot::Skilled => (510, 500, 40),
-        HouseBot::Expert => (395, 2000, 10),
-        HouseBot::Master => (295, 2000, 0),
-        HouseBot::Elite => (215, 3000, 0),
+        HouseBot::Casual => (868, 0, 170),
+        HouseBot::Steady => (693, 0, 80),
+        HouseBot::Skilled => (524, 500, 40),
+        HouseBot::Expert => (402, 2000, 10),
+        HouseBot::Master => (297, 2000, 0),
+        HouseBot::Elite => (212, 3000, 0),
     };
     PlayingStyle {
         pace_ms,
