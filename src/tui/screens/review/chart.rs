@@ -121,7 +121,11 @@ impl GameChart {
         for stretch in self.columns.chunk_by(|a, b| a.goal == b.goal) {
             let label = stretch[0].goal.to_string();
             if label.len() < stretch.len() {
-                frame.text(area, StyleRole::Strong, label);
+                frame.text(
+                    split_at(area, label.len() as u16).0,
+                    StyleRole::Strong,
+                    label,
+                );
             }
             area = split_at(area, stretch.len() as u16).1;
         }
