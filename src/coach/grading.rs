@@ -63,7 +63,8 @@ pub(super) fn prefer_goal(mode: Mode, board: &Board, estimates: &mut [Estimate])
 
 /// Grades a board's moves from their estimates, which are sorted best first. It gives no reasons.
 ///
-/// No move gets a lower chance than one that the engine likes less, unless that one makes the goal.
+/// No move gets a worse grade than one that the engine likes less. Nor does it get a lower chance, unless
+/// that one makes the goal.
 pub(super) fn grade(mode: Mode, board: &Board, estimates: &[Estimate], skill: Skill) -> Advice {
     let chances = Chances::of(mode, board);
     let chance_after = |made: &Estimate| chances.map_or(0.0, |it| it.after(board, made.dir, skill));
@@ -73,7 +74,8 @@ pub(super) fn grade(mode: Mode, board: &Board, estimates: &[Estimate], skill: Sk
     let highest = learned.first().map_or(0.0, |best| best.midpoint(most));
     let points = |estimate: &Estimate| estimate.expected.map(|points| points.round() as u32);
     let mut moves = Vec::with_capacity(estimates.len());
-    let mut floor = 0.0f32;
+    // The moves are graded worst first, so that each is bounded by the one before.
+    let (mut floor, mut share_lost) = (0.0f32, 1.0);
     for (made, learned) in estimates.iter().zip(learned).rev() {
         let best = &estimates[0];
         let is_best = is_as_good(mode, made, best) && (highest < 1.0 || learned >= ALMOST_SURE);
@@ -86,7 +88,7 @@ pub(super) fn grade(mode: Mode, board: &Board, estimates: &[Estimate], skill: Sk
                 floor
             }
         };
-        let share_lost = share.max(highest - chance);
+        share_lost = share.max(highest - chance).min(share_lost);
         let reached = GRADES.into_iter().find(|&(least, _)| share_lost >= least);
         let expected = points(if is_best { best } else { made });
         moves.push(GradedMove {

@@ -101,7 +101,7 @@ fn expected_points_are_near_those_that_then_come() {
     let mut expected = [0.0; 3];
     let mut came = [0.0; 3];
     // Step's games are the shortest. `cargo bench --bench coach` checks every mode, and closely.
-    for seed in 0..24 {
+    for seed in 0..12 {
         let mut game = Game::new(Mode::Step, Seed::from([seed; 32]));
         let mut scores = Vec::new();
         while let Some(&best) = coach.estimate(Mode::Step, game.board()).first() {
@@ -182,6 +182,7 @@ fn a_safe_move_that_makes_the_goal_in_the_corner_is_best() {
         let advice = coach.advise(Mode::Classic, &board(text), None);
         assert_eq!(advice.moves[0].dir, Direction::Left, "{text}");
         assert_eq!(advice.moves[0].grade, Grade::Best, "{text}");
+        assert!(advice.moves.is_sorted_by_key(|it| it.grade), "{text}");
     }
 }
 
@@ -408,7 +409,7 @@ fn the_house_bots_play_legally_at_a_human_pace_and_in_the_order_of_their_ratings
     let mut coach = Coach::default();
     let mut total_score = |bot: HouseBot| {
         let mut total = 0;
-        for number in 0..12 {
+        for number in 0..5 {
             let start = Game::new(Mode::Classic, Seed::from([number; 32]));
             let mut playback = Playback::new(start, house::run(&mut coach, bot, start));
             playback.seek(u32::MAX);

@@ -16,7 +16,7 @@ use crate::model::coaching::Suspicion;
 use crate::model::play::MAX_PAUSE;
 
 const TIMED_GAMES: usize = 1000;
-const SEARCHED_GAMES: usize = 40;
+const SEARCHED_GAMES: usize = 16;
 /// A shorter game leads no table.
 const MIN_TIMED_MOVES: usize = 150;
 const MAX_TIMED_MOVES: usize = 1000;
