@@ -103,11 +103,10 @@ fn people_make_the_next_tile_about_as_often_as_their_reviews_say() {
         both.flatten().collect()
     });
     // The positions of one game share its luck, so a few games err by more.
-    let allowed = if REVIEWS.len() < 100 { 20.0 } else { 10.0 };
-    assert!(
-        of_moves.max(of_moments) <= allowed,
-        "{of_moves} {of_moments}"
-    );
+    let noise = if REVIEWS.len() < 100 { 10.0 } else { 0.0 };
+    assert!(of_moves <= 10.0 + noise, "{of_moves}");
+    // A moment is chosen for its fall, which favours boards that were rated too high.
+    assert!(of_moments <= 15.0 + noise, "{of_moments}");
 }
 
 #[test]
