@@ -20,8 +20,6 @@ const TIE: f32 = 0.000_005;
 /// In a game that is all but lost, the stake counts as this strength. Otherwise its last few moves
 /// would all be blunders.
 const MIN_STAKE: f32 = 0.25;
-/// Only a move that makes the goal has a higher chance than this.
-const ALMOST_SURE: f32 = 1.0 - f32::EPSILON;
 /// A 4×4 has room while its largest tile is at most this.
 const ROOMY_TILE: u64 = 2048;
 /// The formula of the large boards sees far smaller differences than a network does.
@@ -78,11 +76,12 @@ pub(super) fn grade(mode: Mode, board: &Board, estimates: &[Estimate], skill: Sk
     let (mut floor, mut share_lost) = (0.0f32, 1.0);
     for (made, learned) in estimates.iter().zip(learned).rev() {
         let best = &estimates[0];
-        let is_best = is_as_good(mode, made, best) && (highest < 1.0 || learned >= ALMOST_SURE);
+        let is_best =
+            is_as_good(mode, made, best) && (highest < 1.0 || learned >= Chances::ALMOST_SURE);
         let share = share_of_prospects(mode, made, best);
         let chance = match (learned >= 1.0, is_best) {
             (true, _) => 1.0,
-            (false, true) => highest.min(ALMOST_SURE),
+            (false, true) => highest.min(Chances::ALMOST_SURE),
             (false, false) => {
                 floor = floor.max(learned.min(highest * (1.0 - share)));
                 floor

@@ -103,6 +103,9 @@ pub(in crate::coach) struct Chances {
 }
 
 impl Chances {
+    /// Only a move that makes the goal has a higher chance than this.
+    pub const ALMOST_SURE: f32 = 1.0 - f32::EPSILON;
+
     /// Returns the chances that cover this board, if any do.
     pub fn of(mode: Mode, board: &Board) -> Option<&'static Chances> {
         let chances = &*CHANCES[FILES.iter().position(|file| file.0 == mode)?];
@@ -141,7 +144,7 @@ impl Chances {
         self.rules.each_tile(after, |next, probability| {
             mean += probability * self.rules.moves(next).map(chance).fold(0.0, f32::max);
         });
-        mean.min(1.0 - f32::EPSILON)
+        mean.min(Chances::ALMOST_SURE)
     }
 
     /// Returns the network's chance for an afterstate, between those of the two nearest people.

@@ -79,12 +79,7 @@ impl Summary {
         };
         let last = self.moves.len().saturating_sub(1);
         let next = self.chosen.saturating_add_signed(step).min(last);
-        let shown = self
-            .rows
-            .iter()
-            .skip(self.scrolled)
-            .take(self.text_area.height.into());
-        let is_next_shown = shown.into_iter().any(|row| row.moment == Some(next));
+        let is_next_shown = self.shown_rows().any(|row| row.moment == Some(next));
         if next != self.chosen && is_next_shown {
             self.chosen = next;
         } else {
@@ -94,6 +89,11 @@ impl Summary {
         true
     }
 
+    fn shown_rows(&self) -> impl Iterator<Item = &Row> {
+        let rows = self.rows.iter().skip(self.scrolled);
+        rows.take(self.text_area.height.into())
+    }
+
     fn hidden_rows(&self) -> usize {
         self.rows.len().saturating_sub(self.text_area.height.into())
     }
@@ -101,12 +101,7 @@ impl Summary {
     /// Chooses a moment that is shown, if the chosen one is not.
     fn keep_chosen_in_view(&mut self) {
         self.scrolled = self.scrolled.min(self.hidden_rows());
-        let shown = self
-            .rows
-            .iter()
-            .skip(self.scrolled)
-            .take(self.text_area.height.into());
-        let moments = shown.filter_map(|row| row.moment);
+        let moments = self.shown_rows().filter_map(|row| row.moment);
         let nearest = moments.min_by_key(|moment| moment.abs_diff(self.chosen));
         self.chosen = nearest.unwrap_or(self.chosen);
     }
@@ -138,12 +133,7 @@ impl Summary {
         self.view_figures(frame);
         self.chart.view(frame, review, self.chosen_move());
         let mut pointer = ">";
-        for (shown, mut area) in self
-            .rows
-            .iter()
-            .skip(self.scrolled)
-            .zip(self.text_area.rows())
-        {
+        for (shown, mut area) in self.shown_rows().zip(self.text_area.rows()) {
             if let Some(moment) = shown.moment {
                 frame.add_target(area, MouseTarget::RowToChoose(self.moves[moment]));
                 if moment == self.chosen {
