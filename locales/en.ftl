@@ -36,7 +36,7 @@ rules-six = So much room that it hardly ends.
 rules-retro = More 4s, and merges score half.
 rules-step = Tiles move one cell at a time, and new tiles grow.
 rules-daily = One attempt, the same tiles for everyone, until midnight UTC.
-rules-race = { $minutes } minutes, the same tiles for all. The highest score wins.
+rules-race = 3 minutes, the same tiles for all. The highest score wins.
 
 ## Figures and short phrases. At most 18 cells.
 
@@ -74,6 +74,34 @@ wins =
         [one] { $count } win
        *[other] { $count } wins
     }
+length-minutes = { $count } min
+length-seconds = { $count } s
+format-goal = first to { $tile }
+format-no-goal = best score
+round-of = round { $number } of { $count }
+rounds =
+    { $count ->
+        [one] { $count } round
+       *[other] { $count } rounds
+    }
+points = { $count } points
+weekday =
+    { $number ->
+        [1] Mon
+        [2] Tue
+        [3] Wed
+        [4] Thu
+        [5] Fri
+        [6] Sat
+       *[7] Sun
+    }
+weekday-and-time = { $day } { $when }
+event-daily = every day
+event-weekly = every week
+event-on = on now
+event-in = in { $minutes } min
+league-from = from { $day }
+league-until = until { $day }
 days =
     { $count ->
         [one] { $count } day
@@ -139,6 +167,9 @@ standings-resigned = resigned
 outcome-called-off = called off
 outcome-void = void
 lobby-ready = ● ready
+league-evening = evening
+league-month = this month
+league-last-month = last month
 more-below = ↓ more
 too-small-short = too small
 grade-best = best
@@ -173,6 +204,10 @@ label-to-beat = TO BEAT
 label-room = ROOM
 label-code = CODE
 label-note = NOTE
+label-points = POINTS
+label-wins = WINS
+label-when = WHEN
+label-format = FORMAT
 
 ## Longer labels. At most 13 cells.
 
@@ -232,6 +267,8 @@ key-begin = begin
 key-remove = remove
 key-lock = lock
 key-unlock = unlock
+key-league = league
+key-span = period
 key-join = join
 key-join-next = join next
 key-only-watch = only watch
@@ -280,6 +317,7 @@ title-daily = daily { $day }
 title-practice = practice
 title-race-friends = race friends
 title-room = race { $room }
+title-league = league { $room }
 title-challenge = challenge { $code }
 title-challenges = challenges
 title-standings = standings · { $code }
@@ -314,6 +352,8 @@ menu-race = Race
 menu-quick-match = Quick match
 menu-room = Room
 menu-challenges = Challenges
+menu-league = League
+menu-events = EVENTS
 menu-watch = Watch
 menu-leaderboard = Leaderboard
 menu-profile = Profile
@@ -353,6 +393,7 @@ about-race = a quick match, friends, or past races
 about-quick-match = a rated race; play on while you wait
 about-room = with friends, in a room of your own
 about-challenges = run a past race against its ghosts
+about-league = what a room's races add up to
 about-watch = games being played now
 about-leaderboard = scores, times, ratings and past dailies
 about-profile = your rating, records, friends and news
@@ -398,6 +439,13 @@ house-bot-of-level = house bot ({ $level })
 offer-shortest = x races { $name }
 offer-waiting-shortest = Waiting · x stops
 race-blocked-short = You are blocked.
+race-at-goal-short = You made it in { $clock }.
+race-absent-short = You did not start.
+race-goal-short = First to { $tile } wins.
+round-starts-short = Round { $count } in { $clock }
+round-last-short = The event is over.
+event-line-short = event { $when }
+league-empty = No races count yet.
 race-unnamed = a race
 watch-joins-next-short = You are in the next one.
 race-won-short = You lead. f finishes.
@@ -449,6 +497,7 @@ split-slower = { $tile } in { $clock } · { $gap } behind
 daily-line-unplayed = today's daily is unplayed
 daily-line-started = your daily waits at { $score }
 daily-line-played = daily: { $score } · { $rank } of { $total }
+event-line = { $room }: { $when }
 news-lead-short = { $name } took your lead.
 news-friend-short = { $name } passed you.
 news-ghost-short = { $name } beat your ghost.
@@ -508,6 +557,19 @@ ask-stop-waiting = Stop waiting?
 ask-good-game = Say "good game"?
 ask-invite = Invite them to race?
 ask-begin = Begin the race?
+ask-event = Join the event?
+ask-event-text =
+    It is in the room
+    { $room }.
+    Your game will wait.
+ask-format = Change the format?
+ask-format-text =
+    This holds for the rest
+    of the evening.
+ask-begin-early =
+    Those who come later
+    will miss this round.
+countdown-score = Highest score wins.
 ask-brushed-text =
     That key came in the
     midst of your moves.
@@ -525,9 +587,9 @@ taken-text =
     in another terminal.
 countdown-title = Starting in { $seconds }
 countdown-text =
-    { $minutes } minutes.
+    { $mode }, { $length }.
     The same tiles for all.
-    Highest score wins.
+    { $winner }
 watch-sealed = Sealed
 watch-sealed-text =
     { $name } is playing
@@ -622,6 +684,26 @@ puzzle-only-move = This is the one good move. Try the others to see why.
 puzzle-after = The board after { $direction }.
 race-is-running = Your race's clock is running. Esc goes back to it.
 race-blocked = You are blocked at { $score }, now { $place }.
+race-at-goal = You made { $tile } in { $clock }, now { $place }.
+race-absent = You made no move in the first minute, so this round goes on without you.
+round-starts = Round { $number } of { $count } starts in { $clock }, with whoever is here.
+round-next = Round { $number } of { $count } starts in { $clock }. Stay, and you are in it.
+round-next-if-asked = Round { $number } of { $count } starts in { $clock }. Press r to join.
+round-next-behind = The next round is about to start. Esc goes back to the standings.
+round-waits = Round { $number } of { $count } waits for its first runner.
+round-last = The event is over. Press e for the evening's table.
+event-next = Next event: { $when }. Only its rounds count for the league.
+lobby-format-changed = The format is now { $format }.
+lobby-format-kept = This room has its format already, and only a host can change it.
+league-hint = Type the name of a room that has had races.
+league-only-rounds = Only the rounds of this room's events count.
+league-rule =
+    A race's winner gets 100 points, its last 10, and the rest an even spread.
+    Only those who score are counted, and one who scores alone gets 10.
+watch-nobody = Nobody is in this room yet. Its races will show here.
+watch-how-to-join = To join:
+watch-next-event = Next event: { $event }
+watch-evening = The evening's table
 race-cut = An outage cut this race, so it does not count. Play on, or press r to leave.
 race-won = Nobody can catch you. Play on for the score, or press f to finish.
 race-resigned = You resigned at { $score }, now { $place }.
@@ -679,7 +761,7 @@ now-blocking = You block { $name }. On their profile, b undoes it.
 no-longer-blocking = You no longer block { $name }.
 news-lead = { $name } has taken your lead in { $mode }.
 news-friend = Your friend { $name } has passed you in { $mode }.
-news-ghost = { $name } has beaten your score in { $race }.
+news-ghost = { $name } has beaten your run in { $race }.
 news-top-ten = You have dropped out of the top ten in { $mode }, to { $place }.
 news-slipped = You have slipped to { $place } in { $mode }.
 news-yesterday = You came { $place } in yesterday's daily.
@@ -693,6 +775,7 @@ news-renamed = An admin changed your name.
 my-games-empty = No games yet. Make a move, and your game appears here.
 watch-left = { $name } has left. Stay, and you will see them come back.
 watch-blocked = Blocked. The standings follow when the race ends.
+watch-at-goal = The goal is made. The standings follow when the race ends.
 watch-lobby = The race will show here when it starts.
 watch-joins-next = This race has started. You will be in the lobby for the next.
 watch-leader = You are watching { $name }.
@@ -715,7 +798,7 @@ help-move = move; so do { $letters }, hjkl and the keypad
 help-mouse = a drag on the board moves too, and so does a tap on its edge
 help-new = new game, except in a daily or a race
 help-top = leaderboards, where ● marks a game that you can watch
-help-daily = open today's daily
+help-daily = open today's daily, or the event that the board tells of
 help-offer = answer the offer of a race below the board
 help-race = in a race: resign, and finish once nobody can catch you
 help-profile = the profile of a name in any list, to follow, invite or block them
@@ -868,7 +951,8 @@ error-room-hidden = An admin has closed that room. Pick another name.
 error-removed-from-room = The host has removed you from that room. Other rooms and races are open to you.
 error-not-host = Only the host can do that. The list shows who that is.
 error-nobody-ready = Nobody else is ready yet. A race takes two.
-error-unknown-room = Nobody is in that room, so there is nothing to watch. Check its name.
+error-unknown-room = No room of that name has had a race or has an event. Check how it is spelt.
+error-older-server = Formats and events must wait until every server of this site is upgraded. Try again later.
 error-offer-gone = That offer has just closed. Choose Race in the menu to make your own.
 error-own-invitation = That is you. Choose Race in the menu to find a rival.
 error-no-invitations = { $name } takes no invitations. A room that you agree on still works.
@@ -939,6 +1023,11 @@ web-other-games = Other games being played
 web-top-ten = Top ten
 web-all-tables = All leaderboards
 web-all-dailies = All results, and past days
+web-events = Coming up
+web-calendar = Add to your calendar
+web-csv = Download as CSV
+web-join-room = Race in this room:
+web-title-league = League: { $room }
 web-latest-games = Latest games
 web-latest-races = Latest races
 web-game-in-progress = { $mode }, in progress
@@ -983,6 +1072,8 @@ web-rules-rating = Earned in quick matches. It takes about ten to be listed.
 web-no-games = No games yet.
 web-nobody-playing = There is no game to watch just now.
 web-race-winner = { $name } won, with { $score }.
+web-race-winner-at-goal = { $name } won, in { $clock }.
+web-bad-span = Give one period: evening, month, last-month, or from and to, with from no later than to.
 web-race-started = Started at { $date } UTC.
 web-race-in-room = Started at { $date } UTC, in the room { $room }.
 web-missing-place = A missing place is that of a player who has been banned or deleted.

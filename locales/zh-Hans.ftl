@@ -33,7 +33,7 @@ rules-six = 空间大到几乎玩不完。
 rules-retro = 4 出现得更多，合并得分减半。
 rules-step = 方块每次只走一格，新方块会越来越大。
 rules-daily = 只有一次机会，所有人出块顺序相同，UTC 零点截止。
-rules-race = 限时 { $minutes } 分钟，所有人出块顺序相同，得分最高者获胜。
+rules-race = 限时 3 分钟，所有人出块顺序相同，得分最高者获胜。
 
 ## Figures and short phrases.
 
@@ -53,6 +53,30 @@ rival-blocked = { $score } 已满盘
 rival-stopped = { $score } 已完赛
 rival-resigned = { $score } 已认输
 wins = { $count } 胜
+length-minutes = { $count } 分钟
+length-seconds = { $count } 秒
+format-goal = 先到 { $tile }
+format-no-goal = 比得分
+round-of = 第 { $number }/{ $count } 轮
+rounds = { $count } 轮
+points = { $count } 积分
+weekday =
+    { $number ->
+        [1] 周一
+        [2] 周二
+        [3] 周三
+        [4] 周四
+        [5] 周五
+        [6] 周六
+       *[7] 周日
+    }
+weekday-and-time = { $day } { $when }
+event-daily = 每天
+event-weekly = 每周
+event-on = 进行中
+event-in = { $minutes } 分钟后
+league-from = { $day } 起
+league-until = 截至 { $day }
 days = { $count } 天
 split-first = { $tile } 用时 { $clock }
 top-all-time = 总排行
@@ -102,6 +126,9 @@ standings-resigned = 认输
 outcome-called-off = 已取消
 outcome-void = 无效
 lobby-ready = ● 已准备
+league-evening = 最近一晚
+league-month = 本月
+league-last-month = 上月
 more-below = ↓ 更多
 too-small-short = 窗口太小
 grade-best = 最佳
@@ -136,6 +163,10 @@ label-to-beat = 目标分
 label-room = 房间
 label-code = 比赛码
 label-note = 备注
+label-points = 积分
+label-wins = 胜场
+label-when = 时间
+label-format = 赛制
 
 ## Longer labels.
 
@@ -195,6 +226,8 @@ key-begin = 开始
 key-remove = 移出
 key-lock = 锁定
 key-unlock = 解锁
+key-league = 积分榜
+key-span = 时段
 key-join = 加入
 key-join-next = 参加下一场
 key-only-watch = 只观战
@@ -243,6 +276,7 @@ title-daily = 每日 { $day }
 title-practice = 练习
 title-race-friends = 好友房间
 title-room = 房间 { $room }
+title-league = { $room } 积分榜
 title-challenge = 挑战 { $code }
 title-challenges = 往期比赛
 title-standings = 比赛结果 · { $code }
@@ -277,6 +311,8 @@ menu-race = 限时赛
 menu-quick-match = 快速匹配
 menu-room = 好友房间
 menu-challenges = 往期比赛
+menu-league = 积分榜
+menu-events = 活动
 menu-watch = 观战
 menu-leaderboard = 排行榜
 menu-profile = 个人资料
@@ -316,6 +352,7 @@ about-race = 快速匹配、好友房间或往期比赛
 about-quick-match = 排位赛，等待时可以继续玩
 about-room = 创建房间，邀请朋友一起比
 about-challenges = 重跑往期比赛，挑战当时的成绩
+about-league = 一个房间各场比赛的累计积分
 about-watch = 看别人正在玩的对局
 about-leaderboard = 得分、用时、等级分和往期每日挑战
 about-profile = 等级分、纪录、好友和动态
@@ -361,6 +398,13 @@ house-bot-of-level = 电脑对手（{ $level }）
 offer-shortest = x 对战 { $name }
 offer-waiting-shortest = 等待中 · x 取消
 race-blocked-short = 你已无路可走。
+race-at-goal-short = 用时 { $clock }。
+race-absent-short = 你没有起步。
+race-goal-short = 先到 { $tile } 者胜。
+round-starts-short = 第 { $count } 轮：{ $clock }
+round-last-short = 活动结束了。
+event-line-short = 活动：{ $when }
+league-empty = 还没有计分的比赛。
 race-unnamed = 一场比赛
 watch-joins-next-short = 你将参加下一场。
 race-won-short = 已稳赢，按 f 完赛。
@@ -411,6 +455,7 @@ split-slower = { $tile } 用时 { $clock } · 慢 { $gap }
 daily-line-unplayed = 今天的每日挑战还没玩
 daily-line-started = 每日挑战进行中：{ $score }
 daily-line-played = 每日：{ $score } · 第 { $rank }/{ $total }
+event-line = { $room }：{ $when }
 news-lead-short = { $name } 夺走了第一名。
 news-friend-short = { $name } 超过了你。
 news-ghost-short = { $name } 超过了你的成绩。
@@ -470,6 +515,19 @@ ask-stop-waiting = 不再等待对手？
 ask-good-game = 对大家说“打得好”？
 ask-invite = 邀请对方比赛？
 ask-begin = 现在开赛？
+ask-event = 参加活动？
+ask-event-text =
+    房间是
+    { $room }，
+    你的对局会保留。
+ask-format = 更改赛制？
+ask-format-text =
+    今晚余下各轮
+    都会照此进行。
+ask-begin-early =
+    之后才来的人
+    将错过本轮。
+countdown-score = 得分最高者获胜。
 ask-brushed-text =
     你刚才在连续按键，
     请确认不是误触。
@@ -487,9 +545,9 @@ taken-text =
     另一个终端里进行。
 countdown-title = { $seconds } 秒后开始
 countdown-text =
-    限时 { $minutes } 分钟，
+    { $mode }，限时 { $length }，
     所有人出块顺序相同，
-    得分最高者获胜。
+    { $winner }
 watch-sealed = 暂不公开
 watch-sealed-text =
     { $name }
@@ -568,6 +626,26 @@ puzzle-only-move = 其他走法都是失误。试走一下即可看到原因。
 puzzle-after = 向{ $direction }之后的棋盘。
 race-is-running = 比赛仍在计时，按 Esc 返回。
 race-blocked = 你已无路可走，得分 { $score }，目前{ $place }。
+race-at-goal = 你用 { $clock } 合出了 { $tile }，目前{ $place }。
+race-absent = 你在第一分钟内没有移动，本轮不再等你。
+round-starts = 第 { $number }/{ $count } 轮将在 { $clock } 后开始，在场的人都参加。
+round-next = 第 { $number }/{ $count } 轮将在 { $clock } 后开始，留在这里即可参加。
+round-next-if-asked = 第 { $number }/{ $count } 轮将在 { $clock } 后开始，按 r 参加。
+round-next-behind = 下一轮即将开始，按 Esc 回到名次表。
+round-waits = 第 { $number }/{ $count } 轮正在等第一位选手。
+round-last = 活动结束了，按 e 查看今晚的积分榜。
+event-next = 下次活动：{ $when }。只有活动的各轮计入积分榜。
+lobby-format-changed = 赛制已改为：{ $format }。
+lobby-format-kept = 这个房间已定好赛制，只有房主可以更改。
+league-hint = 输入一个比过赛的房间名。
+league-only-rounds = 只有这个房间活动的各轮计分。
+league-rule =
+    每场第一名得 100 积分，最后一名得 10 积分，中间的名次等距递减。
+    只计有得分的选手；只有一人得分时，得 10 积分。
+watch-nobody = 这个房间里还没有人，比赛开始后会在这里显示。
+watch-how-to-join = 参加方式：
+watch-next-event = 下次活动：{ $event }
+watch-evening = 当晚积分榜
 race-cut = 服务中断过，本场不计胜负。可以继续玩，或按 r 退出比赛。
 race-won = 没人能追上你了。可以继续刷分，或按 f 提前完赛。
 race-resigned = 你在 { $score } 分时认输，目前{ $place }。
@@ -639,6 +717,7 @@ news-renamed = 管理员修改了你的昵称。
 my-games-empty = 还没有战绩。走一步，对局就会出现在这里。
 watch-left = { $name } 已离开。留在这里，对方回来时就能接着看。
 watch-blocked = 已无路可走，比赛结束后会显示名次。
+watch-at-goal = 已合出目标方块，比赛结束后会显示名次。
 watch-lobby = 比赛开始后会在这里显示。
 watch-joins-next = 本场已经开始。结束后，你会进入下一场的等候室。
 watch-leader = 正在观看 { $name } 的棋盘。
@@ -661,7 +740,7 @@ help-move = 移动；也可以用 { $letters }、hjkl 或小键盘
 help-mouse = 在棋盘上拖动，或点一下棋盘的某条边，也能移动
 help-new = 新开一局（每日挑战和限时赛除外）
 help-top = 排行榜，带 ● 的对局可以观战
-help-daily = 打开今天的每日挑战
+help-daily = 打开今天的每日挑战，或棋盘旁提示的活动
 help-offer = 答复棋盘下方的比赛邀请
 help-race = 比赛中：认输；稳赢之后提前完赛
 help-profile = 查看列表中某人的个人资料，可关注、邀请或屏蔽
@@ -810,7 +889,8 @@ error-room-hidden = 管理员已关闭这个房间，请换一个名字。
 error-removed-from-room = 房主已将你移出这个房间。你仍可参加其他房间和比赛。
 error-not-host = 只有房主能这样做。列表里标出了房主。
 error-nobody-ready = 还没有其他人准备好。比赛至少需要两人。
-error-unknown-room = 这个房间里没有人，无法观战。请检查房间名。
+error-unknown-room = 没有叫这个名字的房间比过赛或安排了活动。请检查房间名。
+error-older-server = 本站所有服务器升级完毕后才能使用赛制和活动。请稍后再试。
 error-offer-gone = 这个邀请刚刚失效。可以在菜单里自己发起比赛。
 error-own-invitation = 不能邀请自己。想找对手，请在菜单里选“限时赛”。
 error-no-invitations = { $name } 不接受邀请。你们仍可以约好一个房间比赛。
@@ -880,6 +960,11 @@ web-other-games = 其他正在进行的对局
 web-top-ten = 前十名
 web-all-tables = 全部排行榜
 web-all-dailies = 完整排名与往期
+web-events = 活动预告
+web-calendar = 添加到日历
+web-csv = 下载 CSV
+web-join-room = 在这个房间比赛：
+web-title-league = { $room } 积分榜
 web-latest-games = 最近的对局
 web-latest-races = 最近的比赛
 web-game-in-progress = { $mode }，进行中
@@ -924,6 +1009,8 @@ web-rules-rating = 通过快速匹配获得，大约十场后上榜。
 web-no-games = 还没有对局。
 web-nobody-playing = 现在没有可观战的对局。
 web-race-winner = { $name } 以 { $score } 分获胜。
+web-race-winner-at-goal = { $name } 获胜，用时 { $clock }。
+web-bad-span = 请只指定一个时段：evening、month、last-month，或 from 和 to（from 不能晚于 to）。
 web-race-started = 开始于 { $date }（UTC）。
 web-race-in-room = 开始于 { $date }（UTC），房间 { $room }。
 web-missing-place = 缺少的名次属于已被封禁或删除的玩家。

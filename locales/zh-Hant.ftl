@@ -33,7 +33,7 @@ rules-six = 空間大到幾乎玩不完。
 rules-retro = 4 出現得更多，合併得分減半。
 rules-step = 方塊每次只走一格，新方塊會越來越大。
 rules-daily = 只有一次機會，所有人出塊順序相同，UTC 零時截止。
-rules-race = 限時 { $minutes } 分鐘，所有人出塊順序相同，得分最高者獲勝。
+rules-race = 限時 3 分鐘，所有人出塊順序相同，得分最高者獲勝。
 
 ## Figures and short phrases.
 
@@ -53,6 +53,30 @@ rival-blocked = { $score } 已滿盤
 rival-stopped = { $score } 已完賽
 rival-resigned = { $score } 已認輸
 wins = { $count } 勝
+length-minutes = { $count } 分鐘
+length-seconds = { $count } 秒
+format-goal = 先到 { $tile }
+format-no-goal = 比得分
+round-of = 第 { $number }/{ $count } 輪
+rounds = { $count } 輪
+points = { $count } 積分
+weekday =
+    { $number ->
+        [1] 週一
+        [2] 週二
+        [3] 週三
+        [4] 週四
+        [5] 週五
+        [6] 週六
+       *[7] 週日
+    }
+weekday-and-time = { $day } { $when }
+event-daily = 每天
+event-weekly = 每週
+event-on = 進行中
+event-in = { $minutes } 分鐘後
+league-from = { $day } 起
+league-until = 截至 { $day }
 days = { $count } 天
 split-first = { $tile } 用時 { $clock }
 top-all-time = 總排行
@@ -102,6 +126,9 @@ standings-resigned = 認輸
 outcome-called-off = 已取消
 outcome-void = 無效
 lobby-ready = ● 已準備
+league-evening = 最近一晚
+league-month = 本月
+league-last-month = 上月
 more-below = ↓ 更多
 too-small-short = 視窗太小
 grade-best = 最佳
@@ -136,6 +163,10 @@ label-to-beat = 目標分
 label-room = 房間
 label-code = 代碼
 label-note = 備註
+label-points = 積分
+label-wins = 勝場
+label-when = 時間
+label-format = 賽制
 
 ## Longer labels.
 
@@ -195,6 +226,8 @@ key-begin = 開始
 key-remove = 移出
 key-lock = 鎖定
 key-unlock = 解鎖
+key-league = 積分榜
+key-span = 時段
 key-join = 加入
 key-join-next = 參加下一場
 key-only-watch = 只觀戰
@@ -243,6 +276,7 @@ title-daily = 每日 { $day }
 title-practice = 練習
 title-race-friends = 好友房間
 title-room = 房間 { $room }
+title-league = { $room } 積分榜
 title-challenge = 挑戰 { $code }
 title-challenges = 過往比賽
 title-standings = 比賽結果 · { $code }
@@ -277,6 +311,8 @@ menu-race = 限時賽
 menu-quick-match = 快速配對
 menu-room = 好友房間
 menu-challenges = 過往比賽
+menu-league = 積分榜
+menu-events = 活動
 menu-watch = 觀戰
 menu-leaderboard = 排行榜
 menu-profile = 個人檔案
@@ -316,6 +352,7 @@ about-race = 快速配對、好友房間或過往比賽
 about-quick-match = 排位賽，等待時可以繼續玩
 about-room = 建立房間，邀請朋友一起比
 about-challenges = 重跑過往比賽，挑戰當時的成績
+about-league = 一個房間各場比賽的累計積分
 about-watch = 看別人正在玩的對局
 about-leaderboard = 得分、用時、等級分和過往每日挑戰
 about-profile = 等級分、紀錄、好友和動態
@@ -361,6 +398,13 @@ house-bot-of-level = 電腦對手（{ $level }）
 offer-shortest = x 對戰 { $name }
 offer-waiting-shortest = 等待中 · x 取消
 race-blocked-short = 你已無路可走。
+race-at-goal-short = 用時 { $clock }。
+race-absent-short = 你沒有起步。
+race-goal-short = 先到 { $tile } 者勝。
+round-starts-short = 第 { $count } 輪：{ $clock }
+round-last-short = 活動結束了。
+event-line-short = 活動：{ $when }
+league-empty = 還沒有計分的比賽。
 race-unnamed = 一場比賽
 watch-joins-next-short = 你將參加下一場。
 race-won-short = 已穩贏，按 f 完賽。
@@ -411,6 +455,7 @@ split-slower = { $tile } 用時 { $clock } · 慢 { $gap }
 daily-line-unplayed = 今天的每日挑戰還沒玩
 daily-line-started = 每日挑戰進行中：{ $score }
 daily-line-played = 每日：{ $score } · 第 { $rank }/{ $total }
+event-line = { $room }：{ $when }
 news-lead-short = { $name } 奪走了第一名。
 news-friend-short = { $name } 超過了你。
 news-ghost-short = { $name } 超過了你的成績。
@@ -470,6 +515,19 @@ ask-stop-waiting = 不再等待對手？
 ask-good-game = 對大家說「打得好」？
 ask-invite = 邀請對方比賽？
 ask-begin = 現在開賽？
+ask-event = 參加活動？
+ask-event-text =
+    房間是
+    { $room }，
+    你的對局會保留。
+ask-format = 更改賽制？
+ask-format-text =
+    今晚其餘各輪
+    都會照此進行。
+ask-begin-early =
+    之後才來的人
+    將錯過本輪。
+countdown-score = 得分最高者獲勝。
 ask-brushed-text =
     你剛才在連續按鍵，
     請確認不是誤觸。
@@ -487,9 +545,9 @@ taken-text =
     另一個終端機裡進行。
 countdown-title = { $seconds } 秒後開始
 countdown-text =
-    限時 { $minutes } 分鐘，
+    { $mode }，限時 { $length }，
     所有人出塊順序相同，
-    得分最高者獲勝。
+    { $winner }
 watch-sealed = 暫不公開
 watch-sealed-text =
     { $name }
@@ -568,6 +626,26 @@ puzzle-only-move = 其他走法都是失誤。試走一下即可看到原因。
 puzzle-after = 向{ $direction }之後的棋盤。
 race-is-running = 比賽仍在計時，按 Esc 返回。
 race-blocked = 你已無路可走，得分 { $score }，目前{ $place }。
+race-at-goal = 你用 { $clock } 合出了 { $tile }，目前{ $place }。
+race-absent = 你在第一分鐘內沒有移動，本輪不再等你。
+round-starts = 第 { $number }/{ $count } 輪將在 { $clock } 後開始，在場的人都參加。
+round-next = 第 { $number }/{ $count } 輪將在 { $clock } 後開始，留在這裡即可參加。
+round-next-if-asked = 第 { $number }/{ $count } 輪將在 { $clock } 後開始，按 r 參加。
+round-next-behind = 下一輪即將開始，按 Esc 回到名次表。
+round-waits = 第 { $number }/{ $count } 輪正在等第一位選手。
+round-last = 活動結束了，按 e 查看今晚的積分榜。
+event-next = 下次活動：{ $when }。只有活動的各輪計入積分榜。
+lobby-format-changed = 賽制已改為：{ $format }。
+lobby-format-kept = 這個房間已定好賽制，只有房主可以更改。
+league-hint = 輸入一個比過賽的房間名稱。
+league-only-rounds = 只有這個房間活動的各輪計分。
+league-rule =
+    每場第一名得 100 積分，最後一名得 10 積分，中間的名次等距遞減。
+    只計有得分的選手；只有一人得分時，得 10 積分。
+watch-nobody = 這個房間裡還沒有人，比賽開始後會在這裡顯示。
+watch-how-to-join = 參加方式：
+watch-next-event = 下次活動：{ $event }
+watch-evening = 當晚積分榜
 race-cut = 服務中斷過，本場不計勝負。可以繼續玩，或按 r 退出比賽。
 race-won = 沒人能追上你了。可以繼續衝分，或按 f 提前完賽。
 race-resigned = 你在 { $score } 分時認輸，目前{ $place }。
@@ -639,6 +717,7 @@ news-renamed = 管理員修改了你的暱稱。
 my-games-empty = 還沒有戰績。走一步，對局就會出現在這裡。
 watch-left = { $name } 已離開。留在這裡，對方回來時就能接著看。
 watch-blocked = 已無路可走，比賽結束後會顯示名次。
+watch-at-goal = 已合出目標方塊，比賽結束後會顯示名次。
 watch-lobby = 比賽開始後會在這裡顯示。
 watch-joins-next = 本場已經開始。結束後，你會進入下一場的等候室。
 watch-leader = 正在觀看 { $name } 的棋盤。
@@ -661,7 +740,7 @@ help-move = 移動；也可以用 { $letters }、hjkl 或數字鍵盤
 help-mouse = 在棋盤上拖曳，或點一下棋盤的某一邊，也能移動
 help-new = 新開一局（每日挑戰和限時賽除外）
 help-top = 排行榜，有 ● 的對局可以觀戰
-help-daily = 開啟今天的每日挑戰
+help-daily = 開啟今天的每日挑戰，或棋盤旁提示的活動
 help-offer = 回覆棋盤下方的比賽邀請
 help-race = 比賽中：認輸；穩贏之後提前完賽
 help-profile = 查看清單中某人的個人檔案，可追蹤、邀請或封鎖
@@ -810,7 +889,8 @@ error-room-hidden = 管理員已關閉這個房間，請換一個名字。
 error-removed-from-room = 房主已將你移出這個房間。你仍可參加其他房間和比賽。
 error-not-host = 只有房主能這樣做。清單裡標出了房主。
 error-nobody-ready = 還沒有其他人準備好。比賽至少需要兩人。
-error-unknown-room = 這個房間裡沒有人，無法觀戰。請檢查房間名稱。
+error-unknown-room = 沒有叫這個名稱的房間比過賽或安排了活動。請檢查房間名稱。
+error-older-server = 本站所有伺服器升級完畢後才能使用賽制和活動。請稍後再試。
 error-offer-gone = 這個邀請剛剛失效。可以在選單裡自己發起比賽。
 error-own-invitation = 不能邀請自己。想找對手，請在選單裡選「限時賽」。
 error-no-invitations = { $name } 不接受邀請。你們仍可以約好一個房間比賽。
@@ -880,6 +960,11 @@ web-other-games = 其他正在進行的對局
 web-top-ten = 前十名
 web-all-tables = 所有排行榜
 web-all-dailies = 完整排名與過往成績
+web-events = 活動預告
+web-calendar = 加入行事曆
+web-csv = 下載 CSV
+web-join-room = 在這個房間比賽：
+web-title-league = { $room } 積分榜
 web-latest-games = 最近的對局
 web-latest-races = 最近的比賽
 web-game-in-progress = { $mode }，進行中
@@ -924,6 +1009,8 @@ web-rules-rating = 透過快速配對取得，大約十場後上榜。
 web-no-games = 還沒有對局。
 web-nobody-playing = 現在沒有可觀戰的對局。
 web-race-winner = { $name } 以 { $score } 分獲勝。
+web-race-winner-at-goal = { $name } 獲勝，用時 { $clock }。
+web-bad-span = 請只指定一個時段：evening、month、last-month，或 from 和 to（from 不能晚於 to）。
 web-race-started = 開始於 { $date }（UTC）。
 web-race-in-room = 開始於 { $date }（UTC），房間 { $room }。
 web-missing-place = 缺少的名次屬於已被停權或刪除的玩家。

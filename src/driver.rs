@@ -11,6 +11,7 @@ use crate::config::Config;
 use crate::game::Direction;
 use crate::model::accounts::{Credential, Login};
 use crate::model::id::{IdMap, PlayerId};
+use crate::model::races::EntryWish;
 use crate::model::races::RunnerRole;
 use crate::model::time::{Millis, Timestamp};
 use crate::service::accounts::login;
@@ -106,7 +107,7 @@ impl DrivenPlayer {
         started: impl FnOnce(DrivenGame),
         mut seen: impl FnMut(Millis),
     ) -> DriverResult<()> {
-        let (mut race, _place) = lobby::enter(&self.0, room.parse()?, false).await?;
+        let (mut race, _place) = lobby::enter(&self.0, room.parse()?, EntryWish::Nothing).await?;
         let mut rivals = Vec::new();
         // The lobby starts when all are ready, so its host is ready only once it is full.
         let mut is_ready = false;

@@ -75,6 +75,10 @@ impl ConnectCommand {
         self.address.command(None, None)
     }
 
+    pub fn address(&self) -> &PublicAddress {
+        &self.address
+    }
+
     /// Returns the command by which anyone opens one screen.
     pub fn public_to(&self, screen: &str) -> String {
         self.address.command(None, Some(screen))

@@ -132,7 +132,7 @@ impl Cluster {
         Ok(games)
     }
 
-    fn is_shared(&self) -> bool {
+    pub fn is_shared(&self) -> bool {
         self.bus.is_some()
     }
 

@@ -414,7 +414,7 @@ fn the_house_bots_play_legally_at_a_human_pace_and_in_the_order_of_their_ratings
             let mut playback = Playback::new(start, house::run(&mut coach, bot, start));
             playback.seek(u32::MAX);
             assert!(
-                playback.peek().is_none() && playback.ms() < RaceFormat::STANDARD.length as u64
+                playback.peek().is_none() && playback.ms() < RaceFormat::STANDARD.length() as u64
             );
             let pace = playback.ms() / u64::from(playback.game().moves());
             assert!((140..1400).contains(&pace), "{bot:?} {pace}");

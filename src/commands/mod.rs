@@ -10,6 +10,7 @@ mod coaching;
 mod command;
 pub(crate) mod export;
 mod friends;
+pub(crate) mod leagues;
 mod long_json;
 mod moderation;
 mod parse;
@@ -38,6 +39,8 @@ subcommands! {
         Games(play::GamesCommand),
         Races(races::RacesCommand),
         Results(races::ResultsCommand),
+        Events(races::EventsCommand),
+        League(leagues::LeagueCommand),
         Live(play::LiveCommand),
         Follow(friends::FollowCommand),
         Unfollow(friends::UnfollowCommand),

@@ -180,7 +180,7 @@ fn words_of(line: &str) -> Vec<String> {
         }
         let word = word.to_ascii_lowercase();
         if !is_option {
-            expects_command = word == "admin" || word == "help";
+            expects_command = ["admin", "event", "help"].contains(&&*word);
         }
         word
     };
@@ -193,7 +193,7 @@ fn form_of(words: &[String]) -> Option<String> {
     all.build();
     let mut names = words.iter().filter(|word| !word.starts_with('-'));
     let mut command = all.find_subcommand(names.next().filter(|name| *name != "help")?)?;
-    if let Some(inner) = names.next().and_then(|name| command.find_subcommand(name)) {
+    while let Some(inner) = names.next().and_then(|name| command.find_subcommand(name)) {
         command = inner;
     }
     if command.has_subcommands() {
@@ -279,7 +279,7 @@ mod tests {
 
         #[test]
         fn no_command_line_panics_or_echoes_control_characters(
-            start in "(|play |top |practice --board |admin ban x --for |admin hide |admin kick x --reason |race |help |name |hint --board )",
+            start in "(|play |top |practice --board |admin ban x --for |admin hide |admin kick x --reason |race |race x --time |league x --from |help |name |hint --board )",
             rest in prop_oneof![
                 proptest::collection::vec(any::<u8>(), 0..40),
                 "[-0-9a-z,/ \x1b\x07é]{0,40}".prop_map(Vec::from),

@@ -3,8 +3,9 @@
 use clap::Subcommand;
 
 use super::command::CommandError;
+use super::races::FormatOptions;
 use crate::game::{Board, Game, Mode};
-use crate::model::races::Room;
+use crate::model::races::{EntryWish, RaceFormat, Room};
 use crate::service::RequestError;
 use crate::service::play::random_seed;
 use crate::tui::route::Route;
@@ -32,6 +33,8 @@ pub(super) enum ScreenCommand {
         /// Watch that room, and do not run
         #[arg(long, requires = "room")]
         watch: bool,
+        #[command(flatten)]
+        format: FormatOptions,
     },
     /// Run a finished race against its ghosts
     Challenge { code: Option<String> },
@@ -64,15 +67,11 @@ impl ScreenCommand {
                 Ok(Route::PracticeOnBoard(game_on(mode, board)?))
             }
             ScreenCommand::Daily => Ok(Route::Daily),
-            ScreenCommand::Race { room: None, .. } => Ok(Route::FindRival(None)),
             ScreenCommand::Race {
-                room: Some(room),
-                watch: true,
-            } => Ok(Route::WatchRoom(room)),
-            ScreenCommand::Race {
-                room: Some(room),
-                watch: false,
-            } => Ok(Route::lobby(room)),
+                room,
+                watch,
+                format,
+            } => Ok(race_route(room, watch, format.format()?)?),
             ScreenCommand::Challenge { code: None } => Ok(Route::Challenges),
             ScreenCommand::Challenge { code: Some(code) } => code
                 .parse()
@@ -90,6 +89,28 @@ impl ScreenCommand {
                 .or(Err(RequestError::UnknownGame)),
             ScreenCommand::Puzzle => Ok(Route::Puzzle),
         })
+    }
+}
+
+fn race_route(
+    room: Option<Room>,
+    watch: bool,
+    format: Option<RaceFormat>,
+) -> Result<Route, CommandError> {
+    let wrong = |text: &str| Err(CommandError::Usage(text.to_owned()));
+    match (room, format) {
+        (None, None) => Ok(Route::FindRival(None)),
+        (None, Some(_)) => wrong(
+            "A quick match is always three minutes of classic. Name a room, like `race friday --time 1m`.",
+        ),
+        (Some(_), Some(_)) if watch => {
+            wrong("A watcher sets no format. Give --watch alone, like `race friday --watch`.")
+        }
+        (Some(room), None) if watch => Ok(Route::WatchRoom(room)),
+        (Some(room), format) => Ok(Route::Lobby(
+            room,
+            format.map_or(EntryWish::Nothing, EntryWish::Format),
+        )),
     }
 }
 

@@ -142,6 +142,8 @@ pub struct Site {
     pub welcome: String,
     /// Whom to write to, which is shown with bans and refusals.
     pub contact: String,
+    /// The IANA name of the time zone that events are set and shown in.
+    pub time_zone: String,
 }
 
 impl Default for Site {
@@ -150,6 +152,7 @@ impl Default for Site {
             name: "ssh2048".into(),
             welcome: String::new(),
             contact: String::new(),
+            time_zone: "UTC".into(),
         }
     }
 }

@@ -89,7 +89,14 @@ macro_rules! ids {
     )*};
 }
 
-ids!(PlayerId, GameId, RaceId, InvitationId, LogEntryId);
+ids!(
+    PlayerId,
+    GameId,
+    RaceId,
+    InvitationId,
+    LogEntryId,
+    ScheduleId
+);
 
 /// A set of ids for each key, such as each player's games. The ids of a key are in order.
 pub(crate) struct Index<K, V>(BTreeSet<(K, Option<V>)>);

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::accounts::{Credential, PlayerSettings, Profile, WatchTarget};
 use super::id::{GameId, PlayerId, RaceId, ServerId};
+use super::race_format::RaceFormat;
 use super::rankings::{TileTime, speed};
-use super::time::{Day, MINUTE, Millis, SECOND, Timestamp};
+use super::time::{Day, Millis, SECOND, Timestamp};
 use crate::game::play::{Move, Moves};
-use crate::game::{Direction, Game, Mode, Seed, Turn};
+use crate::game::{Direction, Game, Mode, Turn};
 
 /// Outside a race, the clock starts at the first move, and a longer pause is recorded as this long.
 pub(crate) const MAX_PAUSE: Millis = 10 * SECOND;
@@ -18,7 +19,7 @@ pub(crate) const MAX_PAUSE: Millis = 10 * SECOND;
 pub(crate) enum GameKind {
     Solo,
     Daily(Day),
-    Race(RaceId),
+    Race(RaceId, RaceFormat),
     Bot,
 }
 
@@ -32,7 +33,7 @@ impl GameKind {
         match self {
             GameKind::Solo => "solo",
             GameKind::Daily(_) => "daily",
-            GameKind::Race(_) => "race",
+            GameKind::Race(..) => "race",
             GameKind::Bot => "bot",
         }
     }
@@ -41,16 +42,29 @@ impl GameKind {
     pub fn event(self) -> i64 {
         match self {
             GameKind::Daily(day) => day.0,
-            GameKind::Race(race) => race.0,
+            GameKind::Race(race, _) => race.0,
             GameKind::Solo | GameKind::Bot => 0,
         }
     }
 
     pub fn race(self) -> Option<RaceId> {
         match self {
-            GameKind::Race(race) => Some(race),
+            GameKind::Race(race, _) => Some(race),
             _ => None,
         }
+    }
+
+    pub fn race_format(self) -> Option<RaceFormat> {
+        match self {
+            GameKind::Race(_, format) => Some(format),
+            _ => None,
+        }
+    }
+
+    /// Whether scores of this kind are on a leaderboard. Those of other formats do not compare.
+    pub fn has_leaderboard(self) -> bool {
+        self.race_format()
+            .is_none_or(|it| it == RaceFormat::STANDARD)
     }
 
     pub fn day(self) -> Option<Day> {
@@ -61,7 +75,7 @@ impl GameKind {
     }
 
     pub fn has_one_attempt(self) -> bool {
-        matches!(self, GameKind::Daily(_) | GameKind::Race(_))
+        matches!(self, GameKind::Daily(_) | GameKind::Race(..))
     }
 }
 
@@ -73,18 +87,32 @@ pub(crate) struct GameSlot {
 }
 
 impl GameSlot {
-    /// Reads a slot from the names of its kind and its mode, and [`GameKind::event`]. Returns
-    /// `None` if a name is unknown.
-    pub fn parse(kind: &str, event: i64, mode: &str) -> Option<GameSlot> {
+    /// Reads a slot from the name of its kind, [`GameKind::event`] and [`GameSlot::rules`]. Returns
+    /// `None` if the kind or the rules are unknown.
+    pub fn parse(kind: &str, event: i64, rules: &str) -> Option<GameSlot> {
         let kind = match kind {
             "solo" => GameKind::Solo,
             "bot" => GameKind::Bot,
             "daily" => GameKind::Daily(Day(event)),
-            "race" => GameKind::Race(RaceId(event)),
+            "race" => return Some(GameSlot::race(RaceId(event), RaceFormat::from_code(rules)?)),
             _ => return None,
         };
-        let mode = mode.parse().ok()?;
+        let mode = rules.parse().ok()?;
         Some(GameSlot { kind, mode })
+    }
+
+    /// Returns the name of the mode, or for a race the code of its format. A release that does not
+    /// know the format thus does not know the game, and leaves it alone.
+    pub fn rules(self) -> String {
+        let format = self.kind.race_format();
+        format.map_or_else(|| self.mode.to_string(), RaceFormat::code)
+    }
+
+    pub fn race(race: RaceId, format: RaceFormat) -> GameSlot {
+        GameSlot {
+            kind: GameKind::Race(race, format),
+            mode: format.mode(),
+        }
     }
 
     pub fn solo(mode: Mode) -> GameSlot {
@@ -287,7 +315,7 @@ impl GameRecord {
         }
         let turn = self.game.play(dir)?;
         let after_ms = match self.kind {
-            GameKind::Race(_) => (now - self.started_at)
+            GameKind::Race(..) => (now - self.started_at)
                 .saturating_sub_unsigned(self.played_ms)
                 .max(0),
             _ if self.game.moves() == 1 => 0,
@@ -311,32 +339,9 @@ impl GameRecord {
         if self.won_ms.is_none() && self.game.is_won() {
             self.won_ms = Some(self.played_ms.max(1));
         }
-        self.ended = self.game.is_over();
+        let is_at_goal = |format: RaceFormat| format.is_goal_reached(&self.game);
+        self.ended = self.game.is_over() || self.kind.race_format().is_some_and(is_at_goal);
         Some(turn)
-    }
-}
-
-/// The mode and the length of a race's games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct RaceFormat {
-    pub mode: Mode,
-    pub length: Millis,
-}
-
-impl RaceFormat {
-    /// The format of every race.
-    pub const STANDARD: RaceFormat = RaceFormat {
-        mode: Mode::Classic,
-        length: 3 * MINUTE,
-    };
-
-    /// Returns the position that every runner starts from.
-    pub fn start(self, seed: Seed) -> Game {
-        Game::new(self.mode, seed)
-    }
-
-    pub fn minutes(self) -> u64 {
-        (self.length / MINUTE) as u64
     }
 }
 
@@ -359,7 +364,7 @@ impl GameSummary {
     pub fn deadline(&self) -> Option<Timestamp> {
         match self.slot.kind {
             GameKind::Daily(day) => Some(day.end()),
-            GameKind::Race(_) => Some(self.started_at + RaceFormat::STANDARD.length),
+            GameKind::Race(_, format) => Some(self.started_at + format.length()),
             GameKind::Solo | GameKind::Bot => None,
         }
     }

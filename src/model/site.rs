@@ -1,6 +1,6 @@
 //! What a site says about itself: its name, its announcements, who is on it, and its web addresses.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::accounts::Name;
 use super::id::{GameId, PlayerId, RaceId, ServerId};
 use super::plain_text::{TextError, plain_line};
-use super::races::Room;
+use super::races::{LeagueSpan, Room, Schedule};
 use super::rankings::TableChoice;
 use super::time::{Millis, SECOND, Timestamp};
 use crate::game::value_of;
@@ -67,6 +67,7 @@ impl SiteText {
 #[derive(Default)]
 pub(crate) struct SiteState {
     pub hidden_rooms: BTreeSet<Room>,
+    pub schedules: BTreeMap<Room, Schedule>,
 }
 
 /// The site's state as the database has it. Access and the pinned line stand apart, because they also
@@ -149,6 +150,8 @@ pub(crate) enum WebPath {
     Game(GameId),
     Position(GameId, u32),
     Race(RaceId),
+    Room(Room, LeagueSpan),
+    Calendar,
     LiveGames,
     Watch {
         name: Name,
@@ -166,6 +169,14 @@ impl WebPath {
             WebPath::Player(name) => write!(f, "/player/{}", segment(name)),
             WebPath::Game(id) | WebPath::Position(id, _) => write!(f, "/game/{id}"),
             WebPath::Race(id) => write!(f, "/race/{id}"),
+            WebPath::Room(room, _) => {
+                write!(
+                    f,
+                    "/room/{}",
+                    utf8_percent_encode(&room.to_string(), ESCAPED)
+                )
+            }
+            WebPath::Calendar => f.write_str("/events.ics"),
             WebPath::LiveGames => f.write_str("/watch"),
             WebPath::Watch { name, .. } => write!(f, "/watch/{}", segment(name)),
         }
@@ -186,6 +197,13 @@ impl WebPath {
                 parameters.extend((*page > 1).then(|| format!("page={page}")));
             }
             WebPath::Position(_, number) => parameters.push(format!("move={number}")),
+            WebPath::Room(_, LeagueSpan::Evening) => parameters.push("evening".to_owned()),
+            WebPath::Room(_, LeagueSpan::ThisMonth) => parameters.push("month".to_owned()),
+            WebPath::Room(_, LeagueSpan::LastMonth) => parameters.push("last-month".to_owned()),
+            WebPath::Room(_, LeagueSpan::Days(from, to)) => {
+                parameters.extend(from.map(|day| format!("from={day}")));
+                parameters.extend(to.map(|day| format!("to={day}")));
+            }
             WebPath::Watch { bot: true, .. } => parameters.push("bot".to_owned()),
             _ => {}
         }

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 use std::{fmt, ops};
 
-use jiff::SignedDuration;
 use jiff::civil::Date;
+use jiff::{SignedDuration, Span, SpanRelativeTo};
 use serde::{Deserialize, Serialize};
 
 /// A length of time, in milliseconds.
@@ -136,23 +136,14 @@ impl FromStr for Day {
     }
 }
 
-/// Reads `90s`, `30m`, `12h` or `7d`.
+/// Reads a length of time of at least a second, such as `90s`, `1m30s`, `12h` or `7days`.
 pub(crate) fn parse_span(text: &str) -> Result<Millis, &'static str> {
-    let text = text.to_ascii_lowercase();
-    for (suffix, unit) in [
-        ('s', SECOND),
-        ('m', MINUTE),
-        ('h', HOUR),
-        ('d', DAY),
-        ('w', 7 * DAY),
-    ] {
-        if let Some(number) = text.strip_suffix(suffix)
-            && let Ok(count @ 1..) = number.parse::<u32>()
-        {
-            return Ok(i64::from(count) * unit);
-        }
-    }
-    Err("give a number and a unit, like 30m, 12h or 7d")
+    let span = text.to_ascii_lowercase().parse::<Span>();
+    let length = span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+    let millis = length.map_or(0, |length| length.as_millis() as Millis);
+    (millis >= SECOND)
+        .then_some(millis)
+        .ok_or("give a number and a unit, like 30m, 12h or 7d")
 }
 
 #[cfg(test)]

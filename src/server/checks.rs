@@ -15,6 +15,7 @@ use tracing::warn;
 use crate::config::{Config, Database, Limits, Site, read_text};
 use crate::listener::{self, Listener};
 use crate::model::accounts::AuthorizedKeys;
+use crate::model::calendar::Zone;
 use crate::model::site::{SiteText, SiteTextError};
 use crate::service::{CheckedSettings, ServerSettings};
 use crate::ssh::{HostKeyError, read_authorized_key};
@@ -80,6 +81,8 @@ pub(super) fn settings(config: &Config) -> Result<ServerSettings, ServerError> {
         admins: admins(&config.admins)?,
         members_in_file: members.transpose()?.unwrap_or_default(),
         site: site_text(&config.site)?,
+        zone: Zone::named(&config.site.time_zone)
+            .map_err(|cause| ServerError::new("`time_zone` under [site]", cause))?,
     };
     Ok(ServerSettings::new(config, fitted_limits(config), checked))
 }

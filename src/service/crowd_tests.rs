@@ -19,7 +19,7 @@ use super::*;
 use crate::cluster::Event;
 use crate::config::Database;
 use crate::model::accounts::NameLock;
-use crate::model::races::COUNTDOWN;
+use crate::model::races::{COUNTDOWN, EntryWish};
 use crate::store::MAX_WAITING;
 use crate::store::tests::{OutsideConnection, new_postgres};
 
@@ -136,7 +136,7 @@ async fn round_trips_of(players: usize) -> Vec<(&'static str, u64)> {
     let room = |index: usize| format!("room{}", index / 2).parse().unwrap();
     let enter = all()
         .enumerate()
-        .map(|(index, it)| lobby::enter(it, room(index), false));
+        .map(|(index, it)| lobby::enter(it, room(index), EntryWish::Nothing));
     let lobbies = tally.count_ok("they enter a new room", enter).await;
     let toggle = all()
         .zip(&lobbies)
@@ -358,7 +358,7 @@ async fn a_rejected_row_or_a_stuck_lock_fails_only_its_own_request_of_a_batch() 
         .execute(&format!("SELECT pg_advisory_lock({stuck})"))
         .await;
 
-    let enter = |session| lobby::enter(session, "friday".parse().unwrap(), false);
+    let enter = |session| lobby::enter(session, "friday".parse().unwrap(), EntryWish::Nothing);
     let entered = join_all(sessions.iter().map(enter)).await;
     for (index, entered) in entered.iter().enumerate() {
         match (index, entered) {
@@ -435,9 +435,13 @@ async fn an_offer_is_not_paired_once_its_asker_is_in_a_lobby_on_a_server_that_ne
     offers::ask(&sessions[0], None).await.unwrap();
     let new = &start_on(&database).await;
     let second_terminal = log_in(new, 0).await;
-    let _place = lobby::enter(&second_terminal, "friday".parse().unwrap(), false)
-        .await
-        .unwrap();
+    let _place = lobby::enter(
+        &second_terminal,
+        "friday".parse().unwrap(),
+        EntryWish::Nothing,
+    )
+    .await
+    .unwrap();
     offers::ask(&sessions[1], None).await.unwrap();
     assert_eq!(running::own_race(&sessions[0]), None);
 }

@@ -59,6 +59,7 @@ pub(crate) enum RequestError {
     InRace(RaceId),
     InChallenge(RaceId),
     UnknownRace,
+    UnknownRoom,
     RaceNotOver,
 
     /// An action would do nothing, for this reason.
@@ -111,6 +112,7 @@ impl RequestError {
             InRace(_) => Message::ErrorInRace.into(),
             TooManyOffers => Message::ErrorTooManyOffers.into(),
             UnknownRace => Message::ErrorUnknownRace.into(),
+            UnknownRoom => Message::ErrorUnknownRoom.into(),
             RaceNotOver => Message::ErrorRaceNotOver.into(),
             Disconnected(reason) => Text::from(reason.clone()),
 

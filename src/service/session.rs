@@ -41,6 +41,11 @@ impl PlayerSession {
         &self.info.credential
     }
 
+    pub fn is_admin(&self) -> bool {
+        let settings = self.services.settings();
+        settings.is_admin(self.credential(), self.address())
+    }
+
     pub fn waker(&self) -> &Arc<Waker> {
         &self.info.waker
     }

@@ -13,6 +13,7 @@ use crate::config::{Config, Database};
 use crate::game::{Direction, Mode, Seed};
 use crate::model::accounts::{AnimationDetail, Credential, Login, NameSkeleton, WatchTarget};
 use crate::model::play::Topic;
+use crate::model::races::EntryWish;
 use crate::model::rankings::Category;
 use crate::store::Access;
 
@@ -117,7 +118,7 @@ async fn the_games_of_a_race_leave_memory_with_it() {
     let services = start().await;
     let ada = log_in(&services, "ada").await;
     let bob = log_in(&services, "bob").await;
-    let (race, _place) = races::lobby::enter(&ada, "room".parse().unwrap(), false)
+    let (race, _place) = races::lobby::enter(&ada, "room".parse().unwrap(), EntryWish::Nothing)
         .await
         .unwrap();
     accounts::set_private(&bob, false).await.unwrap();

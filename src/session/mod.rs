@@ -194,7 +194,7 @@ async fn serve(
         Request::Admin(command, format) => {
             let cx = AdminContext {
                 admin: Admin::check(services, &client.login, client.address)?,
-                public_command: connect.public(),
+                address: connect.address().clone(),
             };
             let answer = Box::pin(with_progress(command.run(cx), may_tell, tell)).await?;
             io.print(Stream::Output, &answer.into_output(format))

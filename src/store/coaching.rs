@@ -1,16 +1,15 @@
 //! The puzzles that wait for each player, how they have done at puzzles, and their games' accuracies.
 
-use super::value::{Row, rows_of, values};
+use super::value::{Row, values};
 use super::{Result, Sql, StoreError};
 use crate::game::{Board, Direction, Mode};
 use crate::model::coaching::{Accuracy, OwnMove, PuzzlePosition, PuzzleProgress};
 use crate::model::id::{GameId, PlayerId};
+use crate::model::play::{GameKind, GameSlot};
 use crate::model::races::{Rating, Strength};
 use crate::model::time::Day;
 
 const COLUMNS: &str = "player, mode, board, game, number, played, missed, due";
-
-rows_of! { Accuracy { game, mode, is_bots, percent } }
 
 fn read_progress(row: &mut Row) -> Result<PuzzleProgress> {
     let (answered, streak, best_streak, solved) = (row.get()?, row.get()?, row.get()?, row.get()?);
@@ -173,11 +172,19 @@ impl Sql {
 
     /// Lists the accuracies of a player's latest reviewed games, oldest first.
     pub async fn accuracies_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<Accuracy>> {
-        let text =
-            "SELECT game, mode, CAST(CASE kind WHEN 'bot' THEN 1 ELSE 0 END AS BIGINT), percent
+        let text = "SELECT game, kind, event, mode, percent
                     FROM accuracies JOIN games ON games.id = game
                     WHERE accuracies.player = ? ORDER BY started_at DESC, game DESC LIMIT ?";
-        let mut found: Vec<Accuracy> = self.all(text, values![player, limit]).await?;
+        let reading = self.rows(text, values![player, limit], |row| {
+            let (game, GameSlot { kind, mode }) = row.get()?;
+            Ok(Accuracy {
+                game,
+                mode,
+                is_bots: kind == GameKind::Bot,
+                percent: row.get()?,
+            })
+        });
+        let mut found = reading.await?;
         found.reverse();
         Ok(found)
     }

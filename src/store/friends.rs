@@ -9,6 +9,7 @@ use crate::model::friends::{
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::play::GameRecord;
 use crate::model::races::MAX_BLOCKS;
+use crate::model::races::RaceFormat;
 use crate::model::rankings::Placing;
 use crate::model::time::Day;
 
@@ -234,24 +235,33 @@ impl Sql {
             .await
     }
 
-    /// Adds an item of news for each entrant whose score one of these challenges is the first to beat.
+    /// Adds an item of news for each entrant whose run one of these challenges is the first to beat. A run that
+    /// has made the goal is beaten only by a quicker one.
     pub async fn put_beaten_ghosts(&mut self, challenges: &[&GameRecord]) -> Result<()> {
         let text = format!(
             "INSERT INTO news ({COLUMNS})
              SELECT player, 'ghost', race, 'classic', column1, column2, 0, 0, column3, 0, ''
              FROM ({{rows}}) AS v CROSS JOIN results
-             WHERE race = column4 AND score BETWEEN 1 AND column5 - 1
+             WHERE race = column4 AND score > 0 AND CASE WHEN goal_ms > 0
+                THEN column6 BETWEEN 1 AND goal_ms - 1 ELSE column6 > 0 OR score < column5 END
              AND EXISTS (SELECT 1 FROM players WHERE id = results.player {})
              ON CONFLICT DO NOTHING",
             self.held_unless_locked()
         );
         let row = |it: &&GameRecord| {
+            let is_at_goal = |format: &RaceFormat| format.is_goal_reached(&it.game);
+            let goal_ms = it
+                .kind
+                .race_format()
+                .filter(is_at_goal)
+                .map(|_| it.played_ms.max(1));
             values![
                 it.player,
                 it.id,
                 it.scored_at,
                 it.kind.race(),
-                it.game.score()
+                it.game.score(),
+                goal_ms
             ]
         };
         self.run_many(&text, challenges.iter().map(row).collect())

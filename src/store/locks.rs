@@ -18,18 +18,21 @@ pub(crate) enum LockKey {
     Player(PlayerId),
     /// Every offer of a race.
     Offers,
+    /// Which rooms have a schedule.
+    Schedules,
     /// The race that is on in a room.
     Room(Room),
     Race(RaceId),
 }
 
 impl LockKey {
-    /// Returns the key of the advisory lock. Players' ids are larger than the first two keys, and the
+    /// Returns the key of the advisory lock. Players' ids are larger than the fixed keys, and the
     /// keys of rooms are negative. A race is locked by its row alone.
     fn advisory_key(&self) -> Option<i64> {
         match self {
             LockKey::Bans => Some(1),
             LockKey::Offers => Some(2),
+            LockKey::Schedules => Some(3),
             LockKey::Player(player) => Some(player.0),
             LockKey::Room(room) => {
                 let [a, b, c, d, ..] = <[u8; 32]>::from(Sha256::digest(room.to_string()));

@@ -26,11 +26,14 @@ const MIGRATIONS: &[(&str, &str)] = &[
     migration!("0007"),
     migration!("0008.sqlite", "0008.postgres"),
     migration!("0009"),
+    migration!("0010.sqlite", "0010.postgres"),
 ];
 /// Before this schema there is no `current_games`, and servers hold no leases.
 const FIRST_WITH_PROGRESS: i64 = 3;
 /// Before this schema, a database does not say whether its site is for members.
 pub(super) const FIRST_WITH_ACCESS: i64 = 7;
+/// A server that knows only older schemas would run every race as three minutes of classic.
+pub(super) const FIRST_WITH_FORMATS: i64 = 10;
 /// Servers of release 0.1.0, which hold no leases, write at least this often.
 const OLD_HEARTBEAT: Duration = Duration::from_secs(3);
 

@@ -10,7 +10,7 @@ use crate::model::moderation::{AdminReason, Ban, BanExpiry, BanTarget};
 use crate::model::play::{
     GameKind, GameRecord, GameSlot, GameToSave, NewPlayer, SaveOutcome, StoredGame,
 };
-use crate::model::races;
+use crate::model::races::{self, EntryWish, RaceFormat};
 use crate::model::time::{DAY, Day, Timestamp};
 
 pub(super) const NOW: Timestamp = Timestamp(20_002 * DAY);
@@ -346,7 +346,13 @@ async fn races_and_bans_read_back(mut sql: Sql) {
     for id in [1, 2] {
         let mut race = races::tests::friday(RaceId(id), None);
         for player in [BOB, ADA] {
-            race.join(player, ServerId(1), true, NOW).unwrap();
+            race.join(
+                player,
+                ServerId(1),
+                EntryWish::ReadyFor(RaceFormat::STANDARD),
+                NOW,
+            )
+            .unwrap();
         }
         sql.put_races(&[race.clone()]).await.unwrap();
         sql.give_rooms_to(&[race.id]).await.unwrap();

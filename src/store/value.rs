@@ -10,10 +10,10 @@ use sqlx::sqlite::SqliteRow;
 use super::{Result, StoreError};
 use crate::game::{Board, Mode, Seed};
 use crate::model::accounts::{Credential, Name, NameLock};
-use crate::model::id::{GameId, InvitationId, LogEntryId, PlayerId, RaceId, ServerId};
+use crate::model::id::{GameId, InvitationId, LogEntryId, PlayerId, RaceId, ScheduleId, ServerId};
 use crate::model::moderation::AdminReason;
 use crate::model::play::Epoch;
-use crate::model::races::Room;
+use crate::model::races::{RaceFormat, Room};
 use crate::model::time::{Day, Timestamp};
 
 #[derive(Clone, Debug)]
@@ -289,11 +289,14 @@ columns! {
     RaceId as i64: |id| id.0, |n| Some(RaceId(n));
     InvitationId as i64: |id| id.0, |n| Some(InvitationId(n));
     LogEntryId as i64: |id| id.0, |n| Some(LogEntryId(n));
+    ScheduleId as i64: |id| id.0, |n| Some(ScheduleId(n));
     ServerId as i64: |id| id.0, |n| Some(ServerId(n));
     Timestamp as i64: |time| time.0, |n| Some(Timestamp(n));
     Epoch as i64: |epoch| epoch.0, |n| Some(Epoch(n));
     Day as i64: |day| day.0, |n| Some(Day(n));
     Mode as String: |mode| mode.name().into(), |name| name.parse().ok();
+    RaceFormat as String: RaceFormat::code, |code| RaceFormat::from_code(&code);
+    Room as String: |room| room.to_string(), |name| name.parse().ok();
     Name as String: |name| name.to_string(), |text| Some(Name::stored(&text));
     Credential as String: |key| key.0.to_string(), |text| Some(Credential(text.into()));
     AdminReason as String: |why| why.as_str().into(), |text| Some(AdminReason::stored(&text));

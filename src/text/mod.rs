@@ -4,6 +4,7 @@
 //! variables to make a [`Text`], and chooses the [`Language`] only when it shows that.
 
 pub(crate) mod advice;
+pub(crate) mod events;
 pub(crate) mod format;
 mod language;
 pub(crate) mod names;

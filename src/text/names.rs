@@ -8,7 +8,7 @@ use crate::model::accounts::Name;
 use crate::model::play::{GameKind, GameSlot};
 use crate::model::races::{HouseBot, RaceFormat, RunnerRole};
 use crate::model::rankings::{Category, Period, Placing, TableSubject};
-use crate::model::time::{HOUR, MINUTE, Millis, Timestamp, next_tick};
+use crate::model::time::{HOUR, MINUTE, Millis, SECOND, Timestamp, next_tick};
 
 pub(crate) fn mode(mode: Mode) -> Message {
     match mode {
@@ -39,7 +39,35 @@ pub(crate) fn game(slot: GameSlot) -> Text {
     let played = category(Category::of(slot));
     match slot.kind {
         GameKind::Bot => Message::ModeOfBot.with("mode", played),
+        GameKind::Race(_, it) if it != RaceFormat::STANDARD => {
+            Text::joined([played.into(), format(it)])
+        }
         _ => played.into(),
+    }
+}
+
+/// Names a format, as in `classic · 3 min · first to 512`.
+pub(crate) fn format(format: RaceFormat) -> Text {
+    let mode_and_length = [mode(format.mode()).into(), length(format)];
+    Text::joined(
+        mode_and_length
+            .into_iter()
+            .chain(format.goal().map(|_| goal(format))),
+    )
+}
+
+pub(crate) fn length(format: RaceFormat) -> Text {
+    match format.length() % MINUTE {
+        0 => Message::LengthMinutes.with("count", (format.length() / MINUTE) as u64),
+        _ => Message::LengthSeconds.with("count", (format.length() / SECOND) as u64),
+    }
+}
+
+/// Says what wins a race.
+pub(crate) fn goal(format: RaceFormat) -> Text {
+    match format.goal() {
+        Some(tile) => Message::FormatGoal.with("tile", tile.to_string()),
+        None => Message::FormatNoGoal.into(),
     }
 }
 
@@ -63,9 +91,7 @@ pub(crate) fn rules(category: Category) -> Text {
             Mode::Step => Message::RulesStep,
         },
         Category::Daily => Message::RulesDaily,
-        Category::Race => {
-            return Message::RulesRace.with("minutes", RaceFormat::STANDARD.minutes());
-        }
+        Category::Race => Message::RulesRace,
     };
     rules.into()
 }

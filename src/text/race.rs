@@ -1,9 +1,11 @@
 //! What is said of a race's outcome, on screens and pages and by commands.
 
 use super::Message;
-use super::names;
 use super::value::Text;
-use crate::model::races::{Departure, FIRST_MOVE_WITHIN, RaceOutcome, RaceVerdict};
+use super::{events, names};
+use crate::model::races::{
+    Departure, FIRST_MOVE_WITHIN, Race, RaceFormat, RaceOutcome, RaceVerdict,
+};
 use crate::model::time::SECOND;
 
 /// Says how a race ended, in words that fit the narrowest terminal.
@@ -40,6 +42,31 @@ pub(crate) fn reason(verdict: &RaceVerdict) -> Option<Text> {
         RaceVerdict::Void => Message::ReasonOutage.into(),
         _ => return None,
     })
+}
+
+/// Says in a short line what wins a race.
+pub(crate) fn what_wins(format: RaceFormat) -> Text {
+    match format.goal() {
+        Some(tile) => Message::RaceGoalShort.with("tile", tile.to_string()),
+        None => Message::CountdownScore.into(),
+    }
+}
+
+/// Adds a race's round, if it is one, and its goal, if it has one, to a title.
+pub(crate) fn titled(title: Text, race: &Race) -> Text {
+    let round = race
+        .round()
+        .map(|it| events::with_round(Message::RoundOf, it));
+    let goal = race.format.goal().map(|_| names::goal(race.format));
+    Text::joined([title].into_iter().chain(round).chain(goal))
+}
+
+/// Names a race's format, after its round if it is one.
+pub(crate) fn round_and_format(race: &Race) -> Text {
+    let round = race
+        .round()
+        .map(|it| events::with_round(Message::RoundOf, it));
+    Text::joined(round.into_iter().chain([names::format(race.format)]))
 }
 
 /// Returns what a list of races shows in place of a rank, for a race that does not count.

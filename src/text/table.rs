@@ -188,12 +188,8 @@ impl<'a, R> TableBuilder<'a, R> {
             .change(|column| column.when_narrow = WhenNarrow::Drop)
     }
 
-    pub fn minor_on_screen(self) -> Self {
-        if self.medium == Medium::Screen {
-            self.minor()
-        } else {
-            self
-        }
+    pub fn minor_if(self, is_minor: bool) -> Self {
+        if is_minor { self.minor() } else { self }
     }
 
     pub fn tone(self, tone: Tone) -> Self {

@@ -11,7 +11,7 @@ use crate::model::id::{GameId, PlayerId};
 use crate::model::listing::LiveGame;
 use crate::model::play::{GameKind, GameRecord, RankStatus};
 use crate::model::races::{
-    Race, RaceEntry, RatingChange, Room, Runner, RunnerRole, Standing, points,
+    LeagueRow, Race, RaceEntry, RatingChange, Room, Runner, RunnerRole, Standing, points,
 };
 use crate::model::rankings::{Achievement, Category, ModeStats, RankedPlayer, TableId};
 use crate::model::site::WebPath;
@@ -78,7 +78,7 @@ pub(crate) fn ranks(medium: Medium, rows: &[RankedPlayer], cx: RankContext) -> T
         TableId::Scores(_) => table
             .number(Message::LabelScore, result)
             .number(Message::LabelTile, tile)
-            .minor_on_screen()
+            .minor_if(medium == Screen)
             .number(Message::LabelMoves, moves)
             .minor(),
         TableId::Fastest { .. } => table
@@ -98,7 +98,7 @@ pub(crate) fn ranks(medium: Medium, rows: &[RankedPlayer], cx: RankContext) -> T
             .number(Message::LabelRaces, |row| {
                 Cell::optional(row.rating().map(|it| it.races))
             })
-            .minor_on_screen(),
+            .minor_if(medium == Screen),
     };
     let game_id = |row: &RankedPlayer| Cell::optional(row.entry().map(|it| it.game.to_string()));
     let own_mark = |row: &RankedPlayer| {
@@ -315,7 +315,13 @@ pub(crate) fn standings(medium: Medium, race: &Race, rows: &[Standing]) -> Table
     Table::of(medium, rows)
         .rank(|row| Cell::optional(row.place))
         .player(player)
+        .number(Message::LabelTime, |row| {
+            Cell::optional(row.goal_ms.map(stopwatch))
+        })
+        .only_if(race.format.goal().is_some())
         .number(Message::LabelScore, score)
+        .minor_if(medium == Screen && rows.iter().any(|row| row.goal_ms.is_some()))
+        .tone(Tone::Plain)
         .number(Message::LabelTile, |row| {
             Cell::Tile(row.runner.game.board().max_tile())
         })
@@ -345,6 +351,21 @@ pub(crate) fn standings(medium: Medium, race: &Race, rows: &[Standing]) -> Table
         .minor()
         .only_if(medium == Page && !is_rated && race.room().is_some())
         .build()
+}
+
+/// Describes a room's league.
+pub(crate) fn league(medium: Medium, rows: &[LeagueRow]) -> Table {
+    Table::of(medium, rows)
+        .rank(|row| row.rank)
+        .player(|row| Cell::Player(row.name.clone(), None))
+        .number(Message::LabelPoints, |row| row.total.points)
+        .number(Message::LabelRaces, |row| row.total.races)
+        .minor_if(medium == Screen)
+        .number(Message::LabelWins, |row| row.total.wins)
+        .minor_if(medium == Screen)
+        .number(Message::LabelBest, |row| row.total.best)
+        .minor()
+        .or_else(Message::LeagueEmpty)
 }
 
 /// Formats a rating and its change, such as `1662 +12`.

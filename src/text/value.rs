@@ -18,6 +18,8 @@ pub(crate) enum Text {
     /// A number. As a variable, it also chooses between a message's plural forms.
     Number(u64),
     Message(Message, Vec<(&'static str, Text)>),
+    /// Several texts on one line, with dots between them.
+    Joined(Vec<Text>),
 }
 
 /// A value that can be put into a sentence.
@@ -42,6 +44,10 @@ impl Message {
 impl Text {
     pub const EMPTY: Text = Text::Literal(Cow::Borrowed(""));
 
+    pub fn joined(parts: impl IntoIterator<Item = Text>) -> Text {
+        Text::Joined(parts.into_iter().collect())
+    }
+
     /// Gives a message one more variable.
     pub fn with(mut self, name: &'static str, value: impl Into<Text>) -> Text {
         if let Text::Message(_, variables) = &mut self {
@@ -58,6 +64,10 @@ impl Text {
                 message.translate(language).into()
             }
             Text::Message(message, variables) => format(message, variables, language),
+            Text::Joined(parts) => {
+                let parts = parts.into_iter().map(|part| part.translate(language));
+                Vec::from_iter(parts).join(" · ").into()
+            }
         }
     }
 }

@@ -252,6 +252,7 @@ impl Context {
             name: profile.name,
             playing,
             site_name: site.name,
+            open_event: None,
         };
         Context {
             session,
@@ -351,12 +352,14 @@ impl Context {
             site,
             announcement,
             pinned,
+            open_event,
             is_draining,
             site_language,
         } = self.lists.overview(now);
         self.notices.set_announcement(announcement);
         self.site_lines.set_pinned(pinned);
         self.frame_info.site_name = site.name;
+        self.frame_info.open_event = open_event;
 
         if is_draining {
             self.notices.announce_restart(now);

@@ -15,6 +15,7 @@ use super::theme::{StyleRole, Theme};
 use super::widgets::{Header, KeyRow, Sentence, aligned_line, shorten, width, wrap};
 use crate::model::accounts::{KeyLayout, Name};
 use crate::model::id::PlayerId;
+use crate::model::races::OpenEvent;
 use crate::model::time::Timestamp;
 use crate::term::{Key, Part, View, WidgetPart};
 use crate::text::{Describe, Language, Message, Text};
@@ -31,13 +32,15 @@ pub(super) struct FrameInfo {
     /// The number of people who are playing on the whole site.
     pub playing: usize,
     pub site_name: Option<Arc<str>>,
+    pub open_event: Option<Arc<OpenEvent>>,
 }
 
 /// What can be said in the row above the footer, from the lowest priority to the highest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Priority {
     GuestNote,
-    DailyLine,
+    /// The line about the daily or an event, on a terminal that has no room for it in a panel.
+    QuietLine,
     GameLink,
     Reminder,
     /// The pinned line or the site's welcome, on a terminal that has no room for a banner.
@@ -65,7 +68,7 @@ impl Priority {
     fn key(self) -> Option<Key> {
         match self {
             Priority::GuestNote | Priority::GuestWelcome => Some(Key::Char('?')),
-            Priority::DailyLine => Some(Key::Char('o')),
+            Priority::QuietLine => Some(Key::Char('o')),
             Priority::GameLink => Some(Key::Char('c')),
             Priority::Offer => Some(Key::Char('x')),
             _ => None,

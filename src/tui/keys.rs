@@ -29,6 +29,7 @@ pub(super) const GOOD_GAME: KeyHint = KeyHint::letter("g", Message::KeyGoodGame)
 pub(super) const BLOCK: KeyHint = KeyHint::letter("b", Message::KeyBlock);
 pub(super) const SHARE: KeyHint = KeyHint::letter("c", Message::KeyShare);
 pub(super) const PROFILE: KeyHint = KeyHint::letter("p", Message::KeyProfile);
+pub(super) const LEAGUE: KeyHint = KeyHint::letter("e", Message::KeyLeague);
 pub(super) const COPY: KeyHint = KeyHint::letter("c", Message::KeyCopy);
 pub(super) const COPY_COMMAND: KeyHint = KeyHint::letter("c", Message::KeyCopyCommand);
 pub(super) const MENU: KeyHint = KeyHint::letter("m", Message::KeyMenu).essential();

@@ -4,7 +4,7 @@ use crate::game::{Game, Mode};
 use crate::model::accounts::WatchTarget;
 use crate::model::coaching::Skill;
 use crate::model::id::{GameId, PlayerId, RaceId};
-use crate::model::races::Room;
+use crate::model::races::{EntryWish, Room};
 use crate::model::time::Day;
 
 #[derive(Clone, Debug)]
@@ -22,10 +22,8 @@ pub(crate) enum Route {
     /// The player's own game, while a race is offered to this player or to anyone.
     FindRival(Option<PlayerId>),
     /// A room's lobby. If its race has started, the player watches that, and then enters the next.
-    Lobby {
-        room: Room,
-        is_ready: bool,
-    },
+    Lobby(Room, EntryWish),
+    League(Room),
     /// A race that the player has entered, from its countdown on.
     Race(RaceId),
     Challenge(RaceId),
@@ -63,15 +61,13 @@ pub(crate) enum Route {
     ShareRace(String),
     Rename,
     RoomPrompt,
+    LeaguePrompt,
     Link,
 }
 
 impl Route {
     /// Returns the route to a lobby, for a player who has yet to say that they are ready.
     pub const fn lobby(room: Room) -> Route {
-        Route::Lobby {
-            room,
-            is_ready: false,
-        }
+        Route::Lobby(room, EntryWish::Nothing)
     }
 }

@@ -10,7 +10,7 @@ use super::context::Context;
 use super::route::Route;
 use super::screen::Screen;
 use super::screens::*;
-use crate::model::races::{LobbyError, Room};
+use crate::model::races::{EntryWish, LobbyError, Room};
 use crate::service::play::watch::{Watchable, find};
 use crate::service::{PlayerSession, RequestError, coaching};
 use crate::text::Message;
@@ -32,7 +32,8 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::PracticeFromReview(game, skill) => ready(practice::open_retry(game, skill)),
         // The app makes the offer.
         Route::FindRival(_) => open(cx.own_game(), cx),
-        Route::Lobby { room, is_ready } => open_room(session, room, is_ready).boxed(),
+        Route::Lobby(room, wish) => open_room(session, room, wish).boxed(),
+        Route::League(room) => ready(league::open(room)),
         Route::Race(id) => loading(race::open_live(session, id)),
         Route::Challenge(id) => loading(race::open_challenge(session, id)),
         Route::Challenges => loading(lists::open_challenges(session)),
@@ -51,7 +52,7 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::News => loading(pages::open_news(session)),
         Route::MyGames => loading(lists::open_my_games(session)),
         Route::Menu => loading(menu::open(session, cx.notices().is_welcoming())),
-        Route::RaceMenu => ready(menu::open_races()),
+        Route::RaceMenu => ready(menu::open_races(&session)),
         Route::Settings => ready(account::open_settings()),
         Route::Share(text) => ready(pages::open_share(text)),
         Route::ShareLink(link) => ready(pages::open_share_game(Message::ShareGameHint, link)),
@@ -62,6 +63,7 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
         Route::ReviewHelp => ready(pages::open_review_help()),
         Route::Rename => ready(account::open_rename()),
         Route::RoomPrompt => ready(lobby::ask_for_room(cx)),
+        Route::LeaguePrompt => ready(league::ask_for_room(cx)),
         Route::Link => loading(account::open_link(session, cx.connect().public())),
     }
 }
@@ -69,9 +71,9 @@ pub(super) fn open(route: Route, cx: &Context) -> LoadingScreen {
 async fn open_room(
     session: Arc<PlayerSession>,
     room: Room,
-    is_ready: bool,
+    wish: EntryWish,
 ) -> Result<Box<dyn Screen>, RequestError> {
-    match loading(lobby::open(session.clone(), room.clone(), is_ready)).await {
+    match loading(lobby::open(session.clone(), room.clone(), wish)).await {
         Err(RequestError::Lobby(LobbyError::Started)) => {
             loading(watch_room::open(session, room, true)).await
         }

@@ -28,6 +28,7 @@ pub(super) fn frame_info(size: Size) -> FrameInfo {
         name: Name::stored("ada"),
         playing: 1,
         site_name: None,
+        open_event: None,
     }
 }
 

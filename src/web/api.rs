@@ -1,4 +1,4 @@
-//! `/api`: the JSON of `top`, `profile`, `replay` and `results`, written by those commands' code.
+//! `/api`: what `top`, `profile`, `replay`, `results` and `league` print for programs, written by those commands' code.
 
 use std::io;
 use std::iter::once;
@@ -15,15 +15,17 @@ use tokio::time::Instant;
 
 use super::feeds::source::PositionJson;
 use super::layout::PageContext;
-use super::query::{PageQuery, TABLE_PARAMETERS, read_table, table_choice};
+use super::query::{LEAGUE_PARAMETERS, PageQuery, TABLE_PARAMETERS, read_table, table_choice};
 use super::reading::ReadQueue;
 use super::reply::{JSON, WebError, WebReply};
 use super::request::{Resource, WebRequest};
 use crate::commands;
 use crate::game::playback::Playback;
 use crate::model::accounts::Name;
+use crate::model::races::League;
 use crate::model::rankings::{DEFAULT_ROWS, PlayerStats, RankTable};
 use crate::service::play::history;
+use crate::service::races::leagues;
 use crate::service::races::results::{self, SettledRace};
 use crate::service::{Viewer, rankings};
 
@@ -79,6 +81,42 @@ impl Resource for ResultsAnswer {
 
     fn write(self, _: &PageContext) -> WebReply {
         WebReply::json(commands::races::results_json(&self.0))
+    }
+}
+
+pub(super) struct LeagueAnswer(League);
+
+impl Resource for LeagueAnswer {
+    const QUEUE: ReadQueue = ReadQueue::Lists;
+    const PARAMETERS: &[&str] = LEAGUE_PARAMETERS;
+
+    async fn read(viewer: Viewer<'_>, room: &str, query: PageQuery) -> Result<Self, WebError> {
+        Ok(LeagueAnswer(
+            leagues::read(viewer, &leagues::room(room)?, query.span).await?,
+        ))
+    }
+
+    fn write(self, _: &PageContext) -> WebReply {
+        WebReply::json(commands::leagues::league_json(&self.0))
+    }
+}
+
+pub(super) struct LeagueCsv(LeagueAnswer);
+
+impl Resource for LeagueCsv {
+    const QUEUE: ReadQueue = ReadQueue::Lists;
+    const PARAMETERS: &[&str] = LEAGUE_PARAMETERS;
+
+    async fn read(viewer: Viewer<'_>, room: &str, query: PageQuery) -> Result<Self, WebError> {
+        LeagueAnswer::read(viewer, room, query).await.map(LeagueCsv)
+    }
+
+    fn write(self, _: &PageContext) -> WebReply {
+        let LeagueAnswer(league) = self.0;
+        WebReply::ok(
+            "text/csv; charset=utf-8",
+            commands::leagues::league_csv(&league),
+        )
     }
 }
 

@@ -10,6 +10,7 @@
 mod admission;
 mod api;
 mod assets;
+mod calendar;
 mod connections;
 mod events;
 mod feeds;

@@ -1,16 +1,19 @@
 //! What follows the `?` in an address, and the table that an address names. Names are in any case,
 //! and unknown parameters are ignored.
 
+use jiff::civil::Date;
 use url::form_urlencoded;
 
 use super::reply::WebError;
 use crate::commands::number_in;
+use crate::model::races::LeagueSpan;
 use crate::model::rankings::{Among, MAX_ROWS, RankTable, TableChoice, TableQuery, parse_tile};
 use crate::service::{Viewer, rankings};
 use crate::text::{Language, Message, Text};
 
 pub(super) const TABLE_PARAMETERS: &[&str] =
     &["week", "bots", "tile", "day", "limit", "page", "friends"];
+pub(super) const LEAGUE_PARAMETERS: &[&str] = &["evening", "month", "last-month", "from", "to"];
 const MAX_PAGES: u16 = 10_000;
 
 /// The parameters of all pages. Those that a page does not take stay at their defaults.
@@ -23,6 +26,7 @@ pub(super) struct PageQuery {
     pub move_number: Option<u32>,
     /// Whether to watch a player's bot.
     pub bot: bool,
+    pub span: LeagueSpan,
 }
 
 impl PageQuery {
@@ -50,16 +54,34 @@ impl PageQuery {
             "page" => self.page = Some(count::<MAX_PAGES>(value)?),
             "move" => self.move_number = Some(value.parse().or(Err(Message::WebBadNumber))?),
             "bot" => self.bot = switch(value)?,
+            "evening" if switch(value)? => self.set_span(LeagueSpan::Evening)?,
+            "month" if switch(value)? => self.set_span(LeagueSpan::ThisMonth)?,
+            "last-month" if switch(value)? => self.set_span(LeagueSpan::LastMonth)?,
+            "from" => self.set_span(LeagueSpan::Days(Some(date(value)?), None))?,
+            "to" => self.set_span(LeagueSpan::Days(None, Some(date(value)?)))?,
             "friends" => return Err(Message::WebBadFriends.into()),
             _ => {}
         }
         Ok(())
     }
+
+    fn set_span(&mut self, span: LeagueSpan) -> Result<(), Message> {
+        self.span = self.span.and(span).ok_or(Message::WebBadSpan)?;
+        Ok(())
+    }
+}
+
+fn date(value: &str) -> Result<Date, Message> {
+    Date::strptime("%Y-%m-%d", value).or(Err(Message::WebBadDay))
 }
 
 /// Returns the same query in another language, without the parameters that no page takes.
 pub(super) fn in_language(query: &str, language: Language) -> String {
-    let is_known = |name: &str| TABLE_PARAMETERS.contains(&name) || ["move", "bot"].contains(&name);
+    let is_known = |name: &str| {
+        [TABLE_PARAMETERS, LEAGUE_PARAMETERS, &["move", "bot"]]
+            .concat()
+            .contains(&name)
+    };
     let parameters = form_urlencoded::parse(query.as_bytes());
     form_urlencoded::Serializer::new(String::new())
         .extend_pairs(parameters.filter(|(name, _)| is_known(&name.to_ascii_lowercase())))

@@ -33,7 +33,7 @@ impl WebReply {
         WebReply::ok(JSON, text + "\n")
     }
 
-    fn ok(content_type: &'static str, body: String) -> WebReply {
+    pub fn ok(content_type: &'static str, body: String) -> WebReply {
         WebReply {
             status: StatusCode::OK,
             content_type,
@@ -167,7 +167,7 @@ impl WebError {
 fn status_of(error: &RequestError) -> StatusCode {
     use RequestError::*;
     match error {
-        UnknownPlayer | UnknownGame | UnknownRace => StatusCode::NOT_FOUND,
+        UnknownPlayer | UnknownGame | UnknownRace | UnknownRoom => StatusCode::NOT_FOUND,
         MembersOnly | Private(_) | DailyHidden | RaceNotOver => StatusCode::FORBIDDEN,
         Unavailable | Busy | TooManyReplays | NewerGame => StatusCode::SERVICE_UNAVAILABLE,
         _ => StatusCode::INTERNAL_SERVER_ERROR,

@@ -11,9 +11,11 @@ use axum::routing::get;
 use axum::{Extension, Router};
 
 use super::api::{self, GameMoves};
+use super::calendar::Calendar;
 use super::pages::play::{GamePage, LiveGamesPage, WatchPage};
 use super::pages::rankings::TopPage;
 use super::pages::results::{PlayerPage, RacePage};
+use super::pages::room::RoomPage;
 use super::pages::{self, FrontPage};
 use super::reply::WebError;
 use super::request::{WebRequest, serve};
@@ -26,7 +28,7 @@ use crate::service::Viewer;
 pub(super) struct WebPeer(pub IpAddr);
 
 /// The words that a path may start with.
-const SECTIONS: [&str; 6] = ["api", "top", "player", "game", "race", "watch"];
+const SECTIONS: [&str; 7] = ["api", "top", "player", "game", "race", "room", "watch"];
 /// This keeps crawlers from what is endless or is meant for programs.
 const ROBOTS: &str = "User-agent: *\nDisallow: /api/\nDisallow: /*day=\n\
     Disallow: /game/*/moves\nDisallow: /watch/*/events\n";
@@ -39,6 +41,9 @@ pub(super) fn router(site: Arc<WebSite>) -> Router {
         .route("/game/{id}", get(serve::<GamePage>))
         .route("/game/{id}/moves", get(serve::<GameMoves>))
         .route("/race/{code}", get(serve::<RacePage>))
+        .route("/room/{room}", get(serve::<RoomPage>))
+        .route("/room/{room}/league.csv", get(serve::<api::LeagueCsv>))
+        .route("/events.ics", get(serve::<Calendar>))
         .route("/watch", get(serve::<LiveGamesPage>))
         .route("/watch/{name}", get(serve::<WatchPage>))
         .route("/watch/{name}/events", get(events::serve))
@@ -47,6 +52,7 @@ pub(super) fn router(site: Arc<WebSite>) -> Router {
         .route("/api/player/{name}", get(serve::<api::ProfileAnswer>))
         .route("/api/game/{id}", get(api::replay))
         .route("/api/race/{code}", get(serve::<api::ResultsAnswer>))
+        .route("/api/room/{room}", get(serve::<api::LeagueAnswer>))
         .route_layer(from_fn(refuse_on_members_site))
         .route("/", get(front_page))
         .route("/assets/{version}/{name}", get(asset))

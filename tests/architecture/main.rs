@@ -45,7 +45,15 @@ const LAYERS: &[(&str, &[&str])] = &[
     ),
     (
         "commands",
-        &["game", "model", "text", "service", "client", "tui::route"],
+        &[
+            "game",
+            "model",
+            "text",
+            "config::values",
+            "service",
+            "client",
+            "tui::route",
+        ],
     ),
     (
         "plain",

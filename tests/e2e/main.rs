@@ -22,7 +22,10 @@ mod rankings {
     pub mod speed;
 }
 mod races {
+    mod events;
     mod fairness;
+    pub mod formats;
+    mod leagues;
     pub mod racing;
     pub mod ratings;
     pub mod rivals;

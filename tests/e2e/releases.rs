@@ -86,6 +86,7 @@ async fn fill(site: &Site) {
         "admin ban 192.0.2.0/24",
         "admin revoke bob",
         "admin hide cellar",
+        "admin event add monday --at monday 19:00 --every week --rounds 3 --mode 5x5 --to 512",
         "admin announce --pin Races on Fridays",
     ] {
         boss.run(command).await.ok();
@@ -115,6 +116,7 @@ async fn answers_after_filling(database: &str) -> Value {
         "boss admin members",
         "boss admin invites",
         "boss admin hidden",
+        "boss events",
     ] {
         answers[question] = ask(&site, question).await;
         assert_ne!(answers[question], json!([]), "{question}");
@@ -159,6 +161,13 @@ async fn assert_opens_whole(database: &str, answers: &Path) {
     for (question, then) in answers.as_object().unwrap() {
         assert_keeps(&ask(&site, question).await, then, question);
     }
+    let races = ask(&site, "bob races").await;
+    let league = ask(&site, &format!("boss league {}", text(&races[0]["room"]))).await;
+    assert_eq!(
+        column(&league, "points"),
+        json!([10]),
+        "only one of the two has scored"
+    );
     let ada = site.terminal("ada", "play 6x6").await;
     ada.shows("Races on Fridays").await;
     site.stop().await;

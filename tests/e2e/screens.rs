@@ -402,6 +402,57 @@ async fn a_crowded_race() {
 }
 
 #[tokio::test]
+async fn an_event() {
+    let site = Site::repeatable().await;
+    let boss = site.player("boss").await;
+    for event in [
+        "friday --at 12:05 --rounds 2 --to 32",
+        "a-room-of-20-letters --at sunday 19:00 --mode 5x5",
+    ] {
+        boss.run(&format!("admin event add {event}")).await.ok();
+    }
+    let hall = site.terminal("hall", "race friday --watch").await;
+    snapshot("event_watched_early", &site, &hall).await;
+    let ada = site.terminal("ada", "").await;
+    ada.make_moves(1).await;
+    ada.shows("friday: in 5 min").await;
+    snapshot("event_line", &site, &ada).await;
+    ada.choose("Race").await;
+    ada.shows("a-room-of-20").await;
+    snapshot("event_menu", &site, &ada).await;
+    ada.reach("jjjj\r", "RUNNERS").await;
+    let mut runners = vec![ada];
+    for name in ["bob", "小明", "a-very-long-name", "José", "eve", "joe"] {
+        runners.push(site.terminal(name, "race friday").await);
+    }
+    let ada = &runners[0];
+    ada.shows("7 of 100").await;
+    snapshot("event_lobby", &site, ada).await;
+    let admin = boss.screen("race friday --watch").await;
+    admin.reach("b", "Begin the race?").await;
+    admin.press("y").await;
+    site.run(&Vec::from_iter(runners.iter().zip(4..))).await;
+    runners[1].mash().await;
+    runners[1].shows("You made 32").await;
+    snapshot("event_goal", &site, ada).await;
+    repaint(&site, &hall, (200, 55)).await;
+    assert_matches("event_race_200x55", picture(&hall.seen()));
+    site.clock.advance(minutes(3));
+    ada.shows("Round 2 of 2").await;
+    snapshot("event_standings", &site, ada).await;
+    site.clock.advance(seconds(10));
+    ada.shows("7 of 100").await;
+    ada.shows("100 points").await;
+    snapshot("event_break", &site, ada).await;
+    hall.shows("100 points").await;
+    hall.shows("7 of 100").await;
+    repaint(&site, &hall, (200, 55)).await;
+    assert_matches("event_break_200x55", picture(&hall.seen()));
+    ada.reach("e", "POINTS").await;
+    snapshot("league", &site, ada).await;
+}
+
+#[tokio::test]
 async fn records_friends_and_news() {
     let site = Site::repeatable().await;
     let mut players = Vec::new();

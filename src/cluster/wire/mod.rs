@@ -21,8 +21,8 @@ use crate::model::id::{GameId, PlayerId, RaceId, ServerId};
 use crate::model::moderation::BanTarget;
 use crate::model::play::{Epoch, GameRecord, GameSlot, RankStatus, Topic};
 use crate::model::races::{
-    Departure, Entrant, HouseRun, Race, RaceData, RaceKind, RaceOutcome, RaceResult, RatingChange,
-    Room, RoomState, Strength,
+    Departure, Entrant, HouseRun, Race, RaceData, RaceFormat, RaceKind, RaceOutcome, RaceResult,
+    RatingChange, Room, RoomState, Round, Strength,
 };
 use crate::model::time::Timestamp;
 
@@ -77,14 +77,15 @@ forms! {
         |text| BASE64_STANDARD.decode(text).ok().map(Base64);
     Credential as String: |key| key.0.to_string(), |text| Some(Credential(text.into()));
     Room as String: Room::to_string, |text| text.parse().ok();
+    RaceFormat as String: |format| format.code(), |code| RaceFormat::from_code(&code);
     BanTarget as String: BanTarget::to_string, |text| text.parse().ok();
     RankStatus as i64: |status| *status as i64, RankStatus::from_number;
     RaceOutcome as i64: |outcome| *outcome as i64, |number| Some(RaceOutcome::from_number(number));
     Strength as (i64, i64): |it| (it.value, it.deviation),
         |(value, deviation)| Some(Strength { value, deviation });
     GameSlot as (String, i64, String):
-        |slot| (slot.kind.name().into(), slot.kind.event(), slot.mode.name().into()),
-        |(kind, event, mode)| GameSlot::parse(&kind, event, &mode);
+        |slot| (slot.kind.name().into(), slot.kind.event(), slot.rules()),
+        |(kind, event, rules)| GameSlot::parse(&kind, event, &rules);
     Topic as (String, i64): |topic| (topic.parts().0.into(), topic.parts().1),
         |(kind, id)| Topic::from_parts(&kind, id);
     PlayerSettings as SentSettings: SentSettings::new, SentSettings::read;
@@ -198,6 +199,8 @@ impl SentGame {
 struct SentRace {
     id: i64,
     seed: Base64,
+    /// Release 0.2.0 sends no format, since it knows only the standard one.
+    format: Option<RaceFormat>,
     starts_at: Option<Timestamp>,
     entrants: Vec<SentEntrant>,
     rated: bool,
@@ -209,6 +212,7 @@ struct SentRace {
     bot: i64,
     bot_moves: Base64,
     room: Option<Room>,
+    round: Option<Round>,
     expected: usize,
     rematch_at: Option<Timestamp>,
     series: Option<RaceId>,
@@ -228,6 +232,7 @@ impl SentRace {
         let without_room = SentRace {
             id: race.id.0,
             seed: Base64(race.seed.bytes().to_vec()),
+            format: Some(race.format),
             starts_at: race.starts_at,
             entrants: race.entrants.iter().map(with_result).collect(),
             rated: race.kind == RaceKind::Rated,
@@ -244,6 +249,7 @@ impl SentRace {
         };
         SentRace {
             room: Some(room.name),
+            round: room.round,
             expected: room.last_runners.len(),
             rematch_at: room.rematch_at,
             series: Some(room.series),
@@ -262,6 +268,7 @@ impl SentRace {
         let kind = match self.room {
             Some(name) => RaceKind::Room(RoomState {
                 name,
+                round: self.round,
                 series: self.series.unwrap_or(id),
                 rematch_at: self.rematch_at,
                 first_host: self.first_host,
@@ -275,6 +282,7 @@ impl SentRace {
             None => RaceKind::Unrated,
         };
         Some(Race::from(RaceData {
+            format: self.format.unwrap_or(RaceFormat::STANDARD),
             starts_at: self.starts_at,
             entrants: self.entrants.iter().map(SentEntrant::read).collect(),
             house_run: HouseRun::from_stored(self.bot, self.bot_moves.0),
@@ -299,6 +307,9 @@ struct SentEntrant {
     departure: i64,
     /// The game, the place and the score.
     result: Option<(Option<GameId>, usize, u64)>,
+    #[serde(default)]
+    runners: usize,
+    goal_ms: Option<u64>,
     /// The rating before, and the strength after.
     rating_change: Option<(i64, Strength)>,
 }
@@ -310,6 +321,8 @@ impl SentEntrant {
             entrant,
             departure: entrant.departure.map_or(0, |departure| departure as i64),
             result: result.map(|it| (it.game, it.place, it.score)),
+            runners: result.map_or(0, |it| it.runners),
+            goal_ms: result.and_then(|it| it.goal_ms),
             rating_change: change.map(|change| (change.before, change.after)),
         }
     }
@@ -330,7 +343,9 @@ impl SentEntrant {
             player: self.entrant.player,
             game,
             place,
+            runners: self.runners,
             score,
+            goal_ms: self.goal_ms,
             rating_change,
         })
     }

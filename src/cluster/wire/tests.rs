@@ -19,22 +19,24 @@ fn events() -> Value {
     let preferences = crate::model::accounts::preferences::Preferences::default().to_json();
     let in_room = json!(
         {"kind": "race", "id": 7, "room": "friday", "seed": SEED, "starts_at": 5, "expected": 1,
-         "outcome": null, "was_cut": true, "awaited": [8], "rematch_at": 3,
+         "outcome": null, "was_cut": true, "awaited": [8], "rematch_at": 3, "format": "5x5 60 512",
+         "round": {"schedule": 9, "evening": 2, "number": 1, "of": 3, "starts_at": 5},
          "rated": false, "settled": false, "series": 6, "first_host": 1, "locked_to": [1, 2],
          "host_due_by": 4, "last_runners": [2],
          "removed": [3], "wins": [[1, 2]], "bot": 0, "bot_moves": "",
          "entrants": [{"player": 1, "server": 8, "ready": true, "finished": false,
-                       "has_moved": false, "departure": 2, "result": null,
+                       "has_moved": false, "departure": 2, "result": null, "runners": 0, "goal_ms": null,
                        "rival": null, "rating_change": null}]}
     );
     let rated = json!(
         {"kind": "race", "id": 7, "room": null, "seed": SEED, "starts_at": 5, "expected": 0,
-         "outcome": 0, "was_cut": false, "awaited": [], "rematch_at": null,
+         "outcome": 0, "was_cut": false, "awaited": [], "rematch_at": null, "format": "classic",
+         "round": null,
          "rated": true, "settled": true, "series": null, "first_host": null, "locked_to": [],
          "host_due_by": 0, "last_runners": [],
          "removed": [], "wins": [], "bot": 3, "bot_moves": "AQI=",
          "entrants": [{"player": 1, "server": 8, "ready": true, "finished": true,
-                       "has_moved": true, "departure": 0, "result": [2, 1, 8],
+                       "has_moved": true, "departure": 0, "result": [2, 1, 8], "runners": 2, "goal_ms": 9,
                        "rival": [15, 6], "rating_change": [15, [16, 2]]}]}
     );
     json!([

@@ -84,7 +84,7 @@ pub(crate) fn run(coach: &mut Coach, bot: HouseBot, mut game: Game) -> Moves {
         clock += i64::from(after_ms);
         let Some(chosen) = legal
             .get(choice as usize)
-            .filter(|_| clock < RaceFormat::STANDARD.length)
+            .filter(|_| clock < RaceFormat::STANDARD.length())
         else {
             return moves;
         };

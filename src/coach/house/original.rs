@@ -14,7 +14,7 @@ pub(super) fn run(mut game: Game) -> Moves {
     while let Some(dir) = choose(&game) {
         let after_ms = QUICKEST_MS + (game.moves() + 1).wrapping_mul(2_654_435_761) % SPREAD_MS;
         clock += i64::from(after_ms);
-        if clock >= RaceFormat::STANDARD.length || game.play(dir).is_none() {
+        if clock >= RaceFormat::STANDARD.length() || game.play(dir).is_none() {
             break;
         }
         moves.push(Move { dir, after_ms });

@@ -138,7 +138,7 @@ impl RunAsAdmin for InviteCommand {
             invitation.id,
             count(self.uses.into(), "use"),
             invitation.expires_at,
-            cx.public_command,
+            cx.address.command(None, None),
         );
         if !cx.admin.services().settings().is_members_only() {
             text += "\nThe site is open to all, until you set `access = \"members\"`.";

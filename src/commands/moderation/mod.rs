@@ -4,6 +4,7 @@
 //! [`AdminCommand`]. If it changes anything, that variant wraps it in [`WithReason`].
 
 mod bans;
+mod events;
 mod games;
 mod members;
 mod players;
@@ -14,6 +15,7 @@ use serde_json::{Value, json};
 use super::command::{Answer, CommandError, answer_list, subcommands, table};
 use super::export;
 use super::usage::number_in;
+use crate::config::PublicAddress;
 use crate::model::moderation::{AdminAction, LogEntry};
 use crate::service::moderation::{self, Admin};
 use crate::text::table::{Cell, Table};
@@ -26,8 +28,8 @@ pub(crate) trait RunAsAdmin {
 
 pub(crate) struct AdminContext {
     pub admin: Admin,
-    /// The `ssh` command by which anyone reaches the site.
-    pub public_command: String,
+    /// The address by which anyone reaches the site.
+    pub address: PublicAddress,
 }
 
 subcommands! {
@@ -46,6 +48,7 @@ subcommands! {
         Remove(WithReason<games::RemoveCommand>),
         Restore(WithReason<games::RestoreCommand>),
         Erased(games::ErasedCommand),
+        Event(events::EventCommand),
         Hide(WithReason<site::HideCommand>),
         Unhide(WithReason<site::UnhideCommand>),
         Hidden(site::HiddenCommand),

@@ -38,6 +38,7 @@ use super::directory::Directory;
 use super::waker::Waker;
 use crate::model::id::ServerId;
 use crate::model::play::Topic;
+use crate::model::races::OpenEvent;
 use crate::model::time::{Millis, Timestamp};
 
 /// Everything that a move can read or change.
@@ -64,6 +65,8 @@ struct State {
     leaderboards: Leaderboards,
     live_games: LiveGames,
     races: Races,
+    /// The event that boards tell of. It is worked out once for all of them.
+    open_event: Option<Arc<OpenEvent>>,
     offers: Offers,
     topics: Topics,
     peers: Peers,
@@ -105,6 +108,7 @@ impl Core {
             leaderboards: Leaderboards::default(),
             live_games: LiveGames::default(),
             races: Races::default(),
+            open_event: None,
             offers: Offers::default(),
             topics: Topics::default(),
             peers: Peers::new(here),

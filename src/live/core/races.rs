@@ -1,13 +1,14 @@
 //! Lobbies, running races, and races that have only just ended.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::games::LoadedGame;
 use super::{Core, State};
 use crate::model::id::{IdMap, Index, PlayerId, RaceId, ServerId};
 use crate::model::play::{GameRecord, StoredGame, Topic};
 use crate::model::races::{
-    Entrant, Offer, Race, RaceOutcome, RacePhase, Room, Runner, ServerReport,
+    Entrant, Offer, OpenEvent, Race, RaceOutcome, RacePhase, Room, Runner, ServerReport,
 };
 use crate::model::site::LEASE_LENGTH;
 use crate::model::time::{MINUTE, Millis, Timestamp};
@@ -234,7 +235,9 @@ impl Core {
             let is_erased =
                 |runner: &&Runner| runner.player().is_none_or(|it| !state.directory.exists(it));
             let erased = earlier.iter().filter(is_erased);
-            runners.extend(erased.map(|runner| Runner::erased(runner.game, runner.scored_after)));
+            runners.extend(
+                erased.map(|runner| Runner::erased(race.format, runner.game, runner.scored_after)),
+            );
         }
     }
 
@@ -289,7 +292,8 @@ impl Core {
         race
     }
 
-    /// Frees a lobby's places of those who have left it, and starts it if that is due.
+    /// Has a lobby follow its room's schedule, frees the places of those who have left it, and starts
+    /// it if that is due.
     pub fn gather(&self, race: &mut Race, now: Timestamp) {
         self.lock().gather(race, now);
     }
@@ -363,6 +367,15 @@ impl Core {
         }
     }
 
+    /// Sets the event that boards tell of, and wakes them if it has changed.
+    pub fn set_open_event(&self, event: Option<OpenEvent>) {
+        let mut state = self.lock();
+        if state.open_event.as_deref() != event.as_ref() {
+            state.open_event = event.map(Arc::new);
+            state.topics.mark_changed(Topic::Header);
+        }
+    }
+
     /// Notes that an outage has kept a runner from playing, so that the race will not count.
     pub fn cut_race(&self, id: RaceId) {
         self.lock().cut_race(id);
@@ -400,6 +413,8 @@ impl State {
     }
 
     fn gather(&self, race: &mut Race, now: Timestamp) {
+        let site = self.directory.site();
+        race.follow(race.room().and_then(|room| site.schedules.get(room)), now);
         let is_hidden = race
             .room()
             .is_some_and(|it| self.directory.is_room_hidden(it));

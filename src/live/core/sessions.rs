@@ -15,6 +15,7 @@ use crate::model::accounts::{Credential, DisconnectReason, Preferences, Profile}
 use crate::model::id::{IdMap, IdSet, PlayerId, SessionId};
 use crate::model::limits::HeadCount;
 use crate::model::play::Topic;
+use crate::model::races::OpenEvent;
 use crate::model::site::{Announcement, PinnedLine, SiteText};
 use crate::model::time::Timestamp;
 use crate::text::Language;
@@ -223,6 +224,7 @@ pub(crate) struct Overview {
     pub site: SiteText,
     pub announcement: Option<Announcement>,
     pub pinned: Option<PinnedLine>,
+    pub open_event: Option<Arc<OpenEvent>>,
     /// Whether this server is about to stop.
     pub is_draining: bool,
 }
@@ -327,6 +329,7 @@ impl Core {
             site: settings.site().clone(),
             announcement,
             pinned: Some(pinned).filter(|line| line.is_shown(now)),
+            open_event: state.open_event.clone(),
             is_draining: state.is_draining,
         }
     }

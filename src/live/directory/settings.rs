@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::config::{Config, Language, Limits, PublicAddress, WebAddress};
 use crate::model::accounts::{AuthorizedKeys, Credential, Name, NameSkeleton, Preferences};
+use crate::model::calendar::Zone;
 use crate::model::plain_text::ForbiddenWords;
 use crate::model::site::{SiteText, WebPath};
 use crate::model::time::{MINUTE, Millis};
@@ -15,6 +16,7 @@ pub(crate) struct CheckedSettings {
     pub admins: AuthorizedKeys,
     pub members_in_file: AuthorizedKeys,
     pub site: SiteText,
+    pub zone: Zone,
 }
 
 /// The operator's settings, as a running server uses them. A reload replaces them whole.
@@ -98,6 +100,11 @@ impl ServerSettings {
 
     pub fn site(&self) -> &SiteText {
         &self.checked.site
+    }
+
+    /// Returns the time zone that events are set and shown in.
+    pub fn zone(&self) -> &Zone {
+        &self.checked.zone
     }
 
     pub fn is_members_only(&self) -> bool {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::room::{Room, RoomState};
-use super::{Entrant, Race, RaceData, RaceKind};
+use super::room::{Room, RoomState, Round};
+use super::schedule::Schedule;
+use super::{COUNTDOWN, Entrant, FormatPart, Race, RaceData, RaceFormat, RaceKind};
 use crate::game::Seed;
 use crate::model::id::{PlayerId, RaceId, ServerId};
 use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
@@ -28,6 +29,18 @@ pub(crate) enum HostAction {
     Begin,
     Remove(PlayerId),
     ToggleLock,
+    /// Gives a part of the format its next value.
+    Change(FormatPart),
+}
+
+/// What a player asks for as they enter a lobby.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EntryWish {
+    Nothing,
+    /// The player is ready, unless the lobby has another format than this.
+    ReadyFor(RaceFormat),
+    /// The lobby gets this format, if the player is the first in.
+    Format(RaceFormat),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,18 +55,49 @@ pub(crate) enum LobbyError {
 
 impl Race {
     /// Makes an empty lobby. If the room has had a race lately, the lobby continues that race's
-    /// series.
+    /// series, in its format.
     pub fn lobby(id: RaceId, seed: Seed, name: Room, last: Option<&Race>, now: Timestamp) -> Race {
+        let last = last.filter(|last| last.ends_at() > Some(now - SERIES_BREAK));
         let room = last.and_then(|last| last.room_for_rematch(now));
         let room = room.unwrap_or_else(|| RoomState::new(name, id));
-        Race(RaceData::new(id, RaceKind::Room(room), seed))
+        Race(RaceData {
+            format: last.map_or(RaceFormat::STANDARD, |last| last.format),
+            ..RaceData::new(id, RaceKind::Room(room), seed)
+        })
+    }
+
+    /// Makes a lobby the round that its room's schedule has open, or an ordinary lobby if none is.
+    /// Each evening is a series of its own, so no earlier host's lock or format gets into it.
+    pub fn follow(&mut self, schedule: Option<&Schedule>, now: Timestamp) {
+        let RaceData {
+            id,
+            kind: RaceKind::Room(room),
+            starts_at: None,
+            format,
+            entrants,
+            ..
+        } = &mut self.0
+        else {
+            return;
+        };
+        let open = schedule.and_then(|schedule| schedule.open_round(now));
+        let evening_of = |round: Option<Round>| round.map(|it| (it.schedule, it.evening));
+        if evening_of(open) != evening_of(room.round) {
+            *room = RoomState::new(room.name.clone(), *id);
+            *format = open.and(schedule).map_or(*format, |it| it.plan.format);
+            entrants.iter_mut().for_each(|it| it.ready = open.is_some());
+        }
+        // A late round keeps the time that it was first given.
+        if room.round.map(|it| it.number) != open.map(|it| it.number) {
+            room.round = open;
+        }
     }
 
     /// Returns the host: whoever hosted the series' first race, if they are here. Once they are
     /// overdue, the first player who is ready becomes the host, since one who is not ready may be
     /// away.
     pub fn host(&self, now: Timestamp) -> Option<PlayerId> {
-        let room = self.room_state()?;
+        let room = self.room_state().filter(|room| room.round.is_none())?;
         match room.first_host {
             Some(host) if self.entrant(host).is_some() => Some(host),
             _ if now < room.host_due_by => None,
@@ -76,14 +120,25 @@ impl Race {
             .collect()
     }
 
+    /// Lets an admin past the room's lock and its list of removed players.
+    pub fn open_to_admin(&mut self, admin: PlayerId) {
+        if let RaceKind::Room(room) = &mut self.0.kind {
+            room.removed.retain(|&player| player != admin);
+            if room.is_locked() && !room.locked_to.contains(&admin) {
+                room.locked_to.push(admin);
+            }
+        }
+    }
+
     /// Adds a runner. If they are in the lobby already, it records which server they now wait on.
     pub fn join(
         &mut self,
         player: PlayerId,
         server: ServerId,
-        ready: bool,
+        wish: EntryWish,
         now: Timestamp,
     ) -> Result<(), LobbyError> {
+        let ready = self.round().is_some() || wish == EntryWish::ReadyFor(self.format);
         let has_begun = !self.is_gathering();
         match self.entrant_mut(player) {
             Some(_) if has_begun => {}
@@ -93,6 +148,12 @@ impl Race {
             }
             None => {
                 self.check_open_to(player, now)?;
+                if let EntryWish::Format(format) = wish
+                    && self.entrants.is_empty()
+                    && self.round().is_none()
+                {
+                    self.0.format = format;
+                }
                 self.0.entrants.push(Entrant {
                     ready: ready || has_begun,
                     ..Entrant::new(player, server)
@@ -102,16 +163,17 @@ impl Race {
                 }
             }
         }
-        self.schedule(now);
+        self.start_if_due(now);
         Ok(())
     }
 
     pub fn toggle_ready(&mut self, player: PlayerId, now: Timestamp) {
         if self.is_gathering()
+            && self.round().is_none()
             && let Some(entrant) = self.entrant_mut(player)
         {
             entrant.ready = !entrant.ready;
-            self.schedule(now);
+            self.start_if_due(now);
         }
     }
 
@@ -120,17 +182,19 @@ impl Race {
     pub fn gather(&mut self, has_left: impl Fn(&Entrant) -> bool, now: Timestamp) {
         if self.is_gathering() {
             self.0.entrants.retain(|entrant| !has_left(entrant));
-            self.schedule(now);
+            self.start_if_due(now);
         }
     }
 
+    /// Takes a host's action. An admin is a host in any room, even one that they only watch.
     pub fn act_as_host(
         &mut self,
         host: PlayerId,
+        is_admin: bool,
         action: HostAction,
         now: Timestamp,
     ) -> Result<(), LobbyError> {
-        if self.host(now) != Some(host) {
+        if !is_admin && self.host(now) != Some(host) {
             return Err(LobbyError::NotHost);
         }
         if !self.is_gathering() {
@@ -141,6 +205,7 @@ impl Race {
             HostAction::Remove(player) if player == host => {}
             HostAction::Remove(player) => self.remove(player, now),
             HostAction::ToggleLock => self.toggle_lock(),
+            HostAction::Change(part) => self.change_format(part, now),
         }
         Ok(())
     }
@@ -179,8 +244,9 @@ impl Race {
     }
 
     fn begin(&mut self, host: PlayerId, now: Timestamp) -> Result<(), LobbyError> {
-        let is_ready_rival = |entrant: &Entrant| entrant.ready && entrant.player != host;
-        if !self.entrants.iter().any(is_ready_rival) {
+        let runs = |entrant: &&Entrant| entrant.ready || entrant.player == host;
+        let fewest = if self.round().is_some() { 1 } else { 2 };
+        if self.entrants.iter().filter(runs).count() < fewest {
             return Err(LobbyError::NobodyReady);
         }
         for entrant in &mut self.0.entrants {
@@ -189,6 +255,17 @@ impl Race {
         self.0.entrants.retain(|entrant| entrant.ready);
         self.begin_countdown(now);
         Ok(())
+    }
+
+    /// Nobody stays ready for a format that they have not agreed to. A round has no readiness.
+    fn change_format(&mut self, part: FormatPart, now: Timestamp) {
+        self.0.format = self.format.with_next(part);
+        let is_round = self.round().is_some();
+        self.0
+            .entrants
+            .iter_mut()
+            .for_each(|it| it.ready = is_round);
+        self.start_if_due(now);
     }
 
     fn remove(&mut self, player: PlayerId, now: Timestamp) {
@@ -222,9 +299,15 @@ impl Race {
     }
 
     /// Starts the countdown once two or more are there and all are ready. A rematch first waits a
-    /// while for those who are missing.
-    fn schedule(&mut self, now: Timestamp) {
+    /// while for those who are missing. A round starts at its time, with whoever is there.
+    fn start_if_due(&mut self, now: Timestamp) {
         if !self.is_gathering() {
+            return;
+        }
+        if let Some(round) = self.round() {
+            if round.starts_at - COUNTDOWN <= now && !self.entrants.is_empty() {
+                self.begin_countdown(now);
+            }
             return;
         }
         let are_ready = self.entrants.len() >= 2 && self.entrants.iter().all(|it| it.ready);

@@ -8,11 +8,13 @@
 //! gathering, and [`running`] has those from the countdown on. A race of two has no lobby.
 
 pub(crate) mod house_bot;
+pub(crate) mod league;
 pub(crate) mod lobby;
 pub(crate) mod offer;
 pub(crate) mod rating;
 pub(crate) mod room;
 pub(crate) mod running;
+pub(crate) mod schedule;
 pub(crate) mod standings;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -26,21 +28,25 @@ use super::time::{Millis, SECOND, Timestamp};
 use crate::game::{Game, Seed};
 
 pub(crate) use self::house_bot::{HouseBot, HouseRun};
-pub(crate) use self::lobby::{HostAction, LobbyError, MAX_RUNNERS, SERIES_BREAK};
+pub(crate) use self::league::{League, LeagueRow, LeagueSpan, LeagueTotal};
+pub(crate) use self::lobby::{EntryWish, HostAction, LobbyError, MAX_RUNNERS, SERIES_BREAK};
 pub(crate) use self::offer::{MAX_BLOCKS, Offer};
 pub(crate) use self::rating::{
     PER_POINT, PROVISIONAL_DEVIATION, Rating, RatingChange, Strength, VARIANCE_PER_SECOND, Verdict,
     points,
 };
-pub(crate) use self::room::{Room, RoomState};
+pub(crate) use self::room::{Room, RoomState, Round};
 pub(crate) use self::running::{
     CALL_OFFS_COUNT_FOR, FIRST_MOVE_WITHIN, ServerReport, next_rated_race_at,
+};
+pub(crate) use self::schedule::{
+    EventPlan, ListedEvent, OpenEvent, Repeat, Schedule, StartedRound,
 };
 pub(crate) use self::standings::{
     RaceVerdict, RunState, Runner, RunnerRole, Standing, index_of, standings,
 };
 
-pub(crate) use super::play::RaceFormat;
+pub(crate) use super::race_format::{FormatPart, LONGEST_RACE, RaceFormat};
 
 pub(crate) const COUNTDOWN: Millis = 3 * SECOND;
 
@@ -127,6 +133,8 @@ pub(crate) struct RaceData {
     pub id: RaceId,
     pub kind: RaceKind,
     pub seed: Seed,
+    /// The format changes only in a lobby.
+    pub format: RaceFormat,
     /// The start is set when the countdown begins, and never changes.
     pub starts_at: Option<Timestamp>,
     /// The entrants, in the order in which they came.
@@ -149,6 +157,7 @@ impl RaceData {
             id,
             kind,
             seed,
+            format: RaceFormat::STANDARD,
             starts_at: None,
             entrants: Vec::new(),
             house_run: None,
@@ -183,7 +192,7 @@ impl Race {
         match (self.starts_at, self.outcome) {
             (None, _) => RacePhase::Gathering,
             (_, Some(outcome)) => RacePhase::Settled(outcome),
-            (Some(start), None) if start + self.format().length <= now || self.is_decided() => {
+            (Some(start), None) if start + self.format.length() <= now || self.is_decided() => {
                 RacePhase::Ending
             }
             (Some(start), None) if now < start => RacePhase::CountingDown,
@@ -199,22 +208,27 @@ impl Race {
         matches!(self.phase(now), RacePhase::Ending | RacePhase::Settled(_))
     }
 
+    /// Whether the room's next lobby can open. After a round that waits for the outcome, which sets
+    /// the time of the next.
+    pub fn has_freed_room(&self, now: Timestamp) -> bool {
+        match self.round() {
+            Some(_) => self.outcome.is_some(),
+            None => self.is_over(now),
+        }
+    }
+
     /// Whether this player's clock is running, or is about to.
     pub fn is_run_by(&self, player: PlayerId, now: Timestamp) -> bool {
         let is_on = !self.is_gathering() && !self.is_over(now);
         is_on && self.entrant(player).is_some_and(|own| !own.is_done())
     }
 
-    pub fn format(&self) -> RaceFormat {
-        RaceFormat::STANDARD
-    }
-
     pub fn start(&self) -> Game {
-        self.format().start(self.seed)
+        self.format.start(self.seed)
     }
 
     pub fn ends_at(&self) -> Option<Timestamp> {
-        Some(self.starts_at? + self.format().length)
+        Some(self.starts_at? + self.format.length())
     }
 
     pub fn room_state(&self) -> Option<&RoomState> {
@@ -226,6 +240,11 @@ impl Race {
 
     pub fn room(&self) -> Option<&Room> {
         Some(&self.room_state()?.name)
+    }
+
+    /// Returns which round of an event this race is, if it is one.
+    pub fn round(&self) -> Option<Round> {
+        self.room_state()?.round
     }
 
     /// Returns the room, if this race is not the first of its series.
@@ -327,7 +346,11 @@ pub(crate) struct RaceResult {
     pub game: Option<GameId>,
     /// The place, from 1. A house bot takes a place too.
     pub place: usize,
+    /// How many runners scored in the race.
+    pub runners: usize,
     pub score: u64,
+    /// The time to the goal tile, if the runner made it.
+    pub goal_ms: Option<u64>,
     pub rating_change: Option<RatingChange>,
 }
 
@@ -342,10 +365,12 @@ pub(crate) fn without(
     let (out, kept): (Vec<&RaceResult>, Vec<_>) = results.iter().partition(is_out);
     let mut freed: Vec<_> = out.iter().map(|result| result.place).collect();
     freed.extend(erased_places);
+    let scorers_out = out.iter().filter(|result| result.score > 0).count() + erased_places.len();
     let corrected = |result: &RaceResult| {
         let freed_ahead = freed.iter().filter(|&&place| place < result.place);
         RaceResult {
             place: result.place.saturating_sub(freed_ahead.count()),
+            runners: result.runners.saturating_sub(scorers_out),
             rating_change: result.rating_change.filter(|_| freed.is_empty()),
             ..*result
         }

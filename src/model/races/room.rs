@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
 use unicode_normalization::char::is_combining_mark;
 
-use crate::model::id::{PlayerId, RaceId};
+use crate::model::id::{PlayerId, RaceId, ScheduleId};
 use crate::model::plain_text::{is_joiner, plain_text, width};
 use crate::model::time::Timestamp;
 
@@ -39,10 +40,25 @@ impl fmt::Display for Room {
     }
 }
 
+/// One race of an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Round {
+    pub schedule: ScheduleId,
+    /// The announced start of the first round.
+    pub evening: Timestamp,
+    /// The round's number, from 1.
+    pub number: u32,
+    /// How many rounds the evening has.
+    pub of: u32,
+    pub starts_at: Timestamp,
+}
+
 /// The state of a room at one of its races. A rematch starts from a copy.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RoomState {
     pub name: Room,
+    /// A round starts by the clock, and has no host but admins.
+    pub round: Option<Round>,
     /// The first race of the series.
     pub series: RaceId,
     /// The player who hosted the first race. They are the host whenever they are present.
@@ -65,6 +81,7 @@ impl RoomState {
     pub fn new(name: Room, series: RaceId) -> RoomState {
         RoomState {
             name,
+            round: None,
             series,
             first_host: None,
             host_due_by: Timestamp::default(),

@@ -12,6 +12,8 @@ use crate::model::time::{HOUR, MINUTE, Millis, SECOND, Timestamp};
 
 /// A race of two is called off if a runner has not moved this long after its start.
 pub(crate) const FIRST_MOVE_WITHIN: Millis = 20 * SECOND;
+/// A round takes whoever is in its lobby, so it does not wait longer than this for one who has not moved.
+const FIRST_MOVE_IN_ROUND_WITHIN: Millis = MINUTE;
 /// A race is void if a server has not reported this long after its end.
 const REPORT_WITHIN: Millis = MINUTE;
 /// How far back a player's called-off races count against them.
@@ -134,7 +136,7 @@ impl Race {
             return;
         };
         let is_overdue =
-            report.may_stop_waiting && start + self.format().length + REPORT_WITHIN <= now;
+            report.may_stop_waiting && start + self.format.length() + REPORT_WITHIN <= now;
         let is_lost = |server: &ServerId| {
             *server != report.server && (is_overdue || report.dead.contains(server))
         };
@@ -142,7 +144,10 @@ impl Race {
             self.0.awaited.retain(|server| !is_lost(server));
             self.cut();
         }
-        if start + FIRST_MOVE_WITHIN <= now {
+        if self
+            .first_move_within()
+            .is_some_and(|wait| start + wait <= now)
+        {
             self.mark_absent(report);
         }
         let mut here = self.entrants.iter().filter(|it| it.server == report.server);
@@ -163,18 +168,23 @@ impl Race {
         rival.filter(|_| self.outcome == Some(RaceOutcome::Finished))
     }
 
+    /// Returns how long an entrant has for their first move, if that is limited.
+    fn first_move_within(&self) -> Option<Millis> {
+        let has_resigned = |entrant: &Entrant| entrant.departure == Some(Departure::Resigned);
+        match self.room_state() {
+            _ if self.was_cut => None,
+            Some(room) => room.round.map(|_| FIRST_MOVE_IN_ROUND_WITHIN),
+            None => (!self.entrants.iter().any(has_resigned)).then_some(FIRST_MOVE_WITHIN),
+        }
+    }
+
     /// Marks this server's runners who have not moved as absent. Only a runner's own server can
     /// tell that.
     fn mark_absent(&mut self, report: &ServerReport) {
-        let has_resigner =
-            (self.entrants.iter()).any(|it| it.departure == Some(Departure::Resigned));
-        if self.room().is_some() || self.was_cut || has_resigner {
-            return;
-        }
         for entrant in &mut self.0.entrants {
             let is_here =
                 entrant.server == report.server && !report.open_elsewhere.contains(&entrant.player);
-            if is_here && !entrant.has_moved {
+            if is_here && !entrant.has_moved && entrant.departure.is_none() {
                 entrant.departure = Some(Departure::Absent);
             }
         }
@@ -189,7 +199,7 @@ impl Race {
     }
 
     /// Whether fewer than two entrants ran. In a room that counts only if someone has left, so that
-    /// a runner who plays out the clock alone still wins.
+    /// a runner who plays out the clock alone still wins. A round needs only one runner.
     pub fn lacked_a_runner(&self) -> bool {
         let away = self
             .entrants
@@ -197,7 +207,10 @@ impl Race {
             .filter(|it| it.has_stayed_away())
             .count();
         let has_any_left = self.entrants.iter().any(|it| it.departure.is_some());
-        away > 0 && self.entrants.len() - away < 2 && (self.room().is_none() || has_any_left)
+        away > 0
+            && self.round().is_none()
+            && self.entrants.len() - away < 2
+            && (self.room().is_none() || has_any_left)
     }
 }
 

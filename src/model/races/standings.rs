@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 
 use super::house_bot::HouseBot;
 use super::rating::RatingChange;
-use super::{Departure, Race, RaceKind, RaceOutcome, RaceResult};
+use super::{Departure, Race, RaceFormat, RaceKind, RaceOutcome, RaceResult};
 use crate::game::Game;
 use crate::model::accounts::Name;
 use crate::model::id::{GameId, PlayerId};
@@ -27,6 +27,8 @@ pub(crate) enum RunnerRole {
 pub(crate) enum RunState {
     Running,
     Blocked,
+    /// The runner has made the goal tile, and ranks by the time of that.
+    AtGoal,
     /// The game has ended with moves left on the board.
     Stopped,
     /// The runner has resigned, and ranks behind all who stay, whatever their score.
@@ -48,7 +50,13 @@ pub(crate) struct Runner {
 
 impl Runner {
     /// Makes a runner who stands at this position, and has no stored game.
-    pub fn at(role: RunnerRole, name: Name, game: Game, scored_after: Millis) -> Runner {
+    pub fn at(
+        role: RunnerRole,
+        name: Name,
+        format: RaceFormat,
+        game: Game,
+        scored_after: Millis,
+    ) -> Runner {
         Runner {
             role,
             name,
@@ -56,6 +64,7 @@ impl Runner {
             game_id: None,
             scored_after,
             state: match game.is_over() {
+                _ if format.is_goal_reached(&game) => RunState::AtGoal,
                 true => RunState::Blocked,
                 false => RunState::Running,
             },
@@ -67,7 +76,14 @@ impl Runner {
             RankStatus::Challenge => RunnerRole::Challenger(game.player),
             _ => RunnerRole::Entrant(game.player),
         };
-        let mut runner = Runner::at(role, name, game.game, game.scored_at - game.started_at);
+        let format = game.slot.kind.race_format().unwrap_or(RaceFormat::STANDARD);
+        let mut runner = Runner::at(
+            role,
+            name,
+            format,
+            game.game,
+            game.scored_at - game.started_at,
+        );
         runner.game_id = Some(game.id);
         if game.ended && runner.state == RunState::Running {
             runner.state = RunState::Stopped;
@@ -79,13 +95,25 @@ impl Runner {
     pub fn entrant(race: &Race, player: PlayerId, name: Name, game: Option<GameSummary>) -> Runner {
         let runner = match game {
             Some(game) => Runner::of(&game, name),
-            None => Runner::at(RunnerRole::Entrant(player), name, race.start(), 0),
+            None => Runner::at(
+                RunnerRole::Entrant(player),
+                name,
+                race.format,
+                race.start(),
+                0,
+            ),
         };
         runner.in_race(race)
     }
 
-    pub fn erased(game: Game, scored_after: Millis) -> Runner {
-        Runner::at(RunnerRole::Erased, Name::stored("?"), game, scored_after)
+    pub fn erased(format: RaceFormat, game: Game, scored_after: Millis) -> Runner {
+        Runner::at(
+            RunnerRole::Erased,
+            Name::stored("?"),
+            format,
+            game,
+            scored_after,
+        )
     }
 
     /// Adds what the race knows of this runner and their game does not show, such as a resignation.
@@ -112,6 +140,12 @@ impl Runner {
         self.state == RunState::Resigned
     }
 
+    /// Returns the time to the goal tile, if the runner has made it. The merge that makes it is a
+    /// run's last move, and scores.
+    pub fn goal_ms(&self) -> Option<u64> {
+        (self.state == RunState::AtGoal).then_some(self.scored_after.max(1) as u64)
+    }
+
     /// Returns the runner's player. A house bot and an erased runner have none.
     pub fn player(&self) -> Option<PlayerId> {
         match self.role {
@@ -130,9 +164,15 @@ impl Runner {
     }
 
     fn sort_key(&self) -> impl Ord {
-        let score = Reverse(self.game.score());
-        (self.has_resigned(), score, self.scored_after, &self.name)
+        let merit = Reverse(merit(self.goal_ms(), self.game.score()));
+        (self.has_resigned(), merit, self.scored_after, &self.name)
     }
+}
+
+/// Returns a value that is greater for the better run: the goal comes first and the sooner the better,
+/// and then the score.
+pub(crate) fn merit(goal_ms: Option<u64>, score: u64) -> impl Ord + Copy {
+    (goal_ms.map(Reverse), score)
 }
 
 /// Returns a player's index among the runners.
@@ -146,6 +186,8 @@ pub(crate) struct Standing {
     pub place: Option<usize>,
     /// The score that was counted. A live copy of the runner's game can lag behind it.
     pub score: u64,
+    /// The time to the goal tile that was counted, if the runner made it.
+    pub goal_ms: Option<u64>,
     pub rating_change: Option<RatingChange>,
     pub runner: Runner,
 }
@@ -171,7 +213,8 @@ pub(crate) enum RaceVerdict {
 /// A finished race in which nobody scored has no results.
 pub(crate) fn results(race: &Race, mut runners: Vec<Runner>) -> Vec<RaceResult> {
     let is_forfeit = race.kind == RaceKind::Rated && runners.iter().any(Runner::has_resigned);
-    let has_winner = is_forfeit || runners.iter().any(|runner| runner.game.score() > 0);
+    let scorers = runners.iter().filter(|it| it.game.score() > 0).count();
+    let has_winner = is_forfeit || scorers > 0;
     if race.outcome == Some(RaceOutcome::Finished) && !has_winner {
         return Vec::new();
     }
@@ -181,7 +224,9 @@ pub(crate) fn results(race: &Race, mut runners: Vec<Runner>) -> Vec<RaceResult> 
             player: runner.player()?,
             game: runner.game_id,
             place,
+            runners: scorers,
             score: runner.game.score(),
+            goal_ms: runner.goal_ms(),
             rating_change: None,
         })
     };
@@ -199,6 +244,7 @@ pub(crate) fn standings(race: &Race, mut runners: Vec<Runner>) -> Vec<Standing> 
                 rows.extend(race.result_of(player).map(|result| Standing {
                     place: Some(result.place),
                     score: result.score,
+                    goal_ms: result.goal_ms,
                     rating_change: result.rating_change,
                     runner: Runner {
                         game_id: result.game,
@@ -236,6 +282,7 @@ fn insert(race: &Race, rows: &mut Vec<Standing>, runner: Runner) {
     let row = Standing {
         place,
         score: runner.game.score(),
+        goal_ms: runner.goal_ms(),
         rating_change: None,
         runner,
     };

@@ -11,9 +11,10 @@ pub const BOB: PlayerId = PlayerId(2);
 const EVE: PlayerId = PlayerId(3);
 const HERE: ServerId = ServerId(1);
 const THERE: ServerId = ServerId(2);
+const READY: EntryWish = EntryWish::ReadyFor(RaceFormat::STANDARD);
 const NOON: Timestamp = Timestamp(1_000_000);
 const START: Timestamp = Timestamp(NOON.0 + COUNTDOWN);
-const END: Timestamp = Timestamp(START.0 + RaceFormat::STANDARD.length);
+const END: Timestamp = Timestamp(START.0 + RaceFormat::STANDARD.length());
 
 /// The empty lobby of the room `friday`.
 pub fn friday(id: RaceId, last: Option<&Race>) -> Race {
@@ -29,7 +30,13 @@ pub fn friday(id: RaceId, last: Option<&Race>) -> Race {
 pub fn lobby(entrants: &[(PlayerId, bool)]) -> Race {
     let mut race = friday(RaceId(1), None);
     for &(player, ready) in entrants {
-        race.join(player, HERE, ready, NOON).unwrap();
+        race.join(
+            player,
+            HERE,
+            if ready { READY } else { EntryWish::Nothing },
+            NOON,
+        )
+        .unwrap();
     }
     race
 }
@@ -59,7 +66,7 @@ fn rematch(runners: i64, back: &[i64]) -> Race {
     ));
     let mut race = friday(RaceId(2), Some(&last));
     for &id in back {
-        race.join(PlayerId(id), HERE, true, NOON).unwrap();
+        race.join(PlayerId(id), HERE, READY, NOON).unwrap();
     }
     race
 }
@@ -90,8 +97,8 @@ fn a_lobby_starts_when_the_last_unready_runner_leaves() {
     assert_eq!(race.phase(NOON), RacePhase::Gathering);
     race.gather(|entrant| entrant.player == BOB, NOON);
     assert_eq!(race.phase(NOON), RacePhase::CountingDown);
-    assert_eq!(race.join(BOB, HERE, true, START), Err(LobbyError::Started));
-    assert_eq!(race.join(EVE, THERE, true, NOON + MINUTE), Ok(()));
+    assert_eq!(race.join(BOB, HERE, READY, START), Err(LobbyError::Started));
+    assert_eq!(race.join(EVE, THERE, READY, NOON + MINUTE), Ok(()));
     assert_eq!((race.starts_at, &*race.awaited), (Some(START), &[HERE][..]));
 }
 
@@ -121,7 +128,7 @@ fn a_few_do_not_start_a_large_rooms_rematch_unless_their_host_begins() {
     let mut race = rematch(10, &[2, 3]);
     race.gather(|_| false, NOON + LONG_WAIT);
     assert!(race.is_gathering());
-    race.act_as_host(BOB, HostAction::Begin, NOON + LONG_WAIT)
+    race.act_as_host(BOB, false, HostAction::Begin, NOON + LONG_WAIT)
         .unwrap();
     assert!(!race.is_gathering());
 }
@@ -129,7 +136,7 @@ fn a_few_do_not_start_a_large_rooms_rematch_unless_their_host_begins() {
 #[test]
 fn only_the_host_begins_and_the_unready_are_left_out() {
     let mut race = lobby(&[(ADA, false), (BOB, false), (EVE, false)]);
-    let begin = |race: &mut Race, player| race.act_as_host(player, HostAction::Begin, NOON);
+    let begin = |race: &mut Race, player| race.act_as_host(player, false, HostAction::Begin, NOON);
     assert_eq!(begin(&mut race, ADA), Err(LobbyError::NobodyReady));
     race.toggle_ready(EVE, NOON);
     assert_eq!(begin(&mut race, EVE), Err(LobbyError::NotHost));
@@ -142,22 +149,25 @@ fn only_the_host_begins_and_the_unready_are_left_out() {
 fn the_host_the_lock_and_removals_pass_to_the_rematch() {
     let mut race = lobby(&[(ADA, false), (BOB, false), (EVE, false)]);
     for action in [HostAction::ToggleLock, HostAction::Remove(EVE)] {
-        race.act_as_host(ADA, action, NOON).unwrap();
+        race.act_as_host(ADA, false, action, NOON).unwrap();
     }
     let mut next = friday(RaceId(2), Some(&race));
-    assert_eq!(next.join(EVE, HERE, false, NOON), Err(LobbyError::Removed));
     assert_eq!(
-        next.join(PlayerId(4), HERE, false, NOON),
+        next.join(EVE, HERE, EntryWish::Nothing, NOON),
+        Err(LobbyError::Removed)
+    );
+    assert_eq!(
+        next.join(PlayerId(4), HERE, EntryWish::Nothing, NOON),
         Err(LobbyError::Locked)
     );
-    next.join(BOB, HERE, false, NOON).unwrap();
+    next.join(BOB, HERE, EntryWish::Nothing, NOON).unwrap();
     assert_eq!(next.host(NOON), None);
     assert_eq!(next.host(NOON + LONG_WAIT), Some(BOB));
     for _ in 0..2 {
-        next.act_as_host(BOB, HostAction::ToggleLock, NOON + LONG_WAIT)
+        next.act_as_host(BOB, false, HostAction::ToggleLock, NOON + LONG_WAIT)
             .unwrap();
     }
-    next.join(ADA, HERE, false, NOON).unwrap();
+    next.join(ADA, HERE, EntryWish::Nothing, NOON).unwrap();
     assert_eq!(next.host(NOON + LONG_WAIT), Some(ADA));
 }
 

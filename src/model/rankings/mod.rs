@@ -36,7 +36,7 @@ impl Category {
             GameKind::Solo => Category::Solo(slot.mode),
             GameKind::Bot => Category::Bots(slot.mode),
             GameKind::Daily(_) => Category::Daily,
-            GameKind::Race(_) => Category::Race,
+            GameKind::Race(..) => Category::Race,
         }
     }
 
@@ -129,7 +129,7 @@ impl RankedScore {
             max_exponent: record.game.board().max_exponent(),
         };
         let ranked = record.rank_status == RankStatus::Ranked && entry.moves > 0;
-        ranked.then_some(RankedScore {
+        (ranked && record.kind.has_leaderboard()).then_some(RankedScore {
             slot: record.slot(),
             day: record.started_at.day(),
             entry,

@@ -150,7 +150,7 @@ pub(crate) async fn start_export(session: &PlayerSession) -> Result<Export> {
         puzzle_progress: sql.puzzle_progress(player).await?,
         puzzles: sql.puzzles_of(player).await?,
         accuracies: sql.accuracies_of(player, usize::MAX).await?,
-        races: sql.races_of(player, usize::MAX).await?,
+        races: sql.races_of(player, None, usize::MAX).await?,
         games: sql.game_ids_of(player).await?,
     })
 }

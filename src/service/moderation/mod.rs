@@ -1,6 +1,7 @@
 //! What admins can do. Each action reaches every server at once, and is logged with its reason.
 
 pub(crate) mod bans;
+pub(crate) mod events;
 pub(crate) mod games;
 pub(super) mod log;
 pub(crate) mod members;

@@ -366,7 +366,7 @@ async fn finish_games(
     let mut finished_bots = BTreeSet::new();
     for record in records.iter().filter(|record| record.ended) {
         match record.kind {
-            GameKind::Race(race) => {
+            GameKind::Race(race, _) => {
                 transaction.publish_to_others(Event::RunFinished {
                     race,
                     player: record.player,

@@ -11,7 +11,7 @@ use crate::model::play::{GameSummary, Topic};
 use crate::model::races::{Room, Runner, RunnerRole};
 use crate::model::time::Timestamp;
 use crate::service::error::RequestError;
-use crate::service::races::lobby;
+use crate::service::races::{events, lobby};
 use crate::service::session::{PlayerSession, Viewer};
 use crate::service::site::peers;
 use crate::service::subscription::Subscription;
@@ -28,7 +28,9 @@ pub(crate) async fn find(viewer: Viewer<'_>, name: &str) -> Result<Watchable> {
     let player = match history::player_named(viewer, name).await {
         Err(RequestError::UnknownPlayer) => {
             let room = name.parse().ok();
-            let room = room.filter(|room| lobby::latest_in(viewer, room).is_some());
+            let room = room.filter(|room| {
+                lobby::latest_in(viewer, room).is_some() || events::in_room(viewer, room).is_some()
+            });
             return room.map(Watchable::Room).ok_or(RequestError::UnknownPlayer);
         }
         found => found?,

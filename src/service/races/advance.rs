@@ -147,7 +147,7 @@ impl Batched for RaceReport {
                 to_count.push((race, games));
             }
         }
-        transaction.sql().put_races(&changed).await?;
+        races::put(&mut transaction, &changed, services.now()).await?;
         if !to_count.is_empty() {
             count_races(services, transaction.sql(), &to_count).await?;
         }

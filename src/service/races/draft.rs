@@ -10,11 +10,12 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use super::events;
 use crate::cluster::{Event, Transaction};
 use crate::model::id::{IdMap, IdSet, PlayerId, RaceId, grouped};
 use crate::model::play::RankStatus;
 use crate::model::races::{
-    CALL_OFFS_COUNT_FOR, Offer, Race, RaceFormat, Room, SERIES_BREAK, Strength,
+    CALL_OFFS_COUNT_FOR, LONGEST_RACE, Offer, Race, Room, SERIES_BREAK, Strength,
 };
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::service::batch::Batched;
@@ -148,7 +149,7 @@ impl<'a> Draft<'a> {
         }
         // A room has no race under its name after its lobby has emptied.
         for race in sql
-            .last_races_in(&names, series_since(services.now()))
+            .last_races_in(&names, services.now() - LONGEST_RACE - SERIES_BREAK)
             .await?
         {
             add(race);
@@ -228,7 +229,7 @@ impl<'a> Draft<'a> {
         {
             race.postpone(postponement(self.services, transaction));
         }
-        transaction.sql().put_races(&races).await?;
+        super::put(transaction, &races, self.now).await?;
         if !self.new_lobbies.is_empty() {
             transaction.sql().give_rooms_to(&self.new_lobbies).await?;
         }
@@ -242,11 +243,6 @@ impl<'a> Draft<'a> {
         }
         Ok(())
     }
-}
-
-/// Returns the time after which a race must have started, for its room's next race to be a rematch.
-fn series_since(now: Timestamp) -> Timestamp {
-    now - RaceFormat::STANDARD.length - SERIES_BREAK
 }
 
 /// Returns how much longer a countdown must be, for the runners to have their boards at its end. It is in whole
@@ -268,13 +264,17 @@ impl Draft<'_> {
         Some(race)
     }
 
-    /// Returns a locked room's race that is not over, or else a new lobby. Nobody has been taken out of it.
+    /// Returns the race that holds a locked room, or else a new lobby. Nobody has been taken out of it.
+    /// An event takes its room from any other race that is running there.
     pub fn race_to_enter(&self, room: &Room) -> Race {
         let last = self.rooms.get(room).and_then(|id| self.races.get(id));
-        if let Some(race) = last.filter(|race| !race.is_over(self.now)) {
+        let is_displaced = |race: &Race| {
+            let open = events::open_round(self.services, room, self.now);
+            !race.is_gathering() && race.round().is_none() && open.is_some()
+        };
+        if let Some(race) = last.filter(|it| !it.has_freed_room(self.now) && !is_displaced(it)) {
             return race.clone();
         }
-        let last = last.filter(|race| race.starts_at > Some(series_since(self.now)));
         let (id, seed) = (
             RaceId(self.services.next_id()),
             self.services.seeds.for_new_game(),

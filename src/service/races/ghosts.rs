@@ -153,7 +153,7 @@ pub(crate) async fn recent(viewer: Viewer<'_>) -> Result<Vec<PastRace>> {
 pub(crate) fn house_bot(race: &Race) -> Option<Ghost> {
     let run = race.house_run.as_ref()?;
     let mut playback = house::playback(run, race.start());
-    let mut scored_after = race.format().length;
+    let mut scored_after = race.format.length();
     let has_run = race.outcome != Some(RaceOutcome::CalledOff);
     while has_run && let Some(turn) = playback.advance() {
         if turn.points > 0 {
@@ -161,7 +161,13 @@ pub(crate) fn house_bot(race: &Race) -> Option<Ghost> {
         }
     }
     let role = RunnerRole::HouseBot(run.bot());
-    let finish = Runner::at(role, house_bot::name(), *playback.game(), scored_after);
+    let finish = Runner::at(
+        role,
+        house_bot::name(),
+        race.format,
+        *playback.game(),
+        scored_after,
+    );
     playback.seek(0);
     Some(Ghost { finish, playback })
 }

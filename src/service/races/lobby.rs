@@ -5,7 +5,7 @@ use super::draft::Draft;
 use crate::live::Audience;
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::play::Topic;
-use crate::model::races::{HostAction, LobbyError, Race, Room};
+use crate::model::races::{EntryWish, HostAction, LobbyError, Race, RaceFormat, Room};
 use crate::service::session::{PlayerSession, Viewer};
 
 use crate::service::subscription::Subscription;
@@ -16,12 +16,16 @@ use crate::store::LockKey;
 pub(crate) async fn enter(
     session: &PlayerSession,
     room: Room,
-    is_ready: bool,
+    wish: EntryWish,
 ) -> Result<(Race, Subscription)> {
     let services = session.services();
     races::check_not_running(services, session.player())?;
     services.directory.check_room(&room)?;
+    if matches!(wish, EntryWish::Format(format) if format != RaceFormat::STANDARD) {
+        races::check_servers_know_formats(services).await?;
+    }
     let permit = races::permit_new_race(session)?;
+    let is_admin = session.is_admin();
     let (player, waker) = (session.player(), session.waker().clone());
     let locks = [LockKey::Room(room.clone())];
     let step = move |draft: &mut Draft| {
@@ -35,7 +39,10 @@ pub(crate) async fn enter(
             waker.clone(),
         );
         services.core.gather(&mut race, draft.now);
-        race.join(player, services.cluster.server(), is_ready, draft.now)?;
+        if is_admin {
+            race.open_to_admin(player);
+        }
+        race.join(player, services.cluster.server(), wish, draft.now)?;
         draft.free(player, Some(race.id));
         draft.put(race.clone());
         Ok((race, place))
@@ -60,10 +67,13 @@ pub(crate) async fn act_as_host(
     id: RaceId,
     action: HostAction,
 ) -> Result<()> {
-    let player = session.player();
+    let (player, is_admin) = (session.player(), session.is_admin());
     races::admit(session)?;
+    if let HostAction::Change(_) = action {
+        races::check_servers_know_formats(session.services()).await?;
+    }
     let acted = change(session.services(), id, move |race, now| {
-        race.act_as_host(player, action, now)
+        race.act_as_host(player, is_admin, action, now)
     })
     .await?;
     Ok(acted.unwrap_or(Err(LobbyError::NotHost))?)
@@ -91,6 +101,11 @@ pub(crate) fn last_room(session: &PlayerSession) -> Option<Room> {
 pub(crate) fn is_free(session: &PlayerSession) -> bool {
     let own = session.services().engagement(session.player());
     own.offer.is_none() && own.lobby.is_none() && own.running.is_none()
+}
+
+/// Refuses a room that may not be entered or watched.
+pub(crate) fn check_room(viewer: Viewer, room: &Room) -> Result<()> {
+    Ok(viewer.services().directory.check_room(room)?)
 }
 
 pub(crate) fn is_hidden(viewer: Viewer, room: &Room) -> bool {

@@ -3,7 +3,9 @@
 
 pub(super) mod advance;
 pub(super) mod draft;
+pub(crate) mod events;
 pub(crate) mod ghosts;
+pub(crate) mod leagues;
 pub(crate) mod lobby;
 pub(crate) mod offers;
 pub(crate) mod results;
@@ -21,9 +23,10 @@ use super::{Result, Services, accounts};
 use crate::cluster::{Changes, Event};
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::play::{RankStatus, Topic};
-use crate::model::races::{Race, Runner};
+use crate::model::races::{Race, Runner, StartedRound};
 use crate::model::time::Timestamp;
 use crate::store::{LockKey, StoreError};
+use crate::text::Message;
 
 const MAX_TRIES: usize = 3;
 
@@ -75,6 +78,25 @@ async fn change<T: Send + 'static>(
 fn admit(session: &PlayerSession) -> Result<()> {
     session.services().batchers.race_steps.check_room()?;
     admission::count_change(session)
+}
+
+/// Stores races. A round that has started or ended also moves its room's schedule on.
+async fn put(changes: &mut Changes, races: &[Race], now: Timestamp) -> Result<(), StoreError> {
+    changes.sql().put_races(races).await?;
+    for race in races {
+        let (Some(round), Some(end)) = (race.round(), race.ends_at()) else {
+            continue;
+        };
+        let started = StartedRound {
+            evening: round.evening,
+            number: round.number,
+            ends_at: race.outcome.map_or(end, |_| end.min(now)),
+        };
+        if changes.sql().note_round(round.schedule, started).await? {
+            changes.publish(Event::SiteChanged);
+        }
+    }
+    Ok(())
 }
 
 /// Sends every server these races as they are now stored, together with the next race of each room.
@@ -152,6 +174,22 @@ fn permit_new_race(session: &PlayerSession) -> Result<NewGamePermit> {
         return Err(RequestError::Draining);
     }
     admission::permit_new_game(services, session.address())
+}
+
+/// Refuses a format or an event while a server of an older release is running, since that would run
+/// the race by the wrong rules. The database keeps such a server from coming back.
+pub(super) async fn check_servers_know_formats(services: &Services) -> Result<()> {
+    if services.cluster.is_shared()
+        && services
+            .store
+            .read()
+            .await?
+            .has_server_without_formats()
+            .await?
+    {
+        return Err(RequestError::refused(Message::ErrorOlderServer));
+    }
+    Ok(())
 }
 
 async fn running_challenge(services: &Services, player: PlayerId) -> Option<RaceId> {

@@ -21,17 +21,18 @@ pub(crate) fn race_id(code: &str) -> Result<RaceId> {
     code.parse().or(Err(RequestError::UnknownRace))
 }
 
-/// Lists a player's settled races, newest first.
+/// Lists a player's settled races, newest first. With a room, it lists only those in that room.
 pub(crate) async fn races_of(
     viewer: Viewer<'_>,
     player: PlayerId,
+    room: Option<&Room>,
     limit: usize,
 ) -> Result<Vec<RaceEntry>> {
     let services = viewer.services();
     let mut races = Latest::of(services, player)
         .read()
         .await?
-        .races_of(player, limit)
+        .races_of(player, room, limit)
         .await?;
     races.retain(|race| !lobby::is_name_withheld(services, race.room.as_ref()));
     Ok(races)

@@ -4,7 +4,7 @@ use super::change;
 use super::draft::{Draft, Needs, take_step};
 use crate::cluster::Event;
 use crate::model::id::{PlayerId, RaceId};
-use crate::model::play::{GameKind, GameSlot, RankStatus};
+use crate::model::play::{GameSlot, RankStatus};
 use crate::model::races::{COUNTDOWN, Race};
 use crate::model::time::Timestamp;
 use crate::service::Result;
@@ -112,12 +112,9 @@ async fn open(
     rank_status: RankStatus,
 ) -> Result<GameLease> {
     let clock = session.services().clock();
-    clock.keep_steady_until(starts_at + race.format().length);
+    clock.keep_steady_until(starts_at + race.format.length());
     let new_game = NewGame {
-        slot: GameSlot {
-            kind: GameKind::Race(race.id),
-            mode: race.format().mode,
-        },
+        slot: GameSlot::race(race.id, race.format),
         seed: race.seed,
         starts_at,
         rank_status,

@@ -18,9 +18,11 @@ use crate::cluster::{self, PeerRequest};
 use crate::config::Database;
 use crate::live::UnsavedRow;
 use crate::model::id::{PlayerId, RaceId, ServerId};
-use crate::model::play::{GameKind, GameSlot};
+use crate::model::play::GameSlot;
 use crate::model::races::standings::verdict;
-use crate::model::races::{Departure, HostAction, Race, RaceKind, RaceOutcome, RaceVerdict};
+use crate::model::races::{
+    Departure, EntryWish, HostAction, Race, RaceFormat, RaceKind, RaceOutcome, RaceVerdict,
+};
 use crate::service::play::{GameLease, saving};
 use crate::service::site::peers;
 use crate::service::tests::{log_in, make_move, start_at};
@@ -123,7 +125,11 @@ async fn act(
             let room = ROOMS[usize::from(choice.is_multiple_of(4))]
                 .parse()
                 .unwrap();
-            let entered = lobby::enter(session, room, !choice.is_multiple_of(3)).await;
+            let wish = match choice % 3 {
+                0 => EntryWish::Nothing,
+                _ => EntryWish::ReadyFor(RaceFormat::STANDARD),
+            };
+            let entered = lobby::enter(session, room, wish).await;
             entered.map(|(race, held)| *place = Some((race.id, held)))
         }
         (180..184, Some(id)) => lobby::toggle_ready(session, id).await,
@@ -274,7 +280,7 @@ impl RaceSimulation {
             .iter()
             .filter(|it| it.id() != self.servers[at].id())
         {
-            let slot = GameSlot::classic(GameKind::Race(id));
+            let slot = GameSlot::race(id, RaceFormat::STANDARD);
             let request = PeerRequest::Release {
                 player: self.players[player],
                 slot,

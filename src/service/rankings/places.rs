@@ -91,7 +91,7 @@ pub(in crate::service) async fn note_saved_games(
     let (mut challenges, mut players) = (Vec::new(), Vec::new());
     for record in records {
         match (record.kind, record.rank_status) {
-            (GameKind::Race(_), RankStatus::Challenge) => challenges.push(record),
+            (GameKind::Race(..), RankStatus::Challenge) => challenges.push(record),
             (GameKind::Solo, RankStatus::Ranked) => players.push(record.player),
             _ => {}
         }

@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use crate::model::races::RaceFormat;
+use crate::model::races::LONGEST_RACE;
 use crate::model::time::SECOND;
 use crate::service::{ServerSettings, Services};
 
-/// A drain waits this long for races, which covers one whose countdown has just begun.
-const LONGEST_RACE_WAIT: Duration =
-    Duration::from_millis((RaceFormat::STANDARD.length + 45 * SECOND) as u64);
+/// A drain waits this long for races, which covers the longest whose countdown has just begun.
+const LONGEST_RACE_WAIT: Duration = Duration::from_millis((LONGEST_RACE + 45 * SECOND) as u64);
 /// A drained server stays up this long, for a balancer to notice and for players to read the
 /// notice.
 const LINGER: Duration = Duration::from_secs(5);

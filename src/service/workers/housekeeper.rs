@@ -9,7 +9,7 @@ use crate::model::time::{MINUTE, Millis, SECOND, Timestamp};
 use crate::service::Services;
 use crate::service::moderation::bans;
 use crate::service::play::saving;
-use crate::service::races::advance;
+use crate::service::races::{advance, events};
 use crate::service::rankings::places;
 use crate::store::StoreError;
 
@@ -42,6 +42,7 @@ pub(super) async fn tend_memory(services: Arc<Services>) {
         services.store.close_idle();
         bans::lift_expired(&services);
         advance::note_outages(&services);
+        events::note_open_event(&services);
         if now - swept_at >= MINUTE {
             swept_at = now;
             drop_expired_entries(&services, now);

@@ -7,7 +7,8 @@
 use crate::game::{Board, Game};
 use crate::model::id::{GameId, IdMap, PlayerId, RaceId};
 use crate::model::play::{ErasedPlace, GameRecord, GameSlot, RankStatus};
-use crate::model::races::{Race, RaceResult, Runner, without};
+use crate::model::races::standings::merit;
+use crate::model::races::{Race, RaceFormat, RaceResult, Runner, without};
 use crate::model::time::{Day, Timestamp};
 use crate::store::play::OF_RACE;
 use crate::store::races::results::ResultsTable;
@@ -185,22 +186,32 @@ impl Sql {
     }
 
     /// Returns the places in a race that an admin has taken from erased runners. Those runners have
-    /// no row in `results`, so their places are worked out from their scores.
+    /// no row in `results`, so their places are worked out from their runs.
     pub async fn removed_erased_places(
         &mut self,
         race: RaceId,
         results: &[RaceResult],
     ) -> Result<Vec<usize>> {
-        let text = "SELECT score, scored_at FROM erased_scores
-                    WHERE kind = 'race' AND event = ? AND removed = 1";
-        let removed: Vec<(u64, Timestamp)> = self.all(text, values![race]).await?;
+        let text = "SELECT format, board, score, scored_at, scored_at - started_at
+                    FROM erased_scores JOIN races ON id = event
+                    WHERE kind = 'race' AND event = ? AND erased_scores.removed = 1";
+        let removed = self.rows(text, values![race], |row| {
+            let (format, board): (RaceFormat, String) = row.get()?;
+            let (score, (scored_at, ms)): (u64, (Timestamp, u64)) = row.get()?;
+            let tile = board.parse().map_or(0, |board: Board| board.max_tile());
+            let goal_ms = format.goal().filter(|&goal| goal <= tile).map(|_| ms);
+            Ok((merit(goal_ms, score), scored_at))
+        });
         let mut places = Vec::new();
-        for (score, scored_at) in removed {
+        for (own_merit, scored_at) in removed.await? {
             let text =
                 &format!("SELECT player FROM current_games WHERE {OF_RACE} AND scored_at <= ?");
             let sooner: Vec<PlayerId> = self.all(text, values![race, scored_at]).await?;
             let is_ahead = |other: &&RaceResult| {
-                (other.score, sooner.contains(&other.player)) > (score, false)
+                (
+                    merit(other.goal_ms, other.score),
+                    sooner.contains(&other.player),
+                ) > (own_merit, false)
             };
             let last_ahead = results.iter().filter(is_ahead).map(|it| it.place).max();
             places.push(last_ahead.unwrap_or(0) + 1);
@@ -242,10 +253,10 @@ impl Sql {
             let damaged = || StoreError::Damaged("board");
             let race = races.get(&row.get::<RaceId>()?).ok_or_else(damaged)?;
             let board: Board = row.get::<String>()?.parse().map_err(|_| damaged())?;
-            let game = Game::resume(race.format().mode, race.seed, board, row.get()?, row.get()?);
+            let game = Game::resume(race.format.mode(), race.seed, board, row.get()?, row.get()?);
             Ok((
                 race.id,
-                Runner::erased(game.map_err(|_| damaged())?, row.get()?),
+                Runner::erased(race.format, game.map_err(|_| damaged())?, row.get()?),
             ))
         })
         .await

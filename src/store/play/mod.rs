@@ -10,7 +10,7 @@ use crate::game::play::Moves;
 use crate::game::{Game, RULES_VERSION};
 use crate::model::id::{GameId, IdMap, PlayerId, RaceId};
 use crate::model::play::{Epoch, GameRecord, GameSlot, RankStatus, StoredGame};
-use crate::model::races::RaceFormat;
+use crate::model::races::LONGEST_RACE;
 use crate::model::time::Timestamp;
 
 /// The condition of the partial index `games_one_attempt`. A query must repeat it to use that
@@ -235,15 +235,14 @@ impl Sql {
         Ok(())
     }
 
-    /// Lists the dailies and race games whose time has run out, but that are not marked as ended.
+    /// Lists the dailies and race games whose time has surely run out, but that are not marked as ended.
     /// An open race game is left to its server, since its end tells the race that its last moves
     /// are saved.
     pub async fn expired_games(&mut self, now: Timestamp) -> Result<Vec<GameId>> {
         let text = "SELECT id FROM games WHERE ended = 0 AND event <> 0
                     AND ((kind = 'daily' AND event < ?) OR (kind = 'race' AND started_at < ?
                         AND NOT EXISTS (SELECT 1 FROM progress WHERE game = games.id)))";
-        self.all(text, values![now.day(), now - RaceFormat::STANDARD.length])
-            .await
+        self.all(text, values![now.day(), now - LONGEST_RACE]).await
     }
 
     /// Marks games as ended. Unlike [`Sql::end_game`], this still allows a late save of earlier
@@ -263,8 +262,8 @@ impl FromRow for GameSlot {
     fn read(row: &mut Row) -> Result<GameSlot> {
         let kind: String = row.get()?;
         let event = row.get()?;
-        let mode: String = row.get()?;
-        GameSlot::parse(&kind, event, &mode).ok_or(StoreError::NewerGame)
+        let rules: String = row.get()?;
+        GameSlot::parse(&kind, event, &rules).ok_or(StoreError::NewerGame)
     }
 }
 
@@ -282,7 +281,7 @@ pub(super) fn write_record(record: &GameRecord, tail: &[u8]) -> Vec<Value> {
         record.player,
         record.kind.name(),
         record.kind.event(),
-        game.mode().name(),
+        record.slot().rules(),
         RULES_VERSION,
         game.seed(),
         record.rank_status as i64,

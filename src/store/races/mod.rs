@@ -1,6 +1,8 @@
 //! Races and their entrants.
 
+mod leagues;
 pub(super) mod results;
+mod schedules;
 
 use serde::Serialize;
 
@@ -9,7 +11,7 @@ use super::{Result, Sql, StoreError};
 use crate::model::id::{PlayerId, RaceId, ServerId, grouped};
 use crate::model::listing::RaceOutline;
 use crate::model::races::{
-    Departure, Entrant, HouseBot, HouseRun, Race, RaceData, RaceFormat, RaceKind, RaceOutcome,
+    Departure, Entrant, HouseBot, HouseRun, LONGEST_RACE, Race, RaceData, RaceKind, RaceOutcome,
     RaceResult, Room, RoomState, Strength,
 };
 use crate::model::time::{HOUR, Timestamp};
@@ -21,7 +23,8 @@ impl Sql {
         let text = format!(
             "SELECT e.race, e.player, e.server, ready, departure, rival_rating, rival_deviation,
                 COALESCE(p.moves, g.moves, 0), COALESCE(g.ended, 0),
-                e.player, COALESCE(results.game, 0), COALESCE(place, 0), COALESCE(results.score, 0),
+                e.player, COALESCE(results.game, 0), COALESCE(place, 0), COALESCE(runners, 0),
+                COALESCE(results.score, 0), COALESCE(goal_ms, 0),
                 COALESCE(rating_before, 0), COALESCE(rating_after, 0), COALESCE(deviation, 0), r.*
              FROM (SELECT {RACE_COLUMNS} FROM races WHERE {condition}) AS r
              JOIN entrants AS e ON e.race = r.id
@@ -92,8 +95,11 @@ impl Sql {
 
     /// Reads these rooms' races that started after `since`, newest first.
     pub async fn last_races_in(&mut self, rooms: &[Room], since: Timestamp) -> Result<Vec<Race>> {
-        self.whole_races("room = ANY(?) AND starts_at > ?", values![rooms, since])
-            .await
+        self.whole_races(
+            "room = ANY(?) AND room <> '' AND starts_at > ?",
+            values![rooms, since],
+        )
+        .await
     }
 
     /// Reads the lobbies, the unsettled races of the last hour, and the `known` races.
@@ -105,12 +111,12 @@ impl Sql {
             .await
     }
 
-    /// Lists the races whose time has run out and that are not settled, newest first.
+    /// Lists the races whose time has surely run out and that are not settled, newest first.
     pub async fn unsettled_races(&mut self, now: Timestamp, limit: usize) -> Result<Vec<RaceId>> {
         let text = "SELECT id FROM races WHERE settled = 0 AND starts_at BETWEEN 1 AND ?
                     AND EXISTS (SELECT 1 FROM entrants WHERE race = id)
                     ORDER BY starts_at DESC LIMIT ?";
-        let latest_start = now - RaceFormat::STANDARD.length;
+        let latest_start = now - LONGEST_RACE;
         self.all(text, values![latest_start, limit]).await
     }
 
@@ -183,7 +189,9 @@ impl Sql {
                 starts_at = excluded.starts_at, settled = excluded.settled,
                 outcome = excluded.outcome, was_cut = excluded.was_cut, awaited = excluded.awaited,
                 rematch_at = excluded.rematch_at, locked_to = excluded.locked_to,
-                removed = excluded.removed"
+                removed = excluded.removed, format = excluded.format, round = excluded.round,
+                series = excluded.series, first_host = excluded.first_host,
+                host_due_by = excluded.host_due_by, last_runners = excluded.last_runners"
         );
         self.defer_many(&text, kept.iter().map(|race| write_race(race)).collect())
             .await?;
@@ -205,7 +213,7 @@ impl Sql {
 /// The columns of `races`, in the order of [`write_race`] and [`read_race`].
 pub(super) const RACE_COLUMNS: &str = "id, room, open, seed, starts_at, expected, \
     rated, settled, outcome, was_cut, awaited, series, first_host, host_due_by, last_runners, \
-    rematch_at, locked_to, removed, bot, bot_moves";
+    rematch_at, locked_to, removed, bot, bot_moves, format, round";
 pub(super) const ENTRANT_COLUMNS: &str =
     "race, player, lane, server, ready, departure, rival_rating, rival_deviation";
 
@@ -244,6 +252,9 @@ pub(super) fn write_race(race: &Race) -> Vec<Value> {
         write_ids(room.map_or(&[], |room| &room.removed)),
         bot,
         bot_moves.to_vec(),
+        race.format,
+        race.round()
+            .map_or(String::new(), |round| serde_json::json!(round).to_string()),
     ]
 }
 
@@ -268,12 +279,17 @@ pub(super) fn read_race(row: &mut Row) -> Result<RaceData> {
     let locked_to = read_ids(row, PlayerId)?;
     let removed = read_ids(row, PlayerId)?;
     let mut house_run = HouseRun::from_stored(row.get()?, row.get()?);
+    let format = row.get()?;
+    let round = Some(row.get::<String>()?).filter(|json| !json.is_empty());
+    let round = round.map(|json| serde_json::from_str(&json)).transpose();
+    let round = round.map_err(|_| StoreError::Damaged("round"))?;
     // Release 0.1.0 counted a quick match's entrants in `expected`, and gave a lone one its bot.
     if name.is_none() && expected == 1 {
         house_run = Some(HouseRun::Original);
     }
     let kind = match name {
         Some(name) => RaceKind::Room(RoomState {
+            round,
             first_host,
             host_due_by,
             last_runners,
@@ -286,6 +302,7 @@ pub(super) fn read_race(row: &mut Row) -> Result<RaceData> {
         None => RaceKind::Unrated,
     };
     Ok(RaceData {
+        format,
         starts_at,
         house_run,
         awaited,

@@ -2,8 +2,8 @@
 
 use crate::model::id::{IdMap, PlayerId, RaceId};
 use crate::model::races::{
-    PROVISIONAL_DEVIATION, RaceEntry, RaceOutcome, RaceResult, Rating, RatingChange, Strength,
-    VARIANCE_PER_SECOND,
+    PROVISIONAL_DEVIATION, RaceEntry, RaceOutcome, RaceResult, Rating, RatingChange, Room,
+    Strength, VARIANCE_PER_SECOND,
 };
 use crate::model::rankings::TableQuery;
 use crate::model::time::Timestamp;
@@ -12,7 +12,8 @@ use crate::store::rankings::{PlayerFilter, RankedTable, StoredRanking};
 use crate::store::value::{FromRow, Row, rows_of, values};
 use crate::store::{Result, Sql};
 
-const RESULT_COLUMNS: &str = "player, game, place, score, rating_before, rating_after, deviation";
+const RESULT_COLUMNS: &str =
+    "player, game, place, runners, score, goal_ms, rating_before, rating_after, deviation";
 
 #[derive(Clone, Copy)]
 pub enum ResultsTable {
@@ -33,7 +34,7 @@ impl ResultsTable {
 }
 
 rows_of! {
-    RaceResult { player, game, place, score, rating_change }
+    RaceResult { player, game, place, runners, score, goal_ms, rating_change }
     Rating { strength, volatility, races, as_of }
     Strength { value, deviation }
 }
@@ -88,18 +89,23 @@ impl Sql {
                 result.player,
                 result.game,
                 result.place,
+                result.runners,
                 result.score,
+                result.goal_ms,
                 change.map_or(0, |change| change.before),
                 change.map_or(0, |change| change.after.value),
                 change.map_or(0, |change| change.after.deviation),
+                result.points(),
             ]
         };
         let rows = of_races
             .iter()
             .flat_map(|(race, results)| results.iter().map(|it| row(*race, it)));
         let text = format!(
-            "INSERT INTO {table} (started_at, race, {RESULT_COLUMNS})
-             SELECT starts_at, v.* FROM ({{rows}}) AS v CROSS JOIN races WHERE id = v.column1"
+            "INSERT INTO {table} (started_at, league, is_round, race, {RESULT_COLUMNS}, points)
+             SELECT starts_at, CASE WHEN outcome = 0 AND v.column11 > 0 THEN room ELSE '' END,
+                CASE WHEN round = '' THEN 0 ELSE 1 END, v.*
+             FROM ({{rows}}) AS v CROSS JOIN races WHERE id = v.column1"
         );
         self.run_many(&text, rows.collect()).await
     }
@@ -119,13 +125,19 @@ impl Sql {
         self.all(&text, values![race]).await
     }
 
-    /// Lists a player's settled races, newest first.
-    pub async fn races_of(&mut self, player: PlayerId, limit: usize) -> Result<Vec<RaceEntry>> {
+    /// Lists a player's settled races, newest first. With a room, it lists only those in that room.
+    pub async fn races_of(
+        &mut self,
+        player: PlayerId,
+        room: Option<&Room>,
+        limit: usize,
+    ) -> Result<Vec<RaceEntry>> {
         let text = format!(
             "SELECT race, room, started_at, outcome, {RESULT_COLUMNS} FROM results JOIN races ON id = race
-             WHERE player = ? ORDER BY started_at DESC, race DESC LIMIT ?"
+             WHERE player = ? AND ? IN ('', room) ORDER BY started_at DESC, race DESC LIMIT ?"
         );
-        self.rows(&text, values![player, limit], |row| {
+        let room = room.map(Room::to_string).unwrap_or_default();
+        self.rows(&text, values![player, room, limit], |row| {
             Ok(RaceEntry {
                 race: row.get()?,
                 room: row.get::<String>()?.parse().ok(),

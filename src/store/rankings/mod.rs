@@ -59,6 +59,9 @@ pub(crate) struct StoredRanking<T> {
 
 const COLUMNS: &str = "id, player, kind, event, mode, started_at, score, scored_at, moves, board";
 
+/// The condition that a game can be on a leaderboard. A race's game must have the standard format.
+const RANKED: &str = "standing = 0 AND moves > 0 AND (kind <> 'race' OR mode = 'classic')";
+
 fn read_score(game: GameId, row: &mut Row) -> Result<RankedScore> {
     let player = row.get()?;
     let slot = row.get()?;
@@ -154,7 +157,7 @@ impl Sql {
                 "id IN (SELECT game FROM progress)".to_owned(),
             ),
         };
-        let of_players = "standing = 0 AND moves > 0 AND player > ? AND player <= ?";
+        let of_players = format!("{RANKED} AND player > ? AND player <= ?");
         // The best games come from the index `games_by_merit` alone.
         let columns = "id, player, kind, event, mode, started_at, scored_at, moves, board";
         let finished =
@@ -213,9 +216,7 @@ impl Sql {
         condition: &str,
         values: Vec<Value>,
     ) -> Result<Vec<RankedScore>> {
-        let text = format!(
-            "SELECT {COLUMNS} FROM current_games WHERE standing = 0 AND moves > 0 AND {condition}"
-        );
+        let text = format!("SELECT {COLUMNS} FROM current_games WHERE {RANKED} AND {condition}");
         self.readable_games(&text, values, read_score).await
     }
 

@@ -1,5 +1,5 @@
 //! What belongs to the site as a whole: its servers, its secret, who may play, its pinned
-//! line and its hidden rooms.
+//! line, its hidden rooms and its schedules.
 
 pub(super) mod servers;
 
@@ -64,6 +64,7 @@ impl Sql {
         let rooms: Vec<String> = self.all("SELECT room FROM hidden_rooms", values![]).await?;
         let state = SiteState {
             hidden_rooms: rooms.iter().flat_map(|name| name.parse()).collect(),
+            schedules: self.schedules().await?,
         };
         Ok(StoredSiteState {
             state,

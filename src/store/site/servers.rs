@@ -11,7 +11,7 @@ use crate::model::id::{IdMap, ServerId};
 use crate::model::site::{LEASE_LENGTH, ServerLease};
 use crate::model::time::{DAY, MINUTE, Millis};
 use crate::store::pulse::within;
-use crate::store::schema::VERSION;
+use crate::store::schema::{FIRST_WITH_FORMATS, VERSION};
 use crate::store::sql::{Reply, SHORT_WAIT};
 use crate::store::value::{FromRow, Row, Value, rows_of, values};
 use crate::store::{LockKey, Result, Sql, Store, StoreError};
@@ -155,6 +155,15 @@ impl Sql {
             renewed.map(Row::get).transpose()?,
             latest.map(SiteEvents::of_reply).transpose()?,
         ))
+    }
+
+    /// Whether a server that knows no formats of races holds a lease.
+    pub async fn has_server_without_formats(&mut self) -> Result<bool> {
+        let text = format!(
+            "SELECT id FROM servers WHERE known_schema < ? AND lease_until > {NOW} LIMIT 1"
+        );
+        let found = self.one::<ServerId>(&text, values![FIRST_WITH_FORMATS]);
+        Ok(found.await?.is_some())
     }
 
     pub async fn give_up_lease(&mut self, server: ServerId) -> Result<()> {

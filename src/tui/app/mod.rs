@@ -360,7 +360,7 @@ async fn first_route(asked: Route, session: &PlayerSession) -> (Route, Option<Te
     let is_as_asked = match &asked {
         Route::Play(None) => true,
         Route::FindRival(_) => own.room().is_none(),
-        Route::Lobby { room, .. } => own.room() == Some(room),
+        Route::Lobby(room, _) => own.room() == Some(room),
         Route::Challenge(_) => false,
         _ => return (asked, None),
     };

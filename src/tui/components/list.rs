@@ -58,9 +58,12 @@ impl<T> SelectList<T> {
         }
     }
 
+    /// Adds items under a name. A group with no items is left out.
     pub fn add_group(&mut self, name: Message, items: impl IntoIterator<Item = T>) {
-        self.groups.push((name, self.items.len()));
+        let first = self.items.len();
         self.items.extend(items);
+        self.groups
+            .extend((self.items.len() > first).then_some((name, first)));
     }
 
     /// Makes a click only choose a row, and not open it.

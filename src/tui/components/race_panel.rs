@@ -14,7 +14,7 @@ use crate::service::Viewer;
 use crate::service::races::catch_up;
 use crate::service::races::ghosts::{Ghost, house_bot};
 use crate::text::format::countdown;
-use crate::text::{Message, Text, names};
+use crate::text::{Message, Text, names, race};
 use crate::tui::frame::{Frame, Labels};
 use crate::tui::layout::{InfoArea, below, row, split_at};
 use crate::tui::popup;
@@ -34,10 +34,20 @@ pub(crate) fn view_countdown(
     format: RaceFormat,
     until_start: Millis,
 ) {
-    pane.view(frame, labels, &Game::empty(format.mode));
+    pane.view(frame, labels, &Game::empty(format.mode()));
     let title = Message::CountdownTitle.with("seconds", countdown_seconds(until_start));
-    let rules = Message::CountdownText.with("minutes", format.minutes());
+    let rules = Message::CountdownText
+        .with("mode", names::mode(format.mode()))
+        .with("length", names::length(format))
+        .with("winner", race::what_wins(format));
     popup::view(frame, title, rules, &[]);
+}
+
+/// Reminds of a race's goal, if it has one and nothing else is to be said.
+pub(crate) fn view_goal(frame: &mut Frame, format: RaceFormat) {
+    if format.goal().is_some() {
+        frame.notice(StyleRole::Faint, race::what_wins(format));
+    }
 }
 
 /// Returns the index of the best runner who is still running, and so the one to watch.
@@ -187,7 +197,7 @@ impl RaceProgress {
             .collect();
         for Ghost { finish, playback } in &mut self.ghosts {
             playback.advance_to_time(elapsed.try_into().unwrap_or(0));
-            let has_stopped = finish.state == RunState::Blocked || finish.has_resigned();
+            let has_stopped = !matches!(finish.state, RunState::Running | RunState::Stopped);
             let state = match has_stopped && playback.peek().is_none() {
                 true => finish.state,
                 false => RunState::Running,

@@ -92,7 +92,6 @@ pub(crate) fn view_leaderboard(frame: &mut Frame, area: Rect, page: &Arc<Leaderb
     );
 }
 
-const KEY_NAME: &str = "o";
 const READ_EVERY: Millis = 20 * SECOND;
 
 #[derive(Default)]
@@ -105,6 +104,7 @@ pub(crate) struct DailyLine {
 
 impl DailyLine {
     pub const KEY: Key = Key::Char('o');
+    pub const KEY_NAME: &str = "o";
 
     /// Opens the daily. It asks first in the midst of moves, since the key is beside those that
     /// move and the next moves would spend the one attempt.
@@ -139,21 +139,27 @@ impl DailyLine {
 
     pub fn view(&self, frame: &mut Frame, area: Rect) {
         let Some(state) = self.state else { return };
-        let (key_area, rest) = split_at(area, 2);
-        frame.text(key_area, StyleRole::Strong, KEY_NAME);
+        let rest = DailyLine::view_key(frame, area);
         match state {
             // A sentence without variables costs a frame nothing.
             DailyState::Unplayed => frame.text(rest, StyleRole::Faint, state.describe()),
             _ => frame.steady_text(rest, StyleRole::Faint, state),
         }
+    }
+
+    /// Draws the line's key, and returns the rest of its area.
+    pub fn view_key(frame: &mut Frame, area: Rect) -> Rect {
+        let (key_area, rest) = split_at(area, 2);
+        frame.text(key_area, StyleRole::Strong, DailyLine::KEY_NAME);
         frame.add_target(row(area, 0), MouseTarget::Key(DailyLine::KEY));
+        rest
     }
 
     /// Draws the line as a notice, for a terminal that has no room for it in a panel.
     pub fn view_as_notice(&self, frame: &mut Frame) {
         if let Some(state) = self.state {
             let text = Message::DailyLineShort.with("state", word_for(state));
-            frame.announce(Priority::DailyLine, StyleRole::Faint, text);
+            frame.announce(Priority::QuietLine, StyleRole::Faint, text);
         }
     }
 }

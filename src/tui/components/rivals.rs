@@ -5,7 +5,9 @@ use std::ops::Range;
 use ratatui::layout::{Alignment, Rect, Size};
 
 use super::board::view_still;
-use crate::model::races::{RaceFormat, RunState, Runner, RunnerRole};
+use crate::game::Board;
+use crate::model::races::{RunState, Runner, RunnerRole};
+use crate::text::format::stopwatch;
 use crate::text::{Message, names};
 use crate::tui::frame::Frame;
 use crate::tui::layout::{Grid, below, digits_on, row, split_at};
@@ -19,6 +21,8 @@ const MIN_WIDTH_FOR_ONE_ROW: u16 = 28;
 /// A list needs lines for a leader, a gap, and a runner between their neighbours.
 const MIN_CROWD_LINES: u16 = 5;
 
+const MAX_LEADERS: usize = 8;
+
 struct Rival<'a> {
     place: usize,
     runner: &'a Runner,
@@ -28,11 +32,30 @@ struct Rival<'a> {
 struct RivalSlots {
     area: Rect,
     grid: Grid,
+    /// How many tiles a board has to a side.
+    side: usize,
 }
 
 impl RivalSlots {
+    /// Makes the largest slots that hold all these rivals, with tiles no taller than `tallest`. If none
+    /// do, it makes the smallest.
+    fn for_all(rivals: &[Rival], area: Rect, tallest: u16, frame: &Frame) -> RivalSlots {
+        let boards = rivals.iter().map(|rival| rival.runner.game.board());
+        let side = boards.clone().next().map_or(1, Board::size);
+        let grids = Grid::all(
+            frame.info().surface,
+            boards.map(digits_on).max().unwrap_or(1),
+        );
+        let slots_for = |grid| RivalSlots { area, grid, side };
+        let mut slots = grids
+            .filter(|grid| grid.tile_size().height <= tallest)
+            .map(slots_for);
+        let largest = slots.find(|slots| slots.count() >= rivals.len());
+        largest.unwrap_or(slots_for(Grid::SMALLEST))
+    }
+
     fn board(&self) -> Size {
-        self.grid.board_size(RaceFormat::STANDARD.mode.size())
+        self.grid.board_size(self.side)
     }
 
     fn caption_rows(&self) -> u16 {
@@ -76,20 +99,10 @@ pub(super) fn view(
     runners: &[Runner],
     focus: usize,
 ) {
-    let placed = (1..)
-        .zip(runners)
-        .map(|(place, runner)| Rival { place, runner });
-    let rivals: Vec<_> = placed.filter(|rival| rival.place != focus + 1).collect();
-    let digits = rivals
-        .iter()
-        .map(|rival| digits_on(rival.runner.game.board()));
-    let grids = Grid::all(frame.info().surface, digits.max().unwrap_or(1));
-    let grids = grids.filter(|grid| grid.tile_size().height <= own_grid.tile_size().height);
-    let slots_for = |grid| RivalSlots { area, grid };
-    let slots = grids
-        .map(slots_for)
-        .find(|slots| slots.count() >= rivals.len());
-    let slots = slots.unwrap_or(slots_for(Grid::SMALLEST));
+    let rivals: Vec<_> = placed(runners)
+        .filter(|rival| rival.place != focus + 1)
+        .collect();
+    let slots = RivalSlots::for_all(&rivals, area, own_grid.tile_size().height, frame);
 
     let boards = match slots.count() {
         count if count >= rivals.len() => rivals.len(),
@@ -106,6 +119,36 @@ pub(super) fn view(
     for (line, rival) in list.rows().zip(others) {
         view_caption(frame, line, 1, rival, StyleRole::Plain);
     }
+}
+
+/// Draws the boards of the first few runners, as large as they fit.
+pub(crate) fn view_leaders(frame: &mut Frame, area: Rect, runners: &[Runner]) {
+    let leaders: Vec<_> = placed(runners).take(MAX_LEADERS).collect();
+    let slots = RivalSlots::for_all(&leaders, area, u16::MAX, frame);
+    view_boards(
+        frame,
+        &slots,
+        &leaders[..leaders.len().min(slots.count())],
+        false,
+    );
+}
+
+/// Lists as many runners as fit, with a blank row between them if there is room for that.
+pub(crate) fn view_list(frame: &mut Frame, area: Rect, runners: &[Runner]) {
+    let step = if 2 * runners.len() <= area.height.into() {
+        2
+    } else {
+        1
+    };
+    for (line, rival) in area.rows().step_by(step).zip(placed(runners)) {
+        view_caption(frame, line, 1, &rival, StyleRole::Plain);
+    }
+}
+
+fn placed(runners: &[Runner]) -> impl Iterator<Item = Rival<'_>> {
+    (1..)
+        .zip(runners)
+        .map(|(place, runner)| Rival { place, runner })
 }
 
 /// Draws the rivals' boards. `is_last` says that no list comes after them.
@@ -198,6 +241,10 @@ fn view_caption(frame: &mut Frame, area: Rect, rows: u16, rival: &Rival, name_ro
     };
     let (role, score) = match runner.state {
         RunState::Running => (StyleRole::Strong, score.into()),
+        RunState::AtGoal => (
+            StyleRole::Good,
+            stopwatch(runner.goal_ms().unwrap_or(0)).into(),
+        ),
         RunState::Blocked => with_word(Message::RivalBlocked),
         RunState::Stopped => with_word(Message::RivalStopped),
         RunState::Resigned => with_word(Message::RivalResigned),

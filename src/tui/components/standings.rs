@@ -1,22 +1,23 @@
-//! Lists of a race's runners: those in its lobby, and its final standings.
+//! A race's final standings.
 
 use ratatui::layout::Rect;
 
 use super::list::SelectList;
 use super::race_panel::RaceProgress;
-use crate::model::accounts::Name;
 use crate::model::id::PlayerId;
+use crate::model::races::schedule::ROUND_BREAK;
 use crate::model::races::{
-    MAX_RUNNERS, Race, RaceKind, RaceVerdict, RatingChange, Runner, Standing, points, standings,
+    Race, RaceKind, RaceVerdict, RatingChange, Round, Standing, points, standings,
 };
 use crate::model::site::WebPath;
+use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::term::Key;
 use crate::text::format::{rating, signed};
-use crate::text::table::{Cell, Medium, Table, Tone};
+use crate::text::table::{Medium, Table};
 use crate::text::tables::{self, new_rating};
 use crate::text::{Message, Text, race, site};
 use crate::tui::context::Context;
-use crate::tui::frame::{Frame, Labels};
+use crate::tui::frame::Frame;
 use crate::tui::layout::{below, row, top};
 use crate::tui::route::Route;
 use crate::tui::screen::Action;
@@ -28,6 +29,7 @@ const MIN_HEIGHT_FOR_LINK: u16 = 12;
 const LINK_ROWS: u16 = 2;
 
 const MIN_WIDTH_FOR_NOTES: u16 = 70;
+const STANDINGS_BETWEEN_ROUNDS: Millis = 10 * SECOND;
 
 pub(crate) struct Standings {
     rows: SelectList<Standing>,
@@ -40,6 +42,7 @@ pub(crate) struct Standings {
     challenge_command: Option<String>,
     /// The race's web page.
     link: Option<String>,
+    area: Rect,
     link_area: Rect,
 }
 
@@ -53,13 +56,14 @@ impl Standings {
             has_tie: false,
             challenge_command: None,
             link: None,
+            area: Rect::ZERO,
             link_area: Rect::ZERO,
         }
     }
 
     /// Reads the standings again. The choice stays on the viewer's own row until the race is
     /// settled.
-    pub fn update(&mut self, progress: &RaceProgress, cx: &Context) {
+    pub fn update(&mut self, progress: &RaceProgress, area: Rect, cx: &Context) {
         let race = progress.race();
         let rows = progress.standings();
         let was_pending = matches!(self.verdict, RaceVerdict::Pending);
@@ -74,7 +78,8 @@ impl Standings {
         self.link = race
             .outcome
             .and_then(|_| cx.link_to(WebPath::Race(race.id)));
-        let (table_area, link_area) = lay_out(cx.page_body(), race, rows.len());
+        let (table_area, link_area) = lay_out(area, race, rows.len());
+        self.area = area;
         self.link_area = link_area;
         self.rows.replace_items(rows);
         if was_pending {
@@ -107,8 +112,8 @@ impl Standings {
         self.rows.chosen()?.runner.player()
     }
 
-    pub fn view(&self, frame: &mut Frame, labels: Labels, race: &Race) {
-        let area = frame.page(labels);
+    pub fn view(&self, frame: &mut Frame, race: &Race) {
+        let area = self.area;
         frame.text(area, StyleRole::Accent, race::headline(&self.verdict));
         let mut notes = Vec::new();
         if let Some(change) = self.rating_change {
@@ -146,7 +151,8 @@ fn lay_out(page: Rect, race: &Race, runners: usize) -> (Rect, Rect) {
 
 fn has_tie(rows: &[Standing]) -> bool {
     let is_tie = |[a, b]: &[Standing; 2]| {
-        a.score == b.score && a.score > 0 && a.runner.has_resigned() == b.runner.has_resigned()
+        let is_by_score = a.goal_ms.is_none() && a.score > 0;
+        is_by_score && a.score == b.score && a.runner.has_resigned() == b.runner.has_resigned()
     };
     rows.array_windows().any(is_tie)
 }
@@ -173,90 +179,7 @@ fn table_of(race: &Race, rows: &[Standing], is_narrow: bool) -> Table {
     table
 }
 
-pub(crate) struct EntrantRow {
-    pub player: PlayerId,
-    pub name: Name,
-    is_ready: bool,
-    is_host: bool,
-    /// The entrant's wins in the series so far.
-    wins: u32,
-}
-
-pub(crate) struct EntrantList {
-    rows: SelectList<EntrantRow>,
-    heading: Text,
-    area: Rect,
-}
-
-impl EntrantList {
-    pub fn new() -> EntrantList {
-        EntrantList {
-            rows: SelectList::new(Vec::new()).opened_only_by_enter(),
-            heading: Text::EMPTY,
-            area: Rect::ZERO,
-        }
-    }
-
-    /// Takes the race's entrants, in order. The choice starts at the viewer, and then stays with
-    /// its player while others come and go.
-    pub fn update(&mut self, race: &Race, runners: &[Runner], area: Rect, cx: &Context) {
-        let host = race.host(cx.now());
-        let room = race.room_state();
-        let rows = race
-            .entrants
-            .iter()
-            .zip(runners)
-            .map(|(entrant, runner)| EntrantRow {
-                player: entrant.player,
-                name: runner.name.clone(),
-                is_ready: entrant.ready,
-                is_host: host == Some(entrant.player),
-                wins: room.map_or(0, |room| room.wins_of(entrant.player)),
-            });
-        let chosen = self.chosen().map_or(cx.player(), |row| row.player);
-        self.rows.replace_items(rows.collect());
-        self.rows.choose(|row| row.player == chosen);
-        self.rows.place(below(area, 1));
-        self.area = area;
-
-        let heading = match room {
-            Some(room) if room.is_locked() => Message::LobbyRunnersLocked.into(),
-            _ => Message::LobbyRunners.with("limit", MAX_RUNNERS),
-        };
-        self.heading = heading.with("count", race.entrants.len());
-    }
-
-    pub fn input(&mut self, key: Key) -> Option<Action> {
-        self.rows.input(key)
-    }
-
-    pub fn choose_row(&mut self, index: usize) {
-        self.rows.choose_row(index);
-    }
-
-    pub fn chosen(&self) -> Option<&EntrantRow> {
-        self.rows.chosen()
-    }
-
-    pub fn view(&self, frame: &mut Frame) {
-        frame.text(self.area, StyleRole::Faint, self.heading.clone());
-        let wins = |row: &EntrantRow| (row.wins > 0).then(|| Message::Wins.with("count", row.wins));
-        self.rows.view(frame, |rows| {
-            Table::of(Medium::Screen, rows)
-                .text("", |row| &row.name)
-                .at_least(16)
-                .text("", |row| {
-                    Cell::optional(row.is_ready.then_some(Message::LobbyReady))
-                })
-                .tone(Tone::Good)
-                .at_least(7)
-                .text("", |row| {
-                    Cell::optional(row.is_host.then_some(Message::LobbyHost))
-                })
-                .minor()
-                .text("", |row| Cell::optional(wins(row)))
-                .minor()
-                .build()
-        });
-    }
+/// Whether the standings of the round before this one have had their time, so that its lobby is shown.
+pub(crate) fn is_past_standings(next: Round, now: Timestamp) -> bool {
+    next.starts_at - ROUND_BREAK + STANDINGS_BETWEEN_ROUNDS <= now
 }

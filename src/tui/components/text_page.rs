@@ -7,12 +7,14 @@ use tui_input::{Input, InputRequest};
 
 use crate::game::Direction;
 use crate::model::plain_text::safe_to_show;
+use crate::model::races::Room;
 use crate::term::Key;
 use crate::text::{Language, Message, Text};
 use crate::tui::context::Context;
 use crate::tui::frame::{Frame, Labels, MouseTarget};
 use crate::tui::keys::{self, KeyHint, KeyHints};
 use crate::tui::layout::{below, split_at};
+use crate::tui::route::Route;
 use crate::tui::screen::{Action, Screen, ScreenKind};
 use crate::tui::theme::StyleRole;
 use crate::tui::widgets::{fit, width, wrap};
@@ -231,4 +233,13 @@ impl Screen for Prompt {
     fn kind(&self) -> ScreenKind {
         ScreenKind::Prompt
     }
+}
+
+/// Answers a prompt for a room's name, by opening that room's `route`.
+pub(crate) fn open_room(text: &str, route: fn(Room) -> Route, cx: &mut Context) -> Action {
+    let Ok(room) = text.parse() else {
+        cx.warn(Message::RoomRule);
+        return Action::Stay;
+    };
+    Action::Open(route(room))
 }

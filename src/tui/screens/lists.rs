@@ -3,10 +3,12 @@
 use super::prelude::*;
 use crate::model::listing::{LiveGame, PastRace};
 use crate::model::play::{GameKind, GameRecord};
+use crate::model::races::RaceFormat;
 use crate::service::coaching::reviews;
 use crate::service::friends::{self, ListedPlayer};
 use crate::service::play::{history, live_list};
 use crate::service::races::ghosts;
+use crate::text::format::stopwatch;
 use crate::text::table::{Cell, Medium, Table, Tone};
 use crate::text::{names, tables};
 use crate::tui::components::SelectList;
@@ -125,8 +127,18 @@ impl Listed for PastRace {
             Cell::optional(past.attempted.then_some(Message::ChallengesAttempted))
         };
         Table::of(Medium::Screen, races)
-            .number(Message::LabelToBeat, |past| past.best.game.score())
+            .number(Message::LabelToBeat, |past| match past.best.goal_ms() {
+                Some(ms) => stopwatch(ms).into(),
+                None => Text::from(past.best.game.score()),
+            })
             .player(|past| names::runner(past.best.role, &past.best.name))
+            .text(Message::LabelFormat, |past| names::format(past.race.format))
+            .minor()
+            .only_if(
+                races
+                    .iter()
+                    .any(|past| past.race.format != RaceFormat::STANDARD),
+            )
             .text(Message::LabelRoom, room)
             .minor()
             .text(Message::LabelCode, |past| past.race.id.to_string())

@@ -4,28 +4,26 @@ use ratatui::layout::Rect;
 
 use super::prelude::*;
 use crate::model::accounts::Name;
-use crate::model::races::{HostAction, Race, Room, Runner};
+use crate::model::races::{EntryWish, Race, Room, Runner};
 use crate::model::rankings::Category;
 use crate::model::time::{Millis, SECOND, countdown_seconds, earliest, next_tick};
 use crate::service::Subscription;
 use crate::service::races::{self, lobby};
-use crate::text::ExitSummary;
-use crate::tui::components::{EntrantList, Prompt, PromptText, race_command, race_title};
-use crate::tui::frame::MouseTarget;
+use crate::text::{ExitSummary, events, names};
+use crate::tui::components::lobby_pane::{BEGIN, LOCK, REMOVE, UNLOCK};
+use crate::tui::components::{LobbyPane, Prompt, PromptText, open_room, race_command, race_title};
+use crate::tui::frame::{MouseTarget, Priority};
 use crate::tui::layout::{below, top};
-use crate::tui::screen::Question;
 use crate::tui::widgets::wrap;
 
 const READY: KeyHint = KeyHint::enter(Message::KeyReady);
 const LEAVE: KeyHint = KeyHint::new("Esc", Key::Escape, Message::KeyLeave);
-const BEGIN: KeyHint = KeyHint::letter("b", Message::KeyBegin).essential();
-const REMOVE: KeyHint = KeyHint::letter("r", Message::KeyRemove);
-const LOCK: KeyHint = KeyHint::letter("l", Message::KeyLock);
-const UNLOCK: KeyHint = KeyHint::letter("l", Message::KeyUnlock);
+/// A round has no readiness, and so has these keys without the first.
 const KEYS: KeyHints = &[
     READY,
     LEAVE,
     keys::COPY_COMMAND,
+    keys::LEAGUE,
     keys::PROFILE,
     keys::MENU,
     keys::QUIT,
@@ -37,6 +35,7 @@ const HOST_KEYS: KeyHints = &[
     LOCK,
     LEAVE,
     keys::COPY,
+    keys::LEAGUE,
     keys::MENU,
     keys::QUIT,
 ];
@@ -47,6 +46,7 @@ const LOCKED_HOST_KEYS: KeyHints = &[
     UNLOCK,
     LEAVE,
     keys::COPY,
+    keys::LEAGUE,
     keys::MENU,
     keys::QUIT,
 ];
@@ -89,7 +89,11 @@ struct LobbyScreen {
     /// Dropping this gives up the player's place.
     _subscription: Subscription,
     runners: Vec<Runner>,
-    entrants: EntrantList,
+    pane: LobbyPane,
+    /// Whether the player asked for another format than the lobby's.
+    is_format_refused: bool,
+    /// When the room's next event is, if this race is not one of its rounds.
+    next_event: Option<Text>,
     /// The command that brings a friend here.
     invitation: String,
     admittance: Admittance,
@@ -102,15 +106,17 @@ struct LobbyScreen {
 pub(crate) async fn open(
     session: Arc<PlayerSession>,
     room: Room,
-    is_ready: bool,
+    wish: EntryWish,
 ) -> Result<impl Screen, RequestError> {
-    let (race, subscription) = lobby::enter(&session, room.clone(), is_ready).await?;
+    let (race, subscription) = lobby::enter(&session, room.clone(), wish).await?;
     Ok(LobbyScreen {
+        pane: LobbyPane::new(&race),
+        is_format_refused: matches!(wish, EntryWish::Format(it) if it != race.format),
+        next_event: None,
         room,
         race,
         _subscription: subscription,
         runners: Vec::new(),
-        entrants: EntrantList::new(),
         invitation: String::new(),
         admittance: Admittance::Entered,
         missing: Text::EMPTY,
@@ -128,29 +134,33 @@ impl Screen for LobbyScreen {
             (Admittance::Displaced, Key::Enter) => {
                 Some(Action::Open(Route::lobby(self.room.clone())))
             }
-            (Admittance::Entered, Key::Enter) => Some(self.toggle_ready(cx)),
-            (Admittance::Entered, Key::Char('b')) => Some(
-                self.act(HostAction::Begin, cx)
-                    .unless_brushed(cx, Message::AskBegin),
-            ),
-            (Admittance::Entered, Key::Char('l')) => Some(self.act(HostAction::ToggleLock, cx)),
-            (Admittance::Entered, Key::Char('r')) if self.is_host(cx.player(), cx.now()) => {
-                self.ask_to_remove(cx)
+            (Admittance::Entered, Key::Enter) if self.race.round().is_none() => {
+                Some(self.toggle_ready(cx))
             }
-            _ => self.entrants.input(key),
+            (_, Key::Char('e')) => Some(Action::Open(Route::League(self.room.clone()))),
+            (Admittance::Entered, _) => self.pane.input(key, cx),
+            _ => None,
         }
     }
 
     fn choose_row(&mut self, index: usize) {
-        self.entrants.choose_row(index);
+        self.pane.choose_row(index);
     }
 
     fn chosen_player(&self) -> Option<PlayerId> {
-        Some(self.entrants.chosen()?.player)
+        self.pane.chosen_player()
     }
 
     fn update(&mut self, cx: &mut Context) {
+        let format = self.race.format;
         self.catch_up(cx);
+        if format != self.race.format && !self.pane.may_host() {
+            cx.inform(Message::LobbyFormatChanged.with("format", names::format(self.race.format)));
+        }
+        let event =
+            races::events::in_room(cx.viewer(), &self.room).filter(|_| self.race.round().is_none());
+        let settings = cx.session().services().settings();
+        self.next_event = event.map(|event| events::when(&event, settings.zone(), cx.now()));
         self.missing = missing_runners(&self.race, cx);
         let page = cx.page_body();
         let mut list = page;
@@ -160,7 +170,13 @@ impl Screen for LobbyScreen {
                 wrap(instruction, page.width).len() + wrap(&self.invitation, page.width).len();
             list = below(page, lines as u16 + u16::from(page.height > SHORT_PAGE));
         }
-        self.entrants.update(&self.race, &self.runners, list, cx);
+        if let Some(note) = self.event_note(page) {
+            list = below(
+                list,
+                wrap(&note.translate(cx.language()), page.width).len() as u16 + 1,
+            );
+        }
+        self.pane.update(&self.race, &self.runners, list, cx);
     }
 
     fn view(&self, frame: &mut Frame) {
@@ -190,6 +206,7 @@ impl Screen for LobbyScreen {
         let if_to_come = |at: Option<Timestamp>| at.filter(|&at| now < at);
         earliest([
             room.rematch_at.and_then(|at| next_tick(at, now)),
+            room.round.and_then(|round| next_tick(round.starts_at, now)),
             if_to_come(Some(room.host_due_by)),
             if_to_come(self.race.ends_at()),
             if_to_come(Some(self.retry_at)),
@@ -199,6 +216,9 @@ impl Screen for LobbyScreen {
     fn opened(&mut self, cx: &mut Context) {
         cx.set_category(Category::Race);
         self.invitation = cx.connect().public_to(&race_command(&self.race));
+        if self.is_format_refused {
+            cx.warn(Message::LobbyFormatKept);
+        }
     }
 
     fn redirect(&mut self, cx: &Context) -> Option<Route> {
@@ -255,10 +275,6 @@ impl LobbyScreen {
         };
     }
 
-    fn is_host(&self, player: PlayerId, now: Timestamp) -> bool {
-        self.race.host(now) == Some(player)
-    }
-
     fn toggle_ready(&self, cx: &Context) -> Action {
         let session = cx.session().clone();
         let id = self.race.id;
@@ -268,46 +284,50 @@ impl LobbyScreen {
         })
     }
 
-    fn act(&self, action: HostAction, cx: &Context) -> Action {
-        let session = cx.session().clone();
-        let id = self.race.id;
-        Action::run(async move {
-            lobby::act_as_host(&session, id, action).await?;
-            Ok(Action::Stay)
-        })
-    }
-
-    fn ask_to_remove(&self, cx: &mut Context) -> Option<Action> {
-        let chosen = self.entrants.chosen()?;
-        if chosen.player == cx.player() {
-            cx.warn(Message::LobbyChooseFirst);
-            return Some(Action::Stay);
-        }
-        let removing = self.act(HostAction::Remove(chosen.player), cx);
-        let text = Message::AskRemoveText.with("name", &chosen.name);
-        Some(removing.if_confirmed(Question::new(Message::AskRemove, text)))
-    }
-
     fn view_room(&self, frame: &mut Frame) {
-        let player = frame.info().player;
         let is_locked = self.race.room_state().is_some_and(|room| room.is_locked());
-        let keys = match (self.is_host(player, frame.now()), is_locked) {
+        let keys = match (self.pane.may_host(), is_locked) {
             (true, true) => LOCKED_HOST_KEYS,
             (true, false) => HOST_KEYS,
             (false, _) => KEYS,
         };
+        let round = self.race.round();
+        let keys = &keys[usize::from(round.is_some())..];
         let area = frame.page(Labels::new(race_title(&self.race), keys));
+        let mut rest = area;
         if self.shows_invitation(area) {
-            self.view_invitation(frame, area);
+            rest = self.view_invitation(frame, area);
         }
-        self.entrants.view(frame);
-        frame.notice(StyleRole::Strong, self.next_step(player, frame.now()));
+        if let Some(note) = self.event_note(area) {
+            frame.paragraph(below(rest, 1), StyleRole::Faint, note);
+        }
+        self.pane.view(frame);
+        match round.filter(|_| self.race.is_gathering()) {
+            Some(round) => {
+                let texts = events::round_starts(Message::RoundStarts, round, frame.now());
+                frame.announce_fitting(Priority::Screen, StyleRole::Strong, texts);
+            }
+            None => frame.notice(
+                StyleRole::Strong,
+                self.next_step(frame.info().player, frame.now()),
+            ),
+        }
+    }
+
+    /// Says when the room's next event is, if the page has room for that.
+    fn event_note(&self, page: Rect) -> Option<Text> {
+        let when = self
+            .next_event
+            .clone()
+            .filter(|_| page.height > SHORT_PAGE)?;
+        Some(Message::EventNext.with("when", when))
     }
 
     /// Whether the invitation is shown. On a short page, the list takes its room once someone has
-    /// come.
+    /// come. Between rounds the list is the evening's table, and always does.
     fn shows_invitation(&self, page: Rect) -> bool {
-        page.height > SHORT_PAGE || self.race.entrants.len() < 2
+        let is_first = self.race.round().is_none_or(|round| round.number == 1);
+        is_first && (page.height > SHORT_PAGE || self.race.entrants.len() < 2)
     }
 
     fn instruction(&self) -> Message {
@@ -317,10 +337,12 @@ impl LobbyScreen {
         }
     }
 
-    fn view_invitation(&self, frame: &mut Frame, area: Rect) {
+    /// Draws the invitation, and returns what is left of the area.
+    fn view_invitation(&self, frame: &mut Frame, area: Rect) -> Rect {
         let rest = frame.paragraph(area, StyleRole::Faint, self.instruction());
         let rest = frame.paragraph(rest, StyleRole::Accent, self.invitation.clone());
         frame.add_target(top(area, rest.y - area.y), MouseTarget::TextToCopy);
+        rest
     }
 
     fn next_step(&self, player: PlayerId, now: Timestamp) -> Text {
@@ -328,7 +350,7 @@ impl LobbyScreen {
         let ready = entrants.iter().filter(|entrant| entrant.ready).count();
         let is_ready = self.race.entrant(player).is_some_and(|own| own.ready);
         let of_all = |message: Message| message.with("count", ready).with("total", entrants.len());
-        let is_host = self.is_host(player, now);
+        let is_host = self.pane.may_host();
         let waiting = |message: Message| message.with("names", self.missing.clone());
         match self.race.room_state().and_then(|room| room.rematch_at) {
             _ if !self.race.is_gathering() => Message::LobbyOpening.into(),
@@ -373,13 +395,6 @@ pub(crate) fn ask_for_room(cx: &Context) -> impl Screen + use<> {
         // The digits make it unlikely that strangers are offered the same room.
         None => Name::generated(rand::random(), 1).to_string(),
     };
-    Prompt::new(&TEXT, enter_room).suggesting(suggestion)
-}
-
-fn enter_room(text: &str, cx: &mut Context) -> Action {
-    let Ok(room) = text.parse() else {
-        cx.warn(Message::RoomRule);
-        return Action::Stay;
-    };
-    Action::Open(Route::lobby(room))
+    let enter = |text: &str, cx: &mut Context| open_room(text, Route::lobby, cx);
+    Prompt::new(&TEXT, enter).suggesting(suggestion)
 }

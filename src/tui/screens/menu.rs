@@ -4,14 +4,15 @@ use ratatui::layout::Rect;
 
 use super::prelude::*;
 use crate::game::{Direction, Game, Mode, Seed};
+use crate::model::races::ListedEvent;
 use crate::model::rankings::Category;
 use crate::service::play::{self, live_list};
-use crate::service::{accounts, rankings};
+use crate::service::{accounts, races, rankings};
 use crate::term::SolidBox;
 use crate::text::format::roughly;
-use crate::text::names;
 use crate::text::play::word_for;
 use crate::text::table::{Medium, Table, Tone};
+use crate::text::{events, names};
 use crate::tui::components::{SelectList, view_preview};
 use crate::tui::layout::below;
 
@@ -29,18 +30,18 @@ const MIN_HEIGHT_FOR_LOGO: u16 = 26;
 const LOGO_ROWS: u16 = 6;
 
 struct MenuEntry {
-    label: Message,
+    label: Text,
     state: Text,
-    description: Message,
+    description: Text,
     route: Route,
 }
 
 impl MenuEntry {
-    fn new(label: Message, description: Message, route: Route) -> MenuEntry {
+    fn new(label: impl Into<Text>, description: impl Into<Text>, route: Route) -> MenuEntry {
         MenuEntry {
-            label,
+            label: label.into(),
             state: Text::EMPTY,
-            description,
+            description: description.into(),
             route,
         }
     }
@@ -65,6 +66,10 @@ pub(crate) async fn open(
     let mut entries = SelectList::new(Vec::new());
     entries.add_group(Message::MenuPlay, entries_to_play(&session).await);
     entries.add_group(Message::MenuCompete, entries_to_compete(&session));
+    entries.add_group(
+        Message::MenuEvents,
+        event_entries(&session).into_iter().take(1),
+    );
     entries.add_group(Message::MenuYou, own_entries(&session));
     if is_newcomer {
         entries.choose(|entry| matches!(entry.route, Route::Settings));
@@ -73,8 +78,8 @@ pub(crate) async fn open(
     Ok(MenuScreen { title, entries })
 }
 
-pub(crate) fn open_races() -> impl Screen {
-    let entries = vec![
+pub(crate) fn open_races(session: &PlayerSession) -> impl Screen + use<> {
+    let mut entries = SelectList::new(vec![
         MenuEntry::new(
             Message::MenuQuickMatch,
             Message::AboutQuickMatch,
@@ -86,11 +91,41 @@ pub(crate) fn open_races() -> impl Screen {
             Message::AboutChallenges,
             Route::Challenges,
         ),
-    ];
-    MenuScreen {
-        title: Message::ModeRace,
-        entries: SelectList::new(entries),
-    }
+        MenuEntry::new(
+            Message::MenuLeague,
+            Message::AboutLeague,
+            Route::LeaguePrompt,
+        ),
+    ]);
+    entries.add_group(Message::MenuEvents, event_entries(session));
+    let title = Message::ModeRace;
+    MenuScreen { title, entries }
+}
+
+/// Lists the events, nearest first. An open one leads to its lobby, and any other to its room.
+fn event_entries(session: &PlayerSession) -> Vec<MenuEntry> {
+    let services = session.services();
+    let entry = |event: ListedEvent| {
+        let room = event.plan.room.clone();
+        let route = match event.open_evening {
+            Some(_) => Route::lobby(room),
+            None => Route::WatchRoom(room),
+        };
+        MenuEntry::new(
+            event.plan.room.to_string(),
+            events::rounds_and_format(&event.plan),
+            route,
+        )
+        .with_state(events::when(
+            &event,
+            services.settings().zone(),
+            services.now(),
+        ))
+    };
+    races::events::nearest_first(session.viewer())
+        .into_iter()
+        .map(entry)
+        .collect()
 }
 
 async fn entries_to_play(session: &PlayerSession) -> [MenuEntry; 4] {
@@ -171,11 +206,11 @@ impl Screen for MenuScreen {
         }
         self.entries.view(frame, |entries| {
             Table::of(Medium::Screen, entries)
-                .text("", |entry| entry.label)
+                .text("", |entry| entry.label.clone())
                 .text("", |entry| entry.state.clone())
                 .minor()
                 .tone(Tone::Good)
-                .description(|entry| entry.description)
+                .description(|entry| entry.description.clone())
                 .build()
         });
     }

@@ -3,6 +3,7 @@
 
 pub(super) mod account;
 pub(super) mod leaderboard;
+pub(super) mod league;
 pub(super) mod lists;
 pub(super) mod lobby;
 pub(super) mod menu;

@@ -14,7 +14,7 @@ use crate::service::{Rows, rankings};
 use crate::text::play::DailyResult;
 use crate::text::{Describe, ExitSummary, names, site};
 use crate::tui::components::{
-    BoardPane, DailyLine, GameResult, Headline, HeadlineNote, PlayClock, ranked_game,
+    BoardPane, DailyLine, GameResult, Headline, HeadlineNote, PlayClock, event_line, ranked_game,
 };
 use crate::tui::frame::Priority;
 use crate::tui::keys::{HELP, MENU, MOVE, NEW, QUIT, REPLAY, REVIEW, TOP};
@@ -85,7 +85,9 @@ impl Screen for PlayScreen {
                 None if self.lease.is_taken() => Some(Action::Open(Route::TakeBack(id, slot.mode))),
                 _ => None,
             },
-            DailyLine::KEY if self.day().is_none() => Some(self.daily_line.open()),
+            DailyLine::KEY => {
+                event_line::join(cx).or(self.day().is_none().then(|| self.daily_line.open()))
+            }
             Key::Char('n' | 'r') => Some(self.ask_for_new_game(cx)),
             Key::Char('v') if is_over => Some(Action::Open(Route::Review(id))),
             Key::Char('p') if is_over => Some(Action::Open(Route::Replay(id))),
@@ -158,10 +160,10 @@ impl Screen for PlayScreen {
         if self.day().is_none() {
             self.view_link_as_notice(frame);
         }
-        if !last_row.is_empty() {
-            self.daily_line.view(frame, last_row);
-        } else if !self.is_guest {
-            self.daily_line.view_as_notice(frame);
+        match event_line::view(frame, last_row) {
+            false if !last_row.is_empty() => self.daily_line.view(frame, last_row),
+            false if !self.is_guest => self.daily_line.view_as_notice(frame),
+            _ => {}
         }
         ranked_game::view_status(frame, self.lease_status);
     }

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use ratatui::layout::Rect;
+
 use super::prelude::*;
 use crate::game::play::Move;
 use crate::game::playback::Playback;
@@ -10,7 +12,7 @@ use crate::model::coaching::{Advice, Grade, Skill};
 use crate::model::time::Millis;
 use crate::service::{coaching, play};
 use crate::text::{self, ExitSummary, names};
-use crate::tui::components::{BoardPane, GameResult, Headline, advice};
+use crate::tui::components::{BoardPane, DailyLine, GameResult, Headline, advice, event_line};
 use crate::tui::frame::Priority;
 use crate::tui::keys::{BACK, HELP, MENU, MOVE, NEW, QUIT};
 use crate::tui::layout::PanelWidth;
@@ -77,6 +79,7 @@ impl Screen for PracticeScreen {
                 self.forget_refusal();
                 self.play_waiting_moves(cx);
             }
+            (DailyLine::KEY, _) => return event_line::join(cx),
             (Key::Char('u'), _) => self.undo(),
             (Key::Char('i'), _) => self.ask_for_hint(),
             (Key::Char('e'), _) => {
@@ -132,6 +135,7 @@ impl Screen for PracticeScreen {
             _ if self.shows_hint() => {}
             _ => _ = frame.paragraph(rest, StyleRole::Faint, Message::PracticeNote),
         }
+        event_line::view(frame, Rect::ZERO);
         if let Some(warning) = self.warning(frame) {
             frame.announce(Priority::Message, StyleRole::Bad, warning);
         }

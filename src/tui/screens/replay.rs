@@ -217,5 +217,8 @@ impl ReplayScreen {
         frame.text(row(area, 2), StyleRole::Plain, moves);
         frame.text(row(area, 3), StyleRole::Plain, time);
         frame.text(row(area, 5), StyleRole::Faint, about);
+        if let Some(format) = self.record.kind.race_format() {
+            frame.text(row(area, 6), StyleRole::Faint, names::format(format));
+        }
     }
 }

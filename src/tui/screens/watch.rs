@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::game::playback::Playback;
 use crate::model::accounts::WatchTarget;
-use crate::model::races::{RaceFormat, Runner, index_of};
+use crate::model::races::{Runner, index_of};
 use crate::model::rankings::{Category, LeaderboardPage};
 use crate::model::time::{Millis, earliest, next_tick};
 use crate::service::play::watch;
@@ -122,7 +122,9 @@ impl Screen for WatchScreen {
         if cx.is_refreshing() || lines != self.leaderboard_lines {
             let id = Category::of(self.watched.summary.slot).main(cx.now().day());
             let page = cx.leaderboard(id, Rows::top(lines));
-            self.leaderboard = Some(page).filter(|page| !page.rows.is_empty());
+            self.leaderboard = Some(page).filter(|page| {
+                !page.rows.is_empty() && self.watched.summary.slot.kind.has_leaderboard()
+            });
             self.leaderboard_lines = lines;
         }
     }
@@ -140,7 +142,8 @@ impl Screen for WatchScreen {
             ..
         }) = &self.race
         {
-            standings.view(frame, labels(STANDINGS_KEYS), progress.race());
+            frame.page(labels(STANDINGS_KEYS));
+            standings.view(frame, progress.race());
             return;
         }
         self.board.view(frame, labels(KEYS), self.playback.game());
@@ -206,12 +209,12 @@ impl WatchScreen {
             return;
         };
         progress.catch_up(cx.viewer());
-        *runners = progress.runners_after(progress.race().format().length - time_left, |runner| {
+        *runners = progress.runners_after(progress.race().format.length() - time_left, |runner| {
             watch::may_see(cx.viewer(), runner)
         });
         if progress.race().is_over(cx.now()) {
             let standings = standings.get_or_insert_with(Standings::new);
-            standings.update(progress, cx);
+            standings.update(progress, cx.page_body(), cx);
         }
     }
 
@@ -237,11 +240,8 @@ impl WatchScreen {
     }
 
     fn time_left(&self, now: Timestamp) -> Option<Millis> {
-        Some(
-            RaceFormat::STANDARD
-                .length
-                .min(self.race_ends_at(now)? - now),
-        )
+        let format = self.watched.summary.slot.kind.race_format()?;
+        Some(format.length().min(self.race_ends_at(now)? - now))
     }
 
     fn headline(&self, now: Timestamp) -> Headline {
@@ -276,12 +276,20 @@ impl WatchScreen {
             }
             Some(_) => frame.notice(StyleRole::Accent, Message::WatchLeft.with("name", name)),
             None if is_over && self.race.is_some() => {
-                frame.notice(StyleRole::Accent, Message::WatchBlocked)
+                let format = self.watched.summary.slot.kind.race_format();
+                match format.is_some_and(|it| it.is_goal_reached(&self.watched.summary.game)) {
+                    true => frame.notice(StyleRole::Good, Message::WatchAtGoal),
+                    false => frame.notice(StyleRole::Accent, Message::WatchBlocked),
+                }
             }
             None if is_over && self.playback.peek().is_none() => {
                 frame.notice(StyleRole::Accent, Message::WatchOver)
             }
-            None => {}
+            None => {
+                if let Some(format) = self.watched.summary.slot.kind.race_format() {
+                    race_panel::view_goal(frame, format);
+                }
+            }
         }
     }
 }

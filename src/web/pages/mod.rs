@@ -3,6 +3,7 @@
 pub(super) mod play;
 pub(super) mod rankings;
 pub(super) mod results;
+pub(super) mod room;
 
 use std::cmp::Reverse;
 
@@ -10,7 +11,7 @@ use askama::Template;
 
 use super::feeds::source::WatchedPlayer;
 use super::layout::{self, PageContext, PageHead};
-use super::parts::{BoardHtml, CommandHtml, LiveGameHtml, Ranks};
+use super::parts::{BoardHtml, CommandHtml, LiveGameHtml, Ranks, TableHtml};
 use super::query::PageQuery;
 use super::reading::ReadQueue;
 use super::reply::{WebError, WebReply};
@@ -18,12 +19,15 @@ use super::request::Resource;
 use crate::game::{Game, Mode};
 use crate::model::accounts::Name;
 use crate::model::play::GameSummary;
+use crate::model::races::ListedEvent;
 use crate::model::rankings::{TableChoice, TableSubject};
 use crate::model::site::WebPath;
 use crate::model::time::{MINUTE, Millis, Timestamp};
 use crate::service::Viewer;
 use crate::service::play::{history, live_list};
-use crate::text::{Message, Text, names};
+use crate::service::races::events;
+use crate::text::table::Medium;
+use crate::text::{self, Message, Text, names};
 
 const TOP_ROWS: u16 = 10;
 const DAILY_ROWS: u16 = 5;
@@ -37,6 +41,7 @@ pub(super) struct FrontPage {
     shown: ShownBoard,
     top: Ranks,
     daily: Ranks,
+    events: Vec<ListedEvent>,
 }
 
 enum ShownBoard {
@@ -59,6 +64,7 @@ impl Resource for FrontPage {
             now: viewer.services().now(),
             shown,
             top,
+            events: events::nearest_first(viewer),
             daily: Ranks::read(viewer, TableSubject::Daily.into(), DAILY_ROWS, 1).await?,
         })
     }
@@ -113,6 +119,11 @@ impl FrontHtml<'_> {
 }
 
 impl FrontPage {
+    fn events<'a>(&self, cx: &'a PageContext) -> TableHtml<'a> {
+        let table = text::events::table(Medium::Page, &self.events, cx.settings.zone(), self.now);
+        TableHtml::new(cx, table)
+    }
+
     fn daily_state(&self) -> Text {
         let time_left = names::time_left(self.now.day().end() - self.now);
         let players = Message::Players.with("count", self.daily.table.total);

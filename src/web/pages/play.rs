@@ -226,7 +226,7 @@ impl ShownReplay {
     fn contest(&self) -> WebPath {
         let mode = TableChoice::from(TableSubject::Mode(self.record.game.mode()));
         match self.record.kind {
-            GameKind::Race(race) => WebPath::Race(race),
+            GameKind::Race(race, _) => WebPath::Race(race),
             GameKind::Daily(day) => WebPath::Table(TableChoice {
                 day: Some(day),
                 ..TableChoice::default()

@@ -5,14 +5,14 @@ use askama::Template;
 use crate::model::accounts::Name;
 use crate::model::id::GameId;
 use crate::model::play::GameRecord;
-use crate::model::races::{RaceEntry, RaceVerdict, Standing, standings};
+use crate::model::races::{LeagueSpan, RaceEntry, RaceVerdict, Standing, standings};
 use crate::model::rankings::{ModeStats, PlayerStats, TableSubject};
 use crate::model::site::WebPath;
 use crate::model::time::Timestamp;
 use crate::service::play::{history, watch};
 use crate::service::races::results::{self, SettledRace};
 use crate::service::{Viewer, rankings};
-use crate::text::format::rating;
+use crate::text::format::{rating, stopwatch};
 use crate::text::table::Medium;
 use crate::text::{Message, Text, names, race, tables};
 use crate::web::feeds::source::WatchedPlayer;
@@ -54,7 +54,7 @@ impl Resource for PlayerPage {
             watch: watched.game.map(|_| watched.path()),
             hidden: viewer.hidden_among(&games),
             games,
-            races: results::races_of(viewer, player, RACES_LISTED).await?,
+            races: results::races_of(viewer, player, None, RACES_LISTED).await?,
         })
     }
 
@@ -185,6 +185,13 @@ impl RacePage {
 
 fn headline(verdict: &RaceVerdict) -> Text {
     match verdict {
+        RaceVerdict::WonBy(Standing {
+            runner,
+            goal_ms: Some(ms),
+            ..
+        }) => Message::WebRaceWinnerAtGoal
+            .with("name", names::runner(runner.role, &runner.name))
+            .with("clock", stopwatch(*ms)),
         RaceVerdict::WonBy(Standing { runner, score, .. }) => Message::WebRaceWinner
             .with("name", names::runner(runner.role, &runner.name))
             .with("score", *score),

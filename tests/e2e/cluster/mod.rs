@@ -4,6 +4,7 @@ mod community;
 mod competing;
 mod connections;
 mod crowds;
+mod events;
 mod faults;
 mod secrets;
 mod sharing;

@@ -108,7 +108,7 @@ async fn a_beaten_ghost_is_news_until_its_challenger_is_forgotten() {
     site.clock.advance(seconds(4));
     eve.hides("Starting in").await;
     eve.make_moves(20).await;
-    let beaten = "eve has beaten your score in the race in room.";
+    let beaten = "eve has beaten your run in the race in room.";
     eventually("the news", async || {
         news_of(&site, "ada").await[0] == beaten
     })

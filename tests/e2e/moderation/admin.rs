@@ -21,12 +21,13 @@ async fn only_admins_keys_may_moderate() {
         .collect();
     assert!(commands.len() > 20, "{help}");
     for command in commands.into_iter().filter(|&command| command != "help") {
+        let command = command.replace("event", "event cancel");
         let help = boss.run(&format!("admin help {command}")).await.ok();
         let usage = help
             .lines()
             .find(|line| line.starts_with("Usage:"))
             .unwrap();
-        let command = command.to_owned() + &" ada".repeat(usage.matches('<').count());
+        let command = command + &" ada".repeat(usage.matches('<').count());
         for client in [&impostor, &ada.ssh] {
             client
                 .run(&format!("admin {command}"))

@@ -175,7 +175,7 @@ async fn a_hidden_room_is_in_no_list_until_it_is_brought_back() {
     for runner in [&ada, &bob] {
         runner.press("\r").await;
     }
-    ada.shows("3 minutes").await;
+    ada.shows("classic, 3 min").await;
     site.clock.advance(seconds(3));
     ada.hides("Starting in").await;
     ada.make_moves(8).await;

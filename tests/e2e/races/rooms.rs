@@ -125,7 +125,7 @@ async fn rematches_keep_the_score_and_a_watcher_follows_from_the_lobby_on() {
         bob.shows(&format!("{round} win")).await;
         ada.shows("1 waiting for a rematch").await;
         ada.reach("r", "Starting in").await;
-        bob.shows("3 minutes.").await;
+        bob.shows("classic, 3 min.").await;
     }
     watcher.shows("Enter join next").await;
     site.clock.advance(seconds(3));
@@ -144,7 +144,7 @@ async fn rematches_keep_the_score_and_a_watcher_follows_from_the_lobby_on() {
     let sue = site.player("sue").await;
     sue.open("race empty --watch")
         .await
-        .shows("Nobody is in that room")
+        .shows("Nobody is in this room yet")
         .await;
     sue.run("results 9-9")
         .await

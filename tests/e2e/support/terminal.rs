@@ -292,7 +292,7 @@ impl Terminal {
         let text = self.text();
         let lines = text.lines().map(str::trim_start);
         let entries = lines.skip_while(|line| !line.starts_with(first));
-        let mut entries = entries.filter(|line| !["", "COMPETE", "YOU"].contains(line));
+        let mut entries = entries.filter(|line| !["", "COMPETE", "EVENTS", "YOU"].contains(line));
         let index = entries.position(|line| line.starts_with(entry)).unwrap();
         self.press(&format!("\x1b[H{}\r", "j".repeat(index))).await;
     }

@@ -1,21 +1,22 @@
 //! Runs a race, against live rivals or recorded ones, and then shows its standings.
 
+mod after;
 mod running;
 
+use self::after::AfterRace;
 use self::running::RunningRace;
 use super::prelude::*;
 use crate::model::id::RaceId;
-use crate::model::races::{Race, RaceKind, RaceVerdict, Runner, standings};
+use crate::model::races::{Race, RaceVerdict, Runner, standings};
 use crate::model::rankings::Category;
 use crate::model::site::WebPath;
-use crate::model::time::{countdown_seconds, earliest, next_tick};
+use crate::model::time::earliest;
 use crate::service::Subscription;
 use crate::service::play::GameLease;
 use crate::service::races::ghosts::{self, Field};
-use crate::service::races::{self, lobby, results, running as runs};
+use crate::service::races::{self, results, running as runs};
 use crate::text::{ExitSummary, race, site};
-use crate::tui::components::{RaceProgress, Standings, race_command, race_title};
-use crate::tui::keys::{GOOD_GAME, PROFILE, QUIT, REVIEW, SHARE};
+use crate::tui::components::{RaceProgress, race_command, race_title};
 
 struct RaceScreen {
     progress: RaceProgress,
@@ -108,7 +109,7 @@ impl Screen for RaceScreen {
         };
         earliest([
             self.running
-                .next_frame(start + self.progress.race().format().length, now),
+                .next_frame(start + self.progress.race().format.length(), now),
             self.progress.next_frame(start, now),
         ])
     }
@@ -132,7 +133,13 @@ impl Screen for RaceScreen {
 
     fn needs_attention(&mut self, cx: &Context) -> bool {
         self.catch_up(cx);
-        false
+        self.after
+            .as_ref()
+            .is_some_and(|it| it.is_due_in_lobby(cx.now()))
+    }
+
+    fn redirect(&mut self, cx: &Context) -> Option<Route> {
+        self.after.as_mut()?.redirect(self.progress.race(), cx)
     }
 
     fn notice_when_hidden(&self, now: Timestamp) -> Option<Text> {
@@ -223,7 +230,7 @@ impl RaceScreen {
     fn title(&self) -> Text {
         let race = self.progress.race();
         if self.is_live() {
-            race_title(race)
+            race::titled(race_title(race), race)
         } else {
             Message::TitleChallenge.with("code", race.id.to_string())
         }
@@ -257,126 +264,6 @@ impl RaceScreen {
             Ok(Action::Stay)
         });
         Some(saying.unless_brushed(cx, Message::AskGoodGame))
-    }
-}
-
-const REMATCH: KeyHint = KeyHint::letter("r", Message::KeyRematch).essential();
-const RACE_AGAIN: KeyHint = KeyHint::letter("r", Message::KeyRaceAgain).essential();
-const MORE_RACES: KeyHint = KeyHint::letter("r", Message::KeyMoreRaces).essential();
-const OWN_GAME: KeyHint = KeyHint::escape(Message::KeyOwnGame);
-const REMATCH_KEYS: KeyHints = &[REMATCH, GOOD_GAME, REVIEW, PROFILE, SHARE, OWN_GAME, QUIT];
-const QUICK_MATCH_KEYS: KeyHints = &[
-    RACE_AGAIN, GOOD_GAME, REVIEW, PROFILE, SHARE, OWN_GAME, QUIT,
-];
-const HOUSE_BOT_KEYS: KeyHints = &[RACE_AGAIN, REVIEW, SHARE, OWN_GAME, QUIT];
-const CHALLENGE_KEYS: KeyHints = &[MORE_RACES, REVIEW, SHARE, OWN_GAME, QUIT];
-
-struct AfterRace {
-    standings: Standings,
-    /// The room's next race, once someone has entered it.
-    next: Option<Race>,
-}
-
-impl AfterRace {
-    pub fn new() -> AfterRace {
-        AfterRace {
-            standings: Standings::new(),
-            next: None,
-        }
-    }
-
-    pub fn update(&mut self, progress: &RaceProgress, is_live: bool, cx: &Context) {
-        self.standings.update(progress, cx);
-        if is_live {
-            self.next = lobby::next_after(cx.viewer(), progress.race());
-        }
-    }
-
-    pub fn input(
-        &mut self,
-        key: Key,
-        progress: &RaceProgress,
-        is_live: bool,
-        cx: &mut Context,
-    ) -> Option<Action> {
-        match key.lowercase() {
-            Key::Enter | Key::Char('r') if !is_live => Some(Action::Open(Route::Challenges)),
-            Key::Enter | Key::Char('r') => {
-                let next = Action::Open(route_to_next(progress.race(), cx.player()));
-                Some(next.unless_brushed(cx, Message::AskRaceAgain))
-            }
-            Key::Char('v') => {
-                let rows = progress.standings();
-                let own = rows.iter().find(|row| row.runner.is(cx.player()))?;
-                let Some(game) = own.runner.game_id else {
-                    cx.inform(Message::ReviewNoMoves);
-                    return Some(Action::Stay);
-                };
-                Some(Action::Open(Route::Review(game)))
-            }
-            Key::Escape => Some(Action::Open(cx.own_game())),
-            _ => self.standings.input(key, cx),
-        }
-    }
-
-    pub fn choose_row(&mut self, index: usize) {
-        self.standings.choose_row(index);
-    }
-
-    pub fn chosen_player(&self) -> Option<PlayerId> {
-        self.standings.chosen_player()
-    }
-
-    pub fn next_frame(&self, now: Timestamp) -> Option<Timestamp> {
-        let next = self.next.as_ref()?;
-        match next.room_state()?.rematch_at {
-            Some(at) => next_tick(at, now),
-            None => next.ends_at(),
-        }
-    }
-
-    pub fn view(&self, frame: &mut Frame, progress: &RaceProgress, is_live: bool) {
-        let race = progress.race();
-        let keys = match race.kind {
-            _ if !is_live => CHALLENGE_KEYS,
-            _ if race.house_run.is_some() => HOUSE_BOT_KEYS,
-            RaceKind::Rated => QUICK_MATCH_KEYS,
-            RaceKind::Room(_) | RaceKind::Unrated => REMATCH_KEYS,
-        };
-        let title = Message::TitleStandings.with("code", race.id.to_string());
-        self.standings.view(frame, Labels::new(title, keys), race);
-        if let Some(text) = self.about_next(frame.now()).or(progress.good_games()) {
-            frame.notice(StyleRole::Good, text);
-        }
-    }
-
-    pub fn notice_when_hidden(&self) -> Option<Text> {
-        Some(Text::from(match self.next.as_ref()?.is_gathering() {
-            true => Message::RematchGatheringBehind,
-            false => Message::RematchStartedBehind,
-        }))
-    }
-
-    fn about_next(&self, now: Timestamp) -> Option<Text> {
-        let next = self.next.as_ref()?;
-        Some(match next.room_state()?.rematch_at {
-            _ if !next.is_gathering() => Message::RematchStarted.into(),
-            Some(at) => Message::RematchStarting.with("seconds", countdown_seconds(at - now)),
-            None => Message::RematchGathering.with("count", next.entrants.len()),
-        })
-    }
-}
-
-fn route_to_next(race: &Race, player: PlayerId) -> Route {
-    match (&race.kind, race.players().find(|&other| other != player)) {
-        (RaceKind::Room(room), _) => Route::Lobby {
-            room: room.name.clone(),
-            is_ready: true,
-        },
-        (RaceKind::Rated, _) => Route::FindRival(None),
-        (RaceKind::Unrated, Some(rival)) => Route::FindRival(Some(rival)),
-        // The rival has been erased, and a quick match would be rated.
-        (RaceKind::Unrated, None) => Route::RaceMenu,
     }
 }
 

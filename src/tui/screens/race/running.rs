@@ -5,7 +5,7 @@ use crate::model::rankings::Placing;
 use crate::model::time::{Millis, earliest, next_tick};
 use crate::service::play::{GameLease, LeaseStatus};
 use crate::service::races::running;
-use crate::text::format::rating;
+use crate::text::format::{rating, stopwatch};
 use crate::text::names;
 use crate::tui::components::{BoardPane, RaceProgress, race_panel, ranked_game};
 use crate::tui::frame::Priority;
@@ -87,7 +87,9 @@ impl RunningRace {
             _ if is_leaving && race.room().is_none() => Some(resign(cx)),
             key if is_leaving || key == Key::Char('r') => {
                 let text = match game.game.moves() {
-                    0 if race.entrants.len() <= 2 => Message::AskResignUnstarted,
+                    0 if race.entrants.len() <= 2 && race.round().is_none() => {
+                        Message::AskResignUnstarted
+                    }
                     _ if race.lacked_a_runner() && race.kind == RaceKind::Rated => {
                         Message::AskResignEarly
                     }
@@ -147,12 +149,13 @@ impl RunningRace {
         let watchers = self.lease_status.map_or(0, LeaseStatus::watchers);
         let labels = Labels::new(title, keys).with_watchers(watchers);
         if elapsed < 0 {
-            race_panel::view_countdown(frame, &self.board, labels, race.format(), -elapsed);
+            race_panel::view_countdown(frame, &self.board, labels, race.format, -elapsed);
         } else {
             self.board.view(frame, labels, &shown.game);
         }
-        let time_left = race.format().length - elapsed.max(0);
+        let time_left = race.format.length() - elapsed.max(0);
         race_panel::view(frame, &self.board, &self.runners, self.shown, time_left);
+        race_panel::view_goal(frame, race.format);
         if let Some((role, texts)) = self.notice(own, progress, elapsed < 0, frame) {
             match role {
                 StyleRole::Faint => frame.announce_fitting(Priority::Reminder, role, texts),
@@ -210,10 +213,20 @@ impl RunningRace {
     }
 
     fn when_done(&self, own: &Runner, progress: &RaceProgress, frame: &Frame) -> [Text; 3] {
+        let race = progress.race();
+        let entrant = own.player().and_then(|player| race.entrant(player));
         let (long, short) = match own.state {
             RunState::Resigned => (Message::RaceResigned, Message::RaceResignedShort),
+            RunState::AtGoal => (Message::RaceAtGoal, Message::RaceAtGoalShort),
+            _ if entrant.is_some_and(|it| it.departure.is_some()) => {
+                (Message::RaceAbsent, Message::RaceAbsentShort)
+            }
             _ => (Message::RaceBlocked, Message::RaceBlockedShort),
         };
+        let [long, short] = [long, short].map(|message| {
+            let text = message.with("tile", own.game.board().max_tile().to_string());
+            text.with("clock", stopwatch(own.goal_ms().unwrap_or(0)))
+        });
         let placing = Placing {
             rank: self.own + 1,
             total: self.runners.len(),
@@ -224,7 +237,7 @@ impl RunningRace {
             Some(text) => format!("{long} {}", frame.translate(text)).into(),
             None => long.clone(),
         };
-        [longest.into(), long.into(), short.into()]
+        [longest.into(), long.into(), short]
     }
 }
 

@@ -1,0 +1,65 @@
+//! What is coming: the events of the rooms that have a schedule.
+
+use crate::model::races::{ListedEvent, Room, Round, Schedule};
+use crate::model::time::Timestamp;
+use crate::service::Services;
+use crate::service::session::Viewer;
+
+/// Lists the schedules of the rooms that may be named.
+pub(crate) fn schedules(viewer: Viewer) -> Vec<Schedule> {
+    let directory = &viewer.services().directory;
+    let site = directory.site();
+    let shown = site
+        .schedules
+        .values()
+        .filter(|it| directory.check_room(&it.plan.room).is_ok());
+    shown.cloned().collect()
+}
+
+/// Lists the events that are on or to come, by their next start.
+pub(crate) fn list(viewer: Viewer) -> Vec<ListedEvent> {
+    let now = viewer.services().now();
+    let mut events: Vec<_> = schedules(viewer)
+        .iter()
+        .filter_map(|it| it.listed(now))
+        .collect();
+    events.sort_by_key(|event| event.at);
+    events
+}
+
+/// Lists the same events, with those that can be joined now first.
+pub(crate) fn nearest_first(viewer: Viewer) -> Vec<ListedEvent> {
+    let mut events = list(viewer);
+    events.sort_by_key(ListedEvent::nearest_start);
+    events
+}
+
+/// Returns a room's event, unless that is over for good or the room may not be named.
+pub(crate) fn in_room(viewer: Viewer, room: &Room) -> Option<ListedEvent> {
+    let directory = &viewer.services().directory;
+    let event = directory
+        .site()
+        .schedules
+        .get(room)?
+        .listed(viewer.services().now());
+    event.filter(|_| directory.check_room(room).is_ok())
+}
+
+/// Returns the round that a room's lobby is for, or would be for if someone entered it now.
+pub(crate) fn open_round(services: &Services, room: &Room, now: Timestamp) -> Option<Round> {
+    services
+        .directory
+        .site()
+        .schedules
+        .get(room)?
+        .open_round(now)
+}
+
+/// Has boards tell of the open event that started last or starts next.
+pub(in crate::service) fn note_open_event(services: &Services) {
+    let now = services.now();
+    let mut events = list(Viewer::new(services, None));
+    events.sort_by_key(|event| (event.nearest_start() - now).abs());
+    let open = events.iter().find_map(|event| event.if_open(now));
+    services.core.set_open_event(open);
+}

@@ -1,0 +1,75 @@
+-- An older release would run every race as three minutes of classic, so it may no longer start.
+INSERT INTO schemas VALUES (10, 10);
+
+-- A format is `classic`, or else a mode, the seconds, and the goal tile or 0. The `mode` of a race's
+-- games holds the same text.
+ALTER TABLE races ADD COLUMN format TEXT NOT NULL DEFAULT 'classic';
+ALTER TABLE races ADD COLUMN round  TEXT NOT NULL DEFAULT ''; -- JSON, for a round of an event
+CREATE INDEX races_of_room ON races (room, starts_at) WHERE room <> '';
+CREATE INDEX rounds_of_room ON races (room, starts_at) WHERE round <> '';
+
+CREATE TABLE schedules (
+    room       TEXT   NOT NULL PRIMARY KEY,
+    id         BIGINT NOT NULL,
+    first_at   BIGINT NOT NULL,
+    every_days BIGINT NOT NULL, -- 0 for a single event
+    rounds     BIGINT NOT NULL,
+    format     TEXT   NOT NULL,
+    time_zone  TEXT   NOT NULL,
+    added_at   BIGINT NOT NULL,
+    -- The last round that has started. These are 0 before the first.
+    evening       BIGINT NOT NULL DEFAULT 0,
+    round_number  BIGINT NOT NULL DEFAULT 0,
+    round_ends_at BIGINT NOT NULL DEFAULT 0
+);
+
+ALTER TABLE results ADD COLUMN runners  BIGINT NOT NULL DEFAULT 0;  -- how many scored in the race
+ALTER TABLE results ADD COLUMN goal_ms  BIGINT NOT NULL DEFAULT 0;  -- the time to the goal tile, or 0
+ALTER TABLE results ADD COLUMN points   BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE results ADD COLUMN league   TEXT   NOT NULL DEFAULT ''; -- the room, if the points count
+ALTER TABLE results ADD COLUMN is_round BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE first_results ADD COLUMN runners  BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE first_results ADD COLUMN goal_ms  BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE first_results ADD COLUMN points   BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE first_results ADD COLUMN league   TEXT   NOT NULL DEFAULT '';
+ALTER TABLE first_results ADD COLUMN is_round BIGINT NOT NULL DEFAULT 0;
+
+UPDATE first_results SET runners =
+    (SELECT COUNT(*) FROM first_results AS f WHERE f.race = first_results.race AND score > 0)
+    + (SELECT COUNT(*) FROM erased_scores WHERE kind = 'race' AND event = race AND score > 0);
+
+-- The races that rooms have had join their leagues, and so do those that an older server still
+-- settles during the upgrade.
+CREATE FUNCTION add_to_league() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    NEW.league := COALESCE((SELECT room FROM races WHERE id = NEW.race AND outcome = 0), '');
+    IF NEW.league = '' THEN RETURN NEW; END IF;
+    NEW.runners :=
+        (SELECT COUNT(*) FROM current_games WHERE kind = 'race' AND event = NEW.race
+         AND event <> 0 AND standing <> 2 AND standing = 0 AND score > 0)
+        + (SELECT COUNT(*) FROM erased_scores
+           WHERE kind = 'race' AND event = NEW.race AND score > 0 AND removed = 0);
+    NEW.points := 10 + (90 * GREATEST(NEW.runners - NEW.place, 0) + (NEW.runners - 1) / 2)
+        / GREATEST(NEW.runners - 1, 1);
+    RETURN NEW;
+END $$;
+CREATE TRIGGER result_without_points BEFORE INSERT OR UPDATE OF points ON results
+    FOR EACH ROW WHEN (NEW.points = 0 AND NEW.score > 0) EXECUTE FUNCTION add_to_league();
+UPDATE results SET points = 0 WHERE race IN (SELECT id FROM races WHERE room <> '');
+
+-- A league is added up from this index alone, and with no sorting.
+CREATE INDEX results_of_league ON results (league, player, started_at, is_round, points, place, score)
+    WHERE league <> '';
+
+-- Formats and events are refused while an older server holds a lease. One that was cut off meanwhile
+-- cannot get its lease back, and so can write nothing.
+CREATE INDEX races_with_format ON races (id) WHERE format <> 'classic' OR round <> '';
+CREATE FUNCTION refuse_older_server() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    IF EXISTS (SELECT 1 FROM schedules)
+        OR EXISTS (SELECT 1 FROM races WHERE format <> 'classic' OR round <> '') THEN
+        RAISE 'this site has races that need ssh2048 0.3.0, so upgrade this server';
+    END IF;
+    RETURN NEW;
+END $$;
+CREATE TRIGGER older_server_returns BEFORE INSERT OR UPDATE ON servers
+    FOR EACH ROW WHEN (NEW.known_schema < 10 AND NEW.lease_until > 0)
+    EXECUTE FUNCTION refuse_older_server();
