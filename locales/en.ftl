@@ -268,6 +268,7 @@ key-remove = remove
 key-lock = lock
 key-unlock = unlock
 key-league = league
+key-next-round = next round
 key-span = period
 key-join = join
 key-join-next = join next

@@ -227,6 +227,7 @@ key-remove = 移出
 key-lock = 锁定
 key-unlock = 解锁
 key-league = 积分榜
+key-next-round = 下一轮
 key-span = 时段
 key-join = 加入
 key-join-next = 参加下一场

@@ -227,6 +227,7 @@ key-remove = 移出
 key-lock = 鎖定
 key-unlock = 解鎖
 key-league = 積分榜
+key-next-round = 下一輪
 key-span = 時段
 key-join = 加入
 key-join-next = 參加下一場

@@ -46,7 +46,7 @@ async fn fill(backend: Backend) -> Database {
          INSERT INTO ratings SELECT 10 * n - 7, 1000000 + n * 7919 % 1000000, 60000, 60000000, 20, 0 FROM numbers({tenth});
          INSERT INTO races (id, room, open, seed, starts_at, expected, rated, settled)
              SELECT n, '', 0, {seed}, n, 0, 1, 1 FROM numbers({races});
-         INSERT INTO results SELECT id, 3, id, 0, 1 + id % 2, 4000, 1500000, 1510000, 60000 FROM races"
+         INSERT INTO results SELECT id, 3, id, 0, 1 + id % 2, 4000, 1500000, 1510000, 60000, 2, 0, 10, '', 0 FROM races"
     );
     database.fill(&script).await;
     database.tidy().await;

@@ -68,7 +68,7 @@ fn any_player(players: usize, random: &mut StdRng) -> String {
 }
 
 /// Makes a site with about this many games: solo games, dailies, races and bots' games. The first nine are
-/// solo games of `old2`'s.
+/// solo games of `old2`'s. For each 100 games, the room `league` has had a race of twelve.
 pub async fn site_with(games: usize, backend: Backend) -> Database {
     let mut database = Database::with_tables(backend, build_to_measure()).await;
     let [players, races, few] = [10, 20, 200].map(|share| (games / share).max(2 * OLD_CLIENTS));
@@ -113,10 +113,14 @@ pub async fn site_with(games: usize, backend: Backend) -> Database {
              SELECT event, CASE WHEN event % 4 = 0 THEN 'room' || (event % 50) ELSE '' END, 0, seed, started_at, 0,
                  CASE WHEN event % 4 = 0 THEN 0 ELSE 1 END, 1 FROM games WHERE kind = 'race' AND id % 2 = 0;
          INSERT INTO entrants (race, player, lane, server, ready) SELECT event, player, id % 2, 0, 1 FROM games WHERE kind = 'race';
-         INSERT INTO results SELECT event, player, started_at, id, 1 + id % 2, score, 1500000, 1490000 + id % 20000, 60000
-             FROM games WHERE kind = 'race';
+         INSERT INTO results SELECT event, player, started_at, id, 1 + id % 2, score, 1500000, 1490000 + id % 20000, 60000,
+             2, 0, 100 - id % 2 * 90, '', 0 FROM games WHERE kind = 'race';
          INSERT INTO ratings SELECT n, 1000000 + {rating}, 60000, 60000000, 20, {now}
              FROM (SELECT DISTINCT player AS n FROM results) AS racers;
+         INSERT INTO races (id, room, open, seed, starts_at, expected, settled)
+             SELECT 8000000 + n, 'league', 0, seed, {at}, 0, 1 FROM numbers({league}), templates WHERE number = 0;
+         INSERT INTO results SELECT id, 1 + (id * 7 + 3 * n) % 40, starts_at, 0, n, 4 + id * 7919 % 5000, 0, 0, 0,
+             12, 0, 108 - 8 * n, room, 0 FROM races, numbers(12) WHERE room = 'league';
 
          INSERT INTO follows SELECT {player}, {friend}, '' FROM numbers({follows}) WHERE {player} <> {friend} AND {friend} NOT BETWEEN 31 AND 39 ON CONFLICT DO NOTHING;
          INSERT INTO former_names SELECT {player}, 'was' || n, {at}, 'was' || n, 'was' || n FROM numbers({few});
@@ -124,6 +128,7 @@ pub async fn site_with(games: usize, backend: Backend) -> Database {
          INSERT INTO bans SELECT '198.19.' || (n / 256) || '.' || (n % 256) || '/32', 0, 'spam' FROM numbers({few});
          INSERT INTO members SELECT 'SHA256:' || (3 * n + 40), 0, '', {at}, 0 FROM numbers({few});
          INSERT INTO admin_log SELECT n, {at}, 'boss', '', 'kick', 'old' || {player}, '', {player}, '' FROM numbers({few})",
+        league = (games / 100).max(1),
         open = players / 10,
         follows = players / 20,
     );

@@ -6,7 +6,9 @@ use super::{Message, Text, names};
 use crate::model::calendar::Zone;
 use crate::model::races::{EventPlan, League, LeagueSpan, ListedEvent, OpenEvent, Repeat, Round};
 use crate::model::site::WebPath;
-use crate::model::time::{DAY, Timestamp};
+use crate::model::time::{DAY, Millis, Timestamp};
+
+const WEEKDAY_IS_CLEAR_FOR: Millis = 6 * DAY;
 
 /// Gives a message the variables `number` and `count`.
 pub(crate) fn with_round(message: Message, round: Round) -> Text {
@@ -32,8 +34,16 @@ pub(crate) fn how_soon(event: &OpenEvent) -> Text {
 pub(crate) fn when(event: &ListedEvent, zone: &Zone, now: Timestamp) -> Text {
     match event.if_open(now) {
         Some(open) => how_soon(&open),
-        None if event.at - now < 6 * DAY => on_weekday(event.at, zone, "%H:%M %Z"),
+        None if event.at - now < WEEKDAY_IS_CLEAR_FOR => on_weekday(event.at, zone, "%H:%M %Z"),
         None => with_date(event.at, zone),
+    }
+}
+
+/// Says the same in a narrow column, which has no room for both a date and an hour.
+pub(crate) fn when_briefly(event: &ListedEvent, zone: &Zone, now: Timestamp) -> Text {
+    match event.nearest_start() - now {
+        ..WEEKDAY_IS_CLEAR_FOR => when(event, zone, now),
+        _ => zone.local(event.at).date().to_string().into(),
     }
 }
 

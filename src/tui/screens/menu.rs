@@ -116,7 +116,7 @@ fn event_entries(session: &PlayerSession) -> Vec<MenuEntry> {
             events::rounds_and_format(&event.plan),
             route,
         )
-        .with_state(events::when(
+        .with_state(events::when_briefly(
             &event,
             services.settings().zone(),
             services.now(),

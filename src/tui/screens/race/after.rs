@@ -11,7 +11,7 @@ use crate::tui::screens::prelude::*;
 
 const REMATCH: KeyHint = KeyHint::letter("r", Message::KeyRematch).essential();
 const RACE_AGAIN: KeyHint = KeyHint::letter("r", Message::KeyRaceAgain).essential();
-const NEXT_ROUND: KeyHint = KeyHint::letter("r", Message::KeyNext).essential();
+const NEXT_ROUND: KeyHint = KeyHint::letter("r", Message::KeyNextRound).essential();
 const MORE_RACES: KeyHint = KeyHint::letter("r", Message::KeyMoreRaces).essential();
 const OWN_GAME: KeyHint = KeyHint::escape(Message::KeyOwnGame);
 const REMATCH_KEYS: KeyHints = &[REMATCH, GOOD_GAME, REVIEW, PROFILE, SHARE, OWN_GAME, QUIT];
