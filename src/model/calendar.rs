@@ -14,7 +14,7 @@ const DATE_FORMS: [&str; 6] = [
 ];
 const TIME_FORMS: [&str; 4] = ["%H:%M", "%H:%M:%S", "%I:%M%p", "%I%p"];
 
-/// A time zone that has an IANA name.
+/// A time zone that has an IANA name. The zones are built in, so that all servers of a release agree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Zone(TimeZone);
 

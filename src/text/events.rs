@@ -65,6 +65,12 @@ pub(crate) fn rounds_and_format(plan: &EventPlan) -> Text {
     Text::joined([rounds, names::format(plan.format)])
 }
 
+/// Says when a room's next event is, and in what format.
+pub(crate) fn next(event: &ListedEvent, zone: &Zone, now: Timestamp) -> Text {
+    let about = Text::joined([when(event, zone, now), rounds_and_format(&event.plan)]);
+    Message::WatchNextEvent.with("event", about)
+}
+
 /// Describes an event in full, as an admin is told of one that they have added.
 pub(crate) fn in_words(event: &ListedEvent, zone: &Zone) -> String {
     let local = zone.local(event.at);

@@ -23,7 +23,7 @@ pub(crate) enum Text {
 }
 
 /// A value that can be put into a sentence.
-pub(crate) trait Describe: Copy {
+pub(crate) trait Describe: Clone {
     fn describe(self) -> Text;
 }
 

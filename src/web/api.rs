@@ -84,7 +84,7 @@ impl Resource for ResultsAnswer {
     }
 }
 
-pub(super) struct LeagueAnswer(League);
+pub(super) struct LeagueAnswer(Arc<League>);
 
 impl Resource for LeagueAnswer {
     const QUEUE: ReadQueue = ReadQueue::Lists;

@@ -30,7 +30,7 @@ pub(super) struct WebPeer(pub IpAddr);
 /// The words that a path may start with.
 const SECTIONS: [&str; 7] = ["api", "top", "player", "game", "race", "room", "watch"];
 /// This keeps crawlers from what is endless or is meant for programs.
-const ROBOTS: &str = "User-agent: *\nDisallow: /api/\nDisallow: /*day=\n\
+const ROBOTS: &str = "User-agent: *\nDisallow: /api/\nDisallow: /*day=\nDisallow: /*.csv\n\
     Disallow: /game/*/moves\nDisallow: /watch/*/events\n";
 
 pub(super) fn router(site: Arc<WebSite>) -> Router {

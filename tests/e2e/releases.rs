@@ -161,13 +161,6 @@ async fn assert_opens_whole(database: &str, answers: &Path) {
     for (question, then) in answers.as_object().unwrap() {
         assert_keeps(&ask(&site, question).await, then, question);
     }
-    let races = ask(&site, "bob races").await;
-    let league = ask(&site, &format!("boss league {}", text(&races[0]["room"]))).await;
-    assert_eq!(
-        column(&league, "points"),
-        json!([10]),
-        "only one of the two has scored"
-    );
     let ada = site.terminal("ada", "play 6x6").await;
     ada.shows("Races on Fridays").await;
     site.stop().await;
@@ -193,12 +186,17 @@ fn postgres_tool(name: &str, url: &str) -> Command {
     command
 }
 
-async fn assert_postgres_opens(files: &Path, release: &str) {
+async fn postgres_of(files: &Path, release: &str) -> String {
     let url = new_postgres().await;
     let mut psql = postgres_tool("psql", &url);
     psql.args(["--no-psqlrc", "--set", "ON_ERROR_STOP=1", "--file"]);
     psql.arg(files.join(format!("{release}.postgres.sql")));
     Outcome::from(psql.output().unwrap()).ok();
+    url
+}
+
+async fn assert_postgres_opens(files: &Path, release: &str) {
+    let url = postgres_of(files, release).await;
     assert_opens_whole(&url, &files.join(format!("{release}.postgres.json"))).await;
 }
 
@@ -242,4 +240,47 @@ async fn this_builds_postgres_database_opens_whole() {
     dump.args(["--no-owner", "--file"]).arg(file("sql"));
     Outcome::from(dump.output().unwrap()).ok();
     assert_postgres_opens(&files, THIS_RELEASE).await;
+}
+
+/// Gives release 0.2.0's database a race of five, whose second result a link has taken.
+const OLD_RACE: &str = "
+    INSERT INTO races (id, room, open, seed, starts_at, expected, settled)
+        SELECT 7, 'old', 0, seed, 7, 0, 1 FROM races LIMIT 1;
+    INSERT INTO results (race, player, started_at, game, place, score, rating_before, rating_after, deviation)
+        SELECT 7, id, 7, 0, place, score, 0, 0, 0 FROM players JOIN
+            (SELECT 'bob' AS who, 1 AS place, 80 AS score UNION SELECT '小明', 3, 40
+             UNION SELECT 'evelyn', 4, 8 UNION SELECT 'joe', 5, 0) AS runs ON name = who";
+
+async fn assert_old_race_counts(database: &str) {
+    let league = ask(&site_on(database).await, "boss league old").await;
+    assert_eq!(column(&league, "points"), json!([100, 40, 10]));
+}
+
+#[tokio::test]
+async fn races_from_before_leagues_count_in_them() {
+    let folder = Folder::with("");
+    let copy = folder.path("copy.db");
+    fs::copy(kept_files().join("0.2.0.db"), &copy).unwrap();
+    execute(&mut sqlite(&copy).await, OLD_RACE).await;
+    assert_old_race_counts(copy.to_str().unwrap()).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn races_from_before_leagues_count_in_them_on_postgres_and_so_do_an_older_servers() {
+    let url = postgres_of(&kept_files(), "0.2.0").await;
+    let pool = sqlx::PgPool::connect(&url).await.unwrap();
+    sqlx::raw_sql(OLD_RACE).execute(&pool).await.unwrap();
+    assert_old_race_counts(&url).await;
+
+    // An older server names only its own columns. In the rated race, both runners have scored.
+    let settle_again = "
+        UPDATE races SET room = 'late' WHERE rated = 1;
+        CREATE TEMP TABLE again AS SELECT race, player, started_at, game, place, score, rating_before,
+            rating_after, deviation FROM results JOIN races ON id = race WHERE rated = 1;
+        DELETE FROM results WHERE race IN (SELECT race FROM again);
+        INSERT INTO results SELECT * FROM again";
+    sqlx::raw_sql(settle_again).execute(&pool).await.unwrap();
+    let league = ask(&site_on(&url).await, "boss league late").await;
+    assert_eq!(column(&league, "points"), json!([100, 10]));
 }

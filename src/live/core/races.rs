@@ -185,13 +185,21 @@ impl Core {
         self.lock().races.get(id).cloned()
     }
 
-    /// Returns the room's lobby, or else its latest race that is still in memory.
-    pub fn latest_race_in(&self, room: &Room) -> Option<Race> {
+    /// Returns the room's latest race that has started, while memory has that, and its lobby.
+    pub fn races_in(&self, room: &Room) -> (Option<Race>, Option<Race>) {
         let races = &self.lock().races;
-        races
+        let last = races
             .in_room(room)
-            .max_by_key(|race| (race.is_gathering(), race.starts_at))
-            .cloned()
+            .filter(|it| !it.is_gathering())
+            .max_by_key(|it| it.starts_at);
+        (
+            last.cloned(),
+            races
+                .in_room(room)
+                .filter(|it| it.is_gathering())
+                .last()
+                .cloned(),
+        )
     }
 
     pub fn engagement(&self, player: PlayerId, now: Timestamp) -> Engagement {
@@ -293,9 +301,9 @@ impl Core {
     }
 
     /// Has a lobby follow its room's schedule, frees the places of those who have left it, and starts
-    /// it if that is due.
-    pub fn gather(&self, race: &mut Race, now: Timestamp) {
-        self.lock().gather(race, now);
+    /// it if that is due. A `leaver` is about to leave too.
+    pub fn gather(&self, race: &mut Race, leaver: Option<PlayerId>, now: Timestamp) {
+        self.lock().gather(race, leaver, now);
     }
 
     /// Returns what this server has to tell a race, given the race's games as they are stored.
@@ -329,7 +337,7 @@ impl Core {
                     ..state.report(race, &[], now)
                 };
                 let mut next = race.clone();
-                state.gather(&mut next, now);
+                state.gather(&mut next, None, now);
                 next.advance(&expected, now);
                 next != *race || state.races.has_unsaved_cut(id)
             }
@@ -412,7 +420,7 @@ impl State {
         self.race_changed(race);
     }
 
-    fn gather(&self, race: &mut Race, now: Timestamp) {
+    fn gather(&self, race: &mut Race, leaver: Option<PlayerId>, now: Timestamp) {
         let site = self.directory.site();
         race.follow(race.room().and_then(|room| site.schedules.get(room)), now);
         let is_hidden = race
@@ -420,7 +428,7 @@ impl State {
             .is_some_and(|it| self.directory.is_room_hidden(it));
         let topic = Topic::Race(race.id);
         let has_left = |entrant: &Entrant| match entrant.server == self.here {
-            _ if is_hidden => true,
+            _ if is_hidden || leaver == Some(entrant.player) => true,
             true => self.is_draining || !self.topics.has_subscriber(topic, entrant.player),
             false => !self.peers.is_alive(entrant.server),
         };

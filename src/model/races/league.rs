@@ -1,25 +1,44 @@
 //! A room's league: what its results add up to over some time.
 
+use std::ops::Range;
+
 use jiff::civil::Date;
 
 use super::RaceResult;
 use super::room::Room;
 use crate::model::accounts::Name;
+use crate::model::calendar::Zone;
 use crate::model::id::PlayerId;
+use crate::model::time::{HOUR, Millis, Timestamp};
 
 const WINNER_POINTS: usize = 100;
 const LAST_POINTS: usize = 10;
 
-impl RaceResult {
-    /// Returns the league points, which are spread evenly from the winner to the last who scored. The
-    /// mean is thus the same in a field of any size. A runner who is alone has beaten nobody.
-    pub fn points(&self) -> usize {
-        let beaten = self.runners.saturating_sub(self.place);
-        let rivals = self.runners.saturating_sub(1).max(1);
-        match self.score {
-            0 => 0,
-            _ => LAST_POINTS + ((WINNER_POINTS - LAST_POINTS) * beaten + rivals / 2) / rivals,
-        }
+/// Without an event, an evening is the races of one day, and lasts until this hour of the next.
+const EVENING_ENDS_AT: i8 = 6;
+const EVER: Timestamp = Timestamp(i64::MAX);
+
+/// Returns the league points of one of a race's results. They are spread evenly from the best who scored
+/// to the worst, so the mean is the same in a field of any size. A runner who is alone has beaten nobody.
+pub(crate) fn points_for(own: &RaceResult, results: &[RaceResult]) -> usize {
+    // One who resigned is placed behind those who never scored, and those take no part here.
+    let place_of = |result: &RaceResult| {
+        let is_idle_ahead = |it: &&RaceResult| it.score == 0 && it.place < result.place;
+        result
+            .place
+            .saturating_sub(results.iter().filter(is_idle_ahead).count())
+    };
+    let last = results
+        .iter()
+        .filter(|it| it.score > 0)
+        .max_by_key(|it| it.place);
+    // Release 0.2.0 does not count the runners.
+    let runners = own.runners.max(last.map_or(0, place_of));
+    let beaten = runners.saturating_sub(place_of(own));
+    let rivals = runners.saturating_sub(1).max(1);
+    match own.score {
+        0 => 0,
+        _ => LAST_POINTS + ((WINNER_POINTS - LAST_POINTS) * beaten + rivals / 2) / rivals,
     }
 }
 
@@ -56,6 +75,66 @@ impl LeagueSpan {
                 (from <= to).then_some(Days(Some(from), Some(to)))
             }
             _ => None,
+        }
+    }
+
+    /// Returns the period as far as the calendar decides it, which for an evening is all time.
+    pub fn on_calendar(self, zone: &Zone, now: Timestamp) -> LeaguePeriod {
+        let today = zone.local(now).date();
+        let month_of =
+            |day: Option<Date>| (day.map(Date::first_of_month), day.map(Date::last_of_month));
+        let days = match self {
+            LeagueSpan::AllTime | LeagueSpan::Evening => (None, None),
+            LeagueSpan::ThisMonth => month_of(Some(today)),
+            LeagueSpan::LastMonth => month_of(today.first_of_month().yesterday().ok()),
+            LeagueSpan::Days(from, to) => (from, to),
+        };
+        let start = days.0.map_or(Timestamp(0), |day| zone.hour_on(day, 0));
+        let day_after = days.1.and_then(|day| day.tomorrow().ok());
+        let times = start..day_after.map_or(EVER, |day| zone.hour_on(day, 0));
+        LeaguePeriod { days, times }
+    }
+}
+
+/// A span as a first and a last day, where it has them, and as the times at which its races start.
+pub(crate) struct LeaguePeriod {
+    pub days: (Option<Date>, Option<Date>),
+    pub times: Range<Timestamp>,
+}
+
+/// What decides which of a room's races a table counts.
+pub(crate) struct RoomHistory {
+    /// When the room got the event that it has now.
+    pub scheduled_at: Option<Timestamp>,
+    /// When the last evening of an event began, of those before the table's end.
+    pub last_evening: Option<Timestamp>,
+    /// When the room's last race of any kind started.
+    pub last_start: Option<Timestamp>,
+}
+
+impl RoomHistory {
+    /// Once a room has or has held an event, only rounds count, so that nobody can add to its league at
+    /// other times. A table that ends before then has all its races.
+    pub fn counts_only_rounds(&self, period: &LeaguePeriod) -> bool {
+        self.last_evening.is_some() || self.scheduled_at.is_some_and(|at| at < period.times.end)
+    }
+
+    /// Returns the room's latest evening.
+    pub fn evening(&self, zone: &Zone) -> LeaguePeriod {
+        let day = match (self.last_evening, self.scheduled_at, self.last_start) {
+            (Some(start), ..) => Some(zone.local(start).date()),
+            (None, None, Some(start)) => Some(
+                zone.local(start - Millis::from(EVENING_ENDS_AT) * HOUR)
+                    .date(),
+            ),
+            _ => None,
+        };
+        let start = self
+            .last_evening
+            .or(day.map(|day| zone.hour_on(day, EVENING_ENDS_AT)));
+        LeaguePeriod {
+            days: (day, day),
+            times: start.unwrap_or(EVER)..EVER,
         }
     }
 }
@@ -103,17 +182,31 @@ mod tests {
     use super::*;
     use crate::model::races::MAX_RUNNERS;
 
-    fn points(runners: usize) -> Vec<usize> {
-        let result = |place| RaceResult {
+    /// Returns the points of runners with these scores, in the order of their places.
+    fn points_of(scores: &[u64]) -> Vec<usize> {
+        let result = |(place, &score)| RaceResult {
             player: PlayerId(1),
             game: None,
             place,
-            runners,
-            score: 4,
+            runners: scores.iter().filter(|&&score| score > 0).count(),
+            score,
             goal_ms: None,
             rating_change: None,
         };
-        (1..=runners).map(|place| result(place).points()).collect()
+        let results: Vec<_> = (1..).zip(scores).map(result).collect();
+        results
+            .iter()
+            .map(|own| points_for(own, &results))
+            .collect()
+    }
+
+    fn points(runners: usize) -> Vec<usize> {
+        points_of(&vec![4; runners])
+    }
+
+    #[test]
+    fn one_who_never_scored_takes_nothing_from_those_who_resigned() {
+        assert_eq!(points_of(&[80, 0, 200, 4]), [100, 0, 55, 10]);
     }
 
     #[test]

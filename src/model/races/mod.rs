@@ -28,7 +28,7 @@ use super::time::{Millis, SECOND, Timestamp};
 use crate::game::{Game, Seed};
 
 pub(crate) use self::house_bot::{HouseBot, HouseRun};
-pub(crate) use self::league::{League, LeagueRow, LeagueSpan, LeagueTotal};
+pub(crate) use self::league::{League, LeagueRow, LeagueSpan, LeagueTotal, RoomHistory};
 pub(crate) use self::lobby::{EntryWish, HostAction, LobbyError, MAX_RUNNERS, SERIES_BREAK};
 pub(crate) use self::offer::{MAX_BLOCKS, Offer};
 pub(crate) use self::rating::{
@@ -208,12 +208,15 @@ impl Race {
         matches!(self.phase(now), RacePhase::Ending | RacePhase::Settled(_))
     }
 
-    /// Whether the room's next lobby can open. After a round that waits for the outcome, which sets
-    /// the time of the next.
-    pub fn has_freed_room(&self, now: Timestamp) -> bool {
-        match self.round() {
-            Some(_) => self.outcome.is_some(),
-            None => self.is_over(now),
+    /// Whether this race keeps its room's next lobby from opening. A round does until its outcome, which
+    /// sets the time of the next. An event's `open` round takes the room from any race that is not its own.
+    pub fn holds_room(&self, open: Option<Round>, now: Timestamp) -> bool {
+        let schedule = self.round().map(|round| round.schedule);
+        match schedule {
+            _ if self.is_gathering() => true,
+            _ if open.is_some_and(|open| Some(open.schedule) != schedule) => false,
+            Some(_) => self.outcome.is_none(),
+            None => !self.is_over(now),
         }
     }
 

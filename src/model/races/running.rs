@@ -5,15 +5,16 @@
 
 use super::house_bot::HouseRun;
 use super::rating::Strength;
-use super::{Departure, Entrant, Race, RaceData, RaceKind, RaceOutcome, RacePhase};
+use super::{Departure, Entrant, Race, RaceData, RaceFormat, RaceKind, RaceOutcome, RacePhase};
 use crate::game::Seed;
 use crate::model::id::{PlayerId, RaceId, ServerId};
 use crate::model::time::{HOUR, MINUTE, Millis, SECOND, Timestamp};
 
 /// A race of two is called off if a runner has not moved this long after its start.
 pub(crate) const FIRST_MOVE_WITHIN: Millis = 20 * SECOND;
-/// A round takes whoever is in its lobby, so it does not wait longer than this for one who has not moved.
-const FIRST_MOVE_IN_ROUND_WITHIN: Millis = MINUTE;
+/// A round takes whoever is in its lobby, and a long race would keep all others waiting. So neither waits
+/// longer than this for a runner who has not moved.
+const FIRST_MOVE_IN_ROOM_WITHIN: Millis = MINUTE;
 /// A race is void if a server has not reported this long after its end.
 const REPORT_WITHIN: Millis = MINUTE;
 /// How far back a player's called-off races count against them.
@@ -170,11 +171,13 @@ impl Race {
 
     /// Returns how long an entrant has for their first move, if that is limited.
     fn first_move_within(&self) -> Option<Millis> {
-        let has_resigned = |entrant: &Entrant| entrant.departure == Some(Departure::Resigned);
         match self.room_state() {
             _ if self.was_cut => None,
-            Some(room) => room.round.map(|_| FIRST_MOVE_IN_ROUND_WITHIN),
-            None => (!self.entrants.iter().any(has_resigned)).then_some(FIRST_MOVE_WITHIN),
+            Some(room) => {
+                let is_long = self.format.length() > RaceFormat::STANDARD.length();
+                (room.round.is_some() || is_long).then_some(FIRST_MOVE_IN_ROOM_WITHIN)
+            }
+            None => (!self.has_resigner()).then_some(FIRST_MOVE_WITHIN),
         }
     }
 
@@ -190,6 +193,11 @@ impl Race {
         }
     }
 
+    fn has_resigner(&self) -> bool {
+        let mut entrants = self.entrants.iter();
+        entrants.any(|entrant| entrant.departure == Some(Departure::Resigned))
+    }
+
     fn final_outcome(&self) -> RaceOutcome {
         match self.was_cut {
             true => RaceOutcome::Void,
@@ -198,7 +206,7 @@ impl Race {
         }
     }
 
-    /// Whether fewer than two entrants ran. In a room that counts only if someone has left, so that
+    /// Whether fewer than two entrants ran. In a room that counts only if someone has resigned, so that
     /// a runner who plays out the clock alone still wins. A round needs only one runner.
     pub fn lacked_a_runner(&self) -> bool {
         let away = self
@@ -206,11 +214,10 @@ impl Race {
             .iter()
             .filter(|it| it.has_stayed_away())
             .count();
-        let has_any_left = self.entrants.iter().any(|it| it.departure.is_some());
         away > 0
             && self.round().is_none()
             && self.entrants.len() - away < 2
-            && (self.room().is_none() || has_any_left)
+            && (self.room().is_none() || self.has_resigner())
     }
 }
 

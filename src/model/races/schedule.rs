@@ -2,7 +2,7 @@
 //!
 //! Nothing runs a schedule. Its next round follows from the time and from its last round, and the
 //! room's lobby takes that round on. So every server reckons alike, and a round starts as any other
-//! race does, once and under its room's lock.
+//! race does, in a transaction that also records it as the last round.
 
 use std::str::FromStr;
 

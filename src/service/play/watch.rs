@@ -29,7 +29,8 @@ pub(crate) async fn find(viewer: Viewer<'_>, name: &str) -> Result<Watchable> {
         Err(RequestError::UnknownPlayer) => {
             let room = name.parse().ok();
             let room = room.filter(|room| {
-                lobby::latest_in(viewer, room).is_some() || events::in_room(viewer, room).is_some()
+                lobby::races_in(viewer, room) != (None, None)
+                    || events::in_room(viewer, room).is_some()
             });
             return room.map(Watchable::Room).ok_or(RequestError::UnknownPlayer);
         }

@@ -260,19 +260,15 @@ impl Draft<'_> {
     /// Returns a locked race without those who have left its lobby, or `None` if it is gone.
     pub fn race(&self, id: RaceId) -> Option<Race> {
         let mut race = self.races.get(&id)?.clone();
-        self.services.core.gather(&mut race, self.now);
+        self.services.core.gather(&mut race, None, self.now);
         Some(race)
     }
 
     /// Returns the race that holds a locked room, or else a new lobby. Nobody has been taken out of it.
-    /// An event takes its room from any other race that is running there.
     pub fn race_to_enter(&self, room: &Room) -> Race {
         let last = self.rooms.get(room).and_then(|id| self.races.get(id));
-        let is_displaced = |race: &Race| {
-            let open = events::open_round(self.services, room, self.now);
-            !race.is_gathering() && race.round().is_none() && open.is_some()
-        };
-        if let Some(race) = last.filter(|it| !it.has_freed_room(self.now) && !is_displaced(it)) {
+        let open = events::open_round(self.services, room, self.now);
+        if let Some(race) = last.filter(|race| race.holds_room(open, self.now)) {
             return race.clone();
         }
         let (id, seed) = (
@@ -382,8 +378,9 @@ impl Draft<'_> {
             race.is_gathering() && race.entrant(player).is_some() && Some(race.id) != staying_in
         };
         if let Some(mut lobby) = self.races.values().find(is_left).cloned() {
-            lobby.gather(|entrant| entrant.player == player, self.now);
-            self.services.core.gather(&mut lobby, self.now);
+            self.services
+                .core
+                .gather(&mut lobby, Some(player), self.now);
             self.put(lobby);
         }
     }

@@ -36,13 +36,15 @@ pub(crate) fn nearest_first(viewer: Viewer) -> Vec<ListedEvent> {
 
 /// Returns a room's event, unless that is over for good or the room may not be named.
 pub(crate) fn in_room(viewer: Viewer, room: &Room) -> Option<ListedEvent> {
-    let directory = &viewer.services().directory;
-    let event = directory
-        .site()
-        .schedules
-        .get(room)?
-        .listed(viewer.services().now());
-    event.filter(|_| directory.check_room(room).is_ok())
+    let services = viewer.services();
+    let event = schedule_of(services, room)?.listed(services.now());
+    event.filter(|_| services.directory.check_room(room).is_ok())
+}
+
+/// Returns a room's schedule, unless that is over for good.
+pub(super) fn schedule_of(services: &Services, room: &Room) -> Option<Schedule> {
+    let schedule = services.directory.site().schedules.get(room).cloned();
+    schedule.filter(|it| it.listed(services.now()).is_some())
 }
 
 /// Returns the round that a room's lobby is for, or would be for if someone entered it now.

@@ -1,7 +1,7 @@
 //! Rooms: entering one, getting ready, hosting, and finding one to watch.
 
-use super::change;
 use super::draft::Draft;
+use super::{change, events};
 use crate::live::Audience;
 use crate::model::id::{PlayerId, RaceId};
 use crate::model::play::Topic;
@@ -38,7 +38,7 @@ pub(crate) async fn enter(
             Audience::Player(player),
             waker.clone(),
         );
-        services.core.gather(&mut race, draft.now);
+        services.core.gather(&mut race, None, draft.now);
         if is_admin {
             race.open_to_admin(player);
         }
@@ -79,15 +79,27 @@ pub(crate) async fn act_as_host(
     Ok(acted.unwrap_or(Err(LobbyError::NotHost))?)
 }
 
-/// Returns the room's race that is not over, or else its last race, while memory has that.
-pub(crate) fn latest_in(viewer: Viewer, room: &Room) -> Option<Race> {
-    viewer.services().directory.check_room(room).ok()?;
-    viewer.services().core.latest_race_in(room)
+/// Returns the room's latest race that has started, while memory has that, and its lobby.
+pub(crate) fn races_in(viewer: Viewer, room: &Room) -> (Option<Race>, Option<Race>) {
+    match check_room(viewer, room) {
+        Ok(()) => viewer.services().core.races_in(room),
+        Err(_) => (None, None),
+    }
+}
+
+/// Whether a race keeps its room's next lobby from opening.
+pub(crate) fn is_holding_room(viewer: Viewer, race: &Race) -> bool {
+    let now = viewer.services().now();
+    let open = race
+        .room()
+        .and_then(|room| events::open_round(viewer.services(), room, now));
+    race.holds_room(open, now)
 }
 
 /// Returns the race that came after this one in its room, unless that is over too.
 pub(crate) fn next_after(viewer: Viewer, race: &Race) -> Option<Race> {
-    let latest = latest_in(viewer, race.room()?)?;
+    let (last, lobby) = races_in(viewer, race.room()?);
+    let latest = lobby.or(last)?;
     (latest.id != race.id && !latest.is_over(viewer.services().now())).then_some(latest)
 }
 

@@ -1,4 +1,4 @@
-//! Servers on a real database, stepped by a seed through races, dropped links, crashes and outages.
+//! Servers on a real database, stepped by a seed through races, events, dropped links, crashes and outages.
 //!
 //! No worker runs and no bus: each step does what a player or a worker would. The simulation keeps
 //! its own record of who moved and which races met an outage, and checks the races against that. A seed
@@ -21,8 +21,11 @@ use crate::model::id::{PlayerId, RaceId, ServerId};
 use crate::model::play::GameSlot;
 use crate::model::races::standings::verdict;
 use crate::model::races::{
-    Departure, EntryWish, HostAction, Race, RaceFormat, RaceKind, RaceOutcome, RaceVerdict,
+    Departure, EntryWish, EventPlan, HostAction, Race, RaceFormat, RaceKind, RaceOutcome,
+    RaceVerdict,
 };
+use crate::model::time::MINUTE;
+use crate::service::moderation::{self, Admin};
 use crate::service::play::{GameLease, saving};
 use crate::service::site::peers;
 use crate::service::tests::{log_in, make_move, start_at};
@@ -172,6 +175,19 @@ impl RaceSimulation {
             has_crashed: false,
             steps: vec![format!("seed {seed}")],
         }
+    }
+
+    /// Schedules the room that most players enter.
+    async fn add_event(&self) {
+        let plan = EventPlan {
+            room: ROOMS[0].parse().unwrap(),
+            first_at: self.clock.now() + MINUTE,
+            every: None,
+            rounds: 30,
+            format: RaceFormat::STANDARD,
+        };
+        let admin = Admin::on_host(&self.servers[0].services);
+        moderation::events::add(&admin, plan).await.unwrap();
     }
 
     async fn step(&mut self) {
@@ -414,7 +430,8 @@ impl RaceSimulation {
             assert_eq!(gain, is_rated.then_some(has_won), "{context}");
             assert!(!is_rated || have_all_moved, "{context}");
             let is_only_resigner = history.resigned == BTreeSet::from([result.player]);
-            assert!(!(is_only_resigner && has_won), "{context}");
+            let has_rival = race.entrants.len() > 1 || race.house_run.is_some();
+            assert!(!(is_only_resigner && has_won && has_rival), "{context}");
         }
     }
 
@@ -427,7 +444,7 @@ impl RaceSimulation {
         for race in self.stored_races().await {
             let are_ready = race.entrants.len() >= 2 && race.entrants.iter().all(|it| it.ready);
             assert!(
-                !(race.is_gathering() && are_ready),
+                !(race.is_gathering() && are_ready && race.round().is_none()),
                 "{race:?} {:?}",
                 self.steps
             );
@@ -494,21 +511,32 @@ impl RaceSimulation {
 /// Runs each seed on a database of its own, and checks that the kinds of outcome came up.
 async fn simulate(seeds: u64, servers: usize, new_database: impl AsyncFn(u64) -> Database) {
     let mut outcomes = BTreeMap::<(bool, &str), usize>::new();
+    let mut longest_evening = 0;
     for seed in 0..seeds {
         let mut simulation = RaceSimulation::start(seed, new_database(seed).await, servers).await;
+        if seed % 3 == 0 {
+            simulation.add_event().await;
+        }
         for _ in 0..STEPS {
             simulation.step().await;
         }
         simulation.wind_down().await;
         simulation.check_ratings().await;
+        let mut rounds = Vec::new();
         for race in simulation.races.into_values().filter_map(|it| it.settled) {
+            rounds.extend(race.round().map(|it| (race.starts_at, it.number)));
             let outcome = race.outcome.unwrap().name();
             *outcomes
                 .entry((race.kind == RaceKind::Rated, outcome))
                 .or_default() += 1;
         }
+        rounds.sort();
+        let is_once_each = (1..).zip(&rounds).all(|(number, round)| number == round.1);
+        assert!(is_once_each, "{rounds:?} {:?}", simulation.steps);
+        longest_evening = longest_evening.max(rounds.len());
     }
     println!("{outcomes:?}");
+    assert!(longest_evening >= 3, "{longest_evening}");
     // Few of these steps lead to an unrated race that is called off.
     outcomes.remove(&(false, "called_off"));
     assert_eq!(outcomes.len(), 5, "{outcomes:?}");

@@ -1,12 +1,13 @@
 //! Keeping the totals that let a profile and a past daily be read without going through their history.
 
+use crate::model::races::LONGEST_RACE;
 use crate::model::time::{MINUTE, Millis, SECOND};
 use crate::service::Services;
 use crate::store::StoreError;
 
 /// A player's latest games are left out of their totals, since a race that is settled after it has been
-/// passed over would have them made again. Migration 8 relies on this being over five minutes.
-const LEFT_OUT_FOR: Millis = 10 * MINUTE;
+/// passed over would have them made again. Migration 10 relies on this being over 35 minutes.
+const LEFT_OUT_FOR: Millis = LONGEST_RACE + 10 * MINUTE;
 /// A day is counted this long after its end, when its last moves have been saved.
 const DAY_SETTLES_IN: Millis = 5 * SECOND;
 

@@ -38,23 +38,14 @@ UPDATE first_results SET runners =
     (SELECT COUNT(*) FROM first_results AS f WHERE f.race = first_results.race AND score > 0)
     + (SELECT COUNT(*) FROM erased_scores WHERE kind = 'race' AND event = race AND score > 0);
 
--- The races that rooms have had join their leagues, and so do those that an older server still
--- settles during the upgrade.
-CREATE FUNCTION add_to_league() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-    NEW.league := COALESCE((SELECT room FROM races WHERE id = NEW.race AND outcome = 0), '');
-    IF NEW.league = '' THEN RETURN NEW; END IF;
-    NEW.runners :=
-        (SELECT COUNT(*) FROM current_games WHERE kind = 'race' AND event = NEW.race
-         AND event <> 0 AND standing <> 2 AND standing = 0 AND score > 0)
-        + (SELECT COUNT(*) FROM erased_scores
-           WHERE kind = 'race' AND event = NEW.race AND score > 0 AND removed = 0);
-    NEW.points := 10 + (90 * GREATEST(NEW.runners - NEW.place, 0) + (NEW.runners - 1) / 2)
-        / GREATEST(NEW.runners - 1, 1);
-    RETURN NEW;
-END $$;
-CREATE TRIGGER result_without_points BEFORE INSERT OR UPDATE OF points ON results
-    FOR EACH ROW WHEN (NEW.points = 0 AND NEW.score > 0) EXECUTE FUNCTION add_to_league();
-UPDATE results SET points = 0 WHERE race IN (SELECT id FROM races WHERE room <> '');
+-- The races that rooms have had join their leagues. A link can have left a gap among the places.
+UPDATE results SET league = room, runners = (
+        SELECT GREATEST(MAX(r.place), COUNT(*) + (SELECT COUNT(*) FROM erased_scores AS e
+            WHERE kind = 'race' AND event = races.id AND e.score > 0 AND e.removed = 0))
+        FROM results AS r WHERE r.race = races.id AND r.score > 0)
+    FROM races WHERE races.id = race AND room <> '' AND outcome = 0 AND score > 0;
+UPDATE results SET points = 10 + (90 * (runners - place) + (runners - 1) / 2) / GREATEST(runners - 1, 1)
+    WHERE league <> '';
 
 -- A league is added up from this index alone, and with no sorting.
 CREATE INDEX results_of_league ON results (league, player, started_at, is_round, points, place, score)
@@ -73,3 +64,25 @@ END $$;
 CREATE TRIGGER older_server_returns BEFORE INSERT OR UPDATE ON servers
     FOR EACH ROW WHEN (NEW.known_schema < 10 AND NEW.lease_until > 0)
     EXECUTE FUNCTION refuse_older_server();
+
+-- The races that an older server still settles during the upgrade join their leagues too.
+CREATE FUNCTION add_to_league() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    NEW.league := COALESCE((SELECT room FROM races WHERE id = NEW.race AND outcome = 0), '');
+    IF NEW.league = '' THEN RETURN NEW; END IF;
+    NEW.runners := GREATEST(NEW.place, (SELECT COUNT(*) FROM current_games WHERE kind = 'race'
+        AND event = NEW.race AND event <> 0 AND standing <> 2 AND standing = 0 AND score > 0));
+    NEW.points := 10 + (90 * (NEW.runners - NEW.place) + (NEW.runners - 1) / 2)
+        / GREATEST(NEW.runners - 1, 1);
+    RETURN NEW;
+END $$;
+CREATE TRIGGER result_without_points BEFORE INSERT ON results
+    FOR EACH ROW WHEN (NEW.points = 0 AND NEW.score > 0) EXECUTE FUNCTION add_to_league();
+
+-- A race can now last 30 minutes, and the worker that totals leaves the last 40 alone.
+CREATE OR REPLACE FUNCTION note_result() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    IF to_timestamp(NEW.started_at / 1000) < now() - interval '35 minutes' THEN
+        PERFORM FROM player_totals WHERE player = NEW.player FOR NO KEY UPDATE;
+    END IF;
+    UPDATE player_totals SET until = 0, behind = 64 WHERE player = NEW.player AND until >= NEW.started_at;
+    RETURN NULL;
+END $$;

@@ -38,13 +38,13 @@ UPDATE first_results SET runners =
     (SELECT COUNT(*) FROM first_results AS f WHERE f.race = first_results.race AND score > 0)
     + (SELECT COUNT(*) FROM erased_scores WHERE kind = 'race' AND event = race AND score > 0);
 
--- The races that rooms have had join their leagues.
-UPDATE results SET league = room, runners =
-    (SELECT COUNT(*) FROM results AS r WHERE r.race = races.id AND r.score > 0)
-    + (SELECT COUNT(*) FROM erased_scores AS e
-       WHERE kind = 'race' AND event = races.id AND e.score > 0 AND e.removed = 0)
+-- The races that rooms have had join their leagues. A link can have left a gap among the places.
+UPDATE results SET league = room, runners = (
+        SELECT MAX(MAX(r.place), COUNT(*) + (SELECT COUNT(*) FROM erased_scores AS e
+            WHERE kind = 'race' AND event = races.id AND e.score > 0 AND e.removed = 0))
+        FROM results AS r WHERE r.race = races.id AND r.score > 0)
     FROM races WHERE races.id = race AND room <> '' AND outcome = 0 AND score > 0;
-UPDATE results SET points = 10 + (90 * MAX(runners - place, 0) + (runners - 1) / 2) / MAX(runners - 1, 1)
+UPDATE results SET points = 10 + (90 * (runners - place) + (runners - 1) / 2) / MAX(runners - 1, 1)
     WHERE league <> '';
 
 -- A league is added up from this index alone, and with no sorting.

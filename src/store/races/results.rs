@@ -1,6 +1,7 @@
 //! The results of settled races, and the ratings that follow from them.
 
 use crate::model::id::{IdMap, PlayerId, RaceId};
+use crate::model::races::league::points_for;
 use crate::model::races::{
     PROVISIONAL_DEVIATION, RaceEntry, RaceOutcome, RaceResult, Rating, RatingChange, Room,
     Strength, VARIANCE_PER_SECOND,
@@ -82,7 +83,7 @@ impl Sql {
             values![&*races],
         )
         .await?;
-        let row = |race: RaceId, result: &RaceResult| {
+        let row = |race: RaceId, result: &RaceResult, all: &[RaceResult]| {
             let change = result.rating_change;
             values![
                 race,
@@ -95,12 +96,12 @@ impl Sql {
                 change.map_or(0, |change| change.before),
                 change.map_or(0, |change| change.after.value),
                 change.map_or(0, |change| change.after.deviation),
-                result.points(),
+                points_for(result, all),
             ]
         };
         let rows = of_races
             .iter()
-            .flat_map(|(race, results)| results.iter().map(|it| row(*race, it)));
+            .flat_map(|(race, results)| results.iter().map(|it| row(*race, it, results)));
         let text = format!(
             "INSERT INTO {table} (started_at, league, is_round, race, {RESULT_COLUMNS}, points)
              SELECT starts_at, CASE WHEN outcome = 0 AND v.column11 > 0 THEN room ELSE '' END,

@@ -90,7 +90,8 @@ async fn a_players_totals_match_their_games(mut sql: Sql) {
                 sql.run(text, values![step, game.game.seed(), at])
                     .await
                     .unwrap();
-                let text = "INSERT INTO results VALUES (?, ?, ?, 0, ?, 0, 0, 0, 0)";
+                let text =
+                    "INSERT INTO results VALUES (?, ?, ?, 0, ?, 0, 0, 0, 0, 0, 0, 10, '', 0)";
                 sql.run(text, values![step, player, at, 1 + step % 2])
                     .await
                     .unwrap();

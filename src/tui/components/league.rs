@@ -1,5 +1,7 @@
 //! A room's league, kept up to date beside a screen's loop.
 
+use std::sync::Arc;
+
 use crate::model::races::{League, LeagueSpan, Room};
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::service::RequestError;
@@ -13,8 +15,8 @@ const READ_EVERY: Millis = 15 * SECOND;
 pub(crate) struct LeagueReader {
     span: LeagueSpan,
     /// This is `None` until the first answer. A later failure leaves the last table in place.
-    answer: Option<Result<League, RequestError>>,
-    reading: Pending<Result<League, RequestError>>,
+    answer: Option<Result<Arc<League>, RequestError>>,
+    reading: Pending<Result<Arc<League>, RequestError>>,
     read_again_at: Timestamp,
 }
 
@@ -57,7 +59,7 @@ impl LeagueReader {
     }
 
     pub fn league(&self) -> Option<&League> {
-        self.answer.as_ref()?.as_ref().ok()
+        self.answer.as_ref()?.as_deref().ok()
     }
 
     pub fn error(&self) -> Option<&RequestError> {

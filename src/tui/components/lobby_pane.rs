@@ -58,6 +58,8 @@ pub(crate) struct LobbyPane {
     format: Vec<(Text, Rect)>,
     heading: (Text, Rect),
     rows: SelectList<EntrantRow>,
+    /// The entrant whom the viewer has chosen. The choice stays with them while others come and go.
+    picked: Option<PlayerId>,
     evening: LeagueReader,
 }
 
@@ -70,12 +72,13 @@ impl LobbyPane {
             format: Vec::new(),
             heading: (Text::EMPTY, Rect::ZERO),
             rows: SelectList::new(Vec::new()).opened_only_by_enter(),
+            picked: None,
             evening: LeagueReader::new(LeagueSpan::Evening),
         }
     }
 
     /// Takes the race's entrants, in the order in which they came, or between rounds in that of the
-    /// evening's table. The choice starts at the viewer, and then stays with its player.
+    /// evening's table. The choice starts at the viewer.
     pub fn update(&mut self, race: &Race, runners: &[Runner], area: Rect, cx: &Context) {
         let Some(room) = race.room_state() else {
             return;
@@ -106,7 +109,7 @@ impl LobbyPane {
             });
         let mut rows: Vec<_> = rows.collect();
         rows.sort_by_key(|row| (row.standing.is_none(), row.standing));
-        let chosen = self.chosen_player().unwrap_or(cx.player());
+        let chosen = self.picked.unwrap_or(cx.player());
         self.rows.replace_items(rows);
         self.rows.choose(|row| row.player == chosen);
 
@@ -177,7 +180,11 @@ impl LobbyPane {
             ),
             Key::Char('l') => Some(self.act(HostAction::ToggleLock, cx)),
             Key::Char('r') if self.may_host => self.ask_to_remove(cx),
-            _ => self.rows.input(key),
+            _ => {
+                let action = self.rows.input(key)?;
+                self.picked = self.chosen_player();
+                Some(action)
+            }
         }
     }
 
@@ -202,6 +209,7 @@ impl LobbyPane {
 
     pub fn choose_row(&mut self, index: usize) {
         self.rows.choose_row(index);
+        self.picked = self.chosen_player();
     }
 
     pub fn chosen_player(&self) -> Option<PlayerId> {

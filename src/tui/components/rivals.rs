@@ -141,7 +141,14 @@ pub(crate) fn view_list(frame: &mut Frame, area: Rect, runners: &[Runner]) {
         1
     };
     for (line, rival) in area.rows().step_by(step).zip(placed(runners)) {
-        view_caption(frame, line, 1, &rival, StyleRole::Plain);
+        let indent = runners.len().ilog10() - rival.place.ilog10();
+        view_caption(
+            frame,
+            split_at(line, indent as u16).1,
+            1,
+            &rival,
+            StyleRole::Plain,
+        );
     }
 }
 

@@ -99,7 +99,7 @@ pub(crate) struct Sentence<T> {
 
 impl<T: Describe + PartialEq + Send + 'static> Part for Sentence<T> {
     fn paint(&self, area: Rect, painter: &mut dyn Painter) {
-        let text = self.subject.describe().translate(self.language);
+        let text = self.subject.clone().describe().translate(self.language);
         painter.text(area, self.style, &shorten(text, area.width));
     }
 }

@@ -1,5 +1,7 @@
 //! `/room/ROOM`: a room's event and its league.
 
+use std::sync::Arc;
+
 use askama::Template;
 
 use crate::model::races::{League, LeagueSpan, ListedEvent};
@@ -19,7 +21,7 @@ use crate::web::request::Resource;
 pub(in crate::web) struct RoomPage {
     now: Timestamp,
     span: LeagueSpan,
-    league: League,
+    league: Arc<League>,
     event: Option<ListedEvent>,
 }
 
@@ -46,10 +48,7 @@ impl Resource for RoomPage {
             address: cx.link(WebPath::Room(room.clone(), span)),
             is_current: span == self.span,
         };
-        let about = |event: &ListedEvent| {
-            let when = text::events::when(event, cx.settings.zone(), self.now);
-            Text::joined([when, text::events::rounds_and_format(&event.plan)])
-        };
+        let about = |event| text::events::next(event, cx.settings.zone(), self.now);
         let command = cx.ssh_command(Some(&format!("race {room}")));
         let body = RoomHtml {
             cx,

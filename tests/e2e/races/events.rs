@@ -212,6 +212,32 @@ async fn a_round_does_not_wait_for_one_who_is_away_and_a_cancelled_event_does_no
 }
 
 #[tokio::test]
+async fn a_new_event_takes_its_room_from_a_cancelled_ones_round_and_goes_on_after_a_late_result() {
+    let site = berlin().await;
+    add(&site, "friday --at 13:01 --time 30m").await;
+    let first = enter(&site, 1).await;
+    site.clock.advance(seconds(57));
+    site.run(&[(&first[0], 8)]).await;
+    let ada = site.terminal("ada", "race friday").await;
+    ada.shows("This race has started").await;
+    site.player("boss")
+        .await
+        .run("admin event cancel friday")
+        .await
+        .ok();
+    add(&site, "friday --at 13:02 --time 1m --rounds 2").await;
+    site.clock.advance(seconds(1));
+    ada.shows("Round 1 of 2 starts in").await;
+    site.clock.advance(seconds(56));
+    site.run(&[(&ada, 8)]).await;
+    // The round is settled only after the next was due.
+    site.clock.advance(minutes(2));
+    ada.shows("Round 2 of 2 starts in 0:30. Stay").await;
+    site.clock.advance(seconds(10));
+    ada.shows("RUNNERS · 1 of 100").await;
+}
+
+#[tokio::test]
 async fn an_event_is_read_as_people_type_it_and_is_repeated_in_words() {
     let site = berlin().await;
     let boss = site.player("boss").await;

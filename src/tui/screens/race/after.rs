@@ -61,12 +61,13 @@ impl AfterRace {
                 |own: Round| (own.evening, own.number + 1) == (next.evening, next.number);
             race.outcome.is_some() && race.round().is_some_and(is_after)
         };
-        // A round that is late has the time that its lobby gives it.
-        let open = || races::events::open_round(cx.session().services(), room, cx.now());
+        let open = races::events::open_round(cx.session().services(), room, cx.now());
+        // Until it has a lobby, a late round is always a whole break away. So its first time is kept.
+        let without_lobby = open.and(self.next_round).or(open);
         self.next_round = self
             .next
             .as_ref()
-            .map_or_else(open, Race::round)
+            .map_or(without_lobby, Race::round)
             .filter(follows);
         let has_run = race
             .entrant(cx.player())

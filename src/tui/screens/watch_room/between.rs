@@ -3,6 +3,7 @@
 
 use ratatui::layout::{Constraint, Flex, Layout, Rect};
 
+use super::clock;
 use crate::model::id::RaceId;
 use crate::model::races::{LeagueRow, LeagueSpan, Race, RaceOutcome, Room, Round};
 use crate::service::races;
@@ -24,8 +25,6 @@ const LOCKED_HOST_KEYS: KeyHints = &[JOIN, BEGIN, REMOVE, UNLOCK, LEAGUE, MENU, 
 
 const COLUMN_WIDTH: u16 = 62;
 const COLUMN_GAP: u16 = 5;
-/// Above a wide page's columns are the command to join and what comes next, each with a gap.
-const ROWS_ABOVE_COLUMNS: u16 = 5;
 
 pub(super) struct BetweenRaces {
     room: Room,
@@ -125,7 +124,7 @@ impl BetweenRaces {
         cx: &Context,
     ) -> Option<Text> {
         let services = cx.session().services();
-        let is_settling = race.is_some_and(|race| !race.has_freed_room(cx.now()));
+        let is_settling = race.is_some_and(|race| races::lobby::is_holding_room(cx.viewer(), race));
         let event = races::events::in_room(cx.viewer(), &self.room);
         let open_round = races::events::open_round(services, &self.room, cx.now());
         Some(match (lobby, open_round, event) {
@@ -137,11 +136,7 @@ impl BetweenRaces {
                 Message::WatchRematch.with("count", lobby.entrants.len())
             }
             (Some(_), ..) => Message::WatchLobby.into(),
-            (None, _, Some(event)) => {
-                let when = events::when(&event, services.settings().zone(), cx.now());
-                let about = Text::joined([when, events::rounds_and_format(&event.plan)]);
-                Message::WatchNextEvent.with("event", about)
-            }
+            (None, _, Some(event)) => events::next(&event, services.settings().zone(), cx.now()),
             (None, _, None) if race.is_some() => return None,
             (None, _, None) => Message::WatchNobody.into(),
         })
@@ -208,20 +203,23 @@ impl BetweenRaces {
             let rest = frame.paragraph(page.body, StyleRole::Strong, text);
             frame.text(row(rest, 1), StyleRole::Faint, Message::WatchHowToJoin);
             frame.paragraph(below(rest, 2), StyleRole::Accent, self.invitation.clone());
+            if let Some(round) = self.round {
+                clock::view(frame, page.body, round.starts_at - frame.now());
+            }
         } else if let Some(texts) = next {
             frame.announce_fitting(Priority::Screen, StyleRole::Good, texts);
         }
     }
 }
 
-/// Gives a column to each of the parts that are shown.
+/// Gives a column to each of the parts that are shown, below the clock and what stands beside it.
 fn side_by_side(body: Rect, are_shown: [bool; 3]) -> [Option<Rect>; 3] {
     let shown = are_shown.iter().filter(|&&is_shown| is_shown);
     let layout = Layout::horizontal(shown.map(|_| Constraint::Max(COLUMN_WIDTH)));
     let areas = layout
         .spacing(COLUMN_GAP)
         .flex(Flex::Start)
-        .split(below(body, ROWS_ABOVE_COLUMNS + 1));
+        .split(below(body, clock::SIZE.height + 1));
     let mut areas = areas.iter().copied();
     are_shown.map(|is_shown| is_shown.then(|| areas.next()).flatten())
 }

@@ -2,6 +2,7 @@
 //! next. A wide terminal shows more at once, so that it can stand on a projector.
 
 mod between;
+mod clock;
 mod running;
 
 use ratatui::layout::Size;
@@ -50,6 +51,8 @@ struct WatchRoomScreen {
     between: BetweenRaces,
     /// Whether the viewer enters the lobby as soon as this race is over.
     joins_next: bool,
+    /// Whether there is something to wait for, or the viewer is an admin.
+    is_expecting: bool,
 }
 
 pub(crate) async fn open(
@@ -59,8 +62,7 @@ pub(crate) async fn open(
 ) -> Result<impl Screen, RequestError> {
     lobby::check_room(session.viewer(), &room)?;
     let mut race = None;
-    if let Some(latest) = lobby::latest_in(session.viewer(), &room).filter(|it| !it.is_gathering())
-    {
+    if let (Some(latest), _) = lobby::races_in(session.viewer(), &room) {
         let _subscription = races::watch(&session, latest.id);
         let runners = ghosts::runners_so_far(session.viewer(), &latest).await;
         let progress = RaceProgress::new(latest, runners, Vec::new());
@@ -76,6 +78,7 @@ pub(crate) async fn open(
         lobby: None,
         running: None,
         joins_next,
+        is_expecting: false,
     })
 }
 
@@ -106,6 +109,9 @@ impl Screen for WatchRoomScreen {
 
     fn update(&mut self, cx: &mut Context) {
         self.follow_room(cx);
+        self.is_expecting = self.lobby.is_some()
+            || cx.session().is_admin()
+            || races::events::in_room(cx.viewer(), &self.room).is_some();
         let wide = wide_page(cx.surface());
         match self.race.as_mut().filter(|it| !it.race().is_over(cx.now())) {
             Some(on) => {
@@ -147,7 +153,7 @@ impl Screen for WatchRoomScreen {
         let is_free = self
             .race
             .as_ref()
-            .is_none_or(|it| it.race().has_freed_room(cx.now()));
+            .is_none_or(|it| !lobby::is_holding_room(cx.viewer(), it.race()));
         if !self.joins_next || !is_free {
             return None;
         }
@@ -165,42 +171,30 @@ impl Screen for WatchRoomScreen {
         ScreenKind::Room
     }
 
-    /// Nobody presses a projector's keys, however long it waits for the first runner.
+    /// Nobody presses a projector's keys, however long it waits for an event.
     fn is_showing_game(&self) -> bool {
-        true
+        self.is_expecting || self.running.is_some()
     }
 }
 
 impl WatchRoomScreen {
     /// Brings the race and the lobby up to date, and moves on to the room's next.
     fn follow_room(&mut self, cx: &Context) {
-        let latest = lobby::latest_in(cx.viewer(), &self.room);
-        let lobby_id = latest
-            .as_ref()
-            .filter(|it| it.is_gathering())
-            .map(|it| it.id);
-        self.lobby
-            .take_if(|lobby| Some(lobby.race().id) != lobby_id);
-        if let Some(latest) = latest {
-            // An event's lobby puts an end to whatever the room was used for before.
-            let series_of = |race: &Race| race.room_state().map(|room| room.series);
-            let is_new_event =
-                |old: &Race| latest.round().is_some() && series_of(old) != series_of(&latest);
-            self.race.take_if(|old| is_new_event(old.race()));
-            let place = if latest.is_gathering() {
-                &mut self.lobby
-            } else {
-                &mut self.race
-            };
-            if place.as_ref().is_none_or(|it| it.race().id != latest.id) {
-                *place = Some(Followed {
-                    _subscription: races::watch(cx.session(), latest.id),
-                    progress: RaceProgress::new(latest, Vec::new(), Vec::new()),
+        let (last, lobby) = lobby::races_in(cx.viewer(), &self.room);
+        // An event's lobby puts an end to whatever the room was used for before.
+        let series_of = |race: &Race| race.room_state().map(|room| room.series);
+        let event = lobby.as_ref().filter(|lobby| lobby.round().is_some());
+        let last = last.filter(|last| event.is_none_or(|it| series_of(it) == series_of(last)));
+        for (place, race) in [(&mut self.race, last), (&mut self.lobby, lobby)] {
+            *place = race.map(|race| {
+                let known = place.take().filter(|it| it.race().id == race.id);
+                let mut followed = known.unwrap_or_else(|| Followed {
+                    _subscription: races::watch(cx.session(), race.id),
+                    progress: RaceProgress::new(race, Vec::new(), Vec::new()),
                 });
-            }
-        }
-        for followed in self.race.iter_mut().chain(&mut self.lobby) {
-            followed.progress.catch_up(cx.viewer());
+                followed.progress.catch_up(cx.viewer());
+                followed
+            });
         }
     }
 }

@@ -1,16 +1,14 @@
 //! A watched room while its race runs: the leader's board, or on a wide terminal all the leaders'.
 
-use ratatui::layout::Alignment;
-
+use super::clock;
 use crate::game::Board;
 use crate::model::races::{Race, Runner};
 use crate::model::time::countdown_seconds;
 use crate::service::play::watch;
-use crate::text::format::countdown;
 use crate::text::{names, race};
 use crate::tui::components::{BoardPane, RaceProgress, race_panel, rivals};
 use crate::tui::frame::Priority;
-use crate::tui::layout::{PageLayout, PanelWidth, below, row, split_at};
+use crate::tui::layout::{PageLayout, PanelWidth, below, split_at};
 use crate::tui::screens::prelude::*;
 
 const JOIN_NEXT: KeyHint = KeyHint::enter(Message::KeyJoinNext);
@@ -33,7 +31,7 @@ const JOINING_KEYS: KeyHints = &[
 ];
 
 /// A wide page has the clock and the standings in a column of this width, and a gap before it.
-const STANDINGS_WIDTH: u16 = 32;
+const STANDINGS_WIDTH: u16 = clock::SIZE.width;
 const GAP: u16 = 3;
 
 #[derive(Default)]
@@ -77,17 +75,18 @@ impl RunningView {
             let (boards, rest) = split_at(page.body, page.body.width - STANDINGS_WIDTH - GAP);
             let (_, standings) = split_at(rest, GAP);
             rivals::view_leaders(frame, boards, &self.runners);
-            let clock = match elapsed {
-                ..0 => Message::CountdownTitle.with("seconds", countdown_seconds(-elapsed)),
-                _ => countdown(time_left).into(),
-            };
-            frame.aligned_text(standings, Alignment::Center, StyleRole::Badge, clock);
-            frame.text(
-                row(standings, 2),
-                StyleRole::Faint,
-                names::format(race.format),
+            clock::view(
+                frame,
+                standings,
+                if elapsed < 0 { -elapsed } else { time_left },
             );
-            rivals::view_list(frame, below(standings, 4), &self.runners);
+            let rest = below(standings, clock::SIZE.height + 1);
+            let about = match elapsed {
+                ..0 => Message::CountdownTitle.with("seconds", countdown_seconds(-elapsed)),
+                _ => names::format(race.format),
+            };
+            frame.text(rest, StyleRole::Faint, about);
+            rivals::view_list(frame, below(rest, 2), &self.runners);
         } else {
             match elapsed {
                 ..0 => {
