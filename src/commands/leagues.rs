@@ -21,6 +21,9 @@ pub(crate) struct LeagueCommand {
     /// Only this month
     #[arg(long)]
     month: bool,
+    /// Only last month
+    #[arg(long)]
+    last_month: bool,
     /// The first day, like 2027-01-01 or today, in the site's time zone
     #[arg(long, value_name = "DAY")]
     from: Option<String>,
@@ -46,6 +49,7 @@ impl LeagueCommand {
         let options = [
             self.evening.then_some(LeagueSpan::Evening),
             self.month.then_some(LeagueSpan::ThisMonth),
+            self.last_month.then_some(LeagueSpan::LastMonth),
             day(&self.from)?.map(|from| LeagueSpan::Days(Some(from), None)),
             day(&self.to)?.map(|to| LeagueSpan::Days(None, Some(to))),
         ];
@@ -54,7 +58,7 @@ impl LeagueCommand {
             .flatten()
             .try_fold(LeagueSpan::AllTime, LeagueSpan::and);
         span.ok_or(CommandError::Usage(
-            "Give one period: --evening, --month, or days in order, like --from 2027-01-01 --to 2027-01-31.".into(),
+            "Give one period: --evening, --month, --last-month, or days in order, like --from 2027-01-01 --to 2027-01-31.".into(),
         ))
     }
 }

@@ -97,7 +97,7 @@ fn results_text(settled: &SettledRace) -> String {
         text += &format!("\n{} {reason}", race::headline(&verdict));
     }
     if standings::has_missing_places(&rows) {
-        text += "\nA missing rank is that of a player who has been banned or deleted.";
+        text += "\nA missing rank is that of a player who has been banned, deleted or linked.";
     }
     text
 }

@@ -12,7 +12,9 @@ const EXAMPLES: &str = "like --at 2027-01-08 19:00 or --at friday 19:00";
 const DATE_FORMS: [&str; 6] = [
     "%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y",
 ];
-const TIME_FORMS: [&str; 4] = ["%H:%M", "%H:%M:%S", "%I:%M%p", "%I%p"];
+const TIME_FORMS: [&str; 8] = [
+    "%H:%M", "%H:%M:%S", "%H.%M", "%Hh%M", "%Hh", "%I:%M%p", "%I.%M%p", "%I%p",
+];
 
 /// A time zone that has an IANA name. The zones are built in, so that all servers of a release agree.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,19 +87,26 @@ impl Zone {
 
     fn parse_local(&self, text: &str, now: &ZonedDateTime) -> Result<Timestamp, String> {
         let mut words = words_of(text);
-        let is_time = |word: &String| word.contains(':') || word.ends_with('m');
-        let index = words
-            .iter()
-            .position(|it| is_time(it) && it.starts_with(char::is_numeric));
-        let clock = words.remove(index.ok_or(format!("Give the time of day too, {EXAMPLES}."))?);
-        let time = TIME_FORMS
-            .iter()
-            .find_map(|it| Time::strptime(it, &clock).ok());
-        let time = time.ok_or(format!("That is no time of day. Give one {EXAMPLES}."))?;
+        let time_of = |word: &String| {
+            TIME_FORMS
+                .iter()
+                .find_map(|it| Time::strptime(it, word).ok())
+        };
+        let time = words.iter().rev().find_map(time_of);
+        let time = time.ok_or(format!(
+            "That has no time of day that can be read. Give one {EXAMPLES}."
+        ))?;
+        words.retain(|word| time_of(word) != Some(time));
+        if words.iter().any(|word| word == "next") {
+            return Err(format!(
+                "`next` can mean either of two weeks. Leave it out or give the date, {EXAMPLES}."
+            ));
+        }
 
         let is_past = |date: &Date| date.to_datetime(time) <= now.datetime();
         let mut coming = now.date().series(1.day()).skip_while(is_past).take(7);
         let weekday_of = |word: &String| {
+            let word = word.strip_suffix('s').unwrap_or(word);
             let parsed = strtime::parse("%A", word).or_else(|_| strtime::parse("%a", word));
             parsed.ok()?.weekday()
         };
@@ -112,7 +121,7 @@ impl Zone {
                 .or(in_year(now.year() + 1)),
         };
         let date = date.ok_or(format!(
-            "That is no date that can be read. Give it year first and with no zone, {EXAMPLES}."
+            "There is no such date. Give a weekday, or a date year first, and no zone, {EXAMPLES}."
         ))?;
         if weekday.is_some_and(|it| it != date.weekday()) {
             let actual = date.strftime("%A");
@@ -139,7 +148,8 @@ fn words_of(text: &str) -> Vec<String> {
     for word in text.split([' ', ',']) {
         let starts_with_digit = word.starts_with(char::is_numeric);
         match (word, words.last_mut()) {
-            ("" | "at" | "on", _) => {}
+            ("" | "at" | "on" | "this", _) => {}
+            ("noon", _) => words.push("12:00".to_owned()),
             ("am" | "pm", Some(hour)) => hour.push_str(word),
             _ if starts_with_digit && word.contains('-') => {
                 words.extend(word.split('t').map(str::to_owned))
@@ -167,7 +177,7 @@ pub(crate) fn parse_date(text: &str, today: Date) -> Result<Date, &'static str> 
             .iter()
             .find_map(|it| Date::strptime(it, text).ok()),
     };
-    let has_whole_year = |date: &Date| date.year() >= 1000;
+    let has_whole_year = |date: &Date| (1000..9999).contains(&date.year());
     date.filter(has_whole_year)
         .ok_or("give a date year first, like 2027-01-08, or today")
 }
@@ -203,6 +213,8 @@ mod tests {
             "friday 19:00",
             "\"Friday 19：00\"",
             "7 PM on fri",
+            "8 jan 19.00",
+            "fridays 19h",
             "Friday 8 January 2027 at 19:00",
             "Jan 8th, 7:00pm",
         ] {
@@ -224,11 +236,13 @@ mod tests {
     #[test]
     fn a_wrong_time_gets_its_cause_and_an_example() {
         for (text, cause) in [
-            ("friday", "time of day too"),
+            ("friday", "no time of day"),
             ("friday 25:00", "no time of day"),
             ("8/1/2027 19:00", "year first"),
             ("27-01-08 19:00", "year first"),
-            ("2027-02-30 19:00", "no date"),
+            ("2027-02-30 19:00", "no such date"),
+            ("9999-12-31 23:59", "no such date"),
+            ("next friday 19:00", "two weeks"),
             ("friday 19:00 CET", "no zone"),
             ("thursday 2027-01-08 19:00", "is a Friday"),
             ("today 11:00", "now 2027-01-04 12:00 in Europe/Berlin"),

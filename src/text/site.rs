@@ -74,6 +74,7 @@ impl From<LobbyError> for Text {
             LobbyError::Locked => Message::ErrorRoomLocked.into(),
             LobbyError::Removed => Message::ErrorRemovedFromRoom.into(),
             LobbyError::NotHost => Message::ErrorNotHost.into(),
+            LobbyError::RunnersComing => Message::ErrorRunnersComing.into(),
             LobbyError::NobodyReady => Message::ErrorNobodyReady.into(),
         }
     }

@@ -266,7 +266,7 @@ impl SentRace {
     fn read(self) -> Option<Race> {
         let id = RaceId(self.id);
         let kind = match self.room {
-            Some(name) => RaceKind::Room(RoomState {
+            Some(name) => RaceKind::Room(Box::new(RoomState {
                 name,
                 round: self.round,
                 series: self.series.unwrap_or(id),
@@ -277,7 +277,7 @@ impl SentRace {
                 locked_to: self.locked_to,
                 removed: self.removed,
                 wins: self.wins,
-            }),
+            })),
             None if self.rated => RaceKind::Rated,
             None => RaceKind::Unrated,
         };

@@ -119,8 +119,8 @@ impl RoomHistory {
         self.last_evening.is_some() || self.scheduled_at.is_some_and(|at| at < period.times.end)
     }
 
-    /// Returns the room's latest evening.
-    pub fn evening(&self, zone: &Zone) -> LeaguePeriod {
+    /// Returns the room's latest evening. If it has had none, that is today, with no races.
+    pub fn evening(&self, zone: &Zone, now: Timestamp) -> LeaguePeriod {
         let day = match (self.last_evening, self.scheduled_at, self.last_start) {
             (Some(start), ..) => Some(zone.local(start).date()),
             (None, None, Some(start)) => Some(
@@ -132,6 +132,7 @@ impl RoomHistory {
         let start = self
             .last_evening
             .or(day.map(|day| zone.hour_on(day, EVENING_ENDS_AT)));
+        let day = day.or(Some(zone.local(now).date()));
         LeaguePeriod {
             days: (day, day),
             times: start.unwrap_or(EVER)..EVER,
@@ -169,12 +170,19 @@ pub(crate) struct LeagueRow {
     pub total: LeagueTotal,
 }
 
-/// Ranks players by their points, then their wins, and then their best score.
+/// Ranks players by their points, then their wins, and then their best score. Equals share a rank.
 pub(crate) fn ranked(mut totals: Vec<(Name, LeagueTotal)>) -> Vec<LeagueRow> {
     let merit = |total: &LeagueTotal| (total.points, total.wins, total.best);
     totals.sort_by(|a, b| merit(&b.1).cmp(&merit(&a.1)).then_with(|| a.0.cmp(&b.0)));
-    let row = |(rank, (name, total))| LeagueRow { rank, name, total };
-    (1..).zip(totals).map(row).collect()
+    let mut rows: Vec<LeagueRow> = Vec::new();
+    for (name, total) in totals {
+        let equal = rows
+            .last()
+            .filter(|last| merit(&last.total) == merit(&total));
+        let rank = equal.map_or(rows.len() + 1, |last| last.rank);
+        rows.push(LeagueRow { rank, name, total });
+    }
+    rows
 }
 
 #[cfg(test)]

@@ -51,6 +51,8 @@ pub(crate) enum LobbyError {
     Removed,
     NotHost,
     NobodyReady,
+    /// A round cannot begin early without runners who have been told that they are in it.
+    RunnersComing,
 }
 
 impl Race {
@@ -62,7 +64,7 @@ impl Race {
         let room = room.unwrap_or_else(|| RoomState::new(name, id));
         Race(RaceData {
             format: last.map_or(RaceFormat::STANDARD, |last| last.format),
-            ..RaceData::new(id, RaceKind::Room(room), seed)
+            ..RaceData::new(id, RaceKind::Room(Box::new(room)), seed)
         })
     }
 
@@ -83,7 +85,7 @@ impl Race {
         let open = schedule.and_then(|schedule| schedule.open_round(now));
         let evening_of = |round: Option<Round>| round.map(|it| (it.schedule, it.evening));
         if evening_of(open) != evening_of(room.round) {
-            *room = RoomState::new(room.name.clone(), *id);
+            **room = RoomState::new(room.name.clone(), *id);
             *format = open.and(schedule).map_or(*format, |it| it.plan.format);
             entrants.iter_mut().for_each(|it| it.ready = open.is_some());
         }
@@ -244,6 +246,9 @@ impl Race {
     }
 
     fn begin(&mut self, host: PlayerId, now: Timestamp) -> Result<(), LobbyError> {
+        if self.round().is_some() && !self.missing_runners().is_empty() {
+            return Err(LobbyError::RunnersComing);
+        }
         let runs = |entrant: &&Entrant| entrant.ready || entrant.player == host;
         let fewest = if self.round().is_some() { 1 } else { 2 };
         if self.entrants.iter().filter(runs).count() < fewest {

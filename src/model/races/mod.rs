@@ -52,7 +52,7 @@ pub(crate) const COUNTDOWN: Millis = 3 * SECOND;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum RaceKind {
-    Room(RoomState),
+    Room(Box<RoomState>),
     /// A quick match.
     Rated,
     /// A race by invitation, or a quick match of release 0.1.0.

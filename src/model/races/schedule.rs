@@ -105,6 +105,8 @@ pub(crate) struct ListedEvent {
     pub at: Timestamp,
     /// The start of the evening whose lobby is open or whose rounds are on, if there is one.
     pub open_evening: Option<Timestamp>,
+    /// Whether that evening has had a round, which an admin may have begun early.
+    has_begun: bool,
 }
 
 /// What boards say of an event that can be joined now.
@@ -175,13 +177,21 @@ impl Schedule {
             plan: self.plan.clone(),
             at: self.evenings_from(after_last).next().or(open_evening)?,
             open_evening,
+            has_begun: self
+                .last_round
+                .is_some_and(|last| Some(last.evening) == open_evening),
         })
     }
 }
 
 impl ListedEvent {
     pub fn if_open(&self, now: Timestamp) -> Option<OpenEvent> {
-        let left = (self.open_evening? - now).max(0);
+        let start = self.open_evening?;
+        let left = if self.has_begun {
+            0
+        } else {
+            (start - now).max(0)
+        };
         Some(OpenEvent {
             room: self.plan.room.clone(),
             minutes_left: (left as u64).div_ceil(MINUTE as u64),
@@ -275,7 +285,8 @@ pub(super) mod tests {
 
         schedule.last_round = Some(ended(2, FRIDAY - MINUTE));
         assert_eq!(open_at(&schedule, FRIDAY - 2 * MINUTE), None);
-        assert!(schedule.listed(FRIDAY - 2 * MINUTE).is_some());
+        let listed = schedule.listed(FRIDAY - 2 * MINUTE).unwrap();
+        assert_eq!(listed.if_open(FRIDAY - 2 * MINUTE).unwrap().minutes_left, 0);
         assert!(schedule.listed(FRIDAY - MINUTE).is_none());
         let longest_round = LONGEST_RACE + ROUND_BREAK + LONGEST_PAUSE;
         assert!(Millis::from(MAX_ROUNDS) * longest_round < DAY - HOUR - LOBBY_OPENS);

@@ -151,6 +151,7 @@ fn the_host_the_lock_and_removals_pass_to_the_rematch() {
     for action in [HostAction::ToggleLock, HostAction::Remove(EVE)] {
         race.act_as_host(ADA, false, action, NOON).unwrap();
     }
+    race.begin_countdown(NOON);
     let mut next = friday(RaceId(2), Some(&race));
     assert_eq!(
         next.join(EVE, HERE, EntryWish::Nothing, NOON),

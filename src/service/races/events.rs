@@ -3,7 +3,7 @@
 use crate::model::races::{ListedEvent, Room, Round, Schedule};
 use crate::model::time::Timestamp;
 use crate::service::Services;
-use crate::service::session::Viewer;
+use crate::service::session::{PlayerSession, Viewer};
 
 /// Lists the schedules of the rooms that may be named.
 pub(crate) fn schedules(viewer: Viewer) -> Vec<Schedule> {
@@ -55,6 +55,16 @@ pub(crate) fn open_round(services: &Services, room: &Room, now: Timestamp) -> Op
         .schedules
         .get(room)?
         .open_round(now)
+}
+
+/// Returns the room of the round that the player has just run, if its next round is still to start.
+pub(crate) fn own_room_between_rounds(session: &PlayerSession) -> Option<Room> {
+    let (services, now) = (session.services(), session.services().now());
+    let room = services.engagement(session.player()).last_room?;
+    let last = services.core.races_in(&room).0?;
+    let has_run = last.round().is_some() && last.entrant(session.player()).is_some();
+    let is_break = last.outcome.is_some() && open_round(services, &room, now)?.number > 1;
+    (has_run && is_break).then_some(room)
 }
 
 /// Has boards tell of the open event that started last or starts next.

@@ -80,7 +80,7 @@ async fn read_stored(
     }
     let counts_only_rounds = history.counts_only_rounds(&calendar);
     let period = match span {
-        LeagueSpan::Evening => history.evening(settings.zone()),
+        LeagueSpan::Evening => history.evening(settings.zone(), now),
         _ => calendar,
     };
     let totals = sql

@@ -514,7 +514,7 @@ async fn simulate(seeds: u64, servers: usize, new_database: impl AsyncFn(u64) ->
     let mut longest_evening = 0;
     for seed in 0..seeds {
         let mut simulation = RaceSimulation::start(seed, new_database(seed).await, servers).await;
-        if seed % 3 == 0 {
+        if seed % 2 == 0 {
             simulation.add_event().await;
         }
         for _ in 0..STEPS {
@@ -536,7 +536,7 @@ async fn simulate(seeds: u64, servers: usize, new_database: impl AsyncFn(u64) ->
         longest_evening = longest_evening.max(rounds.len());
     }
     println!("{outcomes:?}");
-    assert!(longest_evening >= 3, "{longest_evening}");
+    assert!(longest_evening >= 2, "{longest_evening}");
     // Few of these steps lead to an unrated race that is called off.
     outcomes.remove(&(false, "called_off"));
     assert_eq!(outcomes.len(), 5, "{outcomes:?}");

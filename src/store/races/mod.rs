@@ -288,7 +288,7 @@ pub(super) fn read_race(row: &mut Row) -> Result<RaceData> {
         house_run = Some(HouseRun::Original);
     }
     let kind = match name {
-        Some(name) => RaceKind::Room(RoomState {
+        Some(name) => RaceKind::Room(Box::new(RoomState {
             round,
             first_host,
             host_due_by,
@@ -297,7 +297,7 @@ pub(super) fn read_race(row: &mut Row) -> Result<RaceData> {
             locked_to,
             removed,
             ..RoomState::new(name, series)
-        }),
+        })),
         None if is_rated => RaceKind::Rated,
         None => RaceKind::Unrated,
     };

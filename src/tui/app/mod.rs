@@ -61,13 +61,20 @@ impl App {
         capabilities: Capabilities,
         locale: ClientLocale,
     ) -> Result<App, RequestError> {
+        let is_bare = matches!(route, Route::Play(None));
         let (route, note) = first_route(route, &session).await;
         let is_newcomer = !accounts::is_registered(&session);
         let mut cx = Context::new(session, connect, capabilities, locale);
         if is_newcomer && matches!(route, Route::Play(_) | Route::Daily | Route::Practice(_)) {
             cx.notices_mut().welcome();
         }
-        let mut top = router::open(route.clone(), &cx).await?;
+        let mut top = match router::open(route.clone(), &cx).await {
+            // A lobby that the player has not asked for must not keep them from their own game.
+            Err(_) if is_bare && matches!(route, Route::Lobby(..)) => {
+                router::open(Route::Play(None), &cx).await?
+            }
+            opened => opened?,
+        };
         // The offer comes last, so that nobody is refused a screen and entered in a race all the same.
         let mut offers = RaceOffers::default();
         if let Route::FindRival(invited) = route {
@@ -207,7 +214,11 @@ impl App {
 
     /// Returns when a new view is next needed. The animation of a move needs none.
     pub fn next_frame(&self) -> Option<Timestamp> {
+        // A race's clocks run on behind other screens, and may call the player back.
+        let hidden = self.screens.hidden_game();
+        let hidden_race = hidden.filter(|game| matches!(game.kind(), ScreenKind::Race));
         earliest([
+            hidden_race.and_then(|race| race.next_frame(self.cx.now())),
             self.screens.top().next_frame(self.cx.now()),
             self.cx.notices().next_change(),
             self.cx.site_lines().next_change(),
@@ -345,7 +356,7 @@ impl App {
     }
 }
 
-/// Chooses the first screen. Someone who lost their connection in a race or a challenge gets back
+/// Chooses the first screen. Someone who lost their connection in a race, a challenge or an event gets back
 /// into it, and if they asked for another race, a note says why they are not in that.
 async fn first_route(asked: Route, session: &PlayerSession) -> (Route, Option<Text>) {
     let own = running::own_race(session).and_then(|id| races::current(session.viewer(), id));
@@ -354,6 +365,11 @@ async fn first_route(asked: Route, session: &PlayerSession) -> (Route, Option<Te
             && let Some(race) = running::own_challenge(session).await
         {
             return (Route::Challenge(race), None);
+        }
+        if let Route::Play(None) = asked
+            && let Some(room) = races::events::own_room_between_rounds(session)
+        {
+            return (Route::lobby(room), None);
         }
         return (asked, None);
     };

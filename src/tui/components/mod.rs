@@ -28,5 +28,5 @@ pub(super) use self::list::{SelectList, Selection, neighbour};
 pub(super) use self::lobby_pane::LobbyPane;
 pub(super) use self::race_panel::{RaceProgress, race_command, race_title};
 pub(super) use self::ranked_game::{DailyLine, PlayClock};
-pub(super) use self::standings::{Standings, is_past_standings};
+pub(super) use self::standings::{STANDINGS_BETWEEN_ROUNDS, Standings, is_past_standings};
 pub(super) use self::text_page::{Prompt, PromptText, TextPage, open_room};

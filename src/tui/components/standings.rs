@@ -13,7 +13,7 @@ use crate::model::site::WebPath;
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::term::Key;
 use crate::text::format::{rating, signed};
-use crate::text::table::{Medium, Table};
+use crate::text::table::{ColumnKind, Medium, Table};
 use crate::text::tables::{self, new_rating};
 use crate::text::{Message, Text, race, site};
 use crate::tui::context::Context;
@@ -29,7 +29,8 @@ const MIN_HEIGHT_FOR_LINK: u16 = 12;
 const LINK_ROWS: u16 = 2;
 
 const MIN_WIDTH_FOR_NOTES: u16 = 70;
-const STANDINGS_BETWEEN_ROUNDS: Millis = 10 * SECOND;
+/// After a round, its standings are shown for this long.
+pub(crate) const STANDINGS_BETWEEN_ROUNDS: Millis = 10 * SECOND;
 
 pub(crate) struct Standings {
     rows: SelectList<Standing>,
@@ -65,7 +66,10 @@ impl Standings {
     /// settled.
     pub fn update(&mut self, progress: &RaceProgress, area: Rect, cx: &Context) {
         let race = progress.race();
-        let rows = progress.standings();
+        let mut rows = progress.standings();
+        // A room's standings can stay on a projector for long, so a ban must take its name off them.
+        let is_banned = |player| race.room().is_some() && cx.viewer().check_player(player).is_err();
+        rows.retain(|row| race.outcome.is_none() || !row.runner.player().is_some_and(is_banned));
         let was_pending = matches!(self.verdict, RaceVerdict::Pending);
         self.verdict = standings::verdict(race, &rows, Some(cx.player()));
         self.rating_change = race
@@ -163,17 +167,22 @@ fn describe_change(change: RatingChange) -> Text {
         .with("change", signed(change.points()))
 }
 
-/// Describes the table. Where no note fits, a resignation takes the place of its score, which would
-/// look out of order.
+/// Describes the table. Where a note may not fit, a resignation takes the place of its time or its score,
+/// which would look out of order.
 fn table_of(race: &Race, rows: &[Standing], is_narrow: bool) -> Table {
     let mut table = tables::standings(Medium::Screen, race, rows);
-    let scores = table
+    let resigned = Text::from(Message::StandingsResigned);
+    let first_figure = table
         .columns
-        .iter_mut()
-        .find(|it| it.heading == Message::LabelScore.into());
-    for (cell, row) in scores.into_iter().flat_map(|it| &mut it.cells).zip(rows) {
-        if is_narrow && row.runner.has_resigned() {
-            *cell = Message::StandingsResigned.into();
+        .iter()
+        .position(|it| it.kind == ColumnKind::Number);
+    for (index, column) in table.columns.iter_mut().enumerate().filter(|_| is_narrow) {
+        for (cell, row) in column.cells.iter_mut().zip(rows) {
+            if Some(index) == first_figure && row.runner.has_resigned() {
+                *cell = resigned.clone().into();
+            } else if column.heading == Text::EMPTY && cell.text() == resigned {
+                *cell = Text::EMPTY.into();
+            }
         }
     }
     table

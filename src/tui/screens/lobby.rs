@@ -152,8 +152,11 @@ impl Screen for LobbyScreen {
     }
 
     fn update(&mut self, cx: &mut Context) {
-        let format = self.race.format;
+        let (format, round) = (self.race.format, self.race.round());
         self.catch_up(cx);
+        if round.is_some() && self.race.round().is_none() {
+            cx.warn(Message::LobbyEventGone);
+        }
         if format != self.race.format && !self.pane.may_host() {
             cx.inform(Message::LobbyFormatChanged.with("format", names::format(self.race.format)));
         }
@@ -234,6 +237,11 @@ impl Screen for LobbyScreen {
 
     fn kind(&self) -> ScreenKind {
         ScreenKind::Race
+    }
+
+    /// A runner who waits for a round has nothing to press.
+    fn is_showing_game(&self) -> bool {
+        self.race.round().is_some() && self.admittance == Admittance::Entered
     }
 
     fn needs_attention(&mut self, cx: &Context) -> bool {

@@ -39,7 +39,7 @@ async fn an_event_starts_once_for_the_runners_of_all_servers() {
     assert_eq!(bob.ssh.json("top race").await, json!([]));
     bob.reach("r", "RUNNERS").await;
     boss.run("admin event cancel friday").await.ok();
-    bob.shows("Press Enter when you are ready").await;
+    bob.shows("The event is off").await;
 }
 
 /// Release 0.2.0 renews its lease in this way at the start of each transaction.

@@ -93,7 +93,16 @@ async fn twelve_run_three_rounds_before_a_projector_and_through_a_restart() {
     runners.push(late);
     run_round(&site, &runners).await;
     runners[0].shows("The event is over").await;
-    wall.shows("Next event: Mon 2027-01-11 13:20 CET").await;
+    wall.shows("The event is over, and runner10 wins the evening")
+        .await;
+
+    site.player("boss")
+        .await
+        .run("admin ban runner03")
+        .await
+        .ok();
+    site.clock.advance(seconds(15));
+    wall.hides("runner03").await;
 
     let ssh = &runners[10].ssh;
     let league = ssh.json("league friday --evening").await;
@@ -135,6 +144,10 @@ async fn a_round_that_a_restart_cuts_is_void_and_the_evening_goes_on() {
         json!([10])
     );
     assert_eq!(back.ssh.json("events").await, json!([]));
+    let small = site.terminal("hall", "race friday --watch").await;
+    small.shows("runner00 wins the evening").await;
+    site.clock.advance(seconds(10));
+    small.shows("The evening's table").await;
 }
 
 #[tokio::test]
@@ -197,12 +210,23 @@ async fn a_round_does_not_wait_for_one_who_is_away_and_a_cancelled_event_does_no
     runners[1]
         .shows("Round 2 of 3 starts in 0:30. Press r to join")
         .await;
-    site.clock.advance(seconds(10));
+    boss.shows("Round 2 of 3 starts in 0:30").await;
+    // A runner may read the table for most of the break, and is then taken to the lobby.
+    runners[0].reach("e", "POINTS").await;
+    site.clock.advance(seconds(15));
+    runners[0]
+        .shows("starts in 0:15. You will be taken there")
+        .await;
+    site.clock.advance(seconds(7));
     runners[0].shows("RUNNERS · 1 of 100").await;
+    boss.shows("RUNNERS · 1 of 100").await;
+    boss.reach("by", "not all back yet").await;
+    let back = site.terminal("runner01", "").await;
+    back.shows("RUNNERS · 2 of 100").await;
 
     let cancelled = boss.ssh.json("admin event cancel Friday").await;
     assert_eq!(cancelled, json!({"cancelled": "friday"}));
-    runners[0].shows("Press Enter when you are ready").await;
+    runners[0].shows("The event is off").await;
     boss.ssh
         .run("admin event cancel friday")
         .await

@@ -1,7 +1,7 @@
 //! A race once it is over: its standings, and the way to the next.
 
 use crate::model::races::{EntryWish, Race, RaceKind, Round};
-use crate::model::time::{countdown_seconds, next_tick};
+use crate::model::time::{Millis, SECOND, countdown_seconds, next_tick};
 use crate::service::races::{self, lobby};
 use crate::text::events;
 use crate::tui::components::{RaceProgress, Standings, is_past_standings};
@@ -18,14 +18,15 @@ const REMATCH_KEYS: KeyHints = &[REMATCH, GOOD_GAME, REVIEW, PROFILE, SHARE, OWN
 const ROOM_KEYS: KeyHints = &[
     REMATCH, GOOD_GAME, LEAGUE, REVIEW, PROFILE, SHARE, OWN_GAME, QUIT,
 ];
-const ROUND_KEYS: KeyHints = &[
-    NEXT_ROUND, GOOD_GAME, LEAGUE, REVIEW, PROFILE, SHARE, OWN_GAME, QUIT,
-];
+const ROUND_KEYS: KeyHints = &[NEXT_ROUND, GOOD_GAME, LEAGUE, REVIEW, OWN_GAME, QUIT];
 const QUICK_MATCH_KEYS: KeyHints = &[
     RACE_AGAIN, GOOD_GAME, REVIEW, PROFILE, SHARE, OWN_GAME, QUIT,
 ];
 const HOUSE_BOT_KEYS: KeyHints = &[RACE_AGAIN, REVIEW, SHARE, OWN_GAME, QUIT];
 const CHALLENGE_KEYS: KeyHints = &[MORE_RACES, REVIEW, SHARE, OWN_GAME, QUIT];
+
+/// A runner who is on another screen is left there until this long before the next round.
+const CALLED_BACK_AT: Millis = 8 * SECOND;
 
 pub(super) struct AfterRace {
     standings: Standings,
@@ -72,22 +73,28 @@ impl AfterRace {
         let has_run = race
             .entrant(cx.player())
             .is_some_and(|own| !own.has_stayed_away() || race.was_cut);
-        self.goes_on = has_run && !self.has_tried_lobby && lobby::is_free(cx.session());
+        self.goes_on = has_run && lobby::is_free(cx.session());
     }
 
     /// Returns the route to the next round's lobby, once. If the lobby refuses, the player is told why,
     /// and `r` tries again.
     pub fn redirect(&mut self, race: &Race, cx: &Context) -> Option<Route> {
-        let is_due = self.is_due_in_lobby(cx.now());
+        let is_due = self
+            .own_next_round()
+            .is_some_and(|round| is_past_standings(round, cx.now()));
         self.has_tried_lobby |= is_due;
         is_due.then(|| route_to_next(race, cx.player()))
     }
 
-    pub fn is_due_in_lobby(&self, now: Timestamp) -> bool {
-        let is_due = self
-            .next_round
-            .is_some_and(|round| is_past_standings(round, now));
-        is_due && self.goes_on && !self.has_tried_lobby
+    /// Whether the screens above this one must close, for the player to be in the next round.
+    pub fn needs_attention(&self, now: Timestamp) -> bool {
+        self.own_next_round()
+            .is_some_and(|round| round.starts_at - CALLED_BACK_AT <= now)
+    }
+
+    fn own_next_round(&self) -> Option<Round> {
+        self.next_round
+            .filter(|_| self.goes_on && !self.has_tried_lobby)
     }
 
     pub fn input(
@@ -154,7 +161,7 @@ impl AfterRace {
         self.standings.view(frame, race);
         let was_last_round = race.round().is_some_and(|it| it.number == it.of) && is_live;
         if let Some(round) = self.next_round.filter(|it| frame.now() < it.starts_at) {
-            let message = if self.goes_on {
+            let message = if self.own_next_round().is_some() {
                 Message::RoundNext
             } else {
                 Message::RoundNextIfAsked
@@ -169,9 +176,11 @@ impl AfterRace {
         }
     }
 
-    pub fn notice_when_hidden(&self) -> Option<Text> {
+    pub fn notice_when_hidden(&self, now: Timestamp) -> Option<Text> {
         if self.next_round.is_some() {
-            return Some(Message::RoundNextBehind.into());
+            let [text, _] =
+                events::round_starts(Message::RoundNextBehind, self.own_next_round()?, now);
+            return Some(text);
         }
         Some(Text::from(match self.next.as_ref()?.is_gathering() {
             true => Message::RematchGatheringBehind,

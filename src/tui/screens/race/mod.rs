@@ -135,7 +135,7 @@ impl Screen for RaceScreen {
         self.catch_up(cx);
         self.after
             .as_ref()
-            .is_some_and(|it| it.is_due_in_lobby(cx.now()))
+            .is_some_and(|it| it.needs_attention(cx.now()))
     }
 
     fn redirect(&mut self, cx: &Context) -> Option<Route> {
@@ -144,7 +144,7 @@ impl Screen for RaceScreen {
 
     fn notice_when_hidden(&self, now: Timestamp) -> Option<Text> {
         match &self.after {
-            Some(after) => after.notice_when_hidden(),
+            Some(after) => after.notice_when_hidden(now),
             None => self.is_racing(now).then(|| Message::RaceIsRunning.into()),
         }
     }

@@ -11,7 +11,7 @@ use crate::text::table::Medium;
 use crate::text::{events, tables};
 use crate::tui::components::lobby_pane::{BEGIN, LOCK, REMOVE, UNLOCK};
 use crate::tui::components::{
-    LeagueReader, LobbyPane, RaceProgress, SelectList, Standings, is_past_standings,
+    LeagueReader, LobbyPane, RaceProgress, STANDINGS_BETWEEN_ROUNDS, SelectList, Standings,
 };
 use crate::tui::frame::Priority;
 use crate::tui::keys::{BACK, LEAGUE, MENU, PROFILE, QUIT};
@@ -33,16 +33,17 @@ pub(super) struct BetweenRaces {
     invitation: String,
     /// The last race and its outcome, as the standings and the table were made for them.
     last: Option<(RaceId, Option<RaceOutcome>)>,
+    last_changed_at: Timestamp,
     standings: Option<Standings>,
     evening: LeagueReader,
     /// The evening's table, and the area of its heading.
     table: Option<(SelectList<LeagueRow>, Rect)>,
     lobby: Option<(RaceId, LobbyPane)>,
     is_locked: bool,
-    /// The round that the lobby is for.
+    /// The round that is counted down to.
     round: Option<Round>,
-    /// What comes next, unless that is a round whose lobby has runners.
-    next: Option<Text>,
+    /// What comes next if no round is counted down to, in a long wording and a short one.
+    next: Option<[Text; 2]>,
 }
 
 impl BetweenRaces {
@@ -52,6 +53,7 @@ impl BetweenRaces {
             wide: None,
             invitation: String::new(),
             last: None,
+            last_changed_at: Timestamp::default(),
             standings: None,
             evening: LeagueReader::new(LeagueSpan::Evening),
             table: None,
@@ -73,11 +75,23 @@ impl BetweenRaces {
         if std::mem::replace(&mut self.last, last) != last {
             self.standings = None;
             self.evening.outdate();
+            self.last_changed_at = cx.now();
         }
         self.evening.update(&self.room, cx);
         self.wide = wide;
         self.invitation = cx.connect().public_to(&format!("race {}", self.room));
-        self.round = lobby.and_then(|it| it.race().round());
+        let last_round = race
+            .map(RaceProgress::race)
+            .filter(|it| it.outcome.is_some())
+            .and_then(Race::round);
+        let open = races::events::open_round(cx.session().services(), &self.room, cx.now());
+        // The runners are still on their standings at first, so the next round has no lobby yet. If none
+        // comes, the round is always a whole break away. So its first time is kept.
+        let following = open.filter(|next| last_round.is_some() && next.number > 1);
+        let known = self
+            .round
+            .filter(|it| Some(it.number) == following.map(|next| next.number));
+        self.round = lobby.map_or(known.or(following), |it| it.race().round());
         self.is_locked = lobby
             .and_then(|it| it.race().room_state())
             .is_some_and(|it| it.is_locked());
@@ -91,9 +105,11 @@ impl BetweenRaces {
         let [standings_area, table_area, lobby_area] = match wide {
             Some(page) => side_by_side(page.body, [race.is_some(), has_table, lobby.is_some()]),
             None => {
-                let is_round_near = self.round.is_some_and(|it| is_past_standings(it, cx.now()));
-                let shows_standings = race.is_some() && !is_round_near;
-                let shows_lobby = !shows_standings && lobby.is_some();
+                let has_had_time = self.last_changed_at + STANDINGS_BETWEEN_ROUNDS <= cx.now();
+                let is_event = last_round.is_some() || self.round.is_some();
+                let shows_standings = race.is_some() && !(is_event && has_had_time);
+                let is_round_or_first = self.round.is_some() || race.is_none();
+                let shows_lobby = !shows_standings && lobby.is_some() && is_round_or_first;
                 let shows_table = !shows_standings && !shows_lobby && has_table;
                 [shows_standings, shows_table, shows_lobby].map(|it| it.then_some(cx.page_body()))
             }
@@ -122,13 +138,25 @@ impl BetweenRaces {
         race: Option<&Race>,
         lobby: Option<&Race>,
         cx: &Context,
-    ) -> Option<Text> {
+    ) -> Option<[Text; 2]> {
+        if race.is_some_and(|race| races::lobby::is_holding_room(cx.viewer(), race)) {
+            return None;
+        }
         let services = cx.session().services();
-        let is_settling = race.is_some_and(|race| races::lobby::is_holding_room(cx.viewer(), race));
         let event = races::events::in_room(cx.viewer(), &self.room);
+        let event = event.map(|it| events::next(&it, services.settings().zone(), cx.now()));
         let open_round = races::events::open_round(services, &self.room, cx.now());
-        Some(match (lobby, open_round, event) {
-            _ if is_settling => return None,
+        let is_over = open_round.is_none() && race.and_then(Race::round).is_some();
+        let winner = self
+            .evening
+            .league()
+            .and_then(|it| it.rows.first())
+            .filter(|_| is_over);
+        let text = match (lobby, open_round, winner) {
+            (_, _, Some(winner)) => {
+                let won = Message::RoundWon.with("name", &winner.name);
+                return Some([won, Message::RoundLastShort.into()]);
+            }
             (None, Some(round), _) if round.number > 1 || round.evening <= cx.now() => {
                 events::with_round(Message::RoundWaits, round)
             }
@@ -136,10 +164,9 @@ impl BetweenRaces {
                 Message::WatchRematch.with("count", lobby.entrants.len())
             }
             (Some(_), ..) => Message::WatchLobby.into(),
-            (None, _, Some(event)) => events::next(&event, services.settings().zone(), cx.now()),
-            (None, _, None) if race.is_some() => return None,
-            (None, _, None) => Message::WatchNobody.into(),
-        })
+            (None, ..) => event.or(race.is_none().then(|| Message::WatchNobody.into()))?,
+        };
+        Some([text.clone(), text])
     }
 
     pub fn round_starts_at(&self) -> Option<Timestamp> {
@@ -193,17 +220,16 @@ impl BetweenRaces {
             lobby.view(frame);
         }
 
-        let countdown = self
-            .round
-            .map(|it| events::round_starts(Message::RoundStarts, it, frame.now()));
-        let next = countdown.or(self.next.clone().map(|text| [text.clone(), text]));
+        let round = self.round.filter(|it| frame.now() < it.starts_at);
+        let countdown = round.map(|it| events::round_starts(Message::RoundStarts, it, frame.now()));
+        let next = countdown.or(self.next.clone());
         let is_empty = self.standings.is_none() && self.table.is_none() && self.lobby.is_none();
         if self.wide.is_some() || is_empty {
             let [text, _] = next.unwrap_or([Text::EMPTY; 2]);
             let rest = frame.paragraph(page.body, StyleRole::Strong, text);
             frame.text(row(rest, 1), StyleRole::Faint, Message::WatchHowToJoin);
             frame.paragraph(below(rest, 2), StyleRole::Accent, self.invitation.clone());
-            if let Some(round) = self.round {
+            if let Some(round) = round {
                 clock::view(frame, page.body, round.starts_at - frame.now());
             }
         } else if let Some(texts) = next {

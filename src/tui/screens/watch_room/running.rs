@@ -98,6 +98,11 @@ impl RunningView {
             let name = names::runner(leader.role, &leader.name);
             notice = Some([Message::WatchLeader.with("name", name.clone()), name]);
         }
+        let private = race.entrants.len().saturating_sub(self.runners.len());
+        if private > 0 {
+            let short = notice.map_or(Text::EMPTY, |[_, short]| short);
+            notice = Some([Message::WatchSomePrivate.with("count", private), short]);
+        }
         if joins_next {
             notice = Some([Message::WatchJoinsNext, Message::WatchJoinsNextShort].map(Text::from));
         } else if race.was_cut {
