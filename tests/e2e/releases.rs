@@ -273,11 +273,13 @@ async fn races_from_before_leagues_count_in_them_on_postgres_and_so_do_an_older_
     sqlx::raw_sql(OLD_RACE).execute(&pool).await.unwrap();
     assert_old_race_counts(&url).await;
 
-    // An older server names only its own columns. In the rated race, both runners have scored.
+    // An older server names only its own columns.
     let settle_again = "
         UPDATE races SET room = 'late' WHERE rated = 1;
         CREATE TEMP TABLE again AS SELECT race, player, started_at, game, place, score, rating_before,
             rating_after, deviation FROM results JOIN races ON id = race WHERE rated = 1;
+        UPDATE again SET score = 4 WHERE score = 0;
+        UPDATE games SET score = 4 WHERE score = 0 AND id IN (SELECT game FROM again);
         DELETE FROM results WHERE race IN (SELECT race FROM again);
         INSERT INTO results SELECT * FROM again";
     sqlx::raw_sql(settle_again).execute(&pool).await.unwrap();

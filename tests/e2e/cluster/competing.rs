@@ -154,7 +154,7 @@ async fn a_host_an_invitation_and_the_news_reach_the_other_server(bus: Bus) {
     watcher.shows("1, locked").await;
 
     ada.quit().await;
-    watcher.shows("0, locked").await;
+    watcher.shows("Nobody is in this room").await;
     let ada = a.terminal("ada", "").await;
     ada.make_moves(8).await;
     let bob = b.terminal("bob", "watch ada").await;

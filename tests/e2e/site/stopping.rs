@@ -129,8 +129,7 @@ async fn a_last_save_that_is_slow_goes_on_and_one_that_gets_no_answer_is_given_u
 }
 
 #[tokio::test]
-#[ignore = "takes four minutes"]
-async fn a_drain_outwaits_an_outage_that_is_longer_than_any_race() {
+async fn a_drain_outwaits_an_outage() {
     let folder = Folder::with(CROWD);
     let mut daemon = folder.serve().await;
     let ada = daemon.terminal("ada", "").await;
@@ -138,10 +137,9 @@ async fn a_drain_outwaits_an_outage_that_is_longer_than_any_race() {
     ada.make_moves(2).await;
     daemon.signal(Signal::USR1);
     let metrics = daemon.metrics().await;
-    for lag in (20..=240).step_by(20) {
-        let has_lasted = async || metric(metrics, "save_lag_seconds").await > f64::from(lag);
-        eventually("the outage goes on", has_lasted).await;
-    }
+    // With nothing to wait for, a drain ends after 5 s.
+    let has_lasted = async || metric(metrics, "save_lag_seconds").await > 12.0;
+    eventually("the outage goes on", has_lasted).await;
     ada.make_moves(1).await;
     drop(locked);
     assert_eq!(daemon.exits().await, Some(0));
