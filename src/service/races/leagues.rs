@@ -84,7 +84,7 @@ async fn read_stored(
         _ => calendar,
     };
     let totals = sql
-        .league_totals(room, period.times, counts_only_rounds)
+        .league_totals(room, span, period.times, counts_only_rounds)
         .await?;
     let named = totals
         .into_iter()

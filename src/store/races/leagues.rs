@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::races::{LeagueTotal, Room};
+use crate::model::races::{LeagueSpan, LeagueTotal, Room};
 use crate::model::time::Timestamp;
 use crate::store::value::{rows_of, values};
 use crate::store::{Result, Sql};
@@ -10,20 +10,30 @@ use crate::store::{Result, Sql};
 rows_of! { LeagueTotal { player, points, races, wins, best } }
 
 impl Sql {
-    /// Adds up each player's results in a room's races that started within `span`.
+    /// Adds up each player's results in a room's races that started within `times`.
     pub async fn league_totals(
         &mut self,
         room: &Room,
-        span: Range<Timestamp>,
+        span: LeagueSpan,
+        times: Range<Timestamp>,
         only_rounds: bool,
     ) -> Result<Vec<LeagueTotal>> {
-        let text = "SELECT player, CAST(SUM(points) AS BIGINT), COUNT(*),
-                        COUNT(*) FILTER (WHERE place = 1), MAX(score)
-                    FROM results WHERE league = ? AND league <> ''
-                    AND started_at >= ? AND started_at < ? AND is_round >= ? GROUP BY player";
+        // An evening's few races are found by their time. For many, the league's own index is quicker,
+        // since it is in the order of the players.
+        let rows = match span {
+            LeagueSpan::Evening => {
+                "races CROSS JOIN results WHERE race = id AND room = ? AND room <> ''
+                 AND starts_at >= ? AND starts_at < ?"
+            }
+            _ => "results WHERE league = ? AND started_at >= ? AND started_at < ?",
+        };
+        let text = format!(
+            "SELECT player, CAST(SUM(points) AS BIGINT), COUNT(*), COUNT(*) FILTER (WHERE place = 1), MAX(score)
+             FROM {rows} AND league <> '' AND is_round >= ? GROUP BY player"
+        );
         self.all(
-            text,
-            values![room.clone(), span.start, span.end, only_rounds],
+            &text,
+            values![room.clone(), times.start, times.end, only_rounds],
         )
         .await
     }
