@@ -19,23 +19,24 @@ impl Sql {
         only_rounds: bool,
     ) -> Result<Vec<LeagueTotal>> {
         // An evening's few races are found by their time. For many, the league's own index is quicker,
-        // since it is in the order of the players.
-        let rows = match span {
-            LeagueSpan::Evening => {
+        // since it is in the order of the players. With `=` for the name, PostgreSQL may sort the whole table.
+        let (rows, mut values) = match span {
+            LeagueSpan::Evening => (
                 "races CROSS JOIN results WHERE race = id AND room = ? AND room <> ''
-                 AND starts_at >= ? AND starts_at < ?"
-            }
-            _ => "results WHERE league = ? AND started_at >= ? AND started_at < ?",
+                 AND starts_at >= ? AND starts_at < ?",
+                values![room.clone()],
+            ),
+            _ => (
+                "results WHERE league BETWEEN ? AND ? AND started_at >= ? AND started_at < ?",
+                values![room.clone(), room.clone()],
+            ),
         };
+        values.extend(values![times.start, times.end, only_rounds]);
         let text = format!(
             "SELECT player, CAST(SUM(points) AS BIGINT), COUNT(*), COUNT(*) FILTER (WHERE place = 1), MAX(score)
-             FROM {rows} AND league <> '' AND is_round >= ? GROUP BY player"
+             FROM {rows} AND league <> '' AND is_round >= ? GROUP BY league, player"
         );
-        self.all(
-            &text,
-            values![room.clone(), times.start, times.end, only_rounds],
-        )
-        .await
+        self.all(&text, values).await
     }
 
     /// Returns the start of the first round of the last evening that an event has had in a room before
