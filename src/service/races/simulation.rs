@@ -33,6 +33,8 @@ use crate::service::{PlayerSession, RequestError, Services, Subscription, Viewer
 use crate::store::tests::{OutsideConnection, new_postgres};
 
 const STEPS: usize = 300;
+/// This many further seeds are run with an event.
+const EVENT_SEEDS: u64 = 5;
 const PLAYERS: [&str; 4] = ["ada", "bob", "eve", "joe"];
 const ROOMS: [&str; 2] = ["friday", "sunday"];
 /// 2027-01-01.
@@ -75,6 +77,7 @@ struct RaceSimulation {
     players: Vec<PlayerId>,
     races: BTreeMap<RaceId, RaceHistory>,
     has_crashed: bool,
+    has_event: bool,
     steps: Vec<String>,
 }
 
@@ -173,12 +176,14 @@ impl RaceSimulation {
             players,
             races: BTreeMap::new(),
             has_crashed: false,
+            has_event: false,
             steps: vec![format!("seed {seed}")],
         }
     }
 
     /// Schedules the room that most players enter.
-    async fn add_event(&self) {
+    async fn add_event(&mut self) {
+        self.has_event = true;
         let plan = EventPlan {
             room: ROOMS[0].parse().unwrap(),
             first_at: self.clock.now() + MINUTE,
@@ -193,7 +198,11 @@ impl RaceSimulation {
     async fn step(&mut self) {
         let at = self.random.random_range(0..self.servers.len());
         let player = self.random.random_range(0..PLAYERS.len());
-        let choice = self.random.random_range(0..200);
+        let choice = match self.random.random_range(0..200) {
+            // During an event, players enter rooms where they would have asked for a match.
+            choice @ 122..165 if self.has_event => 165 + choice % 15,
+            choice => choice,
+        };
         self.steps.push(format!("{choice} on {at} by {player}"));
         match choice {
             0 => self.crash(at).await,
@@ -512,9 +521,9 @@ impl RaceSimulation {
 async fn simulate(seeds: u64, servers: usize, new_database: impl AsyncFn(u64) -> Database) {
     let mut outcomes = BTreeMap::<(bool, &str), usize>::new();
     let mut longest_evening = 0;
-    for seed in 0..seeds {
+    for seed in 0..seeds + EVENT_SEEDS {
         let mut simulation = RaceSimulation::start(seed, new_database(seed).await, servers).await;
-        if seed % 2 == 0 {
+        if seed >= seeds {
             simulation.add_event().await;
         }
         for _ in 0..STEPS {
@@ -535,7 +544,7 @@ async fn simulate(seeds: u64, servers: usize, new_database: impl AsyncFn(u64) ->
         assert!(is_once_each, "{rounds:?} {:?}", simulation.steps);
         longest_evening = longest_evening.max(rounds.len());
     }
-    println!("{outcomes:?}");
+    println!("{outcomes:?}, and an evening of {longest_evening} rounds");
     assert!(longest_evening >= 2, "{longest_evening}");
     // Few of these steps lead to an unrated race that is called off.
     outcomes.remove(&(false, "called_off"));
