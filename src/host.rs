@@ -243,7 +243,7 @@ async fn run(line: &[u8], services: &Arc<Services>, ssh_port: u16) -> Result<Str
     let address = address.unwrap_or_else(|| PublicAddress::unknown_host(ssh_port));
     let cx = AdminContext {
         admin: Admin::on_host(services),
-        address: address.clone(),
+        address,
     };
     Ok(command.run(cx).await?.into_output(format))
 }

@@ -61,6 +61,12 @@ impl GameKind {
         }
     }
 
+    /// Whether a game of this kind is a race's, and has made that race's goal tile.
+    pub fn is_goal_reached(self, game: &Game) -> bool {
+        self.race_format()
+            .is_some_and(|it| it.is_goal_reached(game))
+    }
+
     /// Whether scores of this kind are on a leaderboard. Those of other formats do not compare.
     pub fn has_leaderboard(self) -> bool {
         self.race_format()
@@ -339,8 +345,7 @@ impl GameRecord {
         if self.won_ms.is_none() && self.game.is_won() {
             self.won_ms = Some(self.played_ms.max(1));
         }
-        let is_at_goal = |format: RaceFormat| format.is_goal_reached(&self.game);
-        self.ended = self.game.is_over() || self.kind.race_format().is_some_and(is_at_goal);
+        self.ended = self.game.is_over() || self.kind.is_goal_reached(&self.game);
         Some(turn)
     }
 }

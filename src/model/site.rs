@@ -170,11 +170,7 @@ impl WebPath {
             WebPath::Game(id) | WebPath::Position(id, _) => write!(f, "/game/{id}"),
             WebPath::Race(id) => write!(f, "/race/{id}"),
             WebPath::Room(room, _) => {
-                write!(
-                    f,
-                    "/room/{}",
-                    utf8_percent_encode(&room.to_string(), ESCAPED)
-                )
+                write!(f, "/room/{}", utf8_percent_encode(room.as_str(), ESCAPED))
             }
             WebPath::Calendar => f.write_str("/events.ics"),
             WebPath::LiveGames => f.write_str("/watch"),

@@ -9,7 +9,6 @@ use crate::model::friends::{
 use crate::model::id::{GameId, PlayerId, RaceId};
 use crate::model::play::GameRecord;
 use crate::model::races::MAX_BLOCKS;
-use crate::model::races::RaceFormat;
 use crate::model::rankings::Placing;
 use crate::model::time::Day;
 
@@ -249,12 +248,8 @@ impl Sql {
             self.held_unless_locked()
         );
         let row = |it: &&GameRecord| {
-            let is_at_goal = |format: &RaceFormat| format.is_goal_reached(&it.game);
-            let goal_ms = it
-                .kind
-                .race_format()
-                .filter(is_at_goal)
-                .map(|_| it.played_ms.max(1));
+            let is_at_goal = it.kind.is_goal_reached(&it.game);
+            let goal_ms = is_at_goal.then_some(it.played_ms.max(1));
             values![
                 it.player,
                 it.id,

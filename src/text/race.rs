@@ -54,19 +54,17 @@ pub(crate) fn what_wins(format: RaceFormat) -> Text {
 
 /// Adds a race's round, if it is one, and its goal, if it has one, to a title.
 pub(crate) fn titled(title: Text, race: &Race) -> Text {
-    let round = race
-        .round()
-        .map(|it| events::with_round(Message::RoundOf, it));
     let goal = race.format.goal().map(|_| names::goal(race.format));
-    Text::joined([title].into_iter().chain(round).chain(goal))
+    Text::joined([title].into_iter().chain(round(race)).chain(goal))
 }
 
 /// Names a race's format, after its round if it is one.
 pub(crate) fn round_and_format(race: &Race) -> Text {
-    let round = race
-        .round()
-        .map(|it| events::with_round(Message::RoundOf, it));
-    Text::joined(round.into_iter().chain([names::format(race.format)]))
+    Text::joined(round(race).into_iter().chain([names::format(race.format)]))
+}
+
+fn round(race: &Race) -> Option<Text> {
+    Some(events::with_round(Message::RoundOf, race.round()?))
 }
 
 /// Returns what a list of races shows in place of a rank, for a race that does not count.

@@ -37,14 +37,16 @@ pub(crate) fn nearest_first(viewer: Viewer) -> Vec<ListedEvent> {
 /// Returns a room's event, unless that is over for good or the room may not be named.
 pub(crate) fn in_room(viewer: Viewer, room: &Room) -> Option<ListedEvent> {
     let services = viewer.services();
-    let event = schedule_of(services, room)?.listed(services.now());
+    let site = services.directory.site();
+    let event = site.schedules.get(room)?.listed(services.now());
     event.filter(|_| services.directory.check_room(room).is_ok())
 }
 
-/// Returns a room's schedule, unless that is over for good.
-pub(super) fn schedule_of(services: &Services, room: &Room) -> Option<Schedule> {
-    let schedule = services.directory.site().schedules.get(room).cloned();
-    schedule.filter(|it| it.listed(services.now()).is_some())
+/// Returns when a room got its event, unless that is over for good.
+pub(super) fn scheduled_at(services: &Services, room: &Room) -> Option<Timestamp> {
+    let site = services.directory.site();
+    let schedule = site.schedules.get(room)?;
+    schedule.listed(services.now()).map(|_| schedule.added_at)
 }
 
 /// Returns the round that a room's lobby is for, or would be for if someone entered it now.

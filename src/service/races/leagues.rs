@@ -70,7 +70,7 @@ async fn read_stored(
     let calendar = span.on_calendar(settings.zone(), now);
     let mut sql = services.store.read().await?;
     let history = RoomHistory {
-        scheduled_at: events::schedule_of(services, room).map(|schedule| schedule.added_at),
+        scheduled_at: events::scheduled_at(services, room),
         last_evening: sql.last_evening_in(room, calendar.times.end).await?,
         last_start: sql.last_start_in(room).await?,
     };

@@ -276,8 +276,8 @@ impl WatchScreen {
             }
             Some(_) => frame.notice(StyleRole::Accent, Message::WatchLeft.with("name", name)),
             None if is_over && self.race.is_some() => {
-                let format = self.watched.summary.slot.kind.race_format();
-                match format.is_some_and(|it| it.is_goal_reached(&self.watched.summary.game)) {
+                let summary = &self.watched.summary;
+                match summary.slot.kind.is_goal_reached(&summary.game) {
                     true => frame.notice(StyleRole::Good, Message::WatchAtGoal),
                     false => frame.notice(StyleRole::Accent, Message::WatchBlocked),
                 }

@@ -98,6 +98,7 @@ impl BetweenRaces {
         self.next = self.describe_next(
             race.map(RaceProgress::race),
             lobby.map(RaceProgress::race),
+            open,
             cx,
         );
 
@@ -137,6 +138,7 @@ impl BetweenRaces {
         &self,
         race: Option<&Race>,
         lobby: Option<&Race>,
+        open_round: Option<Round>,
         cx: &Context,
     ) -> Option<[Text; 2]> {
         if race.is_some_and(|race| races::lobby::is_holding_room(cx.viewer(), race)) {
@@ -145,7 +147,6 @@ impl BetweenRaces {
         let services = cx.session().services();
         let event = races::events::in_room(cx.viewer(), &self.room);
         let event = event.map(|it| events::next(&it, services.settings().zone(), cx.now()));
-        let open_round = races::events::open_round(services, &self.room, cx.now());
         let is_over = open_round.is_none() && race.and_then(Race::round).is_some();
         let winner = self
             .evening
