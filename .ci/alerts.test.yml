@@ -125,3 +125,15 @@ tests:
           - exp_labels: {instance: one, severity: warning}
             exp_annotations:
               summary: one has kept its old settings and members. admin status says why.
+  - interval: 1m
+    input_series:
+      - series: 'ssh2048_backup_age_seconds{instance="one"}'
+        values: 93000+60x90
+    alert_rule_test:
+      - {alertname: Ssh2048BackupOld, eval_time: 65m, exp_alerts: []}
+      - alertname: Ssh2048BackupOld
+        eval_time: 80m
+        exp_alerts:
+          - exp_labels: {instance: one, severity: warning}
+            exp_annotations:
+              summary: one has had no good backup for over a day. admin status says why.

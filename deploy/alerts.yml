@@ -22,6 +22,14 @@ groups:
         annotations:
           summary: "The database rejected rows from {{ $labels.instance }}. Run verify."
 
+      - alert: Ssh2048BackupOld
+        # The age is infinite until the first backup, which has an hour to be made.
+        expr: ssh2048_backup_age_seconds > 26 * 3600
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has had no good backup for over a day. admin status says why."
+
       - alert: Ssh2048ReloadFailed
         expr: ssh2048_reload_failed == 1
         labels: {severity: warning}

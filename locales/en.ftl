@@ -776,6 +776,7 @@ news-race-void = An outage cut { $race }, so it did not count.
 news-removed = An admin took your game { $id } (score { $score }) off the leaderboards.
 news-restored = An admin put your game { $id } (score { $score }) back on the leaderboards.
 news-renamed = An admin changed your name.
+news-key-added = An admin gave your account a new key.
 my-games-empty = No games yet. Make a move, and your game appears here.
 watch-left = { $name } has left. Stay, and you will see them come back.
 watch-blocked = Blocked. The standings follow when the race ends.

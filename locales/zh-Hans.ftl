@@ -718,6 +718,7 @@ news-race-void = { $race }因服务中断而作废，不计胜负。
 news-removed = 管理员已将你的对局 { $id }（{ $score } 分）移出排行榜。
 news-restored = 管理员已将你的对局 { $id }（{ $score } 分）放回排行榜。
 news-renamed = 管理员修改了你的昵称。
+news-key-added = 管理员为你的账号添加了新密钥。
 my-games-empty = 还没有战绩。走一步，对局就会出现在这里。
 watch-left = { $name } 已离开。留在这里，对方回来时就能接着看。
 watch-blocked = 已无路可走，比赛结束后会显示名次。

@@ -718,6 +718,7 @@ news-race-void = { $race }因服務中斷而作廢，不計勝負。
 news-removed = 管理員已將你的對局 { $id }（{ $score } 分）移出排行榜。
 news-restored = 管理員已將你的對局 { $id }（{ $score } 分）放回排行榜。
 news-renamed = 管理員修改了你的暱稱。
+news-key-added = 管理員為你的帳號新增了金鑰。
 my-games-empty = 還沒有戰績。走一步，對局就會出現在這裡。
 watch-left = { $name } 已離開。留在這裡，對方回來時就能接著看。
 watch-blocked = 已無路可走，比賽結束後會顯示名次。

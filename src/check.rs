@@ -10,10 +10,9 @@ use tokio::time::timeout;
 
 use crate::cluster::{BusError, try_out_bus};
 use crate::config::{Config, Database, SiteAccess};
+use crate::error::ServerError;
 use crate::listener;
-use crate::server::{
-    NEW_SITE_UNDER_OLD_KEY, ServerError, check_may_create_host_key, checks, read_and_check,
-};
+use crate::server::{NEW_SITE_UNDER_OLD_KEY, check_may_create_host_key, checks, read_and_check};
 use crate::store::{SiteSummary, Store, StoreError};
 
 const DATABASE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -52,6 +51,13 @@ pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
     for &address in config.listen.iter().chain(others.iter().flatten()) {
         report.notes.extend(check_address(address, &config.listen)?);
     }
+    if let Some(folder) = &config.backups.folder
+        && let Err(error) = check_writable(&folder.join("backup.db"))
+    {
+        report
+            .notes
+            .push(format!("the daily backups will fail: {error}"));
+    }
     let key_error = ServerError::host_key(config);
     match host_key {
         Some(key) => {
@@ -74,7 +80,9 @@ pub async fn check(config: &Config) -> Result<CheckReport, ServerError> {
         report.notes.push(NEW_SITE_UNDER_OLD_KEY.to_owned());
     }
     checks::check_not_lost(config, &site)?;
-    report.is_members_only = checks::members_only(config).unwrap_or(site.is_members_only);
+    report.is_members_only = config
+        .members_only_or_marked()
+        .unwrap_or(site.is_members_only);
     if site.is_members_only && !report.is_members_only {
         let note = "the site has been for members, and `access = \"open\"` will open it to all";
         report.notes.push(note.to_owned());

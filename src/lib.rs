@@ -28,8 +28,10 @@
 //! | `ssh` | the transport, and the only user of russh | |
 //! | `web` | the read-only web site, and its API | |
 //! | `host` | admin commands from the server's own host | |
-//! | `monitor`, `server`, `check`, [`maintenance`] | metrics; running; checking; backups | |
+//! | `error`, [`maintenance`] | what an operator is told; backups | |
+//! | `monitor`, `server`, `check`, `init` | metrics; running; checking; a new site | |
 //! | `driver` | players with no SSH, for the benchmark | |
+//! | `cli` | the binary: its flags, its signals, and the package's files | |
 //!
 //! `docs/architecture.md` follows a key and a command through these, gives the rules that a change
 //! must keep, and says where each kind of addition goes.
@@ -42,8 +44,10 @@ mod coach;
 mod commands;
 pub mod config;
 mod driver;
+mod error;
 pub mod game;
 mod host;
+mod init;
 mod listener;
 mod live;
 pub mod maintenance;
@@ -62,7 +66,8 @@ mod web;
 
 pub use crate::check::{CheckReport, check};
 pub use crate::config::Config;
-pub use crate::server::{Reloader, Server, ServerError};
+pub use crate::error::ServerError;
+pub use crate::server::{Reloader, Server};
 
 /// For this crate's own binary, tests, benchmarks and fuzzers. Any of it may change in any release.
 #[doc(hidden)]
@@ -76,11 +81,24 @@ pub mod internals {
     pub use crate::coach::{Budget, Coach, Estimate};
     pub use crate::driver::{DrivenGame, DrivenPlayer, Driver};
     use crate::game::Seed;
-    pub use crate::host::{AdminOutcome, run_admin};
+    pub use crate::host::HostCommand;
+    pub use crate::init::init;
+    pub use crate::maintenance::restore::{Placed, Restored, restore_site};
+    pub use crate::maintenance::site_files::SiteFiles;
     pub use crate::model::races::house_bot::HouseBot;
     use crate::model::time::Timestamp;
     pub use crate::text::format::count;
     use crate::{Config, Server, ServerError};
+
+    /// Adds the admin commands to `command`, for the manual page and the completions.
+    pub fn with_admin_commands(command: clap::Command) -> clap::Command {
+        <crate::commands::AdminRequest as clap::Subcommand>::augment_subcommands(command)
+    }
+
+    /// The settings that the variables give, for a file at `path` that is not there.
+    pub fn without_file(path: &std::path::Path) -> Result<Config, crate::config::ConfigError> {
+        Config::from_text("", path)
+    }
 
     /// A server that tells the time by `clock`.
     pub async fn bind_with_clock(config: Config, clock: Clock) -> Result<Server, ServerError> {

@@ -16,18 +16,26 @@ use crate::model::moderation::{Ban, BanTarget, LogEntry, Membership};
 use crate::model::play::GameRecord;
 use crate::model::races::{PER_POINT, Rating, points};
 use crate::model::time::{SECOND, Timestamp};
-use crate::service::PlayerSession;
 use crate::service::accounts::own_data::{self, Export, ExportedGame, FiledKey, PlayerFile};
+use crate::service::{PlayerSession, RequestError, Viewer};
 
-/// Prints the export. It holds one game in memory at a time, and none of them as text.
-pub(crate) async fn print(
+pub(crate) async fn print_own(
     session: &PlayerSession,
     io: &ClientIo<impl Output>,
 ) -> Result<(), CommandError> {
-    let services = session.services();
+    print(own_data::start_export(session), session.viewer(), io).await
+}
+
+/// Prints an export. It holds one game in memory at a time, and none of them as text.
+pub(super) async fn print(
+    reading: impl Future<Output = Result<Export, RequestError>>,
+    viewer: Viewer<'_>,
+    io: &ClientIo<impl Output>,
+) -> Result<(), CommandError> {
+    let services = viewer.services();
     let now = services.now();
     let tell = |text| io.print(Stream::Errors, text);
-    let export = with_progress(own_data::start_export(session), true, tell).await?;
+    let export = with_progress(reading, true, tell).await?;
     let head = LongJson::new(head(&export, now));
     let races = export.races.into_iter().map(|race| races::race_json(&race));
     let accuracy = |it: Accuracy| json!({ "game": it.game.to_string(), "accuracy": it.percent });
@@ -37,7 +45,7 @@ pub(crate) async fn print(
         .await?;
     let mut separator = "";
     for id in export.games {
-        if let Some(game) = own_data::exported_game(session, id).await? {
+        if let Some(game) = own_data::exported_game(viewer, export.player, id).await? {
             game_json(id, game, now)
                 .print_between(separator, "}", services, io)
                 .await?;

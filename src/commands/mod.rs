@@ -20,12 +20,13 @@ pub(crate) mod races;
 pub(crate) mod rankings;
 pub(crate) mod review;
 mod screens;
+mod upload;
 mod usage;
 
 use self::command::subcommands;
 
 pub(crate) use self::command::{Answer, Command, CommandContext, CommandError, Format};
-pub(crate) use self::moderation::{AdminCommand, AdminContext, RunAsAdmin};
+pub(crate) use self::moderation::{AdminContext, AdminRequest};
 pub(crate) use self::parse::{PlainChoice, Request, file_limit, parse};
 pub(crate) use self::progress::with_progress;
 pub(crate) use self::usage::number_in;

@@ -8,7 +8,7 @@ use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use super::command::{CommandError, Format};
 use super::review::ReviewSubject;
 use super::screens::{RouteOrError, ScreenCommand};
-use super::{AdminCommand, PrintCommand, usage};
+use super::{AdminRequest, PrintCommand, usage};
 use crate::game::Mode;
 use crate::model::coaching::verse;
 use crate::service::accounts::login::LoginPurpose;
@@ -16,6 +16,8 @@ use crate::service::play::history;
 use crate::tui::route::Route;
 
 const MAX_LENGTH: usize = 1024;
+/// An admin's command may hold keys, and one RSA key can be longer than [`MAX_LENGTH`].
+const MAX_ADMIN_LENGTH: usize = 16 * 1024;
 const STANDARD_INPUT: &str = "-";
 
 #[derive(Parser)]
@@ -46,7 +48,7 @@ enum AnyCommand {
     /// Print all that is stored about you, as JSON
     Export,
     #[command(subcommand)]
-    Admin(AdminCommand),
+    Admin(AdminRequest),
 }
 
 #[derive(Clone, Copy)]
@@ -88,18 +90,10 @@ pub(crate) enum Request {
     Review(ReviewSubject, Format),
     Export,
     /// An admin command. It logs nobody in, so that it works when the database does not.
-    Admin(AdminCommand, Format),
+    Admin(AdminRequest, Format),
 }
 
 impl Request {
-    /// Whether the answer is for a person, who should hear that it is on its way.
-    pub fn answers_in_text(&self) -> bool {
-        matches!(
-            self,
-            Request::Print(_, Format::Text) | Request::Admin(_, Format::Text)
-        )
-    }
-
     pub fn login_purpose(&self) -> LoginPurpose {
         match self {
             Request::Export | Request::Print(PrintCommand::Forget(_), _) => LoginPurpose::OwnData,
@@ -160,9 +154,15 @@ fn starts_with_command(line: &str) -> bool {
 }
 
 fn as_text(line: &[u8]) -> Result<&str, CommandError> {
-    if line.len() > MAX_LENGTH {
+    let may_hold_keys = line.starts_with(b"admin ");
+    let limit = if may_hold_keys {
+        MAX_ADMIN_LENGTH
+    } else {
+        MAX_LENGTH
+    };
+    if line.len() > limit {
         return Err(CommandError::Usage(format!(
-            "A command is at most {MAX_LENGTH} bytes. `help` lists the commands."
+            "A command is at most {limit} bytes. `help` lists the commands."
         )));
     }
     let not_text = "The command is not UTF-8. Check your terminal's encoding.";

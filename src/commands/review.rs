@@ -9,18 +9,15 @@ use super::coaching::rounded;
 use super::command::{CommandError, Format, wait_for};
 use super::long_json::LongJson;
 use super::progress::with_progress;
-use crate::client::{ClientIo, Output, StopReason, Stream};
+use super::upload;
+use crate::client::{ClientIo, Output, Stream};
 use crate::game::{Board, Direction};
 use crate::model::coaching::verse::VerseError;
 use crate::model::coaching::{Grade, Habit, Moment, Review};
 use crate::model::id::GameId;
-use crate::model::time::{MINUTE, Millis};
+use crate::service::PlayerSession;
 use crate::service::coaching::reviews;
-use crate::service::{PlayerSession, Services};
 use crate::text::{Language, Message, advice, names, review as sentences};
-
-/// A file must have come whole within this time.
-const UPLOAD_TIMEOUT: Millis = 2 * MINUTE;
 
 /// What to review.
 #[derive(Clone, Copy)]
@@ -45,7 +42,8 @@ pub(crate) async fn print(
         }
         ReviewSubject::File => {
             let _room = reviews::room_for_file(session)?;
-            let file = read_file(services, io).await?;
+            let file = upload::read("review - < game.vrs", VerseError::TooLarge, services, io);
+            let file = file.await?;
             let (started, search) = reviews::of_file(session, file).await?;
             (None, started, search)
         }
@@ -59,33 +57,6 @@ pub(crate) async fn print(
         .background()
         .run(move || json(id, Arc::new(review)));
     json.await.print(services, io).await
-}
-
-async fn read_file(
-    services: &Services,
-    io: &mut ClientIo<impl Output>,
-) -> Result<Vec<u8>, CommandError> {
-    const CURE: &str = "Send it as in `ssh HOST review - < game.vrs`, without -t.";
-    if io.is_terminal() {
-        return Err(CommandError::Usage(format!(
-            "A terminal cannot send a file. {CURE}"
-        )));
-    }
-    let give_up_at = services.now() + UPLOAD_TIMEOUT;
-    loop {
-        match io.inbox().stop_reason() {
-            Some(StopReason::Flooded) => return Err(CommandError::refused(VerseError::TooLarge)),
-            Some(reason) => return Err(reason.into()),
-            None => {}
-        }
-        if let Some(file) = io.inbox().take_whole() {
-            return Ok(file);
-        }
-        if services.now() >= give_up_at {
-            return Err(CommandError::refused(format!("No whole file came. {CURE}")));
-        }
-        io.wait(Some(give_up_at)).await;
-    }
 }
 
 fn text(review: &Review, language: Language) -> String {

@@ -7,7 +7,8 @@ use toml::{Table, Value};
 
 use super::setting::Setting;
 use super::sources::{self, Assignment, ConfigError};
-use super::{Config, Database};
+use super::{Config, Database, SettingsFile};
+use crate::model::plain_text::decode;
 
 impl Config {
     /// The file that is read if none is named.
@@ -26,9 +27,14 @@ impl Config {
                 cause,
             })?,
         };
+        Config::from_text(&text, path)
+    }
+
+    /// Loads the settings as if the file at `path` held this text.
+    pub(crate) fn from_text(text: &str, path: &Path) -> Result<Config, ConfigError> {
         let lossy = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
         let variables = std::env::vars_os().map(|(name, value)| (lossy(name), lossy(value)));
-        Config::parse(&text, path, variables)
+        Config::parse(text, path, variables)
     }
 
     fn parse(
@@ -37,18 +43,27 @@ impl Config {
         variables: impl Iterator<Item = (String, String)>,
     ) -> Result<Config, ConfigError> {
         let mut assignments = sources::from_file(text, path)?;
+        let in_file = assignments.len();
         for (name, value) in variables {
             assignments.extend(sources::from_variable(&name, value)?);
         }
+        let mut source = SettingsFile::new(text);
         let mut table = Table::new();
-        for Assignment {
-            setting,
-            value,
-            place,
-        } in assignments
+        for (
+            index,
+            Assignment {
+                setting,
+                value,
+                place,
+            },
+        ) in assignments.into_iter().enumerate()
         {
             let value = fitted(setting, value)
                 .map_err(|error| ConfigError::invalid(place, describe(&error)))?;
+            // These two are often in variables so that their passwords are in no file.
+            if index >= in_file && !["database", "bus"].contains(&setting.name) {
+                source.set(setting.name, value.clone());
+            }
             set(&mut table, setting, value);
         }
         let config = table.try_into::<Config>();
@@ -60,26 +75,15 @@ impl Config {
         if let Database::Sqlite(file) = &mut config.database {
             *file = folder.join(&*file);
         }
+        config.backups.folder = config.backups.folder.map(|path| folder.join(path));
+        config.source = source;
         Ok(config)
     }
 }
 
 /// Reads a file that an operator has written.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
-    decode(fs::read(path)?)
-}
-
-/// Reads UTF-8, or the encoding that a byte order mark names, as Windows programs write one.
-/// Lines may end in any system's way.
-fn decode(bytes: Vec<u8>) -> io::Result<String> {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if is_malformed {
-        return Err(io::Error::new(
-            io::ErrorKind::InvalidData,
-            "it is not Unicode text; save it as UTF-8",
-        ));
-    }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    decode(&fs::read(path)?).map_err(io::Error::other)
 }
 
 /// Checks one value on its own. Text that does not fit is tried as the number, switch or keyword that
@@ -127,7 +131,7 @@ mod tests {
     use super::*;
     use crate::config::setting::is_section;
 
-    const SHIPPED: &str = include_str!("../../config.toml");
+    const SHIPPED: &str = SettingsFile::COMMENTED;
 
     fn parse(text: &str, variables: &[(&str, &str)]) -> Result<Config, String> {
         let variables = variables
@@ -143,7 +147,7 @@ mod tests {
         let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let old_mac = SHIPPED.replace('\n', "\r").into();
         for bytes in [SHIPPED.into(), windows.into_bytes(), utf16, old_mac] {
-            assert_eq!(parse(&decode(bytes).unwrap(), &[]), Ok(Config::default()));
+            assert_eq!(parse(&decode(&bytes).unwrap(), &[]), Ok(Config::default()));
         }
     }
 
@@ -152,7 +156,7 @@ mod tests {
         let defaults = format!("{:#?}", Config::default());
         let fields = defaults.lines().filter_map(|line| line.split_once(": "));
         let mut fields: Vec<_> = fields.map(|(name, _)| name.trim()).collect();
-        fields.retain(|name| !is_section(name));
+        fields.retain(|name| !is_section(name) && *name != "source");
         assert_eq!(
             fields,
             Vec::from_iter(Setting::all().map(|setting| setting.name))

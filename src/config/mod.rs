@@ -1,7 +1,9 @@
 //! Settings: the defaults, then a file, then the environment.
 
 mod database;
+mod file;
 mod load;
+mod members_mark;
 mod postgres_url;
 mod setting;
 mod sources;
@@ -19,6 +21,7 @@ pub use self::values::{PublicAddress, WebAddress};
 pub use crate::text::Language;
 
 pub(crate) use self::database::BusLogin;
+pub(crate) use self::file::SettingsFile;
 pub(crate) use self::load::read_text;
 pub(crate) use self::postgres_url::{PostgresUrl, UrlError};
 
@@ -77,6 +80,11 @@ pub struct Config {
     pub limits: Limits,
     /// Defaults for players who have not chosen.
     pub ui: Ui,
+    /// The backups that the server writes by itself.
+    pub backups: Backups,
+    /// The file and the variables that these settings were loaded from, for backups to hold.
+    #[serde(skip)]
+    pub(crate) source: SettingsFile,
 }
 
 impl Default for Config {
@@ -101,6 +109,8 @@ impl Default for Config {
             site: Site::default(),
             limits: Limits::default(),
             ui: Ui::default(),
+            backups: Backups::default(),
+            source: SettingsFile::default(),
         }
     }
 }
@@ -237,6 +247,27 @@ impl Default for Ui {
         Ui {
             animation: true,
             language: Language::ENGLISH,
+        }
+    }
+}
+
+/// The backups that the server writes by itself.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Backups {
+    /// Where one is written each day. With `None`, none is written.
+    #[serde(deserialize_with = "values::folder_path")]
+    pub folder: Option<PathBuf>,
+    /// How many are kept. 0 keeps all.
+    pub keep: u32,
+}
+
+impl Default for Backups {
+    fn default() -> Self {
+        Backups {
+            folder: None,
+            keep: 14,
         }
     }
 }

@@ -4,7 +4,7 @@
 use serde::Deserializer;
 use serde::de::{DeserializeOwned, Error, Visitor, value};
 
-use super::{Config, Limits, Site, Ui};
+use super::{Backups, Config, Limits, Site, Ui};
 
 /// How alike a mistyped name must be to a real one for that to be suggested, from 0 to 1.
 const MIN_LIKENESS: f64 = 0.8;
@@ -83,6 +83,7 @@ impl Setting {
                 "site" => in_section(name, fields_of::<Site>()),
                 "limits" => in_section(name, fields_of::<Limits>()),
                 "ui" => in_section(name, fields_of::<Ui>()),
+                "backups" => in_section(name, fields_of::<Backups>()),
                 _ => vec![Setting {
                     section: None,
                     name,

@@ -50,7 +50,8 @@ impl FileReader<'_> {
             match (inner_keys.get_ref(), values.get(key.get_ref().as_ref())) {
                 (DeValue::Table(keys), Some(Value::Table(values))) if section.is_none() => {
                     if !is_section(&name) {
-                        let problem = "unknown section; there are [site], [limits] and [ui]";
+                        let problem =
+                            "unknown section; there are [site], [limits], [ui] and [backups]";
                         return Err(ConfigError::invalid(place, problem));
                     }
                     self.read_table(Some(&name), keys, values)?;

@@ -220,6 +220,18 @@ pub(super) fn key_path<'de, D: Deserializer<'de>>(from: D) -> Result<PathBuf, D:
     Ok(text.into())
 }
 
+pub(super) fn folder_path<'de, D: Deserializer<'de>>(from: D) -> Result<Option<PathBuf>, D::Error> {
+    let text = String::deserialize(from)?;
+    if text.contains("://") {
+        return Err(Error::custom(
+            "expected a folder; for a remote store, mount it, or pipe `ssh2048 backup -` to it",
+        ));
+    }
+    check_path(text.trim_end_matches('/'))
+        .map_err(|problem| Error::custom(problem.replace("a file", "a folder")))?;
+    Ok(Some(text.into()))
+}
+
 /// Refuses a folder, and what a shell or a template should have replaced.
 pub(super) fn check_path(text: &str) -> Result<(), &'static str> {
     if text.starts_with("~/") || text.starts_with(['$', '%', '{', '<']) {

@@ -35,6 +35,8 @@ pub(crate) enum Happening {
     GameRestored(GameId, u64),
     /// An admin changed the player's name.
     Renamed,
+    /// An admin gave the player another key.
+    KeyAdded,
 }
 
 impl Happening {
@@ -50,12 +52,16 @@ impl Happening {
             Happening::GameRemoved(..) => "removed",
             Happening::GameRestored(..) => "restored",
             Happening::Renamed => "renamed",
+            Happening::KeyAdded => "key_added",
         }
     }
 
     pub fn is_by_admin(self) -> bool {
         use Happening::*;
-        matches!(self, GameRemoved(..) | GameRestored(..) | Renamed)
+        matches!(
+            self,
+            GameRemoved(..) | GameRestored(..) | Renamed | KeyAdded
+        )
     }
 
     pub fn race(self) -> Option<RaceId> {
@@ -72,11 +78,7 @@ impl Happening {
             | Happening::FriendPassed(_, other)
             | Happening::GhostBeaten(_, other)
             | Happening::PlaceLost(_, _, other) => Some(other),
-            Happening::DailyEnded(..)
-            | Happening::RaceEnded(..)
-            | Happening::GameRemoved(..)
-            | Happening::GameRestored(..)
-            | Happening::Renamed => None,
+            _ => None,
         }
     }
 }

@@ -252,6 +252,19 @@ pub(crate) fn digest(text: &str) -> String {
         .collect()
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("it is not Unicode text; save it as UTF-8")]
+pub(crate) struct NotUnicode;
+
+/// Reads UTF-8, or the encoding that a byte order mark names, as Windows programs write one.
+/// Lines may end in any system's way.
+pub(crate) fn decode(file: &[u8]) -> Result<String, NotUnicode> {
+    match encoding_rs::UTF_8.decode(file) {
+        (_, _, true) => Err(NotUnicode),
+        (text, _, false) => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

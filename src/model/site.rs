@@ -243,6 +243,17 @@ fn segment(name: &Name) -> impl fmt::Display {
     utf8_percent_encode(name, ESCAPED)
 }
 
+/// What the servers of a site know of its daily backups.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct DailyBackup {
+    /// This is in the names of the site's own files, which are the only ones that it deletes.
+    pub tag: String,
+    pub due_at: Timestamp,
+    pub good_at: Option<Timestamp>,
+    /// Why the last try failed.
+    pub error: Option<String>,
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,77 +1,23 @@
 //! What a server checks before it starts or reloads, and why it may refuse to.
-//!
-//! The database remembers that its site is for members, but it may be lost, or restored to a time
-//! when the site was open. So a file beside the host key remembers what the settings last said.
 
-use std::error::Error;
-use std::fs;
 use std::io::{self, ErrorKind};
 use std::net::{Ipv6Addr, SocketAddr, TcpListener};
 use std::os::fd::{AsFd, RawFd};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tracing::warn;
 
 use crate::config::{Config, Database, Limits, Site, read_text};
+use crate::error::ServerError;
 use crate::listener::{self, Listener};
 use crate::model::accounts::AuthorizedKeys;
+use crate::model::accounts::public_key::{read_authorized_key, read_key_file};
 use crate::model::calendar::Zone;
 use crate::model::site::{SiteText, SiteTextError};
 use crate::service::{CheckedSettings, ServerSettings};
-use crate::ssh::{HostKeyError, read_authorized_key};
-use crate::store::{SiteSummary, StoreError};
+use crate::store::SiteSummary;
 use crate::text::Text;
 use crate::web::WebServer;
-
-/// Why a server could not start, reload or stop cleanly. Its text says what failed, and why.
-#[derive(Debug, thiserror::Error)]
-#[error("{doing}: {cause}")]
-pub struct ServerError {
-    doing: String,
-    cause: Box<dyn Error + Send + Sync>,
-}
-
-impl ServerError {
-    pub(crate) fn new(
-        doing: impl Into<String>,
-        cause: impl Into<Box<dyn Error + Send + Sync>>,
-    ) -> ServerError {
-        ServerError {
-            doing: doing.into(),
-            cause: cause.into(),
-        }
-    }
-
-    pub(crate) fn database(config: &Config) -> impl Fn(StoreError) -> ServerError {
-        |cause| {
-            ServerError::new(
-                format!("cannot use the database {}", config.database),
-                cause,
-            )
-        }
-    }
-
-    pub(crate) fn listen(address: SocketAddr, error: io::Error) -> ServerError {
-        let cure = match error.kind() {
-            io::ErrorKind::AddrInUse => "stop what is using the port, or choose another",
-            io::ErrorKind::PermissionDenied => "ports below 1024 need CAP_NET_BIND_SERVICE",
-            _ => "choose an address that this host has",
-        };
-        ServerError::new(
-            format!("cannot listen on {address}"),
-            format!("{error}; {cure}"),
-        )
-    }
-
-    pub(crate) fn host_key(config: &Config) -> impl Fn(HostKeyError) -> ServerError {
-        |cause| {
-            ServerError::new(
-                format!("cannot use the host key {}", config.host_key.display()),
-                cause,
-            )
-        }
-    }
-}
 
 /// Checks the settings that can change while a server runs, and fits the limits on connections to
 /// the limit on open files.
@@ -104,17 +50,9 @@ fn members_in(file: &Path) -> Result<AuthorizedKeys, ServerError> {
         };
         ServerError::new(format!("cannot read {name}"), cause)
     })?;
-    let read = |(number, line): (usize, &str)| {
-        read_authorized_key(line)
-            .map_err(|cause| ServerError::new(format!("{name}, line {number}"), cause))
-    };
-    // Joining files that Windows wrote leaves a byte order mark at the start of each.
-    let lines = text
-        .lines()
-        .map(|line| line.trim_start_matches('\u{feff}').trim());
-    let lines = (1..).zip(lines);
-    let keys = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-    keys.map(read).collect()
+    let keys = read_key_file(&text)
+        .map_err(|bad| ServerError::new(format!("{name}, line {}", bad.number), bad.problem))?;
+    Ok(keys.into_iter().map(|(key, _)| key).collect())
 }
 
 fn site_text(site: &Site) -> Result<SiteText, ServerError> {
@@ -127,40 +65,10 @@ fn site_text(site: &Site) -> Result<SiteText, ServerError> {
     })
 }
 
-const MARK: &str =
-    "This host key belongs to a members' site. `access = \"open\"` removes this file.\n";
-
-fn mark_path(config: &Config) -> PathBuf {
-    config.host_key.with_added_extension("members")
-}
-
-/// Returns the file that marks a host key as a members' site's, if it exists. It belongs with every
-/// copy of that key, because it stops a start on an empty database.
-pub fn members_mark(config: &Config) -> Option<PathBuf> {
-    Some(mark_path(config)).filter(|mark| mark.exists())
-}
-
-/// Whether the site is for members, by the settings or else by the host key's mark. `None` leaves
-/// it to the database.
-pub(crate) fn members_only(config: &Config) -> Option<bool> {
-    let by_key = || members_mark(config).map(|_| true);
-    config.members_only().or_else(by_key)
-}
-
-/// Writes or removes the host key's mark. If the key's folder is read-only, the database alone
-/// remembers.
-pub(super) fn mark_host_key(config: &Config, members_only: Option<bool>) {
-    let _ = match members_only {
-        Some(true) => fs::write(mark_path(config), MARK),
-        Some(false) => fs::remove_file(mark_path(config)),
-        None => Ok(()),
-    };
-}
-
 /// Refuses an empty database under a marked host key. A key is marked only once it has served, so
 /// the site's database must have been lost.
 pub(crate) fn check_not_lost(config: &Config, site: &SiteSummary) -> Result<(), ServerError> {
-    if !site.is_new || config.database == Database::Memory || members_mark(config).is_none() {
+    if !site.is_new || config.database == Database::Memory || !config.is_key_marked() {
         return Ok(());
     }
     Err(ServerError::new(
@@ -171,7 +79,7 @@ pub(crate) fn check_not_lost(config: &Config, site: &SiteSummary) -> Result<(), 
         format!(
             "put the database or the settings back, or run `ssh2048 restore FILE`. To start a new, \
              empty site, delete {}",
-            mark_path(config).display()
+            config.mark_path().display()
         ),
     ))
 }

@@ -18,9 +18,11 @@ use self::checks::{
 };
 use crate::clock::Clock;
 use crate::config::{Config, ConfigError, Database, SiteAccess};
+use crate::error::ServerError;
 use crate::game::Seed;
 use crate::host::HostListener;
 use crate::listener::Listener;
+use crate::maintenance::daily;
 use crate::monitor;
 use crate::service::site::control::{self, NewSettings};
 use crate::service::site::{self, status};
@@ -29,8 +31,6 @@ use crate::ssh::{HostKey, SshServer};
 use crate::store::{Access, SiteSummary, Store};
 use crate::text::format::count;
 use crate::web::{SshDetails, WebServer};
-
-pub use self::checks::ServerError;
 
 // After its last save, a shutdown takes at most these two times more.
 const TIME_FOR_FAREWELLS: Duration = Duration::from_millis(500);
@@ -149,7 +149,7 @@ impl Server {
     ) -> BoxFuture<'static, Result<Server, ServerError>> {
         Box::pin(async move {
             let is_access_written = config.members_only().is_some();
-            if checks::members_only(&config) == Some(true) {
+            if config.members_only_or_marked() == Some(true) {
                 config.access = SiteAccess::Members;
             }
             let (settings, existing_key) = read_and_check(&config)?;
@@ -158,7 +158,7 @@ impl Server {
                 check_may_create_host_key(&config, &site.map_err(ServerError::database(&config))?)?;
             }
             // Opening the database reports any fault in it.
-            if checks::members_mark(&config).is_some()
+            if config.is_key_marked()
                 && let Ok(site) = Store::try_out(&config.database).await
             {
                 checks::check_not_lost(&config, &site)?;
@@ -204,7 +204,7 @@ impl Server {
                 access = status.access,
                 "loaded"
             );
-            checks::mark_host_key(&config, config.members_only());
+            config.mark_host_key();
             if !is_access_written && services.settings().is_members_only() {
                 info!("the site has been for members; only `access = \"open\"` opens it");
             }
@@ -274,6 +274,7 @@ impl Server {
             let fingerprints = self.host_key.all_fingerprints();
             let server = SshServer::new(services.clone(), self.host_key);
             let mut tasks = workers::spawn(&services);
+            tasks.spawn(daily::run(services.clone()).boxed());
             for listener in self.listeners {
                 tasks.spawn(server.clone().listen(listener).boxed());
             }
@@ -400,11 +401,13 @@ fn prepare(old: &Config, new: Config) -> Result<NewSettings, ServerError> {
     ];
     let changed = fixed.into_iter().filter(|&(_, has_changed)| has_changed);
     let in_force = Config {
+        host_key: old.host_key.clone(),
+        database: old.database.clone(),
         web_listen: old.web_listen,
         ..new
     };
     let settings = settings(&in_force)?;
-    checks::mark_host_key(old, in_force.members_only());
+    in_force.mark_host_key();
     Ok(NewSettings {
         settings,
         needing_restart: changed.map(|(name, _)| name).collect(),

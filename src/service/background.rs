@@ -43,7 +43,7 @@ impl Background {
     }
 }
 
-pub(super) fn spawn_low_priority(
+pub(crate) fn spawn_low_priority(
     name: &str,
     niceness: i32,
     work: impl FnOnce() + Send + 'static,

@@ -47,7 +47,7 @@ use self::play::Seeds;
 use self::play::live_list::GamesElsewhere;
 use self::play::recordings::Recordings;
 use self::site::control::Reloads;
-use self::site::status::Metrics;
+use self::site::status::{Metrics, Upkeep};
 use crate::clock::{Clock, Moment};
 use crate::cluster::{Claim, Cluster, Transaction};
 use crate::live::admission::{Admission, SparePlaces};
@@ -58,7 +58,7 @@ use crate::model::id::PlayerId;
 use crate::model::time::{Millis, Timestamp};
 use crate::store::{LockKey, Store, StoreError};
 
-pub(crate) use self::background::lower_thread_priority;
+pub(crate) use self::background::{lower_thread_priority, spawn_low_priority};
 pub(crate) use self::error::{RequestError, Result};
 pub(crate) use self::play::latest::Latest;
 pub(crate) use self::play::recordings::Recording;
@@ -82,6 +82,7 @@ pub(crate) struct Services {
     games_elsewhere: GamesElsewhere,
     recordings: Mutex<Recordings>,
     reloads: Mutex<Reloads>,
+    upkeep: Mutex<Upkeep>,
     load_shedder: LoadShedder,
     store: Arc<Store>,
     cluster: Cluster,

@@ -326,7 +326,7 @@ impl Simulation {
     }
 
     async fn check_every_game_replays(&self) {
-        let found = |game, mismatch| panic!("{game}: {mismatch} after {:?}", self.steps);
+        let found = |game, mismatch, _| panic!("{game}: {mismatch} after {:?}", self.steps);
         let store = &self.servers[0].services.store;
         verify(store, found, |_, _| {}).await.unwrap();
     }

@@ -17,7 +17,7 @@ use crate::client::{Client, ClientIo, ConnectCommand, Inbox, Output, StopReason,
 use crate::commands::review::{self, ReviewSubject};
 use crate::commands::{
     self, AdminContext, Command, CommandContext, CommandError, Format, PlainChoice, Request,
-    RunAsAdmin, with_progress,
+    with_progress,
 };
 use crate::model::accounts::ClientLocale;
 use crate::model::site::SiteText;
@@ -131,8 +131,6 @@ async fn serve(
         .await?;
     }
     let request = request?;
-    let may_tell = request.answers_in_text();
-    let tell = |text| io.print(Stream::Errors, text);
     match request {
         Request::Screen(Err(error)) if start.terminal.is_none() => return Err(error.into()),
         Request::Screen(route) => {
@@ -156,7 +154,9 @@ async fn serve(
                 };
                 Ok::<_, CommandError>((command.run(&cx).await?, session))
             };
-            let (answer, session) = Box::pin(with_progress(answering, may_tell, tell)).await?;
+            let tell = |text| io.print(Stream::Errors, text);
+            let answering = with_progress(answering, format == Format::Text, tell);
+            let (answer, session) = Box::pin(answering).await?;
             io.print(Stream::Output, &answer.into_output(format))
                 .await?;
             // The answer to `join` has the pass in it.
@@ -189,16 +189,14 @@ async fn serve(
         }
         Request::Export => {
             let session = log_in().await?;
-            Box::pin(commands::export::print(&session, io)).await?;
+            Box::pin(commands::export::print_own(&session, io)).await?;
         }
         Request::Admin(command, format) => {
             let cx = AdminContext {
                 admin: Admin::check(services, &client.login, client.address)?,
                 address: connect.address().clone(),
             };
-            let answer = Box::pin(with_progress(command.run(cx), may_tell, tell)).await?;
-            io.print(Stream::Output, &answer.into_output(format))
-                .await?;
+            Box::pin(command.serve(cx, format, io)).await?;
         }
         Request::MainHelp(text) => {
             let text = introduce(services.settings().site()) + &text;

@@ -12,12 +12,13 @@ use russh::{Channel, ChannelId, ChannelOpenFailure, ChannelWriteHalf, Disconnect
 use tokio::sync::watch;
 use tracing::{Instrument, Span};
 
+use super::auth::{AuthOffer, login};
 use super::channel::{ReadyChannel, SessionCountGuard};
-use super::keys::{AuthOffer, check_usable, login};
 use super::protocol;
 use super::spare::SpareEntry;
 use super::task::ConnectionTask;
 use crate::client::{Client, Inbox};
+use crate::model::accounts::public_key::check_usable;
 use crate::model::accounts::{ClientLocale, UnusableKey};
 use crate::service::Services;
 use crate::session::SessionStart;

@@ -5,10 +5,10 @@
 //! never waits for a session: `handler.rs` puts input into the session's bounded inbox, and goes
 //! on.
 
+mod auth;
 mod channel;
 mod handler;
 mod host_key;
-mod keys;
 mod protocol;
 mod proxy;
 mod server;
@@ -17,5 +17,4 @@ mod spare;
 mod task;
 
 pub(crate) use self::host_key::{HostKey, HostKeyError};
-pub(crate) use self::keys::read_authorized_key;
 pub(crate) use self::server::SshServer;

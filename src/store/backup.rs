@@ -3,6 +3,7 @@
 //! A backup has the schema of the database that it was made from. The tables and columns to copy
 //! are read from the migrations, so a new one cannot be forgotten.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::play::{COLUMNS, read_record};
@@ -12,12 +13,15 @@ use super::{Access, Result, Sql, Store, StoreError};
 use crate::config::Database;
 use crate::game::playback::Playback;
 use crate::model::id::GameId;
-use crate::model::play::GameRecord;
+use crate::model::play::{GameRecord, RankStatus};
 
 const PAGE_ROWS: usize = 2048;
 /// A backup leaves these tables out. Addresses are kept for only a week, the migrations fill
-/// `schemas`, totals are worked out again, and the other tables belong to the servers that are running.
-const NOT_COPIED: [&str; 8] = [
+/// `schemas`, totals are worked out again, only a backup has `site_files`, and the other tables belong
+/// to the servers that are running.
+const NOT_COPIED: [&str; 10] = [
+    "site_files",
+    "daily_backup",
     "last_addresses",
     "schemas",
     "player_totals",
@@ -116,6 +120,7 @@ impl Sql {
         // These codes may have been used up or withdrawn since the backup was made.
         self.script("DELETE FROM invitations; DELETE FROM link_codes")
             .await?;
+        self.script("DROP TABLE IF EXISTS site_files").await?;
         if closes_site {
             self.set_members_only(true).await?;
         } else if version < FIRST_WITH_ACCESS {
@@ -130,10 +135,18 @@ impl Sql {
 }
 
 /// A copy of a database whose transaction has not been committed yet.
-struct DraftCopy {
+pub(crate) struct DraftCopy {
     target: Sql,
     version: i64,
     rows: u64,
+}
+
+impl DraftCopy {
+    /// Returns the number of rows.
+    pub async fn commit(self) -> Result<u64> {
+        self.target.commit().await?;
+        Ok(self.rows)
+    }
 }
 
 /// Copies a snapshot of `from` into `to`, which must be empty.
@@ -178,14 +191,15 @@ async fn copy(from: &Store, to: &Store, mut progress: impl FnMut(u64, u64)) -> R
     })
 }
 
-/// Writes a backup, and returns its number of rows. `progress` is given the rows done and the
-/// total.
+/// Writes a backup with these named files in it, and returns its number of rows. `progress` is given
+/// the rows done and the total.
 ///
 /// With `is_closed`, the file's header says that the site is for members, since an older schema has
 /// no column for that.
 pub(crate) async fn back_up(
     database: &Store,
     backup: &Store,
+    files: Vec<(&str, Vec<u8>)>,
     is_closed: bool,
     progress: impl FnMut(u64, u64),
 ) -> Result<u64> {
@@ -193,18 +207,38 @@ pub(crate) async fn back_up(
     if is_closed {
         draft.target.script("PRAGMA user_version = 1").await?;
     }
-    draft.target.commit().await?;
-    Ok(draft.rows)
+    let text = "CREATE TABLE site_files (name TEXT NOT NULL PRIMARY KEY, content BLOB NOT NULL)";
+    draft.target.script(text).await?;
+    for (name, content) in files {
+        let text = "INSERT INTO site_files VALUES (?, ?)";
+        draft.target.run(text, values![name, content]).await?;
+    }
+    draft.commit().await
 }
 
-/// Restores a backup and migrates it, in one transaction. With `closes_site`, the site is for
-/// members whatever the backup says.
+/// Reads the named files of a backup. Those of 0.1.0 and 0.2.0 have none.
+pub(crate) async fn files_in(backup: &Store) -> Result<HashMap<String, Vec<u8>>> {
+    let mut sql = backup.read().await?;
+    if !sql
+        .table_names()
+        .await?
+        .iter()
+        .any(|name| name == "site_files")
+    {
+        return Ok(HashMap::new());
+    }
+    let files = sql.all("SELECT name, content FROM site_files", values![]);
+    Ok(files.await?.into_iter().collect())
+}
+
+/// Restores a backup and migrates it, in a transaction that the caller commits. With `closes_site`,
+/// the site is for members whatever the backup says.
 pub(crate) async fn restore(
     backup: &Store,
     database: &Store,
     closes_site: bool,
     progress: impl FnMut(u64, u64),
-) -> Result<u64> {
+) -> Result<DraftCopy> {
     let closes_site = closes_site || backup.read().await?.is_closed_backup().await?;
     let mut draft = copy(backup, database, progress).await?;
     draft.target.run_migrations(draft.version, VERSION).await?;
@@ -212,8 +246,7 @@ pub(crate) async fn restore(
         .target
         .adopt_backup(draft.version, closes_site)
         .await?;
-    draft.target.commit().await?;
-    Ok(draft.rows)
+    Ok(draft)
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -255,10 +288,11 @@ pub(crate) async fn check_file(store: &Store) -> Result<()> {
     }
 }
 
-/// Replays every game, and returns their number. `progress` gets the games done and the total.
+/// Replays every game, and returns their number. `found` is also told whether an admin has removed
+/// the game. `progress` gets the games done and the total.
 pub(crate) async fn verify(
     store: &Store,
-    mut found: impl FnMut(GameId, Mismatch),
+    mut found: impl FnMut(GameId, Mismatch, bool),
     mut progress: impl FnMut(u64, u64),
 ) -> Result<u64> {
     let mut sql = store.snapshot().await?;
@@ -277,12 +311,15 @@ pub(crate) async fn verify(
             return Ok(done);
         }
         for (id, read) in page {
+            let is_removed = read
+                .as_ref()
+                .is_ok_and(|it| it.record.rank_status == RankStatus::Removed);
             let mismatch = match read {
                 Ok(stored) => find_mismatch(&mut sql, &stored.record).await?,
                 Err(error) => Some(Mismatch::Unreadable(error)),
             };
             if let Some(mismatch) = mismatch {
-                found(id, mismatch);
+                found(id, mismatch, is_removed);
             }
             done += 1;
             last = id;

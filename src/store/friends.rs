@@ -32,7 +32,7 @@ fn write_item(item: &NewsItem) -> Vec<Value> {
         Happening::GameRemoved(game, _) | Happening::GameRestored(game, _) => {
             (game.0, Mode::Classic, None)
         }
-        Happening::Renamed => (0, Mode::Classic, None),
+        Happening::Renamed | Happening::KeyAdded => (0, Mode::Classic, None),
     };
     let place_or_score = match item.happening {
         Happening::GameRemoved(_, score) | Happening::GameRestored(_, score) => score,
@@ -81,6 +81,7 @@ fn read_item(row: &mut Row) -> Result<Option<NewsItem>> {
         "removed" => Happening::GameRemoved(GameId(event), place_or_score),
         "restored" => Happening::GameRestored(GameId(event), place_or_score),
         "renamed" => Happening::Renamed,
+        "key_added" => Happening::KeyAdded,
         _ => return Ok(None),
     };
     Ok(Some(NewsItem {

@@ -27,6 +27,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     migration!("0008.sqlite", "0008.postgres"),
     migration!("0009"),
     migration!("0010.sqlite", "0010.postgres"),
+    migration!("0011"),
 ];
 /// Before this schema there is no `current_games`, and servers hold no leases.
 const FIRST_WITH_PROGRESS: i64 = 3;

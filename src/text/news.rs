@@ -52,6 +52,7 @@ pub(crate) fn headline(news: &NamedNews, today: Day) -> Text {
         Happening::GameRemoved(game, score) => of_game(Message::NewsRemoved, game, score),
         Happening::GameRestored(game, score) => of_game(Message::NewsRestored, game, score),
         Happening::Renamed => Message::NewsRenamed.into(),
+        Happening::KeyAdded => Message::NewsKeyAdded.into(),
     }
 }
 
@@ -68,7 +69,10 @@ pub(crate) fn short_sentence(news: &NamedNews) -> Option<Text> {
             Message::NewsRaceUncountedShort.into()
         }
         Happening::RaceEnded(_, placing) => with_placing(Message::NewsRaceShort, placing),
-        Happening::GameRemoved(..) | Happening::GameRestored(..) | Happening::Renamed => {
+        Happening::GameRemoved(..)
+        | Happening::GameRestored(..)
+        | Happening::Renamed
+        | Happening::KeyAdded => {
             return None;
         }
     })

@@ -13,7 +13,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("coach", &["game", "model"]),
     ("text", &["game", "model"]),
     ("term", &["game", "model"]),
-    ("config", &["text"]),
+    ("config", &["model", "text"]),
     ("clock", &["model"]),
     ("listener", &[]),
     (
@@ -76,25 +76,58 @@ const LAYERS: &[(&str, &[&str])] = &[
             "game", "model", "text", "config", "listener", "service", "commands",
         ],
     ),
-    ("host", &["model", "config", "service", "commands"]),
+    (
+        "host",
+        &["model", "config", "service", "client", "commands"],
+    ),
+    ("error", &["config", "store", "ssh"]),
+    (
+        "maintenance",
+        &["model", "config", "store", "service", "error"],
+    ),
     ("monitor", &["listener", "service"]),
     (
         "server",
         &[
-            "game", "model", "text", "config", "clock", "listener", "store", "service", "ssh",
-            "web", "host", "monitor",
+            "game",
+            "model",
+            "text",
+            "config",
+            "clock",
+            "listener",
+            "store",
+            "service",
+            "ssh",
+            "web",
+            "host",
+            "error",
+            "maintenance",
+            "monitor",
         ],
     ),
     (
         "check",
-        &["config", "listener", "store", "cluster", "ssh", "server"],
+        &[
+            "config", "listener", "store", "cluster", "ssh", "error", "server",
+        ],
+    ),
+    (
+        "init",
+        &[
+            "model",
+            "config",
+            "store",
+            "ssh",
+            "error",
+            "maintenance",
+            "server",
+        ],
     ),
     (
         "driver",
         &["game", "model", "config", "clock", "store", "service"],
     ),
-    ("logging", &[]),
-    ("maintenance", &["config", "store", "server"]),
+    ("cli", &[]),
 ];
 
 /// The modules that do no I/O, never wait, and are handed the time and anything random.

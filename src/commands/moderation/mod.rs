@@ -6,17 +6,22 @@
 mod bans;
 mod events;
 mod games;
+mod keys;
 mod members;
 mod players;
 mod site;
 
+use futures_util::FutureExt;
 use serde_json::{Value, json};
 
-use super::command::{Answer, CommandError, answer_list, subcommands, table};
+use super::command::{Answer, CommandError, Format, answer_list, subcommands, table};
 use super::export;
+use super::progress::with_progress;
 use super::usage::number_in;
+use crate::client::{ClientIo, Output, Stream};
 use crate::config::PublicAddress;
 use crate::model::moderation::{AdminAction, LogEntry};
+use crate::service::Viewer;
 use crate::service::moderation::{self, Admin};
 use crate::text::table::{Cell, Table};
 
@@ -32,8 +37,62 @@ pub(crate) struct AdminContext {
     pub address: PublicAddress,
 }
 
+/// Moderate the site
+#[derive(clap::Subcommand)]
+pub(crate) enum AdminRequest {
+    #[command(flatten)]
+    Answering(AdminCommand),
+    Add(WithReason<keys::AddCommand>),
+    Export(WithReason<ExportCommand>),
+}
+
+/// Print all that is stored about a player, as their own `export` does
+#[derive(clap::Args)]
+pub(crate) struct ExportCommand {
+    name: String,
+}
+
+impl AdminRequest {
+    pub fn reads_input(&self) -> bool {
+        matches!(self, AdminRequest::Add(add) if add.command.reads_input())
+    }
+
+    /// Whether the command acts only on the server that it reaches.
+    pub fn is_for_one_server(&self) -> bool {
+        use AdminCommand::{Drain, Reload};
+        matches!(self, AdminRequest::Answering(Drain(_) | Reload(_)))
+    }
+
+    /// Runs the command, and prints its answer.
+    pub async fn serve(
+        self,
+        mut cx: AdminContext,
+        format: Format,
+        io: &mut ClientIo<impl Output>,
+    ) -> Result<(), CommandError> {
+        let answering = match self {
+            AdminRequest::Answering(command) => command.run(cx).boxed(),
+            AdminRequest::Add(add) => {
+                let add = add.give_reason_to(&mut cx.admin)?;
+                let keys = add.read_keys(cx.admin.services(), io).await?;
+                async move { add.run(&cx.admin, &keys).await }.boxed()
+            }
+            AdminRequest::Export(command) => {
+                let name = command.give_reason_to(&mut cx.admin)?.name;
+                let reading = moderation::players::export(&cx.admin, &name);
+                return export::print(reading, Viewer::new(cx.admin.services(), None), io).await;
+            }
+        };
+        let tell = |text| io.print(Stream::Errors, text);
+        let answer = with_progress(answering, format == Format::Text, tell).await?;
+        Ok(io
+            .print(Stream::Output, &answer.into_output(format))
+            .await?)
+    }
+}
+
 subcommands! {
-    /// Moderate the site
+    /// The admin commands that read no input, and whose whole answer is held in memory.
     AdminCommand: RunAsAdmin(AdminContext) {
         Status(site::StatusCommand),
         Who(players::WhoCommand),
@@ -77,10 +136,17 @@ pub(crate) struct WithReason<C: clap::Args> {
     reason: Vec<String>,
 }
 
+impl<C: clap::Args> WithReason<C> {
+    /// Has the admin act for this reason, and returns the command.
+    fn give_reason_to(self, admin: &mut Admin) -> Result<C, CommandError> {
+        admin.set_reason(self.reason.join(" ").parse()?);
+        Ok(self.command)
+    }
+}
+
 impl<C: clap::Args + RunAsAdmin> RunAsAdmin for WithReason<C> {
     async fn run(self, mut cx: AdminContext) -> Result<Answer, CommandError> {
-        cx.admin.set_reason(self.reason.join(" ").parse()?);
-        self.command.run(cx).await
+        self.give_reason_to(&mut cx.admin)?.run(cx).await
     }
 }
 

@@ -114,7 +114,11 @@ impl RunAsAdmin for StatusCommand {
     async fn run(self, cx: AdminContext) -> Result<Answer, CommandError> {
         let json = json!(status::status(cx.admin.services()));
         let line = |(name, value): (&String, &Value)| {
-            let value = value.as_str().map_or(value.to_string(), str::to_owned);
+            let value = match value {
+                Value::String(text) => text.clone(),
+                Value::Null => "none".to_owned(),
+                other => other.to_string(),
+            };
             format!("{:<17}{value}", name.replace('_', " "))
         };
         let lines: Vec<_> = json.as_object().into_iter().flatten().map(line).collect();

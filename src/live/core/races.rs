@@ -264,6 +264,15 @@ impl Core {
             .collect()
     }
 
+    /// Counts the races of the whole site that have started and have no outcome yet.
+    pub fn races_running(&self) -> usize {
+        let races = &self.lock().races;
+        let active = races.active.iter().filter_map(|&id| races.get(id));
+        active
+            .filter(|race| !race.is_gathering() && race.outcome.is_none())
+            .count()
+    }
+
     /// Whether a race waits for this server, someone here waits for a result, or a run is going on.
     pub fn has_race_in_progress(&self, now: Timestamp) -> bool {
         let state = self.lock();

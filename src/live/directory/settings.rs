@@ -46,6 +46,11 @@ impl ServerSettings {
         }
     }
 
+    /// Returns the settings as they were loaded. Each reload makes a new `Arc`.
+    pub fn config(&self) -> &Arc<Config> {
+        &self.config
+    }
+
     pub fn limits(&self) -> Limits {
         self.config.limits
     }

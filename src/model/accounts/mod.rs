@@ -3,6 +3,7 @@
 pub(crate) mod credential;
 pub(crate) mod name;
 pub(crate) mod preferences;
+pub(crate) mod public_key;
 
 use std::net::IpAddr;
 
@@ -13,14 +14,16 @@ use super::moderation::{AdminReason, Ban};
 use super::time::{DAY, Millis, Timestamp};
 
 pub(crate) use self::credential::{
-    AuthorizedKey, AuthorizedKeys, Credential, LinkedCredential, Login, Pass, SecretCode,
-    UnusableKey,
+    AuthorizedKeys, Credential, LinkedCredential, Login, Pass, SecretCode, UnusableKey,
 };
 pub(crate) use self::name::{ID_PREFIX, MAX_WIDTH, MIN_WIDTH, Name, NameError, NameSkeleton};
 pub(crate) use self::preferences::{
     AnimationDetail, ClientLocale, ColourDepth, KeyLayout, LanguageTag, PreferenceChange,
     Preferences, ThemeName,
 };
+
+/// How many keys and passes a player may have.
+pub(crate) const MAX_CREDENTIALS: usize = 32;
 
 /// How long a player's last address is kept.
 pub(crate) const ADDRESS_KEPT_FOR: Millis = 7 * DAY;

@@ -2,7 +2,9 @@
 
 use super::members;
 use crate::cluster::{Changes, Event};
-use crate::model::accounts::{DisconnectReason, LinkedCredential, Name, NameLock, SecretCode};
+use crate::model::accounts::{
+    DisconnectReason, LinkedCredential, MAX_CREDENTIALS, Name, NameLock, SecretCode,
+};
 use crate::model::id::PlayerId;
 use crate::model::moderation::BanTarget;
 use crate::model::time::{MINUTE, Millis};
@@ -18,7 +20,6 @@ use crate::text::Message;
 const UNKNOWN_CODE: &str =
     "That code is unknown, used or expired, or its player is gone. Run `link` for a new one.";
 const CODE_LIFE: Millis = 10 * MINUTE;
-const MAX_CREDENTIALS: usize = 32;
 
 /// The result of using a link code. The host is the player who made the code, and the joiner is the
 /// one who uses it.

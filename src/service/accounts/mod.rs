@@ -144,7 +144,7 @@ pub(crate) async fn rename(session: &PlayerSession, text: &str) -> Result<Name> 
     Ok(name)
 }
 
-async fn check_may_take(
+pub(super) async fn check_may_take(
     services: &Services,
     sql: &mut Sql,
     name: &Name,

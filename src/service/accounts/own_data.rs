@@ -21,6 +21,7 @@ use crate::model::play::GameRecord;
 use crate::model::races::{RaceEntry, Rating};
 use crate::model::rankings::FastestTimes;
 use crate::model::time::Timestamp;
+use crate::service::accounts;
 use crate::service::error::RequestError;
 use crate::service::friends::news;
 use crate::service::play::latest::Latest;
@@ -28,7 +29,7 @@ use crate::service::play::{history, recordings};
 use crate::service::races::running;
 use crate::service::session::PlayerSession;
 use crate::service::site::admission;
-use crate::service::{Result, Services, map_in_slices};
+use crate::service::{Result, Services, Viewer, map_in_slices};
 use crate::store::{LockKey, StoreError};
 
 pub(crate) struct PlayerFile {
@@ -85,6 +86,7 @@ pub(in crate::service) async fn read_file(
 }
 
 pub(crate) struct Export {
+    pub player: PlayerId,
     pub file: PlayerFile,
     pub preferences: Preferences,
     pub rating: Option<Rating>,
@@ -110,25 +112,28 @@ pub(crate) enum ExportedGame {
 
 pub(crate) async fn start_export(session: &PlayerSession) -> Result<Export> {
     let services = session.services();
-    let player = session.player();
     admission::count_change(session)?;
+    let access = members::check_access(services, session.credential(), session.address());
+    read_export(services, session.player(), access.is_err()).await
+}
+
+/// Reads all of an export but its games. A members' site shows other players' names only to
+/// members, so a stranger's export has none.
+pub(in crate::service) async fn read_export(
+    services: &Services,
+    player: PlayerId,
+    is_stranger: bool,
+) -> Result<Export> {
     let latest = Latest::of(services, player);
     latest.save().await?;
     let fastest = latest.fastest().await?;
     let file = read_file(services, player).await?;
-    let preferences = services
-        .core
-        .settings_of(player)
-        .unwrap_or_default()
-        .preferences;
+    let preferences = accounts::preferences_of(services, player).await?;
     let mut sql = latest.read().await?;
     let mut friends = sql.friends_of(player).await?;
     let mut blocked = sql.blocked_by(player).await?;
     let name = |player| Some(services.directory.name_even_if_banned(player));
     let mut items = sql.news_of(&[player]).await?;
-    // A members' site shows its names only to members.
-    let is_stranger =
-        members::check_access(services, session.credential(), session.address()).is_err();
     if is_stranger {
         friends.clear();
         blocked.clear();
@@ -139,6 +144,7 @@ pub(crate) async fn start_export(session: &PlayerSession) -> Result<Export> {
         race.rival.take_if(|_| is_stranger);
     }
     Ok(Export {
+        player,
         file,
         preferences,
         rating: sql.rating(player, services.now()).await?,
@@ -158,26 +164,25 @@ pub(crate) async fn start_export(session: &PlayerSession) -> Result<Export> {
 /// Reads one game for an export. Returns `None` if it has been deleted since the export began, as a
 /// bot's old games are.
 pub(crate) async fn exported_game(
-    session: &PlayerSession,
+    viewer: Viewer<'_>,
+    player: PlayerId,
     id: GameId,
 ) -> Result<Option<ExportedGame>> {
-    let services = session.services();
+    let services = viewer.services();
     let record = match history::game(services, id).await {
         Err(StoreError::NewerGame | StoreError::Damaged(_)) => {
             return Ok(Some(ExportedGame::Unreadable));
         }
         found => found?,
     };
-    let Some(record) = record.filter(|record| record.player == session.player()) else {
+    let Some(record) = record.filter(|record| record.player == player) else {
         return Ok(None);
     };
-    Ok(Some(
-        match recordings::load(session.viewer(), record.clone()).await {
-            Ok(recording) => ExportedGame::Whole(recording.record, recording.playback),
-            Err(RequestError::DamagedGame) => ExportedGame::WithoutMoves(record),
-            Err(error) => return Err(error),
-        },
-    ))
+    Ok(Some(match recordings::load(viewer, record.clone()).await {
+        Ok(recording) => ExportedGame::Whole(recording.record, recording.playback),
+        Err(RequestError::DamagedGame) => ExportedGame::WithoutMoves(record),
+        Err(error) => return Err(error),
+    }))
 }
 
 /// Erases the session's player. Returns false if nothing was stored about them.

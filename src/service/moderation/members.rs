@@ -99,24 +99,7 @@ pub(crate) async fn admit(admin: &Admin, text: &str) -> Result<Admitted> {
     let (mut transaction, credentials) = begin(services, &person).await?;
     let mut has_changed = false;
     for credential in credentials {
-        let earlier = transaction.sql().membership(&credential).await?;
-        if earlier.as_ref().is_some_and(StoredMembership::is_admitted) {
-            continue;
-        }
-        has_changed = true;
-        let is_revoked = earlier.is_some();
-        let is_in_file = services
-            .settings()
-            .members_in_file()
-            .get(&credential)
-            .is_some();
-        if is_in_file && is_revoked {
-            // Without the revocation, the members file lets the key in again.
-            members::delete_member(&mut transaction, &credential).await?;
-        } else {
-            let admitted = changed(services, credential, earlier, Membership::Admitted);
-            members::write_member(&mut transaction, admitted).await?;
-        }
+        has_changed |= admit_key(services, &mut transaction, credential).await?;
     }
     if !has_changed {
         let why = format!("{} is admitted already", person.description);
@@ -130,6 +113,27 @@ pub(crate) async fn admit(admin: &Admin, text: &str) -> Result<Admitted> {
         who: person.description,
         is_known: person.is_known,
     })
+}
+
+/// Makes one key a member. Returns false if it has been admitted already.
+pub(super) async fn admit_key(
+    services: &Services,
+    transaction: &mut Transaction<'_>,
+    credential: Credential,
+) -> Result<bool> {
+    let earlier = transaction.sql().membership(&credential).await?;
+    if earlier.as_ref().is_some_and(StoredMembership::is_admitted) {
+        return Ok(false);
+    }
+    let settings = services.settings();
+    if earlier.is_some() && settings.members_in_file().get(&credential).is_some() {
+        // Without the revocation, the members file lets the key in again.
+        members::delete_member(transaction, &credential).await?;
+    } else {
+        let admitted = changed(services, credential, earlier, Membership::Admitted);
+        members::write_member(transaction, admitted).await?;
+    }
+    Ok(true)
 }
 
 /// Ends a person's membership, even that of a key in the members file. `text` is as for [`admit`].

@@ -3,6 +3,7 @@
 pub(crate) mod bans;
 pub(crate) mod events;
 pub(crate) mod games;
+pub(crate) mod keys;
 pub(super) mod log;
 pub(crate) mod members;
 pub(crate) mod players;

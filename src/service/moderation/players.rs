@@ -1,8 +1,10 @@
 //! Looking at a player, kicking, renaming or erasing them, and deleting guests who are long gone.
 
+use std::net::Ipv6Addr;
+
 use super::Admin;
 use crate::cluster::Event;
-use crate::model::accounts::{Credential, LastAddress, Name, NameLock};
+use crate::model::accounts::{Credential, LastAddress, LinkedCredential, Name, NameLock};
 use crate::model::friends::{Happening, NewsItem};
 use crate::model::id::PlayerId;
 use crate::model::listing::AbsentGuest;
@@ -10,8 +12,8 @@ use crate::model::moderation::erased_name;
 use crate::model::play::GameRecord;
 use crate::model::site::RosterEntry;
 use crate::model::time::Timestamp;
-use crate::service::accounts::own_data::{self, PlayerFile};
-use crate::service::accounts::{self, names};
+use crate::service::accounts::own_data::{self, Export, PlayerFile};
+use crate::service::accounts::{self, members, names};
 use crate::service::error::RequestError;
 use crate::service::friends::news;
 use crate::service::play::history;
@@ -122,6 +124,20 @@ pub(crate) async fn report(admin: &Admin, name: &str) -> Result<PlayerReport> {
         games,
         game_count: sql.count_games_of(player).await?,
     })
+}
+
+/// Reads a player's export for someone who cannot log in, and logs that an admin has done so.
+pub(crate) async fn export(admin: &Admin, name: &str) -> Result<Export> {
+    let services = admin.services();
+    let player = find(admin, name).await?;
+    let keys = services.store.read().await?.credentials(player.id).await?;
+    let nowhere = Ipv6Addr::UNSPECIFIED.into();
+    let is_refused =
+        |key: &LinkedCredential| members::check_access(services, &key.credential, nowhere).is_err();
+    let export = own_data::read_export(services, player.id, keys.iter().all(is_refused)).await?;
+    let action = admin.action("export", &player.name).done_to(player.id);
+    admin.commit(services.begin().await?, action).await?;
+    Ok(export)
 }
 
 pub(crate) async fn kick(admin: &Admin, name: &str) -> Result<Name> {

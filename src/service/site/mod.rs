@@ -1,6 +1,7 @@
 //! Starting and stopping a server.
 
 pub(crate) mod admission;
+pub(crate) mod backups;
 pub(crate) mod control;
 pub(crate) mod peers;
 pub(super) mod replica;
@@ -58,6 +59,7 @@ pub(crate) fn start(
             games_elsewhere: Default::default(),
             recordings: Default::default(),
             reloads: Default::default(),
+            upkeep: Default::default(),
             load_shedder: Default::default(),
             store,
             cluster,
@@ -77,6 +79,7 @@ pub(crate) fn start(
         });
         cluster::reload_if_needed(&services.cluster, &*services).await?;
         save_access(&services).await?;
+        status::measure_database(&services).await?;
         Ok(services)
     })
 }

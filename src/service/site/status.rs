@@ -6,13 +6,16 @@ use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::metrics::info::Info;
 use prometheus_client::registry::Registry;
 
 use super::control;
 use crate::model::accounts::AnimationDetail;
-use crate::model::time::{Millis, SECOND};
+use crate::model::site::DailyBackup;
+use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::service::Services;
 use crate::service::error::RequestError;
+use crate::store::StoreError;
 
 /// The answer to `admin status`.
 #[derive(serde::Serialize)]
@@ -26,6 +29,8 @@ pub(crate) struct Status {
     /// The people on the whole site.
     pub playing: usize,
     pub players: usize,
+    /// The races that are running on the whole site.
+    pub races: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pinned: Option<String>,
     /// This is `open` or `members`.
@@ -39,6 +44,37 @@ pub(crate) struct Status {
     pub save_failures: u64,
     pub overloaded: bool,
     pub draining: bool,
+    pub database_bytes: u64,
+    /// When the last good daily backup was made.
+    pub last_backup: Option<String>,
+    /// Why the last daily backup failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backup_error: Option<String>,
+}
+
+/// What was last read from the database for the status, which must answer while that is away.
+#[derive(Clone, Default)]
+pub(in crate::service) struct Upkeep {
+    database_bytes: u64,
+    /// Only a server that has a `[backups] folder` reads this.
+    pub(super) backup: Option<DailyBackup>,
+}
+
+pub(in crate::service) async fn measure_database(services: &Services) -> Result<(), StoreError> {
+    let bytes = services
+        .store
+        .read_briefly()
+        .await?
+        .database_bytes()
+        .await?;
+    services.upkeep.lock().database_bytes = bytes;
+    Ok(())
+}
+
+/// Returns what is known of the daily backups, if this server is set to write them.
+fn daily_backup(services: &Services) -> Option<DailyBackup> {
+    services.settings().config().backups.folder.as_ref()?;
+    services.upkeep.lock().backup.clone()
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -58,6 +94,8 @@ pub(crate) fn status(services: &Services) -> Status {
     let reload_error = control::last_reload_error(services);
     let health = services.health();
     let (_, pinned) = services.directory.announcements();
+    let database_bytes = services.upkeep.lock().database_bytes;
+    let backup = daily_backup(services).unwrap_or_default();
     Status {
         version: env!("CARGO_PKG_VERSION"),
         server: services.cluster.server().0,
@@ -67,6 +105,7 @@ pub(crate) fn status(services: &Services) -> Status {
         connections,
         playing: health.people_on_site,
         players: services.directory.player_count(),
+        races: services.core.races_running(),
         pinned: pinned.is_shown(now).then(|| pinned.text.to_string()),
         access: if is_members_only { "members" } else { "open" },
         reload_error,
@@ -76,6 +115,9 @@ pub(crate) fn status(services: &Services) -> Status {
         save_failures: services.metrics.save_failures(),
         overloaded: services.load_shedder.animation() == AnimationDetail::Off,
         draining: services.is_draining(),
+        database_bytes,
+        last_backup: backup.good_at.map(Timestamp::rfc_3339),
+        backup_error: backup.error,
     }
 }
 
@@ -104,46 +146,57 @@ pub(crate) fn metrics_text(services: &Services) -> String {
     let status = status(services);
     let playing_here = services.health().sessions_playing;
     let mut registry = Registry::with_prefix("ssh2048");
-    for (name, help, value) in [
-        (
-            "connections",
-            "Open SSH connections",
-            f64::from(status.connections),
-        ),
-        (
-            "playing",
-            "Screens and bots on this server",
-            playing_here as f64,
-        ),
-        ("players", "Players on the site", status.players as f64),
-        (
-            "unsaved_moves",
-            "Moves waiting for the database",
-            status.unsaved_moves as f64,
-        ),
-        (
-            "save_lag_seconds",
-            "Time since the last save, if one is due",
-            status.save_lag_ms as f64 / 1e3,
-        ),
-        (
-            "overloaded",
-            "1 while animation and refreshes are held back",
-            f64::from(status.overloaded),
-        ),
-        (
-            "reload_failed",
-            "1 from a reload that failed until one succeeds",
-            f64::from(status.reload_error.is_some()),
-        ),
-        (
-            "servers_unheard",
-            "Other servers that hold a lease and are silent on the bus",
-            status.servers_unheard as f64,
-        ),
-    ] {
-        registry.register(name, help, ConstGauge::new(value));
+    let mut gauge = |name, value: f64, help| registry.register(name, help, ConstGauge::new(value));
+    gauge(
+        "connections",
+        status.connections.into(),
+        "Open SSH connections",
+    );
+    gauge(
+        "playing",
+        playing_here as f64,
+        "Screens and bots on this server",
+    );
+    gauge("players", status.players as f64, "Players on the site");
+    gauge("races", status.races as f64, "Races running on the site");
+    gauge(
+        "unsaved_moves",
+        status.unsaved_moves as f64,
+        "Moves waiting for the database",
+    );
+    gauge(
+        "save_lag_seconds",
+        status.save_lag_ms as f64 / 1e3,
+        "Time since the last save, if one is due",
+    );
+    gauge(
+        "overloaded",
+        status.overloaded.into(),
+        "1 while animation and refreshes are held back",
+    );
+    gauge("draining", status.draining.into(), "1 during a drain");
+    gauge(
+        "reload_failed",
+        status.reload_error.is_some().into(),
+        "1 from a reload that failed until one succeeds",
+    );
+    gauge(
+        "servers_unheard",
+        status.servers_unheard as f64,
+        "Other servers that hold a lease and are silent on the bus",
+    );
+    gauge(
+        "database_bytes",
+        status.database_bytes as f64,
+        "The database's size",
+    );
+    if let Some(backup) = daily_backup(services) {
+        let age = backup.good_at.map(|at| (services.now() - at) as f64 / 1e3);
+        let help = "Age of the last good daily backup, which is infinite before the first";
+        gauge("backup_age_seconds", age.unwrap_or(f64::INFINITY), help);
     }
+    let version = Info::new([("version", status.version)]);
+    registry.register("build", "The server's release", version);
     let received = ConstCounter::new(services.cluster.received_bytes());
     registry.register("bus_received_bytes", "Heard from other servers", received);
     services.metrics.register(&mut registry);

@@ -11,6 +11,7 @@ use crate::service::moderation::bans;
 use crate::service::play::saving;
 use crate::service::races::{advance, events};
 use crate::service::rankings::places;
+use crate::service::site::status;
 use crate::store::StoreError;
 
 const PERIOD: Duration = Duration::from_millis(250);
@@ -70,6 +71,7 @@ pub(super) async fn tend_database(services: Arc<Services>) {
             log_failure(end_expired_games(&services, now).await);
             log_failure(delete_expired_rows(&services, now).await);
             log_failure(services.cluster.trim_events().await);
+            log_failure(status::measure_database(&services).await);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What belongs to the site as a whole: its servers, its secret, who may play, its pinned
 //! line, its hidden rooms and its schedules.
 
+mod daily_backup;
 pub(super) mod servers;
 
 use super::schema::FIRST_WITH_ACCESS;
@@ -51,6 +52,16 @@ impl Sql {
     pub async fn set_members_only(&mut self, is_members_only: bool) -> Result<()> {
         self.run("UPDATE site SET members_only = ?", values![is_members_only])
             .await
+    }
+
+    /// Returns how much room the database takes, with its indexes.
+    pub async fn database_bytes(&mut self) -> Result<u64> {
+        let text = if self.is_postgres() {
+            "SELECT pg_database_size(current_database())"
+        } else {
+            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        };
+        Ok(self.one(text, values![]).await?.unwrap_or(0))
     }
 
     /// Returns a new number for a starting server, and the site's secret.

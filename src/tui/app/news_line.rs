@@ -135,7 +135,10 @@ impl NewsLine {
 /// Returns an item's priority. The lowest number is told first.
 fn priority(happening: Happening) -> u8 {
     match happening {
-        Happening::GameRemoved(..) | Happening::GameRestored(..) | Happening::Renamed => 0,
+        Happening::GameRemoved(..)
+        | Happening::GameRestored(..)
+        | Happening::Renamed
+        | Happening::KeyAdded => 0,
         Happening::LeadLost(..) => 1,
         Happening::FriendPassed(..) => 2,
         Happening::GhostBeaten(..) => 3,

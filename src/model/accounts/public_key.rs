@@ -1,13 +1,13 @@
-//! Public keys: those that clients offer, and those that the settings list.
+//! Reading public keys, as people write them down and hand them over.
 
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
 
 use ipnet::IpNet;
-use russh::keys::ssh_key::public::KeyData;
-use russh::keys::{HashAlg, PublicKey};
+use ssh_key::public::KeyData;
+use ssh_key::{HashAlg, PublicKey};
 
-use crate::model::accounts::{AuthorizedKey, Credential, Login, Name, Pass, UnusableKey};
+use super::credential::{AuthorizedKey, Credential, UnusableKey};
 use crate::model::plain_text::safe_to_show;
 
 /// The sizes of RSA keys whose signatures russh can check.
@@ -57,12 +57,12 @@ pub(crate) enum AuthorizedKeyError {
     Source(String),
 }
 
-pub(super) fn credential_of(key: &KeyData) -> Credential {
+pub(crate) fn credential_of(key: &KeyData) -> Credential {
     Credential(key.fingerprint(HashAlg::Sha256).to_string().into())
 }
 
 /// Refuses a key whose signature russh would fail to check.
-pub(super) fn check_usable(key: &KeyData) -> Result<(), UnusableKey> {
+pub(crate) fn check_usable(key: &KeyData) -> Result<(), UnusableKey> {
     match key {
         KeyData::Rsa(rsa) if !RSA_BITS.contains(&rsa.key_size()) => {
             Err(UnusableKey::Rsa(rsa.key_size()))
@@ -95,6 +95,27 @@ pub(crate) fn read_authorized_key(line: &str) -> Result<AuthorizedKey, Authorize
         sources: read_options(&words[..index].concat())?,
         comment: safe_to_show(&comment.join(" ")),
     })
+}
+
+/// A line that is not a usable key.
+#[derive(Debug, thiserror::Error)]
+#[error("line {number}: {problem}")]
+pub(crate) struct BadLine {
+    pub number: usize,
+    pub problem: AuthorizedKeyError,
+}
+
+/// Reads a `.pub` file, a `.keys` file or an `authorized_keys` file. Each key comes with its line.
+pub(crate) fn read_key_file(text: &str) -> Result<Vec<(AuthorizedKey, &str)>, BadLine> {
+    // Joining files that Windows wrote leaves a byte order mark at the start of each.
+    let lines = text.lines();
+    let lines = lines.map(|line| line.trim_start_matches('\u{feff}').trim());
+    let has_key = |(_, line): &(usize, &str)| !line.is_empty() && !line.starts_with('#');
+    let read = |(number, line)| match read_authorized_key(line) {
+        Ok(key) => Ok((key, line)),
+        Err(problem) => Err(BadLine { number, problem }),
+    };
+    (1..).zip(lines).filter(has_key).map(read).collect()
 }
 
 /// Names what has been pasted in place of a public key, by its first line.
@@ -148,33 +169,4 @@ fn split_outside_quotes(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<
     };
     let parts = text.split(separates);
     parts.filter(|part| !part.is_empty()).collect()
-}
-
-/// What the client has offered so far.
-pub(super) enum AuthOffer<'a> {
-    /// The `none` method, which every client tries first.
-    Nothing,
-    /// A key that the client has proved to hold.
-    Key(&'a KeyData),
-    /// A password or keyboard-interactive, which clients try when they have no key.
-    NoKey,
-}
-
-/// Decides whom a client logs in as. `None` asks the client to offer more.
-pub(super) fn login(user: &str, offer: AuthOffer) -> Option<Login> {
-    if let Some(pass) = Pass::from_login(user) {
-        return Some(Login::Pass(pass));
-    }
-    let suggested_name = Name::from_login(user);
-    match offer {
-        AuthOffer::Nothing if user != "guest" => None,
-        AuthOffer::Key(key) if user != "guest" => Some(Login::Key {
-            credential: credential_of(key),
-            suggested_name,
-        }),
-        _ => Some(Login::NewGuest {
-            pass: Pass::new(rand::random()),
-            suggested_name,
-        }),
-    }
 }

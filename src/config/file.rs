@@ -1,0 +1,141 @@
+//! The text of a settings file, and changes to it that keep its comments.
+
+use std::fmt;
+use std::path::{Component, Path};
+
+use toml_edit::{DocumentMut, Item, TableLike};
+
+use super::setting::{Setting, normal_name};
+use super::sources;
+use super::{Config, Database};
+
+/// The text of a settings file. It may hold passwords, so `Debug` shows none of it.
+#[derive(Clone, Default)]
+pub(crate) struct SettingsFile(String);
+
+impl fmt::Debug for SettingsFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+/// Settings are equal if their values are, however they were written.
+impl PartialEq for SettingsFile {
+    fn eq(&self, _: &SettingsFile) -> bool {
+        true
+    }
+}
+
+impl SettingsFile {
+    /// Every setting at its default, with its explanation.
+    pub const COMMENTED: &str = include_str!("../../config.toml");
+    /// The file that the package installs.
+    const PACKAGED: &str = include_str!("../../deploy/config.toml");
+
+    pub fn new(text: &str) -> SettingsFile {
+        SettingsFile(text.to_owned())
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether a new file may take this path: either there is none, or there is the package's, which
+    /// nobody has changed.
+    pub fn is_place_free(path: &Path) -> bool {
+        path.symlink_metadata().is_err()
+            || std::fs::read(path).is_ok_and(|text| text == SettingsFile::PACKAGED.as_bytes())
+    }
+
+    /// Returns a setting's value, if the file has it.
+    pub fn get(&self, name: &str) -> Option<toml::Value> {
+        let all = sources::from_file(&self.0, Path::new("")).ok()?;
+        Some(all.into_iter().find(|it| it.setting.name == name)?.value)
+    }
+
+    /// Gives a setting a value. It changes nothing unless the text is TOML and the setting exists.
+    pub fn set(&mut self, name: &str, value: impl Into<toml::Value>) {
+        let changed = || {
+            let mut document: DocumentMut = self.0.parse().ok()?;
+            let setting = Setting::all().find(|setting| setting.name == name)?;
+            let mut table: &mut dyn TableLike = document.as_table_mut();
+            if let Some(section) = setting.section {
+                table = entry(table, section, toml_edit::table()).as_table_like_mut()?;
+            }
+            let mut value: toml_edit::Value = value.into().to_string().parse().ok()?;
+            let item = entry(table, name, toml_edit::value(""));
+            *value.decor_mut() = item.as_value()?.decor().clone();
+            *item = value.into();
+            Some(document.to_string())
+        };
+        self.0 = changed().unwrap_or(self.0.clone());
+    }
+
+    /// Fits settings from elsewhere to the file at `path`, for which `local` has been loaded. The host
+    /// key, the database and the members go where `local` has them, unless they lie within the file's
+    /// folder and `local` has no wish. So they never name the files or servers of another copy of the
+    /// site. Returns the names of the settings that it has changed.
+    pub fn move_to(&mut self, path: &Path, local: &Config) -> Vec<&'static str> {
+        let defaults = Config::default();
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let written = |file: &Path| {
+            file.strip_prefix(folder)
+                .unwrap_or(file)
+                .display()
+                .to_string()
+        };
+        let database = |database: &Database| match database {
+            Database::Sqlite(file) => written(file),
+            Database::Postgres(url) => url.clone(),
+            Database::Memory => ":memory:".to_owned(),
+        };
+        let members = local.members_file.as_deref().map(written);
+        let mut changed = Vec::new();
+        for (name, default, wish) in [
+            (
+                "host_key",
+                Some(written(&defaults.host_key)),
+                Some(written(&local.host_key)),
+            ),
+            (
+                "database",
+                Some(database(&defaults.database)),
+                Some(database(&local.database)),
+            ),
+            ("members_file", None, members),
+        ] {
+            let own = self.get(name).and_then(|it| Some(it.as_str()?.to_owned()));
+            let Some(own) = own.or(default.clone()) else {
+                continue;
+            };
+            let new = match wish {
+                Some(wish) if default.as_ref() != Some(&wish) => wish,
+                _ if is_within_folder(&own) => continue,
+                _ => default.unwrap_or("members.keys".to_owned()),
+            };
+            if new != own {
+                self.set(name, new);
+                changed.push(name);
+            }
+        }
+        let no_bus = toml::Value::Array(Vec::new());
+        let is_shared = matches!(local.database, Database::Postgres(_));
+        if !is_shared && self.get("bus").is_some_and(|bus| bus != no_bus) {
+            self.set("bus", no_bus);
+            changed.push("bus");
+        }
+        changed
+    }
+}
+
+/// Finds a key however it is spelt, or else adds it with this item.
+fn entry<'a>(table: &'a mut dyn TableLike, name: &str, new: Item) -> &'a mut Item {
+    let spelt = table.iter().find(|(key, _)| normal_name(key) == name);
+    let key = spelt.map_or(name, |(key, _)| key).to_owned();
+    table.entry(&key).or_insert(new)
+}
+
+fn is_within_folder(path: &str) -> bool {
+    let stays = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    !path.contains(':') && Path::new(path).components().all(stays)
+}

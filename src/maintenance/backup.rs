@@ -1,0 +1,82 @@
+//! Writing a backup, and opening one.
+
+use std::fs;
+use std::path::Path;
+
+use super::Progress;
+use super::site_files::SiteFiles;
+use crate::config::{Config, Database};
+use crate::error::ServerError;
+use crate::store::{self, Access, Store, StoreError};
+
+/// Refuses the names that other programs take for a stream or a server.
+fn check_file_name(file: &Path) -> Result<(), ServerError> {
+    let name = file.to_string_lossy();
+    let is_stream = name == "-" || name.starts_with("/dev/std") || name.starts_with("/dev/fd/");
+    if is_stream || name.contains("://") {
+        return Err(ServerError::new(
+            "a backup is a SQLite file, and cannot be a device or a URL",
+            "name a file, like backup.db, or give the ssh2048 command - for a pipe",
+        ));
+    }
+    if file.is_dir() {
+        return Err(ServerError::new(
+            format!("{name} is a folder"),
+            "name a file in it, like backup.db",
+        ));
+    }
+    Ok(())
+}
+
+/// Writes a snapshot of the database to a new SQLite file, and returns the number of rows. The file
+/// also holds the host key, the members file and the text that [`Config::load`] has read.
+pub async fn backup(
+    config: &Config,
+    file: &Path,
+    progress: Progress<'_>,
+) -> Result<u64, ServerError> {
+    let failed = |cause: StoreError| {
+        ServerError::new(format!("cannot back up to {}", file.display()), cause)
+    };
+    check_file_name(file)?;
+    if file.symlink_metadata().is_ok() {
+        return Err(failed(StoreError::Exists));
+    }
+    let files = SiteFiles::read(config)?.into_named();
+    let source = Store::open(&config.database, Access::Read)
+        .await
+        .map_err(ServerError::database(config))?;
+    // The backup gets its name only when it is whole.
+    let draft = file.with_added_extension(format!("{:08x}.partial", rand::random::<u32>()));
+    let written = async {
+        let target = Store::open(&Database::Sqlite(draft.clone()), Access::Archive).await?;
+        let is_closed = config.members_only_or_marked() == Some(true);
+        let copied = store::backup::back_up(&source, &target, files, is_closed, progress).await;
+        target.close().await;
+        let rows = copied?;
+        fs::File::open(&draft)?.sync_all()?;
+        // Taking the name first means that the rename replaces nothing but our own empty file.
+        fs::File::create_new(file)?;
+        fs::rename(&draft, file)?;
+        // The new name must survive a power cut too. Not every file system can sync a folder.
+        let folder = file.with_file_name(".");
+        let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+        Ok(rows)
+    };
+    let written = written.await;
+    if written.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
+    source.close().await;
+    written.map_err(failed)
+}
+
+pub(super) async fn open_backup(file: &Path) -> Result<Store, ServerError> {
+    check_file_name(file)?;
+    let opened = Store::open(&Database::Sqlite(file.into()), Access::Read).await;
+    opened.map_err(unreadable_backup(file))
+}
+
+pub(super) fn unreadable_backup(file: &Path) -> impl Fn(StoreError) -> ServerError {
+    |cause| ServerError::new(format!("cannot read the backup {}", file.display()), cause)
+}

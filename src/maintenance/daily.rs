@@ -1,0 +1,161 @@
+//! The backup that a server writes each day, into `[backups] folder`.
+//!
+//! The work has a thread of low priority and connections of its own, so that neither a slow folder nor a
+//! long copy holds up play. Nothing waits for that thread.
+
+use std::fs::{self, DirBuilder};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::runtime::Builder;
+use tokio::sync::oneshot;
+use tokio::time::sleep;
+
+use super::backup::backup;
+use super::verify::check_backup;
+use crate::config::Config;
+use crate::error::ServerError;
+use crate::service::site::backups::{self, BackupTurn, Failure};
+use crate::service::{Services, spawn_low_priority};
+
+const CHECK_EVERY: Duration = Duration::from_secs(2);
+const NICENESS: i32 = 10;
+/// A backup leaves at least this much of its disk free, since the database may be on it too.
+const SPARE_BYTES: u64 = 64 << 20;
+
+const GOOD: &str = ".db";
+/// The ending of a whole copy of a database in which some game does not replay.
+const DAMAGED: &str = ".damaged.db";
+/// The ending of a file that has not been verified yet.
+const UNVERIFIED: &str = ".unverified";
+
+/// Writes each backup that is due, unless another server is first. It runs until it is dropped.
+pub(crate) async fn run(services: Arc<Services>) {
+    let mut earlier: Option<Arc<Config>> = None;
+    loop {
+        let config = services.settings().config().clone();
+        if let Some(folder) = &config.backups.folder {
+            let is_reloaded = earlier.as_ref().is_none_or(|it| !Arc::ptr_eq(it, &config));
+            let had_folder = earlier.as_ref().and_then(|it| it.backups.folder.as_ref());
+            let has_moved = had_folder.is_some_and(|old| old != folder);
+            // The saver already reports an outage.
+            let Ok(turn) = backups::take_turn(&services, is_reloaded, has_moved).await else {
+                sleep(CHECK_EVERY).await;
+                continue;
+            };
+            if let Some(turn) = turn {
+                let outcome = on_own_thread(config.clone(), folder.clone(), turn.clone()).await;
+                while backups::finish(&services, &turn, &outcome).await.is_err() {
+                    sleep(CHECK_EVERY).await;
+                }
+            }
+        }
+        earlier = Some(config);
+        sleep(CHECK_EVERY).await;
+    }
+}
+
+async fn on_own_thread(
+    config: Arc<Config>,
+    folder: PathBuf,
+    turn: BackupTurn,
+) -> Result<(), Failure> {
+    let (sender, written) = oneshot::channel();
+    let work = move || {
+        if let Ok(runtime) = Builder::new_current_thread().enable_all().build() {
+            let _ = sender.send(runtime.block_on(write(&config, &folder, &turn)));
+        }
+    };
+    let _ = spawn_low_priority("backup", NICENESS, work);
+    let failure = match written.await {
+        Ok(Ok((file, 0))) => {
+            tracing::info!(file = %file.display(), "wrote and verified the daily backup");
+            return Ok(());
+        }
+        Ok(Ok((file, damaged))) => Failure::Lasting(format!(
+            "{} is kept, but {damaged} of its games did not replay; `ssh2048 verify` lists them",
+            file.display()
+        )),
+        Ok(Err(error)) => Failure::Passing(error.to_string()),
+        Err(_) => Failure::Passing("its thread could not run".to_owned()),
+    };
+    tracing::error!(
+        error = failure.text(),
+        "the daily backup failed; play goes on"
+    );
+    Err(failure)
+}
+
+/// Writes and verifies a backup, and deletes the older ones of its kind. Returns its path, and how
+/// many of its games are damaged.
+async fn write(
+    config: &Config,
+    folder: &Path,
+    turn: &BackupTurn,
+) -> Result<(PathBuf, u64), ServerError> {
+    let failed = ServerError::file("back up to", folder);
+    DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(folder)
+        .map_err(&failed)?;
+    let prefix = format!("ssh2048-{}-", turn.tag());
+    let stem = prefix.clone() + &turn.started_at().rfc_3339().replace(':', "");
+    // A server that was stopped during a backup has left its draft.
+    delete_all_but(0, folder, &prefix, |ending| ending.starts_with(UNVERIFIED));
+    let disk = rustix::fs::statvfs(folder).map_err(|error| failed(error.into()))?;
+    let (free, needed) = (
+        disk.f_bavail.saturating_mul(disk.f_frsize),
+        turn.database_bytes() + SPARE_BYTES,
+    );
+    // Some network file systems report no size at all.
+    if disk.f_blocks > 0 && free < needed {
+        let problem = format!(
+            "it has {} MiB free, and needs {}; make room, or lower `keep`",
+            free >> 20,
+            needed >> 20
+        );
+        return Err(failed(std::io::Error::other(problem)));
+    }
+
+    let draft = folder.join(stem.clone() + UNVERIFIED);
+    backup(config, &draft, &mut |_, _| {}).await?;
+    let mut damaged = 0;
+    let count = |_, _, is_removed: bool| damaged += u64::from(!is_removed);
+    let verified = check_backup(&draft, count, &mut |_, _| {}).await;
+    let ending = if damaged == 0 { GOOD } else { DAMAGED };
+    let file = folder.join(stem + ending);
+    let named = verified.and_then(|_| fs::rename(&draft, &file).map_err(&failed));
+    if named.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
+    named?;
+    if config.backups.keep > 0 {
+        delete_all_but(config.backups.keep as usize, folder, &prefix, |it| {
+            it == ending
+        });
+    }
+    Ok((file, damaged))
+}
+
+/// Deletes all but the newest `keep` of the site's own files that have such an ending.
+fn delete_all_but(keep: usize, folder: &Path, prefix: &str, is_of_kind: impl Fn(&str) -> bool) {
+    const TIME_LENGTH: usize = "2027-01-04T120000Z".len();
+    let is_own = |name: &String| {
+        let parts = name
+            .strip_prefix(prefix)
+            .and_then(|rest| rest.split_at_checked(TIME_LENGTH));
+        parts.is_some_and(|(time, ending)| time.ends_with('Z') && is_of_kind(ending))
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let names = entries.flat_map(|entry| entry.file_name().into_string());
+    let mut own: Vec<_> = names.filter(is_own).collect();
+    own.sort();
+    for name in own.iter().rev().skip(keep) {
+        if let Err(error) = fs::remove_file(folder.join(name)) {
+            tracing::warn!(file = name, %error, "cannot delete an old backup");
+        }
+    }
+}

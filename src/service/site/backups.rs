@@ -1,0 +1,109 @@
+//! Agreeing which server of a site writes the next daily backup, and when.
+
+use crate::model::site::DailyBackup;
+use crate::model::time::{DAY, HOUR, Millis, Timestamp};
+use crate::service::Services;
+use crate::store::StoreError;
+
+/// A backup that has failed, or whose server has stopped, is tried again after this long.
+const RETRY_AFTER: Millis = HOUR;
+
+/// One server's right to write the backup that is due.
+#[derive(Clone)]
+pub(crate) struct BackupTurn {
+    stored: DailyBackup,
+    started_at: Timestamp,
+    database_bytes: u64,
+}
+
+impl BackupTurn {
+    pub fn tag(&self) -> &str {
+        &self.stored.tag
+    }
+
+    pub fn started_at(&self) -> Timestamp {
+        self.started_at
+    }
+
+    pub fn database_bytes(&self) -> u64 {
+        self.database_bytes
+    }
+}
+
+/// Why a backup is not a good one.
+pub(crate) enum Failure {
+    Passing(String),
+    /// Another try would end in the same way, so it waits for the next day.
+    Lasting(String),
+}
+
+impl Failure {
+    pub fn text(&self) -> &str {
+        let (Failure::Passing(text) | Failure::Lasting(text)) = self;
+        text
+    }
+}
+
+/// Takes the turn if a backup is due. One is also due when settings that `are_new` may have cured
+/// the last failure, and when the folder `has_moved`.
+pub(crate) async fn take_turn(
+    services: &Services,
+    are_new: bool,
+    has_moved: bool,
+) -> Result<Option<BackupTurn>, StoreError> {
+    let now = services.now();
+    let mut sql = services.store.read_briefly().await?;
+    let last = sql.daily_backup().await?.unwrap_or_else(|| DailyBackup {
+        tag: format!("{:08x}", rand::random::<u32>()),
+        ..DailyBackup::default()
+    });
+    services.upkeep.lock().backup = Some(last.clone());
+    // Only a clock that was wrong can have set a time so far ahead.
+    let is_due = last.due_at <= now || last.due_at > now + DAY + HOUR;
+    if !(is_due || has_moved || are_new && last.error.is_some()) {
+        return Ok(None);
+    }
+    let database_bytes = sql.database_bytes().await?;
+    drop(sql);
+    let stored = DailyBackup {
+        due_at: now + RETRY_AFTER,
+        error: None,
+        ..last
+    };
+    let is_first = store(services, &stored, last.due_at).await?;
+    Ok(is_first.then_some(BackupTurn {
+        stored,
+        started_at: now,
+        database_bytes,
+    }))
+}
+
+pub(crate) async fn finish(
+    services: &Services,
+    turn: &BackupTurn,
+    outcome: &Result<(), Failure>,
+) -> Result<(), StoreError> {
+    let mut new = turn.stored.clone();
+    new.error = outcome.as_ref().err().map(|it| it.text().to_owned());
+    if !matches!(outcome, Err(Failure::Passing(_))) {
+        new.due_at = turn.started_at + DAY;
+    }
+    if outcome.is_ok() {
+        new.good_at = Some(turn.started_at);
+    }
+    store(services, &new, turn.stored.due_at).await.map(drop)
+}
+
+async fn store(
+    services: &Services,
+    new: &DailyBackup,
+    was_due_at: Timestamp,
+) -> Result<bool, StoreError> {
+    let mut transaction = services.begin().await?;
+    let is_stored = transaction.sql().put_daily_backup(new, was_due_at).await?;
+    transaction.commit().await?;
+    if is_stored {
+        services.upkeep.lock().backup = Some(new.clone());
+    }
+    Ok(is_stored)
+}
