@@ -63,7 +63,12 @@ impl HostCommand {
             .next()
             .is_some_and(|it| it.eq_ignore_ascii_case("add"))
         {
-            for path in arguments.skip(1).filter(|word| Path::new(word).exists()) {
+            let is_file = |word: &&mut String| {
+                let has_ending =
+                    !word.contains(' ') && (word.ends_with(".pub") || word.ends_with(".keys"));
+                has_ending || Path::new(word).exists()
+            };
+            for path in arguments.skip(1).filter(is_file) {
                 let text = File::open(&path).and_then(read_keys);
                 input += &text.map_err(|cause| HostError::Input(path.clone(), cause))?;
                 *path = "-".to_owned();

@@ -44,11 +44,13 @@ mod moderation {
     mod admin;
     mod admin_access;
     mod members;
+    mod people;
     mod site_text;
     mod suspects;
     mod undoing;
 }
 mod site {
+    mod backups;
     mod clock;
     mod crashes;
     mod daemon;

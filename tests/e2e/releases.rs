@@ -12,7 +12,7 @@ use ssh2048::config::Database;
 use crate::races::ratings::lopsided_match;
 use crate::support::*;
 
-const RELEASES: [&str; 1] = ["0.2.0"];
+const RELEASES: [&str; 2] = ["0.2.0", "0.3.0"];
 const THIS_RELEASE: &str = env!("CARGO_PKG_VERSION");
 /// The answers are taken at this time, in Unix milliseconds: 2027-01-07, at the start of the day.
 const ASKED_AT: i64 = 20_825 * 86_400_000;
@@ -85,6 +85,7 @@ async fn fill(site: &Site) {
         "admin ban joe --reason rude",
         "admin ban 192.0.2.0/24",
         "admin revoke bob",
+        &format!("admin add bob {}", public_key("laptop")),
         "admin hide cellar",
         "admin event add monday --at monday 19:00 --every week --rounds 3 --mode 5x5 --to 512",
         "admin announce --pin Races on Fridays",
@@ -226,6 +227,12 @@ async fn this_builds_sqlite_file_opens_whole() {
     )
     .unwrap();
     fs::copy(database, files.join(format!("{THIS_RELEASE}.db"))).unwrap();
+    let backup = files.join(format!("{THIS_RELEASE}.backup.db"));
+    let _ = fs::remove_file(&backup);
+    scratch.configure("database = 'made.db'\nmembers_file = 'members.keys'");
+    scratch.write("members.keys", &public_key("ada"));
+    write_host_key(&scratch.path("keys/host_ed25519"));
+    scratch.run(&["backup", backup.to_str().unwrap()]).ok();
     assert_sqlite_opens(&files, THIS_RELEASE).await;
 }
 

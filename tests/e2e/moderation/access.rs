@@ -64,8 +64,6 @@ async fn a_club_that_loses_its_database_too_starts_no_new_site_and_comes_back_cl
     folder.run(&["backup", "while_open.db"]).ok();
     folder.configure("database = 'elsewhere.db'\naccess = 'members'");
     folder.run(&["admin", "reload"]).ok();
-    let said = folder.run(&["backup", "closed.db"]).ok();
-    assert_has(&said, "keys/host_ed25519.members beside it");
     drop(daemon);
 
     folder.configure("");

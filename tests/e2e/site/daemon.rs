@@ -176,7 +176,17 @@ async fn systemd_is_told_when_the_server_is_ready() {
 
 #[tokio::test]
 async fn the_sample_alerts_name_only_metrics_that_there_are() {
-    let site = Site::with(|config| config.limits.connections = 1).await;
+    let site = Site::with(|config| {
+        config.limits.connections = 1;
+        config.backups.folder = Some(config.host_key.with_file_name("backups"));
+    })
+    .await;
+    let has_age = async || {
+        http_get(site.metrics_port, "/metrics")
+            .await
+            .contains("backup_age")
+    };
+    eventually("the backups are known", has_age).await;
     let _ada = site.player("ada").await;
     site.refusal_for(1).await;
     let page = http_get(site.metrics_port, "/metrics").await;

@@ -42,7 +42,7 @@ async fn round_trip(target: &str) {
     let mut source = first;
     for database in [target, "last.db"] {
         let file = source.path("backup.db").display().to_string();
-        assert_has(&source.run(&["backup", &file]).ok(), "keys/host_ed25519");
+        assert_has(&source.run(&["backup", &file]).ok(), "holds the host key");
         source.run(&["backup", &file]).fails(1, "exists");
         let next = Folder::with_host_key(&format!("database = '{database}'"));
         next.run(&["restore", &file]).ok();
@@ -77,7 +77,9 @@ async fn data_commands_say_what_is_missing() {
         folder.run(command).fails(1, "does not exist");
     }
     for command in ["backup", "restore"] {
-        folder.run(&[command, "-"]).fails(1, "cannot be a pipe");
+        folder
+            .run(&[command, "/dev/stdout"])
+            .fails(1, "- for a pipe");
     }
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
 }

@@ -176,6 +176,7 @@ async fn a_backup_has_the_schema_and_every_row_of_its_database() {
         let attach = format!("ATTACH '{}' AS copy", folder.path("backup.db").display());
         execute(&mut sql, &attach).await;
         let other_schema = "SELECT COUNT(*) FROM (SELECT sql FROM copy.sqlite_schema
+                            WHERE tbl_name <> 'site_files'
                             EXCEPT SELECT sql FROM main.sqlite_schema)";
         assert_eq!(number(&mut sql, other_schema).await, 0);
         let names = "SELECT name FROM main.sqlite_schema
