@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::{Config, SettingsFile, read_text};
 use crate::error::ServerError;
-use crate::maintenance::restore::write_new;
+use crate::maintenance::new_file::write_settings;
 use crate::model::accounts::public_key::{AuthorizedKeyError, read_key_file};
 use crate::server::{check_may_create_host_key, read_and_check};
 use crate::ssh::HostKey;
@@ -47,8 +47,7 @@ pub async fn init(
             HostKey::create(&config.host_key).map_err(ServerError::host_key(&config))?
         }
     };
-    // The operator may later put a database's password into the file.
-    write_new(path, settings.text().as_bytes(), 0o600).map_err(ServerError::file("write", path))?;
+    write_settings(path, settings.text().as_bytes()).map_err(ServerError::file("write", path))?;
     Ok((config, host_key.fingerprint()))
 }
 

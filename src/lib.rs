@@ -81,10 +81,10 @@ pub mod internals {
     pub use crate::coach::{Budget, Coach, Estimate};
     pub use crate::driver::{DrivenGame, DrivenPlayer, Driver};
     use crate::game::Seed;
-    pub use crate::host::HostCommand;
+    pub use crate::host::{HostCommand, HostError};
     pub use crate::init::init;
+    pub use crate::maintenance::backup::{Contents, write_backup};
     pub use crate::maintenance::restore::{Placed, Restored, restore_site};
-    pub use crate::maintenance::site_files::SiteFiles;
     pub use crate::model::races::house_bot::HouseBot;
     use crate::model::time::Timestamp;
     pub use crate::text::format::count;

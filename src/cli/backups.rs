@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use ssh2048::config::SiteAccess;
-use ssh2048::internals::{Placed, Restored, SiteFiles, count, restore_site};
+use ssh2048::internals::{Contents, Placed, Restored, count, restore_site, write_backup};
 use ssh2048::{Config, maintenance};
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
+use super::installed::ServerUser;
 use super::setup::print_rows;
 
 const PIPE: &str = "-";
@@ -23,8 +24,10 @@ fn scratch_file() -> anyhow::Result<(TempDir, PathBuf)> {
     builder
         .prefix("ssh2048-")
         .permissions(Permissions::from_mode(0o700));
+    // /tmp is often in memory, and too small.
+    let place = std::env::var_os("TMPDIR").unwrap_or("/var/tmp".into());
     let folder = builder
-        .tempdir()
+        .tempdir_in(place)
         .context("cannot make a scratch folder; set TMPDIR")?;
     let file = folder.path().join("backup");
     Ok((folder, file))
@@ -46,26 +49,51 @@ fn receive(file: &Path) -> anyhow::Result<(Option<TempDir>, PathBuf)> {
     Ok((Some(folder), copy))
 }
 
-pub async fn back_up(config: &Config, file: &Path) -> anyhow::Result<()> {
-    let mut progress = progress("rows");
-    let (rows, place, mut out): (_, _, Box<dyn Write>) = if file == Path::new(PIPE) {
-        if io::stdout().is_terminal() {
-            bail!("- writes a backup to a pipe; add one, or name a file");
-        }
-        let (folder, scratch) = scratch_file()?;
-        let rows = maintenance::backup(config, &scratch, &mut progress).await?;
-        let mut whole = File::open(scratch)?;
-        // The open file needs no name, so nothing is left if this process is killed from here on.
-        drop(folder);
-        let sent = io::copy(&mut whole, &mut io::stdout()).and_then(|_| io::stdout().flush());
-        sent.context("the backup was not sent whole")?;
-        (rows, "standard output".to_owned(), Box::new(io::stderr()))
+/// Makes a backup in a file that has no name, so that nothing is left if this process is killed.
+async fn unnamed_backup(config: &Config) -> anyhow::Result<(File, Contents<'_>)> {
+    let (_folder, scratch) = scratch_file()?;
+    let contents = write_backup(config, &scratch, &mut progress("rows")).await?;
+    Ok((File::open(scratch)?, contents))
+}
+
+/// Writes a backup. With a `user`, root only copies what that user has made.
+pub async fn back_up(
+    config: &Config,
+    file: &Path,
+    user: Option<&ServerUser>,
+) -> anyhow::Result<()> {
+    let is_piped = file == Path::new(PIPE);
+    if is_piped && io::stdout().is_terminal() {
+        bail!("- writes a backup to a pipe; add one, or name a file");
+    }
+    let place = if is_piped {
+        "standard output".to_owned()
     } else {
-        let rows = maintenance::backup(config, file, &mut progress).await?;
-        (rows, file.display().to_string(), Box::new(io::stdout()))
+        file.display().to_string()
+    };
+    let Contents { rows, missing } = if !is_piped && user.is_none() {
+        write_backup(config, file, &mut progress("rows")).await?
+    } else {
+        if !is_piped && file.symlink_metadata().is_ok() {
+            bail!("{place} exists, and nothing is ever overwritten; choose another name");
+        }
+        let (mut whole, contents) = match user {
+            Some(user) => user.act_for(unnamed_backup(config)).await??,
+            None => unnamed_backup(config).await?,
+        };
+        let copied = match is_piped {
+            true => io::copy(&mut whole, &mut io::stdout()).and_then(|_| io::stdout().flush()),
+            false => copy_whole(&mut whole, file),
+        };
+        copied.with_context(|| format!("cannot back up to {place}"))?;
+        contents
+    };
+    let mut out: Box<dyn Write> = if is_piped {
+        Box::new(io::stderr())
+    } else {
+        Box::new(io::stdout())
     };
     writeln!(out, "Backed up {} to {place}.", count(rows, "row"))?;
-    let missing = SiteFiles::read(config)?.missing(config);
     if missing.is_empty() {
         writeln!(
             out,
@@ -78,10 +106,25 @@ pub async fn back_up(config: &Config, file: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub async fn restore(local: Config, settings: &Path, file: &Path) -> anyhow::Result<()> {
+/// Copies to a new file, which gets its name only when it is whole.
+fn copy_whole(from: &mut File, to: &Path) -> io::Result<()> {
+    let mut draft = NamedTempFile::new_in(to.with_file_name("."))?;
+    io::copy(from, &mut draft)?;
+    draft.as_file().sync_all()?;
+    // Taking the name first means that the rename replaces nothing but our own empty file.
+    File::create_new(to)?;
+    draft.persist(to)?;
+    Ok(())
+}
+
+pub async fn restore(local: Config, settings: &Path, file: &Path) -> anyhow::Result<Restored> {
     let (_scratch, file) = receive(file)?;
-    let restored = restore_site(local, Some(settings), &file, &mut progress("rows")).await?;
-    let Restored { config, files, .. } = &restored;
+    Ok(restore_site(local, Some(settings), &file, &mut progress("rows")).await?)
+}
+
+/// Says what a restore has put where, and what is left to do.
+pub fn report(restored: &Restored) -> io::Result<()> {
+    let Restored { config, files, .. } = restored;
     let mut rows = vec![("database", config.database.to_string())];
     let mut notes = Vec::new();
     for (what, placed) in files {
@@ -101,7 +144,7 @@ pub async fn restore(local: Config, settings: &Path, file: &Path) -> anyhow::Res
             },
         ));
     }
-    if !files.iter().any(|(what, _)| *what == "host key") {
+    if !restored.has_host_key {
         let place = config.host_key.display();
         notes.push(format!(
             "This backup has no host key. Put the site's own at {place}"
@@ -113,7 +156,13 @@ pub async fn restore(local: Config, settings: &Path, file: &Path) -> anyhow::Res
             "These settings were changed to fit this place: {names}."
         ));
     }
-    notes.push(access_note(&restored).to_owned());
+    if let Some(folder) = &config.backups.folder {
+        notes.push(format!(
+            "Its daily backups go to {}, and the older ones there stay.",
+            folder.display()
+        ));
+    }
+    notes.push(access_note(restored).to_owned());
     print_rows(&format!("Restored {}.", count(restored.rows, "row")), rows)?;
     writeln!(
         io::stdout(),
@@ -122,8 +171,7 @@ pub async fn restore(local: Config, settings: &Path, file: &Path) -> anyhow::Res
          All that was done after the backup is undone. Tell your players, and repeat the bans,\n\
          revocations, removals and erasures that the server's log lists.",
         notes.join("\n")
-    )?;
-    Ok(())
+    )
 }
 
 fn access_note(restored: &Restored) -> &'static str {

@@ -1,7 +1,8 @@
 //! What the binary knows of the Debian package, so that `sudo ssh2048 …` acts on the installed site.
 
+use std::fs::Permissions;
 use std::io::{self, Write};
-use std::os::unix::fs::lchown;
+use std::os::unix::fs::{PermissionsExt, lchown};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -41,14 +42,34 @@ impl ServerUser {
         applies.then(|| User::from_name(USER).ok()?.map(ServerUser))?
     }
 
-    /// Gives the user the files that root has made in the server's folder.
-    pub fn take_files(&self) -> io::Result<()> {
-        let entries = fs::read_dir(STATE).into_iter().flatten().flatten();
-        let paths = entries.map(|entry| entry.path()).chain([STATE.into()]);
-        let (user, group) = (self.0.uid.as_raw(), self.0.gid.as_raw());
-        paths
-            .filter(|path| path.exists())
-            .try_for_each(|path| lchown(path, Some(user), Some(group)))
+    /// Lets the user have files that root has made. Those beside the settings stay root's, and the
+    /// user may only read them.
+    pub fn take_files(&self, files: &[PathBuf]) -> io::Result<()> {
+        let (user, group) = (Some(self.0.uid.as_raw()), Some(self.0.gid.as_raw()));
+        for file in files {
+            if file.parent() == Path::new(SETTINGS).parent() {
+                lchown(file, None, group)?;
+                fs::set_permissions(file, Permissions::from_mode(0o640))?;
+                continue;
+            }
+            lchown(file, user, group)?;
+            for folder in file.ancestors().filter(|path| path.starts_with(STATE)) {
+                lchown(folder, user, group)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Does `work` as the user, and then is root again. So nothing that the server has put into its
+    /// folder is opened by root.
+    pub async fn act_for<T>(&self, work: impl Future<Output = T>) -> io::Result<T> {
+        unistd::setgroups(&[])?;
+        unistd::setegid(self.0.gid)?;
+        unistd::seteuid(self.0.uid)?;
+        let done = work.await;
+        unistd::seteuid(unistd::getuid())?;
+        unistd::setegid(unistd::getgid())?;
+        Ok(done)
     }
 
     /// Gives up root for good.

@@ -10,6 +10,7 @@ mod setup;
 
 use std::io;
 use std::net::TcpListener;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -62,7 +63,7 @@ async fn run_command(
     // Root reads and writes the files that it names as itself, and does the rest as the server's user.
     let user = ServerUser::for_settings(flags.settings_path());
     let give_up_root = || user.as_ref().map_or(Ok(()), ServerUser::switch_to);
-    let hand_over = || user.as_ref().map_or(Ok(()), ServerUser::take_files);
+    let hand_over = |files: &[PathBuf]| user.as_ref().map_or(Ok(()), |user| user.take_files(files));
     match &flags.command {
         None => {
             give_up_root()?;
@@ -77,23 +78,33 @@ async fn run_command(
         }
         Some(CliCommand::Init { admin, members }) => {
             let path = flags.settings_path();
-            let made = ssh2048::internals::init(&config, path, admin, *members).await;
-            hand_over()?;
-            let (config, fingerprint) = made?;
+            let had_key = config.host_key.exists();
+            let (config, fingerprint) =
+                ssh2048::internals::init(&config, path, admin, *members).await?;
+            let new_key = (!had_key).then(|| config.host_key.clone());
+            hand_over(&Vec::from_iter(
+                new_key.into_iter().chain([path.to_owned()]),
+            ))?;
             give_up_root()?;
             setup::welcome(flags, &config, &fingerprint, user.is_some()).await?;
         }
         Some(CliCommand::Check) => {
             give_up_root()?;
-            setup::check(flags, &config).await?;
+            // The server's user must be able to read the settings too.
+            setup::check(flags, &flags.clone().load_config()?).await?;
         }
-        Some(CliCommand::Backup { file }) => backups::back_up(&config, file).await?,
+        Some(CliCommand::Backup { file }) => backups::back_up(&config, file, user.as_ref()).await?,
         Some(CliCommand::Restore { file }) => {
-            let restored = backups::restore(config, flags.settings_path(), file).await;
-            hand_over()?;
-            restored?;
+            let restored = backups::restore(config, flags.settings_path(), file).await?;
+            hand_over(&restored.new_files())?;
+            backups::report(&restored)?;
         }
-        Some(CliCommand::Verify { file }) => backups::verify(&config, file.as_deref()).await?,
+        Some(CliCommand::Verify { file }) => {
+            if file.is_none() {
+                give_up_root()?;
+            }
+            backups::verify(&config, file.as_deref()).await?;
+        }
         Some(CliCommand::Admin { words }) => {
             let command = HostCommand::new(words.clone())?;
             give_up_root()?;

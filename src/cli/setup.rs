@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use anyhow::bail;
 use ssh2048::Config;
 use ssh2048::config::SiteAccess;
-use ssh2048::internals::{HostCommand, count};
+use ssh2048::internals::{HostCommand, HostError, count};
 
 use super::flags::Flags;
 
@@ -16,10 +17,14 @@ pub async fn welcome(
     is_installed: bool,
 ) -> anyhow::Result<()> {
     let reload = HostCommand::new(vec!["reload".to_owned()])?;
-    let is_running = matches!(
-        reload.run(config, &mut io::sink(), &mut io::stderr()).await,
-        Ok(0)
-    );
+    let is_running = match reload.run(config, &mut io::sink(), &mut io::stderr()).await {
+        Ok(0) => true,
+        Err(HostError::NotRunning(_) | HostError::NoFile(_)) => false,
+        Ok(_) => bail!("the settings are written, but the running server has not taken them"),
+        Err(error) => {
+            bail!("the settings are written, but the running server has not taken them: {error}")
+        }
+    };
     let is_for_members = config.access == SiteAccess::Members;
     let path = flags.settings_path().display();
     let program = match &flags.config {

@@ -9,6 +9,9 @@ use super::setting::{Setting, normal_name};
 use super::sources;
 use super::{Config, Database};
 
+/// The name that a members file gets when it is moved into the settings' folder.
+const MEMBERS_FILE: &str = "members.keys";
+
 /// The text of a settings file. It may hold passwords, so `Debug` shows none of it.
 #[derive(Clone, Default)]
 pub(crate) struct SettingsFile(String);
@@ -53,7 +56,7 @@ impl SettingsFile {
         Some(all.into_iter().find(|it| it.setting.name == name)?.value)
     }
 
-    /// Gives a setting a value. It changes nothing unless the text is TOML and the setting exists.
+    /// Gives a setting a value. Text that is not valid settings may stay as it is, and then fails to load.
     pub fn set(&mut self, name: &str, value: impl Into<toml::Value>) {
         let changed = || {
             let mut document: DocumentMut = self.0.parse().ok()?;
@@ -71,61 +74,55 @@ impl SettingsFile {
         self.0 = changed().unwrap_or(self.0.clone());
     }
 
-    /// Fits settings from elsewhere to the file at `path`, for which `local` has been loaded. The host
-    /// key, the database and the members go where `local` has them, unless they lie within the file's
-    /// folder and `local` has no wish. So they never name the files or servers of another copy of the
-    /// site. Returns the names of the settings that it has changed.
+    /// Fits settings from elsewhere to the file at `path`, for which `local` has been loaded, so that
+    /// they name no file, database or bus of another copy of the site. Returns the names of the
+    /// settings that it has changed.
     pub fn move_to(&mut self, path: &Path, local: &Config) -> Vec<&'static str> {
-        let defaults = Config::default();
         let folder = path.parent().unwrap_or(Path::new(""));
-        let written = |file: &Path| {
-            file.strip_prefix(folder)
-                .unwrap_or(file)
-                .display()
-                .to_string()
-        };
-        let database = |database: &Database| match database {
-            Database::Sqlite(file) => written(file),
-            Database::Postgres(url) => url.clone(),
-            Database::Memory => ":memory:".to_owned(),
-        };
-        let members = local.members_file.as_deref().map(written);
         let mut changed = Vec::new();
-        for (name, default, wish) in [
-            (
-                "host_key",
-                Some(written(&defaults.host_key)),
-                Some(written(&local.host_key)),
-            ),
-            (
-                "database",
-                Some(database(&defaults.database)),
-                Some(database(&local.database)),
-            ),
-            ("members_file", None, members),
-        ] {
-            let own = self.get(name).and_then(|it| Some(it.as_str()?.to_owned()));
-            let Some(own) = own.or(default.clone()) else {
+        let defaults = places_of(&Config::default(), folder);
+        for ((name, here), (_, default)) in places_of(local, folder).into_iter().zip(defaults) {
+            let written = self.get(name).and_then(|it| Some(it.as_str()?.to_owned()));
+            let Some(old) = written.or(default.clone()) else {
                 continue;
             };
-            let new = match wish {
-                Some(wish) if default.as_ref() != Some(&wish) => wish,
-                _ if is_within_folder(&own) => continue,
-                _ => default.unwrap_or("members.keys".to_owned()),
-            };
-            if new != own {
+            // A place that `local` has chosen wins. Otherwise one within the folder stays as it is.
+            let stays = here == default && is_within_folder(&old);
+            let new = here.unwrap_or(MEMBERS_FILE.to_owned());
+            if !stays && new != old {
                 self.set(name, new);
                 changed.push(name);
             }
         }
         let no_bus = toml::Value::Array(Vec::new());
-        let is_shared = matches!(local.database, Database::Postgres(_));
-        if !is_shared && self.get("bus").is_some_and(|bus| bus != no_bus) {
-            self.set("bus", no_bus);
+        let bus = local.source.get("bus").unwrap_or(no_bus);
+        if self.get("bus").is_some_and(|old| old != bus) {
+            self.set("bus", bus);
             changed.push("bus");
         }
         changed
     }
+}
+
+/// Returns where the site's data is, as a file in `folder` would write it. The password of a URL that
+/// came in a variable is left out.
+fn places_of(config: &Config, folder: &Path) -> [(&'static str, Option<String>); 3] {
+    let written = |file: &Path| {
+        file.strip_prefix(folder)
+            .unwrap_or(file)
+            .display()
+            .to_string()
+    };
+    let database = match &config.database {
+        Database::Sqlite(file) => written(file),
+        Database::Postgres(url) if config.source.0.contains(url) => url.clone(),
+        other => other.to_string(),
+    };
+    [
+        ("host_key", Some(written(&config.host_key))),
+        ("database", Some(database)),
+        ("members_file", config.members_file.as_deref().map(written)),
+    ]
 }
 
 /// Finds a key however it is spelt, or else adds it with this item.

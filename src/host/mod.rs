@@ -21,7 +21,7 @@ use crate::config::{Config, Database};
 use crate::model::plain_text::digest;
 
 pub(crate) use self::listener::HostListener;
-pub use self::sender::HostCommand;
+pub use self::sender::{HostCommand, HostError};
 
 /// The kinds of frame. The last frame holds the exit status.
 const OUTPUT: u8 = 1;

@@ -14,6 +14,7 @@ use crate::model::plain_text::decode;
 
 /// Why a command did not reach a server.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it is")]
 pub enum HostError {
     #[error(
         "no server is running on this host with the database {0}; \
@@ -68,7 +69,11 @@ impl HostCommand {
                     !word.contains(' ') && (word.ends_with(".pub") || word.ends_with(".keys"));
                 has_ending || Path::new(word).exists()
             };
-            for path in arguments.skip(1).filter(is_file) {
+            // The words after a key are its comment.
+            let before_keys = arguments
+                .skip(1)
+                .take_while(|word| !word.starts_with("AAAA"));
+            for path in before_keys.filter(is_file) {
                 let text = File::open(&path).and_then(read_keys);
                 input += &text.map_err(|cause| HostError::Input(path.clone(), cause))?;
                 *path = "-".to_owned();

@@ -35,6 +35,23 @@ pub async fn backup(
     file: &Path,
     progress: Progress<'_>,
 ) -> Result<u64, ServerError> {
+    Ok(write_backup(config, file, progress).await?.rows)
+}
+
+/// What has gone into a backup.
+pub struct Contents<'a> {
+    /// How many rows of the database it has.
+    pub rows: u64,
+    /// The files that the settings name, and that were not there.
+    pub missing: Vec<&'a Path>,
+}
+
+/// Writes a backup as [`backup()`] does, and says what it holds.
+pub async fn write_backup<'a>(
+    config: &'a Config,
+    file: &Path,
+    progress: Progress<'_>,
+) -> Result<Contents<'a>, ServerError> {
     let failed = |cause: StoreError| {
         ServerError::new(format!("cannot back up to {}", file.display()), cause)
     };
@@ -42,7 +59,8 @@ pub async fn backup(
     if file.symlink_metadata().is_ok() {
         return Err(failed(StoreError::Exists));
     }
-    let files = SiteFiles::read(config)?.into_named();
+    let files = SiteFiles::read(config)?;
+    let (missing, files) = (files.missing(config), files.into_named());
     let source = Store::open(&config.database, Access::Read)
         .await
         .map_err(ServerError::database(config))?;
@@ -61,7 +79,7 @@ pub async fn backup(
         // The new name must survive a power cut too. Not every file system can sync a folder.
         let folder = file.with_file_name(".");
         let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
-        Ok(rows)
+        Ok(Contents { rows, missing })
     };
     let written = written.await;
     if written.is_err() {

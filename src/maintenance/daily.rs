@@ -13,7 +13,7 @@ use tokio::runtime::Builder;
 use tokio::sync::oneshot;
 use tokio::time::sleep;
 
-use super::backup::backup;
+use super::backup::write_backup;
 use super::verify::check_backup;
 use crate::config::Config;
 use crate::error::ServerError;
@@ -26,7 +26,7 @@ const NICENESS: i32 = 10;
 const SPARE_BYTES: u64 = 64 << 20;
 
 const GOOD: &str = ".db";
-/// The ending of a whole copy of a database in which some game does not replay.
+/// The ending of a whole copy of a site that has lost a file, or in which some game does not replay.
 const DAMAGED: &str = ".damaged.db";
 /// The ending of a file that has not been verified yet.
 const UNVERIFIED: &str = ".unverified";
@@ -38,15 +38,14 @@ pub(crate) async fn run(services: Arc<Services>) {
         let config = services.settings().config().clone();
         if let Some(folder) = &config.backups.folder {
             let is_reloaded = earlier.as_ref().is_none_or(|it| !Arc::ptr_eq(it, &config));
-            let had_folder = earlier.as_ref().and_then(|it| it.backups.folder.as_ref());
-            let has_moved = had_folder.is_some_and(|old| old != folder);
             // The saver already reports an outage.
-            let Ok(turn) = backups::take_turn(&services, is_reloaded, has_moved).await else {
+            let Ok(turn) = backups::take_turn(&services, folder, is_reloaded).await else {
                 sleep(CHECK_EVERY).await;
                 continue;
             };
-            if let Some(turn) = turn {
-                let outcome = on_own_thread(config.clone(), folder.clone(), turn.clone()).await;
+            if let Some(mut turn) = turn {
+                let writing = on_own_thread(config.clone(), folder.clone(), turn.clone());
+                let outcome = backups::keep_turn(&services, &mut turn, writing).await;
                 while backups::finish(&services, &turn, &outcome).await.is_err() {
                     sleep(CHECK_EVERY).await;
                 }
@@ -70,14 +69,13 @@ async fn on_own_thread(
     };
     let _ = spawn_low_priority("backup", NICENESS, work);
     let failure = match written.await {
-        Ok(Ok((file, 0))) => {
+        Ok(Ok((file, None))) => {
             tracing::info!(file = %file.display(), "wrote and verified the daily backup");
             return Ok(());
         }
-        Ok(Ok((file, damaged))) => Failure::Lasting(format!(
-            "{} is kept, but {damaged} of its games did not replay; `ssh2048 verify` lists them",
-            file.display()
-        )),
+        Ok(Ok((file, Some(flaw)))) => {
+            Failure::Lasting(format!("{} is kept, but {flaw}", file.display()))
+        }
         Ok(Err(error)) => Failure::Passing(error.to_string()),
         Err(_) => Failure::Passing("its thread could not run".to_owned()),
     };
@@ -88,27 +86,36 @@ async fn on_own_thread(
     Err(failure)
 }
 
-/// Writes and verifies a backup, and deletes the older ones of its kind. Returns its path, and how
-/// many of its games are damaged.
+/// Writes and verifies a backup, and deletes the older ones of its kind. Returns its path, and what
+/// keeps it from being a good one.
 async fn write(
     config: &Config,
     folder: &Path,
     turn: &BackupTurn,
-) -> Result<(PathBuf, u64), ServerError> {
+) -> Result<(PathBuf, Option<String>), ServerError> {
     let failed = ServerError::file("back up to", folder);
     DirBuilder::new()
         .recursive(true)
         .mode(0o700)
         .create(folder)
         .map_err(&failed)?;
-    let prefix = format!("ssh2048-{}-", turn.tag());
-    let stem = prefix.clone() + &turn.started_at().rfc_3339().replace(':', "");
+    let prefix = format!("ssh2048-{}-", turn.stored.tag);
+    let stem = prefix.clone() + &turn.started_at.rfc_3339().replace(':', "");
     // A server that was stopped during a backup has left its draft.
     delete_all_but(0, folder, &prefix, |ending| ending.starts_with(UNVERIFIED));
+    let prune = |ending| {
+        if config.backups.keep > 0 {
+            delete_all_but(config.backups.keep as usize, folder, &prefix, |it| {
+                it == ending
+            });
+        }
+    };
+    // This makes room if `keep` has been lowered.
+    prune(GOOD);
     let disk = rustix::fs::statvfs(folder).map_err(|error| failed(error.into()))?;
     let (free, needed) = (
         disk.f_bavail.saturating_mul(disk.f_frsize),
-        turn.database_bytes() + SPARE_BYTES,
+        turn.database_bytes + SPARE_BYTES,
     );
     // Some network file systems report no size at all.
     if disk.f_blocks > 0 && free < needed {
@@ -121,23 +128,24 @@ async fn write(
     }
 
     let draft = folder.join(stem.clone() + UNVERIFIED);
-    backup(config, &draft, &mut |_, _| {}).await?;
+    let contents = write_backup(config, &draft, &mut |_, _| {}).await?;
     let mut damaged = 0;
     let count = |_, _, is_removed: bool| damaged += u64::from(!is_removed);
     let verified = check_backup(&draft, count, &mut |_, _| {}).await;
-    let ending = if damaged == 0 { GOOD } else { DAMAGED };
+    let flaw = match contents.missing.first() {
+        Some(file) => Some(format!("it lacks {}; put that file back", file.display())),
+        None => (damaged > 0)
+            .then(|| format!("{damaged} of its games did not replay; `ssh2048 verify` lists them")),
+    };
+    let ending = if flaw.is_none() { GOOD } else { DAMAGED };
     let file = folder.join(stem + ending);
     let named = verified.and_then(|_| fs::rename(&draft, &file).map_err(&failed));
     if named.is_err() {
         let _ = fs::remove_file(&draft);
     }
     named?;
-    if config.backups.keep > 0 {
-        delete_all_but(config.backups.keep as usize, folder, &prefix, |it| {
-            it == ending
-        });
-    }
-    Ok((file, damaged))
+    prune(ending);
+    Ok((file, flaw))
 }
 
 /// Deletes all but the newest `keep` of the site's own files that have such an ending.

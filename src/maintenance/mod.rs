@@ -1,9 +1,10 @@
 //! Backing up, restoring and verifying a site.
 
-mod backup;
+pub(crate) mod backup;
 pub(crate) mod daily;
+pub(crate) mod new_file;
 pub(crate) mod restore;
-pub(crate) mod site_files;
+mod site_files;
 mod verify;
 
 pub use self::backup::backup;

@@ -1,19 +1,18 @@
 //! Bringing a site back from a backup, without overwriting anything.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::Progress;
 use super::backup::{open_backup, unreadable_backup};
+use super::new_file::{write_new, write_settings};
 use super::site_files::SiteFiles;
 use crate::config::{Config, Database, SettingsFile};
 use crate::error::ServerError;
 use crate::store::{self, Access, Store};
 
-const PRIVATE: u32 = 0o600;
-const READABLE: u32 = 0o644;
+type WriteFile = fn(&Path, &[u8]) -> io::Result<()>;
 
 /// What a restore has done.
 pub struct Restored {
@@ -23,10 +22,28 @@ pub struct Restored {
     pub rows: u64,
     /// Each of the backup's files, with what it is.
     pub files: Vec<(&'static str, Placed)>,
+    /// Whether the backup has a host key. Those of 0.1.0 and 0.2.0 do not.
+    pub has_host_key: bool,
     /// The settings that named files or servers of the site's old home, and have been changed.
     pub moved_settings: Vec<&'static str>,
     /// Whether only members will get in.
     pub is_members_only: bool,
+}
+
+impl Restored {
+    /// Lists the files that the restore has made.
+    pub fn new_files(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for (_, placed) in &self.files {
+            if let Placed::At(path) | Placed::Beside { copy: path, .. } = placed {
+                paths.push(path.clone());
+            }
+        }
+        if let Database::Sqlite(file) = &self.config.database {
+            paths.extend([file.clone(), file.with_added_extension("lock")]);
+        }
+        paths
+    }
 }
 
 /// Where one of a backup's files has gone.
@@ -101,12 +118,20 @@ impl<'a> Plan<'a> {
             if settings.text() != config.source.text() {
                 moved_settings = settings.move_to(path, &config);
             }
-            let restored = Config::from_text(settings.text(), path)
-                .map_err(|cause| ServerError::new("cannot use the backup's settings", cause))?;
-            members_path = members_path.or(restored.members_file.clone());
+            let restored = Config::from_text(settings.text(), path);
+            members_path = members_path.or(restored
+                .as_ref()
+                .ok()
+                .and_then(|it| it.members_file.clone()));
             *text = settings.text().into();
             if SettingsFile::is_place_free(path) {
-                config = restored;
+                config = restored.map_err(|cause| {
+                    let cure = format!("write your own in {}, and restore again", path.display());
+                    ServerError::new(
+                        "cannot use the backup's settings",
+                        format!("{cause}; {cure}"),
+                    )
+                })?;
             } else {
                 moved_settings.clear();
             }
@@ -155,6 +180,7 @@ impl<'a> Plan<'a> {
             config: self.config,
             rows,
             files,
+            has_host_key: self.files.host_key.is_some(),
             moved_settings: self.moved_settings,
             is_members_only: members_only.unwrap_or(is_closed),
         })
@@ -167,13 +193,18 @@ impl<'a> Plan<'a> {
             members,
         } = &self.files;
         let mut placed = Vec::new();
-        for (what, path, content, mode) in [
-            ("host key", Some(&*self.config.host_key), host_key, PRIVATE),
-            ("members", self.members_path.as_deref(), members, READABLE),
-            ("settings", self.settings_path, settings, PRIVATE),
+        for (what, path, content, write) in [
+            (
+                "host key",
+                Some(&*self.config.host_key),
+                host_key,
+                write_new as WriteFile,
+            ),
+            ("members", self.members_path.as_deref(), members, write_new),
+            ("settings", self.settings_path, settings, write_settings),
         ] {
             if let Some((path, content)) = path.zip(content.as_deref()) {
-                let written = place(path, content, mode);
+                let written = place(path, content, write);
                 placed.push((what, written.map_err(ServerError::file("write", path))?));
             }
         }
@@ -182,10 +213,10 @@ impl<'a> Plan<'a> {
 }
 
 /// Writes a file at `path`, or else at the first free name after `path.restored`.
-fn place(path: &Path, content: &[u8], mode: u32) -> io::Result<Placed> {
+fn place(path: &Path, content: &[u8], write: WriteFile) -> io::Result<Placed> {
     let mut copy = path.to_owned();
     let is_new = loop {
-        match write_new(&copy, content, mode) {
+        match write(&copy, content) {
             Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
             Err(_) if fs::read(&copy).is_ok_and(|there| there == content) => break false,
             Err(_) => copy = copy.with_added_extension("restored"),
@@ -200,26 +231,4 @@ fn place(path: &Path, content: &[u8], mode: u32) -> io::Result<Placed> {
             copy,
         },
     })
-}
-
-/// Writes a file where there is none. The package's unchanged settings count as none, and their owner
-/// and mode stay, so that the server can read the new ones.
-pub(crate) fn write_new(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
-    let folder = path.with_file_name(".");
-    fs::create_dir_all(folder.components()).map_err(io::Error::other)?;
-    let is_packaged = path.exists() && SettingsFile::is_place_free(path);
-    let mut options = File::options();
-    options
-        .write(true)
-        .truncate(true)
-        .create_new(!is_packaged)
-        .mode(mode);
-    let mut file = options.open(path)?;
-    let written = file.write_all(content).and_then(|()| file.sync_all());
-    if written.is_err() && !is_packaged {
-        let _ = fs::remove_file(path);
-    }
-    // Not every file system can sync a folder.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    written
 }

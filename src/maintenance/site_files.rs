@@ -14,11 +14,10 @@ const SETTINGS: &str = "config.toml";
 const MEMBERS: &str = "members";
 
 /// The files that a backup holds. Any of them may be missing.
-#[derive(Default)]
-pub struct SiteFiles {
-    pub(super) host_key: Option<Vec<u8>>,
-    pub(super) settings: Option<Vec<u8>>,
-    pub(super) members: Option<Vec<u8>>,
+pub(super) struct SiteFiles {
+    pub host_key: Option<Vec<u8>>,
+    pub settings: Option<Vec<u8>>,
+    pub members: Option<Vec<u8>>,
 }
 
 impl SiteFiles {
@@ -47,7 +46,7 @@ impl SiteFiles {
         host_key.into_iter().chain(members).collect()
     }
 
-    pub(super) fn from_named(mut files: HashMap<String, Vec<u8>>) -> SiteFiles {
+    pub fn from_named(mut files: HashMap<String, Vec<u8>>) -> SiteFiles {
         SiteFiles {
             host_key: files.remove(HOST_KEY),
             settings: files.remove(SETTINGS),
@@ -55,7 +54,7 @@ impl SiteFiles {
         }
     }
 
-    pub(super) fn into_named(self) -> Vec<(&'static str, Vec<u8>)> {
+    pub fn into_named(self) -> Vec<(&'static str, Vec<u8>)> {
         let all = [
             (HOST_KEY, self.host_key),
             (SETTINGS, self.settings),

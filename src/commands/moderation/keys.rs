@@ -63,30 +63,35 @@ impl AddCommand {
 }
 
 /// Puts each key of a command line on a line of its own. A key starts with its kind, which is the
-/// word before its Base64.
+/// word before its Base64, or with a `from=` before that.
 fn lines_of(words: &[String]) -> String {
     let words = words.iter().filter(|word| *word != STANDARD_INPUT);
     // Quotes that were meant for a remote shell reach us as they are.
     let words: Vec<_> = words.map(|word| word.trim_matches(['"', '\''])).collect();
     let mut text = String::new();
     for (index, word) in words.iter().enumerate() {
-        let is_kind = words
-            .get(index + 1)
-            .is_some_and(|next| next.starts_with("AAAA"));
-        text.push(if is_kind && index > 0 { '\n' } else { ' ' });
+        let is_at = |ahead| {
+            words
+                .get(index + ahead)
+                .is_some_and(|it: &&str| it.starts_with("AAAA"))
+        };
+        let has_source = |word: &str| word.to_ascii_lowercase().contains("from=");
+        let follows_source = index > 0 && has_source(words[index - 1]);
+        let starts_line = is_at(1) && !follows_source || is_at(2) && has_source(word);
+        text.push(if starts_line && index > 0 { '\n' } else { ' ' });
         text += word;
     }
     text
 }
 
 fn keys_in(text: &str) -> Result<Vec<Credential>, CommandError> {
-    if text.contains("from=") {
+    let keys = read_key_file(text).map_err(bad_keys)?;
+    if keys.iter().any(|(key, _)| key.sources.is_some()) {
         return Err(CommandError::refused(
             "Nothing changed: only `members_file` can hold a key to its from=. Put the line there, \
              or leave that option out.",
         ));
     }
-    let keys = read_key_file(text).map_err(bad_keys)?;
     Ok(keys.into_iter().map(|(key, _)| key.credential).collect())
 }
 
@@ -123,6 +128,10 @@ fn describe(added: &Added) -> String {
             lines(earlier)
         )
     };
+    if !added.readmitted.is_empty() {
+        text += "\nThese had been revoked, and are let in again:";
+        text += &lines(&added.readmitted);
+    }
     if added.is_banned {
         text += "\nA ban still keeps them out. `admin bans` lists it.";
     }

@@ -29,7 +29,7 @@ use crate::service::play::{history, recordings};
 use crate::service::races::running;
 use crate::service::session::PlayerSession;
 use crate::service::site::admission;
-use crate::service::{Result, Services, Viewer, map_in_slices};
+use crate::service::{Result, Services, Stranger, Viewer, map_in_slices};
 use crate::store::{LockKey, StoreError};
 
 pub(crate) struct PlayerFile {
@@ -110,9 +110,32 @@ pub(crate) enum ExportedGame {
     Unreadable,
 }
 
+/// Refuses a key that an admin has shut out, if its player has another that is not. Such a key has
+/// been lost or stolen, and its holder may neither read the player's data nor erase it.
+async fn check_is_owner(session: &PlayerSession) -> Result<()> {
+    let Services {
+        directory, store, ..
+    } = &**session.services();
+    let is_shut_out = |key: &Credential| {
+        let membership = directory.check_member(key, session.address());
+        matches!(membership, Err(Stranger::Revoked(_)))
+            || directory.ban_on(&BanTarget::Key(key.clone())).is_some()
+    };
+    if is_shut_out(session.credential()) {
+        let all = store.read().await?.credentials(session.player()).await?;
+        if !all.iter().all(|key| is_shut_out(&key.credential)) {
+            return Err(RequestError::turned_away(
+                "An admin has shut this key out. Use another of your keys.",
+            ));
+        }
+    }
+    Ok(())
+}
+
 pub(crate) async fn start_export(session: &PlayerSession) -> Result<Export> {
     let services = session.services();
     admission::count_change(session)?;
+    check_is_owner(session).await?;
     let access = members::check_access(services, session.credential(), session.address());
     read_export(services, session.player(), access.is_err()).await
 }
@@ -190,6 +213,7 @@ pub(crate) async fn forget(session: &PlayerSession) -> Result<bool> {
     let services = session.services();
     let player = session.player();
     admission::count_change(session)?;
+    check_is_owner(session).await?;
     let mut transaction = begin_erasure(services, player).await?;
     if transaction.sql().credentials(player).await?.is_empty() {
         return Ok(false);

@@ -22,6 +22,8 @@ pub(crate) struct Added {
     pub earlier: Vec<Credential>,
     /// The keys that the player has gained.
     pub gained: Vec<Credential>,
+    /// The given keys that had been revoked, and are members again.
+    pub readmitted: Vec<Credential>,
     /// Whether a ban keeps the player, or one of the given keys, out.
     pub is_banned: bool,
 }
@@ -53,6 +55,7 @@ pub(crate) async fn add(admin: &Admin, name: &str, keys: &[Credential]) -> Resul
     let earlier = transaction.sql().credentials(player.id).await?;
     let earlier: Vec<_> = earlier.into_iter().map(|it| it.credential).collect();
     let mut gained = Vec::new();
+    let mut readmitted = Vec::new();
     let mut has_admitted = false;
     for key in keys {
         match transaction.sql().owner_of(key).await? {
@@ -71,6 +74,12 @@ pub(crate) async fn add(admin: &Admin, name: &str, keys: &[Credential]) -> Resul
             }
             None => return Err(RequestError::Rejected),
         }
+        let membership = transaction.sql().membership(key).await?;
+        readmitted.extend(
+            membership
+                .filter(|it| !it.is_admitted())
+                .map(|it| it.credential),
+        );
         has_admitted |= admit_key(services, &mut transaction, key.clone()).await?;
     }
     if earlier.len() + gained.len() > MAX_CREDENTIALS {
@@ -108,6 +117,7 @@ pub(crate) async fn add(admin: &Admin, name: &str, keys: &[Credential]) -> Resul
         name: player.name,
         earlier,
         gained,
+        readmitted,
         is_banned: targets.any(|target| services.directory.ban_on(&target).is_some()),
     })
 }
@@ -169,7 +179,7 @@ fn key_is_taken(services: &Services, key: &Credential, owner: PlayerId) -> Reque
     let owner = services.directory.name_even_if_banned(owner);
     RequestError::refused(format!(
         "Nothing changed: the key {} belongs to the player {owner}. If that is the same person, \
-         ask them for another key, or free this one with `admin forget {owner}`.",
+         write {owner} as the name, and `admin rename` them if need be.",
         key.label()
     ))
 }

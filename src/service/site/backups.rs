@@ -1,5 +1,11 @@
 //! Agreeing which server of a site writes the next daily backup, and when.
 
+use std::path::Path;
+use std::pin::pin;
+use std::time::Duration;
+
+use tokio::time::timeout;
+
 use crate::model::site::DailyBackup;
 use crate::model::time::{DAY, HOUR, Millis, Timestamp};
 use crate::service::Services;
@@ -7,27 +13,14 @@ use crate::store::StoreError;
 
 /// A backup that has failed, or whose server has stopped, is tried again after this long.
 const RETRY_AFTER: Millis = HOUR;
+const RENEW_EVERY: Duration = Duration::from_secs(600);
 
 /// One server's right to write the backup that is due.
 #[derive(Clone)]
 pub(crate) struct BackupTurn {
-    stored: DailyBackup,
-    started_at: Timestamp,
-    database_bytes: u64,
-}
-
-impl BackupTurn {
-    pub fn tag(&self) -> &str {
-        &self.stored.tag
-    }
-
-    pub fn started_at(&self) -> Timestamp {
-        self.started_at
-    }
-
-    pub fn database_bytes(&self) -> u64 {
-        self.database_bytes
-    }
+    pub stored: DailyBackup,
+    pub started_at: Timestamp,
+    pub database_bytes: u64,
 }
 
 /// Why a backup is not a good one.
@@ -45,11 +38,11 @@ impl Failure {
 }
 
 /// Takes the turn if a backup is due. One is also due when settings that `are_new` may have cured
-/// the last failure, and when the folder `has_moved`.
+/// the last failure, or have given a site's only server another folder.
 pub(crate) async fn take_turn(
     services: &Services,
+    folder: &Path,
     are_new: bool,
-    has_moved: bool,
 ) -> Result<Option<BackupTurn>, StoreError> {
     let now = services.now();
     let mut sql = services.store.read_briefly().await?;
@@ -60,13 +53,16 @@ pub(crate) async fn take_turn(
     services.upkeep.lock().backup = Some(last.clone());
     // Only a clock that was wrong can have set a time so far ahead.
     let is_due = last.due_at <= now || last.due_at > now + DAY + HOUR;
-    if !(is_due || has_moved || are_new && last.error.is_some()) {
+    let folder = folder.display().to_string();
+    let has_moved = folder != last.folder && services.health().other_servers == 0;
+    if !(is_due || are_new && (has_moved || last.error.is_some())) {
         return Ok(None);
     }
     let database_bytes = sql.database_bytes().await?;
     drop(sql);
     let stored = DailyBackup {
         due_at: now + RETRY_AFTER,
+        folder,
         error: None,
         ..last
     };
@@ -76,6 +72,27 @@ pub(crate) async fn take_turn(
         started_at: now,
         database_bytes,
     }))
+}
+
+/// Keeps other servers from taking the turn until `work` is done.
+pub(crate) async fn keep_turn<T>(
+    services: &Services,
+    turn: &mut BackupTurn,
+    work: impl Future<Output = T>,
+) -> T {
+    let mut work = pin!(work);
+    loop {
+        if let Ok(done) = timeout(RENEW_EVERY, &mut work).await {
+            return done;
+        }
+        let renewed = DailyBackup {
+            due_at: services.now() + RETRY_AFTER,
+            ..turn.stored.clone()
+        };
+        if let Ok(true) = store(services, &renewed, turn.stored.due_at).await {
+            turn.stored = renewed;
+        }
+    }
 }
 
 pub(crate) async fn finish(

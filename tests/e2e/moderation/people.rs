@@ -116,6 +116,10 @@ async fn someone_who_has_lost_their_key_gets_their_games_back_and_is_told() {
     boss.run(&format!("admin ban {}", fingerprint("ada")))
         .await
         .ok();
+    let thief = site.player("ada").await;
+    for command in ["export", "forget --yes"] {
+        thief.run(command).await.fails(1, "shut this key out");
+    }
     assert_eq!(name_of(*site, "laptop").await, "ada");
 }
 

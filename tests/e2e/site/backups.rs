@@ -206,6 +206,10 @@ async fn the_server_writes_one_a_day_and_deletes_only_its_own_older_good_ones() 
     site.measures("backup_age_seconds 86400.0").await;
     assert_eq!(own()[..2], good);
     assert!(own()[2].ends_with(".damaged.db"));
+    fs::remove_file(&site.config.host_key).unwrap();
+    next_day(&site, "backup_error").await;
+    assert_has(text(&status(&site).await["backup_error"]), "it lacks");
+    assert_eq!(own()[..2], good);
     assert!(others.iter().all(|name| scratch.path(name).exists()));
 }
 
