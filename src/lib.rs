@@ -81,7 +81,7 @@ pub mod internals {
     pub use crate::coach::{Budget, Coach, Estimate};
     pub use crate::driver::{DrivenGame, DrivenPlayer, Driver};
     use crate::game::Seed;
-    pub use crate::host::{HostCommand, HostError};
+    pub use crate::host::{HostCommand, HostError, with_servers_variables};
     pub use crate::init::init;
     pub use crate::maintenance::backup::{Contents, write_backup};
     pub use crate::maintenance::restore::{Placed, Restored, restore_site};

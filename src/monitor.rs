@@ -16,7 +16,7 @@ use tokio::time::timeout;
 
 use crate::listener::Listener;
 use crate::service::Services;
-use crate::service::site::status::{self, HealthProblem};
+use crate::service::site::status;
 
 const MAX_CLIENTS: usize = 16;
 const MAX_REQUEST_BYTES: usize = 8 * 1024;
@@ -68,7 +68,7 @@ async fn readiness(State(services): State<Arc<Services>>) -> impl IntoResponse {
     answer(status::readiness_problem(&services))
 }
 
-fn answer(problem: Option<HealthProblem>) -> (StatusCode, String) {
+fn answer(problem: Option<&str>) -> (StatusCode, String) {
     match problem {
         None => (StatusCode::OK, "ok\n".to_owned()),
         Some(problem) => (StatusCode::SERVICE_UNAVAILABLE, format!("{problem}\n")),

@@ -147,7 +147,7 @@ pub fn report(restored: &Restored) -> io::Result<()> {
     if !restored.has_host_key {
         let place = config.host_key.display();
         notes.push(format!(
-            "This backup has no host key. Put the site's own at {place}"
+            "This backup has no host key. Put the site's own at {place},\nwith mode 0600 and the server's user as its owner."
         ));
     }
     if !restored.moved_settings.is_empty() {

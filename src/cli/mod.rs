@@ -13,11 +13,11 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use listenfd::ListenFd;
 use ssh2048::Config;
 use ssh2048::config::LogFormat;
-use ssh2048::internals::HostCommand;
+use ssh2048::internals::{HostCommand, with_servers_variables};
 use tokio::runtime::{Builder, Runtime};
 
 use self::flags::{CliCommand, Flags};
@@ -93,9 +93,20 @@ async fn run_command(
             // The server's user must be able to read the settings too.
             setup::check(flags, &flags.clone().load_config()?).await?;
         }
-        Some(CliCommand::Backup { file }) => backups::back_up(&config, file, user.as_ref()).await?,
+        Some(CliCommand::Backup { file }) => {
+            let asking = with_servers_variables(&config, flags.settings_path());
+            let config = match &user {
+                Some(user) => user.act_for(asking).await??,
+                None => asking.await?,
+            };
+            backups::back_up(&config, file, user.as_ref()).await?;
+        }
         Some(CliCommand::Restore { file }) => {
-            let restored = backups::restore(config, flags.settings_path(), file).await?;
+            let restored = backups::restore(config, flags.settings_path(), file).await;
+            let restored = restored.map_err(|error| match user {
+                Some(_) => anyhow!("{error:#}\nThat is the installed site. For a copy in this folder, add --config config.toml."),
+                None => error,
+            })?;
             hand_over(&restored.new_files())?;
             backups::report(&restored)?;
         }

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use anyhow::bail;
 use ssh2048::Config;
-use ssh2048::config::SiteAccess;
 use ssh2048::internals::{HostCommand, HostError, count};
 
 use super::flags::Flags;
@@ -25,7 +24,7 @@ pub async fn welcome(
             bail!("the settings are written, but the running server has not taken them: {error}")
         }
     };
-    let is_for_members = config.access == SiteAccess::Members;
+    let is_for_members = ssh2048::check(config).await?.is_members_only;
     let path = flags.settings_path().display();
     let program = match &flags.config {
         _ if is_installed => "sudo ssh2048".to_owned(),

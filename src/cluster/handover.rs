@@ -8,7 +8,7 @@ use super::event::Event;
 use super::replica::Replica;
 use super::transaction::Transaction;
 use crate::model::id::{IdMap, ServerId, grouped};
-use crate::model::play::{GameRecord, GameToSave, StoredGame};
+use crate::model::play::{GameOrigin, GameRecord, GameToSave, StoredGame};
 use crate::model::site::ServerLease;
 use crate::store::{LockKey, Sql, StoreError};
 
@@ -21,28 +21,12 @@ pub(crate) struct Claim {
 }
 
 pub(crate) enum ClaimOutcome {
-    Claimed(Box<Claimed>),
+    /// This server may now play the game.
+    Claimed(Box<GameRecord>, GameOrigin),
     /// This server has the game open, and must first be asked to let go of it.
     HeldBy(ServerId),
     /// The game ended while it was being claimed.
     Contested,
-}
-
-/// A game that this server may now play.
-pub(crate) struct Claimed {
-    pub record: GameRecord,
-    /// Whether the database has the game as open here.
-    pub is_stored_open: bool,
-}
-
-/// A game that needed no claim: one that is new, or that this server has already.
-impl From<GameRecord> for Claimed {
-    fn from(record: GameRecord) -> Claimed {
-        Claimed {
-            record,
-            is_stored_open: false,
-        }
-    }
 }
 
 /// Makes claims, each for another player, and returns their outcomes in order.
@@ -55,11 +39,9 @@ pub(crate) async fn claim_games(
     if !cluster.is_shared() {
         let stored = games_in_slots(&mut cluster.store.read_briefly().await?, claims).await?;
         if stored.iter().all(|in_slot| in_slot.len() <= 1) {
-            let outcome = |(claim, mut in_slot): (&Claim, Vec<StoredGame>)| {
-                let record = in_slot
-                    .pop()
-                    .map_or(claim.new.clone(), |stored| stored.record);
-                ClaimOutcome::Claimed(Box::new(record.into()))
+            let outcome = |(claim, mut in_slot): (&Claim, Vec<StoredGame>)| match in_slot.pop() {
+                Some(stored) => ClaimOutcome::Claimed(stored.record.into(), GameOrigin::Stored),
+                None => ClaimOutcome::Claimed(claim.new.clone().into(), GameOrigin::New),
             };
             return Ok(claims.iter().zip(stored).map(outcome).collect());
         }
@@ -86,10 +68,7 @@ pub(crate) async fn claim_games(
             .next()
             .flatten()
             .map_or(ClaimOutcome::Contested, |record| {
-                ClaimOutcome::Claimed(Box::new(Claimed {
-                    record,
-                    is_stored_open: true,
-                }))
+                ClaimOutcome::Claimed(record.into(), GameOrigin::Claimed)
             }),
     };
     Ok(owners.into_iter().map(outcome).collect())

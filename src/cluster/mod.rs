@@ -37,7 +37,7 @@ use crate::store::{ServerRow, Store, StoreError};
 
 pub(crate) use self::bus::{BusError, try_out_bus};
 pub(crate) use self::event::{Event, ReloadCause};
-pub(crate) use self::handover::{Claim, ClaimOutcome, Claimed, claim_games};
+pub(crate) use self::handover::{Claim, ClaimOutcome, claim_games};
 pub(crate) use self::message::{BusMessage, PeerReply, PeerRequest, Presence, RequestId, Subject};
 pub(crate) use self::replica::{FillMemory, Replica};
 pub(crate) use self::sync::{keep_in_sync, reload_if_needed, sync};

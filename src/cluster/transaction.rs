@@ -3,10 +3,10 @@
 //! Each server runs one transaction at a time, and waits for another server's only where they lock
 //! the same thing. Before it applies its own events, it applies all that were committed earlier.
 
-use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::time::Duration;
 
+use derive_more::{Deref, DerefMut};
 use futures_util::future::BoxFuture;
 use tokio::sync::{Mutex, MutexGuard, OwnedMappedMutexGuard, OwnedMutexGuard};
 use tokio::time::Instant;
@@ -60,27 +60,16 @@ impl Changes {
 }
 
 /// The right to make [`Changes`] and to commit them. Dropping it rolls them back.
+#[derive(Deref, DerefMut)]
 pub(crate) struct Transaction<'a> {
     cluster: &'a Cluster,
     replica: &'a dyn Replica,
+    #[deref]
+    #[deref_mut]
     changes: Changes,
     journal: WriteLock<'a>,
     /// This server's row, as the transaction leaves it. One server on its own has none.
     own_row: Option<ServerRow>,
-}
-
-impl Deref for Transaction<'_> {
-    type Target = Changes;
-
-    fn deref(&self) -> &Changes {
-        &self.changes
-    }
-}
-
-impl DerefMut for Transaction<'_> {
-    fn deref_mut(&mut self) -> &mut Changes {
-        &mut self.changes
-    }
 }
 
 /// A point in a transaction to which it can be rolled back.

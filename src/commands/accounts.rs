@@ -16,7 +16,6 @@ use crate::service::{Latest, PlayerSession, RequestError};
 use crate::text::Language;
 use crate::text::format::{count, number};
 use crate::text::preferences::Preference;
-use crate::text::table::Cell;
 
 /// Show your name, key and last game
 #[derive(clap::Args)]
@@ -154,7 +153,7 @@ impl Command for SettingsCommand {
         if let Some(preference) = self.name {
             let value = self.value.unwrap_or_default();
             let change = change_to(preference, &value).ok_or_else(|| {
-                let name = preference.word();
+                let name = preference.into_str();
                 CommandError::Usage(format!(
                     "After `{name}`, give one of: {}.",
                     values_of(preference)
@@ -168,9 +167,9 @@ impl Command for SettingsCommand {
 
 fn settings_answer(preferences: Preferences) -> Answer {
     let value = |preference: Preference| preference.current(preferences).word;
-    let json = Preference::ALL.map(|preference| (preference.word(), value(preference)));
+    let json = Preference::ALL.map(|preference| (preference.into_str(), value(preference)));
     let table = table(&Preference::ALL)
-        .text("NAME", |it| it.word())
+        .text("NAME", |it| it.into_str())
         .text("VALUE", |&it| value(it))
         .text("CHOICES", |&it| values_of(it));
     Answer::new(table.build(), BTreeMap::from(json))
@@ -190,12 +189,12 @@ fn normal_word(word: &str) -> String {
 fn preference_named(name: &str) -> Result<Preference, String> {
     let name = normal_word(name);
     let is_named = |preference: &Preference| {
-        let word = preference.word();
+        let word = preference.into_str();
         word == name || word.strip_suffix('s') == Some(&name)
     };
     let found = Preference::ALL.into_iter().find(is_named);
     found.ok_or_else(|| {
-        let names = Preference::ALL.map(Preference::word);
+        let names = Preference::ALL.map(<&str>::from);
         format!(
             "give one of {}; privacy has the command `private`",
             names.join(", ")
@@ -287,7 +286,7 @@ impl Command for KeysCommand {
         let table = table(&all)
             .text("FINGERPRINT", |it| it.credential.label().to_owned())
             .text("ADDED (UTC)", |it| it.added_at.to_string())
-            .text("", |it| Cell::optional(is_current(it).then_some("in use")));
+            .text("", |it| is_current(it).then_some("in use"));
         Ok(Answer::list(table.build(), &all, object))
     }
 }

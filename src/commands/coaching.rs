@@ -8,7 +8,6 @@ use crate::game::{Board, Mode};
 use crate::model::coaching::{Advice, GradedMove};
 use crate::service::coaching;
 use crate::text::advice;
-use crate::text::table::Cell;
 
 /// Ask the coach for the best move
 #[derive(clap::Args)]
@@ -40,9 +39,9 @@ fn hint_text(advice: &Advice) -> String {
     let table = table(&advice.moves)
         .text("MOVE", |it| it.dir.name())
         .text("GRADE", |it| advice::grade(it.grade))
-        .number("CHANCE", |it| Cell::optional(chance(it)))
+        .number("CHANCE", chance)
         .only_if(has_chances)
-        .text("WHY", |it| Cell::optional(reason(it)))
+        .text("WHY", reason)
         .or_else("No move is legal: the game is over.");
     let Some(best) = advice.best() else {
         return table.to_string();

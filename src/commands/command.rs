@@ -1,5 +1,6 @@
 //! What every command that prints has in common.
 
+use derive_more::From;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -114,29 +115,17 @@ impl Answer {
 }
 
 /// Why a command did not end well. Wrong usage exits with 2, and the rest with 1.
-#[derive(Debug)]
+#[derive(Debug, From)]
 pub(crate) enum CommandError {
+    #[from(skip)]
     Usage(String),
     Request(RequestError),
-
     Stopped(StopReason),
-}
-
-impl From<RequestError> for CommandError {
-    fn from(error: RequestError) -> CommandError {
-        CommandError::Request(error)
-    }
 }
 
 impl From<TextError> for CommandError {
     fn from(error: TextError) -> CommandError {
         CommandError::refused(error)
-    }
-}
-
-impl From<StopReason> for CommandError {
-    fn from(reason: StopReason) -> CommandError {
-        CommandError::Stopped(reason)
     }
 }
 

@@ -26,6 +26,7 @@ mod usage;
 use self::command::subcommands;
 
 pub(crate) use self::command::{Answer, Command, CommandContext, CommandError, Format};
+pub(crate) use self::moderation::keys::is_key_file;
 pub(crate) use self::moderation::{AdminContext, AdminRequest};
 pub(crate) use self::parse::{PlainChoice, Request, file_limit, parse};
 pub(crate) use self::progress::with_progress;

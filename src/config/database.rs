@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use derive_more::Display;
 use percent_encoding::percent_decode_str;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -118,8 +119,9 @@ const NOT_A_URL: &str = "expected a URL like \"nats://user:password@host:4222\",
     TLS; in a password, percent-encode @ / ? # , % and spaces";
 
 /// One NATS server. Neither `Debug` nor `Display` shows its login.
-#[derive(Clone, PartialEq, Eq, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Deserialize, Display)]
 #[serde(try_from = "String")]
+#[display("{server}")]
 pub struct BusAddress {
     /// The server's address, as `scheme://host:port`.
     server: String,
@@ -181,12 +183,6 @@ pub(super) fn bus_addresses<'de, D: Deserializer<'de>>(
         ));
     }
     Ok(addresses)
-}
-
-impl fmt::Display for BusAddress {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.server)
-    }
 }
 
 impl fmt::Debug for BusAddress {

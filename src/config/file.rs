@@ -14,7 +14,11 @@ const MEMBERS_FILE: &str = "members.keys";
 
 /// The text of a settings file. It may hold passwords, so `Debug` shows none of it.
 #[derive(Clone, Default)]
-pub(crate) struct SettingsFile(String);
+pub(crate) struct SettingsFile {
+    text: String,
+    /// The settings in the text that variables have given.
+    variables: toml::Table,
+}
 
 impl fmt::Debug for SettingsFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -36,11 +40,27 @@ impl SettingsFile {
     const PACKAGED: &str = include_str!("../../deploy/config.toml");
 
     pub fn new(text: &str) -> SettingsFile {
-        SettingsFile(text.to_owned())
+        SettingsFile {
+            text: text.to_owned(),
+            variables: toml::Table::new(),
+        }
     }
 
     pub fn text(&self) -> &str {
-        &self.0
+        &self.text
+    }
+
+    pub fn variables(&self) -> &toml::Table {
+        &self.variables
+    }
+
+    /// Writes a variable's value into the text. `database` and `bus` are left out, since they are often
+    /// in variables so that their passwords are in no file.
+    pub(super) fn add_variable(&mut self, name: &str, value: &toml::Value) {
+        if !["database", "bus"].contains(&name) {
+            self.set(name, value.clone());
+            self.variables.insert(name.to_owned(), value.clone());
+        }
     }
 
     /// Whether a new file may take this path: either there is none, or there is the package's, which
@@ -52,14 +72,14 @@ impl SettingsFile {
 
     /// Returns a setting's value, if the file has it.
     pub fn get(&self, name: &str) -> Option<toml::Value> {
-        let all = sources::from_file(&self.0, Path::new("")).ok()?;
+        let all = sources::from_file(&self.text, Path::new("")).ok()?;
         Some(all.into_iter().find(|it| it.setting.name == name)?.value)
     }
 
     /// Gives a setting a value. Text that is not valid settings may stay as it is, and then fails to load.
     pub fn set(&mut self, name: &str, value: impl Into<toml::Value>) {
         let changed = || {
-            let mut document: DocumentMut = self.0.parse().ok()?;
+            let mut document: DocumentMut = self.text.parse().ok()?;
             let setting = Setting::all().find(|setting| setting.name == name)?;
             let mut table: &mut dyn TableLike = document.as_table_mut();
             if let Some(section) = setting.section {
@@ -71,7 +91,7 @@ impl SettingsFile {
             *item = value.into();
             Some(document.to_string())
         };
-        self.0 = changed().unwrap_or(self.0.clone());
+        self.text = changed().unwrap_or(self.text.clone());
     }
 
     /// Fits settings from elsewhere to the file at `path`, for which `local` has been loaded, so that
@@ -115,7 +135,7 @@ fn places_of(config: &Config, folder: &Path) -> [(&'static str, Option<String>);
     };
     let database = match &config.database {
         Database::Sqlite(file) => written(file),
-        Database::Postgres(url) if config.source.0.contains(url) => url.clone(),
+        Database::Postgres(url) if config.source.text.contains(url) => url.clone(),
         other => other.to_string(),
     };
     [

@@ -60,9 +60,8 @@ impl Config {
         {
             let value = fitted(setting, value)
                 .map_err(|error| ConfigError::invalid(place, describe(&error)))?;
-            // These two are often in variables so that their passwords are in no file.
-            if index >= in_file && !["database", "bus"].contains(&setting.name) {
-                source.set(setting.name, value.clone());
+            if index >= in_file {
+                source.add_variable(setting.name, &value);
             }
             set(&mut table, setting, value);
         }

@@ -8,7 +8,7 @@ use toml::{Table, Value};
 use super::setting::{Setting, is_section, normal_name};
 
 const PREFIX: &str = "SSH2048_";
-const SEE_ALL: &str = "the config.toml of the source lists them all";
+const SEE_ALL: &str = "the manual's config.toml lists them all";
 
 /// One setting's value.
 pub(super) struct Assignment {

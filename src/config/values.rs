@@ -1,10 +1,10 @@
 //! Settings that are more than a number or a string, with errors that show the right form.
 
-use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use derive_more::Display;
 use ipnet::IpNet;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -253,8 +253,9 @@ const FORM: &str = "expected an address like \"https://play.example.org\"";
 
 /// A scheme, a host and an optional port, as in `https://play.example.org`. The scheme defaults
 /// to `https`.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Display)]
 #[serde(try_from = "String")]
+#[display("{origin}")]
 pub struct WebAddress {
     origin: String,
     host: String,
@@ -289,13 +290,6 @@ impl TryFrom<String> for WebAddress {
             origin: url.origin().ascii_serialization(),
             host: host.to_owned(),
         })
-    }
-}
-
-/// The address is displayed with no slash at the end.
-impl fmt::Display for WebAddress {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.origin)
     }
 }
 

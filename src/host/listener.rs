@@ -11,7 +11,7 @@ use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use super::{ERRORS, MAX_REQUEST_BYTES, OUTPUT, STATUS, is_own_user, names};
+use super::{ASK_FOR_VARIABLES, ERRORS, MAX_REQUEST_BYTES, OUTPUT, STATUS, is_own_user, names};
 use crate::client::{ClientIo, Inbox, Output, Stream};
 use crate::commands::{self, AdminContext, CommandError, Request};
 use crate::config::{Config, PublicAddress};
@@ -118,6 +118,10 @@ async fn run(
     ssh_port: u16,
     io: &mut ClientIo<Reply>,
 ) -> Result<(), CommandError> {
+    if line == ASK_FOR_VARIABLES.as_bytes() {
+        let variables = serde_json::json!(services.settings().config().source.variables());
+        return Ok(io.print(Stream::Output, &variables.to_string()).await?);
+    }
     let Request::Admin(command, format) = commands::parse(line)? else {
         return Err(CommandError::Usage(
             "Only `admin` commands run here.".into(),

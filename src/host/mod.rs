@@ -21,12 +21,15 @@ use crate::config::{Config, Database};
 use crate::model::plain_text::digest;
 
 pub(crate) use self::listener::HostListener;
-pub use self::sender::{HostCommand, HostError};
+pub use self::sender::{HostCommand, HostError, with_servers_variables};
 
 /// The kinds of frame. The last frame holds the exit status.
 const OUTPUT: u8 = 1;
 const ERRORS: u8 = 2;
 const STATUS: u8 = 3;
+
+/// This command line asks for the server's variables that a backup holds, as JSON.
+const ASK_FOR_VARIABLES: &str = "variables";
 
 /// This is more than a command and its input may have, so that either is refused and not cut short.
 const MAX_REQUEST_BYTES: u64 = 128 * 1024;

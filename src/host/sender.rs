@@ -7,9 +7,9 @@ use std::path::Path;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::UnixStream;
 
-use super::{ERRORS, MAX_REQUEST_BYTES, OUTPUT, STATUS, is_own_user, names};
+use super::{ASK_FOR_VARIABLES, ERRORS, MAX_REQUEST_BYTES, OUTPUT, STATUS, is_own_user, names};
 use crate::commands::{self, Request};
-use crate::config::Config;
+use crate::config::{Config, ConfigError};
 use crate::model::plain_text::decode;
 
 /// Why a command did not reach a server.
@@ -64,11 +64,8 @@ impl HostCommand {
             .next()
             .is_some_and(|it| it.eq_ignore_ascii_case("add"))
         {
-            let is_file = |word: &&mut String| {
-                let has_ending =
-                    !word.contains(' ') && (word.ends_with(".pub") || word.ends_with(".keys"));
-                has_ending || Path::new(word).exists()
-            };
+            let is_file =
+                |word: &&mut String| commands::is_key_file(word) || Path::new(word).exists();
             // The words after a key are its comment.
             let before_keys = arguments
                 .skip(1)
@@ -143,6 +140,25 @@ impl HostCommand {
             }
         }
     }
+}
+
+/// Adds the settings that a running server has from its own variables, which this shell may lack.
+pub async fn with_servers_variables(config: &Config, path: &Path) -> Result<Config, ConfigError> {
+    let question = HostCommand {
+        line: ASK_FOR_VARIABLES.to_owned(),
+        input: String::new(),
+    };
+    let mut answer = Vec::new();
+    if let Ok(mut servers) = connect(config).await {
+        let _ = question
+            .send(servers.remove(0), &mut answer, &mut io::sink())
+            .await;
+    }
+    let mut settings = config.source.clone();
+    for (name, value) in serde_json::from_slice::<toml::Table>(&answer).unwrap_or_default() {
+        settings.set(&name, value);
+    }
+    Config::from_text(settings.text(), path)
 }
 
 /// Reads a file of keys as text that ends its last line.

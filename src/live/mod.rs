@@ -13,7 +13,7 @@ pub(crate) mod waker;
 
 pub(crate) use self::core::events::StoredSite;
 pub(crate) use self::core::offers::ShownOffer;
-pub(crate) use self::core::play::{GameOrigin, Lease, LeaseStatus, PlayError, Reopened};
+pub(crate) use self::core::play::{Lease, LeaseStatus, PlayError, Reopened};
 pub(crate) use self::core::players::{Arrival, Registration};
 pub(crate) use self::core::races::Engagement;
 pub(crate) use self::core::rankings::{Leaderboards, Rows};

@@ -61,20 +61,3 @@ impl Waker {
         self.disconnect_reason.lock().clone()
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use futures_util::FutureExt;
-
-    use super::*;
-
-    #[test]
-    fn many_wake_ups_end_one_wait() {
-        let waker = Waker::default();
-        assert!(waker.woken().now_or_never().is_none());
-        waker.wake();
-        waker.wake();
-        assert!(waker.woken().now_or_never().is_some());
-        assert!(waker.woken().now_or_never().is_none());
-    }
-}

@@ -91,6 +91,10 @@ pub async fn write_backup<'a>(
 
 pub(super) async fn open_backup(file: &Path) -> Result<Store, ServerError> {
     check_file_name(file)?;
+    if file.exists() {
+        // SQLite would not say why it cannot open the file.
+        fs::File::open(file).map_err(ServerError::file("read the backup", file))?;
+    }
     let opened = Store::open(&Database::Sqlite(file.into()), Access::Read).await;
     opened.map_err(unreadable_backup(file))
 }

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use tokio::runtime::Builder;
 use tokio::sync::oneshot;
+use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 
 use super::backup::write_backup;
@@ -18,7 +19,9 @@ use super::verify::check_backup;
 use crate::config::Config;
 use crate::error::ServerError;
 use crate::service::site::backups::{self, BackupTurn, Failure};
+use crate::service::site::status::status;
 use crate::service::{Services, spawn_low_priority};
+use crate::store::StoreError;
 
 const CHECK_EVERY: Duration = Duration::from_secs(2);
 const NICENESS: i32 = 10;
@@ -36,24 +39,40 @@ pub(crate) async fn run(services: Arc<Services>) {
     let mut earlier: Option<Arc<Config>> = None;
     loop {
         let config = services.settings().config().clone();
-        if let Some(folder) = &config.backups.folder {
-            let is_reloaded = earlier.as_ref().is_none_or(|it| !Arc::ptr_eq(it, &config));
-            // The saver already reports an outage.
-            let Ok(turn) = backups::take_turn(&services, folder, is_reloaded).await else {
-                sleep(CHECK_EVERY).await;
-                continue;
-            };
-            if let Some(mut turn) = turn {
-                let writing = on_own_thread(config.clone(), folder.clone(), turn.clone());
-                let outcome = backups::keep_turn(&services, &mut turn, writing).await;
-                while backups::finish(&services, &turn, &outcome).await.is_err() {
-                    sleep(CHECK_EVERY).await;
-                }
-            }
+        let is_reloaded = earlier.as_ref().is_none_or(|it| !Arc::ptr_eq(it, &config));
+        // The saver already reports an outage.
+        if write_if_due(&services, &config, is_reloaded).await.is_ok() {
+            earlier = Some(config);
         }
-        earlier = Some(config);
         sleep(CHECK_EVERY).await;
     }
+}
+
+async fn write_if_due(
+    services: &Services,
+    config: &Arc<Config>,
+    is_reloaded: bool,
+) -> Result<(), StoreError> {
+    let Some(folder) = &config.backups.folder else {
+        return Ok(());
+    };
+    let last = backups::last(services).await?;
+    // New settings may have cured a failure. Or they may name an empty folder, though with other
+    // servers, the backups may rightly be in theirs.
+    let mut is_wanted = is_reloaded && last.error.is_some();
+    if is_reloaded && status(services).servers == 1 {
+        let (folder, tag) = (folder.clone(), last.tag.clone());
+        let is_empty = spawn_blocking(move || own_files(&folder, &tag, |it| it == GOOD).is_empty());
+        is_wanted |= is_empty.await.unwrap_or(false);
+    }
+    if let Some(mut turn) = backups::take_turn(services, last, is_wanted).await? {
+        let writing = on_own_thread(config.clone(), folder.clone(), turn.clone());
+        let outcome = backups::keep_turn(services, &mut turn, writing).await;
+        while backups::finish(services, &turn, &outcome).await.is_err() {
+            sleep(CHECK_EVERY).await;
+        }
+    }
+    Ok(())
 }
 
 async fn on_own_thread(
@@ -99,15 +118,16 @@ async fn write(
         .mode(0o700)
         .create(folder)
         .map_err(&failed)?;
-    let prefix = format!("ssh2048-{}-", turn.stored.tag);
-    let stem = prefix.clone() + &turn.started_at.rfc_3339().replace(':', "");
+    let tag = &turn.stored.tag;
+    let stem = prefix(tag) + &turn.started_at.rfc_3339().replace(':', "");
     // A server that was stopped during a backup has left its draft.
-    delete_all_but(0, folder, &prefix, |ending| ending.starts_with(UNVERIFIED));
+    delete_all_but(0, own_files(folder, tag, |it| it.starts_with(UNVERIFIED)));
     let prune = |ending| {
         if config.backups.keep > 0 {
-            delete_all_but(config.backups.keep as usize, folder, &prefix, |it| {
-                it == ending
-            });
+            delete_all_but(
+                config.backups.keep as usize,
+                own_files(folder, tag, |it| it == ending),
+            );
         }
     };
     // This makes room if `keep` has been lowered.
@@ -148,22 +168,29 @@ async fn write(
     Ok((file, flaw))
 }
 
-/// Deletes all but the newest `keep` of the site's own files that have such an ending.
-fn delete_all_but(keep: usize, folder: &Path, prefix: &str, is_of_kind: impl Fn(&str) -> bool) {
+fn prefix(tag: &str) -> String {
+    format!("ssh2048-{tag}-")
+}
+
+/// Lists the site's own files that have such an ending, oldest first.
+fn own_files(folder: &Path, tag: &str, is_of_kind: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     const TIME_LENGTH: usize = "2027-01-04T120000Z".len();
     let is_own = |name: &String| {
-        let parts = name
-            .strip_prefix(prefix)
-            .and_then(|rest| rest.split_at_checked(TIME_LENGTH));
+        let rest = name.strip_prefix(&prefix(tag));
+        let parts = rest.and_then(|rest| rest.split_at_checked(TIME_LENGTH));
         parts.is_some_and(|(time, ending)| time.ends_with('Z') && is_of_kind(ending))
     };
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let names = entries.flat_map(|entry| entry.file_name().into_string());
-    let mut own: Vec<_> = names.filter(is_own).collect();
+    let mut own = Vec::from_iter(names.filter(is_own).map(|name| folder.join(name)));
     own.sort();
-    for name in own.iter().rev().skip(keep) {
-        if let Err(error) = fs::remove_file(folder.join(name)) {
-            tracing::warn!(file = name, %error, "cannot delete an old backup");
+    own
+}
+
+fn delete_all_but(newest: usize, files: Vec<PathBuf>) {
+    for file in files.iter().rev().skip(newest) {
+        if let Err(error) = fs::remove_file(file) {
+            tracing::warn!(file = %file.display(), %error, "cannot delete an old backup");
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
+use strum::FromRepr;
 
 use super::accounts::{Credential, PlayerSettings, Profile, WatchTarget};
 use super::id::{GameId, PlayerId, RaceId, ServerId};
@@ -156,8 +157,18 @@ pub(crate) struct ErasedPlace {
     pub is_removed: bool,
 }
 
+/// Where a game that is being opened has come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum GameOrigin {
+    New,
+    Stored,
+    /// The game is stored, and the database has it as open on this server.
+    Claimed,
+}
+
 /// Where a game counts. The numbers are stored, in the column `standing`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
+#[repr(i64)]
 pub(crate) enum RankStatus {
     Ranked = 0,
     /// A late run of a race's seed, which shows in that race's standings and nowhere else.
@@ -166,14 +177,6 @@ pub(crate) enum RankStatus {
     Repeat = 2,
     /// An admin has taken the game off the leaderboards.
     Removed = 3,
-}
-
-impl RankStatus {
-    pub fn from_number(number: i64) -> Option<RankStatus> {
-        use RankStatus::*;
-        let mut all = [Ranked, Challenge, Repeat, Removed].into_iter();
-        all.find(|&status| status as i64 == number)
-    }
 }
 
 /// A number that says who may save a game. It rises when a server takes the game, and a save must

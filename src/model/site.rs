@@ -248,8 +248,6 @@ fn segment(name: &Name) -> impl fmt::Display {
 pub(crate) struct DailyBackup {
     /// This is in the names of the site's own files, which are the only ones that it deletes.
     pub tag: String,
-    /// Where the last one was to go.
-    pub folder: String,
     pub due_at: Timestamp,
     pub good_at: Option<Timestamp>,
     /// Why the last try failed.

@@ -39,8 +39,8 @@ const TIME_FOR_DATABASE: Duration = Duration::from_millis(700);
 const TIME_FOR_SESSIONS: Duration = Duration::from_secs(2);
 
 /// This is only a warning, since only the operator knows whether that key was made for this site.
-pub(crate) const NEW_SITE_UNDER_OLD_KEY: &str =
-    "the database is new, and the host key is not; if this site has had players, check `database`";
+pub(crate) const NEW_SITE_UNDER_OLD_KEY: &str = "the database is new, and the host key is not, as is usual after `init`; if this site has had \
+     players, check `database`";
 
 /// A server that has its ports, its host key and its database, and is ready to run.
 ///

@@ -169,7 +169,8 @@ impl TerminalLoop {
         if frame.is_empty() {
             return Ok(());
         }
-        self.services.metrics().count_frame(begun.instant.elapsed());
+        let seconds = begun.instant.elapsed().as_secs_f64();
+        self.services.metrics().frame_seconds.observe(seconds);
         io.send_frame(frame, begun).await
     }
 

@@ -2,13 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
-use std::path::{Path, PathBuf};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 
 use russh::keys::ssh_key::LineEnding;
 use russh::keys::ssh_key::private::EcdsaKeypair;
 use russh::keys::{Algorithm, HashAlg, PrivateKey};
 use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
 
 use crate::model::site::HostFingerprint;
 
@@ -71,13 +72,16 @@ impl HostKey {
         let text = text.map_err(russh::keys::Error::from)?;
         let folder = path.with_file_name(".");
         fs::create_dir_all(folder.components())?;
-        let (draft, mut file) = create_draft(path)?;
-        let placed = file
-            .write_all(text.as_bytes())
-            .and_then(|()| file.sync_all())
-            .and_then(|()| place(&draft, path));
-        let _ = fs::remove_file(&draft);
-        placed?;
+        let mut draft = NamedTempFile::new_in(&folder)?;
+        draft.write_all(text.as_bytes())?;
+        draft.as_file().sync_all()?;
+        // A key that another server has just made stays. Only a volume that can neither link nor
+        // rename without replacing needs the second try.
+        if let Err(refused) = draft.persist_noclobber(path)
+            && !path.exists()
+        {
+            refused.file.persist(path).map_err(io::Error::from)?;
+        }
         // Not every file system can sync a folder.
         let _ = File::open(folder).and_then(|folder| folder.sync_all());
         HostKey::load(path)?.ok_or(io::Error::from(io::ErrorKind::NotFound).into())
@@ -143,30 +147,10 @@ fn check_private(path: &Path) -> Result<(), HostKeyError> {
 /// Whether the volume gives this mode to every file, as FAT and some shares do. Its mount then
 /// decides who may read, and no `chmod` would help.
 fn has_fixed_mode(path: &Path, mode: u32) -> bool {
-    create_draft(path).is_ok_and(|(draft, file)| {
-        let _ = fs::remove_file(draft);
-        file.metadata().is_ok_and(|draft| draft.mode() == mode)
-    })
-}
-
-/// Creates a file beside `path` that only its owner can read.
-fn create_draft(path: &Path) -> io::Result<(PathBuf, File)> {
-    let draft = path.with_added_extension(format!("{:08x}", rand::random::<u32>()));
-    let file = File::options()
-        .write(true)
-        .create_new(true)
-        .mode(0o600)
-        .open(&draft)?;
-    Ok((draft, file))
-}
-
-/// Gives the draft its name. A hard link replaces nothing, so a key that another server has just
-/// made stays. Only a volume without links needs the rename.
-fn place(draft: &Path, path: &Path) -> io::Result<()> {
-    match fs::hard_link(draft, path) {
-        Err(_) if !path.exists() => fs::rename(draft, path),
-        _ => Ok(()),
-    }
+    let draft = NamedTempFile::new_in(path.with_file_name("."));
+    draft
+        .and_then(|draft| draft.path().metadata())
+        .is_ok_and(|draft| draft.mode() == mode)
 }
 
 fn fingerprint(key: &PrivateKey) -> String {

@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use derive_more::From;
 use sqlx::Row as _;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
@@ -16,10 +17,12 @@ use crate::model::play::Epoch;
 use crate::model::races::{RaceFormat, Room};
 use crate::model::time::{Day, Timestamp};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, From)]
 pub(super) enum Value {
+    #[from]
     Int(i64),
     Text(String),
+    #[from]
     Blob(Vec<u8>),
     /// A list of numbers, for `= ANY(?)` or as a column of many rows.
     Ints(Vec<i64>),
@@ -192,18 +195,6 @@ native_columns!(
     String: |field: &str| Some(field.to_owned()),
     Vec<u8>: |field| base16ct::mixed::decode_vec(field).ok()
 );
-
-impl From<i64> for Value {
-    fn from(number: i64) -> Value {
-        Value::Int(number)
-    }
-}
-
-impl From<Vec<u8>> for Value {
-    fn from(bytes: Vec<u8>) -> Value {
-        Value::Blob(bytes)
-    }
-}
 
 impl From<String> for Value {
     fn from(text: String) -> Value {

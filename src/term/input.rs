@@ -62,6 +62,9 @@ pub(crate) enum Key {
     Redraw,
     /// Ctrl-C or Ctrl-D.
     Interrupt,
+    /// A click on a row of a list, counted from 0.
+    ClickRow(u32),
+    ClickTab(u32),
 }
 
 impl Key {

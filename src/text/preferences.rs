@@ -5,7 +5,8 @@ use super::language::Language;
 use super::value::Text;
 use crate::model::accounts::{ColourDepth, KeyLayout, PreferenceChange, Preferences, ThemeName};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub(crate) enum Preference {
     Language,
     Theme,
@@ -37,20 +38,6 @@ impl Preference {
         Preference::Ascii,
         Preference::Offers,
     ];
-
-    /// Returns the name as it is typed, and as it stands in JSON.
-    pub fn word(self) -> &'static str {
-        match self {
-            Preference::Language => "language",
-            Preference::Theme => "theme",
-            Preference::Colours => "colours",
-            Preference::Animation => "animation",
-            Preference::Mouse => "mouse",
-            Preference::Keys => "keys",
-            Preference::Ascii => "ascii",
-            Preference::Offers => "offers",
-        }
-    }
 
     pub fn label_and_description(self) -> (Message, Message) {
         match self {

@@ -41,11 +41,6 @@ impl Cell {
         }
     }
 
-    /// Makes a cell that is empty for `None`.
-    pub fn optional(text: Option<impl Into<Text>>) -> Cell {
-        Cell::Text(text.map_or(Text::EMPTY, Into::into))
-    }
-
     pub fn text(&self) -> Text {
         match self {
             Cell::Text(text) | Cell::Link(text, _) => text.clone(),

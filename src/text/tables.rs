@@ -66,7 +66,7 @@ pub(crate) fn ranks(medium: Medium, rows: &[RankedPlayer], cx: RankContext) -> T
     };
     let tile =
         |row: &RankedPlayer| Cell::Tile(row.entry().map_or(0, |it| value_of(it.max_exponent)));
-    let moves = |row: &RankedPlayer| Cell::optional(row.entry().map(|entry| entry.moves));
+    let moves = |row: &RankedPlayer| row.entry().map(|entry| entry.moves);
 
     let table = Table::of(medium, rows)
         .rank(rank)
@@ -83,9 +83,7 @@ pub(crate) fn ranks(medium: Medium, rows: &[RankedPlayer], cx: RankContext) -> T
             .minor(),
         TableId::Fastest { .. } => table
             .number(Message::LabelTime, result)
-            .number(Message::LabelScore, |row| {
-                Cell::optional(row.entry().map(|it| it.score))
-            })
+            .number(Message::LabelScore, |row| row.entry().map(|it| it.score))
             .minor()
             .only(&[Screen])
             .number(Message::LabelTile, tile)
@@ -95,19 +93,15 @@ pub(crate) fn ranks(medium: Medium, rows: &[RankedPlayer], cx: RankContext) -> T
             .only(&[Command, Page]),
         TableId::Ratings => table
             .number(Message::LabelRating, result)
-            .number(Message::LabelRaces, |row| {
-                Cell::optional(row.rating().map(|it| it.races))
-            })
+            .number(Message::LabelRaces, |row| row.rating().map(|it| it.races))
             .minor_if(medium == Screen),
     };
-    let game_id = |row: &RankedPlayer| Cell::optional(row.entry().map(|it| it.game.to_string()));
-    let own_mark = |row: &RankedPlayer| {
-        Cell::optional((Some(row.player) == cx.viewer).then_some(Message::OwnMark))
-    };
+    let game_id = |row: &RankedPlayer| row.entry().map(|it| it.game.to_string());
+    let own_mark = |row: &RankedPlayer| (Some(row.player) == cx.viewer).then_some(Message::OwnMark);
     let table = table
         .text(Message::LabelGame, game_id)
         .only_if(medium == Command && cx.id != TableId::Ratings)
-        .text("", |row| Cell::optional(row.is_live().then_some("live")))
+        .text("", |row| row.is_live().then_some("live"))
         .only(&[Command])
         .text("", own_mark)
         .minor()
@@ -190,9 +184,7 @@ pub(crate) fn own_games(games: &[(GameRecord, Option<u32>)], now: Timestamp) -> 
             kind_of_game(Screen, game, now)
         })
         .at_least(7)
-        .number(Message::LabelAccuracy, |&(_, accuracy)| {
-            Cell::optional(accuracy)
-        })
+        .number(Message::LabelAccuracy, |&(_, accuracy)| accuracy)
         .minor()
         .tone(Tone::Plain)
         .only_if(games.iter().any(|(_, accuracy)| accuracy.is_some()))
@@ -246,8 +238,7 @@ pub(crate) fn races(medium: Medium, races: &[RaceEntry]) -> Table {
     let place = |race: &RaceEntry| {
         instead_of_rank(race.outcome).map_or(race.result.place.into(), Text::from)
     };
-    let change =
-        |race: &RaceEntry| Cell::optional(race.result.rating_change.map(|it| signed(it.points())));
+    let change = |race: &RaceEntry| race.result.rating_change.map(|it| signed(it.points()));
     Table::of(medium, races)
         .text(Message::LabelCode, |it| {
             Cell::Link(it.race.to_string().into(), WebPath::Race(it.race))
@@ -255,7 +246,7 @@ pub(crate) fn races(medium: Medium, races: &[RaceEntry]) -> Table {
         .text(Message::LabelStarted, |race| race.started_at.to_string())
         .minor()
         .text(Message::LabelRoom, |it| {
-            Cell::optional(it.room.as_ref().map(Room::to_string))
+            it.room.as_ref().map(Room::to_string)
         })
         .only(&[Command])
         .rank(place)
@@ -273,7 +264,7 @@ pub(crate) fn races(medium: Medium, races: &[RaceEntry]) -> Table {
 pub(crate) fn tiles(medium: Medium, stats: &ModeStats) -> Table {
     let games = |&exponent: &u8| {
         let games = Some(stats.games_reaching(exponent));
-        Cell::optional(games.filter(|&games| games > 0 || medium == Command))
+        games.filter(|&games| games > 0 || medium == Command)
     };
     Table::of(medium, &Vec::from_iter(stats.exponents()))
         .number(Message::LabelTile, |&exponent| {
@@ -286,7 +277,7 @@ pub(crate) fn tiles(medium: Medium, stats: &ModeStats) -> Table {
         .only(&[Page])
         .number(Message::LabelGames, games)
         .number(Message::LabelFastest, |&it| {
-            Cell::optional(stats.fastest.to(it).map(stopwatch))
+            stats.fastest.to(it).map(stopwatch)
         })
         .build()
 }
@@ -304,20 +295,16 @@ pub(crate) fn standings(medium: Medium, race: &Race, rows: &[Standing]) -> Table
             .filter(|_| !runner.is_challenger() || !runner.is_running());
         Cell::link(*score, replay.map(WebPath::Game))
     };
-    let change = |row: &Standing| Cell::optional(row.rating_change.map(|it| signed(it.points())));
+    let change = |row: &Standing| row.rating_change.map(|it| signed(it.points()));
     let wins = |row: &Standing| {
-        Cell::optional(
-            row.series_wins(race)
-                .filter(|_| !row.runner.is_challenger()),
-        )
+        row.series_wins(race)
+            .filter(|_| !row.runner.is_challenger())
     };
     let is_rated = rows.iter().any(|row| row.rating_change.is_some());
     Table::of(medium, rows)
-        .rank(|row| Cell::optional(row.place))
+        .rank(|row| row.place)
         .player(player)
-        .number(Message::LabelTime, |row| {
-            Cell::optional(row.goal_ms.map(stopwatch))
-        })
+        .number(Message::LabelTime, |row| row.goal_ms.map(stopwatch))
         .only_if(race.format.goal().is_some())
         .number(Message::LabelScore, score)
         .minor_if(medium == Screen && rows.iter().any(|row| row.goal_ms.is_some()))
@@ -338,7 +325,7 @@ pub(crate) fn standings(medium: Medium, race: &Race, rows: &[Standing]) -> Table
         .minor()
         .only(&[Screen])
         .text(Message::LabelGame, |row| {
-            Cell::optional(row.runner.game_id.map(|it| it.to_string()))
+            row.runner.game_id.map(|it| it.to_string())
         })
         .only(&[Command])
         .text("", |row| notes_in_words(row, race))

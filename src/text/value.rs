@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use derive_more::From;
 use fluent::{FluentArgs, FluentValue};
 
 use super::format::number;
@@ -11,11 +12,13 @@ use super::{IDS, Message};
 use crate::model::accounts::Name;
 
 /// Text that can be shown in any language. `Display` shows it in English.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, From)]
 pub(crate) enum Text {
     /// Text that is the same in every language, as a name or a command is.
+    #[from(&'static str, String, Cow<'static, str>)]
     Literal(Cow<'static, str>),
     /// A number. As a variable, it also chooses between a message's plural forms.
+    #[from(u64, u32)]
     Number(u64),
     Message(Message, Vec<(&'static str, Text)>),
     /// Several texts on one line, with dots between them.
@@ -102,39 +105,15 @@ impl From<Message> for Text {
     }
 }
 
-impl From<&'static str> for Text {
-    fn from(text: &'static str) -> Text {
-        Text::Literal(text.into())
-    }
-}
-
-impl From<String> for Text {
-    fn from(text: String) -> Text {
-        Text::Literal(text.into())
-    }
-}
-
-impl From<Cow<'static, str>> for Text {
-    fn from(text: Cow<'static, str>) -> Text {
-        Text::Literal(text)
+impl<T: Into<Text>> From<Option<T>> for Text {
+    fn from(text: Option<T>) -> Text {
+        text.map_or(Text::EMPTY, Into::into)
     }
 }
 
 impl From<&Name> for Text {
     fn from(name: &Name) -> Text {
         name.to_string().into()
-    }
-}
-
-impl From<u64> for Text {
-    fn from(value: u64) -> Text {
-        Text::Number(value)
-    }
-}
-
-impl From<u32> for Text {
-    fn from(value: u32) -> Text {
-        Text::Number(value.into())
     }
 }
 

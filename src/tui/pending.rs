@@ -38,12 +38,18 @@ impl<T> Default for Pending<T> {
 impl<T: Send + 'static> Pending<T> {
     /// Starts work that runs to its end even if this is dropped, since a write that is cancelled during
     /// its commit would leave memory behind the database. The store's timeouts bound how long it takes.
-    pub fn start(
+    pub fn start<F>(
         &mut self,
-        session: &PlayerSession,
-        work: impl Future<Output = T> + Send + 'static,
-    ) {
-        self.start_for(session.services(), session.waker(), work.boxed());
+        session: &Arc<PlayerSession>,
+        work: impl FnOnce(Arc<PlayerSession>) -> F,
+    ) where
+        F: Future<Output = T> + Send + 'static,
+    {
+        self.start_for(
+            session.services(),
+            session.waker(),
+            work(session.clone()).boxed(),
+        );
     }
 
     /// Starts a search by the coach, which stops if this is dropped.

@@ -1,7 +1,9 @@
 //! What a screen is, and what it can ask for in answer to a key.
 
-use futures_util::FutureExt;
+use std::sync::Arc;
+
 use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, TryFutureExt};
 
 use super::context::Context;
 use super::frame::Frame;
@@ -10,7 +12,7 @@ use super::popup;
 use super::route::Route;
 use crate::model::id::PlayerId;
 use crate::model::time::Timestamp;
-use crate::service::RequestError;
+use crate::service::{PlayerSession, RequestError};
 use crate::term::Key;
 use crate::text::{ExitSummary, Message, Text};
 
@@ -76,11 +78,6 @@ pub(super) trait Screen: Send + 'static {
     fn redirect(&mut self, _cx: &Context) -> Option<Route> {
         None
     }
-
-    /// Handles a click on a row of the screen's list. Rows count from 0.
-    fn choose_row(&mut self, _index: usize) {}
-
-    fn choose_tab(&mut self, _index: usize, _cx: &mut Context) {}
 
     /// Returns the player who is chosen or shown. `p` opens their profile.
     fn chosen_player(&self) -> Option<PlayerId> {
@@ -172,6 +169,14 @@ impl Action {
         task: impl Future<Output = Result<Action, RequestError>> + Send + 'static,
     ) -> Action {
         Action::Run(task.boxed())
+    }
+
+    /// Runs a request of the player's as [`Action::run`] does, and stays on the screen.
+    pub fn call<F>(cx: &Context, request: impl FnOnce(Arc<PlayerSession>) -> F) -> Action
+    where
+        F: Future<Output = Result<(), RequestError>> + Send + 'static,
+    {
+        Action::run(request(cx.session().clone()).map_ok(|()| Action::Stay))
     }
 }
 

@@ -91,7 +91,7 @@ impl WebAdmission {
     }
 
     pub fn count_request(&self, visitor: IpAddr) -> Result<(), WebLimit> {
-        self.services.metrics().count_web_request();
+        self.services.metrics().web_requests.inc();
         let limits = self.services.settings().limits();
         let each_second = limits.web_requests_per_second_per_ip;
         let rate = Rate {
@@ -141,7 +141,10 @@ impl WebAdmission {
 
     fn report(&self, usage: &WebUsage) {
         let metrics = self.services.metrics();
-        metrics.set_web_load(usage.connections.total(), usage.viewers.total());
+        metrics
+            .web_connections
+            .set(usage.connections.total().into());
+        metrics.web_viewers.set(usage.viewers.total().into());
     }
 }
 

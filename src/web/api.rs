@@ -37,7 +37,6 @@ const MAX_SHORT_GAME: u32 = 4096;
 pub(super) struct TopAnswer(RankTable);
 
 impl Resource for TopAnswer {
-    const QUEUE: ReadQueue = ReadQueue::Lists;
     const PARAMETERS: &[&str] = TABLE_PARAMETERS;
 
     async fn read(viewer: Viewer<'_>, mode: &str, query: PageQuery) -> Result<Self, WebError> {
@@ -56,8 +55,6 @@ impl Resource for TopAnswer {
 pub(super) struct ProfileAnswer(Name, PlayerStats);
 
 impl Resource for ProfileAnswer {
-    const QUEUE: ReadQueue = ReadQueue::Lists;
-
     async fn read(viewer: Viewer<'_>, name: &str, _: PageQuery) -> Result<Self, WebError> {
         let player = history::player_named(viewer, name).await?;
         let stats = rankings::profile(viewer, player).await?;
@@ -72,8 +69,6 @@ impl Resource for ProfileAnswer {
 pub(super) struct ResultsAnswer(SettledRace);
 
 impl Resource for ResultsAnswer {
-    const QUEUE: ReadQueue = ReadQueue::Lists;
-
     async fn read(viewer: Viewer<'_>, code: &str, _: PageQuery) -> Result<Self, WebError> {
         let race = results::race_id(code)?;
         Ok(ResultsAnswer(results::of_race(viewer, race).await?))
@@ -84,10 +79,9 @@ impl Resource for ResultsAnswer {
     }
 }
 
-pub(super) struct LeagueAnswer(Arc<League>);
+pub(super) struct LeagueAnswer<const AS_CSV: bool>(Arc<League>);
 
-impl Resource for LeagueAnswer {
-    const QUEUE: ReadQueue = ReadQueue::Lists;
+impl<const AS_CSV: bool> Resource for LeagueAnswer<AS_CSV> {
     const PARAMETERS: &[&str] = LEAGUE_PARAMETERS;
 
     async fn read(viewer: Viewer<'_>, room: &str, query: PageQuery) -> Result<Self, WebError> {
@@ -97,26 +91,11 @@ impl Resource for LeagueAnswer {
     }
 
     fn write(self, _: &PageContext) -> WebReply {
-        WebReply::json(commands::leagues::league_json(&self.0))
-    }
-}
-
-pub(super) struct LeagueCsv(LeagueAnswer);
-
-impl Resource for LeagueCsv {
-    const QUEUE: ReadQueue = ReadQueue::Lists;
-    const PARAMETERS: &[&str] = LEAGUE_PARAMETERS;
-
-    async fn read(viewer: Viewer<'_>, room: &str, query: PageQuery) -> Result<Self, WebError> {
-        LeagueAnswer::read(viewer, room, query).await.map(LeagueCsv)
-    }
-
-    fn write(self, _: &PageContext) -> WebReply {
-        let LeagueAnswer(league) = self.0;
-        WebReply::ok(
-            "text/csv; charset=utf-8",
-            commands::leagues::league_csv(&league),
-        )
+        use commands::leagues::{league_csv, league_json};
+        match AS_CSV {
+            true => WebReply::ok("text/csv; charset=utf-8", league_csv(&self.0)),
+            false => WebReply::json(league_json(&self.0)),
+        }
     }
 }
 

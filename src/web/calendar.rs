@@ -9,7 +9,6 @@ use ics::{Event, ICalendar, escape_text};
 
 use super::layout::PageContext;
 use super::query::PageQuery;
-use super::reading::ReadQueue;
 use super::reply::{WebError, WebReply};
 use super::request::Resource;
 use crate::model::races::{LeagueSpan, Schedule};
@@ -28,8 +27,6 @@ pub(super) struct Calendar {
 }
 
 impl Resource for Calendar {
-    const QUEUE: ReadQueue = ReadQueue::Lists;
-
     async fn read(viewer: Viewer<'_>, _: &str, _: PageQuery) -> Result<Self, WebError> {
         Ok(Calendar {
             now: viewer.services().now(),
@@ -55,7 +52,7 @@ impl Resource for Calendar {
 fn entry(cx: &PageContext, schedule: &Schedule, start: Timestamp) -> Event<'static> {
     let room = &schedule.plan.room;
     let id = format!("{}-{}@ssh2048", schedule.id, in_utc(start));
-    let command = cx.ssh_command(Some(&format!("race {room}")));
+    let command = cx.ssh_command(Some(&room.command()));
     let about = cx.text(text::events::rounds_and_format(&schedule.plan));
     let description = format!("{about}\n{}\n{command}", cx.text(Message::WatchHowToJoin));
     let mut entry = Event::new(id, in_utc(schedule.added_at));

@@ -131,7 +131,7 @@ fn ssh_address(settings: &ServerSettings, headers: &HeaderMap, port: u16) -> Pub
 }
 
 pub(super) trait Resource: Sized + Send + 'static {
-    const QUEUE: ReadQueue;
+    const QUEUE: ReadQueue = ReadQueue::Lists;
     /// The names of the parameters that the resource takes.
     const PARAMETERS: &[&str] = &[];
 

@@ -42,7 +42,10 @@ pub(super) fn router(site: Arc<WebSite>) -> Router {
         .route("/game/{id}/moves", get(serve::<GameMoves>))
         .route("/race/{code}", get(serve::<RacePage>))
         .route("/room/{room}", get(serve::<RoomPage>))
-        .route("/room/{room}/league.csv", get(serve::<api::LeagueCsv>))
+        .route(
+            "/room/{room}/league.csv",
+            get(serve::<api::LeagueAnswer<true>>),
+        )
         .route("/events.ics", get(serve::<Calendar>))
         .route("/watch", get(serve::<LiveGamesPage>))
         .route("/watch/{name}", get(serve::<WatchPage>))
@@ -52,7 +55,7 @@ pub(super) fn router(site: Arc<WebSite>) -> Router {
         .route("/api/player/{name}", get(serve::<api::ProfileAnswer>))
         .route("/api/game/{id}", get(api::replay))
         .route("/api/race/{code}", get(serve::<api::ResultsAnswer>))
-        .route("/api/room/{room}", get(serve::<api::LeagueAnswer>))
+        .route("/api/room/{room}", get(serve::<api::LeagueAnswer<false>>))
         .route_layer(from_fn(refuse_on_members_site))
         .route("/", get(front_page))
         .route("/assets/{version}/{name}", get(asset))

@@ -2,7 +2,7 @@
 -- PostgreSQL database dump
 --
 
-\restrict IdaVNZkMXWV5fUT5I2sGlQ2ZYDO3OhrhUOTCECSxr2czV7zzhzUv6disV794guh
+\restrict MHofyhdzZu0NvwVWOFH3zxRhS1wUBTbTgIzgv6fQhLbUzTowQhzw3ZsC45ECZaX
 
 -- Dumped from database version 15.18 (Debian 15.18-0+deb12u1)
 -- Dumped by pg_dump version 15.18 (Debian 15.18-0+deb12u1)
@@ -744,8 +744,8 @@ COPY public.admin_log (id, made_at, admin, admin_key, command, target, detail, p
 1102492427803	1799064366000	boss	SHA256:XMZ+G1uiTudnz77x68Y76ASR4li0Cyi2wY0/zwY/VyM	rename	eve	to evelyn	1102492427783	
 1102492427804	1799064366000	boss	SHA256:XMZ+G1uiTudnz77x68Y76ASR4li0Cyi2wY0/zwY/VyM	ban	joe	until further notice	1102492427786	rude
 1102492427805	1799064366000	boss	SHA256:XMZ+G1uiTudnz77x68Y76ASR4li0Cyi2wY0/zwY/VyM	ban	192.0.2.0/24	until further notice	0	
-1102492427806	1799064366000	boss	SHA256:XMZ+G1uiTudnz77x68Y76ASR4li0Cyi2wY0/zwY/VyM	revoke	bob		1102492427780	
-1102492427807	1799064366000	boss	SHA256:XMZ+G1uiTudnz77x68Y76ASR4li0Cyi2wY0/zwY/VyM	add	bob	SHA256:law4RI+H14p5Ugihv51R87TuY2TiWdIzgd+q1kSRPms	1102492427780	
+1102492427806	1799064366000	boss	SHA256:XMZ+G1uiTudnz77x68Y76ASR4li0Cyi2wY0/zwY/VyM	add	bob	SHA256:law4RI+H14p5Ugihv51R87TuY2TiWdIzgd+q1kSRPms	1102492427780	
+1102492427807	1799064366000	boss	SHA256:XMZ+G1uiTudnz77x68Y76ASR4li0Cyi2wY0/zwY/VyM	revoke	bob		1102492427780	
 1102492427808	1799064366000	boss	SHA256:XMZ+G1uiTudnz77x68Y76ASR4li0Cyi2wY0/zwY/VyM	hide	cellar		0	
 1102492427810	1799064366000	boss	SHA256:XMZ+G1uiTudnz77x68Y76ASR4li0Cyi2wY0/zwY/VyM	event add	monday	Monday 4 January 2027 at 19:00 UTC, then every Monday: 3 rounds of 5x5 · 3 min · first to 512	0	
 1102492427811	1799064366000	boss	SHA256:XMZ+G1uiTudnz77x68Y76ASR4li0Cyi2wY0/zwY/VyM	announce	Races on Fridays	pinned	0	
@@ -838,40 +838,40 @@ COPY public.erased_scores (game, kind, event, started_at, score, scored_at, move
 --
 
 COPY public.events (server, number, "position", made_at, body) FROM stdin;
-1	1	1	1799083389082	[{"kind":"profile","player":1102492427776,"name":"ada","private":false},{"kind":"settings","player":1102492427776,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"classic\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427777},{"kind":"score","slot":["solo",0,"classic"],"day":20822,"player":1102492427776,"game":1102492427777,"score":1292,"scored_at":1799064000000,"moves":134,"max_exponent":7}]
-1	2	2	1799083389190	[{"kind":"settings","player":1102492427776,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"6x6\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427778},{"kind":"score","slot":["solo",0,"classic"],"day":20822,"player":1102492427776,"game":1102492427777,"score":1292,"scored_at":1799064000000,"moves":134,"max_exponent":7}]
-1	3	3	1799083389297	[{"kind":"settings","player":1102492427776,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"6x6\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427779},{"kind":"score","slot":["solo",0,"6x6"],"day":20822,"player":1102492427776,"game":1102492427778,"score":6144,"scored_at":1799064000000,"moves":400,"max_exponent":9},{"kind":"score","slot":["daily",20822,"classic"],"day":20822,"player":1102492427776,"game":1102492427779,"score":700,"scored_at":1799064000000,"moves":90,"max_exponent":6}]
-1	4	4	1799083389403	[{"kind":"profile","player":1102492427780,"name":"bob","private":false},{"kind":"settings","player":1102492427780,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"step\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427781},{"kind":"score","slot":["solo",0,"step"],"day":20822,"player":1102492427780,"game":1102492427781,"score":1344,"scored_at":1799064000000,"moves":39,"max_exponent":8}]
-1	5	5	1799083389511	[{"kind":"settings","player":1102492427780,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"retro\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427782},{"kind":"score","slot":["solo",0,"step"],"day":20822,"player":1102492427780,"game":1102492427781,"score":1344,"scored_at":1799064000000,"moves":39,"max_exponent":8}]
-1	6	6	1799083389619	[{"kind":"profile","player":1102492427783,"name":"eve","private":false},{"kind":"settings","player":1102492427783,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"classic\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427784},{"kind":"score","slot":["solo",0,"retro"],"day":20822,"player":1102492427780,"game":1102492427782,"score":176,"scored_at":1799064000000,"moves":40,"max_exponent":6}]
-1	7	7	1799083389726	[{"kind":"settings","player":1102492427783,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"3x3\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427785},{"kind":"score","slot":["daily",20822,"classic"],"day":20822,"player":1102492427783,"game":1102492427784,"score":96,"scored_at":1799064000000,"moves":19,"max_exponent":4},{"kind":"score","slot":["solo",0,"3x3"],"day":20822,"player":1102492427783,"game":1102492427785,"score":180,"scored_at":1799064000000,"moves":32,"max_exponent":5}]
-1	8	8	1799083389832	[{"kind":"profile","player":1102492427786,"name":"joe","private":false},{"kind":"settings","player":1102492427786,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"5x5\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427787}]
-1	9	9	1799083389938	[{"kind":"profile","player":1102492427788,"name":"sue","private":false},{"kind":"settings","player":1102492427788,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"classic\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427789}]
-1	10	10	1799083389949	[{"kind":"race_offer","asker":1102492427776,"invited":null,"strength":[1500000,350000],"server":1,"session":10,"made_at":1799064000000,"avoids":[]}]
-1	11	11	1799083389958	[{"kind":"race","id":1102492427792,"seed":"BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=","format":"classic","starts_at":1799064003000,"entrants":[{"player":1102492427776,"server":1,"ready":true,"has_moved":false,"finished":false,"rival":[1500000,350000],"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null},{"player":1102492427780,"server":1,"ready":true,"has_moved":false,"finished":false,"rival":[1500000,350000],"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null}],"rated":true,"settled":false,"outcome":null,"was_cut":false,"awaited":[1],"bot":0,"bot_moves":"","room":null,"round":null,"expected":0,"rematch_at":null,"series":null,"first_host":null,"host_due_by":0,"last_runners":[],"locked_to":[],"removed":[],"wins":[]},{"kind":"offer_closed","player":1102492427776},{"kind":"offer_closed","player":1102492427780}]
-1	12	12	1799083390053	[{"kind":"settings","player":1102492427780,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"retro\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427794},{"kind":"settings","player":1102492427776,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"6x6\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427793},{"kind":"score","slot":["solo",0,"6x6"],"day":20822,"player":1102492427776,"game":1102492427778,"score":6144,"scored_at":1799064000000,"moves":400,"max_exponent":9},{"kind":"score","slot":["daily",20822,"classic"],"day":20822,"player":1102492427776,"game":1102492427779,"score":700,"scored_at":1799064000000,"moves":90,"max_exponent":6},{"kind":"score","slot":["solo",0,"retro"],"day":20822,"player":1102492427780,"game":1102492427782,"score":176,"scored_at":1799064000000,"moves":40,"max_exponent":6},{"kind":"score","slot":["solo",0,"3x3"],"day":20822,"player":1102492427783,"game":1102492427785,"score":180,"scored_at":1799064000000,"moves":32,"max_exponent":5},{"kind":"score","slot":["solo",0,"5x5"],"day":20822,"player":1102492427786,"game":1102492427787,"score":632,"scored_at":1799064000000,"moves":79,"max_exponent":6},{"kind":"score","slot":["daily",20822,"classic"],"day":20822,"player":1102492427788,"game":1102492427789,"score":188,"scored_at":1799064000000,"moves":31,"max_exponent":5}]
-1	13	13	1799083390256	[{"kind":"score","slot":["race",1102492427792,"classic"],"day":20822,"player":1102492427776,"game":1102492427793,"score":12,"scored_at":1799064003000,"moves":8,"max_exponent":2},{"kind":"score","slot":["race",1102492427792,"classic"],"day":20822,"player":1102492427780,"game":1102492427794,"score":0,"scored_at":1799064003000,"moves":1,"max_exponent":2},{"kind":"run_finished","race":1102492427792,"player":1102492427776},{"kind":"run_finished","race":1102492427792,"player":1102492427780}]
-1	14	14	1799083390265	[{"kind":"race","id":1102492427792,"seed":"BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=","format":"classic","starts_at":1799064003000,"entrants":[{"player":1102492427776,"server":1,"ready":true,"has_moved":true,"finished":true,"rival":[1500000,350000],"departure":0,"result":[1102492427793,1,12],"runners":1,"goal_ms":null,"rating_change":[1500000,[1662311,290319]]},{"player":1102492427780,"server":1,"ready":true,"has_moved":true,"finished":true,"rival":[1500000,350000],"departure":0,"result":[1102492427794,2,0],"runners":1,"goal_ms":null,"rating_change":[1500000,[1337689,290319]]}],"rated":true,"settled":true,"outcome":0,"was_cut":false,"awaited":[],"bot":0,"bot_moves":"","room":null,"round":null,"expected":0,"rematch_at":null,"series":null,"first_host":null,"host_due_by":0,"last_runners":[],"locked_to":[],"removed":[],"wins":[]}]
-1	15	15	1799083390277	[{"kind":"race","id":1102492427795,"seed":"BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=","format":"classic","starts_at":null,"entrants":[{"player":1102492427780,"server":1,"ready":false,"has_moved":false,"finished":false,"rival":null,"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null}],"rated":false,"settled":false,"outcome":null,"was_cut":false,"awaited":[],"bot":0,"bot_moves":"","room":"club","round":null,"expected":0,"rematch_at":null,"series":1102492427795,"first_host":null,"host_due_by":0,"last_runners":[],"locked_to":[],"removed":[],"wins":[]}]
-1	16	16	1799083390286	[{"kind":"race","id":1102492427795,"seed":"BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=","format":"classic","starts_at":null,"entrants":[{"player":1102492427780,"server":1,"ready":false,"has_moved":false,"finished":false,"rival":null,"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null},{"player":1102492427776,"server":1,"ready":false,"has_moved":false,"finished":false,"rival":null,"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null}],"rated":false,"settled":false,"outcome":null,"was_cut":false,"awaited":[],"bot":0,"bot_moves":"","room":"club","round":null,"expected":0,"rematch_at":null,"series":1102492427795,"first_host":null,"host_due_by":0,"last_runners":[],"locked_to":[],"removed":[],"wins":[]}]
-1	17	17	1799083390292	[{"kind":"race","id":1102492427795,"seed":"BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=","format":"classic","starts_at":1799064186000,"entrants":[{"player":1102492427780,"server":1,"ready":true,"has_moved":false,"finished":false,"rival":null,"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null},{"player":1102492427776,"server":1,"ready":true,"has_moved":false,"finished":false,"rival":null,"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null}],"rated":false,"settled":false,"outcome":null,"was_cut":false,"awaited":[1],"bot":0,"bot_moves":"","room":"club","round":null,"expected":0,"rematch_at":null,"series":1102492427795,"first_host":null,"host_due_by":0,"last_runners":[],"locked_to":[],"removed":[],"wins":[]}]
-1	18	18	1799083390472	[{"kind":"settings","player":1102492427780,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"retro\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427797},{"kind":"settings","player":1102492427776,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"6x6\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427796},{"kind":"score","slot":["race",1102492427795,"classic"],"day":20822,"player":1102492427780,"game":1102492427797,"score":28,"scored_at":1799064186000,"moves":12,"max_exponent":3},{"kind":"run_finished","race":1102492427795,"player":1102492427776},{"kind":"run_finished","race":1102492427795,"player":1102492427780}]
-1	19	19	1799083390478	[{"kind":"race","id":1102492427795,"seed":"BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=","format":"classic","starts_at":1799064186000,"entrants":[{"player":1102492427780,"server":1,"ready":true,"has_moved":true,"finished":true,"rival":null,"departure":0,"result":[1102492427797,1,28],"runners":1,"goal_ms":null,"rating_change":null},{"player":1102492427776,"server":1,"ready":true,"has_moved":false,"finished":true,"rival":null,"departure":0,"result":[1102492427796,2,0],"runners":1,"goal_ms":null,"rating_change":null}],"rated":false,"settled":true,"outcome":0,"was_cut":false,"awaited":[],"bot":0,"bot_moves":"","room":"club","round":null,"expected":0,"rematch_at":null,"series":1102492427795,"first_host":null,"host_due_by":0,"last_runners":[],"locked_to":[],"removed":[],"wins":[[1102492427780,1]]}]
-1	20	20	1799083390691	[{"kind":"settings","player":1102492427776,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"6x6\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":\\"light\\"}","last_game":1102492427796},{"kind":"score","slot":["bot",0,"classic"],"day":20822,"player":1102492427776,"game":1102492427798,"score":12,"scored_at":1799064366000,"moves":3,"max_exponent":3}]
-1	21	21	1799083390701	[{"kind":"profile","player":1102492427776,"name":"小明","private":false}]
-1	22	22	1799083390705	[{"kind":"profile","player":1102492427776,"name":"小明","private":true}]
-1	23	23	1799083390717	[{"kind":"deleted","player":1102492427788,"was_linked":false}]
-1	24	24	1799083390727	[{"kind":"admitted","credential":"SHA256:q2Nj63IKurDix8ffZ/VfGtyeGVpcAOEXGfvPC7i0PPA"}]
-1	25	25	1799083390740	[{"kind":"unranked","game":1102492427785},{"kind":"reranked","player":1102492427783,"scores":[{"slot":["daily",20822,"classic"],"day":20822,"player":1102492427783,"game":1102492427784,"score":96,"scored_at":1799064000000,"moves":19,"max_exponent":4},{"slot":["daily",20822,"classic"],"day":20822,"player":1102492427783,"game":1102492427784,"score":96,"scored_at":1799064000000,"moves":19,"max_exponent":4}]},{"kind":"news","player":1102492427783}]
-1	26	26	1799083390749	[{"kind":"profile","player":1102492427783,"name":"evelyn","private":false},{"kind":"news","player":1102492427783}]
-1	27	27	1799083390753	[{"kind":"banned","target":"1-1daow0a","until":null,"reason":"rude"}]
-1	28	28	1799083390756	[{"kind":"banned","target":"192.0.2.0/24","until":null}]
-1	29	29	1799083390759	[{"kind":"revoked","credential":"SHA256:pOFYONeRL07H3T9tf0FhwK1slkJs5kvkcnOnf+vGgXA","reason":null}]
-1	30	30	1799083390763	[{"kind":"admitted","credential":"SHA256:law4RI+H14p5Ugihv51R87TuY2TiWdIzgd+q1kSRPms"},{"kind":"news","player":1102492427780}]
-1	31	31	1799083390769	[{"kind":"room_hidden","room":"cellar"}]
-1	32	32	1799083390779	[{"kind":"site_changed"}]
-1	33	33	1799083390781	[{"kind":"pinned","text":"Races on Fridays","made_at":1799064366000,"until":null}]
-1	34	34	1799083390788	[{"kind":"score","slot":["race",1102492427795,"classic"],"day":20822,"player":1102492427780,"game":1102492427797,"score":28,"scored_at":1799064186000,"moves":12,"max_exponent":3},{"kind":"score","slot":["race",1102492427792,"classic"],"day":20822,"player":1102492427776,"game":1102492427793,"score":12,"scored_at":1799064003000,"moves":8,"max_exponent":2},{"kind":"run_finished","race":1102492427792,"player":1102492427776},{"kind":"run_finished","race":1102492427792,"player":1102492427780},{"kind":"run_finished","race":1102492427795,"player":1102492427776},{"kind":"run_finished","race":1102492427795,"player":1102492427780}]
+1	1	1	1799085885559	[{"kind":"profile","player":1102492427776,"name":"ada","private":false},{"kind":"settings","player":1102492427776,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"classic\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427777},{"kind":"score","slot":["solo",0,"classic"],"day":20822,"player":1102492427776,"game":1102492427777,"score":1292,"scored_at":1799064000000,"moves":134,"max_exponent":7}]
+1	2	2	1799085885669	[{"kind":"settings","player":1102492427776,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"6x6\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427778},{"kind":"score","slot":["solo",0,"classic"],"day":20822,"player":1102492427776,"game":1102492427777,"score":1292,"scored_at":1799064000000,"moves":134,"max_exponent":7}]
+1	3	3	1799085885780	[{"kind":"settings","player":1102492427776,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"6x6\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427779},{"kind":"score","slot":["solo",0,"6x6"],"day":20822,"player":1102492427776,"game":1102492427778,"score":6144,"scored_at":1799064000000,"moves":400,"max_exponent":9},{"kind":"score","slot":["daily",20822,"classic"],"day":20822,"player":1102492427776,"game":1102492427779,"score":700,"scored_at":1799064000000,"moves":90,"max_exponent":6}]
+1	4	4	1799085885887	[{"kind":"profile","player":1102492427780,"name":"bob","private":false},{"kind":"settings","player":1102492427780,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"step\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427781},{"kind":"score","slot":["solo",0,"step"],"day":20822,"player":1102492427780,"game":1102492427781,"score":1344,"scored_at":1799064000000,"moves":39,"max_exponent":8}]
+1	5	5	1799085885996	[{"kind":"settings","player":1102492427780,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"retro\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427782},{"kind":"score","slot":["solo",0,"step"],"day":20822,"player":1102492427780,"game":1102492427781,"score":1344,"scored_at":1799064000000,"moves":39,"max_exponent":8}]
+1	6	6	1799085886103	[{"kind":"profile","player":1102492427783,"name":"eve","private":false},{"kind":"settings","player":1102492427783,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"classic\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427784},{"kind":"score","slot":["solo",0,"retro"],"day":20822,"player":1102492427780,"game":1102492427782,"score":176,"scored_at":1799064000000,"moves":40,"max_exponent":6}]
+1	7	7	1799085886211	[{"kind":"settings","player":1102492427783,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"3x3\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427785},{"kind":"score","slot":["daily",20822,"classic"],"day":20822,"player":1102492427783,"game":1102492427784,"score":96,"scored_at":1799064000000,"moves":19,"max_exponent":4},{"kind":"score","slot":["solo",0,"3x3"],"day":20822,"player":1102492427783,"game":1102492427785,"score":180,"scored_at":1799064000000,"moves":32,"max_exponent":5}]
+1	8	8	1799085886317	[{"kind":"profile","player":1102492427786,"name":"joe","private":false},{"kind":"settings","player":1102492427786,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"5x5\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427787},{"kind":"score","slot":["solo",0,"3x3"],"day":20822,"player":1102492427783,"game":1102492427785,"score":180,"scored_at":1799064000000,"moves":32,"max_exponent":5}]
+1	9	9	1799085886426	[{"kind":"profile","player":1102492427788,"name":"sue","private":false},{"kind":"settings","player":1102492427788,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"classic\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427789}]
+1	10	10	1799085886442	[{"kind":"race_offer","asker":1102492427776,"invited":null,"strength":[1500000,350000],"server":1,"session":10,"made_at":1799064000000,"avoids":[]}]
+1	11	11	1799085886456	[{"kind":"race","id":1102492427792,"seed":"BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=","format":"classic","starts_at":1799064003000,"entrants":[{"player":1102492427776,"server":1,"ready":true,"has_moved":false,"finished":false,"rival":[1500000,350000],"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null},{"player":1102492427780,"server":1,"ready":true,"has_moved":false,"finished":false,"rival":[1500000,350000],"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null}],"rated":true,"settled":false,"outcome":null,"was_cut":false,"awaited":[1],"bot":0,"bot_moves":"","room":null,"round":null,"expected":0,"rematch_at":null,"series":null,"first_host":null,"host_due_by":0,"last_runners":[],"locked_to":[],"removed":[],"wins":[]},{"kind":"offer_closed","player":1102492427776},{"kind":"offer_closed","player":1102492427780}]
+1	12	12	1799085886525	[{"kind":"settings","player":1102492427780,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"retro\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427794},{"kind":"settings","player":1102492427776,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"6x6\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427793},{"kind":"score","slot":["solo",0,"6x6"],"day":20822,"player":1102492427776,"game":1102492427778,"score":6144,"scored_at":1799064000000,"moves":400,"max_exponent":9},{"kind":"score","slot":["daily",20822,"classic"],"day":20822,"player":1102492427776,"game":1102492427779,"score":700,"scored_at":1799064000000,"moves":90,"max_exponent":6},{"kind":"score","slot":["solo",0,"retro"],"day":20822,"player":1102492427780,"game":1102492427782,"score":176,"scored_at":1799064000000,"moves":40,"max_exponent":6},{"kind":"score","slot":["solo",0,"5x5"],"day":20822,"player":1102492427786,"game":1102492427787,"score":632,"scored_at":1799064000000,"moves":79,"max_exponent":6},{"kind":"score","slot":["daily",20822,"classic"],"day":20822,"player":1102492427788,"game":1102492427789,"score":188,"scored_at":1799064000000,"moves":31,"max_exponent":5}]
+1	13	13	1799085886725	[{"kind":"score","slot":["race",1102492427792,"classic"],"day":20822,"player":1102492427776,"game":1102492427793,"score":12,"scored_at":1799064003000,"moves":8,"max_exponent":2},{"kind":"score","slot":["race",1102492427792,"classic"],"day":20822,"player":1102492427780,"game":1102492427794,"score":0,"scored_at":1799064003000,"moves":1,"max_exponent":2},{"kind":"run_finished","race":1102492427792,"player":1102492427776},{"kind":"run_finished","race":1102492427792,"player":1102492427780}]
+1	14	14	1799085886736	[{"kind":"race","id":1102492427792,"seed":"BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=","format":"classic","starts_at":1799064003000,"entrants":[{"player":1102492427776,"server":1,"ready":true,"has_moved":true,"finished":true,"rival":[1500000,350000],"departure":0,"result":[1102492427793,1,12],"runners":1,"goal_ms":null,"rating_change":[1500000,[1662311,290319]]},{"player":1102492427780,"server":1,"ready":true,"has_moved":true,"finished":true,"rival":[1500000,350000],"departure":0,"result":[1102492427794,2,0],"runners":1,"goal_ms":null,"rating_change":[1500000,[1337689,290319]]}],"rated":true,"settled":true,"outcome":0,"was_cut":false,"awaited":[],"bot":0,"bot_moves":"","room":null,"round":null,"expected":0,"rematch_at":null,"series":null,"first_host":null,"host_due_by":0,"last_runners":[],"locked_to":[],"removed":[],"wins":[]}]
+1	15	15	1799085886747	[{"kind":"race","id":1102492427795,"seed":"BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=","format":"classic","starts_at":null,"entrants":[{"player":1102492427780,"server":1,"ready":false,"has_moved":false,"finished":false,"rival":null,"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null}],"rated":false,"settled":false,"outcome":null,"was_cut":false,"awaited":[],"bot":0,"bot_moves":"","room":"club","round":null,"expected":0,"rematch_at":null,"series":1102492427795,"first_host":null,"host_due_by":0,"last_runners":[],"locked_to":[],"removed":[],"wins":[]}]
+1	16	16	1799085886755	[{"kind":"race","id":1102492427795,"seed":"BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=","format":"classic","starts_at":null,"entrants":[{"player":1102492427780,"server":1,"ready":false,"has_moved":false,"finished":false,"rival":null,"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null},{"player":1102492427776,"server":1,"ready":false,"has_moved":false,"finished":false,"rival":null,"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null}],"rated":false,"settled":false,"outcome":null,"was_cut":false,"awaited":[],"bot":0,"bot_moves":"","room":"club","round":null,"expected":0,"rematch_at":null,"series":1102492427795,"first_host":null,"host_due_by":0,"last_runners":[],"locked_to":[],"removed":[],"wins":[]}]
+1	17	17	1799085886761	[{"kind":"race","id":1102492427795,"seed":"BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=","format":"classic","starts_at":1799064186000,"entrants":[{"player":1102492427780,"server":1,"ready":true,"has_moved":false,"finished":false,"rival":null,"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null},{"player":1102492427776,"server":1,"ready":true,"has_moved":false,"finished":false,"rival":null,"departure":0,"result":null,"runners":0,"goal_ms":null,"rating_change":null}],"rated":false,"settled":false,"outcome":null,"was_cut":false,"awaited":[1],"bot":0,"bot_moves":"","room":"club","round":null,"expected":0,"rematch_at":null,"series":1102492427795,"first_host":null,"host_due_by":0,"last_runners":[],"locked_to":[],"removed":[],"wins":[]}]
+1	18	18	1799085886944	[{"kind":"settings","player":1102492427780,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"retro\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427796},{"kind":"settings","player":1102492427776,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"6x6\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":null}","last_game":1102492427797},{"kind":"score","slot":["race",1102492427795,"classic"],"day":20822,"player":1102492427780,"game":1102492427796,"score":28,"scored_at":1799064186000,"moves":12,"max_exponent":3},{"kind":"run_finished","race":1102492427795,"player":1102492427780},{"kind":"run_finished","race":1102492427795,"player":1102492427776}]
+1	19	19	1799085886952	[{"kind":"race","id":1102492427795,"seed":"BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=","format":"classic","starts_at":1799064186000,"entrants":[{"player":1102492427780,"server":1,"ready":true,"has_moved":true,"finished":true,"rival":null,"departure":0,"result":[1102492427796,1,28],"runners":1,"goal_ms":null,"rating_change":null},{"player":1102492427776,"server":1,"ready":true,"has_moved":false,"finished":true,"rival":null,"departure":0,"result":[1102492427797,2,0],"runners":1,"goal_ms":null,"rating_change":null}],"rated":false,"settled":true,"outcome":0,"was_cut":false,"awaited":[],"bot":0,"bot_moves":"","room":"club","round":null,"expected":0,"rematch_at":null,"series":1102492427795,"first_host":null,"host_due_by":0,"last_runners":[],"locked_to":[],"removed":[],"wins":[[1102492427780,1]]}]
+1	20	20	1799085887214	[{"kind":"settings","player":1102492427776,"preferences":"{\\"animation\\":null,\\"ascii\\":null,\\"depth\\":null,\\"keys\\":\\"qwerty\\",\\"language\\":null,\\"mode\\":\\"6x6\\",\\"mouse\\":true,\\"offers\\":true,\\"theme\\":\\"light\\"}","last_game":1102492427797},{"kind":"score","slot":["bot",0,"classic"],"day":20822,"player":1102492427776,"game":1102492427798,"score":12,"scored_at":1799064366000,"moves":3,"max_exponent":3}]
+1	21	21	1799085887224	[{"kind":"profile","player":1102492427776,"name":"小明","private":false}]
+1	22	22	1799085887228	[{"kind":"profile","player":1102492427776,"name":"小明","private":true}]
+1	23	23	1799085887240	[{"kind":"deleted","player":1102492427788,"was_linked":false}]
+1	24	24	1799085887253	[{"kind":"admitted","credential":"SHA256:q2Nj63IKurDix8ffZ/VfGtyeGVpcAOEXGfvPC7i0PPA"}]
+1	25	25	1799085887268	[{"kind":"unranked","game":1102492427785},{"kind":"reranked","player":1102492427783,"scores":[{"slot":["daily",20822,"classic"],"day":20822,"player":1102492427783,"game":1102492427784,"score":96,"scored_at":1799064000000,"moves":19,"max_exponent":4},{"slot":["daily",20822,"classic"],"day":20822,"player":1102492427783,"game":1102492427784,"score":96,"scored_at":1799064000000,"moves":19,"max_exponent":4}]},{"kind":"news","player":1102492427783}]
+1	26	26	1799085887282	[{"kind":"profile","player":1102492427783,"name":"evelyn","private":false},{"kind":"news","player":1102492427783}]
+1	27	27	1799085887290	[{"kind":"banned","target":"1-1daow0a","until":null,"reason":"rude"}]
+1	28	28	1799085887296	[{"kind":"banned","target":"192.0.2.0/24","until":null}]
+1	29	29	1799085887302	[{"kind":"admitted","credential":"SHA256:law4RI+H14p5Ugihv51R87TuY2TiWdIzgd+q1kSRPms"},{"kind":"news","player":1102492427780}]
+1	30	30	1799085887314	[{"kind":"revoked","credential":"SHA256:pOFYONeRL07H3T9tf0FhwK1slkJs5kvkcnOnf+vGgXA","reason":null},{"kind":"revoked","credential":"SHA256:law4RI+H14p5Ugihv51R87TuY2TiWdIzgd+q1kSRPms","reason":null}]
+1	31	31	1799085887320	[{"kind":"room_hidden","room":"cellar"}]
+1	32	32	1799085887333	[{"kind":"site_changed"}]
+1	33	33	1799085887336	[{"kind":"pinned","text":"Races on Fridays","made_at":1799064366000,"until":null}]
+1	34	34	1799085887345	[{"kind":"score","slot":["race",1102492427795,"classic"],"day":20822,"player":1102492427780,"game":1102492427796,"score":28,"scored_at":1799064186000,"moves":12,"max_exponent":3},{"kind":"score","slot":["race",1102492427792,"classic"],"day":20822,"player":1102492427776,"game":1102492427793,"score":12,"scored_at":1799064003000,"moves":8,"max_exponent":2},{"kind":"run_finished","race":1102492427792,"player":1102492427776},{"kind":"run_finished","race":1102492427792,"player":1102492427780},{"kind":"run_finished","race":1102492427795,"player":1102492427780},{"kind":"run_finished","race":1102492427795,"player":1102492427776}]
 \.
 
 
@@ -933,8 +933,8 @@ COPY public.games (id, player, kind, event, mode, rules, seed, standing, started
 1102492427785	1102492427783	solo	0	3x3	1	\\x0707070707070707070707070707070707070707070707070707070707070707	3	1799064000000	0	0	1	180	32	\\x010302030203010501	1799064000000	1280	0	32	\\x
 1102492427793	1102492427776	race	1102492427792	classic	1	\\x0707070707070707070707070707070707070707070707070707070707070707	0	1799064003000	0	0	1	12	8	\\x02000000020100000202000001000001	1799064003000	0	0	8	\\x
 1102492427794	1102492427780	race	1102492427792	classic	1	\\x0707070707070707070707070707070707070707070707070707070707070707	0	1799064003000	0	0	1	0	1	\\x01000000000200000000000001000000	1799064003000	0	0	1	\\x
-1102492427796	1102492427776	race	1102492427795	classic	1	\\x0707070707070707070707070707070707070707070707070707070707070707	0	1799064186000	0	0	1	0	0	\\x00000001000000000000000000010000	1799064186000	0	0	0	\\x
-1102492427797	1102492427780	race	1102492427795	classic	1	\\x0707070707070707070707070707070707070707070707070707070707070707	0	1799064186000	0	0	1	28	12	\\x02010000020100000302000002000100	1799064186000	0	0	12	\\x
+1102492427796	1102492427780	race	1102492427795	classic	1	\\x0707070707070707070707070707070707070707070707070707070707070707	0	1799064186000	0	0	1	28	12	\\x02010000020100000302000002000100	1799064186000	0	0	12	\\x
+1102492427797	1102492427776	race	1102492427795	classic	1	\\x0707070707070707070707070707070707070707070707070707070707070707	0	1799064186000	0	0	1	0	0	\\x00000001000000000000000000010000	1799064186000	0	0	0	\\x
 \.
 
 
@@ -952,7 +952,7 @@ cellar
 --
 
 COPY public.invitations (id, code_hash, made_at, expires_at, uses, used, reason) FROM stdin;
-1102492427800	562f87b393ca9d6740a4907962af45c1e19dcf7ef57d561cf18f026175c92702	1799064366000	2113560366000	3	1	
+1102492427800	7d780aeb17cf4b2903657def3ab6206de8dc879a37a7e34fdd73a134d107e118	1799064366000	2113560366000	3	1	
 \.
 
 
@@ -991,7 +991,7 @@ COPY public.link_codes (player, code_hash, expires_at) FROM stdin;
 COPY public.members (credential, revoked, reason, since, invitation) FROM stdin;
 SHA256:q2Nj63IKurDix8ffZ/VfGtyeGVpcAOEXGfvPC7i0PPA	0		1799064366000	1102492427800
 SHA256:pOFYONeRL07H3T9tf0FhwK1slkJs5kvkcnOnf+vGgXA	1		1799064366000	0
-SHA256:law4RI+H14p5Ugihv51R87TuY2TiWdIzgd+q1kSRPms	0		1799064366000	0
+SHA256:law4RI+H14p5Ugihv51R87TuY2TiWdIzgd+q1kSRPms	1		1799064366000	0
 \.
 
 
@@ -1022,7 +1022,7 @@ COPY public.pieces (game, starts_at, moves) FROM stdin;
 1102492427785	0	\\x0203000201030002010300020103000201030002010300020103000201030002
 1102492427793	0	\\x0202020202020202
 1102492427794	0	\\x02
-1102492427797	0	\\x020202020202020202020202
+1102492427796	0	\\x020202020202020202020202
 1102492427798	0	\\x020003
 \.
 
@@ -1054,8 +1054,8 @@ COPY public.player_totals (player, until, figures, behind) FROM stdin;
 
 COPY public.players (id, name, upper_form, lower_form, name_locked, private, preferences, last_game, seen_at) FROM stdin;
 1102492427786	joe	joe	joe	0	0	{"mode":"5x5"}	1102492427787	1799064000000
-1102492427780	bob	bob	bob	0	0	{"mode":"retro"}	1102492427797	1799064366000
-1102492427776	小明	小明	小明	0	1	{"mode":"6x6","theme":"light"}	1102492427796	1799064366000
+1102492427780	bob	bob	bob	0	0	{"mode":"retro"}	1102492427796	1799064366000
+1102492427776	小明	小明	小明	0	1	{"mode":"6x6","theme":"light"}	1102492427797	1799064366000
 1102492427783	evelyn	evelyn	evelyn	1	0	{"mode":"3x3"}	1102492427785	1799064000000
 \.
 
@@ -1073,7 +1073,7 @@ COPY public.progress (game, epoch, server, tail_at, won_ms, score, moves, scored
 --
 
 COPY public.puzzle_progress (player, answered, streak, best_streak, searched_games) FROM stdin;
-1102492427776	0	0	0	1102492427796 1102492427793 1102492427777
+1102492427776	0	0	0	1102492427797 1102492427793 1102492427777
 \.
 
 
@@ -1122,8 +1122,8 @@ COPY public.ratings (player, rating, deviation, volatility, races, as_of) FROM s
 COPY public.results (race, player, started_at, game, place, score, rating_before, rating_after, deviation, runners, goal_ms, points, league, is_round) FROM stdin;
 1102492427792	1102492427776	1799064003000	1102492427793	1	12	1500000	1662311	290319	1	0	10		0
 1102492427792	1102492427780	1799064003000	1102492427794	2	0	1500000	1337689	290319	1	0	0		0
-1102492427795	1102492427780	1799064186000	1102492427797	1	28	0	0	0	1	0	10	club	0
-1102492427795	1102492427776	1799064186000	1102492427796	2	0	0	0	0	1	0	0		0
+1102492427795	1102492427780	1799064186000	1102492427796	1	28	0	0	0	1	0	10	club	0
+1102492427795	1102492427776	1799064186000	1102492427797	2	0	0	0	0	1	0	0		0
 \.
 
 
@@ -1167,8 +1167,8 @@ COPY public.schemas (version, oldest_known) FROM stdin;
 --
 
 COPY public.servers (id, token, known_schema, lease_until, writes, events) FROM stdin;
-1	1719673692847617256	11	-1799083390789	55	34
-2	-317302041226160333	11	-1799083390979	1	0
+1	5385438241268582136	11	-1799085887351	56	34
+2	1881502434387135425	11	-1799085887565	1	0
 \.
 
 
@@ -1177,7 +1177,7 @@ COPY public.servers (id, token, known_schema, lease_until, writes, events) FROM 
 --
 
 COPY public.site (schema_version, secret, servers, revision, members_only) FROM stdin;
-11	\\x0b0d08253db72b4e64b2024c65a0e5805f39fc879a560b8168cc541dbfbbce39	2	0	0
+11	\\xa9fb88c522bf02becfac47fc6c9d5762ce8829b75c00857f068f748c5b098593	2	0	0
 \.
 
 
@@ -2049,5 +2049,5 @@ ALTER TABLE ONLY public.untimed_players
 -- PostgreSQL database dump complete
 --
 
-\unrestrict IdaVNZkMXWV5fUT5I2sGlQ2ZYDO3OhrhUOTCECSxr2czV7zzhzUv6disV794guh
+\unrestrict MHofyhdzZu0NvwVWOFH3zxRhS1wUBTbTgIzgv6fQhLbUzTowQhzw3ZsC45ECZaX
 

@@ -79,7 +79,7 @@ forms! {
     Room as String: Room::to_string, |text| text.parse().ok();
     RaceFormat as String: |format| format.code(), |code| RaceFormat::from_code(&code);
     BanTarget as String: BanTarget::to_string, |text| text.parse().ok();
-    RankStatus as i64: |status| *status as i64, RankStatus::from_number;
+    RankStatus as i64: |status| *status as i64, RankStatus::from_repr;
     RaceOutcome as i64: |outcome| *outcome as i64, |number| Some(RaceOutcome::from_number(number));
     Strength as (i64, i64): |it| (it.value, it.deviation),
         |(value, deviation)| Some(Strength { value, deviation });
@@ -329,7 +329,7 @@ impl SentEntrant {
 
     fn read(&self) -> Entrant {
         Entrant {
-            departure: Departure::from_number(self.departure),
+            departure: Departure::from_repr(self.departure),
             ..self.entrant
         }
     }

@@ -66,8 +66,7 @@ impl RunAsAdmin for AddEventCommand {
         let text = format!(
             "The room {room} races on {}.\nIts lobby opens ten minutes before. Runners join with:\n  {}",
             in_words(&event, settings.zone()),
-            cx.address
-                .command(None, Some(&format!("race {}", self.room))),
+            cx.address.command(None, Some(&self.room.command())),
             room = self.room,
         );
         Ok(Answer::new(text, event_json(&event)))

@@ -11,7 +11,6 @@ use crate::model::play::ErasedPlace;
 use crate::model::rankings::{Period, TableId};
 use crate::service::moderation::games::{self, NamedGame, Suspect, SuspectList};
 use crate::text::format::{count, number};
-use crate::text::table::Cell;
 use crate::text::{Text, names};
 
 /// List the ranked games that look scripted; nothing is done to them
@@ -172,7 +171,7 @@ fn list_erased(places: &[ErasedPlace]) -> Answer {
             race(it).map_or("daily".to_owned(), |code| format!("race {code}"))
         })
         .number("SCORE", |it| it.score)
-        .text("", |it| Cell::optional(it.is_removed.then_some("removed")))
+        .text("", |it| it.is_removed.then_some("removed"))
         .or_else("No erased player holds a place.");
     Answer::list(table, places, object)
 }

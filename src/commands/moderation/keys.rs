@@ -20,7 +20,7 @@ const STANDARD_INPUT: &str = "-";
 #[derive(clap::Args)]
 pub(crate) struct AddCommand {
     name: String,
-    /// Lines of .pub files; without any, a .pub or .keys file is read from standard input
+    /// Lines of .pub files, or on the host the files; without any, a .pub or .keys file is read from standard input
     #[arg(value_name = "KEY")]
     words: Vec<String>,
 }
@@ -35,6 +35,9 @@ impl AddCommand {
         services: &Services,
         io: &mut ClientIo<impl Output>,
     ) -> Result<Vec<Credential>, CommandError> {
+        if is_key_file(&self.name) {
+            return Err(bad_keys("the player's name must come first"));
+        }
         let mut keys = keys_in(&lines_of(&self.words))?;
         if self.reads_input() {
             let too_large = "That is too large to be a file of public keys.";
@@ -60,6 +63,11 @@ impl AddCommand {
         let json = json!({ "name": added.name, "keys": all });
         Ok(Answer::done_with(describe(&added), json))
     }
+}
+
+/// Whether a word is named as files of public keys are.
+pub(crate) fn is_key_file(word: &str) -> bool {
+    !word.contains(' ') && (word.ends_with(".pub") || word.ends_with(".keys"))
 }
 
 /// Puts each key of a command line on a line of its own. A key starts with its kind, which is the
@@ -97,7 +105,7 @@ fn keys_in(text: &str) -> Result<Vec<Credential>, CommandError> {
 
 fn bad_keys(problem: impl std::fmt::Display) -> CommandError {
     CommandError::refused(format!(
-        "Nothing changed: {problem}.\nA file is sent as in `{EXAMPLE}`."
+        "Nothing changed: {problem}.\nNAME is one word, and a file is sent as in `{EXAMPLE}`."
     ))
 }
 

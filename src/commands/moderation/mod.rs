@@ -6,7 +6,7 @@
 mod bans;
 mod events;
 mod games;
-mod keys;
+pub(super) mod keys;
 mod members;
 mod players;
 mod site;
@@ -23,7 +23,7 @@ use crate::config::PublicAddress;
 use crate::model::moderation::{AdminAction, LogEntry};
 use crate::service::Viewer;
 use crate::service::moderation::{self, Admin};
-use crate::text::table::{Cell, Table};
+use crate::text::table::Table;
 
 /// An admin command. It is like a [`Command`](super::Command), with an admin in place of a player's
 /// session.
@@ -172,7 +172,7 @@ fn log_table(entries: &[LogEntry]) -> Table {
     table(entries)
         .text("WHEN (UTC)", |it| it.at.to_string())
         .text("ADMIN", |it| it.admin.clone())
-        .text("KEY", |it| Cell::optional(it.key.as_deref().map(short_key)))
+        .text("KEY", |it| it.key.as_deref().map(short_key))
         .text("ACTION", |it| describe(&it.action))
         .or_else("No admin has done anything yet.")
 }

@@ -17,9 +17,9 @@ pub(super) mod sessions;
 pub(super) mod topics;
 pub(super) mod watching;
 
-use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use derive_more::{Deref, DerefMut};
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::Notify;
 use tokio::sync::futures::Notified;
@@ -174,8 +174,11 @@ impl Core {
 
 /// The locked state. Dropping it unlocks first and wakes sessions and workers afterwards, so that
 /// nobody wakes only to wait for the lock.
+#[derive(Deref, DerefMut)]
 struct StateGuard<'a> {
     // Fields are dropped in this order.
+    #[deref(forward)]
+    #[deref_mut(forward)]
     state: MutexGuard<'a, State>,
     wake_ups: WakeUps<'a>,
 }
@@ -206,20 +209,6 @@ impl Drop for WakeUps<'_> {
                 worker.notify_one();
             }
         }
-    }
-}
-
-impl Deref for StateGuard<'_> {
-    type Target = State;
-
-    fn deref(&self) -> &State {
-        &self.state
-    }
-}
-
-impl DerefMut for StateGuard<'_> {
-    fn deref_mut(&mut self) -> &mut State {
-        &mut self.state
     }
 }
 

@@ -1,11 +1,13 @@
 //! Opening a game, moving in it and closing it.
 
-use super::games::{GameChange, LeaseId, Storage};
+use super::games::{GameChange, LeaseId};
 use super::players::Registration;
 use super::{Core, State};
 use crate::game::{Direction, Turn};
 use crate::model::id::{GameId, PlayerId, SessionId};
-use crate::model::play::{GameKind, GameRecord, GameSlot, GameSummary, RankStatus, Topic};
+use crate::model::play::{
+    GameKind, GameOrigin, GameRecord, GameSlot, GameSummary, RankStatus, Topic,
+};
 use crate::model::time::Timestamp;
 
 /// While the database is away, play goes on until this many moves wait for it, which take some 50
@@ -23,34 +25,13 @@ pub(crate) enum PlayError {
     TooManyGamesFromAddress,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum LeaseStatus {
-    Held {
-        watchers: usize,
-        /// Whether an admin has taken the game off the leaderboards.
-        is_removed: bool,
-    },
-    /// Another terminal has the game.
-    Taken,
-}
-
-impl LeaseStatus {
-    pub fn watchers(self) -> usize {
-        match self {
-            LeaseStatus::Held { watchers, .. } => watchers,
-            LeaseStatus::Taken => 0,
-        }
-    }
-
-    pub fn is_removed(self) -> bool {
-        matches!(
-            self,
-            LeaseStatus::Held {
-                is_removed: true,
-                ..
-            }
-        )
-    }
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct LeaseStatus {
+    /// Whether another terminal has the game.
+    pub is_taken: bool,
+    pub watchers: usize,
+    /// Whether an admin has taken the game off the leaderboards.
+    pub is_removed: bool,
 }
 
 /// A session's right to move in one game. It lasts until it is released, or another session opens
@@ -75,15 +56,6 @@ pub(crate) enum Reopened {
     Nothing,
     /// The database may have a game to resume.
     Unknown,
-}
-
-/// Where a game that is being opened has come from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum GameOrigin {
-    New,
-    Stored,
-    /// The game is stored, and the database has it as open on this server.
-    Claimed,
 }
 
 impl Core {
@@ -192,9 +164,13 @@ impl Core {
     pub fn lease_status(&self, lease: &Lease) -> LeaseStatus {
         let state = self.lock();
         let Some(game) = state.games.leased(lease.summary.id, lease.id) else {
-            return LeaseStatus::Taken;
+            return LeaseStatus {
+                is_taken: true,
+                ..LeaseStatus::default()
+            };
         };
-        LeaseStatus::Held {
+        LeaseStatus {
+            is_taken: false,
             watchers: state.watcher_count(game.record().watch_target()),
             is_removed: game.record().rank_status == RankStatus::Removed,
         }
@@ -251,14 +227,8 @@ impl State {
         now: Timestamp,
     ) -> Lease {
         let summary = record.summary();
-        let storage = if origin == GameOrigin::Claimed {
-            Storage::Claimed
-        } else if self.players.registration(summary.player).is_visitor() {
-            Storage::NotYet
-        } else {
-            Storage::Unclaimed
-        };
-        let (id, changes) = self.games.lease(record, session, storage, now);
+        let is_visitor = self.players.registration(summary.player).is_visitor();
+        let (id, changes) = self.games.lease(record, session, origin, !is_visitor, now);
         self.games_opened_or_closed(changes);
         // The server that had the game before may never have told this one its score.
         self.rank_game(summary.id, now);

@@ -1,9 +1,9 @@
 //! Player names: what one may contain, and when two count as the same.
 
-use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use derive_more::Display;
 use serde::{Deserialize, Deserializer, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
@@ -71,7 +71,7 @@ pub(crate) enum NameError {
 }
 
 /// A valid name, cheap to clone.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Display)]
 pub(crate) struct Name(Arc<str>);
 
 impl FromStr for Name {
@@ -129,12 +129,6 @@ impl Name {
 
     pub fn skeleton(&self) -> NameSkeleton {
         NameSkeleton::of(&self.0)
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }
 

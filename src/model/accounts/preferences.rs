@@ -1,8 +1,8 @@
 //! How a player likes their screen, and which language their client asks for.
 
-use std::fmt;
 use std::str::FromStr;
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use unic_langid::{LanguageIdentifier, subtags};
@@ -149,8 +149,9 @@ pub(crate) enum AnimationDetail {
 }
 
 /// Names a language, which the game may or may not speak: `en`, `zh-Hant` or `pt-BR`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(into = "String", try_from = "String")]
+#[display("{}", self.identifier())]
 pub(crate) struct LanguageTag {
     language: subtags::Language,
     script: Option<subtags::Script>,
@@ -192,12 +193,6 @@ impl FromStr for LanguageTag {
             script,
             region,
         })
-    }
-}
-
-impl fmt::Display for LanguageTag {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.identifier().fmt(f)
     }
 }
 

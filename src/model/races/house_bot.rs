@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use strum::FromRepr;
+
 use super::rating::{PER_POINT, Strength};
 use crate::game::play::Moves;
 use crate::model::accounts::Name;
@@ -15,8 +17,9 @@ pub(crate) fn name() -> Name {
 }
 
 /// A house bot, weakest first. The numbers are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
 #[allow(missing_docs)]
+#[repr(i64)]
 pub enum HouseBot {
     Novice = 1,
     Casual = 2,
@@ -65,10 +68,6 @@ impl HouseBot {
         let nearest = HouseBot::ALL.into_iter().min_by_key(distance);
         nearest.unwrap_or(HouseBot::Steady)
     }
-
-    pub(crate) fn from_number(number: i64) -> Option<HouseBot> {
-        HouseBot::ALL.into_iter().find(|&bot| bot as i64 == number)
-    }
 }
 
 /// A house bot's part in one race.
@@ -84,7 +83,7 @@ impl HouseRun {
     /// Reads what [`HouseRun::to_stored`] has written.
     pub fn from_stored(number: i64, moves: Vec<u8>) -> Option<HouseRun> {
         Some(HouseRun::Recorded {
-            bot: HouseBot::from_number(number)?,
+            bot: HouseBot::from_repr(number)?,
             moves: Arc::new(Moves(moves)),
         })
     }

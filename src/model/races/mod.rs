@@ -19,9 +19,9 @@ pub(crate) mod standings;
 #[cfg(test)]
 pub(crate) mod tests;
 
-use std::ops::Deref;
-
+use derive_more::{Deref, From};
 use serde::{Deserialize, Serialize};
+use strum::FromRepr;
 
 use super::id::{GameId, PlayerId, RaceId, ServerId};
 use super::time::{Millis, SECOND, Timestamp};
@@ -70,18 +70,12 @@ pub(crate) enum RacePhase {
 }
 
 /// Why an entrant is out of a race. The numbers are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
+#[repr(i64)]
 pub(crate) enum Departure {
     Resigned = 1,
     /// The entrant made no first move in time.
     Absent = 2,
-}
-
-impl Departure {
-    pub fn from_number(number: i64) -> Option<Departure> {
-        let mut all = [Departure::Resigned, Departure::Absent].into_iter();
-        all.find(|&departure| departure as i64 == number)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -170,22 +164,8 @@ impl RaceData {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Deref, From)]
 pub(crate) struct Race(RaceData);
-
-impl From<RaceData> for Race {
-    fn from(data: RaceData) -> Race {
-        Race(data)
-    }
-}
-
-impl Deref for Race {
-    type Target = RaceData;
-
-    fn deref(&self) -> &RaceData {
-        &self.0
-    }
-}
 
 impl Race {
     pub fn phase(&self, now: Timestamp) -> RacePhase {

@@ -1,8 +1,8 @@
 //! A room: its name, and what its races hand on to each other.
 
-use std::fmt;
 use std::str::FromStr;
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::char::is_combining_mark;
 
@@ -11,7 +11,7 @@ use crate::model::plain_text::{is_joiner, plain_text, width};
 use crate::model::time::Timestamp;
 
 /// A room's name. It is shown in a command for others to paste, so it holds nothing a shell reads.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
 pub(crate) struct Room(String);
 
 impl FromStr for Room {
@@ -35,14 +35,13 @@ impl FromStr for Room {
 }
 
 impl Room {
+    /// Returns the command that leads to this room.
+    pub fn command(&self) -> String {
+        format!("race {self}")
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
-    }
-}
-
-impl fmt::Display for Room {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }
 

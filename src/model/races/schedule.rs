@@ -8,6 +8,7 @@ use std::str::FromStr;
 
 use jiff::ToSpan;
 use serde::{Deserialize, Serialize};
+use strum::FromRepr;
 
 use super::RaceFormat;
 use super::room::{Room, Round};
@@ -27,18 +28,14 @@ pub(super) const LATEST_START: Millis = 2 * MINUTE;
 pub(super) const LONGEST_PAUSE: Millis = 5 * MINUTE;
 
 /// How often an event is held. The numbers are days, and are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
+#[repr(i64)]
 pub(crate) enum Repeat {
     Daily = 1,
     Weekly = 7,
 }
 
 impl Repeat {
-    pub fn from_days(days: i64) -> Option<Repeat> {
-        let mut all = [Repeat::Daily, Repeat::Weekly].into_iter();
-        all.find(|&repeat| repeat as i64 == days)
-    }
-
     /// Returns the word that commands and JSON have after `every`.
     pub fn name(self) -> &'static str {
         match self {

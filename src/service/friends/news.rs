@@ -38,11 +38,6 @@ pub(in crate::service) struct Findings {
     must_trim: bool,
 }
 
-/// Whether the player can have news. A player who is not stored yet cannot.
-pub(crate) fn may_have_any(session: &PlayerSession) -> bool {
-    accounts::is_stored(session)
-}
-
 /// Lists all the player's news, newest first.
 pub(crate) async fn all(session: &PlayerSession) -> Result<Vec<NamedNews>> {
     matching(session, |_| true).await
@@ -69,7 +64,7 @@ async fn matching(
     is_wanted: fn(&NewsItem) -> bool,
 ) -> Result<Vec<NamedNews>> {
     let services = session.services();
-    if !may_have_any(session) {
+    if !accounts::is_stored(session) {
         return Ok(Vec::new());
     }
 
@@ -144,7 +139,7 @@ pub(in crate::service) async fn tell(
 /// seen.
 pub(crate) async fn take_unseen_from_admins(session: &PlayerSession) -> Result<Vec<NamedNews>> {
     let services = session.services();
-    if !may_have_any(session) {
+    if !accounts::is_stored(session) {
         return Ok(Vec::new());
     }
     let mut sql = services.store.read().await?;

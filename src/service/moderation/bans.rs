@@ -58,7 +58,7 @@ pub(crate) async fn ban(
     let name = describe(services, &target);
     let action = admin.action("ban", &name).with_detail(ban.expiry);
 
-    let mut transaction = begin(services).await?;
+    let mut transaction = services.begin_locked(&[LockKey::Bans]).await?;
     if let Some(player) = target.player() {
         transaction.lock(LockKey::Player(player)).await?;
         // They may have been erased or linked while this waited.
@@ -92,7 +92,7 @@ pub(crate) async fn unban(admin: &Admin, text: &str) -> Result<String> {
     let services = admin.services();
     let target = find_target(services, text).await?;
     let name = describe(services, &target);
-    let mut transaction = begin(services).await?;
+    let mut transaction = services.begin_locked(&[LockKey::Bans]).await?;
     if services.directory.ban_on(&target).is_none() {
         return Err(RequestError::refused(
             "There is no such ban. `admin bans` lists them.",
@@ -117,12 +117,6 @@ pub(in crate::service) fn lift_expired(services: &Services) {
         let target = describe(services, &target);
         tracing::info!(target, "a ban has ended");
     }
-}
-
-async fn begin(services: &Services) -> Result<Transaction<'_>, StoreError> {
-    let mut transaction = services.begin().await?;
-    transaction.lock(LockKey::Bans).await?;
-    Ok(transaction)
 }
 
 async fn player_behind(

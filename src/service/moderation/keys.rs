@@ -50,8 +50,7 @@ pub(crate) async fn add(admin: &Admin, name: &str, keys: &[Credential]) -> Resul
     };
     accounts::store_newcomer(services, player.id, None).await?;
 
-    let mut transaction = services.begin().await?;
-    transaction.lock(LockKey::Player(player.id)).await?;
+    let mut transaction = services.begin_locked(&[LockKey::Player(player.id)]).await?;
     let earlier = transaction.sql().credentials(player.id).await?;
     let earlier: Vec<_> = earlier.into_iter().map(|it| it.credential).collect();
     let mut gained = Vec::new();

@@ -179,8 +179,7 @@ pub(crate) async fn rename(
     }
     accounts::store_newcomer(services, player.id, None).await?;
 
-    let mut transaction = services.begin().await?;
-    transaction.lock(LockKey::Player(player.id)).await?;
+    let mut transaction = services.begin_locked(&[LockKey::Player(player.id)]).await?;
     let sql = transaction.sql();
     names::check_free(services, sql, new, player.id).await?;
     let old_lock = sql.name_lock(player.id).await?;
@@ -264,8 +263,7 @@ pub(crate) async fn absent_guests(admin: &Admin, since: Timestamp) -> Result<Vec
 pub(crate) async fn delete_guests(admin: &Admin, guests: &[AbsentGuest]) -> Result<()> {
     let services = admin.services();
     for batch in guests.chunks(DELETED_AT_ONCE) {
-        let mut transaction = services.begin().await?;
-        transaction.lock(LockKey::Bans).await?;
+        let mut transaction = services.begin_locked(&[LockKey::Bans]).await?;
         for guest in batch {
             own_data::erase(services, &mut transaction, guest.player).await?;
         }

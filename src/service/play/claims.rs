@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
-use crate::cluster::{self, Claim, ClaimOutcome, Claimed, PeerRequest};
-use crate::model::play::GameRecord;
+use crate::cluster::{self, Claim, ClaimOutcome, PeerRequest};
+use crate::model::play::{GameOrigin, GameRecord};
 use crate::service::batch::{Batched, until_clash};
 use crate::service::{RequestError, Result, Services};
 use crate::store::StoreError;
@@ -18,7 +18,10 @@ const POLL_EVERY: Duration = Duration::from_millis(250);
 const MAX_ASKED: usize = 3;
 
 /// Claims the player's stored game in the slot of `new`, or else returns `new` itself.
-pub(super) async fn claim(services: &Services, new: GameRecord) -> Result<Claimed> {
+pub(super) async fn claim(
+    services: &Services,
+    new: GameRecord,
+) -> Result<(GameRecord, GameOrigin)> {
     let claims = &services.batchers.claims;
     // A runner is in their race already, so a refusal would cost them that race.
     if new.kind.race().is_none() {
@@ -34,7 +37,7 @@ pub(super) async fn claim(services: &Services, new: GameRecord) -> Result<Claime
     };
     loop {
         let owner = match claims.insist(claim.clone()).await? {
-            ClaimOutcome::Claimed(claimed) => return Ok(*claimed),
+            ClaimOutcome::Claimed(game, origin) => return Ok((*game, origin)),
             ClaimOutcome::HeldBy(owner) if claim.asked.len() < MAX_ASKED => owner,
             ClaimOutcome::HeldBy(_) | ClaimOutcome::Contested => {
                 return Err(RequestError::Contested);
@@ -42,8 +45,8 @@ pub(super) async fn claim(services: &Services, new: GameRecord) -> Result<Claime
         };
         let mut asking = pin!(services.cluster.ask(vec![owner], release.clone()));
         while timeout(POLL_EVERY, &mut asking).await.is_err() {
-            if let ClaimOutcome::Claimed(claimed) = claims.insist(claim.clone()).await? {
-                return Ok(*claimed);
+            if let ClaimOutcome::Claimed(game, origin) = claims.insist(claim.clone()).await? {
+                return Ok((*game, origin));
             }
         }
         claim.asked.push(owner);

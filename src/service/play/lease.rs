@@ -67,7 +67,7 @@ impl GameLease {
 
         self.active_at = now;
 
-        self.services.metrics.count_move();
+        self.services.metrics.moves.inc();
         Ok(Some(turn))
     }
 
@@ -107,7 +107,7 @@ impl GameLease {
     }
 
     pub fn is_taken(&self) -> bool {
-        self.status() == LeaseStatus::Taken
+        self.status().is_taken
     }
 
     /// Counts a solo game against its address at its first move, from which it is stored for ever.

@@ -19,10 +19,10 @@ use super::error::RequestError;
 use super::{MoveSafety, PlayerSession, Result, accounts};
 
 use crate::game::{Game, Mode, Seed};
-use crate::live::{GameOrigin, Reopened};
+use crate::live::Reopened;
 use crate::model::accounts::DisconnectReason;
 use crate::model::id::GameId;
-use crate::model::play::{GameKind, GameRecord, GameSlot, RankStatus};
+use crate::model::play::{GameKind, GameOrigin, GameRecord, GameSlot, RankStatus};
 use crate::model::time::{Day, Timestamp};
 
 pub(crate) use self::lease::GameLease;
@@ -106,20 +106,14 @@ pub(super) async fn open(session: &PlayerSession, new: NewGame) -> Result<GameLe
     let game = Game::new(new.slot.mode, new.seed);
     let mut record = GameRecord::new(id, player, new.slot.kind, game, new.starts_at);
     record.rank_status = new.rank_status;
-    let game = if may_be_stored {
+    let (record, origin) = if may_be_stored {
         claims::claim(services, record).await?
     } else {
-        record.into()
-    };
-
-    let origin = match game.is_stored_open {
-        true => GameOrigin::Claimed,
-        false if game.record.id == id => GameOrigin::New,
-        false => GameOrigin::Stored,
+        (record, GameOrigin::New)
     };
     match services
         .core
-        .open(session.id(), game.record, origin, services.now())
+        .open(session.id(), record, origin, services.now())
     {
         Some(lease) => Ok(GameLease::new(session, lease)),
         None if services.is_closing() => Err(DisconnectReason::Shutdown.into()),

@@ -170,7 +170,7 @@ fn save_rows(
                 }
                 (BatchOutcome::Rejected(error), &[row]) => {
                     tracing::error!(%error, ?row, "the database rejects a row; setting it aside");
-                    services.metrics.count_row_set_aside();
+                    services.metrics.rows_set_aside.inc();
                     services.core.set_aside(row);
                 }
                 (BatchOutcome::Locked(error), [_]) => result = Err(error),

@@ -1,6 +1,5 @@
 //! Agreeing which server of a site writes the next daily backup, and when.
 
-use std::path::Path;
 use std::pin::pin;
 use std::time::Duration;
 
@@ -37,32 +36,38 @@ impl Failure {
     }
 }
 
-/// Takes the turn if a backup is due. One is also due when settings that `are_new` may have cured
-/// the last failure, or have given a site's only server another folder.
-pub(crate) async fn take_turn(
-    services: &Services,
-    folder: &Path,
-    are_new: bool,
-) -> Result<Option<BackupTurn>, StoreError> {
-    let now = services.now();
-    let mut sql = services.store.read_briefly().await?;
-    let last = sql.daily_backup().await?.unwrap_or_else(|| DailyBackup {
+/// Reads how the backups stand, and notes that for the status.
+pub(crate) async fn last(services: &Services) -> Result<DailyBackup, StoreError> {
+    let stored = services.store.read_briefly().await?.daily_backup().await?;
+    let last = stored.unwrap_or_else(|| DailyBackup {
         tag: format!("{:08x}", rand::random::<u32>()),
         ..DailyBackup::default()
     });
     services.upkeep.lock().backup = Some(last.clone());
+    Ok(last)
+}
+
+/// Takes the turn if a backup is due, or is wanted early, and no other server has taken it since `last`
+/// was read.
+pub(crate) async fn take_turn(
+    services: &Services,
+    last: DailyBackup,
+    is_wanted: bool,
+) -> Result<Option<BackupTurn>, StoreError> {
+    let now = services.now();
     // Only a clock that was wrong can have set a time so far ahead.
     let is_due = last.due_at <= now || last.due_at > now + DAY + HOUR;
-    let folder = folder.display().to_string();
-    let has_moved = folder != last.folder && services.health().other_servers == 0;
-    if !(is_due || are_new && (has_moved || last.error.is_some())) {
+    if !is_due && !is_wanted {
         return Ok(None);
     }
-    let database_bytes = sql.database_bytes().await?;
-    drop(sql);
+    let database_bytes = services
+        .store
+        .read_briefly()
+        .await?
+        .database_bytes()
+        .await?;
     let stored = DailyBackup {
         due_at: now + RETRY_AFTER,
-        folder,
         error: None,
         ..last
     };

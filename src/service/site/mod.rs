@@ -16,9 +16,9 @@ use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use self::status::Metrics;
 use super::background::Background;
 use super::coaching::{self, CoachPool};
+use super::metrics::Metrics;
 use super::play::Seeds;
 use super::play::saving::{save_access, save_all};
 use super::races::advance;
@@ -113,7 +113,7 @@ pub(crate) async fn save_last(
 ) -> Result<(), StoreError> {
     let _ended = services.last_save_ended.drop_guard_ref();
     services.core.release_all();
-    let set_aside_before = services.metrics.rows_set_aside();
+    let set_aside_before = services.metrics.rows_set_aside.get();
     tokio::select! {
         biased;
         () = patience => save_while_progressing(services).await?,
@@ -128,7 +128,7 @@ pub(crate) async fn save_last(
     let _ = timeout(LONGEST_STALL, advance::advance_current(services)).await;
     // If this fails, the other servers wait for the lease to expire.
     let _ = timeout(LONGEST_STALL, services.cluster.leave()).await;
-    if services.metrics.rows_set_aside() > set_aside_before {
+    if services.metrics.rows_set_aside.get() > set_aside_before {
         return Err(StoreError::Rejected);
     }
     Ok(())

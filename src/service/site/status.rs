@@ -1,11 +1,7 @@
 //! How the server is doing: its status and its metrics.
 
-use std::time::Duration;
-
-use prometheus_client::metrics::counter::{ConstCounter, Counter};
-use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
-use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::metrics::counter::ConstCounter;
+use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::info::Info;
 use prometheus_client::registry::Registry;
 
@@ -14,7 +10,6 @@ use crate::model::accounts::AnimationDetail;
 use crate::model::site::DailyBackup;
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::service::Services;
-use crate::service::error::RequestError;
 use crate::store::StoreError;
 
 /// The answer to `admin status`.
@@ -77,16 +72,6 @@ fn daily_backup(services: &Services) -> Option<DailyBackup> {
     services.upkeep.lock().backup.clone()
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum HealthProblem {
-    #[error("shutting down")]
-    ShuttingDown,
-    #[error("cannot save to the database")]
-    CannotSave,
-    #[error("draining")]
-    Draining,
-}
-
 pub(crate) fn status(services: &Services) -> Status {
     let now = services.now();
     let connections = services.admission.lock().connections();
@@ -109,10 +94,10 @@ pub(crate) fn status(services: &Services) -> Status {
         pinned: pinned.is_shown(now).then(|| pinned.text.to_string()),
         access: if is_members_only { "members" } else { "open" },
         reload_error,
-        moves: services.metrics.moves(),
+        moves: services.metrics.moves.get(),
         unsaved_moves: health.unsaved_moves,
         save_lag_ms: health.save_lag,
-        save_failures: services.metrics.save_failures(),
+        save_failures: services.metrics.save_failures.get(),
         overloaded: services.load_shedder.animation() == AnimationDetail::Off,
         draining: services.is_draining(),
         database_bytes,
@@ -121,24 +106,24 @@ pub(crate) fn status(services: &Services) -> Status {
     }
 }
 
-pub(crate) fn health_problem(services: &Services) -> Option<HealthProblem> {
+pub(crate) fn health_problem(services: &Services) -> Option<&'static str> {
     if services.is_closing() {
-        return Some(HealthProblem::ShuttingDown);
+        return Some("shutting down");
     }
     services
         .health()
         .is_failing_to_save
-        .then_some(HealthProblem::CannotSave)
+        .then_some("cannot save to the database")
 }
 
 /// Returns why a balancer should send no new player here, if there is a reason. A failing database
 /// is not one, since it fails every server, and players must still reach the games that are in
 /// memory.
-pub(crate) fn readiness_problem(services: &Services) -> Option<HealthProblem> {
+pub(crate) fn readiness_problem(services: &Services) -> Option<&'static str> {
     if services.is_closing() {
-        return Some(HealthProblem::ShuttingDown);
+        return Some("shutting down");
     }
-    services.is_draining().then_some(HealthProblem::Draining)
+    services.is_draining().then_some("draining")
 }
 
 /// Returns every metric, in the OpenMetrics text format.
@@ -204,135 +189,4 @@ pub(crate) fn metrics_text(services: &Services) -> String {
     // Writing to a string cannot fail.
     let _ = prometheus_client::encoding::text::encode(&mut text, &registry);
     text
-}
-
-pub(crate) struct Metrics {
-    moves: Counter,
-    save_failures: Counter,
-    rows_set_aside: Counter,
-    bus_games: Counter,
-    refusals: Family<[(&'static str, &'static str); 1], Counter>,
-    frame_seconds: Histogram,
-    web_requests: Counter,
-    web_connections: Gauge,
-    web_viewers: Gauge,
-}
-
-impl Metrics {
-    pub(in crate::service) fn new() -> Metrics {
-        Metrics {
-            moves: Counter::default(),
-            save_failures: Counter::default(),
-            rows_set_aside: Counter::default(),
-            bus_games: Counter::default(),
-            refusals: Family::default(),
-            frame_seconds: Histogram::new([
-                1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 1.0,
-            ]),
-            web_requests: Counter::default(),
-            web_connections: Gauge::default(),
-            web_viewers: Gauge::default(),
-        }
-    }
-
-    /// Counts an error as a refusal, if a limit or an outage caused it.
-    pub fn count_error(&self, error: &RequestError) {
-        if let Some(reason) = error.metric_label() {
-            self.count_refusal(reason);
-        }
-    }
-
-    pub fn count_refusal(&self, reason: &'static str) {
-        self.count_refusal_with(reason, None);
-    }
-
-    /// Counts a refusal. `detail` goes only into the log.
-    pub fn count_refusal_with(&self, reason: &'static str, detail: Option<&str>) {
-        let so_far = self.refusals.get_or_create(&[("reason", reason)]).inc() + 1;
-        // A flood of refusals must not become a flood of log lines.
-        if so_far.is_power_of_two() || so_far.is_multiple_of(1024) {
-            tracing::info!(reason, so_far, detail, "refused a client");
-        }
-    }
-
-    pub fn count_frame(&self, took: Duration) {
-        self.frame_seconds.observe(took.as_secs_f64());
-    }
-
-    pub fn count_web_request(&self) {
-        self.web_requests.inc();
-    }
-
-    pub fn set_web_load(&self, connections: u32, viewers: u32) {
-        self.web_connections.set(connections.into());
-        self.web_viewers.set(viewers.into());
-    }
-
-    pub(in crate::service) fn count_move(&self) {
-        self.moves.inc();
-    }
-
-    pub(in crate::service) fn count_save_failure(&self) {
-        self.save_failures.inc();
-    }
-
-    pub(in crate::service) fn count_row_set_aside(&self) {
-        self.rows_set_aside.inc();
-    }
-
-    pub(in crate::service) fn count_bus_game(&self) {
-        self.bus_games.inc();
-    }
-
-    pub(in crate::service) fn moves(&self) -> u64 {
-        self.moves.get()
-    }
-
-    pub(in crate::service) fn save_failures(&self) -> u64 {
-        self.save_failures.get()
-    }
-
-    pub(in crate::service) fn rows_set_aside(&self) -> u64 {
-        self.rows_set_aside.get()
-    }
-
-    pub(in crate::service) fn register(&self, registry: &mut Registry) {
-        registry.register("moves", "Moves played", self.moves.clone());
-        registry.register("refusals", "Clients turned away", self.refusals.clone());
-        registry.register(
-            "save_failures",
-            "Saves that failed and will be retried",
-            self.save_failures.clone(),
-        );
-        registry.register(
-            "rows_set_aside",
-            "Rows that the database rejected",
-            self.rows_set_aside.clone(),
-        );
-        registry.register(
-            "bus_games",
-            "Positions of other servers' games, heard for watchers and rivals here",
-            self.bus_games.clone(),
-        );
-        registry.register(
-            "frame_seconds",
-            "Time to handle keys and draw a frame",
-            self.frame_seconds.clone(),
-        );
-        registry.register(
-            "web_requests",
-            "Requests to the web site",
-            self.web_requests.clone(),
-        );
-        registry.register(
-            "web_connections",
-            "Open connections to the web site",
-            self.web_connections.clone(),
-        );
-        registry.register(
-            "web_viewers",
-            "Browsers that are watching a game",
-            self.web_viewers.clone(),
-        );
-    }
 }

@@ -58,7 +58,7 @@ async fn save(services: Arc<Services>) {
         let saved = save_all(&services).await;
         services.core.set_save_failing(saved.is_err());
         if let Err(error) = saved {
-            services.metrics.count_save_failure();
+            services.metrics.save_failures.inc();
             if failure_logged_at.is_none_or(|at| at.elapsed() >= LOG_FAILURE_EVERY) {
                 failure_logged_at = Some(Instant::now());
                 let unsaved_moves = services.health().unsaved_moves;

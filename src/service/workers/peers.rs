@@ -47,7 +47,7 @@ pub(super) async fn receive(services: Arc<Services>) {
                 }
                 message => {
                     if let BusMessage::Game { .. } = message {
-                        services.metrics.count_bus_game();
+                        services.metrics.bus_games.inc();
                     }
                     services.core.hear(sender, message, now);
                 }

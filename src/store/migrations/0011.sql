@@ -5,7 +5,6 @@ INSERT INTO schemas VALUES (11, 10);
 CREATE TABLE daily_backup (
     id      BIGINT NOT NULL PRIMARY KEY,
     tag     TEXT   NOT NULL, -- is in the names of this site's files
-    folder  TEXT   NOT NULL, -- where the last one was to go
     due_at  BIGINT NOT NULL,
     good_at BIGINT NOT NULL, -- when the last good one was made, or 0
     error   TEXT   NOT NULL  -- why the last try failed, or ''

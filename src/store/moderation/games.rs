@@ -44,7 +44,7 @@ impl Sql {
         let text = "SELECT id, standing FROM games WHERE id = ANY(?)";
         let found = self.rows(text, values![games], |row| {
             let id = row.get()?;
-            Ok(RankStatus::from_number(row.get()?).map(|status| (id, status)))
+            Ok(RankStatus::from_repr(row.get()?).map(|status| (id, status)))
         });
         Ok(found.await?.into_iter().flatten().collect())
     }

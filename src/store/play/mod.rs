@@ -269,7 +269,7 @@ impl FromRow for GameSlot {
 
 impl FromRow for RankStatus {
     fn read(row: &mut Row) -> Result<RankStatus> {
-        RankStatus::from_number(row.get()?).ok_or(StoreError::NewerGame)
+        RankStatus::from_repr(row.get()?).ok_or(StoreError::NewerGame)
     }
 }
 

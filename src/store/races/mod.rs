@@ -143,7 +143,7 @@ impl Sql {
                 id: row.get()?,
                 room: row.get::<String>()?.parse().ok(),
                 outcome: RaceOutcome::from_number(row.get()?),
-                house_bot: HouseBot::from_number(row.get()?),
+                house_bot: HouseBot::from_repr(row.get()?),
                 rival: row.get()?,
             })
         })
@@ -331,7 +331,7 @@ pub(super) fn read_entrant(row: &mut Row) -> Result<Entrant> {
         player: row.get()?,
         server: row.get()?,
         ready: row.get()?,
-        departure: Departure::from_number(row.get()?),
+        departure: Departure::from_repr(row.get()?),
         rival: Strength::from_stored(row.get()?, row.get()?),
         has_moved: row.get::<u64>()? > 0,
         finished: row.get()?,

@@ -18,7 +18,7 @@ fn read_schedule(row: &mut Row) -> Result<Schedule> {
         plan: EventPlan {
             room: row.get()?,
             first_at: row.get()?,
-            every: Repeat::from_days(row.get()?),
+            every: Repeat::from_repr(row.get()?),
             rounds: row.get()?,
             format: row.get()?,
         },

@@ -164,17 +164,17 @@ impl App {
 
     /// Returns the key that the click presses, if it presses one.
     fn click(&mut self, target: MouseTarget, position: Position) -> Option<Key> {
-        let screen = self.screens.top_mut();
+        let mut choose = |key| drop(self.screens.top_mut().input(key, &mut self.cx));
         match target {
             MouseTarget::Key(key) => return Some(key),
             MouseTarget::Card => {}
             _ if self.question.is_some() => return Some(Key::Escape),
             MouseTarget::RowToOpen(index) => {
-                screen.choose_row(index);
+                choose(Key::ClickRow(index as u32));
                 return Some(Key::Enter);
             }
-            MouseTarget::RowToChoose(index) => screen.choose_row(index),
-            MouseTarget::Tab(index) => screen.choose_tab(index, &mut self.cx),
+            MouseTarget::RowToChoose(index) => choose(Key::ClickRow(index as u32)),
+            MouseTarget::Tab(index) => choose(Key::ClickTab(index as u32)),
             MouseTarget::Board(area) => return edge_at(position, area).map(Key::Arrow),
             MouseTarget::TextToCopy => {}
         }

@@ -301,7 +301,7 @@ impl App {
     fn start_task(&mut self, mut task: BoxFuture<'static, TaskResult>) {
         match task.as_mut().now_or_never() {
             Some(result) => self.finish_task(result),
-            None => self.pending.start(self.cx.session(), task),
+            None => self.pending.start(self.cx.session(), |_| task),
         }
     }
 

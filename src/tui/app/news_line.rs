@@ -7,6 +7,7 @@ use crate::model::friends::{Happening, NamedNews, NewsItem};
 use crate::model::site;
 use crate::model::time::{Millis, SECOND, Timestamp};
 use crate::service::RequestError;
+use crate::service::accounts;
 use crate::service::friends::news;
 use crate::text::Message;
 use crate::text::news::{sentence, short_sentence};
@@ -79,8 +80,8 @@ impl NewsLine {
     fn mark_told(&mut self, cx: &Context) {
         self.marking.take();
         if !self.told.is_empty() && !self.marking.is_running() {
-            let (session, told) = (cx.session().clone(), std::mem::take(&mut self.told));
-            self.marking.start(cx.session(), async move {
+            let told = std::mem::take(&mut self.told);
+            self.marking.start(cx.session(), |session| async move {
                 news::mark_seen(&session, &told).await
             });
         }
@@ -100,10 +101,10 @@ impl NewsLine {
         }
         self.mark_told(cx);
         let is_busy = self.loading.is_running() || self.marking.is_running();
-        if !is_busy && cx.session().waker().take_news() && news::may_have_any(cx.session()) {
-            let session = cx.session().clone();
-            self.loading
-                .start(cx.session(), async move { news::unseen(&session).await });
+        if !is_busy && cx.session().waker().take_news() && accounts::is_stored(cx.session()) {
+            self.loading.start(cx.session(), |session| async move {
+                news::unseen(&session).await
+            });
         }
     }
 

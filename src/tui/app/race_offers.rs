@@ -175,11 +175,10 @@ pub(super) fn block(inviter: PlayerId, cx: &Context) -> Action {
 }
 
 fn withdraw(cx: &Context) -> Action {
-    let session = cx.session().clone();
-    Action::run(async move {
-        offers::withdraw(&session).await?;
-        Ok(Action::Stay)
-    })
+    Action::call(
+        cx,
+        |session| async move { offers::withdraw(&session).await },
+    )
 }
 
 /// Returns the ways to word an offer, longest first.

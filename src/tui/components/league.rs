@@ -43,8 +43,8 @@ impl LeagueReader {
         }
         if self.read_again_at <= cx.now() && !self.reading.is_running() {
             self.read_again_at = cx.now() + READ_EVERY;
-            let (session, room, span) = (cx.session().clone(), room.clone(), self.span);
-            self.reading.start(cx.session(), async move {
+            let (room, span) = (room.clone(), self.span);
+            self.reading.start(cx.session(), |session| async move {
                 leagues::read(session.viewer(), &room, span).await
             });
         }

@@ -87,12 +87,8 @@ impl<T> SelectList<T> {
     /// Chooses the first item that matches, if any does.
     pub fn choose(&mut self, matches: impl Fn(&T) -> bool) {
         if let Some(index) = self.items.iter().position(matches) {
-            self.choose_row(index);
+            self.selection.choose(index);
         }
-    }
-
-    pub fn choose_row(&mut self, index: usize) {
-        self.selection.choose(index);
     }
 
     /// Handles the keys that move through a list.
@@ -190,6 +186,7 @@ impl Selection {
             (_, Some(Direction::Down)) => self.chosen + 1,
             (Key::PageUp, _) => self.chosen.saturating_sub(self.height),
             (Key::PageDown, _) => self.chosen + self.height,
+            (Key::ClickRow(index), _) => index as usize,
             (Key::Home, _) => 0,
             (Key::End, _) => length,
             _ => return false,

@@ -11,7 +11,7 @@ use crate::model::races::{
 };
 use crate::service::races::lobby;
 use crate::term::Key;
-use crate::text::table::{Cell, Medium, Table, Tone};
+use crate::text::table::{Medium, Table, Tone};
 use crate::text::{Message, Text, names};
 use crate::tui::context::Context;
 use crate::tui::frame::{Frame, MouseTarget};
@@ -189,10 +189,9 @@ impl LobbyPane {
     }
 
     fn act(&self, action: HostAction, cx: &Context) -> Action {
-        let (session, id) = (cx.session().clone(), self.race);
-        Action::run(async move {
-            lobby::act_as_host(&session, id, action).await?;
-            Ok(Action::Stay)
+        let id = self.race;
+        Action::call(cx, |session| async move {
+            lobby::act_as_host(&session, id, action).await
         })
     }
 
@@ -205,11 +204,6 @@ impl LobbyPane {
         let removing = self.act(HostAction::Remove(chosen.player), cx);
         let text = Message::AskRemoveText.with("name", &chosen.name);
         Some(removing.if_confirmed(Question::new(Message::AskRemove, text)))
-    }
-
-    pub fn choose_row(&mut self, index: usize) {
-        self.rows.choose_row(index);
-        self.picked = self.chosen_player();
     }
 
     pub fn chosen_player(&self) -> Option<PlayerId> {
@@ -233,21 +227,17 @@ impl LobbyPane {
         let points = |row: &EntrantRow| row.standing.map(|it| Message::Points.with("count", it.1));
         let wins = |row: &EntrantRow| (row.wins > 0).then(|| Message::Wins.with("count", row.wins));
         Table::of(Medium::Screen, rows)
-            .rank(|row| Cell::optional(row.standing.map(|it| it.0)))
+            .rank(|row| row.standing.map(|it| it.0))
             .text("", |row| &row.name)
             .at_least(16)
-            .number("", |row| Cell::optional(points(row)))
-            .text("", |row| {
-                Cell::optional(row.is_ready.then_some(Message::LobbyReady))
-            })
+            .number("", points)
+            .text("", |row| row.is_ready.then_some(Message::LobbyReady))
             .tone(Tone::Good)
             .at_least(7)
             .only_if(!self.is_round)
-            .text("", |row| {
-                Cell::optional(row.is_host.then_some(Message::LobbyHost))
-            })
+            .text("", |row| row.is_host.then_some(Message::LobbyHost))
             .minor()
-            .text("", |row| Cell::optional(wins(row)))
+            .text("", wins)
             .minor()
             .build()
     }

@@ -1,5 +1,7 @@
 //! How a race stands, live or recorded, and the panel that shows it beside a board.
 
+use std::sync::Arc;
+
 use ratatui::layout::Alignment;
 
 use super::board_pane::BoardPane;
@@ -7,12 +9,14 @@ use super::headline::view_figure;
 use super::rivals;
 use crate::game::Game;
 use crate::model::id::PlayerId;
-use crate::model::races::{Race, RaceFormat, RaceOutcome, RunState, Runner, Standing, standings};
+use crate::model::races::{
+    Race, RaceFormat, RaceOutcome, Room, RunState, Runner, Standing, standings,
+};
 use crate::model::rankings::Placing;
 use crate::model::time::{Millis, SECOND, Timestamp, countdown_seconds};
-use crate::service::Viewer;
-use crate::service::races::catch_up;
 use crate::service::races::ghosts::{Ghost, house_bot};
+use crate::service::races::{self, catch_up};
+use crate::service::{PlayerSession, Subscription, Viewer};
 use crate::text::format::countdown;
 use crate::text::{Message, Text, names, race};
 use crate::tui::frame::{Frame, Labels};
@@ -117,14 +121,13 @@ pub(crate) struct RaceProgress {
     /// The runs that are not played back: those going on now, and challengers' results.
     runners: Vec<Runner>,
     ghosts: Vec<Ghost>,
+    /// This wakes the screen for a live race. A challenge has none.
+    subscription: Option<Subscription>,
 }
 
 /// Returns the command that leads to a race's lobby.
 pub(crate) fn race_command(race: &Race) -> String {
-    match race.room() {
-        Some(room) => format!("race {room}"),
-        None => "race".to_owned(),
-    }
+    race.room().map_or("race".to_owned(), Room::command)
 }
 
 pub(crate) fn race_title(race: &Race) -> Text {
@@ -135,12 +138,29 @@ pub(crate) fn race_title(race: &Race) -> Text {
 }
 
 impl RaceProgress {
-    pub fn new(race: Race, runners: Vec<Runner>, ghosts: Vec<Ghost>) -> RaceProgress {
+    pub fn live(race: Race, runners: Vec<Runner>, subscription: Subscription) -> RaceProgress {
+        RaceProgress {
+            subscription: Some(subscription),
+            ..RaceProgress::challenge(race, runners, Vec::new())
+        }
+    }
+
+    pub fn watched(race: Race, session: &Arc<PlayerSession>) -> RaceProgress {
+        let subscription = races::watch(session, race.id);
+        RaceProgress::live(race, Vec::new(), subscription)
+    }
+
+    pub fn challenge(race: Race, runners: Vec<Runner>, ghosts: Vec<Ghost>) -> RaceProgress {
         RaceProgress {
             race,
             runners,
             ghosts,
+            subscription: None,
         }
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.subscription.is_some()
     }
 
     pub fn race(&self) -> &Race {

@@ -53,9 +53,9 @@ pub(crate) fn make_move(
 
 /// Tells the player if the game has been taken by another terminal, or removed by an admin.
 pub(crate) fn view_status(frame: &mut Frame, status: LeaseStatus) {
-    if status == LeaseStatus::Taken {
+    if status.is_taken {
         popup::view(frame, Message::TakenTitle, Message::TakenText, TAKE_BACK);
-    } else if status.is_removed() {
+    } else if status.is_removed {
         frame.announce(
             Priority::GameRemoved,
             StyleRole::Accent,
@@ -128,8 +128,7 @@ impl DailyLine {
             (DailyState::Unplayed, _) => Some(DailyState::Unplayed),
             (played, Some(DailyState::Played { .. })) => Some(played),
             (_, earlier) => {
-                let session = cx.session().clone();
-                self.loading.start(cx.session(), async move {
+                self.loading.start(cx.session(), |session| async move {
                     Ok(rankings::daily_state(session.viewer()).await)
                 });
                 earlier
@@ -184,10 +183,10 @@ impl PlayClock {
     /// Starts to read the best times in the background, so that the board does not wait for them.
     pub fn load_best_times(&mut self, cx: &Context) {
         if accounts::is_registered(cx.session()) {
-            let services = cx.session().services().clone();
-            let player = cx.player();
-            self.loading.start(cx.session(), async move {
-                Ok(Latest::of(&services, player).fastest().await?)
+            self.loading.start(cx.session(), |session| async move {
+                Ok(Latest::of(session.services(), session.player())
+                    .fastest()
+                    .await?)
             });
         }
     }

@@ -47,9 +47,9 @@ pub(crate) struct Standings {
     link_area: Rect,
 }
 
-impl Standings {
-    /// Makes empty standings. Call [`Standings::update`] before the first view.
-    pub fn new() -> Standings {
+/// The default is empty. Call [`Standings::update`] before the first view.
+impl Default for Standings {
+    fn default() -> Standings {
         Standings {
             rows: SelectList::headed(Vec::new()).opened_only_by_enter(),
             verdict: RaceVerdict::Pending,
@@ -61,7 +61,9 @@ impl Standings {
             link_area: Rect::ZERO,
         }
     }
+}
 
+impl Standings {
     /// Reads the standings again. The choice stays on the viewer's own row until the race is
     /// settled.
     pub fn update(&mut self, progress: &RaceProgress, area: Rect, cx: &Context) {
@@ -106,10 +108,6 @@ impl Standings {
         };
         cx.copy(&text);
         Some(Action::Open(Route::ShareRace(text)))
-    }
-
-    pub fn choose_row(&mut self, index: usize) {
-        self.rows.choose_row(index);
     }
 
     pub fn chosen_player(&self) -> Option<PlayerId> {

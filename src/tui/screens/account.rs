@@ -67,10 +67,6 @@ impl Screen for SettingsScreen {
         }
     }
 
-    fn choose_row(&mut self, index: usize) {
-        self.rows.choose_row(index);
-    }
-
     fn update(&mut self, cx: &mut Context) {
         self.preferences = cx.preferences();
         self.is_private = cx.is_private();

@@ -43,21 +43,14 @@ pub(crate) fn open(room: Room) -> impl Screen {
 
 impl Screen for LeagueScreen {
     fn input(&mut self, key: Key, _: &mut Context) -> Option<Action> {
-        let Some(side @ (Direction::Left | Direction::Right)) = key.direction() else {
-            return self.rows.input(key);
-        };
-        self.reader = LeagueReader::new(neighbour(&LeagueSpan::USUAL, self.reader.span(), side));
+        self.reader = LeagueReader::new(match (key, key.direction()) {
+            (Key::ClickTab(index), _) => *LeagueSpan::USUAL.get(index as usize)?,
+            (_, Some(side @ (Direction::Left | Direction::Right))) => {
+                neighbour(&LeagueSpan::USUAL, self.reader.span(), side)
+            }
+            _ => return self.rows.input(key),
+        });
         Some(Action::Stay)
-    }
-
-    fn choose_tab(&mut self, index: usize, _: &mut Context) {
-        if let Some(&span) = LeagueSpan::USUAL.get(index) {
-            self.reader = LeagueReader::new(span);
-        }
-    }
-
-    fn choose_row(&mut self, index: usize) {
-        self.rows.choose_row(index);
     }
 
     fn chosen_player(&self) -> Option<PlayerId> {

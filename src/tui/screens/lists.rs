@@ -9,7 +9,7 @@ use crate::service::friends::{self, ListedPlayer};
 use crate::service::play::{history, live_list};
 use crate::service::races::ghosts;
 use crate::text::format::stopwatch;
-use crate::text::table::{Cell, Medium, Table, Tone};
+use crate::text::table::{Medium, Table, Tone};
 use crate::text::{names, tables};
 use crate::tui::components::SelectList;
 use crate::tui::pending::Pending;
@@ -68,10 +68,6 @@ impl<T: Listed> Screen for ListScreen<T> {
         route.map(Action::Open).or_else(|| self.list.input(key))
     }
 
-    fn choose_row(&mut self, index: usize) {
-        self.list.choose_row(index);
-    }
-
     fn chosen_player(&self) -> Option<PlayerId> {
         self.list.chosen()?.player()
     }
@@ -123,9 +119,7 @@ impl Listed for PastRace {
             Some(room) => room.to_string().into(),
             None => Text::from(Message::ChallengesQuickMatch),
         };
-        let note = |past: &PastRace| {
-            Cell::optional(past.attempted.then_some(Message::ChallengesAttempted))
-        };
+        let note = |past: &PastRace| past.attempted.then_some(Message::ChallengesAttempted);
         Table::of(Medium::Screen, races)
             .number(Message::LabelToBeat, |past| match past.best.goal_ms() {
                 Some(ms) => stopwatch(ms).into(),
@@ -196,8 +190,7 @@ impl Listed for ListedPlayer {
     /// Reads the friends again, since the player may have unfollowed someone on that person's
     /// profile.
     fn reread(reading: &mut Pending<Result<Vec<Self>, RequestError>>, cx: &Context) {
-        let session = cx.session().clone();
-        reading.start(cx.session(), async move {
+        reading.start(cx.session(), |session| async move {
             friends::list(session.viewer()).await
         });
     }
@@ -313,6 +306,6 @@ impl Listed for OwnGame {
     }
 
     fn reread(reading: &mut Pending<Result<Vec<Self>, RequestError>>, cx: &Context) {
-        reading.start(cx.session(), own_games(cx.session().clone()));
+        reading.start(cx.session(), own_games);
     }
 }

@@ -143,10 +143,6 @@ impl Screen for LobbyScreen {
         }
     }
 
-    fn choose_row(&mut self, index: usize) {
-        self.pane.choose_row(index);
-    }
-
     fn chosen_player(&self) -> Option<PlayerId> {
         self.pane.chosen_player()
     }
@@ -284,11 +280,9 @@ impl LobbyScreen {
     }
 
     fn toggle_ready(&self, cx: &Context) -> Action {
-        let session = cx.session().clone();
         let id = self.race.id;
-        Action::run(async move {
-            lobby::toggle_ready(&session, id).await?;
-            Ok(Action::Stay)
+        Action::call(cx, |session| async move {
+            lobby::toggle_ready(&session, id).await
         })
     }
 

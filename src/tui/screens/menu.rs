@@ -153,13 +153,13 @@ fn entries_to_compete(session: &PlayerSession) -> [MenuEntry; 3] {
     [
         MenuEntry::new(Message::MenuRace, Message::AboutRace, Route::RaceMenu),
         MenuEntry::new(Message::MenuWatch, Message::AboutWatch, Route::LiveGames)
-            .with_state(playing.unwrap_or(Text::EMPTY)),
+            .with_state(playing),
         MenuEntry::new(
             Message::MenuLeaderboard,
             Message::AboutLeaderboard,
             Route::Leaderboard,
         )
-        .with_state(rank.unwrap_or(Text::EMPTY)),
+        .with_state(rank),
     ]
 }
 
@@ -187,10 +187,6 @@ impl Screen for MenuScreen {
             Key::Enter => Some(Action::Open(self.entries.chosen()?.route.clone())),
             _ => self.entries.input(key),
         }
-    }
-
-    fn choose_row(&mut self, index: usize) {
-        self.entries.choose_row(index);
     }
 
     fn update(&mut self, cx: &mut Context) {
@@ -257,10 +253,6 @@ impl Screen for ModesScreen {
             Key::Enter => Some(Action::Open(Route::Play(self.modes.chosen().copied()))),
             _ => self.modes.input(key),
         }
-    }
-
-    fn choose_row(&mut self, index: usize) {
-        self.modes.choose_row(index);
     }
 
     fn update(&mut self, cx: &mut Context) {

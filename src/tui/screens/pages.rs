@@ -159,10 +159,6 @@ impl Screen for NewsScreen {
         Some(Action::Open(route))
     }
 
-    fn choose_row(&mut self, index: usize) {
-        self.items.choose_row(index);
-    }
-
     fn chosen_player(&self) -> Option<PlayerId> {
         Some(self.items.chosen()?.item.happening.overtaker()?.player)
     }

@@ -212,7 +212,7 @@ impl Screen for PlayScreen {
 
     fn exit_summary(&self, cx: &Context) -> Option<ExitSummary> {
         // This terminal no longer knows the score.
-        if self.lease_status == LeaseStatus::Taken {
+        if self.lease_status.is_taken {
             return None;
         }
         let placing = rankings::own_rank(cx.viewer(), self.leaderboard.id).placing();
@@ -233,10 +233,7 @@ impl PlayScreen {
         } = *lease.summary();
         PlayScreen {
             lease,
-            lease_status: LeaseStatus::Held {
-                watchers: 0,
-                is_removed: false,
-            },
+            lease_status: LeaseStatus::default(),
             board: BoardPane::default(),
             clock: PlayClock::default(),
             daily_line: DailyLine::default(),
@@ -378,7 +375,7 @@ impl PlayScreen {
                 },
             ),
         };
-        labels.with_watchers(self.lease_status.watchers())
+        labels.with_watchers(self.lease_status.watchers)
     }
 
     fn headline(&self, now: Timestamp) -> Headline {
@@ -417,7 +414,7 @@ impl PlayScreen {
                     AFTER_DAILY,
                 )
             }
-            None if self.lease_status.is_removed() => (Message::ResultUnranked.into(), AFTER_GAME),
+            None if self.lease_status.is_removed => (Message::ResultUnranked.into(), AFTER_GAME),
             None if is_best => (Message::ResultBest.into(), AFTER_GAME),
             None => (Message::ResultNotBest.with("best", best), AFTER_GAME),
         };

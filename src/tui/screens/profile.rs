@@ -131,6 +131,7 @@ impl Screen for ProfileScreen {
             (Key::Enter, _) if !is_own => {
                 return Some(Action::Open(Route::WatchNamed(self.name.to_string())));
             }
+            (Key::ClickTab(index), _) => self.mode = index as usize,
             (_, Some(Direction::Up)) => self.scrolled = self.scrolled.saturating_sub(1),
             (_, Some(Direction::Down)) => {
                 self.scrolled = (self.scrolled + 1).min(self.sections().count() - 1)
@@ -142,10 +143,6 @@ impl Screen for ProfileScreen {
             _ => return None,
         }
         Some(Action::Stay)
-    }
-
-    fn choose_tab(&mut self, index: usize, _: &mut Context) {
-        self.mode = index;
     }
 
     fn update(&mut self, cx: &mut Context) {
@@ -178,36 +175,36 @@ impl Screen for ProfileScreen {
 
 impl ProfileScreen {
     fn toggle_friend(&mut self, cx: &Context) {
-        let session = cx.session().clone();
         let player = self.player;
         let is_friend = self.relation == Relation::Friend;
-        self.changing_relation.start(cx.session(), async move {
-            if is_friend {
-                friends::unfollow(&session, player).await?;
-                Ok((Relation::Stranger, Message::NoLongerFollowing))
-            } else {
-                friends::follow(&session, player).await?;
-                Ok((Relation::Friend, Message::NowFollowing))
-            }
-        });
+        self.changing_relation
+            .start(cx.session(), |session| async move {
+                if is_friend {
+                    friends::unfollow(&session, player).await?;
+                    Ok((Relation::Stranger, Message::NoLongerFollowing))
+                } else {
+                    friends::follow(&session, player).await?;
+                    Ok((Relation::Friend, Message::NowFollowing))
+                }
+            });
     }
 
     fn toggle_block(&mut self, cx: &Context) {
-        let session = cx.session().clone();
         let player = self.player;
         let is_blocked = self.relation == Relation::Blocked;
-        self.changing_relation.start(cx.session(), async move {
-            if is_blocked {
-                friends::unblock(&session, player).await?;
-                Ok((
-                    relation_to(&session, player).await?,
-                    Message::NoLongerBlocking,
-                ))
-            } else {
-                friends::block(&session, player).await?;
-                Ok((Relation::Blocked, Message::NowBlocking))
-            }
-        });
+        self.changing_relation
+            .start(cx.session(), |session| async move {
+                if is_blocked {
+                    friends::unblock(&session, player).await?;
+                    Ok((
+                        relation_to(&session, player).await?,
+                        Message::NoLongerBlocking,
+                    ))
+                } else {
+                    friends::block(&session, player).await?;
+                    Ok((Relation::Blocked, Message::NowBlocking))
+                }
+            });
     }
 
     fn mode_stats(&self) -> Option<&ModeStats> {

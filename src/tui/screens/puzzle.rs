@@ -137,10 +137,10 @@ impl Screen for PuzzleScreen {
 
 impl PuzzleScreen {
     fn ask_for_next(&mut self, cx: &Context) {
-        let session = cx.session().clone();
         self.failure = None;
-        self.next
-            .start(cx.session(), async move { puzzles::next(&session).await });
+        self.next.start(cx.session(), |session| async move {
+            puzzles::next(&session).await
+        });
     }
 }
 

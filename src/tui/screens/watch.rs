@@ -55,7 +55,6 @@ struct WatchScreen {
 /// The live race that the target is in.
 struct WatchedRace {
     progress: RaceProgress,
-    _subscription: Subscription,
     /// The runners whom this viewer may see.
     runners: Vec<Runner>,
     /// This is `None` until the race is over.
@@ -93,12 +92,6 @@ impl Screen for WatchScreen {
             return Some(Action::Open(Route::FindRival(Some(self.target.player))));
         }
         self.standings_mut()?.input(key, cx)
-    }
-
-    fn choose_row(&mut self, index: usize) {
-        if let Some(standings) = self.standings_mut() {
-            standings.choose_row(index);
-        }
     }
 
     fn chosen_player(&self) -> Option<PlayerId> {
@@ -213,7 +206,7 @@ impl WatchScreen {
             watch::may_see(cx.viewer(), runner)
         });
         if progress.race().is_over(cx.now()) {
-            let standings = standings.get_or_insert_with(Standings::new);
+            let standings = standings.get_or_insert_default();
             standings.update(progress, cx.page_body(), cx);
         }
     }
@@ -223,8 +216,7 @@ impl WatchScreen {
         // A challenger runs a race's tiles, but is not in that race.
         race.entrant(self.target.player)?;
         Some(WatchedRace {
-            _subscription: races::watch(cx.session(), race.id),
-            progress: RaceProgress::new(race, Vec::new(), Vec::new()),
+            progress: RaceProgress::watched(race, cx.session()),
             runners: Vec::new(),
             standings: None,
         })

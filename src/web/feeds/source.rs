@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
+use strum::IntoStaticStr;
 
 use crate::game::playback::Playback;
 use crate::game::{Direction, Game, Mode, value_of};
@@ -162,8 +163,9 @@ impl EventSource {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
 #[serde(into = "&str")]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub(in crate::web) enum WatchState {
     Playing,
     Over,
@@ -185,23 +187,6 @@ impl WatchState {
             Err(RequestError::UnknownPlayer | RequestError::MembersOnly) => WatchState::Closed,
             Err(_) => WatchState::Away,
         }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            WatchState::Playing => "playing",
-            WatchState::Over => "over",
-            WatchState::Away => "away",
-            WatchState::Private => "private",
-            WatchState::Sealed => "sealed",
-            WatchState::Closed => "closed",
-        }
-    }
-}
-
-impl From<WatchState> for &str {
-    fn from(state: WatchState) -> &'static str {
-        state.name()
     }
 }
 

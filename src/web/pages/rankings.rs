@@ -13,7 +13,6 @@ use crate::text::{Message, Text, names};
 use crate::web::layout::{self, NavLink, PageContext, PageHead};
 use crate::web::parts::{CommandHtml, Ranks};
 use crate::web::query::{PageQuery, TABLE_PARAMETERS, table_choice};
-use crate::web::reading::ReadQueue;
 use crate::web::reply::{WebError, WebReply};
 use crate::web::request::Resource;
 
@@ -33,7 +32,6 @@ pub(in crate::web) struct TopPage {
 }
 
 impl Resource for TopPage {
-    const QUEUE: ReadQueue = ReadQueue::Lists;
     const PARAMETERS: &[&str] = TABLE_PARAMETERS;
 
     async fn read(viewer: Viewer<'_>, mode: &str, query: PageQuery) -> Result<Self, WebError> {

@@ -19,7 +19,6 @@ use crate::web::feeds::source::WatchedPlayer;
 use crate::web::layout::{self, PageContext, PageHead};
 use crate::web::parts::{CommandHtml, TableHtml};
 use crate::web::query::PageQuery;
-use crate::web::reading::ReadQueue;
 use crate::web::reply::{WebError, WebReply};
 use crate::web::request::Resource;
 
@@ -39,8 +38,6 @@ pub(in crate::web) struct PlayerPage {
 }
 
 impl Resource for PlayerPage {
-    const QUEUE: ReadQueue = ReadQueue::Lists;
-
     async fn read(viewer: Viewer<'_>, name: &str, _: PageQuery) -> Result<Self, WebError> {
         let player = history::player_named(viewer, name).await?;
         let target = watch::target_of(viewer, player).await?;
@@ -121,8 +118,6 @@ impl PlayerHtml<'_> {
 pub(in crate::web) struct RacePage(SettledRace);
 
 impl Resource for RacePage {
-    const QUEUE: ReadQueue = ReadQueue::Lists;
-
     async fn read(viewer: Viewer<'_>, code: &str, _: PageQuery) -> Result<Self, WebError> {
         let id = results::race_id(code)?;
         Ok(RacePage(results::of_race(viewer, id).await?))

@@ -14,7 +14,6 @@ use crate::text::{self, Message, Text, tables};
 use crate::web::layout::{self, NavLink, PageContext, PageHead};
 use crate::web::parts::{CommandHtml, TableHtml};
 use crate::web::query::{LEAGUE_PARAMETERS, PageQuery};
-use crate::web::reading::ReadQueue;
 use crate::web::reply::{WebError, WebReply};
 use crate::web::request::Resource;
 
@@ -26,7 +25,6 @@ pub(in crate::web) struct RoomPage {
 }
 
 impl Resource for RoomPage {
-    const QUEUE: ReadQueue = ReadQueue::Lists;
     const PARAMETERS: &[&str] = LEAGUE_PARAMETERS;
 
     async fn read(viewer: Viewer<'_>, room: &str, query: PageQuery) -> Result<Self, WebError> {
@@ -49,7 +47,7 @@ impl Resource for RoomPage {
             is_current: span == self.span,
         };
         let about = |event| text::events::next(event, cx.settings.zone(), self.now);
-        let command = cx.ssh_command(Some(&format!("race {room}")));
+        let command = cx.ssh_command(Some(&room.command()));
         let body = RoomHtml {
             cx,
             title: title.clone(),

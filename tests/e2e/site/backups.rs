@@ -21,7 +21,7 @@ fn names_in(folder: &Path) -> Vec<String> {
     names
 }
 
-/// A club whose admin is in a variable, and whose files are named by whole paths, as a package's are.
+/// A club whose admin is in the server's variables, and whose files are named by whole paths, as a package's are.
 async fn club_with_backup() -> (Folder, Daemon) {
     let club = Folder::with("");
     let [key, database, members] = ["key", "game.db", "friends"].map(|name| club.path(name));
@@ -31,10 +31,10 @@ async fn club_with_backup() -> (Folder, Daemon) {
     ));
     club.write("friends", &public_key("ada"));
     let admins = [("SSH2048_ADMINS", format!("['{}']", public_key("boss")))];
-    let daemon = Daemon::start(club.command().envs(admins.clone())).await;
+    let daemon = Daemon::start(club.command().envs(admins)).await;
     daemon.player("ada").await.run("name lovelace").await.ok();
     let mut backup = club.command();
-    backup.envs(admins).args(["backup", "-"]);
+    backup.args(["backup", "-"]);
     backup.stdout(File::create(club.path("site.db")).unwrap());
     let piped = Outcome::from(backup.output().unwrap());
     assert_has(&piped.errors, "holds the host key");
@@ -207,8 +207,9 @@ async fn the_server_writes_one_a_day_and_deletes_only_its_own_older_good_ones() 
     assert_eq!(own()[..2], good);
     assert!(own()[2].ends_with(".damaged.db"));
     fs::remove_file(&site.config.host_key).unwrap();
-    next_day(&site, "backup_error").await;
-    assert_has(text(&status(&site).await["backup_error"]), "it lacks");
+    site.clock.advance(minutes(24 * 60));
+    let is_missed = async || status(&site).await.to_string().contains("it lacks");
+    eventually("the host key is missed", is_missed).await;
     assert_eq!(own()[..2], good);
     assert!(others.iter().all(|name| scratch.path(name).exists()));
 }
@@ -235,6 +236,15 @@ async fn a_failed_backup_shows_and_hurts_no_game_and_a_reload_tries_again() {
     })
     .await;
     assert!(!status().contains("backup error"));
+
+    fs::remove_dir_all(folder.path("shelf")).unwrap();
+    daemon.signal(Signal::HUP);
+    let has_one = async || {
+        names_in(&folder.path("shelf"))
+            .iter()
+            .any(|it| it.ends_with("Z.db"))
+    };
+    eventually("an emptied folder gets one at once", has_one).await;
 }
 
 #[tokio::test]

@@ -12,7 +12,7 @@ use super::peers::Peers;
 use crate::game::{Direction, Turn};
 use crate::model::accounts::WatchTarget;
 use crate::model::id::{GameId, IdMap, IdSet, Index, PlayerId, RaceId, SessionId};
-use crate::model::play::{GameRecord, GameSummary, RankStatus, Topic};
+use crate::model::play::{GameOrigin, GameRecord, GameSummary, RankStatus, Topic};
 use crate::model::time::Timestamp;
 
 pub(crate) use self::loaded_game::{GameSource, LeaseId, LoadedGame, SavedVersion};
@@ -49,16 +49,6 @@ pub(crate) struct PlayedMove {
     /// The game after the move.
     pub summary: GameSummary,
     pub change: GameChange,
-}
-
-/// What the database has of a game that is being opened.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Storage {
-    /// Nothing is saved before [`Games::start_saving_all_of`], since its player is a visitor.
-    NotYet,
-    /// The game may be new, and is not stored as open here.
-    Unclaimed,
-    Claimed,
 }
 
 /// Every game in memory.
@@ -180,7 +170,8 @@ impl Games {
         &mut self,
         record: GameRecord,
         session: SessionId,
-        storage: Storage,
+        origin: GameOrigin,
+        is_registered: bool,
         now: Timestamp,
     ) -> (LeaseId, Vec<GameChange>) {
         let id = record.id;
@@ -197,10 +188,11 @@ impl Games {
         self.last_lease += 1;
         let lease = LeaseId(self.last_lease);
         let holder = Holder::Session { session, lease };
-        let is_new = record.game.moves() == 0 && storage != Storage::Claimed;
+        let is_new = record.game.moves() == 0 && origin != GameOrigin::Claimed;
         let mut game = LoadedGame::new(record, holder, now);
-        game.should_save = storage != Storage::NotYet;
-        game.is_stored_open = storage == Storage::Claimed;
+        // A visitor's games wait for `start_saving_all_of`.
+        game.should_save = origin == GameOrigin::Claimed || is_registered;
+        game.is_stored_open = origin == GameOrigin::Claimed;
         if let Some(old) = self.games.get_mut(&id).filter(|old| old.is_ours()) {
             game.version = old.version;
             game.stored_move_count = old.stored_move_count;

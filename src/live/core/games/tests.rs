@@ -27,13 +27,13 @@ fn taken_from(changes: &[GameChange]) -> Vec<SessionId> {
 #[test]
 fn a_new_lease_ends_the_old_one_on_the_game_and_on_its_slot() {
     let mut games = Games::default();
-    let (first, _) = games.lease(record(1, ADA), LAPTOP, Storage::Unclaimed, NOW);
-    let (second, changes) = games.lease(record(1, ADA), PHONE, Storage::Unclaimed, NOW);
+    let (first, _) = games.lease(record(1, ADA), LAPTOP, GameOrigin::New, true, NOW);
+    let (second, changes) = games.lease(record(1, ADA), PHONE, GameOrigin::New, true, NOW);
     assert_eq!(taken_from(&changes), [LAPTOP]);
     assert!(games.play(GAME, first, Direction::Left, NOW).is_none());
     assert!(games.play(GAME, second, Direction::Left, NOW).is_some());
 
-    let (_, changes) = games.lease(record(2, ADA), LAPTOP, Storage::Unclaimed, NOW);
+    let (_, changes) = games.lease(record(2, ADA), LAPTOP, GameOrigin::New, true, NOW);
     assert_eq!(taken_from(&changes), [PHONE]);
     assert!(!games.get(GAME).unwrap().is_open());
 }
@@ -41,7 +41,7 @@ fn a_new_lease_ends_the_old_one_on_the_game_and_on_its_slot() {
 #[test]
 fn a_move_made_during_a_save_leaves_the_game_unsaved() {
     let mut games = Games::default();
-    let (lease, _) = games.lease(record(1, ADA), LAPTOP, Storage::Unclaimed, NOW);
+    let (lease, _) = games.lease(record(1, ADA), LAPTOP, GameOrigin::New, true, NOW);
     let before_move = games.get(GAME).unwrap().version();
     games.play(GAME, lease, Direction::Left, NOW).unwrap();
     games.mark_saved(GAME, before_move, 0);
@@ -55,7 +55,7 @@ fn a_move_made_during_a_save_leaves_the_game_unsaved() {
 #[test]
 fn a_visitors_game_is_saved_only_once_they_are_kept() {
     let mut games = Games::default();
-    games.lease(record(1, ADA), LAPTOP, Storage::NotYet, NOW);
+    games.lease(record(1, ADA), LAPTOP, GameOrigin::New, false, NOW);
     assert_eq!(games.unsaved().len(), 0);
     games.start_saving_all_of(ADA);
     assert!(games.is_unsaved(GAME));
@@ -64,7 +64,7 @@ fn a_visitors_game_is_saved_only_once_they_are_kept() {
 #[test]
 fn a_game_stays_ours_until_its_closing_is_saved() {
     let mut games = Games::default();
-    games.lease(record(1, ADA), LAPTOP, Storage::Claimed, NOW);
+    games.lease(record(1, ADA), LAPTOP, GameOrigin::Claimed, true, NOW);
     assert!(!games.is_unsaved(GAME));
     let _ = games.release(GAME).unwrap();
     assert!(games.is_unsaved(GAME) && games.get(GAME).unwrap().is_ours());
@@ -77,7 +77,7 @@ fn only_the_latest_saved_moves_can_be_written_again() {
     let mut long = record(1, ADA);
     long.tail.0 = (0..3000).map(|byte| byte as u8).collect();
     let mut games = Games::default();
-    games.lease(long.clone(), LAPTOP, Storage::Claimed, NOW);
+    games.lease(long.clone(), LAPTOP, GameOrigin::Claimed, true, NOW);
     for bytes in [2500, 400] {
         games.mark_saved(GAME, games.get(GAME).unwrap().version(), bytes);
     }
@@ -97,8 +97,8 @@ fn the_indexes_follow_moves_transfers_and_removals() {
             .map(|game| game.record().id.0)
             .collect::<Vec<_>>()
     };
-    games.lease(record(1, ADA), LAPTOP, Storage::Unclaimed, NOW);
-    let (lease, _) = games.lease(record(2, BOB), PHONE, Storage::Unclaimed, NOW);
+    games.lease(record(1, ADA), LAPTOP, GameOrigin::New, true, NOW);
+    let (lease, _) = games.lease(record(2, BOB), PHONE, GameOrigin::New, true, NOW);
     assert_eq!(order(&games), [1, 2]);
     games.play(GameId(2), lease, Direction::Left, NOW).unwrap();
     assert_eq!(order(&games), [2, 1]);
@@ -128,7 +128,7 @@ fn a_copy_replaces_only_an_earlier_copy() {
     assert!(games.close_copy(GAME, |from| from == source).is_some());
     assert!(!games.get(GAME).unwrap().is_open());
 
-    games.lease(record(1, ADA), LAPTOP, Storage::Claimed, NOW);
+    games.lease(record(1, ADA), LAPTOP, GameOrigin::Claimed, true, NOW);
     assert!(games.copy(later, source).is_none());
     assert!(games.close_copy(GAME, |_| true).is_none());
 }

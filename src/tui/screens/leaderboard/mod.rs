@@ -60,17 +60,6 @@ impl Screen for LeaderboardScreen {
         }
     }
 
-    fn choose_row(&mut self, index: usize) {
-        match &mut self.live {
-            Some(live) => live.choose_row(index),
-            None => self.stored.choose_row(index),
-        }
-    }
-
-    fn choose_tab(&mut self, index: usize, _: &mut Context) {
-        self.choice.choose_tab(index);
-    }
-
     fn chosen_player(&self) -> Option<PlayerId> {
         Some(self.chosen()?.player)
     }
@@ -211,6 +200,9 @@ impl TablePicker {
             (Key::Char('f'), _) => self.among = Among::Everyone,
             (Key::Char('-' | '[' | ',' | '<'), _) => self.step(-1, cx.now().day()),
             (Key::Char('+' | ']' | '.' | '>' | '='), _) => self.step(1, cx.now().day()),
+            (Key::ClickTab(index), _) => {
+                self.choice.subject = self.tabs().get(index as usize).copied()
+            }
             (Key::Tab, _) if subject == TableSubject::Daily => {
                 cx.inform(Message::LeaderboardDailyOnly)
             }
@@ -224,10 +216,6 @@ impl TablePicker {
             _ => return false,
         }
         true
-    }
-
-    pub fn choose_tab(&mut self, index: usize) {
-        self.choice.subject = Some(self.tabs()[index]);
     }
 
     /// Returns the names of the tabs, and the index of the chosen one.

@@ -55,10 +55,6 @@ impl LiveTable {
         Some(Action::Stay)
     }
 
-    pub fn choose_row(&mut self, index: usize) {
-        self.selection.choose(index);
-    }
-
     pub fn chosen(&self) -> Option<RankedPlayer> {
         let mut shown = self.page.rows.iter().chain(&self.page.own);
         Some(shown.find(|line| self.is_chosen(line))?.clone().into())
@@ -221,8 +217,7 @@ impl StoredTable {
         }
         if self.asked.is_none() && !self.loading.is_running() {
             self.asked = Some(query);
-            let session = cx.session().clone();
-            self.loading.start(cx.session(), async move {
+            self.loading.start(cx.session(), |session| async move {
                 rankings::read(session.viewer(), query).await
             });
         }
@@ -235,12 +230,6 @@ impl StoredTable {
 
     pub fn input(&mut self, key: Key) -> Option<Action> {
         self.shown.as_mut()?.rows.input(key)
-    }
-
-    pub fn choose_row(&mut self, index: usize) {
-        if let Some(shown) = &mut self.shown {
-            shown.rows.choose_row(index);
-        }
     }
 
     pub fn chosen(&self) -> Option<&RankedPlayer> {

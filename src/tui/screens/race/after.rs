@@ -28,6 +28,7 @@ const CHALLENGE_KEYS: KeyHints = &[MORE_RACES, REVIEW, SHARE, OWN_GAME, QUIT];
 /// A runner who is on another screen is left there until this long before the next round.
 const CALLED_BACK_AT: Millis = 8 * SECOND;
 
+#[derive(Default)]
 pub(super) struct AfterRace {
     standings: Standings,
     /// The room's next race, once someone has entered it.
@@ -40,20 +41,10 @@ pub(super) struct AfterRace {
 }
 
 impl AfterRace {
-    pub fn new() -> AfterRace {
-        AfterRace {
-            standings: Standings::new(),
-            next: None,
-            next_round: None,
-            goes_on: false,
-            has_tried_lobby: false,
-        }
-    }
-
-    pub fn update(&mut self, progress: &RaceProgress, is_live: bool, cx: &Context) {
+    pub fn update(&mut self, progress: &RaceProgress, cx: &Context) {
         self.standings.update(progress, cx.page_body(), cx);
         let race = progress.race();
-        let Some(room) = race.room().filter(|_| is_live) else {
+        let Some(room) = race.room().filter(|_| progress.is_live()) else {
             return;
         };
         self.next = lobby::next_after(cx.viewer(), race);
@@ -97,20 +88,16 @@ impl AfterRace {
             .filter(|_| self.goes_on && !self.has_tried_lobby)
     }
 
-    pub fn input(
-        &mut self,
-        key: Key,
-        progress: &RaceProgress,
-        is_live: bool,
-        cx: &mut Context,
-    ) -> Option<Action> {
+    pub fn input(&mut self, key: Key, progress: &RaceProgress, cx: &mut Context) -> Option<Action> {
         match key.lowercase() {
-            Key::Enter | Key::Char('r') if !is_live => Some(Action::Open(Route::Challenges)),
+            Key::Enter | Key::Char('r') if !progress.is_live() => {
+                Some(Action::Open(Route::Challenges))
+            }
             Key::Enter | Key::Char('r') => {
                 let next = Action::Open(route_to_next(progress.race(), cx.player()));
                 Some(next.unless_brushed(cx, Message::AskRaceAgain))
             }
-            Key::Char('e') if is_live => {
+            Key::Char('e') if progress.is_live() => {
                 Some(Action::Open(Route::League(progress.race().room()?.clone())))
             }
             Key::Char('v') => {
@@ -125,10 +112,6 @@ impl AfterRace {
             Key::Escape => Some(Action::Open(cx.own_game())),
             _ => self.standings.input(key, cx),
         }
-    }
-
-    pub fn choose_row(&mut self, index: usize) {
-        self.standings.choose_row(index);
     }
 
     pub fn chosen_player(&self) -> Option<PlayerId> {
@@ -146,10 +129,10 @@ impl AfterRace {
         }
     }
 
-    pub fn view(&self, frame: &mut Frame, progress: &RaceProgress, is_live: bool) {
+    pub fn view(&self, frame: &mut Frame, progress: &RaceProgress) {
         let race = progress.race();
         let keys = match race.kind {
-            _ if !is_live => CHALLENGE_KEYS,
+            _ if !progress.is_live() => CHALLENGE_KEYS,
             _ if race.house_run.is_some() => HOUSE_BOT_KEYS,
             RaceKind::Rated => QUICK_MATCH_KEYS,
             RaceKind::Room(_) if self.next_round.is_some() => ROUND_KEYS,
@@ -159,7 +142,8 @@ impl AfterRace {
         let title = Message::TitleStandings.with("code", race.id.to_string());
         frame.page(Labels::new(title, keys));
         self.standings.view(frame, race);
-        let was_last_round = race.round().is_some_and(|it| it.number == it.of) && is_live;
+        let was_last_round =
+            race.round().is_some_and(|it| it.number == it.of) && progress.is_live();
         if let Some(round) = self.next_round.filter(|it| frame.now() < it.starts_at) {
             let message = if self.own_next_round().is_some() {
                 Message::RoundNext

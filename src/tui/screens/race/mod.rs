@@ -11,7 +11,6 @@ use crate::model::races::{Race, RaceVerdict, Runner, standings};
 use crate::model::rankings::Category;
 use crate::model::site::WebPath;
 use crate::model::time::earliest;
-use crate::service::Subscription;
 use crate::service::play::GameLease;
 use crate::service::races::ghosts::{self, Field};
 use crate::service::races::{self, results, running as runs};
@@ -20,8 +19,6 @@ use crate::tui::components::{RaceProgress, race_command, race_title};
 
 struct RaceScreen {
     progress: RaceProgress,
-    /// This is `None` for a challenge, in which only the player is live.
-    subscription: Option<Subscription>,
     /// This is `None` for an entrant whose run was over when the screen opened.
     lease: Option<GameLease>,
     running: RunningRace,
@@ -37,8 +34,8 @@ pub(crate) async fn open_live(
     let race = races::current(session.viewer(), id).ok_or(RequestError::UnknownRace)?;
     let lease = runs::open_game(&session, &race).await?;
     let runners = ghosts::runners_so_far(session.viewer(), &race).await;
-    let progress = RaceProgress::new(race, runners, Vec::new());
-    Ok(RaceScreen::new(progress, Some(subscription), lease))
+    let progress = RaceProgress::live(race, runners, subscription);
+    Ok(RaceScreen::new(progress, lease))
 }
 
 pub(crate) async fn open_challenge(
@@ -51,8 +48,8 @@ pub(crate) async fn open_challenge(
         Some(_) => None,
         None => Some(runs::open_challenge(&session, &race).await?),
     };
-    let progress = RaceProgress::new(race, others, ghosts);
-    Ok(RaceScreen::new(progress, None, lease))
+    let progress = RaceProgress::challenge(race, others, ghosts);
+    Ok(RaceScreen::new(progress, lease))
 }
 
 impl Screen for RaceScreen {
@@ -62,8 +59,7 @@ impl Screen for RaceScreen {
             return self.say_good_game(cx);
         }
         if self.run_started_at(cx.now()).is_none() {
-            let is_live = self.is_live();
-            return self.after.as_mut()?.input(key, &self.progress, is_live, cx);
+            return self.after.as_mut()?.input(key, &self.progress, cx);
         }
         let own_route = self.own_route();
         let lease = self.lease.as_mut().filter(|_| is_racing)?;
@@ -71,12 +67,6 @@ impl Screen for RaceScreen {
             return Some(Action::Open(own_route));
         }
         self.running.input(key, lease, self.progress.race(), cx)
-    }
-
-    fn choose_row(&mut self, index: usize) {
-        if let Some(after) = &mut self.after {
-            after.choose_row(index);
-        }
     }
 
     fn chosen_player(&self) -> Option<PlayerId> {
@@ -96,7 +86,7 @@ impl Screen for RaceScreen {
 
     fn view(&self, frame: &mut Frame) {
         if let Some(after) = &self.after {
-            after.view(frame, &self.progress, self.is_live());
+            after.view(frame, &self.progress);
         } else if let Some(start) = self.run_started_at(frame.now()) {
             self.running
                 .view(frame, self.title(), start, &self.progress);
@@ -182,35 +172,29 @@ impl Screen for RaceScreen {
 }
 
 impl RaceScreen {
-    fn new(
-        progress: RaceProgress,
-        subscription: Option<Subscription>,
-        lease: Option<GameLease>,
-    ) -> RaceScreen {
+    fn new(progress: RaceProgress, lease: Option<GameLease>) -> RaceScreen {
         RaceScreen {
-            running: RunningRace::new(subscription.is_some()),
+            running: RunningRace::new(progress.is_live()),
             progress,
-            subscription,
             lease,
             after: None,
         }
     }
 
     fn is_live(&self) -> bool {
-        self.subscription.is_some()
+        self.progress.is_live()
     }
 
     fn catch_up(&mut self, cx: &Context) {
-        let is_live = self.is_live();
-        if is_live {
+        if self.is_live() {
             self.progress.catch_up(cx.viewer());
         } else if let Some(lease) = &self.lease {
             let own = Runner::of(lease.summary(), cx.name().clone());
             self.progress.set_runner(cx.player(), own);
         }
         if self.run_started_at(cx.now()).is_none() {
-            let after = self.after.get_or_insert_with(AfterRace::new);
-            after.update(&self.progress, is_live, cx);
+            let after = self.after.get_or_insert_default();
+            after.update(&self.progress, cx);
         } else {
             self.after = None;
         }
@@ -257,11 +241,9 @@ impl RaceScreen {
         if !self.is_live() || race.entrants.len() < 2 || race.good_games.contains(&cx.player()) {
             return None;
         }
-        let session = cx.session().clone();
         let id = race.id;
-        let saying = Action::run(async move {
-            runs::say_good_game(&session, id).await?;
-            Ok(Action::Stay)
+        let saying = Action::call(cx, |session| async move {
+            runs::say_good_game(&session, id).await
         });
         Some(saying.unless_brushed(cx, Message::AskGoodGame))
     }

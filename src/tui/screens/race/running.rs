@@ -30,6 +30,7 @@ const DONE_KEYS: KeyHints = &[GOOD_GAME.essential(), MENU, QUIT];
 /// A runner sees their own last board for this long.
 const PAUSE_WHEN_DONE: Millis = 1500;
 
+#[derive(Default)]
 pub(super) struct RunningRace {
     /// This is false for a challenge.
     is_live: bool,
@@ -51,12 +52,7 @@ impl RunningRace {
     pub fn new(is_live: bool) -> RunningRace {
         RunningRace {
             is_live,
-            board: BoardPane::default(),
-            runners: Vec::new(),
-            own: 0,
-            lease_status: None,
-            watches_from: None,
-            shown: 0,
+            ..RunningRace::default()
         }
     }
 
@@ -146,7 +142,7 @@ impl RunningRace {
             true => title,
             false => Message::TitleWatching.with("name", names::runner(shown.role, &shown.name)),
         };
-        let watchers = self.lease_status.map_or(0, LeaseStatus::watchers);
+        let watchers = self.lease_status.map_or(0, |status| status.watchers);
         let labels = Labels::new(title, keys).with_watchers(watchers);
         if elapsed < 0 {
             race_panel::view_countdown(frame, &self.board, labels, race.format, -elapsed);
@@ -242,9 +238,5 @@ impl RunningRace {
 }
 
 fn resign(cx: &Context) -> Action {
-    let session = cx.session().clone();
-    Action::run(async move {
-        running::resign(&session).await?;
-        Ok(Action::Stay)
-    })
+    Action::call(cx, |session| async move { running::resign(&session).await })
 }

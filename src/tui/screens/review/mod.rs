@@ -77,13 +77,6 @@ impl Screen for ReviewScreen {
         }
     }
 
-    /// Opens the move with this index.
-    fn choose_row(&mut self, index: usize) {
-        if let ReviewState::Done(pages) = &mut self.state {
-            pages.open(index);
-        }
-    }
-
     fn update(&mut self, cx: &mut Context) {
         if let ReviewState::Searching(answer) = &mut self.state
             && let Some(answer) = answer.take()
@@ -136,6 +129,7 @@ impl Screen for ReviewScreen {
 impl Pages {
     fn input(&mut self, key: Key) -> Option<Action> {
         match (&mut self.notes, key) {
+            (_, Key::ClickRow(index)) => self.open(index as usize),
             (Some(_), Key::Escape) => self.notes = None,
             (Some(notes), _) => return notes.input(&self.review, key),
             (None, Key::Enter | Key::Char(' ')) => self.open(self.summary.chosen_move()),

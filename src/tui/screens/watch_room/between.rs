@@ -79,7 +79,7 @@ impl BetweenRaces {
         }
         self.evening.update(&self.room, cx);
         self.wide = wide;
-        self.invitation = cx.connect().public_to(&format!("race {}", self.room));
+        self.invitation = cx.connect().public_to(&self.room.command());
         let last_round = race
             .map(RaceProgress::race)
             .filter(|it| it.outcome.is_some())
@@ -116,7 +116,7 @@ impl BetweenRaces {
             }
         };
         self.standings = race.zip(standings_area).map(|(race, area)| {
-            let mut standings = self.standings.take().unwrap_or_else(Standings::new);
+            let mut standings = self.standings.take().unwrap_or_default();
             standings.update(race, area, cx);
             standings
         });
@@ -179,14 +179,6 @@ impl BetweenRaces {
         match &mut self.lobby {
             Some((_, lobby)) => lobby.input(key, cx),
             None => self.standings.as_mut()?.input(key, cx),
-        }
-    }
-
-    pub fn choose_row(&mut self, index: usize) {
-        match (&mut self.lobby, &mut self.standings) {
-            (Some((_, lobby)), _) => lobby.choose_row(index),
-            (None, Some(standings)) => standings.choose_row(index),
-            (None, None) => {}
         }
     }
 

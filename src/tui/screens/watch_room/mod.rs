@@ -12,7 +12,6 @@ use self::running::RunningView;
 use super::prelude::*;
 use crate::model::races::{Race, Room};
 use crate::model::time::{SECOND, earliest, next_tick};
-use crate::service::Subscription;
 use crate::service::races::{self, ghosts, lobby};
 use crate::text::ExitSummary;
 use crate::tui::components::RaceProgress;
@@ -29,23 +28,11 @@ fn wide_page(surface: Surface) -> Option<PageLayout> {
     is_wide.then(|| PageLayout::no_larger_than(MAX_WIDE_PAGE, surface))
 }
 
-/// A race or a lobby, and the subscription that wakes the screen for it.
-struct Followed {
-    progress: RaceProgress,
-    _subscription: Subscription,
-}
-
-impl Followed {
-    fn race(&self) -> &Race {
-        self.progress.race()
-    }
-}
-
 struct WatchRoomScreen {
     room: Room,
     /// The room's latest race that has started.
-    race: Option<Followed>,
-    lobby: Option<Followed>,
+    race: Option<RaceProgress>,
+    lobby: Option<RaceProgress>,
     /// This is `None` unless a race is on.
     running: Option<RunningView>,
     between: BetweenRaces,
@@ -63,13 +50,9 @@ pub(crate) async fn open(
     lobby::check_room(session.viewer(), &room)?;
     let mut race = None;
     if let (Some(latest), _) = lobby::races_in(session.viewer(), &room) {
-        let _subscription = races::watch(&session, latest.id);
+        let subscription = races::watch(&session, latest.id);
         let runners = ghosts::runners_so_far(session.viewer(), &latest).await;
-        let progress = RaceProgress::new(latest, runners, Vec::new());
-        race = Some(Followed {
-            progress,
-            _subscription,
-        });
+        race = Some(RaceProgress::live(latest, runners, subscription));
     }
     Ok(WatchRoomScreen {
         between: BetweenRaces::new(room.clone()),
@@ -96,10 +79,6 @@ impl Screen for WatchRoomScreen {
         }
     }
 
-    fn choose_row(&mut self, index: usize) {
-        self.between.choose_row(index);
-    }
-
     fn chosen_player(&self) -> Option<PlayerId> {
         match &self.running {
             Some(running) => running.leader()?.player(),
@@ -116,20 +95,19 @@ impl Screen for WatchRoomScreen {
         match self.race.as_mut().filter(|it| !it.race().is_over(cx.now())) {
             Some(on) => {
                 let running = self.running.get_or_insert_default();
-                running.update(&mut on.progress, wide, cx);
+                running.update(on, wide, cx);
             }
             None => {
                 self.running = None;
-                let [race, lobby] =
-                    [&self.race, &self.lobby].map(|it| Some(&it.as_ref()?.progress));
-                self.between.update(race, lobby, wide, cx);
+                self.between
+                    .update(self.race.as_ref(), self.lobby.as_ref(), wide, cx);
             }
         }
     }
 
     fn view(&self, frame: &mut Frame) {
         let title = Message::TitleWatchingRoom.with("room", self.room.to_string());
-        let race = self.race.as_ref().map(Followed::race);
+        let race = self.race.as_ref().map(RaceProgress::race);
         match (&self.running, race) {
             (Some(running), Some(race)) => running.view(frame, title, race, self.joins_next),
             _ => self.between.view(frame, title, race),
@@ -164,7 +142,7 @@ impl Screen for WatchRoomScreen {
     fn exit_summary(&self, _: &Context) -> Option<ExitSummary> {
         let summary = ExitSummary::new(Message::FarewellBeforeStart);
         self.joins_next
-            .then(|| summary.returning_by(format!("race {}", self.room)))
+            .then(|| summary.returning_by(self.room.command()))
     }
 
     fn kind(&self) -> ScreenKind {
@@ -188,11 +166,9 @@ impl WatchRoomScreen {
         for (place, race) in [(&mut self.race, last), (&mut self.lobby, lobby)] {
             *place = race.map(|race| {
                 let known = place.take().filter(|it| it.race().id == race.id);
-                let mut followed = known.unwrap_or_else(|| Followed {
-                    _subscription: races::watch(cx.session(), race.id),
-                    progress: RaceProgress::new(race, Vec::new(), Vec::new()),
-                });
-                followed.progress.catch_up(cx.viewer());
+                let mut followed =
+                    known.unwrap_or_else(|| RaceProgress::watched(race, cx.session()));
+                followed.catch_up(cx.viewer());
                 followed
             });
         }
