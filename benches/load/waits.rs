@@ -100,6 +100,8 @@ const ADMIN_COMMANDS: &[&str] = &[
     "admin prune",
     "admin invites",
     "admin members",
+    "admin add fresh# ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIHkT0c#Vq3yXo1mJc0eW8uYl2rFzA5sD7gHn4bKxP9Qe",
+    "admin export old3#",
     "admin admit old3#",
     "admin revoke old3#",
     "admin announce --pin hello",
