@@ -104,12 +104,13 @@ async fn pem_is_read_and_other_formats_are_named_with_their_cure() {
 #[ignore = "needs strace"]
 async fn it_is_made_on_a_volume_with_no_hard_links() {
     let folder = Folder::with("");
-    let no_links = "-e trace=/^link -e inject=/^link:error=EPERM";
+    let no_links =
+        "-e trace=/^link,renameat2 -e inject=/^link:error=EPERM -e inject=renameat2:error=EINVAL";
     let daemon = Daemon::start(&mut folder.traced(no_links)).await;
     daemon.player("ada").await.run("top").await.ok();
     assert_has(
         &fs::read_to_string(folder.path("trace")).unwrap(),
-        "INJECTED",
+        "EPERM (Operation not permitted) (INJECTED)",
     );
     assert_eq!(fs::read_dir(folder.path("keys")).unwrap().count(), 1);
 }
