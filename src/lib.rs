@@ -84,6 +84,7 @@ pub mod internals {
     pub use crate::host::{HostCommand, HostError, with_servers_variables};
     pub use crate::init::init;
     pub use crate::maintenance::backup::{Contents, write_backup};
+    pub use crate::maintenance::new_file::name_draft;
     pub use crate::maintenance::restore::{Placed, Restored, restore_site};
     pub use crate::model::races::house_bot::HouseBot;
     use crate::model::time::Timestamp;

@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use ssh2048::config::SiteAccess;
-use ssh2048::internals::{Contents, Placed, Restored, count, restore_site, write_backup};
+use ssh2048::internals::{
+    Contents, Placed, Restored, count, name_draft, restore_site, write_backup,
+};
 use ssh2048::{Config, maintenance};
 use tempfile::{NamedTempFile, TempDir};
 
@@ -110,11 +112,7 @@ pub async fn back_up(
 fn copy_whole(from: &mut File, to: &Path) -> io::Result<()> {
     let mut draft = NamedTempFile::new_in(to.with_file_name("."))?;
     io::copy(from, &mut draft)?;
-    draft.as_file().sync_all()?;
-    // Taking the name first means that the rename replaces nothing but our own empty file.
-    File::create_new(to)?;
-    draft.persist(to)?;
-    Ok(())
+    name_draft(draft.path(), to)
 }
 
 pub async fn restore(local: Config, settings: &Path, file: &Path) -> anyhow::Result<Restored> {

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::Progress;
+use super::new_file::name_draft;
 use super::site_files::SiteFiles;
 use crate::config::{Config, Database};
 use crate::error::ServerError;
@@ -72,13 +73,7 @@ pub async fn write_backup<'a>(
         let copied = store::backup::back_up(&source, &target, files, is_closed, progress).await;
         target.close().await;
         let rows = copied?;
-        fs::File::open(&draft)?.sync_all()?;
-        // Taking the name first means that the rename replaces nothing but our own empty file.
-        fs::File::create_new(file)?;
-        fs::rename(&draft, file)?;
-        // The new name must survive a power cut too. Not every file system can sync a folder.
-        let folder = file.with_file_name(".");
-        let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+        name_draft(&draft, file)?;
         Ok(Contents { rows, missing })
     };
     let written = written.await;

@@ -1,4 +1,4 @@
-//! Writing a site's small files, without overwriting anyone's work.
+//! Writing a site's files and its backups, without overwriting anyone's work.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -20,9 +20,23 @@ pub(super) fn write_new(path: &Path, content: &[u8]) -> io::Result<()> {
     if written.is_err() {
         let _ = fs::remove_file(path);
     }
-    // Not every file system can sync a folder.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    sync_folder_of(path);
     written
+}
+
+/// Gives a finished draft its name. It fails with `AlreadyExists` if another file has that.
+pub fn name_draft(draft: &Path, path: &Path) -> io::Result<()> {
+    File::open(draft)?.sync_all()?;
+    // Taking the name first means that the rename replaces nothing but our own empty file.
+    File::create_new(path)?;
+    fs::rename(draft, path)?;
+    sync_folder_of(path);
+    Ok(())
+}
+
+/// Makes a new name survive a power cut. Not every file system can sync a folder.
+fn sync_folder_of(path: &Path) {
+    let _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
 }
 
 /// Writes settings as [`write_new`] does, or else in the place of the package's unchanged ones.
